@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(pwc VERSION 0.1.0 LANGUAGES CXX)
+
+option(PWC_TESTS "Build the tests" ON)
+option(PWC_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(scripts/cmake/Libraries.cmake)
+include(scripts/cmake/Targets.cmake)
+
+add_subdirectory(runtime)
+add_subdirectory(grammar)
+add_subdirectory(compiler)
+
+if(PWC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,3 @@
+add_subdirectory(source)
+add_subdirectory(diagnostics)
+add_subdirectory(ir)

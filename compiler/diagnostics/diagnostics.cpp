@@ -1,0 +1,80 @@
+#include "compiler/diagnostics/diagnostics.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "compiler/diagnostics/rules/common.h"
+#include "compiler/source/files.h"
+
+namespace pwc::diagnostics {
+
+Diagnostic& Diagnostic::label(std::string text) {
+  caret_label = std::move(text);
+  return *this;
+}
+
+Diagnostic& Diagnostic::note(source::Span place, std::string text) {
+  notes.push_back({std::move(text), place});
+  return *this;
+}
+
+Diagnostic& Diagnostic::note(std::string text) {
+  return note({}, std::move(text));
+}
+
+Diagnostic& Diagnostic::help(std::string text) {
+  notes.push_back({.message = std::move(text), .is_help = true});
+  return *this;
+}
+
+Diagnostic& Diagnostics::report(const Rule& rule, source::Span span, std::string message) {
+  return found_.emplace_back(Diagnostic{&rule, rule.severity, std::move(message), span});
+}
+
+bool Diagnostics::has_errors() const {
+  return std::ranges::any_of(
+      found_, [](const Diagnostic& found) { return found.severity == Severity::Error; });
+}
+
+std::vector<Diagnostic> Diagnostics::sorted(const source::Files& files) const {
+  std::set<std::tuple<const Rule*, source::Span, std::string_view>> seen;
+  std::vector<Diagnostic> distinct;
+  for (const Diagnostic& found : found_) {
+    if (seen.emplace(found.rule, found.span, found.message).second) {
+      distinct.push_back(found);
+    }
+  }
+
+  const auto place = [&](const Diagnostic& found) {
+    const std::string_view path =
+        found.span.has_place() ? files[found.span.file].path.native() : std::string_view();
+    return std::pair(path, found.span.begin);
+  };
+  std::ranges::stable_sort(distinct, {}, place);
+  return distinct;
+}
+
+bool check_usable(const source::Files& files, source::FileId file, Diagnostics& out) {
+  const std::optional<source::Fault>& fault = files[file].fault;
+  if (!fault) {
+    return true;
+  }
+
+  const source::Span place{file, fault->offset, fault->offset};
+  switch (fault->kind) {
+    case source::Fault::Kind::Unreadable:
+      out.report(rules::unreadable_file, place, fault->message);
+      break;
+    case source::Fault::Kind::TooLarge:
+      out.report(rules::limit, place, fault->message);
+      break;
+    case source::Fault::Kind::NotUtf8:
+      out.report(rules::encoding, place, fault->message)
+          .help("save the file as UTF-8, or convert it with `iconv -f ENCODING -t UTF-8`");
+      break;
+  }
+  return false;
+}
+
+}  // namespace pwc::diagnostics

@@ -1,0 +1,11 @@
+pwc_library(pwc_ir
+  SOURCES
+    algebra.cpp
+    algebra_calendar.cpp
+    bounds.cpp
+    digit_probe.cpp
+    nodes.cpp
+    program.cpp
+    text.cpp
+    texts.cpp
+  USES pwc_plan)

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "compiler/ir/number.h"
+#include "runtime/plan/expression.h"
+
+namespace pwc::ir {
+
+class Nodes;
+
+// Builds numbers in a canonical form: constants fold, and an expression is stored once. So two
+// ways to write the same shift give the same id. `plan::Op` says what each operation means.
+class Algebra {
+ public:
+  // `dates` bounds the variable `RunDay`.
+  Algebra(plan::Expressions& expressions, plan::DateRange dates);
+  ~Algebra();
+
+  Number run_day();
+  Number run_time();
+  Number run_number();
+  Number item();
+
+  Number add(Number left, Number right);
+  Number subtract(Number left, Number right);
+  Number multiply(Number left, Number right);
+  Number divide(Number left, Number right);
+  Number modulo(Number left, Number right);
+  Number minimum(Number left, Number right);
+  Number maximum(Number left, Number right);
+  Number less(Number left, Number right);
+  Number equal(Number left, Number right);
+
+  Number year(Number day);
+  Number month(Number day);
+  Number day_of_month(Number day);
+  Number day_of_year(Number day);
+  Number weekday(Number day);
+  Number month_start(Number day);
+  Number month_end(Number day);
+  Number add_months(Number day, Number months);
+
+  Number day_of(Number wall);
+  Number hour(Number wall);
+  Number minute(Number wall);
+  Number second(Number wall);
+
+  // Nothing is checked: month 13 is next January, and 30 February is in March.
+  Number make_day(Number year, Number month, Number day);
+
+  Number lookup(plan::Table table, Number argument);
+  Number to_wall(const plan::Zone& zone, Number instant);
+  Number to_instant(const plan::Zone& zone, Number wall);
+  Number instance_at(const plan::Recurrence& recurrence, Number index);
+  Number instance_index(const plan::Recurrence& recurrence, Number instant);
+
+  // The same number with `value` in the place of `Item`.
+  Number with_item(Number number, Number value);
+
+  Bounds bounds(Number number) const;
+  Variables variables(Number number) const;
+
+  // The operations that one evaluation performs.
+  std::int64_t cost(Number number) const;
+
+  std::int64_t evaluate(Number number, const plan::Moment& moment) const;
+
+  // The node of a number that is `op` of something, its offset aside.
+  std::optional<plan::Node> match(Number number, plan::Op op) const;
+
+  plan::NumberId store(Number number);
+  Number load(plan::NumberId id) const;
+
+  const plan::Expressions& expressions() const { return expressions_; }
+
+ private:
+  // Folds the operation when its operands are constant or its bounds meet; stores it otherwise.
+  Number make(plan::Op op, Number left, Number right = 0, std::int64_t entry = 0);
+  Number rebuild(const plan::Node& node, Number left, Number right);
+
+  // `number` as `term * factor + number.offset`.
+  struct Scaled {
+    Number term;
+    std::int64_t factor;
+  };
+
+  Scaled as_scaled(Number number) const;
+
+  // For one of the first 28 days of the month of some other day, that day. Otherwise `day`.
+  Number same_month(Number day) const;
+
+  plan::Expressions& expressions_;
+  std::unique_ptr<Nodes> nodes_;
+};
+
+}  // namespace pwc::ir

@@ -1,0 +1,65 @@
+// The IR: the job templates of a plan, with the places in the sources that they come from.
+
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <vector>
+
+#include "compiler/ir/algebra.h"
+#include "compiler/ir/texts.h"
+#include "compiler/source/span.h"
+#include "runtime/plan/plan.h"
+
+namespace pwc::ir {
+
+struct Origin {
+  // Where the job is declared, and where it gets its name.
+  source::Span job;
+  source::Span name;
+
+  // What sets its calendar: an `#interval` line or a frequency. Nowhere for the default.
+  source::Span schedule;
+
+  // One for each entry of the job's lists.
+  std::vector<source::Span> needs;
+  std::vector<source::Span> products;
+};
+
+class Program {
+ public:
+  // `settings` is a plan without jobs: the zone, dates, lag, mounts and external products.
+  explicit Program(plan::Plan settings);
+
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  Algebra& algebra() { return algebra_; }
+
+  Texts& texts() { return texts_; }
+
+  // Equal schedules get one id.
+  plan::ScheduleId add_schedule(const plan::Schedule& schedule);
+
+  plan::JobId add_job(plan::Job job, Origin origin);
+
+  // Records that a source had errors, so that jobs may be missing.
+  void mark_incomplete() { is_complete_ = false; }
+
+  bool is_complete() const { return is_complete_; }
+
+  // Its expressions include ones that no job uses.
+  const plan::Plan& plan() const { return plan_; }
+
+  const Origin& origin(plan::JobId job) const { return origins_[job]; }
+
+ private:
+  plan::Plan plan_;
+  Algebra algebra_;
+  Texts texts_;
+  plan::Store<plan::JobId, Origin> origins_;
+  std::multimap<std::size_t, plan::ScheduleId> schedules_by_hash_;
+  bool is_complete_ = true;
+};
+
+}  // namespace pwc::ir

@@ -1,0 +1,228 @@
+#include "compiler/ir/texts.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::ir {
+namespace {
+
+using Key = std::vector<std::uint32_t>;
+
+template <class... Fields>
+void append_fields(Key& key, Fields... fields) {
+  (key.push_back(static_cast<std::uint32_t>(fields)), ...);
+}
+
+void append_key(Key& key, const plan::Piece& piece) {
+  append_fields(key, piece.index());
+
+  if (const auto* literal = std::get_if<plan::Literal>(&piece)) {
+    append_fields(key, literal->string);
+  } else if (const auto* digits = std::get_if<plan::Digits>(&piece)) {
+    append_fields(key, digits->number, digits->width, digits->pad);
+  } else if (const auto* choice = std::get_if<plan::Choice>(&piece)) {
+    append_fields(key, choice->index, choice->options);
+  } else {
+    const auto& joined = std::get<plan::Joined>(piece);
+    append_fields(key, joined.item, joined.span.first, joined.span.last, joined.span.step,
+                  joined.separator);
+  }
+}
+
+}  // namespace
+
+struct Texts::Index {
+  absl::flat_hash_map<std::string, plan::StringId> strings;
+  absl::flat_hash_map<Key, plan::TextId> texts;
+  absl::flat_hash_map<std::vector<plan::TextId>, plan::OptionsId> options;
+  plan::Store<plan::TextId, Variables> text_variables;
+  plan::Store<plan::OptionsId, Variables> option_variables;
+};
+
+Texts::Texts(plan::Expressions& expressions, Algebra& algebra)
+    : expressions_(expressions), algebra_(algebra), index_(std::make_unique<Index>()) {}
+
+Texts::~Texts() = default;
+
+Text Texts::digits(Number number, int width, char pad) {
+  if (number.is_constant()) {
+    std::string literal;
+    plan::append_digits(literal, number.offset, width, pad);
+    return literal;
+  }
+
+  // Padding that never shows would tell equal texts apart.
+  if (width <= 1) {
+    width = 0;
+    pad = '0';
+  }
+
+  Text text;
+  text.append_hole(plan::Digits{algebra_.store(number), static_cast<std::uint8_t>(width), pad});
+  return text;
+}
+
+Text Texts::date(Number day) {
+  Text text = digits(algebra_.year(day), 4);
+  text.append_literal("-").append(digits(algebra_.month(day), 2));
+  text.append_literal("-").append(digits(algebra_.day_of_month(day), 2));
+  return text;
+}
+
+Text Texts::choice(Number index, const std::vector<Text>& options) {
+  const auto is_like_first = [&](const Text& option) { return option == options.front(); };
+  if (index.is_constant() || std::ranges::all_of(options, is_like_first)) {
+    return options[std::clamp<std::int64_t>(index.offset, 0, std::ssize(options) - 1)];
+  }
+
+  std::vector<plan::TextId> ids;
+  Variables read;
+  for (const Text& option : options) {
+    ids.push_back(store(option));
+    read = read | index_->text_variables[ids.back()];
+  }
+
+  const auto [entry, is_new] = index_->options.try_emplace(ids);
+  if (is_new) {
+    entry->second = expressions_.options.add(ids);
+    index_->option_variables.add(read);
+  }
+
+  Text text;
+  text.append_hole(plan::Choice{algebra_.store(index), entry->second});
+  return text;
+}
+
+Text Texts::joined(const Text& item, const plan::Span& span, std::string_view separator) {
+  Text text;
+  text.append_hole(plan::Joined{store(item), span, intern(separator)});
+  return text;
+}
+
+plan::Span Texts::span(Number first, Number last, int step) {
+  return {algebra_.store(first), algebra_.store(last), step};
+}
+
+Text Texts::with_item(const Text& text, Number value) {
+  Text result;
+  for (std::size_t index = 0; index < text.holes().size(); ++index) {
+    result.append_literal(text.literal_before(index));
+    result.append(piece_with_item(text.holes()[index].piece, value));
+  }
+  result.append_literal(text.literal_before(text.holes().size()));
+  return result;
+}
+
+Text Texts::piece_with_item(const plan::Piece& piece, Number value) {
+  const auto replaced = [&](plan::NumberId id) {
+    return algebra_.with_item(algebra_.load(id), value);
+  };
+
+  if (const auto* number = std::get_if<plan::Digits>(&piece)) {
+    return digits(replaced(number->number), number->width, number->pad);
+  }
+
+  if (const auto* chosen = std::get_if<plan::Choice>(&piece)) {
+    const std::span<const plan::TextId> stored = expressions_.options[chosen->options];
+    std::vector<Text> options;
+    for (const plan::TextId option : std::vector(stored.begin(), stored.end())) {
+      options.push_back(with_item(load(option), value));
+    }
+    return choice(replaced(chosen->index), options);
+  }
+
+  // A join has an `Item` of its own.
+  plan::Joined inner = std::get<plan::Joined>(piece);
+  inner.span = span(replaced(inner.span.first), replaced(inner.span.last), inner.span.step);
+
+  Text text;
+  text.append_hole(inner);
+  return text;
+}
+
+Variables Texts::variables(const Text& text) const {
+  Variables read;
+  for (const Text::Hole& hole : text.holes()) {
+    read = read | variables(hole.piece);
+  }
+  return read;
+}
+
+Variables Texts::variables(const plan::Piece& piece) const {
+  const auto read_by = [&](plan::NumberId id) { return algebra_.variables({id, 0}); };
+
+  if (const auto* number = std::get_if<plan::Digits>(&piece)) {
+    return read_by(number->number);
+  }
+  if (const auto* chosen = std::get_if<plan::Choice>(&piece)) {
+    return read_by(chosen->index) | index_->option_variables[chosen->options];
+  }
+
+  const auto& inner = std::get<plan::Joined>(piece);
+  const Variables of_item{.run = index_->text_variables[inner.item].run};
+  return read_by(inner.span.first) | read_by(inner.span.last) | of_item;
+}
+
+std::string Texts::render(const Text& text, const plan::Moment& moment) const {
+  std::string out;
+  for (std::size_t index = 0; index < text.holes().size(); ++index) {
+    out += text.literal_before(index);
+    plan::append_piece(out, expressions_, text.holes()[index].piece, moment);
+  }
+  out += text.literal_before(text.holes().size());
+  return out;
+}
+
+plan::StringId Texts::intern(std::string_view string) {
+  const auto [entry, is_new] =
+      index_->strings.try_emplace(absl::string_view(string.data(), string.size()));
+  if (is_new) {
+    entry->second = expressions_.strings.add(std::string(string));
+  }
+  return entry->second;
+}
+
+plan::TextId Texts::store(const Text& text) {
+  std::vector<plan::Piece> pieces;
+  pieces.reserve(2 * text.holes().size() + 1);
+
+  for (std::size_t index = 0; index <= text.holes().size(); ++index) {
+    if (const std::string_view literal = text.literal_before(index); !literal.empty()) {
+      pieces.emplace_back(plan::Literal{intern(literal)});
+    }
+    if (index < text.holes().size()) {
+      pieces.push_back(text.holes()[index].piece);
+    }
+  }
+
+  Key key;
+  key.reserve(4 * pieces.size());
+  for (const plan::Piece& piece : pieces) {
+    append_key(key, piece);
+  }
+
+  const auto [entry, is_new] = index_->texts.try_emplace(std::move(key));
+  if (is_new) {
+    entry->second = expressions_.texts.add(pieces);
+    index_->text_variables.add(variables(text));
+  }
+  return entry->second;
+}
+
+Text Texts::load(plan::TextId id) const {
+  Text text;
+  for (const plan::Piece& piece : expressions_.texts[id]) {
+    if (const auto* literal = std::get_if<plan::Literal>(&piece)) {
+      text.append_literal(expressions_.strings[literal->string]);
+    } else {
+      text.append_hole(piece);
+    }
+  }
+  return text;
+}
+
+}  // namespace pwc::ir

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/ir/algebra.h"
+#include "compiler/ir/text.h"
+
+namespace pwc::ir {
+
+// Builds the holes of texts, and stores each distinct string and text once.
+class Texts {
+ public:
+  Texts(plan::Expressions& expressions, Algebra& algebra);
+  ~Texts();
+
+  Text digits(Number number, int width = 0, char pad = '0');
+
+  // YYYY-MM-DD.
+  Text date(Number day);
+
+  Text choice(Number index, const std::vector<Text>& options);
+
+  // `item` for each value of `Item` in the span.
+  Text joined(const Text& item, const plan::Span& span, std::string_view separator);
+
+  plan::Span span(Number first, Number last, int step = 1);
+
+  // The same text with `value` in the place of `Item`.
+  Text with_item(const Text& text, Number value);
+
+  Variables variables(const Text& text) const;
+  std::string render(const Text& text, const plan::Moment& moment) const;
+
+  plan::StringId intern(std::string_view string);
+  plan::TextId store(const Text& text);
+  Text load(plan::TextId id) const;
+
+ private:
+  struct Index;
+
+  Text piece_with_item(const plan::Piece& piece, Number value);
+  Variables variables(const plan::Piece& piece) const;
+
+  plan::Expressions& expressions_;
+  Algebra& algebra_;
+  std::unique_ptr<Index> index_;
+};
+
+}  // namespace pwc::ir

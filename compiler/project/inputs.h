@@ -1,0 +1,32 @@
+// The files that a command's PATHs choose.
+
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "compiler/project/settings.h"
+
+namespace pwc::project {
+
+struct Input {
+  // Absolute and normal.
+  std::filesystem::path path;
+
+  // Whether it was a PATH itself, and not found in a folder.
+  bool is_named = false;
+};
+
+struct Inputs {
+  // The `.pbc`, `.xml` and `.properties` files under the PATHs, sorted, each once.
+  std::vector<Input> files;
+
+  // Where the files that those refer to may lie: the root, and the folders of the PATHs.
+  std::vector<std::filesystem::path> search_folders;
+};
+
+// Every file below a folder, sorted, but for dot-folders and what the project excludes.
+std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
+                                               const Settings& settings);
+
+}  // namespace pwc::project

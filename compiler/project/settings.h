@@ -1,0 +1,50 @@
+// What `pwc.toml` and the command line say about a project.
+
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/plan/action.h"
+#include "runtime/plan/plan.h"
+
+namespace pwc::project {
+
+// 2000-01-01 to 2099-12-31.
+constexpr plan::DateRange default_dates{10957, 47481};
+
+// The folder that holds the sources which are deployed under a URI prefix.
+struct SourceMapping {
+  std::string prefix;
+  std::filesystem::path folder;
+};
+
+// Every path here is absolute and normal.
+struct Settings {
+  std::filesystem::path root;
+
+  plan::Zone zone;
+  plan::DateRange dates = default_dates;
+  std::int64_t lag = plan::seconds_per_day;
+
+  // `[properties]`, overlaid by `-D`.
+  std::map<std::string, std::string> properties;
+
+  std::vector<SourceMapping> sources;
+  std::vector<plan::Mount> mounts;
+  std::vector<std::string> external_products;
+
+  // For coordinators that leave a control out.
+  plan::Controls controls;
+
+  // Patterns of paths under the root that are no part of the project.
+  std::vector<std::string> exclude;
+
+  // Files that declare PBC job types for every file of the project.
+  std::vector<std::filesystem::path> job_types;
+};
+
+}  // namespace pwc::project

@@ -1,0 +1,139 @@
+#include "compiler/source/files.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <utility>
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+namespace pwc::source {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+std::optional<Fault> read_bytes(const std::filesystem::path& path, std::string& bytes) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) {
+    return Fault{Fault::Kind::Unreadable, "cannot read this file: " + error.message()};
+  }
+  if (size > max_file_size) {
+    return Fault{Fault::Kind::TooLarge,
+                 fmt::format("this file is larger than the limit of {} MiB", max_file_size >> 20)};
+  }
+
+  bytes.resize(size);
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream || !stream.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    bytes.clear();
+    return Fault{Fault::Kind::Unreadable,
+                 fmt::format("cannot read this file: {}", std::strerror(errno))};
+  }
+  return std::nullopt;
+}
+
+void normalise(std::string& text) {
+  if (text.starts_with(byte_order_mark)) {
+    text.erase(0, byte_order_mark.size());
+  }
+  if (text.find('\r') == std::string::npos) {
+    return;
+  }
+
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    if (text[index] != '\r') {
+      text[kept++] = text[index];
+    } else if (text[index + 1] != '\n') {
+      text[kept++] = '\n';
+    }
+  }
+  text.resize(kept);
+}
+
+// A NUL is valid UTF-8, but in a source file it is the mark of UTF-16.
+std::optional<Fault> check_encoding(std::string_view text) {
+  for (std::size_t offset = 0; offset < text.size();) {
+    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data() + offset);
+    utf8proc_int32_t character = *bytes;
+    const utf8proc_ssize_t length =
+        *bytes < 0x80 ? 1 : utf8proc_iterate(bytes, std::ssize(text.substr(offset)), &character);
+
+    if (length < 0 || character == 0) {
+      return Fault{Fault::Kind::NotUtf8,
+                   fmt::format("this file is not UTF-8 text: it has the byte 0x{:02X}", *bytes),
+                   static_cast<std::uint32_t>(offset)};
+    }
+    offset += length;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::uint32_t> find_line_starts(std::string_view text) {
+  std::vector<std::uint32_t> starts{0};
+  for (std::size_t end = text.find('\n'); end != std::string_view::npos;
+       end = text.find('\n', end + 1)) {
+    starts.push_back(static_cast<std::uint32_t>(end + 1));
+  }
+  return starts;
+}
+
+}  // namespace
+
+Position File::position(std::uint32_t offset) const {
+  const auto next_line = std::ranges::upper_bound(line_starts, offset);
+  const std::uint32_t line_start = *(next_line - 1);
+
+  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  const std::string_view before = std::string_view(text).substr(line_start, offset - line_start);
+
+  return {static_cast<std::uint32_t>(next_line - line_starts.begin()),
+          static_cast<std::uint32_t>(std::ranges::count_if(before, starts_character) + 1)};
+}
+
+std::string_view File::line(std::uint32_t number) const {
+  const std::string_view rest = std::string_view(text).substr(line_starts[number - 1]);
+  return rest.substr(0, rest.find('\n'));
+}
+
+FileId Files::load(const std::filesystem::path& path) {
+  const std::filesystem::path normal = std::filesystem::absolute(path).lexically_normal();
+  if (const auto known = ids_.find(normal.native()); known != ids_.end()) {
+    return known->second;
+  }
+
+  std::string bytes;
+  std::optional<Fault> fault = read_bytes(normal, bytes);
+  const FileId id = add(normal, std::move(bytes));
+  if (fault) {
+    files_.back().fault = std::move(fault);
+  }
+
+  ids_.emplace(normal.native(), id);
+  return id;
+}
+
+FileId Files::add(const std::filesystem::path& name, std::string text) {
+  File& file = files_.emplace_back();
+  file.path = name;
+  file.text = std::move(text);
+
+  normalise(file.text);
+  file.fault = check_encoding(file.text);
+  if (file.fault) {
+    // What follows cannot be shown in an excerpt.
+    file.text.resize(file.fault->offset);
+  }
+
+  file.line_starts = find_line_starts(file.text);
+  return static_cast<FileId>(files_.size() - 1);
+}
+
+std::string_view Files::text(Span span) const {
+  return std::string_view((*this)[span.file].text).substr(span.begin, span.end - span.begin);
+}
+
+}  // namespace pwc::source

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/source/span.h"
+
+namespace pwc::source {
+
+constexpr std::size_t max_file_size = std::size_t{16} << 20;
+
+// Both count from 1, and the column counts characters.
+struct Position {
+  std::uint32_t line = 1;
+  std::uint32_t column = 1;
+};
+
+// Why a file's text cannot be used.
+struct Fault {
+  enum class Kind { Unreadable, TooLarge, NotUtf8 };
+
+  Kind kind = Kind::Unreadable;
+  std::string message;
+  std::uint32_t offset = 0;
+};
+
+struct File {
+  // Absolute and normal.
+  std::filesystem::path path;
+
+  // Without a byte-order mark, and with "\n" for each line end. Valid UTF-8: it stops at a fault.
+  std::string text;
+
+  std::optional<Fault> fault;
+  std::vector<std::uint32_t> line_starts;
+
+  Position position(std::uint32_t offset) const;
+
+  // Without its line end.
+  std::string_view line(std::uint32_t number) const;
+};
+
+// Every file that the compiler has read. References to them stay valid.
+class Files {
+ public:
+  // Reads a file once, however often it is asked for. One that cannot be used has a `fault`.
+  FileId load(const std::filesystem::path& path);
+
+  // Text that is not on disk, under a name of the caller's choice.
+  FileId add(const std::filesystem::path& name, std::string text);
+
+  const File& operator[](FileId id) const { return files_[static_cast<std::size_t>(id)]; }
+
+  std::string_view text(Span span) const;
+
+ private:
+  std::deque<File> files_;
+  std::map<std::string, FileId> ids_;
+};
+
+}  // namespace pwc::source

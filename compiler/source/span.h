@@ -1,0 +1,21 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+namespace pwc::source {
+
+enum class FileId : std::uint32_t { None = UINT32_MAX };
+
+// Byte offsets into a file's text. The default span is nowhere.
+struct Span {
+  FileId file = FileId::None;
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  bool has_place() const { return file != FileId::None; }
+
+  auto operator<=>(const Span&) const = default;
+};
+
+}  // namespace pwc::source

@@ -1,0 +1,196 @@
+#include "runtime/plan/describe.h"
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace pwc::plan {
+namespace {
+
+std::string_view function_name(Op op) {
+  switch (op) {
+    case Op::Minimum:
+      return "min";
+    case Op::Maximum:
+      return "max";
+    case Op::AddMonths:
+      return "add_months";
+    case Op::FirstOfMonth:
+      return "first_of_month";
+    case Op::Year:
+      return "year";
+    case Op::Month:
+      return "month";
+    case Op::DayOfMonth:
+      return "day";
+    case Op::DayOfYear:
+      return "yday";
+    case Op::Weekday:
+      return "wday";
+    case Op::MonthStart:
+      return "month_start";
+    case Op::ToWall:
+      return "local";
+    case Op::ToInstant:
+      return "utc";
+    case Op::InstanceAt:
+      return "instance";
+    case Op::InstanceIndex:
+      return "index";
+    default:
+      return "f";
+  }
+}
+
+std::string_view infix_symbol(Op op) {
+  switch (op) {
+    case Op::Add:
+      return "+";
+    case Op::Subtract:
+      return "-";
+    case Op::Multiply:
+      return "*";
+    case Op::Divide:
+      return "/";
+    case Op::Modulo:
+      return "%";
+    case Op::Less:
+      return "<";
+    case Op::Equal:
+      return "==";
+    default:
+      return "";
+  }
+}
+
+std::string describe_operand(const Expressions& expressions, NumberId number) {
+  const std::string text = describe(expressions, number);
+  return infix_symbol(expressions.numbers[number].op).empty() ? text : "(" + text + ")";
+}
+
+// The day whose `field` the piece prints at its usual width.
+std::optional<NumberId> day_of_field(const Expressions& expressions, const Piece& piece, Op field) {
+  const auto* digits = std::get_if<Digits>(&piece);
+  if (digits == nullptr || digits->pad != '0' || digits->width != (field == Op::Year ? 4 : 2)) {
+    return std::nullopt;
+  }
+
+  const Node& node = expressions.numbers[digits->number];
+  return node.op == field ? std::optional(node.left) : std::nullopt;
+}
+
+// The day that the first five pieces print as YYYY-MM-DD.
+std::optional<NumberId> leading_date(const Expressions& expressions,
+                                     std::span<const Piece> pieces) {
+  const auto is_dash = [&](const Piece& piece) {
+    const auto* literal = std::get_if<Literal>(&piece);
+    return literal != nullptr && expressions.strings[literal->string] == "-";
+  };
+  if (pieces.size() < 5 || !is_dash(pieces[1]) || !is_dash(pieces[3])) {
+    return std::nullopt;
+  }
+
+  const std::optional<NumberId> day = day_of_field(expressions, pieces[0], Op::Year);
+  const bool is_one_date = day == day_of_field(expressions, pieces[2], Op::Month) &&
+                           day == day_of_field(expressions, pieces[4], Op::DayOfMonth);
+  return is_one_date ? day : std::nullopt;
+}
+
+// A coordinator's times are too long to spell out in the middle of a path.
+bool reads_run_time(const Expressions& expressions, NumberId number) {
+  const Node& node = expressions.numbers[number];
+  if (node.op == Op::RunTime || node.op == Op::InstanceAt) {
+    return true;
+  }
+
+  const int operands = operand_count(node.op);
+  return (operands > 0 && reads_run_time(expressions, node.left)) ||
+         (operands > 1 && reads_run_time(expressions, node.right));
+}
+
+std::string describe_field(const Expressions& expressions, std::string name, NumberId day) {
+  if (expressions.numbers[day].op == Op::RunDay || reads_run_time(expressions, day)) {
+    return name;
+  }
+  return name + " of " + describe(expressions, day);
+}
+
+std::string describe_digits(const Expressions& expressions, const Digits& digits) {
+  for (const auto& [field, name] :
+       {std::pair{Op::Year, "YYYY"}, {Op::Month, "MM"}, {Op::DayOfMonth, "DD"}}) {
+    if (const std::optional<NumberId> day = day_of_field(expressions, digits, field)) {
+      return describe_field(expressions, name, *day);
+    }
+  }
+
+  const Node& node = expressions.numbers[digits.number];
+  if (node.op == Op::Modulo && reads_run_time(expressions, digits.number)) {
+    return expressions.numbers[node.right].value == 24 ? "HH" : "mm";
+  }
+  return describe(expressions, digits.number);
+}
+
+std::string describe_piece(const Expressions& expressions, const Piece& piece) {
+  if (const auto* literal = std::get_if<Literal>(&piece)) {
+    return expressions.strings[literal->string];
+  }
+  if (const auto* digits = std::get_if<Digits>(&piece)) {
+    return "{" + describe_digits(expressions, *digits) + "}";
+  }
+  if (const auto* choice = std::get_if<Choice>(&piece)) {
+    return "{by " + describe(expressions, choice->index) + "}";
+  }
+
+  const auto& joined = std::get<Joined>(piece);
+  return describe(expressions, joined.item) + expressions.strings[joined.separator] + "...";
+}
+
+}  // namespace
+
+std::string describe(const Expressions& expressions, NumberId number) {
+  const Node& node = expressions.numbers[number];
+
+  switch (node.op) {
+    case Op::Constant:
+      return std::to_string(node.value);
+    case Op::RunDay:
+      return "date";
+    case Op::RunTime:
+      return "time";
+    case Op::RunNumber:
+      return "number";
+    case Op::Item:
+      return "each";
+    default:
+      break;
+  }
+
+  const std::string symbol(infix_symbol(node.op));
+  if (symbol.empty()) {
+    const std::string second =
+        operand_count(node.op) == 2 ? ", " + describe(expressions, node.right) : "";
+    return std::string(function_name(node.op)) + "(" + describe(expressions, node.left) + second +
+           ")";
+  }
+
+  const std::string right = describe_operand(expressions, node.right);
+  const bool has_own_sign = node.op == Op::Add && right.starts_with('-');
+  return describe_operand(expressions, node.left) + (has_own_sign ? "" : symbol) + right;
+}
+
+std::string describe(const Expressions& expressions, TextId text) {
+  std::string out;
+
+  for (std::span<const Piece> rest = expressions.texts[text]; !rest.empty();) {
+    if (const std::optional<NumberId> day = leading_date(expressions, rest)) {
+      out += "{" + (reads_run_time(expressions, *day) ? "date" : describe(expressions, *day)) + "}";
+      rest = rest.subspan(5);
+    } else {
+      out += describe_piece(expressions, rest.front());
+      rest = rest.subspan(1);
+    }
+  }
+  return out;
+}
+
+}  // namespace pwc::plan

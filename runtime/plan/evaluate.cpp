@@ -1,0 +1,201 @@
+#include "runtime/plan/evaluate.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <string_view>
+
+namespace pwc::plan {
+namespace {
+
+// Times are brought within some 17,000 years before a zone's offset is added to them.
+constexpr std::int64_t max_time = std::int64_t{1} << 39;
+
+std::uint64_t wrapping(std::int64_t value) {
+  return static_cast<std::uint64_t>(value);
+}
+
+std::int64_t divide(std::int64_t dividend, std::int64_t divisor) {
+  if (divisor == -1) {
+    return static_cast<std::int64_t>(0 - wrapping(dividend));
+  }
+  return divisor == 0 ? 0 : floor_divide(dividend, divisor);
+}
+
+std::int64_t look_up(const Table& table, std::int64_t argument) {
+  const std::int64_t last = table.first + static_cast<std::int64_t>(table.values.size()) - 1;
+  return table.values[std::clamp(argument, table.first, last) - table.first];
+}
+
+void append_joined(std::string& out, const Expressions& expressions, const Joined& joined,
+                   Moment moment) {
+  const Items items = evaluate(expressions, joined.span, moment);
+
+  for (std::int64_t index = 0; index < items.count; ++index) {
+    if (index > 0) {
+      out += expressions.strings[joined.separator];
+    }
+    moment.item = items[index];
+    append_text(out, expressions, joined.item, moment);
+  }
+}
+
+}  // namespace
+
+std::int64_t apply(const Expressions& expressions, const Node& node, std::int64_t left,
+                   std::int64_t right) {
+  switch (node.op) {
+    case Op::Constant:
+    case Op::RunDay:
+    case Op::RunTime:
+    case Op::RunNumber:
+    case Op::Item:
+      break;
+
+    case Op::Add:
+      return static_cast<std::int64_t>(wrapping(left) + wrapping(right));
+    case Op::Subtract:
+      return static_cast<std::int64_t>(wrapping(left) - wrapping(right));
+    case Op::Multiply:
+      return static_cast<std::int64_t>(wrapping(left) * wrapping(right));
+    case Op::Divide:
+      return divide(left, right);
+    case Op::Modulo:
+      return right == 0 || right == -1 ? 0 : floor_modulo(left, right);
+    case Op::Minimum:
+      return std::min(left, right);
+    case Op::Maximum:
+      return std::max(left, right);
+    case Op::Less:
+      return left < right ? 1 : 0;
+    case Op::Equal:
+      return left == right ? 1 : 0;
+    case Op::AddMonths:
+      return add_months(left, right);
+    case Op::FirstOfMonth:
+      return first_of_month(left, right);
+
+    case Op::Year:
+      return to_civil(left).year;
+    case Op::Month:
+      return to_civil(left).month;
+    case Op::DayOfMonth:
+      return to_civil(left).day;
+    case Op::DayOfYear:
+      return day_of_year(left);
+    case Op::Weekday:
+      return weekday(left);
+    case Op::MonthStart:
+      return first_of_month(to_civil(left).year, to_civil(left).month);
+
+    case Op::Lookup:
+      return look_up(expressions.tables[static_cast<TableId>(node.value)], left);
+    case Op::ToWall:
+      return expressions.zones[static_cast<ZoneId>(node.value)].to_wall(
+          std::clamp(left, -max_time, max_time));
+    case Op::ToInstant:
+      return expressions.zones[static_cast<ZoneId>(node.value)].to_instant(
+          std::clamp(left, -max_time, max_time));
+    case Op::InstanceAt:
+      return expressions.recurrences[static_cast<RecurrenceId>(node.value)].at(left);
+    case Op::InstanceIndex:
+      return expressions.recurrences[static_cast<RecurrenceId>(node.value)].index_at(left);
+  }
+  return node.value;
+}
+
+std::int64_t evaluate(const Expressions& expressions, NumberId number, const Moment& moment) {
+  const Node& node = expressions.numbers[number];
+
+  switch (node.op) {
+    case Op::Constant:
+      return node.value;
+    case Op::RunDay:
+      return moment.day;
+    case Op::RunTime:
+      return moment.time;
+    case Op::RunNumber:
+      return moment.number;
+    case Op::Item:
+      return moment.item;
+    default:
+      break;
+  }
+
+  const std::int64_t left = evaluate(expressions, node.left, moment);
+  const std::int64_t right =
+      operand_count(node.op) == 2 ? evaluate(expressions, node.right, moment) : 0;
+  return apply(expressions, node, left, right);
+}
+
+Items evaluate(const Expressions& expressions, const Span& span, const Moment& moment) {
+  const std::int64_t first =
+      std::clamp(evaluate(expressions, span.first, moment), -max_time, max_time);
+  const std::int64_t last =
+      std::clamp(evaluate(expressions, span.last, moment), -max_time, max_time);
+
+  return {first, span.step, std::max<std::int64_t>(0, floor_divide(last - first, span.step) + 1)};
+}
+
+void append_digits(std::string& out, std::int64_t value, int width, char pad) {
+  std::array<char, 24> buffer;
+  const char* end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr;
+  std::string_view digits(buffer.data(), end - buffer.data());
+  const int padding = width - static_cast<int>(digits.size());
+
+  if (value < 0 && pad == '0') {
+    out += '-';
+    digits.remove_prefix(1);
+  }
+  if (padding > 0) {
+    out.append(padding, pad);
+  }
+  out += digits;
+}
+
+void append_piece(std::string& out, const Expressions& expressions, const Piece& piece,
+                  const Moment& moment) {
+  if (const auto* literal = std::get_if<Literal>(&piece)) {
+    out += expressions.strings[literal->string];
+  } else if (const auto* digits = std::get_if<Digits>(&piece)) {
+    append_digits(out, evaluate(expressions, digits->number, moment), digits->width, digits->pad);
+  } else if (const auto* choice = std::get_if<Choice>(&piece)) {
+    const std::span<const TextId> options = expressions.options[choice->options];
+    const std::int64_t index = std::clamp<std::int64_t>(
+        evaluate(expressions, choice->index, moment), 0, std::ssize(options) - 1);
+    append_text(out, expressions, options[index], moment);
+  } else {
+    append_joined(out, expressions, std::get<Joined>(piece), moment);
+  }
+}
+
+void append_text(std::string& out, const Expressions& expressions, TextId text,
+                 const Moment& moment) {
+  for (const Piece& piece : expressions.texts[text]) {
+    append_piece(out, expressions, piece, moment);
+  }
+}
+
+std::string render(const Expressions& expressions, TextId text, const Moment& moment) {
+  std::string out;
+  append_text(out, expressions, text, moment);
+  return out;
+}
+
+std::vector<std::string> render(const Expressions& expressions, const List& list,
+                                const Moment& moment) {
+  std::vector<std::string> strings;
+
+  for (const Entry& entry : list) {
+    const Items items = entry.span ? evaluate(expressions, *entry.span, moment) : Items{.count = 1};
+    Moment at_item = moment;
+
+    for (std::int64_t index = 0; index < items.count; ++index) {
+      at_item.item = items[index];
+      strings.push_back(render(expressions, entry.text, at_item));
+    }
+  }
+  return strings;
+}
+
+}  // namespace pwc::plan

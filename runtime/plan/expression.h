@@ -1,0 +1,163 @@
+// Time expressions: the numbers and texts of a job template, as functions of a run's time.
+// Each refers only to entries before it in its store, so none can loop.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runtime/plan/recurrence.h"
+#include "runtime/plan/store.h"
+#include "runtime/plan/zone.h"
+
+namespace pwc::plan {
+
+enum class NumberId : std::uint32_t {};
+enum class StringId : std::uint32_t {};
+enum class TextId : std::uint32_t {};
+enum class OptionsId : std::uint32_t {};
+enum class TableId : std::uint32_t {};
+enum class ZoneId : std::uint32_t {};
+enum class RecurrenceId : std::uint32_t {};
+
+// Plans store these values: add to the end.
+enum class Op : std::uint8_t {
+  Constant,
+
+  // The variables.
+  RunDay,     // the run's date
+  RunTime,    // a coordinator action's nominal time
+  RunNumber,  // the k of `name@k`
+  Item,       // what the enclosing span is counting
+
+  // Of `left` and `right`. Arithmetic wraps, division rounds down, and dividing by 0 gives 0.
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Modulo,
+  Minimum,
+  Maximum,
+  Less,          // 1 or 0
+  Equal,         // 1 or 0
+  AddMonths,     // the day `left`, `right` months later
+  FirstOfMonth,  // of the year `left` and the month `right`
+
+  // Of the day `left`.
+  Year,
+  Month,
+  DayOfMonth,
+  DayOfYear,
+  Weekday,  // 0 is Sunday
+  MonthStart,
+
+  // Of `left`, and of the entry that `value` names in another store.
+  Lookup,        // table
+  ToWall,        // zone
+  ToInstant,     // zone
+  InstanceAt,    // recurrence: the time of the index `left`
+  InstanceIndex  // recurrence: the last index at or before the time `left`
+};
+
+// How many of `left` and `right` an operation reads.
+constexpr int operand_count(Op op) {
+  if (op < Op::Add) {
+    return 0;
+  }
+  return op < Op::Year ? 2 : 1;
+}
+
+struct Node {
+  Op op = Op::Constant;
+  NumberId left{};
+  NumberId right{};
+  std::int64_t value = 0;
+
+  bool operator==(const Node&) const = default;
+};
+
+// A function that has no closed form. An argument outside the table gets the nearest value.
+struct Table {
+  std::int64_t first = 0;
+  std::vector<std::int64_t> values;
+
+  bool operator==(const Table&) const = default;
+};
+
+// `Item` counts from `first` by `step`, which is not 0, for as long as it has not passed `last`.
+struct Span {
+  NumberId first{};
+  NumberId last{};
+  std::int32_t step = 1;
+
+  bool operator==(const Span&) const = default;
+};
+
+struct Literal {
+  StringId string{};
+
+  bool operator==(const Literal&) const = default;
+};
+
+// A decimal number, padded on the left to at least `width` with '0' or ' ', as printf does.
+struct Digits {
+  NumberId number{};
+  std::uint8_t width = 0;
+  char pad = '0';
+
+  bool operator==(const Digits&) const = default;
+};
+
+// One of several texts, counted from 0. An index outside them gets the nearest.
+struct Choice {
+  NumberId index{};
+  OptionsId options{};
+
+  bool operator==(const Choice&) const = default;
+};
+
+// A text for each item of a span, with a separator between them.
+struct Joined {
+  TextId item{};
+  Span span;
+  StringId separator{};
+
+  bool operator==(const Joined&) const = default;
+};
+
+using Piece = std::variant<Literal, Digits, Choice, Joined>;
+
+// One string, or one for each item of a span.
+struct Entry {
+  TextId text{};
+  std::optional<Span> span;
+
+  bool operator==(const Entry&) const = default;
+};
+
+using List = std::vector<Entry>;
+
+struct Expressions {
+  Store<NumberId, Node> numbers;
+  Store<StringId, std::string> strings;
+  SequenceStore<TextId, Piece> texts;
+  SequenceStore<OptionsId, TextId> options;
+  Store<TableId, Table> tables;
+  Store<ZoneId, Zone> zones;
+  Store<RecurrenceId, Recurrence> recurrences;
+};
+
+// What the variables stand for.
+struct Moment {
+  Day day = 0;
+  Instant time = 0;
+  std::int64_t number = 0;
+  std::int64_t item = 0;
+
+  bool operator==(const Moment&) const = default;
+};
+
+}  // namespace pwc::plan

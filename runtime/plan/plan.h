@@ -1,0 +1,76 @@
+// A plan holds job templates, not runs. It names no date, and gives the runs of any.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runtime/plan/action.h"
+#include "runtime/plan/batch.h"
+#include "runtime/plan/expression.h"
+#include "runtime/plan/schedule.h"
+
+namespace pwc::plan {
+
+enum class JobId : std::uint32_t {};
+
+struct Job {
+  // What the job is called on every date, and in every later plan: `sh_report_{date}`, or a
+  // coordinator's name. A job that differs from day to day is several templates of one name.
+  StringId name{};
+
+  TextId id{};
+  ScheduleId schedule{};
+
+  // Product names. An action's are the URIs of its events.
+  List needs;
+  List products;
+
+  std::variant<Batch, Action> work;
+
+  // Relative to the project's root.
+  StringId file{};
+  std::uint32_t line = 0;
+
+  bool operator==(const Job&) const = default;
+};
+
+// The local folder that holds the data under a URI prefix.
+struct Mount {
+  std::string prefix;
+  std::string folder;
+};
+
+struct Plan {
+  Zone zone;
+
+  // The dates for which PBC jobs are compiled. Coordinators are not bound by them.
+  DateRange dates;
+
+  // Seconds from a daily PBC run's target time until it is due.
+  std::int64_t lag = seconds_per_day;
+
+  std::vector<Mount> mounts;
+
+  // Products made outside the project, as patterns in which `*` stands for any text.
+  std::vector<std::string> external_products;
+
+  Expressions expressions;
+  Store<ScheduleId, Schedule> schedules;
+  Store<JobId, Job> jobs;
+};
+
+// One run of a job template.
+struct Run {
+  JobId job{};
+  Moment moment;
+
+  bool operator==(const Run&) const = default;
+};
+
+// By date, then in the order of the templates, then by time.
+std::vector<Run> runs_on(const Plan& plan, DateRange dates);
+
+}  // namespace pwc::plan

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "runtime/plan/plan.h"
+
+namespace pwc::plan {
+
+// Finds the runs that make a product, given only its name.
+class Producers {
+ public:
+  // The plan must outlive this.
+  explicit Producers(const Plan& plan);
+  ~Producers();
+
+  // The runs that a consumer on `day` waits for: all that give this name on that date or earlier,
+  // or failing those, on the first later date. A name with no date in it means only the latest
+  // date, up to `day`, on which it is made. Empty when nothing ever makes it.
+  std::vector<Run> of(std::string_view name, Day day);
+
+ private:
+  class Index;
+  std::unique_ptr<Index> index_;
+};
+
+// Whether a product is named like `scheme://...`, and so is data that can be looked for.
+bool is_uri(std::string_view name);
+
+// Whether the project declares that the product is made elsewhere.
+bool is_external(const Plan& plan, std::string_view name);
+
+}  // namespace pwc::plan

@@ -1,0 +1,47 @@
+// When a job template has runs.
+
+#pragma once
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "runtime/plan/day_set.h"
+#include "runtime/plan/expression.h"
+#include "runtime/plan/recurrence.h"
+
+namespace pwc::plan {
+
+enum class ScheduleId : std::uint32_t {};
+
+// A PBC job: once on each day of a calendar, at a target time in the project's zone.
+struct Daily {
+  DaySet days;
+
+  // Seconds after midnight.
+  std::int32_t time_of_day = 0;
+
+  // In a file that runs several times a day, the seconds from this target time to the next.
+  // Otherwise 0.
+  std::int32_t period = 0;
+
+  bool operator==(const Daily&) const = default;
+};
+
+// A coordinator with a frequency: action k is at index k - 1, up to but not including `end`.
+struct Periodic {
+  Recurrence recurrence;
+  Instant end = 0;
+
+  bool operator==(const Periodic&) const = default;
+};
+
+using Schedule = std::variant<Daily, Periodic>;
+
+// The runs whose date in `zone` is one of `dates`, oldest first.
+std::vector<Moment> runs_on(const Schedule& schedule, DateRange dates, const Zone& zone);
+
+// Dates in `zone` that hold every run.
+DateRange extent(const Schedule& schedule, const Zone& zone);
+
+}  // namespace pwc::plan

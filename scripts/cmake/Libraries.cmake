@@ -1,0 +1,36 @@
+# Outside libraries. Those that pwc-run uses are linked statically, so that it can be copied to
+# a host on its own.
+
+find_package(PkgConfig REQUIRED)
+
+# pwc_static_library(NAME MODULE...) makes the target static::NAME from pkg-config modules.
+function(pwc_static_library name)
+  pkg_check_modules(${name} REQUIRED QUIET ${ARGN})
+
+  set(archives "")
+  set(libraries ${${name}_LIBRARIES})
+  list(REMOVE_DUPLICATES libraries)
+  list(REMOVE_ITEM libraries m rt pthread dl atomic)
+  foreach(library IN LISTS libraries)
+    find_library(${library}_ARCHIVE lib${library}.a HINTS ${${name}_LIBRARY_DIRS} REQUIRED)
+    list(APPEND archives ${${library}_ARCHIVE})
+  endforeach()
+  list(JOIN archives "," archives)
+
+  add_library(static::${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(static::${name} INTERFACE ${${name}_INCLUDE_DIRS})
+  target_link_libraries(static::${name} INTERFACE "$<LINK_GROUP:RESCAN,${archives}>")
+endfunction()
+
+pwc_static_library(abseil absl_time absl_flat_hash_map absl_flat_hash_set absl_strings)
+pwc_static_library(sqlite sqlite3)
+pwc_static_library(utf8proc libutf8proc)
+pwc_static_library(zstd libzstd)
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(oniguruma REQUIRED QUIET IMPORTED_TARGET GLOBAL oniguruma)

@@ -1,0 +1,26 @@
+# How the project's own targets are compiled. There is one target a folder.
+
+function(pwc_configure target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+    -ffunction-sections -fdata-sections
+    $<$<BOOL:${PWC_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# pwc_library(NAME SOURCES file... [USES target...])
+function(pwc_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC ${arg_USES})
+  pwc_configure(${name})
+endfunction()
+
+# pwc_program(NAME SOURCES file... [USES target...])
+function(pwc_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_USES})
+  target_link_options(${name} PRIVATE LINKER:--gc-sections)
+  pwc_configure(${name})
+endfunction()
