@@ -1,0 +1,46 @@
+// Ruby text to be parsed, and where in the sources each part of it was written.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/source/span.h"
+
+namespace pwc::frontend::pbc {
+
+// The code from `offset` up to the next segment.
+struct Segment {
+  std::uint32_t offset = 0;
+  source::Span origin;
+
+  // A copy maps byte for byte. Any place in other text maps to the whole origin.
+  bool is_copy = true;
+};
+
+struct Code {
+  // Valid UTF-8, with "\n" for each line end.
+  std::string text;
+
+  // By offset. The first is at 0.
+  std::vector<Segment> segments;
+
+  // Variables that exist before the code runs. They take the first slots.
+  std::vector<std::string> locals;
+
+  // Code that a template or a late string makes may hold parts that depend on the date. Each stands
+  // in the text as a `hole_marker`, and in a literal of the tree as an `ast::Hole`.
+  bool has_holes = false;
+
+  // Where the bytes from `begin` to `end` were written.
+  source::Span origin(std::uint32_t begin, std::uint32_t end) const;
+};
+
+constexpr std::size_t max_holes = 65000;
+
+// The private-use character U+100000 + index.
+std::string hole_marker(std::size_t index);
+
+}  // namespace pwc::frontend::pbc
