@@ -2,7 +2,6 @@ pwc_library(pwc_ir
   SOURCES
     algebra.cpp
     algebra_calendar.cpp
-    bounds.cpp
     digit_probe.cpp
     nodes.cpp
     program.cpp

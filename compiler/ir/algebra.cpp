@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "compiler/ir/bounds.h"
 #include "compiler/ir/nodes.h"
+#include "runtime/plan/bounds.h"
 #include "runtime/plan/evaluate.h"
 
 namespace pwc::ir {

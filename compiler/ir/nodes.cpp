@@ -4,7 +4,7 @@
 
 #include <absl/hash/hash.h>
 
-#include "compiler/ir/bounds.h"
+#include "runtime/plan/bounds.h"
 
 namespace pwc::ir {
 namespace {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "runtime/plan/bounds.h"
 #include "runtime/plan/expression.h"
 
 namespace pwc::ir {
@@ -39,14 +40,6 @@ struct Variables {
   Variables operator|(Variables other) const { return {run || other.run, item || other.item}; }
 };
 
-// No run gives a value outside these. Both ends are included.
-struct Bounds {
-  std::int64_t low = INT64_MIN;
-  std::int64_t high = INT64_MAX;
-
-  bool within(std::int64_t least, std::int64_t most) const { return least <= low && high <= most; }
-
-  bool is_known() const { return low != INT64_MIN && high != INT64_MAX; }
-};
+using plan::Bounds;
 
 }  // namespace pwc::ir

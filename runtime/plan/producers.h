@@ -17,7 +17,8 @@ class Producers {
 
   // The runs that a consumer on `day` waits for: all that give this name on that date or earlier,
   // or failing those, on the first later date. A name with no date in it means only the latest
-  // date, up to `day`, on which it is made. Empty when nothing ever makes it.
+  // date, up to `day`, on which it is made. Empty when nothing ever makes it. In the order of
+  // `runs_on`, each once.
   std::vector<Run> of(std::string_view name, Day day);
 
  private:

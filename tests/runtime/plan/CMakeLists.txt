@@ -2,3 +2,8 @@ pwc_unit_test(plan_test
   SOURCES
     time_test.cpp
   USES pwc_plan)
+
+pwc_unit_test(producers_test
+  SOURCES
+    producers_test.cpp
+  USES pwc_ir)

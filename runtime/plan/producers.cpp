@@ -1,0 +1,201 @@
+#include "runtime/plan/producers.h"
+
+#include <algorithm>
+#include <cctype>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "runtime/plan/name_search.h"
+#include "runtime/plan/outline_index.h"
+#include "runtime/plan/shape.h"
+
+namespace pwc::plan {
+namespace {
+
+using Wanted = NameSearch::Wanted;
+
+// The products of a plan, with one place for each distinct text.
+struct ProductTable {
+  struct Maker {
+    JobId job{};
+    const Entry* entry = nullptr;
+  };
+
+  std::vector<TextId> texts;
+  std::vector<std::vector<Maker>> makers;
+
+  explicit ProductTable(const Plan& plan) {
+    absl::flat_hash_map<TextId, std::size_t> places;
+
+    for (std::size_t index = 0; index < plan.jobs.size(); ++index) {
+      const auto job = static_cast<JobId>(index);
+
+      for (const Entry& entry : plan.jobs[job].products) {
+        const auto [place, is_new] = places.try_emplace(entry.text, texts.size());
+        if (is_new) {
+          texts.push_back(entry.text);
+          makers.emplace_back();
+        }
+        makers[place->second].push_back({job, &entry});
+      }
+    }
+  }
+
+  std::vector<std::string> outlines(const Expressions& expressions) const {
+    std::vector<std::string> all;
+    all.reserve(texts.size());
+    for (const TextId text : texts) {
+      all.push_back(outline_of(expressions, text));
+    }
+    return all;
+  }
+};
+
+auto run_order(const Run& run) {
+  return std::tuple(run.moment.day, run.job, run.moment.time);
+}
+
+void keep_only_day(std::vector<Run>& runs, Day day) {
+  std::erase_if(runs, [&](const Run& run) { return run.moment.day != day; });
+}
+
+bool matches_pattern(std::string_view pattern, std::string_view name) {
+  const std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos) {
+    return pattern == name;
+  }
+  if (!name.starts_with(pattern.substr(0, star))) {
+    return false;
+  }
+
+  name.remove_prefix(star);
+  pattern.remove_prefix(star + 1);
+
+  // Taking each part at its first place leaves the most for the parts after it.
+  for (std::size_t end = pattern.find('*'); end != std::string_view::npos;
+       end = pattern.find('*')) {
+    const std::size_t place = name.find(pattern.substr(0, end));
+    if (place == std::string_view::npos) {
+      return false;
+    }
+    name.remove_prefix(place + end);
+    pattern.remove_prefix(end + 1);
+  }
+  return name.ends_with(pattern);
+}
+
+}  // namespace
+
+class Producers::Index {
+ public:
+  explicit Index(const Plan& plan)
+      : plan_(plan), products_(plan), outlines_(products_.outlines(plan.expressions)) {}
+
+  std::vector<Run> of(std::string_view name, Day day) {
+    const std::vector<std::uint32_t> candidates = outlines_.candidates(name);
+    const DateRange so_far{INT32_MIN, day};
+
+    std::vector<Run> runs = find(candidates, name, so_far, Wanted::LastDay);
+    if (!runs.empty()) {
+      keep_only_day(runs, std::ranges::max(runs, {}, run_order).moment.day);
+    }
+
+    const std::vector<Run> dated = find(candidates, name, so_far, Wanted::All);
+    runs.insert(runs.end(), dated.begin(), dated.end());
+
+    if (runs.empty()) {
+      runs = find(candidates, name, {day + 1, INT32_MAX}, Wanted::FirstDay);
+      if (!runs.empty()) {
+        keep_only_day(runs, std::ranges::min(runs, {}, run_order).moment.day);
+      }
+    }
+
+    std::ranges::sort(runs, {}, run_order);
+    runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
+    return runs;
+  }
+
+ private:
+  // A worker that runs for months asks about ever new dates.
+  static constexpr std::size_t max_remembered = 20'000;
+
+  // The shape's key, what it has to spell, the schedule, the dates and what is wanted of them.
+  using Question = std::tuple<std::string, std::string, ScheduleId, Day, Day, Wanted>;
+
+  // `LastDay` is asked of undated products only, and `All` of dated ones.
+  std::vector<Run> find(const std::vector<std::uint32_t>& candidates, std::string_view name,
+                        DateRange dates, Wanted wanted) {
+    std::vector<Run> runs;
+
+    for (const std::uint32_t candidate : candidates) {
+      const Shape shape = shape_of(plan_.expressions, products_.texts[candidate]);
+      const std::optional<std::string_view> middle = shape.middle_of(name);
+      if (!middle) {
+        continue;
+      }
+
+      for (const auto& [job, entry] : products_.makers[candidate]) {
+        if (wanted == (is_undated(plan_.expressions, *entry) ? Wanted::All : Wanted::LastDay)) {
+          continue;
+        }
+
+        const ScheduleId schedule = plan_.jobs[job].schedule;
+        for (const Moment& moment : search(shape, entry->span, *middle, schedule, dates, wanted)) {
+          runs.push_back({job, moment});
+        }
+      }
+    }
+    return runs;
+  }
+
+  const std::vector<Moment>& search(const Shape& shape, const std::optional<Span>& span,
+                                    std::string_view middle, ScheduleId schedule, DateRange dates,
+                                    Wanted wanted) {
+    if (answers_.size() >= max_remembered) {
+      answers_.clear();
+    }
+
+    const auto [answer, is_new] = answers_.try_emplace(
+        Question(key_of(shape.pieces, span), middle, schedule, dates.first, dates.last, wanted));
+    if (is_new) {
+      const NameSearch name_search(plan_, shape.pieces, span, middle);
+      answer->second = name_search.find(plan_.schedules[schedule], dates, wanted);
+    }
+    return answer->second;
+  }
+
+  const Plan& plan_;
+  ProductTable products_;
+  OutlineIndex outlines_;
+  absl::flat_hash_map<Question, std::vector<Moment>> answers_;
+};
+
+Producers::Producers(const Plan& plan) : index_(std::make_unique<Index>(plan)) {}
+
+Producers::~Producers() = default;
+
+std::vector<Run> Producers::of(std::string_view name, Day day) {
+  return index_->of(name, day);
+}
+
+bool is_uri(std::string_view name) {
+  const auto is_in_scheme = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '+' || byte == '-' || byte == '.';
+  };
+
+  const std::size_t end = name.find("://");
+  return end != std::string_view::npos && std::isalpha(static_cast<unsigned char>(name[0])) != 0 &&
+         std::ranges::all_of(name.substr(0, end), is_in_scheme);
+}
+
+bool is_external(const Plan& plan, std::string_view name) {
+  return std::ranges::any_of(plan.external_products, [&](const std::string& pattern) {
+    return matches_pattern(pattern, name);
+  });
+}
+
+}  // namespace pwc::plan

@@ -1,0 +1,35 @@
+// The part of a text that changes from run to run. Thousands of names share a few shapes, so what
+// is worked out for a shape serves them all.
+
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/plan/expression.h"
+
+namespace pwc::plan {
+
+struct Shape {
+  std::string_view prefix;
+
+  // From the first piece that is no literal to the last. None in a constant text.
+  std::span<const Piece> pieces;
+
+  std::string_view suffix;
+
+  // What is left of a name without the prefix and suffix. Nothing if it lacks them.
+  std::optional<std::string_view> middle_of(std::string_view name) const;
+};
+
+Shape shape_of(const Expressions& expressions, TextId text);
+
+// Bytes that are equal for equal pieces and spans, to look them up by.
+std::string key_of(std::span<const Piece> pieces, const std::optional<Span>& span);
+
+// Whether the entry gives the same names on every run that gives any.
+bool is_undated(const Expressions& expressions, const Entry& entry);
+
+}  // namespace pwc::plan

@@ -1,0 +1,208 @@
+#include "runtime/plan/producers.h"
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "compiler/ir/program.h"
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::plan {
+namespace {
+
+// 2015-12-01 to 2017-01-31.
+constexpr DateRange dates{16770, 17197};
+
+class RandomProducts {
+ public:
+  explicit RandomProducts(unsigned seed) : random_(seed) {
+    for (int job = 0; job < 6; ++job) {
+      add_job();
+    }
+  }
+
+  const Plan& plan() const { return program_.plan(); }
+
+  bool is_constant(TextId text) { return texts_.load(text).is_constant(); }
+
+  std::int64_t pick(std::int64_t count) { return static_cast<std::int64_t>(random_() % count); }
+
+ private:
+  void add_job() {
+    const bool is_coordinator = pick(3) == 0;
+    const ir::Number day = is_coordinator
+                               ? algebra_.day_of(algebra_.to_wall(berlin_, algebra_.run_time()))
+                               : algebra_.run_day();
+
+    Job job{.schedule = program_.add_schedule(is_coordinator ? periodic() : daily())};
+    job.products = {entry(day), entry(day)};
+    program_.add_job(job, {});
+  }
+
+  Schedule daily() {
+    const std::int64_t every = std::array{1, 1, 7, 30}[pick(4)];
+    return Daily{DaySet::where(dates, [&](Day day) { return day % every == 0; })};
+  }
+
+  Schedule periodic() {
+    const Instant start = (dates.first + 1 + pick(99)) * seconds_per_day + pick(24) * 3600;
+    const Recurrence every_nine_hours{start, 540, Recurrence::Unit::Minute, berlin_};
+    const Recurrence monthly{start, 1, Recurrence::Unit::Month, berlin_};
+    return Periodic{pick(2) == 0 ? every_nine_hours : monthly, start + 200 * seconds_per_day};
+  }
+
+  Entry entry(ir::Number day) {
+    if (pick(5) == 0) {
+      const Span span = pick(2) == 0 ? texts_.span(algebra_.add(day, -3), day)
+                                     : texts_.span(day, algebra_.month_start(day), -5);
+      return {texts_.store(name(algebra_.item())), span};
+    }
+    return {texts_.store(name(algebra_.add(day, pick(3) - 1)))};
+  }
+
+  ir::Text name(ir::Number day) {
+    const std::array prefixes{"p_", "p_", "p_2", "p-1-", ""};
+    return ir::Text(prefixes[pick(5)]) + middle(day) + (pick(4) == 0 ? "-01" : "");
+  }
+
+  ir::Text middle(ir::Number day) {
+    switch (pick(10)) {
+      case 0:
+        return pick(2) == 0 ? "2016-03-01" : "Mon";
+      case 1:
+        return texts_.digits(algebra_.year(day), 4) + "-" + texts_.digits(algebra_.month(day), 2);
+      case 2:
+        return texts_.digits(algebra_.month(day)) + texts_.digits(algebra_.day_of_month(day));
+      case 3:
+        return texts_.choice(algebra_.weekday(day), {"Sun", "Mon", "", texts_.date(day)});
+      case 4:
+        return texts_.digits(algebra_.lookup(table(), day));
+      case 5:
+        return texts_.digits(algebra_.subtract(algebra_.day_of_year(day), 20), 3, ' ');
+      case 6:
+        return texts_.joined(texts_.date(algebra_.item()),
+                             texts_.span(day, algebra_.add(algebra_.month_start(day), 2)), ",");
+      default:
+        return texts_.date(day);
+    }
+  }
+
+  Table table() {
+    Table table{.first = dates.first, .values = std::vector<std::int64_t>(dates.size())};
+    std::ranges::generate(table.values, [&] { return pick(300) - 100; });
+    return table;
+  }
+
+  std::mt19937 random_;
+  Zone berlin_ = Zone::find("Europe/Berlin").value_or(Zone());
+  ir::Program program_{Plan{.zone = berlin_, .dates = dates}};
+  ir::Algebra& algebra_ = program_.algebra();
+  ir::Texts& texts_ = program_.texts();
+};
+
+struct Made {
+  Run run;
+  bool is_undated = false;
+};
+
+// `made` is in the order of `runs_on`.
+std::vector<Run> by_the_rule(const std::vector<Made>& made, Day day) {
+  Day latest_undated = INT32_MIN;
+  for (const auto& [run, is_undated] : made) {
+    if (is_undated && run.moment.day <= day) {
+      latest_undated = run.moment.day;
+    }
+  }
+
+  std::vector<Run> runs;
+  for (const auto& [run, is_undated] : made) {
+    const Day made_on = run.moment.day;
+    const bool counts = made_on <= day ? !is_undated || made_on == latest_undated
+                                       : made_on == made[0].run.moment.day;
+    if (counts && (runs.empty() || runs.back() != run)) {
+      runs.push_back(run);
+    }
+  }
+  return runs;
+}
+
+TEST(Producers, AgreeWithExpandingEveryDate) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    RandomProducts project(seed);
+    const Plan& plan = project.plan();
+
+    std::map<std::string, std::vector<Made>> made;
+    for (const plan::Run& run : runs_on(plan, dates)) {
+      for (const Entry& entry : plan.jobs[run.job].products) {
+        for (const std::string& name : render(plan.expressions, List{entry}, run.moment)) {
+          made[name].push_back({run, project.is_constant(entry.text)});
+        }
+      }
+    }
+
+    Producers producers(plan);
+    for (int question = 0; question < 25; ++question) {
+      std::string name = std::next(made.begin(), project.pick(std::ssize(made)))->first;
+      if (project.pick(5) == 0) {
+        name = project.pick(2) == 0 ? name + "1" : "p_Mon";
+      }
+
+      const Day day = dates.first - 5 + project.pick(dates.size() + 10);
+      ASSERT_EQ(producers.of(name, day), by_the_rule(made[name], day))
+          << "seed " << seed << ": `" << name << "` on " << format_date(day);
+    }
+  }
+}
+
+TEST(Producers, FindOneActionAmongAThousandYears) {
+  ir::Program program(Plan{.dates = dates});
+  ir::Algebra& algebra = program.algebra();
+  ir::Texts& texts = program.texts();
+
+  const Recurrence hourly{0, 60, Recurrence::Unit::Minute};
+  const ir::Number instance =
+      algebra.instance_at(hourly, algebra.instance_index(hourly, algebra.run_time()));
+  const ir::Text uri = "hdfs://logs/" + texts.date(algebra.day_of(instance)) + "/" +
+                       texts.digits(algebra.hour(instance), 2);
+
+  const Instant end = first_of_month(3000, 1) * seconds_per_day;
+  program.add_job(
+      {.schedule = program.add_schedule(Periodic{hourly, end}), .products = {{texts.store(uri)}}},
+      {});
+
+  Producers producers(program.plan());
+  const std::vector<plan::Run> runs = producers.of("hdfs://logs/2999-02-28/07", dates.first);
+
+  ASSERT_EQ(runs.size(), 1);
+  EXPECT_EQ(format_instant(runs[0].moment.time), "2999-02-28T07:00Z");
+  EXPECT_TRUE(producers.of("hdfs://logs/2999-02-29/07", dates.first).empty());
+  EXPECT_TRUE(producers.of("hdfs://logs/2999-02-28/7", dates.first).empty());
+}
+
+TEST(ProductNames, UrisStartWithAScheme) {
+  EXPECT_TRUE(is_uri("hdfs://host/logs"));
+  EXPECT_TRUE(is_uri("s3a://bucket"));
+  EXPECT_TRUE(is_uri("file:///data"));
+  EXPECT_FALSE(is_uri(""));
+  EXPECT_FALSE(is_uri("://logs"));
+  EXPECT_FALSE(is_uri("/data/logs"));
+  EXPECT_FALSE(is_uri("copy of hdfs://logs"));
+}
+
+TEST(ProductNames, ExternalPatternsCoverTheWholeName) {
+  const Plan plan{.external_products = {"rates", "crm_*", "a*b*ba"}};
+
+  EXPECT_TRUE(is_external(plan, "rates"));
+  EXPECT_TRUE(is_external(plan, "crm_"));
+  EXPECT_TRUE(is_external(plan, "crm_2015-04-01"));
+  EXPECT_TRUE(is_external(plan, "a/b/b/ba"));
+  EXPECT_FALSE(is_external(plan, "rates_2015"));
+  EXPECT_FALSE(is_external(plan, "old_crm_1"));
+  EXPECT_FALSE(is_external(plan, "aba"));
+}
+
+}  // namespace
+}  // namespace pwc::plan
