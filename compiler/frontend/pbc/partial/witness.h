@@ -1,0 +1,76 @@
+// A file is evaluated for one day, the witness, on values that also carry their expression for
+// every other day. Whenever the evaluation looks at such a value, it records a guard. The days that
+// pass every guard would have taken the same path, so the result holds for all of them.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "compiler/frontend/pbc/partial/tabulator.h"
+#include "compiler/source/span.h"
+
+namespace pwc::frontend::pbc {
+
+// A block that is being evaluated once for all the items of a span did something that could differ
+// between them. It has had no effect yet, and is run for each item instead.
+struct SpanEscape {};
+
+class Witness {
+ public:
+  // The witness is the first of `candidates`. `place` follows the code that is being evaluated.
+  Witness(Tabulator& tabulator, plan::DaySet candidates, const source::Span& place);
+
+  plan::Day day() const { return day_; }
+
+  // The days that have passed every guard.
+  const plan::DaySet& live() const { return live_; }
+
+  std::int64_t live_count() const { return live_count_; }
+
+  // The value on the witness day, guarded: live days all have it. Pin only what the result really
+  // turns on, as the file is evaluated once more for each other value. Throws SpanEscape.
+  std::int64_t pin(ir::Number number);
+  std::string pin(const ir::Text& text);
+
+  // Pins a comparison, which is 1 or 0.
+  bool holds(ir::Number condition) { return pin(condition) != 0; }
+
+  bool less(ir::Number left, ir::Number right);
+  bool equal(ir::Number left, ir::Number right);
+
+  // The value on the witness day, with no guard. Only for messages.
+  std::int64_t peek(ir::Number number) const;
+  std::string peek(const ir::Text& text) const;
+
+  // Like `Algebra::bounds`, but knows how far the present span's `Item` goes.
+  ir::Bounds bounds(ir::Number number) const;
+
+  // While a block is evaluated for a whole span.
+  void set_item_bounds(std::optional<ir::Bounds> bounds) { item_bounds_ = bounds; }
+
+  // Where the guard that kept the smallest share of its days was recorded.
+  source::Span narrowest_guard() const { return narrowest_guard_; }
+
+  Tabulator& tabulator() const { return tabulator_; }
+
+  ir::Algebra& algebra() const { return tabulator_.algebra(); }
+
+  ir::Texts& texts() const { return tabulator_.texts(); }
+
+ private:
+  void keep_days_where(ir::Number number, std::int64_t value);
+
+  Tabulator& tabulator_;
+  plan::DaySet live_;
+  std::int64_t live_count_;
+  plan::Day day_;
+  std::optional<ir::Bounds> item_bounds_;
+
+  const source::Span& place_;
+  source::Span narrowest_guard_;
+  double narrowest_share_ = 1;
+};
+
+}  // namespace pwc::frontend::pbc

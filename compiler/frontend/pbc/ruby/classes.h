@@ -1,0 +1,80 @@
+// Classes, modules and their instances. Each evaluation has its own, so a file that adds a method to
+// a built-in class changes nothing for other files.
+
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "compiler/frontend/pbc/ruby/library.h"
+#include "compiler/frontend/pbc/ruby/objects.h"
+
+namespace pwc::frontend::pbc {
+
+struct Class;
+
+// An object with instance variables.
+struct Instance : Object {
+  explicit Instance(Class* its_class) : klass(its_class) {}
+
+  std::string_view class_name() const override;
+
+  // Ruby code names its variables with the `@`. Built-ins keep their own under names without one.
+  const Value* find(std::string_view name) const;
+
+  Value get(std::string_view name) const;
+  void set(std::string_view name, const Value& value);
+
+  Class* klass;
+
+  // Holds the methods of this object alone.
+  Class* singleton = nullptr;
+
+  std::vector<std::pair<std::string, Value>> variables;
+};
+
+// One of `builtin` and `body`.
+struct Method {
+  const Builtin* builtin = nullptr;
+  Proc* body = nullptr;
+  Class* owner = nullptr;
+};
+
+struct Class final : Instance {
+  using Instance::Instance;
+
+  // The class, then what it includes and inherits, in the order in which methods are looked up.
+  std::vector<Class*> ancestors();
+
+  bool inherits(const Class& other) const;
+
+  // Its own, or the nearest inherited.
+  std::optional<Method> find_method(std::string_view method);
+  std::optional<Method> own_method(std::string_view method);
+
+  // Empty until it is assigned to a constant.
+  std::string name;
+
+  bool is_module = false;
+  Class* parent = nullptr;
+
+  // The latest comes first.
+  std::vector<Class*> includes;
+
+  // For a singleton class, its one instance.
+  Instance* attached = nullptr;
+
+  // For a built-in class.
+  const BuiltinClass* builtin = nullptr;
+  const MethodTable* builtin_methods = nullptr;
+
+  std::map<std::string, Method, std::less<>> methods;
+  std::map<std::string, Value, std::less<>> constants;
+};
+
+}  // namespace pwc::frontend::pbc

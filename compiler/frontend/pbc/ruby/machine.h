@@ -1,0 +1,176 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "compiler/diagnostics/diagnostics.h"
+#include "compiler/frontend/pbc/partial/witness.h"
+#include "compiler/frontend/pbc/ruby/call.h"
+#include "compiler/frontend/pbc/ruby/classes.h"
+#include "compiler/frontend/pbc/ruby/objects.h"
+
+namespace pwc::frontend::pbc {
+
+struct Session;
+
+// One evaluation of one file: its objects, classes and globals, its guards and its budgets.
+class Machine {
+ public:
+  // The witness is the first of `days`.
+  Machine(Session& session, plan::DaySet days);
+  ~Machine();
+
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
+  Session& session() const { return session_; }
+
+  Witness& witness() { return witness_; }
+
+  ir::Algebra& algebra() const { return witness_.algebra(); }
+
+  ir::Texts& texts() const { return witness_.texts(); }
+
+  // The project's, which is Ruby's local zone.
+  const plan::Zone& zone() const;
+
+  // Objects. They all live until the evaluation ends.
+
+  template <class T, class... Fields>
+  T& make(Fields&&... fields) {
+    auto object = std::make_unique<T>(std::forward<Fields>(fields)...);
+    return static_cast<T&>(adopt(std::move(object), sizeof(T)));
+  }
+
+  // These check the limits on size.
+  String& string(ir::Text text);
+  Symbol& symbol(ir::Text text);
+  Array& array(std::vector<Value> elements = {});
+
+  Hash& hash() { return make<Hash>(); }
+
+  Proc& native(std::function<Value(Call&)> code) { return make<Proc>(std::move(code)); }
+
+  // Raises FrozenError if it may not.
+  void will_change(Object& object);
+
+  // For state that is no object, and was made when the next object's serial was `serial`.
+  void will_change(std::uint32_t serial) const;
+
+  std::uint32_t next_serial() const { return static_cast<std::uint32_t>(heap_.size()); }
+
+  // Frees the objects from `serial` on. Nothing may refer to them.
+  void release_from(std::uint32_t serial);
+
+  // Classes and calls.
+
+  // A built-in class or module, by its full name.
+  Class& builtin_class(std::string_view name);
+
+  Class& make_class(Class* parent);
+  Class& class_of(const Value& value);
+  Class& singleton_of(Instance& instance);
+  bool is_a(const Value& value, const Class& type);
+
+  // A native `body` gets the receiver as its call's `self`.
+  void define_method(Class& owner, std::string_view name, Proc& body);
+
+  std::optional<Method> find_method(const Value& receiver, std::string_view name);
+  bool responds_to(const Value& receiver, std::string_view name);
+
+  Value send(const Value& receiver, std::string_view name, std::vector<Value> arguments = {},
+             Proc* block = nullptr);
+
+  // Calls `call.name` on `call.self`.
+  Value send(Call& call);
+
+  Value call(Proc& proc, std::vector<Value> arguments);
+
+  // Variables that outlive a frame.
+
+  std::map<std::string, Value, std::less<>> globals;
+
+  // `$~`: a MatchData or nil. Each method and file has its own.
+  Value last_match() const;
+  void set_last_match(const Value& match);
+
+  // Errors and warnings, at the call that is being evaluated.
+
+  // `type` is a built-in exception class. Use Ruby's own message, since a script can read it.
+  [[noreturn]] void raise(std::string_view type, const ir::Text& message);
+
+  // Ruby that pwc does not have, or a case of a method that it cannot do exactly.
+  [[noreturn]] void refuse(std::string message, std::string help = "");
+
+  [[noreturn]] void fail(const diagnostics::Rule& rule, std::string message, std::string help = "");
+  void warn(const diagnostics::Rule& rule, std::string message, std::string help = "");
+
+  // A finding at `span`, with a note for each call that led there.
+  diagnostics::Diagnostic finding(const diagnostics::Rule& rule, source::Span span,
+                                  std::string message) const;
+
+  // Budgets.
+
+  // For work that calls no Ruby code: about a step for each element, or for each 16 bytes.
+  void spend(std::int64_t steps);
+
+  std::int64_t steps() const { return steps_; }
+
+  // Before making or growing a string or a collection to `total`, of which `added` is new.
+  void reserve_bytes(std::size_t total, std::size_t added);
+  void reserve_elements(std::size_t total, std::size_t added);
+
+  // Held by anything that recurses, such as over nested data.
+  class Descent {
+   public:
+    explicit Descent(Machine& machine);
+
+    ~Descent() { --machine_.depth_; }
+
+    Descent(const Descent&) = delete;
+    Descent& operator=(const Descent&) = delete;
+
+   private:
+    Machine& machine_;
+  };
+
+  // The evaluator's own state.
+
+  // A call of Ruby code that has not returned, for the notes of a finding.
+  struct Caller {
+    source::Span place;
+    std::string description;
+  };
+
+  source::Span place;
+  std::vector<Caller> callers;
+  Frame* frame = nullptr;
+
+  // While a block is evaluated for a whole span, it may change no object older than this.
+  std::optional<std::uint32_t> span_floor;
+
+  bool unrolls_spans = false;
+
+ private:
+  Object& adopt(std::unique_ptr<Object> object, std::size_t size);
+  void allocate(std::size_t bytes);
+
+  Session& session_;
+  Witness witness_;
+  std::vector<std::unique_ptr<Object>> heap_;
+  std::map<std::string_view, std::unique_ptr<Class>> builtin_classes_;
+  std::vector<std::unique_ptr<Class>> builtin_singletons_;
+  std::int64_t steps_ = 0;
+  std::size_t memory_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,121 @@
+// Ruby's values. Numbers, dates and strings may depend on the run's date, and are then expressions.
+// Everything else about a value (its class, whether it is nil or true, the length of an array) is
+// the same on all the days for which an evaluation holds.
+
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <string_view>
+#include <variant>
+
+#include "compiler/ir/number.h"
+
+namespace pwc::frontend::pbc {
+
+// 64 bits. Overflow is an error.
+using Integer = ir::Number;
+
+// One that depends on the date is a table of bit patterns, so only lifted methods can use it.
+struct Float {
+  ir::Number bits;
+
+  static Float of(double value) { return {std::bit_cast<std::int64_t>(value)}; }
+
+  double constant() const { return std::bit_cast<double>(bits.offset); }
+};
+
+// The denominator is positive. In lowest terms, unless the numerator depends on the date.
+struct Rational {
+  ir::Number numerator;
+  std::int64_t denominator = 1;
+};
+
+struct Date {
+  // A `plan::Day`.
+  ir::Number day;
+};
+
+// Anything that lives on the heap of one evaluation.
+struct Object {
+  // Makes `Value::as` quick for the commonest classes.
+  enum class Tag : std::uint8_t { Other, String, Symbol, Array, Spread, Hash, Range, Time, Proc };
+
+  explicit Object(Tag its_tag = Tag::Other) : tag(its_tag) {}
+
+  virtual ~Object() = default;
+
+  // Its built-in class.
+  virtual std::string_view class_name() const = 0;
+
+  // Older objects have lower ones.
+  std::uint32_t serial = 0;
+
+  Tag tag;
+  bool is_frozen = false;
+
+  // A copy that stands for an item of a span, and so must not change.
+  bool is_stand_in = false;
+};
+
+class Value {
+ public:
+  // nil.
+  Value() = default;
+
+  // Implicit, so that a built-in can return what it has.
+  Value(std::same_as<bool> auto truth) : content_(truth) {}
+
+  template <std::integral T>
+  requires(!std::same_as<T, bool>) Value(T integer)
+      : content_(Integer(static_cast<std::int64_t>(integer))) {}
+
+  Value(Integer integer) : content_(integer) {}
+
+  Value(Float real) : content_(real) {}
+
+  Value(Rational ratio) : content_(ratio) {}
+
+  Value(Date date) : content_(date) {}
+
+  Value(Object& object) : content_(&object) {}
+
+  bool is_nil() const { return std::holds_alternative<std::monostate>(content_); }
+
+  bool is_truthy() const { return is<bool>() ? *as<bool>() : !is_nil(); }
+
+  // A pointer to the `T` that this is, or null. `T` is bool, a scalar above, or a kind of Object.
+  template <class T>
+  auto* as() const {
+    if constexpr (std::derived_from<T, Object>) {
+      return as_object<T>();
+    } else {
+      return std::get_if<T>(&content_);
+    }
+  }
+
+  template <class T>
+  bool is() const {
+    return as<T>() != nullptr;
+  }
+
+ private:
+  template <class T>
+  T* as_object() const {
+    Object* const* object = std::get_if<Object*>(&content_);
+    if (object == nullptr) {
+      return nullptr;
+    }
+
+    if constexpr (requires { T::own_tag; }) {
+      return (*object)->tag == T::own_tag ? static_cast<T*>(*object) : nullptr;
+    } else {
+      return dynamic_cast<T*>(*object);
+    }
+  }
+
+  std::variant<std::monostate, bool, Integer, Float, Rational, Date, Object*> content_;
+};
+
+}  // namespace pwc::frontend::pbc
