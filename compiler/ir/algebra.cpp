@@ -48,6 +48,10 @@ Number Algebra::run_number() {
   return {nodes_->add(plan::Node{Op::RunNumber}), 0};
 }
 
+Number Algebra::actual_time() {
+  return {nodes_->add(plan::Node{Op::ActualTime}), 0};
+}
+
 Number Algebra::item() {
   return {nodes_->add(plan::Node{Op::Item}), 0};
 }
@@ -247,6 +251,10 @@ Number Algebra::load(plan::NumberId id) const {
     return {node.left, expressions_.numbers[node.right].value};
   }
   return {id, 0};
+}
+
+plan::RecurrenceId Algebra::store(const plan::Recurrence& recurrence) {
+  return static_cast<plan::RecurrenceId>(nodes_->add(recurrence));
 }
 
 Number Algebra::make(Op op, Number left, Number right, std::int64_t entry) {

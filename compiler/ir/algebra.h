@@ -21,6 +21,7 @@ class Algebra {
   Number run_day();
   Number run_time();
   Number run_number();
+  Number actual_time();
   Number item();
 
   Number add(Number left, Number right);
@@ -72,6 +73,8 @@ class Algebra {
 
   plan::NumberId store(Number number);
   Number load(plan::NumberId id) const;
+
+  plan::RecurrenceId store(const plan::Recurrence& recurrence);
 
   const plan::Expressions& expressions() const { return expressions_; }
 

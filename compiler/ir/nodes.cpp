@@ -63,6 +63,7 @@ Nodes::Facts Nodes::derive_facts(const plan::Node& node) const {
     case Op::RunDay:
       return {{dates_.first, dates_.last}, {.run = true}};
     case Op::RunTime:
+    case Op::ActualTime:
       return {run_time_bounds, {.run = true}};
     case Op::RunNumber:
       return {{1, std::int64_t{1} << 40}, {.run = true}};

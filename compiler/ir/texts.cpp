@@ -26,6 +26,8 @@ void append_key(Key& key, const plan::Piece& piece) {
     append_fields(key, digits->number, digits->width, digits->pad);
   } else if (const auto* choice = std::get_if<plan::Choice>(&piece)) {
     append_fields(key, choice->index, choice->options);
+  } else if (const auto* called = std::get_if<plan::Call>(&piece)) {
+    append_fields(key, called->function, called->arguments);
   } else {
     const auto& joined = std::get<plan::Joined>(piece);
     append_fields(key, joined.item, joined.span.first, joined.span.last, joined.span.step,
@@ -79,6 +81,19 @@ Text Texts::choice(Number index, const std::vector<Text>& options) {
     return options[std::clamp<std::int64_t>(index.offset, 0, std::ssize(options) - 1)];
   }
 
+  Text text;
+  const plan::OptionsId stored = store(options);
+  text.append_hole(plan::Choice{algebra_.store(index), stored});
+  return text;
+}
+
+Text Texts::call(plan::Function function, const std::vector<Text>& arguments) {
+  Text text;
+  text.append_hole(plan::Call{function, store(arguments)});
+  return text;
+}
+
+plan::OptionsId Texts::store(const std::vector<Text>& options) {
   std::vector<plan::TextId> ids;
   Variables read;
   for (const Text& option : options) {
@@ -91,10 +106,7 @@ Text Texts::choice(Number index, const std::vector<Text>& options) {
     entry->second = expressions_.options.add(ids);
     index_->option_variables.add(read);
   }
-
-  Text text;
-  text.append_hole(plan::Choice{algebra_.store(index), entry->second});
-  return text;
+  return entry->second;
 }
 
 Text Texts::joined(const Text& item, const plan::Span& span, std::string_view separator) {
@@ -117,6 +129,19 @@ Text Texts::with_item(const Text& text, Number value) {
   return result;
 }
 
+std::vector<Text> Texts::with_item(plan::OptionsId options, Number value) {
+  // A copy, since storing more options moves these.
+  const std::span<const plan::TextId> stored = expressions_.options[options];
+  const std::vector ids(stored.begin(), stored.end());
+
+  std::vector<Text> replaced;
+  replaced.reserve(ids.size());
+  for (const plan::TextId id : ids) {
+    replaced.push_back(with_item(load(id), value));
+  }
+  return replaced;
+}
+
 Text Texts::piece_with_item(const plan::Piece& piece, Number value) {
   const auto replaced = [&](plan::NumberId id) {
     return algebra_.with_item(algebra_.load(id), value);
@@ -127,12 +152,12 @@ Text Texts::piece_with_item(const plan::Piece& piece, Number value) {
   }
 
   if (const auto* chosen = std::get_if<plan::Choice>(&piece)) {
-    const std::span<const plan::TextId> stored = expressions_.options[chosen->options];
-    std::vector<Text> options;
-    for (const plan::TextId option : std::vector(stored.begin(), stored.end())) {
-      options.push_back(with_item(load(option), value));
-    }
+    const std::vector<Text> options = with_item(chosen->options, value);
     return choice(replaced(chosen->index), options);
+  }
+
+  if (const auto* called = std::get_if<plan::Call>(&piece)) {
+    return call(called->function, with_item(called->arguments, value));
   }
 
   // A join has an `Item` of its own.
@@ -160,6 +185,9 @@ Variables Texts::variables(const plan::Piece& piece) const {
   }
   if (const auto* chosen = std::get_if<plan::Choice>(&piece)) {
     return read_by(chosen->index) | index_->option_variables[chosen->options];
+  }
+  if (const auto* called = std::get_if<plan::Call>(&piece)) {
+    return Variables{.run = true} | index_->option_variables[called->arguments];
   }
 
   const auto& inner = std::get<plan::Joined>(piece);

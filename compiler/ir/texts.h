@@ -26,6 +26,8 @@ class Texts {
   // `item` for each value of `Item` in the span.
   Text joined(const Text& item, const plan::Span& span, std::string_view separator);
 
+  Text call(plan::Function function, const std::vector<Text>& arguments);
+
   plan::Span span(Number first, Number last, int step = 1);
 
   // The same text with `value` in the place of `Item`.
@@ -41,6 +43,8 @@ class Texts {
  private:
   struct Index;
 
+  plan::OptionsId store(const std::vector<Text>& options);
+  std::vector<Text> with_item(plan::OptionsId options, Number value);
   Text piece_with_item(const plan::Piece& piece, Number value);
   Variables variables(const plan::Piece& piece) const;
 

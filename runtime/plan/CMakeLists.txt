@@ -2,7 +2,9 @@ pwc_library(pwc_plan
   SOURCES
     action.cpp
     bounds.cpp
+    calls.cpp
     civil.cpp
+    cron.cpp
     day_set.cpp
     describe.cpp
     evaluate.cpp
@@ -10,6 +12,7 @@ pwc_library(pwc_plan
     outline_index.cpp
     plan.cpp
     producers.cpp
+    readiness.cpp
     recurrence.cpp
     schedule.cpp
     shape.cpp

@@ -28,6 +28,29 @@ struct Controls {
   bool operator==(const Controls&) const = default;
 };
 
+// `latest` or `future`: instances that are picked by counting those that exist.
+struct Search {
+  enum class Direction : std::uint8_t {
+    Latest,  // back from the action's actual time
+    Future   // forward from the last instance at or before its nominal time
+  };
+
+  Direction direction = Direction::Latest;
+  RecurrenceId instances{};
+
+  // Of the instance whose index is `Item`.
+  TextId uri{};
+
+  // Which of the instances found are taken, counted from 0.
+  NumberId nearest{};
+  NumberId farthest{};
+
+  // How many instances `Future` looks ahead. `Latest` goes back to the first.
+  NumberId limit{};
+
+  bool operator==(const Search&) const = default;
+};
+
 // A `<data-in>` or `<data-out>`.
 struct Event {
   StringId name{};
@@ -38,14 +61,34 @@ struct Event {
   // Empty when the URI itself is the sign that the data is there.
   StringId done_flag{};
 
+  // What these find comes before `uris`.
+  std::vector<Search> searches;
+
   bool operator==(const Event&) const = default;
 };
 
-struct Property {
-  StringId name{};
-  TextId value{};
+// A node of `<input-logic>`.
+struct Condition {
+  enum class Kind : std::uint8_t {
+    Inputs,  // one input, or a `<combine>`: each position is filled by the first input that has it
+    And,
+    Or
+  };
 
-  bool operator==(const Property&) const = default;
+  Kind kind = Kind::Inputs;
+
+  // Empty when it has none.
+  StringId name{};
+
+  // At least one. Positions in `Action::inputs` for `Inputs`, and otherwise later conditions.
+  std::vector<std::uint32_t> operands;
+
+  // For `Inputs`: so many instances are enough once `wait` minutes have passed. Negative asks for
+  // all of them.
+  std::int64_t minimum = -1;
+  std::int64_t wait = 0;
+
+  bool operator==(const Condition&) const = default;
 };
 
 struct Action {
@@ -57,6 +100,12 @@ struct Action {
 
   // Nothing when the workflow is remote.
   std::optional<Workflow> workflow;
+
+  // The first is the root. When there is none, the action needs all of its inputs.
+  std::vector<Condition> logic;
+
+  // A bundle's kick-off time, before which no action is due.
+  std::optional<Instant> kick_off;
 
   bool operator==(const Action&) const = default;
 };

@@ -152,6 +152,8 @@ Bounds bounds_over(const Expressions& expressions, NumberId number, const Region
       return region.day;
     case Op::RunTime:
       return region.time;
+    case Op::ActualTime:
+      return {};
     case Op::RunNumber:
       return region.number;
     case Op::Item:

@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "runtime/plan/calls.h"
+
 namespace pwc::plan {
 namespace {
 
@@ -140,6 +142,13 @@ std::string describe_piece(const Expressions& expressions, const Piece& piece) {
   if (const auto* choice = std::get_if<Choice>(&piece)) {
     return "{by " + describe(expressions, choice->index) + "}";
   }
+  if (const auto* called = std::get_if<Call>(&piece)) {
+    std::vector<std::string> arguments;
+    for (const TextId argument : expressions.options[called->arguments]) {
+      arguments.push_back(describe(expressions, argument));
+    }
+    return call(called->function, std::move(arguments), nullptr);
+  }
 
   const auto& joined = std::get<Joined>(piece);
   return describe(expressions, joined.item) + expressions.strings[joined.separator] + "...";
@@ -159,6 +168,8 @@ std::string describe(const Expressions& expressions, NumberId number) {
       return "time";
     case Op::RunNumber:
       return "number";
+    case Op::ActualTime:
+      return "actual_time";
     case Op::Item:
       return "each";
     default:

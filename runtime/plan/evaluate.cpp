@@ -5,6 +5,8 @@
 #include <charconv>
 #include <string_view>
 
+#include "runtime/plan/calls.h"
+
 namespace pwc::plan {
 namespace {
 
@@ -40,6 +42,15 @@ void append_joined(std::string& out, const Expressions& expressions, const Joine
   }
 }
 
+void append_call(std::string& out, const Expressions& expressions, const Call& called,
+                 const Moment& moment) {
+  std::vector<std::string> arguments;
+  for (const TextId argument : expressions.options[called.arguments]) {
+    arguments.push_back(render(expressions, argument, moment));
+  }
+  out += call(called.function, std::move(arguments), moment.facts);
+}
+
 }  // namespace
 
 std::int64_t apply(const Expressions& expressions, const Node& node, std::int64_t left,
@@ -49,6 +60,7 @@ std::int64_t apply(const Expressions& expressions, const Node& node, std::int64_
     case Op::RunDay:
     case Op::RunTime:
     case Op::RunNumber:
+    case Op::ActualTime:
     case Op::Item:
       break;
 
@@ -116,6 +128,8 @@ std::int64_t evaluate(const Expressions& expressions, NumberId number, const Mom
       return moment.time;
     case Op::RunNumber:
       return moment.number;
+    case Op::ActualTime:
+      return moment.facts != nullptr ? moment.facts->actual_time : moment.time;
     case Op::Item:
       return moment.item;
     default:
@@ -164,6 +178,8 @@ void append_piece(std::string& out, const Expressions& expressions, const Piece&
     const std::int64_t index = std::clamp<std::int64_t>(
         evaluate(expressions, choice->index, moment), 0, std::ssize(options) - 1);
     append_text(out, expressions, options[index], moment);
+  } else if (const auto* called = std::get_if<Call>(&piece)) {
+    append_call(out, expressions, *called, moment);
   } else {
     append_joined(out, expressions, std::get<Joined>(piece), moment);
   }

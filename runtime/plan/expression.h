@@ -23,15 +23,20 @@ enum class TableId : std::uint32_t {};
 enum class ZoneId : std::uint32_t {};
 enum class RecurrenceId : std::uint32_t {};
 
+// Both are in calls.h.
+enum class Function : std::uint8_t;
+struct RunFacts;
+
 // Plans store these values: add to the end.
 enum class Op : std::uint8_t {
   Constant,
 
   // The variables.
-  RunDay,     // the run's date
-  RunTime,    // a coordinator action's nominal time
-  RunNumber,  // the k of `name@k`
-  Item,       // what the enclosing span is counting
+  RunDay,      // the run's date
+  RunTime,     // a coordinator action's nominal time
+  RunNumber,   // the k of `name@k`
+  ActualTime,  // when a coordinator action was created; its nominal time until then
+  Item,        // what the enclosing span is counting
 
   // Of `left` and `right`. Arithmetic wraps, division rounds down, and dividing by 0 gives 0.
   Add,
@@ -128,7 +133,15 @@ struct Joined {
   bool operator==(const Joined&) const = default;
 };
 
-using Piece = std::variant<Literal, Digits, Choice, Joined>;
+// A function of texts that is applied when the text is rendered. No id or product has one.
+struct Call {
+  Function function{};
+  OptionsId arguments{};
+
+  bool operator==(const Call&) const = default;
+};
+
+using Piece = std::variant<Literal, Digits, Choice, Joined, Call>;
 
 // One string, or one for each item of a span.
 struct Entry {
@@ -156,6 +169,9 @@ struct Moment {
   Instant time = 0;
   std::int64_t number = 0;
   std::int64_t item = 0;
+
+  // Set only while a coordinator action that has its inputs is being run.
+  const RunFacts* facts = nullptr;
 
   bool operator==(const Moment&) const = default;
 };

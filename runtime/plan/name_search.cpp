@@ -97,6 +97,10 @@ class NameReader {
     return ends;
   }
 
+  NameOffsets read_piece(const Call& /*call*/, const NameOffsets& starts) const {
+    return read_anything(starts);
+  }
+
   NameOffsets read_anything(const NameOffsets& starts) const {
     NameOffsets ends;
     if (!starts.empty()) {

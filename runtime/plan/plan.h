@@ -24,7 +24,8 @@ struct Job {
   TextId id{};
   ScheduleId schedule{};
 
-  // Product names. An action's are the URIs of its events.
+  // Product names. An action's are the URIs of its events, but for inputs that it can start
+  // without.
   List needs;
   List products;
 

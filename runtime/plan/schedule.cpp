@@ -30,6 +30,23 @@ std::vector<Moment> runs_of(const Periodic& periodic, DateRange dates, const Zon
   }
 }
 
+std::vector<Moment> runs_of(const Cron& cron, DateRange dates, const Zone& zone) {
+  const Instant from = std::max(cron.start, zone.to_instant(dates.first * seconds_per_day));
+  const Instant until = std::min(cron.end, zone.to_instant((dates.last + 1) * seconds_per_day));
+
+  std::vector<Moment> runs;
+  for (const Instant time : cron.between(from, until)) {
+    const std::int64_t earlier =
+        runs.empty() ? cron.count_between(cron.start, from) : runs.back().number;
+    runs.push_back({zone.day_at(time), time, earlier + 1});
+  }
+  return runs;
+}
+
+DateRange extent_of(const Cron& cron, const Zone& zone) {
+  return {zone.day_at(cron.start), zone.day_at(cron.end - 1)};
+}
+
 DateRange extent_of(const Daily& daily, const Zone& /*zone*/) {
   return daily.days.extent();
 }

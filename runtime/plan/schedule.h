@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "runtime/plan/cron.h"
 #include "runtime/plan/day_set.h"
 #include "runtime/plan/expression.h"
 #include "runtime/plan/recurrence.h"
@@ -36,7 +37,7 @@ struct Periodic {
   bool operator==(const Periodic&) const = default;
 };
 
-using Schedule = std::variant<Daily, Periodic>;
+using Schedule = std::variant<Daily, Periodic, Cron>;
 
 // The runs whose date in `zone` is one of `dates`, oldest first.
 std::vector<Moment> runs_on(const Schedule& schedule, DateRange dates, const Zone& zone);

@@ -14,6 +14,13 @@ namespace pwc::plan {
 // A position in `Workflow::nodes`.
 using NodeIndex = std::uint32_t;
 
+struct Property {
+  StringId name{};
+  TextId value{};
+
+  bool operator==(const Property&) const = default;
+};
+
 // A `<file>` of the project, carried in the plan and laid in the action's working folder.
 struct Attachment {
   StringId name{};
@@ -50,6 +57,15 @@ struct Kill {
 // A node that the runtime has no way to run. Reaching it fails the run with this reason.
 struct Unrunnable {
   StringId reason{};
+
+  // Its element: `hive`, `fork`, `sub-workflow`.
+  StringId type{};
+
+  // What the element holds, named by path: `script`, `prepare/delete/path`, `configuration/NAME`.
+  std::vector<Property> settings;
+
+  // An action's ok and error, a fork's paths, or a decision's cases and then its default.
+  std::vector<NodeIndex> transitions;
 
   bool operator==(const Unrunnable&) const = default;
 };
