@@ -1,3 +1,13 @@
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(schema_header ${generated}/plan_generated.h)
+
+add_custom_command(
+  OUTPUT ${schema_header}
+  COMMAND ${FLATC} --cpp --scoped-enums -o ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/plan.fbs
+  DEPENDS plan.fbs
+  COMMENT "Generating the accessors of plan.fbs"
+  VERBATIM)
+
 pwc_library(pwc_plan
   SOURCES
     action.cpp
@@ -6,15 +16,24 @@ pwc_library(pwc_plan
     civil.cpp
     cron.cpp
     day_set.cpp
+    decode_action.cpp
+    decode_expressions.cpp
+    decode_plan.cpp
     describe.cpp
+    envelope.cpp
     evaluate.cpp
     name_search.cpp
     outline_index.cpp
+    limits.cpp
     plan.cpp
+    plan_file.cpp
     producers.cpp
     readiness.cpp
     recurrence.cpp
     schedule.cpp
     shape.cpp
     zone.cpp
-  USES static::abseil)
+    ${schema_header}
+  USES static::abseil static::xxhash static::zstd)
+
+target_include_directories(pwc_plan SYSTEM PUBLIC ${generated} ${FLATBUFFERS_INCLUDE_DIR})

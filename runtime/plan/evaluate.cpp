@@ -6,12 +6,17 @@
 #include <string_view>
 
 #include "runtime/plan/calls.h"
+#include "runtime/plan/limits.h"
+#include "runtime/plan/plan_error.h"
 
 namespace pwc::plan {
 namespace {
 
 // Times are brought within some 17,000 years before a zone's offset is added to them.
 constexpr std::int64_t max_time = std::int64_t{1} << 39;
+
+// About the bytes that an empty string takes in a list.
+constexpr std::int64_t steps_per_item = 32;
 
 std::uint64_t wrapping(std::int64_t value) {
   return static_cast<std::uint64_t>(value);
@@ -29,26 +34,121 @@ std::int64_t look_up(const Table& table, std::int64_t argument) {
   return table.values[std::clamp(argument, table.first, last) - table.first];
 }
 
-void append_joined(std::string& out, const Expressions& expressions, const Joined& joined,
-                   Moment moment) {
-  const Items items = evaluate(expressions, joined.span, moment);
+// How long a span is shows only at a given moment, so the work is counted as it is done.
+class Evaluator {
+ public:
+  explicit Evaluator(const Expressions& expressions) : expressions_(expressions) {}
 
-  for (std::int64_t index = 0; index < items.count; ++index) {
-    if (index > 0) {
-      out += expressions.strings[joined.separator];
-    }
-    moment.item = items[index];
-    append_text(out, expressions, joined.item, moment);
+  std::int64_t number(NumberId id, const Moment& moment);
+  Items items(const Span& span, const Moment& moment);
+
+  void append(std::string& out, const Piece& piece, const Moment& moment);
+  void append(std::string& out, TextId text, const Moment& moment);
+
+ private:
+  void append(std::string& out, StringId string);
+  void append_joined(std::string& out, const Joined& joined, Moment moment);
+  void append_call(std::string& out, const Call& called, const Moment& moment);
+  void spend(std::int64_t steps);
+
+  const Expressions& expressions_;
+  std::int64_t steps_left_ = max_evaluation_steps;
+};
+
+void Evaluator::spend(std::int64_t steps) {
+  steps_left_ -= steps;
+  if (steps_left_ < 0) {
+    throw PlanError("a text or list of a job is too large to work out for this date");
   }
 }
 
-void append_call(std::string& out, const Expressions& expressions, const Call& called,
-                 const Moment& moment) {
-  std::vector<std::string> arguments;
-  for (const TextId argument : expressions.options[called.arguments]) {
-    arguments.push_back(render(expressions, argument, moment));
+std::int64_t Evaluator::number(NumberId id, const Moment& moment) {
+  const Node& node = expressions_.numbers[id];
+  spend(1);
+
+  switch (node.op) {
+    case Op::Constant:
+      return node.value;
+    case Op::RunDay:
+      return moment.day;
+    case Op::RunTime:
+      return moment.time;
+    case Op::RunNumber:
+      return moment.number;
+    case Op::ActualTime:
+      return moment.facts != nullptr ? moment.facts->actual_time : moment.time;
+    case Op::Item:
+      return moment.item;
+    default:
+      break;
   }
-  out += call(called.function, std::move(arguments), moment.facts);
+
+  const std::int64_t left = number(node.left, moment);
+  const std::int64_t right = operand_count(node.op) == 2 ? number(node.right, moment) : 0;
+  return apply(expressions_, node, left, right);
+}
+
+Items Evaluator::items(const Span& span, const Moment& moment) {
+  const std::int64_t first = std::clamp(number(span.first, moment), -max_time, max_time);
+  const std::int64_t last = std::clamp(number(span.last, moment), -max_time, max_time);
+  const std::int64_t count = std::max<std::int64_t>(0, floor_divide(last - first, span.step) + 1);
+
+  spend(count * steps_per_item);
+  return {first, span.step, count};
+}
+
+void Evaluator::append(std::string& out, StringId string) {
+  spend(std::ssize(expressions_.strings[string]));
+  out += expressions_.strings[string];
+}
+
+void Evaluator::append_joined(std::string& out, const Joined& joined, Moment moment) {
+  const Items values = items(joined.span, moment);
+
+  for (std::int64_t index = 0; index < values.count; ++index) {
+    if (index > 0) {
+      append(out, joined.separator);
+    }
+    moment.item = values[index];
+    append(out, joined.item, moment);
+  }
+}
+
+void Evaluator::append_call(std::string& out, const Call& called, const Moment& moment) {
+  std::vector<std::string> arguments;
+  for (const TextId argument : expressions_.options[called.arguments]) {
+    append(arguments.emplace_back(), argument, moment);
+  }
+
+  const std::string result = call(called.function, std::move(arguments), moment.facts);
+  spend(std::ssize(result));
+  out += result;
+}
+
+void Evaluator::append(std::string& out, const Piece& piece, const Moment& moment) {
+  spend(1);
+
+  if (const auto* literal = std::get_if<Literal>(&piece)) {
+    append(out, literal->string);
+  } else if (const auto* digits = std::get_if<Digits>(&piece)) {
+    spend(digits->width);
+    append_digits(out, number(digits->number, moment), digits->width, digits->pad);
+  } else if (const auto* choice = std::get_if<Choice>(&piece)) {
+    const std::span<const TextId> options = expressions_.options[choice->options];
+    const std::int64_t index =
+        std::clamp<std::int64_t>(number(choice->index, moment), 0, std::ssize(options) - 1);
+    append(out, options[index], moment);
+  } else if (const auto* called = std::get_if<Call>(&piece)) {
+    append_call(out, *called, moment);
+  } else {
+    append_joined(out, std::get<Joined>(piece), moment);
+  }
+}
+
+void Evaluator::append(std::string& out, TextId text, const Moment& moment) {
+  for (const Piece& piece : expressions_.texts[text]) {
+    append(out, piece, moment);
+  }
 }
 
 }  // namespace
@@ -117,38 +217,11 @@ std::int64_t apply(const Expressions& expressions, const Node& node, std::int64_
 }
 
 std::int64_t evaluate(const Expressions& expressions, NumberId number, const Moment& moment) {
-  const Node& node = expressions.numbers[number];
-
-  switch (node.op) {
-    case Op::Constant:
-      return node.value;
-    case Op::RunDay:
-      return moment.day;
-    case Op::RunTime:
-      return moment.time;
-    case Op::RunNumber:
-      return moment.number;
-    case Op::ActualTime:
-      return moment.facts != nullptr ? moment.facts->actual_time : moment.time;
-    case Op::Item:
-      return moment.item;
-    default:
-      break;
-  }
-
-  const std::int64_t left = evaluate(expressions, node.left, moment);
-  const std::int64_t right =
-      operand_count(node.op) == 2 ? evaluate(expressions, node.right, moment) : 0;
-  return apply(expressions, node, left, right);
+  return Evaluator(expressions).number(number, moment);
 }
 
 Items evaluate(const Expressions& expressions, const Span& span, const Moment& moment) {
-  const std::int64_t first =
-      std::clamp(evaluate(expressions, span.first, moment), -max_time, max_time);
-  const std::int64_t last =
-      std::clamp(evaluate(expressions, span.last, moment), -max_time, max_time);
-
-  return {first, span.step, std::max<std::int64_t>(0, floor_divide(last - first, span.step) + 1)};
+  return Evaluator(expressions).items(span, moment);
 }
 
 void append_digits(std::string& out, std::int64_t value, int width, char pad) {
@@ -169,27 +242,12 @@ void append_digits(std::string& out, std::int64_t value, int width, char pad) {
 
 void append_piece(std::string& out, const Expressions& expressions, const Piece& piece,
                   const Moment& moment) {
-  if (const auto* literal = std::get_if<Literal>(&piece)) {
-    out += expressions.strings[literal->string];
-  } else if (const auto* digits = std::get_if<Digits>(&piece)) {
-    append_digits(out, evaluate(expressions, digits->number, moment), digits->width, digits->pad);
-  } else if (const auto* choice = std::get_if<Choice>(&piece)) {
-    const std::span<const TextId> options = expressions.options[choice->options];
-    const std::int64_t index = std::clamp<std::int64_t>(
-        evaluate(expressions, choice->index, moment), 0, std::ssize(options) - 1);
-    append_text(out, expressions, options[index], moment);
-  } else if (const auto* called = std::get_if<Call>(&piece)) {
-    append_call(out, expressions, *called, moment);
-  } else {
-    append_joined(out, expressions, std::get<Joined>(piece), moment);
-  }
+  Evaluator(expressions).append(out, piece, moment);
 }
 
 void append_text(std::string& out, const Expressions& expressions, TextId text,
                  const Moment& moment) {
-  for (const Piece& piece : expressions.texts[text]) {
-    append_piece(out, expressions, piece, moment);
-  }
+  Evaluator(expressions).append(out, text, moment);
 }
 
 std::string render(const Expressions& expressions, TextId text, const Moment& moment) {
@@ -200,15 +258,16 @@ std::string render(const Expressions& expressions, TextId text, const Moment& mo
 
 std::vector<std::string> render(const Expressions& expressions, const List& list,
                                 const Moment& moment) {
+  Evaluator evaluator(expressions);
   std::vector<std::string> strings;
 
   for (const Entry& entry : list) {
-    const Items items = entry.span ? evaluate(expressions, *entry.span, moment) : Items{.count = 1};
+    const Items items = entry.span ? evaluator.items(*entry.span, moment) : Items{.count = 1};
     Moment at_item = moment;
 
     for (std::int64_t index = 0; index < items.count; ++index) {
       at_item.item = items[index];
-      strings.push_back(render(expressions, entry.text, at_item));
+      evaluator.append(strings.emplace_back(), entry.text, at_item);
     }
   }
   return strings;

@@ -1,4 +1,5 @@
-// The value of a time expression at one moment.
+// The value of a time expression at one moment. A call that would take more than
+// `max_evaluation_steps` throws PlanError.
 
 #pragma once
 

@@ -44,6 +44,21 @@ struct Mount {
   std::string folder;
 };
 
+// A program and its first arguments, passed as a list and never through a shell.
+struct NamedCommand {
+  std::string name;
+  std::vector<std::string> words;
+};
+
+// How long a run may take. Of the patterns that match its id, the longest counts.
+struct TimeLimit {
+  // `*` stands for any text.
+  std::string pattern;
+
+  // 0 is no limit.
+  std::int64_t seconds = 0;
+};
+
 struct Plan {
   Zone zone;
 
@@ -57,6 +72,14 @@ struct Plan {
 
   // Products made outside the project, as patterns in which `*` stands for any text.
   std::vector<std::string> external_products;
+
+  // What stands for an outside program, such as `sendmail`, by its usual name.
+  std::vector<NamedCommand> programs;
+
+  // What looks for data, by URI scheme.
+  std::vector<NamedCommand> probes;
+
+  std::vector<TimeLimit> time_limits;
 
   Expressions expressions;
   Store<ScheduleId, Schedule> schedules;

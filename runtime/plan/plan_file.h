@@ -1,19 +1,21 @@
 #pragma once
 
 #include <filesystem>
-#include <stdexcept>
+#include <string_view>
 
 #include "runtime/plan/plan.h"
+#include "runtime/plan/plan_error.h"
 
 namespace pwc::plan {
 
-// A plan file cannot be used. The message names the file and says why.
-class PlanError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-// Every id in the result is valid. Throws PlanError.
+// Every id in the result is valid, and every expression is within the limits. Throws PlanError,
+// whose message names the file.
 Plan read_plan(const std::filesystem::path& path);
+
+// The same for the bytes of a plan file.
+Plan decode_plan(std::string_view file);
+
+// Whether the file starts as a plan does, whatever its state after that.
+bool is_plan_file(const std::filesystem::path& path);
 
 }  // namespace pwc::plan

@@ -25,7 +25,11 @@ endfunction()
 pwc_static_library(abseil absl_time absl_flat_hash_map absl_flat_hash_set absl_strings)
 pwc_static_library(sqlite sqlite3)
 pwc_static_library(utf8proc libutf8proc)
+pwc_static_library(xxhash libxxhash)
 pwc_static_library(zstd libzstd)
+
+find_program(FLATC flatc REQUIRED)
+find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

@@ -1,0 +1,8 @@
+pwc_library(pwc_backend_plan
+  SOURCES
+    encode_action.cpp
+    encode_expressions.cpp
+    encode_plan.cpp
+    plan_writer.cpp
+    used_expressions.cpp
+  USES pwc_plan)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "runtime/plan/plan.h"
+#include "runtime/plan/plan_error.h"
+
+namespace pwc::backend {
+
+// The bytes of a plan file. They depend on the jobs and their order alone, not on which other
+// expressions were built or when. Throws plan::PlanError for a plan that is past a limit.
+std::string encode_plan(const plan::Plan& plan);
+
+// Replaces the file in one step, so a failure leaves what was there. Throws plan::PlanError.
+void write_plan(const plan::Plan& plan, const std::filesystem::path& path);
+
+}  // namespace pwc::backend

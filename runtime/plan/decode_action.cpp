@@ -1,0 +1,135 @@
+#include "runtime/plan/decoder.h"
+
+namespace pwc::plan {
+
+Action Decoder::read(const format::Action& stored) {
+  Action action{.controls = read(*stored.controls()),
+                .inputs = each(stored.inputs()),
+                .outputs = each(stored.outputs()),
+                .app_path = text(stored.app_path()),
+                .config = each(stored.config()),
+                .logic = each(stored.logic())};
+
+  if (stored.workflow() != nullptr) {
+    action.workflow = read(*stored.workflow());
+  }
+  if (const auto time = stored.kick_off()) {
+    action.kick_off = within(*time, -max_instant, max_instant, "time");
+  }
+
+  check_logic(action);
+  return action;
+}
+
+// The conditions form a tree, so what they find cannot multiply.
+void Decoder::check_logic(const Action& action) {
+  std::vector<bool> has_parent(action.logic.size());
+
+  for (std::int64_t index = 0; index < std::ssize(action.logic); ++index) {
+    const Condition& condition = action.logic[index];
+    if (condition.operands.empty()) {
+      damaged("condition");
+    }
+
+    for (const std::uint32_t operand : condition.operands) {
+      if (condition.kind == Condition::Kind::Inputs) {
+        within(operand, 0, std::ssize(action.inputs) - 1, "input");
+      } else if (has_parent[within(operand, index + 1, std::ssize(action.logic) - 1,
+                                   "condition")]) {
+        damaged("condition");
+      } else {
+        has_parent[operand] = true;
+      }
+    }
+  }
+}
+
+Condition Decoder::read(const format::Condition& stored) {
+  return {.kind = up_to(Condition::Kind::Or, stored.kind()),
+          .name = string(stored.name()),
+          .operands = copy(stored.operands()),
+          .minimum = stored.minimum(),
+          .wait = stored.wait()};
+}
+
+Search Decoder::read(const format::Search& stored) const {
+  return {.direction = up_to(Search::Direction::Future, stored.direction()),
+          .instances = below<RecurrenceId>(stored.instances(), plan_.expressions.recurrences.size(),
+                                           "recurrence"),
+          .uri = text(stored.uri()),
+          .nearest = number(stored.nearest()),
+          .farthest = number(stored.farthest()),
+          .limit = number(stored.limit())};
+}
+
+Controls Decoder::read(const format::Controls& stored) {
+  return {.timeout = stored.timeout(),
+          .concurrency = stored.concurrency(),
+          .throttle = stored.throttle(),
+          .execution = up_to(Controls::Execution::None, stored.execution())};
+}
+
+Event Decoder::read(const format::Event& stored) {
+  return {.name = string(stored.name()),
+          .uris = each(stored.uris()),
+          .done_flag = string(stored.done_flag()),
+          .searches = each(stored.searches())};
+}
+
+Property Decoder::read(const format::Property& stored) const {
+  return {string(stored.name()), text(stored.value())};
+}
+
+Workflow Decoder::read(const format::Workflow& stored) {
+  Workflow workflow{each(stored.nodes())};
+  const std::int64_t last = std::ssize(workflow.nodes) - 1;
+  if (last < 0) {
+    damaged("workflow");
+  }
+
+  for (std::int64_t index = 0; index <= last; ++index) {
+    if (const auto* shell = std::get_if<ShellAction>(&workflow.nodes[index].kind)) {
+      within(shell->on_ok, index + 1, last, "transition");
+      within(shell->on_error, index + 1, last, "transition");
+    } else if (const auto* other = std::get_if<Unrunnable>(&workflow.nodes[index].kind)) {
+      for (const NodeIndex next : other->transitions) {
+        within(next, index + 1, last, "transition");
+      }
+    }
+  }
+  return workflow;
+}
+
+WorkflowNode Decoder::read(const format::WorkflowNode& stored) {
+  const StringId name = string(stored.name());
+
+  if (stored.kind_as_End() != nullptr) {
+    return {name, End{}};
+  }
+  if (const format::Kill* kill = stored.kind_as_Kill()) {
+    return {name, Kill{text(kill->message())}};
+  }
+  if (const format::ShellAction* shell = stored.kind_as_ShellAction()) {
+    return {name, read(*shell)};
+  }
+  if (const format::Unrunnable* unrunnable = stored.kind_as_Unrunnable()) {
+    return {name, Unrunnable{string(unrunnable->reason()), string(unrunnable->type()),
+                             each(unrunnable->settings()), copy(unrunnable->transitions())}};
+  }
+  damaged("workflow node");
+}
+
+ShellAction Decoder::read(const format::ShellAction& stored) {
+  return {.program = text(stored.program()),
+          .arguments = texts(stored.arguments()),
+          .environment = texts(stored.environment()),
+          .files = each(stored.files()),
+          .on_ok = stored.on_ok(),
+          .on_error = stored.on_error()};
+}
+
+Attachment Decoder::read(const format::Attachment& stored) const {
+  return {string(stored.name()), string(stored.content())};
+}
+
+}  // namespace pwc::plan

@@ -1,0 +1,162 @@
+#include "runtime/plan/decoder.h"
+#include "runtime/plan/envelope.h"
+#include "runtime/plan/plan_file.h"
+
+namespace pwc::plan {
+
+Plan decode_plan(std::string_view file) {
+  constexpr flatbuffers::uoffset_t max_table_depth = 64;
+  const std::string body = unseal(file);
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(body.data());
+
+  // Each table takes four bytes at least, unless it is shared.
+  const auto max_tables = static_cast<flatbuffers::uoffset_t>(body.size() / 4);
+  flatbuffers::Verifier verifier(bytes, body.size(), max_table_depth, max_tables);
+  if (!format::VerifyPlanBuffer(verifier)) {
+    throw PlanError("the plan is damaged: its body is malformed");
+  }
+  return Decoder(body.size()).decode(*format::GetPlan(bytes));
+}
+
+Plan Decoder::decode(const format::Plan& stored) {
+  plan_.zone = zone(*stored.zone());
+  plan_.dates = {within(stored.first_date(), -max_day, max_day, "date"),
+                 within(stored.last_date(), -max_day, max_day, "date")};
+  plan_.lag = within(stored.lag(), -max_instant, max_instant, "lag");
+  plan_.mounts = each(stored.mounts());
+  plan_.external_products = each(stored.external_products());
+  plan_.programs = each(stored.programs());
+  plan_.probes = each(stored.probes());
+  plan_.time_limits = each(stored.time_limits());
+
+  read_expressions(*stored.expressions());
+  each(stored.schedules(), [&](const auto* item) { return plan_.schedules.add(read(*item)); });
+  each(stored.jobs(), [&](const auto* item) { return plan_.jobs.add(read(*item)); });
+  return std::move(plan_);
+}
+
+Mount Decoder::read(const format::Mount& stored) {
+  return {read(*stored.prefix()), read(*stored.folder())};
+}
+
+NamedCommand Decoder::read(const format::NamedCommand& stored) {
+  NamedCommand command{read(*stored.name()), each(stored.words())};
+  if (command.words.empty()) {
+    damaged("command");
+  }
+  return command;
+}
+
+TimeLimit Decoder::read(const format::TimeLimit& stored) {
+  return {read(*stored.pattern()), within(stored.seconds(), 0, max_instant, "time limit")};
+}
+
+Schedule Decoder::read(const format::Schedule& stored) {
+  if (const format::Daily* daily = stored.kind_as_Daily()) {
+    constexpr std::int64_t max_word = max_day / DaySet::days_per_word;
+    const std::int64_t first_word = within(daily->first_word(), -max_word, max_word, "calendar");
+    std::vector<std::uint64_t> words = copy(daily->words());
+    within(first_word + std::ssize(words), -max_word, max_word, "calendar");
+
+    within(daily->time_of_day(), 0, 2 * seconds_per_day, "time of day");
+    within(daily->period(), 0, INT32_MAX, "period");
+    return Daily{DaySet(first_word, std::move(words)), daily->time_of_day(), daily->period()};
+  }
+
+  if (const format::Periodic* periodic = stored.kind_as_Periodic()) {
+    return Periodic{read(*periodic->recurrence()),
+                    within(periodic->end(), -max_instant, max_instant, "time")};
+  }
+
+  if (const format::Cron* cron = stored.kind_as_Cron()) {
+    return read(*cron);
+  }
+  damaged("schedule");
+}
+
+Cron Decoder::read(const format::Cron& stored) {
+  Cron cron{.minutes = stored.minutes(),
+            .hours = stored.hours(),
+            .months = stored.months(),
+            .days = stored.days(),
+            .moves_off_weekend = stored.moves_off_weekend(),
+            .weekdays = stored.weekdays(),
+            .week = stored.week(),
+            .offset = stored.offset(),
+            .start = within(stored.start(), -max_instant, max_instant, "time"),
+            .end = within(stored.end(), -max_instant, max_instant, "time")};
+
+  within(cron.offset, -seconds_per_day, seconds_per_day, "offset from UTC");
+  if (const auto days = stored.days_before_last()) {
+    cron.days_before_last = *days;
+  }
+  return cron;
+}
+
+Job Decoder::read(const format::Job& stored) {
+  Job job{.name = string(stored.name()),
+          .id = text(stored.id()),
+          .schedule = below<ScheduleId>(stored.schedule(), plan_.schedules.size(), "schedule"),
+          .needs = each(stored.needs()),
+          .products = each(stored.products()),
+          .file = string(stored.file()),
+          .line = stored.line()};
+
+  if (const format::Batch* batch = stored.work_as_Batch()) {
+    job.work = read(*batch);
+  } else if (const format::Action* action = stored.work_as_Action()) {
+    job.work = read(*action);
+  } else {
+    damaged("job");
+  }
+
+  if (std::holds_alternative<Batch>(job.work) !=
+      std::holds_alternative<Daily>(plan_.schedules[job.schedule])) {
+    damaged("schedule");
+  }
+  return job;
+}
+
+Batch Decoder::read(const format::Batch& stored) {
+  Batch batch{.is_composite = stored.is_composite(),
+              .steps = each(stored.steps()),
+              .priority = stored.priority(),
+              .state = up_to(Batch::State::Suspend, stored.state()),
+              .hooks = each(stored.hooks())};
+
+  if (!batch.is_composite && batch.steps.size() != 1) {
+    damaged("job");
+  }
+
+  if (const auto id = stored.start_after()) {
+    batch.start_after = number(*id);
+  }
+  if (const auto id = stored.exec_node()) {
+    batch.exec_node = text(*id);
+  }
+  if (const auto id = stored.exec_host()) {
+    batch.exec_host = text(*id);
+  }
+  return batch;
+}
+
+Step Decoder::read(const format::Step& stored) {
+  return {text(stored.id()), string(stored.type()), each(stored.commands())};
+}
+
+Hook Decoder::read(const format::Hook& stored) {
+  return {up_to(Hook::Kind::SlackNotification, stored.kind()), each(stored.properties())};
+}
+
+HookProperty Decoder::read(const format::HookProperty& stored) {
+  HookProperty property{string(stored.name()), up_to(HookProperty::Form::Json, stored.form()),
+                        each(stored.value())};
+
+  const bool is_single = property.value.size() == 1 && !property.value.front().span;
+  if (property.form != HookProperty::Form::Strings && !is_single) {
+    damaged("hook");
+  }
+  return property;
+}
+
+}  // namespace pwc::plan

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace pwc::plan {
+
+// A plan cannot be read, written or evaluated. The message says why.
+class PlanError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace pwc::plan
