@@ -13,3 +13,7 @@ endfunction()
 
 add_subdirectory(runtime)
 add_subdirectory(compiler)
+
+add_test(NAME golden
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/golden.py
+          --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

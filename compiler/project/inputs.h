@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "compiler/diagnostics/diagnostics.h"
 #include "compiler/project/settings.h"
 
 namespace pwc::project {
@@ -25,7 +26,15 @@ struct Inputs {
   std::vector<std::filesystem::path> search_folders;
 };
 
-// Every file below a folder, sorted, but for dot-folders and what the project excludes.
+// Whether a name ends in `.pbc`, `.xml` or `.properties`.
+bool is_source(const std::filesystem::path& path);
+
+// The paths are absolute and normal. Reports the folders that cannot be listed.
+Inputs find_inputs(const std::vector<std::filesystem::path>& paths, const Settings& settings,
+                   diagnostics::Diagnostics& out);
+
+// Every file below a folder, sorted, but for names that start with a dot and what the project
+// excludes. As in Patriot, links to folders are not followed.
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
                                                const Settings& settings);
 

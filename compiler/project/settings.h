@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "compiler/diagnostics/rule.h"
 #include "runtime/plan/action.h"
 #include "runtime/plan/plan.h"
 
@@ -22,7 +24,8 @@ struct SourceMapping {
   std::filesystem::path folder;
 };
 
-// Every path here is absolute and normal.
+// Every path here is absolute and normal, but for the mounts: like the paths in commands, those are
+// for the runtime to resolve.
 struct Settings {
   std::filesystem::path root;
 
@@ -45,6 +48,9 @@ struct Settings {
 
   // Files that declare PBC job types for every file of the project.
   std::vector<std::filesystem::path> job_types;
+
+  // `[lint]`: the severity of a rule, or nothing for a rule that is off.
+  std::map<const diagnostics::Rule*, std::optional<diagnostics::Severity>> levels;
 };
 
 }  // namespace pwc::project

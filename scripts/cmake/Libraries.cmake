@@ -36,5 +36,10 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
-find_package(tomlplusplus REQUIRED)
 pkg_check_modules(oniguruma REQUIRED QUIET IMPORTED_TARGET GLOBAL oniguruma)
+
+# Debian's toml++ has no archive, but its headers hold the whole library.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+add_library(static::toml INTERFACE IMPORTED GLOBAL)
+target_include_directories(static::toml INTERFACE ${TOML_INCLUDE_DIR})
+target_compile_definitions(static::toml INTERFACE TOML_ENABLE_FORMATTERS=0)

@@ -1,0 +1,21 @@
+pwc_program(pwc
+  SOURCES
+    arguments.cpp
+    build.cpp
+    check.cpp
+    compile.cpp
+    expand.cpp
+    main.cpp
+    output.cpp
+    report.cpp
+    run_json.cpp
+    run_text.cpp
+    run_view.cpp
+    selection.cpp
+  USES
+    pwc_ir
+    pwc_print
+    pwc_project
+    CLI11::CLI11
+    nlohmann_json::nlohmann_json)
+target_compile_definitions(pwc PRIVATE PWC_VERSION="${PROJECT_VERSION}")

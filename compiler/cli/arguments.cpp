@@ -1,0 +1,170 @@
+#include "compiler/cli/arguments.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/near_match.h"
+
+namespace pwc::cli {
+namespace {
+
+using Command = Exit (*)(const Options&);
+using Words = std::vector<std::string>;
+
+std::pair<std::string, std::string> split_assignment(const std::string& word) {
+  const std::size_t sign = word.find('=');
+  if (sign == 0 || sign == std::string::npos) {
+    throw CLI::ValidationError(fmt::format("`{}` is not of the form NAME=VALUE", word));
+  }
+  return {word.substr(0, sign), word.substr(sign + 1)};
+}
+
+class Parser {
+ public:
+  Parser() {
+    app_.set_version_flag("--version", "pwc " PWC_VERSION, "Print the version and exit");
+    app_.require_subcommand(0, 1);
+    app_.get_formatter()->column_width(28);
+
+    add_check();
+    add_build();
+    add_expand();
+
+    app_.footer(
+        "`pwc COMMAND --help` describes a command. `pwc-run` runs a plan.\n"
+        "Exit status: 0 fine, 1 errors in the input or jobs not succeeded, 2 wrong usage or\n"
+        "could not run.");
+  }
+
+  Exit run(int argc, char** argv) {
+    if (argc > 1 && argv[1][0] != '-') {
+      require_command(argv[1]);
+    }
+
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return Exit::Fine;
+    } catch (const CLI::ParseError& error) {
+      const std::vector<CLI::App*> chosen = app_.get_subcommands();
+      const std::string name = chosen.empty() ? "" : chosen.front()->get_name() + " ";
+      throw Failure(fmt::format("{}\nhelp: see `pwc {}--help`", error.what(), name));
+    }
+
+    if (command_ == nullptr) {
+      fmt::print(stderr, "{}", app_.help());
+      return Exit::CouldNotRun;
+    }
+    return command_(options_);
+  }
+
+ private:
+  void add_check() {
+    CLI::App& app = add_command("check", check, "Find the mistakes in the sources, on any date");
+    app.footer("Example: pwc check pipelines/");
+
+    add_paths(app, "Folders, or .pbc, .xml and .properties files");
+    add_format(app, {"text", "json"});
+    app.add_flag("--deny-warnings", options_.deny_warnings, "Exit with 1 on a warning too");
+    add_source_options(app);
+  }
+
+  void add_build() {
+    CLI::App& app = add_command("build", build, "Check the sources and compile them to a plan");
+    app.footer("Example: pwc build pipelines/    (writes pipelines.plan)");
+
+    add_paths(app, "Folders, or .pbc, .xml and .properties files");
+    app.add_option("-o,--output", options_.output, "The plan (default: the first PATH's name)")
+        ->option_text("OUT");
+    app.add_option("--target", "What to compile to")
+        ->check(CLI::IsMember(Words{"plan"}))
+        ->option_text("plan");
+    app.add_flag("--no-check", options_.no_check, "Skip the graph checks and the lints");
+    add_source_options(app);
+  }
+
+  void add_expand() {
+    CLI::App& app = add_command("expand", expand, "Print the runs of some dates");
+    app.footer("Example: pwc expand 2015-04-01,2015-04-03 pipelines/");
+
+    add_dates(app);
+    add_paths(app, "Sources, or one plan");
+    add_format(app, {"text", "jsonl"});
+    add_source_options(app);
+  }
+
+  CLI::App& add_command(const std::string& name, Command command, const std::string& summary) {
+    names_.push_back(name);
+    return *app_.add_subcommand(name, summary)->callback([this, command] { command_ = command; });
+  }
+
+  void add_dates(CLI::App& app) {
+    app.add_option("DATES", options_.dates, "YYYY-MM-DD, or FROM,TO with both ends included")
+        ->required()
+        ->option_text(" ");
+  }
+
+  void add_paths(CLI::App& app, const std::string& help) {
+    const auto keep = [this](const Words& paths) {
+      options_.sources.paths.assign(paths.begin(), paths.end());
+    };
+    app.add_option_function<Words>("PATH", keep, help)->required()->option_text("...");
+  }
+
+  void add_format(CLI::App& app, const Words& formats) {
+    const std::string help =
+        fmt::format("{} (default: {})", CLI::detail::join(formats, ", "), formats.front());
+    app.add_option("--format", options_.format, help)
+        ->check(CLI::IsMember(formats))
+        ->option_text("FORMAT");
+  }
+
+  void add_source_options(CLI::App& app) {
+    const auto define = [this](const std::string& word) {
+      const auto [key, value] = split_assignment(word);
+      options_.sources.properties[key] = value;
+    };
+    const auto map_source = [this](const std::string& word) {
+      const auto [prefix, folder] = split_assignment(word);
+      options_.sources.sources.push_back({prefix, folder});
+    };
+
+    app.add_option("-D", "Set an Oozie property, which is also ENV['KEY'] in PBC")
+        ->take_all()
+        ->each(define)
+        ->option_text("KEY=VALUE");
+    app.add_option("--source", "Find the files deployed under a URI prefix in a folder")
+        ->take_all()
+        ->each(map_source)
+        ->option_text("PREFIX=DIR");
+    app.add_option("--project", options_.sources.settings_file,
+                   "The project's settings (default: the nearest pwc.toml)")
+        ->option_text("FILE");
+  }
+
+  void require_command(const std::string& word) const {
+    if (std::ranges::find(names_, word) != names_.end()) {
+      return;
+    }
+
+    const std::optional<std::string> match = diagnostics::near_match(word, names_);
+    throw Failure(fmt::format(
+        "there is no command `{}`\nhelp: {}", word,
+        match ? fmt::format("did you mean `{}`?", *match) : "`pwc --help` lists the commands"));
+  }
+
+  CLI::App app_{"Compiles workflows, in PBC and Oozie XML, to a plan that holds for every date.",
+                "pwc"};
+  Words names_;
+  Options options_;
+  Command command_ = nullptr;
+};
+
+}  // namespace
+
+Exit dispatch(int argc, char** argv) {
+  return Parser().run(argc, argv);
+}
+
+}  // namespace pwc::cli

@@ -1,0 +1,25 @@
+#include "compiler/cli/commands.h"
+#include "compiler/cli/compile.h"
+#include "compiler/cli/output.h"
+#include "compiler/cli/report.h"
+#include "compiler/diagnostics/print/print.h"
+
+namespace pwc::cli {
+
+Exit check(const Options& options) {
+  const Compilation compilation = compile(options.sources, Checks::Run);
+
+  if (options.format == "json") {
+    write_data(diagnostics::to_json(compilation.findings, compilation.files));
+  } else if (compilation.findings.empty()) {
+    write_message("no findings in " + counted_jobs(compilation.program->plan()) + "\n");
+  } else {
+    report_findings(compilation);
+  }
+
+  const bool is_denied =
+      options.deny_warnings && compilation.count(diagnostics::Severity::Warning) > 0;
+  return compilation.has_errors() || is_denied ? Exit::BadInput : Exit::Fine;
+}
+
+}  // namespace pwc::cli

@@ -1,0 +1,38 @@
+// The commands of `pwc`, each in the file of its name.
+
+#pragma once
+
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+
+#include "compiler/project/project.h"
+
+namespace pwc::cli {
+
+enum class Exit { Fine = 0, BadInput = 1, CouldNotRun = 2 };
+
+// Ends the command with this message and `Exit::CouldNotRun`.
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// What the command line says. Each command reads its own part.
+struct Options {
+  project::Request sources;
+  std::string dates;
+
+  // Empty for the command's usual format.
+  std::string format;
+
+  std::filesystem::path output;
+  bool deny_warnings = false;
+  bool no_check = false;
+};
+
+Exit check(const Options& options);
+Exit build(const Options& options);
+Exit expand(const Options& options);
+
+}  // namespace pwc::cli

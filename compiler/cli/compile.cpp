@@ -1,0 +1,59 @@
+#include "compiler/cli/compile.h"
+
+#include <algorithm>
+
+#include "compiler/frontend/context.h"
+#include "compiler/project/levels.h"
+
+namespace pwc::cli {
+namespace {
+
+plan::Plan plan_without_jobs(const project::Settings& settings) {
+  plan::Plan plan;
+  plan.zone = settings.zone;
+  plan.dates = settings.dates;
+  plan.lag = settings.lag;
+  plan.mounts = settings.mounts;
+  plan.external_products = settings.external_products;
+  return plan;
+}
+
+void run_passes([[maybe_unused]] const frontend::Context& context, Checks checks) {
+  // The front ends.
+
+  if (checks == Checks::Run) {
+    // The graph checks.
+  }
+}
+
+}  // namespace
+
+std::size_t Compilation::count(diagnostics::Severity severity) const {
+  return std::ranges::count(findings, severity, &diagnostics::Diagnostic::severity);
+}
+
+Compilation compile(const project::Request& request, Checks checks) {
+  Compilation result;
+  diagnostics::Diagnostics found;
+
+  result.project = project::open(request, result.files, found);
+  const auto& [settings, inputs] = result.project;
+  result.program = std::make_unique<ir::Program>(plan_without_jobs(settings));
+
+  // Wrong settings would only lead to wrong findings.
+  if (!found.has_errors()) {
+    run_passes({settings, inputs, result.files, *result.program, found}, checks);
+  }
+
+  result.findings = found.sorted(result.files);
+  if (checks == Checks::Run) {
+    project::apply_levels(result.findings, settings);
+  } else {
+    std::erase_if(result.findings, [](const diagnostics::Diagnostic& finding) {
+      return finding.rule->kind == diagnostics::Kind::Lint;
+    });
+  }
+  return result;
+}
+
+}  // namespace pwc::cli

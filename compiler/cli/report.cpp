@@ -1,0 +1,40 @@
+#include "compiler/cli/report.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_join.h>
+
+#include "compiler/cli/output.h"
+#include "compiler/diagnostics/catalogue.h"
+#include "compiler/diagnostics/print/print.h"
+
+namespace pwc::cli {
+
+void report_findings(const Compilation& compilation) {
+  using diagnostics::Severity;
+
+  if (compilation.findings.empty()) {
+    return;
+  }
+
+  std::vector<std::string> counts;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    if (const std::size_t count = compilation.count(severity); count > 0) {
+      counts.push_back(counted(count, diagnostics::name_of(severity)));
+    }
+  }
+
+  write_message(
+      diagnostics::to_text(compilation.findings, compilation.files, messages_take_colour()));
+  write_message(absl::StrJoin(counts, ", ") + "\n");
+}
+
+std::string counted_jobs(const plan::Plan& plan) {
+  std::vector<bool> is_name(plan.expressions.strings.size());
+  for (const plan::Job& job : plan.jobs) {
+    is_name[plan::index_of(job.name)] = true;
+  }
+  return counted(std::ranges::count(is_name, true), "job");
+}
+
+}  // namespace pwc::cli

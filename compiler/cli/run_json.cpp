@@ -1,0 +1,102 @@
+#include <nlohmann/json.hpp>
+
+#include "compiler/cli/run_formats.h"
+
+namespace pwc::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json optional_text(const RunView& run, std::optional<plan::TextId> text) {
+  return text ? Json(run(*text)) : Json();
+}
+
+// Only `sh` has commands of its own. A declared type gives what it becomes.
+void add_commands(Json& object, const RunView& run, const plan::Step& step) {
+  object["commands"] = Json::array();
+  object[run(step.type) == "sh" ? "commands" : "becomes"] = run(step.commands);
+}
+
+Json hook_value(const RunView& run, const plan::HookProperty& property) {
+  const RunView::Strings values = run(property.value);
+  if (property.form == plan::HookProperty::Form::Strings || values.size() != 1) {
+    return values;
+  }
+  if (property.form == plan::HookProperty::Form::Json && Json::accept(values.front())) {
+    return Json::parse(values.front());
+  }
+  return values.front();
+}
+
+Json hook_list(const RunView& run, const plan::Batch& batch) {
+  Json hooks = Json::array();
+  for (const plan::Hook& hook : batch.hooks) {
+    Json& object = hooks.emplace_back();
+    object["kind"] = name_of(hook.kind);
+    for (const plan::HookProperty& property : hook.properties) {
+      object.emplace(run(property.name), hook_value(run, property));
+    }
+  }
+  return hooks;
+}
+
+void add_work(Json& row, const RunView& run, const plan::Batch& batch) {
+  row["type"] = "composite";
+  row["commands"] = Json::array();
+  row["steps"] = Json::array();
+
+  for (const plan::Step& step : batch.steps) {
+    if (batch.is_composite) {
+      Json& object = row["steps"].emplace_back();
+      object["id"] = run(step.id);
+      add_commands(object, run, step);
+    } else {
+      row["type"] = run(step.type);
+      add_commands(row, run, step);
+    }
+  }
+
+  row["requires"] = run.needs();
+  row["produces"] = run.products();
+  row["priority"] = batch.priority;
+  row["state"] = name_of(batch.state);
+  row["start_after"] =
+      batch.start_after ? Json(plan::format_wall_time(run(*batch.start_after))) : Json();
+  row["exec_node"] = optional_text(run, batch.exec_node);
+  row["exec_host"] = optional_text(run, batch.exec_host);
+  row["hooks"] = hook_list(run, batch);
+}
+
+Json event_table(const RunView& run, const std::vector<plan::Event>& events) {
+  Json table = Json::object();
+  for (const plan::Event& event : events) {
+    table[run(event.name)] = run.uris(event);
+  }
+  return table;
+}
+
+void add_work(Json& row, const RunView& run, const plan::Action& action) {
+  row["nominal_time"] = plan::format_instant(run.moment().time);
+  row["inputs"] = event_table(run, action.inputs);
+  row["waits_for"] = run.tested_paths(action);
+  row["outputs"] = event_table(run, action.outputs);
+  row["app_path"] = run(action.app_path);
+
+  Json& config = row["config"] = Json::object();
+  for (const auto& [name, value] : run.config(action)) {
+    config[name] = value;
+  }
+}
+
+}  // namespace
+
+std::string run_to_json(const RunView& run) {
+  Json row;
+  row["id"] = run(run.job().id);
+  row["date"] = plan::format_date(run.moment().day);
+  std::visit([&](const auto& work) { add_work(row, run, work); }, run.job().work);
+
+  return row.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace pwc::cli

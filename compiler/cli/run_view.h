@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "runtime/plan/evaluate.h"
+#include "runtime/plan/plan.h"
+
+namespace pwc::cli {
+
+// A job template as one of its runs sees it.
+class RunView {
+ public:
+  using Strings = std::vector<std::string>;
+
+  RunView(const plan::Plan& plan, const plan::Run& run)
+      : expressions_(plan.expressions), job_(plan.jobs[run.job]), moment_(run.moment) {}
+
+  const plan::Job& job() const { return job_; }
+
+  const plan::Moment& moment() const { return moment_; }
+
+  const std::string& operator()(plan::StringId id) const { return expressions_.strings[id]; }
+
+  std::string operator()(plan::TextId id) const { return plan::render(expressions_, id, moment_); }
+
+  Strings operator()(const plan::List& list) const {
+    return plan::render(expressions_, list, moment_);
+  }
+
+  std::int64_t operator()(plan::NumberId id) const {
+    return plan::evaluate(expressions_, id, moment_);
+  }
+
+  // In Oozie's order. `latest` and `future`, which only a run can resolve, stand as written.
+  Strings uris(const plan::Event& event) const;
+
+  // As the workflow gets them: Oozie drops a property whose value is empty.
+  std::vector<std::pair<std::string, std::string>> config(const plan::Action& action) const;
+
+  // These are sorted, and hold each name once.
+  Strings needs() const;
+  Strings products() const;
+  Strings tested_paths(const plan::Action& action) const;
+
+ private:
+  const plan::Expressions& expressions_;
+  const plan::Job& job_;
+  plan::Moment moment_;
+};
+
+// As PBC spells them.
+std::string_view name_of(plan::Batch::State state);
+std::string_view name_of(plan::Hook::Kind kind);
+
+}  // namespace pwc::cli

@@ -1,0 +1,69 @@
+#include "compiler/cli/selection.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/cli/commands.h"
+#include "compiler/cli/compile.h"
+#include "compiler/cli/output.h"
+#include "compiler/cli/report.h"
+#include "runtime/plan/plan_file.h"
+
+namespace pwc::cli {
+namespace {
+
+bool names_plan(const project::Request& request) {
+  std::error_code ignored;
+  const std::filesystem::path& first = request.paths.front();
+  return request.paths.size() == 1 && !project::is_source(first) &&
+         std::filesystem::is_regular_file(first, ignored);
+}
+
+}  // namespace
+
+plan::DateRange parse_dates_argument(const std::string& text) {
+  const std::optional<plan::DateRange> dates = plan::parse_dates(text);
+  if (!dates) {
+    throw Failure(fmt::format("`{}` is not a date: write YYYY-MM-DD, or FROM,TO", text));
+  }
+
+  if (dates->size() == 0) {
+    write_message(fmt::format("pwc: `{}` ends before it starts, so it has no runs\n", text));
+  }
+  return *dates;
+}
+
+void require_compiled(const plan::Plan& plan, plan::DateRange dates) {
+  const bool has_batch = std::ranges::any_of(plan.jobs, [](const plan::Job& job) {
+    return std::holds_alternative<plan::Batch>(job.work);
+  });
+  if (!has_batch || dates.size() == 0) {
+    return;
+  }
+
+  for (const plan::Day day : {dates.first, dates.last}) {
+    if (!plan.dates.contains(day)) {
+      throw Failure(
+          fmt::format("{} is outside the project's date range, {} to {}\n"
+                      "help: set `first` and `last` under `[dates]` in pwc.toml",
+                      plan::format_date(day), plan::format_date(plan.dates.first),
+                      plan::format_date(plan.dates.last)));
+    }
+  }
+}
+
+std::optional<plan::Plan> load_plan(const project::Request& request) {
+  if (!names_plan(request)) {
+    const Compilation compilation = compile(request, Checks::Skip);
+    report_findings(compilation);
+    return compilation.has_errors() ? std::nullopt : std::optional(compilation.program->plan());
+  }
+
+  if (!request.properties.empty() || !request.sources.empty() || !request.settings_file.empty()) {
+    throw Failure("-D, --source and --project apply to sources, and a plan is compiled already");
+  }
+  throw Failure("there is no plan reader");  // READ_PLAN
+}
+
+}  // namespace pwc::cli

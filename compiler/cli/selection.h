@@ -1,0 +1,22 @@
+// What `DATES PATH...|PLAN` stands for.
+
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compiler/project/project.h"
+#include "runtime/plan/plan.h"
+
+namespace pwc::cli {
+
+// Throws Failure.
+plan::DateRange parse_dates_argument(const std::string& text);
+
+// Throws Failure if the plan has PBC jobs and they were not compiled for these dates.
+void require_compiled(const plan::Plan& plan, plan::DateRange dates);
+
+// Reads one plan, or compiles sources without the graph checks. Says why if it gives nothing.
+std::optional<plan::Plan> load_plan(const project::Request& request);
+
+}  // namespace pwc::cli

@@ -1,0 +1,53 @@
+#include <nlohmann/json.hpp>
+
+#include "compiler/diagnostics/catalogue.h"
+#include "compiler/diagnostics/print/place.h"
+#include "compiler/diagnostics/print/print.h"
+
+namespace pwc::diagnostics {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void add_message(Json& object, const std::string& message, source::Span span,
+                 const source::Files& files) {
+  object["message"] = message;
+  object["file"] = nullptr;
+  object["line"] = nullptr;
+  object["column"] = nullptr;
+
+  if (span.has_place()) {
+    const Place place = place_of(span, files);
+    object["file"] = place.path;
+    object["line"] = place.begin.line;
+    object["column"] = place.begin.column;
+  }
+}
+
+Json finding_object(const Diagnostic& found, const source::Files& files) {
+  Json object;
+  object["rule"] = found.rule->name;
+  object["severity"] = name_of(found.severity);
+  add_message(object, found.message, found.span, files);
+
+  Json& notes = object["notes"] = Json::array();
+  if (!found.caret_label.empty()) {
+    add_message(notes.emplace_back(), found.caret_label, found.span, files);
+  }
+  for (const Note& note : found.notes) {
+    add_message(notes.emplace_back(), note.message, note.span, files);
+  }
+  return object;
+}
+
+}  // namespace
+
+std::string to_json(Findings findings, const source::Files& files) {
+  Json list = Json::array();
+  for (const Diagnostic& found : findings) {
+    list.push_back(finding_object(found, files));
+  }
+  return list.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace pwc::diagnostics

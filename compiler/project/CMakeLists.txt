@@ -1,0 +1,10 @@
+pwc_library(pwc_project
+  SOURCES
+    inputs.cpp
+    levels.cpp
+    project.cpp
+    setting.cpp
+    settings_file.cpp
+    toml.cpp
+  USES pwc_diagnostics pwc_plan)
+target_link_libraries(pwc_project PRIVATE static::toml)

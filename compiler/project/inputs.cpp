@@ -1,0 +1,131 @@
+#include "compiler/project/inputs.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include "compiler/diagnostics/rules/common.h"
+
+namespace pwc::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool matches_pattern(const std::string& pattern, const std::string& text) {
+  return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+}
+
+// A pattern without a slash stands for a name at any depth, and any other for a path from the root.
+bool is_excluded(const fs::path& path, const Settings& settings) {
+  return std::ranges::any_of(settings.exclude, [&](const std::string& pattern) {
+    if (pattern.find('/') == std::string::npos) {
+      return matches_pattern(pattern, path.filename());
+    }
+
+    const std::string relative = path.lexically_relative(settings.root);
+    return matches_pattern(pattern, relative) || matches_pattern(pattern, "/" + relative);
+  });
+}
+
+struct Listing {
+  std::vector<fs::path> files;
+  std::vector<std::pair<fs::path, std::error_code>> failures;
+};
+
+Listing list_below(const fs::path& top, const Settings& settings) {
+  Listing listing;
+  std::vector<fs::path> folders{top};
+
+  while (!folders.empty()) {
+    const fs::path folder = std::move(folders.back());
+    folders.pop_back();
+
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+      const fs::path& path = entry->path();
+      if (path.filename().native().starts_with('.') || is_excluded(path, settings)) {
+        continue;
+      }
+
+      // What cannot be examined counts as a file, so that reading it says why.
+      std::error_code ignored;
+      if (!entry->is_directory(ignored)) {
+        listing.files.push_back(path);
+      } else if (!entry->is_symlink(ignored)) {
+        folders.push_back(path);
+      }
+    }
+
+    if (error) {
+      listing.failures.emplace_back(folder, error);
+    }
+  }
+  return listing;
+}
+
+void add_folder(const fs::path& folder, const Settings& settings, Inputs& inputs,
+                diagnostics::Diagnostics& out) {
+  Listing listing = list_below(folder, settings);
+
+  for (fs::path& file : listing.files) {
+    if (is_source(file)) {
+      inputs.files.push_back({std::move(file)});
+    }
+  }
+
+  for (const auto& [path, error] : listing.failures) {
+    out.report(diagnostics::rules::unreadable_file, {},
+               fmt::format("cannot list the folder `{}`: {}",
+                           path.lexically_proximate(fs::current_path()).string(), error.message()));
+  }
+}
+
+// A file that is both named and found counts as named.
+void sort_and_merge(std::vector<Input>& files) {
+  std::ranges::sort(files, [](const Input& left, const Input& right) {
+    const int order = left.path.native().compare(right.path.native());
+    return order != 0 ? order < 0 : left.is_named && !right.is_named;
+  });
+
+  const auto repeats = std::ranges::unique(files, {}, &Input::path);
+  files.erase(repeats.begin(), repeats.end());
+}
+
+}  // namespace
+
+bool is_source(const fs::path& path) {
+  const std::string& name = path.native();
+  return name.ends_with(".pbc") || name.ends_with(".xml") || name.ends_with(".properties");
+}
+
+Inputs find_inputs(const std::vector<fs::path>& paths, const Settings& settings,
+                   diagnostics::Diagnostics& out) {
+  Inputs inputs{.search_folders = {settings.root}};
+
+  for (const fs::path& path : paths) {
+    const bool is_folder = fs::is_directory(path);
+    if (is_folder) {
+      add_folder(path, settings, inputs, out);
+    } else {
+      inputs.files.push_back({path, true});
+    }
+
+    const fs::path folder = is_folder ? path : path.parent_path();
+    if (std::ranges::find(inputs.search_folders, folder) == inputs.search_folders.end()) {
+      inputs.search_folders.push_back(folder);
+    }
+  }
+
+  sort_and_merge(inputs.files);
+  return inputs;
+}
+
+std::vector<fs::path> files_below(const fs::path& folder, const Settings& settings) {
+  std::vector<fs::path> files = list_below(folder, settings).files;
+  std::ranges::sort(files, {}, &fs::path::native);
+  return files;
+}
+
+}  // namespace pwc::project

@@ -1,0 +1,88 @@
+#include "compiler/project/project.h"
+
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "compiler/project/settings_file.h"
+
+namespace pwc::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path existing_path(const fs::path& typed) {
+  std::error_code error;
+  if (!fs::exists(fs::status(typed, error))) {
+    throw RequestError(fmt::format("cannot open `{}`: {}", typed.string(), error.message()));
+  }
+  return normal_path(typed);
+}
+
+fs::path source_path(const fs::path& typed) {
+  fs::path path = existing_path(typed);
+  if (!fs::is_directory(path) && !is_source(path)) {
+    throw RequestError(
+        fmt::format("`{}` is not a folder, or a .pbc, .xml or .properties file", typed.string()));
+  }
+  return path;
+}
+
+std::optional<fs::path> nearest_settings_file(const fs::path& start) {
+  for (fs::path folder = start;; folder = folder.parent_path()) {
+    fs::path candidate = folder / "pwc.toml";
+
+    std::error_code ignored;
+    if (fs::exists(fs::symlink_status(candidate, ignored))) {
+      return candidate;
+    }
+    if (!folder.has_relative_path()) {
+      return std::nullopt;
+    }
+  }
+}
+
+void overlay(Settings& settings, const Request& request) {
+  for (const auto& [key, value] : request.properties) {
+    settings.properties[key] = value;
+  }
+
+  for (const SourceMapping& mapping : request.sources) {
+    std::erase_if(settings.sources,
+                  [&](const SourceMapping& known) { return known.prefix == mapping.prefix; });
+    settings.sources.push_back({mapping.prefix, existing_path(mapping.folder)});
+  }
+}
+
+}  // namespace
+
+Project open(const Request& request, source::Files& files, diagnostics::Diagnostics& out) {
+  std::vector<fs::path> paths;
+  paths.reserve(request.paths.size());
+  for (const fs::path& typed : request.paths) {
+    paths.push_back(source_path(typed));
+  }
+
+  const std::optional<fs::path> settings_file = request.settings_file.empty()
+                                                    ? nearest_settings_file(paths.front())
+                                                    : existing_path(request.settings_file);
+
+  Settings settings;
+  if (settings_file) {
+    settings.root = settings_file->parent_path();
+    read_settings(*settings_file, settings, files, out);
+  } else {
+    settings.root = fs::is_directory(paths.front()) ? paths.front() : fs::current_path();
+  }
+  overlay(settings, request);
+
+  Inputs inputs = find_inputs(paths, settings, out);
+  return {std::move(settings), std::move(inputs)};
+}
+
+fs::path normal_path(const fs::path& path) {
+  const fs::path normal = fs::absolute(path).lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
+}  // namespace pwc::project

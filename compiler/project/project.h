@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "compiler/diagnostics/diagnostics.h"
+#include "compiler/project/inputs.h"
+#include "compiler/project/settings.h"
+#include "compiler/source/files.h"
+
+namespace pwc::project {
+
+// What the command line says about the sources. Paths are as they were typed.
+struct Request {
+  // At least one.
+  std::vector<std::filesystem::path> paths;
+
+  // Empty for the nearest `pwc.toml`.
+  std::filesystem::path settings_file;
+
+  std::map<std::string, std::string> properties;
+  std::vector<SourceMapping> sources;
+};
+
+// A request names something that is not there, or is not what it should be.
+class RequestError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Project {
+  Settings settings;
+  Inputs inputs;
+};
+
+// Finds the root, reads its `pwc.toml` and lists the sources. Throws RequestError.
+Project open(const Request& request, source::Files& files, diagnostics::Diagnostics& out);
+
+// Absolute and normal, with no slash at the end.
+std::filesystem::path normal_path(const std::filesystem::path& path);
+
+}  // namespace pwc::project

@@ -1,0 +1,121 @@
+#include "compiler/project/setting.h"
+
+#include <algorithm>
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_join.h>
+#include <absl/time/time.h>
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/project.h"
+
+namespace pwc::project {
+namespace {
+
+using Type = TomlValue::Type;
+
+constexpr std::int64_t max_duration_days = 3660;
+
+// Abseil's durations, which have no unit longer than the hour, after an optional count of days.
+std::optional<std::int64_t> parse_duration(std::string text) {
+  std::uint32_t days = 0;
+  if (const std::size_t unit = text.find('d'); unit != std::string::npos) {
+    if (!absl::SimpleAtoi(text.substr(0, unit), &days)) {
+      return std::nullopt;
+    }
+    text = unit + 1 == text.size() ? "0" : text.substr(unit + 1);
+  }
+
+  absl::Duration duration;
+  if (!absl::ParseDuration(text, &duration) || duration < absl::ZeroDuration()) {
+    return std::nullopt;
+  }
+
+  duration += absl::Hours(24) * days;
+  if (duration > absl::Hours(24) * max_duration_days) {
+    return std::nullopt;
+  }
+  return absl::ToInt64Seconds(duration);
+}
+
+}  // namespace
+
+std::optional<std::string> Setting::string() const {
+  if (value_->type != Type::String) {
+    return refuse("a string");
+  }
+  return value_->text;
+}
+
+std::optional<std::int64_t> Setting::integer(std::int64_t least, std::int64_t most) const {
+  if (value_->type != Type::Integer || value_->integer < least || value_->integer > most) {
+    return refuse(fmt::format("a whole number from {} to {}", least, most));
+  }
+  return value_->integer;
+}
+
+std::optional<plan::Day> Setting::date() const {
+  const std::optional<plan::Day> day = plan::parse_date(value_->text);
+  return day ? day : refuse("a date such as 2015-04-01");
+}
+
+std::optional<std::int64_t> Setting::duration() const {
+  const std::optional<std::int64_t> seconds = parse_duration(value_->text);
+  return seconds ? seconds : refuse(R"(a duration such as "1d", "1d6h" or "90m", up to ten years)");
+}
+
+std::optional<std::string> Setting::text() const {
+  if (value_->type == Type::List || value_->type == Type::Table) {
+    return refuse("a single value");
+  }
+  return value_->text;
+}
+
+std::optional<std::size_t> Setting::one_of(const std::vector<std::string>& words) const {
+  const auto word = std::ranges::find(words, value_->text);
+  if (word == words.end()) {
+    return refuse(fmt::format(R"(one of "{}")", absl::StrJoin(words, R"(", ")")));
+  }
+  return word - words.begin();
+}
+
+std::vector<Setting> Setting::list() const {
+  if (value_->type != Type::List) {
+    refuse(R"(a list, such as ["a", "b"])");
+    return {};
+  }
+
+  std::vector<Setting> items;
+  for (const TomlValue& item : value_->members) {
+    items.emplace_back(item, fmt::format("{}[{}]", name_, items.size()), *out_);
+  }
+  return items;
+}
+
+std::vector<Setting> Setting::table() const {
+  if (!is_table()) {
+    refuse(fmt::format("a table, under the line `[{}]`", name_));
+    return {};
+  }
+
+  std::vector<Setting> members;
+  for (const TomlValue& member : value_->members) {
+    members.emplace_back(member, name_.empty() ? member.key : name_ + "." + member.key, *out_);
+  }
+  return members;
+}
+
+diagnostics::Diagnostic& Setting::report(std::string message) const {
+  return out_->report(diagnostics::rules::bad_setting, value_->span, std::move(message));
+}
+
+diagnostics::Diagnostic& Setting::report_key(std::string message) const {
+  return out_->report(diagnostics::rules::bad_setting, value_->key_span, std::move(message));
+}
+
+std::nullopt_t Setting::refuse(std::string_view expected) const {
+  report(fmt::format("`{}` must be {}", name_, expected));
+  return std::nullopt;
+}
+
+}  // namespace pwc::project

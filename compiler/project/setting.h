@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/diagnostics/diagnostics.h"
+#include "compiler/project/toml.h"
+#include "runtime/plan/civil.h"
+
+namespace pwc::project {
+
+// One value of `pwc.toml`. Asked for what it is not, it reports that and gives nothing.
+class Setting {
+ public:
+  // `name` is the dotted key.
+  Setting(const TomlValue& value, std::string name, diagnostics::Diagnostics& out)
+      : value_(&value), name_(std::move(name)), out_(&out) {}
+
+  const std::string& key() const { return value_->key; }
+
+  bool is_table() const { return value_->type == TomlValue::Type::Table; }
+
+  std::optional<std::string> string() const;
+  std::optional<std::int64_t> integer(std::int64_t least, std::int64_t most) const;
+  std::optional<plan::Day> date() const;
+
+  // Seconds, from a string such as "1d6h".
+  std::optional<std::int64_t> duration() const;
+
+  // A string, or any other single value as it is written.
+  std::optional<std::string> text() const;
+
+  // The position of the value among `words`.
+  std::optional<std::size_t> one_of(const std::vector<std::string>& words) const;
+
+  std::vector<Setting> list() const;
+  std::vector<Setting> table() const;
+
+  diagnostics::Diagnostic& report(std::string message) const;
+  diagnostics::Diagnostic& report_key(std::string message) const;
+
+ private:
+  std::nullopt_t refuse(std::string_view expected) const;
+
+  const TomlValue* value_;
+  std::string name_;
+  diagnostics::Diagnostics* out_;
+};
+
+}  // namespace pwc::project

@@ -1,0 +1,238 @@
+#include "compiler/project/settings_file.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include <absl/strings/str_join.h>
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/catalogue.h"
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/project/project.h"
+#include "compiler/project/setting.h"
+
+namespace pwc::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The compiler's work and memory grow with the date range.
+constexpr std::int64_t max_years = 200;
+
+struct Key {
+  std::string_view name;
+  void (*read)(const Setting&, Settings&);
+};
+
+void report_unknown_key(const Setting& member, std::span<const Key> keys) {
+  std::vector<std::string> names;
+  for (const Key& key : keys) {
+    names.emplace_back(key.name);
+  }
+
+  auto& finding = member.report_key(fmt::format("unknown key `{}`", member.key()));
+  if (const auto match = diagnostics::near_match(member.key(), names)) {
+    finding.help(fmt::format("did you mean `{}`?", *match));
+  } else {
+    finding.help(fmt::format("the keys here are {}", absl::StrJoin(names, ", ")));
+  }
+}
+
+void read_keys(const Setting& table, std::span<const Key> keys, Settings& settings) {
+  for (const Setting& member : table.table()) {
+    const auto key = std::ranges::find(keys, member.key(), &Key::name);
+    if (key == keys.end()) {
+      report_unknown_key(member, keys);
+    } else {
+      key->read(member, settings);
+    }
+  }
+}
+
+void read_zone(const Setting& setting, Settings& settings) {
+  const std::optional<std::string> name = setting.string();
+  if (!name) {
+    return;
+  }
+
+  if (const std::optional<plan::Zone> zone = plan::Zone::find(*name)) {
+    settings.zone = *zone;
+  } else {
+    setting.report(fmt::format("unknown time zone `{}`", *name))
+        .help("use a name from the tz database, such as `Asia/Tokyo` or `UTC`");
+  }
+}
+
+void read_lag(const Setting& setting, Settings& settings) {
+  settings.lag = setting.duration().value_or(settings.lag);
+}
+
+void read_first_date(const Setting& setting, Settings& settings) {
+  settings.dates.first = setting.date().value_or(settings.dates.first);
+}
+
+void read_last_date(const Setting& setting, Settings& settings) {
+  settings.dates.last = setting.date().value_or(settings.dates.last);
+}
+
+void read_dates(const Setting& setting, Settings& settings) {
+  constexpr std::array keys{Key{"first", read_first_date}, Key{"last", read_last_date}};
+  read_keys(setting, keys, settings);
+
+  const auto [first, last] = settings.dates;
+  const std::string range = plan::format_date(first) + " to " + plan::format_date(last);
+  if (last < first) {
+    setting.report_key(fmt::format("the date range, {}, ends before it starts", range));
+  } else if (last >= plan::add_months(first, max_years * 12)) {
+    setting.report_key(fmt::format("the date range, {}, is over {} years long", range, max_years));
+  }
+}
+
+void read_exclude(const Setting& setting, Settings& settings) {
+  for (const Setting& item : setting.list()) {
+    if (const std::optional<std::string> pattern = item.string()) {
+      // `./old/` is `old` at the root alone.
+      const fs::path path = pattern->starts_with("./") ? pattern->substr(1) : *pattern;
+      settings.exclude.push_back(path.has_filename() ? path : path.parent_path());
+    }
+  }
+}
+
+void read_external_products(const Setting& setting, Settings& settings) {
+  for (const Setting& item : setting.list()) {
+    if (const std::optional<std::string> pattern = item.string()) {
+      settings.external_products.push_back(*pattern);
+    }
+  }
+}
+
+std::optional<fs::path> read_path(const Setting& setting, const Settings& settings,
+                                  fs::file_type type) {
+  const std::optional<std::string> written = setting.string();
+  if (!written) {
+    return std::nullopt;
+  }
+
+  fs::path path = normal_path(settings.root / *written);
+  std::error_code ignored;
+  if (fs::status(path, ignored).type() != type) {
+    const std::string_view kind = type == fs::file_type::directory ? "folder" : "file";
+    setting.report(fmt::format("there is no {} `{}`", kind, *written))
+        .note("a path here is relative to the folder of this file");
+    return std::nullopt;
+  }
+  return path;
+}
+
+void read_job_types(const Setting& setting, Settings& settings) {
+  for (const Setting& item : setting.list()) {
+    if (const auto file = read_path(item, settings, fs::file_type::regular)) {
+      settings.job_types.push_back(*file);
+    }
+  }
+}
+
+void read_sources(const Setting& setting, Settings& settings) {
+  for (const Setting& member : setting.table()) {
+    if (const auto folder = read_path(member, settings, fs::file_type::directory)) {
+      settings.sources.push_back({member.key(), *folder});
+    }
+  }
+}
+
+void read_mounts(const Setting& setting, Settings& settings) {
+  for (const Setting& member : setting.table()) {
+    if (const std::optional<std::string> folder = member.string()) {
+      settings.mounts.push_back({member.key(), *folder});
+    }
+  }
+}
+
+// TOML reads `user.name = "etl"` as a table within a table.
+void read_properties(const Setting& setting, Settings& settings) {
+  std::vector<std::pair<std::string, Setting>> tables{{"", setting}};
+
+  while (!tables.empty()) {
+    const auto [prefix, table] = std::move(tables.back());
+    tables.pop_back();
+
+    for (const Setting& member : table.table()) {
+      const std::string name = prefix + member.key();
+      if (member.is_table()) {
+        tables.emplace_back(name + ".", member);
+      } else if (!settings.properties.emplace(name, member.text().value_or("")).second) {
+        member.report_key(fmt::format("the property `{}` is set twice", name));
+      }
+    }
+  }
+}
+
+template <std::int64_t plan::Controls::*Control>
+void read_control(const Setting& setting, Settings& settings) {
+  settings.controls.*Control = setting.integer(-1, INT32_MAX).value_or(settings.controls.*Control);
+}
+
+void read_execution(const Setting& setting, Settings& settings) {
+  if (const auto index = setting.one_of({"FIFO", "LIFO", "LAST_ONLY", "NONE"})) {
+    settings.controls.execution = static_cast<plan::Controls::Execution>(*index);
+  }
+}
+
+void read_controls(const Setting& setting, Settings& settings) {
+  constexpr std::array keys{
+      Key{"timeout", read_control<&plan::Controls::timeout>},
+      Key{"concurrency", read_control<&plan::Controls::concurrency>},
+      Key{"execution", read_execution},
+      Key{"throttle", read_control<&plan::Controls::throttle>},
+  };
+  read_keys(setting, keys, settings);
+}
+
+void read_level(const Setting& setting, Settings& settings) {
+  using diagnostics::Severity;
+  constexpr std::array<std::optional<Severity>, 4> levels{std::nullopt, Severity::Note,
+                                                          Severity::Warning, Severity::Error};
+
+  const diagnostics::Rule* rule = diagnostics::find_rule(setting.key());
+  if (rule == nullptr) {
+    setting.report_key(fmt::format("there is no rule `{}`", setting.key()))
+        .help(diagnostics::help_for_unknown_rule(setting.key()));
+  } else if (rule->kind == diagnostics::Kind::Refusal) {
+    setting.report_key(fmt::format("the level of `{}` cannot be changed", rule->name))
+        .note("sources that break this rule cannot be compiled");
+  } else if (const auto index = setting.one_of({"off", "note", "warning", "error"})) {
+    settings.levels[rule] = levels[*index];
+  }
+}
+
+void read_lint(const Setting& setting, Settings& settings) {
+  for (const Setting& member : setting.table()) {
+    read_level(member, settings);
+  }
+}
+
+constexpr std::array top_level_keys{
+    Key{"zone", read_zone},
+    Key{"lag", read_lag},
+    Key{"dates", read_dates},
+    Key{"exclude", read_exclude},
+    Key{"external_products", read_external_products},
+    Key{"job_types", read_job_types},
+    Key{"properties", read_properties},
+    Key{"sources", read_sources},
+    Key{"mounts", read_mounts},
+    Key{"controls", read_controls},
+    Key{"lint", read_lint},
+};
+
+}  // namespace
+
+void read_settings(const fs::path& path, Settings& settings, source::Files& files,
+                   diagnostics::Diagnostics& out) {
+  if (const std::optional<TomlValue> document = parse_toml(files, files.load(path), out)) {
+    read_keys(Setting(*document, "", out), top_level_keys, settings);
+  }
+}
+
+}  // namespace pwc::project
