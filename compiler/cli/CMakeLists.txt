@@ -13,6 +13,7 @@ pwc_program(pwc
     run_view.cpp
     selection.cpp
   USES
+    pwc_backend_plan
     pwc_ir
     pwc_print
     pwc_project

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "compiler/backend/plan/plan_writer.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/compile.h"
 #include "compiler/cli/output.h"
@@ -35,7 +36,7 @@ Exit build(const Options& options) {
   }
 
   const plan::Plan& plan = compilation.program->plan();
-  throw Failure("there is no plan writer");  // WRITE_PLAN
+  backend::write_plan(plan, output);
 
   write_message(fmt::format("wrote {}: {}, {} to {}, time zone {}\n", output.string(),
                             counted_jobs(plan), plan::format_date(plan.dates.first),

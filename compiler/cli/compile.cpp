@@ -15,6 +15,9 @@ plan::Plan plan_without_jobs(const project::Settings& settings) {
   plan.lag = settings.lag;
   plan.mounts = settings.mounts;
   plan.external_products = settings.external_products;
+  plan.programs = settings.programs;
+  plan.probes = settings.probes;
+  plan.time_limits = settings.time_limits;
   return plan;
 }
 

@@ -63,7 +63,7 @@ std::optional<plan::Plan> load_plan(const project::Request& request) {
   if (!request.properties.empty() || !request.sources.empty() || !request.settings_file.empty()) {
     throw Failure("-D, --source and --project apply to sources, and a plan is compiled already");
   }
-  throw Failure("there is no plan reader");  // READ_PLAN
+  return plan::read_plan(request.paths.front());
 }
 
 }  // namespace pwc::cli

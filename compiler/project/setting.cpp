@@ -79,6 +79,22 @@ std::optional<std::size_t> Setting::one_of(const std::vector<std::string>& words
   return word - words.begin();
 }
 
+std::vector<std::string> Setting::command() const {
+  if (value_->type == Type::String && !value_->text.empty()) {
+    return {value_->text};
+  }
+  if (value_->type != Type::List || value_->members.empty()) {
+    refuse(R"(a program, or a list such as ["program", "argument"])");
+    return {};
+  }
+
+  std::vector<std::string> words;
+  for (const Setting& word : list()) {
+    words.push_back(word.string().value_or(""));
+  }
+  return words;
+}
+
 std::vector<Setting> Setting::list() const {
   if (value_->type != Type::List) {
     refuse(R"(a list, such as ["a", "b"])");

@@ -36,6 +36,9 @@ class Setting {
   // The position of the value among `words`.
   std::optional<std::size_t> one_of(const std::vector<std::string>& words) const;
 
+  // A program alone, or a list of a program and its first arguments.
+  std::vector<std::string> command() const;
+
   std::vector<Setting> list() const;
   std::vector<Setting> table() const;
 

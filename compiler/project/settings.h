@@ -39,6 +39,9 @@ struct Settings {
   std::vector<SourceMapping> sources;
   std::vector<plan::Mount> mounts;
   std::vector<std::string> external_products;
+  std::vector<plan::NamedCommand> programs;
+  std::vector<plan::NamedCommand> probes;
+  std::vector<plan::TimeLimit> time_limits;
 
   // For coordinators that leave a control out.
   plan::Controls controls;

@@ -149,6 +149,29 @@ void read_mounts(const Setting& setting, Settings& settings) {
   }
 }
 
+void read_program(const Setting& setting, Settings& settings) {
+  settings.programs.push_back({setting.key(), setting.command()});
+}
+
+void read_programs(const Setting& setting, Settings& settings) {
+  constexpr std::array keys{Key{"aws", read_program}, Key{"curl", read_program},
+                            Key{"gcloud", read_program}, Key{"hdfs", read_program},
+                            Key{"sendmail", read_program}};
+  read_keys(setting, keys, settings);
+}
+
+void read_probes(const Setting& setting, Settings& settings) {
+  for (const Setting& member : setting.table()) {
+    settings.probes.push_back({member.key(), member.command()});
+  }
+}
+
+void read_time_limits(const Setting& setting, Settings& settings) {
+  for (const Setting& member : setting.table()) {
+    settings.time_limits.push_back({member.key(), member.duration().value_or(0)});
+  }
+}
+
 // TOML reads `user.name = "etl"` as a table within a table.
 void read_properties(const Setting& setting, Settings& settings) {
   std::vector<std::pair<std::string, Setting>> tables{{"", setting}};
@@ -222,6 +245,9 @@ constexpr std::array top_level_keys{
     Key{"properties", read_properties},
     Key{"sources", read_sources},
     Key{"mounts", read_mounts},
+    Key{"programs", read_programs},
+    Key{"probes", read_probes},
+    Key{"time_limits", read_time_limits},
     Key{"controls", read_controls},
     Key{"lint", read_lint},
 };
