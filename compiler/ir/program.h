@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "compiler/ir/algebra.h"
@@ -12,6 +13,15 @@
 #include "runtime/plan/plan.h"
 
 namespace pwc::ir {
+
+// The dataset that a coordinator's need or product is an instance of.
+struct DatasetOrigin {
+  std::string name;
+  std::string done_flag;
+
+  // Its `<done-flag>`, or the `<dataset>` when it has none.
+  source::Span done_flag_place;
+};
 
 struct Origin {
   // Where the job is declared, and where it gets its name.
@@ -24,6 +34,13 @@ struct Origin {
   // One for each entry of the job's lists.
   std::vector<source::Span> needs;
   std::vector<source::Span> products;
+
+  // A coordinator has one for each entry too.
+  std::vector<DatasetOrigin> need_datasets;
+  std::vector<DatasetOrigin> product_datasets;
+
+  // Where each step of a composite gets its name.
+  std::vector<source::Span> steps;
 };
 
 class Program {
