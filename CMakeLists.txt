@@ -4,6 +4,10 @@ project(pwc VERSION 0.1.0 LANGUAGES CXX)
 option(PWC_TESTS "Build the tests" ON)
 option(PWC_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
+# Headers cost more to compile than most files do. Small batches keep every core busy.
+option(CMAKE_UNITY_BUILD "Compile the files of a folder together" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()

@@ -1,5 +1,5 @@
-# Outside libraries. Those that pwc-run uses are linked statically, so that it can be copied to
-# a host on its own.
+# Outside libraries. They are linked statically where that can be done, so that the programs start
+# quickly and pwc-run can be copied to a host on its own.
 
 find_package(PkgConfig REQUIRED)
 
@@ -23,6 +23,7 @@ function(pwc_static_library name)
 endfunction()
 
 pwc_static_library(abseil absl_time absl_flat_hash_map absl_flat_hash_set absl_strings)
+pwc_static_library(pugixml pugixml)
 pwc_static_library(sqlite sqlite3)
 pwc_static_library(utf8proc libutf8proc)
 pwc_static_library(xxhash libxxhash)
@@ -32,9 +33,7 @@ find_program(FLATC flatc REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(oniguruma REQUIRED QUIET IMPORTED_TARGET GLOBAL oniguruma)
 
@@ -43,3 +42,10 @@ find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 add_library(static::toml INTERFACE IMPORTED GLOBAL)
 target_include_directories(static::toml INTERFACE ${TOML_INCLUDE_DIR})
 target_compile_definitions(static::toml INTERFACE TOML_ENABLE_FORMATTERS=0)
+
+# Nor has fmt. Its header-only mode would compile it again in every file, so it is compiled once.
+find_path(FMT_INCLUDE_DIR fmt/format-inl.h REQUIRED)
+add_library(pwc_fmt STATIC ${CMAKE_CURRENT_LIST_DIR}/fmt.cpp)
+target_include_directories(pwc_fmt SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
+target_compile_options(pwc_fmt PRIVATE -ffunction-sections -fdata-sections)
+add_library(fmt::fmt ALIAS pwc_fmt)

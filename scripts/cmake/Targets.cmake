@@ -21,6 +21,23 @@ function(pwc_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_USES})
-  target_link_options(${name} PRIVATE LINKER:--gc-sections)
+  target_link_options(${name} PRIVATE LINKER:--gc-sections -static-libstdc++ -static-libgcc)
   pwc_configure(${name})
+endfunction()
+
+# pwc_embed(TARGET NAME FILE) lets the target include "embedded/NAME.h", which holds the text of the
+# file as `pwc::embedded::NAME`.
+function(pwc_embed target name file)
+  set(script ${PROJECT_SOURCE_DIR}/scripts/cmake/Embed.cmake)
+  set(header ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.h)
+  cmake_path(ABSOLUTE_PATH file)
+
+  add_custom_command(
+    OUTPUT ${header}
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${file} -DOUTPUT=${header} -P ${script}
+    DEPENDS ${script} ${file}
+    COMMENT "Embedding ${file}"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${header})
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
