@@ -28,3 +28,5 @@ function(pwc_grammar name)
   # ANTLR 4.7 writes u8"" literals where the runtime takes std::string.
   target_compile_options(${name} PRIVATE -fno-char8_t -w)
 endfunction()
+
+pwc_grammar(pwc_pbc_grammar NAMESPACE pwc_grammar GRAMMAR PbcParser.g4 OUTPUTS PbcParser)

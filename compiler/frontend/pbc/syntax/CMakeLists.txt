@@ -1,0 +1,27 @@
+pwc_library(pwc_pbc_syntax
+  SOURCES
+    builder.cpp
+    builder_compounds.cpp
+    builder_operators.cpp
+    builder_terms.cpp
+    characters.cpp
+    code.cpp
+    cursor.cpp
+    erb.cpp
+    escapes.cpp
+    lexer.cpp
+    lexer_brackets.cpp
+    lexer_definitions.cpp
+    lexer_heredocs.cpp
+    lexer_literals.cpp
+    lexer_operators.cpp
+    lexer_words.cpp
+    mistake.cpp
+    nesting.cpp
+    numbers.cpp
+    parse.cpp
+    scopes.cpp
+    unexpected.cpp
+  USES pwc_diagnostics)
+
+target_link_libraries(pwc_pbc_syntax PRIVATE pwc_pbc_grammar)

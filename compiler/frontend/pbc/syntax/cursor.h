@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "compiler/frontend/pbc/syntax/code.h"
+#include "compiler/frontend/pbc/syntax/mistake.h"
+
+namespace pwc::frontend::pbc::syntax {
+
+// The lexer's position in the code.
+class Cursor {
+ public:
+  explicit Cursor(const Code& code) : code_(code), text_(code.text) {}
+
+  std::uint32_t offset() const { return offset_; }
+
+  bool at_end() const { return offset_ >= text_.size(); }
+
+  bool at_line_start() const { return offset_ == 0 || text_[offset_ - 1] == '\n'; }
+
+  // Zero past the end.
+  char peek(std::size_t ahead = 0) const {
+    return offset_ + ahead < text_.size() ? text_[offset_ + ahead] : '\0';
+  }
+
+  std::string_view rest() const { return text_.substr(offset_); }
+
+  std::string_view rest_of_line() const { return rest().substr(0, rest().find('\n')); }
+
+  bool at(std::string_view text) const { return rest().starts_with(text); }
+
+  std::string_view text(Place place) const {
+    return text_.substr(place.begin, place.end - place.begin);
+  }
+
+  Place ahead(std::size_t size) const {
+    return {offset_, offset_ + static_cast<std::uint32_t>(size)};
+  }
+
+  Place since(std::uint32_t begin) const { return {begin, offset_}; }
+
+  // Moves within a line.
+  Place take(std::size_t size) {
+    const Place place = ahead(size);
+    offset_ = place.end;
+    return place;
+  }
+
+  // Moves over one byte. After a line end come the lines that no heredoc has taken.
+  void step();
+
+  void skip_spaces();
+  void skip_line();
+
+  // The size of the name that starts so many bytes ahead, without any `?` or `!`. Fails on a
+  // character that only looks like punctuation, and throws `BareHole` on a hole.
+  std::size_t name_size(std::size_t start = 0) const;
+
+  std::optional<std::size_t> hole(std::size_t ahead = 0) const;
+
+  // Throws `BareHole` if one is next.
+  void refuse_hole(std::size_t ahead = 0) const;
+
+  // A heredoc's body is read as soon as its opener is, and then the opener's line goes on.
+  void enter_heredoc();
+  void leave_heredoc(std::uint32_t after_opener);
+
+  [[noreturn]] void fail(Place place, std::string message, std::string help = {}) const;
+  [[noreturn]] void fail_on_character(std::size_t start = 0) const;
+
+ private:
+  const Code& code_;
+  std::string_view text_;
+  std::uint32_t offset_ = 0;
+
+  // Where the next line starts, if heredocs began on this one.
+  std::optional<std::uint32_t> after_heredocs_;
+};
+
+}  // namespace pwc::frontend::pbc::syntax

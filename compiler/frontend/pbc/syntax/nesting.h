@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "compiler/frontend/pbc/syntax/code.h"
+#include "compiler/frontend/pbc/syntax/mistake.h"
+
+namespace pwc::frontend::pbc::syntax {
+
+enum class Construct : std::uint8_t {
+  // These hold statements.
+  File,
+  Group,
+  Interpolation,
+  BraceBlock,
+  DoBlock,
+  Control,
+  Definition,
+
+  // What follows `while`, `for` and `class A <`, up to `do`, `in` or the end of the line.
+  LoopHeader,
+  ForVariables,
+  ClassHeader,
+
+  // Lists in brackets.
+  Arguments,
+  Index,
+  Array,
+  Hash,
+  Parameters,
+  BlockParameters,
+
+  // These end without a bracket. A command is a call without parentheses.
+  BareParameters,
+  Command,
+  JumpValue,
+  EndlessDefinition,
+
+  // From `?` to `:`, and from `->` to the body.
+  Ternary,
+  Lambda,
+};
+
+// What the lexer has seen of the statement or argument that it is in.
+struct Clause {
+  // Ruby takes a call without parentheses only at the start, and as an assignment's value.
+  bool allows_command = true;
+
+  bool has_assignment = false;
+
+  // A comma or a `*` came before any assignment, so a `=` would assign to several targets.
+  bool is_list = false;
+
+  // The tokens that such a `=` would turn into variables.
+  std::vector<std::size_t> targets;
+};
+
+struct Frame {
+  Construct construct = Construct::File;
+  Place opener;
+
+  // The index of the opening token.
+  std::size_t token = 0;
+
+  Clause clause;
+
+  bool holds_statements() const { return construct <= Construct::ClassHeader; }
+
+  bool holds_parameters() const;
+
+  // Empty if it has none.
+  std::string_view closer() const;
+};
+
+// The constructs that are open, innermost last.
+class Nesting {
+ public:
+  explicit Nesting(const Code& code);
+
+  std::size_t depth() const { return frames_.size(); }
+
+  Frame& top() { return frames_.back(); }
+
+  const Frame& top() const { return frames_.back(); }
+
+  bool is_in(Construct construct) const { return top().construct == construct; }
+
+  void push(Construct construct, Place opener, std::size_t token);
+  Frame pop();
+
+  // Pops the innermost construct, and fails unless the text at that place is its closer.
+  Frame close(Place closer);
+
+  // At the end of the code.
+  [[noreturn]] void fail_unclosed() const;
+
+ private:
+  struct Pair {
+    Place opener;
+    Place closer;
+  };
+
+  std::string_view text(Place place) const;
+  diagnostics::Diagnostic unclosed() const;
+  diagnostics::Diagnostic stray(Place closer) const;
+  bool closes_outer(std::string_view closer) const;
+
+  // How much further the closer is indented than the opener's line. Zero unless it starts a line.
+  int drift(const Pair& pair) const;
+
+  const Code& code_;
+  std::vector<Frame> frames_;
+
+  // In the order of their closers. Their indentation tells where a closer was left out or added.
+  std::vector<Pair> closed_;
+};
+
+}  // namespace pwc::frontend::pbc::syntax

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/frontend/pbc/syntax/ast.h"
+
+namespace pwc::frontend::pbc::syntax {
+
+// What the tree needs to know of a scope.
+struct Scope {
+  std::uint32_t slot_count = 0;
+
+  // The slots of `_1`, `_2` and so on.
+  std::vector<std::uint32_t> numbered;
+};
+
+// The local variables. In Ruby a name is one from the point where the text assigns to it, and
+// that changes how what follows the name is read, so the lexer keeps track of them.
+class Scopes {
+ public:
+  enum class Kind : std::uint8_t { Closed, Block };
+
+  explicit Scopes(std::vector<Scope>& all) : all_(all) {}
+
+  // Gives the scope's index among all.
+  std::uint32_t open(Kind kind);
+  void close();
+
+  // A block with parameters has no `_1`.
+  void note_parameters() { open_.back().takes_numbered = false; }
+
+  std::optional<ast::Local> find(std::string_view name);
+  bool is_in_innermost(std::string_view name) const;
+
+  // The variable that an assignment to the name sets.
+  ast::Local assign(std::string_view name);
+
+  // A new variable, which hides any in the scopes around.
+  ast::Local add(std::string_view name);
+
+ private:
+  struct Open {
+    std::uint32_t index = 0;
+    Kind kind = Kind::Closed;
+    bool takes_numbered = false;
+    std::unordered_map<std::string_view, std::uint32_t> slots;
+  };
+
+  ast::Local numbered(std::size_t number);
+
+  std::vector<Scope>& all_;
+  std::vector<Open> open_;
+};
+
+}  // namespace pwc::frontend::pbc::syntax
