@@ -1,0 +1,30 @@
+pwc_library(pwc_pbc_text
+  SOURCES
+    directive.cpp
+    encodings.cpp
+    formatting.cpp
+    holes.cpp
+    json_generator.cpp
+    json_parser.cpp
+    match_data.cpp
+    matching.cpp
+    paths.cpp
+    quoting.cpp
+    regexp_source.cpp
+    regexps.cpp
+    searcher.cpp
+    shellwords.cpp
+    string_basics.cpp
+    string_case.cpp
+    string_numbers.cpp
+    string_search.cpp
+    string_sets.cpp
+    string_slices.cpp
+    string_splitting.cpp
+    string_substitution.cpp
+    string_trimming.cpp
+    strings.cpp
+    symbols.cpp
+    text.cpp
+    unicode.cpp
+  USES pwc_ir pwc_diagnostics static::utf8proc PkgConfig::oniguruma nlohmann_json::nlohmann_json)

@@ -1,0 +1,105 @@
+// Searches whose subject or pattern may depend on the date.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "compiler/frontend/pbc/builtins/text/searcher.h"
+
+namespace pwc::frontend::pbc::strings {
+
+// A regular expression, or a string to be found as it is.
+struct Pattern {
+  // Frozen.
+  String* source = nullptr;
+
+  // As `Searcher` takes them.
+  int options = Searcher::literal;
+
+  bool is_literal() const { return options == Searcher::literal; }
+
+  // How a search for it in `subject` is lifted.
+  Trait trait_on(const ir::Text& subject) const;
+
+  std::vector<NamedGroup> names(Machine& machine) const;
+};
+
+struct Regexp final : Object {
+  explicit Regexp(Pattern its_pattern) : pattern(its_pattern) {}
+
+  std::string_view class_name() const override { return "Regexp"; }
+
+  Pattern pattern;
+};
+
+// Raises RegexpError.
+Regexp& make_regexp(Machine& machine, const ir::Text& source, int options);
+
+// Of a Regexp or a String. Raises TypeError.
+Pattern expect_pattern(Machine& machine, const Value& value);
+
+// For a plain function whose first two arguments are the source and the options of a pattern.
+Searcher searcher_of(const Call& call);
+
+// The string itself if it cannot change, or else a copy that cannot.
+String& frozen(Machine& machine, String& string);
+
+// Which match is wanted.
+struct Query {
+  // `Final` is the last of those that `gsub` would replace.
+  enum class Kind : std::uint8_t { Forward, Backward, Anchored, Final };
+
+  Kind kind = Kind::Forward;
+
+  // In bytes.
+  std::size_t from = 0;
+};
+
+// Making one pins only that there is a match. Where it lies is pinned when that is first asked.
+class MatchData final : public Object {
+ public:
+  MatchData(String& its_subject, Pattern its_pattern, Query query, std::optional<Groups> groups)
+      : subject(its_subject), pattern(its_pattern), query_(query), groups_(std::move(groups)) {}
+
+  std::string_view class_name() const override { return "MatchData"; }
+
+  const Groups& groups(Machine& machine);
+
+  Extent whole(Machine& machine) { return *groups(machine).front(); }
+
+  // Of an Integer, which may count from the end, or of a name. Nothing if there is no such number.
+  std::optional<std::size_t> number_of(Machine& machine, const Value& reference);
+
+  // A String, or nil.
+  Value group(Machine& machine, std::size_t number);
+
+  std::vector<Value> captures(Machine& machine);
+
+  // Frozen.
+  String& subject;
+
+  Pattern pattern;
+
+ private:
+  Query query_;
+  std::optional<Groups> groups_;
+};
+
+bool is_found(Machine& machine, String& subject, const Pattern& pattern, Query query = {});
+
+// Null if there is no match. Sets `$~`.
+MatchData* search(Machine& machine, String& subject, const Pattern& pattern, Query query = {});
+
+// The match after `previous`, or the first, as `gsub` finds them. Leaves `$~` alone.
+MatchData* search_after(Machine& machine, String& subject, const Pattern& pattern,
+                        MatchData* previous);
+
+// Sets `$~`.
+void remember(Machine& machine, MatchData* match);
+
+}  // namespace pwc::frontend::pbc::strings

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/frontend/pbc/ruby/library.h"
+
+namespace pwc::frontend::pbc {
+
+// String, Symbol, Regexp, MatchData, Encoding, `format`, File's paths, Shellwords and JSON.
+void add_text(Library& library);
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,187 @@
+#include "compiler/frontend/pbc/builtins/text/unicode.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <memory>
+#include <new>
+
+#include <utf8proc.h>
+
+namespace pwc::frontend::pbc::unicode {
+namespace {
+
+constexpr char32_t dotted_capital_i = 0x130;
+
+const utf8proc_uint8_t* bytes_of(std::string_view string) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(string.data());
+}
+
+utf8proc_int32_t point(char32_t code) {
+  return static_cast<utf8proc_int32_t>(code);
+}
+
+std::u32string folded(char32_t code) {
+  std::array<utf8proc_int32_t, 4> points{};
+  const auto count = utf8proc_decompose_char(point(code), points.data(), points.size(),
+                                             UTF8PROC_CASEFOLD, nullptr);
+  return {points.begin(), points.begin() + count};
+}
+
+// utf8proc maps one character to one. The letters whose capital is several, such as ß, are those
+// that fold to several.
+bool has_long_capital(char32_t code) {
+  return !is_upper(code) && folded(code).size() > 1;
+}
+
+}  // namespace
+
+bool is_ascii(std::string_view string) {
+  return std::ranges::all_of(string, [](unsigned char byte) { return byte < 0x80; });
+}
+
+bool is_valid(std::string_view bytes) {
+  while (!bytes.empty()) {
+    utf8proc_int32_t code = 0;
+    const auto size = utf8proc_iterate(bytes_of(bytes), std::ssize(bytes), &code);
+    if (size < 0) {
+      return false;
+    }
+    bytes.remove_prefix(size);
+  }
+  return true;
+}
+
+bool is_character(std::int64_t code) {
+  return code >= 0 && code <= INT32_MAX &&
+         utf8proc_codepoint_valid(static_cast<utf8proc_int32_t>(code));
+}
+
+bool is_printable(char32_t code) {
+  const utf8proc_category_t category = utf8proc_category(point(code));
+  return category != UTF8PROC_CATEGORY_CC && category != UTF8PROC_CATEGORY_CN &&
+         category != UTF8PROC_CATEGORY_ZL && category != UTF8PROC_CATEGORY_ZP;
+}
+
+bool is_upper(char32_t code) {
+  return utf8proc_category(point(code)) == UTF8PROC_CATEGORY_LU;
+}
+
+bool is_boundary(std::string_view string, std::size_t position) {
+  return position >= string.size() || (string[position] & 0xC0) != 0x80;
+}
+
+char32_t code_at(std::string_view string, std::size_t position) {
+  const std::string_view rest = string.substr(position);
+
+  utf8proc_int32_t code = 0;
+  utf8proc_iterate(bytes_of(rest), std::ssize(rest), &code);
+  return static_cast<char32_t>(code);
+}
+
+std::size_t next(std::string_view string, std::size_t position) {
+  do {
+    ++position;
+  } while (!is_boundary(string, position));
+  return position;
+}
+
+std::size_t previous(std::string_view string, std::size_t position) {
+  do {
+    --position;
+  } while (!is_boundary(string, position));
+  return position;
+}
+
+std::size_t length(std::string_view string) {
+  return std::ranges::count_if(string, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+std::size_t position_of(std::string_view string, std::size_t index) {
+  std::size_t position = 0;
+  for (; index > 0 && position < string.size(); --index) {
+    position = next(string, position);
+  }
+  return position;
+}
+
+std::u32string decode(std::string_view string) {
+  std::u32string codes;
+  for (std::size_t position = 0; position < string.size(); position = next(string, position)) {
+    codes += code_at(string, position);
+  }
+  return codes;
+}
+
+std::string encode(char32_t code) {
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const auto size = utf8proc_encode_char(point(code), bytes.data());
+  return {bytes.begin(), bytes.begin() + size};
+}
+
+std::string to_upper(char32_t code) {
+  if (!has_long_capital(code)) {
+    return encode(utf8proc_toupper(point(code)));
+  }
+
+  std::string upper;
+  for (const char32_t part : folded(code)) {
+    upper += encode(utf8proc_toupper(point(part)));
+  }
+  return upper;
+}
+
+std::string to_lower(char32_t code) {
+  return code == dotted_capital_i ? fold_case(code) : encode(utf8proc_tolower(point(code)));
+}
+
+std::string to_title(char32_t code) {
+  const utf8proc_int32_t title = utf8proc_totitle(point(code));
+  if (!has_long_capital(code) || utf8proc_category(title) == UTF8PROC_CATEGORY_LT) {
+    return encode(title);
+  }
+
+  const std::string parts = fold_case(code);
+  return to_upper(code_at(parts, 0)) + parts.substr(next(parts, 0));
+}
+
+std::string fold_case(char32_t code) {
+  std::string out;
+  for (const char32_t part : folded(code)) {
+    out += encode(part);
+  }
+  return out;
+}
+
+std::string normalize(std::string_view string, bool composes, bool is_compatible) {
+  const int options = UTF8PROC_STABLE | (composes ? UTF8PROC_COMPOSE : UTF8PROC_DECOMPOSE) |
+                      (is_compatible ? UTF8PROC_COMPAT : 0);
+
+  utf8proc_uint8_t* bytes = nullptr;
+  const auto size = utf8proc_map(bytes_of(string), std::ssize(string), &bytes,
+                                 static_cast<utf8proc_option_t>(options));
+  if (size < 0) {
+    throw std::bad_alloc();
+  }
+
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, std::free);
+  return {bytes, bytes + size};
+}
+
+std::vector<std::size_t> grapheme_ends(std::string_view string) {
+  std::vector<std::size_t> ends;
+  utf8proc_int32_t state = 0;
+
+  for (std::size_t position = 0; position < string.size();) {
+    const char32_t code = code_at(string, position);
+    position = next(string, position);
+
+    if (position == string.size() ||
+        utf8proc_grapheme_break_stateful(point(code), point(code_at(string, position)), &state)) {
+      ends.push_back(position);
+    }
+  }
+  return ends;
+}
+
+}  // namespace pwc::frontend::pbc::unicode
