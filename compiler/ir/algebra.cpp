@@ -29,6 +29,18 @@ Number shifted(Number number, std::int64_t by) {
   return number;
 }
 
+// The zone's offset, if it has only one at `times`, which are instants or wall times.
+std::optional<std::int64_t> sole_offset(const plan::Zone& zone, Bounds times) {
+  constexpr std::int64_t farthest = std::int64_t{1} << 39;
+  constexpr std::int64_t margin = plan::seconds_per_day;
+
+  if (times.within(-farthest, farthest) &&
+      zone.is_steady(times.low - margin, times.high + margin)) {
+    return zone.offset_at(times.low);
+  }
+  return zone.fixed_offset();
+}
+
 }  // namespace
 
 Algebra::Algebra(plan::Expressions& expressions, plan::DateRange dates)
@@ -164,14 +176,14 @@ Number Algebra::lookup(plan::Table table, Number argument) {
 }
 
 Number Algebra::to_wall(const plan::Zone& zone, Number instant) {
-  if (const std::optional<std::int64_t> offset = zone.fixed_offset()) {
+  if (const std::optional<std::int64_t> offset = sole_offset(zone, bounds(instant))) {
     return add(instant, *offset);
   }
   return make(Op::ToWall, instant, 0, nodes_->add(zone));
 }
 
 Number Algebra::to_instant(const plan::Zone& zone, Number wall) {
-  if (const std::optional<std::int64_t> offset = zone.fixed_offset()) {
+  if (const std::optional<std::int64_t> offset = sole_offset(zone, bounds(wall))) {
     return subtract(wall, *offset);
   }
   return make(Op::ToInstant, wall, 0, nodes_->add(zone));

@@ -47,6 +47,21 @@ std::int64_t Zone::offset_at(Instant time) const {
   return fixed_offset_ ? *fixed_offset_ : rules_.At(absl::FromUnixSeconds(time)).offset;
 }
 
+bool Zone::is_steady(Instant first, Instant last) const {
+  if (fixed_offset_) {
+    return true;
+  }
+
+  // Abseil lists changes for only some 400 years, and repeats them after that.
+  constexpr Instant end_of_list = 13'000'000'000;
+
+  absl::TimeZone::CivilTransition change;
+  if (!rules_.NextTransition(absl::FromUnixSeconds(std::min(first, end_of_list)), &change)) {
+    return true;
+  }
+  return absl::ToUnixSeconds(rules_.At(change.to).trans) > last;
+}
+
 Instant Zone::to_instant(WallTime time) const {
   if (fixed_offset_) {
     return time - *fixed_offset_;

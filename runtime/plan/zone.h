@@ -30,6 +30,9 @@ class Zone {
   // Seconds east of UTC.
   std::int64_t offset_at(Instant time) const;
 
+  // Whether the clocks do not change from `first` to `last`.
+  bool is_steady(Instant first, Instant last) const;
+
   // A time that the clocks skip counts from before the change, so 02:30 is the instant shown as
   // 03:30. A time that they repeat is the first.
   Instant to_instant(WallTime time) const;
