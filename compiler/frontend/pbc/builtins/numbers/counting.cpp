@@ -1,0 +1,142 @@
+// `times`, `upto`, `downto` and `step`. They pin how often they go round, and nothing else.
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "compiler/frontend/pbc/builtins/numbers/exact.h"
+#include "compiler/frontend/pbc/builtins/numbers/tables.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+
+namespace pwc::frontend::pbc::numbers {
+namespace {
+
+// The budget of steps ends such a loop, unless its block does.
+constexpr std::int64_t endless = INT64_MAX;
+
+// How many steps from `first` do not pass `limit`, counting `first` itself.
+std::int64_t count_to(Machine& machine, const Value& first, const Value& limit, const Value& step) {
+  const bool is_rising = is_greater(machine, step, 0);
+  if (limit.is_nil()) {
+    return endless;
+  }
+
+  if (!is_number(limit)) {
+    // Raises as Ruby's own loop does.
+    machine.send(first, is_rising ? ">" : "<", {limit});
+  }
+  if (machine.send(limit, "infinite?").is_truthy()) {
+    return is_greater(machine, limit, 0) == is_rising ? endless : 0;
+  }
+
+  const Value steps = machine.send(machine.send(limit, "-", {first}), "div", {step});
+  const Integer count = sum(machine, expect_number(machine, steps), 1);
+  return machine.witness().pin(machine.algebra().maximum(count, 0));
+}
+
+void count_integers(const Call& call, Integer first, std::int64_t count, Integer step) {
+  Machine& machine = call.machine;
+
+  for (std::int64_t index = 0; index < count; ++index) {
+    machine.spend(1);
+    call.yield({sum(machine, first, product(machine, step, index))});
+  }
+}
+
+Value times(Call& call) {
+  const Integer count = call.machine.algebra().maximum(call.receiver<Integer>(), 0);
+  count_integers(call, 0, call.machine.witness().pin(count), 1);
+  return call.self;
+}
+
+Value count_by_one(Call& call) {
+  const std::int64_t step = call.name == "upto" ? 1 : -1;
+  if (call[0].is_nil()) {
+    call.machine.raise("ArgumentError", "comparison of Integer with nil failed");
+  }
+
+  const std::int64_t count = count_to(call.machine, call.self, call[0], step);
+  count_integers(call, call.receiver<Integer>(), count, step);
+  return call.self;
+}
+
+// Allows for the rounding of its operands, so that 0.0 to 0.3 by 0.1 gets to 0.3.
+double float_step_count(double first, double limit, double step) {
+  if (std::isinf(step)) {
+    return (step > 0 ? first <= limit : first >= limit) ? 1 : 0;
+  }
+
+  const double extent = std::fabs(first) + std::fabs(limit) + std::fabs(limit - first);
+  const double error = extent / std::fabs(step) * std::numeric_limits<double>::epsilon();
+  const double steps = (limit - first) / step;
+
+  return steps < 0 ? 0 : std::floor(steps + std::min(error, 0.5)) + 1;
+}
+
+void step_floats(const Call& call, const Value& limit_value, const Value& step_value) {
+  Machine& machine = call.machine;
+  const double first = expect_real(machine, call.self);
+  const double step = expect_real(machine, step_value);
+  const double limit =
+      limit_value.is_nil() ? std::copysign(HUGE_VAL, step) : expect_real(machine, limit_value);
+  const double count = float_step_count(first, limit, step);
+
+  for (std::int64_t index = 0; static_cast<double>(index) < count; ++index) {
+    machine.spend(1);
+    const double value = index == 0 ? first : static_cast<double>(index) * step + first;
+    call.yield({Float::of(step > 0 ? std::min(value, limit) : std::max(value, limit))});
+  }
+}
+
+void step_ratios(const Call& call, std::int64_t count, const Value& step) {
+  Value value = call.self;
+
+  for (std::int64_t index = 0; index < count; ++index) {
+    call.machine.spend(1);
+    call.yield({value});
+    value = call.machine.send(value, "+", {step});
+  }
+}
+
+Value count_by_step(Call& call) {
+  Machine& machine = call.machine;
+
+  // An Enumerator hands the keywords on as a plain Hash.
+  call.has_keywords = call.size() > 0 && call.arguments.back().is<Hash>();
+  const std::vector<Value> keywords = call.take_keywords({"to", "by"});
+  const Value limit = call.size() > 0 ? call[0] : keywords[0];
+  const Value given_step = call.size() > 1 ? call[1] : keywords[1];
+  const Value step = given_step.is_nil() ? 1 : given_step;
+
+  if (is_equal(machine, step, 0)) {
+    machine.raise("ArgumentError", "step can't be 0");
+  }
+
+  if (call.self.is<Float>() || limit.is<Float>() || step.is<Float>()) {
+    step_floats(call, limit, step);
+    return call.self;
+  }
+
+  const std::int64_t count = count_to(machine, call.self, limit, step);
+  if (call.self.is<Integer>() && step.is<Integer>()) {
+    count_integers(call, call.receiver<Integer>(), count, *step.as<Integer>());
+  } else {
+    step_ratios(call, count, step);
+  }
+  return call.self;
+}
+
+}  // namespace
+
+void add_counting(Library& library) {
+  library.define_class("Integer").methods.add({
+      {"times", times, 0, Trait::Iterates},
+      {"upto downto", count_by_one, 1, Trait::Iterates},
+  });
+
+  for (const std::string_view name : {"Integer", "Float", "Rational"}) {
+    library.define_class(name).methods.add({{"step", count_by_step, {0, 2}, Trait::Iterates}});
+  }
+}
+
+}  // namespace pwc::frontend::pbc::numbers

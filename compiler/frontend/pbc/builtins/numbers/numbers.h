@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/frontend/pbc/ruby/library.h"
+
+namespace pwc::frontend::pbc {
+
+// Numeric, Integer, Float, Rational, Math, and Kernel's conversions to them.
+void add_numbers(Library& library);
+
+}  // namespace pwc::frontend::pbc
