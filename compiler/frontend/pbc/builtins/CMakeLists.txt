@@ -1,7 +1,11 @@
+add_subdirectory(numbers)
 add_subdirectory(text)
+add_subdirectory(time)
 
 pwc_library(pwc_pbc_builtins
   SOURCES builtins.cpp
   USES
+    pwc_pbc_numbers
     pwc_pbc_text
+    pwc_pbc_time
 )

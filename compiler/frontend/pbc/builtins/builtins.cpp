@@ -1,11 +1,15 @@
 #include "compiler/frontend/pbc/builtins/builtins.h"
 
+#include "compiler/frontend/pbc/builtins/numbers/numbers.h"
 #include "compiler/frontend/pbc/builtins/text/text.h"
+#include "compiler/frontend/pbc/builtins/time/time.h"
 
 namespace pwc::frontend::pbc {
 
 void add_builtins(Library& library) {
   add_text(library);
+  add_numbers(library);
+  add_time(library);
 }
 
 }  // namespace pwc::frontend::pbc

@@ -1,0 +1,19 @@
+pwc_library(pwc_pbc_time
+  SOURCES
+    clock.cpp
+    constructors.cpp
+    date.cpp
+    date_util.cpp
+    days.cpp
+    fields.cpp
+    formats.cpp
+    parse.cpp
+    parts.cpp
+    readers.cpp
+    scanner.cpp
+    strftime.cpp
+    strptime.cpp
+    time.cpp
+    time_methods.cpp
+    zones.cpp
+  USES pwc_ir pwc_diagnostics)

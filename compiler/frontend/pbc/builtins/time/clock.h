@@ -1,0 +1,60 @@
+// Times of day, on numbers that may depend on the date.
+
+#pragma once
+
+#include <cstdint>
+
+#include "compiler/frontend/pbc/builtins/time/days.h"
+
+namespace pwc::frontend::pbc::calendar {
+
+constexpr std::int64_t nanoseconds_per_second = 1'000'000'000;
+
+// The fraction is never negative.
+struct Seconds {
+  Number whole;
+  std::int32_t nanoseconds = 0;
+};
+
+// A Time's kind, with its offset unless that is the project's zone's.
+struct Place {
+  Time::Kind kind = Time::Kind::Local;
+  Number offset;
+};
+
+// These take a Date, which stands for its midnight in UTC, a DateTime or a Time.
+Number day_of(Machine& machine, const Value& moment);
+Number wall_of(Machine& machine, const Value& moment);
+Number instant_of(Machine& machine, const Value& moment);
+Number offset_of(Machine& machine, const Value& moment);
+std::int32_t nanoseconds_of(const Value& moment);
+
+// A Date or a DateTime.
+bool is_date(const Value& value);
+
+// A Time, and not a DateTime.
+bool is_time(const Value& value);
+
+Place place_of(Machine& machine, const Time& time);
+
+Time& at_instant(Machine& machine, const Place& place, Seconds instant);
+
+// As in Ruby, a local time that the clocks skip is moved on, and one that they repeat is the
+// second.
+Time& at_wall(Machine& machine, const Place& place, Seconds wall);
+
+Number wall_time(ir::Algebra& algebra, Number day, Number hour, Number minute, Number second);
+
+// A number of seconds or of days. What is finer than a nanosecond is dropped.
+Seconds seconds_in(Machine& machine, const Value& seconds);
+Seconds seconds_in_days(Machine& machine, const Value& days);
+
+Time& later_by(Machine& machine, const Time& time, Seconds seconds);
+
+// From `earlier` to `later`, as a Rational number of units of that many seconds.
+Value time_between(Machine& machine, const Value& later, const Value& earlier, std::int64_t unit);
+
+// -1, 0 or 1.
+Number order_in_time(Machine& machine, const Value& left, const Value& right);
+
+}  // namespace pwc::frontend::pbc::calendar

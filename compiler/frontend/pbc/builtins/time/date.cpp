@@ -1,0 +1,239 @@
+// The arithmetic of Date and DateTime. A receiver is either.
+
+#include <span>
+#include <string>
+
+#include "compiler/frontend/pbc/builtins/time/tables.h"
+#include "compiler/frontend/pbc/builtins/time/zones.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+
+namespace pwc::frontend::pbc::calendar {
+namespace {
+
+Value moved_by_days(const Call& call, const Value& days, int sign) {
+  Machine& machine = call.machine;
+
+  if (const auto* date = call.self.as<Date>()) {
+    return Date{plus_days(machine, date->day, days, sign)};
+  }
+
+  const Value amount = sign < 0 && is_numeric(days) ? machine.send(days, "-@") : days;
+  return later_by(machine, call.receiver<Time>(), seconds_in_days(machine, amount));
+}
+
+Value moved_by_months(const Call& call, const Value& months, int sign) {
+  Machine& machine = call.machine;
+  const Number day = plus_months(machine, day_of(machine, call.self), months, sign);
+
+  if (call.self.is<Date>()) {
+    return Date{day};
+  }
+
+  ir::Algebra& algebra = machine.algebra();
+  const Time& time = call.receiver<Time>();
+  const Number seconds = algebra.modulo(time.wall, plan::seconds_per_day);
+  return at_wall(machine, place_of(machine, time),
+                 {wall_time(algebra, day, 0, 0, seconds), time.nanoseconds});
+}
+
+Value count_argument(const Call& call) {
+  return call.size() > 0 ? call[0] : 1;
+}
+
+template <int sign>
+Value days_on(Call& call) {
+  return moved_by_days(call, count_argument(call), sign);
+}
+
+template <int sign>
+Value months_on(Call& call) {
+  return moved_by_months(call, count_argument(call), sign);
+}
+
+template <int sign>
+Value years_on(Call& call) {
+  return moved_by_months(call, call.machine.send(count_argument(call), "*", {12}), sign);
+}
+
+Value date_minus(Call& call) {
+  if (call.self.is<Date>() && call[0].is<Date>()) {
+    return Rational{
+        call.machine.algebra().subtract(call.receiver<Date>().day, call[0].as<Date>()->day)};
+  }
+  if (is_date(call[0])) {
+    return time_between(call.machine, call.self, call[0], plan::seconds_per_day);
+  }
+  return moved_by_days(call, call[0], -1);
+}
+
+Value date_order(Call& call) {
+  if (is_date(call[0])) {
+    return order_in_time(call.machine, call.self, call[0]);
+  }
+  if (is_numeric(call[0])) {
+    return call.machine.send(call.machine.send(call.self, "ajd"), "<=>", {call[0]});
+  }
+  return {};
+}
+
+Value date_equals(Call& call) {
+  const Value order = date_order(call);
+  return !order.is_nil() && call.machine.witness().equal(*order.as<Integer>(), 0);
+}
+
+Value is_same_date(Call& call) {
+  return is_date(call[0]) && date_equals(call).is_truthy();
+}
+
+Value is_same_day(Call& call) {
+  Machine& machine = call.machine;
+
+  if (is_date(call[0])) {
+    return machine.witness().equal(day_of(machine, call.self), day_of(machine, call[0]));
+  }
+  return is_numeric(call[0]) ? is_equal(machine, machine.send(call.self, "jd"), call[0]) : Value();
+}
+
+// Pins how many days there are, and nothing else.
+void walk_days(const Call& call, Number first, Number last, std::int64_t step) {
+  Machine& machine = call.machine;
+  ir::Algebra& algebra = machine.algebra();
+
+  const Number distance = step > 0 ? algebra.subtract(last, first) : algebra.subtract(first, last);
+  const Number steps = algebra.divide(distance, std::abs(step));
+  const std::int64_t count = machine.witness().pin(algebra.maximum(algebra.add(steps, 1), 0));
+
+  for (std::int64_t index = 0; index < count; ++index) {
+    machine.spend(1);
+    call.yield({Date{algebra.add(first, index * step)}});
+  }
+}
+
+Value walk(Call& call, const Value& step) {
+  Machine& machine = call.machine;
+  const Value limit = call[0];
+
+  if (call.self.is<Date>() && limit.is<Date>() && step.is<Integer>()) {
+    const std::int64_t days = machine.witness().pin(expect_moderate(machine, *step.as<Integer>()));
+    if (days != 0) {
+      walk_days(call, call.receiver<Date>().day, limit.as<Date>()->day, days);
+      return call.self;
+    }
+  }
+
+  const Value first = call.self;
+  const bool is_rising = is_greater(machine, step, 0);
+  const bool is_falling = is_less(machine, step, 0);
+
+  while (!(is_rising && is_greater(machine, call.self, limit)) &&
+         !(is_falling && is_less(machine, call.self, limit))) {
+    machine.spend(1);
+    call.yield({call.self});
+    call.self = moved_by_days(call, step, 1);
+  }
+  return first;
+}
+
+Value date_step(Call& call) {
+  return walk(call, call.size() > 1 ? call[1] : 1);
+}
+
+Value date_upto(Call& call) {
+  return walk(call, 1);
+}
+
+Value date_downto(Call& call) {
+  return walk(call, -1);
+}
+
+Value same_date(Call& call) {
+  return call.self;
+}
+
+Value is_gregorian(Call& /*call*/) {
+  return true;
+}
+
+Value never_so(Call& /*call*/) {
+  return false;
+}
+
+Value reform_day(Call& /*call*/) {
+  return Float::of(reform_julian_day);
+}
+
+Value with_offset(Call& call) {
+  const Time& time = call.receiver<Time>();
+  const Place place = date_time_place(call.machine, call.size() > 0 ? call[0] : 0);
+  return at_instant(call.machine, place, {time.instant, time.nanoseconds});
+}
+
+// The months are counted from 1, so their list starts with nil.
+Value name_list(Machine& machine, std::span<const std::string_view> names, std::size_t size) {
+  Array& list = machine.array(std::vector<Value>(names.size() == month_names.size() ? 1 : 0));
+
+  for (const std::string_view name : names) {
+    String& string = machine.string(std::string(name.substr(0, size)));
+    string.is_frozen = true;
+    list.parts.emplace_back(string);
+  }
+
+  list.is_frozen = true;
+  return list;
+}
+
+void add_date_constants(BuiltinClass& date) {
+  const auto names = [](std::span<const std::string_view> list, std::size_t size) {
+    return [list, size](Machine& machine) { return name_list(machine, list, size); };
+  };
+
+  date.constants["MONTHNAMES"] = names(month_names, std::string_view::npos);
+  date.constants["ABBR_MONTHNAMES"] = names(month_names, abbreviation_size);
+  date.constants["DAYNAMES"] = names(day_names, std::string_view::npos);
+  date.constants["ABBR_DAYNAMES"] = names(day_names, abbreviation_size);
+  date.constants["ITALY"] = [](Machine&) { return reform_julian_day; };
+
+  for (const std::string_view name : {"ENGLAND", "JULIAN", "GREGORIAN"}) {
+    date.constants[name] = [](Machine& machine) -> Value {
+      machine.refuse("pwc has only the default calendar", "leave the calendar out");
+    };
+  }
+}
+
+}  // namespace
+
+void add_date(Library& library) {
+  BuiltinClass& date = library.define_class("Date");
+
+  date.methods.add({
+      {"+", days_on<1>, 1},
+      {"-", date_minus, 1},
+      {">>", months_on<1>, 1},
+      {"<<", months_on<-1>, 1},
+      {"succ next", days_on<1>},
+      {"next_day", days_on<1>, {0, 1}},
+      {"prev_day", days_on<-1>, {0, 1}},
+      {"next_month", months_on<1>, {0, 1}},
+      {"prev_month", months_on<-1>, {0, 1}},
+      {"next_year", years_on<1>, {0, 1}},
+      {"prev_year", years_on<-1>, {0, 1}},
+      {"<=>", date_order, 1},
+      {"==", date_equals, 1},
+      {"eql?", is_same_date, 1},
+      {"===", is_same_day, 1},
+      {"step", date_step, {1, 2}, Trait::Iterates},
+      {"upto", date_upto, 1, Trait::Iterates},
+      {"downto", date_downto, 1, Trait::Iterates},
+      {"dup clone italy", same_date},
+      {"gregorian?", is_gregorian},
+      {"julian? infinite?", never_so},
+      {"start", reform_day},
+  });
+  date.methods.refuse("england gregorian julian new_start", "pwc has only the default calendar");
+  date.methods.refuse("marshal_dump marshal_load", "use `to_s` and `Date.parse`");
+  add_date_constants(date);
+
+  library.define_class("DateTime").methods.add({{"new_offset", with_offset, {0, 1}}});
+}
+
+}  // namespace pwc::frontend::pbc::calendar

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "compiler/frontend/pbc/ruby/machine.h"
+
+namespace pwc::frontend::pbc::calendar {
+
+// Of a Date, a DateTime or a Time. Every field keeps its closed form.
+ir::Text format_moment(Machine& machine, const Value& moment, const ir::Text& format);
+
+// What a directive such as `%F` is short for. Empty for any other.
+std::string_view expansion_of(char directive);
+
+}  // namespace pwc::frontend::pbc::calendar
