@@ -1,3 +1,4 @@
+add_subdirectory(collections)
 add_subdirectory(numbers)
 add_subdirectory(text)
 add_subdirectory(time)
@@ -5,6 +6,7 @@ add_subdirectory(time)
 pwc_library(pwc_pbc_builtins
   SOURCES builtins.cpp
   USES
+    pwc_pbc_collections
     pwc_pbc_numbers
     pwc_pbc_text
     pwc_pbc_time

@@ -1,5 +1,6 @@
 #include "compiler/frontend/pbc/builtins/builtins.h"
 
+#include "compiler/frontend/pbc/builtins/collections/collections.h"
 #include "compiler/frontend/pbc/builtins/numbers/numbers.h"
 #include "compiler/frontend/pbc/builtins/text/text.h"
 #include "compiler/frontend/pbc/builtins/time/time.h"
@@ -7,6 +8,7 @@
 namespace pwc::frontend::pbc {
 
 void add_builtins(Library& library) {
+  add_collections(library);
   add_text(library);
   add_numbers(library);
   add_time(library);

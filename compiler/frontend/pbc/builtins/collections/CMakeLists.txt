@@ -1,0 +1,24 @@
+pwc_library(pwc_pbc_collections
+  SOURCES
+    array.cpp
+    array_access.cpp
+    array_changes.cpp
+    array_combinations.cpp
+    collections.cpp
+    contents.cpp
+    counting.cpp
+    enumerable.cpp
+    enumerable_groups.cpp
+    enumerable_order.cpp
+    enumerator.cpp
+    enumerator_cursor.cpp
+    hash.cpp
+    hash_transforms.cpp
+    iteration.cpp
+    lazy.cpp
+    open_struct.cpp
+    range.cpp
+    range_walks.cpp
+    set.cpp
+    struct.cpp
+  USES pwc_ir pwc_diagnostics)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/frontend/pbc/ruby/library.h"
+
+namespace pwc::frontend::pbc {
+
+// Enumerable, Array, Hash, Range, Set, Enumerator, Struct and OpenStruct.
+void add_collections(Library& library);
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,124 @@
+#include "compiler/frontend/pbc/builtins/collections/iteration.h"
+
+#include <utility>
+
+#include "compiler/frontend/pbc/builtins/collections/contents.h"
+
+namespace pwc::frontend::pbc::collections {
+namespace {
+
+// Leaves the `each` that `owner` started, through any others within it.
+struct WalkStopped {
+  const void* owner;
+};
+
+bool walk_array(Machine& machine, Array& array,
+                const std::function<bool(const Element&)>& is_done) {
+  for (std::size_t index = 0; index < array.items(machine).size(); ++index) {
+    machine.spend(1);
+    if (is_done({array.items(machine)[index]})) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool walk_by_each(Machine& machine, const Value& source,
+                  const std::function<bool(const Element&)>& is_done) {
+  const Machine::Descent descent(machine);
+
+  const BorrowedBlock block(machine, [&](const Element& element) {
+    if (is_done(element)) {
+      throw WalkStopped{&descent};
+    }
+    return Value();
+  });
+
+  try {
+    machine.send(source, "each", {}, &block.proc());
+  } catch (const WalkStopped& stop) {
+    if (stop.owner != &descent) {
+      throw;
+    }
+    return true;
+  }
+  return false;
+}
+
+Value refuse_late_call(Call& call) {
+  call.machine.refuse("a block that `each` was given is called after `each` has returned");
+}
+
+}  // namespace
+
+Element pack(Machine& machine, const std::vector<Value>& values) {
+  if (values.size() > 1) {
+    return {machine.array(values), true};
+  }
+  return {values.empty() ? Value() : values.front()};
+}
+
+void each_element(Machine& machine, const Value& source,
+                  const std::function<void(const Element&)>& visit) {
+  each_until(machine, source, [&](const Element& element) {
+    visit(element);
+    return false;
+  });
+}
+
+bool each_until(Machine& machine, const Value& source,
+                const std::function<bool(const Element&)>& is_done) {
+  if (auto* array = source.as<Array>()) {
+    return walk_array(machine, *array, is_done);
+  }
+  return walk_by_each(machine, source, is_done);
+}
+
+void each_entry(Machine& machine, Hash& hash,
+                const std::function<void(const Value& key, const Value& value)>& visit) {
+  const std::vector<Hash::Entry> entries = hash.entries();
+  spend_on_moving(machine, entries.size());
+
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    machine.spend(1);
+
+    const Value& key = entries[index].key;
+    const std::size_t size = hash.entries().size();
+    const std::optional<Value> value =
+        size == entries.size() ? hash.entries()[index].value : hash.find(machine, key);
+    if (!value) {
+      continue;
+    }
+
+    visit(key, *value);
+    if (hash.entries().size() > size) {
+      machine.raise("RuntimeError", "can't add a new key into hash during iteration");
+    }
+  }
+}
+
+Array& elements_of(Machine& machine, const Value& source) {
+  Array& result = machine.array();
+  each_element(machine, source,
+               [&](const Element& element) { push(machine, result, element.value); });
+  return result;
+}
+
+Value yield_parts(const Call& call, const Element& element) {
+  if (element.is_packed) {
+    return call.yield(element.value.as<Array>()->items(call.machine));
+  }
+  return call.yield({element.value});
+}
+
+BorrowedBlock::BorrowedBlock(Machine& machine, std::function<Value(const Element&)> code)
+    : code_(std::move(code)), proc_(machine.native([this](Call& call) {
+        call.machine.spend(1);
+        return code_(pack(call.machine, call.arguments));
+      })) {}
+
+BorrowedBlock::~BorrowedBlock() {
+  proc_.native = refuse_late_call;
+}
+
+}  // namespace pwc::frontend::pbc::collections
