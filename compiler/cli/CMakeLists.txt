@@ -4,19 +4,25 @@ pwc_program(pwc
     build.cpp
     check.cpp
     compile.cpp
+    execute.cpp
     expand.cpp
+    explain.cpp
+    graph.cpp
+    init.cpp
     main.cpp
     output.cpp
     report.cpp
-    run_json.cpp
-    run_text.cpp
-    run_view.cpp
+    runtime_process.cpp
     selection.cpp
   USES
     pwc_backend_plan
+    pwc_graph
     pwc_ir
     pwc_print
     pwc_project
-    CLI11::CLI11
-    nlohmann_json::nlohmann_json)
+    CLI11::CLI11)
 target_compile_definitions(pwc PRIVATE PWC_VERSION="${PROJECT_VERSION}")
+
+pwc_embed(pwc rules_page ${PROJECT_SOURCE_DIR}/docs/rules.md)
+pwc_embed(pwc starter_jobs starter/daily.pbc)
+pwc_embed(pwc starter_settings starter/pwc.toml)

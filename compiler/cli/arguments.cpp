@@ -26,9 +26,13 @@ class Parser {
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(28);
 
+    add_init();
     add_check();
     add_build();
+    add_execute();
     add_expand();
+    add_graph();
+    add_explain();
 
     app_.footer(
         "`pwc COMMAND --help` describes a command. `pwc-run` runs a plan.\n"
@@ -60,12 +64,20 @@ class Parser {
   }
 
  private:
+  void add_init() {
+    CLI::App& app = add_command("init", init, "Write a small working project");
+    app.footer("Example: pwc init pipelines");
+
+    app.add_option("DIR", options_.folder, "Where to write it (default: the current folder)")
+        ->option_text(" ");
+  }
+
   void add_check() {
     CLI::App& app = add_command("check", check, "Find the mistakes in the sources, on any date");
     app.footer("Example: pwc check pipelines/");
 
     add_paths(app, "Folders, or .pbc, .xml and .properties files");
-    add_format(app, {"text", "json"});
+    add_format(app, {"text", "json", "sarif", "github"});
     app.add_flag("--deny-warnings", options_.deny_warnings, "Exit with 1 on a warning too");
     add_source_options(app);
   }
@@ -84,6 +96,23 @@ class Parser {
     add_source_options(app);
   }
 
+  void add_execute() {
+    CLI::App& app = add_command("execute", execute, "Compile the sources and run some dates now");
+    app.footer("No state is kept, and no hook runs.\nExample: pwc execute 2015-04-01 pipelines/");
+
+    add_dates(app);
+    add_paths(app, "Folders, or .pbc, .xml and .properties files");
+    app.add_flag("-d,--debug", options_.debug, "Only print what would run");
+    add_run_option(app, "-f,--filter", "REGEX", "Run only the jobs whose ids match");
+    add_run_option(app, "-j", "N", "Run at most N jobs at once");
+    add_run_option(app, "--mount", "PREFIX=DIR", "Find the data under a URI prefix in a folder");
+    app.add_option("--store", options_.store, "Keep the state and the logs in this store")
+        ->option_text("FILE");
+    app.add_flag("--no-check", options_.no_check, "Skip the graph checks and the lints");
+    app.add_flag("--strict")->description("As in Patriot; the order is always that of the graph");
+    add_source_options(app);
+  }
+
   void add_expand() {
     CLI::App& app = add_command("expand", expand, "Print the runs of some dates");
     app.footer("Example: pwc expand 2015-04-01,2015-04-03 pipelines/");
@@ -92,6 +121,36 @@ class Parser {
     add_paths(app, "Sources, or one plan");
     add_format(app, {"text", "jsonl"});
     add_source_options(app);
+  }
+
+  void add_graph() {
+    CLI::App& app = add_command("graph", graph, "Draw the runs of some dates and what they need");
+    app.footer("Example: pwc graph 2015-04-01 pipelines/ --format html > graph.html");
+
+    add_dates(app);
+    add_paths(app, "Sources, or one plan");
+    add_format(app, {"dot", "mermaid", "html"});
+    app.add_option("--focus", options_.focus, "Show a job or run, its upstream and its downstream")
+        ->option_text("JOB");
+    add_source_options(app);
+  }
+
+  void add_explain() {
+    CLI::App& app = add_command("explain", explain, "Describe a rule, with an example");
+    app.footer("Example: pwc explain cycle");
+
+    app.add_option("RULE", options_.rule, "The name in a finding's brackets (default: list all)")
+        ->option_text(" ");
+  }
+
+  // An option that `pwc-run` gets under the last of its names.
+  void add_run_option(CLI::App& app, const std::string& names, const std::string& value_name,
+                      const std::string& help) {
+    const auto pass_on = [this, names](const std::string& value) {
+      options_.run_arguments.push_back(names.substr(names.find(',') + 1));
+      options_.run_arguments.push_back(value);
+    };
+    app.add_option(names, help)->take_all()->each(pass_on)->option_text(value_name);
   }
 
   CLI::App& add_command(const std::string& name, Command command, const std::string& summary) {

@@ -11,6 +11,10 @@ Exit check(const Options& options) {
 
   if (options.format == "json") {
     write_data(diagnostics::to_json(compilation.findings, compilation.files));
+  } else if (options.format == "sarif") {
+    write_data(diagnostics::to_sarif(compilation.findings, compilation.files));
+  } else if (options.format == "github") {
+    write_data(diagnostics::to_github(compilation.findings, compilation.files));
   } else if (compilation.findings.empty()) {
     write_message("no findings in " + counted_jobs(compilation.program->plan()) + "\n");
   } else {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "compiler/project/project.h"
 
@@ -29,10 +30,24 @@ struct Options {
   std::filesystem::path output;
   bool deny_warnings = false;
   bool no_check = false;
+
+  std::string focus;
+  std::string rule;
+  std::filesystem::path folder = ".";
+
+  bool debug = false;
+  std::string store;
+
+  // The options that are for `pwc-run`.
+  std::vector<std::string> run_arguments;
 };
 
 Exit check(const Options& options);
 Exit build(const Options& options);
 Exit expand(const Options& options);
+Exit execute(const Options& options);
+Exit graph(const Options& options);
+Exit explain(const Options& options);
+Exit init(const Options& options);
 
 }  // namespace pwc::cli

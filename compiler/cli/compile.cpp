@@ -48,10 +48,10 @@ Compilation compile(const project::Request& request, Checks checks) {
     run_passes({settings, inputs, result.files, *result.program, found}, checks);
   }
 
-  result.findings = found.sorted(result.files);
   if (checks == Checks::Run) {
-    project::apply_levels(result.findings, settings);
+    result.findings = project::wanted_findings(found, settings, result.files);
   } else {
+    result.findings = found.sorted(result.files);
     std::erase_if(result.findings, [](const diagnostics::Diagnostic& finding) {
       return finding.rule->kind == diagnostics::Kind::Lint;
     });

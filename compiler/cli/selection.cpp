@@ -53,6 +53,18 @@ void require_compiled(const plan::Plan& plan, plan::DateRange dates) {
   }
 }
 
+void for_each_run(const plan::Plan& plan, plan::DateRange dates,
+                  const std::function<void(const plan::Run&)>& visit) {
+  constexpr plan::Day days_at_once = 8;
+
+  for (plan::Day first = dates.first; first <= dates.last; first += days_at_once) {
+    const plan::Day last = std::min(dates.last, first + days_at_once - 1);
+    for (const plan::Run& run : plan::runs_on(plan, {first, last})) {
+      visit(run);
+    }
+  }
+}
+
 std::optional<plan::Plan> load_plan(const project::Request& request) {
   if (!names_plan(request)) {
     const Compilation compilation = compile(request, Checks::Skip);

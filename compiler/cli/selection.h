@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -15,6 +16,10 @@ plan::DateRange parse_dates_argument(const std::string& text);
 
 // Throws Failure if the plan has PBC jobs and they were not compiled for these dates.
 void require_compiled(const plan::Plan& plan, plan::DateRange dates);
+
+// In the order of `plan::runs_on`, with memory that does not grow with the range.
+void for_each_run(const plan::Plan& plan, plan::DateRange dates,
+                  const std::function<void(const plan::Run&)>& visit);
 
 // Reads one plan, or compiles sources without the graph checks. Says why if it gives nothing.
 std::optional<plan::Plan> load_plan(const project::Request& request);

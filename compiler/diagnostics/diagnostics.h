@@ -48,6 +48,8 @@ class Diagnostics {
   // The reference stays valid.
   Diagnostic& report(const Rule& rule, source::Span span, std::string message);
 
+  void add(Diagnostic finding) { found_.push_back(std::move(finding)); }
+
   bool has_errors() const;
 
   // In order of path and position. A finding reported again, with the same rule, place and

@@ -1,5 +1,6 @@
 pwc_library(pwc_project
   SOURCES
+    ignore_comments.cpp
     inputs.cpp
     levels.cpp
     project.cpp

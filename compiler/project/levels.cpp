@@ -1,11 +1,93 @@
 #include "compiler/project/levels.h"
 
+#include <map>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/catalogue.h"
+#include "compiler/diagnostics/rules/project.h"
+#include "compiler/project/ignore_comments.h"
+
 namespace pwc::project {
+namespace {
 
-void apply_levels(std::vector<diagnostics::Diagnostic>& findings, const Settings& settings) {
-  std::vector<diagnostics::Diagnostic> kept;
+using diagnostics::Diagnostic;
 
-  for (diagnostics::Diagnostic& finding : findings) {
+// The comments of every file, and which of them have silenced something.
+class Silencer {
+ public:
+  Silencer(const source::Files& files, diagnostics::Diagnostics& out) : files_(files) {
+    for (std::size_t index = 0; index < files.size(); ++index) {
+      const auto file = static_cast<source::FileId>(index);
+      for (const IgnoreComment& comment : find_ignore_comments(files, file)) {
+        add(comment, out);
+      }
+    }
+  }
+
+  bool silences(const Diagnostic& finding) {
+    const auto candidates = comments_.find({finding.span.file, finding.rule});
+    if (candidates == comments_.end()) {
+      return false;
+    }
+
+    const std::uint32_t line = files_[finding.span.file].position(finding.span.begin).line;
+    bool is_silenced = false;
+    for (auto& [comment, is_used] : candidates->second) {
+      if (comment.first_line <= line && line <= comment.last_line) {
+        is_used = true;
+        is_silenced = true;
+      }
+    }
+    return is_silenced;
+  }
+
+  void report_unused(diagnostics::Diagnostics& out) const {
+    for (const auto& [key, entries] : comments_) {
+      for (const auto& [comment, is_used] : entries) {
+        if (!is_used) {
+          out.report(diagnostics::rules::unused_ignore, comment.span,
+                     fmt::format("there is no `{}` finding here to ignore", comment.rule))
+              .help("remove the comment, or move it above the line that the finding names");
+        }
+      }
+    }
+  }
+
+ private:
+  struct Entry {
+    IgnoreComment comment;
+    bool is_used = false;
+  };
+
+  void add(const IgnoreComment& comment, diagnostics::Diagnostics& out) {
+    const diagnostics::Rule* rule = diagnostics::find_rule(comment.rule);
+    const auto report = [&](std::string message) -> Diagnostic& {
+      return out.report(diagnostics::rules::bad_ignore, comment.span, std::move(message));
+    };
+
+    if (comment.rule.empty()) {
+      report("this comment names no rule").help("write `pwc: ignore RULE`");
+    } else if (rule == nullptr) {
+      report(fmt::format("there is no rule `{}`", comment.rule))
+          .help(diagnostics::help_for_unknown_rule(comment.rule));
+    } else if (rule->kind == diagnostics::Kind::Refusal) {
+      report(fmt::format("`{}` cannot be ignored", rule->name))
+          .note("sources that break this rule cannot be compiled");
+    } else {
+      comments_[{comment.span.file, rule}].push_back({comment});
+    }
+  }
+
+  const source::Files& files_;
+  std::map<std::pair<source::FileId, const diagnostics::Rule*>, std::vector<Entry>> comments_;
+};
+
+std::vector<Diagnostic> at_project_levels(std::vector<Diagnostic> findings,
+                                          const Settings& settings) {
+  std::vector<Diagnostic> kept;
+
+  for (Diagnostic& finding : findings) {
     const auto set = settings.levels.find(finding.rule);
     const std::optional<diagnostics::Severity> level =
         set == settings.levels.end() ? finding.severity : set->second;
@@ -15,7 +97,29 @@ void apply_levels(std::vector<diagnostics::Diagnostic>& findings, const Settings
       kept.push_back(std::move(finding));
     }
   }
-  findings = std::move(kept);
+  return kept;
+}
+
+}  // namespace
+
+std::vector<Diagnostic> wanted_findings(const diagnostics::Diagnostics& found,
+                                        const Settings& settings, const source::Files& files) {
+  diagnostics::Diagnostics wanted;
+  Silencer silencer(files, wanted);
+  bool has_refusal = false;
+
+  for (Diagnostic& finding : found.sorted(files)) {
+    has_refusal = has_refusal || finding.rule->kind == diagnostics::Kind::Refusal;
+    if (!silencer.silences(finding)) {
+      wanted.add(std::move(finding));
+    }
+  }
+
+  // After a refusal, the check that a comment is for may not have run.
+  if (!has_refusal) {
+    silencer.report_unused(wanted);
+  }
+  return at_project_levels(wanted.sorted(files), settings);
 }
 
 }  // namespace pwc::project

@@ -4,10 +4,14 @@
 
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/project/settings.h"
+#include "compiler/source/files.h"
 
 namespace pwc::project {
 
-// Gives the findings the levels of `[lint]`, and drops those of rules that are off.
-void apply_levels(std::vector<diagnostics::Diagnostic>& findings, const Settings& settings);
+// The findings that the project wants to see, in order: without those that a comment silences or
+// whose rule is off, at the levels of `[lint]`, and with findings about the comments themselves.
+std::vector<diagnostics::Diagnostic> wanted_findings(const diagnostics::Diagnostics& found,
+                                                     const Settings& settings,
+                                                     const source::Files& files);
 
 }  // namespace pwc::project

@@ -58,6 +58,8 @@ class Files {
 
   const File& operator[](FileId id) const { return files_[static_cast<std::size_t>(id)]; }
 
+  std::size_t size() const { return files_.size(); }
+
   std::string_view text(Span span) const;
 
  private:

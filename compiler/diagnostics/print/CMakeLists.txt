@@ -1,7 +1,10 @@
 pwc_library(pwc_print
   SOURCES
     excerpt.cpp
+    github.cpp
     json.cpp
     place.cpp
+    sarif.cpp
     text.cpp
-  USES pwc_diagnostics nlohmann_json::nlohmann_json)
+  USES pwc_diagnostics nlohmann_json::nlohmann_json static::abseil)
+target_compile_definitions(pwc_print PRIVATE PWC_VERSION="${PROJECT_VERSION}")

@@ -14,5 +14,10 @@ using Findings = std::span<const Diagnostic>;
 
 std::string to_text(Findings findings, const source::Files& files, bool in_colour);
 std::string to_json(Findings findings, const source::Files& files);
+std::string to_sarif(Findings findings, const source::Files& files);
+std::string to_github(Findings findings, const source::Files& files);
+
+// The message with its label and notes, a line each, for formats that show one text.
+std::string full_message(const Diagnostic& found, const source::Files& files);
 
 }  // namespace pwc::diagnostics

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/catalogue.h"
@@ -113,6 +111,22 @@ std::string to_text(Findings findings, const source::Files& files, bool in_colou
   std::string text;
   for (const Diagnostic& found : findings) {
     text += printer.finding(found) + "\n";
+  }
+  return text;
+}
+
+std::string full_message(const Diagnostic& found, const source::Files& files) {
+  std::string text = found.message;
+  if (!found.caret_label.empty()) {
+    text += "\n" + found.caret_label;
+  }
+
+  for (const Note& note : found.notes) {
+    text += fmt::format("\n{}: {}", note.is_help ? "help" : "note", note.message);
+    if (note.span.has_place()) {
+      const Place place = place_of(note.span, files);
+      text += fmt::format(" ({}:{})", place.path, place.begin.line);
+    }
   }
   return text;
 }

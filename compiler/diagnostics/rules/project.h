@@ -9,4 +9,10 @@ namespace pwc::diagnostics::rules {
 inline constexpr Rule bad_setting{"bad-setting", Severity::Error,
                                   "`pwc.toml` has a key or a value that pwc does not know."};
 
+inline constexpr Rule bad_ignore{"bad-ignore", Severity::Warning,
+                                 "A `pwc: ignore` comment names no rule that can be ignored."};
+
+inline constexpr Rule unused_ignore{"unused-ignore", Severity::Note,
+                                    "A `pwc: ignore` comment silences nothing."};
+
 }  // namespace pwc::diagnostics::rules

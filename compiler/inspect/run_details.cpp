@@ -2,28 +2,22 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/cli/run_formats.h"
-#include "compiler/diagnostics/print/excerpt.h"
+#include "compiler/inspect/run_formats.h"
 
-namespace pwc::cli {
+namespace pwc::inspect {
 namespace {
 
-// A run's id, and under it a labelled line for each thing that it has.
-class RunText {
+class DetailList {
  public:
-  explicit RunText(const RunView& run) : run_(run), text_(run(run.job().id) + "\n") {
+  explicit DetailList(const RunView& run) : run_(run) {
     std::visit([this](const auto& work) { add_work(work); }, run.job().work);
   }
 
-  const std::string& text() const { return text_; }
+  std::vector<Detail> take() { return std::move(details_); }
 
  private:
-  void add(std::string_view label, const std::string& value) {
-    const std::string margin = fmt::format("  {:<11} ", label);
-    const std::string line_break = "\n" + std::string(margin.size(), ' ');
-
-    const std::string_view lines(value.data(), value.find_last_not_of('\n') + 1);
-    text_ += margin + absl::StrReplaceAll(std::string(lines), {{"\n", line_break}}) + "\n";
+  void add(std::string_view label, std::string value) {
+    details_.push_back({label, std::move(value)});
   }
 
   void add(std::string_view label, const RunView::Strings& values) {
@@ -85,6 +79,25 @@ class RunText {
     for (const auto& [name, value] : run_.config(action)) {
       add("config", fmt::format("{}={}", name, value));
     }
+    if (action.workflow) {
+      add_shell_actions(*action.workflow);
+    }
+  }
+
+  void add_shell_actions(const plan::Workflow& workflow) {
+    for (const plan::WorkflowNode& node : workflow.nodes) {
+      const auto* shell = std::get_if<plan::ShellAction>(&node.kind);
+      if (shell == nullptr) {
+        continue;
+      }
+
+      std::string command = run_(shell->program);
+      for (const plan::TextId argument : shell->arguments) {
+        command += " " + shell_word(run_(argument));
+      }
+      add("step", run_(node.name));
+      add("command", std::move(command));
+    }
   }
 
   void add_events(std::string_view label, const std::vector<plan::Event>& events) {
@@ -96,13 +109,31 @@ class RunText {
   }
 
   const RunView& run_;
-  std::string text_;
+  std::vector<Detail> details_;
 };
 
 }  // namespace
 
-std::string run_to_text(const RunView& run) {
-  return diagnostics::printable(RunText(run).text());
+std::string shell_word(const std::string& word) {
+  const bool is_plain = !word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()*?[#~") == std::string::npos;
+  return is_plain ? word : "'" + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'";
 }
 
-}  // namespace pwc::cli
+std::vector<Detail> details_of(const RunView& run) {
+  return DetailList(run).take();
+}
+
+std::string run_to_text(const RunView& run) {
+  constexpr std::size_t label_width = 12;
+  const std::string line_break = "\n  " + std::string(label_width, ' ');
+
+  std::string text = run(run.job().id) + "\n";
+  for (auto& [label, value] : details_of(run)) {
+    value.erase(value.find_last_not_of('\n') + 1);
+    text += fmt::format("  {:<{}}{}\n", label, label_width,
+                        absl::StrReplaceAll(value, {{"\n", line_break}}));
+  }
+  return text;
+}
+
+}  // namespace pwc::inspect

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "compiler/cli/run_formats.h"
+#include "compiler/inspect/run_formats.h"
 
-namespace pwc::cli {
+namespace pwc::inspect {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -99,4 +99,4 @@ std::string run_to_json(const RunView& run) {
   return row.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace pwc::cli
+}  // namespace pwc::inspect

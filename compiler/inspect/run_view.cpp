@@ -1,11 +1,11 @@
-#include "compiler/cli/run_view.h"
+#include "compiler/inspect/run_view.h"
 
 #include <algorithm>
 #include <array>
 
 #include "runtime/plan/readiness.h"
 
-namespace pwc::cli {
+namespace pwc::inspect {
 namespace {
 
 RunView::Strings as_set(RunView::Strings strings) {
@@ -65,4 +65,4 @@ std::string_view name_of(plan::Hook::Kind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-}  // namespace pwc::cli
+}  // namespace pwc::inspect

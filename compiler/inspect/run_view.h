@@ -8,7 +8,7 @@
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/plan.h"
 
-namespace pwc::cli {
+namespace pwc::inspect {
 
 // A job template as one of its runs sees it.
 class RunView {
@@ -34,6 +34,9 @@ class RunView {
     return plan::evaluate(expressions_, id, moment_);
   }
 
+  // `file:line`, from the project's root.
+  std::string source_line() const { return (*this)(job_.file) + ":" + std::to_string(job_.line); }
+
   // In Oozie's order. `latest` and `future`, which only a run can resolve, stand as written.
   Strings uris(const plan::Event& event) const;
 
@@ -55,4 +58,4 @@ class RunView {
 std::string_view name_of(plan::Batch::State state);
 std::string_view name_of(plan::Hook::Kind kind);
 
-}  // namespace pwc::cli
+}  // namespace pwc::inspect

@@ -1,0 +1,69 @@
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "compiler/backend/plan/plan_writer.h"
+#include "compiler/cli/commands.h"
+#include "compiler/cli/compile.h"
+#include "compiler/cli/report.h"
+#include "compiler/cli/runtime_process.h"
+#include "compiler/cli/selection.h"
+
+namespace pwc::cli {
+namespace {
+
+class ScratchFolder {
+ public:
+  ScratchFolder() {
+    std::string name = std::filesystem::temp_directory_path() / "pwc-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      throw Failure(fmt::format("cannot make the folder `{}`: {}", name, std::strerror(errno)));
+    }
+    path_ = name;
+  }
+
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  std::string file(std::string_view name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace
+
+Exit execute(const Options& options) {
+  const plan::DateRange dates = parse_dates_argument(options.dates);
+  const Compilation compilation =
+      compile(options.sources, options.no_check || options.debug ? Checks::Skip : Checks::Run);
+
+  report_findings(compilation);
+  if (compilation.has_errors()) {
+    return Exit::BadInput;
+  }
+  require_compiled(compilation.program->plan(), dates);
+
+  const ScratchFolder scratch;
+  const std::string plan_file = scratch.file("execute.plan");
+  backend::write_plan(compilation.program->plan(), plan_file);
+
+  // As in Patriot, a trial sends no notification and is not tried again.
+  std::vector<std::string> arguments{"run", plan_file, options.dates, "--no-hooks", "--store"};
+  arguments.push_back(options.store.empty() ? scratch.file("state.db") : options.store);
+  if (options.debug) {
+    arguments.emplace_back("--dry-run");
+  }
+
+  arguments.insert(arguments.end(), options.run_arguments.begin(), options.run_arguments.end());
+  return call_runtime(std::move(arguments));
+}
+
+}  // namespace pwc::cli

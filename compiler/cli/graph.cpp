@@ -1,0 +1,94 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/cli/commands.h"
+#include "compiler/cli/output.h"
+#include "compiler/cli/selection.h"
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/inspect/graph/formats.h"
+
+namespace pwc::cli {
+namespace {
+
+constexpr std::size_t max_graph_runs = 500'000;
+
+// What Mermaid draws unless its `maxEdges` is raised.
+constexpr std::size_t max_mermaid_edges = 500;
+
+std::vector<plan::Run> runs_to_draw(const plan::Plan& plan, plan::DateRange dates) {
+  std::vector<plan::Run> runs;
+
+  for_each_run(plan, dates, [&](const plan::Run& run) {
+    if (runs.size() == max_graph_runs) {
+      throw Failure(fmt::format("these dates have more than {} runs, which is a graph's limit",
+                                max_graph_runs));
+    }
+    runs.push_back(run);
+  });
+  return runs;
+}
+
+std::vector<inspect::NodeId> runs_in_focus(const inspect::Graph& graph, const plan::Plan& plan,
+                                           const Options& options) {
+  std::vector<inspect::NodeId> found = inspect::find_runs(graph, plan, options.focus);
+  if (!found.empty()) {
+    return found;
+  }
+
+  std::vector<std::string> ids;
+  for (const inspect::Node& node : graph.nodes) {
+    if (node.kind == inspect::Node::Kind::Run) {
+      ids.push_back(node.names.front());
+    }
+  }
+
+  const std::optional<std::string> match = diagnostics::near_match(options.focus, ids);
+  throw Failure(fmt::format(
+      "there is no job `{}` on {}\nhelp: {}", options.focus, options.dates,
+      match ? fmt::format("did you mean `{}`?", *match) : "`pwc expand` lists the runs"));
+}
+
+std::string page_title(const Options& options) {
+  return fmt::format("{}, {}", project::normal_path(options.sources.paths.front()).stem().string(),
+                     options.dates);
+}
+
+}  // namespace
+
+Exit graph(const Options& options) {
+  const plan::DateRange dates = parse_dates_argument(options.dates);
+  const std::optional<plan::Plan> plan = load_plan(options.sources);
+  if (!plan) {
+    return Exit::BadInput;
+  }
+  require_compiled(*plan, dates);
+
+  inspect::Graph graph = inspect::make_graph(*plan, runs_to_draw(*plan, dates));
+  const std::vector<inspect::NodeId> focus =
+      options.focus.empty() ? std::vector<inspect::NodeId>() : runs_in_focus(graph, *plan, options);
+
+  // The page keeps every job, since its reader can move on from the focus.
+  if (options.format == "html") {
+    write_data(inspect::to_html(graph, *plan, page_title(options),
+                                focus.empty() ? std::nullopt : std::optional(focus.front())));
+    return Exit::Fine;
+  }
+
+  if (!focus.empty()) {
+    graph = inspect::focus_on(graph, focus);
+  }
+
+  const bool is_mermaid = options.format == "mermaid";
+  write_data(is_mermaid ? inspect::to_mermaid(graph) : inspect::to_dot(graph, *plan));
+
+  if (is_mermaid && graph.edges.size() > max_mermaid_edges) {
+    write_message(
+        fmt::format("pwc: Mermaid draws at most {} edges by default, and these are {}\n"
+                    "help: try --focus JOB, or --format html\n",
+                    max_mermaid_edges, graph.edges.size()));
+  }
+  return Exit::Fine;
+}
+
+}  // namespace pwc::cli

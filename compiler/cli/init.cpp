@@ -1,0 +1,67 @@
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "compiler/cli/commands.h"
+#include "compiler/cli/output.h"
+#include "compiler/inspect/run_formats.h"
+#include "embedded/starter_jobs.h"
+#include "embedded/starter_settings.h"
+
+namespace pwc::cli {
+namespace {
+
+struct StarterFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+constexpr std::array starter_files{StarterFile{"pwc.toml", embedded::starter_settings},
+                                   StarterFile{"daily.pbc", embedded::starter_jobs}};
+
+void write_starter_file(const std::filesystem::path& path, std::string_view text) {
+  std::ofstream stream(path, std::ios::binary);
+  stream << text;
+  stream.close();
+
+  if (!stream) {
+    throw Failure(fmt::format("cannot write `{}`: {}", path.string(), std::strerror(errno)));
+  }
+  write_message(fmt::format("wrote {}\n", path.lexically_normal().string()));
+}
+
+}  // namespace
+
+Exit init(const Options& options) {
+  const std::filesystem::path& folder = options.folder;
+  std::error_code error;
+
+  for (const StarterFile& file : starter_files) {
+    if (std::filesystem::exists(std::filesystem::symlink_status(folder / file.name, error))) {
+      throw Failure(fmt::format("`{}` is there already, so nothing was written",
+                                (folder / file.name).lexically_normal().string()));
+    }
+  }
+
+  std::filesystem::create_directories(folder, error);
+  if (error) {
+    throw Failure(fmt::format("cannot make the folder `{}`: {}", folder.string(), error.message()));
+  }
+
+  for (const StarterFile& file : starter_files) {
+    write_starter_file(folder / file.name, file.text);
+  }
+
+  write_message(
+      fmt::format("\nTry it:\n"
+                  "  pwc check {0}\n"
+                  "  pwc execute 2015-04-01 {0}\n"
+                  "  cat out/2015-04-01/report.txt\n",
+                  inspect::shell_word(folder.string())));
+  return Exit::Fine;
+}
+
+}  // namespace pwc::cli

@@ -1,0 +1,117 @@
+// SARIF 2.1.0, which code scanning services and editors read.
+
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "compiler/diagnostics/catalogue.h"
+#include "compiler/diagnostics/print/place.h"
+#include "compiler/diagnostics/print/print.h"
+
+namespace pwc::diagnostics {
+namespace {
+
+using Sarif = nlohmann::ordered_json;
+
+std::string relative_uri(std::string_view path) {
+  std::string uri;
+  for (const char c : path) {
+    if (absl::ascii_isalnum(c) || std::string_view("/-._~").find(c) != std::string_view::npos) {
+      uri += c;
+    } else {
+      uri += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    }
+  }
+  return uri;
+}
+
+// A message may hold links, written `[text](target)`, so a bracket that could end one is escaped.
+Sarif sarif_message(std::string text) {
+  for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 2)) {
+    text.insert(at, "\\");
+  }
+
+  Sarif message;
+  message["text"] = text;
+  return message;
+}
+
+Sarif sarif_location(source::Span span, const source::Files& files) {
+  const Place place = place_of(span, files);
+
+  Sarif location;
+  Sarif& physical = location["physicalLocation"];
+  physical["artifactLocation"]["uri"] = relative_uri(place.path);
+
+  Sarif& region = physical["region"];
+  region["startLine"] = place.begin.line;
+  region["startColumn"] = place.begin.column;
+  region["endLine"] = place.end.line;
+  region["endColumn"] = place.end.column;
+  return location;
+}
+
+Sarif sarif_result(const Diagnostic& found, std::size_t rule_index, const source::Files& files) {
+  Sarif result;
+  result["ruleId"] = found.rule->name;
+  result["ruleIndex"] = rule_index;
+  result["level"] = name_of(found.severity);
+  result["message"] = sarif_message(full_message(found, files));
+
+  if (found.span.has_place()) {
+    result["locations"].push_back(sarif_location(found.span, files));
+  }
+
+  for (const Note& note : found.notes) {
+    if (note.span.has_place()) {
+      Sarif& related = result["relatedLocations"];
+      Sarif location = sarif_location(note.span, files);
+      location["id"] = related.size();
+      location["message"] = sarif_message(note.message);
+      related.push_back(std::move(location));
+    }
+  }
+  return result;
+}
+
+Sarif sarif_rule(const Rule& rule) {
+  Sarif described;
+  described["id"] = rule.name;
+  described["shortDescription"]["text"] = rule.summary;
+  described["help"]["text"] = fmt::format("`pwc explain {}` gives an example.", rule.name);
+  described["defaultConfiguration"]["level"] = name_of(rule.severity);
+  return described;
+}
+
+}  // namespace
+
+std::string to_sarif(Findings findings, const source::Files& files) {
+  std::vector<const Rule*> broken;
+  Sarif rules = Sarif::array();
+  Sarif results = Sarif::array();
+
+  for (const Diagnostic& found : findings) {
+    const std::size_t index = std::ranges::find(broken, found.rule) - broken.begin();
+    if (index == broken.size()) {
+      broken.push_back(found.rule);
+      rules.push_back(sarif_rule(*found.rule));
+    }
+    results.push_back(sarif_result(found, index, files));
+  }
+
+  Sarif log;
+  log["$schema"] = "https://json.schemastore.org/sarif-2.1.0.json";
+  log["version"] = "2.1.0";
+
+  Sarif& run = log["runs"].emplace_back();
+  run["tool"]["driver"]["name"] = "pwc";
+  run["tool"]["driver"]["version"] = PWC_VERSION;
+  run["tool"]["driver"]["rules"] = std::move(rules);
+  run["columnKind"] = "unicodeCodePoints";
+  run["results"] = std::move(results);
+  return log.dump(2, ' ', false, Sarif::error_handler_t::replace) + "\n";
+}
+
+}  // namespace pwc::diagnostics

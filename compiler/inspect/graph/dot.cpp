@@ -1,0 +1,93 @@
+#include <set>
+
+#include <fmt/core.h>
+
+#include "compiler/inspect/graph/formats.h"
+#include "compiler/inspect/run_formats.h"
+
+namespace pwc::inspect {
+namespace {
+
+// Graphviz refuses a string of 16 KiB, and escapes make a text up to five times as long.
+constexpr std::size_t max_dot_bytes = 2000;
+
+std::string shortened(std::string text) {
+  if (text.size() <= max_dot_bytes) {
+    return text;
+  }
+
+  std::size_t end = max_dot_bytes;
+  while (end > 0 && (text[end] & 0xC0) == 0x80) {
+    --end;
+  }
+  return text.substr(0, end) + "...";
+}
+
+// Graphviz reads backslash escapes and HTML entities in the text that it shows.
+std::string dot_string(const std::string& text) {
+  std::string quoted = "\"";
+  for (const char c : shortened(text)) {
+    if (c == '"' || c == '\\') {
+      quoted += {'\\', c};
+    } else if (c == '&') {
+      quoted += "&amp;";
+    } else if (c == '\n') {
+      quoted += "\\n";
+    } else {
+      quoted += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    }
+  }
+  return quoted + "\"";
+}
+
+std::string run_tooltip(const RunView& run) {
+  std::string text = run.source_line();
+  for (const Detail& detail : details_of(run)) {
+    if (detail.label == "command") {
+      text += "\n" + detail.value;
+    }
+  }
+  return text;
+}
+
+std::string dot_attributes(const Node& node, const plan::Plan& plan) {
+  switch (node.kind) {
+    case Node::Kind::OtherDates:
+      return R"(style="rounded,dashed", color=gray50, fontcolor=gray40)";
+    case Node::Kind::Outside:
+      return "shape=cylinder, style=solid";
+    case Node::Kind::Missing:
+      return "shape=ellipse, style=dashed, color=red, fontcolor=red";
+    case Node::Kind::Product:
+      return "shape=ellipse, style=solid";
+    case Node::Kind::Run:
+      break;
+  }
+  return "tooltip=" + dot_string(run_tooltip(RunView(plan, node.run)));
+}
+
+}  // namespace
+
+std::string to_dot(const Graph& graph, const plan::Plan& plan) {
+  std::string text = "digraph pwc {\n  rankdir=LR;\n";
+  text += "  node [shape=box, style=rounded, fontname=\"sans-serif\"];\n";
+
+  // A node is named by its label, so that the file reads well, unless another has that name.
+  plan::Store<NodeId, std::string> names;
+  std::set<std::string> labels;
+
+  for (const Node& node : graph.nodes) {
+    const std::string label = dot_string(node.label());
+    const bool is_first = labels.insert(label).second;
+    const NodeId id = names.add(is_first ? label : fmt::format("\"\\#{}\"", names.size()));
+
+    text += fmt::format("  {} [label={}, {}];\n", names[id], label, dot_attributes(node, plan));
+  }
+
+  for (const auto [from, to] : graph.edges) {
+    text += fmt::format("  {} -> {};\n", names[from], names[to]);
+  }
+  return text + "}\n";
+}
+
+}  // namespace pwc::inspect

@@ -1,0 +1,84 @@
+#include <functional>
+
+#include "compiler/inspect/graph/graph.h"
+
+namespace pwc::inspect {
+namespace {
+
+// `sh_report_{date}` is also `sh_report`, and `report` as its source has it.
+bool is_called(std::string_view job_name, std::string_view word) {
+  const std::string_view undated = job_name.substr(0, job_name.rfind("_{"));
+  const std::string_view untyped = undated.substr(undated.find('_') + 1);
+  return word == job_name || word == undated || (undated != job_name && word == untyped);
+}
+
+std::vector<NodeId> runs_where(const Graph& graph, const std::function<bool(const Node&)>& holds) {
+  std::vector<NodeId> found;
+  for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
+    const auto id = static_cast<NodeId>(index);
+    if (graph.nodes[id].kind == Node::Kind::Run && holds(graph.nodes[id])) {
+      found.push_back(id);
+    }
+  }
+  return found;
+}
+
+// The nodes that are reached by following edges from their `tail` to their `head`.
+std::vector<bool> reached_from(const Graph& graph, std::vector<NodeId> pending, NodeId Edge::*tail,
+                               NodeId Edge::*head) {
+  std::vector<std::vector<NodeId>> next(graph.nodes.size());
+  for (const Edge& edge : graph.edges) {
+    next[plan::index_of(edge.*tail)].push_back(edge.*head);
+  }
+
+  std::vector<bool> is_reached(graph.nodes.size());
+  while (!pending.empty()) {
+    const std::size_t index = plan::index_of(pending.back());
+    pending.pop_back();
+
+    if (!is_reached[index]) {
+      is_reached[index] = true;
+      pending.insert(pending.end(), next[index].begin(), next[index].end());
+    }
+  }
+  return is_reached;
+}
+
+}  // namespace
+
+std::vector<NodeId> find_runs(const Graph& graph, const plan::Plan& plan, std::string_view job) {
+  std::vector<NodeId> with_id =
+      runs_where(graph, [&](const Node& node) { return node.names.front() == job; });
+  if (!with_id.empty()) {
+    return with_id;
+  }
+
+  return runs_where(graph, [&](const Node& node) {
+    return is_called(plan.expressions.strings[plan.jobs[node.run.job].name], job);
+  });
+}
+
+Graph focus_on(const Graph& graph, const std::vector<NodeId>& centres) {
+  const std::vector<bool> upstream = reached_from(graph, centres, &Edge::to, &Edge::from);
+  const std::vector<bool> downstream = reached_from(graph, centres, &Edge::from, &Edge::to);
+  const auto is_kept = [&](NodeId id) {
+    return upstream[plan::index_of(id)] || downstream[plan::index_of(id)];
+  };
+
+  Graph focused;
+  std::vector<NodeId> new_ids(graph.nodes.size());
+  for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
+    if (const auto id = static_cast<NodeId>(index); is_kept(id)) {
+      new_ids[index] = focused.nodes.add(graph.nodes[id]);
+    }
+  }
+
+  for (const auto [from, to] : graph.edges) {
+    if (is_kept(from) && is_kept(to)) {
+      focused.edges.push_back({new_ids[plan::index_of(from)], new_ids[plan::index_of(to)]});
+    }
+  }
+  return focused;
+}
+
+}  // namespace pwc::inspect

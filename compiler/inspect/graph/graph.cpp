@@ -1,0 +1,193 @@
+#include "compiler/inspect/graph/graph.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "compiler/inspect/run_view.h"
+#include "runtime/plan/producers.h"
+
+namespace pwc::inspect {
+namespace {
+
+// A product that would take more edges than this gets a node of its own.
+constexpr std::size_t max_direct_edges = 32;
+
+// Where a product comes from, for the consumers of one date.
+struct Supply {
+  std::string name;
+  std::vector<plan::Run> producers;
+  std::size_t consumer_count = 0;
+  std::optional<NodeId> hub;
+
+  bool needs_hub() const {
+    return producers.size() > 1 && consumer_count > 1 &&
+           producers.size() * consumer_count > max_direct_edges;
+  }
+};
+
+// The names that a run needs, in the groups in which they were written.
+std::vector<RunView::Strings> grouped_needs(const RunView& run) {
+  std::vector<RunView::Strings> groups;
+
+  if (const auto* action = std::get_if<plan::Action>(&run.job().work)) {
+    for (const plan::Event& input : action->inputs) {
+      groups.push_back(run.uris(input));
+    }
+    return groups;
+  }
+
+  for (const plan::Entry& entry : run.job().needs) {
+    groups.push_back(run(plan::List{entry}));
+  }
+  return groups;
+}
+
+class GraphBuilder {
+ public:
+  explicit GraphBuilder(const plan::Plan& plan) : plan_(plan), producers_(plan) {}
+
+  Graph build(const std::vector<plan::Run>& runs) {
+    for (const plan::Run& run : runs) {
+      run_nodes_[key_of(run)] = graph_.nodes.add({Node::Kind::Run, {id_of(run)}, run});
+    }
+
+    // Whether a product gets a hub is known only when all its consumers are.
+    std::vector<std::vector<Supply*>> supplies;
+    supplies.reserve(runs.size());
+    for (const plan::Run& run : runs) {
+      supplies.push_back(find_supplies(run));
+    }
+
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+      link_supplies(supplies[index], static_cast<NodeId>(index));
+    }
+
+    std::ranges::sort(graph_.edges);
+    graph_.edges.erase(std::ranges::unique(graph_.edges).begin(), graph_.edges.end());
+    return std::move(graph_);
+  }
+
+ private:
+  using RunKey = std::tuple<plan::JobId, plan::Day, plan::Instant>;
+
+  static RunKey key_of(const plan::Run& run) { return {run.job, run.moment.day, run.moment.time}; }
+
+  std::string id_of(const plan::Run& run) const {
+    const RunView view(plan_, run);
+    return view(view.job().id);
+  }
+
+  Supply& supply_of(const std::string& name, plan::Day day) {
+    const auto [entry, is_new] = supplies_.try_emplace({name, day});
+    if (is_new) {
+      entry->second = {name, producers_.of(name, day)};
+    }
+    return entry->second;
+  }
+
+  // Links what nothing produces, and gives the rest.
+  std::vector<Supply*> find_supplies(const plan::Run& run) {
+    std::vector<Supply*> found;
+
+    for (const RunView::Strings& group : grouped_needs(RunView(plan_, run))) {
+      std::vector<std::string> unproduced;
+      for (const std::string& name : group) {
+        Supply& supply = supply_of(name, run.moment.day);
+        if (supply.producers.empty()) {
+          unproduced.push_back(name);
+        } else {
+          ++supply.consumer_count;
+          found.push_back(&supply);
+        }
+      }
+
+      if (!unproduced.empty()) {
+        const Node::Kind kind = unproduced_kind(run, unproduced.front());
+        link_shared(kind, std::move(unproduced), run_nodes_.at(key_of(run)));
+      }
+    }
+    return found;
+  }
+
+  Node::Kind unproduced_kind(const plan::Run& consumer, const std::string& name) const {
+    const bool is_expected = std::holds_alternative<plan::Action>(plan_.jobs[consumer.job].work) ||
+                             plan::is_uri(name) || plan::is_external(plan_, name);
+    return is_expected ? Node::Kind::Outside : Node::Kind::Missing;
+  }
+
+  void link_supplies(const std::vector<Supply*>& supplies, NodeId consumer) {
+    std::vector<plan::Run> direct;
+
+    for (Supply* supply : supplies) {
+      if (!supply->needs_hub()) {
+        direct.insert(direct.end(), supply->producers.begin(), supply->producers.end());
+        continue;
+      }
+
+      const NodeId hub = supply->hub ? *supply->hub : add_hub(*supply);
+      graph_.edges.push_back({hub, consumer});
+    }
+    link_runs(direct, consumer);
+  }
+
+  NodeId add_hub(Supply& supply) {
+    const NodeId hub = graph_.nodes.add({Node::Kind::Product, {supply.name}});
+    supply.hub = hub;
+    link_runs(supply.producers, hub);
+    return hub;
+  }
+
+  void link_runs(const std::vector<plan::Run>& producers, NodeId consumer) {
+    std::map<std::string_view, std::vector<std::string>> other_dates;
+
+    for (const plan::Run& run : producers) {
+      if (const auto node = run_nodes_.find(key_of(run)); node != run_nodes_.end()) {
+        graph_.edges.push_back({node->second, consumer});
+      } else {
+        other_dates[plan_.expressions.strings[plan_.jobs[run.job].name]].push_back(id_of(run));
+      }
+    }
+
+    for (auto& [job, ids] : other_dates) {
+      link_shared(Node::Kind::OtherDates, std::move(ids), consumer);
+    }
+  }
+
+  // Consumers that need the same things share a node for them.
+  void link_shared(Node::Kind kind, std::vector<std::string> names, NodeId consumer) {
+    std::ranges::sort(names);
+    names.erase(std::ranges::unique(names).begin(), names.end());
+
+    const auto [entry, is_new] = shared_nodes_.try_emplace({kind, names});
+    if (is_new) {
+      entry->second = graph_.nodes.add({kind, std::move(names)});
+    }
+    graph_.edges.push_back({entry->second, consumer});
+  }
+
+  const plan::Plan& plan_;
+  plan::Producers producers_;
+  Graph graph_;
+  std::map<RunKey, NodeId> run_nodes_;
+  std::map<std::pair<std::string, plan::Day>, Supply> supplies_;
+  std::map<std::pair<Node::Kind, std::vector<std::string>>, NodeId> shared_nodes_;
+};
+
+}  // namespace
+
+std::string Node::label() const {
+  if (names.size() == 1) {
+    return names.front();
+  }
+  return fmt::format("{} and {} more", names.front(), names.size() - 1);
+}
+
+Graph make_graph(const plan::Plan& plan, const std::vector<plan::Run>& runs) {
+  return GraphBuilder(plan).build(runs);
+}
+
+}  // namespace pwc::inspect

@@ -1,0 +1,104 @@
+#include <array>
+
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "compiler/inspect/graph/formats.h"
+#include "compiler/inspect/run_formats.h"
+#include "embedded/dagre_licence.h"
+#include "embedded/dagre_script.h"
+#include "embedded/page_drawing.h"
+#include "embedded/page_html.h"
+#include "embedded/page_model.h"
+#include "embedded/page_panels.h"
+#include "embedded/page_style.h"
+
+namespace pwc::inspect {
+namespace {
+
+using Json = nlohmann::json;
+
+// A job that needs every day since a launch would otherwise fill the page with names.
+constexpr std::size_t max_listed_names = 100;
+
+Json section(std::string_view label, std::vector<std::string> values) {
+  if (label != "command" && values.size() > max_listed_names) {
+    const std::size_t left_out = values.size() - max_listed_names;
+    values.resize(max_listed_names);
+    values.push_back(fmt::format("and {} more", left_out));
+  }
+  return Json::array({label, values});
+}
+
+// Neighbouring details with one label make a section.
+Json run_sections(const RunView& run) {
+  Json sections = Json::array({section("source", {run.source_line()})});
+  const std::vector<Detail> details = details_of(run);
+
+  for (auto detail = details.begin(); detail != details.end();) {
+    const std::string_view label = detail->label;
+    std::vector<std::string> values;
+    for (; detail != details.end() && detail->label == label; ++detail) {
+      values.push_back(detail->value);
+    }
+    sections.push_back(section(label, std::move(values)));
+  }
+  return sections;
+}
+
+Json page_node(const Node& node, const plan::Plan& plan) {
+  constexpr std::array kinds{"run", "other-dates", "outside", "missing", "product"};
+
+  Json object;
+  object["kind"] = kinds.at(static_cast<std::size_t>(node.kind));
+  object["label"] = node.label();
+
+  if (node.kind == Node::Kind::Run) {
+    const RunView run(plan, node.run);
+    object["kind"] = std::holds_alternative<plan::Action>(run.job().work) ? "action" : "run";
+    object["sections"] = run_sections(run);
+  } else {
+    const bool is_runs = node.kind == Node::Kind::OtherDates;
+    object["sections"] = Json::array({section(is_runs ? "runs" : "names", node.names)});
+  }
+  return object;
+}
+
+}  // namespace
+
+std::string to_html(const Graph& graph, const plan::Plan& plan, const std::string& title,
+                    std::optional<NodeId> focus) {
+  Json data;
+  data["title"] = title;
+  data["focus"] = focus ? Json(*focus) : Json();
+
+  Json& nodes = data["nodes"] = Json::array();
+  for (const Node& node : graph.nodes) {
+    nodes.push_back(page_node(node, plan));
+  }
+
+  Json& edges = data["edges"] = Json::array();
+  for (const auto [from, to] : graph.edges) {
+    edges.push_back(Json::array({from, to}));
+  }
+
+  // Without a `<`, nothing in the data can end the element that holds it.
+  const std::string json = absl::StrReplaceAll(
+      data.dump(-1, ' ', false, Json::error_handler_t::replace), {{"<", "\\u003c"}});
+
+  const std::string script =
+      fmt::format("{}\n{}\n{}", embedded::page_model, embedded::page_drawing, embedded::page_panels);
+  const std::string library =
+      fmt::format("/* dagre\n{}*/\n{}",
+                  absl::StrReplaceAll(std::string(embedded::dagre_licence), {{"*/", "* /"}}),
+                  embedded::dagre_script);
+
+  return absl::StrReplaceAll(std::string(embedded::page_html),
+                             {{"/*STYLE*/", std::string(embedded::page_style)},
+                              {"/*DATA*/", json},
+                              {"/*LIBRARY*/", library},
+                              {"/*SCRIPT*/", script}});
+}
+
+}  // namespace pwc::inspect
