@@ -1,2 +1,3 @@
 add_subdirectory(ir)
+add_subdirectory(frontend)
 add_subdirectory(backend)

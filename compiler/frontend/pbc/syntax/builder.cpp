@@ -299,7 +299,7 @@ ast::Expr Builder::local(const Token& token) {
 }
 
 std::string_view Builder::text(Place place) const {
-  return std::string_view(code_.text).substr(place.begin, place.end - place.begin);
+  return text_at(code_, place);
 }
 
 std::string Builder::text(const antlr4::Token* token) const {

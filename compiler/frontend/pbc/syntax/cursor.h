@@ -33,9 +33,7 @@ class Cursor {
 
   bool at(std::string_view text) const { return rest().starts_with(text); }
 
-  std::string_view text(Place place) const {
-    return text_.substr(place.begin, place.end - place.begin);
-  }
+  std::string_view text(Place place) const { return text_at(code_, place); }
 
   Place ahead(std::size_t size) const {
     return {offset_, offset_ + static_cast<std::uint32_t>(size)};

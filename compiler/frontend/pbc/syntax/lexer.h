@@ -145,6 +145,7 @@ class Lexer {
   void lex_comma();
   void lex_semicolon();
   void note_target();
+  void end_targets();
   void declare_targets();
   void declare(Token& token);
 

@@ -82,7 +82,7 @@ void Lexer::lex_closer(Place place) {
   trim_list_end();
 
   if (nesting_.is_in(Construct::Group)) {
-    note_target();
+    end_targets();
   }
   const Frame frame = nesting_.close(place);
 
@@ -161,18 +161,21 @@ void Lexer::note_target() {
   }
 }
 
+// `a, = list` is `a, * = list`.
+void Lexer::end_targets() {
+  note_target();
+  if (last_type() == Pbc::COMMA) {
+    emit(Pbc::BARE_SPLAT, after_last(), After::Value);
+  }
+}
+
 // At the `=` of a multiple assignment, or the `in` of `for`.
 void Lexer::declare_targets() {
-  note_target();
+  end_targets();
   for (const std::size_t index : nesting_.top().clause.targets) {
     declare(out_.list[index]);
   }
   nesting_.top().clause.targets.clear();
-
-  // `a, = list` is `a, * = list`.
-  if (last_type() == Pbc::COMMA) {
-    emit(Pbc::BARE_SPLAT, after_last(), After::Value);
-  }
 }
 
 void Lexer::declare(Token& token) {

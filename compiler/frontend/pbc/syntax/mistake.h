@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/frontend/pbc/syntax/code.h"
@@ -27,6 +28,10 @@ struct Place {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
 };
+
+inline std::string_view text_at(const Code& code, Place place) {
+  return std::string_view(code.text).substr(place.begin, place.end - place.begin);
+}
 
 struct Mistake {
   diagnostics::Diagnostic diagnostic;

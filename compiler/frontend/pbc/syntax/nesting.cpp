@@ -97,7 +97,7 @@ void Nesting::fail_unclosed() const {
 }
 
 std::string_view Nesting::text(Place place) const {
-  return std::string_view(code_.text).substr(place.begin, place.end - place.begin);
+  return text_at(code_, place);
 }
 
 bool Nesting::closes_outer(std::string_view closer) const {
@@ -118,18 +118,37 @@ diagnostics::Diagnostic Nesting::unclosed() const {
   diagnostics::Diagnostic error = syntax_error(
       code_, frame.opener, fmt::format("this `{}` is never closed", text(frame.opener)));
   error.label(fmt::format("needs a matching `{}`", frame.closer()));
+  note_culprit(error);
+  return error;
+}
 
-  const auto culprit = std::ranges::find_if(closed_, [&](const Pair& pair) {
-    return pair.opener.begin > frame.opener.begin && text(pair.closer) == frame.closer() &&
-           drift(pair) < 0;
-  });
-  if (culprit != closed_.end()) {
-    error.note(code_.origin(culprit->opener.begin, culprit->opener.end),
-               fmt::format("going by the indentation, it is this `{}` that lacks its `{}`",
-                           text(culprit->opener), frame.closer()));
+// Closers pair with the nearest opener, so the one left over is often not the one at fault.
+void Nesting::note_culprit(diagnostics::Diagnostic& error) const {
+  const Frame& frame = top();
+  const std::string_view all = code_.text;
+
+  for (const Pair& pair : closed_) {
+    if (pair.opener.begin < frame.opener.begin || text(pair.closer) != frame.closer()) {
+      continue;
+    }
+
+    const source::Span opener = code_.origin(pair.opener.begin, pair.opener.end);
+    if (all.substr(0, pair.opener.end).ends_with("else if")) {
+      error.note(opener, "`else if` needs an `end` of its own; `elsif` does not");
+      return;
+    }
+    if (drift(pair) < 0) {
+      error.note(opener,
+                 fmt::format("going by the indentation, it is this `{}` that lacks its `{}`",
+                             text(pair.opener), frame.closer()));
+      return;
+    }
   }
 
-  return error;
+  const std::string_view rest = all.substr(frame.opener.begin);
+  if (frame.closer() == "end" && rest.substr(0, rest.find('\n')).ends_with('{')) {
+    error.help(fmt::format("`{}` takes no braces: its body ends with `end`", text(frame.opener)));
+  }
 }
 
 diagnostics::Diagnostic Nesting::stray(Place closer) const {

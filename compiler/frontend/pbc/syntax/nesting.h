@@ -105,6 +105,7 @@ class Nesting {
 
   std::string_view text(Place place) const;
   diagnostics::Diagnostic unclosed() const;
+  void note_culprit(diagnostics::Diagnostic& error) const;
   diagnostics::Diagnostic stray(Place closer) const;
   bool closes_outer(std::string_view closer) const;
 

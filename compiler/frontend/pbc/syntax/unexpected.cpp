@@ -18,17 +18,25 @@ bool is_any(const Token& token, std::initializer_list<int> types) {
   return std::ranges::find(types, token.type) != types.end();
 }
 
-bool starts_value(const Token& token) {
-  return is_any(token, {Pbc::IDENTIFIER,     Pbc::LOCAL,           Pbc::CONSTANT,
-                        Pbc::LABEL,          Pbc::LABEL_BEGIN,     Pbc::INSTANCE_VARIABLE,
-                        Pbc::CLASS_VARIABLE, Pbc::GLOBAL_VARIABLE, Pbc::NUMBER,
-                        Pbc::STRING,         Pbc::SYMBOL,          Pbc::NIL_VALUE,
-                        Pbc::TRUE_VALUE,     Pbc::FALSE_VALUE,     Pbc::SELF,
-                        Pbc::STRING_BEGIN,   Pbc::SYMBOL_BEGIN,    Pbc::REGEXP_BEGIN,
-                        Pbc::GROUP_BEGIN,    Pbc::ARRAY_BEGIN,     Pbc::HASH_BEGIN,
-                        Pbc::LAMBDA});
+bool is_written(const Token& token) {
+  return token.place.begin != token.place.end;
 }
 
+bool starts_literal(const Token& token) {
+  return is_any(token, {Pbc::STRING_BEGIN, Pbc::SYMBOL_BEGIN, Pbc::REGEXP_BEGIN,
+                        Pbc::BACKTICK_BEGIN, Pbc::LABEL_BEGIN});
+}
+
+bool starts_value(const Token& token) {
+  return starts_literal(token) ||
+         is_any(token,
+                {Pbc::IDENTIFIER, Pbc::LOCAL, Pbc::CONSTANT, Pbc::LABEL, Pbc::INSTANCE_VARIABLE,
+                 Pbc::CLASS_VARIABLE, Pbc::GLOBAL_VARIABLE, Pbc::NUMBER, Pbc::STRING, Pbc::SYMBOL,
+                 Pbc::NIL_VALUE, Pbc::TRUE_VALUE, Pbc::FALSE_VALUE, Pbc::SELF, Pbc::GROUP_BEGIN,
+                 Pbc::ARRAY_BEGIN, Pbc::HASH_BEGIN, Pbc::LAMBDA});
+}
+
+// Tries the usual mistakes in turn.
 class Explainer {
  public:
   Explainer(const Unexpected& unexpected, const Code& code, const Tokens& tokens)
@@ -37,23 +45,29 @@ class Explainer {
         rule_(unexpected.rule),
         opener_(*unexpected.rule_start),
         found_(*unexpected.token),
-        before_(&found_ == &tokens.list.front() ? found_ : *(&found_ - 1)) {}
+        before_(previous(found_)) {}
 
   Diagnostic explain() const {
     if (std::optional<Diagnostic> error = runaway_string()) {
       return *error;
     }
-    if (tokens_.mistake && (found_.type == Pbc::MISTAKE || is_opener_unclosed())) {
+
+    // What follows a bracket that lacks its closer rarely makes sense inside it.
+    const bool is_in_unclosed =
+        rule_ != Pbc::RuleLine && tokens_.mistake && tokens_.mistake->span == span(opener_);
+    if (tokens_.mistake && (found_.type == Pbc::MISTAKE || is_in_unclosed)) {
       return *tokens_.mistake;
     }
 
-    for (const auto attempt : {&Explainer::missing_value, &Explainer::misplaced_keyword,
-                               &Explainer::misplaced_sign, &Explainer::missing_separator}) {
+    for (const auto attempt :
+         {&Explainer::other_language, &Explainer::missing_value, &Explainer::misplaced_keyword,
+          &Explainer::misplaced_pair, &Explainer::misplaced_sign, &Explainer::misplaced_statement,
+          &Explainer::missing_comma, &Explainer::two_values}) {
       if (std::optional<Diagnostic> error = (this->*attempt)()) {
         return *error;
       }
     }
-    return at_found("unexpected " + describe(found_));
+    return unexpected();
   }
 
  private:
@@ -70,125 +84,197 @@ class Explainer {
       return std::nullopt;
     }
 
+    if (rule_ == Pbc::RulePart) {
+      Diagnostic error = syntax_error(code_, opener_.place, "this `#{` seems to lack its `}`");
+      error.note(code_.origin(whole.begin, whole.begin + 1), "so this quote starts a new string");
+      return error;
+    }
+
     Diagnostic error = syntax_error(code_, {whole.begin, whole.begin + 1},
                                     "this string seems to lack its closing quote");
     error.note(code_.origin(whole.end - 1, whole.end), "it runs on to this quote");
     return error;
   }
 
-  std::optional<Diagnostic> missing_value() const {
-    if (rule_ != Pbc::RuleTerm && rule_ != Pbc::RuleArgument) {
-      return std::nullopt;
+  std::optional<Diagnostic> other_language() const {
+    const Token* literal = literal_before();
+    if (literal != nullptr && text({literal->place.begin, before_.place.end}) == "//") {
+      return syntax_error(code_, {literal->place.begin, before_.place.end},
+                          "`//` does not start a comment", "use `#`");
     }
-    if (found_.type == Pbc::LABEL) {
+
+    const std::string_view rest = std::string_view(code_.text).substr(found_.place.begin);
+    if (rest.starts_with("<<<<<<<")) {
+      return syntax_error(code_, found_.place, "a merge conflict is still marked here");
+    }
+
+    const Place two{previous(before_).place.begin, before_.place.end};
+    if (before_.type == Pbc::PREFIX && (text(two) == "++" || text(two) == "--")) {
+      return syntax_error(code_, two, fmt::format("there is no `{}` operator", text(two)),
+                          fmt::format("write `{}= 1`", text(before_.place)));
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Diagnostic> missing_value() const {
+    const bool wants_name = rule_ == Pbc::RuleSuffix && is_any(before_, {Pbc::DOT, Pbc::SCOPE});
+    const bool wants_value = rule_ == Pbc::RuleTerm || rule_ == Pbc::RuleArgument;
+    if (!wants_name && !wants_value) {
       return std::nullopt;
     }
 
-    Diagnostic error = syntax_error(code_, before_.place,
-                                    fmt::format("expected a value after {}", describe(before_)));
-    if (found_.place.begin != found_.place.end) {
+    Diagnostic error = syntax_error(
+        code_, before_.place,
+        fmt::format("expected a {} after {}", wants_name ? "name" : "value", describe(before_)));
+    if (is_written(found_)) {
       error.note(span(found_), fmt::format("{} comes instead", describe(found_)));
     }
     return error;
   }
 
   std::optional<Diagnostic> misplaced_keyword() const {
-    if (rule_ == Pbc::RuleCaseExpression && !is_any(found_, {Pbc::ELSIF, Pbc::RESCUE})) {
-      return at_found(fmt::format("expected `when`, but found {}", describe(found_)));
+    if (rule_ == Pbc::RuleCaseExpression && before_.type == Pbc::NEWLINE &&
+        !is_any(found_, {Pbc::ELSIF, Pbc::RESCUE, Pbc::ENSURE, Pbc::BINARY})) {
+      return syntax_error(code_, found_.place,
+                          fmt::format("expected `when`, but found {}", describe(found_)));
     }
-    if (rule_ == Pbc::RuleThen && found_.type == Pbc::BLOCK_BEGIN) {
-      return braces_after_condition();
+    if (rule_ == Pbc::RuleLoop && opener_.type == Pbc::FOR && found_.type == Pbc::NEWLINE) {
+      return syntax_error(code_, opener_.place, "this `for` has no `in`", "write `for x in list`");
     }
     if (!is_any(found_, {Pbc::ELSE, Pbc::ELSIF, Pbc::WHEN, Pbc::RESCUE, Pbc::ENSURE})) {
       return std::nullopt;
     }
 
-    Diagnostic error = at_found(fmt::format("{} is out of place here", describe(found_)));
-    if (rule_ != Pbc::RuleLine) {
-      error.note(span(opener_),
-                 fmt::format("it is inside this {}; is a closer missing?", describe(opener_)));
+    Diagnostic error =
+        syntax_error(code_, found_.place, fmt::format("{} is out of place here", describe(found_)));
+    if (rule_ != Pbc::RuleLine && is_written(opener_)) {
+      error.note(span(opener_), fmt::format("it is inside this {}", describe(opener_)));
     }
     return error;
   }
 
-  Diagnostic braces_after_condition() const {
-    return at_found("unexpected " + describe(found_),
-                    "the body goes on the lines after the condition, and ends with `end`");
+  std::optional<Diagnostic> misplaced_pair() const {
+    if (is_in_list() || !is_any(found_, {Pbc::LABEL, Pbc::ARROW})) {
+      return std::nullopt;
+    }
+    if (rule_ == Pbc::RuleThen || (found_.type == Pbc::LABEL && !starts_statement(found_))) {
+      return unexpected();
+    }
+
+    Diagnostic error = unexpected();
+    if (found_.type == Pbc::LABEL) {
+      const std::string_view name = text({found_.place.begin, found_.place.end - 1});
+      error.help(fmt::format("a setting has no colon: write `{} VALUE`", name));
+    } else {
+      error.help(
+          "a pair belongs in a hash or among arguments, after a comma; pwc has no pattern "
+          "matching");
+    }
+
+    const Token& key = found_.type == Pbc::LABEL ? found_ : before_;
+    if (&previous(key) == &opener_ && text(opener_.place) == "{") {
+      error.help("braces after a name are a block; to pass a hash, leave them out");
+    }
+    return error;
   }
 
   std::optional<Diagnostic> misplaced_sign() const {
-    const std::string message = "unexpected " + describe(found_);
-    const bool starts_line = is_any(before_, {Pbc::NEWLINE, Pbc::BLOCK_BEGIN});
-
-    if (found_.type == Pbc::LABEL && (starts_line || &before_ == &found_)) {
-      const std::string_view name = text({found_.place.begin, found_.place.end - 1});
-      return at_found(message, fmt::format("a setting has no colon: write `{} VALUE`", name));
-    }
-    if (found_.type == Pbc::ARROW && !is_in_list()) {
-      return at_found(message,
-                      "a pair belongs in a hash or among arguments; pwc has no pattern matching");
-    }
     if (found_.type == Pbc::BLOCK_BEGIN) {
-      return at_found(message,
-                      "a block follows a method's name or its parentheses: `step(1) { ... }`");
+      return unexpected(rule_ == Pbc::RuleThen
+                            ? "the body goes on the lines after the condition, and ends with `end`"
+                            : "a block follows a name or its parentheses: `step(1) { ... }`");
     }
-    if (starts_line && is_any(found_, {Pbc::BINARY, Pbc::AND_OR, Pbc::COMMA, Pbc::QUESTION,
-                                       Pbc::COLON, Pbc::ASSIGN})) {
-      return at_found(message, "to continue a statement, put this at the end of the line before");
+    if (found_.type == Pbc::COLON && before_.type == Pbc::NUMBER) {
+      return unexpected("a time of day needs quotes: '10:30'");
+    }
+    if (before_.type == Pbc::NEWLINE &&
+        is_any(found_, {Pbc::BINARY, Pbc::AND_OR, Pbc::COMMA, Pbc::QUESTION, Pbc::COLON})) {
+      return unexpected("to continue a statement, put this at the end of the line before");
+    }
+    if (found_.type == Pbc::NEWLINE && (&found_ + 1)->type == Pbc::COMMA) {
+      return syntax_error(code_, (&found_ + 1)->place, "a line cannot start with `,`",
+                          "put it at the end of the line before");
     }
     return std::nullopt;
   }
 
-  std::optional<Diagnostic> missing_separator() const {
-    const bool is_line_end = found_.type == Pbc::NEWLINE && is_in_list();
-    if (!is_line_end && !starts_value(found_)) {
+  // A statement such as `name 'x'` stands where a list wants an element.
+  std::optional<Diagnostic> misplaced_statement() const {
+    if (before_.type != Pbc::IDENTIFIER || !starts_value(found_)) {
       return std::nullopt;
     }
 
-    if (is_line_end && (&found_ + 1)->type == Pbc::COMMA) {
-      return syntax_error(code_, (&found_ + 1)->place, "a line cannot start with `,`",
-                          "put it at the end of the line before");
+    const Token& earlier = previous(before_);
+    if (&earlier == &opener_ && opener_.type == Pbc::HASH_BEGIN) {
+      return syntax_error(code_, opener_.place, "this `{` starts a hash, not a block",
+                          "a block's `{` must be on the line of the word that takes it");
     }
 
-    const bool follows_method =
-        !is_line_end && is_any(before_, {Pbc::IDENTIFIER, Pbc::METHOD_NAME});
-    Diagnostic error = at_found(fmt::format("unexpected {} after a value", describe(found_)));
+    if (earlier.type == Pbc::COMMA && rule_ == Pbc::RuleArguments && !is_written(opener_)) {
+      const std::string name = describe(before_);
+      return syntax_error(code_, earlier.place,
+                          fmt::format("this comma makes {} another argument", name),
+                          fmt::format("part statements with a line end or `;`; to pass what {} "
+                                      "gives, put its own arguments in parentheses",
+                                      name));
+    }
+    return std::nullopt;
+  }
 
-    if (is_in_list()) {
-      error =
-          syntax_error(code_, {before_.place.end, before_.place.end}, "a comma is missing here");
-    } else if (!follows_method) {
-      error.help("put an operator between the two, or start a new line");
+  std::optional<Diagnostic> missing_comma() const {
+    if (!is_in_list() || (found_.type != Pbc::NEWLINE && !starts_value(found_))) {
+      return std::nullopt;
     }
 
-    if (follows_method) {
-      error.help(
-          fmt::format("to pass arguments to {} here, put them in parentheses", describe(before_)));
-    } else if (before_.place.end == found_.place.begin && literal_before() != nullptr) {
-      error.help("a quote inside a string needs a backslash before it");
+    Diagnostic error =
+        syntax_error(code_, {before_.place.end, before_.place.end}, "a comma is missing here");
+    if (const std::optional<std::string> help = other_cause()) {
+      error.help(*help);
+    } else if (!is_written(opener_) && found_.type == Pbc::IDENTIFIER) {
+      error.help(fmt::format("if {} starts another statement, put `;` or a line end before it",
+                             describe(found_)));
     }
     return error;
   }
 
+  std::optional<Diagnostic> two_values() const {
+    if (!starts_value(found_)) {
+      return std::nullopt;
+    }
+    return unexpected(other_cause().value_or("put an operator before it, or start a new line"));
+  }
+
+  // Why two values may stand side by side.
+  std::optional<std::string> other_cause() const {
+    if (found_.type == Pbc::NEWLINE) {
+      return std::nullopt;
+    }
+    if (is_any(before_, {Pbc::IDENTIFIER, Pbc::METHOD_NAME})) {
+      return fmt::format("to pass arguments to {} here, put them in parentheses",
+                         describe(before_));
+    }
+    if (before_.place.end == found_.place.begin && literal_before() != nullptr) {
+      return "a quote inside a string needs a backslash before it";
+    }
+    return std::nullopt;
+  }
+
   // The first token of the literal that ends just before the unexpected one.
   const Token* literal_before() const {
-    if (before_.type == Pbc::STRING && before_.place.begin != before_.place.end) {
-      return &before_;
-    }
-    if (before_.type != Pbc::LITERAL_END) {
+    if (before_.type != Pbc::STRING && before_.type != Pbc::LITERAL_END) {
       return nullptr;
     }
 
-    int depth = 0;
-    for (const Token* token = &before_;; --token) {
+    const Token* token = &before_;
+    for (int depth = before_.type == Pbc::LITERAL_END ? 1 : 0; depth > 0;) {
+      --token;
       if (token->type == Pbc::LITERAL_END) {
         ++depth;
-      } else if (is_any(*token, {Pbc::STRING_BEGIN, Pbc::SYMBOL_BEGIN, Pbc::REGEXP_BEGIN,
-                                 Pbc::BACKTICK_BEGIN, Pbc::LABEL_BEGIN}) &&
-                 --depth == 0) {
-        return token->place.begin != token->place.end ? token : nullptr;
+      } else if (starts_literal(*token)) {
+        --depth;
       }
     }
+    return is_written(*token) ? token : nullptr;
   }
 
   bool is_in_list() const {
@@ -196,20 +282,22 @@ class Explainer {
            rule_ == Pbc::RuleSuffix || rule_ == Pbc::RuleParameters;
   }
 
-  // What follows a bracket that lacks its closer rarely makes sense inside it.
-  bool is_opener_unclosed() const {
-    return rule_ != Pbc::RuleLine && tokens_.mistake && tokens_.mistake->span == span(opener_);
+  bool starts_statement(const Token& token) const {
+    return &token == tokens_.list.data() ||
+           is_any(previous(token), {Pbc::NEWLINE, Pbc::BLOCK_BEGIN, Pbc::PARAMETERS_END});
+  }
+
+  // The first token stands for what is before it.
+  const Token& previous(const Token& token) const {
+    return &token == tokens_.list.data() ? token : *(&token - 1);
   }
 
   std::string describe(const Token& token) const {
-    if (token.type == end_of_code) {
-      return "end of the code";
-    }
     if (is_any(token, {Pbc::STRING, Pbc::STRING_BEGIN, Pbc::LITERAL_END})) {
       return "string";
     }
-    if (token.place.begin == token.place.end) {
-      return "end of the statement";
+    if (!is_written(token)) {
+      return token.type == end_of_code ? "end of the code" : "end of the statement";
     }
 
     constexpr std::size_t longest = 40;
@@ -219,17 +307,15 @@ class Explainer {
     return is_short ? fmt::format("`{}`", spelling) : "text";
   }
 
-  Diagnostic at_found(std::string message, std::string help = {}) const {
-    return syntax_error(code_, found_.place, std::move(message), std::move(help));
+  Diagnostic unexpected(std::string help = {}) const {
+    return syntax_error(code_, found_.place, "unexpected " + describe(found_), std::move(help));
   }
 
   source::Span span(const Token& token) const {
     return code_.origin(token.place.begin, token.place.end);
   }
 
-  std::string_view text(Place place) const {
-    return std::string_view(code_.text).substr(place.begin, place.end - place.begin);
-  }
+  std::string_view text(Place place) const { return text_at(code_, place); }
 
   const Code& code_;
   const Tokens& tokens_;
