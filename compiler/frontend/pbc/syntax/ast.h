@@ -141,7 +141,10 @@ struct Parameter {
 struct Function {
   std::vector<Parameter> parameters;
   Expr body = nullptr;
-  std::uint32_t slot_count = 0;
+
+  // The name of each slot.
+  std::vector<std::string> locals;
+
   source::Span span;
 };
 

@@ -55,7 +55,7 @@ void Builder::add_line(const Pbc::LineContext& line) {
 
 void Builder::finish() {
   tree_.top.body = sequence(std::move(lines_));
-  tree_.top.slot_count = tokens_.scopes.front().slot_count;
+  tree_.top.locals = tokens_.scopes.front().locals;
   tree_.top.span = span({0, static_cast<std::uint32_t>(code_.text.size())});
 }
 

@@ -1,7 +1,5 @@
 // Control flow, definitions and functions.
 
-#include <fmt/core.h>
-
 #include "compiler/frontend/pbc/syntax/builder.h"
 
 namespace pwc::frontend::pbc::syntax {
@@ -179,14 +177,14 @@ const ast::Function* Builder::function(const antlr4::ParserRuleContext& whole,
   const Token& opener = token_of(whole.start);
   const Scope& scope = tokens_.scopes[opener.value];
 
-  ast::Function result{.body = code, .slot_count = scope.slot_count, .span = span(place_of(whole))};
+  ast::Function result{.body = code, .locals = scope.locals, .span = span(place_of(whole))};
   if (taken != nullptr) {
     result.parameters = parameters(*taken);
   }
 
   for (const std::uint32_t slot : scope.numbered) {
-    result.parameters.push_back({.name = fmt::format("_{}", result.parameters.size() + 1),
-                                 .target = add(opener.place, ast::Local{0, slot})});
+    result.parameters.push_back(
+        {.name = scope.locals[slot], .target = add(opener.place, ast::Local{0, slot})});
   }
 
   return &tree_.functions.emplace_back(std::move(result));

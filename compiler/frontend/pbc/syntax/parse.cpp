@@ -97,7 +97,18 @@ class GiveUp final : public antlr4::ANTLRErrorStrategy {
     const antlr4::ParserRuleContext& rule = *parser.getContext();
     throw Unexpected{.token = &token_of(parser.getCurrentToken()),
                      .rule = rule.getRuleIndex(),
-                     .rule_start = &token_of(rule.start)};
+                     .rule_start = &token_of(rule.start),
+                     .interpolation = interpolation_around(rule)};
+  }
+
+  static const Token* interpolation_around(const antlr4::ParserRuleContext& innermost) {
+    for (const auto* rule = &innermost; rule != nullptr;
+         rule = static_cast<const antlr4::ParserRuleContext*>(rule->parent)) {
+      if (rule->getRuleIndex() == Pbc::RulePart) {
+        return &token_of(rule->start);
+      }
+    }
+    return nullptr;
   }
 };
 

@@ -44,7 +44,10 @@ ast::Local Scopes::assign(std::string_view name) {
 
 ast::Local Scopes::add(std::string_view name) {
   Open& scope = open_.back();
-  const std::uint32_t slot = all_[scope.index].slot_count++;
+  std::vector<std::string>& locals = all_[scope.index].locals;
+
+  const auto slot = static_cast<std::uint32_t>(locals.size());
+  locals.emplace_back(name);
   scope.slots.try_emplace(name, slot);
   return {0, slot};
 }
@@ -52,7 +55,8 @@ ast::Local Scopes::add(std::string_view name) {
 ast::Local Scopes::numbered(std::size_t number) {
   Scope& scope = all_[open_.back().index];
   while (scope.numbered.size() < number) {
-    scope.numbered.push_back(scope.slot_count++);
+    scope.numbered.push_back(static_cast<std::uint32_t>(scope.locals.size()));
+    scope.locals.push_back("_" + std::to_string(scope.numbered.size()));
   }
   return {0, scope.numbered[number - 1]};
 }

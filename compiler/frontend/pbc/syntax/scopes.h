@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -12,7 +13,8 @@ namespace pwc::frontend::pbc::syntax {
 
 // What the tree needs to know of a scope.
 struct Scope {
-  std::uint32_t slot_count = 0;
+  // The name of each slot.
+  std::vector<std::string> locals;
 
   // The slots of `_1`, `_2` and so on.
   std::vector<std::uint32_t> numbered;

@@ -44,6 +44,7 @@ class Explainer {
         tokens_(tokens),
         rule_(unexpected.rule),
         opener_(*unexpected.rule_start),
+        interpolation_(unexpected.interpolation),
         found_(*unexpected.token),
         before_(previous(found_)) {}
 
@@ -84,8 +85,9 @@ class Explainer {
       return std::nullopt;
     }
 
-    if (rule_ == Pbc::RulePart) {
-      Diagnostic error = syntax_error(code_, opener_.place, "this `#{` seems to lack its `}`");
+    if (interpolation_ != nullptr) {
+      Diagnostic error =
+          syntax_error(code_, interpolation_->place, "this `#{` seems to lack its `}`");
       error.note(code_.origin(whole.begin, whole.begin + 1), "so this quote starts a new string");
       return error;
     }
@@ -133,8 +135,7 @@ class Explainer {
   }
 
   std::optional<Diagnostic> misplaced_keyword() const {
-    if (rule_ == Pbc::RuleCaseExpression && before_.type == Pbc::NEWLINE &&
-        !is_any(found_, {Pbc::ELSIF, Pbc::RESCUE, Pbc::ENSURE, Pbc::BINARY})) {
+    if (rule_ == Pbc::RuleWhenClause && &opener_ == &found_) {
       return syntax_error(code_, found_.place,
                           fmt::format("expected `when`, but found {}", describe(found_)));
     }
@@ -321,6 +322,7 @@ class Explainer {
   const Tokens& tokens_;
   std::size_t rule_;
   const Token& opener_;
+  const Token* interpolation_;
   const Token& found_;
   const Token& before_;
 };

@@ -16,6 +16,9 @@ struct Unexpected {
   // The innermost rule being parsed, and its first token.
   std::size_t rule = 0;
   const Token* rule_start = nullptr;
+
+  // The innermost `#{` around the token, if any.
+  const Token* interpolation = nullptr;
 };
 
 // Says what is likely to be wrong, in the terms of someone who writes PBC.

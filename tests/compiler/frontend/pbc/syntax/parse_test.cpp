@@ -97,8 +97,8 @@ TEST(Parse, CallsWithoutParentheses) {
       {"a b c, d", "(a (b c d))"},
       {"a b do c end", "(a b {c})"},
       {"a b { c }", "(a (b {c}))"},
-      {"a b.c 1 do end.d", "(.d (a (.c b 1) {}))"},
-      {"a (1..2).map { }", "(a (.map (.. 1 2) {}))"},
+      {"a b.c 1 do end.d", "(.d (a (.c b 1) {_}))"},
+      {"a (1..2).map { }", "(a (.map (.. 1 2) {_}))"},
       {"a(1).b", "(.b (a 1))"},
       {"a -5; a - 5; a-5", "(do (a -5) (.- a 5) (.- a 5))"},
       {"a *b, **c, &d; a * b", "(do (a *b (keywords **c) &d) (.* a b))"},
@@ -120,7 +120,7 @@ TEST(Parse, LocalsChangeWhatFollows) {
   expect_parses({
       {"a; a = a; a", "(do a (= v0 v0) v0)"},
       {"a = 1; a -1; a [1]; a /2", "(do (= v0 1) (.- v0 1) (.[] v0 1) (./ v0 2))"},
-      {"name = 1; name name; name 'x'; name { }", "(do (= v0 1) (name v0) (name 'x') (name {}))"},
+      {"name = 1; name name; name 'x'; name { }", "(do (= v0 1) (name v0) (name 'x') (name {_}))"},
       {"a if (a = 1)", "(if (= v0 1) a _)"},
       {"a = 1; f { b = a; g { a + b } }; b",
        "(do (= v0 1) (f {(do (= v0 ^v0) (g {(.+ ^^v0 ^v0)}))}) b)"},
@@ -196,7 +196,7 @@ TEST(Parse, GivenLocalsTakeTheFirstSlots) {
 
   const Parsed parsed = parse(code);
   EXPECT_EQ(outcome(parsed, code.text), "(= v2 (.- v1 1))");
-  EXPECT_EQ(std::get<0>(parsed)->top.slot_count, 3);
+  EXPECT_EQ(std::get<0>(parsed)->top.locals, (std::vector<std::string>{"a", "b", "c"}));
 }
 
 TEST(Parse, Holes) {
