@@ -291,7 +291,7 @@ ast::Expr Builder::add(Place place, Kind kind) {
 }
 
 ast::Expr Builder::add(source::Span span, Kind kind) {
-  return &tree_.nodes.emplace_back(span, std::move(kind));
+  return &tree_.nodes.emplace_back(ast::Node{span, std::move(kind)});
 }
 
 ast::Expr Builder::local(const Token& token) {

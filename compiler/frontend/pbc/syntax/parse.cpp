@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/diagnostics/rules/common.h"
 #include "compiler/frontend/pbc/syntax/builder.h"
 #include "compiler/frontend/pbc/syntax/lexer.h"
 #include "compiler/frontend/pbc/syntax/unexpected.h"
@@ -132,6 +133,11 @@ std::unique_ptr<ast::Tree> build_tree(const Code& code, Tokens& tokens) {
 }
 
 Parsed parse_tokens(const Code& code, Tokens tokens) {
+  // After any other mistake, the parser may find an earlier one.
+  if (tokens.mistake && tokens.mistake->rule == &diagnostics::rules::limit) {
+    return std::move(*tokens.mistake);
+  }
+
   try {
     return build_tree(code, tokens);
   } catch (const Unexpected& unexpected) {
