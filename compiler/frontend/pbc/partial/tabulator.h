@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "compiler/frontend/pbc/partial/budget.h"
 #include "compiler/ir/algebra.h"
 #include "compiler/ir/texts.h"
 #include "runtime/plan/day_set.h"
@@ -28,6 +31,8 @@ class Tabulator {
 
   plan::DateRange dates() const { return dates_; }
 
+  Budget& budget() { return budget_; }
+
   Column column(ir::Number number);
 
   // The reference lasts until the next call.
@@ -43,10 +48,13 @@ class Tabulator {
   struct Cache;
 
   std::shared_ptr<const Column> base_column(plan::NumberId id);
+  std::optional<plan::DaySet> solve(plan::NumberId id, std::int64_t value) const;
+  ir::Text varying_text(const std::vector<std::string_view>& values);
 
   ir::Algebra& algebra_;
   ir::Texts& texts_;
   plan::DateRange dates_;
+  Budget budget_;
   std::unique_ptr<Cache> cache_;
 };
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <unordered_set>
 
 #include "compiler/frontend/pbc/partial/tabulator.h"
 #include "compiler/source/span.h"
@@ -27,7 +28,8 @@ class Witness {
   // The days that have passed every guard.
   const plan::DaySet& live() const { return live_; }
 
-  std::int64_t live_count() const { return live_count_; }
+  // Whether so few are left that pinning is cheaper than working something out for every day.
+  bool is_narrow() const;
 
   // The value on the witness day, guarded: live days all have it. Pin only what the result really
   // turns on, as the file is evaluated once more for each other value. Throws SpanEscape.
@@ -67,6 +69,7 @@ class Witness {
   std::int64_t live_count_;
   plan::Day day_;
   std::optional<ir::Bounds> item_bounds_;
+  std::unordered_set<plan::NumberId> pinned_;
 
   const source::Span& place_;
   source::Span narrowest_guard_;

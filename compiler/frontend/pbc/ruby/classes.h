@@ -30,6 +30,9 @@ struct Instance : Object {
   Value get(std::string_view name) const;
   void set(std::string_view name, const Value& value);
 
+  // Code read a variable that is not set.
+  virtual void on_unset_variable(std::string_view /*name*/, source::Span /*place*/) {}
+
   Class* klass;
 
   // Holds the methods of this object alone.
@@ -52,6 +55,7 @@ struct Class final : Instance {
   std::vector<Class*> ancestors();
 
   bool inherits(const Class& other) const;
+  void include(Class& module);
 
   // Its own, or the nearest inherited.
   std::optional<Method> find_method(std::string_view method);
@@ -63,7 +67,7 @@ struct Class final : Instance {
   bool is_module = false;
   Class* parent = nullptr;
 
-  // The latest comes first.
+  // With what they include. The latest comes first.
   std::vector<Class*> includes;
 
   // For a singleton class, its one instance.

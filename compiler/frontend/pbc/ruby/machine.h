@@ -67,8 +67,23 @@ class Machine {
 
   std::uint32_t next_serial() const { return static_cast<std::uint32_t>(heap_.size()); }
 
-  // Frees the objects from `serial` on. Nothing may refer to them.
-  void release_from(std::uint32_t serial);
+  // Frees the objects that were made during its life, and gives back what they took of this
+  // evaluation's budgets. Nothing may refer to them afterwards.
+  class Scratch {
+   public:
+    explicit Scratch(Machine& machine);
+    ~Scratch();
+
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+
+   private:
+    Machine& machine_;
+    std::size_t objects_;
+    std::size_t memory_;
+    std::int64_t steps_;
+    Value last_match_;
+  };
 
   // Classes and calls.
 
@@ -78,6 +93,10 @@ class Machine {
   Class& make_class(Class* parent);
   Class& class_of(const Value& value);
   Class& singleton_of(Instance& instance);
+
+  // Where the search for a value's methods starts: its singleton class, if it has one.
+  Class& method_class_of(const Value& value);
+
   bool is_a(const Value& value, const Class& type);
 
   // A native `body` gets the receiver as its call's `self`.
@@ -122,8 +141,6 @@ class Machine {
   // For work that calls no Ruby code: about a step for each element, or for each 16 bytes.
   void spend(std::int64_t steps);
 
-  std::int64_t steps() const { return steps_; }
-
   // Before making or growing a string or a collection to `total`, of which `added` is new.
   void reserve_bytes(std::size_t total, std::size_t added);
   void reserve_elements(std::size_t total, std::size_t added);
@@ -147,10 +164,21 @@ class Machine {
   // A call of Ruby code that has not returned, for the notes of a finding.
   struct Caller {
     source::Span place;
-    std::string description;
+
+    // As in "in this call of" and "ymd". The name may be empty.
+    std::string_view lead;
+    std::string_view name;
+  };
+
+  // Something that `puts` or `p` wrote.
+  struct Printed {
+    source::Span place;
+    ir::Text text;
   };
 
   source::Span place;
+  std::vector<Printed> printed;
+  std::vector<diagnostics::Diagnostic> findings;
   std::vector<Caller> callers;
   Frame* frame = nullptr;
 
@@ -167,7 +195,7 @@ class Machine {
   Witness witness_;
   std::vector<std::unique_ptr<Object>> heap_;
   std::map<std::string_view, std::unique_ptr<Class>> builtin_classes_;
-  std::vector<std::unique_ptr<Class>> builtin_singletons_;
+  std::vector<std::unique_ptr<Class>> singletons_;
   std::int64_t steps_ = 0;
   std::size_t memory_ = 0;
   int depth_ = 0;

@@ -7,7 +7,7 @@
 #include "compiler/frontend/context.h"
 #include "compiler/frontend/pbc/partial/tabulator.h"
 #include "compiler/frontend/pbc/ruby/library.h"
-#include "compiler/frontend/pbc/syntax/ast.h"
+#include "compiler/frontend/pbc/syntax/parse.h"
 
 namespace pwc::frontend::pbc {
 
@@ -23,7 +23,7 @@ struct Session {
   std::map<std::string, std::shared_ptr<const Lifted>> lifted;
 
   // Macro files, templates and late strings, by text and place.
-  std::map<std::string, std::unique_ptr<ast::Tree>> trees;
+  std::map<std::string, Parsed> parsed;
 };
 
 }  // namespace pwc::frontend::pbc

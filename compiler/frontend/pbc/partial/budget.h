@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+namespace pwc::frontend::pbc {
+
+struct OverBudget {};
+
+// The work that is left for the file being compiled, over all its dates.
+class Budget {
+ public:
+  // Going through this many bytes, or through this many days of a column, counts as a step.
+  static constexpr std::int64_t units_per_step = 16;
+
+  void reset(std::int64_t steps) { left_ = steps; }
+
+  void spend(std::int64_t steps) {
+    left_ -= steps;
+    if (left_ < 0) {
+      throw OverBudget{};
+    }
+  }
+
+ private:
+  std::int64_t left_ = INT64_MAX;
+};
+
+}  // namespace pwc::frontend::pbc

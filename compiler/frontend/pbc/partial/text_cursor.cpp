@@ -1,0 +1,128 @@
+#include "compiler/frontend/pbc/partial/text_cursor.h"
+
+#include <string>
+
+namespace pwc::frontend::pbc {
+namespace {
+
+constexpr int widest_number = 18;
+constexpr std::int64_t days_in_every_month = 28;
+
+// The day with these fields, if they are plainly those of one day.
+std::optional<ir::Number> day_with_fields(ir::Algebra& algebra, ir::Number year, ir::Number month,
+                                          ir::Number day) {
+  if (year.is_constant() && month.is_constant() && day.is_constant()) {
+    return plan::to_day(year.offset, month.offset, day.offset);
+  }
+
+  const std::optional<plan::Node> field = algebra.match(month, plan::Op::Month);
+  if (!field || month.offset != 0) {
+    return std::nullopt;
+  }
+
+  const ir::Number source = algebra.load(field->left);
+  if (year != algebra.year(source)) {
+    return std::nullopt;
+  }
+
+  if (day.is_constant() && day.offset >= 1 && day.offset <= days_in_every_month) {
+    return algebra.add(algebra.month_start(source), day.offset - 1);
+  }
+  return day == algebra.day_of_month(source) ? std::optional(source) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<int> fixed_width(const Witness& witness, const plan::Piece& piece) {
+  const auto* digits = std::get_if<plan::Digits>(&piece);
+  if (digits == nullptr) {
+    return std::nullopt;
+  }
+
+  const ir::Bounds bounds = witness.bounds(witness.algebra().load(digits->number));
+  if (bounds.low < 0 || digits->width > widest_number) {
+    return std::nullopt;
+  }
+
+  const int shortest = static_cast<int>(std::to_string(bounds.low).size());
+  const int longest = static_cast<int>(std::to_string(bounds.high).size());
+  if (digits->pad == '0' && longest <= digits->width) {
+    return digits->width;
+  }
+
+  const bool is_fixed = shortest == longest && longest >= digits->width && longest <= widest_number;
+  return is_fixed ? std::optional(longest) : std::nullopt;
+}
+
+std::int64_t power_of_ten(int exponent) {
+  std::int64_t power = 1;
+  for (int step = 0; step < exponent; ++step) {
+    power *= 10;
+  }
+  return power;
+}
+
+std::string_view TextCursor::literal() const {
+  const std::string_view all = text_->literal();
+  const bool has_hole = next_hole_ < text_->holes().size();
+  const std::size_t end = has_hole ? text_->holes()[next_hole_].position : all.size();
+  return all.substr(position_, end - position_);
+}
+
+const plan::Piece* TextCursor::hole() const {
+  const bool is_next = next_hole_ < text_->holes().size() && literal().empty();
+  return is_next ? &text_->holes()[next_hole_].piece : nullptr;
+}
+
+std::optional<ir::Number> TextCursor::read_digits(int width) {
+  if (const plan::Piece* piece = hole()) {
+    if (fixed_width(*witness_, *piece) != width) {
+      return std::nullopt;
+    }
+    skip_hole();
+    return witness_->algebra().load(std::get<plan::Digits>(*piece).number);
+  }
+
+  const std::string_view digits = literal().substr(0, width);
+  if (std::ssize(digits) != width ||
+      digits.find_first_not_of("0123456789") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  skip_bytes(width);
+  return ir::Number(std::stoll(std::string(digits)));
+}
+
+std::optional<ir::Number> TextCursor::read_date() {
+  TextCursor ahead = *this;
+
+  const std::optional<ir::Number> year = ahead.read_digits(4);
+  if (!year || !ahead.read_dash()) {
+    return std::nullopt;
+  }
+
+  const std::optional<ir::Number> month = ahead.read_digits(2);
+  if (!month || !ahead.read_dash()) {
+    return std::nullopt;
+  }
+
+  const std::optional<ir::Number> day = ahead.read_digits(2);
+  if (!day) {
+    return std::nullopt;
+  }
+
+  const std::optional<ir::Number> date = day_with_fields(witness_->algebra(), *year, *month, *day);
+  if (date) {
+    *this = ahead;
+  }
+  return date;
+}
+
+bool TextCursor::read_dash() {
+  if (!literal().starts_with('-')) {
+    return false;
+  }
+  skip_bytes(1);
+  return true;
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "compiler/frontend/pbc/partial/witness.h"
+
+namespace pwc::frontend::pbc {
+
+// How many digits a piece prints as, if bounds alone show that it is always the same.
+std::optional<int> fixed_width(const Witness& witness, const plan::Piece& piece);
+
+std::int64_t power_of_ten(int exponent);
+
+// Reads a text with holes from left to right. A read that gives nothing does not move it.
+class TextCursor {
+ public:
+  TextCursor(const Witness& witness, const ir::Text& text) : witness_(&witness), text_(&text) {}
+
+  bool at_end() const { return literal().empty() && hole() == nullptr; }
+
+  // The literal text up to the next hole.
+  std::string_view literal() const;
+
+  // The hole that comes next, or null.
+  const plan::Piece* hole() const;
+
+  void skip_bytes(std::size_t count) { position_ += count; }
+
+  void skip_hole() { ++next_hole_; }
+
+  // Exactly `width` digits: one hole, or literal text.
+  std::optional<ir::Number> read_digits(int width);
+
+  // The day of a YYYY-MM-DD.
+  std::optional<ir::Number> read_date();
+
+ private:
+  bool read_dash();
+
+  const Witness* witness_;
+  const ir::Text* text_;
+  std::size_t position_ = 0;
+  std::size_t next_hole_ = 0;
+};
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,112 @@
+#include "compiler/frontend/pbc/partial/witness.h"
+
+#include <utility>
+
+#include "compiler/frontend/pbc/partial/text_rules.h"
+#include "runtime/plan/bounds.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+constexpr std::int64_t few_days = 16;
+
+}  // namespace
+
+Witness::Witness(Tabulator& tabulator, plan::DaySet candidates, const source::Span& place)
+    : tabulator_(tabulator),
+      live_(std::move(candidates)),
+      live_count_(live_.size()),
+      day_(live_.extent().first),
+      place_(place) {}
+
+bool Witness::is_narrow() const {
+  return live_count_ <= few_days;
+}
+
+std::int64_t Witness::pin(ir::Number number) {
+  if (number.is_constant()) {
+    return number.offset;
+  }
+
+  if (algebra().variables(number).item) {
+    const ir::Bounds known = bounds(number);
+    if (known.low != known.high) {
+      throw SpanEscape{};
+    }
+    return known.low;
+  }
+
+  const ir::Number base(*number.base, 0);
+  if (live_count_ > 1 && pinned_.insert(*number.base).second) {
+    keep_days_where(base, peek(base));
+  }
+  return peek(number);
+}
+
+std::string Witness::pin(const ir::Text& text) {
+  std::string value;
+  for (std::size_t index = 0; index < text.holes().size(); ++index) {
+    value += text.literal_before(index);
+    value += pin(open_hole(*this, text.holes()[index].piece));
+  }
+  value += text.literal_before(text.holes().size());
+  return value;
+}
+
+bool Witness::less(ir::Number left, ir::Number right) {
+  return holds(algebra().less(left, right));
+}
+
+bool Witness::equal(ir::Number left, ir::Number right) {
+  return holds(algebra().equal(left, right));
+}
+
+std::int64_t Witness::peek(ir::Number number) const {
+  return algebra().evaluate(number, {.day = day_});
+}
+
+std::string Witness::peek(const ir::Text& text) const {
+  return texts().render(text, {.day = day_});
+}
+
+ir::Bounds Witness::bounds(ir::Number number) const {
+  if (!item_bounds_ || !algebra().variables(number).item) {
+    return algebra().bounds(number);
+  }
+
+  const plan::Expressions& expressions = algebra().expressions();
+  const plan::Node node = expressions.numbers[*number.base];
+
+  ir::Bounds base = *item_bounds_;
+  if (node.op != plan::Op::Item) {
+    const ir::Bounds left = bounds(algebra().load(node.left));
+    const bool is_binary = plan::operand_count(node.op) == 2;
+    const ir::Bounds right = is_binary ? bounds(algebra().load(node.right)) : ir::Bounds{0, 0};
+    base = plan::bounds_of(expressions, node, left, right);
+  }
+  return plan::bounds_of(expressions, {plan::Op::Add}, base, {number.offset, number.offset});
+}
+
+void Witness::keep_days_where(ir::Number number, std::int64_t value) {
+  if (is_narrow()) {
+    plan::DaySet kept;
+    for (const plan::Day day : live_.days()) {
+      if (algebra().evaluate(number, {.day = day}) == value) {
+        kept.insert(day);
+      }
+    }
+    live_ = std::move(kept);
+  } else {
+    tabulator_.budget().spend(std::ssize(live_.words()) / Budget::units_per_step);
+    live_ &= tabulator_.days_where(number, value);
+  }
+
+  const std::int64_t before = std::exchange(live_count_, live_.size());
+  const double share = static_cast<double>(live_count_) / static_cast<double>(before);
+  if (share < narrowest_share_) {
+    narrowest_share_ = share;
+    narrowest_guard_ = place_;
+  }
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,25 @@
+pwc_library(pwc_pbc_ruby
+  SOURCES
+    call.cpp
+    classes.cpp
+    constants.cpp
+    dispatch.cpp
+    evaluate_assignments.cpp
+    evaluate_calls.cpp
+    evaluate_definitions.cpp
+    evaluate_literals.cpp
+    evaluate_statements.cpp
+    evaluate_variables.cpp
+    exceptions.cpp
+    generated_code.cpp
+    hash.cpp
+    leaves.cpp
+    library.cpp
+    lift.cpp
+    machine.cpp
+    outcome.cpp
+    parameters.cpp
+    procs.cpp
+    protocols.cpp
+    spans.cpp
+  USES pwc_diagnostics pwc_pbc_partial pwc_pbc_syntax)

@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <cctype>
+
+#include "compiler/frontend/pbc/ruby/constants.h"
+#include "compiler/frontend/pbc/ruby/dispatch.h"
+#include "compiler/frontend/pbc/ruby/evaluator.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+
+namespace pwc::frontend::pbc {
+
+void Evaluator::assign(ast::Expr target, const Value& value) {
+  if (target == nullptr) {
+    return;
+  }
+
+  if (const auto* local = std::get_if<ast::Local>(&target->kind)) {
+    Frame& holder = frame_of(*local);
+    machine_.will_change(holder.serial);
+    holder.slots[local->slot] = value;
+    return;
+  }
+
+  machine_.place = target->span;
+
+  if (const auto* variable = std::get_if<ast::InstanceVariable>(&target->kind)) {
+    auto* self = frame_.self.as<Instance>();
+    if (self == nullptr) {
+      machine_.refuse("in pwc, a " + type_name(machine_, frame_.self) + " has no instance variables");
+    }
+    machine_.will_change(*self);
+    self->set(variable->name, value);
+  } else if (const auto* shared = std::get_if<ast::ClassVariable>(&target->kind)) {
+    Class& holder = holder_of(*shared);
+    machine_.will_change(holder);
+    holder.constants[shared->name] = value;
+  } else if (const auto* global = std::get_if<ast::Global>(&target->kind)) {
+    assign_global(*global, value);
+  } else if (const auto* constant = std::get_if<ast::Constant>(&target->kind)) {
+    set_constant(machine_, owner_of(*constant), constant->name, value);
+  } else if (const auto* targets = std::get_if<ast::Targets>(&target->kind)) {
+    assign_all(*targets, value);
+  } else {
+    const auto& reader = std::get<ast::Call>(target->kind);
+    const Value receiver = evaluate(reader.receiver);
+    assign_attribute(*target, prepare(receiver, reader.name, reader.arguments.values), value);
+  }
+}
+
+void Evaluator::assign_global(const ast::Global& global, const Value& value) {
+  // In Ruby these change what `join`, `split` and others do.
+  if (global.name.size() == 2 && std::ispunct(static_cast<unsigned char>(global.name[1])) != 0) {
+    machine_.refuse("`" + global.name + "` cannot be set in pwc");
+  }
+
+  machine_.will_change(0);
+  machine_.globals[global.name] = value;
+}
+
+void Evaluator::assign_all(const ast::Targets& targets, const Value& value) {
+  const Machine::Descent descent(machine_);
+  const std::vector<Value> values = destructure(value);
+
+  auto next = values.begin();
+  for (auto target = targets.targets.begin(); target != targets.targets.end(); ++target) {
+    const auto* many = std::get_if<ast::Splat>(&(*target)->kind);
+    if (many == nullptr) {
+      assign(*target, next != values.end() ? *next++ : Value());
+      continue;
+    }
+
+    const std::ptrdiff_t later_targets = targets.targets.end() - target - 1;
+    const auto end = next + std::max<std::ptrdiff_t>(values.end() - next - later_targets, 0);
+    assign(many->operand, machine_.array({next, end}));
+    next = end;
+  }
+}
+
+std::vector<Value> Evaluator::destructure(const Value& value) {
+  const bool has_elements =
+      value.is<Array>() || (value.is<Instance>() && machine_.responds_to(value, "to_ary"));
+  if (!has_elements) {
+    return {value};
+  }
+
+  const std::vector<Value>& elements = expect_array(machine_, value).items(machine_);
+  machine_.spend(std::ssize(elements) / Budget::units_per_step);
+  return elements;
+}
+
+// `a.b = value` is the call `a.b=(value)`, and `a[i] = value` is `a.[]=(i, value)`.
+void Evaluator::assign_attribute(const Node& node, Call reader, const Value& value) {
+  if (reader.self.is_nil() && std::get<ast::Call>(node.kind).skips_nil) {
+    return;
+  }
+
+  const std::string name = std::string(reader.name) + "=";
+  reader.name = name;
+  reader.arguments.push_back(value);
+  reader.has_keywords = false;
+
+  machine_.place = node.span;
+  send_public(reader);
+}
+
+// It stands only as a target.
+Value Evaluator::value_of(const Node&, const ast::Targets&) {
+  return {};
+}
+
+Value Evaluator::value_of(const Node&, const ast::Assign& assignment) {
+  const auto* reader = std::get_if<ast::Call>(&assignment.target->kind);
+  if (reader == nullptr) {
+    const Value value = evaluate(assignment.value);
+    assign(assignment.target, value);
+    return value;
+  }
+
+  // The receiver and the index come first.
+  Call call = prepare(evaluate(reader->receiver), reader->name, reader->arguments.values);
+  const Value value = evaluate(assignment.value);
+  assign_attribute(*assignment.target, std::move(call), value);
+  return value;
+}
+
+// Nothing when `||=` or `&&=` leaves the target as it is.
+std::optional<Value> Evaluator::updated(const Node& node, const ast::OperatorAssign& assignment,
+                                        const Value& old_value) {
+  if (assignment.operation == "||" || assignment.operation == "&&") {
+    const bool is_kept = old_value.is_truthy() == (assignment.operation == "||");
+    return is_kept ? std::nullopt : std::optional(evaluate(assignment.value));
+  }
+
+  const Value operand = evaluate(assignment.value);
+  machine_.place = node.span;
+  return machine_.send(old_value, assignment.operation, {operand});
+}
+
+Value Evaluator::value_of(const Node& node, const ast::OperatorAssign& assignment) {
+  const auto* reader = std::get_if<ast::Call>(&assignment.target->kind);
+
+  if (reader == nullptr) {
+    const bool is_unset = assignment.operation == "||" && describe(assignment.target) == nullptr;
+    const Value old_value = is_unset ? Value() : evaluate(assignment.target);
+
+    const std::optional<Value> value = updated(node, assignment, old_value);
+    if (value) {
+      assign(assignment.target, *value);
+    }
+    return value.value_or(old_value);
+  }
+
+  const Call call = prepare(evaluate(reader->receiver), reader->name, reader->arguments.values);
+  if (call.self.is_nil() && reader->skips_nil) {
+    return {};
+  }
+
+  Call reading = call;
+  machine_.place = assignment.target->span;
+  const Value old_value = send_public(reading);
+
+  const std::optional<Value> value = updated(node, assignment, old_value);
+  if (value) {
+    assign_attribute(*assignment.target, call, *value);
+  }
+  return value.value_or(old_value);
+}
+
+Value Evaluator::value_of(const Node&, const ast::MatchAssign& assignment) {
+  const Value position = evaluate(assignment.match);
+  const Value match = machine_.last_match();
+
+  for (const ast::MatchAssign::Group& group : assignment.groups) {
+    assign(group.local,
+           match.is_nil() ? Value() : machine_.send(match, "[]", {machine_.string(group.name)}));
+  }
+  return position;
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,103 @@
+// Ruby's exceptions, and the part of Machine that reports.
+
+#include "compiler/frontend/pbc/ruby/exceptions.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+constexpr std::size_t most_callers_shown = 8;
+constexpr std::size_t longest_message_shown = 400;
+
+// Throwing costs far more than a step.
+constexpr std::int64_t steps_to_raise = 200;
+
+std::string shortened(std::string message) {
+  if (message.size() <= longest_message_shown) {
+    return message;
+  }
+
+  std::size_t end = longest_message_shown;
+  while ((static_cast<unsigned char>(message[end]) & 0xC0) == 0x80) {
+    --end;
+  }
+  return message.substr(0, end) + "...";
+}
+
+}  // namespace
+
+Instance& make_exception(Machine& machine, std::string_view type, const ir::Text& message) {
+  auto& exception = machine.make<Instance>(&machine.builtin_class(type));
+  exception.set(exception_message, machine.string(message));
+  return exception;
+}
+
+void raise_exception(Machine& machine, const Value& exception) {
+  machine.spend(steps_to_raise + std::ssize(machine.callers));
+
+  const ir::Text message = to_text(machine, machine.send(exception, "message"));
+  std::string shown = fmt::format("{} ({})", shortened(machine.witness().peek(message)),
+                                  type_name(machine, exception));
+
+  throw RubyError{exception,
+                  machine.finding(diagnostics::rules::ruby_error, machine.place, std::move(shown))};
+}
+
+void Machine::raise(std::string_view type, const ir::Text& message) {
+  raise_exception(*this, make_exception(*this, type, message));
+}
+
+void Machine::refuse(std::string message, std::string help) {
+  fail(diagnostics::rules::unsupported_ruby, std::move(message), std::move(help));
+}
+
+void Machine::fail(const diagnostics::Rule& rule, std::string message, std::string help) {
+  Fatal fatal{finding(rule, place, std::move(message))};
+  if (!help.empty()) {
+    fatal.finding.help(std::move(help));
+  }
+  throw Fatal(std::move(fatal));
+}
+
+void Machine::warn(const diagnostics::Rule& rule, std::string message, std::string help) {
+  const auto is_repeat = [&](const diagnostics::Diagnostic& earlier) {
+    return earlier.rule == &rule && earlier.span == place;
+  };
+  if (std::ranges::any_of(findings, is_repeat)) {
+    return;
+  }
+
+  findings.push_back(finding(rule, place, std::move(message)));
+  if (!help.empty()) {
+    findings.back().help(std::move(help));
+  }
+}
+
+diagnostics::Diagnostic Machine::finding(const diagnostics::Rule& rule, source::Span span,
+                                         std::string message) const {
+  diagnostics::Diagnostic found{&rule, rule.severity, std::move(message), span};
+
+  for (auto caller = callers.rbegin(); caller != callers.rend(); ++caller) {
+    // A recursion is shown once.
+    const auto is_here = [&](const diagnostics::Note& note) { return note.span == caller->place; };
+    if (caller->place == span || std::ranges::any_of(found.notes, is_here)) {
+      continue;
+    }
+
+    if (found.notes.size() == most_callers_shown) {
+      break;
+    }
+    found.note(caller->place, caller->name.empty()
+                                  ? std::string(caller->lead)
+                                  : fmt::format("{} `{}`", caller->lead, caller->name));
+  }
+  return found;
+}
+
+}  // namespace pwc::frontend::pbc

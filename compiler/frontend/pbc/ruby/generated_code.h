@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/frontend/pbc/ruby/frame.h"
+#include "compiler/frontend/pbc/ruby/machine.h"
+#include "compiler/frontend/pbc/syntax/code.h"
+#include "compiler/frontend/pbc/syntax/parse.h"
+
+namespace pwc::frontend::pbc {
+
+// Parses each distinct piece of code once a project.
+const Parsed& parse_once(Machine& machine, const Code& code);
+
+// Throws the mistake as a Fatal, with the calls that led to it.
+[[noreturn]] void fail_to_parse(Machine& machine, const diagnostics::Diagnostic& mistake);
+
+// Ruby that an evaluation has written: the output of a template, or a late `#{...}`. Where it has
+// a date inside a string, it stays one program for all dates.
+class GeneratedCode {
+ public:
+  // `text` is what stands at `origin`, byte for byte.
+  void copy(std::string text, source::Span origin);
+
+  // `text` is something that the code at `origin` made.
+  void insert(ir::Text text, source::Span origin);
+
+  // Gives the mistake, if there is one. Pins the holes on which the parse depends.
+  std::optional<diagnostics::Diagnostic> parse(Machine& machine);
+
+  // For code that has been parsed.
+  std::shared_ptr<Frame> make_frame(Machine& machine, const Value& self,
+                                    std::shared_ptr<const Nesting> nesting) const;
+
+ private:
+  struct Part {
+    ir::Text text;
+    source::Span origin;
+    bool is_copy = false;
+  };
+
+  Code write(Machine& machine);
+  void write_text(Machine& machine, const ir::Text& text, std::string& out);
+
+  std::vector<Part> parts_;
+  std::vector<plan::Piece> opened_;
+  std::vector<ir::Text> holes_;
+  const ast::Tree* tree_ = nullptr;
+};
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,93 @@
+#include "compiler/frontend/pbc/ruby/leaves.h"
+
+#include <numeric>
+
+namespace pwc::frontend::pbc {
+namespace {
+
+Rational in_lowest_terms(Rational ratio) {
+  if (!ratio.numerator.is_constant()) {
+    return ratio;
+  }
+
+  const std::int64_t divisor = std::gcd(ratio.numerator.offset, ratio.denominator);
+  return {ratio.numerator.offset / divisor, ratio.denominator / divisor};
+}
+
+Value map_collection(Machine& machine, const Value& value, const LeafMap& map) {
+  const Machine::Descent descent(machine);
+
+  if (const auto* range = value.as<Range>()) {
+    const Value first = map_leaves(machine, range->first, map);
+    return machine.make<Range>(first, map_leaves(machine, range->last, map), range->excludes_end);
+  }
+
+  if (auto* array = value.as<Array>()) {
+    std::vector<Value> elements = array->items(machine);
+    for (Value& element : elements) {
+      element = map_leaves(machine, element, map);
+    }
+    return machine.array(std::move(elements));
+  }
+
+  if (const auto* hash = value.as<Hash>()) {
+    Hash& copy = machine.hash();
+    copy.default_value = hash->default_value;
+    copy.default_proc = hash->default_proc;
+
+    for (const auto& [key, element] : hash->entries()) {
+      const Value new_key = map_leaves(machine, key, map);
+      copy.store(machine, new_key, map_leaves(machine, element, map));
+    }
+    return copy;
+  }
+  return value;
+}
+
+Value map_object(Machine& machine, const Value& value, const LeafMap& map) {
+  if (const auto* string = value.as<String>()) {
+    String& copy = machine.string(map.text(string->text));
+    copy.origin = string->origin;
+    return copy;
+  }
+
+  if (const auto* symbol = value.as<Symbol>()) {
+    return machine.symbol(map.text(symbol->text));
+  }
+
+  if (const auto* time = value.as<Time>()) {
+    const ir::Number wall = map.number(time->wall);
+    return machine.make<Time>(time->kind, wall, map.number(time->instant), time->nanoseconds);
+  }
+  return map_collection(machine, value, map);
+}
+
+}  // namespace
+
+Value map_leaves(Machine& machine, const Value& value, const LeafMap& map) {
+  machine.spend(1);
+
+  if (const auto* integer = value.as<Integer>()) {
+    return map.number(*integer);
+  }
+  if (const auto* date = value.as<Date>()) {
+    return Date{map.number(date->day)};
+  }
+  if (const auto* real = value.as<Float>()) {
+    return Float{map.number(real->bits)};
+  }
+  if (const auto* ratio = value.as<Rational>()) {
+    return in_lowest_terms({map.number(ratio->numerator), ratio->denominator});
+  }
+
+  const Object* object = value.as<Object>();
+  if (object == nullptr || object->serial < map.floor) {
+    return value;
+  }
+
+  const Value copy = map_object(machine, value, map);
+  copy.as<Object>()->is_frozen = object->is_frozen;
+  return copy;
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,388 @@
+#include "compiler/frontend/pbc/ruby/lift.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "compiler/frontend/pbc/partial/text_rules.h"
+#include "compiler/frontend/pbc/ruby/leaves.h"
+#include "compiler/frontend/pbc/ruby/outcome.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/ir/digit_probe.h"
+
+namespace pwc::frontend::pbc {
+
+// A function's results on every day.
+struct Lifted {
+  ir::Number outcome_index;
+  std::vector<Outcome> outcomes;
+};
+
+namespace {
+
+constexpr std::int64_t costliest_number = 400;
+constexpr std::size_t widest_pinned_choice = 31;
+
+// Past these, tables would cost more than pinning does.
+constexpr std::size_t most_leaves = 64;
+constexpr std::size_t most_shapes = 64;
+constexpr std::size_t most_bytes = std::size_t{64} << 20;
+
+// The same call, on operands whose leaves are replaced.
+Call with_leaves(const Call& call, const LeafMap& map) {
+  Call changed = call;
+  changed.self = map_leaves(call.machine, call.self, map);
+  for (Value& argument : changed.arguments) {
+    argument = map_leaves(call.machine, argument, map);
+  }
+  return changed;
+}
+
+LeafMap pinning(Witness& witness) {
+  return {[&](ir::Number number) { return ir::Number(witness.pin(number)); },
+          [&](const ir::Text& text) { return ir::Text(witness.pin(text)); }};
+}
+
+// What the operands of a call read.
+struct Survey {
+  // Anything but texts whose holes can be made digits by a few guards.
+  bool is_irregular = false;
+
+  bool reads_item = false;
+};
+
+bool has_wide_choice(const plan::Expressions& expressions, const ir::Text& text) {
+  return std::ranges::any_of(text.holes(), [&](const ir::Text::Hole& hole) {
+    const auto* choice = std::get_if<plan::Choice>(&hole.piece);
+    return choice != nullptr && expressions.options[choice->options].size() > widest_pinned_choice;
+  });
+}
+
+Survey survey(const Call& call) {
+  Machine& machine = call.machine;
+  Survey found;
+
+  const auto note_number = [&](ir::Number number) {
+    found.is_irregular |= !number.is_constant();
+    found.reads_item |= machine.algebra().variables(number).item;
+    return number;
+  };
+  const auto note_text = [&](const ir::Text& text) {
+    found.reads_item |= machine.texts().variables(text).item;
+    found.is_irregular |= has_wide_choice(machine.algebra().expressions(), text);
+    return text;
+  };
+
+  with_leaves(call, {note_number, note_text});
+  return found;
+}
+
+// Digit-blind functions.
+
+std::optional<Outcome> probe_digits(const Call& original, Function function) {
+  Machine& machine = original.machine;
+  ir::DigitProbe probe(machine.algebra(), machine.texts());
+
+  const auto keep = [](ir::Number number) { return number; };
+  const auto add_holes = [&](const ir::Text& text) {
+    ir::Text fixed = with_fixed_widths(machine.witness(), text);
+    for (const ir::Text::Hole& hole : fixed.holes()) {
+      const auto& digits = std::get<plan::Digits>(hole.piece);
+      probe.add(digits, digits.width);
+    }
+    return fixed;
+  };
+  const Call call = with_leaves(original, {keep, add_holes});
+
+  std::vector<Sample> samples;
+  for (std::size_t round = 0; round < probe.rounds(); ++round) {
+    const Machine::Scratch scratch(machine);
+    const auto spell = [&](const ir::Text& text) { return ir::Text(probe.input(text, round)); };
+
+    Call probing = with_leaves(call, {keep, spell});
+    samples.push_back(take_sample(probing, function));
+    if (samples.back().shape != samples[0].shape || samples.back().numbers != samples[0].numbers) {
+      return std::nullopt;
+    }
+  }
+
+  Outcome outcome{samples[0].shape, {samples[0].numbers.begin(), samples[0].numbers.end()}};
+  for (std::size_t leaf = 0; leaf < samples[0].strings.size(); ++leaf) {
+    std::vector<std::string> results;
+    results.reserve(samples.size());
+    for (const Sample& sample : samples) {
+      results.push_back(sample.strings[leaf]);
+    }
+
+    std::optional<ir::Text> text = probe.output(results);
+    if (!text) {
+      return std::nullopt;
+    }
+    outcome.texts.push_back(std::move(*text));
+  }
+  return outcome;
+}
+
+// Tables.
+
+// Names an operand exactly, for the project's cache. False for an object that cannot be named.
+bool append_key(Machine& machine, std::string& key, const Value& value) {
+  const Machine::Descent descent(machine);
+  key += type_name(machine, value) + "(";
+
+  std::vector<Value> inner;
+  if (auto* array = value.as<Array>()) {
+    inner = array->items(machine);
+  } else if (const auto* hash = value.as<Hash>()) {
+    for (const auto& [entry_key, entry_value] : hash->entries()) {
+      inner.insert(inner.end(), {entry_key, entry_value});
+    }
+    inner.insert(inner.end(), {hash->default_value, hash->default_proc});
+  } else if (const auto* range = value.as<Range>()) {
+    inner = {range->first, range->last, range->excludes_end};
+  } else if (const auto* time = value.as<Time>()) {
+    inner = {time->wall, time->instant, time->nanoseconds, static_cast<int>(time->kind)};
+  } else if (const auto* ratio = value.as<Rational>()) {
+    inner = {ratio->numerator, ratio->denominator};
+  } else if (value.is<Object>() && value.as<Object>()->class_name() == "Regexp") {
+    inner = {machine.string(inspect(machine, value))};
+  } else if (value.is<Object>() && !value.is<String>() && !value.is<Symbol>()) {
+    return false;
+  } else {
+    const auto name_number = [&](ir::Number number) {
+      key += std::to_string(plan::index_of(machine.algebra().store(number)));
+      return number;
+    };
+    const auto name_text = [&](const ir::Text& text) {
+      key += std::to_string(plan::index_of(machine.texts().store(text)));
+      return text;
+    };
+    map_leaves(machine, value, {name_number, name_text});
+  }
+
+  const bool is_named =
+      std::ranges::all_of(inner, [&](const Value& part) { return append_key(machine, key, part); });
+  key += ")";
+  return is_named;
+}
+
+std::optional<std::string> cache_key(const Call& call, Function function) {
+  std::string key = fmt::format("{} {} {} ", reinterpret_cast<const void*>(function), call.name,
+                                call.has_keywords);
+
+  // The receiver of a function such as `Math.sqrt` or `Float()` is no operand.
+  std::vector<Value> operands = call.arguments;
+  if (const auto* type = call.self.as<Class>()) {
+    key += type->name;
+  } else if (!call.self.is<Instance>()) {
+    operands.push_back(call.self);
+  }
+
+  const bool is_named = append_key(call.machine, key, call.machine.array(std::move(operands)));
+  return is_named ? std::optional(key) : std::nullopt;
+}
+
+// A sample for each day of the range. Nothing if they grow too large.
+std::vector<Sample> sample_every_day(const Call& call, Function function) {
+  Machine& machine = call.machine;
+  const plan::DateRange dates = machine.witness().tabulator().dates();
+
+  plan::Moment moment;
+  std::size_t bytes = 0;
+  const auto evaluate = [&](ir::Number number) {
+    return ir::Number(machine.algebra().evaluate(number, moment));
+  };
+  const auto render = [&](const ir::Text& text) {
+    std::string rendered = machine.texts().render(text, moment);
+    machine.spend(std::ssize(rendered) / Budget::units_per_step);
+    return ir::Text(std::move(rendered));
+  };
+
+  std::vector<Sample> samples;
+  for (moment.day = dates.first; moment.day <= dates.last; ++moment.day) {
+    const Machine::Scratch scratch(machine);
+    Call concrete = with_leaves(call, {evaluate, render});
+    const Sample& sample = samples.emplace_back(take_sample(concrete, function));
+
+    for (const std::string& string : sample.strings) {
+      bytes += string.size();
+    }
+    if (sample.shape.size() > most_leaves || bytes > most_bytes) {
+      return {};
+    }
+  }
+  return samples;
+}
+
+// On days of another shape, a leaf's value does not matter, and the last that did is repeated.
+Outcome tabulate_shape(Tabulator& tabulator, const std::vector<Sample>& samples,
+                       const Sample& first) {
+  std::vector<const Sample*> by_day;
+  for (const Sample& sample : samples) {
+    const Sample* last = by_day.empty() ? &first : by_day.back();
+    by_day.push_back(sample.shape == first.shape ? &sample : last);
+  }
+  tabulator.budget().spend(std::ssize(samples) * std::ssize(first.shape));
+
+  Outcome outcome{first.shape};
+  for (std::size_t leaf = 0; leaf < first.numbers.size(); ++leaf) {
+    Column values(by_day.size());
+    std::ranges::transform(by_day, values.begin(),
+                           [&](const Sample* sample) { return sample->numbers[leaf]; });
+    outcome.numbers.push_back(tabulator.number(std::move(values)));
+  }
+
+  for (std::size_t leaf = 0; leaf < first.strings.size(); ++leaf) {
+    std::vector<std::string> values(by_day.size());
+    std::ranges::transform(by_day, values.begin(),
+                           [&](const Sample* sample) { return sample->strings[leaf]; });
+    outcome.texts.push_back(tabulator.text(values));
+  }
+  return outcome;
+}
+
+// Null if the results are too many and too large.
+std::shared_ptr<const Lifted> tabulate(const Call& call, Function function) {
+  Tabulator& tabulator = call.machine.witness().tabulator();
+  const std::vector<Sample> samples = sample_every_day(call, function);
+
+  std::map<Shape, std::int64_t> indexes;
+  std::vector<const Sample*> firsts;
+  Column index_by_day;
+  for (const Sample& sample : samples) {
+    const auto [entry, is_new] = indexes.try_emplace(sample.shape, std::ssize(firsts));
+    if (is_new) {
+      firsts.push_back(&sample);
+    }
+    index_by_day.push_back(entry->second);
+  }
+
+  if (firsts.empty() || firsts.size() > most_shapes) {
+    return nullptr;
+  }
+
+  auto lifted = std::make_shared<Lifted>();
+  lifted->outcome_index = tabulator.number(std::move(index_by_day));
+  for (const Sample* first : firsts) {
+    lifted->outcomes.push_back(tabulate_shape(tabulator, samples, *first));
+  }
+  return lifted;
+}
+
+std::optional<Outcome> look_up(const Call& call, Function function) {
+  Machine& machine = call.machine;
+  const std::optional<std::string> key = cache_key(call, function);
+  if (!key) {
+    return std::nullopt;
+  }
+
+  auto& cache = machine.session().lifted;
+  auto known = cache.find(*key);
+  if (known == cache.end()) {
+    if (machine.witness().is_narrow()) {
+      return std::nullopt;
+    }
+    known = cache.emplace(*key, tabulate(call, function)).first;
+  }
+
+  const std::shared_ptr<const Lifted>& lifted = known->second;
+  if (!lifted) {
+    return std::nullopt;
+  }
+  return lifted->outcomes[machine.witness().pin(lifted->outcome_index)];
+}
+
+bool is_constant_collection(Machine& machine, const Value& value) {
+  const auto holds = [&](const Value& part) { return is_constant(machine, part); };
+  const Machine::Descent descent(machine);
+
+  if (const auto* array = value.as<Array>()) {
+    machine.spend(std::ssize(array->parts));
+    return std::ranges::all_of(array->parts, holds);
+  }
+
+  if (const auto* hash = value.as<Hash>()) {
+    machine.spend(std::ssize(hash->entries()));
+    return std::ranges::all_of(hash->entries(), [&](const Hash::Entry& entry) {
+      return holds(entry.key) && holds(entry.value);
+    });
+  }
+
+  const auto* range = value.as<Range>();
+  return range != nullptr ? holds(range->first) && holds(range->last)
+                          : value.as<Object>()->tag != Object::Tag::Spread;
+}
+
+}  // namespace
+
+bool is_constant(Machine& machine, const Value& value) {
+  if (const auto* string = value.as<String>()) {
+    return string->text.is_constant();
+  }
+  if (const auto* integer = value.as<Integer>()) {
+    return integer->is_constant();
+  }
+  if (const auto* symbol = value.as<Symbol>()) {
+    return symbol->text.is_constant();
+  }
+  if (const auto* real = value.as<Float>()) {
+    return real->bits.is_constant();
+  }
+  if (const auto* ratio = value.as<Rational>()) {
+    return ratio->numerator.is_constant();
+  }
+  if (const auto* date = value.as<Date>()) {
+    return date->day.is_constant();
+  }
+  if (const auto* time = value.as<Time>()) {
+    return time->wall.is_constant() && time->instant.is_constant();
+  }
+  return !value.is<Object>() || is_constant_collection(machine, value);
+}
+
+Value pinned(Machine& machine, const Value& value) {
+  return is_constant(machine, value) ? value
+                                     : map_leaves(machine, value, pinning(machine.witness()));
+}
+
+Value lift(Call& call, Function function, Trait trait) {
+  Machine& machine = call.machine;
+
+  const auto holds = [&](const Value& operand) { return is_constant(machine, operand); };
+  if (holds(call.self) && std::ranges::all_of(call.arguments, holds)) {
+    return function(call);
+  }
+
+  // This also unrolls the spans among the operands, which must not happen under a Scratch.
+  const Survey operands = survey(call);
+
+  std::optional<Outcome> outcome;
+  if (trait == Trait::DigitBlind && !operands.is_irregular) {
+    outcome = probe_digits(call, function);
+  }
+  if (!outcome && !operands.reads_item) {
+    outcome = look_up(call, function);
+  }
+  if (outcome && outcome->is_known()) {
+    return realize(machine, *outcome);
+  }
+
+  Call concrete = with_leaves(call, pinning(machine.witness()));
+  return function(concrete);
+}
+
+ir::Number tamed(Machine& machine, ir::Number number) {
+  if (machine.algebra().cost(number) <= costliest_number) {
+    return number;
+  }
+  if (machine.algebra().variables(number).item || machine.witness().is_narrow()) {
+    return machine.witness().pin(number);
+  }
+
+  Tabulator& tabulator = machine.witness().tabulator();
+  return tabulator.number(tabulator.column(number));
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,260 @@
+// The part of Machine that keeps objects and classes.
+
+#include "compiler/frontend/pbc/ruby/machine.h"
+
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/common.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
+#include "compiler/frontend/pbc/ruby/frame.h"
+#include "compiler/frontend/pbc/ruby/limits.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/session.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+std::string_view builtin_name_of(const Value& value) {
+  if (value.is<Integer>()) {
+    return "Integer";
+  }
+  if (value.is<Date>()) {
+    return "Date";
+  }
+  if (value.is<Float>()) {
+    return "Float";
+  }
+  if (value.is<Rational>()) {
+    return "Rational";
+  }
+  if (value.is<bool>()) {
+    return value.is_truthy() ? "TrueClass" : "FalseClass";
+  }
+  return value.is_nil() ? "NilClass" : value.as<Object>()->class_name();
+}
+
+std::size_t bytes_of(const ir::Text& text) {
+  return text.literal().size() + text.holes().size() * sizeof(ir::Text::Hole);
+}
+
+}  // namespace
+
+Machine::Machine(Session& session, plan::DaySet days)
+    : session_(session), witness_(session.tabulator, std::move(days), place) {}
+
+// Newest first, since a frame keeps the frames around it alive and long chains would recurse.
+Machine::~Machine() {
+  while (!heap_.empty()) {
+    heap_.pop_back();
+  }
+}
+
+const plan::Zone& Machine::zone() const {
+  return session_.context.settings.zone;
+}
+
+// Objects.
+
+Object& Machine::adopt(std::unique_ptr<Object> object, std::size_t size) {
+  constexpr std::size_t overhead = 32;
+  allocate(size + overhead);
+
+  object->serial = next_serial();
+  return *heap_.emplace_back(std::move(object));
+}
+
+String& Machine::string(ir::Text text) {
+  reserve_bytes(bytes_of(text), bytes_of(text));
+
+  auto& made = make<String>(std::move(text));
+  made.origin = place;
+  return made;
+}
+
+Symbol& Machine::symbol(ir::Text text) {
+  reserve_bytes(bytes_of(text), bytes_of(text));
+
+  auto& made = make<Symbol>(std::move(text));
+  made.is_frozen = true;
+  return made;
+}
+
+Array& Machine::array(std::vector<Value> elements) {
+  reserve_elements(elements.size(), elements.size());
+  return make<Array>(std::move(elements));
+}
+
+void Machine::will_change(Object& object) {
+  will_change(object.serial);
+
+  if (object.is_frozen) {
+    raise("FrozenError", ir::Text("can't modify frozen " + type_name(*this, object) + ": ") +
+                             inspect(*this, object));
+  }
+  if (object.is_stand_in) {
+    throw SpansRefused{};
+  }
+}
+
+void Machine::will_change(std::uint32_t serial) const {
+  if (span_floor && serial < *span_floor) {
+    throw SpanEscape{};
+  }
+}
+
+Machine::Scratch::Scratch(Machine& machine)
+    : machine_(machine),
+      objects_(machine.heap_.size()),
+      memory_(machine.memory_),
+      steps_(machine.steps_),
+      last_match_(machine.last_match()) {}
+
+Machine::Scratch::~Scratch() {
+  machine_.set_last_match(last_match_);
+  machine_.heap_.resize(objects_);
+  machine_.memory_ = memory_;
+  machine_.steps_ = steps_;
+}
+
+Value Machine::last_match() const {
+  return frame != nullptr ? frame->home->last_match : Value();
+}
+
+void Machine::set_last_match(const Value& match) {
+  if (frame != nullptr) {
+    frame->home->last_match = match;
+  }
+}
+
+// Classes. The built-in ones are made on first use and stay off the heap, which Scratch cuts back.
+
+Class& Machine::builtin_class(std::string_view name) {
+  if (const auto known = builtin_classes_.find(name); known != builtin_classes_.end()) {
+    return *known->second;
+  }
+
+  const BuiltinClass* builtin = session_.library.find(name);
+  if (builtin == nullptr) {
+    throw std::logic_error(fmt::format("no built-in class is called {}", name));
+  }
+
+  Class& type = *(builtin_classes_[builtin->name] = std::make_unique<Class>(nullptr));
+  type.name = name;
+  type.is_module = builtin->is_module;
+  type.builtin = builtin;
+  type.builtin_methods = &builtin->methods;
+  type.parent = builtin->parent.empty() ? nullptr : &builtin_class(builtin->parent);
+  type.klass = &builtin_class(builtin->is_module ? "Module" : "Class");
+
+  for (const std::string_view module : builtin->includes) {
+    type.include(builtin_class(module));
+  }
+  return type;
+}
+
+Class& Machine::make_class(Class* parent) {
+  auto& type = make<Class>(&builtin_class(parent != nullptr ? "Class" : "Module"));
+  type.parent = parent;
+  type.is_module = parent == nullptr;
+  return type;
+}
+
+Class& Machine::class_of(const Value& value) {
+  const Instance* instance = value.as<Instance>();
+  return instance != nullptr ? *instance->klass : builtin_class(builtin_name_of(value));
+}
+
+Class& Machine::singleton_of(Instance& instance) {
+  if (instance.singleton != nullptr) {
+    return *instance.singleton;
+  }
+
+  const Descent descent(*this);
+  allocate(sizeof(Class));
+
+  // A class inherits its parent's class methods.
+  const auto* type = dynamic_cast<Class*>(&instance);
+  const bool has_parent = type != nullptr && type->parent != nullptr;
+  Class* parent = has_parent ? &singleton_of(*type->parent) : instance.klass;
+
+  Class& singleton = *singletons_.emplace_back(std::make_unique<Class>(&builtin_class("Class")));
+  singleton.serial = instance.serial;
+  singleton.parent = parent;
+  singleton.attached = &instance;
+  if (type != nullptr && type->builtin != nullptr) {
+    singleton.builtin_methods = &type->builtin->class_methods;
+  }
+
+  instance.singleton = &singleton;
+  return singleton;
+}
+
+Class& Machine::method_class_of(const Value& value) {
+  auto* instance = value.as<Instance>();
+  if (instance == nullptr) {
+    return builtin_class(builtin_name_of(value));
+  }
+
+  const bool has_singleton = instance->singleton != nullptr || value.is<Class>();
+  return has_singleton ? singleton_of(*instance) : *instance->klass;
+}
+
+bool Machine::is_a(const Value& value, const Class& type) {
+  return method_class_of(value).inherits(type);
+}
+
+void Machine::define_method(Class& owner, std::string_view name, Proc& body) {
+  will_change(owner);
+  allocate(sizeof(Method) + name.size());
+  owner.methods.insert_or_assign(std::string(name), Method{.body = &body, .owner = &owner});
+}
+
+// Budgets.
+
+void Machine::spend(std::int64_t steps) {
+  steps_ += steps;
+  if (steps_ > limits::steps) {
+    fail(diagnostics::rules::limit,
+         fmt::format("evaluation took more than {} million steps", limits::steps / 1'000'000),
+         "look for a loop that never ends");
+  }
+  session_.tabulator.budget().spend(steps);
+}
+
+void Machine::allocate(std::size_t bytes) {
+  memory_ += bytes;
+  if (memory_ > limits::memory) {
+    fail(diagnostics::rules::limit,
+         fmt::format("evaluation made more than {} MiB of objects", limits::memory >> 20),
+         "look for a loop that never ends");
+  }
+}
+
+void Machine::reserve_bytes(std::size_t total, std::size_t added) {
+  if (total > limits::string_bytes) {
+    fail(diagnostics::rules::limit,
+         fmt::format("this string would be longer than {} MiB", limits::string_bytes >> 20));
+  }
+  allocate(added);
+}
+
+void Machine::reserve_elements(std::size_t total, std::size_t added) {
+  if (total > limits::elements) {
+    fail(diagnostics::rules::limit,
+         fmt::format("this would hold more than {} million elements", limits::elements / 1'000'000));
+  }
+  allocate(added * sizeof(Value));
+}
+
+Machine::Descent::Descent(Machine& machine) : machine_(machine) {
+  if (machine.depth_ >= limits::depth) {
+    machine.fail(diagnostics::rules::limit,
+                 fmt::format("calls or data are nested more than {} deep", limits::depth),
+                 "look for a recursion that never ends");
+  }
+  ++machine.depth_;
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,53 @@
+// Running blocks, lambdas and methods.
+
+#pragma once
+
+#include <memory>
+
+#include "compiler/frontend/pbc/ruby/frame.h"
+#include "compiler/frontend/pbc/ruby/machine.h"
+#include "compiler/frontend/pbc/syntax/ast.h"
+
+namespace pwc::frontend::pbc {
+
+// A `break`, `next`, `return` or `throw` on its way out through C++ frames.
+struct NonLocalJump {
+  ast::Jump::Kind kind = ast::Jump::Kind::Return;
+  Value value;
+
+  // The Frame in which it goes on, or the Proc whose call a `break` ends.
+  const void* target = nullptr;
+
+  source::Span place;
+};
+
+// With the `self` of the place where it was written.
+Value call_proc(Proc& proc, Call& call);
+
+// With the call's receiver as `self`, as `instance_eval` and `class_eval` do.
+Value call_with_self(Proc& proc, Definee definee, Call& call);
+
+Value call_as_method(Proc& body, Class& owner, Call& call);
+
+// A frame for code that sees no variables but its own.
+std::shared_ptr<Frame> make_frame(Machine& machine, const ast::Function& code, const Value& self,
+                                  std::shared_ptr<const Nesting> nesting);
+
+// Runs a file, or the body of a class.
+Value run_frame(Machine& machine, Frame& frame);
+
+// While it lives, findings get a note at the present call.
+class CallerNote {
+ public:
+  CallerNote(Machine& machine, std::string_view lead, std::string_view name = "");
+
+  ~CallerNote() { machine_.callers.pop_back(); }
+
+  CallerNote(const CallerNote&) = delete;
+  CallerNote& operator=(const CallerNote&) = delete;
+
+ private:
+  Machine& machine_;
+};
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,443 @@
+#include "compiler/frontend/pbc/ruby/spans.h"
+
+#include <algorithm>
+
+#include "compiler/frontend/pbc/ruby/exceptions.h"
+#include "compiler/frontend/pbc/ruby/leaves.h"
+#include "compiler/frontend/pbc/ruby/procs.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+ir::Number count_items(ir::Algebra& algebra, ir::Number first, ir::Number last, std::int64_t step) {
+  const ir::Number distance = step > 0 ? algebra.subtract(last, first) : algebra.subtract(first, last);
+  return algebra.add(algebra.divide(distance, step > 0 ? step : -step), 1);
+}
+
+ir::Number count_items(Machine& machine, const Spread& spread) {
+  return count_items(machine.algebra(), spread.first, spread.last, spread.step);
+}
+
+ir::Number last_item(Machine& machine, const Spread& spread) {
+  ir::Algebra& algebra = machine.algebra();
+  if (spread.step == 1 || spread.step == -1) {
+    return spread.last;
+  }
+
+  const ir::Number strides = algebra.subtract(count_items(machine, spread), 1);
+  return algebra.add(spread.first, algebra.multiply(strides, spread.step));
+}
+
+Value at_item(Machine& machine, const Spread& spread, const Value& value, ir::Number item) {
+  const auto number = [&](ir::Number leaf) { return machine.algebra().with_item(leaf, item); };
+  const auto text = [&](const ir::Text& leaf) { return machine.texts().with_item(leaf, item); };
+  return map_leaves(machine, value, {number, text, spread.floor});
+}
+
+void mark_stand_in(const Value& value, std::uint32_t floor) {
+  Object* object = value.as<Object>();
+  if (object == nullptr || object->serial < floor) {
+    return;
+  }
+
+  object->is_stand_in = true;
+  if (const auto* array = value.as<Array>()) {
+    for (const Value& element : array->parts) {
+      mark_stand_in(element, floor);
+    }
+  }
+}
+
+// A copy of one element of a spread. Other arrays may hold that element too, as copies of their own.
+Value stand_in(Machine& machine, const Spread& spread, const Value& value, ir::Number item) {
+  const std::uint32_t floor = machine.next_serial();
+  const Value copy = at_item(machine, spread, value, item);
+  mark_stand_in(copy, floor);
+  return copy;
+}
+
+const std::vector<Value>& unroll(Machine& machine, Spread& spread) {
+  if (spread.unrolled) {
+    return *spread.unrolled;
+  }
+
+  // The elements would count as made by that block, and be copied for each of its items.
+  machine.will_change(spread.serial);
+
+  const std::int64_t count = machine.witness().pin(count_items(machine, spread));
+  machine.reserve_elements(count * spread.group.size(), count * spread.group.size());
+
+  std::vector<Value> elements;
+  for (std::int64_t index = 0; index < count; ++index) {
+    const ir::Number item = machine.algebra().add(spread.first, index * spread.step);
+    for (const Value& value : spread.group) {
+      machine.spend(Budget::units_per_step);
+      elements.push_back(stand_in(machine, spread, value, item));
+    }
+  }
+  return spread.unrolled.emplace(std::move(elements));
+}
+
+// Whether `at_item` can copy all of a value that is newer than `floor`.
+bool is_copyable(Machine& machine, const Value& value, std::uint32_t floor) {
+  const Object* object = value.as<Object>();
+  if (object == nullptr || object->serial < floor) {
+    return true;
+  }
+
+  if (const auto* array = value.as<Array>()) {
+    const Machine::Descent descent(machine);
+    machine.spend(std::ssize(array->parts));
+    return !array->may_have_spans && std::ranges::all_of(array->parts, [&](const Value& element) {
+      return is_copyable(machine, element, floor);
+    });
+  }
+  return value.is<String>() || value.is<Symbol>() || value.is<Time>();
+}
+
+// While it lives, `Item` has a meaning and nothing older than the spread may change.
+class ItemScope {
+ public:
+  ItemScope(Machine& machine, const Spread& spread) : machine_(machine) {
+    const ir::Bounds first = machine.witness().bounds(spread.first);
+    const ir::Bounds last = machine.witness().bounds(spread.last);
+
+    machine.span_floor = spread.serial + 1;
+    machine.witness().set_item_bounds(spread.step > 0 ? ir::Bounds{first.low, last.high}
+                                                      : ir::Bounds{last.low, first.high});
+  }
+
+  ~ItemScope() {
+    machine_.span_floor.reset();
+    machine_.witness().set_item_bounds(std::nullopt);
+  }
+
+  ItemScope(const ItemScope&) = delete;
+  ItemScope& operator=(const ItemScope&) = delete;
+
+ private:
+  Machine& machine_;
+};
+
+using GroupMaker = std::function<std::vector<Value>()>;
+
+// A spread over the same items as `extent`, of what `make_group` gives for `Item`. Null if that
+// cannot be done for all the items at once. It has then changed nothing.
+Spread* try_spread(Machine& machine, const Spread& extent, const GroupMaker& make_group) {
+  if (machine.span_floor || machine.unrolls_spans) {
+    return nullptr;
+  }
+
+  auto& spread = machine.make<Spread>();
+  spread.first = extent.first;
+  spread.last = extent.last;
+  spread.step = extent.step;
+  spread.floor = machine.next_serial();
+
+  const Value last_match = machine.last_match();
+  try {
+    const ItemScope scope(machine, spread);
+    spread.group = make_group();
+  } catch (const SpanEscape&) {
+  } catch (const RubyError&) {
+  } catch (const Fatal&) {
+  } catch (const NonLocalJump&) {
+  }
+  machine.set_last_match(last_match);
+
+  const auto can_copy = [&](const Value& value) { return is_copyable(machine, value, spread.floor); };
+  return !spread.group.empty() && std::ranges::all_of(spread.group, can_copy) ? &spread : nullptr;
+}
+
+// The spread's group, as values of a new spread that is being made.
+std::vector<Value> borrow_group(Machine& machine, const Spread& spread) {
+  std::vector<Value> group;
+  group.reserve(spread.group.size());
+  for (const Value& value : spread.group) {
+    group.push_back(stand_in(machine, spread, value, machine.algebra().item()));
+  }
+  return group;
+}
+
+void push(Machine& machine, Array& array, const Value& part) {
+  machine.reserve_elements(array.parts.size() + 1, 1);
+  array.parts.push_back(part);
+  array.may_have_spans |= part.is<Spread>();
+}
+
+// Builds an array from the parts of another. `whole` gives what stands for a spread, or null to
+// have it unrolled. `each` adds what stands for an element.
+Array& transform(Machine& machine, Array& source, const std::function<Spread*(Spread&)>& whole,
+                 const std::function<void(Array&, const Value&)>& each) {
+  Array& result = machine.array();
+
+  // A block can change the array, or unroll one of its spans.
+  const std::vector<Value> snapshot = source.may_have_spans ? source.parts : std::vector<Value>();
+  const std::vector<Value>& parts = source.may_have_spans ? snapshot : source.parts;
+
+  for (std::size_t index = 0; index < parts.size(); ++index) {  // NOLINT(modernize-loop-convert)
+    machine.spend(1);
+    const Value part = parts[index];
+
+    auto* spread = part.as<Spread>();
+    if (spread == nullptr) {
+      each(result, part);
+    } else if (Spread* changed = spread->unrolled ? nullptr : whole(*spread)) {
+      push(machine, result, *changed);
+    } else {
+      for (const Value& element : unroll(machine, *spread)) {
+        each(result, element);
+      }
+    }
+  }
+  return result;
+}
+
+void flatten_into(Machine& machine, Array& result, Array& array, std::int64_t depth,
+                  std::vector<const Array*>& open) {
+  if (std::ranges::find(open, &array) != open.end()) {
+    machine.raise("ArgumentError", "tried to flatten recursive array");
+  }
+
+  const Machine::Descent descent(machine);
+  open.push_back(&array);
+  machine.spend(std::ssize(open) / Budget::units_per_step);
+
+  const auto whole = [&](Spread& spread) -> Spread* {
+    if (depth == 0 || std::ranges::none_of(spread.group, &Value::is<Array>)) {
+      return &spread;
+    }
+    return try_spread(machine, spread, [&] {
+      Array& group = machine.array(borrow_group(machine, spread));
+      return spans::flatten(machine, group, depth).items(machine);
+    });
+  };
+  const auto each = [&](Array& flat, const Value& element) {
+    if (depth != 0 && element.is<Array>()) {
+      flatten_into(machine, flat, *element.as<Array>(), depth - 1, open);
+    } else {
+      push(machine, flat, element);
+    }
+  };
+
+  spans::append(machine, result, transform(machine, array, whole, each));
+  open.pop_back();
+}
+
+}  // namespace
+
+std::vector<Value>& Array::items(Machine& machine) {
+  if (may_have_spans) {
+    for (const Value& part : parts) {
+      if (auto* spread = part.as<Spread>()) {
+        unroll(machine, *spread);
+      }
+    }
+    spans::parts(*this);
+  }
+  return parts;
+}
+
+namespace spans {
+
+const std::vector<Value>& parts(Array& array) {
+  const auto is_unrolled = [](const Value& part) {
+    return part.is<Spread>() && part.as<Spread>()->unrolled;
+  };
+  if (!array.may_have_spans || std::ranges::none_of(array.parts, is_unrolled)) {
+    return array.parts;
+  }
+
+  std::vector<Value> opened;
+  for (const Value& part : array.parts) {
+    if (is_unrolled(part)) {
+      const std::vector<Value>& elements = *part.as<Spread>()->unrolled;
+      opened.insert(opened.end(), elements.begin(), elements.end());
+    } else {
+      opened.push_back(part);
+    }
+  }
+
+  array.parts = std::move(opened);
+  array.may_have_spans = std::ranges::any_of(array.parts, &Value::is<Spread>);
+  return array.parts;
+}
+
+Array& count(Machine& machine, ir::Number first, ir::Number last, std::int64_t step,
+             const std::function<Value(ir::Number)>& element) {
+  constexpr std::int64_t farthest = std::int64_t{1} << 61;
+  Witness& witness = machine.witness();
+  ir::Algebra& algebra = machine.algebra();
+
+  Array& array = machine.array();
+  if (step > 0 ? witness.less(last, first) : witness.less(first, last)) {
+    return array;
+  }
+
+  for (const ir::Number end : {first, last, ir::Number(step)}) {
+    if (!witness.bounds(end).within(-farthest, farthest) &&
+        (witness.less(end, -farthest) || witness.less(farthest, end))) {
+      machine.refuse("pwc cannot count as far as 2**61");
+    }
+  }
+
+  const ir::Number count = count_items(algebra, first, last, step);
+  if (!count.is_constant() && step == static_cast<std::int32_t>(step)) {
+    Spread extent;
+    extent.first = first;
+    extent.last = last;
+    extent.step = static_cast<int>(step);
+
+    const auto make_group = [&] { return std::vector{element(algebra.item())}; };
+    if (Spread* spread = try_spread(machine, extent, make_group)) {
+      push(machine, array, *spread);
+      return array;
+    }
+  }
+
+  const std::int64_t length = witness.pin(count);
+  machine.reserve_elements(length, 0);
+  for (std::int64_t index = 0; index < length; ++index) {
+    machine.spend(1);
+    push(machine, array, element(algebra.add(first, index * step)));
+  }
+  return array;
+}
+
+void append(Machine& machine, Array& array, const Array& other) {
+  const std::vector<Value> added = other.parts;
+  machine.reserve_elements(array.parts.size() + added.size(), added.size());
+  machine.spend(std::ssize(added) / Budget::units_per_step);
+
+  array.parts.insert(array.parts.end(), added.begin(), added.end());
+  array.may_have_spans |= other.may_have_spans;
+}
+
+ir::Number size(Machine& machine, Array& array) {
+  ir::Number total = std::ssize(parts(array));
+  if (!array.may_have_spans) {
+    return total;
+  }
+
+  ir::Algebra& algebra = machine.algebra();
+  for (const Value& part : array.parts) {
+    if (const auto* spread = part.as<Spread>()) {
+      const ir::Number own = algebra.multiply(count_items(machine, *spread), std::ssize(spread->group));
+      total = algebra.add(total, algebra.subtract(own, 1));
+    }
+  }
+  return total;
+}
+
+Value first(Machine& machine, Array& array) {
+  const Value part = parts(array).empty() ? Value() : array.parts.front();
+  const auto* spread = part.as<Spread>();
+  return spread != nullptr ? stand_in(machine, *spread, spread->group.front(), spread->first) : part;
+}
+
+Value last(Machine& machine, Array& array) {
+  const Value part = parts(array).empty() ? Value() : array.parts.back();
+  const auto* spread = part.as<Spread>();
+  return spread != nullptr
+             ? stand_in(machine, *spread, spread->group.back(), last_item(machine, *spread))
+             : part;
+}
+
+Array& map(Machine& machine, Array& array, const std::function<Value(const Value&)>& function) {
+  const auto whole = [&](Spread& spread) {
+    return try_spread(machine, spread, [&] {
+      std::vector<Value> group = borrow_group(machine, spread);
+      std::ranges::transform(group, group.begin(), function);
+      return group;
+    });
+  };
+  const auto each = [&](Array& result, const Value& element) {
+    push(machine, result, function(element));
+  };
+  return transform(machine, array, whole, each);
+}
+
+Array& reverse(Machine& machine, Array& array) {
+  const auto whole = [&](Spread& spread) {
+    Spread extent;
+    extent.first = last_item(machine, spread);
+    extent.last = spread.first;
+    extent.step = -spread.step;
+
+    return try_spread(machine, extent, [&] {
+      std::vector<Value> group = borrow_group(machine, spread);
+      std::ranges::reverse(group);
+      return group;
+    });
+  };
+  const auto each = [&](Array& result, const Value& element) { push(machine, result, element); };
+
+  Array& result = transform(machine, array, whole, each);
+  std::ranges::reverse(result.parts);
+  return result;
+}
+
+Array& compact(Machine& machine, Array& array) {
+  const auto whole = [](Spread& spread) {
+    return std::ranges::none_of(spread.group, &Value::is_nil) ? &spread : nullptr;
+  };
+  const auto each = [&](Array& result, const Value& element) {
+    if (!element.is_nil()) {
+      push(machine, result, element);
+    }
+  };
+  return transform(machine, array, whole, each);
+}
+
+Array& flatten(Machine& machine, Array& array, std::int64_t depth) {
+  Array& result = machine.array();
+  std::vector<const Array*> open;
+  flatten_into(machine, result, array, depth, open);
+  return result;
+}
+
+ir::Text join(Machine& machine, Array& array, const ir::Text& separator) {
+  const Machine::Descent descent(machine);
+
+  const auto as_string = [&](const Value& element) -> Value {
+    auto* inner = element.as<Array>();
+    if (inner == &array) {
+      machine.raise("ArgumentError", "recursive array join");
+    }
+    if (element.is<String>()) {
+      return element;
+    }
+    return machine.string(inner != nullptr ? join(machine, *inner, separator) : to_text(machine, element));
+  };
+
+  // The plan's separator is a plain string.
+  Array& strings = map(machine, array, as_string);
+  if (!separator.is_constant()) {
+    strings.items(machine);
+  }
+
+  const auto joined = [&](const std::vector<Value>& values, const auto& text_of) {
+    ir::Text text;
+    for (const Value& value : values) {
+      text.append(&value == values.data() ? ir::Text() : separator).append(text_of(value));
+      machine.reserve_bytes(text.literal().size(), 0);
+    }
+    return text;
+  };
+  const auto plain = [](const Value& value) { return value.as<String>()->text; };
+
+  return joined(strings.parts, [&](const Value& part) {
+    const auto* spread = part.as<Spread>();
+    if (spread == nullptr) {
+      return plain(part);
+    }
+
+    const plan::Span span = machine.texts().span(spread->first, spread->last, spread->step);
+    return machine.texts().joined(joined(spread->group, plain), span, separator.literal());
+  });
+}
+
+}  // namespace spans
+
+}  // namespace pwc::frontend::pbc
