@@ -18,6 +18,9 @@ inline constexpr Rule unsupported_ruby{"unsupported-ruby", Severity::Error,
 inline constexpr Rule invalid_job{"invalid-job", Severity::Error,
                                   "A PBC job lacks an attribute, or has one that makes no sense."};
 
+inline constexpr Rule invalid_job_type{"invalid-job-type", Severity::Error,
+                                       "A `job_type` declaration cannot be used."};
+
 inline constexpr Rule invalid_hook{"invalid-hook", Severity::Error,
                                    "A hook lacks a property, or stands where it cannot work."};
 

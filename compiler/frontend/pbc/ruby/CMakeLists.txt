@@ -3,6 +3,7 @@ pwc_library(pwc_pbc_ruby
     call.cpp
     classes.cpp
     constants.cpp
+    definitions.cpp
     dispatch.cpp
     evaluate_assignments.cpp
     evaluate_calls.cpp

@@ -8,6 +8,17 @@
 
 namespace pwc::frontend::pbc {
 
+Class& expect_class(Machine& machine, const Value& value);
+Proc& expect_block(const Call& call);
+
+// Whether its instances are `Instance`s. Those of most built-in classes are of their own kinds.
+bool has_plain_instances(Machine& machine, const Class& type);
+
+void include_module(Machine& machine, Class& type, const Value& module);
+
+void set_instance_variable(Machine& machine, const Value& object, std::string_view name,
+                           const Value& value);
+
 // Tells the parent, by calling its `inherited`.
 Class& make_subclass(Machine& machine, const Value& parent);
 

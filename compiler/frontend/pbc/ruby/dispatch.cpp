@@ -64,7 +64,8 @@ Value send_missing(Call& call) {
   return invoke(*handler, call);
 }
 
-void add_method_names(Class& type, std::vector<std::string>& names) {
+std::vector<std::string> method_names(Class& type) {
+  std::vector<std::string> names;
   for (const Class* ancestor : type.ancestors()) {
     for (const auto& [name, method] : ancestor->methods) {
       names.push_back(name);
@@ -76,6 +77,7 @@ void add_method_names(Class& type, std::vector<std::string>& names) {
       }
     }
   }
+  return names;
 }
 
 // The name alone, of a call whose place starts with it.
@@ -137,18 +139,24 @@ Value send_super(Class& owner, Call& call) {
   call.machine.raise("NoMethodError", fmt::format("super: no superclass method `{}'", call.name));
 }
 
-void raise_no_method(const Call& call, std::vector<std::string> more_names) {
+void raise_no_method(const Call& call, const MissingMethod& missing) {
   Machine& machine = call.machine;
   const std::string receiver = describe_receiver(machine, call.self);
 
-  diagnostics::Diagnostic finding =
-      machine.finding(diagnostics::rules::unknown_word, name_span(call),
-                      fmt::format("`{}` is not defined for {}", call.name, receiver));
+  diagnostics::Diagnostic finding = machine.finding(
+      diagnostics::rules::unknown_word, name_span(call),
+      missing.message.empty() ? fmt::format("`{}` is not defined for {}", call.name, receiver)
+                              : missing.message);
 
-  add_method_names(machine.method_class_of(call.self), more_names);
-  std::ranges::sort(more_names);
-  machine.spend(std::ssize(more_names));
-  if (const auto near = diagnostics::near_match(call.name, more_names); near && !call.self.is_nil()) {
+  std::vector<std::string> names = method_names(machine.method_class_of(call.self));
+  names.insert(names.end(), missing.more_names.begin(), missing.more_names.end());
+  std::ranges::sort(names);
+  machine.spend(4 * std::ssize(names));
+
+  const std::optional<std::string> near = diagnostics::near_match(call.name, names);
+  if (!missing.help.empty()) {
+    finding.help(missing.help);
+  } else if (near && *near != call.name && !call.self.is_nil()) {
     finding.help(fmt::format("did you mean `{}`?", *near));
   }
 

@@ -17,8 +17,16 @@ Value send_public(Call& call);
 // The same call, made to the next class that has the method after `owner`.
 Value send_super(Class& owner, Call& call);
 
-// Raises NoMethodError, with the nearest of the receiver's methods and `more_names` as a hint.
-[[noreturn]] void raise_no_method(const Call& call, std::vector<std::string> more_names = {});
+// What a finding says of a missing method, where the caller knows better than the default.
+struct MissingMethod {
+  std::string message;
+  std::string help;
+
+  // Candidates for the near match, besides the receiver's methods.
+  std::vector<std::string> more_names;
+};
+
+[[noreturn]] void raise_no_method(const Call& call, const MissingMethod& missing = {});
 
 void check_arity(Machine& machine, std::size_t given, Arity arity);
 

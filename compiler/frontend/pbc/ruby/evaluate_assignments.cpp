@@ -2,9 +2,9 @@
 #include <cctype>
 
 #include "compiler/frontend/pbc/ruby/constants.h"
+#include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/evaluator.h"
-#include "compiler/frontend/pbc/ruby/protocols.h"
 
 namespace pwc::frontend::pbc {
 
@@ -23,12 +23,7 @@ void Evaluator::assign(ast::Expr target, const Value& value) {
   machine_.place = target->span;
 
   if (const auto* variable = std::get_if<ast::InstanceVariable>(&target->kind)) {
-    auto* self = frame_.self.as<Instance>();
-    if (self == nullptr) {
-      machine_.refuse("in pwc, a " + type_name(machine_, frame_.self) + " has no instance variables");
-    }
-    machine_.will_change(*self);
-    self->set(variable->name, value);
+    set_instance_variable(machine_, frame_.self, variable->name, value);
   } else if (const auto* shared = std::get_if<ast::ClassVariable>(&target->kind)) {
     Class& holder = holder_of(*shared);
     machine_.will_change(holder);

@@ -1,88 +1,9 @@
-#include <fmt/core.h>
-
 #include "compiler/frontend/pbc/ruby/constants.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
-#include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/evaluator.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
-#include "compiler/frontend/pbc/ruby/protocols.h"
 
 namespace pwc::frontend::pbc {
-namespace {
-
-constexpr std::size_t longest_ancestry = 200;
-
-Method expect_method(Machine& machine, Class& owner, std::string_view name) {
-  std::optional<Method> method = owner.find_method(name);
-  if (!method) {
-    method = machine.builtin_class("Object").find_method(name);
-  }
-
-  if (!method) {
-    machine.raise("NameError", fmt::format("undefined method `{}' for class `{}'", name, owner.name));
-  }
-  return *method;
-}
-
-// The instances of other built-in classes are C++ objects of their own kinds.
-bool can_be_inherited(Machine& machine, Class& parent) {
-  const Class* base = &parent;
-  while (base->builtin == nullptr) {
-    base = base->parent;
-  }
-
-  return base->name == "Object" || base->name == "BasicObject" || base->name == "Struct" ||
-         base->name == "OpenStruct" || base->inherits(machine.builtin_class("Exception"));
-}
-
-}  // namespace
-
-Class& make_subclass(Machine& machine, const Value& parent) {
-  auto* type = parent.as<Class>();
-  if (type == nullptr || type->is_module) {
-    machine.raise("TypeError", "superclass must be a Class");
-  }
-
-  if (!can_be_inherited(machine, *type)) {
-    machine.refuse(fmt::format("in pwc, a class cannot inherit from {}", type->name),
-                   fmt::format("keep a {} in an instance variable", type->name));
-  }
-  if (type->ancestors().size() > longest_ancestry) {
-    machine.refuse(fmt::format("in pwc, a class has at most {} ancestors", longest_ancestry));
-  }
-
-  Class& subclass = machine.make_class(type);
-  machine.send(parent, "inherited", {subclass});
-  return subclass;
-}
-
-void alias_method(Machine& machine, Class& owner, std::string_view new_name,
-                  std::string_view old_name) {
-  machine.will_change(owner);
-  const Method method = expect_method(machine, owner, old_name);
-
-  // A built-in may ask by which name it was called.
-  Proc& forwarder = machine.native([method, name = std::string(old_name)](Call& call) {
-    Call renamed = call;
-    renamed.name = name;
-    return invoke(method, renamed);
-  });
-  machine.define_method(owner, new_name, forwarder);
-}
-
-void make_module_function(Machine& machine, Class& module, std::string_view name) {
-  machine.will_change(module);
-  machine.singleton_of(module).methods[std::string(name)] = expect_method(machine, module, name);
-}
-
-Class& expect_singleton(Machine& machine, const Value& value) {
-  auto* instance = value.as<Instance>();
-  if (instance == nullptr) {
-    machine.refuse(fmt::format("in pwc, one {} cannot have methods of its own",
-                               machine.class_of(value).name));
-  }
-  return machine.singleton_of(*instance);
-}
 
 Class& Evaluator::class_for(const Definee& definee) {
   if (definee.is_singleton) {

@@ -117,7 +117,7 @@ std::shared_ptr<Frame> GeneratedCode::make_frame(Machine& machine, const Value& 
 Code GeneratedCode::write(Machine& machine) {
   holes_.clear();
 
-  Code code;
+  Code code{.locals = locals};
   for (const Part& part : parts_) {
     const auto offset = static_cast<std::uint32_t>(code.text.size());
     write_text(machine, part.text, code.text);
@@ -150,6 +150,44 @@ void GeneratedCode::write_text(Machine& machine, const ir::Text& text, std::stri
     }
   }
   out += text.literal_before(text.holes().size());
+}
+
+Value evaluate_string(Call& call, Definee definee) {
+  Machine& machine = call.machine;
+  const Frame& caller = *machine.frame;
+
+  GeneratedCode code;
+  code.insert(call.text(0), machine.place);
+
+  // The code gets copies of the variables, which are written back when it is done.
+  std::vector<Value*> variables;
+  for (Frame* scope = machine.frame; scope != nullptr; scope = scope->outer.get()) {
+    machine.will_change(scope->serial);
+
+    for (std::size_t slot = 0; slot < scope->slots.size(); ++slot) {
+      const std::string& name = scope->function->locals[slot];
+      if (std::ranges::find(code.locals, name) == code.locals.end()) {
+        code.locals.push_back(name);
+        variables.push_back(&scope->slots[slot]);
+      }
+    }
+  }
+
+  if (const std::optional<diagnostics::Diagnostic> mistake = code.parse(machine)) {
+    fail_to_parse(machine, *mistake);
+  }
+
+  const std::shared_ptr<Frame> frame = code.make_frame(machine, call.self, caller.nesting);
+  frame->definee = definee;
+  std::ranges::transform(variables, frame->slots.begin(), [](const Value* value) { return *value; });
+
+  const auto write_back = [&](Frame* finished) {
+    for (std::size_t slot = 0; slot < variables.size(); ++slot) {
+      *variables[slot] = finished->slots[slot];
+    }
+  };
+  const std::unique_ptr<Frame, decltype(write_back)> on_exit(frame.get(), write_back);
+  return run_frame(machine, *frame);
 }
 
 }  // namespace pwc::frontend::pbc

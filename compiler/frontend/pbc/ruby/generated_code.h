@@ -28,6 +28,9 @@ class GeneratedCode {
   // `text` is something that the code at `origin` made.
   void insert(ir::Text text, source::Span origin);
 
+  // Variables that exist before the code runs. They take the first slots of its frame.
+  std::vector<std::string> locals;
+
   // Gives the mistake, if there is one. Pins the holes on which the parse depends.
   std::optional<diagnostics::Diagnostic> parse(Machine& machine);
 
@@ -50,5 +53,9 @@ class GeneratedCode {
   std::vector<ir::Text> holes_;
   const ast::Tree* tree_ = nullptr;
 };
+
+// Runs the call's first argument as code, with the call's receiver as `self`. It sees the variables
+// of the calling frame.
+Value evaluate_string(Call& call, Definee definee);
 
 }  // namespace pwc::frontend::pbc

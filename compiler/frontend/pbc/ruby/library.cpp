@@ -83,4 +83,9 @@ std::vector<std::string_view> Library::names() const {
   return all;
 }
 
+bool is_built_in_library(std::string_view name) {
+  return name == "date" || name == "time" || name == "set" || name == "json" || name == "ostruct" ||
+         name == "shellwords";
+}
+
 }  // namespace pwc::frontend::pbc

@@ -108,4 +108,7 @@ class Library {
   std::map<std::string_view, std::string_view> refusals_;
 };
 
+// Whether pwc has what Ruby's `require name` would load.
+bool is_built_in_library(std::string_view name);
+
 }  // namespace pwc::frontend::pbc

@@ -152,11 +152,11 @@ Value Machine::call(Proc& proc, std::vector<Value> arguments) {
 
 std::shared_ptr<Frame> make_frame(Machine& machine, const ast::Function& code, const Value& self,
                                   std::shared_ptr<const Nesting> nesting) {
-  machine.spend(2 + code.slot_count / Budget::units_per_step);
+  machine.spend(2 + std::ssize(code.locals) / Budget::units_per_step);
 
   auto frame = std::make_shared<Frame>();
   frame->function = &code;
-  frame->slots.resize(code.slot_count);
+  frame->slots.resize(code.locals.size());
   frame->self = self;
   frame->definee = {self.as<Instance>()};
   frame->nesting = std::move(nesting);

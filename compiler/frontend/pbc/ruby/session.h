@@ -2,7 +2,9 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
+#include <utility>
 
 #include "compiler/frontend/context.h"
 #include "compiler/frontend/pbc/partial/tabulator.h"
@@ -24,6 +26,12 @@ struct Session {
 
   // Macro files, templates and late strings, by text and place.
   std::map<std::string, Parsed> parsed;
+
+  // By the path that the sources name them with.
+  std::map<std::string, source::FileId> named_files;
+
+  // The place and message of each finding so far.
+  std::set<std::pair<source::Span, std::string>> reported;
 };
 
 }  // namespace pwc::frontend::pbc

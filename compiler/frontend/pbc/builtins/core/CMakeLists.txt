@@ -1,0 +1,12 @@
+pwc_library(pwc_pbc_core
+  SOURCES
+    comparable.cpp
+    core.cpp
+    exception.cpp
+    kernel.cpp
+    module.cpp
+    nil_and_booleans.cpp
+    object.cpp
+    outside_world.cpp
+    proc.cpp
+  USES pwc_pbc_ruby)

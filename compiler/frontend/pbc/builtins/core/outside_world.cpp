@@ -1,0 +1,121 @@
+// Compiling runs nothing and reads no clock, so Ruby's ways to reach the world are stood in for or
+// refused.
+
+#include "compiler/frontend/pbc/builtins/core/core.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/ruby/spans.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+namespace world {
+
+void write(Machine& machine, ir::Text text) {
+  machine.will_change(0);
+  machine.reserve_bytes(text.literal().size(), text.literal().size() + sizeof(Machine::Printed));
+  machine.printed.push_back({machine.place, std::move(text)});
+}
+
+Value print(Call& call) {
+  for (const Value& value : call.arguments) {
+    write(call.machine, to_text(call.machine, value));
+  }
+  return {};
+}
+
+Value puts(Call& call) {
+  Machine& machine = call.machine;
+  const std::vector<Value> lines = spans::flatten(machine, machine.array(call.arguments)).items(machine);
+
+  if (lines.empty()) {
+    write(machine, "\n");
+  }
+  for (const Value& line : lines) {
+    ir::Text text = to_text(machine, line);
+    const bool has_line_end = text.literal_before(text.holes().size()).ends_with('\n');
+    write(machine, text.append_literal(has_line_end ? "" : "\n"));
+  }
+  return {};
+}
+
+Value p(Call& call) {
+  for (const Value& value : call.arguments) {
+    write(call.machine, inspect(call.machine, value) + "\n");
+  }
+  return call.size() > 1 ? call.machine.array(call.arguments) : call[0];
+}
+
+Value printf(Call& call) {
+  const Value text = call.machine.send(call.self, "format", call.arguments);
+  write(call.machine, to_text(call.machine, text));
+  return {};
+}
+
+Value flush(Call& call) {
+  return call.self;
+}
+
+Value stream(Machine& machine) {
+  return machine.make<Instance>(&machine.builtin_class("IO::Console"));
+}
+
+Value environment(Machine& machine) {
+  Hash& variables = machine.hash();
+  for (const auto& [name, value] : machine.session().context.settings.properties) {
+    variables.store(machine, machine.string(name), machine.string(value));
+  }
+
+  variables.is_frozen = true;
+  return variables;
+}
+
+}  // namespace world
+}  // namespace
+
+void add_outside_world(Library& library) {
+  constexpr std::string_view runs_nothing = "compiling runs nothing: put it in a job's `commands`";
+  constexpr std::string_view reads_nothing =
+      "compiling reads only sources: keep shared values in a file for `load_macro`, or pass them "
+      "with `-D NAME=VALUE` and read `ENV['NAME']`";
+  constexpr std::string_view is_repeatable =
+      "the same sources must give the same plan: derive the value from `_date_` or a name";
+
+  MethodTable& kernel = library.define_module("Kernel").methods;
+  MethodTable& console = library.define_class("IO::Console").methods;
+
+  for (MethodTable* table : {&kernel, &console}) {
+    table->add({
+        {"puts", world::puts, {0, Arity::any}},
+        {"print", world::print, {0, Arity::any}},
+        {"printf", world::printf, {1, Arity::any}},
+    });
+  }
+  kernel.add({{"p pp", world::p, {0, Arity::any}}, {"warn", world::puts, {0, Arity::any}}});
+  console.add({{"flush sync=", world::flush, {0, 1}}, {"write", world::print, {0, Arity::any}}});
+
+  kernel.refuse("system exec spawn fork ` syscall sleep trap at_exit", runs_nothing);
+  kernel.refuse("open gets readline readlines select test putc", reads_nothing);
+  kernel.refuse("rand srand", is_repeatable);
+  kernel.refuse("load require_relative autoload gem", "use `load_macro`");
+  kernel.refuse("exit exit!", "put the jobs that follow inside an `if`");
+  kernel.refuse("__dir__", "`$home` is the project's root");
+
+  BuiltinClass& object = library.define_class("Object");
+  object.constants["ENV"] = world::environment;
+  object.constants["STDOUT"] = world::stream;
+  object.constants["STDERR"] = world::stream;
+
+  library.refuse("Process Open3 FileUtils Tempfile Signal Timeout Net Socket URI Mysql2 PG", runs_nothing);
+  library.refuse("Dir IO Pathname STDIN ARGV ARGF DATA YAML Psych CSV IniFile Etc", reads_nothing);
+  library.refuse("Random SecureRandom", is_repeatable);
+  library.refuse("Thread Fiber Mutex Queue Monitor Ractor",
+                 "jobs that do not require each other run in parallel by themselves");
+  library.refuse("ERB", "use `import_erb_config`");
+  library.refuse("Patriot", "declare a job type with `job_type`, and share code with `load_macro`");
+  library.refuse(
+      "Digest Base64 CGI Zlib BigDecimal Complex Marshal ObjectSpace GC StringIO StringScanner "
+      "Logger Forwardable Singleton RUBY_VERSION RUBY_PLATFORM",
+      "compute the value in a job's `commands`, or write it out");
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,5 @@
+pwc_library(pwc_pbc_calendar
+  SOURCES
+    calendar.cpp
+    interval.cpp
+  USES pwc_diagnostics pwc_plan)

@@ -1,0 +1,49 @@
+// When a PBC file runs: its `#interval` line, and the folder that it is in.
+
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "compiler/diagnostics/diagnostics.h"
+#include "compiler/source/files.h"
+#include "runtime/plan/day_set.h"
+
+namespace pwc::frontend::pbc {
+
+// A day has runs when it passes every test.
+struct DayRule {
+  std::uint64_t months = ~std::uint64_t{0};
+  std::uint64_t days_of_month = ~std::uint64_t{0};
+
+  // Bit 0 is Sunday.
+  std::uint64_t weekdays = ~std::uint64_t{0};
+
+  bool is_month_end_only = false;
+
+  plan::DaySet days_in(plan::DateRange dates) const;
+
+  auto operator<=>(const DayRule&) const = default;
+};
+
+struct Calendar {
+  DayRule days;
+
+  // Seconds after midnight, ascending.
+  std::vector<std::int32_t> times{0};
+
+  // The `#interval` line, if there is one.
+  source::Span place;
+};
+
+// Nothing when the line has an error.
+std::optional<Calendar> read_interval(const source::Files& files, source::FileId file,
+                                      diagnostics::Diagnostics& out);
+
+// Narrows the days by the `monthly/` or `weekly/N/` in the file's path. Findings go to `place`.
+void apply_folders(const std::filesystem::path& path, source::Span place, DayRule& days,
+                   diagnostics::Diagnostics& out);
+
+}  // namespace pwc::frontend::pbc

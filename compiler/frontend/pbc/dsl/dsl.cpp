@@ -1,0 +1,69 @@
+#include "compiler/frontend/pbc/dsl/dsl.h"
+
+#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/frontend/pbc/dsl/script.h"
+#include "compiler/frontend/pbc/dsl/words.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
+#include "compiler/frontend/pbc/ruby/procs.h"
+#include "compiler/frontend/pbc/ruby/session.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+Job& make_file_group(Machine& machine, Script& script, const Target& target) {
+  ir::Algebra& algebra = machine.algebra();
+
+  // The target time stays as it is written, even where the clocks skip it.
+  const ir::Number wall = algebra.add(algebra.multiply(target.day, plan::seconds_per_day), target.time_of_day);
+  auto& time = machine.make<Time>(Time::Kind::Local, wall, algebra.to_instant(machine.zone(), wall));
+
+  auto& file = machine.make<Job>(&machine.builtin_class(job_class::group), script);
+  file.word = "job_group";
+  file.set("@target_datetime", time);
+  script.nesting = std::make_shared<const Nesting>(Nesting{&machine.singleton_of(file)});
+
+  machine.globals["$dt"] = machine.string(machine.texts().date(target.day));
+  machine.globals["$month"] = machine.string(month_text(machine, target.day));
+  machine.globals["$home"] = machine.string(machine.session().context.settings.root.string());
+  return file;
+}
+
+std::vector<Template> build_jobs(Machine& machine, Job& file) {
+  file.script.is_building = true;
+
+  std::vector<Template> templates;
+  for (const Resolved& resolved : resolve_jobs(machine, file)) {
+    keep_going(machine, [&] { templates.push_back(lower(machine, resolved)); });
+  }
+  return templates;
+}
+
+}  // namespace
+
+void add_dsl(Library& library) {
+  add_job_words(library);
+  add_hook_words(library);
+  add_macro_words(library);
+  add_job_type_words(library);
+  add_expansion_words(library);
+}
+
+std::vector<Template> evaluate_file(Machine& machine, const ast::Tree& tree, const Target& target) {
+  Script script{tree};
+  Job& file = make_file_group(machine, script, target);
+
+  try {
+    run_frame(machine, *make_frame(machine, tree.top, file, script.nesting));
+    return build_jobs(machine, file);
+  } catch (RubyError& error) {
+    machine.findings.push_back(std::move(error.finding));
+  } catch (Fatal& fatal) {
+    machine.findings.push_back(std::move(fatal.finding));
+  } catch (const NonLocalJump& jump) {
+    machine.findings.push_back(machine.finding(diagnostics::rules::ruby_error, jump.place,
+                                               "break from a block whose call is over (LocalJumpError)"));
+  }
+  return {};
+}
+
+}  // namespace pwc::frontend::pbc

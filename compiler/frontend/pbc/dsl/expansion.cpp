@@ -1,0 +1,149 @@
+// The `id` and `commands` blocks of a job type. Their words take values, never shell text, so an
+// attribute reaches its program as it was written.
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/frontend/pbc/dsl/job_type.h"
+#include "compiler/frontend/pbc/dsl/shell_quote.h"
+#include "compiler/frontend/pbc/dsl/words.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
+#include "compiler/frontend/pbc/ruby/procs.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/spans.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+namespace expanding {
+
+constexpr std::string_view class_name = "Patriot::Expansion";
+
+// The `self` of those blocks.
+struct Expander final : Dated {
+  Expander(Class* its_class, Job& its_job, Array& output)
+      : Dated(its_class, its_job.script), job(its_job), commands(output) {}
+
+  Job& job;
+  Array& commands;
+};
+
+ir::Text quoted(Machine& machine, const Value& value) {
+  return shell_quote(machine.algebra(), machine.texts(), to_text(machine, value));
+}
+
+// Lists are flattened, and nil is left out.
+ir::Text quoted_words(Machine& machine, std::vector<Value> values) {
+  Array& words = spans::compact(machine, spans::flatten(machine, machine.array(std::move(values))));
+  const auto quote = [&](const Value& word) -> Value { return machine.string(quoted(machine, word)); };
+  return spans::join(machine, spans::map(machine, words, quote), " ");
+}
+
+void add_command(const Call& call, ir::Text command) {
+  Array& commands = call.receiver<Expander>().commands;
+  call.machine.will_change(commands);
+  commands.parts.emplace_back(call.machine.string(std::move(command)));
+}
+
+// `run 'program', @argument...`
+Value run(Call& call) {
+  add_command(call, quoted_words(call.machine, call.arguments));
+  return {};
+}
+
+bool is_shell_name(std::string_view name) {
+  const auto is_letter = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; };
+  return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
+         std::ranges::all_of(name, is_letter);
+}
+
+// `shell 'script', @argument..., variable: @value...`. The script reads "$@" and "$variable".
+Value shell(Call& call) {
+  Machine& machine = call.machine;
+  ir::Text command;
+
+  if (call.has_keywords) {
+    for (const auto& [key, value] : call.hash(call.size() - 1).entries()) {
+      const std::string name = expect_word(machine, key);
+      if (!is_shell_name(name)) {
+        machine.fail(diagnostics::rules::invalid_job_type,
+                     fmt::format("`{}` cannot be the name of a shell variable", name));
+      }
+      command.append_literal(name + "=").append(quoted(machine, value)).append_literal("\n");
+    }
+    call.arguments.pop_back();
+  }
+
+  if (call.size() > 1) {
+    const std::vector<Value> arguments(call.arguments.begin() + 1, call.arguments.end());
+    command.append_literal("set -- ").append(quoted_words(machine, arguments)).append_literal("\n");
+  }
+
+  add_command(call, command + call.text(0));
+  return {};
+}
+
+// `reject :attribute, 'why'` and `ignore :attribute, 'why'` report at the job that set it.
+Value report(Call& call) {
+  Machine& machine = call.machine;
+  const Job& job = call.receiver<Expander>().job;
+
+  const bool is_error = call.name == "reject";
+  const diagnostics::Rule& rule = is_error ? diagnostics::rules::invalid_job : diagnostics::rules::ignored_setting;
+  const std::string attribute = call.word(0);
+
+  diagnostics::Diagnostic finding{&rule, rule.severity, machine.witness().peek(call.text(1)),
+                                  job.place_of(attribute)};
+  if (call.size() > 2) {
+    finding.help(machine.witness().peek(call.text(2)));
+  }
+
+  if (is_error) {
+    throw Fatal{std::move(finding)};
+  }
+  machine.will_change(0);
+  machine.findings.push_back(std::move(finding));
+  return {};
+}
+
+Value run_block(Machine& machine, Proc& block, Expander& expander) {
+  Call call{machine, expander, "call"};
+  return call_with_self(block, {&expander}, call);
+}
+
+}  // namespace expanding
+}  // namespace
+
+Expansion expand_declared_job(Machine& machine, Job& job) {
+  const JobType& type = *job.type;
+
+  Array& commands = machine.array();
+  auto& expander = machine.make<expanding::Expander>(&machine.builtin_class(expanding::class_name), job, commands);
+  expander.variables = job.variables;
+
+  machine.place = job.place;
+  const CallerNote note(machine, "for this job of the type", type.word);
+
+  std::optional<ir::Text> id;
+  if (type.id != nullptr) {
+    id = to_text(machine, expanding::run_block(machine, *type.id, expander));
+  }
+
+  expanding::run_block(machine, *type.commands, expander);
+  return {std::move(id), &commands};
+}
+
+void add_expansion_words(Library& library) {
+  BuiltinClass& type = library.define_class(expanding::class_name);
+  type.parent = job_class::dated;
+
+  type.methods.add({
+      {"run", expanding::run, {1, Arity::any}},
+      {"shell", expanding::shell, {1, Arity::any}},
+      {"reject ignore", expanding::report, {2, 3}},
+  });
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,116 @@
+#include "compiler/frontend/pbc/dsl/job.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/frontend/pbc/dsl/job_type.h"
+#include "compiler/frontend/pbc/dsl/script.h"
+#include "compiler/frontend/pbc/ruby/procs.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+constexpr std::size_t most_unset_reads_kept = 64;
+
+std::string_view word_for(Job::Kind kind, const JobType* declared) {
+  switch (kind) {
+    case Job::Kind::Group:
+      return "job_group";
+    case Job::Kind::Composite:
+      return "composite_job";
+    case Job::Kind::Sh:
+      return "sh";
+    default:
+      return declared->word;
+  }
+}
+
+}  // namespace
+
+void Job::on_unset_variable(std::string_view name, source::Span where) {
+  if (unset_reads.size() < most_unset_reads_kept) {
+    unset_reads.push_back({std::string(name), where});
+  }
+}
+
+const Param* Job::find_param(std::string_view name) const {
+  const auto found = std::ranges::find(params, name, &Param::name);
+  return found != params.end() ? &*found : nullptr;
+}
+
+source::Span Job::place_of(std::string_view attribute) const {
+  if (attribute == "commands" && commands_place.has_place()) {
+    return commands_place;
+  }
+
+  const Param* param = find_param(attribute);
+  return param != nullptr ? param->place : place;
+}
+
+ir::Text month_text(Machine& machine, ir::Number day) {
+  ir::Text text = machine.texts().digits(machine.algebra().year(day), 4);
+  return text.append_literal("-").append(machine.texts().digits(machine.algebra().month(day), 2));
+}
+
+void merge_param(Machine& machine, std::vector<Param>& params, const Param& param) {
+  machine.spend(1 + std::ssize(params) / Budget::units_per_step);
+
+  const auto same = std::ranges::find_if(params, [&](const Param& other) {
+    return other.name == param.name && other.is_symbol == param.is_symbol;
+  });
+  if (same == params.end()) {
+    machine.reserve_elements(params.size(), sizeof(Param) / sizeof(Value));
+    params.push_back(param);
+    return;
+  }
+
+  const Value old_value = same->value;
+  *same = param;
+  if (old_value.is<Hash>() && param.value.is<Hash>()) {
+    const auto position = same - params.begin();
+    const Value merged = machine.send(old_value, "deep_merge", {param.value});
+    params[position].value = merged;
+  }
+}
+
+Job& changed_job(const Call& call) {
+  Job& job = call.receiver<Job>();
+  if (job.script.is_building) {
+    call.machine.refuse(fmt::format("`{}` comes too late in a string that is evaluated late", call.name),
+                        "call it in the job's block");
+  }
+
+  call.machine.will_change(job);
+  return job;
+}
+
+Value add_member(Call& call, Job::Kind kind, Class& type, const JobType* declared) {
+  Machine& machine = call.machine;
+  Job& group = changed_job(call);
+
+  auto& member = machine.make<Job>(&type, group.script);
+  member.kind = kind;
+  member.type = declared;
+  member.word = word_for(kind, declared);
+  member.place = machine.place;
+  member.parent = &group;
+  member.set("@target_datetime", group.get("@target_datetime"));
+
+  if (group.macros != nullptr) {
+    member.macros = group.macros;
+    member.shares_macros = group.shares_macros = true;
+    machine.singleton_of(member).includes = {member.macros};
+  }
+
+  if (call.block != nullptr) {
+    Call running{machine, member, call.name, {member}};
+    call_with_self(*call.block, {&member}, running);
+  }
+
+  // A job whose block is left by `break` or an exception is no member.
+  group.members.push_back(&member);
+  return {};
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,282 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/frontend/pbc/dsl/job.h"
+#include "compiler/frontend/pbc/dsl/late.h"
+#include "compiler/frontend/pbc/dsl/script.h"
+#include "compiler/frontend/pbc/dsl/words.h"
+#include "compiler/frontend/pbc/job_types/shipped.h"
+#include "compiler/frontend/pbc/ruby/dispatch.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/spans.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+namespace words {
+
+// The target time.
+
+Value target_time(Call& call) {
+  return call.receiver<Instance>().get("@target_datetime");
+}
+
+ir::Number target_wall(const Call& call) {
+  const auto* time = call.receiver<Instance>().get("@target_datetime").as<Time>();
+  if (time == nullptr) {
+    call.machine.raise("TypeError", "@target_datetime is not a Time");
+  }
+  return time->wall;
+}
+
+Value date(Call& call) {
+  Machine& machine = call.machine;
+  return machine.string(machine.texts().date(machine.algebra().day_of(target_wall(call))));
+}
+
+Value month(Call& call) {
+  Machine& machine = call.machine;
+  return machine.string(month_text(machine, machine.algebra().day_of(target_wall(call))));
+}
+
+Value hour(Call& call) {
+  return call.machine.algebra().hour(target_wall(call));
+}
+
+Value padded_hour(Call& call) {
+  return call.machine.string(call.machine.texts().digits(*hour(call).as<Integer>(), 2));
+}
+
+Value eval_attr(Call& call) {
+  return evaluate_late(call.machine, call.receiver<Dated>(), call[0]);
+}
+
+// Attributes.
+
+void set_param(const Call& call, std::string name, const Value& value, bool is_symbol = false) {
+  Job& job = changed_job(call);
+  job.script.param_names.insert(name);
+  merge_param(call.machine, job.params, {std::move(name), is_symbol, value, call.machine.place});
+}
+
+Value param(Call& call) {
+  for (const auto& [key, value] : std::vector(call.hash(0).entries())) {
+    set_param(call, expect_word(call.machine, key), value, key.is<Symbol>());
+  }
+  return {};
+}
+
+Value skip(Call& call) {
+  set_param(call, "state", skipped_state);
+  return {};
+}
+
+Value suspend(Call& call) {
+  set_param(call, "state", suspended_state);
+  return {};
+}
+
+Value commands(Call& call) {
+  Job& job = changed_job(call);
+  job.set("@commands", call[0].is<Array>() ? call[0] : call.machine.array({call[0]}));
+  job.commands_place = call.machine.place;
+  return {};
+}
+
+Value variable(Call& call) {
+  return call.receiver<Instance>().get("@" + call.word(0));
+}
+
+// Products.
+
+[[noreturn]] void fail_on_bare_product(const Call& call) {
+  Machine& machine = call.machine;
+
+  std::string help = fmt::format("write `{} [...]`, with brackets", call.name);
+  if (call.name == "require" && call[0].is<String>() &&
+      is_built_in_library(machine.witness().peek(call.text(0)))) {
+    help = "`require` is the DSL's word here; this library is loaded already, so remove the line";
+  }
+
+  machine.fail(diagnostics::rules::invalid_job,
+               fmt::format("`{}` takes a list of products, not a {}", call.name, type_name(machine, call[0])),
+               help);
+}
+
+// A name is pointed at where it is written, if that is in this call.
+source::Span place_of_product(const Machine& machine, const Value& part) {
+  const auto* spread = part.as<Spread>();
+  const auto* string = (spread != nullptr ? spread->group.front() : part).as<String>();
+  const source::Span call = machine.place;
+
+  const bool is_in_call = string != nullptr && string->origin.file == call.file &&
+                          string->origin.begin >= call.begin && string->origin.end <= call.end;
+  return is_in_call ? string->origin : call;
+}
+
+Value list_products(Call& call) {
+  Machine& machine = call.machine;
+  Job& job = changed_job(call);
+
+  if (call[0].is_nil()) {
+    return {};
+  }
+  if (!call[0].is<Array>()) {
+    fail_on_bare_product(call);
+  }
+
+  Array& names = spans::compact(machine, spans::flatten(machine, call.array(0)));
+  for (const Value& part : spans::parts(names)) {
+    (call.name == "require" ? job.needs : job.products).push_back({part, place_of_product(machine, part)});
+  }
+  return {};
+}
+
+// Members.
+
+Value sh(Call& call) {
+  return add_member(call, Job::Kind::Sh, call.machine.builtin_class(job_class::sh));
+}
+
+Value group(Call& call) {
+  return add_member(call, Job::Kind::Group, call.machine.builtin_class(job_class::group));
+}
+
+Value composite(Call& call) {
+  return add_member(call, Job::Kind::Composite, call.machine.builtin_class(job_class::composite));
+}
+
+// Unknown words.
+
+// Whether the file has a variable of this name anywhere.
+bool has_local(const ast::Tree& tree, std::string_view name) {
+  const auto declares = [&](const ast::Function& function) {
+    return std::ranges::find(function.locals, name) != function.locals.end();
+  };
+  return declares(tree.top) || std::ranges::any_of(tree.functions, declares);
+}
+
+// What to say of a word that exists, but not here. Empty for any other.
+std::string help_with_scope(Machine& machine, const Job& job, std::string_view name) {
+  const bool is_group = job.kind == Job::Kind::Group || job.kind == Job::Kind::Composite;
+
+  if (machine.frame->is_late && has_local(job.script.tree, name)) {
+    return "late evaluation does not see the file's variables: use double quotes, or a `param`";
+  }
+  if (is_group && machine.builtin_class(job_class::sh).own_method(name)) {
+    return fmt::format("to hand it down to the members, write `param '{}' => ...`", name);
+  }
+  if (!is_group && machine.builtin_class(job_class::group).own_method(name)) {
+    return "jobs nest only in `job_group` and `composite_job`";
+  }
+  if (job.find_param(name) != nullptr) {
+    return fmt::format("a param is read late, in single quotes: '#{{@{}}}'", name);
+  }
+
+  for (Job* outer = job.parent; outer != nullptr; outer = outer->parent) {
+    if (outer->macros != nullptr && outer->macros->own_method(name)) {
+      return "a macro is seen only by the jobs that are made after it";
+    }
+    if (outer->singleton != nullptr && outer->singleton->find_method(name) &&
+        !outer->klass->find_method(name)) {
+      return "a `def` is not seen inside the block of a job or a group: use `batch_macro`";
+    }
+  }
+  return "";
+}
+
+Value unknown_word(Call& call) {
+  Machine& machine = call.machine;
+  Job& job = call.receiver<Job>();
+
+  const std::string name = call.word(0);
+  call.arguments.erase(call.arguments.begin());
+  call.name = name;
+
+  const bool is_group = job.kind == Job::Kind::Group || job.kind == Job::Kind::Composite;
+  if (const JobType* type = is_group ? find_job_type(machine, job, name) : nullptr) {
+    check_arity(machine, call.size(), 0);
+    return add_member(call, Job::Kind::Declared, *type->job_class, type);
+  }
+
+  MissingMethod missing{.help = help_with_scope(machine, job, name)};
+  missing.message = job.parent == nullptr ? fmt::format("`{}` is not defined", name)
+                                          : fmt::format("`{}` is not defined in `{}`", name, job.word);
+
+  for (const JobType& type : job.script.types) {
+    missing.more_names.push_back(type.word);
+  }
+  for (const ShippedJobType& shipped : shipped_job_types()) {
+    missing.more_names.emplace_back(shipped.word);
+  }
+  for (const Frame* scope = machine.frame; scope != nullptr; scope = scope->outer.get()) {
+    const std::vector<std::string>& locals = scope->function->locals;
+    missing.more_names.insert(missing.more_names.end(), locals.begin(), locals.end());
+  }
+  raise_no_method(call, missing);
+}
+
+}  // namespace words
+}  // namespace
+
+Value set_attribute(Call& call) {
+  if (call.size() != 1) {
+    call.machine.fail(diagnostics::rules::invalid_job,
+                      fmt::format("`{}` takes one value, and is given {}", call.name, call.size()),
+                      call.size() == 0 ? fmt::format("to read it, write '#{{@{}}}' in single quotes", call.name) : "");
+  }
+
+  words::set_param(call, std::string(call.name), call[0]);
+  return {};
+}
+
+void add_job_words(Library& library) {
+  constexpr Arity checked_by_itself{0, Arity::any};
+
+  BuiltinClass& dated = library.define_class(job_class::dated);
+  dated.includes = {"DateUtil"};
+  dated.methods.add({
+      {"_date_", words::date, 0},
+      {"_month_", words::month, 0},
+      {"_hour_", words::hour, 0},
+      {"_HH_", words::padded_hour, 0},
+      {"target_datetime", words::target_time, 0},
+      {"eval_attr", words::eval_attr, 1},
+  });
+
+  BuiltinClass& base = library.define_class(job_class::base);
+  base.parent = job_class::dated;
+  base.methods.add({
+      {"require produce", words::list_products, 1},
+      {"param", words::param, 1},
+      {"priority start_after exec_date exec_node exec_host", set_attribute, checked_by_itself},
+      {"skip", words::skip, 0},
+      {"suspend", words::suspend, 0},
+      {"[]", words::variable, 1},
+      {"method_missing", words::unknown_word, {1, Arity::any}},
+  });
+  base.methods.refuse("config test_mode parser", "pass settings with `-D NAME=VALUE`, and read `ENV['NAME']`");
+  base.methods.refuse("job_id description build execute to_job", "a job is built only after its file has run");
+
+  BuiltinClass& group = library.define_class(job_class::group);
+  group.parent = job_class::base;
+  group.methods.add({
+      {"sh", words::sh, 0},
+      {"job_group command_group", words::group, 0},
+      {"composite_job composite_command", words::composite, 0},
+  });
+
+  BuiltinClass& composite = library.define_class(job_class::composite);
+  composite.parent = job_class::group;
+  composite.methods.add({{"name name_suffix", set_attribute, checked_by_itself}});
+
+  BuiltinClass& sh = library.define_class(job_class::sh);
+  sh.parent = job_class::base;
+  sh.methods.add({
+      {"name name_suffix connector", set_attribute, checked_by_itself},
+      {"commands", words::commands, 1},
+  });
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,107 @@
+#include "compiler/frontend/pbc/dsl/loading.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/diagnostics/rules/common.h"
+#include "compiler/frontend/pbc/dsl/script.h"
+#include "compiler/frontend/pbc/ruby/procs.h"
+#include "compiler/frontend/pbc/ruby/session.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool lies_under(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+// Patriot's `$home` is above its folder of batches, so without a pwc.toml a project that is
+// compiled as `pwc build batch/` has its macros beside the root.
+std::vector<fs::path> homes(const Context& context) {
+  std::vector<fs::path> folders = context.inputs.search_folders;
+
+  if (!fs::exists(context.settings.root / "pwc.toml")) {
+    folders.push_back(context.settings.root.parent_path());
+    folders.push_back(fs::current_path());
+  }
+  return folders;
+}
+
+[[noreturn]] void fail_to_find(Machine& machine, const std::string& path) {
+  const project::Settings& settings = machine.session().context.settings;
+
+  std::vector<std::string> candidates;
+  std::optional<std::string> near;
+  for (const fs::path& file : project::files_below(settings.root, settings)) {
+    candidates.push_back(file.lexically_relative(settings.root).string());
+    if (!near && file.filename() == fs::path(path).filename()) {
+      near = candidates.back();
+    }
+  }
+  if (!near) {
+    near = diagnostics::near_match(path, candidates);
+  }
+
+  machine.fail(diagnostics::rules::unreadable_file, fmt::format("the project has no file `{}`", path),
+               near ? fmt::format("the path starts at the project's root: did you mean `{}`?", *near)
+                    : "the path starts at the project's root, which is the folder of pwc.toml");
+}
+
+}  // namespace
+
+Code code_of(const source::Files& files, source::FileId file) {
+  const std::string& text = files[file].text;
+  return {text, {{0, {file, 0, static_cast<std::uint32_t>(text.size())}}}};
+}
+
+source::FileId load_named_file(Machine& machine, const std::string& path) {
+  Session& session = machine.session();
+  if (const auto known = session.named_files.find(path); known != session.named_files.end()) {
+    return known->second;
+  }
+
+  const std::vector<fs::path> folders = homes(session.context);
+  for (const fs::path& home : folders) {
+    const fs::path candidate = (home / path).lexically_normal();
+    const auto holds_it = [&](const fs::path& folder) { return lies_under(candidate, folder); };
+
+    std::error_code unreadable;
+    if (fs::exists(candidate, unreadable) && std::ranges::any_of(folders, holds_it)) {
+      const source::FileId file = session.context.files.load(candidate);
+      expect_usable(machine, file);
+      return session.named_files[path] = file;
+    }
+  }
+  fail_to_find(machine, path);
+}
+
+void expect_usable(Machine& machine, source::FileId file) {
+  const source::Files& files = machine.session().context.files;
+
+  diagnostics::Diagnostics found;
+  if (!diagnostics::check_usable(files, file, found)) {
+    fail_to_parse(machine, found.sorted(files).front());
+  }
+}
+
+Value run_file_in(Machine& machine, Job& job, source::FileId file, std::shared_ptr<const Nesting> nesting) {
+  Session& session = machine.session();
+
+  const auto [entry, is_new] = session.parsed.try_emplace(std::to_string(plan::index_of(file)));
+  if (is_new) {
+    entry->second = parse(code_of(session.context.files, file));
+  }
+  if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(&entry->second)) {
+    fail_to_parse(machine, *mistake);
+  }
+
+  const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(entry->second);
+  return run_frame(machine, *make_frame(machine, tree.top, job, std::move(nesting)));
+}
+
+}  // namespace pwc::frontend::pbc

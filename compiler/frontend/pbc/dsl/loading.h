@@ -1,0 +1,25 @@
+// Reading the files that a PBC file names.
+
+#pragma once
+
+#include <string>
+
+#include "compiler/frontend/pbc/dsl/job.h"
+#include "compiler/frontend/pbc/syntax/code.h"
+
+namespace pwc::frontend::pbc {
+
+// The whole of a file.
+Code code_of(const source::Files& files, source::FileId file);
+
+// A path from the project's root. Fails if it names no usable file of the project.
+source::FileId load_named_file(Machine& machine, const std::string& path);
+
+// Fails on a file that cannot be read or is not UTF-8.
+void expect_usable(Machine& machine, source::FileId file);
+
+// Runs a file with `job` as `self`.
+Value run_file_in(Machine& machine, Job& job, source::FileId file,
+                  std::shared_ptr<const Nesting> nesting);
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,258 @@
+#include "compiler/frontend/pbc/dsl/lower.h"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/frontend/pbc/dsl/job_type.h"
+#include "compiler/frontend/pbc/dsl/start_time.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/spans.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+[[noreturn]] void reject_job(Machine& machine, source::Span place, std::string message, std::string help = "") {
+  machine.place = place;
+  machine.fail(diagnostics::rules::invalid_job, std::move(message), std::move(help));
+}
+
+// A name or a command: `what` says which.
+plan::TextId store_text(Machine& machine, const Value& value, std::string_view what, source::Span place) {
+  if (value.is_nil() || value.is<bool>() || value.is<Hash>() || value.is<Array>() || value.is<Range>()) {
+    reject_job(machine, place, fmt::format("{} must be a string, not {}", what, type_name(machine, value)),
+               value.is_nil() ? "`compact` takes nil out of a list" : "");
+  }
+
+  machine.place = place;
+  const ir::Text text = to_text(machine, value);
+  if (text.literal().find('\0') != std::string::npos) {
+    reject_job(machine, place, fmt::format("{} cannot hold a NUL character", what));
+  }
+
+  machine.spend(1 + std::ssize(text.literal()) / Budget::units_per_step);
+  return machine.texts().store(text);
+}
+
+// An entry for a string, and one for each string of a spread's group.
+plan::List entries_of(Machine& machine, const Value& part, std::string_view what, source::Span place) {
+  const auto* spread = part.as<Spread>();
+  if (spread == nullptr) {
+    return {{store_text(machine, part, what, place)}};
+  }
+
+  plan::List entries;
+  const plan::Span span = machine.texts().span(spread->first, spread->last, spread->step);
+  for (const Value& value : spread->group) {
+    entries.push_back({store_text(machine, value, what, place), span});
+  }
+  return entries;
+}
+
+void lower_products(Machine& machine, const std::vector<Listed>& names, plan::List& list,
+                    std::vector<source::Span>& places) {
+  std::set<plan::TextId> seen;
+
+  for (const Listed& name : names) {
+    for (const plan::Entry& entry : entries_of(machine, name.part, "a product's name", name.place)) {
+      const bool is_new = entry.span ? std::ranges::find(list, entry) == list.end()
+                                     : seen.insert(entry.text).second;
+      if (is_new) {
+        list.push_back(entry);
+        places.push_back(name.place);
+      }
+    }
+  }
+}
+
+plan::List lower_commands(Machine& machine, const Value& commands, source::Span place) {
+  Array& flat = spans::flatten(machine, machine.array({commands}));
+
+  // Entries run one after another, so a group of several would lose its order.
+  const auto interleaves = [](const Value& part) { return part.is<Spread>() && part.as<Spread>()->group.size() > 1; };
+  if (std::ranges::any_of(spans::parts(flat), interleaves)) {
+    flat.items(machine);
+  }
+
+  plan::List list;
+  for (const Value& part : spans::parts(flat)) {
+    const plan::List entries = entries_of(machine, part, "a command", place);
+    list.insert(list.end(), entries.begin(), entries.end());
+  }
+  return list;
+}
+
+// WORD_NAME_SUFFIX.
+ir::Text usual_id(Machine& machine, Job& job, std::string_view word) {
+  const Value suffix = job.get("@name_suffix");
+  machine.place = job.place_of("name");
+
+  ir::Text id(std::string(word) + "_");
+  id.append(to_text(machine, job.get("@name"))).append_literal("_");
+  return id.append(to_text(machine, suffix.is_truthy() ? suffix : machine.send(job, "_date_")));
+}
+
+void require_attribute(Machine& machine, const Job& job, const std::string& name) {
+  if (job.get("@" + name).is_nil()) {
+    reject_job(machine, job.place_of(name), fmt::format("this `{}` job has no `{}`", job.word, name));
+  }
+}
+
+plan::TextId store_id(Machine& machine, const Job& job, const ir::Text& id) {
+  if (std::ranges::any_of(id.literal(), [](unsigned char byte) { return byte < ' '; })) {
+    reject_job(machine, job.place_of("name"), "a job's id cannot hold a line end or another control character",
+               "a heredoc ends in a line end, which `chomp` takes off");
+  }
+  return machine.texts().store(id);
+}
+
+plan::Step lower_step(Machine& machine, Job& job) {
+  plan::Step step{.type = machine.texts().intern(job.word)};
+
+  if (job.kind == Job::Kind::Declared) {
+    for (const JobType::Attribute& attribute : job.type->attributes) {
+      if (attribute.is_required) {
+        require_attribute(machine, job, attribute.name);
+      }
+    }
+
+    const Expansion expansion = expand_declared_job(machine, job);
+    step.id = store_id(machine, job, expansion.id ? *expansion.id : usual_id(machine, job, job.word));
+    step.commands = lower_commands(machine, *expansion.commands, job.place);
+    return step;
+  }
+
+  require_attribute(machine, job, "name");
+  step.id = store_id(machine, job, usual_id(machine, job, "sh"));
+
+  if (const Value commands = job.get("@commands"); !commands.is_nil()) {
+    step.commands = lower_commands(machine, commands, job.place_of("commands"));
+  } else if (!is_equal(machine, job.get("@state"), skipped_state)) {
+    machine.place = job.place;
+    machine.warn(diagnostics::rules::no_commands, "this job has no `commands`",
+                 "it will succeed at once; `commands []` says that this is meant");
+  }
+  return step;
+}
+
+std::int64_t priority_of(Machine& machine, const Job& job) {
+  const Value value = job.get("@priority");
+  if (value.is_nil()) {
+    return plan::Batch().priority;
+  }
+
+  // A late one is a string.
+  machine.place = job.place_of("priority");
+  const std::string text = machine.witness().pin(to_text(machine, value));
+
+  std::int64_t priority = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), priority);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    reject_job(machine, job.place_of("priority"), fmt::format("the priority `{}` is not an integer", text));
+  }
+  return priority;
+}
+
+plan::Batch::State state_of(Machine& machine, const Job& job) {
+  const Value state = job.get("@state");
+
+  if (state.is_nil() || is_equal(machine, state, waiting_state)) {
+    return plan::Batch::State::Wait;
+  }
+  if (is_equal(machine, state, skipped_state)) {
+    return plan::Batch::State::Skip;
+  }
+  if (!is_equal(machine, state, suspended_state)) {
+    reject_job(machine, job.place_of("state"), "the param `state` is the state in which a job is registered",
+               "use `skip` or `suspend`, or give this param another name");
+  }
+  return plan::Batch::State::Suspend;
+}
+
+std::optional<plan::TextId> optional_text(Machine& machine, const Job& job, const std::string& attribute) {
+  const Value value = job.get("@" + attribute);
+  if (value.is_nil()) {
+    return std::nullopt;
+  }
+  return store_text(machine, value, "`" + attribute + "`", job.place_of(attribute));
+}
+
+plan::HookProperty lower_property(Machine& machine, const Param& property) {
+  using Form = plan::HookProperty::Form;
+  const auto is_text = [](const Value& value) { return value.is<String>() || value.is<Symbol>(); };
+
+  machine.place = property.place;
+  plan::HookProperty lowered{machine.texts().intern(property.name), Form::String};
+  std::vector<Value> values{property.value};
+
+  if (auto* array = property.value.as<Array>(); array != nullptr && std::ranges::all_of(array->items(machine), is_text)) {
+    lowered.form = Form::Strings;
+    values = array->items(machine);
+  } else if (!is_text(property.value)) {
+    lowered.form = Form::Json;
+    values = {property.value.is<Integer>() ? property.value : machine.send(property.value, "to_json")};
+  }
+
+  for (const Value& value : values) {
+    lowered.value.push_back({store_text(machine, value, "`" + property.name + "`", property.place)});
+  }
+  return lowered;
+}
+
+std::vector<plan::Hook> lower_hooks(Machine& machine, const Job& job) {
+  std::vector<plan::Hook> hooks;
+
+  for (const Hook& hook : job.hooks) {
+    // The innermost retrial stands.
+    if (hook.kind == plan::Hook::Kind::Retrial) {
+      std::erase_if(hooks, [&](const plan::Hook& outer) { return outer.kind == hook.kind; });
+    }
+
+    plan::Hook& lowered = hooks.emplace_back(plan::Hook{hook.kind});
+    for (const Param& property : hook.properties) {
+      lowered.properties.push_back(lower_property(machine, property));
+    }
+  }
+  return hooks;
+}
+
+source::Span name_place(const Job& job) {
+  return job.place_of(job.find_param("name") != nullptr ? "name" : "name_suffix");
+}
+
+}  // namespace
+
+Template lower(Machine& machine, const Resolved& resolved) {
+  Job& job = *resolved.job;
+  Template lowered{.origin = {.job = job.place, .name = name_place(job)}};
+
+  plan::Batch batch{.is_composite = job.kind == Job::Kind::Composite};
+  for (Job* step : resolved.steps) {
+    batch.steps.push_back(lower_step(machine, *step));
+    if (batch.is_composite) {
+      lowered.origin.steps.push_back(name_place(*step));
+    }
+  }
+
+  lowered.job.id = batch.is_composite ? store_id(machine, job, usual_id(machine, job, "composite"))
+                                      : batch.steps.front().id;
+  lower_products(machine, job.needs, lowered.job.needs, lowered.origin.needs);
+  lower_products(machine, job.products, lowered.job.products, lowered.origin.products);
+
+  batch.priority = priority_of(machine, job);
+  batch.state = state_of(machine, job);
+  batch.exec_node = optional_text(machine, job, "exec_node");
+  batch.exec_host = optional_text(machine, job, "exec_host");
+  batch.hooks = lower_hooks(machine, job);
+  if (const std::optional<ir::Number> start = start_time_of(machine, job)) {
+    batch.start_after = machine.algebra().store(*start);
+  }
+
+  lowered.job.work = std::move(batch);
+  return lowered;
+}
+
+}  // namespace pwc::frontend::pbc

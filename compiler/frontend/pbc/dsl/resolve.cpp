@@ -1,0 +1,287 @@
+#include "compiler/frontend/pbc/dsl/resolve.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/frontend/pbc/dsl/job_type.h"
+#include "compiler/frontend/pbc/dsl/late.h"
+#include "compiler/frontend/pbc/dsl/script.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
+#include "compiler/frontend/pbc/ruby/procs.h"
+#include "compiler/frontend/pbc/ruby/spans.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+namespace rules = diagnostics::rules;
+
+// What says when and where a job runs. These are evaluated late in this order.
+constexpr std::array<std::string_view, 5> placement{"priority", "start_after", "exec_date", "exec_node", "exec_host"};
+
+// The variables that Patriot's own objects have.
+constexpr std::array<std::string_view, 8> reserved_params{
+    "config", "logger", "param", "requisites", "products", "macros", "test_mode", "COMMAND_CLASS"};
+
+bool is_variable_name(std::string_view name) {
+  const auto is_letter = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80; };
+  return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
+         std::ranges::all_of(name, is_letter);
+}
+
+void check_param(Machine& machine, const Job& job, const Param& param) {
+  machine.place = param.place;
+
+  if (!is_variable_name(param.name)) {
+    machine.fail(rules::invalid_job, fmt::format("`{}` cannot be the name of a param", param.name),
+                 "a param becomes a variable, so its name is letters, digits and `_`");
+  }
+  if (std::ranges::find(reserved_params, param.name) != reserved_params.end()) {
+    machine.fail(rules::invalid_job, fmt::format("Patriot keeps the name `{}` for itself", param.name));
+  }
+  if (job.get("@" + param.name).is_nil()) {
+    return;
+  }
+
+  Fatal fatal{machine.finding(rules::invalid_job, param.place, fmt::format("`{}` is set twice", param.name))};
+  if (const Param* first = job.find_param(param.name); first != &param) {
+    fatal.finding.note(first->place, "one is a symbol and the other a string");
+  } else if (param.name == "commands") {
+    fatal.finding.note(job.commands_place, "a job that has its own cannot inherit any");
+  } else {
+    fatal.finding.note(job.place, fmt::format("this job has the variable `@{}` already", param.name));
+  }
+  throw Fatal(std::move(fatal));
+}
+
+// Params become variables only now, so a block that read one got nil.
+void bind_params(Machine& machine, Job& job, const std::vector<Param>& inherited) {
+  std::vector<Param> merged = inherited;
+  for (const Param& own : job.params) {
+    merge_param(machine, merged, own);
+  }
+  job.params = std::move(merged);
+
+  for (const Param& param : job.params) {
+    check_param(machine, job, param);
+    job.set("@" + param.name, param.value);
+  }
+
+  for (const UnsetRead& read : std::exchange(job.unset_reads, {})) {
+    if (job.find_param(read.name.substr(1)) != nullptr) {
+      machine.place = read.place;
+      machine.warn(rules::unset_variable, fmt::format("`{}` is still nil here", read.name),
+                   fmt::format("a param is set when its job is built: write '#{{{}}}' in single quotes", read.name));
+    }
+  }
+}
+
+// A late variable that is not set is often an optional param, so only a likely slip is reported.
+void check_late_reads(Machine& machine, Job& job) {
+  for (const UnsetRead& read : std::exchange(job.unset_reads, {})) {
+    std::vector<std::string> names;
+    for (const auto& [name, value] : job.variables) {
+      names.push_back(name);
+    }
+
+    const std::optional<std::string> near = diagnostics::near_match(read.name, names);
+    if (near && *near != read.name && !job.script.param_names.contains(read.name.substr(1))) {
+      machine.place = read.place;
+      machine.warn(rules::unset_variable, fmt::format("`{}` is not set", read.name),
+                   fmt::format("did you mean `{}`?", *near));
+    }
+  }
+}
+
+bool is_set_in_members(const Job& group, const std::string& variable) {
+  return std::ranges::any_of(group.members, [&](const Job* member) {
+    return member->find(variable) != nullptr || member->find_param(variable.substr(1)) != nullptr ||
+           is_set_in_members(*member, variable);
+  });
+}
+
+std::vector<Listed> evaluate_entry(Machine& machine, Job& job, const Listed& entry) {
+  Array& parts = machine.array({entry.part});
+  parts.may_have_spans = entry.part.is<Spread>();
+
+  std::vector<Listed> evaluated;
+  for (const Value& part : spans::parts(*evaluate_late(machine, job, parts).as<Array>())) {
+    evaluated.push_back({part, entry.place});
+  }
+  return evaluated;
+}
+
+// A group evaluates a name with its own params, but leaves one that needs its members' to them.
+std::vector<Listed> evaluate_group_entry(Machine& machine, Job& group, const Listed& entry) {
+  const auto needs_members = [&] {
+    return std::ranges::any_of(std::exchange(group.unset_reads, {}), [&](const UnsetRead& read) {
+      return is_set_in_members(group, read.name);
+    });
+  };
+
+  try {
+    const std::vector<Listed> evaluated = evaluate_entry(machine, group, entry);
+    return needs_members() ? std::vector{entry} : evaluated;
+  } catch (const RubyError&) {
+    if (!needs_members()) {
+      throw;
+    }
+    return {entry};
+  }
+}
+
+void evaluate_list(Machine& machine, Job& job, std::vector<Listed>& list) {
+  for (const Listed& entry : std::exchange(list, {})) {
+    const std::vector<Listed> evaluated = job.kind == Job::Kind::Group
+                                              ? evaluate_group_entry(machine, job, entry)
+                                              : evaluate_entry(machine, job, entry);
+    list.insert(list.end(), evaluated.begin(), evaluated.end());
+  }
+}
+
+void evaluate_attribute(Machine& machine, Job& job, std::string_view name, const Value& fallback = {}) {
+  const std::string variable = "@" + std::string(name);
+  const Value value = job.get(variable);
+
+  if (!value.is_nil() || !fallback.is_nil()) {
+    job.set(variable, evaluate_late(machine, job, value.is_nil() ? fallback : value));
+  }
+}
+
+void evaluate_attributes(Machine& machine, Job& job) {
+  machine.place = job.place;
+  std::optional<CallerNote> note;
+  if (job.parent != nullptr) {
+    note.emplace(machine, "evaluated late, for this", job.word);
+  }
+
+  evaluate_list(machine, job, job.needs);
+  evaluate_list(machine, job, job.products);
+  if (job.kind == Job::Kind::Group) {
+    return;
+  }
+
+  for (const std::string_view name : placement) {
+    evaluate_attribute(machine, job, name);
+  }
+
+  if (job.kind == Job::Kind::Declared) {
+    for (const JobType::Attribute& attribute : job.type->attributes) {
+      evaluate_attribute(machine, job, attribute.name, attribute.default_value);
+    }
+  } else {
+    for (const std::string_view name : {"connector", "commands", "name", "name_suffix"}) {
+      if (job.kind == Job::Kind::Sh || name.starts_with("name")) {
+        evaluate_attribute(machine, job, name);
+      }
+    }
+  }
+
+  note.reset();
+  check_late_reads(machine, job);
+}
+
+// A composite runs as one job, so what is inside it has no settings or hooks of its own.
+void check_step(Machine& machine, const Job& step) {
+  if (!step.hooks.empty()) {
+    machine.place = step.hooks.front().place;
+    machine.fail(rules::invalid_hook, "a step of a composite job cannot have a hook",
+                 "move it to the `composite_job`");
+  }
+
+  for (const Param& param : step.params) {
+    if (param.name == "state" || std::ranges::find(placement, param.name) != placement.end()) {
+      machine.place = param.place;
+      machine.warn(rules::ignored_setting, "this has no effect on a step of a composite job",
+                   "move it to the `composite_job`, or make the step a job of its own");
+    }
+  }
+}
+
+template <class T>
+void add_all(Machine& machine, std::vector<T>& list, const std::vector<T>& more, bool in_front = false) {
+  machine.reserve_elements(list.size() + more.size(), 2 * more.size());
+  list.insert(in_front ? list.begin() : list.end(), more.begin(), more.end());
+}
+
+class Resolver {
+ public:
+  explicit Resolver(Machine& machine) : machine_(machine) {}
+
+  // `composite` is the outermost one that the job is in.
+  void resolve(Job& job, const std::vector<Param>& inherited, Resolved* composite) {
+    const Machine::Descent descent(machine_);
+    if (composite != nullptr) {
+      check_step(machine_, job);
+    }
+
+    bind_params(machine_, job, inherited);
+    evaluate_attributes(machine_, job);
+
+    if (job.kind == Job::Kind::Group) {
+      resolve_group(job, composite);
+      return;
+    }
+
+    Resolved own{&job};
+    Resolved& whole = composite != nullptr ? *composite : own;
+    if (composite != nullptr) {
+      add_all(machine_, whole.job->needs, job.needs);
+      add_all(machine_, whole.job->products, job.products);
+    }
+
+    if (job.kind != Job::Kind::Composite) {
+      whole.steps.push_back(&job);
+    }
+    for (Job* member : job.members) {
+      resolve(*member, job.params, &whole);
+    }
+
+    if (composite == nullptr) {
+      jobs.push_back(std::move(own));
+    }
+  }
+
+  std::vector<Resolved> jobs;
+
+ private:
+  void resolve_group(Job& group, Resolved* composite) {
+    for (Job* member : group.members) {
+      add_all(machine_, member->needs, group.needs);
+      add_all(machine_, member->products, group.products);
+      add_all(machine_, member->hooks, group.hooks, true);
+
+      keep_going(machine_, [&] { resolve(*member, group.params, composite); });
+    }
+  }
+
+  Machine& machine_;
+};
+
+}  // namespace
+
+std::vector<Resolved> resolve_jobs(Machine& machine, Job& file) {
+  Resolver resolver(machine);
+  resolver.resolve(file, {}, nullptr);
+  return std::move(resolver.jobs);
+}
+
+void keep_going(Machine& machine, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (RubyError& error) {
+    machine.findings.push_back(std::move(error.finding));
+  } catch (Fatal& fatal) {
+    if (fatal.finding.rule == &rules::limit) {
+      throw;
+    }
+    machine.findings.push_back(std::move(fatal.finding));
+  }
+}
+
+}  // namespace pwc::frontend::pbc

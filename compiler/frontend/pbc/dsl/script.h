@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "compiler/frontend/pbc/dsl/job_type.h"
+#include "compiler/frontend/pbc/ruby/frame.h"
+#include "compiler/frontend/pbc/ruby/generated_code.h"
+
+namespace pwc::frontend::pbc {
+
+// The DSL's state in one evaluation of a file.
+struct Script {
+  const ast::Tree& tree;
+
+  // Where the file's constants are.
+  std::shared_ptr<const Nesting> nesting;
+
+  std::deque<JobType> types;
+  bool has_project_types = false;
+
+  // The output of each template that is being rendered, innermost last.
+  struct Rendering {
+    source::FileId file;
+    GeneratedCode output;
+  };
+
+  std::deque<Rendering> renderings;
+
+  // Of every job and group.
+  std::set<std::string> param_names;
+
+  // The file has run, and its jobs are being resolved.
+  bool is_building = false;
+};
+
+}  // namespace pwc::frontend::pbc

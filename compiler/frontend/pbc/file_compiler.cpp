@@ -1,0 +1,191 @@
+#include "compiler/frontend/pbc/file_compiler.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
+#include "compiler/frontend/pbc/ruby/limits.h"
+#include "runtime/plan/describe.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+constexpr std::size_t most_lines_printed = 100;
+
+// What it costs to start an evaluation, and to keep a template, a list entry or a word of days.
+constexpr std::int64_t steps_per_evaluation = 400;
+constexpr std::int64_t steps_per_template = 100;
+constexpr std::int64_t steps_per_entry = 20;
+
+std::int64_t cost_of(const std::vector<Template>& templates, const plan::DaySet& days) {
+  std::int64_t steps = steps_per_evaluation;
+  for (const Template& lowered : templates) {
+    steps += steps_per_template + std::ssize(days.words()) / Budget::units_per_step;
+    steps += steps_per_entry * (std::ssize(lowered.job.needs) + std::ssize(lowered.job.products));
+  }
+  return steps;
+}
+
+}  // namespace
+
+bool FileCompiler::compile() {
+  session_.tabulator.budget().reset(limits::steps_for_all_dates);
+
+  std::vector<Variants> by_time(calendar_.times.size());
+  for (std::size_t index = 0; index < by_time.size(); ++index) {
+    if (!cover_days(calendar_.times[index], by_time[index])) {
+      return false;
+    }
+    template_count_ += by_time[index].all().size();
+  }
+
+  for (std::size_t index = 0; index < by_time.size(); ++index) {
+    add_jobs(by_time[index], index);
+  }
+  return true;
+}
+
+bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
+  plan::DaySet uncovered = days_;
+
+  while (!uncovered.empty()) {
+    Machine machine(session_, uncovered);
+    machine.unrolls_spans = unrolls_spans_;
+
+    std::vector<Template> templates;
+    try {
+      templates = evaluate_file(machine, tree_, {day_, time_of_day});
+      session_.tabulator.budget().spend(cost_of(templates, machine.witness().live()));
+    } catch (const SpansRefused&) {
+      unrolls_spans_ = true;
+      continue;
+    } catch (const OverBudget&) {
+      report_too_much(machine.place, fmt::format("evaluating this file for every date took more than {} million steps",
+                                                 limits::steps_for_all_dates / 1'000'000));
+      return false;
+    }
+
+    report_printed(machine);
+    if (!report_findings(machine, time_of_day)) {
+      return false;
+    }
+
+    variants.add(std::move(templates), machine.witness().live());
+    uncovered -= machine.witness().live();
+    if (machine.witness().narrowest_guard().has_place()) {
+      ++splits_[machine.witness().narrowest_guard()];
+    }
+
+    if (template_count_ + variants.all().size() > limits::templates) {
+      report_too_much(tree_.top.span, fmt::format("this file gives more than {} different jobs", limits::templates));
+      return false;
+    }
+  }
+  return true;
+}
+
+// One mistake is one finding, however many jobs and dates it shows on. False after an error.
+bool FileCompiler::report_findings(Machine& machine, std::int32_t time_of_day) {
+  const bool is_on_some_dates = machine.witness().live() != days_;
+  const bool is_at_some_times = time_of_day != calendar_.times.front();
+  bool is_clean = true;
+
+  for (diagnostics::Diagnostic& finding : machine.findings) {
+    const bool is_error = finding.severity == diagnostics::Severity::Error;
+    is_clean = is_clean && !is_error;
+
+    if (!reported_.emplace(finding.rule, finding.span).second) {
+      continue;
+    }
+
+    if (is_error && (is_on_some_dates || is_at_some_times)) {
+      const std::string time = plan::format_wall_time(machine.witness().day() * plan::seconds_per_day + time_of_day);
+      finding.label(is_at_some_times ? fmt::format("for example on {} at {}", time.substr(0, 10), time.substr(11, 5))
+                                     : fmt::format("for example on {}", plan::format_date(machine.witness().day())));
+    }
+
+    // Other files may load the same macro.
+    if (session_.reported.emplace(finding.span, finding.message).second) {
+      session_.context.diagnostics.report(*finding.rule, finding.span, "") = std::move(finding);
+    }
+  }
+  return is_clean;
+}
+
+void FileCompiler::report_printed(Machine& machine) {
+  ir::Program& program = session_.context.program;
+
+  for (const Machine::Printed& printed : machine.printed) {
+    if (printed_.size() == most_lines_printed) {
+      return;
+    }
+
+    std::string line = plan::describe(program.plan().expressions, program.texts().store(printed.text));
+    if (line.ends_with('\n')) {
+      line.pop_back();
+    }
+    if (printed_.insert(line).second) {
+      session_.context.diagnostics.report(diagnostics::rules::printed, printed.place, line);
+    }
+  }
+}
+
+// Points at the code that tells the most dates apart, if any does.
+void FileCompiler::report_too_much(source::Span place, std::string message) {
+  const auto worst = std::ranges::max_element(splits_, {}, &std::pair<const source::Span, int>::second);
+  const bool has_culprit = worst != splits_.end() && worst->second > 1;
+
+  diagnostics::Diagnostic& finding = session_.context.diagnostics.report(
+      diagnostics::rules::limit, has_culprit ? worst->first : place, std::move(message));
+  if (has_culprit) {
+    finding.label("this makes the file differ from date to date");
+  }
+
+  finding.help("narrow the project's range in pwc.toml, as in `dates = \"2024-01-01,2030-12-31\"`");
+  finding.help("a range of dates costs nothing through `map`, `size`, `first`, `last`, `join`, `require` and `produce`");
+}
+
+void FileCompiler::add_jobs(Variants& variants, std::size_t time_index) {
+  const Context& context = session_.context;
+  ir::Program& program = context.program;
+
+  const std::vector<std::int32_t>& times = calendar_.times;
+  plan::Daily daily{.time_of_day = times[time_index]};
+  if (times.size() > 1) {
+    const bool is_last = time_index + 1 == times.size();
+    const std::int64_t next = is_last ? times.front() + plan::seconds_per_day : times[time_index + 1];
+    daily.period = static_cast<std::int32_t>(std::max<std::int64_t>(next - daily.time_of_day, 1));
+  }
+
+  // Jobs in a row mostly share these.
+  plan::ScheduleId schedule{};
+  std::optional<source::FileId> file;
+  plan::StringId path{};
+
+  for (auto& [lowered, days] : variants.all()) {
+    if (days != daily.days) {
+      daily.days = days;
+      schedule = program.add_schedule(daily);
+    }
+
+    const source::Span place = lowered.origin.job;
+    if (file != place.file) {
+      file = place.file;
+      path = program.texts().intern(context.files[place.file].path.lexically_relative(context.settings.root).generic_string());
+    }
+
+    plan::Job& job = lowered.job;
+    job.name = program.texts().intern(plan::describe(program.plan().expressions, job.id));
+    job.schedule = schedule;
+    job.file = path;
+    job.line = context.files[place.file].position(place.begin).line;
+
+    lowered.origin.schedule = calendar_.place;
+    program.add_job(std::move(job), std::move(lowered.origin));
+  }
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "compiler/frontend/pbc/calendar/calendar.h"
+#include "compiler/frontend/pbc/dsl/dsl.h"
+#include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/variants.h"
+
+namespace pwc::frontend::pbc {
+
+// Evaluates one file again and again, each time for a day that no evaluation has covered yet.
+class FileCompiler {
+ public:
+  // `day` is the variable `RunDay`, or a constant for plain evaluation.
+  FileCompiler(Session& session, const ast::Tree& tree, const Calendar& calendar,
+               const plan::DaySet& days, ir::Number day)
+      : session_(session), tree_(tree), calendar_(calendar), days_(days), day_(day) {}
+
+  // Adds the file's jobs to the program, or none of them if it has an error.
+  bool compile();
+
+ private:
+  bool cover_days(std::int32_t time_of_day, Variants& variants);
+  bool report_findings(Machine& machine, std::int32_t time_of_day);
+  void report_printed(Machine& machine);
+  void report_too_much(source::Span place, std::string message);
+  void add_jobs(Variants& variants, std::size_t time_index);
+
+  Session& session_;
+  const ast::Tree& tree_;
+  const Calendar& calendar_;
+  const plan::DaySet& days_;
+  ir::Number day_;
+
+  bool unrolls_spans_ = false;
+  std::size_t template_count_ = 0;
+
+  // How many evaluations each guard has ended soonest.
+  std::map<source::Span, int> splits_;
+
+  std::set<std::pair<const diagnostics::Rule*, source::Span>> reported_;
+  std::set<std::string> printed_;
+};
+
+}  // namespace pwc::frontend::pbc

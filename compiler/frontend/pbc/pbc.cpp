@@ -1,0 +1,110 @@
+#include "compiler/frontend/pbc/pbc.h"
+
+#include <algorithm>
+#include <map>
+
+#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/frontend/pbc/dsl/loading.h"
+#include "compiler/frontend/pbc/file_compiler.h"
+#include "compiler/frontend/pbc/large_stack.h"
+#include "compiler/frontend/pbc/standard_library.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+namespace fs = std::filesystem;
+
+class ProjectCompiler {
+ public:
+  ProjectCompiler(const Context& context, std::optional<plan::Day> plain_day)
+      : context_(context),
+        plain_day_(plain_day),
+        session_{context, standard_library(), {context.program.algebra(), context.program.texts(), context.settings.dates}},
+        top_folder_(fs::exists(context.settings.root / "pwc.toml") ? context.settings.root : fs::current_path()) {}
+
+  bool compile(const project::Input& input) {
+    const source::FileId file = context_.files.load(input.path);
+    if (!diagnostics::check_usable(context_.files, file, context_.diagnostics)) {
+      return false;
+    }
+
+    const std::optional<Calendar> calendar = calendar_of(input, file);
+
+    Parsed parsed = parse(code_of(context_.files, file));
+    if (auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed)) {
+      context_.diagnostics.report(*mistake->rule, mistake->span, "") = std::move(*mistake);
+      return false;
+    }
+    if (!calendar) {
+      return false;
+    }
+
+    const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(parsed);
+    const ir::Number day = plain_day_ ? ir::Number(*plain_day_) : context_.program.algebra().run_day();
+    return FileCompiler(session_, tree, *calendar, days_of(*calendar), day).compile();
+  }
+
+ private:
+  std::optional<Calendar> calendar_of(const project::Input& input, source::FileId file) {
+    std::optional<Calendar> calendar = read_interval(context_.files, file, context_.diagnostics);
+
+    // The folders above the project are not the project's.
+    if (calendar && !input.is_named) {
+      apply_folders(input.path.lexically_relative(top_folder_), {file}, calendar->days, context_.diagnostics);
+    }
+    return calendar;
+  }
+
+  const plan::DaySet& days_of(const Calendar& calendar) {
+    const auto [entry, is_new] = days_by_rule_.try_emplace(calendar.days);
+    if (is_new) {
+      entry->second = calendar.days.days_in(plain_day_ ? plan::DateRange{*plain_day_, *plain_day_} : context_.settings.dates);
+    }
+
+    // Every day of the year falls on every weekday within these years.
+    constexpr plan::DateRange any_years{0, 28 * 366};
+    if (entry->second.empty() && calendar.days.days_in(any_years).empty()) {
+      context_.diagnostics.report(diagnostics::rules::misleading_interval, calendar.place,
+                                  "this file never runs, since no date fits its schedule");
+    }
+    return entry->second;
+  }
+
+  const Context& context_;
+  std::optional<plan::Day> plain_day_;
+  Session session_;
+  fs::path top_folder_;
+  std::map<DayRule, plan::DaySet> days_by_rule_;
+};
+
+void compile_files(const Context& context, std::optional<plan::Day> plain_day) {
+  // A file of job types may be called `.pbc` too.
+  const auto holds_jobs = [&](const project::Input& input) {
+    return input.path.extension() == ".pbc" &&
+           std::ranges::find(context.settings.job_types, input.path) == context.settings.job_types.end();
+  };
+  if (std::ranges::none_of(context.inputs.files, holds_jobs)) {
+    return;
+  }
+
+  run_on_large_stack([&] {
+    ProjectCompiler compiler(context, plain_day);
+    for (const project::Input& input : context.inputs.files) {
+      if (holds_jobs(input) && !compiler.compile(input)) {
+        context.program.mark_incomplete();
+      }
+    }
+  });
+}
+
+}  // namespace
+
+void compile(const Context& context) {
+  compile_files(context, std::nullopt);
+}
+
+void compile_plainly(const Context& context, plan::Day day) {
+  compile_files(context, day);
+}
+
+}  // namespace pwc::frontend::pbc
