@@ -9,8 +9,9 @@ namespace pwc::diagnostics::rules {
 inline constexpr Rule ruby_error{"ruby-error", Severity::Error,
                                  "A PBC file raises an exception that nothing rescues."};
 
-inline constexpr Rule unknown_word{"unknown-word", Severity::Error,
-                                   "A PBC file uses a word, method or constant that is not defined."};
+inline constexpr Rule unknown_word{
+    "unknown-word", Severity::Error,
+    "A PBC file uses a word, method or constant that is not defined."};
 
 inline constexpr Rule unsupported_ruby{"unsupported-ruby", Severity::Error,
                                        "A PBC file uses Ruby that pwc does not have."};
@@ -30,16 +31,19 @@ inline constexpr Rule invalid_interval{"invalid-interval", Severity::Error,
 inline constexpr Rule ignored_interval{"ignored-interval", Severity::Warning,
                                        "An `#interval` line is not where Patriot reads it."};
 
-inline constexpr Rule misleading_interval{"misleading-interval", Severity::Warning,
-                                          "An `#interval` line does not mean what it does in cron."};
+inline constexpr Rule misleading_interval{
+    "misleading-interval", Severity::Warning,
+    "An `#interval` line does not mean what it does in cron."};
 
-inline constexpr Rule misleading_folder{"misleading-folder", Severity::Warning,
-                                        "A file under `weekly/` does not run as its path suggests."};
+inline constexpr Rule misleading_folder{
+    "misleading-folder", Severity::Warning,
+    "A file under `weekly/` does not run as its path suggests."};
 
 inline constexpr Rule ignored_setting{"ignored-setting", Severity::Warning,
                                       "A setting of a PBC job or hook has no effect."};
 
-inline constexpr Rule no_commands{"no-commands", Severity::Warning, "A PBC job has nothing to run."};
+inline constexpr Rule no_commands{"no-commands", Severity::Warning,
+                                  "A PBC job has nothing to run."};
 
 inline constexpr Rule unset_variable{"unset-variable", Severity::Warning,
                                      "A PBC file reads a variable that has no value there."};

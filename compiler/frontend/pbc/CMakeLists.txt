@@ -1,1 +1,20 @@
 add_subdirectory(syntax)
+add_subdirectory(partial)
+add_subdirectory(ruby)
+add_subdirectory(builtins)
+add_subdirectory(job_types)
+add_subdirectory(dsl)
+add_subdirectory(calendar)
+
+pwc_library(pwc_frontend_pbc
+  SOURCES
+    file_compiler.cpp
+    large_stack.cpp
+    pbc.cpp
+    standard_library.cpp
+    variants.cpp
+  USES
+    pwc_pbc_builtins
+    pwc_pbc_calendar
+    pwc_pbc_dsl
+    Threads::Threads)

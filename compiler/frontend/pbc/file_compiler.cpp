@@ -63,8 +63,10 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
       unrolls_spans_ = true;
       continue;
     } catch (const OverBudget&) {
-      report_too_much(machine.place, fmt::format("evaluating this file for every date took more than {} million steps",
-                                                 limits::steps_for_all_dates / 1'000'000));
+      report_too_much(
+          machine.place,
+          fmt::format("evaluating this file for every date took more than {} million steps",
+                      limits::steps_for_all_dates / 1'000'000));
       return false;
     }
 
@@ -80,7 +82,8 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
     }
 
     if (template_count_ + variants.all().size() > limits::templates) {
-      report_too_much(tree_.top.span, fmt::format("this file gives more than {} different jobs", limits::templates));
+      report_too_much(tree_.top.span, fmt::format("this file gives more than {} different jobs",
+                                                  limits::templates));
       return false;
     }
   }
@@ -102,9 +105,12 @@ bool FileCompiler::report_findings(Machine& machine, std::int32_t time_of_day) {
     }
 
     if (is_error && (is_on_some_dates || is_at_some_times)) {
-      const std::string time = plan::format_wall_time(machine.witness().day() * plan::seconds_per_day + time_of_day);
-      finding.label(is_at_some_times ? fmt::format("for example on {} at {}", time.substr(0, 10), time.substr(11, 5))
-                                     : fmt::format("for example on {}", plan::format_date(machine.witness().day())));
+      const std::string time =
+          plan::format_wall_time(machine.witness().day() * plan::seconds_per_day + time_of_day);
+      finding.label(
+          is_at_some_times
+              ? fmt::format("for example on {} at {}", time.substr(0, 10), time.substr(11, 5))
+              : fmt::format("for example on {}", plan::format_date(machine.witness().day())));
     }
 
     // Other files may load the same macro.
@@ -123,7 +129,8 @@ void FileCompiler::report_printed(Machine& machine) {
       return;
     }
 
-    std::string line = plan::describe(program.plan().expressions, program.texts().store(printed.text));
+    std::string line =
+        plan::describe(program.plan().expressions, program.texts().store(printed.text));
     if (line.ends_with('\n')) {
       line.pop_back();
     }
@@ -135,7 +142,8 @@ void FileCompiler::report_printed(Machine& machine) {
 
 // Points at the code that tells the most dates apart, if any does.
 void FileCompiler::report_too_much(source::Span place, std::string message) {
-  const auto worst = std::ranges::max_element(splits_, {}, &std::pair<const source::Span, int>::second);
+  const auto worst =
+      std::ranges::max_element(splits_, {}, &std::pair<const source::Span, int>::second);
   const bool has_culprit = worst != splits_.end() && worst->second > 1;
 
   diagnostics::Diagnostic& finding = session_.context.diagnostics.report(
@@ -144,8 +152,10 @@ void FileCompiler::report_too_much(source::Span place, std::string message) {
     finding.label("this makes the file differ from date to date");
   }
 
-  finding.help("narrow the project's range in pwc.toml, as in `dates = \"2024-01-01,2030-12-31\"`");
-  finding.help("a range of dates costs nothing through `map`, `size`, `first`, `last`, `join`, `require` and `produce`");
+  finding.help("narrow the date range with `first` and `last` under `[dates]` in pwc.toml");
+  finding.help(
+      "a range of dates costs nothing through `map`, `size`, `first`, `last`, `join`, `require` "
+      "and `produce`");
 }
 
 void FileCompiler::add_jobs(Variants& variants, std::size_t time_index) {
@@ -156,7 +166,8 @@ void FileCompiler::add_jobs(Variants& variants, std::size_t time_index) {
   plan::Daily daily{.time_of_day = times[time_index]};
   if (times.size() > 1) {
     const bool is_last = time_index + 1 == times.size();
-    const std::int64_t next = is_last ? times.front() + plan::seconds_per_day : times[time_index + 1];
+    const std::int64_t next =
+        is_last ? times.front() + plan::seconds_per_day : times[time_index + 1];
     daily.period = static_cast<std::int32_t>(std::max<std::int64_t>(next - daily.time_of_day, 1));
   }
 
@@ -174,7 +185,9 @@ void FileCompiler::add_jobs(Variants& variants, std::size_t time_index) {
     const source::Span place = lowered.origin.job;
     if (file != place.file) {
       file = place.file;
-      path = program.texts().intern(context.files[place.file].path.lexically_relative(context.settings.root).generic_string());
+      path = program.texts().intern(context.files[place.file]
+                                        .path.lexically_relative(context.settings.root)
+                                        .generic_string());
     }
 
     plan::Job& job = lowered.job;

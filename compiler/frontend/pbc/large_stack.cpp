@@ -1,9 +1,9 @@
 #include "compiler/frontend/pbc/large_stack.h"
 
-#include <pthread.h>
-
 #include <future>
 #include <system_error>
+
+#include <pthread.h>
 
 namespace pwc::frontend::pbc {
 

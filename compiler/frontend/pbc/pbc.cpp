@@ -19,8 +19,11 @@ class ProjectCompiler {
   ProjectCompiler(const Context& context, std::optional<plan::Day> plain_day)
       : context_(context),
         plain_day_(plain_day),
-        session_{context, standard_library(), {context.program.algebra(), context.program.texts(), context.settings.dates}},
-        top_folder_(fs::exists(context.settings.root / "pwc.toml") ? context.settings.root : fs::current_path()) {}
+        session_{context,
+                 standard_library(),
+                 {context.program.algebra(), context.program.texts(), context.settings.dates}},
+        top_folder_(fs::exists(context.settings.root / "pwc.toml") ? context.settings.root
+                                                                   : fs::current_path()) {}
 
   bool compile(const project::Input& input) {
     const source::FileId file = context_.files.load(input.path);
@@ -40,7 +43,8 @@ class ProjectCompiler {
     }
 
     const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(parsed);
-    const ir::Number day = plain_day_ ? ir::Number(*plain_day_) : context_.program.algebra().run_day();
+    const ir::Number day =
+        plain_day_ ? ir::Number(*plain_day_) : context_.program.algebra().run_day();
     return FileCompiler(session_, tree, *calendar, days_of(*calendar), day).compile();
   }
 
@@ -50,7 +54,8 @@ class ProjectCompiler {
 
     // The folders above the project are not the project's.
     if (calendar && !input.is_named) {
-      apply_folders(input.path.lexically_relative(top_folder_), {file}, calendar->days, context_.diagnostics);
+      apply_folders(input.path.lexically_relative(top_folder_), {file}, calendar->days,
+                    context_.diagnostics);
     }
     return calendar;
   }
@@ -58,7 +63,8 @@ class ProjectCompiler {
   const plan::DaySet& days_of(const Calendar& calendar) {
     const auto [entry, is_new] = days_by_rule_.try_emplace(calendar.days);
     if (is_new) {
-      entry->second = calendar.days.days_in(plain_day_ ? plan::DateRange{*plain_day_, *plain_day_} : context_.settings.dates);
+      entry->second = calendar.days.days_in(plain_day_ ? plan::DateRange{*plain_day_, *plain_day_}
+                                                       : context_.settings.dates);
     }
 
     // Every day of the year falls on every weekday within these years.
@@ -81,7 +87,8 @@ void compile_files(const Context& context, std::optional<plan::Day> plain_day) {
   // A file of job types may be called `.pbc` too.
   const auto holds_jobs = [&](const project::Input& input) {
     return input.path.extension() == ".pbc" &&
-           std::ranges::find(context.settings.job_types, input.path) == context.settings.job_types.end();
+           std::ranges::find(context.settings.job_types, input.path) ==
+               context.settings.job_types.end();
   };
   if (std::ranges::none_of(context.inputs.files, holds_jobs)) {
     return;

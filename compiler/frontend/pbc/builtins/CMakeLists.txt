@@ -1,4 +1,5 @@
 add_subdirectory(collections)
+add_subdirectory(core)
 add_subdirectory(numbers)
 add_subdirectory(text)
 add_subdirectory(time)
@@ -7,6 +8,7 @@ pwc_library(pwc_pbc_builtins
   SOURCES builtins.cpp
   USES
     pwc_pbc_collections
+    pwc_pbc_core
     pwc_pbc_numbers
     pwc_pbc_text
     pwc_pbc_time

@@ -1,6 +1,7 @@
 #include "compiler/frontend/pbc/builtins/builtins.h"
 
 #include "compiler/frontend/pbc/builtins/collections/collections.h"
+#include "compiler/frontend/pbc/builtins/core/core.h"
 #include "compiler/frontend/pbc/builtins/numbers/numbers.h"
 #include "compiler/frontend/pbc/builtins/text/text.h"
 #include "compiler/frontend/pbc/builtins/time/time.h"
@@ -8,6 +9,7 @@
 namespace pwc::frontend::pbc {
 
 void add_builtins(Library& library) {
+  add_core(library);
   add_collections(library);
   add_text(library);
   add_numbers(library);

@@ -55,7 +55,9 @@ void apply_folders(const std::filesystem::path& path, source::Span place, DayRul
                    diagnostics::Diagnostics& out) {
   const std::vector<std::string> names(path.begin(), path.end());
   const auto file_name = names.end() - 1;
-  const auto find_folder = [&](std::string_view name) { return std::find(names.begin(), file_name, name); };
+  const auto find_folder = [&](std::string_view name) {
+    return std::find(names.begin(), file_name, name);
+  };
 
   if (find_folder("daily") != file_name) {
     return;

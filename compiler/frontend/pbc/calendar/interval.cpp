@@ -44,7 +44,8 @@ struct BadInterval {};
 
 std::vector<std::string_view> split_on(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
-  for (const absl::string_view part : absl::StrSplit(absl::string_view(text.data(), text.size()), separator)) {
+  for (const absl::string_view part :
+       absl::StrSplit(absl::string_view(text.data(), text.size()), separator)) {
     parts.emplace_back(part.data(), part.size());
   }
   return parts;
@@ -103,7 +104,8 @@ class IntervalReader {
 
  private:
   [[noreturn]] void reject(std::string_view part, std::string message, std::string help = "") {
-    auto& finding = out_.report(diagnostics::rules::invalid_interval, span_of(part), std::move(message));
+    auto& finding =
+        out_.report(diagnostics::rules::invalid_interval, span_of(part), std::move(message));
     if (!help.empty()) {
       finding.help(std::move(help));
     }
@@ -111,17 +113,22 @@ class IntervalReader {
   }
 
   void warn(std::string_view part, std::string message, std::string help) {
-    out_.report(diagnostics::rules::misleading_interval, span_of(part), std::move(message)).help(std::move(help));
+    out_.report(diagnostics::rules::misleading_interval, span_of(part), std::move(message))
+        .help(std::move(help));
   }
 
-  [[noreturn]] void reject_fields(std::string_view line, const std::vector<std::string_view>& words) {
-    const auto comment = std::ranges::find_if(words, [](auto word) { return word.starts_with('#'); });
+  [[noreturn]] void reject_fields(std::string_view line,
+                                  const std::vector<std::string_view>& words) {
+    const auto comment =
+        std::ranges::find_if(words, [](auto word) { return word.starts_with('#'); });
     if (comment != words.end()) {
-      reject({comment->begin(), line.end()}, "an `#interval` line cannot end in a comment", "move it to the next line");
+      reject({comment->begin(), line.end()}, "an `#interval` line cannot end in a comment",
+             "move it to the next line");
     }
 
     reject(line, fmt::format("`#interval` takes five fields, and this has {}", words.size()),
-           fmt::format("write `#interval MINUTE HOUR DAY MONTH WEEKDAY`, or `#interval {}`", month_end));
+           fmt::format("write `#interval MINUTE HOUR DAY MONTH WEEKDAY`, or `#interval {}`",
+                       month_end));
   }
 
   std::vector<std::int32_t> read_times(std::string_view minute_field, std::string_view hour_field) {
@@ -154,13 +161,15 @@ class IntervalReader {
 
     constexpr std::uint64_t second_sunday = std::uint64_t{1} << 7;
     if (words[4] != "*" && (days.weekdays & second_sunday) != 0) {
-      warn(words[4], "weekday 7 is Sunday in pwc, and no day at all in Patriot", "write 0 for Sunday");
+      warn(words[4], "weekday 7 is Sunday in pwc, and no day at all in Patriot",
+           "write 0 for Sunday");
       days.weekdays |= 1;
     }
 
     if (words[2] != "*" && words[4] != "*") {
       const std::string_view schedule(words.front().begin(), words.back().end());
-      warn(words[2], fmt::format("`{}` sets a weekday, so its day of the month is ignored", schedule),
+      warn(words[2],
+           fmt::format("`{}` sets a weekday, so its day of the month is ignored", schedule),
            "set one of the two, and test the other in the file with `if`");
       days.days_of_month = DayRule().days_of_month;
     }
@@ -176,7 +185,9 @@ class IntervalReader {
 
     const std::vector<int> listed = read_list(halves.front(), field);
     if (halves.size() == 2 && listed.size() == 1) {
-      warn(text, fmt::format("`{}` is just {}, since a step thins out the list before it", text, listed.front()),
+      warn(text,
+           fmt::format("`{}` is just {}, since a step thins out the list before it", text,
+                       listed.front()),
            fmt::format("write `{}-{}/{}`", listed.front(), field.last, *step));
     }
 
@@ -242,9 +253,12 @@ bool looks_like_interval(std::string_view line) {
     return false;
   }
 
-  const auto is_cron = [](std::string_view word) { return word.find_first_not_of("0123456789*,-/") == std::string_view::npos; };
+  const auto is_cron = [](std::string_view word) {
+    return word.find_first_not_of("0123456789*,-/") == std::string_view::npos;
+  };
   return (words.size() > 1 && words[1] == month_end) ||
-         (words.size() > cron_fields.size() && std::all_of(words.begin() + 1, words.begin() + 4, is_cron));
+         (words.size() > cron_fields.size() &&
+          std::all_of(words.begin() + 1, words.begin() + 4, is_cron));
 }
 
 }  // namespace
@@ -255,7 +269,8 @@ std::optional<Calendar> read_interval(const source::Files& files, source::FileId
   IntervalReader reader(files, file, out);
 
   const std::string_view first_line = source.line(1);
-  const bool has_interval = first_line.starts_with(directive) && words_of(first_line).front() == directive;
+  const bool has_interval =
+      first_line.starts_with(directive) && words_of(first_line).front() == directive;
 
   Calendar calendar;
   try {

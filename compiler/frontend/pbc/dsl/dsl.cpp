@@ -14,8 +14,10 @@ Job& make_file_group(Machine& machine, Script& script, const Target& target) {
   ir::Algebra& algebra = machine.algebra();
 
   // The target time stays as it is written, even where the clocks skip it.
-  const ir::Number wall = algebra.add(algebra.multiply(target.day, plan::seconds_per_day), target.time_of_day);
-  auto& time = machine.make<Time>(Time::Kind::Local, wall, algebra.to_instant(machine.zone(), wall));
+  const ir::Number wall =
+      algebra.add(algebra.multiply(target.day, plan::seconds_per_day), target.time_of_day);
+  auto& time =
+      machine.make<Time>(Time::Kind::Local, wall, algebra.to_instant(machine.zone(), wall));
 
   auto& file = machine.make<Job>(&machine.builtin_class(job_class::group), script);
   file.word = "job_group";
@@ -60,8 +62,9 @@ std::vector<Template> evaluate_file(Machine& machine, const ast::Tree& tree, con
   } catch (Fatal& fatal) {
     machine.findings.push_back(std::move(fatal.finding));
   } catch (const NonLocalJump& jump) {
-    machine.findings.push_back(machine.finding(diagnostics::rules::ruby_error, jump.place,
-                                               "break from a block whose call is over (LocalJumpError)"));
+    machine.findings.push_back(
+        machine.finding(diagnostics::rules::ruby_error, jump.place,
+                        "break from a block whose call is over (LocalJumpError)"));
   }
   return {};
 }

@@ -37,7 +37,9 @@ ir::Text quoted(Machine& machine, const Value& value) {
 // Lists are flattened, and nil is left out.
 ir::Text quoted_words(Machine& machine, std::vector<Value> values) {
   Array& words = spans::compact(machine, spans::flatten(machine, machine.array(std::move(values))));
-  const auto quote = [&](const Value& word) -> Value { return machine.string(quoted(machine, word)); };
+  const auto quote = [&](const Value& word) -> Value {
+    return machine.string(quoted(machine, word));
+  };
   return spans::join(machine, spans::map(machine, words, quote), " ");
 }
 
@@ -91,7 +93,8 @@ Value report(Call& call) {
   const Job& job = call.receiver<Expander>().job;
 
   const bool is_error = call.name == "reject";
-  const diagnostics::Rule& rule = is_error ? diagnostics::rules::invalid_job : diagnostics::rules::ignored_setting;
+  const diagnostics::Rule& rule =
+      is_error ? diagnostics::rules::invalid_job : diagnostics::rules::ignored_setting;
   const std::string attribute = call.word(0);
 
   diagnostics::Diagnostic finding{&rule, rule.severity, machine.witness().peek(call.text(1)),
@@ -120,7 +123,8 @@ Expansion expand_declared_job(Machine& machine, Job& job) {
   const JobType& type = *job.type;
 
   Array& commands = machine.array();
-  auto& expander = machine.make<expanding::Expander>(&machine.builtin_class(expanding::class_name), job, commands);
+  auto& expander = machine.make<expanding::Expander>(&machine.builtin_class(expanding::class_name),
+                                                     job, commands);
   expander.variables = job.variables;
 
   machine.place = job.place;

@@ -59,19 +59,21 @@ void check_count(Machine& machine, const Param& property) {
   const bool is_number = value.is<Integer>() || (value.is<Float>() && property.name == "interval");
 
   if (!is_number || is_less(machine, value, 0)) {
-    reject(machine, fmt::format("`{}` must be a number that is not negative, and is {}", property.name,
-                                machine.witness().peek(inspect(machine, value))));
+    reject(machine, fmt::format("`{}` must be a number that is not negative, and is {}",
+                                property.name, machine.witness().peek(inspect(machine, value))));
   }
 }
 
 void check_text(Machine& machine, const Param& property, const Value& value) {
   if (!value.is<String>() && !value.is<Symbol>()) {
-    reject(machine, fmt::format("`{}` must be a string, not {}", property.name, type_name(machine, value)));
+    reject(machine,
+           fmt::format("`{}` must be a string, not {}", property.name, type_name(machine, value)));
   }
 
   const ir::Text text = to_text(machine, value);
   const std::string_view start = text.literal_before(0);
-  if (property.name == "callback_url" && !start.starts_with("http://") && !start.starts_with("https://")) {
+  if (property.name == "callback_url" && !start.starts_with("http://") &&
+      !start.starts_with("https://")) {
     reject(machine, "`callback_url` must start with http:// or https://");
   }
 
@@ -112,7 +114,8 @@ void check(Machine& machine, const Description& description, const Hook& hook) {
     if (std::ranges::find(hook.properties, name, &Param::name) == hook.properties.end()) {
       const std::optional<std::string> slip = diagnostics::near_match(name, unknown);
       reject(machine, fmt::format("`{}` has no `{}`", description.word, name),
-             slip ? fmt::format("is `{}` a slip for it?", *slip) : fmt::format("add `'{}' => ...`", name));
+             slip ? fmt::format("is `{}` a slip for it?", *slip)
+                  : fmt::format("add `'{}' => ...`", name));
     }
   }
 
@@ -130,7 +133,8 @@ Value add_hook(Call& call) {
   Hook hook{.kind = description.kind, .place = machine.place};
   if (call.size() > 0) {
     for (const auto& [key, value] : std::vector(call.hash(0).entries())) {
-      merge_param(machine, hook.properties, {expect_word(machine, key), true, value, machine.place});
+      merge_param(machine, hook.properties,
+                  {expect_word(machine, key), true, value, machine.place});
     }
   }
 

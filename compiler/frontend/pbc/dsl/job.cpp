@@ -77,8 +77,9 @@ void merge_param(Machine& machine, std::vector<Param>& params, const Param& para
 Job& changed_job(const Call& call) {
   Job& job = call.receiver<Job>();
   if (job.script.is_building) {
-    call.machine.refuse(fmt::format("`{}` comes too late in a string that is evaluated late", call.name),
-                        "call it in the job's block");
+    call.machine.refuse(
+        fmt::format("`{}` comes too late in a string that is evaluated late", call.name),
+        "call it in the job's block");
   }
 
   call.machine.will_change(job);

@@ -42,7 +42,8 @@ JobType::Attribute& attribute_named(const Call& call, const std::string& name) {
 
   const std::optional<Method> taken = call.machine.builtin_class(job_class::base).find_method(name);
   if (taken && taken->owner->name != "Kernel") {
-    reject(call.machine, fmt::format("an attribute cannot be called `{}`, which every job has", name));
+    reject(call.machine,
+           fmt::format("an attribute cannot be called `{}`, which every job has", name));
   }
   return type.attributes.emplace_back(JobType::Attribute{name});
 }
@@ -55,7 +56,8 @@ Value attributes(Call& call) {
         attribute_named(call, expect_word(call.machine, key)).default_value = value;
       }
     } else {
-      attribute_named(call, expect_word(call.machine, argument)).is_required |= call.name == "required";
+      attribute_named(call, expect_word(call.machine, argument)).is_required |=
+          call.name == "required";
     }
   }
   return {};

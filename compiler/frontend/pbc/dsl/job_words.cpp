@@ -100,7 +100,8 @@ Value variable(Call& call) {
   }
 
   machine.fail(diagnostics::rules::invalid_job,
-               fmt::format("`{}` takes a list of products, not a {}", call.name, type_name(machine, call[0])),
+               fmt::format("`{}` takes a list of products, not a {}", call.name,
+                           type_name(machine, call[0])),
                help);
 }
 
@@ -128,7 +129,8 @@ Value list_products(Call& call) {
 
   Array& names = spans::compact(machine, spans::flatten(machine, call.array(0)));
   for (const Value& part : spans::parts(names)) {
-    (call.name == "require" ? job.needs : job.products).push_back({part, place_of_product(machine, part)});
+    (call.name == "require" ? job.needs : job.products)
+        .push_back({part, place_of_product(machine, part)});
   }
   return {};
 }
@@ -201,8 +203,9 @@ Value unknown_word(Call& call) {
   }
 
   MissingMethod missing{.help = help_with_scope(machine, job, name)};
-  missing.message = job.parent == nullptr ? fmt::format("`{}` is not defined", name)
-                                          : fmt::format("`{}` is not defined in `{}`", name, job.word);
+  missing.message = job.parent == nullptr
+                        ? fmt::format("`{}` is not defined", name)
+                        : fmt::format("`{}` is not defined in `{}`", name, job.word);
 
   for (const JobType& type : job.script.types) {
     missing.more_names.push_back(type.word);
@@ -224,7 +227,9 @@ Value set_attribute(Call& call) {
   if (call.size() != 1) {
     call.machine.fail(diagnostics::rules::invalid_job,
                       fmt::format("`{}` takes one value, and is given {}", call.name, call.size()),
-                      call.size() == 0 ? fmt::format("to read it, write '#{{@{}}}' in single quotes", call.name) : "");
+                      call.size() == 0
+                          ? fmt::format("to read it, write '#{{@{}}}' in single quotes", call.name)
+                          : "");
   }
 
   words::set_param(call, std::string(call.name), call[0]);
@@ -256,8 +261,10 @@ void add_job_words(Library& library) {
       {"[]", words::variable, 1},
       {"method_missing", words::unknown_word, {1, Arity::any}},
   });
-  base.methods.refuse("config test_mode parser", "pass settings with `-D NAME=VALUE`, and read `ENV['NAME']`");
-  base.methods.refuse("job_id description build execute to_job", "a job is built only after its file has run");
+  base.methods.refuse("config test_mode parser",
+                      "pass settings with `-D NAME=VALUE`, and read `ENV['NAME']`");
+  base.methods.refuse("job_id description build execute to_job",
+                      "a job is built only after its file has run");
 
   BuiltinClass& group = library.define_class(job_class::group);
   group.parent = job_class::base;

@@ -23,20 +23,23 @@ bool may_hold_opener(Machine& machine, plan::TextId id) {
   machine.spend(1);
 
   const auto hides_one = [&](const auto& hole) { return hides_opener(machine, hole.piece); };
-  return text.literal().find(opener) != std::string::npos || std::ranges::any_of(text.holes(), hides_one);
+  return text.literal().find(opener) != std::string::npos ||
+         std::ranges::any_of(text.holes(), hides_one);
 }
 
 bool hides_opener(Machine& machine, const plan::Piece& hole) {
   const plan::Expressions& expressions = machine.algebra().expressions();
 
   if (const auto* choice = std::get_if<plan::Choice>(&hole)) {
-    return std::ranges::any_of(expressions.options[choice->options],
-                               [&](plan::TextId option) { return may_hold_opener(machine, option); });
+    return std::ranges::any_of(expressions.options[choice->options], [&](plan::TextId option) {
+      return may_hold_opener(machine, option);
+    });
   }
 
   const auto* join = std::get_if<plan::Joined>(&hole);
-  return join != nullptr && (may_hold_opener(machine, join->item) ||
-                             expressions.strings[join->separator].find(opener) != std::string::npos);
+  return join != nullptr &&
+         (may_hold_opener(machine, join->item) ||
+          expressions.strings[join->separator].find(opener) != std::string::npos);
 }
 
 // The same text, with every `#{` in its literal part.
@@ -102,14 +105,16 @@ std::vector<std::size_t> closers(std::string_view literal, std::size_t begin) {
 }
 
 // Where `needle` is written: in the string's literal, or in a heredoc after it.
-std::optional<source::Span> find_in_source(Machine& machine, source::Span origin, const std::string& needle) {
+std::optional<source::Span> find_in_source(Machine& machine, source::Span origin,
+                                           const std::string& needle) {
   if (!origin.has_place()) {
     return std::nullopt;
   }
 
   const std::string& file = machine.session().context.files[origin.file].text;
   const bool is_heredoc = std::string_view(file).substr(origin.begin).starts_with("<<");
-  const std::string_view scope = std::string_view(file).substr(0, is_heredoc ? file.size() : origin.end);
+  const std::string_view scope =
+      std::string_view(file).substr(0, is_heredoc ? file.size() : origin.end);
 
   const std::size_t position = scope.find(needle, origin.begin);
   if (position == std::string_view::npos) {
@@ -123,7 +128,8 @@ GeneratedCode code_for(Machine& machine, ir::Text text, source::Span origin) {
   GeneratedCode code;
 
   const std::optional<source::Span> written =
-      text.is_constant() ? find_in_source(machine, origin, "#{" + text.literal() + "}") : std::nullopt;
+      text.is_constant() ? find_in_source(machine, origin, "#{" + text.literal() + "}")
+                         : std::nullopt;
   if (written) {
     code.copy(text.literal(), {written->file, written->begin + 2, written->end - 1});
   } else {
@@ -155,7 +161,8 @@ Interpolation parse_interpolation(Machine& machine, const ir::Text& text, std::s
   }
 
   if (!first_mistake) {
-    first_mistake = machine.finding(diagnostics::rules::syntax, origin, "a `#{` in this string is never closed");
+    first_mistake = machine.finding(diagnostics::rules::syntax, origin,
+                                    "a `#{` in this string is never closed");
     first_mistake->notes.clear();
   }
   first_mistake->help("`#{...}` is evaluated when the job is built, even in single quotes");
@@ -173,8 +180,10 @@ Value evaluate_late_string(Machine& machine, Dated& job, String& string) {
   ir::Text result;
   std::size_t done = 0;
 
-  for (std::size_t start = find_opener(text, 0); start != std::string::npos; start = find_opener(text, done)) {
-    const Interpolation interpolation = parse_interpolation(machine, text, start + opener.size(), string.origin);
+  for (std::size_t start = find_opener(text, 0); start != std::string::npos;
+       start = find_opener(text, done)) {
+    const Interpolation interpolation =
+        parse_interpolation(machine, text, start + opener.size(), string.origin);
 
     const std::shared_ptr<Frame> frame = interpolation.code.make_frame(machine, job, nullptr);
     frame->is_late = true;

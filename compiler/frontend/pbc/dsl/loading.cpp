@@ -47,9 +47,10 @@ std::vector<fs::path> homes(const Context& context) {
     near = diagnostics::near_match(path, candidates);
   }
 
-  machine.fail(diagnostics::rules::unreadable_file, fmt::format("the project has no file `{}`", path),
-               near ? fmt::format("the path starts at the project's root: did you mean `{}`?", *near)
-                    : "the path starts at the project's root, which is the folder of pwc.toml");
+  machine.fail(
+      diagnostics::rules::unreadable_file, fmt::format("the project has no file `{}`", path),
+      near ? fmt::format("the path starts at the project's root: did you mean `{}`?", *near)
+           : "the path starts at the project's root, which is the folder of pwc.toml");
 }
 
 }  // namespace
@@ -89,7 +90,8 @@ void expect_usable(Machine& machine, source::FileId file) {
   }
 }
 
-Value run_file_in(Machine& machine, Job& job, source::FileId file, std::shared_ptr<const Nesting> nesting) {
+Value run_file_in(Machine& machine, Job& job, source::FileId file,
+                  std::shared_ptr<const Nesting> nesting) {
   Session& session = machine.session();
 
   const auto [entry, is_new] = session.parsed.try_emplace(std::to_string(plan::index_of(file)));

@@ -15,15 +15,19 @@
 namespace pwc::frontend::pbc {
 namespace {
 
-[[noreturn]] void reject_job(Machine& machine, source::Span place, std::string message, std::string help = "") {
+[[noreturn]] void reject_job(Machine& machine, source::Span place, std::string message,
+                             std::string help = "") {
   machine.place = place;
   machine.fail(diagnostics::rules::invalid_job, std::move(message), std::move(help));
 }
 
 // A name or a command: `what` says which.
-plan::TextId store_text(Machine& machine, const Value& value, std::string_view what, source::Span place) {
-  if (value.is_nil() || value.is<bool>() || value.is<Hash>() || value.is<Array>() || value.is<Range>()) {
-    reject_job(machine, place, fmt::format("{} must be a string, not {}", what, type_name(machine, value)),
+plan::TextId store_text(Machine& machine, const Value& value, std::string_view what,
+                        source::Span place) {
+  if (value.is_nil() || value.is<bool>() || value.is<Hash>() || value.is<Array>() ||
+      value.is<Range>()) {
+    reject_job(machine, place,
+               fmt::format("{} must be a string, not {}", what, type_name(machine, value)),
                value.is_nil() ? "`compact` takes nil out of a list" : "");
   }
 
@@ -38,7 +42,8 @@ plan::TextId store_text(Machine& machine, const Value& value, std::string_view w
 }
 
 // An entry for a string, and one for each string of a spread's group.
-plan::List entries_of(Machine& machine, const Value& part, std::string_view what, source::Span place) {
+plan::List entries_of(Machine& machine, const Value& part, std::string_view what,
+                      source::Span place) {
   const auto* spread = part.as<Spread>();
   if (spread == nullptr) {
     return {{store_text(machine, part, what, place)}};
@@ -57,7 +62,8 @@ void lower_products(Machine& machine, const std::vector<Listed>& names, plan::Li
   std::set<plan::TextId> seen;
 
   for (const Listed& name : names) {
-    for (const plan::Entry& entry : entries_of(machine, name.part, "a product's name", name.place)) {
+    for (const plan::Entry& entry :
+         entries_of(machine, name.part, "a product's name", name.place)) {
       const bool is_new = entry.span ? std::ranges::find(list, entry) == list.end()
                                      : seen.insert(entry.text).second;
       if (is_new) {
@@ -72,7 +78,9 @@ plan::List lower_commands(Machine& machine, const Value& commands, source::Span 
   Array& flat = spans::flatten(machine, machine.array({commands}));
 
   // Entries run one after another, so a group of several would lose its order.
-  const auto interleaves = [](const Value& part) { return part.is<Spread>() && part.as<Spread>()->group.size() > 1; };
+  const auto interleaves = [](const Value& part) {
+    return part.is<Spread>() && part.as<Spread>()->group.size() > 1;
+  };
   if (std::ranges::any_of(spans::parts(flat), interleaves)) {
     flat.items(machine);
   }
@@ -97,13 +105,15 @@ ir::Text usual_id(Machine& machine, Job& job, std::string_view word) {
 
 void require_attribute(Machine& machine, const Job& job, const std::string& name) {
   if (job.get("@" + name).is_nil()) {
-    reject_job(machine, job.place_of(name), fmt::format("this `{}` job has no `{}`", job.word, name));
+    reject_job(machine, job.place_of(name),
+               fmt::format("this `{}` job has no `{}`", job.word, name));
   }
 }
 
 plan::TextId store_id(Machine& machine, const Job& job, const ir::Text& id) {
   if (std::ranges::any_of(id.literal(), [](unsigned char byte) { return byte < ' '; })) {
-    reject_job(machine, job.place_of("name"), "a job's id cannot hold a line end or another control character",
+    reject_job(machine, job.place_of("name"),
+               "a job's id cannot hold a line end or another control character",
                "a heredoc ends in a line end, which `chomp` takes off");
   }
   return machine.texts().store(id);
@@ -120,7 +130,8 @@ plan::Step lower_step(Machine& machine, Job& job) {
     }
 
     const Expansion expansion = expand_declared_job(machine, job);
-    step.id = store_id(machine, job, expansion.id ? *expansion.id : usual_id(machine, job, job.word));
+    step.id =
+        store_id(machine, job, expansion.id ? *expansion.id : usual_id(machine, job, job.word));
     step.commands = lower_commands(machine, *expansion.commands, job.place);
     return step;
   }
@@ -151,7 +162,8 @@ std::int64_t priority_of(Machine& machine, const Job& job) {
   std::int64_t priority = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), priority);
   if (error != std::errc() || end != text.data() + text.size()) {
-    reject_job(machine, job.place_of("priority"), fmt::format("the priority `{}` is not an integer", text));
+    reject_job(machine, job.place_of("priority"),
+               fmt::format("the priority `{}` is not an integer", text));
   }
   return priority;
 }
@@ -166,13 +178,15 @@ plan::Batch::State state_of(Machine& machine, const Job& job) {
     return plan::Batch::State::Skip;
   }
   if (!is_equal(machine, state, suspended_state)) {
-    reject_job(machine, job.place_of("state"), "the param `state` is the state in which a job is registered",
+    reject_job(machine, job.place_of("state"),
+               "the param `state` is the state in which a job is registered",
                "use `skip` or `suspend`, or give this param another name");
   }
   return plan::Batch::State::Suspend;
 }
 
-std::optional<plan::TextId> optional_text(Machine& machine, const Job& job, const std::string& attribute) {
+std::optional<plan::TextId> optional_text(Machine& machine, const Job& job,
+                                          const std::string& attribute) {
   const Value value = job.get("@" + attribute);
   if (value.is_nil()) {
     return std::nullopt;
@@ -188,16 +202,19 @@ plan::HookProperty lower_property(Machine& machine, const Param& property) {
   plan::HookProperty lowered{machine.texts().intern(property.name), Form::String};
   std::vector<Value> values{property.value};
 
-  if (auto* array = property.value.as<Array>(); array != nullptr && std::ranges::all_of(array->items(machine), is_text)) {
+  if (auto* array = property.value.as<Array>();
+      array != nullptr && std::ranges::all_of(array->items(machine), is_text)) {
     lowered.form = Form::Strings;
     values = array->items(machine);
   } else if (!is_text(property.value)) {
     lowered.form = Form::Json;
-    values = {property.value.is<Integer>() ? property.value : machine.send(property.value, "to_json")};
+    values = {property.value.is<Integer>() ? property.value
+                                           : machine.send(property.value, "to_json")};
   }
 
   for (const Value& value : values) {
-    lowered.value.push_back({store_text(machine, value, "`" + property.name + "`", property.place)});
+    lowered.value.push_back(
+        {store_text(machine, value, "`" + property.name + "`", property.place)});
   }
   return lowered;
 }

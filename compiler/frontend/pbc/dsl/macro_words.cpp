@@ -34,7 +34,8 @@ void check_is_new(Machine& machine, Job& job, const std::string& name, const Pro
   Fatal fatal{machine.finding(diagnostics::rules::invalid_job, machine.place,
                               fmt::format("the macro `{}` is defined twice", name))};
   if (earlier->function == body.function) {
-    fatal.finding.help("this line runs a second time: macros are inherited, so define or load them once");
+    fatal.finding.help(
+        "this line runs a second time: macros are inherited, so define or load them once");
   } else {
     fatal.finding.note(earlier->function->span, "first defined here");
   }
@@ -110,7 +111,8 @@ Value write_value(Call& call) {
   return {};
 }
 
-const ast::Tree& parse_template(Machine& machine, source::FileId file, std::vector<std::string> locals) {
+const ast::Tree& parse_template(Machine& machine, source::FileId file,
+                                std::vector<std::string> locals) {
   auto translated = translate_erb(machine.session().context.files[file].text, file);
   if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(&translated)) {
     fail_to_parse(machine, *mistake);
@@ -128,7 +130,8 @@ const ast::Tree& parse_template(Machine& machine, source::FileId file, std::vect
 
 GeneratedCode render(Machine& machine, Job& job, source::FileId file, const Hash& variables) {
   // Patriot writes each value out and reads it back, so the template gets copies.
-  const LeafMap same{[](ir::Number number) { return number; }, [](const ir::Text& text) { return text; }};
+  const LeafMap same{[](ir::Number number) { return number; },
+                     [](const ir::Text& text) { return text; }};
 
   std::vector<std::string> names;
   std::vector<Value> values;
@@ -148,7 +151,8 @@ GeneratedCode render(Machine& machine, Job& job, source::FileId file, const Hash
   std::deque<Script::Rendering>& renderings = job.script.renderings;
   renderings.push_back({file});
   const auto finish = [](std::deque<Script::Rendering>* open) { open->pop_back(); };
-  const std::unique_ptr<std::deque<Script::Rendering>, decltype(finish)> on_exit(&renderings, finish);
+  const std::unique_ptr<std::deque<Script::Rendering>, decltype(finish)> on_exit(&renderings,
+                                                                                 finish);
 
   run_frame(machine, *frame);
   return std::move(renderings.back().output);

@@ -22,14 +22,17 @@ namespace {
 namespace rules = diagnostics::rules;
 
 // What says when and where a job runs. These are evaluated late in this order.
-constexpr std::array<std::string_view, 5> placement{"priority", "start_after", "exec_date", "exec_node", "exec_host"};
+constexpr std::array<std::string_view, 5> placement{"priority", "start_after", "exec_date",
+                                                    "exec_node", "exec_host"};
 
 // The variables that Patriot's own objects have.
 constexpr std::array<std::string_view, 8> reserved_params{
     "config", "logger", "param", "requisites", "products", "macros", "test_mode", "COMMAND_CLASS"};
 
 bool is_variable_name(std::string_view name) {
-  const auto is_letter = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80; };
+  const auto is_letter = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80;
+  };
   return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
          std::ranges::all_of(name, is_letter);
 }
@@ -42,19 +45,22 @@ void check_param(Machine& machine, const Job& job, const Param& param) {
                  "a param becomes a variable, so its name is letters, digits and `_`");
   }
   if (std::ranges::find(reserved_params, param.name) != reserved_params.end()) {
-    machine.fail(rules::invalid_job, fmt::format("Patriot keeps the name `{}` for itself", param.name));
+    machine.fail(rules::invalid_job,
+                 fmt::format("Patriot keeps the name `{}` for itself", param.name));
   }
   if (job.get("@" + param.name).is_nil()) {
     return;
   }
 
-  Fatal fatal{machine.finding(rules::invalid_job, param.place, fmt::format("`{}` is set twice", param.name))};
+  Fatal fatal{machine.finding(rules::invalid_job, param.place,
+                              fmt::format("`{}` is set twice", param.name))};
   if (const Param* first = job.find_param(param.name); first != &param) {
     fatal.finding.note(first->place, "one is a symbol and the other a string");
   } else if (param.name == "commands") {
     fatal.finding.note(job.commands_place, "a job that has its own cannot inherit any");
   } else {
-    fatal.finding.note(job.place, fmt::format("this job has the variable `@{}` already", param.name));
+    fatal.finding.note(job.place,
+                       fmt::format("this job has the variable `@{}` already", param.name));
   }
   throw Fatal(std::move(fatal));
 }
@@ -75,8 +81,10 @@ void bind_params(Machine& machine, Job& job, const std::vector<Param>& inherited
   for (const UnsetRead& read : std::exchange(job.unset_reads, {})) {
     if (job.find_param(read.name.substr(1)) != nullptr) {
       machine.place = read.place;
-      machine.warn(rules::unset_variable, fmt::format("`{}` is still nil here", read.name),
-                   fmt::format("a param is set when its job is built: write '#{{{}}}' in single quotes", read.name));
+      machine.warn(
+          rules::unset_variable, fmt::format("`{}` is still nil here", read.name),
+          fmt::format("a param is set when its job is built: write '#{{{}}}' in single quotes",
+                      read.name));
     }
   }
 }
@@ -144,7 +152,8 @@ void evaluate_list(Machine& machine, Job& job, std::vector<Listed>& list) {
   }
 }
 
-void evaluate_attribute(Machine& machine, Job& job, std::string_view name, const Value& fallback = {}) {
+void evaluate_attribute(Machine& machine, Job& job, std::string_view name,
+                        const Value& fallback = {}) {
   const std::string variable = "@" + std::string(name);
   const Value value = job.get(variable);
 
@@ -204,7 +213,8 @@ void check_step(Machine& machine, const Job& step) {
 }
 
 template <class T>
-void add_all(Machine& machine, std::vector<T>& list, const std::vector<T>& more, bool in_front = false) {
+void add_all(Machine& machine, std::vector<T>& list, const std::vector<T>& more,
+             bool in_front = false) {
   machine.reserve_elements(list.size() + more.size(), 2 * more.size());
   list.insert(in_front ? list.begin() : list.end(), more.begin(), more.end());
 }

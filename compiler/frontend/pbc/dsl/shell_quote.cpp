@@ -8,7 +8,8 @@ namespace {
 
 bool needs_no_quotes(const ir::Text& text) {
   const auto is_plain = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || std::string_view("_-./:,@%+").find(static_cast<char>(byte)) != std::string_view::npos;
+    return std::isalnum(byte) != 0 ||
+           std::string_view("_-./:,@%+").find(static_cast<char>(byte)) != std::string_view::npos;
   };
   const auto is_number = [](const ir::Text::Hole& hole) {
     const auto* digits = std::get_if<plan::Digits>(&hole.piece);

@@ -28,7 +28,8 @@ const ir::Text& text_of_setting(Machine& machine, const Job& job, std::string_vi
 std::optional<std::int64_t> parse_time_of_day(std::string_view text) {
   std::int64_t seconds = 0;
 
-  for (const std::int64_t unit : {plan::seconds_per_hour, plan::seconds_per_minute, std::int64_t{1}}) {
+  for (const std::int64_t unit :
+       {plan::seconds_per_hour, plan::seconds_per_minute, std::int64_t{1}}) {
     unsigned field = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), field);
     if (error != std::errc() || field >= 60) {
@@ -65,7 +66,8 @@ ir::Number execution_day(Machine& machine, Job& job) {
   }
 
   try {
-    if (const Value date = machine.send(job, "to_date_obj", {machine.string(text)}); date.is<Date>()) {
+    if (const Value date = machine.send(job, "to_date_obj", {machine.string(text)});
+        date.is<Date>()) {
       return date.as<Date>()->day;
     }
   } catch (const RubyError&) {
@@ -95,7 +97,8 @@ std::optional<ir::Number> start_time_of(Machine& machine, Job& job) {
 
   ir::Algebra& algebra = machine.algebra();
   const ir::Number day = has_day ? execution_day(machine, job) : next_day(machine, job);
-  return algebra.add(algebra.multiply(day, plan::seconds_per_day), has_time ? time_of_day(machine, job) : 0);
+  return algebra.add(algebra.multiply(day, plan::seconds_per_day),
+                     has_time ? time_of_day(machine, job) : 0);
 }
 
 }  // namespace pwc::frontend::pbc

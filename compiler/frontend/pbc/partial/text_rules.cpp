@@ -166,7 +166,8 @@ std::optional<ir::Number> as_number(Witness& witness, const ir::Text& text) {
   ir::Number number = 0;
   int length = 0;
   for (TextCursor cursor(witness, text); !cursor.at_end();) {
-    const int width = cursor.hole() != nullptr ? fixed_width(witness, *cursor.hole()).value_or(1) : 1;
+    const int width =
+        cursor.hole() != nullptr ? fixed_width(witness, *cursor.hole()).value_or(1) : 1;
     const std::optional<ir::Number> digits = cursor.read_digits(width);
 
     length += width;
@@ -198,7 +199,8 @@ ir::Text open_hole(Witness& witness, const plan::Piece& hole) {
   if (const auto* choice = std::get_if<plan::Choice>(&hole)) {
     const std::int64_t index = witness.pin(algebra.load(choice->index));
     const std::span<const plan::TextId> options = algebra.expressions().options[choice->options];
-    return witness.texts().load(options[std::clamp<std::int64_t>(index, 0, std::ssize(options) - 1)]);
+    return witness.texts().load(
+        options[std::clamp<std::int64_t>(index, 0, std::ssize(options) - 1)]);
   }
 
   return unrolled_join(witness, std::get<plan::Joined>(hole));

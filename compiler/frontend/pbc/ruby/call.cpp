@@ -120,8 +120,8 @@ std::vector<Value> Call::take_keywords(const std::vector<std::string_view>& name
   has_keywords = false;
 
   for (const auto& [key, value] : keywords.entries()) {
-    const auto known = key.is<Symbol>() ? std::ranges::find(names, expect_word(machine, key))
-                                        : names.end();
+    const auto known =
+        key.is<Symbol>() ? std::ranges::find(names, expect_word(machine, key)) : names.end();
     if (known == names.end()) {
       machine.raise("ArgumentError", ir::Text("unknown keyword: ") + inspect(machine, key));
     }

@@ -1,5 +1,5 @@
-// Classes, modules and their instances. Each evaluation has its own, so a file that adds a method to
-// a built-in class changes nothing for other files.
+// Classes, modules and their instances. Each evaluation has its own, so a file that adds a method
+// to a built-in class changes nothing for other files.
 
 #pragma once
 

@@ -25,7 +25,8 @@ std::optional<Value> own_constant(Machine& machine, const Class& owner, std::str
     return std::nullopt;
   }
 
-  if (const auto maker = owner.builtin->constants.find(name); maker != owner.builtin->constants.end()) {
+  if (const auto maker = owner.builtin->constants.find(name);
+      maker != owner.builtin->constants.end()) {
     return maker->second(machine);
   }
 
@@ -51,7 +52,8 @@ std::vector<std::string> constant_names(Machine& machine, Class* owner) {
     return names;
   }
 
-  for (const Nesting* scope = machine.frame->nesting.get(); scope != nullptr; scope = scope->outer.get()) {
+  for (const Nesting* scope = machine.frame->nesting.get(); scope != nullptr;
+       scope = scope->outer.get()) {
     add_from(*scope->module);
   }
   for (const std::string_view name : machine.session().library.names()) {

@@ -23,7 +23,8 @@ Method expect_method(Machine& machine, Class& owner, std::string_view name) {
   }
 
   if (!method) {
-    machine.raise("NameError", fmt::format("undefined method `{}' for class `{}'", name, owner.name));
+    machine.raise("NameError",
+                  fmt::format("undefined method `{}' for class `{}'", name, owner.name));
   }
   return *method;
 }
@@ -68,7 +69,8 @@ void set_instance_variable(Machine& machine, const Value& object, std::string_vi
                            const Value& value) {
   auto* instance = object.as<Instance>();
   if (instance == nullptr) {
-    machine.refuse(fmt::format("in pwc, a {} has no instance variables", type_name(machine, object)));
+    machine.refuse(
+        fmt::format("in pwc, a {} has no instance variables", type_name(machine, object)));
   }
 
   machine.will_change(*instance);
@@ -115,8 +117,8 @@ void make_module_function(Machine& machine, Class& module, std::string_view name
 Class& expect_singleton(Machine& machine, const Value& value) {
   auto* instance = value.as<Instance>();
   if (instance == nullptr) {
-    machine.refuse(fmt::format("in pwc, one {} cannot have methods of its own",
-                               machine.class_of(value).name));
+    machine.refuse(
+        fmt::format("in pwc, one {} cannot have methods of its own", machine.class_of(value).name));
   }
   return machine.singleton_of(*instance);
 }

@@ -197,7 +197,8 @@ Proc* to_block(Machine& machine, const Value& value) {
     return &sender;
   }
 
-  Proc* proc = machine.responds_to(value, "to_proc") ? machine.send(value, "to_proc").as<Proc>() : nullptr;
+  Proc* proc =
+      machine.responds_to(value, "to_proc") ? machine.send(value, "to_proc").as<Proc>() : nullptr;
   if (proc == nullptr) {
     machine.raise("TypeError",
                   fmt::format("wrong argument type {} (expected Proc)", type_name(machine, value)));

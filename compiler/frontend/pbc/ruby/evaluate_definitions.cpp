@@ -7,14 +7,16 @@ namespace pwc::frontend::pbc {
 
 Class& Evaluator::class_for(const Definee& definee) {
   if (definee.is_singleton) {
-    return expect_singleton(machine_, definee.object != nullptr ? Value(*definee.object) : frame_.self);
+    return expect_singleton(machine_,
+                            definee.object != nullptr ? Value(*definee.object) : frame_.self);
   }
   return static_cast<Class&>(*definee.object);
 }
 
 Value Evaluator::value_of(const Node&, const ast::Def& definition) {
-  Class& owner = definition.owner != nullptr ? expect_singleton(machine_, evaluate(definition.owner))
-                                             : class_for(frame_.definee);
+  Class& owner = definition.owner != nullptr
+                     ? expect_singleton(machine_, evaluate(definition.owner))
+                     : class_for(frame_.definee);
 
   Proc& body = make_proc(*definition.function);
   body.is_lambda = true;
@@ -36,17 +38,20 @@ Class& Evaluator::open_class(const Node& node, const ast::ClassDef& definition) 
 
   // The top level of a file is not Object, so `class String` there is a new class.
   const bool is_there = owner.constants.contains(name) || owner.builtin != nullptr;
-  const std::optional<Value> existing = is_there ? find_constant_in(machine_, owner, name) : std::nullopt;
+  const std::optional<Value> existing =
+      is_there ? find_constant_in(machine_, owner, name) : std::nullopt;
 
   if (!existing) {
-    Class& type = definition.is_module ? machine_.make_class(nullptr) : make_subclass(machine_, parent);
+    Class& type =
+        definition.is_module ? machine_.make_class(nullptr) : make_subclass(machine_, parent);
     set_constant(machine_, owner, name, type);
     return type;
   }
 
   auto* type = existing->as<Class>();
   if (type == nullptr || type->is_module != definition.is_module) {
-    machine_.raise("TypeError", name + (definition.is_module ? " is not a module" : " is not a class"));
+    machine_.raise("TypeError",
+                   name + (definition.is_module ? " is not a module" : " is not a class"));
   }
   if (definition.superclass != nullptr && type->parent != parent.as<Class>()) {
     machine_.raise("TypeError", "superclass mismatch for class " + name);

@@ -14,7 +14,7 @@ concept OneOf = (std::same_as<Kind, Kinds> || ...);
 
 template <class Kind>
 concept Statement = OneOf<Kind, ast::Sequence, ast::Logical, ast::If, ast::Case, ast::While,
-    ast::For, ast::Begin, ast::Jump>;
+                          ast::For, ast::Begin, ast::Jump>;
 
 // Sets `$!` while a `rescue` clause runs.
 class CurrentException {
@@ -147,7 +147,9 @@ Completion Evaluator::execute(const ast::For& loop) {
   // `each` may keep the block, which must not outlive this call.
   Proc& block = machine_.native(run_body);
   const auto retire = [](Proc* proc) {
-    proc->native = [](Call& call) -> Value { call.machine.raise("LocalJumpError", "the loop is over"); };
+    proc->native = [](Call& call) -> Value {
+      call.machine.raise("LocalJumpError", "the loop is over");
+    };
   };
   const std::unique_ptr<Proc, decltype(retire)> retirement(&block, retire);
 
@@ -231,7 +233,8 @@ bool Evaluator::rescues(const ast::Begin::Rescue& clause, const Value& exception
   if (clause.classes.empty()) {
     return machine_.is_a(exception, machine_.builtin_class("StandardError"));
   }
-  return std::ranges::any_of(clause.classes, [&](ast::Expr type) { return matches(type, exception); });
+  return std::ranges::any_of(clause.classes,
+                             [&](ast::Expr type) { return matches(type, exception); });
 }
 
 }  // namespace pwc::frontend::pbc

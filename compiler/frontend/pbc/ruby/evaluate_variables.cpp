@@ -125,8 +125,9 @@ Value Evaluator::value_of(const Node&, const ast::Global& global) {
                     "to leave it for the shell, write `\\#` or use single quotes");
   }
 
-  machine_.warn(diagnostics::rules::unset_variable, fmt::format("`{}` is not set", global.name),
-                "each file has its own globals: set it here, or in a macro file that this one loads");
+  machine_.warn(
+      diagnostics::rules::unset_variable, fmt::format("`{}` is not set", global.name),
+      "each file has its own globals: set it here, or in a macro file that this one loads");
   return {};
 }
 
@@ -185,7 +186,9 @@ bool Evaluator::is_defined(const ast::Call& call) {
 
 // What `defined?` says. Null for nil.
 const char* Evaluator::describe(ast::Expr node) {
-  const auto when = [](bool is_so, const char* description) { return is_so ? description : nullptr; };
+  const auto when = [](bool is_so, const char* description) {
+    return is_so ? description : nullptr;
+  };
   if (node == nullptr) {
     return "expression";
   }

@@ -13,7 +13,6 @@
 namespace pwc::frontend::pbc {
 namespace {
 
-
 constexpr std::int64_t steps_to_start_parsing = 200;
 
 bool is_inert(Machine& machine, const plan::Piece& hole);
@@ -141,7 +140,8 @@ void GeneratedCode::write_text(Machine& machine, const ir::Text& text, std::stri
 
     const plan::Piece& hole = text.holes()[index].piece;
     const bool can_stay = !out.ends_with('\\') && holes_.size() < max_holes &&
-                          std::ranges::find(opened_, hole) == opened_.end() && is_inert(machine, hole);
+                          std::ranges::find(opened_, hole) == opened_.end() &&
+                          is_inert(machine, hole);
     if (can_stay) {
       out += hole_marker(holes_.size());
       holes_.emplace_back().append_hole(hole);
@@ -179,7 +179,8 @@ Value evaluate_string(Call& call, Definee definee) {
 
   const std::shared_ptr<Frame> frame = code.make_frame(machine, call.self, caller.nesting);
   frame->definee = definee;
-  std::ranges::transform(variables, frame->slots.begin(), [](const Value* value) { return *value; });
+  std::ranges::transform(variables, frame->slots.begin(),
+                         [](const Value* value) { return *value; });
 
   const auto write_back = [&](Frame* finished) {
     for (std::size_t slot = 0; slot < variables.size(); ++slot) {

@@ -16,7 +16,8 @@ std::optional<std::size_t> hash_number(ir::Number number) {
 }
 
 std::optional<std::size_t> hash_text(const ir::Text& text) {
-  return text.is_constant() ? std::optional(std::hash<std::string>{}(text.literal())) : std::nullopt;
+  return text.is_constant() ? std::optional(std::hash<std::string>{}(text.literal()))
+                            : std::nullopt;
 }
 
 // Equal for keys that are `eql?`. Nothing for a key that may depend on the date.

@@ -24,7 +24,8 @@ void MethodTable::add(std::initializer_list<Builtin> methods) {
 }
 
 void MethodTable::add(const Builtin& method) {
-  for_each_word(method.names, [&](std::string_view name) { methods_.insert_or_assign(name, method); });
+  for_each_word(method.names,
+                [&](std::string_view name) { methods_.insert_or_assign(name, method); });
 }
 
 void MethodTable::refuse(std::string_view names, std::string_view help) {

@@ -242,8 +242,8 @@ void Machine::reserve_bytes(std::size_t total, std::size_t added) {
 
 void Machine::reserve_elements(std::size_t total, std::size_t added) {
   if (total > limits::elements) {
-    fail(diagnostics::rules::limit,
-         fmt::format("this would hold more than {} million elements", limits::elements / 1'000'000));
+    fail(diagnostics::rules::limit, fmt::format("this would hold more than {} million elements",
+                                                limits::elements / 1'000'000));
   }
   allocate(added * sizeof(Value));
 }

@@ -22,7 +22,8 @@ bool add_scalar(Sample& sample, const Value& value) {
   };
 
   if (value.is_nil() || value.is<bool>()) {
-    sample.shape.push_back({value.is_nil() ? ShapeKind::Nil : ShapeKind::Boolean, value.is_truthy()});
+    sample.shape.push_back(
+        {value.is_nil() ? ShapeKind::Nil : ShapeKind::Boolean, value.is_truthy()});
   } else if (const auto* integer = value.as<Integer>()) {
     add_number(ShapeKind::Integer, *integer);
   } else if (const auto* real = value.as<Float>()) {

@@ -37,7 +37,8 @@ void bind_keywords(Evaluator& evaluator, const ast::Function& function, const Ha
   Machine& machine = evaluator.machine();
 
   Hash& unused = machine.hash();
-  for (const auto& [key, value] : given != nullptr ? given->entries() : std::vector<Hash::Entry>()) {
+  for (const auto& [key, value] :
+       given != nullptr ? given->entries() : std::vector<Hash::Entry>()) {
     unused.store(machine, key, value);
   }
 
@@ -54,7 +55,8 @@ void bind_keywords(Evaluator& evaluator, const ast::Function& function, const Ha
     if (!value && parameter.default_value == nullptr) {
       machine.raise("ArgumentError", "missing keyword: :" + parameter.name);
     }
-    evaluator.assign(parameter.target, value ? *value : evaluator.evaluate(parameter.default_value));
+    evaluator.assign(parameter.target,
+                     value ? *value : evaluator.evaluate(parameter.default_value));
   }
 
   if (!unused.entries().empty()) {

@@ -43,7 +43,8 @@ class Activation {
 std::shared_ptr<Frame> frame_for(Machine& machine, const Proc& proc) {
   const Frame& written_in = *proc.frame;
 
-  std::shared_ptr<Frame> frame = make_frame(machine, *proc.function, written_in.self, written_in.nesting);
+  std::shared_ptr<Frame> frame =
+      make_frame(machine, *proc.function, written_in.self, written_in.nesting);
   frame->definee = written_in.definee;
   frame->holes = written_in.holes;
 

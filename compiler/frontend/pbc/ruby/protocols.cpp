@@ -22,7 +22,8 @@ std::optional<std::pair<const ir::Text*, const ir::Text*>> text_pair(const Value
 }
 
 // The numbers of two Integers, or of two Dates.
-std::optional<std::pair<ir::Number, ir::Number>> number_pair(const Value& left, const Value& right) {
+std::optional<std::pair<ir::Number, ir::Number>> number_pair(const Value& left,
+                                                             const Value& right) {
   if (left.is<Integer>() && right.is<Integer>()) {
     return std::pair{*left.as<Integer>(), *right.as<Integer>()};
   }
@@ -86,7 +87,8 @@ std::optional<bool> compare_builtins(Machine& machine, const Value& left, const 
     return right.is<Array>() &&
            are_equal_arrays(machine, *left.as<Array>(), *right.as<Array>(), compare);
   }
-  return right.is<Hash>() && are_equal_hashes(machine, *left.as<Hash>(), *right.as<Hash>(), compare);
+  return right.is<Hash>() &&
+         are_equal_hashes(machine, *left.as<Hash>(), *right.as<Hash>(), compare);
 }
 
 ir::Number expect_order(Machine& machine, const Value& left, const Value& right) {
@@ -94,9 +96,9 @@ ir::Number expect_order(Machine& machine, const Value& left, const Value& right)
   if (!order) {
     const bool is_shown = right.is<Integer>() || right.is<Float>();
     const ir::Text other = is_shown ? inspect(machine, right) : type_name(machine, right);
-    machine.raise("ArgumentError",
-                  ir::Text("comparison of " + machine.class_of(left).name + " with ") + other +
-                      " failed");
+    machine.raise(
+        "ArgumentError",
+        ir::Text("comparison of " + machine.class_of(left).name + " with ") + other + " failed");
   }
   return *order;
 }

@@ -11,7 +11,8 @@ namespace pwc::frontend::pbc {
 namespace {
 
 ir::Number count_items(ir::Algebra& algebra, ir::Number first, ir::Number last, std::int64_t step) {
-  const ir::Number distance = step > 0 ? algebra.subtract(last, first) : algebra.subtract(first, last);
+  const ir::Number distance =
+      step > 0 ? algebra.subtract(last, first) : algebra.subtract(first, last);
   return algebra.add(algebra.divide(distance, step > 0 ? step : -step), 1);
 }
 
@@ -49,7 +50,8 @@ void mark_stand_in(const Value& value, std::uint32_t floor) {
   }
 }
 
-// A copy of one element of a spread. Other arrays may hold that element too, as copies of their own.
+// A copy of one element of a spread. Other arrays may hold that element too, as copies of their
+// own.
 Value stand_in(Machine& machine, const Spread& spread, const Value& value, ir::Number item) {
   const std::uint32_t floor = machine.next_serial();
   const Value copy = at_item(machine, spread, value, item);
@@ -146,7 +148,9 @@ Spread* try_spread(Machine& machine, const Spread& extent, const GroupMaker& mak
   }
   machine.set_last_match(last_match);
 
-  const auto can_copy = [&](const Value& value) { return is_copyable(machine, value, spread.floor); };
+  const auto can_copy = [&](const Value& value) {
+    return is_copyable(machine, value, spread.floor);
+  };
   return !spread.group.empty() && std::ranges::all_of(spread.group, can_copy) ? &spread : nullptr;
 }
 
@@ -323,7 +327,8 @@ ir::Number size(Machine& machine, Array& array) {
   ir::Algebra& algebra = machine.algebra();
   for (const Value& part : array.parts) {
     if (const auto* spread = part.as<Spread>()) {
-      const ir::Number own = algebra.multiply(count_items(machine, *spread), std::ssize(spread->group));
+      const ir::Number own =
+          algebra.multiply(count_items(machine, *spread), std::ssize(spread->group));
       total = algebra.add(total, algebra.subtract(own, 1));
     }
   }
@@ -333,7 +338,8 @@ ir::Number size(Machine& machine, Array& array) {
 Value first(Machine& machine, Array& array) {
   const Value part = parts(array).empty() ? Value() : array.parts.front();
   const auto* spread = part.as<Spread>();
-  return spread != nullptr ? stand_in(machine, *spread, spread->group.front(), spread->first) : part;
+  return spread != nullptr ? stand_in(machine, *spread, spread->group.front(), spread->first)
+                           : part;
 }
 
 Value last(Machine& machine, Array& array) {
@@ -408,7 +414,8 @@ ir::Text join(Machine& machine, Array& array, const ir::Text& separator) {
     if (element.is<String>()) {
       return element;
     }
-    return machine.string(inner != nullptr ? join(machine, *inner, separator) : to_text(machine, element));
+    return machine.string(inner != nullptr ? join(machine, *inner, separator)
+                                           : to_text(machine, element));
   };
 
   // The plan's separator is a plain string.

@@ -68,6 +68,7 @@ class Value {
   Value(std::same_as<bool> auto truth) : content_(truth) {}
 
   template <std::integral T>
+
   requires(!std::same_as<T, bool>) Value(T integer)
       : content_(Integer(static_cast<std::int64_t>(integer))) {}
 
@@ -83,7 +84,10 @@ class Value {
 
   bool is_nil() const { return std::holds_alternative<std::monostate>(content_); }
 
-  bool is_truthy() const { return is<bool>() ? *as<bool>() : !is_nil(); }
+  bool is_truthy() const {
+    const bool* truth = std::get_if<bool>(&content_);
+    return truth != nullptr ? *truth : !is_nil();
+  }
 
   // A pointer to the `T` that this is, or null. `T` is bool, a scalar above, or a kind of Object.
   template <class T>

@@ -27,7 +27,8 @@ Value equal(Call& call) {
 }
 
 Value is_between(Call& call) {
-  return !is_less(call.machine, call.self, call[0]) && !is_greater(call.machine, call.self, call[1]);
+  return !is_less(call.machine, call.self, call[0]) &&
+         !is_greater(call.machine, call.self, call[1]);
 }
 
 Value clamp(Call& call) {
@@ -38,7 +39,8 @@ Value clamp(Call& call) {
   if (call.size() == 1) {
     const auto* range = call[0].as<Range>();
     if (range == nullptr) {
-      machine.raise("TypeError", "wrong argument type " + type_name(machine, call[0]) + " (expected Range)");
+      machine.raise("TypeError",
+                    "wrong argument type " + type_name(machine, call[0]) + " (expected Range)");
     }
     if (range->excludes_end && !range->last.is_nil()) {
       machine.raise("ArgumentError", "cannot clamp with an exclusive range");
@@ -60,15 +62,16 @@ Value clamp(Call& call) {
 }  // namespace
 
 void add_comparable(Library& library) {
-  library.define_module("Comparable").methods.add({
-      {"<", comparable::less, 1},
-      {"<=", comparable::at_most, 1},
-      {">", comparable::greater, 1},
-      {">=", comparable::at_least, 1},
-      {"==", comparable::equal, 1},
-      {"between?", comparable::is_between, 2},
-      {"clamp", comparable::clamp, {1, 2}},
-  });
+  library.define_module("Comparable")
+      .methods.add({
+          {"<", comparable::less, 1},
+          {"<=", comparable::at_most, 1},
+          {">", comparable::greater, 1},
+          {">=", comparable::at_least, 1},
+          {"==", comparable::equal, 1},
+          {"between?", comparable::is_between, 2},
+          {"clamp", comparable::clamp, {1, 2}},
+      });
 }
 
 }  // namespace pwc::frontend::pbc

@@ -88,7 +88,8 @@ void add_exceptions(Library& library) {
       {"inspect", exception::show, 0},
       {"exception", exception::with_message, {0, 1}},
   });
-  type.methods.refuse("backtrace backtrace_locations set_backtrace full_message cause", "use `message`");
+  type.methods.refuse("backtrace backtrace_locations set_backtrace full_message cause",
+                      "use `message`");
 
   for (const auto& [name, parent] : exception::hierarchy) {
     library.define_class(name).parent = parent;

@@ -17,7 +17,8 @@ Value exception_from(Call& call) {
 
   if (call.size() == 0) {
     const Value current = machine.globals["$!"];
-    return current.is_nil() ? make_exception(machine, "RuntimeError", "unhandled exception") : current;
+    return current.is_nil() ? make_exception(machine, "RuntimeError", "unhandled exception")
+                            : current;
   }
   if (call[0].is<String>()) {
     return make_exception(machine, "RuntimeError", call.text(0));
@@ -72,7 +73,8 @@ Array& open_catches(Machine& machine) {
 
 Value catch_tag(Call& call) {
   Machine& machine = call.machine;
-  const Value tag = call.size() > 0 ? call[0] : machine.make<Instance>(&machine.builtin_class("Object"));
+  const Value tag =
+      call.size() > 0 ? call[0] : machine.make<Instance>(&machine.builtin_class("Object"));
 
   // Its address is what `throw` aims at.
   Array& marker = machine.array({tag});

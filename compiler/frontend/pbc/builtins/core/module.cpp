@@ -23,7 +23,8 @@ Value name(Call& call) {
 
 Value to_s(Call& call) {
   if (call.receiver<Class>().name.empty()) {
-    call.machine.refuse("Ruby would write the memory address of this class", "assign it to a constant");
+    call.machine.refuse("Ruby would write the memory address of this class",
+                        "assign it to a constant");
   }
   return name(call);
 }

@@ -39,13 +39,18 @@ void add_nil_and_booleans(Library& library) {
     });
   }
 
-  library.define_class("NilClass").methods.add({
-      {"to_a", [](Call& call) -> Value { return call.machine.array(); }, 0},
-      {"to_h", [](Call& call) -> Value { return call.machine.hash(); }, 0},
-      {"to_i", [](Call&) -> Value { return 0; }, 0},
-      {"to_f", [](Call&) -> Value { return Float::of(0); }, 0},
-      {"to_r", [](Call&) -> Value { return Rational{0, 1}; }, 0},
-  });
+  library.define_class("NilClass")
+      .methods.add({
+          {"to_a", [](Call& call) -> Value { return call.machine.array(); }, 0},
+          {"to_h", [](Call& call) -> Value { return call.machine.hash(); }, 0},
+          {"to_i", [](Call&) -> Value { return 0; }, 0},
+          {"to_f", [](Call&) -> Value { return Float::of(0); }, 0},
+          {"to_r",
+           [](Call&) -> Value {
+             return Rational{0, 1};
+           },
+           0},
+      });
   library.define_class("NilClass").methods.refuse("to_c rationalize", "");
 }
 

@@ -230,15 +230,16 @@ Value show(Call& call) {
 
 void add_object(Library& library) {
   library.define_class("BasicObject").parent = "";
-  library.define_class("BasicObject").methods.add({
-      {"== equal?", object::same, 1},
-      {"!=", object::not_equal, 1},
-      {"!", object::negate, 0},
-      {"initialize", object::nothing, 0},
-      {"__send__", object::send, {1, Arity::any}},
-      {"instance_eval", object::instance_eval, {0, 3}},
-      {"instance_exec", object::instance_exec, {0, Arity::any}},
-  });
+  library.define_class("BasicObject")
+      .methods.add({
+          {"== equal?", object::same, 1},
+          {"!=", object::not_equal, 1},
+          {"!", object::negate, 0},
+          {"initialize", object::nothing, 0},
+          {"__send__", object::send, {1, Arity::any}},
+          {"instance_eval", object::instance_eval, {0, 3}},
+          {"instance_exec", object::instance_exec, {0, Arity::any}},
+      });
 
   BuiltinClass& type = library.define_class("Object");
   type.parent = "BasicObject";

@@ -25,7 +25,8 @@ Value print(Call& call) {
 
 Value puts(Call& call) {
   Machine& machine = call.machine;
-  const std::vector<Value> lines = spans::flatten(machine, machine.array(call.arguments)).items(machine);
+  const std::vector<Value> lines =
+      spans::flatten(machine, machine.array(call.arguments)).items(machine);
 
   if (lines.empty()) {
     write(machine, "\n");
@@ -105,7 +106,8 @@ void add_outside_world(Library& library) {
   object.constants["STDOUT"] = world::stream;
   object.constants["STDERR"] = world::stream;
 
-  library.refuse("Process Open3 FileUtils Tempfile Signal Timeout Net Socket URI Mysql2 PG", runs_nothing);
+  library.refuse("Process Open3 FileUtils Tempfile Signal Timeout Net Socket URI Mysql2 PG",
+                 runs_nothing);
   library.refuse("Dir IO Pathname STDIN ARGV ARGF DATA YAML Psych CSV IniFile Etc", reads_nothing);
   library.refuse("Random SecureRandom", is_repeatable);
   library.refuse("Thread Fiber Mutex Queue Monitor Ractor",

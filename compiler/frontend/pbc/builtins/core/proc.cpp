@@ -76,7 +76,8 @@ void add_proc(Library& library) {
       {"curry", procs::curry, {0, 1}},
       {">> <<", procs::compose, 1},
   });
-  type.methods.refuse("binding parameters source_location ruby2_keywords name owner receiver unbind", "");
+  type.methods.refuse(
+      "binding parameters source_location ruby2_keywords name owner receiver unbind", "");
 }
 
 }  // namespace pwc::frontend::pbc
