@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/frontend/context.h"
+#include "compiler/frontend/pbc/pbc.h"
 #include "compiler/project/levels.h"
 
 namespace pwc::cli {
@@ -21,8 +21,8 @@ plan::Plan plan_without_jobs(const project::Settings& settings) {
   return plan;
 }
 
-void run_passes([[maybe_unused]] const frontend::Context& context, Checks checks) {
-  // The front ends.
+void run_passes(const frontend::Context& context, Checks checks) {
+  frontend::pbc::compile(context);
 
   if (checks == Checks::Run) {
     // The graph checks.

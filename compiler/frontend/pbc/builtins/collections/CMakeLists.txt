@@ -21,4 +21,4 @@ pwc_library(pwc_pbc_collections
     range_walks.cpp
     set.cpp
     struct.cpp
-  USES pwc_ir pwc_diagnostics)
+  USES pwc_pbc_ruby)

@@ -12,4 +12,4 @@ pwc_library(pwc_pbc_numbers
     operators.cpp
     rational.cpp
     rounding.cpp
-  USES pwc_ir pwc_diagnostics)
+  USES pwc_pbc_ruby)

@@ -27,4 +27,4 @@ pwc_library(pwc_pbc_text
     symbols.cpp
     text.cpp
     unicode.cpp
-  USES pwc_ir pwc_diagnostics static::utf8proc PkgConfig::oniguruma nlohmann_json::nlohmann_json)
+  USES pwc_pbc_ruby static::utf8proc PkgConfig::oniguruma nlohmann_json::nlohmann_json)

@@ -16,4 +16,4 @@ pwc_library(pwc_pbc_time
     time.cpp
     time_methods.cpp
     zones.cpp
-  USES pwc_ir pwc_diagnostics)
+  USES pwc_pbc_ruby)
