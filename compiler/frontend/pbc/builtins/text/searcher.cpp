@@ -132,7 +132,7 @@ std::shared_ptr<Searcher::Program> Searcher::compile(Machine& machine, std::stri
   }
 
   onig_set_match_stack_limit_size_of_match_param(program->limits, most_stack_entries);
-  onig_set_retry_limit_in_match_of_match_param(program->limits, 0);
+  onig_set_retry_limit_in_match_of_match_param(program->limits, 2 * most_retries);
   return program;
 }
 

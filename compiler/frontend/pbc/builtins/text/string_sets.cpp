@@ -40,12 +40,12 @@ class CharacterSet {
   std::optional<std::size_t> index_of(char32_t code) const {
     machine_.spend(std::ssize(runs_) / 32);
 
-    for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
-      if (run->first <= code && code <= run->last) {
-        return run->index + (code - run->first);
-      }
+    const auto covers = [&](const Run& run) { return run.first <= code && code <= run.last; };
+    const auto run = std::find_if(runs_.rbegin(), runs_.rend(), covers);
+    if (run == runs_.rend()) {
+      return std::nullopt;
     }
-    return std::nullopt;
+    return run->index + (code - run->first);
   }
 
   // Past the end, the last.
@@ -171,7 +171,7 @@ std::optional<int> selected_digits(const Call& call, std::size_t count) {
 
 Trait selecting(const Call& call) {
   const std::optional<int> digits = selected_digits(call, call.size());
-  return blind_if(digits == 0 || digits == 10);
+  return blind_if(digits && (*digits == 0 || *digits == 10));
 }
 
 Value count(Call& call) {
