@@ -134,7 +134,7 @@ double floored_remainder(double dividend, double divisor) {
 }
 
 Value float_modulo(Call& call) {
-  if (!call.self.is<Float>() && to_double(call[0]) == 0) {
+  if (to_double(call[0]) == 0) {
     raise_zero_division(call.machine);
   }
   return Float::of(floored_remainder(to_double(call.self), to_double(call[0])));

@@ -368,7 +368,13 @@ ir::Text format_moment(Machine& machine, const Value& moment, const ir::Text& fo
   machine.spend(std::ssize(format.literal()) / 16);
 
   if (!has_inert_holes(format)) {
-    return formatter.format(machine.witness().pin(format));
+    return format_moment(machine, moment, machine.witness().pin(format));
+  }
+
+  // Date prints such a directive as it stands.
+  const std::string_view tail = format.literal_before(format.holes().size());
+  if (is_time(moment) && ends_within_directive(tail) && !is_one_of(tail.back(), ":EO")) {
+    machine.raise("ArgumentError", "invalid format: " + format);
   }
 
   ir::Text text = formatter.format(format.literal_before(0));
