@@ -22,7 +22,8 @@ std::string shortest_text(double real) {
   }
 
   const double size = std::fabs(real);
-  const bool is_plain = size == 0 || (size >= 1e-4 && size < 1e16);
+  const bool is_large = size >= 1e15 && size == std::trunc(size);
+  const bool is_plain = size == 0 || (size >= 1e-4 && !is_large);
   const auto format = is_plain ? std::chars_format::fixed : std::chars_format::scientific;
 
   std::array<char, 40> buffer{};

@@ -52,7 +52,7 @@ double apply_to_argument(const Call& call, std::size_t index) {
 
   if (real < function.least || real > function.most) {
     call.machine.raise("Math::DomainError",
-                       "Numerical argument is out of domain - \"" + std::string(call.name) + "\"");
+                       "Numerical argument is out of domain - " + std::string(call.name));
   }
   return function.apply(real);
 }

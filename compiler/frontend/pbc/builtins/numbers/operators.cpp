@@ -110,6 +110,9 @@ Value divide(Call& call) {
 }
 
 Value fdiv(Call& call) {
+  if (align(call) && !has_integers(call) && !is_equal(call.machine, call[0], 0)) {
+    return call.machine.send(exact_divide(call), "to_f");
+  }
   return inexact(call, float_divide);
 }
 
@@ -137,7 +140,13 @@ Value float_modulo(Call& call) {
   if (to_double(call[0]) == 0) {
     raise_zero_division(call.machine);
   }
-  return Float::of(floored_remainder(to_double(call.self), to_double(call[0])));
+
+  const double dividend = to_double(call.self);
+  const double divisor = to_double(call[0]);
+  if (call.self.is<Rational>()) {
+    return Float::of(dividend - divisor * to_double(float_floor_divide(call)));
+  }
+  return Float::of(floored_remainder(dividend, divisor));
 }
 
 Value modulo(Call& call) {
@@ -152,6 +161,10 @@ Value float_divmod(Call& call) {
   const double divisor = to_double(call[0]);
   if (divisor == 0) {
     raise_zero_division(call.machine);
+  }
+
+  if (call.self.is<Rational>()) {
+    return call.machine.array({float_floor_divide(call), float_modulo(call)});
   }
 
   const double rest = std::fmod(dividend, divisor);
@@ -204,8 +217,9 @@ Value constant_power(Call& call) {
     const std::int64_t top = power(machine, base->numerator.offset, count);
     const std::int64_t bottom = power(machine, base->denominator, count);
 
-    return exponent->numerator.offset < 0 ? make_ratio(machine, bottom, top)
-                                          : exact_result(call, top, bottom);
+    const bool is_own_inverse = bottom == 1 && (top == 1 || top == -1);
+    const bool is_inverted = exponent->numerator.offset < 0 && !is_own_inverse;
+    return is_inverted ? make_ratio(machine, bottom, top) : exact_result(call, top, bottom);
   }
 
   const double real_base = to_double(call.self);

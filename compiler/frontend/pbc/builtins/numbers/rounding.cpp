@@ -64,36 +64,27 @@ Value round_exact(Machine& machine, Rational ratio, std::int64_t places, Mode mo
 // and held against `real`, which makes 2.675 a tie as it is written.
 double nearest_units(double real, double scale, Mode mode) {
   const double size = std::fabs(real);
-  const double below = std::floor(size * scale);
-  const double fraction = size * scale - below;
-  const double middle = (below + 0.5) / scale;
+  double units = std::round(size * scale);
 
-  bool goes_up = false;
   if (mode == Mode::HalfUp) {
-    goes_up = fraction >= 0.5 || middle <= size;
+    units += (units + 0.5) / scale <= size ? 1 : 0;
   } else if (mode == Mode::HalfDown) {
-    goes_up = fraction >= 0.5 && middle < size;
+    units -= (units - 0.5) / scale >= size ? 1 : 0;
   } else {
-    const bool is_tie = fraction == 0.5 || middle <= size;
-    goes_up = fraction > 0.5 || (is_tie && std::fmod(below, 2) == 1);
+    const double below = std::floor(size * scale);
+    const double fraction = size * scale - below;
+    const bool is_tie = fraction == 0.5 || (fraction < 0.5 && (below + 0.5) / scale <= size);
+    units = is_tie ? below + std::fmod(below, 2) : units;
   }
-  return std::copysign(below + (goes_up ? 1 : 0), real);
+  return std::copysign(units, real);
 }
 
 double scaled_units(double real, double scale, Mode mode) {
-  if (mode == Mode::Truncate) {
-    mode = std::signbit(real) ? Mode::Ceiling : Mode::Floor;
-  }
-
   if (mode == Mode::Floor) {
     const double units = std::floor(real * scale);
     return (units + 1) / scale > real ? units : units + 1;
   }
-  if (mode == Mode::Ceiling) {
-    const double units = std::ceil(real * scale);
-    return (units - 1) / scale < real ? units : units - 1;
-  }
-  return nearest_units(real, scale, mode);
+  return mode == Mode::Ceiling ? std::ceil(real * scale) : nearest_units(real, scale, mode);
 }
 
 double round_fraction(Machine& machine, double real, std::int64_t places, Mode mode) {
@@ -108,6 +99,11 @@ double round_fraction(Machine& machine, double real, std::int64_t places, Mode m
   if (real == 0 || !std::isfinite(real) || places >= float_digits - whole_digits) {
     return real;
   }
+
+  const bool leaves_zero = mode == (real < 0 ? Mode::Floor : Mode::Ceiling);
+  if (!leaves_zero && places < -(exponent / 4)) {
+    return 0;
+  }
   if (places > max_places) {
     machine.refuse("pwc rounds a Float to at most 14 places", "use `format` to print more");
   }
@@ -121,14 +117,18 @@ Value round_float(Call& call) {
   Machine& machine = call.machine;
   const double real = to_double(call.self);
   const std::int64_t places = call.integer(0);
-  const auto mode = static_cast<Mode>(call.integer(1));
+  auto mode = static_cast<Mode>(call.integer(1));
 
+  if (mode == Mode::Truncate) {
+    mode = std::signbit(real) ? Mode::Ceiling : Mode::Floor;
+  }
   if (places > 0) {
     return Float::of(round_fraction(machine, real, places, mode));
   }
 
   const bool drops_fraction = places < 0 && mode >= Mode::HalfUp;
-  const double whole = drops_fraction || !std::isfinite(real) ? real : scaled_units(real, 1, mode);
+  const bool is_whole = !std::isfinite(real) || real == std::trunc(real);
+  const double whole = drops_fraction || is_whole ? real : scaled_units(real, 1, mode);
   return round_exact(machine, {whole_part(machine, whole)}, places, mode);
 }
 

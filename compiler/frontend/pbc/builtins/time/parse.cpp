@@ -38,7 +38,9 @@ class FreeParser {
       read_compact();
     }
 
-    read_time();
+    if (!fields_.week && !fields_.day_of_year) {
+      read_time();
+    }
     scanner_.take_spaces();
     expect(scanner_.at_end());
     return fields_;
@@ -161,7 +163,8 @@ class FreeParser {
       fields_.day = number(1, 2);
     } else if (separator != "/") {
       // Ruby reads "2015-04" as month 20, day 15 and a zone.
-      expect(!is_named && scanner_.at_end() && is_within(machine_, year, 1300, 9999));
+      expect(separator == "-" && !is_named && scanner_.at_end());
+      expect(is_within(machine_, year, 1300, 9999));
       fields_.month = algebra_.divide(year, 100);
     }
   }
@@ -191,6 +194,8 @@ class FreeParser {
     fields_.month = scanner_.take_number(2);
     fields_.day = scanner_.take_number(2);
 
+    // Ruby takes a comma here for a decimal mark.
+    expect(!scanner_.shape().starts_with(','));
     if (count <= 8) {
       skip_to_time();
     }
@@ -218,15 +223,16 @@ class FreeParser {
     return scanner_.shape().starts_with("0:0") || scanner_.shape().starts_with("00:0");
   }
 
-  // Whether the time is set off by a blank, which an underscore also is to Ruby.
+  // Whether the time is set off by blanks alone, which an underscore also is to Ruby.
   bool skip_to_time() {
-    if (scanner_.shape().starts_with("T0")) {
+    if (scanner_.shape().starts_with("T0") || scanner_.shape().starts_with("t0")) {
       scanner_.take("T");
       return false;
     }
 
-    const bool has_mark = scanner_.take_one_of(",_");
-    return scanner_.take_spaces() || has_mark;
+    const bool has_comma = scanner_.take(",");
+    const bool has_underscore = scanner_.take("_");
+    return (scanner_.take_spaces() || has_underscore) && !has_comma;
   }
 
   void read_time() {

@@ -12,7 +12,7 @@ namespace pwc::frontend::pbc::calendar {
 // finds no date there either. Refuses any other text, at whose meaning Ruby would guess.
 std::optional<Fields> parse_freely(Scanner& scanner);
 
-// As `strptime` does. Nothing when the text does not match.
+// As `strptime` does, which ignores what follows the match. Nothing when there is none.
 std::optional<Fields> parse_by_format(Scanner& scanner, std::string_view format);
 
 // 69 is 1969, and 68 is 2068.

@@ -71,7 +71,13 @@ Value read_freely(Call& call, Made made) {
     machine.raise("ArgumentError",
                   "string length (" + std::to_string(size) + ") exceeds the limit 128");
   }
-  return made_of(call, made, parse_freely(scanner), no_information);
+
+  // Time does not look at a week.
+  const std::optional<Fields> fields = parse_freely(scanner);
+  if (made == Made::Time && fields && fields->week) {
+    refuse_incomplete(machine);
+  }
+  return made_of(call, made, fields, no_information);
 }
 
 Value read_by_format(Call& call, Made made) {
@@ -79,8 +85,14 @@ Value read_by_format(Call& call, Made made) {
 
   const char* usual = made == Made::Date ? "%F" : "%FT%T%z";
   Scanner scanner(call.machine, call.text(0));
-  return made_of(call, made, parse_by_format(scanner, call.size() > 1 ? call.string(1) : usual),
-                 no_match);
+  const std::optional<Fields> fields =
+      parse_by_format(scanner, call.size() > 1 ? call.string(1) : usual);
+
+  // Time leaves a week date to Date, and so loses the time of day.
+  if (made == Made::Time && fields && fields->week_year && !fields->year) {
+    return call.machine.send(make_date(call.machine, *fields), "to_time");
+  }
+  return made_of(call, made, fields, no_match);
 }
 
 bool is_iso_date(std::string_view shape) {

@@ -243,13 +243,13 @@ class Formatter {
     return machine_.texts().choice(index, options);
   }
 
-  ir::Text combination(const Directive& directive) {
+  ir::Text combination(Directive directive) {
     const std::string_view expansion = expansion_of(directive.letter);
     if (expansion.empty() || (directive.letter == '+' && is_time(moment_))) {
       return std::string(directive.written);
     }
 
-    const ir::Text text = format(expansion, directive.is_upper);
+    ir::Text text = format(expansion, directive.is_upper || directive.letter == 'v');
     if (directive.width == 0) {
       return text;
     }
@@ -259,6 +259,7 @@ class Formatter {
       refuse_distant(machine_);
     }
     const std::size_t size = Formatter(machine_, Date{0}).format(expansion).literal().size();
+    directive.is_unpadded &= is_date(moment_);
     return padding(directive, size) + text;
   }
 
@@ -403,7 +404,7 @@ std::string_view expansion_of(char directive) {
     case 'c':
       return "%a %b %e %H:%M:%S %Y";
     case 'v':
-      return "%e-%^b-%Y";
+      return "%e-%b-%Y";
     case '+':
       return "%a %b %e %H:%M:%S %Z %Y";
     default:

@@ -33,7 +33,7 @@ class FormatParser {
 
   std::optional<Fields> parse(std::string_view format) {
     read(format);
-    if (has_failed_ || !scanner_.at_end()) {
+    if (has_failed_) {
       return std::nullopt;
     }
 
