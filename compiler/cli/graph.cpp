@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t max_graph_runs = 500'000;
 
-// What Mermaid draws unless its `maxEdges` is raised.
+// Past this, a Mermaid diagram cannot be read, and its `maxEdges` setting may refuse it.
 constexpr std::size_t max_mermaid_edges = 500;
 
 std::vector<plan::Run> runs_to_draw(const plan::Plan& plan, plan::DateRange dates) {
@@ -84,9 +84,9 @@ Exit graph(const Options& options) {
 
   if (is_mermaid && graph.edges.size() > max_mermaid_edges) {
     write_message(
-        fmt::format("pwc: Mermaid draws at most {} edges by default, and these are {}\n"
+        fmt::format("pwc: {} edges may be more than Mermaid will draw\n"
                     "help: try --focus JOB, or --format html\n",
-                    max_mermaid_edges, graph.edges.size()));
+                    graph.edges.size()));
   }
   return Exit::Fine;
 }

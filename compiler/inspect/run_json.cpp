@@ -11,10 +11,23 @@ Json optional_text(const RunView& run, std::optional<plan::TextId> text) {
   return text ? Json(run(*text)) : Json();
 }
 
-// Only `sh` has commands of its own. A declared type gives what it becomes.
-void add_commands(Json& object, const RunView& run, const plan::Step& step) {
-  object["commands"] = Json::array();
-  object[run(step.type) == "sh" ? "commands" : "becomes"] = run(step.commands);
+// Only `sh` has commands of its own. What a step of a declared type becomes is listed by its id.
+void add_steps(Json& row, const RunView& run, const plan::Batch& batch) {
+  row["type"] = batch.is_composite ? "composite" : run(batch.steps.front().type);
+  row["commands"] = Json::array();
+  row["steps"] = Json::array();
+
+  for (const plan::Step& step : batch.steps) {
+    const bool is_sh = run(step.type) == "sh";
+    const RunView::Strings commands = run(step.commands);
+    if (!is_sh) {
+      row["becomes"][run(step.id)] = commands;
+    }
+
+    Json& holder = batch.is_composite ? row["steps"].emplace_back() : row;
+    holder["id"] = run(batch.is_composite ? step.id : run.job().id);
+    holder["commands"] = is_sh ? commands : RunView::Strings();
+  }
 }
 
 Json hook_value(const RunView& run, const plan::HookProperty& property) {
@@ -41,21 +54,7 @@ Json hook_list(const RunView& run, const plan::Batch& batch) {
 }
 
 void add_work(Json& row, const RunView& run, const plan::Batch& batch) {
-  row["type"] = "composite";
-  row["commands"] = Json::array();
-  row["steps"] = Json::array();
-
-  for (const plan::Step& step : batch.steps) {
-    if (batch.is_composite) {
-      Json& object = row["steps"].emplace_back();
-      object["id"] = run(step.id);
-      add_commands(object, run, step);
-    } else {
-      row["type"] = run(step.type);
-      add_commands(row, run, step);
-    }
-  }
-
+  add_steps(row, run, batch);
   row["requires"] = run.needs();
   row["produces"] = run.products();
   row["priority"] = batch.priority;

@@ -10,7 +10,7 @@ namespace {
 
 RunView::Strings as_set(RunView::Strings strings) {
   std::ranges::sort(strings);
-  strings.erase(std::ranges::unique(strings).begin(), strings.end());
+  strings.erase(std::unique(strings.begin(), strings.end()), strings.end());
   return strings;
 }
 

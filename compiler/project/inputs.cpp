@@ -89,8 +89,10 @@ void sort_and_merge(std::vector<Input>& files) {
     return order != 0 ? order < 0 : left.is_named && !right.is_named;
   });
 
-  const auto repeats = std::ranges::unique(files, {}, &Input::path);
-  files.erase(repeats.begin(), repeats.end());
+  const auto same_path = [](const Input& left, const Input& right) {
+    return left.path.native() == right.path.native();
+  };
+  files.erase(std::unique(files.begin(), files.end(), same_path), files.end());
 }
 
 }  // namespace

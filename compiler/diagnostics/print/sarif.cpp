@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -27,14 +28,10 @@ std::string relative_uri(std::string_view path) {
   return uri;
 }
 
-// A message may hold links, written `[text](target)`, so a bracket that could end one is escaped.
-Sarif sarif_message(std::string text) {
-  for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 2)) {
-    text.insert(at, "\\");
-  }
-
+// In a message, `{0}` is a placeholder and `[text](target)` is a link.
+Sarif sarif_message(const std::string& text) {
   Sarif message;
-  message["text"] = text;
+  message["text"] = absl::StrReplaceAll(text, {{"{", "{{"}, {"}", "}}"}, {"](", "] ("}});
   return message;
 }
 
@@ -79,7 +76,7 @@ Sarif sarif_result(const Diagnostic& found, std::size_t rule_index, const source
 Sarif sarif_rule(const Rule& rule) {
   Sarif described;
   described["id"] = rule.name;
-  described["shortDescription"]["text"] = rule.summary;
+  described["shortDescription"] = sarif_message(std::string(rule.summary));
   described["help"]["text"] = fmt::format("`pwc explain {}` gives an example.", rule.name);
   described["defaultConfiguration"]["level"] = name_of(rule.severity);
   return described;

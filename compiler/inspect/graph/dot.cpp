@@ -23,12 +23,18 @@ std::string shortened(std::string text) {
   return text.substr(0, end) + "...";
 }
 
-// Graphviz reads backslash escapes and HTML entities in the text that it shows.
-std::string dot_string(const std::string& text) {
+// Graphviz reads backslash escapes and HTML entities in the text that it shows. In a tooltip, it
+// reads the escapes twice.
+constexpr std::string_view label_backslash = R"(\\)";
+constexpr std::string_view tooltip_backslash = R"(\\\\)";
+
+std::string dot_string(const std::string& text, std::string_view backslash) {
   std::string quoted = "\"";
   for (const char c : shortened(text)) {
-    if (c == '"' || c == '\\') {
-      quoted += {'\\', c};
+    if (c == '\\') {
+      quoted += backslash;
+    } else if (c == '"') {
+      quoted += "\\\"";
     } else if (c == '&') {
       quoted += "&amp;";
     } else if (c == '\n') {
@@ -63,7 +69,7 @@ std::string dot_attributes(const Node& node, const plan::Plan& plan) {
     case Node::Kind::Run:
       break;
   }
-  return "tooltip=" + dot_string(run_tooltip(RunView(plan, node.run)));
+  return "tooltip=" + dot_string(run_tooltip(RunView(plan, node.run)), tooltip_backslash);
 }
 
 }  // namespace
@@ -77,7 +83,7 @@ std::string to_dot(const Graph& graph, const plan::Plan& plan) {
   std::set<std::string> labels;
 
   for (const Node& node : graph.nodes) {
-    const std::string label = dot_string(node.label());
+    const std::string label = dot_string(node.label(), label_backslash);
     const bool is_first = labels.insert(label).second;
     const NodeId id = names.add(is_first ? label : fmt::format("\"\\#{}\"", names.size()));
 

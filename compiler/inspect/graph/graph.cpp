@@ -16,6 +16,12 @@ namespace {
 // A product that would take more edges than this gets a node of its own.
 constexpr std::size_t max_direct_edges = 32;
 
+template <class T>
+void make_set(std::vector<T>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
 // Where a product comes from, for the consumers of one date.
 struct Supply {
   std::string name;
@@ -66,8 +72,7 @@ class GraphBuilder {
       link_supplies(supplies[index], static_cast<NodeId>(index));
     }
 
-    std::ranges::sort(graph_.edges);
-    graph_.edges.erase(std::ranges::unique(graph_.edges).begin(), graph_.edges.end());
+    make_set(graph_.edges);
     return std::move(graph_);
   }
 
@@ -159,8 +164,7 @@ class GraphBuilder {
 
   // Consumers that need the same things share a node for them.
   void link_shared(Node::Kind kind, std::vector<std::string> names, NodeId consumer) {
-    std::ranges::sort(names);
-    names.erase(std::ranges::unique(names).begin(), names.end());
+    make_set(names);
 
     const auto [entry, is_new] = shared_nodes_.try_emplace({kind, names});
     if (is_new) {
