@@ -30,3 +30,4 @@ function(pwc_grammar name)
 endfunction()
 
 pwc_grammar(pwc_pbc_grammar NAMESPACE pwc_grammar GRAMMAR PbcParser.g4 OUTPUTS PbcParser)
+pwc_grammar(pwc_el_grammar NAMESPACE el_grammar GRAMMAR El.g4 OUTPUTS ElLexer ElParser)

@@ -16,6 +16,7 @@ pwc_program(pwc
     selection.cpp
   USES
     pwc_backend_plan
+    pwc_frontend_oozie
     pwc_frontend_pbc
     pwc_graph
     pwc_ir

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/frontend/oozie/oozie.h"
 #include "compiler/frontend/pbc/pbc.h"
 #include "compiler/project/levels.h"
 
@@ -23,6 +24,7 @@ plan::Plan plan_without_jobs(const project::Settings& settings) {
 
 void run_passes(const frontend::Context& context, Checks checks) {
   frontend::pbc::compile(context);
+  frontend::oozie::compile(context);
 
   if (checks == Checks::Run) {
     // The graph checks.

@@ -23,6 +23,7 @@ function(pwc_static_library name)
 endfunction()
 
 pwc_static_library(abseil absl_time absl_flat_hash_map absl_flat_hash_set absl_strings)
+pwc_static_library(expat expat)
 pwc_static_library(pugixml pugixml)
 pwc_static_library(sqlite sqlite3)
 pwc_static_library(utf8proc libutf8proc)

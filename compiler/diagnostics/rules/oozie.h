@@ -1,0 +1,162 @@
+// Findings in Oozie's coordinators, bundles, workflows and properties.
+
+#pragma once
+
+#include "compiler/diagnostics/rule.h"
+
+namespace pwc::diagnostics::rules {
+
+// Files.
+
+inline constexpr Rule schema{"schema", Severity::Error,
+                             "An element or attribute is not where Oozie's schema allows it."};
+
+inline constexpr Rule off_schema{"off-schema", Severity::Warning,
+                                 "The meaning is clear, but an Oozie server would refuse the XML."};
+
+inline constexpr Rule duplicate_name{
+    "duplicate-name", Severity::Error,
+    "Two events, included datasets, workflow nodes or coordinators of a bundle share a name."};
+
+inline constexpr Rule missing_file{"missing-file", Severity::Error,
+                                   "An include or an application path names no file."};
+
+inline constexpr Rule missing_script{
+    "missing-script", Severity::Warning,
+    "An action names a script that is not among those beside its workflow."};
+
+inline constexpr Rule remote_application{
+    "remote-application", Severity::Note,
+    "An application is not in the project, so it is not checked."};
+
+inline constexpr Rule include_loop{"include-loop", Severity::Error,
+                                   "A file of datasets includes itself."};
+
+inline constexpr Rule shared_name{
+    "shared-name", Severity::Note,
+    "Several jobs have one coordinator name, so each is named after the file that starts it."};
+
+// Properties and expressions.
+
+inline constexpr Rule invalid_expression{"invalid-expression", Severity::Error,
+                                         "A `${...}` expression cannot be evaluated."};
+
+inline constexpr Rule invalid_value{"invalid-value", Severity::Error,
+                                    "A time, a number or a word is not one that Oozie accepts."};
+
+inline constexpr Rule undefined_variable{
+    "undefined-variable", Severity::Error,
+    "A variable has no value, though a property of nearly that name has."};
+
+inline constexpr Rule missing_property{"missing-property", Severity::Error,
+                                       "A job needs properties that have to be given with `-D`."};
+
+inline constexpr Rule variable_not_passed{"variable-not-passed", Severity::Error,
+                                          "A workflow reads a variable that nothing passes to it.",
+                                          Kind::Lint};
+
+inline constexpr Rule branch_variable{
+    "branch-variable", Severity::Note,
+    "A variable that only some branches of a decision read has no value."};
+
+inline constexpr Rule property_loop{
+    "property-loop", Severity::Error,
+    "A property refers to itself, or needs more substitutions than Oozie makes."};
+
+inline constexpr Rule forbidden_property{"forbidden-property", Severity::Error,
+                                         "A job sets a property that Oozie does not let it set."};
+
+inline constexpr Rule missing_dollar{"missing-dollar", Severity::Warning,
+                                     "`{name}` is plain text where `${name}` was probably meant."};
+
+inline constexpr Rule no_break_space{
+    "no-break-space", Severity::Warning,
+    "A property has a character that looks like a space but is part of its key or value."};
+
+// Time.
+
+inline constexpr Rule invalid_frequency{
+    "invalid-frequency", Severity::Error,
+    "A frequency is neither a number of minutes, days or months, nor a cron that fires."};
+
+inline constexpr Rule mixed_units{"mixed-units", Severity::Warning,
+                                  "A frequency or timeout adds up amounts of different units."};
+
+inline constexpr Rule mixed_offsets{"mixed-offsets", Severity::Warning,
+                                    "A coordinator writes its times with different UTC offsets."};
+
+inline constexpr Rule unknown_timezone{"unknown-timezone", Severity::Error,
+                                       "There is no time zone of that name."};
+
+inline constexpr Rule timezone_abbreviation{
+    "timezone-abbreviation", Severity::Warning,
+    "A time zone is named by an abbreviation, which may not mean what it seems to."};
+
+inline constexpr Rule cron_ignores_timezone{
+    "cron-ignores-timezone", Severity::Warning,
+    "A cron frequency is not read in the coordinator's `timezone`."};
+
+inline constexpr Rule day_in_minutes{
+    "day-in-minutes", Severity::Warning,
+    "A frequency of whole days is given in minutes, in a zone whose clocks change."};
+
+inline constexpr Rule date_pattern{
+    "date-pattern", Severity::Warning,
+    "A date pattern has a letter in the wrong case, as in `YYYY-MM-DD`."};
+
+inline constexpr Rule zero_concurrency{"zero-concurrency", Severity::Warning,
+                                       "A coordinator's concurrency lets no action start."};
+
+// Datasets.
+
+inline constexpr Rule undeclared_dataset{
+    "undeclared-dataset", Severity::Error,
+    "An event names a dataset that is neither declared nor included."};
+
+inline constexpr Rule invalid_instance{
+    "invalid-instance", Severity::Error,
+    "An instance or a range of instances is one that Oozie cannot resolve."};
+
+inline constexpr Rule failing_range{
+    "failing-range", Severity::Error,
+    "A range of instances resolves for the first action, but not for a later one.", Kind::Lint};
+
+inline constexpr Rule invalid_input_logic{"invalid-input-logic", Severity::Error,
+                                          "`<input-logic>` cannot be applied to the inputs."};
+
+inline constexpr Rule uri_scheme{"uri-scheme", Severity::Warning,
+                                 "A dataset's URI has a scheme that no Hadoop file system has."};
+
+inline constexpr Rule coarse_uri{"coarse-uri", Severity::Warning,
+                                 "Different instances of a dataset have the same URI."};
+
+inline constexpr Rule before_initial_instance{
+    "before-initial-instance", Severity::Warning,
+    "A coordinator has actions before the first instance of a dataset that it uses."};
+
+inline constexpr Rule two_days_back{
+    "two-days-back", Severity::Warning,
+    "`current(-1)` is the day before yesterday, because of the dataset's time of day."};
+
+inline constexpr Rule lone_instance{
+    "lone-instance", Severity::Warning,
+    "A daily or slower job waits for just one instance of a finer dataset."};
+
+// Workflows.
+
+inline constexpr Rule missing_node{"missing-node", Severity::Error,
+                                   "A transition leads to a node that the workflow lacks."};
+
+inline constexpr Rule workflow_loop{"workflow-loop", Severity::Error,
+                                    "A workflow's transitions lead back to an earlier node."};
+
+inline constexpr Rule fork_join{"fork-join", Severity::Error,
+                                "The paths of a fork do not meet at one join of their own."};
+
+inline constexpr Rule unreachable_node{"unreachable-node", Severity::Warning,
+                                       "No transition leads to a node of a workflow."};
+
+inline constexpr Rule unrunnable_node{"unrunnable-node", Severity::Note,
+                                      "A workflow has a node that pwc-run cannot run."};
+
+}  // namespace pwc::diagnostics::rules

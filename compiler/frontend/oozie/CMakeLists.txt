@@ -1,0 +1,13 @@
+# Each folder builds on those before it.
+add_subdirectory(xml)
+add_subdirectory(el)
+add_subdirectory(submission)
+add_subdirectory(workflow)
+add_subdirectory(coordinator)
+
+pwc_library(pwc_frontend_oozie
+  SOURCES
+    bundle.cpp
+    oozie.cpp
+    survey.cpp
+  USES pwc_oozie_coordinator)

@@ -1,0 +1,27 @@
+pwc_library(pwc_oozie_coordinator
+  SOURCES
+    action_functions.cpp
+    before_initial_instance.cpp
+    coarse_uri.cpp
+    controls.cpp
+    coordinator.cpp
+    cron_ignores_timezone.cpp
+    cron_syntax.cpp
+    dataset.cpp
+    datasets.cpp
+    date_format.cpp
+    date_pattern.cpp
+    day_in_minutes.cpp
+    event.cpp
+    input_logic.cpp
+    instance_functions.cpp
+    instances.cpp
+    lone_instance.cpp
+    period.cpp
+    time_functions.cpp
+    times.cpp
+    timetable.cpp
+    two_days_back.cpp
+    uri_scheme.cpp
+    zones.cpp
+  USES pwc_oozie_workflow)

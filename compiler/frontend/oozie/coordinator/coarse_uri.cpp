@@ -1,0 +1,62 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/coordinator/rules.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+struct UriField {
+  std::string_view name;
+
+  // The least time for which it stays the same.
+  std::int64_t seconds;
+};
+
+constexpr auto uri_fields = std::to_array<UriField>({
+    {"YEAR", 360 * plan::seconds_per_day},
+    {"MONTH", 28 * plan::seconds_per_day},
+    {"DAY", plan::seconds_per_day},
+    {"HOUR", plan::seconds_per_hour},
+    {"MINUTE", plan::seconds_per_minute},
+});
+
+}  // namespace
+
+// A URI with no time in it is a fixed file, and one without its year is a ring: both are meant.
+void check_coarse_uri(const EventInContext& use, Reader& reader) {
+  const std::int64_t period = approximate_seconds(use.instances.count, use.instances.unit);
+  const auto is_read = [&](const UriField& field) {
+    return use.event.pattern.fields.contains(field.name);
+  };
+
+  for (const auto* field = std::ranges::find_if(uri_fields, is_read); field != uri_fields.end();
+       ++field) {
+    if (!is_read(*field)) {
+      reader
+          .report(
+              diagnostics::rules::coarse_uri, use.dataset.uri_template.span,
+              fmt::format("the URI of `{}` has no `${{{}}}`, so different instances share a path",
+                          use.dataset.name, field->name))
+          .note(use.dataset.frequency.written.span, "its frequency is finer than the URI")
+          .note("the first of those instances satisfies all who wait for the others");
+      return;
+    }
+    if (field->seconds <= period) {
+      return;
+    }
+  }
+}
+
+std::optional<std::int64_t> resolution_of(const UriPattern& pattern) {
+  std::optional<std::int64_t> seconds;
+  for (const UriField& field : uri_fields) {
+    seconds = pattern.fields.contains(field.name) ? field.seconds : seconds;
+  }
+  return seconds;
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,85 @@
+#include "compiler/frontend/oozie/coordinator/controls.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/coordinator/period.h"
+#include "compiler/frontend/oozie/el/coercion.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+// What a server makes of a throttle that is out of range.
+constexpr std::int64_t max_throttle = 500;
+
+// In the order of `Controls::Execution`.
+constexpr auto execution_names =
+    std::to_array<std::string_view>({"FIFO", "LIFO", "LAST_ONLY", "NONE"});
+
+std::optional<plan::Controls::Execution> read_execution(const Written& written, Reader& reader) {
+  if (!written.is_known() || written.word().empty()) {
+    return std::nullopt;
+  }
+
+  const auto* found = std::ranges::find(execution_names, written.word());
+  if (found == execution_names.end()) {
+    reader.report(
+        diagnostics::rules::invalid_value, written,
+        fmt::format("the execution `{}` is not FIFO, LIFO, LAST_ONLY or NONE", written.word()));
+    return std::nullopt;
+  }
+  return static_cast<plan::Controls::Execution>(found - execution_names.begin());
+}
+
+}  // namespace
+
+plan::Controls read_controls(const xml::Element& controls, Reader& reader) {
+  plan::Controls result = reader.session().context.settings.controls;
+  const auto setting = [&](std::string_view name) {
+    return reader.evaluate_fully(controls[name].text, el::Place::Setting);
+  };
+
+  const Period timeout = read_period(controls["timeout"].text, el::Place::Timeout, reader);
+  if (const std::optional<std::int64_t> count = read_integer(timeout.written, "timeout", reader)) {
+    result.timeout = std::max<std::int64_t>(-1, approximate_seconds(*count, timeout.unit) / 60);
+  }
+
+  const Written concurrency = setting("concurrency");
+  if (const std::optional<std::int64_t> count = read_integer(concurrency, "concurrency", reader)) {
+    result.concurrency = *count;
+    if (*count == 0) {
+      reader
+          .report(diagnostics::rules::zero_concurrency, concurrency,
+                  "a concurrency of 0 starts nothing")
+          .help("-1 is unlimited");
+    }
+  }
+
+  result.execution = read_execution(setting("execution"), reader).value_or(result.execution);
+
+  if (const std::optional<std::int64_t> count =
+          read_integer(setting("throttle"), "throttle", reader)) {
+    result.throttle = *count < 1 || *count > max_throttle ? max_throttle : *count;
+  }
+  return result;
+}
+
+std::optional<std::int64_t> read_integer(const Written& written, std::string_view noun,
+                                         Reader& reader) {
+  if (!written.is_known() || written.word().empty()) {
+    return std::nullopt;
+  }
+
+  const std::optional<std::int64_t> number = el::parse_integer(written.word());
+  if (!number || *number < INT32_MIN || *number > INT32_MAX) {
+    reader.report(diagnostics::rules::invalid_value, written,
+                  fmt::format("the {} `{}` is not an integer", noun, written.word()));
+    return std::nullopt;
+  }
+  return number;
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

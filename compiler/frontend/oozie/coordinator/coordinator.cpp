@@ -1,0 +1,239 @@
+#include "compiler/frontend/oozie/coordinator/coordinator.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/coordinator/action_functions.h"
+#include "compiler/frontend/oozie/coordinator/controls.h"
+#include "compiler/frontend/oozie/coordinator/rules.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+using ActionProperties = std::vector<std::pair<std::string, Setting>>;
+
+class JobBuilder {
+ public:
+  JobBuilder(const Start& start, const std::string& job_name, DatasetLibrary& library)
+      : start_(start),
+        root_(*start.coordinator),
+        reader_(*start.submission, start.configuration),
+        program_(reader_.program),
+        job_name_(job_name),
+        id_(ir::Text(job_name + "@") + program_.texts().digits(program_.algebra().run_number())),
+        timetable_(read_timetable(root_, reader_)),
+        controls_(read_controls(root_["controls"], reader_)),
+        datasets_(library.read(root_, timetable_.clock, reader_)),
+        inputs_(read_events(root_["input-events"], datasets_, timetable_, reader_)),
+        logic_(read_input_logic(root_["input-logic"], inputs_, timetable_, reader_)),
+        outputs_(read_events(root_["output-events"], datasets_, timetable_, reader_)) {}
+
+  void build(workflow::Workflows& workflows) {
+    check_events(inputs_);
+    check_events(outputs_);
+
+    const Written app_path =
+        reader_.evaluate_fully(root_["action"]["workflow"]["app-path"].text, el::Place::Setting);
+    const ActionProperties properties = read_action();
+
+    std::vector<Missing>& missing = start_.submission->missing;
+    missing.insert(missing.end(), reader_.missing.begin(), reader_.missing.end());
+
+    std::optional<plan::Workflow> workflow = compile_workflow(app_path, properties, workflows);
+    if (reader_.has_failed || !timetable_.schedule || !start_.name.is_known()) {
+      program_.mark_incomplete();
+      return;
+    }
+
+    plan::Action action = lower_action(app_path, properties);
+    action.workflow = std::move(workflow);
+    add_job(*timetable_.schedule, std::move(action));
+  }
+
+ private:
+  void check_events(const std::vector<Event>& events) {
+    for (const Event& event : events) {
+      const Dataset* dataset = event.dataset;
+      if (dataset == nullptr || !dataset->instances || !timetable_.first) {
+        continue;
+      }
+
+      const EventInContext use{
+          event,
+          *dataset,
+          *dataset->instances,
+          timetable_,
+          *timetable_.first,
+          static_cast<std::size_t>(std::ranges::count(inputs_, dataset, &Event::dataset)),
+          static_cast<std::size_t>(std::ranges::count(outputs_, dataset, &Event::dataset))};
+
+      check_day_in_minutes(dataset->frequency, dataset->zone_name, dataset->zone, timetable_,
+                           reader_);
+      check_uri_scheme(*dataset, reader_);
+      check_coarse_uri(use, reader_);
+      check_before_initial_instance(use, reader_);
+
+      if (&events == &inputs_) {
+        check_two_days_back(use, reader_);
+        check_lone_instance(use, reader_);
+      }
+    }
+  }
+
+  // Of two properties with one name the last wins, and one that is empty is dropped.
+  ActionProperties read_action() {
+    const std::string& own_name = root_.attribute("name").value;
+    const ActionFunctions functions{own_name.find("${") == std::string::npos
+                                        ? el::Value::of_string(own_name)
+                                        : start_.name.value,
+                                    id_,
+                                    timetable_.clock,
+                                    inputs_,
+                                    outputs_,
+                                    logic_,
+                                    reader_};
+
+    ActionProperties properties;
+    for (const xml::Element& property : root_["action"]["workflow"]["configuration"].children) {
+      const Written name =
+          reader_.evaluate(property["name"].text, el::Place::Configuration, std::cref(functions));
+      const Written value =
+          reader_.evaluate(property["value"].text, el::Place::Configuration, std::cref(functions));
+
+      if (!name.value.text.is_constant()) {
+        reader_.report(diagnostics::rules::limit, name,
+                       "a property's name cannot change from run to run");
+      } else if (!name.word().empty()) {
+        properties.emplace_back(name.word(), value.as_setting());
+      }
+    }
+
+    // A plan keeps no SLA, but Oozie refuses a job whose SLA it cannot evaluate.
+    for (const xml::Element& term : root_["action"]["info"].children) {
+      reader_.evaluate(term.text, el::Place::Sla, std::cref(functions));
+    }
+    return properties;
+  }
+
+  std::optional<plan::Workflow> compile_workflow(const Written& app_path,
+                                                 const ActionProperties& properties,
+                                                 workflow::Workflows& workflows) {
+    Session& session = reader_.session();
+    const xml::Element* workflow =
+        session.find_application(app_path, workflow_kind, session.folder_of(root_.span));
+    if (workflow == nullptr) {
+      return std::nullopt;
+    }
+
+    Configuration configuration = start_.configuration;
+    for (const auto& [name, setting] : properties) {
+      configuration.set(name, setting);
+    }
+    configuration.set(std::string(workflow_kind.path_property), app_path.as_setting());
+
+    return workflows.compile(*workflow, std::move(configuration), id_, *start_.submission);
+  }
+
+  plan::Action lower_action(const Written& app_path, const ActionProperties& properties) {
+    ir::Texts& texts = program_.texts();
+    plan::Action action{.controls = controls_,
+                        .app_path = texts.store(app_path.value.text),
+                        .logic = logic_.conditions,
+                        .kick_off = start_.kick_off};
+
+    for (const Event& event : inputs_) {
+      action.inputs.push_back(event.lower(program_));
+    }
+    for (const Event& event : outputs_) {
+      action.outputs.push_back(event.lower(program_));
+    }
+
+    for (const auto& [name, setting] : properties) {
+      if (setting.value != ir::Text()) {
+        const plan::Property property{texts.intern(name), texts.store(setting.value)};
+        std::erase_if(action.config,
+                      [&](const plan::Property& other) { return other.name == property.name; });
+        action.config.push_back(property);
+      }
+    }
+    return action;
+  }
+
+  void add_job(const plan::Schedule& schedule, plan::Action action) {
+    ir::Texts& texts = program_.texts();
+    const Session& session = reader_.session();
+
+    plan::Job job{.name = texts.intern(job_name_),
+                  .id = texts.store(id_),
+                  .schedule = program_.add_schedule(schedule),
+                  .work = std::move(action),
+                  .file = texts.intern(session.shown_path(session.path_of(root_.span))),
+                  .line = session.context.files[root_.span.file].position(root_.span.begin).line};
+    ir::Origin origin{root_.span, start_.name.span, root_.attribute("frequency").span};
+
+    for (std::size_t index = 0; index < inputs_.size(); ++index) {
+      if (logic_.is_required[index]) {
+        list_instances(inputs_[index], job.needs, origin.needs, origin.need_datasets);
+      }
+    }
+    for (const Event& output : outputs_) {
+      list_instances(output, job.products, origin.products, origin.product_datasets);
+    }
+    program_.add_job(std::move(job), std::move(origin));
+  }
+
+  static void list_instances(const Event& event, plan::List& list,
+                             std::vector<source::Span>& places,
+                             std::vector<ir::DatasetOrigin>& datasets) {
+    for (const Selection& selection : event.selections) {
+      list.push_back(selection.entry);
+      places.push_back(selection.span);
+      datasets.push_back(
+          {event.dataset->name, event.dataset->done_flag, event.dataset->done_flag_span});
+    }
+  }
+
+  const Start& start_;
+  const xml::Element& root_;
+  Reader reader_;
+  ir::Program& program_;
+  const std::string& job_name_;
+  ir::Text id_;
+
+  // These are read in the order in which they stand.
+  Timetable timetable_;
+  plan::Controls controls_;
+  Datasets datasets_;
+  std::vector<Event> inputs_;
+  InputLogic logic_;
+  std::vector<Event> outputs_;
+};
+
+}  // namespace
+
+Start start(const xml::Element& coordinator, Configuration configuration, Submission& submission,
+            std::optional<Written> entry_name) {
+  const std::vector<Missing> parameters =
+      apply_defaults(submission.session, coordinator, coordinator_kind, configuration);
+
+  Reader reader(submission, configuration);
+  Written name = entry_name ? std::move(*entry_name)
+                            : reader.evaluate_fully(coordinator.attribute("name"), el::Place::Name);
+  if (name.is_known() && name.word().empty()) {
+    reader.report(diagnostics::rules::invalid_value, name, "a coordinator's name cannot be empty");
+  }
+
+  submission.missing.insert(submission.missing.end(), parameters.begin(), parameters.end());
+  submission.missing.insert(submission.missing.end(), reader.missing.begin(), reader.missing.end());
+  return {&submission, &coordinator, std::move(configuration), std::move(name)};
+}
+
+void compile(const Start& start, const std::string& job_name, DatasetLibrary& library,
+             workflow::Workflows& workflows) {
+  JobBuilder(start, job_name, library).build(workflows);
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

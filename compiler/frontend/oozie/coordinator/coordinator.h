@@ -1,0 +1,34 @@
+// Makes a job template of a coordinator.
+
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compiler/frontend/oozie/coordinator/datasets.h"
+#include "compiler/frontend/oozie/submission/submission.h"
+#include "compiler/frontend/oozie/workflow/workflows.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+// A coordinator with the properties that it is started with, its defaults among them.
+struct Start {
+  Submission* submission = nullptr;
+  const xml::Element* coordinator = nullptr;
+  Configuration configuration;
+
+  // Its own, or that of its entry in a bundle.
+  Written name;
+
+  std::optional<plan::Instant> kick_off;
+};
+
+// `entry_name` is the name that a bundle gives it.
+Start start(const xml::Element& coordinator, Configuration configuration, Submission& submission,
+            std::optional<Written> entry_name = std::nullopt);
+
+// `job_name` is the start's name, made distinct from all others.
+void compile(const Start& start, const std::string& job_name, DatasetLibrary& library,
+             workflow::Workflows& workflows);
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,138 @@
+#include "compiler/frontend/oozie/coordinator/dataset.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/coordinator/date_format.h"
+#include "compiler/frontend/oozie/coordinator/time_functions.h"
+#include "compiler/frontend/oozie/coordinator/zones.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+constexpr auto field_patterns = std::to_array<std::pair<const char*, const char*>>(
+    {{"YEAR", "yyyy"}, {"MONTH", "MM"}, {"DAY", "dd"}, {"HOUR", "HH"}, {"MINUTE", "mm"}});
+
+// An included file is not checked against the schema.
+bool has_all_parts(const xml::Element& element, Reader& reader) {
+  for (const std::string_view name : {"name", "frequency", "initial-instance", "timezone"}) {
+    if (!element.has_attribute(name)) {
+      reader.report(diagnostics::rules::schema, element.span,
+                    fmt::format("`<dataset>` lacks the attribute `{}`", name));
+      return false;
+    }
+  }
+
+  if (element["uri-template"].text.value.empty()) {
+    reader.report(diagnostics::rules::schema, element.span, "`<dataset>` lacks a `<uri-template>`");
+    return false;
+  }
+  return true;
+}
+
+std::optional<plan::Instant> read_origin(const Written& initial, const Clock& clock,
+                                         Reader& reader) {
+  const std::optional<plan::Instant> origin = read_time(initial, clock, reader);
+
+  if (origin && *origin < 0) {
+    reader.report(diagnostics::rules::invalid_value, initial,
+                  fmt::format("the initial-instance {} is before 1970", initial.word()));
+    return std::nullopt;
+  }
+  return origin;
+}
+
+// `hcat://server/database/table`, and then perhaps `/key=value;key=value`.
+bool is_hcatalog_uri(const std::string& uri) {
+  const std::vector<std::string> parts =
+      absl::StrSplit(uri.substr(uri.rfind(":/") + 1), '/', absl::SkipEmpty());
+  if (parts.size() != 4) {
+    return parts.size() == 3;
+  }
+
+  const std::vector<std::string> pairs = absl::StrSplit(parts.back(), ';', absl::SkipEmpty());
+  return std::ranges::all_of(pairs, [](const std::string& pair) {
+    return std::ranges::count(pair, '=') == 1 && !pair.ends_with('=');
+  });
+}
+
+}  // namespace
+
+Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& reader) {
+  Dataset dataset{element.attribute("name").value, element.span};
+  if (!has_all_parts(element, reader)) {
+    return dataset;
+  }
+
+  dataset.frequency = read_period(element.attribute("frequency"), el::Place::Frequency, reader);
+  dataset.initial_instance = reader.evaluate_fully(
+      element.attribute("initial-instance"), el::Place::InitialInstance, [&](const el::Call& call) {
+        return call_time_function(call, clock, reader).value_or(el::Value());
+      });
+  dataset.zone_name = reader.evaluate_fully(element.attribute("timezone"), el::Place::Setting);
+  dataset.uri_template = reader.evaluate(element["uri-template"].text, el::Place::Setting);
+
+  const xml::Element* flag = element.find("done-flag");
+  const Written done_flag = flag == nullptr
+                                ? Written{el::Value::of_string("_SUCCESS"), element.span}
+                                : reader.evaluate(flag->text, el::Place::Setting);
+
+  // A partition is complete as soon as it is registered.
+  dataset.done_flag = dataset.is_hcatalog() ? "" : done_flag.word();
+  dataset.done_flag_span = done_flag.span;
+
+  const std::optional<plan::Instant> origin = read_origin(dataset.initial_instance, clock, reader);
+  const std::optional<plan::Zone> zone = read_zone(dataset.zone_name, reader);
+  dataset.zone = zone.value_or(plan::Zone());
+  dataset.instances = dataset.frequency.from(origin.value_or(0), dataset.zone, reader);
+
+  if (!origin || !zone || !dataset.uri_template.is_known() || !done_flag.is_known()) {
+    dataset.instances.reset();
+  }
+  return dataset;
+}
+
+std::optional<UriPattern> read_uri_pattern(const Dataset& dataset, const Clock& clock,
+                                           Reader& reader) {
+  Written first = dataset.uri_template;
+  reader.require_substituted(first, true);
+  if (!first.is_known()) {
+    return std::nullopt;
+  }
+
+  // The second evaluation knows the time fields, and nothing else.
+  ir::Program& program = reader.program;
+  Configuration fields;
+  for (const auto& [name, pattern] : field_patterns) {
+    fields.set(name, {format_time(program, program.algebra().item(), pattern, clock)});
+  }
+
+  Reader second_reader(reader.submission, fields);
+  const Written second = second_reader.evaluate({first.word(), first.origin()}, el::Place::Name);
+  for (const Missing& variable : second_reader.missing) {
+    reader
+        .report(diagnostics::rules::invalid_expression, first,
+                fmt::format("`{}` has no value when the URI template is evaluated a second time",
+                            variable.name))
+        .note("only YEAR, MONTH, DAY, HOUR and MINUTE have one then");
+  }
+  if (!second.is_known()) {
+    reader.has_failed = true;
+    return std::nullopt;
+  }
+
+  if (dataset.is_hcatalog() && !is_hcatalog_uri(program.texts().render(second.value.text, {}))) {
+    reader.report(diagnostics::rules::invalid_value, first,
+                  "an HCatalog URI is `hcat://server/database/table/key=value;key=value`");
+    return std::nullopt;
+  }
+  return UriPattern{second.value.text,
+                    {second_reader.names_read.begin(), second_reader.names_read.end()}};
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

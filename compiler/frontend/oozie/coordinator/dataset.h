@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "compiler/frontend/oozie/coordinator/period.h"
+#include "compiler/frontend/oozie/coordinator/times.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+// A `<dataset>`, as it is when the job is submitted.
+struct Dataset {
+  std::string name;
+  source::Span span;
+
+  Period frequency;
+  Written initial_instance;
+  Written zone_name;
+
+  // It still has its `${YEAR}`.
+  Written uri_template;
+
+  std::string done_flag;
+  source::Span done_flag_span;
+
+  plan::Zone zone;
+
+  // Nothing after a fault in any part.
+  std::optional<plan::Recurrence> instances;
+
+  bool is_hcatalog() const { return scheme_of(uri_template.word()) == "hcat"; }
+};
+
+Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& reader);
+
+// A URI template after its second evaluation.
+struct UriPattern {
+  // Of the instance whose time is `Item`.
+  ir::Text text;
+
+  // The time fields that it reads.
+  std::set<std::string, std::less<>> fields;
+};
+
+std::optional<UriPattern> read_uri_pattern(const Dataset& dataset, const Clock& clock,
+                                           Reader& reader);
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,29 @@
+// Java's SimpleDateFormat in the en_US locale, over a time that depends on the run.
+
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/frontend/oozie/coordinator/times.h"
+#include "compiler/ir/program.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+// A run of one letter, or the text between such runs.
+struct PatternPart {
+  // As written, quotes and all.
+  std::string_view source;
+
+  // 0 for literal text.
+  char letter = 0;
+};
+
+// Throws a Refusal for an unknown letter or an open quote.
+std::vector<PatternPart> split_pattern(std::string_view pattern);
+
+ir::Text format_time(ir::Program& program, ir::Number instant, std::string_view pattern,
+                     const Clock& clock);
+
+}  // namespace pwc::frontend::oozie::coordinator

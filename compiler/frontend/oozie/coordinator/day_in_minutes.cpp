@@ -1,0 +1,27 @@
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/coordinator/rules.h"
+#include "compiler/frontend/oozie/coordinator/zones.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+void check_day_in_minutes(const Period& frequency, const Written& zone_name, const plan::Zone& zone,
+                          const Timetable& timetable, Reader& reader) {
+  constexpr std::int64_t minutes_per_day = 1440;
+
+  if (frequency.unit != plan::Recurrence::Unit::Minute || !frequency.count ||
+      *frequency.count % minutes_per_day != 0 || !timetable.first ||
+      offsets_during(zone, *timetable.first, timetable.end).size() == 1) {
+    return;
+  }
+
+  reader
+      .report(diagnostics::rules::day_in_minutes, frequency.written,
+              fmt::format("a frequency of {} minutes slips against the clock when it changes in {}",
+                          *frequency.count, zone_name.word()))
+      .help(fmt::format("`${{coord:days({})}}` keeps the local time of day",
+                        *frequency.count / minutes_per_day));
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

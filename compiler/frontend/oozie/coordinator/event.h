@@ -1,0 +1,54 @@
+// A `<data-in>` or `<data-out>`: instances of a dataset, in closed form.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/frontend/oozie/coordinator/datasets.h"
+#include "compiler/frontend/oozie/coordinator/timetable.h"
+#include "runtime/plan/action.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+// One `<instance>`, or one range.
+struct Selection {
+  plan::Entry entry;
+  source::Span span;
+
+  // How many instances it holds. Less than 1 means none.
+  ir::Number size = 1;
+
+  // For `current`: its newest instance, counted from `current(0)`, and where that is written.
+  std::optional<ir::Number> newest;
+  source::Span newest_span;
+
+  bool is_single = true;
+
+  // Whether it is a time that is written out, which the initial instance does not limit.
+  bool is_literal = false;
+};
+
+struct Event {
+  std::string name;
+  source::Span span;
+
+  // Null after a fault.
+  const Dataset* dataset = nullptr;
+
+  UriPattern pattern;
+  std::vector<Selection> selections;
+  std::vector<plan::Search> searches;
+
+  plan::Event lower(ir::Program& program) const;
+
+  // The URIs with commas between them, as `coord:dataIn` gives them.
+  ir::Text joined_uris(ir::Program& program) const;
+};
+
+// The children of `<input-events>` or `<output-events>`.
+std::vector<Event> read_events(const xml::Element& parent, const Datasets& datasets,
+                               const Timetable& timetable, Reader& reader);
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,176 @@
+#include "compiler/frontend/oozie/coordinator/input_logic.h"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/coordinator/controls.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+// An element that is yet to be read, with what it inherits.
+struct PendingCondition {
+  const xml::Element* element = nullptr;
+  std::int64_t minimum = -1;
+  std::int64_t wait = 0;
+
+  // Whether no `<or>` is above it.
+  bool is_required = true;
+};
+
+class LogicReader {
+ public:
+  LogicReader(const std::vector<Event>& inputs, const Timetable& timetable, Reader& reader)
+      : inputs_(inputs), timetable_(timetable), reader_(reader) {}
+
+  // Breadth first, so that a condition's operands come after it. The root stands for an `<and>`.
+  InputLogic read(const xml::Element& root) {
+    logic_.is_required.resize(inputs_.size());
+
+    for (pending_.push_back({&root}); !pending_.empty(); pending_.pop_front()) {
+      logic_.conditions.push_back(read_condition(pending_.front()));
+    }
+    return std::move(logic_);
+  }
+
+ private:
+  plan::Condition read_condition(PendingCondition node) {
+    const xml::Element& element = *node.element;
+    node.minimum = read_integer(attribute(element, "min"), "min", reader_).value_or(node.minimum);
+    node.wait = read_integer(attribute(element, "wait"), "wait", reader_).value_or(node.wait);
+
+    const std::string name = attribute(element, "name").word();
+    if (!name.empty()) {
+      logic_.names.insert(name);
+    }
+
+    plan::Condition condition{.name = reader_.program.texts().intern(name)};
+    if (element.name == "data-in" || element.name == "combine") {
+      condition.operands = element.name == "combine" ? read_combined(element) : read_input(element);
+      condition.minimum = std::max<std::int64_t>(node.minimum, -1);
+      condition.wait = std::max<std::int64_t>(node.wait, 0);
+
+      if (node.is_required && node.minimum < 0 && condition.operands.size() == 1) {
+        logic_.is_required[condition.operands.front()] = true;
+      }
+      return condition;
+    }
+
+    if (element.children.empty()) {
+      refuse(element.span, fmt::format("`<{}>` is empty", element.name));
+    }
+
+    condition.kind = element.name == "or" ? plan::Condition::Kind::Or : plan::Condition::Kind::And;
+    node.is_required = node.is_required && (element.name != "or" || element.children.size() == 1);
+    for (const xml::Element& child : element.children) {
+      condition.operands.push_back(
+          static_cast<std::uint32_t>(logic_.conditions.size() + pending_.size()));
+      node.element = &child;
+      pending_.push_back(node);
+    }
+    return condition;
+  }
+
+  // Here `dataset` names an input event. Empty after a fault.
+  std::vector<std::uint32_t> read_input(const xml::Element& element) {
+    const Written name = attribute(element, "dataset");
+    const auto input = std::ranges::find(inputs_, name.word(), &Event::name);
+    if (input != inputs_.end()) {
+      return {static_cast<std::uint32_t>(input - inputs_.begin())};
+    }
+    if (!name.is_known()) {
+      return {};
+    }
+
+    std::vector<std::string> names;
+    std::optional<std::string> meant;
+    for (const Event& event : inputs_) {
+      names.push_back(event.name);
+      meant = event.dataset != nullptr && event.dataset->name == name.word() ? event.name : meant;
+    }
+    meant = meant ? meant : diagnostics::near_match(name.word(), names);
+
+    reader_
+        .report(diagnostics::rules::invalid_input_logic, name,
+                fmt::format("there is no `<data-in>` named `{}`", name.word()))
+        .help(meant ? fmt::format("did you mean `{}`?", *meant)
+                    : "within `<input-logic>`, `dataset` names an input event");
+    return {};
+  }
+
+  std::vector<std::uint32_t> read_combined(const xml::Element& element) {
+    if (element.children.size() < 2) {
+      refuse(element.span, "`<combine>` needs two inputs or more");
+      return {};
+    }
+
+    std::vector<std::uint32_t> operands;
+    for (const xml::Element& child : element.children) {
+      for (const std::uint32_t operand : read_input(child)) {
+        operands.push_back(operand);
+        check_combinable(inputs_[operand], inputs_[operands.front()], child);
+      }
+    }
+    return operands;
+  }
+
+  void check_combinable(const Event& input, const Event& first, const xml::Element& element) {
+    if (!input.searches.empty()) {
+      refuse(element.span, "`<combine>` cannot take `latest` or `future`");
+      return;
+    }
+    if (!timetable_.first || input.dataset == nullptr || first.dataset == nullptr ||
+        !first.searches.empty()) {
+      return;
+    }
+
+    const std::int64_t count = count_instances(input, *timetable_.first);
+    const std::int64_t wanted = count_instances(first, *timetable_.first);
+    if (count != wanted) {
+      refuse(element.span,
+             fmt::format(
+                 "the inputs of `<combine>` must be equally long, but `{}` has {} and `{}` has {}",
+                 first.name, wanted, input.name, count));
+    }
+  }
+
+  std::int64_t count_instances(const Event& input, plan::Instant time) const {
+    std::int64_t count = 0;
+    for (const Selection& selection : input.selections) {
+      const std::int64_t size = reader_.program.algebra().evaluate(selection.size, {.time = time});
+      count += std::max<std::int64_t>(size, 0);
+    }
+    return count;
+  }
+
+  Written attribute(const xml::Element& element, std::string_view name) {
+    return reader_.evaluate_fully(element.attribute(name), el::Place::Setting);
+  }
+
+  void refuse(source::Span span, std::string message) {
+    reader_.report(diagnostics::rules::invalid_input_logic, span, std::move(message));
+  }
+
+  const std::vector<Event>& inputs_;
+  const Timetable& timetable_;
+  Reader& reader_;
+  std::deque<PendingCondition> pending_;
+  InputLogic logic_;
+};
+
+}  // namespace
+
+InputLogic read_input_logic(const xml::Element& element, const std::vector<Event>& inputs,
+                            const Timetable& timetable, Reader& reader) {
+  if (element.children.empty()) {
+    return {.is_required = std::vector(inputs.size(), true)};
+  }
+  return LogicReader(inputs, timetable, reader).read(element);
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

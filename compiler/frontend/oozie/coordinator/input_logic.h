@@ -1,0 +1,25 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/frontend/oozie/coordinator/event.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+struct InputLogic {
+  // Empty when the action needs all of its inputs.
+  std::vector<plan::Condition> conditions;
+
+  // The names that `coord:dataIn` can ask for.
+  std::set<std::string> names;
+
+  // For each input, whether the action can never start without all of it.
+  std::vector<bool> is_required;
+};
+
+InputLogic read_input_logic(const xml::Element& element, const std::vector<Event>& inputs,
+                            const Timetable& timetable, Reader& reader);
+
+}  // namespace pwc::frontend::oozie::coordinator

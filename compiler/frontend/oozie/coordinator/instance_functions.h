@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compiler/frontend/oozie/coordinator/dataset.h"
+#include "compiler/frontend/oozie/coordinator/timetable.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+// `coord:current` and the other functions of an event's instances.
+class InstanceFunctions {
+ public:
+  InstanceFunctions(const plan::Recurrence& instances, const plan::Zone& zone,
+                    const Timetable& timetable, Reader& reader);
+
+  el::Value operator()(const el::Call& call) const;
+
+  // The index of `current(0)`, which is negative before the first instance.
+  ir::Number current() const { return current_; }
+
+ private:
+  el::Value instance(ir::Number index, el::Meaning meaning) const;
+  el::Value offset(const el::Call& call) const;
+  el::Value search(const el::Call& call) const;
+  el::Value as_time(el::Value value) const;
+  std::optional<ir::Number> measure(const el::Call& call) const;
+
+  const plan::Recurrence& instances_;
+  const plan::Zone& zone_;
+  const Timetable& timetable_;
+  Reader& reader_;
+  ir::Algebra& algebra_;
+  ir::Number current_;
+};
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,266 @@
+#include "compiler/frontend/oozie/coordinator/instances.h"
+
+#include <functional>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/coordinator/instance_functions.h"
+#include "compiler/frontend/oozie/coordinator/time_functions.h"
+#include "compiler/frontend/oozie/el/symbolic.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+using MeaningKind = el::Meaning::Kind;
+
+constexpr std::string_view reversed_range = "the start-instance is later than the end-instance";
+
+class InstanceReader {
+ public:
+  InstanceReader(const plan::Recurrence& instances, const Timetable& timetable, Reader& reader,
+                 Event& event)
+      : instances_(instances),
+        timetable_(timetable),
+        reader_(reader),
+        event_(event),
+        algebra_(reader.program.algebra()),
+        texts_(reader.program.texts()),
+        functions_(instances, event.dataset->zone, timetable, reader) {}
+
+  bool is_sound() const { return is_sound_; }
+
+  void add_instance(const xml::Element& element, bool is_output) {
+    const Written instance = evaluate(element, el::Place::Instance);
+    const auto& [kind, operands] = instance.value.meaning;
+
+    if (!instance.is_known()) {
+      return;
+    }
+    if (kind == MeaningKind::Current) {
+      add_current(operands[0], operands[1], instance, instance);
+    } else if (kind == MeaningKind::Offset) {
+      add_indexes(operands[0], operands[0], instance.span);
+    } else if (kind != MeaningKind::Latest && kind != MeaningKind::Future) {
+      add_literal(instance);
+    } else if (is_output) {
+      refuse(instance, "an output cannot be `latest` or `future`, which look for existing data");
+    } else {
+      add_search(instance.value.meaning, instance);
+    }
+  }
+
+  void add_range(const xml::Element& start_element, const xml::Element& end_element) {
+    const Written start = evaluate(start_element, el::Place::RangeEnd);
+    const Written end = evaluate(end_element, el::Place::RangeEnd);
+    if (!start.is_known() || !end.is_known() || !check_kinds(start, end)) {
+      return;
+    }
+
+    const auto& [kind, from] = start.value.meaning;
+    const auto& to = end.value.meaning.operands;
+
+    if (kind == MeaningKind::Current) {
+      add_current(from[0], to[1], start, end);
+    } else if (kind == MeaningKind::Boundary) {
+      add_from_boundary(start, end);
+    } else if (kind == MeaningKind::Offset) {
+      require_never(algebra_.less(to[2], from[2]), start, reversed_range);
+      add_indexes(from[1], to[0], start.span).is_single = false;
+    } else {
+      add_search({kind, {from[0], to[1], to[2]}}, start);
+    }
+  }
+
+ private:
+  Written evaluate(const xml::Element& element, el::Place place) {
+    Written written = reader_.evaluate_fully(element.text, place, std::cref(functions_));
+
+    // Oozie reads the ends of a range as text, so a property can hold the call.
+    const std::string& word = written.word();
+    if (place == el::Place::RangeEnd && written.value.meaning.kind == MeaningKind::None &&
+        written.is_known() && word.find("coord:") != std::string::npos) {
+      const xml::Text again{word.starts_with("${") ? word : "${" + word + "}", written.origin()};
+      written = reader_.evaluate(again, place, std::cref(functions_));
+    }
+
+    if (element.text.value.empty()) {
+      refuse(written, fmt::format("`<{}>` is empty", element.name));
+      written.value = {};
+    }
+    is_sound_ = is_sound_ && written.is_known();
+    return written;
+  }
+
+  bool check_kinds(const Written& start, const Written& end) {
+    const MeaningKind from = start.value.meaning.kind;
+    const MeaningKind to = end.value.meaning.kind;
+
+    for (const Written* side : {&start, &end}) {
+      const MeaningKind kind = side->value.meaning.kind;
+      if (kind == MeaningKind::None || kind == MeaningKind::Time) {
+        refuse(*side, "an end of a range must be one call of `coord:current` or its like")
+            .help("a range from a fixed time starts with `coord:absolute`");
+        return false;
+      }
+    }
+
+    if (to != (from == MeaningKind::Boundary ? MeaningKind::Current : from)) {
+      refuse(end, from == MeaningKind::Boundary
+                      ? "a range that starts at `absolute` or `endOf...` must end at `current`"
+                      : "both ends of a range must use the same function")
+          .note(start.span, "it starts here");
+      return false;
+    }
+    return true;
+  }
+
+  void add_current(ir::Number oldest, ir::Number newest, const Written& start, const Written& end) {
+    require_never(algebra_.less(newest, oldest), start, reversed_range);
+
+    const ir::Number current = functions_.current();
+    Selection& selection =
+        add_indexes(algebra_.add(current, oldest), algebra_.add(current, newest), start.span);
+    selection.newest = newest;
+    selection.newest_span = end.span;
+    selection.is_single = oldest == newest && &start == &end;
+  }
+
+  void add_from_boundary(const Written& start, const Written& end) {
+    const ir::Number time = start.value.meaning.operands[0];
+    const ir::Number oldest = algebra_.instance_index(instances_, time);
+    const ir::Number newest = algebra_.add(functions_.current(), end.value.meaning.operands[1]);
+
+    const ir::Number is_too_early =
+        algebra_.less(algebra_.minimum(oldest, functions_.current()), 0);
+    const ir::Number is_between = algebra_.less(algebra_.instance_at(instances_, oldest), time);
+
+    if (require_never(is_too_early, start,
+                      "this range starts before the dataset's initial-instance") &&
+        require_never(is_between, start,
+                      "this range starts between two instances of the dataset")) {
+      require_never(algebra_.less(newest, oldest), start, reversed_range);
+    }
+    add_indexes(oldest, newest, start.span).is_single = false;
+  }
+
+  // Instances before the first are left out, and a run before the first has none at all.
+  Selection& add_indexes(ir::Number oldest, ir::Number newest, source::Span span) {
+    const ir::Number current = functions_.current();
+    const std::int64_t first_current =
+        timetable_.first ? instances_.index_at(*timetable_.first) : -1;
+    const std::int64_t reach = algebra_.bounds(algebra_.subtract(oldest, current)).low;
+    const bool is_clear = first_current >= 0 && reach >= -first_current;
+
+    Selection& selection = event_.selections.emplace_back(Selection{.span = span});
+    if (is_clear && oldest == newest) {
+      selection.entry = {uri_at(algebra_.instance_at(instances_, newest))};
+      return selection;
+    }
+
+    if (first_current < 0 && algebra_.bounds(algebra_.subtract(newest, current)).high > 0) {
+      newest = el::select(algebra_, algebra_.less(current, 0), -1, newest);
+    }
+    if (!is_clear) {
+      oldest = algebra_.maximum(oldest, 0);
+    }
+
+    selection.entry = {uri_of_item(), texts_.span(newest, oldest, -1)};
+    selection.size = algebra_.add(algebra_.subtract(newest, oldest), 1);
+    return selection;
+  }
+
+  void add_literal(const Written& instance) {
+    if (instance.value.text == ir::Text()) {
+      return;
+    }
+
+    try {
+      const plan::TextId uri = uri_at(instant_of(reader_.program, instance.value));
+      event_.selections.push_back({.entry = {uri}, .span = instance.span, .is_literal = true});
+    } catch (const el::Refusal& refusal) {
+      const bool is_list = instance.word().find(',') != std::string::npos;
+      refuse(instance, is_list ? "an `<instance>` holds one instance, not a list" : refusal.message)
+          .help(is_list ? "give each an element of its own"
+                        : "an instance is a call such as `${coord:current(0)}`, or a time");
+    }
+  }
+
+  void add_search(const el::Meaning& meaning, const Written& place) {
+    const auto& [from, to, limit] = meaning.operands;
+    require_never(algebra_.less(to, from), place, reversed_range);
+
+    const bool is_latest = meaning.kind == MeaningKind::Latest;
+    event_.searches.push_back({
+        .direction = is_latest ? plan::Search::Direction::Latest : plan::Search::Direction::Future,
+        .instances = algebra_.store(instances_),
+        .uri = uri_of_item(),
+        .nearest = algebra_.store(is_latest ? algebra_.multiply(to, -1) : from),
+        .farthest = algebra_.store(is_latest ? algebra_.multiply(from, -1) : to),
+        .limit = algebra_.store(limit),
+    });
+  }
+
+  plan::TextId uri_at(ir::Number time) {
+    return texts_.store(texts_.with_item(event_.pattern.text, time));
+  }
+
+  plan::TextId uri_of_item() { return uri_at(algebra_.instance_at(instances_, algebra_.item())); }
+
+  // Oozie finds these faults only as it makes each action. One in the first leaves no job at all.
+  bool require_never(ir::Number fault, const Written& place, std::string_view message) {
+    if (fault.is_constant()) {
+      if (fault.offset != 0) {
+        refuse(place, std::string(message));
+      }
+      return fault.offset == 0;
+    }
+
+    for (const plan::Instant time : timetable_.samples()) {
+      if (algebra_.evaluate(fault, {.time = time}) == 0) {
+        continue;
+      }
+
+      diagnostics::Diagnostic& found =
+          time == timetable_.first
+              ? refuse(place, std::string(message))
+              : reader_.report(diagnostics::rules::failing_range, place, std::string(message));
+      found.note(
+          fmt::format("Oozie fails the job at its action of {}", timetable_.clock.format(time)));
+      return false;
+    }
+    return true;
+  }
+
+  diagnostics::Diagnostic& refuse(const Written& place, std::string message) {
+    is_sound_ = false;
+    return reader_.report(diagnostics::rules::invalid_instance, place, std::move(message));
+  }
+
+  const plan::Recurrence& instances_;
+  const Timetable& timetable_;
+  Reader& reader_;
+  Event& event_;
+  ir::Algebra& algebra_;
+  ir::Texts& texts_;
+  InstanceFunctions functions_;
+  bool is_sound_ = true;
+};
+
+}  // namespace
+
+bool read_instances(const xml::Element& element, const plan::Recurrence& instances,
+                    const Timetable& timetable, Reader& reader, Event& event) {
+  InstanceReader instance_reader(instances, timetable, reader, event);
+
+  for (const xml::Element* instance : element.all("instance")) {
+    instance_reader.add_instance(*instance, element.name == "data-out");
+  }
+  if (const xml::Element* start = element.find("start-instance")) {
+    instance_reader.add_range(*start, element["end-instance"]);
+  }
+  return instance_reader.is_sound();
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compiler/frontend/oozie/coordinator/event.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+// Adds the selections and searches of `element` to an event that has its dataset and pattern.
+// Returns false after a fault.
+bool read_instances(const xml::Element& element, const plan::Recurrence& instances,
+                    const Timetable& timetable, Reader& reader, Event& event);
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,136 @@
+#include "compiler/frontend/oozie/coordinator/period.h"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/el/coercion.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+using PeriodUnit = plan::Recurrence::Unit;
+
+struct Amount {
+  std::int64_t count;
+  PeriodUnit unit;
+};
+
+Amount amount_of(const el::Call& call) {
+  const std::int64_t count = call.integer(0).offset;
+  if (count <= 0) {
+    throw el::Refusal{fmt::format("`{}` needs a number above 0, not {}", call.name, count),
+                      std::to_string(count)};
+  }
+
+  if (call.name == "coord:minutes" || call.name == "coord:hours") {
+    return {call.name == "coord:hours" ? count * 60 : count, PeriodUnit::Minute};
+  }
+  if (call.name == "coord:months" || call.name == "coord:endOfMonths") {
+    return {count, PeriodUnit::Month};
+  }
+  return {count, PeriodUnit::Day};
+}
+
+std::optional<std::int64_t> count_in(const Written& written) {
+  const std::optional<std::int64_t> count = el::parse_integer(written.word());
+  return written.is_known() && count >= INT32_MIN && count <= INT32_MAX ? count : std::nullopt;
+}
+
+// Oozie adds the numbers as they are, and keeps the last unit.
+Period add_in_minutes(const xml::Text& text, el::Place place, Reader& reader) {
+  Period period{reader.evaluate_fully(text, place, [](const el::Call& call) {
+    const Amount amount = amount_of(call);
+    return el::Value::of_integer(approximate_seconds(amount.count, amount.unit) / 60);
+  })};
+  period.count = count_in(period.written);
+
+  reader
+      .report(diagnostics::rules::mixed_units, text.span,
+              "Oozie does not convert between these units")
+      .note(fmt::format("it would add the bare numbers; pwc takes this as {} minutes",
+                        period.written.word()))
+      .help("use one unit");
+  return period;
+}
+
+}  // namespace
+
+std::optional<plan::Recurrence> Period::from(plan::Instant origin, const plan::Zone& zone,
+                                             Reader& reader) const {
+  if (!written.is_known()) {
+    return std::nullopt;
+  }
+
+  if (!count || *count <= 0) {
+    diagnostics::Diagnostic& found = reader.report(
+        diagnostics::rules::invalid_frequency, written,
+        fmt::format("the frequency `{}` is not a whole number above 0", written.word()));
+
+    if (written.word().starts_with("${")) {
+      found.help("Oozie does not evaluate an expression that comes from a property");
+    } else if (written.word().ends_with(".0")) {
+      found.help("`/` always gives a fraction; pass it to `coord:minutes`");
+    }
+    return std::nullopt;
+  }
+
+  if (anchor != Anchor::None) {
+    origin = boundary(reader.program.algebra(), origin, anchor, 1, zone).offset;
+  }
+
+  // Minutes are elapsed time, so equal schedules in different zones are one.
+  return plan::Recurrence{origin, anchor == Anchor::Week ? *count * 7 : *count, unit,
+                          unit == PeriodUnit::Minute ? plan::Zone() : zone};
+}
+
+Period read_period(const xml::Text& text, el::Place place, Reader& reader) {
+  Period period;
+  std::set<std::pair<PeriodUnit, bool>> units;
+
+  period.written = reader.evaluate_fully(text, place, [&](const el::Call& call) {
+    const Amount amount = amount_of(call);
+    period.unit = amount.unit;
+    period.anchor = anchor_of(call.name);
+
+    units.emplace(period.unit, period.anchor == Period::Anchor::Week);
+    return el::Value::of_integer(amount.count);
+  });
+  period.count = count_in(period.written);
+
+  return period.count && units.size() > 1 ? add_in_minutes(text, place, reader) : period;
+}
+
+ir::Number boundary(ir::Algebra& algebra, ir::Number instant, Period::Anchor anchor,
+                    ir::Number periods, const plan::Zone& zone) {
+  ir::Number day = algebra.day_of(algebra.to_wall(zone, instant));
+
+  if (anchor == Period::Anchor::Month) {
+    day = algebra.add_months(algebra.month_start(day), periods);
+  } else if (anchor == Period::Anchor::Week) {
+    day = algebra.add(algebra.subtract(day, algebra.weekday(day)), algebra.multiply(periods, 7));
+  } else {
+    day = algebra.add(day, periods);
+  }
+  return algebra.to_instant(zone, algebra.multiply(day, plan::seconds_per_day));
+}
+
+Period::Anchor anchor_of(std::string_view function) {
+  if (function == "coord:endOfDays") {
+    return Period::Anchor::Day;
+  }
+  if (function == "coord:endOfWeeks") {
+    return Period::Anchor::Week;
+  }
+  return function == "coord:endOfMonths" ? Period::Anchor::Month : Period::Anchor::None;
+}
+
+std::int64_t approximate_seconds(std::int64_t count, PeriodUnit unit) {
+  if (unit == PeriodUnit::Minute) {
+    return count * plan::seconds_per_minute;
+  }
+  return count * plan::seconds_per_day * (unit == PeriodUnit::Month ? 30 : 1);
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,43 @@
+// Lengths of time: a frequency that is no cron, and a timeout.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "compiler/frontend/oozie/submission/reader.h"
+#include "runtime/plan/recurrence.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+struct Period {
+  // What `endOfDays` and its like first move the origin to the end of.
+  enum class Anchor : std::uint8_t { None, Day, Week, Month };
+
+  Written written;
+
+  // Nothing when the text is no integer.
+  std::optional<std::int64_t> count;
+
+  plan::Recurrence::Unit unit = plan::Recurrence::Unit::Minute;
+  Anchor anchor = Anchor::None;
+
+  // Nothing, and a finding, unless the count is a positive integer.
+  std::optional<plan::Recurrence> from(plan::Instant origin, const plan::Zone& zone,
+                                       Reader& reader) const;
+};
+
+Period read_period(const xml::Text& text, el::Place place, Reader& reader);
+
+// The midnight in `zone` that starts the day, week or month which lies `periods` after the one
+// that holds `instant`.
+ir::Number boundary(ir::Algebra& algebra, ir::Number instant, Period::Anchor anchor,
+                    ir::Number periods, const plan::Zone& zone);
+
+// The anchor of `coord:endOfDays` and its like.
+Period::Anchor anchor_of(std::string_view function);
+
+// With a month as 30 days.
+std::int64_t approximate_seconds(std::int64_t count, plan::Recurrence::Unit unit);
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,48 @@
+// The lints of a coordinator by itself, each in a file of its own.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/frontend/oozie/coordinator/event.h"
+#include "runtime/plan/cron.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+void check_cron_ignores_timezone(const plan::Cron& cron, const Written& frequency,
+                                 const Written& zone_name, const Timetable& timetable,
+                                 Reader& reader);
+
+void check_day_in_minutes(const Period& frequency, const Written& zone_name, const plan::Zone& zone,
+                          const Timetable& timetable, Reader& reader);
+
+void check_date_pattern(const std::string& pattern, source::Span call, Reader& reader);
+
+// An event that has been read without a fault, in a coordinator that has actions.
+struct EventInContext {
+  const Event& event;
+  const Dataset& dataset;
+  const plan::Recurrence& instances;
+
+  const Timetable& timetable;
+  plan::Instant first_action;
+
+  // How many of the coordinator's events, this among them, use the dataset.
+  std::size_t reader_count = 0;
+  std::size_t writer_count = 0;
+};
+
+void check_uri_scheme(const Dataset& dataset, Reader& reader);
+void check_coarse_uri(const EventInContext& use, Reader& reader);
+void check_before_initial_instance(const EventInContext& use, Reader& reader);
+
+// For inputs.
+void check_two_days_back(const EventInContext& use, Reader& reader);
+void check_lone_instance(const EventInContext& use, Reader& reader);
+
+// The least time in which the URI changes, in seconds. Nothing when it never does.
+std::optional<std::int64_t> resolution_of(const UriPattern& pattern);
+
+}  // namespace pwc::frontend::oozie::coordinator

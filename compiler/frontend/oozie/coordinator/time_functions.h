@@ -1,0 +1,36 @@
+// The `coord:` functions that compute with times.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "compiler/frontend/oozie/coordinator/times.h"
+#include "runtime/plan/recurrence.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+// The string that a function returns for an instant.
+el::Value time_value(ir::Program& program, ir::Number instant, const Clock& clock);
+
+// The instant that a string stands for. Throws a Refusal if it is no time.
+ir::Number instant_of(ir::Program& program, const el::Value& value);
+
+// One of Oozie's time units, such as WEEK, as a multiple of a unit of recurrences.
+struct TimeUnit {
+  plan::Recurrence::Unit unit;
+  std::int64_t count;
+};
+
+// Throws a Refusal for any other word.
+TimeUnit parse_time_unit(const std::string& word);
+
+// As `plan::advance`, in closed form.
+ir::Number advance(ir::Algebra& algebra, ir::Number instant, ir::Number amount,
+                   plan::Recurrence::Unit unit, const plan::Zone& zone);
+
+// `dateOffset`, `dateTzOffset`, `formatTime` and `epochTime`. Nothing for a call of any other.
+std::optional<el::Value> call_time_function(const el::Call& call, const Clock& clock,
+                                            Reader& reader);
+
+}  // namespace pwc::frontend::oozie::coordinator

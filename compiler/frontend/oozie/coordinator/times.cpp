@@ -1,0 +1,122 @@
+#include "compiler/frontend/oozie/coordinator/times.h"
+
+#include <array>
+#include <charconv>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+constexpr unsigned last_year = 9999;
+
+std::optional<unsigned> take_number(std::string_view& text) {
+  unsigned number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+
+  text.remove_prefix(end - text.begin());
+  return error == std::errc() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<std::int64_t> parse_suffix(std::string_view suffix) {
+  if (suffix == "Z") {
+    return 0;
+  }
+  if (suffix.size() != 5 || (suffix[0] != '+' && suffix[0] != '-')) {
+    return std::nullopt;
+  }
+
+  std::string_view digits = suffix.substr(1);
+  const std::optional<unsigned> number = take_number(digits);
+  if (!number || !digits.empty() || *number / 100 > 23 || *number % 100 > 59) {
+    return std::nullopt;
+  }
+
+  const std::int64_t seconds = (*number / 100 * 60 + *number % 100) * plan::seconds_per_minute;
+  return suffix[0] == '-' ? -seconds : seconds;
+}
+
+}  // namespace
+
+std::string Clock::format(plan::Instant time) const {
+  std::string text = plan::format_instant(time + offset);
+  text.pop_back();
+  return text + suffix;
+}
+
+std::string Clock::name() const {
+  return suffix == "Z" ? "UTC" : "GMT" + format_offset(offset, ":");
+}
+
+// As in Java, a field need not be padded.
+std::optional<Timestamp> parse_timestamp(std::string_view text) {
+  constexpr std::string_view separators = "--T:";
+  std::array<unsigned, 5> fields{};
+
+  for (std::size_t index = 0; index < fields.size(); ++index) {
+    const std::optional<unsigned> number = take_number(text);
+    if (!number || (index < separators.size() && !text.starts_with(separators[index]))) {
+      return std::nullopt;
+    }
+
+    fields[index] = *number;
+    text.remove_prefix(index < separators.size() ? 1 : 0);
+  }
+
+  const auto [year, month, day_of_month, hour, minute] = fields;
+  const std::optional<plan::Day> day = plan::to_day(year, month, day_of_month);
+  const std::optional<std::int64_t> offset = parse_suffix(text);
+  if (!day || !offset || year == 0 || year > last_year || hour > 23 || minute > 59) {
+    return std::nullopt;
+  }
+
+  const plan::WallTime wall = *day * plan::seconds_per_day + hour * plan::seconds_per_hour +
+                              minute * plan::seconds_per_minute;
+  return Timestamp{wall - *offset, {*offset, std::string(text)}};
+}
+
+std::optional<Timestamp> read_timestamp(const Written& written, Reader& reader) {
+  if (!written.is_known()) {
+    return std::nullopt;
+  }
+
+  std::optional<Timestamp> timestamp = parse_timestamp(written.word());
+  if (!timestamp) {
+    reader
+        .report(diagnostics::rules::invalid_value, written,
+                fmt::format("`{}` is not a time", written.word()))
+        .help("Oozie's form is `2025-01-31T09:00Z`, with no seconds");
+    return std::nullopt;
+  }
+
+  timestamp->clock.span = written.origin();
+  return timestamp;
+}
+
+std::optional<plan::Instant> read_time(const Written& written, const Clock& clock, Reader& reader) {
+  const std::optional<Timestamp> timestamp = read_timestamp(written, reader);
+  if (!timestamp) {
+    return std::nullopt;
+  }
+
+  if (clock.span.has_place() && timestamp->clock.suffix != clock.suffix) {
+    reader
+        .report(
+            diagnostics::rules::mixed_offsets, written,
+            fmt::format("`{}` is not written in {}, as `start` is", written.word(), clock.name()))
+        .note(clock.span, "an Oozie server accepts only one offset, its processing zone")
+        .help(fmt::format("the same instant is `{}`", clock.format(timestamp->instant)));
+  }
+  return timestamp->instant;
+}
+
+std::string format_offset(std::int64_t seconds, std::string_view separator) {
+  const std::int64_t minutes = std::abs(seconds) / plan::seconds_per_minute;
+  return fmt::format("{}{:02}{}{:02}", seconds < 0 ? '-' : '+', minutes / 60, separator,
+                     minutes % 60);
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

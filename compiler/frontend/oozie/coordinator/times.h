@@ -1,0 +1,48 @@
+// Times as Oozie writes them: `2017-10-09T00:00Z`, or `2017-10-09T09:00+0900`.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "compiler/frontend/oozie/submission/reader.h"
+#include "runtime/plan/civil.h"
+
+namespace pwc::frontend::oozie::coordinator {
+
+// The processing zone: the offset in which a coordinator's `start` is written. URI templates,
+// date functions and cron fields are all read in it.
+struct Clock {
+  // Seconds east of UTC.
+  std::int64_t offset = 0;
+
+  std::string suffix = "Z";
+
+  // Where `start` is written. Nowhere when it could not be read.
+  source::Span span;
+
+  std::string format(plan::Instant time) const;
+
+  // `UTC` or `GMT+09:00`.
+  std::string name() const;
+};
+
+struct Timestamp {
+  plan::Instant instant = 0;
+  Clock clock;
+};
+
+std::optional<Timestamp> parse_timestamp(std::string_view text);
+
+// Reports a value that is known but is no time.
+std::optional<Timestamp> read_timestamp(const Written& written, Reader& reader);
+
+// The same, with a warning if it is not written on the coordinator's clock.
+std::optional<plan::Instant> read_time(const Written& written, const Clock& clock, Reader& reader);
+
+// `+09:00`, or `+0900` with no separator.
+std::string format_offset(std::int64_t seconds, std::string_view separator);
+
+}  // namespace pwc::frontend::oozie::coordinator

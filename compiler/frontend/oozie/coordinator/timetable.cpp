@@ -1,0 +1,167 @@
+#include "compiler/frontend/oozie/coordinator/timetable.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/coordinator/cron_syntax.h"
+#include "compiler/frontend/oozie/coordinator/period.h"
+#include "compiler/frontend/oozie/coordinator/rules.h"
+#include "compiler/frontend/oozie/coordinator/zones.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+constexpr std::int64_t least_minutes = 5;
+
+// A calendar repeats after 400 years, but every cron that fires at all does so within 40.
+constexpr std::int64_t longest_cron_gap = 41 * 366 * plan::seconds_per_day;
+
+// The first nominal time at or after `from`, wherever the coordinator ends.
+std::optional<plan::Instant> next_time(const plan::Schedule& schedule, plan::Instant from) {
+  if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+    return cron->first_between(from, from + longest_cron_gap);
+  }
+
+  const plan::Recurrence& recurrence = std::get<plan::Periodic>(schedule).recurrence;
+  return recurrence.at(std::max<std::int64_t>(0, recurrence.index_at(from - 1) + 1));
+}
+
+std::optional<plan::Cron> read_cron(const Written& frequency, Reader& reader) {
+  try {
+    return parse_cron(frequency.word());
+  } catch (const el::Refusal& refusal) {
+    diagnostics::Diagnostic& found =
+        reader.report(diagnostics::rules::invalid_frequency, frequency,
+                      fmt::format("in the frequency `{}`, {}", frequency.word(), refusal.message));
+    if (!refusal.help.empty()) {
+      found.help(refusal.help);
+    }
+    return std::nullopt;
+  }
+}
+
+std::optional<plan::Schedule> read_schedule(const Period& frequency, plan::Instant start,
+                                            const Timetable& timetable, Reader& reader) {
+  const std::string& word = frequency.written.word();
+
+  if (frequency.written.is_known() && word.find(' ') != std::string::npos &&
+      !word.starts_with("${")) {
+    std::optional<plan::Cron> cron = read_cron(frequency.written, reader);
+    if (!cron) {
+      return std::nullopt;
+    }
+
+    cron->offset = static_cast<std::int32_t>(timetable.clock.offset);
+    cron->start = start;
+    cron->end = timetable.end;
+    return *cron;
+  }
+
+  const std::optional<plan::Recurrence> recurrence = frequency.from(start, timetable.zone, reader);
+  if (!recurrence) {
+    return std::nullopt;
+  }
+
+  if (recurrence->unit == plan::Recurrence::Unit::Minute && recurrence->count < least_minutes) {
+    reader.report(diagnostics::rules::invalid_frequency, frequency.written,
+                  fmt::format("Oozie refuses a frequency below {} minutes, and this is {}",
+                              least_minutes, recurrence->count));
+    return std::nullopt;
+  }
+  return plan::Periodic{*recurrence, timetable.end};
+}
+
+}  // namespace
+
+std::vector<plan::Instant> Timetable::samples() const {
+  constexpr std::size_t consecutive = 32;
+  constexpr std::size_t monthly = 14;
+
+  // A little over 29 days, so that the day of the week and the time of day move on too.
+  constexpr std::int64_t stride = 29 * plan::seconds_per_day + 7 * plan::seconds_per_hour;
+
+  std::vector<plan::Instant> times;
+  for (auto time = first; schedule && time && *time < end && times.size() < consecutive + monthly;
+       time = next_time(*schedule, *time + (times.size() < consecutive ? 1 : stride))) {
+    times.push_back(*time);
+  }
+  return times;
+}
+
+std::int64_t Timetable::shortest_gap() const {
+  if (!schedule || !first) {
+    return 0;
+  }
+  if (const auto* periodic = std::get_if<plan::Periodic>(&*schedule)) {
+    return approximate_seconds(periodic->recurrence.count, periodic->recurrence.unit);
+  }
+
+  std::int64_t shortest = longest_cron_gap;
+  plan::Instant time = *first;
+  for (int step = 0; step < 8; ++step) {
+    const plan::Instant next = next_time(*schedule, time + 1).value_or(time + longest_cron_gap);
+    shortest = std::min(shortest, next - time);
+    time = next;
+  }
+  return shortest;
+}
+
+Timetable read_timetable(const xml::Element& coordinator, Reader& reader) {
+  const auto setting = [&](std::string_view name) {
+    return reader.evaluate_fully(coordinator.attribute(name), el::Place::Setting);
+  };
+
+  const Period frequency =
+      read_period(coordinator.attribute("frequency"), el::Place::Frequency, reader);
+  const Written start_text = setting("start");
+  const Written end_text = setting("end");
+
+  Timetable timetable;
+  const std::optional<Timestamp> start = read_timestamp(start_text, reader);
+  timetable.clock = start ? start->clock : Clock();
+
+  const std::optional<plan::Instant> end = read_time(end_text, timetable.clock, reader);
+  timetable.end = end.value_or(0);
+
+  const Written zone_name = setting("timezone");
+  const std::optional<plan::Zone> zone = read_zone(zone_name, reader);
+  timetable.zone = zone.value_or(plan::Zone());
+
+  const std::optional<plan::Schedule> schedule =
+      read_schedule(frequency, start ? start->instant : 0, timetable, reader);
+
+  if (start && end && *end <= start->instant) {
+    reader
+        .report(diagnostics::rules::invalid_value, end_text,
+                fmt::format("the end, {}, is not after the start, {}", end_text.word(),
+                            start_text.word()))
+        .note(start_text.origin(), "the start is here");
+    return timetable;
+  }
+  if (!start || !end || !zone || !schedule) {
+    return timetable;
+  }
+
+  const plan::Instant first = next_time(*schedule, start->instant).value_or(*end);
+  const auto* cron = std::get_if<plan::Cron>(&*schedule);
+  if (cron != nullptr && first >= *end) {
+    reader.report(diagnostics::rules::invalid_frequency, frequency.written,
+                  fmt::format("the cron `{}` never fires between the start and the end",
+                              frequency.written.word()));
+    return timetable;
+  }
+
+  timetable.schedule = schedule;
+  timetable.first = first < *end ? std::optional(first) : std::nullopt;
+
+  if (cron != nullptr) {
+    check_cron_ignores_timezone(*cron, frequency.written, zone_name, timetable, reader);
+  } else {
+    check_day_in_minutes(frequency, zone_name, *zone, timetable, reader);
+  }
+  return timetable;
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

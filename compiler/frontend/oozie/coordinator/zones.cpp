@@ -1,0 +1,171 @@
+#include "compiler/frontend/oozie/coordinator/zones.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/coordinator/times.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+using Alias = std::pair<std::string_view, std::string_view>;
+
+// What `java.time.ZoneId.SHORT_IDS` has, but for three that are fixed offsets.
+constexpr auto short_names = std::to_array<Alias>({
+    {"ACT", "Australia/Darwin"},
+    {"AET", "Australia/Sydney"},
+    {"AGT", "America/Argentina/Buenos_Aires"},
+    {"ART", "Africa/Cairo"},
+    {"AST", "America/Anchorage"},
+    {"BET", "America/Sao_Paulo"},
+    {"BST", "Asia/Dhaka"},
+    {"CAT", "Africa/Harare"},
+    {"CNT", "America/St_Johns"},
+    {"CST", "America/Chicago"},
+    {"CTT", "Asia/Shanghai"},
+    {"EAT", "Africa/Addis_Ababa"},
+    {"ECT", "Europe/Paris"},
+    {"IET", "America/Indiana/Indianapolis"},
+    {"IST", "Asia/Kolkata"},
+    {"JST", "Asia/Tokyo"},
+    {"MIT", "Pacific/Apia"},
+    {"NET", "Asia/Yerevan"},
+    {"NST", "Pacific/Auckland"},
+    {"PLT", "Asia/Karachi"},
+    {"PNT", "America/Phoenix"},
+    {"PRT", "America/Puerto_Rico"},
+    {"PST", "America/Los_Angeles"},
+    {"SST", "Pacific/Guadalcanal"},
+    {"VST", "Asia/Ho_Chi_Minh"},
+    {"EST", "GMT-05:00"},
+    {"HST", "GMT-10:00"},
+    {"MST", "GMT-07:00"},
+});
+
+// Some systems leave the older of these out of their tzdata.
+constexpr auto names_of_utc = std::to_array<std::string_view>(
+    {"UTC", "GMT", "UCT", "Universal", "Zulu", "Greenwich", "Etc/UTC", "Etc/GMT"});
+
+std::string_view unabbreviated(std::string_view name) {
+  const auto* alias = std::ranges::find(short_names, name, &Alias::first);
+  return alias == short_names.end() ? name : alias->second;
+}
+
+// `GMT+09:00` or `GMT+0900`, and no other spelling.
+std::optional<plan::Zone> find_fixed_zone(std::string_view name) {
+  std::string offset(name.substr(3));
+  if (offset.size() == 6 && offset[3] == ':') {
+    offset.erase(3, 1);
+  }
+
+  const std::optional<Timestamp> epoch = parse_timestamp("1970-01-01T00:00" + offset);
+  return epoch ? std::optional(plan::Zone::fixed(epoch->clock.offset)) : std::nullopt;
+}
+
+std::optional<plan::Zone> find_java_zone(std::string_view name) {
+  if (std::ranges::find(names_of_utc, name) != names_of_utc.end() || name == "GMT+0" ||
+      name == "GMT-0") {
+    return plan::Zone();
+  }
+
+  name = unabbreviated(name);
+  if (name.starts_with("GMT+") || name.starts_with("GMT-")) {
+    return find_fixed_zone(name);
+  }
+  return name.starts_with("Fixed/") || name == "Factory" ? std::nullopt : plan::Zone::find(name);
+}
+
+// Abseil cannot list zones, so the names come from tzdata's own summary.
+std::optional<std::string> similar_zone(const std::string& name) {
+  const char* folder = std::getenv("TZDIR");
+  std::ifstream summary(std::string(folder != nullptr ? folder : "/usr/share/zoneinfo") +
+                        "/tzdata.zi");
+  std::vector<std::string> zones;
+
+  for (std::string line; std::getline(summary, line);) {
+    std::string kind;
+    std::string zone;
+    std::string link;
+    std::istringstream(line) >> kind >> zone >> link;
+
+    const std::string& found = kind == "L" ? link : zone;
+    if (kind != "Z" && kind != "L") {
+      continue;
+    }
+    if (absl::EndsWithIgnoreCase("/" + found, "/" + name)) {
+      return found;
+    }
+    if (found.find('/') != std::string::npos) {
+      zones.push_back(found);
+    }
+  }
+  return diagnostics::near_match(name, zones);
+}
+
+void check_abbreviation(const Written& name, const plan::Zone& zone, Reader& reader) {
+  const std::string& word = name.word();
+  const bool is_country = word == "PRC" || word == "ROK" || word == "ROC";
+  if (word.size() != 3 || !std::ranges::all_of(word, absl::ascii_isupper) || is_country ||
+      zone == plan::Zone()) {
+    return;
+  }
+
+  std::string message = fmt::format("`{}` is an abbreviation, and names no place", word);
+  if (zone.fixed_offset()) {
+    message =
+        fmt::format("`{}` is {} all year, with no daylight saving", word, unabbreviated(word));
+  } else if (unabbreviated(word) != word) {
+    message = fmt::format("`{}` is an abbreviation, which Java takes for {}", word, zone.name());
+  }
+
+  reader.report(diagnostics::rules::timezone_abbreviation, name, std::move(message))
+      .help("name the zone as `Region/City`");
+}
+
+}  // namespace
+
+std::optional<plan::Zone> read_zone(const Written& name, Reader& reader) {
+  if (!name.is_known()) {
+    return std::nullopt;
+  }
+
+  std::optional<plan::Zone> zone = find_java_zone(name.word());
+  if (zone) {
+    check_abbreviation(name, *zone, reader);
+    return zone;
+  }
+
+  const std::optional<std::string> similar = similar_zone(name.word());
+  reader
+      .report(diagnostics::rules::unknown_timezone, name,
+              fmt::format("there is no time zone `{}`", name.word()))
+      .help(similar ? fmt::format("did you mean `{}`?", *similar)
+                    : "name it as `Region/City`, or give an offset as `GMT+09:00`");
+  return std::nullopt;
+}
+
+std::set<std::int64_t> offsets_during(const plan::Zone& zone, plan::Instant from,
+                                      plan::Instant until) {
+  constexpr std::int64_t step = 30 * plan::seconds_per_day;
+  until = std::min(until, from + 25 * step);
+
+  std::set<std::int64_t> offsets{zone.offset_at(until)};
+  for (plan::Instant time = from; time < until; time += step) {
+    offsets.insert(zone.offset_at(time));
+  }
+  return offsets;
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,13 @@
+pwc_library(pwc_oozie_el
+  SOURCES
+    coercion.cpp
+    evaluate.cpp
+    java_regex.cpp
+    operators.cpp
+    parse_expression.cpp
+    signatures.cpp
+    spelling.cpp
+    string_functions.cpp
+    symbolic.cpp
+    syntax.cpp
+  USES pwc_diagnostics pwc_el_grammar pwc_ir PkgConfig::oniguruma)

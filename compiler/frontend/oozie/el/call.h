@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/frontend/oozie/el/value.h"
+#include "compiler/source/span.h"
+
+namespace pwc::frontend::oozie::el {
+
+// A call whose arguments are known, and have the types that its signature asks for.
+struct Call {
+  std::string_view name;
+  std::vector<Value> arguments;
+  source::Span span;
+
+  ir::Number integer(std::size_t index) const { return arguments[index].number; }
+
+  const ir::Text& text(std::size_t index) const { return arguments[index].text; }
+
+  // A string that has to be the same on every run.
+  const std::string& word(std::size_t index) const {
+    if (!text(index).is_constant()) {
+      throw Inexpressible{"an argument of `" + std::string(name) +
+                          "` that changes from run to run"};
+    }
+    return text(index).literal();
+  }
+};
+
+}  // namespace pwc::frontend::oozie::el

@@ -1,0 +1,39 @@
+// The expression language's conversions between types. None takes an unknown value, and each
+// throws a Refusal where Java throws.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "compiler/frontend/oozie/el/value.h"
+#include "compiler/ir/program.h"
+
+namespace pwc::frontend::oozie::el {
+
+ir::Text to_text(ir::Program& program, const Value& value);
+
+// 1 or 0.
+ir::Number to_boolean(ir::Program& program, const Value& value);
+
+// A Real is cut toward zero, but a string must spell an integer.
+ir::Number to_integer(ir::Program& program, const Value& value);
+
+// An Integer or a Real.
+Value to_number(ir::Program& program, const Value& value);
+
+// For a constant.
+double to_double(ir::Program& program, const Value& value);
+
+// As Java's `Long.parseLong`.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+// As Java's `Double.toString`: `3.0`, `1.0E10`.
+std::string format_double(double value);
+
+// The text as people read it, with its holes named.
+std::string shown(ir::Program& program, const ir::Text& text);
+
+}  // namespace pwc::frontend::oozie::el

@@ -1,0 +1,289 @@
+#include "compiler/frontend/oozie/el/evaluate.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/el/operators.h"
+#include "compiler/frontend/oozie/el/string_functions.h"
+#include "compiler/frontend/oozie/el/symbolic.h"
+
+namespace pwc::frontend::oozie::el {
+namespace {
+
+// Well within what a plan allows, which leaves room for what is built on the value.
+constexpr std::int64_t max_cost = 2000;
+constexpr std::size_t max_text_size = std::size_t{1} << 20;
+
+// `a.b-c` as it was written, if the expression is nothing but such a name.
+std::optional<std::string> as_property_name(const Expression& expression) {
+  if (expression.kind == Expression::Kind::Variable) {
+    return expression.text;
+  }
+
+  const bool is_dot = expression.kind == Expression::Kind::Index &&
+                      expression.operands[1].kind == Expression::Kind::String;
+  const bool is_dash = expression.kind == Expression::Kind::Binary && expression.text == "-" &&
+                       expression.operands[0].range.end + 1 == expression.operands[1].range.begin;
+  if (!is_dot && !is_dash) {
+    return std::nullopt;
+  }
+
+  const std::optional<std::string> head = as_property_name(expression.operands[0]);
+  const std::optional<std::string> tail =
+      is_dot ? expression.operands[1].text : as_property_name(expression.operands[1]);
+  return head && tail ? std::optional(*head + (is_dot ? "." : "-") + *tail) : std::nullopt;
+}
+
+std::string_view conf_function(Place place) {
+  if (place == Place::Workflow) {
+    return "wf:conf";
+  }
+  return place == Place::Bundle ? "bundle:conf" : "coord:conf";
+}
+
+class Evaluator {
+ public:
+  Evaluator(Place place, Scope& scope, ir::Program& program, std::uint32_t offset)
+      : place_(place), scope_(scope), program_(program), offset_(offset) {}
+
+  Value evaluate_to_string(const Expression& expression) {
+    const Value value = evaluate(expression);
+
+    return guarded(expression, [&] {
+      return value.is_known() ? Value::of_string(to_text(program_, value), value.meaning) : value;
+    });
+  }
+
+ private:
+  using Kind = Expression::Kind;
+
+  template <class Step>
+  Value guarded(const Expression& expression, Step step) {
+    try {
+      return step();
+    } catch (const Refusal& refusal) {
+      scope_.refuse(refusal, range_of(expression));
+    } catch (const Inexpressible& reason) {
+      if (!is_skipping_) {
+        scope_.give_up(reason, range_of(expression));
+      }
+    }
+    return {};
+  }
+
+  Value evaluate(const Expression& expression) {
+    return guarded(expression, [&] { return within_limits(dispatch(expression)); });
+  }
+
+  // An arm that is not taken reads no variable, but its functions and literals must still fit.
+  void skip(const Expression& expression) {
+    const bool was_skipping = std::exchange(is_skipping_, true);
+    evaluate(expression);
+    is_skipping_ = was_skipping;
+  }
+
+  Value within_limits(Value value) const {
+    const ir::Algebra& algebra = program_.algebra();
+    if (std::max(algebra.cost(value.number), algebra.cost(value.meaning.operands[0])) > max_cost) {
+      throw Inexpressible{"an expression as involved as this"};
+    }
+    return value;
+  }
+
+  Value dispatch(const Expression& expression) {
+    switch (expression.kind) {
+      case Kind::Null:
+        return Value::null();
+      case Kind::Boolean:
+        return Value::of_boolean(expression.text == "true" ? 1 : 0);
+      case Kind::Integer:
+      case Kind::Real:
+        return to_number(program_, Value::of_string(expression.text));
+      case Kind::String:
+        return Value::of_string(expression.text);
+      case Kind::Variable:
+        return is_skipping_ ? Value() : scope_.variable(expression.text, range_of(expression));
+      case Kind::Call:
+        return evaluate_call(expression);
+      case Kind::Index:
+        return evaluate_index(expression);
+      case Kind::Conditional:
+        return evaluate_conditional(expression);
+      default:
+        return evaluate_operator(expression);
+    }
+  }
+
+  Value evaluate_call(const Expression& expression) {
+    const Signature& signature =
+        find_signature(expression.text, expression.operands.size(), place_);
+    Call call{signature.name, {}, scope_.locate(range_of(expression))};
+
+    for (std::size_t index = 0; index < expression.operands.size(); ++index) {
+      const Expression& operand = expression.operands[index];
+      const Value argument = evaluate(operand);
+      call.arguments.push_back(
+          guarded(operand, [&] { return as_parameter(argument, signature.parameters[index]); }));
+    }
+
+    if (is_skipping_ || !std::ranges::all_of(call.arguments, &Value::is_known)) {
+      return {};
+    }
+    return scope_.call(call, range_of(expression));
+  }
+
+  Value as_parameter(const Value& argument, char type) const {
+    if (!argument.is_known() || type == 'o') {
+      return argument;
+    }
+    if (type == 's') {
+      return Value::of_string(to_text(program_, argument), argument.meaning);
+    }
+
+    const ir::Number integer = to_integer(program_, argument);
+    if (integer.is_constant() && (integer.offset < INT32_MIN || integer.offset > INT32_MAX)) {
+      const std::string digits = std::to_string(integer.offset);
+      throw Refusal{fmt::format("{} is too large for an argument", digits), digits};
+    }
+    return Value::of_integer(integer);
+  }
+
+  // Only functions give maps, and those are unknown until the workflow runs.
+  Value evaluate_index(const Expression& expression) {
+    const std::optional<std::string> name = as_property_name(expression);
+    if (name && !is_skipping_) {
+      throw not_a_variable(*name);
+    }
+
+    const Value object = evaluate(expression.operands[0]);
+    evaluate(expression.operands[1]);
+    if (object.is_known() && object.kind != Value::Kind::Null) {
+      throw Refusal{"only a map has members"};
+    }
+    return object;
+  }
+
+  Refusal not_a_variable(const std::string& name) const {
+    const std::string call = name == "user.name" && place_ != Place::Bundle
+                                 ? (place_ == Place::Workflow ? "wf:user()" : "coord:user()")
+                                 : fmt::format("{}('{}')", conf_function(place_), name);
+
+    return {.message = fmt::format("`{}` cannot be a variable: a name has no `.` or `-`", name),
+            .help = place_ == Place::Name ? "" : fmt::format("read the property with `{}`", call)};
+  }
+
+  Value evaluate_conditional(const Expression& expression) {
+    const std::optional<ir::Number> condition = evaluate_condition(expression.operands[0]);
+
+    if (condition && condition->is_constant()) {
+      const bool holds = condition->offset != 0;
+      skip(expression.operands[holds ? 2 : 1]);
+      return evaluate(expression.operands[holds ? 1 : 2]);
+    }
+
+    // Nothing says which arm's variables are needed.
+    if (!condition) {
+      skip(expression.operands[1]);
+      skip(expression.operands[2]);
+      return {};
+    }
+
+    const Value then = evaluate(expression.operands[1]);
+    const Value otherwise = evaluate(expression.operands[2]);
+    return then.is_known() && otherwise.is_known() ? merge(program_, *condition, then, otherwise)
+                                                   : Value();
+  }
+
+  std::optional<ir::Number> evaluate_condition(const Expression& expression) {
+    const Value value = evaluate(expression);
+    const Value flag = guarded(expression, [&] {
+      return value.is_known() ? Value::of_boolean(to_boolean(program_, value)) : value;
+    });
+    return flag.is_known() ? std::optional(flag.number) : std::nullopt;
+  }
+
+  Value evaluate_logic(const Expression& expression) {
+    const ir::Number decisive = expression.text == "&&" ? 0 : 1;
+
+    const std::optional<ir::Number> left = evaluate_condition(expression.operands[0]);
+    if (left == decisive) {
+      skip(expression.operands[1]);
+      return Value::of_boolean(decisive);
+    }
+
+    const std::optional<ir::Number> right = evaluate_condition(expression.operands[1]);
+    if (!left || !right) {
+      return {};
+    }
+
+    ir::Algebra& algebra = program_.algebra();
+    return Value::of_boolean(expression.text == "&&" ? algebra.multiply(*left, *right)
+                                                     : algebra.maximum(*left, *right));
+  }
+
+  Value evaluate_operator(const Expression& expression) {
+    if (expression.text == "&&" || expression.text == "||") {
+      return evaluate_logic(expression);
+    }
+    if (const auto name = as_property_name(expression); name && scope_.has_property(*name)) {
+      throw not_a_variable(*name);
+    }
+
+    std::vector<Value> operands;
+    for (const Expression& operand : expression.operands) {
+      operands.push_back(evaluate(operand));
+    }
+    if (!std::ranges::all_of(operands, &Value::is_known)) {
+      return {};
+    }
+
+    if (expression.kind == Kind::Method) {
+      return call_method(program_, {expression.text, std::move(operands)});
+    }
+    return expression.kind == Kind::Unary
+               ? apply_unary(program_, expression.text, operands[0])
+               : apply_binary(program_, expression.text, operands[0], operands[1]);
+  }
+
+  Range range_of(const Expression& expression) const { return expression.range.shifted(offset_); }
+
+  Place place_;
+  Scope& scope_;
+  ir::Program& program_;
+  std::uint32_t offset_;
+  bool is_skipping_ = false;
+};
+
+}  // namespace
+
+Value evaluate(const Template& text, Place place, Scope& scope, ir::Program& program) {
+  const std::vector<Segment>& segments = text.segments;
+  const bool is_one_expression =
+      segments.size() == 2 && segments[0].literal.empty() && segments[1].literal.empty();
+
+  Value whole = Value::of_string("");
+  for (const Segment& segment : segments) {
+    whole.text.append_literal(segment.literal);
+    if (segment.expression == nullptr) {
+      continue;
+    }
+
+    const Value part = Evaluator(place, scope, program, segment.expression_offset)
+                           .evaluate_to_string(*segment.expression);
+    whole.text.append(part.is_known() || part.text != ir::Text() ? part.text : "?");
+    whole.kind = part.is_known() ? whole.kind : part.kind;
+    whole.meaning = is_one_expression ? part.meaning : Meaning();
+
+    if (whole.text.literal().size() + whole.text.holes().size() > max_text_size) {
+      scope.give_up({"a text of more than 1 MiB"},
+                    segment.expression->range.shifted(segment.expression_offset));
+      return {};
+    }
+  }
+  return whole;
+}
+
+}  // namespace pwc::frontend::oozie::el

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "compiler/frontend/oozie/el/call.h"
+#include "compiler/frontend/oozie/el/signatures.h"
+#include "compiler/frontend/oozie/el/syntax.h"
+#include "compiler/frontend/oozie/el/value.h"
+#include "compiler/ir/program.h"
+
+namespace pwc::frontend::oozie::el {
+
+// What gives an expression's names their meaning, and hears of its faults. Ranges count from the
+// start of the template.
+class Scope {
+ public:
+  virtual ~Scope() = default;
+
+  // These may throw a Refusal or Inexpressible.
+  virtual Value variable(const std::string& name, Range range) = 0;
+  virtual Value call(const Call& call, Range range) = 0;
+
+  // Whether a property has this name, which an expression would take apart at its dots or dashes.
+  virtual bool has_property(const std::string& name) const = 0;
+
+  virtual source::Span locate(Range range) const = 0;
+
+  virtual void refuse(const Refusal& refusal, Range range) = 0;
+  virtual void give_up(const Inexpressible& reason, Range range) = 0;
+};
+
+// A string, or unknown. A fault goes to the scope, and evaluation goes on with the next part.
+Value evaluate(const Template& text, Place place, Scope& scope, ir::Program& program);
+
+}  // namespace pwc::frontend::oozie::el

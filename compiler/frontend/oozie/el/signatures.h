@@ -1,0 +1,38 @@
+// Oozie's functions: what each takes, and where it may be called.
+
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace pwc::frontend::oozie::el {
+
+// Where an expression stands. That decides when Oozie evaluates it, and with which functions.
+enum class Place : std::uint8_t {
+  Name,  // of an application; also a URI template's second evaluation
+  Bundle,
+  Frequency,
+  Timeout,
+  Setting,  // any other part of a coordinator that is settled when it is submitted
+  InitialInstance,
+  Instance,
+  RangeEnd,
+  Configuration,
+  Sla,
+  Workflow
+};
+
+struct Signature {
+  std::string_view name;
+
+  // A letter each: `i` for an integer, `s` for a string, `o` for anything.
+  std::string_view parameters;
+
+  // Bit n stands for the place n.
+  std::uint32_t places = 0;
+};
+
+// Throws a Refusal unless such a call can be made there.
+const Signature& find_signature(std::string_view name, std::size_t argument_count, Place place);
+
+}  // namespace pwc::frontend::oozie::el

@@ -1,0 +1,202 @@
+#include "compiler/frontend/oozie/el/string_functions.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+
+#include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/el/java_regex.h"
+#include "compiler/frontend/oozie/el/symbolic.h"
+#include "runtime/plan/calls.h"
+
+namespace pwc::frontend::oozie::el {
+namespace {
+
+// Digits in a count, as in `\d{4}`, match nothing themselves.
+bool mentions_digits(const std::string& pattern) {
+  bool is_in_count = false;
+
+  for (const char byte : pattern) {
+    is_in_count = byte == '{' || (is_in_count && byte != '}');
+    if (!is_in_count && absl::ascii_isdigit(byte)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+ir::Text replace_all(ir::Program& program, const Call& call) {
+  const JavaRegex regex(call.word(1));
+
+  return transform(program, call.text(0), mentions_digits(call.word(1)),
+                   [&](const std::string& text) { return regex.replace_all(text, call.word(2)); });
+}
+
+// A list of a dataset's instances stays a list, with the suffix on each item.
+std::optional<ir::Text> append_to_items(ir::Program& program, const Call& call) {
+  const ir::Text& list = call.text(0);
+  const auto* joined = list.holes().size() == 1 && list.literal().empty()
+                           ? std::get_if<plan::Joined>(&list.holes().front().piece)
+                           : nullptr;
+  if (joined == nullptr || call.word(2) != "," ||
+      program.plan().expressions.strings[joined->separator] != ",") {
+    return std::nullopt;
+  }
+
+  const ir::Text item = program.texts().load(joined->item);
+  if (item.literal().find(',') != std::string::npos) {
+    return std::nullopt;
+  }
+  return program.texts().joined(item + call.text(1), joined->span, ",");
+}
+
+ir::Text append_all(ir::Program& program, const Call& call) {
+  if (std::optional<ir::Text> items = append_to_items(program, call)) {
+    return *items;
+  }
+
+  const std::string& delimiter = call.word(2);
+  const JavaRegex regex(delimiter);
+
+  return transform(program, call.text(0), mentions_digits(delimiter), [&](const std::string& text) {
+    std::string out;
+    std::string_view separator;
+    for (const std::string& piece : regex.split(text)) {
+      out.append(std::exchange(separator, delimiter)).append(piece).append(call.word(1));
+    }
+    return out;
+  });
+}
+
+ir::Text url_encode(ir::Program& program, const ir::Text& text) {
+  return text.is_constant() ? plan::call(plan::Function::UrlEncode, {text.literal()}, nullptr)
+                            : program.texts().call(plan::Function::UrlEncode, {text});
+}
+
+// Java counts UTF-16 units and changes the case of any script, which bytes cannot follow.
+const std::string& ascii_only(const std::string& text) {
+  if (!std::ranges::all_of(text, absl::ascii_isascii)) {
+    throw Inexpressible{"this method on text that is not ASCII"};
+  }
+  return text;
+}
+
+ir::Text substring(ir::Program& program, const Call& call) {
+  const auto position = [&](std::size_t index) {
+    return to_integer(program, Value::of_string(call.word(index))).offset;
+  };
+
+  return transform(program, call.text(0), false, [&](const std::string& text) {
+    const std::int64_t begin = position(1);
+    const std::int64_t end = call.arguments.size() == 3 ? position(2) : std::ssize(text);
+    if (begin < 0 || begin > end || end > std::ssize(ascii_only(text))) {
+      throw Refusal{fmt::format("a text of {} characters has no substring from {} to {}",
+                                text.size(), begin, end)};
+    }
+    return text.substr(begin, end - begin);
+  });
+}
+
+std::optional<ir::Text> call_text_method(ir::Program& program, const Call& call) {
+  const std::size_t count = call.arguments.size() - 1;
+
+  if (count == 0 && call.name == "trim") {
+    return trim(call.text(0));
+  }
+  if (count == 0 && (call.name == "toUpperCase" || call.name == "toLowerCase")) {
+    return transform(program, call.text(0), false, [&](const std::string& text) {
+      return call.name == "toUpperCase" ? absl::AsciiStrToUpper(ascii_only(text))
+                                        : absl::AsciiStrToLower(ascii_only(text));
+    });
+  }
+  if (count == 1 && call.name == "concat") {
+    return call.text(0) + call.text(1);
+  }
+  if ((count == 1 || count == 2) && call.name == "substring") {
+    return substring(program, call);
+  }
+  if (count == 2 && call.name == "replaceAll") {
+    return replace_all(program, call);
+  }
+  if (count == 2 && call.name == "replace") {
+    const bool has_digits = std::ranges::any_of(call.word(1), absl::ascii_isdigit);
+    return transform(program, call.text(0), has_digits, [&](const std::string& text) {
+      return absl::StrReplaceAll(text, {{call.word(1), call.word(2)}});
+    });
+  }
+  return std::nullopt;
+}
+
+std::optional<ir::Number> call_test_method(ir::Program& program, const Call& call) {
+  if (call.arguments.size() == 1 && call.name == "isEmpty") {
+    return text_is_empty(program, call.text(0));
+  }
+  if (call.arguments.size() != 2) {
+    return std::nullopt;
+  }
+
+  if (call.name == "equals") {
+    return texts_equal(program, call.text(0), call.text(1));
+  }
+  if (call.name == "contains") {
+    return call.word(0).find(call.word(1)) != std::string::npos ? 1 : 0;
+  }
+  if (call.name == "startsWith") {
+    return call.word(0).starts_with(call.word(1)) ? 1 : 0;
+  }
+  if (call.name == "endsWith") {
+    return call.word(0).ends_with(call.word(1)) ? 1 : 0;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Value> call_basic_function(ir::Program& program, const Call& call) {
+  if (call.name == "firstNotNull") {
+    return call.arguments[call.arguments[0].kind == Value::Kind::Null ? 1 : 0];
+  }
+  if (call.name == "concat") {
+    return Value::of_string(call.text(0) + call.text(1));
+  }
+  if (call.name == "trim") {
+    return Value::of_string(trim(call.text(0)));
+  }
+  if (call.name == "replaceAll") {
+    return Value::of_string(replace_all(program, call));
+  }
+  if (call.name == "appendAll") {
+    return Value::of_string(append_all(program, call));
+  }
+  if (call.name == "urlEncode") {
+    return Value::of_string(url_encode(program, call.text(0)));
+  }
+  return std::nullopt;
+}
+
+Value call_method(ir::Program& program, Call call) {
+  if (call.arguments[0].kind == Value::Kind::Null) {
+    return Value::null();
+  }
+
+  for (Value& argument : call.arguments) {
+    argument = Value::of_string(to_text(program, argument));
+  }
+
+  if (const std::optional<ir::Text> text = call_text_method(program, call)) {
+    return Value::of_string(*text);
+  }
+  if (const std::optional<ir::Number> flag = call_test_method(program, call)) {
+    return Value::of_boolean(*flag);
+  }
+  if (call.name == "length" && call.arguments.size() == 1) {
+    return Value::of_integer(std::ssize(ascii_only(call.word(0))));
+  }
+  throw Inexpressible{fmt::format("the method `{}`", call.name)};
+}
+
+}  // namespace pwc::frontend::oozie::el

@@ -1,0 +1,257 @@
+#include "compiler/frontend/oozie/el/symbolic.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "compiler/frontend/oozie/el/spelling.h"
+#include "compiler/frontend/oozie/el/value.h"
+#include "compiler/ir/digit_probe.h"
+
+namespace pwc::frontend::oozie::el {
+namespace {
+
+constexpr std::int64_t max_table_size = 1000;
+constexpr std::size_t max_integer_digits = 18;
+
+using Transformation = std::function<std::string(const std::string&)>;
+using Characters = std::vector<ir::Number>;
+using Comparison = ir::Number (*)(ir::Algebra&, const Characters&, const Characters&);
+
+ir::Number all_equal(ir::Algebra& algebra, const Characters& left, const Characters& right) {
+  ir::Number result = left.size() == right.size() ? 1 : 0;
+  for (std::size_t index = 0; index < left.size() && result != ir::Number(0); ++index) {
+    result = algebra.multiply(result, algebra.equal(left[index], right[index]));
+  }
+  return result;
+}
+
+ir::Number sorts_before(ir::Algebra& algebra, const Characters& left, const Characters& right) {
+  ir::Number result = left.size() < right.size() ? 1 : 0;
+
+  // From the last character: a text is less if this one is, or if it is equal and the rest is less.
+  for (std::size_t index = std::min(left.size(), right.size()); index-- > 0;) {
+    result = algebra.less(left[index], algebra.add(right[index], result));
+  }
+  return result;
+}
+
+ir::Number compare_spellings(ir::Program& program, const ir::Text& left, const ir::Text& right,
+                             Comparison comparison) {
+  ir::Algebra& algebra = program.algebra();
+  const std::vector<Spelling> right_spellings = spellings_of(program, right);
+
+  ir::Number result = 0;
+  for (const Spelling& one : spellings_of(program, left)) {
+    for (const Spelling& other : right_spellings) {
+      const ir::Number holds = comparison(algebra, one.characters, other.characters);
+      result = algebra.add(result, algebra.multiply(algebra.multiply(holds, one.when), other.when));
+    }
+  }
+  return result;
+}
+
+const plan::Digits* sole_number(const ir::Text& text) {
+  const bool is_one_hole = text.holes().size() == 1 && text.literal().empty();
+  return is_one_hole ? std::get_if<plan::Digits>(&text.holes().front().piece) : nullptr;
+}
+
+// For a text with one hole that has few values.
+std::optional<ir::Text> transform_each_value(ir::Program& program, const ir::Text& text,
+                                             const Transformation& function) {
+  if (text.holes().size() != 1) {
+    return std::nullopt;
+  }
+
+  const auto with = [&](const ir::Text& filling) {
+    return ir::Text(std::string(text.literal_before(0))) + filling +
+           std::string(text.literal_before(1));
+  };
+
+  const plan::Piece& piece = text.holes().front().piece;
+  if (const auto* digits = std::get_if<plan::Digits>(&piece)) {
+    return tabulate(program, program.algebra().load(digits->number), [&](std::int64_t value) {
+      return function(with(program.texts().digits(value, digits->width, digits->pad)).literal());
+    });
+  }
+
+  if (const auto* choice = std::get_if<plan::Choice>(&piece)) {
+    std::vector<ir::Text> options = options_of(program, *choice);
+    for (ir::Text& option : options) {
+      option = transform(program, with(option), true, function);
+    }
+    return program.texts().choice(program.algebra().load(choice->index), options);
+  }
+  return std::nullopt;
+}
+
+std::optional<ir::Text> transform_blindly(ir::Program& program, const ir::Text& text,
+                                          const Transformation& function) {
+  ir::DigitProbe probe(program.algebra(), program.texts());
+
+  for (const ir::Text::Hole& hole : text.holes()) {
+    const auto* digits = std::get_if<plan::Digits>(&hole.piece);
+    const std::optional<int> length =
+        digits == nullptr ? std::nullopt : fixed_length(program.algebra(), *digits);
+    if (!length) {
+      return std::nullopt;
+    }
+    probe.add(*digits, *length);
+  }
+
+  std::vector<std::string> results;
+  for (std::size_t round = 0; round < probe.rounds(); ++round) {
+    results.push_back(function(probe.input(text, round)));
+  }
+  return probe.output(results);
+}
+
+// With the holes at both of its ends.
+ir::Text slice(const ir::Text& text, std::size_t begin, std::size_t end) {
+  const std::string_view literal = text.literal();
+  ir::Text part;
+
+  for (const ir::Text::Hole& hole : text.holes()) {
+    if (begin <= hole.position && hole.position <= end) {
+      part.append_literal(literal.substr(begin, hole.position - begin)).append_hole(hole.piece);
+      begin = hole.position;
+    }
+  }
+  part.append_literal(literal.substr(begin, end - begin));
+  return part;
+}
+
+}  // namespace
+
+ir::Number select(ir::Algebra& algebra, ir::Number condition, ir::Number then,
+                  ir::Number otherwise) {
+  return algebra.add(otherwise, algebra.multiply(condition, algebra.subtract(then, otherwise)));
+}
+
+ir::Number negation(ir::Algebra& algebra, ir::Number condition) {
+  return algebra.subtract(1, condition);
+}
+
+ir::Number truncating_quotient(ir::Algebra& algebra, ir::Number dividend, std::int64_t divisor) {
+  const ir::Number correction = algebra.multiply(algebra.less(dividend, 0), divisor - 1);
+  return algebra.divide(algebra.add(dividend, correction), divisor);
+}
+
+ir::Number texts_equal(ir::Program& program, const ir::Text& left, const ir::Text& right) {
+  if (left == right || (left.is_constant() && right.is_constant())) {
+    return left == right ? 1 : 0;
+  }
+  if (left == ir::Text() || right == ir::Text()) {
+    return text_is_empty(program, left + right);
+  }
+  return compare_spellings(program, left, right, all_equal);
+}
+
+ir::Number text_less(ir::Program& program, const ir::Text& left, const ir::Text& right) {
+  if (left.is_constant() && right.is_constant()) {
+    return left.literal() < right.literal() ? 1 : 0;
+  }
+  return compare_spellings(program, left, right, sorts_before);
+}
+
+ir::Number text_is_empty(ir::Program& program, const ir::Text& text) {
+  ir::Algebra& algebra = program.algebra();
+  ir::Number result = text.literal().empty() ? 1 : 0;
+
+  for (std::size_t index = 0; index < text.holes().size() && result != ir::Number(0); ++index) {
+    const plan::Piece& piece = text.holes()[index].piece;
+
+    if (const auto* joined = std::get_if<plan::Joined>(&piece)) {
+      const ir::Number length =
+          algebra.subtract(algebra.load(joined->span.last), algebra.load(joined->span.first));
+      result =
+          algebra.multiply(result, algebra.less(algebra.multiply(length, joined->span.step), 0));
+    } else {
+      const ir::Text hole = ir::Text().append_hole(piece);
+      result = algebra.multiply(result, compare_spellings(program, hole, "", all_equal));
+    }
+  }
+  return result;
+}
+
+std::optional<ir::Number> text_as_integer(ir::Program& program, const ir::Text& text) {
+  ir::Algebra& algebra = program.algebra();
+  if (const plan::Digits* digits = sole_number(text)) {
+    return algebra.load(digits->number);
+  }
+
+  ir::Number result = 0;
+  for (const Spelling& spelling : spellings_of(program, text)) {
+    ir::Number value = 0;
+    for (const ir::Number character : spelling.characters) {
+      if (!algebra.bounds(character).within('0', '9') ||
+          spelling.characters.size() > max_integer_digits) {
+        return std::nullopt;
+      }
+      value = algebra.add(algebra.multiply(value, 10), algebra.subtract(character, '0'));
+    }
+    result = algebra.add(result, algebra.multiply(spelling.when, value));
+  }
+  return result;
+}
+
+std::optional<ir::Text> tabulate(ir::Program& program, ir::Number number,
+                                 const std::function<ir::Text(std::int64_t)>& text_for) {
+  const ir::Bounds bounds = program.algebra().bounds(number);
+  if (!bounds.within(INT32_MIN, INT32_MAX) || bounds.high - bounds.low >= max_table_size) {
+    return std::nullopt;
+  }
+
+  std::vector<ir::Text> options;
+  for (std::int64_t value = bounds.low; value <= bounds.high; ++value) {
+    options.push_back(text_for(value));
+  }
+  return program.texts().choice(program.algebra().subtract(number, bounds.low), options);
+}
+
+ir::Text transform(ir::Program& program, const ir::Text& text, bool tells_digits_apart,
+                   const Transformation& function) {
+  if (text.is_constant()) {
+    return function(text.literal());
+  }
+
+  std::optional<ir::Text> result;
+  if (!tells_digits_apart) {
+    result = transform_blindly(program, text, function);
+  }
+  if (!result) {
+    result = transform_each_value(program, text, function);
+  }
+
+  if (!result) {
+    throw Inexpressible{"this operation on a text that changes from run to run"};
+  }
+  return std::move(*result);
+}
+
+ir::Text splice(const ir::Text& text, std::size_t begin, std::size_t end, const ir::Text& filling) {
+  return slice(text, 0, begin) + filling + slice(text, end, text.literal().size());
+}
+
+ir::Text trim(const ir::Text& text) {
+  const auto is_blank = [](unsigned char byte) { return byte <= ' '; };
+  ir::Text trimmed;
+
+  for (std::size_t index = 0; index <= text.holes().size(); ++index) {
+    std::string_view literal = text.literal_before(index);
+    while (index == 0 && !literal.empty() && is_blank(literal.front())) {
+      literal.remove_prefix(1);
+    }
+    while (index == text.holes().size() && !literal.empty() && is_blank(literal.back())) {
+      literal.remove_suffix(1);
+    }
+
+    trimmed.append_literal(literal);
+    if (index < text.holes().size()) {
+      trimmed.append_hole(text.holes()[index].piece);
+    }
+  }
+  return trimmed;
+}
+
+}  // namespace pwc::frontend::oozie::el

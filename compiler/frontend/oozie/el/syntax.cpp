@@ -1,0 +1,91 @@
+#include "compiler/frontend/oozie/el/syntax.h"
+
+#include <exception>
+#include <utility>
+
+namespace pwc::frontend::oozie::el {
+namespace {
+
+// The `}` that ends an expression, or npos. Braces inside strings do not count.
+std::size_t find_closing_brace(std::string_view text, std::size_t from) {
+  char quote = 0;
+
+  for (std::size_t index = from; index < text.size(); ++index) {
+    const char byte = text[index];
+    if (quote == 0 && byte == '}') {
+      return index;
+    }
+
+    if (quote == 0 && (byte == '\'' || byte == '"')) {
+      quote = byte;
+    } else if (quote != 0 && byte == '\\') {
+      ++index;
+    } else if (byte == quote) {
+      quote = 0;
+    }
+  }
+  return std::string_view::npos;
+}
+
+std::uint32_t narrow(std::size_t offset) {
+  return static_cast<std::uint32_t>(offset);
+}
+
+}  // namespace
+
+Template Parser::parse(std::string_view text) {
+  Template result{{Segment{}}};
+  std::size_t done = 0;
+
+  for (std::size_t open = text.find("${"); open != text.npos; open = text.find("${", done)) {
+    Segment& segment = result.segments.back();
+    segment.literal += text.substr(done, open - done);
+    done = open + 2;
+
+    if (open > 0 && text[open - 1] == '\\') {
+      segment.literal.pop_back();
+      segment.literal += "${";
+      continue;
+    }
+
+    const std::size_t close = find_closing_brace(text, done);
+    if (close == text.npos) {
+      result.error = {"this `${` is never closed, or a quote in it is not",
+                      {narrow(open), narrow(done)}};
+      return result;
+    }
+
+    const Parsed& parsed = parse_between_braces(text.substr(done, close - done));
+    if (parsed.error) {
+      result.error = {parsed.error->message, parsed.error->range.shifted(narrow(done))};
+      return result;
+    }
+
+    segment.expression = &parsed.expression;
+    segment.expression_offset = narrow(done);
+    done = close + 1;
+    result.segments.push_back({.literal_offset = narrow(done)});
+  }
+
+  result.segments.back().literal += text.substr(done);
+  return result;
+}
+
+const Parser::Parsed& Parser::parse_between_braces(std::string_view text) {
+  if (const auto known = parsed_.find(text); known != parsed_.end()) {
+    return known->second;
+  }
+
+  Parsed parsed;
+  try {
+    parsed.expression = parse_expression(text);
+  } catch (const SyntaxError& error) {
+    parsed.error = error;
+  } catch (const std::exception&) {
+    // Files are checked when they are read, but a `-D` value can hold any bytes.
+    parsed.error = {"this expression is not UTF-8 text"};
+  }
+  return parsed_.emplace(text, std::move(parsed)).first->second;
+}
+
+}  // namespace pwc::frontend::oozie::el

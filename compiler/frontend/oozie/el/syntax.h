@@ -1,0 +1,94 @@
+// A text with `${...}` in it, parsed.
+
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pwc::frontend::oozie::el {
+
+// Byte offsets.
+struct Range {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  Range shifted(std::uint32_t by) const { return {begin + by, end + by}; }
+
+  bool contains(Range other) const { return begin <= other.begin && other.end <= end; }
+};
+
+struct Expression {
+  enum class Kind : std::uint8_t {
+    // `text` is the literal, a string's without its quotes and escapes.
+    Null,
+    Boolean,
+    Integer,
+    Real,
+    String,
+
+    // `text` is the name. A method's first operand is its object.
+    Variable,
+    Call,
+    Method,
+
+    // `a[b]`, and `a.b` as `a['b']`.
+    Index,
+
+    // `text` is the operator, as a symbol where it has one: `<` also stands for `lt`.
+    Unary,
+    Binary,
+
+    Conditional
+  };
+
+  Kind kind = Kind::Null;
+  std::string text;
+  std::vector<Expression> operands;
+
+  // From the start of what is between the braces.
+  Range range;
+};
+
+struct SyntaxError {
+  std::string message;
+  Range range;
+};
+
+// Literal text, and then an expression unless the text ends there.
+struct Segment {
+  std::string literal;
+  std::uint32_t literal_offset = 0;
+
+  const Expression* expression = nullptr;
+  std::uint32_t expression_offset = 0;
+};
+
+struct Template {
+  std::vector<Segment> segments;
+  std::optional<SyntaxError> error;
+};
+
+// Parses each distinct expression once. Templates point into it.
+class Parser {
+ public:
+  Template parse(std::string_view text);
+
+ private:
+  struct Parsed {
+    Expression expression;
+    std::optional<SyntaxError> error;
+  };
+
+  const Parsed& parse_between_braces(std::string_view text);
+
+  std::map<std::string, Parsed, std::less<>> parsed_;
+};
+
+// One expression without its braces. Throws SyntaxError.
+Expression parse_expression(std::string_view text);
+
+}  // namespace pwc::frontend::oozie::el

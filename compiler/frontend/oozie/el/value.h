@@ -1,0 +1,95 @@
+// The values of expressions. Each may depend on the run.
+
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "compiler/diagnostics/rule.h"
+#include "compiler/ir/number.h"
+#include "compiler/ir/text.h"
+
+namespace pwc::frontend::oozie::el {
+
+// Oozie's functions pass times and instances around as strings. This is what such a string says,
+// kept beside it so that nothing has to be parsed back out of a text with holes.
+struct Meaning {
+  enum class Kind : std::uint8_t {
+    None,
+    Time,     // the instant
+    Current,  // the oldest and the newest instance, counted from current(0)
+    Offset,   // the index rounded down, the index rounded up, and the instant before rounding
+    Latest,   // the two ends, as written
+    Future,   // the two ends, and the limit
+    Boundary  // the instant at which `absolute` or `endOf...` starts a range
+  };
+
+  Kind kind = Kind::None;
+  std::array<ir::Number, 3> operands;
+};
+
+struct Value {
+  enum class Kind : std::uint8_t {
+    // After an error, and for what only a running workflow knows. It spreads in silence.
+    Unknown,
+
+    Null,
+    Boolean,
+    Integer,
+    Real,
+    String
+  };
+
+  Kind kind = Kind::Unknown;
+
+  // A Boolean's 1 or 0, or an Integer. A Real that depends on the run is `number / denominator`.
+  ir::Number number;
+  std::int64_t denominator = 1;
+
+  // A Real that does not.
+  double real = 0;
+
+  // A String. Of an unknown value, the parts that are known.
+  ir::Text text;
+
+  Meaning meaning;
+
+  static Value null() { return {Kind::Null}; }
+
+  static Value of_boolean(ir::Number flag) { return {Kind::Boolean, flag}; }
+
+  static Value of_integer(ir::Number integer) { return {Kind::Integer, integer}; }
+
+  static Value of_real(double constant) { return {.kind = Kind::Real, .real = constant}; }
+
+  static Value of_string(ir::Text string, Meaning means = {}) {
+    return {.kind = Kind::String, .text = std::move(string), .meaning = means};
+  }
+
+  bool is_known() const { return kind != Kind::Unknown; }
+
+  bool is_constant() const { return is_known() && number.is_constant() && text.is_constant(); }
+};
+
+// Thrown for what Oozie would refuse to evaluate.
+struct Refusal {
+  std::string message;
+
+  // The value at fault. If a property gave it, the finding is placed there.
+  std::string offending;
+
+  std::string help;
+
+  // For a finding of another kind than an invalid expression.
+  const diagnostics::Rule* rule = nullptr;
+};
+
+// Thrown for what Oozie would evaluate, but that a plan cannot express.
+struct Inexpressible {
+  // A noun phrase, such as "`wf:actionData`".
+  std::string what;
+};
+
+}  // namespace pwc::frontend::oozie::el

@@ -1,0 +1,13 @@
+pwc_library(pwc_oozie_submission
+  SOURCES
+    configuration.cpp
+    locator.cpp
+    missing.cpp
+    missing_dollar.cpp
+    no_break_space.cpp
+    properties_file.cpp
+    reader.cpp
+    session.cpp
+    submission.cpp
+    written.cpp
+  USES pwc_oozie_el pwc_oozie_xml pwc_project)

@@ -1,0 +1,145 @@
+#include "compiler/frontend/oozie/submission/configuration.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/el/symbolic.h"
+
+namespace pwc::frontend::oozie {
+namespace {
+
+constexpr std::size_t max_substitutions = 19;
+constexpr std::size_t max_value_size = std::size_t{1} << 20;
+
+struct Substitution {
+  std::string name;
+  Setting result;
+
+  // The names that were put in, in order.
+  std::vector<std::string> trail;
+
+  bool is_too_long() const { return result.value.literal().size() > max_value_size; }
+
+  bool has_failed() const { return trail.size() > max_substitutions || is_too_long(); }
+
+  bool is_loop() const { return std::ranges::find(trail, name) != trail.end(); }
+};
+
+Substitution substitute(const std::string& name, const Setting& setting,
+                        const Configuration& configuration) {
+  Substitution done{name, setting};
+  ir::Text& value = done.result.value;
+
+  while (!done.has_failed()) {
+    const Placeholder next = find_placeholder(value.literal());
+    const Setting* named = next.is_found() ? configuration.find(next.name) : nullptr;
+    if (named == nullptr) {
+      break;
+    }
+
+    // A value that only passes another on was written where that one was.
+    if (next.begin == 0 && next.end == value.literal().size() && named->span.has_place()) {
+      done.result.span = named->span;
+    }
+
+    done.trail.emplace_back(next.name);
+    done.result.is_known = done.result.is_known && named->is_known;
+    value = el::splice(value, next.begin, next.end, named->value);
+  }
+  return done;
+}
+
+void report_failure(Substitution failure, source::Span place, diagnostics::Diagnostics& out) {
+  std::string message = fmt::format("`{}` needs more than the {} substitutions that Oozie makes",
+                                    failure.name, max_substitutions);
+  if (failure.is_loop()) {
+    failure.trail.erase(std::ranges::find(failure.trail, failure.name) + 1, failure.trail.end());
+    message = fmt::format("`{0}` refers to itself: {0} -> {1}", failure.name,
+                          fmt::join(failure.trail, " -> "));
+  } else if (failure.is_too_long()) {
+    message = fmt::format("`{}` grows to more than 1 MiB", failure.name);
+  }
+  out.report(diagnostics::rules::property_loop, place, std::move(message));
+}
+
+}  // namespace
+
+Configuration Configuration::open() {
+  Configuration configuration;
+  configuration.is_open_ = true;
+  return configuration;
+}
+
+const Setting* Configuration::find(std::string_view name) const {
+  static const Setting unknown{.is_known = false};
+
+  if (const auto found = settings_.find(name); found != settings_.end()) {
+    return &found->second;
+  }
+  return is_open_ ? &unknown : nullptr;
+}
+
+void Configuration::set(const std::string& name, Setting setting) {
+  if (setting.is_known && setting.value == ir::Text()) {
+    emptied_[name] = setting.span;
+  } else {
+    settings_[name] = std::move(setting);
+  }
+}
+
+void Configuration::set_default(const std::string& name, Setting setting) {
+  settings_.try_emplace(name, std::move(setting));
+}
+
+void Configuration::unset(const std::string& name) {
+  settings_.erase(name);
+}
+
+source::Span Configuration::emptied_at(const std::string& name) const {
+  const auto found = emptied_.find(name);
+  return found == emptied_.end() ? source::Span() : found->second;
+}
+
+void Configuration::resolve(diagnostics::Diagnostics& out) {
+  std::vector<Substitution> changes;
+  for (const auto& [name, setting] : settings_) {
+    if (find_placeholder(setting.value.literal()).is_found()) {
+      changes.push_back(substitute(name, setting, *this));
+    }
+  }
+
+  // All that refers to a loop fails with it, and only the loop is the mistake.
+  auto culprit = std::ranges::find_if(changes, &Substitution::is_loop);
+  if (culprit == changes.end()) {
+    culprit = std::ranges::find_if(changes, &Substitution::has_failed);
+  }
+  if (culprit != changes.end()) {
+    report_failure(*culprit, settings_[culprit->name].span, out);
+  }
+
+  for (Substitution& change : changes) {
+    settings_[change.name] =
+        change.has_failed() ? Setting{.is_known = false} : std::move(change.result);
+  }
+}
+
+Placeholder find_placeholder(std::string_view text, std::size_t from) {
+  for (std::size_t begin = text.find("${", from); begin != text.npos;
+       begin = text.find("${", begin + 1)) {
+    const std::size_t stop = text.find_first_of("}$ ", begin + 2);
+    if (stop != text.npos && text[stop] == '}' && stop > begin + 2) {
+      return {text.substr(begin + 2, stop - begin - 2), begin, stop + 1};
+    }
+  }
+  return {};
+}
+
+bool is_time_field(std::string_view name) {
+  return name == "YEAR" || name == "MONTH" || name == "DAY" || name == "HOUR" || name == "MINUTE";
+}
+
+}  // namespace pwc::frontend::oozie

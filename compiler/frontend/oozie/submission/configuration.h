@@ -1,0 +1,70 @@
+// A job's properties, as they are layered on the way from its properties file to a workflow.
+
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "compiler/diagnostics/diagnostics.h"
+#include "compiler/ir/text.h"
+#include "compiler/source/span.h"
+
+namespace pwc::frontend::oozie {
+
+struct Setting {
+  ir::Text value;
+
+  // Where the value was written. Nowhere for `-D`.
+  source::Span span;
+
+  // When it is not, the cause has been dealt with, and `value` has the parts that are known.
+  bool is_known = true;
+};
+
+class Configuration {
+ public:
+  using Settings = std::map<std::string, Setting, std::less<>>;
+
+  // For a workflow that nothing starts: every name is set, to an unknown value.
+  static Configuration open();
+
+  bool is_open() const { return is_open_; }
+
+  const Setting* find(std::string_view name) const;
+
+  const Settings& settings() const { return settings_; }
+
+  // As in Oozie, an empty value sets nothing.
+  void set(const std::string& name, Setting setting);
+
+  void set_default(const std::string& name, Setting setting);
+  void unset(const std::string& name);
+
+  // Where the name was given an empty value, if anywhere.
+  source::Span emptied_at(const std::string& name) const;
+
+  // Replaces each `${name}` in each value, from the left, up to the first name that is not set.
+  void resolve(diagnostics::Diagnostics& out);
+
+ private:
+  Settings settings_;
+  std::map<std::string, source::Span> emptied_;
+  bool is_open_ = false;
+};
+
+// A `${name}` in a property's value. This is substitution of text, and no expression.
+struct Placeholder {
+  std::string_view name;
+  std::size_t begin = std::string::npos;
+  std::size_t end = std::string::npos;
+
+  bool is_found() const { return begin != std::string::npos; }
+};
+
+Placeholder find_placeholder(std::string_view text, std::size_t from = 0);
+
+// YEAR, MONTH, DAY, HOUR or MINUTE.
+bool is_time_field(std::string_view name);
+
+}  // namespace pwc::frontend::oozie

@@ -1,0 +1,198 @@
+#include "compiler/frontend/oozie/submission/locator.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace pwc::frontend::oozie {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct UriParts {
+  std::string_view scheme;
+  std::string_view host;
+
+  // Normal, and with no slash at its end.
+  fs::path path;
+};
+
+UriParts split_uri(std::string_view uri) {
+  UriParts parts{scheme_of(uri)};
+
+  if (!parts.scheme.empty()) {
+    uri.remove_prefix(parts.scheme.size() + 1);
+  }
+  if (!parts.scheme.empty() && uri.starts_with("//")) {
+    parts.host = uri.substr(2, uri.find('/', 2) - 2);
+    uri.remove_prefix(2 + parts.host.size());
+  }
+
+  const bool is_absolute = !parts.scheme.empty() || uri.starts_with('/');
+  const fs::path path = fs::path((is_absolute ? "/" : "") + std::string(uri)).lexically_normal();
+  parts.path = path.has_filename() ? path : path.parent_path();
+  return parts;
+}
+
+bool agree_if_given(std::string_view one, std::string_view other) {
+  return one.empty() || other.empty() || one == other;
+}
+
+bool is_below(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
+}
+
+std::string tail_key(const fs::path& file) {
+  return (file.parent_path().filename() / file.filename()).native();
+}
+
+std::ptrdiff_t shared_tail(const fs::path& one, const fs::path& other) {
+  const std::vector<fs::path> first(one.begin(), one.end());
+  const std::vector<fs::path> second(other.begin(), other.end());
+  return std::mismatch(first.rbegin(), first.rend(), second.rbegin(), second.rend()).first -
+         first.rbegin();
+}
+
+std::ptrdiff_t shared_head(const fs::path& one, const fs::path& other) {
+  return std::distance(one.begin(),
+                       std::mismatch(one.begin(), one.end(), other.begin(), other.end()).first);
+}
+
+bool spells_name(const Reference& reference, const fs::path& path) {
+  return reference.default_name.empty() || path.extension() == ".xml";
+}
+
+// The file that a local path stands for.
+fs::path file_at(const fs::path& path, const Reference& reference) {
+  const bool is_itself = is_file(path) || spells_name(reference, path);
+  return (is_itself ? path : path / reference.default_name).lexically_normal();
+}
+
+}  // namespace
+
+Location Locator::find(const Reference& reference) {
+  const fs::path path = split_uri(reference.path).path;
+  const bool is_spelt = spells_name(reference, path);
+
+  if (is_relative(reference.path)) {
+    const fs::path file = file_at(reference.base / path, reference);
+    if (is_file(file)) {
+      return {Location::Kind::Found, file};
+    }
+
+    std::error_code ignored;
+    if (is_spelt && fs::is_directory(file.parent_path(), ignored)) {
+      return {Location::Kind::Missing, file};
+    }
+    if (!reference.is_own) {
+      return {};
+    }
+  } else if (const std::optional<fs::path> mapped = map_through_sources(reference.path)) {
+    const fs::path file = file_at(*mapped, reference);
+    return {is_file(file) ? Location::Kind::Found : Location::Kind::Missing, file};
+  }
+
+  const fs::path wanted = is_spelt ? path : path / reference.default_name;
+  if (const std::optional<fs::path> file = match_tail(wanted, reference.base)) {
+    return {Location::Kind::Found, *file};
+  }
+  if (reference.is_own && is_file(reference.base / wanted.filename())) {
+    return {Location::Kind::Found, reference.base / wanted.filename()};
+  }
+
+  const auto folder = folders_by_name_.find(wanted.parent_path().filename());
+  if (is_spelt && folder != folders_by_name_.end() && !files_by_tail_.contains(tail_key(wanted))) {
+    return {Location::Kind::Missing, folder->second / wanted.filename()};
+  }
+  return {};
+}
+
+bool Locator::holds(const fs::path& file) const {
+  std::error_code ignored;
+  const fs::path real = fs::canonical(file, ignored);
+
+  const auto is_in = [&](const fs::path& folder) {
+    return !real.empty() && is_below(real, fs::weakly_canonical(folder, ignored));
+  };
+  return std::ranges::any_of(inputs_.search_folders, is_in) ||
+         std::ranges::any_of(settings_.sources, is_in, &project::SourceMapping::folder);
+}
+
+std::optional<fs::path> Locator::map_through_sources(std::string_view uri) const {
+  const UriParts parts = split_uri(uri);
+  std::optional<fs::path> mapped;
+  std::size_t longest = 0;
+
+  for (const project::SourceMapping& source : settings_.sources) {
+    const UriParts prefix = split_uri(source.prefix);
+    const bool applies = agree_if_given(prefix.scheme, parts.scheme) &&
+                         agree_if_given(prefix.host, parts.host) &&
+                         is_below(parts.path, prefix.path);
+
+    if (applies && prefix.path.native().size() >= longest) {
+      longest = prefix.path.native().size();
+      mapped = source.folder / parts.path.lexically_relative(prefix.path);
+    }
+  }
+  return mapped;
+}
+
+// Between equal tails, as in two copies of one tree, the nearer file wins.
+std::optional<fs::path> Locator::match_tail(const fs::path& wanted, const fs::path& base) {
+  index_project();
+
+  const auto candidates = files_by_tail_.find(tail_key(wanted));
+  if (candidates == files_by_tail_.end()) {
+    return std::nullopt;
+  }
+  if (candidates->second.size() == 1) {
+    return *candidates->second.begin();
+  }
+
+  std::optional<fs::path> best;
+  std::pair<std::ptrdiff_t, std::ptrdiff_t> best_score;
+
+  for (const fs::path& file : candidates->second) {
+    const std::pair score(shared_tail(file, wanted), shared_head(file, base));
+    if (score >= best_score) {
+      best = score == best_score ? std::nullopt : std::optional(file);
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+void Locator::index_project() {
+  if (std::exchange(is_indexed_, true)) {
+    return;
+  }
+
+  for (const fs::path& folder : inputs_.search_folders) {
+    for (const fs::path& file : project::files_below(folder, settings_)) {
+      files_by_tail_[tail_key(file)].insert(file);
+
+      if (file.extension() == ".xml" || file.extension() == ".properties") {
+        folders_by_name_.try_emplace(file.parent_path().filename(), file.parent_path());
+      }
+    }
+  }
+}
+
+bool is_relative(std::string_view path) {
+  // A path that starts with a variable that has no value is not known to be relative.
+  return scheme_of(path).empty() && !path.starts_with('/') && !path.starts_with("${") &&
+         !path.starts_with('?');
+}
+
+std::string_view scheme_of(std::string_view uri) {
+  const std::size_t end = uri.find_first_of(":/");
+  return end != uri.npos && uri.substr(end).starts_with(":/") ? uri.substr(0, end) : "";
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+}  // namespace pwc::frontend::oozie

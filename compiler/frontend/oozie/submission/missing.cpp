@@ -1,0 +1,156 @@
+#include "compiler/frontend/oozie/submission/missing.h"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/diagnostics/rules/oozie.h"
+
+namespace pwc::frontend::oozie {
+namespace {
+
+using Effect = Missing::Effect;
+
+std::string letters_of(std::string_view name) {
+  std::string letters;
+  for (const unsigned char byte : name) {
+    if (byte != '_' && byte != '-' && byte != '.') {
+      letters += static_cast<char>(std::tolower(byte));
+    }
+  }
+  return letters;
+}
+
+// Stricter than a near match, since `start_time` is no slip for `stop_time`.
+bool differ_by_a_slip(std::string_view one, std::string_view other) {
+  const auto head = std::ranges::mismatch(one, other).in1 - one.begin();
+  one.remove_prefix(head);
+  other.remove_prefix(head);
+
+  const auto tail =
+      std::mismatch(one.rbegin(), one.rend(), other.rbegin(), other.rend()).first - one.rbegin();
+  return std::max(std::ssize(one), std::ssize(other)) - tail <= 2;
+}
+
+std::string similar_name(const std::string& name, const Configuration& configuration) {
+  const std::string letters = letters_of(name);
+  std::vector<std::string> candidates;
+
+  for (const auto& [other, setting] : configuration.settings()) {
+    if (setting.is_known && letters_of(other) == letters) {
+      return other;
+    }
+    if (setting.is_known && differ_by_a_slip(name, other)) {
+      candidates.push_back(other);
+    }
+  }
+  return diagnostics::near_match(name, candidates).value_or("");
+}
+
+// In the order in which they were met, each with its worst effect.
+std::vector<Missing> once_each(const std::vector<Missing>& missing) {
+  std::vector<Missing> distinct;
+  std::map<std::string, std::size_t> positions;
+
+  for (const Missing& variable : missing) {
+    const auto [entry, is_new] = positions.try_emplace(variable.name, distinct.size());
+    if (is_new) {
+      distinct.push_back(variable);
+    } else if (variable.effect > distinct[entry->second].effect) {
+      distinct[entry->second] = variable;
+    }
+  }
+  return distinct;
+}
+
+void explain(diagnostics::Diagnostic& found, const Missing& variable) {
+  if (variable.span != found.span) {
+    found.note(variable.span, fmt::format("`{}` is needed here", variable.name));
+  }
+  if (variable.emptied_at.has_place()) {
+    found.note(variable.emptied_at,
+               fmt::format("Oozie drops `{}`, since its value is empty", variable.name));
+  }
+  if (!variable.similar.empty()) {
+    found.note(variable.similar_span, fmt::format("there is a `{}`", variable.similar));
+  }
+}
+
+diagnostics::Diagnostic& report_alone(const Missing& variable, diagnostics::Diagnostics& out) {
+  namespace rules = diagnostics::rules;
+
+  if (variable.effect == Effect::FailsBranch) {
+    return out.report(
+        rules::branch_variable, variable.span,
+        fmt::format("`{}` has no value, so the workflow fails if it gets here", variable.name));
+  }
+
+  const bool is_refused = variable.effect == Effect::RefusesJob;
+  return out.report(is_refused ? rules::undefined_variable : rules::variable_not_passed,
+                    variable.span, fmt::format("`{}` has no value", variable.name));
+}
+
+void report_together(const std::vector<Missing>& group, source::Span start,
+                     diagnostics::Diagnostics& out) {
+  std::string names;
+  std::string options;
+  for (const Missing& variable : group) {
+    const char* separator = &variable == &group.back() ? " and " : ", ";
+    names += fmt::format("{}`{}`", names.empty() ? "" : separator, variable.name);
+    options += fmt::format("{}-D {}=VALUE", options.empty() ? "" : " ", variable.name);
+  }
+
+  const bool is_refused = std::ranges::count(group, Effect::RefusesJob, &Missing::effect) > 0;
+  const bool is_one = group.size() == 1;
+  diagnostics::Diagnostic& found = out.report(
+      is_refused ? diagnostics::rules::missing_property : diagnostics::rules::variable_not_passed,
+      group.front().span, fmt::format("{} {} no value", names, is_one ? "has" : "have"));
+
+  for (const Missing& variable : group) {
+    explain(found, variable);
+  }
+  if (start.has_place() && start != found.span) {
+    found.note(start, "the job starts here");
+  }
+  found.help(fmt::format("if {} given when the job is submitted, add `{}`",
+                         is_one ? "it is" : "they are", options));
+}
+
+}  // namespace
+
+Missing::Missing(std::string variable, source::Span use, Effect consequence,
+                 const Configuration& configuration)
+    : name(std::move(variable)),
+      span(use),
+      effect(consequence),
+      emptied_at(configuration.emptied_at(name)) {
+  if (!emptied_at.has_place() && name != "user.name") {
+    similar = similar_name(name, configuration);
+  }
+  if (const Setting* setting = similar.empty() ? nullptr : configuration.find(similar)) {
+    similar_span = setting->span;
+  }
+}
+
+void report_missing(const std::vector<Missing>& missing, source::Span start,
+                    diagnostics::Diagnostics& out) {
+  std::vector<Missing> group;
+
+  for (const Missing& variable : once_each(missing)) {
+    if (variable.effect == Effect::FailsBranch || !variable.similar.empty()) {
+      explain(report_alone(variable, out), variable);
+    } else {
+      group.push_back(variable);
+    }
+  }
+
+  if (!group.empty()) {
+    report_together(group, start, out);
+  }
+}
+
+}  // namespace pwc::frontend::oozie

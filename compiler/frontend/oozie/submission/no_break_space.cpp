@@ -1,0 +1,91 @@
+#include "compiler/frontend/oozie/submission/no_break_space.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+
+namespace pwc::frontend::oozie {
+namespace {
+
+struct FalseSpace {
+  std::string_view bytes;
+  std::string_view name;
+};
+
+constexpr auto false_spaces = std::to_array<FalseSpace>({
+    {"\u00A0", "a no-break space (U+00A0)"},
+    {"\u2007", "a figure space (U+2007)"},
+    {"\u200B", "a zero-width space (U+200B)"},
+    {"\u202F", "a narrow no-break space (U+202F)"},
+    {"\u3000", "an ideographic space (U+3000)"},
+});
+
+std::string without(std::string text, std::string_view bytes) {
+  for (std::size_t at = text.find(bytes); at != std::string::npos; at = text.find(bytes, at)) {
+    text.erase(at, bytes.size());
+  }
+  return text;
+}
+
+// Between the words of Japanese or French prose, the others are there on purpose.
+bool is_suspect_in_value(std::string_view value, const FalseSpace& space) {
+  return value.starts_with(space.bytes) || value.ends_with(space.bytes) ||
+         (&space == false_spaces.data() && value.find(space.bytes) != std::string_view::npos &&
+          std::ranges::all_of(without(std::string(value), space.bytes),
+                              [](unsigned char byte) { return byte < 0x80; }));
+}
+
+source::Span narrowed(source::Span span, std::string_view bytes, const source::Files& files) {
+  span.begin += static_cast<std::uint32_t>(files.text(span).find(bytes));
+  span.end = span.begin + static_cast<std::uint32_t>(bytes.size());
+  return span;
+}
+
+}  // namespace
+
+void check_no_break_space(const PropertyLine& line, const source::Files& files,
+                          std::vector<Missing>& missing, diagnostics::Diagnostics& out) {
+  // The source text, since `\u00A0` written out is meant.
+  const std::string_view key = files.text(line.key_span);
+  const std::string_view value = files.text(line.value_span);
+
+  for (const FalseSpace& space : false_spaces) {
+    const std::string name = without(line.key, space.bytes);
+
+    // A line of nothing else, or a comment indented with one, sets nothing that is read.
+    if (name.empty() ? line.value.empty() || line.value.starts_with('#') : name.starts_with('#')) {
+      return;
+    }
+
+    if (key.find(space.bytes) != std::string_view::npos) {
+      const auto is_hidden = [&](const Missing& variable) { return variable.name == name; };
+      const bool is_needed = std::erase_if(missing, is_hidden) > 0;
+
+      out.report(is_needed ? diagnostics::rules::undefined_variable
+                           : diagnostics::rules::no_break_space,
+                 narrowed(line.key_span, space.bytes, files),
+                 fmt::format("`{}` has no value, since {} is part of this key", name, space.name))
+          .help("replace it with an ordinary space");
+      return;
+    }
+
+    if (is_suspect_in_value(value, space)) {
+      out.report(diagnostics::rules::no_break_space, narrowed(line.value_span, space.bytes, files),
+                 fmt::format("{} is part of the value of `{}`", space.name, name))
+          .help("replace it with an ordinary space, or write it as an escape if it is meant");
+      return;
+    }
+  }
+}
+
+bool has_no_break_space(std::string_view text) {
+  return std::ranges::any_of(false_spaces, [&](const FalseSpace& space) {
+    return text.find(space.bytes) != std::string_view::npos;
+  });
+}
+
+}  // namespace pwc::frontend::oozie

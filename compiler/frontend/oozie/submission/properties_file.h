@@ -1,0 +1,33 @@
+// Java's `.properties` format.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/source/span.h"
+
+namespace pwc::frontend::oozie {
+
+struct PropertyLine {
+  std::string key;
+
+  // Trimmed, as Oozie trims it.
+  std::string value;
+
+  source::Span key_span;
+  source::Span value_span;
+};
+
+struct PropertiesFile {
+  std::vector<PropertyLine> lines;
+
+  // The first `\u` that four hexadecimal digits do not follow, which is all that Java refuses.
+  std::optional<source::Span> bad_escape;
+};
+
+PropertiesFile parse_properties(std::string_view text, source::FileId file);
+
+}  // namespace pwc::frontend::oozie

@@ -1,0 +1,296 @@
+#include "compiler/frontend/oozie/submission/reader.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/el/evaluate.h"
+#include "compiler/frontend/oozie/el/string_functions.h"
+#include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/frontend/oozie/submission/missing_dollar.h"
+#include "compiler/frontend/oozie/submission/no_break_space.h"
+
+namespace pwc::frontend::oozie {
+namespace {
+
+using el::Place;
+using el::Value;
+
+using IntegerConstant = std::pair<std::string_view, std::int64_t>;
+
+constexpr auto durations =
+    std::to_array<IntegerConstant>({{"MINUTES", 1}, {"HOURS", 60}, {"DAYS", 1440}});
+
+constexpr auto sizes = std::to_array<IntegerConstant>({{"KB", 1LL << 10},
+                                                       {"MB", 1LL << 20},
+                                                       {"GB", 1LL << 30},
+                                                       {"TB", 1LL << 40},
+                                                       {"PB", 1LL << 50}});
+
+constexpr auto counter_names = std::to_array<std::string_view>(
+    {"RECORDS", "MAP_IN", "MAP_OUT", "REDUCE_IN", "REDUCE_OUT", "GROUPS"});
+
+std::optional<Value> find_constant(const std::string& name, Place place) {
+  const bool is_workflow = place == Place::Workflow;
+
+  // A time field stays as it is, for the template's second evaluation.
+  if (place == Place::Setting && is_time_field(name)) {
+    return Value::of_string("${" + name + "}");
+  }
+
+  const auto* duration = std::ranges::find(durations, name, &IntegerConstant::first);
+  if (duration != durations.end() && (is_workflow || place == Place::Sla)) {
+    return Value::of_integer(duration->second);
+  }
+
+  const auto* size = std::ranges::find(sizes, name, &IntegerConstant::first);
+  if (size != sizes.end() && is_workflow) {
+    return Value::of_integer(size->second);
+  }
+
+  if (is_workflow && std::ranges::find(counter_names, name) != counter_names.end()) {
+    throw el::Inexpressible{"a Hadoop counter"};
+  }
+  return std::nullopt;
+}
+
+// The scope of one text.
+class TextScope final : public el::Scope {
+ public:
+  TextScope(Reader& reader, const xml::Text& text, Place place, const Functions& functions)
+      : reader_(reader), text_(text), place_(place), functions_(functions) {}
+
+  Value variable(const std::string& name, el::Range range) override {
+    if (std::optional<Value> constant = find_constant(name, place_)) {
+      return *constant;
+    }
+
+    Value value = property(name, range);
+    if (value.kind != Value::Kind::Null) {
+      return value;
+    }
+
+    const auto effect =
+        place_ == Place::Workflow ? Missing::Effect::FailsWorkflow : Missing::Effect::RefusesJob;
+    reader_.missing.emplace_back(name, locate(range), effect, reader_.configuration);
+    note_obstacle(fmt::format("`{}`, which has no value", name), range);
+    return {};
+  }
+
+  Value call(const el::Call& call, el::Range range) override {
+    if (call.name == "hadoop:conf") {
+      throw el::Inexpressible{"`hadoop:conf`"};
+    }
+    if (call.name.ends_with(":conf")) {
+      return property(call.word(0), range);
+    }
+    if (call.name.ends_with(":user")) {
+      return user(range);
+    }
+
+    if (std::optional<Value> basic = el::call_basic_function(reader_.program, call)) {
+      return std::move(*basic);
+    }
+    return functions_ ? functions_(call) : Value();
+  }
+
+  bool has_property(const std::string& name) const override {
+    return reader_.configuration.settings().contains(name);
+  }
+
+  source::Span locate(el::Range range) const override {
+    return locate_in(text_, range, reader_.session().context.files);
+  }
+
+  void refuse(const el::Refusal& refusal, el::Range range) override {
+    Written culprit{Value::of_string(refusal.offending), locate(range)};
+    std::ranges::copy_if(
+        sources, std::back_inserter(culprit.sources),
+        [&](const Written::Source& source) { return range.contains(source.range); });
+
+    const diagnostics::Rule& rule =
+        refusal.rule != nullptr ? *refusal.rule : diagnostics::rules::invalid_expression;
+    diagnostics::Diagnostic& found = reader_.report(rule, culprit, refusal.message);
+    if (!refusal.help.empty()) {
+      found.help(refusal.help);
+    }
+  }
+
+  // A workflow that cannot be run can still be checked, and scheduled.
+  void give_up(const el::Inexpressible& reason, el::Range range) override {
+    if (place_ == Place::Workflow) {
+      note_obstacle(reason.what, range);
+    } else {
+      reader_.report(diagnostics::rules::limit, locate(range),
+                     fmt::format("a plan cannot express {}", reason.what));
+    }
+  }
+
+  std::vector<Written::Source> sources;
+
+ private:
+  // Null when it is not set.
+  Value property(const std::string& name, el::Range range) {
+    reader_.names_read.push_back(name);
+
+    const Setting* setting = reader_.configuration.find(name);
+    if (setting == nullptr) {
+      return Value::null();
+    }
+
+    sources.push_back({name, setting->value.literal(), setting->span, range});
+    return setting->is_known ? Value::of_string(setting->value) : Value{.text = setting->value};
+  }
+
+  // Oozie's client always supplies the user, so a workflow is not at fault for asking.
+  Value user(el::Range range) {
+    Value name = property("user.name", range);
+    if (name.kind != Value::Kind::Null) {
+      return name;
+    }
+
+    if (place_ == Place::Workflow) {
+      throw el::Inexpressible{"`wf:user()` without `-D user.name=NAME`"};
+    }
+    return variable("user.name", range);
+  }
+
+  void note_obstacle(std::string what, el::Range range) {
+    if (!reader_.obstacle) {
+      reader_.obstacle = {std::move(what), locate(range)};
+    }
+  }
+
+  Reader& reader_;
+  const xml::Text& text_;
+  Place place_;
+  const Functions& functions_;
+};
+
+}  // namespace
+
+Written Reader::evaluate(const xml::Text& text, Place place, const Functions& functions) {
+  const Context& context = session().context;
+
+  if (text.value.find('{') == std::string::npos) {
+    return {Value::of_string(text.value), text.span};
+  }
+  if (place != Place::Name) {
+    check_missing_dollar(text, configuration, context);
+  }
+
+  const el::Template parsed = session().parser.parse(text.value);
+  if (parsed.error) {
+    report(diagnostics::rules::syntax, locate_in(text, parsed.error->range, context.files),
+           parsed.error->message);
+    return {Value(), text.span};
+  }
+
+  TextScope scope(*this, text, place, functions);
+  Value value = el::evaluate(parsed, place, scope, program);
+  value.text = el::trim(value.text);
+
+  has_failed = has_failed || !value.is_known();
+  return {std::move(value), text.span, std::move(scope.sources)};
+}
+
+Written Reader::evaluate_fully(const xml::Text& text, Place place, const Functions& functions) {
+  Written written = evaluate(text, place, functions);
+  require_substituted(written, false);
+  return written;
+}
+
+void Reader::require_substituted(Written& written, bool allows_time_fields) {
+  const std::string& word = written.word();
+  std::optional<std::string> stranded;
+  const std::size_t missing_before = missing.size();
+
+  for (Placeholder next = find_placeholder(word); next.is_found();
+       next = find_placeholder(word, next.end)) {
+    const std::string name(next.name);
+    const bool is_expression = name.find_first_of("(+*/%?=<>") != std::string::npos;
+
+    if (is_expression || (allows_time_fields && is_time_field(name))) {
+      continue;
+    }
+    if (configuration.find(name) == nullptr) {
+      missing.emplace_back(name, find_writer_of("${" + name + "}", written.span),
+                           Missing::Effect::RefusesJob, configuration);
+    } else if (!stranded) {
+      stranded = "${" + name + "}";
+    }
+  }
+
+  const bool lacks_values = missing.size() > missing_before;
+  if (stranded && !lacks_values && written.is_known()) {
+    report(diagnostics::rules::invalid_value, find_writer_of(*stranded, written.span),
+           fmt::format("`{}` is never filled in", *stranded))
+        .note(
+            "in a property's value, Oozie stops at the first name that is no property, such as "
+            "`${YEAR}`");
+  }
+  if (stranded || lacks_values) {
+    written.value.kind = Value::Kind::Unknown;
+    has_failed = true;
+  }
+}
+
+diagnostics::Diagnostic& Reader::report(const diagnostics::Rule& rule, const Written& written,
+                                        std::string message) {
+  diagnostics::Diagnostic& found =
+      written.report(session().context.diagnostics, rule, std::move(message));
+
+  if (rule.severity == diagnostics::Severity::Error && rule.kind == diagnostics::Kind::Refusal) {
+    has_failed = true;
+    for (const Written::Source& source : written.sources) {
+      submission.blamed.insert(source.span);
+    }
+    if (has_no_break_space(written.word())) {
+      found.note("it holds a no-break space or the like, which is not trimmed");
+    }
+  }
+  return found;
+}
+
+diagnostics::Diagnostic& Reader::report(const diagnostics::Rule& rule, source::Span span,
+                                        std::string message) {
+  return report(rule, Written{.span = span}, std::move(message));
+}
+
+// Substitution has copied the placeholder from the one value in which it was written.
+source::Span Reader::find_writer_of(const std::string& placeholder, source::Span fallback) const {
+  for (const auto& [name, setting] : configuration.settings()) {
+    const std::string_view raw =
+        setting.span.has_place() ? session().context.files.text(setting.span) : "";
+
+    if (const std::size_t at = raw.find(placeholder); at != std::string_view::npos) {
+      const std::uint32_t begin = setting.span.begin + static_cast<std::uint32_t>(at);
+      return {setting.span.file, begin, begin + static_cast<std::uint32_t>(placeholder.size())};
+    }
+  }
+  return fallback;
+}
+
+source::Span locate_in(const xml::Text& text, el::Range range, const source::Files& files) {
+  if (!text.span.has_place()) {
+    return text.span;
+  }
+
+  const std::string_view part =
+      std::string_view(text.value).substr(range.begin, range.end - range.begin);
+
+  // The source is never shorter than what it decodes to.
+  const std::size_t at = files.text(text.span).find(part, range.begin);
+  if (at == std::string_view::npos) {
+    return text.span;
+  }
+
+  const std::uint32_t begin = text.span.begin + static_cast<std::uint32_t>(at);
+  return {text.span.file, begin, begin + static_cast<std::uint32_t>(part.size())};
+}
+
+}  // namespace pwc::frontend::oozie

@@ -1,0 +1,70 @@
+// Evaluates the texts of one application with one job's properties.
+
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/frontend/oozie/el/call.h"
+#include "compiler/frontend/oozie/el/signatures.h"
+#include "compiler/frontend/oozie/submission/submission.h"
+#include "compiler/frontend/oozie/submission/written.h"
+
+namespace pwc::frontend::oozie {
+
+// Answers the calls that are particular to a place. The reader itself has `conf`, `user` and the
+// basic functions.
+using Functions = std::function<el::Value(const el::Call&)>;
+
+// What keeps a workflow's text from being part of a plan.
+struct Obstacle {
+  std::string what;
+  source::Span span;
+};
+
+class Reader {
+ public:
+  Reader(Submission& job, const Configuration& properties)
+      : submission(job), configuration(properties), program(job.session.context.program) {}
+
+  // Trimmed. The result is unknown after any fault.
+  Written evaluate(const xml::Text& text, el::Place place, const Functions& functions = {});
+
+  // For a time, a number or a path, in which a `${name}` that a property left behind cannot stay.
+  Written evaluate_fully(const xml::Text& text, el::Place place, const Functions& functions = {});
+
+  // Makes the text unknown if it holds such a name. A URI template may keep its time fields.
+  void require_substituted(Written& written, bool allows_time_fields);
+
+  // These note an error in `has_failed`.
+  diagnostics::Diagnostic& report(const diagnostics::Rule& rule, const Written& written,
+                                  std::string message);
+  diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Span span,
+                                  std::string message);
+
+  Session& session() const { return submission.session; }
+
+  Submission& submission;
+  const Configuration& configuration;
+  ir::Program& program;
+
+  // Whether there has been an error, or a value that is unknown.
+  bool has_failed = false;
+
+  // The owner passes these on.
+  std::vector<Missing> missing;
+  std::optional<Obstacle> obstacle;
+
+  // Every name that has been looked up, set or not.
+  std::vector<std::string> names_read;
+
+ private:
+  source::Span find_writer_of(const std::string& placeholder, source::Span fallback) const;
+};
+
+// The place of a part of a text. That of the whole when escapes or comments hide the part.
+source::Span locate_in(const xml::Text& text, el::Range range, const source::Files& files);
+
+}  // namespace pwc::frontend::oozie

@@ -1,0 +1,87 @@
+// What all Oozie jobs of one compilation share: the files, each read and checked once.
+
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "compiler/frontend/context.h"
+#include "compiler/frontend/oozie/el/syntax.h"
+#include "compiler/frontend/oozie/submission/locator.h"
+#include "compiler/frontend/oozie/submission/written.h"
+#include "compiler/frontend/oozie/xml/element.h"
+
+namespace pwc::frontend::oozie {
+
+// A kind of application.
+struct ApplicationKind {
+  std::string_view noun;
+  std::string_view root;
+  std::string_view default_name;
+  std::string_view defaults_file;
+  std::string_view path_property;
+};
+
+inline constexpr ApplicationKind bundle_kind{"bundle", "bundle-app", "bundle.xml",
+                                             "bundle-config-default.xml",
+                                             "oozie.bundle.application.path"};
+
+inline constexpr ApplicationKind coordinator_kind{"coordinator", "coordinator-app",
+                                                  "coordinator.xml", "coord-config-default.xml",
+                                                  "oozie.coord.application.path"};
+
+inline constexpr ApplicationKind workflow_kind{"workflow", "workflow-app", "workflow.xml",
+                                               "config-default.xml", "oozie.wf.application.path"};
+
+// From the outermost.
+inline constexpr std::array application_kinds{&bundle_kind, &coordinator_kind, &workflow_kind};
+
+class Session {
+ public:
+  explicit Session(const Context& compilation)
+      : context(compilation), locator(compilation.settings, compilation.inputs) {}
+
+  // The root of a well-formed file. Otherwise null, and that has been reported.
+  const xml::Element* document(const std::filesystem::path& file);
+
+  // The same, for a file that fits its schema. It then counts as started.
+  const xml::Element* application(const std::filesystem::path& file);
+
+  // The application that a path leads to. When it is null, a finding says why, unless the path
+  // is not fully known.
+  const xml::Element* find_application(const Written& path, const ApplicationKind& kind,
+                                       const std::filesystem::path& base, bool is_own = false);
+
+  bool is_started(const std::filesystem::path& file) const;
+
+  void report_missing(const Written& path, const Location& location, std::string_view noun) const;
+
+  const std::filesystem::path& path_of(source::Span span) const;
+
+  std::filesystem::path folder_of(source::Span span) const { return path_of(span).parent_path(); }
+
+  // Relative to the project's root.
+  std::string shown_path(const std::filesystem::path& file) const;
+
+  const Context& context;
+  Locator locator;
+  el::Parser parser;
+
+ private:
+  struct Document {
+    std::optional<xml::Element> root;
+
+    // Nothing until it is loaded as an application.
+    std::optional<bool> is_valid;
+  };
+
+  Document& load(const std::filesystem::path& file);
+
+  std::map<std::string, Document> documents_;
+};
+
+}  // namespace pwc::frontend::oozie

@@ -1,0 +1,148 @@
+#include "compiler/frontend/oozie/submission/submission.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/submission/missing_dollar.h"
+#include "compiler/frontend/oozie/submission/no_break_space.h"
+
+namespace pwc::frontend::oozie {
+namespace {
+
+constexpr auto constant_names = std::to_array<std::string_view>(
+    {"DAYS", "HOURS", "MINUTES", "KB", "MB", "GB", "TB", "PB", "RECORDS", "MAP_IN", "MAP_OUT",
+     "REDUCE_IN", "REDUCE_OUT", "GROUPS"});
+
+void refuse_constants(Session& session, const xml::Element& application,
+                      const ApplicationKind& kind, Configuration& configuration) {
+  std::vector<std::string> refused;
+
+  for (const auto& [name, setting] : configuration.settings()) {
+    if (std::ranges::find(constant_names, name) != constant_names.end() ||
+        (is_time_field(name) && &kind != &workflow_kind)) {
+      session.context.diagnostics.report(
+          diagnostics::rules::forbidden_property,
+          setting.span.has_place() ? setting.span : application.span,
+          fmt::format("`{}` is one of Oozie's constants, and cannot be a property", name));
+      refused.push_back(name);
+    }
+  }
+
+  for (const std::string& name : refused) {
+    configuration.unset(name);
+  }
+}
+
+void apply_defaults_file(Session& session, const std::filesystem::path& file,
+                         Configuration& configuration) {
+  const xml::Element* root = is_file(file) ? session.document(file) : nullptr;
+  if (root == nullptr) {
+    return;
+  }
+
+  diagnostics::Diagnostics& out = session.context.diagnostics;
+  if (root->name != "configuration") {
+    out.report(diagnostics::rules::schema, root->span,
+               fmt::format("the root of `{}` must be `<configuration>`", file.filename().native()));
+  }
+
+  Configuration defaults;
+  for (const xml::Element* property : root->all("property")) {
+    const xml::Text& name = (*property)["name"].text;
+    const xml::Text& value = (*property)["value"].text;
+
+    if (name.value == "user.name" || name.value == "mapreduce.job.user.name") {
+      out.report(diagnostics::rules::forbidden_property, name.span,
+                 fmt::format("`{}` cannot be given a default", name.value));
+    }
+    defaults.set(name.value, {value.value, value.span});
+  }
+
+  for (const auto& [name, setting] : defaults.settings()) {
+    configuration.set_default(name, setting);
+  }
+}
+
+std::vector<Missing> apply_parameters(Session& session, const xml::Element& application,
+                                      Configuration& configuration) {
+  std::vector<Missing> missing;
+
+  for (const xml::Element& parameter : application["parameters"].children) {
+    const xml::Text& name = parameter["name"].text;
+    const xml::Element* value = parameter.find("value");
+
+    if (name.value.empty()) {
+      session.context.diagnostics.report(diagnostics::rules::invalid_value, name.span,
+                                         "a parameter's name cannot be empty");
+    } else if (value != nullptr && value->text.value != "${" + name.value + "}") {
+      configuration.set_default(name.value, {value->text.value, value->text.span});
+    } else if (configuration.find(name.value) == nullptr) {
+      missing.emplace_back(name.value, name.span, Missing::Effect::RefusesJob, configuration);
+      configuration.set(name.value, {.is_known = false});
+    }
+  }
+  return missing;
+}
+
+}  // namespace
+
+Submission::Submission(Session& shared, const std::optional<std::filesystem::path>& properties)
+    : session(shared) {
+  const Context& context = session.context;
+
+  if (properties) {
+    const source::FileId id = context.files.load(*properties);
+    is_usable = diagnostics::check_usable(context.files, id, context.diagnostics);
+    file = parse_properties(context.files[id].text, id);
+  }
+  if (file.bad_escape) {
+    context.diagnostics
+        .report(diagnostics::rules::syntax, *file.bad_escape, "`\\u` needs four hexadecimal digits")
+        .help("a backslash is written `\\\\`");
+  }
+
+  for (const PropertyLine& line : file.lines) {
+    configuration.unset(line.key);
+    configuration.set(line.key, {line.value, line.value_span});
+  }
+  for (const auto& [name, value] : context.settings.properties) {
+    configuration.unset(name);
+    configuration.set(name, {std::string(xml::trimmed(value))});
+  }
+  configuration.resolve(context.diagnostics);
+}
+
+source::Span Submission::line_of(std::string_view key) const {
+  const auto last =
+      std::ranges::find(file.lines.rbegin(), file.lines.rend(), key, &PropertyLine::key);
+  return last == file.lines.rend() ? source::Span() : last->key_span;
+}
+
+void Submission::finish() {
+  const Context& context = session.context;
+
+  for (const PropertyLine& line : file.lines) {
+    if (!blamed.contains(line.value_span)) {
+      check_no_break_space(line, context.files, missing, context.diagnostics);
+      check_missing_dollar({line.value, line.value_span}, configuration, context);
+    }
+  }
+  report_missing(missing, start, context.diagnostics);
+}
+
+std::vector<Missing> apply_defaults(Session& session, const xml::Element& application,
+                                    const ApplicationKind& kind, Configuration& configuration) {
+  apply_defaults_file(session, session.folder_of(application.span) / kind.defaults_file,
+                      configuration);
+  refuse_constants(session, application, kind, configuration);
+
+  std::vector<Missing> missing = apply_parameters(session, application, configuration);
+  configuration.resolve(session.context.diagnostics);
+  return missing;
+}
+
+}  // namespace pwc::frontend::oozie

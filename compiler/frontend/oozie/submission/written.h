@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/diagnostics/diagnostics.h"
+#include "compiler/frontend/oozie/el/syntax.h"
+#include "compiler/frontend/oozie/el/value.h"
+#include "compiler/frontend/oozie/submission/configuration.h"
+
+namespace pwc::frontend::oozie {
+
+// An evaluated text, with the places that it came from.
+struct Written {
+  // A property that went into it.
+  struct Source {
+    std::string name;
+    std::string value;
+    source::Span span;
+
+    // Where the text reads it.
+    el::Range range;
+  };
+
+  el::Value value;
+  source::Span span;
+  std::vector<Source> sources;
+
+  bool is_known() const { return value.is_known(); }
+
+  // All of it, when it is the same on every run.
+  const std::string& word() const { return value.text.literal(); }
+
+  // The line to change: the property that gave the whole value, or else the text itself.
+  source::Span origin() const;
+
+  Setting as_setting() const { return {value.text, origin(), is_known()}; }
+
+  // Reports at the origin, with notes on the other places.
+  diagnostics::Diagnostic& report(diagnostics::Diagnostics& out, const diagnostics::Rule& rule,
+                                  std::string message) const;
+};
+
+}  // namespace pwc::frontend::oozie

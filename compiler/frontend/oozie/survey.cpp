@@ -1,0 +1,89 @@
+#include "compiler/frontend/oozie/survey.h"
+
+#include <algorithm>
+#include <fstream>
+#include <string>
+
+#include "compiler/frontend/oozie/submission/properties_file.h"
+#include "compiler/frontend/oozie/submission/session.h"
+#include "compiler/frontend/oozie/xml/parse.h"
+
+namespace pwc::frontend::oozie {
+namespace {
+
+// Leaves only ASCII, which is enough to know a file by, in UTF-16 or any other encoding.
+std::string ascii_start(const std::filesystem::path& file) {
+  std::string bytes(std::size_t{1} << 16, '\0');
+  std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+
+  std::erase_if(bytes,
+                [](unsigned char byte) { return byte == 0 || byte == '\r' || byte >= 0x80; });
+  return bytes;
+}
+
+bool names_application(std::string_view text) {
+  if (text.find(".application.path") == std::string_view::npos) {
+    return false;
+  }
+
+  // Stray characters around the key are for the lints to point out.
+  return std::ranges::any_of(parse_properties(text, {}).lines, [](const PropertyLine& line) {
+    return std::ranges::any_of(application_kinds, [&](const ApplicationKind* kind) {
+      return line.key.starts_with(kind->path_property) || line.key.ends_with(kind->path_property);
+    });
+  });
+}
+
+std::vector<std::filesystem::path>* list_for_xml(std::string_view text, Survey& found) {
+  const std::string root = xml::root_name(text);
+
+  // A fault before the root, such as a comment that is never closed, hides it.
+  const auto has_root = [&](const ApplicationKind& kind) {
+    return root == kind.root ||
+           (root.empty() && text.find("<" + std::string(kind.root)) != std::string_view::npos);
+  };
+
+  if (has_root(bundle_kind)) {
+    return &found.bundles;
+  }
+  if (has_root(coordinator_kind)) {
+    return &found.coordinators;
+  }
+  if (has_root(workflow_kind)) {
+    return &found.workflows;
+  }
+  return root == "datasets" && text.find("uri-template") != text.npos ? &found.datasets : nullptr;
+}
+
+}  // namespace
+
+Survey survey(const Context& context) {
+  Survey found;
+
+  for (const project::Input& input : context.inputs.files) {
+    const bool is_xml = input.path.extension() == ".xml";
+    if (!is_xml && input.path.extension() != ".properties") {
+      continue;
+    }
+
+    const source::FileId id = context.files.load(input.path);
+    const source::File& file = context.files[id];
+    if (file.fault && file.fault->kind == source::Fault::Kind::Unreadable) {
+      diagnostics::check_usable(context.files, id, context.diagnostics);
+      context.program.mark_incomplete();
+      continue;
+    }
+
+    const std::string salvaged = file.fault ? ascii_start(input.path) : "";
+    const std::string_view text = file.fault ? salvaged : file.text;
+
+    if (!is_xml && names_application(text)) {
+      found.properties.push_back(input.path);
+    } else if (auto* list = is_xml ? list_for_xml(text, found) : nullptr) {
+      list->push_back(input.path);
+    }
+  }
+  return found;
+}
+
+}  // namespace pwc::frontend::oozie

@@ -1,0 +1,25 @@
+// Tells Oozie's files from the other XML and properties that a project holds.
+
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "compiler/frontend/context.h"
+
+namespace pwc::frontend::oozie {
+
+struct Survey {
+  // Those that name an application.
+  std::vector<std::filesystem::path> properties;
+
+  std::vector<std::filesystem::path> bundles;
+  std::vector<std::filesystem::path> coordinators;
+  std::vector<std::filesystem::path> workflows;
+  std::vector<std::filesystem::path> datasets;
+};
+
+// A file that is broken, or is not UTF-8, is still known by what can be read of it.
+Survey survey(const Context& context);
+
+}  // namespace pwc::frontend::oozie

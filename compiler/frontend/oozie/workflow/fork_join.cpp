@@ -1,0 +1,183 @@
+// Oozie's own rules for forks, which keep a node from being run twice or a join from waiting for
+// ever.
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/workflow/rules.h"
+
+namespace pwc::frontend::oozie::workflow {
+namespace {
+
+struct Visit {
+  Transition transition;
+
+  // The innermost fork and the outermost decision on the way here.
+  const Node* fork = nullptr;
+  const Node* decision = nullptr;
+
+  // Whether no `error` transition is on the way.
+  bool is_ok_path = true;
+
+  // Whether this is a fork whose paths have been walked, so that its join comes next.
+  bool is_closing = false;
+};
+
+class ForkWalk {
+ public:
+  ForkWalk(const Graph& graph, diagnostics::Diagnostics& out) : graph_(graph), out_(out) {}
+
+  bool run() {
+    pending_.push_back({graph_.nodes.front().transitions.front()});
+
+    while (!pending_.empty() && !has_failed_) {
+      const Visit visit = pending_.back();
+      pending_.pop_back();
+
+      const Node& node = graph_.nodes[visit.transition.target];
+      if (visit.is_closing) {
+        close_fork(node, visit);
+      } else {
+        enter(node, visit);
+      }
+    }
+    return !has_failed_;
+  }
+
+ private:
+  void enter(const Node& node, const Visit& visit) {
+    if (node.kind == Node::Kind::Join) {
+      reach_join(node, visit);
+    } else if (node.kind == Node::Kind::End && visit.fork != nullptr) {
+      report_escape(node, visit);
+    } else if (node.kind != Node::Kind::End && node.kind != Node::Kind::Kill) {
+      check_entered_once(node, visit);
+      if (!has_failed_ && visited_.insert(&node).second) {
+        follow(node, visit);
+      }
+    }
+  }
+
+  // Two ways into a node are alternatives only when one decision lies above both.
+  void check_entered_once(const Node& node, const Visit& visit) {
+    if (!visit.is_ok_path) {
+      return;
+    }
+
+    const auto [first, is_new] = first_ok_visits_.try_emplace(&node, visit);
+    if (!is_new && (visit.decision == nullptr || visit.decision != first->second.decision)) {
+      fail(visit.transition.span, fmt::format("`{}` could be run twice", node.name))
+          .note(first->second.transition.span, "this also leads to it")
+          .help("let the paths meet at a `<join>` first");
+    }
+  }
+
+  void follow(const Node& node, Visit visit) {
+    if (node.kind == Node::Kind::Fork) {
+      visit.is_closing = true;
+      pending_.push_back(visit);
+      visit.is_closing = false;
+      visit.fork = &node;
+    }
+    if (node.kind == Node::Kind::Decision && visit.decision == nullptr) {
+      visit.decision = &node;
+    }
+
+    std::set<std::size_t> paths;
+    for (std::size_t index = node.transitions.size(); index-- > 0;) {
+      Visit& next = pending_.emplace_back(visit);
+      next.transition = node.transitions[index];
+      next.is_ok_path = visit.is_ok_path && (node.kind != Node::Kind::Action || index == 0);
+
+      const Node& target = graph_.nodes[next.transition.target];
+      const bool may_repeat = target.kind == Node::Kind::Join || target.kind == Node::Kind::Kill;
+      if (node.kind == Node::Kind::Fork && !paths.insert(next.transition.target).second &&
+          !may_repeat && !has_failed_) {
+        fail(next.transition.span,
+             fmt::format("the fork `{}` starts `{}` twice", node.name, target.name));
+      }
+    }
+  }
+
+  void reach_join(const Node& join, const Visit& visit) {
+    if (visit.fork == nullptr) {
+      fail(visit.transition.span,
+           fmt::format("this leads to the join `{}` from outside any fork", join.name))
+          .note(join.name_span(), "the join is here");
+      return;
+    }
+
+    const Node* owner = forks_by_join_.try_emplace(&join, visit.fork).first->second;
+    const Node* first = joins_by_fork_.try_emplace(visit.fork, &join).first->second;
+
+    if (owner != visit.fork) {
+      fail(visit.transition.span, fmt::format("the forks `{}` and `{}` share the join `{}`",
+                                              owner->name, visit.fork->name, join.name))
+          .note(visit.fork->name_span(), "this fork needs a join of its own");
+    } else if (first != &join) {
+      fail(visit.transition.span, fmt::format("the fork `{}` has two joins, `{}` and `{}`",
+                                              visit.fork->name, first->name, join.name))
+          .note(visit.fork->name_span(), "the fork is here");
+    }
+  }
+
+  void close_fork(const Node& fork, Visit visit) {
+    const auto join = joins_by_fork_.find(&fork);
+    if (join == joins_by_fork_.end()) {
+      report_no_join(fork);
+      return;
+    }
+
+    visit.transition = join->second->transitions.front();
+    visit.is_closing = false;
+    pending_.push_back(visit);
+  }
+
+  void report_escape(const Node& end, const Visit& visit) {
+    const auto count = [&](Node::Kind kind) {
+      return std::ranges::count(graph_.nodes, kind, &Node::kind);
+    };
+
+    if (count(Node::Kind::Join) < count(Node::Kind::Fork)) {
+      report_no_join(*visit.fork).note(visit.transition.span, "this path goes on to the end");
+    } else {
+      fail(visit.transition.span,
+           fmt::format("a path of the fork `{}` goes to `{}` without joining", visit.fork->name,
+                       end.name))
+          .note(visit.fork->name_span(), "the fork is here");
+    }
+  }
+
+  diagnostics::Diagnostic& report_no_join(const Node& fork) {
+    return fail(fork.name_span(), fmt::format("the fork `{}` has no join", fork.name));
+  }
+
+  diagnostics::Diagnostic& fail(source::Span span, std::string message) {
+    has_failed_ = true;
+    return out_.report(diagnostics::rules::fork_join, span, std::move(message));
+  }
+
+  const Graph& graph_;
+  diagnostics::Diagnostics& out_;
+  std::vector<Visit> pending_;
+  std::set<const Node*> visited_;
+  std::map<const Node*, Visit> first_ok_visits_;
+  std::map<const Node*, const Node*> forks_by_join_;
+  std::map<const Node*, const Node*> joins_by_fork_;
+  bool has_failed_ = false;
+};
+
+}  // namespace
+
+bool check_fork_join(const Graph& graph, diagnostics::Diagnostics& out) {
+  return ForkWalk(graph, out).run();
+}
+
+}  // namespace pwc::frontend::oozie::workflow

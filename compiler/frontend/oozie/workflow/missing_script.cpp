@@ -1,0 +1,56 @@
+#include <algorithm>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/workflow/rules.h"
+
+namespace pwc::frontend::oozie::workflow {
+
+// Many projects put their scripts beside the workflow only when they deploy it. So an absent one
+// counts only where others of its kind are kept, or one of nearly its name.
+void check_missing_script(const Written& path, const std::filesystem::path& folder,
+                          Reader& reader) {
+  const std::string name = path.word().substr(0, path.word().find('#'));
+  if (!path.value.is_constant() || name.empty() || name.find("${") != std::string::npos) {
+    return;
+  }
+
+  const Location location = reader.session().locator.find({name, "", folder});
+  const std::filesystem::path kind = location.file.extension();
+  std::error_code ignored;
+  if (location.kind != Location::Kind::Missing || kind.empty() || kind == ".jar" ||
+      std::filesystem::exists(location.file, ignored)) {
+    return;
+  }
+
+  std::vector<std::string> alike;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(location.file.parent_path(), ignored)) {
+    if (entry.path().extension() == kind || entry.path().stem() == location.file.stem()) {
+      alike.push_back(entry.path().filename());
+    }
+  }
+  std::ranges::sort(alike);
+
+  // Every application's folder has XML and properties in it.
+  const auto near = diagnostics::near_match(location.file.filename().native(), alike);
+  const bool keeps_kind = kind != ".xml" && kind != ".properties" && is_relative(name) &&
+                          std::ranges::any_of(alike, [&](const std::string& other) {
+                            return other.ends_with(kind.native());
+                          });
+  if (!near && !keeps_kind) {
+    return;
+  }
+
+  diagnostics::Diagnostic& found = reader.report(
+      diagnostics::rules::missing_script, path,
+      fmt::format("there is no file `{}`", reader.session().shown_path(location.file)));
+  if (near) {
+    found.help(fmt::format("did you mean `{}`?", *near));
+  }
+}
+
+}  // namespace pwc::frontend::oozie::workflow

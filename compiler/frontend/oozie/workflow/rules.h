@@ -1,0 +1,20 @@
+// The checks of a workflow's structure, each in a file of its own.
+
+#pragma once
+
+#include <filesystem>
+
+#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/workflow/graph.h"
+
+namespace pwc::frontend::oozie::workflow {
+
+// Reports the first fault, as Oozie does. Returns whether there is none.
+bool check_fork_join(const Graph& graph, diagnostics::Diagnostics& out);
+
+void check_unreachable_node(const Graph& graph, diagnostics::Diagnostics& out);
+
+// `path` is a `<script>`, `<file>` or `<job-xml>`, which is relative to `folder`.
+void check_missing_script(const Written& path, const std::filesystem::path& folder, Reader& reader);
+
+}  // namespace pwc::frontend::oozie::workflow

@@ -1,0 +1,226 @@
+#include "compiler/frontend/oozie/workflow/step.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <absl/strings/match.h>
+#include <fmt/core.h>
+
+#include "compiler/frontend/oozie/workflow/rules.h"
+#include "runtime/plan/calls.h"
+
+namespace pwc::frontend::oozie::workflow {
+namespace {
+
+using el::Value;
+
+Value call_workflow_function(const el::Call& call, const Identity& identity, Reader& reader) {
+  ir::Texts& texts = reader.program.texts();
+
+  if (call.name == "wf:id") {
+    return Value::of_string(identity.id);
+  }
+  if (call.name == "wf:name") {
+    return identity.name;
+  }
+  if (call.name == "wf:run") {
+    return Value::of_integer(0);
+  }
+
+  if (call.name == "wf:appPath" || call.name == "wf:group") {
+    const Setting* setting = reader.configuration.find(
+        call.name == "wf:group" ? "group.name" : workflow_kind.path_property);
+    if (setting == nullptr) {
+      return Value::null();
+    }
+    return setting->is_known ? Value::of_string(setting->value) : Value{.text = setting->value};
+  }
+
+  if (call.name == "wf:lastErrorNode") {
+    return Value::of_string(texts.call(plan::Function::LastErrorNode, {}));
+  }
+  if (call.name == "wf:errorCode") {
+    return Value::of_string(texts.call(plan::Function::ErrorCode, {call.text(0)}));
+  }
+  if (call.name == "wf:errorMessage") {
+    return Value::of_string(texts.call(plan::Function::ErrorMessage, {call.text(0)}));
+  }
+  throw el::Inexpressible{fmt::format("`{}`", call.name)};
+}
+
+class PartCollector {
+ public:
+  PartCollector(const Identity& identity, Reader& reader) : identity_(identity), reader_(reader) {}
+
+  void add_contents(const xml::Element& element, const std::string& prefix = "") {
+    for (const xml::Attribute& attribute : element.attributes) {
+      add(prefix + attribute.name, attribute.text);
+    }
+    for (const xml::Element& child : element.children) {
+      add_element(child, prefix);
+    }
+  }
+
+  void add_element(const xml::Element& element, const std::string& prefix = "") {
+    if (element.name == "property") {
+      const Written name = evaluate(element["name"].text);
+      add(prefix + name.word(), element["value"].text);
+
+      // Oozie evaluates an action's whole XML.
+      evaluate(element["description"].text);
+    } else if (element.children.empty() && (element.attributes.empty() || element.name == "case")) {
+      add(prefix + element.name, element.text);
+    } else {
+      add_contents(element, prefix + element.name + "/");
+    }
+  }
+
+  void add(std::string path, const xml::Text& text) {
+    parts.push_back({std::move(path), evaluate(text)});
+  }
+
+  bool has(std::string_view path) const {
+    return std::ranges::find(parts, path, &Part::path) != parts.end();
+  }
+
+  std::vector<Part> parts;
+
+ private:
+  Written evaluate(const xml::Text& text) {
+    return reader_.evaluate(text, el::Place::Workflow, [this](const el::Call& call) {
+      return call_workflow_function(call, identity_, reader_);
+    });
+  }
+
+  const Identity& identity_;
+  Reader& reader_;
+};
+
+// What the action says itself wins, and what it overrides is never evaluated.
+void add_global(PartCollector& collector, const xml::Element& global, const xml::Element& work) {
+  if (work.name == "email" || work.name == "ssh" || work.name == "sub-workflow") {
+    return;
+  }
+
+  const bool has_manager =
+      work.name == "fs" || collector.has("job-tracker") || collector.has("resource-manager");
+
+  for (const xml::Element& element : global.children) {
+    const bool is_manager = element.name == "job-tracker" || element.name == "resource-manager";
+
+    if (element.name == "configuration") {
+      for (const xml::Element& property : element.children) {
+        if (!collector.has(std::string(configuration_prefix) + property["name"].text.value)) {
+          collector.add_element(property, std::string(configuration_prefix));
+        }
+      }
+    } else if (is_manager ? !has_manager
+                          : element.name == "job-xml" || !collector.has(element.name)) {
+      collector.add_element(element);
+    }
+  }
+}
+
+void add_credentials(PartCollector& collector, const xml::Element& workflow,
+                     const Written& wanted) {
+  const std::string list = "," + wanted.word() + ",";
+
+  for (const xml::Element& credential : workflow["credentials"].children) {
+    const std::string& name = credential.attribute("name").value;
+    if (list.find("," + name + ",") != std::string::npos) {
+      for (const xml::Element& property : credential.children) {
+        collector.add_element(property, "credentials/" + name + "/");
+      }
+    }
+  }
+}
+
+void add_action(PartCollector& collector, const xml::Element& action,
+                const xml::Element& workflow) {
+  const xml::Element& work = action.children.front();
+  collector.add_contents(work);
+  add_global(collector, workflow["global"], work);
+
+  for (const xml::Attribute& attribute : action.attributes) {
+    if (attribute.name != "name") {
+      collector.add(attribute.name, attribute.text);
+    }
+    if (attribute.name == "cred") {
+      add_credentials(collector, workflow, Written(collector.parts.back().written));
+    }
+  }
+  collector.add_contents(action["info"], "sla/");
+}
+
+// The first case that holds is taken, so none after one that always holds.
+std::vector<std::size_t> possible_branches(const Step& decision) {
+  std::vector<std::size_t> next;
+  const std::vector<const Written*> cases = decision.all("case");
+
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    const bool is_settled = cases[index]->value.is_constant();
+    const bool holds = is_settled && absl::EqualsIgnoreCase(cases[index]->word(), "true");
+
+    if (holds || !is_settled) {
+      next.push_back(decision.node->transitions[index].target);
+    }
+    if (holds) {
+      return next;
+    }
+  }
+
+  next.push_back(decision.node->transitions.back().target);
+  return next;
+}
+
+}  // namespace
+
+std::vector<const Written*> Step::all(std::string_view path) const {
+  std::vector<const Written*> found;
+  for (const Part& part : parts) {
+    if (part.path == path) {
+      found.push_back(&part.written);
+    }
+  }
+  return found;
+}
+
+Step evaluate_step(const Node& node, const xml::Element& workflow, const Identity& identity,
+                   Submission& submission, const Configuration& configuration) {
+  Reader reader(submission, configuration);
+  PartCollector collector(identity, reader);
+  Step step{&node, node.element};
+
+  if (node.kind == Node::Kind::Action) {
+    step.work = &node.element->children.front();
+    add_action(collector, *node.element, workflow);
+  } else if (node.kind == Node::Kind::Kill) {
+    collector.add_element((*node.element)["message"]);
+  }
+  for (const xml::Element* branch : (*node.element)["switch"].all("case")) {
+    collector.add_element(*branch);
+  }
+
+  step.parts = std::move(collector.parts);
+  step.missing = std::move(reader.missing);
+  step.obstacle = std::move(reader.obstacle);
+
+  for (const Part& part : step.parts) {
+    if (part.path == "script" || part.path == "file" || part.path == "job-xml") {
+      check_missing_script(part.written, submission.session.folder_of(workflow.span), reader);
+    }
+  }
+
+  if (node.kind == Node::Kind::Decision) {
+    step.next = possible_branches(step);
+  } else {
+    std::ranges::transform(node.transitions, std::back_inserter(step.next), &Transition::target);
+  }
+  return step;
+}
+
+void evaluate_all(const xml::Element& element, const Identity& identity, Reader& reader) {
+  PartCollector(identity, reader).add_contents(element);
+}
+
+}  // namespace pwc::frontend::oozie::workflow

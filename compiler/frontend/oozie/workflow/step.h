@@ -1,0 +1,54 @@
+// A node of a workflow with one job's variables filled in.
+
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/workflow/graph.h"
+
+namespace pwc::frontend::oozie::workflow {
+
+// A text or attribute within the node, named by its path: `script`, `prepare/delete/path`,
+// `configuration/NAME`.
+struct Part {
+  std::string path;
+  Written written;
+};
+
+inline constexpr std::string_view configuration_prefix = "configuration/";
+
+struct Step {
+  const Node* node = nullptr;
+
+  // The element that says what an action does, and otherwise the node's own.
+  const xml::Element* work = nullptr;
+
+  // With what `<global>` adds.
+  std::vector<Part> parts;
+
+  // The nodes that this job can go on to, which for a decision may be fewer than all.
+  std::vector<std::size_t> next;
+
+  std::vector<Missing> missing;
+  std::optional<Obstacle> obstacle;
+
+  std::vector<const Written*> all(std::string_view path) const;
+};
+
+// What a running workflow knows about itself.
+struct Identity {
+  ir::Text id;
+  el::Value name;
+};
+
+Step evaluate_step(const Node& node, const xml::Element& workflow, const Identity& identity,
+                   Submission& submission, const Configuration& configuration);
+
+// Evaluates every text and attribute below an element, for the faults alone.
+void evaluate_all(const xml::Element& element, const Identity& identity, Reader& reader);
+
+}  // namespace pwc::frontend::oozie::workflow

@@ -1,0 +1,48 @@
+#include "compiler/frontend/oozie/xml/element.h"
+
+#include <algorithm>
+
+namespace pwc::frontend::oozie::xml {
+
+const Element* Element::find(std::string_view child) const {
+  const auto found = std::ranges::find(children, child, &Element::name);
+  return found == children.end() ? nullptr : &*found;
+}
+
+const Element& Element::operator[](std::string_view child) const {
+  static const Element missing;
+
+  const Element* found = find(child);
+  return found == nullptr ? missing : *found;
+}
+
+std::vector<const Element*> Element::all(std::string_view child) const {
+  std::vector<const Element*> found;
+  for (const Element& element : children) {
+    if (element.name == child) {
+      found.push_back(&element);
+    }
+  }
+  return found;
+}
+
+const Text& Element::attribute(std::string_view wanted) const {
+  static const Text missing;
+
+  const auto found = std::ranges::find(attributes, wanted, &Attribute::name);
+  return found == attributes.end() ? missing : found->text;
+}
+
+std::string_view trimmed(std::string_view text) {
+  const auto is_blank = [](unsigned char byte) { return byte <= ' '; };
+
+  while (!text.empty() && is_blank(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && is_blank(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
+}
+
+}  // namespace pwc::frontend::oozie::xml

@@ -1,0 +1,301 @@
+#include "compiler/frontend/oozie/xml/validate.h"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/xml/content_model.h"
+
+namespace pwc::frontend::oozie::xml {
+namespace {
+
+namespace rules = diagnostics::rules;
+
+// An element, with what its schema says of it.
+struct Subject {
+  const Element& element;
+  std::string_view parent;
+  Dialect dialect;
+  const ContentModel& model;
+};
+
+bool is_identifier(std::string_view text, const Dialect& dialect) {
+  const auto is_part = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; };
+  const auto is_start = [&](unsigned char c) {
+    return std::isalpha(c) != 0 || (c == '_' && dialect.schema->family == "workflow");
+  };
+  return !text.empty() && is_start(text.front()) && std::ranges::all_of(text, is_part);
+}
+
+// What the value would have to be. Empty when it is that.
+std::string_view unmet_type(std::string_view value, std::string_view type, const Dialect& dialect) {
+  if (type == "name" && !is_identifier(value, dialect)) {
+    return "a letter followed by letters, digits, `-` and `_`";
+  }
+  if (type == "flag" && value != "true" && value != "false" && value != "1" && value != "0") {
+    return "`true` or `false`";
+  }
+  if (type == "number" && (value.empty() || value.find_first_not_of("0123456789") != value.npos)) {
+    return "a number";
+  }
+  return "";
+}
+
+// The name under which a content model lists the child.
+std::string_view slot_name(const Element& parent, const Element& child) {
+  if (child.space == parent.space) {
+    return child.name;
+  }
+  if (child.space.empty()) {
+    return "#unqualified";
+  }
+  return child.space.starts_with("uri:oozie:sla:") ? "#sla" : "#extension";
+}
+
+std::vector<std::string> names_in(const std::vector<Slot>& slots) {
+  std::vector<std::string> names;
+  for (const Slot& slot : slots) {
+    names.insert(names.end(), slot.names.begin(), slot.names.end());
+  }
+  return names;
+}
+
+// The oldest later version in which `name` is among the element's children or attributes.
+std::optional<Dialect> later_dialect(const Subject& subject, std::string_view name,
+                                     std::vector<Slot> ContentModel::*slots) {
+  for (const std::string_view version : subject.dialect.all_versions()) {
+    const Dialect later{subject.dialect.schema, version};
+    const ContentModel& model = ContentModel::of(later, subject.parent, subject.element.name);
+
+    if (version > subject.dialect.version && find_slot(model.*slots, name)) {
+      return later;
+    }
+  }
+  return std::nullopt;
+}
+
+void suggest(diagnostics::Diagnostic& found, const Subject& subject, std::string_view name,
+             std::vector<Slot> ContentModel::*slots) {
+  if (const std::optional<Dialect> later = later_dialect(subject, name, slots)) {
+    found.help(fmt::format("it needs the namespace `{}`", later->space()));
+  } else if (const auto near = diagnostics::near_match(name, names_in(subject.model.*slots))) {
+    found.help(fmt::format("did you mean `{}`?", *near));
+  }
+}
+
+class Validator {
+ public:
+  explicit Validator(diagnostics::Diagnostics& out) : out_(out) {}
+
+  bool is_valid() const { return is_valid_; }
+
+  // An element that has a namespace of its own.
+  void check_root(const Element& element, const Schema* expected) {
+    const Dialect dialect = Dialect::of(element.space);
+    const Schema* schema = expected != nullptr ? expected : dialect.schema;
+
+    // A server can be given action types of its own.
+    if (schema == nullptr) {
+      return;
+    }
+
+    if (dialect.schema != schema || dialect.version.empty()) {
+      const Dialect newest{schema, Dialect{schema}.all_versions().back()};
+      refuse(element.span,
+             element.space.empty()
+                 ? fmt::format("`<{}>` has no namespace", element.name)
+                 : fmt::format("Oozie has no `<{}>` in `{}`", element.name, element.space))
+          .help(fmt::format("the newest is `xmlns=\"{}\"`", newest.space()));
+    } else if (element.name != schema->root) {
+      refuse(element.span, fmt::format("the element of `{}` is `<{}>`, not `<{}>`", element.space,
+                                       schema->root, element.name));
+    } else {
+      check(element, "", dialect);
+    }
+  }
+
+ private:
+  void check(const Element& element, std::string_view parent, const Dialect& dialect) {
+    const Subject subject{element, parent, dialect,
+                          ContentModel::of(dialect, parent, element.name)};
+
+    check_attributes(subject);
+    if (!subject.model.allows_text && !element.text.value.empty()) {
+      refuse(element.text.span, fmt::format("`<{}>` cannot hold text", element.name));
+    }
+
+    // One mistake among the children would also upset their count and their order.
+    if (!check_names(subject)) {
+      return;
+    }
+    if (check_counts(subject)) {
+      check_order(subject);
+    }
+
+    for (const Element& child : element.children) {
+      if (child.space == element.space) {
+        check(child, element.name, dialect);
+      } else {
+        check_root(child, nullptr);
+      }
+    }
+  }
+
+  void check_attributes(const Subject& subject) {
+    const Element& element = subject.element;
+
+    for (const auto& [name, text] : element.attributes) {
+      const std::optional<std::size_t> slot = find_slot(subject.model.attributes, name);
+      if (!slot) {
+        suggest(refuse(text.span, fmt::format("`<{}>` has no attribute `{}`", element.name, name)),
+                subject, name, &ContentModel::attributes);
+        return;
+      }
+
+      const std::string_view wanted =
+          unmet_type(text.value, subject.model.attributes[*slot].type, subject.dialect);
+      if (!wanted.empty()) {
+        refuse(text.span, fmt::format("`{}` must be {}, not `{}`", name, wanted, text.value));
+      }
+    }
+
+    for (const Slot& slot : subject.model.attributes) {
+      if (slot.is_required && !element.has_attribute(slot.names.front())) {
+        refuse(element.span,
+               fmt::format("`<{}>` lacks the attribute `{}`", element.name, slot.names.front()));
+      }
+    }
+  }
+
+  bool check_names(const Subject& subject) {
+    const Element& element = subject.element;
+    bool has_warned = false;
+
+    for (const Element& child : element.children) {
+      const std::string_view name = slot_name(element, child);
+      if (find_slot(subject.model.children, name)) {
+        continue;
+      }
+
+      const std::optional<Dialect> later = later_dialect(subject, name, &ContentModel::children);
+      if (element.name == "coordinator-app" && (name == "dataset" || name == "include")) {
+        if (!std::exchange(has_warned, true)) {
+          warn(child.span, fmt::format("`<{}>` belongs inside `<datasets>`", name));
+        }
+      } else if (element.name == "controls" && later) {
+        warn(child.span, fmt::format("`<{}>` needs the namespace `{}`", name, later->space()));
+      } else {
+        refuse_child(subject, child);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void refuse_child(const Subject& subject, const Element& child) {
+    const Element& element = subject.element;
+    diagnostics::Diagnostic& found =
+        refuse(child.span, fmt::format("`<{}>` cannot hold `<{}>`", element.name, child.name));
+
+    const auto extension = std::ranges::find(schemas(), child.name, &Schema::root);
+    if (child.space != element.space && find_slot(subject.model.children, child.name)) {
+      found.help(fmt::format("it must be in its parent's namespace, `{}`", element.space));
+    } else if (element.name == "action" && extension != schemas().end()) {
+      const Dialect newest{&*extension, Dialect{&*extension}.all_versions().back()};
+      found.help(fmt::format("it needs a namespace of its own, such as `{}`", newest.space()));
+    } else {
+      suggest(found, subject, slot_name(element, child), &ContentModel::children);
+    }
+  }
+
+  bool check_counts(const Subject& subject) {
+    const Element& element = subject.element;
+    const std::vector<Slot>& slots = subject.model.children;
+    std::vector<const Element*> first_in(slots.size());
+
+    for (const Element& child : element.children) {
+      const std::optional<std::size_t> slot = find_slot(slots, slot_name(element, child));
+      if (slot && first_in[*slot] != nullptr && !slots[*slot].can_repeat) {
+        refuse(child.span,
+               fmt::format("`<{}>` is one too many in `<{}>`", child.name, element.name))
+            .note(first_in[*slot]->span, "this already takes its place");
+        return false;
+      }
+      if (slot) {
+        first_in[*slot] = &child;
+      }
+    }
+
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+      if (slots[slot].is_required && first_in[slot] == nullptr) {
+        const bool is_work = slots[slot].names.back() == "#extension";
+        refuse(element.span, is_work ? "`<action>` does not say what to do"
+                                     : fmt::format("`<{}>` lacks `<{}>`", element.name,
+                                                   fmt::join(slots[slot].names, ">` or `<")));
+        return false;
+      }
+    }
+
+    if (element.name == "fork" && element.children.size() < 2) {
+      refuse(element.span, "a `<fork>` needs two paths or more");
+    }
+    return true;
+  }
+
+  void check_order(const Subject& subject) {
+    const Element& element = subject.element;
+    const Element* furthest = nullptr;
+    std::size_t furthest_slot = 0;
+
+    for (const Element& child : element.children) {
+      const auto slot = find_slot(subject.model.children, slot_name(element, child));
+      if (!slot) {
+        continue;
+      }
+      if (furthest == nullptr || *slot >= furthest_slot) {
+        furthest = &child;
+        furthest_slot = *slot;
+        continue;
+      }
+
+      std::string message =
+          fmt::format("`<{}>` must come before `<{}>`", child.name, furthest->name);
+      const bool is_of_controls = element.name == "controls" || child.name == "controls";
+      if (is_of_controls && subject.dialect.schema->family == "coordinator") {
+        warn(child.span, std::move(message));
+      } else {
+        refuse(child.span, std::move(message)).note(furthest->span, "which is here");
+        return;
+      }
+    }
+  }
+
+  diagnostics::Diagnostic& refuse(source::Span place, std::string message) {
+    is_valid_ = false;
+    return out_.report(rules::schema, place, std::move(message));
+  }
+
+  void warn(source::Span place, std::string message) {
+    out_.report(rules::off_schema, place, std::move(message))
+        .note("pwc reads it as meant, but an Oozie server would refuse the file");
+  }
+
+  diagnostics::Diagnostics& out_;
+  bool is_valid_ = true;
+};
+
+}  // namespace
+
+bool validate(const Element& root, diagnostics::Diagnostics& out) {
+  const auto schema = std::ranges::find(schemas(), root.name, &Schema::root);
+
+  Validator validator(out);
+  validator.check_root(root, schema == schemas().end() ? nullptr : &*schema);
+  return validator.is_valid();
+}
+
+}  // namespace pwc::frontend::oozie::xml

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compiler/diagnostics/diagnostics.h"
+#include "compiler/frontend/oozie/xml/element.h"
+
+namespace pwc::frontend::oozie::xml {
+
+// Checks a coordinator, bundle or workflow against the schema that its namespace names. When this
+// returns true, every element has the children and attributes that it must have.
+bool validate(const Element& root, diagnostics::Diagnostics& out);
+
+}  // namespace pwc::frontend::oozie::xml
