@@ -35,10 +35,16 @@ std::string read_until(const std::filesystem::path& path, Enough enough) {
 }  // namespace
 
 Plan read_plan(const std::filesystem::path& path) {
+  return read_plan_file(path).plan;
+}
+
+PlanFile read_plan_file(const std::filesystem::path& path) {
   try {
-    return decode_plan(read_until(path, [](std::string_view bytes) {
+    PlanFile file{read_until(path, [](std::string_view bytes) {
       return !bytes.starts_with(plan_magic) || bytes.size() > max_plan_bytes;
-    }));
+    })};
+    file.plan = decode_plan(file.bytes);
+    return file;
   } catch (const PlanError& error) {
     throw PlanError(path.string() + ": " + error.what());
   }

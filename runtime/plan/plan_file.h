@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "runtime/plan/plan.h"
@@ -11,6 +12,14 @@ namespace pwc::plan {
 // Every id in the result is valid, and every expression is within the limits. Throws PlanError,
 // whose message names the file.
 Plan read_plan(const std::filesystem::path& path);
+
+struct PlanFile {
+  std::string bytes;
+  Plan plan;
+};
+
+// The same, with the bytes that it was read from.
+PlanFile read_plan_file(const std::filesystem::path& path);
 
 // The same for the bytes of a plan file.
 Plan decode_plan(std::string_view file);

@@ -63,31 +63,6 @@ void keep_only_day(std::vector<Run>& runs, Day day) {
   std::erase_if(runs, [&](const Run& run) { return run.moment.day != day; });
 }
 
-bool matches_pattern(std::string_view pattern, std::string_view name) {
-  const std::size_t star = pattern.find('*');
-  if (star == std::string_view::npos) {
-    return pattern == name;
-  }
-  if (!name.starts_with(pattern.substr(0, star))) {
-    return false;
-  }
-
-  name.remove_prefix(star);
-  pattern.remove_prefix(star + 1);
-
-  // Taking each part at its first place leaves the most for the parts after it.
-  for (std::size_t end = pattern.find('*'); end != std::string_view::npos;
-       end = pattern.find('*')) {
-    const std::size_t place = name.find(pattern.substr(0, end));
-    if (place == std::string_view::npos) {
-      return false;
-    }
-    name.remove_prefix(place + end);
-    pattern.remove_prefix(end + 1);
-  }
-  return name.ends_with(pattern);
-}
-
 }  // namespace
 
 class Producers::Index {
@@ -190,6 +165,31 @@ bool is_uri(std::string_view name) {
   const std::size_t end = name.find("://");
   return end != std::string_view::npos && std::isalpha(static_cast<unsigned char>(name[0])) != 0 &&
          std::ranges::all_of(name.substr(0, end), is_in_scheme);
+}
+
+bool matches_pattern(std::string_view pattern, std::string_view name) {
+  const std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos) {
+    return pattern == name;
+  }
+  if (!name.starts_with(pattern.substr(0, star))) {
+    return false;
+  }
+
+  name.remove_prefix(star);
+  pattern.remove_prefix(star + 1);
+
+  // Taking each part at its first place leaves the most for the parts after it.
+  for (std::size_t end = pattern.find('*'); end != std::string_view::npos;
+       end = pattern.find('*')) {
+    const std::size_t place = name.find(pattern.substr(0, end));
+    if (place == std::string_view::npos) {
+      return false;
+    }
+    name.remove_prefix(place + end);
+    pattern.remove_prefix(end + 1);
+  }
+  return name.ends_with(pattern);
 }
 
 bool is_external(const Plan& plan, std::string_view name) {

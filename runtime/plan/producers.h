@@ -29,6 +29,9 @@ class Producers {
 // Whether a product is named like `scheme://...`, and so is data that can be looked for.
 bool is_uri(std::string_view name);
 
+// In a pattern, `*` stands for any text.
+bool matches_pattern(std::string_view pattern, std::string_view name);
+
 // Whether the project declares that the product is made elsewhere.
 bool is_external(const Plan& plan, std::string_view name);
 

@@ -1,0 +1,18 @@
+pwc_program(pwc-run
+  SOURCES
+    arguments.cpp
+    dry_run.cpp
+    grid.cpp
+    logs.cpp
+    main.cpp
+    output.cpp
+    progress.cpp
+    prune.cpp
+    rerun.cpp
+    run.cpp
+    session.cpp
+    status.cpp
+    subject.cpp
+    why.cpp
+  USES pwc_process CLI11::CLI11)
+target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,279 @@
+#include "runtime/cli/arguments.h"
+
+#include <algorithm>
+#include <thread>
+
+#include <CLI/CLI.hpp>
+#include <absl/strings/numbers.h>
+#include <absl/time/time.h>
+#include <fmt/core.h>
+
+namespace pwc::run_cli {
+namespace {
+
+template <class T>
+T valid(std::optional<T> value, const std::string& word, const char* expected) {
+  if (!value) {
+    throw CLI::ValidationError(fmt::format("`{}` is not {}", word, expected));
+  }
+  return *value;
+}
+
+plan::Day date_of(const std::string& word) {
+  return valid(plan::parse_date(word), word, "a date: write YYYY-MM-DD");
+}
+
+plan::DateRange dates_of(const std::string& word) {
+  return valid(plan::parse_dates(word), word, "a date or a range: write YYYY-MM-DD or FROM,TO");
+}
+
+int number_of(const std::string& word, int least) {
+  int number = 0;
+  if (!absl::SimpleAtoi(word, &number) || number < least) {
+    throw CLI::ValidationError(fmt::format("`{}` is not a whole number from {} up", word, least));
+  }
+  return number;
+}
+
+// A bare number is seconds.
+store::Duration duration_of(const std::string& word) {
+  absl::Duration duration;
+  const bool is_read =
+      absl::ParseDuration(word, &duration) || absl::ParseDuration(word + "s", &duration);
+
+  if (!is_read || duration < absl::ZeroDuration() || duration > absl::Hours(1'000'000)) {
+    throw CLI::ValidationError(
+        fmt::format("`{}` is not a length of time: write 90, 0.5, 10m or 2h", word));
+  }
+  return absl::ToChronoMilliseconds(duration);
+}
+
+plan::Mount mount_of(const std::string& word) {
+  const std::size_t sign = word.find('=');
+  if (sign == 0 || sign == std::string::npos || sign + 1 == word.size()) {
+    throw CLI::ValidationError(fmt::format("`{}` is not of the form PREFIX=DIR", word));
+  }
+  return {word.substr(0, sign), word.substr(sign + 1)};
+}
+
+store::State marked_state_of(const std::string& word) {
+  std::optional<store::State> state = store::parse_state(word);
+  if (state == store::State::Running) {
+    state.reset();
+  }
+  return valid(state, word,
+               "one of waiting, succeeded, failed, suspended, timedout, skipped and discarded");
+}
+
+class RunParser {
+ public:
+  RunParser() {
+    options_.slots = std::max(2U, std::thread::hardware_concurrency());
+
+    app_.set_version_flag("--version", "pwc-run " PWC_VERSION, "Print the version and exit");
+    app_.require_subcommand(0, 1);
+    app_.get_formatter()->column_width(28);
+    add_common_options(app_);
+
+    add_run();
+    add_tick();
+    add_register();
+    add_reports();
+    add_repairs();
+    add_prune();
+
+    app_.footer(
+        "`pwc-run COMMAND --help` describes a command. `pwc build` makes a plan.\n"
+        "Exit status: 0 fine, 1 jobs not succeeded, 2 wrong usage or could not run.");
+  }
+
+  Exit parse_and_run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return Exit::Fine;
+    } catch (const CLI::ParseError& error) {
+      const std::vector<CLI::App*> chosen = app_.get_subcommands();
+      const std::string name = chosen.empty() ? "" : chosen.front()->get_name() + " ";
+      throw Failure(fmt::format("{}\nhelp: see `pwc-run {}--help`", error.what(), name));
+    }
+
+    if (command_ == nullptr) {
+      fmt::print(stderr, "{}", app_.help());
+      return Exit::CouldNotRun;
+    }
+    return command_(options_);
+  }
+
+ private:
+  using Command = Exit (*)(const Options&);
+  using Reader = std::function<void(const std::string&)>;
+
+  void add_run() {
+    CLI::App& app = add_command(
+        "run", run, "Run the jobs of some dates, going on from where the last run stopped",
+        "pwc-run run pipelines.plan 2027-01-01,2027-01-31 -j 4");
+    add_plan(app);
+    add_dates(app)->required();
+    add_filter(app);
+    add_running_options(app);
+
+    app.add_flag("--dry-run", options_.is_dry_run,
+                 "Print the commands in order, and run and record nothing");
+    app.add_flag("--no-wait", options_.no_wait,
+                 "Exit when nothing can start, in place of waiting for data or a retry");
+    add(app, "--poll", "SECONDS", "Between looks for missing data (default 1)",
+        [this](const std::string& word) {
+          options_.poll = std::max(duration_of(word), store::Duration(10));
+        });
+    app.add_flag("--isolated", options_.is_isolated,
+                 "Take unregistered runs outside these dates and this filter as done");
+    app.add_flag("--no-hooks", options_.no_hooks,
+                 "Leave out retries, notifications and the other hooks");
+  }
+
+  void add_tick() {
+    CLI::App& app = add_command("tick", tick, "Run all that is due and can start, then exit",
+                                "pwc-run tick pipelines.plan");
+    add_plan(app);
+    add(app, "--since", "DATE",
+        "The first date to run (default for a new store: the date one lag ago)",
+        [this](const std::string& word) { options_.since = date_of(word); });
+    add(app, "--now", "TIME", "Set the clock, in ISO 8601",
+        [this](const std::string& word) { options_.now = word; });
+    add_running_options(app);
+  }
+
+  void add_register() {
+    CLI::App& app = add_command("register", register_runs,
+                                "Enter the runs of some dates in the store, and run nothing",
+                                "pwc-run register pipelines.plan 2027-01-05");
+    add_plan(app);
+    add_dates(app)->required();
+    add_filter(app);
+  }
+
+  void add_reports() {
+    CLI::App& status_app =
+        add_command("status", status, "Show the runs of a date, or a grid of several",
+                    "pwc-run status 2027-01-01,2027-01-31");
+    add_dates(status_app);
+    add(status_app, "--format", "text|jsonl", "(default text)", [this](const std::string& word) {
+      const bool is_known = word == "text" || word == "jsonl";
+      options_.format = valid(is_known ? std::optional(word) : std::nullopt, word, "text or jsonl");
+    });
+
+    add_job(add_command("why", why, "Follow a run's wait to its root",
+                        "pwc-run why sh_report_2027-01-05"));
+
+    CLI::App& logs_app =
+        add_command("logs", logs, "Print a run's output", "pwc-run logs sh_report_2027-01-05");
+    add_job(logs_app);
+    add(logs_app, "--attempt", "N", "Only this attempt's (default: all, oldest first)",
+        [this](const std::string& word) { options_.attempt = number_of(word, 1); });
+  }
+
+  void add_repairs() {
+    CLI::App& rerun_app =
+        add_command("rerun", rerun, "Set a run back to waiting, for the next `run` or `tick`",
+                    "pwc-run rerun sh_import_2027-01-05 --downstream");
+    add_job(rerun_app);
+    rerun_app.add_flag("--downstream", options_.downstream,
+                       "Also all that depends on it, on any date");
+    rerun_app.add_flag("--dry-run", options_.is_dry_run, "List the runs, and change nothing");
+
+    CLI::App& mark_app = add_command("mark", mark, "Give a run a state",
+                                     "pwc-run mark succeeded sh_import_2027-01-05");
+    add(mark_app, "STATE", "",
+        "waiting, succeeded, failed, suspended, timedout, skipped or discarded",
+        [this](const std::string& word) { options_.state = marked_state_of(word); })
+        ->required();
+    add_job(mark_app);
+  }
+
+  void add_prune() {
+    CLI::App& app = add_command("prune", prune, "Remove old logs and the records of old successes",
+                                "pwc-run prune --keep-days 90");
+    CLI::Option* before = add(app, "--before", "DATE", "The first date to keep",
+                              [this](const std::string& word) { options_.before = date_of(word); });
+    add(app, "--keep-days", "N", "Keep the last N dates that the store has",
+        [this](const std::string& word) { options_.keep_days = number_of(word, 1); })
+        ->excludes(before);
+    app.add_flag("--logs-only", options_.logs_only, "Keep every record");
+  }
+
+  CLI::App& add_command(const char* name, Command command, const char* summary,
+                        const char* example) {
+    CLI::App& app = *app_.add_subcommand(name, summary);
+    app.footer(std::string("Example: ") + example);
+    app.callback([this, command] { command_ = command; });
+    add_common_options(app);
+    return app;
+  }
+
+  void add_common_options(CLI::App& app) {
+    add(app, "--store", "FILE", "The job store (default .pwc/state.db)",
+        [this](const std::string& word) {
+          const bool is_file = !word.empty() && word.find("://") == std::string::npos;
+          if (!is_file) {
+            throw CLI::ValidationError("--store takes the path of a file");
+          }
+          options_.store = word;
+        });
+
+    add(app, "--mount", "PREFIX=DIR",
+        "The local folder that holds the data under a URI prefix; repeatable",
+        [this](const std::string& word) { options_.mounts.push_back(mount_of(word)); })
+        ->trigger_on_parse();
+  }
+
+  void add_running_options(CLI::App& app) {
+    add(app, "-j,--jobs", "N", "Runs at once (default: the processors, and 2 at least)",
+        [this](const std::string& word) { options_.slots = number_of(word, 1); });
+    add(app, "--time-limit", "SECONDS", "For each run that the project sets no limit for",
+        [this](const std::string& word) { options_.time_limit = duration_of(word); });
+    app.add_flag("--show-output", options_.shows_output, "Print each run's output when it ends");
+  }
+
+  void add_plan(CLI::App& app) {
+    add(app, "PLAN", "", "A file made by `pwc build`", [this](const std::string& word) {
+      options_.plan = word;
+    })->required();
+  }
+
+  CLI::Option* add_dates(CLI::App& app) {
+    return add(app, "DATES", "", "YYYY-MM-DD or FROM,TO, in the project's zone",
+               [this](const std::string& word) { options_.dates = dates_of(word); });
+  }
+
+  void add_filter(CLI::App& app) {
+    add(app, "--filter", "REGEX", "Only the runs whose ids hold a match",
+        [this](const std::string& word) { options_.filter = word; });
+  }
+
+  void add_job(CLI::App& app) {
+    add(app, "JOB", "", "A run's id, as `status` shows it", [this](const std::string& word) {
+      options_.job = word;
+    })->required();
+    add(app, "--date", "DATE", "Which, if several dates have that id (default: the latest)",
+        [this](const std::string& word) { options_.dates = dates_of(word); });
+  }
+
+  static CLI::Option* add(CLI::App& app, const char* name, const char* type, const char* help,
+                          const Reader& read) {
+    return app.add_option_function<std::string>(name, read, help)->type_name(type);
+  }
+
+  CLI::App app_{"Runs the plans that pwc builds.", "pwc-run"};
+  Options options_;
+  Command command_ = nullptr;
+};
+
+}  // namespace
+
+Exit dispatch(int argc, char** argv) {
+  return RunParser().parse_and_run(argc, argv);
+}
+
+}  // namespace pwc::run_cli

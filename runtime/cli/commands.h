@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "runtime/plan/plan.h"
+#include "runtime/store/record.h"
+
+namespace pwc::run_cli {
+
+enum class Exit { Fine = 0, NotSucceeded = 1, CouldNotRun = 2 };
+
+// A command cannot go on. The message says why.
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The command line. Each command reads its own part.
+struct Options {
+  std::filesystem::path store = ".pwc/state.db";
+  std::vector<plan::Mount> mounts;
+
+  std::filesystem::path plan;
+  std::optional<plan::DateRange> dates;
+  std::string job;
+
+  std::size_t slots = 1;
+  std::string filter;
+  store::Duration poll = std::chrono::seconds(1);
+  store::Duration time_limit{};
+  bool is_dry_run = false;
+  bool no_wait = false;
+  bool no_hooks = false;
+  bool is_isolated = false;
+  bool shows_output = false;
+
+  std::optional<plan::Day> since;
+  std::string now;
+
+  std::string format = "text";
+  std::optional<int> attempt;
+  bool downstream = false;
+  store::State state = store::State::Waiting;
+
+  std::optional<plan::Day> before;
+  std::optional<int> keep_days;
+  bool logs_only = false;
+};
+
+Exit run(const Options& options);
+Exit tick(const Options& options);
+Exit register_runs(const Options& options);
+Exit status(const Options& options);
+Exit why(const Options& options);
+Exit logs(const Options& options);
+Exit rerun(const Options& options);
+Exit mark(const Options& options);
+Exit prune(const Options& options);
+
+}  // namespace pwc::run_cli

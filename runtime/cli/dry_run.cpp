@@ -1,0 +1,117 @@
+#include "runtime/cli/dry_run.h"
+
+#include <fmt/core.h>
+
+#include "runtime/cli/output.h"
+#include "runtime/cli/session.h"
+#include "runtime/plan/evaluate.h"
+#include "runtime/process/procedure.h"
+#include "runtime/scheduler/agenda.h"
+#include "runtime/store/sqlite_store.h"
+
+namespace pwc::run_cli {
+namespace {
+
+using scheduler::NodeId;
+
+void print_awaited_paths(const scheduler::Graph& graph, NodeId id) {
+  const plan::Run& run = graph[id].run;
+  const plan::Expressions& expressions = graph.catalog().plan().expressions;
+
+  if (const plan::Action* action = graph.catalog().action(run)) {
+    for (const plan::Event& input : action->inputs) {
+      for (const std::string& uri : plan::render(expressions, input.uris, run.moment)) {
+        print_data("  # looks for " + plan::flag_path(uri, expressions.strings[input.done_flag]) +
+                   "\n");
+      }
+    }
+  }
+
+  for (const scheduler::ProductId need : graph[id].needs) {
+    if (graph[need].kind == scheduler::Product::Kind::Path) {
+      print_data("  # looks for " + graph[need].name + "\n");
+    }
+  }
+}
+
+void print_commands(const scheduler::Graph& graph, NodeId id) {
+  const plan::Run& run = graph[id].run;
+  print_data(graph.catalog().id(run) + "\n");
+  print_awaited_paths(graph, id);
+
+  const auto procedure = process::procedure_of(graph.catalog().plan(), run, std::nullopt, {});
+  process::Procedure::Turn turn = procedure->first();
+  for (; std::holds_alternative<process::Task>(turn); turn = procedure->after("")) {
+    print_data(indented(std::get<process::Task>(turn).display, "  "));
+  }
+
+  if (const std::string& note = std::get<scheduler::Outcome>(turn).note; !note.empty()) {
+    print_data(indented("fails: " + note, "  # "));
+  }
+}
+
+// The state that a run would have once `run` had registered it.
+store::State state_to_be(const scheduler::Graph& graph, NodeId id) {
+  const scheduler::Node& node = graph[id];
+  if (!node.is_registered()) {
+    return graph.catalog().first_progress(node.run).state;
+  }
+
+  const store::State state = node.progress.state;
+  return store::is_failure(state) || state == store::State::Running ? store::State::Waiting : state;
+}
+
+}  // namespace
+
+Exit dry_run(const Options& options, scheduler::Catalog& catalog, std::span<const plan::Run> runs,
+             plan::Day first_date) {
+  std::unique_ptr<store::Store> store;
+  std::optional<store::Transaction> reading;
+  if (std::filesystem::exists(options.store)) {
+    store = store::open_sqlite(options.store);
+    reading.emplace(*store, store::Store::Access::Read);
+  }
+
+  scheduler::History history(store.get(), first_date);
+  scheduler::Graph graph(catalog, history, options.is_isolated);
+  std::vector<NodeId> worklist = graph.select(runs);
+
+  std::int64_t left = 0;
+  std::vector<NodeId> listed_already;
+  for (const NodeId id : worklist) {
+    graph.update(id, graph[id].row, {.state = state_to_be(graph, id)}, listed_already);
+    if (graph[id].progress.state == store::State::Waiting) {
+      graph.link(id);
+      ++left;
+    }
+  }
+  print_assumptions(graph);
+
+  const std::int64_t waiting = left;
+  scheduler::Agenda agenda(graph);
+  while (true) {
+    for (const NodeId id : std::exchange(worklist, {})) {
+      if (graph[id].progress.state == store::State::Waiting && graph[id].unmet_needs == 0) {
+        agenda.move(id, scheduler::Phase::Ready);
+      }
+    }
+
+    const std::optional<NodeId> next = agenda.next_to_start();
+    if (!next) {
+      break;
+    }
+
+    print_commands(graph, *next);
+    agenda.move(*next, scheduler::Phase::None);
+    graph.update(*next, graph[*next].row, {.state = store::State::Succeeded}, worklist);
+    --left;
+  }
+
+  print_waits(graph, scheduler::Timing::Ignored, {});
+  print_message(fmt::format("{} of {} would start{}", waiting - left,
+                            count_of(std::ssize(runs), "run"),
+                            left == 0 ? "" : fmt::format(", and {} could not", left)));
+  return Exit::Fine;
+}
+
+}  // namespace pwc::run_cli

@@ -1,0 +1,85 @@
+#include "runtime/cli/output.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "runtime/cli/commands.h"
+
+namespace pwc::run_cli {
+
+void print_data(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+}
+
+void flush_data() {
+  const bool has_failed = std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
+  if (has_failed) {
+    throw Failure(std::string("cannot write the output: ") + std::strerror(errno));
+  }
+}
+
+void print_message(std::string_view line) {
+  std::fflush(stdout);
+  process::write_all(STDERR_FILENO, std::string(line) + (line.ends_with('\n') ? "" : "\n"));
+}
+
+std::string count_of(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string format_duration(store::Duration duration) {
+  const std::int64_t seconds = std::chrono::floor<std::chrono::seconds>(duration).count();
+
+  if (seconds < plan::seconds_per_minute) {
+    return fmt::format("{}.{}s", seconds, duration.count() % 1000 / 100);
+  }
+  if (seconds < plan::seconds_per_hour) {
+    return fmt::format("{}m{:02}s", seconds / 60, seconds % 60);
+  }
+  return fmt::format("{}h{:02}m", seconds / 3600, seconds % 3600 / 60);
+}
+
+std::string format_tally(const scheduler::Tally& tally) {
+  using enum store::State;
+  std::string text = count_of(tally.total(), "run");
+  const char* separator = ": ";
+
+  for (const store::State state :
+       {Succeeded, Failed, TimedOut, Discarded, Skipped, Suspended, Running, Waiting}) {
+    if (tally[state] > 0) {
+      text += fmt::format("{}{} {}", separator, tally[state], store::name_of(state));
+      separator = ", ";
+    }
+  }
+  return text;
+}
+
+std::string indented(std::string_view text, std::string_view margin) {
+  std::string lines;
+
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    lines.append(margin).append(line).append("\n");
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return lines;
+}
+
+std::string failure_details(const store::Record& record, const process::JobFiles& files,
+                            std::string_view margin) {
+  if (record.progress.command.empty()) {
+    return "";
+  }
+
+  std::string command = indented(record.progress.command, "  ");
+  command.front() = '$';
+  return indented(fmt::format("{}{}log: {}", command, indented(files.log_tail(record), "| "),
+                              files.log(record).string()),
+                  margin);
+}
+
+}  // namespace pwc::run_cli

@@ -1,0 +1,38 @@
+// Data goes to standard output, and messages to standard error.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "runtime/process/job_files.h"
+#include "runtime/scheduler/scheduler.h"
+
+namespace pwc::run_cli {
+
+void print_data(std::string_view text);
+
+// Throws Failure if any data could not be written.
+void flush_data();
+
+// Adds the line's end. A message that cannot be written is dropped, and the jobs go on.
+void print_message(std::string_view line);
+
+// "1 run", "2 runs".
+std::string count_of(std::int64_t count, std::string_view noun);
+
+// "0.3s", "2m05s", "3h20m".
+std::string format_duration(store::Duration duration);
+
+// "10 runs: 7 succeeded, 1 failed, 2 waiting".
+std::string format_tally(const scheduler::Tally& tally);
+
+// With each of its lines after the margin, and a line's end after the last.
+std::string indented(std::string_view text, std::string_view margin);
+
+// The command, the end of its output and the log's path. Empty if no command failed.
+std::string failure_details(const store::Record& record, const process::JobFiles& files,
+                            std::string_view margin = "  ");
+
+}  // namespace pwc::run_cli

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/process/job_files.h"
+#include "runtime/scheduler/scheduler.h"
+
+namespace pwc::run_cli {
+
+// Tells the operator what happens. A terminal gets one line that is redrawn, with only trouble
+// scrolling above it. Anything else gets a plain line for each event.
+class ProgressPrinter final : public scheduler::Observer {
+ public:
+  ProgressPrinter(const process::JobFiles& files, bool shows_output);
+
+  void changed(const store::Record& record, store::State previous) override;
+  void remark(const std::string& text) override;
+
+  // Prints what has happened since the last call.
+  void update(const scheduler::Tally& tally);
+
+  // Takes the progress line away.
+  void clear_line();
+
+ private:
+  void report_end(const store::Record& record);
+  void report_wait(const store::Record& record);
+  void draw_line(const scheduler::Tally& tally);
+
+  const process::JobFiles& files_;
+  bool shows_output_;
+  bool is_terminal_;
+
+  std::vector<std::string> events_;
+  std::map<store::RowId, std::string> running_;
+  std::size_t waits_shown_ = 0;
+
+  std::string drawn_line_;
+  std::chrono::steady_clock::time_point drawn_at_;
+};
+
+}  // namespace pwc::run_cli

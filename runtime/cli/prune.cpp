@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+
+#include "runtime/cli/commands.h"
+#include "runtime/cli/output.h"
+#include "runtime/cli/subject.h"
+#include "runtime/store/sqlite_store.h"
+
+namespace pwc::run_cli {
+
+Exit prune(const Options& options) {
+  if (!options.before && !options.keep_days) {
+    throw Failure("say what to keep, with --before DATE or --keep-days N");
+  }
+
+  const auto store = open_existing_store(options);
+  const std::optional<plan::Day> last_date = store->last_date();
+  if (!last_date) {
+    print_message("the store has no runs");
+    return Exit::Fine;
+  }
+
+  const plan::Day before = options.before.value_or(*last_date - options.keep_days.value_or(0) + 1);
+  std::int64_t records = 0;
+
+  // A date at a time, so that a runtime at work is never locked out for long.
+  for (auto date = store->next_date(store::all_dates.first);
+       !options.logs_only && date && *date < before; date = store->next_date(*date + 1)) {
+    store::Transaction transaction(*store);
+    records += store->prune(*date + 1);
+    transaction.commit();
+  }
+
+  const process::JobFiles files(store::files_of(options.store));
+  const std::size_t removed = files.prune(before, store->running());
+
+  print_message(fmt::format("removed {} and {} from before {}", count_of(records, "record"),
+                            count_of(static_cast<std::int64_t>(removed), "file"),
+                            plan::format_date(before)));
+  return Exit::Fine;
+}
+
+}  // namespace pwc::run_cli

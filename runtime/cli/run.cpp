@@ -1,0 +1,204 @@
+// The commands that take a plan: `run`, `tick` and `register`.
+
+#include <algorithm>
+#include <array>
+
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+#include <regex.h>
+
+#include "runtime/cli/commands.h"
+#include "runtime/cli/dry_run.h"
+#include "runtime/cli/output.h"
+#include "runtime/cli/session.h"
+#include "runtime/cli/system_clock.h"
+#include "runtime/plan/plan_file.h"
+#include "runtime/scheduler/registrar.h"
+#include "runtime/store/sqlite_store.h"
+
+namespace pwc::run_cli {
+namespace {
+
+// A POSIX extended expression, with Ruby's `\d` too, since Patriot's filters are Ruby's.
+class IdFilter {
+ public:
+  explicit IdFilter(const std::string& pattern) {
+    const std::string posix = absl::StrReplaceAll(pattern, {{"\\\\", "\\\\"}, {"\\d", "[0-9]"}});
+
+    if (const int code = ::regcomp(&compiled_, posix.c_str(), REG_EXTENDED | REG_NOSUB);
+        code != 0) {
+      std::array<char, 200> message{};
+      ::regerror(code, &compiled_, message.data(), message.size());
+      throw Failure(
+          fmt::format("--filter `{}` is no regular expression: {}", pattern, message.data()));
+    }
+  }
+
+  IdFilter(const IdFilter&) = delete;
+  IdFilter& operator=(const IdFilter&) = delete;
+
+  ~IdFilter() { ::regfree(&compiled_); }
+
+  bool matches(const std::string& id) const {
+    return ::regexec(&compiled_, id.c_str(), 0, nullptr, 0) == 0;
+  }
+
+ private:
+  regex_t compiled_{};
+};
+
+std::string format_dates(plan::DateRange dates) {
+  const std::string first = plan::format_date(dates.first);
+  return dates.first == dates.last ? first : first + " to " + plan::format_date(dates.last);
+}
+
+// Outside its dates a plan has no PBC runs, and running the rest would pass for a full success.
+void require_within_range(const plan::Plan& plan, plan::DateRange dates) {
+  const auto is_batch = [](const plan::Job& job) {
+    return std::holds_alternative<plan::Batch>(job.work);
+  };
+
+  if (dates.size() > 0 && !(plan.dates.contains(dates.first) && plan.dates.contains(dates.last)) &&
+      std::ranges::any_of(plan.jobs, is_batch)) {
+    throw Failure(
+        fmt::format("the plan's PBC jobs are compiled for {}, which does not cover {}\nhelp: set "
+                    "`dates` in pwc.toml, and build the plan again",
+                    format_dates(plan.dates), format_dates(dates)));
+  }
+}
+
+std::vector<plan::Run> choose_runs(const Options& options, const scheduler::Catalog& catalog,
+                                   plan::DateRange dates) {
+  require_within_range(catalog.plan(), dates);
+  std::vector<plan::Run> runs = scheduler::list_runs(catalog.plan(), dates);
+
+  if (!options.filter.empty()) {
+    const IdFilter filter(options.filter);
+    std::erase_if(runs, [&](const plan::Run& run) { return !filter.matches(catalog.id(run)); });
+  }
+
+  if (runs.empty()) {
+    print_message(fmt::format("the plan has no runs on {}{}", format_dates(dates),
+                              options.filter.empty() ? "" : " that match the filter"));
+  }
+  return runs;
+}
+
+// A time with no offset is in the project's zone.
+store::Time parse_time(const std::string& text, const plan::Zone& zone) {
+  for (const char* format : {"%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d%ET%H:%M%Ez",
+                             "%Y-%m-%d%ET%H:%M:%E*S", "%Y-%m-%d%ET%H:%M", "%Y-%m-%d"}) {
+    absl::Time time;
+    if (absl::ParseTime(format, text, zone.rules(), &time, nullptr) &&
+        time > absl::UnixEpoch() - absl::Hours(8'000'000) &&
+        time < absl::UnixEpoch() + absl::Hours(70'000'000)) {
+      return store::Time(store::Duration(absl::ToUnixMillis(time)));
+    }
+  }
+  throw Failure(
+      fmt::format("--now `{}` is not a time in ISO 8601, such as 2027-01-05T09:00Z", text));
+}
+
+void warn_if_pruned(store::Store& store, plan::DateRange dates) {
+  const std::optional<plan::Day> kept = store.pruned_before();
+  if (kept && dates.first < *kept) {
+    print_message(
+        fmt::format("warning: successes before {} were pruned, so those runs count as new",
+                    plan::format_date(*kept)));
+  }
+}
+
+}  // namespace
+
+Exit run(const Options& options) {
+  const plan::PlanFile file = plan::read_plan_file(options.plan);
+  const plan::DateRange dates = options.dates.value_or(plan::DateRange());
+  scheduler::Catalog catalog(file.plan);
+
+  const std::vector<plan::Run> runs = choose_runs(options, catalog, dates);
+  if (runs.empty()) {
+    return Exit::Fine;
+  }
+  if (options.is_dry_run) {
+    return dry_run(options, catalog, runs, dates.first);
+  }
+
+  const auto store = store::open_sqlite(options.store);
+  warn_if_pruned(*store, dates);
+  scheduler::Registrar(catalog, file.bytes, *store).enter_or_restart(runs, dates.first);
+
+  SystemClock clock;
+  scheduler::History history(store.get(), dates.first);
+  scheduler::Graph graph(catalog, history, options.is_isolated);
+  const scheduler::Policy policy{
+      .waits = !options.no_wait, .poll = options.poll, .applies_hooks = !options.no_hooks};
+  const auto [tally, saw_trouble, was_interrupted] =
+      run_session(options, policy, clock, *store, graph, runs);
+
+  if (!was_interrupted) {
+    print_waits(graph, policy.timing, clock.now());
+  }
+  print_message(format_tally(tally));
+
+  const bool is_complete =
+      tally[store::State::Succeeded] + tally[store::State::Skipped] == tally.total();
+  return is_complete ? Exit::Fine : Exit::NotSucceeded;
+}
+
+Exit tick(const Options& options) {
+  const plan::PlanFile file = plan::read_plan_file(options.plan);
+  scheduler::Catalog catalog(file.plan);
+
+  SystemClock clock;
+  if (!options.now.empty()) {
+    clock.set(parse_time(options.now, file.plan.zone));
+  }
+
+  const plan::Day today = file.plan.zone.day_at(store::to_instant(clock.now()));
+  if (today > file.plan.dates.last) {
+    print_message(fmt::format("warning: the plan has no PBC runs after {}; set `dates` in pwc.toml",
+                              plan::format_date(file.plan.dates.last)));
+  }
+
+  const auto store = store::open_sqlite(options.store);
+  const std::vector<plan::Run> runs =
+      scheduler::Registrar(catalog, file.bytes, *store).enter_due(clock.now(), options.since);
+
+  scheduler::History history(store.get(), today);
+  scheduler::Graph graph(catalog, history);
+  const scheduler::Policy policy{.timing = scheduler::Timing::Due, .waits = false};
+  const auto [tally, saw_trouble, was_interrupted] =
+      run_session(options, policy, clock, *store, graph, runs);
+
+  if (!was_interrupted) {
+    print_waits(graph, policy.timing, clock.now());
+  }
+  if (!runs.empty()) {
+    print_message(format_tally(tally));
+  }
+  return saw_trouble || was_interrupted ? Exit::NotSucceeded : Exit::Fine;
+}
+
+Exit register_runs(const Options& options) {
+  const plan::PlanFile file = plan::read_plan_file(options.plan);
+  const plan::DateRange dates = options.dates.value_or(plan::DateRange());
+  scheduler::Catalog catalog(file.plan);
+
+  const std::vector<plan::Run> runs = choose_runs(options, catalog, dates);
+  if (runs.empty()) {
+    return Exit::Fine;
+  }
+
+  const auto store = store::open_sqlite(options.store);
+  warn_if_pruned(*store, dates);
+  const std::size_t added =
+      scheduler::Registrar(catalog, file.bytes, *store).enter(runs, dates.first);
+  store->sync();
+
+  print_message(fmt::format(
+      "registered {}{}", count_of(static_cast<std::int64_t>(added), "run"),
+      added == runs.size() ? "" : fmt::format("; {} more kept their states", runs.size() - added)));
+  return Exit::Fine;
+}
+
+}  // namespace pwc::run_cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "runtime/cli/commands.h"
+#include "runtime/scheduler/scheduler.h"
+
+namespace pwc::run_cli {
+
+struct SessionResult {
+  scheduler::Tally tally;
+  bool saw_trouble = false;
+  bool was_interrupted = false;
+};
+
+// Joins the scheduler to this host, and drives it until it is done. The runs are registered.
+// Throws Failure if the scheduler had to give up.
+SessionResult run_session(const Options& options, scheduler::Policy policy, scheduler::Clock& clock,
+                          store::Store& store, scheduler::Graph& graph,
+                          std::span<const plan::Run> runs);
+
+// Says which needs of the graph count as met without a success behind them.
+void print_assumptions(const scheduler::Graph& graph);
+
+// Says why selected runs still wait, where the reason is not just another of them.
+void print_waits(const scheduler::Graph& graph, scheduler::Timing timing, store::Time now);
+
+}  // namespace pwc::run_cli

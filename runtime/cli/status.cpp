@@ -1,0 +1,136 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "runtime/cli/commands.h"
+#include "runtime/cli/grid.h"
+#include "runtime/cli/output.h"
+#include "runtime/cli/subject.h"
+#include "runtime/process/json.h"
+#include "runtime/scheduler/reasons.h"
+#include "runtime/store/sqlite_store.h"
+
+namespace pwc::run_cli {
+namespace {
+
+process::JsonValue json_time(std::optional<store::Time> time) {
+  return time ? process::JsonValue(scheduler::format_time(*time, plan::Zone())) : nullptr;
+}
+
+process::JsonValue json_text(const std::string& text) {
+  return text.empty() ? nullptr : process::JsonValue(text);
+}
+
+std::string note_of(const store::Record& record, store::Store& store) {
+  const store::Progress& progress = record.progress;
+
+  if (progress.state == store::State::Running && !store.is_alive(progress.owner)) {
+    return "its runtime has died; the next start repeats it";
+  }
+  return progress.note;
+}
+
+void print_rows(store::Store& store, plan::DateRange dates, const process::JobFiles& files) {
+  store.for_each(dates, [&](const store::Record& record) {
+    const store::Progress& progress = record.progress;
+
+    print_data(process::json_object(
+        {{"id", record.id},
+         {"state", std::string(store::name_of(progress.state))},
+         {"job", record.job},
+         {"date", plan::format_date(record.date)},
+         {"attempts", progress.attempt},
+         {"started", json_time(progress.started)},
+         {"finished", json_time(progress.finished)},
+         {"retry_at", json_time(progress.retry_at)},
+         {"note", json_text(note_of(record, store))},
+         {"command", json_text(progress.command)},
+         {"log", json_text(progress.attempt > 0 ? files.log(record).string() : "")}}));
+    print_data("\n");
+  });
+}
+
+void print_list(store::Store& store, const std::vector<store::Record>& records) {
+  std::size_t id_width = 0;
+  for (const store::Record& record : records) {
+    id_width = std::max(id_width, record.id.size());
+  }
+
+  for (const store::Record& record : records) {
+    const store::Progress& progress = record.progress;
+    const bool is_timed =
+        progress.started && progress.finished && progress.state != store::State::Waiting;
+
+    std::string line =
+        fmt::format("{:<{}}  {:<9}  {:>6}  {}", record.id, id_width, store::name_of(progress.state),
+                    is_timed ? format_duration(*progress.finished - *progress.started) : "",
+                    note_of(record, store));
+    line.erase(line.find_last_not_of(' ') + 1);
+    print_data(line + "\n");
+  }
+}
+
+void print_report(store::Store& store, plan::DateRange dates, const process::JobFiles& files) {
+  constexpr std::size_t max_failures_shown = 5;
+  const bool is_one_date = dates.size() == 1;
+
+  scheduler::Tally tally;
+  Grid grid;
+  std::vector<store::Record> listed;
+  std::vector<store::Record> failures;
+
+  store.for_each(dates, [&](const store::Record& record) {
+    ++tally[record.progress.state];
+    if (is_one_date) {
+      listed.push_back(record);
+    } else {
+      grid.add(record);
+    }
+    if (store::is_failure(record.progress.state) && failures.size() < max_failures_shown) {
+      failures.push_back(record);
+    }
+  });
+
+  if (is_one_date) {
+    print_list(store, listed);
+  } else if (tally.total() > 0) {
+    print_data(grid.draw());
+  }
+
+  for (const store::Record& record : failures) {
+    print_data(fmt::format("\n{} {}\n{}", record.id, scheduler::describe_state(record.progress),
+                           failure_details(record, files)));
+  }
+  print_data(fmt::format("{}{}\n", tally.total() > 0 ? "\n" : "", format_tally(tally)));
+}
+
+// The last two weeks that the store has.
+plan::DateRange recent_dates(store::Store& store) {
+  constexpr plan::Day days = 14;
+  const plan::Day last = store.last_date().value_or(0);
+  const plan::DateRange recent{store.next_date(last - days + 1).value_or(last), last};
+
+  const plan::Day oldest = store.next_date(store::all_dates.first).value_or(last);
+  if (oldest < recent.first) {
+    print_message(fmt::format("note: these are the latest dates; the store goes back to {}",
+                              plan::format_date(oldest)));
+  }
+  return recent;
+}
+
+}  // namespace
+
+Exit status(const Options& options) {
+  const auto store = open_existing_store(options);
+  const store::Transaction reading(*store, store::Store::Access::Read);
+  const process::JobFiles files(store::files_of(options.store));
+
+  if (options.format == "jsonl") {
+    print_rows(*store, options.dates.value_or(store::all_dates), files);
+  } else {
+    print_report(*store, options.dates ? *options.dates : recent_dates(*store), files);
+  }
+  return Exit::Fine;
+}
+
+}  // namespace pwc::run_cli

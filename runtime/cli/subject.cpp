@@ -1,0 +1,65 @@
+#include "runtime/cli/subject.h"
+
+#include <deque>
+
+#include <absl/strings/str_join.h>
+#include <fmt/core.h>
+
+#include "runtime/plan/plan_file.h"
+#include "runtime/store/sqlite_store.h"
+
+namespace pwc::run_cli {
+namespace {
+
+// The last few of the recent ids that hold the text.
+std::deque<std::string> ids_like(store::Store& store, const std::string& text) {
+  constexpr plan::Day recent_days = 7;
+  constexpr std::size_t max_ids = 3;
+  const plan::Day last = store.last_date().value_or(0);
+
+  std::deque<std::string> ids;
+  store.for_each({last - recent_days, last}, [&](const store::Record& record) {
+    if (record.id.find(text) != std::string::npos) {
+      ids.push_back(record.id);
+    }
+    if (ids.size() > max_ids) {
+      ids.pop_front();
+    }
+  });
+  return ids;
+}
+
+}  // namespace
+
+std::unique_ptr<store::Store> open_existing_store(const Options& options) {
+  std::error_code shown_by_opening;
+  if (!std::filesystem::exists(options.store, shown_by_opening) && !shown_by_opening) {
+    throw Failure(fmt::format(
+        "there is no job store at {}\nhelp: `pwc-run run` makes one, and --store names another",
+        options.store.string()));
+  }
+  return store::open_sqlite(options.store);
+}
+
+store::Record find_subject(store::Store& store, const Options& options) {
+  if (auto record = store.find(options.job, options.dates.value_or(store::all_dates))) {
+    return *record;
+  }
+
+  const std::deque<std::string> ids = ids_like(store, options.job);
+  throw Failure(fmt::format(
+      "the store has no run `{}`: its date was never run, or no job has that id\nhelp: {}",
+      options.job,
+      ids.empty() ? "`pwc-run status DATE` lists the ids" : "it has " + absl::StrJoin(ids, ", ")));
+}
+
+plan::Plan plan_of(store::Store& store, const std::string& job) {
+  try {
+    return plan::decode_plan(store.plan_of(job).value_or(""));
+  } catch (const plan::PlanError& error) {
+    throw Failure(
+        fmt::format("cannot use the plan that the store keeps for {}: {}", job, error.what()));
+  }
+}
+
+}  // namespace pwc::run_cli

@@ -1,0 +1,22 @@
+// What the commands without a plan work on.
+
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runtime/cli/commands.h"
+#include "runtime/store/store.h"
+
+namespace pwc::run_cli {
+
+// Throws Failure if there is none, since a mistyped path should not pass for an empty history.
+std::unique_ptr<store::Store> open_existing_store(const Options& options);
+
+// The run that JOB names. Throws Failure, with some ids that are like it.
+store::Record find_subject(store::Store& store, const Options& options);
+
+// The last plan that held the job.
+plan::Plan plan_of(store::Store& store, const std::string& job);
+
+}  // namespace pwc::run_cli

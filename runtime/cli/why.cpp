@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "runtime/cli/commands.h"
+#include "runtime/cli/output.h"
+#include "runtime/cli/subject.h"
+#include "runtime/cli/system_clock.h"
+#include "runtime/process/data_probe.h"
+#include "runtime/scheduler/inputs.h"
+#include "runtime/scheduler/reasons.h"
+#include "runtime/store/sqlite_store.h"
+
+namespace pwc::run_cli {
+namespace {
+
+using scheduler::NodeId;
+using scheduler::Reason;
+
+// Prints the tree of what a run waits for. Each run is followed once.
+class WaitExplainer {
+ public:
+  WaitExplainer(const Options& options, store::Store& store, scheduler::Graph& graph)
+      : store_(store),
+        graph_(graph),
+        files_(store::files_of(options.store)),
+        now_(SystemClock().now()),
+        unfinished_(store.waiting()),
+        probe_(graph.catalog().plan(), options.mounts, loop_,
+               [this](const std::string& path, scheduler::Sighting sighting) {
+                 is_answered_ = !lookout_.saw(path, std::move(sighting)).empty();
+               }) {
+    for (store::Record& record : store.running()) {
+      unfinished_.push_back(std::move(record));
+    }
+    loop_.on_interrupt([] { throw Failure("interrupted"); });
+  }
+
+  void explain(NodeId root) {
+    constexpr std::size_t max_depth = 16;
+    std::vector<std::pair<Reason, std::size_t>> stack;
+
+    const auto follow = [&](NodeId id, std::size_t depth) {
+      const std::vector<Reason> reasons = reasons_of(id);
+      for (auto reason = reasons.rbegin(); reason != reasons.rend(); ++reason) {
+        stack.emplace_back(*reason, std::min(depth + 1, max_depth));
+      }
+    };
+
+    seen_.insert(root);
+    for (follow(root, 0); !stack.empty();) {
+      const auto [reason, depth] = std::move(stack.back());
+      stack.pop_back();
+      print_data(indented(reason.text, std::string(2 * depth, ' ')));
+
+      if (reason.producer) {
+        follow(*reason.producer, depth);
+      }
+    }
+  }
+
+ private:
+  std::vector<Reason> reasons_of(NodeId id) {
+    if (!graph_[id].is_registered()) {
+      return as_reasons(scheduler::time_reason(graph_, id, scheduler::Timing::Due, now_));
+    }
+
+    switch (graph_[id].progress.state) {
+      case store::State::Waiting:
+        return reasons_to_wait(id);
+      case store::State::Running:
+        return store_.is_alive(graph_[id].progress.owner)
+                   ? std::vector<Reason>()
+                   : as_reasons("has lost its runtime; the next `run` or `tick` repeats it");
+      default:
+        return as_reasons(failure_text(id));
+    }
+  }
+
+  static std::vector<Reason> as_reasons(const std::optional<std::string>& text) {
+    return text ? std::vector<Reason>{{*text}} : std::vector<Reason>();
+  }
+
+  std::optional<std::string> failure_text(NodeId id) const {
+    std::string details = failure_details(graph_.record(id), files_, "");
+    return details.empty() ? std::nullopt : std::optional(std::move(details));
+  }
+
+  std::vector<Reason> reasons_to_wait(NodeId id) {
+    graph_.link(id);
+    std::vector<Reason> reasons =
+        as_reasons(scheduler::time_reason(graph_, id, scheduler::Timing::Due, now_));
+    const auto add = [&](const std::optional<std::string>& text) {
+      if (text) {
+        reasons.push_back({*text});
+      }
+    };
+
+    add(scheduler::throttle_reason(graph_, id, unfinished_));
+    if (graph_[id].unmet_needs > 0) {
+      const std::vector<Reason> needs = new_needs(id);
+      reasons.insert(reasons.end(), needs.begin(), needs.end());
+      return reasons;
+    }
+
+    std::ranges::for_each(data_reasons(id), add);
+    add(scheduler::concurrency_reason(graph_, id, unfinished_));
+    if (reasons.empty()) {
+      add("can start: it waits for a `run` or `tick`, or for a free slot of one (-j)");
+    }
+    return reasons;
+  }
+
+  std::vector<Reason> new_needs(NodeId id) {
+    std::vector<Reason> needs = scheduler::unmet_needs(
+        graph_, id, [&](NodeId producer) { return seen_.insert(producer).second; });
+
+    if (needs.empty()) {
+      needs = scheduler::unmet_needs(
+          graph_, id, [is_first = true](NodeId) mutable { return std::exchange(is_first, false); });
+      needs.front() = {needs.front().text + " (followed elsewhere in this tree)"};
+    }
+    return needs;
+  }
+
+  // Looks afresh. The runtime may have had other mounts, so what it last saw is given too.
+  std::vector<std::string> data_reasons(NodeId id) {
+    const store::Progress& progress = graph_[id].progress;
+    const store::Time created = progress.created.value_or(now_);
+
+    scheduler::InputStatus inputs =
+        scheduler::check_inputs(graph_, id, lookout_, 0, created, now_ - created);
+    while (inputs.kind == scheduler::InputStatus::Kind::Pending) {
+      probe_.look(lookout_.take_questions());
+      for (is_answered_ = false; !is_answered_;) {
+        loop_.wait(std::chrono::seconds(1));
+      }
+      inputs = scheduler::check_inputs(graph_, id, lookout_, 0, created, now_ - created);
+    }
+
+    if (!inputs.reasons.empty() && !progress.note.empty() &&
+        !progress.note.starts_with(inputs.reasons.front())) {
+      inputs.reasons.push_back("at the runtime's last look: " + progress.note);
+    }
+    return inputs.reasons;
+  }
+
+  store::Store& store_;
+  scheduler::Graph& graph_;
+  process::JobFiles files_;
+  store::Time now_;
+  std::vector<store::Record> unfinished_;
+  std::set<NodeId> seen_;
+
+  process::EventLoop loop_;
+  scheduler::Lookout lookout_;
+  process::DataProbe probe_;
+  bool is_answered_ = false;
+};
+
+}  // namespace
+
+Exit why(const Options& options) {
+  const auto store = open_existing_store(options);
+  const store::Transaction reading(*store, store::Store::Access::Read);
+
+  const store::Record record = find_subject(*store, options);
+  const bool is_waiting = record.progress.state == store::State::Waiting;
+  print_data(fmt::format("{} {}\n", record.id,
+                         is_waiting ? "is waiting" : scheduler::describe_state(record.progress)));
+
+  const plan::Plan plan = plan_of(*store, record.job);
+  scheduler::Catalog catalog(plan);
+  const std::optional<plan::Run> run = catalog.run_of(record);
+  if (!run) {
+    print_data("  is no longer in the plan, so nothing will run it\n");
+    return Exit::Fine;
+  }
+
+  scheduler::History history(store.get(), record.date);
+  scheduler::Graph graph(catalog, history);
+  WaitExplainer(options, *store, graph).explain(graph.select({&*run, 1}).front());
+  return Exit::Fine;
+}
+
+}  // namespace pwc::run_cli

@@ -1,0 +1,15 @@
+pwc_library(pwc_process
+  SOURCES
+    clients.cpp
+    data_probe.cpp
+    event_loop.cpp
+    helper.cpp
+    job_files.cpp
+    job_runner.cpp
+    json.cpp
+    mounts.cpp
+    notifier.cpp
+    procedure.cpp
+    spawn.cpp
+    sweep.cpp
+  USES pwc_scheduler nlohmann_json::nlohmann_json Threads::Threads)

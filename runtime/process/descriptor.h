@@ -1,0 +1,37 @@
+#pragma once
+
+#include <utility>
+
+#include <unistd.h>
+
+namespace pwc::process {
+
+// Owns an open file, or nothing when its number is negative.
+class Descriptor {
+ public:
+  Descriptor() = default;
+
+  explicit Descriptor(int number) : number_(number) {}
+
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+
+  ~Descriptor() {
+    if (is_open()) {
+      ::close(number_);
+    }
+  }
+
+  bool is_open() const { return number_ >= 0; }
+
+  int number() const { return number_; }
+
+ private:
+  int number_ = -1;
+};
+
+}  // namespace pwc::process

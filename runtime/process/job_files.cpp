@@ -1,0 +1,128 @@
+#include "runtime/process/job_files.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <set>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "runtime/process/descriptor.h"
+
+namespace pwc::process {
+namespace {
+
+namespace fs = std::filesystem;
+
+// An action's id and date can change with the plan, but its key cannot.
+std::string stem_of(const store::Record& record, int attempt) {
+  return fmt::format(
+      "{}/{}.{}.{}", plan::format_date(plan::floor_divide(record.key.slot, plan::seconds_per_day)),
+      file_name_for(record.key.name), static_cast<std::int64_t>(record.row), attempt);
+}
+
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  std::error_code absent;
+  return {fs::directory_iterator(folder, absent), fs::directory_iterator()};
+}
+
+}  // namespace
+
+fs::path JobFiles::log(const store::Record& record, int attempt) const {
+  return fmt::format("{}/logs/{}.log", root_.native(), stem_of(record, attempt));
+}
+
+fs::path JobFiles::log(const store::Record& record) const {
+  return log(record, record.progress.attempt);
+}
+
+fs::path JobFiles::work(const store::Record& record) const {
+  return root_ / "work" / stem_of(record, record.progress.attempt);
+}
+
+std::string JobFiles::log_tail(const store::Record& record) const {
+  constexpr off_t max_bytes = 4000;
+  constexpr int max_lines = 20;
+
+  const Descriptor file(::open(log(record).c_str(), O_RDONLY | O_CLOEXEC));
+  ::lseek(file.number(), -max_bytes, SEEK_END);
+  std::string tail = read_rest(file.number());
+  if (tail.ends_with('\n')) {
+    tail.pop_back();
+  }
+
+  std::size_t start = tail.size();
+  for (int lines = 0; start > 0; --start) {
+    if (tail[start - 1] == '\n' && ++lines == max_lines) {
+      break;
+    }
+  }
+
+  // The cut may have fallen within a character.
+  while (start < tail.size() && (tail[start] & 0xc0) == 0x80) {
+    ++start;
+  }
+  return tail.substr(start);
+}
+
+std::size_t JobFiles::prune(plan::Day before, const std::vector<store::Record>& kept) const {
+  std::set<fs::path> spared;
+  for (const store::Record& record : kept) {
+    spared.insert({log(record), work(record)});
+  }
+
+  std::size_t removed = 0;
+  for (const char* kind : {"logs", "work"}) {
+    for (const fs::path& folder : entries_of(root_ / kind)) {
+      if (plan::parse_date(folder.filename().string()).value_or(before) >= before) {
+        continue;
+      }
+
+      for (const fs::path& entry : entries_of(folder)) {
+        removed += !spared.contains(entry) && fs::remove_all(entry) > 0 ? 1 : 0;
+      }
+      std::error_code not_empty;
+      fs::remove(folder, not_empty);
+    }
+  }
+  return removed;
+}
+
+std::string file_name_for(std::string_view text) {
+  constexpr std::size_t max_size = 160;
+  std::string name(text.substr(0, max_size));
+
+  std::ranges::replace_if(
+      name,
+      [](unsigned char byte) { return std::isalnum(byte) == 0 && byte != '-' && byte != '@'; },
+      '_');
+  return name.empty() ? "_" : name;
+}
+
+std::string read_rest(int descriptor) {
+  std::string bytes;
+  std::array<char, 4096> block;
+
+  for (ssize_t size = 0; (size = ::read(descriptor, block.data(), block.size())) > 0;) {
+    bytes.append(block.data(), size);
+  }
+  return bytes;
+}
+
+std::string read_file(const fs::path& path) {
+  return read_rest(Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)).number());
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written <= 0) {
+      return false;
+    }
+    bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+}  // namespace pwc::process

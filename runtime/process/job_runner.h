@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "runtime/process/descriptor.h"
+#include "runtime/process/event_loop.h"
+#include "runtime/process/job_files.h"
+#include "runtime/process/notifier.h"
+#include "runtime/process/procedure.h"
+#include "runtime/process/sweep.h"
+#include "runtime/scheduler/ports.h"
+
+namespace pwc::process {
+
+// Runs attempts as processes of this host.
+class JobRunner final : public scheduler::Runner {
+ public:
+  using OnFinished = std::function<void(store::RowId, scheduler::Outcome)>;
+
+  // `time_limit` is for runs that the plan sets none for. 0 is no limit.
+  JobRunner(const plan::Plan& plan, const JobFiles& files, EventLoop& loop, Notifier& notifier,
+            store::Duration time_limit, OnFinished on_finished);
+
+  void start(scheduler::Attempt attempt) override;
+  void reclaim(const store::Record& record) override;
+  void stop_all() override;
+  void notify(const scheduler::Notification& notification, const store::Record& record) override;
+
+ private:
+  struct Job {
+    store::Record record;
+    std::filesystem::path log_path;
+    Descriptor log;
+    std::vector<std::string> environment;
+    std::unique_ptr<Procedure> procedure;
+    std::optional<EventLoop::Timer> time_limit;
+
+    // Of the last task.
+    std::string display;
+    std::optional<pid_t> session;
+    bool has_child = false;
+    bool has_folder = false;
+
+    // Once it is decided, all that remains is to see the processes out.
+    std::optional<scheduler::Outcome> outcome;
+    std::optional<Sweep> sweep;
+  };
+
+  store::Duration time_limit_of(const std::string& id) const;
+  std::vector<std::string> environment_of(const Job& job, const plan::Run& run) const;
+
+  // Runs `step`, and turns what it throws into the job's outcome.
+  void guard(Job& job, const std::function<void()>& step);
+
+  void proceed(Job& job, Procedure::Turn turn);
+
+  // Gives why the task could not start, or nothing.
+  std::optional<std::string> launch(Job& job, Task task);
+
+  void exited(Job& job, int status);
+  void conclude(Job& job, scheduler::Outcome outcome);
+  void stop(Job& job, scheduler::Outcome outcome);
+  void see_out(Job& job);
+
+  const plan::Plan& plan_;
+  const JobFiles& files_;
+  EventLoop& loop_;
+  Notifier& notifier_;
+  store::Duration default_time_limit_;
+  OnFinished on_finished_;
+  std::string start_folder_;
+  std::map<store::RowId, Job> jobs_;
+};
+
+}  // namespace pwc::process

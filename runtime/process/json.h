@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <variant>
+
+namespace pwc::process {
+
+using JsonValue = std::variant<std::nullptr_t, std::int64_t, std::string>;
+
+struct JsonField {
+  const char* name;
+  JsonValue value;
+};
+
+// One line. Bytes that are not UTF-8 become U+FFFD.
+std::string json_object(std::initializer_list<JsonField> fields);
+
+}  // namespace pwc::process

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "runtime/process/helper.h"
+#include "runtime/process/job_files.h"
+#include "runtime/scheduler/ports.h"
+
+namespace pwc::process {
+
+// Sends what hooks ask for, through `sendmail` and `curl`, while the jobs go on.
+class Notifier {
+ public:
+  using OnWarning = std::function<void(const std::string&)>;
+
+  Notifier(const plan::Plan& plan, const JobFiles& files, EventLoop& loop, OnWarning on_warning);
+
+  void send(const scheduler::Notification& notification, const store::Record& record);
+
+  bool is_busy() const { return helpers_.is_busy(); }
+
+ private:
+  void mail(const scheduler::Notification& notification, const store::Record& record);
+  void post_to_slack(const scheduler::Notification& notification, const store::Record& record);
+  void post(const std::string& url, const std::string& json, const std::string& subject);
+  void call(std::vector<std::string> words, std::string input, const std::string& subject);
+  void warn(const std::string& subject, const std::string& problem) const;
+
+  const plan::Plan& plan_;
+  const JobFiles& files_;
+  Helpers helpers_;
+  OnWarning on_warning_;
+};
+
+}  // namespace pwc::process

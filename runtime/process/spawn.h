@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace pwc::process {
+
+struct Command {
+  // The program is looked for on the command's own PATH.
+  std::vector<std::string> words;
+
+  // NAME=VALUE, laid over this process's environment. Of two with one name, the later counts.
+  std::vector<std::string> environment;
+
+  // Empty for this process's own.
+  std::string folder;
+};
+
+// Open files. Input that is left out is empty.
+struct Streams {
+  int input = -1;
+  int output = -1;
+  int errors = -1;
+};
+
+// The child also has its output under this number, which shells leave alone. So it keeps the file
+// open however it redirects its streams.
+constexpr int marker_descriptor = 99;
+
+// Starts the command in a session and process group of its own, with no signal blocked or ignored.
+// Throws std::system_error.
+pid_t spawn(const Command& command, Streams streams);
+
+// Of a status from `wait`: "exited with status 3", "was killed by signal 9 (Killed)".
+std::string describe_exit(int status);
+
+// As they would be typed into a shell.
+std::string quote_words(const std::vector<std::string>& words);
+
+}  // namespace pwc::process

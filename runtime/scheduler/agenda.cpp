@@ -1,0 +1,165 @@
+#include "runtime/scheduler/agenda.h"
+
+#include "runtime/scheduler/timing.h"
+
+namespace pwc::scheduler {
+namespace {
+
+template <class Set, class Key>
+void set_member(Set& set, const Key& key, bool is_member) {
+  if (is_member) {
+    set.insert(key);
+  } else {
+    set.erase(key);
+  }
+}
+
+template <class Key>
+void set_member(std::map<Key, NodeId>& map, const Key& key, NodeId id, bool is_member) {
+  if (is_member) {
+    map.emplace(key, id);
+  } else {
+    map.erase(key);
+  }
+}
+
+}  // namespace
+
+Phase Agenda::phase(NodeId id) const {
+  return plan::index_of(id) < places_.size() ? places_[plan::index_of(id)].phase : Phase::None;
+}
+
+Agenda::Place& Agenda::place_of(NodeId id) {
+  places_.resize(graph_.size());
+  Place& place = places_[plan::index_of(id)];
+
+  const plan::Run& run = graph_[id].run;
+  const plan::Action* action = graph_.catalog().action(run);
+  if (action != nullptr && place.lane == nullptr) {
+    place.lane = &lanes_[graph_.catalog().job_name(run)];
+    place.lane->controls = &action->controls;
+  }
+  return place;
+}
+
+void Agenda::move(NodeId id, Phase phase) {
+  Place& place = place_of(id);
+  if (place.phase == Phase::Ready && phase == Phase::Ready) {
+    return;
+  }
+
+  file(id, place, /*is_entering=*/false);
+  place.phase = phase;
+  place.counts_as_waiting =
+      phase >= Phase::Blocked && phase < Phase::Ready && graph_[id].progress.created;
+  if (phase == Phase::Ready) {
+    place.ticket = next_ticket_++;
+  }
+  file(id, place, /*is_entering=*/true);
+}
+
+void Agenda::file(NodeId id, Place& place, bool is_entering) {
+  if (place.phase == Phase::None) {
+    return;
+  }
+
+  std::size_t& count = counts_[static_cast<std::size_t>(place.phase)];
+  count = is_entering ? count + 1 : count - 1;
+
+  if (place.phase == Phase::Starved) {
+    set_member(starved_, id, is_entering);
+  }
+
+  if (place.lane != nullptr) {
+    file_in_lane(id, place, is_entering);
+  } else if (place.phase == Phase::Ready) {
+    set_member(ready_batches_, rank(id), id, is_entering);
+  }
+}
+
+void Agenda::file_in_lane(NodeId id, const Place& place, bool is_entering) {
+  Lane& lane = *place.lane;
+  const plan::Instant time = graph_[id].run.moment.time;
+  const int change = is_entering ? 1 : -1;
+
+  if (place.phase == Phase::Throttled) {
+    set_member(lane.throttled, time, id, is_entering);
+  } else if (place.phase == Phase::Blocked) {
+    set_member(blocked_actions_, id, is_entering);
+  } else if (place.phase == Phase::Checking) {
+    lane.checking += change;
+  } else if (place.phase == Phase::Ready) {
+    set_member(lane.ready, time, id, is_entering);
+    set_member(lanes_with_ready_, &lane, !lane.ready.empty());
+  }
+
+  lane.waiting += place.counts_as_waiting ? change : 0;
+  if (!lane.throttled.empty() && (lanes_to_refill_.empty() || lanes_to_refill_.back() != &lane)) {
+    lanes_to_refill_.push_back(&lane);
+  }
+}
+
+std::vector<NodeId> Agenda::starved() const {
+  std::vector<NodeId> ids;
+  for (const NodeId id : starved_) {
+    const Lane* lane = places_[plan::index_of(id)].lane;
+    if (lane == nullptr || lane->checking == 0) {
+      ids.push_back(id);
+    }
+  }
+  return ids;
+}
+
+std::vector<NodeId> Agenda::blocked_actions() const {
+  return {blocked_actions_.begin(), blocked_actions_.end()};
+}
+
+void Agenda::count_running(const std::string& job, int change) {
+  lanes_[job].running += change;
+}
+
+std::optional<NodeId> Agenda::next_to_create() {
+  for (; !lanes_to_refill_.empty(); lanes_to_refill_.pop_back()) {
+    const Lane& lane = *lanes_to_refill_.back();
+    if (!lane.throttled.empty() && lane.waiting < waiting_limit(*lane.controls)) {
+      return lane.throttled.begin()->second;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<NodeId> Agenda::next_to_start() const {
+  std::optional<NodeId> best;
+  if (!ready_batches_.empty()) {
+    best = ready_batches_.begin()->second;
+  }
+
+  for (const Lane* lane : lanes_with_ready_) {
+    const std::optional<NodeId> head = head_of(*lane);
+    if (head && (!best || rank(*head) < rank(*best))) {
+      best = head;
+    }
+  }
+  return best;
+}
+
+// While a check is under way, the order of the ready actions is not known yet.
+std::optional<NodeId> Agenda::head_of(const Lane& lane) {
+  const plan::Controls& controls = *lane.controls;
+  if (lane.checking > 0 || (controls.concurrency >= 0 && lane.running >= controls.concurrency)) {
+    return std::nullopt;
+  }
+
+  const bool is_fifo = controls.execution == plan::Controls::Execution::Fifo;
+  return is_fifo ? lane.ready.begin()->second : lane.ready.rbegin()->second;
+}
+
+Agenda::Rank Agenda::rank(NodeId id) const {
+  const plan::Run& run = graph_[id].run;
+  const plan::Batch* batch = graph_.catalog().batch(run);
+  const std::int64_t priority = batch != nullptr ? batch->priority : plan::Batch().priority;
+
+  return {priority, run.moment.day, run.moment.time, ticket(id)};
+}
+
+}  // namespace pwc::scheduler

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "runtime/scheduler/graph.h"
+
+namespace pwc::scheduler {
+
+// What a selected run that has the state `waiting` is waiting for.
+enum class Phase : std::uint8_t {
+  None,       // it has another state
+  Early,      // its time
+  Throttled,  // its coordinator's waiting actions to become fewer
+  Blocked,    // its producers
+  Checking,   // a probe's answer
+  Starved,    // data
+  Blind,      // data that there is no way to look for
+  Ready       // a free slot, and its coordinator's concurrency
+};
+
+// Keeps each waiting run in its phase, and decides whose turn it is.
+class Agenda {
+ public:
+  explicit Agenda(const Graph& graph) : graph_(graph) {}
+
+  Phase phase(NodeId id) const;
+  void move(NodeId id, Phase phase);
+
+  std::size_t count(Phase phase) const { return counts_[static_cast<std::size_t>(phase)]; }
+
+  // In the order of selection. A coordinator's are left out while it has a check under way, so
+  // that slow probes cannot keep it checking for ever.
+  std::vector<NodeId> starved() const;
+
+  std::vector<NodeId> blocked_actions() const;
+
+  // Counts the runs of a job that any process is running.
+  void count_running(const std::string& job, int change);
+
+  // The oldest action that its throttle now lets through.
+  std::optional<NodeId> next_to_create();
+
+  std::optional<NodeId> next_to_start() const;
+
+  // Runs become ready in the order of their tickets.
+  std::uint64_t ticket(NodeId id) const { return places_[plan::index_of(id)].ticket; }
+
+  std::uint64_t next_ticket() const { return next_ticket_; }
+
+ private:
+  // Priority, date, time, ticket.
+  using Rank = std::tuple<std::int64_t, plan::Day, plan::Instant, std::uint64_t>;
+
+  // The actions of one coordinator, by nominal time.
+  struct Lane {
+    const plan::Controls* controls = nullptr;
+    std::map<plan::Instant, NodeId> throttled;
+    std::map<plan::Instant, NodeId> ready;
+    std::int64_t waiting = 0;
+    std::int64_t checking = 0;
+    std::int64_t running = 0;
+  };
+
+  struct Place {
+    Phase phase = Phase::None;
+    bool counts_as_waiting = false;
+    std::uint64_t ticket = 0;
+    Lane* lane = nullptr;
+  };
+
+  Place& place_of(NodeId id);
+  void file(NodeId id, Place& place, bool is_entering);
+  void file_in_lane(NodeId id, const Place& place, bool is_entering);
+  Rank rank(NodeId id) const;
+  static std::optional<NodeId> head_of(const Lane& lane);
+
+  const Graph& graph_;
+  std::vector<Place> places_;
+  std::array<std::size_t, 8> counts_{};
+  std::uint64_t next_ticket_ = 0;
+
+  std::map<Rank, NodeId> ready_batches_;
+  std::set<NodeId> starved_;
+  std::set<NodeId> blocked_actions_;
+
+  std::map<std::string, Lane> lanes_;
+  std::set<Lane*> lanes_with_ready_;
+  std::vector<Lane*> lanes_to_refill_;
+};
+
+}  // namespace pwc::scheduler

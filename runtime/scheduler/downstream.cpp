@@ -1,0 +1,135 @@
+#include "runtime/scheduler/downstream.h"
+
+#include <algorithm>
+#include <string>
+#include <tuple>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::scheduler {
+namespace {
+
+// Holds the needs of one date at a time, since a store may hold years.
+class DownstreamSearch {
+ public:
+  DownstreamSearch(Catalog& catalog, store::Store& store) : catalog_(catalog), store_(store) {}
+
+  std::vector<store::Record> from(const plan::Run& root) {
+    reach(root);
+
+    // A run can need one of a later date, so the dates are swept until nothing more is found.
+    for (std::size_t known = 0; known != reached_.size();) {
+      known = reached_.size();
+      for (auto day = store_.next_date(store::all_dates.first); day;
+           day = store_.next_date(*day + 1)) {
+        search(*day);
+      }
+    }
+
+    std::ranges::sort(found_, {}, [](const store::Record& record) {
+      return std::tuple(record.date, record.row);
+    });
+    return std::move(found_);
+  }
+
+ private:
+  using Consumers = absl::flat_hash_map<std::string, std::vector<plan::Run>>;
+
+  void search(plan::Day day) {
+    const Consumers consumers = consumers_on(day);
+    worklist_.clear();
+    for (const auto& [name, runs] : consumers) {
+      if (products_.contains(name)) {
+        worklist_.push_back(name);
+      }
+    }
+
+    absl::flat_hash_set<std::string> followed;
+    while (!worklist_.empty()) {
+      const std::string name = std::move(worklist_.back());
+      worklist_.pop_back();
+
+      const auto needed = consumers.find(name);
+      if (needed != consumers.end() && !followed.contains(name) && is_remade(name, day)) {
+        followed.insert(name);
+        std::ranges::for_each(needed->second, [&](const plan::Run& run) { visit(run); });
+      }
+    }
+  }
+
+  Consumers consumers_on(plan::Day day) const {
+    Consumers consumers;
+    for (const plan::Run& run : plan::runs_on(catalog_.plan(), {day, day})) {
+      for (std::string& name : needs_of(run)) {
+        consumers[std::move(name)].push_back(run);
+      }
+    }
+    return consumers;
+  }
+
+  std::vector<std::string> needs_of(const plan::Run& run) const {
+    const plan::Expressions& expressions = catalog_.plan().expressions;
+    const plan::Action* action = catalog_.action(run);
+    if (action == nullptr) {
+      return plan::render(expressions, catalog_.job(run).needs, run.moment);
+    }
+
+    std::vector<std::string> names;
+    for (const plan::Event& input : action->inputs) {
+      for (std::string& uri : plan::render(expressions, input.uris, run.moment)) {
+        names.push_back(plan::flag_path(uri, expressions.strings[input.done_flag]));
+        names.push_back(std::move(uri));
+      }
+    }
+    return names;
+  }
+
+  // A name with no date in it stands for different runs on different days.
+  bool is_remade(const std::string& name, plan::Day day) {
+    return std::ranges::any_of(catalog_.producers(name, day), [&](const plan::Run& producer) {
+      return reached_.contains(catalog_.key(producer));
+    });
+  }
+
+  // A job with `skip` makes nothing, so nothing follows from it.
+  void visit(const plan::Run& run) {
+    const store::Record planned = catalog_.record(run);
+    if (reached_.contains(planned.key) || planned.progress.state == store::State::Succeeded) {
+      return;
+    }
+
+    if (std::optional<store::Record> record = store_.find(planned.key)) {
+      found_.push_back(std::move(*record));
+      reach(run);
+    }
+  }
+
+  void reach(const plan::Run& run) {
+    reached_.insert(catalog_.key(run));
+
+    const plan::Expressions& expressions = catalog_.plan().expressions;
+    for (std::string& name : plan::render(expressions, catalog_.job(run).products, run.moment)) {
+      products_.insert(name);
+      worklist_.push_back(std::move(name));
+    }
+  }
+
+  Catalog& catalog_;
+  store::Store& store_;
+  absl::flat_hash_set<store::RunKey> reached_;
+  absl::flat_hash_set<std::string> products_;
+  std::vector<std::string> worklist_;
+  std::vector<store::Record> found_;
+};
+
+}  // namespace
+
+std::vector<store::Record> downstream_of(const plan::Run& root, Catalog& catalog,
+                                         store::Store& store) {
+  return DownstreamSearch(catalog, store).from(root);
+}
+
+}  // namespace pwc::scheduler

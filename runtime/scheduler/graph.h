@@ -1,0 +1,120 @@
+// Runs and the products between them. A product is a node of its own, with a count of the
+// producers that hold it back, so many producers and many consumers cost their sum.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "runtime/scheduler/catalog.h"
+#include "runtime/scheduler/history.h"
+#include "runtime/scheduler/ports.h"
+
+namespace pwc::scheduler {
+
+enum class NodeId : std::uint32_t {};
+enum class ProductId : std::uint32_t {};
+
+// Why nobody waits for a run that was never registered.
+enum class Excuse : std::uint8_t { None, BeforeFirstDate, Pruned, NotSelected };
+
+struct Node {
+  plan::Run run;
+  RowId row = RowId::None;
+  Progress progress;
+
+  // Whether it is this process's business to run it. The others are here as producers.
+  bool is_selected = false;
+
+  Excuse excuse = Excuse::None;
+
+  // These three hold once it is linked.
+  bool is_linked = false;
+  std::uint32_t unmet_needs = 0;
+  std::vector<ProductId> needs;
+
+  // Those that some linked run needs.
+  std::vector<ProductId> products;
+
+  bool is_registered() const { return row != RowId::None; }
+};
+
+struct Product {
+  enum class Kind : std::uint8_t {
+    Made,       // there once all of its producers have succeeded
+    Input,      // of a coordinator action, which waits only for producers that are registered
+    Path,       // made outside the project, and looked for
+    External,   // made outside the project, and taken on trust
+    Unproduced  // never there
+  };
+
+  std::string name;
+  Kind kind = Kind::Made;
+  std::uint32_t unmet_producers = 0;
+  std::vector<NodeId> producers;
+  std::vector<NodeId> consumers;
+
+  bool is_met() const { return unmet_producers == 0 && kind != Kind::Unproduced; }
+};
+
+class Graph {
+ public:
+  // In an isolated graph, nothing waits for a run that is neither selected nor registered.
+  Graph(Catalog& catalog, History& history, bool is_isolated = false)
+      : catalog_(catalog), history_(history), is_isolated_(is_isolated) {}
+
+  Catalog& catalog() const { return catalog_; }
+
+  History& history() const { return history_; }
+
+  std::size_t size() const { return nodes_.size(); }
+
+  // Hold ids across `select` and `link`, since references dangle.
+  const Node& operator[](NodeId id) const { return nodes_[id]; }
+
+  const Product& operator[](ProductId id) const { return products_[id]; }
+
+  // Adds the runs and links those that wait. Gives the ones that were not selected before.
+  std::vector<NodeId> select(std::span<const plan::Run> runs);
+
+  // Adds a run's needs and their producers, unless that is done.
+  void link(NodeId id);
+
+  std::optional<NodeId> find(const store::RunKey& key) const;
+  Record record(NodeId id) const;
+
+  // Appends to `affected` the consumers that this frees or holds back.
+  void update(NodeId id, RowId row, Progress progress, std::vector<NodeId>& affected);
+
+  static bool holds_back(const Node& producer, const Product& product);
+
+  // The products that count as met though they may never have been made.
+  std::span<const ProductId> assumptions() const { return assumptions_; }
+
+ private:
+  using ProductKey = std::tuple<std::string, plan::Day, bool>;
+
+  NodeId add(const plan::Run& run);
+  Excuse excuse_for(const plan::Run& run) const;
+  ProductId add_product(std::string name, plan::Day day, bool is_input);
+  void add_need(NodeId consumer, std::string name);
+  void count_producer(ProductId id, bool holds, std::vector<NodeId>& affected);
+
+  Catalog& catalog_;
+  History& history_;
+  bool is_isolated_;
+
+  plan::Store<NodeId, Node> nodes_;
+  plan::Store<ProductId, Product> products_;
+  absl::flat_hash_map<store::RunKey, NodeId> node_ids_;
+  absl::flat_hash_map<ProductKey, ProductId> product_ids_;
+  std::vector<ProductId> assumptions_;
+};
+
+}  // namespace pwc::scheduler

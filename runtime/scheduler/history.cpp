@@ -1,0 +1,30 @@
+#include "runtime/scheduler/history.h"
+
+namespace pwc::scheduler {
+
+History::History(store::Store* store, plan::Day default_first_date)
+    : store_(store),
+      default_first_date_(default_first_date),
+      pruned_before_(store == nullptr ? std::nullopt : store->pruned_before()) {}
+
+std::optional<store::Record> History::find(const store::RunKey& key) const {
+  return store_ == nullptr ? std::nullopt : store_->find(key);
+}
+
+plan::Day History::first_date(const std::string& job) {
+  if (store_ == nullptr) {
+    return default_first_date_;
+  }
+
+  if (!first_dates_) {
+    first_dates_.emplace();
+    for (store::JobRecord& known : store_->first_dates()) {
+      first_dates_->emplace(std::move(known.name), known.first_date);
+    }
+  }
+
+  const auto found = first_dates_->find(job);
+  return found == first_dates_->end() ? default_first_date_ : found->second;
+}
+
+}  // namespace pwc::scheduler

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "runtime/store/store.h"
+
+namespace pwc::scheduler {
+
+// A store's past, for reading only.
+class History {
+ public:
+  // `store` is null when there is none yet. A job with no first date would get
+  // `default_first_date`.
+  History(store::Store* store, plan::Day default_first_date);
+
+  std::optional<store::Record> find(const store::RunKey& key) const;
+
+  plan::Day first_date(const std::string& job);
+
+  // Whether the store would have forgotten a success on this date.
+  bool is_pruned(plan::Day date) const { return pruned_before_ && date < *pruned_before_; }
+
+ private:
+  store::Store* store_;
+  plan::Day default_first_date_;
+  std::optional<plan::Day> pruned_before_;
+  std::optional<absl::flat_hash_map<std::string, plan::Day>> first_dates_;
+};
+
+}  // namespace pwc::scheduler

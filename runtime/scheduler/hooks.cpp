@@ -1,0 +1,125 @@
+#include "runtime/scheduler/hooks.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <fmt/core.h>
+
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::scheduler {
+namespace {
+
+using HookKind = plan::Hook::Kind;
+
+class HookProperties {
+ public:
+  HookProperties(const plan::Expressions& expressions, const plan::Hook& hook,
+                 const plan::Moment& moment)
+      : expressions_(expressions), hook_(hook), moment_(moment) {}
+
+  std::vector<std::string> strings(std::string_view name) const {
+    for (const plan::HookProperty& property : hook_.properties) {
+      if (expressions_.strings[property.name] == name) {
+        return plan::render(expressions_, property.value, moment_);
+      }
+    }
+    return {};
+  }
+
+  std::string string(std::string_view name) const {
+    const std::vector<std::string> values = strings(name);
+    return values.empty() ? "" : values.front();
+  }
+
+  // 0 for what is negative or no number.
+  double number(std::string_view name) const {
+    constexpr double largest = 1e9;
+    double value = 0;
+    return absl::SimpleAtod(string(name), &value) && value > 0 ? std::min(value, largest) : 0;
+  }
+
+  // Patriot takes its exit codes, 0 and 1, or any text that holds a result's name. A list that has
+  // a number in it is one JSON value.
+  bool is_on(bool has_succeeded) const {
+    return std::ranges::any_of(strings("on"), [&](const std::string& result) {
+      const bool is_json = result.size() == 1 || result.starts_with('[');
+      return absl::AsciiStrToLower(result).find(has_succeeded ? "succeeded" : "failed") !=
+                 std::string::npos ||
+             (is_json && result.find(has_succeeded ? '0' : '1') != std::string::npos);
+    });
+  }
+
+ private:
+  const plan::Expressions& expressions_;
+  const plan::Hook& hook_;
+  const plan::Moment& moment_;
+};
+
+Notification notification_of(HookKind kind, const HookProperties& properties, bool has_succeeded) {
+  if (kind == HookKind::MailNotification) {
+    return {Notification::Kind::Mail, has_succeeded, properties.strings("to")};
+  }
+  if (kind == HookKind::HttpNotification) {
+    return {Notification::Kind::Http, has_succeeded, {properties.string("callback_url")}};
+  }
+  return {Notification::Kind::Slack,
+          has_succeeded,
+          {properties.string("api_key")},
+          properties.string("channel"),
+          properties.string("username")};
+}
+
+// Of a group's `retrial` and a job's own, the job's counts.
+const plan::Hook* innermost_retrial(const std::vector<plan::Hook>& hooks) {
+  const auto found =
+      std::ranges::find(hooks.rbegin(), hooks.rend(), HookKind::Retrial, &plan::Hook::kind);
+  return found == hooks.rend() ? nullptr : &*found;
+}
+
+}  // namespace
+
+Verdict apply_hooks(const plan::Expressions& expressions, const std::vector<plan::Hook>& hooks,
+                    const plan::Moment& moment, bool has_succeeded, std::int64_t failures) {
+  const plan::Hook* retrial = has_succeeded ? nullptr : innermost_retrial(hooks);
+  const auto attempts = static_cast<std::int64_t>(
+      retrial == nullptr ? 0 : HookProperties(expressions, *retrial, moment).number("count"));
+  const bool will_retry = retrial != nullptr && failures < attempts;
+
+  Verdict verdict{.state = has_succeeded ? State::Succeeded : State::Failed};
+  for (const plan::Hook& hook : hooks) {
+    const HookProperties properties(expressions, hook, moment);
+
+    switch (hook.kind) {
+      case HookKind::Retrial:
+        if (will_retry && &hook == retrial) {
+          const std::chrono::duration<double> interval(properties.number("interval"));
+          verdict.state = State::Waiting;
+          verdict.retry_interval = std::chrono::ceil<Duration>(interval);
+          verdict.remark = fmt::format("attempt {} of {}", failures, attempts);
+          return verdict;
+        }
+        break;
+
+      case HookKind::SkipOnFail:
+      case HookKind::DiscardOnFail:
+        if (!has_succeeded) {
+          const bool skips = hook.kind == HookKind::SkipOnFail;
+          verdict.state = skips ? State::Succeeded : State::Discarded;
+          verdict.remark = skips ? "skip_on_fail" : "discard_on_fail";
+        }
+        break;
+
+      default:
+        if (properties.is_on(has_succeeded) &&
+            !(will_retry && hook.kind == HookKind::SlackNotification)) {
+          verdict.notifications.push_back(notification_of(hook.kind, properties, has_succeeded));
+        }
+    }
+  }
+  return verdict;
+}
+
+}  // namespace pwc::scheduler

@@ -1,0 +1,30 @@
+// What a PBC job's hooks make of an attempt's result.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "runtime/plan/batch.h"
+#include "runtime/scheduler/ports.h"
+
+namespace pwc::scheduler {
+
+struct Verdict {
+  State state = State::Succeeded;
+
+  // When the state is Waiting.
+  Duration retry_interval{};
+
+  // What to add to the note of a failure that does not end as one.
+  std::string remark;
+
+  std::vector<Notification> notifications;
+};
+
+// `failures` counts this attempt's too.
+Verdict apply_hooks(const plan::Expressions& expressions, const std::vector<plan::Hook>& hooks,
+                    const plan::Moment& moment, bool has_succeeded, std::int64_t failures);
+
+}  // namespace pwc::scheduler

@@ -1,0 +1,32 @@
+// Whether the data that a run reads is there: an action's inputs, or a PBC job's outside paths.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/plan/calls.h"
+#include "runtime/scheduler/graph.h"
+#include "runtime/scheduler/lookout.h"
+
+namespace pwc::scheduler {
+
+struct InputStatus {
+  // Each outweighs those before it. While anything is unknown, even `or` and `latest` do not
+  // decide, since they could pick the wrong data.
+  enum class Kind : std::uint8_t { Ready, Missing, Failed, Impossible, Pending };
+
+  Kind kind = Kind::Ready;
+
+  // As a person would be told: "waits for /data/_SUCCESS".
+  std::vector<std::string> reasons;
+
+  plan::RunFacts facts;
+};
+
+// The run is linked. An action was `created`, and has `waited` as its timeout counts.
+InputStatus check_inputs(const Graph& graph, NodeId id, Lookout& lookout, Lookout::Round since,
+                         Time created, Duration waited);
+
+}  // namespace pwc::scheduler

@@ -1,0 +1,147 @@
+#include "runtime/scheduler/reasons.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+namespace pwc::scheduler {
+namespace {
+
+std::string describe_producer(const Node& node) {
+  if (!node.is_registered()) {
+    return fmt::format("was never run: {} is not registered for it",
+                       plan::format_date(node.run.moment.day));
+  }
+  return node.progress.state == State::Waiting ? "is waiting" : describe_state(node.progress);
+}
+
+// The other actions of a run's coordinator that `holds` picks.
+template <class Predicate>
+std::vector<const Record*> siblings(const Graph& graph, NodeId id,
+                                    const std::vector<Record>& records, Predicate holds) {
+  std::vector<const Record*> found;
+  for (const Record& record : records) {
+    if (record.row != graph[id].row && record.job == graph.catalog().job_name(graph[id].run) &&
+        holds(record.progress)) {
+      found.push_back(&record);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::string describe_state(const Progress& progress) {
+  constexpr std::array<std::string_view, store::state_names.size()> phrases{
+      "is waiting",   "is running", "succeeded",   "failed",
+      "is suspended", "timed out",  "was skipped", "was discarded"};
+
+  const std::string_view phrase = phrases[static_cast<std::size_t>(progress.state)];
+  return fmt::format("{}{}{}", phrase, progress.note.empty() ? "" : ": ", progress.note);
+}
+
+std::vector<Reason> unmet_needs(const Graph& graph, NodeId id,
+                                const std::function<bool(NodeId)>& is_of_interest) {
+  std::vector<Reason> reasons;
+
+  for (const ProductId need : graph[id].needs) {
+    const Product& product = graph[need];
+    if (product.kind == Product::Kind::Unproduced) {
+      reasons.push_back(
+          {fmt::format("needs `{}`, which nothing in the plan produces", product.name)});
+    }
+
+    for (const NodeId producer : product.producers) {
+      if (Graph::holds_back(graph[producer], product) && is_of_interest(producer)) {
+        reasons.push_back({fmt::format("needs `{}` from {}, which {}", product.name,
+                                       graph.catalog().id(graph[producer].run),
+                                       describe_producer(graph[producer])),
+                           producer});
+      }
+    }
+  }
+  return reasons;
+}
+
+std::optional<std::string> time_reason(const Graph& graph, NodeId id, Timing timing, Time now) {
+  const plan::Plan& plan = graph.catalog().plan();
+  const Node& node = graph[id];
+
+  if (const std::optional<Time> retry = node.progress.retry_at; retry && *retry > now) {
+    return fmt::format("waits until {} for a retry, since it {}", format_time(*retry, plan.zone),
+                       node.progress.note);
+  }
+
+  const std::optional<Time> start = earliest_start(plan, node.run, timing);
+  if (!start || *start <= now) {
+    return std::nullopt;
+  }
+
+  const bool is_set = earliest_start(plan, node.run, Timing::StartTime).has_value();
+  return fmt::format("waits for {}, {}", is_set ? "its start time" : "the end of its period",
+                     format_time(*start, plan.zone));
+}
+
+std::optional<std::string> throttle_reason(const Graph& graph, NodeId id,
+                                           const std::vector<Record>& unfinished) {
+  const plan::Action* action = graph.catalog().action(graph[id].run);
+  if (action == nullptr || graph[id].progress.created) {
+    return std::nullopt;
+  }
+
+  const auto waiting = siblings(graph, id, unfinished, [](const Progress& progress) {
+    return progress.state == State::Waiting && progress.created;
+  });
+  if (std::ssize(waiting) < waiting_limit(action->controls)) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "is held by its coordinator's throttle of {}: so many actions wait already, first {}",
+      waiting_limit(action->controls), waiting.front()->id);
+}
+
+std::optional<std::string> concurrency_reason(const Graph& graph, NodeId id,
+                                              const std::vector<Record>& unfinished) {
+  const plan::Action* action = graph.catalog().action(graph[id].run);
+  if (action == nullptr || action->controls.concurrency < 0) {
+    return std::nullopt;
+  }
+
+  const auto running = siblings(graph, id, unfinished, [](const Progress& progress) {
+    return progress.state == State::Running;
+  });
+  if (std::ssize(running) < action->controls.concurrency) {
+    return std::nullopt;
+  }
+  return fmt::format("is held by its coordinator's concurrency limit of {}{}",
+                     action->controls.concurrency,
+                     running.empty() ? "" : ": " + running.front()->id + " is running");
+}
+
+std::string describe_assumption(const Graph& graph, ProductId id) {
+  const Product& product = graph[id];
+  const auto excused = std::ranges::find_if(product.producers, [&](NodeId producer) {
+    return !graph[producer].is_registered() && !Graph::holds_back(graph[producer], product);
+  });
+
+  std::string cause = "it is declared external";
+  if (excused != product.producers.end()) {
+    const Node& node = graph[*excused];
+    cause = graph.catalog().id(node.run);
+
+    if (node.excuse == Excuse::BeforeFirstDate) {
+      const plan::Day first = graph.history().first_date(graph.catalog().job_name(node.run));
+      cause += " is before its job's first date, " + plan::format_date(first);
+    } else {
+      cause += node.excuse == Excuse::Pruned ? " is before the history that was kept"
+                                             : " is not among the runs chosen";
+    }
+  }
+
+  const bool is_whole = product.producers.size() <= 1 || product.is_met();
+  return fmt::format("`{}` counts as {}: {}", product.name, is_whole ? "met" : "met in part",
+                     cause);
+}
+
+}  // namespace pwc::scheduler

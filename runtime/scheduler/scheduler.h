@@ -1,0 +1,179 @@
+// The scheduler is a state machine. It is told what has happened, and `step` decides what follows.
+//
+// Each step that decides anything is one transaction, which begins by reading what other processes
+// have written. So its picture is exact while it decides, and no run is claimed twice. Nothing is
+// started or reported until that transaction is committed.
+
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "runtime/scheduler/agenda.h"
+#include "runtime/scheduler/graph.h"
+#include "runtime/scheduler/inputs.h"
+#include "runtime/scheduler/lookout.h"
+#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/timing.h"
+#include "runtime/store/store.h"
+
+namespace pwc::scheduler {
+
+struct Policy {
+  // How many attempts run at once.
+  std::size_t slots = 1;
+
+  Timing timing = Timing::Ignored;
+
+  // Whether to stay for data, for retries, and for runs that another process has.
+  bool waits = true;
+
+  // Between looks for missing data.
+  Duration poll = std::chrono::seconds(5);
+
+  bool applies_hooks = true;
+};
+
+struct Ports {
+  Clock& clock;
+  store::Store& store;
+  Runner& runner;
+  Probe& probe;
+  Observer& observer;
+};
+
+// How many of the selected runs are in each state.
+struct Tally {
+  std::array<std::int64_t, store::state_names.size()> counts{};
+
+  std::int64_t& operator[](State state) { return counts[static_cast<std::size_t>(state)]; }
+
+  std::int64_t operator[](State state) const { return counts[static_cast<std::size_t>(state)]; }
+
+  std::int64_t total() const;
+};
+
+class Scheduler {
+ public:
+  // The graph is empty.
+  Scheduler(Graph& graph, Policy policy, Ports ports);
+
+  // Takes on runs that are registered.
+  void adopt(std::span<const plan::Run> runs);
+
+  void finished(RowId row, Outcome outcome);
+  void saw(const std::string& path, Sighting sighting);
+
+  // Starts nothing more, and stops what is running.
+  void interrupt();
+
+  void step();
+
+  // When to step again if nothing happens until then.
+  Time next_step() const;
+
+  bool is_done() const;
+
+  const Tally& tally() const { return tally_; }
+
+  // Whether this process saw a run fail or time out, or failed to look for data.
+  bool saw_trouble() const { return saw_trouble_; }
+
+  // What made it give up. It then starts nothing, but lets attempts end and tries to record them.
+  const std::optional<std::string>& fault() const { return fault_; }
+
+ private:
+  // An attempt that this process runs or reclaims, until its outcome is recorded.
+  struct Active {
+    Record record;
+    std::optional<NodeId> node;
+    std::optional<Outcome> outcome;
+    Time finished;
+  };
+
+  // What waits for a transaction to be committed.
+  struct Effects {
+    std::vector<std::pair<Record, State>> changes;
+    std::vector<std::pair<Notification, Record>> notifications;
+    std::vector<RowId> recorded;
+    std::vector<NodeId> starts;
+  };
+
+  // scheduler.cpp
+  bool is_winding_down() const { return is_interrupted_ || fault_; }
+
+  bool has_work() const;
+  bool is_idle() const;
+  bool has_reason_to_stay() const;
+  void decide();
+  void wind_down();
+  void catch_up();
+  void apply(const Record& record);
+  void save(NodeId id, Progress progress);
+  void save(Record record, Progress progress);
+  void carry_out();
+  void sync();
+  void give_up(const std::string& reason);
+
+  // scheduler_waits.cpp
+  void ring_alarms();
+  void look_again(bool is_last_look);
+  void settle();
+  void advance(NodeId id);
+  Phase next_phase(NodeId id);
+  Phase await_inputs(NodeId id);
+  void set_note(NodeId id, std::string note);
+  void create(NodeId id);
+  bool has_come(NodeId id, std::optional<Time> time);
+  Time waiting_since(NodeId id) const;
+  std::optional<Time> timeout_of(NodeId id) const;
+  std::vector<NodeId> overdue_actions() const;
+  Phase end_wait(NodeId id, State state, std::string note);
+
+  // scheduler_attempts.cpp
+  bool has_outcomes() const;
+  void record_outcomes();
+  Progress progress_after(const Active& active, const Outcome& outcome);
+  void claim_runs();
+  void reclaim_abandoned();
+
+  Graph& graph_;
+  Policy policy_;
+  Ports ports_;
+  Agenda agenda_;
+  Lookout lookout_;
+  Time now_;
+
+  Tally tally_;
+  std::vector<NodeId> worklist_;
+  std::set<std::pair<Time, NodeId>> alarms_;
+  Effects effects_;
+
+  // For the runs in the phases Checking and Ready.
+  std::map<NodeId, Lookout::Round> check_rounds_;
+  std::map<NodeId, plan::RunFacts> facts_;
+
+  Time next_poll_;
+  bool may_have_new_data_ = false;
+
+  // Of every process, and of this one.
+  std::map<RowId, Record> running_;
+  std::map<RowId, Active> active_;
+
+  // What made a run ready is on the disk if its ticket is below this.
+  std::uint64_t synced_tickets_ = 0;
+  std::optional<Time> unsynced_since_;
+
+  bool saw_trouble_ = false;
+  bool is_interrupted_ = false;
+  std::optional<std::string> fault_;
+};
+
+}  // namespace pwc::scheduler

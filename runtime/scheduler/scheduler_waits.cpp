@@ -1,0 +1,219 @@
+// How a waiting run moves from phase to phase.
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "runtime/scheduler/scheduler.h"
+
+namespace pwc::scheduler {
+namespace {
+
+std::string summarise(const std::vector<std::string>& reasons) {
+  if (reasons.size() == 1) {
+    return reasons.front();
+  }
+  return fmt::format("{} (and {} more)", reasons.front(), reasons.size() - 1);
+}
+
+std::string first_unmet_need(const Graph& graph, NodeId id) {
+  const std::vector<ProductId>& needs = graph[id].needs;
+  const auto unmet =
+      std::ranges::find_if(needs, [&](ProductId need) { return !graph[need].is_met(); });
+  return graph[*unmet].name;
+}
+
+}  // namespace
+
+void Scheduler::ring_alarms() {
+  for (; !alarms_.empty() && alarms_.begin()->first <= now_; alarms_.erase(alarms_.begin())) {
+    // A timeout is judged on a fresh look.
+    lookout_.begin_round();
+    worklist_.push_back(alarms_.begin()->second);
+  }
+}
+
+void Scheduler::look_again(bool is_last_look) {
+  next_poll_ = now_ + policy_.poll;
+
+  // Who does not wait looks again only for what a job may have written.
+  if (!policy_.waits && !may_have_new_data_) {
+    return;
+  }
+
+  if (agenda_.count(Phase::Checking) == 0) {
+    lookout_.forget();
+  }
+  lookout_.begin_round();
+  may_have_new_data_ = may_have_new_data_ && !is_last_look;
+
+  for (const NodeId id : agenda_.starved()) {
+    worklist_.push_back(id);
+  }
+}
+
+void Scheduler::settle() {
+  for (const NodeId id : overdue_actions()) {
+    end_wait(id, State::TimedOut,
+             "the run that makes " + first_unmet_need(graph_, id) + " has not succeeded");
+  }
+
+  while (true) {
+    if (!worklist_.empty()) {
+      for (const NodeId id : std::exchange(worklist_, {})) {
+        advance(id);
+      }
+    } else if (const std::optional<NodeId> id = agenda_.next_to_create()) {
+      create(*id);
+    } else {
+      return;
+    }
+  }
+}
+
+void Scheduler::advance(NodeId id) {
+  if (!graph_[id].is_selected || graph_[id].progress.state != State::Waiting) {
+    return;
+  }
+
+  graph_.link(id);
+  const Phase phase = next_phase(id);
+  agenda_.move(id, phase);
+
+  if (phase != Phase::Checking) {
+    check_rounds_.erase(id);
+  }
+  if (phase != Phase::Ready) {
+    facts_.erase(id);
+  }
+}
+
+Phase Scheduler::next_phase(NodeId id) {
+  const Node& node = graph_[id];
+  const plan::Plan& plan = graph_.catalog().plan();
+  const bool is_action = graph_.catalog().action(node.run) != nullptr;
+  const bool follows_clock = policy_.timing != Timing::Ignored;
+
+  const std::optional<Time> start =
+      std::max(earliest_start(plan, node.run, policy_.timing), node.progress.retry_at);
+  if (start && !has_come(id, start)) {
+    return Phase::Early;
+  }
+
+  if (is_action && follows_clock && !node.progress.is_requested &&
+      has_come(id, skip_time(plan, node.run))) {
+    return end_wait(id, State::Skipped,
+                    "its time had passed, and its coordinator's `execution` skips such actions");
+  }
+
+  // Without the clock an action is created once its producers are done, so the time that they
+  // take counts neither for its timeout nor for the throttle.
+  const bool is_blocked = node.unmet_needs > 0;
+  const bool is_created =
+      node.progress.created && (follows_clock || agenda_.phase(id) > Phase::Blocked);
+  if (is_action && !is_created && (follows_clock || !is_blocked)) {
+    return Phase::Throttled;
+  }
+
+  if (is_blocked) {
+    return Phase::Blocked;
+  }
+  return agenda_.phase(id) == Phase::Ready ? Phase::Ready : await_inputs(id);
+}
+
+void Scheduler::create(NodeId id) {
+  Progress progress = graph_[id].progress;
+  if (!progress.created || policy_.timing == Timing::Ignored) {
+    progress.created = now_;
+  }
+  save(id, std::move(progress));
+
+  agenda_.move(id, Phase::Checking);
+  advance(id);
+}
+
+Phase Scheduler::await_inputs(NodeId id) {
+  const Lookout::Round since = check_rounds_.try_emplace(id, lookout_.round()).first->second;
+  InputStatus inputs =
+      check_inputs(graph_, id, lookout_, since, graph_[id].progress.created.value_or(now_),
+                   now_ - waiting_since(id));
+
+  if (inputs.kind == InputStatus::Kind::Pending) {
+    return Phase::Checking;
+  }
+  if (inputs.kind == InputStatus::Kind::Ready) {
+    if (graph_.catalog().action(graph_[id].run) != nullptr) {
+      facts_[id] = std::move(inputs.facts);
+    }
+    set_note(id, "");
+    return Phase::Ready;
+  }
+
+  // Only data that is known to be missing runs out the timeout.
+  std::string note = summarise(inputs.reasons);
+  if (inputs.kind != InputStatus::Kind::Missing) {
+    saw_trouble_ = true;
+  } else if (has_come(id, timeout_of(id))) {
+    return end_wait(id, State::TimedOut, std::move(note));
+  }
+
+  set_note(id, std::move(note));
+  return inputs.kind == InputStatus::Kind::Impossible ? Phase::Blind : Phase::Starved;
+}
+
+void Scheduler::set_note(NodeId id, std::string note) {
+  if (note != graph_[id].progress.note) {
+    Progress progress = graph_[id].progress;
+    progress.note = std::move(note);
+    progress.command.clear();
+    save(id, std::move(progress));
+  }
+}
+
+// If it has not, the run is advanced again when it does.
+bool Scheduler::has_come(NodeId id, std::optional<Time> time) {
+  if (time && *time > now_) {
+    alarms_.emplace(*time, id);
+  }
+  return time && *time <= now_;
+}
+
+// An action is never created before its nominal time, unless by a `run` that ignored the clock.
+Time Scheduler::waiting_since(NodeId id) const {
+  const Node& node = graph_[id];
+  const Time created = node.progress.created.value_or(now_);
+
+  return policy_.timing == Timing::Ignored
+             ? created
+             : std::max(created, store::to_time(node.run.moment.time));
+}
+
+std::optional<Time> Scheduler::timeout_of(NodeId id) const {
+  const plan::Action* action = graph_.catalog().action(graph_[id].run);
+  return action == nullptr ? std::nullopt : timeout_time(action->controls, waiting_since(id));
+}
+
+// An action that waits for a producer is given up only once this process can do nothing for it.
+// Otherwise a late tick would time it out just before running that producer.
+std::vector<NodeId> Scheduler::overdue_actions() const {
+  if (policy_.timing == Timing::Ignored || may_have_new_data_ || !is_idle()) {
+    return {};
+  }
+
+  std::vector<NodeId> actions = agenda_.blocked_actions();
+  std::erase_if(actions, [&](NodeId id) { return timeout_of(id).value_or(Time::max()) > now_; });
+  return actions;
+}
+
+Phase Scheduler::end_wait(NodeId id, State state, std::string note) {
+  Progress progress = graph_[id].progress;
+  progress.state = state;
+  progress.finished = now_;
+  progress.note = std::move(note);
+  progress.command.clear();
+
+  save(id, std::move(progress));
+  return Phase::None;
+}
+
+}  // namespace pwc::scheduler

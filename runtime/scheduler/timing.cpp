@@ -1,0 +1,100 @@
+#include "runtime/scheduler/timing.h"
+
+#include <algorithm>
+
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::scheduler {
+namespace {
+
+using Execution = plan::Controls::Execution;
+
+// Beyond any calendar, and near enough that milliseconds do not overflow.
+constexpr plan::Instant far_future = std::int64_t{1} << 39;
+
+Time wall_clock_time(const plan::Plan& plan, plan::WallTime wall) {
+  return store::to_time(plan.zone.to_instant(std::clamp(wall, -far_future, far_future)));
+}
+
+std::optional<Time> start_time(const plan::Plan& plan, const plan::Run& run) {
+  const plan::Job& job = plan.jobs[run.job];
+  if (const auto* action = std::get_if<plan::Action>(&job.work)) {
+    return store::to_time(std::max(run.moment.time, action->kick_off.value_or(run.moment.time)));
+  }
+
+  const std::optional<plan::NumberId> start_after = std::get<plan::Batch>(job.work).start_after;
+  if (!start_after) {
+    return std::nullopt;
+  }
+  return wall_clock_time(plan, plan::evaluate(plan.expressions, *start_after, run.moment));
+}
+
+std::optional<plan::Instant> next_nominal_time(const plan::Schedule& schedule,
+                                               const plan::Moment& moment) {
+  if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+    return cron->first_between(moment.time + 1, cron->end);
+  }
+
+  const auto& periodic = std::get<plan::Periodic>(schedule);
+  const plan::Instant next = periodic.recurrence.at(moment.number);
+  return next < periodic.end ? std::optional(next) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Time> earliest_start(const plan::Plan& plan, const plan::Run& run, Timing timing) {
+  if (timing == Timing::Ignored) {
+    return std::nullopt;
+  }
+  return timing == Timing::Due ? due_time(plan, run) : start_time(plan, run);
+}
+
+// The lag is added on the wall clock: a day of 23 or 25 hours is over at midnight all the same.
+Time due_time(const plan::Plan& plan, const plan::Run& run) {
+  if (const std::optional<Time> start = start_time(plan, run)) {
+    return *start;
+  }
+
+  const auto& daily = std::get<plan::Daily>(plan.schedules[plan.jobs[run.job].schedule]);
+  const plan::WallTime target = run.moment.day * plan::seconds_per_day + daily.time_of_day;
+  return wall_clock_time(plan, target + (daily.period != 0 ? daily.period : plan.lag));
+}
+
+std::optional<Time> skip_time(const plan::Plan& plan, const plan::Run& run) {
+  const plan::Job& job = plan.jobs[run.job];
+  const Execution execution = std::get<plan::Action>(job.work).controls.execution;
+
+  if (execution == Execution::None) {
+    return store::to_time(run.moment.time + plan::seconds_per_minute) + Duration(1);
+  }
+  if (execution != Execution::LastOnly) {
+    return std::nullopt;
+  }
+
+  const auto next = next_nominal_time(plan.schedules[job.schedule], run.moment);
+  return next ? std::optional(store::to_time(*next)) : std::nullopt;
+}
+
+// As in Oozie, the whole minutes waited have to exceed the timeout.
+std::optional<Time> timeout_time(const plan::Controls& controls, Time start) {
+  if (controls.timeout < 0 || controls.timeout > far_future) {
+    return std::nullopt;
+  }
+  return controls.timeout == 0 ? start : start + std::chrono::minutes(controls.timeout + 1);
+}
+
+std::int64_t waiting_limit(const plan::Controls& controls) {
+  constexpr std::int64_t max_throttle = 500;
+
+  if (controls.execution == Execution::LastOnly || controls.execution == Execution::None) {
+    return INT64_MAX;
+  }
+  return controls.throttle < 1 ? max_throttle : std::min(controls.throttle, max_throttle);
+}
+
+std::string format_time(Time time, const plan::Zone& zone) {
+  const char* format = zone.fixed_offset() == 0 ? "%Y-%m-%dT%H:%M:%SZ" : "%Y-%m-%dT%H:%M:%S%Ez";
+  return absl::FormatTime(format, absl::FromUnixSeconds(store::to_instant(time)), zone.rules());
+}
+
+}  // namespace pwc::scheduler

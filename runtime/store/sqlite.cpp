@@ -1,0 +1,164 @@
+#include "runtime/store/sqlite.h"
+
+#include <cstring>
+#include <utility>
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include "runtime/store/store.h"
+
+namespace pwc::store {
+namespace {
+
+constexpr int lock_wait_seconds = 15;
+
+std::string explain(sqlite3* handle, int code) {
+  const char* message = sqlite3_errstr(code);
+  const int system_error = sqlite3_system_errno(handle);
+
+  switch (code & 0xff) {
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+      return fmt::format("the store is locked: another process has held it for {} seconds",
+                         lock_wait_seconds);
+    case SQLITE_FULL:
+      return "cannot write the store: the disk is full; free some space and start again";
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+    case SQLITE_ERROR:
+      return fmt::format("the store is damaged, or is no job store ({}); restore it from a backup",
+                         sqlite3_errmsg(handle));
+    case SQLITE_IOERR:
+    case SQLITE_CANTOPEN:
+      return fmt::format(
+          "cannot use the store: {}{}", message,
+          system_error == 0 ? "" : fmt::format(" ({})", std::strerror(system_error)));
+    default:
+      return fmt::format("cannot use the store: {}", sqlite3_errmsg(handle));
+  }
+}
+
+}  // namespace
+
+Query::~Query() {
+  sqlite3_reset(statement_);
+}
+
+bool Query::next() {
+  const int code = sqlite3_step(statement_);
+  database_.check(code);
+  return code == SQLITE_ROW;
+}
+
+std::int64_t Query::integer(int column) const {
+  return sqlite3_column_int64(statement_, column);
+}
+
+std::optional<std::int64_t> Query::optional_integer(int column) const {
+  if (sqlite3_column_type(statement_, column) == SQLITE_NULL) {
+    return std::nullopt;
+  }
+  return integer(column);
+}
+
+std::optional<Time> Query::time(int column) const {
+  const std::optional<std::int64_t> milliseconds = optional_integer(column);
+  return milliseconds ? std::optional(Time(Duration(*milliseconds))) : std::nullopt;
+}
+
+std::string Query::bytes(int column) const {
+  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+  return data == nullptr ? "" : std::string(data, sqlite3_column_bytes(statement_, column));
+}
+
+void Query::bind(std::int64_t value) {
+  database_.check(sqlite3_bind_int64(statement_, ++bound_, value));
+}
+
+void Query::bind(std::string_view text) {
+  database_.check(sqlite3_bind_text64(statement_, ++bound_, text.empty() ? "" : text.data(),
+                                      text.size(), SQLITE_STATIC, SQLITE_UTF8));
+}
+
+void Query::bind(Blob blob) {
+  database_.check(sqlite3_bind_blob64(statement_, ++bound_, blob.bytes.data(), blob.bytes.size(),
+                                      SQLITE_STATIC));
+}
+
+void Query::bind(std::optional<Time> time) {
+  if (time) {
+    bind(time->time_since_epoch().count());
+  } else {
+    database_.check(sqlite3_bind_null(statement_, ++bound_));
+  }
+}
+
+Database::Database(std::string path) : path_(std::move(path)) {
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+  const int code = sqlite3_open_v2(path_.c_str(), &handle_, flags, nullptr);
+
+  if (code != SQLITE_OK) {
+    const std::string problem = explain(handle_, code);
+    sqlite3_close(handle_);
+    fail(problem);
+  }
+  sqlite3_busy_timeout(handle_, lock_wait_seconds * 1000);
+}
+
+Database::~Database() {
+  for (const auto& [sql, statement] : statements_) {
+    sqlite3_finalize(statement);
+  }
+  sqlite3_close(handle_);
+}
+
+sqlite3_stmt* Database::statement(const char* sql) {
+  sqlite3_stmt*& compiled = statements_[sql];
+  if (compiled == nullptr) {
+    check(sqlite3_prepare_v3(handle_, sql, -1, SQLITE_PREPARE_PERSISTENT, &compiled, nullptr));
+  }
+  return compiled;
+}
+
+void Database::run_script(const std::string& sql) {
+  check(sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+std::int64_t Database::changes() const {
+  return sqlite3_changes(handle_);
+}
+
+std::int64_t Database::last_row() const {
+  return sqlite3_last_insert_rowid(handle_);
+}
+
+// This fails, harmlessly, when an error has ended the transaction already.
+void Database::rollback() noexcept {
+  sqlite3_exec(handle_, "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+void Database::sync_log() {
+  sqlite3_file* log = nullptr;
+  check(sqlite3_file_control(handle_, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log));
+
+  if (log != nullptr && log->pMethods != nullptr) {
+    check(log->pMethods->xSync(log, SQLITE_SYNC_NORMAL));
+  }
+}
+
+void Database::leave_untouched() {
+  sqlite3_db_config(handle_, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+}
+
+void Database::check(int code) const {
+  if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE) {
+    fail(explain(handle_, code));
+  }
+}
+
+void Database::fail(std::string_view problem) const {
+  throw StoreError(fmt::format("{}: {}", path_, problem));
+}
+
+}  // namespace pwc::store

@@ -1,0 +1,132 @@
+// The job store: the one place where the processes that run a project's jobs meet.
+
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/store/record.h"
+
+namespace pwc::store {
+
+// The message names the store and says what to do. Any call of a store may throw this.
+class StoreError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class PlanId : std::int64_t {};
+
+struct JobRecord {
+  std::string name;
+  plan::Day first_date = 0;
+};
+
+struct TickPosition {
+  // Where ticking began.
+  plan::Day since = 0;
+
+  // Every run before this date is registered.
+  plan::Day next = 0;
+};
+
+// Whatever writes does so inside a Transaction.
+class Store {
+ public:
+  enum class Access : std::uint8_t { Read, Write };
+
+  virtual ~Store() = default;
+
+  // A reader sees one state throughout, and a writer has the store to itself.
+  virtual void begin(Access access) = 0;
+
+  // What is committed survives the death of the process, and after `sync` also that of the host.
+  virtual void commit() = 0;
+  virtual void rollback() noexcept = 0;
+  virtual void sync() = 0;
+
+  // Keeps a plan file as the current definition of the jobs, which are distinct.
+  virtual PlanId keep_plan(std::string_view file, std::span<const std::string_view> jobs) = 0;
+  virtual std::optional<std::string> plan_of(std::string_view job) = 0;
+
+  // For those jobs of the plan that have none yet.
+  virtual void set_first_date(PlanId plan, plan::Day date) = 0;
+  virtual std::vector<JobRecord> first_dates() = 0;
+
+  virtual std::optional<TickPosition> tick_position(PlanId plan) = 0;
+  virtual void set_tick_position(PlanId plan, TickPosition position) = 0;
+
+  // The record's job is one of a plan that is kept, and its key is new.
+  virtual RowId add(const Record& record) = 0;
+
+  // Takes the record's id, job and date.
+  virtual void rename(const Record& record) = 0;
+
+  // Does nothing, and gives false, unless the run still has the state and attempt of `from`.
+  virtual bool update(RowId row, const Progress& from, const Progress& to) = 0;
+
+  virtual std::optional<Record> find(const RunKey& key) = 0;
+
+  // The latest run with this id.
+  virtual std::optional<Record> find(std::string_view id, plan::DateRange dates) = 0;
+
+  // By date, then in the order of registration.
+  virtual void for_each(plan::DateRange dates, const std::function<void(const Record&)>& visit) = 0;
+
+  // The first date from this one on that has a run, and the last date of all.
+  virtual std::optional<plan::Day> next_date(plan::Day from) = 0;
+  virtual std::optional<plan::Day> last_date() = 0;
+
+  // These take no longer for a long history.
+  virtual std::vector<Record> waiting() = 0;
+  virtual std::vector<Record> running() = 0;
+
+  // `changes` gives what others have written since it, or `watch`, was last called.
+  virtual void watch() = 0;
+  virtual std::vector<Record> changes() = 0;
+
+  // Forgets the runs before a date that have succeeded. Gives their number.
+  virtual std::int64_t prune(plan::Day before) = 0;
+  virtual std::optional<plan::Day> pruned_before() = 0;
+
+  // This process, which others see as alive until it ends.
+  virtual Owner self() = 0;
+  virtual bool is_alive(Owner owner) = 0;
+};
+
+// Rolls back unless it is committed.
+class Transaction {
+ public:
+  explicit Transaction(Store& store, Store::Access access = Store::Access::Write) : store_(store) {
+    store_.begin(access);
+  }
+
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+
+  ~Transaction() {
+    if (!is_committed_) {
+      store_.rollback();
+    }
+  }
+
+  void commit() {
+    store_.commit();
+    is_committed_ = true;
+  }
+
+ private:
+  Store& store_;
+  bool is_committed_ = false;
+};
+
+// Wide enough for any run.
+constexpr plan::DateRange all_dates{-4'000'000, 4'000'000};
+
+}  // namespace pwc::store
