@@ -3,3 +3,7 @@ add_subdirectory(syntax)
 pwc_program(ruby_programs SOURCES ruby_programs.cpp USES pwc_frontend_pbc)
 set_target_properties(ruby_programs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME ruby_programs COMMAND ruby_programs ${CMAKE_CURRENT_SOURCE_DIR}/ruby)
+
+pwc_unit_test(partial_evaluation_test
+  SOURCES partial_evaluation_test.cpp
+  USES pwc_backend_plan pwc_frontend_pbc)
