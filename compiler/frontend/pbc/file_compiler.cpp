@@ -90,7 +90,8 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
   return true;
 }
 
-// One mistake is one finding, however many jobs and dates it shows on. False after an error.
+// One mistake is one finding, however many jobs and dates it shows on. False if one
+// leaves the file without a meaning.
 bool FileCompiler::report_findings(Machine& machine, std::int32_t time_of_day) {
   const bool is_on_some_dates = machine.witness().live() != days_;
   const bool is_at_some_times = time_of_day != calendar_.times.front();
@@ -98,7 +99,7 @@ bool FileCompiler::report_findings(Machine& machine, std::int32_t time_of_day) {
 
   for (diagnostics::Diagnostic& finding : machine.findings) {
     const bool is_error = finding.severity == diagnostics::Severity::Error;
-    is_clean = is_clean && !is_error;
+    is_clean = is_clean && finding.rule->kind == diagnostics::Kind::Lint;
 
     if (!reported_.emplace(finding.rule, finding.span).second) {
       continue;

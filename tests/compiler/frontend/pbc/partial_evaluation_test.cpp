@@ -112,12 +112,13 @@ TEST_F(PartialEvaluation, RandomProgramsGiveTheRunsOfPlainEvaluation) {
   settings_.dates = {day_of("2015-12-20"), day_of("2017-01-10")};
 
   const int seed = GTEST_FLAG_GET(random_seed);
-  for (unsigned number = seed * 1000; number < seed * 1000U + 80 && !HasFailure(); ++number) {
+  for (unsigned number = seed * 1000; number < seed * 1000U + 80; ++number) {
     const std::string source = RandomProgram(number).text();
     SCOPED_TRACE("program " + std::to_string(number) + ":\n" + source);
 
     settings_.zone = plan::Zone::find(number % 2 == 0 ? "UTC" : "America/New_York").value();
     const plan::Plan plan = compile_source(source);
+    ASSERT_FALSE(HasFailure());
 
     std::mt19937 random(number);
     std::vector<plan::Day> days{day_of("2015-12-31"), day_of("2016-02-29"), day_of("2016-03-01"),

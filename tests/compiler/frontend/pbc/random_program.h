@@ -68,7 +68,7 @@ class RandomProgram {
           "%w[a b c][«int» % 3]",
           "«list».join(',')",
           "(«int» % 50 * 0.25).to_s",
-          "{'2016-02-29' => 'leap', '2016-12-31' => 'eve'}.fetch(«date», 'plain')",
+          "({'2016-02-29' => 'leap', '2016-12-31' => 'eve'}.fetch(«date», 'plain'))",
           "(Date.new(«day».year, 2, 29).to_s rescue 'none')",
           "«date»[/-(\\d\\d)$/, 1]"}},
         {"condition",
