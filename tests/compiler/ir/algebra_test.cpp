@@ -126,5 +126,22 @@ TEST_F(AlgebraTest, AProbeFollowsDigitsThroughAStringOperation) {
   EXPECT_EQ(through(without_ones), std::nullopt);
 }
 
+TEST_F(AlgebraTest, AZoneThatKeepsItsOffsetIsOnlyAShift) {
+  const Number wall = algebra.multiply(algebra.run_day(), 86400);
+  const plan::Zone tokyo = plan::Zone::find("Asia/Tokyo").value();
+  const plan::Zone berlin = plan::Zone::find("Europe/Berlin").value();
+
+  EXPECT_EQ(algebra.to_instant(tokyo, wall), algebra.subtract(wall, 9 * 3600));
+  EXPECT_EQ(algebra.to_wall(tokyo, wall), algebra.add(wall, 9 * 3600));
+  EXPECT_TRUE(algebra.match(algebra.to_wall(berlin, wall), plan::Op::ToWall));
+
+  // Japan saved daylight until 1951, and Germany's rule has no last year.
+  const Number sixty_years = std::int64_t{60} * 365 * 86400;
+  const Number long_ago = algebra.subtract(wall, sixty_years);
+  const Number far_ahead = algebra.add(wall, algebra.multiply(sixty_years, 20));
+  EXPECT_TRUE(algebra.match(algebra.to_wall(tokyo, long_ago), plan::Op::ToWall));
+  EXPECT_TRUE(algebra.match(algebra.to_wall(berlin, far_ahead), plan::Op::ToWall));
+}
+
 }  // namespace
 }  // namespace pwc::ir

@@ -28,9 +28,23 @@ Number settled(Machine& machine, Number change) {
   return machine.algebra().variables(change).item ? change : machine.witness().pin(change);
 }
 
+// The project's zone, or a fixed one that agrees with it at `times`. The Algebra finds that out by
+// itself, but not within a span, whose extent it does not know.
+plan::Zone zone_at(Machine& machine, Number times) {
+  const plan::Zone& zone = machine.zone();
+  if (zone.fixed_offset() || !machine.algebra().variables(times).item) {
+    return zone;
+  }
+
+  const ir::Bounds bounds = machine.witness().bounds(times);
+  const bool is_steady = bounds.is_known() && zone.is_steady(bounds.low - plan::seconds_per_day,
+                                                             bounds.high + plan::seconds_per_day);
+  return is_steady ? plan::Zone::fixed(zone.offset_at(bounds.low)) : zone;
+}
+
 Time& local_time(Machine& machine, Seconds wall) {
   ir::Algebra& algebra = machine.algebra();
-  const plan::Zone& zone = machine.zone();
+  const plan::Zone zone = zone_at(machine, wall.whole);
 
   const Number first = algebra.to_instant(zone, wall.whole);
   const Number skipped = algebra.subtract(algebra.to_wall(zone, first), wall.whole);
@@ -120,8 +134,9 @@ Time& at_instant(Machine& machine, const Place& place, Seconds instant) {
 
   ir::Algebra& algebra = machine.algebra();
   const Number seconds = tamed(machine, instant.whole);
-  const Number wall = place.kind == Time::Kind::Local ? algebra.to_wall(machine.zone(), seconds)
-                                                      : algebra.add(seconds, place.offset);
+  const Number wall = place.kind == Time::Kind::Local
+                          ? algebra.to_wall(zone_at(machine, seconds), seconds)
+                          : algebra.add(seconds, place.offset);
   return machine.make<Time>(place.kind, wall, seconds, instant.nanoseconds);
 }
 
