@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 
 #include "compiler/frontend/pbc/builtins/text/strings.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
@@ -154,6 +155,30 @@ Value spell_exact(Call& call) {
                        exact_decimal(ratio, directive.precision.value_or(6))));
 }
 
+// Ruby rounds what looks like a tie to the even digit, where printf goes by the exact binary value:
+// `%.1f` of 1.05 is 1.0. This moves such a number off the tie, to the side that Ruby takes.
+double off_the_tie(double magnitude, char conversion, int precision) {
+  constexpr int trusted_digits = 15;
+
+  std::array<char, 32> buffer{};
+  std::snprintf(buffer.data(), buffer.size(), "%.*e", trusted_digits - 1, magnitude);
+  std::string digits = std::string(buffer.data()).erase(1, 1);
+  const int exponent = std::stoi(digits.substr(trusted_digits + 1));
+  digits.resize(trusted_digits);
+
+  int kept = precision + 1 + (conversion == 'f' ? exponent : 0);
+  if (conversion == 'g' || conversion == 'G') {
+    kept = std::max(precision, 1);
+  }
+  if (kept < 1 || digits.find_last_not_of('0') != static_cast<std::size_t>(kept) ||
+      digits[kept] != '5') {
+    return magnitude;
+  }
+
+  digits[kept] = (digits[kept - 1] - '0') % 2 == 0 ? '4' : '6';
+  return std::strtod(("." + digits + "e" + std::to_string(exponent + 1)).c_str(), nullptr);
+}
+
 Value spell_float(Call& call) {
   const Directive directive = directive_of(call);
   const double real = call.self.as<Float>()->constant();
@@ -166,10 +191,11 @@ Value spell_float(Call& call) {
   const std::string form = std::string(directive.has('#') ? "%#.*" : "%.*") + directive.conversion;
   const int precision = static_cast<int>(directive.precision.value_or(6));
 
+  const double magnitude = off_the_tie(std::abs(real), directive.conversion, precision);
+
   // The largest Float has 309 digits.
   std::string digits(precision + 320, '\0');
-  digits.resize(
-      std::snprintf(digits.data(), digits.size(), form.c_str(), precision, std::abs(real)));
+  digits.resize(std::snprintf(digits.data(), digits.size(), form.c_str(), precision, magnitude));
   return call.machine.string(justified_number(directive, sign, digits));
 }
 
@@ -240,6 +266,9 @@ ir::Text format_text(Machine& machine, const Directive& directive, ir::Text text
 ir::Text format_character(Machine& machine, Directive directive, const Value& value) {
   directive.precision = 1;
   if (value.is<String>()) {
+    if (!is_equal(machine, machine.send(value, "length"), 1)) {
+      machine.raise("ArgumentError", "%c requires a character");
+    }
     return format_text(machine, directive, value.as<String>()->text);
   }
 

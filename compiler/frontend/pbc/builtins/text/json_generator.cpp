@@ -144,39 +144,34 @@ class Generator {
 
   ir::Text array(Array& elements) const {
     const Generator inner = nested();
-    if (spans::parts(elements).empty()) {
-      return "[]";
-    }
 
     Array& texts = spans::map(machine_, elements, [&](const Value& element) {
       return Value(machine_.string(inner.value(element)));
     });
 
     const std::string line = inner.new_line(layout_.array_nl);
-    const std::string last_line = layout_.array_nl.empty() ? "" : new_line(layout_.array_nl);
-    return "[" + line + spans::join(machine_, texts, "," + line) + last_line + "]";
+    const std::string first_line = spans::parts(texts).empty() ? layout_.array_nl : line;
+    return "[" + first_line + spans::join(machine_, texts, "," + line) +
+           last_line(layout_.array_nl) + "]";
   }
 
   ir::Text object(const Hash& members) const {
     const Generator inner = nested();
-    if (members.entries().empty()) {
-      return "{}";
-    }
 
     ir::Text out;
     for (const Hash::Entry& member : std::vector(members.entries())) {
-      out.append_literal(out == "" ? "{" : ",");
+      out.append_literal(out == "" ? "" : ",");
       grow(machine_, out, inner.new_line(layout_.object_nl) + quoted(member.key));
       grow(machine_, out, layout_.space_before + ":" + layout_.space + inner.value(member.value));
     }
-    return out + (layout_.object_nl.empty() ? "" : new_line(layout_.object_nl)) + "}";
+    return "{" + out + last_line(layout_.object_nl) + "}";
   }
 
   Generator nested() const {
     Layout layout = layout_;
     if (++layout.depth > layout.max_nesting && layout.max_nesting != 0) {
       machine_.raise("JSON::NestingError",
-                     "nesting of " + std::to_string(layout.depth) + " is too deep");
+                     "nesting of " + std::to_string(layout_.depth) + " is too deep");
     }
     return {machine_, std::move(layout)};
   }
@@ -186,6 +181,10 @@ class Generator {
       grow(machine_, line, layout_.indent);
     }
     return line;
+  }
+
+  std::string last_line(const std::string& line) const {
+    return line.empty() ? "" : new_line(line);
   }
 
   Machine& machine_;

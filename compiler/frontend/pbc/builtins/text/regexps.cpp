@@ -86,7 +86,13 @@ std::optional<std::pair<String*, Query>> request_of(const Call& call) {
   }
 
   String& subject = expect_subject(call.machine, call[0]);
-  const auto from = byte_position(call.machine, subject, call.size() > 1 ? call.integer(1) : 0);
+  const std::int64_t start = call.size() > 1 ? call.integer(1) : 0;
+  std::optional<std::size_t> from = byte_position(call.machine, subject, start);
+
+  // From past the end, `match` searches at the end and `match?` fails.
+  if (!from && start > 0 && call.name == "match") {
+    from = call.machine.witness().pin(*call.machine.send(subject, "bytesize").as<Integer>());
+  }
   if (!from) {
     return std::nullopt;
   }

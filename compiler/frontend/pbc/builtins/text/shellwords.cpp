@@ -65,6 +65,14 @@ bool take_quoted(std::string_view& rest, std::string& word) {
   return false;
 }
 
+void take_unquoted(std::string_view& rest, std::string& word) {
+  const std::string_view taken = rest.substr(0, rest.front() == '\\' ? 2 : 1);
+  rest.remove_prefix(taken.size());
+
+  // Ruby keeps the backslash before a line end.
+  word += taken == "\\\n" ? taken : taken.substr(taken.size() - 1);
+}
+
 Value plain_split(Call& call) {
   std::string_view rest = self_string(call);
   call.machine.spend(std::ssize(rest) / 8);
@@ -79,9 +87,7 @@ Value plain_split(Call& call) {
     std::string word;
     while (!rest.empty() && !unicode::is_space(rest.front())) {
       if (rest.front() != '"' && rest.front() != '\'') {
-        const bool is_escape = rest.front() == '\\' && rest.size() > 1 && rest[1] != '\n';
-        word += rest[is_escape ? 1 : 0];
-        rest.remove_prefix(is_escape ? 2 : 1);
+        take_unquoted(rest, word);
       } else if (!take_quoted(rest, word)) {
         call.machine.raise("ArgumentError", "Unmatched quote: " + inspect(call.machine, call.self));
       }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <optional>
 
 #include "compiler/frontend/pbc/builtins/text/strings.h"
@@ -219,8 +218,7 @@ Value succ(Call& call) {
 }
 
 bool is_numeral(std::string_view string) {
-  return !string.empty() && string.size() <= 18 && std::ranges::all_of(string, unicode::is_digit) &&
-         (string.size() == 1 || string.front() != '0');
+  return !string.empty() && string.size() <= 18 && std::ranges::all_of(string, unicode::is_digit);
 }
 
 void yield_string(const Call& call, std::string_view string) {
@@ -260,7 +258,8 @@ Value upto(Call& call) {
   } else if (is_numeral(first) && is_numeral(last)) {
     const std::int64_t end = std::stoll(last) - excluded;
     for (std::int64_t number = std::stoll(first); number <= end; ++number) {
-      yield_string(call, std::to_string(number));
+      yield_string(call,
+                   call.machine.texts().digits(number, static_cast<int>(first.size())).literal());
     }
   } else {
     yield_successors(call, first, last, excluded != 0);

@@ -125,20 +125,15 @@ Value partition(Call& call) {
     return searching<plain_partition>(call);
   }
 
-  const Regexp* regexp = call[0].as<Regexp>();
-  if (regexp == nullptr) {
-    call.machine.raise("TypeError",
-                       "type mismatch: " + call.machine.class_of(call[0]).name + " given");
-  }
+  const Pattern pattern = expect_pattern(call.machine, call[0]);
 
-  MatchData* match =
-      search(call.machine, call.receiver<String>(), regexp->pattern, *query_of(call));
+  MatchData* match = search(call.machine, call.receiver<String>(), pattern, *query_of(call));
   return parts_around(call, match ? std::optional(match->whole(call.machine)) : std::nullopt);
 }
 
 Value match_position(Call& call) {
   if (call[0].is<String>()) {
-    call.machine.raise("TypeError", "wrong argument type String (expected Regexp)");
+    call.machine.raise("TypeError", "type mismatch: String given");
   }
   return call.machine.send(call[0], "=~", {call.self});
 }

@@ -20,9 +20,7 @@ class CharacterSet {
     machine.spend(std::ssize(codes) / 4);
 
     for (std::size_t at = 0; at < codes.size(); ++at) {
-      const bool is_escape = codes[at] == '\\' && at + 1 < codes.size() &&
-                             std::u32string_view(U"\\-^").find(codes[at + 1]) != std::string::npos;
-      at += is_escape ? 1 : 0;
+      at += codes[at] == '\\' && at + 1 < codes.size() ? 1 : 0;
 
       const char32_t first = codes[at];
       at += at + 2 < codes.size() && codes[at + 1] == '-' ? 2 : 0;
@@ -63,8 +61,9 @@ class CharacterSet {
 
   void add(char32_t first, char32_t last) {
     if (first > last) {
-      machine_.raise("ArgumentError", "invalid range \"" + unicode::encode(first) + "-" +
-                                          unicode::encode(last) + "\" in string transliteration");
+      const std::string range = " \"" + unicode::encode(first) + "-" + unicode::encode(last) + "\"";
+      machine_.raise("ArgumentError",
+                     "invalid range" + (first < 0x80 ? range : "") + " in string transliteration");
     }
 
     runs_.push_back({first, last, size_});

@@ -64,7 +64,7 @@ class Fields {
 };
 
 Value split_at_blanks(Call& call) {
-  constexpr std::string_view blanks("\0\t\n\v\f\r ", 7);
+  constexpr std::string_view blanks = "\t\n\v\f\r ";
 
   const std::string& string = self_string(call);
   Fields fields(call.machine, string, call.integer(0));
@@ -132,6 +132,10 @@ Value plain_lines(Call& call) {
   const bool is_by_paragraph = call.string(0).empty();
   const std::string separator = is_by_paragraph ? "\n\n" : call.string(0);
   const bool chomps = call[1].is_truthy();
+  if (is_by_paragraph && (chomps || string.find('\r') != std::string::npos)) {
+    call.machine.refuse("paragraphs with `chomp` or with carriage returns are not supported",
+                        "use `split(/(?:\\r?\\n){2,}/)`");
+  }
 
   std::vector<Value> lines;
   for (std::size_t begin = 0; begin < string.size();) {

@@ -12,6 +12,15 @@ namespace pwc::frontend::pbc::strings {
 namespace {
 namespace string_substitution {
 
+std::string_view last_capture(std::string_view subject, const Groups& groups) {
+  for (std::size_t number = groups.size() - 1; number > 0; --number) {
+    if (groups[number]) {
+      return groups[number]->of(subject);
+    }
+  }
+  return "";
+}
+
 // A replacement string, with its references to the match.
 class Replacement {
  public:
@@ -56,6 +65,8 @@ class Replacement {
       case '0':
       case '&':
         return group(0);
+      case '+':
+        return last_capture(subject, groups);
       case '`':
         return subject.substr(0, groups.front()->begin);
       case '\'':

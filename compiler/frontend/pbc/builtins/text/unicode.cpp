@@ -58,9 +58,12 @@ bool is_character(std::int64_t code) {
 }
 
 bool is_printable(char32_t code) {
+  constexpr char32_t next_line = 0x85;
+
   const utf8proc_category_t category = utf8proc_category(point(code));
-  return category != UTF8PROC_CATEGORY_CC && category != UTF8PROC_CATEGORY_CN &&
-         category != UTF8PROC_CATEGORY_ZL && category != UTF8PROC_CATEGORY_ZP;
+  return (category != UTF8PROC_CATEGORY_CC || code == next_line) &&
+         category != UTF8PROC_CATEGORY_CN && category != UTF8PROC_CATEGORY_ZL &&
+         category != UTF8PROC_CATEGORY_ZP;
 }
 
 bool is_upper(char32_t code) {
