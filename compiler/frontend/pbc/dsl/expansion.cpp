@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/diagnostics/rules/job_types.h"
 #include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/shell_quote.h"
@@ -87,28 +88,47 @@ Value shell(Call& call) {
   return {};
 }
 
-// `reject :attribute, 'why'` and `ignore :attribute, 'why'` report at the job that set it.
-Value report(Call& call) {
+// From `:attribute, 'why', 'help'`. It stands at the job that set the attribute.
+diagnostics::Diagnostic finding_of(const Call& call, const diagnostics::Rule& rule) {
   Machine& machine = call.machine;
   const Job& job = call.receiver<Expander>().job;
 
-  const bool is_error = call.name == "reject";
-  const diagnostics::Rule& rule =
-      is_error ? diagnostics::rules::invalid_job : diagnostics::rules::ignored_setting;
-  const std::string attribute = call.word(0);
-
   diagnostics::Diagnostic finding{&rule, rule.severity, machine.witness().peek(call.text(1)),
-                                  job.place_of(attribute)};
+                                  job.place_of(call.word(0))};
   if (call.size() > 2) {
     finding.help(machine.witness().peek(call.text(2)));
   }
+  return finding;
+}
 
-  if (is_error) {
-    throw Fatal{std::move(finding)};
-  }
-  machine.will_change(0);
-  machine.findings.push_back(std::move(finding));
+void report(const Call& call, const diagnostics::Rule& rule) {
+  call.machine.will_change(0);
+  call.machine.findings.push_back(finding_of(call, rule));
+}
+
+Value reject(Call& call) {
+  throw Fatal{finding_of(call, diagnostics::rules::invalid_job)};
+}
+
+Value ignore(Call& call) {
+  report(call, diagnostics::rules::ignored_setting);
   return {};
+}
+
+// Leaves the `commands` block.
+struct Unrunnable {
+  ir::Text reason;
+};
+
+// For what Patriot compiles and then fails to run. The job keeps its place in the graph.
+Value cannot_run(Call& call) {
+  report(call, diagnostics::rules::unrunnable_job);
+  throw Unrunnable{call.text(1)};
+}
+
+Array& failing_commands(Machine& machine, const ir::Text& reason) {
+  const ir::Text word = shell_quote(machine.algebra(), machine.texts(), reason);
+  return machine.array({machine.string(ir::Text("printf '%s\\n' ") + word + " >&2; exit 1")});
 }
 
 Value run_block(Machine& machine, Proc& block, Expander& expander) {
@@ -130,13 +150,16 @@ Expansion expand_declared_job(Machine& machine, Job& job) {
   machine.place = job.place;
   const CallerNote note(machine, "for this job of the type", type.word);
 
-  std::optional<ir::Text> id;
-  if (type.id != nullptr) {
-    id = to_text(machine, expanding::run_block(machine, *type.id, expander));
+  Expansion expansion{.commands = &commands};
+  try {
+    if (type.id != nullptr) {
+      expansion.id = to_text(machine, expanding::run_block(machine, *type.id, expander));
+    }
+    expanding::run_block(machine, *type.commands, expander);
+  } catch (const expanding::Unrunnable& unrunnable) {
+    expansion.commands = &expanding::failing_commands(machine, unrunnable.reason);
   }
-
-  expanding::run_block(machine, *type.commands, expander);
-  return {std::move(id), &commands};
+  return expansion;
 }
 
 void add_expansion_words(Library& library) {
@@ -146,7 +169,9 @@ void add_expansion_words(Library& library) {
   type.methods.add({
       {"run", expanding::run, {1, Arity::any}},
       {"shell", expanding::shell, {1, Arity::any}},
-      {"reject ignore", expanding::report, {2, 3}},
+      {"reject", expanding::reject, {2, 3}},
+      {"cannot_run", expanding::cannot_run, {2, 3}},
+      {"ignore", expanding::ignore, {2, 3}},
   });
 }
 

@@ -146,7 +146,8 @@ const JobType* find_job_type(Machine& machine, Job& group, std::string_view word
       const std::string name = fmt::format("<built-in>/{}.pat", word);
       const auto [entry, is_new] = machine.session().named_files.try_emplace(name);
       if (is_new) {
-        entry->second = context.files.add(name, std::string(shipped.declaration));
+        entry->second =
+            context.files.add(name, fmt::format("{}\n{}", shipped_preamble(), shipped.declaration));
       }
       declaring::load_declarations(machine, group, entry->second);
     }

@@ -1,5 +1,5 @@
 pwc_library(pwc_pbc_job_types SOURCES shipped.cpp)
 
-foreach(word IN ITEMS hive)
-  pwc_embed(pwc_pbc_job_types ${word} ${word}.pat)
+foreach(name IN ITEMS common bq gcs hive load_to_bigquery redshift s3)
+  pwc_embed(pwc_pbc_job_types ${name} ${name}.pat)
 endforeach()

@@ -15,4 +15,7 @@ struct ShippedJobType {
 
 std::span<const ShippedJobType> shipped_job_types();
 
+// What the declarations share. It stands before each of them.
+std::string_view shipped_preamble();
+
 }  // namespace pwc::frontend::pbc

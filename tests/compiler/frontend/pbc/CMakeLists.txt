@@ -1,3 +1,4 @@
+add_subdirectory(job_types)
 add_subdirectory(syntax)
 
 pwc_program(ruby_programs SOURCES ruby_programs.cpp USES pwc_frontend_pbc)
