@@ -52,7 +52,8 @@ bool has_plain_instances(Machine& machine, const Class& type) {
   }
 
   return base->name == "Object" || base->name == "BasicObject" || base->name == "Struct" ||
-         base->name == "OpenStruct" || base->inherits(machine.builtin_class("Exception"));
+         base->name == "OpenStruct" || base->name == "Set" ||
+         base->inherits(machine.builtin_class("Exception"));
 }
 
 void include_module(Machine& machine, Class& type, const Value& module) {

@@ -16,6 +16,7 @@ pwc_library(pwc_pbc_collections
     hash_transforms.cpp
     iteration.cpp
     lazy.cpp
+    membership.cpp
     open_struct.cpp
     range.cpp
     range_walks.cpp

@@ -16,7 +16,6 @@ namespace {
 
 Value array_new(Call& call) {
   Machine& machine = call.machine;
-  refuse_subclass(call, "Array");
 
   if (call.size() == 0) {
     return machine.array();
@@ -37,7 +36,6 @@ Value array_new(Call& call) {
 }
 
 Value array_of_arguments(Call& call) {
-  refuse_subclass(call, "Array");
   return call.machine.array(call.arguments);
 }
 
@@ -196,7 +194,7 @@ Value array_times(Call& call) {
     return array_join(call);
   }
 
-  const std::size_t times = count_argument(call, "argument must be non-negative");
+  const std::size_t times = count_argument(call, "negative argument");
   Array& result = machine.array();
 
   for (std::size_t round = 0; round < times && !array.parts.empty(); ++round) {

@@ -125,13 +125,6 @@ Instance& copy_instance(const Call& call) {
   return copy;
 }
 
-void refuse_subclass(const Call& call, std::string_view name) {
-  if (call.self.as<Class>() != &call.machine.builtin_class(name)) {
-    call.machine.refuse("pwc cannot make an object of a subclass of " + std::string(name),
-                        "keep the " + std::string(name) + " in an instance variable");
-  }
-}
-
 std::string class_name_of(Machine& machine, const Value& value) {
   return value.is_nil() || value.is<bool>() ? machine.class_of(value).name
                                             : type_name(machine, value);

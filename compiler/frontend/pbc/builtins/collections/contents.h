@@ -3,10 +3,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <optional>
 #include <string>
-#include <string_view>
 
 #include "compiler/frontend/pbc/ruby/machine.h"
 
@@ -50,9 +47,6 @@ Instance& initialize(const Call& call, Instance& instance);
 
 // An Instance with the class and the variables of the receiver.
 Instance& copy_instance(const Call& call);
-
-// Refuses `new` on a subclass of a class whose objects cannot have methods of their own.
-void refuse_subclass(const Call& call, std::string_view name);
 
 std::string class_name_of(Machine& machine, const Value& value);
 

@@ -5,6 +5,7 @@
 #include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
+#include "compiler/frontend/pbc/builtins/collections/membership.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
@@ -174,6 +175,12 @@ Value enumerable_count(Call& call) {
 }
 
 Value enumerable_include(Call& call) {
+  if (call.self.is<Array>()) {
+    if (const std::optional<bool> answer = is_listed(call.machine, call[0], call.self)) {
+      return *answer;
+    }
+  }
+
   return each_until(call.machine, call.self,
                     [&](const Element& element) { return is_sought(call, element); });
 }

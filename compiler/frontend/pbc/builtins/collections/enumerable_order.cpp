@@ -53,7 +53,8 @@ class Ordering {
     if (are_ordinals(best, other)) {
       return merged(best, other, &ir::Algebra::maximum);
     }
-    return is_after(other, best) ? other : best;
+    const bool is_beaten = call_.block == nullptr ? is_before(best, other) : is_after(other, best);
+    return is_beaten ? other : best;
   }
 
  private:

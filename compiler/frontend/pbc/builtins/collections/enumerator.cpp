@@ -71,8 +71,6 @@ Value yielder_to_proc(Call& call) {
 }
 
 Proc& generating_block(const Call& call) {
-  refuse_subclass(call, "Enumerator");
-
   if (call.block == nullptr) {
     call.machine.raise("ArgumentError", "no block given");
   }

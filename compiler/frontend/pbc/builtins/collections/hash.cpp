@@ -4,6 +4,7 @@
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
+#include "compiler/frontend/pbc/builtins/collections/membership.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -11,8 +12,6 @@ namespace pwc::frontend::pbc::collections {
 namespace {
 
 Value hash_new(Call& call) {
-  refuse_subclass(call, "Hash");
-
   if (call.block != nullptr && call.size() > 0) {
     call.machine.raise("ArgumentError", "wrong number of arguments (given 1, expected 0)");
   }
@@ -25,13 +24,15 @@ Value hash_new(Call& call) {
 
 Hash& hash_of_pairs(Machine& machine, Array& pairs) {
   Hash& hash = machine.hash();
+  std::size_t index = 0;
 
   each_element(machine, pairs, [&](const Element& element) {
     Array* pair = try_array(machine, element.value);
     if (pair == nullptr) {
       machine.raise("ArgumentError", "wrong element type " + type_name(machine, element.value) +
-                                         " (expected array)");
+                                         " at " + std::to_string(index) + " (expected array)");
     }
+    ++index;
 
     const std::vector<Value> items = pair->items(machine);
     if (items.empty() || items.size() > 2) {
@@ -45,7 +46,6 @@ Hash& hash_of_pairs(Machine& machine, Array& pairs) {
 
 Value hash_of_arguments(Call& call) {
   Machine& machine = call.machine;
-  refuse_subclass(call, "Hash");
 
   if (call.size() == 1 && call[0].is<Hash>()) {
     return entries_of(machine, call.hash(0));
@@ -146,6 +146,9 @@ Value hash_to_proc(Call& call) {
 }
 
 Value hash_has_key(Call& call) {
+  if (const std::optional<bool> answer = is_listed(call.machine, call[0], call.self)) {
+    return *answer;
+  }
   return call.receiver<Hash>().find(call.machine, call[0]).has_value();
 }
 

@@ -113,6 +113,9 @@ Value yield_parts(const Call& call, const Element& element) {
 
 BorrowedBlock::BorrowedBlock(Machine& machine, std::function<Value(const Element&)> code)
     : code_(std::move(code)), proc_(machine.native([this](Call& call) {
+        // The code keeps state of its own, so it cannot be run once for a whole span.
+        call.machine.will_change(proc_.serial);
+
         call.machine.spend(1);
         return code_(pack(call.machine, call.arguments));
       })) {}

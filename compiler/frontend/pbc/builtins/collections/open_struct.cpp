@@ -17,6 +17,14 @@ Hash& table_of(Machine& machine, const Value& record) {
   return expect_hash(machine, record.as<Instance>()->get(table_variable));
 }
 
+Hash& table_to_change(Machine& machine, Instance& record) {
+  Hash& table = table_of(machine, record);
+
+  table.is_frozen = record.is_frozen;
+  machine.will_change(table);
+  return table;
+}
+
 Value field_name(Machine& machine, const Value& key) {
   return machine.send(key, "to_sym");
 }
@@ -27,9 +35,7 @@ Value open_field(const Call& call, const Value& name) {
 
 // A field has methods of its own, so that it hides any inherited method of its name.
 void set_open_field(Machine& machine, Instance& record, const Value& name, const Value& value) {
-  machine.will_change(record);
-
-  Hash& table = table_of(machine, record);
+  Hash& table = table_to_change(machine, record);
   const bool is_new = !table.find(machine, name);
   table.store(machine, name, value);
 
@@ -112,12 +118,12 @@ Value open_struct_dig(Call& call) {
 Value open_struct_delete_field(Call& call) {
   Machine& machine = call.machine;
   auto& record = call.receiver<Instance>();
-  machine.will_change(record);
+  Hash& table = table_to_change(machine, record);
 
   const Value name = field_name(machine, call[0]);
   const std::string word = expect_word(machine, name);
 
-  if (const std::optional<Value> value = table_of(machine, record).erase(machine, name)) {
+  if (const std::optional<Value> value = table.erase(machine, name)) {
     machine.singleton_of(record).methods.erase(word);
     machine.singleton_of(record).methods.erase(word + "=");
     return *value;

@@ -15,7 +15,6 @@ namespace {
 
 Value range_new(Call& call) {
   Machine& machine = call.machine;
-  refuse_subclass(call, "Range");
 
   if (!call[0].is_nil() && !call[1].is_nil() && !order_of(machine, call[0], call[1])) {
     machine.raise("ArgumentError", "bad value for range");
