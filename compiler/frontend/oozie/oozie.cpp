@@ -53,7 +53,7 @@ class Estate {
     Submission& submission = submissions_.emplace_back(session_, properties);
     const ApplicationKind* kind = submission.is_usable ? kind_named_by(submission) : nullptr;
     if (kind == nullptr) {
-      has_lost_starts_ = has_lost_starts_ || !submission.is_usable;
+      session_.has_lost_starts |= !submission.is_usable;
       return;
     }
 
@@ -64,18 +64,14 @@ class Estate {
     Written path{el::Value::of_string(setting.value),
                  setting.span.has_place() ? setting.span : submission.start};
     path.value.kind = setting.is_known ? path.value.kind : el::Value::Kind::Unknown;
-    reader.require_substituted(path, false);
-
-    // The client supplies the user, and the file can be found without it.
-    std::ranges::copy_if(reader.missing, std::back_inserter(submission.missing),
-                         [](const Missing& variable) { return variable.name != "user.name"; });
+    reader.require_findable(path);
+    submission.missing = reader.missing;
 
     const xml::Element* application =
         session_.find_application(path, *kind, properties.parent_path(), true);
     if (application != nullptr) {
       start(*application, *kind, submission);
     } else if (kind != &workflow_kind) {
-      has_lost_starts_ = has_lost_starts_ || kind == &bundle_kind;
       session_.context.program.mark_incomplete();
     }
   }
@@ -122,10 +118,10 @@ class Estate {
 
       const xml::Element* application = session_.application(file);
       const fs::path beside = file.parent_path() / "job.properties";
-      has_lost_starts_ = has_lost_starts_ || (application == nullptr && &kind == &bundle_kind);
+      session_.has_lost_starts |= application == nullptr && &kind == &bundle_kind;
 
       // Its variables may well come from the bundle or the properties that could not be read.
-      if (application == nullptr || (has_lost_starts_ && !is_file(beside))) {
+      if (application == nullptr || (session_.has_lost_starts && !is_file(beside))) {
         session_.context.program.mark_incomplete();
         continue;
       }
@@ -184,9 +180,6 @@ class Estate {
   workflow::Workflows workflows_;
   std::deque<Submission> submissions_;
   std::vector<coordinator::Start> starts_;
-
-  // Whether a file that starts coordinators could not be read.
-  bool has_lost_starts_ = false;
 };
 
 }  // namespace

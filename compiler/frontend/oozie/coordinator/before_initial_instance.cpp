@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -9,20 +10,35 @@ namespace pwc::frontend::oozie::coordinator {
 
 // Reaching back past the first instance is how a job that needs its own past gets started, so
 // only an action that is itself too early counts.
-void check_before_initial_instance(const EventInContext& use, Reader& reader) {
-  if (use.first_action >= use.instances.origin ||
-      std::ranges::all_of(use.event.selections, &Selection::is_literal)) {
-    return;
-  }
+void check_before_initial_instance(const std::vector<EventInContext>& uses, Reader& reader) {
+  diagnostics::Diagnostic* found = nullptr;
+  std::set<const Dataset*> seen;
 
-  const Clock& clock = use.timetable.clock;
-  reader
-      .report(diagnostics::rules::before_initial_instance, use.dataset.initial_instance,
-              fmt::format("there are actions before the initial-instance of `{}`, {}",
-                          use.dataset.name, clock.format(use.instances.origin)))
-      .note(clock.span, fmt::format("the first action is at {}", clock.format(use.first_action)))
-      .note(use.event.span, fmt::format("until then `{}` is empty, and the action runs without it",
-                                        use.event.name));
+  for (const EventInContext& use : uses) {
+    if (use.first_action >= use.instances.origin ||
+        std::ranges::all_of(use.event.selections, &Selection::is_literal) ||
+        !seen.insert(&use.dataset).second) {
+      continue;
+    }
+
+    const Clock& clock = use.timetable.clock;
+    const std::string instance = fmt::format("the initial-instance of `{}`, {}", use.dataset.name,
+                                             clock.format(use.instances.origin));
+
+    // A start that is too early is one mistake, however many datasets show it.
+    if (found != nullptr) {
+      found->note(use.dataset.initial_instance.origin(), "they are also before " + instance);
+      continue;
+    }
+
+    found = &reader.report(diagnostics::rules::before_initial_instance,
+                           use.dataset.initial_instance, "there are actions before " + instance);
+    found
+        ->note(clock.span, fmt::format("the first action is at {}", clock.format(use.first_action)))
+        .note(use.event.span,
+              fmt::format("until then `{}` is empty, and the action runs without it",
+                          use.event.name));
+  }
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

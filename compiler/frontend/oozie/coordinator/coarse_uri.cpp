@@ -24,6 +24,14 @@ constexpr auto uri_fields = std::to_array<UriField>({
     {"MINUTE", plan::seconds_per_minute},
 });
 
+// A daily job may count in quarters of an hour to reach its one daily path.
+bool takes_each_path_once(const EventInContext& use) {
+  const std::vector<Selection>& selections = use.event.selections;
+
+  return selections.size() == 1 && selections.front().is_single &&
+         use.timetable.shortest_gap() >= resolution_of(use.event.pattern);
+}
+
 }  // namespace
 
 // A URI with no time in it is a fixed file, and one without its year is a ring: both are meant.
@@ -35,6 +43,10 @@ void check_coarse_uri(const EventInContext& use, Reader& reader) {
 
   for (const auto* field = std::ranges::find_if(uri_fields, is_read); field != uri_fields.end();
        ++field) {
+    if (!is_read(*field) && field->seconds < resolution_of(use.event.pattern) &&
+        takes_each_path_once(use)) {
+      return;
+    }
     if (!is_read(*field)) {
       reader
           .report(

@@ -32,8 +32,7 @@ class JobBuilder {
         outputs_(read_events(root_["output-events"], datasets_, timetable_, reader_)) {}
 
   void build(workflow::Workflows& workflows) {
-    check_events(inputs_);
-    check_events(outputs_);
+    check_events();
 
     const Written app_path =
         reader_.evaluate_fully(root_["action"]["workflow"]["app-path"].text, el::Place::Setting);
@@ -54,31 +53,33 @@ class JobBuilder {
   }
 
  private:
-  void check_events(const std::vector<Event>& events) {
+  void check_events() {
+    std::vector<EventInContext> uses;
+
+    add_uses(inputs_, uses);
+    for (const EventInContext& input : uses) {
+      check_two_days_back(input, reader_);
+      check_lone_instance(input, reader_);
+    }
+
+    add_uses(outputs_, uses);
+    for (const EventInContext& use : uses) {
+      const Dataset& dataset = use.dataset;
+      check_day_in_minutes(dataset.frequency, dataset.zone_name, dataset.zone, timetable_, reader_);
+      check_uri_scheme(dataset, reader_);
+      check_coarse_uri(use, reader_);
+    }
+    check_before_initial_instance(uses, reader_);
+  }
+
+  void add_uses(const std::vector<Event>& events, std::vector<EventInContext>& uses) const {
     for (const Event& event : events) {
       const Dataset* dataset = event.dataset;
-      if (dataset == nullptr || !dataset->instances || !timetable_.first) {
-        continue;
-      }
 
-      const EventInContext use{
-          event,
-          *dataset,
-          *dataset->instances,
-          timetable_,
-          *timetable_.first,
-          static_cast<std::size_t>(std::ranges::count(inputs_, dataset, &Event::dataset)),
-          static_cast<std::size_t>(std::ranges::count(outputs_, dataset, &Event::dataset))};
-
-      check_day_in_minutes(dataset->frequency, dataset->zone_name, dataset->zone, timetable_,
-                           reader_);
-      check_uri_scheme(*dataset, reader_);
-      check_coarse_uri(use, reader_);
-      check_before_initial_instance(use, reader_);
-
-      if (&events == &inputs_) {
-        check_two_days_back(use, reader_);
-        check_lone_instance(use, reader_);
+      if (dataset != nullptr && dataset->instances && timetable_.first) {
+        uses.push_back({event, *dataset, *dataset->instances, timetable_, *timetable_.first,
+                        std::ranges::count(inputs_, dataset, &Event::dataset),
+                        std::ranges::count(outputs_, dataset, &Event::dataset)});
       }
     }
   }

@@ -30,13 +30,13 @@ struct EventInContext {
   plan::Instant first_action;
 
   // How many of the coordinator's events, this among them, use the dataset.
-  std::size_t reader_count = 0;
-  std::size_t writer_count = 0;
+  std::ptrdiff_t reader_count = 0;
+  std::ptrdiff_t writer_count = 0;
 };
 
 void check_uri_scheme(const Dataset& dataset, Reader& reader);
 void check_coarse_uri(const EventInContext& use, Reader& reader);
-void check_before_initial_instance(const EventInContext& use, Reader& reader);
+void check_before_initial_instance(const std::vector<EventInContext>& uses, Reader& reader);
 
 // For inputs.
 void check_two_days_back(const EventInContext& use, Reader& reader);

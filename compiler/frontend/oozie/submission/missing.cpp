@@ -71,6 +71,9 @@ void explain(diagnostics::Diagnostic& found, const Missing& variable) {
   if (variable.span != found.span) {
     found.note(variable.span, fmt::format("`{}` is needed here", variable.name));
   }
+  if (variable.caller.has_place()) {
+    found.note(variable.caller, fmt::format("this does not pass `{}` on", variable.name));
+  }
   if (variable.emptied_at.has_place()) {
     found.note(variable.emptied_at,
                fmt::format("Oozie drops `{}`, since its value is empty", variable.name));

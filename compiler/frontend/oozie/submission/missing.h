@@ -31,6 +31,9 @@ struct Missing {
   source::Span similar_span;
 
   source::Span emptied_at;
+
+  // The `<sub-workflow>` that would have to pass it.
+  source::Span caller;
 };
 
 // `start` is where the job starts, if a properties file does that.

@@ -239,6 +239,17 @@ void Reader::require_substituted(Written& written, bool allows_time_fields) {
   }
 }
 
+void Reader::require_findable(Written& path) {
+  const std::size_t missing_before = missing.size();
+  const Value::Kind kind = path.value.kind;
+
+  require_substituted(path, false);
+  const auto is_user = [](const Missing& variable) { return variable.name == "user.name"; };
+  if (std::erase_if(missing, is_user) > 0 && missing.size() == missing_before) {
+    path.value.kind = kind;
+  }
+}
+
 diagnostics::Diagnostic& Reader::report(const diagnostics::Rule& rule, const Written& written,
                                         std::string message) {
   diagnostics::Diagnostic& found =

@@ -38,6 +38,10 @@ class Reader {
   // Makes the text unknown if it holds such a name. A URI template may keep its time fields.
   void require_substituted(Written& written, bool allows_time_fields);
 
+  // The same for a path that only has to be found, which it can be without the user's name. Oozie's
+  // client always supplies that.
+  void require_findable(Written& path);
+
   // These note an error in `has_failed`.
   diagnostics::Diagnostic& report(const diagnostics::Rule& rule, const Written& written,
                                   std::string message);

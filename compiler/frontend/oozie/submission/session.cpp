@@ -52,23 +52,44 @@ const xml::Element* Session::find_application(const Written& path, const Applica
   }
 
   const Location location = locator.find({path.word(), kind.default_name, base, is_own});
-  if (location.kind == Location::Kind::Found) {
-    const xml::Element* root = document(location.file);
-    if (root == nullptr || root->name == kind.root) {
-      return application(location.file);
-    }
+  const xml::Element* root = nullptr;
 
-    path.report(context.diagnostics, diagnostics::rules::invalid_value,
-                fmt::format("`{}` is not a {}", shown_path(location.file), kind.noun))
-        .note(root->span, fmt::format("its root would be `<{}>`", kind.root));
+  if (location.kind == Location::Kind::Found) {
+    root = application_of_kind(location.file, path, kind);
   } else if (path.is_known() && location.kind == Location::Kind::Missing) {
     report_missing(path, location, kind.noun);
   } else if (path.is_known()) {
+    report_remote(path, kind);
+    return nullptr;
+  }
+
+  const bool is_known_coordinator =
+      &kind == &coordinator_kind && location.kind == Location::Kind::Found;
+  if (root == nullptr && &kind != &workflow_kind && !is_known_coordinator) {
+    has_lost_starts = true;
+  }
+  return root;
+}
+
+const xml::Element* Session::application_of_kind(const std::filesystem::path& file,
+                                                 const Written& path, const ApplicationKind& kind) {
+  const xml::Element* root = document(file);
+  if (root == nullptr || root->name == kind.root) {
+    return application(file);
+  }
+
+  path.report(context.diagnostics, diagnostics::rules::invalid_value,
+              fmt::format("`{}` is not a {}", shown_path(file), kind.noun))
+      .note(root->span, fmt::format("its root would be `<{}>`", kind.root));
+  return nullptr;
+}
+
+void Session::report_remote(const Written& path, const ApplicationKind& kind) {
+  if (remote_paths_.insert(path.word()).second) {
     path.report(context.diagnostics, diagnostics::rules::remote_application,
                 fmt::format("the {} at `{}` is not in the project", kind.noun, path.word()))
         .help("if it is, say where with `--source PREFIX=DIR`");
   }
-  return nullptr;
 }
 
 bool Session::is_started(const std::filesystem::path& file) const {

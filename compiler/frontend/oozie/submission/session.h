@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -71,6 +72,9 @@ class Session {
   Locator locator;
   el::Parser parser;
 
+  // Whether an error has hidden a file that starts coordinators, or which one it starts.
+  bool has_lost_starts = false;
+
  private:
   struct Document {
     std::optional<xml::Element> root;
@@ -80,8 +84,12 @@ class Session {
   };
 
   Document& load(const std::filesystem::path& file);
+  const xml::Element* application_of_kind(const std::filesystem::path& file, const Written& path,
+                                          const ApplicationKind& kind);
+  void report_remote(const Written& path, const ApplicationKind& kind);
 
   std::map<std::string, Document> documents_;
+  std::set<std::string> remote_paths_;
 };
 
 }  // namespace pwc::frontend::oozie

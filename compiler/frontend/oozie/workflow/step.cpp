@@ -66,8 +66,6 @@ class PartCollector {
       const Written name = evaluate(element["name"].text);
       add(prefix + name.word(), element["value"].text);
 
-      // Oozie evaluates an action's whole XML.
-      evaluate(element["description"].text);
     } else if (element.children.empty() && (element.attributes.empty() || element.name == "case")) {
       add(prefix + element.name, element.text);
     } else {
@@ -83,15 +81,15 @@ class PartCollector {
     return std::ranges::find(parts, path, &Part::path) != parts.end();
   }
 
-  std::vector<Part> parts;
-
- private:
   Written evaluate(const xml::Text& text) {
     return reader_.evaluate(text, el::Place::Workflow, [this](const el::Call& call) {
       return call_workflow_function(call, identity_, reader_);
     });
   }
 
+  std::vector<Part> parts;
+
+ private:
   const Identity& identity_;
   Reader& reader_;
 };
@@ -140,6 +138,11 @@ void add_action(PartCollector& collector, const xml::Element& action,
   const xml::Element& work = action.children.front();
   collector.add_contents(work);
   add_global(collector, workflow["global"], work);
+
+  // Oozie evaluates an action's whole XML.
+  for (const xml::Element& property : work["configuration"].children) {
+    collector.evaluate(property["description"].text);
+  }
 
   for (const xml::Attribute& attribute : action.attributes) {
     if (attribute.name != "name") {

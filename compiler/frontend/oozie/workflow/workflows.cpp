@@ -226,11 +226,7 @@ std::vector<Missing> Workflows::follow_sub_workflow(const Step& step,
 
   Reader reader(descent.submission, configuration);
   Written path = *paths.front();
-  reader.require_substituted(path, false);
-
-  // The client would have supplied the user.
-  std::erase_if(reader.missing,
-                [](const Missing& variable) { return variable.name == "user.name"; });
+  reader.require_findable(path);
 
   const xml::Element* workflow =
       session_.find_application(path, workflow_kind, session_.folder_of(step.work->span));
@@ -249,7 +245,10 @@ std::vector<Missing> Workflows::follow_sub_workflow(const Step& step,
 
   Configuration child = passed_on(step, configuration);
   child.set(std::string(workflow_kind.path_property), path.as_setting());
-  append_missing(reader.missing, follow(*workflow, std::move(child), descent).missing);
+  for (Missing& variable : follow(*workflow, std::move(child), descent).missing) {
+    variable.caller = variable.caller.has_place() ? variable.caller : step.work->span;
+    reader.missing.push_back(std::move(variable));
+  }
   return reader.missing;
 }
 

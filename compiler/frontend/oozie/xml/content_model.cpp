@@ -65,7 +65,8 @@ ModelIndex index_models() {
   }
 
   for (auto& [key, versions] : index) {
-    std::ranges::stable_partition(versions, [](const Version& row) { return row.parent.empty(); });
+    std::stable_partition(versions.begin(), versions.end(),
+                          [](const Version& row) { return row.parent.empty(); });
   }
   return index;
 }

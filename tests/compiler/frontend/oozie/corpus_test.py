@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Real Oozie estates are read, and their only errors and warnings are the known true ones.
+
+    corpus_test.py PWC CORPUS
+
+The estates belong to others and are not part of this repository. Without them, this is skipped.
+"""
+
+import json
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+SKIPPED = 77
+
+KRAKEN_SOURCES = {
+    "/libs/kraken/oozie/webrequest_mobile_country_device_vendor": "archive/mobile/device/vendor",
+    "/user/someone/oozie/webrequest/count_by_hour_by_continent_A": (
+        "archive/mobile/views/continent-hour"
+    ),
+    "/user/someone/oozie/deduplicate": "archive/ops/deduplicate",
+    "/wmf/kraken/current/oozie": ".",
+    "/libs/kraken/oozie": "archive",
+}
+
+# For each folder: what is given at submit time, the path prefixes, and the findings.
+ESTATES = {
+    "oozie-examples/apps": (
+        ["user.name=etl"],
+        {},
+        # Instances are 20 minutes apart, and the partition is a day.
+        ["coarse-uri hcatalog/coordinator.xml:22"],
+    ),
+    "wikimedia-discovery/oozie": (
+        ["start_time=2019-08-01T00:00Z", "send_error_email_address=a@example.org", "user=etl"],
+        {"hdfs://analytics-hadoop/wmf/discovery/current/oozie": "."},
+        [
+            # Both are in another team's repository.
+            "missing-file popularity_score/coordinator.properties:39",
+            "missing-file query_clicks/hourly/coordinator.properties:46",
+        ],
+    ),
+    "wikimedia-kraken/oozie": (
+        ["webrequest_source=mobile", "location=/data", "partition_spec=hour=0", "jobName=adhoc"],
+        KRAKEN_SOURCES,
+        [
+            # A backfill starts 14 hours before its datasets do.
+            "before-initial-instance archive/ops/packetloss/coordinator.xml:37",
+            "missing-file archive/util/coalesce/test-job.properties:1",
+            # Its properties file starts the `add` coordinator instead.
+            "missing-property webrequest/partition/drop/coordinator.xml:15",
+        ],
+    ),
+}
+
+
+def findings(pwc, folder, properties, sources):
+    command = [pwc, "check", ".", "--format", "json"]
+    command += [word for setting in properties for word in ("-D", setting)]
+    command += [f"--source={prefix}={place}" for prefix, place in sources.items()]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+
+    return Counter(
+        f"{finding['rule']} {finding['file']}:{finding['line']}"
+        for finding in json.loads(done.stdout)
+        if finding["severity"] != "note"
+    )
+
+
+def main():
+    pwc, corpus = (Path(argument).resolve() for argument in sys.argv[1:])
+    if not corpus.is_dir():
+        print(f"skipped: there is no {corpus}")
+        return SKIPPED
+
+    differences = []
+    for folder, (properties, sources, known) in ESTATES.items():
+        found = findings(pwc, corpus / folder, properties, sources)
+        differences += [f"{folder}: new {finding}" for finding in found - Counter(known)]
+        differences += [f"{folder}: lost {finding}" for finding in Counter(known) - found]
+
+    print("\n".join(differences) or f"{len(ESTATES)} estates have only their known findings")
+    return 1 if differences else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
