@@ -1,1 +1,3 @@
 add_subdirectory(plan)
+add_subdirectory(scheduler)
+add_subdirectory(cli)

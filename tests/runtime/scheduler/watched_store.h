@@ -1,0 +1,115 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <utility>
+
+#include "runtime/store/store.h"
+
+namespace pwc::scheduler::testing {
+
+// A real store whose writes can be made to fail, and that knows what is not on the disk yet.
+class WatchedStore final : public store::Store {
+ public:
+  using Record = store::Record;
+  using Day = plan::Day;
+
+  explicit WatchedStore(std::unique_ptr<Store> real) : real_(std::move(real)) {}
+
+  // The writes with these numbers fail, counting from 0.
+  int first_failure = INT32_MAX;
+  int last_failure = INT32_MAX;
+
+  int writes = 0;
+  int syncs = 0;
+  std::set<store::RowId> unsynced_successes;
+
+  void begin(Access access) override {
+    if (access == Access::Write) {
+      write();
+    }
+    real_->begin(access);
+  }
+
+  void commit() override { write().commit(); }
+
+  void sync() override {
+    write().sync();
+    ++syncs;
+    unsynced_successes.clear();
+  }
+
+  bool update(store::RowId row, const store::Progress& from, const store::Progress& to) override {
+    if (to.state == store::State::Succeeded) {
+      unsynced_successes.insert(row);
+    }
+    return write().update(row, from, to);
+  }
+
+  store::RowId add(const Record& record) override { return write().add(record); }
+
+  void rollback() noexcept override { real_->rollback(); }
+
+  store::PlanId keep_plan(std::string_view file, std::span<const std::string_view> jobs) override {
+    return write().keep_plan(file, jobs);
+  }
+
+  std::optional<std::string> plan_of(std::string_view job) override { return real_->plan_of(job); }
+
+  void set_first_date(store::PlanId plan, Day date) override { write().set_first_date(plan, date); }
+
+  std::vector<store::JobRecord> first_dates() override { return real_->first_dates(); }
+
+  std::optional<store::TickPosition> tick_position(store::PlanId plan) override {
+    return real_->tick_position(plan);
+  }
+
+  void set_tick_position(store::PlanId plan, store::TickPosition position) override {
+    write().set_tick_position(plan, position);
+  }
+
+  void rename(const Record& record) override { write().rename(record); }
+
+  std::optional<Record> find(const store::RunKey& key) override { return real_->find(key); }
+
+  std::optional<Record> find(std::string_view id, plan::DateRange dates) override {
+    return real_->find(id, dates);
+  }
+
+  void for_each(plan::DateRange dates, const std::function<void(const Record&)>& visit) override {
+    real_->for_each(dates, visit);
+  }
+
+  std::optional<Day> next_date(Day from) override { return real_->next_date(from); }
+
+  std::optional<Day> last_date() override { return real_->last_date(); }
+
+  std::vector<Record> waiting() override { return real_->waiting(); }
+
+  std::vector<Record> running() override { return real_->running(); }
+
+  void watch() override { real_->watch(); }
+
+  std::vector<Record> changes() override { return real_->changes(); }
+
+  std::int64_t prune(Day before) override { return write().prune(before); }
+
+  std::optional<Day> pruned_before() override { return real_->pruned_before(); }
+
+  store::Owner self() override { return real_->self(); }
+
+  bool is_alive(store::Owner owner) override { return real_->is_alive(owner); }
+
+ private:
+  Store& write() {
+    const int number = writes++;
+    if (first_failure <= number && number <= last_failure) {
+      throw store::StoreError("the disk is full");
+    }
+    return *real_;
+  }
+
+  std::unique_ptr<Store> real_;
+};
+
+}  // namespace pwc::scheduler::testing

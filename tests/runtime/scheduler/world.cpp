@@ -1,0 +1,150 @@
+#include "tests/runtime/scheduler/world.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
+#include <utility>
+
+#include "compiler/backend/plan/plan_writer.h"
+#include "runtime/scheduler/registrar.h"
+#include "runtime/store/sqlite_store.h"
+
+namespace pwc::scheduler::testing {
+
+World::World() {
+  // A memory file system makes the many syncs free.
+  const bool has_memory = std::filesystem::is_directory("/dev/shm");
+  std::string name =
+      (has_memory ? "/dev/shm" : std::filesystem::temp_directory_path()) / "pwc-test-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) {
+    throw std::runtime_error("cannot make " + name);
+  }
+
+  folder_ = name;
+  set_time("2027-06-01T00:00Z");
+}
+
+World::~World() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+std::unique_ptr<store::Store> World::open_store() const {
+  return store::open_sqlite(folder_ / "state.db");
+}
+
+Record World::record(const std::string& id) const {
+  if (const std::optional<Record> found = open_store()->find(id, store::all_dates)) {
+    return *found;
+  }
+  throw std::runtime_error(id + " is not registered");
+}
+
+Ids World::run(const Project& project, const std::string& dates, Policy policy) {
+  Runtime runtime(*this, project);
+  runtime.begin_run(dates, policy);
+  runtime.proceed();
+  return runtime.started;
+}
+
+Ids World::tick(const Project& project, const std::string& now, const std::string& since,
+                std::size_t slots) {
+  set_time(now);
+
+  Runtime runtime(*this, project);
+  runtime.begin_tick(since, slots);
+  runtime.proceed();
+  if (!runtime.scheduler().is_done()) {
+    throw std::runtime_error("the tick does not end");
+  }
+  return runtime.started;
+}
+
+Runtime::Runtime(World& world, const Project& project)
+    : store(world.open_store()),
+      world_(world),
+      plan_file_(backend::encode_plan(project.plan())),
+      catalog_(project.plan()) {}
+
+void Runtime::begin_run(const std::string& dates, Policy policy) {
+  const plan::DateRange range = plan::parse_dates(dates).value_or(plan::DateRange());
+  const std::vector<plan::Run> runs = list_runs(catalog_.plan(), range);
+
+  Registrar(catalog_, plan_file_, store).enter_or_restart(runs, range.first);
+  begin(runs, policy);
+}
+
+void Runtime::begin_tick(const std::string& since, std::size_t slots) {
+  begin(Registrar(catalog_, plan_file_, store).enter_due(world_.time, plan::parse_date(since)),
+        {.slots = slots, .timing = Timing::Due, .waits = false});
+}
+
+void Runtime::begin(const std::vector<plan::Run>& runs, Policy policy) {
+  history_ = std::make_unique<History>(&store, 0);
+  graph_ = std::make_unique<Graph>(catalog_, *history_);
+  scheduler_ =
+      std::make_unique<Scheduler>(*graph_, policy, Ports{world_, store, *this, *this, *this});
+  scheduler_->adopt(runs);
+}
+
+void Runtime::step() {
+  for (const std::string& path : std::exchange(questions_, {})) {
+    const auto kind =
+        world_.paths.contains(path) ? Sighting::Kind::Present : Sighting::Kind::Missing;
+    scheduler_->saw(path, world_.is_probe_broken ? Sighting{Sighting::Kind::Failed, "no route"}
+                                                 : Sighting{kind});
+  }
+
+  std::erase_if(jobs_, [&](const auto& entry) {
+    const auto& [row, job] = entry;
+    if (job.end <= world_.time) {
+      scheduler_->finished(row, job.outcome);
+    }
+    return job.end <= world_.time;
+  });
+  scheduler_->step();
+}
+
+void Runtime::proceed(Duration limit) {
+  const Time end = world_.time + limit;
+
+  for (step(); !scheduler_->is_done() && world_.time < end; step()) {
+    Time next = questions_.empty() ? std::min(end, scheduler_->next_step()) : world_.time;
+    for (const auto& [row, job] : jobs_) {
+      next = std::min(next, job.end);
+    }
+    world_.time = std::max(world_.time, next);
+  }
+}
+
+void Runtime::start(Attempt attempt) {
+  world_.on_start(attempt);
+  started.push_back(attempt.record.id);
+
+  const bool fails = world_.failures[attempt.record.id]-- > 0;
+  jobs_[attempt.record.row] = {world_.time + world_.job_duration,
+                               fails ? Outcome{Outcome::Kind::Failed, "exited"} : Outcome{}};
+  most_at_once = std::max(most_at_once, jobs_.size());
+}
+
+void Runtime::reclaim(const Record& record) {
+  world_.reclaimed.push_back(record.id);
+  jobs_[record.row] = {world_.time + world_.job_duration, {Outcome::Kind::Stopped}};
+}
+
+void Runtime::stop_all() {
+  for (auto& [row, job] : jobs_) {
+    job = {world_.time, {Outcome::Kind::Stopped, "was interrupted"}};
+  }
+}
+
+void Runtime::notify(const Notification& notification, const Record& /*record*/) {
+  world_.notifications.emplace_back(notification.kind, notification.has_succeeded);
+}
+
+void Runtime::look(std::vector<std::string> paths) {
+  questions_.insert(questions_.end(), paths.begin(), paths.end());
+  world_.looks.push_back(std::move(paths));
+}
+
+}  // namespace pwc::scheduler::testing

@@ -1,0 +1,106 @@
+// A fake clock, fake jobs and fake data around real schedulers and a real store.
+
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtime/scheduler/scheduler.h"
+#include "tests/runtime/scheduler/project.h"
+#include "tests/runtime/scheduler/watched_store.h"
+
+namespace pwc::scheduler::testing {
+
+using Ids = std::vector<std::string>;
+
+class World final : public Clock {
+ public:
+  World();
+  ~World() override;
+
+  Time now() override { return time; }
+
+  void set_time(const std::string& text) { time = store::to_time(instant_of(text)); }
+
+  // Each is one runtime from start to exit, and gives the runs that it started.
+  Ids run(const Project& project, const std::string& dates, Policy policy = {.waits = false});
+  Ids tick(const Project& project, const std::string& now, const std::string& since = "",
+           std::size_t slots = 1);
+
+  std::unique_ptr<store::Store> open_store() const;
+  Record record(const std::string& id) const;
+
+  State state(const std::string& id) const { return record(id).progress.state; }
+
+  Time time;
+  Duration job_duration = std::chrono::seconds(1);
+
+  // How many more times each run fails.
+  std::map<std::string, int> failures;
+
+  std::set<std::string> paths;
+  bool is_probe_broken = false;
+  std::vector<Ids> looks;
+
+  std::function<void(const Attempt&)> on_start = [](const Attempt&) {};
+  std::vector<std::pair<Notification::Kind, bool>> notifications;
+  Ids reclaimed;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+// One process. Destroying it is a kill: it records nothing more, and its store's locks go.
+class Runtime final : Runner, Probe, Observer {
+ public:
+  Runtime(World& world, const Project& project);
+
+  void begin_run(const std::string& dates, Policy policy);
+  void begin_tick(const std::string& since, std::size_t slots);
+
+  // Hands over the answers that are due, and steps once.
+  void step();
+
+  // Steps, and moves the clock, until it is done or the time has passed.
+  void proceed(Duration limit = std::chrono::hours(1));
+
+  Scheduler& scheduler() { return *scheduler_; }
+
+  WatchedStore store;
+  Ids started;
+  std::size_t most_at_once = 0;
+
+ private:
+  struct Job {
+    Time end;
+    Outcome outcome;
+  };
+
+  void begin(const std::vector<plan::Run>& runs, Policy policy);
+
+  void start(Attempt attempt) override;
+  void reclaim(const Record& record) override;
+  void stop_all() override;
+  void notify(const Notification& notification, const Record& record) override;
+  void look(std::vector<std::string> paths) override;
+
+  void changed(const Record& /*record*/, State /*previous*/) override {}
+
+  void remark(const std::string& /*text*/) override {}
+
+  World& world_;
+  std::string plan_file_;
+  Catalog catalog_;
+  std::unique_ptr<History> history_;
+  std::unique_ptr<Graph> graph_;
+  std::unique_ptr<Scheduler> scheduler_;
+  std::map<RowId, Job> jobs_;
+  std::vector<std::string> questions_;
+};
+
+}  // namespace pwc::scheduler::testing
