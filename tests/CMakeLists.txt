@@ -17,3 +17,9 @@ add_subdirectory(compiler)
 add_test(NAME golden
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/golden.py
           --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+add_test(NAME rules_page
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/rules/make_page.py
+          --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+add_subdirectory(conformance)

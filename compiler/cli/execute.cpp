@@ -55,8 +55,9 @@ Exit execute(const Options& options) {
   const std::string plan_file = scratch.file("execute.plan");
   backend::write_plan(compilation.program->plan(), plan_file);
 
-  // As in Patriot, a trial sends no notification and is not tried again.
-  std::vector<std::string> arguments{"run", plan_file, options.dates, "--no-hooks", "--store"};
+  // As in Patriot, a trial runs no hooks, and does not wait for the runs that it leaves out.
+  std::vector<std::string> arguments{"run",        plan_file,       options.dates, "--no-hooks",
+                                     "--isolated", "--show-output", "--store"};
   arguments.push_back(options.store.empty() ? scratch.file("state.db") : options.store);
   if (options.debug) {
     arguments.emplace_back("--dry-run");

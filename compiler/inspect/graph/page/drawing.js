@@ -6,6 +6,7 @@ const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = "12px sans-serif";
 
 const NODE_HEIGHT = 26;
+const COLUMN_GAP = 64;
 const MAX_LABEL = 56;
 const MARGIN = 44;
 
@@ -36,7 +37,7 @@ function shortLabel(node) {
 
 function layOut(shown) {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 8, ranksep: 56 });
+  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 8, ranksep: COLUMN_GAP });
 
   const keys = new Map([...shown].map((node, index) => [node, `n${index}`]));
   for (const [node, key] of keys) {
@@ -62,21 +63,25 @@ function layOut(shown) {
   };
 }
 
-// From the right side of one box to the left side of the other, level at each point between.
+// dagre's points lie in turn in a column of nodes and in the gap after it. An edge runs level
+// through the columns and bends in the gaps, so it passes behind no node.
 function edgePath({ from, to, points }) {
   const [start, end] = [layout.boxes.get(from), layout.boxes.get(to)];
-  const isForward = start.x < end.x;
-  const route = !isForward ? points : [
-    { x: start.x + start.width / 2, y: start.y },
-    ...points.slice(2, -2),
-    { x: end.x - end.width / 2 - 6, y: end.y },
-  ];
+  if (start.x >= end.x) {
+    return "M" + points.map(({ x, y }) => `${x} ${y}`).join("L");
+  }
 
-  const curves = route.slice(1).map((point, index) => {
-    const middle = (route[index].x + point.x) / 2;
-    return `C${middle} ${route[index].y} ${middle} ${point.y} ${point.x} ${point.y}`;
-  });
-  return `M${route[0].x} ${route[0].y}${curves.join("")}${isForward ? "h6" : ""}`;
+  const bend = COLUMN_GAP / 2 - 8;
+  let path = `M${start.x + start.width / 2} ${start.y}`;
+  let level = start.y;
+
+  for (let gap = 1; gap < points.length - 1; gap += 2) {
+    const { x } = points[gap];
+    const next = gap + 2 < points.length ? points[gap + 1].y : end.y;
+    path += `H${x - bend}C${x} ${level} ${x} ${next} ${x + bend} ${next}`;
+    level = next;
+  }
+  return `${path}H${end.x - end.width / 2}`;
 }
 
 // "upstream" or "downstream", if all the nodes lie on that side of the selection or are it.
@@ -153,7 +158,9 @@ function bringIntoView({ x, y }, mayZoom) {
   const isInView = left > 0 && left < canvas.clientWidth && top > 0 && top < canvas.clientHeight;
 
   if (mayZoom && view.scale < READABLE_SCALE) {
-    centreOn(x, y, READABLE_SCALE);
+    // As near to the node as leaves no side of the window empty.
+    const half = Math.min(canvas.clientWidth / 2 / READABLE_SCALE - MARGIN, layout.width / 2);
+    centreOn(Math.min(Math.max(x, half), layout.width - half), y, READABLE_SCALE);
   } else if (!isInView) {
     centreOn(x, y, view.scale);
   }
