@@ -4,6 +4,7 @@ pwc_program(pwc
     build.cpp
     check.cpp
     compile.cpp
+    diff.cpp
     execute.cpp
     expand.cpp
     explain.cpp
@@ -18,6 +19,8 @@ pwc_program(pwc
     pwc_backend_plan
     pwc_frontend_oozie
     pwc_frontend_pbc
+    pwc_checks
+    pwc_diff
     pwc_graph
     pwc_ir
     pwc_print

@@ -32,6 +32,7 @@ class Parser {
     add_execute();
     add_expand();
     add_graph();
+    add_diff();
     add_explain();
 
     app_.footer(
@@ -132,6 +133,21 @@ class Parser {
     add_format(app, {"dot", "mermaid", "html"});
     app.add_option("--focus", options_.focus, "Show a job or run, its upstream and its downstream")
         ->option_text("JOB");
+    add_source_options(app);
+  }
+
+  void add_diff() {
+    CLI::App& app = add_command("diff", diff, "Show what a change does to the jobs, on any date");
+    app.footer("Example: pwc diff deployed.plan pipelines/");
+
+    for (const std::string side : {"OLD", "NEW"}) {
+      const auto add_path = [this](const std::string& path) {
+        options_.sources.paths.emplace_back(path);
+      };
+      app.add_option_function<std::string>(side, add_path, "A plan, or a folder of sources")
+          ->option_text(" ")
+          ->required();
+    }
     add_source_options(app);
   }
 

@@ -47,6 +47,7 @@ Exit build(const Options& options);
 Exit expand(const Options& options);
 Exit execute(const Options& options);
 Exit graph(const Options& options);
+Exit diff(const Options& options);
 Exit explain(const Options& options);
 Exit init(const Options& options);
 

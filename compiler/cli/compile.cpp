@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/checks/checks.h"
 #include "compiler/frontend/oozie/oozie.h"
 #include "compiler/frontend/pbc/pbc.h"
 #include "compiler/project/levels.h"
@@ -27,7 +28,7 @@ void run_passes(const frontend::Context& context, Checks checks) {
   frontend::oozie::compile(context);
 
   if (checks == Checks::Run) {
-    // The graph checks.
+    checks::run(context.program, context.files, context.diagnostics);
   }
 }
 

@@ -11,7 +11,6 @@
 #include "runtime/plan/plan_file.h"
 
 namespace pwc::cli {
-namespace {
 
 bool names_plan(const project::Request& request) {
   std::error_code ignored;
@@ -19,8 +18,6 @@ bool names_plan(const project::Request& request) {
   return request.paths.size() == 1 && !project::is_source(first) &&
          std::filesystem::is_regular_file(first, ignored);
 }
-
-}  // namespace
 
 plan::DateRange parse_dates_argument(const std::string& text) {
   const std::optional<plan::DateRange> dates = plan::parse_dates(text);

@@ -21,6 +21,8 @@ void require_compiled(const plan::Plan& plan, plan::DateRange dates);
 void for_each_run(const plan::Plan& plan, plan::DateRange dates,
                   const std::function<void(const plan::Run&)>& visit);
 
+bool names_plan(const project::Request& request);
+
 // Reads one plan, or compiles sources without the graph checks. Says why if it gives nothing.
 std::optional<plan::Plan> load_plan(const project::Request& request);
 

@@ -7,4 +7,5 @@ pwc_library(pwc_ir
     program.cpp
     text.cpp
     texts.cpp
+    wording.cpp
   USES pwc_plan)

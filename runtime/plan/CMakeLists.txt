@@ -31,6 +31,7 @@ pwc_library(pwc_plan
     readiness.cpp
     recurrence.cpp
     schedule.cpp
+    search_cache.cpp
     shape.cpp
     zone.cpp
     ${schema_header}

@@ -101,6 +101,17 @@ std::vector<Day> DaySet::days() const {
   return members;
 }
 
+DaySet DaySet::shifted(std::int64_t days) const {
+  const int bits = bit_of(days);
+  std::vector<std::uint64_t> words(words_.size() + 1);
+
+  for (std::size_t index = 0; index < words_.size(); ++index) {
+    words[index] |= words_[index] << bits;
+    words[index + 1] = bits == 0 ? 0 : words_[index] >> (days_per_word - bits);
+  }
+  return {first_word_ + word_of(days), std::move(words)};
+}
+
 DaySet& DaySet::operator|=(const DaySet& other) {
   if (other.empty()) {
     return *this;

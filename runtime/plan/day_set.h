@@ -49,6 +49,9 @@ class DaySet {
   // The members, ascending.
   std::vector<Day> days() const;
 
+  // Each member, so many days later.
+  DaySet shifted(std::int64_t days) const;
+
   DaySet& operator|=(const DaySet& other);
   DaySet& operator&=(const DaySet& other);
   DaySet& operator-=(const DaySet& other);

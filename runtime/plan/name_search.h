@@ -11,6 +11,8 @@
 
 namespace pwc::plan {
 
+constexpr DateRange all_dates{INT32_MIN, INT32_MAX};
+
 // Finds the runs of a schedule on which some pieces spell a name. It halves the dates, and drops
 // each half whose bounds cannot give the name's digits, so a thousand years take a few dozen steps.
 class NameSearch {

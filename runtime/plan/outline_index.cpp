@@ -124,10 +124,12 @@ class OutlineTable {
     const FieldMask own_mask = mask_of(cut);
     for (auto& [family_mask, family] : alike->second) {
       const FieldMask mask = known_in_both(own_mask, family_mask);
-      const auto equal = std::ranges::equal_range(sorted_by(family, mask), hash_of_ends(cut, mask),
-                                                  {}, &Keyed::first);
-      for (const Keyed& keyed : equal) {
-        found.push_back(keyed.second);
+      const std::vector<Keyed>& sorted = sorted_by(family, mask);
+      const std::size_t hash = hash_of_ends(cut, mask);
+
+      for (auto keyed = std::ranges::lower_bound(sorted, Keyed(hash, 0));
+           keyed != sorted.end() && keyed->first == hash; ++keyed) {
+        found.push_back(keyed->second);
       }
     }
   }

@@ -11,6 +11,7 @@
 
 #include "runtime/plan/name_search.h"
 #include "runtime/plan/outline_index.h"
+#include "runtime/plan/search_cache.h"
 #include "runtime/plan/shape.h"
 
 namespace pwc::plan {
@@ -72,7 +73,7 @@ class Producers::Index {
 
   std::vector<Run> of(std::string_view name, Day day) {
     const std::vector<std::uint32_t> candidates = outlines_.candidates(name);
-    const DateRange so_far{INT32_MIN, day};
+    const DateRange so_far{all_dates.first, day};
 
     std::vector<Run> runs = find(candidates, name, so_far, Wanted::LastDay);
     if (!runs.empty()) {
@@ -83,7 +84,7 @@ class Producers::Index {
     runs.insert(runs.end(), dated.begin(), dated.end());
 
     if (runs.empty()) {
-      runs = find(candidates, name, {day + 1, INT32_MAX}, Wanted::FirstDay);
+      runs = find(candidates, name, {day + 1, all_dates.last}, Wanted::FirstDay);
       if (!runs.empty()) {
         keep_only_day(runs, std::ranges::min(runs, {}, run_order).moment.day);
       }
@@ -95,12 +96,6 @@ class Producers::Index {
   }
 
  private:
-  // A worker that runs for months asks about ever new dates.
-  static constexpr std::size_t max_remembered = 20'000;
-
-  // The shape's key, what it has to spell, the schedule, the dates and what is wanted of them.
-  using Question = std::tuple<std::string, std::string, ScheduleId, Day, Day, Wanted>;
-
   // `LastDay` is asked of undated products only, and `All` of dated ones.
   std::vector<Run> find(const std::vector<std::uint32_t>& candidates, std::string_view name,
                         DateRange dates, Wanted wanted) {
@@ -119,7 +114,8 @@ class Producers::Index {
         }
 
         const ScheduleId schedule = plan_.jobs[job].schedule;
-        for (const Moment& moment : search(shape, entry->span, *middle, schedule, dates, wanted)) {
+        for (const Moment& moment :
+             searches_.find({shape.pieces, entry->span, *middle, schedule, dates, wanted})) {
           runs.push_back({job, moment});
         }
       }
@@ -127,26 +123,10 @@ class Producers::Index {
     return runs;
   }
 
-  const std::vector<Moment>& search(const Shape& shape, const std::optional<Span>& span,
-                                    std::string_view middle, ScheduleId schedule, DateRange dates,
-                                    Wanted wanted) {
-    if (answers_.size() >= max_remembered) {
-      answers_.clear();
-    }
-
-    const auto [answer, is_new] = answers_.try_emplace(
-        Question(key_of(shape.pieces, span), middle, schedule, dates.first, dates.last, wanted));
-    if (is_new) {
-      const NameSearch name_search(plan_, shape.pieces, span, middle);
-      answer->second = name_search.find(plan_.schedules[schedule], dates, wanted);
-    }
-    return answer->second;
-  }
-
   const Plan& plan_;
   ProductTable products_;
   OutlineIndex outlines_;
-  absl::flat_hash_map<Question, std::vector<Moment>> answers_;
+  SearchCache searches_{plan_};
 };
 
 Producers::Producers(const Plan& plan) : index_(std::make_unique<Index>(plan)) {}

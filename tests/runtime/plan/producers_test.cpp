@@ -144,7 +144,9 @@ TEST(Producers, AgreeWithExpandingEveryDate) {
     }
 
     Producers producers(plan);
-    for (int question = 0; question < 25; ++question) {
+
+    // A shape is spelt out once it has been asked about often enough.
+    for (int question = 0; question < (seed % 10 == 0 ? 600 : 25); ++question) {
       std::string name = std::next(made.begin(), project.pick(std::ssize(made)))->first;
       if (project.pick(5) == 0) {
         name = project.pick(2) == 0 ? name + "1" : "p_Mon";

@@ -1,0 +1,21 @@
+pwc_library(pwc_checks
+  SOURCES
+    checks.cpp
+    cycle.cpp
+    done_flag_differs.cpp
+    duplicate_id.cpp
+    endless_wait.cpp
+    id_clashes.cpp
+    misaligned_instances.cpp
+    similar_products.cpp
+    similar_uri.cpp
+    subject.cpp
+    too_many_names.cpp
+    unmet_needs.cpp
+    unresolved_product.cpp
+    wait_paths.cpp
+  USES
+    pwc_dependencies
+    pwc_diagnostics
+    pwc_ir
+    fmt::fmt)

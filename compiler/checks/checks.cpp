@@ -1,0 +1,40 @@
+#include "compiler/checks/checks.h"
+
+#include <array>
+
+#include "compiler/checks/rules.h"
+
+namespace pwc::checks {
+namespace {
+
+struct Check {
+  void (*run)(const Subject&, diagnostics::Diagnostics&);
+
+  // Whether a job that failed to compile could account for what it finds.
+  bool needs_every_job;
+};
+
+constexpr std::array all_checks{
+    Check{check_cycle, false},
+    Check{check_done_flag_differs, true},
+    Check{check_duplicate_id, false},
+    Check{check_endless_wait, true},
+    Check{check_misaligned_instances, true},
+    Check{check_similar_uri, true},
+    Check{check_too_many_names, false},
+    Check{check_unresolved_product, true},
+};
+
+}  // namespace
+
+void run(const ir::Program& program, const source::Files& files, diagnostics::Diagnostics& out) {
+  const Subject subject(program, files);
+
+  for (const Check& check : all_checks) {
+    if (program.is_complete() || !check.needs_every_job) {
+      check.run(subject, out);
+    }
+  }
+}
+
+}  // namespace pwc::checks

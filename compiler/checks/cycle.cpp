@@ -1,0 +1,79 @@
+// Runs that wait for each other never start. Jobs may well depend on each other, as long as the
+// loop goes back in time.
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/checks/rules.h"
+#include "compiler/checks/wait_paths.h"
+#include "compiler/diagnostics/rules/checks.h"
+#include "compiler/ir/wording.h"
+
+namespace pwc::checks {
+namespace {
+
+bool waits_for_later_date(const dependencies::Wait& wait) {
+  return wait.producer.moment.day > wait.run.moment.day;
+}
+
+// A wait for a later date is the likeliest to be the mistake.
+void start_at_likeliest_mistake(const Subject& subject, WaitPath& path) {
+  const auto start = std::ranges::min_element(path, {}, [&](const dependencies::Wait& wait) {
+    return std::pair(!waits_for_later_date(wait), subject.order_of(place_of(subject, wait)));
+  });
+  std::rotate(path.begin(), start, path.end());
+}
+
+// The dates of the first run on which all the PBC jobs of the path run, as they do in it.
+std::string when_runs_meet(const Subject& subject, const WaitPath& path) {
+  constexpr std::int64_t edge = 45;
+
+  const plan::DaySet every_day(subject.plan.dates);
+  plan::DaySet days = every_day;
+
+  for (const dependencies::Wait& wait : path) {
+    const plan::Schedule& schedule =
+        subject.plan.schedules[subject.plan.jobs[wait.run.job].schedule];
+
+    if (const auto* daily = std::get_if<plan::Daily>(&schedule);
+        daily && daily->days != every_day) {
+      days &= daily->days.shifted(path.front().run.moment.day - wait.run.moment.day);
+    }
+  }
+  return ir::describe_days(days, every_day, edge);
+}
+
+}  // namespace
+
+void check_cycle(const Subject& subject, diagnostics::Diagnostics& out) {
+  for (WaitPath& path : distinct_paths(subject, dependencies::Deadlock::Kind::Cycle)) {
+    // A missing job could make the product sooner, and then nothing would wait for a later date.
+    if (!subject.program.is_complete() && std::ranges::any_of(path, waits_for_later_date)) {
+      continue;
+    }
+    start_at_likeliest_mistake(subject, path);
+
+    const plan::Run& first = path.front().run;
+    const std::string message =
+        path.size() == 1 ? fmt::format("`{}` waits for itself on {}", subject.id_of(first),
+                                       subject.time_of(first))
+                         : fmt::format("runs wait for each other on {}: {}", subject.time_of(first),
+                                       describe_path(subject, path));
+
+    diagnostics::Diagnostic& finding =
+        out.report(diagnostics::rules::cycle, place_of(subject, path.front()), message);
+    explain_path(subject, path, finding);
+
+    const bool is_within_a_date = std::ranges::none_of(path, waits_for_later_date);
+    if (const std::string when = is_within_a_date ? when_runs_meet(subject, path) : "";
+        !when.empty()) {
+      finding.note("the jobs meet in this way only " + when);
+    }
+    finding.help(path.size() == 1
+                     ? "remove this requirement, or make it that of an earlier run"
+                     : "remove one of these requirements, or make it that of an earlier run");
+  }
+}
+
+}  // namespace pwc::checks

@@ -1,0 +1,181 @@
+// A store holds one run for each id, so of two runs with the same id, one replaces the other.
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "compiler/checks/id_clashes.h"
+#include "compiler/checks/rules.h"
+#include "compiler/diagnostics/rules/checks.h"
+#include "runtime/plan/describe.h"
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::checks {
+namespace {
+
+using diagnostics::Diagnostic;
+using diagnostics::Diagnostics;
+
+constexpr std::size_t max_holders_noted = 10;
+
+source::Span place_of_name(const Subject& subject, IdHolder holder) {
+  const ir::Origin& origin = subject.program.origin(holder.job);
+  if (holder.step) {
+    return origin.steps[*holder.step];
+  }
+  return origin.name.has_place() ? origin.name : origin.job;
+}
+
+std::int32_t time_of_day(const Subject& subject, IdHolder holder) {
+  const plan::Plan& plan = subject.plan;
+  return std::get<plan::Daily>(plan.schedules[plan.jobs[holder.job].schedule]).time_of_day;
+}
+
+const std::string& file_of(const Subject& subject, IdHolder holder) {
+  return subject.plan.expressions.strings[subject.plan.jobs[holder.job].file];
+}
+
+// When the ids of composites clash, those of their steps usually do too, for the same reason.
+void drop_steps_of_clashing_jobs(std::vector<IdClash>& clashes) {
+  std::set<plan::JobId> clashing;
+  for (const IdClash& clash : clashes) {
+    if (!clash.first.step && !clash.second.step) {
+      clashing.insert(clash.second.job);
+    }
+  }
+
+  std::erase_if(clashes, [&](const IdClash& clash) {
+    return clash.second.step && clashing.contains(clash.second.job);
+  });
+}
+
+// Clashes with the same earlier job are one mistake, and so are clashes at the same place.
+std::vector<std::vector<IdClash>> gather_clashes(const Subject& subject,
+                                                 const std::vector<IdClash>& clashes) {
+  std::map<source::Span, std::size_t> mistake_at;
+  std::vector<std::vector<IdClash>> mistakes;
+
+  for (const IdClash& clash : clashes) {
+    const source::Span first = place_of_name(subject, clash.first);
+    const source::Span second = place_of_name(subject, clash.second);
+
+    const auto known =
+        mistake_at.contains(second) ? mistake_at.find(second) : mistake_at.find(first);
+    const std::size_t index = known == mistake_at.end() ? mistakes.size() : known->second;
+    mistakes.resize(std::max(mistakes.size(), index + 1));
+
+    mistakes[index].push_back(clash);
+    mistake_at.try_emplace(first, index);
+    mistake_at.try_emplace(second, index);
+  }
+  return mistakes;
+}
+
+// The clash is between runs of the same lines: on two dates, at two hours, or in a loop.
+void report_repeated_id(const Subject& subject, const IdClash& clash, const std::string& id,
+                        Diagnostic& finding) {
+  const std::string example =
+      plan::render(subject.plan.expressions, clash.second.id(subject.plan), {clash.second_day});
+
+  if (file_of(subject, clash.first) != file_of(subject, clash.second)) {
+    finding.message =
+        fmt::format("`{}` and `{}` both make a job with the id `{}`", file_of(subject, clash.first),
+                    file_of(subject, clash.second), id);
+    finding.help("pass each a name of its own");
+  } else if (clash.first_day != clash.second_day) {
+    finding.message = fmt::format("runs on different dates share the id `{}`", id);
+    finding.label(fmt::format("for example, `{}` is the run of {} and of {}", example,
+                              plan::format_date(clash.first_day),
+                              plan::format_date(clash.second_day)));
+    finding.help("put the whole date in `name_suffix`, or run the file less often");
+  } else if (time_of_day(subject, clash.first) != time_of_day(subject, clash.second)) {
+    finding.message = fmt::format("runs at different times of a day share the id `{}`", id);
+    if (const source::Span interval = subject.program.origin(clash.second.job).schedule;
+        interval.has_place()) {
+      finding.note(interval, "the file runs several times a day, and the time is no part of an id");
+    }
+    finding.help("put the time in the name: `#{_HH_}` is the hour");
+  } else {
+    finding.message = fmt::format("several jobs get the id `{}` here", id);
+    finding.help("put what tells them apart in the name");
+  }
+}
+
+void report_clashes(const Subject& subject, const std::vector<IdClash>& clashes, Diagnostics& out) {
+  const IdClash& clash = clashes.front();
+  const plan::TextId text = clash.second.id(subject.plan);
+  const std::string id = plan::describe(subject.plan.expressions, text);
+  const source::Span place = place_of_name(subject, clash.second);
+
+  Diagnostic& finding =
+      out.report(diagnostics::rules::duplicate_id, place,
+                 fmt::format("{} has the id `{}` too",
+                             clash.first.step ? "a step of a composite" : "another job", id));
+  finding.label(fmt::format("for example on {}", plan::format_date(clash.second_day)));
+
+  std::set<source::Span> noted{place};
+  for (const IdClash& other : clashes) {
+    for (const IdHolder holder : {other.first, other.second}) {
+      if (noted.size() <= max_holders_noted &&
+          noted.insert(place_of_name(subject, holder)).second) {
+        finding.note(place_of_name(subject, holder),
+                     fmt::format("`{}` is named here", plan::describe(subject.plan.expressions,
+                                                                      holder.id(subject.plan))));
+      }
+    }
+  }
+
+  if (place_of_name(subject, clash.first) == place) {
+    report_repeated_id(subject, clash, id, finding);
+  } else {
+    finding.help("rename one of them");
+  }
+}
+
+// Actions are numbered from 1, so coordinators of one name clash whenever they run.
+void check_coordinator_names(const Subject& subject, Diagnostics& out) {
+  std::map<std::string_view, std::vector<plan::JobId>> by_name;
+  for (std::size_t number = 0; number < subject.plan.jobs.size(); ++number) {
+    if (const auto job = static_cast<plan::JobId>(number); subject.is_coordinator(job)) {
+      by_name[subject.name_of(job)].push_back(job);
+    }
+  }
+
+  for (const auto& [name, jobs] : by_name) {
+    if (jobs.size() == 1) {
+      continue;
+    }
+
+    const source::Span place = place_of_name(subject, {jobs[1]});
+    Diagnostic& finding =
+        out.report(diagnostics::rules::duplicate_id, place,
+                   fmt::format("{} coordinators are named `{}`, so their actions share ids",
+                               jobs.size(), name));
+
+    std::set<source::Span> noted{place};
+    for (const plan::JobId job : jobs) {
+      if (noted.size() <= max_holders_noted && noted.insert(place_of_name(subject, {job})).second) {
+        finding.note(place_of_name(subject, {job}), fmt::format("`{}` is named here", name));
+      }
+    }
+    finding.help(noted.size() > 1 ? "rename one of them"
+                                  : "it is started more than once: put a property in its name, or "
+                                    "`exclude` the other properties files in pwc.toml");
+  }
+}
+
+}  // namespace
+
+void check_duplicate_id(const Subject& subject, Diagnostics& out) {
+  std::vector<IdClash> clashes = find_id_clashes(subject.plan);
+  drop_steps_of_clashing_jobs(clashes);
+
+  for (const std::vector<IdClash>& mistake : gather_clashes(subject, clashes)) {
+    report_clashes(subject, mistake, out);
+  }
+  check_coordinator_names(subject, out);
+}
+
+}  // namespace pwc::checks

@@ -1,0 +1,101 @@
+// A dataset that the project produces is no outside feed, so an instance that its producer passes
+// over never comes.
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "compiler/checks/rules.h"
+#include "compiler/checks/unmet_needs.h"
+#include "compiler/diagnostics/rules/checks.h"
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::checks {
+namespace {
+
+using dependencies::Supply;
+
+// One for each place, those that meet some of the need before those that meet none.
+std::vector<const Supply*> dataset_producers(const Subject& subject,
+                                             const dependencies::Demand& demand) {
+  std::vector<dependencies::SupplyId> ids = subject.graph.suppliers_of(demand);
+  ids.insert(ids.end(), demand.candidates.begin(), demand.candidates.end());
+
+  std::set<source::Span> places;
+  std::vector<const Supply*> supplies;
+
+  for (const dependencies::SupplyId id : ids) {
+    const Supply& supply = subject.graph.supplies()[id];
+    if (places.insert(subject.place_of_product(supply.makers.front())).second) {
+      supplies.push_back(&supply);
+    }
+  }
+  return supplies;
+}
+
+// What the first two runs from `day` on make.
+std::vector<std::string> instances_from(const plan::Plan& plan, const dependencies::Series& series,
+                                        plan::Day day) {
+  std::vector<std::string> names;
+
+  for (auto next = dependencies::first_run(plan, series.schedule, day); next && names.size() < 2;
+       next = dependencies::first_run(plan, series.schedule, next->day + 1)) {
+    for (const plan::Moment& run :
+         plan::runs_on(plan.schedules[series.schedule], {next->day, next->day}, plan.zone)) {
+      const std::vector<std::string> made = plan::render(plan.expressions, {series.entry}, run);
+      if (made.empty()) {
+        return names;
+      }
+      if (names.size() < 2) {
+        names.push_back(in_ticks(made.front()));
+      }
+    }
+  }
+  return names;
+}
+
+void report_misaligned(const Subject& subject, const Mistake& mistake,
+                       diagnostics::Diagnostics& out) {
+  constexpr std::size_t max_producers = 3;
+
+  const Unmet& first = mistake.front();
+  const plan::Run run{first.user.job, first.example};
+  std::vector<const Supply*> producers = dataset_producers(subject, *first.demand);
+  producers.resize(std::min(producers.size(), max_producers));
+
+  const std::string message =
+      fmt::format("`{}` waits for instances of `{}` that {}", subject.name_of(run.job),
+                  subject.program.origin(run.job).need_datasets[first.user.index].name,
+                  first.demand->match->has_links() ? "its producer passes over"
+                                                   : "never line up with those of its producer");
+
+  diagnostics::Diagnostic& finding = out.report(diagnostics::rules::misaligned_instances,
+                                                subject.place_of_need(first.user), message);
+  finding.label(fmt::format("for example, the action at {} waits for `{}`", subject.time_of(run),
+                            example_name(subject, first)));
+  note_other_consumers(subject, mistake, finding);
+
+  for (const Supply* supply : producers) {
+    const dependencies::Use maker = supply->makers.front();
+    std::vector<std::string> made = instances_from(subject.plan, supply->series, run.moment.day);
+    if (made.empty()) {
+      made.push_back(in_ticks(subject.describe(supply->series)));
+    }
+
+    finding.note(subject.place_of_product(maker),
+                 fmt::format("`{}` makes {}{}", subject.name_of(maker.job), made.front(),
+                             made.size() > 1 ? ", then " + made.back() : ""));
+  }
+  finding.help("compare the two jobs' start times and frequencies, and those of their datasets");
+}
+
+}  // namespace
+
+void check_misaligned_instances(const Subject& subject, diagnostics::Diagnostics& out) {
+  for (const Mistake& mistake : find_unmet_needs(subject, Consumers::Coordinators)) {
+    report_misaligned(subject, mistake, out);
+  }
+}
+
+}  // namespace pwc::checks

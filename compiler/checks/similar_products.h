@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/checks/subject.h"
+
+namespace pwc::checks {
+
+// The literal text of a name, without the punctuation inside its date. It is the same however
+// the date is written.
+std::string stem_of(const plan::Expressions& expressions, plan::TextId text);
+
+// Finds the product that a need was probably meant to name.
+class SimilarProducts {
+ public:
+  struct Similar {
+    const dependencies::Supply* supply = nullptr;
+    bool is_needed = false;
+  };
+
+  // A number that the need and a product pad differently.
+  struct Respelling {
+    const dependencies::Supply* supply = nullptr;
+    std::string needed;
+    std::string made;
+  };
+
+  explicit SimilarProducts(const Subject& subject);
+
+  std::optional<Similar> nearest(const dependencies::Demand& demand);
+  std::optional<Respelling> padded_otherwise(const dependencies::Demand& demand) const;
+
+ private:
+  const Subject& subject_;
+  std::map<std::string, Similar> by_stem_;
+  std::map<std::string, const dependencies::Supply*> by_unpadded_stem_;
+
+  // Those that nothing needs come first, and so win a tie.
+  std::vector<std::string> stems_;
+
+  std::size_t comparisons_ = 0;
+};
+
+}  // namespace pwc::checks

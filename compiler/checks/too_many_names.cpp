@@ -1,0 +1,18 @@
+// Says where the proof is not complete.
+
+#include "compiler/checks/rules.h"
+#include "compiler/diagnostics/rules/checks.h"
+
+namespace pwc::checks {
+
+void check_too_many_names(const Subject& subject, diagnostics::Diagnostics& out) {
+  for (const dependencies::Demand& demand : subject.graph.demands()) {
+    if (demand.match->is_cut_short) {
+      out.report(diagnostics::rules::too_many_names, subject.place_of_need(demand.users.front()),
+                 "this requirement involves too many different names to check on every date")
+          .help("narrow `dates` in pwc.toml");
+    }
+  }
+}
+
+}  // namespace pwc::checks

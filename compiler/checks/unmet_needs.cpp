@@ -1,0 +1,169 @@
+#include "compiler/checks/unmet_needs.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "runtime/plan/evaluate.h"
+#include "runtime/plan/outline_index.h"
+#include "runtime/plan/producers.h"
+
+namespace pwc::checks {
+namespace {
+
+using dependencies::Demand;
+using dependencies::Use;
+
+std::shared_ptr<const plan::DaySet> days_of(const std::vector<plan::Moment>& moments) {
+  auto days = std::make_shared<plan::DaySet>();
+  for (const plan::Moment& moment : moments) {
+    days->insert(moment.day);
+  }
+  return days;
+}
+
+class UnmetFinder {
+ public:
+  explicit UnmetFinder(const Subject& subject) : subject_(subject) {}
+
+  std::optional<Unmet> examine(const Demand& demand) {
+    const plan::Plan& plan = subject_.plan;
+    const plan::TextId text = demand.series.entry.text;
+    const std::vector<plan::Moment>& misses = demand.match->misses;
+
+    // A pattern that matches the outline has a `*` over each of its holes.
+    if (misses.empty() || plan::is_external(plan, plan::outline_of(plan.expressions, text))) {
+      return std::nullopt;
+    }
+
+    const auto is_external = [&](const plan::Moment& miss) {
+      return plan::is_external(plan, plan::render(plan.expressions, text, miss));
+    };
+    const Use user = std::ranges::min(
+        demand.users, {}, [&](Use use) { return subject_.order_of(subject_.place_of_need(use)); });
+
+    if (!is_external(misses.front()) && !is_external(misses.back())) {
+      std::shared_ptr<const plan::DaySet>& days = days_[demand.match];
+      if (!days) {
+        days = days_of(misses);
+      }
+      return Unmet{&demand, misses.front(), days, user};
+    }
+
+    std::vector<plan::Moment> rest = misses;
+    std::erase_if(rest, is_external);
+    if (rest.empty()) {
+      return std::nullopt;
+    }
+    return Unmet{&demand, rest.front(), days_of(rest), user};
+  }
+
+ private:
+  const Subject& subject_;
+  std::map<const dependencies::Match*, std::shared_ptr<const plan::DaySet>> days_;
+};
+
+// Disjoint sets of the numbers below a count, each named by its least member.
+class Partition {
+ public:
+  explicit Partition(std::size_t count) : parents_(count) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
+
+  std::size_t find(std::size_t member) {
+    while (parents_[member] != member) {
+      parents_[member] = parents_[parents_[member]];
+      member = parents_[member];
+    }
+    return member;
+  }
+
+  void unite(std::size_t one, std::size_t other) {
+    one = find(one);
+    other = find(other);
+    parents_[std::max(one, other)] = std::min(one, other);
+  }
+
+ private:
+  std::vector<std::size_t> parents_;
+};
+
+std::vector<Mistake> gather_mistakes(const Subject& subject, const std::vector<Unmet>& all) {
+  Partition partition(all.size());
+  std::map<source::Span, std::size_t> first_at_place;
+  std::map<std::string, std::size_t> first_of_product;
+
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    const Demand& demand = *all[index].demand;
+    const std::string product =
+        plan::outline_of(subject.plan.expressions, demand.series.entry.text);
+    partition.unite(index, first_of_product.try_emplace(product, index).first->second);
+
+    for (const Use user : demand.users) {
+      const source::Span place = subject.place_of_need(user);
+      partition.unite(index, first_at_place.try_emplace(place, index).first->second);
+    }
+  }
+
+  std::vector<Mistake> mistakes(all.size());
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    mistakes[partition.find(index)].push_back(all[index]);
+  }
+  std::erase_if(mistakes, [](const Mistake& mistake) { return mistake.empty(); });
+  return mistakes;
+}
+
+}  // namespace
+
+std::vector<Mistake> find_unmet_needs(const Subject& subject, Consumers consumers) {
+  UnmetFinder finder(subject);
+  std::vector<Unmet> all;
+
+  for (const Demand& demand : subject.graph.demands()) {
+    if (subject.is_coordinator(demand.users.front().job) !=
+        (consumers == Consumers::Coordinators)) {
+      continue;
+    }
+    if (std::optional<Unmet> unmet = finder.examine(demand)) {
+      all.push_back(std::move(*unmet));
+    }
+  }
+
+  std::ranges::stable_sort(all, {}, [&](const Unmet& unmet) {
+    return std::pair(subject.order_of(subject.place_of_need(unmet.user)), unmet.example.time);
+  });
+  return gather_mistakes(subject, all);
+}
+
+std::string example_name(const Subject& subject, const Unmet& unmet) {
+  return plan::render(subject.plan.expressions, unmet.demand->series.entry.text, unmet.example);
+}
+
+void note_other_consumers(const Subject& subject, const Mistake& mistake,
+                          diagnostics::Diagnostic& finding) {
+  constexpr std::size_t max_notes = 10;
+
+  std::map<std::pair<std::string_view, source::Span>, const Demand*> others;
+  for (const Unmet& unmet : mistake) {
+    for (const Use user : unmet.demand->users) {
+      others.try_emplace(subject.order_of(subject.place_of_need(user)), unmet.demand);
+    }
+  }
+  others.erase(subject.order_of(finding.span));
+
+  std::size_t shown = 0;
+  for (const auto& [order, demand] : others) {
+    if (shown++ == max_notes) {
+      finding.note(fmt::format("and in {} more places", others.size() - max_notes));
+      break;
+    }
+    finding.note(order.second,
+                 fmt::format("`{}` is needed here too", subject.describe(demand->series)));
+  }
+}
+
+}  // namespace pwc::checks

@@ -1,0 +1,40 @@
+// Needs that nothing meets, gathered by the mistake behind them.
+
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "compiler/checks/subject.h"
+#include "compiler/diagnostics/diagnostics.h"
+
+namespace pwc::checks {
+
+struct Unmet {
+  const dependencies::Demand* demand = nullptr;
+
+  // The first time that it is not met, and all the dates of such runs.
+  plan::Moment example;
+  std::shared_ptr<const plan::DaySet> days;
+
+  // Its first user in the sources.
+  dependencies::Use user;
+};
+
+// Needs at one place are one mistake. So are needs for one product, wherever they are, since it
+// may be the producer that is wrong. In the order of the sources.
+using Mistake = std::vector<Unmet>;
+
+enum class Consumers { Batches, Coordinators };
+
+// External products are left out.
+std::vector<Mistake> find_unmet_needs(const Subject& subject, Consumers consumers);
+
+// The name that is missed at `example`.
+std::string example_name(const Subject& subject, const Unmet& unmet);
+
+// Points at the places where the mistake shows, other than its first.
+void note_other_consumers(const Subject& subject, const Mistake& mistake,
+                          diagnostics::Diagnostic& finding);
+
+}  // namespace pwc::checks

@@ -1,0 +1,203 @@
+// A job whose requirement nothing produces never starts, on every date or on some.
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "compiler/checks/rules.h"
+#include "compiler/checks/similar_products.h"
+#include "compiler/checks/unmet_needs.h"
+#include "compiler/diagnostics/rules/checks.h"
+#include "compiler/ir/wording.h"
+#include "runtime/plan/outline_index.h"
+
+namespace pwc::checks {
+namespace {
+
+using dependencies::Demand;
+using dependencies::Supply;
+using diagnostics::Diagnostic;
+
+// Needs that reach past the date range leave a gap of about this many days at its ends.
+constexpr std::int64_t range_edge_days = 45;
+
+// Those of the mistake's first place. Empty when it is every date on which they are needed.
+std::string when_unmet(const Subject& subject, const Mistake& mistake) {
+  const Demand& first = *mistake.front().demand;
+  if (first.series.entry.span || !first.match->has_links()) {
+    return "";
+  }
+
+  plan::DaySet unmet_days;
+  for (const Unmet& unmet : mistake) {
+    if (unmet.demand->series.entry == first.series.entry) {
+      unmet_days |= *unmet.days;
+    }
+  }
+
+  plan::DaySet needed_days = first.series.daily(subject.plan)->days;
+  needed_days |= unmet_days;
+  return ir::describe_days(unmet_days, needed_days, range_edge_days);
+}
+
+std::string unresolved_message(const Subject& subject, const Mistake& mistake) {
+  constexpr std::size_t max_named = 2;
+
+  const Demand& first = *mistake.front().demand;
+  const source::Span place = subject.place_of_need(mistake.front().user);
+  std::set<std::string> seen;
+  std::vector<std::string> names;
+
+  for (const Unmet& unmet : mistake) {
+    const std::string name = in_ticks(subject.describe(unmet.demand->series));
+    if (subject.place_of_need(unmet.user) == place && seen.insert(name).second) {
+      names.push_back(name);
+    }
+  }
+
+  const bool is_partly_met = first.series.entry.span && first.match->has_links();
+  const std::string when = when_unmet(subject, mistake);
+  return fmt::format("nothing produces {}{}{}{}", is_partly_met ? "some of " : "",
+                     ir::in_words(names, max_named), when.empty() ? "" : " ", when);
+}
+
+// The supplies that are the product on other dates.
+std::vector<const Supply*> producers_on_other_dates(const Subject& subject, const Demand& demand) {
+  const plan::Expressions& expressions = subject.plan.expressions;
+  const std::string outline = plan::outline_of(expressions, demand.series.entry.text);
+  std::vector<const Supply*> supplies;
+
+  for (std::size_t index = 0; index < demand.candidates.size(); ++index) {
+    const Supply& supply = subject.graph.supplies()[demand.candidates[index]];
+    if (demand.match->links[index] ||
+        plan::outline_of(expressions, supply.series.entry.text) == outline) {
+      supplies.push_back(&supply);
+    }
+  }
+  return supplies;
+}
+
+void note_producers(const Subject& subject, const std::vector<const Supply*>& supplies,
+                    Diagnostic& finding) {
+  constexpr std::size_t max_notes = 3;
+
+  struct Producer {
+    const Supply* supply = nullptr;
+    plan::DaySet days;
+  };
+
+  const plan::DaySet every_day(subject.plan.dates);
+  std::map<source::Span, Producer> producers;
+
+  for (const Supply* supply : supplies) {
+    const source::Span place = subject.place_of_product(supply->makers.front());
+    if (producers.size() < max_notes || producers.contains(place)) {
+      const plan::Daily* daily = supply->series.daily(subject.plan);
+      producers.try_emplace(place, supply).first->second.days |= daily ? daily->days : every_day;
+    }
+  }
+
+  for (const auto& [place, producer] : producers) {
+    std::string when = ir::describe_days(producer.days, every_day);
+    if (!when.empty()) {
+      when = (when.starts_with("except") ? " " : " only ") + when;
+    }
+
+    finding.note(place, fmt::format("`{}` makes `{}`{}",
+                                    subject.name_of(producer.supply->makers.front().job),
+                                    subject.describe(producer.supply->series), when));
+  }
+}
+
+bool runs_hourly(const Subject& subject, const dependencies::Series& series) {
+  const plan::Daily* daily = series.daily(subject.plan);
+  return daily != nullptr && daily->period != 0;
+}
+
+// Whether all the needs are products whose numbers are padded otherwise.
+bool explain_padding(const Subject& subject, const Mistake& mistake, const SimilarProducts& similar,
+                     Diagnostic& finding) {
+  std::map<std::string, SimilarProducts::Respelling> respellings;
+
+  for (const Unmet& unmet : mistake) {
+    const auto respelling = similar.padded_otherwise(*unmet.demand);
+    if (!respelling) {
+      return false;
+    }
+    respellings.try_emplace(respelling->needed, *respelling);
+  }
+
+  const SimilarProducts::Respelling& first = respellings.begin()->second;
+  const SimilarProducts::Respelling& last = respellings.rbegin()->second;
+  const source::Span place = subject.place_of_product(first.supply->makers.front());
+  const bool are_hours = runs_hourly(subject, first.supply->series) ||
+                         runs_hourly(subject, mistake.front().demand->series);
+
+  if (respellings.size() == 1) {
+    finding.note(place, fmt::format("{} is spelt {} here, in `{}`", first.needed, first.made,
+                                    subject.describe(first.supply->series)));
+  } else {
+    finding.note(place, fmt::format("{}{} to {} are spelt {} to {} here", are_hours ? "hours " : "",
+                                    first.needed, last.needed, first.made, last.made));
+  }
+
+  finding.help(are_hours ? "write the hour alike in both: `_HH_` has two digits, and `_hour_` is "
+                           "not padded"
+                         : "pad the number alike in both");
+  return true;
+}
+
+void suggest_product(const Subject& subject, const Demand& demand, SimilarProducts& similar,
+                     Diagnostic& finding) {
+  const std::optional<SimilarProducts::Similar> near = similar.nearest(demand);
+  if (!near) {
+    finding.help(
+        "if it is made outside the project, list it under `external_products` in pwc.toml");
+    return;
+  }
+
+  const std::string name = subject.describe(near->supply->series);
+  finding.note(
+      subject.place_of_product(near->supply->makers.front()),
+      fmt::format("`{}` is made here{}", name, near->is_needed ? "" : ", and nothing requires it"));
+  finding.help(fmt::format("did you mean `{}`?", name));
+}
+
+void report_unresolved(const Subject& subject, const Mistake& mistake, SimilarProducts& similar,
+                       diagnostics::Diagnostics& out) {
+  const Unmet& first = mistake.front();
+  Diagnostic& finding =
+      out.report(diagnostics::rules::unresolved_product, subject.place_of_need(first.user),
+                 unresolved_message(subject, mistake));
+
+  finding.label(fmt::format("for example, `{}` needs `{}`",
+                            subject.id_of({first.user.job, first.example}),
+                            example_name(subject, first)));
+  note_other_consumers(subject, mistake, finding);
+
+  if (const auto producers = producers_on_other_dates(subject, *first.demand); !producers.empty()) {
+    note_producers(subject, producers, finding);
+    finding.help("require it only for the dates on which it is made, or make it on the others too");
+  } else if (!explain_padding(subject, mistake, similar, finding)) {
+    suggest_product(subject, *first.demand, similar, finding);
+  }
+}
+
+}  // namespace
+
+void check_unresolved_product(const Subject& subject, diagnostics::Diagnostics& out) {
+  const std::vector<Mistake> mistakes = find_unmet_needs(subject, Consumers::Batches);
+  if (mistakes.empty()) {
+    return;
+  }
+
+  SimilarProducts similar(subject);
+  for (const Mistake& mistake : mistakes) {
+    report_unresolved(subject, mistake, similar, out);
+  }
+}
+
+}  // namespace pwc::checks

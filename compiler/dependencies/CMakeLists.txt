@@ -1,0 +1,15 @@
+pwc_library(pwc_dependencies
+  SOURCES
+    components.cpp
+    deadlocks.cpp
+    excuses.cpp
+    graph.cpp
+    loops.cpp
+    matcher.cpp
+    name_table.cpp
+    run_search.cpp
+    sample_dates.cpp
+    series.cpp
+    shifted_dates.cpp
+    stamp.cpp
+  USES pwc_plan)

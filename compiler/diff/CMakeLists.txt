@@ -1,0 +1,15 @@
+pwc_library(pwc_diff
+  SOURCES
+    aspects.cpp
+    diff.cpp
+    edges.cpp
+    line.cpp
+    report.cpp
+    schedules.cpp
+    settings.cpp
+    templates.cpp
+  USES
+    pwc_dependencies
+    pwc_inspect
+    pwc_ir
+    fmt::fmt)

@@ -1,0 +1,43 @@
+// Which jobs of a plan wait for which, on any date.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "compiler/dependencies/graph.h"
+#include "compiler/diff/side.h"
+
+namespace pwc::diff {
+
+using JobNames = std::set<std::string_view>;
+
+class Edges {
+ public:
+  explicit Edges(const Side& side);
+
+  // The jobs that make what the templates need.
+  JobNames upstream_of(const Templates& templates) const;
+
+  // Jobs with equal marks have the same upstream, whichever plans they are in. It is quick even
+  // when thousands of jobs make one product.
+  std::size_t upstream_mark(const Templates& templates) const;
+
+  // The jobs that wait for any of these, directly or not, but for these themselves.
+  JobNames downstream_of(const JobNames& names) const;
+
+ private:
+  std::string_view name_of(plan::JobId job) const;
+
+  const Side& side_;
+  dependencies::Graph graph_;
+  plan::Store<dependencies::DemandId, std::size_t> marks_;
+
+  // For each node of `dependencies::Nodes`, those that wait for it.
+  std::vector<std::vector<std::uint32_t>> waiters_;
+};
+
+}  // namespace pwc::diff

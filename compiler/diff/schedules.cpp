@@ -1,0 +1,156 @@
+#include "compiler/diff/schedules.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "compiler/ir/wording.h"
+
+namespace pwc::diff {
+namespace {
+
+// All the runs of a job.
+struct Timetable {
+  // A PBC job's dates, by its target time.
+  std::map<std::int32_t, plan::DaySet> days;
+
+  std::vector<std::string> frequencies;
+
+  bool operator==(const Timetable&) const = default;
+};
+
+// The bits from `first` to `last` as a field of cron, where bit n stands for n + `shift`.
+std::string cron_field(std::uint64_t bits, int first, int last, int shift = 0) {
+  std::vector<std::string> ranges;
+
+  for (int value = first; value <= last; ++value) {
+    const int start = value;
+    while (value <= last && (bits >> value & 1) != 0) {
+      ++value;
+    }
+
+    if (value - start > last - first) {
+      return "*";
+    }
+    if (value - start > 1) {
+      ranges.push_back(fmt::format("{}-{}", start + shift, value - 1 + shift));
+    } else if (value > start) {
+      ranges.push_back(std::to_string(start + shift));
+    }
+  }
+  return ranges.empty() ? "?" : fmt::to_string(fmt::join(ranges, ","));
+}
+
+std::string describe_times(plan::Instant start, plan::Instant end) {
+  return fmt::format("from {} to {}", plan::format_instant(start), plan::format_instant(end));
+}
+
+std::string describe_cron(const plan::Cron& cron) {
+  std::string days = cron_field(cron.days, 1, 31);
+  if (cron.days_before_last) {
+    days = *cron.days_before_last == 0 ? "L" : fmt::format("L-{}", *cron.days_before_last);
+  }
+  if (cron.moves_off_weekend) {
+    days += "W";
+  }
+
+  std::string weekdays = cron_field(cron.weekdays, 0, 6, 1);
+  if (cron.week != plan::Cron::every_week) {
+    weekdays += cron.week == plan::Cron::last_week ? "L" : fmt::format("#{}", cron.week);
+  }
+
+  return fmt::format("`{} {} {} {} {}` in {} {}", cron_field(cron.minutes, 0, 59),
+                     cron_field(cron.hours, 0, 23), days, cron_field(cron.months, 1, 12), weekdays,
+                     plan::Zone::fixed(cron.offset).name(), describe_times(cron.start, cron.end));
+}
+
+std::string describe_periodic(const plan::Periodic& periodic) {
+  constexpr std::array units{"minute", "day", "month"};
+
+  const plan::Recurrence& times = periodic.recurrence;
+  const bool is_elapsed = times.unit == plan::Recurrence::Unit::Minute;
+  const bool is_in_hours = is_elapsed && times.count % 60 == 0;
+  const std::int64_t count = is_in_hours ? times.count / 60 : times.count;
+  const char* unit = is_in_hours ? "hour" : units[static_cast<std::size_t>(times.unit)];
+
+  return fmt::format("every {}{} {}", count == 1 ? unit : fmt::format("{} {}s", count, unit),
+                     is_elapsed ? "" : " in " + times.zone.name(),
+                     describe_times(times.origin, periodic.end));
+}
+
+Timetable timetable_of(const Side& side, const Templates& templates, const plan::DaySet& dates) {
+  Timetable timetable;
+
+  for (const plan::JobId job : templates) {
+    const plan::Schedule& schedule = side.schedule_of(job);
+
+    if (const auto* daily = std::get_if<plan::Daily>(&schedule)) {
+      plan::DaySet& days = timetable.days[daily->time_of_day];
+      days |= daily->days;
+      days &= dates;
+    } else if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+      timetable.frequencies.push_back(describe_cron(*cron));
+    } else {
+      timetable.frequencies.push_back(describe_periodic(std::get<plan::Periodic>(schedule)));
+    }
+  }
+  return timetable;
+}
+
+std::vector<std::string> describe_timetable(const Timetable& timetable, const plan::DaySet& dates) {
+  std::vector<std::string> lines = timetable.frequencies;
+
+  for (const auto& [time, days] : timetable.days) {
+    std::string words = ir::describe_days(days, dates);
+    if (!words.starts_with("on ")) {
+      words = words.empty() ? "every day" : "every day " + words;
+    }
+    if (time != 0) {
+      words += fmt::format(", for {:02}:{:02}", time / 3600, time / 60 % 60);
+    }
+    lines.push_back(words);
+  }
+  return lines;
+}
+
+Timetable without_days_of(Timetable timetable, const Timetable& other) {
+  for (const auto& [time, days] : other.days) {
+    timetable.days[time] -= days;
+  }
+  std::erase_if(timetable.days, [](const auto& entry) { return entry.second.empty(); });
+  return timetable;
+}
+
+plan::DateRange dates_to_compare(const JobPair& job) {
+  const plan::DateRange before = job.before.plan.dates;
+  const plan::DateRange after = job.after.plan.dates;
+
+  if (job.old_templates.empty() || job.new_templates.empty()) {
+    return job.old_templates.empty() ? after : before;
+  }
+  return {std::max(before.first, after.first), std::min(before.last, after.last)};
+}
+
+}  // namespace
+
+std::optional<Change> compare_schedules(const JobPair& job) {
+  const plan::DaySet dates(dates_to_compare(job));
+  const Timetable before = timetable_of(job.before, job.old_templates, dates);
+  const Timetable after = timetable_of(job.after, job.new_templates, dates);
+  if (before == after) {
+    return std::nullopt;
+  }
+
+  const Change change{"runs", describe_timetable(before, dates), describe_timetable(after, dates)};
+  if (change.removed != change.added) {
+    return change;
+  }
+
+  // Irregular calendars can read alike.
+  return Change{"runs", describe_timetable(without_days_of(before, after), dates),
+                describe_timetable(without_days_of(after, before), dates)};
+}
+
+}  // namespace pwc::diff

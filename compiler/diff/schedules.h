@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "compiler/diff/diff.h"
+#include "compiler/diff/side.h"
+
+namespace pwc::diff {
+
+// How a job's runs differ. PBC jobs are compared on the dates that both plans cover. The job may
+// be missing from either plan.
+std::optional<Change> compare_schedules(const JobPair& job);
+
+}  // namespace pwc::diff

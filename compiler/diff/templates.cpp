@@ -1,0 +1,268 @@
+#include "compiler/diff/templates.h"
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+#include <set>
+
+#include "compiler/dependencies/series.h"
+#include "compiler/diff/aspects.h"
+#include "compiler/ir/wording.h"
+
+namespace pwc::diff {
+namespace {
+
+using Strings = std::vector<std::string>;
+
+// An aspect of one template, with the means to read it.
+struct Reading {
+  const LineReader& reader;
+  const Aspect& aspect;
+
+  std::vector<std::size_t> fingerprints() const {
+    std::vector<std::size_t> all;
+    for (const Line& line : aspect.lines) {
+      all.push_back(reader.fingerprint(line));
+    }
+    return normal(std::move(all));
+  }
+
+  Strings described() const {
+    Strings all;
+    for (const Line& line : aspect.lines) {
+      all.push_back(reader.describe(line));
+    }
+    return normal(std::move(all));
+  }
+
+  Strings rendered(const plan::Moment& moment) const {
+    Strings all;
+    for (const Line& line : aspect.lines) {
+      std::ranges::move(reader.render(line, moment), std::back_inserter(all));
+    }
+    return normal(std::move(all));
+  }
+
+  bool needs_example() const {
+    return aspect.needs_example && !std::ranges::all_of(aspect.lines, [&](const Line& line) {
+             return reader.is_constant(line);
+           });
+  }
+
+  template <class Items>
+  Items normal(Items items) const {
+    if (aspect.is_set) {
+      std::ranges::sort(items);
+      items.erase(std::unique(items.begin(), items.end()), items.end());
+    }
+    return items;
+  }
+};
+
+Strings without(Strings lines, const Strings& others) {
+  std::multiset<std::string> left(others.begin(), others.end());
+
+  std::erase_if(lines, [&](const std::string& line) { return !left.extract(line).empty(); });
+  return lines;
+}
+
+// When only the order differs, both lists are shown whole.
+Change change_between(const std::string& aspect, const Strings& before, const Strings& after) {
+  Change change{aspect, without(before, after), without(after, before)};
+  return change.removed.empty() && change.added.empty() ? Change{aspect, before, after} : change;
+}
+
+std::string example_at(const plan::Schedule& schedule, const plan::Moment& moment) {
+  return std::holds_alternative<plan::Daily>(schedule)
+             ? "for example on " + plan::format_date(moment.day)
+             : "for example at " + plan::format_instant(moment.time);
+}
+
+// The first run of `schedule` on which the two differ. A coordinator is tried on its first runs.
+std::optional<plan::Moment> first_difference(const Reading& before, const Reading& after,
+                                             const plan::Schedule& schedule,
+                                             const plan::Zone& zone) {
+  constexpr std::int64_t days_per_batch = 32;
+  constexpr std::size_t max_runs = 80'000;
+  constexpr std::int64_t max_coordinator_days = 1500;
+
+  plan::DateRange dates = plan::extent(schedule, zone);
+  if (!std::holds_alternative<plan::Daily>(schedule)) {
+    dates.last = std::min(dates.last, dates.first + max_coordinator_days);
+  }
+
+  std::size_t tried = 0;
+  for (plan::Day day = dates.first; day <= dates.last && tried < max_runs; day += days_per_batch) {
+    for (const plan::Moment& run : plan::runs_on(schedule, {day, day + days_per_batch - 1}, zone)) {
+      if (before.rendered(run) != after.rendered(run)) {
+        return run;
+      }
+      ++tried;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Change> compare_aspect(const Reading& before, const Reading& after,
+                                     const plan::Schedule& schedule, const plan::Zone& zone) {
+  if (before.fingerprints() == after.fingerprints()) {
+    return std::nullopt;
+  }
+
+  const std::string& name = after.aspect.name;
+  const bool reads_alike = before.described() == after.described();
+  const std::optional<plan::Moment> run = first_difference(before, after, schedule, zone);
+
+  if (run && (reads_alike || before.needs_example() || after.needs_example())) {
+    Change change = change_between(name, before.rendered(*run), after.rendered(*run));
+    change.when = example_at(schedule, *run);
+    return change;
+  }
+
+  // A workflow's values may differ only in what is known once it runs.
+  if (run || (!reads_alike && name.starts_with("node "))) {
+    return change_between(name, before.described(), after.described());
+  }
+  return std::nullopt;
+}
+
+// Gives both lists the same aspects in the same order, with no lines where one had none.
+void align(std::vector<Aspect>& before, std::vector<Aspect>& after) {
+  const auto counterpart = [](const std::vector<Aspect>& all, const Aspect& aspect) {
+    const auto found = std::ranges::find(all, aspect.name, &Aspect::name);
+    return found != all.end() ? *found : Aspect{aspect.name, {}, aspect.is_set};
+  };
+
+  for (const Aspect& aspect : before) {
+    if (std::ranges::find(after, aspect.name, &Aspect::name) == after.end()) {
+      after.push_back(counterpart(after, aspect));
+    }
+  }
+
+  std::vector<Aspect> ordered;
+  ordered.reserve(after.size());
+  for (const Aspect& aspect : after) {
+    ordered.push_back(counterpart(before, aspect));
+  }
+  before = std::move(ordered);
+}
+
+// Gathers the changes of a job's templates, with the dates on which each applies.
+class DatedChanges {
+ public:
+  void cover(const plan::Schedule& schedule) {
+    if (const auto* daily = std::get_if<plan::Daily>(&schedule)) {
+      all_days_ |= daily->days;
+    }
+  }
+
+  void add(Change change, const plan::Schedule& schedule) {
+    auto known = std::ranges::find(entries_, change, &Entry::change);
+    if (known == entries_.end()) {
+      known = entries_.insert(known, {std::move(change)});
+    }
+    if (const auto* daily = std::get_if<plan::Daily>(&schedule)) {
+      known->days |= daily->days;
+    }
+  }
+
+  std::vector<Change> take() {
+    std::vector<Change> changes;
+
+    for (auto& [change, days] : entries_) {
+      if (const std::string dates = ir::describe_days(days, all_days_); !dates.empty()) {
+        change.when = change.when.empty() ? dates : dates + ", " + change.when;
+      }
+      changes.push_back(std::move(change));
+    }
+    return changes;
+  }
+
+ private:
+  struct Entry {
+    Change change;
+    plan::DaySet days;
+  };
+
+  std::vector<Entry> entries_;
+  plan::DaySet all_days_;
+};
+
+// The runs on which two templates can be compared. Nothing if they have none in common.
+std::optional<plan::Schedule> common_runs(const plan::Schedule& before,
+                                          const plan::Schedule& after) {
+  const auto* old_daily = std::get_if<plan::Daily>(&before);
+  const auto* new_daily = std::get_if<plan::Daily>(&after);
+  if (old_daily == nullptr || new_daily == nullptr) {
+    return after;
+  }
+
+  plan::Daily common = *new_daily;
+  common.days &= old_daily->days;
+  return common.days.empty() ? std::nullopt : std::optional<plan::Schedule>(std::move(common));
+}
+
+void compare_pair(const JobPair& job, plan::JobId old_id, plan::JobId new_id,
+                  const plan::Schedule& runs, DatedChanges& changes) {
+  std::vector<Aspect> before = aspects_of(job.before.plan, job.before.plan.jobs[old_id]);
+  std::vector<Aspect> after = aspects_of(job.after.plan, job.after.plan.jobs[new_id]);
+  align(before, after);
+
+  changes.cover(runs);
+  for (std::size_t index = 0; index < after.size(); ++index) {
+    if (std::optional<Change> change =
+            compare_aspect({job.before.lines, before[index]}, {job.after.lines, after[index]}, runs,
+                           job.after.plan.zone)) {
+      changes.add(std::move(*change), runs);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Change> compare_templates(const JobPair& job) {
+  DatedChanges changes;
+
+  for (const plan::JobId new_id : job.new_templates) {
+    const plan::Schedule& schedule = job.after.schedule_of(new_id);
+    bool has_counterpart = false;
+
+    for (const plan::JobId old_id : job.old_templates) {
+      if (const auto runs = common_runs(job.before.schedule_of(old_id), schedule)) {
+        compare_pair(job, old_id, new_id, *runs, changes);
+        has_counterpart = true;
+      }
+    }
+
+    // A job that has moved to other days may have changed in other ways too.
+    if (!has_counterpart && job.before.plan.dates == job.after.plan.dates) {
+      compare_pair(job, job.old_templates.front(), new_id, schedule, changes);
+    }
+  }
+  return changes.take();
+}
+
+std::vector<Change> list_templates(const Side& side, const Templates& templates) {
+  DatedChanges changes;
+
+  for (const plan::JobId id : templates) {
+    const plan::Job& job = side.plan.jobs[id];
+    const plan::Schedule& schedule = side.schedule_of(id);
+    const std::optional<plan::Moment> run = dependencies::first_run(side.plan, job.schedule);
+    changes.cover(schedule);
+
+    for (const Aspect& aspect : aspects_of(side.plan, job)) {
+      const Reading reading{side.lines, aspect};
+
+      if (run && reading.needs_example()) {
+        changes.add({aspect.name, {}, reading.rendered(*run), example_at(schedule, *run)},
+                    schedule);
+      } else if (!aspect.lines.empty()) {
+        changes.add({aspect.name, {}, reading.described()}, schedule);
+      }
+    }
+  }
+  return changes.take();
+}
+
+}  // namespace pwc::diff

@@ -1,0 +1,23 @@
+// Lists and calendars in the words of a message.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/plan/day_set.h"
+
+namespace pwc::ir {
+
+// "a, b and c". Items past the limit are counted: "a, b and 7 more".
+std::string in_words(const std::vector<std::string>& items, std::size_t limit = SIZE_MAX);
+
+// What sets `days` apart within `among`: "on Mondays", "on the last day of each month from
+// 2015-04-30". Empty when nothing does. A start or an end is left unsaid if it is within `slack`
+// days of where the pattern would start or end anyway.
+std::string describe_days(const plan::DaySet& days, const plan::DaySet& among,
+                          std::int64_t slack = 0);
+
+}  // namespace pwc::ir
