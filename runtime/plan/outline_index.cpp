@@ -15,11 +15,6 @@
 #include <absl/hash/hash.h>
 
 namespace pwc::plan {
-namespace {
-
-constexpr char digits_hole = '\xFF';
-constexpr char any_hole = '\xFE';
-constexpr std::string_view hole_marks = "\xFF\xFE";
 
 // How many bytes of a field come before its first hole, and after its last.
 struct KnownEnds {
@@ -35,6 +30,12 @@ struct CutOutline {
   std::size_t words_hash = 0;
   std::vector<std::string_view> fields;
 };
+
+namespace {
+
+constexpr char digits_hole = '\xFF';
+constexpr char any_hole = '\xFE';
+constexpr std::string_view hole_marks = "\xFF\xFE";
 
 std::size_t hash_with(std::size_t hash, std::string_view text) {
   return absl::HashOf(hash, std::hash<std::string_view>{}(text));
@@ -96,6 +97,8 @@ std::size_t hash_of_ends(const CutOutline& cut, const FieldMask& mask) {
   }
   return hash;
 }
+
+}  // namespace
 
 // Outlines that are all cut in one way.
 class OutlineTable {
@@ -165,8 +168,6 @@ class OutlineTable {
 bool is_irregular(std::string_view outline) {
   return outline.find(any_hole) != std::string_view::npos;
 }
-
-}  // namespace
 
 class OutlineIndex::Tables {
  public:

@@ -19,6 +19,16 @@ namespace {
 
 using Wanted = NameSearch::Wanted;
 
+auto run_order(const Run& run) {
+  return std::tuple(run.moment.day, run.job, run.moment.time);
+}
+
+void keep_only_day(std::vector<Run>& runs, Day day) {
+  std::erase_if(runs, [&](const Run& run) { return run.moment.day != day; });
+}
+
+}  // namespace
+
 // The products of a plan, with one place for each distinct text.
 struct ProductTable {
   struct Maker {
@@ -55,16 +65,6 @@ struct ProductTable {
     return all;
   }
 };
-
-auto run_order(const Run& run) {
-  return std::tuple(run.moment.day, run.job, run.moment.time);
-}
-
-void keep_only_day(std::vector<Run>& runs, Day day) {
-  std::erase_if(runs, [&](const Run& run) { return run.moment.day != day; });
-}
-
-}  // namespace
 
 class Producers::Index {
  public:

@@ -135,13 +135,14 @@ Value plain_translate(Call& call) {
   const CharacterSet to(call.machine, call.string(1), false);
   const bool squeezes = call.name == "tr_s";
 
+  constexpr char32_t no_character = 0x110000;
+  char32_t last_translated = no_character;
   std::string out;
-  std::optional<char32_t> last_translated;
 
   for (const char32_t code : self_codes(call)) {
     if (!from.contains(code)) {
       out += unicode::encode(code);
-      last_translated.reset();
+      last_translated = no_character;
     } else if (!to.is_empty()) {
       const char32_t translated = to.at(from.index_of(code).value_or(SIZE_MAX));
       if (!squeezes || last_translated != translated) {
