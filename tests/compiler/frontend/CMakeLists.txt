@@ -1,1 +1,2 @@
+add_subdirectory(oozie)
 add_subdirectory(pbc)
