@@ -16,6 +16,7 @@ pwc_program(pwc
     runtime_process.cpp
     selection.cpp
   USES
+    pwc_backend_common
     pwc_backend_plan
     pwc_frontend_oozie
     pwc_frontend_pbc

@@ -84,15 +84,22 @@ class Parser {
   }
 
   void add_build() {
-    CLI::App& app = add_command("build", build, "Check the sources and compile them to a plan");
-    app.footer("Example: pwc build pipelines/    (writes pipelines.plan)");
+    CLI::App& app = add_command("build", build, "Check the sources and compile them");
+    app.footer(
+        "Examples: pwc build pipelines/    (writes pipelines.plan)\n"
+        "          pwc build pipelines/ --target systemd -o units/");
 
     add_paths(app, "Folders, or .pbc, .xml and .properties files");
-    app.add_option("-o,--output", options_.output, "The plan (default: the first PATH's name)")
+    app.add_option("-o,--output", options_.output,
+                   "The plan, or another target's folder (default: NAME.plan or NAME-TARGET)")
         ->option_text("OUT");
-    app.add_option("--target", "What to compile to")
-        ->check(CLI::IsMember(Words{"plan"}))
-        ->option_text("plan");
+    app.add_option("--target", options_.target,
+                   CLI::detail::join(target_names(), ", ") + " (default: plan)")
+        ->check(CLI::IsMember(target_names()))
+        ->option_text("TARGET");
+    app.add_option("--name", options_.name,
+                   "What to call the output (default: the first PATH's name)")
+        ->option_text("NAME");
     app.add_flag("--no-check", options_.no_check, "Skip the graph checks and the lints");
     add_source_options(app);
   }

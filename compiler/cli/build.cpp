@@ -1,5 +1,9 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
+#include "compiler/backend/common/context.h"
+#include "compiler/backend/common/folder.h"
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/compile.h"
@@ -11,37 +15,124 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// `pipelines/` gives `pipelines.plan`, in the current folder.
-fs::path default_output(const fs::path& first_path) {
-  const fs::path path = project::normal_path(first_path);
-  fs::path name = fs::is_directory(path) ? path.filename() : path.stem();
-  return name += ".plan";
+// A target whose output is a folder.
+struct Target {
+  std::string_view name;
+  std::string_view title;
+  backend::BackEnd generate;
+};
+
+const std::vector<Target>& folder_targets() {
+  static const std::vector<Target> targets{};
+  return targets;
 }
 
-}  // namespace
+// `pipelines/` gives `pipelines`.
+std::string output_name(const Options& options) {
+  if (!options.name.empty()) {
+    return options.name;
+  }
 
-Exit build(const Options& options) {
-  const fs::path output =
-      options.output.empty() ? default_output(options.sources.paths.front()) : options.output;
+  const fs::path path = project::normal_path(options.sources.paths.front());
+  return fs::is_directory(path) ? path.filename() : path.stem();
+}
+
+fs::path output_path(const Options& options, const std::string& suffix) {
+  return options.output.empty() ? fs::path(output_name(options) + suffix) : options.output;
+}
+
+Compilation compile_for_build(const Options& options) {
+  return compile(options.sources, options.no_check ? Checks::Skip : Checks::Run);
+}
+
+void report_written(const fs::path& output, const plan::Plan& plan) {
+  write_message(fmt::format("wrote {}: {}, {} to {}, time zone {}\n", output.string(),
+                            counted_jobs(plan), plan::format_date(plan.dates.first),
+                            plan::format_date(plan.dates.last), plan.zone.name()));
+}
+
+Exit build_plan(const Options& options) {
+  const fs::path output = output_path(options, ".plan");
   if (project::is_source(output) || output.extension() == ".toml") {
     throw Failure(
         fmt::format("`{}` is named like a source, so no plan is written there", output.string()));
   }
 
-  const Compilation compilation =
-      compile(options.sources, options.no_check ? Checks::Skip : Checks::Run);
+  const Compilation compilation = compile_for_build(options);
   report_findings(compilation);
   if (compilation.has_errors()) {
     return Exit::BadInput;
   }
 
-  const plan::Plan& plan = compilation.program->plan();
-  backend::write_plan(plan, output);
-
-  write_message(fmt::format("wrote {}: {}, {} to {}, time zone {}\n", output.string(),
-                            counted_jobs(plan), plan::format_date(plan.dates.first),
-                            plan::format_date(plan.dates.last), plan.zone.name()));
+  backend::write_plan(compilation.program->plan(), output);
+  report_written(output, compilation.program->plan());
   return Exit::Fine;
+}
+
+// Adds the back end's findings to the compilation's.
+backend::GeneratedFiles run_back_end(const Target& target, const Options& options,
+                                     Compilation& compilation) {
+  diagnostics::Diagnostics found;
+  backend::GeneratedFiles files =
+      target.generate({target.title, output_name(options), *compilation.program,
+                       compilation.project.settings, compilation.files, found});
+
+  std::ranges::move(found.sorted(compilation.files), std::back_inserter(compilation.findings));
+  return files;
+}
+
+// Generated files are passed over in the folders below a PATH, but not in the PATH itself.
+void require_apart_from_sources(const fs::path& output, const backend::GeneratedFiles& files,
+                                const project::Inputs& inputs) {
+  const auto is_output = [&](const fs::path& folder) {
+    std::error_code missing;
+    return fs::equivalent(folder, output, missing);
+  };
+  const auto looks_like_source = [](const backend::GeneratedFile& file) {
+    return project::is_source(file.path);
+  };
+
+  if (std::ranges::any_of(inputs.search_folders, is_output) &&
+      std::ranges::any_of(files, looks_like_source)) {
+    throw Failure(
+        fmt::format("`{}` holds the sources, so the next build would read the output too\n"
+                    "help: choose another folder with -o; one below it will do",
+                    output.string()));
+  }
+}
+
+Exit build_folder(const Target& target, const Options& options) {
+  Compilation compilation = compile_for_build(options);
+  backend::GeneratedFiles files;
+  if (!compilation.has_errors()) {
+    files = run_back_end(target, options, compilation);
+  }
+
+  report_findings(compilation);
+  if (compilation.has_errors()) {
+    return Exit::BadInput;
+  }
+
+  const fs::path output = output_path(options, "-" + options.target);
+  require_apart_from_sources(output, files, compilation.project.inputs);
+  backend::write_folder(files, output);
+  report_written(output, compilation.program->plan());
+  return Exit::Fine;
+}
+
+}  // namespace
+
+std::vector<std::string> target_names() {
+  std::vector<std::string> names{"plan"};
+  for (const Target& target : folder_targets()) {
+    names.emplace_back(target.name);
+  }
+  return names;
+}
+
+Exit build(const Options& options) {
+  const auto target = std::ranges::find(folder_targets(), options.target, &Target::name);
+  return target == folder_targets().end() ? build_plan(options) : build_folder(*target, options);
 }
 
 }  // namespace pwc::cli

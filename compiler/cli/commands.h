@@ -27,6 +27,8 @@ struct Options {
   // Empty for the command's usual format.
   std::string format;
 
+  std::string target = "plan";
+  std::string name;
   std::filesystem::path output;
   bool deny_warnings = false;
   bool no_check = false;
@@ -41,6 +43,9 @@ struct Options {
   // The options that are for `pwc-run`.
   std::vector<std::string> run_arguments;
 };
+
+// What `--target` takes.
+std::vector<std::string> target_names();
 
 Exit check(const Options& options);
 Exit build(const Options& options);

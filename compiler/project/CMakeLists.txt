@@ -3,6 +3,7 @@ pwc_library(pwc_project
     ignore_comments.cpp
     inputs.cpp
     levels.cpp
+    manifest.cpp
     project.cpp
     setting.cpp
     settings_file.cpp

@@ -6,6 +6,7 @@
 #include <fnmatch.h>
 
 #include "compiler/diagnostics/rules/common.h"
+#include "compiler/project/manifest.h"
 
 namespace pwc::project {
 namespace {
@@ -36,6 +37,7 @@ struct Listing {
 Listing list_below(const fs::path& top, const Settings& settings) {
   Listing listing;
   std::vector<fs::path> folders{top};
+  std::set<std::string> generated;
 
   while (!folders.empty()) {
     const fs::path folder = std::move(folders.back());
@@ -45,6 +47,11 @@ Listing list_below(const fs::path& top, const Settings& settings) {
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
       const fs::path& path = entry->path();
+      if (path.filename() == manifest_name && folder != top) {
+        for (const std::string& file : read_manifest(folder)) {
+          generated.insert(folder / file);
+        }
+      }
       if (path.filename().native().starts_with('.') || is_excluded(path, settings)) {
         continue;
       }
@@ -62,6 +69,8 @@ Listing list_below(const fs::path& top, const Settings& settings) {
       listing.failures.emplace_back(folder, error);
     }
   }
+
+  std::erase_if(listing.files, [&](const fs::path& file) { return generated.contains(file); });
   return listing;
 }
 

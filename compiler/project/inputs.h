@@ -33,8 +33,9 @@ bool is_source(const std::filesystem::path& path);
 Inputs find_inputs(const std::vector<std::filesystem::path>& paths, const Settings& settings,
                    diagnostics::Diagnostics& out);
 
-// Every file below a folder, sorted, but for names that start with a dot and what the project
-// excludes. As in Patriot, links to folders are not followed.
+// Every file below a folder, sorted, but for names that start with a dot, what the project
+// excludes and what pwc generated in the folders below. As in Patriot, links to folders are not
+// followed.
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
                                                const Settings& settings);
 

@@ -1,0 +1,43 @@
+// A back end is a function from the IR to files. It reads no clock, and writes nothing itself.
+
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "compiler/backend/common/generated_file.h"
+#include "compiler/diagnostics/diagnostics.h"
+#include "compiler/ir/program.h"
+#include "compiler/project/settings.h"
+#include "compiler/source/files.h"
+
+namespace pwc::backend {
+
+struct Context {
+  // As messages call it: "Oozie".
+  std::string_view target;
+
+  // What the deployment is called. It can be any text.
+  std::string name;
+
+  // It has no errors. A back end may build expressions in it, but adds no jobs.
+  ir::Program& program;
+
+  const project::Settings& settings;
+  const source::Files& files;
+  diagnostics::Diagnostics& diagnostics;
+
+  // Reports the error "TARGET cannot express WHAT", after which no file is written.
+  diagnostics::Diagnostic& cannot_express(source::Span place, std::string_view what) const;
+
+  // "daily/report.pbc:12", from the project's root. It has no control characters, so it can end a
+  // line of comment.
+  std::string source_line(plan::JobId job) const;
+};
+
+using BackEnd = GeneratedFiles (*)(const Context&);
+
+// Text for one line of a comment: a control character shows as `\x0a`.
+std::string on_one_line(std::string_view text);
+
+}  // namespace pwc::backend

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "compiler/backend/common/generated_file.h"
+
+namespace pwc::backend {
+
+// Makes a folder hold these files, in place of those that the last build wrote there. It touches no
+// other file, nor one that is already as it should be.
+//
+// Throws std::runtime_error if a file cannot be written, or if one that no build wrote is in the
+// way. Every file is written in full before the first is replaced.
+void write_folder(const GeneratedFiles& files, const std::filesystem::path& folder);
+
+}  // namespace pwc::backend

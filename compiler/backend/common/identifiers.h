@@ -1,0 +1,39 @@
+// Names that a target accepts, made from names that can be any text.
+
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pwc::backend {
+
+// An identifier starts with a letter, and goes on with letters, digits, `_` and `punctuation`.
+struct IdentifierStyle {
+  // In bytes, and at least 16.
+  std::size_t max_length = 64;
+
+  std::string_view punctuation = "-";
+
+  // Whether letters and digits outside ASCII count.
+  bool takes_any_script = false;
+
+  // Identifiers that the target or the back end uses itself.
+  std::vector<std::string> reserved;
+};
+
+// An identifier for each of the names, which may repeat. No two are equal, even in ASCII letter
+// case, so they can name files too.
+//
+// A name that fits the style is kept, less a final `_{date}`. Any other becomes what fits of it,
+// and a hash of the whole: `a b` gives `a_b_` and eight hex digits. So an identifier depends on its
+// own name alone, unless two names would give the same one: then the later in byte order is hashed.
+std::map<std::string, std::string> make_identifiers(std::vector<std::string> names,
+                                                    const IdentifierStyle& style);
+
+// The same for a name that shares its scope with no other.
+std::string make_identifier(const std::string& name, const IdentifierStyle& style);
+
+}  // namespace pwc::backend
