@@ -32,7 +32,9 @@ void Scheduler::claim_runs() {
                .failures = waiting.failures,
                .owner = ports_.store.self(),
                .created = waiting.created,
-               .started = now_});
+               .started = now_,
+               .first_attempt =
+                   waiting.first_attempt > 0 ? waiting.first_attempt : waiting.attempt + 1});
     effects_.starts.push_back(*id);
   }
 }

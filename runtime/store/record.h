@@ -97,6 +97,9 @@ struct Progress {
   // Why it is in this state, and the command that failed.
   std::string note;
   std::string command;
+
+  // The attempt that began its workflow, or 0. Later attempts go on from the steps recorded since.
+  std::int32_t first_attempt = 0;
 };
 
 struct Record {
@@ -106,6 +109,30 @@ struct Record {
   std::string job;
   plan::Day date = 0;
   Progress progress;
+};
+
+// What a step of a run's workflow last did.
+struct StepRecord {
+  // The names of the sub-workflows that it is in, then its own, joined by `/`.
+  std::string path;
+
+  // Waiting, Running, Succeeded or Failed.
+  State state = State::Running;
+
+  // The run's attempt that this is from, and how often the step has failed.
+  std::int32_t attempt = 0;
+  std::int32_t failures = 0;
+
+  std::optional<Time> started;
+  std::optional<Time> finished;
+
+  // Of a failure: Oozie's error code, the message and the command.
+  std::string code;
+  std::string note;
+  std::string command;
+
+  // What later steps may read, such as captured output. Any bytes.
+  std::string data;
 };
 
 // A fresh start, with all of its retries.

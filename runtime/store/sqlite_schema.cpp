@@ -43,11 +43,28 @@ CREATE TABLE runs (
   finished INTEGER,
   note TEXT NOT NULL,
   command TEXT NOT NULL,
+  first_attempt INTEGER NOT NULL DEFAULT 0,
   UNIQUE (slot, name)
 );
 CREATE INDEX runs_by_date ON runs (date);
 CREATE INDEX runs_by_revision ON runs (revision);
 CREATE INDEX unfinished_runs ON runs (state) WHERE state <= 1;
+
+CREATE TABLE steps (
+  step INTEGER PRIMARY KEY,
+  run INTEGER NOT NULL REFERENCES runs,
+  path TEXT NOT NULL,
+  state INTEGER NOT NULL,
+  attempt INTEGER NOT NULL,
+  failures INTEGER NOT NULL,
+  started INTEGER,
+  finished INTEGER,
+  code TEXT NOT NULL,
+  note TEXT NOT NULL,
+  command TEXT NOT NULL,
+  data BLOB NOT NULL,
+  UNIQUE (run, path)
+);
 
 CREATE TABLE pruning (
   before_date INTEGER,

@@ -9,7 +9,8 @@
 // The columns that `read_record` takes. CROSS JOIN makes SQLite start from the runs.
 #define PWC_SELECT_RUNS                                                                         \
   "SELECT run, slot, runs.name, coalesce(id, runs.name), jobs.name, date, state, is_requested," \
-  " attempt, failures, owner, created, retry_at, started, finished, note, command"              \
+  " attempt, failures, owner, created, retry_at, started, finished, note, command,"             \
+  " first_attempt"                                                                              \
   " FROM runs CROSS JOIN jobs USING (job) "
 
 namespace pwc::store {
@@ -133,10 +134,11 @@ class SqliteStore final : public Store {
     return database_.run(
                "UPDATE runs SET revision = ?, state = ?, is_requested = ?, attempt = ?,"
                " failures = ?, owner = ?, created = ?, retry_at = ?, started = ?, finished = ?,"
-               " note = ?, command = ? WHERE run = ? AND state = ? AND attempt = ?",
+               " note = ?, command = ?, first_attempt = ?"
+               " WHERE run = ? AND state = ? AND attempt = ?",
                revision(), to.state, to.is_requested, to.attempt, to.failures, to.owner, to.created,
-               to.retry_at, to.started, to.finished, to.note, to.command, row, from.state,
-               from.attempt) == 1;
+               to.retry_at, to.started, to.finished, to.note, to.command, to.first_attempt, row,
+               from.state, from.attempt) == 1;
   }
 
   std::optional<Record> find(const RunKey& key) override {
@@ -191,12 +193,48 @@ class SqliteStore final : public Store {
     return changed;
   }
 
+  void save_step(RowId row, const StepRecord& step) override {
+    database_.run(
+        "REPLACE INTO steps (run, path, state, attempt, failures, started, finished, code, note,"
+        " command, data) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        row, step.path, step.state, step.attempt, step.failures, step.started, step.finished,
+        step.code, step.note, step.command, Blob{step.data});
+  }
+
+  std::vector<StepRecord> steps(RowId row) override {
+    Query rows = database_.query(
+        "SELECT path, state, attempt, failures, started, finished, code, note, command, data"
+        " FROM steps WHERE run = ? ORDER BY step",
+        row);
+
+    std::vector<StepRecord> steps;
+    while (rows.next()) {
+      if (rows.integer(1) < 0 || rows.integer(1) >= std::ssize(state_names)) {
+        database_.fail("the store is damaged: a step has no valid state");
+      }
+      steps.push_back({.path = rows.bytes(0),
+                       .state = static_cast<State>(rows.integer(1)),
+                       .attempt = static_cast<std::int32_t>(rows.integer(2)),
+                       .failures = static_cast<std::int32_t>(rows.integer(3)),
+                       .started = rows.time(4),
+                       .finished = rows.time(5),
+                       .code = rows.bytes(6),
+                       .note = rows.bytes(7),
+                       .command = rows.bytes(8),
+                       .data = rows.bytes(9)});
+    }
+    return steps;
+  }
+
   std::int64_t prune(plan::Day before) override {
     // The latest revision may go with its run, and must not be given out again.
     database_.run(
         "UPDATE pruning SET before_date = max(coalesce(before_date, ?1), ?1), revision = ?2",
         before, revision());
 
+    database_.run(
+        "DELETE FROM steps WHERE run IN (SELECT run FROM runs WHERE date < ? AND state = ?)",
+        before, State::Succeeded);
     return database_.run("DELETE FROM runs WHERE date < ? AND state = ?", before, State::Succeeded);
   }
 
@@ -244,7 +282,8 @@ class SqliteStore final : public Store {
                          .started = row.time(13),
                          .finished = row.time(14),
                          .note = row.bytes(15),
-                         .command = row.bytes(16)}};
+                         .command = row.bytes(16),
+                         .first_attempt = static_cast<std::int32_t>(row.integer(17))}};
   }
 
   std::optional<Record> first_of(Query&& rows) const {

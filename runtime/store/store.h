@@ -91,7 +91,11 @@ class Store {
   virtual void watch() = 0;
   virtual std::vector<Record> changes() = 0;
 
-  // Forgets the runs before a date that have succeeded. Gives their number.
+  // Replaces the run's step of that path. `steps` gives them in the order of saving.
+  virtual void save_step(RowId row, const StepRecord& step) = 0;
+  virtual std::vector<StepRecord> steps(RowId row) = 0;
+
+  // Forgets the runs before a date that have succeeded, with their steps. Gives their number.
   virtual std::int64_t prune(plan::Day before) = 0;
   virtual std::optional<plan::Day> pruned_before() = 0;
 

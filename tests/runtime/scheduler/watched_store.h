@@ -92,6 +92,12 @@ class WatchedStore final : public store::Store {
 
   std::vector<Record> changes() override { return real_->changes(); }
 
+  void save_step(store::RowId row, const store::StepRecord& step) override {
+    write().save_step(row, step);
+  }
+
+  std::vector<store::StepRecord> steps(store::RowId row) override { return real_->steps(row); }
+
   std::int64_t prune(Day before) override { return write().prune(before); }
 
   std::optional<Day> pruned_before() override { return real_->pruned_before(); }
