@@ -3,6 +3,7 @@ project(pwc VERSION 0.1.0 LANGUAGES CXX)
 
 option(PWC_TESTS "Build the tests" ON)
 option(PWC_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(PWC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 # Headers cost more to compile than most files do. Small batches keep every core busy.
 option(CMAKE_UNITY_BUILD "Compile the files of a folder together" ON)
@@ -18,6 +19,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(PWC_SANITIZE)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 include(scripts/cmake/Libraries.cmake)
 include(scripts/cmake/Targets.cmake)

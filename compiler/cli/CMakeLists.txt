@@ -17,6 +17,7 @@ pwc_program(pwc
     selection.cpp
   USES
     pwc_backend_common
+    pwc_allocator
     pwc_backend_plan
     pwc_frontend_oozie
     pwc_frontend_pbc

@@ -4,42 +4,55 @@
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/hash/hash.h>
 
+#include "compiler/ir/id_index.h"
 #include "runtime/plan/evaluate.h"
 
 namespace pwc::ir {
 namespace {
 
-using Key = std::vector<std::uint32_t>;
+template <class... Ids>
+std::uint64_t packed(Ids... ids) {
+  constexpr std::uint64_t odd = 0x9E37'79B9'7F4A'7C15;
 
-template <class... Fields>
-void append_fields(Key& key, Fields... fields) {
-  (key.push_back(static_cast<std::uint32_t>(fields)), ...);
+  std::uint64_t all = 0;
+  ((all = all * odd + static_cast<std::uint64_t>(ids)), ...);
+  return all;
 }
 
-void append_key(Key& key, const plan::Piece& piece) {
-  append_fields(key, piece.index());
-
+// The same for equal pieces, and seldom for others.
+std::uint64_t digest_of(const plan::Piece& piece) {
   if (const auto* literal = std::get_if<plan::Literal>(&piece)) {
-    append_fields(key, literal->string);
-  } else if (const auto* digits = std::get_if<plan::Digits>(&piece)) {
-    append_fields(key, digits->number, digits->width, digits->pad);
-  } else if (const auto* choice = std::get_if<plan::Choice>(&piece)) {
-    append_fields(key, choice->index, choice->options);
-  } else if (const auto* called = std::get_if<plan::Call>(&piece)) {
-    append_fields(key, called->function, called->arguments);
-  } else {
-    const auto& joined = std::get<plan::Joined>(piece);
-    append_fields(key, joined.item, joined.span.first, joined.span.last, joined.span.step,
-                  joined.separator);
+    return packed(literal->string);
   }
+  if (const auto* digits = std::get_if<plan::Digits>(&piece)) {
+    return packed(digits->number, digits->width, digits->pad);
+  }
+  if (const auto* choice = std::get_if<plan::Choice>(&piece)) {
+    return packed(choice->index, choice->options);
+  }
+  if (const auto* called = std::get_if<plan::Call>(&piece)) {
+    return packed(called->arguments, called->function);
+  }
+
+  const auto& joined = std::get<plan::Joined>(piece);
+  return packed(joined.item, joined.span.first, joined.span.last, joined.separator);
+}
+
+std::size_t hash_of(std::span<const plan::Piece> pieces) {
+  std::size_t hash = 0;
+  for (const plan::Piece& piece : pieces) {
+    hash = absl::HashOf(hash, digest_of(piece));
+  }
+  return hash;
 }
 
 }  // namespace
 
 struct Texts::Index {
-  absl::flat_hash_map<std::string, plan::StringId> strings;
-  absl::flat_hash_map<Key, plan::TextId> texts;
+  IdIndex<plan::StringId> strings;
+  IdIndex<plan::TextId> texts;
   absl::flat_hash_map<std::vector<plan::TextId>, plan::OptionsId> options;
   plan::Store<plan::TextId, Variables> text_variables;
   plan::Store<plan::OptionsId, Variables> option_variables;
@@ -206,12 +219,9 @@ std::string Texts::render(const Text& text, const plan::Moment& moment) const {
 }
 
 plan::StringId Texts::intern(std::string_view string) {
-  const auto [entry, is_new] =
-      index_->strings.try_emplace(absl::string_view(string.data(), string.size()));
-  if (is_new) {
-    entry->second = expressions_.strings.add(std::string(string));
-  }
-  return entry->second;
+  return index_->strings.find_or_add(
+      absl::HashOf(string), [&](plan::StringId id) { return expressions_.strings[id] == string; },
+      [&] { return expressions_.strings.add(std::string(string)); });
 }
 
 plan::TextId Texts::store(const Text& text) {
@@ -227,18 +237,13 @@ plan::TextId Texts::store(const Text& text) {
     }
   }
 
-  Key key;
-  key.reserve(4 * pieces.size());
-  for (const plan::Piece& piece : pieces) {
-    append_key(key, piece);
-  }
-
-  const auto [entry, is_new] = index_->texts.try_emplace(std::move(key));
-  if (is_new) {
-    entry->second = expressions_.texts.add(pieces);
-    index_->text_variables.add(variables(text));
-  }
-  return entry->second;
+  return index_->texts.find_or_add(
+      hash_of(pieces),
+      [&](plan::TextId id) { return std::ranges::equal(expressions_.texts[id], pieces); },
+      [&] {
+        index_->text_variables.add(variables(text));
+        return expressions_.texts.add(pieces);
+      });
 }
 
 Text Texts::load(plan::TextId id) const {

@@ -30,6 +30,14 @@ pwc_static_library(utf8proc libutf8proc)
 pwc_static_library(xxhash libxxhash)
 pwc_static_library(zstd libzstd)
 
+# The compiler makes millions of small objects, and spends a quarter less time with this allocator.
+# Sanitizers bring their own.
+add_library(pwc_allocator INTERFACE)
+if(NOT PWC_SANITIZE)
+  find_library(JEMALLOC_ARCHIVE libjemalloc_pic.a REQUIRED)
+  target_link_libraries(pwc_allocator INTERFACE ${JEMALLOC_ARCHIVE})
+endif()
+
 find_program(FLATC flatc REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 

@@ -10,6 +10,7 @@ pwc_library(pwc_frontend_pbc
   SOURCES
     file_compiler.cpp
     large_stack.cpp
+    parse_ahead.cpp
     pbc.cpp
     standard_library.cpp
     variants.cpp

@@ -1,19 +1,17 @@
 #include "compiler/frontend/pbc/large_stack.h"
 
-#include <future>
 #include <system_error>
-
-#include <pthread.h>
+#include <utility>
 
 namespace pwc::frontend::pbc {
 
 // Pages that are never touched cost nothing. std::thread cannot be told a size.
-void run_on_large_stack(const std::function<void()>& work) {
+LargeStackThread::LargeStackThread(std::function<void()> work)
+    : task_(std::move(work)), result_(task_.get_future()) {
   constexpr std::size_t stack_size = std::size_t{128} << 20;
 
-  std::packaged_task<void()> task(work);
-  const auto start = [](void* started) -> void* {
-    (*static_cast<std::packaged_task<void()>*>(started))();
+  const auto start = [](void* task) -> void* {
+    (*static_cast<std::packaged_task<void()>*>(task))();
     return nullptr;
   };
 
@@ -21,15 +19,15 @@ void run_on_large_stack(const std::function<void()>& work) {
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stack_size);
 
-  pthread_t thread{};
-  const int error = pthread_create(&thread, &attributes, start, &task);
+  const int error = pthread_create(&thread_, &attributes, start, &task_);
   pthread_attr_destroy(&attributes);
   if (error != 0) {
     throw std::system_error(error, std::generic_category(), "cannot start a thread");
   }
+}
 
-  pthread_join(thread, nullptr);
-  task.get_future().get();
+LargeStackThread::~LargeStackThread() {
+  pthread_join(thread_, nullptr);
 }
 
 }  // namespace pwc::frontend::pbc

@@ -7,12 +7,18 @@
 #include "compiler/frontend/pbc/dsl/loading.h"
 #include "compiler/frontend/pbc/file_compiler.h"
 #include "compiler/frontend/pbc/large_stack.h"
+#include "compiler/frontend/pbc/parse_ahead.h"
 #include "compiler/frontend/pbc/standard_library.h"
 
 namespace pwc::frontend::pbc {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct JobFile {
+  const project::Input* input = nullptr;
+  source::FileId id{};
+};
 
 class ProjectCompiler {
  public:
@@ -25,15 +31,9 @@ class ProjectCompiler {
         top_folder_(fs::exists(context.settings.root / "pwc.toml") ? context.settings.root
                                                                    : fs::current_path()) {}
 
-  bool compile(const project::Input& input) {
-    const source::FileId file = context_.files.load(input.path);
-    if (!diagnostics::check_usable(context_.files, file, context_.diagnostics)) {
-      return false;
-    }
+  bool compile(const JobFile& file, Parsed parsed) {
+    const std::optional<Calendar> calendar = calendar_of(*file.input, file.id);
 
-    const std::optional<Calendar> calendar = calendar_of(input, file);
-
-    Parsed parsed = parse(code_of(context_.files, file));
     if (auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed)) {
       context_.diagnostics.report(*mistake->rule, mistake->span, "") = std::move(*mistake);
       return false;
@@ -83,21 +83,44 @@ class ProjectCompiler {
   std::map<DayRule, plan::DaySet> days_by_rule_;
 };
 
+std::vector<JobFile> load_job_files(const Context& context) {
+  const std::vector<fs::path>& job_types = context.settings.job_types;
+  std::vector<JobFile> files;
+
+  for (const project::Input& input : context.inputs.files) {
+    // A file of job types may be called `.pbc` too.
+    if (input.path.extension() != ".pbc" ||
+        std::ranges::find(job_types, input.path) != job_types.end()) {
+      continue;
+    }
+
+    const source::FileId id = context.files.load(input.path);
+    if (diagnostics::check_usable(context.files, id, context.diagnostics)) {
+      files.push_back({&input, id});
+    } else {
+      context.program.mark_incomplete();
+    }
+  }
+  return files;
+}
+
 void compile_files(const Context& context, std::optional<plan::Day> plain_day) {
-  // A file of job types may be called `.pbc` too.
-  const auto holds_jobs = [&](const project::Input& input) {
-    return input.path.extension() == ".pbc" &&
-           std::ranges::find(context.settings.job_types, input.path) ==
-               context.settings.job_types.end();
-  };
-  if (std::ranges::none_of(context.inputs.files, holds_jobs)) {
+  const std::vector<JobFile> files = load_job_files(context);
+  if (files.empty()) {
     return;
   }
 
+  std::vector<Code> codes;
+  codes.reserve(files.size());
+  for (const JobFile& file : files) {
+    codes.push_back(code_of(context.files, file.id));
+  }
+  ParseAhead trees(std::move(codes));
+
   run_on_large_stack([&] {
     ProjectCompiler compiler(context, plain_day);
-    for (const project::Input& input : context.inputs.files) {
-      if (holds_jobs(input) && !compiler.compile(input)) {
+    for (const JobFile& file : files) {
+      if (!compiler.compile(file, trees.next())) {
         context.program.mark_incomplete();
       }
     }
