@@ -1,0 +1,2 @@
+add_test(NAME checks_against_brute_force
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/property_test.py $<TARGET_FILE:pwc>)
