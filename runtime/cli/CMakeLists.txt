@@ -1,4 +1,5 @@
-pwc_program(pwc-run
+# A C++ runtime of its own would take it past 3 MB.
+pwc_program(pwc-run SHARED_CXX_RUNTIME
   SOURCES
     arguments.cpp
     dry_run.cpp

@@ -197,7 +197,7 @@ class RunParser {
                                 "pwc-run prune --keep-days 90");
     CLI::Option* before = add(app, "--before", "DATE", "The first date to keep",
                               [this](const std::string& word) { options_.before = date_of(word); });
-    add(app, "--keep-days", "N", "Keep the last N dates that the store has",
+    add(app, "--keep-days", "N", "Keep the last N dates that are over, and later ones",
         [this](const std::string& word) { options_.keep_days = number_of(word, 1); })
         ->excludes(before);
     app.add_flag("--logs-only", options_.logs_only, "Keep every record");

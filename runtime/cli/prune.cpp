@@ -1,11 +1,26 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
+#include "runtime/cli/system_clock.h"
 #include "runtime/store/sqlite_store.h"
 
 namespace pwc::run_cli {
+namespace {
+
+// The first date that `tick` may have runs of still to register. It passes over pruned dates.
+plan::Day first_open_date(store::Store& store, plan::Day last_date) {
+  std::string job;
+  store.for_each({last_date, last_date}, [&](const store::Record& record) { job = record.job; });
+
+  const plan::Plan plan = plan_of(store, job);
+  return plan.zone.day_at(store::to_instant(SystemClock().now()) - plan.lag);
+}
+
+}  // namespace
 
 Exit prune(const Options& options) {
   if (!options.before && !options.keep_days) {
@@ -19,7 +34,10 @@ Exit prune(const Options& options) {
     return Exit::Fine;
   }
 
-  const plan::Day before = options.before.value_or(*last_date - options.keep_days.value_or(0) + 1);
+  const plan::Day open = first_open_date(*store, *last_date);
+  const plan::Day before = std::min(
+      open,
+      options.before.value_or(std::min(*last_date, open) - options.keep_days.value_or(0) + 1));
   std::int64_t records = 0;
 
   // A date at a time, so that a runtime at work is never locked out for long.

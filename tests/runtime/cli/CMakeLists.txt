@@ -1,1 +1,14 @@
+set(suites hooks jobs kill probes store)
 
+# The promise about size holds for what is shipped.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  list(APPEND suites binary)
+endif()
+
+foreach(suite IN LISTS suites)
+  add_test(NAME run_${suite}
+    COMMAND Python3::Interpreter -B -m unittest ${suite}_test
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(run_${suite} PROPERTIES
+    ENVIRONMENT PWC_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()
