@@ -18,7 +18,7 @@ INI = <<~'SH'
       function decode(text,    out, at, c, quoted) {
         for (at = 1; at <= length(text); at++) {
           c = substr(text, at, 1)
-          if (c == "\\" && substr(text, at + 1, 1) ~ /[][=;#"\\]/) out = out substr(text, ++at, 1)
+          if (c == "\\" && substr(text, at + 1, 1) ~ /[][;=#"\\]/) out = out substr(text, ++at, 1)
           else if (c == "\"") quoted = !quoted
           else if (c ~ /[;#]/ && !quoted) break
           else out = out c

@@ -65,7 +65,7 @@ class JobTest(unittest.TestCase):
         arguments = [PWC, "expand", DATE, "job.pbc", "--format", "jsonl"]
         expanded = subprocess.run(arguments, cwd=self.root, capture_output=True, check=False)
         self.assertEqual(expanded.returncode, 0, expanded.stderr.decode())
-        (self.command,) = json.loads(expanded.stdout)["becomes"]
+        ((self.command,),) = json.loads(expanded.stdout)["becomes"].values()
 
         done = subprocess.run(
             ["/bin/sh", "-c", self.command],
