@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/inspect/outline.h"
 #include "compiler/inspect/run_view.h"
 
 namespace pwc::diff {
@@ -62,9 +63,7 @@ class AspectLister {
       add("property " + string(property.name), {property.value});
     }
 
-    if (action.workflow) {
-      list_workflow(*action.workflow);
-    }
+    list_workflows(action);
 
     for (Aspect& aspect : aspects) {
       aspect.needs_example = true;
@@ -154,54 +153,33 @@ class AspectLister {
     add("execution", {orders[static_cast<std::size_t>(controls.execution)]});
   }
 
-  void list_workflow(const plan::Workflow& workflow) {
-    if (!workflow.nodes.empty()) {
-      add("workflow start", {string(workflow.nodes.front().name)});
-    }
+  void list_workflows(const plan::Action& action) {
+    const std::vector<inspect::NodeOutline> nodes = inspect::outline_of(expressions_, action);
+    add("workflow start", {nodes.front().path});
 
-    for (const plan::WorkflowNode& node : workflow.nodes) {
-      const std::string name = "node " + string(node.name);
-      std::visit([&](const auto& kind) { list_node(workflow, name, kind); }, node.kind);
+    for (const inspect::NodeOutline& node : nodes) {
+      add("node " + node.path, {node.type});
+      for (const inspect::NodeOutline::Fact& fact : node.facts) {
+        add(fmt::format("node {} {}", node.path, fact.label), parts_of(fact));
+      }
     }
   }
 
-  void list_node(const plan::Workflow& /*workflow*/, const std::string& name, const plan::End&) {
-    add(name, {"end"});
-  }
+  static Parts parts_of(const inspect::NodeOutline::Fact& fact) {
+    // Quotes show where an argument ends.
+    const std::string quote = fact.label == "command" ? "'" : "";
+    Parts parts;
 
-  void list_node(const plan::Workflow& /*workflow*/, const std::string& name,
-                 const plan::Kill& kill) {
-    add(name, {"kill: ", kill.message});
-  }
-
-  void list_node(const plan::Workflow& workflow, const std::string& name,
-                 const plan::ShellAction& shell) {
-    Parts command{shell.program};
-    for (const plan::TextId argument : shell.arguments) {
-      command.insert(command.end(), {" '", argument, "'"});
+    for (const auto& word : fact.words) {
+      const bool is_first = parts.empty();
+      parts.emplace_back(is_first ? "" : " " + quote);
+      std::visit([&](const auto& part) { parts.emplace_back(part); }, word);
+      parts.emplace_back(is_first ? "" : quote);
     }
-    add(name, command);
-
-    for (const plan::TextId variable : shell.environment) {
-      add(name + " env-var", {variable});
+    if (fact.content) {
+      parts.insert(parts.end(), {": ", *fact.content});
     }
-    for (const plan::Attachment& file : shell.files) {
-      add(name + " file " + string(file.name), {string(file.content)});
-    }
-    add(name + " ok", {string(workflow.nodes[shell.on_ok].name)});
-    add(name + " error", {string(workflow.nodes[shell.on_error].name)});
-  }
-
-  void list_node(const plan::Workflow& workflow, const std::string& name,
-                 const plan::Unrunnable& node) {
-    add(name, {string(node.type)});
-
-    for (const plan::Property& setting : node.settings) {
-      add(name + " " + string(setting.name), {setting.value});
-    }
-    for (const plan::NodeIndex next : node.transitions) {
-      add(name + " leads to", {string(workflow.nodes[next].name)});
-    }
+    return parts;
   }
 
   const plan::Expressions& expressions_;

@@ -1,5 +1,6 @@
 pwc_library(pwc_inspect
   SOURCES
+    outline.cpp
     run_details.cpp
     run_json.cpp
     run_view.cpp

@@ -2,6 +2,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "compiler/inspect/outline.h"
 #include "compiler/inspect/run_formats.h"
 
 namespace pwc::inspect {
@@ -79,24 +80,26 @@ class DetailList {
     for (const auto& [name, value] : run_.config(action)) {
       add("config", fmt::format("{}={}", name, value));
     }
-    if (action.workflow) {
-      add_shell_actions(*action.workflow);
+    for (const NodeOutline& node : outline_of(run_.expressions(), action)) {
+      if (node.type != "end") {
+        add_node(node);
+      }
     }
   }
 
-  void add_shell_actions(const plan::Workflow& workflow) {
-    for (const plan::WorkflowNode& node : workflow.nodes) {
-      const auto* shell = std::get_if<plan::ShellAction>(&node.kind);
-      if (shell == nullptr) {
-        continue;
-      }
+  void add_node(const NodeOutline& node) {
+    add("step", fmt::format("{} ({})", node.path, node.type));
 
-      std::string command = run_(shell->program);
-      for (const plan::TextId argument : shell->arguments) {
-        command += " " + shell_word(run_(argument));
+    for (const NodeOutline::Fact& fact : node.facts) {
+      const bool is_command = fact.label == "command";
+      RunView::Strings words;
+
+      for (const auto& word : fact.words) {
+        const auto* text = std::get_if<plan::TextId>(&word);
+        const std::string spelt = text != nullptr ? run_(*text) : std::get<std::string>(word);
+        words.push_back(is_command ? shell_word(spelt) : spelt);
       }
-      add("step", run_(node.name));
-      add("command", std::move(command));
+      add(fact.label, absl::StrJoin(words, " "));
     }
   }
 
@@ -115,7 +118,8 @@ class DetailList {
 }  // namespace
 
 std::string shell_word(const std::string& word) {
-  const bool is_plain = !word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()*?[#~") == std::string::npos;
+  const bool is_plain =
+      !word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()*?[#~") == std::string::npos;
   return is_plain ? word : "'" + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'";
 }
 

@@ -18,6 +18,8 @@ class RunView {
   RunView(const plan::Plan& plan, const plan::Run& run)
       : expressions_(plan.expressions), job_(plan.jobs[run.job]), moment_(run.moment) {}
 
+  const plan::Expressions& expressions() const { return expressions_; }
+
   const plan::Job& job() const { return job_; }
 
   const plan::Moment& moment() const { return moment_; }

@@ -24,6 +24,18 @@ struct SourceMapping {
   std::filesystem::path folder;
 };
 
+// `[workflows]`.
+struct WorkflowSettings {
+  // What runs a workflow in pwc-run's place. Empty for the one that submits it to Oozie.
+  std::vector<std::string> launcher;
+
+  // Patterns of the paths, under the root, of the workflows that are handed to the launcher.
+  std::vector<std::string> hand_over;
+
+  // How far sub-workflows nest. The default is Oozie's.
+  std::int64_t max_depth = 50;
+};
+
 // Every path here is absolute and normal, but for the mounts: like the paths in commands, those are
 // for the runtime to resolve.
 struct Settings {
@@ -42,6 +54,8 @@ struct Settings {
   std::vector<plan::NamedCommand> programs;
   std::vector<plan::NamedCommand> probes;
   std::vector<plan::TimeLimit> time_limits;
+
+  WorkflowSettings workflows;
 
   // For coordinators that leave a control out.
   plan::Controls controls;

@@ -154,9 +154,34 @@ void read_program(const Setting& setting, Settings& settings) {
 }
 
 void read_programs(const Setting& setting, Settings& settings) {
-  constexpr std::array keys{Key{"aws", read_program}, Key{"curl", read_program},
-                            Key{"gcloud", read_program}, Key{"hdfs", read_program},
-                            Key{"sendmail", read_program}};
+  std::vector<Key> keys;
+  for (const char* name :
+       {"aws", "beeline", "curl", "gcloud", "git", "hadoop", "hcat", "hdfs", "hive", "java",
+        "mapred", "oozie", "pig", "sendmail", "spark-submit", "sqoop", "ssh"}) {
+    keys.push_back({name, read_program});
+  }
+  read_keys(setting, keys, settings);
+}
+
+void read_launcher(const Setting& setting, Settings& settings) {
+  settings.workflows.launcher = setting.command();
+}
+
+void read_hand_over(const Setting& setting, Settings& settings) {
+  for (const Setting& item : setting.list()) {
+    if (const std::optional<std::string> pattern = item.string()) {
+      settings.workflows.hand_over.push_back(*pattern);
+    }
+  }
+}
+
+void read_max_depth(const Setting& setting, Settings& settings) {
+  settings.workflows.max_depth = setting.integer(0, 200).value_or(settings.workflows.max_depth);
+}
+
+void read_workflows(const Setting& setting, Settings& settings) {
+  constexpr std::array keys{Key{"launcher", read_launcher}, Key{"hand_over", read_hand_over},
+                            Key{"max_depth", read_max_depth}};
   read_keys(setting, keys, settings);
 }
 
@@ -249,6 +274,7 @@ constexpr std::array top_level_keys{
     Key{"probes", read_probes},
     Key{"time_limits", read_time_limits},
     Key{"controls", read_controls},
+    Key{"workflows", read_workflows},
     Key{"lint", read_lint},
 };
 

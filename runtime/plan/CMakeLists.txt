@@ -19,12 +19,16 @@ pwc_library(pwc_plan
     decode_action.cpp
     decode_expressions.cpp
     decode_plan.cpp
+    decode_workflow.cpp
     describe.cpp
     envelope.cpp
     evaluate.cpp
+    java_regex.cpp
+    java_text.cpp
     name_search.cpp
     outline_index.cpp
     limits.cpp
+    partitions.cpp
     plan.cpp
     plan_file.cpp
     producers.cpp
@@ -33,8 +37,10 @@ pwc_library(pwc_plan
     schedule.cpp
     search_cache.cpp
     shape.cpp
+    spell_call.cpp
+    workflow.cpp
     zone.cpp
     ${schema_header}
-  USES static::abseil static::xxhash static::zstd)
+  USES static::abseil static::pcre2 static::xxhash static::zstd)
 
 target_include_directories(pwc_plan SYSTEM PUBLIC ${generated} ${FLATBUFFERS_INCLUDE_DIR})

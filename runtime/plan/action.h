@@ -98,8 +98,9 @@ struct Action {
   TextId app_path{};
   std::vector<Property> config;
 
-  // Nothing when the workflow is remote.
-  std::optional<Workflow> workflow;
+  // The action's own comes first, then its sub-workflows. One that is remote, or that the project
+  // hands over, is a call of the launcher.
+  std::vector<Workflow> workflows;
 
   // The first is the root. When there is none, the action needs all of its inputs.
   std::vector<Condition> logic;

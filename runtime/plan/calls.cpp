@@ -1,175 +1,287 @@
 #include "runtime/plan/calls.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <utility>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_split.h>
+#include <absl/strings/str_replace.h>
+
+#include "runtime/plan/java_regex.h"
+#include "runtime/plan/java_text.h"
+#include "runtime/plan/partitions.h"
 
 namespace pwc::plan {
 namespace {
 
-// Keys and their values, in the URI's order.
-using Partition = std::vector<std::pair<std::string, std::string>>;
+using Arguments = std::vector<std::string>;
 
-// The partitions of `hcat://server/database/table/key=value;key=value,hcat://...`. A URI may start
-// with several servers, as in `hcat://one,hcat://two/database/table`.
-std::vector<Partition> partitions_of(const std::string& uris) {
-  std::vector<Partition> partitions;
-
-  for (const absl::string_view uri : absl::StrSplit(uris, ",hcat:", absl::SkipEmpty())) {
-    const std::vector<absl::string_view> parts = absl::StrSplit(uri, '/');
-    if (parts.size() < 5) {
-      continue;
-    }
-
-    const absl::string_view pairs = parts.size() > 5 ? parts[5] : "";
-    Partition& partition = partitions.emplace_back();
-    for (const absl::string_view pair : absl::StrSplit(pairs, ';', absl::SkipEmpty())) {
-      partition.push_back(absl::StrSplit(pair, '='));
-    }
-  }
-  return partitions;
+std::string truth(bool holds) {
+  return holds ? "true" : "false";
 }
 
-// How a language writes the partitions.
-struct PartitionStyle {
-  const char* open;
-  const char* equals;
-  const char* quote;
-  const char* separator;
-  const char* close;
-};
-
-std::string write_partitions(const std::string& uris, const PartitionStyle& style) {
-  const auto write_pair = [&](std::string* out, const Partition::value_type& pair) {
-    absl::StrAppend(out, pair.first, style.equals, style.quote, pair.second, style.quote);
-  };
-  const auto write_partition = [&](std::string* out, const Partition& partition) {
-    absl::StrAppend(out, style.open, absl::StrJoin(partition, style.separator, write_pair),
-                    style.close);
-  };
-  return absl::StrJoin(partitions_of(uris), " OR ", write_partition);
+template <class Value>
+Value value_at(const std::map<std::string, Value>& map, const std::string& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? Value() : found->second;
 }
 
-// As Oozie does, this compares text and not numbers.
-std::string extreme_value(const std::string& uris, const std::string& key, Function which) {
-  std::vector<std::string> values;
-  for (const Partition& partition : partitions_of(uris)) {
-    const auto pair = std::ranges::find(partition, key, &Partition::value_type::first);
-    if (pair != partition.end()) {
-      values.push_back(pair->second);
-    }
-  }
-
-  if (values.empty()) {
-    return "";
-  }
-  return which == Function::PartitionMinimum ? std::ranges::min(values) : std::ranges::max(values);
+std::string xml_text(const std::string& text) {
+  return absl::StrReplaceAll(text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\r", "&#13;"}});
 }
 
-// As Java's URLEncoder.
-std::string url_encode(const std::string& text) {
-  std::string out;
+std::string json_string(const std::string& text) {
+  std::string out = "\"";
   for (const char byte : text) {
-    if (absl::ascii_isalnum(byte) || absl::StrContains(".-*_", byte)) {
-      out += byte;
-    } else if (byte == ' ') {
-      out += '+';
+    if (absl::ascii_iscntrl(byte)) {
+      absl::StrAppendFormat(&out, "\\u%04x", byte);
     } else {
-      out += '%' + absl::AsciiStrToUpper(absl::BytesToHexString(absl::string_view(&byte, 1)));
+      out.append(byte == '"' || byte == '\\' ? "\\" : "").push_back(byte);
     }
   }
-  return out;
+  return out + '"';
 }
 
-bool is_unresolved(const std::string& text) {
-  return text.starts_with("${") && text.ends_with(")}");
+std::string write_data(const std::map<std::string, std::string>& data, const std::string& format) {
+  Arguments entries;
+  for (const auto& [key, value] : data) {
+    if (format == "json") {
+      entries.push_back(absl::StrCat(json_string(key), ":", json_string(value)));
+    } else if (format == "properties") {
+      entries.push_back(absl::StrCat(properties_value(key), "=", properties_value(value), "\n"));
+    } else {
+      entries.push_back(absl::StrCat("<property><name>", xml_text(key), "</name><value>",
+                                     xml_text(value), "</value></property>"));
+    }
+  }
+
+  if (format == "json") {
+    return "{" + absl::StrJoin(entries, ",") + "}";
+  }
+  const std::string all = absl::StrJoin(entries, "");
+  return format == "properties" ? all : "<configuration>" + all + "</configuration>";
 }
 
-// `${name('a', 'b')}`. An argument that is itself unresolved stands as a call.
-std::string unresolved(const char* name, const std::vector<std::string>& arguments) {
-  const auto write = [](std::string* out, const std::string& argument) {
-    *out +=
-        is_unresolved(argument) ? argument.substr(2, argument.size() - 3) : "'" + argument + "'";
-  };
-  return absl::StrCat("${", name, "(", absl::StrJoin(arguments, ", ", write), ")}");
+std::string read_secret(const std::string& name, const RunFacts& facts) {
+  if (!facts.reveals_secrets) {
+    return "$" + name;
+  }
+
+  const char* value = std::getenv(name.c_str());
+  if (value == nullptr) {
+    throw CallError("a plan holds no secret, so the environment variable " + name +
+                    " has to be set");
+  }
+  return value;
 }
 
-const char* oozie_name(Function function) {
+std::string look_up_fact(Function function, const Arguments& arguments, const RunFacts& facts) {
+  const std::string& name = arguments[0];
+
   switch (function) {
     case Function::FoundUris:
-      return "coord:dataIn";
+      return absl::StrJoin(value_at(facts.found_uris, name), ",");
     case Function::LastErrorNode:
-      return "wf:lastErrorNode";
+      return facts.last_error_node;
     case Function::ErrorCode:
-      return "wf:errorCode";
+      return value_at(facts.failures, name).code;
     case Function::ErrorMessage:
-      return "wf:errorMessage";
-    case Function::PartitionFilter:
-      return "coord:dataInPartitionFilter";
-    case Function::PartitionMinimum:
-      return "coord:dataInPartitionMin";
-    case Function::PartitionMaximum:
-      return "coord:dataInPartitionMax";
-    case Function::PartitionList:
-      return "coord:dataOutPartitions";
-    case Function::PartitionExport:
-      return "coord:dataInPartitions";
-    case Function::UrlEncode:
-      break;
+      return value_at(facts.failures, name).message;
+    case Function::ActionData:
+      return value_at(value_at(facts.action_data, name), arguments[1]);
+    case Function::AllActionData:
+      return write_data(value_at(facts.action_data, name), arguments[1]);
+    case Function::Transition:
+      return value_at(facts.transitions, name);
+    case Function::ExternalStatus:
+      if (facts.failures.contains(name)) {
+        return "FAILED/KILLED";
+      }
+      return facts.transitions.contains(name) ? "SUCCEEDED" : "";
+    case Function::Argument:
+      return value_at(facts.arguments, name);
+    case Function::Reruns:
+      return std::to_string(facts.reruns);
+    case Function::Timestamp:
+      return format_instant(facts.now - floor_modulo(facts.now, 60));
+    case Function::User:
+      return facts.user;
+    case Function::Variable: {
+      const char* value = std::getenv(name.c_str());
+      return value == nullptr ? "" : value;
+    }
+    case Function::Secret:
+      return read_secret(name, facts);
+    default:
+      return facts.inspect_path ? facts.inspect_path(function, name) : spell_call(function, {name});
   }
-  return "urlEncode";
 }
 
-std::string look_up_fact(Function function, const std::string& name, const RunFacts& facts) {
-  if (function == Function::LastErrorNode) {
-    return facts.last_error_node;
+// The expression language counts the empty text as 0.
+template <class Number>
+Number as_number(const std::string& text, std::optional<Number> (*parse)(std::string_view)) {
+  const std::optional<Number> number = text.empty() ? 0 : parse(text);
+  if (!number) {
+    throw CallError("`" + text + "` is not a number");
   }
-  if (function == Function::FoundUris) {
-    const auto found = facts.found_uris.find(name);
-    return found == facts.found_uris.end() ? "" : absl::StrJoin(found->second, ",");
+  return *number;
+}
+
+std::string calculate_doubles(Function function, double left, double right) {
+  switch (function) {
+    case Function::NumberEqual:
+      return truth(left == right);
+    case Function::NumberLess:
+      return truth(left < right);
+    case Function::Add:
+      return format_java_double(left + right);
+    case Function::Subtract:
+      return format_java_double(left - right);
+    case Function::Multiply:
+      return format_java_double(left * right);
+    case Function::Divide:
+      return format_java_double(left / right);
+    default:
+      return format_java_double(std::fmod(left, right));
+  }
+}
+
+std::string calculate_integers(Function function, std::int64_t left, std::int64_t right) {
+  const auto one = static_cast<std::uint64_t>(left);
+  const auto other = static_cast<std::uint64_t>(right);
+
+  switch (function) {
+    case Function::NumberEqual:
+      return truth(left == right);
+    case Function::NumberLess:
+      return truth(left < right);
+    case Function::Add:
+      return std::to_string(static_cast<std::int64_t>(one + other));
+    case Function::Subtract:
+      return std::to_string(static_cast<std::int64_t>(one - other));
+    case Function::Multiply:
+      return std::to_string(static_cast<std::int64_t>(one * other));
+    default:
+      if (right == 0) {
+        throw CallError("an expression divides by zero");
+      }
+      return std::to_string(right == -1 ? 0 : left % right);
+  }
+}
+
+std::string calculate(Function function, const std::string& left, const std::string& right) {
+  if (function == Function::Divide || (left + right).find_first_of(".eE") != std::string::npos) {
+    return calculate_doubles(function, as_number(left, parse_java_double),
+                             as_number(right, parse_java_double));
+  }
+  return calculate_integers(function, as_number(left, parse_java_integer),
+                            as_number(right, parse_java_integer));
+}
+
+std::string append_to_each(const std::string& list, const std::string& suffix,
+                           const std::string& delimiter) {
+  Arguments items = JavaRegex(delimiter).split(list);
+  for (std::string& item : items) {
+    item += suffix;
+  }
+  return absl::StrJoin(items, delimiter);
+}
+
+std::string shell_quoted(const std::string& word) {
+  const bool is_plain = !word.empty() && std::ranges::all_of(word, [](char byte) {
+    return absl::ascii_isalnum(byte) || absl::StrContains("%+,-./:=@_", byte);
+  });
+  return is_plain ? word : "'" + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'";
+}
+
+// An empty path stays empty, so that it is refused and does not come to mean the folder.
+std::string resolve_path(const std::string& path, const std::string& folder) {
+  const std::size_t colon = path.find(":/");
+  if (path.empty() || folder.empty() || (colon != std::string::npos && colon < path.find('/'))) {
+    return path;
+  }
+  if (!path.starts_with('/')) {
+    return folder + (folder.ends_with('/') ? "" : "/") + path;
   }
 
-  const auto failure = facts.failures.find(name);
-  if (failure == facts.failures.end()) {
-    return "";
+  const std::size_t slashes = folder.find("://");
+  return slashes == std::string::npos ? path
+                                      : folder.substr(0, folder.find('/', slashes + 3)) + path;
+}
+
+std::string call_on_text(Function function, const std::string& text, const std::string& second,
+                         const std::string& third) {
+  switch (function) {
+    case Function::If:
+      return text == "true" ? second : third;
+    case Function::IsTrue:
+      return truth(absl::EqualsIgnoreCase(text, "true"));
+    case Function::Not:
+      return truth(text != "true");
+    case Function::TextEqual:
+      return truth(text == second);
+    case Function::TextLess:
+      return truth(text < second);
+    case Function::Trim:
+      return java_trim(text);
+    case Function::UpperCase:
+      return absl::AsciiStrToUpper(text);
+    case Function::LowerCase:
+      return absl::AsciiStrToLower(text);
+    case Function::Length:
+      return std::to_string(java_length(text));
+    case Function::Substring:
+      return java_substring(
+          text, as_number(second, parse_java_integer),
+          third.empty() ? java_length(text) : as_number(third, parse_java_integer));
+    case Function::Contains:
+      return truth(absl::StrContains(text, second));
+    case Function::StartsWith:
+      return truth(text.starts_with(second));
+    case Function::EndsWith:
+      return truth(text.ends_with(second));
+    case Function::Replace:
+      return absl::StrReplaceAll(text, {{second, third}});
+    case Function::ReplaceAll:
+      return JavaRegex(second).replace_all(text, third);
+    case Function::AppendAll:
+      return append_to_each(text, second, third);
+    case Function::ShellWord:
+      return shell_quoted(text);
+    case Function::XmlText:
+      return xml_text(text);
+    case Function::PropertiesValue:
+      return properties_value(text);
+    case Function::ResolvePath:
+      return resolve_path(text, second);
+    default:
+      return url_encode(text);
   }
-  return function == Function::ErrorCode ? failure->second.code : failure->second.message;
 }
 
 }  // namespace
 
 std::string call(Function function, std::vector<std::string> arguments, const RunFacts* facts) {
-  const bool reads_facts = function <= Function::ErrorMessage;
-  if (facts == nullptr && (reads_facts || std::ranges::any_of(arguments, is_unresolved))) {
-    return unresolved(oozie_name(function), arguments);
+  if (reads_facts(function) && facts == nullptr) {
+    return spell_call(function, std::move(arguments));
   }
 
-  arguments.resize(2);
-  if (reads_facts) {
-    return look_up_fact(function, arguments[0], *facts);
+  arguments.resize(3);
+  if (reads_facts(function)) {
+    return look_up_fact(function, arguments, *facts);
   }
-
-  switch (function) {
-    case Function::PartitionFilter: {
-      const char* equals = absl::EqualsIgnoreCase(arguments[1], "pig") ? "==" : "=";
-      return write_partitions(arguments[0], {"(", equals, "'", " AND ", ")"});
-    }
-    case Function::PartitionMinimum:
-    case Function::PartitionMaximum:
-      return extreme_value(arguments[0], arguments[1], function);
-    case Function::PartitionList:
-      return write_partitions(arguments[0], {"'", "=", "", ",", "'"});
-    case Function::PartitionExport:
-      return write_partitions(arguments[0], {"", "=", "'", ",", ""});
-    default:
-      return url_encode(arguments[0]);
+  if (function <= Function::PartitionExport) {
+    return call_on_partitions(function, arguments[0], arguments[1]);
   }
+  if (Function::NumberEqual <= function && function <= Function::Remainder) {
+    return calculate(function, arguments[0], arguments[1]);
+  }
+  return call_on_text(function, arguments[0], arguments[1], arguments[2]);
 }
 
 }  // namespace pwc::plan

@@ -8,15 +8,14 @@ Action Decoder::read(const format::Action& stored) {
                 .outputs = each(stored.outputs()),
                 .app_path = text(stored.app_path()),
                 .config = each(stored.config()),
+                .workflows = each(stored.workflows()),
                 .logic = each(stored.logic())};
 
-  if (stored.workflow() != nullptr) {
-    action.workflow = read(*stored.workflow());
-  }
   if (const auto time = stored.kick_off()) {
     action.kick_off = within(*time, -max_instant, max_instant, "time");
   }
 
+  check_workflows(action.workflows);
   check_logic(action);
   return action;
 }
@@ -78,58 +77,6 @@ Event Decoder::read(const format::Event& stored) {
 
 Property Decoder::read(const format::Property& stored) const {
   return {string(stored.name()), text(stored.value())};
-}
-
-Workflow Decoder::read(const format::Workflow& stored) {
-  Workflow workflow{each(stored.nodes())};
-  const std::int64_t last = std::ssize(workflow.nodes) - 1;
-  if (last < 0) {
-    damaged("workflow");
-  }
-
-  for (std::int64_t index = 0; index <= last; ++index) {
-    if (const auto* shell = std::get_if<ShellAction>(&workflow.nodes[index].kind)) {
-      within(shell->on_ok, index + 1, last, "transition");
-      within(shell->on_error, index + 1, last, "transition");
-    } else if (const auto* other = std::get_if<Unrunnable>(&workflow.nodes[index].kind)) {
-      for (const NodeIndex next : other->transitions) {
-        within(next, index + 1, last, "transition");
-      }
-    }
-  }
-  return workflow;
-}
-
-WorkflowNode Decoder::read(const format::WorkflowNode& stored) {
-  const StringId name = string(stored.name());
-
-  if (stored.kind_as_End() != nullptr) {
-    return {name, End{}};
-  }
-  if (const format::Kill* kill = stored.kind_as_Kill()) {
-    return {name, Kill{text(kill->message())}};
-  }
-  if (const format::ShellAction* shell = stored.kind_as_ShellAction()) {
-    return {name, read(*shell)};
-  }
-  if (const format::Unrunnable* unrunnable = stored.kind_as_Unrunnable()) {
-    return {name, Unrunnable{string(unrunnable->reason()), string(unrunnable->type()),
-                             each(unrunnable->settings()), copy(unrunnable->transitions())}};
-  }
-  damaged("workflow node");
-}
-
-ShellAction Decoder::read(const format::ShellAction& stored) {
-  return {.program = text(stored.program()),
-          .arguments = texts(stored.arguments()),
-          .environment = texts(stored.environment()),
-          .files = each(stored.files()),
-          .on_ok = stored.on_ok(),
-          .on_error = stored.on_error()};
-}
-
-Attachment Decoder::read(const format::Attachment& stored) const {
-  return {string(stored.name()), string(stored.content())};
 }
 
 }  // namespace pwc::plan

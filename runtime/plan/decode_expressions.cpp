@@ -107,7 +107,7 @@ Piece Decoder::read_piece(const format::Piece& stored,
       return Choice{number(stored.subject()), options(stored.detail())};
 
     case format::PieceKind::Call:
-      return Call{up_to(Function::UrlEncode, stored.subject()), options(stored.detail())};
+      return Call{up_to(last_function, stored.subject()), options(stored.detail())};
 
     case format::PieceKind::Joined: {
       const auto* joins = expressions.joins();

@@ -138,10 +138,18 @@ class Decoder {
   static void check_logic(const Action& action);
   Event read(const format::Event& stored);
   Property read(const format::Property& stored) const;
+
+  // decode_workflow.cpp
+  static void check_workflows(const std::vector<Workflow>& workflows);
   Workflow read(const format::Workflow& stored);
   WorkflowNode read(const format::WorkflowNode& stored);
-  ShellAction read(const format::ShellAction& stored);
-  Attachment read(const format::Attachment& stored) const;
+  Activity read(const format::Activity& stored);
+  Decision::Case read(const format::Case& stored) const;
+  Operation read(const format::Operation& stored);
+  FileOperation read(const format::FileOperation& stored) const;
+  Invocation read(const format::Invocation& stored);
+  WorkFile read(const format::WorkFile& stored) const;
+  Mail read(const format::Mail& stored) const;
 
   Plan plan_;
   std::size_t bytes_left_;

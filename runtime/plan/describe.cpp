@@ -147,7 +147,7 @@ std::string describe_piece(const Expressions& expressions, const Piece& piece) {
     for (const TextId argument : expressions.options[called->arguments]) {
       arguments.push_back(describe(expressions, argument));
     }
-    return call(called->function, std::move(arguments), nullptr);
+    return spell_call(called->function, std::move(arguments));
   }
 
   const auto& joined = std::get<Joined>(piece);

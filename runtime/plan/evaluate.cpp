@@ -53,6 +53,9 @@ class Evaluator {
 
   const Expressions& expressions_;
   std::int64_t steps_left_ = max_evaluation_steps;
+
+  // How many calls have been spelt for want of facts.
+  std::int64_t unresolved_ = 0;
 };
 
 void Evaluator::spend(std::int64_t steps) {
@@ -115,12 +118,23 @@ void Evaluator::append_joined(std::string& out, const Joined& joined, Moment mom
 }
 
 void Evaluator::append_call(std::string& out, const Call& called, const Moment& moment) {
+  const std::int64_t unresolved_before = unresolved_;
+  const std::span<const TextId> texts = expressions_.options[called.arguments];
   std::vector<std::string> arguments;
-  for (const TextId argument : expressions_.options[called.arguments]) {
+
+  for (const TextId argument : texts) {
     append(arguments.emplace_back(), argument, moment);
+
+    if (called.function == Function::If && texts.size() == 3 && unresolved_ == unresolved_before) {
+      append(out, texts[arguments.front() == "true" ? 1 : 2], moment);
+      return;
+    }
   }
 
-  const std::string result = call(called.function, std::move(arguments), moment.facts);
+  unresolved_ += moment.facts == nullptr && reads_facts(called.function) ? 1 : 0;
+  const std::string result = unresolved_ == unresolved_before
+                                 ? call(called.function, std::move(arguments), moment.facts)
+                                 : spell_call(called.function, std::move(arguments));
   spend(std::ssize(result));
   out += result;
 }

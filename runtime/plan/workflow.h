@@ -1,9 +1,12 @@
 // An Oozie workflow as nodes and transitions, with its variables filled in for one job.
+//
+// No action type is left in it: the compiler has turned each into operations on files, programs,
+// mail and sub-workflows. What only a run in progress knows is a `Call` in a text (calls.h).
 
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -14,6 +17,9 @@ namespace pwc::plan {
 // A position in `Workflow::nodes`.
 using NodeIndex = std::uint32_t;
 
+// A position in `Action::workflows`.
+using WorkflowIndex = std::uint32_t;
+
 struct Property {
   StringId name{};
   TextId value{};
@@ -21,58 +27,197 @@ struct Property {
   bool operator==(const Property&) const = default;
 };
 
-// A `<file>` of the project, carried in the plan and laid in the action's working folder.
-struct Attachment {
-  StringId name{};
-  StringId content{};
+// A command of an `fs` action or of a `<prepare>`.
+struct FileOperation {
+  // Plans store these values: add to the end.
+  enum class Kind : std::uint8_t {
+    Delete,         // of nothing is fine
+    MakeFolder,     // with its parents
+    Move,           // `argument` is the target, whose parent has to exist
+    ChangeMode,     // `argument` is like `755` or `-rwxr-xr-x`
+    ChangeGroup,    // `argument` is the group
+    Touch,          // makes an empty file, and fails for one that is not empty
+    SetReplication  // `argument` is the factor
+  };
 
-  bool operator==(const Attachment&) const = default;
+  // What a change of mode or group applies to, if the path is a folder.
+  enum class Reach : std::uint8_t { Itself, Children, Tree };
+
+  Kind kind = Kind::Delete;
+
+  // A URI, or a local path. It is a glob for all but `MakeFolder` and `Touch`.
+  TextId path{};
+
+  // Empty for the kinds that have none.
+  TextId argument{};
+
+  Reach reach = Reach::Itself;
+  bool skips_trash = true;
+
+  bool operator==(const FileOperation&) const = default;
 };
 
-// The program and its arguments are passed as a list, never through a shell.
-struct ShellAction {
-  TextId program{};
-  std::vector<TextId> arguments;
+// A file or folder in a program's working folder.
+struct WorkFile {
+  // Plans store these values: add to the end.
+  enum class Kind : std::uint8_t {
+    Content,  // `source` is the file's bytes. It may be run.
+    Copy,     // `source` is the URI of a file or folder. It may be run.
+    Archive,  // `source` is the URI of a zip, jar or tar file, to unpack into the folder `name`
+    Library,  // `source` is the URI of a folder that need not exist. Its files go into the folder
+              // `name`, unless one of the same name is there.
+    Result    // once the program has succeeded, `name` is copied to the URI `source`, which must
+              // not exist, or be an empty folder
+  };
 
-  // NAME=VALUE.
+  Kind kind = Kind::Content;
+
+  // One component of a path. The runtime refuses any other.
+  TextId name{};
+
+  TextId source{};
+
+  bool operator==(const WorkFile&) const = default;
+};
+
+// It runs in a new folder of its own, which comes first on its PATH, and succeeds with status 0.
+struct Invocation {
+  // Where the Java properties are that become the action's data.
+  enum class Capture : std::uint8_t { Nothing, StandardOutput, File };
+
+  // For `Capture::File`, in the working folder. The program need not write it.
+  static constexpr std::string_view captured_file = "output.properties";
+
+  // The program and its arguments, passed as a list and never through a shell. The project's
+  // `[programs]` have been applied.
+  std::vector<TextId> words;
+
+  // NAME=VALUE, on top of the runtime's own.
   std::vector<TextId> environment;
 
-  std::vector<Attachment> files;
+  std::vector<WorkFile> files;
+  Capture capture = Capture::Nothing;
+
+  bool operator==(const Invocation&) const = default;
+};
+
+struct Mail {
+  // Addresses with commas between them. The last two may be empty.
+  TextId to{};
+  TextId cc{};
+  TextId bcc{};
+
+  TextId subject{};
+  TextId body{};
+  TextId content_type{};
+
+  // URIs with commas between them.
+  TextId attachments{};
+
+  bool operator==(const Mail&) const = default;
+};
+
+// It runs with facts of its own, and fails if it does not reach its end.
+struct SubWorkflow {
+  // A later one. Recursion has been unrolled.
+  WorkflowIndex workflow = 0;
+
+  // Rendered by the caller as it starts the workflow, which reads them as `RunFacts::arguments`.
+  std::vector<Property> arguments;
+
+  bool operator==(const SubWorkflow&) const = default;
+};
+
+using Operation = std::variant<FileOperation, Invocation, Mail, SubWorkflow>;
+
+struct Retry {
+  // How many times a failed action is tried again, from its first operation.
+  std::int32_t count = 0;
+
+  std::int64_t wait_seconds = 0;
+
+  // Whether each wait is twice as long as the one before.
+  bool doubles = false;
+
+  bool operator==(const Retry&) const = default;
+};
+
+// An `<action>`. Its operations run in turn, and the first that fails takes it to `on_error`.
+struct Activity {
+  // For people to read: its element, such as `hive`, or `launcher`.
+  StringId type{};
+
+  std::vector<Operation> operations;
+  Retry retry;
   NodeIndex on_ok = 0;
   NodeIndex on_error = 0;
 
-  bool operator==(const ShellAction&) const = default;
+  bool operator==(const Activity&) const = default;
 };
 
+// The first case whose condition renders as `true` is taken.
+struct Decision {
+  struct Case {
+    TextId condition{};
+    NodeIndex target = 0;
+
+    bool operator==(const Case&) const = default;
+  };
+
+  std::vector<Case> cases;
+  NodeIndex otherwise = 0;
+
+  bool operator==(const Decision&) const = default;
+};
+
+// Its paths run side by side. Several may come to one node, as error paths do, which runs once.
+struct Fork {
+  // At least one.
+  std::vector<NodeIndex> paths;
+
+  bool operator==(const Fork&) const = default;
+};
+
+// A path ends here, and the last one of the innermost fork to do so goes on.
+struct Join {
+  NodeIndex next = 0;
+
+  bool operator==(const Join&) const = default;
+};
+
+// The workflow succeeds. As at a kill node, whatever still runs in it is stopped.
 struct End {
   bool operator==(const End&) const = default;
 };
 
+// The workflow fails.
 struct Kill {
   TextId message{};
 
   bool operator==(const Kill&) const = default;
 };
 
-// A node that the runtime has no way to run. Reaching it fails the run with this reason.
+// A node that the runtime has no way to run. Reaching it fails the workflow with this reason.
 struct Unrunnable {
   StringId reason{};
 
-  // Its element: `hive`, `fork`, `sub-workflow`.
+  // Its element: `hive`, `decision`, `sub-workflow`.
   StringId type{};
 
   // What the element holds, named by path: `script`, `prepare/delete/path`, `configuration/NAME`.
   std::vector<Property> settings;
 
-  // An action's ok and error, a fork's paths, or a decision's cases and then its default.
+  // An action's ok and error, or a decision's cases and then its default.
   std::vector<NodeIndex> transitions;
 
   bool operator==(const Unrunnable&) const = default;
 };
 
 struct WorkflowNode {
+  // No two of a workflow are the same.
   StringId name{};
-  std::variant<End, Kill, ShellAction, Unrunnable> kind;
+
+  std::variant<End, Kill, Activity, Decision, Fork, Join, Unrunnable> kind;
 
   bool operator==(const WorkflowNode&) const = default;
 };
@@ -83,5 +228,11 @@ struct Workflow {
 
   bool operator==(const Workflow&) const = default;
 };
+
+// An action's ok and error, a fork's paths, or a decision's cases and then its default.
+std::vector<NodeIndex> transitions_of(const WorkflowNode& node);
+
+// As Oozie's element is named.
+std::string_view name_of(FileOperation::Kind kind);
 
 }  // namespace pwc::plan

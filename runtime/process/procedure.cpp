@@ -69,18 +69,10 @@ class WorkflowProcedure final : public Procedure {
     moment_.facts = facts ? &facts_ : nullptr;
   }
 
-  Turn first() override {
-    if (!action_.workflow) {
-      return Outcome{Outcome::Kind::Failed,
-                     fmt::format("cannot run the workflow {}, which is not in the project; map its "
-                                 "sources with [sources] in pwc.toml",
-                                 text(action_.app_path))};
-    }
-    return enter(0);
-  }
+  Turn first() override { return enter(0); }
 
   Turn after(const std::string& failure) override {
-    const auto& shell = std::get<plan::ShellAction>(node().kind);
+    const auto& shell = std::get<plan::Activity>(node().kind);
     if (failure.empty()) {
       return enter(shell.on_ok);
     }
@@ -95,7 +87,7 @@ class WorkflowProcedure final : public Procedure {
   }
 
  private:
-  const plan::WorkflowNode& node() const { return action_.workflow->nodes[position_]; }
+  const plan::WorkflowNode& node() const { return action_.workflows.front().nodes[position_]; }
 
   const std::string& string(plan::StringId id) const { return expressions_.strings[id]; }
 
@@ -118,10 +110,20 @@ class WorkflowProcedure final : public Procedure {
                               string(unrunnable.reason)));
   }
 
-  Turn turn_at(const plan::ShellAction& shell) const {
+  Turn turn_at(const auto& /*control*/) const {
+    return failed(fmt::format("cannot run the node `{}`", string(node().name)));
+  }
+
+  Turn turn_at(const plan::Activity& activity) const {
+    if (activity.operations.size() != 1 ||
+        !std::holds_alternative<plan::Invocation>(activity.operations.front())) {
+      return failed(fmt::format("cannot run the node `{}`", string(node().name)));
+    }
+
+    const auto& shell = std::get<plan::Invocation>(activity.operations.front());
     const std::filesystem::path folder =
         folder_ / fmt::format("{}-{}", position_, file_name_for(string(node().name)));
-    Task task{{.words = words_of(shell), .folder = folder}};
+    Task task{{.words = words_of(activity), .folder = folder}};
     task.display = quote_words(task.command.words);
 
     // An action names its own files as programs, as it can under Oozie.
@@ -133,15 +135,18 @@ class WorkflowProcedure final : public Procedure {
       task.command.environment.push_back(text(entry));
     }
 
-    for (const plan::Attachment& file : shell.files) {
-      task.files.push_back({string(file.name), string(file.content)});
+    for (const plan::WorkFile& file : shell.files) {
+      if (file.kind == plan::WorkFile::Kind::Content) {
+        task.files.push_back({text(file.name), text(file.source)});
+      }
     }
     return task;
   }
 
-  std::vector<std::string> words_of(const plan::ShellAction& shell) const {
-    std::vector<std::string> words{text(shell.program)};
-    for (const plan::TextId argument : shell.arguments) {
+  std::vector<std::string> words_of(const plan::Activity& activity) const {
+    std::vector<std::string> words;
+    for (const plan::TextId argument :
+         std::get<plan::Invocation>(activity.operations.front()).words) {
       words.push_back(text(argument));
     }
     return words;

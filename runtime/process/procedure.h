@@ -18,7 +18,7 @@ namespace pwc::process {
 struct Task {
   struct File {
     std::string name;
-    std::string_view content;
+    std::string content;
   };
 
   Command command;

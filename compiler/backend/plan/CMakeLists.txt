@@ -3,6 +3,7 @@ pwc_library(pwc_backend_plan
     encode_action.cpp
     encode_expressions.cpp
     encode_plan.cpp
+    encode_workflow.cpp
     plan_writer.cpp
     used_expressions.cpp
   USES pwc_plan)

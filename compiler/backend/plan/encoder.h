@@ -105,13 +105,24 @@ class Encoder {
   Offset<format::Condition> write(const plan::Condition& condition);
   Offset<format::Event> write(const plan::Event& event);
   format::Property write(const plan::Property& property);
+
+  // encode_workflow.cpp
   Offset<format::Workflow> write(const plan::Workflow& workflow);
   Offset<format::WorkflowNode> write(const plan::WorkflowNode& node);
   Offset<format::End> write(const plan::End& end);
   Offset<format::Kill> write(const plan::Kill& kill);
-  Offset<format::ShellAction> write(const plan::ShellAction& shell);
+  Offset<format::Activity> write(const plan::Activity& activity);
+  Offset<format::Decision> write(const plan::Decision& decision);
+  format::Case write(const plan::Decision::Case& branch);
+  Offset<format::Fork> write(const plan::Fork& fork);
+  Offset<format::JoinNode> write(const plan::Join& join);
   Offset<format::Unrunnable> write(const plan::Unrunnable& unrunnable);
-  format::Attachment write(const plan::Attachment& attachment);
+  Offset<format::Operation> write(const plan::Operation& operation);
+  Offset<format::FileOperation> write(const plan::FileOperation& operation);
+  Offset<format::Invocation> write(const plan::Invocation& invocation);
+  format::WorkFile write(const plan::WorkFile& file);
+  Offset<format::Mail> write(const plan::Mail& mail);
+  Offset<format::SubWorkflow> write(const plan::SubWorkflow& called);
 
   const plan::Plan& plan_;
   flatbuffers::FlatBufferBuilder builder_;

@@ -79,6 +79,7 @@ Project& Project::add(const CoordinatorSpec& spec) {
       .id = texts.store(ir::Text(spec.name + "@") + texts.digits(algebra.run_number())),
       .schedule = program_.add_schedule(plan::Periodic{actions, actions.at(spec.actions)})};
   plan::Action action{.controls = spec.controls, .app_path = texts.store("/app")};
+  action.workflows = {plan::Workflow{{{texts.intern("end"), plan::End{}}}}};
 
   if (spec.takes_any) {
     action.logic.push_back({plan::Condition::Kind::Or, texts.intern("any")});

@@ -48,7 +48,10 @@ class JobBuilder {
     }
 
     plan::Action action = lower_action(app_path, properties);
-    action.workflow = std::move(workflow);
+    ir::Texts& texts = program_.texts();
+    const plan::Unrunnable remote{texts.intern("the workflow is not in the project"),
+                                  texts.intern("workflow")};
+    action.workflows = {workflow.value_or(plan::Workflow{{{texts.intern("launch"), remote}}})};
     add_job(*timetable_.schedule, std::move(action));
   }
 

@@ -2,7 +2,6 @@ pwc_library(pwc_oozie_el
   SOURCES
     coercion.cpp
     evaluate.cpp
-    java_regex.cpp
     operators.cpp
     parse_expression.cpp
     signatures.cpp
@@ -10,4 +9,4 @@ pwc_library(pwc_oozie_el
     string_functions.cpp
     symbolic.cpp
     syntax.cpp
-  USES pwc_diagnostics pwc_el_grammar pwc_ir PkgConfig::oniguruma)
+  USES pwc_diagnostics pwc_el_grammar pwc_ir)

@@ -1,15 +1,14 @@
 #include "compiler/frontend/oozie/el/coercion.h"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "runtime/plan/describe.h"
+#include "runtime/plan/java_text.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
@@ -28,39 +27,19 @@ namespace {
   throw Refusal(refusal);
 }
 
-template <class Number>
-std::optional<Number> parse_whole(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) {
-    text.remove_prefix(1);
-  }
-
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool is_whole = error == std::errc() && end == text.data() + text.size();
-  return is_whole ? std::optional(number) : std::nullopt;
-}
-
 std::int64_t cut_toward_zero(double value) {
   constexpr double bound = 9e18;
   return std::isnan(value) ? 0 : static_cast<std::int64_t>(std::clamp(value, -bound, bound));
 }
 
-std::string shortest(double value, std::chars_format format) {
-  std::array<char, 40> buffer{};
-  return {buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value, format).ptr};
-}
-
-std::string with_point(std::string digits) {
-  return digits.find('.') == std::string::npos ? digits + ".0" : digits;
-}
-
 ir::Text real_to_text(ir::Program& program, const Value& value) {
   if (value.is_constant()) {
-    return format_double(value.real);
+    return plan::format_java_double(value.real);
   }
 
   const std::optional<ir::Text> text = tabulate(program, value.number, [&](std::int64_t numerator) {
-    return format_double(static_cast<double>(numerator) / static_cast<double>(value.denominator));
+    return plan::format_java_double(static_cast<double>(numerator) /
+                                    static_cast<double>(value.denominator));
   });
   if (!text) {
     throw Inexpressible{"a fraction that changes from run to run, written as text"};
@@ -140,7 +119,7 @@ double to_double(ir::Program& program, const Value& value) {
     return static_cast<double>(to_integer(program, value).offset);
   }
 
-  const std::optional<double> parsed = parse_whole<double>(value.text.literal());
+  const std::optional<double> parsed = plan::parse_java_double(value.text.literal());
   if (!parsed) {
     refuse_conversion(program, value, "a number");
   }
@@ -148,24 +127,7 @@ double to_double(ir::Program& program, const Value& value) {
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
-  return parse_whole<std::int64_t>(text);
-}
-
-std::string format_double(double value) {
-  if (std::isnan(value)) {
-    return "NaN";
-  }
-  if (std::isinf(value)) {
-    return value < 0 ? "-Infinity" : "Infinity";
-  }
-  if (value == 0 || (std::abs(value) >= 1e-3 && std::abs(value) < 1e7)) {
-    return with_point(shortest(value, std::chars_format::fixed));
-  }
-
-  const std::string scientific = shortest(value, std::chars_format::scientific);
-  const std::size_t mark = scientific.find('e');
-  return fmt::format("{}E{}", with_point(scientific.substr(0, mark)),
-                     std::stoi(scientific.substr(mark + 1)));
+  return plan::parse_java_integer(text);
 }
 
 std::string shown(ir::Program& program, const ir::Text& text) {

@@ -30,9 +30,6 @@ double to_double(ir::Program& program, const Value& value);
 // As Java's `Long.parseLong`.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
-// As Java's `Double.toString`: `3.0`, `1.0E10`.
-std::string format_double(double value);
-
 // The text as people read it, with its holes named.
 std::string shown(ir::Program& program, const ir::Text& text);
 

@@ -9,6 +9,7 @@
 #include "compiler/frontend/oozie/el/operators.h"
 #include "compiler/frontend/oozie/el/string_functions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "runtime/plan/calls.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
@@ -66,6 +67,8 @@ class Evaluator {
       return step();
     } catch (const Refusal& refusal) {
       scope_.refuse(refusal, range_of(expression));
+    } catch (const plan::CallError& error) {
+      scope_.refuse({error.what()}, range_of(expression));
     } catch (const Inexpressible& reason) {
       if (!is_skipping_) {
         scope_.give_up(reason, range_of(expression));

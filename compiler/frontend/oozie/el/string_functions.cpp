@@ -9,9 +9,9 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/el/coercion.h"
-#include "compiler/frontend/oozie/el/java_regex.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "runtime/plan/calls.h"
+#include "runtime/plan/java_regex.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
@@ -30,7 +30,7 @@ bool mentions_digits(const std::string& pattern) {
 }
 
 ir::Text replace_all(ir::Program& program, const Call& call) {
-  const JavaRegex regex(call.word(1));
+  const plan::JavaRegex regex(call.word(1));
 
   return transform(program, call.text(0), mentions_digits(call.word(1)),
                    [&](const std::string& text) { return regex.replace_all(text, call.word(2)); });
@@ -60,7 +60,7 @@ ir::Text append_all(ir::Program& program, const Call& call) {
   }
 
   const std::string& delimiter = call.word(2);
-  const JavaRegex regex(delimiter);
+  const plan::JavaRegex regex(delimiter);
 
   return transform(program, call.text(0), mentions_digits(delimiter), [&](const std::string& text) {
     std::string out;

@@ -82,30 +82,29 @@ class Lowering {
       return unrunnable(step, *obstacle);
     }
 
-    plan::ShellAction shell{.on_ok = positions_[step.next[0]],
-                            .on_error = positions_[step.next[1]]};
+    plan::Invocation shell;
     ir::Text program = step.all("exec").front()->value.text;
 
     for (const Written* path : step.all("file")) {
-      const std::optional<plan::Attachment> attachment = attach(*path, step);
+      const std::optional<plan::WorkFile> attachment = attach(*path, step);
       if (!attachment) {
         return unrunnable(step,
                           {"a `<file>` that the plan cannot carry from the project", path->span});
       }
 
       // Oozie runs a program that the action brings by its name alone.
-      const std::string& name =
-          session_.context.program.plan().expressions.strings[attachment->name];
+      const std::string name = texts_.load(attachment->name).literal();
       if (program.is_constant() && program.literal().ends_with("/" + name)) {
         program = name;
       }
       shell.files.push_back(*attachment);
     }
 
-    shell.program = texts_.store(program);
-    shell.arguments = store_all(step.all("argument"));
+    shell.words = store_all(step.all("argument"));
+    shell.words.insert(shell.words.begin(), texts_.store(program));
     shell.environment = store_all(step.all("env-var"));
-    return shell;
+    return plan::Activity{
+        texts_.intern("shell"), {shell}, {}, positions_[step.next[0]], positions_[step.next[1]]};
   }
 
   // The settings for Hadoop are not used, so only a missing variable matters in those.
@@ -128,7 +127,7 @@ class Lowering {
   }
 
   // `path#name` is laid down as `name`.
-  std::optional<plan::Attachment> attach(const Written& path, const Step& step) {
+  std::optional<plan::WorkFile> attach(const Written& path, const Step& step) {
     const std::size_t mark = path.word().find('#');
     const std::string file = path.word().substr(0, mark);
     const std::filesystem::path name = mark == std::string::npos
@@ -148,7 +147,8 @@ class Lowering {
     if (!content) {
       return std::nullopt;
     }
-    return plan::Attachment{texts_.intern(name.native()), texts_.intern(*content)};
+    return plan::WorkFile{plan::WorkFile::Kind::Content, texts_.store(name.native()),
+                          texts_.store(*content)};
   }
 
   std::vector<plan::TextId> store_all(const std::vector<const Written*>& texts) {

@@ -73,22 +73,33 @@ void add_action(ir::Program& program) {
   const ir::Number instance =
       algebra.instance_at(daily, algebra.instance_index(daily, algebra.run_time()));
   const plan::TextId uri = texts.store("/in/" + texts.digits(algebra.to_wall(berlin(), instance)));
-  const plan::ShellAction shell{.program = texts.store("cat"),
-                                .arguments = {uri},
-                                .files = {{texts.intern("f"), texts.intern({"\0\xff", 2})}},
-                                .on_ok = 1,
-                                .on_error = 2};
+  const plan::Invocation cat{.words = {texts.store("cat"), uri},
+                             .files = {{plan::WorkFile::Kind::Content, texts.store("f"),
+                                        texts.store(std::string("\0\xff", 2))}},
+                             .capture = plan::Invocation::Capture::File};
+  const plan::Activity activity{
+      .type = texts.intern("shell"),
+      .operations = {plan::FileOperation{plan::FileOperation::Kind::Move, uri, uri}, cat,
+                     plan::Mail{uri, uri, uri, uri, uri, uri, uri},
+                     plan::SubWorkflow{1, {{texts.intern("input"), uri}}}},
+      .retry = {2, 60, true},
+      .on_ok = 3,
+      .on_error = 5};
 
   plan::Action action{
       .controls = {5, 2, 3, plan::Controls::Execution::LastOnly},
       .inputs = {{.name = texts.intern("in"), .uris = {{uri}}, .done_flag = texts.intern("_DONE")}},
       .app_path = texts.store("/app"),
       .config = {{texts.intern("input"), uri}}};
-  action.workflow = {
-      {{texts.intern("cat"), shell},
+  const plan::Workflow outer{
+      {{texts.intern("if"), plan::Decision{{{uri, 1}}, 6}},
+       {texts.intern("fork"), plan::Fork{{2}}},
+       {texts.intern("cat"), activity},
+       {texts.intern("join"), plan::Join{4}},
        {texts.intern("end"), plan::End{}},
        {texts.intern("kill"), plan::Kill{uri}},
        {texts.intern("pig"), plan::Unrunnable{texts.intern("no pig"), texts.intern("pig")}}}};
+  action.workflows = {outer, {{{texts.intern("end"), plan::End{}}}}};
   action.inputs[0].searches = {{.uri = uri,
                                 .nearest = algebra.store(0),
                                 .farthest = algebra.store(1),

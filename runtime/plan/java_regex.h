@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-struct re_pattern_buffer;
+struct pcre2_real_code_8;
 
-namespace pwc::frontend::oozie::el {
+namespace pwc::plan {
 
-// A regular expression in Java's syntax. Faults are thrown as a Refusal.
+// A regular expression in Java's syntax. Faults are thrown as a CallError.
 class JavaRegex {
  public:
   explicit JavaRegex(const std::string& pattern);
@@ -29,7 +29,7 @@ class JavaRegex {
 
   std::vector<Match> find_all(const std::string& text) const;
 
-  std::unique_ptr<re_pattern_buffer, void (*)(re_pattern_buffer*)> compiled_;
+  std::unique_ptr<pcre2_real_code_8, void (*)(pcre2_real_code_8*)> compiled_;
 };
 
-}  // namespace pwc::frontend::oozie::el
+}  // namespace pwc::plan
