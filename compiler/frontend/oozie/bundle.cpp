@@ -8,6 +8,7 @@
 
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/times.h"
+#include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -84,7 +85,8 @@ class BundleReader {
 
     for (const xml::Element& property : properties.children) {
       const Written name = evaluate(property["name"].text);
-      configuration.set(name.word(), evaluate(property["value"].text).as_setting());
+      const Setting value = evaluate(property["value"].text).as_setting();
+      configuration.set(name.word(), without_secret(name.word(), value, reader_.session()));
     }
     return configuration;
   }

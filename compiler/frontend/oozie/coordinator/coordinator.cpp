@@ -9,6 +9,7 @@
 #include "compiler/frontend/oozie/coordinator/action_functions.h"
 #include "compiler/frontend/oozie/coordinator/controls.h"
 #include "compiler/frontend/oozie/coordinator/rules.h"
+#include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -41,17 +42,14 @@ class JobBuilder {
     std::vector<Missing>& missing = start_.submission->missing;
     missing.insert(missing.end(), reader_.missing.begin(), reader_.missing.end());
 
-    std::optional<plan::Workflow> workflow = compile_workflow(app_path, properties, workflows);
+    std::vector<plan::Workflow> lowered = compile_workflow(app_path, properties, workflows);
     if (reader_.has_failed || !timetable_.schedule || !start_.name.is_known()) {
       program_.mark_incomplete();
       return;
     }
 
     plan::Action action = lower_action(app_path, properties);
-    ir::Texts& texts = program_.texts();
-    const plan::Unrunnable remote{texts.intern("the workflow is not in the project"),
-                                  texts.intern("workflow")};
-    action.workflows = {workflow.value_or(plan::Workflow{{{texts.intern("launch"), remote}}})};
+    action.workflows = std::move(lowered);
     add_job(*timetable_.schedule, std::move(action));
   }
 
@@ -111,7 +109,8 @@ class JobBuilder {
         reader_.report(diagnostics::rules::limit, name,
                        "a property's name cannot change from run to run");
       } else if (!name.word().empty()) {
-        properties.emplace_back(name.word(), value.as_setting());
+        properties.emplace_back(name.word(),
+                                without_secret(name.word(), value.as_setting(), reader_.session()));
       }
     }
 
@@ -122,15 +121,12 @@ class JobBuilder {
     return properties;
   }
 
-  std::optional<plan::Workflow> compile_workflow(const Written& app_path,
-                                                 const ActionProperties& properties,
-                                                 workflow::Workflows& workflows) {
+  std::vector<plan::Workflow> compile_workflow(const Written& app_path,
+                                               const ActionProperties& properties,
+                                               workflow::Workflows& workflows) {
     Session& session = reader_.session();
     const xml::Element* workflow =
         session.find_application(app_path, workflow_kind, session.folder_of(root_.span));
-    if (workflow == nullptr) {
-      return std::nullopt;
-    }
 
     Configuration configuration = start_.configuration;
     for (const auto& [name, setting] : properties) {
@@ -138,7 +134,7 @@ class JobBuilder {
     }
     configuration.set(std::string(workflow_kind.path_property), app_path.as_setting());
 
-    return workflows.compile(*workflow, std::move(configuration), id_, *start_.submission);
+    return workflows.compile(workflow, std::move(configuration), id_, *start_.submission);
   }
 
   plan::Action lower_action(const Written& app_path, const ActionProperties& properties) {

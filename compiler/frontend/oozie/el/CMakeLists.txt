@@ -1,6 +1,7 @@
 pwc_library(pwc_oozie_el
   SOURCES
     coercion.cpp
+    deferred.cpp
     evaluate.cpp
     operators.cpp
     parse_expression.cpp

@@ -50,6 +50,13 @@ ir::Text real_to_text(ir::Program& program, const Value& value) {
 }  // namespace
 
 ir::Text to_text(ir::Program& program, const Value& value) {
+  if (value.kind == Value::Kind::Map) {
+    throw Inexpressible{"a whole map as text"};
+  }
+  if (value.is_deferred()) {
+    return value.text;
+  }
+
   switch (value.kind) {
     case Value::Kind::Boolean:
       return program.texts().choice(value.number, {"false", "true"});

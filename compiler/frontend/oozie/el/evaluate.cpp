@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/el/deferred.h"
 #include "compiler/frontend/oozie/el/operators.h"
 #include "compiler/frontend/oozie/el/string_functions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
@@ -88,6 +89,30 @@ class Evaluator {
     is_skipping_ = was_skipping;
   }
 
+  Value evaluate_uncertain(const Expression& expression) {
+    const bool was_certain = std::exchange(is_certain_, false);
+    Value value = evaluate(expression);
+    is_certain_ = was_certain;
+    return value;
+  }
+
+  // In closed form if there is one, and otherwise at run time, where the place allows that.
+  template <class Now, class Later>
+  Value now_or_later(const std::vector<Value>& operands, Now now, Later later) const {
+    if (std::ranges::any_of(operands, &Value::is_deferred)) {
+      return later();
+    }
+
+    try {
+      return now();
+    } catch (const Inexpressible&) {
+      if (place_ != Place::Workflow && place_ != Place::Configuration) {
+        throw;
+      }
+    }
+    return later();
+  }
+
   Value within_limits(Value value) const {
     const ir::Algebra& algebra = program_.algebra();
     if (std::max(algebra.cost(value.number), algebra.cost(value.meaning.operands[0])) > max_cost) {
@@ -108,7 +133,8 @@ class Evaluator {
       case Kind::String:
         return Value::of_string(expression.text);
       case Kind::Variable:
-        return is_skipping_ ? Value() : scope_.variable(expression.text, range_of(expression));
+        return is_skipping_ ? Value()
+                            : scope_.variable(expression.text, range_of(expression), is_certain_);
       case Kind::Call:
         return evaluate_call(expression);
       case Kind::Index:
@@ -135,7 +161,15 @@ class Evaluator {
     if (is_skipping_ || !std::ranges::all_of(call.arguments, &Value::is_known)) {
       return {};
     }
-    return scope_.call(call, range_of(expression));
+
+    const auto now = [&] { return scope_.call(call, range_of(expression)); };
+    const bool looks_at_text =
+        call.name == "trim" || call.name == "replaceAll" || call.name == "appendAll";
+    if (!looks_at_text && (call.name != "firstNotNull" || !call.arguments[0].is_deferred())) {
+      return now();
+    }
+    return now_or_later(call.arguments, now,
+                        [&] { return defer_call(program_, call.name, call.arguments); });
   }
 
   Value as_parameter(const Value& argument, char type) const {
@@ -146,6 +180,10 @@ class Evaluator {
       return Value::of_string(to_text(program_, argument), argument.meaning);
     }
 
+    if (argument.is_deferred()) {
+      throw Inexpressible{"a number that only a run knows as an argument"};
+    }
+
     const ir::Number integer = to_integer(program_, argument);
     if (integer.is_constant() && (integer.offset < INT32_MIN || integer.offset > INT32_MAX)) {
       const std::string digits = std::to_string(integer.offset);
@@ -154,7 +192,6 @@ class Evaluator {
     return Value::of_integer(integer);
   }
 
-  // Only functions give maps, and those are unknown until the workflow runs.
   Value evaluate_index(const Expression& expression) {
     const std::optional<std::string> name = as_property_name(expression);
     if (name && !is_skipping_) {
@@ -162,7 +199,10 @@ class Evaluator {
     }
 
     const Value object = evaluate(expression.operands[0]);
-    evaluate(expression.operands[1]);
+    const Value key = evaluate(expression.operands[1]);
+    if (object.kind == Value::Kind::Map) {
+      return key.is_known() ? defer_call(program_, "get", {object, key}) : Value();
+    }
     if (object.is_known() && object.kind != Value::Kind::Null) {
       throw Refusal{"only a map has members"};
     }
@@ -179,52 +219,71 @@ class Evaluator {
   }
 
   Value evaluate_conditional(const Expression& expression) {
-    const std::optional<ir::Number> condition = evaluate_condition(expression.operands[0]);
+    const Value condition = evaluate_condition(expression.operands[0]);
 
-    if (condition && condition->is_constant()) {
-      const bool holds = condition->offset != 0;
+    if (condition.is_constant()) {
+      const bool holds = condition.number.offset != 0;
       skip(expression.operands[holds ? 2 : 1]);
       return evaluate(expression.operands[holds ? 1 : 2]);
     }
 
     // Nothing says which arm's variables are needed.
-    if (!condition) {
+    if (!condition.is_known()) {
       skip(expression.operands[1]);
       skip(expression.operands[2]);
       return {};
     }
 
-    const Value then = evaluate(expression.operands[1]);
-    const Value otherwise = evaluate(expression.operands[2]);
-    return then.is_known() && otherwise.is_known() ? merge(program_, *condition, then, otherwise)
-                                                   : Value();
+    const Value then = evaluate_uncertain(expression.operands[1]);
+    const Value otherwise = evaluate_uncertain(expression.operands[2]);
+    if (!then.is_known() || !otherwise.is_known()) {
+      return {};
+    }
+    return now_or_later(
+        {condition, then, otherwise},
+        [&] { return merge(program_, condition.number, then, otherwise); },
+        [&] { return defer_choice(program_, condition, then, otherwise); });
   }
 
-  std::optional<ir::Number> evaluate_condition(const Expression& expression) {
+  // A Boolean, or unknown.
+  Value evaluate_condition(const Expression& expression) {
     const Value value = evaluate(expression);
-    const Value flag = guarded(expression, [&] {
-      return value.is_known() ? Value::of_boolean(to_boolean(program_, value)) : value;
-    });
-    return flag.is_known() ? std::optional(flag.number) : std::nullopt;
+    const auto now = [&] { return Value::of_boolean(to_boolean(program_, value)); };
+    const auto later = [&] {
+      return Value{.kind = Value::Kind::Boolean, .text = deferred_condition(program_, value)};
+    };
+
+    return guarded(expression,
+                   [&] { return value.is_known() ? now_or_later({value}, now, later) : Value(); });
   }
 
   Value evaluate_logic(const Expression& expression) {
-    const ir::Number decisive = expression.text == "&&" ? 0 : 1;
+    const bool is_and = expression.text == "&&";
+    const Value decisive = Value::of_boolean(is_and ? 0 : 1);
 
-    const std::optional<ir::Number> left = evaluate_condition(expression.operands[0]);
-    if (left == decisive) {
+    const Value left = evaluate_condition(expression.operands[0]);
+    if (left.is_constant() && left.number == decisive.number) {
       skip(expression.operands[1]);
-      return Value::of_boolean(decisive);
+      return Value::of_boolean(decisive.number);
     }
 
-    const std::optional<ir::Number> right = evaluate_condition(expression.operands[1]);
-    if (!left || !right) {
+    const bool was_certain = std::exchange(is_certain_, is_certain_ && left.is_constant());
+    Value right = evaluate_condition(expression.operands[1]);
+    is_certain_ = was_certain;
+
+    if (!left.is_known() || !right.is_known()) {
       return {};
+    }
+    if (left.is_constant()) {
+      return right;
+    }
+    if (left.is_deferred() || right.is_deferred()) {
+      return defer_choice(program_, left, is_and ? right : decisive, is_and ? decisive : right);
     }
 
     ir::Algebra& algebra = program_.algebra();
-    return Value::of_boolean(expression.text == "&&" ? algebra.multiply(*left, *right)
-                                                     : algebra.maximum(*left, *right));
+    return Value::of_boolean(is_and ? algebra.multiply(left.number, right.number)
+                                    : algebra.maximum(left.number, right.number));
   }
 
   Value evaluate_operator(const Expression& expression) {
@@ -243,12 +302,22 @@ class Evaluator {
       return {};
     }
 
+    const std::string& name = expression.text;
     if (expression.kind == Kind::Method) {
-      return call_method(program_, {expression.text, std::move(operands)});
+      return now_or_later(
+          operands,
+          [&] {
+            return call_method(program_, {name, operands});
+          },
+          [&] { return defer_call(program_, name, operands); });
     }
-    return expression.kind == Kind::Unary
-               ? apply_unary(program_, expression.text, operands[0])
-               : apply_binary(program_, expression.text, operands[0], operands[1]);
+
+    const auto now = [&] {
+      return expression.kind == Kind::Unary
+                 ? apply_unary(program_, name, operands[0])
+                 : apply_binary(program_, name, operands[0], operands[1]);
+    };
+    return now_or_later(operands, now, [&] { return defer_operator(program_, name, operands); });
   }
 
   Range range_of(const Expression& expression) const { return expression.range.shifted(offset_); }
@@ -258,6 +327,7 @@ class Evaluator {
   ir::Program& program_;
   std::uint32_t offset_;
   bool is_skipping_ = false;
+  bool is_certain_ = true;
 };
 
 }  // namespace

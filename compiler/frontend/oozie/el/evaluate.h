@@ -16,8 +16,9 @@ class Scope {
  public:
   virtual ~Scope() = default;
 
-  // These may throw a Refusal or Inexpressible.
-  virtual Value variable(const std::string& name, Range range) = 0;
+  // A variable `is_certain` to be read unless something that only a run knows leads to it. Both
+  // may throw a Refusal or Inexpressible.
+  virtual Value variable(const std::string& name, Range range, bool is_certain) = 0;
   virtual Value call(const Call& call, Range range) = 0;
 
   // Whether a property has this name, which an expression would take apart at its dots or dashes.

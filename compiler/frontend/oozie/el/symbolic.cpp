@@ -106,21 +106,6 @@ std::optional<ir::Text> transform_blindly(ir::Program& program, const ir::Text& 
   return probe.output(results);
 }
 
-// With the holes at both of its ends.
-ir::Text slice(const ir::Text& text, std::size_t begin, std::size_t end) {
-  const std::string_view literal = text.literal();
-  ir::Text part;
-
-  for (const ir::Text::Hole& hole : text.holes()) {
-    if (begin <= hole.position && hole.position <= end) {
-      part.append_literal(literal.substr(begin, hole.position - begin)).append_hole(hole.piece);
-      begin = hole.position;
-    }
-  }
-  part.append_literal(literal.substr(begin, end - begin));
-  return part;
-}
-
 }  // namespace
 
 ir::Number select(ir::Algebra& algebra, ir::Number condition, ir::Number then,
@@ -227,6 +212,20 @@ ir::Text transform(ir::Program& program, const ir::Text& text, bool tells_digits
     throw Inexpressible{"this operation on a text that changes from run to run"};
   }
   return std::move(*result);
+}
+
+ir::Text slice(const ir::Text& text, std::size_t begin, std::size_t end) {
+  const std::string_view literal = text.literal();
+  ir::Text part;
+
+  for (const ir::Text::Hole& hole : text.holes()) {
+    if (begin <= hole.position && hole.position <= end) {
+      part.append_literal(literal.substr(begin, hole.position - begin)).append_hole(hole.piece);
+      begin = hole.position;
+    }
+  }
+  part.append_literal(literal.substr(begin, end - begin));
+  return part;
 }
 
 ir::Text splice(const ir::Text& text, std::size_t begin, std::size_t end, const ir::Text& filling) {

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -32,14 +33,17 @@ struct Meaning {
 
 struct Value {
   enum class Kind : std::uint8_t {
-    // After an error, and for what only a running workflow knows. It spreads in silence.
+    // After an error, and for what a plan cannot express. It spreads in silence.
     Unknown,
 
     Null,
     Boolean,
     Integer,
     Real,
-    String
+    String,
+
+    // The data of the action that `text` names.
+    Map
   };
 
   Kind kind = Kind::Unknown;
@@ -51,7 +55,8 @@ struct Value {
   // A Real that does not.
   double real = 0;
 
-  // A String. Of an unknown value, the parts that are known.
+  // A String, or a deferred value as the runtime writes it. Of an unknown value, the parts that are
+  // known.
   ir::Text text;
 
   Meaning meaning;
@@ -70,7 +75,16 @@ struct Value {
 
   bool is_known() const { return kind != Kind::Unknown; }
 
-  bool is_constant() const { return is_known() && number.is_constant() && text.is_constant(); }
+  bool is_constant() const {
+    return is_known() && kind != Kind::Map && number.is_constant() && text.is_constant();
+  }
+
+  // Whether the runtime works it out, and so all that is made of it.
+  bool is_deferred() const {
+    return kind == Kind::Map || std::ranges::any_of(text.holes(), [](const ir::Text::Hole& hole) {
+             return std::holds_alternative<plan::Call>(hole.piece);
+           });
+  }
 };
 
 // Thrown for what Oozie would refuse to evaluate.
@@ -88,7 +102,7 @@ struct Refusal {
 
 // Thrown for what Oozie would evaluate, but that a plan cannot express.
 struct Inexpressible {
-  // A noun phrase, such as "`wf:actionData`".
+  // A noun phrase, such as "`hadoop:counters`".
   std::string what;
 };
 

@@ -7,6 +7,7 @@ pwc_library(pwc_oozie_submission
     no_break_space.cpp
     properties_file.cpp
     reader.cpp
+    secrets.cpp
     session.cpp
     submission.cpp
     written.cpp

@@ -4,6 +4,8 @@
 #include <iterator>
 #include <utility>
 
+#include "runtime/plan/calls.h"
+
 namespace pwc::frontend::oozie {
 namespace {
 
@@ -98,12 +100,20 @@ Location Locator::find(const Reference& reference) {
     return {Location::Kind::Found, *file};
   }
   if (reference.is_own && is_file(reference.base / wanted.filename())) {
+    deployed_at_[reference.base].insert(wanted.parent_path());
     return {Location::Kind::Found, reference.base / wanted.filename()};
   }
+  if (const std::optional<fs::path> file = find_in_own_folder(wanted, reference.base)) {
+    return {Location::Kind::Found, *file};
+  }
 
-  const auto folder = folders_by_name_.find(wanted.parent_path().filename());
-  if (is_spelt && folder != folders_by_name_.end() && !files_by_tail_.contains(tail_key(wanted))) {
-    return {Location::Kind::Missing, folder->second / wanted.filename()};
+  const auto folders = folders_by_name_.find(wanted.parent_path().filename());
+  if (is_spelt && folders != folders_by_name_.end() && !files_by_tail_.contains(tail_key(wanted))) {
+    const auto likeness = [&](const fs::path& folder) {
+      return shared_tail(folder, wanted.parent_path());
+    };
+    return {Location::Kind::Missing,
+            *std::ranges::max_element(folders->second, {}, likeness) / wanted.filename()};
   }
   return {};
 }
@@ -136,6 +146,25 @@ std::optional<fs::path> Locator::map_through_sources(std::string_view uri) const
     }
   }
   return mapped;
+}
+
+// An application that was found beside its properties shows where its folder is deployed.
+std::optional<fs::path> Locator::find_in_own_folder(const fs::path& wanted,
+                                                    const fs::path& base) const {
+  for (fs::path folder = base; folder.has_relative_path(); folder = folder.parent_path()) {
+    const auto known = deployed_at_.find(folder);
+    if (known == deployed_at_.end()) {
+      continue;
+    }
+
+    for (const fs::path& deployed : known->second) {
+      const fs::path file = folder / wanted.lexically_relative(deployed);
+      if (is_below(wanted, deployed) && is_file(file)) {
+        return file;
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 // Between equal tails, as in two copies of one tree, the nearer file wins.
@@ -173,10 +202,23 @@ void Locator::index_project() {
       files_by_tail_[tail_key(file)].insert(file);
 
       if (file.extension() == ".xml" || file.extension() == ".properties") {
-        folders_by_name_.try_emplace(file.parent_path().filename(), file.parent_path());
+        folders_by_name_[file.parent_path().filename()].insert(file.parent_path());
       }
     }
   }
+}
+
+std::optional<std::string> spelt_for_search(const ir::Text& path) {
+  std::string spelt(path.literal_before(0));
+
+  for (std::size_t index = 0; index < path.holes().size(); ++index) {
+    const auto* called = std::get_if<plan::Call>(&path.holes()[index].piece);
+    if (called == nullptr || called->function != plan::Function::User) {
+      return std::nullopt;
+    }
+    spelt.append("?").append(path.literal_before(index + 1));
+  }
+  return spelt;
 }
 
 bool is_relative(std::string_view path) {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/ir/text.h"
 #include "compiler/project/inputs.h"
 #include "compiler/project/settings.h"
 
@@ -53,16 +54,25 @@ class Locator {
   std::optional<std::filesystem::path> map_through_sources(std::string_view uri) const;
   std::optional<std::filesystem::path> match_tail(const std::filesystem::path& wanted,
                                                   const std::filesystem::path& base);
+  std::optional<std::filesystem::path> find_in_own_folder(const std::filesystem::path& wanted,
+                                                          const std::filesystem::path& base) const;
   void index_project();
 
   const project::Settings& settings_;
   const project::Inputs& inputs_;
 
+  // By a folder of the project.
+  std::map<std::filesystem::path, std::set<std::filesystem::path>> deployed_at_;
+
   // Made on first need. By `folder/name`, and by the name of a folder that holds Oozie's files.
   bool is_indexed_ = false;
   std::map<std::string, std::set<std::filesystem::path>> files_by_tail_;
-  std::map<std::string, std::filesystem::path> folders_by_name_;
+  std::map<std::string, std::set<std::filesystem::path>> folders_by_name_;
 };
+
+// A path as far as it tells which file is meant, with `?` for the user's name. Nothing for one that
+// changes from run to run.
+std::optional<std::string> spelt_for_search(const ir::Text& path);
 
 // Whether a path has neither a scheme nor a leading slash.
 bool is_relative(std::string_view path);

@@ -13,6 +13,7 @@
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
+#include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -64,7 +65,7 @@ class TextScope final : public el::Scope {
   TextScope(Reader& reader, const xml::Text& text, Place place, const Functions& functions)
       : reader_(reader), text_(text), place_(place), functions_(functions) {}
 
-  Value variable(const std::string& name, el::Range range) override {
+  Value variable(const std::string& name, el::Range range, bool is_certain) override {
     if (std::optional<Value> constant = find_constant(name, place_)) {
       return *constant;
     }
@@ -74,10 +75,13 @@ class TextScope final : public el::Scope {
       return value;
     }
 
-    const auto effect =
-        place_ == Place::Workflow ? Missing::Effect::FailsWorkflow : Missing::Effect::RefusesJob;
+    auto effect = Missing::Effect::RefusesJob;
+    if (place_ == Place::Workflow) {
+      effect = is_certain ? Missing::Effect::FailsWorkflow : Missing::Effect::FailsBranch;
+    }
+
     reader_.missing.emplace_back(name, locate(range), effect, reader_.configuration);
-    note_obstacle(fmt::format("`{}`, which has no value", name), range);
+    note_obstacle({fmt::format("`{}`, which has no value", name), locate(range), true});
     return {};
   }
 
@@ -123,7 +127,7 @@ class TextScope final : public el::Scope {
   // A workflow that cannot be run can still be checked, and scheduled.
   void give_up(const el::Inexpressible& reason, el::Range range) override {
     if (place_ == Place::Workflow) {
-      note_obstacle(reason.what, range);
+      note_obstacle({reason.what, locate(range)});
     } else {
       reader_.report(diagnostics::rules::limit, locate(range),
                      fmt::format("a plan cannot express {}", reason.what));
@@ -142,26 +146,25 @@ class TextScope final : public el::Scope {
       return Value::null();
     }
 
+    const bool is_passed_on =
+        place_ == Place::Workflow || place_ == Place::Configuration || place_ == Place::Bundle;
+    if (!is_passed_on && holds_secret(setting->value)) {
+      throw el::Inexpressible{
+          fmt::format("the secret in `{}` as part of a name, time or URI", name)};
+    }
+
     sources.push_back({name, setting->value.literal(), setting->span, range});
     return setting->is_known ? Value::of_string(setting->value) : Value{.text = setting->value};
   }
 
-  // Oozie's client always supplies the user, so a workflow is not at fault for asking.
   Value user(el::Range range) {
     Value name = property("user.name", range);
-    if (name.kind != Value::Kind::Null) {
-      return name;
-    }
-
-    if (place_ == Place::Workflow) {
-      throw el::Inexpressible{"`wf:user()` without `-D user.name=NAME`"};
-    }
-    return variable("user.name", range);
+    return name.kind != Value::Kind::Null ? name : variable("user.name", range, true);
   }
 
-  void note_obstacle(std::string what, el::Range range) {
+  void note_obstacle(Obstacle obstacle) {
     if (!reader_.obstacle) {
-      reader_.obstacle = {std::move(what), locate(range)};
+      reader_.obstacle = std::move(obstacle);
     }
   }
 

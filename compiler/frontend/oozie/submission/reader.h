@@ -22,6 +22,9 @@ using Functions = std::function<el::Value(const el::Call&)>;
 struct Obstacle {
   std::string what;
   source::Span span;
+
+  // Whether its cause has a finding of its own.
+  bool is_reported = false;
 };
 
 class Reader {

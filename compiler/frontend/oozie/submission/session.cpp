@@ -7,6 +7,7 @@
 
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/el/coercion.h"
 #include "compiler/frontend/oozie/xml/parse.h"
 #include "compiler/frontend/oozie/xml/validate.h"
 
@@ -47,11 +48,12 @@ const xml::Element* Session::application(const std::filesystem::path& file) {
 
 const xml::Element* Session::find_application(const Written& path, const ApplicationKind& kind,
                                               const std::filesystem::path& base, bool is_own) {
-  if (!path.value.text.is_constant()) {
+  const std::optional<std::string> spelt = spelt_for_search(path.value.text);
+  if (!spelt) {
     return nullptr;
   }
 
-  const Location location = locator.find({path.word(), kind.default_name, base, is_own});
+  const Location location = locator.find({*spelt, kind.default_name, base, is_own});
   const xml::Element* root = nullptr;
 
   if (location.kind == Location::Kind::Found) {
@@ -87,7 +89,8 @@ const xml::Element* Session::application_of_kind(const std::filesystem::path& fi
 void Session::report_remote(const Written& path, const ApplicationKind& kind) {
   if (remote_paths_.insert(path.word()).second) {
     path.report(context.diagnostics, diagnostics::rules::remote_application,
-                fmt::format("the {} at `{}` is not in the project", kind.noun, path.word()))
+                fmt::format("the {} at `{}` is not in the project", kind.noun,
+                            el::shown(context.program, path.value.text)))
         .help("if it is, say where with `--source PREFIX=DIR`");
   }
 }
@@ -101,7 +104,8 @@ void Session::report_missing(const Written& path, const Location& location,
                              std::string_view noun) const {
   diagnostics::Diagnostic& found =
       path.report(context.diagnostics, diagnostics::rules::missing_file,
-                  fmt::format("the project has no {} for `{}`", noun, path.word()));
+                  fmt::format("the project has no {} for `{}`", noun,
+                              el::shown(context.program, path.value.text)));
 
   if (location.kind != Location::Kind::Missing) {
     found.help("if the file is elsewhere on this machine, say where with `--source PREFIX=DIR`");

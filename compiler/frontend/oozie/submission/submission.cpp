@@ -9,6 +9,7 @@
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
+#include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -63,7 +64,7 @@ void apply_defaults_file(Session& session, const std::filesystem::path& file,
   }
 
   for (const auto& [name, setting] : defaults.settings()) {
-    configuration.set_default(name, setting);
+    configuration.set_default(name, without_secret(name, setting, session));
   }
 }
 
@@ -79,7 +80,8 @@ std::vector<Missing> apply_parameters(Session& session, const xml::Element& appl
       session.context.diagnostics.report(diagnostics::rules::invalid_value, name.span,
                                          "a parameter's name cannot be empty");
     } else if (value != nullptr && value->text.value != "${" + name.value + "}") {
-      configuration.set_default(name.value, {value->text.value, value->text.span});
+      configuration.set_default(
+          name.value, without_secret(name.value, {value->text.value, value->text.span}, session));
     } else if (configuration.find(name.value) == nullptr) {
       missing.emplace_back(name.value, name.span, Missing::Effect::RefusesJob, configuration);
       configuration.set(name.value, {.is_known = false});
@@ -112,6 +114,10 @@ Submission::Submission(Session& shared, const std::optional<std::filesystem::pat
   for (const auto& [name, value] : context.settings.properties) {
     configuration.unset(name);
     configuration.set(name, {std::string(xml::trimmed(value))});
+  }
+
+  for (const auto& [name, setting] : configuration.settings()) {
+    configuration.set(name, without_secret(name, setting, session));
   }
   configuration.resolve(context.diagnostics);
 }

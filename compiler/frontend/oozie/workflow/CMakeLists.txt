@@ -1,10 +1,23 @@
 pwc_library(pwc_oozie_workflow
   SOURCES
+    action.cpp
+    command.cpp
+    file_actions.cpp
     fork_join.cpp
+    functions.cpp
     graph.cpp
+    hadoop_actions.cpp
+    launcher.cpp
     lower.cpp
     missing_script.cpp
+    plain_actions.cpp
+    project_files.cpp
+    query_actions.cpp
     step.cpp
     unreachable_node.cpp
+    words.cpp
     workflows.cpp
   USES pwc_oozie_submission)
+
+pwc_embed(pwc_oozie_workflow submit_job_script scripts/submit-job.sh)
+pwc_embed(pwc_oozie_workflow submit_workflow_script scripts/submit-workflow.sh)

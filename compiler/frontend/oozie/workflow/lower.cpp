@@ -1,39 +1,126 @@
 #include "compiler/frontend/oozie/workflow/lower.h"
 
 #include <algorithm>
-#include <fstream>
-#include <iterator>
+#include <array>
 #include <utility>
 
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/frontend/oozie/workflow/action_types.h"
+#include "runtime/plan/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
+
+constexpr std::int64_t max_retries = 1000;
+constexpr std::int64_t max_retry_minutes = std::int64_t{366} * 24 * 60;
+constexpr std::int64_t default_retry_minutes = 10;
+
+struct CommandType {
+  std::string_view name;
+  void (*lower)(Action&);
+};
+
+constexpr auto command_types = std::to_array<CommandType>({
+    {"distcp", lower_distcp},
+    {"git", lower_git},
+    {"hive", lower_hive},
+    {"hive2", lower_hive2},
+    {"java", lower_java},
+    {"map-reduce", lower_map_reduce},
+    {"pig", lower_pig},
+    {"shell", lower_shell},
+    {"spark", lower_spark},
+    {"sqoop", lower_sqoop},
+    {"ssh", lower_ssh},
+});
 
 bool is_passed_through(const Step& step) {
   return step.node->kind == Node::Kind::Start ||
          (step.node->kind == Node::Kind::Decision && step.next.size() == 1 && step.missing.empty());
 }
 
-// As its bytes are, since it need not be text.
-std::optional<std::string> read_attachment(const std::filesystem::path& file) {
-  std::error_code error;
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream || std::filesystem::file_size(file, error) > source::max_file_size) {
-    return std::nullopt;
+plan::Mail lower_email(const Action& action) {
+  ir::Texts& texts = action.program.texts();
+  const auto text_of = [&](std::string_view path) {
+    return texts.store(action.step.all(path).empty() ? ""
+                                                     : action.step.all(path).front()->value.text);
+  };
+
+  Words attachments = split_words(action.text("attachment"), ", \n");
+  for (ir::Text& path : attachments) {
+    path = action.deployed(path);
   }
-  return std::string(std::istreambuf_iterator<char>(stream), {});
+
+  return {.to = text_of("to"),
+          .cc = text_of("cc"),
+          .bcc = text_of("bcc"),
+          .subject = text_of("subject"),
+          .body = text_of(action.has("message") ? "message" : "body"),
+          .content_type =
+              action.has("content_type") ? text_of("content_type") : texts.store("text/plain"),
+          .attachments = texts.store(join_words(attachments, ","))};
+}
+
+std::vector<plan::Operation> operations_of(Action& action) {
+  const xml::Element& work = *action.step.work;
+  const bool is_oozies = work.space.starts_with("uri:oozie:");
+
+  if (action.step.callee) {
+    return {*action.step.callee};
+  }
+  if (is_oozies && work.name == "fs") {
+    return lower_file_commands(work, action);
+  }
+  if (is_oozies && work.name == "email") {
+    return {lower_email(action)};
+  }
+
+  const auto* type = std::ranges::find(command_types, work.name, &CommandType::name);
+  if (!is_oozies || type == command_types.end()) {
+    throw Obstacle{fmt::format("the action type `{}`", work.name), work.span};
+  }
+
+  std::vector<plan::Operation> operations = lower_file_commands(work["prepare"], action);
+  type->lower(action);
+  operations.emplace_back(std::move(action.command.invocation));
+  return operations;
+}
+
+std::int64_t retry_number(const Step& step, std::string_view name, std::int64_t otherwise,
+                          std::int64_t most) {
+  const Written* written = step.value_of(step.node->element->attribute(name));
+  if (written == nullptr || written->value.text == ir::Text()) {
+    return otherwise;
+  }
+
+  const std::optional<std::int64_t> number = el::parse_integer(written->word());
+  if (!written->value.is_constant() || !number) {
+    throw Obstacle{fmt::format("a `{}` that is not a fixed number", name), written->span};
+  }
+  return std::clamp<std::int64_t>(*number, 0, most);
+}
+
+plan::Retry retry_of(const Step& step) {
+  const Written* policy = step.value_of(step.node->element->attribute("retry-policy"));
+
+  return {.count = static_cast<std::int32_t>(retry_number(step, "retry-max", 0, max_retries)),
+          .wait_seconds =
+              60 * retry_number(step, "retry-interval", default_retry_minutes, max_retry_minutes),
+          .doubles = policy != nullptr && absl::EqualsIgnoreCase(policy->word(), "exponential")};
 }
 
 class Lowering {
  public:
-  Lowering(const Graph& graph, Session& session)
-      : session_(session),
-        texts_(session.context.program.texts()),
-        positions_(graph.nodes.size()),
-        graph_(graph) {}
+  Lowering(const Graph& graph, const Application& application)
+      : graph_(graph),
+        application_(application),
+        texts_(application.session.context.program.texts()),
+        positions_(graph.nodes.size()) {}
 
   plan::Workflow run(const std::vector<Step>& steps) {
     assign_positions(steps);
@@ -59,147 +146,111 @@ class Lowering {
     }
   }
 
+  std::vector<plan::NodeIndex> targets_of(const Step& step) const {
+    std::vector<plan::NodeIndex> targets;
+    targets.reserve(step.next.size());
+    for (const std::size_t next : step.next) {
+      targets.push_back(positions_[next]);
+    }
+    return targets;
+  }
+
   Kind lower_step(const Step& step) {
-    if (step.node->kind == Node::Kind::End) {
-      return plan::End{};
-    }
-    if (step.node->kind == Node::Kind::Kill) {
-      return plan::Kill{texts_.store(step.parts.front().written.value.text)};
+    switch (step.node->kind) {
+      case Node::Kind::End:
+        return plan::End{};
+      case Node::Kind::Kill:
+        return plan::Kill{texts_.store(step.parts.front().written.value.text)};
+      case Node::Kind::Fork:
+        return plan::Fork{targets_of(step)};
+      case Node::Kind::Join:
+        return plan::Join{targets_of(step).front()};
+      default:
+        break;
     }
 
-    if (step.node->kind != Node::Kind::Action) {
-      return unrunnable(step, {fmt::format("a `<{}>`", step.work->name), step.work->span});
+    // A plan has no use for an SLA or for credentials.
+    const auto is_lacking = [&](const Part& part) {
+      const bool is_unused = part.path.starts_with("sla/") || part.path.starts_with("credentials/");
+      return !part.written.is_known() && (!is_unused || !step.missing.empty());
+    };
+
+    if (const auto part = std::ranges::find_if(step.parts, is_lacking); part != step.parts.end()) {
+      return step.obstacle
+                 ? unrunnable(step, *step.obstacle)
+                 : unrunnable(step, {"a value that is at fault", part->written.span, true});
     }
-    if (step.work->name != "shell" || !step.work->space.starts_with("uri:oozie:shell-action:")) {
-      return unrunnable(step,
-                        {fmt::format("the action type `{}`", step.work->name), step.work->span});
+
+    try {
+      return step.node->kind == Node::Kind::Decision ? Kind(lower_decision(step))
+                                                     : lower_action(step);
+    } catch (const Obstacle& obstacle) {
+      return unrunnable(step, obstacle);
     }
-    return lower_shell(step);
   }
 
-  Kind lower_shell(const Step& step) {
-    if (const std::optional<Obstacle> obstacle = find_obstacle(step)) {
-      return unrunnable(step, *obstacle);
-    }
+  plan::Decision lower_decision(const Step& step) {
+    const std::vector<plan::NodeIndex> targets = targets_of(step);
+    plan::Decision decision{.otherwise = targets.back()};
 
-    plan::Invocation shell;
-    ir::Text program = step.all("exec").front()->value.text;
-
-    for (const Written* path : step.all("file")) {
-      const std::optional<plan::WorkFile> attachment = attach(*path, step);
-      if (!attachment) {
-        return unrunnable(step,
-                          {"a `<file>` that the plan cannot carry from the project", path->span});
+    for (const Written* branch : step.all("case")) {
+      const std::size_t index = decision.cases.size();
+      if (!branch->value.is_constant() && index + 1 < targets.size()) {
+        const ir::Text condition = texts_.call(plan::Function::IsTrue, {branch->value.text});
+        decision.cases.push_back({texts_.store(condition), targets[index]});
       }
-
-      // Oozie runs a program that the action brings by its name alone.
-      const std::string name = texts_.load(attachment->name).literal();
-      if (program.is_constant() && program.literal().ends_with("/" + name)) {
-        program = name;
-      }
-      shell.files.push_back(*attachment);
     }
-
-    shell.words = store_all(step.all("argument"));
-    shell.words.insert(shell.words.begin(), texts_.store(program));
-    shell.environment = store_all(step.all("env-var"));
-    return plan::Activity{
-        texts_.intern("shell"), {shell}, {}, positions_[step.next[0]], positions_[step.next[1]]};
+    return decision;
   }
 
-  // The settings for Hadoop are not used, so only a missing variable matters in those.
-  static std::optional<Obstacle> find_obstacle(const Step& step) {
-    for (const Part& part : step.parts) {
-      const bool is_used = part.path == "exec" || part.path == "argument" ||
-                           part.path == "env-var" || part.path == "file";
+  plan::Activity lower_action(const Step& step) {
+    Action action(step, application_);
 
-      if (!part.written.is_known() && (is_used || !step.missing.empty())) {
-        return step.obstacle.value_or(Obstacle{"a value that is not known", part.written.span});
-      }
-      if (part.path.starts_with("prepare/")) {
-        return Obstacle{"`<prepare>`", (*step.work)["prepare"].span};
-      }
-      if (part.path == "archive") {
-        return Obstacle{"`<archive>`", part.written.span};
-      }
-    }
-    return std::nullopt;
-  }
-
-  // `path#name` is laid down as `name`.
-  std::optional<plan::WorkFile> attach(const Written& path, const Step& step) {
-    const std::size_t mark = path.word().find('#');
-    const std::string file = path.word().substr(0, mark);
-    const std::filesystem::path name = mark == std::string::npos
-                                           ? std::filesystem::path(file).filename().native()
-                                           : path.word().substr(mark + 1);
-
-    const Location location =
-        session_.locator.find({file, "", session_.folder_of(step.work->span)});
-    const bool is_plain_name =
-        !name.empty() && name == name.filename() && name != "." && name != "..";
-    if (!path.value.is_constant() || !is_plain_name || location.kind != Location::Kind::Found ||
-        !session_.locator.holds(location.file)) {
-      return std::nullopt;
-    }
-
-    const std::optional<std::string> content = read_attachment(location.file);
-    if (!content) {
-      return std::nullopt;
-    }
-    return plan::WorkFile{plan::WorkFile::Kind::Content, texts_.store(name.native()),
-                          texts_.store(*content)};
-  }
-
-  std::vector<plan::TextId> store_all(const std::vector<const Written*>& texts) {
-    std::vector<plan::TextId> stored;
-    stored.reserve(texts.size());
-    for (const Written* text : texts) {
-      stored.push_back(texts_.store(text->value.text));
-    }
-    return stored;
+    return {.type = texts_.intern(step.work->name),
+            .operations = operations_of(action),
+            .retry = retry_of(step),
+            .on_ok = positions_[step.next[0]],
+            .on_error = positions_[step.next[1]]};
   }
 
   plan::Unrunnable unrunnable(const Step& step, const Obstacle& obstacle) {
+    Session& session = application_.session;
     const std::string reason =
         fmt::format("pwc-run cannot run `{}`, because of {}", step.node->name, obstacle.what);
 
-    // One is enough to say that the workflow does not run.
-    if (!std::exchange(has_reported_, true)) {
-      session_.context.diagnostics.report(diagnostics::rules::unrunnable_node, obstacle.span,
-                                          reason);
+    if (!obstacle.is_reported) {
+      session.context.diagnostics.report(diagnostics::rules::unrunnable_node, obstacle.span, reason)
+          .help(fmt::format("to leave this workflow to the launcher, add `\"{}\"` to `hand_over` "
+                            "under `[workflows]` in pwc.toml",
+                            session.shown_path(session.path_of(step.work->span))));
     }
 
-    plan::Unrunnable node{texts_.intern(reason), texts_.intern(step.work->name)};
+    plan::Unrunnable node{.reason = texts_.intern(reason),
+                          .type = texts_.intern(step.work->name),
+                          .transitions = targets_of(step)};
     for (const Part& part : step.parts) {
-      if (part.written.is_known() && !is_secret(part.path)) {
-        node.settings.push_back({texts_.intern(part.path), texts_.store(part.written.value.text)});
+      if (part.written.is_known() && !part.path.starts_with("credentials/") &&
+          !is_secret_name(part.path)) {
+        const Setting shown = without_secret(part.path, part.written.as_setting(), session);
+        node.settings.push_back({texts_.intern(part.path), texts_.store(shown.value)});
       }
-    }
-    for (const std::size_t target : step.next) {
-      node.transitions.push_back(positions_[target]);
     }
     return node;
   }
 
-  static bool is_secret(std::string_view path) {
-    return path == "password" || path.starts_with("credentials/");
-  }
-
-  Session& session_;
+  const Graph& graph_;
+  const Application& application_;
   ir::Texts& texts_;
 
   // For each node of the graph, where it or its stand-in is in the plan.
   std::vector<plan::NodeIndex> positions_;
-
-  const Graph& graph_;
-  bool has_reported_ = false;
 };
 
 }  // namespace
 
-plan::Workflow lower(const Graph& graph, const std::vector<Step>& steps, Session& session) {
-  return Lowering(graph, session).run(steps);
+plan::Workflow lower(const Graph& graph, const std::vector<Step>& steps,
+                     const Application& application) {
+  return Lowering(graph, application).run(steps);
 }
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -4,49 +4,11 @@
 #include <utility>
 
 #include <absl/strings/match.h>
-#include <fmt/core.h>
 
 #include "compiler/frontend/oozie/workflow/rules.h"
-#include "runtime/plan/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
-
-using el::Value;
-
-Value call_workflow_function(const el::Call& call, const Identity& identity, Reader& reader) {
-  ir::Texts& texts = reader.program.texts();
-
-  if (call.name == "wf:id") {
-    return Value::of_string(identity.id);
-  }
-  if (call.name == "wf:name") {
-    return identity.name;
-  }
-  if (call.name == "wf:run") {
-    return Value::of_integer(0);
-  }
-
-  if (call.name == "wf:appPath" || call.name == "wf:group") {
-    const Setting* setting = reader.configuration.find(
-        call.name == "wf:group" ? "group.name" : workflow_kind.path_property);
-    if (setting == nullptr) {
-      return Value::null();
-    }
-    return setting->is_known ? Value::of_string(setting->value) : Value{.text = setting->value};
-  }
-
-  if (call.name == "wf:lastErrorNode") {
-    return Value::of_string(texts.call(plan::Function::LastErrorNode, {}));
-  }
-  if (call.name == "wf:errorCode") {
-    return Value::of_string(texts.call(plan::Function::ErrorCode, {call.text(0)}));
-  }
-  if (call.name == "wf:errorMessage") {
-    return Value::of_string(texts.call(plan::Function::ErrorMessage, {call.text(0)}));
-  }
-  throw el::Inexpressible{fmt::format("`{}`", call.name)};
-}
 
 class PartCollector {
  public:
@@ -74,7 +36,7 @@ class PartCollector {
   }
 
   void add(std::string path, const xml::Text& text) {
-    parts.push_back({std::move(path), evaluate(text)});
+    parts.push_back({std::move(path), evaluate(text), &text});
   }
 
   bool has(std::string_view path) const {
@@ -186,6 +148,11 @@ std::vector<const Written*> Step::all(std::string_view path) const {
     }
   }
   return found;
+}
+
+const Written* Step::value_of(const xml::Text& text) const {
+  const auto part = std::ranges::find(parts, &text, &Part::source);
+  return part == parts.end() ? nullptr : &part->written;
 }
 
 Step evaluate_step(const Node& node, const xml::Element& workflow, const Identity& identity,

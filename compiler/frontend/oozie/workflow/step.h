@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/workflow/functions.h"
 #include "compiler/frontend/oozie/workflow/graph.h"
+#include "runtime/plan/workflow.h"
 
 namespace pwc::frontend::oozie::workflow {
 
@@ -17,6 +19,7 @@ namespace pwc::frontend::oozie::workflow {
 struct Part {
   std::string path;
   Written written;
+  const xml::Text* source = nullptr;
 };
 
 inline constexpr std::string_view configuration_prefix = "configuration/";
@@ -36,13 +39,13 @@ struct Step {
   std::vector<Missing> missing;
   std::optional<Obstacle> obstacle;
 
-  std::vector<const Written*> all(std::string_view path) const;
-};
+  // What a `<sub-workflow>` calls.
+  std::optional<plan::SubWorkflow> callee;
 
-// What a running workflow knows about itself.
-struct Identity {
-  ir::Text id;
-  el::Value name;
+  std::vector<const Written*> all(std::string_view path) const;
+
+  // Null for an attribute that is not there.
+  const Written* value_of(const xml::Text& text) const;
 };
 
 Step evaluate_step(const Node& node, const xml::Element& workflow, const Identity& identity,

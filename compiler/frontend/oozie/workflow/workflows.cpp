@@ -7,24 +7,23 @@
 
 #include <absl/strings/match.h>
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include "compiler/diagnostics/rules/common.h"
 #include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/el/deferred.h"
+#include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/frontend/oozie/workflow/launcher.h"
 #include "compiler/frontend/oozie/workflow/lower.h"
 #include "compiler/frontend/oozie/workflow/rules.h"
+#include "runtime/plan/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
-// Oozie's own limit.
-constexpr std::size_t max_depth = 50;
-
 // Sub-workflows that each call several others multiply.
 constexpr std::size_t max_visits = 5000;
-
-// The second round of a recursion shows what the workflow passes to itself. Later ones get the
-// same names.
-constexpr std::ptrdiff_t max_rounds = 2;
+constexpr std::size_t max_repeated_visits = 1000;
 
 using Names = std::set<std::string>;
 
@@ -81,7 +80,7 @@ void append_missing(std::vector<Missing>& to, const std::vector<Missing>& more) 
   to.insert(to.end(), more.begin(), more.end());
 }
 
-Configuration passed_on(const Step& step, const Configuration& parent) {
+Configuration passed_on(const Step& step, const Configuration& parent, Session& session) {
   Configuration child;
 
   if (step.work->find("propagate-configuration") != nullptr) {
@@ -92,10 +91,60 @@ Configuration passed_on(const Step& step, const Configuration& parent) {
 
   for (const Part& part : step.parts) {
     if (part.path.starts_with(configuration_prefix)) {
-      child.set(part.path.substr(configuration_prefix.size()), part.written.as_setting());
+      const std::string name = part.path.substr(configuration_prefix.size());
+      child.set(name, without_secret(name, part.written.as_setting(), session));
     }
   }
   return child;
+}
+
+// What only the caller knows is rendered by it, and the sub-workflow gets it by name.
+std::vector<plan::Property> take_arguments(Configuration& child, ir::Program& program) {
+  ir::Texts& texts = program.texts();
+  std::vector<plan::Property> arguments;
+
+  for (const auto& [name, setting] : child.settings()) {
+    const std::vector<ir::Text::Hole>& holes = setting.value.holes();
+    ir::Text value(std::string(setting.value.literal_before(0)));
+
+    for (std::size_t index = 0; index < holes.size(); ++index) {
+      ir::Text hole = ir::Text().append_hole(holes[index].piece);
+      if (el::reads_workflow_facts(program, holes[index].piece)) {
+        const std::string key = holes.size() == 1 ? name : fmt::format("{}#{}", name, index + 1);
+        arguments.push_back({texts.intern(key), texts.store(hole)});
+        hole = texts.call(plan::Function::Argument, {key});
+      }
+      value.append(hole).append_literal(setting.value.literal_before(index + 1));
+    }
+
+    if (!holes.empty()) {
+      child.set(name, {std::move(value), setting.span, setting.is_known});
+    }
+  }
+  return arguments;
+}
+
+// An app-path names a folder, or a file in it.
+ir::Text deployed_folder(const xml::Element& workflow, const Configuration& configuration,
+                         const Session& session) {
+  const Setting* path = configuration.find(workflow_kind.path_property);
+  if (path == nullptr || is_relative_text(path->value)) {
+    return session.shown_path(session.folder_of(workflow.span));
+  }
+  return path->value.literal().ends_with(".xml") ? cut_last(path->value, '/').first : path->value;
+}
+
+bool is_handed_over(const xml::Element& workflow, const Session& session) {
+  const std::string file = session.shown_path(session.path_of(workflow.span));
+
+  return std::ranges::any_of(
+      session.context.settings.workflows.hand_over, [&](const std::string& pattern) {
+        return ::fnmatch(pattern.c_str(), file.c_str(), FNM_LEADING_DIR) == 0;
+      });
+}
+
+plan::Workflow failing_workflow(const std::string& message, ir::Texts& texts) {
+  return {{{texts.intern("fail"), plan::Kill{texts.store(message)}}}};
 }
 
 void check_environment(const Step& step, Reader& reader) {
@@ -115,18 +164,19 @@ void Workflows::check_structure(const xml::Element& workflow) {
 
 void Workflows::check(const xml::Element& workflow, Configuration configuration,
                       Submission& submission) {
-  follow_from_top(workflow, std::move(configuration), {submission, "workflow"});
+  compile(&workflow, std::move(configuration), "workflow", submission);
 }
 
-std::optional<plan::Workflow> Workflows::compile(const xml::Element& workflow,
-                                                 Configuration configuration,
-                                                 const ir::Text& run_id, Submission& submission) {
-  const Outcome outcome = follow_from_top(workflow, std::move(configuration), {submission, run_id});
+std::vector<plan::Workflow> Workflows::compile(const xml::Element* workflow,
+                                               Configuration configuration, const ir::Text& run_id,
+                                               Submission& submission) {
+  // As Oozie's client does, the runtime supplies the name of its user.
+  configuration.set_default("user.name",
+                            {session_.context.program.texts().call(plan::Function::User, {})});
 
-  if (outcome.graph == nullptr) {
-    return std::nullopt;
-  }
-  return lower(*outcome.graph, outcome.steps, session_);
+  Descent descent{submission};
+  append_missing(submission.missing, follow(workflow, configuration, run_id, descent));
+  return std::move(descent.lowered);
 }
 
 const Graph* Workflows::graph_of(const xml::Element& workflow, const Configuration& configuration) {
@@ -165,91 +215,131 @@ const Graph* Workflows::graph_of(const xml::Element& workflow, const Configurati
   return &*structure.graph;
 }
 
-Workflows::Outcome Workflows::follow_from_top(const xml::Element& workflow,
-                                              Configuration configuration, Descent descent) {
-  Outcome outcome = follow(workflow, std::move(configuration), descent);
-  append_missing(descent.submission.missing, outcome.missing);
-  return outcome;
-}
-
-Workflows::Outcome Workflows::follow(const xml::Element& workflow, Configuration configuration,
-                                     Descent& descent) {
-  Outcome outcome;
-  outcome.missing = apply_defaults(session_, workflow, workflow_kind, configuration);
-  outcome.graph = graph_of(workflow, configuration);
-
-  Reader reader(descent.submission, configuration);
-  const Identity identity{descent.run_id,
-                          reader.evaluate(workflow.attribute("name"), el::Place::Name).value};
-  evaluate_all(workflow["info"], identity, reader);
-  append_missing(outcome.missing, reader.missing);
-
-  if (outcome.graph == nullptr) {
-    return outcome;
+std::vector<Missing> Workflows::follow(const xml::Element* workflow,
+                                       const Configuration& configuration, const ir::Text& id,
+                                       Descent& descent) {
+  if (workflow != nullptr && !is_handed_over(*workflow, session_)) {
+    return follow_nodes(*workflow, configuration, id, descent);
   }
 
-  const Graph& graph = *outcome.graph;
-  std::vector<bool> is_reached(graph.nodes.size());
+  std::vector<Missing> missing;
+  if (workflow != nullptr) {
+    const std::size_t count = descent.lowered.size();
+    const bool was_handed_over = std::exchange(descent.is_handed_over, true);
+    missing = follow_nodes(*workflow, configuration, id, descent);
+    descent.is_handed_over = was_handed_over;
+    descent.lowered.resize(count);
+  }
+
+  descent.lowered.push_back(launched_workflow(configuration, session_));
+  return missing;
+}
+
+std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
+                                             Configuration configuration, const ir::Text& id,
+                                             Descent& descent) {
+  const std::size_t position = descent.lowered.size();
+  descent.lowered.push_back(
+      failing_workflow("Oozie would refuse this workflow", session_.context.program.texts()));
+
+  std::vector<Missing> missing = apply_defaults(session_, workflow, workflow_kind, configuration);
+  const Graph* graph = graph_of(workflow, configuration);
+
+  Reader reader(descent.submission, configuration);
+  const Identity identity{id, reader.evaluate(workflow.attribute("name"), el::Place::Name).value,
+                          deployed_folder(workflow, configuration, session_)};
+  evaluate_all(workflow["info"], identity, reader);
+  append_missing(missing, reader.missing);
+
+  if (graph == nullptr) {
+    return missing;
+  }
+
+  std::vector<Step> steps;
+  std::vector<bool> is_reached(graph->nodes.size());
   is_reached.front() = true;
   descent.callers.push_back(&workflow);
 
-  for (const std::size_t index : graph.order) {
+  for (const std::size_t index : graph->order) {
     if (!is_reached[index]) {
       continue;
     }
 
-    Step step =
-        evaluate_step(graph.nodes[index], workflow, identity, descent.submission, configuration);
+    Step& step = steps.emplace_back(
+        evaluate_step(graph->nodes[index], workflow, identity, descent.submission, configuration));
     check_environment(step, reader);
     if (step.work->name == "sub-workflow") {
-      append_missing(step.missing, follow_sub_workflow(step, configuration, descent));
+      follow_sub_workflow(step, configuration, id, descent);
     }
 
     for (const std::size_t next : step.next) {
       is_reached[next] = true;
     }
-    outcome.steps.push_back(std::move(step));
   }
 
   descent.callers.pop_back();
-  append_missing(outcome.missing, missing_in(graph, outcome.steps));
-  return outcome;
+  if (!descent.is_handed_over) {
+    descent.lowered[position] = lower(*graph, steps, {session_, files_, configuration, identity});
+  }
+
+  append_missing(missing, missing_in(*graph, steps));
+  return missing;
 }
 
-std::vector<Missing> Workflows::follow_sub_workflow(const Step& step,
-                                                    const Configuration& configuration,
-                                                    Descent& descent) {
+void Workflows::follow_sub_workflow(Step& step, const Configuration& configuration,
+                                    const ir::Text& id, Descent& descent) {
   const std::vector<const Written*> paths = step.all("app-path");
   if (paths.empty()) {
-    return {};
+    return;
   }
 
   Reader reader(descent.submission, configuration);
   Written path = *paths.front();
   reader.require_findable(path);
+  append_missing(step.missing, reader.missing);
 
   const xml::Element* workflow =
       session_.find_application(path, workflow_kind, session_.folder_of(step.work->span));
-  if (workflow == nullptr || std::ranges::count(descent.callers, workflow) == max_rounds ||
-      descent.visits > max_visits) {
-    return reader.missing;
+  step.callee = plan::SubWorkflow{static_cast<plan::WorkflowIndex>(descent.lowered.size())};
+
+  if (const std::optional<std::string> reason = count_visit(workflow, path, descent)) {
+    descent.lowered.push_back(failing_workflow(*reason, reader.program.texts()));
+    return;
   }
 
-  if (++descent.visits > max_visits || descent.callers.size() > max_depth) {
-    reader.report(diagnostics::rules::limit, path.span,
-                  fmt::format("a job's sub-workflows can nest {} deep, and be called {} times",
-                              max_depth, max_visits));
-    descent.visits = max_visits + 1;
-    return reader.missing;
-  }
-
-  Configuration child = passed_on(step, configuration);
+  Configuration child = passed_on(step, configuration, session_);
   child.set(std::string(workflow_kind.path_property), path.as_setting());
-  for (Missing& variable : follow(*workflow, std::move(child), descent).missing) {
+  step.callee->arguments = take_arguments(child, reader.program);
+
+  for (Missing& variable : follow(workflow, child, id + "-" + step.node->name, descent)) {
     variable.caller = variable.caller.has_place() ? variable.caller : step.work->span;
-    reader.missing.push_back(std::move(variable));
+    step.missing.push_back(std::move(variable));
   }
-  return reader.missing;
+}
+
+// A recursion is unrolled as far as it can go, and a run that goes further fails as under Oozie.
+std::optional<std::string> Workflows::count_visit(const xml::Element* workflow, const Written& path,
+                                                  Descent& descent) {
+  const std::int64_t max_depth = session_.context.settings.workflows.max_depth;
+  if (std::ssize(descent.callers) > max_depth) {
+    return fmt::format("sub-workflows cannot nest more than {} deep", max_depth);
+  }
+
+  const bool is_repeated = std::ranges::any_of(descent.callers, [&](const xml::Element* caller) {
+    return std::ranges::count(descent.callers, caller) > 1;
+  });
+  if (is_repeated && ++descent.repeated_visits > max_repeated_visits) {
+    return fmt::format("a recursion is unrolled for {} calls at most", max_repeated_visits);
+  }
+  if (is_repeated || workflow == nullptr || ++descent.visits <= max_visits) {
+    return std::nullopt;
+  }
+
+  std::string reason = fmt::format("a job can call sub-workflows {} times at most", max_visits);
+  if (descent.visits == max_visits + 1) {
+    session_.context.diagnostics.report(diagnostics::rules::limit, path.span, reason);
+  }
+  return reason;
 }
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -1,4 +1,4 @@
-// Follows a job's variables through its workflow and sub-workflows.
+// Follows a job's variables through its workflow and sub-workflows, and lowers them.
 
 #pragma once
 
@@ -10,6 +10,7 @@
 
 #include "compiler/frontend/oozie/submission/submission.h"
 #include "compiler/frontend/oozie/workflow/graph.h"
+#include "compiler/frontend/oozie/workflow/project_files.h"
 #include "compiler/frontend/oozie/workflow/step.h"
 #include "runtime/plan/workflow.h"
 
@@ -17,7 +18,7 @@ namespace pwc::frontend::oozie::workflow {
 
 class Workflows {
  public:
-  explicit Workflows(Session& session) : session_(session) {}
+  explicit Workflows(Session& session) : session_(session), files_(session) {}
 
   // For a workflow that nothing starts.
   void check_structure(const xml::Element& workflow);
@@ -25,9 +26,9 @@ class Workflows {
   // For one that a properties file starts, and that so has no schedule.
   void check(const xml::Element& workflow, Configuration configuration, Submission& submission);
 
-  // For a coordinator's. Nothing when Oozie would refuse its structure.
-  std::optional<plan::Workflow> compile(const xml::Element& workflow, Configuration configuration,
-                                        const ir::Text& run_id, Submission& submission);
+  // For a coordinator's, which is null if it is remote. Gives `Action::workflows`.
+  std::vector<plan::Workflow> compile(const xml::Element* workflow, Configuration configuration,
+                                      const ir::Text& run_id, Submission& submission);
 
  private:
   struct Structure {
@@ -37,30 +38,37 @@ class Workflows {
     std::optional<bool> has_sound_forks;
   };
 
-  struct Outcome {
-    // Null when the structure is at fault.
-    const Graph* graph = nullptr;
-
-    std::vector<Step> steps;
-    std::vector<Missing> missing;
-  };
-
   // The state of one job's descent.
   struct Descent {
     Submission& submission;
-    ir::Text run_id;
     std::vector<const xml::Element*> callers;
+
+    // Calls in the later rounds of a recursion count apart.
     std::size_t visits = 0;
+    std::size_t repeated_visits = 0;
+
+    // Whether the workflow is the launcher's to run, so that it is only checked.
+    bool is_handed_over = false;
+
+    std::vector<plan::Workflow> lowered;
   };
 
   const Graph* graph_of(const xml::Element& workflow, const Configuration& configuration);
-  Outcome follow_from_top(const xml::Element& workflow, Configuration configuration,
-                          Descent descent);
-  Outcome follow(const xml::Element& workflow, Configuration configuration, Descent& descent);
-  std::vector<Missing> follow_sub_workflow(const Step& step, const Configuration& configuration,
-                                           Descent& descent);
+
+  // These add the workflow to `lowered`, and after it those that it calls.
+  std::vector<Missing> follow(const xml::Element* workflow, const Configuration& configuration,
+                              const ir::Text& id, Descent& descent);
+  std::vector<Missing> follow_nodes(const xml::Element& workflow, Configuration configuration,
+                                    const ir::Text& id, Descent& descent);
+  void follow_sub_workflow(Step& step, const Configuration& configuration, const ir::Text& id,
+                           Descent& descent);
+
+  // Why a call is not followed, if it is not.
+  std::optional<std::string> count_visit(const xml::Element* workflow, const Written& path,
+                                         Descent& descent);
 
   Session& session_;
+  ProjectFiles files_;
   std::map<const xml::Element*, Structure> structures_;
 };
 

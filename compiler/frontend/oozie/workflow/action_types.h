@@ -1,0 +1,31 @@
+// What each type of action becomes.
+
+#pragma once
+
+#include <vector>
+
+#include "compiler/frontend/oozie/workflow/action.h"
+
+namespace pwc::frontend::oozie::workflow {
+
+// file_actions.cpp: the commands in an `<fs>` or a `<prepare>`.
+std::vector<plan::Operation> lower_file_commands(const xml::Element& parent, const Action& action);
+
+// plain_actions.cpp. These and the rest put together the action's `command`.
+void lower_shell(Action& action);
+void lower_ssh(Action& action);
+void lower_java(Action& action);
+void lower_git(Action& action);
+
+// query_actions.cpp
+void lower_hive(Action& action);
+void lower_hive2(Action& action);
+void lower_pig(Action& action);
+void lower_spark(Action& action);
+
+// hadoop_actions.cpp
+void lower_sqoop(Action& action);
+void lower_distcp(Action& action);
+void lower_map_reduce(Action& action);
+
+}  // namespace pwc::frontend::oozie::workflow

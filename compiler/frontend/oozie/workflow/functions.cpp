@@ -1,0 +1,100 @@
+#include "compiler/frontend/oozie/workflow/functions.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "compiler/frontend/oozie/el/deferred.h"
+#include "compiler/frontend/oozie/workflow/words.h"
+#include "runtime/plan/calls.h"
+
+namespace pwc::frontend::oozie::workflow {
+namespace {
+
+struct FactFunction {
+  std::string_view name;
+  el::Value::Kind result;
+  plan::Function function;
+};
+
+constexpr auto fact_functions = std::to_array<FactFunction>({
+    {"timestamp", el::Value::Kind::String, plan::Function::Timestamp},
+    {"wf:run", el::Value::Kind::Integer, plan::Function::Reruns},
+    {"wf:lastErrorNode", el::Value::Kind::String, plan::Function::LastErrorNode},
+    {"wf:errorCode", el::Value::Kind::String, plan::Function::ErrorCode},
+    {"wf:errorMessage", el::Value::Kind::String, plan::Function::ErrorMessage},
+    {"wf:transition", el::Value::Kind::String, plan::Function::Transition},
+    {"wf:actionExternalStatus", el::Value::Kind::String, plan::Function::ExternalStatus},
+    {"fs:exists", el::Value::Kind::Boolean, plan::Function::Exists},
+    {"fs:isDir", el::Value::Kind::Boolean, plan::Function::IsFolder},
+    {"fs:dirSize", el::Value::Kind::Integer, plan::Function::FolderSize},
+    {"fs:fileSize", el::Value::Kind::Integer, plan::Function::FileSize},
+    {"fs:blockSize", el::Value::Kind::Integer, plan::Function::BlockSize},
+    {"hcat:exists", el::Value::Kind::Boolean, plan::Function::Exists},
+});
+
+el::Value write_map(const el::Call& call, ir::Program& program) {
+  if (call.arguments[0].kind != el::Value::Kind::Map) {
+    throw el::Refusal{fmt::format("`{}` takes a map, such as `wf:actionData` gives", call.name)};
+  }
+
+  const char* format = "configuration";
+  if (call.name != "toConfigurationStr") {
+    format = call.name == "toJsonStr" ? "json" : "properties";
+  }
+  return el::deferred(program, el::Value::Kind::String, plan::Function::AllActionData,
+                      {call.text(0), format});
+}
+
+el::Value value_of_setting(const Setting* setting) {
+  if (setting == nullptr) {
+    return el::Value::null();
+  }
+  return setting->is_known ? el::Value::of_string(setting->value)
+                           : el::Value{.text = setting->value};
+}
+
+}  // namespace
+
+el::Value call_workflow_function(const el::Call& call, const Identity& identity, Reader& reader) {
+  const auto* fact = std::ranges::find(fact_functions, call.name, &FactFunction::name);
+  if (fact != fact_functions.end()) {
+    std::vector<ir::Text> arguments;
+    if (call.name.starts_with("fs:")) {
+      arguments = {on_file_system_of(identity.folder, call.text(0), reader.program)};
+    } else if (!call.arguments.empty()) {
+      arguments = {call.text(0)};
+    }
+    return el::deferred(reader.program, fact->result, fact->function, arguments);
+  }
+
+  if (call.name == "wf:id") {
+    return el::Value::of_string(identity.id);
+  }
+  if (call.name == "wf:name") {
+    return identity.name;
+  }
+  if (call.name == "wf:appPath") {
+    return value_of_setting(reader.configuration.find(workflow_kind.path_property));
+  }
+  if (call.name == "wf:group") {
+    return value_of_setting(reader.configuration.find("group.name"));
+  }
+
+  if (call.name == "wf:actionData") {
+    return {.kind = el::Value::Kind::Map, .text = call.text(0)};
+  }
+  if (call.name == "wf:actionExternalId") {
+    return el::Value::of_string(identity.id + "@" + call.text(0));
+  }
+  if (call.name == "wf:actionTrackerUri") {
+    return el::Value::of_string("");
+  }
+  if (call.name.starts_with("to")) {
+    return write_map(call, reader.program);
+  }
+  throw el::Inexpressible{fmt::format("`{}`", call.name)};
+}
+
+}  // namespace pwc::frontend::oozie::workflow

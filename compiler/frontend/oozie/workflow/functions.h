@@ -1,0 +1,21 @@
+// The `wf:`, `fs:` and `hcat:` functions.
+
+#pragma once
+
+#include "compiler/frontend/oozie/submission/reader.h"
+
+namespace pwc::frontend::oozie::workflow {
+
+// What a running workflow knows about itself.
+struct Identity {
+  ir::Text id;
+  el::Value name;
+
+  // Where its files are deployed. For a relative app-path, their folder under the project's root.
+  ir::Text folder;
+};
+
+// Throws Inexpressible for one that only a cluster or an Oozie server can answer.
+el::Value call_workflow_function(const el::Call& call, const Identity& identity, Reader& reader);
+
+}  // namespace pwc::frontend::oozie::workflow

@@ -1,0 +1,62 @@
+#include "compiler/frontend/oozie/workflow/launcher.h"
+
+#include <absl/strings/str_replace.h>
+
+#include "compiler/frontend/oozie/workflow/command.h"
+#include "embedded/submit_workflow_script.h"
+#include "runtime/plan/calls.h"
+#include "runtime/plan/java_text.h"
+
+namespace pwc::frontend::oozie::workflow {
+namespace {
+
+ir::Text properties_file_of(const Configuration& configuration, ir::Program& program) {
+  ir::Text content;
+
+  for (const auto& [name, setting] : configuration.settings()) {
+    if (!setting.is_known || name == bundle_kind.path_property ||
+        name == coordinator_kind.path_property) {
+      continue;
+    }
+
+    const std::string key = absl::StrReplaceAll(plan::properties_value(name),
+                                                {{"=", "\\="}, {":", "\\:"}, {" ", "\\ "}});
+    content.append_literal(key + "=")
+        .append(escaped(plan::Function::PropertiesValue, setting.value, program))
+        .append_literal("\n");
+  }
+  return content;
+}
+
+}  // namespace
+
+plan::Workflow launched_workflow(const Configuration& configuration, Session& session) {
+  ir::Program& program = session.context.program;
+  ir::Texts& texts = program.texts();
+  const std::vector<std::string>& launcher = session.context.settings.workflows.launcher;
+  const Setting* path = configuration.find(workflow_kind.path_property);
+
+  Command command(session);
+  command.add_file(plan::WorkFile::Kind::Content, "job.properties",
+                   properties_file_of(configuration, program));
+
+  if (launcher.empty()) {
+    command.add_script("submit-workflow.sh", embedded::submit_workflow_script)
+        .add("job.properties")
+        .add_client("oozie");
+  } else {
+    command.add_all({launcher.begin(), launcher.end()})
+        .add(path != nullptr ? path->value : "")
+        .add("job.properties");
+  }
+
+  const plan::Activity launch{.type = texts.intern("launcher"),
+                              .operations = {command.invocation},
+                              .on_ok = 1,
+                              .on_error = 2};
+  return {{{texts.intern("launch"), launch},
+           {texts.intern("end"), plan::End{}},
+           {texts.intern("fail"), plan::Kill{texts.store("the launcher failed")}}}};
+}
+
+}  // namespace pwc::frontend::oozie::workflow
