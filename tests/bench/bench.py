@@ -1,0 +1,189 @@
+#!/usr/bin/env python3
+"""Measure pwc against Ninja on the same graph, and print the table of docs/performance.md.
+
+Every figure is a ratio of two times that are taken in turn in this one run. Run it on a quiet
+machine. It takes several minutes, most of them to fill a store with a year of history.
+"""
+
+import argparse
+import os
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+
+from make_estate import DAY
+
+HERE = Path(__file__).resolve().parent
+NINJA_DRY_RUN = ["ninja", "-n", "-C", "estate"]
+
+# As docs/formats.md numbers the states.
+SUCCEEDED = 2
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.0f} ms" if self.seconds < 10 else f"{self.seconds:.1f} s"
+
+
+@dataclass
+class Row:
+    measure: str
+    result: str
+    target: str
+    is_met: bool
+
+
+def run(command: list[str]) -> Cost:
+    with tempfile.TemporaryFile() as messages:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+
+        if status != 0:
+            messages.seek(0)
+            sys.exit(f"{' '.join(command)} failed:\n{messages.read()[-2000:].decode()}")
+    return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def in_turn(
+    first: list[str], second: list[str], times: int, reset: Callable[[], None] = lambda: None
+) -> tuple[Cost, Cost]:
+    """The median time and the most memory of each command. They alternate, to share any drift."""
+    costs: tuple[list[Cost], list[Cost]] = ([], [])
+    for _ in range(times):
+        reset()
+        costs[0].append(run(first))
+        costs[1].append(run(second))
+
+    def summary(samples: list[Cost]) -> Cost:
+        seconds = statistics.median(sample.seconds for sample in samples)
+        return Cost(seconds, max(sample.megabytes for sample in samples))
+
+    return summary(costs[0]), summary(costs[1])
+
+
+def ratio_row(measure: str, costs: tuple[Cost, Cost], yardstick: str, most: float) -> Row:
+    ratio = costs[0].seconds / costs[1].seconds
+    result = f"{ratio:.2f} x {yardstick} ({costs[0]} to {costs[1]})"
+    return Row(measure, result, f"at most {most} x", ratio <= most)
+
+
+def memory_row(cost: Cost, most: int) -> Row:
+    return Row("its memory", f"{cost.megabytes:.0f} MB", f"at most {most} MB", cost.megabytes <= most)
+
+
+def generate(script: str, *arguments: str) -> None:
+    run([sys.executable, str(HERE / script), *arguments])
+
+
+def building() -> Iterator[Row]:
+    costs = in_turn(["pwc", "build", "estate/pbc"], NINJA_DRY_RUN, 11)
+    yield ratio_row("`pwc build` of 13,000 jobs", costs, "`ninja -n`", 3)
+    yield memory_row(costs[0], 200)
+
+    plan, manifest = Path("pbc.plan").stat().st_size, Path("estate/build.ninja").stat().st_size
+    result = f"{plan / manifest:.2f} x `build.ninja` ({plan:,} to {manifest:,} bytes)"
+    yield Row("the size of its plan", result, "at most 1/3", 3 * plan <= manifest)
+
+    run(["pwc", "init", "small"])
+    costs = in_turn(["pwc", "check", "small/daily.pbc"], ["/bin/true"], 201)
+    yield ratio_row("`pwc check` of one small file", costs, "`/bin/true`", 15)
+
+    generate("make_coordinators.py", "chain")
+    costs = in_turn(["pwc", "build", "chain"], NINJA_DRY_RUN, 11)
+    yield ratio_row("`pwc build` of 1,000 chained coordinators", costs, "`ninja -n`", 2)
+
+
+def scaling() -> Iterator[Row]:
+    generate("make_estate.py", "large", "--jobs", "130000")
+    build_large = ["pwc", "build", "large/pbc", "-o", "large.plan"]
+    large, usual = in_turn(build_large, ["pwc", "build", "estate/pbc"], 5)
+    yield ratio_row("`pwc build` of 130,000 jobs", (large, usual), "13,000", 12)
+
+    ratio = large.megabytes / usual.megabytes
+    yield Row("its memory", f"{ratio:.1f} x ({large.megabytes:.0f} MB)", "at most 11 x", ratio <= 11)
+
+
+def running() -> Iterator[Row]:
+    run_day = ["pwc-run", "run", "pbc.plan", DAY, "--store", "day/state.db"]
+    costs = in_turn([*run_day, "--dry-run"], NINJA_DRY_RUN, 11)
+    yield ratio_row("`pwc-run run --dry-run` of one day", costs, "`ninja -n`", 1)
+
+    def forget_runs() -> None:
+        shutil.rmtree("day", ignore_errors=True)
+        Path("estate/.ninja_log").unlink(missing_ok=True)
+
+    ours, ninja = in_turn([*run_day, "-j2"], ["ninja", "-j2", "-C", "estate"], 3, forget_runs)
+    forget_runs()
+
+    rate = ninja.seconds / ours.seconds
+    result = f"{rate:.2f} x the jobs a second of `ninja -j2` ({ours} to {ninja})"
+    yield Row("`pwc-run run -j2` of one day", result, "at least 0.7 x", rate >= 0.7)
+    yield memory_row(ours, 50)
+
+
+def fill_store(store: str, days: int) -> None:
+    """Registers each day up to DAY, and records its runs as succeeded without running them."""
+    for days_back in reversed(range(days)):
+        day = date.fromisoformat(DAY) - timedelta(days_back)
+        run(["pwc-run", "register", "pbc.plan", str(day), "--store", store])
+
+        with closing(sqlite3.connect(store)) as database, database:
+            database.execute("UPDATE runs SET state = ? WHERE state <= 1", [SUCCEEDED])
+
+
+def history() -> Iterator[Row]:
+    now = f"{date.fromisoformat(DAY) + timedelta(1)}T12:00Z"
+    tick = ["pwc-run", "tick", "pbc.plan", "--now", now]
+
+    for store, days in ("year.db", 365), ("day.db", 1):
+        fill_store(store, days)
+        run([*tick, "--since", DAY, "--store", store])
+
+    for measure, command in (
+        ("`tick` with nothing due", tick),
+        ("`status` of one day", ["pwc-run", "status", DAY]),
+    ):
+        costs = in_turn([*command, "--store", "year.db"], [*command, "--store", "day.db"], 11)
+        yield ratio_row(f"{measure}, with a year of history", costs, "a day of history", 2)
+
+
+PARTS = {part.__name__: part for part in (building, scaling, running, history)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bin", type=Path, default=HERE.parents[1] / "build" / "bin")
+    parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
+    args = parser.parse_args()
+
+    os.environ["PATH"] = f"{args.bin.resolve()}{os.pathsep}{os.environ['PATH']}"
+
+    with tempfile.TemporaryDirectory(prefix="pwc-bench-") as folder:
+        os.chdir(folder)
+        generate("make_estate.py", "estate")
+        run(["pwc", "build", "estate/pbc"])
+
+        print("| measure | result | target |\n| --- | --- | --- |")
+        for part in args.only or PARTS:
+            for row in PARTS[part]():
+                verdict = "" if row.is_met else ": **missed**"
+                print(f"| {row.measure} | {row.result} | {row.target}{verdict} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
