@@ -3,7 +3,7 @@ project(pwc VERSION 0.1.0 LANGUAGES CXX)
 
 option(PWC_TESTS "Build the tests" ON)
 option(PWC_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
-option(PWC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PWC_SANITIZE "Build with clang's sanitizers, and build the fuzzer" OFF)
 
 # Headers cost more to compile than most files do. Small batches keep every core busy.
 option(CMAKE_UNITY_BUILD "Compile the files of a folder together" ON)
@@ -21,7 +21,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(PWC_SANITIZE)
-  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # The counters guide the fuzzer. Its other probes would slow every test down.
+  set(CMAKE_CXX_FLAGS_RELEASE -O1)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fsanitize-coverage=inline-8bit-counters,pc-table)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

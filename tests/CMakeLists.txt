@@ -23,3 +23,4 @@ add_test(NAME rules_page
           --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 add_subdirectory(conformance)
+add_subdirectory(fuzz)

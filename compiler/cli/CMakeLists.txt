@@ -3,7 +3,6 @@ pwc_program(pwc
     arguments.cpp
     build.cpp
     check.cpp
-    compile.cpp
     diff.cpp
     execute.cpp
     expand.cpp
@@ -19,10 +18,8 @@ pwc_program(pwc
     pwc_backend_common
     pwc_allocator
     pwc_backend_plan
-    pwc_frontend_oozie
-    pwc_frontend_pbc
-    pwc_checks
     pwc_diff
+    pwc_driver
     pwc_graph
     pwc_ir
     pwc_print

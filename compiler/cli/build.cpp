@@ -6,9 +6,9 @@
 #include "compiler/backend/common/folder.h"
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/cli/commands.h"
-#include "compiler/cli/compile.h"
 #include "compiler/cli/output.h"
 #include "compiler/cli/report.h"
+#include "compiler/driver/compile.h"
 
 namespace pwc::cli {
 namespace {
@@ -41,8 +41,9 @@ fs::path output_path(const Options& options, const std::string& suffix) {
   return options.output.empty() ? fs::path(output_name(options) + suffix) : options.output;
 }
 
-Compilation compile_for_build(const Options& options) {
-  return compile(options.sources, options.no_check ? Checks::Skip : Checks::Run);
+driver::Compilation compile_for_build(const Options& options) {
+  return driver::compile(options.sources,
+                         options.no_check ? driver::Checks::Skip : driver::Checks::Run);
 }
 
 void report_written(const fs::path& output, const plan::Plan& plan) {
@@ -58,7 +59,7 @@ Exit build_plan(const Options& options) {
         fmt::format("`{}` is named like a source, so no plan is written there", output.string()));
   }
 
-  const Compilation compilation = compile_for_build(options);
+  const driver::Compilation compilation = compile_for_build(options);
   report_findings(compilation);
   if (compilation.has_errors()) {
     return Exit::BadInput;
@@ -71,7 +72,7 @@ Exit build_plan(const Options& options) {
 
 // Adds the back end's findings to the compilation's.
 backend::GeneratedFiles run_back_end(const Target& target, const Options& options,
-                                     Compilation& compilation) {
+                                     driver::Compilation& compilation) {
   diagnostics::Diagnostics found;
   backend::GeneratedFiles files =
       target.generate({target.title, output_name(options), *compilation.program,
@@ -102,7 +103,7 @@ void require_apart_from_sources(const fs::path& output, const backend::Generated
 }
 
 Exit build_folder(const Target& target, const Options& options) {
-  Compilation compilation = compile_for_build(options);
+  driver::Compilation compilation = compile_for_build(options);
   backend::GeneratedFiles files;
   if (!compilation.has_errors()) {
     files = run_back_end(target, options, compilation);

@@ -1,13 +1,13 @@
 #include "compiler/cli/commands.h"
-#include "compiler/cli/compile.h"
 #include "compiler/cli/output.h"
 #include "compiler/cli/report.h"
 #include "compiler/diagnostics/print/print.h"
+#include "compiler/driver/compile.h"
 
 namespace pwc::cli {
 
 Exit check(const Options& options) {
-  const Compilation compilation = compile(options.sources, Checks::Run);
+  const driver::Compilation compilation = driver::compile(options.sources, driver::Checks::Run);
 
   if (options.format == "json") {
     write_data(diagnostics::to_json(compilation.findings, compilation.files));

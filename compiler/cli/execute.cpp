@@ -6,10 +6,10 @@
 
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/cli/commands.h"
-#include "compiler/cli/compile.h"
 #include "compiler/cli/report.h"
 #include "compiler/cli/runtime_process.h"
 #include "compiler/cli/selection.h"
+#include "compiler/driver/compile.h"
 
 namespace pwc::cli {
 namespace {
@@ -42,8 +42,9 @@ class ScratchFolder {
 
 Exit execute(const Options& options) {
   const plan::DateRange dates = parse_dates_argument(options.dates);
-  const Compilation compilation =
-      compile(options.sources, options.no_check || options.debug ? Checks::Skip : Checks::Run);
+  const driver::Compilation compilation =
+      driver::compile(options.sources, options.no_check || options.debug ? driver::Checks::Skip
+                                                                         : driver::Checks::Run);
 
   report_findings(compilation);
   if (compilation.has_errors()) {

@@ -10,7 +10,7 @@
 
 namespace pwc::cli {
 
-void report_findings(const Compilation& compilation) {
+void report_findings(const driver::Compilation& compilation) {
   using diagnostics::Severity;
 
   if (compilation.findings.empty()) {

@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "compiler/cli/commands.h"
-#include "compiler/cli/compile.h"
 #include "compiler/cli/output.h"
 #include "compiler/cli/report.h"
+#include "compiler/driver/compile.h"
 #include "runtime/plan/plan_file.h"
 
 namespace pwc::cli {
@@ -64,7 +64,7 @@ void for_each_run(const plan::Plan& plan, plan::DateRange dates,
 
 std::optional<plan::Plan> load_plan(const project::Request& request) {
   if (!names_plan(request)) {
-    const Compilation compilation = compile(request, Checks::Skip);
+    const driver::Compilation compilation = driver::compile(request, driver::Checks::Skip);
     report_findings(compilation);
     return compilation.has_errors() ? std::nullopt : std::optional(compilation.program->plan());
   }

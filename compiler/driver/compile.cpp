@@ -1,4 +1,4 @@
-#include "compiler/cli/compile.h"
+#include "compiler/driver/compile.h"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 #include "compiler/frontend/pbc/pbc.h"
 #include "compiler/project/levels.h"
 
-namespace pwc::cli {
+namespace pwc::driver {
 namespace {
 
 plan::Plan plan_without_jobs(const project::Settings& settings) {
@@ -62,4 +62,4 @@ Compilation compile(const project::Request& request, Checks checks) {
   return result;
 }
 
-}  // namespace pwc::cli
+}  // namespace pwc::driver

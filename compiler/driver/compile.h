@@ -9,7 +9,7 @@
 #include "compiler/project/project.h"
 #include "compiler/source/files.h"
 
-namespace pwc::cli {
+namespace pwc::driver {
 
 // Whether to run the graph checks and keep the lints.
 enum class Checks { Skip, Run };
@@ -32,4 +32,4 @@ struct Compilation {
 // Runs the compiler's passes in turn.
 Compilation compile(const project::Request& request, Checks checks);
 
-}  // namespace pwc::cli
+}  // namespace pwc::driver
