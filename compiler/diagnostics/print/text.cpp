@@ -4,6 +4,7 @@
 #include "compiler/diagnostics/print/excerpt.h"
 #include "compiler/diagnostics/print/place.h"
 #include "compiler/diagnostics/print/print.h"
+#include "compiler/diagnostics/rules/oozie.h"
 
 namespace pwc::diagnostics {
 namespace {
@@ -51,7 +52,8 @@ class TextPrinter {
     const std::string heading = fmt::format("{}[{}]", name_of(found.severity), found.rule->name);
 
     std::string text = paint(style, heading) + paint(bold, ": " + hanging(found.message)) + "\n";
-    text += source_lines(found.span, style, found.caret_label);
+    text +=
+        source_lines(found.span, style, found.caret_label, found.rule != &rules::secret_left_out);
 
     for (const Note& note : found.notes) {
       text += note.is_help ? paint(green, "help") : paint(cyan, "note");
@@ -67,7 +69,8 @@ class TextPrinter {
   }
 
   // The place, its first line, and carets under it.
-  std::string source_lines(source::Span span, Style style, std::string_view label) const {
+  std::string source_lines(source::Span span, Style style, std::string_view label,
+                           bool shows_line = true) const {
     if (!span.has_place()) {
       return "";
     }
@@ -79,7 +82,7 @@ class TextPrinter {
                                    printable(place.path), number, place.begin.column);
 
     const source::File& file = files_[span.file];
-    if (file.text.empty()) {
+    if (file.text.empty() || !shows_line) {
       return text;
     }
 

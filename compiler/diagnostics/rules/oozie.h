@@ -66,6 +66,10 @@ inline constexpr Rule property_loop{
 inline constexpr Rule forbidden_property{"forbidden-property", Severity::Error,
                                          "A job sets a property that Oozie does not let it set."};
 
+inline constexpr Rule unfilled_property{
+    "unfilled-property", Severity::Warning,
+    "A property's value reaches a workflow with a `${name}` still in it."};
+
 inline constexpr Rule missing_dollar{"missing-dollar", Severity::Warning,
                                      "`{name}` is plain text where `${name}` was probably meant."};
 

@@ -16,6 +16,12 @@ namespace {
 
 using ActionProperties = std::vector<std::pair<std::string, Setting>>;
 
+// Many jobs get a date from `dataOut`, with a template such as `${YEAR}-${MONTH}` that is no place.
+bool only_spells_dates(const Dataset& dataset) {
+  const std::string& uri = dataset.uri_template.word();
+  return uri.starts_with("${") || is_relative(uri);
+}
+
 class JobBuilder {
  public:
   JobBuilder(const Start& start, const std::string& job_name, DatasetLibrary& library)
@@ -68,7 +74,9 @@ class JobBuilder {
       const Dataset& dataset = use.dataset;
       check_day_in_minutes(dataset.frequency, dataset.zone_name, dataset.zone, timetable_, reader_);
       check_uri_scheme(dataset, reader_);
-      check_coarse_uri(use, reader_);
+      if (!only_spells_dates(dataset)) {
+        check_coarse_uri(use, reader_);
+      }
     }
     check_before_initial_instance(uses, reader_);
   }
@@ -180,7 +188,9 @@ class JobBuilder {
       }
     }
     for (const Event& output : outputs_) {
-      list_instances(output, job.products, origin.products, origin.product_datasets);
+      if (!only_spells_dates(*output.dataset)) {
+        list_instances(output, job.products, origin.products, origin.product_datasets);
+      }
     }
     program_.add_job(std::move(job), std::move(origin));
   }

@@ -77,6 +77,11 @@ class InstanceReader {
   Written evaluate(const xml::Element& element, el::Place place) {
     Written written = reader_.evaluate_fully(element.text, place, std::cref(functions_));
 
+    if (element.text.value.starts_with("{coord:")) {
+      refuse(written, fmt::format("`{}` lacks its `$`", element.text.value));
+      written.value = {};
+    }
+
     // Oozie reads the ends of a range as text, so a property can hold the call.
     const std::string& word = written.word();
     if (place == el::Place::RangeEnd && written.value.meaning.kind == MeaningKind::None &&

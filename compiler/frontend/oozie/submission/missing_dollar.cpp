@@ -1,5 +1,7 @@
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules/oozie.h"
@@ -37,7 +39,9 @@ void check_missing_dollar(const xml::Text& text, const Configuration& configurat
       continue;
     }
 
-    const std::string_view inside = value.substr(open + 1, next - open - 1);
+    // The `$` may have slipped behind the brace.
+    const std::string_view written = value.substr(open + 1, next - open - 1);
+    const std::string_view inside = written.substr(written.starts_with('$') ? 1 : 0);
     const bool is_meant =
         configuration.settings().contains(inside) || is_time_field(inside) || is_oozie_call(inside);
 
@@ -45,8 +49,28 @@ void check_missing_dollar(const xml::Text& text, const Configuration& configurat
       const el::Range range{static_cast<std::uint32_t>(open), static_cast<std::uint32_t>(next + 1)};
       context.diagnostics
           .report(diagnostics::rules::missing_dollar, locate_in(text, range, context.files),
-                  fmt::format("`{{{}}}` lacks its `$`, so it stays as text", inside))
+                  fmt::format("`{{{}}}` lacks its `$`, so it stays as text", written))
           .help(fmt::format("write `${{{}}}`", inside));
+    }
+  }
+}
+
+void check_unclosed_placeholder(const xml::Text& text, const Configuration& configuration,
+                                const Context& context) {
+  const std::string_view value = text.value;
+
+  for (std::size_t open = value.find("${"); open != value.npos; open = value.find("${", open + 2)) {
+    const std::size_t end = std::min(value.find_first_of("}/)]$ ", open + 2), value.size());
+    const std::string_view name = value.substr(open + 2, end - open - 2);
+
+    // A shell has `${name/old/new}`.
+    const std::size_t brace = value.find_first_of("{}", end);
+    if ((brace == value.npos || value[brace] == '{') && configuration.settings().contains(name)) {
+      const el::Range range{static_cast<std::uint32_t>(open), static_cast<std::uint32_t>(end)};
+      context.diagnostics
+          .report(diagnostics::rules::unfilled_property, locate_in(text, range, context.files),
+                  fmt::format("`${{{}` is never closed, so it stays as text", name))
+          .help(fmt::format("write `${{{}}}`", name));
     }
   }
 }

@@ -11,4 +11,8 @@ namespace pwc::frontend::oozie {
 void check_missing_dollar(const xml::Text& text, const Configuration& configuration,
                           const Context& context);
 
+// For the value of a property, where it is no error as it is in an expression.
+void check_unclosed_placeholder(const xml::Text& text, const Configuration& configuration,
+                                const Context& context);
+
 }  // namespace pwc::frontend::oozie

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules/common.h"
@@ -57,6 +58,27 @@ std::optional<Value> find_constant(const std::string& name, Place place) {
     throw el::Inexpressible{"a Hadoop counter"};
   }
   return std::nullopt;
+}
+
+// Oozie pastes a value into a workflow's XML as it is if it can, so `&amp;` comes out as `&`.
+ir::Text as_xml_content(const ir::Text& value) {
+  const std::initializer_list<std::pair<absl::string_view, absl::string_view>> entities{
+      {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&apos;", "'"}};
+
+  std::string literal = value.literal();
+  const std::ptrdiff_t marks = std::ranges::count(literal, '&') + std::ranges::count(literal, '<');
+  if (marks == 0 || absl::StrReplaceAll(entities, &literal) != marks) {
+    return value;
+  }
+
+  ir::Text decoded;
+  for (std::size_t index = 0; index <= value.holes().size(); ++index) {
+    decoded.append_literal(absl::StrReplaceAll(std::string(value.literal_before(index)), entities));
+    if (index < value.holes().size()) {
+      decoded.append_hole(value.holes()[index].piece);
+    }
+  }
+  return decoded;
 }
 
 // The scope of one text.
@@ -154,7 +176,11 @@ class TextScope final : public el::Scope {
     }
 
     sources.push_back({name, setting->value.literal(), setting->span, range});
-    return setting->is_known ? Value::of_string(setting->value) : Value{.text = setting->value};
+    if (!setting->is_known) {
+      return {.text = setting->value};
+    }
+    return Value::of_string(place_ == Place::Workflow ? as_xml_content(setting->value)
+                                                      : setting->value);
   }
 
   Value user(el::Range range) {
@@ -182,7 +208,10 @@ Written Reader::evaluate(const xml::Text& text, Place place, const Functions& fu
   if (text.value.find('{') == std::string::npos) {
     return {Value::of_string(text.value), text.span};
   }
-  if (place != Place::Name) {
+
+  // An instance that lacks its `$` gets an error instead.
+  const bool is_instance = place == Place::Instance || place == Place::RangeEnd;
+  if (place != Place::Name && !(is_instance && text.value.starts_with("{coord:"))) {
     check_missing_dollar(text, configuration, context);
   }
 

@@ -51,6 +51,9 @@ class Reader {
   diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Span span,
                                   std::string message);
 
+  // The place in a property's value at which a `${name}` was written.
+  source::Span find_writer_of(const std::string& placeholder, source::Span fallback) const;
+
   Session& session() const { return submission.session; }
 
   Submission& submission;
@@ -66,9 +69,6 @@ class Reader {
 
   // Every name that has been looked up, set or not.
   std::vector<std::string> names_read;
-
- private:
-  source::Span find_writer_of(const std::string& placeholder, source::Span fallback) const;
 };
 
 // The place of a part of a text. That of the whole when escapes or comments hide the part.

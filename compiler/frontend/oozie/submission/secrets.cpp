@@ -82,16 +82,9 @@ bool is_secret_name(std::string_view name) {
 ir::Text secret_in_place_of(std::string_view name, source::Span place, Session& session) {
   const std::string variable = variable_for(name, place, session);
 
-  // Without a place in the file, so that the line is not printed.
-  std::string where = "-D or pwc.toml";
-  if (place.has_place()) {
-    where = fmt::format("{}:{}", session.shown_path(session.path_of(place)),
-                        session.context.files[place.file].position(place.begin).line);
-  }
-
   session.context.diagnostics
-      .report(diagnostics::rules::secret_left_out, {},
-              fmt::format("the value of `{}`, from {}, stays out of the plan", name, where))
+      .report(diagnostics::rules::secret_left_out, place,
+              fmt::format("the value of `{}` stays out of the plan", name))
       .help(fmt::format("set `{}` in the environment of pwc-run", variable));
   return session.context.program.texts().call(plan::Function::Secret, {variable});
 }

@@ -135,6 +135,7 @@ void Submission::finish() {
     if (!blamed.contains(line.value_span)) {
       check_no_break_space(line, context.files, missing, context.diagnostics);
       check_missing_dollar({line.value, line.value_span}, configuration, context);
+      check_unclosed_placeholder({line.value, line.value_span}, configuration, context);
     }
   }
   report_missing(missing, start, context.diagnostics);

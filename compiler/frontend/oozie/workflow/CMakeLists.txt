@@ -14,6 +14,7 @@ pwc_library(pwc_oozie_workflow
     project_files.cpp
     query_actions.cpp
     step.cpp
+    unfilled_property.cpp
     unreachable_node.cpp
     words.cpp
     workflows.cpp

@@ -63,6 +63,10 @@ Words Action::without_secret_values(Words words) const {
 
 Action::Properties Action::properties() const {
   Configuration layered;
+  if (const std::filesystem::path defaults = folder() / workflow_kind.defaults_file;
+      is_file(defaults)) {
+    read_job_xml(defaults, layered);
+  }
   for (const ir::Text& path : texts("job-xml")) {
     if (const auto file = application.files.find(path, folder())) {
       read_job_xml(*file, layered);
@@ -106,9 +110,14 @@ ir::Text Action::property(std::initializer_list<std::string_view> names) const {
   return {};
 }
 
+ir::Text Action::file_system() const {
+  const ir::Text name_node = text("name-node");
+  return name_node != ir::Text() ? name_node : application.identity.folder;
+}
+
 ir::Text Action::deployed(const ir::Text& path) const {
-  const ir::Text base = on_file_system_of(text("name-node"), application.identity.folder, program);
-  return on_file_system_of(text("name-node"), resolved_in(base, path, program), program);
+  const ir::Text base = on_file_system_of(file_system(), application.identity.folder, program);
+  return on_file_system_of(file_system(), resolved_in(base, path, program), program);
 }
 
 ir::Text Action::bring(const ir::Text& path) {

@@ -41,12 +41,15 @@ class Action {
   // Replaces the word after each option such as `--password`.
   Words without_secret_values(Words words) const;
 
-  // From the `<job-xml>` files that the project holds, `<global>` and `<configuration>`, without
-  // those that are for Oozie itself.
+  // From `config-default.xml`, the `<job-xml>` files that the project holds, `<global>` and
+  // `<configuration>`, without those that are for Oozie itself.
   Properties properties() const;
 
   // The first of them that is set, or the empty text.
   ir::Text property(std::initializer_list<std::string_view> names) const;
+
+  // Of the paths that have no scheme: its name node, or else where the application is deployed.
+  ir::Text file_system() const;
 
   // Where a path of the application is deployed.
   ir::Text deployed(const ir::Text& path) const;

@@ -76,7 +76,7 @@ plan::Operation lower_file_command(FileOperation::Kind kind, const xml::Element&
     throw Obstacle{"a relative path, which Oozie does not take either", span};
   }
 
-  const ir::Text path = on_file_system_of(action.text("name-node"), written, program);
+  const ir::Text path = on_file_system_of(action.file_system(), written, program);
   FileOperation operation{.kind = kind, .path = program.texts().store(path)};
   ir::Text argument;
 

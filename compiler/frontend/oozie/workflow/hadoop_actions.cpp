@@ -9,13 +9,19 @@
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
+constexpr std::string_view old_input_property = "mapred.input.dir";
+constexpr std::string_view input_property = "mapreduce.input.fileinputformat.inputdir";
+
 // These come before a tool's own options.
 void add_generic_options(Action& action) {
   for (const ir::Text& name : action.bring_other_job_xml()) {
     action.command.add("-conf").add(name);
   }
   for (const auto& [name, value] : action.properties()) {
-    action.command.add("-D").add(ir::Text(name + "=") + value);
+    // Streaming would add `-input` to these, and read everything twice.
+    if (!action.has("streaming") || (name != old_input_property && name != input_property)) {
+      action.command.add("-D").add(ir::Text(name + "=") + value);
+    }
   }
 }
 
@@ -33,8 +39,7 @@ void add_job_options(Action& action) {
 }
 
 void lower_streaming(Action& action) {
-  const ir::Text input =
-      action.property({"mapred.input.dir", "mapreduce.input.fileinputformat.inputdir"});
+  const ir::Text input = action.property({old_input_property, input_property});
   const ir::Text output =
       action.property({"mapred.output.dir", "mapreduce.output.fileoutputformat.outputdir"});
   if (input == ir::Text() || output == ir::Text()) {

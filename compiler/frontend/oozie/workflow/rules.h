@@ -17,4 +17,7 @@ void check_unreachable_node(const Graph& graph, diagnostics::Diagnostics& out);
 // `path` is a `<script>`, `<file>` or `<job-xml>`, which is relative to `folder`.
 void check_missing_script(const Written& path, const std::filesystem::path& folder, Reader& reader);
 
+// For a value that an action uses, in which a property may have left a `${name}`.
+void check_unfilled_property(const Written& written, Reader& reader);
+
 }  // namespace pwc::frontend::oozie::workflow

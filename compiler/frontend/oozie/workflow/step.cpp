@@ -58,7 +58,7 @@ class PartCollector {
 
 // What the action says itself wins, and what it overrides is never evaluated.
 void add_global(PartCollector& collector, const xml::Element& global, const xml::Element& work) {
-  if (work.name == "email" || work.name == "ssh" || work.name == "sub-workflow") {
+  if (work.name == "email" || work.name == "ssh") {
     return;
   }
 
@@ -95,11 +95,13 @@ void add_credentials(PartCollector& collector, const xml::Element& workflow,
   }
 }
 
-void add_action(PartCollector& collector, const xml::Element& action,
-                const xml::Element& workflow) {
+void add_action(PartCollector& collector, const xml::Element& action, const xml::Element& workflow,
+                const Globals& globals) {
   const xml::Element& work = action.children.front();
   collector.add_contents(work);
-  add_global(collector, workflow["global"], work);
+  for (const xml::Element* global : globals) {
+    add_global(collector, *global, work);
+  }
 
   // Oozie evaluates an action's whole XML.
   for (const xml::Element& property : work["configuration"].children) {
@@ -155,15 +157,16 @@ const Written* Step::value_of(const xml::Text& text) const {
   return part == parts.end() ? nullptr : &part->written;
 }
 
-Step evaluate_step(const Node& node, const xml::Element& workflow, const Identity& identity,
-                   Submission& submission, const Configuration& configuration) {
+Step evaluate_step(const Node& node, const xml::Element& workflow, const Globals& globals,
+                   const Identity& identity, Submission& submission,
+                   const Configuration& configuration) {
   Reader reader(submission, configuration);
   PartCollector collector(identity, reader);
   Step step{&node, node.element};
 
   if (node.kind == Node::Kind::Action) {
     step.work = &node.element->children.front();
-    add_action(collector, *node.element, workflow);
+    add_action(collector, *node.element, workflow, globals);
   } else if (node.kind == Node::Kind::Kill) {
     collector.add_element((*node.element)["message"]);
   }
@@ -176,9 +179,15 @@ Step evaluate_step(const Node& node, const xml::Element& workflow, const Identit
   step.obstacle = std::move(reader.obstacle);
 
   for (const Part& part : step.parts) {
+    // A sub-workflow opens no file, and may yet fill in what it is given.
+    if (step.work->name == "sub-workflow") {
+      break;
+    }
+
     if (part.path == "script" || part.path == "file" || part.path == "job-xml") {
       check_missing_script(part.written, submission.session.folder_of(workflow.span), reader);
     }
+    check_unfilled_property(part.written, reader);
   }
 
   if (node.kind == Node::Kind::Decision) {

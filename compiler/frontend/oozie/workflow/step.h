@@ -48,8 +48,12 @@ struct Step {
   const Written* value_of(const xml::Text& text) const;
 };
 
-Step evaluate_step(const Node& node, const xml::Element& workflow, const Identity& identity,
-                   Submission& submission, const Configuration& configuration);
+// A workflow's `<global>`, and then those of the callers that propagate their configuration to it.
+using Globals = std::vector<const xml::Element*>;
+
+Step evaluate_step(const Node& node, const xml::Element& workflow, const Globals& globals,
+                   const Identity& identity, Submission& submission,
+                   const Configuration& configuration);
 
 // Evaluates every text and attribute below an element, for the faults alone.
 void evaluate_all(const xml::Element& element, const Identity& identity, Reader& reader);

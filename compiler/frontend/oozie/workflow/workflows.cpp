@@ -260,15 +260,19 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
   is_reached.front() = true;
   descent.callers.push_back(&workflow);
 
+  Globals globals = descent.globals;
+  globals.insert(globals.begin(), &workflow["global"]);
+
   for (const std::size_t index : graph->order) {
     if (!is_reached[index]) {
       continue;
     }
 
-    Step& step = steps.emplace_back(
-        evaluate_step(graph->nodes[index], workflow, identity, descent.submission, configuration));
+    Step& step = steps.emplace_back(evaluate_step(graph->nodes[index], workflow, globals, identity,
+                                                  descent.submission, configuration));
     check_environment(step, reader);
     if (step.work->name == "sub-workflow") {
+      descent.globals = step.work->find("propagate-configuration") != nullptr ? globals : Globals();
       follow_sub_workflow(step, configuration, id, descent);
     }
 

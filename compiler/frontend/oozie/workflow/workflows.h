@@ -43,6 +43,9 @@ class Workflows {
     Submission& submission;
     std::vector<const xml::Element*> callers;
 
+    // Those that the workflow which is being followed inherits.
+    Globals globals;
+
     // Calls in the later rounds of a recursion count apart.
     std::size_t visits = 0;
     std::size_t repeated_visits = 0;

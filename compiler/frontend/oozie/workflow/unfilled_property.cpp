@@ -1,0 +1,50 @@
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/workflow/rules.h"
+
+namespace pwc::frontend::oozie::workflow {
+namespace {
+
+// Hadoop and Hive fill in names with a `.` or a `:` later, and a shell those in capitals.
+bool is_like_a_property(std::string_view name) {
+  const auto is_part = [](char byte) { return absl::ascii_isalnum(byte) || byte == '_'; };
+  return std::ranges::all_of(name, is_part) && std::ranges::any_of(name, absl::ascii_islower);
+}
+
+}  // namespace
+
+// A query or a script may have variables of its own. So it takes a path, or a name that is nearly a
+// property's.
+void check_unfilled_property(const Written& written, Reader& reader) {
+  for (const Written::Source& source : written.sources) {
+    const Placeholder left = find_placeholder(source.value);
+    if (!left.is_found() || !source.span.has_place() || !is_like_a_property(left.name) ||
+        written.word().find(fmt::format("${{{}}}", left.name)) == std::string::npos) {
+      continue;
+    }
+
+    const Missing variable(std::string(left.name), source.span, Missing::Effect::FailsBranch,
+                           reader.configuration);
+    const bool is_path =
+        source.value.find('/') != std::string::npos && source.value.find(' ') == std::string::npos;
+    if (!is_path && variable.similar.empty()) {
+      continue;
+    }
+
+    diagnostics::Diagnostic& found =
+        reader.report(diagnostics::rules::unfilled_property,
+                      reader.find_writer_of(fmt::format("${{{}}}", left.name), source.span),
+                      fmt::format("`{}` has no value, so the workflow gets `${{{}}}` as text",
+                                  left.name, left.name));
+    found.note(written.span, "it is used here");
+    if (!variable.similar.empty()) {
+      found.note(variable.similar_span, fmt::format("there is a `{}`", variable.similar));
+    }
+  }
+}
+
+}  // namespace pwc::frontend::oozie::workflow
