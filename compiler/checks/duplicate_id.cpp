@@ -33,10 +33,6 @@ std::int32_t time_of_day(const Subject& subject, IdHolder holder) {
   return std::get<plan::Daily>(plan.schedules[plan.jobs[holder.job].schedule]).time_of_day;
 }
 
-const std::string& file_of(const Subject& subject, IdHolder holder) {
-  return subject.plan.expressions.strings[subject.plan.jobs[holder.job].file];
-}
-
 // When the ids of composites clash, those of their steps usually do too, for the same reason.
 void drop_steps_of_clashing_jobs(std::vector<IdClash>& clashes) {
   std::set<plan::JobId> clashing;
@@ -48,6 +44,49 @@ void drop_steps_of_clashing_jobs(std::vector<IdClash>& clashes) {
 
   std::erase_if(clashes, [&](const IdClash& clash) {
     return clash.second.step && clashing.contains(clash.second.job);
+  });
+}
+
+// A file of several jobs, all of which another file has too, is one mistake: a copy left behind.
+// Takes the clashes of such files out of the list.
+void report_copied_files(const Subject& subject, std::vector<IdClash>& clashes, Diagnostics& out) {
+  std::map<std::string_view, std::vector<const IdClash*>> by_file;
+  for (const IdClash& clash : clashes) {
+    if (!clash.second.step) {
+      by_file[subject.file_of(clash.second.job)].push_back(&clash);
+    }
+  }
+
+  std::map<std::string_view, std::size_t> job_counts;
+  for (const plan::Job& job : subject.plan.jobs) {
+    ++job_counts[subject.plan.expressions.strings[job.file]];
+  }
+
+  std::set<std::string_view> copies;
+  for (const auto& [file, of_file] : by_file) {
+    const IdClash& first = *of_file.front();
+    const std::string& original = subject.file_of(first.first.job);
+    const auto is_with_original = [&](const IdClash* clash) {
+      return subject.file_of(clash->first.job) == original;
+    };
+
+    if (original == file || of_file.size() != job_counts[file] ||
+        !std::ranges::all_of(of_file, is_with_original) ||
+        place_of_name(subject, first.second) == place_of_name(subject, of_file.back()->second)) {
+      continue;
+    }
+
+    copies.insert(file);
+    out.report(diagnostics::rules::duplicate_id, place_of_name(subject, first.second),
+               fmt::format("every job of `{}` has the id of one in `{}`", file, original))
+        .label(fmt::format("for example, `{}`", subject.name_of(first.second.job)))
+        .note(place_of_name(subject, first.first),
+              fmt::format("`{}` is named here", subject.name_of(first.first.job)))
+        .help("rename the jobs, or if one file is a spare copy, remove or `exclude` it");
+  }
+
+  std::erase_if(clashes, [&](const IdClash& clash) {
+    return copies.contains(subject.file_of(clash.second.job));
   });
 }
 
@@ -79,10 +118,10 @@ void report_repeated_id(const Subject& subject, const IdClash& clash, const std:
   const std::string example =
       plan::render(subject.plan.expressions, clash.second.id(subject.plan), {clash.second_day});
 
-  if (file_of(subject, clash.first) != file_of(subject, clash.second)) {
+  if (subject.file_of(clash.first.job) != subject.file_of(clash.second.job)) {
     finding.message =
-        fmt::format("`{}` and `{}` both make a job with the id `{}`", file_of(subject, clash.first),
-                    file_of(subject, clash.second), id);
+        fmt::format("`{}` and `{}` both make a job with the id `{}`",
+                    subject.file_of(clash.first.job), subject.file_of(clash.second.job), id);
     finding.help("pass each a name of its own");
   } else if (clash.first_day != clash.second_day) {
     finding.message = fmt::format("runs on different dates share the id `{}`", id);
@@ -170,7 +209,10 @@ void check_coordinator_names(const Subject& subject, Diagnostics& out) {
 
 void check_duplicate_id(const Subject& subject, Diagnostics& out) {
   std::vector<IdClash> clashes = find_id_clashes(subject.plan);
-  drop_steps_of_clashing_jobs(clashes);
+  if (!clashes.empty()) {
+    drop_steps_of_clashing_jobs(clashes);
+    report_copied_files(subject, clashes, out);
+  }
 
   for (const std::vector<IdClash>& mistake : gather_clashes(subject, clashes)) {
     report_clashes(subject, mistake, out);

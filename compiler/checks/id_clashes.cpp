@@ -22,6 +22,7 @@ struct IdSeries {
 
 std::vector<IdSeries> all_ids(const plan::Plan& plan) {
   std::vector<IdSeries> ids;
+  ids.reserve(plan.jobs.size());
 
   for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
     const auto job = static_cast<plan::JobId>(number);
@@ -50,6 +51,7 @@ class ClashFinder {
     // Ids are looked up by their texts, each of which may have thousands of holders.
     absl::flat_hash_map<plan::TextId, std::uint32_t> places;
     std::vector<std::string> outlines;
+    places.reserve(ids_.size());
 
     for (const IdSeries& id : ids_) {
       if (places.try_emplace(id.series.entry.text, outlines.size()).second) {
@@ -96,9 +98,13 @@ class ClashFinder {
   }
 
   std::optional<IdClash> clash_with_itself(const IdSeries& id) {
+    if (dependencies::date_shift(plan_, id.series)) {
+      return std::nullopt;
+    }
+
     const auto [repeat, is_new] = repeats_.try_emplace(
         std::pair(plan::key_of(id.series.shape.pieces, std::nullopt), id.series.schedule));
-    if (is_new && !dependencies::date_shift(plan_, id.series)) {
+    if (is_new) {
       repeat->second = first_repeat(id.series);
     }
 

@@ -30,6 +30,11 @@ std::string without_padding(const std::string& stem) {
   return unpadded;
 }
 
+std::string without_numbers(std::string stem) {
+  std::erase_if(stem, absl::ascii_isdigit);
+  return stem;
+}
+
 }  // namespace
 
 std::string stem_of(const plan::Expressions& expressions, plan::TextId text) {
@@ -71,6 +76,11 @@ SimilarProducts::SimilarProducts(const Subject& subject) : subject_(subject) {
     by_unpadded_stem_.try_emplace(without_padding(stem), &supply);
   }
 
+  for (std::size_t number = 0; number < subject.plan.jobs.size(); ++number) {
+    const auto job = static_cast<plan::JobId>(number);
+    jobs_.try_emplace(subject.name_of(job), job);
+  }
+
   for (const bool wanted : {false, true}) {
     for (const auto& [stem, similar] : by_stem_) {
       if (similar.is_needed == wanted) {
@@ -83,7 +93,7 @@ SimilarProducts::SimilarProducts(const Subject& subject) : subject_(subject) {
 std::optional<SimilarProducts::Similar> SimilarProducts::nearest(
     const dependencies::Demand& demand) {
   // With thousands of unresolved products, something other than spelling is wrong.
-  constexpr std::size_t max_comparisons = 200'000;
+  constexpr std::size_t max_comparisons = 1'000'000;
 
   const std::string stem = stem_of(subject_.plan.expressions, demand.series.entry.text);
   if (const auto same = by_stem_.find(stem); same != by_stem_.end()) {
@@ -96,6 +106,27 @@ std::optional<SimilarProducts::Similar> SimilarProducts::nearest(
   comparisons_ += stems_.size();
   const std::optional<std::string> near = diagnostics::near_match(stem, stems_);
   return near ? std::optional(by_stem_.at(*near)) : std::nullopt;
+}
+
+std::vector<const dependencies::Supply*> SimilarProducts::numbered_otherwise(
+    const dependencies::Demand& demand, const dependencies::Supply& near) const {
+  const plan::Expressions& expressions = subject_.plan.expressions;
+  const std::string words = without_numbers(stem_of(expressions, demand.series.entry.text));
+  const source::Span place = subject_.place_of_product(near.makers.front());
+
+  std::vector<const dependencies::Supply*> supplies;
+  for (const auto& [stem, similar] : by_stem_) {
+    if (subject_.place_of_product(similar.supply->makers.front()) == place &&
+        without_numbers(stem) == words) {
+      supplies.push_back(similar.supply);
+    }
+  }
+  return supplies;
+}
+
+std::optional<plan::JobId> SimilarProducts::job_named_as(const dependencies::Demand& demand) const {
+  const auto found = jobs_.find(subject_.describe(demand.series));
+  return found == jobs_.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::optional<SimilarProducts::Respelling> SimilarProducts::padded_otherwise(

@@ -4,6 +4,8 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "compiler/checks/subject.h"
@@ -34,10 +36,18 @@ class SimilarProducts {
   std::optional<Similar> nearest(const dependencies::Demand& demand);
   std::optional<Respelling> padded_otherwise(const dependencies::Demand& demand) const;
 
+  // The products of the same line as `near` that differ from the need in their numbers alone.
+  std::vector<const dependencies::Supply*> numbered_otherwise(
+      const dependencies::Demand& demand, const dependencies::Supply& near) const;
+
+  // The job whose id stands where a product should.
+  std::optional<plan::JobId> job_named_as(const dependencies::Demand& demand) const;
+
  private:
   const Subject& subject_;
   std::map<std::string, Similar> by_stem_;
   std::map<std::string, const dependencies::Supply*> by_unpadded_stem_;
+  std::unordered_map<std::string_view, plan::JobId> jobs_;
 
   // Those that nothing needs come first, and so win a tie.
   std::vector<std::string> stems_;

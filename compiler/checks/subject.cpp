@@ -28,6 +28,10 @@ bool Subject::is_coordinator(plan::JobId job) const {
   return std::holds_alternative<plan::Action>(plan.jobs[job].work);
 }
 
+const std::string& Subject::file_of(plan::JobId job) const {
+  return plan.expressions.strings[plan.jobs[job].file];
+}
+
 const std::string& Subject::name_of(plan::JobId job) const {
   return plan.expressions.strings[plan.jobs[job].name];
 }

@@ -31,6 +31,9 @@ struct Subject {
 
   bool is_coordinator(plan::JobId job) const;
 
+  // The file that declares the job, from the project's root.
+  const std::string& file_of(plan::JobId job) const;
+
   // `sh_report_{date}`.
   const std::string& name_of(plan::JobId job) const;
 

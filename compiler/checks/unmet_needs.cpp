@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include <optional>
+#include <set>
 #include <string>
 
 #include <fmt/core.h>
@@ -92,9 +93,37 @@ class Partition {
   std::vector<std::size_t> parents_;
 };
 
+// The places that fail for some files and serve others well: lines of a macro that are sound
+// in themselves.
+std::set<source::Span> places_that_serve_others(const Subject& subject,
+                                                const std::vector<Unmet>& all) {
+  std::map<source::Span, std::set<std::string_view>> failing_files;
+  for (const Unmet& unmet : all) {
+    for (const Use user : unmet.demand->users) {
+      failing_files[subject.place_of_need(user)].insert(subject.file_of(user.job));
+    }
+  }
+
+  std::set<source::Span> places;
+  for (const Demand& demand : subject.graph.demands()) {
+    for (const Use user : demand.users) {
+      const auto failing = failing_files.find(subject.place_of_need(user));
+      if (failing != failing_files.end() && !failing->second.contains(subject.file_of(user.job))) {
+        places.insert(failing->first);
+      }
+    }
+  }
+  return places;
+}
+
 std::vector<Mistake> gather_mistakes(const Subject& subject, const std::vector<Unmet>& all) {
+  if (all.empty()) {
+    return {};
+  }
+
+  const std::set<source::Span> sound_places = places_that_serve_others(subject, all);
   Partition partition(all.size());
-  std::map<source::Span, std::size_t> first_at_place;
+  std::map<std::pair<source::Span, std::string_view>, std::size_t> first_at_place;
   std::map<std::string, std::size_t> first_of_product;
 
   for (std::size_t index = 0; index < all.size(); ++index) {
@@ -105,7 +134,9 @@ std::vector<Mistake> gather_mistakes(const Subject& subject, const std::vector<U
 
     for (const Use user : demand.users) {
       const source::Span place = subject.place_of_need(user);
-      partition.unite(index, first_at_place.try_emplace(place, index).first->second);
+      const std::string_view file =
+          sound_places.contains(place) ? subject.file_of(user.job) : std::string_view();
+      partition.unite(index, first_at_place.try_emplace({place, file}, index).first->second);
     }
   }
 

@@ -21,8 +21,9 @@ struct Unmet {
   dependencies::Use user;
 };
 
-// Needs at one place are one mistake. So are needs for one product, wherever they are, since it
-// may be the producer that is wrong. In the order of the sources.
+// Needs at one place are one mistake, unless that place is shared and serves other files well. So
+// are needs for one product, wherever they are, since it may be the producer that is wrong. In the
+// order of the sources.
 using Mistake = std::vector<Unmet>;
 
 enum class Consumers { Batches, Coordinators };

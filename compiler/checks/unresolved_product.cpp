@@ -26,21 +26,30 @@ constexpr std::int64_t range_edge_days = 45;
 
 // Those of the mistake's first place. Empty when it is every date on which they are needed.
 std::string when_unmet(const Subject& subject, const Mistake& mistake) {
-  const Demand& first = *mistake.front().demand;
-  if (first.series.entry.span || !first.match->has_links()) {
-    return "";
-  }
-
+  const source::Span place = subject.place_of_need(mistake.front().user);
   plan::DaySet unmet_days;
+  plan::DaySet needed_days;
+
   for (const Unmet& unmet : mistake) {
-    if (unmet.demand->series.entry == first.series.entry) {
-      unmet_days |= *unmet.days;
+    const Demand& demand = *unmet.demand;
+    if (subject.place_of_need(unmet.user) != place) {
+      continue;
+    }
+    if (demand.series.entry.span) {
+      return "";
+    }
+
+    unmet_days |= *unmet.days;
+    for (const plan::DateRange dates : demand.match->examined) {
+      plan::DaySet examined(dates);
+      examined &= demand.series.daily(subject.plan)->days;
+      needed_days |= examined;
     }
   }
 
-  plan::DaySet needed_days = first.series.daily(subject.plan)->days;
-  needed_days |= unmet_days;
-  return ir::describe_days(unmet_days, needed_days, range_edge_days);
+  const bool is_ever_met = std::ranges::any_of(
+      mistake, [](const Unmet& unmet) { return unmet.demand->match->has_links(); });
+  return is_ever_met ? ir::describe_days(unmet_days, needed_days, range_edge_days) : "";
 }
 
 std::string unresolved_message(const Subject& subject, const Mistake& mistake) {
@@ -150,12 +159,36 @@ bool explain_padding(const Subject& subject, const Mistake& mistake, const Simil
   return true;
 }
 
+// Whether the product is one of a numbered row, such as the hours, that its producer leaves out.
+bool explain_numbering(const Subject& subject, const std::vector<const Supply*>& supplies,
+                       Diagnostic& finding) {
+  if (supplies.size() < 2) {
+    return false;
+  }
+
+  finding.note(subject.place_of_product(supplies.front()->makers.front()),
+               fmt::format("only {} like it are made here, from `{}` to `{}`", supplies.size(),
+                           subject.describe(supplies.front()->series),
+                           subject.describe(supplies.back()->series)));
+  finding.help("require only those that are made, or make the others too");
+  return true;
+}
+
 void suggest_product(const Subject& subject, const Demand& demand, SimilarProducts& similar,
                      Diagnostic& finding) {
+  if (const std::optional<plan::JobId> job = similar.job_named_as(demand)) {
+    finding.note(subject.program.origin(*job).job, "that is the id of this job");
+    finding.help("`require` takes products: name one that the job produces");
+    return;
+  }
+
   const std::optional<SimilarProducts::Similar> near = similar.nearest(demand);
   if (!near) {
     finding.help(
         "if it is made outside the project, list it under `external_products` in pwc.toml");
+    return;
+  }
+  if (explain_numbering(subject, similar.numbered_otherwise(demand, *near->supply), finding)) {
     return;
   }
 
@@ -176,6 +209,12 @@ void report_unresolved(const Subject& subject, const Mistake& mistake, SimilarPr
   finding.label(fmt::format("for example, `{}` needs `{}`",
                             subject.id_of({first.user.job, first.example}),
                             example_name(subject, first)));
+
+  // A need in a macro may be wrong because of what the job passes to it.
+  if (const source::Span job = subject.program.origin(first.user.job).job;
+      job.file != finding.span.file) {
+    finding.note(job, "the job is declared here");
+  }
   note_other_consumers(subject, mistake, finding);
 
   if (const auto producers = producers_on_other_dates(subject, *first.demand); !producers.empty()) {

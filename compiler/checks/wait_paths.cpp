@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/plan/evaluate.h"
+
 namespace pwc::checks {
 namespace {
 
@@ -14,6 +16,24 @@ using dependencies::Wait;
 std::string describe_wait(const Subject& subject, const Wait& wait) {
   return fmt::format("`{}` needs `{}`, from `{}`", subject.id_of(wait.run), wait.name,
                      subject.id_of(wait.producer));
+}
+
+source::Span place_of_product(const Subject& subject, const Wait& wait) {
+  const plan::List& products = subject.plan.jobs[wait.producer.job].products;
+
+  for (std::uint32_t index = 0; index < products.size(); ++index) {
+    const std::vector<std::string> names =
+        plan::render(subject.plan.expressions, {products[index]}, wait.producer.moment);
+    if (std::ranges::find(names, wait.name) != names.end()) {
+      return subject.place_of_product({wait.producer.job, index});
+    }
+  }
+  return {};
+}
+
+bool is_wait_for_itself(const WaitPath& path) {
+  return path.size() == 1 && path.front().run.job == path.front().producer.job &&
+         path.front().run.moment.time == path.front().producer.moment.time;
 }
 
 }  // namespace
@@ -28,12 +48,20 @@ std::vector<WaitPath> distinct_paths(const Subject& subject, Deadlock::Kind kind
   });
 
   std::set<source::Span> reported;
+  std::set<std::pair<source::Span, std::string>> own_products;
   std::vector<WaitPath> paths;
 
   for (const Deadlock* deadlock : all) {
     if (std::ranges::any_of(deadlock->waits, [&](const Wait& wait) {
           return reported.contains(place_of(subject, wait));
         })) {
+      continue;
+    }
+
+    // A group's product holds back each member that requires it.
+    if (const Wait& wait = deadlock->waits.front();
+        is_wait_for_itself(deadlock->waits) &&
+        !own_products.emplace(place_of_product(subject, wait), wait.name).second) {
       continue;
     }
 
@@ -68,6 +96,9 @@ void explain_path(const Subject& subject, const WaitPath& path, diagnostics::Dia
   constexpr std::size_t max_notes = 30;
 
   finding.label(describe_wait(subject, path.front()));
+  if (is_wait_for_itself(path)) {
+    finding.note(place_of_product(subject, path.front()), "the same run produces it here");
+  }
 
   // A long chain that a loop makes is shown by its first link.
   std::set<source::Span> shown;

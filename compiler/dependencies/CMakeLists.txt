@@ -7,6 +7,7 @@ pwc_library(pwc_dependencies
     loops.cpp
     matcher.cpp
     name_table.cpp
+    printed_date.cpp
     run_search.cpp
     sample_dates.cpp
     series.cpp

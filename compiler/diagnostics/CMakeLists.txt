@@ -15,7 +15,7 @@ pwc_library(pwc_diagnostics
     catalogue.cpp
     diagnostics.cpp
     near_match.cpp
-  USES pwc_source)
+  USES pwc_source static::abseil)
 target_include_directories(pwc_diagnostics SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 add_subdirectory(print)

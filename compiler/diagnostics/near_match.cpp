@@ -1,9 +1,10 @@
 #include "compiler/diagnostics/near_match.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <numeric>
+
+#include <absl/strings/ascii.h>
 
 namespace pwc::diagnostics {
 namespace {
@@ -13,33 +14,51 @@ constexpr std::size_t max_slips = 4;
 // Longer texts are no words, and would take quadratic time.
 constexpr std::size_t max_word_length = 500;
 
-bool same_letter(char left, char right) {
-  return std::tolower(static_cast<unsigned char>(left)) ==
-         std::tolower(static_cast<unsigned char>(right));
-}
+// Counts insertions, deletions, changes and swaps of neighbours. Case is free.
+class SlipCounter {
+ public:
+  explicit SlipCounter(std::string_view word)
+      : word_(word), two_back_(word.size() + 1), previous_(two_back_), row_(two_back_) {}
 
-// Insertions, deletions, changes and swaps of neighbours. Case is free.
-std::size_t slips_between(std::string_view left, std::string_view right) {
-  std::vector<std::size_t> two_back(right.size() + 1);
-  std::vector<std::size_t> previous(right.size() + 1);
-  std::vector<std::size_t> row(right.size() + 1);
-  std::iota(previous.begin(), previous.end(), 0);
+  // Any count from `limit` up may come out as `limit`.
+  std::size_t count(std::string_view other, std::size_t limit) {
+    std::iota(previous_.begin(), previous_.end(), 0);
 
-  for (std::size_t i = 1; i <= left.size(); ++i) {
-    row[0] = i;
-    for (std::size_t j = 1; j <= right.size(); ++j) {
-      const std::size_t change = same_letter(left[i - 1], right[j - 1]) ? 0 : 1;
-      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + change});
+    for (std::size_t length = 1; length <= other.size(); ++length) {
+      fill_row(other.substr(0, length));
+      if (std::ranges::min(row_) >= limit) {
+        return limit;
+      }
+      two_back_.swap(previous_);
+      previous_.swap(row_);
+    }
+    return previous_.back();
+  }
 
-      if (i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1]) {
-        row[j] = std::min(row[j], two_back[j - 2] + 1);
+ private:
+  // The slips between `start` and each start of the word.
+  void fill_row(std::string_view start) {
+    const char last = start.back();
+    row_[0] = start.size();
+
+    for (std::size_t index = 1; index <= word_.size(); ++index) {
+      const char letter = word_[index - 1];
+      const std::size_t change = absl::ascii_tolower(last) == absl::ascii_tolower(letter) ? 0 : 1;
+      row_[index] =
+          std::min({previous_[index] + 1, row_[index - 1] + 1, previous_[index - 1] + change});
+
+      if (start.size() > 1 && index > 1 && last == word_[index - 2] &&
+          start[start.size() - 2] == letter) {
+        row_[index] = std::min(row_[index], two_back_[index - 2] + 1);
       }
     }
-    two_back.swap(previous);
-    previous.swap(row);
   }
-  return previous.back();
-}
+
+  std::string_view word_;
+  std::vector<std::size_t> two_back_;
+  std::vector<std::size_t> previous_;
+  std::vector<std::size_t> row_;
+};
 
 }  // namespace
 
@@ -51,6 +70,7 @@ std::optional<std::string> near_match(std::string_view word,
 
   std::size_t to_beat = std::clamp<std::size_t>(word.size() / 3, 1, max_slips) + 1;
   std::optional<std::string> best;
+  SlipCounter counter(word);
 
   for (const std::string& candidate : candidates) {
     const auto length_gap = std::abs(std::ssize(word) - std::ssize(candidate));
@@ -58,7 +78,7 @@ std::optional<std::string> near_match(std::string_view word,
       continue;
     }
 
-    if (const std::size_t slips = slips_between(word, candidate); slips < to_beat) {
+    if (const std::size_t slips = counter.count(candidate, to_beat); slips < to_beat) {
       to_beat = slips;
       best = candidate;
     }

@@ -86,8 +86,8 @@ constexpr std::array day_patterns{
     DayPattern{14, [](Day day) { return (plan::weekday(day) + 6) % 7; }, say_weekdays},
     DayPattern{59, [](Day day) { return plan::to_civil(day + 1).day == 1 ? 1 : 0; },
                say_month_ends},
-    DayPattern{59, [](Day day) { return plan::to_civil(day).day; }, say_days_of_month},
     DayPattern{730, [](Day day) { return plan::to_civil(day).month; }, say_months},
+    DayPattern{59, [](Day day) { return plan::to_civil(day).day; }, say_days_of_month},
     DayPattern{730,
                [](Day day) { return plan::to_civil(day).month * 100 + plan::to_civil(day).day; },
                say_days_of_year}};

@@ -5,112 +5,127 @@
 #include "runtime/plan/outline_index.h"
 
 #include <algorithm>
-#include <compare>
-#include <functional>
-#include <map>
 #include <optional>
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/hash/hash.h>
 
 namespace pwc::plan {
-
-// How many bytes of a field come before its first hole, and after its last.
-struct KnownEnds {
-  std::size_t head = std::string_view::npos;
-  std::size_t tail = std::string_view::npos;
-
-  auto operator<=>(const KnownEnds&) const = default;
-};
-
-using FieldMask = std::vector<KnownEnds>;
-
-struct CutOutline {
-  std::size_t words_hash = 0;
-  std::vector<std::string_view> fields;
-};
-
 namespace {
 
 constexpr char digits_hole = '\xFF';
 constexpr char any_hole = '\xFE';
-constexpr std::string_view hole_marks = "\xFF\xFE";
 
-std::size_t hash_with(std::size_t hash, std::string_view text) {
-  return absl::HashOf(hash, std::hash<std::string_view>{}(text));
+// Words and fields are a few bytes long, which is too short for a general hash to pay. A collision
+// only adds a candidate.
+std::uint64_t hash_with(std::uint64_t hash, char byte) {
+  constexpr std::uint64_t fnv_prime = 0x100000001B3;
+  return (hash ^ static_cast<unsigned char>(byte)) * fnv_prime;
+}
+
+std::uint64_t hash_with(std::uint64_t hash, std::string_view text) {
+  for (const char byte : text) {
+    hash = hash_with(hash, byte);
+  }
+  return hash_with(hash, any_hole);
 }
 
 bool may_be_in_number(char byte) {
   return (byte >= '0' && byte <= '9') || byte == '-' || byte == ' ' || byte == digits_hole;
 }
 
-// For an outline whose holes are all numbers.
-CutOutline cut_at_numbers(std::string_view outline) {
-  CutOutline cut;
-
-  for (auto word = outline.begin(); word != outline.end();) {
-    const auto field = std::find_if(word, outline.end(), may_be_in_number);
-    const auto next_word = std::find_if_not(field, outline.end(), may_be_in_number);
-
-    cut.words_hash = hash_with(cut.words_hash, {word, field});
-    if (field != next_word) {
-      cut.fields.emplace_back(field, next_word);
-    }
-    word = next_word;
-  }
-  return cut;
-}
-
-// For any outline.
-CutOutline cut_as_one_field(std::string_view outline) {
-  return {0, {outline}};
-}
-
-FieldMask mask_of(const CutOutline& cut) {
-  FieldMask mask(cut.fields.size());
-
-  for (std::size_t index = 0; index < mask.size(); ++index) {
-    const std::string_view field = cut.fields[index];
-    if (const std::size_t head = field.find_first_of(hole_marks); head != std::string_view::npos) {
-      mask[index] = {head, field.size() - 1 - field.find_last_of(hole_marks)};
-    }
-  }
-  return mask;
-}
-
-FieldMask known_in_both(FieldMask mask, const FieldMask& other) {
-  for (std::size_t index = 0; index < mask.size(); ++index) {
-    mask[index].head = std::min(mask[index].head, other[index].head);
-    mask[index].tail = std::min(mask[index].tail, other[index].tail);
-  }
-  return mask;
-}
-
-std::size_t hash_of_ends(const CutOutline& cut, const FieldMask& mask) {
-  std::size_t hash = 0;
-
-  for (std::size_t index = 0; index < mask.size(); ++index) {
-    const std::string_view field = cut.fields[index];
-    hash = hash_with(hash, field.substr(0, mask[index].head));
-    hash = hash_with(hash, field.substr(field.size() - std::min(field.size(), mask[index].tail)));
-  }
-  return hash;
+bool is_irregular(std::string_view outline) {
+  return outline.find(any_hole) != std::string_view::npos;
 }
 
 }  // namespace
 
+// How many bytes of a field come before its first hole, and after its last.
+struct KnownEnds {
+  std::size_t head = std::string_view::npos;
+  std::size_t tail = std::string_view::npos;
+
+  bool operator==(const KnownEnds&) const = default;
+};
+
+using FieldMask = std::vector<KnownEnds>;
+
+// One outline at a time, so that its lists are allocated once.
+struct CutOutline {
+  enum class Way : std::uint8_t {
+    AtNumbers,  // for an outline whose holes are all numbers
+    AsOneField
+  };
+
+  std::uint64_t words_hash = 0;
+  std::vector<std::string_view> fields;
+  FieldMask mask;
+
+  void cut(std::string_view outline, Way way) {
+    words_hash = 0;
+    fields.clear();
+    mask.clear();
+
+    if (way == Way::AsOneField) {
+      add_field(outline);
+      return;
+    }
+
+    for (auto next = outline.begin(); next != outline.end();) {
+      if (may_be_in_number(*next)) {
+        const auto field =
+            std::exchange(next, std::find_if_not(next, outline.end(), may_be_in_number));
+        add_field({field, next});
+      } else {
+        words_hash = hash_with(words_hash, *next++);
+      }
+    }
+  }
+
+  void add_field(std::string_view field) {
+    const auto is_hole = [](char byte) { return byte == digits_hole || byte == any_hole; };
+    const auto first_hole = std::ranges::find_if(field, is_hole);
+
+    KnownEnds& ends = mask.emplace_back();
+    if (first_hole != field.end()) {
+      ends.head = first_hole - field.begin();
+      ends.tail = std::find_if(field.rbegin(), field.rend(), is_hole) - field.rbegin();
+    }
+
+    fields.push_back(field);
+    words_hash = hash_with(words_hash, digits_hole);
+  }
+
+  std::uint64_t hash_of_ends(const FieldMask& known) const {
+    std::uint64_t hash = 0;
+
+    for (std::size_t index = 0; index < fields.size(); ++index) {
+      const std::string_view field = fields[index];
+      hash = hash_with(hash, field.substr(0, known[index].head));
+      if (const std::size_t tail = known[index].tail; tail != std::string_view::npos) {
+        hash = hash_with(hash, field.substr(field.size() - std::min(field.size(), tail)));
+      }
+    }
+    return hash;
+  }
+};
+
 // Outlines that are all cut in one way.
 class OutlineTable {
  public:
-  using Cutter = CutOutline (*)(std::string_view);
-
-  OutlineTable(const std::vector<std::string>& outlines, Cutter cut)
-      : outlines_(outlines), cut_(cut) {}
+  OutlineTable(const std::vector<std::string>& outlines, CutOutline::Way way)
+      : outlines_(outlines), way_(way) {}
 
   void add(std::uint32_t member) {
-    const CutOutline cut = cut_(outlines_[member]);
-    families_[{cut.words_hash, cut.fields.size()}][mask_of(cut)].members.push_back(member);
+    cut_.cut(outlines_[member], way_);
+    std::vector<Family>& alike = families_[{cut_.words_hash, cut_.fields.size()}];
+
+    auto family = std::ranges::find_if(
+        alike, [&](const Family& other) { return other.front().mask == cut_.mask; });
+    if (family == alike.end()) {
+      family = alike.insert(family, {Listing{cut_.mask}});
+    }
+    family->front().members.emplace_back(cut_.hash_of_ends(cut_.mask), member);
   }
 
   void find(std::string_view outline, std::vector<std::uint32_t>& found) {
@@ -118,56 +133,72 @@ class OutlineTable {
       return;
     }
 
-    const CutOutline cut = cut_(outline);
-    const auto alike = families_.find(std::pair(cut.words_hash, cut.fields.size()));
+    cut_.cut(outline, way_);
+    const auto alike = families_.find(std::pair(cut_.words_hash, cut_.fields.size()));
     if (alike == families_.end()) {
       return;
     }
 
-    const FieldMask own_mask = mask_of(cut);
-    for (auto& [family_mask, family] : alike->second) {
-      const FieldMask mask = known_in_both(own_mask, family_mask);
-      const std::vector<Keyed>& sorted = sorted_by(family, mask);
-      const std::size_t hash = hash_of_ends(cut, mask);
+    for (Family& family : alike->second) {
+      const Listing& listing = listing_to_search(family);
+      const std::uint64_t hash = cut_.hash_of_ends(listing.mask);
 
-      for (auto keyed = std::ranges::lower_bound(sorted, Keyed(hash, 0));
-           keyed != sorted.end() && keyed->first == hash; ++keyed) {
+      for (auto keyed = std::ranges::lower_bound(listing.members, hash, {}, &Keyed::first);
+           keyed != listing.members.end() && keyed->first == hash; ++keyed) {
         found.push_back(keyed->second);
       }
     }
   }
 
  private:
-  using Keyed = std::pair<std::size_t, std::uint32_t>;
+  using Keyed = std::pair<std::uint64_t, std::uint32_t>;
 
-  // Outlines with the same words and the same mask.
-  struct Family {
-    std::vector<std::uint32_t> members;
-    std::map<FieldMask, std::vector<Keyed>> by_ends;
+  // Outlines by the hash of the ends that a mask leaves.
+  struct Listing {
+    FieldMask mask;
+    std::vector<Keyed> members;
+    bool is_sorted = false;
   };
 
-  const std::vector<Keyed>& sorted_by(Family& family, const FieldMask& mask) const {
-    std::vector<Keyed>& sorted = family.by_ends[mask];
+  // Outlines with the same words and the same mask: listed by that mask, and then by each other
+  // that a search has needed.
+  using Family = std::vector<Listing>;
 
-    if (sorted.empty()) {
-      for (const std::uint32_t member : family.members) {
-        sorted.emplace_back(hash_of_ends(cut_(outlines_[member]), mask), member);
-      }
-      std::ranges::sort(sorted);
+  // The one by the ends that are known both in the family and in `cut_`.
+  const Listing& listing_to_search(Family& family) {
+    shared_mask_ = family.front().mask;
+    for (std::size_t index = 0; index < shared_mask_.size(); ++index) {
+      shared_mask_[index].head = std::min(shared_mask_[index].head, cut_.mask[index].head);
+      shared_mask_[index].tail = std::min(shared_mask_[index].tail, cut_.mask[index].tail);
     }
-    return sorted;
+
+    auto listing = std::ranges::find(family, shared_mask_, &Listing::mask);
+    if (listing == family.end()) {
+      listing = family.insert(listing, listed_by(shared_mask_, family.front().members));
+    }
+    if (!std::exchange(listing->is_sorted, true)) {
+      std::ranges::sort(listing->members, {}, &Keyed::first);
+    }
+    return *listing;
+  }
+
+  Listing listed_by(const FieldMask& mask, std::vector<Keyed> members) const {
+    CutOutline cut;
+    for (auto& [hash, member] : members) {
+      cut.cut(outlines_[member], way_);
+      hash = cut.hash_of_ends(mask);
+    }
+    return {mask, std::move(members)};
   }
 
   const std::vector<std::string>& outlines_;
-  Cutter cut_;
+  CutOutline::Way way_;
+  CutOutline cut_;
+  FieldMask shared_mask_;
 
   // By the hash of the words, and the number of fields.
-  absl::flat_hash_map<std::pair<std::size_t, std::size_t>, std::map<FieldMask, Family>> families_;
+  absl::flat_hash_map<std::pair<std::uint64_t, std::size_t>, std::vector<Family>> families_;
 };
-
-bool is_irregular(std::string_view outline) {
-  return outline.find(any_hole) != std::string_view::npos;
-}
 
 class OutlineIndex::Tables {
  public:
@@ -189,7 +220,7 @@ class OutlineIndex::Tables {
  private:
   OutlineTable& all_by_ends() {
     if (!all_) {
-      all_.emplace(outlines_, cut_as_one_field);
+      all_.emplace(outlines_, CutOutline::Way::AsOneField);
       for (std::uint32_t member = 0; member < outlines_.size(); ++member) {
         all_->add(member);
       }
@@ -198,13 +229,16 @@ class OutlineIndex::Tables {
   }
 
   std::vector<std::string> outlines_;
-  OutlineTable regular_{outlines_, cut_at_numbers};
-  OutlineTable irregular_{outlines_, cut_as_one_field};
+  OutlineTable regular_{outlines_, CutOutline::Way::AtNumbers};
+  OutlineTable irregular_{outlines_, CutOutline::Way::AsOneField};
   std::optional<OutlineTable> all_;
 };
 
 std::string outline_of(const Expressions& expressions, TextId text) {
+  constexpr std::size_t usual_length = 63;
+
   std::string outline;
+  outline.reserve(usual_length);
 
   for (const Piece& piece : expressions.texts[text]) {
     if (const auto* literal = std::get_if<Literal>(&piece)) {

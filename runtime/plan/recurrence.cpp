@@ -26,6 +26,9 @@ Instant add_local_months(Instant time, std::int64_t months, const Zone& zone) {
   const WallTime wall = zone.to_wall(time);
   const Day day = add_months(floor_divide(wall, seconds_per_day), months);
   const WallTime moved = day * seconds_per_day + floor_modulo(wall, seconds_per_day);
+  if (zone.fixed_offset()) {
+    return zone.to_instant(moved);
+  }
 
   const absl::TimeZone::TimeInfo candidates = zone.rules().At(absl::CivilSecond(1970) + moved);
   return absl::ToUnixSeconds(std::max(candidates.pre, candidates.post));

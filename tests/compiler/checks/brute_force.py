@@ -42,6 +42,11 @@ def needs_of(run):
             yield (run.job.file, need.line), name, need.is_undated
 
 
+def comes_round_from_before_range(makers):
+    """Whether a name is made in the first year and in the last, as one without a year is."""
+    return makers[0].day < shifted(FIRST, 366) and makers[-1].day > shifted(LAST, -366)
+
+
 def components_of(edges):
     """Maps each node to a member of its strongly connected component, by Kosaraju's method."""
     order, seen = [], set()
@@ -90,6 +95,8 @@ class Expansion:
         makers = self.makers.get(name, [])
         count = bisect_right(makers, day, key=lambda run: run.day)
 
+        if count == 0 and makers and comes_round_from_before_range(makers):
+            return []
         if count == 0:
             return [run for run in makers[:10] if run.day == makers[0].day]
 

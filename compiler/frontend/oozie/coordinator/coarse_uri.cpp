@@ -32,6 +32,11 @@ bool takes_each_path_once(const EventInContext& use) {
          use.timetable.shortest_gap() >= resolution_of(use.event.pattern);
 }
 
+// That is a finding of its own.
+bool lacks_dollar(const Dataset& dataset, const UriField& field) {
+  return dataset.uri_template.word().find(fmt::format("{{{}}}", field.name)) != std::string::npos;
+}
+
 }  // namespace
 
 // A URI with no time in it is a fixed file, and one without its year is a ring: both are meant.
@@ -45,6 +50,9 @@ void check_coarse_uri(const EventInContext& use, Reader& reader) {
        ++field) {
     if (!is_read(*field) && field->seconds < resolution_of(use.event.pattern) &&
         takes_each_path_once(use)) {
+      return;
+    }
+    if (!is_read(*field) && lacks_dollar(use.dataset, *field)) {
       return;
     }
     if (!is_read(*field)) {
@@ -69,6 +77,13 @@ std::optional<std::int64_t> resolution_of(const UriPattern& pattern) {
     seconds = pattern.fields.contains(field.name) ? field.seconds : seconds;
   }
   return seconds;
+}
+
+bool names_each_instance(const Event& event) {
+  const std::optional<plan::Recurrence>& instances = event.dataset->instances;
+
+  return instances && event.pattern.fields.contains("YEAR") &&
+         resolution_of(event.pattern) <= approximate_seconds(instances->count, instances->unit);
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

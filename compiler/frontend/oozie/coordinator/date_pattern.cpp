@@ -19,6 +19,7 @@ struct CaseSlip {
 
 constexpr auto case_slips = std::to_array<CaseSlip>({
     {'Y', 'y', "`Y` is the year of the week, which differs around New Year"},
+    {'y', 'Y', "`y` is the calendar year, which a week around New Year may not belong to"},
     {'D', 'd', "`D` is the day of the year"},
     {'m', 'M', "`m` is the minute"},
     {'M', 'm', "`M` is the month"},
@@ -30,22 +31,24 @@ bool has_any(std::string_view letters, std::string_view wanted) {
 }
 
 // `letters` has one for each field of the pattern.
-bool is_slip(std::string_view letters, std::size_t index) {
+bool is_slip(std::string_view letters, std::size_t index, std::size_t width) {
   const std::string_view before = index == 0 ? "" : letters.substr(index - 1, 1);
   const std::string_view after = letters.substr(index + 1, 1);
 
   switch (letters[index]) {
     case 'Y':
       return !has_any(letters, "w");
+    case 'y':
+      return has_any(letters, "w") && !has_any(letters, "YMdD");
     case 'D':
-      return has_any(letters, "Mm") && !has_any(letters, "d") &&
-             (has_any(before, "Mm") || has_any(after, "Mm"));
+      return !has_any(letters, "d") &&
+             (has_any(before, "Mm") || has_any(after, "Mm") || (letters.size() == 1 && width == 2));
     case 'm':
       return !has_any(letters, "M") && !has_any(before, "HhkK") &&
              (has_any(before, "yYdD") || has_any(after, "yYdD"));
     case 'M':
-      return has_any(before, "Hh") && has_any(letters.substr(0, index), "dD") &&
-             !has_any(after, "m");
+      return has_any(before, "Hh") && !has_any(after, "m") &&
+             (has_any(letters.substr(0, index), "dD") || !has_any(letters, "dDyY"));
     case 'h':
       return !has_any(letters, "aH");
     default:
@@ -56,6 +59,14 @@ bool is_slip(std::string_view letters, std::size_t index) {
 }  // namespace
 
 void check_date_pattern(const std::string& pattern, source::Span call, Reader& reader) {
+  if (pattern.find("%Y") != std::string::npos || pattern.find("%d") != std::string::npos) {
+    reader
+        .report(diagnostics::rules::date_pattern, call,
+                fmt::format("the date pattern `{}` is written for strftime", pattern))
+        .help("Oozie takes Java's patterns, such as `yyyy-MM-dd`");
+    return;
+  }
+
   const std::vector<PatternPart> parts = split_pattern(pattern);
 
   std::string letters;
@@ -68,7 +79,7 @@ void check_date_pattern(const std::string& pattern, source::Span call, Reader& r
   std::size_t field = 0;
 
   for (const PatternPart& part : parts) {
-    if (part.letter != 0 && is_slip(letters, field++)) {
+    if (part.letter != 0 && is_slip(letters, field++, part.source.size())) {
       const CaseSlip* slip = std::ranges::find(case_slips, part.letter, &CaseSlip::written);
       slips.insert(slip);
       corrected.append(part.source.size(), slip->meant);

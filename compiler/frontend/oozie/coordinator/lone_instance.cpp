@@ -6,14 +6,22 @@
 #include "compiler/frontend/oozie/coordinator/rules.h"
 
 namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+// A range may have the same instance at both ends.
+bool is_one_instance(const Selection& selection) {
+  return selection.is_single || (!selection.entry.span && selection.size == ir::Number(1));
+}
+
+}  // namespace
 
 void check_lone_instance(const EventInContext& use, Reader& reader) {
   const std::vector<Selection>& selections = use.event.selections;
   const std::optional<std::int64_t> resolution = resolution_of(use.event.pattern);
 
-  if (selections.size() != 1 || !selections.front().is_single || selections.front().is_literal ||
-      !use.event.searches.empty() || use.reader_count > 1 || use.writer_count > 0 || !resolution ||
-      !use.timetable.is_daily_or_slower()) {
+  if (selections.size() != 1 || !is_one_instance(selections.front()) ||
+      selections.front().is_literal || !use.event.searches.empty() || use.reader_count > 1 ||
+      use.writer_count > 0 || !resolution || !use.timetable.is_daily_or_slower()) {
     return;
   }
 

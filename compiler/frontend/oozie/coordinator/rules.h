@@ -45,4 +45,7 @@ void check_lone_instance(const EventInContext& use, Reader& reader);
 // The least time in which the URI changes, in seconds. Nothing when it never does.
 std::optional<std::int64_t> resolution_of(const UriPattern& pattern);
 
+// Whether no two instances of the event's dataset have the same URI.
+bool names_each_instance(const Event& event);
+
 }  // namespace pwc::frontend::oozie::coordinator

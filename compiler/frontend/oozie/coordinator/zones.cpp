@@ -89,6 +89,14 @@ std::optional<plan::Zone> find_java_zone(std::string_view name) {
 
 // Abseil cannot list zones, so the names come from tzdata's own summary.
 std::optional<std::string> similar_zone(const std::string& name) {
+  // `Etc/GMT+9` looks like `GMT+9`, but is nine hours behind.
+  if (name.find_first_of("+-") == 3) {
+    return std::nullopt;
+  }
+  if (absl::EqualsIgnoreCase(name, "UTC")) {
+    return "UTC";
+  }
+
   const char* folder = std::getenv("TZDIR");
   std::ifstream summary(std::string(folder != nullptr ? folder : "/usr/share/zoneinfo") +
                         "/tzdata.zi");
