@@ -78,22 +78,18 @@ std::string example_at(const plan::Schedule& schedule, const plan::Moment& momen
              : "for example at " + plan::format_instant(moment.time);
 }
 
-// The first run of `schedule` on which the two differ. A coordinator is tried on its first runs.
-std::optional<plan::Moment> first_difference(const Reading& before, const Reading& after,
-                                             const plan::Schedule& schedule,
-                                             const plan::Zone& zone) {
-  constexpr std::int64_t days_per_batch = 32;
-  constexpr std::size_t max_runs = 80'000;
-  constexpr std::int64_t max_coordinator_days = 1500;
+// A coordinator's first actions make poor examples: what they would read from before the first
+// instance of a dataset is left out.
+constexpr std::int64_t days_to_settle = 35;
 
-  plan::DateRange dates = plan::extent(schedule, zone);
-  if (!std::holds_alternative<plan::Daily>(schedule)) {
-    dates.last = std::min(dates.last, dates.first + max_coordinator_days);
-  }
+std::optional<plan::Moment> first_difference(const Reading& before, const Reading& after,
+                                             const plan::Schedule& schedule, const plan::Zone& zone,
+                                             plan::DateRange dates) {
+  constexpr std::size_t max_runs = 80'000;
 
   std::size_t tried = 0;
-  for (plan::Day day = dates.first; day <= dates.last && tried < max_runs; day += days_per_batch) {
-    for (const plan::Moment& run : plan::runs_on(schedule, {day, day + days_per_batch - 1}, zone)) {
+  for (plan::Day day = dates.first; day <= dates.last && tried < max_runs; ++day) {
+    for (const plan::Moment& run : plan::runs_on(schedule, {day, day}, zone)) {
       if (before.rendered(run) != after.rendered(run)) {
         return run;
       }
@@ -101,6 +97,31 @@ std::optional<plan::Moment> first_difference(const Reading& before, const Readin
     }
   }
   return std::nullopt;
+}
+
+// A PBC job is tried on all its dates, and a coordinator on those of its first years.
+std::optional<plan::Moment> differing_run(const Reading& before, const Reading& after,
+                                          const plan::Schedule& schedule, const plan::Zone& zone) {
+  constexpr std::int64_t max_coordinator_days = 1500;
+
+  const plan::DateRange life = plan::extent(schedule, zone);
+  if (std::holds_alternative<plan::Daily>(schedule)) {
+    return first_difference(before, after, schedule, zone, life);
+  }
+
+  const plan::Day settled = life.first + days_to_settle;
+  const plan::Day last = std::min(life.last, life.first + max_coordinator_days);
+  const std::optional<plan::Moment> run =
+      first_difference(before, after, schedule, zone, {settled, last});
+  return run ? run : first_difference(before, after, schedule, zone, {life.first, settled - 1});
+}
+
+std::optional<plan::Moment> example_run(const plan::Plan& plan, plan::ScheduleId schedule) {
+  const std::optional<plan::Moment> first = dependencies::first_run(plan, schedule);
+  if (!first || std::holds_alternative<plan::Daily>(plan.schedules[schedule])) {
+    return first;
+  }
+  return dependencies::first_run(plan, schedule, first->day + days_to_settle).value_or(*first);
 }
 
 std::optional<Change> compare_aspect(const Reading& before, const Reading& after,
@@ -111,7 +132,7 @@ std::optional<Change> compare_aspect(const Reading& before, const Reading& after
 
   const std::string& name = after.aspect.name;
   const bool reads_alike = before.described() == after.described();
-  const std::optional<plan::Moment> run = first_difference(before, after, schedule, zone);
+  const std::optional<plan::Moment> run = differing_run(before, after, schedule, zone);
 
   if (run && (reads_alike || before.needs_example() || after.needs_example())) {
     Change change = change_between(name, before.rendered(*run), after.rendered(*run));
@@ -248,7 +269,7 @@ std::vector<Change> list_templates(const Side& side, const Templates& templates)
   for (const plan::JobId id : templates) {
     const plan::Job& job = side.plan.jobs[id];
     const plan::Schedule& schedule = side.schedule_of(id);
-    const std::optional<plan::Moment> run = dependencies::first_run(side.plan, job.schedule);
+    const std::optional<plan::Moment> run = example_run(side.plan, job.schedule);
     changes.cover(schedule);
 
     for (const Aspect& aspect : aspects_of(side.plan, job)) {
