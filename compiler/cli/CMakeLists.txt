@@ -18,6 +18,7 @@ pwc_program(pwc
     pwc_backend_common
     pwc_allocator
     pwc_backend_plan
+    pwc_backend_systemd
     pwc_diff
     pwc_driver
     pwc_graph

@@ -5,6 +5,7 @@
 #include "compiler/backend/common/context.h"
 #include "compiler/backend/common/folder.h"
 #include "compiler/backend/plan/plan_writer.h"
+#include "compiler/backend/systemd/systemd.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/output.h"
 #include "compiler/cli/report.h"
@@ -23,7 +24,9 @@ struct Target {
 };
 
 const std::vector<Target>& folder_targets() {
-  static const std::vector<Target> targets{};
+  static const std::vector<Target> targets{
+      {"systemd", "systemd", backend::systemd::generate},
+  };
   return targets;
 }
 

@@ -1,1 +1,2 @@
 add_subdirectory(plan)
+add_subdirectory(systemd)

@@ -1,0 +1,190 @@
+#include "compiler/backend/systemd/due_times.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::backend::systemd {
+namespace {
+
+using plan::floor_divide;
+using plan::floor_modulo;
+using plan::seconds_per_day;
+
+// 2000 to 2027, in which each date falls on each weekday.
+constexpr plan::DateRange solar_cycle{10957, 21183};
+
+// systemd has no name for a fixed offset, so such times are given in UTC.
+void add_at_offset(const DueTimes& local, std::int64_t offset, std::vector<DueTimes>& out) {
+  std::map<std::int64_t, std::set<std::int64_t>> times_by_shift;
+  for (const std::int64_t time : local.times) {
+    times_by_shift[floor_divide(time - offset, seconds_per_day)].insert(
+        floor_modulo(time - offset, seconds_per_day));
+  }
+
+  for (const auto& [shift, times] : times_by_shift) {
+    out.push_back({"UTC", local.days.shifted(shift),
+                   plan::DateRange{local.window.first + shift, local.window.last + shift}, times});
+  }
+}
+
+void add_in_zone(DueTimes local, const plan::Zone& zone, std::vector<DueTimes>& out) {
+  if (const std::optional<std::int64_t> offset = zone.fixed_offset()) {
+    add_at_offset(local, *offset, out);
+  } else {
+    local.zone = zone.name();
+    out.push_back(std::move(local));
+  }
+}
+
+void add_cron(const plan::Cron& cron, std::vector<DueTimes>& out) {
+  DueTimes local{.window = solar_cycle};
+
+  plan::Cron at_midnight = cron;
+  at_midnight.hours = 1;
+  at_midnight.minutes = 1;
+  at_midnight.offset = 0;
+  for (const plan::Instant midnight : at_midnight.between(
+           solar_cycle.first * seconds_per_day, (solar_cycle.last + 1) * seconds_per_day)) {
+    local.days.insert(midnight / seconds_per_day);
+  }
+
+  for (std::int64_t minute = 0; minute * plan::seconds_per_minute < seconds_per_day; ++minute) {
+    if (((cron.hours >> (minute / 60)) & (cron.minutes >> (minute % 60)) & 1) != 0) {
+      local.times.insert(minute * plan::seconds_per_minute);
+    }
+  }
+  add_at_offset(local, cron.offset, out);
+}
+
+// Minutes are elapsed time, whatever the coordinator's zone.
+void add_minutes(const plan::Recurrence& recurrence, std::vector<DueTimes>& out) {
+  const std::int64_t step =
+      std::gcd(recurrence.count * plan::seconds_per_minute, 7 * seconds_per_day);
+  const std::int64_t cycle_days = seconds_per_day % step == 0 ? 1 : 7;
+
+  for (plan::Day first = 0; first < cycle_days; ++first) {
+    const auto is_like_first = [&](plan::Day day) { return day % cycle_days == first; };
+    DueTimes due{"UTC", plan::DaySet::where(solar_cycle, is_like_first), solar_cycle};
+
+    for (std::int64_t time = floor_modulo(recurrence.origin - first * seconds_per_day, step);
+         time < seconds_per_day; time += step) {
+      due.times.insert(time);
+    }
+    if (!due.times.empty()) {
+      out.push_back(std::move(due));
+    }
+  }
+}
+
+void add_days_or_months(const plan::Recurrence& recurrence, std::vector<DueTimes>& out) {
+  const plan::WallTime origin = recurrence.zone.to_wall(recurrence.origin);
+  const plan::Day first = floor_divide(origin, seconds_per_day);
+  const bool is_in_days = recurrence.unit == plan::Recurrence::Unit::Day;
+  const std::int64_t step = std::gcd(recurrence.count, is_in_days ? 7 : 12);
+
+  DueTimes local{.window = {first, first + solar_cycle.size() - 1},
+                 .times = {floor_modulo(origin, seconds_per_day)}};
+  for (std::int64_t amount = 0;; amount += step) {
+    const plan::Day day = is_in_days ? first + amount : plan::add_months(first, amount);
+    if (day > local.window.last) {
+      break;
+    }
+    local.days.insert(day);
+  }
+  add_in_zone(std::move(local), recurrence.zone, out);
+}
+
+// The templates of a PBC job share out its days, so they make a pattern only together.
+class BatchTimes {
+ public:
+  explicit BatchTimes(const plan::Plan& plan) : plan_(plan) {}
+
+  void add(const plan::Daily& daily) {
+    const std::int64_t delay = daily.time_of_day + (daily.period != 0 ? daily.period : plan_.lag);
+    const std::int64_t shift = std::max<std::int64_t>(0, floor_divide(delay, seconds_per_day));
+    at(floor_modulo(std::max<std::int64_t>(0, delay), seconds_per_day), shift).days |=
+        daily.days.shifted(shift);
+  }
+
+  // `tick` takes no run before its date has begun. A start that no clock will see needs no timer.
+  void add(const plan::Daily& daily, plan::NumberId start_after) {
+    for (const plan::Moment& run : plan::runs_on(daily, daily.days.extent(), plan_.zone)) {
+      const plan::WallTime due =
+          std::clamp(plan::evaluate(plan_.expressions, start_after, run), run.day * seconds_per_day,
+                     (plan_.dates.last + solar_cycle.size()) * seconds_per_day);
+      const plan::Day day = floor_divide(due, seconds_per_day);
+      at(floor_modulo(due, seconds_per_day), day - run.day).days.insert(day);
+    }
+  }
+
+  void move_to(std::vector<DueTimes>& out) {
+    // So many times of day follow no pattern worth the search, and share their days.
+    constexpr std::size_t max_searches = 100;
+    const bool is_irregular = by_time_.size() > max_searches;
+    DueTimes all{.window = plan_.dates};
+
+    for (auto& [time, due] : by_time_) {
+      if (is_irregular) {
+        all.days |= due.days;
+        all.times.insert(time);
+      } else {
+        add_in_zone(std::move(due), plan_.zone, out);
+      }
+    }
+    if (is_irregular) {
+      add_in_zone(std::move(all), plan_.zone, out);
+    }
+  }
+
+ private:
+  // For runs that are due `shift` days after their date.
+  DueTimes& at(std::int64_t time, std::int64_t shift) {
+    const plan::DateRange window{plan_.dates.first + shift, plan_.dates.last + shift};
+    const auto [entry, is_new] = by_time_.try_emplace(time);
+    DueTimes& due = entry->second;
+
+    if (is_new) {
+      due = {.window = window, .times = {time}};
+    }
+    due.window = {std::max(due.window.first, window.first), std::min(due.window.last, window.last)};
+    return due;
+  }
+
+  const plan::Plan& plan_;
+  std::map<std::int64_t, DueTimes> by_time_;
+};
+
+}  // namespace
+
+Timing timing_of(const plan::Job& job) {
+  const auto* batch = std::get_if<plan::Batch>(&job.work);
+  return {job.schedule, batch == nullptr ? std::nullopt : batch->start_after};
+}
+
+std::vector<DueTimes> due_times(const plan::Plan& plan, const std::set<Timing>& timings) {
+  std::vector<DueTimes> all;
+  BatchTimes batches(plan);
+
+  for (const auto& [id, start_after] : timings) {
+    const plan::Schedule& schedule = plan.schedules[id];
+
+    if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+      add_cron(*cron, all);
+    } else if (const auto* periodic = std::get_if<plan::Periodic>(&schedule)) {
+      const bool is_in_minutes = periodic->recurrence.unit == plan::Recurrence::Unit::Minute;
+      (is_in_minutes ? add_minutes : add_days_or_months)(periodic->recurrence, all);
+    } else if (start_after) {
+      batches.add(std::get<plan::Daily>(schedule), *start_after);
+    } else {
+      batches.add(std::get<plan::Daily>(schedule));
+    }
+  }
+
+  batches.move_to(all);
+  return all;
+}
+
+}  // namespace pwc::backend::systemd
