@@ -4,6 +4,11 @@ find_program(ANTLR_GENERATOR antlr4 REQUIRED)
 find_path(ANTLR_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
 find_library(ANTLR_LIBRARY libantlr4-runtime.a REQUIRED)
 
+# clang refuses one header of runtime 4.9, which no parser needs. So each parser finds beside it the
+# runtime's list of headers without that one.
+file(READ ${ANTLR_INCLUDE_DIR}/antlr4-runtime.h antlr_headers)
+string(REPLACE "#include \"misc/InterpreterDataReader.h\"" "" antlr_headers "${antlr_headers}")
+
 # pwc_grammar(NAME NAMESPACE ns GRAMMAR file OUTPUTS class...) makes a library of generated classes.
 function(pwc_grammar name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE;GRAMMAR" "OUTPUTS")
@@ -11,6 +16,8 @@ function(pwc_grammar name)
   list(TRANSFORM arg_OUTPUTS PREPEND ${folder}/)
   list(TRANSFORM arg_OUTPUTS APPEND .cpp OUTPUT_VARIABLE sources)
   list(TRANSFORM arg_OUTPUTS APPEND .h OUTPUT_VARIABLE headers)
+
+  file(GENERATE OUTPUT ${folder}/antlr4-runtime.h CONTENT "${antlr_headers}")
 
   add_custom_command(
     OUTPUT ${sources} ${headers}

@@ -105,7 +105,8 @@ void note_producers(const Subject& subject, const std::vector<const Supply*>& su
     const source::Span place = subject.place_of_product(supply->makers.front());
     if (producers.size() < max_notes || producers.contains(place)) {
       const plan::Daily* daily = supply->series.daily(subject.plan);
-      producers.try_emplace(place, supply).first->second.days |= daily ? daily->days : every_day;
+      producers.try_emplace(place, Producer{supply}).first->second.days |=
+          daily ? daily->days : every_day;
     }
   }
 

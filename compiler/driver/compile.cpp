@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/checks/checks.h"
+#include "compiler/driver/size.h"
 #include "compiler/frontend/oozie/oozie.h"
 #include "compiler/frontend/pbc/pbc.h"
 #include "compiler/project/levels.h"
@@ -27,7 +28,7 @@ void run_passes(const frontend::Context& context, Checks checks) {
   frontend::pbc::compile(context);
   frontend::oozie::compile(context);
 
-  if (checks == Checks::Run) {
+  if (check_size(context.program, context.diagnostics) && checks == Checks::Run) {
     checks::run(context.program, context.files, context.diagnostics);
   }
 }

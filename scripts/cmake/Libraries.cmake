@@ -37,6 +37,9 @@ add_library(pwc_allocator INTERFACE)
 if(NOT PWC_SANITIZE)
   find_library(JEMALLOC_ARCHIVE libjemalloc_pic.a REQUIRED)
   target_link_libraries(pwc_allocator INTERFACE ${JEMALLOC_ARCHIVE})
+
+  # Its debug information is larger than all of pwc.
+  target_link_options(pwc_allocator INTERFACE $<$<CONFIG:Release>:LINKER:--strip-debug>)
 endif()
 
 find_program(FLATC flatc REQUIRED)

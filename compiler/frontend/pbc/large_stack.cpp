@@ -6,10 +6,8 @@
 namespace pwc::frontend::pbc {
 
 // Pages that are never touched cost nothing. std::thread cannot be told a size.
-LargeStackThread::LargeStackThread(std::function<void()> work)
+LargeStackThread::LargeStackThread(std::size_t stack_size, std::function<void()> work)
     : task_(std::move(work)), result_(task_.get_future()) {
-  constexpr std::size_t stack_size = std::size_t{128} << 20;
-
   const auto start = [](void* task) -> void* {
     (*static_cast<std::packaged_task<void()>*>(task))();
     return nullptr;

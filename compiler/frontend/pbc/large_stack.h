@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <future>
 
@@ -7,11 +8,15 @@
 
 namespace pwc::frontend::pbc {
 
-// A thread whose stack holds the deepest parse or evaluation which the limits allow, whatever the
-// process was started with. It is joined when it is destroyed.
+// What the deepest parse and the deepest evaluation that the limits allow need, in any build.
+constexpr std::size_t parser_stack_size = std::size_t{16} << 20;
+constexpr std::size_t evaluator_stack_size = std::size_t{128} << 20;
+
+// A thread whose stack has a known size, whatever the process was started with. It is joined when
+// it is destroyed.
 class LargeStackThread {
  public:
-  explicit LargeStackThread(std::function<void()> work);
+  LargeStackThread(std::size_t stack_size, std::function<void()> work);
   ~LargeStackThread();
 
   LargeStackThread(const LargeStackThread&) = delete;
@@ -27,7 +32,7 @@ class LargeStackThread {
 };
 
 inline void run_on_large_stack(std::function<void()> work) {
-  LargeStackThread(std::move(work)).finish();
+  LargeStackThread(evaluator_stack_size, std::move(work)).finish();
 }
 
 }  // namespace pwc::frontend::pbc

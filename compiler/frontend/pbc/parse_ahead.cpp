@@ -13,7 +13,8 @@ constexpr std::size_t longest_lead = std::size_t{128} << 10;
 }  // namespace
 
 ParseAhead::ParseAhead(std::vector<Code> codes)
-    : parser_([this, codes = std::move(codes)]() mutable { parse_all(std::move(codes)); }) {}
+    : parser_(parser_stack_size,
+              [this, codes = std::move(codes)]() mutable { parse_all(std::move(codes)); }) {}
 
 ParseAhead::~ParseAhead() {
   close();

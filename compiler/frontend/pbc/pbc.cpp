@@ -9,6 +9,7 @@
 #include "compiler/frontend/pbc/large_stack.h"
 #include "compiler/frontend/pbc/parse_ahead.h"
 #include "compiler/frontend/pbc/standard_library.h"
+#include "compiler/ir/limits.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -122,6 +123,9 @@ void compile_files(const Context& context, std::optional<plan::Day> plain_day) {
     for (const JobFile& file : files) {
       if (!compiler.compile(file, trees.next())) {
         context.program.mark_incomplete();
+      }
+      if (context.program.plan().jobs.size() > ir::max_jobs) {
+        return;
       }
     }
   });

@@ -33,8 +33,10 @@ Lexer::Lexer(const Code& code, Tokens& out)
     : code_(code), out_(out), cursor_(code), nesting_(code), scopes_(out.scopes) {}
 
 void Lexer::run() {
+  // Long code gets room for all that it may have, since growing that list would double its memory.
   constexpr std::size_t usual_bytes_a_token = 4;
-  out_.list.reserve(std::min(code_.text.size() / usual_bytes_a_token + 8, max_tokens));
+  const std::size_t usual_tokens = code_.text.size() / usual_bytes_a_token + 8;
+  out_.list.reserve(usual_tokens < max_tokens / 8 ? usual_tokens : max_tokens + 1);
 
   scopes_.open(Scopes::Kind::Closed);
   for (const std::string& name : code_.locals) {

@@ -225,7 +225,7 @@ Value array_rotate(Call& call) {
 
   if (!items.empty()) {
     const ir::Number start = machine.algebra().modulo(by, std::ssize(items));
-    std::ranges::rotate(items, items.begin() + machine.witness().pin(start));
+    std::rotate(items.begin(), items.begin() + machine.witness().pin(start), items.end());
   }
   return result;
 }
