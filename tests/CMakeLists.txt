@@ -1,14 +1,15 @@
 find_package(GTest REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
-# pwc_unit_test(NAME SOURCES file... USES target...)
+# pwc_unit_test(NAME [LAUNCHER word...] SOURCES file... USES target...)
 function(pwc_unit_test name)
-  pwc_program(${name} ${ARGN} GTest::gmock GTest::gtest_main)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LAUNCHER;SOURCES;USES")
+  pwc_program(${name} SOURCES ${arg_SOURCES} USES ${arg_USES} GTest::gmock GTest::gtest_main)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
   # Optimising test bodies costs more build time than it saves in running them.
   target_compile_options(${name} PRIVATE -O0)
-  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  add_test(NAME ${name} COMMAND ${arg_LAUNCHER} $<TARGET_FILE:${name}> --gtest_brief=1)
 endfunction()
 
 add_subdirectory(runtime)

@@ -2,7 +2,9 @@
 pwc_program(pwc-run SHARED_CXX_RUNTIME
   SOURCES
     arguments.cpp
+    daemon.cpp
     dry_run.cpp
+    follower.cpp
     grid.cpp
     logs.cpp
     main.cpp
@@ -14,6 +16,8 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     session.cpp
     status.cpp
     subject.cpp
+    upstream.cpp
     why.cpp
+    worker.cpp
   USES pwc_process CLI11::CLI11)
 target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")

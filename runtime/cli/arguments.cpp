@@ -56,6 +56,20 @@ plan::Mount mount_of(const std::string& word) {
   return {word.substr(0, sign), word.substr(sign + 1)};
 }
 
+// NAME=THREADS, and perhaps a colon and the type.
+scheduler::WorkerNode node_of(const std::string& word) {
+  const std::size_t sign = word.rfind('=');
+  const std::size_t colon = word.find(':', sign);
+  const std::string type = colon == std::string::npos ? "any" : word.substr(colon + 1);
+
+  if (sign == 0 || sign == std::string::npos || (type != "any" && type != "own")) {
+    throw CLI::ValidationError(
+        fmt::format("`{}` is not of the form NAME=THREADS or NAME=THREADS:own", word));
+  }
+  const int threads = number_of(word.substr(sign + 1, colon - sign - 1), 0);
+  return {word.substr(0, sign), static_cast<std::size_t>(threads), type == "any"};
+}
+
 store::State marked_state_of(const std::string& word) {
   std::optional<store::State> state = store::parse_state(word);
   if (state == store::State::Running) {
@@ -78,6 +92,7 @@ class RunParser {
     add_run();
     add_tick();
     add_register();
+    add_worker();
     add_reports();
     add_repairs();
     add_prune();
@@ -123,10 +138,7 @@ class RunParser {
                  "Print the commands in order, and run and record nothing");
     app.add_flag("--no-wait", options_.no_wait,
                  "Exit when nothing can start, in place of waiting for data or a retry");
-    add(app, "--poll", "SECONDS", "Between looks for missing data (default 1)",
-        [this](const std::string& word) {
-          options_.poll = std::max(duration_of(word), store::Duration(10));
-        });
+    add_poll(app);
     app.add_flag("--isolated", options_.is_isolated,
                  "Take unregistered runs outside these dates and this filter as done");
     app.add_flag("--no-hooks", options_.no_hooks,
@@ -137,9 +149,7 @@ class RunParser {
     CLI::App& app = add_command("tick", tick, "Run all that is due and can start, then exit",
                                 "pwc-run tick pipelines.plan");
     add_plan(app);
-    add(app, "--since", "DATE",
-        "The first date to run (default for a new store: the date one lag ago)",
-        [this](const std::string& word) { options_.since = date_of(word); });
+    add_since(app);
     add(app, "--now", "TIME", "Set the clock, in ISO 8601",
         [this](const std::string& word) { options_.now = word; });
     add_running_options(app);
@@ -152,6 +162,56 @@ class RunParser {
     add_plan(app);
     add_dates(app)->required();
     add_filter(app);
+
+    using Known = scheduler::Terms::Known;
+    scheduler::Terms& terms = options_.terms;
+    CLI::Option* reset = app.add_flag_callback(
+        "--reset", [&terms] { terms.known = Known::Reset; },
+        "Start the runs that are registered already afresh (default: they keep their states)");
+    app.add_flag_callback(
+           "--known-only", [&terms] { terms.known = Known::Require; },
+           "Change nothing unless every run is registered already")
+        ->excludes(reset);
+    app.add_flag("--downstream", terms.restarts_downstream,
+                 "Set all that depends on the runs back to waiting");
+
+    add(app, "--state", "STATE", "Of the runs that are new or reset, in place of the plan's",
+        [&terms](const std::string& word) { terms.state = marked_state_of(word); });
+    add(app, "--priority", "N", "In place of the plan's; lower numbers start first",
+        [&terms](const std::string& word) { terms.priority = number_of(word, INT32_MIN); });
+    app.add_flag("--dry-run", options_.is_dry_run, "List the runs, and change nothing");
+  }
+
+  void add_worker() {
+    CLI::App& app = add_command("worker", worker, "Run whatever is registered, until asked to stop",
+                                "pwc-run worker --store mysql://pwc@db/jobs --node batch=8");
+    add(app, "--node", "NAME=THREADS[:own]",
+        "Threads for `exec_node NAME` and, unless `own`, for runs with no node; repeatable",
+        [this](const std::string& word) { add_node(node_of(word)); })
+        ->trigger_on_parse();
+    add(app, "--host", "NAME", "What `exec_host` must be (default: this host's name)",
+        [this](const std::string& word) { options_.host = word; });
+
+    CLI::Option* follow = add(app, "--follow", "PLAN", "Register the plan's runs as they fall due",
+                              [this](const std::string& word) { options_.plan = word; });
+    add_since(app)->needs(follow);
+    app.add_flag("--until-idle", options_.until_idle, "Exit when nothing runs or can start");
+
+    add_poll(app);
+    add_running_options(app);
+    app.get_option("--jobs")->excludes("--node");
+
+    add(app, "--pid-file", "FILE", "Keep the process id there, and refuse a second worker",
+        [this](const std::string& word) { options_.pid_file = word; });
+    add(app, "--detach", "LOG", "Go into the background, and add the messages to this file",
+        [this](const std::string& word) { options_.detached_log = word; });
+  }
+
+  void add_node(scheduler::WorkerNode node) {
+    if (std::ranges::count(options_.nodes, node.name, &scheduler::WorkerNode::name) > 0) {
+      throw CLI::ValidationError(fmt::format("the node `{}` is given twice", node.name));
+    }
+    options_.nodes.push_back(std::move(node));
   }
 
   void add_reports() {
@@ -166,6 +226,9 @@ class RunParser {
 
     add_job(add_command("why", why, "Follow a run's wait to its root",
                         "pwc-run why sh_report_2027-01-05"));
+
+    add_jobs(add_command("upstream", upstream, "List all that some runs depend on, with its states",
+                         "pwc-run upstream sh_report_2027-01-05"));
 
     CLI::App& logs_app =
         add_command("logs", logs, "Print a run's output", "pwc-run logs sh_report_2027-01-05");
@@ -190,6 +253,9 @@ class RunParser {
         [this](const std::string& word) { options_.state = marked_state_of(word); })
         ->required();
     add_job(mark_app);
+
+    add_jobs(add_command("delete", delete_runs, "Take runs out of the store",
+                         "pwc-run delete sh_import_2027-01-05"));
   }
 
   void add_prune() {
@@ -213,14 +279,15 @@ class RunParser {
   }
 
   void add_common_options(CLI::App& app) {
-    add(app, "--store", "FILE", "The job store (default .pwc/state.db)",
+    add(app, "--store", "STORE", "A file (default .pwc/state.db), or mysql://USER@HOST/DATABASE",
         [this](const std::string& word) {
-          const bool is_file = !word.empty() && word.find("://") == std::string::npos;
-          if (!is_file) {
-            throw CLI::ValidationError("--store takes the path of a file");
-          }
-          options_.store = word;
+          store::Address address = store::parse_address(word);
+          address.files = options_.store.files;
+          options_.store = std::move(address);
         });
+    add(app, "--log-dir", "DIR",
+        "Where this host keeps logs (default: beside the store, or in .pwc)",
+        [this](const std::string& word) { options_.store.files = word; });
 
     add(app, "--mount", "PREFIX=DIR",
         "The local folder that holds the data under a URI prefix; repeatable",
@@ -234,6 +301,19 @@ class RunParser {
     add(app, "--time-limit", "SECONDS", "For each run that the project sets no limit for",
         [this](const std::string& word) { options_.time_limit = duration_of(word); });
     app.add_flag("--show-output", options_.shows_output, "Print each run's output when it ends");
+  }
+
+  void add_poll(CLI::App& app) {
+    add(app, "--poll", "SECONDS", "Between looks for missing data (default 1)",
+        [this](const std::string& word) {
+          options_.poll = std::max(duration_of(word), store::Duration(10));
+        });
+  }
+
+  CLI::Option* add_since(CLI::App& app) {
+    return add(app, "--since", "DATE",
+               "The first date to run (default for a new store: the date one lag ago)",
+               [this](const std::string& word) { options_.since = date_of(word); });
   }
 
   void add_plan(CLI::App& app) {
@@ -256,6 +336,15 @@ class RunParser {
     add(app, "JOB", "", "A run's id, as `status` shows it", [this](const std::string& word) {
       options_.job = word;
     })->required();
+    add_date_of_job(app);
+  }
+
+  void add_jobs(CLI::App& app) {
+    app.add_option("JOB", options_.jobs, "Ids of runs")->type_name("")->required();
+    add_date_of_job(app);
+  }
+
+  void add_date_of_job(CLI::App& app) {
     add(app, "--date", "DATE", "Which, if several dates have that id (default: the latest)",
         [this](const std::string& word) { options_.dates = dates_of(word); });
   }

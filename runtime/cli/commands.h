@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "runtime/plan/plan.h"
-#include "runtime/store/record.h"
+#include "runtime/scheduler/registrar.h"
+#include "runtime/scheduler/threads.h"
+#include "runtime/store/address.h"
 
 namespace pwc::run_cli {
 
@@ -22,12 +24,13 @@ class Failure : public std::runtime_error {
 
 // The command line. Each command reads its own part.
 struct Options {
-  std::filesystem::path store = ".pwc/state.db";
+  store::Address store;
   std::vector<plan::Mount> mounts;
 
   std::filesystem::path plan;
   std::optional<plan::DateRange> dates;
   std::string job;
+  std::vector<std::string> jobs;
 
   std::size_t slots = 1;
   std::string filter;
@@ -42,6 +45,14 @@ struct Options {
   std::optional<plan::Day> since;
   std::string now;
 
+  scheduler::Terms terms;
+
+  std::vector<scheduler::WorkerNode> nodes;
+  std::string host;
+  bool until_idle = false;
+  std::filesystem::path pid_file;
+  std::filesystem::path detached_log;
+
   std::string format = "text";
   std::optional<int> attempt;
   bool downstream = false;
@@ -55,11 +66,14 @@ struct Options {
 Exit run(const Options& options);
 Exit tick(const Options& options);
 Exit register_runs(const Options& options);
+Exit worker(const Options& options);
 Exit status(const Options& options);
 Exit why(const Options& options);
 Exit logs(const Options& options);
 Exit rerun(const Options& options);
 Exit mark(const Options& options);
+Exit delete_runs(const Options& options);
+Exit upstream(const Options& options);
 Exit prune(const Options& options);
 
 }  // namespace pwc::run_cli

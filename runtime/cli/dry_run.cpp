@@ -7,7 +7,6 @@
 #include "runtime/plan/evaluate.h"
 #include "runtime/process/procedure.h"
 #include "runtime/scheduler/agenda.h"
-#include "runtime/store/sqlite_store.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -16,7 +15,7 @@ using scheduler::NodeId;
 
 void print_awaited_paths(const scheduler::Graph& graph, NodeId id) {
   const plan::Run& run = graph[id].run;
-  const plan::Expressions& expressions = graph.catalog().plan().expressions;
+  const plan::Expressions& expressions = graph.catalog().plan(run).expressions;
 
   if (const plan::Action* action = graph.catalog().action(run)) {
     for (const plan::Event& input : action->inputs) {
@@ -39,7 +38,7 @@ void print_commands(const scheduler::Graph& graph, NodeId id) {
   print_data(graph.catalog().id(run) + "\n");
   print_awaited_paths(graph, id);
 
-  const auto procedure = process::procedure_of(graph.catalog().plan(), run, std::nullopt, {});
+  const auto procedure = process::procedure_of(graph.catalog().plan(run), run, std::nullopt, {});
   process::Procedure::Turn turn = procedure->first();
   for (; std::holds_alternative<process::Task>(turn); turn = procedure->after("")) {
     print_data(indented(std::get<process::Task>(turn).display, "  "));
@@ -67,8 +66,8 @@ Exit dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
              plan::Day first_date) {
   std::unique_ptr<store::Store> store;
   std::optional<store::Transaction> reading;
-  if (std::filesystem::exists(options.store)) {
-    store = store::open_sqlite(options.store);
+  if (store::exists(options.store)) {
+    store = store::open(options.store);
     reading.emplace(*store, store::Store::Access::Read);
   }
 

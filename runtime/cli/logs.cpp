@@ -8,7 +8,6 @@
 #include "runtime/cli/subject.h"
 #include "runtime/process/descriptor.h"
 #include "runtime/scheduler/reasons.h"
-#include "runtime/store/sqlite_store.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -46,6 +45,8 @@ Exit logs(const Options& options) {
 
     if (print_log(files.log(record, attempt))) {
       has_log = true;
+    } else if (record.progress.host != process::host_name()) {
+      print_message("the log is not on this host; the last one is " + log_place(record, files));
     } else {
       print_message(fmt::format("the log is gone: {}", files.log(record, attempt).string()));
     }

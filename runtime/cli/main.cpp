@@ -8,6 +8,7 @@
 
 #include "runtime/cli/arguments.h"
 #include "runtime/cli/output.h"
+#include "runtime/process/warden.h"
 
 namespace {
 
@@ -31,6 +32,11 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
 
   try {
+    if (argc == 2 && argv[1] == pwc::process::warden_command) {
+      pwc::process::serve_as_warden();
+      return static_cast<int>(Exit::Fine);
+    }
+
     const Exit exit = pwc::run_cli::dispatch(argc, argv);
     pwc::run_cli::flush_data();
     return static_cast<int>(exit);

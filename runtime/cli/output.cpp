@@ -69,6 +69,12 @@ std::string indented(std::string_view text, std::string_view margin) {
   return lines;
 }
 
+std::string log_place(const store::Record& record, const process::JobFiles& files) {
+  const std::string& host = record.progress.host;
+  const bool is_here = host.empty() || host == process::host_name();
+  return files.log(record).string() + (is_here ? "" : " on the host " + host);
+}
+
 std::string failure_details(const store::Record& record, const process::JobFiles& files,
                             std::string_view margin) {
   if (record.progress.command.empty()) {
@@ -78,7 +84,7 @@ std::string failure_details(const store::Record& record, const process::JobFiles
   std::string command = indented(record.progress.command, "  ");
   command.front() = '$';
   return indented(fmt::format("{}{}log: {}", command, indented(files.log_tail(record), "| "),
-                              files.log(record).string()),
+                              log_place(record, files)),
                   margin);
 }
 

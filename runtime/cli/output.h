@@ -31,6 +31,9 @@ std::string format_tally(const scheduler::Tally& tally);
 // With each of its lines after the margin, and a line's end after the last.
 std::string indented(std::string_view text, std::string_view margin);
 
+// The path of the last attempt's log, and its host unless that is this one.
+std::string log_place(const store::Record& record, const process::JobFiles& files);
+
 // The command, the end of its output and the log's path. Empty if no command failed.
 std::string failure_details(const store::Record& record, const process::JobFiles& files,
                             std::string_view margin = "  ");

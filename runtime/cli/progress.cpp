@@ -33,8 +33,20 @@ std::string fraction_done(const scheduler::Tally& tally) {
 
 }  // namespace
 
-ProgressPrinter::ProgressPrinter(const process::JobFiles& files, bool shows_output)
-    : files_(files), shows_output_(shows_output), is_terminal_(can_redraw()) {}
+ProgressPrinter::ProgressPrinter(const process::JobFiles& files, bool shows_output,
+                                 scheduler::Clock* clock)
+    : files_(files),
+      shows_output_(shows_output),
+      clock_(clock),
+      is_terminal_(clock == nullptr && can_redraw()) {}
+
+std::string ProgressPrinter::time_stamp() const {
+  return clock_ == nullptr ? "" : scheduler::format_time(clock_->now(), plan::Zone()) + " ";
+}
+
+void ProgressPrinter::announce(const std::string& text) {
+  print_message(time_stamp() + text);
+}
 
 void ProgressPrinter::changed(const store::Record& record, State previous) {
   const store::Progress& progress = record.progress;
@@ -92,13 +104,14 @@ void ProgressPrinter::report_wait(const store::Record& record) {
 
 void ProgressPrinter::remark(const std::string& text) {
   clear_line();
-  print_message("warning: " + text);
+  announce("warning: " + text);
 }
 
 void ProgressPrinter::update(const scheduler::Tally& tally) {
   std::string lines;
   for (const std::string& event : std::exchange(events_, {})) {
-    lines += fmt::format("{} {}{}", fraction_done(tally), event, event.ends_with('\n') ? "" : "\n");
+    const std::string margin = clock_ == nullptr ? fraction_done(tally) + " " : time_stamp();
+    lines += fmt::format("{}{}{}", margin, event, event.ends_with('\n') ? "" : "\n");
   }
 
   if (!lines.empty()) {

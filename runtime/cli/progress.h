@@ -14,10 +14,15 @@ namespace pwc::run_cli {
 // scrolling above it. Anything else gets a plain line for each event.
 class ProgressPrinter final : public scheduler::Observer {
  public:
-  ProgressPrinter(const process::JobFiles& files, bool shows_output);
+  // Given a clock, it writes a log: always plain lines, each after the time in place of a count.
+  ProgressPrinter(const process::JobFiles& files, bool shows_output,
+                  scheduler::Clock* clock = nullptr);
 
   void changed(const store::Record& record, store::State previous) override;
   void remark(const std::string& text) override;
+
+  // Adds a line to a log.
+  void announce(const std::string& text);
 
   // Prints what has happened since the last call.
   void update(const scheduler::Tally& tally);
@@ -26,12 +31,14 @@ class ProgressPrinter final : public scheduler::Observer {
   void clear_line();
 
  private:
+  std::string time_stamp() const;
   void report_end(const store::Record& record);
   void report_wait(const store::Record& record);
   void draw_line(const scheduler::Tally& tally);
 
   const process::JobFiles& files_;
   bool shows_output_;
+  scheduler::Clock* clock_;
   bool is_terminal_;
 
   std::vector<std::string> events_;

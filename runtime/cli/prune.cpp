@@ -6,7 +6,6 @@
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
 #include "runtime/cli/system_clock.h"
-#include "runtime/store/sqlite_store.h"
 
 namespace pwc::run_cli {
 namespace {

@@ -1,4 +1,4 @@
-// The commands by which an operator sets states: `rerun` and `mark`.
+// The commands by which an operator sets states: `rerun`, `mark` and `delete`.
 
 #include <thread>
 
@@ -10,7 +10,6 @@
 #include "runtime/cli/system_clock.h"
 #include "runtime/process/sweep.h"
 #include "runtime/scheduler/downstream.h"
-#include "runtime/store/sqlite_store.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -28,6 +27,9 @@ void require_not_running(const Options& options, store::Store& store, const stor
   }
 
   process::Sweep sweep(std::nullopt, process::JobFiles(store::files_of(options.store)).log(record));
+  if (store.has_leases()) {
+    sweep.ignore_lock();
+  }
   while (!sweep.advance()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
@@ -54,15 +56,14 @@ void change_runs(const Options& options, store::Store& store,
 // What an operator or a hook has set aside stays so.
 std::vector<store::Record> dependents_to_rerun(store::Store& store, const store::Record& root) {
   const store::Transaction reading(store, store::Store::Access::Read);
-  const plan::Plan plan = plan_of(store, root.job);
-  scheduler::Catalog catalog(plan);
+  scheduler::Catalog catalog(store);
 
   const std::optional<plan::Run> run = catalog.run_of(root);
   if (!run) {
     throw Failure(root.id + " is no longer in the plan, so what depends on it is not known");
   }
 
-  std::vector<store::Record> records = scheduler::downstream_of(*run, catalog, store);
+  std::vector<store::Record> records = scheduler::downstream_of({&*run, 1}, catalog, store);
   std::erase_if(records, [](const store::Record& record) {
     using enum store::State;
     const store::State state = record.progress.state;
@@ -122,6 +123,35 @@ Exit mark(const Options& options) {
 
   print_message(fmt::format("{}: {} -> {}", record.id, store::name_of(record.progress.state),
                             store::name_of(options.state)));
+  return Exit::Fine;
+}
+
+Exit delete_runs(const Options& options) {
+  const auto store = open_existing_store(options);
+
+  std::vector<store::Record> records;
+  std::string report;
+  for (const std::string& id : options.jobs) {
+    std::optional<store::Record> record = store->find(id, options.dates.value_or(store::all_dates));
+    report += id + (record ? " is deleted\n" : " does not exist\n");
+
+    if (record) {
+      require_not_running(options, *store, *record);
+      records.push_back(std::move(*record));
+    }
+  }
+
+  store::Transaction transaction(*store);
+  for (const store::Record& record : records) {
+    if (store->find(record.key).value_or(record) != record) {
+      throw Failure(record.id + " has just changed its state, so nothing was changed; try again");
+    }
+    store->remove(record.row);
+  }
+  transaction.commit();
+  store->sync();
+
+  print_data(report);
   return Exit::Fine;
 }
 

@@ -14,7 +14,6 @@
 #include "runtime/cli/system_clock.h"
 #include "runtime/plan/plan_file.h"
 #include "runtime/scheduler/registrar.h"
-#include "runtime/store/sqlite_store.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -67,12 +66,13 @@ void require_within_range(const plan::Plan& plan, plan::DateRange dates) {
   }
 }
 
-std::vector<plan::Run> choose_runs(const Options& options, const scheduler::Catalog& catalog,
+std::vector<plan::Run> choose_runs(const Options& options, const plan::Plan& plan,
                                    plan::DateRange dates) {
-  require_within_range(catalog.plan(), dates);
-  std::vector<plan::Run> runs = scheduler::list_runs(catalog.plan(), dates);
+  require_within_range(plan, dates);
+  std::vector<plan::Run> runs = scheduler::list_runs(plan, dates);
 
   if (!options.filter.empty()) {
+    const scheduler::Catalog catalog(plan);
     const IdFilter filter(options.filter);
     std::erase_if(runs, [&](const plan::Run& run) { return !filter.matches(catalog.id(run)); });
   }
@@ -108,6 +108,21 @@ void warn_if_pruned(store::Store& store, plan::DateRange dates) {
   }
 }
 
+std::string describe(const scheduler::Registration& done, std::size_t runs,
+                     const scheduler::Terms& terms) {
+  std::string text = "registered " + count_of(static_cast<std::int64_t>(done.added), "run");
+
+  if (done.added < runs) {
+    const bool are_reset = terms.known == scheduler::Terms::Known::Reset;
+    text += fmt::format("; {} more {}", runs - done.added,
+                        are_reset ? "registered again" : "kept their states");
+  }
+  if (terms.restarts_downstream) {
+    text += fmt::format("; {} downstream set back to waiting", done.restarted_downstream);
+  }
+  return text;
+}
+
 }  // namespace
 
 Exit run(const Options& options) {
@@ -115,7 +130,7 @@ Exit run(const Options& options) {
   const plan::DateRange dates = options.dates.value_or(plan::DateRange());
   scheduler::Catalog catalog(file.plan);
 
-  const std::vector<plan::Run> runs = choose_runs(options, catalog, dates);
+  const std::vector<plan::Run> runs = choose_runs(options, file.plan, dates);
   if (runs.empty()) {
     return Exit::Fine;
   }
@@ -123,9 +138,9 @@ Exit run(const Options& options) {
     return dry_run(options, catalog, runs, dates.first);
   }
 
-  const auto store = store::open_sqlite(options.store);
+  const auto store = store::open(options.store);
   warn_if_pruned(*store, dates);
-  scheduler::Registrar(catalog, file.bytes, *store).enter_or_restart(runs, dates.first);
+  scheduler::Registrar(file.plan, file.bytes, *store).enter_or_restart(runs, dates.first);
 
   SystemClock clock;
   scheduler::History history(store.get(), dates.first);
@@ -133,7 +148,7 @@ Exit run(const Options& options) {
   const scheduler::Policy policy{
       .waits = !options.no_wait, .poll = options.poll, .applies_hooks = !options.no_hooks};
   const auto [tally, saw_trouble, was_interrupted] =
-      run_session(options, policy, clock, *store, graph, runs);
+      run_session(options, policy, clock, *store, file.plan, graph, runs);
 
   if (!was_interrupted) {
     print_waits(graph, policy.timing, clock.now());
@@ -160,15 +175,15 @@ Exit tick(const Options& options) {
                               plan::format_date(file.plan.dates.last)));
   }
 
-  const auto store = store::open_sqlite(options.store);
+  const auto store = store::open(options.store);
   const std::vector<plan::Run> runs =
-      scheduler::Registrar(catalog, file.bytes, *store).enter_due(clock.now(), options.since);
+      scheduler::Registrar(file.plan, file.bytes, *store).enter_due(clock.now(), options.since);
 
   scheduler::History history(store.get(), today);
   scheduler::Graph graph(catalog, history);
   const scheduler::Policy policy{.timing = scheduler::Timing::Due, .waits = false};
   const auto [tally, saw_trouble, was_interrupted] =
-      run_session(options, policy, clock, *store, graph, runs);
+      run_session(options, policy, clock, *store, file.plan, graph, runs);
 
   if (!was_interrupted) {
     print_waits(graph, policy.timing, clock.now());
@@ -182,22 +197,31 @@ Exit tick(const Options& options) {
 Exit register_runs(const Options& options) {
   const plan::PlanFile file = plan::read_plan_file(options.plan);
   const plan::DateRange dates = options.dates.value_or(plan::DateRange());
-  scheduler::Catalog catalog(file.plan);
 
-  const std::vector<plan::Run> runs = choose_runs(options, catalog, dates);
+  const std::vector<plan::Run> runs = choose_runs(options, file.plan, dates);
   if (runs.empty()) {
     return Exit::Fine;
   }
 
-  const auto store = store::open_sqlite(options.store);
+  if (options.is_dry_run) {
+    const scheduler::Catalog catalog(file.plan);
+    for (const plan::Run& run : runs) {
+      print_data(catalog.id(run) + "\n");
+    }
+    print_message(count_of(std::ssize(runs), "run") + " would be registered");
+    return Exit::Fine;
+  }
+
+  scheduler::Terms terms = options.terms;
+  terms.is_partial = !options.filter.empty();
+
+  const auto store = store::open(options.store);
   warn_if_pruned(*store, dates);
-  const std::size_t added =
-      scheduler::Registrar(catalog, file.bytes, *store).enter(runs, dates.first);
+  const scheduler::Registration done =
+      scheduler::Registrar(file.plan, file.bytes, *store).enter(runs, dates.first, terms);
   store->sync();
 
-  print_message(fmt::format(
-      "registered {}{}", count_of(static_cast<std::int64_t>(added), "run"),
-      added == runs.size() ? "" : fmt::format("; {} more kept their states", runs.size() - added)));
+  print_message(describe(done, runs.size(), terms));
   return Exit::Fine;
 }
 

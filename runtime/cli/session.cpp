@@ -9,7 +9,6 @@
 #include "runtime/process/data_probe.h"
 #include "runtime/process/job_runner.h"
 #include "runtime/scheduler/reasons.h"
-#include "runtime/store/sqlite_store.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -18,19 +17,19 @@ constexpr std::size_t max_notes = 10;
 
 class Session {
  public:
-  Session(const Options& options, scheduler::Policy policy, scheduler::Clock& clock,
-          store::Store& store, scheduler::Graph& graph)
+  Session(const Options& options, const scheduler::Policy& policy, scheduler::Clock& clock,
+          store::Store& store, const plan::Plan& plan, scheduler::Graph& graph)
       : clock_(clock),
         graph_(graph),
         files_(store::files_of(options.store)),
         printer_(files_, options.shows_output),
-        notifier_(plan(), files_, loop_,
-                  [this](const std::string& text) { printer_.remark(text); }),
-        runner_(plan(), files_, loop_, notifier_, options.time_limit,
+        warden_(store),
+        notifier_(files_, loop_, [this](const std::string& text) { printer_.remark(text); }),
+        runner_(files_, loop_, notifier_, warden_, options.time_limit,
                 [this](store::RowId row, scheduler::Outcome outcome) {
                   scheduler_.finished(row, std::move(outcome));
                 }),
-        probe_(plan(), options.mounts, loop_,
+        probe_(plan, options.mounts, loop_,
                [this](const std::string& path, scheduler::Sighting sighting) {
                  scheduler_.saw(path, std::move(sighting));
                }),
@@ -60,8 +59,6 @@ class Session {
   }
 
  private:
-  const plan::Plan& plan() const { return graph_.catalog().plan(); }
-
   void step() {
     scheduler_.step();
     printer_.update(scheduler_.tally());
@@ -84,6 +81,7 @@ class Session {
   process::JobFiles files_;
   ProgressPrinter printer_;
   process::EventLoop loop_;
+  process::Warden warden_;
   process::Notifier notifier_;
   process::JobRunner runner_;
   process::DataProbe probe_;
@@ -110,11 +108,21 @@ std::string root_of_wait(const scheduler::Graph& graph, scheduler::NodeId id,
 
 }  // namespace
 
-SessionResult run_session(const Options& options, scheduler::Policy policy, scheduler::Clock& clock,
-                          store::Store& store, scheduler::Graph& graph,
-                          std::span<const plan::Run> runs) {
+scheduler::Policy on_this_host(scheduler::Policy policy, const Options& options) {
   policy.slots = options.slots;
-  return Session(options, policy, clock, store, graph).drive(runs);
+  policy.host = process::host_name();
+
+  // Files that are beside the store move with it.
+  if (options.store.server || !options.store.files.empty()) {
+    policy.folder = store::files_of(options.store);
+  }
+  return policy;
+}
+
+SessionResult run_session(const Options& options, const scheduler::Policy& policy,
+                          scheduler::Clock& clock, store::Store& store, const plan::Plan& plan,
+                          scheduler::Graph& graph, std::span<const plan::Run> runs) {
+  return Session(options, on_this_host(policy, options), clock, store, plan, graph).drive(runs);
 }
 
 void print_assumptions(const scheduler::Graph& graph) {

@@ -13,11 +13,14 @@ struct SessionResult {
   bool was_interrupted = false;
 };
 
+// Adds the slots, and where attempts run and leave their files.
+scheduler::Policy on_this_host(scheduler::Policy policy, const Options& options);
+
 // Joins the scheduler to this host, and drives it until it is done. The runs are registered.
 // Throws Failure if the scheduler had to give up.
-SessionResult run_session(const Options& options, scheduler::Policy policy, scheduler::Clock& clock,
-                          store::Store& store, scheduler::Graph& graph,
-                          std::span<const plan::Run> runs);
+SessionResult run_session(const Options& options, const scheduler::Policy& policy,
+                          scheduler::Clock& clock, store::Store& store, const plan::Plan& plan,
+                          scheduler::Graph& graph, std::span<const plan::Run> runs);
 
 // Says which needs of the graph count as met without a success behind them.
 void print_assumptions(const scheduler::Graph& graph);

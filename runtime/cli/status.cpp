@@ -8,7 +8,6 @@
 #include "runtime/cli/subject.h"
 #include "runtime/process/json.h"
 #include "runtime/scheduler/reasons.h"
-#include "runtime/store/sqlite_store.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -45,6 +44,7 @@ void print_rows(store::Store& store, plan::DateRange dates, const process::JobFi
          {"retry_at", json_time(progress.retry_at)},
          {"note", json_text(note_of(record, store))},
          {"command", json_text(progress.command)},
+         {"host", json_text(progress.host)},
          {"log", json_text(progress.attempt > 0 ? files.log(record).string() : "")}}));
     print_data("\n");
   });

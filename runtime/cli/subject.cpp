@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "runtime/plan/plan_file.h"
-#include "runtime/store/sqlite_store.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -32,13 +31,12 @@ std::deque<std::string> ids_like(store::Store& store, const std::string& text) {
 }  // namespace
 
 std::unique_ptr<store::Store> open_existing_store(const Options& options) {
-  std::error_code shown_by_opening;
-  if (!std::filesystem::exists(options.store, shown_by_opening) && !shown_by_opening) {
+  if (!store::exists(options.store)) {
     throw Failure(fmt::format(
         "there is no job store at {}\nhelp: `pwc-run run` makes one, and --store names another",
-        options.store.string()));
+        options.store.file.string()));
   }
-  return store::open_sqlite(options.store);
+  return store::open(options.store);
 }
 
 store::Record find_subject(store::Store& store, const Options& options) {

@@ -10,7 +10,6 @@
 #include "runtime/process/data_probe.h"
 #include "runtime/scheduler/inputs.h"
 #include "runtime/scheduler/reasons.h"
-#include "runtime/store/sqlite_store.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -21,13 +20,14 @@ using scheduler::Reason;
 // Prints the tree of what a run waits for. Each run is followed once.
 class WaitExplainer {
  public:
-  WaitExplainer(const Options& options, store::Store& store, scheduler::Graph& graph)
+  WaitExplainer(const Options& options, store::Store& store, scheduler::Graph& graph,
+                const plan::Plan& plan)
       : store_(store),
         graph_(graph),
         files_(store::files_of(options.store)),
         now_(SystemClock().now()),
         unfinished_(store.waiting()),
-        probe_(graph.catalog().plan(), options.mounts, loop_,
+        probe_(plan, options.mounts, loop_,
                [this](const std::string& path, scheduler::Sighting sighting) {
                  is_answered_ = !lookout_.saw(path, std::move(sighting)).empty();
                }) {
@@ -108,6 +108,7 @@ class WaitExplainer {
     add(scheduler::concurrency_reason(graph_, id, unfinished_));
     if (reasons.empty()) {
       add("can start: it waits for a `run` or `tick`, or for a free slot of one (-j)");
+      add(scheduler::placement_reason(graph_, id));
     }
     return reasons;
   }
@@ -170,8 +171,7 @@ Exit why(const Options& options) {
   print_data(fmt::format("{} {}\n", record.id,
                          is_waiting ? "is waiting" : scheduler::describe_state(record.progress)));
 
-  const plan::Plan plan = plan_of(*store, record.job);
-  scheduler::Catalog catalog(plan);
+  scheduler::Catalog catalog(*store);
   const std::optional<plan::Run> run = catalog.run_of(record);
   if (!run) {
     print_data("  is no longer in the plan, so nothing will run it\n");
@@ -180,7 +180,8 @@ Exit why(const Options& options) {
 
   scheduler::History history(store.get(), record.date);
   scheduler::Graph graph(catalog, history);
-  WaitExplainer(options, *store, graph).explain(graph.select({&*run, 1}).front());
+  WaitExplainer(options, *store, graph, catalog.plan(*run))
+      .explain(graph.select({&*run, 1}).front());
   return Exit::Fine;
 }
 

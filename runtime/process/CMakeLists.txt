@@ -12,4 +12,5 @@ pwc_library(pwc_process
     procedure.cpp
     spawn.cpp
     sweep.cpp
+    warden.cpp
   USES pwc_scheduler nlohmann_json::nlohmann_json Threads::Threads)

@@ -55,20 +55,21 @@ std::string origin_of(const std::string& uri) {
 DataProbe::DataProbe(const plan::Plan& plan, const std::vector<plan::Mount>& mounts,
                      EventLoop& loop, OnSighting on_sighting)
     : plan_(plan),
-      mounts_(plan.mounts),
+      mounts_(mounts),
       loop_(loop),
       helpers_(loop, probe_time_limit),
-      on_sighting_(std::move(on_sighting)) {
-  mounts_.insert(mounts_.end(), mounts.begin(), mounts.end());
-}
+      on_sighting_(std::move(on_sighting)) {}
 
 void DataProbe::look(std::vector<std::string> paths) {
+  std::vector<plan::Mount> mounts = plan_.mounts;
+  mounts.insert(mounts.end(), mounts_.begin(), mounts_.end());
+
   std::vector<Target> local;
   std::map<std::string, std::pair<Client, std::vector<Target>>> remote;
 
   for (const std::string& path : paths) {
     try {
-      if (std::optional<std::string> here = local_path(mounts_, path)) {
+      if (std::optional<std::string> here = local_path(mounts, path)) {
         local.push_back({path, std::move(*here)});
       } else if (const std::optional<Client> client = client_for(plan_, scheme_of(path))) {
         Target target{path, client->argument(path)};

@@ -16,7 +16,7 @@ class DataProbe final : public scheduler::Probe {
  public:
   using OnSighting = std::function<void(const std::string&, scheduler::Sighting)>;
 
-  // `mounts` come on top of the plan's.
+  // `mounts` come on top of the plan's, which are read for each look.
   DataProbe(const plan::Plan& plan, const std::vector<plan::Mount>& mounts, EventLoop& loop,
             OnSighting on_sighting);
 

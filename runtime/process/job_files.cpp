@@ -29,8 +29,12 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 
 }  // namespace
 
+fs::path JobFiles::root_of(const store::Record& record) const {
+  return record.progress.folder.empty() ? root_ : fs::path(record.progress.folder);
+}
+
 fs::path JobFiles::log(const store::Record& record, int attempt) const {
-  return fmt::format("{}/logs/{}.log", root_.native(), stem_of(record, attempt));
+  return fmt::format("{}/logs/{}.log", root_of(record).native(), stem_of(record, attempt));
 }
 
 fs::path JobFiles::log(const store::Record& record) const {
@@ -38,7 +42,7 @@ fs::path JobFiles::log(const store::Record& record) const {
 }
 
 fs::path JobFiles::work(const store::Record& record) const {
-  return root_ / "work" / stem_of(record, record.progress.attempt);
+  return root_of(record) / "work" / stem_of(record, record.progress.attempt);
 }
 
 std::string JobFiles::log_tail(const store::Record& record) const {
@@ -87,6 +91,12 @@ std::size_t JobFiles::prune(plan::Day before, const std::vector<store::Record>& 
     }
   }
   return removed;
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
 }
 
 std::string file_name_for(std::string_view text) {

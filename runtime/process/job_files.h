@@ -11,7 +11,8 @@
 
 namespace pwc::process {
 
-// Where attempts leave their files: `logs/DATE/` and `work/DATE/` in the folder beside the store.
+// Where attempts leave their files: `logs/DATE/` and `work/DATE/` in the folder beside the store,
+// or in the one that a record names.
 class JobFiles {
  public:
   explicit JobFiles(std::filesystem::path root) : root_(std::move(root)) {}
@@ -27,8 +28,12 @@ class JobFiles {
   std::size_t prune(plan::Day before, const std::vector<store::Record>& kept) const;
 
  private:
+  std::filesystem::path root_of(const store::Record& record) const;
+
   std::filesystem::path root_;
 };
+
+std::string host_name();
 
 // Any text as one harmless part of a path. Different texts may give the same.
 std::string file_name_for(std::string_view text);

@@ -68,12 +68,12 @@ bool is_host_trouble(const std::error_code& code) {
 
 }  // namespace
 
-JobRunner::JobRunner(const plan::Plan& plan, const JobFiles& files, EventLoop& loop,
-                     Notifier& notifier, store::Duration time_limit, OnFinished on_finished)
-    : plan_(plan),
-      files_(files),
+JobRunner::JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier, Warden& warden,
+                     store::Duration time_limit, OnFinished on_finished)
+    : files_(files),
       loop_(loop),
       notifier_(notifier),
+      warden_(warden),
       default_time_limit_(time_limit),
       on_finished_(std::move(on_finished)),
       start_folder_(fs::current_path()) {}
@@ -81,10 +81,11 @@ JobRunner::JobRunner(const plan::Plan& plan, const JobFiles& files, EventLoop& l
 void JobRunner::start(scheduler::Attempt attempt) {
   Job& job = jobs_[attempt.record.row];
   job.record = std::move(attempt.record);
+  job.plan = std::move(attempt.plan);
   job.log_path = files_.log(job.record);
   job.environment = environment_of(job, attempt.run);
 
-  if (const store::Duration limit = time_limit_of(job.record.id); limit.count() > 0) {
+  if (const store::Duration limit = time_limit_of(job); limit.count() > 0) {
     job.time_limit = loop_.after(limit, [this, &job, limit] {
       const double seconds = std::chrono::duration<double>(limit).count();
       stop(job, {Outcome::Kind::Failed, fmt::format("ran past its time limit of {} s", seconds),
@@ -95,19 +96,23 @@ void JobRunner::start(scheduler::Attempt attempt) {
   guard(job, [&] {
     job.log = create_file(job.log_path, O_APPEND, 0666);
     ::flock(job.log.number(), LOCK_SH);
+    warden_.watch(job.record, job.log_path);
+    if (!may_go_on(job)) {
+      return;
+    }
 
     job.procedure =
-        procedure_of(plan_, attempt.run, std::move(attempt.facts), files_.work(job.record));
+        procedure_of(*job.plan, attempt.run, std::move(attempt.facts), files_.work(job.record));
     proceed(job, job.procedure->first());
   });
 }
 
-store::Duration JobRunner::time_limit_of(const std::string& id) const {
+store::Duration JobRunner::time_limit_of(const Job& job) const {
   const plan::TimeLimit* best = nullptr;
 
-  for (const plan::TimeLimit& limit : plan_.time_limits) {
+  for (const plan::TimeLimit& limit : job.plan->time_limits) {
     const bool is_longer = best == nullptr || limit.pattern.size() > best->pattern.size();
-    if (is_longer && plan::matches_pattern(limit.pattern, id)) {
+    if (is_longer && plan::matches_pattern(limit.pattern, job.record.id)) {
       best = &limit;
     }
   }
@@ -117,7 +122,7 @@ store::Duration JobRunner::time_limit_of(const std::string& id) const {
 std::vector<std::string> JobRunner::environment_of(const Job& job, const plan::Run& run) const {
   return {"PWC_JOB_ID=" + job.record.id,
           "PWC_DATE=" + plan::format_date(job.record.date),
-          "PWC_TIME=" + scheduler::format_time(store::to_time(run.moment.time), plan_.zone),
+          "PWC_TIME=" + scheduler::format_time(store::to_time(run.moment.time), job.plan->zone),
           "PWC_ATTEMPT=" + std::to_string(job.record.progress.attempt),
           "PWC_START_DIR=" + start_folder_,
           fmt::format("{}={}", log_variable, job.log_path.native())};
@@ -171,11 +176,18 @@ std::optional<std::string> JobRunner::launch(Job& job, Task task) {
   return std::nullopt;
 }
 
+bool JobRunner::may_go_on(Job& job) {
+  if (warden_.has_lapsed(job.record)) {
+    stop(job, {Outcome::Kind::Stopped, "was stopped, since its lease could not be renewed"});
+  }
+  return !job.outcome;
+}
+
 void JobRunner::exited(Job& job, int status) {
   job.has_child = false;
 
   // A job that was stopped has not succeeded, whatever its status says.
-  if (!job.outcome) {
+  if (may_go_on(job)) {
     guard(job,
           [&] { proceed(job, job.procedure->after(status == 0 ? "" : describe_exit(status))); });
   }
@@ -217,6 +229,8 @@ void JobRunner::see_out(Job& job) {
     loop_.cancel(*job.time_limit);
   }
 
+  warden_.release(job.log_path);
+
   const store::RowId row = job.record.row;
   Outcome outcome = std::move(job.outcome).value_or(Outcome{Outcome::Kind::Stopped});
   jobs_.erase(row);
@@ -229,6 +243,9 @@ void JobRunner::reclaim(const store::Record& record) {
   job.log_path = files_.log(record);
 
   stop(job, {Outcome::Kind::Stopped, "was cut off when its runtime died"});
+  if (job.sweep && warden_.is_on_duty()) {
+    job.sweep->ignore_lock();
+  }
 }
 
 void JobRunner::stop_all() {

@@ -12,6 +12,7 @@
 #include "runtime/process/notifier.h"
 #include "runtime/process/procedure.h"
 #include "runtime/process/sweep.h"
+#include "runtime/process/warden.h"
 #include "runtime/scheduler/ports.h"
 
 namespace pwc::process {
@@ -22,7 +23,7 @@ class JobRunner final : public scheduler::Runner {
   using OnFinished = std::function<void(store::RowId, scheduler::Outcome)>;
 
   // `time_limit` is for runs that the plan sets none for. 0 is no limit.
-  JobRunner(const plan::Plan& plan, const JobFiles& files, EventLoop& loop, Notifier& notifier,
+  JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier, Warden& warden,
             store::Duration time_limit, OnFinished on_finished);
 
   void start(scheduler::Attempt attempt) override;
@@ -33,6 +34,7 @@ class JobRunner final : public scheduler::Runner {
  private:
   struct Job {
     store::Record record;
+    std::shared_ptr<const plan::Plan> plan;
     std::filesystem::path log_path;
     Descriptor log;
     std::vector<std::string> environment;
@@ -50,7 +52,7 @@ class JobRunner final : public scheduler::Runner {
     std::optional<Sweep> sweep;
   };
 
-  store::Duration time_limit_of(const std::string& id) const;
+  store::Duration time_limit_of(const Job& job) const;
   std::vector<std::string> environment_of(const Job& job, const plan::Run& run) const;
 
   // Runs `step`, and turns what it throws into the job's outcome.
@@ -61,15 +63,18 @@ class JobRunner final : public scheduler::Runner {
   // Gives why the task could not start, or nothing.
   std::optional<std::string> launch(Job& job, Task task);
 
+  // Stops the job if its lease has lapsed.
+  bool may_go_on(Job& job);
+
   void exited(Job& job, int status);
   void conclude(Job& job, scheduler::Outcome outcome);
   void stop(Job& job, scheduler::Outcome outcome);
   void see_out(Job& job);
 
-  const plan::Plan& plan_;
   const JobFiles& files_;
   EventLoop& loop_;
   Notifier& notifier_;
+  Warden& warden_;
   store::Duration default_time_limit_;
   OnFinished on_finished_;
   std::string start_folder_;

@@ -1,7 +1,6 @@
 #include "runtime/process/notifier.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <utility>
 
@@ -19,12 +18,6 @@ namespace {
 using scheduler::Notification;
 
 constexpr std::chrono::seconds notification_time_limit(60);
-
-std::string host_name() {
-  std::array<char, 256> name{};
-  ::gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
 
 const char* result_word(const Notification& notification) {
   return notification.has_succeeded ? "SUCCEEDED" : "FAILED";
@@ -72,12 +65,8 @@ std::string slack_variable(const std::string& key) {
 
 }  // namespace
 
-Notifier::Notifier(const plan::Plan& plan, const JobFiles& files, EventLoop& loop,
-                   OnWarning on_warning)
-    : plan_(plan),
-      files_(files),
-      helpers_(loop, notification_time_limit),
-      on_warning_(std::move(on_warning)) {}
+Notifier::Notifier(const JobFiles& files, EventLoop& loop, OnWarning on_warning)
+    : files_(files), helpers_(loop, notification_time_limit), on_warning_(std::move(on_warning)) {}
 
 void Notifier::send(const Notification& notification, const store::Record& record) {
   switch (notification.kind) {
@@ -85,7 +74,7 @@ void Notifier::send(const Notification& notification, const store::Record& recor
       mail(notification, record);
       break;
     case Notification::Kind::Http:
-      post(notification.to.front(),
+      post(*notification.plan, notification.to.front(),
            json_object({{"job_id", record.id}, {"state", result_word(notification)}}),
            "the HTTP notification of " + record.id);
       break;
@@ -121,7 +110,7 @@ void Notifier::mail(const Notification& notification, const store::Record& recor
                            files_.log_tail(record), record.progress.note);
   }
 
-  std::vector<std::string> words = program_words(plan_, "sendmail");
+  std::vector<std::string> words = program_words(*notification.plan, "sendmail");
   words.insert(words.end(), {"-i", "--"});
   words.insert(words.end(), notification.to.begin(), notification.to.end());
   call(std::move(words), std::move(message), subject);
@@ -140,7 +129,7 @@ void Notifier::post_to_slack(const Notification& notification, const store::Reco
   // Slack reads these three as markup.
   const std::string id =
       absl::StrReplaceAll(record.id, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}});
-  post(url,
+  post(*notification.plan, url,
        json_object(
            {{"channel", notification.channel},
             {"username", notification.username},
@@ -150,8 +139,9 @@ void Notifier::post_to_slack(const Notification& notification, const store::Reco
 }
 
 // The address may be a secret, so it goes through the input and never shows in a list of processes.
-void Notifier::post(const std::string& url, const std::string& json, const std::string& subject) {
-  std::vector<std::string> words = program_words(plan_, "curl");
+void Notifier::post(const plan::Plan& plan, const std::string& url, const std::string& json,
+                    const std::string& subject) {
+  std::vector<std::string> words = program_words(plan, "curl");
   words.insert(words.end(), {"--silent", "--show-error", "--fail", "--globoff", "--proto",
                              "=http,https", "--max-time", "15", "--retry", "2", "--header",
                              "Content-Type: application/json", "--config", "-"});

@@ -15,7 +15,7 @@ class Notifier {
  public:
   using OnWarning = std::function<void(const std::string&)>;
 
-  Notifier(const plan::Plan& plan, const JobFiles& files, EventLoop& loop, OnWarning on_warning);
+  Notifier(const JobFiles& files, EventLoop& loop, OnWarning on_warning);
 
   void send(const scheduler::Notification& notification, const store::Record& record);
 
@@ -24,11 +24,11 @@ class Notifier {
  private:
   void mail(const scheduler::Notification& notification, const store::Record& record);
   void post_to_slack(const scheduler::Notification& notification, const store::Record& record);
-  void post(const std::string& url, const std::string& json, const std::string& subject);
+  void post(const plan::Plan& plan, const std::string& url, const std::string& json,
+            const std::string& subject);
   void call(std::vector<std::string> words, std::string input, const std::string& subject);
   void warn(const std::string& subject, const std::string& problem) const;
 
-  const plan::Plan& plan_;
   const JobFiles& files_;
   Helpers helpers_;
   OnWarning on_warning_;

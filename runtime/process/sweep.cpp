@@ -64,7 +64,7 @@ Sweep::Sweep(std::optional<pid_t> session, std::optional<std::filesystem::path> 
 }
 
 bool Sweep::advance() {
-  const bool was_locked = is_log_locked();
+  const bool was_locked = heeds_lock_ && is_log_locked();
   const std::vector<LiveProcess> processes = other_processes();
 
   for (const LiveProcess& process : processes) {

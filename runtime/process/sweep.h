@@ -27,6 +27,9 @@ class Sweep {
 
   void hurry() { kill_time_ = {}; }
 
+  // For an attempt whose lease has ended: its runtime may be frozen with the log still open.
+  void ignore_lock() { heeds_lock_ = false; }
+
  private:
   bool is_marked(const std::filesystem::path& process) const;
   bool is_log_locked() const;
@@ -36,6 +39,7 @@ class Sweep {
   std::filesystem::path real_log_;
   std::chrono::steady_clock::time_point kill_time_;
   std::set<pid_t> warned_;
+  bool heeds_lock_ = true;
 };
 
 }  // namespace pwc::process

@@ -13,5 +13,7 @@ pwc_library(pwc_scheduler
     scheduler.cpp
     scheduler_attempts.cpp
     scheduler_waits.cpp
+    scheduler_worker.cpp
+    threads.cpp
     timing.cpp
   USES pwc_store)

@@ -42,7 +42,7 @@ Agenda::Place& Agenda::place_of(NodeId id) {
   return place;
 }
 
-void Agenda::move(NodeId id, Phase phase) {
+void Agenda::move(NodeId id, Phase phase, Queue queue) {
   Place& place = place_of(id);
   if (place.phase == Phase::Ready && phase == Phase::Ready) {
     return;
@@ -53,7 +53,11 @@ void Agenda::move(NodeId id, Phase phase) {
   place.counts_as_waiting =
       phase >= Phase::Blocked && phase < Phase::Ready && graph_[id].progress.created;
   if (phase == Phase::Ready) {
+    const plan::Batch* batch = graph_.catalog().batch(graph_[id].run);
+    place.priority = graph_[id].progress.priority.value_or(
+        batch != nullptr ? batch->priority : plan::Batch().priority);
     place.ticket = next_ticket_++;
+    place.queue = queue;
   }
   file(id, place, /*is_entering=*/true);
 }
@@ -73,7 +77,7 @@ void Agenda::file(NodeId id, Place& place, bool is_entering) {
   if (place.lane != nullptr) {
     file_in_lane(id, place, is_entering);
   } else if (place.phase == Phase::Ready) {
-    set_member(ready_batches_, rank(id), id, is_entering);
+    set_member(ready_batches_[place.queue], rank(id), id, is_entering);
   }
 }
 
@@ -128,17 +132,22 @@ std::optional<NodeId> Agenda::next_to_create() {
   return std::nullopt;
 }
 
-std::optional<NodeId> Agenda::next_to_start() const {
+std::optional<NodeId> Agenda::next_to_start(const Threads* threads) const {
   std::optional<NodeId> best;
-  if (!ready_batches_.empty()) {
-    best = ready_batches_.begin()->second;
-  }
-
-  for (const Lane* lane : lanes_with_ready_) {
-    const std::optional<NodeId> head = head_of(*lane);
-    if (head && (!best || rank(*head) < rank(*best))) {
+  const auto consider = [&](std::optional<NodeId> head) {
+    if (head && (!best || rank(*head) < rank(*best)) &&
+        (threads == nullptr || threads->free_node(queue(*head)))) {
       best = head;
     }
+  };
+
+  for (const auto& [name, ready] : ready_batches_) {
+    if (!ready.empty()) {
+      consider(ready.begin()->second);
+    }
+  }
+  for (const Lane* lane : lanes_with_ready_) {
+    consider(head_of(*lane));
   }
   return best;
 }
@@ -155,11 +164,9 @@ std::optional<NodeId> Agenda::head_of(const Lane& lane) {
 }
 
 Agenda::Rank Agenda::rank(NodeId id) const {
-  const plan::Run& run = graph_[id].run;
-  const plan::Batch* batch = graph_.catalog().batch(run);
-  const std::int64_t priority = batch != nullptr ? batch->priority : plan::Batch().priority;
-
-  return {priority, run.moment.day, run.moment.time, ticket(id)};
+  const plan::Moment& moment = graph_[id].run.moment;
+  const Place& place = places_[plan::index_of(id)];
+  return {place.priority, moment.day, moment.time, place.ticket};
 }
 
 }  // namespace pwc::scheduler

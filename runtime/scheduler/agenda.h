@@ -11,13 +11,16 @@
 #include <vector>
 
 #include "runtime/scheduler/graph.h"
+#include "runtime/scheduler/threads.h"
 
 namespace pwc::scheduler {
 
 // What a selected run that has the state `waiting` is waiting for.
 enum class Phase : std::uint8_t {
-  None,       // it has another state
+  None,       // it has another state, or is both blocked and meant for elsewhere
   Early,      // its time
+  Retrying,   // the time of its next attempt
+  Elsewhere,  // a worker with its node, or on its host
   Throttled,  // its coordinator's waiting actions to become fewer
   Blocked,    // its producers
   Checking,   // a probe's answer
@@ -32,7 +35,11 @@ class Agenda {
   explicit Agenda(const Graph& graph) : graph_(graph) {}
 
   Phase phase(NodeId id) const;
-  void move(NodeId id, Phase phase);
+
+  // The queue is for a run that becomes ready.
+  void move(NodeId id, Phase phase, Queue queue = Queue::Common);
+
+  Queue queue(NodeId id) const { return places_[plan::index_of(id)].queue; }
 
   std::size_t count(Phase phase) const { return counts_[static_cast<std::size_t>(phase)]; }
 
@@ -48,7 +55,8 @@ class Agenda {
   // The oldest action that its throttle now lets through.
   std::optional<NodeId> next_to_create();
 
-  std::optional<NodeId> next_to_start() const;
+  // Given threads, only of the queues that a free one serves.
+  std::optional<NodeId> next_to_start(const Threads* threads = nullptr) const;
 
   // Runs become ready in the order of their tickets.
   std::uint64_t ticket(NodeId id) const { return places_[plan::index_of(id)].ticket; }
@@ -73,6 +81,8 @@ class Agenda {
     Phase phase = Phase::None;
     bool counts_as_waiting = false;
     std::uint64_t ticket = 0;
+    std::int64_t priority = 0;
+    Queue queue = Queue::Common;
     Lane* lane = nullptr;
   };
 
@@ -84,10 +94,10 @@ class Agenda {
 
   const Graph& graph_;
   std::vector<Place> places_;
-  std::array<std::size_t, 8> counts_{};
+  std::array<std::size_t, static_cast<std::size_t>(Phase::Ready) + 1> counts_{};
   std::uint64_t next_ticket_ = 0;
 
-  std::map<Rank, NodeId> ready_batches_;
+  std::map<Queue, std::map<Rank, NodeId>> ready_batches_;
   std::set<NodeId> starved_;
   std::set<NodeId> blocked_actions_;
 

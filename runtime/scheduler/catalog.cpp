@@ -1,11 +1,14 @@
 #include "runtime/scheduler/catalog.h"
 
 #include <algorithm>
+#include <map>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+#include <fmt/core.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/plan_file.h"
 #include "runtime/plan/producers.h"
 
 namespace pwc::scheduler {
@@ -27,18 +30,99 @@ plan::Plan before_range(plan::Plan plan) {
 
 }  // namespace
 
-// Each is built on first use: most ticks need none.
-struct Catalog::Indexes {
+// One plan. Each index is built on first use: most ticks need none.
+struct Catalog::Part {
+  // Null until it is read, by the name of a job that it defines.
+  std::shared_ptr<const plan::Plan> plan;
+  std::string some_job;
+
+  bool is_in_use = false;
+
+  // The catalog's number for its first job.
+  std::size_t offset = 0;
+
   absl::flat_hash_map<std::string_view, std::vector<plan::JobId>> templates_by_name;
   std::optional<plan::Producers> producers;
 
   plan::Plan earlier_plan;
   std::optional<plan::Producers> earlier_producers;
+
+  plan::JobId number_of(plan::JobId id) const {
+    return static_cast<plan::JobId>(offset + plan::index_of(id));
+  }
+
+  std::vector<plan::Run> renumbered(std::vector<plan::Run> runs) const {
+    for (plan::Run& run : runs) {
+      run.job = number_of(run.job);
+    }
+    return runs;
+  }
 };
 
-Catalog::Catalog(const plan::Plan& plan) : plan_(plan), indexes_(std::make_unique<Indexes>()) {}
+struct Catalog::Parts {
+  std::map<store::PlanId, Part> by_id;
+
+  // Only for a store's.
+  absl::flat_hash_map<std::string, Part*> by_job;
+};
+
+Catalog::Catalog(const plan::Plan& plan) : parts_(std::make_unique<Parts>()) {
+  Part& part = parts_->by_id[{}];
+  part.plan = {std::shared_ptr<void>(), &plan};
+  part.is_in_use = true;
+  number_jobs(part);
+}
+
+Catalog::Catalog(store::Store& store) : store_(&store), parts_(std::make_unique<Parts>()) {
+  for (store::JobRecord& job : store.jobs()) {
+    Part& part = parts_->by_id[job.plan];
+    part.some_job = job.name;
+    parts_->by_job.emplace(std::move(job.name), &part);
+  }
+
+  for (const store::PlanId id : store.plans_in_use()) {
+    Part& part = parts_->by_id[id];
+    part.is_in_use = true;
+    load(part);
+  }
+}
 
 Catalog::~Catalog() = default;
+
+void Catalog::load(Part& part) {
+  if (part.plan) {
+    return;
+  }
+
+  try {
+    const std::string file = store_->plan_of(part.some_job).value_or("");
+    part.plan = std::make_shared<const plan::Plan>(plan::decode_plan(file));
+  } catch (const plan::PlanError& error) {
+    throw store::StoreError(fmt::format("cannot use the plan that the store keeps for {}: {}",
+                                        part.some_job, error.what()));
+  }
+  number_jobs(part);
+}
+
+void Catalog::number_jobs(Part& part) {
+  const plan::Plan& plan = *part.plan;
+  part.offset = entries_.size();
+
+  for (std::size_t index = 0; index < plan.jobs.size(); ++index) {
+    const auto id = static_cast<plan::JobId>(index);
+    const bool is_current = part_of(plan.expressions.strings[plan.jobs[id].name]) == &part;
+    entries_.push_back({&part.plan, id, &part, is_current});
+  }
+}
+
+Catalog::Part* Catalog::part_of(const std::string& job) const {
+  if (store_ == nullptr) {
+    return &parts_->by_id.begin()->second;
+  }
+
+  const auto found = parts_->by_job.find(job);
+  return found == parts_->by_job.end() ? nullptr : found->second;
+}
 
 const plan::Batch* Catalog::batch(const plan::Run& run) const {
   return std::get_if<plan::Batch>(&job(run).work);
@@ -49,11 +133,11 @@ const plan::Action* Catalog::action(const plan::Run& run) const {
 }
 
 const std::string& Catalog::job_name(const plan::Run& run) const {
-  return plan_.expressions.strings[job(run).name];
+  return plan(run).expressions.strings[job(run).name];
 }
 
 std::string Catalog::id(const plan::Run& run) const {
-  return plan::render(plan_.expressions, job(run).id, run.moment);
+  return plan::render(plan(run).expressions, job(run).id, run.moment);
 }
 
 store::RunKey Catalog::key(const plan::Run& run) const {
@@ -85,11 +169,19 @@ store::Record Catalog::record(const plan::Run& run) const {
 }
 
 std::optional<plan::Run> Catalog::run_of(const store::Record& record) {
-  auto& templates = indexes_->templates_by_name;
+  Part* part = part_of(record.job);
+  if (part == nullptr) {
+    return std::nullopt;
+  }
+
+  load(*part);
+  const plan::Plan& plan = *part->plan;
+
+  auto& templates = part->templates_by_name;
   if (templates.empty()) {
-    for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
+    for (std::size_t index = 0; index < plan.jobs.size(); ++index) {
       const auto id = static_cast<plan::JobId>(index);
-      templates[plan_.expressions.strings[plan_.jobs[id].name]].push_back(id);
+      templates[plan.expressions.strings[plan.jobs[id].name]].push_back(part->number_of(id));
     }
   }
 
@@ -101,10 +193,10 @@ std::optional<plan::Run> Catalog::run_of(const store::Record& record) {
   for (const plan::JobId id : named->second) {
     // An action's date moves with the project's zone.
     const bool is_action = action({id}) != nullptr;
-    const plan::Day day = is_action ? plan_.zone.day_at(record.key.slot) : record.date;
-    const plan::Schedule& schedule = plan_.schedules[plan_.jobs[id].schedule];
+    const plan::Day day = is_action ? plan.zone.day_at(record.key.slot) : record.date;
+    const plan::Schedule& schedule = plan.schedules[job({id}).schedule];
 
-    for (const plan::Moment& moment : plan::runs_on(schedule, {day, day}, plan_.zone)) {
+    for (const plan::Moment& moment : plan::runs_on(schedule, {day, day}, plan.zone)) {
       if (is_action ? moment.time == record.key.slot : key({id, moment}) == record.key) {
         return plan::Run{id, moment};
       }
@@ -113,35 +205,103 @@ std::optional<plan::Run> Catalog::run_of(const store::Record& record) {
   return std::nullopt;
 }
 
-std::vector<std::string_view> Catalog::job_names() const {
+std::vector<plan::Run> Catalog::runs_on(plan::Day day) {
+  std::vector<plan::Run> runs;
+
+  for (auto& [id, part] : parts_->by_id) {
+    load(part);
+    const std::vector<plan::Run> more = part.renumbered(plan::runs_on(*part.plan, {day, day}));
+    runs.insert(runs.end(), more.begin(), more.end());
+  }
+  return only_current(std::move(runs));
+}
+
+std::vector<plan::Run> Catalog::only_current(std::vector<plan::Run> runs) const {
+  std::erase_if(runs, [&](const plan::Run& run) { return !entry(run).is_current; });
+  return runs;
+}
+
+std::vector<const plan::Plan*> Catalog::plans_in_use() const {
+  std::vector<const plan::Plan*> plans;
+  for (const auto& [id, part] : parts_->by_id) {
+    if (part.is_in_use) {
+      plans.push_back(part.plan.get());
+    }
+  }
+  return plans;
+}
+
+bool Catalog::is_in_use(const std::string& job) const {
+  const Part* part = part_of(job);
+  return part != nullptr && part->is_in_use;
+}
+
+std::vector<plan::Run> Catalog::producers_in(Part& part, std::string_view product, plan::Day day) {
+  if (!part.producers) {
+    load(part);
+    return part.renumbered(part.producers.emplace(*part.plan).of(product, day));
+  }
+  return part.renumbered(part.producers->of(product, day));
+}
+
+std::vector<plan::Run> Catalog::producers(std::string_view product, const plan::Run& consumer) {
+  return producers_in(*entry(consumer).part, product, consumer.moment.day);
+}
+
+std::vector<plan::Run> Catalog::producers_before_range(std::string_view product,
+                                                       const plan::Run& consumer) {
+  Part& part = *entry(consumer).part;
+  if (!part.earlier_producers) {
+    part.earlier_plan = before_range(*part.plan);
+    part.earlier_producers.emplace(part.earlier_plan);
+  }
+
+  const plan::Day first = part.plan->dates.first;
+  std::vector<plan::Run> runs = part.earlier_producers->of(product, first - 1);
+  std::erase_if(runs, [&](const plan::Run& run) { return run.moment.day >= first; });
+  return part.renumbered(std::move(runs));
+}
+
+std::vector<plan::Run> Catalog::other_producers(std::string_view product,
+                                                const plan::Run& consumer) {
+  std::vector<plan::Run> runs;
+
+  for (auto& [id, part] : parts_->by_id) {
+    if (part.is_in_use && &part != entry(consumer).part) {
+      const std::vector<plan::Run> more = producers_in(part, product, consumer.moment.day);
+      runs.insert(runs.end(), more.begin(), more.end());
+    }
+  }
+  return only_current(std::move(runs));
+}
+
+std::vector<plan::Run> Catalog::nearest_producers(std::string_view product,
+                                                  const plan::Run& consumer) {
+  for (auto part = parts_->by_id.rbegin(); part != parts_->by_id.rend(); ++part) {
+    if (&part->second == entry(consumer).part) {
+      continue;
+    }
+
+    std::vector<plan::Run> runs =
+        only_current(producers_in(part->second, product, consumer.moment.day));
+    if (!runs.empty()) {
+      return runs;
+    }
+  }
+  return {};
+}
+
+std::vector<std::string_view> job_names(const plan::Plan& plan) {
   absl::flat_hash_set<std::string_view> seen;
   std::vector<std::string_view> names;
 
-  for (const plan::Job& job : plan_.jobs) {
-    const std::string_view name = plan_.expressions.strings[job.name];
+  for (const plan::Job& job : plan.jobs) {
+    const std::string_view name = plan.expressions.strings[job.name];
     if (seen.insert(name).second) {
       names.push_back(name);
     }
   }
   return names;
-}
-
-std::vector<plan::Run> Catalog::producers(std::string_view product, plan::Day day) {
-  if (!indexes_->producers) {
-    indexes_->producers.emplace(plan_);
-  }
-  return indexes_->producers->of(product, day);
-}
-
-std::vector<plan::Run> Catalog::producers_before_range(std::string_view product) {
-  if (!indexes_->earlier_producers) {
-    indexes_->earlier_plan = before_range(plan_);
-    indexes_->earlier_producers.emplace(indexes_->earlier_plan);
-  }
-
-  std::vector<plan::Run> runs = indexes_->earlier_producers->of(product, plan_.dates.first - 1);
-  std::erase_if(runs, [&](const plan::Run& run) { return run.moment.day >= plan_.dates.first; });
-  return runs;
 }
 
 }  // namespace pwc::scheduler

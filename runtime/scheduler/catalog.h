@@ -7,20 +7,33 @@
 #include <vector>
 
 #include "runtime/plan/plan.h"
-#include "runtime/store/record.h"
+#include "runtime/store/store.h"
 
 namespace pwc::scheduler {
 
-// Translates between the runs of a plan and the records of a store.
+// Translates between the runs of plans and the records of a store. It numbers the jobs of its plans
+// one after another, so with one plan its runs are that plan's.
 class Catalog {
  public:
   // The plan must outlive this.
   explicit Catalog(const plan::Plan& plan);
+
+  // Each job as the store now defines it. The plans that are not in use are read when first needed.
+  explicit Catalog(store::Store& store);
+
   ~Catalog();
 
-  const plan::Plan& plan() const { return plan_; }
+  const plan::Plan& plan(const plan::Run& run) const { return **entry(run).plan; }
 
-  const plan::Job& job(const plan::Run& run) const { return plan_.jobs[run.job]; }
+  // For what may outlive a store's catalog.
+  std::shared_ptr<const plan::Plan> shared_plan(const plan::Run& run) const {
+    return *entry(run).plan;
+  }
+
+  // As the run's own plan numbers it.
+  plan::Run local(const plan::Run& run) const { return {entry(run).id, run.moment}; }
+
+  const plan::Job& job(const plan::Run& run) const { return plan(run).jobs[entry(run).id]; }
 
   // One of these is null.
   const plan::Batch* batch(const plan::Run& run) const;
@@ -34,23 +47,56 @@ class Catalog {
   store::Progress first_progress(const plan::Run& run) const;
   store::Record record(const plan::Run& run) const;
 
-  // Nothing when the plan has no such run any more.
+  // Nothing when the job's plan has no such run any more.
   std::optional<plan::Run> run_of(const store::Record& record);
 
-  // Each once.
-  std::vector<std::string_view> job_names() const;
+  // Of every plan.
+  std::vector<plan::Run> runs_on(plan::Day day);
 
-  // As `plan::Producers::of`.
-  std::vector<plan::Run> producers(std::string_view product, plan::Day day);
+  // Those that had a run which had not succeeded, when the store was read. Oldest first.
+  std::vector<const plan::Plan*> plans_in_use() const;
+  bool is_in_use(const std::string& job) const;
 
-  // The runs that would make the product if the project's dates began earlier.
-  std::vector<plan::Run> producers_before_range(std::string_view product);
+  // As `plan::Producers::of`, in the consumer's own plan.
+  std::vector<plan::Run> producers(std::string_view product, const plan::Run& consumer);
+
+  // The runs that would make the product if the dates of that plan began earlier.
+  std::vector<plan::Run> producers_before_range(std::string_view product,
+                                                const plan::Run& consumer);
+
+  // In the other plans that are in use.
+  std::vector<plan::Run> other_producers(std::string_view product, const plan::Run& consumer);
+
+  // In the latest other plan that makes the product.
+  std::vector<plan::Run> nearest_producers(std::string_view product, const plan::Run& consumer);
 
  private:
-  struct Indexes;
+  struct Part;
+  struct Parts;
 
-  const plan::Plan& plan_;
-  std::unique_ptr<Indexes> indexes_;
+  struct Entry {
+    const std::shared_ptr<const plan::Plan>* plan = nullptr;
+    plan::JobId id{};
+    Part* part = nullptr;
+
+    // No other plan has taken its place.
+    bool is_current = true;
+  };
+
+  const Entry& entry(const plan::Run& run) const { return entries_[plan::index_of(run.job)]; }
+
+  Part* part_of(const std::string& job) const;
+  void load(Part& part);
+  void number_jobs(Part& part);
+  std::vector<plan::Run> producers_in(Part& part, std::string_view product, plan::Day day);
+  std::vector<plan::Run> only_current(std::vector<plan::Run> runs) const;
+
+  store::Store* store_ = nullptr;
+  std::unique_ptr<Parts> parts_;
+  std::vector<Entry> entries_;
 };
+
+// Each once.
+std::vector<std::string_view> job_names(const plan::Plan& plan);
 
 }  // namespace pwc::scheduler

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
@@ -17,8 +18,10 @@ class DownstreamSearch {
  public:
   DownstreamSearch(Catalog& catalog, store::Store& store) : catalog_(catalog), store_(store) {}
 
-  std::vector<store::Record> from(const plan::Run& root) {
-    reach(root);
+  std::vector<store::Record> from(std::span<const plan::Run> roots) {
+    for (const plan::Run& root : roots) {
+      reach(root);
+    }
 
     // A run can need one of a later date, so the dates are swept until nothing more is found.
     for (std::size_t known = 0; known != reached_.size();) {
@@ -53,16 +56,34 @@ class DownstreamSearch {
       worklist_.pop_back();
 
       const auto needed = consumers.find(name);
-      if (needed != consumers.end() && !followed.contains(name) && is_remade(name, day)) {
+      if (needed != consumers.end() && !followed.contains(name) && follow(name, needed->second)) {
         followed.insert(name);
-        std::ranges::for_each(needed->second, [&](const plan::Run& run) { visit(run); });
       }
     }
   }
 
-  Consumers consumers_on(plan::Day day) const {
+  // Whether the product is remade for all of these consumers. It is the same for those of one plan.
+  bool follow(const std::string& name, const std::vector<plan::Run>& consumers) {
+    const plan::Plan* judged = nullptr;
+    bool is_affected = false;
+    bool are_all_affected = true;
+
+    for (const plan::Run& consumer : consumers) {
+      if (std::exchange(judged, &catalog_.plan(consumer)) != &catalog_.plan(consumer)) {
+        is_affected = is_remade(name, consumer);
+      }
+
+      are_all_affected = are_all_affected && is_affected;
+      if (is_affected) {
+        visit(consumer);
+      }
+    }
+    return are_all_affected;
+  }
+
+  Consumers consumers_on(plan::Day day) {
     Consumers consumers;
-    for (const plan::Run& run : plan::runs_on(catalog_.plan(), {day, day})) {
+    for (const plan::Run& run : catalog_.runs_on(day)) {
       for (std::string& name : needs_of(run)) {
         consumers[std::move(name)].push_back(run);
       }
@@ -71,7 +92,7 @@ class DownstreamSearch {
   }
 
   std::vector<std::string> needs_of(const plan::Run& run) const {
-    const plan::Expressions& expressions = catalog_.plan().expressions;
+    const plan::Expressions& expressions = catalog_.plan(run).expressions;
     const plan::Action* action = catalog_.action(run);
     if (action == nullptr) {
       return plan::render(expressions, catalog_.job(run).needs, run.moment);
@@ -88,10 +109,16 @@ class DownstreamSearch {
   }
 
   // A name with no date in it stands for different runs on different days.
-  bool is_remade(const std::string& name, plan::Day day) {
-    return std::ranges::any_of(catalog_.producers(name, day), [&](const plan::Run& producer) {
-      return reached_.contains(catalog_.key(producer));
-    });
+  bool is_remade(const std::string& name, const plan::Run& consumer) {
+    const auto has_reached = [&](const std::vector<plan::Run>& producers) {
+      return std::ranges::any_of(producers, [&](const plan::Run& producer) {
+        return reached_.contains(catalog_.key(producer));
+      });
+    };
+
+    const std::vector<plan::Run> own = catalog_.producers(name, consumer);
+    return has_reached(own.empty() ? catalog_.nearest_producers(name, consumer) : own) ||
+           has_reached(catalog_.other_producers(name, consumer));
   }
 
   // A job with `skip` makes nothing, so nothing follows from it.
@@ -110,7 +137,7 @@ class DownstreamSearch {
   void reach(const plan::Run& run) {
     reached_.insert(catalog_.key(run));
 
-    const plan::Expressions& expressions = catalog_.plan().expressions;
+    const plan::Expressions& expressions = catalog_.plan(run).expressions;
     for (std::string& name : plan::render(expressions, catalog_.job(run).products, run.moment)) {
       products_.insert(name);
       worklist_.push_back(std::move(name));
@@ -127,9 +154,9 @@ class DownstreamSearch {
 
 }  // namespace
 
-std::vector<store::Record> downstream_of(const plan::Run& root, Catalog& catalog,
+std::vector<store::Record> downstream_of(std::span<const plan::Run> roots, Catalog& catalog,
                                          store::Store& store) {
-  return DownstreamSearch(catalog, store).from(root);
+  return DownstreamSearch(catalog, store).from(roots);
 }
 
 }  // namespace pwc::scheduler

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "runtime/scheduler/catalog.h"
@@ -7,9 +8,9 @@
 
 namespace pwc::scheduler {
 
-// The registered runs, of any date, that need what `root` makes, directly or through each other.
+// The other registered runs, of any date, that need what the roots make, directly or not.
 // What `latest` and `future` once picked is not known, and does not count. By date.
-std::vector<store::Record> downstream_of(const plan::Run& root, Catalog& catalog,
+std::vector<store::Record> downstream_of(std::span<const plan::Run> roots, Catalog& catalog,
                                          store::Store& store);
 
 }  // namespace pwc::scheduler

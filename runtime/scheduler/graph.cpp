@@ -1,5 +1,6 @@
 #include "runtime/scheduler/graph.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/plan/evaluate.h"
@@ -8,41 +9,59 @@
 namespace pwc::scheduler {
 
 std::vector<NodeId> Graph::select(std::span<const plan::Run> runs) {
-  node_ids_.reserve(node_ids_.size() + runs.size());
+  if (nodes_.size() == 0) {
+    node_ids_.reserve(runs.size());
+  }
 
   std::vector<NodeId> added;
   for (const plan::Run& run : runs) {
     const NodeId id = add(run);
-    if (!nodes_[id].is_selected) {
-      nodes_[id].is_selected = true;
+
+    // As a producer, it may have come from a plan that no longer defines it.
+    if (!std::exchange(nodes_[id].is_selected, true)) {
+      nodes_[id].run = run;
       added.push_back(id);
     }
   }
+  read_new_nodes();
 
   for (const NodeId id : added) {
     if (nodes_[id].progress.state == State::Waiting) {
-      link(id);
+      add_needs(id);
     }
   }
+  count_new_products();
   return added;
 }
 
 NodeId Graph::add(const plan::Run& run) {
   const auto [entry, is_new] = node_ids_.try_emplace(catalog_.key(run));
-  if (!is_new) {
-    return entry->second;
+  if (is_new) {
+    entry->second = nodes_.add({.run = run});
+    unread_keys_.push_back(entry->first);
   }
-
-  Node node{.run = run};
-  if (std::optional<Record> record = history_.find(entry->first)) {
-    node.row = record->row;
-    node.progress = std::move(record->progress);
-  } else {
-    node.excuse = excuse_for(run);
-  }
-
-  entry->second = nodes_.add(std::move(node));
   return entry->second;
+}
+
+void Graph::read_new_nodes() {
+  constexpr std::size_t keys_at_once = 4096;
+  const std::vector<store::RunKey> keys = std::exchange(unread_keys_, {});
+  std::size_t index = nodes_.size() - keys.size();
+
+  for (std::span rest(keys); !rest.empty();) {
+    const std::span batch = rest.first(std::min(rest.size(), keys_at_once));
+    rest = rest.subspan(batch.size());
+
+    for (std::optional<Record>& record : history_.find_all(batch)) {
+      Node& node = nodes_[static_cast<NodeId>(index++)];
+      if (record) {
+        node.row = record->row;
+        node.progress = std::move(record->progress);
+      } else {
+        node.excuse = excuse_for(node.run);
+      }
+    }
+  }
 }
 
 Excuse Graph::excuse_for(const plan::Run& run) const {
@@ -56,22 +75,30 @@ Excuse Graph::excuse_for(const plan::Run& run) const {
 }
 
 void Graph::link(NodeId id) {
+  if (!nodes_[id].is_linked) {
+    add_needs(id);
+    count_new_products();
+  }
+}
+
+void Graph::add_needs(NodeId id) {
   if (std::exchange(nodes_[id].is_linked, true)) {
     return;
   }
 
   const plan::Run run = nodes_[id].run;
-  const plan::Expressions& expressions = catalog_.plan().expressions;
+  const plan::Expressions& expressions = catalog_.plan(run).expressions;
+
   for (std::string& name : plan::render(expressions, catalog_.job(run).needs, run.moment)) {
-    add_need(id, std::move(name));
+    const ProductId product = find_product(std::move(name), run);
+    add_need(id, product);
+    if (const std::optional<ProductId> twin = products_[product].twin) {
+      add_need(id, *twin);
+    }
   }
 }
 
-void Graph::add_need(NodeId consumer, std::string name) {
-  const plan::Run run = nodes_[consumer].run;
-  const ProductId id =
-      add_product(std::move(name), run.moment.day, catalog_.action(run) != nullptr);
-
+void Graph::add_need(NodeId consumer, ProductId id) {
   Product& product = products_[id];
   if (!product.consumers.empty() && product.consumers.back() == consumer) {
     return;
@@ -79,46 +106,84 @@ void Graph::add_need(NodeId consumer, std::string name) {
 
   product.consumers.push_back(consumer);
   nodes_[consumer].needs.push_back(id);
-  nodes_[consumer].unmet_needs += product.is_met() ? 0 : 1;
+  if (plan::index_of(id) < counted_products_ && !product.is_met()) {
+    ++nodes_[consumer].unmet_needs;
+  }
 }
 
-ProductId Graph::add_product(std::string name, plan::Day day, bool is_input) {
-  const auto id = static_cast<ProductId>(products_.size());
-  const auto [entry, is_new] = product_ids_.try_emplace({name, day, is_input}, id);
+ProductId Graph::find_product(std::string name, const plan::Run& consumer) {
+  const plan::Plan& plan = catalog_.plan(consumer);
+  const bool is_input = catalog_.action(consumer) != nullptr;
+
+  const auto [entry, is_new] =
+      product_ids_.try_emplace({name, consumer.moment.day, is_input, &plan});
   if (!is_new) {
     return entry->second;
   }
 
   Product product{.name = std::move(name)};
-  std::vector<plan::Run> producers = catalog_.producers(product.name, day);
+  std::vector<plan::Run> producers = catalog_.producers(product.name, consumer);
 
   if (is_input) {
     product.kind = Product::Kind::Input;
   } else if (producers.empty() && plan::is_uri(product.name)) {
     product.kind = Product::Kind::Path;
-  } else if (producers.empty() && plan::is_external(catalog_.plan(), product.name)) {
+  } else if (producers.empty() && plan::is_external(plan, product.name)) {
     product.kind = Product::Kind::External;
   } else if (producers.empty()) {
-    producers = catalog_.producers_before_range(product.name);
+    producers = catalog_.producers_before_range(product.name, consumer);
+    if (producers.empty()) {
+      producers = catalog_.nearest_producers(product.name, consumer);
+    }
     product.kind = producers.empty() ? Product::Kind::Unproduced : Product::Kind::Made;
   }
 
-  bool is_assumed = product.kind == Product::Kind::External;
+  // Another plan may still hold a job that its project has dropped, so only its registered runs
+  // count.
+  const std::vector<plan::Run> others = catalog_.other_producers(product.name, consumer);
+  if (!others.empty()) {
+    product.twin = add_product({.name = product.name, .kind = Product::Kind::Input}, others);
+  }
+
+  entry->second = add_product(std::move(product), producers);
+  return entry->second;
+}
+
+ProductId Graph::add_product(Product product, const std::vector<plan::Run>& producers) {
+  const auto id = static_cast<ProductId>(products_.size());
+
   for (const plan::Run& run : producers) {
     const NodeId producer = add(run);
-    Node& node = nodes_[producer];
-    const bool holds = holds_back(node, product);
-
-    node.products.push_back(id);
+    nodes_[producer].products.push_back(id);
     product.producers.push_back(producer);
-    product.unmet_producers += holds ? 1 : 0;
-    is_assumed = is_assumed || (!is_input && !holds && !node.is_registered());
-  }
-
-  if (is_assumed) {
-    assumptions_.push_back(id);
   }
   return products_.add(std::move(product));
+}
+
+void Graph::count_new_products() {
+  read_new_nodes();
+
+  for (; counted_products_ < products_.size(); ++counted_products_) {
+    const auto id = static_cast<ProductId>(counted_products_);
+    Product& product = products_[id];
+
+    bool is_assumed = product.kind == Product::Kind::External;
+    for (const NodeId producer : product.producers) {
+      const Node& node = nodes_[producer];
+      const bool holds = holds_back(node, product);
+
+      product.unmet_producers += holds ? 1 : 0;
+      is_assumed =
+          is_assumed || (product.kind != Product::Kind::Input && !holds && !node.is_registered());
+    }
+
+    if (is_assumed) {
+      assumptions_.push_back(id);
+    }
+    for (const NodeId consumer : product.consumers) {
+      nodes_[consumer].unmet_needs += product.is_met() ? 0 : 1;
+    }
+  }
 }
 
 bool Graph::holds_back(const Node& producer, const Product& product) {

@@ -48,7 +48,7 @@ struct Node {
 struct Product {
   enum class Kind : std::uint8_t {
     Made,       // there once all of its producers have succeeded
-    Input,      // of a coordinator action, which waits only for producers that are registered
+    Input,      // held back only by producers that are registered, as a coordinator's inputs are
     Path,       // made outside the project, and looked for
     External,   // made outside the project, and taken on trust
     Unproduced  // never there
@@ -56,6 +56,10 @@ struct Product {
 
   std::string name;
   Kind kind = Kind::Made;
+
+  // The same name as other plans than the consumers' make it. They need that too.
+  std::optional<ProductId> twin;
+
   std::uint32_t unmet_producers = 0;
   std::vector<NodeId> producers;
   std::vector<NodeId> consumers;
@@ -98,12 +102,19 @@ class Graph {
   std::span<const ProductId> assumptions() const { return assumptions_; }
 
  private:
-  using ProductKey = std::tuple<std::string, plan::Day, bool>;
+  // The name, and the consumer's date, kind and plan.
+  using ProductKey = std::tuple<std::string, plan::Day, bool, const plan::Plan*>;
 
+  // Nodes and products are added first and counted later, so that the store is asked in batches.
   NodeId add(const plan::Run& run);
+  void add_needs(NodeId id);
+  void add_need(NodeId consumer, ProductId id);
+  ProductId find_product(std::string name, const plan::Run& consumer);
+  ProductId add_product(Product product, const std::vector<plan::Run>& producers);
+  void read_new_nodes();
+  void count_new_products();
+
   Excuse excuse_for(const plan::Run& run) const;
-  ProductId add_product(std::string name, plan::Day day, bool is_input);
-  void add_need(NodeId consumer, std::string name);
   void count_producer(ProductId id, bool holds, std::vector<NodeId>& affected);
 
   Catalog& catalog_;
@@ -115,6 +126,10 @@ class Graph {
   absl::flat_hash_map<store::RunKey, NodeId> node_ids_;
   absl::flat_hash_map<ProductKey, ProductId> product_ids_;
   std::vector<ProductId> assumptions_;
+
+  // Of the last nodes, whose records are yet to be read.
+  std::vector<store::RunKey> unread_keys_;
+  std::size_t counted_products_ = 0;
 };
 
 }  // namespace pwc::scheduler

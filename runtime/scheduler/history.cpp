@@ -11,6 +11,12 @@ std::optional<store::Record> History::find(const store::RunKey& key) const {
   return store_ == nullptr ? std::nullopt : store_->find(key);
 }
 
+std::vector<std::optional<store::Record>> History::find_all(
+    std::span<const store::RunKey> keys) const {
+  return store_ == nullptr ? std::vector<std::optional<store::Record>>(keys.size())
+                           : store_->find_all(keys);
+}
+
 plan::Day History::first_date(const std::string& job) {
   if (store_ == nullptr) {
     return default_first_date_;
@@ -18,8 +24,8 @@ plan::Day History::first_date(const std::string& job) {
 
   if (!first_dates_) {
     first_dates_.emplace();
-    for (store::JobRecord& known : store_->first_dates()) {
-      first_dates_->emplace(std::move(known.name), known.first_date);
+    for (store::JobRecord& known : store_->jobs()) {
+      first_dates_->emplace(std::move(known.name), known.first_date.value_or(default_first_date_));
     }
   }
 

@@ -17,6 +17,7 @@ class History {
   History(store::Store* store, plan::Day default_first_date);
 
   std::optional<store::Record> find(const store::RunKey& key) const;
+  std::vector<std::optional<store::Record>> find_all(std::span<const store::RunKey> keys) const;
 
   plan::Day first_date(const std::string& job);
 

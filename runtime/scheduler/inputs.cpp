@@ -30,7 +30,7 @@ class InputSurvey {
 
   InputStatus of_action(const plan::Action& action, Time created, Duration waited) {
     plan::Readiness readiness = plan::check_inputs(
-        graph_.catalog().plan().expressions, action, graph_[id_].run.moment,
+        graph_.catalog().plan(graph_[id_].run).expressions, action, graph_[id_].run.moment,
         store::to_instant(created), std::chrono::floor<std::chrono::minutes>(waited).count(),
         [&](const std::string& uri, const std::string& flag) { return is_there(uri, flag); });
 
@@ -90,7 +90,12 @@ class InputSurvey {
   bool is_unfinished(const std::string& product, const std::string& flag) {
     Catalog& catalog = graph_.catalog();
 
-    for (const plan::Run& run : catalog.producers(product, graph_[id_].run.moment.day)) {
+    std::vector<plan::Run> producers = catalog.producers(product, graph_[id_].run);
+    for (const plan::Run& run : catalog.other_producers(product, graph_[id_].run)) {
+      producers.push_back(run);
+    }
+
+    for (const plan::Run& run : producers) {
       const std::optional<Record> record = graph_.history().find(catalog.key(run));
       if (record && record->progress.state != State::Succeeded) {
         unfinished_[flag] = record->id;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ class Clock {
 
 struct Attempt {
   Record record;
+  std::shared_ptr<const plan::Plan> plan;
   plan::Run run;
 
   // For a coordinator action.
@@ -60,6 +62,9 @@ struct Notification {
   // For Slack.
   std::string channel;
   std::string username;
+
+  // Says which programs send it.
+  std::shared_ptr<const plan::Plan> plan;
 };
 
 class Runner {

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/scheduler/threads.h"
+
 namespace pwc::scheduler {
 namespace {
 
@@ -65,22 +67,32 @@ std::vector<Reason> unmet_needs(const Graph& graph, NodeId id,
 }
 
 std::optional<std::string> time_reason(const Graph& graph, NodeId id, Timing timing, Time now) {
-  const plan::Plan& plan = graph.catalog().plan();
   const Node& node = graph[id];
+  const plan::Plan& plan = graph.catalog().plan(node.run);
+  const plan::Run run = graph.catalog().local(node.run);
 
   if (const std::optional<Time> retry = node.progress.retry_at; retry && *retry > now) {
     return fmt::format("waits until {} for a retry, since it {}", format_time(*retry, plan.zone),
                        node.progress.note);
   }
 
-  const std::optional<Time> start = earliest_start(plan, node.run, timing);
+  const std::optional<Time> start = earliest_start(plan, run, timing);
   if (!start || *start <= now) {
     return std::nullopt;
   }
 
-  const bool is_set = earliest_start(plan, node.run, Timing::StartTime).has_value();
+  const bool is_set = earliest_start(plan, run, Timing::StartTime).has_value();
   return fmt::format("waits for {}, {}", is_set ? "its start time" : "the end of its period",
                      format_time(*start, plan.zone));
+}
+
+std::optional<std::string> placement_reason(const Graph& graph, NodeId id) {
+  const auto [node, host] = placement_of(graph.catalog(), graph[id].run);
+  if (!node && !host) {
+    return std::nullopt;
+  }
+  return fmt::format("is only for a worker{}{}", node ? " with the node `" + *node + "`" : "",
+                     host ? " on the host `" + *host + "`" : "");
 }
 
 std::optional<std::string> throttle_reason(const Graph& graph, NodeId id,

@@ -31,6 +31,9 @@ std::vector<Reason> unmet_needs(const Graph& graph, NodeId id,
 // A start time or a retry that is still to come.
 std::optional<std::string> time_reason(const Graph& graph, NodeId id, Timing timing, Time now);
 
+// What `exec_node` and `exec_host` ask for.
+std::optional<std::string> placement_reason(const Graph& graph, NodeId id);
+
 // The throttle or concurrency that holds an action back. `unfinished` has the store's waiting and
 // running runs.
 std::optional<std::string> throttle_reason(const Graph& graph, NodeId id,

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <numeric>
 #include <stdexcept>
+#include <tuple>
 
 namespace pwc::scheduler {
 namespace {
 
 // How soon another process's write is noticed.
 constexpr Duration watch_interval(200);
+
+// How soon a worker tries again to claim a run, when another process had the turn.
+constexpr Duration turn_interval(5);
 
 // How long a result that nothing has needed yet may stay off the disk.
 constexpr Duration sync_interval(1000);
@@ -21,24 +25,35 @@ std::int64_t Tally::total() const {
 
 Scheduler::Scheduler(Graph& graph, Policy policy, Ports ports)
     : graph_(graph),
-      policy_(policy),
+      policy_(std::move(policy)),
       ports_(ports),
+      threads_(policy_.is_worker() ? Threads(policy_.nodes, policy_.host) : Threads(policy_.slots)),
       agenda_(graph),
       now_(ports.clock.now()),
-      next_poll_(now_ + policy.poll),
-      unsynced_since_(now_) {
+      next_poll_(now_ + policy_.poll),
+      unsynced_since_(now_) {}
+
+void Scheduler::adopt(std::span<const plan::Run> runs) {
   const store::Transaction reading(ports_.store, store::Store::Access::Read);
 
+  if (is_watching_) {
+    catch_up();
+  } else {
+    watch();
+  }
+  select(runs);
+}
+
+void Scheduler::watch() {
+  is_watching_ = true;
   ports_.store.watch();
+
   for (const Record& record : ports_.store.running()) {
     apply(record);
   }
 }
 
-void Scheduler::adopt(std::span<const plan::Run> runs) {
-  const store::Transaction reading(ports_.store, store::Store::Access::Read);
-  catch_up();
-
+void Scheduler::select(std::span<const plan::Run> runs) {
   for (const NodeId id : graph_.select(runs)) {
     ++tally_[graph_[id].progress.state];
     if (graph_[id].progress.state == State::Waiting) {
@@ -54,12 +69,13 @@ void Scheduler::saw(const std::string& path, Sighting sighting) {
 }
 
 void Scheduler::interrupt() {
-  is_interrupted_ = true;
+  drain();
   ports_.runner.stop_all();
 }
 
 void Scheduler::step() {
   now_ = ports_.clock.now();
+  setback_.reset();
 
   try {
     if (is_winding_down()) {
@@ -71,6 +87,12 @@ void Scheduler::step() {
     if (unsynced_since_ && (now_ - *unsynced_since_ >= sync_interval || is_done())) {
       sync();
     }
+  } catch (const store::StoreError& error) {
+    if (policy_.is_worker()) {
+      set_back(error.what());
+    } else {
+      give_up(error.what());
+    }
   } catch (const std::runtime_error& error) {
     give_up(error.what());
   }
@@ -78,23 +100,20 @@ void Scheduler::step() {
 
 void Scheduler::decide() {
   ring_alarms();
-  if (!has_work()) {
+  if (std::exchange(has_missed_turn_, false) || !has_work()) {
     catch_up();
   }
   if (now_ >= next_poll_) {
     look_again(/*is_last_look=*/false);
   }
 
-  if (has_work()) {
-    store::Transaction transaction(ports_.store);
-    catch_up();
-    now_ = ports_.clock.now();
-    record_outcomes();
-    settle();
-    claim_runs();
-    transaction.commit();
-    carry_out();
+  if (has_work() && !is_stale_) {
+    take_turn();
   }
+  if (is_stale_) {
+    return;
+  }
+  judges_timeouts_ = judges_timeouts_ && has_missed_turn_;
   reclaim_abandoned();
 
   // A job may have written data that it does not name as a product.
@@ -105,6 +124,31 @@ void Scheduler::decide() {
   if (std::vector<std::string> paths = lookout_.take_questions(); !paths.empty()) {
     ports_.probe.look(std::move(paths));
   }
+}
+
+// Idle workers all see a run become ready. Those that lose the race for it do not queue for the
+// lock.
+void Scheduler::take_turn() {
+  std::optional<store::Transaction> transaction;
+  if (!policy_.is_worker() || has_outcomes()) {
+    transaction.emplace(ports_.store);
+  } else if (ports_.store.try_begin()) {
+    transaction.emplace(ports_.store, store::Transaction::Begun());
+  } else {
+    has_missed_turn_ = true;
+    return;
+  }
+
+  catch_up();
+  now_ = ports_.clock.now();
+  record_outcomes();
+  if (!is_stale_) {
+    settle();
+    claim_runs();
+  }
+
+  transaction->commit();
+  carry_out();
 }
 
 // After a fault the graph may be ahead of the store, so nothing here relies on it.
@@ -136,8 +180,14 @@ void Scheduler::give_up(const std::string& reason) {
 }
 
 void Scheduler::catch_up() {
-  for (const Record& record : ports_.store.changes()) {
+  const std::vector<Record> changes = ports_.store.changes();
+  for (const Record& record : changes) {
     apply(record);
+  }
+
+  if (policy_.is_worker()) {
+    check_freshness(changes);
+    adopt_unfinished(changes);
   }
 }
 
@@ -145,6 +195,7 @@ void Scheduler::catch_up() {
 void Scheduler::apply(const Record& record) {
   const State state = record.progress.state;
   unsynced_since_ = unsynced_since_.value_or(now_);
+  last_change_ = now_;
 
   const auto count_running = [&](const Record& counted, int change) {
     if (counted.key.name == counted.job) {
@@ -168,14 +219,23 @@ void Scheduler::apply(const Record& record) {
     return;
   }
 
+  // Another process may have started it and set it back, all since the last look.
+  const auto terms_of = [](const Progress& progress) {
+    return std::tuple(progress.state, progress.attempt, progress.retry_at, progress.priority);
+  };
+
   const State previous = graph_[*id].progress.state;
+  const bool has_new_terms = terms_of(graph_[*id].progress) != terms_of(record.progress);
+  const bool has_passed_throttle = graph_[*id].progress.created != record.progress.created;
   graph_.update(*id, record.row, record.progress, worklist_);
 
-  if (graph_[*id].is_selected && state != previous) {
+  if (graph_[*id].is_selected && has_new_terms) {
     --tally_[previous];
     ++tally_[state];
     agenda_.move(*id, Phase::None);
     check_rounds_.erase(*id);
+    worklist_.push_back(*id);
+  } else if (has_passed_throttle && policy_.timing != Timing::Ignored) {
     worklist_.push_back(*id);
   }
 }
@@ -207,18 +267,22 @@ void Scheduler::carry_out() {
     active_.erase(row);
   }
 
-  const auto has_unsynced_inputs = [&](NodeId id) { return agenda_.ticket(id) >= synced_tickets_; };
+  const auto has_unsynced_inputs = [&](const auto& start) {
+    return agenda_.ticket(start.first) >= synced_tickets_;
+  };
   if (!effects.notifications.empty() || std::ranges::any_of(effects.starts, has_unsynced_inputs)) {
     sync();
   }
 
-  for (const NodeId id : effects.starts) {
-    Attempt attempt{graph_.record(id), graph_[id].run};
+  for (const auto& [id, worker_node] : effects.starts) {
+    const plan::Run& run = graph_[id].run;
+    Attempt attempt{graph_.record(id), graph_.catalog().shared_plan(run),
+                    graph_.catalog().local(run)};
     if (auto facts = facts_.extract(id)) {
       attempt.facts = std::move(facts.mapped());
     }
 
-    active_[attempt.record.row] = {attempt.record, id};
+    active_[attempt.record.row] = {attempt.record, attempt.plan, attempt.run, worker_node};
     ports_.runner.start(std::move(attempt));
   }
 
@@ -237,8 +301,8 @@ void Scheduler::sync() {
 }
 
 bool Scheduler::has_work() const {
-  const bool can_start = active_.size() < policy_.slots && agenda_.next_to_start();
-  return can_start || !worklist_.empty() || has_outcomes() || !overdue_actions().empty();
+  return !worklist_.empty() || has_outcomes() || agenda_.next_to_start(&threads_) ||
+         !overdue_actions().empty();
 }
 
 // Whether nothing will happen here unless the clock, the data or another process brings it about.
@@ -248,7 +312,11 @@ bool Scheduler::is_idle() const {
 }
 
 bool Scheduler::has_reason_to_stay() const {
-  if (agenda_.count(Phase::Starved) + agenda_.count(Phase::Early) > 0) {
+  if (policy_.is_worker()) {
+    return has_prospects();
+  }
+  if (agenda_.count(Phase::Starved) + agenda_.count(Phase::Early) + agenda_.count(Phase::Retrying) >
+      0) {
     return true;
   }
   if (running_.empty()) {
@@ -270,7 +338,7 @@ bool Scheduler::has_reason_to_stay() const {
 
 bool Scheduler::is_done() const {
   if (is_winding_down()) {
-    return active_.empty();
+    return active_.empty() && (is_draining_ || fault_);
   }
   return is_idle() && !has_work() && !(policy_.waits && has_reason_to_stay());
 }
@@ -280,7 +348,7 @@ Time Scheduler::next_step() const {
     return now_ + (fault_ ? sync_interval : watch_interval);
   }
   if (has_work()) {
-    return now_;
+    return has_missed_turn_ && !has_outcomes() ? now_ + turn_interval : now_;
   }
 
   const Time next = std::min(now_ + watch_interval, next_poll_);

@@ -3,6 +3,10 @@
 // Each step that decides anything is one transaction, which begins by reading what other processes
 // have written. So its picture is exact while it decides, and no run is claimed twice. Nothing is
 // started or reported until that transaction is committed.
+//
+// A worker's scheduler does not give up when the store fails, or when the store's plans change
+// under it. It becomes stale: it only records results, until a successor with a new picture takes
+// over.
 
 #pragma once
 
@@ -21,6 +25,7 @@
 #include "runtime/scheduler/inputs.h"
 #include "runtime/scheduler/lookout.h"
 #include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/threads.h"
 #include "runtime/scheduler/timing.h"
 #include "runtime/store/store.h"
 
@@ -39,6 +44,16 @@ struct Policy {
   Duration poll = std::chrono::seconds(5);
 
   bool applies_hooks = true;
+
+  // What each attempt is recorded with.
+  std::string host;
+  std::string folder;
+
+  // A worker has these in place of slots. It takes on whatever is registered, and heeds `exec_node`
+  // and `exec_host`.
+  std::vector<WorkerNode> nodes;
+
+  bool is_worker() const { return !nodes.empty(); }
 };
 
 struct Ports {
@@ -68,8 +83,17 @@ class Scheduler {
   // Takes on runs that are registered.
   void adopt(std::span<const plan::Run> runs);
 
+  // For a worker, within the transaction in which the graph's catalog was read from the store.
+  void adopt_all();
+
+  // Takes over the attempts of a worker's scheduler, which is then of no more use.
+  void succeed(Scheduler& predecessor);
+
   void finished(RowId row, Outcome outcome);
   void saw(const std::string& path, Sighting sighting);
+
+  // Starts nothing more, and lets what is running end.
+  void drain() { is_draining_ = true; }
 
   // Starts nothing more, and stops what is running.
   void interrupt();
@@ -89,11 +113,21 @@ class Scheduler {
   // What made it give up. It then starts nothing, but lets attempts end and tries to record them.
   const std::optional<std::string>& fault() const { return fault_; }
 
+  bool is_stale() const { return is_stale_; }
+
+  // The error of a worker's store in the last step, if it had one.
+  const std::optional<std::string>& setback() const { return setback_; }
+
  private:
   // An attempt that this process runs or reclaims, until its outcome is recorded.
   struct Active {
     Record record;
-    std::optional<NodeId> node;
+
+    // Null for one that it reclaims, which takes no thread.
+    std::shared_ptr<const plan::Plan> plan;
+    plan::Run run;
+    std::size_t worker_node = 0;
+
     std::optional<Outcome> outcome;
     Time finished;
   };
@@ -103,17 +137,22 @@ class Scheduler {
     std::vector<std::pair<Record, State>> changes;
     std::vector<std::pair<Notification, Record>> notifications;
     std::vector<RowId> recorded;
-    std::vector<NodeId> starts;
+
+    // Each with the worker's node that it takes a thread of.
+    std::vector<std::pair<NodeId, std::size_t>> starts;
   };
 
   // scheduler.cpp
-  bool is_winding_down() const { return is_interrupted_ || fault_; }
+  bool is_winding_down() const { return is_draining_ || is_stale_ || fault_; }
 
   bool has_work() const;
   bool is_idle() const;
   bool has_reason_to_stay() const;
   void decide();
+  void take_turn();
   void wind_down();
+  void watch();
+  void select(std::span<const plan::Run> runs);
   void catch_up();
   void apply(const Record& record);
   void save(NodeId id, Progress progress);
@@ -122,12 +161,19 @@ class Scheduler {
   void sync();
   void give_up(const std::string& reason);
 
+  // scheduler_worker.cpp
+  void adopt_unfinished(const std::vector<Record>& records);
+  void check_freshness(const std::vector<Record>& changes);
+  bool has_prospects() const;
+  bool is_worth_waiting_for(NodeId id) const;
+  void set_back(const std::string& reason);
+
   // scheduler_waits.cpp
   void ring_alarms();
   void look_again(bool is_last_look);
   void settle();
   void advance(NodeId id);
-  Phase next_phase(NodeId id);
+  Phase next_phase(NodeId id, bool may_run_here);
   Phase await_inputs(NodeId id);
   void set_note(NodeId id, std::string note);
   void create(NodeId id);
@@ -140,13 +186,15 @@ class Scheduler {
   // scheduler_attempts.cpp
   bool has_outcomes() const;
   void record_outcomes();
-  Progress progress_after(const Active& active, const Outcome& outcome);
+  Progress progress_after(const Record& record, const Active& active, const Outcome& outcome);
+  bool is_still_ending(NodeId id) const;
   void claim_runs();
   void reclaim_abandoned();
 
   Graph& graph_;
   Policy policy_;
   Ports ports_;
+  Threads threads_;
   Agenda agenda_;
   Lookout lookout_;
   Time now_;
@@ -162,6 +210,7 @@ class Scheduler {
 
   Time next_poll_;
   bool may_have_new_data_ = false;
+  bool is_watching_ = false;
 
   // Of every process, and of this one.
   std::map<RowId, Record> running_;
@@ -172,8 +221,20 @@ class Scheduler {
   std::optional<Time> unsynced_since_;
 
   bool saw_trouble_ = false;
-  bool is_interrupted_ = false;
+  bool is_draining_ = false;
   std::optional<std::string> fault_;
+
+  // Whom this process last claimed a run as.
+  store::Owner self_ = store::Owner::Nobody;
+
+  // These are a worker's.
+  std::int64_t edition_ = 0;
+  std::size_t first_graph_size_ = 0;
+  Time last_change_;
+  bool has_missed_turn_ = false;
+  bool judges_timeouts_ = false;
+  bool is_stale_ = false;
+  std::optional<std::string> setback_;
 };
 
 }  // namespace pwc::scheduler

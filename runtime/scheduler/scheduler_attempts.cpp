@@ -10,43 +10,50 @@
 namespace pwc::scheduler {
 namespace {
 
-bool is_still_running(store::Store& store, const Record& attempt) {
-  const std::optional<Record> current = store.find(attempt.key);
-  return current && current->progress.state == State::Running &&
-         current->progress.attempt == attempt.progress.attempt;
+// The record as it now is, unless that attempt is over.
+std::optional<Record> still_running(store::Store& store, const Record& attempt) {
+  std::optional<Record> current = store.find(attempt.key);
+  const bool is_same = current && current->row == attempt.row &&
+                       current->progress.state == State::Running &&
+                       current->progress.attempt == attempt.progress.attempt;
+  return is_same ? std::move(current) : std::nullopt;
 }
 
 }  // namespace
 
 void Scheduler::claim_runs() {
-  while (active_.size() - effects_.recorded.size() + effects_.starts.size() < policy_.slots) {
-    const std::optional<NodeId> id = agenda_.next_to_start();
-    if (!id) {
-      break;
-    }
-
+  while (const std::optional<NodeId> id = agenda_.next_to_start(&threads_)) {
+    const std::size_t worker_node = threads_.free_node(agenda_.queue(*id)).value_or(0);
     const Progress& waiting = graph_[*id].progress;
-    save(*id, {.state = State::Running,
-               .is_requested = waiting.is_requested,
-               .attempt = waiting.attempt + 1,
-               .failures = waiting.failures,
-               .owner = ports_.store.self(),
-               .created = waiting.created,
-               .started = now_,
-               .first_attempt =
-                   waiting.first_attempt > 0 ? waiting.first_attempt : waiting.attempt + 1});
-    effects_.starts.push_back(*id);
+    self_ = ports_.store.self();
+
+    save(*id,
+         {.state = State::Running,
+          .is_requested = waiting.is_requested,
+          .attempt = waiting.attempt + 1,
+          .failures = waiting.failures,
+          .owner = self_,
+          .created = waiting.created,
+          .started = now_,
+          .first_attempt = waiting.first_attempt > 0 ? waiting.first_attempt : waiting.attempt + 1,
+          .host = policy_.host,
+          .folder = policy_.folder,
+          .priority = waiting.priority});
+    threads_.occupy(worker_node);
+    effects_.starts.emplace_back(*id, worker_node);
   }
 }
 
+// A run of its own that it does not have was claimed in a commit whose answer was lost.
 void Scheduler::reclaim_abandoned() {
   for (const auto& [row, record] : running_) {
-    if (active_.contains(row) || ports_.store.is_alive(record.progress.owner)) {
+    const store::Owner owner = record.progress.owner;
+    if (active_.contains(row) || (owner != self_ && ports_.store.is_alive(owner))) {
       continue;
     }
 
     // Its owner may have recorded a result, and left, since this record was read.
-    if (is_still_running(ports_.store, record)) {
+    if (still_running(ports_.store, record)) {
       active_[row] = {record};
       ports_.runner.reclaim(record);
     }
@@ -61,6 +68,15 @@ void Scheduler::finished(RowId row, Outcome outcome) {
   Active& active = active_.at(row);
   active.outcome = std::move(outcome);
   active.finished = ports_.clock.now();
+  if (active.plan) {
+    threads_.release(active.worker_node);
+  }
+}
+
+// Another process has set the run back, while an attempt here is yet to be seen out.
+bool Scheduler::is_still_ending(NodeId id) const {
+  const auto active = active_.find(graph_[id].row);
+  return active != active_.end() && !active->second.outcome;
 }
 
 bool Scheduler::has_outcomes() const {
@@ -76,14 +92,24 @@ void Scheduler::record_outcomes() {
     effects_.recorded.push_back(row);
 
     // A late result is dropped: several processes may reclaim one attempt.
-    if (is_still_running(ports_.store, active.record)) {
-      save(active.record, progress_after(active, *active.outcome));
+    if (const std::optional<Record> current = still_running(ports_.store, active.record)) {
+      save(*current, progress_after(*current, active, *active.outcome));
+    } else if (const std::optional<NodeId> id = graph_.find(active.record.key)) {
+      worklist_.push_back(*id);
     }
   }
 }
 
-Progress Scheduler::progress_after(const Active& active, const Outcome& outcome) {
-  Progress progress = active.record.progress;
+Progress Scheduler::progress_after(const Record& record, const Active& active,
+                                   const Outcome& outcome) {
+  if (const std::optional<State> next_state = record.progress.next_state) {
+    Progress progress = store::restarted(record.progress);
+    progress.state = *next_state;
+    progress.note = "was registered again while it ran, so its result was dropped";
+    return progress;
+  }
+
+  Progress progress = record.progress;
   progress.state = State::Waiting;
   progress.owner = store::Owner::Nobody;
   progress.finished = active.finished;
@@ -91,20 +117,19 @@ Progress Scheduler::progress_after(const Active& active, const Outcome& outcome)
   progress.command = outcome.command;
 
   const bool has_succeeded = outcome.kind == Outcome::Kind::Succeeded;
-  if (!active.node || (!has_succeeded && outcome.kind != Outcome::Kind::Failed)) {
+  if (!active.plan || (!has_succeeded && outcome.kind != Outcome::Kind::Failed)) {
     return progress;
   }
 
   progress.state = has_succeeded ? State::Succeeded : State::Failed;
   progress.failures += has_succeeded ? 0 : 1;
 
-  const plan::Run& run = graph_[*active.node].run;
-  const plan::Batch* batch = graph_.catalog().batch(run);
+  const auto* batch = std::get_if<plan::Batch>(&active.plan->jobs[active.run.job].work);
   if (batch == nullptr || !policy_.applies_hooks) {
     return progress;
   }
 
-  Verdict verdict = apply_hooks(graph_.catalog().plan().expressions, batch->hooks, run.moment,
+  Verdict verdict = apply_hooks(active.plan->expressions, batch->hooks, active.run.moment,
                                 has_succeeded, progress.failures);
   progress.state = verdict.state;
   if (verdict.state == State::Waiting) {
@@ -115,9 +140,10 @@ Progress Scheduler::progress_after(const Active& active, const Outcome& outcome)
   }
 
   for (Notification& notification : verdict.notifications) {
-    Record record = active.record;
-    record.progress = progress;
-    effects_.notifications.emplace_back(std::move(notification), std::move(record));
+    Record ended = record;
+    ended.progress = progress;
+    notification.plan = active.plan;
+    effects_.notifications.emplace_back(std::move(notification), std::move(ended));
   }
   return progress;
 }

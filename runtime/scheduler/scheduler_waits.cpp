@@ -35,6 +35,7 @@ void Scheduler::ring_alarms() {
 
 void Scheduler::look_again(bool is_last_look) {
   next_poll_ = now_ + policy_.poll;
+  judges_timeouts_ = true;
 
   // Who does not wait looks again only for what a job may have written.
   if (!policy_.waits && !may_have_new_data_) {
@@ -77,8 +78,9 @@ void Scheduler::advance(NodeId id) {
   }
 
   graph_.link(id);
-  const Phase phase = next_phase(id);
-  agenda_.move(id, phase);
+  const std::optional<Queue> queue = threads_.queue_of(graph_.catalog(), graph_[id].run);
+  const Phase phase = next_phase(id, queue.has_value());
+  agenda_.move(id, phase, queue.value_or(Queue::Common));
 
   if (phase != Phase::Checking) {
     check_rounds_.erase(id);
@@ -88,20 +90,27 @@ void Scheduler::advance(NodeId id) {
   }
 }
 
-Phase Scheduler::next_phase(NodeId id) {
+Phase Scheduler::next_phase(NodeId id, bool may_run_here) {
   const Node& node = graph_[id];
-  const plan::Plan& plan = graph_.catalog().plan();
+  const plan::Plan& plan = graph_.catalog().plan(node.run);
+  const plan::Run run = graph_.catalog().local(node.run);
   const bool is_action = graph_.catalog().action(node.run) != nullptr;
   const bool follows_clock = policy_.timing != Timing::Ignored;
 
   const std::optional<Time> start =
-      std::max(earliest_start(plan, node.run, policy_.timing), node.progress.retry_at);
+      std::max(earliest_start(plan, run, policy_.timing), node.progress.retry_at);
   if (start && !has_come(id, start)) {
-    return Phase::Early;
+    return start == node.progress.retry_at ? Phase::Retrying : Phase::Early;
+  }
+  if (is_still_ending(id)) {
+    return Phase::Retrying;
+  }
+  if (!may_run_here) {
+    return node.unmet_needs > 0 ? Phase::None : Phase::Elsewhere;
   }
 
   if (is_action && follows_clock && !node.progress.is_requested &&
-      has_come(id, skip_time(plan, node.run))) {
+      has_come(id, skip_time(plan, run))) {
     return end_wait(id, State::Skipped,
                     "its time had passed, and its coordinator's `execution` skips such actions");
   }
@@ -193,15 +202,20 @@ std::optional<Time> Scheduler::timeout_of(NodeId id) const {
   return action == nullptr ? std::nullopt : timeout_time(action->controls, waiting_since(id));
 }
 
-// An action that waits for a producer is given up only once this process can do nothing for it.
-// Otherwise a late tick would time it out just before running that producer.
+// An action that waits for a producer is given up only once nothing can be done for it. Otherwise a
+// late tick would time it out just before running that producer.
 std::vector<NodeId> Scheduler::overdue_actions() const {
-  if (policy_.timing == Timing::Ignored || may_have_new_data_ || !is_idle()) {
+  const bool is_time_to_judge =
+      policy_.is_worker() ? judges_timeouts_ : !may_have_new_data_ && is_idle();
+  if (policy_.timing == Timing::Ignored || !is_time_to_judge) {
     return {};
   }
 
   std::vector<NodeId> actions = agenda_.blocked_actions();
-  std::erase_if(actions, [&](NodeId id) { return timeout_of(id).value_or(Time::max()) > now_; });
+  std::erase_if(actions, [&](NodeId id) {
+    return timeout_of(id).value_or(Time::max()) > now_ ||
+           (policy_.is_worker() && is_worth_waiting_for(id));
+  });
   return actions;
 }
 

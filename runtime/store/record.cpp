@@ -13,7 +13,11 @@ std::optional<State> parse_state(std::string_view name) {
 }
 
 Progress restarted(const Progress& progress) {
-  return {.is_requested = true, .attempt = progress.attempt};
+  return {.is_requested = true,
+          .attempt = progress.attempt,
+          .host = progress.host,
+          .folder = progress.folder,
+          .priority = progress.priority};
 }
 
 }  // namespace pwc::store

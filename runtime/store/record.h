@@ -100,6 +100,18 @@ struct Progress {
 
   // The attempt that began its workflow, or 0. Later attempts go on from the steps recorded since.
   std::int32_t first_attempt = 0;
+
+  // Where the last attempt ran, and the folder of its files unless they are beside the store.
+  std::string host;
+  std::string folder;
+
+  // In place of the plan's.
+  std::optional<std::int64_t> priority;
+
+  // It was registered again while it ran: the attempt's result is dropped for this state.
+  std::optional<State> next_state;
+
+  bool operator==(const Progress&) const = default;
 };
 
 struct Record {
@@ -109,6 +121,8 @@ struct Record {
   std::string job;
   plan::Day date = 0;
   Progress progress;
+
+  bool operator==(const Record&) const = default;
 };
 
 // What a step of a run's workflow last did.

@@ -11,8 +11,6 @@
 namespace pwc::store {
 namespace {
 
-constexpr int lock_wait_seconds = 15;
-
 std::string explain(sqlite3* handle, int code) {
   const char* message = sqlite3_errstr(code);
   const int system_error = sqlite3_system_errno(handle);
@@ -62,35 +60,25 @@ std::optional<std::int64_t> Query::optional_integer(int column) const {
   return integer(column);
 }
 
-std::optional<Time> Query::time(int column) const {
-  const std::optional<std::int64_t> milliseconds = optional_integer(column);
-  return milliseconds ? std::optional(Time(Duration(*milliseconds))) : std::nullopt;
-}
-
 std::string Query::bytes(int column) const {
   const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
   return data == nullptr ? "" : std::string(data, sqlite3_column_bytes(statement_, column));
 }
 
-void Query::bind(std::int64_t value) {
-  database_.check(sqlite3_bind_int64(statement_, ++bound_, value));
-}
+void Query::bind(const SqlValue& value) {
+  ++bound_;
 
-void Query::bind(std::string_view text) {
-  database_.check(sqlite3_bind_text64(statement_, ++bound_, text.empty() ? "" : text.data(),
-                                      text.size(), SQLITE_STATIC, SQLITE_UTF8));
-}
-
-void Query::bind(Blob blob) {
-  database_.check(sqlite3_bind_blob64(statement_, ++bound_, blob.bytes.data(), blob.bytes.size(),
-                                      SQLITE_STATIC));
-}
-
-void Query::bind(std::optional<Time> time) {
-  if (time) {
-    bind(time->time_since_epoch().count());
+  if (const auto* number = std::get_if<std::int64_t>(&value)) {
+    database_.check(sqlite3_bind_int64(statement_, bound_, *number));
+  } else if (const auto* text = std::get_if<std::string_view>(&value)) {
+    database_.check(sqlite3_bind_text64(statement_, bound_, text->empty() ? "" : text->data(),
+                                        text->size(), SQLITE_STATIC, SQLITE_UTF8));
+  } else if (const auto* blob = std::get_if<Blob>(&value)) {
+    database_.check(sqlite3_bind_blob64(statement_, bound_,
+                                        blob->bytes.empty() ? "" : blob->bytes.data(),
+                                        blob->bytes.size(), SQLITE_STATIC));
   } else {
-    database_.check(sqlite3_bind_null(statement_, ++bound_));
+    database_.check(sqlite3_bind_null(statement_, bound_));
   }
 }
 
@@ -129,8 +117,19 @@ std::int64_t Database::changes() const {
   return sqlite3_changes(handle_);
 }
 
-std::int64_t Database::last_row() const {
-  return sqlite3_last_insert_rowid(handle_);
+bool Database::try_begin_writing() {
+  sqlite3_stmt* begin = statement("BEGIN IMMEDIATE");
+
+  sqlite3_busy_timeout(handle_, 0);
+  const int code = sqlite3_step(begin);
+  sqlite3_reset(begin);
+  sqlite3_busy_timeout(handle_, lock_wait_seconds * 1000);
+
+  if (code == SQLITE_BUSY) {
+    return false;
+  }
+  check(code);
+  return true;
 }
 
 // This fails, harmlessly, when an error has ended the transaction already.
@@ -152,6 +151,9 @@ void Database::leave_untouched() {
 }
 
 void Database::check(int code) const {
+  if (code == SQLITE_BUSY) {
+    throw StoreUnavailable(fmt::format("{}: {}", path_, explain(handle_, code)));
+  }
   if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE) {
     fail(explain(handle_, code));
   }

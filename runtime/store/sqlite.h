@@ -7,9 +7,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
+#include <tuple>
 
-#include "runtime/store/record.h"
+#include "runtime/store/sql_values.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -18,17 +18,13 @@ namespace pwc::store {
 
 class Database;
 
-struct Blob {
-  std::string_view bytes;
-};
-
 // One execution of a statement.
 class Query {
  public:
   template <class... Values>
   Query(Database& database, sqlite3_stmt* statement, const Values&... values)
       : database_(database), statement_(statement) {
-    (bind(values), ...);
+    (bind(sql_value(values)), ...);
   }
 
   Query(const Query&) = delete;
@@ -40,21 +36,12 @@ class Query {
 
   std::int64_t integer(int column) const;
   std::optional<std::int64_t> optional_integer(int column) const;
-  std::optional<Time> time(int column) const;
 
   // Null is empty.
   std::string bytes(int column) const;
 
  private:
-  void bind(std::int64_t value);
-  void bind(std::string_view text);
-  void bind(Blob blob);
-  void bind(std::optional<Time> time);
-
-  template <class Enum>
-  requires std::is_enum_v<Enum>
-
-  void bind(Enum value) { bind(static_cast<std::int64_t>(value)); }
+  void bind(const SqlValue& value);
 
   Database& database_;
   sqlite3_stmt* statement_;
@@ -83,6 +70,14 @@ class Database {
     return changes();
   }
 
+  // Runs an INSERT or REPLACE with the tuple that `values_of` gives for each item.
+  template <class Items, class ValuesOf>
+  void run_for_each(const char* sql, const Items& items, ValuesOf values_of) {
+    for (const auto& item : items) {
+      std::apply([&](const auto&... values) { query(sql, values...).next(); }, values_of(item));
+    }
+  }
+
   // The first value of the first row, unless there is none or it is null.
   template <class... Values>
   std::optional<std::int64_t> integer(const char* sql, const Values&... values) {
@@ -91,7 +86,15 @@ class Database {
   }
 
   void run_script(const std::string& sql);
-  std::int64_t last_row() const;
+
+  void begin_reading() { run("BEGIN"); }
+
+  void begin_writing() { run("BEGIN IMMEDIATE"); }
+
+  bool try_begin_writing();
+
+  void commit() { run("COMMIT"); }
+
   void rollback() noexcept;
 
   // Puts on the disk what any process has committed.

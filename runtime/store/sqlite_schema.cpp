@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/store/store.h"
+
 namespace pwc::store {
 namespace {
 
@@ -10,26 +12,26 @@ constexpr std::int64_t application_id = 0x50574353;
 
 // docs/formats.md describes the columns.
 constexpr const char* tables = R"(
-CREATE TABLE plans (
-  plan INTEGER PRIMARY KEY,
+CREATE TABLE pwc_plans (
+  plan INTEGER PRIMARY KEY AUTOINCREMENT,
   file BLOB NOT NULL
 );
 
-CREATE TABLE jobs (
+CREATE TABLE pwc_jobs (
   job INTEGER PRIMARY KEY,
   name TEXT NOT NULL UNIQUE,
-  plan INTEGER NOT NULL REFERENCES plans,
+  plan INTEGER NOT NULL REFERENCES pwc_plans,
   first_date INTEGER,
   tick_since INTEGER,
   tick_next INTEGER
 );
 
-CREATE TABLE runs (
+CREATE TABLE pwc_runs (
   run INTEGER PRIMARY KEY AUTOINCREMENT,
   slot INTEGER NOT NULL,
   name TEXT NOT NULL,
   id TEXT,
-  job INTEGER NOT NULL REFERENCES jobs,
+  job INTEGER NOT NULL REFERENCES pwc_jobs,
   date INTEGER NOT NULL,
   revision INTEGER NOT NULL,
   state INTEGER NOT NULL,
@@ -43,16 +45,20 @@ CREATE TABLE runs (
   finished INTEGER,
   note TEXT NOT NULL,
   command TEXT NOT NULL,
-  first_attempt INTEGER NOT NULL DEFAULT 0,
+  first_attempt INTEGER NOT NULL,
+  host TEXT NOT NULL,
+  folder TEXT NOT NULL,
+  priority INTEGER,
+  next_state INTEGER,
   UNIQUE (slot, name)
 );
-CREATE INDEX runs_by_date ON runs (date);
-CREATE INDEX runs_by_revision ON runs (revision);
-CREATE INDEX unfinished_runs ON runs (state) WHERE state <= 1;
+CREATE INDEX runs_by_date ON pwc_runs (date);
+CREATE INDEX runs_by_revision ON pwc_runs (revision);
+CREATE INDEX open_runs ON pwc_runs (state) WHERE state <> 2;
 
-CREATE TABLE steps (
+CREATE TABLE pwc_steps (
   step INTEGER PRIMARY KEY,
-  run INTEGER NOT NULL REFERENCES runs,
+  run INTEGER NOT NULL REFERENCES pwc_runs,
   path TEXT NOT NULL,
   state INTEGER NOT NULL,
   attempt INTEGER NOT NULL,
@@ -66,11 +72,12 @@ CREATE TABLE steps (
   UNIQUE (run, path)
 );
 
-CREATE TABLE pruning (
-  before_date INTEGER,
-  revision INTEGER NOT NULL
+CREATE TABLE pwc_store (
+  revision INTEGER NOT NULL,
+  edition INTEGER NOT NULL,
+  pruned_before INTEGER
 );
-INSERT INTO pruning VALUES (NULL, 0);
+INSERT INTO pwc_store VALUES (0, 0, NULL);
 )";
 
 bool is_blank(Database& database) {

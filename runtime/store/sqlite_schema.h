@@ -1,13 +1,9 @@
 #pragma once
 
-#include <cstdint>
-
 #include "runtime/store/owner_locks.h"
 #include "runtime/store/sqlite.h"
 
 namespace pwc::store {
-
-constexpr std::int64_t store_format_version = 1;
 
 // Lays out an empty database. Refuses, without writing to it, one that is newer or no job store.
 void prepare_schema(Database& database, OwnerLocks& locks);

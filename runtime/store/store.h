@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/store/lease.h"
 #include "runtime/store/record.h"
 
 namespace pwc::store {
@@ -21,11 +22,22 @@ class StoreError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The store is out of reach or locked, so the same call may succeed later. A commit that throws
+// this may have taken effect.
+class StoreUnavailable : public StoreError {
+ public:
+  using StoreError::StoreError;
+};
+
 enum class PlanId : std::int64_t {};
 
 struct JobRecord {
   std::string name;
-  plan::Day first_date = 0;
+
+  // The plan that defines it now.
+  PlanId plan{};
+
+  std::optional<plan::Day> first_date;
 };
 
 struct TickPosition {
@@ -46,6 +58,9 @@ class Store {
   // A reader sees one state throughout, and a writer has the store to itself.
   virtual void begin(Access access) = 0;
 
+  // Begins to write, unless that means waiting for another writer.
+  virtual bool try_begin() = 0;
+
   // What is committed survives the death of the process, and after `sync` also that of the host.
   virtual void commit() = 0;
   virtual void rollback() noexcept = 0;
@@ -57,21 +72,27 @@ class Store {
 
   // For those jobs of the plan that have none yet.
   virtual void set_first_date(PlanId plan, plan::Day date) = 0;
-  virtual std::vector<JobRecord> first_dates() = 0;
+  virtual std::vector<JobRecord> jobs() = 0;
+
+  // Grows with each change that `changes` does not show: to `jobs`, and by `remove` and `prune`.
+  virtual std::int64_t edition() = 0;
 
   virtual std::optional<TickPosition> tick_position(PlanId plan) = 0;
   virtual void set_tick_position(PlanId plan, TickPosition position) = 0;
 
-  // The record's job is one of a plan that is kept, and its key is new.
-  virtual RowId add(const Record& record) = 0;
+  // Adds the records that have no row, and replaces the others. Their jobs are of kept plans.
+  virtual void put(std::span<const Record> records) = 0;
 
-  // Takes the record's id, job and date.
-  virtual void rename(const Record& record) = 0;
+  // With its steps.
+  virtual void remove(RowId row) = 0;
 
   // Does nothing, and gives false, unless the run still has the state and attempt of `from`.
   virtual bool update(RowId row, const Progress& from, const Progress& to) = 0;
 
   virtual std::optional<Record> find(const RunKey& key) = 0;
+
+  // In the order of the keys, which may repeat.
+  virtual std::vector<std::optional<Record>> find_all(std::span<const RunKey> keys) = 0;
 
   // The latest run with this id.
   virtual std::optional<Record> find(std::string_view id, plan::DateRange dates) = 0;
@@ -86,6 +107,10 @@ class Store {
   // These take no longer for a long history.
   virtual std::vector<Record> waiting() = 0;
   virtual std::vector<Record> running() = 0;
+  virtual std::vector<Record> failures() = 0;
+
+  // The plans that define a job with a run that has not succeeded.
+  virtual std::vector<PlanId> plans_in_use() = 0;
 
   // `changes` gives what others have written since it, or `watch`, was last called.
   virtual void watch() = 0;
@@ -99,9 +124,15 @@ class Store {
   virtual std::int64_t prune(plan::Day before) = 0;
   virtual std::optional<plan::Day> pruned_before() = 0;
 
-  // This process, which others see as alive until it ends.
+  // This process, which others see as alive until it ends or its lease does. An owner that has been
+  // taken for dead starts nothing more: after a lost lease, the process is a new owner.
   virtual Owner self() = 0;
   virtual bool is_alive(Owner owner) = 0;
+
+  // A store that is shared between hosts has leases. It calls the listener, from any thread,
+  // whenever this process takes or renews one, and is done with the listener that this replaces.
+  virtual bool has_leases() const = 0;
+  virtual void on_lease(LeaseListener listener) = 0;
 };
 
 // Rolls back unless it is committed.
@@ -110,6 +141,11 @@ class Transaction {
   explicit Transaction(Store& store, Store::Access access = Store::Access::Write) : store_(store) {
     store_.begin(access);
   }
+
+  // Takes over from `Store::try_begin`.
+  struct Begun {};
+
+  Transaction(Store& store, Begun /*tag*/) : store_(store) {}
 
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
@@ -129,6 +165,12 @@ class Transaction {
   Store& store_;
   bool is_committed_ = false;
 };
+
+// A newer store is refused untouched.
+constexpr std::int64_t store_format_version = 1;
+
+// How long a writer waits for another.
+constexpr int lock_wait_seconds = 15;
 
 // Wide enough for any run.
 constexpr plan::DateRange all_dates{-4'000'000, 4'000'000};

@@ -1,3 +1,4 @@
 add_subdirectory(plan)
+add_subdirectory(store)
 add_subdirectory(scheduler)
 add_subdirectory(cli)

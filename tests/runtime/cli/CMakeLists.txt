@@ -1,4 +1,4 @@
-set(suites hooks jobs kill probes store)
+set(suites chaos hooks jobs kill mysql patriot probes store worker)
 
 # The promise about size holds for what is shipped.
 if(CMAKE_BUILD_TYPE STREQUAL Release)

@@ -46,7 +46,11 @@ class WatchedStore final : public store::Store {
     return write().update(row, from, to);
   }
 
-  store::RowId add(const Record& record) override { return write().add(record); }
+  bool try_begin() override { return write().try_begin(); }
+
+  void put(std::span<const Record> records) override { write().put(records); }
+
+  void remove(store::RowId row) override { write().remove(row); }
 
   void rollback() noexcept override { real_->rollback(); }
 
@@ -58,7 +62,9 @@ class WatchedStore final : public store::Store {
 
   void set_first_date(store::PlanId plan, Day date) override { write().set_first_date(plan, date); }
 
-  std::vector<store::JobRecord> first_dates() override { return real_->first_dates(); }
+  std::vector<store::JobRecord> jobs() override { return real_->jobs(); }
+
+  std::int64_t edition() override { return real_->edition(); }
 
   std::optional<store::TickPosition> tick_position(store::PlanId plan) override {
     return real_->tick_position(plan);
@@ -68,7 +74,9 @@ class WatchedStore final : public store::Store {
     write().set_tick_position(plan, position);
   }
 
-  void rename(const Record& record) override { write().rename(record); }
+  std::vector<std::optional<Record>> find_all(std::span<const store::RunKey> keys) override {
+    return real_->find_all(keys);
+  }
 
   std::optional<Record> find(const store::RunKey& key) override { return real_->find(key); }
 
@@ -88,6 +96,10 @@ class WatchedStore final : public store::Store {
 
   std::vector<Record> running() override { return real_->running(); }
 
+  std::vector<Record> failures() override { return real_->failures(); }
+
+  std::vector<store::PlanId> plans_in_use() override { return real_->plans_in_use(); }
+
   void watch() override { real_->watch(); }
 
   std::vector<Record> changes() override { return real_->changes(); }
@@ -105,6 +117,10 @@ class WatchedStore final : public store::Store {
   store::Owner self() override { return real_->self(); }
 
   bool is_alive(store::Owner owner) override { return real_->is_alive(owner); }
+
+  bool has_leases() const override { return real_->has_leases(); }
+
+  void on_lease(store::LeaseListener listener) override { real_->on_lease(std::move(listener)); }
 
  private:
   Store& write() {

@@ -63,19 +63,20 @@ Ids World::tick(const Project& project, const std::string& now, const std::strin
 Runtime::Runtime(World& world, const Project& project)
     : store(world.open_store()),
       world_(world),
+      plan_(project.plan()),
       plan_file_(backend::encode_plan(project.plan())),
       catalog_(project.plan()) {}
 
 void Runtime::begin_run(const std::string& dates, Policy policy) {
   const plan::DateRange range = plan::parse_dates(dates).value_or(plan::DateRange());
-  const std::vector<plan::Run> runs = list_runs(catalog_.plan(), range);
+  const std::vector<plan::Run> runs = list_runs(plan_, range);
 
-  Registrar(catalog_, plan_file_, store).enter_or_restart(runs, range.first);
+  Registrar(plan_, plan_file_, store).enter_or_restart(runs, range.first);
   begin(runs, policy);
 }
 
 void Runtime::begin_tick(const std::string& since, std::size_t slots) {
-  begin(Registrar(catalog_, plan_file_, store).enter_due(world_.time, plan::parse_date(since)),
+  begin(Registrar(plan_, plan_file_, store).enter_due(world_.time, plan::parse_date(since)),
         {.slots = slots, .timing = Timing::Due, .waits = false});
 }
 

@@ -94,6 +94,7 @@ class Runtime final : Runner, Probe, Observer {
   void remark(const std::string& /*text*/) override {}
 
   World& world_;
+  const plan::Plan& plan_;
   std::string plan_file_;
   Catalog catalog_;
   std::unique_ptr<History> history_;

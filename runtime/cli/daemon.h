@@ -1,0 +1,29 @@
+// What lets a worker run in the background with no service manager.
+
+#pragma once
+
+#include <filesystem>
+
+#include "runtime/process/descriptor.h"
+
+namespace pwc::run_cli {
+
+// It is locked while the worker lives, so one that is left behind misleads nobody. It holds the
+// worker's process id until that has been asked to stop.
+class PidFile {
+ public:
+  // Throws Failure if another worker has it.
+  explicit PidFile(const std::filesystem::path& path);
+
+  void write(pid_t process);
+  void clear();
+
+ private:
+  process::Descriptor file_;
+};
+
+// Forks. The child goes on in a session of its own with its output in the log, and gets 0. The
+// parent gets the child's id. There must be no thread, and no open store.
+pid_t detach(const std::filesystem::path& log);
+
+}  // namespace pwc::run_cli

@@ -1,0 +1,56 @@
+#include "runtime/scheduler/threads.h"
+
+#include <algorithm>
+
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::scheduler {
+
+Placement placement_of(const Catalog& catalog, const plan::Run& run) {
+  const plan::Batch* batch = catalog.batch(run);
+  if (batch == nullptr) {
+    return {};
+  }
+
+  const auto render = [&](std::optional<plan::TextId> text) {
+    return text ? std::optional(plan::render(catalog.plan(run).expressions, *text, run.moment))
+                : std::nullopt;
+  };
+  return {render(batch->exec_node), render(batch->exec_host)};
+}
+
+std::optional<Queue> Threads::queue_of(const Catalog& catalog, const plan::Run& run) const {
+  if (!host_) {
+    return Queue::Common;
+  }
+
+  const Placement placement = placement_of(catalog, run);
+  const auto node = std::ranges::find_if(nodes_, [&](const WorkerNode& candidate) {
+    return candidate.threads > 0 &&
+           (placement.node ? candidate.name == *placement.node : candidate.takes_any);
+  });
+
+  if (node == nodes_.end() || (placement.host && placement.host != host_)) {
+    return std::nullopt;
+  }
+  return placement.node ? static_cast<Queue>(node - nodes_.begin() + 1) : Queue::Common;
+}
+
+std::optional<std::size_t> Threads::free_node(Queue queue) const {
+  std::optional<std::size_t> best;
+  std::size_t most_free = 0;
+
+  for (std::size_t node = 0; node < nodes_.size(); ++node) {
+    const bool serves =
+        queue == Queue::Common ? nodes_[node].takes_any : queue == static_cast<Queue>(node + 1);
+    const std::size_t free = nodes_[node].threads - busy_[node];
+
+    if (serves && free > most_free) {
+      best = node;
+      most_free = free;
+    }
+  }
+  return best;
+}
+
+}  // namespace pwc::scheduler

@@ -1,0 +1,188 @@
+#include "runtime/store/address.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <utility>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+#include <absl/strings/numbers.h>
+#include <fmt/core.h>
+
+#include "runtime/store/mysql_store.h"
+#include "runtime/store/sqlite_store.h"
+
+namespace pwc::store {
+namespace {
+
+constexpr const char* password_variable = "PWC_MYSQL_PASSWORD";
+
+[[noreturn]] void refuse_address(std::string_view problem) {
+  throw StoreError(fmt::format(
+      "the store's address {}\nhelp: write the path of a file, or mysql://USER@HOST:PORT/DATABASE",
+      problem));
+}
+
+[[noreturn]] void refuse_password() {
+  throw StoreError(
+      fmt::format("the store's address holds a password, which any user of this host could read\n"
+                  "help: set {}, or end the address with ?password-file=FILE",
+                  password_variable));
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    if (text[index] != '%') {
+      decoded += text[index];
+      continue;
+    }
+
+    const std::string digits(text.substr(index + 1, 2));
+    if (digits.size() != 2 || !std::ranges::all_of(digits, absl::ascii_isxdigit)) {
+      refuse_address("has a `%` that two hexadecimal digits do not follow");
+    }
+    decoded += absl::HexStringToBytes(digits);
+    index += 2;
+  }
+  return decoded;
+}
+
+// What comes before the first `separator`. The text keeps what comes after it.
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view head = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(head.size() + 1, text.size()));
+  return head;
+}
+
+void read_host(std::string_view text, Server& server) {
+  if (text.starts_with('[')) {
+    server.host = take_until(text, ']').substr(1);
+    take_until(text, ':');
+  } else {
+    server.host = percent_decoded(take_until(text, ':'));
+  }
+
+  const bool is_port = absl::SimpleAtoi(std::string(text), &server.port) && server.port <= 65535;
+  if (!text.empty() && !is_port) {
+    refuse_address("has no valid port");
+  }
+}
+
+Duration lease_of(const std::string& text) {
+  constexpr int max_seconds = 86'400;
+
+  int seconds = 0;
+  if (!absl::SimpleAtoi(text, &seconds) || seconds < 1 || seconds > max_seconds) {
+    refuse_address(fmt::format("needs a `lease` of 1 to {} seconds", max_seconds));
+  }
+  return std::chrono::seconds(seconds);
+}
+
+void read_parameter(std::string_view text, Server& server) {
+  const std::map<std::string_view, std::string*> paths{{"password-file", &server.password_file},
+                                                       {"socket", &server.socket},
+                                                       {"ssl-ca", &server.ssl_ca},
+                                                       {"ssl-cert", &server.ssl_cert},
+                                                       {"ssl-key", &server.ssl_key}};
+  const std::string_view name = take_until(text, '=');
+
+  if (name == "password") {
+    refuse_password();
+  } else if (name == "lease") {
+    server.lease = lease_of(std::string(text));
+  } else if (const auto path = paths.find(name); path != paths.end()) {
+    *path->second = percent_decoded(text);
+  } else {
+    refuse_address(
+        "has a parameter other than lease, password-file, socket, ssl-ca, ssl-cert and ssl-key");
+  }
+}
+
+Server read_server(std::string_view text) {
+  // A password may hold any of the characters that divide an address.
+  if (const std::size_t sign = text.rfind('@');
+      sign != std::string_view::npos && text.find(':') < std::min(sign, text.find('@'))) {
+    refuse_password();
+  }
+
+  Server server;
+  std::string_view path = take_until(text, '?');
+  std::string_view host = take_until(path, '/');
+
+  if (const std::size_t sign = host.rfind('@'); sign != std::string_view::npos) {
+    if (host.find(':') < sign) {
+      refuse_password();
+    }
+    server.user = percent_decoded(host.substr(0, sign));
+    host.remove_prefix(sign + 1);
+  }
+
+  read_host(host, server);
+  server.database = percent_decoded(path);
+  if (server.database.empty()) {
+    refuse_address("names no database");
+  }
+
+  while (!text.empty()) {
+    read_parameter(take_until(text, '&'), server);
+  }
+
+  if (const char* password = std::getenv(password_variable)) {
+    server.password = password;
+    ::unsetenv(password_variable);
+  }
+  return server;
+}
+
+}  // namespace
+
+std::string Server::name() const {
+  const bool is_ipv6 = host.find(':') != std::string::npos;
+  return fmt::format("mysql://{}{}{}/{}", user.empty() ? "" : user + "@",
+                     is_ipv6 ? "[" + host + "]" : host, port == 0 ? "" : fmt::format(":{}", port),
+                     database);
+}
+
+Address parse_address(std::string_view text) {
+  for (const std::string_view scheme : {"mysql://", "mariadb://"}) {
+    if (text.starts_with(scheme)) {
+      return {.server = read_server(text.substr(scheme.size()))};
+    }
+  }
+
+  if (text.empty() || text.find("://") != std::string_view::npos) {
+    refuse_address("is neither a path nor a mysql:// address");
+  }
+  return {.file = text};
+}
+
+bool exists(const Address& address) {
+  std::error_code shown_by_opening;
+  return address.server || std::filesystem::exists(address.file, shown_by_opening) ||
+         shown_by_opening;
+}
+
+std::unique_ptr<Store> open(const Address& address) {
+  return address.server ? open_mysql(*address.server) : open_sqlite(address.file);
+}
+
+std::filesystem::path files_of(const Address& address) {
+  if (!address.files.empty()) {
+    return std::filesystem::absolute(address.files).lexically_normal();
+  }
+  if (!address.server) {
+    return files_of(address.file);
+  }
+
+  // Logs are named by row numbers, which two stores may share.
+  const Server& server = *address.server;
+  std::string name = fmt::format("{}-{}{}.files", server.database, server.host,
+                                 server.port == 0 ? "" : fmt::format("-{}", server.port));
+  std::ranges::replace(name, '/', '_');
+  return std::filesystem::absolute(".pwc") / name;
+}
+
+}  // namespace pwc::store

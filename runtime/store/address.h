@@ -1,0 +1,61 @@
+// Where a store is: a SQLite file, or a database of a MySQL or MariaDB server.
+
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/store/store.h"
+
+namespace pwc::store {
+
+struct Server {
+  std::string user;
+  std::string host;
+
+  // 0 for the usual one.
+  unsigned port = 0;
+
+  std::string database;
+  std::string socket;
+
+  // The file is read for each connection, and outweighs the password.
+  std::string password;
+  std::string password_file;
+
+  std::string ssl_ca;
+  std::string ssl_cert;
+  std::string ssl_key;
+
+  Duration lease = std::chrono::seconds(60);
+
+  // For messages: `mysql://USER@HOST:PORT/DATABASE`.
+  std::string name() const;
+};
+
+struct Address {
+  // Counts only when there is no server.
+  std::filesystem::path file = ".pwc/state.db";
+  std::optional<Server> server;
+
+  // Where this host keeps the files of attempts, unless it is empty.
+  std::filesystem::path files;
+};
+
+// A path, or `mysql://[USER@]HOST[:PORT]/DATABASE[?NAME=VALUE&...]`, whose password is moved out of
+// the environment so that no job inherits it. Throws StoreError, which never quotes the text.
+Address parse_address(std::string_view text);
+
+// A server's store is taken to exist.
+bool exists(const Address& address);
+
+// Creates the store's file or tables if there are none.
+std::unique_ptr<Store> open(const Address& address);
+
+// The folder that holds the logs of the jobs that this host runs.
+std::filesystem::path files_of(const Address& address);
+
+}  // namespace pwc::store

@@ -1,0 +1,116 @@
+#include "runtime/store/mysql_schema.h"
+
+#include <fmt/core.h>
+
+namespace pwc::store {
+namespace {
+
+// docs/formats.md describes the columns. Text is binary, since collations ignore case and trailing
+// spaces. MySQL commits each CREATE by itself, so pwc_store comes last and marks the store as
+// whole.
+constexpr const char* mysql_tables = R"(
+CREATE TABLE IF NOT EXISTS pwc_plans (
+  plan BIGINT PRIMARY KEY AUTO_INCREMENT,
+  file LONGBLOB NOT NULL
+) ENGINE = InnoDB;
+
+CREATE TABLE IF NOT EXISTS pwc_jobs (
+  job BIGINT PRIMARY KEY AUTO_INCREMENT,
+  name VARBINARY(3000) NOT NULL UNIQUE,
+  plan BIGINT NOT NULL,
+  first_date INT,
+  tick_since INT,
+  tick_next INT
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
+
+CREATE TABLE IF NOT EXISTS pwc_runs (
+  run BIGINT PRIMARY KEY AUTO_INCREMENT,
+  slot BIGINT NOT NULL,
+  name VARBINARY(3000) NOT NULL,
+  id VARBINARY(3100),
+  job BIGINT NOT NULL,
+  date INT NOT NULL,
+  revision BIGINT NOT NULL,
+  state TINYINT NOT NULL,
+  is_requested BOOLEAN NOT NULL,
+  attempt INT NOT NULL,
+  failures INT NOT NULL,
+  owner BIGINT NOT NULL,
+  created BIGINT,
+  retry_at BIGINT,
+  started BIGINT,
+  finished BIGINT,
+  note LONGBLOB NOT NULL,
+  command LONGBLOB NOT NULL,
+  first_attempt INT NOT NULL,
+  host VARBINARY(1024) NOT NULL,
+  folder VARBINARY(4096) NOT NULL,
+  priority BIGINT,
+  next_state TINYINT,
+  UNIQUE runs_by_key (slot, name),
+  INDEX runs_by_date (date),
+  INDEX runs_by_revision (revision),
+  INDEX runs_by_state (state)
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
+
+CREATE TABLE IF NOT EXISTS pwc_steps (
+  step BIGINT PRIMARY KEY AUTO_INCREMENT,
+  run BIGINT NOT NULL,
+  path VARBINARY(3000) NOT NULL,
+  state TINYINT NOT NULL,
+  attempt INT NOT NULL,
+  failures INT NOT NULL,
+  started BIGINT,
+  finished BIGINT,
+  code LONGBLOB NOT NULL,
+  note LONGBLOB NOT NULL,
+  command LONGBLOB NOT NULL,
+  data LONGBLOB NOT NULL,
+  UNIQUE steps_by_run (run, path)
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
+
+CREATE TABLE IF NOT EXISTS pwc_leases (
+  owner BIGINT PRIMARY KEY,
+  renewed BIGINT NOT NULL,
+  duration BIGINT NOT NULL
+) ENGINE = InnoDB;
+
+CREATE TABLE IF NOT EXISTS pwc_store (
+  store TINYINT PRIMARY KEY,
+  format INT NOT NULL,
+  revision BIGINT NOT NULL,
+  edition BIGINT NOT NULL,
+  pruned_before INT
+) ENGINE = InnoDB;
+
+INSERT IGNORE INTO pwc_store VALUES (1, ?, 0, 0, NULL))";
+
+std::optional<std::int64_t> format_of(Connection& connection) {
+  const bool has_table = connection.query("SHOW TABLES LIKE 'pwc\\_store'").next();
+  return has_table ? connection.integer("SELECT format FROM pwc_store") : std::nullopt;
+}
+
+}  // namespace
+
+void prepare_schema(Connection& connection) {
+  std::optional<std::int64_t> format = format_of(connection);
+
+  // Workers that start together take turns, and the later ones find nothing left to create.
+  if (!format) {
+    connection.run("DO GET_LOCK('pwc_schema', ?)", lock_wait_seconds);
+    if (!format_of(connection)) {
+      connection.run(mysql_tables, store_format_version);
+    }
+    connection.run("DO RELEASE_LOCK('pwc_schema')");
+    format = format_of(connection);
+  }
+
+  if (format > store_format_version) {
+    connection.fail(fmt::format(
+        "the store has format {}, which is newer than format {} that this release reads; "
+        "upgrade pwc",
+        format.value_or(0), store_format_version));
+  }
+}
+
+}  // namespace pwc::store
