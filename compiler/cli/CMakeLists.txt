@@ -11,6 +11,8 @@ pwc_program(pwc
     init.cpp
     main.cpp
     output.cpp
+    patriot.cpp
+    patriot_ini.cpp
     report.cpp
     runtime_process.cpp
     selection.cpp
@@ -25,6 +27,7 @@ pwc_program(pwc
     pwc_ir
     pwc_print
     pwc_project
+    static::inih
     CLI11::CLI11)
 target_compile_definitions(pwc PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 

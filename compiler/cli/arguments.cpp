@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include "compiler/cli/patriot.h"
 #include "compiler/diagnostics/near_match.h"
 
 namespace pwc::cli {
@@ -17,6 +18,14 @@ std::pair<std::string, std::string> split_assignment(const std::string& word) {
     throw CLI::ValidationError(fmt::format("`{}` is not of the form NAME=VALUE", word));
   }
   return {word.substr(0, sign), word.substr(sign + 1)};
+}
+
+// Patriot's `--state` is a number.
+std::string state_name(const std::string& word) {
+  const std::map<std::string, std::string> names{{"-2", "discarded"}, {"-1", "waiting"},
+                                                 {"0", "succeeded"},  {"1", "waiting"},
+                                                 {"3", "suspended"},  {"4", "failed"}};
+  return names.contains(word) ? names.at(word) : word;
 }
 
 class Parser {
@@ -34,6 +43,10 @@ class Parser {
     add_graph();
     add_diff();
     add_explain();
+    add_validate();
+    add_register();
+    add_worker();
+    add_job();
 
     app_.footer(
         "`pwc COMMAND --help` describes a command. `pwc-run` runs a plan.\n"
@@ -115,9 +128,10 @@ class Parser {
     add_run_option(app, "-j", "N", "Run at most N jobs at once");
     add_run_option(app, "--mount", "PREFIX=DIR", "Find the data under a URI prefix in a folder");
     app.add_option("--store", options_.store, "Keep the state and the logs in this store")
-        ->option_text("FILE");
+        ->option_text("STORE");
     app.add_flag("--no-check", options_.no_check, "Skip the graph checks and the lints");
     app.add_flag("--strict")->description("As in Patriot; the order is always that of the graph");
+    add_config(app);
     add_source_options(app);
   }
 
@@ -166,14 +180,105 @@ class Parser {
         ->option_text(" ");
   }
 
+  void add_validate() {
+    CLI::App& app = add_command("validate", validate, "Patriot's name for `check`");
+    app.footer("Example: pwc validate batch/");
+
+    add_paths(app, "Folders, or .pbc, .xml and .properties files");
+    app.add_option("--date", options_.dates, "As in Patriot; every date is always checked")
+        ->option_text("DATE");
+    app.add_flag("-s,--stop-on-detection,--stop_on_detection", options_.stops_at_first,
+                 "Show nothing after the first error");
+    add_config(app);
+    add_source_options(app);
+  }
+
+  void add_register() {
+    CLI::App& app =
+        add_command("register", register_runs, "Compile the sources and register some dates");
+    app.footer(
+        "A run that is registered already starts afresh, as in Patriot.\n"
+        "Example: pwc register 2015-04-01 batch/");
+
+    add_dates(app);
+    add_paths(app, "Folders, or .pbc, .xml and .properties files");
+    add_run_option(app, "-f,--filter", "REGEX", "Register only the jobs whose ids match");
+    add_run_flag(app, "-d,--debug", "--dry-run", "Only print what would be registered");
+    add_run_option(app, "-p,--priority", "N", "In place of the files'; lower numbers start first");
+    add_run_option(app, "-s,--state", "STATE",
+                   "In place of the files': a name, or Patriot's number")
+        ->transform(state_name);
+    app.add_flag("--keep-state,--keep_state", options_.keeps_state,
+                 "Replace only the definitions; every run must be registered already");
+    add_run_flag(app, "--retry-dep,--retry_dep", "--downstream",
+                 "Set all that depends on the runs back to waiting");
+    app.add_flag("--no-check", options_.no_check, "Skip the graph checks and the lints");
+
+    // It orders Patriot's registrations, which transactions do here.
+    app.add_option("--update-id,--update_id")->group("");
+
+    add_store(app);
+    add_source_options(app);
+  }
+
+  void add_worker() {
+    CLI::App& app = add_command("worker", worker, "Start or stop a worker on this host");
+    app.footer("Example: pwc worker start -c config/patriot.ini");
+
+    add_action(app, {"start", "stop"}, "`stop` lets the running jobs end");
+    app.add_flag("--foreground", options_.is_foreground, "Do not go into the background");
+    app.add_option("--name", options_.worker_name, "Tells the workers of one host apart")
+        ->option_text("NAME");
+    add_run_option(app, "--node", "NAME=THREADS[:own]", "In place of the file's nodes; repeatable");
+    add_run_option(app, "--follow", "PLAN", "Register the plan's runs as they fall due");
+    add_run_flag(app, "--until-idle", "--until-idle", "Exit when nothing runs or can start");
+    add_run_option(app, "--log-dir", "DIR", "Where to keep the jobs' logs");
+    add_run_option(app, "--mount", "PREFIX=DIR", "Find the data under a URI prefix in a folder");
+    add_store(app);
+  }
+
+  void add_job() {
+    CLI::App& app = add_command("job", job, "Delete registered runs, or show what they depend on");
+    app.footer("Example: pwc job show_dependency sh_report_2015-04-01");
+
+    add_action(app, {"delete", "show_dependency"}, "What to do");
+    app.add_option("JOB", options_.ids, "Ids of runs")->required()->option_text("...");
+    add_store(app);
+  }
+
+  void add_action(CLI::App& app, const Words& actions, const std::string& help) {
+    app.add_option("ACTION", options_.action, help)
+        ->required()
+        ->check(CLI::IsMember(actions))
+        ->option_text(CLI::detail::join(actions, "|"));
+  }
+
+  void add_store(CLI::App& app) {
+    app.add_option("--store", options_.store, "A file, or mysql://USER@HOST/DATABASE")
+        ->option_text("STORE");
+    add_config(app);
+  }
+
+  void add_config(CLI::App& app) {
+    app.add_option("-c,--config", options_.config,
+                   "Patriot's settings (default: config/patriot.ini)")
+        ->option_text("FILE");
+  }
+
+  void add_run_flag(CLI::App& app, const std::string& names, const std::string& passed_as,
+                    const std::string& help) {
+    const auto pass_on = [this, passed_as] { options_.run_arguments.push_back(passed_as); };
+    app.add_flag_callback(names, pass_on, help);
+  }
+
   // An option that `pwc-run` gets under the last of its names.
-  void add_run_option(CLI::App& app, const std::string& names, const std::string& value_name,
-                      const std::string& help) {
+  CLI::Option* add_run_option(CLI::App& app, const std::string& names,
+                              const std::string& value_name, const std::string& help) {
     const auto pass_on = [this, names](const std::string& value) {
       options_.run_arguments.push_back(names.substr(names.find(',') + 1));
       options_.run_arguments.push_back(value);
     };
-    app.add_option(names, help)->take_all()->each(pass_on)->option_text(value_name);
+    return app.add_option(names, help)->take_all()->each(pass_on)->option_text(value_name);
   }
 
   CLI::App& add_command(const std::string& name, Command command, const std::string& summary) {

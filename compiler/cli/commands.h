@@ -40,6 +40,15 @@ struct Options {
   bool debug = false;
   std::string store;
 
+  // These are for Patriot's commands.
+  std::filesystem::path config;
+  std::string action;
+  std::vector<std::string> ids;
+  std::string worker_name;
+  bool stops_at_first = false;
+  bool keeps_state = false;
+  bool is_foreground = false;
+
   // The options that are for `pwc-run`.
   std::vector<std::string> run_arguments;
 };

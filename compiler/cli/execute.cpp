@@ -1,47 +1,18 @@
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
-
-#include <fmt/core.h>
-
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/cli/commands.h"
+#include "compiler/cli/patriot.h"
 #include "compiler/cli/report.h"
 #include "compiler/cli/runtime_process.h"
+#include "compiler/cli/scratch_folder.h"
 #include "compiler/cli/selection.h"
 #include "compiler/driver/compile.h"
 
 namespace pwc::cli {
-namespace {
-
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "pwc-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw Failure(fmt::format("cannot make the folder `{}`: {}", name, std::strerror(errno)));
-    }
-    path_ = name;
-  }
-
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  std::string file(std::string_view name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
-
-}  // namespace
 
 Exit execute(const Options& options) {
   const plan::DateRange dates = parse_dates_argument(options.dates);
+  read_config(options, "execute");
+
   const driver::Compilation compilation =
       driver::compile(options.sources, options.no_check || options.debug ? driver::Checks::Skip
                                                                          : driver::Checks::Run);

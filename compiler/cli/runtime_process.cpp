@@ -1,5 +1,6 @@
 #include "compiler/cli/runtime_process.h"
 
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
@@ -12,14 +13,26 @@
 namespace pwc::cli {
 namespace {
 
-pid_t spawn(std::vector<std::string>& words, const sigset_t& signal_mask) {
+// Puts the program before the arguments, and gives them all as `exec` takes them.
+std::vector<char*> runtime_argv(std::vector<std::string>& words) {
+  const std::filesystem::path own_path = std::filesystem::read_symlink("/proc/self/exe");
+  words.insert(words.begin(), own_path.parent_path() / "pwc-run");
+
   std::vector<char*> argv;
   argv.reserve(words.size() + 1);
   for (std::string& word : words) {
     argv.push_back(word.data());
   }
   argv.push_back(nullptr);
+  return argv;
+}
 
+[[noreturn]] void fail_to_run(const char* program, int error) {
+  throw Failure(fmt::format("cannot run `{}`: {}\nhelp: pwc-run must be in the folder of pwc",
+                            program, std::strerror(error)));
+}
+
+pid_t spawn(const std::vector<char*>& argv, const sigset_t& signal_mask) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &signal_mask);
@@ -30,8 +43,7 @@ pid_t spawn(std::vector<std::string>& words, const sigset_t& signal_mask) {
   posix_spawnattr_destroy(&attributes);
 
   if (error != 0) {
-    throw Failure(fmt::format("cannot run `{}`: {}\nhelp: pwc-run must be in the folder of pwc",
-                              words.front(), std::strerror(error)));
+    fail_to_run(argv.front(), error);
   }
   return child;
 }
@@ -54,9 +66,6 @@ int wait_for(pid_t child, const sigset_t& awaited) {
 }  // namespace
 
 Exit call_runtime(std::vector<std::string> arguments) {
-  const std::filesystem::path own_path = std::filesystem::read_symlink("/proc/self/exe");
-  arguments.insert(arguments.begin(), own_path.parent_path() / "pwc-run");
-
   sigset_t awaited;
   sigemptyset(&awaited);
   for (const int number : {SIGCHLD, SIGHUP, SIGINT, SIGTERM}) {
@@ -68,12 +77,18 @@ Exit call_runtime(std::vector<std::string> arguments) {
 
   sigset_t usual_mask;
   sigprocmask(SIG_BLOCK, &awaited, &usual_mask);
-  const int status = wait_for(spawn(arguments, usual_mask), awaited);
+  const int status = wait_for(spawn(runtime_argv(arguments), usual_mask), awaited);
 
   if (WIFSIGNALED(status)) {
     throw Failure(fmt::format("pwc-run was stopped: {}", strsignal(WTERMSIG(status))));
   }
   return static_cast<Exit>(WEXITSTATUS(status));
+}
+
+void become_runtime(std::vector<std::string> arguments) {
+  const std::vector<char*> argv = runtime_argv(arguments);
+  execv(argv.front(), argv.data());
+  fail_to_run(argv.front(), errno);
 }
 
 }  // namespace pwc::cli

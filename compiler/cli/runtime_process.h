@@ -11,4 +11,7 @@ namespace pwc::cli {
 // on to it. Throws Failure.
 Exit call_runtime(std::vector<std::string> arguments);
 
+// The same in place of this process, so that a signal to this id reaches it, whichever it is.
+[[noreturn]] void become_runtime(std::vector<std::string> arguments);
+
 }  // namespace pwc::cli

@@ -64,7 +64,7 @@ class StoreFaults(ProjectCase):
     def test_a_disk_that_fills_up_while_jobs_run(self):
         # A limit on the size of files fails a write as a full disk does, and needs no privilege.
         def limit_files():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+            resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
         result = self.call(f"pwc-run run p.plan {NEXT} -j 2", 2, preexec_fn=limit_files)
 

@@ -1,0 +1,22 @@
+// Patriot's commands, as fronts for `check`, `build` and `pwc-run`. `execute` has its own file.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/cli/commands.h"
+#include "compiler/cli/patriot_ini.h"
+
+namespace pwc::cli {
+
+// The file that `-c` names, or else `config/patriot.ini` if there is one. Says which of its keys
+// mean nothing here.
+PatriotIni read_config(const Options& options, const std::string& section);
+
+Exit validate(const Options& options);
+Exit register_runs(const Options& options);
+Exit worker(const Options& options);
+Exit job(const Options& options);
+
+}  // namespace pwc::cli

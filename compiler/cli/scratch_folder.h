@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "compiler/cli/commands.h"
+
+namespace pwc::cli {
+
+// Is removed, with all that it holds, when this goes.
+class ScratchFolder {
+ public:
+  ScratchFolder() {
+    std::string name = std::filesystem::temp_directory_path() / "pwc-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      throw Failure(fmt::format("cannot make the folder `{}`: {}", name, std::strerror(errno)));
+    }
+    path_ = name;
+  }
+
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  std::string file(std::string_view name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace pwc::cli
