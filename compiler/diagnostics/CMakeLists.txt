@@ -14,6 +14,7 @@ pwc_library(pwc_diagnostics
     ${gathered}
     catalogue.cpp
     diagnostics.cpp
+    mistakes.cpp
     near_match.cpp
   USES pwc_source static::abseil)
 target_include_directories(pwc_diagnostics SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/catalogue.h"
+#include "compiler/diagnostics/mistakes.h"
 #include "compiler/diagnostics/rules/project.h"
 #include "compiler/project/ignore_comments.h"
 
@@ -119,7 +120,7 @@ std::vector<Diagnostic> wanted_findings(const diagnostics::Diagnostics& found,
   if (!has_refusal) {
     silencer.report_unused(wanted);
   }
-  return at_project_levels(wanted.sorted(files), settings);
+  return diagnostics::one_for_each_mistake(at_project_levels(wanted.sorted(files), settings));
 }
 
 }  // namespace pwc::project

@@ -81,9 +81,18 @@ std::optional<std::int64_t> resolution_of(const UriPattern& pattern) {
 
 bool names_each_instance(const Event& event) {
   const std::optional<plan::Recurrence>& instances = event.dataset->instances;
+  const std::int64_t period =
+      instances ? approximate_seconds(instances->count, instances->unit) : 0;
 
-  return instances && event.pattern.fields.contains("YEAR") &&
-         resolution_of(event.pattern) <= approximate_seconds(instances->count, instances->unit);
+  for (const UriField& field : uri_fields) {
+    if (!event.pattern.fields.contains(field.name)) {
+      return false;
+    }
+    if (field.seconds <= period) {
+      break;
+    }
+  }
+  return true;
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

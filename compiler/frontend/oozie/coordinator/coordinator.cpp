@@ -9,6 +9,7 @@
 #include "compiler/frontend/oozie/coordinator/action_functions.h"
 #include "compiler/frontend/oozie/coordinator/controls.h"
 #include "compiler/frontend/oozie/coordinator/rules.h"
+#include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie::coordinator {
@@ -242,6 +243,8 @@ Start start(const xml::Element& coordinator, Configuration configuration, Submis
             std::optional<Written> entry_name) {
   const std::vector<Missing> parameters =
       apply_defaults(submission.session, coordinator, coordinator_kind, configuration);
+
+  check_missing_dollar(coordinator.attribute("name"), configuration, submission.session.context);
 
   Reader reader(submission, configuration);
   Written name = entry_name ? std::move(*entry_name)

@@ -80,6 +80,7 @@ std::vector<Missing> apply_parameters(Session& session, const xml::Element& appl
       session.context.diagnostics.report(diagnostics::rules::invalid_value, name.span,
                                          "a parameter's name cannot be empty");
     } else if (value != nullptr && value->text.value != "${" + name.value + "}") {
+      check_missing_dollar(value->text, configuration, session.context);
       configuration.set_default(
           name.value, without_secret(name.value, {value->text.value, value->text.span}, session));
     } else if (configuration.find(name.value) == nullptr) {

@@ -12,6 +12,7 @@
 #include "compiler/diagnostics/rules/common.h"
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/el/deferred.h"
+#include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/workflow/launcher.h"
 #include "compiler/frontend/oozie/workflow/lower.h"
@@ -246,6 +247,7 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
   const Graph* graph = graph_of(workflow, configuration);
 
   Reader reader(descent.submission, configuration);
+  check_missing_dollar(workflow.attribute("name"), reader.configuration, reader.session().context);
   const Identity identity{id, reader.evaluate(workflow.attribute("name"), el::Place::Name).value,
                           deployed_folder(workflow, configuration, session_)};
   evaluate_all(workflow["info"], identity, reader);

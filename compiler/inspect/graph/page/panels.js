@@ -144,6 +144,7 @@ if (!fitsWhole) {
 byId("reach").addEventListener("change", showGraph);
 byId("fit").addEventListener("click", fit);
 byId("search").addEventListener("input", showMatches);
+window.addEventListener("resize", fit);
 window.addEventListener("popstate", showAddress);
 
 window.addEventListener("keydown", (event) => {

@@ -1,0 +1,85 @@
+#include "compiler/diagnostics/mistakes.h"
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "compiler/diagnostics/rules/oozie.h"
+
+namespace pwc::diagnostics {
+namespace {
+
+// A slip of one character, which spoils the value that holds it.
+bool is_slip(const Diagnostic& finding) {
+  return finding.rule == &rules::missing_dollar || finding.rule == &rules::no_break_space;
+}
+
+// A finding without a rule has been merged into another.
+void merge_into(Diagnostic& kept, Diagnostic& merged) {
+  std::vector<Note> notes{
+      {merged.message, merged.span == kept.span ? source::Span() : merged.span}};
+
+  // It is the slip's help that mends the mistake.
+  const Diagnostic& helpful = is_slip(merged) ? merged : kept;
+  notes.insert(notes.end(), helpful.notes.begin(), helpful.notes.end());
+
+  kept.notes = std::move(notes);
+  merged.rule = nullptr;
+}
+
+// Of a slip and what it spoils, the graver is kept, and between equals the slip.
+void merge_slips(std::vector<Diagnostic>& findings) {
+  std::map<source::Span, Diagnostic*> slips;
+  for (Diagnostic& finding : findings) {
+    if (is_slip(finding) && finding.span.has_place()) {
+      slips.try_emplace(finding.span, &finding);
+    }
+  }
+
+  for (Diagnostic& finding : findings) {
+    const source::Span value = finding.span;
+    const auto slip = slips.lower_bound({value.file, value.begin, value.begin});
+    if (finding.rule == nullptr || is_slip(finding) || finding.severity == Severity::Note ||
+        slip == slips.end() || slip->first.file != value.file || slip->first.end > value.end) {
+      continue;
+    }
+
+    if (finding.severity > slip->second->severity) {
+      merge_into(finding, *slip->second);
+    } else {
+      merge_into(*slip->second, finding);
+    }
+    slips.erase(slip);
+  }
+}
+
+// Renaming a dataset leaves it undeclared wherever it is used.
+void merge_undeclared_datasets(std::vector<Diagnostic>& findings) {
+  std::map<std::string, Diagnostic*> first_uses;
+
+  for (Diagnostic& finding : findings) {
+    if (finding.rule != &rules::undeclared_dataset) {
+      continue;
+    }
+
+    const std::string help = finding.notes.empty() ? "" : finding.notes.back().message;
+    const auto [first, is_new] = first_uses.try_emplace(finding.message + help, &finding);
+    if (!is_new) {
+      std::vector<Note>& notes = first->second->notes;
+      notes.insert(notes.end() - (help.empty() ? 0 : 1), {"it is used here too", finding.span});
+      finding.rule = nullptr;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Diagnostic> one_for_each_mistake(std::vector<Diagnostic> findings) {
+  merge_slips(findings);
+  merge_undeclared_datasets(findings);
+
+  std::erase_if(findings, [](const Diagnostic& finding) { return finding.rule == nullptr; });
+  return findings;
+}
+
+}  // namespace pwc::diagnostics
