@@ -87,8 +87,8 @@ std::string to_html(const Graph& graph, const plan::Plan& plan, const std::strin
   const std::string json = absl::StrReplaceAll(
       data.dump(-1, ' ', false, Json::error_handler_t::replace), {{"<", "\\u003c"}});
 
-  const std::string script =
-      fmt::format("{}\n{}\n{}", embedded::page_model, embedded::page_drawing, embedded::page_panels);
+  const std::string script = fmt::format("{}\n{}\n{}", embedded::page_model, embedded::page_drawing,
+                                         embedded::page_panels);
   const std::string library =
       fmt::format("/* dagre\n{}*/\n{}",
                   absl::StrReplaceAll(std::string(embedded::dagre_licence), {{"*/", "* /"}}),

@@ -94,7 +94,9 @@ class Project:
             self.jobs.append(make(number, STEMS[number % len(STEMS)]))
 
     def files(self):
-        return {"pwc.toml": f'[dates]\nfirst = "{FIRST}"\nlast = "{LAST}"\n'} | {j.file: j.text for j in self.jobs}
+        return {"pwc.toml": f'[dates]\nfirst = "{FIRST}"\nlast = "{LAST}"\n'} | {
+            j.file: j.text for j in self.jobs
+        }
 
     def stems_needed(self):
         return self.random.sample(STEMS, self.random.choice([0, 1, 1, 2]))
