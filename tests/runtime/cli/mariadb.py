@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """A MariaDB server of the tests' own, on loopback.
 
-    mariadb.py COMMAND...    runs the command with a store's address in PWC_TEST_MYSQL
+mariadb.py COMMAND...    runs the command with a store's address in PWC_TEST_MYSQL
 """
 
 import getpass

@@ -139,6 +139,22 @@ class Server(WorkerCase):
         for table in ("runs", "jobs", "plans"):
             self.assertEqual(self.database.sql(f"SELECT count(*) FROM pwc.pwc_{table}"), ["0"])
 
+    def test_a_writer_that_freezes_loses_its_turn(self):
+        self.register(sh("a"))
+        self.database.sql(
+            "CREATE TRIGGER pwc.slow BEFORE INSERT ON pwc.pwc_runs FOR EACH ROW SET @a = SLEEP(3)"
+        )
+
+        writer = self.start(f"pwc-run register p.plan 2015-04-02 --store {self.address}")
+        self.addCleanup(writer.kill)
+        wait_until(lambda: "User sleep" in "".join(self.database.sql("SHOW PROCESSLIST")))
+        writer.send_signal(signal.SIGSTOP)
+
+        self.work()
+        writer.send_signal(signal.SIGCONT)
+        self.assertEqual(self.finish(writer), 2)
+        self.assertEqual(self.states(), {"a": "succeeded"})
+
     def test_a_password_reaches_neither_a_job_nor_a_message(self):
         self.database.sql(
             "CREATE OR REPLACE USER guarded@'%' IDENTIFIED BY 'open sesame';"

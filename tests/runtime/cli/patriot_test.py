@@ -34,7 +34,9 @@ class Register(PatriotCase):
         self.work()
         self.enter(CHAIN, "--filter _a_")
 
-        self.assertEqual([name for name, state in self.states().items() if state == "waiting"], ["a"])
+        self.assertEqual(
+            [name for name, state in self.states().items() if state == "waiting"], ["a"]
+        )
 
     def test_retry_dep_resets_all_that_follows(self):
         self.enter(CHAIN, "--state 0")

@@ -186,6 +186,45 @@ class OnSqlite(WorkerCase):
         wait_until(lambda: set(self.states().values()) == {"succeeded"})
         self.assertEqual(self.lines("events"), [f"daily@{k}" for k in range(1, 7)])
 
+    def build_reader(self, controls, jobs=""):
+        feed = f"file://{self.folder}/feed/${{YEAR}}-${{MONTH}}-${{DAY}}"
+        text = coordinator("daily", feed)
+        self.write("p/coordinator.xml", text.replace("<datasets>", f"{controls}<datasets>"))
+        self.write("p/workflow.xml", WORKFLOW)
+        self.program("act", "true")
+        self.build(jobs)
+
+    def test_a_coordinators_throttle_holds_across_workers(self):
+        def looked_for():
+            return [id for id, row in self.rows().items() if "missing" in (row["note"] or "")]
+
+        self.build_reader("<controls><throttle>2</throttle></controls>")
+        self.write("feed/2015-04-05/_SUCCESS")
+        self.runtime("register p.plan 2015-04-01,2015-04-05")
+        self.start_worker("--poll 0.1")
+        self.work()
+        self.assertEqual(looked_for(), ["daily@1", "daily@2"])
+
+        self.write("feed/2015-04-02/_SUCCESS")
+        wait_until(lambda: looked_for() == ["daily@1", "daily@3"])
+        self.work()
+        self.assertEqual(self.states()["daily@5"], "waiting")
+
+    def test_an_action_times_out_only_once_its_producer_has_stopped(self):
+        product = f'produce ["file://{self.folder}/feed/#{{_date_}}"]'
+        self.build_reader(
+            "<controls><timeout>0</timeout></controls>",
+            sh("maker", command="job gate; false", extra=product),
+        )
+        self.runtime(f"register p.plan {DATE}")
+        self.start_worker("--poll 0.01")
+        self.start_worker("--poll 0.01")
+        self.await_event("start maker")
+        self.assertEqual(self.states()["daily@1"], "waiting")
+
+        self.write("gate")
+        wait_until(lambda: self.states()["daily@1"] == "timedout")
+
     def test_follows_a_plan_and_its_next_version(self):
         now = datetime.now(UTC)
         soon = now + timedelta(seconds=3)
