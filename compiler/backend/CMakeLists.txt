@@ -1,3 +1,4 @@
+add_subdirectory(airflow)
 add_subdirectory(common)
 add_subdirectory(plan)
 add_subdirectory(systemd)

@@ -17,6 +17,7 @@ pwc_program(pwc
     runtime_process.cpp
     selection.cpp
   USES
+    pwc_backend_airflow
     pwc_backend_common
     pwc_allocator
     pwc_backend_plan

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/backend/airflow/airflow.h"
 #include "compiler/backend/common/context.h"
 #include "compiler/backend/common/folder.h"
 #include "compiler/backend/plan/plan_writer.h"
@@ -26,6 +27,7 @@ struct Target {
 const std::vector<Target>& folder_targets() {
   static const std::vector<Target> targets{
       {"systemd", "systemd", backend::systemd::generate},
+      {"airflow", "Airflow", backend::airflow::generate},
   };
   return targets;
 }

@@ -1,0 +1,211 @@
+// The DAG of some PBC files: a task for each job, a sensor before it if need be, and the edges.
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "compiler/backend/airflow/dags.h"
+#include "compiler/backend/airflow/expressions.h"
+#include "compiler/backend/airflow/job_settings.h"
+#include "compiler/backend/airflow/needs.h"
+#include "compiler/backend/airflow/schedules.h"
+#include "compiler/backend/common/identifiers.h"
+#include "compiler/dependencies/components.h"
+#include "runtime/plan/describe.h"
+
+namespace pwc::backend::airflow {
+namespace {
+
+// A date that is blocked holds one of these, and must not soon hold back the later ones.
+constexpr int max_open_dates = 64;
+
+class BatchDagWriter {
+ public:
+  BatchDagWriter(DagFile& file, SourceFinder& finder)
+      : file_(file), plan_(file.plan()), finder_(finder), tasks_(file.layout().tasks) {}
+
+  std::string write();
+
+ private:
+  std::string task_code(TaskId id);
+  std::string job_code(const Task& task, Codes arguments);
+  std::string due_code(const Task& task);
+  std::string commands_code(plan::JobId job);
+  std::string edges_code(TaskId task, const std::set<TaskId>& upstream);
+  void refuse_cycles();
+
+  // A function of the run that gives what `code_of` gives for the variant of that day.
+  template <class CodeOf>
+  std::string by_variant(const Task& task, CodeOf code_of);
+
+  const plan::Batch& batch_of(plan::JobId job) const {
+    return std::get<plan::Batch>(plan_.jobs[job].work);
+  }
+
+  std::string variable_of(TaskId task) const { return variables_.at("job_" + tasks_[task].id); }
+
+  DagFile& file_;
+  const plan::Plan& plan_;
+  SourceFinder& finder_;
+  const plan::Store<TaskId, Task>& tasks_;
+
+  std::map<std::string, std::string> variables_;
+  std::vector<dependencies::Edge> edges_;
+  std::string edge_lines_;
+};
+
+std::string BatchDagWriter::write() {
+  const Codes arguments{fmt::format("max_active_runs={}", max_open_dates), trigger_code(file_)};
+
+  std::vector<std::string> names;
+  for (const TaskId task : file_.dag().tasks) {
+    names.push_back("job_" + tasks_[task].id);
+  }
+  variables_ = make_identifiers(std::move(names), {.max_length = 128, .punctuation = ""});
+
+  std::string body;
+  for (const TaskId task : file_.dag().tasks) {
+    body += (body.empty() ? "" : "\n") + task_code(task);
+  }
+
+  refuse_cycles();
+  return file_.finish(arguments, body + (edge_lines_.empty() ? "" : "\n") + edge_lines_);
+}
+
+std::string BatchDagWriter::task_code(TaskId id) {
+  const Task& task = tasks_[id];
+  const plan::Batch& batch = batch_of(task.variants.front());
+  file_.begin_job(task.variants.front());
+
+  std::string code;
+  for (const plan::JobId job : task.variants) {
+    const std::string line = comment(file_.context().source_line(job));
+    code += code.find(line) == std::string::npos ? line : "";
+  }
+
+  if (batch.state == plan::Batch::State::Skip) {
+    return fmt::format("{}{} = {}(task_id={})  # `skip`\n", code, variable_of(id),
+                       file_.use("EmptyOperator", "airflow.providers.standard.operators.empty"),
+                       string_literal(task.id));
+  }
+
+  const auto arguments_of = [&](const std::string& suffix) {
+    Codes arguments{"task_id=" + string_literal(task.id + suffix),
+                    "schedule=" + schedule_code(file_, id, task.days)};
+    append_all(arguments, placement_arguments(file_, batch));
+    return arguments;
+  };
+  code += fmt::format("{} = {}\n", variable_of(id), job_code(task, arguments_of("")));
+
+  const TaskNeeds needs = needs_of(file_, finder_, id);
+  edge_lines_ += edges_code(id, needs.upstream);
+
+  Codes waits;
+  if (task.due.high > file_.dag().lag) {
+    waits.push_back("until=" + of_run(due_code(task)));
+  }
+  if (!needs.sensed.empty()) {
+    waits.push_back("needs=" + list_of(needs.sensed));
+  }
+
+  if (!waits.empty()) {
+    Codes arguments = arguments_of(".wait");
+    append_all(arguments, waits);
+    code += fmt::format("{} << {}\n", variable_of(id), file_.call("Wait", arguments));
+  }
+  if (batch.state == plan::Batch::State::Suspend) {
+    code += fmt::format("{} << {}\n", variable_of(id), file_.call("Hold", arguments_of(".hold")));
+  }
+  return code;
+}
+
+std::string BatchDagWriter::job_code(const Task& task, Codes arguments) {
+  arguments.push_back("job_id=" + by_variant(task, [&](plan::JobId job) {
+                        return text_code(file_, plan_.jobs[job].id);
+                      }));
+  arguments.push_back("commands=" +
+                      by_variant(task, [&](plan::JobId job) { return commands_code(job); }));
+
+  if (const std::int64_t limit = time_limit_of(file_, task); limit > 0) {
+    arguments.push_back("execution_timeout=" + file_.duration(limit));
+  }
+  append_all(arguments, hook_arguments(file_, batch_of(task.variants.front())));
+  return file_.call("Job", arguments);
+}
+
+std::string BatchDagWriter::due_code(const Task& task) {
+  const std::optional<plan::NumberId> start = batch_of(task.variants.front()).start_after;
+  if (start && task.due.low != task.due.high) {
+    const std::string wall = number_code(file_, *start);
+    return fmt::format("{}.to_instant({})", file_.zone(plan_.zone), wall);
+  }
+
+  const std::int64_t days = task.due.high / plan::seconds_per_day;
+  const std::string time = plan::format_wall_time(task.due.high % plan::seconds_per_day).substr(11);
+  return fmt::format("{}.at(run.day{}, \"{}\")", file_.zone(plan_.zone),
+                     days == 0 ? "" : fmt::format(" + {}", days), time);
+}
+
+std::string BatchDagWriter::commands_code(plan::JobId job) {
+  const plan::Batch& batch = batch_of(job);
+  Codes commands;
+
+  for (const plan::Step& step : batch.steps) {
+    Codes of_step = item_codes(file_, step.commands);
+    if (batch.is_composite && !of_step.empty()) {
+      of_step.front().insert(0, comment(plan::describe(plan_.expressions, step.id)));
+    }
+    append_all(commands, of_step);
+  }
+  return list_of(commands);
+}
+
+template <class CodeOf>
+std::string BatchDagWriter::by_variant(const Task& task, CodeOf code_of) {
+  Codes functions;
+  for (const plan::JobId job : task.variants) {
+    functions.push_back(of_run(code_of(job)));
+  }
+  if (std::ranges::count(functions, functions.front()) == std::ssize(functions)) {
+    return functions.front();
+  }
+
+  for (std::size_t index = 0; index < functions.size(); ++index) {
+    const plan::DaySet& days = daily_of(plan_, task.variants[index]).days;
+    functions[index] =
+        bracketed("(", {file_.days(file_.layout().calendars.intern(days)), functions[index]}, ")");
+  }
+  return file_.call("by_day", functions);
+}
+
+std::string BatchDagWriter::edges_code(TaskId task, const std::set<TaskId>& upstream) {
+  Codes variables;
+  for (const TaskId other : upstream) {
+    variables.push_back(variable_of(other));
+    edges_.push_back({static_cast<std::uint32_t>(other), static_cast<std::uint32_t>(task)});
+  }
+
+  if (variables.empty()) {
+    return "";
+  }
+  return fmt::format("{} >> {}\n", variables.size() == 1 ? variables.front() : list_of(variables),
+                     variable_of(task));
+}
+
+// The checks find these first, unless they are turned off.
+void BatchDagWriter::refuse_cycles() {
+  for (const std::vector<dependencies::Edge>& cycle : dependencies::cyclic_components(edges_)) {
+    const auto first = static_cast<TaskId>(std::ranges::min(cycle, {}, &dependencies::Edge::to).to);
+    file_.begin_job(tasks_[first].variants.front());
+    file_.cannot_express("a job that waits for itself");
+  }
+}
+
+}  // namespace
+
+std::string write_batch_dag(DagFile& file, SourceFinder& finder) {
+  return BatchDagWriter(file, finder).write();
+}
+
+}  // namespace pwc::backend::airflow

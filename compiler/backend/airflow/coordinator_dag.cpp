@@ -1,0 +1,161 @@
+// The DAG of a coordinator: its inputs, its controls and its workflow.
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "compiler/backend/airflow/dags.h"
+#include "compiler/backend/airflow/expressions.h"
+#include "compiler/backend/airflow/job_settings.h"
+#include "compiler/backend/airflow/needs.h"
+#include "compiler/backend/airflow/schedules.h"
+#include "compiler/diagnostics/rules/targets.h"
+
+namespace pwc::backend::airflow {
+namespace {
+
+using Execution = plan::Controls::Execution;
+
+std::string name_literal(DagFile& file, plan::StringId name) {
+  return string_literal(file.plan().expressions.strings[name]);
+}
+
+std::string search_code(DagFile& file, const plan::Search& search) {
+  const plan::Recurrence& instances = file.plan().expressions.recurrences[search.instances];
+  Codes arguments{
+      recurrence_code(file, instances), "uri=lambda run, item: " + text_code(file, search.uri),
+      "taken=" +
+          of_run(bracketed(
+              "(", {number_code(file, search.nearest), number_code(file, search.farthest)}, ")"))};
+
+  if (search.direction == plan::Search::Direction::Future) {
+    arguments.push_back("limit=" + of_run(number_code(file, search.limit)));
+  }
+  return file.call("Search", arguments);
+}
+
+std::string input_code(DagFile& file, const plan::Event& input) {
+  Codes arguments{name_literal(file, input.name), of_run(list_of(item_codes(file, input.uris))),
+                  "done_flag=" + name_literal(file, input.done_flag)};
+
+  Codes searches;
+  for (const plan::Search& search : input.searches) {
+    searches.push_back(search_code(file, search));
+  }
+  if (!searches.empty()) {
+    arguments.push_back("searches=" + list_of(searches));
+  }
+  return file.call("Input", arguments);
+}
+
+std::string condition_code(DagFile& file, const plan::Action& action, std::uint32_t index) {
+  constexpr std::array kinds{"Inputs", "AllOf", "AnyOf"};
+  const plan::Condition& condition = action.logic[index];
+  const bool is_leaf = condition.kind == plan::Condition::Kind::Inputs;
+
+  Codes operands;
+  for (const std::uint32_t operand : condition.operands) {
+    operands.push_back(is_leaf ? name_literal(file, action.inputs[operand].name)
+                               : condition_code(file, action, operand));
+  }
+
+  Codes arguments{list_of(operands)};
+  if (!file.plan().expressions.strings[condition.name].empty()) {
+    arguments.push_back("name=" + name_literal(file, condition.name));
+  }
+  if (is_leaf && condition.minimum >= 0) {
+    arguments.push_back(fmt::format("minimum={}, wait={}", condition.minimum, condition.wait));
+  }
+  return file.call(kinds.at(plan::index_of(condition.kind)), arguments);
+}
+
+Codes control_arguments(DagFile& file, const plan::Action& action) {
+  constexpr std::array executions{"FIFO", "LIFO", "LAST_ONLY", "NONE"};
+
+  // A hundred years, which is how long the sensors wait anyway.
+  constexpr std::int64_t max_timeout = 52'560'000;
+
+  const plan::Controls& controls = action.controls;
+  Codes arguments;
+
+  if (action.kick_off) {
+    arguments.push_back("kick_off=" + string_literal(plan::format_instant(*action.kick_off)));
+  }
+  if (controls.timeout >= 0 && controls.timeout < max_timeout) {
+    arguments.push_back(fmt::format("timeout={}", controls.timeout));
+  }
+  if (controls.concurrency >= 0) {
+    arguments.push_back(fmt::format("concurrency={}", controls.concurrency));
+  }
+  if (controls.execution != Execution::Fifo) {
+    arguments.push_back(fmt::format("execution={}.{}", file.use("Execution"),
+                                    executions.at(plan::index_of(controls.execution))));
+  }
+  return arguments;
+}
+
+// Those that may wait, and those that may run.
+std::int64_t max_active_runs(const plan::Controls& controls) {
+  constexpr std::int64_t most = 500;
+  const auto bounded = [&](std::int64_t count) { return count < 1 || count > most ? most : count; };
+  return bounded(controls.throttle) + bounded(controls.concurrency);
+}
+
+void warn_of_catch_up(DagFile& file, plan::JobId job) {
+  const plan::Plan& plan = file.plan();
+  const plan::Recurrence& recurrence =
+      std::get<plan::Periodic>(plan.schedules[plan.jobs[job].schedule]).recurrence;
+
+  file.context()
+      .diagnostics
+      .report(
+          diagnostics::rules::catches_up_from_start, file.context().program.origin(job).schedule,
+          fmt::format("no cron line says every {} minutes, so Airflow runs every action since {}",
+                      recurrence.count, plan::format_instant(recurrence.origin)))
+      .help("set PWC_SINCE in Airflow's environment to the first date that it should run");
+}
+
+}  // namespace
+
+std::string write_coordinator_dag(DagFile& file, SourceFinder& finder) {
+  const TaskId id = file.dag().tasks.front();
+  const Task& task = file.layout().tasks[id];
+  const plan::Job& job = file.plan().jobs[task.variants.front()];
+  const auto& action = std::get<plan::Action>(job.work);
+
+  file.begin_job(task.variants.front());
+  if (counts_from_start(file.plan().schedules[job.schedule])) {
+    warn_of_catch_up(file, task.variants.front());
+  }
+
+  Codes arguments{"name=" + name_literal(file, job.name),
+                  "schedule=" + schedule_code(file, id, nullptr)};
+  append_all(arguments, control_arguments(file, action));
+  if (const std::int64_t limit = time_limit_of(file, task); limit > 0) {
+    arguments.push_back("time_limit=" + file.duration(limit));
+  }
+
+  Codes inputs;
+  for (const plan::Event& input : action.inputs) {
+    inputs.push_back(input_code(file, input));
+  }
+  if (!inputs.empty()) {
+    arguments.push_back("inputs=" + list_of(inputs));
+  }
+  if (!action.logic.empty()) {
+    arguments.push_back("logic=" + condition_code(file, action, 0));
+  }
+  if (const Codes sensed = needs_of(file, finder, id).sensed; !sensed.empty()) {
+    arguments.push_back("needs=" + list_of(sensed));
+  }
+  arguments.push_back("workflow=" + workflow_code(file, action));
+
+  const std::string body = comment(file.context().source_line(task.variants.front())) +
+                           file.call("Coordinator", arguments) + ".add_tasks()\n";
+  return file.finish(
+      {fmt::format("max_active_runs={}", max_active_runs(action.controls)), trigger_code(file)},
+      body);
+}
+
+}  // namespace pwc::backend::airflow

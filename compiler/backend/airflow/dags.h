@@ -1,0 +1,22 @@
+// The text of a DAG file.
+
+#pragma once
+
+#include <string>
+
+#include "compiler/backend/airflow/dag_file.h"
+#include "compiler/backend/airflow/sources.h"
+
+namespace pwc::backend::airflow {
+
+std::string write_batch_dag(DagFile& file, SourceFinder& finder);
+std::string write_coordinator_dag(DagFile& file, SourceFinder& finder);
+
+// The nodes of an action's workflow, as a list. Its sub-workflows become constants.
+std::string workflow_code(DagFile& file, const plan::Action& action);
+
+inline void append_all(Codes& codes, const Codes& more) {
+  codes.insert(codes.end(), more.begin(), more.end());
+}
+
+}  // namespace pwc::backend::airflow

@@ -1,0 +1,31 @@
+// Time expressions as Python expressions in the variables `run` and `item`.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/backend/airflow/dag_file.h"
+
+namespace pwc::backend::airflow {
+
+// It has no double quote and no line end, so it can stand in an f-string.
+std::string number_code(DagFile& file, plan::NumberId number);
+
+std::string span_code(DagFile& file, const plan::Span& span);
+std::string recurrence_code(DagFile& file, const plan::Recurrence& recurrence);
+std::string text_code(DagFile& file, plan::TextId text);
+
+// As an item of a list: one value, or with a span, `*` and one for each `item`.
+std::string item_code(DagFile& file, const std::string& value,
+                      const std::optional<plan::Span>& span);
+
+Codes item_codes(DagFile& file, const plan::List& list);
+
+// A call of Oozie's expression language.
+std::string call_code(DagFile& file, const plan::Call& call);
+
+// The text, if it is the same on every run.
+std::optional<std::string> constant_text(const plan::Expressions& expressions, plan::TextId text);
+
+}  // namespace pwc::backend::airflow

@@ -1,0 +1,222 @@
+#include "compiler/backend/airflow/layout.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <tuple>
+
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+
+#include "compiler/backend/common/identifiers.h"
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::backend::airflow {
+namespace {
+
+// Airflow takes 250 characters, and ids become parts of file names.
+constexpr std::size_t max_id_length = 120;
+
+// In the order of the labels. One that repeats gets an id of its own.
+std::vector<std::string> distinct_ids(std::vector<std::string> labels,
+                                      std::string_view punctuation) {
+  std::map<std::string, int> uses;
+  for (std::string& label : labels) {
+    if (const int use = ++uses[label]; use > 1) {
+      label += fmt::format("{}{}", '\0', use);
+    }
+  }
+
+  const auto ids = make_identifiers(
+      labels, {.max_length = max_id_length, .punctuation = punctuation, .takes_any_script = true});
+  for (std::string& label : labels) {
+    label = ids.at(label);
+  }
+  return labels;
+}
+
+// What is fixed for a task in Airflow, or is not worth choosing by the day.
+bool has_same_settings(const plan::Plan& plan, plan::JobId one, plan::JobId other) {
+  const auto settings = [&](plan::JobId job) {
+    const auto& batch = std::get<plan::Batch>(plan.jobs[job].work);
+    const plan::Daily& daily = daily_of(plan, job);
+    return std::tie(daily.time_of_day, daily.period, batch.priority, batch.state, batch.start_after,
+                    batch.exec_node, batch.exec_host, batch.hooks);
+  };
+  return settings(one) == settings(other);
+}
+
+class Arranger {
+ public:
+  Arranger(const Context& context, Layout& layout)
+      : context_(context), plan_(context.program.plan()), layout_(layout) {}
+
+  void arrange();
+
+ private:
+  struct SourceFile {
+    plan::DaySet days;
+    bool is_due_early = false;
+  };
+
+  void survey_files();
+  plan::Bounds due_of(plan::JobId job);
+  DagId add_dag(const std::string& label, std::int64_t lag);
+  DagId dag_of_file(plan::StringId path);
+  TaskId add_task(Task task);
+  TaskId place_batch(plan::JobId job);
+  void name_tasks(Dag& dag);
+
+  // A cron line has no seconds.
+  std::int64_t usual_lag() const { return plan_.lag - plan_.lag % plan::seconds_per_minute; }
+
+  const Context& context_;
+  const plan::Plan& plan_;
+  Layout& layout_;
+
+  std::map<plan::StringId, SourceFile> files_;
+  std::map<std::pair<plan::NumberId, plan::ScheduleId>, plan::Bounds> start_times_;
+  std::map<std::pair<std::string, std::string>, DagId> folder_dags_;
+  std::map<std::pair<DagId, plan::StringId>, std::vector<TaskId>> namesakes_;
+  std::vector<std::string> dag_labels_;
+};
+
+void Arranger::arrange() {
+  survey_files();
+
+  for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
+    const auto job = static_cast<plan::JobId>(index);
+    if (std::holds_alternative<plan::Batch>(plan_.jobs[job].work)) {
+      layout_.task_of.add(place_batch(job));
+    } else {
+      const DagId dag = add_dag("." + plan_.expressions.strings[plan_.jobs[job].name], 0);
+      layout_.task_of.add(add_task({.id = "end", .dag = dag, .variants = {job}}));
+    }
+  }
+
+  const std::vector<std::string> ids = distinct_ids(dag_labels_, "-.");
+  for (std::size_t index = 0; index < ids.size(); ++index) {
+    Dag& dag = layout_.dags[static_cast<DagId>(index)];
+    dag.id = ids[index];
+    if (dag.days != nullptr) {
+      name_tasks(dag);
+    }
+  }
+}
+
+void Arranger::survey_files() {
+  for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
+    const auto job = static_cast<plan::JobId>(index);
+    if (std::holds_alternative<plan::Batch>(plan_.jobs[job].work)) {
+      SourceFile& file = files_[plan_.jobs[job].file];
+      file.days |= daily_of(plan_, job).days;
+      file.is_due_early = file.is_due_early || due_of(job).low < usual_lag();
+    }
+  }
+}
+
+plan::Bounds Arranger::due_of(plan::JobId job) {
+  const plan::Daily& daily = daily_of(plan_, job);
+  const std::optional<plan::NumberId> start =
+      std::get<plan::Batch>(plan_.jobs[job].work).start_after;
+  if (!start) {
+    const std::int64_t due = daily.time_of_day + (daily.period != 0 ? daily.period : plan_.lag);
+    return {due, due};
+  }
+
+  const auto [entry, is_new] = start_times_.try_emplace({*start, plan_.jobs[job].schedule},
+                                                        plan::Bounds{INT64_MAX, INT64_MIN});
+  plan::Bounds& bounds = entry->second;
+  if (is_new) {
+    for (const plan::Moment& run : plan::runs_on(daily, daily.days.extent(), plan_.zone)) {
+      const std::int64_t due =
+          plan::evaluate(plan_.expressions, *start, run) - run.day * plan::seconds_per_day;
+      bounds = {std::min(bounds.low, due), std::max(bounds.high, due)};
+    }
+  }
+  return bounds;
+}
+
+DagId Arranger::add_dag(const std::string& label, std::int64_t lag) {
+  dag_labels_.push_back(context_.name + label);
+  return layout_.dags.add({.lag = lag});
+}
+
+// A file that is due before the others has a DAG that starts with the day.
+DagId Arranger::dag_of_file(plan::StringId path) {
+  const SourceFile& file = files_.at(path);
+  const std::string folder = std::filesystem::path(plan_.expressions.strings[path]).parent_path();
+
+  std::string suffix = calendar_label(layout_.calendars.cover(layout_.calendars.intern(file.days)));
+  suffix = (suffix.empty() ? "" : "." + suffix) + (file.is_due_early ? ".intraday" : "");
+
+  const auto [entry, is_new] = folder_dags_.try_emplace({folder, suffix});
+  if (is_new) {
+    const std::string label = absl::StrReplaceAll(folder, {{".", "_"}, {"/", "."}});
+    entry->second = add_dag((label.empty() ? "" : "." + label) + suffix,  //
+                            file.is_due_early ? 0 : usual_lag());
+  }
+
+  Dag& dag = layout_.dags[entry->second];
+  plan::DaySet days = is_new ? plan::DaySet() : *dag.days;
+  dag.days = layout_.calendars.intern(days |= file.days);
+  return entry->second;
+}
+
+TaskId Arranger::add_task(Task task) {
+  Dag& dag = layout_.dags[task.dag];
+  dag.tasks.push_back(layout_.tasks.add(std::move(task)));
+  return dag.tasks.back();
+}
+
+TaskId Arranger::place_batch(plan::JobId job) {
+  const DagId dag = dag_of_file(plan_.jobs[job].file);
+  const plan::DaySet& days = daily_of(plan_, job).days;
+  const plan::Bounds due = due_of(job);
+  std::vector<TaskId>& namesakes = namesakes_[{dag, plan_.jobs[job].name}];
+
+  for (const TaskId id : namesakes) {
+    Task& task = layout_.tasks[id];
+    plan::DaySet both = *task.days;
+    both |= days;
+
+    if (both.size() == task.days->size() + days.size() &&
+        has_same_settings(plan_, task.variants.front(), job)) {
+      task.variants.push_back(job);
+      task.days = layout_.calendars.intern(both);
+      task.due = {std::min(task.due.low, due.low), std::max(task.due.high, due.high)};
+      return id;
+    }
+  }
+
+  namesakes.push_back(add_task(
+      {.dag = dag, .variants = {job}, .days = layout_.calendars.intern(days), .due = due}));
+  return namesakes.back();
+}
+
+// They have no dots, which leaves `ID.wait` free for a job's sensor.
+void Arranger::name_tasks(Dag& dag) {
+  std::vector<std::string> labels;
+  for (const TaskId task : dag.tasks) {
+    const plan::Job& job = plan_.jobs[layout_.tasks[task].variants.front()];
+    labels.push_back(absl::StrReplaceAll(plan_.expressions.strings[job.name],
+                                         {{"_{date}", ""}, {"{", ""}, {"}", ""}}));
+  }
+
+  const std::vector<std::string> ids = distinct_ids(std::move(labels), "-");
+  for (std::size_t index = 0; index < ids.size(); ++index) {
+    layout_.tasks[dag.tasks[index]].id = ids[index];
+  }
+}
+
+}  // namespace
+
+Layout::Layout(const Context& context) {
+  Arranger(context, *this).arrange();
+}
+
+const plan::Daily& daily_of(const plan::Plan& plan, plan::JobId job) {
+  return std::get<plan::Daily>(plan.schedules[plan.jobs[job].schedule]);
+}
+
+}  // namespace pwc::backend::airflow

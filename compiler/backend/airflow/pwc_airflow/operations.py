@@ -1,0 +1,131 @@
+"""What an action of a workflow does, besides its work on files."""
+
+import dataclasses
+import logging
+import os
+import re
+import shlex
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from email.message import EmailMessage
+from pathlib import Path
+from typing import Literal, Protocol
+
+from pwc_airflow.files import WorkFile, fetch
+from pwc_airflow.hooks import Text, send_mail
+from pwc_airflow.processes import Failed, Runner, printable, to_bytes
+from pwc_airflow.schedules import Run
+
+log = logging.getLogger("airflow.task.pwc")
+
+Texts = Callable[[Run], Sequence[str]]
+
+
+class Operation(Protocol):
+    def perform(self, run: Run, runner: Runner) -> dict[str, str] | None:
+        """Gives the action's data, if it has any. Raises Failed or OSError."""
+
+
+@dataclass(kw_only=True)
+class Program:
+    """It runs in a new folder of its own, which comes first on its PATH."""
+
+    words: Texts
+
+    # NAME=VALUE.
+    environment: Texts = lambda _: ()
+
+    files: Sequence[WorkFile] = ()
+
+    # Where the Java properties are that become the action's data.
+    captures: Literal["stdout", "output.properties"] | None = None
+
+    def perform(self, run: Run, runner: Runner) -> dict[str, str] | None:
+        log.info("$ %s", printable(shlex.join(self.words(run))))
+        run = dataclasses.replace(run, reveals_secrets=True)
+
+        with tempfile.TemporaryDirectory(prefix="pwc-") as folder, tempfile.TemporaryFile() as out:
+            for file in self.files:
+                file.lay(run, Path(folder))
+
+            environment = {"PATH": ".:" + os.environ.get("PATH", "/usr/bin:/bin")}
+            environment.update(entry.partition("=")[::2] for entry in self.environment(run))
+            runner.run(
+                self.words(run), folder, environment, out if self.captures == "stdout" else None
+            )
+
+            for file in self.files:
+                file.collect(run, Path(folder))
+
+            out.seek(0)
+            written = Path(folder, "output.properties")
+            is_written = self.captures == "output.properties" and written.exists()
+            captured = written.read_bytes() if is_written else out.read()
+            return read_properties(captured.decode("utf-8", "replace"))
+
+
+@dataclass(kw_only=True)
+class Mail:
+    """Addresses, and the URIs of attachments, have commas between them."""
+
+    to: Text
+    cc: Text
+    bcc: Text
+    subject: Text
+    body: Text
+    content_type: Text
+    attachments: Text
+
+    def perform(self, run: Run, runner: Runner) -> None:
+        to, cc, bcc = (listed(field(run)) for field in (self.to, self.cc, self.bcc))
+        kind, _, subtype = (self.content_type(run) or "text/plain").split(";")[0].partition("/")
+
+        try:
+            message = EmailMessage()
+            message["To"] = ", ".join(to)
+            if cc:
+                message["Cc"] = ", ".join(cc)
+            message["Subject"] = " ".join(printable(self.subject(run)).splitlines())
+            message.set_content(
+                to_bytes(self.body(run)), kind, subtype.strip(), params={"charset": "UTF-8"}
+            )
+        except ValueError as error:
+            raise Failed(f"cannot write the mail: {error}") from None
+
+        for uri in listed(self.attachments(run)):
+            with tempfile.TemporaryDirectory(prefix="pwc-") as folder:
+                content = fetch(run.project, uri, Path(folder, "attachment")).read_bytes()
+            name = uri.rpartition("/")[2]
+            message.add_attachment(content, "application", "octet-stream", filename=name)
+
+        send_mail(run.project, message, to + cc + bcc)
+
+
+def listed(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def read_properties(text: str) -> dict[str, str]:
+    """As java.util.Properties does."""
+    escapes = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
+
+    def unescape(part: str) -> str:
+        units = re.sub(
+            r"\\(?:u([0-9a-fA-F]{4})|(.?))",
+            lambda mark: chr(int(mark[1], 16)) if mark[1] else escapes.get(mark[2], mark[2]),
+            part,
+        )
+        return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    properties = {}
+    lines = (line.lstrip(" \t\f") for line in re.split(r"\r\n|\r|\n", text))
+    for line in lines:
+        if not line or line[0] in "#!":
+            continue
+        while (len(line) - len(line.rstrip("\\"))) % 2:
+            line = line[:-1] + next(lines, "")
+
+        if entry := re.match(r"((?:\\.|[^=: \t\f])*)[ \t\f]*[=:]?[ \t\f]*(.*)", line):
+            properties[unescape(entry[1])] = unescape(entry[2])
+    return properties

@@ -1,0 +1,52 @@
+"""The settings of pwc.toml that tasks need, and those that come from the environment."""
+
+import datetime as dt
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pwc_airflow.times import Zone
+
+
+@dataclass
+class Project:
+    zone: Zone
+
+    # The first date for which PBC jobs were compiled.
+    compiled_from: str
+
+    mounts: Mapping[str, str] = field(default_factory=dict)
+    programs: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    probes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    external_products: Sequence[str] = ()
+
+    def program(self, name: str) -> list[str]:
+        return list(self.programs.get(name, [name]))
+
+    def is_external(self, product: str) -> bool:
+        return any(
+            re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), product, re.DOTALL)
+            for pattern in self.external_products
+        )
+
+    def parse_time(self, text: str) -> int:
+        """An ISO 8601 date or time, which is in the project's zone unless it says otherwise."""
+        time = dt.datetime.fromisoformat(text.replace("Z", "+00:00"))
+        return int(time.replace(tzinfo=time.tzinfo or self.zone.rules).timestamp())
+
+    def since(self) -> int | None:
+        text = os.environ.get("PWC_SINCE")
+        try:
+            return self.parse_time(text) if text else None
+        except ValueError:
+            raise ValueError(f"PWC_SINCE is {text!r}, not a date such as 2027-01-31") from None
+
+
+def start_folder() -> str:
+    """Where commands run, and where relative paths start."""
+    return os.path.abspath(os.environ.get("PWC_START_DIR", "."))
+
+
+def poll_seconds() -> float:
+    return float(os.environ.get("PWC_POLL", "60"))

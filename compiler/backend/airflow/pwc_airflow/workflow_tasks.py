@@ -1,0 +1,241 @@
+"""A task for each node of a workflow, and an edge for each transition.
+
+No trigger rule says "after this one's ok, or that one's error". So a task with several upstream
+tasks starts when they are all done, and skips itself unless one of them led to it. The workflow's
+facts travel the same way, as XComs.
+"""
+
+import copy
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from airflow.exceptions import (
+    AirflowException,
+    AirflowFailException,
+    AirflowSkipException,
+    AirflowTaskTimeout,
+)
+from airflow.sdk import BaseOperator, Context, Label, TriggerRule
+
+from pwc_airflow.data import Unanswered
+from pwc_airflow.el import EvaluationError
+from pwc_airflow.history import current_run
+from pwc_airflow.processes import Failed, Runner, environment_of, printable
+from pwc_airflow.schedules import Run, Schedule
+from pwc_airflow.workflows import (
+    Action,
+    Decision,
+    End,
+    Fork,
+    Join,
+    Kill,
+    Node,
+    Workflow,
+    transitions_of,
+)
+
+Facts = dict[str, Any]
+
+# The keys of the facts as a task found them, which serve if its worker is lost, and as it left them.
+ENTERED = "entered"
+LEFT = "left"
+
+
+@dataclass
+class Layout:
+    coordinator: str
+    schedule: Schedule
+    time_limit: timedelta | None
+
+    def add(self, workflow: Workflow, entry: BaseOperator, path: str = "") -> "EndTask":
+        """Adds the tasks of a workflow after `entry`, and gives the last."""
+        caller = entry.node if isinstance(entry, NodeTask) else None
+        end = EndTask(task_id="end" + path, layout=self, node=caller, entry=entry.task_id)
+
+        tasks: dict[str, NodeTask] = {}
+        for node in workflow:
+            task_id = f"workflow{path}.{node.name}"
+            is_end = isinstance(node, End)
+            tasks[node.name] = end if is_end else NodeTask(task_id=task_id, layout=self, node=node)
+
+        end.names = {node.name for node in workflow if isinstance(node, End)}
+        tasks[workflow[0].name].follow(entry, None, "")
+
+        for node in workflow:
+            task = tasks[node.name]
+            if isinstance(node, Action) and node.calls is not None:
+                task = self.add(node.calls.workflow, task, f"{path}.{node.name}")
+            if isinstance(node, Kill):
+                task.set_downstream(end)
+            for target, label in transitions_of(node):
+                tasks[target].follow(task, node, label)
+
+        end.trigger_rule = TriggerRule.ALL_DONE
+        return end
+
+
+class NodeTask(BaseOperator):
+    def __init__(self, *, layout: Layout, node: Node | None, **kwargs: Any) -> None:
+        kwargs["retries"] = 0
+        if isinstance(node, Action) and node.calls is None:
+            kwargs["retries"] = node.retries
+            kwargs["retry_delay"] = timedelta(seconds=node.retry_seconds)
+            kwargs["retry_exponential_backoff"] = node.backs_off
+
+        super().__init__(execution_timeout=layout.time_limit, weight_rule="absolute", **kwargs)
+        self.layout = layout
+        self.node = node
+        self.names = {node.name} if node else set()
+        self.runner: Runner | None = None
+
+        # By task id, the nodes that lead here. None is the workflow's entry.
+        self.sources: dict[str, Node | None] = {}
+
+    def follow(self, task: BaseOperator, source: Node | None, label: str) -> None:
+        if self.sources:
+            self.trigger_rule = TriggerRule.ALL_DONE
+        elif label == "error":
+            self.trigger_rule = TriggerRule.ONE_FAILED
+
+        if task.task_id in self.sources:
+            label = "ok, error" if label == "error" else label
+        self.sources[task.task_id] = source
+        self.set_upstream(task, Label(label) if label else None)
+
+    def execute(self, context: Context) -> None:
+        run = current_run(self.layout.schedule, context)
+        ti = context["ti"]
+
+        arrivals = self.arrivals(ti)
+        if not arrivals:
+            raise AirflowSkipException("the workflow did not come this way")
+
+        run.facts = merged(arrivals)
+        run.facts["reruns"] = getattr(context["dag_run"], "clear_number", 0)
+        ti.xcom_push(ENTERED, run.facts)
+
+        try:
+            self.act(run, ti)
+        except (EvaluationError, AirflowTaskTimeout) as error:
+            # These end the workflow, and take no transition.
+            run.facts["is_over"] = True
+            raise AirflowFailException(str(error) or "ran past its time limit") from None
+        except (Failed, Unanswered, OSError) as error:
+            run.facts["failure"] = printable(str(error))
+            raise AirflowException(run.facts["failure"]) from None
+        finally:
+            ti.xcom_push(LEFT, run.facts)
+
+    def act(self, run: Run, ti: Any) -> None:
+        node = self.node
+        match node:
+            case Action():
+                job_id = f"{self.layout.coordinator}@{run.number}"
+                self.runner = Runner(environment_of(run, job_id, ti.try_number))
+                for operation in node.operations:
+                    if data := operation.perform(run, self.runner):
+                        run.facts.setdefault("data", {})[node.name] = data
+
+                if node.calls is not None:
+                    run.facts["callee_arguments"] = node.calls.arguments(run)
+
+            case Decision():
+                taken = (target for holds, target in node.cases if holds(run) == "true")
+                run.facts["case"] = next(taken, node.otherwise)
+
+            case Fork():
+                run.facts.setdefault("forks", []).append(list(node.paths))
+
+            case Join():
+                paths = run.facts["forks"].pop() if run.facts.get("forks") else []
+                if not set(paths) <= {node.name, *run.facts["transitions"]}:
+                    raise AirflowSkipException("a path of the fork did not come here")
+
+            case Kill():
+                raise Failed(f"ended at the kill node {node.name}: {node.message(run)}")
+
+    def arrivals(self, ti: Any) -> list[Facts]:
+        """The facts of each path that has come here."""
+        found = []
+        for task_id, state in states_of(ti, list(self.sources)).items():
+            source = self.sources[task_id]
+            if state != "success" and not (state == "failed" and isinstance(source, Action)):
+                continue
+
+            facts = facts_of(ti, task_id)
+            if source is None:
+                arguments = facts.get("callee_arguments", {})
+                found.append({"found_uris": facts.get("found_uris", {}), "arguments": arguments})
+            elif self.names & set(leave(source, facts, state == "success")):
+                found.append(facts)
+        return found
+
+    def on_kill(self) -> None:
+        if self.runner is not None:
+            self.runner.stop()
+
+
+class EndTask(NodeTask):
+    """Succeeds if the workflow has reached its end. After a sub-workflow, it is the caller."""
+
+    def __init__(self, *, entry: str, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.entry = entry
+
+    def execute(self, context: Context) -> None:
+        ti = context["ti"]
+        state = states_of(ti, [self.entry])[self.entry]
+        if state == "skipped" or (self.node is not None and state == "upstream_failed"):
+            raise AirflowSkipException("the workflow did not start")
+
+        facts = facts_of(ti, self.entry)
+        has_ended = bool(self.arrivals(ti))
+        if not has_ended:
+            facts.setdefault("failure", "the workflow did not reach its end")
+
+        ti.xcom_push(LEFT, facts)
+        if not has_ended:
+            raise AirflowFailException(facts["failure"])
+
+
+def states_of(ti: Any, task_ids: list[str]) -> dict[str, str]:
+    if not task_ids:
+        return {}
+    states = ti.get_task_states(ti.dag_id, task_ids=task_ids, run_ids=[ti.run_id])[ti.run_id]
+    return {task_id: states.get(task_id) for task_id in task_ids}
+
+
+def facts_of(ti: Any, task_id: str) -> Facts:
+    left = ti.xcom_pull(task_ids=task_id, key=LEFT)
+    return copy.deepcopy(left or ti.xcom_pull(task_ids=task_id, key=ENTERED) or {})
+
+
+def leave(node: Node, facts: Facts, has_succeeded: bool) -> list[str]:
+    """Where a node that is done leads, which is noted in the facts."""
+    failure = facts.pop("failure", "its task failed")
+    case = facts.pop("case", None)
+    if facts.pop("is_over", False) and not has_succeeded:
+        return []
+
+    if isinstance(node, Action):
+        targets = [node.ok if has_succeeded else node.error]
+    elif isinstance(node, Decision):
+        targets = [case or node.otherwise]
+    else:
+        targets = [target for target, _ in transitions_of(node)]
+
+    if isinstance(node, Action) and not has_succeeded:
+        facts.setdefault("failures", {})[node.name] = {"code": node.error_code, "message": failure}
+        facts["last_error_node"] = node.name
+    facts.setdefault("transitions", {})[node.name] = ",".join(targets)
+    return targets
+
+
+def merged(arrivals: list[Facts]) -> Facts:
+    """Paths share no node after their fork, so what they have learnt adds up."""
+    facts: Facts = {}
+    for arrival in arrivals:
+        for key, value in arrival.items():
+            facts[key] = facts.get(key, {}) | value if isinstance(value, dict) else value
+    return facts

@@ -1,0 +1,167 @@
+#include "compiler/backend/airflow/schedules.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "compiler/backend/airflow/expressions.h"
+
+namespace pwc::backend::airflow {
+namespace {
+
+constexpr std::int64_t minutes_in_hour = 60;
+constexpr std::int64_t minutes_in_day = 1440;
+
+// Python's dates stop at the year 9999, and a run has to be able to name later ones.
+plan::Instant within_python_years(plan::Instant end) {
+  return std::min(end, plan::first_of_month(9000, 1) * plan::seconds_per_day);
+}
+
+std::string instant_literal(plan::Instant time) {
+  return string_literal(plan::format_wall_time(time) + "Z");
+}
+
+std::string seconds_code(std::int64_t seconds) {
+  const bool is_hours = seconds != 0 && seconds % plan::seconds_per_hour == 0;
+  return is_hours ? fmt::format("{} * 3600", seconds / plan::seconds_per_hour)
+                  : std::to_string(seconds);
+}
+
+std::string daily_code(DagFile& file, const plan::DaySet* days, std::int64_t lag,
+                       std::int64_t time_of_day) {
+  Codes arguments{"PROJECT", file.days(days), "lag=" + seconds_code(lag)};
+  if (time_of_day != 0) {
+    arguments.push_back("time_of_day=" + seconds_code(time_of_day));
+  }
+  return file.constant("SCHEDULE", file.call("Daily", arguments));
+}
+
+std::string nominal_code(DagFile& file, const plan::Schedule& schedule) {
+  if (const auto* periodic = std::get_if<plan::Periodic>(&schedule)) {
+    return file.call("Periodic", {"PROJECT", recurrence_code(file, periodic->recurrence),
+                                  "end=" + instant_literal(within_python_years(periodic->end))});
+  }
+
+  const auto& cron = std::get<plan::Cron>(schedule);
+  const plan::Instant end = within_python_years(cron.end);
+  const plan::Zone clock = plan::Zone::fixed(cron.offset);
+
+  Codes arguments{
+      "PROJECT",
+      file.call("Days", days_arguments(cron, {clock.day_at(cron.start), clock.day_at(end)})),
+      "hours=" + python_set(cron.hours),
+      "minutes=" + python_set(cron.minutes),
+      "start=" + instant_literal(cron.start),
+      "end=" + instant_literal(end)};
+  if (cron.offset != 0) {
+    arguments.push_back("offset=" + seconds_code(cron.offset));
+  }
+  return file.call("Cron", arguments);
+}
+
+std::string time_fields(std::int64_t time_of_day) {
+  const std::int64_t minutes = time_of_day / plan::seconds_per_minute;
+  return fmt::format("{} {}", minutes % minutes_in_hour, minutes / minutes_in_hour);
+}
+
+// Every so many minutes, in UTC. Where that does not divide an hour, the line fires more often.
+std::string minutes_line(const plan::Recurrence& recurrence) {
+  const std::int64_t start = plan::floor_divide(recurrence.origin, plan::seconds_per_minute);
+  std::uint64_t minutes = 0;
+  std::uint64_t hours = 0;
+
+  for (std::int64_t step = 0; step < minutes_in_day; step += recurrence.count) {
+    const std::int64_t minute = plan::floor_modulo(start + step, minutes_in_day);
+    minutes |= std::uint64_t{1} << (minute % minutes_in_hour);
+    hours |= std::uint64_t{1} << (minute / minutes_in_hour);
+  }
+  return cron_field(minutes, 0, 59) + " " + cron_field(hours, 0, 23);
+}
+
+// The days that a recurrence can fall on, as its own zone shows them.
+plan::Cron days_of_recurrence(const plan::Recurrence& recurrence, const plan::Zone& zone) {
+  // Enough to show every weekday, date and month that it ever meets.
+  constexpr std::int64_t samples = 1500;
+  constexpr plan::Day horizon = 150'000;
+
+  const plan::Day first = zone.day_at(recurrence.origin);
+  plan::DaySet days;
+  for (std::int64_t index = 0; index < samples; ++index) {
+    const plan::Day day = zone.day_at(recurrence.at(index));
+    if (day > first + horizon) {
+      break;
+    }
+    days.insert(day);
+  }
+  return covering_cron(days);
+}
+
+std::string periodic_line(const plan::Recurrence& recurrence) {
+  using Unit = plan::Recurrence::Unit;
+  const plan::Zone zone = recurrence.unit == Unit::Minute ? plan::Zone() : recurrence.zone;
+
+  const std::int64_t days =
+      recurrence.unit == Unit::Minute ? recurrence.count / minutes_in_day : recurrence.count;
+  const bool has_pattern = recurrence.unit == Unit::Month || (days > 0 && days % 7 == 0);
+  const std::string day_part =
+      has_pattern ? day_fields(days_of_recurrence(recurrence, zone)) : "* * *";
+
+  if (recurrence.unit == Unit::Minute) {
+    return minutes_line(recurrence) + " " + day_part;
+  }
+  return time_fields(plan::floor_modulo(zone.to_wall(recurrence.origin), plan::seconds_per_day)) +
+         " " + day_part;
+}
+
+std::string trigger_call(const std::string& schedule, const std::string& line) {
+  return fmt::format("**{}.trigger({})", schedule, line.empty() ? "" : string_literal(line));
+}
+
+}  // namespace
+
+std::string schedule_code(DagFile& file, TaskId task, const plan::DaySet* days) {
+  const Task& owner = file.layout().tasks[task];
+  const plan::Schedule& schedule =
+      file.plan().schedules[file.plan().jobs[owner.variants.front()].schedule];
+
+  if (const auto* daily = std::get_if<plan::Daily>(&schedule)) {
+    return daily_code(file, days, file.layout().dags[owner.dag].lag, daily->time_of_day);
+  }
+  return file.constant("SCHEDULE", nominal_code(file, schedule));
+}
+
+std::string trigger_code(DagFile& file) {
+  const Dag& dag = file.dag();
+  Calendars& calendars = file.layout().calendars;
+
+  if (dag.days != nullptr) {
+    const plan::DaySet due_days = dag.days->shifted(dag.lag / plan::seconds_per_day);
+    return trigger_call(daily_code(file, dag.days, dag.lag, 0),
+                        time_fields(dag.lag % plan::seconds_per_day) + " " +
+                            day_fields(calendars.cover(calendars.intern(due_days))));
+  }
+
+  const plan::JobId job = file.layout().tasks[dag.tasks.front()].variants.front();
+  const plan::Schedule& schedule = file.plan().schedules[file.plan().jobs[job].schedule];
+  const std::string name = schedule_code(file, dag.tasks.front(), nullptr);
+
+  if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+    return trigger_call(name, fmt::format("{} {} {}", cron_field(cron->minutes, 0, 59),
+                                          cron_field(cron->hours, 0, 23), day_fields(*cron)));
+  }
+  return trigger_call(name, counts_from_start(schedule)
+                                ? ""
+                                : periodic_line(std::get<plan::Periodic>(schedule).recurrence));
+}
+
+bool counts_from_start(const plan::Schedule& schedule) {
+  const auto* periodic = std::get_if<plan::Periodic>(&schedule);
+  if (periodic == nullptr || periodic->recurrence.unit != plan::Recurrence::Unit::Minute) {
+    return false;
+  }
+
+  const std::int64_t minutes = periodic->recurrence.count;
+  return minutes_in_day % minutes != 0 && minutes % minutes_in_day != 0;
+}
+
+}  // namespace pwc::backend::airflow

@@ -1,0 +1,147 @@
+"""The corners of the support package, without a DAG. Clients are shell scripts that stand in."""
+
+import sys
+import time
+import unittest
+import zipfile
+from types import SimpleNamespace
+
+from installation import ROOT, files_in, new_folder
+
+sys.path.append(str(ROOT / "compiler" / "backend" / "airflow"))
+
+# isort: split
+from airflow.exceptions import AirflowFailException, AirflowSkipException
+
+from pwc_airflow import (
+    Coordinator,
+    Execution,
+    FileOperation,
+    Periodic,
+    Project,
+    Recurrence,
+    WorkFile,
+    Zone,
+    el,
+)
+from pwc_airflow.data import Unanswered, exists
+from pwc_airflow.history import current_run
+from pwc_airflow.operations import read_properties
+from pwc_airflow.processes import Failed
+from pwc_airflow.schedules import Run
+from pwc_airflow.times import in_utc
+
+UTC = Zone("UTC")
+
+
+def hourly(**settings):
+    times = Recurrence("2000-01-01T00:00Z", UTC, minutes=60)
+    return Periodic(Project(UTC, "2000-01-01", **settings), times, end="3000-01-01T00:00Z")
+
+
+def script(text):
+    return ["sh", "-c", text, "client"]
+
+
+def perform(schedule, kind, path, argument="", **options):
+    operation = FileOperation(kind, lambda _: path, lambda _: argument, **options)
+    operation.perform(Run(schedule, 0, 0), None)
+
+
+class Expressions(unittest.TestCase):
+    def test_values_are_as_in_java(self):
+        partitions = "hcat://h/db/t/day=2;kind=a,hcat://h/db/t/day=10;kind=b"
+        for got, expected in [
+            (el.add("", "2"), "2"),
+            (el.add("9223372036854775807", "1"), "-9223372036854775808"),
+            (el.multiply("2.5", "4000000"), "1.0E7"),
+            (el.divide("1", "8000"), "1.25E-4"),
+            (el.divide("-1", "0"), "-Infinity"),
+            (el.remainder("-7", "2"), "-1"),
+            (el.number_equal("1.0", "1"), "true"),
+            (el.length("a🙂"), "3"),
+            (el.substring("🙂ab", "2", ""), "ab"),
+            (el.replace_all("a.b", r"(\w)\.", r"\$$1"), "$ab"),
+            (el.append_all("a,b,", "/x", ","), "a/x,b/x"),
+            (el.url_encode("a b~*é"), "a+b%7E*%C3%A9"),
+            (el.resolve_path("/x", "hdfs://nn/app"), "hdfs://nn/x"),
+            (el.partition_minimum(partitions, "day"), "10"),
+            (el.partition_export("hcat://h/db/t/day=2;kind=a"), "day='2',kind='a'"),
+        ]:
+            self.assertEqual(got, expected)
+        self.assertRaises(el.EvaluationError, el.add, "one", "2")
+
+    def test_captured_properties(self):
+        text = "# no\r\n a = 1\\\n   2\nb\\ c:\\u65e5\\t\nempty\n"
+        self.assertEqual(read_properties(text), {"a": "12", "b c": "日\t", "empty": ""})
+
+
+class Data(unittest.TestCase):
+    def test_a_client_in_trouble_does_not_say_that_data_is_missing(self):
+        hdfs = """case $4 in */a\\\\\\*) ;; */b) echo "ls: \\`$4': No such file or directory" >&2; false;;
+                  *) false;; esac"""
+        aws = "echo '2024-01-01 00:00:00          0 _SUCCESS.tmp'; echo '   PRE day/'"
+        project = hourly(programs={"hdfs": script(hdfs), "aws": script(aws)}).project
+
+        self.assertTrue(exists(project, "hdfs://nn/a*"))
+        self.assertFalse(exists(project, "hdfs://nn/b"))
+        self.assertRaises(Unanswered, exists, project, "hdfs://nn/c")
+        self.assertTrue(exists(project, "s3a://bucket/day"))
+        self.assertFalse(exists(project, "s3a://bucket/_SUCCESS"))
+        self.assertRaises(AirflowFailException, exists, project, "hcat://h/db/t/day=1")
+
+    def test_operations_on_what_is_not_mounted_go_to_hdfs(self):
+        calls = new_folder("hdfs") / "calls"
+        schedule = hourly(programs={"hdfs": script(f'echo "$@" >> {calls}')})
+
+        perform(schedule, "delete", "hdfs://nn/a/*")
+        perform(schedule, "move", "hdfs://nn/a", "/b")
+        perform(schedule, "chmod", "hdfs://nn/a", "-rwxr-x---", reach="tree")
+        for path in ["hdfs://nn/", "hdfs://nn//*", "hdfs://nn/a/..", "hdfs://nn/{a,}"]:
+            self.assertRaises(Failed, perform, schedule, "delete", path)
+
+        self.assertEqual(
+            calls.read_text().splitlines(),
+            [
+                "dfs -rm -r -f -skipTrash hdfs://nn/a/*",
+                "dfs -mv hdfs://nn/a hdfs://nn/b",
+                "dfs -chmod -R -- 750 hdfs://nn/a",
+            ],
+        )
+
+    def test_files_come_from_a_mount_whose_root_is_never_deleted(self):
+        lake, work = new_folder("lake"), new_folder("work")
+        schedule = hourly(mounts={"hdfs://nn/lake": str(lake)})
+        (lake / "lib").mkdir()
+        (lake / "lib" / "a.jar").write_text("jar")
+        with zipfile.ZipFile(lake / "tools.zip", "w") as archive:
+            archive.writestr("bin/tool", "tool")
+
+        self.assertRaises(Failed, perform, schedule, "delete", "hdfs://nn/lake/lib/../")
+
+        run = Run(schedule, 0, 0)
+        WorkFile("library", lambda _: ".", lambda _: "hdfs://nn/lake/lib").lay(run, work)
+        WorkFile("archive", lambda _: "t", lambda _: "hdfs://nn/lake/tools.zip").lay(run, work)
+        self.assertEqual(files_in(work), {"a.jar": b"jar", "t/bin/tool": b"tool"})
+
+
+class Actions(unittest.TestCase):
+    def test_last_only_skips_an_action_once_the_next_is_due(self):
+        schedule = hourly()
+        last_only = Coordinator(
+            name="c", schedule=schedule, workflow=[], execution=Execution.LAST_ONLY
+        )
+        hour = int(time.time()) // 3600 * 3600
+        old, new = schedule.run_at(hour - 3600), schedule.run_at(hour + 3600)
+
+        def context(run_type):
+            return {"dag_run": SimpleNamespace(run_type=run_type)}
+
+        self.assertRaises(AirflowSkipException, last_only.skip_if_late, old, context("scheduled"))
+        last_only.skip_if_late(new, context("scheduled"))
+        last_only.skip_if_late(old, context("backfill"))
+
+    def test_a_run_by_hand_between_nominal_times_names_the_next(self):
+        dag_run = SimpleNamespace(run_type="manual", logical_date=in_utc(946684800 + 60))
+        with self.assertRaisesRegex(AirflowFailException, "the next is 2000-01-01T01:00"):
+            current_run(hourly(), {"dag_run": dag_run})

@@ -1,0 +1,237 @@
+"""The tasks do what pwc-run does, when they run as under `airflow dags test`."""
+
+import json
+import os
+import shutil
+import unittest
+from unittest import mock
+from xml.sax.saxutils import escape
+
+from installation import (
+    DAGS,
+    PROJECTS,
+    PWC,
+    PWC_RUN,
+    build,
+    call,
+    empty_database,
+    files_in,
+    load,
+    new_folder,
+)
+
+# isort: split
+import pendulum
+from airflow.exceptions import AirflowSkipException
+from airflow.models import Variable
+
+HOSTILE = [
+    'it\'s "quoted" `pwd` 100% %s %Y $HOME ${x} ${#x} $$',
+    "{{ ds }} {% raw %} {# no #} {run.day} }} {",
+    ']]> <a> &amp; \\ \\n \\N{DASH} \\" \'\'\'""" #',
+    "two\nlines\n\n\tand a tab",
+    "日本語 ＄ \u2028 \u202e 🙂",
+    "run.sh",
+]
+
+WORKFLOW = """<workflow-app xmlns="uri:oozie:workflow:0.5" name="text">
+  <start to="say"/>
+  <action name="say">
+    <shell xmlns="uri:oozie:shell-action:0.3">
+      <exec>sh</exec>
+      <argument>-c</argument>
+      <argument>printf '%s\\0' "$@" > "$PWC_START_DIR/arguments"</argument>
+      <argument>sh</argument>
+      {}
+    </shell>
+    <ok to="done"/>
+    <error to="done"/>
+  </action>
+  <end name="done"/>
+</workflow-app>"""
+
+COORDINATOR = """<coordinator-app xmlns="uri:oozie:coordinator:0.4" name="action"
+    frequency="1440" start="2024-01-01T00:00Z" end="2025-01-01T00:00Z" timezone="UTC">
+  <datasets>
+    <dataset name="in" frequency="1440" initial-instance="2024-01-01T00:00Z" timezone="UTC">
+      <uri-template>{}/${{DAY}}</uri-template>
+      <done-flag>{{{{ ds }}}}'%"\\日本.sh</done-flag>
+    </dataset>
+  </datasets>
+  <input-events>
+    <data-in name="in" dataset="in"><instance>${{coord:current(0)}}</instance></data-in>
+  </input-events>
+  <controls><timeout>0</timeout></controls>
+  <action><workflow><app-path>.</app-path></workflow></action>
+</coordinator-app>"""
+
+
+def ruby_string(data):
+    return "".join(f"\\x{byte:02x}" for byte in data)
+
+
+def el_string(text):
+    quoted = text.replace("\\", "\\\\").replace("'", "\\'")
+    return escape(f"${{'{quoted}'}}")
+
+
+def deploy(sources, name, *options):
+    empty_database()
+    return load(build(sources, DAGS / name, "--name", name, *options))
+
+
+def run(dag, date, folder):
+    """The states of the tasks."""
+    with mock.patch.dict(os.environ, PWC_START_DIR=str(folder)):
+        dag_run = dag.test(logical_date=pendulum.parse(date))
+    return {task.task_id: task.state for task in dag_run.get_task_instances()}
+
+
+class Text(unittest.TestCase):
+    def test_it_reaches_the_shell_byte_for_byte(self):
+        sources, folder = new_folder("text"), new_folder("text-run")
+        texts = [text.encode() for text in HOSTILE] + [b"\r\x01\x7f"]
+
+        # Each command keeps the arguments that its shell was given.
+        keep = b"cat /proc/$$/cmdline >> commands; exit\n"
+        commands = [f'"{ruby_string(keep + text)}#{{_date_}}{ruby_string(text)}"' for text in texts]
+        commands += [f'"{ruby_string(keep + text)}"' for text in texts]
+        (sources / "text.pbc").write_text(
+            f"sh {{ name '日次 {{x}}'; commands [{','.join(commands)}] }}"
+        )
+
+        arguments = "".join(f"<argument>{el_string(text)}</argument>" for text in HOSTILE)
+        (sources / "workflow.xml").write_text(WORKFLOW.format(arguments))
+        (sources / "coordinator.xml").write_text(COORDINATOR.format(folder.as_uri()))
+        (folder / "05").mkdir()
+        (folder / "05" / "{{ ds }}'%\"\\日本.sh").touch()
+
+        for dag in deploy(sources, "text").values():
+            self.assertEqual(set(run(dag, "2024-03-05", folder).values()), {"success"})
+
+        sent = [keep + text + b"2024-03-05" + text for text in texts] + [keep + t for t in texts]
+        self.assertEqual(
+            (folder / "commands").read_bytes(),
+            b"".join(b"/bin/sh\0-c\0--\0" + command + b"\0" for command in sent),
+        )
+        self.assertEqual((folder / "arguments").read_bytes().decode().split("\0"), [*HOSTILE, ""])
+
+
+class Jobs(unittest.TestCase):
+    def test_hooks_states_and_time_limits(self):
+        folder = new_folder("hooks-run")
+        (dag,) = deploy(PROJECTS / "hooks", "hooks", "--no-check").values()
+
+        self.assertEqual(
+            run(dag, "2024-03-05", folder),
+            {
+                "sh_second_time": "success",
+                "sh_forgiven": "success",
+                "sh_skipped": "success",
+                "sh_freed": "success",
+                "sh_slow": "failed",
+                "sh_held_back": "upstream_failed",
+                "sh_orphan.wait": "failed",
+                "sh_orphan": "upstream_failed",
+                "sh_on_sundays": "skipped",
+            },
+        )
+
+        files = {name: content.decode() for name, content in files_in(folder).items()}
+        self.assertEqual(set(files), {"attempts", "freed", "mail", "posts"})
+        self.assertEqual(
+            files["attempts"].splitlines(),
+            [f"sh_second_time_2024-03-05 2024-03-05 2024-03-05T00:00:00Z {n}" for n in (1, 2)],
+        )
+
+        posted = [json.loads(line.partition(" = ")[2]) for line in files["posts"].splitlines()]
+        self.assertEqual(posted[::2], ['http://hooks.invalid/a"b'] * 2)
+        self.assertEqual(
+            [json.loads(body)["state"] for body in posted[1::2]], ["FAILED", "SUCCEEDED"]
+        )
+
+        for part in ["-- ops@example.com", "Subject: sh_slow_2024-03-05 failed", "time limit"]:
+            self.assertIn(part, files["mail"])
+
+    def test_the_first_date_excuses_earlier_runs_but_no_later_gap(self):
+        folder = new_folder("chain-run")
+        (folder / "repaired").touch()
+        (dag,) = deploy(PROJECTS / "turns" / "chain.pbc", "first").values()
+        sensor = type(dag.get_task("sh_chain.wait"))
+
+        # `dags test` would wait for ever.
+        def give_up(task, *arguments, blocker=sensor.blocker):
+            if waits_for := blocker(task, *arguments):
+                blockers.append(waits_for)
+                raise AirflowSkipException
+
+        blockers = []
+        with mock.patch.object(sensor, "blocker", give_up):
+            for day in ["10", "12", "11", "12", "05"]:
+                run(dag, f"2015-03-{day}", folder)
+
+        self.assertEqual(
+            blockers, ["sh_chain of first at 2015-03-11T00:00:00+00:00, which has no DAG run"]
+        )
+        days = [line[-2:] for line in (folder / "chain").read_text().split()]
+        self.assertEqual(days, ["10", "11", "12", "05"])
+        self.assertEqual(Variable.get("pwc.first_date.first"), "2015-03-10T00:00:00+00:00")
+
+
+class Workflows(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        (cls.dag,) = deploy(PROJECTS / "flow", "flow").values()
+
+    def prepare(self, name, *failing):
+        folder = new_folder(name)
+        for day in ["01", "02", "04"]:
+            (folder / "lake" / "rates" / f"202403{day}").mkdir(parents=True)
+            (folder / "lake" / "rates" / f"202403{day}" / "_SUCCESS").touch()
+        for action in failing:
+            (folder / f"fail-{action}").touch()
+        return folder
+
+    def test_an_error_that_is_handled_does_not_fail_the_run(self):
+        folder = self.prepare("handled", "first")
+        by_pwc = shutil.copytree(folder, folder.with_name("handled-by-pwc"))
+        states = run(self.dag, "2024-03-05", folder)
+
+        failed = [task for task, state in states.items() if state == "failed"]
+        self.assertEqual((failed, states["end"]), (["workflow.call.first"], "success"))
+        self.assertEqual(
+            files_in(folder / "lake"),
+            {
+                "rates/20240304/_SUCCESS": b"",
+                "out/05/count": b"hdfs://nn/rates/20240302\n",
+                "out/05/_SUCCESS": b"",
+                "first": b"21.0\n",
+                "second": b"first\n1\n",
+                "last": b"split\n2 4\nflow@65\n",
+            },
+        )
+
+        call(PWC, "build", PROJECTS / "flow", "-o", by_pwc / "plan")
+        call(PWC_RUN, "run", "plan", "2024-03-05", cwd=by_pwc)
+        self.assertEqual(files_in(folder / "lake"), files_in(by_pwc / "lake"))
+
+    def test_an_error_in_one_path_of_a_fork_takes_its_edge_and_not_the_join(self):
+        folder = self.prepare("killed", "first", "second")
+        states = run(self.dag, "2024-03-06", folder)
+
+        self.assertEqual(
+            [
+                states[task]
+                for task in ["workflow.tidy", "workflow.alarm", "workflow.failed", "end"]
+            ],
+            ["success", "success", "failed", "failed"],
+        )
+        self.assertFalse((folder / "lake" / "last").exists())
+        self.assertIn("Subject: call failed", (folder / "mail").read_text())
+
+    def test_a_timeout_fails_the_run_and_takes_no_error_edge(self):
+        folder = new_folder("timed-out")
+        states = run(self.dag, "2024-03-07", folder)
+
+        self.assertEqual((states["wait"], states["end"]), ("failed", "failed"))
+        self.assertEqual(files_in(folder), {})
