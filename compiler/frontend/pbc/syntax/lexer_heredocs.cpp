@@ -100,11 +100,12 @@ bool Lexer::lex_heredoc() {
 void Lexer::read_heredoc(Place opener, std::string_view name, char style, Quoting quoting) {
   Margin margin;
   std::optional<Place> almost;
+  bool is_continued = false;
 
   while (true) {
     const std::string_view line = cursor_.rest_of_line();
     const std::string_view content = without_indentation(line);
-    if ((style == '\0' ? line : content) == name) {
+    if (!is_continued && (style == '\0' ? line : content) == name) {
       break;
     }
     if (!almost && is_almost(line, name)) {
@@ -126,7 +127,12 @@ void Lexer::read_heredoc(Place opener, std::string_view name, char style, Quotin
     if (!read_content(quoting)) {
       fail_unclosed_heredoc(opener, name, almost);
     }
-    text_ += '\n';
+    is_continued = cursor_.peek() == '\\';
+    if (is_continued) {
+      cursor_.take(1);
+    } else {
+      text_ += '\n';
+    }
     cursor_.step();
   }
 

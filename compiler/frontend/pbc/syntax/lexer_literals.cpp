@@ -233,6 +233,10 @@ bool Lexer::read_content(Quoting& quoting) {
     }
 
     if (next == '\\' && quoting.escapes != Quoting::Escapes::None) {
+      // A heredoc is read line by line, also where a line is continued.
+      if (quoting.close == '\n' && cursor_.peek(1) == '\n') {
+        return true;
+      }
       read_backslash(quoting);
     } else if (const std::optional<std::size_t> hole = cursor_.hole()) {
       flush_text();

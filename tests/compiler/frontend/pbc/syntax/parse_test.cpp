@@ -51,7 +51,7 @@ TEST(Parse, Heredocs) {
       {"\"#{<<A}\nb\nA\nc\"", "'<'b\n'>\nc'"},
       {"<<~A\n    a\n\n  #{b} c\n \n      \n  \\ d\nA", "'  a\n\n<b> c\n\n    \n d\n'"},
       {"<<~A\n\ta\n    b\nA", "'\ta\nb\n'"},
-      {"<<~A\n  a \\\n    b\n  c\nA", "'a     b\nc\n'"},
+      {"<<~A\n  a \\\n    b\n  c\nA", "'a   b\nc\n'"},
       {"<<A\nA", "''"},
       {"a = []; a <<B", "(do (= v0 []) (.<< v0 B))"},
   });
