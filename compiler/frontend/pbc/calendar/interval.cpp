@@ -4,9 +4,11 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <fstream>
 #include <set>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
@@ -244,9 +246,18 @@ class IntervalReader {
   diagnostics::Diagnostics& out_;
 };
 
+bool may_be_interval(std::string_view line) {
+  return line.find("nterval") != std::string_view::npos ||
+         line.find("NTERVAL") != std::string_view::npos;
+}
+
 // Whether a line is a comment that was meant to be the `#interval`.
 bool looks_like_interval(std::string_view line) {
-  std::vector<std::string_view> words = words_of(line);
+  // Slips of case, a colon, and the full-width space that an input method types.
+  const std::string plain = absl::StrReplaceAll(absl::AsciiStrToLower(std::string(line)),
+                                                {{":", " "}, {"=", " "}, {"\u3000", " "}});
+
+  std::vector<std::string_view> words = words_of(plain);
   if (words.size() > 1 && words[0] == "#" && words[1] == directive.substr(1)) {
     words.erase(words.begin());
   } else if (words.empty() || words[0] != directive) {
@@ -259,6 +270,16 @@ bool looks_like_interval(std::string_view line) {
   return (words.size() > 1 && words[1] == month_end) ||
          (words.size() > cron_fields.size() &&
           std::all_of(words.begin() + 1, words.begin() + 4, is_cron));
+}
+
+// What keeps Patriot from seeing the `#interval` on line 1. Empty if nothing does.
+std::string_view obstacle_for_patriot(const source::File& file) {
+  if (file.line(1).substr(directive.size()).starts_with('\t')) {
+    return "the tab after it";
+  }
+
+  // The file's text has lost the mark.
+  return std::ifstream(file.path).peek() == 0xEF ? "the byte-order mark before it" : "";
 }
 
 }  // namespace
@@ -279,13 +300,22 @@ std::optional<Calendar> read_interval(const source::Files& files, source::FileId
     return std::nullopt;
   }
 
+  if (const std::string_view obstacle = has_interval ? obstacle_for_patriot(source) : "";
+      !obstacle.empty()) {
+    out.report(diagnostics::rules::misleading_interval, reader.span_of(first_line),
+               "this `#interval` counts in pwc, but Patriot runs the file every day")
+        .help(fmt::format("Patriot misses it because of {}", obstacle));
+  }
+
   for (std::uint32_t number = has_interval ? 2 : 1; number <= source.line_starts.size(); ++number) {
     const std::string_view line = source.line(number);
-    if (line.find(directive.substr(1)) != std::string_view::npos && looks_like_interval(line)) {
+    if (may_be_interval(line) && looks_like_interval(line)) {
       out.report(diagnostics::rules::ignored_interval, reader.span_of(line),
                  has_interval ? "this `#interval` is ignored, since line 1 has one"
                               : "this `#interval` is ignored, so the file runs every day")
-          .help("`#interval` counts only at the very start of line 1, with no space after the `#`");
+          .help(
+              "`#interval` counts only at the very start of line 1, spelt just so and before a "
+              "space");
     }
   }
   return calendar;
