@@ -14,6 +14,10 @@ using plan::Op;
 // Coordinators run between the years 1000 and 9999.
 constexpr Bounds run_time_bounds{-30'610'224'000, 253'402'300'799};
 
+// 2000 to 2099. Within narrower bounds a date's year would fold to a constant, and the names of
+// jobs would change with the project's range.
+constexpr Bounds least_day_bounds{10'957, 47'481};
+
 constexpr std::int64_t max_cost = std::int64_t{1} << 40;
 
 }  // namespace
@@ -61,7 +65,9 @@ Nodes::Facts Nodes::derive_facts(const plan::Node& node) const {
     case Op::Constant:
       return {{node.value, node.value}};
     case Op::RunDay:
-      return {{dates_.first, dates_.last}, {.run = true}};
+      return {{std::min(dates_.first, least_day_bounds.low),
+               std::max(dates_.last, least_day_bounds.high)},
+              {.run = true}};
     case Op::RunTime:
     case Op::ActualTime:
       return {run_time_bounds, {.run = true}};
