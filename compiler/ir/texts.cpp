@@ -165,8 +165,16 @@ Text Texts::piece_with_item(const plan::Piece& piece, Number value) {
   }
 
   if (const auto* chosen = std::get_if<plan::Choice>(&piece)) {
-    const std::vector<Text> options = with_item(chosen->options, value);
-    return choice(replaced(chosen->index), options);
+    const Number index = replaced(chosen->index);
+    if (index_->option_variables[chosen->options].item) {
+      return choice(index, with_item(chosen->options, value));
+    }
+
+    // A table has too many options to copy.
+    const std::span<const plan::TextId> options = expressions_.options[chosen->options];
+    return index.is_constant()
+               ? load(options[std::clamp<std::int64_t>(index.offset, 0, std::ssize(options) - 1)])
+               : Text().append_hole(plan::Choice{algebra_.store(index), chosen->options});
   }
 
   if (const auto* called = std::get_if<plan::Call>(&piece)) {

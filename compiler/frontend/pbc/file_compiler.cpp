@@ -29,6 +29,38 @@ std::int64_t cost_of(const std::vector<Template>& templates, const plan::DaySet&
   return steps;
 }
 
+// Tells early that a file will pass its budget, which would take a long while to use up.
+class Pace {
+ public:
+  Pace(const Budget& budget, const plan::DaySet& uncovered)
+      : budget_(budget), steps_(budget.left()), days_(uncovered.size()) {}
+
+  // Called after each evaluation.
+  bool is_hopeless(const plan::DaySet& uncovered) {
+    constexpr std::int64_t least_steps = limits::steps_for_all_dates / 20;
+    constexpr int least_evaluations = 100;
+    constexpr std::int64_t margin = 5;
+
+    const std::int64_t spent = steps_ - budget_.left();
+    if (++evaluations_ < least_evaluations || spent < least_steps) {
+      return false;
+    }
+
+    const std::int64_t covered = std::exchange(days_, uncovered.size()) - uncovered.size();
+    steps_ = budget_.left();
+    evaluations_ = 0;
+    return spent * days_ / covered > margin * limits::steps_for_all_dates;
+  }
+
+ private:
+  const Budget& budget_;
+
+  // What was left when the pace was last judged.
+  std::int64_t steps_;
+  std::int64_t days_;
+  int evaluations_ = 0;
+};
+
 }  // namespace
 
 bool FileCompiler::compile() {
@@ -50,6 +82,7 @@ bool FileCompiler::compile() {
 
 bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
   plan::DaySet uncovered = days_;
+  Pace pace(session_.tabulator.budget(), uncovered);
 
   while (!uncovered.empty()) {
     Machine machine(session_, uncovered);
@@ -63,10 +96,7 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
       unrolls_spans_ = true;
       continue;
     } catch (const OverBudget&) {
-      report_too_much(
-          machine.place,
-          fmt::format("evaluating this file for every date took more than {} million steps",
-                      limits::steps_for_all_dates / 1'000'000));
+      report_too_long(machine.place);
       return false;
     }
 
@@ -81,6 +111,10 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
       ++splits_[machine.witness().narrowest_guard()];
     }
 
+    if (pace.is_hopeless(uncovered)) {
+      report_too_long(machine.place);
+      return false;
+    }
     if (template_count_ + variants.all().size() > limits::templates) {
       report_too_much(tree_.top.span, fmt::format("this file gives more than {} different jobs",
                                                   limits::templates));
@@ -141,6 +175,12 @@ void FileCompiler::report_printed(Machine& machine) {
   }
 }
 
+void FileCompiler::report_too_long(source::Span place) {
+  report_too_much(place,
+                  fmt::format("evaluating this file for every date takes over {} million steps",
+                              limits::steps_for_all_dates / 1'000'000));
+}
+
 // Points at the code that tells the most dates apart, if any does.
 void FileCompiler::report_too_much(source::Span place, std::string message) {
   const auto worst =
@@ -155,8 +195,8 @@ void FileCompiler::report_too_much(source::Span place, std::string message) {
 
   finding.help("narrow the date range with `first` and `last` under `[dates]` in pwc.toml");
   finding.help(
-      "a range of dates costs nothing through `map`, `size`, `first`, `last`, `join`, `require` "
-      "and `produce`");
+      "a long range of dates costs nothing through `map`, `select`, `each`, `join` and `require`, "
+      "as long as a block looks only at its own date");
 }
 
 void FileCompiler::add_jobs(Variants& variants, std::size_t time_index) {

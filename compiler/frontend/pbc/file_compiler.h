@@ -28,6 +28,7 @@ class FileCompiler {
   bool cover_days(std::int32_t time_of_day, Variants& variants);
   bool report_findings(Machine& machine, std::int32_t time_of_day);
   void report_printed(Machine& machine);
+  void report_too_long(source::Span place);
   void report_too_much(source::Span place, std::string message);
   void add_jobs(Variants& variants, std::size_t time_index);
 

@@ -22,6 +22,7 @@ Job& make_file_group(Machine& machine, Script& script, const Target& target) {
   auto& file = machine.make<Job>(&machine.builtin_class(job_class::group), script);
   file.word = "job_group";
   file.set("@target_datetime", time);
+  file.set("@logger", machine.make<Instance>(&machine.builtin_class("Patriot::Logger")));
   script.nesting = std::make_shared<const Nesting>(Nesting{&machine.singleton_of(file)});
 
   machine.globals["$dt"] = machine.string(machine.texts().date(target.day));
@@ -40,9 +41,38 @@ std::vector<Template> build_jobs(Machine& machine, Job& file) {
   return templates;
 }
 
+// What files use of Patriot's own modules. A plugin needs more, which is refused.
+void add_patriot_constants(Library& library) {
+  const auto define = [&](std::string_view module,
+                          std::initializer_list<std::pair<std::string_view, int>> values) {
+    for (const auto& [name, value] : values) {
+      library.define_module(module).constants[name] = [number = value](Machine&) { return number; };
+    }
+  };
+
+  for (const std::string_view module : {"Patriot", "Patriot::Command", "Patriot::JobStore"}) {
+    library.define_module(module);
+  }
+  define("Patriot::Command::ExitCode", {{"SUCCEEDED", 0}, {"FAILED", 1}});
+  define("Patriot::JobStore::JobState",
+         {{"SUCCEEDED", skipped_state}, {"WAIT", waiting_state}, {"SUSPEND", suspended_state}});
+
+  library.define_module("Patriot::Util").constants["DateUtil"] = [](Machine& machine) -> Value {
+    return machine.builtin_class("DateUtil");
+  };
+
+  for (const std::string_view name : {"Base", "CommandGroup", "CompositeCommand", "ShCommand"}) {
+    library.define_module("Patriot::Command").constants[name] = [](Machine& machine) -> Value {
+      machine.refuse("pwc does not have Patriot's classes of commands",
+                     "declare a job type with `job_type`, and share code with `load_macro`");
+    };
+  }
+}
+
 }  // namespace
 
 void add_dsl(Library& library) {
+  add_patriot_constants(library);
   add_job_words(library);
   add_hook_words(library);
   add_macro_words(library);

@@ -97,6 +97,7 @@ Value add_member(Call& call, Job::Kind kind, Class& type, const JobType* declare
   member.place = machine.place;
   member.parent = &group;
   member.set("@target_datetime", group.get("@target_datetime"));
+  member.set("@logger", group.get("@logger"));
 
   if (group.macros != nullptr) {
     member.macros = group.macros;

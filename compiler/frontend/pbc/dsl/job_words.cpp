@@ -11,6 +11,7 @@
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -118,7 +119,12 @@ source::Span place_of_product(const Machine& machine, const Value& part) {
 
 Value list_products(Call& call) {
   Machine& machine = call.machine;
-  Job& job = changed_job(call);
+  Job& job = call.receiver<Job>();
+
+  Sweep* sweep = job.script.is_building ? nullptr : sweep_over(machine, job.serial);
+  if (sweep == nullptr) {
+    changed_job(call);
+  }
 
   if (call[0].is_nil()) {
     return {};
@@ -127,10 +133,18 @@ Value list_products(Call& call) {
     fail_on_bare_product(call);
   }
 
-  Array& names = spans::compact(machine, spans::flatten(machine, call.array(0)));
+  std::vector<Listed>& list = call.name == "require" ? job.needs : job.products;
+  Array& given = call.array(0);
+  Array& names = std::ranges::all_of(given.parts, &Value::is<String>)
+                     ? given
+                     : spans::compact(machine, spans::flatten(machine, given));
+
   for (const Value& part : spans::parts(names)) {
-    (call.name == "require" ? job.needs : job.products)
-        .push_back({part, place_of_product(machine, part)});
+    const source::Span place = place_of_product(machine, part);
+    const auto add = [&list, place](const Value& whole) { list.push_back({whole, place}); };
+
+    // Their order does not matter, so each place in the source makes a list of its own.
+    sweep != nullptr ? sweep->add(&list, place.begin, part, add) : add(part);
   }
   return {};
 }

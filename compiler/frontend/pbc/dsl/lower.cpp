@@ -49,6 +49,17 @@ plan::List entries_of(Machine& machine, const Value& part, std::string_view what
     return {{store_text(machine, part, what, place)}};
   }
 
+  // With a text for each of them, the plan can choose.
+  if (const auto* several = spread->group.front().as<Alternatives>()) {
+    std::vector<ir::Text> options;
+    for (const Value& option : several->options) {
+      options.push_back(machine.texts().load(store_text(machine, option, what, place)));
+    }
+
+    return {{machine.texts().store(machine.texts().choice(several->index, options)),
+             machine.texts().span(spread->first, spread->last, spread->step)}};
+  }
+
   plan::List entries;
   const plan::Span span = machine.texts().span(spread->first, spread->last, spread->step);
   for (const Value& value : spread->group) {
@@ -75,7 +86,8 @@ void lower_products(Machine& machine, const std::vector<Listed>& names, plan::Li
 }
 
 plan::List lower_commands(Machine& machine, const Value& commands, source::Span place) {
-  Array& flat = spans::flatten(machine, machine.array({commands}));
+  Array& flat = spans::flatten(
+      machine, commands.is<Array>() ? *commands.as<Array>() : machine.array({commands}));
 
   // Entries run one after another, so a group of several would lose its order.
   const auto interleaves = [](const Value& part) {

@@ -114,8 +114,12 @@ bool is_set_in_members(const Job& group, const std::string& variable) {
 }
 
 std::vector<Listed> evaluate_entry(Machine& machine, Job& job, const Listed& entry) {
+  if (!entry.part.is<Spread>()) {
+    return {{evaluate_late(machine, job, entry.part), entry.place}};
+  }
+
   Array& parts = machine.array({entry.part});
-  parts.may_have_spans = entry.part.is<Spread>();
+  parts.may_have_spans = true;
 
   std::vector<Listed> evaluated;
   for (const Value& part : spans::parts(*evaluate_late(machine, job, parts).as<Array>())) {

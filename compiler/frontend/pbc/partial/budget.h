@@ -14,6 +14,8 @@ class Budget {
 
   void reset(std::int64_t steps) { left_ = steps; }
 
+  std::int64_t left() const { return left_; }
+
   void spend(std::int64_t steps) {
     left_ -= steps;
     if (left_ < 0) {

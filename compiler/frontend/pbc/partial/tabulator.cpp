@@ -1,6 +1,7 @@
 #include "compiler/frontend/pbc/partial/tabulator.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
@@ -14,6 +15,9 @@ namespace {
 constexpr std::int64_t cache_bytes = std::int64_t{32} << 20;
 
 constexpr std::size_t longest_number = 18;
+
+// A string of a table is kept to the end, and takes some hundreds of bytes.
+constexpr std::int64_t steps_per_option = 30;
 
 bool continues_character(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
@@ -79,12 +83,43 @@ struct Tabulator::Cache {
   absl::flat_hash_map<plan::NumberId, std::shared_ptr<const Column>> columns;
   absl::flat_hash_map<std::pair<plan::NumberId, std::int64_t>, plan::DaySet> days;
   absl::flat_hash_map<std::pair<plan::TextId, plan::TextId>, ir::Number> orders;
+  absl::flat_hash_map<plan::NumberId, ir::Bounds> bounds;
+  std::map<std::pair<std::int64_t, std::int64_t>, std::unique_ptr<Tabulator>> over_items;
 };
 
 Tabulator::Tabulator(ir::Algebra& algebra, ir::Texts& texts, plan::DateRange dates)
     : algebra_(algebra), texts_(texts), dates_(dates), cache_(std::make_unique<Cache>()) {}
 
 Tabulator::~Tabulator() = default;
+
+Tabulator& Tabulator::over_items(ir::Bounds items) {
+  constexpr std::size_t most_kept = 4;
+
+  auto& kept = cache_->over_items;
+  const std::pair key{items.low, items.high};
+  if (kept.size() == most_kept && !kept.contains(key)) {
+    kept.clear();
+  }
+
+  std::unique_ptr<Tabulator>& tabulator = kept[key];
+  if (!tabulator) {
+    tabulator =
+        std::make_unique<Tabulator>(algebra_, texts_, plan::DateRange{items.low, items.high});
+    tabulator->variable_ = plan::Op::Item;
+    tabulator->budget_ = budget_;
+  }
+  return *tabulator;
+}
+
+ir::Bounds Tabulator::bounds(ir::Number number) {
+  const plan::NumberId id = algebra_.store(number);
+
+  if (!cache_->bounds.contains(id)) {
+    const auto [low, high] = std::ranges::minmax(*base_column(id));
+    cache_->bounds[id] = {low, high};
+  }
+  return cache_->bounds[id];
+}
 
 Column Tabulator::column(ir::Number number) {
   return *base_column(algebra_.store(number));
@@ -98,7 +133,7 @@ const plan::DaySet& Tabulator::days_where(ir::Number number, std::int64_t value)
 
   std::optional<plan::DaySet> days = solve(id, value);
   if (!days) {
-    budget_.spend(dates_.size() / Budget::units_per_step);
+    budget_->spend(dates_.size() / Budget::units_per_step);
     const std::shared_ptr<const Column> values = base_column(id);
     days = plan::DaySet::where(
         dates_, [&](plan::Day day) { return (*values)[day - dates_.first] == value; });
@@ -119,7 +154,7 @@ std::optional<plan::DaySet> Tabulator::solve(plan::NumberId id, std::int64_t val
 
   const ir::Number shifted_day = algebra_.load(node.left);
   const ir::Number fixed = algebra_.load(node.right);
-  if (!algebra_.match(shifted_day, plan::Op::RunDay) || !fixed.is_constant()) {
+  if (!algebra_.match(shifted_day, variable_) || !fixed.is_constant()) {
     return std::nullopt;
   }
 
@@ -138,13 +173,13 @@ std::shared_ptr<const Column> Tabulator::base_column(plan::NumberId id) {
   if (const auto known = cache_->columns.find(id); known != cache_->columns.end()) {
     return known->second;
   }
-  budget_.spend(dates_.size() / Budget::units_per_step);
+  budget_->spend(dates_.size() / Budget::units_per_step);
 
   const plan::Expressions& expressions = algebra_.expressions();
   const plan::Node node = expressions.numbers[id];
   auto values = std::make_shared<Column>(dates_.size(), node.value);
 
-  if (node.op == plan::Op::RunDay) {
+  if (node.op == variable_) {
     std::ranges::generate(*values, [day = dates_.first]() mutable { return day++; });
   } else if (plan::operand_count(node.op) > 0) {
     const auto left = base_column(node.left);
@@ -168,9 +203,9 @@ ir::Number Tabulator::order(const ir::Text& left, const ir::Text& right) {
 
   Column signs;
   for (plan::Day day = dates_.first; day <= dates_.last; ++day) {
-    const std::string first = texts_.render(left, {.day = day});
-    const std::string second = texts_.render(right, {.day = day});
-    budget_.spend(1 + (std::ssize(first) + std::ssize(second)) / Budget::units_per_step);
+    const std::string first = texts_.render(left, moment(day));
+    const std::string second = texts_.render(right, moment(day));
+    budget_->spend(1 + (std::ssize(first) + std::ssize(second)) / Budget::units_per_step);
 
     signs.push_back(std::clamp(first.compare(second), -1, 1));
   }
@@ -189,7 +224,7 @@ ir::Number Tabulator::number(Column values) {
     return values.front();
   }
 
-  const ir::Number day = algebra_.run_day();
+  const ir::Number day = is_over_items() ? algebra_.item() : algebra_.run_day();
   if (rises_by(1)) {
     return algebra_.add(algebra_.subtract(day, dates_.first), values.front());
   }
@@ -240,6 +275,7 @@ ir::Text Tabulator::varying_text(const std::vector<std::string_view>& values) {
   for (const std::string_view value : values) {
     const auto [entry, is_new] = indexes.try_emplace(std::string(value), std::ssize(options));
     if (is_new) {
+      budget_->spend(steps_per_option);
       options.emplace_back(std::string(value));
     }
     chosen.push_back(entry->second);

@@ -19,7 +19,7 @@ using Column = std::vector<std::int64_t>;
 
 // Turns expressions into their values on every day, and such values back into expressions. What it
 // works out is kept for the whole project, since files tend to ask the same things.
-// Nothing given to it may read `Item`.
+// Nothing given to it may read `Item`, unless it is one that `over_items` gave.
 class Tabulator {
  public:
   Tabulator(ir::Algebra& algebra, ir::Texts& texts, plan::DateRange dates);
@@ -31,9 +31,21 @@ class Tabulator {
 
   plan::DateRange dates() const { return dates_; }
 
-  Budget& budget() { return budget_; }
+  Budget& budget() { return *budget_; }
+
+  // One whose "days" are these values of `Item`. The reference lasts until the next call.
+  Tabulator& over_items(ir::Bounds items);
+
+  bool is_over_items() const { return variable_ == plan::Op::Item; }
+
+  plan::Moment moment(plan::Day day) const {
+    return is_over_items() ? plan::Moment{.item = day} : plan::Moment{.day = day};
+  }
 
   Column column(ir::Number number);
+
+  // Its least and its greatest value.
+  ir::Bounds bounds(ir::Number number);
 
   // The reference lasts until the next call.
   const plan::DaySet& days_where(ir::Number number, std::int64_t value);
@@ -54,7 +66,9 @@ class Tabulator {
   ir::Algebra& algebra_;
   ir::Texts& texts_;
   plan::DateRange dates_;
-  Budget budget_;
+  plan::Op variable_ = plan::Op::RunDay;
+  Budget own_budget_;
+  Budget* budget_ = &own_budget_;
   std::unique_ptr<Cache> cache_;
 };
 

@@ -84,12 +84,20 @@ std::optional<ir::Number> TextCursor::read_digits(int width) {
   }
 
   const std::string_view digits = literal().substr(0, width);
-  if (std::ssize(digits) != width ||
-      digits.find_first_not_of("0123456789") != std::string_view::npos) {
+  if (std::ssize(digits) != width) {
     return std::nullopt;
   }
+
+  std::int64_t number = 0;
+  for (const char digit : digits) {
+    if (digit < '0' || digit > '9') {
+      return std::nullopt;
+    }
+    number = number * 10 + (digit - '0');
+  }
+
   skip_bytes(width);
-  return ir::Number(std::stoll(std::string(digits)));
+  return ir::Number(number);
 }
 
 std::optional<ir::Number> TextCursor::read_date() {

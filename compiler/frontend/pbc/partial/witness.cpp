@@ -10,6 +10,25 @@ namespace {
 
 constexpr std::int64_t few_days = 16;
 
+// A guard on a number with more values than this would tell nearly all items apart.
+constexpr std::uint64_t most_item_values = 64;
+
+// Far quicker than taking the one from the other, and true of most guards.
+bool is_subset(const plan::DaySet& part, const plan::DaySet& whole) {
+  const std::span<const std::uint64_t> ours = part.words();
+  const std::int64_t start = part.first_word() - whole.first_word();
+  if (start < 0 || start + std::ssize(ours) > std::ssize(whole.words())) {
+    return false;
+  }
+
+  const std::span<const std::uint64_t> theirs = whole.words().subspan(start);
+  std::uint64_t outside = 0;
+  for (std::size_t index = 0; index < ours.size(); ++index) {
+    outside |= ours[index] & ~theirs[index];
+  }
+  return outside == 0;
+}
+
 }  // namespace
 
 Witness::Witness(Tabulator& tabulator, plan::DaySet candidates, const source::Span& place)
@@ -28,12 +47,8 @@ std::int64_t Witness::pin(ir::Number number) {
     return number.offset;
   }
 
-  if (algebra().variables(number).item) {
-    const ir::Bounds known = bounds(number);
-    if (known.low != known.high) {
-      throw SpanEscape{};
-    }
-    return known.low;
+  if (algebra().variables(number).item && !tabulator_.is_over_items()) {
+    return pin_item(number);
   }
 
   const ir::Number base(*number.base, 0);
@@ -41,6 +56,22 @@ std::int64_t Witness::pin(ir::Number number) {
     keep_days_where(base, peek(base));
   }
   return peek(number);
+}
+
+std::int64_t Witness::pin_item(ir::Number number) {
+  const ir::Bounds known = bounds(number);
+  if (known.is_point()) {
+    return known.low;
+  }
+
+  if (algebra().variables(number).run ||
+      static_cast<std::uint64_t>(known.high) - known.low > most_item_values) {
+    throw SpanEscape{};
+  }
+  if (item_witness_ == nullptr) {
+    throw SpanEscape{.is_for_guard = true};
+  }
+  return item_witness_->pin(number);
 }
 
 std::string Witness::pin(const ir::Text& text) {
@@ -62,11 +93,11 @@ bool Witness::equal(ir::Number left, ir::Number right) {
 }
 
 std::int64_t Witness::peek(ir::Number number) const {
-  return algebra().evaluate(number, {.day = day_});
+  return algebra().evaluate(number, tabulator_.moment(day_));
 }
 
 std::string Witness::peek(const ir::Text& text) const {
-  return texts().render(text, {.day = day_});
+  return texts().render(text, tabulator_.moment(day_));
 }
 
 ir::Bounds Witness::bounds(ir::Number number) const {
@@ -89,16 +120,29 @@ ir::Bounds Witness::bounds(ir::Number number) const {
 
 void Witness::keep_days_where(ir::Number number, std::int64_t value) {
   if (is_narrow()) {
-    plan::DaySet kept;
-    for (const plan::Day day : live_.days()) {
-      if (algebra().evaluate(number, {.day = day}) == value) {
-        kept.insert(day);
-      }
+    if (few_.empty()) {
+      few_ = live_.days();
     }
-    live_ = std::move(kept);
+
+    const auto differs = [&](plan::Day day) {
+      return algebra().evaluate(number, tabulator_.moment(day)) != value;
+    };
+    if (std::erase_if(few_, differs) == 0) {
+      return;
+    }
+
+    live_ = {};
+    for (const plan::Day day : few_) {
+      live_.insert(day);
+    }
   } else {
     tabulator_.budget().spend(std::ssize(live_.words()) / Budget::units_per_step);
-    live_ &= tabulator_.days_where(number, value);
+
+    const plan::DaySet& passing = tabulator_.days_where(number, value);
+    if (is_subset(live_, passing)) {
+      return;
+    }
+    live_ &= passing;
   }
 
   const std::int64_t before = std::exchange(live_count_, live_.size());

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <unordered_set>
+#include <vector>
 
 #include "compiler/frontend/pbc/partial/tabulator.h"
 #include "compiler/source/span.h"
@@ -16,7 +17,10 @@ namespace pwc::frontend::pbc {
 
 // A block that is being evaluated once for all the items of a span did something that could differ
 // between them. It has had no effect yet, and is run for each item instead.
-struct SpanEscape {};
+struct SpanEscape {
+  // It only looked at the item, which it may do if there is a witness among the items.
+  bool is_for_guard = false;
+};
 
 class Witness {
  public:
@@ -52,6 +56,11 @@ class Witness {
   // While a block is evaluated for a whole span.
   void set_item_bounds(std::optional<ir::Bounds> bounds) { item_bounds_ = bounds; }
 
+  // Takes the guards on `Item`, and so narrows the items for which a block is being evaluated.
+  Witness* item_witness() const { return item_witness_; }
+
+  void set_item_witness(Witness* witness) { item_witness_ = witness; }
+
   // Where the guard that kept the smallest share of its days was recorded.
   source::Span narrowest_guard() const { return narrowest_guard_; }
 
@@ -62,13 +71,18 @@ class Witness {
   ir::Texts& texts() const { return tabulator_.texts(); }
 
  private:
+  std::int64_t pin_item(ir::Number number);
   void keep_days_where(ir::Number number, std::int64_t value);
 
   Tabulator& tabulator_;
   plan::DaySet live_;
   std::int64_t live_count_;
   plan::Day day_;
+
+  // The live days, once they are few.
+  std::vector<plan::Day> few_;
   std::optional<ir::Bounds> item_bounds_;
+  Witness* item_witness_ = nullptr;
   std::unordered_set<plan::NumberId> pinned_;
 
   const source::Span& place_;

@@ -7,6 +7,7 @@ pwc_library(pwc_pbc_ruby
     dispatch.cpp
     evaluate_assignments.cpp
     evaluate_calls.cpp
+    evaluate_counted_loops.cpp
     evaluate_definitions.cpp
     evaluate_literals.cpp
     evaluate_statements.cpp
@@ -22,5 +23,8 @@ pwc_library(pwc_pbc_ruby
     parameters.cpp
     procs.cpp
     protocols.cpp
+    selection.cpp
+    span_loops.cpp
     spans.cpp
+    sweep.cpp
   USES pwc_diagnostics pwc_pbc_partial pwc_pbc_syntax)

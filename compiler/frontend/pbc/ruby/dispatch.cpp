@@ -105,8 +105,16 @@ Value invoke(const Method& method, Call& call) {
     return call_as_method(*method.body, *method.owner, call);
   }
 
-  // A loop can make an expression of any size.
+  // Expressions outlive the evaluation, and a loop can make any number of them, of any size.
+  constexpr std::int64_t steps_per_expression = 30;
+  const auto& expressions = machine.algebra().expressions().numbers;
+  const std::size_t known = expressions.size();
+
   const Value result = call_builtin(method, call);
+  if (call.block == nullptr && expressions.size() != known) {
+    machine.spend(steps_per_expression * static_cast<std::int64_t>(expressions.size() - known));
+  }
+
   if (const auto* number = result.as<Integer>()) {
     return tamed(machine, *number);
   }

@@ -5,6 +5,7 @@
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/evaluator.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
 
@@ -15,8 +16,12 @@ void Evaluator::assign(ast::Expr target, const Value& value) {
 
   if (const auto* local = std::get_if<ast::Local>(&target->kind)) {
     Frame& holder = frame_of(*local);
-    machine_.will_change(holder.serial);
-    holder.slots[local->slot] = value;
+    if (Sweep* sweep = sweep_over(machine_, holder.serial)) {
+      sweep->assign(holder.slots[local->slot], value);
+    } else {
+      machine_.will_change(holder.serial);
+      holder.slots[local->slot] = value;
+    }
     return;
   }
 
@@ -130,7 +135,23 @@ std::optional<Value> Evaluator::updated(const Node& node, const ast::OperatorAss
   return machine_.send(old_value, assignment.operation, {operand});
 }
 
+// `list += [...]` in a loop over a span.
+std::optional<Value> Evaluator::extend_in_sweep(const ast::OperatorAssign& assignment) {
+  const auto* local = std::get_if<ast::Local>(&assignment.target->kind);
+  Sweep* sweep = local != nullptr ? sweep_over(machine_, frame_of(*local).serial) : nullptr;
+  if (sweep == nullptr || assignment.operation != "+") {
+    return std::nullopt;
+  }
+
+  return sweep->extend(frame_of(*local).slots[local->slot],
+                       [&] { return evaluate(assignment.value); });
+}
+
 Value Evaluator::value_of(const Node& node, const ast::OperatorAssign& assignment) {
+  if (const std::optional<Value> extended = extend_in_sweep(assignment)) {
+    return *extended;
+  }
+
   const auto* reader = std::get_if<ast::Call>(&assignment.target->kind);
 
   if (reader == nullptr) {

@@ -3,6 +3,7 @@
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/evaluator.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -129,7 +130,7 @@ void Evaluator::pass_on_parameters(const Frame& method, Call& call) {
       return;
     }
 
-    const Value value = method.slots[local->slot];
+    const Value value = read_variable(machine_, method.slots[local->slot]);
     if (parameter.kind == Kind::Rest) {
       const std::vector<Value> rest = destructure(value);
       call.arguments.insert(call.arguments.end(), rest.begin(), rest.end());

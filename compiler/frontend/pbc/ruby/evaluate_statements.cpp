@@ -114,6 +114,10 @@ bool Evaluator::matches(ast::Expr test, const std::optional<Value>& subject) {
 }
 
 Completion Evaluator::execute(const ast::While& loop) {
+  if (try_counted_loop(loop)) {
+    return {};
+  }
+
   for (bool skips_test = loop.tests_last;
        skips_test || evaluate(loop.condition).is_truthy() != loop.is_until; skips_test = false) {
     const Completion completion = execute_body(loop.body);

@@ -9,6 +9,7 @@
 #include "compiler/frontend/pbc/ruby/evaluator.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -60,7 +61,7 @@ Frame& Evaluator::frame_of(const ast::Local& local) const {
 }
 
 Value Evaluator::value_of(const Node&, const ast::Local& local) {
-  return frame_of(local).slots[local.slot];
+  return read_variable(machine_, frame_of(local).slots[local.slot]);
 }
 
 Value Evaluator::value_of(const Node& node, const ast::InstanceVariable& variable) {

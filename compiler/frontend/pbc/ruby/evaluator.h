@@ -49,6 +49,7 @@ class Evaluator {
   Completion execute(const ast::Jump& jump);
   Completion execute_rescued(const ast::Begin& block);
   Completion execute_rescue(const ast::Begin::Rescue& clause, const Value& exception);
+  bool try_counted_loop(const ast::While& loop);
   bool matches(ast::Expr test, const std::optional<Value>& subject);
   bool rescues(const ast::Begin::Rescue& clause, const Value& exception);
 
@@ -91,6 +92,7 @@ class Evaluator {
   Value value_of(const Node& node, const ast::Assign& assignment);
   Value value_of(const Node& node, const ast::OperatorAssign& assignment);
   Value value_of(const Node& node, const ast::MatchAssign& assignment);
+  std::optional<Value> extend_in_sweep(const ast::OperatorAssign& assignment);
   void assign_global(const ast::Global& global, const Value& value);
   void assign_all(const ast::Targets& targets, const Value& value);
   void assign_attribute(const Node& node, Call reader, const Value& value);

@@ -24,6 +24,7 @@ namespace {
 
 constexpr std::int64_t costliest_number = 400;
 constexpr std::size_t widest_pinned_choice = 31;
+constexpr std::int64_t steps_per_sample = 8;
 
 // Past these, tables would cost more than pinning does.
 constexpr std::size_t most_leaves = 64;
@@ -50,7 +51,7 @@ struct Survey {
   // Anything but texts whose holes can be made digits by a few guards.
   bool is_irregular = false;
 
-  bool reads_item = false;
+  ir::Variables reads;
 };
 
 bool has_wide_choice(const plan::Expressions& expressions, const ir::Text& text) {
@@ -66,11 +67,11 @@ Survey survey(const Call& call) {
 
   const auto note_number = [&](ir::Number number) {
     found.is_irregular |= !number.is_constant();
-    found.reads_item |= machine.algebra().variables(number).item;
+    found.reads = found.reads | machine.algebra().variables(number);
     return number;
   };
   const auto note_text = [&](const ir::Text& text) {
-    found.reads_item |= machine.texts().variables(text).item;
+    found.reads = found.reads | machine.texts().variables(text);
     found.is_irregular |= has_wide_choice(machine.algebra().expressions(), text);
     return text;
   };
@@ -185,9 +186,10 @@ std::optional<std::string> cache_key(const Call& call, Function function) {
 }
 
 // A sample for each day of the range. Nothing if they grow too large.
-std::vector<Sample> sample_every_day(const Call& call, Function function) {
+std::vector<Sample> sample_every_day(const Call& call, Function function,
+                                     const Tabulator& tabulator) {
   Machine& machine = call.machine;
-  const plan::DateRange dates = machine.witness().tabulator().dates();
+  const plan::DateRange dates = tabulator.dates();
 
   plan::Moment moment;
   std::size_t bytes = 0;
@@ -201,10 +203,13 @@ std::vector<Sample> sample_every_day(const Call& call, Function function) {
   };
 
   std::vector<Sample> samples;
-  for (moment.day = dates.first; moment.day <= dates.last; ++moment.day) {
+  for (plan::Day day = dates.first; day <= dates.last; ++day) {
+    moment = tabulator.moment(day);
+
     const Machine::Scratch scratch(machine);
     Call concrete = with_leaves(call, {evaluate, render});
     const Sample& sample = samples.emplace_back(take_sample(concrete, function));
+    machine.spend(steps_per_sample);
 
     for (const std::string& string : sample.strings) {
       bytes += string.size();
@@ -244,9 +249,8 @@ Outcome tabulate_shape(Tabulator& tabulator, const std::vector<Sample>& samples,
 }
 
 // Null if the results are too many and too large.
-std::shared_ptr<const Lifted> tabulate(const Call& call, Function function) {
-  Tabulator& tabulator = call.machine.witness().tabulator();
-  const std::vector<Sample> samples = sample_every_day(call, function);
+std::shared_ptr<const Lifted> tabulate(const Call& call, Function function, Tabulator& tabulator) {
+  const std::vector<Sample> samples = sample_every_day(call, function, tabulator);
 
   std::map<Shape, std::int64_t> indexes;
   std::vector<const Sample*> firsts;
@@ -271,27 +275,110 @@ std::shared_ptr<const Lifted> tabulate(const Call& call, Function function) {
   return lifted;
 }
 
-std::optional<Outcome> look_up(const Call& call, Function function) {
-  Machine& machine = call.machine;
-  const std::optional<std::string> key = cache_key(call, function);
+// The operands read only the variable that `tabulator` is for. Null if there is no table to use.
+std::shared_ptr<const Lifted> table_for(const Call& call, Function function, Tabulator& tabulator,
+                                        bool is_worth_making) {
+  std::optional<std::string> key = cache_key(call, function);
   if (!key) {
-    return std::nullopt;
+    return nullptr;
   }
+  *key += fmt::format(" {} {}", tabulator.dates().first, tabulator.dates().last);
 
-  auto& cache = machine.session().lifted;
-  auto known = cache.find(*key);
-  if (known == cache.end()) {
-    if (machine.witness().is_narrow()) {
-      return std::nullopt;
-    }
-    known = cache.emplace(*key, tabulate(call, function)).first;
+  auto& cache = call.machine.session().lifted;
+  if (const auto known = cache.find(*key); known != cache.end()) {
+    return known->second;
   }
+  return is_worth_making ? cache.emplace(*key, tabulate(call, function, tabulator)).first->second
+                         : nullptr;
+}
 
-  const std::shared_ptr<const Lifted>& lifted = known->second;
+std::optional<Outcome> look_up(const Call& call, Function function, Witness& witness) {
+  const auto lifted = table_for(call, function, witness.tabulator(), !witness.is_narrow());
   if (!lifted) {
     return std::nullopt;
   }
-  return lifted->outcomes[machine.witness().pin(lifted->outcome_index)];
+  return lifted->outcomes[call.machine.witness().pin(lifted->outcome_index)];
+}
+
+// A call on strings that print one day near the run's, with `Item` in the place of that day.
+struct CallOnDay {
+  Call call;
+  ir::Number day;
+};
+
+std::optional<CallOnDay> on_one_day(const Call& call) {
+  ir::Algebra& algebra = call.machine.algebra();
+  std::optional<ir::Number> day;
+  bool is_on_one_day = true;
+
+  const auto field_of_item = [&](const plan::Piece& hole) -> plan::Piece {
+    const auto* digits = std::get_if<plan::Digits>(&hole);
+    const plan::Node node =
+        digits != nullptr ? algebra.expressions().numbers[digits->number] : plan::Node();
+    if (node.op != plan::Op::Year && node.op != plan::Op::Month &&
+        node.op != plan::Op::DayOfMonth) {
+      is_on_one_day = false;
+      return hole;
+    }
+
+    is_on_one_day &= day.value_or(algebra.load(node.left)) == algebra.load(node.left);
+    day = algebra.load(node.left);
+
+    const ir::Number item = algebra.item();
+    const ir::Number field = node.op == plan::Op::Year    ? algebra.year(item)
+                             : node.op == plan::Op::Month ? algebra.month(item)
+                                                          : algebra.day_of_month(item);
+    return plan::Digits{algebra.store(field), digits->width, digits->pad};
+  };
+
+  const auto number = [&](ir::Number leaf) {
+    is_on_one_day &= leaf.is_constant();
+    return leaf;
+  };
+  const auto text = [&](const ir::Text& leaf) {
+    ir::Text changed(std::string(leaf.literal_before(0)));
+    for (std::size_t index = 0; index < leaf.holes().size(); ++index) {
+      changed.append_hole(field_of_item(leaf.holes()[index].piece));
+      changed.append_literal(leaf.literal_before(index + 1));
+    }
+    return changed;
+  };
+
+  Call changed = with_leaves(call, {number, text});
+  return is_on_one_day && day ? std::optional(CallOnDay{std::move(changed), *day}) : std::nullopt;
+}
+
+// One table serves `date_sub(_date_, n).succ` for every n.
+std::optional<Outcome> look_up_shifted(const Call& call, Function function) {
+  constexpr std::int64_t margin = 1100;
+
+  Machine& machine = call.machine;
+  Witness& witness = machine.witness();
+  const plan::DateRange dates = witness.tabulator().dates();
+  const ir::Bounds days{dates.first - margin, dates.last + margin};
+
+  const std::optional<CallOnDay> shifted = machine.span_floor ? std::nullopt : on_one_day(call);
+  if (!shifted || shifted->day == machine.algebra().run_day() ||
+      !witness.tabulator().bounds(shifted->day).within(days.low, days.high)) {
+    return std::nullopt;
+  }
+
+  const auto lifted = table_for(shifted->call, function, witness.tabulator().over_items(days),
+                                !witness.is_narrow());
+  if (!lifted) {
+    return std::nullopt;
+  }
+
+  ir::Algebra& algebra = machine.algebra();
+  Outcome outcome =
+      lifted->outcomes[witness.pin(algebra.with_item(lifted->outcome_index, shifted->day))];
+  for (ir::Number& number : outcome.numbers) {
+    number = algebra.with_item(number, shifted->day);
+  }
+  for (ir::Text& text : outcome.texts) {
+    text = machine.texts().with_item(text, shifted->day);
+  }
+  return outcome;
 }
 
 bool is_constant_collection(Machine& machine, const Value& value) {
@@ -362,8 +449,15 @@ Value lift(Call& call, Function function, Trait trait) {
   if (trait == Trait::DigitBlind && !operands.is_irregular) {
     outcome = probe_digits(call, function);
   }
-  if (!outcome && !operands.reads_item) {
-    outcome = look_up(call, function);
+  if (!outcome && !operands.reads.item) {
+    outcome = look_up_shifted(call, function);
+  }
+  if (!outcome && !(operands.reads.item && operands.reads.run)) {
+    Witness* witness = operands.reads.item ? machine.witness().item_witness() : &machine.witness();
+    if (witness == nullptr) {
+      throw SpanEscape{.is_for_guard = true};
+    }
+    outcome = look_up(call, function, *witness);
   }
   if (outcome && outcome->is_known()) {
     return realize(machine, *outcome);

@@ -66,7 +66,8 @@ Object& Machine::adopt(std::unique_ptr<Object> object, std::size_t size) {
 }
 
 String& Machine::string(ir::Text text) {
-  reserve_bytes(bytes_of(text), bytes_of(text));
+  const std::size_t spare = text.literal().capacity() - text.literal().size();
+  reserve_bytes(bytes_of(text), bytes_of(text) + spare);
 
   auto& made = make<String>(std::move(text));
   made.origin = place;

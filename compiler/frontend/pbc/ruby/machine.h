@@ -20,6 +20,7 @@
 namespace pwc::frontend::pbc {
 
 struct Session;
+class Sweep;
 
 // One evaluation of one file: its objects, classes and globals, its guards and its budgets.
 class Machine {
@@ -184,6 +185,7 @@ class Machine {
 
   // While a block is evaluated for a whole span, it may change no object older than this.
   std::optional<std::uint32_t> span_floor;
+  Sweep* sweep = nullptr;
 
   bool unrolls_spans = false;
 

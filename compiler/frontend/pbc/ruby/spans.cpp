@@ -2,39 +2,16 @@
 
 #include <algorithm>
 
+#include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
 #include "compiler/frontend/pbc/ruby/leaves.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/span_loops.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
 namespace {
-
-ir::Number count_items(ir::Algebra& algebra, ir::Number first, ir::Number last, std::int64_t step) {
-  const ir::Number distance =
-      step > 0 ? algebra.subtract(last, first) : algebra.subtract(first, last);
-  return algebra.add(algebra.divide(distance, step > 0 ? step : -step), 1);
-}
-
-ir::Number count_items(Machine& machine, const Spread& spread) {
-  return count_items(machine.algebra(), spread.first, spread.last, spread.step);
-}
-
-ir::Number last_item(Machine& machine, const Spread& spread) {
-  ir::Algebra& algebra = machine.algebra();
-  if (spread.step == 1 || spread.step == -1) {
-    return spread.last;
-  }
-
-  const ir::Number strides = algebra.subtract(count_items(machine, spread), 1);
-  return algebra.add(spread.first, algebra.multiply(strides, spread.step));
-}
-
-Value at_item(Machine& machine, const Spread& spread, const Value& value, ir::Number item) {
-  const auto number = [&](ir::Number leaf) { return machine.algebra().with_item(leaf, item); };
-  const auto text = [&](const ir::Text& leaf) { return machine.texts().with_item(leaf, item); };
-  return map_leaves(machine, value, {number, text, spread.floor});
-}
 
 void mark_stand_in(const Value& value, std::uint32_t floor) {
   Object* object = value.as<Object>();
@@ -50,15 +27,6 @@ void mark_stand_in(const Value& value, std::uint32_t floor) {
   }
 }
 
-// A copy of one element of a spread. Other arrays may hold that element too, as copies of their
-// own.
-Value stand_in(Machine& machine, const Spread& spread, const Value& value, ir::Number item) {
-  const std::uint32_t floor = machine.next_serial();
-  const Value copy = at_item(machine, spread, value, item);
-  mark_stand_in(copy, floor);
-  return copy;
-}
-
 const std::vector<Value>& unroll(Machine& machine, Spread& spread) {
   if (spread.unrolled) {
     return *spread.unrolled;
@@ -67,7 +35,7 @@ const std::vector<Value>& unroll(Machine& machine, Spread& spread) {
   // The elements would count as made by that block, and be copied for each of its items.
   machine.will_change(spread.serial);
 
-  const std::int64_t count = machine.witness().pin(count_items(machine, spread));
+  const std::int64_t count = machine.witness().pin(count_items(machine, range_of(spread)));
   machine.reserve_elements(count * spread.group.size(), count * spread.group.size());
 
   std::vector<Value> elements;
@@ -75,52 +43,11 @@ const std::vector<Value>& unroll(Machine& machine, Spread& spread) {
     const ir::Number item = machine.algebra().add(spread.first, index * spread.step);
     for (const Value& value : spread.group) {
       machine.spend(Budget::units_per_step);
-      elements.push_back(stand_in(machine, spread, value, item));
+      elements.push_back(stand_in(machine, value, item, spread.floor));
     }
   }
   return spread.unrolled.emplace(std::move(elements));
 }
-
-// Whether `at_item` can copy all of a value that is newer than `floor`.
-bool is_copyable(Machine& machine, const Value& value, std::uint32_t floor) {
-  const Object* object = value.as<Object>();
-  if (object == nullptr || object->serial < floor) {
-    return true;
-  }
-
-  if (const auto* array = value.as<Array>()) {
-    const Machine::Descent descent(machine);
-    machine.spend(std::ssize(array->parts));
-    return !array->may_have_spans && std::ranges::all_of(array->parts, [&](const Value& element) {
-      return is_copyable(machine, element, floor);
-    });
-  }
-  return value.is<String>() || value.is<Symbol>() || value.is<Time>();
-}
-
-// While it lives, `Item` has a meaning and nothing older than the spread may change.
-class ItemScope {
- public:
-  ItemScope(Machine& machine, const Spread& spread) : machine_(machine) {
-    const ir::Bounds first = machine.witness().bounds(spread.first);
-    const ir::Bounds last = machine.witness().bounds(spread.last);
-
-    machine.span_floor = spread.serial + 1;
-    machine.witness().set_item_bounds(spread.step > 0 ? ir::Bounds{first.low, last.high}
-                                                      : ir::Bounds{last.low, first.high});
-  }
-
-  ~ItemScope() {
-    machine_.span_floor.reset();
-    machine_.witness().set_item_bounds(std::nullopt);
-  }
-
-  ItemScope(const ItemScope&) = delete;
-  ItemScope& operator=(const ItemScope&) = delete;
-
- private:
-  Machine& machine_;
-};
 
 using GroupMaker = std::function<std::vector<Value>()>;
 
@@ -137,16 +64,13 @@ Spread* try_spread(Machine& machine, const Spread& extent, const GroupMaker& mak
   spread.step = extent.step;
   spread.floor = machine.next_serial();
 
-  const Value last_match = machine.last_match();
-  try {
-    const ItemScope scope(machine, spread);
-    spread.group = make_group();
-  } catch (const SpanEscape&) {
-  } catch (const RubyError&) {
-  } catch (const Fatal&) {
-  } catch (const NonLocalJump&) {
-  }
-  machine.set_last_match(last_match);
+  const ir::Bounds first = machine.witness().bounds(spread.first);
+  const ir::Bounds last = machine.witness().bounds(spread.last);
+
+  machine.witness().set_item_bounds(spread.step > 0 ? ir::Bounds{first.low, last.high}
+                                                    : ir::Bounds{last.low, first.high});
+  spans::try_without_changes(machine, [&] { spread.group = make_group(); });
+  machine.witness().set_item_bounds(std::nullopt);
 
   const auto can_copy = [&](const Value& value) {
     return is_copyable(machine, value, spread.floor);
@@ -159,15 +83,9 @@ std::vector<Value> borrow_group(Machine& machine, const Spread& spread) {
   std::vector<Value> group;
   group.reserve(spread.group.size());
   for (const Value& value : spread.group) {
-    group.push_back(stand_in(machine, spread, value, machine.algebra().item()));
+    group.push_back(stand_in(machine, value, machine.algebra().item(), spread.floor));
   }
   return group;
-}
-
-void push(Machine& machine, Array& array, const Value& part) {
-  machine.reserve_elements(array.parts.size() + 1, 1);
-  array.parts.push_back(part);
-  array.may_have_spans |= part.is<Spread>();
 }
 
 // Builds an array from the parts of another. `whole` gives what stands for a spread, or null to
@@ -177,7 +95,8 @@ Array& transform(Machine& machine, Array& source, const std::function<Spread*(Sp
   Array& result = machine.array();
 
   // A block can change the array, or unroll one of its spans.
-  const std::vector<Value> snapshot = source.may_have_spans ? source.parts : std::vector<Value>();
+  const std::vector<Value> snapshot =
+      source.may_have_spans ? spans::parts(source) : std::vector<Value>();
   const std::vector<Value>& parts = source.may_have_spans ? snapshot : source.parts;
 
   for (std::size_t index = 0; index < parts.size(); ++index) {  // NOLINT(modernize-loop-convert)
@@ -188,7 +107,7 @@ Array& transform(Machine& machine, Array& source, const std::function<Spread*(Sp
     if (spread == nullptr) {
       each(result, part);
     } else if (Spread* changed = spread->unrolled ? nullptr : whole(*spread)) {
-      push(machine, result, *changed);
+      spans::push(machine, result, *changed);
     } else {
       for (const Value& element : unroll(machine, *spread)) {
         each(result, element);
@@ -209,7 +128,7 @@ void flatten_into(Machine& machine, Array& result, Array& array, std::int64_t de
   machine.spend(std::ssize(open) / Budget::units_per_step);
 
   const auto whole = [&](Spread& spread) -> Spread* {
-    if (depth == 0 || std::ranges::none_of(spread.group, &Value::is<Array>)) {
+    if (depth == 0 || std::ranges::none_of(possible_values(spread), &Value::is<Array>)) {
       return &spread;
     }
     return try_spread(machine, spread, [&] {
@@ -221,7 +140,7 @@ void flatten_into(Machine& machine, Array& result, Array& array, std::int64_t de
     if (depth != 0 && element.is<Array>()) {
       flatten_into(machine, flat, *element.as<Array>(), depth - 1, open);
     } else {
-      push(machine, flat, element);
+      spans::push(machine, flat, element);
     }
   };
 
@@ -230,6 +149,44 @@ void flatten_into(Machine& machine, Array& result, Array& array, std::int64_t de
 }
 
 }  // namespace
+
+// They are only ever alone in a group.
+const std::vector<Value>& possible_values(const Spread& spread) {
+  const auto* several =
+      spread.group.size() == 1 ? spread.group.front().as<Alternatives>() : nullptr;
+  return several != nullptr ? several->options : spread.group;
+}
+
+Value stand_in(Machine& machine, const Value& value, ir::Number item, std::uint32_t floor) {
+  if (const auto* several = value.as<Alternatives>()) {
+    const ir::Number index = machine.algebra().with_item(several->index, item);
+    return stand_in(machine, several->options[machine.witness().pin(index)], item, floor);
+  }
+  const auto number = [&](ir::Number leaf) { return machine.algebra().with_item(leaf, item); };
+  const auto text = [&](const ir::Text& leaf) { return machine.texts().with_item(leaf, item); };
+
+  const std::uint32_t first_copy = machine.next_serial();
+  const Value copy = map_leaves(machine, value, {number, text, floor});
+  mark_stand_in(copy, first_copy);
+  return copy;
+}
+
+bool is_copyable(Machine& machine, const Value& value, std::uint32_t floor) {
+  const Object* object = value.as<Object>();
+  if (object == nullptr || object->serial < floor) {
+    return !value.is<Spread>();
+  }
+
+  if (const auto* array = value.as<Array>()) {
+    const Machine::Descent descent(machine);
+    machine.spend(std::ssize(array->parts));
+
+    return !array->may_have_spans && std::ranges::all_of(array->parts, [&](const Value& element) {
+      return is_copyable(machine, element, floor);
+    });
+  }
+  return value.is<String>() || value.is<Symbol>() || value.is<Time>();
+}
 
 std::vector<Value>& Array::items(Machine& machine) {
   if (may_have_spans) {
@@ -245,7 +202,39 @@ std::vector<Value>& Array::items(Machine& machine) {
 
 namespace spans {
 
+std::optional<ir::Number> ordinal(const Value& value) {
+  if (const auto* date = value.as<Date>()) {
+    return date->day;
+  }
+  return value.is<Integer>() ? std::optional(*value.as<Integer>()) : std::nullopt;
+}
+
+void try_without_changes(Machine& machine, const std::function<void()>& work) {
+  const std::optional<std::uint32_t> outer_floor = machine.span_floor;
+  const Value last_match = machine.last_match();
+
+  // The frame that is running may be as new as the next object.
+  machine.span_floor = machine.make<Spread>().serial + 1;
+  try {
+    work();
+  } catch (const SpanEscape&) {
+  } catch (const RubyError&) {
+  } catch (const Fatal&) {
+  } catch (const NonLocalJump&) {
+  }
+
+  machine.span_floor = outer_floor;
+  machine.set_last_match(last_match);
+}
+
 const std::vector<Value>& parts(Array& array) {
+  const auto is_unknown = [](const Value& part) {
+    return part.is<Spread>() && part.as<Spread>()->group.empty();
+  };
+  if (array.may_have_spans && std::ranges::any_of(array.parts, is_unknown)) {
+    throw SpanEscape{};
+  }
+
   const auto is_unrolled = [](const Value& part) {
     return part.is<Spread>() && part.as<Spread>()->unrolled;
   };
@@ -286,7 +275,9 @@ Array& count(Machine& machine, ir::Number first, ir::Number last, std::int64_t s
     }
   }
 
-  const ir::Number count = count_items(algebra, first, last, step);
+  const ir::Number distance =
+      step > 0 ? algebra.subtract(last, first) : algebra.subtract(first, last);
+  const ir::Number count = algebra.add(algebra.divide(distance, std::abs(step)), 1);
   if (!count.is_constant() && step == static_cast<std::int32_t>(step)) {
     Spread extent;
     extent.first = first;
@@ -309,8 +300,26 @@ Array& count(Machine& machine, ir::Number first, ir::Number last, std::int64_t s
   return array;
 }
 
+void push(Machine& machine, Array& array, const Value& part) {
+  if (Sweep* sweep = sweep_over(machine, array.serial)) {
+    sweep->add(&array, 0, part, [&](const Value& whole) { push(machine, array, whole); });
+    return;
+  }
+
+  machine.reserve_elements(array.parts.size() + 1, 1);
+  array.parts.push_back(part);
+  array.may_have_spans |= part.is<Spread>();
+}
+
 void append(Machine& machine, Array& array, const Array& other) {
   const std::vector<Value> added = other.parts;
+
+  if (sweep_over(machine, array.serial) != nullptr) {
+    for (const Value& part : added) {
+      push(machine, array, part);
+    }
+    return;
+  }
   machine.reserve_elements(array.parts.size() + added.size(), added.size());
   machine.spend(std::ssize(added) / Budget::units_per_step);
 
@@ -327,47 +336,64 @@ ir::Number size(Machine& machine, Array& array) {
   ir::Algebra& algebra = machine.algebra();
   for (const Value& part : array.parts) {
     if (const auto* spread = part.as<Spread>()) {
-      const ir::Number own =
-          algebra.multiply(count_items(machine, *spread), std::ssize(spread->group));
-      total = algebra.add(total, algebra.subtract(own, 1));
+      total = algebra.add(total, algebra.subtract(size_of(machine, *spread), 1));
     }
   }
   return total;
 }
 
+ir::Number size_of(Machine& machine, const Spread& spread) {
+  return machine.algebra().multiply(count_items(machine, range_of(spread)),
+                                    std::ssize(spread.group));
+}
+
+bool can_slice(Machine& machine, Array& array) {
+  const Spread* spread = parts(array).size() == 1 ? array.parts.front().as<Spread>() : nullptr;
+  return spread != nullptr && spread->group.size() == 1 && !machine.span_floor;
+}
+
+Array& slice(Machine& machine, Array& array, ir::Number begin, ir::Number end) {
+  ir::Algebra& algebra = machine.algebra();
+  const Spread& whole = *array.parts.front().as<Spread>();
+  const auto item_at = [&](ir::Number index) {
+    return algebra.add(whole.first, algebra.multiply(index, whole.step));
+  };
+
+  Array& result = machine.array();
+  if (machine.witness().less(begin, end)) {
+    push(machine, result,
+         machine.make<Spread>(item_at(begin), item_at(algebra.subtract(end, 1)), whole.step,
+                              whole.group, whole.floor));
+  }
+  return result;
+}
+
 Value first(Machine& machine, Array& array) {
   const Value part = parts(array).empty() ? Value() : array.parts.front();
   const auto* spread = part.as<Spread>();
-  return spread != nullptr ? stand_in(machine, *spread, spread->group.front(), spread->first)
+  return spread != nullptr ? stand_in(machine, spread->group.front(), spread->first, spread->floor)
                            : part;
 }
 
 Value last(Machine& machine, Array& array) {
   const Value part = parts(array).empty() ? Value() : array.parts.back();
   const auto* spread = part.as<Spread>();
-  return spread != nullptr
-             ? stand_in(machine, *spread, spread->group.back(), last_item(machine, *spread))
-             : part;
+  return spread != nullptr ? stand_in(machine, spread->group.back(),
+                                      last_item(machine, {range_of(*spread)}), spread->floor)
+                           : part;
 }
 
 Array& map(Machine& machine, Array& array, const std::function<Value(const Value&)>& function) {
-  const auto whole = [&](Spread& spread) {
-    return try_spread(machine, spread, [&] {
-      std::vector<Value> group = borrow_group(machine, spread);
-      std::ranges::transform(group, group.begin(), function);
-      return group;
-    });
-  };
-  const auto each = [&](Array& result, const Value& element) {
-    push(machine, result, function(element));
-  };
-  return transform(machine, array, whole, each);
+  Array& result = machine.array();
+
+  each(machine, array, [&](const Value& element) { push(machine, result, function(element)); });
+  return result;
 }
 
 Array& reverse(Machine& machine, Array& array) {
   const auto whole = [&](Spread& spread) {
     Spread extent;
-    extent.first = last_item(machine, spread);
+    extent.first = last_item(machine, {range_of(spread)});
     extent.last = spread.first;
     extent.step = -spread.step;
 
@@ -385,19 +411,48 @@ Array& reverse(Machine& machine, Array& array) {
 }
 
 Array& compact(Machine& machine, Array& array) {
-  const auto whole = [](Spread& spread) {
-    return std::ranges::none_of(spread.group, &Value::is_nil) ? &spread : nullptr;
+  Array& result = machine.array();
+
+  const auto may_be_nil = [](const Value& part) {
+    const auto* spread = part.as<Spread>();
+    return spread != nullptr ? std::ranges::any_of(possible_values(*spread), &Value::is_nil)
+                             : part.is_nil();
   };
-  const auto each = [&](Array& result, const Value& element) {
+  if (std::ranges::none_of(parts(array), may_be_nil)) {
+    append(machine, result, array);
+    return result;
+  }
+
+  each(machine, array, [&](const Value& element) {
     if (!element.is_nil()) {
       push(machine, result, element);
     }
-  };
-  return transform(machine, array, whole, each);
+  });
+  return result;
 }
 
 Array& flatten(Machine& machine, Array& array, std::int64_t depth) {
   Array& result = machine.array();
+  if (!array.may_have_spans && std::ranges::none_of(array.parts, &Value::is<Array>)) {
+    append(machine, result, array);
+    return result;
+  }
+
+  // The items of a span may stand for arrays of different lengths.
+  const auto has_uneven_items = [](const Value& part) {
+    const auto* spread = part.as<Spread>();
+    return spread != nullptr && spread->group.front().is<Alternatives>() &&
+           std::ranges::any_of(possible_values(*spread), &Value::is<Array>);
+  };
+  if (std::ranges::any_of(parts(array), has_uneven_items)) {
+    const Machine::Descent descent(machine);
+
+    each(machine, array, [&](const Value& element) {
+      append(machine, result, flatten(machine, machine.array({element}), depth));
+    });
+    return result;
+  }
+
   std::vector<const Array*> open;
   flatten_into(machine, result, array, depth, open);
   return result;
@@ -411,8 +466,9 @@ ir::Text join(Machine& machine, Array& array, const ir::Text& separator) {
     if (inner == &array) {
       machine.raise("ArgumentError", "recursive array join");
     }
+    // A span's strings are copied, since a text can choose only among those made for an item.
     if (element.is<String>()) {
-      return element;
+      return array.may_have_spans ? machine.string(element.as<String>()->text) : element;
     }
     return machine.string(inner != nullptr ? join(machine, *inner, separator)
                                            : to_text(machine, element));

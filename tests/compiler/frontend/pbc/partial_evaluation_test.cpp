@@ -151,6 +151,16 @@ TEST_F(PartialEvaluation, WaysToWriteOneDateGiveOneExpression) {
   EXPECT_EQ(plan.expressions.tables.size(), 0);
 }
 
+TEST_F(PartialEvaluation, OneTableServesEveryShiftOfADate) {
+  const plan::Plan plan = compile_source(R"ruby(
+    sh {
+      name _date_.delete_prefix('20')
+      commands (1..90).map { |back| "echo #{date_sub(_date_, back).sum}" }
+    })ruby");
+
+  EXPECT_EQ(plan.expressions.tables.size(), 1);
+}
+
 TEST_F(PartialEvaluation, SpansStayWholeOverACentury) {
   const plan::Plan plan = compile_source(R"ruby(
     days = (Date.new(1999, 1, 1)..Date.parse(_date_)).map { |day| day.strftime('%Y%m%d') }

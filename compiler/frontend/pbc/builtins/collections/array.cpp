@@ -9,6 +9,7 @@
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/span_loops.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
 
 namespace pwc::frontend::pbc::collections {
@@ -75,7 +76,7 @@ Value array_is_empty(Call& call) {
 }
 
 Value array_each(Call& call) {
-  each_element(call.machine, call.self,
+  each_at_once(call.machine, call.self,
                [&](const Element& element) { call.yield({element.value}); });
   return call.self;
 }
@@ -105,6 +106,12 @@ Value walk_backwards(Call& call, const std::function<bool(const Value&)>& is_don
 }
 
 Value array_reverse_each(Call& call) {
+  if (auto& array = call.receiver<Array>(); array.may_have_spans) {
+    spans::each(call.machine, spans::reverse(call.machine, array),
+                [&](const Value& element) { call.yield({element}); });
+    return call.self;
+  }
+
   walk_backwards(call, [&](const Value& element) {
     call.yield({element});
     return false;

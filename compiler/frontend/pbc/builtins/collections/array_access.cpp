@@ -158,6 +158,28 @@ std::optional<Value> choose(Machine& machine, const std::vector<Value>& items, i
                                       : choose_integer(machine, options, option);
 }
 
+ir::Number from_start(Machine& machine, ir::Number index, ir::Number size) {
+  return machine.witness().less(index, 0) ? machine.algebra().add(index, size) : index;
+}
+
+// `span[range]`
+Value slice_span(Machine& machine, Array& span, const Range& range) {
+  ir::Algebra& algebra = machine.algebra();
+  const ir::Number size = spans::size(machine, span);
+  const auto position = [&](const Value& end) {
+    return from_start(machine, pin_position(machine, end), size);
+  };
+
+  const ir::Number begin = range.first.is_nil() ? 0 : position(range.first);
+  if (machine.witness().less(begin, 0) || machine.witness().less(size, begin)) {
+    return {};
+  }
+
+  const ir::Number end =
+      range.last.is_nil() ? size : algebra.add(position(range.last), range.excludes_end ? 0 : 1);
+  return spans::slice(machine, span, begin, algebra.minimum(end, size));
+}
+
 // Nothing for an index outside the array.
 std::optional<Value> element_at(const Call& call, const Value& position) {
   Machine& machine = call.machine;
@@ -166,6 +188,17 @@ std::optional<Value> element_at(const Call& call, const Value& position) {
 
   if (array.may_have_spans && !spans::parts(array).empty() && (index == 0 || index == -1)) {
     return index == 0 ? spans::first(machine, array) : spans::last(machine, array);
+  }
+
+  if (spans::can_slice(machine, array)) {
+    Witness& witness = machine.witness();
+    const ir::Number size = spans::size(machine, array);
+    const ir::Number begin = from_start(machine, index, size);
+
+    if (witness.less(begin, 0) || !witness.less(begin, size)) {
+      return std::nullopt;
+    }
+    return spans::first(machine, spans::slice(machine, array, begin, size));
   }
 
   const std::int64_t size = length_of(call);
@@ -191,6 +224,10 @@ Value array_slice(Call& call) {
   }
   if (call.size() == 1 && !call[0].is<Range>()) {
     return array_at(call);
+  }
+
+  if (call.size() == 1 && spans::can_slice(call.machine, call.receiver<Array>())) {
+    return slice_span(call.machine, call.receiver<Array>(), *call[0].as<Range>());
   }
 
   const std::optional<Stretch> stretch = stretch_to_read(call);
@@ -228,20 +265,26 @@ std::int64_t length_to_take(const Call& call, const char* complaint) {
   return machine.witness().pin(machine.algebra().minimum(call.number(0), length_of(call)));
 }
 
-Value array_first(Call& call) {
-  if (call.size() == 0) {
-    return spans::first(call.machine, call.receiver<Array>());
-  }
-  return elements_in(call, {0, length_to_take(call, "negative array size")});
-}
+// `first` and `last`.
+Value array_end(Call& call) {
+  Machine& machine = call.machine;
+  auto& array = call.receiver<Array>();
+  const bool is_first = call.name == "first";
 
-Value array_last(Call& call) {
   if (call.size() == 0) {
-    return spans::last(call.machine, call.receiver<Array>());
+    return is_first ? spans::first(machine, array) : spans::last(machine, array);
+  }
+
+  if (spans::can_slice(machine, array) && !machine.witness().less(call.number(0), 0)) {
+    const ir::Number size = spans::size(machine, array);
+    const ir::Number length = machine.witness().less(size, call.number(0)) ? size : call.number(0);
+
+    return is_first ? spans::slice(machine, array, 0, length)
+                    : spans::slice(machine, array, machine.algebra().subtract(size, length), size);
   }
 
   const std::int64_t length = length_to_take(call, "negative array size");
-  return elements_in(call, {length_of(call) - length, length});
+  return elements_in(call, {is_first ? 0 : length_of(call) - length, length});
 }
 
 Value array_values_at(Call& call) {
@@ -417,8 +460,7 @@ void add_array_access(Library& library) {
       {"at", array_at, 1},
       {"fetch", array_fetch, {1, 2}},
       {"dig", array_dig, {1, Arity::any}},
-      {"first", array_first, {0, 1}},
-      {"last", array_last, {0, 1}},
+      {"first last", array_end, {0, 1}},
       {"values_at", array_values_at, {0, Arity::any}},
       {"assoc rassoc", array_assoc, 1},
       {"[]=", array_store, {2, 3}},

@@ -7,6 +7,7 @@
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -26,13 +27,26 @@ Value take_over(const Call& call, Array& fresh) {
   return array;
 }
 
-Value array_push(Call& call) {
-  Array& array = array_to_change(call);
+Value add_parts(const Call& call, const std::vector<Value>& parts) {
+  Machine& machine = call.machine;
+  auto& array = call.receiver<Array>();
 
-  for (const Value& value : call.arguments) {
-    push(call.machine, array, value);
+  if (Sweep* sweep = sweep_over(machine, array.serial)) {
+    for (const Value& part : parts) {
+      sweep->push(array, part);
+    }
+    return array;
+  }
+
+  machine.will_change(array);
+  for (const Value& part : parts) {
+    push(machine, array, part);
   }
   return array;
+}
+
+Value array_push(Call& call) {
+  return add_parts(call, call.arguments);
 }
 
 Value array_unshift(Call& call) {
@@ -53,8 +67,7 @@ Value array_concat(Call& call) {
     spans::append(machine, added, call.array(index));
   }
 
-  spans::append(machine, array_to_change(call), added);
-  return call.self;
+  return add_parts(call, added.parts);
 }
 
 Value array_replace(Call& call) {
@@ -90,7 +103,7 @@ Value array_thin_out(Call& call) {
 
 bool is_or_spreads_array(const Value& part) {
   const auto* spread = part.as<Spread>();
-  return spread != nullptr ? std::ranges::any_of(spread->group, is_or_spreads_array)
+  return spread != nullptr ? std::ranges::any_of(possible_values(*spread), is_or_spreads_array)
                            : part.is<Array>();
 }
 

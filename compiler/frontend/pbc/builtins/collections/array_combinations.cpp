@@ -6,6 +6,7 @@
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
+#include "compiler/frontend/pbc/builtins/collections/membership.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
 
@@ -14,11 +15,13 @@ namespace {
 
 // The elements that are, or are not, in `other`.
 Array& sifted(Machine& machine, Array& array, Array& other, bool wants_shared) {
-  const Hash& index = index_of(machine, other);
+  Hash& index = index_of(machine, other);
   Array& result = machine.array();
 
-  each_element(machine, array, [&](const Element& element) {
-    if (index.find(machine, element.value).has_value() == wants_shared) {
+  each_at_once(machine, array, [&](const Element& element) {
+    const std::optional<bool> listed = is_listed(machine, element.value, index);
+
+    if ((listed ? *listed : index.find(machine, element.value).has_value()) == wants_shared) {
       push(machine, result, element.value);
     }
   });

@@ -17,8 +17,7 @@ thread_local std::set<std::pair<const Object*, const Object*>> open_visits;
 }  // namespace
 
 void push(Machine& machine, Array& array, const Value& value) {
-  machine.reserve_elements(array.parts.size() + 1, 1);
-  array.parts.push_back(value);
+  spans::push(machine, array, value);
 }
 
 Array& copy_of(Machine& machine, const Array& array) {

@@ -1,6 +1,7 @@
 #include "compiler/frontend/pbc/builtins/collections/counting.h"
 
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
+#include "compiler/frontend/pbc/ruby/span_loops.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
 
 namespace pwc::frontend::pbc::collections {
@@ -16,8 +17,8 @@ bool is_countable(Machine& machine, ir::Number number) {
 
 std::optional<Count> count_between(Machine& machine, const Value& from, const Value& to,
                                    const Value& by, bool excludes_end = false) {
-  const std::optional<ir::Number> first = ordinal_of(from);
-  const std::optional<ir::Number> last = ordinal_of(to);
+  const std::optional<ir::Number> first = spans::ordinal(from);
+  const std::optional<ir::Number> last = spans::ordinal(to);
 
   if (!first || !last || from.is<Date>() != to.is<Date>() || !by.is<Integer>()) {
     return std::nullopt;
@@ -86,7 +87,7 @@ std::optional<Count> count_of_enumerator(Machine& machine, const Enumerator& enu
   if (enumerator.kind == Enumerator::Kind::Lazy) {
     return std::nullopt;
   }
-  if (ordinal_of(enumerator.receiver)) {
+  if (spans::ordinal(enumerator.receiver)) {
     return count_of_scalar(machine, enumerator);
   }
 
@@ -142,11 +143,16 @@ Count head_of(Machine& machine, Count count, ir::Number limit) {
 }
 
 void walk(Machine& machine, const Count& count, Proc& block) {
+  const auto yield = [&](ir::Number number) { machine.call(block, {count.element(number)}); };
+  if (spans::try_counting(machine, count.first, count.last, count.step, yield)) {
+    return;
+  }
+
   const std::int64_t size = machine.witness().pin(size_of(machine, count));
 
   for (std::int64_t index = 0; index < size; ++index) {
     machine.spend(1);
-    machine.call(block, {count.element(machine.algebra().add(count.first, index * count.step))});
+    yield(machine.algebra().add(count.first, index * count.step));
   }
 }
 
@@ -172,16 +178,6 @@ Array* as_span(Machine& machine, const Value& source) {
 
 bool is_numeric(const Value& value) {
   return value.is<Integer>() || value.is<Float>() || value.is<Rational>();
-}
-
-std::optional<ir::Number> ordinal_of(const Value& value) {
-  if (const auto* date = value.as<Date>()) {
-    return date->day;
-  }
-  if (const auto* integer = value.as<Integer>()) {
-    return *integer;
-  }
-  return std::nullopt;
 }
 
 }  // namespace pwc::frontend::pbc::collections

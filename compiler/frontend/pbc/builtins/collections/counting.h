@@ -31,7 +31,7 @@ Array& elements_of(Machine& machine, const Count& count);
 // Its first `limit` elements.
 Count head_of(Machine& machine, Count count, ir::Number limit);
 
-// Yields each element. Only the size is pinned.
+// Yields each element. At most the size is pinned.
 void walk(Machine& machine, const Count& count, Proc& block);
 
 // The elements of `source`, if how many there are depends on the date and they can stay a span.
@@ -39,8 +39,5 @@ void walk(Machine& machine, const Count& count, Proc& block);
 Array* as_span(Machine& machine, const Value& source);
 
 bool is_numeric(const Value& value);
-
-// The number that stands for an Integer or a Date.
-std::optional<ir::Number> ordinal_of(const Value& value);
 
 }  // namespace pwc::frontend::pbc::collections

@@ -8,6 +8,7 @@
 #include "compiler/frontend/pbc/builtins/collections/membership.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/span_loops.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
 
 namespace pwc::frontend::pbc::collections {
@@ -23,12 +24,8 @@ Value enumerable_to_a(Call& call) {
 Value enumerable_map(Call& call) {
   Machine& machine = call.machine;
 
-  if (Array* span = as_span(machine, call.self)) {
-    return spans::map(machine, *span, [&](const Value& value) { return call.yield({value}); });
-  }
-
   Array& result = machine.array();
-  each_element(machine, call.self,
+  each_at_once(machine, call.self,
                [&](const Element& element) { push(machine, result, yield_parts(call, element)); });
   return result;
 }
@@ -44,17 +41,8 @@ void push_flat(Machine& machine, Array& result, const Value& value) {
 Value enumerable_flat_map(Call& call) {
   Machine& machine = call.machine;
 
-  if (Array* span = as_span(machine, call.self)) {
-    Array& groups = spans::map(machine, *span, [&](const Value& value) -> Value {
-      Array& group = machine.array();
-      push_flat(machine, group, call.yield({value}));
-      return group;
-    });
-    return spans::flatten(machine, groups, 1);
-  }
-
   Array& result = machine.array();
-  each_element(machine, call.self, [&](const Element& element) {
+  each_at_once(machine, call.self, [&](const Element& element) {
     push_flat(machine, result, yield_parts(call, element));
   });
   return result;
@@ -63,7 +51,7 @@ Value enumerable_flat_map(Call& call) {
 Value enumerable_filter_map(Call& call) {
   Array& result = call.machine.array();
 
-  each_element(call.machine, call.self, [&](const Element& element) {
+  each_at_once(call.machine, call.self, [&](const Element& element) {
     const Value value = yield_parts(call, element);
     if (value.is_truthy()) {
       push(call.machine, result, value);
@@ -76,7 +64,7 @@ Value enumerable_select(Call& call) {
   const bool wanted = call.name != "reject";
   Array& result = call.machine.array();
 
-  each_element(call.machine, call.self, [&](const Element& element) {
+  each_at_once(call.machine, call.self, [&](const Element& element) {
     if (call.yield({element.value}).is_truthy() == wanted) {
       push(call.machine, result, element.value);
     }
@@ -90,7 +78,7 @@ Value enumerable_grep(Call& call) {
   const Value earlier_match = machine.last_match();
   Array& result = machine.array();
 
-  each_element(machine, call.self, [&](const Element& element) {
+  each_at_once(machine, call.self, [&](const Element& element) {
     if (is_case_equal(machine, call[0], element.value) == wanted) {
       push(machine, result, call.block != nullptr ? call.yield({element.value}) : element.value);
     }
@@ -108,6 +96,12 @@ Value enumerable_compact(Call& call) {
 
 Value enumerable_uniq(Call& call) {
   Machine& machine = call.machine;
+
+  Array* span = call.block == nullptr ? as_span(machine, call.self) : nullptr;
+  if (Array* distinct = span != nullptr ? spans::try_uniq(machine, *span) : nullptr) {
+    return *distinct;
+  }
+
   Hash& seen = machine.hash();
   Array& result = machine.array();
 
@@ -168,10 +162,13 @@ Value enumerable_count(Call& call) {
     }
   }
 
-  std::int64_t total = 0;
-  each_element(machine, call.self,
-               [&](const Element& element) { total += is_sought(call, element) ? 1 : 0; });
-  return total;
+  Array& marks = machine.array();
+  each_at_once(machine, call.self, [&](const Element& element) {
+    if (is_sought(call, element)) {
+      push(machine, marks, true);
+    }
+  });
+  return spans::size(machine, marks);
 }
 
 Value enumerable_include(Call& call) {
@@ -198,17 +195,21 @@ bool some_test_gives(Call& call, bool outcome) {
   Machine& machine = call.machine;
   Value source = call.self;
 
-  // The items of a span are alike in being true or not, so one can speak for them all.
+  // Where the items of a span are alike in being true or not, one can speak for them all.
   Array* span = call.size() == 0 && call.block == nullptr ? as_span(machine, source) : nullptr;
   if (span != nullptr) {
+    const auto truth = [](const Value& value) -> Value { return value.is_truthy(); };
     Array& samples = machine.array();
-    for (const Value& part : spans::parts(*span)) {
+
+    for (const Value& part : spans::parts(spans::map(machine, *span, truth))) {
       const auto* spread = part.as<Spread>();
       for (const Value& sample : spread != nullptr ? spread->group : std::vector{part}) {
         push(machine, samples, sample);
       }
     }
-    source = samples;
+
+    const auto is_known = [](const Value& sample) { return sample.is<bool>(); };
+    source = std::ranges::all_of(samples.parts, is_known) ? samples : source;
   }
 
   return each_until(machine, source,
@@ -243,6 +244,10 @@ Value enumerable_take(Call& call) {
   const std::optional<Count> count = as_count(machine, call.self);
   if (count && !machine.witness().less(call.number(0), 0)) {
     return elements_of(machine, head_of(machine, *count, call.number(0)));
+  }
+
+  if (call.self.is<Array>() && !machine.witness().less(call.number(0), 0)) {
+    return machine.send(call.self, "first", {call[0]});
   }
 
   const std::size_t size = count_argument(call, "attempt to take negative size");
@@ -299,6 +304,11 @@ Value enumerable_drop(Call& call) {
     return elements_of(machine, *count);
   }
 
+  if (auto* array = call.self.as<Array>(); array != nullptr && spans::can_slice(machine, *array)) {
+    const ir::Number size = spans::size(machine, *array);
+    return spans::slice(machine, *array, call.number(0), size);
+  }
+
   Array& result = machine.array();
   each_element(machine, call.self, [&](const Element& element) {
     if (to_drop > 0) {
@@ -322,6 +332,14 @@ Value enumerable_drop_while(Call& call) {
 }
 
 Value enumerable_each_with_index(Call& call) {
+  if (Array* span = as_span(call.machine, call.self)) {
+    ir::Number position;
+    const auto yield = [&](const Value& value) { call.yield({value, position}); };
+
+    spans::each(call.machine, *span, yield, &position);
+    return call.self;
+  }
+
   std::int64_t index = 0;
 
   each_element(call.machine, call.self, [&](const Element& element) {
@@ -331,14 +349,14 @@ Value enumerable_each_with_index(Call& call) {
 }
 
 Value enumerable_each_with_object(Call& call) {
-  each_element(call.machine, call.self, [&](const Element& element) {
+  each_at_once(call.machine, call.self, [&](const Element& element) {
     call.yield({element.value, call[0]});
   });
   return call[0];
 }
 
 Value enumerable_each_entry(Call& call) {
-  each_element(call.machine, call.self,
+  each_at_once(call.machine, call.self,
                [&](const Element& element) { call.yield({element.value}); });
   return call.self;
 }
@@ -346,7 +364,7 @@ Value enumerable_each_entry(Call& call) {
 Value enumerable_reverse_each(Call& call) {
   Machine& machine = call.machine;
 
-  machine.send(elements_of(machine, call.self), "reverse_each", {}, call.block);
+  machine.send(enumerable_to_a(call), "reverse_each", {}, call.block);
   return call.self;
 }
 

@@ -10,6 +10,7 @@
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/spans.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -70,8 +71,8 @@ class Ordering {
 
   Ranked merged(const Ranked& left, const Ranked& right, Choice choose) const {
     Machine& machine = call_.machine;
-    const ir::Number chosen = (machine.algebra().*choose)(ordinal_of(left.key).value_or(0),
-                                                          ordinal_of(right.key).value_or(0));
+    const ir::Number chosen = (machine.algebra().*choose)(spans::ordinal(left.key).value_or(0),
+                                                          spans::ordinal(right.key).value_or(0));
 
     const ir::Number number = tamed(machine, chosen);
     const Value value = left.key.is<Date>() ? Value(Date{number}) : Value(number);

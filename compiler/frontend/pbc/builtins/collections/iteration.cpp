@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
+#include "compiler/frontend/pbc/builtins/collections/counting.h"
+#include "compiler/frontend/pbc/ruby/span_loops.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -64,6 +66,15 @@ void each_element(Machine& machine, const Value& source,
     visit(element);
     return false;
   });
+}
+
+void each_at_once(Machine& machine, const Value& source,
+                  const std::function<void(const Element&)>& visit) {
+  if (Array* span = as_span(machine, source)) {
+    spans::each(machine, *span, [&](const Value& value) { visit({value}); });
+  } else {
+    each_element(machine, source, visit);
+  }
 }
 
 bool each_until(Machine& machine, const Value& source,

@@ -22,6 +22,11 @@ Element pack(Machine& machine, const std::vector<Value>& values);
 void each_element(Machine& machine, const Value& source,
                   const std::function<void(const Element&)>& visit);
 
+// The same, but one visit may stand for many elements of a span. So it must keep no state of its
+// own, other than arrays to which it adds with `push`.
+void each_at_once(Machine& machine, const Value& source,
+                  const std::function<void(const Element&)>& visit);
+
 // Stops at the first element for which `is_done` is true, and says whether there was one.
 bool each_until(Machine& machine, const Value& source,
                 const std::function<bool(const Element&)>& is_done);

@@ -7,6 +7,7 @@
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
+#include "compiler/frontend/pbc/ruby/spans.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -16,14 +17,14 @@ constexpr std::int64_t longest_table = 100'000;
 
 std::optional<ir::Number> position_of(Machine& machine, const Value& value) {
   const auto* string = value.as<String>();
-  return string != nullptr ? as_date(machine.witness(), string->text) : ordinal_of(value);
+  return string != nullptr ? as_date(machine.witness(), string->text) : spans::ordinal(value);
 }
 
 bool may_vary(const Value& value) {
   if (const auto* string = value.as<String>()) {
     return !string->text.is_constant();
   }
-  return !ordinal_of(value).value_or(0).is_constant();
+  return !spans::ordinal(value).value_or(0).is_constant();
 }
 
 // Empty unless all the candidates are constants of the value's class.

@@ -4,6 +4,7 @@ pwc_library(pwc_pbc_core
     core.cpp
     exception.cpp
     kernel.cpp
+    marshal.cpp
     module.cpp
     nil_and_booleans.cpp
     object.cpp

@@ -6,6 +6,7 @@ void add_core(Library& library) {
   add_object(library);
   add_kernel(library);
   add_comparable(library);
+  add_marshal(library);
   add_module(library);
   add_proc(library);
   add_nil_and_booleans(library);

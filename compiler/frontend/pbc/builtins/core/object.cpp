@@ -219,6 +219,26 @@ Value then(Call& call) {
   return call.yield({call.self});
 }
 
+Value is_blank(Call& call) {
+  Machine& machine = call.machine;
+
+  if (call.self.is<String>()) {
+    const Value pattern =
+        machine.send(machine.builtin_class("Regexp"), "new", {machine.string("[^[:space:]]")});
+    return !machine.send(pattern, "match?", {call.self}).is_truthy();
+  }
+  return machine.responds_to(call.self, "empty?") ? machine.send(call.self, "empty?").is_truthy()
+                                                  : !call.self.is_truthy();
+}
+
+Value is_present(Call& call) {
+  return !call.machine.send(call.self, "blank?").is_truthy();
+}
+
+Value presence(Call& call) {
+  return is_present(call).is_truthy() ? call.self : Value();
+}
+
 Value show(Call& call) {
   const std::string type = type_name(call.machine, call.self);
   call.machine.refuse(fmt::format("Ruby would write the memory address of this {}", type),
@@ -277,6 +297,11 @@ void add_object(Library& library) {
       {"tap", object::tap, 0},
       {"then yield_self", object::then, 0},
       {"to_s inspect", object::show, 0},
+
+      // From ActiveSupport, which Patriot loads.
+      {"blank?", object::is_blank, 0},
+      {"present?", object::is_present, 0},
+      {"presence", object::presence, 0},
   });
 
   type.methods.refuse("hash object_id __id__", "it differs from one Ruby process to the next");

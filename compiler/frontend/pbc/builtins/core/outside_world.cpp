@@ -94,6 +94,9 @@ void add_outside_world(Library& library) {
   kernel.add({{"p pp", world::p, {0, Arity::any}}, {"warn", world::puts, {0, Arity::any}}});
   console.add({{"flush sync=", world::flush, {0, 1}}, {"write", world::print, {0, Arity::any}}});
 
+  library.define_class("Patriot::Logger")
+      .methods.add({{"debug info warn error fatal", world::puts, 1}});
+
   kernel.refuse("system exec spawn fork ` syscall sleep trap at_exit", runs_nothing);
   kernel.refuse("open gets readline readlines select test putc", reads_nothing);
   kernel.refuse("rand srand", is_repeatable);
@@ -113,9 +116,8 @@ void add_outside_world(Library& library) {
   library.refuse("Thread Fiber Mutex Queue Monitor Ractor",
                  "jobs that do not require each other run in parallel by themselves");
   library.refuse("ERB", "use `import_erb_config`");
-  library.refuse("Patriot", "declare a job type with `job_type`, and share code with `load_macro`");
   library.refuse(
-      "Digest Base64 CGI Zlib BigDecimal Complex Marshal ObjectSpace GC StringIO StringScanner "
+      "Digest Base64 CGI Zlib BigDecimal Complex ObjectSpace GC StringIO StringScanner "
       "Logger Forwardable Singleton RUBY_VERSION RUBY_PLATFORM",
       "compute the value in a job's `commands`, or write it out");
 }

@@ -1,4 +1,4 @@
-// `times`, `upto`, `downto` and `step`. They pin how often they go round, and nothing else.
+// `times`, `upto`, `downto` and `step`. They pin at most how often they go round.
 
 #include <algorithm>
 #include <cmath>
@@ -7,6 +7,7 @@
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/builtins/numbers/tables.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/span_loops.h"
 
 namespace pwc::frontend::pbc::numbers {
 namespace {
@@ -43,7 +44,23 @@ void count_integers(const Call& call, Integer first, std::int64_t count, Integer
   }
 }
 
+// Whether the loop could be run as one over a span.
+bool try_as_span(const Call& call, const Value& first, const Value& last, const Value& step) {
+  if (!first.is<Integer>() || !last.is<Integer>() || !step.is<Integer>() ||
+      !step.as<Integer>()->is_constant()) {
+    return false;
+  }
+
+  return spans::try_counting(call.machine, *first.as<Integer>(), *last.as<Integer>(),
+                             step.as<Integer>()->offset,
+                             [&](Integer number) { call.yield({number}); });
+}
+
 Value times(Call& call) {
+  if (try_as_span(call, 0, call.machine.algebra().subtract(call.receiver<Integer>(), 1), 1)) {
+    return call.self;
+  }
+
   const Integer count = call.machine.algebra().maximum(call.receiver<Integer>(), 0);
   count_integers(call, 0, call.machine.witness().pin(count), 1);
   return call.self;
@@ -53,6 +70,10 @@ Value count_by_one(Call& call) {
   const std::int64_t step = call.name == "upto" ? 1 : -1;
   if (call[0].is_nil()) {
     call.machine.raise("ArgumentError", "comparison of Integer with nil failed");
+  }
+
+  if (try_as_span(call, call.self, call[0], step)) {
+    return call.self;
   }
 
   const std::int64_t count = count_to(call.machine, call.self, call[0], step);
@@ -114,6 +135,10 @@ Value count_by_step(Call& call) {
 
   if (call.self.is<Float>() || limit.is<Float>() || step.is<Float>()) {
     step_floats(call, limit, step);
+    return call.self;
+  }
+
+  if (try_as_span(call, call.self, limit, step)) {
     return call.self;
   }
 

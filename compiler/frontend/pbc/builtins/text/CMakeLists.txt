@@ -14,6 +14,7 @@ pwc_library(pwc_pbc_text
     regexps.cpp
     searcher.cpp
     shellwords.cpp
+    string_affixes.cpp
     string_basics.cpp
     string_case.cpp
     string_numbers.cpp

@@ -304,8 +304,7 @@ void add_tables(Library& library) {
   string.methods.refuse("hash", "it differs from one run of Ruby to the next; `sum` does not");
   string.methods.refuse("crypt", "secrets do not belong in a plan");
   string.methods.refuse("to_c", "pwc has no complex numbers");
-  string.methods.refuse("b setbyte unpack unpack1",
-                        "strings are always UTF-8 text; `bytes` reads their bytes");
+  string.methods.refuse("b setbyte", "strings are always UTF-8 text; `bytes` reads their bytes");
 
   library.define_module("Kernel").methods.add({{"String", convert, 1}});
 }

@@ -15,36 +15,6 @@ Value includes(Call& call) {
   return find_bytes(self_string(call), call.string(0)) != std::string::npos;
 }
 
-Value ends_with(Call& call) {
-  for (std::size_t index = 0; index < call.size(); ++index) {
-    if (self_string(call).ends_with(call.string(index))) {
-      return true;
-    }
-  }
-  return false;
-}
-
-Value has_prefix(Call& call) {
-  return self_string(call).starts_with(call.string(0));
-}
-
-Value starts_with(Call& call) {
-  for (const Value& prefix : call.arguments) {
-    if (const Regexp* regexp = prefix.as<Regexp>()) {
-      if (search(call.machine, call.receiver<String>(), regexp->pattern, {Query::Kind::Anchored})) {
-        return true;
-      }
-      continue;
-    }
-
-    const Trait trait = blind_if(is_blind_needle(expect_text(call.machine, prefix)));
-    if (lifted(call.machine, has_prefix, trait, call.self, {prefix}).is_truthy()) {
-      return true;
-    }
-  }
-  return false;
-}
-
 // Where `index` or `rindex` starts. Nothing if there is nowhere to look.
 std::optional<Query> query_of(const Call& call) {
   const bool is_backward = call.name.starts_with('r');
@@ -151,8 +121,6 @@ Value match(Call& call) {
 void add_tables(Library& library) {
   library.define_class("String").methods.add({
       {"include?", searching<includes>, 1},
-      {"start_with?", starts_with, {0, Arity::any}},
-      {"end_with?", searching<ends_with>, {0, Arity::any}},
       {"index rindex", index, {1, 2}},
       {"partition rpartition", partition, 1},
       {"=~", match_position, 1},

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <optional>
 #include <vector>
 
@@ -127,6 +128,52 @@ Value split(Call& call) {
                                       call.self, {*pattern.source, pattern.options, limit}));
 }
 
+// Only as a way to cut fields of fixed widths: `a` takes bytes, `A` trims them, and `x` skips them.
+Value unpack(Call& call) {
+  Machine& machine = call.machine;
+  const std::string layout = call.string(0);
+  std::string_view rest = self_string(call);
+  std::vector<Value> fields;
+
+  for (std::string_view left = layout; !left.empty();) {
+    const char directive = left.front();
+    left.remove_prefix(1);
+    if (directive == ' ') {
+      continue;
+    }
+    if (directive != 'a' && directive != 'A' && directive != 'x') {
+      machine.refuse("pwc's `unpack` has only `a`, `A` and `x`", "`bytes` reads a string's bytes");
+    }
+
+    std::size_t size = left.starts_with('*') ? rest.size() : 1;
+    const char* end = std::from_chars(left.begin(), left.end(), size).ptr;
+    left.remove_prefix(left.starts_with('*') ? 1 : end - left.begin());
+    if (directive == 'x' && size > rest.size()) {
+      machine.raise("ArgumentError", "x outside of string");
+    }
+
+    std::string_view field = rest.substr(0, size);
+    rest.remove_prefix(field.size());
+    if (directive == 'A') {
+      field = field.substr(0, field.find_last_not_of(std::string_view(" \0", 2)) + 1);
+    }
+    if (directive != 'x') {
+      expect_utf8(machine, field);
+      push_string(machine, fields, field);
+    }
+  }
+
+  if (call.name == "unpack1") {
+    return fields.empty() ? Value() : fields.front();
+  }
+  return machine.array(std::move(fields));
+}
+
+Value unpack_fields(Call& call) {
+  const Value fields = lift(call, unpack, blind_if(call.text(0).is_constant()));
+  return call.name == "unpack" ? yield_or_return(call, fields) : fields;
+}
+
 Value plain_lines(Call& call) {
   const std::string_view string = self_string(call);
   const bool is_by_paragraph = call.string(0).empty();
@@ -226,6 +273,7 @@ void add_tables(Library& library) {
   constexpr Function list_code_points = listing<code_points, Trait::Pure>;
 
   library.define_class("String").methods.add({
+      {"unpack unpack1", unpack_fields, 1},
       {"split", split, {0, 2}},
       {"lines each_line", lines, {0, 2}},
       {"chars", list_characters, 0},

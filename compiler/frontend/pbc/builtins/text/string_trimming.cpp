@@ -91,20 +91,6 @@ Value chop(Call& call) {
   return new_string(call.machine, string.substr(0, unicode::previous(string, string.size())));
 }
 
-Value delete_prefix(Call& call) {
-  const std::string_view string = self_string(call);
-  const std::string prefix = call.string(0);
-  return new_string(call.machine, string.substr(string.starts_with(prefix) ? prefix.size() : 0));
-}
-
-Value delete_suffix(Call& call) {
-  std::string_view string = self_string(call);
-  const std::string suffix = call.string(0);
-
-  string.remove_suffix(string.ends_with(suffix) ? suffix.size() : 0);
-  return new_string(call.machine, string);
-}
-
 std::string padding(std::string_view unit, std::size_t length) {
   const std::size_t unit_length = unicode::length(unit);
 
@@ -163,11 +149,8 @@ void add_tables(Library& library) {
       {"strip lstrip rstrip", strip, 0},
       {"chomp", chomp, {0, 1}},
       {"chop", chop, 0, Trait::DigitBlind},
-      {"delete_prefix", searching<delete_prefix>, 1},
-      {"delete_suffix", searching<delete_suffix>, 1},
       {"strip! lstrip! rstrip! chop!", in_place_or_nil, 0},
       {"chomp!", in_place_or_nil, {0, 1}},
-      {"delete_prefix! delete_suffix!", in_place_or_nil, 1},
       {"ljust center", justify, {1, 2}, Trait::DigitBlind},
       {"rjust", justify_right, {1, 2}},
   });

@@ -4,6 +4,7 @@
 #include "compiler/frontend/pbc/builtins/text/strings.h"
 #include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
+#include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
 namespace pwc::frontend::pbc::strings {
@@ -96,6 +97,10 @@ Value describe(Call& call) {
   return machine.string(":" + (needs_quotes ? inspect(machine, name) : name.text));
 }
 
+Value to_proc(Call& call) {
+  return *to_block(call.machine, call.self);
+}
+
 void add_tables(Library& library) {
   BuiltinClass& symbol = library.define_class("Symbol");
   symbol.includes.emplace_back("Comparable");
@@ -104,6 +109,7 @@ void add_tables(Library& library) {
       {"to_s id2name name", to_string, 0},
       {"to_sym intern dup clone", itself, 0},
       {"inspect", describe, 0},
+      {"to_proc", to_proc, 0},
       {"== === eql?", equals, 1},
       {"<=> casecmp casecmp?", compare_names, 1},
       {"length size empty? encoding", as_string, 0},

@@ -15,6 +15,7 @@ void add_paths(Library& library);
 void add_quoting(Library& library);
 void add_regexps(Library& library);
 void add_shellwords(Library& library);
+void add_string_affixes(Library& library);
 void add_string_basics(Library& library);
 void add_string_case(Library& library);
 void add_string_numbers(Library& library);

@@ -14,6 +14,7 @@ void add_text(Library& library) {
   strings::add_quoting(library);
   strings::add_regexps(library);
   strings::add_shellwords(library);
+  strings::add_string_affixes(library);
   strings::add_string_basics(library);
   strings::add_string_case(library);
   strings::add_string_numbers(library);

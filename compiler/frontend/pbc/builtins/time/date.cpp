@@ -6,6 +6,7 @@
 #include "compiler/frontend/pbc/builtins/time/tables.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/span_loops.h"
 
 namespace pwc::frontend::pbc::calendar {
 namespace {
@@ -94,10 +95,15 @@ Value is_same_day(Call& call) {
   return is_numeric(call[0]) ? is_equal(machine, machine.send(call.self, "jd"), call[0]) : Value();
 }
 
-// Pins how many days there are, and nothing else.
+// Pins at most how many days there are.
 void walk_days(const Call& call, Number first, Number last, std::int64_t step) {
   Machine& machine = call.machine;
   ir::Algebra& algebra = machine.algebra();
+
+  const auto yield = [&](Number day) { call.yield({Date{day}}); };
+  if (spans::try_counting(machine, first, last, step, yield)) {
+    return;
+  }
 
   const Number distance = step > 0 ? algebra.subtract(last, first) : algebra.subtract(first, last);
   const Number steps = algebra.divide(distance, std::abs(step));
@@ -105,7 +111,7 @@ void walk_days(const Call& call, Number first, Number last, std::int64_t step) {
 
   for (std::int64_t index = 0; index < count; ++index) {
     machine.spend(1);
-    call.yield({Date{algebra.add(first, index * step)}});
+    yield(algebra.add(first, index * step));
   }
 }
 

@@ -1,0 +1,202 @@
+// A `while` that moves a variable up to a limit, as in
+//
+//   while day <= today
+//     require ["log_#{day}"]
+//     day += 1
+//   end
+//
+// is a loop over a span, with the variable as its item.
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/frontend/pbc/partial/text_rules.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
+#include "compiler/frontend/pbc/ruby/evaluator.h"
+#include "compiler/frontend/pbc/ruby/procs.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+namespace counted {
+
+// What a loop can count with. Strings of dates and of months are in the order of their days.
+enum class Unit : std::uint8_t { Integer, Date, DateString, MonthString };
+
+struct Position {
+  Unit unit;
+  ir::Number number;
+
+  bool operator==(const Position&) const = default;
+};
+
+std::optional<Position> position_of(Machine& machine, const Value& value) {
+  if (const std::optional<ir::Number> number = spans::ordinal(value)) {
+    return Position{value.is<Date>() ? Unit::Date : Unit::Integer, *number};
+  }
+
+  const auto* string = value.as<String>();
+  if (string == nullptr) {
+    return std::nullopt;
+  }
+  if (const std::optional<ir::Number> day = as_date(machine.witness(), string->text)) {
+    return Position{Unit::DateString, *day};
+  }
+
+  const std::optional<ir::Number> day = as_date(machine.witness(), string->text + "-01");
+  return day ? std::optional(Position{Unit::MonthString, *day}) : std::nullopt;
+}
+
+Value value_at(Machine& machine, Unit unit, ir::Number number) {
+  ir::Texts& texts = machine.texts();
+
+  switch (unit) {
+    case Unit::Integer:
+      return number;
+    case Unit::Date:
+      return Date{number};
+    case Unit::DateString:
+      return machine.string(texts.date(number));
+    default:
+      return machine.string(texts.digits(machine.algebra().year(number), 4) + "-" +
+                            texts.digits(machine.algebra().month(number), 2));
+  }
+}
+
+// The loop goes on while `counter < limit`, or `<=`, `>` or `>=`.
+struct Test {
+  const ast::Local* counter;
+  ast::Expr limit;
+  std::string_view name;
+  int direction;
+  bool includes_limit;
+};
+
+std::optional<Test> test_of(const ast::While& loop, bool is_counter_left) {
+  const auto* call = std::get_if<ast::Call>(&loop.condition->kind);
+  if (loop.tests_last || call == nullptr || call->receiver == nullptr ||
+      call->arguments.values.size() != 1 ||
+      (call->name != "<" && call->name != "<=" && call->name != ">" && call->name != ">=")) {
+    return std::nullopt;
+  }
+
+  const ast::Expr right = call->arguments.values.front();
+  const auto* counter = std::get_if<ast::Local>(&(is_counter_left ? call->receiver : right)->kind);
+  if (counter == nullptr) {
+    return std::nullopt;
+  }
+
+  const bool is_rising = (call->name.starts_with('<') == is_counter_left) != loop.is_until;
+  return Test{counter, is_counter_left ? right : call->receiver, call->name, is_rising ? 1 : -1,
+              call->name.ends_with('=') != loop.is_until};
+}
+
+// Nothing if evaluating it does more than give a value.
+std::optional<Position> peek_at(Evaluator& evaluator, ast::Expr node) {
+  Machine& machine = evaluator.machine();
+  std::optional<Position> position;
+
+  spans::try_without_changes(machine,
+                             [&] { position = position_of(machine, evaluator.evaluate(node)); });
+  return position;
+}
+
+// Which items the counter comes to, given where each case of the sweep moves it.
+std::optional<Selection> path_of(Machine& machine, const Sweep& sweep, ItemRange range,
+                                 const std::vector<ir::Number>& moves) {
+  ir::Algebra& algebra = machine.algebra();
+  const ir::Number step = algebra.subtract(moves.front(), algebra.item());
+
+  if (step.is_constant() && std::ranges::count(moves, moves.front()) == std::ssize(moves)) {
+    const bool is_onward = step.offset != 0 && (step.offset > 0) == (range.step > 0);
+    range.step = static_cast<int>(step.offset);
+    return is_onward && range.step == step.offset ? std::optional(Selection{range}) : std::nullopt;
+  }
+
+  const auto reads_date = [&](ir::Number move) { return algebra.variables(move).run; };
+  const std::optional<ir::Bounds> reach = reach_of(machine, range);
+  if (!reach || !range.first.is_constant() || std::ranges::any_of(moves, reads_date)) {
+    return std::nullopt;
+  }
+
+  Selection path{range};
+  for (std::int64_t item = range.first.offset; reach->contains(item);) {
+    const auto& cases = sweep.cases();
+    const auto its_case = std::ranges::find_if(cases, [&](const Sweep::Case& one) {
+      return cases.size() == 1 || one.items.contains(item);
+    });
+    machine.spend(1 + std::ssize(cases) / Budget::units_per_step);
+
+    path.only.push_back(item);
+    item = algebra.evaluate(moves[its_case - cases.begin()], {.item = item});
+    if (range.step > 0 ? item <= path.only.back() : item >= path.only.back()) {
+      return std::nullopt;
+    }
+  }
+  return path;
+}
+
+bool try_loop(Evaluator& evaluator, const ast::While& loop, const Test& test, Value& counter) {
+  Machine& machine = evaluator.machine();
+  Witness& witness = machine.witness();
+
+  const std::optional<Position> first = position_of(machine, counter);
+  const std::optional<Position> limit = first ? peek_at(evaluator, test.limit) : std::nullopt;
+  if (!first || !limit || first->unit != limit->unit || first->number.base == limit->number.base ||
+      machine.find_method(counter, test.name).value_or(Method()).builtin == nullptr ||
+      !witness.bounds(first->number).within(INT32_MIN, INT32_MAX) ||
+      !witness.bounds(limit->number).within(INT32_MIN, INT32_MAX)) {
+    return false;
+  }
+
+  const ir::Number last =
+      machine.algebra().subtract(limit->number, test.includes_limit ? 0 : test.direction);
+  if (test.direction > 0 ? witness.less(last, first->number) : witness.less(first->number, last)) {
+    return true;
+  }
+
+  const ItemRange range{first->number, last, test.direction};
+  Sweep sweep(machine, range);
+
+  // Where the counter goes, for each case.
+  std::vector<ir::Number> moves;
+
+  const auto run_round = [&] {
+    sweep.assign(counter, value_at(machine, first->unit, machine.algebra().item()));
+    if (position_of(machine, evaluator.evaluate(test.limit)) != limit) {
+      throw SpanEscape{};
+    }
+
+    const std::optional<ast::Jump::Kind> jump = evaluator.execute_body(loop.body).jump;
+    const std::optional<Position> next = position_of(machine, counter);
+    if ((jump && jump != ast::Jump::Kind::Next) || !next || next->unit != first->unit) {
+      throw SpanEscape{};
+    }
+
+    moves.resize(sweep.cases().size());
+    moves.back() = next->number;
+  };
+  if (!sweep.run(run_round)) {
+    return false;
+  }
+
+  const std::optional<Selection> path = path_of(machine, sweep, range, moves);
+  return path && sweep.commit(*path);
+}
+
+}  // namespace counted
+}  // namespace
+
+bool Evaluator::try_counted_loop(const ast::While& loop) {
+  if (machine_.span_floor || machine_.unrolls_spans) {
+    return false;
+  }
+
+  return std::ranges::any_of(std::array{true, false}, [&](bool is_counter_left) {
+    const std::optional<counted::Test> test = counted::test_of(loop, is_counter_left);
+    return test && counted::try_loop(*this, loop, *test,
+                                     frame_of(*test->counter).slots[test->counter->slot]);
+  });
+}
+
+}  // namespace pwc::frontend::pbc

@@ -1,0 +1,364 @@
+#include "compiler/frontend/pbc/ruby/selection.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+#include <unordered_set>
+
+namespace pwc::frontend::pbc {
+namespace {
+
+// Some centuries of days.
+constexpr std::int64_t widest_reach = 200'000;
+
+// Up to this many even stretches are each a spread, and need no table.
+constexpr std::size_t most_stretches = 4;
+
+int direction_of(const ItemRange& range) {
+  return range.step > 0 ? 1 : -1;
+}
+
+ir::Bounds exact_bounds(Machine& machine, ir::Number number) {
+  if (number.is_constant()) {
+    return {number.offset, number.offset};
+  }
+  return machine.witness().tabulator().bounds(number);
+}
+
+// How many of `items`, which are in the range's order, come before the item `position`.
+ir::Number count_before(Machine& machine, const ItemRange& range,
+                        const std::vector<std::int64_t>& items, ir::Number position) {
+  const auto [low, high] = std::minmax(items.front(), items.back());
+  plan::Table table{low - 1, std::vector<std::int64_t>(high - low + 3)};
+  machine.spend(std::ssize(table.values) / Budget::units_per_step);
+
+  std::int64_t count = 0;
+  for (std::int64_t index = 0; index < std::ssize(table.values); ++index) {
+    const std::int64_t item = range.step > 0 ? low - 1 + index : high + 1 - index;
+    table.values[item - table.first] = count;
+
+    while (count < std::ssize(items) && items[count] == item) {
+      ++count;
+    }
+  }
+  return machine.algebra().lookup(std::move(table), position);
+}
+
+// The index of the last of `items` that is not after `position`.
+ir::Number last_index(Machine& machine, const ItemRange& range,
+                      const std::vector<std::int64_t>& items, ir::Number position) {
+  ir::Algebra& algebra = machine.algebra();
+  const ir::Number after = algebra.add(position, direction_of(range));
+
+  return algebra.subtract(count_before(machine, range, items, after), 1);
+}
+
+// Evenly spaced items of one portion.
+struct Stretch {
+  const Portion* portion;
+  std::int64_t first;
+  std::int64_t last;
+  std::int64_t step;
+};
+
+// The items of a selection whose groups are not empty.
+class KeptItems {
+ public:
+  KeptItems(Machine& machine, const Selection& selection, const std::vector<Portion>& portions,
+            std::uint32_t floor)
+      : machine_(machine), algebra_(machine.algebra()), range_(selection.range), floor_(floor) {
+    const std::vector<std::int64_t> possible =
+        selection.only.empty() ? possible_items(machine, range_) : selection.only;
+    reach_ = reach_of(machine, range_).value_or(ir::Bounds{});
+    machine.spend(std::ssize(possible) * std::ssize(portions) / Budget::units_per_step);
+
+    for (const std::int64_t item : possible) {
+      const auto portion = std::ranges::find_if(portions, [&](const Portion& one) {
+        return portions.size() == 1 || one.items.contains(item);
+      });
+
+      if (!portion->group.empty()) {
+        items_.push_back(item);
+        portions_.push_back(&*portion);
+      }
+    }
+  }
+
+  std::vector<Value> as_spreads() {
+    if (const std::vector<Stretch> even = stretches(); even.size() <= most_stretches) {
+      for (const Stretch& stretch : even) {
+        add_spread(clipped(stretch), stretch.portion->group);
+      }
+    } else if (std::ranges::count(portions_, portions_.front()) == std::ssize(portions_)) {
+      add_listed(items_, portions_.front()->group);
+    } else {
+      add_choice();
+    }
+    return std::move(spreads_);
+  }
+
+ private:
+  // Stops once there are too many.
+  std::vector<Stretch> stretches() const {
+    std::vector<Stretch> found;
+
+    for (std::size_t index = 0; index < items_.size() && found.size() <= most_stretches; ++index) {
+      const std::int64_t item = items_[index];
+      Stretch* open = found.empty() ? nullptr : &found.back();
+
+      if (open != nullptr && open->portion == portions_[index] &&
+          (open->first == open->last || item - open->last == open->step)) {
+        open->step = item - open->last;
+        open->last = item;
+      } else {
+        found.push_back({portions_[index], item, item, range_.step});
+      }
+    }
+    return found;
+  }
+
+  // What the range has of a stretch.
+  ItemRange clipped(const Stretch& stretch) const {
+    const int direction = direction_of(range_);
+    ItemRange range{range_.first, range_.last, static_cast<int>(stretch.step)};
+
+    if (range.first.is_constant() || reach_.contains(stretch.first - stretch.step)) {
+      range.first = direction > 0 ? algebra_.maximum(range.first, stretch.first)
+                                  : algebra_.minimum(range.first, stretch.first);
+    }
+    if (reach_.contains(stretch.last + stretch.step)) {
+      range.last = direction > 0 ? algebra_.minimum(range.last, stretch.last)
+                                 : algebra_.maximum(range.last, stretch.last);
+    }
+
+    const ir::Number gap = direction > 0 ? algebra_.subtract(stretch.first, range.first)
+                                         : algebra_.subtract(range.first, stretch.first);
+    const ir::Number to_next = algebra_.modulo(gap, std::abs(stretch.step));
+    range.first = algebra_.add(range.first, algebra_.multiply(to_next, direction));
+    return range;
+  }
+
+  // The group's `Item` stands for one of `items`, and the spread's for its index.
+  void add_listed(const std::vector<std::int64_t>& items, std::vector<Value> group) {
+    const ir::Number item = algebra_.lookup({0, items}, algebra_.item());
+
+    for (Value& value : group) {
+      value = stand_in(machine_, value, item, floor_);
+    }
+    add_spread(indexes_in(items), group);
+  }
+
+  ItemRange indexes_in(const std::vector<std::int64_t>& items) const {
+    const ir::Number first = count_before(machine_, range_, items, range_.first);
+    return {first, last_index(machine_, range_, items, range_.last)};
+  }
+
+  // Lists each value of each group, with a second table that says which it is.
+  void add_choice() {
+    std::vector<const Value*> options;
+    std::vector<std::int64_t> items;
+    plan::Table chosen;
+
+    for (std::size_t index = 0; index < items_.size(); ++index) {
+      for (const Value& value : portions_[index]->group) {
+        chosen.values.push_back(std::ranges::find(options, &value) - options.begin());
+        if (chosen.values.back() == std::ssize(options)) {
+          options.push_back(&value);
+        }
+        items.push_back(items_[index]);
+      }
+      machine_.reserve_elements(items.size(), 0);
+    }
+
+    const ir::Number item = algebra_.lookup({0, items}, algebra_.item());
+    std::vector<Value> values;
+    values.reserve(options.size());
+    for (const Value* option : options) {
+      values.push_back(stand_in(machine_, *option, item, floor_));
+    }
+
+    const ir::Number index = algebra_.lookup(std::move(chosen), algebra_.item());
+    add_spread(indexes_in(items), {one_of(values, index)});
+  }
+
+  Value one_of(const std::vector<Value>& values, ir::Number index) const {
+    std::vector<ir::Text> texts;
+
+    for (const Value& value : values) {
+      const auto* string = value.as<String>();
+      if (string == nullptr || string->serial < floor_ || string->is_frozen) {
+        return machine_.make<Alternatives>(index, values);
+      }
+      texts.push_back(string->text);
+    }
+
+    String& string = machine_.string(machine_.texts().choice(index, texts));
+    string.origin = values.front().as<String>()->origin;
+    return string;
+  }
+
+  void add_spread(const ItemRange& range, const std::vector<Value>& group) {
+    Witness& witness = machine_.witness();
+
+    if (!(range.step > 0 ? witness.less(range.last, range.first)
+                         : witness.less(range.first, range.last))) {
+      spreads_.emplace_back(
+          machine_.make<Spread>(range.first, range.last, range.step, group, floor_));
+    }
+  }
+
+  Machine& machine_;
+  ir::Algebra& algebra_;
+  ItemRange range_;
+  ir::Bounds reach_;
+  std::uint32_t floor_;
+
+  // The portion of each item.
+  std::vector<std::int64_t> items_;
+  std::vector<const Portion*> portions_;
+
+  std::vector<Value> spreads_;
+};
+
+// The items at which a value starts to be another than before. Nothing if one comes back later,
+// or if the value depends on more than the item.
+std::optional<std::vector<std::int64_t>> changes_of(Machine& machine, const Value& value,
+                                                    const std::vector<std::int64_t>& items) {
+  const std::optional<ir::Number> number = spans::ordinal(value);
+  if (!number && !value.is<String>()) {
+    return std::nullopt;
+  }
+
+  const ir::Text text = number ? machine.texts().digits(*number) : value.as<String>()->text;
+  if (machine.texts().variables(text).run) {
+    return std::nullopt;
+  }
+
+  std::vector<std::int64_t> changes;
+  std::unordered_set<std::string> seen;
+  std::string previous;
+
+  for (const std::int64_t item : items) {
+    std::string spelt = machine.texts().render(text, {.item = item});
+    machine.witness().tabulator().budget().spend(1 + std::ssize(spelt) / Budget::units_per_step);
+    if (!changes.empty() && spelt == previous) {
+      continue;
+    }
+
+    if (!seen.insert(spelt).second) {
+      return std::nullopt;
+    }
+    changes.push_back(item);
+    previous = std::move(spelt);
+  }
+  return changes;
+}
+
+}  // namespace
+
+ItemRange range_of(const Spread& spread) {
+  return {spread.first, spread.last, spread.step};
+}
+
+ir::Number count_items(Machine& machine, const ItemRange& range) {
+  ir::Algebra& algebra = machine.algebra();
+  const ir::Number distance = range.step > 0 ? algebra.subtract(range.last, range.first)
+                                             : algebra.subtract(range.first, range.last);
+
+  return algebra.add(algebra.divide(distance, std::abs(range.step)), 1);
+}
+
+ir::Number last_item(Machine& machine, const Selection& selection) {
+  ir::Algebra& algebra = machine.algebra();
+  const ItemRange& range = selection.range;
+
+  if (!selection.only.empty()) {
+    const ir::Number index = last_index(machine, range, selection.only, range.last);
+    return algebra.lookup({0, selection.only}, index);
+  }
+  if (range.step == 1 || range.step == -1) {
+    return range.last;
+  }
+
+  const ir::Number strides = algebra.subtract(count_items(machine, range), 1);
+  return algebra.add(range.first, algebra.multiply(strides, range.step));
+}
+
+std::int64_t longest_length(Machine& machine, const ItemRange& range) {
+  return exact_bounds(machine, count_items(machine, range)).high;
+}
+
+std::optional<ir::Bounds> reach_of(Machine& machine, const ItemRange& range) {
+  const ir::Bounds first = exact_bounds(machine, range.first);
+  const ir::Bounds last = exact_bounds(machine, range.last);
+  const ir::Bounds reach =
+      range.step > 0 ? ir::Bounds{first.low, last.high} : ir::Bounds{last.low, first.high};
+
+  const bool is_near = reach.within(INT32_MIN, INT32_MAX) && reach.high - reach.low < widest_reach;
+  return is_near ? std::optional(reach) : std::nullopt;
+}
+
+std::vector<std::int64_t> possible_items(Machine& machine, const ItemRange& range) {
+  const ir::Bounds reach = reach_of(machine, range).value_or(ir::Bounds{0, -1});
+  const std::int64_t stride = std::abs(range.step);
+  const std::int64_t phase = machine.witness().pin(machine.algebra().modulo(range.first, stride));
+
+  std::vector<std::int64_t> items;
+  for (std::int64_t item = reach.low + plan::floor_modulo(phase - reach.low, stride);
+       item <= reach.high; item += stride) {
+    items.push_back(item);
+  }
+
+  if (range.step < 0) {
+    std::ranges::reverse(items);
+  }
+  return items;
+}
+
+std::vector<Value> spreads_of(Machine& machine, const Selection& selection,
+                              const std::vector<Portion>& portions, std::uint32_t floor) {
+  if (portions.size() > 1 || !selection.only.empty()) {
+    return KeptItems(machine, selection, portions, floor).as_spreads();
+  }
+
+  const auto [first, last, step] = selection.range;
+  const std::vector<Value>& group = portions.front().group;
+
+  std::vector<Value> spreads;
+  if (!group.empty()) {
+    spreads.emplace_back(machine.make<Spread>(first, last, step, group, floor));
+  }
+  return spreads;
+}
+
+Spread* without_repeats(Machine& machine, Spread& spread) {
+  // A month is unrolled sooner than a century of items is looked through.
+  constexpr std::int64_t longest_unrolled = 31;
+
+  const ItemRange range = range_of(spread);
+  if (longest_length(machine, range) <= longest_unrolled || !reach_of(machine, range)) {
+    return nullptr;
+  }
+
+  const std::vector<std::int64_t> items = possible_items(machine, range);
+  std::optional<std::vector<std::int64_t>> changes;
+
+  for (const Value& value : spread.group) {
+    changes = changes_of(machine, value, items);
+    if (!changes || (spread.group.size() > 1 && changes != items)) {
+      return nullptr;
+    }
+  }
+  if (!changes || changes == items) {
+    return &spread;
+  }
+
+  const ir::Number item = machine.algebra().lookup({0, *changes}, machine.algebra().item());
+  const std::vector group{stand_in(machine, spread.group.front(), item, spread.floor)};
+  const ir::Number first = last_index(machine, range, *changes, range.first);
+  const ir::Number last = last_index(machine, range, *changes, range.last);
+
+  return &machine.make<Spread>(first, last, 1, group, spread.floor);
+}
+
+}  // namespace pwc::frontend::pbc

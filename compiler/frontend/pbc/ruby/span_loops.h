@@ -1,0 +1,25 @@
+// Loops over a span that keep it whole where they can: see sweep.h.
+
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "compiler/frontend/pbc/ruby/spans.h"
+
+namespace pwc::frontend::pbc::spans {
+
+// Visits each element, as `Array#each` does. A visit may stand for many elements, so it must keep
+// no state of its own: it adds to lists with `push`. `index`, if given, is set before each visit.
+void each(Machine& machine, Array& array, const std::function<void(const Value&)>& visit,
+          ir::Number* index = nullptr);
+
+// The same for each n from `first` by `step` while it has not passed `last`, if how many those are
+// depends on the date. False, with nothing done, if they have to be visited one by one.
+bool try_counting(Machine& machine, ir::Number first, ir::Number last, std::int64_t step,
+                  const std::function<void(ir::Number)>& visit);
+
+// Null if it would take a look at each element.
+Array* try_uniq(Machine& machine, Array& array);
+
+}  // namespace pwc::frontend::pbc::spans

@@ -1,0 +1,113 @@
+// Runs the body of a loop for all the items of a span at once, as a file is run for all dates.
+//
+// The body gets `Item`. Where it looks at that, the items fall into cases, and it is run once for
+// each case. It may change nothing that existed before, except by adding to a list or by setting a
+// variable. Those changes are held back, and are then made for the whole span.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "compiler/frontend/pbc/ruby/selection.h"
+
+namespace pwc::frontend::pbc {
+
+class Sweep {
+ public:
+  // Takes an element or a spread.
+  using Adder = std::function<void(const Value& part)>;
+
+  // The items that take one way through the body, and what the body does for them.
+  struct Case {
+    // Empty when it is the only case.
+    plan::DaySet items;
+
+    // By list, and by variable.
+    std::vector<std::vector<Value>> added;
+    std::vector<Value> assigned;
+  };
+
+  // `items` has at least one on every live day.
+  Sweep(Machine& machine, const ItemRange& items);
+
+  // False if the body cannot be run for many items at once. Either way, it has had no effect.
+  bool run(const std::function<void()>& body);
+
+  // Makes the changes of the body for `selection`, which has some or all of the items. False, with
+  // nothing changed, if they do not fit into spreads.
+  bool commit(const Selection& selection);
+
+  const std::vector<Case>& cases() const { return cases_; }
+
+  // For the evaluator and the built-ins, while the body runs.
+
+  // Whether something with this serial existed before the sweep.
+  bool is_outside(std::uint32_t serial) const { return serial < floor_; }
+
+  // A list that the body has no way to read. `owner` and `site` name it.
+  void add(const void* owner, std::size_t site, const Value& element, const Adder& adder);
+
+  // `array << element`
+  void push(Array& array, const Value& element);
+
+  // `slot = value`
+  void assign(Value& slot, const Value& value);
+
+  // `slot += more`, if the slot held an Array. Gives what stands for the result.
+  std::optional<Value> extend(Value& slot, const std::function<Value()>& more);
+
+ private:
+  class Scope;
+
+  enum class Result : std::uint8_t { Done, LooksAtItems, Failed };
+
+  struct List {
+    const void* owner;
+    std::size_t site;
+    Adder adder;
+  };
+
+  // While the body runs, these hold an unknown, so that reading them ends the sweep.
+  struct HiddenArray {
+    Array* array;
+    std::vector<Value> parts;
+    bool may_have_spans;
+  };
+
+  struct Variable {
+    Value* slot;
+    Value before;
+    bool is_extended = false;
+  };
+
+  Result attempt(const std::function<void()>& body, std::optional<ir::Bounds> split);
+  void run_cases(const std::function<void()>& body, ir::Bounds items);
+  void run_case(const std::function<void()>& body);
+  Variable& variable_at(Value& slot);
+  void restore();
+
+  std::optional<std::vector<Value>> parts_for(std::size_t list, const Selection& selection);
+  Value final_value(std::size_t variable, const Selection& selection);
+
+  Machine& machine_;
+  ItemRange items_;
+  Spread& unknown_;
+  std::uint32_t floor_;
+
+  std::vector<List> lists_;
+  std::vector<HiddenArray> hidden_;
+  std::vector<Variable> variables_;
+  std::vector<Case> cases_;
+};
+
+// The sweep that has to hold back a change to something with this serial, if one has to.
+Sweep* sweep_over(const Machine& machine, std::uint32_t serial);
+
+// The value of a variable. Gives up on a span if a loop over it has left the value unknown.
+const Value& read_variable(const Machine& machine, const Value& slot);
+
+}  // namespace pwc::frontend::pbc
