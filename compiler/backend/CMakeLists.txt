@@ -1,4 +1,5 @@
 add_subdirectory(airflow)
 add_subdirectory(common)
+add_subdirectory(oozie)
 add_subdirectory(plan)
 add_subdirectory(systemd)

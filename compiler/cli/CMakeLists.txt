@@ -20,6 +20,7 @@ pwc_program(pwc
     pwc_backend_airflow
     pwc_backend_common
     pwc_allocator
+    pwc_backend_oozie
     pwc_backend_plan
     pwc_backend_systemd
     pwc_diff

@@ -5,12 +5,14 @@
 #include "compiler/backend/airflow/airflow.h"
 #include "compiler/backend/common/context.h"
 #include "compiler/backend/common/folder.h"
+#include "compiler/backend/oozie/oozie.h"
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/backend/systemd/systemd.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/output.h"
 #include "compiler/cli/report.h"
 #include "compiler/driver/compile.h"
+#include "compiler/ir/oozie_sources.h"
 
 namespace pwc::cli {
 namespace {
@@ -26,6 +28,7 @@ struct Target {
 
 const std::vector<Target>& folder_targets() {
   static const std::vector<Target> targets{
+      {"oozie", "Oozie", backend::oozie::generate},
       {"systemd", "systemd", backend::systemd::generate},
       {"airflow", "Airflow", backend::airflow::generate},
   };
@@ -46,9 +49,9 @@ fs::path output_path(const Options& options, const std::string& suffix) {
   return options.output.empty() ? fs::path(output_name(options) + suffix) : options.output;
 }
 
-driver::Compilation compile_for_build(const Options& options) {
+driver::Compilation compile_for_build(const Options& options, ir::OozieSources* copies = nullptr) {
   return driver::compile(options.sources,
-                         options.no_check ? driver::Checks::Skip : driver::Checks::Run);
+                         options.no_check ? driver::Checks::Skip : driver::Checks::Run, copies);
 }
 
 void report_written(const fs::path& output, const plan::Plan& plan) {
@@ -77,11 +80,12 @@ Exit build_plan(const Options& options) {
 
 // Adds the back end's findings to the compilation's.
 backend::GeneratedFiles run_back_end(const Target& target, const Options& options,
-                                     driver::Compilation& compilation) {
+                                     driver::Compilation& compilation,
+                                     const ir::OozieSources* copies) {
   diagnostics::Diagnostics found;
   backend::GeneratedFiles files =
       target.generate({target.title, output_name(options), *compilation.program,
-                       compilation.project.settings, compilation.files, found});
+                       compilation.project.settings, compilation.files, found, copies});
 
   std::ranges::move(found.sorted(compilation.files), std::back_inserter(compilation.findings));
   return files;
@@ -108,10 +112,13 @@ void require_apart_from_sources(const fs::path& output, const backend::Generated
 }
 
 Exit build_folder(const Target& target, const Options& options) {
-  driver::Compilation compilation = compile_for_build(options);
+  ir::OozieSources oozie_sources;
+  ir::OozieSources* copies = target.name == "oozie" ? &oozie_sources : nullptr;
+
+  driver::Compilation compilation = compile_for_build(options, copies);
   backend::GeneratedFiles files;
   if (!compilation.has_errors()) {
-    files = run_back_end(target, options, compilation);
+    files = run_back_end(target, options, compilation, copies);
   }
 
   report_findings(compilation);

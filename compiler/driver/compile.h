@@ -9,6 +9,10 @@
 #include "compiler/project/project.h"
 #include "compiler/source/files.h"
 
+namespace pwc::ir {
+struct OozieSources;
+}
+
 namespace pwc::driver {
 
 // Whether to run the graph checks and keep the lints.
@@ -29,7 +33,8 @@ struct Compilation {
   bool has_errors() const { return count(diagnostics::Severity::Error) > 0; }
 };
 
-// Runs the compiler's passes in turn.
-Compilation compile(const project::Request& request, Checks checks);
+// Runs the compiler's passes in turn. Oozie's sources are copied to `copies`, if that is given.
+Compilation compile(const project::Request& request, Checks checks,
+                    ir::OozieSources* copies = nullptr);
 
 }  // namespace pwc::driver

@@ -11,6 +11,10 @@
 #include "compiler/project/settings.h"
 #include "compiler/source/files.h"
 
+namespace pwc::ir {
+struct OozieSources;
+}
+
 namespace pwc::backend {
 
 struct Context {
@@ -26,6 +30,9 @@ struct Context {
   const project::Settings& settings;
   const source::Files& files;
   diagnostics::Diagnostics& diagnostics;
+
+  // Null for any target but Oozie.
+  const ir::OozieSources* oozie_sources = nullptr;
 
   // Reports the error "TARGET cannot express WHAT", after which no file is written.
   diagnostics::Diagnostic& cannot_express(source::Span place, std::string_view what) const;

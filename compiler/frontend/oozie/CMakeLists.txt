@@ -3,6 +3,7 @@ add_subdirectory(xml)
 add_subdirectory(el)
 add_subdirectory(submission)
 add_subdirectory(workflow)
+add_subdirectory(copy)
 add_subdirectory(coordinator)
 
 pwc_library(pwc_frontend_oozie

@@ -46,7 +46,7 @@ class BundleReader {
     Written name = evaluate_fully(entry.attribute("name"));
     const Written path = evaluate_fully(entry["app-path"].text);
     const Written enabled = evaluate(entry.attribute("enabled"));
-    evaluate(entry.attribute("critical"));
+    const Written critical = evaluate(entry.attribute("critical"));
 
     std::vector<Missing>& missing = reader_.submission.missing;
     missing.insert(missing.end(), reader_.missing.begin(), reader_.missing.end());
@@ -78,6 +78,7 @@ class BundleReader {
     starts_.push_back(coordinator::start(*coordinator, std::move(configuration), reader_.submission,
                                          std::move(name)));
     starts_.back().kick_off = kick_off_;
+    starts_.back().is_critical = absl::EqualsIgnoreCase(critical.word(), "true");
   }
 
   Configuration overlay(const xml::Element& properties) {

@@ -11,6 +11,7 @@
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/bundle.h"
 #include "compiler/frontend/oozie/coordinator/coordinator.h"
+#include "compiler/frontend/oozie/copy/application.h"
 #include "compiler/frontend/oozie/survey.h"
 
 namespace pwc::frontend::oozie {
@@ -21,7 +22,10 @@ namespace fs = std::filesystem;
 // All the Oozie jobs of a project. They are started first, and compiled once all names are known.
 class Estate {
  public:
-  explicit Estate(const Context& context) : session_(context), workflows_(session_) {}
+  Estate(const Context& context, ir::OozieSources* copies)
+      : session_(context), workflows_(session_) {
+    session_.copies = copies;
+  }
 
   void compile(const Survey& files) {
     for (const fs::path& properties : files.properties) {
@@ -41,6 +45,8 @@ class Estate {
           session_.is_started(file) ? nullptr : session_.application(file);
       if (workflow != nullptr) {
         workflows_.check_structure(*workflow);
+        Submission nobody(session_);
+        copy::add_workflow_job(*workflow, nobody);
       }
     }
     for (const fs::path& file : files.datasets) {
@@ -106,6 +112,7 @@ class Estate {
       starts_.push_back(coordinator::start(application, submission.configuration, submission));
     } else {
       workflows_.check(application, submission.configuration, submission);
+      copy::add_workflow_job(application, submission);
     }
   }
 
@@ -184,8 +191,8 @@ class Estate {
 
 }  // namespace
 
-void compile(const Context& context) {
-  Estate(context).compile(survey(context));
+void compile(const Context& context, ir::OozieSources* copies) {
+  Estate(context, copies).compile(survey(context));
 }
 
 }  // namespace pwc::frontend::oozie

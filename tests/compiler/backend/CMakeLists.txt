@@ -1,2 +1,3 @@
+add_subdirectory(oozie)
 add_subdirectory(plan)
 add_subdirectory(systemd)

@@ -5,6 +5,7 @@ pwc_library(pwc_oozie_coordinator
     coarse_uri.cpp
     controls.cpp
     coordinator.cpp
+    copied.cpp
     cron_ignores_timezone.cpp
     cron_syntax.cpp
     dataset.cpp
@@ -24,4 +25,4 @@ pwc_library(pwc_oozie_coordinator
     two_days_back.cpp
     uri_scheme.cpp
     zones.cpp
-  USES pwc_oozie_workflow)
+  USES pwc_oozie_copy pwc_oozie_workflow)

@@ -8,6 +8,7 @@
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/action_functions.h"
 #include "compiler/frontend/oozie/coordinator/controls.h"
+#include "compiler/frontend/oozie/coordinator/copied.h"
 #include "compiler/frontend/oozie/coordinator/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
@@ -58,6 +59,7 @@ class JobBuilder {
     plan::Action action = lower_action(app_path, properties);
     action.workflows = std::move(lowered);
     add_job(*timetable_.schedule, std::move(action));
+    copy_last_job({start_, timetable_, inputs_, outputs_, app_path, properties});
   }
 
  private:

@@ -20,7 +20,9 @@ struct Start {
   // Its own, or that of its entry in a bundle.
   Written name;
 
+  // From its bundle.
   std::optional<plan::Instant> kick_off;
+  bool is_critical = false;
 };
 
 // `entry_name` is the name that a bundle gives it.

@@ -16,6 +16,10 @@
 #include "compiler/frontend/oozie/submission/written.h"
 #include "compiler/frontend/oozie/xml/element.h"
 
+namespace pwc::ir {
+struct OozieSources;
+}
+
 namespace pwc::frontend::oozie {
 
 // A kind of application.
@@ -71,6 +75,9 @@ class Session {
   const Context& context;
   Locator locator;
   el::Parser parser;
+
+  // Where to copy the sources to. Null unless they are wanted.
+  ir::OozieSources* copies = nullptr;
 
   // Whether an error has hidden a file that starts coordinators, or which one it starts.
   bool has_lost_starts = false;

@@ -1,0 +1,21 @@
+pwc_library(pwc_backend_oozie
+  SOURCES
+    batch_job.cpp
+    batch_workflow.cpp
+    bundle.cpp
+    calendar.cpp
+    coordinator.cpp
+    copied_job.cpp
+    flags.cpp
+    markup.cpp
+    oozie.cpp
+    outside.cpp
+    reach.cpp
+    readme.cpp
+    script.cpp
+    selector.cpp
+    shell_functions.cpp
+    shell_writer.cpp
+    timetable.cpp
+    waits.cpp
+  USES pwc_backend_common pwc_dependencies static::pugixml static::utf8proc)

@@ -1,0 +1,195 @@
+#include "compiler/backend/oozie/batch_job.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "compiler/backend/oozie/calendar.h"
+#include "compiler/backend/oozie/coordinator.h"
+
+namespace pwc::backend::oozie {
+namespace {
+
+std::vector<const Feed*> distinct_flags(const JobNames& names) {
+  std::vector<const Feed*> flags;
+  std::set<std::string_view> paths;
+
+  for (const Feed& flag : names.flags) {
+    if (paths.insert(flag.uri_template).second) {
+      flags.push_back(&flag);
+    }
+  }
+  return flags;
+}
+
+void report_too_many(const Context& context, source::Span place, std::string_view what) {
+  context.cannot_express(place, what)
+      .note(fmt::format("it would take more than {} coordinators", max_coordinators))
+      .help("if it is regular on the dates that matter, narrow `[dates]` in pwc.toml");
+}
+
+}  // namespace
+
+BatchJobs::BatchJobs(const Context& context, Waits& waits, Clock clock, Deployment& deployment)
+    : context_(context),
+      plan_(context.program.plan()),
+      waits_(waits),
+      clock_(clock),
+      deployment_(deployment) {
+  std::set<std::int64_t> priorities;
+  for (const plan::Job& job : plan_.jobs) {
+    if (const auto* batch = std::get_if<plan::Batch>(&job.work)) {
+      priorities.insert(batch->priority);
+    }
+  }
+  priorities_.assign(priorities.rbegin(), priorities.rend());
+}
+
+void BatchJobs::add(plan::JobId job, const JobNames& names) {
+  const auto& batch = std::get<plan::Batch>(plan_.jobs[job].work);
+  deployment_.has_batch_jobs = true;
+
+  BatchWorkflow workflow{job, "workflows/" + names.identifier, distinct_flags(names).size()};
+  if (priorities_.size() > 1) {
+    workflow.priority = std::ranges::find(priorities_, batch.priority) - priorities_.begin();
+  }
+  add_workflow(workflow, context_, deployment_);
+
+  // A run that is skipped has succeeded from the start.
+  const std::vector<Wait> waits =
+      batch.state == plan::Batch::State::Skip ? std::vector<Wait>() : waits_.of(job, clock_);
+  add_coordinators(job, names, parts_of(job, waits), workflow);
+}
+
+// None when there are too many.
+const std::vector<BatchJobs::Part>& BatchJobs::parts_by_delay(const plan::Job& job) {
+  const auto [entry, is_new] =
+      delays_.try_emplace({job.schedule, std::get<plan::Batch>(job.work).start_after});
+  std::vector<Part>& parts = entry->second;
+  if (!is_new) {
+    return parts;
+  }
+
+  for (const plan::Moment& run : runs_on(plan_.schedules[job.schedule], plan_.dates, plan_.zone)) {
+    const std::int64_t delay = delay_of(plan_, job, run);
+    auto part = std::ranges::find(parts, delay, &Part::delay);
+
+    if (part == parts.end() && parts.size() == max_coordinators) {
+      parts.clear();
+      break;
+    }
+    if (part == parts.end()) {
+      part = parts.insert(parts.end(), {.delay = delay});
+    }
+    part->days.insert(run.day);
+  }
+  return parts;
+}
+
+std::vector<BatchJobs::Part> BatchJobs::parts_of(plan::JobId job, const std::vector<Wait>& waits) {
+  std::vector<Part> parts = parts_by_delay(plan_.jobs[job]);
+  if (parts.empty()) {
+    report_too_many(context_, context_.program.origin(job).job,
+                    "a start time that keeps no fixed distance from the run's date");
+  }
+
+  for (const Wait& wait : waits) {
+    std::vector<Part> finer;
+
+    for (Part& part : parts) {
+      for (const Share& share : *wait.shares) {
+        Part narrowed = wait.shares->size() == 1 ? std::exchange(part, {}) : part;
+        narrowed.days &= share.days;
+
+        if (share.selector) {
+          narrowed.inputs.emplace_back(&wait.feed, &*share.selector);
+        }
+        if (!narrowed.days.empty()) {
+          finer.push_back(std::move(narrowed));
+        }
+      }
+    }
+
+    parts = std::move(finer);
+    if (parts.size() > max_coordinators) {
+      report_too_many(context_, wait.need, "needs that differ so much from day to day");
+      return {};
+    }
+  }
+
+  std::ranges::sort(parts, {}, [](const Part& part) { return part.days.extent().first; });
+  return parts;
+}
+
+const std::optional<BatchJobs::Timetable>& BatchJobs::timetable_for(const Part& part) {
+  const auto [entry, is_new] = timetables_.try_emplace({part.days, part.delay});
+
+  if (is_new) {
+    const auto schedules = schedules_for(part.days, part.delay, plan_.zone, clock_);
+    const std::optional<Selector> own = own_day(part.days, part.delay, plan_.zone, clock_);
+    if (schedules && own) {
+      entry->second = Timetable{*schedules, *own};
+    }
+  }
+  return entry->second;
+}
+
+void BatchJobs::add_coordinators(plan::JobId job, const JobNames& names,
+                                 const std::vector<Part>& parts, const BatchWorkflow& workflow) {
+  const ir::Origin& origin = context_.program.origin(job);
+  const std::string heading = heading_of(job, context_);
+  std::size_t count = 0;
+
+  for (const Part& part : parts) {
+    const std::optional<Timetable>& timetable = timetable_for(part);
+    if (!timetable || count + timetable->schedules.size() > max_coordinators) {
+      report_too_many(context_, origin.schedule.has_place() ? origin.schedule : origin.job,
+                      "the days on which this job runs");
+      return;
+    }
+
+    Coordinator coordinator(clock_);
+    coordinator.configuration.push_back(
+        property("date", date_expression(timetable->own_day, clock_)));
+
+    for (const Feed* flag : distinct_flags(names)) {
+      const std::string event = coordinator.add_output(*flag, timetable->own_day);
+      coordinator.configuration.push_back(
+          property(flag_property(coordinator.outputs.size()), "${coord:dataOut('" + event + "')}"));
+    }
+    if (std::get<plan::Batch>(plan_.jobs[job].work).state == plan::Batch::State::Suspend) {
+      coordinator.configuration.push_back(property("oozie.suspend.on.nodes", hold_node));
+    }
+
+    // Both are meant: they are the first-date rule, and the very day that the source asks for.
+    const plan::DateRange dates = part.days.extent();
+    const plan::Instant start =
+        plan_.zone.to_instant(dates.first * plan::seconds_per_day + part.delay);
+    for (const auto& [feed, selector] : part.inputs) {
+      coordinator.add_input(*feed, *selector);
+      if (start < selector->instances.origin) {
+        deployment_.lints.insert("before-initial-instance");
+      }
+      if (part.days.size() < dates.size()) {
+        deployment_.lints.insert("lone-instance");
+      }
+    }
+
+    for (const plan::Schedule& schedule : timetable->schedules) {
+      const std::string name =
+          ++count == 1 ? names.identifier : fmt::format("{}.part{}", names.identifier, count);
+      const std::string path = "coordinators/" + name + ".xml";
+
+      // With any other zone, Oozie shifts some of a cron's actions when the clocks change.
+      const plan::Zone zone =
+          std::holds_alternative<plan::Cron>(schedule) ? clock_.zone() : plan_.zone;
+      deployment_.add_xml(
+          path, coordinator.finish(name, schedule, zone, {}, "${pwcRoot}/" + workflow.folder),
+          heading, origin.job, context_);
+      deployment_.entries.push_back({name, path, origin.job, clock_});
+    }
+  }
+}
+
+}  // namespace pwc::backend::oozie

@@ -1,0 +1,41 @@
+// A PBC job as a workflow: a shell action for each step, then its hooks and its flags. It is given
+// the run's date as `date`.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "compiler/backend/oozie/deployment.h"
+
+namespace pwc::backend::oozie {
+
+struct BatchWorkflow {
+  plan::JobId job{};
+
+  // From the output folder.
+  std::string folder;
+
+  std::size_t flag_count = 0;
+
+  // For YARN, where the highest starts first.
+  std::optional<std::int64_t> priority;
+};
+
+// The node at which a suspended job waits to be resumed.
+inline constexpr const char* hold_node = "on-hold";
+
+// What holds the folder of a flag, counted from 1.
+std::string flag_property(std::size_t number);
+
+// The first line of each of a job's files.
+std::string heading_of(plan::JobId job, const Context& context);
+
+// The seconds that the job's runs may take, or 0.
+std::int64_t time_limit_of(plan::JobId job, const Context& context);
+
+void add_workflow(const BatchWorkflow& workflow, const Context& context, Deployment& deployment);
+
+}  // namespace pwc::backend::oozie

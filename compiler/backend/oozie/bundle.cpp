@@ -1,0 +1,179 @@
+#include "compiler/backend/oozie/bundle.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+
+#include "compiler/backend/common/identifiers.h"
+
+namespace pwc::backend::oozie {
+namespace {
+
+// A bundle's properties override the defaults of every workflow in it, so these have names that no
+// source uses. Only a source that pwc wrote has them, and they are not taken from there.
+constexpr auto own_properties = std::to_array<std::string_view>({"pwcRoot", "pwcFlags"});
+
+std::string bundle_name(const Context& context) {
+  return make_identifier(context.name, {});
+}
+
+// The first of the names that `-D`, `pwc.toml` or a coordinator sets.
+std::string given(std::initializer_list<const char*> names, std::string otherwise,
+                  const Context& context) {
+  std::vector<const Properties*> layers{&context.settings.properties};
+  for (const auto& [job, coordinator] : context.oozie_sources->coordinators) {
+    layers.push_back(&coordinator.application.properties);
+  }
+
+  for (const Properties* layer : layers) {
+    for (const char* name : names) {
+      if (const auto found = layer->find(name); found != layer->end()) {
+        return found->second;
+      }
+    }
+  }
+  return otherwise;
+}
+
+std::string name_node(const Context& context) {
+  return given({"pwcNameNode", "nameNode"}, "hdfs://localhost:8020", context);
+}
+
+std::string root_of(const Context& context) {
+  return given({"pwcRoot"}, "${pwcNameNode}/apps/" + bundle_name(context), context);
+}
+
+std::string property_line(std::string_view name, std::string_view value) {
+  const auto escaped = [](std::string_view text) {
+    return absl::StrReplaceAll(std::string(text), {{"\\", "\\\\"}, {"\n", "\\n"}, {"\r", "\\r"}});
+  };
+  const std::string key = absl::StrReplaceAll(
+      escaped(name),
+      {{" ", "\\ "}, {"\t", "\\t"}, {"=", "\\="}, {":", "\\:"}, {"#", "\\#"}, {"!", "\\!"}});
+  return key + "=" + escaped(value) + "\n";
+}
+
+std::string cluster_properties(const Context& context, const Deployment& deployment) {
+  std::string text =
+      "\n# Where PBC jobs leave their done-flags, and where they run.\n" +
+      property_line("pwcFlags",
+                    given({"pwcFlags"}, "${pwcNameNode}/flags/" + bundle_name(context), context)) +
+      property_line("pwcResourceManager",
+                    given({"pwcResourceManager", "resourceManager", "jobTracker"}, "localhost:8032",
+                          context)) +
+      property_line("pwcQueue", given({"pwcQueue", "queueName"}, "default", context));
+
+  if (!deployment.queues.empty()) {
+    text += "\n# The queue of each exec_node.\n";
+  }
+  for (const std::string& queue : deployment.queues) {
+    text += property_line(queue, given({queue.c_str()}, "${pwcQueue}", context));
+  }
+  return text;
+}
+
+// Oozie refuses an entry that names another user than the bundle does.
+Properties take_shared_user(const std::vector<BundleEntry*>& entries) {
+  std::set<std::string> users;
+  for (const BundleEntry* entry : entries) {
+    if (const auto user = entry->properties.find("user.name"); user != entry->properties.end()) {
+      users.insert(user->second);
+    }
+  }
+  if (users.size() != 1) {
+    return {};
+  }
+
+  for (BundleEntry* entry : entries) {
+    entry->properties.erase("user.name");
+  }
+  return {{"user.name", *users.begin()}};
+}
+
+Markup entry_element(const BundleEntry& entry, const Context& context) {
+  Markup element =
+      parent("coordinator", {{"app-path", "${pwcRoot}/" + entry.path}}, {{"name", entry.name}});
+  if (entry.is_critical) {
+    element.attributes.emplace_back("critical", "true");
+  }
+
+  std::vector<Markup> properties;
+  for (const auto& [name, value] : entry.properties) {
+    if (std::ranges::count(own_properties, name) == 0) {
+      properties.push_back(property(literal(name), literal(value)));
+    }
+  }
+  add_list(element, "configuration", std::move(properties));
+
+  if (!is_writable(element)) {
+    context.cannot_express(entry.place, "a property of this job in XML")
+        .note("it has a control character, or bytes that are not UTF-8");
+    element.children.clear();
+  }
+  return element;
+}
+
+void add_bundle(const std::vector<BundleEntry*>& entries, const std::string& suffix,
+                const Context& context, Deployment& deployment) {
+  const BundleEntry& first = *entries.front();
+  const Properties properties = take_shared_user(entries);
+
+  Markup root = parent("bundle-app", {}, {{"name", bundle_name(context) + suffix}});
+  root.space = "uri:oozie:bundle:0.2";
+  if (first.kick_off) {
+    add_list(root, "controls", {{"kick-off-time", first.clock.format(*first.kick_off)}});
+  }
+  for (const BundleEntry* entry : entries) {
+    root.children.push_back(entry_element(*entry, context));
+  }
+
+  const std::string path = "bundle" + suffix + ".xml";
+  deployment.add_xml(path, root, "Generated by pwc", first.place, context);
+  add_submission("job" + suffix + ".properties", "oozie.bundle.application.path", path, properties,
+                 context, deployment);
+
+  if (deployment.has_batch_jobs) {
+    deployment.files.back().content += cluster_properties(context, deployment);
+  }
+}
+
+}  // namespace
+
+std::string deployed_root(const Context& context) {
+  return absl::StrReplaceAll(root_of(context), {{"${pwcNameNode}", name_node(context)}});
+}
+
+void add_bundles(const Context& context, Deployment& deployment) {
+  std::map<std::pair<std::int64_t, std::optional<plan::Instant>>, std::vector<BundleEntry*>> groups;
+  for (BundleEntry& entry : deployment.entries) {
+    groups[{entry.clock.offset, entry.kick_off}].push_back(&entry);
+  }
+
+  int number = 0;
+  for (const auto& [key, entries] : groups) {
+    add_bundle(entries, ++number == 1 ? "" : fmt::format("-{}", number), context, deployment);
+  }
+}
+
+void add_submission(const std::string& path, const std::string& key, const std::string& application,
+                    const Properties& properties, const Context& context, Deployment& deployment) {
+  std::string text = "# Generated by pwc\n\n# Where the output folder is deployed.\n" +
+                     property_line("pwcNameNode", name_node(context)) +
+                     property_line("pwcRoot", root_of(context)) +
+                     property_line(key, "${pwcRoot}/" + application) +
+                     (properties.empty() ? "" : "\n");
+
+  for (const auto& [name, value] : properties) {
+    if (std::ranges::count(own_properties, name) == 0 && name != "pwcNameNode") {
+      text += property_line(name, value);
+    }
+  }
+
+  deployment.files.push_back({path, std::move(text)});
+  deployment.submissions.push_back(path);
+}
+
+}  // namespace pwc::backend::oozie

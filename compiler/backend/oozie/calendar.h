@@ -1,0 +1,23 @@
+// A PBC job may run on any set of days. A coordinator has one frequency, so it may take several.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "compiler/backend/oozie/timetable.h"
+
+namespace pwc::backend::oozie {
+
+// For one template of a job.
+constexpr std::size_t max_coordinators = 100;
+
+// Schedules that between them have one action for each of `days` and no other, `delay` seconds on
+// the wall clock after the day's start. Nothing when that takes more than `max_coordinators`.
+std::optional<std::vector<plan::Schedule>> schedules_for(const plan::DaySet& days,
+                                                         std::int64_t delay, const plan::Zone& zone,
+                                                         Clock clock);
+
+}  // namespace pwc::backend::oozie

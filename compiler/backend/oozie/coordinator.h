@@ -1,0 +1,56 @@
+// Puts a coordinator together. Each declares its own datasets, so it can be read and submitted by
+// itself.
+
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/backend/oozie/flags.h"
+#include "compiler/backend/oozie/selector.h"
+
+namespace pwc::backend::oozie {
+
+class Coordinator {
+ public:
+  explicit Coordinator(Clock clock) : clock_(clock) {}
+
+  // Returns its name, which is the feed's if Oozie takes that.
+  std::string add_dataset(const Feed& feed, const plan::Recurrence& instances,
+                          const plan::Zone& zone);
+
+  // These return the name of the event.
+  std::string add_input(const Feed& feed, const Selector& selector);
+  std::string add_output(const Feed& feed, const Selector& selector);
+
+  // A name that no event has yet.
+  std::string new_event_name(const std::string& wanted);
+
+  Markup finish(const std::string& name, const plan::Schedule& schedule, const plan::Zone& zone,
+                const plan::Controls& controls, const std::string& app_path) const;
+
+  std::vector<Markup> inputs;
+  std::vector<Markup> logic;
+  std::vector<Markup> outputs;
+  std::vector<Markup> configuration;
+  std::optional<Markup> sla;
+
+  std::set<std::string> event_names;
+
+ private:
+  // The name of the dataset that a selector counts in.
+  const std::string& dataset_for(const Feed& feed, const Selector& selector);
+
+  Clock clock_;
+  std::vector<Markup> datasets_;
+  std::set<std::string> dataset_names_;
+  std::map<std::string, std::string> datasets_by_key_;
+
+  // The position of the input that lists single instances of a dataset, or that has a range.
+  std::map<std::string, std::size_t> inputs_by_key_;
+};
+
+}  // namespace pwc::backend::oozie

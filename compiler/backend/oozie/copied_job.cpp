@@ -1,0 +1,242 @@
+#include "compiler/backend/oozie/copied_job.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+
+#include "compiler/backend/common/identifiers.h"
+#include "compiler/backend/oozie/batch_workflow.h"
+#include "compiler/backend/oozie/bundle.h"
+#include "compiler/backend/oozie/coordinator.h"
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::backend::oozie {
+namespace {
+
+// The size of the column in Oozie's database.
+constexpr std::size_t max_job_name = 255;
+
+// A need that reaches past the end of the PBC jobs' dates is cut short on so many days at most.
+constexpr std::int64_t days_at_the_end = 62;
+
+std::string& attribute_of(Markup& element, std::string_view name) {
+  return std::ranges::find(element.attributes, name, &Attributes::value_type::first)->second;
+}
+
+// For the first evaluation, which leaves the time fields as they are.
+std::string template_literal(const std::string& uri_template) {
+  std::vector<std::pair<std::string, std::string>> fields;
+  for (const char* name : {"YEAR", "MONTH", "DAY", "HOUR", "MINUTE"}) {
+    const std::string field = fmt::format("${{{}}}", name);
+    fields.emplace_back(literal(field), field);
+  }
+  return absl::StrReplaceAll(literal(uri_template), fields);
+}
+
+void rename_output(Markup& element, const std::string& from, const std::string& to) {
+  for (const char* function : {"Out", "OutPartitions", "OutPartitionValue"}) {
+    for (const char quote : {'\'', '"'}) {
+      const auto call = [&](const std::string& name) {
+        return fmt::format("{0}({1}{2}{1}", function, quote, name);
+      };
+      absl::StrReplaceAll({{call(from), call(to)}}, &element.text);
+    }
+  }
+  for (Markup& child : element.children) {
+    rename_output(child, from, to);
+  }
+}
+
+Coordinator coordinator_of(const ir::OozieCoordinator& source) {
+  Coordinator coordinator(Clock{source.clock});
+  coordinator.inputs = source.inputs;
+  coordinator.logic = source.logic;
+  coordinator.outputs = source.outputs;
+  coordinator.configuration = source.configuration;
+  coordinator.sla = source.sla;
+
+  std::map<std::string, std::string> datasets;
+  for (const ir::OozieDataset& dataset : source.datasets) {
+    const Feed feed{dataset.name, template_literal(dataset.uri_template), dataset.done_flag};
+    datasets[dataset.name] = coordinator.add_dataset(feed, dataset.instances, dataset.zone);
+  }
+
+  std::vector<Markup*> hiding;
+  for (std::vector<Markup>* events : {&coordinator.inputs, &coordinator.outputs}) {
+    for (Markup& event : *events) {
+      attribute_of(event, "dataset") = datasets.at(attribute_of(event, "dataset"));
+      if (!coordinator.event_names.insert(attribute_of(event, "name")).second) {
+        hiding.push_back(&event);
+      }
+    }
+  }
+
+  // In Oozie, an output hides the input of its name.
+  for (Markup* output : hiding) {
+    std::string& name = attribute_of(*output, "name");
+    const std::string old_name = std::exchange(name, coordinator.new_event_name(name));
+
+    for (Markup& setting : coordinator.configuration) {
+      rename_output(setting, old_name, name);
+    }
+    if (coordinator.sla) {
+      rename_output(*coordinator.sla, old_name, name);
+    }
+  }
+  return coordinator;
+}
+
+// A done-flag says nothing of the other jobs that write the same data, so the action waits for each
+// one's own flag too.
+void add_flags(const std::vector<Wait>& waits, Coordinator& coordinator, const plan::Job& job,
+               const Context& context, Deployment& deployment) {
+  const plan::Plan& plan = context.program.plan();
+  const plan::Day start = extent(plan.schedules[job.schedule], plan.zone).first;
+  std::set<std::string> names;
+
+  for (const Wait& wait : waits) {
+    const auto is_at_the_end = [&](const Share& share) {
+      return share.days.extent().first > plan.dates.last - days_at_the_end;
+    };
+    const std::optional<Selector>& selector = wait.shares->front().selector;
+
+    if (!selector || !std::all_of(wait.shares->begin() + 1, wait.shares->end(), is_at_the_end)) {
+      context.cannot_express(wait.need, "an input whose PBC producers differ from action to action")
+          .help("split the coordinator where they change");
+      return;
+    }
+
+    names.insert(coordinator.add_input(wait.feed, *selector));
+    deployment.lints.insert("lone-instance");
+    if (start <= plan.zone.day_at(selector->instances.origin)) {
+      deployment.lints.insert("before-initial-instance");
+    }
+  }
+
+  if (!coordinator.logic.empty() && !names.empty()) {
+    for (const std::string& name : names) {
+      coordinator.logic.push_back(parent("data-in", {}, {{"dataset", name}}));
+    }
+    coordinator.logic = {parent("and", coordinator.logic)};
+  }
+}
+
+// A cron ignores the zone, but for a fault in Oozie that shifts some actions when its clocks
+// change.
+plan::Zone zone_of(const ir::OozieCoordinator& source, const plan::Schedule& schedule) {
+  const auto reads_zone = [](const Markup& event) {
+    return std::ranges::any_of(event.children, [](const Markup& instance) {
+      return absl::StrContains(instance.text, "tzOffset");
+    });
+  };
+
+  const bool is_unused = std::holds_alternative<plan::Cron>(schedule) &&
+                         std::ranges::none_of(source.inputs, reads_zone) &&
+                         std::ranges::none_of(source.outputs, reads_zone);
+  return is_unused ? Clock{source.clock}.zone() : source.zone;
+}
+
+void add_folder(const ir::OozieApplication& application, const std::string& folder,
+                const Context& context, Deployment& deployment) {
+  for (const ir::WorkflowFolder::Document& document : application.folder.documents) {
+    deployment.add_xml(folder + "/" + document.path, document.root,
+                       "Generated by pwc from " + document.source_line, application.span, context);
+  }
+  for (const auto& [path, content] : application.folder.files) {
+    deployment.files.push_back(
+        {fmt::format("{}/{}", folder, path), content, content.starts_with("#!")});
+  }
+
+  for (const std::string& path : application.folder.absent_files) {
+    deployment.absent_files.insert(fmt::format("{}/{}", folder, path));
+  }
+  deployment.secrets.insert(application.secrets.begin(), application.secrets.end());
+}
+
+// An action's id stays what it was, if a bundle can give that name.
+std::string entry_name(const std::string& name, const std::string& identifier) {
+  const bool is_plain = name.size() <= max_job_name && name == on_one_line(name) &&
+                        name.find_first_of(".$#\\") == std::string::npos;
+  return is_plain && !absl::StrContains(identifier, '.') ? name : identifier;
+}
+
+}  // namespace
+
+void add_coordinator(plan::JobId id, const std::string& identifier, const Context& context,
+                     Waits& waits, Deployment& deployment) {
+  const plan::Plan& plan = context.program.plan();
+  const plan::Job& job = plan.jobs[id];
+  const auto& action = std::get<plan::Action>(job.work);
+  const plan::Schedule& schedule = plan.schedules[job.schedule];
+  const ir::OozieCoordinator& source = context.oozie_sources->coordinators.at(id);
+  const ir::OozieApplication& application = source.application;
+
+  // `endOfDays` and its like can move the first action past the end.
+  const auto* periodic = std::get_if<plan::Periodic>(&schedule);
+  if (periodic != nullptr && periodic->recurrence.origin >= periodic->end) {
+    return;
+  }
+  if (time_limit_of(id, context) > 0) {
+    context.cannot_express(application.span, "a time limit on a coordinator's actions")
+        .help("leave this job out of `[time_limits]` in pwc.toml");
+  }
+
+  Coordinator coordinator = coordinator_of(source);
+  add_flags(waits.of(id, Clock{source.clock}), coordinator, job, context, deployment);
+
+  const std::string folder = "workflows/" + identifier;
+  add_folder(application, folder, context, deployment);
+
+  const std::string path = "coordinators/" + identifier + ".xml";
+  const std::string app_path = application.folder.documents.empty()
+                                   ? literal(render(plan.expressions, action.app_path, {}))
+                                   : "${pwcRoot}/" + folder;
+  deployment.add_xml(path,
+                     coordinator.finish(source.name, schedule, zone_of(source, schedule),
+                                        action.controls, app_path),
+                     heading_of(id, context), application.span, context);
+
+  deployment.entries.push_back({entry_name(plan.expressions.strings[job.name], identifier), path,
+                                application.span, Clock{source.clock}, action.kick_off,
+                                source.is_critical, application.properties});
+}
+
+void add_workflow_jobs(const Context& context, const plan::Store<plan::JobId, JobNames>& jobs,
+                       Deployment& deployment) {
+  const std::vector<ir::OozieWorkflowJob>& workflows = context.oozie_sources->workflows;
+  if (workflows.empty()) {
+    return;
+  }
+
+  IdentifierStyle style;
+  for (const JobNames& job : jobs) {
+    style.reserved.push_back(job.identifier);
+  }
+
+  // A slash would give each a hash.
+  std::vector<std::string> names;
+  for (const ir::OozieWorkflowJob& workflow : workflows) {
+    std::string name = absl::StrReplaceAll(workflow.name, {{"/", "_"}});
+    while (std::ranges::count(names, name) > 0) {
+      name += "'";
+    }
+    names.push_back(std::move(name));
+  }
+  const std::map<std::string, std::string> identifiers = make_identifiers(names, style);
+
+  for (std::size_t index = 0; index < workflows.size(); ++index) {
+    const ir::OozieApplication& application = workflows[index].application;
+    const std::string folder = "workflows/" + identifiers.at(names[index]);
+    add_folder(application, folder, context, deployment);
+
+    if (workflows[index].has_properties_file) {
+      add_submission(folder + "/job.properties", "oozie.wf.application.path", folder,
+                     application.properties, context, deployment);
+    }
+  }
+}
+
+}  // namespace pwc::backend::oozie

@@ -1,0 +1,20 @@
+// Oozie's own sources, written out again: in schema order, with their datasets and controls spelt
+// out, and with the workflows and files that they name beside them.
+
+#pragma once
+
+#include <string>
+
+#include "compiler/backend/oozie/deployment.h"
+#include "compiler/backend/oozie/waits.h"
+
+namespace pwc::backend::oozie {
+
+void add_coordinator(plan::JobId job, const std::string& identifier, const Context& context,
+                     Waits& waits, Deployment& deployment);
+
+// Those that have no schedule. Each has a `job.properties` if its source has.
+void add_workflow_jobs(const Context& context, const plan::Store<plan::JobId, JobNames>& jobs,
+                       Deployment& deployment);
+
+}  // namespace pwc::backend::oozie

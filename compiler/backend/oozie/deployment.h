@@ -1,0 +1,59 @@
+// What the jobs add up to.
+
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/backend/common/context.h"
+#include "compiler/backend/oozie/timetable.h"
+
+namespace pwc::backend::oozie {
+
+using Properties = std::map<std::string, std::string>;
+
+struct BundleEntry {
+  std::string name;
+
+  // From the output folder.
+  std::string path;
+
+  source::Span place;
+  Clock clock;
+  std::optional<plan::Instant> kick_off;
+  bool is_critical = false;
+  Properties properties;
+};
+
+struct Deployment {
+  GeneratedFiles files;
+  std::vector<BundleEntry> entries;
+
+  // The properties files that start something.
+  std::vector<std::string> submissions;
+
+  // The properties that stand for an `exec_node`.
+  std::set<std::string> queues;
+
+  // Rules that pwc would apply to the output for what the sources mean.
+  std::set<std::string> lints;
+
+  // What the README has to ask for.
+  bool has_batch_jobs = false;
+  bool sends_mail = false;
+  std::int64_t max_retries = 0;
+  std::size_t max_workflow_size = 0;
+  std::set<std::string> secrets;
+  std::set<std::string> variables;
+  std::set<std::string> absent_files;
+
+  // Reports at `place` if XML cannot hold it.
+  void add_xml(std::string path, const Markup& root, std::string_view heading, source::Span place,
+               const Context& context);
+};
+
+}  // namespace pwc::backend::oozie

@@ -1,0 +1,60 @@
+#include "compiler/backend/oozie/oozie.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/backend/oozie/batch_job.h"
+#include "compiler/backend/oozie/bundle.h"
+#include "compiler/backend/oozie/copied_job.h"
+#include "compiler/backend/oozie/readme.h"
+
+namespace pwc::backend::oozie {
+namespace {
+
+// PBC jobs go to the server that the coordinators are written for.
+Clock clock_of(const ir::OozieSources& sources) {
+  return sources.coordinators.empty() ? Clock() : Clock{sources.coordinators.begin()->second.clock};
+}
+
+}  // namespace
+
+void Deployment::add_xml(std::string path, const Markup& root, std::string_view heading,
+                         source::Span place, const Context& context) {
+  if (!is_writable(root)) {
+    context.cannot_express(place, "this in XML")
+        .note(
+            "it has a control character, bytes that are not UTF-8, or an attribute with a prefix");
+  }
+
+  files.push_back({std::move(path), to_xml(root, heading)});
+  if (root.name == "workflow-app") {
+    max_workflow_size = std::max(max_workflow_size, files.back().content.size());
+  }
+}
+
+GeneratedFiles generate(const Context& context) {
+  const plan::Plan& plan = context.program.plan();
+  const ir::OozieSources& sources = *context.oozie_sources;
+  const plan::Store<plan::JobId, JobNames> names = name_jobs(plan);
+
+  Deployment deployment{.lints = sources.lints};
+  Waits waits(context, names);
+  BatchJobs batch_jobs(context, waits, clock_of(sources), deployment);
+
+  for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
+    const auto job = static_cast<plan::JobId>(number);
+
+    if (std::holds_alternative<plan::Batch>(plan.jobs[job].work)) {
+      batch_jobs.add(job, names[job]);
+    } else {
+      add_coordinator(job, names[job].identifier, context, waits, deployment);
+    }
+  }
+
+  add_bundles(context, deployment);
+  add_workflow_jobs(context, names, deployment);
+  add_readme(context, deployment);
+  return std::move(deployment.files);
+}
+
+}  // namespace pwc::backend::oozie

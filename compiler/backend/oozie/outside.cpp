@@ -1,0 +1,121 @@
+#include "compiler/backend/oozie/outside.h"
+
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::backend::oozie {
+namespace {
+
+// Java takes any character outside ASCII as it is, but for spaces and controls.
+bool stands_in_uri(utf8proc_int32_t code, bool keeps_percent) {
+  if (code < 0x80) {
+    const auto byte = static_cast<char>(code);
+    return absl::ascii_isalnum(byte) || absl::StrContains("-._~!&'()*+;=:@/", byte) ||
+           (keeps_percent && byte == '%');
+  }
+
+  const utf8proc_category_t category = utf8proc_category(code);
+  return UTF8PROC_CATEGORY_LU <= category && category < UTF8PROC_CATEGORY_ZS;
+}
+
+// Oozie parses a path as a URI, and decodes it when it looks for the data.
+std::string uri_encoded(std::string_view path, bool keeps_percent) {
+  std::string encoded;
+
+  while (!path.empty()) {
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t size = utf8proc_iterate(
+        reinterpret_cast<const utf8proc_uint8_t*>(path.data()), std::ssize(path), &code);
+
+    if (size > 0 && stands_in_uri(code, keeps_percent)) {
+      encoded += path.substr(0, size);
+      path.remove_prefix(size);
+    } else {
+      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(path.front()));
+      path.remove_prefix(1);
+    }
+  }
+  return encoded;
+}
+
+struct DateField {
+  plan::NumberId day{};
+  Grain grain = Grain::Day;
+  std::string expression;
+};
+
+// The template is evaluated twice, and the fields have their values only the second time.
+std::string at_second_evaluation(std::string_view expression) {
+  return fmt::format("${{'$'}}{{{}}}", expression);
+}
+
+std::optional<DateField> date_field(const plan::Expressions& expressions,
+                                    const plan::Digits& digits) {
+  const plan::Node& node = expressions.numbers[digits.number];
+  const bool has_two_digits = digits.width == 2 && digits.pad == '0';
+
+  if (node.op == plan::Op::Year && digits.width <= 4) {
+    return DateField{node.left, Grain::Year, "${YEAR}"};
+  }
+
+  if ((node.op == plan::Op::Month || node.op == plan::Op::DayOfMonth) &&
+      (has_two_digits || digits.width <= 1)) {
+    const bool is_month = node.op == plan::Op::Month;
+    const std::string name = is_month ? "MONTH" : "DAY";
+    return DateField{node.left, is_month ? Grain::Month : Grain::Day,
+                     has_two_digits ? "${" + name + "}" : at_second_evaluation(name + " + 0")};
+  }
+
+  if (node.op == plan::Op::Modulo && has_two_digits &&
+      expressions.numbers[node.left].op == plan::Op::Year &&
+      expressions.numbers[node.right] == plan::Node{.value = 100}) {
+    return DateField{
+        expressions.numbers[node.left].left, Grain::Year,
+        at_second_evaluation("YEAR % 100 lt 10 ? '0' : ''") + at_second_evaluation("YEAR % 100")};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+plan::Day OutsidePath::day_at(const plan::Expressions& expressions,
+                              const plan::Moment& moment) const {
+  const plan::Day exact = day ? plan::evaluate(expressions, *day, moment) : moment.day;
+  if (grain == Grain::Day) {
+    return exact;
+  }
+
+  const plan::CivilDate date = plan::to_civil(exact);
+  return plan::first_of_month(date.year, grain == Grain::Month ? date.month : 1);
+}
+
+std::optional<OutsidePath> outside_path(const plan::Expressions& expressions, plan::TextId text,
+                                        bool is_encoded) {
+  OutsidePath path;
+
+  for (const plan::Piece& piece : expressions.texts[text]) {
+    if (const auto* written = std::get_if<plan::Literal>(&piece)) {
+      path.uri_template += uri_encoded(expressions.strings[written->string], is_encoded);
+      continue;
+    }
+
+    const auto* digits = std::get_if<plan::Digits>(&piece);
+    const auto field = digits == nullptr ? std::nullopt : date_field(expressions, *digits);
+    if (!field || path.day.value_or(field->day) != field->day) {
+      return std::nullopt;
+    }
+
+    path.grain = path.day ? std::min(path.grain, field->grain) : field->grain;
+    path.day = field->day;
+    path.uri_template += field->expression;
+  }
+  return path;
+}
+
+}  // namespace pwc::backend::oozie

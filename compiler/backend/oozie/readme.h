@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/backend/oozie/deployment.h"
+
+namespace pwc::backend::oozie {
+
+// Adds `README.md`, and the `pwc.toml` with which pwc reads the output as a project of its own.
+void add_readme(const Context& context, Deployment& deployment);
+
+}  // namespace pwc::backend::oozie

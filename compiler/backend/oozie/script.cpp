@@ -1,0 +1,97 @@
+#include "compiler/backend/oozie/script.h"
+
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+
+#include "compiler/backend/oozie/batch_workflow.h"
+#include "compiler/backend/oozie/shell_writer.h"
+
+namespace pwc::backend::oozie {
+namespace {
+
+constexpr std::string_view curl_command =
+    "curl --silent --show-error --fail --globoff --proto =http,https --max-time 15 --retry 2 "
+    "--header 'Content-Type: application/json'";
+
+std::string json_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char byte : text) {
+    if (absl::ascii_iscntrl(static_cast<unsigned char>(byte))) {
+      escaped += fmt::format("\\u{:04x}", static_cast<int>(byte));
+    } else {
+      escaped += byte == '"' || byte == '\\' ? std::string{'\\', byte} : std::string{byte};
+    }
+  }
+  return escaped;
+}
+
+// Slack reads these three as markup.
+std::string slack_escaped(std::string_view text) {
+  return json_escaped(
+      absl::StrReplaceAll(std::string(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}}));
+}
+
+}  // namespace
+
+// The launcher never closes the input, so a command that read it would wait for ever.
+std::string step_script(plan::JobId job, const plan::Step& step, const Context& context) {
+  const auto& batch = std::get<plan::Batch>(context.program.plan().jobs[job].work);
+  ShellWriter writer(job, context);
+  std::string runner = "sh -c --";
+
+  writer.add_line("exec </dev/null");
+  if (batch.exec_host) {
+    writer.use("run_on");
+    writer.add_line("host=" + writer.word(*batch.exec_host));
+    runner = "run_on \"$host\"";
+  } else {
+    writer.add_line("cd -- \"${PWC_START_DIR:-.}\"");
+  }
+
+  for (const plan::Entry& command : step.commands) {
+    writer.add_line("");
+    writer.for_each(command.span,
+                    [&] { writer.add_line(runner + " " + writer.word(command.text)); });
+  }
+  return writer.finish(heading_of(job, context));
+}
+
+std::string notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
+                          const Context& context) {
+  const plan::TextId id = context.program.plan().jobs[job].id;
+  const char* result = has_succeeded ? "SUCCEEDED" : "FAILED";
+  ShellWriter writer(job, context);
+
+  if (notice.kind == plan::Hook::Kind::HttpNotification) {
+    writer.add_line("body=" + in_quotes(R"({"job_id":")") + writer.word(id, json_escaped) +
+                    in_quotes(fmt::format(R"(","state":"{}"}})", result)));
+    writer.add_line("url=" + writer.word(notice.url));
+    writer.add_line(fmt::format(R"({} --data-raw "$body" --url "$url")", curl_command));
+    return writer.finish(heading_of(job, context));
+  }
+
+  const std::string head =
+      fmt::format(R"({{"channel":"{}","username":"{}","icon_emoji":"{}","text":")",
+                  json_escaped(notice.channel), json_escaped(notice.username),
+                  has_succeeded ? ":white_check_mark:" : ":x:");
+  writer.add_line("body=" + in_quotes(head) + writer.word(id, slack_escaped) +
+                  in_quotes(fmt::format(R"( {}"}})", result)));
+
+  writer.add_line("# The address is a secret, so it stays out of the list of processes.");
+  writer.add_line(fmt::format(R"(printf 'url = "%s"\n' "${{{}:?}}" |)", slack_variable(notice)));
+  writer.add_line(fmt::format(R"(  {} --data-raw "$body" --config -)", curl_command));
+  return writer.finish(heading_of(job, context));
+}
+
+std::string slack_variable(const Notice& notice) {
+  std::string name =
+      "PWC_SLACK_URL_" + absl::AsciiStrToUpper(notice.to.empty() ? "" : notice.to[0]);
+  std::ranges::replace_if(
+      name, [](unsigned char byte) { return !absl::ascii_isalnum(byte); }, '_');
+  return name;
+}
+
+}  // namespace pwc::backend::oozie

@@ -1,0 +1,20 @@
+// The scripts of a PBC job's shell actions. Each is run as `sh SCRIPT DATE`.
+
+#pragma once
+
+#include <string>
+
+#include "compiler/backend/common/hooks.h"
+
+namespace pwc::backend::oozie {
+
+std::string step_script(plan::JobId job, const plan::Step& step, const Context& context);
+
+// Posts to an HTTP endpoint or to Slack.
+std::string notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
+                          const Context& context);
+
+// The environment variable that holds the address of a Slack key.
+std::string slack_variable(const Notice& notice);
+
+}  // namespace pwc::backend::oozie

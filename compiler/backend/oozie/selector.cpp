@@ -1,0 +1,266 @@
+#include "compiler/backend/oozie/selector.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace pwc::backend::oozie {
+namespace {
+
+using Form = Selector::Form;
+using InstanceUnit = plan::Recurrence::Unit;
+
+constexpr std::int64_t half_day = plan::seconds_per_day / 2;
+
+// A dataset's instances are at midnight on the server's clock, or else at noon. No change of the
+// clocks moves an action past both.
+constexpr std::array<std::int64_t, 2> usual_zones{0, -half_day};
+
+constexpr std::int64_t max_listed_days = 400;
+
+plan::Day month_start(plan::Day day) {
+  return day - plan::to_civil(day).day + 1;
+}
+
+std::int64_t months_between(plan::Day earlier, plan::Day later) {
+  const plan::CivilDate from = plan::to_civil(earlier);
+  const plan::CivilDate to = plan::to_civil(later);
+  return (to.year - from.year) * 12 + to.month - from.month;
+}
+
+// What Oozie makes of a selector. Nothing where it fails the job.
+std::optional<plan::DateRange> days_selected(const Selector& selector, plan::Instant nominal_time,
+                                             Clock clock) {
+  const plan::Recurrence& instances = selector.instances;
+  if (selector.form == Form::Dates) {
+    return plan::DateRange{selector.from, selector.to};
+  }
+
+  const std::int64_t current = instances.index_at(nominal_time);
+  const std::int64_t last = current + selector.to;
+  std::int64_t first = std::max<std::int64_t>(0, current + selector.from);
+
+  if (selector.form != Form::Current) {
+    const plan::Day today = instances.zone.day_at(nominal_time);
+    const plan::Day start = selector.form == Form::FromDate
+                                ? selector.from
+                                : plan::add_months(month_start(today), selector.from);
+
+    first = start - clock.day_at(instances.origin);
+    if (first < 0 || current < 0 || last < first) {
+      return std::nullopt;
+    }
+  }
+
+  if (current < 0 || last < first) {
+    return plan::DateRange{};
+  }
+  return plan::DateRange{clock.day_at(instances.at(first)), clock.day_at(instances.at(last))};
+}
+
+// The selectors that give one run its days, the plainest first.
+class Candidates {
+ public:
+  Candidates(const Needed& needed, std::size_t run, Clock clock)
+      : needed_(needed), days_(needed.days[run]), time_(needed.nominal_times[run]), clock_(clock) {
+    const bool is_daily = needed.grain == Grain::Day;
+
+    for (const std::int64_t east : usual_zones) {
+      if (is_daily) {
+        add(1, InstanceUnit::Day, east);
+      }
+    }
+    if (days_.size() == 1) {
+      add_slower(is_daily);
+    }
+
+    if (days_.size() <= max_listed_days && !found.empty()) {
+      found.push_back({found.front().instances, Form::Dates, days_.first, days_.last});
+    }
+  }
+
+  std::vector<Selector> found;
+
+ private:
+  void add_slower(bool is_daily) {
+    for (const std::int64_t east : usual_zones) {
+      if (is_daily) {
+        add(7, InstanceUnit::Day, east);
+      }
+    }
+
+    for (const std::int64_t months : {1, 3, 12}) {
+      if (needed_.grain == Grain::Year && months != 12) {
+        continue;
+      }
+
+      // Oozie miscounts from a day that some months lack. But where the 1st begins half a day
+      // early, its path has the last day of the month before.
+      if (plan::to_civil(days_.first + 1).day == 1) {
+        add(months, InstanceUnit::Month, half_day);
+      }
+      for (const std::int64_t east : usual_zones) {
+        if (plan::to_civil(days_.first).day <= 28) {
+          add(months, InstanceUnit::Month, east);
+        }
+      }
+    }
+  }
+
+  // An action that is before the initial instance gets no instance at all, and not only no earlier
+  // ones. So a dataset may have to start long before its data does.
+  void add(std::int64_t count, InstanceUnit unit, std::int64_t east) {
+    const plan::Day local_day = days_.first + (east > 0 ? 1 : 0);
+    const plan::Recurrence through{clock_.start_of(local_day) - east, count, unit,
+                                   clock_.zone(east)};
+    const auto from_day = [&](plan::Day day) {
+      plan::Recurrence instances = through;
+      instances.origin = through.at(through.index_at(clock_.start_of(day) - 1) + 1);
+      return instances;
+    };
+
+    const plan::Recurrence instances = from_day(std::max(needed_.first_day, earliest_day));
+    if (instances.origin > needed_.nominal_times.front()) {
+      add_forms(from_day(earliest_day));
+    }
+    add_forms(instances);
+  }
+
+  void add_forms(const plan::Recurrence& instances) {
+    const std::int64_t first = instances.index_at(clock_.start_of(days_.first + 1) - 1);
+    const std::int64_t from = first - instances.index_at(time_);
+    const std::int64_t to = from + days_.size() - 1;
+    found.push_back({instances, Form::Current, from, to});
+
+    if (instances.unit != InstanceUnit::Day || instances.count != 1) {
+      return;
+    }
+    if (month_start(days_.first) == days_.first) {
+      const std::int64_t months = months_between(instances.zone.day_at(time_), days_.first);
+      found.push_back({instances, Form::FromMonth, months, to});
+    }
+    found.push_back({instances, Form::FromDate, days_.first, to});
+  }
+
+  const Needed& needed_;
+  plan::DateRange days_;
+  plan::Instant time_;
+  Clock clock_;
+};
+
+std::vector<std::size_t> runs_served(const Selector& selector, const Needed& needed,
+                                     const std::vector<std::size_t>& runs, Clock clock) {
+  std::vector<std::size_t> served;
+  for (const std::size_t run : runs) {
+    if (days_selected(selector, needed.nominal_times[run], clock) == needed.days[run]) {
+      served.push_back(run);
+    }
+  }
+  return served;
+}
+
+// The run in the middle is the least likely to be cut short by an end of the calendar.
+std::optional<std::size_t> typical_run(const Needed& needed, std::vector<std::size_t> runs) {
+  std::erase_if(runs, [&](std::size_t run) { return needed.days[run].size() == 0; });
+  return runs.empty() ? std::nullopt : std::optional(runs[runs.size() / 2]);
+}
+
+std::string current_call(std::int64_t instance) {
+  return fmt::format("${{coord:current({})}}", instance);
+}
+
+}  // namespace
+
+std::vector<Markup> Selector::elements(Clock clock) const {
+  std::vector<Markup> listed;
+  std::string start = current_call(from);
+
+  switch (form) {
+    case Form::Current:
+      if (from == to) {
+        return {{"instance", start}};
+      }
+      break;
+    case Form::FromMonth:
+      start = fmt::format("${{coord:endOfMonths({})}}", from - 1);
+      break;
+    case Form::FromDate:
+      start = fmt::format("${{coord:absolute('{}')}}",
+                          clock.format(instances.at(from - clock.day_at(instances.origin))));
+      break;
+    case Form::Dates:
+      for (plan::Day day = from; day <= to; ++day) {
+        listed.push_back({"instance", clock.format(clock.start_of(day))});
+      }
+      return listed;
+  }
+  return {{"start-instance", start}, {"end-instance", current_call(to)}};
+}
+
+std::optional<std::vector<Share>> share_out(const Needed& needed, Clock clock, std::size_t limit) {
+  std::vector<Share> shares;
+  std::vector<std::size_t> left(needed.runs.size());
+  std::iota(left.begin(), left.end(), 0);
+
+  while (!left.empty()) {
+    Share share;
+    std::vector<std::size_t> served = left;
+
+    if (const std::optional<std::size_t> run = typical_run(needed, left)) {
+      served.clear();
+      for (const Selector& selector : Candidates(needed, *run, clock).found) {
+        if (served.size() == left.size()) {
+          break;
+        }
+        if (auto more = runs_served(selector, needed, left, clock); more.size() > served.size()) {
+          served = std::move(more);
+          share.selector = selector;
+        }
+      }
+    }
+    if (served.empty() || shares.size() == limit) {
+      return std::nullopt;
+    }
+
+    for (const std::size_t run : served) {
+      share.days.insert(needed.runs[run].day);
+    }
+    shares.push_back(std::move(share));
+    std::erase_if(left, [&](std::size_t run) { return std::ranges::binary_search(served, run); });
+  }
+  return shares;
+}
+
+std::optional<Selector> own_day(const plan::DaySet& days, std::int64_t delay,
+                                const plan::Zone& zone, Clock clock) {
+  const plan::Day first = days.extent().first;
+
+  for (const std::int64_t east : usual_zones) {
+    const auto days_back = [&](plan::Day day) {
+      return day - clock.day_at(zone.to_instant(day * plan::seconds_per_day + delay) + east);
+    };
+    const std::int64_t back = days_back(first);
+
+    if (std::ranges::all_of(days.days(), [&](plan::Day day) { return days_back(day) == back; })) {
+      const plan::Instant origin = clock.start_of(std::min(first, first - back)) - east;
+      return Selector{{origin, 1, InstanceUnit::Day, clock.zone(east)}, Form::Current, back, back};
+    }
+  }
+  return std::nullopt;
+}
+
+std::string date_expression(const Selector& own, Clock clock) {
+  const bool is_at_noon = own.instances.zone != clock.zone();
+
+  std::string time = "coord:nominalTime()";
+  if (is_at_noon || own.to != 0) {
+    time = fmt::format("coord:dateOffset({}, {}, '{}')", time,
+                       is_at_noon ? own.to * 24 - 12 : own.to, is_at_noon ? "HOUR" : "DAY");
+  }
+  return fmt::format("${{coord:formatTime({}, 'yyyy-MM-dd')}}", time);
+}
+
+}  // namespace pwc::backend::oozie

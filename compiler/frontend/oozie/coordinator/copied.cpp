@@ -1,0 +1,102 @@
+#include "compiler/frontend/oozie/coordinator/copied.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/frontend/oozie/copy/application.h"
+
+namespace pwc::frontend::oozie::coordinator {
+namespace {
+
+// Oozie refuses a time that is written in another offset than the server's.
+void put_times_on_clock(ir::Markup& element, const Clock& clock) {
+  constexpr std::size_t digits_size = std::string_view("2025-01-31T09:00").size();
+  std::string& text = element.text;
+
+  for (std::size_t at = 0; at + digits_size < text.size(); ++at) {
+    const std::size_t size = digits_size + (text[at + digits_size] == 'Z' ? 1 : 5);
+    const bool is_whole =
+        text.size() == size || (at > 0 && (text[at - 1] == '\'' || text[at - 1] == '"'));
+
+    if (const auto time = is_whole ? parse_timestamp(text.substr(at, size)) : std::nullopt) {
+      text.replace(at, size, clock.format(time->instant));
+    }
+  }
+}
+
+std::vector<ir::Markup> copy_events(const std::vector<const xml::Element*>& elements,
+                                    const std::vector<Event>& events, const Clock& clock,
+                                    std::vector<ir::OozieDataset>& datasets) {
+  std::vector<ir::Markup> copies;
+
+  for (std::size_t index = 0; index < events.size(); ++index) {
+    const Dataset& dataset = *events[index].dataset;
+    ir::Markup& event = copies.emplace_back(copy::markup_of(*elements[index]));
+
+    for (auto& [name, value] : event.attributes) {
+      value = name == "dataset" ? dataset.name : value;
+    }
+    for (ir::Markup& instance : event.children) {
+      put_times_on_clock(instance, clock);
+    }
+
+    if (dataset.instances &&
+        std::ranges::count(datasets, dataset.name, &ir::OozieDataset::name) == 0) {
+      datasets.push_back({dataset.name, *dataset.instances, dataset.zone,
+                          dataset.uri_template.word(), dataset.done_flag});
+    }
+  }
+  return copies;
+}
+
+copy::WorkflowStart workflow_start(const Reading& reading) {
+  Session& session = reading.start.submission->session;
+  copy::WorkflowStart start{
+      session.find_application(reading.app_path, workflow_kind,
+                               session.folder_of(reading.start.coordinator->span)),
+      reading.start.configuration};
+
+  for (const auto& [name, setting] : reading.action_properties) {
+    start.configuration.set(name, setting);
+  }
+  start.configuration.set(std::string(workflow_kind.path_property), reading.app_path.as_setting());
+  return start;
+}
+
+}  // namespace
+
+void copy_last_job(const Reading& reading) {
+  const Start& start = reading.start;
+  const Timetable& timetable = reading.timetable;
+  const Session& session = start.submission->session;
+  if (session.copies == nullptr) {
+    return;
+  }
+
+  const xml::Element& root = *start.coordinator;
+  const std::string& own_name = root.attribute("name").value;
+
+  ir::OozieCoordinator coordinator{
+      .name = own_name.find("${") == std::string::npos ? own_name : start.name.word(),
+      .clock = timetable.clock.offset,
+      .zone = timetable.zone,
+      .is_critical = start.is_critical,
+      .logic = copy::markup_of(root["input-logic"]).children,
+      .configuration = copy::markup_of(root["action"]["workflow"]["configuration"]).children};
+
+  coordinator.inputs = copy_events(root["input-events"].all("data-in"), reading.inputs,
+                                   timetable.clock, coordinator.datasets);
+  coordinator.outputs = copy_events(root["output-events"].all("data-out"), reading.outputs,
+                                    timetable.clock, coordinator.datasets);
+  if (const xml::Element* sla = root["action"].find("info")) {
+    coordinator.sla = copy::markup_of(*sla);
+  }
+
+  coordinator.application = copy::application_of(root, start.configuration, workflow_start(reading),
+                                                 *start.submission, coordinator.configuration);
+
+  const auto job = static_cast<plan::JobId>(session.context.program.plan().jobs.size() - 1);
+  session.copies->coordinators.emplace(job, std::move(coordinator));
+}
+
+}  // namespace pwc::frontend::oozie::coordinator

@@ -1,0 +1,286 @@
+#include "compiler/frontend/oozie/copy/application.h"
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+#include <utility>
+
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/common.h"
+#include "compiler/frontend/oozie/copy/secrets.h"
+#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/submission/secrets.h"
+
+namespace pwc::frontend::oozie::copy {
+namespace {
+
+namespace fs = std::filesystem;
+
+// More workflows and defaults than a job may call. That has been reported where it matters.
+constexpr std::size_t max_documents = 10'002;
+
+bool names_files(const std::string& element) {
+  return element == "file" || element == "archive" || element == "script" || element == "job-xml";
+}
+
+// Each call of a sub-workflow gets a folder below its caller's, since the properties of the call
+// decide which files it names.
+class FolderBuilder {
+ public:
+  explicit FolderBuilder(Submission& submission)
+      : submission_(submission), session_(submission.session) {}
+
+  void add(const xml::Element& workflow, Configuration configuration, const std::string& place) {
+    apply_defaults(session_, workflow, workflow_kind, configuration);
+    const Visit visit{configuration, session_.folder_of(workflow.span), place};
+
+    const std::size_t index = folder.documents.size();
+    folder.documents.emplace_back();
+    callers_.push_back(&workflow);
+
+    ir::Markup root = markup_of(workflow);
+    relocate(workflow, root, visit, "");
+    add_neighbours(visit);
+
+    callers_.pop_back();
+    folder.documents[index] = {place + "workflow.xml", std::move(root), line_of(workflow)};
+  }
+
+  ir::WorkflowFolder folder;
+
+  // What the `<password>` elements come to.
+  std::set<std::string> passwords;
+
+ private:
+  struct Visit {
+    const Configuration& configuration;
+    fs::path source_folder;
+
+    // Empty, or ending with a slash.
+    std::string place;
+  };
+
+  std::string line_of(const xml::Element& element) const {
+    return fmt::format("{}:{}", session_.shown_path(session_.path_of(element.span)),
+                       session_.context.files[element.span.file].position(element.span.begin).line);
+  }
+
+  Written evaluate(const xml::Text& text, const Visit& visit) {
+    const auto functions = [&](const el::Call& call) {
+      const Setting* path = visit.configuration.find(workflow_kind.path_property);
+      return call.name == "wf:appPath" && path != nullptr && path->is_known
+                 ? el::Value::of_string(path->value)
+                 : el::Value();
+    };
+    return Reader(submission_, visit.configuration).evaluate(text, el::Place::Workflow, functions);
+  }
+
+  // Points the paths below `element` at the copies of what they name.
+  void relocate(const xml::Element& element, ir::Markup& copy, const Visit& visit,
+                const std::string& action) {
+    for (std::size_t index = 0; index < element.children.size(); ++index) {
+      const xml::Element& child = element.children[index];
+      ir::Markup& child_copy = copy.children[index];
+
+      if (element.name == "sub-workflow" && child.name == "app-path") {
+        add_sub_workflow(element, child_copy.text, visit, action);
+      } else if (names_files(child.name)) {
+        add_named_files(child, child_copy.text, visit);
+      } else if (child.name == "password") {
+        passwords.insert(evaluate(child.text, visit).word());
+      } else {
+        relocate(child, child_copy, visit,
+                 child.name == "action" ? child.attribute("name").value : action);
+      }
+    }
+  }
+
+  void add_sub_workflow(const xml::Element& call, std::string& path_text, const Visit& visit,
+                        const std::string& action) {
+    const Written path = evaluate(call["app-path"].text, visit);
+    const Location location =
+        session_.locator.find({path.word(), workflow_kind.default_name, visit.source_folder});
+    if (!path.value.text.is_constant() || location.kind != Location::Kind::Found ||
+        folder.documents.size() > max_documents) {
+      return;
+    }
+
+    const xml::Element* workflow = session_.document(location.file);
+    if (workflow == nullptr || workflow->name != workflow_kind.root) {
+      return;
+    }
+
+    // A recursion goes back to the copy that is under way.
+    path_text = "${wf:appPath()}";
+    if (const auto caller = std::ranges::find(callers_, workflow); caller != callers_.end()) {
+      std::for_each(caller + 1, callers_.end(), [&](const auto*) { path_text += "/.."; });
+      return;
+    }
+
+    Configuration passed = passed_on(call, visit);
+    passed.set(std::string(workflow_kind.path_property), path.as_setting());
+    path_text += "/sub-" + action;
+    add(*workflow, std::move(passed), fmt::format("{}sub-{}/", visit.place, action));
+  }
+
+  Configuration passed_on(const xml::Element& call, const Visit& visit) {
+    Configuration passed;
+    if (call.find("propagate-configuration") != nullptr || visit.configuration.is_open()) {
+      passed = visit.configuration;
+    } else if (const Setting* user = visit.configuration.find("user.name")) {
+      passed.set("user.name", *user);
+    }
+
+    for (const xml::Element* holder : {&(*callers_.back())["global"], &call}) {
+      for (const xml::Element& property : (*holder)["configuration"].children) {
+        passed.set(evaluate(property["name"].text, visit).word(),
+                   evaluate(property["value"].text, visit).as_setting());
+      }
+    }
+    return passed;
+  }
+
+  // The text is a list of `path` or `path#name`.
+  void add_named_files(const xml::Element& element, std::string& text, const Visit& visit) {
+    const Written list = evaluate(element.text, visit);
+    if (!list.value.text.is_constant() || list.word().empty()) {
+      return;
+    }
+
+    std::vector<std::string> items = absl::StrSplit(list.word(), ',');
+    for (std::string& item : items) {
+      const std::string path = item.substr(0, item.find('#'));
+      item.replace(0, path.size(), add_named_file(path, element.name == "job-xml", visit));
+    }
+
+    if (std::string moved = absl::StrJoin(items, ","); moved != list.word()) {
+      text = std::move(moved);
+    }
+  }
+
+  // Returns the path by which the copied workflow finds the file.
+  std::string add_named_file(const std::string& path, bool is_configuration, const Visit& visit) {
+    const Location location = session_.locator.find({path, "", visit.source_folder});
+    const fs::path normal = fs::path(path).lexically_normal();
+    const bool is_inside = is_relative(path) && !normal.native().starts_with("../");
+
+    const bool is_held =
+        location.kind == Location::Kind::Found && session_.locator.holds(location.file);
+    const xml::Element* settings =
+        is_held && is_configuration ? session_.document(location.file) : nullptr;
+    if (!is_held || (settings != nullptr && has_secret_property(*settings))) {
+      if (is_relative(path) && path.find('?') == std::string::npos) {
+        folder.absent_files.insert(visit.place + path);
+      }
+      return path;
+    }
+    if (is_inside && normal != workflow_kind.default_name) {
+      add_file(visit.place + normal.native(), location.file);
+      return path;
+    }
+
+    // The name stays, since an action finds the file by it.
+    const auto [entry, is_new] = outside_files_.try_emplace(location.file, outside_files_.size());
+    std::string moved =
+        fmt::format("shared-{}/{}", entry->second + 1, location.file.filename().native());
+    add_file(visit.place + moved, location.file);
+    return moved;
+  }
+
+  // Oozie takes these without being told.
+  void add_neighbours(const Visit& visit) {
+    const fs::path defaults = visit.source_folder / workflow_kind.defaults_file;
+    if (const xml::Element* root = is_file(defaults) ? session_.document(defaults) : nullptr) {
+      folder.documents.push_back(
+          {visit.place + defaults.filename().native(), markup_of(*root), line_of(*root)});
+    }
+
+    std::error_code absent;
+    for (const auto& entry : fs::directory_iterator(visit.source_folder / "lib", absent)) {
+      if (is_file(entry.path()) && session_.locator.holds(entry.path())) {
+        add_file(visit.place + "lib/" + entry.path().filename().native(), entry.path());
+      }
+    }
+  }
+
+  void add_file(const std::string& path, const fs::path& file) {
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream) {
+      session_.context.diagnostics.report(
+          diagnostics::rules::unreadable_file, callers_.back()->span,
+          fmt::format("cannot read `{}`, which this workflow needs", session_.shown_path(file)));
+    }
+    folder.files[path].assign(std::istreambuf_iterator<char>(stream), {});
+  }
+
+  Submission& submission_;
+  Session& session_;
+  std::vector<const xml::Element*> callers_;
+  std::map<fs::path, std::size_t> outside_files_;
+};
+
+ir::Markup markup_within(const xml::Element& element, const std::string& parent_space) {
+  ir::Markup markup{.name = element.name, .text = element.text.value};
+  if (element.space != parent_space) {
+    markup.space = element.space;
+  }
+
+  for (const xml::Attribute& attribute : element.attributes) {
+    markup.attributes.emplace_back(attribute.name, attribute.text.value);
+  }
+  for (const xml::Element& child : element.children) {
+    markup.children.push_back(markup_within(child, element.space));
+  }
+  return markup;
+}
+
+}  // namespace
+
+// A coordinator's parts go into a coordinator of another version.
+ir::Markup markup_of(const xml::Element& element) {
+  return markup_within(element,
+                       element.space.starts_with("uri:oozie:coordinator:") ? element.space : "");
+}
+
+ir::OozieApplication application_of(const xml::Element& root, const Configuration& properties,
+                                    WorkflowStart start, Submission& submission,
+                                    std::vector<ir::Markup>& others) {
+  FolderBuilder builder(submission);
+  if (start.workflow != nullptr) {
+    builder.add(*start.workflow, std::move(start.configuration), "");
+  }
+
+  ir::OozieApplication application{.span = root.span, .folder = std::move(builder.folder)};
+  for (const auto& [name, setting] : properties.settings()) {
+    if (holds_secret(setting.value)) {
+      application.secrets.insert(name);
+    } else if (setting.is_known &&
+               std::ranges::count(application_kinds, name, &ApplicationKind::path_property) == 0) {
+      application.properties[name] = setting.value.literal();
+    }
+  }
+
+  withhold_secrets(builder.passwords, application, others);
+  return application;
+}
+
+void add_workflow_job(const xml::Element& workflow, Submission& submission) {
+  const Session& session = submission.session;
+  if (session.copies == nullptr) {
+    return;
+  }
+
+  const bool is_started = submission.start.has_place();
+  fs::path file = session.path_of(is_started ? submission.start : workflow.span);
+  const Configuration& properties = submission.configuration;
+  std::vector<ir::Markup> no_others;
+
+  session.copies->workflows.push_back(
+      {session.shown_path(file.replace_extension()), is_started,
+       application_of(workflow, properties, {&workflow, properties}, submission, no_others)});
+}
+
+}  // namespace pwc::frontend::oozie::copy

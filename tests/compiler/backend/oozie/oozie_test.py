@@ -1,0 +1,201 @@
+#!/usr/bin/env python3
+"""Builds for Oozie, validates the output, and reads it back.
+
+    oozie_test.py BIN SHARED [unittest's arguments]
+
+The schemas and the corpus are in SHARED. What needs them is skipped where they are absent.
+`PWC_ESTATE_JOBS=13000` tries the benchmark's estate in full.
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from round_trip import Comparison, applications, findings, run, validate
+
+HERE = Path(__file__).resolve().parent
+sys.path.append(str(HERE.parent))
+import corpus  # noqa: E402
+
+BIN, SHARED = (Path(argument).resolve() for argument in sys.argv[1:3])
+PWC = BIN / "pwc"
+
+HOSTILE = [
+    'it\'s "quoted" 100% $HOME ${x} ${user.name} #{y} {{ x }} ]]> <a&b> \\ \\${z} `id` --> a.sh',
+    "  two\nlines\r\n\ttabbed\n\n",
+    "売上　日報 \x1b[0m",
+]
+
+TWO_YEARS = "[dates]\nfirst = 2024-01-01\nlast = 2025-12-31\n"
+
+# Why each conformance source that Oozie cannot take is refused.
+REFUSED = {"pbc/start-after-and-exec-date": "no fixed distance from the run's date"}
+
+
+def ruby(text):
+    """PBC evaluates a `#{` once more when it resolves a job."""
+    late = text.replace("#{", "#{'#'}{")
+    return json.dumps(late, ensure_ascii=False).replace("#", "\\#")
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.scratch = Path(scratch.name)
+        self.outputs = []
+
+    def build(self, folder, *options):
+        output = self.scratch / f"output{len(self.outputs)}"
+        run(PWC, "build", ".", "--target", "oozie", "-o", output, *options, cwd=folder)
+        self.outputs.append(output)
+        return output
+
+    def project(self, files):
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8")
+        return folder
+
+    def assert_valid(self):
+        with self.subTest("schemas"):
+            if not (SHARED / "oozie-schemas").is_dir():
+                self.skipTest("there are no schemas")
+            files = [file for output in self.outputs for file in applications(output)]
+            validate(files, SHARED / "oozie-schemas", self.scratch)
+
+
+class RoundTrip(Case):
+    def test_example(self):
+        example = corpus.example()
+        output = self.build(example.folder)
+        self.assertEqual(findings(PWC, output), [])
+
+        for dates, before in (("2000-01-01,2000-01-10", 0), ("2016-02-27,2016-03-02", 10)):
+            runs, edges = Comparison(PWC, example.folder, output, dates, before, 2).check()
+            self.assertGreater(edges, runs)
+        self.assert_valid()
+
+    def test_same_bytes_from_any_folder(self):
+        moved = self.scratch / "elsewhere" / "pipelines"
+        shutil.copytree(corpus.example().folder, moved)
+        run("diff", "-r", self.build(corpus.example().folder), self.build(moved))
+
+    def test_estate(self):
+        script = corpus.ROOT / "tests" / "bench" / "make_estate.py"
+        run(sys.executable, script, self.scratch, "--jobs", os.getenv("PWC_ESTATE_JOBS", "120"))
+
+        output = self.build(self.scratch / "pbc")
+        self.assertEqual(findings(PWC, output), [])
+        runs, edges = Comparison(PWC, self.scratch / "pbc", output, "2015-07-31", 30, 0).check()
+        self.assertGreater(edges, runs)
+        self.assert_valid()
+
+    def test_conformance(self):
+        projects = corpus.conformance()
+
+        for project in projects:
+            with self.subTest(project.name):
+                output = self.scratch / project.name
+                built = project.build(PWC, "oozie", output)
+                if project.name in REFUSED:
+                    self.assertIn(REFUSED[project.name], built.stderr)
+                    continue
+
+                self.assertEqual(built.returncode, 0, built.stderr)
+                self.outputs.append(output)
+                # A few coordinators wait for themselves, and their copies do too.
+                if rules := {finding["rule"] for finding in findings(PWC, output)}:
+                    own = {finding["rule"] for finding in findings(PWC, project.folder)}
+                    self.assertLessEqual(rules, own if project.name.startswith("oozie/") else set())
+
+                reach = (100, 35) if project.name.startswith("pbc/") else (0, 0)
+                runs, _ = Comparison(PWC, project.folder, output, project.dates, *reach).check()
+                self.assertGreater(runs, 0)
+
+        print(f"{len(self.outputs)} of {len(projects)} conformance sources are accepted")
+        self.assert_valid()
+
+    def test_calendars(self):
+        """Around the first date, a leap day, and both changes of the clocks."""
+        for zone in ("UTC", "Asia/Tokyo", "Europe/London", "America/Los_Angeles"):
+            with self.subTest(zone):
+                folder = self.project({})
+                shutil.copytree(HERE / "calendars", folder, dirs_exist_ok=True)
+                (folder / "pwc.toml").write_text(
+                    f'zone = "{zone}"\n[dates]\nfirst = 2023-12-20\nlast = 2026-12-31\n'
+                )
+
+                output = self.build(folder)
+                self.assertEqual(findings(PWC, output), [])
+                Comparison(PWC, folder, output, "2023-12-20,2024-04-02", 0, 35).check()
+                Comparison(PWC, folder, output, "2024-10-26,2024-11-04", 70, 35).check()
+        self.assert_valid()
+
+    def test_corpus(self):
+        examples = SHARED / "corpus" / "oozie-examples"
+        if not examples.is_dir():
+            self.skipTest("there is no corpus")
+
+        user = ("-D", "user.name=etl")
+        output = self.build(examples, *user)
+        self.assertEqual(findings(PWC, output), [])
+
+        runs, _ = Comparison(PWC, examples, output, "2010-01-01", 0, 0, user).check()
+        self.assertGreater(runs, 0)
+        self.assert_valid()
+
+
+class Text(Case):
+    def test_commands_and_names(self):
+        jobs = []
+        for number, text in enumerate(HOSTILE):
+            product = ruby("".join(filter(lambda letter: letter >= " ", text)))
+            jobs.append(
+                f"sh {{ name {product}; produce [{product} + _date_]\n"
+                f"  commands [{ruby(text)} + _date_ + {ruby(text)}, '',"
+                f" [{ruby(text)}, 'x'][_date_[-1].to_i % 2]] }}\n"
+                f"sh {{ name 'after{number}'; require [{product} + _date_]\n"
+                f"  require ['hdfs://nn/' + {product} + _date_]\n"
+                f"  commands days_of_month_until(_date_).join({ruby(text)}) }}\n"
+            )
+        for name in ("a b", "a_b", "a-b", "A_b", "a.b", "a/b", "x" * 300, "x" * 301):
+            jobs.append(f"sh {{ name '{name}'; commands ': {name}' }}\n")
+
+        folder = self.project({"--${x} <&>.pbc": "".join(jobs), "pwc.toml": TWO_YEARS})
+        output = self.build(folder)
+        self.assertEqual(findings(PWC, output), [])
+
+        runs, edges = Comparison(PWC, folder, output, "2024-02-02,2024-02-03", 0, 0).check()
+        self.assertEqual((runs, edges), (28, 12))
+        self.assert_valid()
+
+    def test_properties_of_a_coordinator(self):
+        value = "a<b & 'c' #{y} \\ 売上 ]]> ${unknown}"
+        folder = self.project(
+            {
+                "job.properties": "text=" + value.replace("\\", "\\\\") + "\n",
+                "coordinator.xml": """
+                  <coordinator-app xmlns="uri:oozie:coordinator:0.4" name="a &amp; b" timezone="UTC"
+                      frequency="1440" start="2024-01-01T00:00Z" end="2024-02-01T00:00Z">
+                    <action><workflow><app-path>/remote</app-path><configuration>
+                      <property><name>copy</name><value>${text}</value></property>
+                    </configuration></workflow></action>
+                  </coordinator-app>""",
+            }
+        )
+
+        comparison = Comparison(PWC, folder, self.build(folder), "2024-01-01", 0, 0)
+        comparison.check()
+        self.assertEqual(comparison.pairs[0][1]["config"], {"copy": value})
+        self.assertEqual(comparison.pairs[0][1]["id"], "a & b@1")
+        self.assert_valid()
+
+
+if __name__ == "__main__":
+    unittest.main(argv=[sys.argv[0], *sys.argv[3:]])
