@@ -6,6 +6,7 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     dry_run.cpp
     follower.cpp
     grid.cpp
+    left_out.cpp
     logs.cpp
     main.cpp
     output.cpp
@@ -15,9 +16,15 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     run.cpp
     session.cpp
     status.cpp
+    steps.cpp
     subject.cpp
     upstream.cpp
     why.cpp
     worker.cpp
-  USES pwc_process CLI11::CLI11)
+  USES pwc_workflow CLI11::CLI11)
 target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")
+
+# Nor is there room for speed in code that mostly waits.
+foreach(target pwc-run pwc_process pwc_workflow)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+endforeach()

@@ -235,6 +235,8 @@ class RunParser {
     add_job(logs_app);
     add(logs_app, "--attempt", "N", "Only this attempt's (default: all, oldest first)",
         [this](const std::string& word) { options_.attempt = number_of(word, 1); });
+    add(logs_app, "--step", "PATH", "Only this step's, of a workflow",
+        [this](const std::string& word) { options_.step = word; });
   }
 
   void add_repairs() {
@@ -244,6 +246,7 @@ class RunParser {
     add_job(rerun_app);
     rerun_app.add_flag("--downstream", options_.downstream,
                        "Also all that depends on it, on any date");
+    rerun_app.add_flag("--resume", options_.resumes, "Go on from the failed step of its workflow");
     rerun_app.add_flag("--dry-run", options_.is_dry_run, "List the runs, and change nothing");
 
     CLI::App& mark_app = add_command("mark", mark, "Give a run a state",

@@ -55,7 +55,9 @@ struct Options {
 
   std::string format = "text";
   std::optional<int> attempt;
+  std::string step;
   bool downstream = false;
+  bool resumes = false;
   store::State state = store::State::Waiting;
 
   std::optional<plan::Day> before;

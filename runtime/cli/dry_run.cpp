@@ -5,8 +5,9 @@
 #include "runtime/cli/output.h"
 #include "runtime/cli/session.h"
 #include "runtime/plan/evaluate.h"
-#include "runtime/process/procedure.h"
+#include "runtime/process/scripts.h"
 #include "runtime/scheduler/agenda.h"
+#include "runtime/workflow/rehearsal.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -33,19 +34,23 @@ void print_awaited_paths(const scheduler::Graph& graph, NodeId id) {
   }
 }
 
-void print_commands(const scheduler::Graph& graph, NodeId id) {
+void print_commands(const Options& options, const scheduler::Graph& graph, NodeId id) {
   const plan::Run& run = graph[id].run;
   print_data(graph.catalog().id(run) + "\n");
   print_awaited_paths(graph, id);
 
-  const auto procedure = process::procedure_of(graph.catalog().plan(run), run, std::nullopt, {});
-  process::Procedure::Turn turn = procedure->first();
-  for (; std::holds_alternative<process::Task>(turn); turn = procedure->after("")) {
-    print_data(indented(std::get<process::Task>(turn).display, "  "));
+  const plan::Plan& plan = graph.catalog().plan(run);
+  if (const plan::Batch* batch = graph.catalog().batch(run)) {
+    for (const process::Script& script :
+         process::scripts_of(plan.expressions, *batch, run.moment)) {
+      print_data(indented(script.text, "  "));
+    }
+    return;
   }
 
-  if (const std::string& note = std::get<scheduler::Outcome>(turn).note; !note.empty()) {
-    print_data(indented("fails: " + note, "  # "));
+  for (const std::string& line :
+       workflow::rehearse(plan, graph.catalog().local(run), options.mounts)) {
+    print_data(indented(line, "  "));
   }
 }
 
@@ -100,7 +105,7 @@ Exit dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
       break;
     }
 
-    print_commands(graph, *next);
+    print_commands(options, graph, *next);
     agenda.move(*next, scheduler::Phase::None);
     graph.update(*next, graph[*next].row, {.state = store::State::Succeeded}, worklist);
     --left;

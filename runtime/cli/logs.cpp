@@ -1,26 +1,20 @@
-#include <array>
-
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
-#include "runtime/process/descriptor.h"
 #include "runtime/scheduler/reasons.h"
 
 namespace pwc::run_cli {
 namespace {
 
-// A log can be larger than the memory.
-bool print_log(const std::filesystem::path& path) {
-  const process::Descriptor log(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 1 << 16> block;
-
-  for (ssize_t size = 0; (size = ::read(log.number(), block.data(), block.size())) > 0;) {
-    print_data({block.data(), static_cast<std::size_t>(size)});
+// Gives whether there is any.
+bool print_logs(const std::filesystem::path& log, const std::string& step) {
+  bool has_log = false;
+  for (const std::filesystem::path& path : process::with_step_logs(log, step)) {
+    has_log = process::read_blocks(path, print_data) || has_log;
   }
-  return log.is_open();
+  return has_log;
 }
 
 }  // namespace
@@ -43,8 +37,10 @@ Exit logs(const Options& options) {
       print_message(fmt::format("--- attempt {} of {}", attempt, attempts));
     }
 
-    if (print_log(files.log(record, attempt))) {
+    if (print_logs(files.log(record, attempt), options.step)) {
       has_log = true;
+    } else if (std::filesystem::exists(files.log(record, attempt))) {
+      print_message(fmt::format("no step `{}` was started", options.step));
     } else if (record.progress.host != process::host_name()) {
       print_message("the log is not on this host; the last one is " + log_place(record, files));
     } else {

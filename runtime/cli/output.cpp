@@ -72,7 +72,7 @@ std::string indented(std::string_view text, std::string_view margin) {
 std::string log_place(const store::Record& record, const process::JobFiles& files) {
   const std::string& host = record.progress.host;
   const bool is_here = host.empty() || host == process::host_name();
-  return files.log(record).string() + (is_here ? "" : " on the host " + host);
+  return files.failure_log(record).string() + (is_here ? "" : " on the host " + host);
 }
 
 std::string failure_details(const store::Record& record, const process::JobFiles& files,

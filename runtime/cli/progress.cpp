@@ -71,7 +71,9 @@ void ProgressPrinter::report_end(const store::Record& record) {
 
   if (shows_output_) {
     clear_line();
-    print_data(process::read_file(files_.log(record)));
+    for (const std::filesystem::path& log : process::with_step_logs(files_.log(record))) {
+      process::read_blocks(log, print_data);
+    }
     std::fflush(stdout);
   }
 

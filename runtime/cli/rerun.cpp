@@ -45,12 +45,29 @@ void change_runs(const Options& options, store::Store& store,
 
   store::Transaction transaction(store);
   for (const store::Record& record : records) {
-    if (!store.update(record.row, record.progress, change(record.progress))) {
+    if (!store.update(record.row, record.progress, change(record))) {
       throw Failure(record.id + " has just changed its state, so nothing was changed; try again");
     }
   }
   transaction.commit();
   store.sync();
+}
+
+// Each failed step gets one more try. The workflow itself sees that what follows it is run again.
+store::Progress resumed(store::Store& store, const store::Record& run) {
+  for (store::StepRecord& step : store::current_steps(store, run)) {
+    if (step.state == store::State::Failed) {
+      store.save_step(run.row, {.path = step.path,
+                                .state = store::State::Waiting,
+                                .attempt = step.attempt,
+                                .failures = step.failures,
+                                .data = std::move(step.data)});
+    }
+  }
+
+  store::Progress progress = store::restarted(run.progress);
+  progress.first_attempt = run.progress.first_attempt;
+  return progress;
 }
 
 // What an operator or a hook has set aside stays so.
@@ -78,6 +95,12 @@ Exit rerun(const Options& options) {
   const auto store = open_existing_store(options);
   const store::Record root = find_subject(*store, options);
 
+  if (options.resumes && (root.progress.state == store::State::Succeeded ||
+                          store::current_steps(*store, root).empty())) {
+    throw Failure(root.id +
+                  " has no unfinished workflow to resume\nhelp: without --resume it starts afresh");
+  }
+
   std::vector<store::Record> records;
   if (options.downstream) {
     records = dependents_to_rerun(*store, root);
@@ -85,7 +108,10 @@ Exit rerun(const Options& options) {
   records.insert(records.begin(), root);
 
   if (!options.is_dry_run) {
-    change_runs(options, *store, records, store::restarted);
+    change_runs(options, *store, records, [&](const store::Record& run) {
+      return options.resumes && run.row == root.row ? resumed(*store, run)
+                                                    : store::restarted(run.progress);
+    });
   }
 
   plan::DateRange dates{root.date, root.date};
@@ -110,8 +136,8 @@ Exit mark(const Options& options) {
   const auto store = open_existing_store(options);
   const store::Record record = find_subject(*store, options);
 
-  change_runs(options, *store, {record}, [&](const store::Progress& progress) {
-    store::Progress marked = store::restarted(progress);
+  change_runs(options, *store, {record}, [&](const store::Record& run) {
+    store::Progress marked = store::restarted(run.progress);
     marked.state = options.state;
 
     if (options.state != store::State::Waiting) {

@@ -9,6 +9,7 @@
 #include "runtime/process/data_probe.h"
 #include "runtime/process/job_runner.h"
 #include "runtime/scheduler/reasons.h"
+#include "runtime/workflow/workflow_driver.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -25,7 +26,8 @@ class Session {
         printer_(files_, options.shows_output),
         warden_(store),
         notifier_(files_, loop_, [this](const std::string& text) { printer_.remark(text); }),
-        runner_(files_, loop_, notifier_, warden_, options.time_limit,
+        runner_(files_, loop_, notifier_, warden_,
+                workflow::workflow_drivers(loop_, store, options.mounts), options.time_limit,
                 [this](store::RowId row, scheduler::Outcome outcome) {
                   scheduler_.finished(row, std::move(outcome));
                 }),

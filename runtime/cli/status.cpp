@@ -5,6 +5,7 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/grid.h"
 #include "runtime/cli/output.h"
+#include "runtime/cli/steps.h"
 #include "runtime/cli/subject.h"
 #include "runtime/process/json.h"
 #include "runtime/scheduler/reasons.h"
@@ -29,6 +30,20 @@ std::string note_of(const store::Record& record, store::Store& store) {
   return progress.note;
 }
 
+process::JsonObjects json_steps(store::Store& store, const store::Record& record) {
+  process::JsonObjects list;
+  for (const store::StepRecord& step : steps_of(store, record)) {
+    list.objects.push_back(process::json_object({{"path", step.path},
+                                                 {"state", std::string(store::name_of(step.state))},
+                                                 {"attempt", step.attempt},
+                                                 {"retries", step.failures},
+                                                 {"started", json_time(step.started)},
+                                                 {"finished", json_time(step.finished)},
+                                                 {"note", json_text(step.note)}}));
+  }
+  return list;
+}
+
 void print_rows(store::Store& store, plan::DateRange dates, const process::JobFiles& files) {
   store.for_each(dates, [&](const store::Record& record) {
     const store::Progress& progress = record.progress;
@@ -44,6 +59,7 @@ void print_rows(store::Store& store, plan::DateRange dates, const process::JobFi
          {"retry_at", json_time(progress.retry_at)},
          {"note", json_text(note_of(record, store))},
          {"command", json_text(progress.command)},
+         {"steps", json_steps(store, record)},
          {"host", json_text(progress.host)},
          {"log", json_text(progress.attempt > 0 ? files.log(record).string() : "")}}));
     print_data("\n");
@@ -66,7 +82,7 @@ void print_list(store::Store& store, const std::vector<store::Record>& records) 
                     is_timed ? format_duration(*progress.finished - *progress.started) : "",
                     note_of(record, store));
     line.erase(line.find_last_not_of(' ') + 1);
-    print_data(line + "\n");
+    print_data(line + "\n" + format_steps(steps_of(store, record), record, "  "));
   }
 }
 
@@ -98,7 +114,8 @@ void print_report(store::Store& store, plan::DateRange dates, const process::Job
   }
 
   for (const store::Record& record : failures) {
-    print_data(fmt::format("\n{} {}\n{}", record.id, scheduler::describe_state(record.progress),
+    print_data(fmt::format("\n{} {}\n{}{}", record.id, scheduler::describe_state(record.progress),
+                           is_one_date ? "" : format_steps(steps_of(store, record), record, "  "),
                            failure_details(record, files)));
   }
   print_data(fmt::format("{}{}\n", tally.total() > 0 ? "\n" : "", format_tally(tally)));

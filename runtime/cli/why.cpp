@@ -5,6 +5,7 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
+#include "runtime/cli/steps.h"
 #include "runtime/cli/subject.h"
 #include "runtime/cli/system_clock.h"
 #include "runtime/process/data_probe.h"
@@ -42,7 +43,13 @@ class WaitExplainer {
     std::vector<std::pair<Reason, std::size_t>> stack;
 
     const auto follow = [&](NodeId id, std::size_t depth) {
-      const std::vector<Reason> reasons = reasons_of(id);
+      std::vector<Reason> reasons = reasons_of(id);
+
+      const store::Record record = graph_.record(id);
+      if (const auto steps = steps_of(store_, record); !steps.empty()) {
+        reasons.insert(reasons.begin(), {format_steps(steps, record, "")});
+      }
+
       for (auto reason = reasons.rbegin(); reason != reasons.rend(); ++reason) {
         stack.emplace_back(*reason, std::min(depth + 1, max_depth));
       }

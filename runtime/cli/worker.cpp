@@ -13,6 +13,7 @@
 #include "runtime/process/data_probe.h"
 #include "runtime/process/job_runner.h"
 #include "runtime/process/warden.h"
+#include "runtime/workflow/workflow_driver.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -66,7 +67,8 @@ class Worker {
         printer_(files_, options.shows_output, &clock_),
         warden_(*store_),
         notifier_(files_, loop_, [this](const std::string& text) { printer_.remark(text); }),
-        runner_(files_, loop_, notifier_, warden_, options.time_limit,
+        runner_(files_, loop_, notifier_, warden_,
+                workflow::workflow_drivers(loop_, *store_, options.mounts), options.time_limit,
                 [this](store::RowId row, scheduler::Outcome outcome) {
                   scheduler().finished(row, std::move(outcome));
                 }),

@@ -7,9 +7,10 @@ pwc_library(pwc_process
     job_files.cpp
     job_runner.cpp
     json.cpp
+    mail.cpp
     mounts.cpp
     notifier.cpp
-    procedure.cpp
+    scripts.cpp
     spawn.cpp
     sweep.cpp
     warden.cpp

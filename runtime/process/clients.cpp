@@ -33,15 +33,6 @@ std::optional<bool> read_exit_code(const std::string& /*path*/, const HelperResu
   return std::nullopt;
 }
 
-// Hadoop's shell takes a pattern.
-std::string hdfs_argument(const std::string& path) {
-  std::string escaped;
-  for (const char byte : without_final_slash(path)) {
-    escaped += absl::StrContains("\\*?[]{}", byte) ? std::string{'\\', byte} : std::string{byte};
-  }
-  return escaped;
-}
-
 // `-test -e` exits with 1 for an error too, and starts a JVM for each path. `-ls -d` lists each
 // path that is there, and names each that is not.
 std::optional<bool> read_hdfs(const std::string& argument, const HelperResult& result) {
@@ -110,6 +101,14 @@ std::vector<std::string> with_arguments(std::vector<std::string> words,
 }
 
 }  // namespace
+
+std::string hdfs_argument(const std::string& path) {
+  std::string escaped;
+  for (const char byte : without_final_slash(path)) {
+    escaped += absl::StrContains("\\*?[]{}", byte) ? std::string{'\\', byte} : std::string{byte};
+  }
+  return escaped;
+}
 
 std::optional<Client> client_for(const plan::Plan& plan, std::string_view scheme) {
   if (const std::vector<std::string>* words = find_command(plan.probes, scheme)) {

@@ -26,6 +26,9 @@ struct Client {
                                   const HelperResult& result) = nullptr;
 };
 
+// A path as Hadoop's shell wants it, which takes a pattern.
+std::string hdfs_argument(const std::string& path);
+
 // The project's probe for the scheme, or else the usual client.
 std::optional<Client> client_for(const plan::Plan& plan, std::string_view scheme);
 

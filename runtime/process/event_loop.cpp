@@ -76,13 +76,15 @@ EventLoop::Timer EventLoop::after(std::chrono::milliseconds delay, Callback call
 }
 
 void EventLoop::in_background(std::function<Callback()> work) {
-  std::thread([mailbox = mailbox_, work = std::move(work)] {
-    Callback letter = work();
+  std::thread([post = post(), work = std::move(work)] { post(work()); }).detach();
+}
 
+EventLoop::Post EventLoop::post() const {
+  return [mailbox = mailbox_](Callback letter) {
     const std::lock_guard lock(mailbox->mutex);
     mailbox->letters.push_back(std::move(letter));
     ::eventfd_write(mailbox->bell.number(), 1);
-  }).detach();
+  };
 }
 
 void EventLoop::wait(std::chrono::milliseconds limit) {

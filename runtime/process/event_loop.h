@@ -39,6 +39,10 @@ class EventLoop {
   // that it uses. What it gives is called from `wait`.
   void in_background(std::function<Callback()> work);
 
+  // Lets any thread have something called from `wait`, in the order of posting.
+  using Post = std::function<void(Callback)>;
+  Post post() const;
+
   // Returns once something has happened, or the time is up.
   void wait(std::chrono::milliseconds limit);
 

@@ -12,7 +12,6 @@
 #include <sys/wait.h>
 
 #include "runtime/process/job_files.h"
-#include "runtime/process/spawn.h"
 
 namespace pwc::process {
 namespace {
@@ -50,24 +49,35 @@ std::string gist_of(const std::string& errors) {
 
 struct RunningHelper {
   Helpers::Call call;
-  Descriptor output;
-  Descriptor errors;
+  std::optional<Conversation> conversation;
   bool is_overdue = false;
 
   HelperResult result(int status) const {
-    HelperResult result{
-        .has_started = true, .output = content_of(output), .errors = content_of(errors)};
-    if (WIFEXITED(status)) {
-      result.exit_code = WEXITSTATUS(status);
+    HelperResult result =
+        conversation ? conversation->result(call.words.front(), status) : HelperResult();
+    if (is_overdue) {
+      result.problem =
+          fmt::format("`{}` did not answer in time{}", call.words.front(), gist_of(result.errors));
     }
-
-    const std::string end = is_overdue ? "did not answer in time" : describe_exit(status);
-    result.problem = fmt::format("`{}` {}{}", call.words.front(), end, gist_of(result.errors));
     return result;
   }
 };
 
 }  // namespace
+
+Conversation::Conversation(std::string_view input)
+    : input_(memory_file(input)), output_(memory_file("")), errors_(memory_file("")) {}
+
+HelperResult Conversation::result(const std::string& program, int status) const {
+  HelperResult result{
+      .has_started = true, .output = content_of(output_), .errors = content_of(errors_)};
+  if (WIFEXITED(status)) {
+    result.exit_code = WEXITSTATUS(status);
+  }
+
+  result.problem = fmt::format("`{}` {}{}", program, describe_exit(status), gist_of(result.errors));
+  return result;
+}
 
 const std::vector<std::string>* find_command(const std::vector<plan::NamedCommand>& commands,
                                              std::string_view name) {
@@ -94,11 +104,7 @@ void Helpers::launch(Call call) {
   pid_t child = 0;
 
   try {
-    const Descriptor input = memory_file(helper->call.input);
-    helper->output = memory_file("");
-    helper->errors = memory_file("");
-    child = spawn({helper->call.words},
-                  {input.number(), helper->output.number(), helper->errors.number()});
+    child = spawn({helper->call.words}, helper->conversation.emplace(helper->call.input).streams());
   } catch (const std::system_error& error) {
     const std::string problem =
         fmt::format("cannot start `{}`: {}", helper->call.words.front(), error.what());

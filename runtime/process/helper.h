@@ -13,6 +13,7 @@
 
 #include "runtime/plan/plan.h"
 #include "runtime/process/event_loop.h"
+#include "runtime/process/spawn.h"
 
 namespace pwc::process {
 
@@ -34,6 +35,23 @@ struct HelperResult {
 
   // For when it has failed: how it ended, with the gist of its errors.
   std::string problem;
+};
+
+// The streams of one call of a helper.
+class Conversation {
+ public:
+  // Throws std::system_error.
+  explicit Conversation(std::string_view input);
+
+  Streams streams() const { return {input_.number(), output_.number(), errors_.number()}; }
+
+  // `status` is from `wait`.
+  HelperResult result(const std::string& program, int status) const;
+
+ private:
+  Descriptor input_;
+  Descriptor output_;
+  Descriptor errors_;
 };
 
 // Runs a few helpers at a time, each for a limited time.

@@ -8,8 +8,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include "runtime/process/descriptor.h"
-
 namespace pwc::process {
 namespace {
 
@@ -45,11 +43,18 @@ fs::path JobFiles::work(const store::Record& record) const {
   return root_of(record) / "work" / stem_of(record, record.progress.attempt);
 }
 
+fs::path JobFiles::failure_log(const store::Record& record) const {
+  const fs::path steps = step_folder_of(log(record));
+  std::error_code absent;
+  const fs::path step = steps / fs::read_symlink(steps / failed_step_link, absent);
+  return fs::is_regular_file(step, absent) ? step : log(record);
+}
+
 std::string JobFiles::log_tail(const store::Record& record) const {
   constexpr off_t max_bytes = 4000;
   constexpr int max_lines = 20;
 
-  const Descriptor file(::open(log(record).c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor file(::open(failure_log(record).c_str(), O_RDONLY | O_CLOEXEC));
   ::lseek(file.number(), -max_bytes, SEEK_END);
   std::string tail = read_rest(file.number());
   if (tail.ends_with('\n')) {
@@ -73,7 +78,7 @@ std::string JobFiles::log_tail(const store::Record& record) const {
 std::size_t JobFiles::prune(plan::Day before, const std::vector<store::Record>& kept) const {
   std::set<fs::path> spared;
   for (const store::Record& record : kept) {
-    spared.insert({log(record), work(record)});
+    spared.insert({log(record), step_folder_of(log(record)), work(record)});
   }
 
   std::size_t removed = 0;
@@ -108,6 +113,57 @@ std::string file_name_for(std::string_view text) {
       [](unsigned char byte) { return std::isalnum(byte) == 0 && byte != '-' && byte != '@'; },
       '_');
   return name.empty() ? "_" : name;
+}
+
+fs::path step_folder_of(const fs::path& log) {
+  return fs::path(log).replace_extension(".steps");
+}
+
+// The end of a long path says more than its start.
+std::string step_file_name(int number, std::string_view step) {
+  constexpr std::size_t max_size = 120;
+  return fmt::format("{:04}-{}", number,
+                     file_name_for(step.substr(step.size() - std::min(step.size(), max_size))));
+}
+
+std::vector<fs::path> with_step_logs(const fs::path& log, const std::string& step) {
+  const auto name_in = [](const std::string& file) { return file.substr(file.find('-') + 1); };
+
+  std::vector<fs::path> logs = entries_of(step_folder_of(log));
+  std::erase_if(logs, [&](const fs::path& path) {
+    return path.extension() != ".log" ||
+           (!step.empty() && name_in(path.stem()) != name_in(step_file_name(0, step)));
+  });
+  std::ranges::sort(logs);
+
+  if (step.empty()) {
+    logs.insert(logs.begin(), log);
+  }
+  return logs;
+}
+
+Descriptor create_file(const fs::path& path, int flags, mode_t mode) {
+  flags |= O_WRONLY | O_CREAT | O_CLOEXEC;
+  Descriptor file(::open(path.c_str(), flags, mode));
+
+  if (!file.is_open() && errno == ENOENT) {
+    fs::create_directories(path.parent_path());
+    file = Descriptor(::open(path.c_str(), flags, mode));
+  }
+  if (!file.is_open()) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+  }
+  return file;
+}
+
+bool read_blocks(const fs::path& path, const std::function<void(std::string_view)>& use) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+
+  std::array<char, 1 << 16> block;
+  for (ssize_t size = 0; (size = ::read(file.number(), block.data(), block.size())) > 0;) {
+    use({block.data(), static_cast<std::size_t>(size)});
+  }
+  return file.is_open();
 }
 
 std::string read_rest(int descriptor) {

@@ -1,6 +1,5 @@
 #include "runtime/process/job_runner.h"
 
-#include <algorithm>
 #include <system_error>
 #include <utility>
 
@@ -13,75 +12,24 @@
 #include "runtime/scheduler/timing.h"
 
 namespace pwc::process {
-namespace {
 
-namespace fs = std::filesystem;
 using scheduler::Outcome;
 
-constexpr store::Duration sweep_interval(20);
-
-[[noreturn]] void fail_to_write(const fs::path& path) {
-  throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
-}
-
-Descriptor create_file(const fs::path& path, int flags, mode_t mode) {
-  flags |= O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
-
-  Descriptor file(::open(path.c_str(), flags, mode));
-  if (!file.is_open() && errno == ENOENT) {
-    fs::create_directories(path.parent_path());
-    file = Descriptor(::open(path.c_str(), flags, mode));
-  }
-  if (!file.is_open()) {
-    fail_to_write(path);
-  }
-  return file;
-}
-
-bool stays_inside(const fs::path& name) {
-  return name.is_relative() && name.has_filename() && name.filename() != "." &&
-         std::ranges::find(name, "..") == name.end();
-}
-
-// Gives why the task's files cannot be laid, or nothing.
-std::optional<std::string> lay_files(const Task& task) {
-  const fs::path folder = task.command.folder;
-  fs::create_directories(folder);
-
-  for (const Task::File& file : task.files) {
-    if (!stays_inside(file.name)) {
-      return fmt::format("its file `{}` would lie outside its folder", file.name);
-    }
-    if (!write_all(create_file(folder / file.name, 0, 0777).number(), file.content)) {
-      fail_to_write(folder / file.name);
-    }
-  }
-  return std::nullopt;
-}
-
-// These say nothing about the job, and would fail every other job too.
-bool is_host_trouble(const std::error_code& code) {
-  return code == std::errc::resource_unavailable_try_again ||
-         code == std::errc::not_enough_memory || code == std::errc::too_many_files_open ||
-         code == std::errc::too_many_files_open_in_system;
-}
-
-}  // namespace
-
 JobRunner::JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier, Warden& warden,
-                     store::Duration time_limit, OnFinished on_finished)
+                     StartDriver start_driver, store::Duration time_limit, OnFinished on_finished)
     : files_(files),
       loop_(loop),
       notifier_(notifier),
       warden_(warden),
+      start_driver_(std::move(start_driver)),
       default_time_limit_(time_limit),
       on_finished_(std::move(on_finished)),
-      start_folder_(fs::current_path()) {}
+      start_folder_(std::filesystem::current_path()) {}
 
 void JobRunner::start(scheduler::Attempt attempt) {
   Job& job = jobs_[attempt.record.row];
-  job.record = std::move(attempt.record);
-  job.plan = std::move(attempt.plan);
+  job.record = attempt.record;
+  job.plan = attempt.plan;
   job.log_path = files_.log(job.record);
   job.environment = environment_of(job, attempt.run);
 
@@ -89,21 +37,24 @@ void JobRunner::start(scheduler::Attempt attempt) {
     job.time_limit = loop_.after(limit, [this, &job, limit] {
       const double seconds = std::chrono::duration<double>(limit).count();
       stop(job, {Outcome::Kind::Failed, fmt::format("ran past its time limit of {} s", seconds),
-                 job.display});
+                 job.script.text});
     });
   }
 
   guard(job, [&] {
-    job.log = create_file(job.log_path, O_APPEND, 0666);
+    job.log = create_file(job.log_path, O_TRUNC | O_APPEND, 0666);
     ::flock(job.log.number(), LOCK_SH);
     warden_.watch(job.record, job.log_path);
     if (!may_go_on(job)) {
       return;
     }
 
-    job.procedure =
-        procedure_of(*job.plan, attempt.run, std::move(attempt.facts), files_.work(job.record));
-    proceed(job, job.procedure->first());
+    if (const auto* batch = std::get_if<plan::Batch>(&job.plan->jobs[attempt.run.job].work)) {
+      job.scripts = scripts_of(job.plan->expressions, *batch, attempt.run.moment);
+      start_next_script(job);
+    } else {
+      hand_to_driver(job, std::move(attempt));
+    }
   });
 }
 
@@ -139,41 +90,61 @@ void JobRunner::guard(Job& job, const std::function<void()>& step) {
   }
 }
 
-void JobRunner::proceed(Job& job, Procedure::Turn turn) {
-  while (auto* task = std::get_if<Task>(&turn)) {
-    const std::optional<std::string> obstacle = launch(job, std::move(*task));
-    if (!obstacle) {
-      return;
-    }
-    turn = job.procedure->after("could not be started: " + *obstacle);
-  }
-  conclude(job, std::get<Outcome>(std::move(turn)));
+pid_t JobRunner::launch(const Job& job, Command command, Streams streams) {
+  command.environment.insert(command.environment.end(), job.environment.begin(),
+                             job.environment.end());
+  streams.marker = job.log.number();
+  return spawn(command, streams);
 }
 
-std::optional<std::string> JobRunner::launch(Job& job, Task task) {
-  if (!task.command.folder.empty()) {
-    job.has_folder = true;
-    if (std::optional<std::string> obstacle = lay_files(task)) {
-      return obstacle;
-    }
+void JobRunner::start_next_script(Job& job) {
+  if (job.scripts_started == job.scripts.size()) {
+    conclude(job, {});
+    return;
   }
-
-  std::vector<std::string>& environment = task.command.environment;
-  environment.insert(environment.end(), job.environment.begin(), job.environment.end());
+  job.script = std::move(job.scripts[job.scripts_started++]);
 
   try {
-    job.session = spawn(task.command, {.output = job.log.number(), .errors = job.log.number()});
+    job.session = launch(job, {{"/bin/sh", "-c", "--", job.script.text}},
+                         {.output = job.log.number(), .errors = job.log.number()});
   } catch (const std::system_error& error) {
     if (is_host_trouble(error.code())) {
       throw;
     }
-    return error.what();
+    fail_script(job, std::string("could not be started: ") + error.what());
+    return;
   }
 
-  job.display = std::move(task.display);
   job.has_child = true;
   loop_.on_exit(*job.session, [this, &job](int status) { exited(job, status); });
-  return std::nullopt;
+}
+
+void JobRunner::fail_script(Job& job, const std::string& failure) {
+  const std::string step = job.script.step.empty() ? "" : " in its step " + job.script.step;
+  conclude(job, {Outcome::Kind::Failed, failure + step, job.script.text});
+}
+
+void JobRunner::hand_to_driver(Job& job, scheduler::Attempt attempt) {
+  const auto on_end = [this, &job](Outcome outcome) {
+    job.stop_driver = nullptr;
+
+    if (outcome.kind == Outcome::Kind::Succeeded) {
+      std::error_code left_for_pruning;
+      std::filesystem::remove_all(files_.work(job.record), left_for_pruning);
+    }
+    if (may_go_on(job)) {
+      conclude(job, std::move(outcome));
+    }
+  };
+
+  job.stop_driver = start_driver_(
+      {.attempt = std::move(attempt),
+       .work_folder = files_.work(job.record),
+       .step_logs = step_folder_of(job.log_path),
+       .may_go_on = [this, &job] { return may_go_on(job); },
+       .spawn = [&job](Command command,
+                       Streams streams) { return launch(job, std::move(command), streams); },
+       .on_end = on_end});
 }
 
 bool JobRunner::may_go_on(Job& job) {
@@ -187,9 +158,14 @@ void JobRunner::exited(Job& job, int status) {
   job.has_child = false;
 
   // A job that was stopped has not succeeded, whatever its status says.
-  if (may_go_on(job)) {
-    guard(job,
-          [&] { proceed(job, job.procedure->after(status == 0 ? "" : describe_exit(status))); });
+  if (!may_go_on(job)) {
+    return;
+  }
+
+  if (status == 0) {
+    guard(job, [&] { start_next_script(job); });
+  } else {
+    fail_script(job, describe_exit(status));
   }
 }
 
@@ -197,11 +173,6 @@ void JobRunner::exited(Job& job, int status) {
 void JobRunner::conclude(Job& job, Outcome outcome) {
   if (outcome.kind != Outcome::Kind::Succeeded && job.session) {
     job.sweep.emplace(job.session, std::nullopt);
-  }
-
-  if (outcome.kind == Outcome::Kind::Succeeded && job.has_folder) {
-    std::error_code left_for_pruning;
-    fs::remove_all(files_.work(job.record), left_for_pruning);
   }
 
   job.outcome = std::move(outcome);
@@ -213,6 +184,10 @@ void JobRunner::stop(Job& job, Outcome outcome) {
     return;
   }
 
+  if (job.stop_driver) {
+    job.stop_driver();
+  }
+
   job.log = {};
   job.sweep.emplace(job.session, job.log_path);
   job.outcome = std::move(outcome);
@@ -220,7 +195,8 @@ void JobRunner::stop(Job& job, Outcome outcome) {
 }
 
 void JobRunner::see_out(Job& job) {
-  if ((job.sweep && !job.sweep->advance()) || job.has_child) {
+  // A driver ends its own processes first, so that none is warned twice.
+  if (job.stop_driver || (job.sweep && !job.sweep->advance()) || job.has_child) {
     loop_.after(sweep_interval, [this, &job] { see_out(job); });
     return;
   }
@@ -252,6 +228,9 @@ void JobRunner::stop_all() {
   for (auto& [row, job] : jobs_) {
     if (job.sweep) {
       job.sweep->hurry();
+    }
+    if (job.sweep && job.stop_driver) {
+      job.stop_driver();
     }
     stop(job, {Outcome::Kind::Stopped, "was interrupted"});
   }

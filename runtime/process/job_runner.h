@@ -7,10 +7,11 @@
 #include <string>
 
 #include "runtime/process/descriptor.h"
+#include "runtime/process/driver.h"
 #include "runtime/process/event_loop.h"
 #include "runtime/process/job_files.h"
 #include "runtime/process/notifier.h"
-#include "runtime/process/procedure.h"
+#include "runtime/process/scripts.h"
 #include "runtime/process/sweep.h"
 #include "runtime/process/warden.h"
 #include "runtime/scheduler/ports.h"
@@ -24,7 +25,7 @@ class JobRunner final : public scheduler::Runner {
 
   // `time_limit` is for runs that the plan sets none for. 0 is no limit.
   JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier, Warden& warden,
-            store::Duration time_limit, OnFinished on_finished);
+            StartDriver start_driver, store::Duration time_limit, OnFinished on_finished);
 
   void start(scheduler::Attempt attempt) override;
   void reclaim(const store::Record& record) override;
@@ -38,14 +39,17 @@ class JobRunner final : public scheduler::Runner {
     std::filesystem::path log_path;
     Descriptor log;
     std::vector<std::string> environment;
-    std::unique_ptr<Procedure> procedure;
     std::optional<EventLoop::Timer> time_limit;
 
-    // Of the last task.
-    std::string display;
+    // Of a PBC run. `script` and `session` are of the last command.
+    std::vector<Script> scripts;
+    std::size_t scripts_started = 0;
+    Script script;
     std::optional<pid_t> session;
     bool has_child = false;
-    bool has_folder = false;
+
+    // Of a coordinator action, while its driver is at work.
+    StopDriver stop_driver;
 
     // Once it is decided, all that remains is to see the processes out.
     std::optional<scheduler::Outcome> outcome;
@@ -58,10 +62,10 @@ class JobRunner final : public scheduler::Runner {
   // Runs `step`, and turns what it throws into the job's outcome.
   void guard(Job& job, const std::function<void()>& step);
 
-  void proceed(Job& job, Procedure::Turn turn);
-
-  // Gives why the task could not start, or nothing.
-  std::optional<std::string> launch(Job& job, Task task);
+  static pid_t launch(const Job& job, Command command, Streams streams);
+  void start_next_script(Job& job);
+  void fail_script(Job& job, const std::string& failure);
+  void hand_to_driver(Job& job, scheduler::Attempt attempt);
 
   // Stops the job if its lease has lapsed.
   bool may_go_on(Job& job);
@@ -75,6 +79,7 @@ class JobRunner final : public scheduler::Runner {
   EventLoop& loop_;
   Notifier& notifier_;
   Warden& warden_;
+  StartDriver start_driver_;
   store::Duration default_time_limit_;
   OnFinished on_finished_;
   std::string start_folder_;

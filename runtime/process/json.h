@@ -4,10 +4,16 @@
 #include <initializer_list>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace pwc::process {
 
-using JsonValue = std::variant<std::nullptr_t, std::int64_t, std::string>;
+// A list of what `json_object` has given.
+struct JsonObjects {
+  std::vector<std::string> objects;
+};
+
+using JsonValue = std::variant<std::nullptr_t, std::int64_t, std::string, JsonObjects>;
 
 struct JsonField {
   const char* name;

@@ -19,7 +19,7 @@ bool covers(std::string_view prefix, std::string_view uri) {
   return prefix.size() == uri.size() || prefix.ends_with('/') || uri[prefix.size()] == '/';
 }
 
-std::string under_mount(const plan::Mount& mount, std::string_view uri) {
+LocalPlace under_mount(const plan::Mount& mount, std::string_view uri) {
   std::string_view rest = uri.substr(mount.prefix.size());
   rest.remove_prefix(std::min(rest.find_first_not_of('/'), rest.size()));
 
@@ -27,7 +27,15 @@ std::string under_mount(const plan::Mount& mount, std::string_view uri) {
   if (!relative.empty() && *relative.begin() == "..") {
     throw std::invalid_argument("it leads out of the mount " + mount.prefix);
   }
-  return mount.folder / relative;
+  return {mount.folder, relative};
+}
+
+// `${nameNode}/${folder}` often has two.
+std::string with_single_slashes(std::string_view text) {
+  Uri uri = split_uri(text);
+  const auto is_doubled = [](char left, char right) { return left == '/' && right == '/'; };
+  uri.path.erase(std::unique(uri.path.begin(), uri.path.end(), is_doubled), uri.path.end());
+  return uri.origin + uri.path;
 }
 
 }  // namespace
@@ -39,34 +47,52 @@ std::string scheme_of(std::string_view uri) {
                                                                     : "";
 }
 
-std::optional<std::string> local_path(const std::vector<plan::Mount>& mounts,
+Uri split_uri(std::string_view uri) {
+  const std::size_t scheme_size = scheme_of(uri).size();
+  std::size_t start = scheme_size == 0 ? 0 : scheme_size + 1;
+
+  if (scheme_size > 0 && uri.substr(start).starts_with("//")) {
+    start = std::min(uri.find('/', start + 2), uri.size());
+  }
+  return {std::string(uri.substr(0, start)), std::string(uri.substr(start))};
+}
+
+std::optional<LocalPlace> local_place(const std::vector<plan::Mount>& mounts,
                                       std::string_view uri) {
-  const plan::Mount* best = nullptr;
+  const std::string plain = with_single_slashes(uri);
+
+  std::optional<plan::Mount> best;
   for (const plan::Mount& mount : mounts) {
-    if (covers(mount.prefix, uri) &&
-        (best == nullptr || mount.prefix.size() >= best->prefix.size())) {
-      best = &mount;
+    const std::string prefix = with_single_slashes(mount.prefix);
+    if (covers(prefix, plain) && (!best || prefix.size() >= best->prefix.size())) {
+      best = {prefix, mount.folder};
     }
   }
-  if (best != nullptr) {
-    return under_mount(*best, uri);
+  if (best) {
+    return under_mount(*best, plain);
   }
 
-  const std::string scheme = scheme_of(uri);
-  if (scheme.empty()) {
-    return std::string(uri);
-  }
-  if (scheme != "file") {
+  const std::string scheme = scheme_of(plain);
+  if (!scheme.empty() && scheme != "file") {
     return std::nullopt;
   }
 
-  std::string_view path = uri.substr(scheme.size() + 1);
+  std::string path = plain.substr(scheme.empty() ? 0 : scheme.size() + 1);
   if (path.starts_with("//localhost/")) {
-    path.remove_prefix(std::string_view("//localhost").size());
+    path.erase(0, std::string_view("//localhost").size());
   } else if (path.starts_with("//")) {
-    path.remove_prefix(2);
+    path.erase(0, 2);
   }
-  return std::string(path);
+  return path.starts_with('/') ? LocalPlace{"/", path.substr(1)} : LocalPlace{".", path};
+}
+
+std::optional<std::string> local_path(const std::vector<plan::Mount>& mounts,
+                                      std::string_view uri) {
+  const std::optional<LocalPlace> place = local_place(mounts, uri);
+  if (!place) {
+    return std::nullopt;
+  }
+  return uri.empty() ? "" : (std::filesystem::path(place->folder) / place->path).string();
 }
 
 }  // namespace pwc::process

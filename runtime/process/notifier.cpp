@@ -5,12 +5,11 @@
 #include <utility>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
-#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "runtime/process/json.h"
+#include "runtime/process/mail.h"
 
 namespace pwc::process {
 namespace {
@@ -21,32 +20,6 @@ constexpr std::chrono::seconds notification_time_limit(60);
 
 const char* result_word(const Notification& notification) {
   return notification.has_succeeded ? "SUCCEEDED" : "FAILED";
-}
-
-bool has_control(const std::string& text) {
-  return std::ranges::any_of(text, absl::ascii_iscntrl);
-}
-
-// RFC 2047, in words that are short enough and hold whole characters.
-std::string header_text(const std::string& text) {
-  constexpr std::size_t word_bytes = 39;
-  constexpr std::size_t max_plain_size = 900;
-
-  const bool is_plain =
-      std::ranges::all_of(text, absl::ascii_isprint) && text.find("=?") == std::string::npos;
-  if (is_plain && text.size() <= max_plain_size) {
-    return text;
-  }
-
-  std::vector<std::string> words;
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
-    end = std::min(start + word_bytes, text.size());
-    while (end < text.size() && end > start + 1 && (text[end] & 0xc0) == 0x80) {
-      --end;
-    }
-    words.push_back("=?UTF-8?B?" + absl::Base64Escape(text.substr(start, end - start)) + "?=");
-  }
-  return absl::StrJoin(words, "\n ");
 }
 
 // A value in curl's configuration syntax.
@@ -84,36 +57,22 @@ void Notifier::send(const Notification& notification, const store::Record& recor
   }
 }
 
-// The recipients are arguments, so no header can add one.
 void Notifier::mail(const Notification& notification, const store::Record& record) {
   const std::string subject = "the mail about " + record.id;
-  if (notification.to.empty() || std::ranges::any_of(notification.to, has_control)) {
+  Mail mail{.to = notification.to,
+            .subject = record.id + (notification.has_succeeded ? " succeeded" : " failed")};
+  if (!mail.is_addressed()) {
     warn(subject, "it has no address, or one with a control character");
     return;
   }
 
-  std::string message;
-  if (const char* sender = std::getenv("PWC_MAIL_FROM");
-      sender != nullptr && !has_control(sender)) {
-    message = fmt::format("From: {}\n", sender);
-  }
-
-  const std::string headline = record.id + (notification.has_succeeded ? " succeeded" : " failed");
-  message += fmt::format(
-      "To: {}\nSubject: {}\nMIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\n"
-      "Content-Transfer-Encoding: 8bit\nAuto-Submitted: auto-generated\n\n{} on {}.\nLog: {}\n",
-      absl::StrJoin(notification.to, ",\n "), header_text(headline), headline, host_name(),
-      files_.log(record).string());
-
+  mail.body =
+      fmt::format("{} on {}.\nLog: {}\n", mail.subject, host_name(), files_.log(record).string());
   if (!notification.has_succeeded) {
-    message += fmt::format("\n$ {}\n{}\n\nIt {}.\n", record.progress.command,
-                           files_.log_tail(record), record.progress.note);
+    mail.body += fmt::format("\n$ {}\n{}\n\nIt {}.\n", record.progress.command,
+                             files_.log_tail(record), record.progress.note);
   }
-
-  std::vector<std::string> words = program_words(*notification.plan, "sendmail");
-  words.insert(words.end(), {"-i", "--"});
-  words.insert(words.end(), notification.to.begin(), notification.to.end());
-  call(std::move(words), std::move(message), subject);
+  call(sendmail_words(*notification.plan, mail), compose(mail), subject);
 }
 
 void Notifier::post_to_slack(const Notification& notification, const store::Record& record) {

@@ -76,7 +76,8 @@ class Launch {
     }
     ::posix_spawn_file_actions_adddup2(&actions_, streams.output, STDOUT_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions_, streams.errors, STDERR_FILENO);
-    ::posix_spawn_file_actions_adddup2(&actions_, STDOUT_FILENO, marker_descriptor);
+    ::posix_spawn_file_actions_adddup2(
+        &actions_, streams.marker < 0 ? STDOUT_FILENO : streams.marker, marker_descriptor);
     if (!folder.empty()) {
       ::posix_spawn_file_actions_addchdir_np(&actions_, folder.c_str());
     }
@@ -140,6 +141,12 @@ pid_t spawn(const Command& command, Streams streams) {
   pid_t child = 0;
   int error = launch.run(child, program.c_str(), arguments, environment);
 
+  // A child that is just starting may still hold a program that another thread has written.
+  for (int tries = 0; error == ETXTBSY && tries < 100; ++tries) {
+    ::usleep(10'000);
+    error = launch.run(child, program.c_str(), arguments, environment);
+  }
+
   // A script with no `#!` line is a shell script, as it is to `execvp` and to Java.
   if (error == ENOEXEC) {
     arguments.front() = program.c_str();
@@ -151,6 +158,12 @@ pid_t spawn(const Command& command, Streams streams) {
     throw std::system_error(error, std::generic_category());
   }
   return child;
+}
+
+bool is_host_trouble(const std::error_code& code) {
+  return code == std::errc::resource_unavailable_try_again ||
+         code == std::errc::not_enough_memory || code == std::errc::too_many_files_open ||
+         code == std::errc::too_many_files_open_in_system;
 }
 
 std::string describe_exit(int status) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include <sys/types.h>
@@ -23,6 +24,9 @@ struct Streams {
   int input = -1;
   int output = -1;
   int errors = -1;
+
+  // For `marker_descriptor`, in place of the output.
+  int marker = -1;
 };
 
 // The child also has its output under this number, which shells leave alone. So it keeps the file
@@ -32,6 +36,9 @@ constexpr int marker_descriptor = 99;
 // Starts the command in a session and process group of its own, with no signal blocked or ignored.
 // Throws std::system_error.
 pid_t spawn(const Command& command, Streams streams);
+
+// Whether an error of `spawn` says nothing about the command, and would meet any other too.
+bool is_host_trouble(const std::error_code& code);
 
 // Of a status from `wait`: "exited with status 3", "was killed by signal 9 (Killed)".
 std::string describe_exit(int status);

@@ -31,7 +31,7 @@ bool is_zombie(const std::filesystem::path& folder) {
   return name_end == std::string::npos || line[name_end + 2] == 'Z';
 }
 
-// Leaves out this process's own session: a job may have started this runtime.
+// Leaves out init's session, and this process's own: a job may have started this runtime.
 std::vector<LiveProcess> other_processes() {
   std::vector<LiveProcess> processes;
   const pid_t own_session = ::getsid(0);
@@ -42,7 +42,7 @@ std::vector<LiveProcess> other_processes() {
     if (absl::SimpleAtoi(entry.path().filename().string(), &process.id)) {
       process.session = ::getsid(process.id);
     }
-    if (process.session > 0 && process.session != own_session) {
+    if (process.session > 1 && process.session != own_session) {
       processes.push_back(std::move(process));
     }
   }
@@ -83,8 +83,15 @@ bool Sweep::advance() {
     remaining.insert(process.session);
     if (std::chrono::steady_clock::now() >= kill_time_) {
       ::kill(process.id, SIGKILL);
-    } else if (warned_.insert(process.id).second) {
+    } else if (!warned_.contains(process.session) && ::getpgid(process.id) != process.session) {
       ::kill(process.id, SIGTERM);
+    }
+  }
+
+  // Each session is warned once, so what a process starts in order to clean up is left to work.
+  for (const pid_t session : remaining) {
+    if (warned_.insert(session).second) {
+      ::kill(-session, SIGTERM);
     }
   }
 

@@ -12,6 +12,9 @@ namespace pwc::process {
 // The variable that holds the path of an attempt's log, and so marks its processes.
 constexpr const char* log_variable = "PWC_LOG";
 
+// Between calls of `Sweep::advance`.
+constexpr std::chrono::milliseconds sweep_interval(20);
+
 // Ends the processes of an attempt: SIGTERM first, and SIGKILL after a while.
 //
 // It goes by session, since programs such as `timeout` leave their process group. Given the

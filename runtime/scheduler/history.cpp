@@ -17,6 +17,11 @@ std::vector<std::optional<store::Record>> History::find_all(
                            : store_->find_all(keys);
 }
 
+bool History::has_begun(store::RowId row, const store::Progress& progress) const {
+  return store_ != nullptr &&
+         !store::current_steps(*store_, {.row = row, .progress = progress}).empty();
+}
+
 plan::Day History::first_date(const std::string& job) {
   if (store_ == nullptr) {
     return default_first_date_;

@@ -19,6 +19,9 @@ class History {
   std::optional<store::Record> find(const store::RunKey& key) const;
   std::vector<std::optional<store::Record>> find_all(std::span<const store::RunKey> keys) const;
 
+  // Whether an action has steps to go on from.
+  bool has_begun(store::RowId row, const store::Progress& progress) const;
+
   plan::Day first_date(const std::string& job);
 
   // Whether the store would have forgotten a success on this date.

@@ -140,6 +140,10 @@ InputStatus check_inputs(const Graph& graph, NodeId id, Lookout& lookout, Lookou
   InputSurvey survey(graph, id, lookout, since);
 
   if (const plan::Action* action = graph.catalog().action(graph[id].run)) {
+    // Its finished steps may have used the inputs up, and what it found is recorded with them.
+    if (graph.history().has_begun(graph[id].row, graph[id].progress)) {
+      return {};
+    }
     return survey.of_action(*action, created, waited);
   }
   return survey.of_batch();

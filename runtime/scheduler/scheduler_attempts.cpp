@@ -27,18 +27,19 @@ void Scheduler::claim_runs() {
     const Progress& waiting = graph_[*id].progress;
     self_ = ports_.store.self();
 
-    save(*id,
-         {.state = State::Running,
-          .is_requested = waiting.is_requested,
-          .attempt = waiting.attempt + 1,
-          .failures = waiting.failures,
-          .owner = self_,
-          .created = waiting.created,
-          .started = now_,
-          .first_attempt = waiting.first_attempt > 0 ? waiting.first_attempt : waiting.attempt + 1,
-          .host = policy_.host,
-          .folder = policy_.folder,
-          .priority = waiting.priority});
+    const bool begins_workflow =
+        waiting.first_attempt == 0 && graph_.catalog().action(graph_[*id].run) != nullptr;
+    save(*id, {.state = State::Running,
+               .is_requested = waiting.is_requested,
+               .attempt = waiting.attempt + 1,
+               .failures = waiting.failures,
+               .owner = self_,
+               .created = waiting.created,
+               .started = now_,
+               .first_attempt = begins_workflow ? waiting.attempt + 1 : waiting.first_attempt,
+               .host = policy_.host,
+               .folder = policy_.folder,
+               .priority = waiting.priority});
     threads_.occupy(worker_node);
     effects_.starts.emplace_back(*id, worker_node);
   }

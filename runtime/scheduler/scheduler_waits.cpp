@@ -109,7 +109,7 @@ Phase Scheduler::next_phase(NodeId id, bool may_run_here) {
     return node.unmet_needs > 0 ? Phase::None : Phase::Elsewhere;
   }
 
-  if (is_action && follows_clock && !node.progress.is_requested &&
+  if (is_action && follows_clock && !node.progress.is_requested && node.progress.attempt == 0 &&
       has_come(id, skip_time(plan, run))) {
     return end_wait(id, State::Skipped,
                     "its time had passed, and its coordinator's `execution` skips such actions");

@@ -166,6 +166,15 @@ class Transaction {
   bool is_committed_ = false;
 };
 
+// The steps that a run's next attempt would go on from: none that are from before a fresh start.
+inline std::vector<StepRecord> current_steps(Store& store, const Record& run) {
+  const std::int32_t first = run.progress.first_attempt;
+  std::vector<StepRecord> steps = first == 0 ? std::vector<StepRecord>() : store.steps(run.row);
+
+  std::erase_if(steps, [&](const StepRecord& step) { return step.attempt < first; });
+  return steps;
+}
+
 // A newer store is refused untouched.
 constexpr std::int64_t store_format_version = 1;
 

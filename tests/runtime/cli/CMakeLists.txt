@@ -1,7 +1,7 @@
-set(suites chaos hooks jobs kill mysql patriot probes store worker)
+set(suites actions chaos control fs hooks jobs kill mysql patriot probes resume store worker)
 
 # The promise about size holds for what is shipped.
-if(CMAKE_BUILD_TYPE STREQUAL Release)
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT PWC_SANITIZE)
   list(APPEND suites binary)
 endif()
 

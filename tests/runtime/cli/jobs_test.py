@@ -111,6 +111,15 @@ class Stopping(ProjectCase):
         self.assertEqual(self.finish(process), 1)
         self.assert_none_left()
 
+    def test_what_a_job_starts_to_clean_up_is_not_stopped(self):
+        self.build(LINGERING.replace("test -e go", 'trap "sleep 0.2 && touch tidy" TERM; false'))
+        process = self.start_lingering()
+
+        process.terminate()
+        self.finish(process)
+
+        self.assertTrue(self.exists("tidy"))
+
     def test_the_next_start_ends_what_a_killed_runtime_left(self):
         self.build(LINGERING)
         process = self.start_lingering()

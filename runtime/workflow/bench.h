@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "runtime/process/descriptor.h"
+#include "runtime/process/helper.h"
+#include "runtime/workflow/host.h"
+
+namespace pwc::workflow {
+
+// What one try of a step works with: its log, a new folder, and programs.
+class Bench {
+ public:
+  Bench(Host& host, const std::string& step, std::stop_token stop);
+
+  Host& host() const { return host_; }
+
+  // It is made on first use.
+  const std::filesystem::path& folder();
+
+  // Where that is, or would be.
+  const std::filesystem::path& place() const { return folder_; }
+
+  void remove_folder();
+
+  // Adds a line to the log.
+  void say(std::string_view line);
+  void copy_to_log(const std::filesystem::path& file);
+
+  // What is shown if the step fails now.
+  void intend(std::string command) { last_command_ = std::move(command); }
+
+  // The same, and logs it. Throws Stopped.
+  void announce(std::string command);
+
+  const std::string& last_command() const { return last_command_; }
+
+  // Output that `streams` leaves out goes to the log. Gives the status from `wait`.
+  int run(const process::Command& command, process::Streams streams = {});
+
+  // Announces and runs a program, and keeps its output from the log unless it fails.
+  process::HelperResult ask(const std::vector<std::string>& words, std::string_view input = "");
+
+  // The same, and throws StepError with this code if it fails.
+  void demand(const char* code, const std::vector<std::string>& words, std::string_view input = "");
+
+ private:
+  Host& host_;
+  std::stop_token stop_;
+  process::Descriptor log_;
+  std::filesystem::path folder_;
+  bool has_folder_ = false;
+  std::string last_command_;
+};
+
+}  // namespace pwc::workflow

@@ -1,0 +1,84 @@
+#include "runtime/workflow/file_system.h"
+
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "runtime/process/mounts.h"
+#include "runtime/workflow/errors.h"
+
+namespace pwc::workflow {
+namespace {
+
+bool is_present(const std::string& uri, Bench& bench) {
+  const std::vector<std::string>* probe =
+      process::find_command(bench.host().plan().probes, process::scheme_of(uri));
+  if (probe == nullptr || process::local_path(bench.host().mounts(), uri)) {
+    return file_system_for(uri, bench)->has_match(uri);
+  }
+
+  std::vector<std::string> words = *probe;
+  words.push_back(uri);
+
+  const process::HelperResult result = bench.ask(words);
+  if (result.exit_code != 0 && result.exit_code != 1) {
+    throw StepError("", result.problem);
+  }
+  return result.exit_code == 0;
+}
+
+std::string answer_about(plan::Function function, const std::string& uri, Bench& bench) {
+  if (uri.empty()) {
+    throw std::invalid_argument("the path is empty");
+  }
+  if (function == plan::Function::Exists) {
+    return is_present(uri, bench) ? "true" : "false";
+  }
+
+  const std::unique_ptr<FileSystem> files = file_system_for(uri, bench);
+  const std::optional<FileStatus> status = files->status(uri);
+  const bool is_folder = status && status->is_folder;
+
+  switch (function) {
+    case plan::Function::IsFolder:
+      return is_folder ? "true" : "false";
+    case plan::Function::FolderSize:
+      return std::to_string(is_folder ? files->folder_size(uri) : -1);
+    case plan::Function::FileSize:
+      return std::to_string(status && !is_folder ? status->size : -1);
+    default:
+      return std::to_string(status && !is_folder ? files->block_size(uri) : -1);
+  }
+}
+
+[[noreturn]] void fail_to_look(const std::string& uri, const std::exception& error) {
+  throw plan::CallError(fmt::format("cannot look at `{}`: {}", uri, error.what()));
+}
+
+}  // namespace
+
+std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench) {
+  if (process::local_path(bench.host().mounts(), uri)) {
+    return local_files(bench);
+  }
+  if (process::scheme_of(uri) == "hcat") {
+    throw StepError("FS001", fmt::format("`{}` is a table, which only a command under [probes] in "
+                                         "pwc.toml can look for, and nothing here can change",
+                                         uri));
+  }
+  return hadoop_files(bench);
+}
+
+std::string inspect_path(plan::Function function, const std::string& uri, Bench& bench) {
+  try {
+    return answer_about(function, uri, bench);
+  } catch (const StepError& error) {
+    fail_to_look(uri, error);
+  } catch (const std::filesystem::filesystem_error& error) {
+    fail_to_look(uri, error);
+  } catch (const std::invalid_argument& error) {
+    fail_to_look(uri, error);
+  }
+}
+
+}  // namespace pwc::workflow

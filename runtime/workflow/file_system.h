@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "runtime/plan/calls.h"
+#include "runtime/workflow/bench.h"
+#include "runtime/workflow/file_change.h"
+
+namespace pwc::workflow {
+
+struct FileStatus {
+  bool is_folder = false;
+  std::int64_t size = 0;
+};
+
+// Paths are URIs. A failure is a StepError, or the standard library's own for a local file.
+class FileSystem {
+ public:
+  virtual ~FileSystem() = default;
+
+  virtual void apply(const FileChange& change) = 0;
+
+  virtual bool has_match(const std::string& pattern) = 0;
+  virtual std::optional<FileStatus> status(const std::string& uri) = 0;
+
+  // These two are of a path that exists. A folder's size is that of the files directly in it.
+  virtual std::int64_t folder_size(const std::string& uri) = 0;
+  virtual std::int64_t block_size(const std::string& uri) = 0;
+
+  // A local path to read the file or folder from: itself, or a copy that is made at `spare`.
+  virtual std::filesystem::path reach(const std::string& uri,
+                                      const std::filesystem::path& spare) = 0;
+
+  // The target does not exist, or is an empty folder.
+  virtual void put(const std::filesystem::path& source, const std::string& uri) = 0;
+};
+
+// This host's own for local paths and mounts, and `hdfs dfs` for any other.
+std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench);
+
+std::unique_ptr<FileSystem> local_files(Bench& bench);
+std::unique_ptr<FileSystem> hadoop_files(Bench& bench);
+
+// What a change of a remote path calls. One of the files in a folder may take further calls.
+std::vector<std::vector<std::string>> hadoop_calls(const plan::Plan& plan,
+                                                   const FileChange& change);
+
+// As `plan::RunFacts::inspect_path`. Throws plan::CallError if it cannot look.
+std::string inspect_path(plan::Function function, const std::string& uri, Bench& bench);
+
+}  // namespace pwc::workflow

@@ -1,0 +1,19 @@
+// Hadoop's patterns: `*`, `?`, `[a-z]`, `[^a]`, `{a,b}` and `\`. A dot is a letter like any other.
+
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace pwc::workflow {
+
+// The patterns without braces that this one stands for. Throws std::invalid_argument if those are
+// too many.
+std::vector<std::string> expand_braces(const std::string& pattern);
+
+// What exists under `folder`, which is no pattern. A wildcard never matches `.` or `..`.
+std::vector<std::filesystem::path> match_files(const std::filesystem::path& folder,
+                                               const std::filesystem::path& pattern);
+
+}  // namespace pwc::workflow

@@ -1,0 +1,490 @@
+#include "runtime/workflow/interpreter.h"
+
+#include <algorithm>
+#include <future>
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include <absl/strings/str_join.h>
+#include <fmt/core.h>
+
+#include "runtime/workflow/errors.h"
+#include "runtime/workflow/journal.h"
+#include "runtime/workflow/operations.h"
+
+namespace pwc::workflow {
+namespace {
+
+using store::State;
+using store::StepRecord;
+
+// As in Oozie, an expression that cannot be evaluated fails the workflow, not just its step.
+constexpr const char* expression_error = "EL_ERROR";
+
+store::Time wall_time() {
+  return std::chrono::floor<store::Duration>(std::chrono::system_clock::now());
+}
+
+store::Duration wait_before_retry(const plan::Retry& retry, std::int32_t number) {
+  constexpr std::int64_t max_seconds = std::int64_t{1} << 25;
+  const int doublings = retry.doubles ? std::clamp(number - 1, 0, 20) : 0;
+  return std::chrono::seconds(std::clamp<std::int64_t>(retry.wait_seconds, 0, max_seconds)
+                              << doublings);
+}
+
+// How a workflow has ended.
+struct Ending {
+  bool has_succeeded = false;
+  std::string reason;
+
+  // The step whose failure led here, from within any sub-workflow.
+  std::optional<StepRecord> cause;
+};
+
+// Where one path through a workflow is.
+struct Trail {
+  plan::NodeIndex node = 0;
+
+  // For `Journal::find`.
+  std::int32_t since = 0;
+
+  std::optional<StepRecord> cause;
+};
+
+// One run of a workflow or sub-workflow.
+class WorkflowRun {
+ public:
+  // `prefix` starts the paths of its steps.
+  WorkflowRun(Host& host, Journal& journal, plan::WorkflowIndex index, std::string prefix,
+              plan::RunFacts facts, Properties secrets = {})
+      : host_(host),
+        journal_(journal),
+        nodes_(std::get<plan::Action>(host.plan().jobs[host.attempt().run.job].work)
+                   .workflows[index]
+                   .nodes),
+        prefix_(std::move(prefix)),
+        secrets_(std::move(secrets)),
+        facts_(std::move(facts)) {}
+
+  // Throws Stopped.
+  Ending run(std::int32_t since, const std::stop_token& stop) {
+    const std::stop_callback pass_on(stop, [this] { stop_.request_stop(); });
+
+    try {
+      // A join without a fork is passed through.
+      for (std::optional<Trail> trail = follow({.since = since}); trail;) {
+        trail = follow(past_join(*trail));
+      }
+    } catch (const Stopped&) {
+      if (!ending_) {
+        throw;
+      }
+    }
+    return ending_.value_or(Ending{.reason = "its paths ended before its end node"});
+  }
+
+ private:
+  // Goes on until the path reaches a join, and gives it there. Gives nothing if the path has ended
+  // the workflow, or has run into another.
+  std::optional<Trail> follow(Trail start) {
+    std::optional<Trail> trail = std::move(start);
+
+    while (trail && !std::holds_alternative<plan::Join>(nodes_[trail->node].kind)) {
+      if (stop_.stop_requested()) {
+        throw Stopped();
+      }
+      if (!claim(trail->node)) {
+        return std::nullopt;
+      }
+      trail = std::visit([&, at = *trail](const auto& kind) { return pass(kind, at); },
+                         nodes_[trail->node].kind);
+    }
+    return trail;
+  }
+
+  bool claim(plan::NodeIndex node) {
+    const std::lock_guard lock(mutex_);
+    return visited_.insert(node).second;
+  }
+
+  std::optional<Trail> pass(const plan::End& /*end*/, const Trail& /*trail*/) {
+    return end({.has_succeeded = true});
+  }
+
+  std::optional<Trail> pass(const plan::Kill& kill, const Trail& trail) {
+    Bench bench(host_, path_of(trail), stop_.get_token());
+    std::string message;
+
+    try {
+      message = Renderer(bench, facts(), secrets_).shown(kill.message);
+    } catch (const plan::PlanError& error) {
+      message = error.what();
+    }
+
+    const std::string reason =
+        fmt::format("ended at the kill node `{}`: {}", path_of(trail), message);
+    bench.say("== " + reason);
+    return end({.reason = reason, .cause = trail.cause});
+  }
+
+  std::optional<Trail> pass(const plan::Unrunnable& node, const Trail& trail) {
+    return end(
+        {.reason = fmt::format("cannot run the node `{}`: {}", path_of(trail), string(node.reason)),
+         .cause = trail.cause});
+  }
+
+  std::optional<Trail> pass(const plan::Join& /*join*/, const Trail& trail) {
+    return past_join(trail);
+  }
+
+  std::optional<Trail> pass(const plan::Fork& fork, const Trail& trail) {
+    std::vector<std::future<std::optional<Trail>>> paths;
+    stop_on_error([&] {
+      for (const plan::NodeIndex node : fork.paths) {
+        paths.push_back(std::async(std::launch::async, [this, node, &trail] {
+          return stop_on_error([&] { return follow({node, trail.since, trail.cause}); });
+        }));
+      }
+    });
+
+    std::optional<Trail> joined;
+    for (auto& path : paths) {
+      try {
+        if (std::optional<Trail> arrived = path.get()) {
+          arrived->since = std::max(arrived->since, joined ? joined->since : 0);
+          arrived->cause = joined && joined->cause ? joined->cause : arrived->cause;
+          joined = std::move(arrived);
+        }
+      } catch (const Stopped&) {
+        // A later path may have thrown what stopped this one.
+      }
+    }
+
+    if (stop_.stop_requested()) {
+      throw Stopped();
+    }
+    return joined ? std::optional(past_join(*joined)) : std::nullopt;
+  }
+
+  // Otherwise the fork would wait for its other paths to finish.
+  template <class Work>
+  auto stop_on_error(const Work& work) -> decltype(work()) {
+    try {
+      return work();
+    } catch (...) {
+      stop_.request_stop();
+      throw;
+    }
+  }
+
+  // The way is recorded, since the files that decided it may be gone after a crash.
+  std::optional<Trail> pass(const plan::Decision& decision, const Trail& trail) {
+    StepRecord step = recorded(trail);
+
+    for (const plan::NodeIndex target : plan::transitions_of(nodes_[trail.node])) {
+      if (step.state == State::Succeeded && step.data == name_of(target)) {
+        return go(trail, target, step);
+      }
+    }
+
+    Bench bench(host_, step.path, stop_.get_token());
+    bench.say(fmt::format("== {} (decision)", step.path));
+    step = {.path = step.path, .state = State::Succeeded, .started = wall_time()};
+    plan::NodeIndex target = decision.otherwise;
+
+    try {
+      Renderer renderer(bench, facts(), secrets_);
+      const auto taken =
+          std::ranges::find_if(decision.cases, [&](const plan::Decision::Case& each) {
+            return renderer.shown(each.condition) == "true";
+          });
+      target = taken != decision.cases.end() ? taken->target : target;
+      step.data = name_of(target);
+      step.note = "goes to " + step.data;
+      bench.say(step.note);
+    } catch (const plan::PlanError& error) {
+      fail(step, expression_error, error.what(), bench);
+    }
+
+    step.finished = wall_time();
+    journal_.save(step);
+    return step.state == State::Succeeded ? go(trail, target, step) : end({.cause = step});
+  }
+
+  std::optional<Trail> pass(const plan::Activity& activity, const Trail& start) {
+    Trail trail = start;
+    StepRecord step = recorded(trail);
+    std::optional<StepRecord> inner_cause;
+
+    while (step.state == State::Waiting || step.state == State::Running) {
+      if (step.state == State::Waiting && step.finished) {
+        sleep_for(*step.finished + wait_before_retry(activity.retry, step.failures) - wall_time(),
+                  stop_.get_token());
+      }
+
+      inner_cause = try_once(activity, step, trail.since);
+      if (step.state == State::Failed && step.code != expression_error &&
+          step.failures < activity.retry.count) {
+        step.state = State::Waiting;
+        ++step.failures;
+      }
+      journal_.save(step);
+      trail.since = step.attempt;
+    }
+
+    if (step.state == State::Succeeded) {
+      const std::lock_guard lock(mutex_);
+      facts_.action_data[name_of(trail.node)] = parse_properties(step.data);
+    } else if (step.code == expression_error) {
+      return end({.cause = step});
+    } else {
+      const std::lock_guard lock(mutex_);
+      facts_.failures[name_of(trail.node)] = {step.code, step.note};
+      facts_.last_error_node = name_of(trail.node);
+
+      // The failure of a step that only reports an error does not hide that error.
+      if (!trail.cause || !std::holds_alternative<plan::Kill>(nodes_[activity.on_ok].kind)) {
+        trail.cause = inner_cause.value_or(step);
+      }
+    }
+    return go(trail, step.state == State::Succeeded ? activity.on_ok : activity.on_error, step);
+  }
+
+  // Leaves the step succeeded or failed. Gives the cause of a sub-workflow's failure.
+  std::optional<StepRecord> try_once(const plan::Activity& activity, StepRecord& step,
+                                     std::int32_t since) {
+    const bool was_cut_off = step.started && !step.finished;
+    step = {
+        .path = step.path, .failures = step.failures, .started = wall_time(), .data = step.data};
+    journal_.save(step);
+
+    Bench bench(host_, step.path, stop_.get_token());
+    bench.say(fmt::format("== {} ({}{})", step.path, string(activity.type),
+                          step.failures == 0 ? "" : fmt::format(", retry {}", step.failures)));
+    std::optional<StepRecord> cause;
+
+    try {
+      Renderer renderer(bench, facts(), secrets_);
+      if (std::ranges::all_of(activity.operations, is_on_files)) {
+        change_files_once(activity, step, was_cut_off, renderer, bench);
+      } else {
+        step.data = format_properties(perform(activity, step, since, renderer, bench, cause));
+      }
+      step.state = State::Succeeded;
+      bench.remove_folder();
+    } catch (const StepError& error) {
+      // Oozie's launcher exits with 1 for any script that fails.
+      const bool is_shell = string(activity.type) == "shell";
+      fail(step, is_shell ? "1" : error.code(), error.what(), bench);
+    } catch (const std::filesystem::filesystem_error& error) {
+      fail(step, "FS014", error.what(), bench);
+    } catch (const std::invalid_argument& error) {
+      fail(step, "FS001", error.what(), bench);
+    } catch (const plan::PlanError& error) {
+      fail(step, expression_error, error.what(), bench);
+    } catch (const Stopped&) {
+      step.state = State::Waiting;
+      step.note = "was stopped";
+      journal_.save(step);
+      throw;
+    }
+
+    step.finished = wall_time();
+    return cause;
+  }
+
+  static bool is_on_files(const plan::Operation& operation) {
+    return std::holds_alternative<plan::FileOperation>(operation);
+  }
+
+  // Each command is recorded. To repeat a `delete` of what a later `move` has filled would lose
+  // data.
+  void change_files_once(const plan::Activity& activity, StepRecord& step, bool was_cut_off,
+                         Renderer& renderer, Bench& bench) {
+    std::string done;
+
+    for (const plan::Operation& operation : activity.operations) {
+      FileChange change = renderer.change(std::get<plan::FileOperation>(operation));
+      done += describe(change) + "\n";
+
+      if (!step.data.starts_with(done)) {
+        change.is_repeated = std::exchange(was_cut_off, false);
+        change_files(change, bench);
+        step.data = done;
+        journal_.save(step);
+      }
+    }
+    step.data.clear();
+  }
+
+  Properties perform(const plan::Activity& activity, const StepRecord& step, std::int32_t since,
+                     Renderer& renderer, Bench& bench, std::optional<StepRecord>& cause) {
+    Properties captured;
+
+    for (const plan::Operation& operation : activity.operations) {
+      if (const auto* files = std::get_if<plan::FileOperation>(&operation)) {
+        change_files(renderer.change(*files), bench);
+      } else if (const auto* invocation = std::get_if<plan::Invocation>(&operation)) {
+        captured.merge(invoke(*invocation, renderer, bench));
+      } else if (const auto* mail = std::get_if<plan::Mail>(&operation)) {
+        send_mail(*mail, renderer, bench);
+      } else {
+        const Ending ending =
+            descend(std::get<plan::SubWorkflow>(operation), step, since, renderer);
+        if (!ending.has_succeeded) {
+          cause = ending.cause;
+          throw StepError("", ending.reason.empty() && cause ? cause->note : ending.reason);
+        }
+      }
+    }
+    return captured;
+  }
+
+  // Each retry has steps of its own.
+  Ending descend(const plan::SubWorkflow& call, const StepRecord& step, std::int32_t since,
+                 Renderer& renderer) {
+    const std::string prefix =
+        step.path + (step.failures == 0 ? "" : fmt::format("#{}", step.failures + 1)) + "/";
+
+    Properties shown;
+    Properties secret;
+    for (const plan::Property& argument : call.arguments) {
+      const std::string& name = string(argument.name);
+      shown[name] = renderer.shown(argument.value);
+      if (std::string real = renderer.real(argument.value); real != shown[name]) {
+        secret[name] = std::move(real);
+      }
+    }
+
+    const plan::RunFacts outer = facts();
+    plan::RunFacts inner{.actual_time = outer.actual_time,
+                         .found_uris = outer.found_uris,
+                         .arguments = journal_.begin_workflow(prefix, shown, since),
+                         .reruns = outer.reruns,
+                         .user = outer.user};
+
+    return WorkflowRun(host_, journal_, call.workflow, prefix, std::move(inner), std::move(secret))
+        .run(since, stop_.get_token());
+  }
+
+  static void fail(StepRecord& step, std::string code, std::string message, Bench& bench) {
+    bench.say("== failed: " + message);
+    step.state = State::Failed;
+    step.code = std::move(code);
+    step.note = std::move(message);
+    step.command = bench.last_command();
+  }
+
+  StepRecord recorded(const Trail& trail) const {
+    const std::string path = path_of(trail);
+    return journal_.find(path, trail.since).value_or(StepRecord{path, State::Waiting});
+  }
+
+  Trail go(const Trail& trail, plan::NodeIndex target, const StepRecord& step) {
+    const std::lock_guard lock(mutex_);
+    facts_.transitions[name_of(trail.node)] = name_of(target);
+    return {target, step.attempt, trail.cause};
+  }
+
+  Trail past_join(const Trail& trail) const {
+    return {std::get<plan::Join>(nodes_[trail.node].kind).next, trail.since, trail.cause};
+  }
+
+  // The first path to end the workflow decides how.
+  std::optional<Trail> end(Ending ending) {
+    {
+      const std::lock_guard lock(mutex_);
+      if (!ending_) {
+        ending_ = std::move(ending);
+      }
+    }
+    stop_.request_stop();
+    return std::nullopt;
+  }
+
+  plan::RunFacts facts() {
+    const std::lock_guard lock(mutex_);
+    facts_.now = store::to_instant(wall_time());
+    return facts_;
+  }
+
+  const std::string& string(plan::StringId id) const {
+    return host_.plan().expressions.strings[id];
+  }
+
+  const std::string& name_of(plan::NodeIndex node) const { return string(nodes_[node].name); }
+
+  std::string path_of(const Trail& trail) const { return prefix_ + name_of(trail.node); }
+
+  Host& host_;
+  Journal& journal_;
+  const std::vector<plan::WorkflowNode>& nodes_;
+  std::string prefix_;
+  Properties secrets_;
+  std::stop_source stop_;
+
+  // Guards the rest, which the paths of a fork share.
+  std::mutex mutex_;
+  plan::RunFacts facts_;
+  std::set<plan::NodeIndex> visited_;
+  std::optional<Ending> ending_;
+};
+
+// A later attempt reads the instances that `latest` picked for the first.
+plan::RunFacts first_facts(const scheduler::Attempt& attempt, Journal& journal,
+                           std::int32_t& since) {
+  // No input can have this name.
+  const std::string time_key = "actual time";
+
+  Properties inputs{{time_key, std::to_string(attempt.facts.actual_time)}};
+  for (const auto& [name, uris] : attempt.facts.found_uris) {
+    inputs[name] = absl::StrJoin(uris, ",");
+  }
+
+  plan::RunFacts facts{.reruns = attempt.record.progress.first_attempt - 1, .user = user_name()};
+  for (const auto& [name, value] : journal.begin_workflow("", inputs, since)) {
+    if (name == time_key) {
+      facts.actual_time = std::stoll(value);
+    } else {
+      facts.found_uris[name] = {value};
+    }
+  }
+  return facts;
+}
+
+scheduler::Outcome outcome_of(const Ending& ending, Host& host) {
+  if (ending.has_succeeded) {
+    return {};
+  }
+  if (!ending.cause) {
+    return {scheduler::Outcome::Kind::Failed, ending.reason};
+  }
+
+  const StepRecord& cause = *ending.cause;
+  host.blame(cause.path);
+  return {scheduler::Outcome::Kind::Failed,
+          fmt::format("{} in its step `{}`{}{}", cause.note, cause.path,
+                      ending.reason.empty() ? "" : "; ", ending.reason),
+          cause.command};
+}
+
+}  // namespace
+
+scheduler::Outcome interpret(Host& host) {
+  try {
+    Journal journal(host);
+    std::int32_t since = 0;
+    plan::RunFacts facts = first_facts(host.attempt(), journal, since);
+
+    return outcome_of(
+        WorkflowRun(host, journal, 0, "", std::move(facts)).run(since, host.stop_token()), host);
+  } catch (const Stopped&) {
+    return {scheduler::Outcome::Kind::Stopped, "was stopped"};
+  } catch (const std::exception& error) {
+    return {scheduler::Outcome::Kind::NotStarted,
+            fmt::format("cannot go on with {}: {}", host.attempt().record.id, error.what())};
+  }
+}
+
+}  // namespace pwc::workflow

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "runtime/workflow/host.h"
+#include "runtime/workflow/properties.h"
+
+namespace pwc::workflow {
+
+// What earlier attempts recorded of a run's steps, and the way to record more.
+//
+// A record counts only if it is no older than those of the steps that led to it. So once a step is
+// run again, all that follows it is too.
+class Journal {
+ public:
+  explicit Journal(Host& host);
+
+  // The attempt that is under way.
+  std::int32_t attempt() const { return attempt_; }
+
+  // `since` is the attempt in which the steps before it finished.
+  std::optional<store::StepRecord> find(const std::string& path, std::int32_t since) const;
+
+  // Stamps the record with this attempt.
+  void save(store::StepRecord& step);
+
+  // Records what a workflow begins with, unless an earlier attempt has. `path` is empty, or ends
+  // in a slash. Moves `since` on, and gives the inputs that hold.
+  Properties begin_workflow(const std::string& path, const Properties& inputs, std::int32_t& since);
+
+ private:
+  Host& host_;
+  std::int32_t attempt_;
+  std::map<std::string, store::StepRecord> earlier_;
+};
+
+}  // namespace pwc::workflow

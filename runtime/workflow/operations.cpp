@@ -1,0 +1,301 @@
+#include "runtime/workflow/operations.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include "runtime/plan/evaluate.h"
+#include "runtime/process/mail.h"
+#include "runtime/workflow/errors.h"
+#include "runtime/workflow/file_system.h"
+
+namespace pwc::workflow {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A program's working folder and the files in it. Those that hold a secret go when this does.
+class WorkingFolder {
+ public:
+  WorkingFolder(Renderer& renderer, Bench& bench)
+      : renderer_(renderer), bench_(bench), path_(bench.folder() / "work") {
+    fs::remove_all(path_);
+    fs::create_directory(path_);
+  }
+
+  WorkingFolder(const WorkingFolder&) = delete;
+  WorkingFolder& operator=(const WorkingFolder&) = delete;
+
+  ~WorkingFolder() {
+    for (const fs::path& file : secret_files_) {
+      std::error_code gone;
+      fs::remove(file, gone);
+    }
+  }
+
+  const fs::path& path() const { return path_; }
+
+  void lay(const plan::WorkFile& file) {
+    const std::string source = renderer_.shown(file.source);
+
+    switch (file.kind) {
+      case plan::WorkFile::Kind::Content:
+        write(place_of(file), renderer_.real(file.source), source);
+        break;
+      case plan::WorkFile::Kind::Copy:
+        copy(source, place_of(file));
+        break;
+      case plan::WorkFile::Kind::Archive:
+        unpack(source, place_of(file));
+        break;
+      case plan::WorkFile::Kind::Library:
+        link_library(source, place_of(file));
+        break;
+      case plan::WorkFile::Kind::Result:
+        break;
+    }
+  }
+
+  void publish(const plan::WorkFile& file) {
+    if (file.kind == plan::WorkFile::Kind::Result) {
+      const std::string target = renderer_.shown(file.source);
+      file_system_for(target, bench_)->put(place_of(file), target);
+    }
+  }
+
+ private:
+  fs::path place_of(const plan::WorkFile& file) const {
+    const std::string name = renderer_.shown(file.name);
+    if (name == "." && file.kind == plan::WorkFile::Kind::Library) {
+      return path_;
+    }
+
+    if (name.empty() || name == "." || name == ".." ||
+        name.find_first_of(std::string("/\0", 2)) != std::string::npos) {
+      throw StepError("JA008", fmt::format("`{}` is no name for a file in its folder", name));
+    }
+    return path_ / name;
+  }
+
+  // What is there may be a link to a library, which must not be written through.
+  void write(const fs::path& place, const std::string& content, const std::string& shown) {
+    fs::remove_all(place);
+    if (content != shown) {
+      secret_files_.push_back(place);
+    }
+
+    const process::Descriptor file(
+        ::open(place.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700));
+    if (!file.is_open() || !process::write_all(file.number(), content)) {
+      throw fs::filesystem_error("cannot write", place, {errno, std::generic_category()});
+    }
+  }
+
+  fs::path reach(const std::string& uri) {
+    const fs::path spare = bench_.folder() / fmt::format("fetched-{}", ++fetched_);
+    return file_system_for(uri, bench_)->reach(uri, spare);
+  }
+
+  void copy(const std::string& uri, const fs::path& place) {
+    const fs::path source = reach(uri);
+    fs::remove_all(place);
+    fs::copy(source, place, fs::copy_options::recursive);
+    fs::permissions(place, fs::perms::owner_all);
+  }
+
+  void unpack(const std::string& uri, const fs::path& place) {
+    const std::string archive = reach(uri);
+    fs::remove_all(place);
+    fs::create_directory(place);
+
+    if (absl::EndsWithIgnoreCase(uri, ".zip") || absl::EndsWithIgnoreCase(uri, ".jar")) {
+      bench_.demand("JA008", {"unzip", "-q", "-o", archive, "-d", place});
+    } else {
+      bench_.demand("JA008", {"tar", "-xf", archive, "-C", place});
+    }
+  }
+
+  // Most applications have no library, so a host without the client is not failed for one.
+  void link_library(const std::string& uri, const fs::path& place) {
+    try {
+      const std::optional<FileStatus> status = file_system_for(uri, bench_)->status(uri);
+      if (!status || !status->is_folder) {
+        return;
+      }
+    } catch (const MissingProgram& error) {
+      bench_.say(fmt::format("going on without {}: {}", uri, error.what()));
+      return;
+    }
+
+    fs::create_directories(place);
+    for (const auto& entry : fs::directory_iterator(reach(uri))) {
+      const fs::path link = place / entry.path().filename();
+      if (entry.is_regular_file() && !fs::exists(link)) {
+        fs::create_symlink(entry.path(), link);
+      }
+    }
+  }
+
+  Renderer& renderer_;
+  Bench& bench_;
+  fs::path path_;
+  std::vector<fs::path> secret_files_;
+  int fetched_ = 0;
+};
+
+process::Command command_of(const plan::Invocation& invocation, Renderer& renderer,
+                            const fs::path& folder) {
+  // An action names its own files as programs, as it can under Oozie.
+  const char* search_path = std::getenv("PATH");
+  process::Command command{
+      .environment = {fmt::format("PATH=.:{}",
+                                  search_path != nullptr ? search_path : "/usr/bin:/bin"),
+                      "PWD=" + folder.string()},
+      .folder = folder};
+
+  for (const plan::TextId word : invocation.words) {
+    command.words.push_back(renderer.real(word));
+  }
+  for (const plan::TextId entry : invocation.environment) {
+    command.environment.push_back(renderer.real(entry));
+  }
+  return command;
+}
+
+Properties read_captured(const fs::path& path) {
+  constexpr std::uintmax_t max_bytes = 1 << 20;
+
+  if (fs::exists(path) && fs::file_size(path) > max_bytes) {
+    throw StepError("JA018",
+                    fmt::format("gave over 1 MiB of output to capture, in {}", path.string()));
+  }
+  return parse_properties(process::read_file(path));
+}
+
+}  // namespace
+
+Renderer::Renderer(Bench& bench, plan::RunFacts facts, Properties secrets)
+    : expressions_(bench.host().plan().expressions),
+      shown_facts_(std::move(facts)),
+      moment_(bench.host().attempt().run.moment) {
+  shown_facts_.inspect_path = [this, &bench](plan::Function function, const std::string& uri) {
+    if (!answers_.contains({function, uri})) {
+      answers_.emplace(std::pair(function, uri), inspect_path(function, uri, bench));
+    }
+    return answers_.at({function, uri});
+  };
+
+  real_facts_ = shown_facts_;
+  real_facts_.reveals_secrets = true;
+  secrets.merge(real_facts_.arguments);
+  real_facts_.arguments = std::move(secrets);
+}
+
+std::string Renderer::shown(plan::TextId text) {
+  moment_.facts = &shown_facts_;
+  return plan::render(expressions_, text, moment_);
+}
+
+std::string Renderer::real(plan::TextId text) {
+  moment_.facts = &real_facts_;
+  return plan::render(expressions_, text, moment_);
+}
+
+FileChange Renderer::change(const plan::FileOperation& operation) {
+  moment_.facts = &shown_facts_;
+  return render_change(expressions_, operation, moment_);
+}
+
+void change_files(const FileChange& change, Bench& bench) {
+  bench.intend(describe(change));
+
+  try {
+    refuse_if_reckless(change, bench.host().mounts());
+    file_system_for(change.path, bench)->apply(change);
+  } catch (const std::invalid_argument& error) {
+    refuse(change, error.what());
+  }
+}
+
+Properties invoke(const plan::Invocation& invocation, Renderer& renderer, Bench& bench) {
+  using Capture = plan::Invocation::Capture;
+
+  std::vector<std::string> shown;
+  for (const plan::TextId word : invocation.words) {
+    shown.push_back(renderer.shown(word));
+  }
+  bench.intend(process::quote_words(shown));
+
+  WorkingFolder folder(renderer, bench);
+  for (const plan::WorkFile& file : invocation.files) {
+    folder.lay(file);
+  }
+
+  const process::Command command = command_of(invocation, renderer, folder.path());
+
+  fs::path captured = folder.path() / plan::Invocation::captured_file;
+  process::Descriptor output;
+  if (invocation.capture == Capture::StandardOutput) {
+    captured = bench.folder() / "output";
+    output = process::create_file(captured, O_TRUNC, 0600);
+  }
+
+  bench.announce(process::quote_words(shown));
+  const int status = bench.run(command, {.output = output.number()});
+  if (output.is_open()) {
+    bench.copy_to_log(captured);
+  }
+
+  if (status != 0) {
+    throw StepError(WIFEXITED(status) ? std::to_string(WEXITSTATUS(status)) : "JA018",
+                    process::describe_exit(status));
+  }
+
+  for (const plan::WorkFile& file : invocation.files) {
+    folder.publish(file);
+  }
+  return invocation.capture == Capture::Nothing ? Properties() : read_captured(captured);
+}
+
+void send_mail(const plan::Mail& mail, Renderer& renderer, Bench& bench) {
+  process::Mail message{.to = split_list(renderer.shown(mail.to)),
+                        .cc = split_list(renderer.shown(mail.cc)),
+                        .bcc = split_list(renderer.shown(mail.bcc)),
+                        .subject = renderer.shown(mail.subject),
+                        .body = renderer.real(mail.body),
+                        .content_type = renderer.shown(mail.content_type)};
+  if (!message.is_addressed()) {
+    throw StepError("EM004", "its mail has no address, or one with a control character");
+  }
+
+  for (const std::string& uri : split_list(renderer.shown(mail.attachments))) {
+    const fs::path spare = bench.folder() / std::to_string(message.attachments.size());
+    const fs::path file = file_system_for(uri, bench)->reach(uri, spare);
+
+    const process::Descriptor content(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!content.is_open() || !fs::is_regular_file(file)) {
+      throw StepError("EM008", fmt::format("cannot read the attachment `{}`", uri));
+    }
+    message.attachments.push_back({fs::path(uri).filename(), process::read_rest(content.number())});
+  }
+
+  bench.demand("EM007", process::sendmail_words(bench.host().plan(), message),
+               process::compose(message));
+}
+
+std::vector<std::string> split_list(const std::string& list) {
+  std::vector<std::string> items = absl::StrSplit(list, ',', absl::SkipWhitespace());
+  for (std::string& item : items) {
+    absl::StripAsciiWhitespace(&item);
+  }
+  return items;
+}
+
+}  // namespace pwc::workflow
