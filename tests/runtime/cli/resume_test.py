@@ -4,15 +4,16 @@ import random
 import time
 
 from harness import DATE, is_alive, wait_until
+from workers import WorkerCase
 from workflows import WorkflowCase, action, decision, fork, join, note, shell, sub_workflow
 
-LINGER = "test -e go || { sleep 300 & echo $! >> pids; wait; }"
+LINGER = "test -e go || { sleep 300 & echo $! >> sleepers; wait; }"
 
 
 class Crashes(WorkflowCase):
     def cut_off(self, how):
         process = self.start()
-        wait_until(lambda: self.lines("pids"))
+        wait_until(lambda: self.lines("sleepers"))
         getattr(process, how)()
         self.finish(process)
 
@@ -37,7 +38,7 @@ class Crashes(WorkflowCase):
         self.run_plan("--no-wait")
 
         self.assertEqual(self.lines("trace"), ["find", "bad", "a", "last true bad"])
-        self.assertFalse(is_alive(self.lines("pids")[0]))
+        self.assertFalse(is_alive(self.lines("sleepers")[0]))
 
     def test_a_killed_runtime(self):
         self.build_lingering()
@@ -47,7 +48,7 @@ class Crashes(WorkflowCase):
     def test_an_interrupted_runtime(self):
         self.build_lingering()
         self.cut_off("terminate")
-        self.assertFalse(is_alive(self.lines("pids")[0]))
+        self.assertFalse(is_alive(self.lines("sleepers")[0]))
         self.assert_goes_on()
 
     def test_an_fs_step_does_not_delete_what_it_has_moved(self):
@@ -135,3 +136,24 @@ class Reruns(WorkflowCase):
         self.write("mended")
         self.assertEqual(self.rerun("", 0), ["a", "b", "last", "side"])
         self.assertNotIn("report", self.steps())
+
+
+class Workers(WorkerCase, WorkflowCase):
+    def test_another_host_goes_on_from_the_steps_in_mysql(self):
+        self.use_mysql("?lease=3")
+        self.build_workflow(
+            "find",
+            shell("find", "echo find >> trace; echo n=7", after="<capture-output/>", ok="slow"),
+            shell("slow", LINGER, ok="last"),
+            note("last", "${wf:actionData('find')['n']}"),
+        )
+        self.runtime(f"register p.plan {DATE}")
+
+        worker = self.start_worker("--host first")
+        wait_until(lambda: self.lines("sleepers"))
+        worker.kill()
+        wait_until(lambda: not is_alive(self.lines("sleepers")[0]))
+
+        self.write("go")
+        self.work("--host second")
+        self.assertEqual(self.lines("trace"), ["find", "last 7"])
