@@ -2,8 +2,8 @@
 
 import signal
 
-from harness import DATE, is_alive, wait_until
-from workers import WorkerCase, sh
+from harness import DATE, coordinator, is_alive, wait_until
+from workers import WorkerCase, sh, workflow
 
 GATED = sh("slow", command="job gate") + sh("next", ["slow"])
 
@@ -95,6 +95,32 @@ class Leases(WorkerCase):
 
         self.assert_ran_alone()
         self.assertEqual(self.started(), ["slow", "marker", "next"])
+
+    def test_a_workflow_goes_on_from_its_finished_steps(self):
+        self.use_mysql("?lease=3600")
+        for step, gate in [("first", "first_gate"), ("second", "gate")]:
+            self.program(step, f'cd "$PWC_START_DIR"; PWC_JOB_ID={step} exec job {gate}')
+        self.write("p/coordinator.xml", coordinator("daily"))
+        self.write("p/workflow.xml", workflow("first", "second"))
+        self.register("")
+
+        # The first step ends during an outage, and the second with its worker.
+        worker = self.start_worker()
+        self.await_event("start first")
+        self.database.stop()
+        self.write("first_gate")
+        self.await_event("end first")
+        self.database.start()
+
+        self.await_event("start second")
+        worker.kill()
+        wait_until(lambda: not is_alive(self.pid_of("second")))
+        self.database.sql("DELETE FROM pwc.pwc_leases")
+
+        self.write("gate")
+        self.work()
+        self.assertEqual(self.started(), ["first", "second", "second"])
+        self.assertEqual(self.states(), {"daily@1": "succeeded"})
 
     def test_run_holds_a_lease_too(self):
         self.use_mysql("?lease=3")

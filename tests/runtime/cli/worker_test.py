@@ -4,19 +4,7 @@ import signal
 from datetime import UTC, datetime, timedelta
 
 from harness import DATE, coordinator, is_alive, wait_until
-from workers import WorkerCase, sh
-
-WORKFLOW = """<workflow-app xmlns="uri:oozie:workflow:0.5" name="flow">
-  <start to="work"/>
-  <action name="work">
-    <shell xmlns="uri:oozie:shell-action:0.3">
-      <job-tracker>none</job-tracker><name-node>none</name-node><exec>act</exec>
-    </shell>
-    <ok to="end"/><error to="fail"/>
-  </action>
-  <kill name="fail"><message>failed</message></kill>
-  <end name="end"/>
-</workflow-app>"""
+from workers import WorkerCase, sh, workflow
 
 
 class OnSqlite(WorkerCase):
@@ -177,7 +165,7 @@ class OnSqlite(WorkerCase):
             """,
         )
         self.write("p/coordinator.xml", coordinator("daily"))
-        self.write("p/workflow.xml", WORKFLOW)
+        self.write("p/workflow.xml", workflow("act"))
         self.build()
 
         for _ in range(3):
@@ -190,7 +178,7 @@ class OnSqlite(WorkerCase):
         feed = f"file://{self.folder}/feed/${{YEAR}}-${{MONTH}}-${{DAY}}"
         text = coordinator("daily", feed)
         self.write("p/coordinator.xml", text.replace("<datasets>", f"{controls}<datasets>"))
-        self.write("p/workflow.xml", WORKFLOW)
+        self.write("p/workflow.xml", workflow("act"))
         self.program("act", "true")
         self.build(jobs)
 

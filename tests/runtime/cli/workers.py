@@ -37,6 +37,23 @@ def sh(name, needs=(), command="job", extra=""):
     )
 
 
+def workflow(*programs):
+    """Runs the programs in turn."""
+    actions = "".join(
+        f"""<action name="{name}">
+          <shell xmlns="uri:oozie:shell-action:0.3">
+            <job-tracker>none</job-tracker><name-node>none</name-node><exec>{name}</exec>
+          </shell>
+          <ok to="{following}"/><error to="fail"/>
+        </action>"""
+        for name, following in zip(programs, [*programs[1:], "end"], strict=True)
+    )
+    return f"""<workflow-app xmlns="uri:oozie:workflow:0.5" name="flow">
+      <start to="{programs[0]}"/>{actions}
+      <kill name="fail"><message>failed</message></kill><end name="end"/>
+    </workflow-app>"""
+
+
 class WorkerCase(ProjectCase):
     def setUp(self):
         super().setUp()
