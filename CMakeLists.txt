@@ -35,6 +35,8 @@ add_subdirectory(runtime)
 add_subdirectory(grammar)
 add_subdirectory(compiler)
 
+include(scripts/cmake/Install.cmake)
+
 if(PWC_TESTS)
   enable_testing()
   add_subdirectory(tests)

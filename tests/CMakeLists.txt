@@ -25,3 +25,4 @@ add_test(NAME rules_page
 
 add_subdirectory(conformance)
 add_subdirectory(fuzz)
+add_subdirectory(install)

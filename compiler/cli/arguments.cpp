@@ -283,7 +283,10 @@ class Parser {
 
   CLI::App& add_command(const std::string& name, Command command, const std::string& summary) {
     names_.push_back(name);
-    return *app_.add_subcommand(name, summary)->callback([this, command] { command_ = command; });
+
+    CLI::App& app = *app_.add_subcommand(name, summary);
+    app.set_version_flag("--version", "pwc " PWC_VERSION)->group("");
+    return *app.callback([this, command] { command_ = command; });
   }
 
   void add_dates(CLI::App& app) {
