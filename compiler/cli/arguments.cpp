@@ -285,7 +285,7 @@ class Parser {
     names_.push_back(name);
 
     CLI::App& app = *app_.add_subcommand(name, summary);
-    app.set_version_flag("--version", "pwc " PWC_VERSION)->group("");
+    app.set_version_flag("--version", "pwc " PWC_VERSION, "Print the version and exit");
     return *app.callback([this, command] { command_ = command; });
   }
 

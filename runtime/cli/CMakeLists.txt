@@ -6,6 +6,7 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     dry_run.cpp
     follower.cpp
     grid.cpp
+    job_list.cpp
     left_out.cpp
     logs.cpp
     main.cpp
@@ -18,6 +19,7 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     status.cpp
     steps.cpp
     subject.cpp
+    tick.cpp
     upstream.cpp
     why.cpp
     worker.cpp

@@ -152,6 +152,15 @@ class RunParser {
     add_since(app);
     add(app, "--now", "TIME", "Set the clock, in ISO 8601",
         [this](const std::string& word) { options_.now = word; });
+    add(app, "--only", "FILE", "Run only the jobs that this file names, one a line",
+        [this](const std::string& word) { options_.only = word; });
+    add(app, "--poll", "SECONDS", "While jobs run, take on what falls due, and look for data",
+        [this](const std::string& word) {
+          options_.poll = std::max(duration_of(word), store::Duration(10));
+          options_.keeps_up = true;
+        });
+    app.add_flag("--report-failures", options_.reports_failures,
+                 "Exit with 1 for the failed runs of earlier ticks too");
     add_running_options(app);
   }
 
@@ -275,6 +284,7 @@ class RunParser {
   CLI::App& add_command(const char* name, Command command, const char* summary,
                         const char* example) {
     CLI::App& app = *app_.add_subcommand(name, summary);
+    app.set_version_flag("--version", "pwc-run " PWC_VERSION, "Print the version and exit");
     app.footer(std::string("Example: ") + example);
     app.callback([this, command] { command_ = command; });
     add_common_options(app);

@@ -44,6 +44,9 @@ struct Options {
 
   std::optional<plan::Day> since;
   std::string now;
+  std::filesystem::path only;
+  bool keeps_up = false;
+  bool reports_failures = false;
 
   scheduler::Terms terms;
 

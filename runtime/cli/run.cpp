@@ -1,4 +1,4 @@
-// The commands that take a plan: `run`, `tick` and `register`.
+// The commands that take a plan and dates: `run` and `register`.
 
 #include <algorithm>
 #include <array>
@@ -84,21 +84,6 @@ std::vector<plan::Run> choose_runs(const Options& options, const plan::Plan& pla
   return runs;
 }
 
-// A time with no offset is in the project's zone.
-store::Time parse_time(const std::string& text, const plan::Zone& zone) {
-  for (const char* format : {"%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d%ET%H:%M%Ez",
-                             "%Y-%m-%d%ET%H:%M:%E*S", "%Y-%m-%d%ET%H:%M", "%Y-%m-%d"}) {
-    absl::Time time;
-    if (absl::ParseTime(format, text, zone.rules(), &time, nullptr) &&
-        time > absl::UnixEpoch() - absl::Hours(8'000'000) &&
-        time < absl::UnixEpoch() + absl::Hours(70'000'000)) {
-      return store::Time(store::Duration(absl::ToUnixMillis(time)));
-    }
-  }
-  throw Failure(
-      fmt::format("--now `{}` is not a time in ISO 8601, such as 2027-01-05T09:00Z", text));
-}
-
 void warn_if_pruned(store::Store& store, plan::DateRange dates) {
   const std::optional<plan::Day> kept = store.pruned_before();
   if (kept && dates.first < *kept) {
@@ -158,40 +143,6 @@ Exit run(const Options& options) {
   const bool is_complete =
       tally[store::State::Succeeded] + tally[store::State::Skipped] == tally.total();
   return is_complete ? Exit::Fine : Exit::NotSucceeded;
-}
-
-Exit tick(const Options& options) {
-  const plan::PlanFile file = plan::read_plan_file(options.plan);
-  scheduler::Catalog catalog(file.plan);
-
-  SystemClock clock;
-  if (!options.now.empty()) {
-    clock.set(parse_time(options.now, file.plan.zone));
-  }
-
-  const plan::Day today = file.plan.zone.day_at(store::to_instant(clock.now()));
-  if (today > file.plan.dates.last) {
-    print_message(fmt::format("warning: the plan has no PBC runs after {}; set `dates` in pwc.toml",
-                              plan::format_date(file.plan.dates.last)));
-  }
-
-  const auto store = store::open(options.store);
-  const std::vector<plan::Run> runs =
-      scheduler::Registrar(file.plan, file.bytes, *store).enter_due(clock.now(), options.since);
-
-  scheduler::History history(store.get(), today);
-  scheduler::Graph graph(catalog, history);
-  const scheduler::Policy policy{.timing = scheduler::Timing::Due, .waits = false};
-  const auto [tally, saw_trouble, was_interrupted] =
-      run_session(options, policy, clock, *store, file.plan, graph, runs);
-
-  if (!was_interrupted) {
-    print_waits(graph, policy.timing, clock.now());
-  }
-  if (!runs.empty()) {
-    print_message(format_tally(tally));
-  }
-  return saw_trouble || was_interrupted ? Exit::NotSucceeded : Exit::Fine;
 }
 
 Exit register_runs(const Options& options) {

@@ -39,14 +39,20 @@ class Session {
     loop_.on_interrupt([this] { interrupt(); });
   }
 
-  SessionResult drive(std::span<const plan::Run> runs) {
+  SessionResult drive(std::span<const plan::Run> runs, const MoreRuns& more, store::Duration poll) {
     scheduler_.adopt(runs);
     print_assumptions(graph_);
 
     // An interrupt that came while the runs were read is seen before any of them starts.
     loop_.wait({});
+    store::Time next_poll = clock_.now() + poll;
     for (step(); !scheduler_.is_done(); step()) {
       loop_.wait(scheduler_.next_step() - clock_.now());
+
+      if (more && clock_.now() >= next_poll && interrupts_ == 0 && !scheduler_.fault()) {
+        take_on(more);
+        next_poll = clock_.now() + poll;
+      }
     }
 
     printer_.clear_line();
@@ -61,6 +67,16 @@ class Session {
   }
 
  private:
+  // A fault here must not orphan the jobs that are running.
+  void take_on(const MoreRuns& more) {
+    try {
+      scheduler_.adopt(more());
+      scheduler_.expect_data();
+    } catch (const std::exception& error) {
+      printer_.remark(fmt::format("cannot take on more runs for now: {}", error.what()));
+    }
+  }
+
   void step() {
     scheduler_.step();
     printer_.update(scheduler_.tally());
@@ -123,8 +139,10 @@ scheduler::Policy on_this_host(scheduler::Policy policy, const Options& options)
 
 SessionResult run_session(const Options& options, const scheduler::Policy& policy,
                           scheduler::Clock& clock, store::Store& store, const plan::Plan& plan,
-                          scheduler::Graph& graph, std::span<const plan::Run> runs) {
-  return Session(options, on_this_host(policy, options), clock, store, plan, graph).drive(runs);
+                          scheduler::Graph& graph, std::span<const plan::Run> runs,
+                          const MoreRuns& more) {
+  return Session(options, on_this_host(policy, options), clock, store, plan, graph)
+      .drive(runs, more, policy.poll);
 }
 
 void print_assumptions(const scheduler::Graph& graph) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <span>
+#include <vector>
 
 #include "runtime/cli/commands.h"
 #include "runtime/scheduler/scheduler.h"
@@ -13,14 +15,18 @@ struct SessionResult {
   bool was_interrupted = false;
 };
 
+// Gives registered runs to take on, among which may be those that were given before.
+using MoreRuns = std::function<std::vector<plan::Run>()>;
+
 // Adds the slots, and where attempts run and leave their files.
 scheduler::Policy on_this_host(scheduler::Policy policy, const Options& options);
 
 // Joins the scheduler to this host, and drives it until it is done. The runs are registered.
-// Throws Failure if the scheduler had to give up.
+// `more` is asked at each poll until then. Throws Failure if the scheduler had to give up.
 SessionResult run_session(const Options& options, const scheduler::Policy& policy,
                           scheduler::Clock& clock, store::Store& store, const plan::Plan& plan,
-                          scheduler::Graph& graph, std::span<const plan::Run> runs);
+                          scheduler::Graph& graph, std::span<const plan::Run> runs,
+                          const MoreRuns& more = {});
 
 // Says which needs of the graph count as met without a success behind them.
 void print_assumptions(const scheduler::Graph& graph);

@@ -92,6 +92,9 @@ class Scheduler {
   void finished(RowId row, Outcome outcome);
   void saw(const std::string& path, Sighting sighting);
 
+  // Makes one that does not wait look for missing data again, until it has nothing else to do.
+  void expect_data() { may_have_new_data_ = true; }
+
   // Starts nothing more, and lets what is running end.
   void drain() { is_draining_ = true; }
 

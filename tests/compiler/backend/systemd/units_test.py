@@ -41,7 +41,9 @@ def elapses(events, start, end):
         last, count = start - timedelta(seconds=1), 8
         while last < end:
             base = f"--base-time=@{int(last.timestamp())}"
-            output = call("systemd-analyze", "calendar", base, f"--iterations={count}", event).stdout
+            output = call(
+                "systemd-analyze", "calendar", base, f"--iterations={count}", event
+            ).stdout
             found = re.findall(r"(?:Next elapse|#\d+): \w+ (\S+ \S+) UTC", output)
             found = [datetime.fromisoformat(f"{text}Z") for text in found]
             times.update(found)
@@ -58,7 +60,9 @@ def due_times(folder, dates, zone=UTC):
         if "nominal_time" in run:
             times.add(datetime.fromisoformat(run["nominal_time"]))
         else:
-            due = datetime.fromisoformat(run["start_after"]) if run["start_after"] else midnight + DAY
+            due = (
+                datetime.fromisoformat(run["start_after"]) if run["start_after"] else midnight + DAY
+            )
             times.add(max(due, midnight).replace(tzinfo=zone).astimezone(UTC))
     return times
 
@@ -222,3 +226,105 @@ class Calendars(UnitsCase):
         ]:
             self.build({"c.xml": coordinator(frequency)})
             self.assertEqual(self.events(), [event])
+
+
+class Services(UnitsCase):
+    """Each service's own command line, with this folder for systemd's `%E`."""
+
+    def start(self, service, now="2027-01-11T12:00Z", options=""):
+        (line,) = values_of("ExecStart", self.units / f"pwc-p-{service}.service")
+        line = line.replace("%E", str(self.folder)).replace(
+            "$PWC_OPTIONS", f"-j 2 --now {now} {options}"
+        )
+        line = line.replace("--poll 10", "--poll 0.1")
+        process = subprocess.Popen(
+            shlex.split(line), cwd=self.folder, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True
+        )
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.terminate)
+        return process
+
+    def wake(self, service, now="2027-01-11T12:00Z", status=0):
+        process = self.start(service, now)
+        self.assertEqual(process.wait(PATIENCE_SECONDS), status)
+        return process.stderr.read()
+
+    def wait_for(self, name):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (self.folder / name).exists():
+            self.assertLess(time.monotonic(), deadline, f"{name} does not appear")
+            time.sleep(0.01)
+
+    def test_a_long_job_holds_back_no_other_schedule(self):
+        jobs = """
+            sh { name 'long'; commands 'touch began; sleep 1000' }
+            sh { name 'short'; start_after '06:00'; commands "touch #{_date_}" }"""
+        self.build({"a.pbc": jobs})
+
+        # The first to wake does not take the other's job.
+        self.wake("daily-06h00")
+        self.assertFalse((self.folder / "began").exists())
+
+        self.start("daily-00h00")
+        self.wait_for("began")
+        self.wake("daily-06h00", "2027-01-13T06:00Z")
+        self.assertTrue((self.folder / "2027-01-12").exists())
+
+    def test_a_busy_service_takes_what_falls_due_and_looks_for_data(self):
+        jobs = """
+            sh { name 'long'; commands 'if mkdir began; then sleep 1000; fi' }
+            sh { name 'made'; produce ["p#{_date_}"]; commands 'true' }
+            sh { name 'next'; require ["p#{date_add(_date_, 1)}"]; commands "touch #{_date_}" }
+            sh { name 'fed'; require ['file://FOLDER/feed']; commands 'touch fed' }"""
+        self.build({"a.pbc": jobs.replace("FOLDER", str(self.folder))})
+
+        self.start("daily-00h00", "2027-01-11T23:59:58Z", "--since 2027-01-10")
+        self.wait_for("began")
+        self.wait_for("2027-01-10")
+        (self.folder / "feed").touch()
+        self.wait_for("fed")
+
+    def test_a_consumer_follows_a_producer_of_another_schedule(self):
+        jobs = """
+            sh { name 'a'; produce ["p#{_date_}"]; commands 'echo a >> log' }
+            sh { name 'b'; require ["p#{_date_}"]; exec_node 'n'; commands 'echo b >> log' }"""
+        self.build({"a.pbc": jobs})
+
+        for service in ("daily-00h00--node-n", "daily-00h00", "daily-00h00--node-n"):
+            self.wake(service)
+        self.assertEqual((self.folder / "log").read_text(), "a\nb\n")
+
+    def test_only_its_own_service_fails_with_a_job_and_until_it_is_mended(self):
+        jobs = """
+            sh { name 'bad'; commands 'echo out of order; false' }
+            sh { name 'good'; start_after '06:00'; commands 'true' }"""
+        self.build({"a.pbc": jobs})
+
+        self.assertIn("| out of order", self.wake("daily-00h00", status=1))
+        self.assertIn("sh_bad_2027-01-10 failed", self.wake("daily-00h00", status=1))
+        self.wake("daily-06h00")
+
+        call("pwc-run", "mark", "discarded", "sh_bad_2027-01-10", cwd=self.folder)
+        self.assertEqual(self.wake("daily-00h00"), "")
+
+    def test_text_stays_text(self):
+        text = '"q" % %h $x ${x} {{ x }} ]]> \\ \\n\n日本語 run.sh'
+        names = ["日本語", "中国語", "a b", "a_b", "a\\tb", '"a"', "#%h\\"]
+        jobs = "".join(
+            f"sh {{ name {json.dumps(name, ensure_ascii=False)}; exec_node 'n%$\\\\'\n"
+            f"commands {json.dumps(f'printf %s {shlex.quote(text)} > {number}.out')} }}\n"
+            for number, name in enumerate(names)
+        )
+        self.build({"a\n[Service]\nUser=x\n%h\\ 日本.pbc": jobs})
+        self.verify(units_in(self.units))
+
+        (service,) = self.units.glob("*.service")
+        self.assertEqual(values_of("User", service), [])
+        self.wake(service.stem.removeprefix("pwc-p-"))
+        for number in range(len(names)):
+            self.assertEqual((self.folder / f"{number}.out").read_text(), text)
+
+    def test_the_units_are_valid_for_a_user_too(self):
+        corpus.example().build(BIN / "pwc", "systemd", self.units).check_returncode()
+        self.enterContext(patch.dict(ENVIRONMENT, XDG_RUNTIME_DIR=str(self.folder)))
+        self.verify(units_in(self.units), "--user")
