@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <numeric>
 #include <utility>
 
@@ -18,6 +19,9 @@ constexpr std::int64_t half_day = plan::seconds_per_day / 2;
 // A dataset's instances are at midnight on the server's clock, or else at noon. No change of the
 // clocks moves an action past both.
 constexpr std::array<std::int64_t, 2> usual_zones{0, -half_day};
+
+// Where even an action late on the next day is still on its run's date, and so in its month.
+constexpr std::int64_t farthest_west = -plan::seconds_per_day + plan::seconds_per_minute;
 
 constexpr std::int64_t max_listed_days = 400;
 
@@ -68,7 +72,7 @@ class Candidates {
       : needed_(needed), days_(needed.days[run]), time_(needed.nominal_times[run]), clock_(clock) {
     const bool is_daily = needed.grain == Grain::Day;
 
-    for (const std::int64_t east : usual_zones) {
+    for (const std::int64_t east : {usual_zones[0], usual_zones[1], farthest_west}) {
       if (is_daily) {
         add(1, InstanceUnit::Day, east);
       }
@@ -113,6 +117,10 @@ class Candidates {
   // An action that is before the initial instance gets no instance at all, and not only no earlier
   // ones. So a dataset may have to start long before its data does.
   void add(std::int64_t count, InstanceUnit unit, std::int64_t east) {
+    if (std::abs(clock_.offset + east) >= plan::seconds_per_day) {
+      return;
+    }
+
     const plan::Day local_day = days_.first + (east > 0 ? 1 : 0);
     const plan::Recurrence through{clock_.start_of(local_day) - east, count, unit,
                                    clock_.zone(east)};

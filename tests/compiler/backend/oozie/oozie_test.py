@@ -9,7 +9,9 @@ The schemas and the corpus are in SHARED. What needs them is skipped where they 
 
 import json
 import os
+import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 import unittest
@@ -68,6 +70,18 @@ class Case(unittest.TestCase):
                 self.skipTest("there are no schemas")
             files = [file for output in self.outputs for file in applications(output)]
             validate(files, SHARED / "oozie-schemas", self.scratch)
+
+    def run_output(self, output, dates, folder, **environment):
+        """As pwc-run does it, with the cluster's file system in `folder`."""
+        run(PWC, "build", output, "-o", folder / "output.plan")
+        mounts = ["--mount", "hdfs://warehouse=data", "--mount", "hdfs://localhost:8020=hdfs"]
+        return subprocess.run(
+            [BIN / "pwc-run", "run", "output.plan", dates, "--poll", "1", "--no-wait", *mounts],
+            cwd=folder,
+            env=os.environ | environment,
+            capture_output=True,
+            encoding="utf-8",
+        )
 
 
 class RoundTrip(Case):
@@ -194,6 +208,78 @@ class Text(Case):
         comparison.check()
         self.assertEqual(comparison.pairs[0][1]["config"], {"copy": value})
         self.assertEqual(comparison.pairs[0][1]["id"], "a & b@1")
+        self.assert_valid()
+
+
+class Running(Case):
+    """pwc-run stands in for the server."""
+
+    def test_example_gives_the_same_files(self):
+        source, dates = corpus.example().folder, "2015-04-01,2015-04-02"
+        folder = self.project({})
+        shutil.copytree(source, folder, dirs_exist_ok=True)
+        with (folder / "pwc.toml").open("a") as settings:
+            settings.write("[dates]\nfirst = 2015-04-01\nlast = 2016-12-31\n")
+
+        direct, through = self.project({}), self.project({})
+        run(PWC, "build", folder, "-o", direct / "source.plan")
+        run(BIN / "pwc-run", "run", "source.plan", dates, cwd=direct)
+
+        # A date's actions are on the next day. The coordinator of that day has no data yet.
+        self.run_output(self.build(folder), "2015-04-01,2015-04-03", through)
+        run("diff", "-r", "-x", "flags", direct / "data", through / "data")
+
+    def test_hooks_and_hosts(self):
+        folder = self.project(
+            {
+                "pwc.toml": TWO_YEARS,
+                "jobs.pbc": f"""
+                  sh {{ name 'skipped'; skip_on_fail; produce ['a']; commands 'false' }}
+                  sh {{ name 'dropped'; discard_on_fail; produce ['b']; commands 'false' }}
+                  sh {{ name 'never'; require ['b']; commands 'touch never' }}
+                  sh {{
+                    name 'say "it"'; require ['a']; exec_host 'gateway'
+                    commands {ruby("printf %s " + shlex.quote(HOSTILE[0] + HOSTILE[1]) + " > said")}
+                    http_notification 'callback_url' => "http://hook.test/#{{_date_}}",
+                                      'on' => 'succeeded'
+                  }}
+                  sh {{
+                    name 'twice'; retrial 'count' => 2, 'interval' => 0
+                    commands 'echo >> attempts; false'
+                    slack_notification 'api_key' => 'ops', 'channel' => '#ops', 'username' => 'pwc',
+                                       'on' => 'failed'
+                  }}""",
+            }
+        )
+        work = self.project(
+            {
+                "bin/ssh": '#!/bin/sh\ncd "$PWC_START_DIR"; echo "$4" > host; exec sh -c "$5"\n',
+                "bin/curl": '#!/bin/sh\n{ printf "%s\\n" "$@"; cat; } >> "$PWC_START_DIR/posts"\n',
+            }
+        )
+        for program in work.glob("bin/*"):
+            program.chmod(0o755)
+
+        self.run_output(
+            self.build(folder),
+            "2024-01-02",
+            work,
+            PATH=f"{work}/bin:{os.environ['PATH']}",
+            PWC_SLACK_URL_OPS="http://slack.test/key",
+        )
+
+        self.assertFalse((work / "never").exists())
+        self.assertEqual((work / "host").read_text(), "gateway\n")
+        self.assertEqual((work / "said").read_bytes().decode(), HOSTILE[0] + HOSTILE[1])
+        self.assertEqual((work / "attempts").read_text(), "\n\n")
+
+        posts = (work / "posts").read_text().splitlines()
+        bodies = [json.loads(line) for line in posts if line.startswith("{")]
+        self.assertIn({"job_id": 'sh_say "it"_2024-01-01', "state": "SUCCEEDED"}, bodies)
+        self.assertIn("sh_twice_2024-01-01 FAILED", [body.get("text") for body in bodies])
+        self.assertLessEqual(
+            {"http://hook.test/2024-01-01", 'url = "http://slack.test/key"'}, {*posts}
+        )
         self.assert_valid()
 
 
