@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Real Oozie estates are read, and their only errors and warnings are the known true ones.
+"""Real Oozie estates are read and lowered, and their only findings are the known true ones.
 
     corpus_test.py PWC CORPUS
 
@@ -29,8 +29,12 @@ ESTATES = {
     "oozie-examples/apps": (
         ["user.name=etl"],
         {},
-        # Instances are 20 minutes apart, and the partition is a day.
-        ["coarse-uri hcatalog/coordinator.xml:22"],
+        [
+            # Instances are 20 minutes apart, and the partition is a day.
+            "coarse-uri hcatalog/coordinator.xml:22",
+            "unrunnable-node hadoop-el/workflow.xml:60",
+            "unrunnable-node map-reduce/workflow-with-config-class.xml:43",
+        ],
     ),
     "wikimedia-discovery/oozie": (
         ["start_time=2019-08-01T00:00Z", "send_error_email_address=a@example.org", "user=etl"],
@@ -64,7 +68,7 @@ def findings(pwc, folder, properties, sources):
     return Counter(
         f"{finding['rule']} {finding['file']}:{finding['line']}"
         for finding in json.loads(done.stdout)
-        if finding["severity"] != "note"
+        if finding["severity"] != "note" or finding["rule"] == "unrunnable-node"
     )
 
 
