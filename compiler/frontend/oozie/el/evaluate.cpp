@@ -198,7 +198,7 @@ class Evaluator {
       throw not_a_variable(*name);
     }
 
-    const Value object = evaluate(expression.operands[0]);
+    Value object = evaluate(expression.operands[0]);
     const Value key = evaluate(expression.operands[1]);
     if (object.kind == Value::Kind::Map) {
       return key.is_known() ? defer_call(program_, "get", {object, key}) : Value();

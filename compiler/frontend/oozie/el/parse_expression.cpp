@@ -34,7 +34,7 @@ constexpr auto operator_words = std::to_array<std::pair<std::string_view, std::s
 });
 
 std::string operator_symbol(const antlr4::Token* token) {
-  const std::string text = token->getText();
+  std::string text = token->getText();
   for (const auto& [word, symbol] : operator_words) {
     if (text == word) {
       return std::string(symbol);

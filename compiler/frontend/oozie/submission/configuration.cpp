@@ -92,7 +92,7 @@ void Configuration::set(const std::string& name, Setting setting) {
 }
 
 void Configuration::set_default(const std::string& name, Setting setting) {
-  settings_.try_emplace(name, std::move(setting));
+  settings_.emplace(name, std::move(setting));
 }
 
 void Configuration::unset(const std::string& name) {

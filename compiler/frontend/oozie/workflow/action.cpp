@@ -112,7 +112,7 @@ ir::Text Action::property(std::initializer_list<std::string_view> names) const {
 
 ir::Text Action::file_system() const {
   const ir::Text name_node = text("name-node");
-  return name_node != ir::Text() ? name_node : application.identity.folder;
+  return name_node != ir::Text() ? name_node : application.identity.file_system;
 }
 
 ir::Text Action::deployed(const ir::Text& path) const {

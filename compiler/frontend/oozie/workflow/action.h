@@ -48,7 +48,7 @@ class Action {
   // The first of them that is set, or the empty text.
   ir::Text property(std::initializer_list<std::string_view> names) const;
 
-  // Of the paths that have no scheme: its name node, or else where the application is deployed.
+  // Of the paths that have no scheme: its name node, or else the workflow's.
   ir::Text file_system() const;
 
   // Where a path of the application is deployed.

@@ -62,7 +62,7 @@ el::Value call_workflow_function(const el::Call& call, const Identity& identity,
   if (fact != fact_functions.end()) {
     std::vector<ir::Text> arguments;
     if (call.name.starts_with("fs:")) {
-      arguments = {on_file_system_of(identity.folder, call.text(0), reader.program)};
+      arguments = {on_file_system_of(identity.file_system, call.text(0), reader.program)};
     } else if (!call.arguments.empty()) {
       arguments = {call.text(0)};
     }

@@ -13,6 +13,9 @@ struct Identity {
 
   // Where its files are deployed. For a relative app-path, their folder under the project's root.
   ir::Text folder;
+
+  // Of the paths that have no scheme. Empty when those are local.
+  ir::Text file_system;
 };
 
 // Throws Inexpressible for one that only a cluster or an Oozie server can answer.

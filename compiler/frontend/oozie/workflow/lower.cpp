@@ -140,9 +140,10 @@ class Lowering {
   void assign_positions(const std::vector<Step>& steps) {
     auto next = static_cast<plan::NodeIndex>(std::ranges::count(steps, false, is_passed_through));
 
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-      positions_[step->node - graph_.nodes.data()] =
-          is_passed_through(*step) ? positions_[step->next.front()] : --next;
+    for (std::size_t index = steps.size(); index-- > 0;) {
+      const Step& step = steps[index];
+      positions_[step.node - graph_.nodes.data()] =
+          is_passed_through(step) ? positions_[step.next.front()] : --next;
     }
   }
 

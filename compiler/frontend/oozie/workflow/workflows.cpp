@@ -37,19 +37,20 @@ bool wants_forks_checked(const Configuration& configuration) {
 Names needed_on_every_branch(const Graph& graph, const std::vector<Step>& steps) {
   std::vector<Names> needed(graph.nodes.size());
 
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    Names& names = needed[step->node - graph.nodes.data()];
+  for (std::size_t index = steps.size(); index-- > 0;) {
+    const Step& step = steps[index];
+    Names& names = needed[step.node - graph.nodes.data()];
 
-    for (const std::size_t next : step->next) {
+    for (const std::size_t next : step.next) {
       names.insert(needed[next].begin(), needed[next].end());
     }
-    for (const std::size_t next : step->next) {
-      if (step->node->kind == Node::Kind::Decision) {
+    for (const std::size_t next : step.next) {
+      if (step.node->kind == Node::Kind::Decision) {
         std::erase_if(names, [&](const std::string& name) { return !needed[next].contains(name); });
       }
     }
 
-    for (const Missing& variable : step->missing) {
+    for (const Missing& variable : step.missing) {
       if (variable.effect != Missing::Effect::FailsBranch) {
         names.insert(variable.name);
       }
@@ -133,6 +134,22 @@ ir::Text deployed_folder(const xml::Element& workflow, const Configuration& conf
     return session.shown_path(session.folder_of(workflow.span));
   }
   return path->value.literal().ends_with(".xml") ? cut_last(path->value, '/').first : path->value;
+}
+
+// Oozie has the cluster's default for this. A job that names no name node has no cluster.
+ir::Text default_file_system(const xml::Element& workflow, const ir::Text& folder,
+                             const Configuration& configuration) {
+  for (const char* name : {"nameNode", "name_node", "namenode"}) {
+    if (const Setting* setting = configuration.find(name)) {
+      return setting->value;
+    }
+  }
+
+  const bool names_one = std::ranges::any_of(workflow.children, [](const xml::Element& node) {
+    return node.find("name-node") != nullptr ||
+           (!node.children.empty() && node.children.front().find("name-node") != nullptr);
+  });
+  return names_one ? folder : ir::Text();
 }
 
 bool is_handed_over(const xml::Element& workflow, const Session& session) {
@@ -248,8 +265,9 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
 
   Reader reader(descent.submission, configuration);
   check_missing_dollar(workflow.attribute("name"), reader.configuration, reader.session().context);
+  const ir::Text folder = deployed_folder(workflow, configuration, session_);
   const Identity identity{id, reader.evaluate(workflow.attribute("name"), el::Place::Name).value,
-                          deployed_folder(workflow, configuration, session_)};
+                          folder, default_file_system(workflow, folder, configuration)};
   evaluate_all(workflow["info"], identity, reader);
   append_missing(missing, reader.missing);
 
