@@ -55,6 +55,16 @@ el::Value value_of_setting(const Setting* setting) {
                            : el::Value{.text = setting->value};
 }
 
+// A relative path was written from the caller's folder, and will be read from the workflow's own.
+el::Value own_path(const Configuration& configuration) {
+  el::Value path = value_of_setting(configuration.find(workflow_kind.path_property));
+
+  if (is_relative_text(path.text)) {
+    path.text = path.text.literal().ends_with(".xml") ? cut_last(path.text, '/').second : ".";
+  }
+  return path;
+}
+
 }  // namespace
 
 el::Value call_workflow_function(const el::Call& call, const Identity& identity, Reader& reader) {
@@ -76,7 +86,7 @@ el::Value call_workflow_function(const el::Call& call, const Identity& identity,
     return identity.name;
   }
   if (call.name == "wf:appPath") {
-    return value_of_setting(reader.configuration.find(workflow_kind.path_property));
+    return own_path(reader.configuration);
   }
   if (call.name == "wf:group") {
     return value_of_setting(reader.configuration.find("group.name"));
