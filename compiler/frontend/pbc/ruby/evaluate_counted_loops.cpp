@@ -74,8 +74,7 @@ struct Test {
 
 std::optional<Test> test_of(const ast::While& loop, bool is_counter_left) {
   const auto* call = std::get_if<ast::Call>(&loop.condition->kind);
-  if (loop.tests_last || call == nullptr || call->receiver == nullptr ||
-      call->arguments.values.size() != 1 ||
+  if (call == nullptr || call->receiver == nullptr || call->arguments.values.size() != 1 ||
       (call->name != "<" && call->name != "<=" && call->name != ">" && call->name != ">=")) {
     return std::nullopt;
   }

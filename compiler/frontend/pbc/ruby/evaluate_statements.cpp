@@ -114,7 +114,7 @@ bool Evaluator::matches(ast::Expr test, const std::optional<Value>& subject) {
 }
 
 Completion Evaluator::execute(const ast::While& loop) {
-  if (try_counted_loop(loop)) {
+  if (!loop.tests_last && try_counted_loop(loop)) {
     return {};
   }
 
@@ -127,6 +127,9 @@ Completion Evaluator::execute(const ast::While& loop) {
     }
     if (completion.jump && completion.jump != ast::Jump::Kind::Next) {
       return completion;
+    }
+    if (skips_test && try_counted_loop(loop)) {
+      break;
     }
   }
   return {};

@@ -8,29 +8,69 @@
 namespace pwc::frontend::pbc::spans {
 namespace {
 
-// The spread's first element has the index `start`.
-bool try_visiting(Machine& machine, const Spread& spread, ir::Number start,
-                  const std::function<void(const Value&)>& visit, ir::Number* index) {
-  ir::Algebra& algebra = machine.algebra();
-  const ItemRange range = range_of(spread);
+// The first rounds of a loop may fill caches, as `@holidays ||= ...` does, so that the rest change
+// nothing. These are run for real if the span is too long to unroll, a week of them at most.
+constexpr int most_rounds_to_warm_up = 7;
+constexpr std::int64_t longest_unrolled_span = 400;
 
-  const auto visit_group = [&] {
+bool is_past_end(Machine& machine, const ItemRange& range) {
+  return range.step > 0 ? machine.witness().less(range.last, range.first)
+                        : machine.witness().less(range.first, range.last);
+}
+
+// Gives how many items it has run `round` for, unless that is all of them. It runs none for real
+// unless `may_warm_up` allows it.
+std::optional<int> try_rounds(Machine& machine, ItemRange range,
+                              const std::function<void(ir::Number)>& round,
+                              const std::function<bool()>& may_warm_up) {
+  for (int done = 0;; ++done) {
+    Sweep sweep(machine, range);
+    if (sweep.run([&] { round(machine.algebra().item()); }) && sweep.commit({range})) {
+      return std::nullopt;
+    }
+
+    if (done == most_rounds_to_warm_up || machine.span_floor || machine.unrolls_spans ||
+        !may_warm_up() || longest_length(machine, range) <= longest_unrolled_span) {
+      return done;
+    }
+
+    round(range.first);
+    range.first = machine.algebra().add(range.first, range.step);
+    if (!may_warm_up()) {
+      return done + 1;
+    }
+    if (is_past_end(machine, range)) {
+      return std::nullopt;
+    }
+  }
+}
+
+// The same for the elements of a spread, whose first has the index `start`.
+std::optional<int> try_visiting(Machine& machine, const Spread& spread, ir::Number start,
+                                const std::function<void(const Value&)>& visit, ir::Number* index,
+                                const std::function<bool()>& is_undisturbed) {
+  ir::Algebra& algebra = machine.algebra();
+
+  const auto visit_group = [&](ir::Number item) {
     if (index != nullptr) {
-      const ir::Number count = count_items(machine, {range.first, algebra.item(), range.step});
-      *index =
-          algebra.add(start, algebra.multiply(algebra.add(count, -1), std::ssize(spread.group)));
+      const ir::Number before =
+          algebra.add(count_items(machine, {spread.first, item, spread.step}), -1);
+      *index = algebra.add(start, algebra.multiply(before, std::ssize(spread.group)));
     }
 
     for (const Value& value : spread.group) {
-      visit(stand_in(machine, value, algebra.item(), spread.floor));
+      visit(stand_in(machine, value, item, spread.floor));
       if (index != nullptr) {
         *index = algebra.add(*index, 1);
       }
     }
   };
 
-  Sweep sweep(machine, range);
-  return !spread.unrolled && sweep.run(visit_group) && sweep.commit({range});
+  if (spread.unrolled) {
+    return 0;
+  }
+  return try_rounds(machine, range_of(spread), visit_group,
+                    [&] { return spread.group.size() == 1 && is_undisturbed(); });
 }
 
 // Whether no value of a spread can equal any other value of the array, as their beginnings show.
@@ -90,7 +130,9 @@ void each(Machine& machine, Array& array, const std::function<void(const Value&)
 
     if (spread == nullptr) {
       visit_one(array.parts[next], done);
-    } else if (!try_visiting(machine, *spread, done, visit, index)) {
+    } else if (const auto begun =
+                   try_visiting(machine, *spread, done, visit, index, is_as_it_was)) {
+      done = machine.algebra().add(done, *begun);
       break;
     }
     done = machine.algebra().add(done, spread != nullptr ? size_of(machine, *spread) : 1);
@@ -115,13 +157,21 @@ bool try_counting(Machine& machine, ir::Number first, ir::Number last, std::int6
       !witness.bounds(last).within(-farthest, farthest)) {
     return false;
   }
-  if (step > 0 ? witness.less(last, first) : witness.less(first, last)) {
+
+  const ItemRange range{first, last, static_cast<int>(step)};
+  if (is_past_end(machine, range)) {
     return true;
   }
 
-  const ItemRange range{first, last, static_cast<int>(step)};
-  Sweep sweep(machine, range);
-  return sweep.run([&] { visit(machine.algebra().item()); }) && sweep.commit({range});
+  if (const std::optional<int> begun = try_rounds(machine, range, visit, [] { return true; })) {
+    const std::int64_t count = witness.pin(count_items(machine, range));
+
+    for (std::int64_t index = *begun; index < count; ++index) {
+      machine.spend(1);
+      visit(machine.algebra().add(first, index * step));
+    }
+  }
+  return true;
 }
 
 Array* try_uniq(Machine& machine, Array& array) {

@@ -15,7 +15,7 @@ void each(Machine& machine, Array& array, const std::function<void(const Value&)
           ir::Number* index = nullptr);
 
 // The same for each n from `first` by `step` while it has not passed `last`, if how many those are
-// depends on the date. False, with nothing done, if they have to be visited one by one.
+// depends on the date. False, with nothing done, if it does not.
 bool try_counting(Machine& machine, ir::Number first, ir::Number last, std::int64_t step,
                   const std::function<void(ir::Number)>& visit);
 

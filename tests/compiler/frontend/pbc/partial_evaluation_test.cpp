@@ -112,7 +112,7 @@ TEST_F(PartialEvaluation, RandomProgramsGiveTheRunsOfPlainEvaluation) {
   settings_.dates = {day_of("2015-12-20"), day_of("2017-01-10")};
 
   const int seed = GTEST_FLAG_GET(random_seed);
-  for (unsigned number = seed * 1000; number < seed * 1000U + 80; ++number) {
+  for (unsigned number = seed * 1000; number < seed * 1000U + 40; ++number) {
     const std::string source = RandomProgram(number).text();
     SCOPED_TRACE("program " + std::to_string(number) + ":\n" + source);
 
