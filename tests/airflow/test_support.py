@@ -14,6 +14,7 @@ sys.path.append(str(ROOT / "compiler" / "backend" / "airflow"))
 from airflow.exceptions import AirflowFailException, AirflowSkipException
 
 from pwc_airflow import (
+    Action,
     Coordinator,
     Execution,
     FileOperation,
@@ -23,6 +24,7 @@ from pwc_airflow import (
     WorkFile,
     Zone,
     el,
+    workflow_tasks,
 )
 from pwc_airflow.data import Unanswered, exists
 from pwc_airflow.history import current_run
@@ -117,7 +119,8 @@ class Data(unittest.TestCase):
         with zipfile.ZipFile(lake / "tools.zip", "w") as archive:
             archive.writestr("bin/tool", "tool")
 
-        self.assertRaises(Failed, perform, schedule, "delete", "hdfs://nn/lake/lib/../")
+        for path in ["hdfs://nn/lake/lib/../", f"{lake}*"]:
+            self.assertRaises(Failed, perform, schedule, "delete", path)
 
         run = Run(schedule, 0, 0)
         WorkFile("library", lambda _: ".", lambda _: "hdfs://nn/lake/lib").lay(run, work)
@@ -126,6 +129,20 @@ class Data(unittest.TestCase):
 
 
 class Actions(unittest.TestCase):
+    def test_an_fs_action_is_retried_from_the_command_that_failed(self):
+        folder = new_folder("retried")
+        (folder / "new").write_text("rows")
+        flags = iter(["old", "old", "_SUCCESS"])
+        operations = [
+            FileOperation("delete", lambda _: f"{folder}/old"),
+            FileOperation("move", lambda _: f"{folder}/new", lambda _: f"{folder}/old"),
+            FileOperation("touchz", lambda _: f"{folder}/{next(flags)}"),
+        ]
+
+        action = Action(name="a", operations=operations, retries=2, ok="end", error="end")
+        workflow_tasks.perform(action, Run(hourly(), 0, 0), None)
+        self.assertEqual(files_in(folder), {"old": b"rows", "_SUCCESS": b""})
+
     def test_last_only_skips_an_action_once_the_next_is_due(self):
         schedule = hourly()
         last_only = Coordinator(

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 from pwc_airflow.data import exists, hadoop_literal, local_path, scheme_of
 from pwc_airflow.hooks import Text
 from pwc_airflow.processes import Failed, Runner, printable, tell, to_bytes
-from pwc_airflow.project import Project
+from pwc_airflow.project import Project, start_folder
 from pwc_airflow.schedules import Run
 
 log = logging.getLogger("airflow.task.pwc")
@@ -54,7 +54,9 @@ def matches_here(project: Project, pattern: str) -> list[str]:
     folder = local_path(project, pattern[: wildcard.start() + 1])
     if folder is None:
         raise Failed(f"`{pattern}` has a wildcard in the name of its mount")
-    return sorted(map(str, Path(folder).glob(wildcard[0].strip("/").replace("[^", "[!"))))
+
+    below = re.sub(r"\*+", "*", wildcard[0].strip("/").replace("[^", "[!"))
+    return sorted(map(str, Path(folder).glob(below)))
 
 
 def describe(project: Project, pattern: str, children: bool = False) -> list[Entry]:
@@ -102,9 +104,20 @@ def check_target(project: Project, pattern: str) -> None:
         return origin, os.path.normpath("/" + path.lstrip("/"))
 
     for uri in choices_of(pattern):
-        is_root = not normal(uri)[1].strip("/*?") or normal(uri) in map(normal, project.mounts)
-        if is_root or not split_uri(uri)[1].startswith("/"):
+        origin, path = normal(uri)
+        if not path.strip("/*?") or not split_uri(uri)[1].startswith("/"):
             raise Failed(f"refuses to work on `{uri}`, which is no absolute path below a root")
+
+        for server, root in map(normal, project.mounts):
+            if server == origin and Path(root).is_relative_to(path):
+                raise Failed(f"refuses to work on `{uri}`, which is a mount or holds one")
+
+    kept = [Path(start_folder(), folder).resolve() for folder in (".", *project.mounts.values())]
+    for match in matches_here(project, pattern) if local_path(project, pattern) else ():
+        if not os.path.islink(match) and any(
+            it.is_relative_to(Path(match).resolve()) for it in kept
+        ):
+            raise Failed(f"refuses to work on {match}, which holds a mount or the start folder")
 
 
 @dataclass

@@ -24,6 +24,12 @@ GRACE_SECONDS = 10
 class Failed(Exception):
     """The job's own work has failed."""
 
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+
+        # Of the program, if one has exited.
+        self.status = status
+
 
 def to_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
@@ -121,7 +127,7 @@ class Runner:
 
         if status != 0 or self.is_stopped:
             self.stop()
-            raise Failed(describe_exit(status) if status != 0 else "was stopped")
+            raise Failed(describe_exit(status) if status != 0 else "was stopped", status)
 
     def stop(self) -> None:
         """Ends the program and what it has started, which would run beside the next attempt."""

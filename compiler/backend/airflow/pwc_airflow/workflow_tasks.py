@@ -6,6 +6,8 @@ facts travel the same way, as XComs.
 """
 
 import copy
+import logging
+import time
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -34,6 +36,8 @@ from pwc_airflow.workflows import (
     Workflow,
     transitions_of,
 )
+
+log = logging.getLogger("airflow.task.pwc")
 
 Facts = dict[str, Any]
 
@@ -78,7 +82,7 @@ class Layout:
 class NodeTask(BaseOperator):
     def __init__(self, *, layout: Layout, node: Node | None, **kwargs: Any) -> None:
         kwargs["retries"] = 0
-        if isinstance(node, Action) and node.calls is None:
+        if isinstance(node, Action) and node.calls is None and not node.is_only_on_files():
             kwargs["retries"] = node.retries
             kwargs["retry_delay"] = timedelta(seconds=node.retry_seconds)
             kwargs["retry_exponential_backoff"] = node.backs_off
@@ -123,6 +127,7 @@ class NodeTask(BaseOperator):
             raise AirflowFailException(str(error) or "ran past its time limit") from None
         except (Failed, Unanswered, OSError) as error:
             run.facts["failure"] = printable(str(error))
+            run.facts["status"] = getattr(error, "status", 0)
             raise AirflowException(run.facts["failure"]) from None
         finally:
             ti.xcom_push(LEFT, run.facts)
@@ -133,9 +138,7 @@ class NodeTask(BaseOperator):
             case Action():
                 job_id = f"{self.layout.coordinator}@{run.number}"
                 self.runner = Runner(environment_of(run, job_id, ti.try_number))
-                for operation in node.operations:
-                    if data := operation.perform(run, self.runner):
-                        run.facts.setdefault("data", {})[node.name] = data
+                perform(node, run, self.runner)
 
                 if node.calls is not None:
                     run.facts["callee_arguments"] = node.calls.arguments(run)
@@ -199,6 +202,27 @@ class EndTask(NodeTask):
             raise AirflowFailException(facts["failure"])
 
 
+def perform(action: Action, run: Run, runner: Runner) -> None:
+    """An `fs` action retries here, from the command that failed.
+
+    From its start, it could delete what it has just moved.
+    """
+    retries = action.retries if action.is_only_on_files() else 0
+    left = list(action.operations)
+
+    for retry in range(retries + 1):
+        try:
+            while left:
+                if data := left[0].perform(run, runner):
+                    run.facts.setdefault("data", {})[action.name] = data
+                left.pop(0)
+        except (Failed, OSError) as error:
+            if retry == retries:
+                raise
+            log.warning("will try again: %s", printable(str(error)))
+            time.sleep(action.retry_seconds * (2**retry if action.backs_off else 1))
+
+
 def states_of(ti: Any, task_ids: list[str]) -> dict[str, str]:
     if not task_ids:
         return {}
@@ -214,6 +238,7 @@ def facts_of(ti: Any, task_id: str) -> Facts:
 def leave(node: Node, facts: Facts, has_succeeded: bool) -> list[str]:
     """Where a node that is done leads, which is noted in the facts."""
     failure = facts.pop("failure", "its task failed")
+    status = facts.pop("status", 0)
     case = facts.pop("case", None)
     if facts.pop("is_over", False) and not has_succeeded:
         return []
@@ -226,7 +251,8 @@ def leave(node: Node, facts: Facts, has_succeeded: bool) -> list[str]:
         targets = [target for target, _ in transitions_of(node)]
 
     if isinstance(node, Action) and not has_succeeded:
-        facts.setdefault("failures", {})[node.name] = {"code": node.error_code, "message": failure}
+        code = node.error_code or (str(status) if status > 0 else "JA018")
+        facts.setdefault("failures", {})[node.name] = {"code": code, "message": failure}
         facts["last_error_node"] = node.name
     facts.setdefault("transitions", {})[node.name] = ",".join(targets)
     return targets

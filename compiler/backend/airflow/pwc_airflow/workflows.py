@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from pwc_airflow.files import FileOperation
 from pwc_airflow.hooks import Text
 from pwc_airflow.operations import Operation
 from pwc_airflow.schedules import Run
@@ -25,11 +26,14 @@ class Action:
     retry_seconds: int = 0
     backs_off: bool = False
 
-    # What `wf:errorCode` gives after a failure.
-    error_code: str = "JA018"
+    # What `wf:errorCode` gives after a failure, if not the program's exit status.
+    error_code: str | None = None
 
     ok: str
     error: str
+
+    def is_only_on_files(self) -> bool:
+        return all(isinstance(operation, FileOperation) for operation in self.operations)
 
 
 @dataclass(kw_only=True)
