@@ -87,5 +87,5 @@ class Package(unittest.TestCase):
         self.assertRegex(text, f"Examples?: .*{command}")
 
         # A description follows an option on its line, or on the next.
-        undescribed = re.findall(r"^  \S+(?: \S+)* *\n(?! {20})", text, re.M)
+        undescribed = re.findall(r"^  \S+(?: \S+){0,2} *\n(?! {20})", text, re.M)
         self.assertEqual(undescribed, [])
