@@ -18,6 +18,9 @@ make_base_system() {
   debootstrap --variant=minbase --include=systemd,tzdata,dbus,libpam-systemd bookworm "$root"
   ln -s /lib/systemd/systemd "$root/init"
 
+  # Debian's own timers would all fire when check.sh moves the clock.
+  rm -r "$root/etc/systemd/system/timers.target.wants"
+
   (cd "$work" && apt-get download "$kernel")
   dpkg-deb --fsys-tarfile "$work"/linux-image-*.deb |
     tar -xO --wildcards './boot/vmlinuz-*' >"$work/vmlinuz"
@@ -47,7 +50,7 @@ UNIT
 timeout 1500 qemu-system-x86_64 -accel tcg -m 1024 -nic none -display none -monitor none \
   -serial "file:$work/console.log" -serial "file:$work/check.log" -no-reboot \
   -rtc base=2027-01-11T12:00:00 -kernel "$work/vmlinuz" -initrd "$work/initrd" \
-  -append 'console=ttyS0 quiet panic=-1 systemd.unit=check.service'
+  -append 'console=ttyS0 quiet panic=-1 systemd.unit=check.service systemd.getty_auto=no'
 
 cat "$work/check.log"
 grep -q '^all checks passed' "$work/check.log"
