@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 
 # pwc calls the pwc-run that lies beside it.
 install(TARGETS pwc pwc-run)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN .* EXCLUDE)
 
 set(CPACK_GENERATOR DEB)

@@ -83,7 +83,9 @@ def ratio_row(measure: str, costs: tuple[Cost, Cost], yardstick: str, most: floa
 
 
 def memory_row(cost: Cost, most: int) -> Row:
-    return Row("its memory", f"{cost.megabytes:.0f} MB", f"at most {most} MB", cost.megabytes <= most)
+    return Row(
+        "its memory", f"{cost.megabytes:.0f} MB", f"at most {most} MB", cost.megabytes <= most
+    )
 
 
 def generate(script: str, *arguments: str) -> None:
@@ -115,7 +117,9 @@ def scaling() -> Iterator[Row]:
     yield ratio_row("`pwc build` of 130,000 jobs", (large, usual), "13,000", 12)
 
     ratio = large.megabytes / usual.megabytes
-    yield Row("its memory", f"{ratio:.1f} x ({large.megabytes:.0f} MB)", "at most 11 x", ratio <= 11)
+    yield Row(
+        "its memory", f"{ratio:.1f} x ({large.megabytes:.0f} MB)", "at most 11 x", ratio <= 11
+    )
 
 
 def running() -> Iterator[Row]:

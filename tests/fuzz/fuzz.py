@@ -124,7 +124,9 @@ def main() -> int:
     parser.add_argument("--seconds", type=int, default=600, help="for each target")
     args = parser.parse_args()
 
-    failed = [(target, path) for target in args.only or SEEDS for path in fuzz(target, args.seconds)]
+    failed = [
+        (target, path) for target in args.only or SEEDS for path in fuzz(target, args.seconds)
+    ]
     for target, path in failed:
         print(f"To repeat: PWC_FUZZ_TARGET={target} {BUILD / 'bin' / 'pwc-fuzz'} {path}")
     return 1 if failed else 0
