@@ -71,11 +71,9 @@ scheduler::WorkerNode node_of(const std::string& word) {
 }
 
 store::State marked_state_of(const std::string& word) {
-  std::optional<store::State> state = store::parse_state(word);
-  if (state == store::State::Running) {
-    state.reset();
-  }
-  return valid(state, word,
+  // Only a runtime can say that a run is running.
+  const bool is_running = word == store::name_of(store::State::Running);
+  return valid(store::parse_state(is_running ? "" : word), word,
                "one of waiting, succeeded, failed, suspended, timedout, skipped and discarded");
 }
 

@@ -120,10 +120,10 @@ void fuzz_cron(std::string_view input) {
   try {
     const plan::Cron cron = oozie::coordinator::parse_cron(input);
     const std::vector<plan::Instant> firings = cron.between(from, until);
-    const auto first = firings.empty() ? std::nullopt : std::optional(firings.front());
+    const plan::Instant first = firings.empty() ? until : firings.front();
 
     if (cron.count_between(from, until) != std::ssize(firings) ||
-        cron.first_between(from, until) != first) {
+        cron.first_between(from, until).value_or(until) != first) {
       throw std::logic_error("counting the firings disagrees with listing them");
     }
   } catch (const oozie::el::Refusal&) {
