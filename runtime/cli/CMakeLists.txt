@@ -27,6 +27,9 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
 target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 
 # Nor is there room for speed in code that mostly waits.
-foreach(target pwc-run pwc_process pwc_workflow)
+foreach(target pwc-run pwc_process pwc_scheduler pwc_store pwc_workflow)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
+
+# A fixed address saves the table of relocations, and the time to apply it at each start.
+target_link_options(pwc-run PRIVATE -no-pie)
