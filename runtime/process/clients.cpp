@@ -27,8 +27,8 @@ std::string unchanged(const std::string& path) {
 
 // A project's own probe answers as `test -e` does.
 std::optional<bool> read_exit_code(const std::string& /*path*/, const HelperResult& result) {
-  if (result.exit_code == 0 || result.exit_code == 1) {
-    return result.exit_code == 0;
+  if (const int code = result.exit_code.value_or(-1); code == 0 || code == 1) {
+    return code == 0;
   }
   return std::nullopt;
 }

@@ -21,7 +21,7 @@ bool is_present(const std::string& uri, Bench& bench) {
   words.push_back(uri);
 
   const process::HelperResult result = bench.ask(words);
-  if (result.exit_code != 0 && result.exit_code != 1) {
+  if (const int code = result.exit_code.value_or(-1); code != 0 && code != 1) {
     throw StepError("", result.problem);
   }
   return result.exit_code == 0;

@@ -66,7 +66,7 @@ class Evaluator {
   Value value_of(const Node& node, const ast::Array& literal);
   Value value_of(const Node& node, const ast::Hash& literal);
   Value value_of(const Node& node, const ast::Range& literal);
-  Value value_of(const Node& node, const ast::Splat& splat);
+  Value value_of(const Node& node, const ast::Splat& many);
   Value value_of(const Node& node, const ast::FileName& name);
   Value value_of(const Node& node, const ast::Refused& refused);
   ir::Text interpolate(const ast::String& literal);
@@ -100,8 +100,8 @@ class Evaluator {
                                const Value& old_value);
 
   // Calls.
-  Value value_of(const Node& node, const ast::Call& call);
-  Value value_of(const Node& node, const ast::Super& call);
+  Value value_of(const Node& node, const ast::Call& written);
+  Value value_of(const Node& node, const ast::Super& written);
   Value value_of(const Node& node, const ast::Yield& yield);
   Value value_of(const Node& node, const ast::Lambda& lambda);
   Call prepare(const Value& receiver, std::string_view name, const std::vector<ast::Expr>& values);
