@@ -113,7 +113,7 @@ void note_producers(const Subject& subject, const std::vector<const Supply*>& su
   for (const auto& [place, producer] : producers) {
     std::string when = ir::describe_days(producer.days, every_day);
     if (!when.empty()) {
-      when = (when.starts_with("except") ? " " : " only ") + when;
+      when.insert(0, when.starts_with("except") ? " " : " only ");
     }
 
     finding.note(place, fmt::format("`{}` makes `{}`{}",

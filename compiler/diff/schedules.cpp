@@ -105,7 +105,7 @@ std::vector<std::string> describe_timetable(const Timetable& timetable, const pl
   for (const auto& [time, days] : timetable.days) {
     std::string words = ir::describe_days(days, dates);
     if (!words.starts_with("on ")) {
-      words = words.empty() ? "every day" : "every day " + words;
+      words.insert(0, words.empty() ? "every day" : "every day ");
     }
     if (time != 0) {
       words += fmt::format(", for {:02}:{:02}", time / 3600, time / 60 % 60);

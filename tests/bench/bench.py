@@ -131,6 +131,10 @@ def running() -> Iterator[Row]:
         shutil.rmtree("day", ignore_errors=True)
         Path("estate/.ninja_log").unlink(missing_ok=True)
 
+    register = ["pwc-run", "register", *run_day[2:]]
+    costs = in_turn(register, NINJA_DRY_RUN, 5, forget_runs)
+    yield ratio_row("`pwc-run register` of one day, in a new SQLite store", costs, "`ninja -n`", 10)
+
     ours, ninja = in_turn([*run_day, "-j2"], ["ninja", "-j2", "-C", "estate"], 3, forget_runs)
     forget_runs()
 

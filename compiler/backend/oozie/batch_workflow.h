@@ -34,7 +34,7 @@ std::string flag_property(std::size_t number);
 std::string heading_of(plan::JobId job, const Context& context);
 
 // The seconds that the job's runs may take, or 0.
-std::int64_t time_limit_of(plan::JobId job, const Context& context);
+std::int64_t time_limit_of(plan::JobId id, const Context& context);
 
 void add_workflow(const BatchWorkflow& workflow, const Context& context, Deployment& deployment);
 

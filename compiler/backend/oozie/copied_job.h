@@ -10,7 +10,7 @@
 
 namespace pwc::backend::oozie {
 
-void add_coordinator(plan::JobId job, const std::string& identifier, const Context& context,
+void add_coordinator(plan::JobId id, const std::string& identifier, const Context& context,
                      Waits& waits, Deployment& deployment);
 
 // Those that have no schedule. Each has a `job.properties` if its source has.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include <absl/strings/str_cat.h>
 #include <fmt/core.h>
 
 #include "compiler/backend/common/identifiers.h"
@@ -63,7 +64,8 @@ plan::Store<plan::JobId, JobNames> name_jobs(const plan::Plan& plan) {
       for (const plan::Entry& product : job.products) {
         const std::string folder = make_identifier(describe(plan.expressions, product.text), {});
         entry.flags.push_back(
-            {identifier, "${pwcFlags}/" + folder + "/" + producer + "/${YEAR}-${MONTH}-${DAY}",
+            {identifier,
+             absl::StrCat("${pwcFlags}/", folder, "/", producer, "/${YEAR}-${MONTH}-${DAY}"),
              "_SUCCESS"});
       }
     }

@@ -108,8 +108,8 @@ bool is_writable(const Markup& element) {
 
 std::string to_xml(const Markup& root, std::string_view heading) {
   pugi::xml_document document;
-  append_element(document, comment(heading), "");
-  append_element(document, root, "");
+  append_element(document.root(), comment(heading), "");
+  append_element(document.root(), root, "");
 
   std::ostringstream out;
   document.save(out, "  ", pugi::format_indent | pugi::format_no_declaration, pugi::encoding_utf8);

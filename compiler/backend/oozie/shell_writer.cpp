@@ -244,7 +244,7 @@ std::string ShellWriter::arithmetic(plan::NumberId number) {
 
 // Only an expression with an operator outside any call has a space outside parentheses.
 std::string ShellWriter::operand(plan::NumberId number) {
-  const std::string text = arithmetic(number);
+  std::string text = arithmetic(number);
 
   int open = 0;
   for (const char byte : text) {

@@ -52,7 +52,7 @@ class Waits {
   // For each group of producers and then the outside, the shares of each track.
   using Answer = std::vector<std::vector<std::vector<Share>>>;
 
-  void add_need(plan::JobId job, std::size_t index, Clock clock, std::vector<Wait>& waits);
+  void add_need(plan::JobId id, std::size_t index, Clock clock, std::vector<Wait>& waits);
   std::vector<Producers> producers_of(const dependencies::Demand& demand) const;
   std::optional<Outside> outside_of(const dependencies::Demand& demand, source::Span place) const;
 

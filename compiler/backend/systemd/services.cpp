@@ -163,6 +163,7 @@ std::vector<Service> divide_into_services(const Context& context) {
   std::vector<Service> services = Divider(context).divide();
 
   std::vector<std::string> descriptions;
+  descriptions.reserve(services.size());
   for (const Service& service : services) {
     descriptions.push_back(describe_service(service, context.program.plan().zone));
   }

@@ -148,8 +148,10 @@ TEST(Producers, AgreeWithExpandingEveryDate) {
     // A shape is spelt out once it has been asked about often enough.
     for (int question = 0; question < (seed % 10 == 0 ? 600 : 25); ++question) {
       std::string name = std::next(made.begin(), project.pick(std::ssize(made)))->first;
-      if (project.pick(5) == 0) {
-        name = project.pick(2) == 0 ? name + "1" : "p_Mon";
+      if (project.pick(10) == 0) {
+        name += "1";
+      } else if (project.pick(8) == 0) {
+        name = "p_Mon";
       }
 
       const Day day = dates.first - 5 + project.pick(dates.size() + 10);

@@ -40,7 +40,7 @@ Record World::record(const std::string& id) const {
   throw std::runtime_error(id + " is not registered");
 }
 
-Ids World::run(const Project& project, const std::string& dates, Policy policy) {
+Ids World::run(const Project& project, const std::string& dates, const Policy& policy) {
   Runtime runtime(*this, project);
   runtime.begin_run(dates, policy);
   runtime.proceed();
@@ -67,7 +67,7 @@ Runtime::Runtime(World& world, const Project& project)
       plan_file_(backend::encode_plan(project.plan())),
       catalog_(project.plan()) {}
 
-void Runtime::begin_run(const std::string& dates, Policy policy) {
+void Runtime::begin_run(const std::string& dates, const Policy& policy) {
   const plan::DateRange range = plan::parse_dates(dates).value_or(plan::DateRange());
   const std::vector<plan::Run> runs = list_runs(plan_, range);
 
@@ -80,7 +80,7 @@ void Runtime::begin_tick(const std::string& since, std::size_t slots) {
         {.slots = slots, .timing = Timing::Due, .waits = false});
 }
 
-void Runtime::begin(const std::vector<plan::Run>& runs, Policy policy) {
+void Runtime::begin(const std::vector<plan::Run>& runs, const Policy& policy) {
   history_ = std::make_unique<History>(&store, 0);
   graph_ = std::make_unique<Graph>(catalog_, *history_);
   scheduler_ =

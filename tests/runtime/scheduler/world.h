@@ -28,7 +28,8 @@ class World final : public Clock {
   void set_time(const std::string& text) { time = store::to_time(instant_of(text)); }
 
   // Each is one runtime from start to exit, and gives the runs that it started.
-  Ids run(const Project& project, const std::string& dates, Policy policy = {.waits = false});
+  Ids run(const Project& project, const std::string& dates,
+          const Policy& policy = {.waits = false});
   Ids tick(const Project& project, const std::string& now, const std::string& since = "",
            std::size_t slots = 1);
 
@@ -60,7 +61,7 @@ class Runtime final : Runner, Probe, Observer {
  public:
   Runtime(World& world, const Project& project);
 
-  void begin_run(const std::string& dates, Policy policy);
+  void begin_run(const std::string& dates, const Policy& policy);
   void begin_tick(const std::string& since, std::size_t slots);
 
   // Hands over the answers that are due, and steps once.
@@ -81,7 +82,7 @@ class Runtime final : Runner, Probe, Observer {
     Outcome outcome;
   };
 
-  void begin(const std::vector<plan::Run>& runs, Policy policy);
+  void begin(const std::vector<plan::Run>& runs, const Policy& policy);
 
   void start(Attempt attempt) override;
   void reclaim(const Record& record) override;

@@ -60,7 +60,8 @@ void merge_param(Machine& machine, std::vector<Param>& params, const Param& para
     return other.name == param.name && other.is_symbol == param.is_symbol;
   });
   if (same == params.end()) {
-    machine.reserve_elements(params.size(), sizeof(Param) / sizeof(Value));
+    constexpr std::size_t param_bytes = sizeof(Param);
+    machine.reserve_elements(params.size(), param_bytes / sizeof(Value));
     params.push_back(param);
     return;
   }

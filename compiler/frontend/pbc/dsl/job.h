@@ -68,7 +68,7 @@ struct Job final : Dated {
 
   using Dated::Dated;
 
-  void on_unset_variable(std::string_view name, source::Span place) override;
+  void on_unset_variable(std::string_view name, source::Span where) override;
 
   // Null when it is not set here.
   const Param* find_param(std::string_view name) const;

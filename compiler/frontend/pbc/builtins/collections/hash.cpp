@@ -156,6 +156,7 @@ Value hash_has_key(Call& call) {
 std::optional<Hash::Entry> entry_with(const Call& call, Value Hash::Entry::*side) {
   const auto& hash = call.receiver<Hash>();
 
+  // NOLINTNEXTLINE(modernize-loop-convert): a script's own `==` may change the hash.
   for (std::size_t index = 0; index < hash.entries().size(); ++index) {
     call.machine.spend(1);
 

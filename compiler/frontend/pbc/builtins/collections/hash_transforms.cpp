@@ -12,6 +12,8 @@ namespace {
 // Gives the receiver the entries of `fresh`. It keeps its default.
 Value refill(const Call& call, const Hash& fresh) {
   auto& hash = call.receiver<Hash>();
+
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `fresh` may be the receiver.
   const std::vector<Hash::Entry> entries = fresh.entries();
 
   hash.clear(call.machine);

@@ -87,6 +87,7 @@ bool each_until(Machine& machine, const Value& source,
 
 void each_entry(Machine& machine, Hash& hash,
                 const std::function<void(const Value& key, const Value& value)>& visit) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `visit` may change the hash.
   const std::vector<Hash::Entry> entries = hash.entries();
   spend_on_moving(machine, entries.size());
 
