@@ -187,7 +187,7 @@ class Comparison:
         unmade = {name for name in needs if not self.producers(name, row["date"])}
         assert outside <= unmade, f"{row['id']} waits for {outside - unmade}"
 
-        for uri in set(inputs) - set(self.flag_makers):
+        for uri in set(inputs).difference(self.flag_makers):
             is_known = self.rows[0]["date"] <= uri[-10:] <= self.rows[-1]["date"]
             assert unquote(uri) in paths or not is_known, f"nothing makes {uri}"
 
