@@ -151,7 +151,7 @@ def fill_store(store: str, days: int) -> None:
         run(["pwc-run", "register", "pbc.plan", str(day), "--store", store])
 
         with closing(sqlite3.connect(store)) as database, database:
-            database.execute("UPDATE runs SET state = ? WHERE state <= 1", [SUCCEEDED])
+            database.execute("UPDATE pwc_runs SET state = ? WHERE state <= 1", [SUCCEEDED])
 
 
 def history() -> Iterator[Row]:
