@@ -5,6 +5,7 @@
 
 #include "compiler/cli/patriot.h"
 #include "compiler/diagnostics/near_match.h"
+#include "compiler/source/files.h"
 
 namespace pwc::cli {
 namespace {
@@ -20,6 +21,18 @@ std::pair<std::string, std::string> split_assignment(const std::string& word) {
   return {word.substr(0, sign), word.substr(sign + 1)};
 }
 
+// A property is held to the same rule as the sources that it becomes a part of.
+void require_utf8(const std::string& assignment) {
+  source::Files files;
+  if (files[files.add("-D", assignment)].fault) {
+    throw CLI::ValidationError("a property is not UTF-8 text");
+  }
+}
+
+void add_version(CLI::App& app) {
+  app.set_version_flag("--version", "pwc " PWC_VERSION, "Print the version and exit");
+}
+
 // Patriot's `--state` is a number.
 std::string state_name(const std::string& word) {
   const std::map<std::string, std::string> names{{"-2", "discarded"}, {"-1", "waiting"},
@@ -31,7 +44,7 @@ std::string state_name(const std::string& word) {
 class Parser {
  public:
   Parser() {
-    app_.set_version_flag("--version", "pwc " PWC_VERSION, "Print the version and exit");
+    add_version(app_);
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(28);
 
@@ -90,7 +103,7 @@ class Parser {
     CLI::App& app = add_command("check", check, "Find the mistakes in the sources, on any date");
     app.footer("Example: pwc check pipelines/");
 
-    add_paths(app, "Folders, or .pbc, .xml and .properties files");
+    add_paths(app);
     add_format(app, {"text", "json", "sarif", "github"});
     app.add_flag("--deny-warnings", options_.deny_warnings, "Exit with 1 on a warning too");
     add_source_options(app);
@@ -102,7 +115,7 @@ class Parser {
         "Examples: pwc build pipelines/    (writes pipelines.plan)\n"
         "          pwc build pipelines/ --target systemd -o units/");
 
-    add_paths(app, "Folders, or .pbc, .xml and .properties files");
+    add_paths(app);
     app.add_option("-o,--output", options_.output,
                    "The plan, or another target's folder (default: NAME.plan or NAME-TARGET)")
         ->option_text("OUT");
@@ -113,23 +126,25 @@ class Parser {
     app.add_option("--name", options_.name,
                    "What to call the output (default: the first PATH's name)")
         ->option_text("NAME");
-    app.add_flag("--no-check", options_.no_check, "Skip the graph checks and the lints");
+    add_no_check(app);
     add_source_options(app);
   }
 
   void add_execute() {
     CLI::App& app = add_command("execute", execute, "Compile the sources and run some dates now");
-    app.footer("No state is kept, and no hook runs.\nExample: pwc execute 2015-04-01 pipelines/");
+    app.footer(
+        "No hook runs, and without --store no state is kept.\n"
+        "Example: pwc execute 2015-04-01 pipelines/");
 
     add_dates(app);
-    add_paths(app, "Folders, or .pbc, .xml and .properties files");
+    add_paths(app);
     app.add_flag("-d,--debug", options_.debug, "Only print what would run");
     add_run_option(app, "-f,--filter", "REGEX", "Run only the jobs whose ids match");
     add_run_option(app, "-j", "N", "Run at most N jobs at once");
-    add_run_option(app, "--mount", "PREFIX=DIR", "Find the data under a URI prefix in a folder");
+    add_mount(app);
     app.add_option("--store", options_.store, "Keep the state and the logs in this store")
         ->option_text("STORE");
-    app.add_flag("--no-check", options_.no_check, "Skip the graph checks and the lints");
+    add_no_check(app);
     app.add_flag("--strict")->description("As in Patriot; the order is always that of the graph");
     add_config(app);
     add_source_options(app);
@@ -184,7 +199,7 @@ class Parser {
     CLI::App& app = add_command("validate", validate, "Patriot's name for `check`");
     app.footer("Example: pwc validate batch/");
 
-    add_paths(app, "Folders, or .pbc, .xml and .properties files");
+    add_paths(app);
     app.add_option("--date", options_.dates, "As in Patriot; every date is always checked")
         ->option_text("DATE");
     app.add_flag("-s,--stop-on-detection,--stop_on_detection", options_.stops_at_first,
@@ -201,7 +216,7 @@ class Parser {
         "Example: pwc register 2015-04-01 batch/");
 
     add_dates(app);
-    add_paths(app, "Folders, or .pbc, .xml and .properties files");
+    add_paths(app);
     add_run_option(app, "-f,--filter", "REGEX", "Register only the jobs whose ids match");
     add_run_flag(app, "-d,--debug", "--dry-run", "Only print what would be registered");
     add_run_option(app, "-p,--priority", "N", "In place of the files'; lower numbers start first");
@@ -212,7 +227,7 @@ class Parser {
                  "Replace only the definitions; every run must be registered already");
     add_run_flag(app, "--retry-dep,--retry_dep", "--downstream",
                  "Set all that depends on the runs back to waiting");
-    app.add_flag("--no-check", options_.no_check, "Skip the graph checks and the lints");
+    add_no_check(app);
 
     // It orders Patriot's registrations, which transactions do here.
     app.add_option("--update-id,--update_id")->group("");
@@ -225,7 +240,8 @@ class Parser {
     CLI::App& app = add_command("worker", worker, "Start or stop a worker on this host");
     app.footer("Example: pwc worker start -c config/patriot.ini");
 
-    add_action(app, {"start", "stop"}, "`stop` lets the running jobs end");
+    add_action(app, {"start", "stop"},
+               "`start` goes into the background; `stop` lets the running jobs end");
     app.add_flag("--foreground", options_.is_foreground, "Do not go into the background");
     app.add_option("--name", options_.worker_name, "Tells the workers of one host apart")
         ->option_text("NAME");
@@ -233,7 +249,7 @@ class Parser {
     add_run_option(app, "--follow", "PLAN", "Register the plan's runs as they fall due");
     add_run_flag(app, "--until-idle", "--until-idle", "Exit when nothing runs or can start");
     add_run_option(app, "--log-dir", "DIR", "Where to keep the jobs' logs");
-    add_run_option(app, "--mount", "PREFIX=DIR", "Find the data under a URI prefix in a folder");
+    add_mount(app);
     add_store(app);
   }
 
@@ -241,7 +257,8 @@ class Parser {
     CLI::App& app = add_command("job", job, "Delete registered runs, or show what they depend on");
     app.footer("Example: pwc job show_dependency sh_report_2015-04-01");
 
-    add_action(app, {"delete", "show_dependency"}, "What to do");
+    add_action(app, {"delete", "show_dependency"},
+               "Take the runs out of the store, or list all that they depend on");
     app.add_option("JOB", options_.ids, "Ids of runs")->required()->option_text("...");
     add_store(app);
   }
@@ -253,8 +270,18 @@ class Parser {
         ->option_text(CLI::detail::join(actions, "|"));
   }
 
+  void add_no_check(CLI::App& app) {
+    app.add_flag("--no-check", options_.no_check, "Skip the graph checks and the lints");
+  }
+
+  void add_mount(CLI::App& app) {
+    add_run_option(app, "--mount", "PREFIX=DIR", "Find the data under a URI prefix in a folder");
+  }
+
   void add_store(CLI::App& app) {
-    app.add_option("--store", options_.store, "A file, or mysql://USER@HOST/DATABASE")
+    app.add_option(
+           "--store", options_.store,
+           "A file, or mysql://USER@HOST/DATABASE (default: the config's, or .pwc/state.db)")
         ->option_text("STORE");
     add_config(app);
   }
@@ -285,7 +312,7 @@ class Parser {
     names_.push_back(name);
 
     CLI::App& app = *app_.add_subcommand(name, summary);
-    app.set_version_flag("--version", "pwc " PWC_VERSION, "Print the version and exit");
+    add_version(app);
     return *app.callback([this, command] { command_ = command; });
   }
 
@@ -295,7 +322,8 @@ class Parser {
         ->option_text(" ");
   }
 
-  void add_paths(CLI::App& app, const std::string& help) {
+  void add_paths(CLI::App& app,
+                 const std::string& help = "Folders, or .pbc, .xml and .properties files") {
     const auto keep = [this](const Words& paths) {
       options_.sources.paths.assign(paths.begin(), paths.end());
     };
@@ -312,6 +340,7 @@ class Parser {
 
   void add_source_options(CLI::App& app) {
     const auto define = [this](const std::string& word) {
+      require_utf8(word);
       const auto [key, value] = split_assignment(word);
       options_.sources.properties[key] = value;
     };

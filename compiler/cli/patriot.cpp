@@ -19,6 +19,7 @@
 #include "compiler/cli/runtime_process.h"
 #include "compiler/cli/scratch_folder.h"
 #include "compiler/cli/selection.h"
+#include "compiler/diagnostics/rules/checks.h"
 #include "compiler/driver/compile.h"
 
 namespace pwc::cli {
@@ -51,7 +52,7 @@ bool has_option(const Arguments& arguments, std::string_view name) {
 
 bool has_unresolved_product(const driver::Compilation& compilation) {
   return std::ranges::any_of(compilation.findings, [](const diagnostics::Diagnostic& finding) {
-    return finding.rule->name == "unresolved-product";
+    return finding.rule == &diagnostics::rules::unresolved_product;
   });
 }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "compiler/cli/commands.h"
 #include "compiler/cli/patriot_ini.h"

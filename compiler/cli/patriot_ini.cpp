@@ -14,6 +14,7 @@
 #include <ini.h>
 
 #include "compiler/cli/commands.h"
+#include "compiler/source/files.h"
 
 namespace pwc::cli {
 namespace {
@@ -53,18 +54,23 @@ std::string plain_value(std::string_view text) {
   return value;
 }
 
+// Unlike a source, it may be a pipe, which keeps its passwords off the disk.
 std::string read_ini_text(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path)) {
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream || std::filesystem::is_directory(path)) {
     throw Failure(
-        fmt::format("cannot read `{}`: {}", path.string(), std::strerror(file ? EISDIR : errno)));
+        fmt::format("cannot read `{}`: {}", path.string(), std::strerror(stream ? EISDIR : errno)));
   }
 
-  std::string text(std::istreambuf_iterator<char>(file), {});
-  if (text.find('\0') != std::string::npos) {
-    throw Failure(fmt::format("`{}` is in UTF-16, or is no text; save it as UTF-8", path.string()));
+  source::Files files;
+  const source::File& file =
+      files[files.add(path, std::string(std::istreambuf_iterator<char>(stream), {}))];
+  if (file.fault) {
+    const source::Position place = file.position(file.fault->offset);
+    throw Failure(fmt::format("{}:{}:{}: this file is not UTF-8 text; save it as UTF-8",
+                              path.string(), place.line, place.column));
   }
-  return text;
+  return file.text;
 }
 
 // No message quotes a line, since it may hold a password.

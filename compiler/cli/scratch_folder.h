@@ -16,7 +16,12 @@ namespace pwc::cli {
 class ScratchFolder {
  public:
   ScratchFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "pwc-XXXXXX";
+    std::error_code error;
+    std::string name = std::filesystem::temp_directory_path(error) / "pwc-XXXXXX";
+    if (error) {
+      throw Failure("cannot use the folder for temporary files, $TMPDIR or else /tmp: " +
+                    error.message());
+    }
     if (mkdtemp(name.data()) == nullptr) {
       throw Failure(fmt::format("cannot make the folder `{}`: {}", name, std::strerror(errno)));
     }
