@@ -81,8 +81,18 @@ Project open(const Request& request, source::Files& files, diagnostics::Diagnost
 }
 
 fs::path normal_path(const fs::path& path) {
-  const fs::path normal = fs::absolute(path).lexically_normal();
-  return normal.has_filename() ? normal : normal.parent_path();
+  fs::path normal;
+
+  for (const fs::path& part : fs::absolute(path)) {
+    if (part == "..") {
+      std::error_code ignored;
+      const bool is_link = fs::is_symlink(normal, ignored) && fs::exists(normal, ignored);
+      normal = (is_link ? fs::canonical(normal) : normal).parent_path();
+    } else if (!part.empty() && part != ".") {
+      normal /= part;
+    }
+  }
+  return normal;
 }
 
 }  // namespace pwc::project

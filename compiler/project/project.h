@@ -39,7 +39,8 @@ struct Project {
 // Finds the root, reads its `pwc.toml` and lists the sources. Throws RequestError.
 Project open(const Request& request, source::Files& files, diagnostics::Diagnostics& out);
 
-// Absolute and normal, with no slash at the end.
+// Absolute and normal, with no slash at the end. Links stay as they are written, except before a
+// `..`, which leads up from where the link points.
 std::filesystem::path normal_path(const std::filesystem::path& path);
 
 }  // namespace pwc::project

@@ -87,12 +87,17 @@ std::vector<std::string> Setting::command() const {
     refuse(R"(a program, or a list such as ["program", "argument"])");
     return {};
   }
+  return strings();
+}
 
-  std::vector<std::string> words;
-  for (const Setting& word : list()) {
-    words.push_back(word.string().value_or(""));
+std::vector<std::string> Setting::strings() const {
+  std::vector<std::string> found;
+  for (const Setting& item : list()) {
+    if (std::optional<std::string> text = item.string()) {
+      found.push_back(std::move(*text));
+    }
   }
-  return words;
+  return found;
 }
 
 std::vector<Setting> Setting::list() const {

@@ -39,6 +39,9 @@ class Setting {
   // A program alone, or a list of a program and its first arguments.
   std::vector<std::string> command() const;
 
+  // The items of a list of strings.
+  std::vector<std::string> strings() const;
+
   std::vector<Setting> list() const;
   std::vector<Setting> table() const;
 

@@ -90,21 +90,15 @@ void read_dates(const Setting& setting, Settings& settings) {
 }
 
 void read_exclude(const Setting& setting, Settings& settings) {
-  for (const Setting& item : setting.list()) {
-    if (const std::optional<std::string> pattern = item.string()) {
-      // `./old/` is `old` at the root alone.
-      const fs::path path = pattern->starts_with("./") ? pattern->substr(1) : *pattern;
-      settings.exclude.push_back(path.has_filename() ? path : path.parent_path());
-    }
+  for (const std::string& pattern : setting.strings()) {
+    // `./old/` is `old` at the root alone.
+    const fs::path path = pattern.starts_with("./") ? pattern.substr(1) : pattern;
+    settings.exclude.push_back(path.has_filename() ? path : path.parent_path());
   }
 }
 
 void read_external_products(const Setting& setting, Settings& settings) {
-  for (const Setting& item : setting.list()) {
-    if (const std::optional<std::string> pattern = item.string()) {
-      settings.external_products.push_back(*pattern);
-    }
-  }
+  settings.external_products = setting.strings();
 }
 
 std::optional<fs::path> read_path(const Setting& setting, const Settings& settings,
@@ -168,11 +162,7 @@ void read_launcher(const Setting& setting, Settings& settings) {
 }
 
 void read_hand_over(const Setting& setting, Settings& settings) {
-  for (const Setting& item : setting.list()) {
-    if (const std::optional<std::string> pattern = item.string()) {
-      settings.workflows.hand_over.push_back(*pattern);
-    }
-  }
+  settings.workflows.hand_over = setting.strings();
 }
 
 void read_max_depth(const Setting& setting, Settings& settings) {

@@ -15,7 +15,13 @@ constexpr std::ptrdiff_t max_dots_in_line = 1000;
 
 class TomlReader {
  public:
-  TomlReader(const source::Files& files, source::FileId id) : file_(files[id]), id_(id) {}
+  TomlReader(const source::Files& files, source::FileId id) : file_(files[id]), id_(id) {
+    for (std::uint32_t offset = 0; offset <= file_.text.size(); ++offset) {
+      if ((file_.text[offset] & 0xC0) != 0x80) {
+        character_starts_.push_back(offset);
+      }
+    }
+  }
 
   source::Span span_of(const toml::source_region& region) const {
     const std::uint32_t begin = offset_of(region.begin);
@@ -53,27 +59,24 @@ class TomlReader {
     if (const auto* integer = node.as_integer()) {
       value.type = TomlValue::Type::Integer;
       value.integer = integer->get();
-    } else if (node.is_date()) {
-      value.type = TomlValue::Type::Date;
     }
   }
 
   // toml++ counts columns in characters.
   std::uint32_t offset_of(toml::source_position position) const {
     const std::size_t line = std::clamp<std::size_t>(position.line, 1, file_.line_starts.size());
-    std::uint32_t offset = file_.line_starts[line - 1];
+    const auto line_start =
+        std::ranges::lower_bound(character_starts_, file_.line_starts[line - 1]);
+    const std::ptrdiff_t characters_left = character_starts_.end() - line_start;
 
-    for (std::uint32_t column = 1; column < position.column && offset < file_.text.size();
-         ++column) {
-      do {
-        ++offset;
-      } while ((file_.text[offset] & 0xC0) == 0x80);
-    }
-    return offset;
+    return line_start[std::clamp<std::ptrdiff_t>(position.column, 1, characters_left) - 1];
   }
 
   const source::File& file_;
   source::FileId id_;
+
+  // The last is the end of the text.
+  std::vector<std::uint32_t> character_starts_;
 };
 
 bool check_key_depth(const source::File& file, source::FileId id, diagnostics::Diagnostics& out) {

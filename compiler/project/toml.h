@@ -13,7 +13,7 @@
 namespace pwc::project {
 
 struct TomlValue {
-  enum class Type : std::uint8_t { String, Integer, Date, List, Table, Other };
+  enum class Type : std::uint8_t { String, Integer, List, Table, Other };
 
   Type type = Type::Other;
   source::Span span;
