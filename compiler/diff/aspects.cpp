@@ -1,10 +1,11 @@
 #include "compiler/diff/aspects.h"
 
-#include <algorithm>
 #include <array>
+#include <map>
 
 #include <fmt/format.h>
 
+#include "compiler/diff/schedules.h"
 #include "compiler/inspect/outline.h"
 #include "compiler/inspect/run_view.h"
 
@@ -76,8 +77,8 @@ class AspectLister {
   const std::string& string(plan::StringId id) const { return expressions_.strings[id]; }
 
   Aspect& named(const std::string& name) {
-    const auto found = std::ranges::find(aspects, name, &Aspect::name);
-    return found != aspects.end() ? *found : aspects.emplace_back(Aspect{name});
+    const auto [entry, is_new] = positions_.try_emplace(name, aspects.size());
+    return is_new ? aspects.emplace_back(Aspect{name}) : aspects[entry->second];
   }
 
   Aspect& add(const std::string& name, Parts parts) {
@@ -108,19 +109,30 @@ class AspectLister {
       const std::string name = direction + " " + string(event.name);
 
       for (const plan::Search& search : event.searches) {
-        const bool is_latest = search.direction == plan::Search::Direction::Latest;
-        const plan::Recurrence& instances = expressions_.recurrences[search.instances];
-
-        add(name, {is_latest ? "latest, numbers " : "future, numbers ", search.nearest, " to ",
-                   search.farthest, " within ", search.limit,
-                   ", of the instances from " + plan::format_instant(instances.origin) + " like ",
-                   search.uri});
+        named(name).lines.push_back(line_of(search));
       }
 
       add_list(name, event.uris);
       add(name + " done-flag",
           {string(event.done_flag).empty() ? "none" : string(event.done_flag)});
     }
+  }
+
+  Line line_of(const plan::Search& search) const {
+    const bool is_latest = search.direction == plan::Search::Direction::Latest;
+    const plan::Recurrence& instances = expressions_.recurrences[search.instances];
+
+    Parts parts{is_latest ? "latest, numbers " : "future, numbers ", search.nearest, " to ",
+                search.farthest};
+    if (!is_latest) {
+      parts.insert(parts.end(), {" within ", search.limit});
+    }
+
+    parts.emplace_back(fmt::format(", of the instances {} from {}, like ",
+                                   describe_frequency(instances),
+                                   plan::format_instant(instances.origin)));
+    parts.emplace_back(search.uri);
+    return {.parts = std::move(parts), .instances = search.instances};
   }
 
   void list_logic(const plan::Action& action) {
@@ -183,6 +195,7 @@ class AspectLister {
   }
 
   const plan::Expressions& expressions_;
+  std::map<std::string, std::size_t> positions_;
 };
 
 }  // namespace

@@ -77,8 +77,12 @@ std::string LineReader::describe(const Line& line) const {
 }
 
 std::vector<std::string> LineReader::render(const Line& line, plan::Moment moment) const {
-  const plan::Items items =
-      line.span ? plan::evaluate(expressions_, *line.span, moment) : plan::Items{.count = 1};
+  plan::Items items{.count = 1};
+  if (line.span) {
+    items = plan::evaluate(expressions_, *line.span, moment);
+  } else if (line.instances) {
+    items.first = expressions_.recurrences[*line.instances].index_at(moment.time);
+  }
 
   std::vector<std::string> lines(items.count);
   for (std::int64_t index = 0; index < items.count; ++index) {

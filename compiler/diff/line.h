@@ -23,6 +23,9 @@ struct Line {
 
   // With a span, there is one line for each item.
   std::optional<plan::Span> span;
+
+  // With these, the item is the last of them at or before the run's time.
+  std::optional<plan::RecurrenceId> instances;
 };
 
 class LineReader {

@@ -67,17 +67,8 @@ std::string describe_cron(const plan::Cron& cron) {
 }
 
 std::string describe_periodic(const plan::Periodic& periodic) {
-  constexpr std::array units{"minute", "day", "month"};
-
-  const plan::Recurrence& times = periodic.recurrence;
-  const bool is_elapsed = times.unit == plan::Recurrence::Unit::Minute;
-  const bool is_in_hours = is_elapsed && times.count % 60 == 0;
-  const std::int64_t count = is_in_hours ? times.count / 60 : times.count;
-  const char* unit = is_in_hours ? "hour" : units[static_cast<std::size_t>(times.unit)];
-
-  return fmt::format("every {}{} {}", count == 1 ? unit : fmt::format("{} {}s", count, unit),
-                     is_elapsed ? "" : " in " + times.zone.name(),
-                     describe_times(times.origin, periodic.end));
+  return describe_frequency(periodic.recurrence) + " " +
+         describe_times(periodic.recurrence.origin, periodic.end);
 }
 
 Timetable timetable_of(const Side& side, const Templates& templates, const plan::DaySet& dates) {
@@ -151,6 +142,18 @@ std::optional<Change> compare_schedules(const JobPair& job) {
   // Irregular calendars can read alike.
   return Change{"runs", describe_timetable(without_days_of(before, after), dates),
                 describe_timetable(without_days_of(after, before), dates)};
+}
+
+std::string describe_frequency(const plan::Recurrence& times) {
+  constexpr std::array units{"minute", "day", "month"};
+
+  const bool is_elapsed = times.unit == plan::Recurrence::Unit::Minute;
+  const bool is_in_hours = is_elapsed && times.count % 60 == 0;
+  const std::int64_t count = is_in_hours ? times.count / 60 : times.count;
+  const char* unit = is_in_hours ? "hour" : units[static_cast<std::size_t>(times.unit)];
+
+  return fmt::format("every {}{}", count == 1 ? unit : fmt::format("{} {}s", count, unit),
+                     is_elapsed ? "" : " in " + times.zone.name());
 }
 
 }  // namespace pwc::diff

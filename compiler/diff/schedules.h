@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "compiler/diff/diff.h"
 #include "compiler/diff/side.h"
@@ -10,5 +11,8 @@ namespace pwc::diff {
 // How a job's runs differ. PBC jobs are compared on the dates that both plans cover. The job may
 // be missing from either plan.
 std::optional<Change> compare_schedules(const JobPair& job);
+
+// "every 2 days in Asia/Tokyo".
+std::string describe_frequency(const plan::Recurrence& times);
 
 }  // namespace pwc::diff

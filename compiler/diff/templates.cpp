@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -147,25 +148,32 @@ std::optional<Change> compare_aspect(const Reading& before, const Reading& after
   return std::nullopt;
 }
 
-// Gives both lists the same aspects in the same order, with no lines where one had none.
-void align(std::vector<Aspect>& before, std::vector<Aspect>& after) {
-  const auto counterpart = [](const std::vector<Aspect>& all, const Aspect& aspect) {
-    const auto found = std::ranges::find(all, aspect.name, &Aspect::name);
-    return found != all.end() ? *found : Aspect{aspect.name, {}, aspect.is_set};
-  };
+struct AspectPair {
+  Aspect before;
+  Aspect after;
+};
+
+// By name, in the order of the new template and then of the old. A side that lacks an aspect gets
+// one with no lines.
+std::vector<AspectPair> pair_up(const std::vector<Aspect>& before,
+                                const std::vector<Aspect>& after) {
+  const auto emptied = [](const Aspect& aspect) { return Aspect{aspect.name, {}, aspect.is_set}; };
+
+  std::vector<AspectPair> pairs;
+  std::map<std::string, std::size_t> positions;
+  for (const Aspect& aspect : after) {
+    positions[aspect.name] = pairs.size();
+    pairs.push_back({emptied(aspect), aspect});
+  }
 
   for (const Aspect& aspect : before) {
-    if (std::ranges::find(after, aspect.name, &Aspect::name) == after.end()) {
-      after.push_back(counterpart(after, aspect));
+    if (const auto found = positions.find(aspect.name); found != positions.end()) {
+      pairs[found->second].before = aspect;
+    } else {
+      pairs.push_back({aspect, emptied(aspect)});
     }
   }
-
-  std::vector<Aspect> ordered;
-  ordered.reserve(after.size());
-  for (const Aspect& aspect : after) {
-    ordered.push_back(counterpart(before, aspect));
-  }
-  before = std::move(ordered);
+  return pairs;
 }
 
 // Gathers the changes of a job's templates, with the dates on which each applies.
@@ -178,12 +186,12 @@ class DatedChanges {
   }
 
   void add(Change change, const plan::Schedule& schedule) {
-    auto known = std::ranges::find(entries_, change, &Entry::change);
-    if (known == entries_.end()) {
-      known = entries_.insert(known, {std::move(change)});
+    const auto [position, is_new] = positions_.try_emplace(change, entries_.size());
+    if (is_new) {
+      entries_.push_back({std::move(change)});
     }
     if (const auto* daily = std::get_if<plan::Daily>(&schedule)) {
-      known->days |= daily->days;
+      entries_[position->second].days |= daily->days;
     }
   }
 
@@ -206,6 +214,7 @@ class DatedChanges {
   };
 
   std::vector<Entry> entries_;
+  std::map<Change, std::size_t> positions_;
   plan::DaySet all_days_;
 };
 
@@ -225,15 +234,14 @@ std::optional<plan::Schedule> common_runs(const plan::Schedule& before,
 
 void compare_pair(const JobPair& job, plan::JobId old_id, plan::JobId new_id,
                   const plan::Schedule& runs, DatedChanges& changes) {
-  std::vector<Aspect> before = aspects_of(job.before.plan, job.before.plan.jobs[old_id]);
-  std::vector<Aspect> after = aspects_of(job.after.plan, job.after.plan.jobs[new_id]);
-  align(before, after);
-
+  const plan::Plan& old_plan = job.before.plan;
+  const plan::Plan& new_plan = job.after.plan;
   changes.cover(runs);
-  for (std::size_t index = 0; index < after.size(); ++index) {
-    if (std::optional<Change> change =
-            compare_aspect({job.before.lines, before[index]}, {job.after.lines, after[index]}, runs,
-                           job.after.plan.zone)) {
+
+  for (const auto& [before, after] : pair_up(aspects_of(old_plan, old_plan.jobs[old_id]),
+                                             aspects_of(new_plan, new_plan.jobs[new_id]))) {
+    if (std::optional<Change> change = compare_aspect(
+            {job.before.lines, before}, {job.after.lines, after}, runs, new_plan.zone)) {
       changes.add(std::move(*change), runs);
     }
   }
