@@ -11,6 +11,7 @@
 #include "compiler/backend/airflow/needs.h"
 #include "compiler/backend/airflow/schedules.h"
 #include "compiler/backend/common/identifiers.h"
+#include "compiler/backend/common/time_limits.h"
 #include "compiler/dependencies/components.h"
 #include "runtime/plan/describe.h"
 
@@ -93,7 +94,7 @@ std::string BatchDagWriter::task_code(TaskId id) {
   const auto arguments_of = [&](const std::string& suffix) {
     Codes arguments{"task_id=" + string_literal(task.id + suffix),
                     "schedule=" + schedule_code(file_, id, task.days)};
-    append_all(arguments, placement_arguments(file_, batch));
+    append_all(arguments, placement_arguments(file_, task.variants.front()));
     return arguments;
   };
   code += fmt::format("{} = {}\n", variable_of(id), job_code(task, arguments_of("")));
@@ -127,10 +128,10 @@ std::string BatchDagWriter::job_code(const Task& task, Codes arguments) {
   arguments.push_back("commands=" +
                       by_variant(task, [&](plan::JobId job) { return commands_code(job); }));
 
-  if (const std::int64_t limit = time_limit_of(file_, task); limit > 0) {
+  if (const std::int64_t limit = time_limit_of(task.variants, file_.context()); limit > 0) {
     arguments.push_back("execution_timeout=" + file_.duration(limit));
   }
-  append_all(arguments, hook_arguments(file_, batch_of(task.variants.front())));
+  append_all(arguments, hook_arguments(file_, task.variants.front()));
   return file_.call("Job", arguments);
 }
 

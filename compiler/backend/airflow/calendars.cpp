@@ -1,11 +1,10 @@
 #include "compiler/backend/airflow/calendars.h"
 
-#include <algorithm>
-#include <array>
-
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
+
+#include "compiler/backend/common/cron_fields.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -13,38 +12,6 @@ namespace {
 constexpr std::uint16_t every_month = 0x1ffe;
 constexpr std::uint32_t every_day = 0xffff'fffe;
 constexpr std::uint8_t every_weekday = 0x7f;
-
-constexpr std::array<std::string_view, 7> cron_weekdays{"SUN", "MON", "TUE", "WED",
-                                                        "THU", "FRI", "SAT"};
-
-std::vector<int> members_of(std::uint64_t bits) {
-  std::vector<int> members;
-  for (int value = 0; value < 64; ++value) {
-    if (((bits >> value) & 1) != 0) {
-      members.push_back(value);
-    }
-  }
-  return members;
-}
-
-// Three or more in a row become "first-last".
-template <class Namer>
-std::string with_ranges(std::uint64_t bits, Namer name) {
-  const std::vector<int> members = members_of(bits);
-  Codes items;
-
-  for (std::size_t first = 0; first < members.size();) {
-    std::size_t last = first;
-    while (last + 1 < members.size() && members[last + 1] == members[last] + 1) {
-      ++last;
-    }
-
-    last = last - first >= 2 ? last : first;
-    items.push_back(name(members[first]) + (last > first ? "-" + name(members[last]) : ""));
-    first = last + 1;
-  }
-  return absl::StrJoin(items, ",");
-}
 
 bool takes_every_day(const plan::Cron& cron) {
   return (cron.days == every_day && !cron.moves_off_weekend) ||
@@ -67,7 +34,7 @@ std::string weekday_field(const plan::Cron& cron) {
     return "*";
   }
   if (cron.week == plan::Cron::every_week) {
-    return with_ranges(cron.weekdays, [](int day) { return std::string(cron_weekdays[day]); });
+    return list_with_ranges(cron.weekdays, {.spell = cron_weekday});
   }
 
   Codes items;
@@ -110,9 +77,9 @@ plan::Cron covering_cron(const plan::DaySet& days) {
   plan::Cron best{.months = every_month, .days = every_day};
   std::int64_t best_size = days.extent().size();
 
+  const plan::Cron daily{.days = every_day};
   for (const std::uint16_t in_months : {every_month, months}) {
-    for (plan::Cron candidate : {plan::Cron{.days = every_day}, by_weekday, by_date,  //
-                                 by_date_and_end}) {
+    for (plan::Cron candidate : {daily, by_weekday, by_date, by_date_and_end}) {
       candidate.months = in_months;
       const std::int64_t size =
           best_size == days.size() ? best_size : days_of(candidate, days.extent()).size();
@@ -123,19 +90,6 @@ plan::Cron covering_cron(const plan::DaySet& days) {
     }
   }
   return best;
-}
-
-plan::DaySet days_of(plan::Cron cron, plan::DateRange range) {
-  cron.minutes = 1;
-  cron.hours = 1;
-  cron.offset = 0;
-
-  plan::DaySet days;
-  for (const plan::Instant midnight : cron.between(range.first * plan::seconds_per_day,
-                                                   (range.last + 1) * plan::seconds_per_day)) {
-    days.insert(plan::floor_divide(midnight, plan::seconds_per_day));
-  }
-  return days;
 }
 
 std::string day_fields(const plan::Cron& cron) {
@@ -151,13 +105,6 @@ std::string day_fields(const plan::Cron& cron) {
     return day_fields(covering_cron(days_of(cron, round)));
   }
   return fmt::format("{} {} {}", month_day_field(cron), months, weekday_field(cron));
-}
-
-std::string cron_field(std::uint64_t bits, int first, int last) {
-  if (std::ssize(members_of(bits)) == last - first + 1) {
-    return "*";
-  }
-  return with_ranges(bits, [](int value) { return std::to_string(value); });
 }
 
 std::string python_set(std::uint64_t bits) {
@@ -202,7 +149,7 @@ Codes days_arguments(const plan::Cron& cron, plan::DateRange range) {
 
   Codes weekdays;
   for (const int day : members_of(cron.weekdays)) {
-    weekdays.push_back(string_literal(cron_weekdays[day]));
+    weekdays.push_back(string_literal(cron_weekday(day)));
   }
   if (!weekdays.empty()) {
     arguments.push_back("weekdays=" + list_of(weekdays));

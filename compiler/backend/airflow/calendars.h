@@ -18,14 +18,8 @@ namespace pwc::backend::airflow {
 // on as few others as one list of weekdays or of days of the month allows.
 plan::Cron covering_cron(const plan::DaySet& days);
 
-// The days within `range` on which the day fields fire.
-plan::DaySet days_of(plan::Cron cron, plan::DateRange range);
-
 // "* * MON-FRI". For day fields that croniter does not have, it fires on more days.
 std::string day_fields(const plan::Cron& cron);
-
-// "0,30" or "*", for a set of bits whose values go from `first` to `last`.
-std::string cron_field(std::uint64_t bits, int first, int last);
 
 // "[0, 30]".
 std::string python_set(std::uint64_t bits);

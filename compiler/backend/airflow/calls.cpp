@@ -85,20 +85,25 @@ bool is_common_regex(const std::string& pattern) {
     }
   }
 
-  const std::size_t group = pattern.find("(?<");
-  const bool names_group = group != std::string::npos && absl::ascii_isalpha(pattern[group + 3]);
-  return !names_group && !absl::StrContains(pattern, "&&") && !absl::StrContains(pattern, "[[");
+  // Python names a group with `(?P<`.
+  for (std::size_t group = pattern.find("(?<"); group != std::string::npos;
+       group = pattern.find("(?<", group + 1)) {
+    if (absl::ascii_isalpha(pattern[group + 3])) {
+      return false;
+    }
+  }
+  return !absl::StrContains(pattern, "&&") && !absl::StrContains(pattern, "[[");
 }
 
 void check_regex(DagFile& file, plan::TextId text) {
-  const std::optional<std::string> pattern = constant_text(file.plan().expressions, text);
+  const ir::Text pattern = file.context().program.texts().load(text);
 
-  if (!pattern) {
+  if (!pattern.is_constant()) {
     file.cannot_express("a regular expression that is known only at run time");
-  } else if (!is_common_regex(*pattern)) {
+  } else if (!is_common_regex(pattern.literal())) {
     file.cannot_express(fmt::format("the regular expression `{}` on a value that is known only at "
                                     "run time",
-                                    *pattern))
+                                    pattern.literal()))
         .help("keep to what Java's and Python's regular expressions have in common");
   }
 }

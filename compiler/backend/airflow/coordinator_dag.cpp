@@ -7,9 +7,9 @@
 
 #include "compiler/backend/airflow/dags.h"
 #include "compiler/backend/airflow/expressions.h"
-#include "compiler/backend/airflow/job_settings.h"
 #include "compiler/backend/airflow/needs.h"
 #include "compiler/backend/airflow/schedules.h"
+#include "compiler/backend/common/time_limits.h"
 #include "compiler/diagnostics/rules/targets.h"
 
 namespace pwc::backend::airflow {
@@ -132,7 +132,7 @@ std::string write_coordinator_dag(DagFile& file, SourceFinder& finder) {
   Codes arguments{"name=" + name_literal(file, job.name),
                   "schedule=" + schedule_code(file, id, nullptr)};
   append_all(arguments, control_arguments(file, action));
-  if (const std::int64_t limit = time_limit_of(file, task); limit > 0) {
+  if (const std::int64_t limit = time_limit_of(task.variants, file.context()); limit > 0) {
     arguments.push_back("time_limit=" + file.duration(limit));
   }
 

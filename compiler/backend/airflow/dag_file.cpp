@@ -101,7 +101,7 @@ std::string DagFile::project() {
 
 std::string DagFile::finish(const Codes& arguments, const std::string& tasks) {
   Codes all{string_literal(dag().id), "catchup=True", "tags=[\"pwc\"]"};
-  all.insert(all.end(), arguments.begin(), arguments.end());
+  append_all(all, arguments);
   const std::string dag_call = call_of(use("DAG", "airflow.sdk"), all);
 
   std::map<std::string, std::string> lines_by_package;

@@ -15,8 +15,4 @@ std::string write_coordinator_dag(DagFile& file, SourceFinder& finder);
 // The nodes of an action's workflow, as a list. Its sub-workflows become constants.
 std::string workflow_code(DagFile& file, const plan::Action& action);
 
-inline void append_all(Codes& codes, const Codes& more) {
-  codes.insert(codes.end(), more.begin(), more.end());
-}
-
 }  // namespace pwc::backend::airflow

@@ -25,7 +25,4 @@ Codes item_codes(DagFile& file, const plan::List& list);
 // A call of Oozie's expression language.
 std::string call_code(DagFile& file, const plan::Call& call);
 
-// The text, if it is the same on every run.
-std::optional<std::string> constant_text(const plan::Expressions& expressions, plan::TextId text);
-
 }  // namespace pwc::backend::airflow

@@ -8,8 +8,8 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "compiler/backend/common/delays.h"
 #include "compiler/backend/common/identifiers.h"
-#include "runtime/plan/evaluate.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -120,7 +120,7 @@ plan::Bounds Arranger::due_of(plan::JobId job) {
   const std::optional<plan::NumberId> start =
       std::get<plan::Batch>(plan_.jobs[job].work).start_after;
   if (!start) {
-    const std::int64_t due = daily.time_of_day + (daily.period != 0 ? daily.period : plan_.lag);
+    const std::int64_t due = usual_delay(plan_, daily);
     return {due, due};
   }
 
@@ -129,8 +129,7 @@ plan::Bounds Arranger::due_of(plan::JobId job) {
   plan::Bounds& bounds = entry->second;
   if (is_new) {
     for (const plan::Moment& run : plan::runs_on(daily, daily.days.extent(), plan_.zone)) {
-      const std::int64_t due =
-          plan::evaluate(plan_.expressions, *start, run) - run.day * plan::seconds_per_day;
+      const std::int64_t due = delay_of(plan_, plan_.jobs[job], run);
       bounds = {std::min(bounds.low, due), std::max(bounds.high, due)};
     }
   }
@@ -153,8 +152,8 @@ DagId Arranger::dag_of_file(plan::StringId path) {
   const auto [entry, is_new] = folder_dags_.try_emplace({folder, suffix});
   if (is_new) {
     const std::string label = absl::StrReplaceAll(folder, {{".", "_"}, {"/", "."}});
-    entry->second = add_dag((label.empty() ? "" : "." + label) + suffix,  //
-                            file.is_due_early ? 0 : usual_lag());
+    const std::int64_t lag = file.is_due_early ? 0 : usual_lag();
+    entry->second = add_dag((label.empty() ? "" : "." + label) + suffix, lag);
   }
 
   Dag& dag = layout_.dags[entry->second];

@@ -192,7 +192,7 @@ std::string NeedsWriter::makers_code(const Sources& sources) {
   Codes makers;
   for (const auto& [product, group] : sources_by_product) {
     for (Codes& arguments : addresses(group)) {
-      arguments.insert(arguments.end(), product.begin(), product.end());
+      append_all(arguments, product);
       makers.push_back(file_.call("Maker", arguments));
     }
   }

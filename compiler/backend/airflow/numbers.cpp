@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -189,7 +190,7 @@ std::string recurrence_code(DagFile& file, const plan::Recurrence& recurrence) {
   constexpr std::array units{"minutes", "days", "months"};
 
   const Codes arguments{
-      string_literal(plan::format_wall_time(recurrence.origin) + "Z"), file.zone(recurrence.zone),
+      instant_literal(recurrence.origin), file.zone(recurrence.zone),
       fmt::format("{}={}", units.at(plan::index_of(recurrence.unit)), recurrence.count)};
   return file.constant("TIMES", file.call("Recurrence", arguments));
 }

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
+#include "compiler/backend/common/characters.h"
+
 namespace pwc::backend::airflow {
 namespace {
 
@@ -32,24 +34,25 @@ std::string escape_of(utf8proc_int32_t code) {
 
 }  // namespace
 
+void append_all(Codes& codes, const Codes& more) {
+  codes.insert(codes.end(), more.begin(), more.end());
+}
+
 std::string escaped(std::string_view text) {
   std::string out;
 
   while (!text.empty()) {
-    utf8proc_int32_t code = 0;
-    const utf8proc_ssize_t size = utf8proc_iterate(
-        reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+    const auto [bytes, code] = take_character(text);
 
-    if (size < 0) {
-      out += fmt::format("\\udc{:02x}", static_cast<unsigned char>(text.front()));
+    if (!code) {
+      out += fmt::format("\\udc{:02x}", static_cast<unsigned char>(bytes.front()));
     } else if (code == '"' || code == '\\') {
-      out += {'\\', text.front()};
-    } else if (is_visible(code)) {
-      out += text.substr(0, size);
+      out += {'\\', bytes.front()};
+    } else if (is_visible(*code)) {
+      out += bytes;
     } else {
-      out += escape_of(code);
+      out += escape_of(*code);
     }
-    text.remove_prefix(std::max<utf8proc_ssize_t>(size, 1));
   }
   return out;
 }
@@ -62,6 +65,10 @@ Codes string_literals(const std::vector<std::string>& texts) {
   Codes literals;
   std::ranges::transform(texts, std::back_inserter(literals), string_literal);
   return literals;
+}
+
+std::string instant_literal(plan::Instant time) {
+  return string_literal(plan::format_wall_time(time) + "Z");
 }
 
 std::string comment(std::string_view text) {

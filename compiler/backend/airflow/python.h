@@ -6,9 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/plan/civil.h"
+
 namespace pwc::backend::airflow {
 
 using Codes = std::vector<std::string>;
+
+void append_all(Codes& codes, const Codes& more);
 
 // What goes between double quotes. A byte that is not UTF-8 becomes the surrogate that stands
 // for it.
@@ -16,6 +20,9 @@ std::string escaped(std::string_view text);
 
 std::string string_literal(std::string_view text);
 Codes string_literals(const std::vector<std::string>& texts);
+
+// In ISO 8601.
+std::string instant_literal(plan::Instant time);
 
 // One line, with its line end.
 std::string comment(std::string_view text);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/expressions.h"
+#include "compiler/backend/common/cron_fields.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -15,10 +16,6 @@ constexpr std::int64_t minutes_in_day = 1440;
 // Python's dates stop at the year 9999, and a run has to be able to name later ones.
 plan::Instant within_python_years(plan::Instant end) {
   return std::min(end, plan::first_of_month(9000, 1) * plan::seconds_per_day);
-}
-
-std::string instant_literal(plan::Instant time) {
-  return string_literal(plan::format_wall_time(time) + "Z");
 }
 
 std::string seconds_code(std::int64_t seconds) {

@@ -206,7 +206,7 @@ std::string TextWriter::choice_code(const plan::Choice& choice) {
   bool is_constant = true;
   for (const plan::TextId option : expressions_.options[choice.options]) {
     options.push_back(text_code(file_, option));
-    is_constant = is_constant && constant_text(expressions_, option);
+    is_constant = is_constant && file_.context().program.texts().load(option).is_constant();
   }
 
   if (options.size() == 2) {
@@ -238,18 +238,6 @@ Codes item_codes(DagFile& file, const plan::List& list) {
     items.push_back(item_code(file, text_code(file, entry.text), entry.span));
   }
   return items;
-}
-
-std::optional<std::string> constant_text(const plan::Expressions& expressions, plan::TextId text) {
-  std::string out;
-  for (const plan::Piece& piece : expressions.texts[text]) {
-    const auto* literal = std::get_if<plan::Literal>(&piece);
-    if (literal == nullptr) {
-      return std::nullopt;
-    }
-    out += expressions.strings[literal->string];
-  }
-  return out;
 }
 
 }  // namespace pwc::backend::airflow

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "compiler/backend/common/context.h"
@@ -18,28 +17,32 @@ struct Notice {
   bool is_on_success = false;
   bool is_on_failure = false;
 
-  // The addresses of a mail, or the name of Slack's key.
-  std::vector<std::string> to;
+  // Then it is reached by an attempt that will be tried again, too.
+  bool is_before_retrial = false;
 
-  // The only part that may change from run to run.
-  plan::TextId url{};
+  // These may change from run to run. One that is not set is empty.
+  plan::List to;
+  plan::TextId callback_url{};
+  plan::TextId api_key{};
+  plan::TextId channel{};
+  plan::TextId username{};
+};
 
-  std::string channel;
-  std::string username;
+struct Retrial {
+  // Attempts after the first, and the seconds before each.
+  std::int64_t retries = 0;
+  std::int64_t interval = 0;
 };
 
 struct Hooks {
   enum class Failure : std::uint8_t { Stands, IsSkipped, IsDiscarded };
 
-  // Attempts after the first, and the seconds before each.
-  std::int64_t retries = 0;
-  std::int64_t retry_interval = 0;
-
+  std::optional<Retrial> retrial;
   Failure failure = Failure::Stands;
   std::vector<Notice> notices;
 };
 
-// Reports a property that changes from run to run.
+// Reports a `count`, `interval` or `on` that changes from run to run.
 Hooks hooks_of(plan::JobId job, const Context& context);
 
 }  // namespace pwc::backend

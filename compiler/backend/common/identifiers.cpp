@@ -8,6 +8,8 @@
 #include <utf8proc.h>
 #include <xxhash.h>
 
+#include "compiler/backend/common/characters.h"
+
 namespace pwc::backend {
 namespace {
 
@@ -19,42 +21,32 @@ std::string_view without_date(std::string_view name) {
   return name.ends_with(date) ? name.substr(0, name.size() - date.size()) : name;
 }
 
-struct Character {
-  std::string_view bytes;
-  bool is_letter = false;
-  bool fits = false;
-};
-
-Character first_character(std::string_view text, const IdentifierStyle& style) {
-  utf8proc_int32_t code = 0;
-  const utf8proc_ssize_t size = utf8proc_iterate(
-      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
-  if (size < 0) {
-    return {text.substr(0, 1)};
-  }
-
-  const std::string_view bytes = text.substr(0, size);
-  if (size > 1 && !style.takes_any_script) {
-    return {bytes};
-  }
-
+bool is_letter(std::int32_t code) {
   const utf8proc_category_t category = utf8proc_category(code);
-  const bool is_letter = UTF8PROC_CATEGORY_LU <= category && category <= UTF8PROC_CATEGORY_LO;
-  const bool is_punctuation = code == '_' || style.punctuation.find(bytes) != std::string::npos;
-  return {bytes, is_letter, is_letter || is_punctuation || category == UTF8PROC_CATEGORY_ND};
+  return UTF8PROC_CATEGORY_LU <= category && category <= UTF8PROC_CATEGORY_LO;
+}
+
+bool fits(const Character& character, const IdentifierStyle& style) {
+  if (!character.code || (character.bytes.size() > 1 && !style.takes_any_script)) {
+    return false;
+  }
+  return is_letter(*character.code) || utf8proc_category(*character.code) == UTF8PROC_CATEGORY_ND ||
+         character.code == '_' || style.punctuation.find(character.bytes) != std::string::npos;
+}
+
+bool starts_well(std::string_view name, const IdentifierStyle& style) {
+  const Character first = name.empty() ? Character() : take_character(name);
+  return first.code && is_letter(*first.code) && fits(first, style);
 }
 
 // What fits of a name in so many bytes, with one `_` for each stretch that does not.
 std::string fitting_part(std::string_view name, const IdentifierStyle& style, std::size_t room) {
-  const bool starts_well = !name.empty() && first_character(name, style).is_letter;
-  std::string part = starts_well ? "" : "job_";
+  std::string part = starts_well(name, style) ? "" : "job_";
 
   while (!name.empty()) {
-    const Character next = first_character(name, style);
-    name.remove_prefix(next.bytes.size());
-
+    const Character next = take_character(name);
     const std::string_view stand_in = part.ends_with('_') ? "" : "_";
-    const std::string_view bytes = next.fits ? next.bytes : stand_in;
+    const std::string_view bytes = fits(next, style) ? next.bytes : stand_in;
     if (part.size() + bytes.size() > room) {
       break;
     }
@@ -98,6 +90,22 @@ std::map<std::string, std::string> make_identifiers(std::vector<std::string> nam
     }
   }
   return identifiers;
+}
+
+std::vector<std::string> distinct_identifiers(std::vector<std::string> names,
+                                              const IdentifierStyle& style) {
+  std::set<std::string> seen;
+  for (std::string& name : names) {
+    while (!seen.insert(name).second) {
+      name += '\'';
+    }
+  }
+
+  const std::map<std::string, std::string> identifiers = make_identifiers(names, style);
+  for (std::string& name : names) {
+    name = identifiers.at(name);
+  }
+  return names;
 }
 
 std::string make_identifier(const std::string& name, const IdentifierStyle& style) {

@@ -33,6 +33,10 @@ struct IdentifierStyle {
 std::map<std::string, std::string> make_identifiers(std::vector<std::string> names,
                                                     const IdentifierStyle& style);
 
+// The same in the order of the names, where one that repeats gets an identifier of its own.
+std::vector<std::string> distinct_identifiers(std::vector<std::string> names,
+                                              const IdentifierStyle& style);
+
 // The same for a name that shares its scope with no other.
 std::string make_identifier(const std::string& name, const IdentifierStyle& style);
 

@@ -6,6 +6,7 @@ pwc_library(pwc_backend_oozie
     calendar.cpp
     coordinator.cpp
     copied_job.cpp
+    deployment.cpp
     flags.cpp
     markup.cpp
     oozie.cpp

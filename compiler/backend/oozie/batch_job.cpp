@@ -72,7 +72,7 @@ const std::vector<BatchJobs::Part>& BatchJobs::parts_by_delay(const plan::Job& j
   }
 
   for (const plan::Moment& run : runs_on(plan_.schedules[job.schedule], plan_.dates, plan_.zone)) {
-    const std::int64_t delay = delay_of(plan_, job, run);
+    const std::int64_t delay = action_delay(plan_, job, run);
     auto part = std::ranges::find(parts, delay, &Part::delay);
 
     if (part == parts.end() && parts.size() == max_coordinators) {

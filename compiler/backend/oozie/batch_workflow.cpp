@@ -7,11 +7,11 @@
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
+#include "compiler/backend/common/fixed_values.h"
 #include "compiler/backend/common/identifiers.h"
+#include "compiler/backend/common/time_limits.h"
 #include "compiler/backend/oozie/script.h"
 #include "runtime/plan/describe.h"
-#include "runtime/plan/evaluate.h"
-#include "runtime/plan/producers.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -19,17 +19,6 @@ namespace {
 // The names of steps have no hyphen, so they differ from all that have one.
 const IdentifierStyle step_style{
     .max_length = 39, .punctuation = "", .reserved = {"end", "failed"}};
-
-const plan::TimeLimit* limit_for(const plan::Plan& plan, std::string_view id) {
-  const plan::TimeLimit* longest = nullptr;
-  for (const plan::TimeLimit& limit : plan.time_limits) {
-    if (plan::matches_pattern(limit.pattern, id) &&
-        (longest == nullptr || limit.pattern.size() > longest->pattern.size())) {
-      longest = &limit;
-    }
-  }
-  return longest;
-}
 
 // Nodes are made from the last to the first, since each names the next.
 class WorkflowWriter {
@@ -89,11 +78,8 @@ class WorkflowWriter {
       return "pwcQueue";
     }
 
-    const ir::Text node = context_.program.texts().load(*batch_.exec_node);
-    if (!node.is_constant()) {
-      context_.cannot_express(place_, "an `exec_node` that changes with the date");
-    }
-    const std::string name = "pwcQueue_" + make_identifier(node.literal(), {.punctuation = ""});
+    const std::string node = fixed_value(*batch_.exec_node, "exec_node", workflow_.job, context_);
+    const std::string name = "pwcQueue_" + make_identifier(node, {.punctuation = ""});
     return *deployment_.queues.insert(name).first;
   }
 
@@ -125,17 +111,18 @@ class WorkflowWriter {
 
     std::string next = add_notices(true, done);
     const std::vector<std::string> names = step_names();
-    const std::int64_t time_limit = time_limit_of(workflow_.job, context_);
+    const std::int64_t time_limit = time_limit_of({workflow_.job}, context_);
+    const Retrial retrial = hooks_.retrial.value_or(Retrial());
 
     for (std::size_t index = names.size(); index-- > 0;) {
       const std::string script = step_script(workflow_.job, batch_.steps[index], context_);
       next = add_action(names[index], shell(names[index], script, time_limit), next, on_error);
 
-      if (hooks_.retries > 0) {
-        const std::int64_t minutes = (hooks_.retry_interval + 59) / 60;
-        nodes_.back().attributes.emplace_back("retry-max", std::to_string(hooks_.retries));
+      if (retrial.retries > 0) {
+        const std::int64_t minutes = (retrial.interval + 59) / 60;
+        nodes_.back().attributes.emplace_back("retry-max", std::to_string(retrial.retries));
         nodes_.back().attributes.emplace_back("retry-interval", std::to_string(minutes));
-        deployment_.max_retries = std::max(deployment_.max_retries, hooks_.retries);
+        deployment_.max_retries = std::max(deployment_.max_retries, retrial.retries);
       }
     }
     return next;
@@ -144,18 +131,9 @@ class WorkflowWriter {
   std::vector<std::string> step_names() const {
     std::vector<std::string> names;
     for (const plan::Step& step : batch_.steps) {
-      std::string name = batch_.is_composite ? describe(expressions_, step.id) : "run";
-      while (std::ranges::count(names, name) > 0) {
-        name += "'";
-      }
-      names.push_back(std::move(name));
+      names.push_back(batch_.is_composite ? describe(expressions_, step.id) : "run");
     }
-
-    const std::map<std::string, std::string> identifiers = make_identifiers(names, step_style);
-    for (std::string& name : names) {
-      name = identifiers.at(name);
-    }
-    return names;
+    return distinct_identifiers(std::move(names), step_style);
   }
 
   // A command is never an argument. Oozie trims those, evaluates them twice, and passes them in the
@@ -193,7 +171,7 @@ class WorkflowWriter {
       }
 
       if (notice.kind == plan::Hook::Kind::SlackNotification) {
-        deployment_.variables.insert(slack_variable(notice));
+        deployment_.variables.insert(slack_variable(workflow_.job, notice, context_));
       }
       const std::string script = notice_script(workflow_.job, notice, has_succeeded, context_);
       next = add_action(name, shell(name, script, 0), next, next);
@@ -202,10 +180,11 @@ class WorkflowWriter {
   }
 
   Markup mail(const Notice& notice, bool has_succeeded) {
+    const std::vector<std::string> to = fixed_values(notice.to, "to", workflow_.job, context_);
     const auto is_one_address = [](const std::string& address) {
       return address.find_first_of(",\r\n") == std::string::npos;
     };
-    if (notice.to.empty() || !std::ranges::all_of(notice.to, is_one_address)) {
+    if (to.empty() || !std::ranges::all_of(to, is_one_address)) {
       context_.cannot_express(place_,
                               "a mail to no address, or to one with a comma or a line break");
     }
@@ -213,7 +192,7 @@ class WorkflowWriter {
 
     const std::string headline =
         std::string("${wf:name()} for ${date} ") + (has_succeeded ? "succeeded" : "failed");
-    Markup email = parent("email", {{"to", literal(absl::StrJoin(notice.to, ","))},
+    Markup email = parent("email", {{"to", literal(absl::StrJoin(to, ","))},
                                     {"subject", headline},
                                     {"body", headline + ". See: oozie job -log ${wf:id()}"}});
     email.space = "uri:oozie:email-action:0.2";
@@ -234,41 +213,6 @@ class WorkflowWriter {
 
 std::string flag_property(std::size_t number) {
   return fmt::format("flag{}", number);
-}
-
-std::string heading_of(plan::JobId job, const Context& context) {
-  const plan::Plan& plan = context.program.plan();
-  return fmt::format("Generated by pwc from {}, for {}", context.source_line(job),
-                     on_one_line(plan.expressions.strings[plan.jobs[job].name]));
-}
-
-// Only a pattern with a digit in it can tell one run from another.
-std::int64_t time_limit_of(plan::JobId id, const Context& context) {
-  const plan::Plan& plan = context.program.plan();
-  const plan::Job& job = plan.jobs[id];
-  const std::string name = describe(plan.expressions, job.id);
-  const plan::TimeLimit* usual = limit_for(plan, name);
-
-  const auto may_pick_runs = [&](const plan::TimeLimit& limit) {
-    const std::size_t digit = limit.pattern.find_last_of("0123456789-");
-    const std::size_t known = std::min(limit.pattern.find('*'), name.find('{'));
-    return digit != std::string::npos && digit >= known &&
-           limit.pattern.substr(0, known) == name.substr(0, known);
-  };
-  if (std::ranges::none_of(plan.time_limits, may_pick_runs)) {
-    return usual == nullptr ? 0 : usual->seconds;
-  }
-
-  std::set<std::int64_t> limits;
-  for (const plan::Moment& run : runs_on(plan.schedules[job.schedule], plan.dates, plan.zone)) {
-    const plan::TimeLimit* limit = limit_for(plan, render(plan.expressions, job.id, run));
-    limits.insert(limit == nullptr ? 0 : limit->seconds);
-  }
-  if (limits.size() > 1) {
-    context.cannot_express(context.program.origin(id).job,
-                           "a time limit on only some of a job's runs");
-  }
-  return limits.empty() ? 0 : *limits.begin();
 }
 
 void add_workflow(const BatchWorkflow& workflow, const Context& context, Deployment& deployment) {

@@ -30,12 +30,6 @@ inline constexpr const char* hold_node = "on-hold";
 // What holds the folder of a flag, counted from 1.
 std::string flag_property(std::size_t number);
 
-// The first line of each of a job's files.
-std::string heading_of(plan::JobId job, const Context& context);
-
-// The seconds that the job's runs may take, or 0.
-std::int64_t time_limit_of(plan::JobId id, const Context& context);
-
 void add_workflow(const BatchWorkflow& workflow, const Context& context, Deployment& deployment);
 
 }  // namespace pwc::backend::oozie

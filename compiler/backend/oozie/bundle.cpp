@@ -4,10 +4,12 @@
 #include <array>
 #include <utility>
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "compiler/backend/common/identifiers.h"
+#include "runtime/plan/java_text.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -46,14 +48,14 @@ std::string root_of(const Context& context) {
   return given({"pwcRoot"}, "${pwcNameNode}/apps/" + bundle_name(context), context);
 }
 
+// A space ends a key wherever it stands, so each byte of one is escaped as if it began a value.
 std::string property_line(std::string_view name, std::string_view value) {
-  const auto escaped = [](std::string_view text) {
-    return absl::StrReplaceAll(std::string(text), {{"\\", "\\\\"}, {"\n", "\\n"}, {"\r", "\\r"}});
-  };
-  const std::string key = absl::StrReplaceAll(
-      escaped(name),
-      {{" ", "\\ "}, {"\t", "\\t"}, {"=", "\\="}, {":", "\\:"}, {"#", "\\#"}, {"!", "\\!"}});
-  return key + "=" + escaped(value) + "\n";
+  std::string key;
+  for (const char byte : name) {
+    key += absl::StrContains("=:#!", byte) ? "\\" : "";
+    key += plan::properties_value({&byte, 1});
+  }
+  return key + "=" + plan::properties_value(value) + "\n";
 }
 
 std::string cluster_properties(const Context& context, const Deployment& deployment) {

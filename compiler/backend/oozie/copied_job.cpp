@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/common/identifiers.h"
-#include "compiler/backend/oozie/batch_workflow.h"
+#include "compiler/backend/common/time_limits.h"
 #include "compiler/backend/oozie/bundle.h"
 #include "compiler/backend/oozie/coordinator.h"
 #include "runtime/plan/evaluate.h"
@@ -179,7 +179,7 @@ void add_coordinator(plan::JobId id, const std::string& identifier, const Contex
   if (periodic != nullptr && periodic->recurrence.origin >= periodic->end) {
     return;
   }
-  if (time_limit_of(id, context) > 0) {
+  if (time_limit_of({id}, context) > 0) {
     context.cannot_express(application.span, "a time limit on a coordinator's actions")
         .help("leave this job out of `[time_limits]` in pwc.toml");
   }
@@ -218,18 +218,15 @@ void add_workflow_jobs(const Context& context, const plan::Store<plan::JobId, Jo
 
   // A slash would give each a hash.
   std::vector<std::string> names;
+  names.reserve(workflows.size());
   for (const ir::OozieWorkflowJob& workflow : workflows) {
-    std::string name = absl::StrReplaceAll(workflow.name, {{"/", "_"}});
-    while (std::ranges::count(names, name) > 0) {
-      name += "'";
-    }
-    names.push_back(std::move(name));
+    names.push_back(absl::StrReplaceAll(workflow.name, {{"/", "_"}}));
   }
-  const std::map<std::string, std::string> identifiers = make_identifiers(names, style);
+  const std::vector<std::string> identifiers = distinct_identifiers(std::move(names), style);
 
   for (std::size_t index = 0; index < workflows.size(); ++index) {
     const ir::OozieApplication& application = workflows[index].application;
-    const std::string folder = "workflows/" + identifiers.at(names[index]);
+    const std::string folder = "workflows/" + identifiers[index];
     add_folder(application, folder, context, deployment);
 
     if (workflows[index].has_properties_file) {

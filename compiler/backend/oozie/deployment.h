@@ -56,4 +56,7 @@ struct Deployment {
                const Context& context);
 };
 
+// The first line of each of a job's files.
+std::string heading_of(plan::JobId job, const Context& context);
+
 }  // namespace pwc::backend::oozie

@@ -6,38 +6,37 @@
 
 #include <absl/strings/str_replace.h>
 #include <pugixml.hpp>
-#include <utf8proc.h>
 
+#include "compiler/backend/common/characters.h"
 #include "compiler/backend/common/context.h"
 
 namespace pwc::backend::oozie {
 namespace {
 
-constexpr std::string_view comment_name = "!--";
-
 // XML has no way to write most control characters, and reads a carriage return as a line feed.
 bool is_xml_text(std::string_view text) {
   while (!text.empty()) {
-    utf8proc_int32_t code = 0;
-    const utf8proc_ssize_t size = utf8proc_iterate(
-        reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
-
-    if (size < 0 || (code < ' ' && code != '\t' && code != '\n') || code == 0xfffe ||
-        code == 0xffff) {
+    const std::int32_t code = take_character(text).code.value_or(0);
+    if ((code < ' ' && code != '\t' && code != '\n') || code == 0xfffe || code == 0xffff) {
       return false;
     }
-    text.remove_prefix(size);
   }
   return true;
 }
 
+// Nothing in it may end the comment, or be an expression or a directive to pwc.
+std::string comment_text(std::string_view text) {
+  std::string line = absl::StrReplaceAll(
+      on_one_line(text), {{"--", "- - "}, {"${", "$ {"}, {"#{", "# {"}, {"pwc:", "pwc :"}});
+  if (!is_xml_text(line)) {
+    std::ranges::replace_if(
+        line, [](unsigned char byte) { return byte >= 0x80; }, '?');
+  }
+  return " " + absl::StrReplaceAll(line, {{"--", "- - "}}) + " ";
+}
+
 // Oozie looks for an SLA by this prefix, and wants it declared at the root.
 void append_element(pugi::xml_node to, const Markup& element, std::string prefix) {
-  if (element.name == comment_name) {
-    to.append_child(pugi::node_comment).set_value(element.text.c_str());
-    return;
-  }
-
   const bool is_sla = element.space.starts_with("uri:oozie:sla:");
   prefix = is_sla ? "sla:" : prefix;
   pugi::xml_node node = to.append_child((prefix + element.name).c_str());
@@ -73,17 +72,6 @@ Markup property(std::string name, std::string value) {
   return parent("property", {{"name", std::move(name)}, {"value", std::move(value)}});
 }
 
-// Nothing in it may end the comment, or be an expression or a directive to pwc.
-Markup comment(std::string_view text) {
-  std::string line = absl::StrReplaceAll(
-      on_one_line(text), {{"--", "- - "}, {"${", "$ {"}, {"#{", "# {"}, {"pwc:", "pwc :"}});
-  if (!is_xml_text(line)) {
-    std::ranges::replace_if(
-        line, [](unsigned char byte) { return byte >= 0x80; }, '?');
-  }
-  return {std::string(comment_name), " " + absl::StrReplaceAll(line, {{"--", "- - "}}) + " "};
-}
-
 void add_list(Markup& to, std::string name, std::vector<Markup> children) {
   if (!children.empty()) {
     to.children.push_back(parent(std::move(name), std::move(children)));
@@ -108,7 +96,7 @@ bool is_writable(const Markup& element) {
 
 std::string to_xml(const Markup& root, std::string_view heading) {
   pugi::xml_document document;
-  append_element(document.root(), comment(heading), "");
+  document.append_child(pugi::node_comment).set_value(comment_text(heading).c_str());
   append_element(document.root(), root, "");
 
   std::ostringstream out;

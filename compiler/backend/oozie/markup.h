@@ -16,9 +16,6 @@ using Attributes = decltype(Markup::attributes);
 Markup parent(std::string name, std::vector<Markup> children, Attributes attributes = {});
 Markup property(std::string name, std::string value);
 
-// Of any text.
-Markup comment(std::string_view text);
-
 // Adds an element that holds `children`, unless there are none.
 void add_list(Markup& to, std::string name, std::vector<Markup> children);
 

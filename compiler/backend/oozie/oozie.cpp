@@ -1,6 +1,5 @@
 #include "compiler/backend/oozie/oozie.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "compiler/backend/oozie/batch_job.h"
@@ -17,20 +16,6 @@ Clock clock_of(const ir::OozieSources& sources) {
 }
 
 }  // namespace
-
-void Deployment::add_xml(std::string path, const Markup& root, std::string_view heading,
-                         source::Span place, const Context& context) {
-  if (!is_writable(root)) {
-    context.cannot_express(place, "this in XML")
-        .note(
-            "it has a control character, bytes that are not UTF-8, or an attribute with a prefix");
-  }
-
-  files.push_back({std::move(path), to_xml(root, heading)});
-  if (root.name == "workflow-app") {
-    max_workflow_size = std::max(max_workflow_size, files.back().content.size());
-  }
-}
 
 GeneratedFiles generate(const Context& context) {
   const plan::Plan& plan = context.program.plan();

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
+#include "compiler/backend/common/characters.h"
 #include "runtime/plan/evaluate.h"
 
 namespace pwc::backend::oozie {
@@ -29,16 +30,14 @@ std::string uri_encoded(std::string_view path, bool keeps_percent) {
   std::string encoded;
 
   while (!path.empty()) {
-    utf8proc_int32_t code = 0;
-    const utf8proc_ssize_t size = utf8proc_iterate(
-        reinterpret_cast<const utf8proc_uint8_t*>(path.data()), std::ssize(path), &code);
+    const auto [bytes, code] = take_character(path);
+    if (code && stands_in_uri(*code, keeps_percent)) {
+      encoded += bytes;
+      continue;
+    }
 
-    if (size > 0 && stands_in_uri(code, keeps_percent)) {
-      encoded += path.substr(0, size);
-      path.remove_prefix(size);
-    } else {
-      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(path.front()));
-      path.remove_prefix(1);
+    for (const char byte : bytes) {
+      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(byte));
     }
   }
   return encoded;

@@ -6,7 +6,8 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/backend/oozie/batch_workflow.h"
+#include "compiler/backend/common/fixed_values.h"
+#include "compiler/backend/oozie/deployment.h"
 #include "compiler/backend/oozie/shell_writer.h"
 
 namespace pwc::backend::oozie {
@@ -68,27 +69,29 @@ std::string notice_script(plan::JobId job, const Notice& notice, bool has_succee
   if (notice.kind == plan::Hook::Kind::HttpNotification) {
     writer.add_line("body=" + in_quotes(R"({"job_id":")") + writer.word(id, json_escaped) +
                     in_quotes(fmt::format(R"(","state":"{}"}})", result)));
-    writer.add_line("url=" + writer.word(notice.url));
+    writer.add_line("url=" + writer.word(notice.callback_url));
     writer.add_line(fmt::format(R"({} --data-raw "$body" --url "$url")", curl_command));
     return writer.finish(heading_of(job, context));
   }
 
-  const std::string head =
-      fmt::format(R"({{"channel":"{}","username":"{}","icon_emoji":"{}","text":")",
-                  json_escaped(notice.channel), json_escaped(notice.username),
-                  has_succeeded ? ":white_check_mark:" : ":x:");
+  const std::string channel = fixed_value(notice.channel, "channel", job, context);
+  const std::string username = fixed_value(notice.username, "username", job, context);
+  const std::string head = fmt::format(
+      R"({{"channel":"{}","username":"{}","icon_emoji":"{}","text":")", json_escaped(channel),
+      json_escaped(username), has_succeeded ? ":white_check_mark:" : ":x:");
   writer.add_line("body=" + in_quotes(head) + writer.word(id, slack_escaped) +
                   in_quotes(fmt::format(R"( {}"}})", result)));
 
   writer.add_line("# The address is a secret, so it stays out of the list of processes.");
-  writer.add_line(fmt::format(R"(printf 'url = "%s"\n' "${{{}:?}}" |)", slack_variable(notice)));
+  writer.add_line(
+      fmt::format(R"(printf 'url = "%s"\n' "${{{}:?}}" |)", slack_variable(job, notice, context)));
   writer.add_line(fmt::format(R"(  {} --data-raw "$body" --config -)", curl_command));
   return writer.finish(heading_of(job, context));
 }
 
-std::string slack_variable(const Notice& notice) {
-  std::string name =
-      "PWC_SLACK_URL_" + absl::AsciiStrToUpper(notice.to.empty() ? "" : notice.to[0]);
+std::string slack_variable(plan::JobId job, const Notice& notice, const Context& context) {
+  const std::string key = fixed_value(notice.api_key, "api_key", job, context);
+  std::string name = "PWC_SLACK_URL_" + absl::AsciiStrToUpper(key);
   std::ranges::replace_if(
       name, [](unsigned char byte) { return !absl::ascii_isalnum(byte); }, '_');
   return name;

@@ -15,6 +15,6 @@ std::string notice_script(plan::JobId job, const Notice& notice, bool has_succee
                           const Context& context);
 
 // The environment variable that holds the address of a Slack key.
-std::string slack_variable(const Notice& notice);
+std::string slack_variable(plan::JobId job, const Notice& notice, const Context& context);
 
 }  // namespace pwc::backend::oozie

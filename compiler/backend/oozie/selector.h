@@ -34,8 +34,6 @@ struct Selector {
 
   // The children of `<data-in>`.
   std::vector<Markup> elements(Clock clock) const;
-
-  bool operator==(const Selector&) const = default;
 };
 
 // Runs that wait in the same way.

@@ -1,19 +1,18 @@
 #include "compiler/backend/oozie/timetable.h"
 
-#include <array>
 #include <cstdlib>
-#include <span>
-#include <vector>
 
-#include <absl/strings/str_join.h>
 #include <fmt/core.h>
+
+#include "compiler/backend/common/cron_fields.h"
 
 namespace pwc::backend::oozie {
 namespace {
 
-// Names, since Oozie's numbers are not cron's: its 1 is Sunday.
-constexpr auto weekday_names =
-    std::to_array<std::string_view>({"SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"});
+constexpr ListStyle as_numbers{.shortest_range = 2};
+
+// Oozie's numbers for weekdays are not cron's: its 1 is Sunday.
+constexpr ListStyle as_weekdays{.spell = cron_weekday, .shortest_range = 2};
 
 std::string offset_text(std::int64_t offset, std::string_view separator) {
   const std::int64_t minutes = std::abs(offset) / plan::seconds_per_minute;
@@ -21,34 +20,8 @@ std::string offset_text(std::int64_t offset, std::string_view separator) {
                      minutes % 60);
 }
 
-// `1,3-5`, or `*` when the set has all from `low` to `high`.
-std::string cron_list(std::uint64_t set, int low, int high,
-                      std::span<const std::string_view> names = {}) {
-  const auto has = [&](int value) { return value <= high && ((set >> value) & 1) != 0; };
-  const auto word = [&](int value) {
-    return names.empty() ? std::to_string(value) : std::string(names[value]);
-  };
-
-  std::vector<std::string> items;
-  for (int first = low; first <= high; ++first) {
-    int last = first;
-    while (has(first) && has(last + 1)) {
-      ++last;
-    }
-
-    if (first == low && last == high) {
-      return "*";
-    }
-    if (has(first)) {
-      items.push_back(first == last ? word(first) : word(first) + "-" + word(last));
-    }
-    first = last;
-  }
-  return absl::StrJoin(items, ",");
-}
-
 std::string cron_days(const plan::Cron& cron) {
-  std::string days = cron_list(cron.days, 1, 31);
+  std::string days = cron_field(cron.days, 1, 31, as_numbers);
   if (cron.days_before_last) {
     days = *cron.days_before_last == 0 ? "L" : fmt::format("L-{}", *cron.days_before_last);
   }
@@ -56,7 +29,7 @@ std::string cron_days(const plan::Cron& cron) {
 }
 
 std::string cron_weekdays(const plan::Cron& cron) {
-  std::string weekdays = cron_list(cron.weekdays, 0, 6, weekday_names);
+  std::string weekdays = cron_field(cron.weekdays, 0, 6, as_weekdays);
   if (cron.week != plan::Cron::every_week) {
     weekdays += cron.week == plan::Cron::last_week ? "L" : fmt::format("#{}", cron.week);
   }
@@ -69,8 +42,10 @@ std::string cron_text(const plan::Cron& cron) {
 
   // A day fires if either field picks it, but a `*` gives way to the other field.
   const bool is_every_day = days == "*" || weekdays == "*";
-  return fmt::format("{} {} {} {} {}", cron_list(cron.minutes, 0, 59), cron_list(cron.hours, 0, 23),
-                     is_every_day || days.empty() ? "*" : days, cron_list(cron.months, 1, 12),
+  return fmt::format("{} {} {} {} {}", cron_field(cron.minutes, 0, 59, as_numbers),
+                     cron_field(cron.hours, 0, 23, as_numbers),
+                     is_every_day || days.empty() ? "*" : days,
+                     cron_field(cron.months, 1, 12, as_numbers),
                      is_every_day || weekdays.empty() ? "*" : weekdays);
 }
 

@@ -7,10 +7,10 @@
 #include <absl/strings/str_cat.h>
 #include <fmt/core.h>
 
+#include "compiler/backend/common/delays.h"
 #include "compiler/backend/oozie/calendar.h"
 #include "compiler/backend/oozie/reach.h"
 #include "runtime/plan/describe.h"
-#include "runtime/plan/evaluate.h"
 #include "runtime/plan/producers.h"
 
 namespace pwc::backend::oozie {
@@ -75,9 +75,9 @@ std::vector<plan::Instant> nominal_times_of(const plan::Plan& plan, const plan::
   times.reserve(runs.size());
 
   for (const plan::Moment& run : runs) {
-    times.push_back(
-        is_batch ? plan.zone.to_instant(run.day * plan::seconds_per_day + delay_of(plan, job, run))
-                 : run.time);
+    times.push_back(is_batch ? plan.zone.to_instant(run.day * plan::seconds_per_day +
+                                                    action_delay(plan, job, run))
+                             : run.time);
   }
   return times;
 }
@@ -85,17 +85,9 @@ std::vector<plan::Instant> nominal_times_of(const plan::Plan& plan, const plan::
 }  // namespace
 
 // No run is known of before its date begins.
-std::int64_t delay_of(const plan::Plan& plan, const plan::Job& job, const plan::Moment& run) {
+std::int64_t action_delay(const plan::Plan& plan, const plan::Job& job, const plan::Moment& run) {
   constexpr std::int64_t century = 36'525 * plan::seconds_per_day;
-
-  const auto& daily = std::get<plan::Daily>(plan.schedules[job.schedule]);
-  const std::optional<plan::NumberId> start_after = std::get<plan::Batch>(job.work).start_after;
-  const std::int64_t delay =
-      start_after
-          ? plan::evaluate(plan.expressions, *start_after, run) - run.day * plan::seconds_per_day
-          : daily.time_of_day + (daily.period != 0 ? daily.period : plan.lag);
-
-  return (std::clamp<std::int64_t>(delay, 0, century) + 59) / 60 * 60;
+  return (std::clamp<std::int64_t>(delay_of(plan, job, run), 0, century) + 59) / 60 * 60;
 }
 
 std::vector<Wait> Waits::of(plan::JobId job, Clock clock) {

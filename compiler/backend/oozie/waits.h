@@ -24,7 +24,7 @@ struct Wait {
 
 // Seconds on the wall clock from the start of a PBC run's date until its action: when it is due,
 // rounded up to a minute.
-std::int64_t delay_of(const plan::Plan& plan, const plan::Job& job, const plan::Moment& run);
+std::int64_t action_delay(const plan::Plan& plan, const plan::Job& job, const plan::Moment& run);
 
 class Waits {
  public:

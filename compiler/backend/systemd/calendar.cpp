@@ -4,14 +4,13 @@
 #include <array>
 #include <map>
 
-#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "compiler/backend/common/cron_fields.h"
+
 namespace pwc::backend::systemd {
 namespace {
-
-using Spelling = std::string (*)(int);
 
 std::string two_digits(int value) {
   return fmt::format("{:02}", value);
@@ -22,37 +21,14 @@ std::string weekday_name(int value) {
   return names.at(value - 1);
 }
 
-std::vector<int> members(std::uint64_t set) {
-  std::vector<int> values;
-  for (int value = 0; set != 0; ++value, set >>= 1) {
-    if ((set & 1) != 0) {
-      values.push_back(value);
-    }
-  }
-  return values;
-}
-
 // "01..05,15".
-std::string as_list(std::uint64_t set, Spelling spell = two_digits) {
-  const std::vector<int> values = members(set);
-  std::vector<std::string> parts;
-
-  for (std::size_t first = 0; first < values.size();) {
-    std::size_t last = first;
-    while (last + 1 < values.size() && values[last + 1] == values[last] + 1) {
-      ++last;
-    }
-
-    const bool is_range = last - first >= 2;
-    parts.push_back(spell(values[first]) + (is_range ? ".." + spell(values[last]) : ""));
-    first = (is_range ? last : first) + 1;
-  }
-  return absl::StrJoin(parts, ",");
+std::string as_list(std::uint64_t set, std::string (*spell)(int) = two_digits) {
+  return list_with_ranges(set, {.spell = spell, .through = ".."});
 }
 
 // Hours or minutes, of which there are `count`: "*", "05/15" or a list.
 std::string clock_field(std::uint64_t set, int count) {
-  const std::vector<int> values = members(set);
+  const std::vector<int> values = members_of(set);
   if (std::ssize(values) == count) {
     return "*";
   }

@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "compiler/backend/common/cron_fields.h"
+#include "compiler/backend/common/delays.h"
 #include "runtime/plan/evaluate.h"
 
 namespace pwc::backend::systemd {
@@ -40,20 +42,11 @@ void add_in_zone(DueTimes local, const plan::Zone& zone, std::vector<DueTimes>& 
 }
 
 void add_cron(const plan::Cron& cron, std::vector<DueTimes>& out) {
-  DueTimes local{.window = solar_cycle};
+  DueTimes local{.days = days_of(cron, solar_cycle), .window = solar_cycle};
 
-  plan::Cron at_midnight = cron;
-  at_midnight.hours = 1;
-  at_midnight.minutes = 1;
-  at_midnight.offset = 0;
-  for (const plan::Instant midnight : at_midnight.between(
-           solar_cycle.first * seconds_per_day, (solar_cycle.last + 1) * seconds_per_day)) {
-    local.days.insert(midnight / seconds_per_day);
-  }
-
-  for (std::int64_t minute = 0; minute * plan::seconds_per_minute < seconds_per_day; ++minute) {
-    if (((cron.hours >> (minute / 60)) & (cron.minutes >> (minute % 60)) & 1) != 0) {
-      local.times.insert(minute * plan::seconds_per_minute);
+  for (const int hour : members_of(cron.hours)) {
+    for (const int minute : members_of(cron.minutes)) {
+      local.times.insert(hour * plan::seconds_per_hour + minute * plan::seconds_per_minute);
     }
   }
   add_at_offset(local, cron.offset, out);
@@ -103,10 +96,9 @@ class BatchTimes {
   explicit BatchTimes(const plan::Plan& plan) : plan_(plan) {}
 
   void add(const plan::Daily& daily) {
-    const std::int64_t delay = daily.time_of_day + (daily.period != 0 ? daily.period : plan_.lag);
-    const std::int64_t shift = std::max<std::int64_t>(0, floor_divide(delay, seconds_per_day));
-    at(floor_modulo(std::max<std::int64_t>(0, delay), seconds_per_day), shift).days |=
-        daily.days.shifted(shift);
+    const std::int64_t delay = std::max<std::int64_t>(0, usual_delay(plan_, daily));
+    const std::int64_t shift = delay / seconds_per_day;
+    at(delay % seconds_per_day, shift).days |= daily.days.shifted(shift);
   }
 
   // `tick` takes no run before its date has begun. A start that no clock will see needs no timer.

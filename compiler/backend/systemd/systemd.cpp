@@ -4,13 +4,13 @@
 
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
-#include <embedded/systemd_readme.h>
 #include <fmt/core.h>
 
 #include "compiler/backend/common/identifiers.h"
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/backend/systemd/services.h"
 #include "compiler/backend/systemd/units.h"
+#include "embedded/systemd_readme.h"
 
 namespace pwc::backend::systemd {
 namespace {

@@ -1,0 +1,39 @@
+// The fields of a cron line or a calendar event. In a set, bit n stands for the value n.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/plan/cron.h"
+#include "runtime/plan/day_set.h"
+
+namespace pwc::backend {
+
+// Ascending.
+std::vector<int> members_of(std::uint64_t set);
+
+struct ListStyle {
+  // Null for plain decimals.
+  std::string (*spell)(int value) = nullptr;
+
+  // What stands between the ends of a range, and how many values in a row make one.
+  const char* through = "-";
+  std::size_t shortest_range = 3;
+};
+
+// "1,3-5".
+std::string list_with_ranges(std::uint64_t set, const ListStyle& style = {});
+
+// The same, or "*" when the set has every value from `first` to `last`.
+std::string cron_field(std::uint64_t set, int first, int last, const ListStyle& style = {});
+
+// "SUN" for 0.
+std::string cron_weekday(int weekday);
+
+// The days within `range` on which the day fields fire.
+plan::DaySet days_of(plan::Cron cron, plan::DateRange range);
+
+}  // namespace pwc::backend
