@@ -1,3 +1,6 @@
+# These files are small beside the headers that they share, so a folder is one batch.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
+
 add_subdirectory(collections)
 add_subdirectory(core)
 add_subdirectory(numbers)

@@ -1,3 +1,6 @@
+# One batch, so that ANTLR's headers are compiled once.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
+
 pwc_library(pwc_pbc_syntax
   SOURCES
     builder.cpp

@@ -4,6 +4,7 @@ pwc_library(pwc_pbc_collections
     array_access.cpp
     array_changes.cpp
     array_combinations.cpp
+    array_splicing.cpp
     collections.cpp
     contents.cpp
     counting.cpp
@@ -21,5 +22,6 @@ pwc_library(pwc_pbc_collections
     range.cpp
     range_walks.cpp
     set.cpp
+    stretches.cpp
     struct.cpp
-  USES pwc_pbc_ruby)
+  USES pwc_pbc_core pwc_pbc_numbers)

@@ -9,6 +9,7 @@ void add_collections(Library& library) {
   collections::add_array_access(library);
   collections::add_array_changes(library);
   collections::add_array_combinations(library);
+  collections::add_array_splicing(library);
   collections::add_enumerable(library);
   collections::add_enumerable_groups(library);
   collections::add_enumerable_order(library);

@@ -106,15 +106,6 @@ Value finish_copy(Call& call, Object& copy) {
   return copy;
 }
 
-Instance& initialize(const Call& call, Instance& instance) {
-  Call setup = call;
-  setup.self = instance;
-  setup.name = "initialize";
-  call.machine.send(setup);
-
-  return instance;
-}
-
 Instance& copy_instance(const Call& call) {
   const auto& original = call.receiver<Instance>();
   call.machine.reserve_elements(original.variables.size(), original.variables.size());

@@ -42,9 +42,6 @@ Value dig_further(const Call& call, const Value& value);
 // What `dup` or `clone` gives, once `copy` has the receiver's contents.
 Value finish_copy(Call& call, Object& copy);
 
-// Passes a call of `new` on to the `initialize` of the object that it has made.
-Instance& initialize(const Call& call, Instance& instance);
-
 // An Instance with the class and the variables of the receiver.
 Instance& copy_instance(const Call& call);
 

@@ -176,8 +176,4 @@ Array* as_span(Machine& machine, const Value& source) {
                                                                  : span;
 }
 
-bool is_numeric(const Value& value) {
-  return value.is<Integer>() || value.is<Float>() || value.is<Rational>();
-}
-
 }  // namespace pwc::frontend::pbc::collections

@@ -38,6 +38,4 @@ void walk(Machine& machine, const Count& count, Proc& block);
 // The result may be `source` itself.
 Array* as_span(Machine& machine, const Value& source);
 
-bool is_numeric(const Value& value);
-
 }  // namespace pwc::frontend::pbc::collections

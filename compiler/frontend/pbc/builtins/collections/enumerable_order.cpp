@@ -8,6 +8,7 @@
 #include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
@@ -199,7 +200,8 @@ class Sum {
   Sum(Machine& machine, const Value& start) : machine_(machine), total_(start) {}
 
   void add(const Value& value) {
-    if (is_numeric(total_) && is_numeric(value) && (total_.is<Float>() || value.is<Float>())) {
+    if (numbers::is_number(total_) && numbers::is_number(value) &&
+        (total_.is<Float>() || value.is<Float>())) {
       add_real(expect_real(machine_, value));
     } else {
       total_ = machine_.send(result(), "+", {value});

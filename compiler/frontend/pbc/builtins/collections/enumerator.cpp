@@ -12,6 +12,7 @@
 #include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -25,8 +26,10 @@ bool is_among(std::string_view names, const std::string& name) {
   return names.find(" " + name + " ") != std::string_view::npos;
 }
 
-Value size_if_known(Machine& machine, const Value& source) {
-  return machine.responds_to(source, "size") ? machine.send(source, "size") : Value();
+// For the call that an Enumerator keeps.
+void reserve_call(Machine& machine, std::string_view method, const std::vector<Value>& arguments) {
+  machine.reserve_bytes(method.size(), method.size());
+  machine.reserve_elements(arguments.size(), arguments.size());
 }
 
 Value object_enum_for(Call& call) {
@@ -297,6 +300,7 @@ Value enumerator_copy(Call& call) {
     call.machine.raise("TypeError", "can't copy execution context");
   }
 
+  reserve_call(call.machine, original.method, original.arguments);
   auto& copy = call.machine.make<Enumerator>(original);
   copy.is_frozen = false;
   return finish_copy(call, copy);
@@ -340,7 +344,7 @@ std::string_view Enumerator::class_name() const {
 }
 
 Enumerator& enumerator_for(const Call& call) {
-  call.machine.reserve_elements(call.size(), call.size());
+  reserve_call(call.machine, call.name, call.arguments);
 
   auto& enumerator = call.machine.make<Enumerator>();
   enumerator.receiver = call.self;
@@ -352,12 +356,16 @@ Enumerator& enumerator_for(const Call& call) {
   const auto* source = call.self.as<Enumerator>();
 
   if (call.name == "step" || call.name == "%") {
-    const bool is_arithmetic = is_numeric(range != nullptr ? range->first : call.self);
+    const bool is_arithmetic = numbers::is_number(range != nullptr ? range->first : call.self);
     enumerator.kind = is_arithmetic ? Kind::Arithmetic : Kind::Plain;
   } else if (source != nullptr && source->kind == Kind::Lazy) {
     enumerator.kind = Kind::Lazy;
   }
   return enumerator;
+}
+
+Value size_if_known(Machine& machine, const Value& source) {
+  return machine.responds_to(source, "size") ? machine.send(source, "size") : Value();
 }
 
 Call keep(const Call& call, const Enumerator& enumerator) {

@@ -38,6 +38,9 @@ struct Enumerator final : Object {
 // The Enumerator that `call` gives without a block. It is lazy if the receiver is.
 Enumerator& enumerator_for(const Call& call);
 
+// nil for what has no `size`.
+Value size_if_known(Machine& machine, const Value& source);
+
 // A copy of the call that lasts as long as the Enumerator that was made for it.
 Call keep(const Call& call, const Enumerator& enumerator);
 

@@ -309,8 +309,10 @@ Value hash_inclusion(Call& call) {
     return false;
   }
 
-  for (const Hash::Entry& entry : std::vector(part.entries())) {
+  // NOLINTNEXTLINE(modernize-loop-convert): a script's own `==` may change the hash.
+  for (std::size_t index = 0; index < part.entries().size(); ++index) {
     machine.spend(1);
+    const Hash::Entry entry = part.entries()[index];
 
     const std::optional<Value> value = whole.find(machine, entry.key);
     if (!value || !is_equal(machine, entry.value, *value)) {

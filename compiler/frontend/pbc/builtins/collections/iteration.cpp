@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <absl/cleanup/cleanup.h>
+
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/ruby/span_loops.h"
@@ -13,6 +15,9 @@ namespace {
 struct WalkStopped {
   const void* owner;
 };
+
+// In the copies of all the hashes that are being walked, one within another.
+thread_local std::size_t entries_in_walks = 0;
 
 bool walk_array(Machine& machine, Array& array,
                 const std::function<bool(const Element&)>& is_done) {
@@ -87,6 +92,12 @@ bool each_until(Machine& machine, const Value& source,
 
 void each_entry(Machine& machine, Hash& hash,
                 const std::function<void(const Value& key, const Value& value)>& visit) {
+  const std::size_t outer_entries = entries_in_walks;
+  const absl::Cleanup release = [&] { entries_in_walks = outer_entries; };
+
+  entries_in_walks += hash.entries().size();
+  machine.reserve_elements(entries_in_walks, 0);
+
   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `visit` may change the hash.
   const std::vector<Hash::Entry> entries = hash.entries();
   spend_on_moving(machine, entries.size());

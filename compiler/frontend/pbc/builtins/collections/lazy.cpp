@@ -70,7 +70,7 @@ Enumerator& add_step_with_block(const Call& call, LazyStep step) {
 
 Value with_same_size(Machine& machine, Enumerator& enumerator) {
   enumerator.size = [&machine, source = enumerator.receiver] {
-    return machine.responds_to(source, "size") ? machine.send(source, "size") : Value();
+    return size_if_known(machine, source);
   };
   return enumerator;
 }

@@ -60,7 +60,7 @@ std::optional<bool> is_listed(Machine& machine, const Value& value, const Value&
 
   const Value list = collection.is<Hash>() ? machine.send(collection, "keys") : collection;
   const std::vector<std::int64_t> listed =
-      constant_positions(machine, value, list.as<Array>()->parts);
+      constant_positions(machine, value, expect_array(machine, list).parts);
   if (listed.size() < 2) {
     return std::nullopt;
   }

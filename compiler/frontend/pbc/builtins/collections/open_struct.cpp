@@ -4,6 +4,7 @@
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -63,7 +64,7 @@ void set_open_fields(Machine& machine, Instance& record, Hash& fields) {
 Value open_struct_new(Call& call) {
   auto& record = call.machine.make<Instance>(&call.receiver<Class>());
   record.set(table_variable, call.machine.hash());
-  return initialize(call, record);
+  return initialized(call, record);
 }
 
 Value open_struct_initialize(Call& call) {

@@ -7,6 +7,7 @@
 #include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -104,7 +105,7 @@ bool covers_range(Machine& machine, const Range& range, Range& inner) {
   // What it stops short of is outside, but its last element need not be.
   const bool has_last_element = inner.excludes_end && !range.excludes_end &&
                                 machine.responds_to(inner.first, "succ") &&
-                                (!is_numeric(inner.last) || inner.last.is<Integer>());
+                                (!numbers::is_number(inner.last) || inner.last.is<Integer>());
   return has_last_element && are_in_order(machine, machine.send(inner, "max"), range.last, false);
 }
 
@@ -168,7 +169,8 @@ Value range_include(Call& call) {
   auto& range = call.receiver<Range>();
 
   const auto is_continuous = [](const Value& end) {
-    return is_numeric(end) || (end.is<Time>() && end.as<Time>()->kind != Time::Kind::DateTime);
+    return numbers::is_number(end) ||
+           (end.is<Time>() && end.as<Time>()->kind != Time::Kind::DateTime);
   };
   if (is_continuous(range.first) || is_continuous(range.last)) {
     return covers_value(machine, range, call[0]);
@@ -177,7 +179,7 @@ Value range_include(Call& call) {
   if (range.first.is<String>() || range.last.is<String>()) {
     return includes_string(machine, range, call[0]);
   }
-  if (range.first.is<Date>() && !call[0].is<Time>() && !is_numeric(call[0])) {
+  if (range.first.is<Date>() && !call[0].is<Time>() && !numbers::is_number(call[0])) {
     return covers_value(machine, range, call[0]);
   }
   return has_element(machine, range, call[0]);
@@ -257,7 +259,7 @@ Value range_max(Call& call) {
   if (const std::optional<Count> count = as_count(machine, call.self)) {
     return is_empty_range(machine, range) ? Value() : count->element(count->last);
   }
-  if (!is_numeric(range.last)) {
+  if (!numbers::is_number(range.last)) {
     return by_walking(call);
   }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -11,6 +10,8 @@
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/exact.h"
+#include "compiler/frontend/pbc/builtins/numbers/real_steps.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
 namespace pwc::frontend::pbc::collections {
@@ -79,67 +80,18 @@ Value range_each(Call& call) {
   return call.self;
 }
 
-// A range that is stepped through in Floats. Each is a multiple of the step, so that errors of
-// rounding do not add up.
-struct RealSteps {
-  RealSteps(Machine& machine, const Range& range, const Value& by)
-      : first(expect_real(machine, range.first)),
-        step(expect_real(machine, by)),
-        last(range.last.is_nil() ? std::copysign(HUGE_VAL, step)
-                                 : expect_real(machine, range.last)),
-        excludes_end(range.excludes_end) {}
-
-  double size() const {
-    const double strides = (last - first) / step;
-    if (std::isinf(step)) {
-      return (step > 0 ? first <= last : first >= last) ? 1 : 0;
-    }
-
-    const double magnitude = std::abs(first) + std::abs(last) + std::abs(last - first);
-    const double slack = std::min(magnitude / std::abs(step) * DBL_EPSILON, 0.5);
-
-    if (!excludes_end) {
-      return strides < 0 ? 0 : std::floor(strides + slack) + 1;
-    }
-    if (strides <= 0) {
-      return 0;
-    }
-
-    const double sure = (strides < 1 ? 0 : std::floor(strides - slack)) + 1;
-    return is_before_end(first + sure * step) ? sure + 1 : sure;
-  }
-
-  double at(std::int64_t index) const {
-    const double value = index == 0 ? first : first + static_cast<double>(index) * step;
-    return excludes_end || is_before_end(value) ? value : last;
-  }
-
-  bool is_before_end(double value) const { return step > 0 ? value < last : value > last; }
-
-  double first;
-  double step;
-  double last;
-  bool excludes_end;
-};
-
 bool has_floats(const Range& range, const Value& step) {
   return range.first.is<Float>() || range.last.is<Float>() || step.is<Float>();
 }
 
 bool is_range_of_numbers(const Range& range) {
-  return is_numeric(range.first) && (range.last.is_nil() || is_numeric(range.last));
+  return numbers::is_number(range.first) && (range.last.is_nil() || numbers::is_number(range.last));
 }
 
 void step_through_numbers(Machine& machine, const Range& range, const Value& step,
                           const Yielder& yield) {
   if (has_floats(range, step)) {
-    const RealSteps steps(machine, range, step);
-    const double size = steps.size();
-
-    for (std::int64_t index = 0; static_cast<double>(index) < size; ++index) {
-      machine.spend(1);
-      yield(Float::of(steps.at(index)));
-    }
+    numbers::RealSteps(machine, range, step).each(yield);
     return;
   }
 
@@ -149,7 +101,7 @@ void step_through_numbers(Machine& machine, const Range& range, const Value& ste
 
 Value count_steps(Machine& machine, const Range& range, const Value& step) {
   if (has_floats(range, step) || range.last.is_nil()) {
-    const double size = RealSteps(machine, range, step).size();
+    const double size = numbers::RealSteps(machine, range, step).size();
     return std::isinf(size) ? Float::of(size) : machine.send(Float::of(size), "to_i");
   }
 
@@ -190,7 +142,8 @@ Value range_step(Call& call) {
   const bool is_arithmetic = is_range_of_numbers(range);
 
   const Value given = call.size() > 0 ? call[0] : 1;
-  const Value step = is_arithmetic && is_numeric(given) ? given : expect_number(machine, given);
+  const Value step =
+      is_arithmetic && numbers::is_number(given) ? given : expect_number(machine, given);
 
   if (!is_arithmetic && !given.is<Integer>()) {
     machine.refuse("pwc steps through a range of " + class_name_of(machine, range.first) +
@@ -245,16 +198,16 @@ Value range_bsearch(Call& call) {
     const std::int64_t middle = std::midpoint(high, low);
     const Value answer = call.yield({middle});
 
-    if (answer.is_truthy() && !answer.is<bool>() && !is_numeric(answer)) {
+    if (answer.is_truthy() && !answer.is<bool>() && !numbers::is_number(answer)) {
       machine.raise("TypeError", "wrong argument type " + class_name_of(machine, answer) +
                                      " (must be numeric, true, false or nil)");
     }
-    if (is_numeric(answer) && is_equal(machine, answer, 0)) {
+    if (numbers::is_number(answer) && is_equal(machine, answer, 0)) {
       return middle;
     }
 
-    if (is_numeric(answer) ? is_less(machine, answer, 0) : answer.is_truthy()) {
-      found = is_numeric(answer) ? found : middle;
+    if (numbers::is_number(answer) ? is_less(machine, answer, 0) : answer.is_truthy()) {
+      found = numbers::is_number(answer) ? found : middle;
       high = middle - 1;
     } else {
       low = middle + 1;

@@ -5,7 +5,9 @@
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/spans.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -79,7 +81,7 @@ Value set_new(Call& call) {
 
   auto& set = machine.make<Instance>(&call.receiver<Class>());
   set.set(set_variable, machine.hash());
-  return initialize(call, set);
+  return initialized(call, set);
 }
 
 Value set_of_arguments(Call& call) {
@@ -170,7 +172,7 @@ Value set_map_in_place(Call& call) {
 
 Value set_filter_in_place(Call& call) {
   const BorrowedBlock test(call.machine, [&](const Element& entry) {
-    return call.yield({entry.value.as<Array>()->parts.front()});
+    return call.yield({spans::first(call.machine, expect_array(call.machine, entry.value))});
   });
 
   const Value result = call.machine.send(members_to_change(call), call.name, {}, &test.proc());

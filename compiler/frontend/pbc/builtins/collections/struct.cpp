@@ -6,6 +6,7 @@
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -44,20 +45,23 @@ Array& fields_of(const Call& call) {
   return *declaration_of(call).get(fields_variable).as<Array>();
 }
 
-// The variable that holds a field. The dot keeps a field called `@x` apart from that variable.
-std::string slot_of(Machine& machine, const Value& field) {
+// The variable that holds a field, with the charge for finding it. The dot keeps a field called
+// `@x` apart from that variable.
+std::string slot_of(Machine& machine, const Instance& record, const Value& field) {
+  spend_on_moving(machine, record.variables.size());
   return "." + expect_word(machine, field);
 }
 
 Value read_field(Machine& machine, const Value& record, const Value& field) {
-  return record.as<Instance>()->get(slot_of(machine, field));
+  const Instance& instance = *record.as<Instance>();
+  return instance.get(slot_of(machine, instance, field));
 }
 
 Value write_field(const Call& call, const Value& field, const Value& value) {
   auto& record = call.receiver<Instance>();
 
   call.machine.will_change(record);
-  record.set(slot_of(call.machine, field), value);
+  record.set(slot_of(call.machine, record, field), value);
   return value;
 }
 
@@ -65,6 +69,7 @@ bool has_field(const Call& call, const Value& name) {
   const std::string wanted = expect_word(call.machine, name);
 
   return std::ranges::any_of(fields_of(call).parts, [&](const Value& field) {
+    call.machine.spend(1);
     return expect_word(call.machine, field) == wanted;
   });
 }
@@ -95,6 +100,7 @@ Value declare_struct(Call& call) {
 
   Class& type = machine.make_class(&call.receiver<Class>());
   Hash& declared = machine.hash();
+  Array& fields = machine.array();
 
   for (std::size_t index = 0; index < call.size(); ++index) {
     const std::string name = call.word(index);
@@ -104,10 +110,11 @@ Value declare_struct(Call& call) {
       machine.raise("ArgumentError", "duplicate member: " + name);
     }
     declared.store(machine, field, true);
+    push(machine, fields, field);
     define_accessors(machine, type, field);
   }
 
-  type.set(fields_variable, machine.send(declared, "keys"));
+  type.set(fields_variable, fields);
   type.set(keyword_variable, takes_keywords);
 
   if (call.block != nullptr) {
@@ -125,7 +132,7 @@ Value struct_new(Call& call) {
 
   const std::size_t size = fields_of(call).parts.size();
   call.machine.reserve_elements(size, 2 * size);
-  return initialize(call, call.machine.make<Instance>(&type));
+  return initialized(call, call.machine.make<Instance>(&type));
 }
 
 Value struct_takes_keywords(Call& call) {
@@ -167,7 +174,6 @@ Value struct_initialize(Call& call) {
   }
 
   for (std::size_t index = 0; index < fields.size(); ++index) {
-    spend_on_moving(call.machine, index);
     write_field(call, fields[index], call[index]);
   }
   return {};
@@ -189,7 +195,6 @@ Array& values_of(const Call& call, const Value& record) {
   Array& values = call.machine.array();
 
   for (const Value& field : fields_of(call).parts) {
-    spend_on_moving(call.machine, values.parts.size());
     push(call.machine, values, read_field(call.machine, record, field));
   }
   return values;
@@ -277,7 +282,6 @@ Value struct_equal(Call& call) {
   const auto are_alike = call.name == "eql?" ? is_same_key : is_equal;
 
   return visit.is_repeated() || std::ranges::all_of(fields_of(call).parts, [&](const Value& field) {
-           machine.spend(1);
            return are_alike(machine, read_field(machine, call.self, field),
                             read_field(machine, call[0], field));
          });

@@ -10,6 +10,7 @@ void add_array(Library& library);
 void add_array_access(Library& library);
 void add_array_changes(Library& library);
 void add_array_combinations(Library& library);
+void add_array_splicing(Library& library);
 void add_enumerable(Library& library);
 void add_enumerable_groups(Library& library);
 void add_enumerable_order(Library& library);

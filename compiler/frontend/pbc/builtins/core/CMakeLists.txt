@@ -1,5 +1,6 @@
 pwc_library(pwc_pbc_core
   SOURCES
+    calls.cpp
     comparable.cpp
     core.cpp
     exception.cpp

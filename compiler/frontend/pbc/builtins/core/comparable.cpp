@@ -1,3 +1,4 @@
+#include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/builtins/core/core.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -33,25 +34,8 @@ Value is_between(Call& call) {
 
 Value clamp(Call& call) {
   Machine& machine = call.machine;
-  Value low = call[0];
-  Value high = call[1];
+  const auto [low, high] = clamp_limits(call);
 
-  if (call.size() == 1) {
-    const auto* range = call[0].as<Range>();
-    if (range == nullptr) {
-      machine.raise("TypeError",
-                    "wrong argument type " + type_name(machine, call[0]) + " (expected Range)");
-    }
-    if (range->excludes_end && !range->last.is_nil()) {
-      machine.raise("ArgumentError", "cannot clamp with an exclusive range");
-    }
-    low = range->first;
-    high = range->last;
-  }
-
-  if (!low.is_nil() && !high.is_nil() && is_greater(machine, low, high)) {
-    machine.raise("ArgumentError", "min argument must be smaller than max argument");
-  }
   if (!low.is_nil() && is_less(machine, call.self, low)) {
     return low;
   }

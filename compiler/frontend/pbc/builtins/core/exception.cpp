@@ -1,6 +1,8 @@
 #include <utility>
 
+#include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/builtins/core/core.h"
+#include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -38,8 +40,7 @@ constexpr std::pair<std::string_view, std::string_view> hierarchy[] = {
 };
 
 Value create(Call& call) {
-  Call inner = call;
-  inner.name = "new";
+  Call inner = forwarded(call, call.self, "new");
   return call.machine.send(inner);
 }
 
@@ -70,7 +71,7 @@ Value with_message(Call& call) {
   }
 
   const Value copy = call.machine.send(call.self, "dup");
-  copy.as<Instance>()->set(exception_message, call[0]);
+  set_instance_variable(call.machine, copy, exception_message, call[0]);
   return copy;
 }
 

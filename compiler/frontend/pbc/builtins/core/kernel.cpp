@@ -112,7 +112,13 @@ Value proc(Call& call) {
 }
 
 Value lambda(Call& call) {
-  auto& copy = call.machine.make<Proc>(expect_block(call));
+  // A native block may be disarmed later, which a copy would escape.
+  Proc& block = expect_block(call);
+  if (block.native) {
+    return block;
+  }
+
+  auto& copy = call.machine.make<Proc>(block);
   copy.is_lambda = true;
   return copy;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/builtins/core/core.h"
 #include "compiler/frontend/pbc/ruby/constants.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
@@ -51,11 +52,11 @@ Value compare(Call& call) {
 }
 
 Value ancestors(Call& call) {
-  Array& all = call.machine.array();
+  std::vector<Value> all;
   for (Class* ancestor : call.receiver<Class>().ancestors()) {
-    all.parts.emplace_back(*ancestor);
+    all.emplace_back(*ancestor);
   }
-  return all;
+  return call.machine.array(std::move(all));
 }
 
 Value superclass(Call& call) {
@@ -125,6 +126,11 @@ Value alias(Call& call) {
 }
 
 Value module_function(Call& call) {
+  // The methods of a built-in class work on its instances alone.
+  if (!call.receiver<Class>().is_module) {
+    raise_no_method(call);
+  }
+
   call.machine.frame->defines_module_functions |= call.size() == 0;
 
   for (std::size_t index = 0; index < call.size(); ++index) {
@@ -148,6 +154,7 @@ Value class_eval(Call& call) {
     return evaluate_string(call, {call.self.as<Class>(), false});
   }
 
+  check_arity(call.machine, call.size(), 0);
   call.arguments = {call.self};
   return class_exec(call);
 }
@@ -188,13 +195,7 @@ Value allocate(Call& call) {
 }
 
 Value create(Call& call) {
-  Call initializing = call;
-  initializing.self = allocate(call);
-  initializing.name = "initialize";
-
-  const Value instance = initializing.self;
-  call.machine.send(initializing);
-  return instance;
+  return initialized(call, *allocate(call).as<Instance>());
 }
 
 Value with_body(Call& call, Class& type) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/builtins/core/core.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
@@ -77,8 +78,7 @@ Value responds_to(Call& call) {
 Value send(Call& call) {
   const std::string name = call.word(0);
 
-  Call inner = call;
-  inner.name = name;
+  Call inner = forwarded(call, call.self, name);
   inner.arguments.erase(inner.arguments.begin());
   return call.name == "public_send" ? send_public(inner) : call.machine.send(inner);
 }
@@ -92,9 +92,7 @@ Value method(Call& call) {
   }
 
   Proc& bound = call.machine.native([found, name, receiver = call.self](Call& outer) {
-    Call inner = outer;
-    inner.self = receiver;
-    inner.name = name;
+    Call inner = forwarded(outer, receiver, name);
     return invoke(*found, inner);
   });
   bound.is_lambda = true;
@@ -113,9 +111,7 @@ Value extend(Call& call) {
 }
 
 Value define_singleton_method(Call& call) {
-  Call inner = call;
-  inner.self = expect_singleton(call.machine, call.self);
-  inner.name = "define_method";
+  Call inner = forwarded(call, expect_singleton(call.machine, call.self), "define_method");
   return call.machine.send(inner);
 }
 
@@ -129,6 +125,7 @@ Value instance_eval(Call& call) {
     return evaluate_string(call, {call.self.as<Instance>()});
   }
 
+  check_arity(call.machine, call.size(), 0);
   call.arguments = {call.self};
   return instance_exec(call);
 }

@@ -1,3 +1,4 @@
+#include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/builtins/core/core.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
@@ -56,8 +57,8 @@ Value compose(Call& call) {
   const Value second = call.name == ">>" ? call[0] : call.self;
 
   return make_lambda(call.machine, [first, second](Call& outer) {
-    const Value middle = outer.machine.send(first, "call", outer.arguments);
-    return outer.machine.send(second, "call", {middle});
+    Call inner = forwarded(outer, first, "call");
+    return outer.machine.send(second, "call", {outer.machine.send(inner)});
   });
 }
 

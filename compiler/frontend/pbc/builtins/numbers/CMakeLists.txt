@@ -11,5 +11,6 @@ pwc_library(pwc_pbc_numbers
     numeric.cpp
     operators.cpp
     rational.cpp
+    real_steps.cpp
     rounding.cpp
-  USES pwc_pbc_ruby)
+  USES pwc_pbc_core)

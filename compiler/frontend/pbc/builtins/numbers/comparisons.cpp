@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/builtins/numbers/tables.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
@@ -114,23 +115,6 @@ Value is_negative(Call& call) {
   return call.machine.send(call.self, "<", {0});
 }
 
-// The ends between which to clamp. nil is no end.
-std::pair<Value, Value> clamp_limits(const Call& call) {
-  if (call.size() == 2) {
-    return {call[0], call[1]};
-  }
-
-  const auto* range = call[0].as<Range>();
-  if (range == nullptr) {
-    call.machine.raise("TypeError", "wrong argument type " + type_name(call.machine, call[0]) +
-                                        " (expected Range)");
-  }
-  if (range->excludes_end && !range->last.is_nil()) {
-    call.machine.raise("ArgumentError", "cannot clamp with an exclusive range");
-  }
-  return {range->first, range->last};
-}
-
 // Integers need no guard.
 Value limited(Machine& machine, const Value& value, const Value& limit, bool is_upper) {
   if (limit.is_nil()) {
@@ -153,9 +137,6 @@ Value clamp(Call& call) {
   Machine& machine = call.machine;
   const auto [low, high] = clamp_limits(call);
 
-  if (!low.is_nil() && !high.is_nil() && is_greater(machine, low, high)) {
-    machine.raise("ArgumentError", "min argument must be smaller than max argument");
-  }
   return limited(machine, limited(machine, call.self, low, false), high, true);
 }
 

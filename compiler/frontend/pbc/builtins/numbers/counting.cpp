@@ -1,10 +1,7 @@
 // `times`, `upto`, `downto` and `step`. They pin at most how often they go round.
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
-
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
+#include "compiler/frontend/pbc/builtins/numbers/real_steps.h"
 #include "compiler/frontend/pbc/builtins/numbers/tables.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/span_loops.h"
@@ -81,34 +78,6 @@ Value count_by_one(Call& call) {
   return call.self;
 }
 
-// Allows for the rounding of its operands, so that 0.0 to 0.3 by 0.1 gets to 0.3.
-double float_step_count(double first, double limit, double step) {
-  if (std::isinf(step)) {
-    return (step > 0 ? first <= limit : first >= limit) ? 1 : 0;
-  }
-
-  const double extent = std::fabs(first) + std::fabs(limit) + std::fabs(limit - first);
-  const double error = extent / std::fabs(step) * std::numeric_limits<double>::epsilon();
-  const double steps = (limit - first) / step;
-
-  return steps < 0 ? 0 : std::floor(steps + std::min(error, 0.5)) + 1;
-}
-
-void step_floats(const Call& call, const Value& limit_value, const Value& step_value) {
-  Machine& machine = call.machine;
-  const double first = expect_real(machine, call.self);
-  const double step = expect_real(machine, step_value);
-  const double limit =
-      limit_value.is_nil() ? std::copysign(HUGE_VAL, step) : expect_real(machine, limit_value);
-  const double count = float_step_count(first, limit, step);
-
-  for (std::int64_t index = 0; static_cast<double>(index) < count; ++index) {
-    machine.spend(1);
-    const double value = index == 0 ? first : static_cast<double>(index) * step + first;
-    call.yield({Float::of(step > 0 ? std::min(value, limit) : std::max(value, limit))});
-  }
-}
-
 void step_ratios(const Call& call, std::int64_t count, const Value& step) {
   Value value = call.self;
 
@@ -134,7 +103,8 @@ Value count_by_step(Call& call) {
   }
 
   if (call.self.is<Float>() || limit.is<Float>() || step.is<Float>()) {
-    step_floats(call, limit, step);
+    const RealSteps steps(machine, Range(call.self, limit, false), step);
+    steps.each([&](const Value& value) { call.yield({value}); });
     return call.self;
   }
 

@@ -28,7 +28,6 @@ void add_numbers(Library& library) {
     numbers::add_numeric(type.methods);
   }
 
-  library.define_class("FloatDomainError").parent = "RangeError";
   library.refuse("Complex BigDecimal", "use an Integer, a Rational or a Float");
 
   numbers::add_integer(library);

@@ -147,6 +147,8 @@ std::string exact_decimal(Rational ratio, std::int64_t precision) {
 
 Value spell_exact(Call& call) {
   const Directive directive = directive_of(call);
+  call.machine.spend(directive.precision.value_or(0));
+
   const Rational ratio =
       call.self.is<Integer>() ? Rational{*call.self.as<Integer>()} : *call.self.as<Rational>();
 

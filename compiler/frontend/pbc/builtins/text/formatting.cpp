@@ -73,7 +73,11 @@ class Cursor {
 class Formatter {
  public:
   Formatter(Machine& machine, const ir::Text& format, std::vector<Value> arguments)
-      : machine_(machine), cursor_(machine, format), arguments_(std::move(arguments)) {}
+      : machine_(machine), cursor_(machine, format), arguments_(std::move(arguments)) {
+    // The copies last while the arguments' `to_s` runs, which can call `format` in turn.
+    machine.reserve_bytes(weight(format), 2 * weight(format));
+    machine.reserve_elements(arguments_.size(), arguments_.size());
+  }
 
   String& run() {
     ir::Text out;

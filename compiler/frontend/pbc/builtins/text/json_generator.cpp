@@ -36,6 +36,17 @@ struct State final : Object {
   Layout layout;
 };
 
+// Every level of a document has a copy of it.
+std::string expect_spacing(Machine& machine, const std::string& key, const Value& value) {
+  constexpr std::size_t longest = 255;
+
+  std::string spacing = expect_word(machine, value);
+  if (spacing.size() > longest) {
+    machine.refuse("the JSON option `" + key + "` may be at most 255 bytes long");
+  }
+  return spacing;
+}
+
 void set_option(Machine& machine, Layout& layout, const std::string& key, const Value& value) {
   static constexpr auto spacings =
       std::to_array<std::pair<std::string_view, std::string Layout::*>>(
@@ -47,7 +58,7 @@ void set_option(Machine& machine, Layout& layout, const std::string& key, const 
 
   for (const auto& [name, spacing] : spacings) {
     if (key == name) {
-      layout.*spacing = expect_word(machine, value);
+      layout.*spacing = expect_spacing(machine, key, value);
       return;
     }
   }
@@ -159,6 +170,7 @@ class Generator {
     const Generator inner = nested();
 
     ir::Text out;
+    machine_.reserve_elements(members.entries().size(), 2 * members.entries().size());
     for (const Hash::Entry& member : std::vector(members.entries())) {
       out.append_literal(out == "" ? "" : ",");
       grow(machine_, out, inner.new_line(layout_.object_nl) + quoted(member.key));

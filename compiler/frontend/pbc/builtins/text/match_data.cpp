@@ -161,6 +161,8 @@ Value describe(Call& call) {
 }
 
 Value duplicate(Call& call) {
+  const std::size_t groups = self_match(call).groups(call.machine).size();
+  call.machine.reserve_elements(groups, groups);
   return call.machine.make<MatchData>(self_match(call));
 }
 

@@ -58,9 +58,13 @@ std::string_view inline_options(std::string_view rest) {
 
 // The size of `{2}` or `{1,3}`, if `rest` starts with such.
 std::size_t interval_size(std::string_view rest) {
+  if (!rest.starts_with('{')) {
+    return 0;
+  }
+
   const std::size_t end = rest.find_first_not_of("0123456789,", 1);
-  const bool is_interval = rest.starts_with('{') && end != nowhere && rest[end] == '}' &&
-                           std::ranges::count(rest.substr(0, end), ',') <= 1;
+  const bool is_interval =
+      end != nowhere && rest[end] == '}' && std::ranges::count(rest.substr(0, end), ',') <= 1;
   return is_interval ? end + 1 : 0;
 }
 
@@ -142,6 +146,8 @@ int with_inline_options(int options, std::string_view letters) {
 }  // namespace
 
 std::string for_oniguruma(Machine& machine, std::string_view source) {
+  // How much of the source follows its last `}`.
+  const std::size_t after_braces = source.size() - (source.rfind('}') + 1);
   std::string out;
 
   while (!source.empty()) {
@@ -151,7 +157,7 @@ std::string for_oniguruma(Machine& machine, std::string_view source) {
     if (!ascii.empty()) {
       // In `[\w-.]` the dash is no range.
       out.append(ascii).append(source.substr(2).starts_with('-') ? "\\" : "");
-    } else if (source.starts_with("\\u{") && source.find('}') != nowhere) {
+    } else if (source.starts_with("\\u{") && source.size() > after_braces) {
       size = source.find('}') + 1;
       out += code_points(source.substr(3, size - 4));
     } else if (inline_options(source).find_first_of("adu") != nowhere) {

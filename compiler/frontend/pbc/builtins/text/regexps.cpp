@@ -91,7 +91,8 @@ std::optional<std::pair<String*, Query>> request_of(const Call& call) {
 
   // From past the end, `match` searches at the end and `match?` fails.
   if (!from && start > 0 && call.name == "match") {
-    from = call.machine.witness().pin(*call.machine.send(subject, "bytesize").as<Integer>());
+    from = call.machine.witness().pin(
+        expect_number(call.machine, call.machine.send(subject, "bytesize")));
   }
   if (!from) {
     return std::nullopt;
@@ -222,8 +223,6 @@ void add_tables(Library& library) {
 
   regexp.methods.refuse("encoding fixed_encoding?", "regular expressions are always UTF-8");
   regexp.methods.refuse("~", "there is no `$_`; use `=~`");
-
-  library.define_class("RegexpError").parent = "StandardError";
 }
 
 }  // namespace regexps

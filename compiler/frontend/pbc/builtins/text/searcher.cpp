@@ -23,14 +23,40 @@ constexpr std::int64_t most_retries = 40'000'000;
 constexpr std::int64_t retries_per_step = 8;
 
 // Lookahead can cross a long subject at every position without one retry. Only the processor's time
-// shows that, so it is charged for attempts that take far longer than any sound one.
+// shows that, so it is charged for work that takes far longer than any sound search.
 constexpr std::size_t timed_subject_bytes = 2048;
 constexpr std::clock_t slow_attempt = CLOCKS_PER_SEC / 10'000;
 constexpr std::int64_t steps_per_second = 8'000'000;
+constexpr std::int64_t steps_to_read_the_clock = 4;
 
 constexpr unsigned most_stack_entries = 4'000'000;
 constexpr std::size_t most_source_bytes = 1 << 20;
-constexpr std::size_t most_cached_programs = 512;
+
+// A class such as `\p{L}` compiles to kilobytes, and takes long where case is ignored.
+constexpr std::size_t most_classes = 2000;
+
+// A program weighs one, and one more for each class and for so many bytes of its source.
+constexpr std::size_t most_cached_weight = 4096;
+constexpr std::size_t source_bytes_per_weight = 256;
+
+void spend_on_time(Machine& machine, std::clock_t started) {
+  const std::clock_t taken = std::clock() - started;
+  machine.spend(taken > slow_attempt ? taken * steps_per_second / CLOCKS_PER_SEC
+                                     : steps_to_read_the_clock);
+}
+
+std::size_t count_classes(std::string_view source) {
+  std::size_t count = 0;
+
+  for (std::size_t at = 0; at < source.size(); ++at) {
+    if (source[at] == '[') {
+      ++count;
+    } else if (source[at] == '\\' && ++at < source.size()) {
+      count += source[at] == 'p' || source[at] == 'P' ? 1 : 0;
+    }
+  }
+  return count;
+}
 
 const OnigUChar* onig_bytes(std::string_view string) {
   return reinterpret_cast<const OnigUChar*>(string.data());
@@ -63,6 +89,7 @@ struct Searcher::Program {
     onig_free_match_param(limits);
   }
 
+  std::size_t weight = 0;
   OnigRegex regex = nullptr;
   OnigRegion* region = onig_region_new();
   OnigMatchParam* limits = onig_new_match_param();
@@ -85,22 +112,29 @@ std::size_t position_after(std::string_view subject, Extent match) {
 }
 
 Searcher::Searcher(Machine& machine, std::string_view source, int options) : machine_(machine) {
-  machine.spend(std::ssize(source) / 32);
+  machine.spend(std::ssize(source) / 8);
   if (options == literal) {
     needle_ = source;
     return;
   }
 
   thread_local std::map<std::pair<std::string, int>, std::shared_ptr<Program>> programs;
-  if (programs.size() >= most_cached_programs) {
-    programs.clear();
+  thread_local std::size_t cached_weight = 0;
+
+  std::pair key(std::string(source), options);
+  if (const auto cached = programs.find(key); cached != programs.end()) {
+    program_ = cached->second;
+    return;
   }
 
-  std::shared_ptr<Program>& cached = programs[{std::string(source), options}];
-  if (cached == nullptr) {
-    cached = compile(machine, source, options);
+  if (cached_weight > most_cached_weight) {
+    programs.clear();
+    cached_weight = 0;
   }
-  program_ = cached;
+
+  program_ = compile(machine, source, options);
+  programs.emplace(std::move(key), program_);
+  cached_weight += program_->weight;
 }
 
 std::shared_ptr<Searcher::Program> Searcher::compile(Machine& machine, std::string_view source,
@@ -112,15 +146,25 @@ std::shared_ptr<Searcher::Program> Searcher::compile(Machine& machine, std::stri
   initialize_oniguruma();
 
   const std::string translated = for_oniguruma(machine, source);
+  const std::size_t classes = count_classes(translated);
+  if (classes > most_classes) {
+    machine.fail(diagnostics::rules::limit,
+                 "this regular expression has more than 2000 classes of characters");
+  }
+
   const OnigOptionType flags = ((options & ignore_case) != 0 ? ONIG_OPTION_IGNORECASE : 0) |
                                ((options & extended) != 0 ? ONIG_OPTION_EXTEND : 0) |
                                ((options & multiline) != 0 ? ONIG_OPTION_MULTILINE : 0);
 
   auto program = std::make_shared<Program>();
+  program->weight = 1 + classes + source.size() / source_bytes_per_weight;
+
+  const std::clock_t started = std::clock();
   OnigErrorInfo details{};
   const int status =
       onig_new(&program->regex, onig_bytes(translated), onig_bytes(translated) + translated.size(),
                flags, ONIG_ENCODING_UTF8, ONIG_SYNTAX_RUBY, &details);
+  spend_on_time(machine, started);
 
   if (status != ONIG_NORMAL) {
     std::array<OnigUChar, ONIG_MAX_ERROR_MESSAGE_LEN> buffer{};
@@ -232,9 +276,8 @@ int Searcher::attempt(std::string_view subject, std::size_t from, Direction dire
                                    direction == Direction::Forward ? end : begin, program_->region,
                                    ONIG_OPTION_NONE, program_->limits);
 
-  const std::clock_t taken = is_timed ? std::clock() - started : 0;
-  if (taken > slow_attempt) {
-    machine_.spend(taken * steps_per_second / CLOCKS_PER_SEC);
+  if (is_timed) {
+    spend_on_time(machine_, started);
   }
   return status;
 }

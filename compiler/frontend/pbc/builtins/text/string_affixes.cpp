@@ -76,7 +76,7 @@ bool has_affix(const Call& call, const Value& affix) {
   }
 
   Call single{machine, call.self, call.name, {affix}};
-  return searching<plain_has_affix>(single).is_truthy();
+  return lift_search(single, plain_has_affix).is_truthy();
 }
 
 Value has_any_affix(Call& call) {
@@ -95,7 +95,7 @@ Value plain_delete(Call& call) {
 Value delete_affix(Call& call) {
   const std::optional<Halves> halves = halves_for(call, call.text(0));
   if (!halves) {
-    return searching<plain_delete>(call);
+    return lift_search(call, plain_delete);
   }
 
   const bool is_there = are_equal(call.machine.witness(), halves->edge, call.text(0));

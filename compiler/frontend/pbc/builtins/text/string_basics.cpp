@@ -110,8 +110,15 @@ Value repeat(Call& call) {
   call.machine.spend(static_cast<std::int64_t>(weight(unit) * copies / 16));
 
   ir::Text text;
-  for (std::size_t copy = 0; copy < copies; ++copy) {
-    text.append(unit);
+  ir::Text doubled = copies > 0 ? unit : ir::Text();
+
+  for (std::size_t left = copies; left > 0; left /= 2) {
+    if (left % 2 == 1) {
+      text.append(doubled);
+    }
+    if (left > 1) {
+      doubled = doubled + doubled;
+    }
   }
   return call.machine.string(std::move(text));
 }

@@ -11,8 +11,12 @@ namespace pwc::frontend::pbc::strings {
 namespace {
 namespace string_search {
 
-Value includes(Call& call) {
+Value plain_includes(Call& call) {
   return find_bytes(self_string(call), call.string(0)) != std::string::npos;
+}
+
+Value includes(Call& call) {
+  return lift_search(call, plain_includes);
 }
 
 // Where `index` or `rindex` starts. Nothing if there is nowhere to look.
@@ -50,7 +54,7 @@ Value plain_index(Call& call) {
 Value index(Call& call) {
   const Regexp* regexp = call[0].as<Regexp>();
   if (regexp == nullptr) {
-    return searching<plain_index>(call);
+    return lift_search(call, plain_index);
   }
 
   const std::optional<Query> query = query_of(call);
@@ -92,7 +96,7 @@ Value plain_partition(Call& call) {
 
 Value partition(Call& call) {
   if (call[0].is<String>()) {
-    return searching<plain_partition>(call);
+    return lift_search(call, plain_partition);
   }
 
   const Pattern pattern = expect_pattern(call.machine, call[0]);
@@ -120,7 +124,7 @@ Value match(Call& call) {
 
 void add_tables(Library& library) {
   library.define_class("String").methods.add({
-      {"include?", searching<includes>, 1},
+      {"include?", includes, 1},
       {"index rindex", index, {1, 2}},
       {"partition rpartition", partition, 1},
       {"=~", match_position, 1},

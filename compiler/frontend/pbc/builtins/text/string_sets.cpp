@@ -16,6 +16,8 @@ class CharacterSet {
  public:
   CharacterSet(Machine& machine, std::string_view source, bool may_negate = true)
       : machine_(machine), is_negated_(may_negate && source.size() > 1 && source.front() == '^') {
+    machine.reserve_elements(source.size(), source.size());
+
     const std::u32string codes = unicode::decode(source.substr(is_negated_ ? 1 : 0));
     machine.spend(std::ssize(codes) / 4);
 

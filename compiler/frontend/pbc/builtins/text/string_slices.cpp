@@ -99,7 +99,7 @@ std::optional<Extent> locate(Call& call) {
     return matched_group(call, *regexp);
   }
 
-  const Value found = searching<plain_extent>(call);
+  const Value found = lift_search(call, plain_extent);
   if (found.is_nil()) {
     return std::nullopt;
   }
@@ -111,7 +111,7 @@ std::optional<Extent> locate(Call& call) {
 
 Value slice(Call& call) {
   if (!call[0].is<Regexp>()) {
-    return searching<plain_slice>(call);
+    return lift_search(call, plain_slice);
   }
 
   const std::optional<Extent> extent = locate(call);

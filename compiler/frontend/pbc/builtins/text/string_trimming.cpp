@@ -78,7 +78,7 @@ Value chomp(Call& call) {
   const std::string_view tail = text.literal_before(text.holes().size());
 
   if (call.size() > 0 || tail.empty() || (tail == "\n" && may_contain(call.machine, text, "\r"))) {
-    return searching<plain_chomp>(call);
+    return lift_search(call, plain_chomp);
   }
   return call.machine.string(without_edges(text, 0, line_end_size(tail)));
 }

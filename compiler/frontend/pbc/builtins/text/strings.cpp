@@ -62,13 +62,13 @@ std::size_t weight(const ir::Text& text) {
 }
 
 void grow(Machine& machine, ir::Text& text, const ir::Text& more) {
-  machine.reserve_bytes(weight(text) + weight(more), 0);
+  machine.reserve_bytes(weight(text) + weight(more), weight(more));
   spend_on_bytes(machine, weight(more));
   text.append(more);
 }
 
 void grow(Machine& machine, std::string& string, std::string_view more) {
-  machine.reserve_bytes(string.size() + more.size(), 0);
+  machine.reserve_bytes(string.size() + more.size(), more.size());
   spend_on_bytes(machine, more.size());
   string += more;
 }
@@ -113,6 +113,18 @@ Value lifted(Machine& machine, Function plain, Trait trait, const Value& self,
 
 bool is_blind_needle(const ir::Text& needle) {
   return needle.is_constant() && std::ranges::none_of(needle.literal(), unicode::is_digit);
+}
+
+Value lift_search(Call& call, Function plain) {
+  bool is_blind = true;
+
+  for (const Value& argument : call.arguments) {
+    if (const String* needle = argument.as<String>()) {
+      spend_on_bytes(call.machine, weight(needle->text));
+      is_blind = is_blind && is_blind_needle(needle->text);
+    }
+  }
+  return lift(call, plain, blind_if(is_blind));
 }
 
 ir::Text cut(Machine& machine, String& string, Extent extent) {

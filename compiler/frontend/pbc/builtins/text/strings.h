@@ -66,15 +66,7 @@ constexpr Trait blind_if(bool is_blind) {
 bool is_blind_needle(const ir::Text& needle);
 
 // Lifts a plain function that searches the receiver for the strings among its arguments.
-template <Function plain>
-Value searching(Call& call) {
-  bool is_blind = true;
-  for (const Value& argument : call.arguments) {
-    const String* needle = argument.as<String>();
-    is_blind = is_blind && (needle == nullptr || is_blind_needle(needle->text));
-  }
-  return lift(call, plain, blind_if(is_blind));
-}
+Value lift_search(Call& call, Function plain);
 
 // The bytes of a string, which may depend on the date.
 ir::Text cut(Machine& machine, String& string, Extent extent);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -75,7 +76,7 @@ Seconds scaled_seconds(Machine& machine, const Value& count, std::int64_t unit) 
   const Value amount = is_exact ? machine.send(count, "*", {unit}) : count;
   const Value whole = machine.send(amount, "floor");
   const Value fraction = machine.send(amount, "-", {whole});
-  const Number units = expect_moderate(machine, *whole.as<Integer>());
+  const Number units = expect_moderate(machine, expect_number(machine, whole));
 
   if (is_exact) {
     const Value nanoseconds = machine.send(fraction, "*", {nanoseconds_per_second});
@@ -158,7 +159,7 @@ Number wall_time(ir::Algebra& algebra, Number day, Number hour, Number minute, N
 }
 
 Seconds seconds_in(Machine& machine, const Value& seconds) {
-  if (!is_numeric(seconds)) {
+  if (!numbers::is_number(seconds)) {
     machine.raise("TypeError",
                   "can't convert " + machine.class_of(seconds).name + " into an exact number");
   }
@@ -166,7 +167,7 @@ Seconds seconds_in(Machine& machine, const Value& seconds) {
 }
 
 Seconds seconds_in_days(Machine& machine, const Value& days) {
-  if (!is_numeric(days)) {
+  if (!numbers::is_number(days)) {
     machine.raise("TypeError", "expected numeric");
   }
   return scaled_seconds(machine, days, plan::seconds_per_day);

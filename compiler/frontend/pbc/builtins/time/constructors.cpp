@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/builtins/time/fields.h"
 #include "compiler/frontend/pbc/builtins/time/tables.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
@@ -16,7 +17,7 @@ Number date_argument(const Call& call, std::size_t index, const char* name, Numb
   if (index >= call.size()) {
     return otherwise;
   }
-  if (!is_numeric(call[index])) {
+  if (!numbers::is_number(call[index])) {
     call.machine.raise("TypeError", "invalid " + std::string(name) + " (not numeric)");
   }
   return call.number(index);
@@ -59,7 +60,7 @@ constexpr Notation julian{julian_arguments, 1};
 void expect_whole(const Call& call, std::size_t index) {
   Machine& machine = call.machine;
 
-  if (is_numeric(call[index]) &&
+  if (numbers::is_number(call[index]) &&
       !machine.send(call[index], "==", {call.number(index)}).is_truthy()) {
     machine.refuse("pwc takes a fraction only in the seconds of a date", "round it with `floor`");
   }
@@ -84,7 +85,7 @@ Value is_valid(Call& call) {
   expect_default_calendar(call, notation.size);
 
   for (std::size_t index = 0; index < notation.size; ++index) {
-    if (!is_numeric(call[index])) {
+    if (!numbers::is_number(call[index])) {
       return false;
     }
   }
@@ -128,7 +129,7 @@ Value is_leap(Call& call) {
 // Time also takes its fields as strings.
 Number time_argument(const Call& call, std::size_t index, Number otherwise) {
   if (call[index].is<String>()) {
-    return *call.machine.send({}, "Integer", {call[index], 10}).as<Integer>();
+    return expect_number(call.machine, call.machine.send({}, "Integer", {call[index], 10}));
   }
   return call[index].is_nil() && index > 0 ? otherwise : call.number(index);
 }
@@ -155,8 +156,8 @@ Seconds wall_arguments(const Call& call) {
   fields.hour = time_argument(call, 3, 0);
   fields.minute = time_argument(call, 4, 0);
 
-  const Seconds seconds =
-      is_numeric(call[5]) ? seconds_in(call.machine, call[5]) : Seconds{time_argument(call, 5, 0)};
+  const Seconds seconds = numbers::is_number(call[5]) ? seconds_in(call.machine, call[5])
+                                                      : Seconds{time_argument(call, 5, 0)};
   fields.second = seconds.whole;
 
   return {time_wall(call.machine, fields), seconds.nanoseconds};

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/builtins/time/tables.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -18,7 +19,7 @@ Value moved_by_days(const Call& call, const Value& days, int sign) {
     return Date{plus_days(machine, date->day, days, sign)};
   }
 
-  const Value amount = sign < 0 && is_numeric(days) ? machine.send(days, "-@") : days;
+  const Value amount = sign < 0 && numbers::is_number(days) ? machine.send(days, "-@") : days;
   return later_by(machine, call.receiver<Time>(), seconds_in_days(machine, amount));
 }
 
@@ -71,7 +72,7 @@ Value date_order(Call& call) {
   if (is_date(call[0])) {
     return order_in_time(call.machine, call.self, call[0]);
   }
-  if (is_numeric(call[0])) {
+  if (numbers::is_number(call[0])) {
     return call.machine.send(call.machine.send(call.self, "ajd"), "<=>", {call[0]});
   }
   return {};
@@ -79,7 +80,7 @@ Value date_order(Call& call) {
 
 Value date_equals(Call& call) {
   const Value order = date_order(call);
-  return !order.is_nil() && call.machine.witness().equal(*order.as<Integer>(), 0);
+  return !order.is_nil() && call.machine.witness().equal(expect_number(call.machine, order), 0);
 }
 
 Value is_same_date(Call& call) {
@@ -92,7 +93,8 @@ Value is_same_day(Call& call) {
   if (is_date(call[0])) {
     return machine.witness().equal(day_of(machine, call.self), day_of(machine, call[0]));
   }
-  return is_numeric(call[0]) ? is_equal(machine, machine.send(call.self, "jd"), call[0]) : Value();
+  return numbers::is_number(call[0]) ? is_equal(machine, machine.send(call.self, "jd"), call[0])
+                                     : Value();
 }
 
 // Pins at most how many days there are.

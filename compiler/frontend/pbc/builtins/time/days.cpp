@@ -1,5 +1,6 @@
 #include "compiler/frontend/pbc/builtins/time/days.h"
 
+#include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 
 namespace pwc::frontend::pbc::calendar {
@@ -47,7 +48,7 @@ Number thursday_of(ir::Algebra& algebra, Number day) {
 }
 
 void expect_numeric(Machine& machine, const Value& value) {
-  if (!is_numeric(value)) {
+  if (!numbers::is_number(value)) {
     machine.raise("TypeError", "expected numeric");
   }
 }
@@ -63,7 +64,7 @@ Number whole_days(Machine& machine, const Value& days) {
     machine.refuse("pwc does not move a Date by a fraction of a day",
                    "round the days with `floor`, or use a DateTime or a Time");
   }
-  return *whole.as<Integer>();
+  return expect_number(machine, whole);
 }
 
 }  // namespace
@@ -213,10 +214,6 @@ bool is_leap_year(Machine& machine, Number year) {
 
   return machine.witness().holds(
       algebra.add(algebra.subtract(divides(4), divides(100)), divides(400)));
-}
-
-bool is_numeric(const Value& value) {
-  return value.is<Integer>() || value.is<Rational>() || value.is<Float>();
 }
 
 }  // namespace pwc::frontend::pbc::calendar

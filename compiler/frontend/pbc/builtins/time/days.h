@@ -64,6 +64,4 @@ Number week_from(ir::Algebra& algebra, Number day, int first_weekday);
 
 bool is_leap_year(Machine& machine, Number year);
 
-bool is_numeric(const Value& value);
-
 }  // namespace pwc::frontend::pbc::calendar

@@ -9,7 +9,8 @@ namespace {
 
 // `E`, `O` and the colons of `%:z` mean nothing here.
 std::string_view without_modifier(std::string_view directive) {
-  const bool has_modifier = directive.size() > 1 && directive.find_first_of("EO") == 0;
+  const bool has_modifier =
+      directive.size() > 1 && (directive.starts_with('E') || directive.starts_with('O'));
   directive.remove_prefix(has_modifier ? 1 : 0);
 
   const std::size_t colons = directive.find_first_not_of(':');

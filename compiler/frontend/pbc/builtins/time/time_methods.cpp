@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/builtins/time/tables.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
@@ -23,7 +24,7 @@ Value time_minus(Call& call) {
     return machine.send(time_between(machine, call.self, call[0], 1), "to_f");
   }
 
-  const Value amount = is_numeric(call[0]) ? machine.send(call[0], "-@") : call[0];
+  const Value amount = numbers::is_number(call[0]) ? machine.send(call[0], "-@") : call[0];
   return later_by(machine, call.receiver<Time>(), seconds_in(machine, amount));
 }
 
