@@ -75,7 +75,7 @@ Value force_encoding(Call& call) {
 Value encode(Call& call) {
   if (call.has_keywords) {
     // The others say what to do about bytes that no string here holds.
-    for (const Hash::Entry& option : call.hash(call.size() - 1).entries()) {
+    for (const Hash::Entry& option : std::vector(call.hash(call.size() - 1).entries())) {
       const std::string key = expect_word(call.machine, option.key);
       if (key != "invalid" && key != "undef" && key != "replace" && key != "fallback") {
         call.machine.refuse("the option `" + key + "` of `encode` is not supported", "use `gsub`");

@@ -175,7 +175,9 @@ std::optional<ir::Text> respell(Machine& machine, const ir::Text& text,
 Value by_character(Call& call, Function plain, Trait trait) {
   Machine& machine = call.machine;
 
-  const auto is_fixed = [&](const Value& argument) { return is_constant(machine, argument); };
+  const auto is_fixed = [&](const Value& argument) {
+    return !argument.is<Instance>() && is_constant(machine, argument);
+  };
   if (self_text(call).is_constant() || !std::ranges::all_of(call.arguments, is_fixed)) {
     return lift(call, plain, trait);
   }

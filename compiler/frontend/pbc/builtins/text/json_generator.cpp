@@ -80,7 +80,7 @@ Layout with_options(Machine& machine, Layout layout, const Value& options) {
   }
 
   if (const Hash* hash = options.as<Hash>()) {
-    for (const Hash::Entry& option : hash->entries()) {
+    for (const Hash::Entry& option : std::vector(hash->entries())) {
       set_option(machine, layout, expect_word(machine, option.key), option.value);
     }
   }

@@ -98,7 +98,7 @@ Options options_of(Machine& machine, const Value& given) {
     return options;
   }
 
-  for (const auto& [key, value] : expect_hash(machine, given).entries()) {
+  for (const auto& [key, value] : std::vector(expect_hash(machine, given).entries())) {
     const std::string name = expect_word(machine, key);
     if (name == "symbolize_names") {
       options.symbolizes_names = value.is_truthy();

@@ -19,6 +19,7 @@ namespace {
 // Oniguruma does not say how much work a search took. So a search gets few retries at first and is
 // run again with more, and each allowance that it uses up is charged.
 constexpr std::int64_t first_retries = 128;
+constexpr std::int64_t first_attempt_bytes = 64 << 20;
 constexpr std::int64_t most_retries = 40'000'000;
 constexpr std::int64_t retries_per_step = 8;
 
@@ -228,12 +229,15 @@ std::optional<Groups> Searcher::literal_at(std::size_t position) const {
 
 std::optional<Groups> Searcher::run(std::string_view subject, std::size_t from,
                                     Direction direction) const {
-  std::int64_t retries = first_retries;
+  // One retry can cross the whole subject, so a long one gets its allowance in smaller doses.
+  const std::int64_t growth = subject.size() > timed_subject_bytes ? 2 : 4;
+  std::int64_t retries = std::min(first_retries, first_attempt_bytes / (std::ssize(subject) + 1));
+
   int status = attempt(subject, from, direction, retries);
 
-  while (status == ONIGERR_RETRY_LIMIT_IN_SEARCH_OVER && retries < most_retries / 4) {
+  while (status == ONIGERR_RETRY_LIMIT_IN_SEARCH_OVER && retries * growth <= most_retries) {
     machine_.spend(retries / retries_per_step);
-    retries *= 4;
+    retries *= growth;
     status = attempt(subject, from, direction, retries);
   }
 

@@ -4,6 +4,7 @@
 #include "compiler/frontend/pbc/builtins/text/strings.h"
 #include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -14,6 +15,11 @@ enum class Mapping : std::uint8_t { Unicode, Ascii, Fold };
 Mapping mapping_of(const Call& call) {
   if (call.size() == 0) {
     return Mapping::Unicode;
+  }
+
+  if (!call[0].is<Symbol>()) {
+    call.machine.raise("TypeError", "wrong argument type " + type_name(call.machine, call[0]) +
+                                        " (expected Symbol)");
   }
 
   const std::string option = call.word(0);

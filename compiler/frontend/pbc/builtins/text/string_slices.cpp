@@ -166,6 +166,7 @@ Value slice_out(Call& call) {
 
 Value assign_slice(Call& call) {
   const Value replacement = call.arguments.back();
+  const ir::Text& text = expect_text(call.machine, replacement);
   call.arguments.pop_back();
 
   const std::optional<Extent> extent = locate(call);
@@ -173,14 +174,16 @@ Value assign_slice(Call& call) {
     raise_unselected(call);
   }
 
-  splice(call, *extent, expect_text(call.machine, replacement));
+  splice(call, *extent, text);
   return replacement;
 }
 
 Value insert(Call& call) {
   const std::int64_t index = call.integer(0);
+  const ir::Text& text = call.text(1);
+
   if (index == -1) {
-    return assign(call, self_text(call) + call.text(1));
+    return assign(call, self_text(call) + text);
   }
 
   // A negative index is the character after which to insert.
@@ -189,7 +192,7 @@ Value insert(Call& call) {
   if (!position) {
     call.machine.raise("IndexError", "index " + std::to_string(before) + " out of string");
   }
-  return splice(call, {*position, *position}, call.text(1));
+  return splice(call, {*position, *position}, text);
 }
 
 Value byte_slice(Call& call) {

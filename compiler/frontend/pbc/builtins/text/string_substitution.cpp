@@ -163,6 +163,7 @@ Value substitute_string(Call& call, const Pattern& pattern) {
   Machine& machine = call.machine;
   String& subject = call.receiver<String>();
   const ir::Text& replacement = call.text(1);
+  const Value given = call[1].is<String>() ? call[1] : machine.string(replacement);
   const Trait trait = pattern.trait_on(subject.text);
 
   if (!replacement.is_constant() && trait == Trait::DigitBlind &&
@@ -177,7 +178,7 @@ Value substitute_string(Call& call, const Pattern& pattern) {
 
   return lifted(machine, plain_substitute,
                 has_escaped_hole(machine, replacement) ? Trait::Pure : trait, subject,
-                {*pattern.source, pattern.options, call[1], replaces_all(call)});
+                {*pattern.source, pattern.options, given, replaces_all(call)});
 }
 
 Value substitute(Call& call) {

@@ -118,7 +118,12 @@ bool is_blind_needle(const ir::Text& needle) {
 Value lift_search(Call& call, Function plain) {
   bool is_blind = true;
 
-  for (const Value& argument : call.arguments) {
+  for (Value& argument : call.arguments) {
+    // A script's own `to_str` may change the receiver, so it runs before the search does.
+    if (argument.is<Instance>() && call.machine.responds_to(argument, "to_str")) {
+      argument = call.machine.string(expect_text(call.machine, argument));
+    }
+
     if (const String* needle = argument.as<String>()) {
       spend_on_bytes(call.machine, weight(needle->text));
       is_blind = is_blind && is_blind_needle(needle->text);
