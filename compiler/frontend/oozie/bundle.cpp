@@ -29,6 +29,8 @@ class BundleReader {
   }
 
  private:
+  using Properties = std::vector<std::pair<std::string, Setting>>;
+
   void read_kick_off(const xml::Text& text) {
     const Written time = evaluate_fully(text);
     if (time.word().empty()) {
@@ -42,14 +44,13 @@ class BundleReader {
 
   // Oozie evaluates the whole bundle, the entries that are not enabled too.
   void read_entry(const xml::Element& entry) {
-    Configuration configuration = overlay(entry["configuration"]);
+    const Properties properties = read_properties(entry["configuration"]);
     Written name = evaluate_fully(entry.attribute("name"));
     const Written path = evaluate_fully(entry["app-path"].text);
     const Written enabled = evaluate(entry.attribute("enabled"));
     const Written critical = evaluate(entry.attribute("critical"));
 
-    std::vector<Missing>& missing = reader_.submission.missing;
-    missing.insert(missing.end(), reader_.missing.begin(), reader_.missing.end());
+    append_missing(reader_.submission.missing, reader_.missing);
     reader_.missing.clear();
 
     Session& session = reader_.session();
@@ -74,6 +75,10 @@ class BundleReader {
           .help("use `uri:oozie:coordinator:0.2` or later");
     }
 
+    Configuration configuration = reader_.configuration;
+    for (const auto& [key, setting] : properties) {
+      configuration.set(key, setting);
+    }
     configuration.set(std::string(coordinator_kind.path_property), path.as_setting());
     starts_.push_back(coordinator::start(*coordinator, std::move(configuration), reader_.submission,
                                          std::move(name)));
@@ -81,15 +86,15 @@ class BundleReader {
     starts_.back().is_critical = absl::EqualsIgnoreCase(critical.word(), "true");
   }
 
-  Configuration overlay(const xml::Element& properties) {
-    Configuration configuration = reader_.configuration;
+  Properties read_properties(const xml::Element& configuration) {
+    Properties properties;
 
-    for (const xml::Element& property : properties.children) {
+    for (const xml::Element& property : configuration.children) {
       const Written name = evaluate(property["name"].text);
       const Setting value = evaluate(property["value"].text).as_setting();
-      configuration.set(name.word(), without_secret(name.word(), value, reader_.session()));
+      properties.emplace_back(name.word(), without_secret(name.word(), value, reader_.session()));
     }
-    return configuration;
+    return properties;
   }
 
   bool has_new_name(const Written& name) {
@@ -122,9 +127,8 @@ class BundleReader {
 std::vector<coordinator::Start> start_bundle(const xml::Element& bundle, Submission& submission) {
   Configuration configuration = submission.configuration;
 
-  const std::vector<Missing> parameters =
-      apply_defaults(submission.session, bundle, bundle_kind, configuration);
-  submission.missing.insert(submission.missing.end(), parameters.begin(), parameters.end());
+  append_missing(submission.missing,
+                 apply_defaults(submission.session, bundle, bundle_kind, configuration));
 
   return BundleReader(submission, configuration).read(bundle);
 }

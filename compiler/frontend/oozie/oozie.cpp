@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/diagnostics/rules/common.h"
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/bundle.h"
 #include "compiler/frontend/oozie/coordinator/coordinator.h"
@@ -28,6 +29,17 @@ class Estate {
   }
 
   void compile(const Survey& files) {
+    session_.budget.allow_for_sources(files.bytes);
+
+    try {
+      compile_all(files);
+    } catch (const Budget::Exhausted&) {
+      report_exhaustion();
+    }
+  }
+
+ private:
+  void compile_all(const Survey& files) {
     for (const fs::path& properties : files.properties) {
       submit(properties);
     }
@@ -41,6 +53,7 @@ class Estate {
     }
 
     for (const fs::path& file : files.workflows) {
+      current_file_ = &file;
       const xml::Element* workflow =
           session_.is_started(file) ? nullptr : session_.application(file);
       if (workflow != nullptr) {
@@ -54,8 +67,21 @@ class Estate {
     }
   }
 
- private:
+  void report_exhaustion() const {
+    const Context& context = session_.context;
+    context.program.mark_incomplete();
+
+    context.diagnostics
+        .report(
+            diagnostics::rules::limit, {context.files.load(*current_file_), 0, 0},
+            fmt::format("with this file, Oozie's jobs take more than {} million steps to compile",
+                        session_.budget.allowed() / 1'000'000))
+        .note("each job has its own copy of the properties, datasets and workflows that it uses")
+        .help("split it into projects, and declare what one needs of another as external");
+  }
+
   void submit(const fs::path& properties) {
+    current_file_ = &properties;
     Submission& submission = submissions_.emplace_back(session_, properties);
     const ApplicationKind* kind = submission.is_usable ? kind_named_by(submission) : nullptr;
     if (kind == nullptr) {
@@ -123,6 +149,7 @@ class Estate {
         continue;
       }
 
+      current_file_ = &file;
       const xml::Element* application = session_.application(file);
       const fs::path beside = file.parent_path() / "job.properties";
       session_.has_lost_starts |= application == nullptr && &kind == &bundle_kind;
@@ -151,6 +178,7 @@ class Estate {
     for (const coordinator::Start& start : starts_) {
       const std::vector<const coordinator::Start*>& namesakes = by_name[start.name.word()];
       const bool is_shared = namesakes.size() > 1 && start.name.is_known();
+      current_file_ = &session_.path_of(starting_point(start));
 
       if (is_shared && &start == namesakes.front()) {
         report_shared_name(namesakes);
@@ -187,6 +215,9 @@ class Estate {
   workflow::Workflows workflows_;
   std::deque<Submission> submissions_;
   std::vector<coordinator::Start> starts_;
+
+  // The file that starts what is being compiled.
+  const fs::path* current_file_ = nullptr;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 #include "compiler/frontend/oozie/submission/properties_file.h"
 #include "compiler/frontend/oozie/submission/session.h"
-#include "compiler/frontend/oozie/xml/parse.h"
+#include "compiler/frontend/oozie/xml/root_name.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -27,11 +27,14 @@ bool names_application(std::string_view text) {
   }
 
   // Stray characters around the key are for the lints to point out.
-  return std::ranges::any_of(parse_properties(text, {}).lines, [](const PropertyLine& line) {
+  const auto has_path_key = [](const PropertyLine& line) {
     return std::ranges::any_of(application_kinds, [&](const ApplicationKind* kind) {
       return line.key.starts_with(kind->path_property) || line.key.ends_with(kind->path_property);
     });
-  });
+  };
+
+  const PropertiesFile file = parse_properties(text, {});
+  return file.first_excess || std::ranges::any_of(file.lines, has_path_key);
 }
 
 std::vector<std::filesystem::path>* list_for_xml(std::string_view text, Survey& found) {
@@ -77,10 +80,16 @@ Survey survey(const Context& context) {
     const std::string salvaged = file.fault ? ascii_start(input.path) : "";
     const std::string_view text = file.fault ? salvaged : file.text;
 
-    if (!is_xml && names_application(text)) {
-      found.properties.push_back(input.path);
-    } else if (auto* list = is_xml ? list_for_xml(text, found) : nullptr) {
+    std::vector<std::filesystem::path>* list = nullptr;
+    if (is_xml) {
+      list = list_for_xml(text, found);
+    } else if (names_application(text)) {
+      list = &found.properties;
+    }
+
+    if (list != nullptr) {
       list->push_back(input.path);
+      found.bytes += text.size();
     }
   }
   return found;

@@ -17,6 +17,9 @@ struct Survey {
   std::vector<std::filesystem::path> coordinators;
   std::vector<std::filesystem::path> workflows;
   std::vector<std::filesystem::path> datasets;
+
+  // Of all these together.
+  std::size_t bytes = 0;
 };
 
 // A file that is broken, or is not UTF-8, is still known by what can be read of it.

@@ -21,6 +21,7 @@ const Event& find_event(const std::string& name, bool is_input, const ActionFunc
   el::Refusal refusal{
       fmt::format("there is no `<{}>` named `{}`", is_input ? "data-in" : "data-out", name), name};
 
+  action.reader.budget().spend(cost::operation * events.size());
   std::vector<std::string> names;
   names.reserve(events.size());
   for (const Event& event : events) {
@@ -117,6 +118,8 @@ el::Value ActionFunctions::operator()(const el::Call& call) const {
   }
 
   const std::string& event_name = call.word(0);
+  reader.budget().spend(cost::of_search(inputs.size() + outputs.size()));
+
   if (call.name == "coord:dataIn" && logic.names.contains(event_name) &&
       std::ranges::count(inputs, event_name, &Event::name) == 0) {
     return el::Value::of_string(program.texts().call(plan::Function::FoundUris, {event_name}));

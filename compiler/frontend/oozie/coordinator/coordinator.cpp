@@ -41,16 +41,25 @@ class JobBuilder {
         outputs_(read_events(root_["output-events"], datasets_, timetable_, reader_)) {}
 
   void build(workflow::Workflows& workflows) {
+    // Events and properties are looked up among each other.
+    const std::size_t count = inputs_.size() + outputs_.size() +
+                              root_["action"]["workflow"]["configuration"].children.size();
+    reader_.budget().spend(count * cost::of_search(count));
+
     check_events();
 
     const Written app_path =
         reader_.evaluate_fully(root_["action"]["workflow"]["app-path"].text, el::Place::Setting);
     const ActionProperties properties = read_action();
 
-    std::vector<Missing>& missing = start_.submission->missing;
-    missing.insert(missing.end(), reader_.missing.begin(), reader_.missing.end());
+    append_missing(start_.submission->missing, reader_.missing);
 
-    std::vector<plan::Workflow> lowered = compile_workflow(app_path, properties, workflows);
+    Session& session = reader_.session();
+    const xml::Element* workflow =
+        session.find_application(app_path, workflow_kind, session.folder_of(root_.span));
+    std::vector<plan::Workflow> lowered = workflows.compile(
+        workflow, workflow_configuration(app_path, properties), id_, *start_.submission);
+
     if (reader_.has_failed || !timetable_.schedule || !start_.name.is_known()) {
       program_.mark_incomplete();
       return;
@@ -59,7 +68,11 @@ class JobBuilder {
     plan::Action action = lower_action(app_path, properties);
     action.workflows = std::move(lowered);
     add_job(*timetable_.schedule, std::move(action));
-    copy_last_job({start_, timetable_, inputs_, outputs_, app_path, properties});
+
+    if (session.copies != nullptr) {
+      copy_last_job({start_, timetable_, inputs_, outputs_},
+                    {workflow, workflow_configuration(app_path, properties)});
+    }
   }
 
  private:
@@ -132,20 +145,14 @@ class JobBuilder {
     return properties;
   }
 
-  std::vector<plan::Workflow> compile_workflow(const Written& app_path,
-                                               const ActionProperties& properties,
-                                               workflow::Workflows& workflows) {
-    Session& session = reader_.session();
-    const xml::Element* workflow =
-        session.find_application(app_path, workflow_kind, session.folder_of(root_.span));
-
+  Configuration workflow_configuration(const Written& app_path,
+                                       const ActionProperties& properties) const {
     Configuration configuration = start_.configuration;
     for (const auto& [name, setting] : properties) {
       configuration.set(name, setting);
     }
     configuration.set(std::string(workflow_kind.path_property), app_path.as_setting());
-
-    return workflows.compile(workflow, std::move(configuration), id_, *start_.submission);
+    return configuration;
   }
 
   plan::Action lower_action(const Written& app_path, const ActionProperties& properties) {
@@ -255,8 +262,8 @@ Start start(const xml::Element& coordinator, Configuration configuration, Submis
     reader.report(diagnostics::rules::invalid_value, name, "a coordinator's name cannot be empty");
   }
 
-  submission.missing.insert(submission.missing.end(), parameters.begin(), parameters.end());
-  submission.missing.insert(submission.missing.end(), reader.missing.begin(), reader.missing.end());
+  append_missing(submission.missing, parameters);
+  append_missing(submission.missing, reader.missing);
   return {&submission, &coordinator, std::move(configuration), std::move(name)};
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/frontend/oozie/copy/application.h"
-
 namespace pwc::frontend::oozie::coordinator {
 namespace {
 
@@ -49,29 +47,12 @@ std::vector<ir::Markup> copy_events(const std::vector<const xml::Element*>& elem
   return copies;
 }
 
-copy::WorkflowStart workflow_start(const Reading& reading) {
-  Session& session = reading.start.submission->session;
-  copy::WorkflowStart start{
-      session.find_application(reading.app_path, workflow_kind,
-                               session.folder_of(reading.start.coordinator->span)),
-      reading.start.configuration};
-
-  for (const auto& [name, setting] : reading.action_properties) {
-    start.configuration.set(name, setting);
-  }
-  start.configuration.set(std::string(workflow_kind.path_property), reading.app_path.as_setting());
-  return start;
-}
-
 }  // namespace
 
-void copy_last_job(const Reading& reading) {
+void copy_last_job(const Reading& reading, copy::WorkflowStart workflow) {
   const Start& start = reading.start;
   const Timetable& timetable = reading.timetable;
   const Session& session = start.submission->session;
-  if (session.copies == nullptr) {
-    return;
-  }
 
   const xml::Element& root = *start.coordinator;
   const std::string& own_name = root.attribute("name").value;
@@ -92,7 +73,7 @@ void copy_last_job(const Reading& reading) {
     coordinator.sla = copy::markup_of(*sla);
   }
 
-  coordinator.application = copy::application_of(root, start.configuration, workflow_start(reading),
+  coordinator.application = copy::application_of(root, start.configuration, std::move(workflow),
                                                  *start.submission, coordinator.configuration);
 
   const auto job = static_cast<plan::JobId>(session.context.program.plan().jobs.size() - 1);

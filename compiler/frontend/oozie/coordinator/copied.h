@@ -2,12 +2,11 @@
 
 #pragma once
 
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "compiler/frontend/oozie/coordinator/coordinator.h"
 #include "compiler/frontend/oozie/coordinator/event.h"
+#include "compiler/frontend/oozie/copy/application.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
@@ -17,11 +16,9 @@ struct Reading {
   const Timetable& timetable;
   const std::vector<Event>& inputs;
   const std::vector<Event>& outputs;
-  const Written& app_path;
-  const std::vector<std::pair<std::string, Setting>>& action_properties;
 };
 
-// Copies the coordinator of the job that was added last, if copies are wanted.
-void copy_last_job(const Reading& reading);
+// Copies the coordinator of the job that was added last. The session must want copies.
+void copy_last_job(const Reading& reading, copy::WorkflowStart workflow);
 
 }  // namespace pwc::frontend::oozie::coordinator

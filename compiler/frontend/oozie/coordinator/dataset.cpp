@@ -64,6 +64,8 @@ bool is_hcatalog_uri(const std::string& uri) {
 }  // namespace
 
 Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& reader) {
+  reader.budget().spend(cost::record);
+
   Dataset dataset{element.attribute("name").value, element.span};
   if (!has_all_parts(element, reader)) {
     return dataset;
@@ -99,6 +101,10 @@ Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& re
 
 std::optional<UriPattern> read_uri_pattern(const Dataset& dataset, const Clock& clock,
                                            Reader& reader) {
+  if (dataset.pattern) {
+    return dataset.pattern;
+  }
+
   Written first = dataset.uri_template;
   reader.require_substituted(first, true);
   if (!first.is_known()) {
@@ -109,7 +115,9 @@ std::optional<UriPattern> read_uri_pattern(const Dataset& dataset, const Clock& 
   ir::Program& program = reader.program;
   Configuration fields;
   for (const auto& [name, pattern] : field_patterns) {
-    fields.set(name, {format_time(program, program.algebra().item(), pattern, clock)});
+    if (first.word().find(name) != std::string::npos) {
+      fields.set(name, {format_time(program, program.algebra().item(), pattern, clock)});
+    }
   }
 
   Reader second_reader(reader.submission, fields);
@@ -131,8 +139,10 @@ std::optional<UriPattern> read_uri_pattern(const Dataset& dataset, const Clock& 
                   "an HCatalog URI is `hcat://server/database/table/key=value;key=value`");
     return std::nullopt;
   }
-  return UriPattern{second.value.text,
-                    {second_reader.names_read.begin(), second_reader.names_read.end()}};
+
+  dataset.pattern = UriPattern{second.value.text,
+                               {second_reader.names_read.begin(), second_reader.names_read.end()}};
+  return dataset.pattern;
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

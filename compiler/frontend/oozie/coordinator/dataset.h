@@ -10,6 +10,15 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
+// A URI template after its second evaluation.
+struct UriPattern {
+  // Of the instance whose time is `Item`.
+  ir::Text text;
+
+  // The time fields that it reads.
+  std::set<std::string, std::less<>> fields;
+};
+
 // A `<dataset>`, as it is when the job is submitted.
 struct Dataset {
   std::string name;
@@ -30,19 +39,13 @@ struct Dataset {
   // Nothing after a fault in any part.
   std::optional<plan::Recurrence> instances;
 
+  // What `read_uri_pattern` gave, for the next event. An unused template is never evaluated.
+  mutable std::optional<UriPattern> pattern;
+
   bool is_hcatalog() const { return scheme_of(uri_template.word()) == "hcat"; }
 };
 
 Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& reader);
-
-// A URI template after its second evaluation.
-struct UriPattern {
-  // Of the instance whose time is `Item`.
-  ir::Text text;
-
-  // The time fields that it reads.
-  std::set<std::string, std::less<>> fields;
-};
 
 std::optional<UriPattern> read_uri_pattern(const Dataset& dataset, const Clock& clock,
                                            Reader& reader);

@@ -37,6 +37,7 @@ void add_declarations(const xml::Element& parent, bool is_included, const Clock&
 void check_distinct(const DatasetFile& earlier, const DatasetFile& later, const Written& include,
                     Reader& reader) {
   const bool is_smaller = earlier.datasets.size() < later.datasets.size();
+  reader.budget().spend(1 + std::min(earlier.datasets.size(), later.datasets.size()));
 
   for (const auto& [name, dataset] : (is_smaller ? earlier : later).datasets) {
     if (!(is_smaller ? later : earlier).datasets.contains(name)) {
@@ -91,6 +92,7 @@ void Datasets::report_undeclared(const Written& name, Reader& reader) const {
   const xml::Element* hidden = nullptr;
 
   for (const auto& file : files) {
+    reader.budget().spend(cost::operation * (file->datasets.size() + file->root->children.size()));
     for (const auto& [declared, dataset] : file->datasets) {
       names.push_back(declared);
     }
@@ -168,6 +170,7 @@ std::shared_ptr<const DatasetFile> DatasetLibrary::include(const xml::Element& r
 
   std::vector<Evaluation>& evaluations = evaluations_[&root];
   for (const Evaluation& earlier : evaluations) {
+    reader.budget().spend(1);
     if (earlier.clock_suffix == clock.suffix &&
         std::ranges::all_of(earlier.properties, is_unchanged)) {
       return earlier.file;
@@ -181,8 +184,7 @@ std::shared_ptr<const DatasetFile> DatasetLibrary::include(const xml::Element& r
   // A failure has to be put to every job that it stops.
   if (file_reader.has_failed) {
     reader.has_failed = true;
-    reader.missing.insert(reader.missing.end(), file_reader.missing.begin(),
-                          file_reader.missing.end());
+    append_missing(reader.missing, file_reader.missing);
     return file;
   }
 

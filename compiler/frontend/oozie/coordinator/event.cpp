@@ -29,6 +29,7 @@ bool has_list_or_range(const xml::Element& element, Reader& reader) {
 
 Event read_event(const xml::Element& element, const Datasets& datasets, const Timetable& timetable,
                  Reader& reader) {
+  reader.budget().spend(cost::record + cost::of_search(datasets.files.size()));
   Event event{element.attribute("name").value, element.attribute("name").span};
 
   const Written name = reader.evaluate_fully(element.attribute("dataset"), el::Place::Setting);

@@ -79,6 +79,8 @@ class LogicReader {
   // Here `dataset` names an input event. Empty after a fault.
   std::vector<std::uint32_t> read_input(const xml::Element& element) {
     const Written name = attribute(element, "dataset");
+    reader_.budget().spend(cost::of_search(inputs_.size()));
+
     const auto input = std::ranges::find(inputs_, name.word(), &Event::name);
     if (input != inputs_.end()) {
       return {static_cast<std::uint32_t>(input - inputs_.begin())};
@@ -87,6 +89,7 @@ class LogicReader {
       return {};
     }
 
+    reader_.budget().spend(cost::operation * inputs_.size());
     std::vector<std::string> names;
     std::optional<std::string> meant;
     for (const Event& event : inputs_) {

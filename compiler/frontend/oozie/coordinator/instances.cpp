@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/diagnostics/rules/common.h"
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/instance_functions.h"
 #include "compiler/frontend/oozie/coordinator/time_functions.h"
@@ -14,6 +15,9 @@ namespace pwc::frontend::oozie::coordinator {
 namespace {
 
 using MeaningKind = el::Meaning::Kind;
+
+constexpr std::size_t max_listed_instances = 1000;
+constexpr std::int64_t max_range_size = 100'000;
 
 constexpr std::string_view reversed_range = "the start-instance is later than the end-instance";
 
@@ -173,7 +177,30 @@ class InstanceReader {
 
     selection.entry = {uri_of_item(), texts_.span(newest, oldest, -1)};
     selection.size = algebra_.add(algebra_.subtract(newest, oldest), 1);
+    check_size(selection);
     return selection;
+  }
+
+  void check_size(const Selection& selection) {
+    if (!is_sound_ || algebra_.bounds(selection.size).high <= max_range_size) {
+      return;
+    }
+
+    for (const plan::Instant time : samples()) {
+      if (algebra_.evaluate(selection.size, {.time = time}) > max_range_size) {
+        is_sound_ = false;
+        reader_.report(diagnostics::rules::limit, selection.span,
+                       fmt::format("this range has more than {} instances for the action of {}",
+                                   max_range_size, timetable_.clock.format(time)));
+        return;
+      }
+    }
+  }
+
+  std::vector<plan::Instant> samples() const {
+    std::vector<plan::Instant> times = timetable_.samples();
+    reader_.budget().spend(cost::operation * times.size());
+    return times;
   }
 
   void add_literal(const Written& instance) {
@@ -208,6 +235,7 @@ class InstanceReader {
   }
 
   plan::TextId uri_at(ir::Number time) {
+    reader_.budget().spend(cost::record + cost::of_text(event_.pattern.text));
     return texts_.store(texts_.with_item(event_.pattern.text, time));
   }
 
@@ -222,7 +250,7 @@ class InstanceReader {
       return fault.offset == 0;
     }
 
-    for (const plan::Instant time : timetable_.samples()) {
+    for (const plan::Instant time : samples()) {
       if (algebra_.evaluate(fault, {.time = time}) == 0) {
         continue;
       }
@@ -257,6 +285,14 @@ class InstanceReader {
 
 bool read_instances(const xml::Element& element, const plan::Recurrence& instances,
                     const Timetable& timetable, Reader& reader, Event& event) {
+  if (element.children.size() > max_listed_instances) {
+    reader
+        .report(diagnostics::rules::limit, element.span,
+                fmt::format("this lists more than {} instances", max_listed_instances))
+        .help("give a range, with `<start-instance>` and `<end-instance>`");
+    return false;
+  }
+
   InstanceReader instance_reader(instances, timetable, reader, event);
 
   for (const xml::Element* instance : element.all("instance")) {

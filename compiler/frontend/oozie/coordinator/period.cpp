@@ -42,7 +42,8 @@ std::optional<std::int64_t> count_in(const Written& written) {
 Period add_in_minutes(const xml::Text& text, el::Place place, Reader& reader) {
   Period period{reader.evaluate_fully(text, place, [](const el::Call& call) {
     const Amount amount = amount_of(call);
-    return el::Value::of_integer(approximate_seconds(amount.count, amount.unit) / 60);
+    const std::int64_t scale = anchor_of(call.name) == Period::Anchor::Week ? 7 : 1;
+    return el::Value::of_integer(approximate_seconds(amount.count * scale, amount.unit) / 60);
   })};
   period.count = count_in(period.written);
 

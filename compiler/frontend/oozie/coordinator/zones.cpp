@@ -88,7 +88,26 @@ std::optional<plan::Zone> find_java_zone(std::string_view name) {
 }
 
 // Abseil cannot list zones, so the names come from tzdata's own summary.
-std::optional<std::string> similar_zone(const std::string& name) {
+std::vector<std::string> read_zone_names() {
+  const char* folder = std::getenv("TZDIR");
+  std::ifstream summary(std::string(folder != nullptr ? folder : "/usr/share/zoneinfo") +
+                        "/tzdata.zi");
+  std::vector<std::string> names;
+
+  for (std::string line; std::getline(summary, line);) {
+    std::string kind;
+    std::string zone;
+    std::string link;
+    std::istringstream(line) >> kind >> zone >> link;
+
+    if (kind == "Z" || kind == "L") {
+      names.push_back(kind == "L" ? link : zone);
+    }
+  }
+  return names;
+}
+
+std::optional<std::string> similar_zone(const std::string& name, Budget& budget) {
   // `Etc/GMT+9` looks like `GMT+9`, but is nine hours behind.
   if (name.find_first_of("+-") == 3) {
     return std::nullopt;
@@ -97,29 +116,21 @@ std::optional<std::string> similar_zone(const std::string& name) {
     return "UTC";
   }
 
-  const char* folder = std::getenv("TZDIR");
-  std::ifstream summary(std::string(folder != nullptr ? folder : "/usr/share/zoneinfo") +
-                        "/tzdata.zi");
-  std::vector<std::string> zones;
+  static const std::vector<std::string> known = read_zone_names();
+  budget.spend(cost::operation * known.size());
 
-  for (std::string line; std::getline(summary, line);) {
-    std::string kind;
-    std::string zone;
-    std::string link;
-    std::istringstream(line) >> kind >> zone >> link;
+  const std::string tail = "/" + name;
+  std::vector<std::string> places;
 
-    const std::string& found = kind == "L" ? link : zone;
-    if (kind != "Z" && kind != "L") {
-      continue;
+  for (const std::string& zone : known) {
+    if (absl::EndsWithIgnoreCase("/" + zone, tail)) {
+      return zone;
     }
-    if (absl::EndsWithIgnoreCase("/" + found, "/" + name)) {
-      return found;
-    }
-    if (found.find('/') != std::string::npos) {
-      zones.push_back(found);
+    if (zone.find('/') != std::string::npos) {
+      places.push_back(zone);
     }
   }
-  return diagnostics::near_match(name, zones);
+  return diagnostics::near_match(name, places);
 }
 
 void check_abbreviation(const Written& name, const plan::Zone& zone, Reader& reader) {
@@ -155,7 +166,7 @@ std::optional<plan::Zone> read_zone(const Written& name, Reader& reader) {
     return zone;
   }
 
-  const std::optional<std::string> similar = similar_zone(name.word());
+  const std::optional<std::string> similar = similar_zone(name.word(), reader.budget());
   reader
       .report(diagnostics::rules::unknown_timezone, name,
               fmt::format("there is no time zone `{}`", name.word()))

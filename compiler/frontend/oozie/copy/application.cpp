@@ -22,6 +22,9 @@ namespace fs = std::filesystem;
 // More workflows and defaults than a job may call. That has been reported where it matters.
 constexpr std::size_t max_documents = 10'002;
 
+// Deeper than any setting lets a run go.
+constexpr std::size_t max_nesting = 200;
+
 bool names_files(const std::string& element) {
   return element == "file" || element == "archive" || element == "script" || element == "job-xml";
 }
@@ -84,6 +87,7 @@ class FolderBuilder {
     for (std::size_t index = 0; index < element.children.size(); ++index) {
       const xml::Element& child = element.children[index];
       ir::Markup& child_copy = copy.children[index];
+      session_.budget.spend(cost::value + cost::of_bytes(child.text.value.size()));
 
       if (element.name == "sub-workflow" && child.name == "app-path") {
         add_sub_workflow(element, child_copy.text, visit, action);
@@ -113,9 +117,14 @@ class FolderBuilder {
       return;
     }
 
+    const auto caller = std::ranges::find(callers_, workflow);
+    if (caller == callers_.end() && callers_.size() > max_nesting) {
+      return;
+    }
+
     // A recursion goes back to the copy that is under way.
     path_text = "${wf:appPath()}";
-    if (const auto caller = std::ranges::find(callers_, workflow); caller != callers_.end()) {
+    if (caller != callers_.end()) {
       std::for_each(caller + 1, callers_.end(), [&](const auto*) { path_text += "/.."; });
       return;
     }
@@ -192,10 +201,9 @@ class FolderBuilder {
 
   // Oozie takes these without being told.
   void add_neighbours(const Visit& visit) {
-    const fs::path defaults = visit.source_folder / workflow_kind.defaults_file;
-    if (const xml::Element* root = is_file(defaults) ? session_.document(defaults) : nullptr) {
-      folder.documents.push_back(
-          {visit.place + defaults.filename().native(), markup_of(*root), line_of(*root)});
+    if (const xml::Element* root = session_.defaults_beside(callers_.back()->span, workflow_kind)) {
+      folder.documents.push_back({visit.place + std::string(workflow_kind.defaults_file),
+                                  markup_of(*root), line_of(*root)});
     }
 
     std::error_code absent;
@@ -222,7 +230,7 @@ class FolderBuilder {
   std::map<fs::path, std::size_t> outside_files_;
 };
 
-ir::Markup markup_within(const xml::Element& element, const std::string& parent_space) {
+ir::Markup markup_within(const xml::Element& element, std::string_view parent_space) {
   ir::Markup markup{.name = element.name, .text = element.text.value};
   if (element.space != parent_space) {
     markup.space = element.space;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <string_view>
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
@@ -11,20 +10,6 @@
 
 namespace pwc::frontend::oozie::copy {
 namespace {
-
-bool is_written_out(const std::string& text) {
-  return !text.empty() && text != "true" && text != "false" && text.find("${") == std::string::npos;
-}
-
-// The name or option that a text ends with.
-std::string last_name(std::string_view text) {
-  std::size_t begin = text.size();
-  while (begin > 0 && (absl::ascii_isalnum(text[begin - 1]) ||
-                       std::string_view("._-").find(text[begin - 1]) != std::string_view::npos)) {
-    --begin;
-  }
-  return std::string(text.substr(begin));
-}
 
 bool is_secret_option(const std::string& word) {
   return word.starts_with("--") && word == last_name(word) && is_secret_name(word);
@@ -43,7 +28,7 @@ class Withholder {
       scope = element.name == "action" && name == "name" ? value : scope;
     }
 
-    if (element.name == "password" && is_written_out(element.text)) {
+    if (element.name == "password" && is_spelt_out(element.text)) {
       element.text = ask_for(scope + ".password");
     } else if (has_secret_value(element)) {
       element.children[1].text = ask_for(element.children[0].text);
@@ -57,7 +42,7 @@ class Withholder {
       if (child.name == "parameters") {
         withhold_defaults(child);
       } else if (is_secret_option(before) && child.name == element.children[index - 1].name &&
-                 is_written_out(child.text)) {
+                 is_spelt_out(child.text)) {
         child.text = ask_for(scope + "." + before.substr(2));
       } else {
         withhold(child, scope);
@@ -92,14 +77,17 @@ class Withholder {
   void withhold_within(std::string& text, const std::string& scope) {
     for (std::size_t sign = 0; (sign = text.find_first_of("= ", sign)) != std::string::npos;
          ++sign) {
-      const std::string name = last_name(std::string_view(text).substr(0, sign));
+      const std::string name(last_name(std::string_view(text).substr(0, sign)));
+      if (!(text[sign] == '=' ? is_secret_name(name) : is_secret_option(name))) {
+        continue;
+      }
+
       const std::size_t size =
           std::min(text.find_first_of(";& \t\n", sign + 1), text.size()) - sign - 1;
-
-      if ((text[sign] == '=' ? is_secret_name(name) : is_secret_option(name)) &&
-          is_written_out(text.substr(sign + 1, size))) {
-        text.replace(sign + 1, size,
-                     ask_for(scope + "." + name.substr(name.find_first_not_of('-'))));
+      if (is_spelt_out(text.substr(sign + 1, size))) {
+        const std::string call = ask_for(scope + "." + name.substr(name.find_first_not_of('-')));
+        text.replace(sign + 1, size, call);
+        sign += call.size();
       }
     }
 
@@ -114,7 +102,7 @@ class Withholder {
     }
 
     const ir::Markup& value = element.children[1];
-    return value.name == "value" && is_written_out(value.text) &&
+    return value.name == "value" && is_spelt_out(value.text) &&
            (is_secret_name(element.children[0].text) || passwords_.contains(value.text));
   }
 
@@ -165,8 +153,7 @@ void withhold_secrets(const std::set<std::string>& passwords, ir::OozieApplicati
 
 bool has_secret_property(const xml::Element& configuration) {
   return std::ranges::any_of(configuration.children, [](const xml::Element& setting) {
-    return is_secret_name(setting["name"].text.value) &&
-           is_written_out(setting["value"].text.value);
+    return is_secret_name(setting["name"].text.value) && is_spelt_out(setting["value"].text.value);
   });
 }
 

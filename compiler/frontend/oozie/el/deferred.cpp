@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -108,10 +109,29 @@ Value defer_map_method(ir::Program& program, std::string_view name,
              : deferred_test(program, Function::Not, {defer_emptiness(program, member).text});
 }
 
-bool text_reads_workflow_facts(ir::Program& program, plan::TextId text) {
-  return std::ranges::any_of(program.plan().expressions.texts[text], [&](const plan::Piece& piece) {
-    return reads_workflow_facts(program, piece);
-  });
+// `seen` has the texts that need no second look, since calls may share an argument many times over.
+bool reads_facts_anew(const plan::Expressions& expressions, const plan::Piece& piece,
+                      std::set<plan::TextId>& seen) {
+  const auto in_text = [&](plan::TextId text) {
+    return seen.insert(text).second &&
+           std::ranges::any_of(expressions.texts[text], [&](const plan::Piece& inner) {
+             return reads_facts_anew(expressions, inner, seen);
+           });
+  };
+
+  if (const auto* called = std::get_if<plan::Call>(&piece)) {
+    const Function function = called->function;
+    const bool is_shared = function == Function::User || function == Function::Variable ||
+                           function == Function::Secret;
+    return (plan::reads_facts(function) && !is_shared) ||
+           std::ranges::any_of(expressions.options[called->arguments], in_text);
+  }
+  if (const auto* choice = std::get_if<plan::Choice>(&piece)) {
+    return std::ranges::any_of(expressions.options[choice->options], in_text);
+  }
+
+  const auto* joined = std::get_if<plan::Joined>(&piece);
+  return joined != nullptr && in_text(joined->item);
 }
 
 }  // namespace
@@ -205,25 +225,8 @@ Value defer_call(ir::Program& program, std::string_view name, const std::vector<
 }
 
 bool reads_workflow_facts(ir::Program& program, const plan::Piece& piece) {
-  const plan::Expressions& expressions = program.plan().expressions;
-  const auto any_option = [&](plan::OptionsId options) {
-    return std::ranges::any_of(expressions.options[options], [&](plan::TextId text) {
-      return text_reads_workflow_facts(program, text);
-    });
-  };
-
-  if (const auto* called = std::get_if<plan::Call>(&piece)) {
-    const Function function = called->function;
-    const bool is_shared = function == Function::User || function == Function::Variable ||
-                           function == Function::Secret;
-    return (plan::reads_facts(function) && !is_shared) || any_option(called->arguments);
-  }
-  if (const auto* choice = std::get_if<plan::Choice>(&piece)) {
-    return any_option(choice->options);
-  }
-
-  const auto* joined = std::get_if<plan::Joined>(&piece);
-  return joined != nullptr && text_reads_workflow_facts(program, joined->item);
+  std::set<plan::TextId> seen;
+  return reads_facts_anew(program.plan().expressions, piece, seen);
 }
 
 }  // namespace pwc::frontend::oozie::el

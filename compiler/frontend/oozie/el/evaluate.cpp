@@ -17,7 +17,6 @@ namespace {
 
 // Well within what a plan allows, which leaves room for what is built on the value.
 constexpr std::int64_t max_cost = 2000;
-constexpr std::size_t max_text_size = std::size_t{1} << 20;
 
 // `a.b-c` as it was written, if the expression is nothing but such a name.
 std::optional<std::string> as_property_name(const Expression& expression) {
@@ -114,6 +113,9 @@ class Evaluator {
   }
 
   Value within_limits(Value value) const {
+    scope_.count(value);
+    require_text_size(value.text.literal().size() + value.text.holes().size());
+
     const ir::Algebra& algebra = program_.algebra();
     if (std::max(algebra.cost(value.number), algebra.cost(value.meaning.operands[0])) > max_cost) {
       throw Inexpressible{"an expression as involved as this"};
@@ -150,6 +152,7 @@ class Evaluator {
     const Signature& signature =
         find_signature(expression.text, expression.operands.size(), place_);
     Call call{signature.name, {}, scope_.locate(range_of(expression))};
+    call.arguments.reserve(expression.operands.size());
 
     for (std::size_t index = 0; index < expression.operands.size(); ++index) {
       const Expression& operand = expression.operands[index];
@@ -346,7 +349,10 @@ Value evaluate(const Template& text, Place place, Scope& scope, ir::Program& pro
 
     const Value part = Evaluator(place, scope, program, segment.expression_offset)
                            .evaluate_to_string(*segment.expression);
-    whole.text.append(part.is_known() || part.text != ir::Text() ? part.text : "?");
+    whole.text.append(part.text);
+    if (!part.is_known() && part.text == ir::Text()) {
+      whole.text.append_literal("?");
+    }
     whole.kind = part.is_known() ? whole.kind : part.kind;
     whole.meaning = is_one_expression ? part.meaning : Meaning();
 

@@ -26,6 +26,9 @@ class Scope {
 
   virtual source::Span locate(Range range) const = 0;
 
+  // Hears of each value that is worked out, so that it can bound the work.
+  virtual void count(const Value& value) = 0;
+
   virtual void refuse(const Refusal& refusal, Range range) = 0;
   virtual void give_up(const Inexpressible& reason, Range range) = 0;
 };

@@ -17,7 +17,7 @@ using el_grammar::ElLexer;
 using el_grammar::ElParser;
 
 // This bounds how deep the parser and the evaluator recurse.
-constexpr std::size_t max_tokens = 1000;
+constexpr int max_tokens = 1000;
 
 constexpr auto operator_words = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"div", "/"},
@@ -192,9 +192,8 @@ Expression parse_expression(std::string_view text) {
   antlr4::ANTLRInputStream input(text.data(), text.size());
   ElLexer lexer(&input);
   antlr4::CommonTokenStream tokens(&lexer);
-  tokens.fill();
 
-  if (tokens.size() > max_tokens) {
+  if (tokens.LT(max_tokens)->getType() != antlr4::Token::EOF) {
     throw SyntaxError{"this expression has more than " + std::to_string(max_tokens) + " parts"};
   }
 

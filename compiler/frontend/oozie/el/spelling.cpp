@@ -10,6 +10,7 @@ namespace pwc::frontend::oozie::el {
 namespace {
 
 constexpr std::size_t max_spellings = 200;
+constexpr std::size_t max_spelt_length = 1000;
 constexpr std::int64_t max_spelt_number = 999'999'999'999'999;
 
 [[noreturn]] void give_up_spelling() {
@@ -65,6 +66,9 @@ std::vector<Spelling> spell_choice(ir::Program& program, const plan::Choice& cho
       spelling.when = algebra.multiply(spelling.when, is_chosen);
       spellings.push_back(std::move(spelling));
     }
+    if (spellings.size() > max_spellings) {
+      give_up_spelling();
+    }
   }
   return spellings;
 }
@@ -96,6 +100,10 @@ std::vector<Spelling> each_followed_by(ir::Algebra& algebra, const std::vector<S
   std::vector<Spelling> spellings;
   for (const Spelling& head : heads) {
     for (const Spelling& tail : tails) {
+      if (head.characters.size() + tail.characters.size() > max_spelt_length) {
+        give_up_spelling();
+      }
+
       Spelling& both = spellings.emplace_back(head);
       both.when = algebra.multiply(head.when, tail.when);
       both.characters.insert(both.characters.end(), tail.characters.begin(), tail.characters.end());

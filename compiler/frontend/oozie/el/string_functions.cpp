@@ -67,6 +67,7 @@ ir::Text append_all(ir::Program& program, const Call& call) {
     std::string_view separator;
     for (const std::string& piece : regex.split(text)) {
       out.append(std::exchange(separator, delimiter)).append(piece).append(call.word(1));
+      require_text_size(out.size());
     }
     return out;
   });
@@ -101,6 +102,20 @@ ir::Text substring(ir::Program& program, const Call& call) {
   });
 }
 
+ir::Text replace(ir::Program& program, const Call& call) {
+  const std::string& from = call.word(1);
+  const std::string& to = call.word(2);
+  const bool has_digits = std::ranges::any_of(from, absl::ascii_isdigit);
+
+  return transform(program, call.text(0), has_digits, [&](const std::string& text) {
+    std::string rest = text;
+    const auto count = static_cast<std::size_t>(absl::StrReplaceAll({{from, ""}}, &rest));
+    require_text_size(rest.size() + count * to.size());
+
+    return absl::StrReplaceAll(text, {{from, to}});
+  });
+}
+
 std::optional<ir::Text> call_text_method(ir::Program& program, const Call& call) {
   const std::size_t count = call.arguments.size() - 1;
 
@@ -123,10 +138,7 @@ std::optional<ir::Text> call_text_method(ir::Program& program, const Call& call)
     return replace_all(program, call);
   }
   if (count == 2 && call.name == "replace") {
-    const bool has_digits = std::ranges::any_of(call.word(1), absl::ascii_isdigit);
-    return transform(program, call.text(0), has_digits, [&](const std::string& text) {
-      return absl::StrReplaceAll(text, {{call.word(1), call.word(2)}});
-    });
+    return replace(program, call);
   }
   return std::nullopt;
 }

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::int64_t max_table_size = 1000;
 constexpr std::size_t max_integer_digits = 18;
+constexpr std::size_t max_compared_characters = 100'000;
 
 using Transformation = std::function<std::string(const std::string&)>;
 using Characters = std::vector<ir::Number>;
@@ -42,8 +43,15 @@ ir::Number compare_spellings(ir::Program& program, const ir::Text& left, const i
   const std::vector<Spelling> right_spellings = spellings_of(program, right);
 
   ir::Number result = 0;
+  std::size_t compared = 0;
+
   for (const Spelling& one : spellings_of(program, left)) {
     for (const Spelling& other : right_spellings) {
+      compared += std::min(one.characters.size(), other.characters.size());
+      if (compared > max_compared_characters) {
+        throw Inexpressible{"a comparison as involved as this"};
+      }
+
       const ir::Number holds = comparison(algebra, one.characters, other.characters);
       result = algebra.add(result, algebra.multiply(algebra.multiply(holds, one.when), other.when));
     }
@@ -200,12 +208,21 @@ ir::Text transform(ir::Program& program, const ir::Text& text, bool tells_digits
     return function(text.literal());
   }
 
+  // The function is applied many times, and all that it gives may be kept.
+  std::size_t total_size = 0;
+  const auto bounded = [&](const std::string& input) {
+    std::string output = function(input);
+    total_size += std::max(input.size(), output.size());
+    require_text_size(total_size);
+    return output;
+  };
+
   std::optional<ir::Text> result;
   if (!tells_digits_apart) {
-    result = transform_blindly(program, text, function);
+    result = transform_blindly(program, text, bounded);
   }
   if (!result) {
-    result = transform_each_value(program, text, function);
+    result = transform_each_value(program, text, bounded);
   }
 
   if (!result) {
@@ -232,25 +249,28 @@ ir::Text splice(const ir::Text& text, std::size_t begin, std::size_t end, const 
   return slice(text, 0, begin) + filling + slice(text, end, text.literal().size());
 }
 
-ir::Text trim(const ir::Text& text) {
+ir::Text trim(ir::Text text) {
   const auto is_blank = [](unsigned char byte) { return byte <= ' '; };
-  ir::Text trimmed;
+  const std::string& literal = text.literal();
 
-  for (std::size_t index = 0; index <= text.holes().size(); ++index) {
-    std::string_view literal = text.literal_before(index);
-    while (index == 0 && !literal.empty() && is_blank(literal.front())) {
-      literal.remove_prefix(1);
-    }
-    while (index == text.holes().size() && !literal.empty() && is_blank(literal.back())) {
-      literal.remove_suffix(1);
-    }
-
-    trimmed.append_literal(literal);
-    if (index < text.holes().size()) {
-      trimmed.append_hole(text.holes()[index].piece);
-    }
+  // Blanks between two holes stay.
+  const std::size_t first_hole =
+      text.is_constant() ? literal.size() : text.holes().front().position;
+  std::size_t begin = 0;
+  while (begin < first_hole && is_blank(literal[begin])) {
+    ++begin;
   }
-  return trimmed;
+
+  const std::size_t last_hole = text.is_constant() ? begin : text.holes().back().position;
+  std::size_t end = literal.size();
+  while (end > last_hole && is_blank(literal[end - 1])) {
+    --end;
+  }
+
+  if (end - begin == literal.size()) {
+    return text;
+  }
+  return slice(text, begin, end);
 }
 
 }  // namespace pwc::frontend::oozie::el

@@ -43,6 +43,6 @@ ir::Text slice(const ir::Text& text, std::size_t begin, std::size_t end);
 // Puts `filling` in the place of the literal bytes from `begin` up to `end`.
 ir::Text splice(const ir::Text& text, std::size_t begin, std::size_t end, const ir::Text& filling);
 
-ir::Text trim(const ir::Text& text);
+ir::Text trim(ir::Text text);
 
 }  // namespace pwc::frontend::oozie::el

@@ -34,7 +34,9 @@ std::uint32_t narrow(std::size_t offset) {
 }  // namespace
 
 Template Parser::parse(std::string_view text) {
-  Template result{{Segment{}}};
+  Template result;
+  result.segments.reserve(2);
+  result.segments.emplace_back();
   std::size_t done = 0;
 
   for (std::size_t open = text.find("${"); open != text.npos; open = text.find("${", done)) {
@@ -64,7 +66,7 @@ Template Parser::parse(std::string_view text) {
     segment.expression = &parsed.expression;
     segment.expression_offset = narrow(done);
     done = close + 1;
-    result.segments.push_back({.literal_offset = narrow(done)});
+    result.segments.emplace_back();
   }
 
   result.segments.back().literal += text.substr(done);
@@ -75,6 +77,8 @@ const Parser::Parsed& Parser::parse_between_braces(std::string_view text) {
   if (const auto known = parsed_.find(text); known != parsed_.end()) {
     return known->second;
   }
+
+  bytes_parsed_ += text.size();
 
   Parsed parsed;
   try {

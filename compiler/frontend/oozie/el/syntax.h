@@ -61,7 +61,6 @@ struct SyntaxError {
 // Literal text, and then an expression unless the text ends there.
 struct Segment {
   std::string literal;
-  std::uint32_t literal_offset = 0;
 
   const Expression* expression = nullptr;
   std::uint32_t expression_offset = 0;
@@ -77,6 +76,9 @@ class Parser {
  public:
   Template parse(std::string_view text);
 
+  // Of the distinct expressions so far.
+  std::size_t bytes_parsed() const { return bytes_parsed_; }
+
  private:
   struct Parsed {
     Expression expression;
@@ -86,6 +88,7 @@ class Parser {
   const Parsed& parse_between_braces(std::string_view text);
 
   std::map<std::string, Parsed, std::less<>> parsed_;
+  std::size_t bytes_parsed_ = 0;
 };
 
 // One expression without its braces. Throws SyntaxError.

@@ -14,6 +14,8 @@
 
 namespace pwc::frontend::oozie::el {
 
+constexpr std::size_t max_text_size = std::size_t{1} << 20;
+
 // Oozie's functions pass times and instances around as strings. This is what such a string says,
 // kept beside it so that nothing has to be parsed back out of a text with holes.
 struct Meaning {
@@ -105,5 +107,11 @@ struct Inexpressible {
   // A noun phrase, such as "`hadoop:counters`".
   std::string what;
 };
+
+inline void require_text_size(std::size_t size) {
+  if (size > max_text_size) {
+    throw Inexpressible{"a text of more than 1 MiB"};
+  }
+}
 
 }  // namespace pwc::frontend::oozie::el

@@ -8,12 +8,12 @@
 
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/frontend/oozie/el/value.h"
 
 namespace pwc::frontend::oozie {
 namespace {
 
 constexpr std::size_t max_substitutions = 19;
-constexpr std::size_t max_value_size = std::size_t{1} << 20;
 
 struct Substitution {
   std::string name;
@@ -22,7 +22,7 @@ struct Substitution {
   // The names that were put in, in order.
   std::vector<std::string> trail;
 
-  bool is_too_long() const { return result.value.literal().size() > max_value_size; }
+  bool is_too_long() const { return result.value.literal().size() > el::max_text_size; }
 
   bool has_failed() const { return trail.size() > max_substitutions || is_too_long(); }
 
@@ -30,7 +30,7 @@ struct Substitution {
 };
 
 Substitution substitute(const std::string& name, const Setting& setting,
-                        const Configuration& configuration) {
+                        const Configuration& configuration, Budget& budget) {
   Substitution done{name, setting};
   ir::Text& value = done.result.value;
 
@@ -49,6 +49,7 @@ Substitution substitute(const std::string& name, const Setting& setting,
     done.trail.emplace_back(next.name);
     done.result.is_known = done.result.is_known && named->is_known;
     value = el::splice(value, next.begin, next.end, named->value);
+    budget.spend(cost::operation + cost::of_text(value));
   }
   return done;
 }
@@ -104,11 +105,11 @@ source::Span Configuration::emptied_at(const std::string& name) const {
   return found == emptied_.end() ? source::Span() : found->second;
 }
 
-void Configuration::resolve(diagnostics::Diagnostics& out) {
+void Configuration::resolve(Budget& budget, diagnostics::Diagnostics& out) {
   std::vector<Substitution> changes;
   for (const auto& [name, setting] : settings_) {
     if (find_placeholder(setting.value.literal()).is_found()) {
-      changes.push_back(substitute(name, setting, *this));
+      changes.push_back(substitute(name, setting, *this, budget));
     }
   }
 
@@ -125,6 +126,14 @@ void Configuration::resolve(diagnostics::Diagnostics& out) {
     settings_[change.name] =
         change.has_failed() ? Setting{.is_known = false} : std::move(change.result);
   }
+}
+
+std::size_t Configuration::steps() const {
+  std::size_t total = cost::value * (settings_.size() + emptied_.size());
+  for (const auto& [name, setting] : settings_) {
+    total += cost::of_bytes(name.size()) + cost::of_text(setting.value);
+  }
+  return total;
 }
 
 Placeholder find_placeholder(std::string_view text, std::size_t from) {

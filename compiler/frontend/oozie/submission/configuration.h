@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "compiler/diagnostics/diagnostics.h"
+#include "compiler/frontend/oozie/submission/budget.h"
 #include "compiler/ir/text.h"
 #include "compiler/source/span.h"
 
@@ -45,7 +46,10 @@ class Configuration {
   source::Span emptied_at(const std::string& name) const;
 
   // Replaces each `${name}` in each value, from the left, up to the first name that is not set.
-  void resolve(diagnostics::Diagnostics& out);
+  void resolve(Budget& budget, diagnostics::Diagnostics& out);
+
+  // What a copy of it takes from the budget.
+  std::size_t steps() const;
 
  private:
   Settings settings_;

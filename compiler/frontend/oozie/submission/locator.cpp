@@ -1,7 +1,6 @@
 #include "compiler/frontend/oozie/submission/locator.h"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "runtime/plan/calls.h"
@@ -45,8 +44,22 @@ bool is_below(const fs::path& path, const fs::path& folder) {
          folder.end();
 }
 
-std::string tail_key(const fs::path& file) {
-  return (file.parent_path().filename() / file.filename()).native();
+bool sorts_before_backwards(std::string_view one, std::string_view other) {
+  return std::lexicographical_compare(one.rbegin(), one.rend(), other.rbegin(), other.rend());
+}
+
+std::vector<std::string> files_by_tail(const project::Inputs& inputs,
+                                       const project::Settings& settings) {
+  std::vector<std::string> files;
+  for (const fs::path& folder : inputs.search_folders) {
+    for (const fs::path& file : project::files_below(folder, settings)) {
+      files.push_back(file.native());
+    }
+  }
+
+  std::ranges::sort(files, sorts_before_backwards);
+  files.erase(std::unique(files.begin(), files.end()), files.end());
+  return files;
 }
 
 std::ptrdiff_t shared_tail(const fs::path& one, const fs::path& other) {
@@ -56,9 +69,11 @@ std::ptrdiff_t shared_tail(const fs::path& one, const fs::path& other) {
          first.rbegin();
 }
 
-std::ptrdiff_t shared_head(const fs::path& one, const fs::path& other) {
-  return std::distance(one.begin(),
-                       std::mismatch(one.begin(), one.end(), other.begin(), other.end()).first);
+// Of the path of the innermost folder that holds both, with the slash after it.
+std::size_t shared_folder_length(std::string_view file, std::string_view folder) {
+  const std::size_t same = std::ranges::mismatch(file, folder).in1 - file.begin();
+  const bool is_inside = same == folder.size() && file.substr(same).starts_with('/');
+  return is_inside ? same + 1 : file.substr(0, same).rfind('/') + 1;
 }
 
 bool spells_name(const Reference& reference, const fs::path& path) {
@@ -67,13 +82,15 @@ bool spells_name(const Reference& reference, const fs::path& path) {
 
 // The file that a local path stands for.
 fs::path file_at(const fs::path& path, const Reference& reference) {
-  const bool is_itself = is_file(path) || spells_name(reference, path);
+  const bool is_itself = spells_name(reference, path) || is_file(path);
   return (is_itself ? path : path / reference.default_name).lexically_normal();
 }
 
 }  // namespace
 
 Location Locator::find(const Reference& reference) {
+  budget_.spend(cost::record + reference.path.size());
+
   const fs::path path = split_uri(reference.path).path;
   const bool is_spelt = spells_name(reference, path);
 
@@ -107,13 +124,8 @@ Location Locator::find(const Reference& reference) {
     return {Location::Kind::Found, *file};
   }
 
-  const auto folders = folders_by_name_.find(wanted.parent_path().filename());
-  if (is_spelt && folders != folders_by_name_.end() && !files_by_tail_.contains(tail_key(wanted))) {
-    const auto likeness = [&](const fs::path& folder) {
-      return shared_tail(folder, wanted.parent_path());
-    };
-    return {Location::Kind::Missing,
-            *std::ranges::max_element(folders->second, {}, likeness) / wanted.filename()};
+  if (const std::optional<fs::path> folder = is_spelt ? likely_folder(wanted) : std::nullopt) {
+    return {Location::Kind::Missing, *folder / wanted.filename()};
   }
   return {};
 }
@@ -130,6 +142,10 @@ bool Locator::holds(const fs::path& file) const {
 }
 
 std::optional<fs::path> Locator::map_through_sources(std::string_view uri) const {
+  if (settings_.sources.empty()) {
+    return std::nullopt;
+  }
+
   const UriParts parts = split_uri(uri);
   std::optional<fs::path> mapped;
   std::size_t longest = 0;
@@ -169,43 +185,69 @@ std::optional<fs::path> Locator::find_in_own_folder(const fs::path& wanted,
 
 // Between equal tails, as in two copies of one tree, the nearer file wins.
 std::optional<fs::path> Locator::match_tail(const fs::path& wanted, const fs::path& base) {
-  index_project();
+  const std::string path = (wanted.is_absolute() ? "" : "/") + wanted.native();
+  std::span<const std::string> candidates;
 
-  const auto candidates = files_by_tail_.find(tail_key(wanted));
-  if (candidates == files_by_tail_.end()) {
-    return std::nullopt;
+  // From a folder and a name, one folder longer each time.
+  for (std::size_t slash = path.rfind('/'); slash > 0 && candidates.size() != 1;) {
+    slash = path.rfind('/', slash - 1);
+
+    const auto matching = files_ending_with(std::string_view(path).substr(slash));
+    if (matching.empty()) {
+      break;
+    }
+    candidates = matching.front() == wanted.native() ? matching.first(1) : matching;
   }
-  if (candidates->second.size() == 1) {
-    return *candidates->second.begin();
+  if (candidates.size() == 1) {
+    return candidates.front();
   }
 
-  std::optional<fs::path> best;
-  std::pair<std::ptrdiff_t, std::ptrdiff_t> best_score;
+  std::optional<fs::path> nearest;
+  std::size_t longest = 0;
+  budget_.spend(candidates.size());
 
-  for (const fs::path& file : candidates->second) {
-    const std::pair score(shared_tail(file, wanted), shared_head(file, base));
-    if (score >= best_score) {
-      best = score == best_score ? std::nullopt : std::optional(file);
-      best_score = score;
+  for (const std::string& file : candidates) {
+    const std::size_t length = shared_folder_length(file, base.native());
+    if (length >= longest) {
+      nearest = length == longest ? std::nullopt : std::optional<fs::path>(file);
+      longest = length;
     }
   }
-  return best;
+  return nearest;
 }
 
-void Locator::index_project() {
-  if (std::exchange(is_indexed_, true)) {
-    return;
-  }
-
-  for (const fs::path& folder : inputs_.search_folders) {
-    for (const fs::path& file : project::files_below(folder, settings_)) {
-      files_by_tail_[tail_key(file)].insert(file);
-
-      if (file.extension() == ".xml" || file.extension() == ".properties") {
-        folders_by_name_[file.parent_path().filename()].insert(file.parent_path());
+// The folder of Oozie's files that should hold `wanted`, unless one of its name does.
+std::optional<fs::path> Locator::likely_folder(const fs::path& wanted) {
+  if (!folders_by_name_) {
+    folders_by_name_.emplace();
+    for (const char* extension : {".xml", ".properties"}) {
+      for (const std::string& file : files_ending_with(extension)) {
+        const fs::path folder = fs::path(file).parent_path();
+        (*folders_by_name_)[folder.filename()].insert(folder);
       }
     }
   }
+
+  const fs::path folder = wanted.parent_path();
+  const auto alike = folders_by_name_->find(folder.filename());
+  if (alike == folders_by_name_->end() ||
+      !files_ending_with(("/" / folder.filename() / wanted.filename()).native()).empty()) {
+    return std::nullopt;
+  }
+
+  budget_.spend(cost::value * alike->second.size());
+  return *std::ranges::max_element(
+      alike->second, {}, [&](const fs::path& other) { return shared_tail(other, folder); });
+}
+
+std::span<const std::string> Locator::files_ending_with(std::string_view tail) {
+  if (!files_) {
+    files_ = files_by_tail(inputs_, settings_);
+  }
+
+  const auto first = std::lower_bound(files_->begin(), files_->end(), tail, sorts_before_backwards);
+  const auto has_tail = [&](const std::string& file) { return file.ends_with(tail); };
+  return {first, std::partition_point(first, files_->end(), has_tail)};
 }
 
 std::optional<std::string> spelt_for_search(const ir::Text& path) {

@@ -6,10 +6,12 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "compiler/frontend/oozie/submission/budget.h"
 #include "compiler/ir/text.h"
 #include "compiler/project/inputs.h"
 #include "compiler/project/settings.h"
@@ -42,8 +44,8 @@ struct Location {
 
 class Locator {
  public:
-  Locator(const project::Settings& settings, const project::Inputs& inputs)
-      : settings_(settings), inputs_(inputs) {}
+  Locator(const project::Settings& settings, const project::Inputs& inputs, Budget& budget)
+      : settings_(settings), inputs_(inputs), budget_(budget) {}
 
   Location find(const Reference& reference);
 
@@ -56,18 +58,20 @@ class Locator {
                                                   const std::filesystem::path& base);
   std::optional<std::filesystem::path> find_in_own_folder(const std::filesystem::path& wanted,
                                                           const std::filesystem::path& base) const;
-  void index_project();
+  std::optional<std::filesystem::path> likely_folder(const std::filesystem::path& wanted);
+  std::span<const std::string> files_ending_with(std::string_view tail);
 
   const project::Settings& settings_;
   const project::Inputs& inputs_;
+  Budget& budget_;
 
   // By a folder of the project.
   std::map<std::filesystem::path, std::set<std::filesystem::path>> deployed_at_;
 
-  // Made on first need. By `folder/name`, and by the name of a folder that holds Oozie's files.
-  bool is_indexed_ = false;
-  std::map<std::string, std::set<std::filesystem::path>> files_by_tail_;
-  std::map<std::string, std::set<std::filesystem::path>> folders_by_name_;
+  // Made on first need: all files, sorted by their paths read backwards, and by their names the
+  // folders that hold Oozie's.
+  std::optional<std::vector<std::string>> files_;
+  std::optional<std::map<std::string, std::set<std::filesystem::path>>> folders_by_name_;
 };
 
 // A path as far as it tells which file is meant, with `?` for the user's name. Nothing for one that

@@ -139,6 +139,10 @@ Missing::Missing(std::string variable, source::Span use, Effect consequence,
   }
 }
 
+void append_missing(std::vector<Missing>& to, const std::vector<Missing>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
 void report_missing(const std::vector<Missing>& missing, source::Span start,
                     diagnostics::Diagnostics& out) {
   std::vector<Missing> group;

@@ -36,6 +36,8 @@ struct Missing {
   source::Span caller;
 };
 
+void append_missing(std::vector<Missing>& to, const std::vector<Missing>& more);
+
 // `start` is where the job starts, if a properties file does that.
 void report_missing(const std::vector<Missing>& missing, source::Span start,
                     diagnostics::Diagnostics& out);

@@ -10,6 +10,9 @@
 namespace pwc::frontend::oozie {
 namespace {
 
+// More would say nothing new.
+constexpr int max_findings_a_text = 20;
+
 // `${`, a dollar that is put in later, or the mark of another template language.
 bool has_sigil(std::string_view before) {
   return before.ends_with("\"$\"}") || before.ends_with("'$'}") ||
@@ -17,8 +20,7 @@ bool has_sigil(std::string_view before) {
 }
 
 bool is_in_expression(std::string_view before) {
-  const std::size_t open = before.rfind("${");
-  return open != before.npos && before.find('}', open) == before.npos;
+  return before.substr(before.rfind('}') + 1).find("${") != before.npos;
 }
 
 bool is_oozie_call(std::string_view inside) {
@@ -32,8 +34,10 @@ void check_missing_dollar(const xml::Text& text, const Configuration& configurat
                           const Context& context) {
   const std::string_view value = text.value;
   std::size_t next = 0;
+  int findings = 0;
 
-  for (std::size_t open = value.find('{'); open != value.npos; open = value.find('{', next)) {
+  for (std::size_t open = value.find('{'); open != value.npos && findings < max_findings_a_text;
+       open = value.find('{', next)) {
     next = value.find_first_of("{}", open + 1);
     if (next == value.npos || value[next] == '{' || has_sigil(value.substr(0, open))) {
       continue;
@@ -46,6 +50,7 @@ void check_missing_dollar(const xml::Text& text, const Configuration& configurat
         configuration.settings().contains(inside) || is_time_field(inside) || is_oozie_call(inside);
 
     if (is_meant && !is_in_expression(value.substr(0, open))) {
+      ++findings;
       const el::Range range{static_cast<std::uint32_t>(open), static_cast<std::uint32_t>(next + 1)};
       context.diagnostics
           .report(diagnostics::rules::missing_dollar, locate_in(text, range, context.files),
@@ -58,14 +63,17 @@ void check_missing_dollar(const xml::Text& text, const Configuration& configurat
 void check_unclosed_placeholder(const xml::Text& text, const Configuration& configuration,
                                 const Context& context) {
   const std::string_view value = text.value;
+  int findings = 0;
 
-  for (std::size_t open = value.find("${"); open != value.npos; open = value.find("${", open + 2)) {
+  for (std::size_t open = value.find("${"); open != value.npos && findings < max_findings_a_text;
+       open = value.find("${", open + 2)) {
     const std::size_t end = std::min(value.find_first_of("}/)]$ ", open + 2), value.size());
     const std::string_view name = value.substr(open + 2, end - open - 2);
 
     // A shell has `${name/old/new}`.
     const std::size_t brace = value.find_first_of("{}", end);
     if ((brace == value.npos || value[brace] == '{') && configuration.settings().contains(name)) {
+      ++findings;
       const el::Range range{static_cast<std::uint32_t>(open), static_cast<std::uint32_t>(end)};
       context.diagnostics
           .report(diagnostics::rules::unfilled_property, locate_in(text, range, context.files),

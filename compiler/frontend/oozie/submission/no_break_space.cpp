@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules/oozie.h"
@@ -24,11 +25,8 @@ constexpr auto false_spaces = std::to_array<FalseSpace>({
     {"\u3000", "an ideographic space (U+3000)"},
 });
 
-std::string without(std::string text, std::string_view bytes) {
-  for (std::size_t at = text.find(bytes); at != std::string::npos; at = text.find(bytes, at)) {
-    text.erase(at, bytes.size());
-  }
-  return text;
+std::string without(const std::string& text, std::string_view bytes) {
+  return absl::StrReplaceAll(text, {{{bytes.data(), bytes.size()}, ""}});
 }
 
 // Between the words of Japanese or French prose, the others are there on purpose.
@@ -52,6 +50,9 @@ void check_no_break_space(const PropertyLine& line, const source::Files& files,
   // The source text, since `\u00A0` written out is meant.
   const std::string_view key = files.text(line.key_span);
   const std::string_view value = files.text(line.value_span);
+  if (!has_no_break_space(key) && !has_no_break_space(value)) {
+    return;
+  }
 
   for (const FalseSpace& space : false_spaces) {
     const std::string name = without(line.key, space.bytes);

@@ -33,6 +33,9 @@ class PropertiesParser {
         position_ = std::min(text_.find('\n', position_), text_.size());
       } else if (is_at("\n")) {
         ++position_;
+      } else if (result_.lines.size() == max_properties) {
+        result_.first_excess = span_from(position_);
+        break;
       } else {
         read_line();
       }
@@ -82,8 +85,14 @@ class PropertiesParser {
 
     std::int32_t code = read_code_unit();
     if (code >= 0xD800 && code < 0xDC00 && text_.substr(position_).starts_with("\\u")) {
-      position_ += 2;
-      code = 0x10000 + ((code - 0xD800) << 10) + (read_code_unit() & 0x3FF);
+      const std::size_t after_first = std::exchange(position_, position_ + 2);
+      const std::int32_t second = read_code_unit();
+
+      if (second >= 0xDC00 && second < 0xE000) {
+        code = 0x10000 + ((code - 0xD800) << 10) + (second - 0xDC00);
+      } else {
+        position_ = after_first;
+      }
     }
     return encode_character(code);
   }
@@ -92,7 +101,7 @@ class PropertiesParser {
     const std::string_view digits = text_.substr(position_, 4);
     std::uint16_t unit = 0;
 
-    if (std::from_chars(digits.begin(), digits.end(), unit, 16).ptr != digits.begin() + 4) {
+    if (std::from_chars(digits.begin(), digits.end(), unit, 16).ptr - digits.begin() != 4) {
       result_.bad_escape = result_.bad_escape.value_or(span_from(position_ - 2));
       return '?';
     }

@@ -11,6 +11,8 @@
 
 namespace pwc::frontend::oozie {
 
+constexpr std::size_t max_properties = 100'000;
+
 struct PropertyLine {
   std::string key;
 
@@ -26,6 +28,9 @@ struct PropertiesFile {
 
   // The first `\u` that four hexadecimal digits do not follow, which is all that Java refuses.
   std::optional<source::Span> bad_escape;
+
+  // The first line past `max_properties`, at which reading stopped.
+  std::optional<source::Span> first_excess;
 };
 
 PropertiesFile parse_properties(std::string_view text, source::FileId file);

@@ -102,7 +102,7 @@ class TextScope final : public el::Scope {
       effect = is_certain ? Missing::Effect::FailsWorkflow : Missing::Effect::FailsBranch;
     }
 
-    reader_.missing.emplace_back(name, locate(range), effect, reader_.configuration);
+    reader_.note_missing(name, locate(range), effect);
     note_obstacle({fmt::format("`{}`, which has no value", name), locate(range), true});
     return {};
   }
@@ -132,7 +132,13 @@ class TextScope final : public el::Scope {
     return locate_in(text_, range, reader_.session().context.files);
   }
 
+  void count(const Value& value) override {
+    reader_.budget().spend(cost::operation + cost::of_text(value.text));
+  }
+
   void refuse(const el::Refusal& refusal, el::Range range) override {
+    reader_.budget().spend(cost::of_search(sources.size()));
+
     Written culprit{Value::of_string(refusal.offending), locate(range)};
     std::ranges::copy_if(
         sources, std::back_inserter(culprit.sources),
@@ -175,6 +181,7 @@ class TextScope final : public el::Scope {
           fmt::format("the secret in `{}` as part of a name, time or URI", name)};
     }
 
+    reader_.budget().spend(cost::value + cost::of_text(setting->value));
     sources.push_back({name, setting->value.literal(), setting->span, range});
     if (!setting->is_known) {
       return {.text = setting->value};
@@ -204,9 +211,15 @@ class TextScope final : public el::Scope {
 
 Written Reader::evaluate(const xml::Text& text, Place place, const Functions& functions) {
   const Context& context = session().context;
+  budget().spend(cost::value + cost::of_bytes(text.value.size()));
 
   if (text.value.find('{') == std::string::npos) {
     return {Value::of_string(text.value), text.span};
+  }
+  if (text.value.size() > el::max_text_size && text.value.find("${") != std::string::npos) {
+    report(diagnostics::rules::limit, text.span,
+           "a text with expressions cannot be longer than 1 MiB");
+    return {Value(), text.span};
   }
 
   // An instance that lacks its `$` gets an error instead.
@@ -215,7 +228,14 @@ Written Reader::evaluate(const xml::Text& text, Place place, const Functions& fu
     check_missing_dollar(text, configuration, context);
   }
 
-  const el::Template parsed = session().parser.parse(text.value);
+  el::Parser& parser = session().expression_parser;
+  const std::size_t bytes_before = parser.bytes_parsed();
+  const el::Template parsed = parser.parse(text.value);
+  if (const std::size_t bytes = parser.bytes_parsed() - bytes_before; bytes > 0) {
+    // Each start of ANTLR costs as much as a few records.
+    budget().spend(3 * cost::record * parsed.segments.size() + cost::value * bytes);
+  }
+
   if (parsed.error) {
     report(diagnostics::rules::syntax, locate_in(text, parsed.error->range, context.files),
            parsed.error->message);
@@ -224,7 +244,7 @@ Written Reader::evaluate(const xml::Text& text, Place place, const Functions& fu
 
   TextScope scope(*this, text, place, functions);
   Value value = el::evaluate(parsed, place, scope, program);
-  value.text = el::trim(value.text);
+  value.text = el::trim(std::move(value.text));
 
   has_failed = has_failed || !value.is_known();
   return {std::move(value), text.span, std::move(scope.sources)};
@@ -250,8 +270,8 @@ void Reader::require_substituted(Written& written, bool allows_time_fields) {
       continue;
     }
     if (configuration.find(name) == nullptr) {
-      missing.emplace_back(name, find_writer_of("${" + name + "}", written.span),
-                           Missing::Effect::RefusesJob, configuration);
+      note_missing(name, find_writer_of("${" + name + "}", written.span),
+                   Missing::Effect::RefusesJob);
     } else if (!stranded) {
       stranded = "${" + name + "}";
     }
@@ -284,6 +304,9 @@ void Reader::require_findable(Written& path) {
 
 diagnostics::Diagnostic& Reader::report(const diagnostics::Rule& rule, const Written& written,
                                         std::string message) {
+  budget().spend(cost::record + cost::of_bytes(message.size()) +
+                 cost::value * written.sources.size());
+
   diagnostics::Diagnostic& found =
       written.report(session().context.diagnostics, rule, std::move(message));
 
@@ -304,11 +327,17 @@ diagnostics::Diagnostic& Reader::report(const diagnostics::Rule& rule, source::S
   return report(rule, Written{.span = span}, std::move(message));
 }
 
+void Reader::note_missing(const std::string& name, source::Span use, Missing::Effect effect) {
+  budget().spend(cost::record + cost::operation * configuration.settings().size());
+  missing.emplace_back(name, use, effect, configuration);
+}
+
 // Substitution has copied the placeholder from the one value in which it was written.
 source::Span Reader::find_writer_of(const std::string& placeholder, source::Span fallback) const {
   for (const auto& [name, setting] : configuration.settings()) {
     const std::string_view raw =
         setting.span.has_place() ? session().context.files.text(setting.span) : "";
+    budget().spend(1 + cost::of_search(raw.size()));
 
     if (const std::size_t at = raw.find(placeholder); at != std::string_view::npos) {
       const std::uint32_t begin = setting.span.begin + static_cast<std::uint32_t>(at);
@@ -316,6 +345,12 @@ source::Span Reader::find_writer_of(const std::string& placeholder, source::Span
     }
   }
   return fallback;
+}
+
+bool is_workflow_constant(std::string_view name) {
+  return std::ranges::count(durations, name, &IntegerConstant::first) > 0 ||
+         std::ranges::count(sizes, name, &IntegerConstant::first) > 0 ||
+         std::ranges::count(counter_names, name) > 0;
 }
 
 source::Span locate_in(const xml::Text& text, el::Range range, const source::Files& files) {
@@ -326,8 +361,10 @@ source::Span locate_in(const xml::Text& text, el::Range range, const source::Fil
   const std::string_view part =
       std::string_view(text.value).substr(range.begin, range.end - range.begin);
 
-  // The source is never shorter than what it decodes to.
-  const std::size_t at = files.text(text.span).find(part, range.begin);
+  // Escapes and comments only move a part further on, and seldom far.
+  constexpr std::size_t farthest = 16'384;
+  const std::size_t at =
+      files.text(text.span).substr(0, range.end + farthest).find(part, range.begin);
   if (at == std::string_view::npos) {
     return text.span;
   }

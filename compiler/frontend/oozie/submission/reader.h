@@ -51,10 +51,15 @@ class Reader {
   diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Span span,
                                   std::string message);
 
+  // Adds a variable to `missing`.
+  void note_missing(const std::string& name, source::Span use, Missing::Effect effect);
+
   // The place in a property's value at which a `${name}` was written.
   source::Span find_writer_of(const std::string& placeholder, source::Span fallback) const;
 
   Session& session() const { return submission.session; }
+
+  Budget& budget() const { return session().budget; }
 
   Submission& submission;
   const Configuration& configuration;
@@ -70,6 +75,9 @@ class Reader {
   // Every name that has been looked up, set or not.
   std::vector<std::string> names_read;
 };
+
+// Whether workflows have a constant of this name, such as `GB`.
+bool is_workflow_constant(std::string_view name);
 
 // The place of a part of a text. That of the whole when escapes or comments hide the part.
 source::Span locate_in(const xml::Text& text, el::Range range, const source::Files& files);

@@ -18,16 +18,6 @@ constexpr auto secret_endings = std::to_array<std::string_view>(
     {"password", "passwd", "passphrase", "secret", "secretkey", "secretaccesskey", "apikey",
      "accesstoken", "apitoken", "authtoken"});
 
-bool is_name_byte(char byte) {
-  return absl::ascii_isalnum(byte) || byte == '.' || byte == '_' || byte == '-';
-}
-
-// A switch, or a reference to another property, gives nothing away.
-bool is_spelt_out(std::string_view value) {
-  return !value.empty() && value != "true" && value != "false" &&
-         value.find("${") == std::string_view::npos;
-}
-
 // Jobs use the same names for different secrets, so the file is part of the variable's.
 std::string variable_for(std::string_view name, source::Span place, const Session& session) {
   std::filesystem::path file = place.has_place() ? session.shown_path(session.path_of(place)) : "";
@@ -47,19 +37,18 @@ std::string variable_for(std::string_view name, source::Span place, const Sessio
 ir::Text without_assigned_secrets(ir::Text text, source::Span place, Session& session) {
   for (std::size_t sign = 0; (sign = text.literal().find('=', sign)) != std::string::npos; ++sign) {
     const std::string& literal = text.literal();
-    std::size_t begin = sign;
-    while (begin > 0 && is_name_byte(literal[begin - 1])) {
-      --begin;
+    const std::string name(last_name(std::string_view(literal).substr(0, sign)));
+    if (!is_secret_name(name)) {
+      continue;
     }
 
-    const std::string name = literal.substr(begin, sign - begin);
+    session.budget.spend(cost::record + cost::of_text(text));
     const std::size_t end = std::min(literal.find_first_of(";& \t\n", sign), literal.size());
     const bool has_hole = std::ranges::any_of(text.holes(), [&](const ir::Text::Hole& hole) {
       return sign < hole.position && hole.position <= end;
     });
 
-    if (is_secret_name(name) && !has_hole &&
-        is_spelt_out(literal.substr(sign + 1, end - sign - 1))) {
+    if (!has_hole && is_spelt_out(literal.substr(sign + 1, end - sign - 1))) {
       text = el::splice(text, sign + 1, end, secret_in_place_of(name, place, session));
     }
   }
@@ -79,7 +68,20 @@ bool is_secret_name(std::string_view name) {
                              [&](std::string_view ending) { return letters.ends_with(ending); });
 }
 
+bool is_spelt_out(std::string_view value) {
+  return !value.empty() && value != "true" && value != "false" &&
+         value.find("${") == std::string_view::npos;
+}
+
+std::string_view last_name(std::string_view text) {
+  const auto is_name_byte = [](char byte) {
+    return absl::ascii_isalnum(byte) || byte == '.' || byte == '_' || byte == '-';
+  };
+  return {std::find_if_not(text.rbegin(), text.rend(), is_name_byte).base(), text.end()};
+}
+
 ir::Text secret_in_place_of(std::string_view name, source::Span place, Session& session) {
+  session.budget.spend(cost::record);
   const std::string variable = variable_for(name, place, session);
 
   session.context.diagnostics

@@ -8,17 +8,17 @@
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/el/coercion.h"
-#include "compiler/frontend/oozie/xml/parse.h"
 #include "compiler/frontend/oozie/xml/validate.h"
 
 namespace pwc::frontend::oozie {
 namespace {
 
-std::optional<std::string> similar_neighbour(const std::filesystem::path& file) {
+std::optional<std::string> similar_neighbour(const std::filesystem::path& file, Budget& budget) {
   std::vector<std::string> names;
   std::error_code ignored;
 
   for (const auto& entry : std::filesystem::directory_iterator(file.parent_path(), ignored)) {
+    budget.spend(cost::value);
     names.push_back(entry.path().filename());
   }
 
@@ -95,13 +95,23 @@ void Session::report_remote(const Written& path, const ApplicationKind& kind) {
   }
 }
 
+const xml::Element* Session::defaults_beside(source::Span application,
+                                             const ApplicationKind& kind) {
+  const auto [entry, is_new] = defaults_.try_emplace({application.file, kind.defaults_file});
+
+  if (is_new) {
+    const std::filesystem::path file = folder_of(application) / kind.defaults_file;
+    entry->second = is_file(file) ? document(file) : nullptr;
+  }
+  return entry->second;
+}
+
 bool Session::is_started(const std::filesystem::path& file) const {
   const auto found = documents_.find(file.native());
   return found != documents_.end() && found->second.is_valid.has_value();
 }
 
-void Session::report_missing(const Written& path, const Location& location,
-                             std::string_view noun) const {
+void Session::report_missing(const Written& path, const Location& location, std::string_view noun) {
   diagnostics::Diagnostic& found =
       path.report(context.diagnostics, diagnostics::rules::missing_file,
                   fmt::format("the project has no {} for `{}`", noun,
@@ -113,7 +123,7 @@ void Session::report_missing(const Written& path, const Location& location,
   }
 
   found.note(fmt::format("it would be `{}`", shown_path(location.file)));
-  if (const std::optional<std::string> near = similar_neighbour(location.file)) {
+  if (const std::optional<std::string> near = similar_neighbour(location.file, budget)) {
     found.help(fmt::format("did you mean `{}`?", *near));
   }
 }
@@ -132,7 +142,7 @@ Session::Document& Session::load(const std::filesystem::path& file) {
   if (is_new) {
     const source::FileId id = context.files.load(file);
     if (diagnostics::check_usable(context.files, id, context.diagnostics)) {
-      entry->second.root = xml::parse(context.files[id].text, id, context.diagnostics);
+      entry->second.root = xml_parser_.parse(context.files[id].text, id, context.diagnostics);
     }
   }
   return entry->second;

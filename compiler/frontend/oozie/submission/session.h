@@ -9,12 +9,13 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "compiler/frontend/context.h"
 #include "compiler/frontend/oozie/el/syntax.h"
 #include "compiler/frontend/oozie/submission/locator.h"
 #include "compiler/frontend/oozie/submission/written.h"
-#include "compiler/frontend/oozie/xml/element.h"
+#include "compiler/frontend/oozie/xml/parse.h"
 
 namespace pwc::ir {
 struct OozieSources;
@@ -48,7 +49,7 @@ inline constexpr std::array application_kinds{&bundle_kind, &coordinator_kind, &
 class Session {
  public:
   explicit Session(const Context& compilation)
-      : context(compilation), locator(compilation.settings, compilation.inputs) {}
+      : context(compilation), locator(compilation.settings, compilation.inputs, budget) {}
 
   // The root of a well-formed file. Otherwise null, and that has been reported.
   const xml::Element* document(const std::filesystem::path& file);
@@ -61,9 +62,12 @@ class Session {
   const xml::Element* find_application(const Written& path, const ApplicationKind& kind,
                                        const std::filesystem::path& base, bool is_own = false);
 
+  // The root of the file of defaults beside an application's file, if there is one.
+  const xml::Element* defaults_beside(source::Span application, const ApplicationKind& kind);
+
   bool is_started(const std::filesystem::path& file) const;
 
-  void report_missing(const Written& path, const Location& location, std::string_view noun) const;
+  void report_missing(const Written& path, const Location& location, std::string_view noun);
 
   const std::filesystem::path& path_of(source::Span span) const;
 
@@ -73,8 +77,9 @@ class Session {
   std::string shown_path(const std::filesystem::path& file) const;
 
   const Context& context;
+  Budget budget;
   Locator locator;
-  el::Parser parser;
+  el::Parser expression_parser;
 
   // Where to copy the sources to. Null unless they are wanted.
   ir::OozieSources* copies = nullptr;
@@ -95,7 +100,9 @@ class Session {
                                           const ApplicationKind& kind);
   void report_remote(const Written& path, const ApplicationKind& kind);
 
+  xml::Parser xml_parser_;
   std::map<std::string, Document> documents_;
+  std::map<std::pair<source::FileId, std::string_view>, const xml::Element*> defaults_;
   std::set<std::string> remote_paths_;
 };
 

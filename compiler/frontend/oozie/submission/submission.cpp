@@ -1,7 +1,6 @@
 #include "compiler/frontend/oozie/submission/submission.h"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
@@ -9,22 +8,18 @@
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
+#include "compiler/frontend/oozie/submission/reader.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie {
 namespace {
-
-constexpr auto constant_names = std::to_array<std::string_view>(
-    {"DAYS", "HOURS", "MINUTES", "KB", "MB", "GB", "TB", "PB", "RECORDS", "MAP_IN", "MAP_OUT",
-     "REDUCE_IN", "REDUCE_OUT", "GROUPS"});
 
 void refuse_constants(Session& session, const xml::Element& application,
                       const ApplicationKind& kind, Configuration& configuration) {
   std::vector<std::string> refused;
 
   for (const auto& [name, setting] : configuration.settings()) {
-    if (std::ranges::find(constant_names, name) != constant_names.end() ||
-        (is_time_field(name) && &kind != &workflow_kind)) {
+    if (is_workflow_constant(name) || (is_time_field(name) && &kind != &workflow_kind)) {
       session.context.diagnostics.report(
           diagnostics::rules::forbidden_property,
           setting.span.has_place() ? setting.span : application.span,
@@ -38,9 +33,9 @@ void refuse_constants(Session& session, const xml::Element& application,
   }
 }
 
-void apply_defaults_file(Session& session, const std::filesystem::path& file,
-                         Configuration& configuration) {
-  const xml::Element* root = is_file(file) ? session.document(file) : nullptr;
+void apply_defaults_file(Session& session, const xml::Element& application,
+                         const ApplicationKind& kind, Configuration& configuration) {
+  const xml::Element* root = session.defaults_beside(application.span, kind);
   if (root == nullptr) {
     return;
   }
@@ -48,7 +43,7 @@ void apply_defaults_file(Session& session, const std::filesystem::path& file,
   diagnostics::Diagnostics& out = session.context.diagnostics;
   if (root->name != "configuration") {
     out.report(diagnostics::rules::schema, root->span,
-               fmt::format("the root of `{}` must be `<configuration>`", file.filename().native()));
+               fmt::format("the root of `{}` must be `<configuration>`", kind.defaults_file));
   }
 
   Configuration defaults;
@@ -60,6 +55,7 @@ void apply_defaults_file(Session& session, const std::filesystem::path& file,
       out.report(diagnostics::rules::forbidden_property, name.span,
                  fmt::format("`{}` cannot be given a default", name.value));
     }
+    session.budget.spend(cost::value + cost::of_bytes(value.value.size()));
     defaults.set(name.value, {value.value, value.span});
   }
 
@@ -75,6 +71,7 @@ std::vector<Missing> apply_parameters(Session& session, const xml::Element& appl
   for (const xml::Element& parameter : application["parameters"].children) {
     const xml::Text& name = parameter["name"].text;
     const xml::Element* value = parameter.find("value");
+    session.budget.spend(cost::value);
 
     if (name.value.empty()) {
       session.context.diagnostics.report(diagnostics::rules::invalid_value, name.span,
@@ -84,6 +81,7 @@ std::vector<Missing> apply_parameters(Session& session, const xml::Element& appl
       configuration.set_default(
           name.value, without_secret(name.value, {value->text.value, value->text.span}, session));
     } else if (configuration.find(name.value) == nullptr) {
+      session.budget.spend(cost::operation * configuration.settings().size());
       missing.emplace_back(name.value, name.span, Missing::Effect::RefusesJob, configuration);
       configuration.set(name.value, {.is_known = false});
     }
@@ -101,6 +99,14 @@ Submission::Submission(Session& shared, const std::optional<std::filesystem::pat
     const source::FileId id = context.files.load(*properties);
     is_usable = diagnostics::check_usable(context.files, id, context.diagnostics);
     file = parse_properties(context.files[id].text, id);
+    session.budget.spend(cost::of_bytes(context.files[id].text.size()) +
+                         cost::value * file.lines.size());
+  }
+  if (file.first_excess) {
+    context.diagnostics.report(
+        diagnostics::rules::limit, *file.first_excess,
+        fmt::format("this file has more than {} properties", max_properties));
+    is_usable = false;
   }
   if (file.bad_escape) {
     context.diagnostics
@@ -120,7 +126,8 @@ Submission::Submission(Session& shared, const std::optional<std::filesystem::pat
   for (const auto& [name, setting] : configuration.settings()) {
     configuration.set(name, without_secret(name, setting, session));
   }
-  configuration.resolve(context.diagnostics);
+  configuration.resolve(session.budget, context.diagnostics);
+  session.budget.spend(configuration.steps());
 }
 
 source::Span Submission::line_of(std::string_view key) const {
@@ -144,12 +151,14 @@ void Submission::finish() {
 
 std::vector<Missing> apply_defaults(Session& session, const xml::Element& application,
                                     const ApplicationKind& kind, Configuration& configuration) {
-  apply_defaults_file(session, session.folder_of(application.span) / kind.defaults_file,
-                      configuration);
+  apply_defaults_file(session, application, kind, configuration);
   refuse_constants(session, application, kind, configuration);
 
   std::vector<Missing> missing = apply_parameters(session, application, configuration);
-  configuration.resolve(session.context.diagnostics);
+  configuration.resolve(session.budget, session.context.diagnostics);
+
+  // Each application has a copy of its own.
+  session.budget.spend(cost::application + configuration.steps());
   return missing;
 }
 

@@ -20,5 +20,6 @@ pwc_library(pwc_oozie_workflow
     workflows.cpp
   USES pwc_oozie_submission)
 
+pwc_embed(pwc_oozie_workflow await_job_script scripts/await-job.sh)
 pwc_embed(pwc_oozie_workflow submit_job_script scripts/submit-job.sh)
 pwc_embed(pwc_oozie_workflow submit_workflow_script scripts/submit-workflow.sh)

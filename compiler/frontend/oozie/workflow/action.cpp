@@ -21,12 +21,13 @@ std::pair<ir::Text, ir::Text> path_and_name(const ir::Text& written) {
 }
 
 // Hadoop and Hive have variables of their own in such files, which stay.
-ir::Text with_job_properties(ir::Text text, const Configuration& configuration) {
+ir::Text with_job_properties(ir::Text text, const Application& application) {
   for (Placeholder next = find_placeholder(text.literal()); next.is_found();) {
-    const Setting* setting = configuration.find(next.name);
+    const Setting* setting = application.configuration.find(next.name);
     if (setting != nullptr && setting->is_known) {
       text = el::splice(text, next.begin, next.end, setting->value);
       next.end = next.begin + setting->value.literal().size();
+      application.session.budget.spend(cost::of_text(text));
     }
     next = find_placeholder(text.literal(), next.end);
   }
@@ -63,13 +64,10 @@ Words Action::without_secret_values(Words words) const {
 
 Action::Properties Action::properties() const {
   Configuration layered;
-  if (const std::filesystem::path defaults = folder() / workflow_kind.defaults_file;
-      is_file(defaults)) {
-    read_job_xml(defaults, layered);
-  }
+  read_job_xml(application.session.defaults_beside(step.work->span, workflow_kind), layered);
   for (const ir::Text& path : texts("job-xml")) {
     if (const auto file = application.files.find(path, folder())) {
-      read_job_xml(*file, layered);
+      read_job_xml(application.session.document(*file), layered);
     }
   }
 
@@ -88,16 +86,16 @@ Action::Properties Action::properties() const {
   return properties;
 }
 
-void Action::read_job_xml(const std::filesystem::path& file, Configuration& properties) const {
-  const xml::Element* root = application.session.document(file);
+void Action::read_job_xml(const xml::Element* root, Configuration& properties) const {
   if (root == nullptr) {
     return;
   }
 
   for (const xml::Element* property : root->all("property")) {
     const xml::Text& value = (*property)["value"].text;
+    application.session.budget.spend(cost::value + cost::of_bytes(value.value.size()));
     properties.set((*property)["name"].text.value,
-                   {with_job_properties(value.value, application.configuration), value.span});
+                   {with_job_properties(value.value, application), value.span});
   }
 }
 

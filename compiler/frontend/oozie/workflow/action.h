@@ -76,7 +76,7 @@ class Action {
  private:
   std::filesystem::path folder() const { return application.session.folder_of(step.work->span); }
 
-  void read_job_xml(const std::filesystem::path& file, Configuration& properties) const;
+  void read_job_xml(const xml::Element* root, Configuration& properties) const;
 };
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "embedded/await_job_script.h"
+
 namespace pwc::frontend::oozie::workflow {
 
 Command& Command::add_client(std::string_view name) {
@@ -30,8 +32,10 @@ Command& Command::add_option(const char* option, const ir::Text& value) {
   return value == ir::Text() ? *this : add(option).add(value);
 }
 
-Command& Command::add_script(const char* name, std::string_view text) {
+Command& Command::add_submit_script(const char* name, std::string_view text) {
   add_file(plan::WorkFile::Kind::Content, name, ir::Text(std::string(text)));
+  add_file(plan::WorkFile::Kind::Content, "await-job.sh",
+           ir::Text(std::string(embedded::await_job_script)));
   return add("sh").add(name);
 }
 
@@ -50,6 +54,7 @@ void Command::add_file(plan::WorkFile::Kind kind, const ir::Text& name, const ir
 }
 
 bool Command::has_file(const ir::Text& name) const {
+  session_.budget.spend(cost::of_search(invocation.files.size()));
   return std::ranges::find(invocation.files, store(name), &plan::WorkFile::name) !=
          invocation.files.end();
 }

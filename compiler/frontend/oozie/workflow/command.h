@@ -23,8 +23,8 @@ class Command {
   // Both, unless the value is empty.
   Command& add_option(const char* option, const ir::Text& value);
 
-  // Starts the command with `sh NAME`, and lays the script in its folder.
-  Command& add_script(const char* name, std::string_view text);
+  // Starts the command with `sh NAME`, for a script that submits a job and waits for it.
+  Command& add_submit_script(const char* name, std::string_view text);
 
   void set_variable(const ir::Text& assignment);
 
@@ -38,6 +38,7 @@ class Command {
 
  private:
   plan::TextId store(const ir::Text& text) const {
+    session_.budget.spend(cost::operation + cost::of_text(text));
     return session_.context.program.texts().store(text);
   }
 

@@ -15,6 +15,9 @@ namespace {
 
 constexpr std::size_t max_name_length = 128;
 
+// Each takes a search of all the nodes.
+constexpr std::size_t max_suggestions = 50;
+
 // In the order of `Node::Kind`.
 constexpr auto node_elements =
     std::to_array<std::string_view>({"start", "end", "kill", "decision", "fork", "join", "action"});
@@ -141,14 +144,18 @@ class GraphBuilder {
       return;
     }
 
+    found = &refuse(diagnostics::rules::missing_node, target.span,
+                    fmt::format("the workflow has no node `{}`", target.value));
+    if (missing_.size() > max_suggestions) {
+      return;
+    }
+
     std::vector<std::string> names;
     names.reserve(graph_.nodes.size());
     for (const Node& node : graph_.nodes) {
       names.push_back(node.name);
     }
 
-    found = &refuse(diagnostics::rules::missing_node, target.span,
-                    fmt::format("the workflow has no node `{}`", target.value));
     if (const std::optional<std::string> near = diagnostics::near_match(target.value, names)) {
       found->help(fmt::format("did you mean `{}`?", *near));
     }

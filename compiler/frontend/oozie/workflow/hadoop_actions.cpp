@@ -91,7 +91,7 @@ void lower_configured_job(Action& action) {
   }
 
   action.write_configuration("job.xml", shipped);
-  action.command.add_script("submit-job.sh", embedded::submit_job_script)
+  action.command.add_submit_script("submit-job.sh", embedded::submit_job_script)
       .add("job.xml")
       .add_client("mapred");
 }

@@ -36,12 +36,14 @@ plan::Workflow launched_workflow(const Configuration& configuration, Session& se
   const std::vector<std::string>& launcher = session.context.settings.workflows.launcher;
   const Setting* path = configuration.find(workflow_kind.path_property);
 
+  session.budget.spend(configuration.steps());
+
   Command command(session);
   command.add_file(plan::WorkFile::Kind::Content, "job.properties",
                    properties_file_of(configuration, program));
 
   if (launcher.empty()) {
-    command.add_script("submit-workflow.sh", embedded::submit_workflow_script)
+    command.add_submit_script("submit-workflow.sh", embedded::submit_workflow_script)
         .add("job.properties")
         .add_client("oozie");
   } else {

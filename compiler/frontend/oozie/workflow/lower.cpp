@@ -205,8 +205,10 @@ class Lowering {
   }
 
   plan::Activity lower_action(const Step& step) {
-    Action action(step, application_);
+    // Its parts are looked up among each other.
+    application_.session.budget.spend(step.parts.size() * cost::of_search(step.parts.size()));
 
+    Action action(step, application_);
     return {.type = texts_.intern(step.work->name),
             .operations = operations_of(action),
             .retry = retry_of(step),

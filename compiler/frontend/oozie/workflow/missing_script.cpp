@@ -29,6 +29,7 @@ void check_missing_script(const Written& path, const std::filesystem::path& fold
   std::vector<std::string> alike;
   for (const auto& entry :
        std::filesystem::directory_iterator(location.file.parent_path(), ignored)) {
+    reader.budget().spend(cost::value);
     if (entry.path().extension() == kind || entry.path().stem() == location.file.stem()) {
       alike.push_back(entry.path().filename());
     }

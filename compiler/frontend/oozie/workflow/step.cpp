@@ -27,7 +27,6 @@ class PartCollector {
     if (element.name == "property") {
       const Written name = evaluate(element["name"].text);
       add(prefix + name.word(), element["value"].text);
-
     } else if (element.children.empty() && (element.attributes.empty() || element.name == "case")) {
       add(prefix + element.name, element.text);
     } else {
@@ -36,10 +35,12 @@ class PartCollector {
   }
 
   void add(std::string path, const xml::Text& text) {
+    reader_.budget().spend(cost::value + cost::of_bytes(path.size()));
     parts.push_back({std::move(path), evaluate(text), &text});
   }
 
   bool has(std::string_view path) const {
+    reader_.budget().spend(cost::of_search(parts.size()));
     return std::ranges::find(parts, path, &Part::path) != parts.end();
   }
 
@@ -160,6 +161,8 @@ const Written* Step::value_of(const xml::Text& text) const {
 Step evaluate_step(const Node& node, const xml::Element& workflow, const Globals& globals,
                    const Identity& identity, Submission& submission,
                    const Configuration& configuration) {
+  submission.session.budget.spend(cost::record + cost::operation * node.transitions.size());
+
   Reader reader(submission, configuration);
   PartCollector collector(identity, reader);
   Step step{&node, node.element};

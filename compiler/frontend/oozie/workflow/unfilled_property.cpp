@@ -27,6 +27,7 @@ void check_unfilled_property(const Written& written, Reader& reader) {
       continue;
     }
 
+    reader.budget().spend(cost::operation * reader.configuration.settings().size());
     const Missing variable(std::string(left.name), source.span, Missing::Effect::FailsBranch,
                            reader.configuration);
     const bool is_path =

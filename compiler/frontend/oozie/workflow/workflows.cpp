@@ -34,7 +34,7 @@ bool wants_forks_checked(const Configuration& configuration) {
 }
 
 // The names whose absence fails the workflow whichever way its decisions go.
-Names needed_on_every_branch(const Graph& graph, const std::vector<Step>& steps) {
+Names needed_on_every_branch(const Graph& graph, const std::vector<Step>& steps, Budget& budget) {
   std::vector<Names> needed(graph.nodes.size());
 
   for (std::size_t index = steps.size(); index-- > 0;) {
@@ -42,6 +42,7 @@ Names needed_on_every_branch(const Graph& graph, const std::vector<Step>& steps)
     Names& names = needed[step.node - graph.nodes.data()];
 
     for (const std::size_t next : step.next) {
+      budget.spend(cost::value * needed[next].size());
       names.insert(needed[next].begin(), needed[next].end());
     }
     for (const std::size_t next : step.next) {
@@ -59,8 +60,9 @@ Names needed_on_every_branch(const Graph& graph, const std::vector<Step>& steps)
   return needed.front();
 }
 
-std::vector<Missing> missing_in(const Graph& graph, const std::vector<Step>& steps) {
-  const Names needed = needed_on_every_branch(graph, steps);
+std::vector<Missing> missing_in(const Graph& graph, const std::vector<Step>& steps,
+                                Budget& budget) {
+  const Names needed = needed_on_every_branch(graph, steps, budget);
   std::vector<Missing> missing;
   std::set<std::pair<std::string, Missing::Effect>> seen;
 
@@ -76,10 +78,6 @@ std::vector<Missing> missing_in(const Graph& graph, const std::vector<Step>& ste
     }
   }
   return missing;
-}
-
-void append_missing(std::vector<Missing>& to, const std::vector<Missing>& more) {
-  to.insert(to.end(), more.begin(), more.end());
 }
 
 Configuration passed_on(const Step& step, const Configuration& parent, Session& session) {
@@ -193,7 +191,7 @@ std::vector<plan::Workflow> Workflows::compile(const xml::Element* workflow,
                             {session_.context.program.texts().call(plan::Function::User, {})});
 
   Descent descent{submission};
-  append_missing(submission.missing, follow(workflow, configuration, run_id, descent));
+  append_missing(submission.missing, follow(workflow, std::move(configuration), run_id, descent));
   return std::move(descent.lowered);
 }
 
@@ -233,11 +231,10 @@ const Graph* Workflows::graph_of(const xml::Element& workflow, const Configurati
   return &*structure.graph;
 }
 
-std::vector<Missing> Workflows::follow(const xml::Element* workflow,
-                                       const Configuration& configuration, const ir::Text& id,
-                                       Descent& descent) {
+std::vector<Missing> Workflows::follow(const xml::Element* workflow, Configuration configuration,
+                                       const ir::Text& id, Descent& descent) {
   if (workflow != nullptr && !is_handed_over(*workflow, session_)) {
-    return follow_nodes(*workflow, configuration, id, descent);
+    return follow_nodes(*workflow, std::move(configuration), id, descent);
   }
 
   std::vector<Missing> missing;
@@ -262,9 +259,10 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
 
   std::vector<Missing> missing = apply_defaults(session_, workflow, workflow_kind, configuration);
   const Graph* graph = graph_of(workflow, configuration);
+  session_.budget.spend(workflow.children.size());
 
   Reader reader(descent.submission, configuration);
-  check_missing_dollar(workflow.attribute("name"), reader.configuration, reader.session().context);
+  check_missing_dollar(workflow.attribute("name"), configuration, session_.context);
   const ir::Text folder = deployed_folder(workflow, configuration, session_);
   const Identity identity{id, reader.evaluate(workflow.attribute("name"), el::Place::Name).value,
                           folder, default_file_system(workflow, folder, configuration)};
@@ -306,7 +304,7 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
     descent.lowered[position] = lower(*graph, steps, {session_, files_, configuration, identity});
   }
 
-  append_missing(missing, missing_in(*graph, steps));
+  append_missing(missing, missing_in(*graph, steps, session_.budget));
   return missing;
 }
 
@@ -335,7 +333,8 @@ void Workflows::follow_sub_workflow(Step& step, const Configuration& configurati
   child.set(std::string(workflow_kind.path_property), path.as_setting());
   step.callee->arguments = take_arguments(child, reader.program);
 
-  for (Missing& variable : follow(workflow, child, id + "-" + step.node->name, descent)) {
+  for (Missing& variable :
+       follow(workflow, std::move(child), id + "-" + step.node->name, descent)) {
     variable.caller = variable.caller.has_place() ? variable.caller : step.work->span;
     step.missing.push_back(std::move(variable));
   }

@@ -59,7 +59,7 @@ class Workflows {
   const Graph* graph_of(const xml::Element& workflow, const Configuration& configuration);
 
   // These add the workflow to `lowered`, and after it those that it calls.
-  std::vector<Missing> follow(const xml::Element* workflow, const Configuration& configuration,
+  std::vector<Missing> follow(const xml::Element* workflow, Configuration configuration,
                               const ir::Text& id, Descent& descent);
   std::vector<Missing> follow_nodes(const xml::Element& workflow, Configuration configuration,
                                     const ir::Text& id, Descent& descent);

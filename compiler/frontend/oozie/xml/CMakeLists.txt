@@ -3,7 +3,7 @@ pwc_library(pwc_oozie_xml
     content_model.cpp
     element.cpp
     parse.cpp
+    root_name.cpp
     schemas.cpp
     validate.cpp
-    well_formed.cpp
   USES pwc_diagnostics static::expat static::pugixml)

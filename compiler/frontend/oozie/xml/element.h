@@ -26,7 +26,7 @@ struct Element {
   std::string name;
 
   // The namespace's URI.
-  std::string space;
+  std::string_view space;
 
   // Of the name in the start tag.
   source::Span span;

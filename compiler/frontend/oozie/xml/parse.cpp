@@ -1,140 +1,208 @@
 #include "compiler/frontend/oozie/xml/parse.h"
 
-#include <string>
+#include <algorithm>
+#include <iterator>
+#include <new>
+#include <utility>
+#include <vector>
 
-#include <pugixml.hpp>
+#include <expat.h>
+#include <fmt/core.h>
 
-#include "compiler/frontend/oozie/xml/well_formed.h"
+#include "compiler/diagnostics/rules/common.h"
 
 namespace pwc::frontend::oozie::xml {
 namespace {
 
-constexpr std::string_view instance_namespace = "http://www.w3.org/2001/XMLSchema-instance";
+// This bounds every recursion over the tree.
+constexpr std::size_t max_depth = 100;
+constexpr std::size_t max_elements = 500'000;
 
-std::string_view local_name(std::string_view name) {
-  return name.substr(name.find(':') + 1);
+// Expat puts this between a namespace and a name.
+constexpr char namespace_end = '\n';
+constexpr std::string_view instance_prefix = "http://www.w3.org/2001/XMLSchema-instance\n";
+
+bool ends_name(char byte) {
+  return static_cast<unsigned char>(byte) <= ' ' || byte == '/' || byte == '>';
 }
 
-std::string_view namespace_of(std::string_view name, pugi::xml_node node) {
-  const std::size_t colon = name.find(':');
-  const std::string declaration =
-      colon == std::string_view::npos ? "xmlns" : "xmlns:" + std::string(name.substr(0, colon));
-
-  for (; !node.empty(); node = node.parent()) {
-    if (const pugi::xml_attribute found = node.attribute(declaration.c_str())) {
-      return found.value();
-    }
-  }
-  return "";
-}
-
-// pugixml parses a copy of the text in place, so the address of a string gives its offset.
 class TreeBuilder {
  public:
-  TreeBuilder(std::string_view text, source::FileId file)
-      : text_(text), buffer_(text), file_(file) {}
+  TreeBuilder(XML_Parser expat, std::string_view text, source::FileId file,
+              Parser::Namespaces& namespaces)
+      : expat_(expat), text_(text), file_(file), namespaces_(namespaces) {}
 
-  Element build() {
-    pugi::xml_document document;
-    document.load_buffer_inplace(buffer_.data(), buffer_.size(),
-                                 pugi::parse_default | pugi::parse_ws_pcdata, pugi::encoding_utf8);
-    return convert(document.document_element());
+  std::optional<Element> build(diagnostics::Diagnostics& out) {
+    XML_ParserReset(expat_, "UTF-8");
+    XML_SetUserData(expat_, this);
+    XML_SetElementHandler(expat_, handler<&TreeBuilder::start>, handler<&TreeBuilder::end>);
+    XML_SetCharacterDataHandler(expat_, handler<&TreeBuilder::add_text>);
+    XML_SetStartDoctypeDeclHandler(expat_, handler<&TreeBuilder::refuse_doctype>);
+
+    if (XML_Parse(expat_, text_.data(), static_cast<int>(text_.size()), XML_TRUE) !=
+        XML_STATUS_OK) {
+      report_fault(out);
+      return std::nullopt;
+    }
+    return std::move(elements_.front());
   }
 
  private:
-  Element convert(pugi::xml_node node) const {
-    const std::string_view name = node.name();
-    const std::size_t start = offset_of(node.name());
-
-    Element element{std::string(local_name(name)), std::string(namespace_of(name, node)),
-                    span(start, start + name.size())};
-    element.attributes = attributes_of(node);
-    element.text = text_of(node).value_or(Text{"", element.span});
-
-    for (const pugi::xml_node child : node.children()) {
-      if (child.type() == pugi::node_element) {
-        element.children.push_back(convert(child));
-      }
-    }
-    return element;
+  template <auto Method, class... Arguments>
+  static void handler(void* builder, Arguments... arguments) {
+    (static_cast<TreeBuilder*>(builder)->*Method)(arguments...);
   }
 
-  std::vector<Attribute> attributes_of(pugi::xml_node node) const {
-    std::vector<Attribute> attributes;
+  void start(const char* expanded_name, const char** attributes) {
+    const std::string_view name = expanded_name;
+    const std::size_t split = name.rfind(namespace_end);
 
-    for (const pugi::xml_attribute attribute : node.attributes()) {
-      const std::string_view name = attribute.name();
-      const bool is_prefixed = name != local_name(name);
-      if (name == "xmlns" || name.starts_with("xmlns:") ||
-          (is_prefixed && namespace_of(name, node) == instance_namespace)) {
+    const std::string_view tag = event().substr(1);
+    const std::string_view written =
+        tag.substr(0, std::ranges::find_if(tag, ends_name) - tag.begin());
+
+    open_.push_back(elements_.size());
+    Element& element = elements_.emplace_back();
+    element.name = name.substr(split + 1);
+    element.space = split == name.npos ? "" : kept_namespace(name.substr(0, split));
+    element.span = span_of(written);
+    element.text.span = element.span;
+    add_attributes(tag.substr(written.size()), attributes, element);
+
+    if (open_.size() > max_depth) {
+      stop(diagnostics::rules::limit, fmt::format("elements nest more than {} deep", max_depth));
+    } else if (++count_ > max_elements) {
+      stop(diagnostics::rules::limit,
+           fmt::format("this file has more than {} elements", max_elements));
+    }
+  }
+
+  // Expat gives them in order, but without their places and without those that declare namespaces.
+  void add_attributes(std::string_view rest, const char** attributes, Element& element) const {
+    while (*attributes != nullptr) {
+      const std::size_t sign = rest.find('=');
+      const std::size_t open = rest.find_first_of("'\"", sign);
+      const std::size_t close = rest.find(rest[open], open + 1);
+
+      const std::string_view name = trimmed(rest.substr(0, sign));
+      const source::Span place = span_of(trimmed(rest.substr(open + 1, close - open - 1)));
+      rest.remove_prefix(close + 1);
+      if (name == "xmlns" || name.starts_with("xmlns:")) {
         continue;
       }
 
-      const std::size_t quote = text_.find_first_of("'\"", offset_of(attribute.name()));
-      const source::Span place = trimmed_span(quote + 1, text_.find(text_[quote], quote + 1));
-      attributes.push_back({std::string(name), {std::string(trimmed(attribute.value())), place}});
-    }
-    return attributes;
-  }
-
-  std::optional<Text> text_of(pugi::xml_node node) const {
-    std::string value;
-    std::optional<std::size_t> begin;
-    std::size_t end = 0;
-
-    for (const pugi::xml_node child : node.children()) {
-      const bool is_cdata = child.type() == pugi::node_cdata;
-      if (!is_cdata && child.type() != pugi::node_pcdata) {
-        continue;
+      if (!std::string_view(attributes[0]).starts_with(instance_prefix)) {
+        element.attributes.push_back(
+            {std::string(name), {std::string(trimmed(attributes[1])), place}});
       }
+      attributes += 2;
+    }
+  }
 
-      value += child.value();
-      if (!trimmed(child.value()).empty()) {
-        begin = begin.value_or(offset_of(child.value()));
-        end = text_.find(is_cdata ? "]]>" : "<", offset_of(child.value()));
-      }
+  // A text comes in pieces: each line, reference and CDATA section is one.
+  void add_text(const char* bytes, int size) {
+    const std::string_view piece(bytes, size);
+    Text& text = elements_[open_.back()].text;
+
+    if (!trimmed(piece).empty()) {
+      const source::Span place = span_of(trimmed(event()));
+      text.span = {file_, text.value.empty() ? place.begin : text.span.begin, place.end};
+      text.value += piece;
+    } else if (!text.value.empty()) {
+      text.value += piece;
+    }
+  }
+
+  void end(const char* /*name*/) {
+    const auto element = elements_.begin() + static_cast<std::ptrdiff_t>(open_.back());
+    open_.pop_back();
+
+    std::string& text = element->text.value;
+    if (const std::string_view kept = trimmed(text); kept.size() != text.size()) {
+      text = std::string(kept);
     }
 
-    if (!begin) {
-      return std::nullopt;
+    element->children.assign(std::make_move_iterator(element + 1),
+                             std::make_move_iterator(elements_.end()));
+    elements_.erase(element + 1, elements_.end());
+  }
+
+  void refuse_doctype(const char* /*name*/, const char* /*system_id*/, const char* /*public_id*/,
+                      int /*has_subset*/) {
+    stop(diagnostics::rules::syntax, "Oozie does not accept a DOCTYPE");
+  }
+
+  void stop(const diagnostics::Rule& rule, std::string reason) {
+    broken_rule_ = &rule;
+    reason_ = std::move(reason);
+    XML_StopParser(expat_, XML_FALSE);
+  }
+
+  void report_fault(diagnostics::Diagnostics& out) const {
+    const XML_Index index =
+        std::clamp<XML_Index>(XML_GetCurrentByteIndex(expat_), 0, std::ssize(text_));
+    const source::Span place = span_of(text_.substr(index, 0));
+    if (broken_rule_ != nullptr) {
+      out.report(*broken_rule_, place, reason_);
+      return;
     }
-    return Text{std::string(trimmed(value)), trimmed_span(*begin, end)};
+
+    const XML_Error error = XML_GetErrorCode(expat_);
+    const bool is_cut_short = error == XML_ERROR_NO_ELEMENTS && !open_.empty();
+    diagnostics::Diagnostic& found =
+        out.report(diagnostics::rules::syntax, place,
+                   fmt::format("malformed XML: {}",
+                               is_cut_short ? "the file ends too soon" : XML_ErrorString(error)));
+
+    if (is_cut_short || error == XML_ERROR_TAG_MISMATCH) {
+      const std::uint32_t bracket = elements_[open_.back()].span.begin - 1;
+      found.note({file_, bracket, bracket}, "this element is still open");
+    } else if (error == XML_ERROR_INVALID_TOKEN) {
+      found.help("write `&` as `&amp;` and `<` as `&lt;` in text, and keep `--` out of comments");
+    }
   }
 
-  std::size_t offset_of(const char* string) const { return string - buffer_.data(); }
-
-  source::Span span(std::size_t begin, std::size_t end) const {
-    return {file_, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+  std::string_view kept_namespace(std::string_view uri) {
+    const auto known = namespaces_.find(uri);
+    return known != namespaces_.end() ? *known : *namespaces_.emplace(uri).first;
   }
 
-  source::Span trimmed_span(std::size_t begin, std::size_t end) const {
-    const std::string_view kept = trimmed(text_.substr(begin, end - begin));
-    const std::size_t first = kept.data() - text_.data();
-    return span(first, first + kept.size());
+  // The source of what Expat is telling of.
+  std::string_view event() const {
+    return text_.substr(XML_GetCurrentByteIndex(expat_), XML_GetCurrentByteCount(expat_));
   }
 
+  source::Span span_of(std::string_view part) const {
+    const auto begin = static_cast<std::uint32_t>(part.data() - text_.data());
+    return {file_, begin, begin + static_cast<std::uint32_t>(part.size())};
+  }
+
+  XML_Parser expat_;
   std::string_view text_;
-  std::string buffer_;
   source::FileId file_;
+  Parser::Namespaces& namespaces_;
+
+  // The elements that are open, each followed by its children so far.
+  std::vector<Element> elements_;
+  std::vector<std::size_t> open_;
+  std::size_t count_ = 0;
+
+  // Why the parser was stopped, if it was.
+  const diagnostics::Rule* broken_rule_ = nullptr;
+  std::string reason_;
 };
 
 }  // namespace
 
-std::optional<Element> parse(std::string_view text, source::FileId file,
-                             diagnostics::Diagnostics& out) {
-  if (!check_well_formed(text, file, out)) {
-    return std::nullopt;
+Parser::Parser() : expat_(XML_ParserCreateNS("UTF-8", namespace_end), XML_ParserFree) {
+  if (expat_ == nullptr) {
+    throw std::bad_alloc();
   }
-  return TreeBuilder(text, file).build();
 }
 
-std::string root_name(std::string_view text) {
-  // After an error, pugixml keeps what it has read.
-  pugi::xml_document document;
-  document.load_buffer(text.data(), text.size(), pugi::parse_minimal, pugi::encoding_utf8);
-
-  const std::string_view name = document.document_element().name();
-  return std::string(local_name(name.substr(0, name.find_first_of(" \t\n>"))));
+std::optional<Element> Parser::parse(std::string_view text, source::FileId file,
+                                     diagnostics::Diagnostics& out) {
+  return TreeBuilder(expat_.get(), text, file, namespaces_).build(out);
 }
 
 }  // namespace pwc::frontend::oozie::xml

@@ -1,18 +1,33 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/frontend/oozie/xml/element.h"
 
+struct XML_ParserStruct;
+
 namespace pwc::frontend::oozie::xml {
 
-// The root element. Nothing, and a finding, when the text is not well formed.
-std::optional<Element> parse(std::string_view text, source::FileId file,
-                             diagnostics::Diagnostics& out);
+// Keeps the namespaces of all that it has read. Elements point into it.
+class Parser {
+ public:
+  using Namespaces = std::set<std::string, std::less<>>;
 
-// The root's name without a prefix, however broken the rest is. Empty when there is none.
-std::string root_name(std::string_view text);
+  Parser();
+
+  // The root element. Nothing, and a finding, when the text is not well formed. As in Oozie, a
+  // DOCTYPE is refused too, so no entity is ever read.
+  std::optional<Element> parse(std::string_view text, source::FileId file,
+                               diagnostics::Diagnostics& out);
+
+ private:
+  std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> expat_;
+  Namespaces namespaces_;
+};
 
 }  // namespace pwc::frontend::oozie::xml
