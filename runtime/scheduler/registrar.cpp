@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <tuple>
 
 #include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
@@ -92,7 +91,7 @@ std::vector<plan::Run> list_runs(const plan::Plan& plan, plan::DateRange dates) 
 
 // Writes only what is new or has changed.
 void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
-  constexpr std::size_t runs_at_once = 1 << 15;
+  constexpr std::size_t runs_at_once = 1024;
 
   while (!runs.empty()) {
     std::vector<Record> records;

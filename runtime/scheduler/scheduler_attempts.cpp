@@ -8,18 +8,6 @@
 #include "runtime/scheduler/scheduler.h"
 
 namespace pwc::scheduler {
-namespace {
-
-// The record as it now is, unless that attempt is over.
-std::optional<Record> still_running(store::Store& store, const Record& attempt) {
-  std::optional<Record> current = store.find(attempt.key);
-  const bool is_same = current && current->row == attempt.row &&
-                       current->progress.state == State::Running &&
-                       current->progress.attempt == attempt.progress.attempt;
-  return is_same ? std::move(current) : std::nullopt;
-}
-
-}  // namespace
 
 void Scheduler::claim_runs() {
   while (const std::optional<NodeId> id = agenda_.next_to_start(&threads_)) {
@@ -54,7 +42,7 @@ void Scheduler::reclaim_abandoned() {
     }
 
     // Its owner may have recorded a result, and left, since this record was read.
-    if (still_running(ports_.store, record)) {
+    if (store::still_running(ports_.store, record)) {
       active_[row] = {record};
       ports_.runner.reclaim(record);
     }
@@ -93,7 +81,7 @@ void Scheduler::record_outcomes() {
     effects_.recorded.push_back(row);
 
     // A late result is dropped: several processes may reclaim one attempt.
-    if (const std::optional<Record> current = still_running(ports_.store, active.record)) {
+    if (const std::optional<Record> current = store::still_running(ports_.store, active.record)) {
       save(*current, progress_after(*current, active, *active.outcome));
     } else if (const std::optional<NodeId> id = graph_.find(active.record.key)) {
       worklist_.push_back(*id);

@@ -11,6 +11,7 @@ pwc_library(pwc_store
     sqlite.cpp
     sqlite_schema.cpp
     sqlite_store.cpp
+    store.cpp
   USES pwc_plan fmt::fmt static::sqlite Threads::Threads ${CMAKE_DL_LIBS})
 
 # Only its headers: the library is loaded on demand.

@@ -294,12 +294,10 @@ void Connection::start_session() {
 
 void Connection::fail_with_last_error() {
   const unsigned code = mysql_client().error_code(handle_);
-  const std::string problem =
-      code == ER_LOCK_WAIT_TIMEOUT
-          ? fmt::format("the store is locked: another process has held it for {} seconds",
-                        lock_wait_seconds)
-          : fmt::format("cannot use the store: {}{}", mysql_client().error(handle_),
-                        help_for(code));
+  const std::string problem = code == ER_LOCK_WAIT_TIMEOUT
+                                  ? describe_lock_timeout()
+                                  : fmt::format("cannot use the store: {}{}",
+                                                mysql_client().error(handle_), help_for(code));
   disconnect();
 
   if (may_pass(code)) {

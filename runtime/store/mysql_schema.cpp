@@ -1,7 +1,5 @@
 #include "runtime/store/mysql_schema.h"
 
-#include <fmt/core.h>
-
 namespace pwc::store {
 namespace {
 
@@ -106,10 +104,7 @@ void prepare_schema(Connection& connection) {
   }
 
   if (format > store_format_version) {
-    connection.fail(fmt::format(
-        "the store has format {}, which is newer than format {} that this release reads; "
-        "upgrade pwc",
-        format.value_or(0), store_format_version));
+    connection.fail(describe_newer_format(format.value_or(0)));
   }
 }
 

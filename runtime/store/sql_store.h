@@ -53,6 +53,7 @@ class SqlStore : public Store {
     if (define_jobs(plan, jobs)) {
       database_.run("DELETE FROM pwc_plans WHERE plan NOT IN (SELECT DISTINCT plan FROM pwc_jobs)");
       next_edition();
+      job_rows_ = {};
     }
     return plan;
   }
@@ -104,7 +105,11 @@ class SqlStore : public Store {
       return;
     }
 
-    const JobRows jobs = job_rows();
+    // A transaction may put many batches.
+    if (job_rows_.empty()) {
+      job_rows_ = job_rows();
+    }
+
     const std::int64_t stamp = revision();
     const auto values_of_record = [&](const Record& record) {
       const auto row = record.row == RowId::None ? std::nullopt : std::optional(record.row);
@@ -112,7 +117,7 @@ class SqlStore : public Store {
           record.id == record.key.name ? std::nullopt : std::optional<std::string_view>(record.id);
 
       return std::tuple_cat(std::tuple(row, record.key.slot, std::string_view(record.key.name), id,
-                                       jobs.at(record.job).job, record.date, stamp),
+                                       job_rows_.at(record.job).job, record.date, stamp),
                             values_of(record.progress));
     };
 
@@ -326,6 +331,7 @@ class SqlStore : public Store {
   void end_transaction() {
     is_in_transaction_ = false;
     head_.reset();
+    job_rows_ = {};
     revision_ = 0;
   }
 
@@ -379,6 +385,7 @@ class SqlStore : public Store {
 
   bool is_in_transaction_ = false;
   std::optional<Head> head_;
+  JobRows job_rows_;
   std::int64_t revision_ = 0;
   std::int64_t seen_revision_ = 0;
 };

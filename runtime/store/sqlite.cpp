@@ -18,8 +18,7 @@ std::string explain(sqlite3* handle, int code) {
   switch (code & 0xff) {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
-      return fmt::format("the store is locked: another process has held it for {} seconds",
-                         lock_wait_seconds);
+      return describe_lock_timeout();
     case SQLITE_FULL:
       return "cannot write the store: the disk is full; free some space and start again";
     case SQLITE_CORRUPT:

@@ -109,14 +109,15 @@ void prepare_schema(Database& database, OwnerLocks& locks) {
 
   const std::int64_t version = database.integer("PRAGMA user_version").value_or(0);
   if (version > store_format_version) {
-    database.fail(fmt::format(
-        "the store has format {}, which is newer than format {} that this release reads; "
-        "upgrade pwc",
-        version, store_format_version));
+    database.fail(describe_newer_format(version));
   }
 
   // A backup may have been made in another journal mode. The disk is synced by Store::sync.
   database.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+
+  // Otherwise each statement of a large transaction writes the pages that it changes to a
+  // temporary file.
+  database.run_script("PRAGMA temp_store = MEMORY");
 }
 
 }  // namespace pwc::store

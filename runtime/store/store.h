@@ -167,19 +167,18 @@ class Transaction {
 };
 
 // The steps that a run's next attempt would go on from: none that are from before a fresh start.
-inline std::vector<StepRecord> current_steps(Store& store, const Record& run) {
-  const std::int32_t first = run.progress.first_attempt;
-  std::vector<StepRecord> steps = first == 0 ? std::vector<StepRecord>() : store.steps(run.row);
+std::vector<StepRecord> current_steps(Store& store, const Record& run);
 
-  std::erase_if(steps, [&](const StepRecord& step) { return step.attempt < first; });
-  return steps;
-}
+// The record as it now is, unless that attempt is over.
+std::optional<Record> still_running(Store& store, const Record& attempt);
 
 // A newer store is refused untouched.
 constexpr std::int64_t store_format_version = 1;
+std::string describe_newer_format(std::int64_t version);
 
 // How long a writer waits for another.
 constexpr int lock_wait_seconds = 15;
+std::string describe_lock_timeout();
 
 // Wide enough for any run.
 constexpr plan::DateRange all_dates{-4'000'000, 4'000'000};
