@@ -43,13 +43,6 @@ Sighting read_result(const Client& client, const std::string& argument,
   return {*is_there ? Sighting::Kind::Present : Sighting::Kind::Missing};
 }
 
-// The scheme and the server. One that is down must not hold up the paths of another.
-std::string origin_of(const std::string& uri) {
-  const std::size_t server = uri.find("://");
-  return server == std::string::npos ? scheme_of(uri) + ":/"
-                                     : uri.substr(0, uri.find('/', server + 3));
-}
-
 }  // namespace
 
 DataProbe::DataProbe(const plan::Plan& plan, const std::vector<plan::Mount>& mounts,
@@ -61,10 +54,10 @@ DataProbe::DataProbe(const plan::Plan& plan, const std::vector<plan::Mount>& mou
       on_sighting_(std::move(on_sighting)) {}
 
 void DataProbe::look(std::vector<std::string> paths) {
-  std::vector<plan::Mount> mounts = plan_.mounts;
-  mounts.insert(mounts.end(), mounts_.begin(), mounts_.end());
-
+  const std::vector<plan::Mount> mounts = all_mounts(plan_, mounts_);
   std::vector<Target> local;
+
+  // By server, since one that is down must not hold up the paths of another.
   std::map<std::string, std::pair<Client, std::vector<Target>>> remote;
 
   for (const std::string& path : paths) {
@@ -73,7 +66,7 @@ void DataProbe::look(std::vector<std::string> paths) {
         local.push_back({path, std::move(*here)});
       } else if (const std::optional<Client> client = client_for(plan_, scheme_of(path))) {
         Target target{path, client->argument(path)};
-        auto& [chosen, targets] = remote[origin_of(path)];
+        auto& [chosen, targets] = remote[split_uri(path).origin];
         chosen = *client;
         targets.push_back(std::move(target));
       } else {

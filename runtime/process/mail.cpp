@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "runtime/process/helper.h"
+#include "runtime/process/mounts.h"
 
 namespace pwc::process {
 namespace {
@@ -83,12 +84,7 @@ std::string body_part(const Mail& mail) {
 
 // RFC 2231, unless the name is plain.
 std::string file_name_parameter(const std::string& name) {
-  std::string escaped;
-  for (const char byte : name) {
-    const bool is_plain = absl::ascii_isalnum(byte) || absl::StrContains("._-", byte);
-    escaped +=
-        is_plain ? std::string{byte} : fmt::format("%{:02X}", static_cast<std::uint8_t>(byte));
-  }
+  const std::string escaped = percent_encoded(name, "._-");
   return (escaped == name ? "filename=" : "filename*=UTF-8''") + escaped;
 }
 

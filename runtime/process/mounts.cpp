@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include <absl/strings/ascii.h>
+#include <fmt/core.h>
 
 #include "runtime/plan/producers.h"
 
@@ -55,6 +56,22 @@ Uri split_uri(std::string_view uri) {
     start = std::min(uri.find('/', start + 2), uri.size());
   }
   return {std::string(uri.substr(0, start)), std::string(uri.substr(start))};
+}
+
+std::string percent_encoded(std::string_view text, std::string_view kept) {
+  std::string encoded;
+  for (const char byte : text) {
+    const bool is_plain = absl::ascii_isalnum(byte) || kept.find(byte) != std::string_view::npos;
+    encoded +=
+        is_plain ? std::string{byte} : fmt::format("%{:02X}", static_cast<std::uint8_t>(byte));
+  }
+  return encoded;
+}
+
+std::vector<plan::Mount> all_mounts(const plan::Plan& plan, const std::vector<plan::Mount>& more) {
+  std::vector<plan::Mount> mounts = plan.mounts;
+  mounts.insert(mounts.end(), more.begin(), more.end());
+  return mounts;
 }
 
 std::optional<LocalPlace> local_place(const std::vector<plan::Mount>& mounts,

@@ -21,6 +21,12 @@ struct Uri {
 
 Uri split_uri(std::string_view uri);
 
+// With `%XX` for each byte that is no letter or digit, and is not in `kept`.
+std::string percent_encoded(std::string_view text, std::string_view kept);
+
+// The plan's, and then those that come on top of them.
+std::vector<plan::Mount> all_mounts(const plan::Plan& plan, const std::vector<plan::Mount>& more);
+
 // Where this host has the data: under the mount with the longest prefix (of equal ones, the last),
 // at a `file:` URI's path, or at a plain path. Nothing for data that is elsewhere. Throws
 // std::invalid_argument when `..` leads out of a mount.

@@ -49,7 +49,6 @@ class Watch {
 
   // Gives how long it may rest. That is never long, since `poll` does not count a suspension.
   store::Duration patrol() {
-    constexpr store::Duration sweep_interval(20);
     store::Duration rest = std::chrono::seconds(1);
 
     for (auto entry = wards_.begin(); entry != wards_.end();) {

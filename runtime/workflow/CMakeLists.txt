@@ -1,5 +1,6 @@
 pwc_library(pwc_workflow
   SOURCES
+    activity.cpp
     bench.cpp
     file_change.cpp
     file_system.cpp

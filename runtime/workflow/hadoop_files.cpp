@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
@@ -131,12 +130,7 @@ class HadoopFiles final : public FileSystem {
  private:
   // The shell reads a local path as a URI.
   static std::string local_uri(const std::filesystem::path& path) {
-    std::string uri;
-    for (const char byte : path.string()) {
-      const bool is_plain = absl::ascii_isalnum(byte) || absl::StrContains("/._-@", byte);
-      uri += is_plain ? std::string{byte} : fmt::format("%{:02X}", static_cast<std::uint8_t>(byte));
-    }
-    return uri;
+    return process::percent_encoded(path.native(), "/._-@");
   }
 
   static bool changes_children(const FileChange& change) {

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 #include <pwd.h>
 
+#include "runtime/process/mounts.h"
 #include "runtime/process/sweep.h"
 #include "runtime/workflow/errors.h"
 
@@ -30,9 +31,7 @@ Host::Host(process::Assignment assignment, process::EventLoop& loop, store::Stor
       loop_(loop),
       post_(loop.post()),
       store_(store),
-      mounts_(plan().mounts) {
-  mounts_.insert(mounts_.end(), mounts.begin(), mounts.end());
-}
+      mounts_(process::all_mounts(plan(), mounts)) {}
 
 void Host::stop() {
   is_hurried_ = !stop_.request_stop();
@@ -133,9 +132,7 @@ void Host::save(const store::StepRecord& step) {
     store::Transaction transaction(store_);
 
     // Another host may have taken the run over.
-    const std::optional<store::Record> current = store_.find(run.key);
-    if (!current || current->progress.state != store::State::Running ||
-        current->progress.attempt != run.progress.attempt) {
+    if (!store::still_running(store_, run)) {
       throw Stopped();
     }
 

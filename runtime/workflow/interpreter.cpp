@@ -9,6 +9,7 @@
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
+#include "runtime/workflow/activity.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/journal.h"
 #include "runtime/workflow/operations.h"
@@ -19,28 +20,12 @@ namespace {
 using store::State;
 using store::StepRecord;
 
-// As in Oozie, an expression that cannot be evaluated fails the workflow, not just its step.
-constexpr const char* expression_error = "EL_ERROR";
-
-store::Time wall_time() {
-  return std::chrono::floor<store::Duration>(std::chrono::system_clock::now());
-}
-
 store::Duration wait_before_retry(const plan::Retry& retry, std::int32_t number) {
   constexpr std::int64_t max_seconds = std::int64_t{1} << 25;
   const int doublings = retry.doubles ? std::clamp(number - 1, 0, 20) : 0;
   return std::chrono::seconds(std::clamp<std::int64_t>(retry.wait_seconds, 0, max_seconds)
                               << doublings);
 }
-
-// How a workflow has ended.
-struct Ending {
-  bool has_succeeded = false;
-  std::string reason;
-
-  // The step whose failure led here, from within any sub-workflow.
-  std::optional<StepRecord> cause;
-};
 
 // Where one path through a workflow is.
 struct Trail {
@@ -190,7 +175,7 @@ class WorkflowRun {
 
     Bench bench(host_, step.path, stop_.get_token());
     bench.say(fmt::format("== {} (decision)", step.path));
-    step = {.path = step.path, .state = State::Succeeded, .started = wall_time()};
+    step = {.path = step.path, .state = State::Succeeded, .started = store::wall_time()};
     plan::NodeIndex target = decision.otherwise;
 
     try {
@@ -204,10 +189,10 @@ class WorkflowRun {
       step.note = "goes to " + step.data;
       bench.say(step.note);
     } catch (const plan::PlanError& error) {
-      fail(step, expression_error, error.what(), bench);
+      fail_step(step, expression_error, error.what(), bench);
     }
 
-    step.finished = wall_time();
+    step.finished = store::wall_time();
     journal_.save(step);
     return step.state == State::Succeeded ? go(trail, target, step) : end({.cause = step});
   }
@@ -219,11 +204,12 @@ class WorkflowRun {
 
     while (step.state == State::Waiting || step.state == State::Running) {
       if (step.state == State::Waiting && step.finished) {
-        sleep_for(*step.finished + wait_before_retry(activity.retry, step.failures) - wall_time(),
-                  stop_.get_token());
+        sleep_for(
+            *step.finished + wait_before_retry(activity.retry, step.failures) - store::wall_time(),
+            stop_.get_token());
       }
 
-      inner_cause = try_once(activity, step, trail.since);
+      inner_cause = try_activity(activity, step, trail.since);
       if (step.state == State::Failed && step.code != expression_error &&
           step.failures < activity.retry.count) {
         step.state = State::Waiting;
@@ -251,94 +237,13 @@ class WorkflowRun {
     return go(trail, step.state == State::Succeeded ? activity.on_ok : activity.on_error, step);
   }
 
-  // Leaves the step succeeded or failed. Gives the cause of a sub-workflow's failure.
-  std::optional<StepRecord> try_once(const plan::Activity& activity, StepRecord& step,
-                                     std::int32_t since) {
-    const bool was_cut_off = step.started && !step.finished;
-    step = {
-        .path = step.path, .failures = step.failures, .started = wall_time(), .data = step.data};
-    journal_.save(step);
-
-    Bench bench(host_, step.path, stop_.get_token());
-    bench.say(fmt::format("== {} ({}{})", step.path, string(activity.type),
-                          step.failures == 0 ? "" : fmt::format(", retry {}", step.failures)));
-    std::optional<StepRecord> cause;
-
-    try {
-      Renderer renderer(bench, facts(), secrets_);
-      if (std::ranges::all_of(activity.operations, is_on_files)) {
-        change_files_once(activity, step, was_cut_off, renderer, bench);
-      } else {
-        step.data = format_properties(perform(activity, step, since, renderer, bench, cause));
-      }
-      step.state = State::Succeeded;
-      bench.remove_folder();
-    } catch (const StepError& error) {
-      // Oozie's launcher exits with 1 for any script that fails.
-      const bool is_shell = string(activity.type) == "shell";
-      fail(step, is_shell ? "1" : error.code(), error.what(), bench);
-    } catch (const std::filesystem::filesystem_error& error) {
-      fail(step, "FS014", error.what(), bench);
-    } catch (const std::invalid_argument& error) {
-      fail(step, "FS001", error.what(), bench);
-    } catch (const plan::PlanError& error) {
-      fail(step, expression_error, error.what(), bench);
-    } catch (const Stopped&) {
-      step.state = State::Waiting;
-      step.note = "was stopped";
-      journal_.save(step);
-      throw;
-    }
-
-    step.finished = wall_time();
-    return cause;
-  }
-
-  static bool is_on_files(const plan::Operation& operation) {
-    return std::holds_alternative<plan::FileOperation>(operation);
-  }
-
-  // Each command is recorded. To repeat a `delete` of what a later `move` has filled would lose
-  // data.
-  void change_files_once(const plan::Activity& activity, StepRecord& step, bool was_cut_off,
-                         Renderer& renderer, Bench& bench) {
-    std::string done;
-
-    for (const plan::Operation& operation : activity.operations) {
-      FileChange change = renderer.change(std::get<plan::FileOperation>(operation));
-      done += describe(change) + "\n";
-
-      if (!step.data.starts_with(done)) {
-        change.is_repeated = std::exchange(was_cut_off, false);
-        change_files(change, bench);
-        step.data = done;
-        journal_.save(step);
-      }
-    }
-    step.data.clear();
-  }
-
-  Properties perform(const plan::Activity& activity, const StepRecord& step, std::int32_t since,
-                     Renderer& renderer, Bench& bench, std::optional<StepRecord>& cause) {
-    Properties captured;
-
-    for (const plan::Operation& operation : activity.operations) {
-      if (const auto* files = std::get_if<plan::FileOperation>(&operation)) {
-        change_files(renderer.change(*files), bench);
-      } else if (const auto* invocation = std::get_if<plan::Invocation>(&operation)) {
-        captured.merge(invoke(*invocation, renderer, bench));
-      } else if (const auto* mail = std::get_if<plan::Mail>(&operation)) {
-        send_mail(*mail, renderer, bench);
-      } else {
-        const Ending ending =
-            descend(std::get<plan::SubWorkflow>(operation), step, since, renderer);
-        if (!ending.has_succeeded) {
-          cause = ending.cause;
-          throw StepError("", ending.reason.empty() && cause ? cause->note : ending.reason);
-        }
-      }
-    }
-    return captured;
+  std::optional<StepRecord> try_activity(const plan::Activity& activity, StepRecord& step,
+                                         std::int32_t since) {
+    const auto run_sub_workflow = [&](const plan::SubWorkflow& call, Renderer& renderer) {
+      return descend(call, step, since, renderer);
+    };
+    return try_once(activity, step,
+                    {host_, journal_, stop_.get_token(), facts(), secrets_, run_sub_workflow});
   }
 
   // Each retry has steps of its own.
@@ -366,14 +271,6 @@ class WorkflowRun {
 
     return WorkflowRun(host_, journal_, call.workflow, prefix, std::move(inner), std::move(secret))
         .run(since, stop_.get_token());
-  }
-
-  static void fail(StepRecord& step, std::string code, std::string message, Bench& bench) {
-    bench.say("== failed: " + message);
-    step.state = State::Failed;
-    step.code = std::move(code);
-    step.note = std::move(message);
-    step.command = bench.last_command();
   }
 
   StepRecord recorded(const Trail& trail) const {
@@ -405,7 +302,7 @@ class WorkflowRun {
 
   plan::RunFacts facts() {
     const std::lock_guard lock(mutex_);
-    facts_.now = store::to_instant(wall_time());
+    facts_.now = store::to_instant(store::wall_time());
     return facts_;
   }
 

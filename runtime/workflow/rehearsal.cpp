@@ -23,9 +23,7 @@ class Rehearsal {
       : plan_(plan),
         action_(std::get<plan::Action>(plan.jobs[run.job].work)),
         moment_(run.moment),
-        mounts_(plan.mounts) {
-    mounts_.insert(mounts_.end(), mounts.begin(), mounts.end());
-  }
+        mounts_(process::all_mounts(plan, mounts)) {}
 
   // Transitions lead only to later nodes, so one pass finds all that can be reached.
   void walk(plan::WorkflowIndex index, const std::string& prefix) {
