@@ -6,16 +6,19 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     dry_run.cpp
     follower.cpp
     grid.cpp
+    host_ports.cpp
     job_list.cpp
     left_out.cpp
     logs.cpp
     main.cpp
+    notes.cpp
     output.cpp
     progress.cpp
     prune.cpp
     rerun.cpp
     run.cpp
     session.cpp
+    short_life.cpp
     status.cpp
     steps.cpp
     subject.cpp

@@ -48,6 +48,10 @@ store::Duration duration_of(const std::string& word) {
   return absl::ToChronoMilliseconds(duration);
 }
 
+store::Duration poll_interval_of(const std::string& word) {
+  return std::max(duration_of(word), store::Duration(10));
+}
+
 plan::Mount mount_of(const std::string& word) {
   const std::size_t sign = word.find('=');
   if (sign == 0 || sign == std::string::npos || sign + 1 == word.size()) {
@@ -82,7 +86,6 @@ class RunParser {
   RunParser() {
     options_.slots = std::max(2U, std::thread::hardware_concurrency());
 
-    app_.set_version_flag("--version", "pwc-run " PWC_VERSION, "Print the version and exit");
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(28);
     add_common_options(app_);
@@ -154,7 +157,7 @@ class RunParser {
         [this](const std::string& word) { options_.only = word; });
     add(app, "--poll", "SECONDS", "While jobs run, take on what falls due, and look for data",
         [this](const std::string& word) {
-          options_.poll = std::max(duration_of(word), store::Duration(10));
+          options_.poll = poll_interval_of(word);
           options_.keeps_up = true;
         });
     app.add_flag("--report-failures", options_.reports_failures,
@@ -282,7 +285,6 @@ class RunParser {
   CLI::App& add_command(const char* name, Command command, const char* summary,
                         const char* example) {
     CLI::App& app = *app_.add_subcommand(name, summary);
-    app.set_version_flag("--version", "pwc-run " PWC_VERSION, "Print the version and exit");
     app.footer(std::string("Example: ") + example);
     app.callback([this, command] { command_ = command; });
     add_common_options(app);
@@ -290,6 +292,7 @@ class RunParser {
   }
 
   void add_common_options(CLI::App& app) {
+    app.set_version_flag("--version", "pwc-run " PWC_VERSION, "Print the version and exit");
     add(app, "--store", "STORE", "A file (default .pwc/state.db), or mysql://USER@HOST/DATABASE",
         [this](const std::string& word) {
           store::Address address = store::parse_address(word);
@@ -316,9 +319,7 @@ class RunParser {
 
   void add_poll(CLI::App& app) {
     add(app, "--poll", "SECONDS", "Between looks for missing data (default 1)",
-        [this](const std::string& word) {
-          options_.poll = std::max(duration_of(word), store::Duration(10));
-        });
+        [this](const std::string& word) { options_.poll = poll_interval_of(word); });
   }
 
   CLI::Option* add_since(CLI::App& app) {

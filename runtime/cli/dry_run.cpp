@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "runtime/cli/notes.h"
 #include "runtime/cli/output.h"
-#include "runtime/cli/session.h"
+#include "runtime/cli/short_life.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/process/scripts.h"
 #include "runtime/scheduler/agenda.h"
@@ -36,7 +37,8 @@ void print_awaited_paths(const scheduler::Graph& graph, NodeId id) {
 
 void print_commands(const Options& options, const scheduler::Graph& graph, NodeId id) {
   const plan::Run& run = graph[id].run;
-  print_data(graph.catalog().id(run) + "\n");
+  print_data(graph.id_of(id));
+  print_data("\n");
   print_awaited_paths(graph, id);
 
   const plan::Plan& plan = graph.catalog().plan(run);
@@ -67,7 +69,7 @@ store::State state_to_be(const scheduler::Graph& graph, NodeId id) {
 
 }  // namespace
 
-Exit dry_run(const Options& options, scheduler::Catalog& catalog, std::span<const plan::Run> runs,
+void dry_run(const Options& options, scheduler::Catalog& catalog, std::span<const plan::Run> runs,
              plan::Day first_date) {
   std::unique_ptr<store::Store> store;
   std::optional<store::Transaction> reading;
@@ -83,7 +85,9 @@ Exit dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
   std::int64_t left = 0;
   std::vector<NodeId> listed_already;
   for (const NodeId id : worklist) {
-    graph.update(id, graph[id].row, {.state = state_to_be(graph, id)}, listed_already);
+    graph.update(id, graph[id].row,
+                 {.state = state_to_be(graph, id), .priority = graph[id].progress.priority},
+                 listed_already);
     if (graph[id].progress.state == store::State::Waiting) {
       graph.link(id);
       ++left;
@@ -111,11 +115,17 @@ Exit dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
     --left;
   }
 
-  print_waits(graph, scheduler::Timing::Ignored, {});
+  if (left > 0) {
+    print_waits(graph, scheduler::Timing::Ignored, {});
+  }
   print_message(fmt::format("{} of {} would start{}", waiting - left,
                             count_of(std::ssize(runs), "run"),
                             left == 0 ? "" : fmt::format(", and {} could not", left)));
-  return Exit::Fine;
+
+  // To close the store removes its write-ahead log.
+  reading.reset();
+  store.reset();
+  exit_without_freeing(Exit::Fine);
 }
 
 }  // namespace pwc::run_cli

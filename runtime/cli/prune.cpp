@@ -5,7 +5,6 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
-#include "runtime/cli/system_clock.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -15,8 +14,8 @@ plan::Day first_open_date(store::Store& store, plan::Day last_date) {
   std::string job;
   store.for_each({last_date, last_date}, [&](const store::Record& record) { job = record.job; });
 
-  const plan::Plan plan = plan_of(store, job);
-  return plan.zone.day_at(store::to_instant(SystemClock().now()) - plan.lag);
+  const plan::Plan plan = scheduler::stored_plan(store, job);
+  return plan.zone.day_at(store::to_instant(store::wall_time()) - plan.lag);
 }
 
 }  // namespace

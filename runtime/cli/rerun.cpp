@@ -7,7 +7,6 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
-#include "runtime/cli/system_clock.h"
 #include "runtime/process/sweep.h"
 #include "runtime/scheduler/downstream.h"
 
@@ -31,8 +30,12 @@ void require_not_running(const Options& options, store::Store& store, const stor
     sweep.ignore_lock();
   }
   while (!sweep.advance()) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    std::this_thread::sleep_for(process::sweep_interval);
   }
+}
+
+[[noreturn]] void fail_on_race(const store::Record& record) {
+  throw Failure(record.id + " has just changed its state, so nothing was changed; try again");
 }
 
 // All or nothing.
@@ -46,7 +49,7 @@ void change_runs(const Options& options, store::Store& store,
   store::Transaction transaction(store);
   for (const store::Record& record : records) {
     if (!store.update(record.row, record.progress, change(record))) {
-      throw Failure(record.id + " has just changed its state, so nothing was changed; try again");
+      fail_on_race(record);
     }
   }
   transaction.commit();
@@ -141,7 +144,7 @@ Exit mark(const Options& options) {
     marked.state = options.state;
 
     if (options.state != store::State::Waiting) {
-      marked.finished = SystemClock().now();
+      marked.finished = store::wall_time();
       marked.note = "marked by an operator";
     }
     return marked;
@@ -170,7 +173,7 @@ Exit delete_runs(const Options& options) {
   store::Transaction transaction(*store);
   for (const store::Record& record : records) {
     if (store->find(record.key).value_or(record) != record) {
-      throw Failure(record.id + " has just changed its state, so nothing was changed; try again");
+      fail_on_race(record);
     }
     store->remove(record.row);
   }

@@ -9,8 +9,10 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/dry_run.h"
+#include "runtime/cli/notes.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/session.h"
+#include "runtime/cli/short_life.h"
 #include "runtime/cli/system_clock.h"
 #include "runtime/plan/plan_file.h"
 #include "runtime/scheduler/registrar.h"
@@ -111,6 +113,10 @@ std::string describe(const scheduler::Registration& done, std::size_t runs,
 }  // namespace
 
 Exit run(const Options& options) {
+  if (options.is_dry_run) {
+    prepare_heap_for_short_life();
+  }
+
   const plan::PlanFile file = plan::read_plan_file(options.plan);
   const plan::DateRange dates = options.dates.value_or(plan::DateRange());
   scheduler::Catalog catalog(file.plan);
@@ -120,7 +126,7 @@ Exit run(const Options& options) {
     return Exit::Fine;
   }
   if (options.is_dry_run) {
-    return dry_run(options, catalog, runs, dates.first);
+    dry_run(options, catalog, runs, dates.first);
   }
 
   const auto store = store::open(options.store);

@@ -18,20 +18,11 @@ struct SessionResult {
 // Gives registered runs to take on, among which may be those that were given before.
 using MoreRuns = std::function<std::vector<plan::Run>()>;
 
-// Adds the slots, and where attempts run and leave their files.
-scheduler::Policy on_this_host(scheduler::Policy policy, const Options& options);
-
 // Joins the scheduler to this host, and drives it until it is done. The runs are registered.
 // `more` is asked at each poll until then. Throws Failure if the scheduler had to give up.
 SessionResult run_session(const Options& options, const scheduler::Policy& policy,
                           scheduler::Clock& clock, store::Store& store, const plan::Plan& plan,
                           scheduler::Graph& graph, std::span<const plan::Run> runs,
                           const MoreRuns& more = {});
-
-// Says which needs of the graph count as met without a success behind them.
-void print_assumptions(const scheduler::Graph& graph);
-
-// Says why selected runs still wait, where the reason is not just another of them.
-void print_waits(const scheduler::Graph& graph, scheduler::Timing timing, store::Time now);
 
 }  // namespace pwc::run_cli

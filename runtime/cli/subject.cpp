@@ -5,8 +5,6 @@
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
-#include "runtime/plan/plan_file.h"
-
 namespace pwc::run_cli {
 namespace {
 
@@ -49,15 +47,6 @@ store::Record find_subject(store::Store& store, const Options& options) {
       "the store has no run `{}`: its date was never run, or no job has that id\nhelp: {}",
       options.job,
       ids.empty() ? "`pwc-run status DATE` lists the ids" : "it has " + absl::StrJoin(ids, ", ")));
-}
-
-plan::Plan plan_of(store::Store& store, const std::string& job) {
-  try {
-    return plan::decode_plan(store.plan_of(job).value_or(""));
-  } catch (const plan::PlanError& error) {
-    throw Failure(
-        fmt::format("cannot use the plan that the store keeps for {}: {}", job, error.what()));
-  }
 }
 
 }  // namespace pwc::run_cli

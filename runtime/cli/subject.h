@@ -3,7 +3,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
 
 #include "runtime/cli/commands.h"
 #include "runtime/store/store.h"
@@ -15,8 +14,5 @@ std::unique_ptr<store::Store> open_existing_store(const Options& options);
 
 // The run that JOB names. Throws Failure, with some ids that are like it.
 store::Record find_subject(store::Store& store, const Options& options);
-
-// The last plan that held the job.
-plan::Plan plan_of(store::Store& store, const std::string& job);
 
 }  // namespace pwc::run_cli

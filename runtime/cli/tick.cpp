@@ -7,6 +7,7 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/job_list.h"
+#include "runtime/cli/notes.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/session.h"
 #include "runtime/cli/system_clock.h"

@@ -23,7 +23,10 @@ std::string_view describe_outside(scheduler::Product::Kind kind) {
                                                       : "made outside the project";
 }
 
-std::vector<Branch> branches_of(scheduler::Graph& graph, scheduler::NodeId id, std::size_t depth) {
+// `listed` has the products whose producers are too many to list again.
+std::vector<Branch> branches_of(scheduler::Graph& graph, scheduler::NodeId id, std::size_t depth,
+                                std::set<scheduler::ProductId>& listed) {
+  constexpr std::size_t max_repeated = 10;
   graph.link(id);
 
   std::vector<Branch> branches;
@@ -34,9 +37,16 @@ std::vector<Branch> branches_of(scheduler::Graph& graph, scheduler::NodeId id, s
                           std::nullopt, depth});
     }
 
+    if (product.producers.size() > max_repeated && !listed.insert(need).second) {
+      branches.push_back({fmt::format("{} = {} runs, listed elsewhere in this tree", product.name,
+                                      product.producers.size()),
+                          std::nullopt, depth});
+      continue;
+    }
+
     for (const scheduler::NodeId producer : product.producers) {
       const scheduler::Node& node = graph[producer];
-      branches.push_back({fmt::format("{} = {}, {}", product.name, graph.catalog().id(node.run),
+      branches.push_back({fmt::format("{} = {}, {}", product.name, graph.id_of(producer),
                                       node.is_registered() ? store::name_of(node.progress.state)
                                                            : "not registered"),
                           node.is_registered() ? std::optional(producer) : std::nullopt, depth});
@@ -50,7 +60,8 @@ void print_upstream(scheduler::Graph& graph, scheduler::NodeId root) {
   constexpr std::size_t max_depth = 32;
 
   std::set<scheduler::NodeId> followed{root};
-  std::vector<Branch> stack = branches_of(graph, root, 1);
+  std::set<scheduler::ProductId> listed;
+  std::vector<Branch> stack = branches_of(graph, root, 1, listed);
   std::ranges::reverse(stack);
 
   while (!stack.empty()) {
@@ -60,7 +71,7 @@ void print_upstream(scheduler::Graph& graph, scheduler::NodeId root) {
 
     if (branch.producer && followed.insert(*branch.producer).second) {
       const std::vector<Branch> below =
-          branches_of(graph, *branch.producer, std::min(branch.depth + 1, max_depth));
+          branches_of(graph, *branch.producer, std::min(branch.depth + 1, max_depth), listed);
       stack.insert(stack.end(), below.rbegin(), below.rend());
     }
   }

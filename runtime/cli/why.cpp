@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
@@ -7,7 +8,6 @@
 #include "runtime/cli/output.h"
 #include "runtime/cli/steps.h"
 #include "runtime/cli/subject.h"
-#include "runtime/cli/system_clock.h"
 #include "runtime/process/data_probe.h"
 #include "runtime/scheduler/inputs.h"
 #include "runtime/scheduler/reasons.h"
@@ -26,15 +26,12 @@ class WaitExplainer {
       : store_(store),
         graph_(graph),
         files_(store::files_of(options.store)),
-        now_(SystemClock().now()),
-        unfinished_(store.waiting()),
+        now_(store::wall_time()),
+        occupancy_(store),
         probe_(plan, options.mounts, loop_,
                [this](const std::string& path, scheduler::Sighting sighting) {
                  is_answered_ = !lookout_.saw(path, std::move(sighting)).empty();
                }) {
-    for (store::Record& record : store.running()) {
-      unfinished_.push_back(std::move(record));
-    }
     loop_.on_interrupt([] { throw Failure("interrupted"); });
   }
 
@@ -104,7 +101,7 @@ class WaitExplainer {
       }
     };
 
-    add(scheduler::throttle_reason(graph_, id, unfinished_));
+    add(occupancy_.throttle_reason(graph_, id));
     if (graph_[id].unmet_needs > 0) {
       const std::vector<Reason> needs = new_needs(id);
       reasons.insert(reasons.end(), needs.begin(), needs.end());
@@ -112,7 +109,7 @@ class WaitExplainer {
     }
 
     std::ranges::for_each(data_reasons(id), add);
-    add(scheduler::concurrency_reason(graph_, id, unfinished_));
+    add(occupancy_.concurrency_reason(graph_, id));
     if (reasons.empty()) {
       add("can start: it waits for a `run` or `tick`, or for a free slot of one (-j)");
       add(scheduler::placement_reason(graph_, id));
@@ -120,14 +117,29 @@ class WaitExplainer {
     return reasons;
   }
 
+  // The run has an unmet need. Each product is followed once, however many runs lack it.
   std::vector<Reason> new_needs(NodeId id) {
-    std::vector<Reason> needs = scheduler::unmet_needs(
-        graph_, id, [&](NodeId producer) { return seen_.insert(producer).second; });
+    std::vector<Reason> needs;
+    const std::string* first = nullptr;
 
-    if (needs.empty()) {
-      needs = scheduler::unmet_needs(
-          graph_, id, [is_first = true](NodeId) mutable { return std::exchange(is_first, false); });
-      needs.front() = {needs.front().text + " (followed elsewhere in this tree)"};
+    for (const scheduler::ProductId need : graph_[id].needs) {
+      if (graph_[need].is_met()) {
+        continue;
+      }
+
+      if (!first_reasons_.contains(need) || graph_[need].producers.empty()) {
+        for (Reason& reason : scheduler::reasons_for_lack(graph_, need)) {
+          first_reasons_.try_emplace(need, reason.text);
+          if (!reason.producer || seen_.insert(*reason.producer).second) {
+            needs.push_back(std::move(reason));
+          }
+        }
+      }
+      first = first != nullptr ? first : &first_reasons_.at(need);
+    }
+
+    if (needs.empty() && first != nullptr) {
+      needs.push_back({*first + " (followed elsewhere in this tree)"});
     }
     return needs;
   }
@@ -158,8 +170,11 @@ class WaitExplainer {
   scheduler::Graph& graph_;
   process::JobFiles files_;
   store::Time now_;
-  std::vector<store::Record> unfinished_;
+  scheduler::Occupancy occupancy_;
   std::set<NodeId> seen_;
+
+  // Of the products that have been followed.
+  std::map<scheduler::ProductId, std::string> first_reasons_;
 
   process::EventLoop loop_;
   scheduler::Lookout lookout_;

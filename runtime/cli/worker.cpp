@@ -6,14 +6,10 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/daemon.h"
 #include "runtime/cli/follower.h"
+#include "runtime/cli/host_ports.h"
+#include "runtime/cli/notes.h"
 #include "runtime/cli/output.h"
-#include "runtime/cli/progress.h"
-#include "runtime/cli/session.h"
 #include "runtime/cli/system_clock.h"
-#include "runtime/process/data_probe.h"
-#include "runtime/process/job_runner.h"
-#include "runtime/process/warden.h"
-#include "runtime/workflow/workflow_driver.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -63,19 +59,9 @@ class Worker {
         pid_file_(pid_file),
         policy_(worker_policy(options)),
         store_(store::open(options.store)),
-        files_(store::files_of(options.store)),
-        printer_(files_, options.shows_output, &clock_),
-        warden_(*store_),
-        notifier_(files_, loop_, [this](const std::string& text) { printer_.remark(text); }),
-        runner_(files_, loop_, notifier_, warden_,
-                workflow::workflow_drivers(loop_, *store_, options.mounts), options.time_limit,
-                [this](store::RowId row, scheduler::Outcome outcome) {
-                  scheduler().finished(row, std::move(outcome));
-                }),
-        probe_(data_settings_, options.mounts, loop_,
-               [this](const std::string& path, scheduler::Sighting sighting) {
-                 scheduler().saw(path, std::move(sighting));
-               }) {
+        host_(
+            options, loop_, *store_, data_settings_,
+            [this]() -> scheduler::Scheduler& { return scheduler(); }, &clock_) {
     loop_.on_interrupt([this] { interrupt(); });
 
     if (!options.plan.empty()) {
@@ -85,14 +71,14 @@ class Worker {
   }
 
   Exit work() {
-    printer_.announce(
+    host_.printer.announce(
         fmt::format("working on {} with {}", policy_.host, describe_nodes(policy_.nodes)));
 
     loop_.wait({});
     for (step(); !is_done(); step()) {
       loop_.wait(next_step() - clock_.now());
     }
-    while (notifier_.is_busy() && interrupts_ < 3) {
+    while (host_.notifier.is_busy() && interrupts_ < 3) {
       loop_.wait(std::chrono::seconds(1));
     }
 
@@ -100,12 +86,12 @@ class Worker {
       throw Failure(*fault);
     }
     if (interrupts_ > 0) {
-      printer_.announce("stopped");
+      host_.printer.announce("stopped");
       return interrupts_ == 1 ? Exit::Fine : Exit::NotSucceeded;
     }
 
     print_waits(picture_->graph, policy_.timing, clock_.now());
-    printer_.announce("idle");
+    host_.printer.announce("idle");
     return scheduler().saw_trouble() ? Exit::NotSucceeded : Exit::Fine;
   }
 
@@ -135,7 +121,7 @@ class Worker {
     }
 
     is_redrawn_ = scheduler().is_stale() && !is_leaving() && try_to_redraw();
-    printer_.update(scheduler().tally());
+    host_.printer.update(scheduler().tally());
   }
 
   void follow() {
@@ -145,7 +131,7 @@ class Worker {
       }
     } catch (const std::exception& error) {
       if (std::exchange(follower_problem_, error.what()) != error.what()) {
-        printer_.remark(fmt::format("cannot follow the plan for now: {}", error.what()));
+        host_.printer.remark(fmt::format("cannot follow the plan for now: {}", error.what()));
       }
     }
   }
@@ -163,7 +149,7 @@ class Worker {
     }
 
     if (!std::exchange(setback_, "").empty()) {
-      printer_.announce("the store answers again");
+      host_.printer.announce("the store answers again");
     }
     return true;
   }
@@ -171,7 +157,7 @@ class Worker {
   void redraw() {
     const store::Transaction reading(*store_, store::Store::Access::Read);
     auto picture = std::make_unique<Picture>(
-        policy_, scheduler::Ports{clock_, *store_, runner_, probe_, printer_});
+        policy_, scheduler::Ports{clock_, *store_, host_.runner, host_.probe, host_.printer});
 
     if (picture_) {
       picture->scheduler.succeed(scheduler());
@@ -193,7 +179,7 @@ class Worker {
   void report_setback(const std::string& reason) {
     next_redraw_ = store::uptime() + reconnect_interval;
     if (std::exchange(setback_, reason) != reason) {
-      printer_.remark(reason + "; trying again");
+      host_.printer.remark(reason + "; trying again");
     }
   }
 
@@ -204,7 +190,8 @@ class Worker {
       if (pid_file_) {
         pid_file_->clear();
       }
-      printer_.announce("stopping once the running jobs have ended; interrupt again to stop them");
+      host_.printer.announce(
+          "stopping once the running jobs have ended; interrupt again to stop them");
       scheduler().drain();
     } else if (interrupts_ < last_interrupt) {
       scheduler().interrupt();
@@ -220,15 +207,10 @@ class Worker {
   SystemClock clock_;
   process::EventLoop loop_;
   std::unique_ptr<store::Store> store_;
-  process::JobFiles files_;
-  ProgressPrinter printer_;
-  process::Warden warden_;
-  process::Notifier notifier_;
-  process::JobRunner runner_;
 
   // A plan with no jobs, which says how to look for the data of all plans.
   plan::Plan data_settings_;
-  process::DataProbe probe_;
+  HostPorts host_;
 
   std::optional<Follower> follower_;
   std::unique_ptr<Picture> picture_;

@@ -48,7 +48,7 @@ void Decoder::read_strings(const format::Expressions& stored) {
 
   for (const std::uint32_t length : copy(stored.string_lengths())) {
     const std::span<const char> bytes = take_front(rest, length);
-    plan_.expressions.strings.add({bytes.begin(), bytes.end()});
+    plan_.expressions.strings.add({bytes.data(), bytes.size()});
   }
 }
 
@@ -74,15 +74,16 @@ OptionsId Decoder::options(std::uint32_t id) const {
 }
 
 void Decoder::read_texts(const format::Expressions& stored) {
-  const std::vector<const format::Piece*> all =
-      each(stored.text_pieces(), [](const format::Piece* piece) { return piece; });
-  std::span<const format::Piece* const> rest(all);
+  std::span<const format::Piece> rest;
+  if (const auto* all = stored.text_pieces()) {
+    rest = {reinterpret_cast<const format::Piece*>(all->Data()), all->size()};
+  }
   std::vector<Piece> pieces;
 
   for (const std::uint32_t length : copy(stored.text_lengths())) {
     pieces.clear();
-    for (const format::Piece* piece : take_front(rest, length)) {
-      pieces.push_back(read_piece(*piece, stored));
+    for (const format::Piece& piece : take_front(rest, length)) {
+      pieces.push_back(read_piece(piece, stored));
     }
     plan_.expressions.texts.add(pieces);
   }

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cctype>
 #include <optional>
+#include <span>
 #include <string>
 #include <tuple>
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 
 #include "runtime/plan/name_search.h"
 #include "runtime/plan/outline_index.h"
@@ -37,10 +39,11 @@ struct ProductTable {
   };
 
   std::vector<TextId> texts;
-  std::vector<std::vector<Maker>> makers;
+  std::vector<absl::InlinedVector<Maker, 1>> makers;
 
   explicit ProductTable(const Plan& plan) {
     absl::flat_hash_map<TextId, std::size_t> places;
+    places.reserve(plan.jobs.size());
 
     for (std::size_t index = 0; index < plan.jobs.size(); ++index) {
       const auto job = static_cast<JobId>(index);
@@ -108,14 +111,21 @@ class Producers::Index {
         continue;
       }
 
+      // The makers of one text mostly ask the same question.
+      std::optional<std::pair<ScheduleId, std::optional<Span>>> asked;
+      std::span<const Moment> answer;
+
       for (const auto& [job, entry] : products_.makers[candidate]) {
         if (wanted == (is_undated(plan_.expressions, *entry) ? Wanted::All : Wanted::LastDay)) {
           continue;
         }
 
         const ScheduleId schedule = plan_.jobs[job].schedule;
-        for (const Moment& moment :
-             searches_.find({shape.pieces, entry->span, *middle, schedule, dates, wanted})) {
+        if (asked != std::pair(schedule, entry->span)) {
+          asked.emplace(schedule, entry->span);
+          answer = searches_.find({shape.pieces, entry->span, *middle, schedule, dates, wanted});
+        }
+        for (const Moment& moment : answer) {
           runs.push_back({job, moment});
         }
       }

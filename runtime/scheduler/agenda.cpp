@@ -1,5 +1,7 @@
 #include "runtime/scheduler/agenda.h"
 
+#include <utility>
+
 #include "runtime/scheduler/timing.h"
 
 namespace pwc::scheduler {
@@ -77,7 +79,7 @@ void Agenda::file(NodeId id, Place& place, bool is_entering) {
   if (place.lane != nullptr) {
     file_in_lane(id, place, is_entering);
   } else if (place.phase == Phase::Ready) {
-    set_member(ready_batches_[place.queue], rank(id), id, is_entering);
+    line_up(id, is_entering);
   }
 }
 
@@ -94,8 +96,8 @@ void Agenda::file_in_lane(NodeId id, const Place& place, bool is_entering) {
     lane.checking += change;
   } else if (place.phase == Phase::Ready) {
     set_member(lane.ready, time, id, is_entering);
-    set_member(lanes_with_ready_, &lane, !lane.ready.empty());
   }
+  renew_head(lane);
 
   lane.waiting += place.counts_as_waiting ? change : 0;
   if (!lane.throttled.empty() && (lanes_to_refill_.empty() || lanes_to_refill_.back() != &lane)) {
@@ -119,7 +121,9 @@ std::vector<NodeId> Agenda::blocked_actions() const {
 }
 
 void Agenda::count_running(const std::string& job, int change) {
-  lanes_[job].running += change;
+  Lane& lane = lanes_[job];
+  lane.running += change;
+  renew_head(lane);
 }
 
 std::optional<NodeId> Agenda::next_to_create() {
@@ -133,27 +137,35 @@ std::optional<NodeId> Agenda::next_to_create() {
 }
 
 std::optional<NodeId> Agenda::next_to_start(const Threads* threads) const {
-  std::optional<NodeId> best;
-  const auto consider = [&](std::optional<NodeId> head) {
-    if (head && (!best || rank(*head) < rank(*best)) &&
-        (threads == nullptr || threads->free_node(queue(*head)))) {
-      best = head;
-    }
-  };
+  const std::pair<const Rank, NodeId>* best = nullptr;
 
-  for (const auto& [name, ready] : ready_batches_) {
-    if (!ready.empty()) {
-      consider(ready.begin()->second);
+  for (const auto& [queue, line] : lines_) {
+    if (!line.empty() && (best == nullptr || line.begin()->first < best->first) &&
+        (threads == nullptr || threads->free_node(queue))) {
+      best = &*line.begin();
     }
   }
-  for (const Lane* lane : lanes_with_ready_) {
-    consider(head_of(*lane));
+  return best == nullptr ? std::nullopt : std::optional(best->second);
+}
+
+void Agenda::renew_head(Lane& lane) {
+  const std::optional<NodeId> head = head_of(lane);
+  const std::optional<NodeId> former = std::exchange(lane.head, head);
+
+  if (former && former != head) {
+    line_up(*former, /*is_entering=*/false);
   }
-  return best;
+  if (head && former != head) {
+    line_up(*head, /*is_entering=*/true);
+  }
 }
 
 // While a check is under way, the order of the ready actions is not known yet.
 std::optional<NodeId> Agenda::head_of(const Lane& lane) {
+  if (lane.ready.empty()) {
+    return std::nullopt;
+  }
+
   const plan::Controls& controls = *lane.controls;
   if (lane.checking > 0 || (controls.concurrency >= 0 && lane.running >= controls.concurrency)) {
     return std::nullopt;
@@ -163,10 +175,11 @@ std::optional<NodeId> Agenda::head_of(const Lane& lane) {
   return is_fifo ? lane.ready.begin()->second : lane.ready.rbegin()->second;
 }
 
-Agenda::Rank Agenda::rank(NodeId id) const {
+void Agenda::line_up(NodeId id, bool is_entering) {
   const plan::Moment& moment = graph_[id].run.moment;
   const Place& place = places_[plan::index_of(id)];
-  return {place.priority, moment.day, moment.time, place.ticket};
+  const Rank rank{place.priority, moment.day, moment.time, place.ticket};
+  set_member(lines_[place.queue], rank, id, is_entering);
 }
 
 }  // namespace pwc::scheduler

@@ -6,7 +6,6 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -75,6 +74,9 @@ class Agenda {
     std::int64_t waiting = 0;
     std::int64_t checking = 0;
     std::int64_t running = 0;
+
+    // The one that may start, which stands in line for all of them.
+    std::optional<NodeId> head;
   };
 
   struct Place {
@@ -89,7 +91,8 @@ class Agenda {
   Place& place_of(NodeId id);
   void file(NodeId id, Place& place, bool is_entering);
   void file_in_lane(NodeId id, const Place& place, bool is_entering);
-  Rank rank(NodeId id) const;
+  void line_up(NodeId id, bool is_entering);
+  void renew_head(Lane& lane);
   static std::optional<NodeId> head_of(const Lane& lane);
 
   const Graph& graph_;
@@ -97,12 +100,11 @@ class Agenda {
   std::array<std::size_t, static_cast<std::size_t>(Phase::Ready) + 1> counts_{};
   std::uint64_t next_ticket_ = 0;
 
-  std::map<Queue, std::map<Rank, NodeId>> ready_batches_;
+  std::map<Queue, std::map<Rank, NodeId>> lines_;
   std::set<NodeId> starved_;
   std::set<NodeId> blocked_actions_;
 
   std::map<std::string, Lane> lanes_;
-  std::set<Lane*> lanes_with_ready_;
   std::vector<Lane*> lanes_to_refill_;
 };
 

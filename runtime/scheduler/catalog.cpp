@@ -94,13 +94,7 @@ void Catalog::load(Part& part) {
     return;
   }
 
-  try {
-    const std::string file = store_->plan_of(part.some_job).value_or("");
-    part.plan = std::make_shared<const plan::Plan>(plan::decode_plan(file));
-  } catch (const plan::PlanError& error) {
-    throw store::StoreError(fmt::format("cannot use the plan that the store keeps for {}: {}",
-                                        part.some_job, error.what()));
-  }
+  part.plan = std::make_shared<const plan::Plan>(stored_plan(*store_, part.some_job));
   number_jobs(part);
 }
 
@@ -137,7 +131,13 @@ const std::string& Catalog::job_name(const plan::Run& run) const {
 }
 
 std::string Catalog::id(const plan::Run& run) const {
-  return plan::render(plan(run).expressions, job(run).id, run.moment);
+  // An id is seldom much longer than its job's name, so it need not grow piece by piece.
+  constexpr std::size_t room_for_time = 8;
+
+  std::string text;
+  text.reserve(job_name(run).size() + room_for_time);
+  plan::append_text(text, plan(run).expressions, job(run).id, run.moment);
+  return text;
 }
 
 store::RunKey Catalog::key(const plan::Run& run) const {
@@ -239,7 +239,7 @@ bool Catalog::is_in_use(const std::string& job) const {
 std::vector<plan::Run> Catalog::producers_in(Part& part, std::string_view product, plan::Day day) {
   if (!part.producers) {
     load(part);
-    return part.renumbered(part.producers.emplace(*part.plan).of(product, day));
+    part.producers.emplace(*part.plan);
   }
   return part.renumbered(part.producers->of(product, day));
 }
@@ -289,6 +289,15 @@ std::vector<plan::Run> Catalog::nearest_producers(std::string_view product,
     }
   }
   return {};
+}
+
+plan::Plan stored_plan(store::Store& store, const std::string& job) {
+  try {
+    return plan::decode_plan(store.plan_of(job).value_or(""));
+  } catch (const plan::PlanError& error) {
+    throw store::StoreError(
+        fmt::format("cannot use the plan that the store keeps for {}: {}", job, error.what()));
+  }
 }
 
 std::vector<std::string_view> job_names(const plan::Plan& plan) {

@@ -96,6 +96,9 @@ class Catalog {
   std::vector<Entry> entries_;
 };
 
+// The last plan that held the job.
+plan::Plan stored_plan(store::Store& store, const std::string& job);
+
 // Each once.
 std::vector<std::string_view> job_names(const plan::Plan& plan);
 

@@ -7,10 +7,28 @@
 #include "runtime/plan/producers.h"
 
 namespace pwc::scheduler {
+namespace {
+
+// Which of its products a producer holds back.
+enum class Hold : std::uint8_t { None, ThoseMade, All };
+
+Hold hold_of(const Node& producer) {
+  if (producer.is_registered() || producer.is_selected) {
+    return producer.progress.state == State::Succeeded ? Hold::None : Hold::All;
+  }
+  return producer.excuse == Excuse::None ? Hold::ThoseMade : Hold::None;
+}
+
+bool applies_to(Hold hold, const Product& product) {
+  return hold == Hold::All || (hold == Hold::ThoseMade && product.kind == Product::Kind::Made);
+}
+
+}  // namespace
 
 std::vector<NodeId> Graph::select(std::span<const plan::Run> runs) {
   if (nodes_.size() == 0) {
     node_ids_.reserve(runs.size());
+    product_ids_.reserve(runs.size());
   }
 
   std::vector<NodeId> added;
@@ -18,15 +36,15 @@ std::vector<NodeId> Graph::select(std::span<const plan::Run> runs) {
     const NodeId id = add(run);
 
     // As a producer, it may have come from a plan that no longer defines it.
-    if (!std::exchange(nodes_[id].is_selected, true)) {
-      nodes_[id].run = run;
+    if (!std::exchange(nodes_[id]->is_selected, true)) {
+      nodes_[id]->run = run;
       added.push_back(id);
     }
   }
   read_new_nodes();
 
   for (const NodeId id : added) {
-    if (nodes_[id].progress.state == State::Waiting) {
+    if (nodes_[id]->progress.state == State::Waiting) {
       add_needs(id);
     }
   }
@@ -35,25 +53,31 @@ std::vector<NodeId> Graph::select(std::span<const plan::Run> runs) {
 }
 
 NodeId Graph::add(const plan::Run& run) {
-  const auto [entry, is_new] = node_ids_.try_emplace(catalog_.key(run));
-  if (is_new) {
-    entry->second = nodes_.add({.run = run});
-    unread_keys_.push_back(entry->first);
+  store::RunKey key = catalog_.key(run);
+  if (const std::optional<NodeId> known = find(key)) {
+    return *known;
   }
-  return entry->second;
+
+  const NodeId id = nodes_.add(std::make_unique<Node>());
+  Node& node = *nodes_[id];
+  node.run = run;
+  node.key = std::move(key);
+  node_ids_.emplace(NodeKey(node.key.slot, node.key.name), id);
+  return id;
 }
 
 void Graph::read_new_nodes() {
-  constexpr std::size_t keys_at_once = 4096;
-  const std::vector<store::RunKey> keys = std::exchange(unread_keys_, {});
-  std::size_t index = nodes_.size() - keys.size();
+  constexpr std::size_t keys_at_once = 1024;
+  std::vector<store::RunKey> keys;
 
-  for (std::span rest(keys); !rest.empty();) {
-    const std::span batch = rest.first(std::min(rest.size(), keys_at_once));
-    rest = rest.subspan(batch.size());
+  while (read_nodes_ < nodes_.size()) {
+    keys.resize(std::min(nodes_.size() - read_nodes_, keys_at_once));
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+      keys[index] = nodes_[static_cast<NodeId>(read_nodes_ + index)]->key;
+    }
 
-    for (std::optional<Record>& record : history_.find_all(batch)) {
-      Node& node = nodes_[static_cast<NodeId>(index++)];
+    for (std::optional<Record>& record : history_.find_all(keys)) {
+      Node& node = *nodes_[static_cast<NodeId>(read_nodes_++)];
       if (record) {
         node.row = record->row;
         node.progress = std::move(record->progress);
@@ -75,39 +99,39 @@ Excuse Graph::excuse_for(const plan::Run& run) const {
 }
 
 void Graph::link(NodeId id) {
-  if (!nodes_[id].is_linked) {
+  if (!nodes_[id]->is_linked) {
     add_needs(id);
     count_new_products();
   }
 }
 
 void Graph::add_needs(NodeId id) {
-  if (std::exchange(nodes_[id].is_linked, true)) {
+  if (std::exchange(nodes_[id]->is_linked, true)) {
     return;
   }
 
-  const plan::Run run = nodes_[id].run;
+  const plan::Run& run = nodes_[id]->run;
   const plan::Expressions& expressions = catalog_.plan(run).expressions;
 
   for (std::string& name : plan::render(expressions, catalog_.job(run).needs, run.moment)) {
     const ProductId product = find_product(std::move(name), run);
     add_need(id, product);
-    if (const std::optional<ProductId> twin = products_[product].twin) {
+    if (const std::optional<ProductId> twin = products_[product]->twin) {
       add_need(id, *twin);
     }
   }
 }
 
 void Graph::add_need(NodeId consumer, ProductId id) {
-  Product& product = products_[id];
+  Product& product = *products_[id];
   if (!product.consumers.empty() && product.consumers.back() == consumer) {
     return;
   }
 
   product.consumers.push_back(consumer);
-  nodes_[consumer].needs.push_back(id);
+  nodes_[consumer]->needs.push_back(id);
   if (plan::index_of(id) < counted_products_ && !product.is_met()) {
-    ++nodes_[consumer].unmet_needs;
+    ++nodes_[consumer]->unmet_needs;
   }
 }
 
@@ -115,49 +139,54 @@ ProductId Graph::find_product(std::string name, const plan::Run& consumer) {
   const plan::Plan& plan = catalog_.plan(consumer);
   const bool is_input = catalog_.action(consumer) != nullptr;
 
-  const auto [entry, is_new] =
-      product_ids_.try_emplace({name, consumer.moment.day, is_input, &plan});
-  if (!is_new) {
-    return entry->second;
+  const auto known = product_ids_.find(ProductKey(name, consumer.moment.day, is_input, &plan));
+  if (known != product_ids_.end()) {
+    return known->second;
   }
 
-  Product product{.name = std::move(name)};
-  std::vector<plan::Run> producers = catalog_.producers(product.name, consumer);
+  Product::Kind kind = Product::Kind::Made;
+  std::vector<plan::Run> producers = catalog_.producers(name, consumer);
 
   if (is_input) {
-    product.kind = Product::Kind::Input;
-  } else if (producers.empty() && plan::is_uri(product.name)) {
-    product.kind = Product::Kind::Path;
-  } else if (producers.empty() && plan::is_external(plan, product.name)) {
-    product.kind = Product::Kind::External;
+    kind = Product::Kind::Input;
+  } else if (producers.empty() && plan::is_uri(name)) {
+    kind = Product::Kind::Path;
+  } else if (producers.empty() && plan::is_external(plan, name)) {
+    kind = Product::Kind::External;
   } else if (producers.empty()) {
-    producers = catalog_.producers_before_range(product.name, consumer);
+    producers = catalog_.producers_before_range(name, consumer);
     if (producers.empty()) {
-      producers = catalog_.nearest_producers(product.name, consumer);
+      producers = catalog_.nearest_producers(name, consumer);
     }
-    product.kind = producers.empty() ? Product::Kind::Unproduced : Product::Kind::Made;
+    kind = producers.empty() ? Product::Kind::Unproduced : Product::Kind::Made;
   }
 
   // Another plan may still hold a job that its project has dropped, so only its registered runs
   // count.
-  const std::vector<plan::Run> others = catalog_.other_producers(product.name, consumer);
-  if (!others.empty()) {
-    product.twin = add_product({.name = product.name, .kind = Product::Kind::Input}, others);
+  std::optional<ProductId> twin;
+  if (const auto others = catalog_.other_producers(name, consumer); !others.empty()) {
+    twin = add_product(name, Product::Kind::Input, others);
   }
 
-  entry->second = add_product(std::move(product), producers);
-  return entry->second;
+  const ProductId id = add_product(std::move(name), kind, producers);
+  products_[id]->twin = twin;
+  product_ids_.emplace(ProductKey(products_[id]->name, consumer.moment.day, is_input, &plan), id);
+  return id;
 }
 
-ProductId Graph::add_product(Product product, const std::vector<plan::Run>& producers) {
-  const auto id = static_cast<ProductId>(products_.size());
+ProductId Graph::add_product(std::string name, Product::Kind kind,
+                             const std::vector<plan::Run>& producers) {
+  const ProductId id = products_.add(std::make_unique<Product>());
+  Product& product = *products_[id];
+  product.name = std::move(name);
+  product.kind = kind;
 
   for (const plan::Run& run : producers) {
     const NodeId producer = add(run);
-    nodes_[producer].products.push_back(id);
+    nodes_[producer]->products.push_back(id);
     product.producers.push_back(producer);
   }
-  return products_.add(std::move(product));
+  return id;
 }
 
 void Graph::count_new_products() {
@@ -165,11 +194,11 @@ void Graph::count_new_products() {
 
   for (; counted_products_ < products_.size(); ++counted_products_) {
     const auto id = static_cast<ProductId>(counted_products_);
-    Product& product = products_[id];
+    Product& product = *products_[id];
 
     bool is_assumed = product.kind == Product::Kind::External;
     for (const NodeId producer : product.producers) {
-      const Node& node = nodes_[producer];
+      const Node& node = *nodes_[producer];
       const bool holds = holds_back(node, product);
 
       product.unmet_producers += holds ? 1 : 0;
@@ -180,57 +209,62 @@ void Graph::count_new_products() {
     if (is_assumed) {
       assumptions_.push_back(id);
     }
-    for (const NodeId consumer : product.consumers) {
-      nodes_[consumer].unmet_needs += product.is_met() ? 0 : 1;
+    if (!product.is_met()) {
+      for (const NodeId consumer : product.consumers) {
+        ++nodes_[consumer]->unmet_needs;
+      }
     }
   }
 }
 
 bool Graph::holds_back(const Node& producer, const Product& product) {
-  if (producer.is_registered() || producer.is_selected) {
-    return producer.progress.state != State::Succeeded;
-  }
-  return product.kind == Product::Kind::Made && producer.excuse == Excuse::None;
+  return applies_to(hold_of(producer), product);
 }
 
 std::optional<NodeId> Graph::find(const store::RunKey& key) const {
-  const auto found = node_ids_.find(key);
+  const auto found = node_ids_.find(NodeKey(key.slot, key.name));
   return found == node_ids_.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::string Graph::id_of(NodeId id) const {
+  const Node& node = *nodes_[id];
+  return catalog_.batch(node.run) != nullptr ? node.key.name : catalog_.id(node.run);
+}
+
 Record Graph::record(NodeId id) const {
-  Record record = catalog_.record(nodes_[id].run);
-  record.row = nodes_[id].row;
-  record.progress = nodes_[id].progress;
-  return record;
+  const Node& node = *nodes_[id];
+  return {node.row,     node.key, id_of(id), catalog_.job_name(node.run), node.run.moment.day,
+          node.progress};
 }
 
 void Graph::update(NodeId id, RowId row, Progress progress, std::vector<NodeId>& affected) {
-  Node& node = nodes_[id];
-  const Node before{.row = node.row,
-                    .progress = {.state = node.progress.state},
-                    .is_selected = node.is_selected,
-                    .excuse = node.excuse};
+  Node& node = *nodes_[id];
+  const Hold before = hold_of(node);
   node.row = row;
   node.progress = std::move(progress);
 
+  const Hold after = hold_of(node);
+  if (after == before) {
+    return;
+  }
+
   for (const ProductId product : node.products) {
-    const bool holds = holds_back(node, products_[product]);
-    if (holds != holds_back(before, products_[product])) {
+    const bool holds = applies_to(after, *products_[product]);
+    if (holds != applies_to(before, *products_[product])) {
       count_producer(product, holds, affected);
     }
   }
 }
 
 void Graph::count_producer(ProductId id, bool holds, std::vector<NodeId>& affected) {
-  Product& product = products_[id];
+  Product& product = *products_[id];
   const bool has_flipped = holds ? product.unmet_producers++ == 0 : --product.unmet_producers == 0;
   if (!has_flipped) {
     return;
   }
 
   for (const NodeId consumer : product.consumers) {
-    std::uint32_t& unmet = nodes_[consumer].unmet_needs;
+    std::uint32_t& unmet = nodes_[consumer]->unmet_needs;
     if (holds ? unmet++ == 0 : --unmet == 0) {
       affected.push_back(consumer);
     }

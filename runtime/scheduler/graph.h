@@ -4,13 +4,17 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 
 #include "runtime/scheduler/catalog.h"
 #include "runtime/scheduler/history.h"
@@ -21,11 +25,16 @@ namespace pwc::scheduler {
 enum class NodeId : std::uint32_t {};
 enum class ProductId : std::uint32_t {};
 
+// Most runs and products have only a few edges.
+template <class Id>
+using Edges = absl::InlinedVector<Id, 4>;
+
 // Why nobody waits for a run that was never registered.
 enum class Excuse : std::uint8_t { None, BeforeFirstDate, Pruned, NotSelected };
 
 struct Node {
   plan::Run run;
+  store::RunKey key;
   RowId row = RowId::None;
   Progress progress;
 
@@ -37,10 +46,10 @@ struct Node {
   // These three hold once it is linked.
   bool is_linked = false;
   std::uint32_t unmet_needs = 0;
-  std::vector<ProductId> needs;
+  Edges<ProductId> needs;
 
   // Those that some linked run needs.
-  std::vector<ProductId> products;
+  Edges<ProductId> products;
 
   bool is_registered() const { return row != RowId::None; }
 };
@@ -61,8 +70,8 @@ struct Product {
   std::optional<ProductId> twin;
 
   std::uint32_t unmet_producers = 0;
-  std::vector<NodeId> producers;
-  std::vector<NodeId> consumers;
+  Edges<NodeId> producers;
+  Edges<NodeId> consumers;
 
   bool is_met() const { return unmet_producers == 0 && kind != Kind::Unproduced; }
 };
@@ -79,10 +88,10 @@ class Graph {
 
   std::size_t size() const { return nodes_.size(); }
 
-  // Hold ids across `select` and `link`, since references dangle.
-  const Node& operator[](NodeId id) const { return nodes_[id]; }
+  // Nodes and products never move, but `select` and `link` add to their edges.
+  const Node& operator[](NodeId id) const { return *nodes_[id]; }
 
-  const Product& operator[](ProductId id) const { return products_[id]; }
+  const Product& operator[](ProductId id) const { return *products_[id]; }
 
   // Adds the runs and links those that wait. Gives the ones that were not selected before.
   std::vector<NodeId> select(std::span<const plan::Run> runs);
@@ -91,6 +100,7 @@ class Graph {
   void link(NodeId id);
 
   std::optional<NodeId> find(const store::RunKey& key) const;
+  std::string id_of(NodeId id) const;
   Record record(NodeId id) const;
 
   // Appends to `affected` the consumers that this frees or holds back.
@@ -102,15 +112,19 @@ class Graph {
   std::span<const ProductId> assumptions() const { return assumptions_; }
 
  private:
-  // The name, and the consumer's date, kind and plan.
-  using ProductKey = std::tuple<std::string, plan::Day, bool, const plan::Plan*>;
+  // The slot and the name of a node's own key.
+  using NodeKey = std::pair<plan::Instant, std::string_view>;
+
+  // A product's own name, and the consumer's date, kind and plan.
+  using ProductKey = std::tuple<std::string_view, plan::Day, bool, const plan::Plan*>;
 
   // Nodes and products are added first and counted later, so that the store is asked in batches.
   NodeId add(const plan::Run& run);
   void add_needs(NodeId id);
   void add_need(NodeId consumer, ProductId id);
   ProductId find_product(std::string name, const plan::Run& consumer);
-  ProductId add_product(Product product, const std::vector<plan::Run>& producers);
+  ProductId add_product(std::string name, Product::Kind kind,
+                        const std::vector<plan::Run>& producers);
   void read_new_nodes();
   void count_new_products();
 
@@ -121,14 +135,13 @@ class Graph {
   History& history_;
   bool is_isolated_;
 
-  plan::Store<NodeId, Node> nodes_;
-  plan::Store<ProductId, Product> products_;
-  absl::flat_hash_map<store::RunKey, NodeId> node_ids_;
+  plan::Store<NodeId, std::unique_ptr<Node>> nodes_;
+  plan::Store<ProductId, std::unique_ptr<Product>> products_;
+  absl::flat_hash_map<NodeKey, NodeId> node_ids_;
   absl::flat_hash_map<ProductKey, ProductId> product_ids_;
   std::vector<ProductId> assumptions_;
 
-  // Of the last nodes, whose records are yet to be read.
-  std::vector<store::RunKey> unread_keys_;
+  std::size_t read_nodes_ = 0;
   std::size_t counted_products_ = 0;
 };
 

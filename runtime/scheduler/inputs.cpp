@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
 #include "runtime/plan/readiness.h"
@@ -29,6 +30,10 @@ class InputSurvey {
   }
 
   InputStatus of_action(const plan::Action& action, Time created, Duration waited) {
+    for (const ProductId need : graph_[id_].needs) {
+      met_needs_.insert(graph_[need].name);
+    }
+
     plan::Readiness readiness = plan::check_inputs(
         graph_.catalog().plan(graph_[id_].run).expressions, action, graph_[id_].run.moment,
         store::to_instant(created), std::chrono::floor<std::chrono::minutes>(waited).count(),
@@ -88,8 +93,11 @@ class InputSurvey {
   // The graph has the producers of inputs that are always needed. This is for the others, and for
   // a job that names the flag itself as its product.
   bool is_unfinished(const std::string& product, const std::string& flag) {
-    Catalog& catalog = graph_.catalog();
+    if (met_needs_.contains(product)) {
+      return false;
+    }
 
+    Catalog& catalog = graph_.catalog();
     std::vector<plan::Run> producers = catalog.producers(product, graph_[id_].run);
     for (const plan::Run& run : catalog.other_producers(product, graph_[id_].run)) {
       producers.push_back(run);
@@ -125,6 +133,7 @@ class InputSurvey {
   Lookout& lookout_;
   Lookout::Round since_;
 
+  absl::flat_hash_set<std::string_view> met_needs_;
   InputStatus status_;
   std::int64_t missing_ = 0;
   std::int64_t unanswered_ = 0;

@@ -25,7 +25,8 @@ struct InputStatus {
   plan::RunFacts facts;
 };
 
-// The run is linked. An action was `created`, and has `waited` as its timeout counts.
+// The run is linked, and no producer holds it back. An action was `created`, and has `waited` as
+// its timeout counts.
 InputStatus check_inputs(const Graph& graph, NodeId id, Lookout& lookout, Lookout::Round since,
                          Time created, Duration waited);
 

@@ -18,20 +18,6 @@ std::string describe_producer(const Node& node) {
   return node.progress.state == State::Waiting ? "is waiting" : describe_state(node.progress);
 }
 
-// The other actions of a run's coordinator that `holds` picks.
-template <class Predicate>
-std::vector<const Record*> siblings(const Graph& graph, NodeId id,
-                                    const std::vector<Record>& records, Predicate holds) {
-  std::vector<const Record*> found;
-  for (const Record& record : records) {
-    if (record.row != graph[id].row && record.job == graph.catalog().job_name(graph[id].run) &&
-        holds(record.progress)) {
-      found.push_back(&record);
-    }
-  }
-  return found;
-}
-
 }  // namespace
 
 std::string describe_state(const Progress& progress) {
@@ -43,24 +29,18 @@ std::string describe_state(const Progress& progress) {
   return fmt::format("{}{}{}", phrase, progress.note.empty() ? "" : ": ", progress.note);
 }
 
-std::vector<Reason> unmet_needs(const Graph& graph, NodeId id,
-                                const std::function<bool(NodeId)>& is_of_interest) {
+std::vector<Reason> reasons_for_lack(const Graph& graph, ProductId id) {
+  const Product& product = graph[id];
+  if (product.kind == Product::Kind::Unproduced) {
+    return {{fmt::format("needs `{}`, which nothing in the plan produces", product.name)}};
+  }
+
   std::vector<Reason> reasons;
-
-  for (const ProductId need : graph[id].needs) {
-    const Product& product = graph[need];
-    if (product.kind == Product::Kind::Unproduced) {
-      reasons.push_back(
-          {fmt::format("needs `{}`, which nothing in the plan produces", product.name)});
-    }
-
-    for (const NodeId producer : product.producers) {
-      if (Graph::holds_back(graph[producer], product) && is_of_interest(producer)) {
-        reasons.push_back({fmt::format("needs `{}` from {}, which {}", product.name,
-                                       graph.catalog().id(graph[producer].run),
-                                       describe_producer(graph[producer])),
-                           producer});
-      }
+  for (const NodeId producer : product.producers) {
+    if (Graph::holds_back(graph[producer], product)) {
+      reasons.push_back({fmt::format("needs `{}` from {}, which {}", product.name,
+                                     graph.id_of(producer), describe_producer(graph[producer])),
+                         producer});
     }
   }
   return reasons;
@@ -95,40 +75,54 @@ std::optional<std::string> placement_reason(const Graph& graph, NodeId id) {
                      host ? " on the host `" + *host + "`" : "");
 }
 
-std::optional<std::string> throttle_reason(const Graph& graph, NodeId id,
-                                           const std::vector<Record>& unfinished) {
+Occupancy::Occupancy(store::Store& store) {
+  for (const Record& record : store.waiting()) {
+    if (record.progress.created) {
+      add(past_throttle_, record);
+    }
+  }
+  for (const Record& record : store.running()) {
+    add(running_, record);
+  }
+}
+
+void Occupancy::add(ByJob& jobs, const Record& record) {
+  ++jobs.try_emplace(record.job, Occupants{.first_id = record.id}).first->second.count;
+}
+
+Occupancy::Occupants Occupancy::occupants_of(const ByJob& jobs, const std::string& job) {
+  const auto found = jobs.find(job);
+  return found == jobs.end() ? Occupants() : found->second;
+}
+
+std::optional<std::string> Occupancy::throttle_reason(const Graph& graph, NodeId id) const {
   const plan::Action* action = graph.catalog().action(graph[id].run);
   if (action == nullptr || graph[id].progress.created) {
     return std::nullopt;
   }
 
-  const auto waiting = siblings(graph, id, unfinished, [](const Progress& progress) {
-    return progress.state == State::Waiting && progress.created;
-  });
-  if (std::ssize(waiting) < waiting_limit(action->controls)) {
+  const Occupants waiting = occupants_of(past_throttle_, graph.catalog().job_name(graph[id].run));
+  if (waiting.count < waiting_limit(action->controls)) {
     return std::nullopt;
   }
   return fmt::format(
       "is held by its coordinator's throttle of {}: so many actions wait already, first {}",
-      waiting_limit(action->controls), waiting.front()->id);
+      waiting_limit(action->controls), waiting.first_id);
 }
 
-std::optional<std::string> concurrency_reason(const Graph& graph, NodeId id,
-                                              const std::vector<Record>& unfinished) {
+std::optional<std::string> Occupancy::concurrency_reason(const Graph& graph, NodeId id) const {
   const plan::Action* action = graph.catalog().action(graph[id].run);
   if (action == nullptr || action->controls.concurrency < 0) {
     return std::nullopt;
   }
 
-  const auto running = siblings(graph, id, unfinished, [](const Progress& progress) {
-    return progress.state == State::Running;
-  });
-  if (std::ssize(running) < action->controls.concurrency) {
+  const Occupants running = occupants_of(running_, graph.catalog().job_name(graph[id].run));
+  if (running.count < action->controls.concurrency) {
     return std::nullopt;
   }
   return fmt::format("is held by its coordinator's concurrency limit of {}{}",
                      action->controls.concurrency,
-                     running.empty() ? "" : ": " + running.front()->id + " is running");
+                     running.count == 0 ? "" : ": " + running.first_id + " is running");
 }
 
 std::string describe_assumption(const Graph& graph, ProductId id) {
@@ -140,7 +134,7 @@ std::string describe_assumption(const Graph& graph, ProductId id) {
   std::string cause = "it is declared external";
   if (excused != product.producers.end()) {
     const Node& node = graph[*excused];
-    cause = graph.catalog().id(node.run);
+    cause = graph.id_of(*excused);
 
     if (node.excuse == Excuse::BeforeFirstDate) {
       const plan::Day first = graph.history().first_date(graph.catalog().job_name(node.run));

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,9 +24,8 @@ struct Reason {
 // Follows the run's id: "failed: exited with status 3".
 std::string describe_state(const Progress& progress);
 
-// The needs of a linked run that are not met, with those of their producers that are of interest.
-std::vector<Reason> unmet_needs(const Graph& graph, NodeId id,
-                                const std::function<bool(NodeId)>& is_of_interest);
+// Why a product is not there: one for each producer that holds it back.
+std::vector<Reason> reasons_for_lack(const Graph& graph, ProductId id);
 
 // A start time or a retry that is still to come.
 std::optional<std::string> time_reason(const Graph& graph, NodeId id, Timing timing, Time now);
@@ -34,12 +33,29 @@ std::optional<std::string> time_reason(const Graph& graph, NodeId id, Timing tim
 // What `exec_node` and `exec_host` ask for.
 std::optional<std::string> placement_reason(const Graph& graph, NodeId id);
 
-// The throttle or concurrency that holds an action back. `unfinished` has the store's waiting and
-// running runs.
-std::optional<std::string> throttle_reason(const Graph& graph, NodeId id,
-                                           const std::vector<Record>& unfinished);
-std::optional<std::string> concurrency_reason(const Graph& graph, NodeId id,
-                                              const std::vector<Record>& unfinished);
+// Which runs take up the throttles and the concurrency limits of coordinators.
+class Occupancy {
+ public:
+  explicit Occupancy(store::Store& store);
+
+  // The limit that holds back an action that waits.
+  std::optional<std::string> throttle_reason(const Graph& graph, NodeId id) const;
+  std::optional<std::string> concurrency_reason(const Graph& graph, NodeId id) const;
+
+ private:
+  struct Occupants {
+    std::int64_t count = 0;
+    std::string first_id;
+  };
+
+  using ByJob = std::map<std::string, Occupants>;
+
+  static void add(ByJob& jobs, const Record& record);
+  static Occupants occupants_of(const ByJob& jobs, const std::string& job);
+
+  ByJob past_throttle_;
+  ByJob running_;
+};
 
 // Why one of the graph's assumptions counts as met.
 std::string describe_assumption(const Graph& graph, ProductId id);

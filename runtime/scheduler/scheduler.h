@@ -168,7 +168,7 @@ class Scheduler {
   void adopt_unfinished(const std::vector<Record>& records);
   void check_freshness(const std::vector<Record>& changes);
   bool has_prospects() const;
-  bool is_worth_waiting_for(NodeId id) const;
+  std::vector<bool> runs_behind_progress() const;
   void set_back(const std::string& reason);
 
   // scheduler_waits.cpp

@@ -17,7 +17,7 @@ std::string summarise(const std::vector<std::string>& reasons) {
 }
 
 std::string first_unmet_need(const Graph& graph, NodeId id) {
-  const std::vector<ProductId>& needs = graph[id].needs;
+  const Edges<ProductId>& needs = graph[id].needs;
   const auto unmet =
       std::ranges::find_if(needs, [&](ProductId need) { return !graph[need].is_met(); });
   return graph[*unmet].name;
@@ -212,10 +212,12 @@ std::vector<NodeId> Scheduler::overdue_actions() const {
   }
 
   std::vector<NodeId> actions = agenda_.blocked_actions();
-  std::erase_if(actions, [&](NodeId id) {
-    return timeout_of(id).value_or(Time::max()) > now_ ||
-           (policy_.is_worker() && is_worth_waiting_for(id));
-  });
+  std::erase_if(actions, [&](NodeId id) { return timeout_of(id).value_or(Time::max()) > now_; });
+
+  if (policy_.is_worker() && !actions.empty()) {
+    const std::vector<bool> has_hope = runs_behind_progress();
+    std::erase_if(actions, [&](NodeId id) { return has_hope[plan::index_of(id)]; });
+  }
   return actions;
 }
 

@@ -82,33 +82,44 @@ bool Scheduler::has_prospects() const {
          (agenda_.count(Phase::Elsewhere) > 0 && now_ < last_change_ + handover_time);
 }
 
-// Whether something upstream is running, or about to. A worker may never be idle, so it cannot wait
-// for that as a tick does.
-bool Scheduler::is_worth_waiting_for(NodeId id) const {
-  std::vector<NodeId> worklist{id};
-  absl::flat_hash_set<ProductId> seen;
+// For each run, whether it or something that it waits for is running, or about to. A worker may
+// never be idle, so it cannot wait for that as a tick does.
+std::vector<bool> Scheduler::runs_behind_progress() const {
+  std::vector<bool> is_marked(graph_.size());
+  std::vector<NodeId> worklist;
+  const auto mark = [&](NodeId id) {
+    if (!is_marked[plan::index_of(id)]) {
+      is_marked[plan::index_of(id)] = true;
+      worklist.push_back(id);
+    }
+  };
 
+  for (std::size_t index = 0; index < graph_.size(); ++index) {
+    const auto id = static_cast<NodeId>(index);
+    const Phase phase = agenda_.phase(id);
+    if (graph_[id].progress.state == State::Running || phase == Phase::Ready ||
+        phase == Phase::Checking || phase == Phase::Elsewhere) {
+      mark(id);
+    }
+  }
+
+  absl::flat_hash_set<ProductId> followed;
   while (!worklist.empty()) {
-    const NodeId current = worklist.back();
+    const NodeId producer = worklist.back();
     worklist.pop_back();
 
-    const Phase phase = agenda_.phase(current);
-    if (graph_[current].progress.state == State::Running || phase == Phase::Ready ||
-        phase == Phase::Checking || phase == Phase::Elsewhere) {
-      return true;
-    }
-    if (graph_[current].progress.state != State::Waiting) {
-      continue;
-    }
-
-    for (const ProductId need : graph_[current].needs) {
-      if (!graph_[need].is_met() && seen.insert(need).second) {
-        worklist.insert(worklist.end(), graph_[need].producers.begin(),
-                        graph_[need].producers.end());
+    for (const ProductId product : graph_[producer].products) {
+      if (graph_[product].is_met() || !followed.insert(product).second) {
+        continue;
+      }
+      for (const NodeId consumer : graph_[product].consumers) {
+        if (graph_[consumer].progress.state == State::Waiting) {
+          mark(consumer);
+        }
       }
     }
   }
-  return false;
+  return is_marked;
 }
 
 }  // namespace pwc::scheduler

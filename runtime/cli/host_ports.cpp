@@ -1,0 +1,34 @@
+#include "runtime/cli/host_ports.h"
+
+#include "runtime/workflow/workflow_driver.h"
+
+namespace pwc::run_cli {
+
+HostPorts::HostPorts(const Options& options, process::EventLoop& loop, store::Store& store,
+                     const plan::Plan& plan, const Listener& listener, scheduler::Clock* log_clock)
+    : files(store::files_of(options.store)),
+      printer(files, options.shows_output, log_clock),
+      warden(store),
+      notifier(files, loop, [this](const std::string& text) { printer.remark(text); }),
+      runner(files, loop, notifier, warden, workflow::workflow_drivers(loop, store, options.mounts),
+             options.time_limit,
+             [listener](store::RowId row, scheduler::Outcome outcome) {
+               listener().finished(row, std::move(outcome));
+             }),
+      probe(plan, options.mounts, loop,
+            [listener](const std::string& path, scheduler::Sighting sighting) {
+              listener().saw(path, std::move(sighting));
+            }) {}
+
+scheduler::Policy on_this_host(scheduler::Policy policy, const Options& options) {
+  policy.slots = options.slots;
+  policy.host = process::host_name();
+
+  // Files that are beside the store move with it.
+  if (options.store.server || !options.store.files.empty()) {
+    policy.folder = store::files_of(options.store);
+  }
+  return policy;
+}
+
+}  // namespace pwc::run_cli
