@@ -2,7 +2,7 @@
 """Measure pwc against Ninja on the same graph, and print the table of docs/performance.md.
 
 Every figure is a ratio of two times that are taken in turn in this one run. Run it on a quiet
-machine. It takes several minutes, most of them to fill a store with a year of history.
+machine. It takes about a quarter of an hour, half of that to run a chain of 100,000 jobs.
 """
 
 import argparse
@@ -24,9 +24,11 @@ from make_estate import DAY
 
 HERE = Path(__file__).resolve().parent
 NINJA_DRY_RUN = ["ninja", "-n", "-C", "estate"]
+NEXT_DAY = str(date.fromisoformat(DAY) + timedelta(1))
 
-# As docs/formats.md numbers the states.
-SUCCEEDED = 2
+# At this time the runs of DAY are due, and no later ones.
+NOW = f"{NEXT_DAY}T12:00Z"
+SECONDS_PER_DAY = 86_400
 
 
 @dataclass
@@ -105,8 +107,8 @@ def building() -> Iterator[Row]:
     costs = in_turn(["pwc", "check", "small/daily.pbc"], ["/bin/true"], 201)
     yield ratio_row("`pwc check` of one small file", costs, "`/bin/true`", 15)
 
-    generate("make_coordinators.py", "chain")
-    costs = in_turn(["pwc", "build", "chain"], NINJA_DRY_RUN, 11)
+    generate("make_coordinators.py", "coordinators")
+    costs = in_turn(["pwc", "build", "coordinators"], NINJA_DRY_RUN, 11)
     yield ratio_row("`pwc build` of 1,000 chained coordinators", costs, "`ninja -n`", 2)
 
 
@@ -144,33 +146,132 @@ def running() -> Iterator[Row]:
     yield memory_row(ours, 50)
 
 
-def fill_store(store: str, days: int) -> None:
-    """Registers each day up to DAY, and records its runs as succeeded without running them."""
-    for days_back in reversed(range(days)):
-        day = date.fromisoformat(DAY) - timedelta(days_back)
-        run(["pwc-run", "register", "pbc.plan", str(day), "--store", store])
+def add_history(store: str, days: int) -> None:
+    """Makes a store that has run DAY into what it would be had it run so many days up to DAY.
 
-        with closing(sqlite3.connect(store)) as database, database:
-            database.execute("UPDATE pwc_runs SET state = ? WHERE state <= 1", [SUCCEEDED])
+    Each date gets the real day's rows, moved in time, with ids and revisions that rise by date.
+    The logs are left out, since no command that is measured opens them.
+    """
+    moved = {
+        "run": "NULL",
+        "slot": "slot - :seconds",
+        "name": "replace(name, :real_day, :day)",
+        "date": "date - :back",
+        "revision": "revision + :earlier_days * :revisions",
+        "started": "started - 1000 * :seconds",
+        "finished": "finished - 1000 * :seconds",
+    }
+
+    with closing(sqlite3.connect(store)) as database:
+        database.executescript(
+            """PRAGMA journal_mode = OFF;
+            CREATE TEMPORARY TABLE real_day AS SELECT * FROM pwc_runs ORDER BY run;
+            DELETE FROM pwc_runs;"""
+        )
+        (revisions,) = database.execute("SELECT max(revision) FROM real_day").fetchone()
+        columns = [column[0] for column in database.execute("SELECT * FROM real_day").description]
+        values = ", ".join(moved.get(column, column) for column in columns)
+
+        for back in reversed(range(days)):
+            database.execute(
+                f"INSERT INTO pwc_runs SELECT {values} FROM real_day",
+                {
+                    "back": back,
+                    "seconds": back * SECONDS_PER_DAY,
+                    "real_day": DAY,
+                    "day": str(date.fromisoformat(DAY) - timedelta(back)),
+                    "earlier_days": days - 1 - back,
+                    "revisions": revisions,
+                },
+            )
+
+        database.execute(
+            "UPDATE pwc_jobs SET first_date = first_date - :back, tick_since = tick_since - :back",
+            {"back": days - 1},
+        )
+        database.commit()
+        database.execute("PRAGMA journal_mode = WAL")
 
 
 def history() -> Iterator[Row]:
-    now = f"{date.fromisoformat(DAY) + timedelta(1)}T12:00Z"
-    tick = ["pwc-run", "tick", "pbc.plan", "--now", now]
+    tick = ["pwc-run", "tick", "pbc.plan", "--now", NOW]
+    run([*tick, "--store", "day.db"])
+    shutil.copy("day.db", "year.db")
+    add_history("year.db", 365)
 
-    for store, days in ("year.db", 365), ("day.db", 1):
-        fill_store(store, days)
-        run([*tick, "--since", DAY, "--store", store])
+    def forget_next_day() -> None:
+        next_day = (date.fromisoformat(NEXT_DAY) - date(1970, 1, 1)).days
+        for store in "year.db", "day.db":
+            with closing(sqlite3.connect(store)) as database, database:
+                database.execute("DELETE FROM pwc_runs WHERE date = ?", [next_day])
 
     for measure, command in (
         ("`tick` with nothing due", tick),
         ("`status` of one day", ["pwc-run", "status", DAY]),
+        ("`register` of one day", ["pwc-run", "register", "pbc.plan", NEXT_DAY]),
     ):
-        costs = in_turn([*command, "--store", "year.db"], [*command, "--store", "day.db"], 11)
+        costs = in_turn(
+            [*command, "--store", "year.db"], [*command, "--store", "day.db"], 11, forget_next_day
+        )
         yield ratio_row(f"{measure}, with a year of history", costs, "a day of history", 2)
 
 
-PARTS = {part.__name__: part for part in (building, scaling, running, history)}
+def growth(shape: str, jobs: int, subject: str) -> Iterator[Row]:
+    """Compares each command on a shape of make_shape.py with the same on a tenth of it."""
+    # Linear growth is 10 x, and somewhat more once the caches are outgrown. Quadratic is 100 x.
+    most = 15
+    sizes = {f"{shape}-full": jobs, f"{shape}-tenth": jobs // 10}
+    first, last = f"sh_first_{DAY}", f"sh_last_{DAY}"
+
+    def on_both(line: str) -> list[list[str]]:
+        store = " --store {0}.state/db" if line.startswith("pwc-run") else ""
+        return [(line + store).format(project).split() for project in sizes]
+
+    def forget_runs() -> None:
+        for project in sizes:
+            shutil.rmtree(f"{project}.state", ignore_errors=True)
+
+    def row(name: str, line: str, times: int = 5, reset: Callable[[], None] = lambda: None) -> Row:
+        on_full, on_tenth = on_both(line)
+        full, tenth = in_turn(on_full, on_tenth, times, reset)
+
+        slower, larger = full.seconds / tenth.seconds, full.megabytes / tenth.megabytes
+        result = (
+            f"{slower:.1f} x the time of a tenth ({full} to {tenth}), "
+            f"and {larger:.1f} x its memory ({full.megabytes:.0f} MB)"
+        )
+        return Row(
+            f"`{name}` of {subject}", result, f"at most {most} x", max(slower, larger) <= most
+        )
+
+    for project, size in sizes.items():
+        generate("make_shape.py", shape, project, "--jobs", str(size))
+
+    yield row("pwc build", "pwc build {0}", 3)
+    yield row("run --dry-run", f"pwc-run run {{0}}.plan {DAY} --dry-run")
+    yield row("register", f"pwc-run register {{0}}.plan {DAY}", reset=forget_runs)
+    yield row("status", f"pwc-run status {DAY}")
+
+    # With the first job held back, these see the whole graph and start nothing.
+    for command in on_both(f"pwc-run mark suspended {first}"):
+        run(command)
+    yield row("why", f"pwc-run why {last}")
+    yield row("tick", f"pwc-run tick {{0}}.plan --now {NOW}")
+    yield row("worker --until-idle", "pwc-run worker --until-idle")
+
+    yield row("rerun --downstream", f"pwc-run rerun {first} --downstream")
+    yield row("run -j2", f"pwc-run run {{0}}.plan {DAY} -j2", 1)
+
+
+def chain() -> Iterator[Row]:
+    return growth("chain", 100_000, "a chain of 100,000 jobs")
+
+
+def fan() -> Iterator[Row]:
+    return growth("fan", 10_000, "a product with 10,000 producers and 10,000 consumers")
+
+
+PARTS = {part.__name__: part for part in (building, scaling, running, history, chain, fan)}
 
 
 def main() -> None:
