@@ -63,7 +63,7 @@ store::State state_to_be(const scheduler::Graph& graph, NodeId id) {
     return graph.catalog().first_progress(node.run).state;
   }
 
-  const store::State state = node.progress.state;
+  const store::State state = node.progress().state;
   return store::is_failure(state) || state == store::State::Running ? store::State::Waiting : state;
 }
 
@@ -86,9 +86,9 @@ void dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
   std::vector<NodeId> listed_already;
   for (const NodeId id : worklist) {
     graph.update(id, graph[id].row,
-                 {.state = state_to_be(graph, id), .priority = graph[id].progress.priority},
+                 {.state = state_to_be(graph, id), .priority = graph[id].progress().priority},
                  listed_already);
-    if (graph[id].progress.state == store::State::Waiting) {
+    if (graph[id].progress().state == store::State::Waiting) {
       graph.link(id);
       ++left;
     }
@@ -99,7 +99,7 @@ void dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
   scheduler::Agenda agenda(graph);
   while (true) {
     for (const NodeId id : std::exchange(worklist, {})) {
-      if (graph[id].progress.state == store::State::Waiting && graph[id].unmet_needs == 0) {
+      if (graph[id].progress().state == store::State::Waiting && graph[id].unmet_needs == 0) {
         agenda.move(id, scheduler::Phase::Ready);
       }
     }

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t max_notes = 10;
 
 bool is_selected_and_waiting(const scheduler::Node& node) {
-  return node.is_selected && node.progress.state == store::State::Waiting;
+  return node.is_selected && node.progress().state == store::State::Waiting;
 }
 
 // Empty when it waits only for other selected runs that wait too. `rootless` has the products that
@@ -27,7 +27,7 @@ std::string root_of_wait(const scheduler::Graph& graph, scheduler::NodeId id,
     return *time;
   }
   if (graph[id].unmet_needs == 0) {
-    return graph[id].progress.note;
+    return graph[id].progress().note;
   }
 
   for (const scheduler::ProductId need : graph[id].needs) {

@@ -47,7 +47,7 @@ std::vector<Branch> branches_of(scheduler::Graph& graph, scheduler::NodeId id, s
     for (const scheduler::NodeId producer : product.producers) {
       const scheduler::Node& node = graph[producer];
       branches.push_back({fmt::format("{} = {}, {}", product.name, graph.id_of(producer),
-                                      node.is_registered() ? store::name_of(node.progress.state)
+                                      node.is_registered() ? store::name_of(node.progress().state)
                                                            : "not registered"),
                           node.is_registered() ? std::optional(producer) : std::nullopt, depth});
     }

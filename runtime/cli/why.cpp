@@ -70,11 +70,11 @@ class WaitExplainer {
       return as_reasons(scheduler::time_reason(graph_, id, scheduler::Timing::Due, now_));
     }
 
-    switch (graph_[id].progress.state) {
+    switch (graph_[id].progress().state) {
       case store::State::Waiting:
         return reasons_to_wait(id);
       case store::State::Running:
-        return store_.is_alive(graph_[id].progress.owner)
+        return store_.is_alive(graph_[id].progress().owner)
                    ? std::vector<Reason>()
                    : as_reasons("has lost its runtime; the next `run` or `tick` repeats it");
       default:
@@ -146,7 +146,7 @@ class WaitExplainer {
 
   // Looks afresh. The runtime may have had other mounts, so what it last saw is given too.
   std::vector<std::string> data_reasons(NodeId id) {
-    const store::Progress& progress = graph_[id].progress;
+    const store::Progress& progress = graph_[id].progress();
     const store::Time created = progress.created.value_or(now_);
 
     scheduler::InputStatus inputs =

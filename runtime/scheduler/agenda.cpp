@@ -53,10 +53,10 @@ void Agenda::move(NodeId id, Phase phase, Queue queue) {
   file(id, place, /*is_entering=*/false);
   place.phase = phase;
   place.counts_as_waiting =
-      phase >= Phase::Blocked && phase < Phase::Ready && graph_[id].progress.created;
+      phase >= Phase::Blocked && phase < Phase::Ready && graph_[id].progress().created;
   if (phase == Phase::Ready) {
     const plan::Batch* batch = graph_.catalog().batch(graph_[id].run);
-    place.priority = graph_[id].progress.priority.value_or(
+    place.priority = graph_[id].progress().priority.value_or(
         batch != nullptr ? batch->priority : plan::Batch().priority);
     place.ticket = next_ticket_++;
     place.queue = queue;

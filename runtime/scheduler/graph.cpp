@@ -14,13 +14,21 @@ enum class Hold : std::uint8_t { None, ThoseMade, All };
 
 Hold hold_of(const Node& producer) {
   if (producer.is_registered() || producer.is_selected) {
-    return producer.progress.state == State::Succeeded ? Hold::None : Hold::All;
+    return producer.progress().state == State::Succeeded ? Hold::None : Hold::All;
   }
   return producer.excuse == Excuse::None ? Hold::ThoseMade : Hold::None;
 }
 
 bool applies_to(Hold hold, const Product& product) {
   return hold == Hold::All || (hold == Hold::ThoseMade && product.kind == Product::Kind::Made);
+}
+
+void set_progress(Node& node, Progress progress) {
+  if (node.own_progress) {
+    *node.own_progress = std::move(progress);
+  } else if (progress != Node::no_progress) {
+    node.own_progress = std::make_unique<Progress>(std::move(progress));
+  }
 }
 
 }  // namespace
@@ -44,7 +52,7 @@ std::vector<NodeId> Graph::select(std::span<const plan::Run> runs) {
   read_new_nodes();
 
   for (const NodeId id : added) {
-    if (nodes_[id]->progress.state == State::Waiting) {
+    if (nodes_[id]->progress().state == State::Waiting) {
       add_needs(id);
     }
   }
@@ -80,7 +88,7 @@ void Graph::read_new_nodes() {
       Node& node = *nodes_[static_cast<NodeId>(read_nodes_++)];
       if (record) {
         node.row = record->row;
-        node.progress = std::move(record->progress);
+        set_progress(node, std::move(record->progress));
       } else {
         node.excuse = excuse_for(node.run);
       }
@@ -233,15 +241,15 @@ std::string Graph::id_of(NodeId id) const {
 
 Record Graph::record(NodeId id) const {
   const Node& node = *nodes_[id];
-  return {node.row,     node.key, id_of(id), catalog_.job_name(node.run), node.run.moment.day,
-          node.progress};
+  return {node.row,       node.key, id_of(id), catalog_.job_name(node.run), node.run.moment.day,
+          node.progress()};
 }
 
 void Graph::update(NodeId id, RowId row, Progress progress, std::vector<NodeId>& affected) {
   Node& node = *nodes_[id];
   const Hold before = hold_of(node);
   node.row = row;
-  node.progress = std::move(progress);
+  set_progress(node, std::move(progress));
 
   const Hold after = hold_of(node);
   if (after == before) {

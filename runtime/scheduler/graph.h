@@ -36,7 +36,10 @@ struct Node {
   plan::Run run;
   store::RunKey key;
   RowId row = RowId::None;
-  Progress progress;
+
+  // It is larger than all the rest, so it is null until something has happened to the run.
+  std::unique_ptr<Progress> own_progress;
+  static inline const Progress no_progress;
 
   // Whether it is this process's business to run it. The others are here as producers.
   bool is_selected = false;
@@ -52,6 +55,8 @@ struct Node {
   Edges<ProductId> products;
 
   bool is_registered() const { return row != RowId::None; }
+
+  const Progress& progress() const { return own_progress ? *own_progress : no_progress; }
 };
 
 struct Product {

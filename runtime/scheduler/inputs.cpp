@@ -150,7 +150,7 @@ InputStatus check_inputs(const Graph& graph, NodeId id, Lookout& lookout, Lookou
 
   if (const plan::Action* action = graph.catalog().action(graph[id].run)) {
     // Its finished steps may have used the inputs up, and what it found is recorded with them.
-    if (graph.history().has_begun(graph[id].row, graph[id].progress)) {
+    if (graph.history().has_begun(graph[id].row, graph[id].progress())) {
       return {};
     }
     return survey.of_action(*action, created, waited);

@@ -15,7 +15,7 @@ std::string describe_producer(const Node& node) {
     return fmt::format("was never run: {} is not registered for it",
                        plan::format_date(node.run.moment.day));
   }
-  return node.progress.state == State::Waiting ? "is waiting" : describe_state(node.progress);
+  return node.progress().state == State::Waiting ? "is waiting" : describe_state(node.progress());
 }
 
 }  // namespace
@@ -51,9 +51,9 @@ std::optional<std::string> time_reason(const Graph& graph, NodeId id, Timing tim
   const plan::Plan& plan = graph.catalog().plan(node.run);
   const plan::Run run = graph.catalog().local(node.run);
 
-  if (const std::optional<Time> retry = node.progress.retry_at; retry && *retry > now) {
+  if (const std::optional<Time> retry = node.progress().retry_at; retry && *retry > now) {
     return fmt::format("waits until {} for a retry, since it {}", format_time(*retry, plan.zone),
-                       node.progress.note);
+                       node.progress().note);
   }
 
   const std::optional<Time> start = earliest_start(plan, run, timing);
@@ -97,7 +97,7 @@ Occupancy::Occupants Occupancy::occupants_of(const ByJob& jobs, const std::strin
 
 std::optional<std::string> Occupancy::throttle_reason(const Graph& graph, NodeId id) const {
   const plan::Action* action = graph.catalog().action(graph[id].run);
-  if (action == nullptr || graph[id].progress.created) {
+  if (action == nullptr || graph[id].progress().created) {
     return std::nullopt;
   }
 

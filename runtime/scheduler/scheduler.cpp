@@ -55,8 +55,8 @@ void Scheduler::watch() {
 
 void Scheduler::select(std::span<const plan::Run> runs) {
   for (const NodeId id : graph_.select(runs)) {
-    ++tally_[graph_[id].progress.state];
-    if (graph_[id].progress.state == State::Waiting) {
+    ++tally_[graph_[id].progress().state];
+    if (graph_[id].progress().state == State::Waiting) {
       worklist_.push_back(id);
     }
   }
@@ -224,9 +224,9 @@ void Scheduler::apply(const Record& record) {
     return std::tuple(progress.state, progress.attempt, progress.retry_at, progress.priority);
   };
 
-  const State previous = graph_[*id].progress.state;
-  const bool has_new_terms = terms_of(graph_[*id].progress) != terms_of(record.progress);
-  const bool has_passed_throttle = graph_[*id].progress.created != record.progress.created;
+  const State previous = graph_[*id].progress().state;
+  const bool has_new_terms = terms_of(graph_[*id].progress()) != terms_of(record.progress);
+  const bool has_passed_throttle = graph_[*id].progress().created != record.progress.created;
   graph_.update(*id, record.row, record.progress, worklist_);
 
   if (graph_[*id].is_selected && has_new_terms) {
@@ -329,7 +329,7 @@ bool Scheduler::has_reason_to_stay() const {
   // The process that is at work may get to a producer that is not selected here.
   for (std::size_t index = 0; index < graph_.size() && tally_[State::Waiting] > 0; ++index) {
     const Node& node = graph_[static_cast<NodeId>(index)];
-    if (!node.is_selected && node.is_registered() && node.progress.state <= State::Running) {
+    if (!node.is_selected && node.is_registered() && node.progress().state <= State::Running) {
       return true;
     }
   }

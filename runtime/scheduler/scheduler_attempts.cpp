@@ -12,7 +12,7 @@ namespace pwc::scheduler {
 void Scheduler::claim_runs() {
   while (const std::optional<NodeId> id = agenda_.next_to_start(&threads_)) {
     const std::size_t worker_node = threads_.free_node(agenda_.queue(*id)).value_or(0);
-    const Progress& waiting = graph_[*id].progress;
+    const Progress& waiting = graph_[*id].progress();
     self_ = ports_.store.self();
 
     const bool begins_workflow =

@@ -73,7 +73,7 @@ void Scheduler::settle() {
 }
 
 void Scheduler::advance(NodeId id) {
-  if (!graph_[id].is_selected || graph_[id].progress.state != State::Waiting) {
+  if (!graph_[id].is_selected || graph_[id].progress().state != State::Waiting) {
     return;
   }
 
@@ -98,9 +98,9 @@ Phase Scheduler::next_phase(NodeId id, bool may_run_here) {
   const bool follows_clock = policy_.timing != Timing::Ignored;
 
   const std::optional<Time> start =
-      std::max(earliest_start(plan, run, policy_.timing), node.progress.retry_at);
+      std::max(earliest_start(plan, run, policy_.timing), node.progress().retry_at);
   if (start && !has_come(id, start)) {
-    return start == node.progress.retry_at ? Phase::Retrying : Phase::Early;
+    return start == node.progress().retry_at ? Phase::Retrying : Phase::Early;
   }
   if (is_still_ending(id)) {
     return Phase::Retrying;
@@ -109,7 +109,7 @@ Phase Scheduler::next_phase(NodeId id, bool may_run_here) {
     return node.unmet_needs > 0 ? Phase::None : Phase::Elsewhere;
   }
 
-  if (is_action && follows_clock && !node.progress.is_requested && node.progress.attempt == 0 &&
+  if (is_action && follows_clock && !node.progress().is_requested && node.progress().attempt == 0 &&
       has_come(id, skip_time(plan, run))) {
     return end_wait(id, State::Skipped,
                     "its time had passed, and its coordinator's `execution` skips such actions");
@@ -119,7 +119,7 @@ Phase Scheduler::next_phase(NodeId id, bool may_run_here) {
   // take counts neither for its timeout nor for the throttle.
   const bool is_blocked = node.unmet_needs > 0;
   const bool is_created =
-      node.progress.created && (follows_clock || agenda_.phase(id) > Phase::Blocked);
+      node.progress().created && (follows_clock || agenda_.phase(id) > Phase::Blocked);
   if (is_action && !is_created && (follows_clock || !is_blocked)) {
     return Phase::Throttled;
   }
@@ -131,7 +131,7 @@ Phase Scheduler::next_phase(NodeId id, bool may_run_here) {
 }
 
 void Scheduler::create(NodeId id) {
-  Progress progress = graph_[id].progress;
+  Progress progress = graph_[id].progress();
   if (!progress.created || policy_.timing == Timing::Ignored) {
     progress.created = now_;
   }
@@ -144,7 +144,7 @@ void Scheduler::create(NodeId id) {
 Phase Scheduler::await_inputs(NodeId id) {
   const Lookout::Round since = check_rounds_.try_emplace(id, lookout_.round()).first->second;
   InputStatus inputs =
-      check_inputs(graph_, id, lookout_, since, graph_[id].progress.created.value_or(now_),
+      check_inputs(graph_, id, lookout_, since, graph_[id].progress().created.value_or(now_),
                    now_ - waiting_since(id));
 
   if (inputs.kind == InputStatus::Kind::Pending) {
@@ -171,8 +171,8 @@ Phase Scheduler::await_inputs(NodeId id) {
 }
 
 void Scheduler::set_note(NodeId id, std::string note) {
-  if (note != graph_[id].progress.note) {
-    Progress progress = graph_[id].progress;
+  if (note != graph_[id].progress().note) {
+    Progress progress = graph_[id].progress();
     progress.note = std::move(note);
     progress.command.clear();
     save(id, std::move(progress));
@@ -190,7 +190,7 @@ bool Scheduler::has_come(NodeId id, std::optional<Time> time) {
 // An action is never created before its nominal time, unless by a `run` that ignored the clock.
 Time Scheduler::waiting_since(NodeId id) const {
   const Node& node = graph_[id];
-  const Time created = node.progress.created.value_or(now_);
+  const Time created = node.progress().created.value_or(now_);
 
   return policy_.timing == Timing::Ignored
              ? created
@@ -222,7 +222,7 @@ std::vector<NodeId> Scheduler::overdue_actions() const {
 }
 
 Phase Scheduler::end_wait(NodeId id, State state, std::string note) {
-  Progress progress = graph_[id].progress;
+  Progress progress = graph_[id].progress();
   progress.state = state;
   progress.finished = now_;
   progress.note = std::move(note);

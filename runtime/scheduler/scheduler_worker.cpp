@@ -97,7 +97,7 @@ std::vector<bool> Scheduler::runs_behind_progress() const {
   for (std::size_t index = 0; index < graph_.size(); ++index) {
     const auto id = static_cast<NodeId>(index);
     const Phase phase = agenda_.phase(id);
-    if (graph_[id].progress.state == State::Running || phase == Phase::Ready ||
+    if (graph_[id].progress().state == State::Running || phase == Phase::Ready ||
         phase == Phase::Checking || phase == Phase::Elsewhere) {
       mark(id);
     }
@@ -113,7 +113,7 @@ std::vector<bool> Scheduler::runs_behind_progress() const {
         continue;
       }
       for (const NodeId consumer : graph_[product].consumers) {
-        if (graph_[consumer].progress.state == State::Waiting) {
+        if (graph_[consumer].progress().state == State::Waiting) {
           mark(consumer);
         }
       }

@@ -49,6 +49,7 @@ class Row:
 
 
 def run(command: list[str]) -> Cost:
+    """The memory is never below this script's own, since a child begins as a copy of it."""
     with tempfile.TemporaryFile() as messages:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
