@@ -13,8 +13,8 @@ SH
 # value. They run with the job, so that no secret enters the plan.
 INI = <<~'SH'
   ini_section() {
-    LC_ALL=C awk -v wanted="$1" '
-      function trim(text) { gsub(/^[ \t]+|[ \t\r]+$/, "", text); return text }
+    LC_ALL=C tr '\r' '\n' <"$inifile" | LC_ALL=C awk -v wanted="$1" '
+      function trim(text) { gsub(/^[ \t]+|[ \t]+$/, "", text); return text }
       function decode(text,    out, at, c, quoted) {
         for (at = 1; at <= length(text); at++) {
           c = substr(text, at, 1)
@@ -31,10 +31,12 @@ INI = <<~'SH'
         values[trim(substr(line, 1, sign - 1))] = decode(substr(line, sign + 1))
       }
       END { for (key in values) print key "=" values[key] }
-    ' <"$inifile"
+    '
   }
   ini() { ini_section "$1" | LC_ALL=C sed -n "s/^$2=//p"; }
   { [ -f "$inifile" ] && [ -r "$inifile" ]; } || fail "cannot read the inifile $inifile"
+  [ "$(LC_ALL=C tr -cd '\000' <"$inifile" | wc -c)" -eq 0 ] ||
+    fail "the inifile $inifile seems to be UTF-16; save it as UTF-8"
 SH
 
 # Signs in with the key file that `$key_setting` names in the INI file, for this job alone.

@@ -185,8 +185,15 @@ class Google(JobTest):
         self.bq(status=1)
         self.assertIn("cannot read the inifile gcp.ini", self.messages)
 
+    def test_an_ini_file_in_utf16_fails_the_job(self):
+        (self.work / "gcp.ini").write_text("[gcp]\nbigquery_keyfile = a\n", encoding="utf-16")
+        self.bq(status=1)
+        self.assertIn("gcp.ini seems to be UTF-16", self.messages)
+        self.assertEqual(self.calls, [])
+
     def test_ini_files_as_people_save_them(self):
         for text, value in [
+            ("[gcp]\rbigquery_keyfile = a\r", "a"),
             ("\ufeff[gcp]\r\n\tbigquery_keyfile\t=\ta b\r\n", "a b"),
             ("[gcp] ; c\n# bigquery_keyfile = c\nbigquery_keyfile=名=$a ; c", "名=$a"),
             ('[gcp]\nbigquery_keyfile = "a;#b" # c\n[b]\nbigquery_keyfile = c\n', "a;#b"),
