@@ -112,8 +112,11 @@ Piece Decoder::read_piece(const format::Piece& stored,
 
     case format::PieceKind::Joined: {
       const auto* joins = expressions.joins();
-      const std::size_t count = joins == nullptr ? 0 : joins->size();
-      const format::Join& join = *joins->Get(below<std::uint32_t>(stored.subject(), count, "join"));
+      if (joins == nullptr || stored.subject() >= joins->size()) {
+        damaged("join");
+      }
+
+      const format::Join& join = *joins->Get(stored.subject());
       return Joined{text(join.item()), read(join.span()), string(join.separator())};
     }
   }

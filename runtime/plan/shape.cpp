@@ -95,6 +95,8 @@ std::string key_of(std::span<const Piece> pieces, const std::optional<Span>& spa
       append_to_key(key, piece.index(), digits->number, digits->width, digits->pad);
     } else if (const auto* choice = std::get_if<Choice>(&piece)) {
       append_to_key(key, piece.index(), choice->index, choice->options);
+    } else if (const auto* called = std::get_if<Call>(&piece)) {
+      append_to_key(key, piece.index(), called->function, called->arguments);
     } else {
       const auto& joined = std::get<Joined>(piece);
       append_to_key(key, piece.index(), joined.item, joined.span.first, joined.span.last,

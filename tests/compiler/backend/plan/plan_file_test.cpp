@@ -240,9 +240,10 @@ TEST(PlanFile, RefusesOrEvaluatesAChangedBodyWithAGoodChecksum) {
   int refused = 0;
 
   for (std::size_t byte = 0; byte < body.size(); ++byte) {
-    for (const int mask : {0x01, 0xff}) {
+    // A zero in the right place leaves a whole field out.
+    for (const int value : {body[byte] ^ 0x01, body[byte] ^ 0xff, 0}) {
       std::string changed = body;
-      changed[byte] = static_cast<char>(changed[byte] ^ mask);
+      changed[byte] = static_cast<char>(value);
       refused += refusal([&] { expand(plan::decode_plan(plan::seal(changed))); }).empty() ? 0 : 1;
     }
   }
