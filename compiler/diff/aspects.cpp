@@ -8,6 +8,7 @@
 #include "compiler/diff/schedules.h"
 #include "compiler/inspect/outline.h"
 #include "compiler/inspect/run_view.h"
+#include "runtime/plan/execution_names.h"
 
 namespace pwc::diff {
 namespace {
@@ -157,12 +158,10 @@ class AspectLister {
   }
 
   void list_controls(const plan::Controls& controls) {
-    constexpr std::array orders{"FIFO", "LIFO", "LAST_ONLY", "NONE"};
-
     add("timeout", {std::to_string(controls.timeout)});
     add("concurrency", {std::to_string(controls.concurrency)});
     add("throttle", {std::to_string(controls.throttle)});
-    add("execution", {orders[static_cast<std::size_t>(controls.execution)]});
+    add("execution", {plan::name_of(controls.execution)});
   }
 
   void list_workflows(const plan::Action& action) {

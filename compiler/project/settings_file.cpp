@@ -11,6 +11,7 @@
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/project/project.h"
 #include "compiler/project/setting.h"
+#include "runtime/plan/execution_names.h"
 
 namespace pwc::project {
 namespace {
@@ -212,7 +213,8 @@ void read_control(const Setting& setting, Settings& settings) {
 }
 
 void read_execution(const Setting& setting, Settings& settings) {
-  if (const auto index = setting.one_of({"FIFO", "LIFO", "LAST_ONLY", "NONE"})) {
+  const auto& names = plan::execution_names;
+  if (const auto index = setting.one_of({names.begin(), names.end()})) {
     settings.controls.execution = static_cast<plan::Controls::Execution>(*index);
   }
 }

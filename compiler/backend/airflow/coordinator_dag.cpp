@@ -11,6 +11,7 @@
 #include "compiler/backend/airflow/schedules.h"
 #include "compiler/backend/common/time_limits.h"
 #include "compiler/diagnostics/rules/targets.h"
+#include "runtime/plan/execution_names.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -71,8 +72,6 @@ std::string condition_code(DagFile& file, const plan::Action& action, std::uint3
 }
 
 Codes control_arguments(DagFile& file, const plan::Action& action) {
-  constexpr std::array executions{"FIFO", "LIFO", "LAST_ONLY", "NONE"};
-
   // A hundred years, which is how long the sensors wait anyway.
   constexpr std::int64_t max_timeout = 52'560'000;
 
@@ -89,8 +88,8 @@ Codes control_arguments(DagFile& file, const plan::Action& action) {
     arguments.push_back(fmt::format("concurrency={}", controls.concurrency));
   }
   if (controls.execution != Execution::Fifo) {
-    arguments.push_back(fmt::format("execution={}.{}", file.use("Execution"),
-                                    executions.at(plan::index_of(controls.execution))));
+    arguments.push_back(
+        fmt::format("execution={}.{}", file.use("Execution"), plan::name_of(controls.execution)));
   }
   return arguments;
 }

@@ -1,18 +1,15 @@
 #include "compiler/backend/oozie/coordinator.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "compiler/backend/common/identifiers.h"
+#include "runtime/plan/execution_names.h"
 
 namespace pwc::backend::oozie {
 namespace {
-
-// In the order of `Controls::Execution`.
-constexpr auto execution_words = std::to_array({"FIFO", "LIFO", "LAST_ONLY", "NONE"});
 
 // The schemas mean a name to have 39 characters at most. That leaves room for a number.
 std::string unused_name(const std::string& wanted, std::set<std::string>& taken) {
@@ -30,7 +27,7 @@ Markup controls_of(const plan::Controls& controls) {
   return parent("controls",
                 {{"timeout", std::to_string(std::min<std::int64_t>(controls.timeout, INT32_MAX))},
                  {"concurrency", std::to_string(controls.concurrency)},
-                 {"execution", execution_words[static_cast<std::size_t>(controls.execution)]},
+                 {"execution", plan::name_of(controls.execution)},
                  {"throttle", std::to_string(controls.throttle)}});
 }
 

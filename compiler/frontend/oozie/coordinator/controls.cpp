@@ -1,13 +1,13 @@
 #include "compiler/frontend/oozie/coordinator/controls.h"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/period.h"
 #include "compiler/frontend/oozie/el/coercion.h"
+#include "runtime/plan/execution_names.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -15,23 +15,19 @@ namespace {
 // What a server makes of a throttle that is out of range.
 constexpr std::int64_t max_throttle = 500;
 
-// In the order of `Controls::Execution`.
-constexpr auto execution_names =
-    std::to_array<std::string_view>({"FIFO", "LIFO", "LAST_ONLY", "NONE"});
-
 std::optional<plan::Controls::Execution> read_execution(const Written& written, Reader& reader) {
   if (!written.is_known() || written.word().empty()) {
     return std::nullopt;
   }
 
-  const auto* found = std::ranges::find(execution_names, written.word());
-  if (found == execution_names.end()) {
+  const auto* found = std::ranges::find(plan::execution_names, written.word());
+  if (found == plan::execution_names.end()) {
     reader.report(
         diagnostics::rules::invalid_value, written,
         fmt::format("the execution `{}` is not FIFO, LIFO, LAST_ONLY or NONE", written.word()));
     return std::nullopt;
   }
-  return static_cast<plan::Controls::Execution>(found - execution_names.begin());
+  return static_cast<plan::Controls::Execution>(found - plan::execution_names.begin());
 }
 
 }  // namespace
