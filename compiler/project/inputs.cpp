@@ -77,8 +77,10 @@ Listing list_below(const fs::path& top, const Settings& settings) {
 void add_folder(const fs::path& folder, const Settings& settings, Inputs& inputs,
                 diagnostics::Diagnostics& out) {
   Listing listing = list_below(folder, settings);
+  std::vector<std::string>& listed = inputs.listed[folder];
 
   for (fs::path& file : listing.files) {
+    listed.push_back(file.native());
     if (is_source(file)) {
       inputs.files.push_back({std::move(file)});
     }

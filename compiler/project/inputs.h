@@ -3,6 +3,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "compiler/diagnostics/diagnostics.h"
@@ -24,6 +26,9 @@ struct Inputs {
 
   // Where the files that those refer to may lie: the root, and the folders of the PATHs.
   std::vector<std::filesystem::path> search_folders;
+
+  // Every file below those of them that were PATHs, in no order.
+  std::map<std::filesystem::path, std::vector<std::string>> listed;
 };
 
 // Whether a name ends in `.pbc`, `.xml` or `.properties`.

@@ -52,6 +52,11 @@ std::vector<std::string> files_by_tail(const project::Inputs& inputs,
                                        const project::Settings& settings) {
   std::vector<std::string> files;
   for (const fs::path& folder : inputs.search_folders) {
+    if (const auto listed = inputs.listed.find(folder); listed != inputs.listed.end()) {
+      files.insert(files.end(), listed->second.begin(), listed->second.end());
+      continue;
+    }
+
     for (const fs::path& file : project::files_below(folder, settings)) {
       files.push_back(file.native());
     }
