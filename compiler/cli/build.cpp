@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <future>
 
 #include <fmt/core.h>
 
@@ -49,9 +50,15 @@ fs::path output_path(const Options& options, const std::string& suffix) {
   return options.output.empty() ? fs::path(output_name(options) + suffix) : options.output;
 }
 
-driver::Compilation compile_for_build(const Options& options, ir::OozieSources* copies = nullptr) {
-  return driver::compile(options.sources,
-                         options.no_check ? driver::Checks::Skip : driver::Checks::Run, copies);
+driver::Checks checks_of(const Options& options) {
+  return options.no_check ? driver::Checks::Skip : driver::Checks::Run;
+}
+
+// The checks take about as long as this, so it runs beside them unless it is sure to be wasted.
+std::future<std::string> start_encoding(const driver::Compilation& compilation) {
+  const bool is_promising = compilation.can_be_checked && !compilation.reported.has_errors();
+  return std::async(is_promising ? std::launch::async : std::launch::deferred, backend::encode_plan,
+                    std::cref(compilation.program->plan()));
 }
 
 void report_written(const fs::path& output, const plan::Plan& plan) {
@@ -67,13 +74,16 @@ Exit build_plan(const Options& options) {
         fmt::format("`{}` is named like a source, so no plan is written there", output.string()));
   }
 
-  const driver::Compilation compilation = compile_for_build(options);
+  driver::Compilation compilation = driver::translate(options.sources);
+  std::future<std::string> bytes = start_encoding(compilation);
+  driver::conclude(compilation, checks_of(options));
+
   report_findings(compilation);
   if (compilation.has_errors()) {
     return Exit::BadInput;
   }
 
-  backend::write_plan(compilation.program->plan(), output);
+  backend::write_plan_file(bytes.get(), output);
   report_written(output, compilation.program->plan());
   return Exit::Fine;
 }
@@ -85,7 +95,7 @@ backend::GeneratedFiles run_back_end(const Target& target, const Options& option
   diagnostics::Diagnostics found;
   backend::GeneratedFiles files =
       target.generate({target.title, output_name(options), *compilation.program,
-                       compilation.project.settings, compilation.files, found, copies});
+                       compilation.project.settings, found, copies});
 
   std::ranges::move(found.sorted(compilation.files), std::back_inserter(compilation.findings));
   return files;
@@ -115,7 +125,7 @@ Exit build_folder(const Target& target, const Options& options) {
   ir::OozieSources oozie_sources;
   ir::OozieSources* copies = target.name == "oozie" ? &oozie_sources : nullptr;
 
-  driver::Compilation compilation = compile_for_build(options, copies);
+  driver::Compilation compilation = driver::compile(options.sources, checks_of(options), copies);
   backend::GeneratedFiles files;
   if (!compilation.has_errors()) {
     files = run_back_end(target, options, compilation, copies);

@@ -25,15 +25,6 @@ plan::Plan plan_without_jobs(const project::Settings& settings) {
   return plan;
 }
 
-void run_passes(const frontend::Context& context, Checks checks, ir::OozieSources* copies) {
-  frontend::pbc::compile(context);
-  frontend::oozie::compile(context, copies);
-
-  if (check_size(context.program, context.diagnostics) && checks == Checks::Run) {
-    checks::run(context.program, context.files, context.diagnostics);
-  }
-}
-
 std::set<std::string> oozie_lints(const diagnostics::Diagnostics& found,
                                   const source::Files& files) {
   std::set<std::string> rules;
@@ -58,30 +49,49 @@ std::size_t Compilation::count(diagnostics::Severity severity) const {
 }
 
 Compilation compile(const project::Request& request, Checks checks, ir::OozieSources* copies) {
-  Compilation result;
-  diagnostics::Diagnostics found;
+  Compilation result = translate(request, copies);
+  conclude(result, checks);
 
-  result.project = project::open(request, result.files, found);
+  if (copies != nullptr) {
+    copies->lints = oozie_lints(result.reported, result.files);
+  }
+  return result;
+}
+
+Compilation translate(const project::Request& request, ir::OozieSources* copies) {
+  Compilation result;
+  result.project = project::open(request, result.files, result.reported);
+
   const auto& [settings, inputs] = result.project;
   result.program = std::make_unique<ir::Program>(plan_without_jobs(settings));
 
   // Wrong settings would only lead to wrong findings.
-  if (!found.has_errors()) {
-    run_passes({settings, inputs, result.files, *result.program, found}, checks, copies);
-  }
-  if (copies != nullptr) {
-    copies->lints = oozie_lints(found, result.files);
+  if (result.reported.has_errors()) {
+    return result;
   }
 
-  if (checks == Checks::Run) {
-    result.findings = project::wanted_findings(found, settings, result.files);
-  } else {
-    result.findings = found.sorted(result.files);
-    std::erase_if(result.findings, [](const diagnostics::Diagnostic& finding) {
+  const frontend::Context context{settings, inputs, result.files, *result.program, result.reported};
+  frontend::pbc::compile(context);
+  frontend::oozie::compile(context, copies);
+
+  result.can_be_checked = check_size(*result.program, result.reported);
+  return result;
+}
+
+void conclude(Compilation& compilation, Checks checks) {
+  if (checks == Checks::Skip) {
+    compilation.findings = compilation.reported.sorted(compilation.files);
+    std::erase_if(compilation.findings, [](const diagnostics::Diagnostic& finding) {
       return finding.rule->kind == diagnostics::Kind::Lint;
     });
+    return;
   }
-  return result;
+
+  if (compilation.can_be_checked) {
+    checks::run(*compilation.program, compilation.files, compilation.reported);
+  }
+  compilation.findings = project::wanted_findings(compilation.reported,
+                                                  compilation.project.settings, compilation.files);
 }
 
 }  // namespace pwc::driver

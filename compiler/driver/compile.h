@@ -25,6 +25,12 @@ struct Compilation {
   // Never null.
   std::unique_ptr<ir::Program> program;
 
+  // As the passes report them.
+  diagnostics::Diagnostics reported;
+
+  // False if the settings are wrong or the project is past a limit.
+  bool can_be_checked = false;
+
   // As the user sees them: in order, and at the levels that the project sets.
   std::vector<diagnostics::Diagnostic> findings;
 
@@ -36,5 +42,10 @@ struct Compilation {
 // Runs the compiler's passes in turn. Oozie's sources are copied to `copies`, if that is given.
 Compilation compile(const project::Request& request, Checks checks,
                     ir::OozieSources* copies = nullptr);
+
+// The two halves of `compile`, for a caller with work to do beside the checks. `conclude` only
+// reads the program, and it fills in the findings.
+Compilation translate(const project::Request& request, ir::OozieSources* copies = nullptr);
+void conclude(Compilation& compilation, Checks checks);
 
 }  // namespace pwc::driver

@@ -9,7 +9,6 @@
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/ir/program.h"
 #include "compiler/project/settings.h"
-#include "compiler/source/files.h"
 
 namespace pwc::ir {
 struct OozieSources;
@@ -28,7 +27,6 @@ struct Context {
   ir::Program& program;
 
   const project::Settings& settings;
-  const source::Files& files;
   diagnostics::Diagnostics& diagnostics;
 
   // Null for any target but Oozie.

@@ -40,9 +40,7 @@ int replace_file(const fs::path& path, const std::string& bytes) {
 
 }  // namespace
 
-void write_plan(const plan::Plan& plan, const fs::path& path) {
-  const std::string bytes = encode_plan(plan);
-
+void write_plan_file(const std::string& bytes, const fs::path& path) {
   // A link stays a link, and a device or pipe is written to, not replaced.
   std::error_code unresolved;
   const fs::path target = fs::canonical(path, unresolved);

@@ -13,6 +13,10 @@ namespace pwc::backend {
 std::string encode_plan(const plan::Plan& plan);
 
 // Replaces the file in one step, so a failure leaves what was there. Throws plan::PlanError.
-void write_plan(const plan::Plan& plan, const std::filesystem::path& path);
+void write_plan_file(const std::string& bytes, const std::filesystem::path& path);
+
+inline void write_plan(const plan::Plan& plan, const std::filesystem::path& path) {
+  write_plan_file(encode_plan(plan), path);
+}
 
 }  // namespace pwc::backend

@@ -1,5 +1,7 @@
 #include "compiler/backend/plan/used_expressions.h"
 
+#include <absl/container/inlined_vector.h>
+
 #include "runtime/plan/limits.h"
 #include "runtime/plan/plan_error.h"
 
@@ -75,8 +77,7 @@ plan::StringId UsedExpressions::use(plan::StringId id) {
 
 plan::TextId UsedExpressions::use(plan::TextId id) {
   return renumber(texts_, id, [&] {
-    std::vector<plan::Piece> pieces;
-    pieces.reserve(all_.texts[id].size());
+    absl::InlinedVector<plan::Piece, 16> pieces;
     for (const plan::Piece& piece : all_.texts[id]) {
       pieces.push_back(use(piece));
     }
