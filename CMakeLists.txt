@@ -22,7 +22,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(PWC_SANITIZE)
   # The counters guide the fuzzer. Its other probes would slow every test down.
-  set(CMAKE_CXX_FLAGS_RELEASE -O1)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only")
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fsanitize-coverage=inline-8bit-counters,pc-table)
   add_link_options(-fsanitize=address,undefined)

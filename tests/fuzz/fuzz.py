@@ -21,12 +21,22 @@ BUILD = TESTS.parent / "build" / "sanitized"
 LONGEST_INPUT = 6000
 SECONDS_FOR_ONE_INPUT = 10
 
+# What a mutation is unlikely to hit on.
+EXTREME_WORDS = [
+    *(b"%d" % number for bits in (31, 63) for number in (2**bits - 1, -(2**bits))),
+    *(b"0", b"-1", b"1e308", b"0.0/0", b"nil", b"[]", b"{}", b"9999", "\u540d".encode()),
+]
+
 
 def sources_of(*patterns: str) -> Iterator[bytes]:
     """The text of test files, without the script that a golden case ends in."""
     for pattern in patterns:
         for path in sorted(TESTS.rglob(pattern)):
-            text = re.split(rb"(?m)^# (?:RUN|ABOUT):", path.read_bytes())[0]
+            # A case that runs into a limit is too slow to start from.
+            if b"error[limit]" in (whole := path.read_bytes()):
+                continue
+
+            text = re.split(rb"(?m)^# (?:RUN|ABOUT):", whole)[0]
             yield text[text.find(b"# FILE: ") :] if path.suffix == ".test" else text
 
 
@@ -90,20 +100,34 @@ SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
 }
 
 
+def dictionary_of(seeds: list[bytes]) -> str:
+    """The seeds' names of methods, functions and elements, in libFuzzer's notation."""
+    names = {name for seed in seeds for name in re.findall(rb"[.:<][A-Za-z][\w-]{1,30}[?!]?", seed)}
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in [*EXTREME_WORDS, *sorted(names)])
+    return "".join(f'"{word}"\n' for word in escaped)
+
+
 def fuzz(target: str, seconds: int) -> list[Path]:
     """Give the inputs that failed."""
     corpus, found = BUILD / "fuzz" / target / "corpus", BUILD / "fuzz" / target / "found"
     corpus.mkdir(parents=True, exist_ok=True)
     found.mkdir(exist_ok=True)
 
-    for seed in SEEDS[target]():
+    seeds = list(SEEDS[target]())
+    for seed in seeds:
         if len(seed) <= LONGEST_INPUT:
             (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
 
-    # With -fork, a failing input is saved and the search goes on.
+    dictionary = corpus.with_name("dictionary")
+    dictionary.write_text(dictionary_of(seeds))
+
+    # With -fork, a failing input is saved and the search goes on. In a program of this size, the
+    # entropic schedule and the naming of functions would take most of the time.
     options = {
         "fork": 1,
         "ignore_crashes": 1,
+        "entropic": 0,
+        "dict": dictionary,
         "max_total_time": seconds,
         "max_len": LONGEST_INPUT,
         "timeout": SECONDS_FOR_ONE_INPUT,
@@ -112,9 +136,9 @@ def fuzz(target: str, seconds: int) -> list[Path]:
     command = [str(BUILD / "bin" / "pwc-fuzz"), str(corpus)]
     command += [f"-{name}={value}" for name, value in options.items()]
 
-    with tempfile.TemporaryDirectory(prefix="pwc-fuzz-") as scratch:
-        environment = os.environ | {"PWC_FUZZ_TARGET": target, "TMPDIR": scratch}
-        subprocess.run(command, env=environment)
+    with tempfile.TemporaryDirectory(prefix="pwc-fuzz-", dir="/dev/shm") as scratch:
+        settings = {"PWC_FUZZ_TARGET": target, "TMPDIR": scratch, "ASAN_OPTIONS": "symbolize=0"}
+        subprocess.run(command, env=os.environ | settings)
     return sorted(found.iterdir())
 
 
