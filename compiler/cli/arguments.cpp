@@ -5,7 +5,7 @@
 
 #include "compiler/cli/patriot.h"
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/source/files.h"
+#include "compiler/source/utf8.h"
 
 namespace pwc::cli {
 namespace {
@@ -23,8 +23,7 @@ std::pair<std::string, std::string> split_assignment(const std::string& word) {
 
 // A property is held to the same rule as the sources that it becomes a part of.
 void require_utf8(const std::string& assignment) {
-  source::Files files;
-  if (files[files.add("-D", assignment)].fault) {
+  if (source::find_bad_byte(assignment)) {
     throw CLI::ValidationError("a property is not UTF-8 text");
   }
 }

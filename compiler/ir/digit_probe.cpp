@@ -3,20 +3,14 @@
 #include <algorithm>
 #include <cctype>
 
+#include "compiler/ir/digits.h"
+
 namespace pwc::ir {
 namespace {
 
 // Each digit of each hole has a label. The first two rounds write '1' and then '2' for every such
 // digit, which tells them from literal text. Each later round writes one place of their labels.
 constexpr std::size_t marking_rounds = 2;
-
-std::int64_t power_of_ten(std::size_t exponent) {
-  std::int64_t power = 1;
-  for (std::size_t step = 0; step < exponent; ++step) {
-    power *= 10;
-  }
-  return power;
-}
 
 char probe_digit(std::size_t label, std::size_t round) {
   const std::size_t digit =
@@ -112,16 +106,12 @@ const DigitProbe::Source& DigitProbe::source_of(std::size_t label) const {
 }
 
 Text DigitProbe::slice(const Source& source, int first, int count) const {
-  Number number = algebra_.load(source.hole.number);
+  const Number number = algebra_.load(source.hole.number);
   if (count == source.length) {
     return texts_.digits(number, source.hole.width, source.hole.pad);
   }
 
-  number = algebra_.divide(number, power_of_ten(source.length - first - count));
-  if (first > 0) {
-    number = algebra_.modulo(number, power_of_ten(count));
-  }
-  return texts_.digits(number, count);
+  return texts_.digits(some_digits(algebra_, number, source.length, first, count), count);
 }
 
 }  // namespace pwc::ir

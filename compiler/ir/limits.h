@@ -8,7 +8,7 @@
 namespace pwc::ir {
 
 // Job templates. A PBC file that runs every hour has 24 for each job.
-constexpr std::size_t max_jobs = 500'000;
+constexpr std::size_t max_jobs = 200'000;
 
 // As if every job had its busiest day on the same date.
 constexpr std::int64_t max_runs_a_day = 1'000'000;

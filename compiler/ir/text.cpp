@@ -10,9 +10,13 @@ std::string_view Text::literal_before(std::size_t index) const {
 
 Text& Text::append(const Text& other) {
   // By index, since `other` may be this text.
+  const std::size_t start = holes_.size();
   const std::size_t count = other.holes_.size();
+  holes_.resize(start + count);
+
   for (std::size_t index = 0; index < count; ++index) {
-    holes_.push_back({literal_.size() + other.holes_[index].position, other.holes_[index].piece});
+    const Hole& hole = other.holes_[index];
+    holes_[start + index] = {literal_.size() + hole.position, hole.piece};
   }
 
   literal_ += other.literal_;

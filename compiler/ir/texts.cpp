@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 #include <absl/hash/hash.h>
 
 #include "compiler/ir/id_index.h"
@@ -54,6 +55,7 @@ struct Texts::Index {
   IdIndex<plan::StringId> strings;
   IdIndex<plan::TextId> texts;
   absl::flat_hash_map<std::vector<plan::TextId>, plan::OptionsId> options;
+  absl::flat_hash_map<std::pair<plan::NumberId, std::int64_t>, Text> dates;
   plan::Store<plan::TextId, Variables> text_variables;
   plan::Store<plan::OptionsId, Variables> option_variables;
 };
@@ -82,10 +84,22 @@ Text Texts::digits(Number number, int width, char pad) {
 }
 
 Text Texts::date(Number day) {
-  Text text = digits(algebra_.year(day), 4);
-  text.append_literal("-").append(digits(algebra_.month(day), 2));
-  text.append_literal("-").append(digits(algebra_.day_of_month(day), 2));
-  return text;
+  const auto spell = [&] {
+    Text text = digits(algebra_.year(day), 4);
+    text.append_literal("-").append(digits(algebra_.month(day), 2));
+    text.append_literal("-").append(digits(algebra_.day_of_month(day), 2));
+    return text;
+  };
+  if (!day.base) {
+    return spell();
+  }
+
+  // Nearly every name has one of the same few dates in it.
+  const auto [entry, is_new] = index_->dates.try_emplace({*day.base, day.offset});
+  if (is_new) {
+    entry->second = spell();
+  }
+  return entry->second;
 }
 
 Text Texts::choice(Number index, const std::vector<Text>& options) {
@@ -233,8 +247,7 @@ plan::StringId Texts::intern(std::string_view string) {
 }
 
 plan::TextId Texts::store(const Text& text) {
-  std::vector<plan::Piece> pieces;
-  pieces.reserve(2 * text.holes().size() + 1);
+  absl::InlinedVector<plan::Piece, 16> pieces;
 
   for (std::size_t index = 0; index <= text.holes().size(); ++index) {
     if (const std::string_view literal = text.literal_before(index); !literal.empty()) {

@@ -7,7 +7,8 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <utf8proc.h>
+
+#include "compiler/source/utf8.h"
 
 namespace pwc::source {
 namespace {
@@ -54,22 +55,16 @@ void normalise(std::string& text) {
   text.resize(kept);
 }
 
-// A NUL is valid UTF-8, but in a source file it is the mark of UTF-16.
 std::optional<Fault> check_encoding(std::string_view text) {
-  for (std::size_t offset = 0; offset < text.size();) {
-    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data() + offset);
-    utf8proc_int32_t character = *bytes;
-    const utf8proc_ssize_t length =
-        *bytes < 0x80 ? 1 : utf8proc_iterate(bytes, std::ssize(text.substr(offset)), &character);
-
-    if (length < 0 || character == 0) {
-      return Fault{Fault::Kind::NotUtf8,
-                   fmt::format("this file is not UTF-8 text: it has the byte 0x{:02X}", *bytes),
-                   static_cast<std::uint32_t>(offset)};
-    }
-    offset += length;
+  const std::optional<std::size_t> offset = find_bad_byte(text);
+  if (!offset) {
+    return std::nullopt;
   }
-  return std::nullopt;
+
+  const auto byte = static_cast<unsigned char>(text[*offset]);
+  return Fault{Fault::Kind::NotUtf8,
+               fmt::format("this file is not UTF-8 text: it has the byte 0x{:02X}", byte),
+               static_cast<std::uint32_t>(*offset)};
 }
 
 std::vector<std::uint32_t> find_line_starts(std::string_view text) {
@@ -100,6 +95,11 @@ std::string_view File::line(std::uint32_t number) const {
 }
 
 FileId Files::load(const std::filesystem::path& path) {
+  // Most paths are normal already, and making one so takes longer than reading a small file.
+  if (const auto known = ids_.find(path.native()); known != ids_.end()) {
+    return known->second;
+  }
+
   const std::filesystem::path normal = std::filesystem::absolute(path).lexically_normal();
   if (const auto known = ids_.find(normal.native()); known != ids_.end()) {
     return known->second;

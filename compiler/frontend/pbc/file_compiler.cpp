@@ -8,6 +8,7 @@
 #include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/limits.h"
+#include "compiler/ir/limits.h"
 #include "runtime/plan/describe.h"
 
 namespace pwc::frontend::pbc {
@@ -115,9 +116,8 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
       report_too_long(machine.place);
       return false;
     }
-    if (template_count_ + variants.all().size() > limits::templates) {
-      report_too_much(tree_.top.span, fmt::format("this file gives more than {} different jobs",
-                                                  limits::templates));
+    if (template_count_ + variants.all().size() > ir::max_jobs) {
+      report_too_many();
       return false;
     }
   }
@@ -181,6 +181,20 @@ void FileCompiler::report_too_long(source::Span place) {
                               limits::steps_for_all_dates / 1'000'000));
 }
 
+void FileCompiler::report_too_many() {
+  const std::string message =
+      fmt::format("this file gives more than {} different jobs", ir::max_jobs);
+  if (template_count_ == 0) {
+    report_too_much(tree_.top.span, message);
+    return;
+  }
+
+  session_.context.diagnostics.report(diagnostics::rules::limit, calendar_.place, message)
+      .label(fmt::format("each job counts once for each of these {} times of day",
+                         calendar_.times.size()))
+      .help("run fewer jobs this often");
+}
+
 // Points at the code that tells the most dates apart, if any does.
 void FileCompiler::report_too_much(source::Span place, std::string message) {
   const auto worst =
@@ -213,13 +227,14 @@ void FileCompiler::add_jobs(Variants& variants, std::size_t time_index) {
   }
 
   // Jobs in a row mostly share these.
+  const plan::DaySet* last_days = nullptr;
   plan::ScheduleId schedule{};
   std::optional<source::FileId> file;
   plan::StringId path{};
 
   for (auto& [lowered, days] : variants.all()) {
-    if (days != daily.days) {
-      daily.days = days;
+    if (std::exchange(last_days, days.get()) != days.get()) {
+      daily.days = *days;
       schedule = program.add_schedule(daily);
     }
 

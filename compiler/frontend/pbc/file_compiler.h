@@ -29,6 +29,7 @@ class FileCompiler {
   bool report_findings(Machine& machine, std::int32_t time_of_day);
   void report_printed(Machine& machine);
   void report_too_long(source::Span place);
+  void report_too_many();
   void report_too_much(source::Span place, std::string message);
   void add_jobs(Variants& variants, std::size_t time_index);
 

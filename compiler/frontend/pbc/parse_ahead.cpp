@@ -4,6 +4,8 @@
 
 #include <absl/cleanup/cleanup.h>
 
+#include "compiler/frontend/pbc/dsl/loading.h"
+
 namespace pwc::frontend::pbc {
 namespace {
 
@@ -12,9 +14,8 @@ constexpr std::size_t longest_lead = std::size_t{128} << 10;
 
 }  // namespace
 
-ParseAhead::ParseAhead(std::vector<Code> codes)
-    : parser_(parser_stack_size,
-              [this, codes = std::move(codes)]() mutable { parse_all(std::move(codes)); }) {}
+ParseAhead::ParseAhead(std::vector<Source> sources)
+    : parser_(parser_stack_size, [this, sources = std::move(sources)] { parse_all(sources); }) {}
 
 ParseAhead::~ParseAhead() {
   close();
@@ -38,12 +39,11 @@ Parsed ParseAhead::next() {
   return std::move(result.parsed);
 }
 
-void ParseAhead::parse_all(std::vector<Code> codes) {
+void ParseAhead::parse_all(const std::vector<Source>& sources) {
   const absl::Cleanup close_at_end = [&] { close(); };
 
-  for (Code& waiting : codes) {
-    const Code code = std::move(waiting);
-    if (!hand_over({parse(code), code.text.size()})) {
+  for (const auto& [text, file] : sources) {
+    if (!hand_over({parse(code_of(*text, file)), text->size()})) {
       return;
     }
   }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <deque>
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "compiler/frontend/pbc/large_stack.h"
@@ -15,13 +16,19 @@ namespace pwc::frontend::pbc {
 // files share one store of expressions.
 class ParseAhead {
  public:
-  explicit ParseAhead(std::vector<Code> codes);
+  // The text must outlive this.
+  struct Source {
+    const std::string* text = nullptr;
+    source::FileId file{};
+  };
+
+  explicit ParseAhead(std::vector<Source> sources);
   ~ParseAhead();
 
   ParseAhead(const ParseAhead&) = delete;
   ParseAhead& operator=(const ParseAhead&) = delete;
 
-  // The result for each of the codes in turn.
+  // The result for each of the sources in turn.
   Parsed next();
 
  private:
@@ -30,7 +37,7 @@ class ParseAhead {
     std::size_t code_size = 0;
   };
 
-  void parse_all(std::vector<Code> codes);
+  void parse_all(const std::vector<Source>& sources);
   bool hand_over(Result result);
   void close();
 

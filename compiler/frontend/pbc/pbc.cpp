@@ -4,7 +4,6 @@
 #include <map>
 
 #include "compiler/diagnostics/rules/pbc.h"
-#include "compiler/frontend/pbc/dsl/loading.h"
 #include "compiler/frontend/pbc/file_compiler.h"
 #include "compiler/frontend/pbc/large_stack.h"
 #include "compiler/frontend/pbc/parse_ahead.h"
@@ -111,12 +110,12 @@ void compile_files(const Context& context, std::optional<plan::Day> plain_day) {
     return;
   }
 
-  std::vector<Code> codes;
-  codes.reserve(files.size());
+  std::vector<ParseAhead::Source> sources;
+  sources.reserve(files.size());
   for (const JobFile& file : files) {
-    codes.push_back(code_of(context.files, file.id));
+    sources.push_back({&context.files[file.id].text, file.id});
   }
-  ParseAhead trees(std::move(codes));
+  ParseAhead trees(std::move(sources));
 
   run_on_large_stack([&] {
     ProjectCompiler compiler(context, plain_day);
@@ -124,6 +123,8 @@ void compile_files(const Context& context, std::optional<plan::Day> plain_day) {
       if (!compiler.compile(file, trees.next())) {
         context.program.mark_incomplete();
       }
+
+      // The driver reports it. The other files would only add to the wait.
       if (context.program.plan().jobs.size() > ir::max_jobs) {
         return;
       }

@@ -1,6 +1,7 @@
 #include "compiler/frontend/pbc/variants.h"
 
 #include <algorithm>
+#include <map>
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -35,19 +36,33 @@ void Variants::add(std::vector<Template> templates, const plan::DaySet& days) {
   index_new_variants();
   const plan::Day witness = days.extent().first;
 
+  using SharedDays = std::shared_ptr<const plan::DaySet>;
+  const auto alone = std::make_shared<const plan::DaySet>(days);
+  std::map<SharedDays, SharedDays> unions;
+
+  const auto united_with = [&](const SharedDays& earlier) {
+    SharedDays& united = unions[earlier];
+    if (!united) {
+      plan::DaySet both = *earlier;
+      both |= days;
+      united = std::make_shared<const plan::DaySet>(std::move(both));
+    }
+    return united;
+  };
+
   for (Template& lowered : templates) {
     // Two equal jobs of one evaluation stay two, which the checks report.
     const auto is_same = [&](const auto& entry) {
       const Variant& variant = variants_[entry.second];
       return variant.lowered.origin.job == lowered.origin.job &&
-             variant.lowered.job == lowered.job && !variant.days.contains(witness);
+             variant.lowered.job == lowered.job && !variant.days->contains(witness);
     };
 
     const auto [first, last] = by_hash_.equal_range(hash_of(lowered));
     if (const auto same = std::find_if(first, last, is_same); same != last) {
-      variants_[same->second].days |= days;
+      variants_[same->second].days = united_with(variants_[same->second].days);
     } else {
-      variants_.push_back({std::move(lowered), days});
+      variants_.push_back({std::move(lowered), alone});
     }
   }
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -14,17 +16,19 @@ class Variants {
  public:
   struct Variant {
     Template lowered;
-    plan::DaySet days;
+
+    // A century of days is larger than most templates, and most have the same.
+    std::shared_ptr<const plan::DaySet> days;
   };
 
   void add(std::vector<Template> templates, const plan::DaySet& days);
 
-  std::vector<Variant>& all() { return variants_; }
+  std::deque<Variant>& all() { return variants_; }
 
  private:
   void index_new_variants();
 
-  std::vector<Variant> variants_;
+  std::deque<Variant> variants_;
   std::unordered_multimap<std::size_t, std::size_t> by_hash_;
 };
 

@@ -1,11 +1,14 @@
 #include "compiler/frontend/pbc/dsl/dsl.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/source/utf8.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -27,15 +30,23 @@ Job& make_file_group(Machine& machine, Script& script, const Target& target) {
 
   machine.globals["$dt"] = machine.string(machine.texts().date(target.day));
   machine.globals["$month"] = machine.string(month_text(machine, target.day));
-  machine.globals["$home"] = machine.string(machine.session().context.settings.root.string());
+
+  // A String is always UTF-8.
+  const std::string& home = machine.session().context.settings.root.native();
+  if (!source::find_bad_byte(home)) {
+    machine.globals["$home"] = machine.string(home);
+  }
   return file;
 }
 
 std::vector<Template> build_jobs(Machine& machine, Job& file) {
   file.script.is_building = true;
 
+  const std::vector<Resolved> jobs = resolve_jobs(machine, file);
   std::vector<Template> templates;
-  for (const Resolved& resolved : resolve_jobs(machine, file)) {
+  templates.reserve(jobs.size());
+
+  for (const Resolved& resolved : jobs) {
     keep_going(machine, [&] { templates.push_back(lower(machine, resolved)); });
   }
   return templates;
@@ -85,7 +96,12 @@ std::vector<Template> evaluate_file(Machine& machine, const ast::Tree& tree, con
   Job& file = make_file_group(machine, script, target);
 
   try {
-    run_frame(machine, *make_frame(machine, tree.top, file, script.nesting));
+    const std::shared_ptr<Frame> top = make_frame(machine, tree.top, file, script.nesting);
+    const absl::Cleanup leave = [&] { machine.frame = nullptr; };
+    run_frame(machine, *top);
+
+    // Building calls methods too, and some of those look at their caller.
+    machine.frame = top.get();
     return build_jobs(machine, file);
   } catch (RubyError& error) {
     machine.findings.push_back(std::move(error.finding));

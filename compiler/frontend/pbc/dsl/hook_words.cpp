@@ -139,6 +139,7 @@ Value add_hook(Call& call) {
   }
 
   check(machine, description, hook);
+  machine.reserve_elements(job.hooks.size() + 1, 2);
   job.hooks.push_back(std::move(hook));
   return {};
 }

@@ -4,9 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "compiler/diagnostics/rules/common.h"
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
+#include "compiler/ir/limits.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -90,6 +92,12 @@ Job& changed_job(const Call& call) {
 Value add_member(Call& call, Job::Kind kind, Class& type, const JobType* declared) {
   Machine& machine = call.machine;
   Job& group = changed_job(call);
+
+  if (++group.script.member_count > ir::max_jobs) {
+    machine.fail(diagnostics::rules::limit,
+                 fmt::format("this file makes more than {} jobs and groups", ir::max_jobs),
+                 "look for a loop that never ends");
+  }
 
   auto& member = machine.make<Job>(&type, group.script);
   member.kind = kind;

@@ -141,7 +141,10 @@ Value list_products(Call& call) {
 
   for (const Value& part : spans::parts(names)) {
     const source::Span place = place_of_product(machine, part);
-    const auto add = [&list, place](const Value& whole) { list.push_back({whole, place}); };
+    const auto add = [&machine, &list, place](const Value& whole) {
+      machine.reserve_elements(list.size() + 1, 2);
+      list.push_back({whole, place});
+    };
 
     // Their order does not matter, so each place in the source makes a list of its own.
     sweep != nullptr ? sweep->add(&list, place.begin, part, add) : add(part);

@@ -190,7 +190,7 @@ Value evaluate_late_string(Machine& machine, Dated& job, String& string) {
 
     result.append(between(text, done, start));
     result.append(to_text(machine, run_frame(machine, *frame)));
-    machine.reserve_bytes(result.literal().size(), 0);
+    machine.check_size(result);
     done = interpolation.end;
   }
 

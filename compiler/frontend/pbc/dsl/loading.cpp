@@ -55,8 +55,7 @@ std::vector<fs::path> homes(const Context& context) {
 
 }  // namespace
 
-Code code_of(const source::Files& files, source::FileId file) {
-  const std::string& text = files[file].text;
+Code code_of(const std::string& text, source::FileId file) {
   return {text, {{0, {file, 0, static_cast<std::uint32_t>(text.size())}}}};
 }
 
@@ -96,7 +95,7 @@ Value run_file_in(Machine& machine, Job& job, source::FileId file,
 
   const auto [entry, is_new] = session.parsed.try_emplace(std::to_string(plan::index_of(file)));
   if (is_new) {
-    entry->second = parse(code_of(session.context.files, file));
+    entry->second = parse(code_of(session.context.files[file].text, file));
   }
   if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(&entry->second)) {
     fail_to_parse(machine, *mistake);

@@ -10,7 +10,7 @@
 namespace pwc::frontend::pbc {
 
 // The whole of a file.
-Code code_of(const source::Files& files, source::FileId file);
+Code code_of(const std::string& text, source::FileId file);
 
 // A path from the project's root. Fails if it names no usable file of the project.
 source::FileId load_named_file(Machine& machine, const std::string& path);

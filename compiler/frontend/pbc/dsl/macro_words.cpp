@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules/pbc.h"
@@ -150,9 +151,7 @@ GeneratedCode render(Machine& machine, Job& job, source::FileId file, const Hash
 
   std::deque<Script::Rendering>& renderings = job.script.renderings;
   renderings.push_back({file});
-  const auto finish = [](std::deque<Script::Rendering>* open) { open->pop_back(); };
-  const std::unique_ptr<std::deque<Script::Rendering>, decltype(finish)> on_exit(&renderings,
-                                                                                 finish);
+  const absl::Cleanup finish = [&] { renderings.pop_back(); };
 
   run_frame(machine, *frame);
   return std::move(renderings.back().output);

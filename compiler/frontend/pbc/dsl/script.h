@@ -32,6 +32,9 @@ struct Script {
   // Of every job and group.
   std::set<std::string> param_names;
 
+  // Jobs and groups made so far.
+  std::size_t member_count = 0;
+
   // The file has run, and its jobs are being resolved.
   bool is_building = false;
 };

@@ -6,6 +6,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "compiler/frontend/pbc/partial/text_cursor.h"
 #include "runtime/plan/evaluate.h"
 
 namespace pwc::frontend::pbc {
@@ -13,8 +14,6 @@ namespace {
 
 // Each cache is emptied when it passes about this size.
 constexpr std::int64_t cache_bytes = std::int64_t{32} << 20;
-
-constexpr std::size_t longest_number = 18;
 
 // A string of a table is kept to the end, and takes some hundreds of bytes.
 constexpr std::int64_t steps_per_option = 30;
@@ -260,7 +259,7 @@ ir::Text Tabulator::varying_text(const std::vector<std::string_view>& values) {
   const std::size_t width = values.front().size();
   const auto read_digits = [&](std::string_view value) -> std::optional<std::int64_t> {
     const bool is_digits = value.find_first_not_of("0123456789") == std::string_view::npos;
-    if (!is_digits || value.size() != width || width == 0 || width > longest_number) {
+    if (!is_digits || value.size() != width || width == 0 || width > most_digits) {
       return std::nullopt;
     }
     return std::stoll(std::string(value));

@@ -5,7 +5,6 @@
 namespace pwc::frontend::pbc {
 namespace {
 
-constexpr int widest_number = 18;
 constexpr std::int64_t days_in_every_month = 28;
 
 // The day with these fields, if they are plainly those of one day.
@@ -40,7 +39,7 @@ std::optional<int> fixed_width(const Witness& witness, const plan::Piece& piece)
   }
 
   const ir::Bounds bounds = witness.bounds(witness.algebra().load(digits->number));
-  if (bounds.low < 0 || digits->width > widest_number) {
+  if (bounds.low < 0 || digits->width > most_digits) {
     return std::nullopt;
   }
 
@@ -50,16 +49,8 @@ std::optional<int> fixed_width(const Witness& witness, const plan::Piece& piece)
     return digits->width;
   }
 
-  const bool is_fixed = shortest == longest && longest >= digits->width && longest <= widest_number;
+  const bool is_fixed = shortest == longest && longest >= digits->width && longest <= most_digits;
   return is_fixed ? std::optional(longest) : std::nullopt;
-}
-
-std::int64_t power_of_ten(int exponent) {
-  std::int64_t power = 1;
-  for (int step = 0; step < exponent; ++step) {
-    power *= 10;
-  }
-  return power;
 }
 
 std::string_view TextCursor::literal() const {

@@ -8,10 +8,11 @@
 
 namespace pwc::frontend::pbc {
 
+// Of a number that cannot overflow.
+constexpr int most_digits = 18;
+
 // How many digits a piece prints as, if bounds alone show that it is always the same.
 std::optional<int> fixed_width(const Witness& witness, const plan::Piece& piece);
-
-std::int64_t power_of_ten(int exponent);
 
 // Reads a text with holes from left to right. A read that gives nothing does not move it.
 class TextCursor {

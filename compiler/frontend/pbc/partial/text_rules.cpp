@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "compiler/frontend/pbc/partial/text_cursor.h"
+#include "compiler/ir/digits.h"
 
 namespace pwc::frontend::pbc {
 namespace {
-
-constexpr int longest_exact_number = 18;
 
 ir::Text unrolled_join(Witness& witness, const plan::Joined& join) {
   ir::Algebra& algebra = witness.algebra();
@@ -32,7 +31,7 @@ ir::Text unrolled_join(Witness& witness, const plan::Joined& join) {
 // Guards a number that is not negative on how many digits it has, or on having at most `least`.
 int pin_length(Witness& witness, ir::Number number, int least) {
   int length = least;
-  while (length <= longest_exact_number && !witness.less(number, power_of_ten(length))) {
+  while (length <= most_digits && !witness.less(number, ir::power_of_ten(length))) {
     ++length;
   }
   return length;
@@ -54,7 +53,7 @@ ir::Text fixed_digits(Witness& witness, const plan::Digits& digits) {
 
   const int room = digits.width - (is_negative ? 1 : 0);
   const int length = pin_length(witness, number, digits.pad == '0' ? std::max(room, 1) : 1);
-  if (length > longest_exact_number || witness.less(number, 0)) {
+  if (length > most_digits || witness.less(number, 0)) {
     return open_hole(witness, digits);
   }
 
@@ -103,13 +102,8 @@ class Slicer {
     }
 
     ir::Algebra& algebra = witness_.algebra();
-    ir::Number number = algebra.load(digits.number);
-    if (const std::size_t dropped = digits.width - first - count; dropped > 0) {
-      number = algebra.divide(number, power_of_ten(static_cast<int>(dropped)));
-    }
-    if (first > 0) {
-      number = algebra.modulo(number, power_of_ten(static_cast<int>(count)));
-    }
+    const ir::Number number =
+        ir::some_digits(algebra, algebra.load(digits.number), digits.width, first, count);
     slice_.append(witness_.texts().digits(number, static_cast<int>(count)));
   }
 
@@ -171,10 +165,10 @@ std::optional<ir::Number> as_number(Witness& witness, const ir::Text& text) {
     const std::optional<ir::Number> digits = cursor.read_digits(width);
 
     length += width;
-    if (!digits || length > longest_exact_number) {
+    if (!digits || length > most_digits) {
       return std::nullopt;
     }
-    number = algebra.add(algebra.multiply(number, power_of_ten(width)), *digits);
+    number = algebra.add(algebra.multiply(number, ir::power_of_ten(width)), *digits);
   }
   return length > 0 ? std::optional(number) : std::nullopt;
 }

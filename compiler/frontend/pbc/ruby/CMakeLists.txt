@@ -26,5 +26,6 @@ pwc_library(pwc_pbc_ruby
     selection.cpp
     span_loops.cpp
     spans.cpp
+    spread.cpp
     sweep.cpp
   USES pwc_diagnostics pwc_pbc_partial pwc_pbc_syntax)

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -32,11 +33,18 @@ T& converted(Machine& machine, const Value& value, std::string_view method, std:
   return *object;
 }
 
+// By the built-in method, as in Ruby. A script's own could change what the caller is working on.
+Value truncated(Machine& machine, const Value& fraction) {
+  Class& type = machine.class_of(fraction);
+  Call call{machine, fraction, "to_i"};
+  return invoke({.builtin = type.builtin_methods->find(call.name), .owner = &type}, call);
+}
+
 }  // namespace
 
 ir::Number expect_number(Machine& machine, const Value& value) {
   const bool is_fraction = value.is<Float>() || value.is<Rational>();
-  const Value whole = is_fraction ? machine.send(value, "to_i") : value;
+  const Value whole = is_fraction ? truncated(machine, value) : value;
 
   if (!whole.is<Integer>()) {
     raise_no_conversion(machine, value, "Integer");
@@ -61,7 +69,11 @@ double expect_real(Machine& machine, const Value& value) {
 }
 
 const ir::Text& expect_text(Machine& machine, const Value& value) {
-  return converted<String>(machine, value, "to_str", "String").text;
+  const ir::Text& text = converted<String>(machine, value, "to_str", "String").text;
+
+  // Nearly every caller copies it or goes through it.
+  machine.spend(std::ssize(text.literal()) / Budget::copied_bytes_per_step);
+  return text;
 }
 
 std::string expect_word(Machine& machine, const Value& value) {

@@ -20,7 +20,8 @@ struct Class;
 
 // An object with instance variables.
 struct Instance : Object {
-  explicit Instance(Class* its_class) : klass(its_class) {}
+  explicit Instance(Class* its_class, Tag its_tag = Tag::Instance)
+      : Object(its_tag), klass(its_class) {}
 
   std::string_view class_name() const override;
 
@@ -49,7 +50,9 @@ struct Method {
 };
 
 struct Class final : Instance {
-  using Instance::Instance;
+  static constexpr Tag own_tag = Tag::Class;
+
+  explicit Class(Class* its_class) : Instance(its_class, own_tag) {}
 
   // The class, then what it includes and inherits, in the order in which methods are looked up.
   std::vector<Class*> ancestors();

@@ -103,6 +103,7 @@ void alias_method(Machine& machine, Class& owner, std::string_view new_name,
 
   // A built-in may ask by which name it was called.
   Proc& forwarder = machine.native([method, name = std::string(old_name)](Call& call) {
+    call.machine.reserve_elements(call.size(), call.size());
     Call renamed = call;
     renamed.name = name;
     return invoke(method, renamed);

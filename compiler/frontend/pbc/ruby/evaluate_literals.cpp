@@ -121,7 +121,7 @@ ir::Text Evaluator::interpolate(const ast::String& literal) {
       text.append((*frame_.holes)[hole->index]);
     } else {
       text.append(to_text(machine_, evaluate(std::get<ast::Expr>(part))));
-      machine_.reserve_bytes(text.literal().size(), 0);
+      machine_.check_size(text);
     }
   }
   return text;

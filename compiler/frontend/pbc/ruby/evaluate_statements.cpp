@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/cleanup/cleanup.h>
+
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/evaluator.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
@@ -153,12 +155,11 @@ Completion Evaluator::execute(const ast::For& loop) {
 
   // `each` may keep the block, which must not outlive this call.
   Proc& block = machine_.native(run_body);
-  const auto retire = [](Proc* proc) {
-    proc->native = [](Call& call) -> Value {
+  const absl::Cleanup retire = [&] {
+    block.native = [](Call& call) -> Value {
       call.machine.raise("LocalJumpError", "the loop is over");
     };
   };
-  const std::unique_ptr<Proc, decltype(retire)> retirement(&block, retire);
 
   try {
     return {machine_.send(collection, "each", {}, &block)};

@@ -66,12 +66,17 @@ Value Evaluator::value_of(const Node&, const ast::Local& local) {
 
 Value Evaluator::value_of(const Node& node, const ast::InstanceVariable& variable) {
   auto* self = frame_.self.as<Instance>();
-  const Value* value = self != nullptr ? self->find(variable.name) : nullptr;
-
-  if (value == nullptr && self != nullptr) {
-    self->on_unset_variable(variable.name, node.span);
+  if (self == nullptr) {
+    return {};
   }
-  return value != nullptr ? *value : Value();
+
+  machine_.spend(std::ssize(self->variables) / Budget::units_per_step);
+  if (const Value* value = self->find(variable.name)) {
+    return *value;
+  }
+
+  self->on_unset_variable(variable.name, node.span);
+  return {};
 }
 
 // Class variables lie among the constants of the outermost ancestor that has them.
@@ -120,6 +125,10 @@ Value Evaluator::value_of(const Node&, const ast::Global& global) {
   }
   if (global.name == "$!") {
     return {};
+  }
+  if (global.name == "$home") {
+    machine_.refuse("`$home` has no value, since the path of the project's root is not UTF-8 text",
+                    "rename that folder");
   }
   if (is_process_variable(global.name)) {
     machine_.refuse(fmt::format("pwc does not have `{}`", global.name),

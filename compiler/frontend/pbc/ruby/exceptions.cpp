@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t most_callers_shown = 8;
 constexpr std::size_t longest_message_shown = 400;
 
-// Throwing costs far more than a step.
+// For wording the finding. `Machine::Descent` counts the unwinding.
 constexpr std::int64_t steps_to_raise = 200;
 
 std::string shortened(std::string message) {

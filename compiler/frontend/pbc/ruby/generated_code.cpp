@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/partial/text_rules.h"
@@ -182,12 +183,11 @@ Value evaluate_string(Call& call, Definee definee) {
   std::ranges::transform(variables, frame->slots.begin(),
                          [](const Value* value) { return *value; });
 
-  const auto write_back = [&](Frame* finished) {
+  const absl::Cleanup write_back = [&] {
     for (std::size_t slot = 0; slot < variables.size(); ++slot) {
-      *variables[slot] = finished->slots[slot];
+      *variables[slot] = frame->slots[slot];
     }
   };
-  const std::unique_ptr<Frame, decltype(write_back)> on_exit(frame.get(), write_back);
   return run_frame(machine, *frame);
 }
 

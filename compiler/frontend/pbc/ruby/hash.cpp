@@ -15,7 +15,8 @@ std::optional<std::size_t> hash_number(ir::Number number) {
   return number.is_constant() ? std::optional<std::size_t>(number.offset) : std::nullopt;
 }
 
-std::optional<std::size_t> hash_text(const ir::Text& text) {
+std::optional<std::size_t> hash_text(Machine& machine, const ir::Text& text) {
+  machine.spend(std::ssize(text.literal()) / Budget::copied_bytes_per_step);
   return text.is_constant() ? std::optional(std::hash<std::string>{}(text.literal()))
                             : std::nullopt;
 }
@@ -23,10 +24,10 @@ std::optional<std::size_t> hash_text(const ir::Text& text) {
 // Equal for keys that are `eql?`. Nothing for a key that may depend on the date.
 std::optional<std::size_t> hash_key(Machine& machine, const Value& key) {
   if (const auto* string = key.as<String>()) {
-    return hash_text(string->text);
+    return hash_text(machine, string->text);
   }
   if (const auto* symbol = key.as<Symbol>()) {
-    return hash_text(symbol->text);
+    return hash_text(machine, symbol->text);
   }
   if (const auto* integer = key.as<Integer>()) {
     return hash_number(*integer);
@@ -56,11 +57,26 @@ std::optional<std::size_t> hash_key(Machine& machine, const Value& key) {
 
 }  // namespace
 
-// Covers the first `size` entries.
+// Knows entries by tickets, which stay the same when an earlier entry is erased.
 struct Hash::Index {
-  std::unordered_map<std::size_t, std::vector<std::size_t>> by_hash;
-  std::vector<std::size_t> unhashed;
-  std::size_t size = 0;
+  using Tickets = std::vector<std::size_t>;
+
+  std::unordered_map<std::size_t, Tickets> by_hash;
+  Tickets unhashed;
+
+  // Ascending: one for each of the first so many entries.
+  Tickets in_use;
+  std::size_t next_ticket = 0;
+
+  // Also forgets the tickets of erased entries.
+  void add_positions(Tickets& tickets, std::vector<std::size_t>& positions) const {
+    std::erase_if(tickets,
+                  [&](std::size_t ticket) { return !std::ranges::binary_search(in_use, ticket); });
+
+    for (const std::size_t ticket : tickets) {
+      positions.push_back(std::ranges::lower_bound(in_use, ticket) - in_use.begin());
+    }
+  }
 };
 
 Hash::Hash() : Object(own_tag) {}
@@ -104,7 +120,9 @@ std::optional<Value> Hash::erase(Machine& machine, const Value& key) {
   const Value value = entries_[*position].value;
   machine.spend(std::ssize(entries_) / Budget::units_per_step);
   entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(*position));
-  index_.reset();
+  if (index_ && *position < index_->in_use.size()) {
+    index_->in_use.erase(index_->in_use.begin() + static_cast<std::ptrdiff_t>(*position));
+  }
   return value;
 }
 
@@ -133,10 +151,11 @@ std::optional<std::size_t> Hash::position_of(Machine& machine, const Value& key)
   }
 
   extend_index(machine);
-  std::vector<std::size_t> candidates = index_->unhashed;
+  std::vector<std::size_t> candidates;
   if (const auto found = index_->by_hash.find(*hash); found != index_->by_hash.end()) {
-    candidates.insert(candidates.begin(), found->second.begin(), found->second.end());
+    index_->add_positions(found->second, candidates);
   }
+  index_->add_positions(index_->unhashed, candidates);
 
   const auto found = std::ranges::find_if(candidates, holds_key);
   return found != candidates.end() ? std::optional(*found) : std::nullopt;
@@ -147,11 +166,12 @@ void Hash::extend_index(Machine& machine) const {
     index_ = std::make_unique<Index>();
   }
 
-  for (; index_->size < entries_.size(); ++index_->size) {
+  while (index_->in_use.size() < entries_.size()) {
     machine.spend(1);
 
-    const std::optional<std::size_t> hash = hash_key(machine, entries_[index_->size].key);
-    (hash ? index_->by_hash[*hash] : index_->unhashed).push_back(index_->size);
+    const std::optional<std::size_t> hash = hash_key(machine, entries_[index_->in_use.size()].key);
+    (hash ? index_->by_hash[*hash] : index_->unhashed).push_back(index_->next_ticket);
+    index_->in_use.push_back(index_->next_ticket++);
   }
 }
 

@@ -17,9 +17,6 @@ constexpr std::size_t memory = std::size_t{384} << 20;
 constexpr std::size_t string_bytes = std::size_t{16} << 20;
 constexpr std::size_t elements = 2'000'000;
 
-// Jobs that differ in more than their dates, over all target times.
-constexpr std::size_t templates = 250'000;
-
 // Of expressions, calls and data within each other.
 constexpr int depth = 10'000;
 

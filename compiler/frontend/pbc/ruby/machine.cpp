@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/pbc/ruby/machine.h"
 
+#include <exception>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -176,7 +177,7 @@ Class& Machine::singleton_of(Instance& instance) {
   allocate(sizeof(Class));
 
   // A class inherits its parent's class methods.
-  const auto* type = dynamic_cast<Class*>(&instance);
+  const auto* type = Value(instance).as<Class>();
   const bool has_parent = type != nullptr && type->parent != nullptr;
   Class* parent = has_parent ? &singleton_of(*type->parent) : instance.klass;
 
@@ -241,6 +242,10 @@ void Machine::reserve_bytes(std::size_t total, std::size_t added) {
   allocate(added);
 }
 
+void Machine::check_size(const ir::Text& text) {
+  reserve_bytes(bytes_of(text), 0);
+}
+
 void Machine::reserve_elements(std::size_t total, std::size_t added) {
   if (total > limits::elements) {
     fail(diagnostics::rules::limit, fmt::format("this would hold more than {} million elements",
@@ -256,6 +261,17 @@ Machine::Descent::Descent(Machine& machine) : machine_(machine) {
                  "look for a recursion that never ends");
   }
   ++machine.depth_;
+}
+
+// A script can throw again and again, and unwinding a level takes as long as many steps do.
+Machine::Descent::~Descent() {
+  constexpr std::int64_t steps_to_unwind = 60;
+
+  --machine_.depth_;
+  if (std::uncaught_exceptions() > 0) {
+    machine_.steps_ += steps_to_unwind;
+    machine_.session_.tabulator.budget().owe(steps_to_unwind);
+  }
 }
 
 }  // namespace pwc::frontend::pbc

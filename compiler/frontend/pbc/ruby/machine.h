@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -146,12 +147,14 @@ class Machine {
   void reserve_bytes(std::size_t total, std::size_t added);
   void reserve_elements(std::size_t total, std::size_t added);
 
+  // For a text that is being put together, and is no object yet.
+  void check_size(const ir::Text& text);
+
   // Held by anything that recurses, such as over nested data.
   class Descent {
    public:
     explicit Descent(Machine& machine);
-
-    ~Descent() { --machine_.depth_; }
+    ~Descent();
 
     Descent(const Descent&) = delete;
     Descent& operator=(const Descent&) = delete;
@@ -196,7 +199,7 @@ class Machine {
   Session& session_;
   Witness witness_;
   std::vector<std::unique_ptr<Object>> heap_;
-  std::map<std::string_view, std::unique_ptr<Class>> builtin_classes_;
+  std::unordered_map<std::string_view, std::unique_ptr<Class>> builtin_classes_;
   std::vector<std::unique_ptr<Class>> singletons_;
   std::int64_t steps_ = 0;
   std::size_t memory_ = 0;

@@ -60,7 +60,7 @@ struct Array final : Object {
   // the array, so walk it by index and ask again at each step.
   std::vector<Value>& items(Machine& machine);
 
-  // Elements and, when `may_have_spans`, spreads: see spans.h.
+  // Elements and, when `may_have_spans`, spreads: see spread.h.
   std::vector<Value> parts;
   bool may_have_spans = false;
 };

@@ -52,7 +52,10 @@ bool are_equal_hashes(Machine& machine, const Hash& left, const Hash& right, Com
     return false;
   }
 
-  for (const auto& [key, value] : std::vector(left.entries())) {
+  // By index, since a user's `==` can change the hash.
+  for (std::size_t index = 0; index < left.entries().size();
+       ++index) {  // NOLINT(modernize-loop-convert)
+    const auto [key, value] = left.entries()[index];
     const std::optional<Value> other = right.find(machine, key);
     if (!other || !compare(machine, value, *other)) {
       return false;
@@ -65,7 +68,7 @@ bool are_equal_hashes(Machine& machine, const Hash& left, const Hash& right, Com
 std::optional<bool> compare_builtins(Machine& machine, const Value& left, const Value& right,
                                      Comparison compare) {
   if (const auto texts = text_pair(left, right)) {
-    machine.spend(std::ssize(texts->first->literal()) / Budget::units_per_step / 16);
+    machine.spend(std::ssize(texts->first->literal()) / Budget::copied_bytes_per_step);
     return are_equal(machine.witness(), *texts->first, *texts->second);
   }
   if (const auto numbers = number_pair(left, right)) {
@@ -186,6 +189,7 @@ bool is_greater(Machine& machine, const Value& left, const Value& right) {
 
 ir::Text to_text(Machine& machine, const Value& value) {
   if (const auto* string = value.as<String>()) {
+    machine.spend(std::ssize(string->text.literal()) / Budget::copied_bytes_per_step);
     return string->text;
   }
   if (const auto* integer = value.as<Integer>()) {

@@ -1,7 +1,6 @@
 #include "compiler/frontend/pbc/ruby/sweep.h"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "compiler/frontend/pbc/ruby/errors.h"

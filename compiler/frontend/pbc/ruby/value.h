@@ -40,7 +40,19 @@ struct Date {
 // Anything that lives on the heap of one evaluation.
 struct Object {
   // Makes `Value::as` quick for the commonest classes.
-  enum class Tag : std::uint8_t { Other, String, Symbol, Array, Spread, Hash, Range, Time, Proc };
+  enum class Tag : std::uint8_t {
+    Other,
+    String,
+    Symbol,
+    Array,
+    Spread,
+    Hash,
+    Range,
+    Time,
+    Proc,
+    Instance,
+    Class
+  };
 
   explicit Object(Tag its_tag = Tag::Other) : tag(its_tag) {}
 
@@ -58,6 +70,8 @@ struct Object {
   // A copy that stands for an item of a span, and so must not change.
   bool is_stand_in = false;
 };
+
+struct Instance;
 
 class Value {
  public:
@@ -114,6 +128,8 @@ class Value {
 
     if constexpr (requires { T::own_tag; }) {
       return (*object)->tag == T::own_tag ? static_cast<T*>(*object) : nullptr;
+    } else if constexpr (std::same_as<T, Instance>) {
+      return (*object)->tag >= Object::Tag::Instance ? static_cast<T*>(*object) : nullptr;
     } else {
       return dynamic_cast<T*>(*object);
     }

@@ -67,7 +67,7 @@ class TestProgram {
         session_{{settings_, inputs_, files_, program_, diagnostics_},
                  standard_library(),
                  {program_.algebra(), program_.texts(), test_dates}},
-        parsed_(parse(code_of(files_, files_.load(path)))) {}
+        parsed_(parse(code_of(files_[files_.load(path)].text, files_.load(path)))) {}
 
   std::string print_plainly(plan::Day day) {
     return evaluate(plan::DaySet({day, day}), day).output.literal();

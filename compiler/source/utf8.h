@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace pwc::source {
+
+// The offset of the first byte that is not UTF-8 text. A NUL counts, as the mark of UTF-16.
+std::optional<std::size_t> find_bad_byte(std::string_view text);
+
+}  // namespace pwc::source
