@@ -12,5 +12,6 @@ pwc_library(pwc_dependencies
     sample_dates.cpp
     series.cpp
     shifted_dates.cpp
+    speller.cpp
     stamp.cpp
   USES pwc_plan)
