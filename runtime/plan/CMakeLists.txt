@@ -38,6 +38,7 @@ pwc_library(pwc_plan
     search_cache.cpp
     shape.cpp
     spell_call.cpp
+    time_limit.cpp
     workflow.cpp
     zone.cpp
     ${schema_header}

@@ -8,7 +8,7 @@
 #include <sys/file.h>
 
 #include "runtime/plan/plan_error.h"
-#include "runtime/plan/producers.h"
+#include "runtime/plan/time_limit.h"
 #include "runtime/scheduler/timing.h"
 
 namespace pwc::process {
@@ -59,15 +59,8 @@ void JobRunner::start(scheduler::Attempt attempt) {
 }
 
 store::Duration JobRunner::time_limit_of(const Job& job) const {
-  const plan::TimeLimit* best = nullptr;
-
-  for (const plan::TimeLimit& limit : job.plan->time_limits) {
-    const bool is_longer = best == nullptr || limit.pattern.size() > best->pattern.size();
-    if (is_longer && plan::matches_pattern(limit.pattern, job.record.id)) {
-      best = &limit;
-    }
-  }
-  return best == nullptr ? default_time_limit_ : std::chrono::seconds(best->seconds);
+  const std::optional<std::int64_t> seconds = plan::time_limit_for(*job.plan, job.record.id);
+  return seconds ? std::chrono::seconds(*seconds) : default_time_limit_;
 }
 
 std::vector<std::string> JobRunner::environment_of(const Job& job, const plan::Run& run) const {

@@ -8,23 +8,11 @@
 #include <absl/strings/str_split.h>
 
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/producers.h"
 #include "runtime/plan/shape.h"
+#include "runtime/plan/time_limit.h"
 
 namespace pwc::backend {
 namespace {
-
-std::int64_t limit_of_run(const plan::Plan& plan, const std::string& id) {
-  const plan::TimeLimit* best = nullptr;
-
-  for (const plan::TimeLimit& limit : plan.time_limits) {
-    const bool is_longer = best == nullptr || limit.pattern.size() > best->pattern.size();
-    if (is_longer && plan::matches_pattern(limit.pattern, id)) {
-      best = &limit;
-    }
-  }
-  return best == nullptr ? 0 : best->seconds;
-}
 
 // With one `0` for each stretch of what a number is printed with: `s3_2027-01` gives `s0_0`.
 std::string blurred(std::string_view text) {
@@ -91,7 +79,8 @@ void add_limits(const plan::Plan& plan, const plan::Job& job, std::set<std::int6
   for (plan::Day first = life.first, days = 1; first <= last && seen < wanted && limits.size() < 2;
        first += days, days *= 2) {
     for (const plan::Moment& run : plan::runs_on(schedule, {first, first + days - 1}, plan.zone)) {
-      limits.insert(limit_of_run(plan, plan::render(plan.expressions, job.id, run)));
+      const std::string run_id = plan::render(plan.expressions, job.id, run);
+      limits.insert(plan::time_limit_for(plan, run_id).value_or(0));
       ++seen;
     }
   }
