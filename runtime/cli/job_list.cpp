@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <fmt/core.h>
@@ -28,12 +29,17 @@ JobList read_job_list(const std::filesystem::path& path, const plan::Plan& plan)
   std::ranges::sort(known);
 
   const std::string text = process::read_file(path);
-  const std::vector<std::string> lines =
-      absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n');
+  if (text.find('\0') != std::string::npos) {
+    throw Failure(fmt::format("{}: this list is not UTF-8 text; save it as UTF-8", path.string()));
+  }
+
+  const std::string plain =
+      absl::StrReplaceAll(absl::StripPrefix(text, "\xEF\xBB\xBF"), {{"\r\n", "\n"}});
+  const std::vector<std::string> lines = absl::StrSplit(plain, absl::ByAnyChar("\r\n"));
   JobList jobs;
 
   for (std::size_t index = 0; index < lines.size(); ++index) {
-    const std::string written = lines[index].substr(0, lines[index].find_first_of("\t\r"));
+    const std::string written = lines[index].substr(0, lines[index].find('\t'));
     if (written.empty()) {
       continue;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <condition_variable>
+#include <filesystem>
 #include <optional>
 #include <system_error>
 #include <utility>
@@ -15,6 +16,22 @@
 #include "runtime/workflow/errors.h"
 
 namespace pwc::workflow {
+namespace {
+
+std::string why_not_started(const process::Command& command, const std::system_error& error) {
+  if (error.code() != std::errc::no_such_file_or_directory) {
+    return error.what();
+  }
+
+  std::error_code unreadable;
+  const std::filesystem::path own_file =
+      std::filesystem::path(command.folder) / command.words.front();
+  return std::filesystem::exists(own_file, unreadable)
+             ? "its `#!` line names no program, as when the file has Windows line ends"
+             : "it is not installed, or not on PATH";
+}
+
+}  // namespace
 
 // Only the event loop's thread touches this.
 struct Host::Child {
@@ -72,10 +89,8 @@ void Host::launch(const std::shared_ptr<Child>& child, const process::Command& c
     if (process::is_host_trouble(error.code())) {
       throw;
     }
-    const bool is_absent = error.code() == std::errc::no_such_file_or_directory;
-    throw MissingProgram(
-        "JA018", fmt::format("could not start `{}`: {}", command.words.front(),
-                             is_absent ? "it is not installed, or not on PATH" : error.what()));
+    throw MissingProgram("JA018", fmt::format("could not start `{}`: {}", command.words.front(),
+                                              why_not_started(command, error)));
   }
 
   loop_.on_exit(child->id, [this, child](int status) {

@@ -170,6 +170,17 @@ class Clients(WorkflowCase):
             ["report could not start `no-such-client`: it is not installed, or not on PATH"],
         )
 
+    def test_a_script_with_windows_line_ends_fails_with_that_cause(self):
+        self.write("p/job.sh", "#!/bin/sh\r\ntrue\r\n")
+        body = """<shell xmlns="uri:oozie:shell-action:1.0">
+          <exec>job.sh</exec><file>job.sh</file></shell>"""
+        self.build_workflow(
+            "a", action("a", body, error="report"), note("report", "${wf:errorMessage('a')}")
+        )
+        self.run_plan()
+
+        self.assertRegex(self.lines("trace")[0], "`job.sh`: its `#!` line .* Windows line ends")
+
     def test_a_secret_reaches_the_client_and_nothing_that_is_kept(self):
         self.recorder("beeline", "exit 1")
         self.workflow("query", beeline(password="<password>${password}</password>"), folder="child")
