@@ -65,7 +65,13 @@ class Decoder {
   template <class T, class Convert>
   auto each(const Vector<T>* stored, Convert convert) {
     std::vector<decltype(convert(stored->Get(0)))> items;
-    if (stored != nullptr) {
+    if (stored != nullptr && stored->size() > 0) {
+      // The verifier looks only at where the length lies.
+      if (reinterpret_cast<std::uintptr_t>(stored->Data()) % alignof(std::remove_pointer_t<T>) !=
+          0) {
+        damaged("offset");
+      }
+
       charge(stored->size() * sizeof(std::uint32_t));
       items.reserve(stored->size());
       for (const auto item : *stored) {
