@@ -4,6 +4,7 @@
 #include <deque>
 #include <iterator>
 #include <map>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -175,6 +176,8 @@ class Estate {
     }
 
     coordinator::DatasetLibrary library;
+    std::set<source::Span> places;
+
     for (const coordinator::Start& start : starts_) {
       const std::vector<const coordinator::Start*>& namesakes = by_name[start.name.word()];
       const bool is_shared = namesakes.size() > 1 && start.name.is_known();
@@ -183,6 +186,13 @@ class Estate {
       if (is_shared && &start == namesakes.front()) {
         report_shared_name(namesakes);
       }
+
+      const bool has_own_name = places.insert(start.name.span).second;
+      const bool has_own_start = places.insert(starting_point(start)).second;
+      if (has_own_name || has_own_start) {
+        session_.budget.allow_for_job();
+      }
+
       coordinator::compile(start, is_shared ? qualified_name(start) : start.name.word(), library,
                            workflows_);
     }

@@ -250,6 +250,9 @@ class JobBuilder {
 
 Start start(const xml::Element& coordinator, Configuration configuration, Submission& submission,
             std::optional<Written> entry_name) {
+  // This copy is kept until every job has been started, so it counts twice.
+  submission.session.budget.spend(configuration.steps());
+
   const std::vector<Missing> parameters =
       apply_defaults(submission.session, coordinator, coordinator_kind, configuration);
 

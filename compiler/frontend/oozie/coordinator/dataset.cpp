@@ -64,7 +64,7 @@ bool is_hcatalog_uri(const std::string& uri) {
 }  // namespace
 
 Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& reader) {
-  reader.budget().spend(cost::record);
+  reader.budget().spend(cost::dataset);
 
   Dataset dataset{element.attribute("name").value, element.span};
   if (!has_all_parts(element, reader)) {
