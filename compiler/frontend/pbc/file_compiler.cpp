@@ -50,7 +50,10 @@ class Pace {
     const std::int64_t covered = std::exchange(days_, uncovered.size()) - uncovered.size();
     steps_ = budget_.left();
     evaluations_ = 0;
-    return spent * days_ / covered > margin * limits::steps_for_all_dates;
+
+    // Later dates may be quicker, so it gets the benefit of the doubt until half is spent.
+    const bool is_early = steps_ > limits::steps_for_all_dates / 2;
+    return spent * days_ / covered > (is_early ? margin * limits::steps_for_all_dates : steps_);
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <ctime>
 #include <map>
 #include <utility>
@@ -26,8 +27,8 @@ constexpr std::int64_t retries_per_step = 8;
 // Lookahead can cross a long subject at every position without one retry. Only the processor's time
 // shows that, so it is charged for work that takes far longer than any sound search.
 constexpr std::size_t timed_subject_bytes = 2048;
-constexpr std::clock_t slow_attempt = CLOCKS_PER_SEC / 10'000;
-constexpr std::int64_t steps_per_second = 8'000'000;
+constexpr std::chrono::nanoseconds slow_attempt = std::chrono::microseconds(100);
+constexpr std::chrono::nanoseconds time_per_step{125};
 constexpr std::int64_t steps_to_read_the_clock = 4;
 
 constexpr unsigned most_stack_entries = 4'000'000;
@@ -40,10 +41,16 @@ constexpr std::size_t most_classes = 2000;
 constexpr std::size_t most_cached_weight = 4096;
 constexpr std::size_t source_bytes_per_weight = 256;
 
-void spend_on_time(Machine& machine, std::clock_t started) {
-  const std::clock_t taken = std::clock() - started;
-  machine.spend(taken > slow_attempt ? taken * steps_per_second / CLOCKS_PER_SEC
-                                     : steps_to_read_the_clock);
+// Of this thread alone, since another is parsing.
+std::chrono::nanoseconds processor_time() {
+  std::timespec time{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+void spend_on_time(Machine& machine, std::chrono::nanoseconds started) {
+  const std::chrono::nanoseconds taken = processor_time() - started;
+  machine.spend(taken > slow_attempt ? taken / time_per_step : steps_to_read_the_clock);
 }
 
 std::size_t count_classes(std::string_view source) {
@@ -160,7 +167,7 @@ std::shared_ptr<Searcher::Program> Searcher::compile(Machine& machine, std::stri
   auto program = std::make_shared<Program>();
   program->weight = 1 + classes + source.size() / source_bytes_per_weight;
 
-  const std::clock_t started = std::clock();
+  const auto started = processor_time();
   OnigErrorInfo details{};
   const int status =
       onig_new(&program->regex, onig_bytes(translated), onig_bytes(translated) + translated.size(),
@@ -270,7 +277,7 @@ int Searcher::attempt(std::string_view subject, std::size_t from, Direction dire
   onig_set_retry_limit_in_search_of_match_param(program_->limits, retries);
 
   const bool is_timed = subject.size() > timed_subject_bytes;
-  const std::clock_t started = is_timed ? std::clock() : 0;
+  const auto started = is_timed ? processor_time() : std::chrono::nanoseconds();
 
   const int status =
       direction == Direction::Anchored
