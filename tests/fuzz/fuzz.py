@@ -103,7 +103,9 @@ SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
 def dictionary_of(seeds: list[bytes]) -> str:
     """The seeds' names of methods, functions and elements, in libFuzzer's notation."""
     names = {name for seed in seeds for name in re.findall(rb"[.:<][A-Za-z][\w-]{1,30}[?!]?", seed)}
-    escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in [*EXTREME_WORDS, *sorted(names)])
+    escaped = (
+        "".join(f"\\x{byte:02x}" for byte in word) for word in [*EXTREME_WORDS, *sorted(names)]
+    )
     return "".join(f'"{word}"\n' for word in escaped)
 
 
@@ -138,8 +140,12 @@ def fuzz(target: str, seconds: int) -> list[Path]:
 
     with tempfile.TemporaryDirectory(prefix="pwc-fuzz-", dir="/dev/shm") as scratch:
         settings = {"PWC_FUZZ_TARGET": target, "TMPDIR": scratch, "ASAN_OPTIONS": "symbolize=0"}
-        subprocess.run(command, env=os.environ | settings)
-    return sorted(found.iterdir())
+        status = subprocess.run(command, env=os.environ | settings).returncode
+
+    failed = sorted(found.iterdir())
+    if status != 0 and not failed:
+        sys.exit(f"the fuzzer of {target} ended with status {status}, and saved no input")
+    return failed
 
 
 def main() -> int:
