@@ -30,10 +30,11 @@ def example() -> Project:
     return Project("example", ROOT / "examples" / "pipelines", "2015-04-01,2015-04-30")
 
 
-def estate(scratch: Path) -> Project:
+def estate(scratch: Path, jobs: int = 13_000) -> Project:
     """The benchmark's workload, which is written below `scratch`."""
     script = ROOT / "tests" / "bench" / "make_estate.py"
-    subprocess.run([sys.executable, script, scratch / "estate"], check=True, capture_output=True)
+    command = [sys.executable, str(script), str(scratch / "estate"), f"--jobs={jobs}"]
+    subprocess.run(command, check=True, capture_output=True)
     return Project("estate", scratch / "estate" / "pbc", "2015-07-15")
 
 

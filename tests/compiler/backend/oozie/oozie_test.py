@@ -101,12 +101,11 @@ class RoundTrip(Case):
         run("diff", "-r", self.build(corpus.example().folder), self.build(moved))
 
     def test_estate(self):
-        script = corpus.ROOT / "tests" / "bench" / "make_estate.py"
-        run(sys.executable, script, self.scratch, "--jobs", os.getenv("PWC_ESTATE_JOBS", "120"))
+        estate = corpus.estate(self.scratch, int(os.getenv("PWC_ESTATE_JOBS", "120")))
 
-        output = self.build(self.scratch / "pbc")
+        output = self.build(estate.folder)
         self.assertEqual(findings(PWC, output), [])
-        runs, edges = Comparison(PWC, self.scratch / "pbc", output, "2015-07-31", 30, 0).check()
+        runs, edges = Comparison(PWC, estate.folder, output, "2015-07-31", 30, 0).check()
         self.assertGreater(edges, runs)
         self.assert_valid()
 
