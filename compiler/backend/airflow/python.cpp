@@ -46,7 +46,7 @@ std::string escaped(std::string_view text) {
 
     if (!code) {
       out += fmt::format("\\udc{:02x}", static_cast<unsigned char>(bytes.front()));
-    } else if (code == '"' || code == '\\') {
+    } else if (bytes == "\"" || bytes == "\\") {
       out += {'\\', bytes.front()};
     } else if (is_visible(*code)) {
       out += bytes;

@@ -53,8 +53,8 @@ bool are_equal_hashes(Machine& machine, const Hash& left, const Hash& right, Com
   }
 
   // By index, since a user's `==` can change the hash.
-  for (std::size_t index = 0; index < left.entries().size();
-       ++index) {  // NOLINT(modernize-loop-convert)
+  // NOLINTNEXTLINE(modernize-loop-convert)
+  for (std::size_t index = 0; index < left.entries().size(); ++index) {
     const auto [key, value] = left.entries()[index];
     const std::optional<Value> other = right.find(machine, key);
     if (!other || !compare(machine, value, *other)) {
