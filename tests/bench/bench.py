@@ -2,7 +2,7 @@
 """Measure pwc against Ninja on the same graph, and print the table of docs/performance.md.
 
 Every figure is a ratio of two times that are taken in turn in this one run. Run it on a quiet
-machine. It takes about a quarter of an hour, half of that to run a chain of 100,000 jobs.
+machine. It takes about ten minutes, half of that to run a chain of 100,000 jobs.
 """
 
 import argparse
