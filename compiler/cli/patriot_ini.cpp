@@ -15,6 +15,7 @@
 
 #include "compiler/cli/commands.h"
 #include "compiler/source/files.h"
+#include "runtime/plan/hook_settings.h"
 
 namespace pwc::cli {
 namespace {
@@ -133,12 +134,7 @@ bool is_slack_key(std::string_view key) {
 std::string slack_variable(std::string_view key) {
   key.remove_prefix(slack_prefix.size());
   key.remove_suffix(slack_suffix.size());
-
-  std::string name = "PWC_SLACK_URL_";
-  for (const char byte : key) {
-    name += absl::ascii_isalnum(byte) ? absl::ascii_toupper(byte) : '_';
-  }
-  return name;
+  return plan::slack_variable(key);
 }
 
 // Patriot's own file has no folder of pwc's beside it, and is left alone.

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/output.h"
-#include "runtime/process/spawn.h"
+#include "runtime/plan/shell_words.h"
 #include "runtime/scheduler/reasons.h"
 
 namespace pwc::run_cli {
@@ -78,7 +78,7 @@ void print_waits(const scheduler::Graph& graph, scheduler::Timing timing, store:
 
   if (first_waiting) {
     print_message(fmt::format("help: `pwc-run why {}` follows a wait to its root",
-                              process::quote_words({graph.id_of(*first_waiting)})));
+                              plan::shell_word(graph.id_of(*first_waiting))));
   }
 }
 

@@ -23,6 +23,7 @@ pwc_library(pwc_plan
     describe.cpp
     envelope.cpp
     evaluate.cpp
+    hook_settings.cpp
     java_regex.cpp
     java_text.cpp
     name_search.cpp
@@ -37,6 +38,7 @@ pwc_library(pwc_plan
     schedule.cpp
     search_cache.cpp
     shape.cpp
+    shell_words.cpp
     spell_call.cpp
     time_limit.cpp
     workflow.cpp

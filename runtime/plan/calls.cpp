@@ -15,6 +15,7 @@
 #include "runtime/plan/java_regex.h"
 #include "runtime/plan/java_text.h"
 #include "runtime/plan/partitions.h"
+#include "runtime/plan/shell_words.h"
 
 namespace pwc::plan {
 namespace {
@@ -192,13 +193,6 @@ std::string append_to_each(const std::string& list, const std::string& suffix,
   return absl::StrJoin(items, delimiter);
 }
 
-std::string shell_quoted(const std::string& word) {
-  const bool is_plain = !word.empty() && std::ranges::all_of(word, [](char byte) {
-    return absl::ascii_isalnum(byte) || absl::StrContains("%+,-./:=@_", byte);
-  });
-  return is_plain ? word : "'" + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'";
-}
-
 // An empty path stays empty, so that it is refused and does not come to mean the folder.
 std::string resolve_path(const std::string& path, const std::string& folder) {
   const std::size_t colon = path.find(":/");
@@ -252,7 +246,7 @@ std::string call_on_text(Function function, const std::string& text, const std::
     case Function::AppendAll:
       return append_to_each(text, second, third);
     case Function::ShellWord:
-      return shell_quoted(text);
+      return shell_word(text);
     case Function::XmlText:
       return xml_text(text);
     case Function::PropertiesValue:

@@ -1,13 +1,12 @@
 #include "runtime/process/notifier.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "runtime/plan/hook_settings.h"
 #include "runtime/process/json.h"
 #include "runtime/process/mail.h"
 
@@ -27,13 +26,6 @@ std::string curl_string(const std::string& text) {
   return '"' +
          absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\r", "\\r"}}) +
          '"';
-}
-
-std::string slack_variable(const std::string& key) {
-  std::string name = "PWC_SLACK_URL_" + absl::AsciiStrToUpper(key);
-  std::ranges::replace_if(
-      name, [](char byte) { return !absl::ascii_isalnum(byte); }, '_');
-  return name;
 }
 
 }  // namespace
@@ -77,7 +69,7 @@ void Notifier::mail(const Notification& notification, const store::Record& recor
 
 void Notifier::post_to_slack(const Notification& notification, const store::Record& record) {
   const std::string subject = "the Slack message about " + record.id;
-  const std::string variable = slack_variable(notification.to.front());
+  const std::string variable = plan::slack_variable(notification.to.front());
 
   const char* url = std::getenv(variable.c_str());
   if (url == nullptr) {

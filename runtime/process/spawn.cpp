@@ -1,14 +1,12 @@
 #include "runtime/process/spawn.h"
 
 #include <algorithm>
-#include <cctype>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <string_view>
 #include <system_error>
 
-#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -113,14 +111,6 @@ class Launch {
   posix_spawnattr_t attributes_;
 };
 
-bool needs_quotes(const std::string& word) {
-  const auto is_plain = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 ||
-           std::string_view("_-+=.,:/@%").find(static_cast<char>(byte)) != std::string_view::npos;
-  };
-  return word.empty() || !std::ranges::all_of(word, is_plain);
-}
-
 }  // namespace
 
 pid_t spawn(const Command& command, Streams streams) {
@@ -172,15 +162,6 @@ std::string describe_exit(int status) {
   }
   return fmt::format("was killed by signal {} ({})", WTERMSIG(status),
                      ::strsignal(WTERMSIG(status)));
-}
-
-std::string quote_words(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words) {
-    line += line.empty() ? "" : " ";
-    line += needs_quotes(word) ? "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'" : word;
-  }
-  return line;
 }
 
 }  // namespace pwc::process

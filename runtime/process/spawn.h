@@ -43,7 +43,4 @@ bool is_host_trouble(const std::error_code& code);
 // Of a status from `wait`: "exited with status 3", "was killed by signal 9 (Killed)".
 std::string describe_exit(int status);
 
-// As they would be typed into a shell.
-std::string quote_words(const std::vector<std::string>& words);
-
 }  // namespace pwc::process

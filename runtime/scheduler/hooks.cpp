@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <string_view>
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/hook_settings.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -21,12 +20,7 @@ class HookProperties {
       : expressions_(expressions), hook_(hook), moment_(moment) {}
 
   std::vector<std::string> strings(std::string_view name) const {
-    for (const plan::HookProperty& property : hook_.properties) {
-      if (expressions_.strings[property.name] == name) {
-        return plan::render(expressions_, property.value, moment_);
-      }
-    }
-    return {};
+    return plan::render(expressions_, plan::hook_setting(expressions_, hook_, name), moment_);
   }
 
   std::string string(std::string_view name) const {
@@ -34,23 +28,9 @@ class HookProperties {
     return values.empty() ? "" : values.front();
   }
 
-  // 0 for what is negative or no number.
-  double number(std::string_view name) const {
-    constexpr double largest = 1e9;
-    double value = 0;
-    return absl::SimpleAtod(string(name), &value) && value > 0 ? std::min(value, largest) : 0;
-  }
+  double number(std::string_view name) const { return plan::hook_number(string(name)); }
 
-  // Patriot takes its exit codes, 0 and 1, or any text that holds a result's name. A list that has
-  // a number in it is one JSON value.
-  bool is_on(bool has_succeeded) const {
-    return std::ranges::any_of(strings("on"), [&](const std::string& result) {
-      const bool is_json = result.size() == 1 || result.starts_with('[');
-      return absl::AsciiStrToLower(result).find(has_succeeded ? "succeeded" : "failed") !=
-                 std::string::npos ||
-             (is_json && result.find(has_succeeded ? '0' : '1') != std::string::npos);
-    });
-  }
+  bool is_on(bool has_succeeded) const { return plan::covers_result(strings("on"), has_succeeded); }
 
  private:
   const plan::Expressions& expressions_;

@@ -56,8 +56,8 @@ Time due_time(const plan::Plan& plan, const plan::Run& run) {
   }
 
   const auto& daily = std::get<plan::Daily>(plan.schedules[plan.jobs[run.job].schedule]);
-  const plan::WallTime target = run.moment.day * plan::seconds_per_day + daily.time_of_day;
-  return wall_clock_time(plan, target + (daily.period != 0 ? daily.period : plan.lag));
+  const plan::WallTime midnight = run.moment.day * plan::seconds_per_day;
+  return wall_clock_time(plan, midnight + plan::usual_delay(plan, daily));
 }
 
 std::optional<Time> skip_time(const plan::Plan& plan, const plan::Run& run) {

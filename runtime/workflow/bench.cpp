@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 
+#include "runtime/plan/shell_words.h"
 #include "runtime/workflow/errors.h"
 
 namespace pwc::workflow {
@@ -51,7 +52,7 @@ int Bench::run(const process::Command& command, process::Streams streams) {
 }
 
 process::HelperResult Bench::ask(const std::vector<std::string>& words, std::string_view input) {
-  announce(process::quote_words(words));
+  announce(plan::quote_words(words));
 
   const process::Conversation conversation(input);
   process::HelperResult result =

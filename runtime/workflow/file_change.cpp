@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/shell_words.h"
 #include "runtime/process/mounts.h"
-#include "runtime/process/spawn.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/glob.h"
 
@@ -68,7 +68,7 @@ std::string describe(const FileChange& change) {
   if (!change.argument.empty()) {
     words.push_back(change.argument);
   }
-  return process::quote_words(words);
+  return plan::quote_words(words);
 }
 
 unsigned parse_mode(const std::string& text) {

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/shell_words.h"
 #include "runtime/process/mail.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
@@ -231,7 +232,7 @@ Properties invoke(const plan::Invocation& invocation, Renderer& renderer, Bench&
   for (const plan::TextId word : invocation.words) {
     shown.push_back(renderer.shown(word));
   }
-  bench.intend(process::quote_words(shown));
+  bench.intend(plan::quote_words(shown));
 
   WorkingFolder folder(renderer, bench);
   for (const plan::WorkFile& file : invocation.files) {
@@ -247,7 +248,7 @@ Properties invoke(const plan::Invocation& invocation, Renderer& renderer, Bench&
     output = process::create_file(captured, O_TRUNC, 0600);
   }
 
-  bench.announce(process::quote_words(shown));
+  bench.announce(plan::quote_words(shown));
   const int status = bench.run(command, {.output = output.number()});
   if (output.is_open()) {
     bench.copy_to_log(captured);

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/shell_words.h"
 #include "runtime/process/mail.h"
 #include "runtime/process/mounts.h"
 #include "runtime/workflow/errors.h"
@@ -121,7 +122,7 @@ class Rehearsal {
       return;
     }
     for (const std::vector<std::string>& words : hadoop_calls(plan_, change)) {
-      lines.push_back(process::quote_words(words));
+      lines.push_back(plan::quote_words(words));
     }
   }
 
@@ -132,16 +133,16 @@ class Rehearsal {
     }
 
     for (const plan::TextId entry : invocation.environment) {
-      lines.push_back("#   with " + process::quote_words({text(entry)}));
+      lines.push_back("#   with " + plan::shell_word(text(entry)));
     }
-    lines.push_back(process::quote_words(words));
+    lines.push_back(plan::quote_words(words));
   }
 
   void show(const plan::Mail& mail, const std::string& /*path*/) {
     const process::Mail message{.to = split_list(text(mail.to)),
                                 .cc = split_list(text(mail.cc)),
                                 .bcc = split_list(text(mail.bcc))};
-    lines.push_back(process::quote_words(process::sendmail_words(plan_, message)));
+    lines.push_back(plan::quote_words(process::sendmail_words(plan_, message)));
   }
 
   void show(const plan::SubWorkflow& call, const std::string& path) {

@@ -120,7 +120,7 @@ plan::Bounds Arranger::due_of(plan::JobId job) {
   const std::optional<plan::NumberId> start =
       std::get<plan::Batch>(plan_.jobs[job].work).start_after;
   if (!start) {
-    const std::int64_t due = usual_delay(plan_, daily);
+    const std::int64_t due = plan::usual_delay(plan_, daily);
     return {due, due};
   }
 

@@ -4,15 +4,11 @@
 
 namespace pwc::backend {
 
-std::int64_t usual_delay(const plan::Plan& plan, const plan::Daily& daily) {
-  return daily.time_of_day + (daily.period != 0 ? daily.period : plan.lag);
-}
-
 std::int64_t delay_of(const plan::Plan& plan, const plan::Job& job, const plan::Moment& run) {
   if (const std::optional<plan::NumberId> start = std::get<plan::Batch>(job.work).start_after) {
     return plan::evaluate(plan.expressions, *start, run) - run.day * plan::seconds_per_day;
   }
-  return usual_delay(plan, std::get<plan::Daily>(plan.schedules[job.schedule]));
+  return plan::usual_delay(plan, std::get<plan::Daily>(plan.schedules[job.schedule]));
 }
 
 }  // namespace pwc::backend

@@ -8,9 +8,6 @@
 
 namespace pwc::backend {
 
-// For a job with no start time of its own: once its period is over.
-std::int64_t usual_delay(const plan::Plan& plan, const plan::Daily& daily);
-
 // Negative for a start time before the run's date.
 std::int64_t delay_of(const plan::Plan& plan, const plan::Job& job, const plan::Moment& run);
 

@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
-#include <absl/strings/numbers.h>
-
 #include "compiler/backend/common/fixed_values.h"
+#include "runtime/plan/hook_settings.h"
 
 namespace pwc::backend {
 namespace {
@@ -24,8 +21,8 @@ class HookReader {
 
   Notice notice(bool is_before_retrial) const {
     return {.kind = hook_.kind,
-            .is_on_success = is_on("succeeded", '0'),
-            .is_on_failure = is_on("failed", '1'),
+            .is_on_success = is_on(/*has_succeeded=*/true),
+            .is_on_failure = is_on(/*has_succeeded=*/false),
             .is_before_retrial = is_before_retrial,
             .to = list("to"),
             .callback_url = text("callback_url"),
@@ -36,12 +33,7 @@ class HookReader {
 
  private:
   plan::List list(std::string_view name) const {
-    for (const plan::HookProperty& property : hook_.properties) {
-      if (context_.program.plan().expressions.strings[property.name] == name) {
-        return property.value;
-      }
-    }
-    return {};
+    return plan::hook_setting(context_.program.plan().expressions, hook_, name);
   }
 
   plan::TextId text(std::string_view name) const {
@@ -49,25 +41,12 @@ class HookReader {
     return entries.empty() ? context_.program.texts().store(ir::Text()) : entries.front().text;
   }
 
-  // 0 for what is negative or no number.
   double number(std::string_view name) const {
-    constexpr double largest = 1e9;
-
-    double value = 0;
-    const bool is_number = absl::SimpleAtod(fixed_value(text(name), name, job_, context_), &value);
-    return is_number && value > 0 ? std::min(value, largest) : 0;
+    return plan::hook_number(fixed_value(text(name), name, job_, context_));
   }
 
-  // A result is given by its name or its exit code. A list that has a number in it is one JSON
-  // value.
-  bool is_on(std::string_view result, char code) const {
-    const std::vector<std::string> values = fixed_values(list("on"), "on", job_, context_);
-
-    return std::ranges::any_of(values, [&](const std::string& value) {
-      const bool is_json = value.size() == 1 || value.starts_with('[');
-      return absl::AsciiStrToLower(value).find(result) != std::string::npos ||
-             (is_json && absl::StrContains(value, code));
-    });
+  bool is_on(bool has_succeeded) const {
+    return plan::covers_result(fixed_values(list("on"), "on", job_, context_), has_succeeded);
   }
 
   const plan::Hook& hook_;

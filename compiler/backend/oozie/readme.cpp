@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/oozie/bundle.h"
-#include "compiler/backend/oozie/shell_writer.h"
+#include "runtime/plan/shell_words.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -30,7 +30,7 @@ std::string deploy_section(const Context& context, const Deployment& deployment)
       "## Deploy\n\n"
       "Check the addresses in the properties, copy this folder to `pwcRoot`, and submit:\n\n"
       "```sh\nhdfs dfs -mkdir -p {0}\nhdfs dfs -put -f ./* {0}\n",
-      in_quotes(deployed_root(context)));
+      plan::in_quotes(deployed_root(context)));
 
   for (const std::string& path : deployment.submissions) {
     text += fmt::format("oozie job -config {} -run\n", path);

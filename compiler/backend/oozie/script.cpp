@@ -1,7 +1,5 @@
 #include "compiler/backend/oozie/script.h"
 
-#include <algorithm>
-
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
@@ -9,6 +7,8 @@
 #include "compiler/backend/common/fixed_values.h"
 #include "compiler/backend/oozie/deployment.h"
 #include "compiler/backend/oozie/shell_writer.h"
+#include "runtime/plan/hook_settings.h"
+#include "runtime/plan/shell_words.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -67,8 +67,8 @@ std::string notice_script(plan::JobId job, const Notice& notice, bool has_succee
   ShellWriter writer(job, context);
 
   if (notice.kind == plan::Hook::Kind::HttpNotification) {
-    writer.add_line("body=" + in_quotes(R"({"job_id":")") + writer.word(id, json_escaped) +
-                    in_quotes(fmt::format(R"(","state":"{}"}})", result)));
+    writer.add_line("body=" + plan::in_quotes(R"({"job_id":")") + writer.word(id, json_escaped) +
+                    plan::in_quotes(fmt::format(R"(","state":"{}"}})", result)));
     writer.add_line("url=" + writer.word(notice.callback_url));
     writer.add_line(fmt::format(R"({} --data-raw "$body" --url "$url")", curl_command));
     return writer.finish(heading_of(job, context));
@@ -79,8 +79,8 @@ std::string notice_script(plan::JobId job, const Notice& notice, bool has_succee
   const std::string head = fmt::format(
       R"({{"channel":"{}","username":"{}","icon_emoji":"{}","text":")", json_escaped(channel),
       json_escaped(username), has_succeeded ? ":white_check_mark:" : ":x:");
-  writer.add_line("body=" + in_quotes(head) + writer.word(id, slack_escaped) +
-                  in_quotes(fmt::format(R"( {}"}})", result)));
+  writer.add_line("body=" + plan::in_quotes(head) + writer.word(id, slack_escaped) +
+                  plan::in_quotes(fmt::format(R"( {}"}})", result)));
 
   writer.add_line("# The address is a secret, so it stays out of the list of processes.");
   writer.add_line(
@@ -90,11 +90,7 @@ std::string notice_script(plan::JobId job, const Notice& notice, bool has_succee
 }
 
 std::string slack_variable(plan::JobId job, const Notice& notice, const Context& context) {
-  const std::string key = fixed_value(notice.api_key, "api_key", job, context);
-  std::string name = "PWC_SLACK_URL_" + absl::AsciiStrToUpper(key);
-  std::ranges::replace_if(
-      name, [](unsigned char byte) { return !absl::ascii_isalnum(byte); }, '_');
-  return name;
+  return plan::slack_variable(fixed_value(notice.api_key, "api_key", job, context));
 }
 
 }  // namespace pwc::backend::oozie

@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "compiler/backend/oozie/shell_functions.h"
+#include "runtime/plan/shell_words.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -75,10 +75,6 @@ std::optional<plan::NumberId> leading_day(const plan::Expressions& expressions,
 
 }  // namespace
 
-std::string in_quotes(std::string_view text) {
-  return "'" + absl::StrReplaceAll(std::string(text), {{"'", "'\\''"}}) + "'";
-}
-
 std::string ShellWriter::word(plan::TextId text, Escape escape) {
   std::string out;
 
@@ -132,7 +128,7 @@ std::string ShellWriter::finish(std::string_view heading) {
 std::string ShellWriter::piece_word(const plan::Piece& piece, Escape escape) {
   if (const auto* written = std::get_if<plan::Literal>(&piece)) {
     const std::string& text = expressions_.strings[written->string];
-    return in_quotes(escape == nullptr ? text : escape(text));
+    return plan::in_quotes(escape == nullptr ? text : escape(text));
   }
 
   if (const auto* digits = std::get_if<plan::Digits>(&piece)) {

@@ -15,9 +15,6 @@
 
 namespace pwc::backend::oozie {
 
-// One word that the shell takes as it is.
-std::string in_quotes(std::string_view text);
-
 class ShellWriter {
  public:
   using Escape = std::string (*)(std::string_view);

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "compiler/backend/common/cron_fields.h"
-#include "compiler/backend/common/delays.h"
 #include "runtime/plan/evaluate.h"
 
 namespace pwc::backend::systemd {
@@ -96,7 +95,7 @@ class BatchTimes {
   explicit BatchTimes(const plan::Plan& plan) : plan_(plan) {}
 
   void add(const plan::Daily& daily) {
-    const std::int64_t delay = std::max<std::int64_t>(0, usual_delay(plan_, daily));
+    const std::int64_t delay = std::max<std::int64_t>(0, plan::usual_delay(plan_, daily));
     const std::int64_t shift = delay / seconds_per_day;
     at(delay % seconds_per_day, shift).days |= daily.days.shifted(shift);
   }

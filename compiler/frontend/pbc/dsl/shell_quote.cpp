@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "runtime/plan/shell_words.h"
+
 namespace pwc::frontend::pbc {
 namespace {
 
@@ -20,7 +22,7 @@ bool needs_no_quotes(const ir::Text& text) {
          std::ranges::all_of(text.holes(), is_number);
 }
 
-// For the inside of single quotes, where only the quote itself means something.
+// Escapes the quotes in every text that the holes can give.
 class QuoteEscaper {
  public:
   QuoteEscaper(const ir::Algebra& algebra, ir::Texts& texts) : algebra_(algebra), texts_(texts) {}
@@ -28,26 +30,18 @@ class QuoteEscaper {
   ir::Text escape(const ir::Text& text) const {
     ir::Text escaped;
     for (std::size_t index = 0; index < text.holes().size(); ++index) {
-      escaped.append_literal(escape_literal(text.literal_before(index)));
+      escaped.append_literal(plan::escape_quotes(text.literal_before(index)));
       escaped.append(escape_hole(text.holes()[index].piece));
     }
-    return escaped.append_literal(escape_literal(text.literal_before(text.holes().size())));
+    return escaped.append_literal(plan::escape_quotes(text.literal_before(text.holes().size())));
   }
 
  private:
-  static std::string escape_literal(std::string_view literal) {
-    std::string escaped;
-    for (const char byte : literal) {
-      escaped += byte == '\'' ? std::string_view("'\\''") : std::string_view(&byte, 1);
-    }
-    return escaped;
-  }
-
   ir::Text escape_hole(const plan::Piece& hole) const {
     const plan::Expressions& expressions = algebra_.expressions();
 
     if (const auto* join = std::get_if<plan::Joined>(&hole)) {
-      const std::string separator = escape_literal(expressions.strings[join->separator]);
+      const std::string separator = plan::escape_quotes(expressions.strings[join->separator]);
       return texts_.joined(escape(texts_.load(join->item)), join->span, separator);
     }
 
