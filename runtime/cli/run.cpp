@@ -1,11 +1,8 @@
 // The commands that take a plan and dates: `run` and `register`.
 
 #include <algorithm>
-#include <array>
 
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
-#include <regex.h>
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/dry_run.h"
@@ -14,39 +11,26 @@
 #include "runtime/cli/session.h"
 #include "runtime/cli/short_life.h"
 #include "runtime/cli/system_clock.h"
+#include "runtime/plan/calls.h"
+#include "runtime/plan/java_regex.h"
 #include "runtime/plan/plan_file.h"
 #include "runtime/scheduler/registrar.h"
 
 namespace pwc::run_cli {
 namespace {
 
-// A POSIX extended expression, with Ruby's `\d` too, since Patriot's filters are Ruby's.
-class IdFilter {
- public:
-  explicit IdFilter(const std::string& pattern) {
-    const std::string posix = absl::StrReplaceAll(pattern, {{"\\\\", "\\\\"}, {"\\d", "[0-9]"}});
+// Patriot's filters are Ruby's, and Java's syntax is as good as the same.
+void apply_filter(const std::string& pattern, const plan::Plan& plan,
+                  std::vector<plan::Run>& runs) {
+  const scheduler::Catalog catalog(plan);
 
-    if (const int code = ::regcomp(&compiled_, posix.c_str(), REG_EXTENDED | REG_NOSUB);
-        code != 0) {
-      std::array<char, 200> message{};
-      ::regerror(code, &compiled_, message.data(), message.size());
-      throw Failure(
-          fmt::format("--filter `{}` is no regular expression: {}", pattern, message.data()));
-    }
+  try {
+    const plan::JavaRegex filter(pattern);
+    std::erase_if(runs, [&](const plan::Run& run) { return !filter.is_found_in(catalog.id(run)); });
+  } catch (const plan::CallError& error) {
+    throw Failure(fmt::format("--filter: {}", error.what()));
   }
-
-  IdFilter(const IdFilter&) = delete;
-  IdFilter& operator=(const IdFilter&) = delete;
-
-  ~IdFilter() { ::regfree(&compiled_); }
-
-  bool matches(const std::string& id) const {
-    return ::regexec(&compiled_, id.c_str(), 0, nullptr, 0) == 0;
-  }
-
- private:
-  regex_t compiled_{};
-};
+}
 
 std::string format_dates(plan::DateRange dates) {
   const std::string first = plan::format_date(dates.first);
@@ -74,9 +58,7 @@ std::vector<plan::Run> choose_runs(const Options& options, const plan::Plan& pla
   std::vector<plan::Run> runs = scheduler::list_runs(plan, dates);
 
   if (!options.filter.empty()) {
-    const scheduler::Catalog catalog(plan);
-    const IdFilter filter(options.filter);
-    std::erase_if(runs, [&](const plan::Run& run) { return !filter.matches(catalog.id(run)); });
+    apply_filter(options.filter, plan, runs);
   }
 
   if (runs.empty()) {

@@ -14,6 +14,8 @@ class JavaRegex {
  public:
   explicit JavaRegex(const std::string& pattern);
 
+  bool is_found_in(const std::string& text) const { return !find_all(text).empty(); }
+
   // As `String.replaceAll`: `$1` is a group, and a backslash quotes the next character.
   std::string replace_all(const std::string& text, const std::string& replacement) const;
 
