@@ -25,9 +25,10 @@ class AspectLister {
 
     for (const plan::Step& step : batch.steps) {
       if (batch.is_composite) {
-        add("step", {step.id});
+        list_step(step);
+      } else {
+        add_list("command", step.commands);
       }
-      add_list("command", step.commands);
     }
 
     if (batch.priority != plan::Batch().priority) {
@@ -94,6 +95,15 @@ class AspectLister {
       aspect.lines.push_back({{entry.text}, entry.span});
     }
     return aspect;
+  }
+
+  // Each command names its step, so that one that moves to the next step is a change.
+  void list_step(const plan::Step& step) {
+    add("step", {step.id});
+
+    for (const plan::Entry& command : step.commands) {
+      named("command").lines.push_back({{step.id, ": ", command.text}, command.span});
+    }
   }
 
   void list_hook(const plan::Hook& hook) {
