@@ -224,9 +224,9 @@ std::string call_on_text(Function function, const std::string& text, const std::
     case Function::Trim:
       return java_trim(text);
     case Function::UpperCase:
-      return absl::AsciiStrToUpper(text);
+      return java_upper_case(text);
     case Function::LowerCase:
-      return absl::AsciiStrToLower(text);
+      return java_lower_case(text);
     case Function::Length:
       return std::to_string(java_length(text));
     case Function::Substring:

@@ -11,6 +11,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "runtime/plan/calls.h"
+#include "runtime/plan/java_regex.h"
 
 namespace pwc::plan {
 namespace {
@@ -42,6 +43,13 @@ int utf16_units(unsigned char byte) {
     return 2;
   }
   return (byte & 0xC0) == 0x80 ? 0 : 1;
+}
+
+std::string wholly_changed(const JavaRegex& left_over, std::string text) {
+  if (left_over.is_found_in(text)) {
+    throw CallError("changing the case of a letter outside ASCII is not supported");
+  }
+  return text;
 }
 
 }  // namespace
@@ -94,6 +102,16 @@ std::string java_substring(std::string_view text, std::int64_t begin, std::int64
     }
   }
   return part;
+}
+
+std::string java_upper_case(const std::string& text) {
+  static const JavaRegex left_over(R"(\p{Changes_When_Uppercased})");
+  return wholly_changed(left_over, absl::AsciiStrToUpper(text));
+}
+
+std::string java_lower_case(const std::string& text) {
+  static const JavaRegex left_over(R"(\p{Changes_When_Lowercased})");
+  return wholly_changed(left_over, absl::AsciiStrToLower(text));
 }
 
 std::string java_trim(std::string_view text) {

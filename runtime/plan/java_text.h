@@ -20,6 +20,11 @@ std::string format_java_double(double value);
 std::int64_t java_length(std::string_view text);
 std::string java_substring(std::string_view text, std::int64_t begin, std::int64_t end);
 
+// As `toUpperCase` and `toLowerCase`. They throw CallError for a letter outside ASCII that would
+// change, since the runtime has no room for Unicode's tables of case.
+std::string java_upper_case(const std::string& text);
+std::string java_lower_case(const std::string& text);
+
 std::string java_trim(std::string_view text);
 
 // As `URLEncoder.encode`.

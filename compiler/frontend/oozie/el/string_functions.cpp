@@ -12,6 +12,7 @@
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "runtime/plan/calls.h"
 #include "runtime/plan/java_regex.h"
+#include "runtime/plan/java_text.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
@@ -78,27 +79,14 @@ ir::Text url_encode(ir::Program& program, const ir::Text& text) {
                             : program.texts().call(plan::Function::UrlEncode, {text});
 }
 
-// Java counts UTF-16 units and changes the case of any script, which bytes cannot follow.
-const std::string& ascii_only(const std::string& text) {
-  if (!std::ranges::all_of(text, absl::ascii_isascii)) {
-    throw Inexpressible{"this method on text that is not ASCII"};
-  }
-  return text;
-}
-
 ir::Text substring(ir::Program& program, const Call& call) {
   const auto position = [&](std::size_t index) {
     return to_integer(program, Value::of_string(call.word(index))).offset;
   };
 
   return transform(program, call.text(0), false, [&](const std::string& text) {
-    const std::int64_t begin = position(1);
-    const std::int64_t end = call.arguments.size() == 3 ? position(2) : std::ssize(text);
-    if (begin < 0 || begin > end || end > std::ssize(ascii_only(text))) {
-      throw Refusal{fmt::format("a text of {} characters has no substring from {} to {}",
-                                text.size(), begin, end)};
-    }
-    return text.substr(begin, end - begin);
+    const std::int64_t end = call.arguments.size() == 3 ? position(2) : plan::java_length(text);
+    return plan::java_substring(text, position(1), end);
   });
 }
 
@@ -122,11 +110,11 @@ std::optional<ir::Text> call_text_method(ir::Program& program, const Call& call)
   if (count == 0 && call.name == "trim") {
     return trim(call.text(0));
   }
-  if (count == 0 && (call.name == "toUpperCase" || call.name == "toLowerCase")) {
-    return transform(program, call.text(0), false, [&](const std::string& text) {
-      return call.name == "toUpperCase" ? absl::AsciiStrToUpper(ascii_only(text))
-                                        : absl::AsciiStrToLower(ascii_only(text));
-    });
+  if (count == 0 && call.name == "toUpperCase") {
+    return transform(program, call.text(0), false, plan::java_upper_case);
+  }
+  if (count == 0 && call.name == "toLowerCase") {
+    return transform(program, call.text(0), false, plan::java_lower_case);
   }
   if (count == 1 && call.name == "concat") {
     return call.text(0) + call.text(1);
@@ -206,7 +194,7 @@ Value call_method(ir::Program& program, Call call) {
     return Value::of_boolean(*flag);
   }
   if (call.name == "length" && call.arguments.size() == 1) {
-    return Value::of_integer(std::ssize(ascii_only(call.word(0))));
+    return Value::of_integer(plan::java_length(call.word(0)));
   }
   throw Inexpressible{fmt::format("the method `{}`", call.name)};
 }
