@@ -1,6 +1,7 @@
 #include "runtime/plan/cron.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace pwc::plan {
@@ -63,21 +64,90 @@ MonthDays firing_days(const Cron& cron, const CronMonth& month) {
   return days;
 }
 
-// Calls `visit` with the midnight of each firing day that meets the times, while it returns true.
-template <class Visit>
-void visit_midnights(const Cron& cron, Instant from, Instant until, Visit visit) {
+// Counts the firing days of thousands of years without visiting them.
+class FiringDayCounter {
+ public:
+  explicit FiringDayCounter(const Cron& cron) : cron_(cron) {}
+
+  std::int64_t count(DateRange dates) {
+    const std::int64_t cycles = dates.size() / days_per_cycle;
+    const std::int64_t in_rest = by_year({dates.first + cycles * days_per_cycle, dates.last});
+
+    if (cycles == 0) {
+      return in_rest;
+    }
+    return cycles * by_year({dates.first, dates.first + days_per_cycle - 1}) + in_rest;
+  }
+
+ private:
+  // The calendar repeats every 400 years, weekdays and all.
+  static constexpr std::int64_t days_per_cycle = 146'097;
+
+  std::int64_t by_year(DateRange dates) {
+    std::int64_t count = 0;
+
+    for (int number = to_civil(dates.first).year; dates.size() > 0; ++number) {
+      const DateRange year{first_of_month(number, 1), first_of_month(number + 1, 1) - 1};
+      const DateRange part{dates.first, std::min(dates.last, year.last)};
+
+      count += part == year ? in_whole_year(year) : by_month(part);
+      dates.first = year.last + 1;
+    }
+    return count;
+  }
+
+  std::int64_t in_whole_year(DateRange year) {
+    std::optional<std::int64_t>& count = by_kind_of_year_[year.size() - 365][weekday(year.first)];
+    if (!count) {
+      count = by_month(year);
+    }
+    return *count;
+  }
+
+  std::int64_t by_month(DateRange dates) const {
+    std::int64_t count = 0;
+
+    while (dates.size() > 0) {
+      const CronMonth month = month_of(dates.first);
+      const std::int64_t length = std::min(dates.size(), month.first + month.length - dates.first);
+      const MonthDays from_first = firing_days(cron_, month) >> (dates.first - month.first + 1);
+
+      count += std::popcount(from_first & ((1U << length) - 1));
+      dates.first += length;
+    }
+    return count;
+  }
+
+  const Cron& cron_;
+
+  // Years of one length that start on one weekday are alike.
+  std::array<std::array<std::optional<std::int64_t>, 7>, 2> by_kind_of_year_;
+};
+
+// The days, on the cron's clock, that meet the times.
+DateRange days_of(const Cron& cron, Instant from, Instant until) {
   // The calendar stops at some 30,000 years, and a cron is not read beyond 10,000.
   constexpr Day horizon = 3'000'000;
 
-  const Day first = std::max(-horizon, floor_divide(from + cron.offset, seconds_per_day));
-  const Day last = std::min(horizon, floor_divide(until - 1 + cron.offset, seconds_per_day));
+  return {std::max(-horizon, floor_divide(from + cron.offset, seconds_per_day)),
+          std::min(horizon, floor_divide(until - 1 + cron.offset, seconds_per_day))};
+}
+
+Instant midnight_of(const Cron& cron, Day day) {
+  return day * seconds_per_day - cron.offset;
+}
+
+// Calls `visit` with the midnight of each firing day that meets the times, while it returns true.
+template <class Visit>
+void visit_midnights(const Cron& cron, Instant from, Instant until, Visit visit) {
+  const auto [first, last] = days_of(cron, from, until);
 
   for (Day day = first; day <= last;) {
     const CronMonth month = month_of(day);
     const MonthDays days = firing_days(cron, month);
 
     for (; day <= last && day < month.first + month.length; ++day) {
-      if (has_bit(days, day - month.first + 1) && !visit(day * seconds_per_day - cron.offset)) {
+      if (has_bit(days, day - month.first + 1) && !visit(midnight_of(cron, day))) {
         return;
       }
     }
@@ -108,18 +178,15 @@ std::vector<Instant> Cron::between(Instant from, Instant until) const {
 }
 
 std::int64_t Cron::count_between(Instant from, Instant until) const {
-  std::int64_t in_whole_days = 0;
-  std::vector<Instant> at_the_ends;
+  const DateRange days = days_of(*this, from, until);
+  if (days.size() <= 2) {
+    return std::ssize(between(from, until));
+  }
 
-  visit_midnights(*this, from, until, [&](Instant midnight) {
-    if (from <= midnight && midnight + seconds_per_day <= until) {
-      in_whole_days += std::popcount(hours) * std::popcount(minutes);
-    } else {
-      append_firings(at_the_ends, *this, midnight, from, until);
-    }
-    return true;
-  });
-  return in_whole_days + std::ssize(at_the_ends);
+  const std::int64_t whole_days = FiringDayCounter(*this).count({days.first + 1, days.last - 1});
+  return std::ssize(between(from, midnight_of(*this, days.first + 1))) +
+         whole_days * std::popcount(hours) * std::popcount(minutes) +
+         std::ssize(between(midnight_of(*this, days.last), until));
 }
 
 std::optional<Instant> Cron::first_between(Instant from, Instant until) const {

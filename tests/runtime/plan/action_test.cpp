@@ -1,3 +1,4 @@
+#include <array>
 #include <set>
 #include <string>
 #include <vector>
@@ -51,6 +52,26 @@ TEST(Cron, CountsWhatItLists) {
 
     EXPECT_EQ(cron.count_between(from, until), std::ssize(times));
     EXPECT_EQ(cron.first_between(from, until), times.front());
+  }
+}
+
+TEST(Cron, CountsWhatItListsOverCenturies) {
+  const std::array crons{
+      Cron{.months = 1U << 2, .days = 1U << 29},
+      Cron{.months = all_months, .days = 1U << 31, .moves_off_weekend = true},
+      Cron{.months = all_months, .days_before_last = 0, .weekdays = 1U << 5, .week = 5},
+      Cron{.months = all_months, .weekdays = 1U << 1, .week = Cron::last_week, .offset = -3600}};
+
+  for (Cron cron : crons) {
+    cron.minutes = 1;
+    cron.hours = 1;
+
+    for (const char* until : {"2000-01-01", "2101-03-01", "2400-01-01", "2903-07-31"}) {
+      const Instant from = midnight("1999-12-31") + 60;
+      EXPECT_EQ(cron.count_between(from, midnight(until)),
+                std::ssize(cron.between(from, midnight(until))))
+          << until;
+    }
   }
 }
 
