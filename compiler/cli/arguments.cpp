@@ -3,9 +3,11 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include "compiler/cli/commands.h"
 #include "compiler/cli/patriot.h"
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/source/utf8.h"
+#include "runtime/console/command_line.h"
 
 namespace pwc::cli {
 namespace {
@@ -66,27 +68,13 @@ class Parser {
         "could not run.");
   }
 
-  Exit run(int argc, char** argv) {
+  int run(int argc, char** argv) {
     if (argc > 1 && argv[1][0] != '-') {
       require_command(argv[1]);
     }
 
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-      app_.exit(request);
-      return Exit::Fine;
-    } catch (const CLI::ParseError& error) {
-      const std::vector<CLI::App*> chosen = app_.get_subcommands();
-      const std::string name = chosen.empty() ? "" : chosen.front()->get_name() + " ";
-      throw Failure(fmt::format("{}\nhelp: see `pwc {}--help`", error.what(), name));
-    }
-
-    if (command_ == nullptr) {
-      fmt::print(stderr, "{}", app_.help());
-      return Exit::CouldNotRun;
-    }
-    return command_(options_);
+    return console::parse_and_run(app_, argc, argv,
+                                  [this] { return static_cast<int>(command_(options_)); });
   }
 
  private:
@@ -381,7 +369,7 @@ class Parser {
 
 }  // namespace
 
-Exit dispatch(int argc, char** argv) {
+int dispatch(int argc, char** argv) {
   return Parser().run(argc, argv);
 }
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "compiler/cli/commands.h"
-
 namespace pwc::cli {
 
-// Reads the command line, and runs the command that it names.
-Exit dispatch(int argc, char** argv);
+// Reads the command line, runs the command that it names, and gives the exit status.
+int dispatch(int argc, char** argv);
 
 }  // namespace pwc::cli

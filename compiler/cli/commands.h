@@ -3,21 +3,17 @@
 #pragma once
 
 #include <filesystem>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "compiler/project/project.h"
+#include "runtime/console/program.h"
 
 namespace pwc::cli {
 
-enum class Exit { Fine = 0, BadInput = 1, CouldNotRun = 2 };
+using console::Failure;
 
-// Ends the command with this message and `Exit::CouldNotRun`.
-class Failure : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+enum class Exit { Fine = 0, BadInput = 1, CouldNotRun = console::could_not_run };
 
 // What the command line says. Each command reads its own part.
 struct Options {

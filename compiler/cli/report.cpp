@@ -7,6 +7,7 @@
 #include "compiler/cli/output.h"
 #include "compiler/diagnostics/catalogue.h"
 #include "compiler/diagnostics/print/print.h"
+#include "runtime/console/output.h"
 
 namespace pwc::cli {
 
@@ -19,8 +20,9 @@ void report_findings(const driver::Compilation& compilation) {
 
   std::vector<std::string> counts;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
-    if (const std::size_t count = compilation.count(severity); count > 0) {
-      counts.push_back(counted(count, diagnostics::name_of(severity)));
+    const auto count = static_cast<std::int64_t>(compilation.count(severity));
+    if (count > 0) {
+      counts.push_back(console::counted(count, diagnostics::name_of(severity)));
     }
   }
 
@@ -34,7 +36,7 @@ std::string counted_jobs(const plan::Plan& plan) {
   for (const plan::Job& job : plan.jobs) {
     is_name[plan::index_of(job.name)] = true;
   }
-  return counted(std::ranges::count(is_name, true), "job");
+  return console::counted(std::ranges::count(is_name, true), "job");
 }
 
 }  // namespace pwc::cli

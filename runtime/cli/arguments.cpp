@@ -8,6 +8,9 @@
 #include <absl/time/time.h>
 #include <fmt/core.h>
 
+#include "runtime/cli/commands.h"
+#include "runtime/console/command_line.h"
+
 namespace pwc::run_cli {
 namespace {
 
@@ -103,23 +106,9 @@ class RunParser {
         "Exit status: 0 fine, 1 jobs not succeeded, 2 wrong usage or could not run.");
   }
 
-  Exit parse_and_run(int argc, char** argv) {
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-      app_.exit(request);
-      return Exit::Fine;
-    } catch (const CLI::ParseError& error) {
-      const std::vector<CLI::App*> chosen = app_.get_subcommands();
-      const std::string name = chosen.empty() ? "" : chosen.front()->get_name() + " ";
-      throw Failure(fmt::format("{}\nhelp: see `pwc-run {}--help`", error.what(), name));
-    }
-
-    if (command_ == nullptr) {
-      fmt::print(stderr, "{}", app_.help());
-      return Exit::CouldNotRun;
-    }
-    return command_(options_);
+  int parse_and_run(int argc, char** argv) {
+    return console::parse_and_run(app_, argc, argv,
+                                  [this] { return static_cast<int>(command_(options_)); });
   }
 
  private:
@@ -373,7 +362,7 @@ class RunParser {
 
 }  // namespace
 
-Exit dispatch(int argc, char** argv) {
+int dispatch(int argc, char** argv) {
   return RunParser().parse_and_run(argc, argv);
 }
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "runtime/cli/commands.h"
-
 namespace pwc::run_cli {
 
-// Reads the command line and runs the command that it names.
-Exit dispatch(int argc, char** argv);
+// Reads the command line, runs the command that it names, and gives the exit status.
+int dispatch(int argc, char** argv);
 
 }  // namespace pwc::run_cli

@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "runtime/console/program.h"
 #include "runtime/plan/plan.h"
 #include "runtime/scheduler/registrar.h"
 #include "runtime/scheduler/threads.h"
@@ -14,13 +14,9 @@
 
 namespace pwc::run_cli {
 
-enum class Exit { Fine = 0, NotSucceeded = 1, CouldNotRun = 2 };
+using console::Failure;
 
-// A command cannot go on. The message says why.
-class Failure : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+enum class Exit { Fine = 0, NotSucceeded = 1 };
 
 // The command line. Each command reads its own part.
 struct Options {

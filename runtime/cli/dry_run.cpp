@@ -119,7 +119,7 @@ void dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
     print_waits(graph, scheduler::Timing::Ignored, {});
   }
   print_message(fmt::format("{} of {} would start{}", waiting - left,
-                            count_of(std::ssize(runs), "run"),
+                            counted(std::ssize(runs), "run"),
                             left == 0 ? "" : fmt::format(", and {} could not", left)));
 
   // To close the store removes its write-ahead log.

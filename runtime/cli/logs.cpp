@@ -25,7 +25,7 @@ Exit logs(const Options& options) {
   const int attempts = record.progress.attempt;
 
   if (attempts < options.attempt.value_or(1)) {
-    print_message(fmt::format("{} has had {}, and {}", record.id, count_of(attempts, "attempt"),
+    print_message(fmt::format("{} has had {}, and {}", record.id, counted(attempts, "attempt"),
                               scheduler::describe_state(record.progress)));
     return Exit::NotSucceeded;
   }

@@ -1,13 +1,10 @@
 #include <csignal>
-#include <cstdio>
-#include <exception>
-#include <new>
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "runtime/cli/arguments.h"
-#include "runtime/cli/output.h"
+#include "runtime/console/program.h"
 #include "runtime/process/warden.h"
 
 namespace {
@@ -24,26 +21,16 @@ void fill_standard_streams() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  using pwc::run_cli::Exit;
-
   fill_standard_streams();
 
   // A limit on the size of files is then an error of the write, as a full disk is.
   std::signal(SIGXFSZ, SIG_IGN);
 
-  try {
+  return pwc::console::exit_status_of("pwc-run", [&] {
     if (argc == 2 && argv[1] == pwc::process::warden_command) {
       pwc::process::serve_as_warden();
-      return static_cast<int>(Exit::Fine);
+      return 0;
     }
-
-    const Exit exit = pwc::run_cli::dispatch(argc, argv);
-    pwc::run_cli::flush_data();
-    return static_cast<int>(exit);
-  } catch (const std::bad_alloc&) {
-    std::fputs("pwc-run: out of memory\n", stderr);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "pwc-run: %s\n", error.what());
-  }
-  return static_cast<int>(Exit::CouldNotRun);
+    return pwc::run_cli::dispatch(argc, argv);
+  });
 }

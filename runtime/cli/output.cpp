@@ -1,13 +1,9 @@
 #include "runtime/cli/output.h"
 
-#include <cerrno>
 #include <cstdio>
-#include <cstring>
 
 #include <fmt/core.h>
 #include <unistd.h>
-
-#include "runtime/cli/commands.h"
 
 namespace pwc::run_cli {
 
@@ -15,20 +11,9 @@ void print_data(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
 }
 
-void flush_data() {
-  const bool has_failed = std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
-  if (has_failed) {
-    throw Failure(std::string("cannot write the output: ") + std::strerror(errno));
-  }
-}
-
 void print_message(std::string_view line) {
   std::fflush(stdout);
   process::write_all(STDERR_FILENO, std::string(line) + (line.ends_with('\n') ? "" : "\n"));
-}
-
-std::string count_of(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string format_duration(store::Duration duration) {
@@ -45,7 +30,7 @@ std::string format_duration(store::Duration duration) {
 
 std::string format_tally(const scheduler::Tally& tally) {
   using enum store::State;
-  std::string text = count_of(tally.total(), "run");
+  std::string text = counted(tally.total(), "run");
   const char* separator = ": ";
 
   for (const store::State state :

@@ -1,26 +1,23 @@
-// Data goes to standard output, and messages to standard error.
+// What `pwc-run` prints, and how it words durations, tallies and failures.
 
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "runtime/console/output.h"
 #include "runtime/process/job_files.h"
 #include "runtime/scheduler/scheduler.h"
 
 namespace pwc::run_cli {
 
-void print_data(std::string_view text);
+using console::counted;
 
-// Throws Failure if any data could not be written.
-void flush_data();
+// A failure to write shows when the data is flushed.
+void print_data(std::string_view text);
 
 // Adds the line's end. A message that cannot be written is dropped, and the jobs go on.
 void print_message(std::string_view line);
-
-// "1 run", "2 runs".
-std::string count_of(std::int64_t count, std::string_view noun);
 
 // "0.3s", "2m05s", "3h20m".
 std::string format_duration(store::Duration duration);

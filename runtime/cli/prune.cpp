@@ -49,8 +49,8 @@ Exit prune(const Options& options) {
   const process::JobFiles files(store::files_of(options.store));
   const std::size_t removed = files.prune(before, store->running());
 
-  print_message(fmt::format("removed {} and {} from before {}", count_of(records, "record"),
-                            count_of(static_cast<std::int64_t>(removed), "file"),
+  print_message(fmt::format("removed {} and {} from before {}", counted(records, "record"),
+                            counted(static_cast<std::int64_t>(removed), "file"),
                             plan::format_date(before)));
   return Exit::Fine;
 }

@@ -123,7 +123,7 @@ Exit rerun(const Options& options) {
     dates = {std::min(dates.first, record.date), std::max(dates.last, record.date)};
   }
 
-  const std::string count = count_of(std::ssize(records), "run");
+  const std::string count = counted(std::ssize(records), "run");
   if (options.is_dry_run) {
     print_message(count + " would be set back to waiting");
   } else {

@@ -79,7 +79,7 @@ void warn_if_pruned(store::Store& store, plan::DateRange dates) {
 
 std::string describe(const scheduler::Registration& done, std::size_t runs,
                      const scheduler::Terms& terms) {
-  std::string text = "registered " + count_of(static_cast<std::int64_t>(done.added), "run");
+  std::string text = "registered " + counted(static_cast<std::int64_t>(done.added), "run");
 
   if (done.added < runs) {
     const bool are_reset = terms.known == scheduler::Terms::Known::Reset;
@@ -147,7 +147,7 @@ Exit register_runs(const Options& options) {
     for (const plan::Run& run : runs) {
       print_data(catalog.id(run) + "\n");
     }
-    print_message(count_of(std::ssize(runs), "run") + " would be registered");
+    print_message(counted(std::ssize(runs), "run") + " would be registered");
     return Exit::Fine;
   }
 

@@ -1,0 +1,5 @@
+pwc_library(pwc_console
+  SOURCES
+    output.cpp
+    program.cpp
+  USES fmt::fmt)

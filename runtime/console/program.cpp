@@ -1,0 +1,24 @@
+#include "runtime/console/program.h"
+
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "runtime/console/output.h"
+
+namespace pwc::console {
+
+int exit_status_of(const char* program, const std::function<int()>& work) {
+  try {
+    const int status = work();
+    flush_data();
+    return status;
+  } catch (const std::bad_alloc&) {
+    std::fprintf(stderr, "%s: out of memory\n", program);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s: %s\n", program, error.what());
+  }
+  return could_not_run;
+}
+
+}  // namespace pwc::console
