@@ -146,6 +146,26 @@ Region region_of(const Schedule& schedule, DateRange dates, const Zone& zone) {
   return region;
 }
 
+// Bounds cannot rule out a name without a year, such as `/data/03/07`, and a coordinator may run
+// until the year 3000. But such names come round, so a long stretch without one settles it.
+class Drought {
+ public:
+  void note_day(std::int64_t runs, bool has_match) {
+    days_ = has_match ? 0 : days_ + 1;
+    runs_ = has_match ? 0 : runs_ + std::max<std::int64_t>(runs, 1);
+  }
+
+  bool is_final() const { return days_ >= least_days && runs_ >= least_runs; }
+
+ private:
+  // Enough for both changes of the clocks, and for a frequency that drifts through the day.
+  static constexpr std::int64_t least_days = 400;
+  static constexpr std::int64_t least_runs = 40'000;
+
+  std::int64_t days_ = 0;
+  std::int64_t runs_ = 0;
+};
+
 }  // namespace
 
 std::vector<Moment> NameSearch::find(const Schedule& schedule, DateRange dates,
@@ -154,8 +174,9 @@ std::vector<Moment> NameSearch::find(const Schedule& schedule, DateRange dates,
   std::vector<DateRange> pending{
       {std::max(dates.first, whole.first), std::min(dates.last, whole.last)}};
   std::vector<Moment> found;
+  Drought drought;
 
-  while (!pending.empty() && (found.empty() || wanted == Wanted::All)) {
+  while (!pending.empty() && !drought.is_final() && (found.empty() || wanted == Wanted::All)) {
     const DateRange part = pending.back();
     pending.pop_back();
 
@@ -164,8 +185,15 @@ std::vector<Moment> NameSearch::find(const Schedule& schedule, DateRange dates,
     }
 
     if (part.size() == 1) {
-      std::ranges::copy_if(runs_on(schedule, part, plan_.zone), std::back_inserter(found),
+      const std::vector<Moment> runs = runs_on(schedule, part, plan_.zone);
+      const std::size_t found_before = found.size();
+      std::ranges::copy_if(runs, std::back_inserter(found),
                            [&](const Moment& moment) { return matches(moment); });
+
+      // A PBC job's names follow no rhythm, and the project's range bounds its dates.
+      if (!std::holds_alternative<Daily>(schedule)) {
+        drought.note_day(std::ssize(runs), found.size() > found_before);
+      }
       continue;
     }
 

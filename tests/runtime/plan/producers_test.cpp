@@ -186,6 +186,37 @@ TEST(Producers, FindOneActionAmongAThousandYears) {
   EXPECT_TRUE(producers.of("hdfs://logs/2999-02-28/7", dates.first).empty());
 }
 
+// One job, from 1970 to the year 9999, that makes `/data/HOUR/MINUTE`.
+Plan making_times_of_day(std::int64_t every_minutes) {
+  ir::Program program(Plan{.dates = dates});
+  ir::Algebra& algebra = program.algebra();
+  ir::Texts& texts = program.texts();
+
+  const ir::Text path = "/data/" + texts.digits(algebra.hour(algebra.run_time()), 2) + "/" +
+                        texts.digits(algebra.minute(algebra.run_time()), 2);
+  const Periodic schedule{Recurrence{0, every_minutes, Recurrence::Unit::Minute},
+                          first_of_month(9999, 1) * seconds_per_day};
+
+  program.add_job({.schedule = program.add_schedule(schedule), .products = {{texts.store(path)}}},
+                  {});
+  return program.plan();
+}
+
+TEST(Producers, GiveUpOnANameWithoutAYearThatNeverComesRound) {
+  const Plan plan = making_times_of_day(5);
+
+  EXPECT_TRUE(Producers(plan).of("/data/03/07", 0).empty());
+}
+
+TEST(Producers, FindANameWithoutAYearThatComesRoundAfterYears) {
+  // Each run is a minute later in the day than the one before.
+  const Plan plan = making_times_of_day(24 * 60 + 1);
+  const std::vector<plan::Run> runs = Producers(plan).of("/data/23/07", 0);
+
+  ASSERT_EQ(runs.size(), 1);
+  EXPECT_EQ(format_instant(runs[0].moment.time), "1973-10-19T23:07Z");
+}
+
 TEST(ProductNames, UrisStartWithAScheme) {
   EXPECT_TRUE(is_uri("hdfs://host/logs"));
   EXPECT_TRUE(is_uri("s3a://bucket"));
