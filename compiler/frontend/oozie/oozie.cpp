@@ -21,39 +21,54 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// In the order in which jobs come to them.
+std::vector<source::FileId> xml_files_of(const Survey& found, source::Files& files) {
+  std::vector<source::FileId> ids;
+
+  for (const auto* kind :
+       {&found.bundles, &found.coordinators, &found.datasets, &found.workflows}) {
+    for (const fs::path& file : *kind) {
+      ids.push_back(files.load(file));
+    }
+  }
+  return ids;
+}
+
 // All the Oozie jobs of a project. They are started first, and compiled once all names are known.
 class Estate {
  public:
-  Estate(const Context& context, ir::OozieSources* copies)
-      : session_(context), workflows_(session_) {
+  Estate(const Context& context, Survey files, ir::OozieSources* copies)
+      : files_(std::move(files)),
+        session_(context, xml_files_of(files_, context.files)),
+        workflows_(session_) {
     session_.copies = copies;
   }
 
-  void compile(const Survey& files) {
-    session_.budget.allow_for_sources(files.bytes);
+  void compile() {
+    session_.budget.allow_for_sources(files_.bytes);
 
     try {
-      compile_all(files);
+      compile_all();
     } catch (const Budget::Exhausted&) {
       report_exhaustion();
     }
   }
 
  private:
-  void compile_all(const Survey& files) {
-    for (const fs::path& properties : files.properties) {
+  void compile_all() {
+    for (const fs::path& properties : files_.properties) {
       submit(properties);
     }
 
-    start_the_rest(files.bundles, bundle_kind);
-    start_the_rest(files.coordinators, coordinator_kind);
+    start_the_rest(files_.bundles, bundle_kind);
+    start_the_rest(files_.coordinators, coordinator_kind);
     compile_coordinators();
 
     for (Submission& submission : submissions_) {
       submission.finish();
     }
 
-    for (const fs::path& file : files.workflows) {
+    for (const fs::path& file : files_.workflows) {
       current_file_ = &file;
       const xml::Element* workflow =
           session_.is_started(file) ? nullptr : session_.application(file);
@@ -63,7 +78,7 @@ class Estate {
         copy::add_workflow_job(*workflow, nobody);
       }
     }
-    for (const fs::path& file : files.datasets) {
+    for (const fs::path& file : files_.datasets) {
       session_.document(file);
     }
   }
@@ -221,6 +236,7 @@ class Estate {
     }
   }
 
+  Survey files_;
   Session session_;
   workflow::Workflows workflows_;
   std::deque<Submission> submissions_;
@@ -233,7 +249,7 @@ class Estate {
 }  // namespace
 
 void compile(const Context& context, ir::OozieSources* copies) {
-  Estate(context, copies).compile(survey(context));
+  Estate(context, survey(context), copies).compile();
 }
 
 }  // namespace pwc::frontend::oozie

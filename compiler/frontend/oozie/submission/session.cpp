@@ -138,14 +138,18 @@ std::string Session::shown_path(const std::filesystem::path& file) const {
 
 Session::Document& Session::load(const std::filesystem::path& file) {
   const auto [entry, is_new] = documents_.try_emplace(file.native());
-
-  if (is_new) {
-    const source::FileId id = context.files.load(file);
-    if (diagnostics::check_usable(context.files, id, context.diagnostics)) {
-      entry->second.root = xml_parser_.parse(context.files[id].text, id, context.diagnostics);
-    }
+  Document& loaded = entry->second;
+  if (!is_new) {
+    return loaded;
   }
-  return entry->second;
+
+  const source::FileId id = context.files.load(file);
+  loaded.root = read_ahead_.take(id);
+
+  if (!loaded.root && diagnostics::check_usable(context.files, id, context.diagnostics)) {
+    loaded.root = xml_parser_.parse(context.files[id].text, id, context.diagnostics);
+  }
+  return loaded;
 }
 
 }  // namespace pwc::frontend::oozie

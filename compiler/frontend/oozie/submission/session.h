@@ -10,12 +10,14 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "compiler/frontend/context.h"
 #include "compiler/frontend/oozie/el/syntax.h"
 #include "compiler/frontend/oozie/submission/locator.h"
 #include "compiler/frontend/oozie/submission/written.h"
 #include "compiler/frontend/oozie/xml/parse.h"
+#include "compiler/frontend/oozie/xml/read_ahead.h"
 
 namespace pwc::ir {
 struct OozieSources;
@@ -48,8 +50,11 @@ inline constexpr std::array application_kinds{&bundle_kind, &coordinator_kind, &
 
 class Session {
  public:
-  explicit Session(const Context& compilation)
-      : context(compilation), locator(compilation.settings, compilation.inputs, budget) {}
+  // `expected` are the XML files that are going to be asked for, as nearly in order as is known.
+  Session(const Context& compilation, std::vector<source::FileId> expected)
+      : context(compilation),
+        locator(compilation.settings, compilation.inputs, budget),
+        read_ahead_(compilation.files, std::move(expected)) {}
 
   // The root of a well-formed file. Otherwise null, and that has been reported.
   const xml::Element* document(const std::filesystem::path& file);
@@ -101,6 +106,7 @@ class Session {
   void report_remote(const Written& path, const ApplicationKind& kind);
 
   xml::Parser xml_parser_;
+  xml::ReadAhead read_ahead_;
   std::map<std::string, Document> documents_;
   std::map<std::pair<source::FileId, std::string_view>, const xml::Element*> defaults_;
   std::set<std::string> remote_paths_;

@@ -3,7 +3,8 @@ pwc_library(pwc_oozie_xml
     content_model.cpp
     element.cpp
     parse.cpp
+    read_ahead.cpp
     root_name.cpp
     schemas.cpp
     validate.cpp
-  USES pwc_diagnostics static::expat static::pugixml)
+  USES pwc_diagnostics static::expat static::pugixml Threads::Threads)
