@@ -5,6 +5,7 @@ pwc_library(pwc_oozie_workflow
     file_actions.cpp
     fork_join.cpp
     functions.cpp
+    git_action.cpp
     graph.cpp
     hadoop_actions.cpp
     launcher.cpp
@@ -13,6 +14,7 @@ pwc_library(pwc_oozie_workflow
     plain_actions.cpp
     project_files.cpp
     query_actions.cpp
+    ssh_action.cpp
     step.cpp
     unfilled_property.cpp
     unreachable_node.cpp

@@ -13,8 +13,12 @@ std::vector<plan::Operation> lower_file_commands(const xml::Element& parent, con
 
 // plain_actions.cpp. These and the rest put together the action's `command`.
 void lower_shell(Action& action);
-void lower_ssh(Action& action);
 void lower_java(Action& action);
+
+// ssh_action.cpp
+void lower_ssh(Action& action);
+
+// git_action.cpp
 void lower_git(Action& action);
 
 // query_actions.cpp

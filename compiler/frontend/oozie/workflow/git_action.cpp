@@ -1,0 +1,23 @@
+// The `<git>` action: a clone of a repository, put where the workflow wants it.
+
+#include "compiler/frontend/oozie/workflow/action_types.h"
+
+namespace pwc::frontend::oozie::workflow {
+
+void lower_git(Action& action) {
+  Command& command = action.command;
+
+  if (action.has("key-path")) {
+    command.add_file(plan::WorkFile::Kind::Copy, "git-key",
+                     action.deployed(action.text("key-path")));
+    command.set_variable("GIT_SSH_COMMAND=ssh -o BatchMode=yes -o IdentitiesOnly=yes -i git-key");
+  }
+
+  command.set_variable("GIT_TERMINAL_PROMPT=0");
+  command.add_client("git").add("clone").add_option("--branch", action.text("branch"));
+  command.add_all({"--", action.text("git-uri"), "repository"});
+  command.add_file(plan::WorkFile::Kind::Result, "repository",
+                   action.deployed(action.text("destination-uri")));
+}
+
+}  // namespace pwc::frontend::oozie::workflow
