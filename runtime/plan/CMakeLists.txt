@@ -41,6 +41,7 @@ pwc_library(pwc_plan
     shell_words.cpp
     spell_call.cpp
     time_limit.cpp
+    uri.cpp
     workflow.cpp
     zone.cpp
     ${schema_header}

@@ -15,6 +15,10 @@ Action Decoder::read(const format::Action& stored) {
     action.kick_off = within(*time, -max_instant, max_instant, "time");
   }
 
+  if (const flatbuffers::String* name_node = stored.name_node()) {
+    action.name_node = read(*name_node);
+  }
+
   check_workflows(action.workflows);
   check_logic(action);
   return action;

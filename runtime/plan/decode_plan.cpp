@@ -15,7 +15,10 @@ Plan decode_plan(std::string_view file) {
   if (!format::VerifyPlanBuffer(verifier)) {
     throw PlanError("the plan is damaged: its body is malformed");
   }
-  return Decoder(body.size()).decode(*format::GetPlan(bytes));
+
+  Plan plan = Decoder(body.size()).decode(*format::GetPlan(bytes));
+  plan.format = format_of(file);
+  return plan;
 }
 
 Plan Decoder::decode(const format::Plan& stored) {

@@ -48,7 +48,7 @@ void check_header(std::string_view file) {
     throw PlanError("the plan is truncated; copy or build it again");
   }
 
-  const auto version = integer_at<std::uint32_t>(file, version_offset);
+  const auto version = format_of(file);
   if (version > plan_format_version) {
     throw PlanError(absl::StrCat("the plan has format ", version, ", which is newer than format ",
                                  plan_format_version, " that this release reads; upgrade pwc"));
@@ -89,6 +89,10 @@ std::string seal(std::string_view body) {
   file.append(frame, 0, size);
   append_integer(file, checksum_of(file));
   return file;
+}
+
+std::uint32_t format_of(std::string_view file) {
+  return integer_at<std::uint32_t>(file, version_offset);
 }
 
 std::string unseal(std::string_view file) {

@@ -17,11 +17,14 @@ namespace pwc::plan {
 // The first byte starts no UTF-8 text, so no source file is taken for a plan.
 constexpr std::string_view plan_magic = "\x89PWCPLAN";
 
-constexpr std::uint32_t plan_format_version = 1;
+constexpr std::uint32_t plan_format_version = 2;
 
 std::string seal(std::string_view body);
 
 // Throws PlanError.
 std::string unseal(std::string_view file);
+
+// Of a file that `unseal` takes.
+std::uint32_t format_of(std::string_view file);
 
 }  // namespace pwc::plan

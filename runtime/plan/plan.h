@@ -16,6 +16,16 @@ namespace pwc::plan {
 
 enum class JobId : std::uint32_t {};
 
+// An entry of a job's needs or products, in the form in which it is compared with the others.
+struct ProductEntry {
+  Entry name;
+
+  // Of a dataset's instance. Empty when the folder itself is the sign that the data is there.
+  std::string done_flag;
+
+  bool operator==(const ProductEntry&) const = default;
+};
+
 struct Job {
   // What the job is called on every date, and in every later plan: `sh_report_{date}`, or a
   // coordinator's name. A job that differs from day to day is several templates of one name.
@@ -24,10 +34,14 @@ struct Job {
   TextId id{};
   ScheduleId schedule{};
 
-  // Product names. An action's are the URIs of its events, but for inputs that it can start
-  // without.
+  // Product names, as they are written. An action's are the URIs of its events, but for inputs that
+  // it can start without.
   List needs;
   List products;
+
+  // The same as they are compared, for a job that has paths among them. No file holds these.
+  std::vector<ProductEntry> compared_needs;
+  std::vector<ProductEntry> compared_products;
 
   std::variant<Batch, Action> work;
 
@@ -60,6 +74,9 @@ struct TimeLimit {
 };
 
 struct Plan {
+  // Of the file that it was read from. 0 for one that has just been compiled.
+  std::uint32_t format = 0;
+
   Zone zone;
 
   // The dates for which PBC jobs are compiled. Coordinators are not bound by them.

@@ -1,7 +1,6 @@
 #include "runtime/plan/producers.h"
 
 #include <algorithm>
-#include <cctype>
 #include <optional>
 #include <span>
 #include <string>
@@ -145,16 +144,6 @@ Producers::~Producers() = default;
 
 std::vector<Run> Producers::of(std::string_view name, Day day) {
   return index_->of(name, day);
-}
-
-bool is_uri(std::string_view name) {
-  const auto is_in_scheme = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || byte == '+' || byte == '-' || byte == '.';
-  };
-
-  const std::size_t end = name.find("://");
-  return end != std::string_view::npos && std::isalpha(static_cast<unsigned char>(name[0])) != 0 &&
-         std::ranges::all_of(name.substr(0, end), is_in_scheme);
 }
 
 bool matches_pattern(std::string_view pattern, std::string_view name) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/plan/plan.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::plan {
 
@@ -25,9 +26,6 @@ class Producers {
   class Index;
   std::unique_ptr<Index> index_;
 };
-
-// Whether a product is named like `scheme://...`, and so is data that can be looked for.
-bool is_uri(std::string_view name);
 
 // In a pattern, `*` stands for any text.
 bool matches_pattern(std::string_view pattern, std::string_view name);

@@ -64,16 +64,16 @@ void DataProbe::look(std::vector<std::string> paths) {
     try {
       if (std::optional<std::string> here = local_path(mounts, path)) {
         local.push_back({path, std::move(*here)});
-      } else if (const std::optional<Client> client = client_for(plan_, scheme_of(path))) {
+      } else if (const std::optional<Client> client = client_for(plan_, plan::scheme_of(path))) {
         Target target{path, client->argument(path)};
-        auto& [chosen, targets] = remote[split_uri(path).origin];
+        auto& [chosen, targets] = remote[plan::split_uri(path).origin];
         chosen = *client;
         targets.push_back(std::move(target));
       } else {
         throw std::invalid_argument(
             fmt::format("nothing looks for `{}:` data; give it a mount, or a command under "
                         "[probes] in pwc.toml",
-                        scheme_of(path)));
+                        plan::scheme_of(path)));
       }
     } catch (const std::invalid_argument& error) {
       loop_.after({}, [this, path, reason = std::string(error.what())] {

@@ -7,8 +7,6 @@
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
-#include "runtime/plan/producers.h"
-
 namespace pwc::process {
 namespace {
 
@@ -33,30 +31,13 @@ LocalPlace under_mount(const plan::Mount& mount, std::string_view uri) {
 
 // `${nameNode}/${folder}` often has two.
 std::string with_single_slashes(std::string_view text) {
-  Uri uri = split_uri(text);
+  plan::Uri uri = plan::split_uri(text);
   const auto is_doubled = [](char left, char right) { return left == '/' && right == '/'; };
   uri.path.erase(std::unique(uri.path.begin(), uri.path.end(), is_doubled), uri.path.end());
   return uri.origin + uri.path;
 }
 
 }  // namespace
-
-std::string scheme_of(std::string_view uri) {
-  // Hadoop also writes `file:/data` and `hdfs:/data`.
-  const std::string scheme(uri.substr(0, uri.find(":/")));
-  return scheme.size() < uri.size() && plan::is_uri(scheme + "://") ? absl::AsciiStrToLower(scheme)
-                                                                    : "";
-}
-
-Uri split_uri(std::string_view uri) {
-  const std::size_t scheme_size = scheme_of(uri).size();
-  std::size_t start = scheme_size == 0 ? 0 : scheme_size + 1;
-
-  if (scheme_size > 0 && uri.substr(start).starts_with("//")) {
-    start = std::min(uri.find('/', start + 2), uri.size());
-  }
-  return {std::string(uri.substr(0, start)), std::string(uri.substr(start))};
-}
 
 std::string percent_encoded(std::string_view text, std::string_view kept) {
   std::string encoded;
@@ -89,7 +70,7 @@ std::optional<LocalPlace> local_place(const std::vector<plan::Mount>& mounts,
     return under_mount(*best, plain);
   }
 
-  const std::string scheme = scheme_of(plain);
+  const std::string scheme = plan::scheme_of(plain);
   if (!scheme.empty() && scheme != "file") {
     return std::nullopt;
   }

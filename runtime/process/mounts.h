@@ -6,20 +6,9 @@
 #include <vector>
 
 #include "runtime/plan/plan.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::process {
-
-// In lower case. Empty for a plain path.
-std::string scheme_of(std::string_view uri);
-
-struct Uri {
-  // The scheme and the server. Empty for a plain path.
-  std::string origin;
-
-  std::string path;
-};
-
-Uri split_uri(std::string_view uri);
 
 // With `%XX` for each byte that is no letter or digit, and is not in `kept`.
 std::string percent_encoded(std::string_view text, std::string_view kept);

@@ -23,7 +23,7 @@ std::string normal_path(const std::string& path) {
 
 void refuse_pattern_if_reckless(const FileChange& change, const std::string& pattern,
                                 const std::vector<plan::Mount>& mounts) {
-  const process::Uri uri = process::split_uri(pattern);
+  const plan::Uri uri = plan::split_uri(pattern);
   const std::string path = normal_path(uri.path);
 
   if (uri.origin.empty() && !uri.path.starts_with('/')) {
@@ -39,7 +39,7 @@ void refuse_pattern_if_reckless(const FileChange& change, const std::string& pat
   }
 
   for (const plan::Mount& mount : mounts) {
-    const process::Uri root = process::split_uri(mount.prefix);
+    const plan::Uri root = plan::split_uri(mount.prefix);
     if (root.origin == uri.origin && normal_path(root.path) == path) {
       refuse(change, "it is the root of a mount");
     }
@@ -58,7 +58,7 @@ FileChange render_change(const plan::Expressions& expressions, const plan::FileO
 
   // A target with no server is on the source's.
   if (change.kind == FileChange::Kind::Move && change.argument.starts_with('/')) {
-    change.argument.insert(0, process::split_uri(change.path).origin);
+    change.argument.insert(0, plan::split_uri(change.path).origin);
   }
   return change;
 }

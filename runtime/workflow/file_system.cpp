@@ -12,7 +12,7 @@ namespace {
 
 bool is_present(const std::string& uri, Bench& bench) {
   const std::vector<std::string>* probe =
-      process::find_command(bench.host().plan().probes, process::scheme_of(uri));
+      process::find_command(bench.host().plan().probes, plan::scheme_of(uri));
   if (probe == nullptr || process::local_path(bench.host().mounts(), uri)) {
     return file_system_for(uri, bench)->has_match(uri);
   }
@@ -61,7 +61,7 @@ std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench
   if (process::local_path(bench.host().mounts(), uri)) {
     return local_files(bench);
   }
-  if (process::scheme_of(uri) == "hcat") {
+  if (plan::scheme_of(uri) == "hcat") {
     throw StepError("FS001", fmt::format("`{}` is a table, which only a command under [probes] in "
                                          "pwc.toml can look for, and nothing here can change",
                                          uri));

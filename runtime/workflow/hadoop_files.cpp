@@ -25,7 +25,7 @@ Words dfs(const plan::Plan& plan, const Words& arguments) {
 }
 
 std::string parent_uri(const std::string& text) {
-  process::Uri uri = process::split_uri(text);
+  plan::Uri uri = plan::split_uri(text);
   uri.path.erase(uri.path.find_last_not_of('/') + 1);
   return uri.origin + uri.path.substr(0, std::max<std::size_t>(uri.path.rfind('/'), 1));
 }

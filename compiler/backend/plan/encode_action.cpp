@@ -10,9 +10,10 @@ flatbuffers::Offset<format::Action> Encoder::write(const plan::Action& action) {
   const auto config = each(action.config);
   const auto workflows = each(action.workflows);
   const auto logic = each(action.logic);
+  const auto name_node = builder_.CreateString(action.name_node);
 
   return format::CreateAction(builder_, controls, inputs, outputs, app_path, config, workflows,
-                              logic, optional(action.kick_off));
+                              logic, optional(action.kick_off), name_node);
 }
 
 flatbuffers::Offset<format::Controls> Encoder::write(const plan::Controls& controls) {

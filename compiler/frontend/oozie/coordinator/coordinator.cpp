@@ -11,6 +11,7 @@
 #include "compiler/frontend/oozie/coordinator/copied.h"
 #include "compiler/frontend/oozie/coordinator/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
+#include "compiler/frontend/oozie/submission/name_node.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie::coordinator {
@@ -57,8 +58,10 @@ class JobBuilder {
     Session& session = reader_.session();
     const xml::Element* workflow =
         session.find_application(app_path, workflow_kind, session.folder_of(root_.span));
-    std::vector<plan::Workflow> lowered = workflows.compile(
-        workflow, workflow_configuration(app_path, properties), id_, *start_.submission);
+    Configuration configuration = workflow_configuration(app_path, properties);
+    const ir::Text name_node = name_node_of(configuration, workflow);
+    std::vector<plan::Workflow> lowered =
+        workflows.compile(workflow, std::move(configuration), id_, *start_.submission);
 
     if (reader_.has_failed || !timetable_.schedule || !start_.name.is_known()) {
       program_.mark_incomplete();
@@ -67,6 +70,7 @@ class JobBuilder {
 
     plan::Action action = lower_action(app_path, properties);
     action.workflows = std::move(lowered);
+    action.name_node = name_node.is_constant() ? name_node.literal() : "";
     add_job(*timetable_.schedule, std::move(action));
 
     if (session.copies != nullptr) {

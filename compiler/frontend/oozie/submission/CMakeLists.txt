@@ -4,6 +4,7 @@ pwc_library(pwc_oozie_submission
     locator.cpp
     missing.cpp
     missing_dollar.cpp
+    name_node.cpp
     no_break_space.cpp
     properties_file.cpp
     reader.cpp
