@@ -1,6 +1,7 @@
 add_subdirectory(source)
 add_subdirectory(diagnostics)
 add_subdirectory(ir)
+add_subdirectory(secrets)
 add_subdirectory(frontend)
 add_subdirectory(dependencies)
 add_subdirectory(checks)

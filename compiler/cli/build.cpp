@@ -98,6 +98,7 @@ backend::GeneratedFiles run_back_end(const Target& target, const Options& option
                        compilation.project.settings, found, copies});
 
   std::ranges::move(found.sorted(compilation.files), std::back_inserter(compilation.findings));
+  driver::hide_secrets_in_findings(compilation);
   return files;
 }
 

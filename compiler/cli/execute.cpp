@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/patriot.h"
@@ -6,6 +8,7 @@
 #include "compiler/cli/scratch_folder.h"
 #include "compiler/cli/selection.h"
 #include "compiler/driver/compile.h"
+#include "runtime/plan/secrets.h"
 
 namespace pwc::cli {
 
@@ -26,6 +29,13 @@ Exit execute(const Options& options) {
   const ScratchFolder scratch;
   const std::string plan_file = scratch.file("execute.plan");
   backend::write_plan(compilation.program->plan(), plan_file);
+
+  // The sources are at hand, so their secrets serve where the host has none.
+  for (const auto& [variable, value] : compilation.secret_variables) {
+    if (!plan::find_secret(variable)) {
+      ::setenv(variable.c_str(), value.c_str(), /*replace=*/0);
+    }
+  }
 
   // As in Patriot, a trial runs no hooks, and does not wait for the runs that it leaves out.
   std::vector<std::string> arguments{"run",        plan_file,       options.dates, "--no-hooks",

@@ -8,6 +8,9 @@
 #include "compiler/frontend/pbc/pbc.h"
 #include "compiler/ir/oozie_sources.h"
 #include "compiler/project/levels.h"
+#include "compiler/secrets/findings.h"
+#include "compiler/secrets/ledger.h"
+#include "compiler/secrets/programs.h"
 
 namespace pwc::driver {
 namespace {
@@ -25,12 +28,31 @@ plan::Plan plan_without_jobs(const project::Settings& settings) {
   return plan;
 }
 
+// Gives false if they have learnt that a property is a secret, and so have to start again.
+bool run_front_ends(Compilation& result, secrets::LearntProperties& learnt,
+                    ir::OozieSources* copies) {
+  const auto& [settings, inputs] = result.project;
+  const std::size_t known = learnt.size();
+
+  secrets::Ledger ledger(settings.secrets, learnt, result.program->texts(), result.reported);
+  secrets::point_out_in_programs(settings, ledger);
+
+  const frontend::Context context{settings,        inputs,          result.files,
+                                  *result.program, result.reported, ledger};
+  frontend::pbc::compile(context);
+  frontend::oozie::compile(context, copies);
+
+  result.secret_variables = ledger.variables();
+  result.secret_places = ledger.values();
+  return learnt.size() == known;
+}
+
 std::set<std::string> oozie_lints(const diagnostics::Diagnostics& found,
                                   const source::Files& files) {
   std::set<std::string> rules;
 
   for (const diagnostics::Diagnostic& finding : found.sorted(files)) {
-    // The note on a secret has no place, so that its line is not printed.
+    // The note on a secret of `-D` has no place.
     const std::filesystem::path kind =
         finding.span.has_place() ? files[finding.span.file].path.extension() : ".xml";
     const bool is_oozies = kind == ".xml" || kind == ".properties";
@@ -62,7 +84,7 @@ Compilation translate(const project::Request& request, ir::OozieSources* copies)
   Compilation result;
   result.project = project::open(request, result.files, result.reported);
 
-  const auto& [settings, inputs] = result.project;
+  const project::Settings& settings = result.project.settings;
   result.program = std::make_unique<ir::Program>(plan_without_jobs(settings));
 
   // Wrong settings would only lead to wrong findings.
@@ -70,9 +92,16 @@ Compilation translate(const project::Request& request, ir::OozieSources* copies)
     return result;
   }
 
-  const frontend::Context context{settings, inputs, result.files, *result.program, result.reported};
-  frontend::pbc::compile(context);
-  frontend::oozie::compile(context, copies);
+  const diagnostics::Diagnostics of_settings = result.reported;
+  secrets::LearntProperties learnt;
+
+  while (!run_front_ends(result, learnt, copies)) {
+    result.program = std::make_unique<ir::Program>(plan_without_jobs(settings));
+    result.reported = of_settings;
+    if (copies != nullptr) {
+      *copies = {};
+    }
+  }
 
   result.can_be_checked = check_size(*result.program, result.reported);
   return result;
@@ -84,6 +113,7 @@ void conclude(Compilation& compilation, Checks checks) {
     std::erase_if(compilation.findings, [](const diagnostics::Diagnostic& finding) {
       return finding.rule->kind == diagnostics::Kind::Lint;
     });
+    hide_secrets_in_findings(compilation);
     return;
   }
 
@@ -92,6 +122,12 @@ void conclude(Compilation& compilation, Checks checks) {
   }
   compilation.findings = project::wanted_findings(compilation.reported,
                                                   compilation.project.settings, compilation.files);
+  hide_secrets_in_findings(compilation);
+}
+
+void hide_secrets_in_findings(Compilation& compilation) {
+  secrets::hide_in_findings(secrets::Names(compilation.project.settings.secrets),
+                            compilation.secret_places, compilation.files, compilation.findings);
 }
 
 }  // namespace pwc::driver

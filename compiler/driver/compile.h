@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "compiler/diagnostics/diagnostics.h"
@@ -28,6 +30,10 @@ struct Compilation {
   // As the passes report them.
   diagnostics::Diagnostics reported;
 
+  // The secrets that the sources spell out: by variable, and by the place where they are written.
+  std::map<std::string, std::string> secret_variables;
+  std::multimap<source::Span, std::string> secret_places;
+
   // False if the settings are wrong or the project is past a limit.
   bool can_be_checked = false;
 
@@ -47,5 +53,8 @@ Compilation compile(const project::Request& request, Checks checks,
 // reads the program, and it fills in the findings.
 Compilation translate(const project::Request& request, ir::OozieSources* copies = nullptr);
 void conclude(Compilation& compilation, Checks checks);
+
+// `conclude` ends with this. It is for a caller that adds findings after that.
+void hide_secrets_in_findings(Compilation& compilation);
 
 }  // namespace pwc::driver

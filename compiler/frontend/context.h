@@ -6,6 +6,10 @@
 #include "compiler/project/settings.h"
 #include "compiler/source/files.h"
 
+namespace pwc::secrets {
+class Ledger;
+}
+
 namespace pwc::frontend {
 
 // What a front end reads, and where it puts its jobs and findings.
@@ -15,6 +19,7 @@ struct Context {
   source::Files& files;
   ir::Program& program;
   diagnostics::Diagnostics& diagnostics;
+  secrets::Ledger& secrets;
 };
 
 }  // namespace pwc::frontend

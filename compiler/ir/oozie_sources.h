@@ -27,6 +27,9 @@ struct Markup {
 
   // The namespace's URI. Empty for that of its parent.
   std::string space;
+
+  // Of the text.
+  source::Span span;
 };
 
 // A workflow with all that it calls and brings, laid out as one folder that can be deployed

@@ -36,6 +36,16 @@ struct WorkflowSettings {
   std::int64_t max_depth = 50;
 };
 
+// `[secrets]`: patterns of the names of properties, options and variables.
+struct SecretSettings {
+  // Those that are secrets too, and those that are none.
+  std::vector<std::string> include;
+  std::vector<std::string> exclude;
+
+  // Those that all jobs take from one variable.
+  std::vector<std::string> shared;
+};
+
 // Every path here is absolute and normal, but for the mounts: like the paths in commands, those are
 // for the runtime to resolve.
 struct Settings {
@@ -56,6 +66,7 @@ struct Settings {
   std::vector<plan::TimeLimit> time_limits;
 
   WorkflowSettings workflows;
+  SecretSettings secrets;
 
   // For coordinators that leave a control out.
   plan::Controls controls;

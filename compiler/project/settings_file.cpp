@@ -176,6 +176,20 @@ void read_workflows(const Setting& setting, Settings& settings) {
   read_keys(setting, keys, settings);
 }
 
+template <std::vector<std::string> SecretSettings::*Patterns>
+void read_secret_names(const Setting& setting, Settings& settings) {
+  settings.secrets.*Patterns = setting.strings();
+}
+
+void read_secrets(const Setting& setting, Settings& settings) {
+  constexpr std::array keys{
+      Key{"include", read_secret_names<&SecretSettings::include>},
+      Key{"exclude", read_secret_names<&SecretSettings::exclude>},
+      Key{"shared", read_secret_names<&SecretSettings::shared>},
+  };
+  read_keys(setting, keys, settings);
+}
+
 void read_probes(const Setting& setting, Settings& settings) {
   for (const Setting& member : setting.table()) {
     settings.probes.push_back({member.key(), member.command()});
@@ -267,6 +281,7 @@ constexpr std::array top_level_keys{
     Key{"time_limits", read_time_limits},
     Key{"controls", read_controls},
     Key{"workflows", read_workflows},
+    Key{"secrets", read_secrets},
     Key{"lint", read_lint},
 };
 

@@ -37,6 +37,7 @@ pwc_library(pwc_plan
     recurrence.cpp
     schedule.cpp
     search_cache.cpp
+    secrets.cpp
     shape.cpp
     shell_words.cpp
     spell_call.cpp

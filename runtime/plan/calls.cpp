@@ -15,6 +15,7 @@
 #include "runtime/plan/java_regex.h"
 #include "runtime/plan/java_text.h"
 #include "runtime/plan/partitions.h"
+#include "runtime/plan/secrets.h"
 #include "runtime/plan/shell_words.h"
 
 namespace pwc::plan {
@@ -68,15 +69,14 @@ std::string write_data(const std::map<std::string, std::string>& data, const std
   return format == "properties" ? all : "<configuration>" + all + "</configuration>";
 }
 
-std::string read_secret(const std::string& name, const RunFacts& facts) {
+std::string render_secret(const std::string& variable, const RunFacts& facts) {
   if (!facts.reveals_secrets) {
-    return "$" + name;
+    return "$" + variable;
   }
 
-  const char* value = std::getenv(name.c_str());
-  if (value == nullptr) {
-    throw CallError("a plan holds no secret, so the environment variable " + name +
-                    " has to be set");
+  std::string value = read_secret(variable);
+  if (facts.on_reveal) {
+    facts.on_reveal(variable, value);
   }
   return value;
 }
@@ -117,7 +117,7 @@ std::string look_up_fact(Function function, const Arguments& arguments, const Ru
       return value == nullptr ? "" : value;
     }
     case Function::Secret:
-      return read_secret(name, facts);
+      return render_secret(name, facts);
     default:
       return facts.inspect_path ? facts.inspect_path(function, name) : spell_call(function, {name});
   }

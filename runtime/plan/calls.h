@@ -123,6 +123,9 @@ struct RunFacts {
   // Unless this is set, a secret is rendered as `$NAME`, which is fit to be shown and stored.
   bool reveals_secrets = false;
 
+  // Is told of each secret that is revealed, so that it can be kept out of logs.
+  std::function<void(const std::string& variable, const std::string& value)> on_reveal;
+
   // Gives the result of `Exists` to `BlockSize`. What it throws passes through `render`.
   std::function<std::string(Function, const std::string& path)> inspect_path;
 };

@@ -4,7 +4,7 @@
 #include "compiler/diagnostics/print/excerpt.h"
 #include "compiler/diagnostics/print/place.h"
 #include "compiler/diagnostics/print/print.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/diagnostics/rules/secrets.h"
 
 namespace pwc::diagnostics {
 namespace {

@@ -160,10 +160,6 @@ inline constexpr Rule fork_join{"fork-join", Severity::Error,
 inline constexpr Rule unreachable_node{"unreachable-node", Severity::Warning,
                                        "No transition leads to a node of a workflow."};
 
-inline constexpr Rule secret_left_out{
-    "secret-left-out", Severity::Note,
-    "A password or key is left out of the plan, for pwc-run to take from its environment."};
-
 inline constexpr Rule unrunnable_node{"unrunnable-node", Severity::Note,
                                       "A workflow has a node that pwc-run cannot run."};
 

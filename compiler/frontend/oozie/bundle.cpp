@@ -91,8 +91,8 @@ class BundleReader {
 
     for (const xml::Element& property : configuration.children) {
       const Written name = evaluate(property["name"].text);
-      const Setting value = evaluate(property["value"].text).as_setting();
-      properties.emplace_back(name.word(), without_secret(name.word(), value, reader_.session()));
+      const Written value = evaluate(property["value"].text);
+      properties.emplace_back(name.word(), without_secret(name.word(), value, reader_.submission));
     }
     return properties;
   }
@@ -128,7 +128,7 @@ std::vector<coordinator::Start> start_bundle(const xml::Element& bundle, Submiss
   Configuration configuration = submission.configuration;
 
   append_missing(submission.missing,
-                 apply_defaults(submission.session, bundle, bundle_kind, configuration));
+                 apply_defaults(submission, bundle, bundle_kind, configuration));
 
   return BundleReader(submission, configuration).read(bundle);
 }

@@ -148,6 +148,8 @@ class Estate {
   }
 
   void start(const xml::Element& application, const ApplicationKind& kind, Submission& submission) {
+    submission.begin(application);
+
     if (&kind == &bundle_kind) {
       std::ranges::move(start_bundle(application, submission), std::back_inserter(starts_));
     } else if (&kind == &coordinator_kind) {

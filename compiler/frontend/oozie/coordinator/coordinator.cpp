@@ -138,7 +138,7 @@ class JobBuilder {
                        "a property's name cannot change from run to run");
       } else if (!name.word().empty()) {
         properties.emplace_back(name.word(),
-                                without_secret(name.word(), value.as_setting(), reader_.session()));
+                                without_secret(name.word(), value, reader_.submission));
       }
     }
 
@@ -258,7 +258,7 @@ Start start(const xml::Element& coordinator, Configuration configuration, Submis
   submission.session.budget.spend(configuration.steps());
 
   const std::vector<Missing> parameters =
-      apply_defaults(submission.session, coordinator, coordinator_kind, configuration);
+      apply_defaults(submission, coordinator, coordinator_kind, configuration);
 
   check_missing_dollar(coordinator.attribute("name"), configuration, submission.session.context);
 

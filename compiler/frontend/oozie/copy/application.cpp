@@ -37,7 +37,7 @@ class FolderBuilder {
       : submission_(submission), session_(submission.session) {}
 
   void add(const xml::Element& workflow, Configuration configuration, const std::string& place) {
-    apply_defaults(session_, workflow, workflow_kind, configuration);
+    apply_defaults(submission_, workflow, workflow_kind, configuration);
     const Visit visit{configuration, session_.folder_of(workflow.span), place};
 
     const std::size_t index = folder.documents.size();
@@ -53,9 +53,6 @@ class FolderBuilder {
   }
 
   ir::WorkflowFolder folder;
-
-  // What the `<password>` elements come to.
-  std::set<std::string> passwords;
 
  private:
   struct Visit {
@@ -93,8 +90,6 @@ class FolderBuilder {
         add_sub_workflow(element, child_copy.text, visit, action);
       } else if (names_files(child.name)) {
         add_named_files(child, child_copy.text, visit);
-      } else if (child.name == "password") {
-        passwords.insert(evaluate(child.text, visit).word());
       } else {
         relocate(child, child_copy, visit,
                  child.name == "action" ? child.attribute("name").value : action);
@@ -162,7 +157,7 @@ class FolderBuilder {
     std::vector<std::string> items = absl::StrSplit(list.word(), ',');
     for (std::string& item : items) {
       const std::string path = item.substr(0, item.find('#'));
-      item.replace(0, path.size(), add_named_file(path, element.name == "job-xml", visit));
+      item.replace(0, path.size(), add_named_file(path, visit));
     }
 
     if (std::string moved = absl::StrJoin(items, ","); moved != list.word()) {
@@ -171,23 +166,21 @@ class FolderBuilder {
   }
 
   // Returns the path by which the copied workflow finds the file.
-  std::string add_named_file(const std::string& path, bool is_configuration, const Visit& visit) {
+  std::string add_named_file(const std::string& path, const Visit& visit) {
     const Location location = session_.locator.find({path, "", visit.source_folder});
     const fs::path normal = fs::path(path).lexically_normal();
     const bool is_inside = is_relative(path) && !normal.native().starts_with("../");
 
     const bool is_held =
         location.kind == Location::Kind::Found && session_.locator.holds(location.file);
-    const xml::Element* settings =
-        is_held && is_configuration ? session_.document(location.file) : nullptr;
-    if (!is_held || (settings != nullptr && has_secret_property(*settings))) {
+    if (!is_held) {
       if (is_relative(path) && path.find('?') == std::string::npos) {
         folder.absent_files.insert(visit.place + path);
       }
       return path;
     }
     if (is_inside && normal != workflow_kind.default_name) {
-      add_file(visit.place + normal.native(), location.file);
+      add_own_file(visit.place + normal.native(), location.file);
       return path;
     }
 
@@ -195,8 +188,14 @@ class FolderBuilder {
     const auto [entry, is_new] = outside_files_.try_emplace(location.file, outside_files_.size());
     std::string moved =
         fmt::format("shared-{}/{}", entry->second + 1, location.file.filename().native());
-    add_file(visit.place + moved, location.file);
-    return moved;
+    if (add_file(visit.place + moved, location.file)) {
+      return moved;
+    }
+
+    if (is_relative(path)) {
+      folder.absent_files.insert(visit.place + path);
+    }
+    return path;
   }
 
   // Oozie takes these without being told.
@@ -209,19 +208,33 @@ class FolderBuilder {
     std::error_code absent;
     for (const auto& entry : fs::directory_iterator(visit.source_folder / "lib", absent)) {
       if (is_file(entry.path()) && session_.locator.holds(entry.path())) {
-        add_file(visit.place + "lib/" + entry.path().filename().native(), entry.path());
+        add_own_file(visit.place + "lib/" + entry.path().filename().native(), entry.path());
       }
     }
   }
 
-  void add_file(const std::string& path, const fs::path& file) {
+  void add_own_file(const std::string& path, const fs::path& file) {
+    if (!add_file(path, file)) {
+      folder.absent_files.insert(path);
+    }
+  }
+
+  // Gives false for a file that has a secret in it, and so stays where it is.
+  bool add_file(const std::string& path, const fs::path& file) {
     std::ifstream stream(file, std::ios::binary);
     if (!stream) {
       session_.context.diagnostics.report(
           diagnostics::rules::unreadable_file, callers_.back()->span,
           fmt::format("cannot read `{}`, which this workflow needs", session_.shown_path(file)));
     }
-    folder.files[path].assign(std::istreambuf_iterator<char>(stream), {});
+
+    std::string bytes(std::istreambuf_iterator<char>(stream), {});
+    if (is_withheld(session_.context.secrets.names, file, bytes)) {
+      return false;
+    }
+
+    folder.files[path] = std::move(bytes);
+    return true;
   }
 
   Submission& submission_;
@@ -231,7 +244,7 @@ class FolderBuilder {
 };
 
 ir::Markup markup_within(const xml::Element& element, std::string_view parent_space) {
-  ir::Markup markup{.name = element.name, .text = element.text.value};
+  ir::Markup markup{.name = element.name, .text = element.text.value, .span = element.text.span};
   if (element.space != parent_space) {
     markup.space = element.space;
   }
@@ -271,7 +284,7 @@ ir::OozieApplication application_of(const xml::Element& root, const Configuratio
     }
   }
 
-  withhold_secrets(builder.passwords, application, others);
+  withhold_secrets(submission.session.context.secrets, application, others);
   return application;
 }
 

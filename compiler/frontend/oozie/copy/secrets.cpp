@@ -1,56 +1,108 @@
 #include "compiler/frontend/oozie/copy/secrets.h"
 
 #include <algorithm>
-#include <string_view>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
 
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/secrets/actions.h"
+#include "compiler/secrets/commands.h"
+#include "compiler/secrets/files.h"
 
 namespace pwc::frontend::oozie::copy {
 namespace {
 
-bool is_secret_option(const std::string& word) {
-  return word.starts_with("--") && word == last_name(word) && is_secret_name(word);
+// An expression may hold quotes and blanks, which must not divide the text.
+std::string with_expressions_unknown(std::string text) {
+  for (std::size_t begin = 0; (begin = text.find("${", begin)) != std::string::npos;) {
+    const std::size_t size = std::min(text.find('}', begin), text.size() - 1) + 1 - begin;
+    text.replace(begin, size, size, secrets::unknown_byte);
+  }
+  return text;
+}
+
+bool is_property(const ir::Markup& element) {
+  return element.name == "property" && element.children.size() > 1 &&
+         element.children[1].name == "value";
+}
+
+std::string name_attribute(const ir::Markup& element) {
+  const auto found =
+      std::ranges::find(element.attributes, "name", &std::pair<std::string, std::string>::first);
+  return found == element.attributes.end() ? "" : found->second;
+}
+
+std::string conf_call(std::string_view prefix, const std::string& name) {
+  return fmt::format("${{{}:conf('{}')}}", prefix,
+                     absl::StrReplaceAll(name, {{"\\", "\\\\"}, {"'", "\\'"}}));
 }
 
 class Withholder {
  public:
-  // `prefix` is that of the `conf` function.
-  Withholder(const std::set<std::string>& passwords, std::set<std::string>& secrets,
-             std::string_view prefix)
-      : passwords_(passwords), secrets_(secrets), prefix_(prefix) {}
+  Withholder(const secrets::Ledger& ledger, std::set<std::string>& secrets)
+      : ledger_(ledger), secrets_(secrets) {}
 
+  // `prefix` is that of the `conf` function. Gives the properties that the document now asks for.
+  std::set<std::string> withhold_document(ir::Markup& root, std::string_view prefix,
+                                          const std::string& scope) {
+    prefix_ = prefix;
+    if (root.name == "configuration" && prefix == "wf") {
+      withhold_defaults(root);
+    } else {
+      withhold(root, scope);
+    }
+    return std::exchange(asked_for_, {});
+  }
+
+ private:
   // `scope` starts the names of secrets that have none of their own.
   void withhold(ir::Markup& element, std::string scope) {
-    for (const auto& [name, value] : element.attributes) {
-      scope = element.name == "action" && name == "name" ? value : scope;
+    scope = element.name == "action" ? name_attribute(element) : scope;
+
+    if (is_property(element)) {
+      const std::string searched = with_expressions_unknown(element.children[1].text);
+      const secrets::Finds finds = find_in_property(element, searched);
+      const bool is_whole = !finds.empty() && finds.front().name == element.children[0].text;
+      replace(element.children[1].text, searched, finds, is_whole ? "" : scope + ".");
+      return;
     }
 
-    if (element.name == "password" && is_spelt_out(element.text)) {
-      element.text = ask_for(scope + ".password");
-    } else if (has_secret_value(element)) {
-      element.children[1].text = ask_for(element.children[0].text);
-    }
-    withhold_within(element.text, scope);
-
-    for (std::size_t index = 0; index < element.children.size(); ++index) {
-      ir::Markup& child = element.children[index];
-      const std::string before = index == 0 ? "" : element.children[index - 1].text;
-
+    withhold_in_leaves(element, scope);
+    for (ir::Markup& child : element.children) {
       if (child.name == "parameters") {
         withhold_defaults(child);
-      } else if (is_secret_option(before) && child.name == element.children[index - 1].name &&
-                 is_spelt_out(child.text)) {
-        child.text = ask_for(scope + "." + before.substr(2));
-      } else {
+      } else if (!child.children.empty()) {
         withhold(child, scope);
       }
     }
     std::erase_if(element.children, [](const ir::Markup& child) {
       return child.name == "parameters" && child.children.empty();
     });
+  }
+
+  void withhold_in_leaves(ir::Markup& parent, const std::string& scope) {
+    std::vector<std::string> searched;
+    std::vector<secrets::ActionElement> elements;
+
+    searched.reserve(parent.children.size());
+    for (const ir::Markup& child : parent.children) {
+      elements.push_back({child.name, searched.emplace_back(with_expressions_unknown(child.text))});
+    }
+
+    const secrets::Finds finds = secrets::find_in_action(ledger_.names, parent.name, elements);
+    auto next = finds.begin();
+
+    for (std::size_t index = 0; index < searched.size(); ++index) {
+      const auto first = next;
+      while (next != finds.end() && secrets::lies_in(*next, searched[index])) {
+        ++next;
+      }
+      replace(parent.children[index].text, searched[index], {first, next}, scope + ".");
+    }
   }
 
   // A default is not evaluated, so it cannot ask.
@@ -61,100 +113,141 @@ class Withholder {
       }
 
       const std::string& name = setting.children[0].text;
-      std::string value = setting.children.size() > 1 ? setting.children[1].text : "";
-      std::set<std::string> within;
-      Withholder(passwords_, within, prefix_).withhold_within(value, name);
-
-      if (has_secret_value(setting) || !within.empty()) {
+      if (is_property(setting) &&
+          !find_in_property(setting, with_expressions_unknown(setting.children[1].text)).empty()) {
         secrets_.insert(name);
+        asked_for_.insert(name);
       }
       return secrets_.contains(name);
     });
   }
 
- private:
-  // As in `;password=x` and `--password x`.
-  void withhold_within(std::string& text, const std::string& scope) {
-    for (std::size_t sign = 0; (sign = text.find_first_of("= ", sign)) != std::string::npos;
-         ++sign) {
-      const std::string name(last_name(std::string_view(text).substr(0, sign)));
-      if (!(text[sign] == '=' ? is_secret_name(name) : is_secret_option(name))) {
-        continue;
-      }
+  secrets::Finds find_in_property(const ir::Markup& property, std::string_view value) const {
+    const std::string& name = property.children[0].text;
 
-      const std::size_t size =
-          std::min(text.find_first_of(";& \t\n", sign + 1), text.size()) - sign - 1;
-      if (is_spelt_out(text.substr(sign + 1, size))) {
-        const std::string call = ask_for(scope + "." + name.substr(name.find_first_not_of('-')));
-        text.replace(sign + 1, size, call);
-        sign += call.size();
+    if (ledger_.learnt.contains(name, property.children[1].span) && secrets::is_spelt_out(value)) {
+      return {{name, value}};
+    }
+    return secrets::find_in_setting(ledger_.names, name, value);
+  }
+
+  void replace(std::string& text, std::string_view searched, const secrets::Finds& finds,
+               const std::string& scope) {
+    std::string result;
+    std::size_t position = 0;
+
+    for (const secrets::Found& found : finds) {
+      if (!found.is_in_script) {
+        const auto begin = static_cast<std::size_t>(found.value.data() - searched.data());
+        result += text.substr(position, begin - position) + ask_for(scope, found);
+        position = begin + found.value.size();
       }
     }
+    text = result + text.substr(position);
 
     for (const std::string& name : secrets_) {
-      absl::StrReplaceAll({{"${" + name + "}", call_of(name)}}, &text);
+      absl::StrReplaceAll({{"${" + name + "}", conf_call(prefix_, name)}}, &text);
     }
   }
 
-  bool has_secret_value(const ir::Markup& element) const {
-    if (element.name != "property" || element.children.size() < 2) {
-      return false;
+  // Two values never share a property.
+  std::string ask_for(const std::string& scope, const secrets::Found& found) {
+    const std::string wanted = scope + found.name.substr(found.name.rfind(' ') + 1);
+    const auto [entry, is_new] = names_.try_emplace({wanted, std::string(found.value)}, wanted);
+
+    for (int number = 2; is_new && !secrets_.insert(entry->second).second; ++number) {
+      entry->second = fmt::format("{}.{}", wanted, number);
     }
-
-    const ir::Markup& value = element.children[1];
-    return value.name == "value" && is_spelt_out(value.text) &&
-           (is_secret_name(element.children[0].text) || passwords_.contains(value.text));
+    asked_for_.insert(entry->second);
+    return conf_call(prefix_, entry->second);
   }
 
-  std::string call_of(const std::string& name) const {
-    return fmt::format("${{{}:conf('{}')}}", prefix_,
-                       absl::StrReplaceAll(name, {{"\\", "\\\\"}, {"'", "\\'"}}));
-  }
-
-  std::string ask_for(const std::string& name) {
-    secrets_.insert(name);
-    return call_of(name);
-  }
-
-  const std::set<std::string>& passwords_;
+  const secrets::Ledger& ledger_;
   std::set<std::string>& secrets_;
   std::string_view prefix_;
+  std::set<std::string> asked_for_;
+
+  // By the name that was wanted and the value.
+  std::map<std::pair<std::string, std::string>, std::string> names_;
 };
 
-}  // namespace
-
-void withhold_secrets(const std::set<std::string>& passwords, ir::OozieApplication& application,
-                      std::vector<ir::Markup>& coordinator_parts) {
-  for (const auto& [name, value] : application.properties) {
-    if (passwords.contains(value)) {
-      application.secrets.insert(name);
-    }
-  }
-  for (const std::string& name : application.secrets) {
-    application.properties.erase(name);
+// A sub-workflow has the job's properties only as far as its caller hands them on.
+void hand_on(ir::Markup& call, const std::set<std::string>& names) {
+  const auto find_child = [&](const char* name) {
+    return std::ranges::find(call.children, name, &ir::Markup::name);
+  };
+  if (names.empty() || find_child("propagate-configuration") != call.children.end()) {
+    return;
   }
 
-  Withholder of_workflows(passwords, application.secrets, "wf");
-  for (ir::WorkflowFolder::Document& document : application.folder.documents) {
-    if (document.root.name == "configuration") {
-      of_workflows.withhold_defaults(document.root);
-    }
+  if (find_child("configuration") == call.children.end()) {
+    call.children.push_back({.name = "configuration"});
   }
+  std::vector<ir::Markup>& properties = find_child("configuration")->children;
 
-  for (ir::Markup& part : coordinator_parts) {
-    Withholder(passwords, application.secrets, "coord").withhold(part, "action");
-  }
-  for (ir::WorkflowFolder::Document& document : application.folder.documents) {
-    if (document.root.name != "configuration") {
-      of_workflows.withhold(document.root, "global");
+  for (const std::string& name : names) {
+    const bool is_given = std::ranges::any_of(properties, [&](const ir::Markup& property) {
+      return is_property(property) && property.children[0].text == name;
+    });
+    if (!is_given) {
+      properties.push_back(
+          {.name = "property", .children = {{"name", name}, {"value", conf_call("wf", name)}}});
     }
   }
 }
 
-bool has_secret_property(const xml::Element& configuration) {
-  return std::ranges::any_of(configuration.children, [](const xml::Element& setting) {
-    return is_secret_name(setting["name"].text.value) && is_spelt_out(setting["value"].text.value);
-  });
+std::string folder_of(const ir::WorkflowFolder::Document& document) {
+  return document.path.substr(0, document.path.rfind('/') + 1);
+}
+
+}  // namespace
+
+void withhold_secrets(const secrets::Ledger& ledger, ir::OozieApplication& application,
+                      std::vector<ir::Markup>& coordinator_parts) {
+  Withholder withholder(ledger, application.secrets);
+  std::vector<ir::WorkflowFolder::Document>& documents = application.folder.documents;
+
+  // By folder, what its workflow and all that this calls ask for.
+  std::map<std::string, std::set<std::string>> asked_for;
+  const auto withhold = [&](bool are_defaults) {
+    for (ir::WorkflowFolder::Document& document : documents) {
+      if ((document.root.name == "configuration") == are_defaults) {
+        asked_for[folder_of(document)].merge(
+            withholder.withhold_document(document.root, "wf", "global"));
+      }
+    }
+  };
+
+  withhold(true);
+  for (ir::Markup& part : coordinator_parts) {
+    withholder.withhold_document(part, "coord", "action");
+  }
+  withhold(false);
+
+  // A workflow comes before those that it calls.
+  for (auto document = documents.rbegin(); document != documents.rend(); ++document) {
+    for (ir::Markup& node : document->root.children) {
+      if (!node.children.empty() && node.children.front().name == "sub-workflow") {
+        const std::set<std::string> names =
+            asked_for[fmt::format("{}sub-{}/", folder_of(*document), name_attribute(node))];
+        hand_on(node.children.front(), names);
+        asked_for[folder_of(*document)].insert(names.begin(), names.end());
+      }
+    }
+  }
+
+  for (const std::string& name : application.secrets) {
+    application.properties.erase(name);
+  }
+}
+
+bool is_withheld(const secrets::Names& names, const std::filesystem::path& file,
+                 std::string_view bytes) {
+  const secrets::Format format = secrets::format_of(names, file, bytes);
+
+  return format == secrets::Format::Keys ||
+         !std::ranges::all_of(secrets::find_in_file(names, format, bytes),
+                              &secrets::Found::is_in_script);
 }
 
 }  // namespace pwc::frontend::oozie::copy

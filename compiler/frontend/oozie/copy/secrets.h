@@ -2,21 +2,22 @@
 
 #pragma once
 
-#include <set>
-#include <string>
+#include <filesystem>
+#include <string_view>
 #include <vector>
 
-#include "compiler/frontend/oozie/xml/element.h"
 #include "compiler/ir/oozie_sources.h"
+#include "compiler/secrets/ledger.h"
 
 namespace pwc::frontend::oozie::copy {
 
-// Takes out what the plan leaves out too, and each property that has one of `passwords` for its
-// value. The texts then ask for it with `conf`, and the job is given it when it is submitted.
-void withhold_secrets(const std::set<std::string>& passwords, ir::OozieApplication& application,
+// Takes out what the plan leaves out too. The texts then ask for it with `conf`, and the job is
+// given it when it is submitted.
+void withhold_secrets(const secrets::Ledger& ledger, ir::OozieApplication& application,
                       std::vector<ir::Markup>& coordinator_parts);
 
-// Of a Hadoop `<configuration>`.
-bool has_secret_property(const xml::Element& configuration);
+// Whether a file holds keys, or settings with a secret among them.
+bool is_withheld(const secrets::Names& names, const std::filesystem::path& file,
+                 std::string_view bytes);
 
 }  // namespace pwc::frontend::oozie::copy

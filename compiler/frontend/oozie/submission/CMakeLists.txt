@@ -12,4 +12,4 @@ pwc_library(pwc_oozie_submission
     session.cpp
     submission.cpp
     written.cpp
-  USES pwc_oozie_el pwc_oozie_xml pwc_project)
+  USES pwc_oozie_el pwc_oozie_xml pwc_project pwc_secrets)

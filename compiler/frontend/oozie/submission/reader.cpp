@@ -15,6 +15,8 @@
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/secrets/addresses.h"
+#include "compiler/secrets/ledger.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -79,6 +81,11 @@ ir::Text as_xml_content(const ir::Text& value) {
     }
   }
   return decoded;
+}
+
+// Only such a text can hold a secret. Any other is needed before a run starts, or names it.
+bool is_passed_on(Place place) {
+  return place == Place::Workflow || place == Place::Configuration || place == Place::Bundle;
 }
 
 // The scope of one text.
@@ -174,9 +181,7 @@ class TextScope final : public el::Scope {
       return Value::null();
     }
 
-    const bool is_passed_on =
-        place_ == Place::Workflow || place_ == Place::Configuration || place_ == Place::Bundle;
-    if (!is_passed_on && holds_secret(setting->value)) {
+    if (!is_passed_on(place_) && holds_secret(setting->value)) {
       throw el::Inexpressible{
           fmt::format("the secret in `{}` as part of a name, time or URI", name)};
     }
@@ -213,6 +218,12 @@ Written Reader::evaluate(const xml::Text& text, Place place, const Functions& fu
   const Context& context = session().context;
   budget().spend(cost::value + cost::of_bytes(text.value.size()));
 
+  if (!is_passed_on(place) && !secrets::find_in_urls(context.secrets.names, text.value).empty()) {
+    report(diagnostics::rules::limit, text.span,
+           "a plan cannot express a secret as part of a name, time or URI")
+        .help("give the password or key to the client that looks for the data");
+    return {Value(), text.span};
+  }
   if (text.value.find('{') == std::string::npos) {
     return {Value::of_string(text.value), text.span};
   }

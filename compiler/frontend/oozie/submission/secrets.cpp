@@ -2,106 +2,234 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
+#include <utility>
 
-#include <absl/strings/ascii.h>
-#include <fmt/core.h>
-
-#include "compiler/diagnostics/rules/oozie.h"
-#include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/secrets/commands.h"
+#include "compiler/secrets/ledger.h"
 #include "runtime/plan/calls.h"
 
 namespace pwc::frontend::oozie {
 namespace {
 
-constexpr auto secret_endings = std::to_array<std::string_view>(
-    {"password", "passwd", "passphrase", "secret", "secretkey", "secretaccesskey", "apikey",
-     "accesstoken", "apitoken", "authtoken"});
-
-// Jobs use the same names for different secrets, so the file is part of the variable's.
-std::string variable_for(std::string_view name, source::Span place, const Session& session) {
-  std::filesystem::path file = place.has_place() ? session.shown_path(session.path_of(place)) : "";
-  std::string variable;
-
-  for (const char byte : fmt::format("pwc {} {}", file.replace_extension().native(), name)) {
-    if (absl::ascii_isalnum(byte)) {
-      variable += absl::ascii_toupper(byte);
-    } else if (!variable.ends_with('_')) {
-      variable += '_';
-    }
-  }
-  return variable;
-}
-
-// As in `jdbc:hive2://host/db;password=x` and `--conf a.secret=x`.
-ir::Text without_assigned_secrets(ir::Text text, source::Span place, Session& session) {
-  for (std::size_t sign = 0; (sign = text.literal().find('=', sign)) != std::string::npos; ++sign) {
-    const std::string& literal = text.literal();
-    const std::string name(last_name(std::string_view(literal).substr(0, sign)));
-    if (!is_secret_name(name)) {
-      continue;
-    }
-
-    session.budget.spend(cost::record + cost::of_text(text));
-    const std::size_t end = std::min(literal.find_first_of(";& \t\n", sign), literal.size());
-    const bool has_hole = std::ranges::any_of(text.holes(), [&](const ir::Text::Hole& hole) {
-      return sign < hole.position && hole.position <= end;
-    });
-
-    if (!has_hole && is_spelt_out(literal.substr(sign + 1, end - sign - 1))) {
-      text = el::splice(text, sign + 1, end, secret_in_place_of(name, place, session));
-    }
+std::string without_expressions(std::string text) {
+  for (std::size_t begin = 0; (begin = text.find("${", begin)) != std::string::npos;) {
+    const std::size_t end = text.find('}', begin);
+    text.erase(begin, end == std::string::npos ? end : end + 1 - begin);
   }
   return text;
 }
 
-}  // namespace
+// The job, the application or file, and the action or section. No path goes into it, since that
+// would change with the root of the project.
+std::vector<std::string> scope_of(source::Span place, Submission& submission) {
+  if (!place.has_place()) {
+    return {};
+  }
 
-bool is_secret_name(std::string_view name) {
-  std::string letters;
-  for (const char byte : name) {
-    if (absl::ascii_isalpha(byte)) {
-      letters += absl::ascii_tolower(byte);
+  const source::File& file = submission.session.context.files[place.file];
+  const bool is_xml = secrets::without_blanks(file.text).starts_with('<');
+  const xml::Element* root = is_xml ? submission.session.document(file.path) : nullptr;
+  if (root == nullptr) {
+    return {submission.name};
+  }
+  if (!root->has_attribute("name")) {
+    return {submission.name, file.path.filename()};
+  }
+
+  std::vector<std::string> scope{submission.name,
+                                 without_expressions(root->attribute("name").value)};
+  const auto after = std::ranges::partition_point(
+      root->children, [&](const xml::Element& child) { return child.span.begin <= place.begin; });
+
+  if (after != root->children.begin()) {
+    const xml::Element& section = *(after - 1);
+    scope.push_back(section.has_attribute("name") ? section.attribute("name").value : section.name);
+  }
+  return scope;
+}
+
+// A property that a secret comes from is one too, wherever else it goes. The properties stand in
+// the text in the order in which they were read, which tells a password from a user of that name.
+void learn_source(const secrets::Found& found, std::string_view searched, const Written& written,
+                  secrets::Ledger& ledger) {
+  const auto begin = static_cast<std::size_t>(found.value.data() - searched.data());
+  std::size_t position = 0;
+
+  for (const Written::Source& source : written.sources) {
+    const std::size_t start = searched.find(source.value, position);
+    if (source.value.empty() || start == std::string_view::npos) {
+      continue;
+    }
+    position = start + source.value.size();
+
+    // A list of options has to stay one that can be split.
+    const bool is_one_word = source.value.find_first_of(secrets::blank_bytes) == std::string::npos;
+    if (start <= begin && begin + found.value.size() <= position &&
+        (is_one_word || source.value == found.value)) {
+      ledger.learnt.add(source.name, source.span);
     }
   }
-  return std::ranges::any_of(secret_endings,
-                             [&](std::string_view ending) { return letters.ends_with(ending); });
 }
 
-bool is_spelt_out(std::string_view value) {
-  return !value.empty() && value != "true" && value != "false" &&
-         value.find("${") == std::string_view::npos;
+secrets::Finds find_in_property(const std::string& name, std::string_view value, source::Span place,
+                                const secrets::Ledger& ledger) {
+  if (ledger.learnt.contains(name, place) && secrets::is_spelt_out(value) &&
+      !ledger.names.is_excluded(name)) {
+    return {{name, value}};
+  }
+  return secrets::find_in_setting(ledger.names, name, value);
 }
 
-std::string_view last_name(std::string_view text) {
-  const auto is_name_byte = [](char byte) {
-    return absl::ascii_isalnum(byte) || byte == '.' || byte == '_' || byte == '-';
-  };
-  return {std::find_if_not(text.rbegin(), text.rend(), is_name_byte).base(), text.end()};
-}
+}  // namespace
 
-ir::Text secret_in_place_of(std::string_view name, source::Span place, Session& session) {
-  session.budget.spend(cost::record);
-  const std::string variable = variable_for(name, place, session);
+std::string name_for_secrets(const xml::Element& application, const Submission& submission) {
+  constexpr auto usual_files =
+      std::to_array<std::string_view>({"job", "bundle", "coordinator", "workflow"});
 
-  session.context.diagnostics
-      .report(diagnostics::rules::secret_left_out, place,
-              fmt::format("the value of `{}` stays out of the plan", name))
-      .help(fmt::format("set `{}` in the environment of pwc-run", variable));
-  return session.context.program.texts().call(plan::Function::Secret, {variable});
-}
+  std::string name = application.attribute("name").value;
+  for (Placeholder next = find_placeholder(name); next.is_found();) {
+    const std::string key(next.name);
+    const Setting* setting = submission.configuration.find(key);
+    const bool is_usable =
+        setting != nullptr && !spells_out_secret(key, *setting, submission.session);
+    const std::string value = is_usable ? setting->value.literal() : "";
 
-Setting without_secret(std::string_view name, Setting setting, Session& session) {
-  if (!setting.is_known) {
-    return setting;
+    name.replace(next.begin, next.end - next.begin, value);
+    next = find_placeholder(name, next.begin + value.size());
   }
 
-  const bool is_whole =
-      is_secret_name(name) && setting.value.is_constant() && is_spelt_out(setting.value.literal());
-  setting.value = is_whole
-                      ? secret_in_place_of(name, setting.span, session)
-                      : without_assigned_secrets(std::move(setting.value), setting.span, session);
-  return setting;
+  const std::string file =
+      submission.start.has_place() ? submission.session.path_of(submission.start).stem() : "job";
+  const bool adds_nothing = file == name || secrets::is_among(file, usual_files);
+  return without_expressions(name) + (adds_nothing ? "" : " " + file);
+}
+
+void leave_out_secret_properties(Configuration unresolved, Submission& submission) {
+  const auto is_secret = [&](const auto& entry) {
+    return spells_out_secret(entry.first, entry.second, submission.session);
+  };
+  if (std::ranges::none_of(submission.configuration.settings(), is_secret)) {
+    return;
+  }
+
+  for (const auto& [name, setting] : unresolved.settings()) {
+    unresolved.set(name, without_secret(name, setting, submission));
+  }
+  resolve_without_secrets(unresolved, submission);
+  submission.configuration = std::move(unresolved);
+}
+
+Setting without_secret(std::string_view name, const Written& written, Submission& submission) {
+  const secrets::Ledger& ledger = submission.session.context.secrets;
+  const source::Span origin = written.origin();
+  const auto search = [&](std::span<const std::string_view> values) {
+    return find_in_property(std::string(name), values.front(), origin, ledger);
+  };
+
+  Written result = written;
+  leave_out_secrets(std::array{&result}, search, submission);
+  return {std::move(result.value.text), origin, written.is_known()};
+}
+
+Setting without_secret(std::string_view name, const Setting& setting, Submission& submission) {
+  return setting.is_known
+             ? without_secret(name, Written{el::Value::of_string(setting.value), setting.span},
+                              submission)
+             : setting;
+}
+
+std::vector<ir::Text> without_secrets(std::vector<ir::Text> words, source::Span place,
+                                      Submission& submission) {
+  std::vector<Written> written(words.size());
+  std::vector<Written*> texts;
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    written[index] = {el::Value::of_string(std::move(words[index])), place};
+    texts.push_back(&written[index]);
+  }
+
+  const auto search = [&](std::span<const std::string_view> command) {
+    return secrets::find_in_command(submission.session.context.secrets.names, command);
+  };
+  leave_out_secrets(texts, search, submission);
+
+  std::ranges::transform(written, words.begin(),
+                         [](const Written& word) { return word.value.text; });
+  return words;
+}
+
+void leave_out_secrets(std::span<Written* const> texts, const SecretSearch& search,
+                       Submission& submission) {
+  secrets::Ledger& ledger = submission.session.context.secrets;
+
+  std::vector<std::string> searched;
+  searched.reserve(texts.size());
+  for (const Written* written : texts) {
+    searched.push_back(secrets::searchable(written->value.text));
+  }
+
+  secrets::Finds finds = search(std::vector<std::string_view>(searched.begin(), searched.end()));
+  secrets::number_namesakes(finds);
+
+  auto next = finds.begin();
+  for (std::size_t index = 0; index < texts.size() && next != finds.end(); ++index) {
+    Written& written = *texts[index];
+    const source::Span place = written.origin();
+
+    secrets::Finds own;
+    for (; next != finds.end() && secrets::lies_in(*next, searched[index]); ++next) {
+      submission.session.budget.spend(cost::record + cost::of_search(written.sources.size()));
+      learn_source(*next, searched[index], written, ledger);
+
+      if (next->is_in_script) {
+        ledger.point_out(*next, place);
+      } else {
+        own.push_back(*next);
+      }
+    }
+
+    const auto stand_in = [&](const secrets::Found& found) {
+      return ledger.leave_out(
+          {scope_of(place, submission), found.name, std::string(found.value), place});
+    };
+    if (!own.empty() && written.is_known()) {
+      written.value = el::Value::of_string(
+          secrets::replace_finds(written.value.text, searched[index], own, stand_in));
+    }
+  }
+}
+
+void resolve_without_secrets(Configuration& configuration, Submission& submission) {
+  Session& session = submission.session;
+
+  std::vector<std::pair<std::string, std::string>> templates;
+  for (const auto& [name, setting] : configuration.settings()) {
+    if (find_placeholder(setting.value.literal()).is_found()) {
+      templates.emplace_back(name, setting.value.literal());
+    }
+  }
+  configuration.resolve(session.budget, session.context.diagnostics);
+
+  for (const auto& [name, text] : templates) {
+    const Setting& setting = *configuration.find(name);
+    if (!spells_out_secret(name, setting, session)) {
+      continue;
+    }
+
+    Written written{el::Value::of_string(setting.value), setting.span};
+    for (Placeholder next = find_placeholder(text); next.is_found();
+         next = find_placeholder(text, next.end)) {
+      if (const Setting* source = configuration.find(next.name)) {
+        written.sources.push_back({std::string(next.name), source->value.literal(), source->span});
+      }
+    }
+    configuration.set(name, without_secret(name, written, submission));
+  }
+}
+
+bool spells_out_secret(const std::string& name, const Setting& setting, const Session& session) {
+  return setting.is_known && !find_in_property(name, secrets::searchable(setting.value),
+                                               setting.span, session.context.secrets)
+                                  .empty();
 }
 
 bool holds_secret(const ir::Text& text) {

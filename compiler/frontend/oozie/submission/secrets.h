@@ -1,28 +1,45 @@
-// Passwords and keys stay out of a plan. In their place it names a variable of pwc-run's
-// environment.
+// Takes the passwords and keys out of an Oozie job's texts. In the place of each stands a call for
+// a variable, which is named after the job and the place in it.
 
 #pragma once
 
+#include <functional>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "compiler/frontend/oozie/submission/session.h"
+#include "compiler/frontend/oozie/submission/submission.h"
+#include "compiler/secrets/found.h"
 
 namespace pwc::frontend::oozie {
 
-// Whether a property or option of this name holds one: `db_password`, but not `password_file`.
-bool is_secret_name(std::string_view name);
+// The name of the application that a job starts, and that of its properties file if that is no
+// usual one. No other job and no folder has a part in it.
+std::string name_for_secrets(const xml::Element& application, const Submission& submission);
 
-// A switch, or a reference to another property, gives nothing away.
-bool is_spelt_out(std::string_view value);
+// Makes the job's configuration again from its unresolved properties, if it spells out a secret.
+void leave_out_secret_properties(Configuration unresolved, Submission& submission);
 
-// The name or option that a text ends with.
-std::string_view last_name(std::string_view text);
+// A property or an element: all of its value, or the password of a URL or of an option in it.
+Setting without_secret(std::string_view name, const Written& written, Submission& submission);
+Setting without_secret(std::string_view name, const Setting& setting, Submission& submission);
 
-// What stands for a secret that is written at `place`, with a note that says so.
-ir::Text secret_in_place_of(std::string_view name, source::Span place, Session& session);
+// A command that is written at `place`. Its first word is the program.
+std::vector<ir::Text> without_secrets(std::vector<ir::Text> words, source::Span place,
+                                      Submission& submission);
 
-// The setting as it is, unless it spells out a secret: as its whole value, or after `password=`.
-Setting without_secret(std::string_view name, Setting setting, Session& session);
+// Finds the secrets in texts that belong together, as the words of a command do.
+using SecretSearch = std::function<secrets::Finds(std::span<const std::string_view>)>;
+
+void leave_out_secrets(std::span<Written* const> texts, const SecretSearch& search,
+                       Submission& submission);
+
+// As `Configuration::resolve`, and leaves out the secrets that show only once that is done.
+void resolve_without_secrets(Configuration& configuration, Submission& submission);
+
+// Whether `without_secret` would change it.
+bool spells_out_secret(const std::string& name, const Setting& setting, const Session& session);
 
 bool holds_secret(const ir::Text& text);
 

@@ -1,6 +1,7 @@
 #include "compiler/frontend/oozie/submission/submission.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -33,8 +34,17 @@ void refuse_constants(Session& session, const xml::Element& application,
   }
 }
 
-void apply_defaults_file(Session& session, const xml::Element& application,
+// A default that is not used asks for no variable.
+void add_default(const std::string& name, const Setting& setting, Configuration& configuration,
+                 Submission& submission) {
+  if (!configuration.settings().contains(name)) {
+    configuration.set_default(name, without_secret(name, setting, submission));
+  }
+}
+
+void apply_defaults_file(Submission& submission, const xml::Element& application,
                          const ApplicationKind& kind, Configuration& configuration) {
+  Session& session = submission.session;
   const xml::Element* root = session.defaults_beside(application.span, kind);
   if (root == nullptr) {
     return;
@@ -60,12 +70,13 @@ void apply_defaults_file(Session& session, const xml::Element& application,
   }
 
   for (const auto& [name, setting] : defaults.settings()) {
-    configuration.set_default(name, without_secret(name, setting, session));
+    add_default(name, setting, configuration, submission);
   }
 }
 
-std::vector<Missing> apply_parameters(Session& session, const xml::Element& application,
+std::vector<Missing> apply_parameters(Submission& submission, const xml::Element& application,
                                       Configuration& configuration) {
+  Session& session = submission.session;
   std::vector<Missing> missing;
 
   for (const xml::Element& parameter : application["parameters"].children) {
@@ -78,8 +89,7 @@ std::vector<Missing> apply_parameters(Session& session, const xml::Element& appl
                                          "a parameter's name cannot be empty");
     } else if (value != nullptr && value->text.value != "${" + name.value + "}") {
       check_missing_dollar(value->text, configuration, session.context);
-      configuration.set_default(
-          name.value, without_secret(name.value, {value->text.value, value->text.span}, session));
+      add_default(name.value, {value->text.value, value->text.span}, configuration, submission);
     } else if (configuration.find(name.value) == nullptr) {
       session.budget.spend(cost::operation * configuration.settings().size());
       missing.emplace_back(name.value, name.span, Missing::Effect::RefusesJob, configuration);
@@ -123,11 +133,14 @@ Submission::Submission(Session& shared, const std::optional<std::filesystem::pat
     configuration.set(name, {std::string(xml::trimmed(value))});
   }
 
-  for (const auto& [name, setting] : configuration.settings()) {
-    configuration.set(name, without_secret(name, setting, session));
-  }
+  unresolved = configuration;
   configuration.resolve(session.budget, context.diagnostics);
   session.budget.spend(configuration.steps());
+}
+
+void Submission::begin(const xml::Element& application) {
+  name = name_for_secrets(application, *this);
+  leave_out_secret_properties(std::exchange(unresolved, {}), *this);
 }
 
 source::Span Submission::line_of(std::string_view key) const {
@@ -149,13 +162,14 @@ void Submission::finish() {
   report_missing(missing, start, context.diagnostics);
 }
 
-std::vector<Missing> apply_defaults(Session& session, const xml::Element& application,
+std::vector<Missing> apply_defaults(Submission& submission, const xml::Element& application,
                                     const ApplicationKind& kind, Configuration& configuration) {
-  apply_defaults_file(session, application, kind, configuration);
+  Session& session = submission.session;
+  apply_defaults_file(submission, application, kind, configuration);
   refuse_constants(session, application, kind, configuration);
 
-  std::vector<Missing> missing = apply_parameters(session, application, configuration);
-  configuration.resolve(session.budget, session.context.diagnostics);
+  std::vector<Missing> missing = apply_parameters(submission, application, configuration);
+  resolve_without_secrets(configuration, submission);
 
   // Each application has a copy of its own.
   session.budget.spend(cost::application + configuration.steps());

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/configuration.h"
@@ -21,6 +22,9 @@ struct Submission {
   // For checking a file by itself: every variable is unknown, and none is missing.
   explicit Submission(Session& shared) : session(shared), configuration(Configuration::open()) {}
 
+  // Names the job after the application that it starts, and only then can leave out its secrets.
+  void begin(const xml::Element& application);
+
   // Where the file last sets a key. Nowhere if it does not.
   source::Span line_of(std::string_view key) const;
 
@@ -30,6 +34,12 @@ struct Submission {
   Session& session;
   PropertiesFile file;
   Configuration configuration;
+
+  // The same before any `${name}` was replaced, until the job begins.
+  Configuration unresolved;
+
+  // What the variables of its secrets are named after.
+  std::string name;
 
   // False when the properties file cannot be read.
   bool is_usable = true;
@@ -45,7 +55,7 @@ struct Submission {
 
 // Fills in what an application brings itself: the defaults file beside it, and its `<parameters>`.
 // Returns the parameters that are left without a value.
-std::vector<Missing> apply_defaults(Session& session, const xml::Element& application,
+std::vector<Missing> apply_defaults(Submission& submission, const xml::Element& application,
                                     const ApplicationKind& kind, Configuration& configuration);
 
 }  // namespace pwc::frontend::oozie

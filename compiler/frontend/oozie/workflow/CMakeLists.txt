@@ -16,6 +16,7 @@ pwc_library(pwc_oozie_workflow
     query_actions.cpp
     ssh_action.cpp
     step.cpp
+    step_secrets.cpp
     unfilled_property.cpp
     unreachable_node.cpp
     words.cpp

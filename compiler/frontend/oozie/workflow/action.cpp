@@ -44,22 +44,13 @@ ir::Text Action::text(std::string_view path) const {
 Words Action::texts(std::string_view path) const {
   Words found;
   for (const Written* written : step.all(path)) {
-    found.push_back(without_secret(path, written->as_setting(), application.session).value);
+    found.push_back(written->value.text);
   }
   return found;
 }
 
 Words Action::without_secret_values(Words words) const {
-  for (std::size_t index = 1; index < words.size(); ++index) {
-    const std::string& option = words[index - 1].literal();
-
-    if (option.starts_with("--") && option.find('=') == std::string::npos &&
-        is_secret_name(option) && words[index].is_constant()) {
-      words[index] =
-          secret_in_place_of(step.node->name + " " + option, step.work->span, application.session);
-    }
-  }
-  return words;
+  return without_secrets(std::move(words), step.work->span, application.submission);
 }
 
 Action::Properties Action::properties() const {
@@ -80,7 +71,7 @@ Action::Properties Action::properties() const {
   Properties properties;
   for (const auto& [name, setting] : layered.settings()) {
     if (!name.starts_with("oozie.")) {
-      properties.emplace_back(name, without_secret(name, setting, application.session).value);
+      properties.emplace_back(name, without_secret(name, setting, application.submission).value);
     }
   }
   return properties;
@@ -122,7 +113,8 @@ ir::Text Action::bring(const ir::Text& path) {
   const auto [source, name] = path_and_name(path);
   const std::optional<std::filesystem::path> file = application.files.find(source, folder());
 
-  if (const auto content = file ? application.files.content_of(*file) : std::nullopt) {
+  if (const auto content =
+          file ? application.files.content_of(*file, application.submission) : std::nullopt) {
     command.add_file(FileKind::Content, name, *content);
   } else {
     command.add_file(FileKind::Copy, name, deployed(source));

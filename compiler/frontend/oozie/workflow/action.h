@@ -19,6 +19,7 @@ struct Application {
   ProjectFiles& files;
   const Configuration& configuration;
   const Identity& identity;
+  Submission& submission;
 };
 
 // All of the step's values are known. Whatever lowers it throws an Obstacle for what cannot be run.
@@ -38,7 +39,7 @@ class Action {
 
   bool has(std::string_view child) const { return step.work->find(child) != nullptr; }
 
-  // Replaces the word after each option such as `--password`.
+  // For words that do not come from the step's parts, whose secrets are out already.
   Words without_secret_values(Words words) const;
 
   // From `config-default.xml`, the `<job-xml>` files that the project holds, `<global>` and

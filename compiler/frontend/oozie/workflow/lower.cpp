@@ -9,7 +9,6 @@
 
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/el/coercion.h"
-#include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "runtime/plan/calls.h"
 
@@ -232,10 +231,8 @@ class Lowering {
                           .type = texts_.intern(step.work->name),
                           .transitions = targets_of(step)};
     for (const Part& part : step.parts) {
-      if (part.written.is_known() && !part.path.starts_with("credentials/") &&
-          !is_secret_name(part.path)) {
-        const Setting shown = without_secret(part.path, part.written.as_setting(), session);
-        node.settings.push_back({texts_.intern(part.path), texts_.store(shown.value)});
+      if (part.written.is_known() && !part.path.starts_with("credentials/")) {
+        node.settings.push_back({texts_.intern(part.path), texts_.store(part.written.value.text)});
       }
     }
     return node;

@@ -4,19 +4,16 @@
 #include <array>
 #include <fstream>
 #include <iterator>
+#include <string_view>
 
-#include "compiler/frontend/oozie/submission/secrets.h"
+#include <absl/strings/str_replace.h>
+
+#include "compiler/secrets/files.h"
+#include "compiler/secrets/ledger.h"
+#include "runtime/plan/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
-
-constexpr auto key_extensions =
-    std::to_array<std::string_view>({".jceks", ".jks", ".key", ".keytab", ".p12", ".pem", ".pfx"});
-
-bool is_named_for_keys(const std::filesystem::path& file) {
-  return std::ranges::find(key_extensions, file.extension().native()) != key_extensions.end() ||
-         is_secret_name(file.filename().native()) || is_secret_name(file.stem().native());
-}
 
 // As its bytes are, since it need not be text.
 std::optional<std::string> read_bytes(const std::filesystem::path& file) {
@@ -28,10 +25,57 @@ std::optional<std::string> read_bytes(const std::filesystem::path& file) {
   return std::string(std::istreambuf_iterator<char>(stream), {});
 }
 
-// Such as a hive-site.xml with the metastore's password, or a private key.
-bool shows_keys(const std::string& bytes) {
-  return bytes.find("PRIVATE KEY-----") != std::string::npos ||
-         bytes.find("assword</name>") != std::string::npos;
+// A span counts in the text as it is loaded: without a byte-order mark, and with LF for CRLF.
+source::Span span_in(source::FileId id, const source::File& file, std::string_view bytes,
+                     std::string_view part) {
+  const auto offset_of = [&](const char* position) {
+    const std::string_view before(bytes.data(), position);
+    std::size_t offset = before.size() - (before.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+
+    for (std::size_t at = 0; (at = before.find("\r\n", at)) != std::string_view::npos; at += 2) {
+      --offset;
+    }
+    return static_cast<std::uint32_t>(std::min(offset, file.text.size()));
+  };
+  return {id, offset_of(part.data()), offset_of(part.data() + part.size())};
+}
+
+// What a program reads where the file has `written`.
+std::string value_of(secrets::Format format, std::string_view written) {
+  if (format == secrets::Format::Properties) {
+    const std::string line = "key=" + absl::StrReplaceAll(std::string(written), {{"\r\n", "\n"}});
+    return parse_properties(line, source::FileId::None).lines.front().value;
+  }
+  if (format == secrets::Format::Xml) {
+    return absl::StrReplaceAll(
+        std::string(written),
+        {{"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&apos;", "'"}});
+  }
+  if (format == secrets::Format::Json) {
+    return absl::StrReplaceAll(std::string(written),
+                               {{"\\\\", "\\"}, {"\\\"", "\""}, {"\\/", "/"}});
+  }
+  return std::string(written);
+}
+
+// The variable holds the secret itself, and the file has it as its format spells it.
+ir::Text spelt_for(secrets::Format format, const ir::Text& secret, ir::Texts& texts) {
+  if (format == secrets::Format::Properties) {
+    return texts.call(plan::Function::PropertiesValue, {secret});
+  }
+  if (format == secrets::Format::Xml) {
+    return texts.call(plan::Function::XmlText, {secret});
+  }
+  if (format == secrets::Format::Json) {
+    return texts.call(plan::Function::Replace,
+                      {texts.call(plan::Function::Replace, {secret, "\\", "\\\\"}), "\"", "\\\""});
+  }
+  return secret;
+}
+
+bool is_in_cdata(std::string_view bytes, std::string_view part) {
+  const std::string_view before(bytes.data(), part.data());
+  return before.substr(std::min(before.rfind('<'), before.size())).starts_with("<![CDATA[");
 }
 
 }  // namespace
@@ -49,16 +93,58 @@ std::optional<std::filesystem::path> ProjectFiles::find(const ir::Text& path,
   return is_held ? std::optional(location.file) : std::nullopt;
 }
 
-std::optional<plan::TextId> ProjectFiles::content_of(const std::filesystem::path& file) {
-  const auto [entry, is_new] = contents_.try_emplace(file);
-
-  if (is_new && !is_named_for_keys(file)) {
-    const std::optional<std::string> bytes = read_bytes(file);
-    if (bytes && !shows_keys(*bytes)) {
-      entry->second = session_.context.program.texts().store(*bytes);
+std::optional<plan::TextId> ProjectFiles::content_of(const std::filesystem::path& file,
+                                                     Submission& submission) {
+  // The variables in a file are each job's own, so only a file without secrets is the same for all.
+  for (const Submission* owner : std::array<const Submission*, 2>{nullptr, &submission}) {
+    if (const auto known = contents_.find({file, owner}); known != contents_.end()) {
+      return known->second;
     }
   }
-  return entry->second;
+
+  const std::optional<std::string> bytes = read_bytes(file);
+  const std::optional<ir::Text> text = bytes ? text_of(file, *bytes, submission) : std::nullopt;
+
+  std::optional<plan::TextId>& content =
+      contents_[{file, text && !text->is_constant() ? &submission : nullptr}];
+  if (text) {
+    content = session_.context.program.texts().store(*text);
+  }
+  return content;
+}
+
+std::optional<ir::Text> ProjectFiles::text_of(const std::filesystem::path& file,
+                                              const std::string& bytes, Submission& submission) {
+  const Context& context = session_.context;
+  const secrets::Format format = secrets::format_of(context.secrets.names, file, bytes);
+  if (format == secrets::Format::Keys) {
+    return std::nullopt;
+  }
+
+  secrets::Finds finds = secrets::find_in_file(context.secrets.names, format, bytes);
+  secrets::number_namesakes(finds);
+
+  const auto place_of = [&](const secrets::Found& found) {
+    session_.budget.spend(cost::record + cost::of_bytes(bytes.size()));
+    const source::FileId id = context.files.load(file);
+    return span_in(id, context.files[id], bytes, found.value);
+  };
+
+  for (const secrets::Found& found : finds) {
+    if (found.is_in_script) {
+      context.secrets.point_out(found, place_of(found));
+    }
+  }
+  std::erase_if(finds, [](const secrets::Found& found) { return found.is_in_script; });
+
+  return secrets::replace_finds(bytes, bytes, finds, [&](const secrets::Found& found) {
+    const bool is_verbatim = format == secrets::Format::Xml && is_in_cdata(bytes, found.value);
+    std::string value = is_verbatim ? std::string(found.value) : value_of(format, found.value);
+
+    const ir::Text secret = context.secrets.leave_out(
+        {{submission.name, file.filename()}, found.name, std::move(value), place_of(found)});
+    return is_verbatim ? secret : spelt_for(format, secret, context.program.texts());
+  });
 }
 
 std::vector<std::filesystem::path> ProjectFiles::files_in(

@@ -5,9 +5,11 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
-#include "compiler/frontend/oozie/submission/session.h"
+#include "compiler/frontend/oozie/submission/submission.h"
 
 namespace pwc::frontend::oozie::workflow {
 
@@ -20,15 +22,19 @@ class ProjectFiles {
                                             const std::filesystem::path& folder);
 
   // Nothing for a file that is too large, or that holds keys. Those are fetched when a run needs
-  // them.
-  std::optional<plan::TextId> content_of(const std::filesystem::path& file);
+  // them. In a file of settings, each secret gives way to a variable of the job.
+  std::optional<plan::TextId> content_of(const std::filesystem::path& file, Submission& submission);
 
   // The files directly in a folder, by name.
   std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) const;
 
  private:
+  std::optional<ir::Text> text_of(const std::filesystem::path& file, const std::string& bytes,
+                                  Submission& submission);
+
   Session& session_;
-  std::map<std::filesystem::path, std::optional<plan::TextId>> contents_;
+  std::map<std::pair<std::filesystem::path, const Submission*>, std::optional<plan::TextId>>
+      contents_;
 };
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -70,7 +70,7 @@ ir::Text bring_application(Action& action, const ir::Text& path) {
   const std::filesystem::path folder = action.application.session.folder_of(action.step.work->span);
   const std::optional<std::filesystem::path> file = action.application.files.find(path, folder);
 
-  if (file && action.application.files.content_of(*file)) {
+  if (file && action.application.files.content_of(*file, action.application.submission)) {
     return action.bring(path);
   }
   if (!is_relative_text(path)) {

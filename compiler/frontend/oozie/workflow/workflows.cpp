@@ -13,10 +13,10 @@
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/el/deferred.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
-#include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/workflow/launcher.h"
 #include "compiler/frontend/oozie/workflow/lower.h"
 #include "compiler/frontend/oozie/workflow/rules.h"
+#include "compiler/frontend/oozie/workflow/step_secrets.h"
 #include "runtime/plan/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -80,7 +80,7 @@ std::vector<Missing> missing_in(const Graph& graph, const std::vector<Step>& ste
   return missing;
 }
 
-Configuration passed_on(const Step& step, const Configuration& parent, Session& session) {
+Configuration passed_on(const Step& step, const Configuration& parent) {
   Configuration child;
 
   if (step.work->find("propagate-configuration") != nullptr) {
@@ -92,7 +92,7 @@ Configuration passed_on(const Step& step, const Configuration& parent, Session& 
   for (const Part& part : step.parts) {
     if (part.path.starts_with(configuration_prefix)) {
       const std::string name = part.path.substr(configuration_prefix.size());
-      child.set(name, without_secret(name, part.written.as_setting(), session));
+      child.set(name, part.written.as_setting());
     }
   }
   return child;
@@ -257,7 +257,8 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
   descent.lowered.push_back(
       failing_workflow("Oozie would refuse this workflow", session_.context.program.texts()));
 
-  std::vector<Missing> missing = apply_defaults(session_, workflow, workflow_kind, configuration);
+  std::vector<Missing> missing =
+      apply_defaults(descent.submission, workflow, workflow_kind, configuration);
   const Graph* graph = graph_of(workflow, configuration);
   session_.budget.spend(workflow.children.size());
 
@@ -288,6 +289,7 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
 
     Step& step = steps.emplace_back(evaluate_step(graph->nodes[index], workflow, globals, identity,
                                                   descent.submission, configuration));
+    leave_out_secrets(step, descent.submission);
     check_environment(step, reader);
     if (step.work->name == "sub-workflow") {
       descent.globals = step.work->find("propagate-configuration") != nullptr ? globals : Globals();
@@ -301,7 +303,8 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
 
   descent.callers.pop_back();
   if (!descent.is_handed_over) {
-    descent.lowered[position] = lower(*graph, steps, {session_, files_, configuration, identity});
+    descent.lowered[position] =
+        lower(*graph, steps, {session_, files_, configuration, identity, descent.submission});
   }
 
   append_missing(missing, missing_in(*graph, steps, session_.budget));
@@ -329,7 +332,7 @@ void Workflows::follow_sub_workflow(Step& step, const Configuration& configurati
     return;
   }
 
-  Configuration child = passed_on(step, configuration, session_);
+  Configuration child = passed_on(step, configuration);
   child.set(std::string(workflow_kind.path_property), path.as_setting());
   step.callee->arguments = take_arguments(child, reader.program);
 

@@ -10,6 +10,7 @@
 
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/frontend/pbc/pbc.h"
+#include "compiler/secrets/ledger.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/plan_file.h"
 #include "tests/compiler/frontend/pbc/random_program.h"
@@ -90,7 +91,9 @@ class PartialEvaluation : public testing::Test {
     source::Files files;
     diagnostics::Diagnostics found;
     ir::Program program(plan::Plan{.zone = settings_.zone, .dates = settings_.dates});
-    const Context context{settings_, inputs, files, program, found};
+    secrets::LearntProperties learnt;
+    secrets::Ledger ledger(settings_.secrets, learnt, program.texts(), found);
+    const Context context{settings_, inputs, files, program, found, ledger};
 
     day ? compile_plainly(context, *day) : compile(context);
     for (const diagnostics::Diagnostic& finding : found.sorted(files)) {

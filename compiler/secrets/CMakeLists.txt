@@ -1,0 +1,12 @@
+pwc_library(pwc_secrets
+  SOURCES
+    actions.cpp
+    addresses.cpp
+    clients.cpp
+    commands.cpp
+    files.cpp
+    findings.cpp
+    ledger.cpp
+    names.cpp
+    programs.cpp
+  USES pwc_ir pwc_project static::xxhash)

@@ -1,0 +1,80 @@
+#include "compiler/secrets/actions.h"
+
+#include <array>
+#include <vector>
+
+#include "compiler/secrets/commands.h"
+
+namespace pwc::secrets {
+namespace {
+
+constexpr auto word_elements =
+    std::to_array<std::string_view>({"exec", "command", "arg", "args", "argument"});
+
+constexpr auto assignment_elements =
+    std::to_array<std::string_view>({"param", "env-var", "env", "java-opt"});
+
+// The remote shell gets a secret in quotes of pwc's own, so those that were written go with it.
+void widen_to_quotes(Found& found, std::string_view line) {
+  const auto begin = static_cast<std::size_t>(found.value.data() - line.data());
+  const std::string_view wider = line.substr(begin == 0 ? 0 : begin - 1, found.value.size() + 2);
+
+  if (begin > 0 && without_quotes(wider).size() == found.value.size()) {
+    found.value = wider;
+  }
+}
+
+Finds find_in_words(const Names& names, std::string_view type,
+                    std::span<const ActionElement> elements) {
+  std::vector<std::string_view> words;
+  std::string_view line;
+
+  if (type != "shell" && type != "ssh") {
+    words.push_back(type == "hive2" ? "beeline" : type);
+  }
+  for (const ActionElement& element : elements) {
+    if (is_among(element.name, word_elements)) {
+      words.push_back(element.text);
+    }
+    line = element.name == "command" ? element.text : line;
+  }
+
+  Finds finds = line.empty() ? find_in_command(names, words) : find_in_line(names, words);
+  for (Found& found : finds) {
+    if (type == "ssh" && lies_in(found, line)) {
+      widen_to_quotes(found, line);
+    }
+  }
+  return finds;
+}
+
+Finds find_in_element(const Names& names, const ActionElement& element) {
+  if (is_among(element.name, assignment_elements)) {
+    return find_in_command(names, std::array{element.text});
+  }
+  if (element.name.ends_with("-opts")) {
+    return find_in_line(names, std::array{element.text});
+  }
+  return element.name == "case" ? Finds() : find_in_setting(names, element.name, element.text);
+}
+
+}  // namespace
+
+Finds find_in_action(const Names& names, std::string_view type,
+                     std::span<const ActionElement> elements) {
+  const Finds in_words = find_in_words(names, type, elements);
+  auto next = in_words.begin();
+  Finds finds;
+
+  for (const ActionElement& element : elements) {
+    if (!is_among(element.name, word_elements)) {
+      append(finds, find_in_element(names, element));
+    }
+    for (; next != in_words.end() && lies_in(*next, element.text); ++next) {
+      finds.push_back(*next);
+    }
+  }
+  return finds;
+}
+
+}  // namespace pwc::secrets

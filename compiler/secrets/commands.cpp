@@ -1,0 +1,306 @@
+#include "compiler/secrets/commands.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <absl/strings/ascii.h>
+
+#include "compiler/secrets/addresses.h"
+#include "compiler/secrets/clients.h"
+#include "compiler/secrets/files.h"
+
+namespace pwc::secrets {
+namespace {
+
+// Options hold lists of options, but not without end.
+constexpr int deepest_nesting = 4;
+
+constexpr auto sql_verbs = std::to_array<std::string_view>(
+    {"select", "insert", "update", "delete", "merge", "create", "alter", "drop", "grant", "with"});
+
+// The last words of the names of options and properties whose values are in some language.
+constexpr auto code_words =
+    std::to_array<std::string_view>({"query", "sql", "hql", "where", "condition", "filter",
+                                     "predicate", "statement", "execute", "eval", "expression"});
+
+constexpr auto command_separators = std::to_array<std::string_view>({";", "|", "||", "&&", "&"});
+
+bool is_name(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char byte) {
+    return absl::ascii_isalnum(byte) || byte == '.' || byte == '_' || byte == '-' || byte == ':';
+  });
+}
+
+bool is_option(std::string_view word) {
+  return word.starts_with('-') && is_name(word);
+}
+
+// `--db-password` and `-Ddb.password` without their marks.
+std::string_view bare_name(std::string_view option) {
+  return option.substr(
+      option.starts_with("-D") ? 2 : std::min(option.find_first_not_of('-'), option.size()));
+}
+
+bool is_sql(std::string_view text) {
+  const std::size_t end = text.find_first_of(blank_bytes);
+  return end != std::string_view::npos &&
+         is_among(absl::AsciiStrToLower(std::string(text.substr(0, end))), sql_verbs);
+}
+
+bool is_named_for_code(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  return !words.empty() && is_among(words.back(), code_words);
+}
+
+// A setting that is no secret, and holds none, nearly always lacks all of these.
+bool can_hold_one(std::string_view value) {
+  return value.find_first_of("=@ \t\n\"") != std::string_view::npos ||
+         value.find("hook") != std::string_view::npos;
+}
+
+Finds marked_as_script(Finds finds) {
+  for (Found& found : finds) {
+    found.is_in_script = true;
+  }
+  return finds;
+}
+
+// As a shell divides it, but with the quotes left in. The end of a command is the word `;`.
+std::vector<std::string_view> words_in(std::string_view line, bool are_lines_commands) {
+  std::vector<std::string_view> words;
+  std::size_t start = 0;
+  char quote = 0;
+
+  for (std::size_t at = 0; at <= line.size(); ++at) {
+    const char byte = at < line.size() ? line[at] : ' ';
+
+    if (quote != 0 && at < line.size()) {
+      quote = byte == quote ? '\0' : quote;
+    } else if ((byte == '"' || byte == '\'') && line.find(byte, at + 1) != line.npos) {
+      quote = byte;
+    } else if (are_lines_commands && byte == '#' && at == start) {
+      at = std::min(line.find('\n', at), line.size()) - 1;
+      start = at + 1;
+    } else if (blank_bytes.find(byte) != blank_bytes.npos) {
+      const std::string_view word = line.substr(start, at - start);
+      const bool has_end = word.ends_with(';');
+      start = at + 1;
+
+      if (!word.empty() && word != "\\") {
+        words.push_back(word.substr(0, word.size() - (has_end ? 1 : 0)));
+      }
+      if (has_end || (are_lines_commands && byte == '\n' && word != "\\")) {
+        words.emplace_back(";");
+      }
+    }
+  }
+  return words;
+}
+
+Finds search_setting(const Names& names, std::string_view name, std::string_view value, int depth);
+
+// Reads a command's words from left to right.
+class CommandSearch {
+ public:
+  // Words that were cut from a line still have their quotes, and the line may be no command at all.
+  enum class Source { List, Line };
+
+  CommandSearch(const Names& names, Source source, int depth)
+      : names_(names), is_line_(source == Source::Line), depth_(depth) {}
+
+  // Takes each `name=value` for a setting, as in the configuration of a JAAS login.
+  void trust_assignments() { trusts_assignments_ = true; }
+
+  Finds run(std::span<const std::string_view> words) {
+    Finds finds;
+
+    for (const std::string_view written : words) {
+      const std::string_view word = is_line_ ? without_quotes(written) : written;
+
+      for (const Found& found : find_in_word(word)) {
+        const bool is_expanded = is_line_ && found.value.find_first_of("$`") == 0;
+        if (!is_expanded) {
+          finds.push_back(found);
+        }
+      }
+      pass(word);
+    }
+    return finds;
+  }
+
+ private:
+  void pass(std::string_view word) {
+    if (is_among(word, command_separators)) {
+      client_ = "";
+      expects_program_ = true;
+    } else if (expects_program_ && word.find('=') == word.npos) {
+      const std::string_view client = client_named(word);
+      is_wrapped_ = runs_another(word) || (is_wrapped_ && client.empty());
+      expects_program_ = is_wrapped_;
+      client_ = client.empty() && !runs_another(word) ? client_ : client;
+    }
+
+    // What follows is for the program that `sshpass` runs.
+    if (client_ == "sshpass" && (before_ == "-p" || (word.starts_with("-p") && word != "-p"))) {
+      client_ = "";
+    }
+    before_ = word;
+  }
+
+  Finds find_in_word(std::string_view word) const {
+    if (const auto password = client_password(client_, before_, word)) {
+      const bool counts = is_spelt_out(*password) && !names_.is_excluded("password");
+      return counts ? Finds{{"password", *password}} : Finds();
+    }
+
+    if (client_ == "sh" && before_.starts_with('-') && before_.ends_with('c')) {
+      return depth_ < deepest_nesting ? marked_as_script(search_script(word)) : Finds();
+    }
+    if (is_code_next()) {
+      return find_in_other_script(names_, word);
+    }
+    if (before_ == "-H" || before_ == "--header") {
+      return find_in_header(word);
+    }
+
+    const bool is_value = is_option(before_) && !word.starts_with("--") &&
+                          !(word.starts_with('-') && word.size() == 2);
+    if (is_value && names_.is_secret(bare_name(before_), word) && !is_switch(client_, before_)) {
+      return {{std::string(bare_name(before_)), word}};
+    }
+    return find_in_assignment(word);
+  }
+
+  Finds search_script(std::string_view script) const {
+    return CommandSearch(names_, Source::Line, depth_ + 1).run(words_in(script, true));
+  }
+
+  // After `docker` or `env`, `-e` sets a variable.
+  bool is_code_next() const {
+    return (before_ == "-e" && !is_wrapped_) || (before_ == "-c" && client_ == "psql") ||
+           (before_ == "-q" && client_ == "impala-shell") ||
+           (is_option(before_) && is_named_for_code(before_));
+  }
+
+  Finds find_in_header(std::string_view header) const {
+    const std::size_t colon = std::min(header.find(':'), header.size());
+    const std::string_view value =
+        without_blanks(header.substr(std::min(colon + 1, header.size())));
+
+    // The scheme, such as `Bearer`, stays.
+    const std::string_view token = value.substr(value.rfind(' ') + 1);
+    const bool counts = names_.is_secret(header.substr(0, colon), value) && is_spelt_out(token);
+    return counts ? Finds{{std::string(header.substr(0, colon)), token}} : Finds();
+  }
+
+  Finds find_in_assignment(std::string_view word) const {
+    const std::size_t sign = word.find('=');
+    const std::string_view name = word.substr(0, sign);
+
+    if (sign == std::string_view::npos || !is_name(name) || name.starts_with("jdbc:")) {
+      return search_setting(names_, "", word, depth_ + 1);
+    }
+    if (Finds finds = find_in_connection_string(names_, word); !finds.empty()) {
+      return finds;
+    }
+
+    // In a line, `password=x` alone could be a part of a sentence or of a condition.
+    const bool is_variable = expects_program_ && std::ranges::none_of(name, absl::ascii_islower);
+    const bool is_setting = !is_line_ || trusts_assignments_ || is_variable ||
+                            name.starts_with('-') || is_option(before_);
+
+    const std::string_view value = word.substr(sign + 1);
+    return search_setting(names_, is_setting ? bare_name(name) : "",
+                          is_line_ ? without_quotes(value) : value, depth_ + 1);
+  }
+
+  const Names& names_;
+  bool is_line_;
+  int depth_;
+  bool trusts_assignments_ = false;
+
+  std::string_view before_;
+  std::string_view client_;
+  bool expects_program_ = true;
+  bool is_wrapped_ = false;
+};
+
+Finds search_value(const Names& names, std::string_view value, int depth) {
+  if (value.starts_with('{')) {
+    return find_in_json(names, value);
+  }
+  if (Finds finds = find_in_connection_string(names, value); !finds.empty()) {
+    return finds;
+  }
+
+  if (depth >= deepest_nesting) {
+    return find_in_urls(names, value);
+  }
+  if (value.find_first_of(blank_bytes) == std::string_view::npos && !value.starts_with('-')) {
+    return find_in_address(names, value);
+  }
+
+  CommandSearch search(names, CommandSearch::Source::Line, depth);
+  if (value.find("LoginModule") != std::string_view::npos) {
+    search.trust_assignments();
+  }
+  return search.run(words_in(value, false));
+}
+
+Finds search_setting(const Names& names, std::string_view name, std::string_view value, int depth) {
+  if (!name.empty() && names.is_secret(name, value)) {
+    return {{std::string(name), value}};
+  }
+  if (!can_hold_one(value) || names.is_excluded(name)) {
+    return {};
+  }
+  if (is_sql(value) || is_named_for_code(name)) {
+    return find_in_other_script(names, value);
+  }
+
+  Finds finds = search_value(names, value, depth);
+  for (Found& found : finds) {
+    found.name = name.empty() ? found.name : std::string(name) + " " + found.name;
+  }
+  return finds;
+}
+
+}  // namespace
+
+Finds find_in_command(const Names& names, std::span<const std::string_view> words) {
+  return CommandSearch(names, CommandSearch::Source::List, 0).run(words);
+}
+
+Finds find_in_line(const Names& names, std::span<const std::string_view> parts) {
+  std::vector<std::string_view> words;
+  for (const std::string_view part : parts) {
+    const std::vector<std::string_view> more = words_in(part, false);
+    words.insert(words.end(), more.begin(), more.end());
+  }
+  return CommandSearch(names, CommandSearch::Source::Line, 0).run(words);
+}
+
+Finds find_in_setting(const Names& names, std::string_view name, std::string_view value) {
+  return search_setting(names, name, value, 0);
+}
+
+Finds find_in_shell_script(const Names& names, std::string_view script) {
+  Finds finds = CommandSearch(names, CommandSearch::Source::Line, 0).run(words_in(script, true));
+  std::erase_if(finds,
+                [](const Found& found) { return found.value.find('$') != found.value.npos; });
+  return marked_as_script(std::move(finds));
+}
+
+Finds find_in_other_script(const Names& names, std::string_view script) {
+  Finds finds = find_in_urls(names, script);
+
+  // These begin the blanks that a program fills in.
+  std::erase_if(finds, [](const Found& found) { return found.value.find_first_of("$%{<") == 0; });
+  return marked_as_script(std::move(finds));
+}
+
+}  // namespace pwc::secrets

@@ -1,0 +1,164 @@
+#include "compiler/secrets/ledger.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include "compiler/diagnostics/rules/secrets.h"
+#include "runtime/plan/calls.h"
+#include "runtime/plan/secrets.h"
+
+namespace pwc::secrets {
+namespace {
+
+// A shell allows no other letters in a variable's name, so a hash tells those apart.
+std::string in_capitals(std::string_view text) {
+  std::string capitals;
+  for (const char byte : text) {
+    if (absl::ascii_isalnum(byte)) {
+      capitals += absl::ascii_toupper(byte);
+    } else if (!capitals.empty() && !capitals.ends_with('_')) {
+      capitals += '_';
+    }
+  }
+
+  if (!std::ranges::all_of(text, absl::ascii_isascii)) {
+    capitals += fmt::format("{:08X}", XXH32(text.data(), text.size(), 0));
+  }
+  return capitals.substr(0, capitals.find_last_not_of('_') + 1);
+}
+
+// A job, its workflow and its one action often have the same name, which then stands once.
+std::string variable_for(const Secret& secret) {
+  std::vector<std::string> parts;
+  for (const std::string& part : secret.scope) {
+    std::string capitals = in_capitals(part);
+    if (!capitals.empty() && (parts.empty() || parts.back() != capitals)) {
+      parts.push_back(std::move(capitals));
+    }
+  }
+
+  parts.push_back(in_capitals(secret.name));
+  return std::string(plan::secret_prefix) + absl::StrJoin(parts, "__");
+}
+
+std::string_view job_of(const Secret& secret) {
+  return secret.scope.empty() ? std::string_view() : secret.scope.front();
+}
+
+}  // namespace
+
+void LearntProperties::add(const std::string& name, source::Span place) {
+  if (place.has_place()) {
+    places_.insert(place);
+  } else {
+    names_.insert(name);
+  }
+}
+
+bool LearntProperties::contains(const std::string& name, source::Span place) const {
+  return place.has_place() ? places_.contains(place) : names_.contains(name);
+}
+
+ir::Text Ledger::leave_out(Secret secret) {
+  if (names.is_shared(secret.name)) {
+    secret.scope.clear();
+  }
+
+  const std::string variable = variable_for(secret);
+  const Secret& first = left_out_.try_emplace(variable, secret).first->second;
+  keep_value(secret.place, secret.value);
+
+  // Sources often hold the same dummy for two passwords, so equal values prove nothing of two jobs.
+  if (first.value != secret.value || job_of(first) != job_of(secret)) {
+    out_.report(diagnostics::rules::secret_clash, secret.place,
+                fmt::format("two different secrets would both come from `{}`", variable))
+        .note(first.place, fmt::format("the other is `{}`", first.name))
+        .help("rename one of the jobs, workflows or properties that the variable is named after");
+  } else {
+    out_.report(diagnostics::rules::secret_left_out, secret.place,
+                fmt::format("`{}` stays out of the plan, and a run takes it from `{}`", secret.name,
+                            variable));
+  }
+  return texts_.call(plan::Function::Secret, {variable});
+}
+
+void Ledger::point_out(const Found& found, source::Span place) {
+  keep_value(place, found.value);
+
+  out_.report(diagnostics::rules::secret_in_plan, place,
+              fmt::format("this `{}` goes into the plan as it is written", found.name))
+      .note("pwc rewrites no script, query or program of `pwc.toml`")
+      .help("have it read the value from a variable or a file when it runs");
+}
+
+std::map<std::string, std::string> Ledger::variables() const {
+  std::map<std::string, std::string> values;
+  for (const auto& [variable, secret] : left_out_) {
+    values.emplace(variable, secret.value);
+  }
+  return values;
+}
+
+void Ledger::keep_value(source::Span place, std::string_view value) {
+  const auto [first, last] = values_.equal_range(place);
+  if (std::none_of(first, last, [&](const auto& kept) { return kept.second == value; })) {
+    values_.emplace(place, value);
+  }
+}
+
+void number_namesakes(Finds& finds) {
+  std::map<std::string, std::map<std::string_view, std::size_t>> numbers;
+
+  for (Found& found : finds) {
+    auto& of_name = numbers[in_capitals(found.name)];
+    const std::size_t number = of_name.try_emplace(found.value, of_name.size() + 1).first->second;
+    found.name += number == 1 ? "" : fmt::format(" {}", number);
+  }
+}
+
+std::string searchable(const ir::Text& text) {
+  std::string searched(text.literal_before(0));
+  for (std::size_t index = 1; index <= text.holes().size(); ++index) {
+    searched += unknown_byte;
+    searched += text.literal_before(index);
+  }
+  return searched;
+}
+
+ir::Text replace_finds(const ir::Text& text, std::string_view searched, const Finds& finds,
+                       const std::function<ir::Text(const Found&)>& stand_in) {
+  ir::Text result;
+  std::size_t position = 0;
+  std::size_t next_hole = 0;
+
+  // No find has a hole in it, so each hole is met here.
+  const auto copy_up_to = [&](std::size_t end) {
+    for (; next_hole < text.holes().size(); ++next_hole) {
+      const std::size_t hole = text.holes()[next_hole].position + next_hole;
+      if (hole >= end) {
+        break;
+      }
+      result.append_literal(searched.substr(position, hole - position));
+      result.append_hole(text.holes()[next_hole].piece);
+      position = hole + 1;
+    }
+    result.append_literal(searched.substr(position, end - position));
+    position = end;
+  };
+
+  for (const Found& found : finds) {
+    copy_up_to(found.value.data() - searched.data());
+    result.append(stand_in(found));
+    position += found.value.size();
+  }
+
+  copy_up_to(searched.size());
+  return result;
+}
+
+}  // namespace pwc::secrets

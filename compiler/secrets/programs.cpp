@@ -1,0 +1,33 @@
+#include "compiler/secrets/programs.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/secrets/commands.h"
+
+namespace pwc::secrets {
+namespace {
+
+void point_out_in_program(const std::string& key, const std::vector<std::string>& command,
+                          Ledger& ledger) {
+  const std::vector<std::string_view> words(command.begin(), command.end());
+
+  for (const Found& found : find_in_command(ledger.names, words)) {
+    ledger.point_out({key + " " + found.name, found.value}, {});
+  }
+}
+
+}  // namespace
+
+void point_out_in_programs(const project::Settings& settings, Ledger& ledger) {
+  for (const plan::NamedCommand& program : settings.programs) {
+    point_out_in_program("programs." + program.name, program.words, ledger);
+  }
+  for (const plan::NamedCommand& probe : settings.probes) {
+    point_out_in_program("probes." + probe.name, probe.words, ledger);
+  }
+  point_out_in_program("workflows.launcher", settings.workflows.launcher, ledger);
+}
+
+}  // namespace pwc::secrets

@@ -1,0 +1,45 @@
+// Keeps the secrets that an attempt has been given out of its logs and out of the store.
+
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "runtime/plan/calls.h"
+
+namespace pwc::process {
+
+// Any thread may use it.
+class Redactor {
+ public:
+  // Makes the facts render secrets, of which this is then told.
+  void reveal_in(plan::RunFacts& facts);
+
+  bool has_secrets() const;
+
+  // Each secret becomes `$VARIABLE`, also where it is escaped for XML, a URL or the shell.
+  std::string redact(std::string_view text) const;
+
+  // The same for a text that comes in pieces. An end that may begin a secret is left in `pending`.
+  std::string redact_start(std::string& pending) const;
+
+  // For data that a later attempt reads back: `unseal` undoes `seal` exactly, with the secrets as
+  // they are then. It throws plan::CallError for one that is not set.
+  std::string seal(std::string_view data) const;
+  std::string unseal(std::string_view data);
+
+ private:
+  void add(const std::string& variable, const std::string& value);
+
+  // What takes the place of each spelling.
+  using Replacements = std::map<std::string, std::string>;
+
+  mutable std::mutex mutex_;
+  Replacements for_people_;
+  Replacements for_data_;
+};
+
+}  // namespace pwc::process
