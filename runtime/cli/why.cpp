@@ -30,7 +30,7 @@ class WaitExplainer {
         occupancy_(store),
         probe_(plan, options.mounts, loop_,
                [this](const std::string& path, scheduler::Sighting sighting) {
-                 is_answered_ = !lookout_.saw(path, std::move(sighting)).empty();
+                 is_answered_ = !lookout_.saw(path, std::move(sighting), now_).empty();
                }) {
     loop_.on_interrupt([] { throw Failure("interrupted"); });
   }
@@ -150,13 +150,13 @@ class WaitExplainer {
     const store::Time created = progress.created.value_or(now_);
 
     scheduler::InputStatus inputs =
-        scheduler::check_inputs(graph_, id, lookout_, 0, created, now_ - created);
+        scheduler::check_inputs(graph_, id, lookout_, {}, created, now_ - created);
     while (inputs.kind == scheduler::InputStatus::Kind::Pending) {
       probe_.look(lookout_.take_questions());
       for (is_answered_ = false; !is_answered_;) {
         loop_.wait(std::chrono::seconds(1));
       }
-      inputs = scheduler::check_inputs(graph_, id, lookout_, 0, created, now_ - created);
+      inputs = scheduler::check_inputs(graph_, id, lookout_, {}, created, now_ - created);
     }
 
     if (!inputs.reasons.empty() && !progress.note.empty() &&

@@ -93,7 +93,7 @@ void Agenda::file_in_lane(NodeId id, const Place& place, bool is_entering) {
   } else if (place.phase == Phase::Blocked) {
     set_member(blocked_actions_, id, is_entering);
   } else if (place.phase == Phase::Checking) {
-    lane.checking += change;
+    set_member(lane.checking, time, is_entering);
   } else if (place.phase == Phase::Ready) {
     set_member(lane.ready, time, id, is_entering);
   }
@@ -109,7 +109,7 @@ std::vector<NodeId> Agenda::starved() const {
   std::vector<NodeId> ids;
   for (const NodeId id : starved_) {
     const Lane* lane = places_[plan::index_of(id)].lane;
-    if (lane == nullptr || lane->checking == 0) {
+    if (lane == nullptr || lane->checking.empty()) {
       ids.push_back(id);
     }
   }
@@ -160,19 +160,25 @@ void Agenda::renew_head(Lane& lane) {
   }
 }
 
-// While a check is under way, the order of the ready actions is not known yet.
+// A ready action waits for the check of one that would go before it.
 std::optional<NodeId> Agenda::head_of(const Lane& lane) {
   if (lane.ready.empty()) {
     return std::nullopt;
   }
 
   const plan::Controls& controls = *lane.controls;
-  if (lane.checking > 0 || (controls.concurrency >= 0 && lane.running >= controls.concurrency)) {
+  if (controls.concurrency >= 0 && lane.running >= controls.concurrency) {
     return std::nullopt;
   }
 
   const bool is_fifo = controls.execution == plan::Controls::Execution::Fifo;
-  return is_fifo ? lane.ready.begin()->second : lane.ready.rbegin()->second;
+  const auto& [time, id] = is_fifo ? *lane.ready.begin() : *lane.ready.rbegin();
+
+  if (!lane.checking.empty() &&
+      (is_fifo ? *lane.checking.begin() < time : *lane.checking.rbegin() > time)) {
+    return std::nullopt;
+  }
+  return id;
 }
 
 void Agenda::line_up(NodeId id, bool is_entering) {

@@ -71,8 +71,8 @@ class Agenda {
     const plan::Controls* controls = nullptr;
     std::map<plan::Instant, NodeId> throttled;
     std::map<plan::Instant, NodeId> ready;
+    std::set<plan::Instant> checking;
     std::int64_t waiting = 0;
-    std::int64_t checking = 0;
     std::int64_t running = 0;
 
     // The one that may start, which stands in line for all of them.

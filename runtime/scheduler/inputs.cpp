@@ -16,7 +16,7 @@ constexpr std::int64_t max_missing_instances = 100'000;
 
 class InputSurvey {
  public:
-  InputSurvey(const Graph& graph, NodeId id, Lookout& lookout, Lookout::Round since)
+  InputSurvey(const Graph& graph, NodeId id, Lookout& lookout, const Lookout::Freshness& since)
       : graph_(graph), id_(id), lookout_(lookout), since_(since) {}
 
   InputStatus of_batch() {
@@ -131,7 +131,7 @@ class InputSurvey {
   const Graph& graph_;
   NodeId id_;
   Lookout& lookout_;
-  Lookout::Round since_;
+  Lookout::Freshness since_;
 
   absl::flat_hash_set<std::string_view> met_needs_;
   InputStatus status_;
@@ -144,8 +144,8 @@ class InputSurvey {
 
 }  // namespace
 
-InputStatus check_inputs(const Graph& graph, NodeId id, Lookout& lookout, Lookout::Round since,
-                         Time created, Duration waited) {
+InputStatus check_inputs(const Graph& graph, NodeId id, Lookout& lookout,
+                         const Lookout::Freshness& since, Time created, Duration waited) {
   InputSurvey survey(graph, id, lookout, since);
 
   if (const plan::Action* action = graph.catalog().action(graph[id].run)) {

@@ -27,7 +27,7 @@ struct InputStatus {
 
 // The run is linked, and no producer holds it back. An action was `created`, and has `waited` as
 // its timeout counts.
-InputStatus check_inputs(const Graph& graph, NodeId id, Lookout& lookout, Lookout::Round since,
-                         Time created, Duration waited);
+InputStatus check_inputs(const Graph& graph, NodeId id, Lookout& lookout,
+                         const Lookout::Freshness& since, Time created, Duration waited);
 
 }  // namespace pwc::scheduler

@@ -1,12 +1,29 @@
 #include "runtime/scheduler/lookout.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace pwc::scheduler {
+namespace {
 
-std::optional<Sighting> Lookout::look(const std::string& path, Round since, NodeId asker) {
+// The pause between two costly looks at a path doubles, from the first to the last of these.
+constexpr Duration shortest_pause = std::chrono::seconds(2);
+constexpr Duration longest_pause = std::chrono::seconds(64);
+
+// A pause ends on a multiple of its length. So paths fall due together, and can share a call of
+// their client, whenever their waits began.
+Time end_of_pause(Time now, Duration pause) {
+  return now + pause - now.time_since_epoch() % pause;
+}
+
+}  // namespace
+
+std::optional<Sighting> Lookout::look(const std::string& path, const Freshness& since,
+                                      NodeId asker) {
   Entry& entry = entries_[path];
-  if (entry.answered >= since) {
+  entry.wanted = std::max(entry.wanted, since.began);
+
+  if (entry.answered >= since.round || (since.is_lenient && since.began < entry.next_look)) {
     return entry.sighting;
   }
 
@@ -23,10 +40,20 @@ std::vector<std::string> Lookout::take_questions() {
   return std::exchange(questions_, {});
 }
 
-std::vector<NodeId> Lookout::saw(const std::string& path, Sighting sighting) {
+std::vector<NodeId> Lookout::saw(const std::string& path, Sighting sighting, Time now) {
   Entry& entry = entries_[path];
   entry.sighting = std::move(sighting);
   entry.answered = std::exchange(entry.asked, std::nullopt).value_or(-1);
+
+  if (!entry.sighting.is_costly) {
+    entry.next_look = Time::min();
+  } else if (entry.sighting.kind == Sighting::Kind::Present) {
+    entry.pause = {};
+    entry.next_look = Time::max();
+  } else {
+    entry.pause = std::clamp(2 * entry.pause, shortest_pause, longest_pause);
+    entry.next_look = end_of_pause(now, entry.pause);
+  }
 
   std::vector<NodeId> answered;
   for (const NodeId asker : std::exchange(entry.askers, {})) {
@@ -38,8 +65,10 @@ std::vector<NodeId> Lookout::saw(const std::string& path, Sighting sighting) {
   return answered;
 }
 
-void Lookout::forget() {
-  absl::erase_if(entries_, [](const auto& entry) { return !entry.second.asked; });
+void Lookout::forget(Time before) {
+  absl::erase_if(entries_, [&](const auto& entry) {
+    return !entry.second.asked && entry.second.wanted < before;
+  });
 }
 
 }  // namespace pwc::scheduler

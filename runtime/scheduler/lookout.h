@@ -12,27 +12,37 @@
 
 namespace pwc::scheduler {
 
-// Shares what is known about paths between runs. Time is counted in rounds: a run takes any answer
-// to a question that was put in the round in which its check began, or later.
+// Shares what is known about paths between runs, and says when a path is worth another look.
 class Lookout {
  public:
   using Round = std::int64_t;
+
+  // Which answers one check of a run's inputs takes.
+  struct Freshness {
+    // Any answer to a question that was put in the round in which the check began, or later.
+    Round round = 0;
+    Time began;
+
+    // Also an older one that was costly, until that path's next look is due. Such a check can only
+    // tell that the run still waits.
+    bool is_lenient = false;
+  };
 
   Round round() const { return round_; }
 
   void begin_round() { ++round_; }
 
   // Nothing when the answer is still to come. `asker` is then among those whom `saw` gives.
-  std::optional<Sighting> look(const std::string& path, Round since, NodeId asker);
+  std::optional<Sighting> look(const std::string& path, const Freshness& since, NodeId asker);
 
   // The paths to hand to a probe.
   std::vector<std::string> take_questions();
 
   // Gives the runs that now have all the answers they were waiting for.
-  std::vector<NodeId> saw(const std::string& path, Sighting sighting);
+  std::vector<NodeId> saw(const std::string& path, Sighting sighting, Time now);
 
-  // Call this only while no check is under way.
-  void forget();
+  // Drops the paths that no check has wanted which began at that time or later.
+  void forget(Time before);
 
  private:
   struct Entry {
@@ -40,6 +50,10 @@ class Lookout {
     Round answered = -1;
     std::optional<Round> asked;
     std::vector<NodeId> askers;
+    Time wanted = Time::min();
+
+    Duration pause{};
+    Time next_look = Time::min();
   };
 
   Round round_ = 0;

@@ -93,6 +93,9 @@ struct Sighting {
 
   Kind kind = Kind::Missing;
   std::string error;
+
+  // Whether it took a program to look, so that looks should become rarer while a run waits.
+  bool is_costly = false;
 };
 
 class Probe {

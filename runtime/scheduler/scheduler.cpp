@@ -63,7 +63,7 @@ void Scheduler::select(std::span<const plan::Run> runs) {
 }
 
 void Scheduler::saw(const std::string& path, Sighting sighting) {
-  for (const NodeId id : lookout_.saw(path, std::move(sighting))) {
+  for (const NodeId id : lookout_.saw(path, std::move(sighting), ports_.clock.now())) {
     worklist_.push_back(id);
   }
 }
@@ -233,7 +233,7 @@ void Scheduler::apply(const Record& record) {
     --tally_[previous];
     ++tally_[state];
     agenda_.move(*id, Phase::None);
-    check_rounds_.erase(*id);
+    checks_.erase(*id);
     worklist_.push_back(*id);
   } else if (has_passed_throttle && policy_.timing != Timing::Ignored) {
     worklist_.push_back(*id);

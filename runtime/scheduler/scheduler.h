@@ -43,6 +43,12 @@ struct Policy {
   // Between looks for missing data.
   Duration poll = std::chrono::seconds(5);
 
+  // Whether costly looks become rarer than that while the data stays missing.
+  bool backs_off = true;
+
+  // Whether a worker is ended once it is done, so that it will not look again.
+  bool leaves_when_idle = false;
+
   bool applies_hooks = true;
 
   // What each attempt is recorded with.
@@ -178,6 +184,7 @@ class Scheduler {
   void advance(NodeId id);
   Phase next_phase(NodeId id, bool may_run_here);
   Phase await_inputs(NodeId id);
+  InputStatus survey_inputs(NodeId id);
   void set_note(NodeId id, std::string note);
   void create(NodeId id);
   bool has_come(NodeId id, std::optional<Time> time);
@@ -208,7 +215,7 @@ class Scheduler {
   Effects effects_;
 
   // For the runs in the phases Checking and Ready.
-  std::map<NodeId, Lookout::Round> check_rounds_;
+  std::map<NodeId, Lookout::Freshness> checks_;
   std::map<NodeId, plan::RunFacts> facts_;
 
   Time next_poll_;

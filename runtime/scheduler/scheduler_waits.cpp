@@ -9,6 +9,10 @@
 namespace pwc::scheduler {
 namespace {
 
+// How long a path is remembered when no run asks about it, with the pause that its looks have
+// reached.
+constexpr Duration path_memory = std::chrono::minutes(2);
+
 std::string summarise(const std::vector<std::string>& reasons) {
   if (reasons.size() == 1) {
     return reasons.front();
@@ -42,13 +46,20 @@ void Scheduler::look_again(bool is_last_look) {
     return;
   }
 
-  if (agenda_.count(Phase::Checking) == 0) {
-    lookout_.forget();
+  Time oldest_need = now_ - path_memory;
+  for (const auto& [id, check] : checks_) {
+    oldest_need = std::min(oldest_need, check.began);
   }
+  lookout_.forget(oldest_need);
+
   lookout_.begin_round();
   may_have_new_data_ = may_have_new_data_ && !is_last_look;
 
+  const bool is_leaving = is_last_look && (!policy_.waits || policy_.leaves_when_idle);
+  const Lookout::Freshness freshness{lookout_.round(), now_, policy_.backs_off && !is_leaving};
+
   for (const NodeId id : agenda_.starved()) {
+    checks_[id] = freshness;
     worklist_.push_back(id);
   }
 }
@@ -83,7 +94,7 @@ void Scheduler::advance(NodeId id) {
   agenda_.move(id, phase, queue.value_or(Queue::Common));
 
   if (phase != Phase::Checking) {
-    check_rounds_.erase(id);
+    checks_.erase(id);
   }
   if (phase != Phase::Ready) {
     facts_.erase(id);
@@ -141,12 +152,33 @@ void Scheduler::create(NodeId id) {
   advance(id);
 }
 
-Phase Scheduler::await_inputs(NodeId id) {
-  const Lookout::Round since = check_rounds_.try_emplace(id, lookout_.round()).first->second;
-  InputStatus inputs =
-      check_inputs(graph_, id, lookout_, since, graph_[id].progress().created.value_or(now_),
-                   now_ - waiting_since(id));
+// Old answers can keep a run waiting, but it starts or times out only on fresh ones.
+InputStatus Scheduler::survey_inputs(NodeId id) {
+  Lookout::Freshness& since =
+      checks_.try_emplace(id, Lookout::Freshness{lookout_.round(), now_}).first->second;
+  const auto check = [&] {
+    return check_inputs(graph_, id, lookout_, since, graph_[id].progress().created.value_or(now_),
+                        now_ - waiting_since(id));
+  };
 
+  InputStatus inputs = check();
+  if (inputs.kind == InputStatus::Kind::Ready && since.is_lenient) {
+    since.is_lenient = false;
+    return check();
+  }
+
+  const Time timeout = timeout_of(id).value_or(Time::max());
+  if (inputs.kind == InputStatus::Kind::Missing && timeout <= now_ &&
+      (since.is_lenient || since.began < timeout)) {
+    lookout_.begin_round();
+    since = {lookout_.round(), now_};
+    return check();
+  }
+  return inputs;
+}
+
+Phase Scheduler::await_inputs(NodeId id) {
+  InputStatus inputs = survey_inputs(id);
   if (inputs.kind == InputStatus::Kind::Pending) {
     return Phase::Checking;
   }
