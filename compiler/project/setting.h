@@ -23,6 +23,10 @@ class Setting {
 
   bool is_table() const { return value_->type == TomlValue::Type::Table; }
 
+  bool is_false() const {
+    return value_->type == TomlValue::Type::Other && value_->text == "false";
+  }
+
   std::optional<std::string> string() const;
   std::optional<std::int64_t> integer(std::int64_t least, std::int64_t most) const;
   std::optional<plan::Day> date() const;

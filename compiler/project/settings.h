@@ -21,6 +21,8 @@ constexpr plan::DateRange default_dates{10957, 47481};
 // The folder that holds the sources which are deployed under a URI prefix.
 struct SourceMapping {
   std::string prefix;
+
+  // Empty for a prefix whose sources are no part of the project.
   std::filesystem::path folder;
 };
 
@@ -57,6 +59,9 @@ struct Settings {
 
   // `[properties]`, overlaid by `-D`.
   std::map<std::string, std::string> properties;
+
+  // For an Oozie job that sets no value itself, not even a default.
+  std::map<std::string, std::string> default_properties;
 
   std::vector<SourceMapping> sources;
   std::vector<plan::Mount> mounts;

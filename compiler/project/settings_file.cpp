@@ -130,7 +130,9 @@ void read_job_types(const Setting& setting, Settings& settings) {
 
 void read_sources(const Setting& setting, Settings& settings) {
   for (const Setting& member : setting.table()) {
-    if (const auto folder = read_path(member, settings, fs::file_type::directory)) {
+    if (member.is_false()) {
+      settings.sources.push_back({member.key(), {}});
+    } else if (const auto folder = read_path(member, settings, fs::file_type::directory)) {
       settings.sources.push_back({member.key(), *folder});
     }
   }
@@ -203,6 +205,7 @@ void read_time_limits(const Setting& setting, Settings& settings) {
 }
 
 // TOML reads `user.name = "etl"` as a table within a table.
+template <std::map<std::string, std::string> Settings::*Properties>
 void read_properties(const Setting& setting, Settings& settings) {
   std::vector<std::pair<std::string, Setting>> tables{{"", setting}};
 
@@ -214,7 +217,7 @@ void read_properties(const Setting& setting, Settings& settings) {
       const std::string name = prefix + member.key();
       if (member.is_table()) {
         tables.emplace_back(name + ".", member);
-      } else if (!settings.properties.emplace(name, member.text().value_or("")).second) {
+      } else if (!(settings.*Properties).emplace(name, member.text().value_or("")).second) {
         member.report_key(fmt::format("the property `{}` is set twice", name));
       }
     }
@@ -273,7 +276,8 @@ constexpr std::array top_level_keys{
     Key{"exclude", read_exclude},
     Key{"external_products", read_external_products},
     Key{"job_types", read_job_types},
-    Key{"properties", read_properties},
+    Key{"properties", read_properties<&Settings::properties>},
+    Key{"default_properties", read_properties<&Settings::default_properties>},
     Key{"sources", read_sources},
     Key{"mounts", read_mounts},
     Key{"programs", read_programs},

@@ -29,6 +29,7 @@ std::string given(std::initializer_list<const char*> names, std::string otherwis
   for (const auto& [job, coordinator] : context.oozie_sources->coordinators) {
     layers.push_back(&coordinator.application.properties);
   }
+  layers.push_back(&context.settings.default_properties);
 
   for (const Properties* layer : layers) {
     for (const char* name : names) {

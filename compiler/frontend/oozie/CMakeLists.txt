@@ -10,5 +10,7 @@ pwc_library(pwc_frontend_oozie
   SOURCES
     bundle.cpp
     oozie.cpp
+    starter.cpp
     survey.cpp
+    unchosen_jobs.cpp
   USES pwc_oozie_coordinator)

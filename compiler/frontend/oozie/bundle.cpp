@@ -15,17 +15,17 @@ namespace {
 
 class BundleReader {
  public:
-  BundleReader(Submission& submission, const Configuration& configuration)
-      : reader_(submission, configuration) {}
+  BundleReader(Submission& submission, Bundle& bundle)
+      : reader_(submission, bundle.configuration), bundle_(bundle) {}
 
-  std::vector<coordinator::Start> read(const xml::Element& bundle) {
-    evaluate(bundle.attribute("name"));
-    read_kick_off(bundle["controls"]["kick-off-time"].text);
+  void read() {
+    const xml::Element& root = *bundle_.root;
+    evaluate(root.attribute("name"));
+    read_kick_off(root["controls"]["kick-off-time"].text);
 
-    for (const xml::Element* entry : bundle.all("coordinator")) {
+    for (const xml::Element* entry : root.all("coordinator")) {
       read_entry(*entry);
     }
-    return std::move(starts_);
   }
 
  private:
@@ -38,52 +38,31 @@ class BundleReader {
     }
 
     if (const auto timestamp = coordinator::read_timestamp(time, reader_)) {
-      kick_off_ = timestamp->instant;
+      bundle_.kick_off = timestamp->instant;
     }
   }
 
   // Oozie evaluates the whole bundle, the entries that are not enabled too.
-  void read_entry(const xml::Element& entry) {
-    const Properties properties = read_properties(entry["configuration"]);
-    Written name = evaluate_fully(entry.attribute("name"));
-    const Written path = evaluate_fully(entry["app-path"].text);
-    const Written enabled = evaluate(entry.attribute("enabled"));
-    const Written critical = evaluate(entry.attribute("critical"));
+  void read_entry(const xml::Element& element) {
+    Bundle::Entry& entry = bundle_.entries.emplace_back();
+    entry.properties = read_properties(element["configuration"]);
+    entry.name = evaluate_fully(element.attribute("name"));
+    entry.path = evaluate_fully(element["app-path"].text);
+    const Written enabled = evaluate(element.attribute("enabled"));
+    const Written critical = evaluate(element.attribute("critical"));
 
     append_missing(reader_.submission.missing, reader_.missing);
     reader_.missing.clear();
 
+    entry.is_critical = absl::EqualsIgnoreCase(critical.word(), "true");
+    if (has_new_name(entry.name) && enabled.is_known()) {
+      entry.is_enabled =
+          !element.has_attribute("enabled") || absl::EqualsIgnoreCase(enabled.word(), "true");
+    }
+
     Session& session = reader_.session();
-    const xml::Element* coordinator =
-        session.find_application(path, coordinator_kind, session.folder_of(entry.span));
-    const bool is_enabled =
-        !entry.has_attribute("enabled") || absl::EqualsIgnoreCase(enabled.word(), "true");
-
-    if (!has_new_name(name) || coordinator == nullptr || !enabled.is_known()) {
-      reader_.program.mark_incomplete();
-      return;
-    }
-    if (!is_enabled) {
-      return;
-    }
-
-    if (coordinator->space == "uri:oozie:coordinator:0.1") {
-      reader_
-          .report(diagnostics::rules::schema, coordinator->span,
-                  "a bundle cannot start a coordinator of schema 0.1")
-          .note(path.span, "it is started here")
-          .help("use `uri:oozie:coordinator:0.2` or later");
-    }
-
-    Configuration configuration = reader_.configuration;
-    for (const auto& [key, setting] : properties) {
-      configuration.set(key, setting);
-    }
-    configuration.set(std::string(coordinator_kind.path_property), path.as_setting());
-    starts_.push_back(coordinator::start(*coordinator, std::move(configuration), reader_.submission,
-                                         std::move(name)));
-    starts_.back().kick_off = kick_off_;
-    starts_.back().is_critical = absl::EqualsIgnoreCase(critical.word(), "true");
+    session.claim(entry.path, coordinator_kind, session.folder_of(element.span),
+                  bundle_.configuration);
   }
 
   Properties read_properties(const xml::Element& configuration) {
@@ -117,20 +96,61 @@ class BundleReader {
   }
 
   Reader reader_;
-  std::optional<plan::Instant> kick_off_;
+  Bundle& bundle_;
   std::map<std::string, source::Span> names_;
-  std::vector<coordinator::Start> starts_;
 };
+
+coordinator::Start start_entry(const Bundle& bundle, const Bundle::Entry& entry,
+                               const xml::Element& coordinator, Submission& submission) {
+  if (coordinator.space == "uri:oozie:coordinator:0.1") {
+    submission.session.context.diagnostics
+        .report(diagnostics::rules::schema, coordinator.span,
+                "a bundle cannot start a coordinator of schema 0.1")
+        .note(entry.path.span, "it is started here")
+        .help("use `uri:oozie:coordinator:0.2` or later");
+  }
+
+  Configuration configuration = bundle.configuration;
+  for (const auto& [key, setting] : entry.properties) {
+    configuration.set(key, setting);
+  }
+  configuration.set(std::string(coordinator_kind.path_property), entry.path.as_setting());
+
+  coordinator::Start start =
+      coordinator::start(coordinator, std::move(configuration), submission, entry.name);
+  start.kick_off = bundle.kick_off;
+  start.is_critical = entry.is_critical;
+  return start;
+}
 
 }  // namespace
 
-std::vector<coordinator::Start> start_bundle(const xml::Element& bundle, Submission& submission) {
-  Configuration configuration = submission.configuration;
+Bundle read_bundle(const xml::Element& root, Submission& submission) {
+  Bundle bundle{&root, submission.configuration};
 
   append_missing(submission.missing,
-                 apply_defaults(submission, bundle, bundle_kind, configuration));
+                 apply_defaults(submission, root, bundle_kind, bundle.configuration));
 
-  return BundleReader(submission, configuration).read(bundle);
+  BundleReader(submission, bundle).read();
+  return bundle;
+}
+
+std::vector<coordinator::Start> start_bundle(const Bundle& bundle, Submission& submission) {
+  Session& session = submission.session;
+  const std::filesystem::path folder = session.folder_of(bundle.root->span);
+  std::vector<coordinator::Start> starts;
+
+  for (const Bundle::Entry& entry : bundle.entries) {
+    const xml::Element* coordinator =
+        session.find_application(entry.path, coordinator_kind, folder, bundle.configuration);
+
+    if (coordinator == nullptr || !entry.is_enabled.has_value()) {
+      session.context.program.mark_incomplete();
+    } else if (*entry.is_enabled) {
+      starts.push_back(start_entry(bundle, entry, *coordinator, submission));
+    }
+  }
+  return starts;
 }
 
 }  // namespace pwc::frontend::oozie

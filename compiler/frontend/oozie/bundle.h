@@ -1,12 +1,37 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/frontend/oozie/coordinator/coordinator.h"
 
 namespace pwc::frontend::oozie {
 
+// A bundle as it is evaluated with one job's properties.
+struct Bundle {
+  struct Entry {
+    Written name;
+    Written path;
+    std::vector<std::pair<std::string, Setting>> properties;
+
+    // Nothing when that is unknown, or when an earlier entry has its name.
+    std::optional<bool> is_enabled;
+
+    bool is_critical = false;
+  };
+
+  const xml::Element* root = nullptr;
+  Configuration configuration;
+  std::optional<plan::Instant> kick_off;
+  std::vector<Entry> entries;
+};
+
+// It also claims the coordinators of the entries.
+Bundle read_bundle(const xml::Element& root, Submission& submission);
+
 // The enabled coordinators of a bundle, each with the bundle's properties under those of its entry.
-std::vector<coordinator::Start> start_bundle(const xml::Element& bundle, Submission& submission);
+std::vector<coordinator::Start> start_bundle(const Bundle& bundle, Submission& submission);
 
 }  // namespace pwc::frontend::oozie

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 #include <string>
 
 #include "compiler/frontend/oozie/submission/properties_file.h"
@@ -60,6 +61,15 @@ std::vector<std::filesystem::path>* list_for_xml(std::string_view text, Survey& 
 
 }  // namespace
 
+const std::filesystem::path* Survey::first() const {
+  for (const auto* files : {&properties, &bundles, &coordinators, &workflows, &datasets}) {
+    if (!files->empty()) {
+      return &files->front();
+    }
+  }
+  return nullptr;
+}
+
 Survey survey(const Context& context) {
   Survey found;
 
@@ -93,6 +103,25 @@ Survey survey(const Context& context) {
     }
   }
   return found;
+}
+
+project::Inputs unchosen_inputs(const project::Inputs& chosen, const project::Settings& settings) {
+  std::set<std::string> files;
+  for (const std::filesystem::path& folder : chosen.search_folders) {
+    if (!chosen.listed.contains(folder)) {
+      const std::vector<std::filesystem::path> below = project::files_below(folder, settings);
+      files.insert(below.begin(), below.end());
+    }
+  }
+  for (const project::Input& input : chosen.files) {
+    files.erase(input.path.native());
+  }
+
+  project::Inputs unchosen{.search_folders = chosen.search_folders};
+  for (const std::string& file : files) {
+    unchosen.files.push_back({file});
+  }
+  return unchosen;
 }
 
 }  // namespace pwc::frontend::oozie

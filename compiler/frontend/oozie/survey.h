@@ -20,9 +20,15 @@ struct Survey {
 
   // Of all these together.
   std::size_t bytes = 0;
+
+  // The first of them. Null when there are none.
+  const std::filesystem::path* first() const;
 };
 
 // A file that is broken, or is not UTF-8, is still known by what can be read of it.
 Survey survey(const Context& context);
+
+// The project's files that the PATHs leave out.
+project::Inputs unchosen_inputs(const project::Inputs& chosen, const project::Settings& settings);
 
 }  // namespace pwc::frontend::oozie

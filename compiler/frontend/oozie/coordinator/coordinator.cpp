@@ -56,8 +56,8 @@ class JobBuilder {
     append_missing(start_.submission->missing, reader_.missing);
 
     Session& session = reader_.session();
-    const xml::Element* workflow =
-        session.find_application(app_path, workflow_kind, session.folder_of(root_.span));
+    const xml::Element* workflow = session.find_application(
+        app_path, workflow_kind, session.folder_of(root_.span), start_.configuration);
     Configuration configuration = workflow_configuration(app_path, properties);
     const ir::Text name_node = name_node_of(configuration, workflow);
     std::vector<plan::Workflow> lowered =

@@ -58,17 +58,12 @@ void check_distinct(const DatasetFile& earlier, const DatasetFile& later, const 
 }
 
 const xml::Element* find_included(const Written& path, Reader& reader) {
-  Session& session = reader.session();
-  const Location location = session.locator.find({path.word(), "", session.folder_of(path.span)});
+  const xml::Element* root = reader.session().find_datasets(path, reader.configuration);
 
-  if (location.kind == Location::Kind::Found) {
-    return session.document(location.file);
-  }
-  if (path.is_known()) {
-    session.report_missing(path, location, "file of datasets");
+  if (root == nullptr && path.is_known()) {
     reader.submission.blamed.insert(path.origin());
   }
-  return nullptr;
+  return root;
 }
 
 std::optional<std::string> value_of(const std::string& name, const Configuration& configuration) {

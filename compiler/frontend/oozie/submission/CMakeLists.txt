@@ -1,11 +1,17 @@
 pwc_library(pwc_oozie_submission
   SOURCES
     configuration.cpp
+    deployment/claims.cpp
+    deployment/deployed_path.cpp
+    deployment/file_index.cpp
+    deployment/project_tree.cpp
+    deployment/source_map.cpp
     locator.cpp
     missing.cpp
     missing_dollar.cpp
     name_node.cpp
     no_break_space.cpp
+    path_findings.cpp
     properties_file.cpp
     reader.cpp
     secrets.cpp

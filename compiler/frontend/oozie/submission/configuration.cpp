@@ -87,17 +87,67 @@ const Setting* Configuration::find(std::string_view name) const {
 void Configuration::set(const std::string& name, Setting setting) {
   if (setting.is_known && setting.value == ir::Text()) {
     emptied_[name] = setting.span;
-  } else {
-    settings_[name] = std::move(setting);
+    return;
   }
+
+  // All that a job sets has a place. Without one, it is the project's default that is rewritten, as
+  // when its secret is left out.
+  if (setting.span.has_place() || !is_project_default(name)) {
+    withdraw_project_default(name);
+  }
+  settings_[name] = std::move(setting);
 }
 
 void Configuration::set_default(const std::string& name, Setting setting) {
+  if (is_project_default(name)) {
+    unset(name);
+  }
   settings_.emplace(name, std::move(setting));
 }
 
 void Configuration::unset(const std::string& name) {
+  withdraw_project_default(name);
   settings_.erase(name);
+}
+
+void Configuration::set_project_default(const std::string& name, Setting setting) {
+  if (setting.value != ir::Text() && settings_.emplace(name, std::move(setting)).second) {
+    project_defaults_.insert(name);
+  }
+}
+
+void Configuration::withdraw_project_default(const std::string& name) {
+  provisional_.erase(name);
+  if (project_defaults_.erase(name) == 0) {
+    return;
+  }
+
+  std::erase_if(provisional_, [&](const auto& entry) {
+    const bool has_it = entry.second.defaults.contains(name);
+    if (has_it) {
+      settings_[entry.first] = entry.second.original;
+    }
+    return has_it;
+  });
+}
+
+void Configuration::note_defaults_in(const std::string& name,
+                                     const std::vector<std::string>& substituted) {
+  std::set<std::string> defaults;
+
+  for (const std::string& other : substituted) {
+    if (is_project_default(other)) {
+      defaults.insert(other);
+    }
+    if (const auto found = provisional_.find(other); found != provisional_.end()) {
+      defaults.insert(found->second.defaults.begin(), found->second.defaults.end());
+    }
+  }
+
+  if (!defaults.empty()) {
+    provisional_.try_emplace(name, Provisional{settings_[name]})
+        .first->second.defaults.merge(defaults);
+  }
 }
 
 source::Span Configuration::emptied_at(const std::string& name) const {
@@ -123,13 +173,14 @@ void Configuration::resolve(Budget& budget, diagnostics::Diagnostics& out) {
   }
 
   for (Substitution& change : changes) {
+    note_defaults_in(change.name, change.trail);
     settings_[change.name] =
         change.has_failed() ? Setting{.is_known = false} : std::move(change.result);
   }
 }
 
 std::size_t Configuration::steps() const {
-  std::size_t total = cost::value * (settings_.size() + emptied_.size());
+  std::size_t total = cost::value * (settings_.size() + emptied_.size() + provisional_.size());
   for (const auto& [name, setting] : settings_) {
     total += cost::of_bytes(name.size()) + cost::of_text(setting.value);
   }

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/frontend/oozie/submission/budget.h"
@@ -42,6 +44,14 @@ class Configuration {
   void set_default(const std::string& name, Setting setting);
   void unset(const std::string& name);
 
+  // A value from `[default_properties]`. It gives way to any that the job sets later, even as a
+  // default, and the values that it has gone into are then substituted anew.
+  void set_project_default(const std::string& name, Setting setting);
+
+  bool is_project_default(const std::string& name) const {
+    return project_defaults_.contains(name);
+  }
+
   // Where the name was given an empty value, if anywhere.
   source::Span emptied_at(const std::string& name) const;
 
@@ -52,8 +62,21 @@ class Configuration {
   std::size_t steps() const;
 
  private:
+  // A value as it was before the project's defaults went into it.
+  struct Provisional {
+    Setting original;
+    std::set<std::string> defaults;
+  };
+
+  void note_defaults_in(const std::string& name, const std::vector<std::string>& substituted);
+
+  // Call it when the job sets or unsets the name.
+  void withdraw_project_default(const std::string& name);
+
   Settings settings_;
   std::map<std::string, source::Span> emptied_;
+  std::set<std::string> project_defaults_;
+  std::map<std::string, Provisional> provisional_;
   bool is_open_ = false;
 };
 

@@ -3,15 +3,12 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
-#include <set>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "compiler/frontend/oozie/submission/budget.h"
+#include "compiler/frontend/oozie/submission/deployment/claims.h"
 #include "compiler/ir/text.h"
 #include "compiler/project/inputs.h"
 #include "compiler/project/settings.h"
@@ -27,51 +24,43 @@ struct Reference {
   // The folder of the file that holds the path.
   std::filesystem::path base;
 
-  // Whether it is a properties file's own application, which may simply lie beside it.
-  bool is_own = false;
-};
+  // Where a path without a scheme is. When that is not known, it may be on any file system.
+  std::string name_node;
 
-struct Location {
-  enum class Kind : std::uint8_t {
-    Found,
-    Missing,  // the project should hold it, at `file`
-    Remote
-  };
-
-  Kind kind = Kind::Remote;
-  std::filesystem::path file;
+  // The file that the path names, if it is not relative.
+  DeployedPath deployed_file() const;
 };
 
 class Locator {
  public:
-  Locator(const project::Settings& settings, const project::Inputs& inputs, Budget& budget)
-      : settings_(settings), inputs_(inputs), budget_(budget) {}
+  Locator(const project::Settings& settings, const project::Inputs& inputs,
+          const ProjectTree::Files& files, Budget& budget);
 
-  Location find(const Reference& reference);
+  // Says that the path is that of a job's own application. No other path is ever found by likeness.
+  void claim(const Reference& reference, const ApplicationKind& kind, bool is_from_properties);
+
+  // Call it once all applications of the kind are claimed, and before any is looked for.
+  void settle(const ApplicationKind& kind) { claims_.settle(kind); }
+
+  Location find(const Reference& reference) const;
+
+  // A file that looks like the one which a path names, for a suggestion. It may be empty.
+  std::filesystem::path lookalike(const Reference& reference, const ApplicationKind* kind) const;
 
   // Whether a file lies in the project, links followed.
   bool holds(const std::filesystem::path& file) const;
 
  private:
-  std::optional<std::filesystem::path> map_through_sources(std::string_view uri) const;
-  std::optional<std::filesystem::path> match_tail(const std::filesystem::path& wanted,
-                                                  const std::filesystem::path& base);
-  std::optional<std::filesystem::path> find_in_own_folder(const std::filesystem::path& wanted,
-                                                          const std::filesystem::path& base) const;
-  std::optional<std::filesystem::path> likely_folder(const std::filesystem::path& wanted);
-  std::span<const std::string> files_ending_with(std::string_view tail);
+  Location find_deployed(const Reference& reference) const;
+  bool is_workflow_kept_elsewhere(const Reference& reference, const Location& missing) const;
 
   const project::Settings& settings_;
   const project::Inputs& inputs_;
   Budget& budget_;
 
-  // By a folder of the project.
-  std::map<std::filesystem::path, std::set<std::filesystem::path>> deployed_at_;
-
-  // Made on first need: all files, sorted by their paths read backwards, and by their names the
-  // folders that hold Oozie's.
-  std::optional<std::vector<std::string>> files_;
-  std::optional<std::map<std::string, std::set<std::filesystem::path>>> folders_by_name_;
+  ProjectTree tree_;
+  SourceMap map_;
+  Claims claims_;
 };
 
 // A path as far as it tells which file is meant, with `?` for the user's name. Nothing for one that
@@ -83,7 +72,5 @@ bool is_relative(std::string_view path);
 
 // `hdfs` in `hdfs://host/path`. Empty when there is none.
 std::string_view scheme_of(std::string_view uri);
-
-bool is_file(const std::filesystem::path& path);
 
 }  // namespace pwc::frontend::oozie

@@ -119,8 +119,10 @@ void report_together(const std::vector<Missing>& group, source::Span start,
   if (start.has_place() && start != found.span) {
     found.note(start, "the job starts here");
   }
-  found.help(fmt::format("if {} given when the job is submitted, add `{}`",
-                         is_one ? "it is" : "they are", options));
+  found.help(
+      fmt::format("if {} given when the job is submitted, add `{}`, or set {} under "
+                  "`[default_properties]` in pwc.toml",
+                  is_one ? "it is" : "they are", options, is_one ? "it" : "them"));
 }
 
 }  // namespace

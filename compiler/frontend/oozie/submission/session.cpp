@@ -1,29 +1,18 @@
 #include "compiler/frontend/oozie/submission/session.h"
 
-#include <algorithm>
-#include <vector>
-
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/diagnostics/rules/oozie.h"
-#include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/submission/name_node.h"
 #include "compiler/frontend/oozie/xml/validate.h"
 
 namespace pwc::frontend::oozie {
 namespace {
 
-std::optional<std::string> similar_neighbour(const std::filesystem::path& file, Budget& budget) {
-  std::vector<std::string> names;
-  std::error_code ignored;
-
-  for (const auto& entry : std::filesystem::directory_iterator(file.parent_path(), ignored)) {
-    budget.spend(cost::value);
-    names.push_back(entry.path().filename());
-  }
-
-  std::ranges::sort(names);
-  return diagnostics::near_match(file.filename().native(), names);
+Reference reference_to(std::string_view path, std::string_view default_name,
+                       const std::filesystem::path& base, const Configuration& configuration) {
+  const ir::Text name_node = is_relative(path) ? ir::Text() : name_node_of(configuration, nullptr);
+  return {path, default_name, base, name_node.is_constant() ? name_node.literal() : ""};
 }
 
 }  // namespace
@@ -46,31 +35,45 @@ const xml::Element* Session::application(const std::filesystem::path& file) {
   return &*loaded.root;
 }
 
+void Session::claim(const Written& path, const ApplicationKind& kind,
+                    const std::filesystem::path& base, const Configuration& configuration,
+                    bool is_from_properties) {
+  if (const std::optional<std::string> spelt = spelt_for_search(path.value.text)) {
+    locator.claim(reference_to(*spelt, kind.default_name, base, configuration), kind,
+                  is_from_properties);
+  }
+}
+
 const xml::Element* Session::find_application(const Written& path, const ApplicationKind& kind,
-                                              const std::filesystem::path& base, bool is_own) {
+                                              const std::filesystem::path& base,
+                                              const Configuration& configuration) {
   const std::optional<std::string> spelt = spelt_for_search(path.value.text);
   if (!spelt) {
     return nullptr;
   }
 
-  const Location location = locator.find({*spelt, kind.default_name, base, is_own});
-  const xml::Element* root = nullptr;
+  const Reference reference = reference_to(*spelt, kind.default_name, base, configuration);
+  const Location location = locator.find(reference);
+  path_findings_.add(path, reference, &kind, location);
 
-  if (location.kind == Location::Kind::Found) {
-    root = application_of_kind(location.file, path, kind);
-  } else if (path.is_known() && location.kind == Location::Kind::Missing) {
-    report_missing(path, location, kind.noun);
-  } else if (path.is_known()) {
-    report_remote(path, kind);
-    return nullptr;
-  }
+  const bool is_found = location.kind == Location::Kind::Found;
+  const xml::Element* root = is_found ? application_of_kind(location.file, path, kind) : nullptr;
 
-  const bool is_known_coordinator =
-      &kind == &coordinator_kind && location.kind == Location::Kind::Found;
-  if (root == nullptr && &kind != &workflow_kind && !is_known_coordinator) {
+  const bool is_remote = location.kind == Location::Kind::Remote && path.is_known();
+  const bool is_known_coordinator = &kind == &coordinator_kind && is_found;
+  if (root == nullptr && &kind != &workflow_kind && !is_remote && !is_known_coordinator) {
     has_lost_starts = true;
   }
   return root;
+}
+
+const xml::Element* Session::find_datasets(const Written& path,
+                                           const Configuration& configuration) {
+  const Reference reference = reference_to(path.word(), "", folder_of(path.span), configuration);
+  const Location location = locator.find(reference);
+  path_findings_.add(path, reference, nullptr, location);
+
+  return location.kind == Location::Kind::Found ? document(location.file) : nullptr;
 }
 
 const xml::Element* Session::application_of_kind(const std::filesystem::path& file,
@@ -84,15 +87,6 @@ const xml::Element* Session::application_of_kind(const std::filesystem::path& fi
               fmt::format("`{}` is not a {}", shown_path(file), kind.noun))
       .note(root->span, fmt::format("its root would be `<{}>`", kind.root));
   return nullptr;
-}
-
-void Session::report_remote(const Written& path, const ApplicationKind& kind) {
-  if (remote_paths_.insert(path.word()).second) {
-    path.report(context.diagnostics, diagnostics::rules::remote_application,
-                fmt::format("the {} at `{}` is not in the project", kind.noun,
-                            el::shown(context.program, path.value.text)))
-        .help("if it is, say where with `--source PREFIX=DIR`");
-  }
 }
 
 const xml::Element* Session::defaults_beside(source::Span application,
@@ -109,23 +103,6 @@ const xml::Element* Session::defaults_beside(source::Span application,
 bool Session::is_started(const std::filesystem::path& file) const {
   const auto found = documents_.find(file.native());
   return found != documents_.end() && found->second.is_valid.has_value();
-}
-
-void Session::report_missing(const Written& path, const Location& location, std::string_view noun) {
-  diagnostics::Diagnostic& found =
-      path.report(context.diagnostics, diagnostics::rules::missing_file,
-                  fmt::format("the project has no {} for `{}`", noun,
-                              el::shown(context.program, path.value.text)));
-
-  if (location.kind != Location::Kind::Missing) {
-    found.help("if the file is elsewhere on this machine, say where with `--source PREFIX=DIR`");
-    return;
-  }
-
-  found.note(fmt::format("it would be `{}`", shown_path(location.file)));
-  if (const std::optional<std::string> near = similar_neighbour(location.file, budget)) {
-    found.help(fmt::format("did you mean `{}`?", *near));
-  }
 }
 
 const std::filesystem::path& Session::path_of(source::Span span) const {

@@ -2,11 +2,9 @@
 
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,7 +12,9 @@
 
 #include "compiler/frontend/context.h"
 #include "compiler/frontend/oozie/el/syntax.h"
+#include "compiler/frontend/oozie/submission/application_kind.h"
 #include "compiler/frontend/oozie/submission/locator.h"
+#include "compiler/frontend/oozie/submission/path_findings.h"
 #include "compiler/frontend/oozie/submission/written.h"
 #include "compiler/frontend/oozie/xml/parse.h"
 #include "compiler/frontend/oozie/xml/read_ahead.h"
@@ -25,35 +25,15 @@ struct OozieSources;
 
 namespace pwc::frontend::oozie {
 
-// A kind of application.
-struct ApplicationKind {
-  std::string_view noun;
-  std::string_view root;
-  std::string_view default_name;
-  std::string_view defaults_file;
-  std::string_view path_property;
-};
-
-inline constexpr ApplicationKind bundle_kind{"bundle", "bundle-app", "bundle.xml",
-                                             "bundle-config-default.xml",
-                                             "oozie.bundle.application.path"};
-
-inline constexpr ApplicationKind coordinator_kind{"coordinator", "coordinator-app",
-                                                  "coordinator.xml", "coord-config-default.xml",
-                                                  "oozie.coord.application.path"};
-
-inline constexpr ApplicationKind workflow_kind{"workflow", "workflow-app", "workflow.xml",
-                                               "config-default.xml", "oozie.wf.application.path"};
-
-// From the outermost.
-inline constexpr std::array application_kinds{&bundle_kind, &coordinator_kind, &workflow_kind};
-
 class Session {
  public:
   // `expected` are the XML files that are going to be asked for, as nearly in order as is known.
-  Session(const Context& compilation, std::vector<source::FileId> expected)
+  Session(const Context& compilation, Budget& steps, Locator& paths,
+          std::vector<source::FileId> expected)
       : context(compilation),
-        locator(compilation.settings, compilation.inputs, budget),
+        budget(steps),
+        locator(paths),
+        path_findings_(compilation, paths),
         read_ahead_(compilation.files, std::move(expected)) {}
 
   // The root of a well-formed file. Otherwise null, and that has been reported.
@@ -62,17 +42,26 @@ class Session {
   // The same, for a file that fits its schema. It then counts as started.
   const xml::Element* application(const std::filesystem::path& file);
 
+  // Says that a path is that of a job's own application. See `Locator::claim`.
+  void claim(const Written& path, const ApplicationKind& kind, const std::filesystem::path& base,
+             const Configuration& configuration, bool is_from_properties = false);
+
   // The application that a path leads to. When it is null, a finding says why, unless the path
   // is not fully known.
   const xml::Element* find_application(const Written& path, const ApplicationKind& kind,
-                                       const std::filesystem::path& base, bool is_own = false);
+                                       const std::filesystem::path& base,
+                                       const Configuration& configuration);
+
+  // The same for an `<include>`.
+  const xml::Element* find_datasets(const Written& path, const Configuration& configuration);
+
+  // States the inferred mappings by which those two have found files.
+  void report_inferred_sources() const { path_findings_.report_inferred(); }
 
   // The root of the file of defaults beside an application's file, if there is one.
   const xml::Element* defaults_beside(source::Span application, const ApplicationKind& kind);
 
   bool is_started(const std::filesystem::path& file) const;
-
-  void report_missing(const Written& path, const Location& location, std::string_view noun);
 
   const std::filesystem::path& path_of(source::Span span) const;
 
@@ -82,8 +71,8 @@ class Session {
   std::string shown_path(const std::filesystem::path& file) const;
 
   const Context& context;
-  Budget budget;
-  Locator locator;
+  Budget& budget;
+  Locator& locator;
   el::Parser expression_parser;
 
   // Where to copy the sources to. Null unless they are wanted.
@@ -103,13 +92,12 @@ class Session {
   Document& load(const std::filesystem::path& file);
   const xml::Element* application_of_kind(const std::filesystem::path& file, const Written& path,
                                           const ApplicationKind& kind);
-  void report_remote(const Written& path, const ApplicationKind& kind);
 
+  PathFindings path_findings_;
   xml::Parser xml_parser_;
   xml::ReadAhead read_ahead_;
   std::map<std::string, Document> documents_;
   std::map<std::pair<source::FileId, std::string_view>, const xml::Element*> defaults_;
-  std::set<std::string> remote_paths_;
 };
 
 }  // namespace pwc::frontend::oozie

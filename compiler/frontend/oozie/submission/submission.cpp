@@ -37,7 +37,7 @@ void refuse_constants(Session& session, const xml::Element& application,
 // A default that is not used asks for no variable.
 void add_default(const std::string& name, const Setting& setting, Configuration& configuration,
                  Submission& submission) {
-  if (!configuration.settings().contains(name)) {
+  if (!configuration.settings().contains(name) || configuration.is_project_default(name)) {
     configuration.set_default(name, without_secret(name, setting, submission));
   }
 }
@@ -131,6 +131,10 @@ Submission::Submission(Session& shared, const std::optional<std::filesystem::pat
   for (const auto& [name, value] : context.settings.properties) {
     configuration.unset(name);
     configuration.set(name, {std::string(xml::trimmed(value))});
+  }
+
+  for (const auto& [name, value] : context.settings.default_properties) {
+    configuration.set_project_default(name, {std::string(xml::trimmed(value))});
   }
 
   unresolved = configuration;

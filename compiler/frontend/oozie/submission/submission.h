@@ -16,7 +16,7 @@
 namespace pwc::frontend::oozie {
 
 struct Submission {
-  // The properties file's lines, overlaid by `-D`.
+  // The properties file's lines, overlaid by `-D`, with the project's defaults in the gaps.
   Submission(Session& shared, const std::optional<std::filesystem::path>& properties);
 
   // For checking a file by itself: every variable is unknown, and none is missing.

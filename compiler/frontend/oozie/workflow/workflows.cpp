@@ -323,8 +323,8 @@ void Workflows::follow_sub_workflow(Step& step, const Configuration& configurati
   reader.require_findable(path);
   append_missing(step.missing, reader.missing);
 
-  const xml::Element* workflow =
-      session_.find_application(path, workflow_kind, session_.folder_of(step.work->span));
+  const xml::Element* workflow = session_.find_application(
+      path, workflow_kind, session_.folder_of(step.work->span), configuration);
   step.callee = plan::SubWorkflow{static_cast<plan::WorkflowIndex>(descent.lowered.size())};
 
   if (const std::optional<std::string> reason = count_visit(workflow, path, descent)) {

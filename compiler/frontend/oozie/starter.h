@@ -1,0 +1,77 @@
+// Starts a project's jobs, one kind of application at a time: bundles, then coordinators, then
+// workflows. Each step claims the applications that the next one looks for.
+
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "compiler/frontend/oozie/bundle.h"
+#include "compiler/frontend/oozie/coordinator/coordinator.h"
+#include "compiler/frontend/oozie/survey.h"
+
+namespace pwc::frontend::oozie {
+
+class Starter {
+ public:
+  Starter(Session& session, const Survey& files)
+      : session_(session), files_(files), current_file_(files.first()) {}
+
+  // Reads the properties files.
+  void submit();
+
+  // Starts the applications of a kind that properties files and bundles name.
+  void start_named(const ApplicationKind& kind);
+
+  // A bundle or coordinator that nothing starts, here or in the `other` session, is a job of its
+  // own, with the `job.properties` beside it.
+  void start_the_rest(const ApplicationKind& kind, const Session* other = nullptr);
+
+  // Reports what each job has gathered.
+  void finish();
+
+  const std::vector<coordinator::Start>& coordinators() const { return coordinators_; }
+
+  // The workflows that properties files start directly.
+  const std::vector<std::pair<const xml::Element*, Submission*>>& workflows() const {
+    return workflows_;
+  }
+
+  // The file that starts what was last worked on.
+  const std::filesystem::path& current_file() const { return *current_file_; }
+
+ private:
+  struct Job {
+    Job(Session& session, const std::filesystem::path& first,
+        const std::optional<std::filesystem::path>& properties)
+        : file(first), submission(session, properties) {}
+
+    const std::filesystem::path& file;
+    Submission submission;
+
+    // What its properties file names, if that is where it starts.
+    const ApplicationKind* kind = nullptr;
+    Written path;
+
+    std::optional<Bundle> bundle;
+  };
+
+  void submit(const std::filesystem::path& properties);
+  const ApplicationKind* kind_named_by(const Submission& submission) const;
+
+  void start(const xml::Element& application, const ApplicationKind& kind, Job& job);
+  void add_coordinator(coordinator::Start start);
+
+  Session& session_;
+  const Survey& files_;
+  const std::filesystem::path* current_file_;
+
+  std::deque<Job> jobs_;
+  std::vector<coordinator::Start> coordinators_;
+  std::vector<std::pair<const xml::Element*, Submission*>> workflows_;
+};
+
+}  // namespace pwc::frontend::oozie

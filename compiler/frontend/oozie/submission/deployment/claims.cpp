@@ -1,0 +1,378 @@
+#include "compiler/frontend/oozie/submission/deployment/claims.h"
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/frontend/oozie/submission/deployment/path_text.h"
+
+namespace pwc::frontend::oozie {
+namespace {
+
+// Of the files that fit a path equally, a finding names this many.
+constexpr std::size_t max_rivals = 4;
+
+std::string child_of(std::string_view folder, std::string_view name) {
+  return std::string(folder).append("/").append(name);
+}
+
+bool is_slip_for(std::string_view name, std::string_view meant) {
+  return diagnostics::near_match(name, {std::string(meant)}).has_value();
+}
+
+// Many teams deploy into `/apps`, and a user keeps many things at home.
+bool is_common_ground(std::string_view prefix) {
+  return depth_of(prefix) <= 1 || parent_of(prefix) == "/user";
+}
+
+bool has_default_name(const Claim& claim) {
+  return name_of(claim.file.path) == claim.kind->default_name;
+}
+
+bool may_be_gathered_from_elsewhere(const Claim& claim, const Location& mapped) {
+  return mapped.kind == Location::Kind::Missing && !has_default_name(claim) &&
+         mapped.mapping->extent == Mapping::Extent::Gathered;
+}
+
+}  // namespace
+
+std::string Claims::Case::file_beside() const {
+  return child_of(base, name_of(file.path));
+}
+
+void Claims::add(Claim claim) {
+  homes_.insert(claim.base);
+
+  const auto [entry, is_new] = by_path_.try_emplace({claim.file, claim.base});
+  if (!is_new) {
+    return;
+  }
+
+  Case& added = cases_.emplace_back(Case{std::move(claim)});
+  entry->second = &added;
+  open_.push_back(&added);
+  has_news_ = true;
+
+  added.longest_tail = tree_.files_of(added.kind).longest_tail(added.file.path);
+  if (const std::string beside = added.file_beside(); is_file(beside)) {
+    added.tail_beside = shared_tail(added.file.path, beside, tree_.top());
+  }
+}
+
+void Claims::add_local(std::string_view file, std::string_view base) {
+  homes_.emplace(base);
+  taken_.emplace(file, false);
+}
+
+void Claims::settle(const ApplicationKind& kind) {
+  // The plainest claims count as soon as they are known, whatever their kind.
+  grant_beside(nullptr);
+
+  std::set<std::size_t, std::greater<>> lengths;
+  for (const Case* claim : open_) {
+    if (claim->kind == &kind && claim->longest_tail > 1) {
+      lengths.insert(claim->longest_tail);
+    }
+  }
+  for (const std::size_t length : lengths) {
+    grant_by_tail(kind, length);
+  }
+
+  grant_beside(&kind);
+  grant_by_tail(kind, 1);
+
+  find_slips(kind);
+  std::erase_if(open_, [&](const Case* claim) { return claim->kind == &kind; });
+}
+
+const Location* Claims::verdict(const DeployedPath& file, std::string_view base) const {
+  const auto found = by_path_.find({file, std::string(base)});
+  const bool has_one = found != by_path_.end() && found->second->verdict.has_value();
+  return has_one ? &found->second->verdict.value() : nullptr;
+}
+
+// Closes the claims that the mappings answer.
+void Claims::follow_mappings() {
+  std::erase_if(open_, std::mem_fn(&Case::is_closed));
+  if (!std::exchange(has_news_, false)) {
+    return;
+  }
+
+  for (Case* claim : open_) {
+    std::optional<Location> mapped = map_.find(claim->file, claim->base);
+
+    if (!mapped || may_be_gathered_from_elsewhere(*claim, *mapped)) {
+      continue;
+    }
+
+    if (mapped->kind == Location::Kind::Missing && mapped->is_inferred()) {
+      claim->missing = std::move(mapped);
+    } else {
+      close(*claim, std::move(*mapped));
+    }
+  }
+  std::erase_if(open_, std::mem_fn(&Case::is_closed));
+}
+
+// With no kind, only where the folder's name is in the path too, and no file is more like it.
+void Claims::grant_beside(const ApplicationKind* kind) {
+  follow_mappings();
+  std::vector<Pick> picks;
+
+  for (Case* claim : open_) {
+    const bool is_plain = claim->tail_beside > 1 && claim->tail_beside >= claim->longest_tail;
+    if ((kind == nullptr ? is_plain : claim->kind == kind) && may_take_beside(*claim)) {
+      picks.push_back({claim, claim->file_beside()});
+    }
+  }
+
+  if (kind != nullptr) {
+    refuse_contested(picks);
+  }
+  for (const Pick& pick : picks) {
+    grant(pick);
+  }
+}
+
+void Claims::grant_by_tail(const ApplicationKind& kind, std::size_t length) {
+  follow_mappings();
+  std::map<std::size_t, std::vector<Pick>> by_depth;
+  std::vector<Pick> picks;
+  FreeFiles known;
+
+  for (Case* claim : open_) {
+    if (claim->kind != &kind || claim->longest_tail != length || claim->missing || claim->verdict) {
+      continue;
+    }
+    if (std::optional<std::string> file = pick_by_tail(*claim, known)) {
+      picks.push_back({claim, std::move(*file)});
+    }
+  }
+
+  if (length == 1) {
+    refuse_contested(picks);
+  }
+  for (Pick& pick : picks) {
+    by_depth[depth_of(pick.claim->file.path)].push_back(std::move(pick));
+  }
+
+  // A shorter path gives a wider mapping, and a longer path under that has to follow it.
+  for (auto& [depth, group] : by_depth) {
+    std::erase_if(group, [&](const Pick& pick) {
+      const std::optional<Location> mapped = map_.find(pick.claim->file, pick.claim->base);
+      return mapped && !may_be_gathered_from_elsewhere(*pick.claim, *mapped);
+    });
+    for (const Pick& pick : group) {
+      grant(pick);
+    }
+  }
+}
+
+// A path that nothing fits is still no remote one, if it is a slip for one of the job's own.
+void Claims::find_slips(const ApplicationKind& kind) {
+  follow_mappings();
+
+  for (Case* claim : open_) {
+    if (claim->kind != &kind || claim->missing || claim->verdict) {
+      continue;
+    }
+
+    const std::string_view path = claim->file.path;
+    const std::string meant = child_of(parent_of(path), kind.default_name);
+    const std::string_view alike = tree_.lookalike(meant, &kind, claim->base);
+    const bool misspells_name = is_slip_for(name_of(path), kind.default_name);
+    const bool names_own_folder =
+        !has_default_name(*claim) && shared_tail(path, claim->file_beside(), tree_.top()) > 1;
+
+    std::string file;
+    if (misspells_own_folder(*claim)) {
+      file = std::string(parent_of(claim->base)).append(tail_of(path, 2));
+    } else if (misspells_name && !alike.empty()) {
+      file = child_of(parent_of(alike), name_of(path));
+    } else if (claim->tail_beside == 0 &&
+               (names_own_folder ||
+                (misspells_name && is_file(child_of(claim->base, kind.default_name))))) {
+      file = claim->file_beside();
+    }
+
+    if (!file.empty() && !is_file(file)) {
+      claim->verdict = Location{Location::Kind::Missing, file};
+    }
+  }
+}
+
+bool Claims::may_take_beside(const Case& claim) const {
+  if (claim.tail_beside == 0 || claim.verdict || misspells_own_folder(claim)) {
+    return false;
+  }
+
+  // A folder may be deployed under a name of its own amid the others, unless it has a place
+  // already.
+  if (claim.missing && (located_folders_.contains(claim.base) ||
+                        is_within(claim.missing->file.native(), claim.base))) {
+    return false;
+  }
+
+  // Properties files in one folder may each start a copy of it, as for tests and for production.
+  const auto taken = taken_.find(claim.file_beside());
+  return taken == taken_.end() ||
+         (claim.is_from_properties && (claim.tail_beside > 1 || !taken->second));
+}
+
+// Gives the claim a verdict instead, where it is in doubt.
+std::optional<std::string> Claims::pick_by_tail(Case& claim, FreeFiles& known) {
+  std::vector<std::string_view> files = nearest_free_files(claim, known);
+
+  // Most workflows are named `workflow.xml`, and one that no job has is most often a sub-workflow.
+  if (claim.longest_tail == 1 && claim.kind == &workflow_kind && has_default_name(claim)) {
+    const bool is_only_one = claim.is_from_properties && tree_.files_of(claim.kind).size() == 1;
+    std::erase_if(files, [&](std::string_view file) {
+      return !is_only_one && parent_of(file) != parent_of(claim.base);
+    });
+  }
+  if (files.empty() || misspells_own_folder(claim)) {
+    return std::nullopt;
+  }
+
+  const std::string beside = claim.file_beside();
+  if (may_take_beside(claim) && std::ranges::count(files, beside) == 0) {
+    files.push_back(beside);
+  }
+  if (files.size() > 1) {
+    claim.verdict =
+        Location{Location::Kind::Ambiguous, files.front(), {std::next(files.begin()), files.end()}};
+    return std::nullopt;
+  }
+
+  // `sales/purge` is not `users/purge` in a project that has both `sales` and `users`.
+  const std::string_view differing = without_tail(files.front(), claim.longest_tail);
+  const std::string_view named = without_tail(claim.file.path, claim.longest_tail);
+  const std::string sibling = child_of(parent_of(differing), name_of(named));
+
+  if (differing.size() > tree_.top().size() && !named.empty() && is_folder(sibling)) {
+    claim.verdict = Location{Location::Kind::Missing,
+                             sibling + std::string(tail_of(claim.file.path, claim.longest_tail))};
+    return std::nullopt;
+  }
+  return std::string(files.front());
+}
+
+// Those with the claim's longest tail, in the innermost folder around it that has any.
+std::vector<std::string_view> Claims::nearest_free_files(const Case& claim,
+                                                         FreeFiles& known) const {
+  const std::string_view tail = tail_of(claim.file.path, claim.longest_tail);
+  const bool says_little = claim.longest_tail == 1 && has_default_name(claim);
+
+  for (std::string_view folder = claim.base;; folder = parent_of(folder)) {
+    const bool is_own = folder == claim.base && !says_little;
+    const auto [entry, is_new] = known.try_emplace({tail, folder, is_own});
+    std::vector<std::string_view>& files = entry->second;
+
+    if (is_new) {
+      const auto all = tree_.files_of(claim.kind).files_with(tail, folder);
+      budget_.spend(cost::value * all.size());
+
+      for (const std::string_view file : all) {
+        if (files.size() < max_rivals && is_free(file, claim.longest_tail, folder, is_own)) {
+          files.push_back(file);
+        }
+      }
+    }
+    if (!files.empty() || is_within(tree_.top(), folder)) {
+      return files;
+    }
+  }
+}
+
+// Whether no other job has a better claim to a file. `shared` holds both it and the claimant.
+bool Claims::is_free(std::string_view file, std::size_t tail, std::string_view shared,
+                     bool is_own) const {
+  if (taken_.contains(file)) {
+    return false;
+  }
+
+  // A path to a file in another job's folder has to name that folder.
+  for (std::string_view folder = parent_of(file); folder.size() > shared.size();
+       folder = parent_of(folder)) {
+    if (homes_.contains(folder) && folder.size() <= without_tail(file, tail).size()) {
+      return false;
+    }
+    if (homes_.contains(folder)) {
+      break;
+    }
+  }
+
+  // A file in a mapped folder is deployed at another path than this one.
+  for (std::string_view folder = file; !is_own && !folder.empty(); folder = parent_of(folder)) {
+    if (mapped_folders_.contains(folder)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// A folder that is deployed under another name is taken for that only while nothing says otherwise.
+bool Claims::misspells_own_folder(const Case& claim) const {
+  const bool has_place = claim.missing || located_folders_.contains(claim.base);
+  return has_place && claim.tail_beside == 1 && claim.base.size() > tree_.top().size() &&
+         is_slip_for(name_of(parent_of(claim.file.path)), name_of(claim.base));
+}
+
+// Where paths through folders of different names fit one file by its name alone, at most one of
+// them is right.
+void Claims::refuse_contested(std::vector<Pick>& picks) {
+  std::map<std::string, std::set<std::string_view>> folder_names;
+  for (const Pick& pick : picks) {
+    folder_names[pick.file].insert(name_of(parent_of(pick.claim->file.path)));
+  }
+
+  std::erase_if(picks, [&](const Pick& pick) {
+    Case& claim = *pick.claim;
+    const bool is_copy = claim.is_from_properties && pick.file == claim.file_beside();
+    if (is_copy || folder_names[pick.file].size() == 1) {
+      return false;
+    }
+
+    claim.verdict = Location{Location::Kind::Ambiguous, pick.file};
+    return true;
+  });
+}
+
+// The mapping is what is left of both paths without the tail that they share.
+void Claims::grant(const Pick& pick) {
+  Case& claim = *pick.claim;
+  std::size_t tail = shared_tail(claim.file.path, pick.file, tree_.top());
+  while (tail > 1 && !tree_.has_folder(without_tail(pick.file, tail))) {
+    --tail;
+  }
+
+  const std::string_view folder = without_tail(pick.file, tail);
+  Mapping mapping{claim.file, folder.empty() ? "/" : folder};
+  mapping.prefix.path = without_tail(claim.file.path, tail);
+
+  const bool may_be_gathered = tail == 1 && !has_default_name(claim);
+  if ((tail > 1 || may_be_gathered) && is_common_ground(mapping.prefix.path)) {
+    mapping.extent = Mapping::Extent::Shared;
+  } else if (may_be_gathered) {
+    mapping.extent = Mapping::Extent::Gathered;
+  }
+
+  const bool is_whole = mapping.extent == Mapping::Extent::Whole;
+  mapped_folders_.emplace(is_whole ? folder : without_tail(pick.file, tail - 1));
+
+  has_news_ = true;
+  close(claim, {Location::Kind::Found, pick.file, {}, &map_.infer(std::move(mapping))});
+}
+
+void Claims::close(Case& claim, Location verdict) {
+  if (verdict.kind == Location::Kind::Found) {
+    taken_[verdict.file] = true;
+    located_folders_.emplace(parent_of(verdict.file.native()));
+  }
+
+  claim.verdict = std::move(verdict);
+  claim.is_closed = true;
+}
+
+}  // namespace pwc::frontend::oozie

@@ -1,0 +1,120 @@
+// Works out where a project is deployed from where its jobs say that their own files are.
+//
+// Claims are settled from the best to the worst, and those that are equally good are settled
+// together, so the order of the jobs makes no difference. Each one that is granted adds a mapping,
+// and from then on a path under that mapping resolves exactly.
+
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "compiler/frontend/oozie/submission/deployment/project_tree.h"
+#include "compiler/frontend/oozie/submission/deployment/source_map.h"
+
+namespace pwc::frontend::oozie {
+
+// A job says that its own bundle, coordinator or workflow is deployed at a path.
+struct Claim {
+  const ApplicationKind* kind = nullptr;
+  DeployedPath file;
+
+  // The folder of the file that says so, and whether that is a properties file.
+  std::string base;
+  bool is_from_properties = false;
+};
+
+class Claims {
+ public:
+  Claims(const ProjectTree& tree, SourceMap& map, Budget& budget)
+      : tree_(tree), map_(map), budget_(budget) {}
+
+  void add(Claim claim);
+
+  // For a job that names its own file by a relative path, which tells nothing of where it is
+  // deployed.
+  void add_local(std::string_view file, std::string_view base);
+
+  // Says that `[sources]` has told where a folder is deployed.
+  void add_mapped_folder(std::string_view folder) { mapped_folders_.emplace(folder); }
+
+  // All the claims to files of this kind must have been added.
+  void settle(const ApplicationKind& kind);
+
+  // Null for a path that was not claimed, and for one that nothing fits.
+  const Location* verdict(const DeployedPath& file, std::string_view base) const;
+
+ private:
+  struct Case : Claim {
+    // The most names that it has in common with any file of its kind, and with the file of its name
+    // at `base`. That is 0 where there is none.
+    std::size_t longest_tail = 0;
+    std::size_t tail_beside = 0;
+
+    // What an inferred mapping leads to, where the file is not there.
+    std::optional<Location> missing;
+
+    std::optional<Location> verdict;
+
+    // Whether it is past being given a file.
+    bool is_closed = false;
+
+    std::string file_beside() const;
+  };
+
+  struct Pick {
+    Case* claim;
+    std::string file;
+  };
+
+  // By tail, folder, and whether the folder is the claim's own.
+  using FreeFiles =
+      std::map<std::tuple<std::string_view, std::string_view, bool>, std::vector<std::string_view>>;
+
+  void follow_mappings();
+  void grant_beside(const ApplicationKind* kind);
+  void grant_by_tail(const ApplicationKind& kind, std::size_t length);
+  void find_slips(const ApplicationKind& kind);
+
+  bool may_take_beside(const Case& claim) const;
+  std::optional<std::string> pick_by_tail(Case& claim, FreeFiles& known);
+  std::vector<std::string_view> nearest_free_files(const Case& claim, FreeFiles& known) const;
+  bool is_free(std::string_view file, std::size_t tail, std::string_view shared, bool is_own) const;
+  bool misspells_own_folder(const Case& claim) const;
+
+  static void refuse_contested(std::vector<Pick>& picks);
+  void grant(const Pick& pick);
+  void close(Case& claim, Location verdict);
+
+  const ProjectTree& tree_;
+  SourceMap& map_;
+  Budget& budget_;
+
+  std::deque<Case> cases_;
+  std::map<std::pair<DeployedPath, std::string>, const Case*> by_path_;
+  std::vector<Case*> open_;
+
+  // Whether a claim or a mapping has come since the open claims were last looked up.
+  bool has_news_ = false;
+
+  // The files that jobs have, each with whether a job has said where it is deployed.
+  std::map<std::string, bool, std::less<>> taken_;
+
+  // The folders in which jobs have their properties, bundles and coordinators.
+  std::set<std::string, std::less<>> homes_;
+
+  // Folders that are deployed with all that is below them, and folders of applications that have
+  // been found by their deployed paths.
+  std::set<std::string, std::less<>> mapped_folders_;
+  std::set<std::string, std::less<>> located_folders_;
+};
+
+}  // namespace pwc::frontend::oozie

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <system_error>
+#include <vector>
+
+#include "compiler/frontend/oozie/submission/deployment/deployed_path.h"
+
+namespace pwc::frontend::oozie {
+
+// What is deployed under a prefix has its sources in a folder.
+struct Mapping {
+  // What else may be under the prefix.
+  enum class Extent : std::uint8_t {
+    Whole,     // nothing
+    Gathered,  // files with names of their own, from other folders of the project
+    Shared     // anything, so the mapping covers only the names that the folder has
+  };
+
+  DeployedPath prefix;
+
+  // Empty when `[sources]` says that the prefix is deployed from elsewhere.
+  std::filesystem::path folder;
+
+  bool is_inferred = false;
+
+  Extent extent = Extent::Whole;
+};
+
+// Where a deployed path leads.
+struct Location {
+  enum class Kind : std::uint8_t {
+    Found,
+    Missing,    // the project should hold it, at `file`
+    Ambiguous,  // it may be `file`, or one of the `rivals`
+    Remote
+  };
+
+  Kind kind = Kind::Remote;
+  std::filesystem::path file;
+
+  // Empty for an ambiguous file that is the only one, but fits another job's path just as well.
+  std::vector<std::filesystem::path> rivals;
+
+  // The one that covers the path, if any does.
+  const Mapping* mapping = nullptr;
+
+  bool is_inferred() const { return mapping != nullptr && mapping->is_inferred; }
+};
+
+inline bool is_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored);
+}
+
+inline bool is_folder(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored);
+}
+
+}  // namespace pwc::frontend::oozie

@@ -1,0 +1,57 @@
+// Maps deployed paths to sources by prefix, and by nothing else.
+
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/frontend/oozie/submission/budget.h"
+#include "compiler/frontend/oozie/submission/deployment/location.h"
+#include "compiler/project/settings.h"
+
+namespace pwc::frontend::oozie {
+
+class SourceMap {
+ public:
+  // Of two mappings of one prefix, however it is spelt, the later counts.
+  SourceMap(const std::vector<project::SourceMapping>& declared, Budget& budget);
+
+  // Adds an inferred mapping, unless it is there. The reference stays valid.
+  const Mapping& infer(Mapping mapping);
+
+  // Under the longest prefix that covers the file. Nothing when none does. Several folders may be
+  // deployed to one prefix, as two copies of a tree are, and then the one at `base` counts.
+  std::optional<Location> find(const DeployedPath& file, std::string_view base) const;
+
+ private:
+  using Mappings = std::vector<const Mapping*>;
+  using MappingsByText = std::map<std::string, Mappings, std::less<>>;
+
+  struct Prefix {
+    Mappings declared;
+
+    // The inferred ones: by their folders, those that are not shared, and by the names in their
+    // folders. The last is kept only where there are several folders.
+    MappingsByText by_folder;
+    Mappings unshared;
+    MappingsByText by_name;
+  };
+
+  void list_names(const Mapping& mapping, Prefix& prefix);
+
+  static Mappings declared_for(const DeployedPath& file, const Prefix& prefix);
+  Mappings inferred_for(const DeployedPath& file, std::string_view name, std::string_view base,
+                        const Prefix& prefix) const;
+
+  Budget& budget_;
+  std::deque<Mapping> mappings_;
+
+  // By the path alone.
+  std::map<std::string, Prefix, std::less<>> prefixes_;
+};
+
+}  // namespace pwc::frontend::oozie

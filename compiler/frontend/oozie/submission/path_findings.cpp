@@ -1,0 +1,222 @@
+#include "compiler/frontend/oozie/submission/path_findings.h"
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "compiler/diagnostics/near_match.h"
+#include "compiler/diagnostics/rules/deployment.h"
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/submission/deployment/path_text.h"
+
+namespace pwc::frontend::oozie {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Thousands of missing files, each among thousands of folders, would take quadratic time.
+constexpr std::size_t max_names_compared = 200'000;
+
+constexpr std::size_t max_folders_named = 3;
+
+std::string_view noun_of(const ApplicationKind* kind) {
+  return kind != nullptr ? kind->noun : "file of datasets";
+}
+
+std::string list_of_folders(const std::set<std::string>& folders) {
+  std::vector<std::string> words;
+  for (const std::string& folder : folders) {
+    if (words.size() == max_folders_named) {
+      words.push_back(fmt::format("{} more", folders.size() - words.size()));
+      break;
+    }
+    words.push_back(fmt::format("`{}`", folder));
+  }
+
+  const std::string last = words.back();
+  words.pop_back();
+  return words.empty() ? last : fmt::format("{} and {}", fmt::join(words, ", "), last);
+}
+
+}  // namespace
+
+void PathFindings::add(const Written& path, const Reference& reference, const ApplicationKind* kind,
+                       const Location& location) {
+  if (!path.is_known()) {
+    return;
+  }
+
+  const Lookup lookup{path, reference, kind, location};
+  switch (location.kind) {
+    case Location::Kind::Found:
+      if (location.is_inferred()) {
+        inferred_.insert(location.mapping);
+      }
+      break;
+    case Location::Kind::Missing:
+      report_missing(lookup);
+      break;
+    case Location::Kind::Ambiguous:
+      report_ambiguous(lookup);
+      break;
+    case Location::Kind::Remote:
+      report_unmapped(lookup);
+      break;
+  }
+}
+
+void PathFindings::report_inferred() const {
+  std::map<std::string, std::set<std::string>> folders;
+  for (const Mapping* mapping : inferred_) {
+    folders[mapping->prefix.shown()].insert(shown(mapping->folder));
+  }
+
+  std::vector<std::string> lines;
+  lines.reserve(folders.size());
+  for (const auto& [prefix, sources] : folders) {
+    lines.push_back(
+        fmt::format("`{}` is taken to be deployed from {}", prefix, list_of_folders(sources)));
+  }
+
+  if (lines.size() == 1) {
+    context_.diagnostics.report(diagnostics::rules::inferred_sources, {}, lines.front());
+  } else if (!lines.empty()) {
+    diagnostics::Diagnostic& found = context_.diagnostics.report(
+        diagnostics::rules::inferred_sources, {},
+        fmt::format("the jobs' own paths show where {} prefixes are deployed from", lines.size()));
+    for (std::string& line : lines) {
+      found.note(std::move(line));
+    }
+  }
+}
+
+void PathFindings::report_missing(const Lookup& lookup) {
+  const Location& location = lookup.location;
+  if (!missing_.emplace(lookup.path.origin(), location.file).second) {
+    return;
+  }
+
+  diagnostics::Diagnostic& found =
+      lookup.path.report(context_.diagnostics, diagnostics::rules::missing_file,
+                         fmt::format("the project has no {} for `{}`", noun_of(lookup.kind),
+                                     el::shown(context_.program, lookup.path.value.text)));
+
+  std::string evidence = fmt::format("it would be `{}`", shown(location.file));
+  if (location.is_inferred()) {
+    evidence += fmt::format(", since `{}` is taken to be deployed from `{}`",
+                            location.mapping->prefix.shown(), shown(location.mapping->folder));
+  }
+  found.note(std::move(evidence));
+
+  if (const std::optional<std::string> near = mend_spelling(location.file)) {
+    found.help(fmt::format("did you mean `{}`?", *near));
+  } else if (const fs::path alike = lookalike_of(lookup); !alike.empty()) {
+    found.help(fmt::format("did you mean the path of `{}`?", shown(alike)));
+  }
+
+  const bool is_declared = location.mapping != nullptr && !location.is_inferred();
+  if (!is_declared && !is_relative(lookup.reference.path)) {
+    DeployedPath folder = lookup.reference.deployed_file();
+    folder.path = std::string(parent_of(folder.path));
+    found.help(fmt::format(
+        "if the path is right, map `{}` to its folder under `[sources]` in pwc.toml{}",
+        folder.shown(), lookup.kind != nullptr ? ", or to `false` if it is remote" : ""));
+  }
+}
+
+void PathFindings::report_ambiguous(const Lookup& lookup) const {
+  const Location& location = lookup.location;
+  const std::string path = el::shown(context_.program, lookup.path.value.text);
+
+  const std::string message =
+      location.rivals.empty()
+          ? fmt::format("`{}` fits `{}`, but it fits another job's path as well",
+                        shown(location.file), path)
+          : fmt::format("more than one {} fits `{}`", noun_of(lookup.kind), path);
+  diagnostics::Diagnostic& found =
+      lookup.path.report(context_.diagnostics, diagnostics::rules::ambiguous_path, message);
+
+  if (!location.rivals.empty()) {
+    found.note(fmt::format("it may be `{}`", shown(location.file)));
+  }
+  for (const fs::path& rival : location.rivals) {
+    found.note(fmt::format("it may be `{}`", shown(rival)));
+  }
+  found.help(advise_mapping(lookup.reference, location.file));
+}
+
+// An application can be run from where it is, but a coordinator has no meaning without its include.
+void PathFindings::report_unmapped(const Lookup& lookup) {
+  const bool is_declared = lookup.location.mapping != nullptr;
+  if (lookup.kind != nullptr && !remote_.insert(lookup.reference.deployed_file()).second) {
+    return;
+  }
+
+  const std::string path = el::shown(context_.program, lookup.path.value.text);
+  diagnostics::Diagnostic& found =
+      lookup.kind != nullptr
+          ? lookup.path.report(
+                context_.diagnostics, diagnostics::rules::remote_application,
+                fmt::format("the {} at `{}` is not in the project", lookup.kind->noun, path))
+          : lookup.path.report(context_.diagnostics, diagnostics::rules::missing_file,
+                               fmt::format("the project has no file of datasets for `{}`", path));
+
+  const fs::path alike = is_relative(lookup.reference.path) ? fs::path() : lookalike_of(lookup);
+  if (is_declared) {
+    found.note(fmt::format("`[sources]` says that `{}` is remote",
+                           lookup.location.mapping->prefix.shown()));
+  } else if (!alike.empty()) {
+    found.help(advise_mapping(lookup.reference, alike));
+  } else if (lookup.kind != nullptr) {
+    found.help("if it is, say where with `--source PREFIX=DIR`");
+  } else {
+    found.help("if the file is elsewhere on this machine, say where with `--source PREFIX=DIR`");
+  }
+}
+
+// The name that the first one of the path which is not there is a slip for.
+std::optional<std::string> PathFindings::mend_spelling(const fs::path& missing) {
+  if (names_compared_ > max_names_compared) {
+    return std::nullopt;
+  }
+
+  fs::path absent = missing;
+  while (absent.has_relative_path() && !is_folder(absent.parent_path())) {
+    absent = absent.parent_path();
+  }
+
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(absent.parent_path(), ignored)) {
+    names.push_back(entry.path().filename());
+  }
+
+  names_compared_ += names.size();
+  std::ranges::sort(names);
+  return diagnostics::near_match(absent.filename().native(), names);
+}
+
+// The file that holds a path is hardly the one that it means.
+fs::path PathFindings::lookalike_of(const Lookup& lookup) const {
+  fs::path alike = locator_.lookalike(lookup.reference, lookup.kind);
+  const source::Span place = lookup.path.span;
+  return place.has_place() && alike == context_.files[place.file].path ? fs::path() : alike;
+}
+
+// The advice maps no more than the file's own folder, since a wider prefix may be others' too.
+std::string PathFindings::advise_mapping(const Reference& reference, const fs::path& file) const {
+  DeployedPath folder = reference.deployed_file();
+  folder.path = std::string(parent_of(folder.path));
+
+  return fmt::format(R"(if it is `{}`, add `"{}" = "{}"` under `[sources]` in pwc.toml)",
+                     shown(file), folder.shown(), shown(file.parent_path()));
+}
+
+std::string PathFindings::shown(const fs::path& path) const {
+  return path.lexically_relative(context_.settings.root);
+}
+
+}  // namespace pwc::frontend::oozie
