@@ -1,41 +1,55 @@
 // The producer and the consumer of a dataset each declare its done-flag. When the two differ, the
-// consumer waits for ever or starts too soon, unless the workflow happens to write both.
+// one is not the other's producer, so the consumer waits for ever or starts too soon, unless the
+// workflow happens to write both. One folder may also pass through stages on purpose.
 
+#include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "compiler/checks/rules.h"
 #include "compiler/diagnostics/rules/checks.h"
-#include "runtime/plan/action.h"
+#include "runtime/plan/outline_index.h"
 
 namespace pwc::checks {
 namespace {
 
 using dependencies::Use;
 
-// So that `_DONE` and `/_DONE` are one flag.
-std::string flag_key(const ir::DatasetOrigin& dataset) {
-  return plan::flag_path("instance", dataset.done_flag);
+// Whether the job reads the folder under the awaited flag itself, and so is a later stage.
+bool is_later_stage(const Subject& subject, plan::JobId job, const dependencies::Demand& demand) {
+  const std::string folder = plan::outline_of(subject.plan.expressions, demand.series.entry.text);
+
+  return std::ranges::any_of(subject.graph.demands_of(job), [&](dependencies::DemandId id) {
+    const dependencies::Demand& own = subject.graph.demands()[id];
+    return own.done_flag == demand.done_flag &&
+           plan::outline_of(subject.plan.expressions, own.series.entry.text) == folder;
+  });
 }
 
-// A producer for each flag that the demand's producers declare. None if a PBC job is among them,
-// since that declares no flag and may write any.
-std::map<std::string, Use> declared_flags(const Subject& subject,
-                                          const dependencies::Demand& demand) {
-  std::map<std::string, Use> flags;
+// Two flags that one file declares are meant to differ.
+std::optional<Use> producer_at_odds(const Subject& subject, const dependencies::Demand& demand,
+                                    const ir::DatasetOrigin& read) {
+  std::optional<Use> found;
 
-  for (const dependencies::SupplyId supply : subject.graph.suppliers_of(demand)) {
+  for (const dependencies::SupplyId supply : demand.other_stages) {
     for (const Use maker : subject.graph.supplies()[supply].makers) {
       if (!subject.is_coordinator(maker.job)) {
-        return {};
+        continue;
       }
-      flags.try_emplace(flag_key(subject.program.origin(maker.job).product_datasets[maker.index]),
-                        maker);
+
+      const ir::DatasetOrigin& made =
+          subject.program.origin(maker.job).product_datasets[maker.index];
+      if (made.done_flag_place.file == read.done_flag_place.file ||
+          is_later_stage(subject, maker.job, demand)) {
+        return std::nullopt;
+      }
+      found = found.value_or(maker);
     }
   }
-  return flags;
+  return found;
 }
 
 diagnostics::Diagnostic& report_flags(const Subject& subject, Use consumer, Use producer,
@@ -65,26 +79,24 @@ void check_done_flag_differs(const Subject& subject, diagnostics::Diagnostics& o
   std::set<source::Span> reported;
 
   // Consumers that agree with each other are one finding: it may be the producer that is wrong.
-  std::map<std::pair<source::Span, std::string>, diagnostics::Diagnostic*> findings;
+  std::map<std::pair<source::Span, plan::DoneFlag>, diagnostics::Diagnostic*> findings;
 
   for (const dependencies::Demand& demand : subject.graph.demands()) {
     if (!subject.is_coordinator(demand.users.front().job)) {
       continue;
     }
 
-    const std::map<std::string, Use> flags = declared_flags(subject, demand);
     for (const Use user : demand.users) {
       const ir::DatasetOrigin& read = subject.program.origin(user.job).need_datasets[user.index];
-      if (flags.empty() || flags.contains(flag_key(read)) ||
-          !reported.insert(read.done_flag_place).second) {
+      const std::optional<Use> maker = producer_at_odds(subject, demand, read);
+      if (!maker || !reported.insert(read.done_flag_place).second) {
         continue;
       }
 
-      const Use maker = flags.begin()->second;
       diagnostics::Diagnostic*& finding =
-          findings[{subject.place_of_product(maker), flag_key(read)}];
+          findings[{subject.place_of_product(*maker), demand.done_flag}];
       if (finding == nullptr) {
-        finding = &report_flags(subject, user, maker, out);
+        finding = &report_flags(subject, user, *maker, out);
       } else {
         finding->note(read.done_flag_place,
                       fmt::format("`{}` waits for the same", subject.name_of(user.job)));

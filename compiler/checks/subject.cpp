@@ -10,7 +10,11 @@ Subject::Subject(const ir::Program& program, const source::Files& files)
       files(files),
       plan(program.plan()),
       graph(plan),
-      deadlocks(dependencies::find_deadlocks(graph)) {}
+      deadlocks(dependencies::find_deadlocks(graph, [this](dependencies::Use need) {
+        // A path that several instances share is state, which the job reads and writes again.
+        return is_coordinator(need.job) &&
+               !this->program.origin(need.job).need_datasets[need.index].names_each_instance;
+      })) {}
 
 source::Span Subject::place_of_need(dependencies::Use use) const {
   return program.origin(use.job).needs[use.index];

@@ -14,17 +14,20 @@ using dependencies::Deadlock;
 using dependencies::Wait;
 
 std::string describe_wait(const Subject& subject, const Wait& wait) {
-  return fmt::format("`{}` needs `{}`, from `{}`", subject.id_of(wait.run), wait.name,
+  return fmt::format("`{}` needs `{}`, from `{}`", subject.id_of(wait.run), wait.name.text,
                      subject.id_of(wait.producer));
 }
 
 source::Span place_of_product(const Subject& subject, const Wait& wait) {
-  const plan::List& products = subject.plan.jobs[wait.producer.job].products;
+  const plan::Job& job = subject.plan.jobs[wait.producer.job];
 
-  for (std::uint32_t index = 0; index < products.size(); ++index) {
+  for (std::uint32_t index = 0; index < job.products.size(); ++index) {
+    const plan::ProductEntry entry = plan::product_entry(job, index);
     const std::vector<std::string> names =
-        plan::render(subject.plan.expressions, {products[index]}, wait.producer.moment);
-    if (std::ranges::find(names, wait.name) != names.end()) {
+        plan::render(subject.plan.expressions, {entry.name}, wait.producer.moment);
+
+    if (plan::flags_agree(entry.done_flag, wait.name.done_flag) &&
+        std::ranges::find(names, wait.name.text) != names.end()) {
       return subject.place_of_product({wait.producer.job, index});
     }
   }
@@ -61,7 +64,7 @@ std::vector<WaitPath> distinct_paths(const Subject& subject, Deadlock::Kind kind
     // A group's product holds back each member that requires it.
     if (const Wait& wait = deadlock->waits.front();
         is_wait_for_itself(deadlock->waits) &&
-        !own_products.emplace(place_of_product(subject, wait), wait.name).second) {
+        !own_products.emplace(place_of_product(subject, wait), wait.name.text).second) {
       continue;
     }
 

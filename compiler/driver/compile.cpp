@@ -41,6 +41,7 @@ bool run_front_ends(Compilation& result, secrets::LearntProperties& learnt,
                                   *result.program, result.reported, ledger};
   frontend::pbc::compile(context);
   frontend::oozie::compile(context, copies);
+  result.program->close();
 
   result.secret_variables = ledger.variables();
   result.secret_places = ledger.values();

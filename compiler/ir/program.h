@@ -10,6 +10,7 @@
 #include "compiler/ir/algebra.h"
 #include "compiler/ir/texts.h"
 #include "compiler/source/span.h"
+#include "runtime/plan/compared_products.h"
 #include "runtime/plan/plan.h"
 
 namespace pwc::ir {
@@ -21,6 +22,9 @@ struct DatasetOrigin {
 
   // Its `<done-flag>`, or the `<dataset>` when it has none.
   source::Span done_flag_place;
+
+  // False when several instances share a path.
+  bool names_each_instance = true;
 };
 
 struct Origin {
@@ -59,6 +63,9 @@ class Program {
   plan::ScheduleId add_schedule(const plan::Schedule& schedule);
 
   plan::JobId add_job(plan::Job job, Origin origin);
+
+  // Makes the plan ready to be checked and exported, with the jobs that it has.
+  void close() { plan::derive_compared_products(plan_); }
 
   // Records that a source had errors, so that jobs may be missing.
   void mark_incomplete() { is_complete_ = false; }

@@ -22,8 +22,7 @@ void print_awaited_paths(const scheduler::Graph& graph, NodeId id) {
   if (const plan::Action* action = graph.catalog().action(run)) {
     for (const plan::Event& input : action->inputs) {
       for (const std::string& uri : plan::render(expressions, input.uris, run.moment)) {
-        print_data("  # looks for " + plan::flag_path(uri, expressions.strings[input.done_flag]) +
-                   "\n");
+        print_data("  # looks for " + plan::flag_path(expressions, *action, input, uri) + "\n");
       }
     }
   }

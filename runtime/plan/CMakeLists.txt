@@ -14,6 +14,7 @@ pwc_library(pwc_plan
     bounds.cpp
     calls.cpp
     civil.cpp
+    compared_products.cpp
     cron.cpp
     day_set.cpp
     decode_action.cpp
@@ -33,6 +34,7 @@ pwc_library(pwc_plan
     plan.cpp
     plan_file.cpp
     producers.cpp
+    products.cpp
     readiness.cpp
     recurrence.cpp
     schedule.cpp

@@ -115,7 +115,14 @@ struct Action {
   bool operator==(const Action&) const = default;
 };
 
+// For each input, whether the action cannot start without it.
+std::vector<bool> required_inputs(const Action& action);
+
 // The path whose presence says that an instance is complete.
 std::string flag_path(std::string_view uri, std::string_view done_flag);
+
+// The same for an instance of one of the action's events, on the action's name node.
+std::string flag_path(const Expressions& expressions, const Action& action, const Event& event,
+                      std::string_view uri);
 
 }  // namespace pwc::plan

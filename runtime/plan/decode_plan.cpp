@@ -1,3 +1,4 @@
+#include "runtime/plan/compared_products.h"
 #include "runtime/plan/decoder.h"
 #include "runtime/plan/envelope.h"
 #include "runtime/plan/plan_file.h"
@@ -18,6 +19,7 @@ Plan decode_plan(std::string_view file) {
 
   Plan plan = Decoder(body.size()).decode(*format::GetPlan(bytes));
   plan.format = format_of(file);
+  derive_compared_products(plan);
   return plan;
 }
 

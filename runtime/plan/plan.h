@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -16,14 +17,24 @@ namespace pwc::plan {
 
 enum class JobId : std::uint32_t {};
 
+// Empty when the folder itself is the sign that the data is there. Nothing for a PBC product, which
+// is the folder under any flag.
+using DoneFlag = std::optional<std::string>;
+
 // An entry of a job's needs or products, in the form in which it is compared with the others.
 struct ProductEntry {
   Entry name;
-
-  // Of a dataset's instance. Empty when the folder itself is the sign that the data is there.
-  std::string done_flag;
+  DoneFlag done_flag;
 
   bool operator==(const ProductEntry&) const = default;
+};
+
+// What the coordinators of a plan tell about the paths of all its jobs.
+struct ProductNaming {
+  // For the jobs that name none. Empty unless the others agree on one.
+  std::string name_node;
+
+  std::vector<std::string> done_flags;
 };
 
 struct Job {
@@ -101,6 +112,9 @@ struct Plan {
   Expressions expressions;
   Store<ScheduleId, Schedule> schedules;
   Store<JobId, Job> jobs;
+
+  // No file holds this, since it follows from the jobs.
+  ProductNaming naming;
 };
 
 // One run of a job template.

@@ -34,7 +34,7 @@ void keep_only_day(std::vector<Run>& runs, Day day) {
 struct ProductTable {
   struct Maker {
     JobId job{};
-    const Entry* entry = nullptr;
+    std::uint32_t index = 0;
   };
 
   std::vector<TextId> texts;
@@ -47,13 +47,15 @@ struct ProductTable {
     for (std::size_t index = 0; index < plan.jobs.size(); ++index) {
       const auto job = static_cast<JobId>(index);
 
-      for (const Entry& entry : plan.jobs[job].products) {
-        const auto [place, is_new] = places.try_emplace(entry.text, texts.size());
+      for (std::uint32_t entry = 0; entry < plan.jobs[job].products.size(); ++entry) {
+        const TextId text = product_entry(plan.jobs[job], entry).name.text;
+
+        const auto [place, is_new] = places.try_emplace(text, texts.size());
         if (is_new) {
-          texts.push_back(entry.text);
+          texts.push_back(text);
           makers.emplace_back();
         }
-        makers[place->second].push_back({job, &entry});
+        makers[place->second].push_back({job, entry});
       }
     }
   }
@@ -73,8 +75,10 @@ class Producers::Index {
   explicit Index(const Plan& plan)
       : plan_(plan), products_(plan), outlines_(products_.outlines(plan.expressions)) {}
 
-  std::vector<Run> of(std::string_view name, Day day) {
-    const std::vector<std::uint32_t> candidates = outlines_.candidates(name);
+  const Plan& plan() const { return plan_; }
+
+  std::vector<Run> of(const ProductName& name, Day day) {
+    const std::vector<std::uint32_t> candidates = outlines_.candidates(name.text);
     const DateRange so_far{all_dates.first, day};
 
     std::vector<Run> runs = find(candidates, name, so_far, Wanted::LastDay);
@@ -99,13 +103,13 @@ class Producers::Index {
 
  private:
   // `LastDay` is asked of undated products only, and `All` of dated ones.
-  std::vector<Run> find(const std::vector<std::uint32_t>& candidates, std::string_view name,
+  std::vector<Run> find(const std::vector<std::uint32_t>& candidates, const ProductName& name,
                         DateRange dates, Wanted wanted) {
     std::vector<Run> runs;
 
     for (const std::uint32_t candidate : candidates) {
       const Shape shape = shape_of(plan_.expressions, products_.texts[candidate]);
-      const std::optional<std::string_view> middle = shape.middle_of(name);
+      const std::optional<std::string_view> middle = shape.middle_of(name.text);
       if (!middle) {
         continue;
       }
@@ -114,15 +118,17 @@ class Producers::Index {
       std::optional<std::pair<ScheduleId, std::optional<Span>>> asked;
       std::span<const Moment> answer;
 
-      for (const auto& [job, entry] : products_.makers[candidate]) {
-        if (wanted == (is_undated(plan_.expressions, *entry) ? Wanted::All : Wanted::LastDay)) {
+      for (const auto& [job, index] : products_.makers[candidate]) {
+        const auto [entry, done_flag] = product_entry(plan_.jobs[job], index);
+        if (!flags_agree(done_flag, name.done_flag) ||
+            wanted == (is_undated(plan_.expressions, entry) ? Wanted::All : Wanted::LastDay)) {
           continue;
         }
 
         const ScheduleId schedule = plan_.jobs[job].schedule;
-        if (asked != std::pair(schedule, entry->span)) {
-          asked.emplace(schedule, entry->span);
-          answer = searches_.find({shape.pieces, entry->span, *middle, schedule, dates, wanted});
+        if (asked != std::pair(schedule, entry.span)) {
+          asked.emplace(schedule, entry.span);
+          answer = searches_.find({shape.pieces, entry.span, *middle, schedule, dates, wanted});
         }
         for (const Moment& moment : answer) {
           runs.push_back({job, moment});
@@ -142,39 +148,21 @@ Producers::Producers(const Plan& plan) : index_(std::make_unique<Index>(plan)) {
 
 Producers::~Producers() = default;
 
-std::vector<Run> Producers::of(std::string_view name, Day day) {
+std::vector<Run> Producers::of(const ProductName& name, Day day) {
   return index_->of(name, day);
 }
 
-bool matches_pattern(std::string_view pattern, std::string_view name) {
-  const std::size_t star = pattern.find('*');
-  if (star == std::string_view::npos) {
-    return pattern == name;
-  }
-  if (!name.starts_with(pattern.substr(0, star))) {
-    return false;
-  }
+std::vector<Run> Producers::awaited_by(const Run& consumer, const Need& need) {
+  const Plan& plan = index_->plan();
+  std::vector<Run> runs = of(need.name, consumer.moment.day);
 
-  name.remove_prefix(star);
-  pattern.remove_prefix(star + 1);
-
-  // Taking each part at its first place leaves the most for the parts after it.
-  for (std::size_t end = pattern.find('*'); end != std::string_view::npos;
-       end = pattern.find('*')) {
-    const std::size_t place = name.find(pattern.substr(0, end));
-    if (place == std::string_view::npos) {
-      return false;
-    }
-    name.remove_prefix(place + end);
-    pattern.remove_prefix(end + 1);
+  if (need.is_rewritten) {
+    std::erase_if(runs, [&](const Run& run) {
+      return plan.jobs[run.job].name == plan.jobs[consumer.job].name &&
+             run.moment.time >= consumer.moment.time;
+    });
   }
-  return name.ends_with(pattern);
-}
-
-bool is_external(const Plan& plan, std::string_view name) {
-  return std::ranges::any_of(plan.external_products, [&](const std::string& pattern) {
-    return matches_pattern(pattern, name);
-  });
+  return runs;
 }
 
 }  // namespace pwc::plan

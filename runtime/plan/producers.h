@@ -1,10 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <string_view>
 #include <vector>
 
 #include "runtime/plan/plan.h"
+#include "runtime/plan/products.h"
 #include "runtime/plan/uri.h"
 
 namespace pwc::plan {
@@ -20,17 +20,15 @@ class Producers {
   // or failing those, on the first later date. A name with no date in it means only the latest
   // date, up to `day`, on which it is made. Empty when nothing ever makes it. In the order of
   // `runs_on`, each once.
-  std::vector<Run> of(std::string_view name, Day day);
+  std::vector<Run> of(const ProductName& name, Day day);
+
+  // The same for one run. If it makes the data too, it waits for other jobs and for the earlier
+  // runs of its own, but never for itself.
+  std::vector<Run> awaited_by(const Run& consumer, const Need& need);
 
  private:
   class Index;
   std::unique_ptr<Index> index_;
 };
-
-// In a pattern, `*` stands for any text.
-bool matches_pattern(std::string_view pattern, std::string_view name);
-
-// Whether the project declares that the product is made elsewhere.
-bool is_external(const Plan& plan, std::string_view name);
 
 }  // namespace pwc::plan

@@ -111,8 +111,8 @@ Positions InputCheck::probe_fixed(const Event& input) {
   Positions positions;
 
   for (std::string& uri : render(expressions_, input.uris, moment_)) {
-    std::string path = flag_path(uri, string(input.done_flag));
-    if (is_there_(uri, path)) {
+    std::string path = flag_path(expressions_, action_, input, uri);
+    if (is_there_(input, uri, path)) {
       positions.emplace_back(std::move(uri));
     } else {
       positions.emplace_back();
@@ -157,7 +157,7 @@ Uris InputCheck::find(const Event& input, const Search& search, std::int64_t wan
     at_instance.item = is_latest ? first - step : first + step;
 
     std::string uri = render(expressions_, search.uri, at_instance);
-    if (is_there_(uri, flag_path(uri, string(input.done_flag)))) {
+    if (is_there_(input, uri, flag_path(expressions_, action_, input, uri))) {
       found.push_back(std::move(uri));
     }
   }

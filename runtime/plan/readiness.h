@@ -13,8 +13,9 @@
 
 namespace pwc::plan {
 
-// Whether the instance `uri`, whose done-flag is at `flag_path`, is there to be read.
-using InstanceProbe = std::function<bool(const std::string& uri, const std::string& flag_path)>;
+// Whether the instance `uri` of an input, whose done-flag is at `flag_path`, is there to be read.
+using InstanceProbe =
+    std::function<bool(const Event& input, const std::string& uri, const std::string& flag_path)>;
 
 struct Readiness {
   bool is_ready = false;

@@ -81,6 +81,14 @@ Shape shape_of(const Expressions& expressions, TextId text) {
   return shape;
 }
 
+std::string_view start_of(const Expressions& expressions, TextId text) {
+  const std::span<const Piece> pieces = expressions.texts[text];
+  const auto* choice = pieces.empty() ? nullptr : std::get_if<Choice>(&pieces.front());
+
+  return choice == nullptr ? shape_of(expressions, text).prefix
+                           : start_of(expressions, expressions.options[choice->options].front());
+}
+
 std::string key_of(std::span<const Piece> pieces, const std::optional<Span>& span) {
   const Span counted = span.value_or(Span{.step = 0});
 

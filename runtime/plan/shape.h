@@ -26,6 +26,9 @@ struct Shape {
 
 Shape shape_of(const Expressions& expressions, TextId text);
 
+// The literal text with which it starts. Where it starts with a choice, that of the first option.
+std::string_view start_of(const Expressions& expressions, TextId text);
+
 // Bytes that are equal for equal pieces and spans, to look them up by.
 std::string key_of(std::span<const Piece> pieces, const std::optional<Span>& span);
 

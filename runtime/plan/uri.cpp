@@ -48,6 +48,15 @@ std::string normal_path(const std::string& path) {
   return absl::StrCat(path.starts_with('/') ? "/" : "", absl::StrJoin(parts, "/"));
 }
 
+// The keys of a partition may stand in any order.
+std::string with_sorted_partition(const std::string& path) {
+  const std::size_t start = path.rfind('/') + 1;
+  std::vector<std::string> keys = absl::StrSplit(path.substr(start), ';', absl::SkipEmpty());
+
+  std::ranges::sort(keys);
+  return path.substr(0, start) + absl::StrJoin(keys, ";");
+}
+
 }  // namespace
 
 std::string scheme_of(std::string_view uri) {
@@ -98,7 +107,8 @@ std::string on_name_node(std::string_view path, std::string_view name_node) {
 std::string normal_uri(std::string_view uri) {
   const Uri parts = split_uri(uri);
   const std::string origin = normal_origin(parts);
-  return origin + normal_path(parts.origin.empty() ? parts.path : "/" + parts.path);
+  const std::string path = normal_path(parts.origin.empty() ? parts.path : "/" + parts.path);
+  return origin + (origin.starts_with("hcat:") ? with_sorted_partition(path) : path);
 }
 
 }  // namespace pwc::plan

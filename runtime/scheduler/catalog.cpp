@@ -1,7 +1,9 @@
 #include "runtime/scheduler/catalog.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
+#include <set>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
@@ -9,7 +11,6 @@
 
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/plan_file.h"
-#include "runtime/plan/producers.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -236,19 +237,54 @@ bool Catalog::is_in_use(const std::string& job) const {
   return part != nullptr && part->is_in_use;
 }
 
-std::vector<plan::Run> Catalog::producers_in(Part& part, std::string_view product, plan::Day day) {
+std::vector<plan::Need> Catalog::needs(const plan::Run& run) const {
+  std::vector<plan::Need> all;
+  all.reserve(job(run).needs.size());
+
+  for (std::size_t index = 0; index < job(run).needs.size(); ++index) {
+    std::ranges::move(plan::needs_of(plan(run), local(run), index), std::back_inserter(all));
+  }
+  return all;
+}
+
+plan::Producers& Catalog::producers_in(Part& part) {
   if (!part.producers) {
     load(part);
     part.producers.emplace(*part.plan);
   }
-  return part.renumbered(part.producers->of(product, day));
+  return *part.producers;
 }
 
-std::vector<plan::Run> Catalog::producers(std::string_view product, const plan::Run& consumer) {
-  return producers_in(*entry(consumer).part, product, consumer.moment.day);
+std::vector<plan::Run> Catalog::producers(const plan::Need& need, const plan::Run& consumer) {
+  Part& part = *entry(consumer).part;
+  return part.renumbered(producers_in(part).awaited_by(local(consumer), need));
 }
 
-std::vector<plan::Run> Catalog::producers_before_range(std::string_view product,
+// Another plan may know other name nodes and flags, so it is also asked as it would read the need.
+std::vector<plan::Run> Catalog::foreign_producers(Part& part, const plan::Need& need,
+                                                  plan::Day day) {
+  plan::Producers& producers = producers_in(part);
+  const auto name_there = [&](const std::string& path, const plan::DoneFlag& flag) {
+    return plan::product_name(part.plan->naming, "", path, flag);
+  };
+
+  const plan::DoneFlag& flag = need.name.done_flag;
+  std::set<plan::ProductName> names{need.name, name_there(need.as_written(), flag)};
+  if (flag && !flag->empty()) {
+    names.insert(name_there(plan::flag_path(need.name.text, *flag), std::nullopt));
+  }
+
+  std::vector<plan::Run> runs;
+  for (const plan::ProductName& name : names) {
+    const std::vector<plan::Run> more = producers.of(name, day);
+    if (more.size() > runs.size()) {
+      runs = more;
+    }
+  }
+  return only_current(part.renumbered(std::move(runs)));
+}
+
+std::vector<plan::Run> Catalog::producers_before_range(const plan::Need& need,
                                                        const plan::Run& consumer) {
   Part& part = *entry(consumer).part;
   if (!part.earlier_producers) {
@@ -257,33 +293,31 @@ std::vector<plan::Run> Catalog::producers_before_range(std::string_view product,
   }
 
   const plan::Day first = part.plan->dates.first;
-  std::vector<plan::Run> runs = part.earlier_producers->of(product, first - 1);
+  std::vector<plan::Run> runs = part.earlier_producers->of(need.name, first - 1);
   std::erase_if(runs, [&](const plan::Run& run) { return run.moment.day >= first; });
   return part.renumbered(std::move(runs));
 }
 
-std::vector<plan::Run> Catalog::other_producers(std::string_view product,
-                                                const plan::Run& consumer) {
+std::vector<plan::Run> Catalog::other_producers(const plan::Need& need, const plan::Run& consumer) {
   std::vector<plan::Run> runs;
 
   for (auto& [id, part] : parts_->by_id) {
     if (part.is_in_use && &part != entry(consumer).part) {
-      const std::vector<plan::Run> more = producers_in(part, product, consumer.moment.day);
+      const std::vector<plan::Run> more = foreign_producers(part, need, consumer.moment.day);
       runs.insert(runs.end(), more.begin(), more.end());
     }
   }
-  return only_current(std::move(runs));
+  return runs;
 }
 
-std::vector<plan::Run> Catalog::nearest_producers(std::string_view product,
+std::vector<plan::Run> Catalog::nearest_producers(const plan::Need& need,
                                                   const plan::Run& consumer) {
   for (auto part = parts_->by_id.rbegin(); part != parts_->by_id.rend(); ++part) {
     if (&part->second == entry(consumer).part) {
       continue;
     }
 
-    std::vector<plan::Run> runs =
-        only_current(producers_in(part->second, product, consumer.moment.day));
+    std::vector<plan::Run> runs = foreign_producers(part->second, need, consumer.moment.day);
     if (!runs.empty()) {
       return runs;
     }

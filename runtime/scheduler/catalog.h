@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/plan/plan.h"
+#include "runtime/plan/producers.h"
 #include "runtime/store/store.h"
 
 namespace pwc::scheduler {
@@ -57,18 +58,20 @@ class Catalog {
   std::vector<const plan::Plan*> plans_in_use() const;
   bool is_in_use(const std::string& job) const;
 
-  // As `plan::Producers::of`, in the consumer's own plan.
-  std::vector<plan::Run> producers(std::string_view product, const plan::Run& consumer);
+  // As `plan::needs_of`, for every entry.
+  std::vector<plan::Need> needs(const plan::Run& run) const;
+
+  // As `plan::Producers::awaited_by`, in the consumer's own plan.
+  std::vector<plan::Run> producers(const plan::Need& need, const plan::Run& consumer);
 
   // The runs that would make the product if the dates of that plan began earlier.
-  std::vector<plan::Run> producers_before_range(std::string_view product,
-                                                const plan::Run& consumer);
+  std::vector<plan::Run> producers_before_range(const plan::Need& need, const plan::Run& consumer);
 
   // In the other plans that are in use.
-  std::vector<plan::Run> other_producers(std::string_view product, const plan::Run& consumer);
+  std::vector<plan::Run> other_producers(const plan::Need& need, const plan::Run& consumer);
 
   // In the latest other plan that makes the product.
-  std::vector<plan::Run> nearest_producers(std::string_view product, const plan::Run& consumer);
+  std::vector<plan::Run> nearest_producers(const plan::Need& need, const plan::Run& consumer);
 
  private:
   struct Part;
@@ -88,7 +91,8 @@ class Catalog {
   Part* part_of(const std::string& job) const;
   void load(Part& part);
   void number_jobs(Part& part);
-  std::vector<plan::Run> producers_in(Part& part, std::string_view product, plan::Day day);
+  plan::Producers& producers_in(Part& part);
+  std::vector<plan::Run> foreign_producers(Part& part, const plan::Need& need, plan::Day day);
   std::vector<plan::Run> only_current(std::vector<plan::Run> runs) const;
 
   store::Store* store_ = nullptr;

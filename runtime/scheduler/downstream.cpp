@@ -13,6 +13,11 @@
 namespace pwc::scheduler {
 namespace {
 
+// Plans may differ in the name node that they take a path to be on.
+std::string without_origin(const std::string& name) {
+  return plan::is_uri(name) ? plan::split_uri(name).path : name;
+}
+
 // Holds the needs of one date at a time, since a store may hold years.
 class DownstreamSearch {
  public:
@@ -39,7 +44,13 @@ class DownstreamSearch {
   }
 
  private:
-  using Consumers = absl::flat_hash_map<std::string, std::vector<plan::Run>>;
+  struct Consumer {
+    plan::Run run;
+    plan::Need need;
+  };
+
+  // By each name under which a plan may have the product.
+  using Consumers = absl::flat_hash_map<std::string, std::vector<Consumer>>;
 
   void search(plan::Day day) {
     const Consumers consumers = consumers_on(day);
@@ -56,69 +67,78 @@ class DownstreamSearch {
       worklist_.pop_back();
 
       const auto needed = consumers.find(name);
-      if (needed != consumers.end() && !followed.contains(name) && follow(name, needed->second)) {
+      if (needed != consumers.end() && !followed.contains(name) && follow(needed->second)) {
         followed.insert(name);
       }
     }
   }
 
-  // Whether the product is remade for all of these consumers. It is the same for those of one plan.
-  bool follow(const std::string& name, const std::vector<plan::Run>& consumers) {
-    const plan::Plan* judged = nullptr;
+  // Whether the product is remade for all of these consumers. Those of one plan mostly ask alike.
+  bool follow(const std::vector<Consumer>& consumers) {
+    const Consumer* judged = nullptr;
     bool is_affected = false;
     bool are_all_affected = true;
 
-    for (const plan::Run& consumer : consumers) {
-      if (std::exchange(judged, &catalog_.plan(consumer)) != &catalog_.plan(consumer)) {
-        is_affected = is_remade(name, consumer);
+    for (const Consumer& consumer : consumers) {
+      if (judged == nullptr || !ask_alike(*judged, consumer)) {
+        judged = &consumer;
+        is_affected = is_remade(consumer.need, consumer.run);
       }
 
       are_all_affected = are_all_affected && is_affected;
       if (is_affected) {
-        visit(consumer);
+        visit(consumer.run);
       }
     }
     return are_all_affected;
   }
 
+  bool ask_alike(const Consumer& one, const Consumer& other) const {
+    return &catalog_.plan(one.run) == &catalog_.plan(other.run) &&
+           one.need.name == other.need.name && !one.need.is_rewritten && !other.need.is_rewritten;
+  }
+
   Consumers consumers_on(plan::Day day) {
     Consumers consumers;
     for (const plan::Run& run : catalog_.runs_on(day)) {
-      for (std::string& name : needs_of(run)) {
-        consumers[std::move(name)].push_back(run);
+      for (const plan::Need& need : needs_of(run)) {
+        const auto& [text, flag] = need.name;
+        consumers[without_origin(text)].push_back({run, need});
+        if (flag && !flag->empty()) {
+          consumers[without_origin(plan::flag_path(text, *flag))].push_back({run, need});
+        }
       }
     }
     return consumers;
   }
 
-  std::vector<std::string> needs_of(const plan::Run& run) const {
-    const plan::Expressions& expressions = catalog_.plan(run).expressions;
+  std::vector<plan::Need> needs_of(const plan::Run& run) const {
+    const plan::Plan& plan = catalog_.plan(run);
     const plan::Action* action = catalog_.action(run);
     if (action == nullptr) {
-      return plan::render(expressions, catalog_.job(run).needs, run.moment);
+      return catalog_.needs(run);
     }
 
-    std::vector<std::string> names;
+    std::vector<plan::Need> needs;
     for (const plan::Event& input : action->inputs) {
-      for (std::string& uri : plan::render(expressions, input.uris, run.moment)) {
-        names.push_back(plan::flag_path(uri, expressions.strings[input.done_flag]));
-        names.push_back(std::move(uri));
+      for (std::string& uri : plan::render(plan.expressions, input.uris, run.moment)) {
+        needs.push_back(plan::need_for_input(plan, catalog_.local(run), input, std::move(uri)));
       }
     }
-    return names;
+    return needs;
   }
 
   // A name with no date in it stands for different runs on different days.
-  bool is_remade(const std::string& name, const plan::Run& consumer) {
+  bool is_remade(const plan::Need& need, const plan::Run& consumer) {
     const auto has_reached = [&](const std::vector<plan::Run>& producers) {
       return std::ranges::any_of(producers, [&](const plan::Run& producer) {
         return reached_.contains(catalog_.key(producer));
       });
     };
 
-    const std::vector<plan::Run> own = catalog_.producers(name, consumer);
-    return has_reached(own.empty() ? catalog_.nearest_producers(name, consumer) : own) ||
-           has_reached(catalog_.other_producers(name, consumer));
+    const std::vector<plan::Run> own = catalog_.producers(need, consumer);
+    return has_reached(own.empty() ? catalog_.nearest_producers(need, consumer) : own) ||
+           has_reached(catalog_.other_producers(need, consumer));
   }
 
   // A job with `skip` makes nothing, so nothing follows from it.
@@ -137,10 +157,10 @@ class DownstreamSearch {
   void reach(const plan::Run& run) {
     reached_.insert(catalog_.key(run));
 
-    const plan::Expressions& expressions = catalog_.plan(run).expressions;
-    for (std::string& name : plan::render(expressions, catalog_.job(run).products, run.moment)) {
-      products_.insert(name);
-      worklist_.push_back(std::move(name));
+    for (const plan::ProductName& name :
+         plan::products_of(catalog_.plan(run), catalog_.local(run))) {
+      worklist_.push_back(without_origin(name.text));
+      products_.insert(worklist_.back());
     }
   }
 

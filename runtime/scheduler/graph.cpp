@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/plan/evaluate.h"
-#include "runtime/plan/producers.h"
-
 namespace pwc::scheduler {
 namespace {
 
@@ -119,10 +116,9 @@ void Graph::add_needs(NodeId id) {
   }
 
   const plan::Run& run = nodes_[id]->run;
-  const plan::Expressions& expressions = catalog_.plan(run).expressions;
 
-  for (std::string& name : plan::render(expressions, catalog_.job(run).needs, run.moment)) {
-    const ProductId product = find_product(std::move(name), run);
+  for (const plan::Need& need : catalog_.needs(run)) {
+    const ProductId product = find_product(need, run);
     add_need(id, product);
     if (const std::optional<ProductId> twin = products_[product]->twin) {
       add_need(id, *twin);
@@ -143,28 +139,47 @@ void Graph::add_need(NodeId consumer, ProductId id) {
   }
 }
 
-ProductId Graph::find_product(std::string name, const plan::Run& consumer) {
-  const plan::Plan& plan = catalog_.plan(consumer);
-  const bool is_input = catalog_.action(consumer) != nullptr;
+// The consumers of a day share a product, but for one that makes it too and so waits for less.
+ProductId Graph::find_product(const plan::Need& need, const plan::Run& consumer) {
+  const plan::Plan* plan = &catalog_.plan(consumer);
+  const plan::Day day = consumer.moment.day;
 
-  const auto known = product_ids_.find(ProductKey(name, consumer.moment.day, is_input, &plan));
+  if (need.is_rewritten) {
+    return add_product(need, consumer);
+  }
+
+  if (need.is_data) {
+    const DataKey key(need.written, need.name, day, plan, catalog_.action(consumer) != nullptr);
+    const auto known = data_ids_.find(key);
+    return known != data_ids_.end()
+               ? known->second
+               : data_ids_.emplace(key, add_product(need, consumer)).first->second;
+  }
+
+  const auto known = product_ids_.find(ProductKey(need.as_written(), day, plan));
   if (known != product_ids_.end()) {
     return known->second;
   }
 
-  Product::Kind kind = Product::Kind::Made;
-  std::vector<plan::Run> producers = catalog_.producers(name, consumer);
+  const ProductId id = add_product(need, consumer);
+  product_ids_.emplace(ProductKey(products_[id]->name, day, plan), id);
+  return id;
+}
 
-  if (is_input) {
+ProductId Graph::add_product(const plan::Need& need, const plan::Run& consumer) {
+  Product::Kind kind = Product::Kind::Made;
+  std::vector<plan::Run> producers = catalog_.producers(need, consumer);
+
+  if (catalog_.action(consumer) != nullptr) {
     kind = Product::Kind::Input;
-  } else if (producers.empty() && plan::is_uri(name)) {
+  } else if (producers.empty() && need.is_data) {
     kind = Product::Kind::Path;
-  } else if (producers.empty() && plan::is_external(plan, name)) {
+  } else if (producers.empty() && plan::is_external(catalog_.plan(consumer), need.name.text)) {
     kind = Product::Kind::External;
   } else if (producers.empty()) {
-    producers = catalog_.producers_before_range(name, consumer);
+    producers = catalog_.producers_before_range(need, consumer);
     if (producers.empty()) {
-      producers = catalog_.nearest_producers(name, consumer);
+      producers = catalog_.nearest_producers(need, consumer);
     }
     kind = producers.empty() ? Product::Kind::Unproduced : Product::Kind::Made;
   }
@@ -172,13 +187,12 @@ ProductId Graph::find_product(std::string name, const plan::Run& consumer) {
   // Another plan may still hold a job that its project has dropped, so only its registered runs
   // count.
   std::optional<ProductId> twin;
-  if (const auto others = catalog_.other_producers(name, consumer); !others.empty()) {
-    twin = add_product(name, Product::Kind::Input, others);
+  if (const auto others = catalog_.other_producers(need, consumer); !others.empty()) {
+    twin = add_product(need.as_written(), Product::Kind::Input, others);
   }
 
-  const ProductId id = add_product(std::move(name), kind, producers);
+  const ProductId id = add_product(need.as_written(), kind, producers);
   products_[id]->twin = twin;
-  product_ids_.emplace(ProductKey(products_[id]->name, consumer.moment.day, is_input, &plan), id);
   return id;
 }
 

@@ -68,6 +68,7 @@ struct Product {
     Unproduced  // never there
   };
 
+  // As the first consumer writes it.
   std::string name;
   Kind kind = Kind::Made;
 
@@ -120,14 +121,18 @@ class Graph {
   // The slot and the name of a node's own key.
   using NodeKey = std::pair<plan::Instant, std::string_view>;
 
-  // A product's own name, and the consumer's date, kind and plan.
-  using ProductKey = std::tuple<std::string_view, plan::Day, bool, const plan::Plan*>;
+  // A product's own name, and the consumer's date and plan.
+  using ProductKey = std::tuple<std::string_view, plan::Day, const plan::Plan*>;
+
+  // The same for data: as it is written and as it is compared, and whether an action needs it.
+  using DataKey = std::tuple<std::string, plan::ProductName, plan::Day, const plan::Plan*, bool>;
 
   // Nodes and products are added first and counted later, so that the store is asked in batches.
   NodeId add(const plan::Run& run);
   void add_needs(NodeId id);
   void add_need(NodeId consumer, ProductId id);
-  ProductId find_product(std::string name, const plan::Run& consumer);
+  ProductId find_product(const plan::Need& need, const plan::Run& consumer);
+  ProductId add_product(const plan::Need& need, const plan::Run& consumer);
   ProductId add_product(std::string name, Product::Kind kind,
                         const std::vector<plan::Run>& producers);
   void read_new_nodes();
@@ -144,6 +149,7 @@ class Graph {
   plan::Store<ProductId, std::unique_ptr<Product>> products_;
   absl::flat_hash_map<NodeKey, NodeId> node_ids_;
   absl::flat_hash_map<ProductKey, ProductId> product_ids_;
+  absl::flat_hash_map<DataKey, ProductId> data_ids_;
   std::vector<ProductId> assumptions_;
 
   std::size_t read_nodes_ = 0;

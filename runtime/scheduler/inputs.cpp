@@ -30,14 +30,16 @@ class InputSurvey {
   }
 
   InputStatus of_action(const plan::Action& action, Time created, Duration waited) {
-    for (const ProductId need : graph_[id_].needs) {
-      met_needs_.insert(graph_[need].name);
+    for (plan::Need& need : graph_.catalog().needs(graph_[id_].run)) {
+      met_needs_.insert(std::move(need.name));
     }
 
     plan::Readiness readiness = plan::check_inputs(
         graph_.catalog().plan(graph_[id_].run).expressions, action, graph_[id_].run.moment,
         store::to_instant(created), std::chrono::floor<std::chrono::minutes>(waited).count(),
-        [&](const std::string& uri, const std::string& flag) { return is_there(uri, flag); });
+        [&](const plan::Event& input, const std::string& uri, const std::string& flag) {
+          return is_there(input, uri, flag);
+        });
 
     if (status_.kind == InputStatus::Kind::Ready) {
       for (const std::string& missing : readiness.missing) {
@@ -55,7 +57,7 @@ class InputSurvey {
  private:
   // Saying yes to what is unknown ends a search, whose result is then not used. Asking about as
   // many instances again as were missing gets a long search done in few steps.
-  bool is_there(const std::string& uri, const std::string& flag) {
+  bool is_there(const plan::Event& input, const std::string& uri, const std::string& flag) {
     if (missing_ > max_missing_instances) {
       report(InputStatus::Kind::Missing,
              fmt::format("waits for data: {} instances are missing, such as {}",
@@ -71,8 +73,7 @@ class InputSurvey {
       ++missing_;
       return false;
     }
-    return *seen != Sighting::Kind::Present ||
-           !(is_unfinished(uri, flag) || is_unfinished(flag, flag));
+    return *seen != Sighting::Kind::Present || !is_unfinished(input, uri, flag);
   }
 
   std::optional<Sighting::Kind> look(const std::string& path) {
@@ -90,16 +91,19 @@ class InputSurvey {
     return sighting->kind;
   }
 
-  // The graph has the producers of inputs that are always needed. This is for the others, and for
-  // a job that names the flag itself as its product.
-  bool is_unfinished(const std::string& product, const std::string& flag) {
-    if (met_needs_.contains(product)) {
+  // The graph has the producers of inputs that are always needed. This is for the others.
+  bool is_unfinished(const plan::Event& input, const std::string& uri, const std::string& flag) {
+    Catalog& catalog = graph_.catalog();
+    const plan::Run& consumer = graph_[id_].run;
+
+    const plan::Need need =
+        plan::need_for_input(catalog.plan(consumer), catalog.local(consumer), input, uri);
+    if (met_needs_.contains(need.name)) {
       return false;
     }
 
-    Catalog& catalog = graph_.catalog();
-    std::vector<plan::Run> producers = catalog.producers(product, graph_[id_].run);
-    for (const plan::Run& run : catalog.other_producers(product, graph_[id_].run)) {
+    std::vector<plan::Run> producers = catalog.producers(need, consumer);
+    for (const plan::Run& run : catalog.other_producers(need, consumer)) {
       producers.push_back(run);
     }
 
@@ -133,7 +137,7 @@ class InputSurvey {
   Lookout& lookout_;
   Lookout::Freshness since_;
 
-  absl::flat_hash_set<std::string_view> met_needs_;
+  absl::flat_hash_set<plan::ProductName> met_needs_;
   InputStatus status_;
   std::int64_t missing_ = 0;
   std::int64_t unanswered_ = 0;

@@ -50,7 +50,7 @@ void spell_out(const plan::Plan& plan, plan::Producers& producers, const plan::R
   std::vector<std::string> needs = view.needs();
   needs.resize(std::min(needs.size(), most_needs));
   for (const std::string& need : needs) {
-    producers.of(need, run.moment.day);
+    producers.of({need}, run.moment.day);
   }
 }
 

@@ -12,6 +12,8 @@
 #include "compiler/backend/common/time_limits.h"
 #include "compiler/diagnostics/rules/targets.h"
 #include "runtime/plan/execution_names.h"
+#include "runtime/plan/shape.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -36,7 +38,17 @@ std::string search_code(DagFile& file, const plan::Search& search) {
   return file.call("Search", arguments);
 }
 
-std::string input_code(DagFile& file, const plan::Event& input) {
+bool relies_on_name_node(const plan::Expressions& expressions, const plan::Action& action,
+                         const plan::Event& input) {
+  const auto is_moved = [&](plan::TextId uri) {
+    const std::string_view start = plan::start_of(expressions, uri);
+    return plan::on_name_node(start, action.name_node) != start;
+  };
+  return std::ranges::any_of(input.uris, is_moved, &plan::Entry::text) ||
+         std::ranges::any_of(input.searches, is_moved, &plan::Search::uri);
+}
+
+std::string input_code(DagFile& file, const plan::Action& action, const plan::Event& input) {
   Codes arguments{name_literal(file, input.name), of_run(list_of(item_codes(file, input.uris))),
                   "done_flag=" + name_literal(file, input.done_flag)};
 
@@ -46,6 +58,9 @@ std::string input_code(DagFile& file, const plan::Event& input) {
   }
   if (!searches.empty()) {
     arguments.push_back("searches=" + list_of(searches));
+  }
+  if (relies_on_name_node(file.plan().expressions, action, input)) {
+    arguments.push_back("name_node=" + string_literal(action.name_node));
   }
   return file.call("Input", arguments);
 }
@@ -137,7 +152,7 @@ std::string write_coordinator_dag(DagFile& file, SourceFinder& finder) {
 
   Codes inputs;
   for (const plan::Event& input : action.inputs) {
-    inputs.push_back(input_code(file, input));
+    inputs.push_back(input_code(file, action, input));
   }
   if (!inputs.empty()) {
     arguments.push_back("inputs=" + list_of(inputs));

@@ -9,6 +9,7 @@
 #include "compiler/backend/airflow/expressions.h"
 #include "compiler/backend/airflow/schedules.h"
 #include "runtime/plan/describe.h"
+#include "runtime/plan/products.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -122,8 +123,14 @@ std::vector<NeedsWriter::Sensed> NeedsWriter::sensed_by(plan::JobId job) {
     Codes days;
   };
 
+  struct Names {
+    plan::List compared;
+    plan::List written;
+    bool may_be_rewritten = false;
+  };
+
   Grouping<Codes, Shifts> shifts_by_address;
-  Grouping<std::string, plan::List> names_by_makers;
+  Grouping<std::string, Names> names_by_makers;
 
   for (std::size_t index = 0; index < plan_.jobs[job].needs.size(); ++index) {
     const plan::Entry& need = plan_.jobs[job].needs[index];
@@ -131,7 +138,11 @@ std::vector<NeedsWriter::Sensed> NeedsWriter::sensed_by(plan::JobId job) {
 
     if (!sources.made_on) {
       if (task_.days != nullptr || !sources.all.empty()) {
-        names_by_makers[makers_code(sources)].push_back(need);
+        Names& names = names_by_makers[makers_code(sources)];
+        names.compared.push_back(
+            sources.all.empty() ? need : plan::need_entry(plan_.jobs[job], index).name);
+        names.written.push_back(need);
+        names.may_be_rewritten = names.may_be_rewritten || sources.may_be_rewritten;
       }
       continue;
     }
@@ -155,12 +166,19 @@ std::vector<NeedsWriter::Sensed> NeedsWriter::sensed_by(plan::JobId job) {
   }
 
   for (const auto& [makers, names] : names_by_makers) {
-    all.push_back({"", "Products", {of_run(list_of(item_codes(file_, names)))}});
+    all.push_back({"", "Products", {of_run(list_of(item_codes(file_, names.compared)))}});
     if (makers != list_of({})) {
       all.back().arguments.push_back("made_by=" + makers);
     }
     if (task_.days == nullptr) {
       all.back().arguments.emplace_back("is_input=True");
+    } else if (names.written != names.compared) {
+      all.back().arguments.push_back("paths=" + of_run(list_of(item_codes(file_, names.written))));
+    }
+    if (names.may_be_rewritten) {
+      const std::string& dag = file_.layout().dags[task_.dag].id;
+      all.back().arguments.push_back(
+          "own_task=" + bracketed("(", {string_literal(dag), string_literal(task_.id)}, ")"));
     }
   }
   return all;

@@ -1,6 +1,7 @@
 #include "compiler/backend/airflow/sources.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include <absl/container/flat_hash_set.h>
@@ -55,8 +56,9 @@ const Sources& SourceFinder::of(plan::JobId job, std::size_t need) {
   const Demand& demand = graph_.demands()[id];
   const Supplies supplies = supplies_of(demand);
   sources.all = by_task(demand, supplies);
+  sources.may_be_rewritten = may_be_rewritten(demand);
 
-  if (!supplies.empty() && demand.series.daily(plan_) != nullptr) {
+  if (!supplies.empty() && demand.series.daily(plan_) != nullptr && !sources.may_be_rewritten) {
     sources.made_on = printed_day(demand, supplies);
     if (!sources.made_on && is_made_on_same_day(demand, sources.all)) {
       sources.made_on = MakingDay{};
@@ -80,6 +82,29 @@ SourceFinder::Supplies SourceFinder::supplies_of(const Demand& demand) const {
     }
   }
   return supplies;
+}
+
+bool SourceFinder::may_be_rewritten(const Demand& demand) const {
+  if (!demand.is_data) {
+    return false;
+  }
+
+  std::set<TaskId> consumers;
+  for (const dependencies::Use user : demand.users) {
+    consumers.insert(layout_.task_of[user.job]);
+  }
+  const auto is_consumer = [&](dependencies::Use maker) {
+    return consumers.contains(layout_.task_of[maker.job]);
+  };
+
+  for (std::size_t index = 0; index < demand.candidates.size(); ++index) {
+    const std::optional<dependencies::Link>& link = demand.match->links[index];
+    if (link && link->max_lag >= 0 &&
+        std::ranges::any_of(graph_.supplies()[demand.candidates[index]].makers, is_consumer)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 // The variants of a task that make one product count as one source.

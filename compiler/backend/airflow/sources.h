@@ -34,6 +34,9 @@ struct Sources {
 
   // Nothing when the runs have to be searched for by name.
   std::optional<MakingDay> made_on;
+
+  // Whether a job that has the need may make the same data in the same run.
+  bool may_be_rewritten = false;
 };
 
 class SourceFinder {
@@ -50,6 +53,7 @@ class SourceFinder {
   using Supplies = std::vector<const dependencies::Supply*>;
 
   Supplies supplies_of(const Demand& demand) const;
+  bool may_be_rewritten(const Demand& demand) const;
   std::vector<Source> by_task(const Demand& demand, const Supplies& supplies);
 
   bool is_made_on_same_day(const Demand& demand, const std::vector<Source>& sources);

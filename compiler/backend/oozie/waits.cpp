@@ -104,13 +104,14 @@ void Waits::add_need(plan::JobId id, std::size_t index, Clock clock, std::vector
   const source::Span place = context_.program.origin(id).needs[index];
 
   const std::vector<Producers> producers = producers_of(demand);
-  const std::optional<Outside> outside =
-      std::holds_alternative<plan::Batch>(job.work) ? outside_of(demand, place) : std::nullopt;
+  const std::optional<Outside> outside = std::holds_alternative<plan::Batch>(job.work)
+                                             ? outside_of(demand, job.needs[index].text, place)
+                                             : std::nullopt;
   if (producers.empty() && !outside) {
     return;
   }
 
-  const std::string name = describe(plan_.expressions, demand.series.entry.text);
+  const std::string name = describe(plan_.expressions, job.needs[index].text);
   const std::optional<Answer>& tracks = answer(job, demand, producers, outside, clock);
   if (!tracks) {
     context_.cannot_express(place, fmt::format("the days on which `{}` is needed", name))
@@ -128,9 +129,13 @@ void Waits::add_need(plan::JobId id, std::size_t index, Clock clock, std::vector
       }
     }
   }
-  for (const std::vector<Share>& shares : tracks->back()) {
-    if (outside) {
-      waits.push_back({{"data", outside->path.uri_template, outside->done_flag}, &shares, place});
+  if (!outside) {
+    return;
+  }
+
+  for (const std::string& done_flag : outside->done_flags) {
+    for (const std::vector<Share>& shares : tracks->back()) {
+      waits.push_back({{"data", outside->path.uri_template, done_flag}, &shares, place});
     }
   }
 }
@@ -163,33 +168,39 @@ std::vector<Waits::Producers> Waits::producers_of(const dependencies::Demand& de
 
 // A product that is declared external counts as there, as it does for `pwc-run`.
 std::optional<Waits::Outside> Waits::outside_of(const dependencies::Demand& demand,
-                                                source::Span place) const {
+                                                plan::TextId text, source::Span place) const {
   std::string name;
   const bool is_unproduced = std::ranges::any_of(demand.match->misses, [&](const plan::Moment& at) {
     demand.series.spell(name, plan_.expressions, at);
     return !plan::is_external(plan_, name);
   });
-  if (!demand.is_data && !is_unproduced) {
-    return std::nullopt;
-  }
 
-  Outside outside{.done_flag = demand.is_data ? "" : "_SUCCESS"};
+  // A need that names its flag is that file. Any other is the folder under each of its flags.
+  Outside outside;
   for (const dependencies::SupplyId supply : graph_.suppliers_of(demand)) {
     const dependencies::Use maker = graph_.supplies()[supply].makers.front();
 
     if (std::holds_alternative<plan::Action>(plan_.jobs[maker.job].work)) {
-      outside.done_flag =
-          context_.program.origin(maker.job).product_datasets[maker.index].done_flag;
+      const ir::DatasetOrigin& dataset =
+          context_.program.origin(maker.job).product_datasets[maker.index];
+      outside.done_flags.insert(demand.done_flag ? "" : dataset.done_flag);
       outside.is_for_every_name = true;
     }
   }
 
-  const plan::TextId text = demand.series.entry.text;
+  const bool is_data = demand.is_data || outside.is_for_every_name;
+  if (!is_data && !is_unproduced) {
+    return std::nullopt;
+  }
+  if (outside.done_flags.empty()) {
+    outside.done_flags.insert(is_data ? "" : "_SUCCESS");
+  }
+
   std::optional<OutsidePath> path =
       outside_path(plan_.expressions, text, outside.is_for_every_name);
   if (path) {
     outside.path = std::move(*path);
-    outside.path.uri_template.insert(0, demand.is_data ? "" : "${pwcFlags}/outside/");
+    outside.path.uri_template.insert(0, is_data ? "" : "${pwcFlags}/outside/");
     return outside;
   }
 

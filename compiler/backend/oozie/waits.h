@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,7 +44,7 @@ class Waits {
 
   struct Outside {
     OutsidePath path;
-    std::string done_flag;
+    std::set<std::string> done_flags;
 
     // Whether a coordinator makes it, so that the path is waited for even where PBC makes it too.
     bool is_for_every_name = false;
@@ -54,7 +55,8 @@ class Waits {
 
   void add_need(plan::JobId id, std::size_t index, Clock clock, std::vector<Wait>& waits);
   std::vector<Producers> producers_of(const dependencies::Demand& demand) const;
-  std::optional<Outside> outside_of(const dependencies::Demand& demand, source::Span place) const;
+  std::optional<Outside> outside_of(const dependencies::Demand& demand, plan::TextId text,
+                                    source::Span place) const;
 
   const std::optional<Answer>& answer(const plan::Job& job, const dependencies::Demand& demand,
                                       const std::vector<Producers>& producers,

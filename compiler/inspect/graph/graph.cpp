@@ -35,19 +35,23 @@ struct Supply {
   }
 };
 
-// The names that a run needs, in the groups in which they were written.
-std::vector<RunView::Strings> grouped_needs(const RunView& run) {
-  std::vector<RunView::Strings> groups;
+// What a run needs, in the groups in which it was written.
+std::vector<std::vector<plan::Need>> grouped_needs(const plan::Plan& plan, const plan::Run& run) {
+  const RunView view(plan, run);
+  std::vector<std::vector<plan::Need>> groups;
 
-  if (const auto* action = std::get_if<plan::Action>(&run.job().work)) {
+  if (const auto* action = std::get_if<plan::Action>(&view.job().work)) {
     for (const plan::Event& input : action->inputs) {
-      groups.push_back(run.uris(input));
+      std::vector<plan::Need>& group = groups.emplace_back();
+      for (std::string& uri : view.uris(input)) {
+        group.push_back(plan::need_for_input(plan, run, input, std::move(uri)));
+      }
     }
     return groups;
   }
 
-  for (const plan::Entry& entry : run.job().needs) {
-    groups.push_back(run(plan::List{entry}));
+  for (std::size_t index = 0; index < view.job().needs.size(); ++index) {
+    groups.push_back(plan::needs_of(plan, run, index));
   }
   return groups;
 }
@@ -86,10 +90,13 @@ class GraphBuilder {
     return view(view.job().id);
   }
 
-  Supply& supply_of(const std::string& name, plan::Day day) {
-    const auto [entry, is_new] = supplies_.try_emplace({name, day});
+  // A run that makes the product too waits for less than its other consumers.
+  Supply& supply_of(const plan::Need& need, const plan::Run& run) {
+    const auto owner = need.is_rewritten ? std::optional(key_of(run)) : std::nullopt;
+
+    const auto [entry, is_new] = supplies_.try_emplace({need.name, run.moment.day, owner});
     if (is_new) {
-      entry->second = {name, producers_.of(name, day)};
+      entry->second = {need.as_written(), producers_.awaited_by(run, need)};
     }
     return entry->second;
   }
@@ -98,12 +105,12 @@ class GraphBuilder {
   std::vector<Supply*> find_supplies(const plan::Run& run) {
     std::vector<Supply*> found;
 
-    for (const RunView::Strings& group : grouped_needs(RunView(plan_, run))) {
+    for (const std::vector<plan::Need>& group : grouped_needs(plan_, run)) {
       std::vector<std::string> unproduced;
-      for (const std::string& name : group) {
-        Supply& supply = supply_of(name, run.moment.day);
+      for (const plan::Need& need : group) {
+        Supply& supply = supply_of(need, run);
         if (supply.producers.empty()) {
-          unproduced.push_back(name);
+          unproduced.push_back(need.as_written());
         } else {
           ++supply.consumer_count;
           found.push_back(&supply);
@@ -111,17 +118,13 @@ class GraphBuilder {
       }
 
       if (!unproduced.empty()) {
-        const Node::Kind kind = unproduced_kind(run, unproduced.front());
+        const bool is_expected =
+            group.front().is_data || plan::is_external(plan_, unproduced.front());
+        const Node::Kind kind = is_expected ? Node::Kind::Outside : Node::Kind::Missing;
         link_shared(kind, std::move(unproduced), run_nodes_.at(key_of(run)));
       }
     }
     return found;
-  }
-
-  Node::Kind unproduced_kind(const plan::Run& consumer, const std::string& name) const {
-    const bool is_expected = std::holds_alternative<plan::Action>(plan_.jobs[consumer.job].work) ||
-                             plan::is_uri(name) || plan::is_external(plan_, name);
-    return is_expected ? Node::Kind::Outside : Node::Kind::Missing;
   }
 
   void link_supplies(const std::vector<Supply*>& supplies, NodeId consumer) {
@@ -177,7 +180,7 @@ class GraphBuilder {
   plan::Producers producers_;
   Graph graph_;
   std::map<RunKey, NodeId> run_nodes_;
-  std::map<std::pair<std::string, plan::Day>, Supply> supplies_;
+  std::map<std::tuple<plan::ProductName, plan::Day, std::optional<RunKey>>, Supply> supplies_;
   std::map<std::pair<Node::Kind, std::vector<std::string>>, NodeId> shared_nodes_;
 };
 

@@ -155,7 +155,7 @@ TEST(Producers, AgreeWithExpandingEveryDate) {
       }
 
       const Day day = dates.first - 5 + project.pick(dates.size() + 10);
-      ASSERT_EQ(producers.of(name, day), by_the_rule(made[name], day))
+      ASSERT_EQ(producers.of({name}, day), by_the_rule(made[name], day))
           << "seed " << seed << ": `" << name << "` on " << format_date(day);
     }
   }
@@ -178,12 +178,12 @@ TEST(Producers, FindOneActionAmongAThousandYears) {
       {});
 
   Producers producers(program.plan());
-  const std::vector<plan::Run> runs = producers.of("hdfs://logs/2999-02-28/07", dates.first);
+  const std::vector<plan::Run> runs = producers.of({"hdfs://logs/2999-02-28/07"}, dates.first);
 
   ASSERT_EQ(runs.size(), 1);
   EXPECT_EQ(format_instant(runs[0].moment.time), "2999-02-28T07:00Z");
-  EXPECT_TRUE(producers.of("hdfs://logs/2999-02-29/07", dates.first).empty());
-  EXPECT_TRUE(producers.of("hdfs://logs/2999-02-28/7", dates.first).empty());
+  EXPECT_TRUE(producers.of({"hdfs://logs/2999-02-29/07"}, dates.first).empty());
+  EXPECT_TRUE(producers.of({"hdfs://logs/2999-02-28/7"}, dates.first).empty());
 }
 
 // One job, from 1970 to the year 9999, that makes `/data/HOUR/MINUTE`.
@@ -205,13 +205,13 @@ Plan making_times_of_day(std::int64_t every_minutes) {
 TEST(Producers, GiveUpOnANameWithoutAYearThatNeverComesRound) {
   const Plan plan = making_times_of_day(5);
 
-  EXPECT_TRUE(Producers(plan).of("/data/03/07", 0).empty());
+  EXPECT_TRUE(Producers(plan).of({"/data/03/07"}, 0).empty());
 }
 
 TEST(Producers, FindANameWithoutAYearThatComesRoundAfterYears) {
   // Each run is a minute later in the day than the one before.
   const Plan plan = making_times_of_day(24 * 60 + 1);
-  const std::vector<plan::Run> runs = Producers(plan).of("/data/23/07", 0);
+  const std::vector<plan::Run> runs = Producers(plan).of({"/data/23/07"}, 0);
 
   ASSERT_EQ(runs.size(), 1);
   EXPECT_EQ(format_instant(runs[0].moment.time), "1973-10-19T23:07Z");

@@ -63,6 +63,7 @@ Project& Project::add(const BatchSpec& spec) {
   }
 
   program_.add_job(job, {});
+  program_.close();
   return *this;
 }
 
@@ -111,10 +112,12 @@ Project& Project::add(const CoordinatorSpec& spec) {
 
   if (!spec.output.empty()) {
     job.products = {{uri(spec.output, current)}};
+    action.outputs = {{texts.intern(spec.output), job.products, texts.intern("_SUCCESS")}};
   }
 
   job.work = action;
   program_.add_job(job, {});
+  program_.close();
   return *this;
 }
 

@@ -1,5 +1,6 @@
 """Whether a coordinator's action has its inputs: done-flags, `latest`, `future` and input logic."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -43,6 +44,14 @@ class Input:
     uris: Callable[[Run], Sequence[str]]
     done_flag: str
     searches: Sequence[Search] = ()
+
+    # Where its URIs are, if they leave that out.
+    name_node: str = ""
+
+    def flag_path(self, uri: str) -> str:
+        if self.name_node:
+            uri = self.name_node + re.sub(r"^[^/]*:(//)?", "", uri)
+        return flag_path(uri, self.done_flag)
 
 
 @dataclass
@@ -107,7 +116,7 @@ class Survey:
         for uri in wanted.uris(self.run):
             positions.append(uri if self._is_there(wanted, uri) else None)
             if positions[-1] is None:
-                self.missing.append(flag_path(uri, wanted.done_flag))
+                self.missing.append(wanted.flag_path(uri))
                 if stops_early:
                     break
         return positions
@@ -126,7 +135,7 @@ class Survey:
         return positions
 
     def _is_there(self, wanted: Input, uri: str) -> bool:
-        return exists(self.run.project, flag_path(uri, wanted.done_flag))
+        return exists(self.run.project, wanted.flag_path(uri))
 
     def _judge(self, condition: Condition, positions: dict[str, Positions]) -> list[str] | None:
         """The URIs that satisfy a condition, if it holds."""

@@ -1,13 +1,12 @@
 """The needs that cannot be edges: on other DAGs, on other dates, and on outside data."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from airflow.exceptions import AirflowFailException
 
-from pwc_airflow.data import exists
+from pwc_airflow.data import exists, scheme_of
 from pwc_airflow.history import History
 from pwc_airflow.schedules import Daily, Run, Schedule
 from pwc_airflow.times import Days, day_number, span
@@ -83,6 +82,12 @@ class Products:
     # A coordinator looks for the data itself, and waits only for runs that Airflow has.
     is_input: bool = False
 
+    # The names as they are written, where that is not as they are compared.
+    paths: Names | None = None
+
+    # The DAG and task of the consumer, if it may make the same data.
+    own_task: tuple[str, str] | None = None
+
     def makings(self, run: Run) -> dict[str, list[Making]]:
         """All runs that give each name up to this date, or failing those, on the first later."""
         found: dict[str, list[Making]] = {name: [] for name in self.names(run)}
@@ -105,7 +110,26 @@ class Products:
         for name, makings in later.items():
             first = min((each.run.day for each in makings), default=0)
             found[name] = [each for each in makings if each.run.day == first]
-        return found
+        return {name: self._without_own(run, makings) for name, makings in found.items()}
+
+    def _without_own(self, run: Run, makings: list[Making]) -> list[Making]:
+        """A run that makes the data too waits for its job's earlier runs, but never for itself."""
+
+        def is_own(making: Making) -> bool:
+            maker = making.maker
+            return any((maker.dag_id, task_id) == self.own_task for task_id in maker.task_ids)
+
+        if not any(is_own(each) and each.run.time == run.time for each in makings):
+            return makings
+
+        others = []
+        for each in makings:
+            if is_own(each) and each.run.time >= run.time and self.own_task:
+                task_ids = [name for name in each.maker.task_ids if name != self.own_task[1]]
+                others += [Making(replace(each.maker, task_ids=task_ids), each.run)] if task_ids else []
+            else:
+                others.append(each)
+        return others
 
     def blocker(self, run: Run, history: History) -> str | None:
         makings = self.makings(run)
@@ -115,7 +139,8 @@ class Products:
         if blocker or self.is_input:
             return blocker
 
-        unmade = [name for name in makings if not makings[name]]
+        written = zip(self.names(run), (self.paths or self.names)(run), strict=True)
+        unmade = [path for name, path in written if not makings[name]]
         for name in filter(is_uri, unmade):
             if not exists(run.project, name):
                 return f"{name}, which is missing"
@@ -163,7 +188,7 @@ def by_task(makings: dict[str, list[Making]]) -> list[Upstream]:
 
 
 def is_uri(name: str) -> bool:
-    return re.match(r"[A-Za-z][A-Za-z0-9+.-]*://", name) is not None
+    return scheme_of(name) != ""
 
 
 def needs_of(run: Run, needs: Sequence[Need]) -> list[Need]:

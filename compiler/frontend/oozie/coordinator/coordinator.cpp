@@ -188,6 +188,8 @@ class JobBuilder {
     ir::Texts& texts = program_.texts();
     const Session& session = reader_.session();
 
+    const std::vector<bool> is_required = plan::required_inputs(action);
+
     plan::Job job{.name = texts.intern(job_name_),
                   .id = texts.store(id_),
                   .schedule = program_.add_schedule(schedule),
@@ -197,7 +199,7 @@ class JobBuilder {
     ir::Origin origin{root_.span, start_.name.span, root_.attribute("frequency").span};
 
     for (std::size_t index = 0; index < inputs_.size(); ++index) {
-      if (logic_.is_required[index] && !is_rewritten(inputs_[index])) {
+      if (is_required[index]) {
         list_instances(inputs_[index], job.needs, origin.needs, origin.need_datasets);
       }
     }
@@ -209,28 +211,14 @@ class JobBuilder {
     program_.add_job(std::move(job), std::move(origin));
   }
 
-  // An action may add a second done-flag to the data that it reads, or read a path that does not
-  // tell one instance from the next and then write it again. It waits for the flag all the same,
-  // but not for its own output.
-  bool is_rewritten(const Event& input) const {
-    const auto flag_of = [](const Event& event) {
-      return plan::flag_path("instance", event.dataset->done_flag);
-    };
-
-    return std::ranges::any_of(outputs_, [&](const Event& output) {
-      return output.pattern.text == input.pattern.text &&
-             (flag_of(output) != flag_of(input) || !names_each_instance(input));
-    });
-  }
-
   static void list_instances(const Event& event, plan::List& list,
                              std::vector<source::Span>& places,
                              std::vector<ir::DatasetOrigin>& datasets) {
     for (const Selection& selection : event.selections) {
       list.push_back(selection.entry);
       places.push_back(selection.span);
-      datasets.push_back(
-          {event.dataset->name, event.dataset->done_flag, event.dataset->done_flag_span});
+      datasets.push_back({event.dataset->name, event.dataset->done_flag,
+                          event.dataset->done_flag_span, names_each_instance(event)});
     }
   }
 

@@ -18,9 +18,6 @@ struct PendingCondition {
   const xml::Element* element = nullptr;
   std::int64_t minimum = -1;
   std::int64_t wait = 0;
-
-  // Whether no `<or>` is above it.
-  bool is_required = true;
 };
 
 class LogicReader {
@@ -30,8 +27,6 @@ class LogicReader {
 
   // Breadth first, so that a condition's operands come after it. The root stands for an `<and>`.
   InputLogic read(const xml::Element& root) {
-    logic_.is_required.resize(inputs_.size());
-
     for (pending_.push_back({&root}); !pending_.empty(); pending_.pop_front()) {
       logic_.conditions.push_back(read_condition(pending_.front()));
     }
@@ -54,10 +49,6 @@ class LogicReader {
       condition.operands = element.name == "combine" ? read_combined(element) : read_input(element);
       condition.minimum = std::max<std::int64_t>(node.minimum, -1);
       condition.wait = std::max<std::int64_t>(node.wait, 0);
-
-      if (node.is_required && node.minimum < 0 && condition.operands.size() == 1) {
-        logic_.is_required[condition.operands.front()] = true;
-      }
       return condition;
     }
 
@@ -66,7 +57,6 @@ class LogicReader {
     }
 
     condition.kind = element.name == "or" ? plan::Condition::Kind::Or : plan::Condition::Kind::And;
-    node.is_required = node.is_required && (element.name != "or" || element.children.size() == 1);
     for (const xml::Element& child : element.children) {
       condition.operands.push_back(
           static_cast<std::uint32_t>(logic_.conditions.size() + pending_.size()));
@@ -171,7 +161,7 @@ class LogicReader {
 InputLogic read_input_logic(const xml::Element& element, const std::vector<Event>& inputs,
                             const Timetable& timetable, Reader& reader) {
   if (element.children.empty()) {
-    return {.is_required = std::vector(inputs.size(), true)};
+    return {};
   }
   return LogicReader(inputs, timetable, reader).read(element);
 }

@@ -14,9 +14,6 @@ struct InputLogic {
 
   // The names that `coord:dataIn` can ask for.
   std::set<std::string> names;
-
-  // For each input, whether the action can never start without all of it.
-  std::vector<bool> is_required;
 };
 
 InputLogic read_input_logic(const xml::Element& element, const std::vector<Event>& inputs,

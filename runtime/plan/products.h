@@ -1,0 +1,77 @@
+// When a need and a product are one and the same. The checks, the runtime and the exports all ask
+// here.
+//
+// A name that is no path is compared as text. A path is compared in its normal spelling, on the
+// job's name node, and with its done-flag: one folder may pass through stages, each with a flag of
+// its own.
+
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "runtime/plan/plan.h"
+
+namespace pwc::plan {
+
+struct ProductName {
+  std::string text;
+  DoneFlag done_flag;
+
+  auto operator<=>(const ProductName&) const = default;
+
+  template <class Hash>
+  friend Hash AbslHashValue(Hash hash, const ProductName& name) {
+    return Hash::combine(std::move(hash), name.text, name.done_flag);
+  }
+};
+
+bool flags_agree(const DoneFlag& one, const DoneFlag& other);
+
+// Whether a name is a URI or an absolute path.
+bool is_path(std::string_view name);
+
+// `name_node` is empty for a job that names none.
+ProductName product_name(const ProductNaming& naming, std::string_view name_node,
+                         std::string_view written, DoneFlag done_flag);
+
+// Of the job's entry with this index, as it is compared.
+ProductEntry need_entry(const Job& job, std::size_t index);
+ProductEntry product_entry(const Job& job, std::size_t index);
+
+// Whether that need can be looked for, and so may come from outside the project.
+bool is_data(const Plan& plan, const Job& job, std::size_t index);
+
+// One name that a run needs.
+struct Need {
+  ProductName name;
+  bool is_data = false;
+
+  // Empty when it is the name's text.
+  std::string written;
+
+  // Whether it is data that the run also makes.
+  bool is_rewritten = false;
+
+  const std::string& as_written() const { return written.empty() ? name.text : written; }
+};
+
+// Of the job's entry with this index.
+std::vector<Need> needs_of(const Plan& plan, const Run& run, std::size_t index);
+
+// Any instance of an action's input, also one that the action can start without.
+Need need_for_input(const Plan& plan, const Run& run, const Event& input, std::string uri);
+
+std::vector<ProductName> products_of(const Plan& plan, const Run& run);
+
+// In a pattern, `*` stands for any text.
+bool matches_pattern(std::string_view pattern, std::string_view name);
+
+// Whether the project declares that the product is made elsewhere.
+bool is_external(const Plan& plan, std::string_view name);
+
+}  // namespace pwc::plan
