@@ -61,8 +61,9 @@ struct OozieApplication {
   // Defaults are filled in, and values substituted as far as they go.
   std::map<std::string, std::string> properties;
 
-  // The properties that stand for secrets. They are left out, and read with `conf`.
-  std::set<std::string> secrets;
+  // The properties that stand for secrets. They are left out, and read with `conf`. Each has a text
+  // that is the same in two applications only if they mean the same secret.
+  std::map<std::string, std::string> secrets;
 
   WorkflowFolder folder;
 };

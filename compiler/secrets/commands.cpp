@@ -152,6 +152,9 @@ class CommandSearch {
   }
 
   Finds find_in_word(std::string_view word) const {
+    if (is_among(word, command_separators)) {
+      return {};
+    }
     if (const auto password = client_password(client_, before_, word)) {
       const bool counts = is_spelt_out(*password) && !names_.is_excluded("password");
       return counts ? Finds{{"password", *password}} : Finds();

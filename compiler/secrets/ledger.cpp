@@ -9,6 +9,7 @@
 #include <xxhash.h>
 
 #include "compiler/diagnostics/rules/secrets.h"
+#include "compiler/secrets/commands.h"
 #include "runtime/plan/calls.h"
 #include "runtime/plan/secrets.h"
 
@@ -64,6 +65,14 @@ bool LearntProperties::contains(const std::string& name, source::Span place) con
   return place.has_place() ? places_.contains(place) : names_.contains(name);
 }
 
+Finds Ledger::find_in_property(const std::string& name, std::string_view value,
+                               source::Span place) const {
+  if (learnt.contains(name, place) && is_spelt_out(value) && !names.is_excluded(name)) {
+    return {{name, value}};
+  }
+  return find_in_setting(names, name, value);
+}
+
 ir::Text Ledger::leave_out(Secret secret) {
   if (names.is_shared(secret.name)) {
     secret.scope.clear();
@@ -79,7 +88,7 @@ ir::Text Ledger::leave_out(Secret secret) {
                 fmt::format("two different secrets would both come from `{}`", variable))
         .note(first.place, fmt::format("the other is `{}`", first.name))
         .help("rename one of the jobs, workflows or properties that the variable is named after");
-  } else {
+  } else if (reported_.emplace(variable, secret.place).second) {
     out_.report(diagnostics::rules::secret_left_out, secret.place,
                 fmt::format("`{}` stays out of the plan, and a run takes it from `{}`", secret.name,
                             variable));
@@ -89,6 +98,9 @@ ir::Text Ledger::leave_out(Secret secret) {
 
 void Ledger::point_out(const Found& found, source::Span place) {
   keep_value(place, found.value);
+  if (!reported_.emplace(found.name, place).second) {
+    return;
+  }
 
   out_.report(diagnostics::rules::secret_in_plan, place,
               fmt::format("this `{}` goes into the plan as it is written", found.name))

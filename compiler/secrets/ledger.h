@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "compiler/diagnostics/diagnostics.h"
@@ -46,6 +47,9 @@ class Ledger {
          diagnostics::Diagnostics& out)
       : names(settings), learnt(properties), texts_(texts), out_(out) {}
 
+  // As `find_in_setting`, with what has been learnt. `place` is where the value is written.
+  Finds find_in_property(const std::string& name, std::string_view value, source::Span place) const;
+
   // Gives what stands for it in the plan, and reports the variable.
   ir::Text leave_out(Secret secret);
 
@@ -68,6 +72,9 @@ class Ledger {
   diagnostics::Diagnostics& out_;
   std::map<std::string, Secret> left_out_;
   std::multimap<source::Span, std::string> values_;
+
+  // A PBC file is evaluated many times over. These are the variables and names that have a finding.
+  std::set<std::pair<std::string, source::Span>> reported_;
 };
 
 // Where different values have one name, the later ones become `password 2` and so on.

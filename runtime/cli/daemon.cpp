@@ -14,11 +14,11 @@
 namespace pwc::run_cli {
 namespace {
 
-process::Descriptor open_with_folder(const std::filesystem::path& path) {
+process::Descriptor open_with_folder(const std::filesystem::path& path, mode_t mode) {
   std::error_code shown_by_open;
   std::filesystem::create_directories(path.parent_path(), shown_by_open);
 
-  process::Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+  process::Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, mode));
   if (!file.is_open()) {
     throw Failure(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
   }
@@ -27,7 +27,7 @@ process::Descriptor open_with_folder(const std::filesystem::path& path) {
 
 }  // namespace
 
-PidFile::PidFile(const std::filesystem::path& path) : file_(open_with_folder(path)) {
+PidFile::PidFile(const std::filesystem::path& path) : file_(open_with_folder(path, 0666)) {
   if (::flock(file_.number(), LOCK_EX | LOCK_NB) != 0) {
     std::string holder = process::read_rest(file_.number());
     absl::StripAsciiWhitespace(&holder);
@@ -48,8 +48,8 @@ void PidFile::clear() {
   [[maybe_unused]] const int failure_is_harmless = ::ftruncate(file_.number(), 0);
 }
 
-pid_t detach(const std::filesystem::path& log) {
-  const process::Descriptor output = open_with_folder(log);
+pid_t detach(const std::filesystem::path& log, bool is_shared) {
+  const process::Descriptor output = open_with_folder(log, is_shared ? 0666 : 0600);
   const process::Descriptor input(::open("/dev/null", O_RDONLY | O_CLOEXEC));
 
   const pid_t child = ::fork();

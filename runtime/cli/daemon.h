@@ -24,6 +24,6 @@ class PidFile {
 
 // Forks. The child goes on in a session of its own with its output in the log, and gets 0. The
 // parent gets the child's id. There must be no thread, and no open store.
-pid_t detach(const std::filesystem::path& log);
+pid_t detach(const std::filesystem::path& log, bool is_shared);
 
 }  // namespace pwc::run_cli

@@ -6,15 +6,17 @@ namespace pwc::run_cli {
 
 HostPorts::HostPorts(const Options& options, process::EventLoop& loop, store::Store& store,
                      const plan::Plan& plan, const Listener& listener, scheduler::Clock* log_clock)
-    : files(store::files_of(options.store)),
+    : files(store::files_of(options.store), options.store.is_shared),
       printer(files, options.shows_output, log_clock),
       warden(store),
       notifier(files, loop, [this](const std::string& text) { printer.remark(text); }),
-      runner(files, loop, notifier, warden, workflow::workflow_drivers(loop, store, options.mounts),
-             options.time_limit,
-             [listener](store::RowId row, scheduler::Outcome outcome) {
-               listener().finished(row, std::move(outcome));
-             }),
+      runner(
+          files, loop, notifier, warden, workflow::workflow_drivers(loop, store, options.mounts),
+          options.time_limit,
+          [listener](store::RowId row, scheduler::Outcome outcome) {
+            listener().finished(row, std::move(outcome));
+          },
+          [this](const std::string& text) { printer.remark(text); }),
       probe(plan, options.mounts, loop,
             [listener](const std::string& path, scheduler::Sighting sighting) {
               listener().saw(path, std::move(sighting));

@@ -239,7 +239,7 @@ Exit worker(const Options& options) {
     if (!options.plan.empty()) {
       plan::read_plan(options.plan);
     }
-    process = detach(options.detached_log);
+    process = detach(options.detached_log, options.store.is_shared);
   }
 
   if (pid_file && process != 0) {

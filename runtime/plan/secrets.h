@@ -10,6 +10,12 @@ namespace pwc::plan {
 
 inline constexpr std::string_view secret_prefix = "PWC_SECRET_";
 
+// Any account can read a process's arguments. So a script with a secret in it goes in this
+// variable, and the shell is given this in its place.
+inline constexpr std::string_view script_variable = "PWC_SECRET_SCRIPT";
+inline constexpr std::string_view script_starter =
+    R"(set -- "$PWC_SECRET_SCRIPT"; unset PWC_SECRET_SCRIPT; eval "shift; $1")";
+
 // Whether a variable of the environment holds a secret, or says where they are. The name alone
 // tells, so it does not matter which plan a variable is meant for.
 bool is_secret_variable(std::string_view name);

@@ -10,6 +10,8 @@ pwc_library(pwc_process
     mail.cpp
     mounts.cpp
     notifier.cpp
+    redacted_log.cpp
+    redactor.cpp
     scripts.cpp
     spawn.cpp
     sweep.cpp

@@ -4,7 +4,9 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 
+#include "runtime/process/redactor.h"
 #include "runtime/process/spawn.h"
 #include "runtime/scheduler/ports.h"
 
@@ -14,9 +16,12 @@ namespace pwc::process {
 struct Assignment {
   scheduler::Attempt attempt;
 
-  // Neither exists yet.
+  // Both are empty, and as private as the attempt's log.
   std::filesystem::path work_folder;
   std::filesystem::path step_logs;
+
+  // Whatever renders a secret tells this.
+  std::shared_ptr<Redactor> redactor;
 
   // False once the attempt has been stopped. What ends after that has no result.
   std::function<bool()> may_go_on;

@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 namespace pwc::process {
 namespace {
@@ -41,6 +42,21 @@ fs::path JobFiles::log(const store::Record& record) const {
 
 fs::path JobFiles::work(const store::Record& record) const {
   return root_of(record) / "work" / stem_of(record, record.progress.attempt);
+}
+
+Descriptor JobFiles::create_log(const store::Record& record) const {
+  return create_file(log(record), O_TRUNC | O_APPEND, is_shared_ ? 0666 : 0600);
+}
+
+// Nobody else can enter them, so what a step makes in them is free to follow the umask.
+void JobFiles::create_workflow_folders(const store::Record& record) const {
+  for (const fs::path& folder : {step_folder_of(log(record)), work(record)}) {
+    fs::create_directories(folder.parent_path());
+
+    if (::mkdir(folder.c_str(), is_shared_ ? 0777 : 0700) != 0 && errno != EEXIST) {
+      throw std::system_error(errno, std::generic_category(), "cannot make " + folder.string());
+    }
+  }
 }
 
 fs::path JobFiles::failure_log(const store::Record& record) const {

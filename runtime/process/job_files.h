@@ -17,7 +17,13 @@ namespace pwc::process {
 // or in the one that a record names.
 class JobFiles {
  public:
-  explicit JobFiles(std::filesystem::path root) : root_(std::move(root)) {}
+  // What is made here is its owner's alone. If it `is_shared`, the umask decides.
+  explicit JobFiles(std::filesystem::path root, bool is_shared = false)
+      : root_(std::move(root)), is_shared_(is_shared) {}
+
+  // These are for the last attempt, and throw std::system_error.
+  Descriptor create_log(const store::Record& record) const;
+  void create_workflow_folders(const store::Record& record) const;
 
   std::filesystem::path log(const store::Record& record, int attempt) const;
 
@@ -36,6 +42,7 @@ class JobFiles {
   std::filesystem::path root_of(const store::Record& record) const;
 
   std::filesystem::path root_;
+  bool is_shared_;
 };
 
 std::string host_name();

@@ -1,13 +1,14 @@
 #include "runtime/process/job_runner.h"
 
+#include <algorithm>
 #include <system_error>
 #include <utility>
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
 
 #include "runtime/plan/plan_error.h"
+#include "runtime/plan/secrets.h"
 #include "runtime/plan/time_limit.h"
 #include "runtime/scheduler/timing.h"
 
@@ -15,8 +16,34 @@ namespace pwc::process {
 
 using scheduler::Outcome;
 
+namespace {
+
+Command private_shell_command(const std::string& script) {
+  return {{"/bin/sh", "-c", "--", std::string(plan::script_starter)},
+          {fmt::format("{}={}", plan::script_variable, script)}};
+}
+
+// The scheduler reads no secret, so the URL that it gives has the names of the variables.
+std::string with_secrets_revealed(std::string url) {
+  const std::string mark = "$" + std::string(plan::secret_prefix);
+
+  for (std::size_t start = 0; (start = url.find(mark, start)) != std::string::npos;) {
+    const std::size_t end =
+        url.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", start + 1);
+    const std::string variable = url.substr(start + 1, end - start - 1);
+    const std::string value = plan::read_secret(variable);
+
+    url.replace(start, variable.size() + 1, value);
+    start += value.size();
+  }
+  return url;
+}
+
+}  // namespace
+
 JobRunner::JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier, Warden& warden,
-                     StartDriver start_driver, store::Duration time_limit, OnFinished on_finished)
+                     StartDriver start_driver, store::Duration time_limit, OnFinished on_finished,
+                     OnWarning on_warning)
     : files_(files),
       loop_(loop),
       notifier_(notifier),
@@ -24,6 +51,7 @@ JobRunner::JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier,
       start_driver_(std::move(start_driver)),
       default_time_limit_(time_limit),
       on_finished_(std::move(on_finished)),
+      on_warning_(std::move(on_warning)),
       start_folder_(std::filesystem::current_path()) {}
 
 void JobRunner::start(scheduler::Attempt attempt) {
@@ -42,7 +70,7 @@ void JobRunner::start(scheduler::Attempt attempt) {
   }
 
   guard(job, [&] {
-    job.log = create_file(job.log_path, O_TRUNC | O_APPEND, 0666);
+    job.log = files_.create_log(job.record);
     ::flock(job.log.number(), LOCK_SH);
     warden_.watch(job.record, job.log_path);
     if (!may_go_on(job)) {
@@ -50,7 +78,7 @@ void JobRunner::start(scheduler::Attempt attempt) {
     }
 
     if (const auto* batch = std::get_if<plan::Batch>(&job.plan->jobs[attempt.run.job].work)) {
-      job.scripts = scripts_of(job.plan->expressions, *batch, attempt.run.moment);
+      render_scripts(job, *batch, attempt.run.moment);
       start_next_script(job);
     } else {
       hand_to_driver(job, std::move(attempt));
@@ -90,16 +118,38 @@ pid_t JobRunner::launch(const Job& job, Command command, Streams streams) {
   return spawn(command, streams);
 }
 
+void JobRunner::render_scripts(Job& job, const plan::Batch& batch, plan::Moment moment) {
+  job.scripts = scripts_of(job.plan->expressions, batch, moment);
+
+  const auto names_secret = [](const Script& script) {
+    return script.text.find(plan::secret_prefix) != std::string::npos;
+  };
+  if (std::ranges::any_of(job.scripts, names_secret)) {
+    plan::RunFacts facts;
+    job.redactor->reveal_in(facts);
+    moment.facts = &facts;
+
+    job.revealed_scripts = scripts_of(job.plan->expressions, batch, moment);
+    job.redacted_log.emplace(job.log_path, job.redactor);
+  }
+}
+
 void JobRunner::start_next_script(Job& job) {
   if (job.scripts_started == job.scripts.size()) {
     conclude(job, {});
     return;
   }
-  job.script = std::move(job.scripts[job.scripts_started++]);
+  const std::size_t index = job.scripts_started++;
+  job.script = std::move(job.scripts[index]);
+
+  const bool has_secret = job.redacted_log && job.revealed_scripts[index].text != job.script.text;
+  const int output = job.redacted_log ? job.redacted_log->number() : job.log.number();
 
   try {
-    job.session = launch(job, {{"/bin/sh", "-c", "--", job.script.text}},
-                         {.output = job.log.number(), .errors = job.log.number()});
+    job.session = launch(job,
+                         has_secret ? private_shell_command(job.revealed_scripts[index].text)
+                                    : Command{{"/bin/sh", "-c", "--", job.script.text}},
+                         {.output = output, .errors = output});
   } catch (const std::system_error& error) {
     if (is_host_trouble(error.code())) {
       throw;
@@ -130,10 +180,12 @@ void JobRunner::hand_to_driver(Job& job, scheduler::Attempt attempt) {
     }
   };
 
+  files_.create_workflow_folders(job.record);
   job.stop_driver = start_driver_(
       {.attempt = std::move(attempt),
        .work_folder = files_.work(job.record),
        .step_logs = step_folder_of(job.log_path),
+       .redactor = job.redactor,
        .may_go_on = [this, &job] { return may_go_on(job); },
        .spawn = [&job](Command command,
                        Streams streams) { return launch(job, std::move(command), streams); },
@@ -194,6 +246,12 @@ void JobRunner::see_out(Job& job) {
     return;
   }
 
+  // Its runtime had no chance to remove the files that held a secret.
+  if (job.is_reclaimed) {
+    std::error_code left_for_pruning;
+    std::filesystem::remove_all(files_.work(job.record), left_for_pruning);
+  }
+
   if (job.time_limit) {
     loop_.cancel(*job.time_limit);
   }
@@ -202,6 +260,8 @@ void JobRunner::see_out(Job& job) {
 
   const store::RowId row = job.record.row;
   Outcome outcome = std::move(job.outcome).value_or(Outcome{Outcome::Kind::Stopped});
+  outcome.note = job.redactor->redact(outcome.note);
+  outcome.command = job.redactor->redact(outcome.command);
   jobs_.erase(row);
   on_finished_(row, std::move(outcome));
 }
@@ -210,6 +270,7 @@ void JobRunner::reclaim(const store::Record& record) {
   Job& job = jobs_[record.row];
   job.record = record;
   job.log_path = files_.log(record);
+  job.is_reclaimed = true;
 
   stop(job, {Outcome::Kind::Stopped, "was cut off when its runtime died"});
   if (job.sweep && warden_.is_on_duty()) {
@@ -230,7 +291,16 @@ void JobRunner::stop_all() {
 }
 
 void JobRunner::notify(const scheduler::Notification& notification, const store::Record& record) {
-  notifier_.send(notification, record);
+  scheduler::Notification revealed = notification;
+
+  try {
+    if (revealed.kind == scheduler::Notification::Kind::Http) {
+      revealed.to.front() = with_secrets_revealed(revealed.to.front());
+    }
+    notifier_.send(revealed, record);
+  } catch (const plan::CallError& error) {
+    on_warning_(fmt::format("could not send the notification of {}: {}", record.id, error.what()));
+  }
 }
 
 }  // namespace pwc::process

@@ -11,6 +11,7 @@
 #include "runtime/process/event_loop.h"
 #include "runtime/process/job_files.h"
 #include "runtime/process/notifier.h"
+#include "runtime/process/redacted_log.h"
 #include "runtime/process/scripts.h"
 #include "runtime/process/sweep.h"
 #include "runtime/process/warden.h"
@@ -21,11 +22,13 @@ namespace pwc::process {
 // Runs attempts as processes of this host.
 class JobRunner final : public scheduler::Runner {
  public:
+  using OnWarning = std::function<void(const std::string&)>;
   using OnFinished = std::function<void(store::RowId, scheduler::Outcome)>;
 
   // `time_limit` is for runs that the plan sets none for. 0 is no limit.
   JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier, Warden& warden,
-            StartDriver start_driver, store::Duration time_limit, OnFinished on_finished);
+            StartDriver start_driver, store::Duration time_limit, OnFinished on_finished,
+            OnWarning on_warning);
 
   void start(scheduler::Attempt attempt) override;
   void reclaim(const store::Record& record) override;
@@ -40,9 +43,15 @@ class JobRunner final : public scheduler::Runner {
     Descriptor log;
     std::vector<std::string> environment;
     std::optional<EventLoop::Timer> time_limit;
+    std::shared_ptr<Redactor> redactor = std::make_shared<Redactor>();
 
     // Of a PBC run. `script` and `session` are of the last command.
     std::vector<Script> scripts;
+
+    // The same with their secrets in them, if any has one, and the way to the log in that case.
+    std::vector<Script> revealed_scripts;
+    std::optional<RedactedLog> redacted_log;
+
     std::size_t scripts_started = 0;
     Script script;
     std::optional<pid_t> session;
@@ -54,6 +63,7 @@ class JobRunner final : public scheduler::Runner {
     // Once it is decided, all that remains is to see the processes out.
     std::optional<scheduler::Outcome> outcome;
     std::optional<Sweep> sweep;
+    bool is_reclaimed = false;
   };
 
   store::Duration time_limit_of(const Job& job) const;
@@ -63,6 +73,7 @@ class JobRunner final : public scheduler::Runner {
   void guard(Job& job, const std::function<void()>& step);
 
   static pid_t launch(const Job& job, Command command, Streams streams);
+  static void render_scripts(Job& job, const plan::Batch& batch, plan::Moment moment);
   void start_next_script(Job& job);
   void fail_script(Job& job, const std::string& failure);
   void hand_to_driver(Job& job, scheduler::Attempt attempt);
@@ -82,6 +93,7 @@ class JobRunner final : public scheduler::Runner {
   StartDriver start_driver_;
   store::Duration default_time_limit_;
   OnFinished on_finished_;
+  OnWarning on_warning_;
   std::string start_folder_;
   std::map<store::RowId, Job> jobs_;
 };

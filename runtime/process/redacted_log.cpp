@@ -62,8 +62,10 @@ class RedactedLog::Copier {
   std::string pending_;
 };
 
-RedactedLog::RedactedLog(int log, std::shared_ptr<const Redactor> redactor) {
-  Descriptor own_log(::fcntl(log, F_DUPFD_CLOEXEC, 0));
+RedactedLog::RedactedLog(const std::filesystem::path& log,
+                         std::shared_ptr<const Redactor> redactor) {
+  // It is opened anew, since a copy of the job's descriptor would keep the lock on it.
+  Descriptor own_log(::open(log.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
   std::array<int, 2> ends{};
   if (!own_log.is_open() || ::pipe2(ends.data(), O_CLOEXEC) != 0) {
     throw std::system_error(errno, std::generic_category());

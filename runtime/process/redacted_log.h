@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include "runtime/process/descriptor.h"
@@ -11,8 +12,8 @@ namespace pwc::process {
 // all but the secrets. The thread lasts as long as a process holds the pipe open.
 class RedactedLog {
  public:
-  // Throws std::system_error.
-  RedactedLog(int log, std::shared_ptr<const Redactor> redactor);
+  // The log exists. Throws std::system_error.
+  RedactedLog(const std::filesystem::path& log, std::shared_ptr<const Redactor> redactor);
 
   RedactedLog(const RedactedLog&) = delete;
   RedactedLog& operator=(const RedactedLog&) = delete;

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <cstddef>
 #include <map>
 #include <mutex>
 #include <string>
@@ -26,20 +25,17 @@ class Redactor {
   // The same for a text that comes in pieces. An end that may begin a secret is left in `pending`.
   std::string redact_start(std::string& pending) const;
 
-  // For data that a later attempt reads back: `unseal` undoes `seal` exactly, with the secrets as
-  // they are then. It throws plan::CallError for one that is not set.
-  std::string seal(std::string_view data) const;
-  std::string unseal(std::string_view data);
+  // By variable.
+  std::map<std::string, std::string> secrets() const;
 
- private:
   void add(const std::string& variable, const std::string& value);
 
-  // What takes the place of each spelling.
-  using Replacements = std::map<std::string, std::string>;
-
+ private:
   mutable std::mutex mutex_;
-  Replacements for_people_;
-  Replacements for_data_;
+  std::map<std::string, std::string> secrets_;
+
+  // What takes the place of each spelling.
+  std::map<std::string, std::string> marks_;
 };
 
 }  // namespace pwc::process

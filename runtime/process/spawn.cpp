@@ -14,6 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "runtime/plan/secrets.h"
+
 namespace pwc::process {
 namespace {
 
@@ -23,7 +25,10 @@ using Pointers = std::vector<const char*>;
 Pointers merge_environment(const std::vector<std::string>& overrides) {
   Pointers merged;
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    merged.push_back(*entry);
+    const std::string_view assignment = *entry;
+    if (!plan::is_secret_variable(assignment.substr(0, assignment.find('=')))) {
+      merged.push_back(*entry);
+    }
   }
 
   for (const std::string& entry : overrides) {

@@ -12,7 +12,8 @@ struct Command {
   // The program is looked for on the command's own PATH.
   std::vector<std::string> words;
 
-  // NAME=VALUE, laid over this process's environment. Of two with one name, the later counts.
+  // NAME=VALUE, laid over this process's environment, of which no secret is inherited. Of two
+  // with one name, the later counts.
   std::vector<std::string> environment;
 
   // Empty for this process's own.

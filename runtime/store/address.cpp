@@ -166,7 +166,8 @@ bool exists(const Address& address) {
 }
 
 std::unique_ptr<Store> open(const Address& address) {
-  return address.server ? open_mysql(*address.server) : open_sqlite(address.file);
+  return address.server ? open_mysql(*address.server)
+                        : open_sqlite(address.file, address.is_shared);
 }
 
 std::filesystem::path files_of(const Address& address) {

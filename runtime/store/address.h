@@ -43,6 +43,9 @@ struct Address {
 
   // Where this host keeps the files of attempts, unless it is empty.
   std::filesystem::path files;
+
+  // Whether a new store and new logs follow the umask. Otherwise they are their owner's alone.
+  bool is_shared = false;
 };
 
 // A path, or `mysql://[USER@]HOST[:PORT]/DATABASE[?NAME=VALUE&...]`, whose password is moved out of

@@ -1,6 +1,9 @@
 #include "runtime/store/sqlite_store.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "runtime/store/owner_locks.h"
 #include "runtime/store/sql_store.h"
@@ -43,6 +46,16 @@ class SqliteStore final : public SqlStore<Database> {
   OwnerLocks locks_;
 };
 
+// SQLite gives its other files the mode of this one. What fails here fails again when it opens it,
+// and is reported then.
+void create_privately(const fs::path& path, const fs::path& files) {
+  ::mkdir(files.c_str(), 0700);
+
+  if (const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600); file >= 0) {
+    ::close(file);
+  }
+}
+
 }  // namespace
 
 // Every path to one store must lead to the same locks.
@@ -52,7 +65,7 @@ fs::path files_of(const fs::path& store) {
   return (unresolved ? fs::absolute(store) : real).string() + ".files";
 }
 
-std::unique_ptr<Store> open_sqlite(const fs::path& path) {
+std::unique_ptr<Store> open_sqlite(const fs::path& path, bool is_shared) {
   const fs::path files = files_of(path);
 
   std::error_code error;
@@ -68,6 +81,10 @@ std::unique_ptr<Store> open_sqlite(const fs::path& path) {
         "{}: the store is damaged: it is empty, though jobs have run from it; restore it from a "
         "backup, or delete it to start afresh",
         path.string()));
+  }
+
+  if (!is_shared && !fs::exists(path, error)) {
+    create_privately(path, files);
   }
 
   // To SQLite, a bare `:memory:` or `file:...` is no path.

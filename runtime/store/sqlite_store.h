@@ -11,6 +11,6 @@ namespace pwc::store {
 std::filesystem::path files_of(const std::filesystem::path& store);
 
 // Creates the store, and its folder, if there is none.
-std::unique_ptr<Store> open_sqlite(const std::filesystem::path& path);
+std::unique_ptr<Store> open_sqlite(const std::filesystem::path& path, bool is_shared = false);
 
 }  // namespace pwc::store

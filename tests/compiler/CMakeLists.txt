@@ -1,4 +1,5 @@
 add_subdirectory(ir)
+add_subdirectory(secrets)
 add_subdirectory(frontend)
 add_subdirectory(checks)
 add_subdirectory(backend)

@@ -115,7 +115,7 @@ class WorkflowWriter {
     const Retrial retrial = hooks_.retrial.value_or(Retrial());
 
     for (std::size_t index = names.size(); index-- > 0;) {
-      const std::string script = step_script(workflow_.job, batch_.steps[index], context_);
+      const Script script = step_script(workflow_.job, batch_.steps[index], context_);
       next = add_action(names[index], shell(names[index], script, time_limit), next, on_error);
 
       if (retrial.retries > 0) {
@@ -138,9 +138,9 @@ class WorkflowWriter {
 
   // A command is never an argument. Oozie trims those, evaluates them twice, and passes them in the
   // launcher's character set.
-  Markup shell(const std::string& name, std::string script, std::int64_t time_limit) {
+  Markup shell(const std::string& name, Script script, std::int64_t time_limit) {
     const std::string file = name + ".sh";
-    deployment_.files.push_back({workflow_.folder + "/" + file, std::move(script)});
+    deployment_.files.push_back({workflow_.folder + "/" + file, std::move(script.text)});
 
     std::vector<std::string> words{"sh", file, "${date}"};
     if (time_limit > 0) {
@@ -150,6 +150,10 @@ class WorkflowWriter {
     Markup action{.name = "shell", .space = "uri:oozie:shell-action:0.3"};
     for (std::string& word : words) {
       action.children.push_back({action.children.empty() ? "exec" : "argument", std::move(word)});
+    }
+    for (const std::string& variable : script.secrets) {
+      deployment_.secrets.insert(variable);
+      action.children.push_back({"env-var", variable + "=${" + variable + "}"});
     }
     action.children.push_back({"file", file});
     return action;
@@ -173,7 +177,7 @@ class WorkflowWriter {
       if (notice.kind == plan::Hook::Kind::SlackNotification) {
         deployment_.variables.insert(slack_variable(workflow_.job, notice, context_));
       }
-      const std::string script = notice_script(workflow_.job, notice, has_succeeded, context_);
+      const Script script = notice_script(workflow_.job, notice, has_succeeded, context_);
       next = add_action(name, shell(name, script, 0), next, next);
     }
     return next;

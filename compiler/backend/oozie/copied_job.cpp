@@ -153,7 +153,29 @@ void add_folder(const ir::OozieApplication& application, const std::string& fold
   for (const std::string& path : application.folder.absent_files) {
     deployment.absent_files.insert(fmt::format("{}/{}", folder, path));
   }
-  deployment.secrets.insert(application.secrets.begin(), application.secrets.end());
+}
+
+// A bundle gives its properties to all its coordinators. Where two mean different secrets by one
+// name, each takes its own from a property that starts with its identifier.
+Properties with_own_secrets(const ir::OozieApplication& application, const std::string& identifier,
+                            const Context& context, Deployment& deployment) {
+  Properties properties = application.properties;
+
+  for (const auto& secret : application.secrets) {
+    const std::string& name = secret.first;
+    const auto means_another = [&](const auto& job) {
+      const auto other = job.second.application.secrets.find(name);
+      return other != job.second.application.secrets.end() && other->second != secret.second;
+    };
+
+    if (std::ranges::any_of(context.oozie_sources->coordinators, means_another)) {
+      properties[name] = fmt::format("${{{}.{}}}", identifier, name);
+      deployment.secrets.insert(fmt::format("{}.{}", identifier, name));
+    } else {
+      deployment.secrets.insert(name);
+    }
+  }
+  return properties;
 }
 
 // An action's id stays what it was, if a bundle can give that name.
@@ -201,7 +223,8 @@ void add_coordinator(plan::JobId id, const std::string& identifier, const Contex
 
   deployment.entries.push_back({entry_name(plan.expressions.strings[job.name], identifier), path,
                                 application.span, Clock{source.clock}, action.kick_off,
-                                source.is_critical, application.properties});
+                                source.is_critical,
+                                with_own_secrets(application, identifier, context, deployment)});
 }
 
 void add_workflow_jobs(const Context& context, const plan::Store<plan::JobId, JobNames>& jobs,
@@ -228,6 +251,9 @@ void add_workflow_jobs(const Context& context, const plan::Store<plan::JobId, Jo
     const ir::OozieApplication& application = workflows[index].application;
     const std::string folder = "workflows/" + identifiers[index];
     add_folder(application, folder, context, deployment);
+    for (const auto& [name, identity] : application.secrets) {
+      deployment.secrets.insert(name);
+    }
 
     if (workflows[index].has_properties_file) {
       add_submission(folder + "/job.properties", "oozie.wf.application.path", folder,

@@ -8,6 +8,7 @@
 #include "compiler/backend/oozie/deployment.h"
 #include "compiler/backend/oozie/shell_writer.h"
 #include "runtime/plan/hook_settings.h"
+#include "runtime/plan/secrets.h"
 #include "runtime/plan/shell_words.h"
 
 namespace pwc::backend::oozie {
@@ -38,7 +39,7 @@ std::string slack_escaped(std::string_view text) {
 }  // namespace
 
 // The launcher never closes the input, so a command that read it would wait for ever.
-std::string step_script(plan::JobId job, const plan::Step& step, const Context& context) {
+Script step_script(plan::JobId job, const plan::Step& step, const Context& context) {
   const auto& batch = std::get<plan::Batch>(context.program.plan().jobs[job].work);
   ShellWriter writer(job, context);
   std::string runner = "sh -c --";
@@ -54,14 +55,19 @@ std::string step_script(plan::JobId job, const plan::Step& step, const Context& 
 
   for (const plan::Entry& command : step.commands) {
     writer.add_line("");
-    writer.for_each(command.span,
-                    [&] { writer.add_line(runner + " " + writer.word(command.text)); });
+    writer.for_each(command.span, [&] {
+      const std::string script = writer.word(command.text);
+      writer.add_line(writer.secrets().empty() || batch.exec_host
+                          ? runner + " " + script
+                          : fmt::format("{}={} {} {}", plan::script_variable, script, runner,
+                                        plan::in_quotes(plan::script_starter)));
+    });
   }
-  return writer.finish(heading_of(job, context));
+  return {writer.finish(heading_of(job, context)), writer.secrets()};
 }
 
-std::string notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
-                          const Context& context) {
+Script notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
+                     const Context& context) {
   const plan::TextId id = context.program.plan().jobs[job].id;
   const char* result = has_succeeded ? "SUCCEEDED" : "FAILED";
   ShellWriter writer(job, context);
@@ -70,8 +76,13 @@ std::string notice_script(plan::JobId job, const Notice& notice, bool has_succee
     writer.add_line("body=" + plan::in_quotes(R"({"job_id":")") + writer.word(id, json_escaped) +
                     plan::in_quotes(fmt::format(R"(","state":"{}"}})", result)));
     writer.add_line("url=" + writer.word(notice.callback_url));
-    writer.add_line(fmt::format(R"({} --data-raw "$body" --url "$url")", curl_command));
-    return writer.finish(heading_of(job, context));
+    if (writer.secrets().empty()) {
+      writer.add_line(fmt::format(R"({} --data-raw "$body" --url "$url")", curl_command));
+    } else {
+      writer.add_line(R"(printf '%s\n' "$url" | sed 's/["\\]/\\&/g; s/.*/url = "&"/' |)");
+      writer.add_line(fmt::format(R"(  {} --data-raw "$body" --config -)", curl_command));
+    }
+    return {writer.finish(heading_of(job, context)), writer.secrets()};
   }
 
   const std::string channel = fixed_value(notice.channel, "channel", job, context);
@@ -86,7 +97,7 @@ std::string notice_script(plan::JobId job, const Notice& notice, bool has_succee
   writer.add_line(
       fmt::format(R"(printf 'url = "%s"\n' "${{{}:?}}" |)", slack_variable(job, notice, context)));
   writer.add_line(fmt::format(R"(  {} --data-raw "$body" --config -)", curl_command));
-  return writer.finish(heading_of(job, context));
+  return {writer.finish(heading_of(job, context)), writer.secrets()};
 }
 
 std::string slack_variable(plan::JobId job, const Notice& notice, const Context& context) {

@@ -20,6 +20,10 @@ constexpr auto shell_functions = std::to_array<ShellFunction>({
     ssh -o BatchMode=yes -- "$1" 'text=$(cat; echo .); exec /bin/sh -c -- "${text%.}"'
 )sh"},
 
+    {"quoted", R"sh(
+  printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"
+)sh"},
+
     {"day_number", R"sh(
   IFS=-
   set -- $1

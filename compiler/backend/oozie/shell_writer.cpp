@@ -8,6 +8,8 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/oozie/shell_functions.h"
+#include "runtime/plan/calls.h"
+#include "runtime/plan/evaluate.h"
 #include "runtime/plan/shell_words.h"
 
 namespace pwc::backend::oozie {
@@ -113,6 +115,12 @@ void ShellWriter::for_each(const std::optional<plan::Span>& span,
 
 std::string ShellWriter::finish(std::string_view heading) {
   std::string start = "date=$1\n";
+  if (!secrets_.empty()) {
+    start += "# No program inherits a secret.\n";
+  }
+  for (const std::string& variable : secrets_) {
+    start += fmt::format("set -- \"${{{0}:?}}\"; unset {0}; {0}=$1\n", variable);
+  }
   if (reads_day_) {
     start += "day=" + call("day_number", "\"$date\"") + "\n";
   }
@@ -138,11 +146,27 @@ std::string ShellWriter::piece_word(const plan::Piece& piece, Escape escape) {
                                             digits->pad == '0' ? "0" : "", digits->width, value);
   }
 
+  if (const auto* called = std::get_if<plan::Call>(&piece)) {
+    return secret_word(*called);
+  }
+
   // These are set in lines of their own, since `$(...)` would drop a final line break.
   const auto* choice = std::get_if<plan::Choice>(&piece);
   return fmt::format("\"${}\"", choice != nullptr
                                     ? choice_variable(*choice, escape)
                                     : joined_variable(std::get<plan::Joined>(piece), escape));
+}
+
+// PBC has two calls: a secret, and the quoting of a text that holds one.
+std::string ShellWriter::secret_word(const plan::Call& called) {
+  const plan::TextId operand = expressions_.options[called.arguments].front();
+  if (called.function == plan::Function::ShellWord) {
+    return fmt::format("\"{}\"", call("quoted", word(operand)));
+  }
+
+  const std::string variable = plan::render(expressions_, operand, {});
+  secrets_.insert(variable);
+  return fmt::format("\"${}\"", variable);
 }
 
 std::string ShellWriter::choice_variable(plan::Choice choice, Escape escape) {

@@ -34,10 +34,14 @@ class ShellWriter {
   // Asks for one of the functions in shell_functions.h.
   void use(const std::string& function) { functions_.insert(function); }
 
+  // The variables that the script needs in its environment.
+  const std::set<std::string>& secrets() const { return secrets_; }
+
   std::string finish(std::string_view heading);
 
  private:
   std::string piece_word(const plan::Piece& piece, Escape escape);
+  std::string secret_word(const plan::Call& called);
   std::string choice_variable(plan::Choice choice, Escape escape);
   std::string joined_variable(plan::Joined joined, Escape escape);
   std::string date_word(plan::NumberId day);
@@ -66,6 +70,7 @@ class ShellWriter {
 
   bool reads_day_ = false;
   std::set<std::string> functions_;
+  std::set<std::string> secrets_;
 
   // Variables that hold a list of numbers.
   std::map<std::string, std::string> lists_;

@@ -6,6 +6,7 @@
 
 #include "compiler/diagnostics/rules/common.h"
 #include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/limits.h"
 #include "compiler/ir/limits.h"
@@ -99,6 +100,14 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
     } catch (const SpansRefused&) {
       unrolls_spans_ = true;
       continue;
+    } catch (const SecretIsRead&) {
+      session_.context.diagnostics
+          .report(diagnostics::rules::limit, machine.place,
+                  "this needs the value of a secret, which only a run has")
+          .help(
+              "put it into the command last, as it is or with `shellescape`; if it is no secret, "
+              "add its name to `exclude` under `[secrets]` in pwc.toml");
+      return false;
     } catch (const OverBudget&) {
       report_too_long(machine.place);
       return false;

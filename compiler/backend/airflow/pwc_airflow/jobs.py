@@ -1,5 +1,6 @@
 """The tasks of PBC jobs."""
 
+import dataclasses
 import time
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -15,11 +16,12 @@ from airflow.exceptions import (
 from airflow.sdk import BaseOperator, BaseSensorOperator, Context
 
 from pwc_airflow.data import Unanswered
+from pwc_airflow.el import EvaluationError
 from pwc_airflow.history import History, begin_run, current_run
 from pwc_airflow.hooks import Hook, Result, Text
 from pwc_airflow.needs import Need, first_blocker
 from pwc_airflow.processes import Failed, Runner, environment_of, printable
-from pwc_airflow.project import poll_seconds, start_folder
+from pwc_airflow.project import poll_seconds
 from pwc_airflow.schedules import Run, Schedule
 from pwc_airflow.times import Days, in_utc
 
@@ -72,11 +74,12 @@ class Job(BaseOperator):
         ti = context["ti"]
         runner = self.runner = Runner(environment_of(run, self.job_id(run), ti.try_number))
         result = Result(self.job_id(run), "succeeded")
+        revealing = dataclasses.replace(run, reveals_secrets=True)
 
-        for command in self.commands(run):
+        for command, script in zip(self.commands(run), self.commands(revealing), strict=True):
             self.log.info("$ %s", printable(command))
             try:
-                runner.run(["/bin/sh", "-c", "--", command], start_folder())
+                runner.run_script(script, holds_secret=script != command)
             except (Failed, AirflowTaskTimeout) as error:
                 reason = str(error) if isinstance(error, Failed) else "ran past its time limit"
                 lines = [f"$ {printable(command)}", *runner.last_lines, "", f"It {reason}."]
@@ -88,7 +91,10 @@ class Job(BaseOperator):
                 break
 
         for hook in self.hooks:
-            hook.fire(run, result)
+            try:
+                hook.fire(revealing, result)
+            except EvaluationError as error:
+                self.log.warning("could not send a notification: %s", error)
 
         if result.state == "failed" and (result.will_retry or not self.skip_on_fail):
             raise AirflowException(printable(f"{result.job_id} {reason}"))

@@ -13,6 +13,7 @@ from typing import IO
 
 from pwc_airflow.project import start_folder
 from pwc_airflow.schedules import Run
+from pwc_airflow.secret_values import ordinary_environment, redact
 from pwc_airflow.times import date
 
 log = logging.getLogger("airflow.task.pwc")
@@ -48,6 +49,7 @@ def ask(
         input=given,
         capture_output=True,
         cwd=start_folder(),
+        env=ordinary_environment(),
         encoding="utf-8",
         errors="surrogateescape",
         timeout=seconds,
@@ -59,10 +61,11 @@ def tell(words: Sequence[str], given: str = "", seconds: int | None = CLIENT_SEC
     try:
         done = ask(words, given, seconds)
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise Failed(str(error)) from None
+        raise Failed(redact(str(error))) from None
 
     if done.returncode != 0:
-        raise Failed(f"{words[0]} {describe_exit(done.returncode)}: {printable(done.stderr)}")
+        errors = printable(redact(done.stderr))
+        raise Failed(f"{words[0]} {describe_exit(done.returncode)}: {errors}")
     return done.stdout
 
 
@@ -98,7 +101,8 @@ class Runner:
         environment: Mapping[str, str] | None = None,
         output: IO[bytes] | None = None,
     ) -> None:
-        variables = {**os.environ, "PWD": folder, **(environment or {}), **self.environment}
+        variables = {**ordinary_environment(), "PWD": folder, **(environment or {})}
+        variables.update(self.environment)
 
         # With a pipe, the task would wait for whatever the program leaves in the background.
         with tempfile.NamedTemporaryFile("ab") as sink, open(sink.name, "rb") as printed:
@@ -129,6 +133,16 @@ class Runner:
             self.stop()
             raise Failed(describe_exit(status) if status != 0 else "was stopped", status)
 
+    def run_script(self, script: str, holds_secret: bool) -> None:
+        """Any account can read a process's arguments, so a script with a secret is no argument."""
+        if holds_secret:
+            starter = 'set -- "$PWC_SECRET_SCRIPT"; unset PWC_SECRET_SCRIPT; eval "shift; $1"'
+            self.run(
+                ["/bin/sh", "-c", "--", starter], start_folder(), {"PWC_SECRET_SCRIPT": script}
+            )
+        else:
+            self.run(["/bin/sh", "-c", "--", script], start_folder())
+
     def stop(self) -> None:
         """Ends the program and what it has started, which would run beside the next attempt."""
         self.is_stopped = True
@@ -151,7 +165,7 @@ class Runner:
             status = child.returncode
             *lines, rest = (rest + printed.read()).split(b"\n")
             for line in [*lines, rest] if status is not None and rest else lines:
-                self.last_lines.append(line.decode("utf-8", "backslashreplace"))
+                self.last_lines.append(printable(redact(line.decode("utf-8", "surrogateescape"))))
                 log.info("%s", self.last_lines[-1])
 
             if status is not None:

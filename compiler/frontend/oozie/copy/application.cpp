@@ -277,7 +277,8 @@ ir::OozieApplication application_of(const xml::Element& root, const Configuratio
   ir::OozieApplication application{.span = root.span, .folder = std::move(builder.folder)};
   for (const auto& [name, setting] : properties.settings()) {
     if (holds_secret(setting.value)) {
-      application.secrets.insert(name);
+      application.secrets[name] =
+          submission.session.context.program.texts().render(setting.value, {});
     } else if (setting.is_known &&
                std::ranges::count(application_kinds, name, &ApplicationKind::path_property) == 0) {
       application.properties[name] = setting.value.literal();

@@ -1,6 +1,7 @@
 #include "compiler/frontend/oozie/copy/secrets.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -10,7 +11,6 @@
 #include <fmt/core.h>
 
 #include "compiler/secrets/actions.h"
-#include "compiler/secrets/commands.h"
 #include "compiler/secrets/files.h"
 
 namespace pwc::frontend::oozie::copy {
@@ -36,6 +36,11 @@ std::string name_attribute(const ir::Markup& element) {
   return found == element.attributes.end() ? "" : found->second;
 }
 
+// Jobs that share a file share the secrets that are written in it.
+std::string identity_of(const ir::Markup& element) {
+  return fmt::format("{}:{}", static_cast<std::uint32_t>(element.span.file), element.span.begin);
+}
+
 std::string conf_call(std::string_view prefix, const std::string& name) {
   return fmt::format("${{{}:conf('{}')}}", prefix,
                      absl::StrReplaceAll(name, {{"\\", "\\\\"}, {"'", "\\'"}}));
@@ -43,7 +48,7 @@ std::string conf_call(std::string_view prefix, const std::string& name) {
 
 class Withholder {
  public:
-  Withholder(const secrets::Ledger& ledger, std::set<std::string>& secrets)
+  Withholder(const secrets::Ledger& ledger, std::map<std::string, std::string>& secrets)
       : ledger_(ledger), secrets_(secrets) {}
 
   // `prefix` is that of the `conf` function. Gives the properties that the document now asks for.
@@ -67,7 +72,7 @@ class Withholder {
       const std::string searched = with_expressions_unknown(element.children[1].text);
       const secrets::Finds finds = find_in_property(element, searched);
       const bool is_whole = !finds.empty() && finds.front().name == element.children[0].text;
-      replace(element.children[1].text, searched, finds, is_whole ? "" : scope + ".");
+      replace(element.children[1], searched, finds, is_whole ? "" : scope + ".");
       return;
     }
 
@@ -101,7 +106,7 @@ class Withholder {
       while (next != finds.end() && secrets::lies_in(*next, searched[index])) {
         ++next;
       }
-      replace(parent.children[index].text, searched[index], {first, next}, scope + ".");
+      replace(parent.children[index], searched[index], {first, next}, scope + ".");
     }
   }
 
@@ -115,7 +120,7 @@ class Withholder {
       const std::string& name = setting.children[0].text;
       if (is_property(setting) &&
           !find_in_property(setting, with_expressions_unknown(setting.children[1].text)).empty()) {
-        secrets_.insert(name);
+        secrets_.emplace(name, identity_of(setting.children[1]));
         asked_for_.insert(name);
       }
       return secrets_.contains(name);
@@ -123,39 +128,37 @@ class Withholder {
   }
 
   secrets::Finds find_in_property(const ir::Markup& property, std::string_view value) const {
-    const std::string& name = property.children[0].text;
-
-    if (ledger_.learnt.contains(name, property.children[1].span) && secrets::is_spelt_out(value)) {
-      return {{name, value}};
-    }
-    return secrets::find_in_setting(ledger_.names, name, value);
+    return ledger_.find_in_property(property.children[0].text, value, property.children[1].span);
   }
 
-  void replace(std::string& text, std::string_view searched, const secrets::Finds& finds,
+  void replace(ir::Markup& element, std::string_view searched, const secrets::Finds& finds,
                const std::string& scope) {
+    std::string& text = element.text;
     std::string result;
     std::size_t position = 0;
 
     for (const secrets::Found& found : finds) {
       if (!found.is_in_script) {
         const auto begin = static_cast<std::size_t>(found.value.data() - searched.data());
-        result += text.substr(position, begin - position) + ask_for(scope, found);
+        result +=
+            text.substr(position, begin - position) + ask_for(scope, found, identity_of(element));
         position = begin + found.value.size();
       }
     }
     text = result + text.substr(position);
 
-    for (const std::string& name : secrets_) {
+    for (const auto& [name, identity] : secrets_) {
       absl::StrReplaceAll({{"${" + name + "}", conf_call(prefix_, name)}}, &text);
     }
   }
 
   // Two values never share a property.
-  std::string ask_for(const std::string& scope, const secrets::Found& found) {
+  std::string ask_for(const std::string& scope, const secrets::Found& found,
+                      const std::string& identity) {
     const std::string wanted = scope + found.name.substr(found.name.rfind(' ') + 1);
     const auto [entry, is_new] = names_.try_emplace({wanted, std::string(found.value)}, wanted);
 
-    for (int number = 2; is_new && !secrets_.insert(entry->second).second; ++number) {
+    for (int number = 2; is_new && !secrets_.emplace(entry->second, identity).second; ++number) {
       entry->second = fmt::format("{}.{}", wanted, number);
     }
     asked_for_.insert(entry->second);
@@ -163,7 +166,7 @@ class Withholder {
   }
 
   const secrets::Ledger& ledger_;
-  std::set<std::string>& secrets_;
+  std::map<std::string, std::string>& secrets_;
   std::string_view prefix_;
   std::set<std::string> asked_for_;
 
@@ -236,7 +239,7 @@ void withhold_secrets(const secrets::Ledger& ledger, ir::OozieApplication& appli
     }
   }
 
-  for (const std::string& name : application.secrets) {
+  for (const auto& [name, identity] : application.secrets) {
     application.properties.erase(name);
   }
 }

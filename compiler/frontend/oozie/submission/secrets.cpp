@@ -71,15 +71,6 @@ void learn_source(const secrets::Found& found, std::string_view searched, const 
   }
 }
 
-secrets::Finds find_in_property(const std::string& name, std::string_view value, source::Span place,
-                                const secrets::Ledger& ledger) {
-  if (ledger.learnt.contains(name, place) && secrets::is_spelt_out(value) &&
-      !ledger.names.is_excluded(name)) {
-    return {{name, value}};
-  }
-  return secrets::find_in_setting(ledger.names, name, value);
-}
-
 }  // namespace
 
 std::string name_for_secrets(const xml::Element& application, const Submission& submission) {
@@ -123,7 +114,7 @@ Setting without_secret(std::string_view name, const Written& written, Submission
   const secrets::Ledger& ledger = submission.session.context.secrets;
   const source::Span origin = written.origin();
   const auto search = [&](std::span<const std::string_view> values) {
-    return find_in_property(std::string(name), values.front(), origin, ledger);
+    return ledger.find_in_property(std::string(name), values.front(), origin);
   };
 
   Written result = written;
@@ -227,9 +218,9 @@ void resolve_without_secrets(Configuration& configuration, Submission& submissio
 }
 
 bool spells_out_secret(const std::string& name, const Setting& setting, const Session& session) {
-  return setting.is_known && !find_in_property(name, secrets::searchable(setting.value),
-                                               setting.span, session.context.secrets)
-                                  .empty();
+  const std::string value = secrets::searchable(setting.value);
+  return setting.is_known &&
+         !session.context.secrets.find_in_property(name, value, setting.span).empty();
 }
 
 bool holds_secret(const ir::Text& text) {

@@ -13,4 +13,4 @@ pwc_library(pwc_pbc_dsl
     resolve.cpp
     shell_quote.cpp
     start_time.cpp
-  USES pwc_pbc_job_types pwc_pbc_ruby pwc_project)
+  USES pwc_pbc_job_types pwc_pbc_ruby pwc_project pwc_secrets)

@@ -9,8 +9,12 @@
 #include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/start_time.h"
+#include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/secrets/commands.h"
+#include "compiler/secrets/ledger.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -19,6 +23,25 @@ namespace {
                              std::string help = "") {
   machine.place = place;
   machine.fail(diagnostics::rules::invalid_job, std::move(message), std::move(help));
+}
+
+constexpr std::string_view command_noun = "a command";
+constexpr std::string_view url_noun = "`callback_url`";
+
+// Any other text is needed before the run starts, or names it.
+void check_secrets(Machine& machine, const ir::Text& text, std::string_view what,
+                   source::Span place) {
+  secrets::Ledger& ledger = machine.session().context.secrets;
+
+  if (what == command_noun) {
+    const std::string script = secrets::searchable(text);
+    for (const secrets::Found& found : secrets::find_in_shell_script(ledger.names, script)) {
+      ledger.point_out(found, place);
+    }
+  } else if (what != url_noun && holds_secret(machine.algebra().expressions(), text)) {
+    reject_job(machine, place, fmt::format("{} cannot hold a secret", what),
+               "only a command or a `callback_url` can");
+  }
 }
 
 // A name or a command: `what` says which.
@@ -37,6 +60,7 @@ plan::TextId store_text(Machine& machine, const Value& value, std::string_view w
     reject_job(machine, place, fmt::format("{} cannot hold a NUL character", what));
   }
 
+  check_secrets(machine, text, what, place);
   machine.spend(1 + std::ssize(text.literal()) / Budget::units_per_step);
   return machine.texts().store(text);
 }
@@ -99,7 +123,7 @@ plan::List lower_commands(Machine& machine, const Value& commands, source::Span 
 
   plan::List list;
   for (const Value& part : spans::parts(flat)) {
-    const plan::List entries = entries_of(machine, part, "a command", place);
+    const plan::List entries = entries_of(machine, part, command_noun, place);
     list.insert(list.end(), entries.begin(), entries.end());
   }
   return list;
@@ -128,6 +152,8 @@ plan::TextId store_id(Machine& machine, const Job& job, const ir::Text& id) {
                "a job's id cannot hold a line end or another control character",
                "a heredoc ends in a line end, which `chomp` takes off");
   }
+
+  check_secrets(machine, id, "a job's id", job.place_of("name"));
   return machine.texts().store(id);
 }
 
@@ -206,7 +232,23 @@ std::optional<plan::TextId> optional_text(Machine& machine, const Job& job,
   return store_text(machine, value, "`" + attribute + "`", job.place_of(attribute));
 }
 
-plan::HookProperty lower_property(Machine& machine, const Param& property) {
+// The variables are named after the job's id, without what changes from run to run.
+Value url_without_secrets(Machine& machine, const Param& url, plan::TextId job_id) {
+  secrets::Ledger& ledger = machine.session().context.secrets;
+  const ir::Text& text = url.value.as<String>()->text;
+  const std::string searched = secrets::searchable(text);
+
+  secrets::Finds finds = secrets::find_in_setting(ledger.names, url.name, searched);
+  secrets::number_namesakes(finds);
+
+  const auto stand_in = [&](const secrets::Found& found) {
+    const std::string job = machine.texts().load(job_id).literal();
+    return ledger.leave_out({{job}, found.name, std::string(found.value), url.place});
+  };
+  return machine.string(secrets::replace_finds(text, searched, finds, stand_in));
+}
+
+plan::HookProperty lower_property(Machine& machine, const Param& property, plan::TextId job_id) {
   using Form = plan::HookProperty::Form;
   const auto is_text = [](const Value& value) { return value.is<String>() || value.is<Symbol>(); };
 
@@ -222,6 +264,8 @@ plan::HookProperty lower_property(Machine& machine, const Param& property) {
     lowered.form = Form::Json;
     values = {property.value.is<Integer>() ? property.value
                                            : machine.send(property.value, "to_json")};
+  } else if (property.name == "callback_url" && property.value.is<String>()) {
+    values = {url_without_secrets(machine, property, job_id)};
   }
 
   for (const Value& value : values) {
@@ -231,7 +275,7 @@ plan::HookProperty lower_property(Machine& machine, const Param& property) {
   return lowered;
 }
 
-std::vector<plan::Hook> lower_hooks(Machine& machine, const Job& job) {
+std::vector<plan::Hook> lower_hooks(Machine& machine, const Job& job, plan::TextId job_id) {
   std::vector<plan::Hook> hooks;
 
   for (const Hook& hook : job.hooks) {
@@ -242,7 +286,7 @@ std::vector<plan::Hook> lower_hooks(Machine& machine, const Job& job) {
 
     plan::Hook& lowered = hooks.emplace_back(plan::Hook{hook.kind});
     for (const Param& property : hook.properties) {
-      lowered.properties.push_back(lower_property(machine, property));
+      lowered.properties.push_back(lower_property(machine, property, job_id));
     }
   }
   return hooks;
@@ -275,7 +319,7 @@ Template lower(Machine& machine, const Resolved& resolved) {
   batch.state = state_of(machine, job);
   batch.exec_node = optional_text(machine, job, "exec_node");
   batch.exec_host = optional_text(machine, job, "exec_host");
-  batch.hooks = lower_hooks(machine, job);
+  batch.hooks = lower_hooks(machine, job, lowered.job.id);
   if (const std::optional<ir::Number> start = start_time_of(machine, job)) {
     batch.start_after = machine.algebra().store(*start);
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "compiler/frontend/pbc/partial/secret_holes.h"
+#include "runtime/plan/calls.h"
 #include "runtime/plan/shell_words.h"
 
 namespace pwc::frontend::pbc {
@@ -67,6 +69,9 @@ class QuoteEscaper {
 ir::Text shell_quote(const ir::Algebra& algebra, ir::Texts& texts, const ir::Text& text) {
   if (needs_no_quotes(text)) {
     return text;
+  }
+  if (holds_secret(algebra.expressions(), text)) {
+    return texts.call(plan::Function::ShellWord, {text});
   }
   return ir::Text("'") + QuoteEscaper(algebra, texts).escape(text) + "'";
 }

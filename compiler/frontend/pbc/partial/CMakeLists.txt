@@ -1,5 +1,6 @@
 pwc_library(pwc_pbc_partial
   SOURCES
+    secret_holes.cpp
     tabulator.cpp
     text_cursor.cpp
     text_order.cpp

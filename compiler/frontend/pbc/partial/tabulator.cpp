@@ -6,6 +6,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/partial/text_cursor.h"
 #include "runtime/plan/evaluate.h"
 
@@ -198,6 +199,10 @@ ir::Number Tabulator::order(const ir::Text& left, const ir::Text& right) {
   const std::pair key{texts_.store(left), texts_.store(right)};
   if (const auto known = cache_->orders.find(key); known != cache_->orders.end()) {
     return known->second;
+  }
+
+  if (holds_secret(algebra_.expressions(), left + right)) {
+    throw SecretIsRead{};
   }
 
   Column signs;

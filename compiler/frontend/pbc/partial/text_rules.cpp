@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/partial/text_cursor.h"
 #include "compiler/ir/digits.h"
 
@@ -126,10 +127,12 @@ class Slicer {
 }  // namespace
 
 bool is_empty(Witness& witness, const ir::Text& text) {
-  const auto is_number = [](const ir::Text::Hole& hole) {
-    return std::holds_alternative<plan::Digits>(hole.piece);
+  // An empty value is not taken for a secret.
+  const auto is_never_empty = [](const ir::Text::Hole& hole) {
+    return std::holds_alternative<plan::Digits>(hole.piece) ||
+           std::holds_alternative<plan::Call>(hole.piece);
   };
-  if (!text.literal().empty() || std::ranges::any_of(text.holes(), is_number)) {
+  if (!text.literal().empty() || std::ranges::any_of(text.holes(), is_never_empty)) {
     return false;
   }
 
@@ -197,7 +200,10 @@ ir::Text open_hole(Witness& witness, const plan::Piece& hole) {
         options[std::clamp<std::int64_t>(index, 0, std::ssize(options) - 1)]);
   }
 
-  return unrolled_join(witness, std::get<plan::Joined>(hole));
+  if (const auto* joined = std::get_if<plan::Joined>(&hole)) {
+    return unrolled_join(witness, *joined);
+  }
+  throw SecretIsRead{};
 }
 
 ir::Text slice_bytes(Witness& witness, const ir::Text& text, std::size_t begin, std::size_t end) {

@@ -44,7 +44,10 @@ bool is_inert(Machine& machine, const plan::Piece& hole) {
   if (const auto* join = std::get_if<plan::Joined>(&hole)) {
     return is_inert(expressions.strings[join->separator]) && is_inert(machine, join->item);
   }
-  return std::get<plan::Digits>(hole).pad == '0';
+
+  // A secret is never read as code, whatever it holds.
+  const auto* digits = std::get_if<plan::Digits>(&hole);
+  return digits == nullptr || digits->pad == '0';
 }
 
 std::string key_of(const Code& code) {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/leaves.h"
 #include "compiler/frontend/pbc/ruby/outcome.h"
@@ -71,6 +72,9 @@ Survey survey(const Call& call) {
     return number;
   };
   const auto note_text = [&](const ir::Text& text) {
+    if (holds_secret(machine.algebra().expressions(), text)) {
+      throw SecretIsRead{};
+    }
     found.reads = found.reads | machine.texts().variables(text);
     found.is_irregular |= has_wide_choice(machine.algebra().expressions(), text);
     return text;

@@ -5,6 +5,7 @@
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/secrets/ledger.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -60,10 +61,24 @@ Value stream(Machine& machine) {
   return machine.make<Instance>(&machine.builtin_class("IO::Console"));
 }
 
+// All jobs share the variables of these, as they share the values.
+ir::Text without_secrets(const std::string& name, const std::string& value,
+                         secrets::Ledger& ledger) {
+  secrets::Finds finds = ledger.find_in_property(name, value, {});
+  std::erase_if(finds, [](const secrets::Found& found) { return found.is_in_script; });
+  secrets::number_namesakes(finds);
+
+  return secrets::replace_finds(value, value, finds, [&](const secrets::Found& found) {
+    return ledger.leave_out({.name = found.name, .value = std::string(found.value)});
+  });
+}
+
 Value environment(Machine& machine) {
   Hash& variables = machine.hash();
   for (const auto& [name, value] : machine.session().context.settings.properties) {
-    variables.store(machine, machine.string(name), machine.string(value));
+    variables.store(
+        machine, machine.string(name),
+        machine.string(without_secrets(name, value, machine.session().context.secrets)));
   }
 
   variables.is_frozen = true;

@@ -55,6 +55,11 @@ bool text_may_contain(Machine& machine, const ir::Text& text, std::string_view c
       });
     }
 
+    // A secret may hold anything.
+    if (std::holds_alternative<plan::Call>(hole.piece)) {
+      return true;
+    }
+
     const auto& joined = std::get<plan::Joined>(hole.piece);
     return has_any(expressions.strings[joined.separator], characters) ||
            text_may_contain(machine, machine.texts().load(joined.item), characters,
@@ -92,6 +97,9 @@ class Respeller {
     }
     if (const auto* joined = std::get_if<plan::Joined>(&piece)) {
       return join(*joined, region);
+    }
+    if (std::holds_alternative<plan::Call>(piece)) {
+      return std::nullopt;
     }
 
     const std::string alphabet = alphabet_of(machine_, std::get<plan::Digits>(piece), region);

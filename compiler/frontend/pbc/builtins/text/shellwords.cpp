@@ -5,9 +5,11 @@
 #include "compiler/frontend/pbc/builtins/text/strings.h"
 #include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
+#include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "runtime/plan/calls.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -37,6 +39,9 @@ Value escaped(Machine& machine, const Value& word) {
   Call call{.machine = machine, .self = machine.string(to_text(machine, word))};
   if (is_empty(machine.witness(), self_text(call))) {
     return machine.string("''");
+  }
+  if (holds_secret(machine.algebra().expressions(), self_text(call))) {
+    return machine.string(machine.texts().call(plan::Function::ShellWord, {self_text(call)}));
   }
   return by_character(call, plain_escape, Trait::DigitBlind);
 }

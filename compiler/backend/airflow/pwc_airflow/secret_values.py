@@ -1,0 +1,84 @@
+"""The values of secrets: where they come from, and how they stay out of logs and XComs.
+
+Each task has a process of its own, so what is revealed here is what that one task has been given.
+"""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote_plus
+from xml.sax.saxutils import escape
+
+from airflow.sdk.log import mask_secret
+
+PREFIX = "PWC_SECRET_"
+FOLDER_VARIABLE = "PWC_SECRETS_DIR"
+
+revealed: dict[str, str] = {}
+
+
+class MissingSecret(ValueError):
+    """The worker has no usable value for a variable."""
+
+
+def ordinary_environment() -> dict[str, str]:
+    """What a program inherits."""
+    withheld = (PREFIX, "PWC_SLACK_URL_", "PWC_MYSQL_PASSWORD", FOLDER_VARIABLE)
+    return {name: value for name, value in os.environ.items() if not name.startswith(withheld)}
+
+
+def reveal(variable: str) -> str:
+    value = os.environ.get(variable)
+    if value is None:
+        value = _read_file(variable)
+
+    if value:
+        revealed[variable] = value
+        mask_secret(value)
+    return value
+
+
+def redact(text: str) -> str:
+    """Airflow's own masking passes over short values, and over those that have been escaped."""
+    marks = {
+        spelling: f"${variable}"
+        for variable, value in revealed.items()
+        for spelling in _spellings(value)
+        if spelling.strip()
+    }
+    return _replace_all(text, marks)
+
+
+def _spellings(value: str) -> list[str]:
+    escaped = [escape(value), quote_plus(value), value.replace("'", "'\\''")]
+
+    # The log is written line by line.
+    return [value, value.replace("\\", "\\\\"), *escaped, *value.splitlines()]
+
+
+def _replace_all(text: str, marks: dict[str, str]) -> str:
+    if not marks:
+        return text
+
+    pattern = "|".join(map(re.escape, sorted(marks, key=len, reverse=True)))
+    return re.sub(pattern, lambda match: marks[match[0]], text)
+
+
+def _read_file(variable: str) -> str:
+    """A final line end and a byte-order mark are no part of the value."""
+    for source in (FOLDER_VARIABLE, "CREDENTIALS_DIRECTORY"):
+        if not (folder := os.environ.get(source)):
+            continue
+
+        try:
+            text = Path(folder, variable).read_bytes().decode("utf-8-sig", "surrogateescape")
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            raise MissingSecret(f"cannot read the secret in {error.filename}") from None
+        return re.sub(r"\r?\n\Z", "", text)
+
+    raise MissingSecret(
+        f"a DAG holds no secret, so {variable} has to be a variable of the environment, "
+        f"or a file in ${FOLDER_VARIABLE}"
+    )

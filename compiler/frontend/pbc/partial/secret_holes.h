@@ -1,0 +1,14 @@
+// A secret is a hole that only a run fills. It can be passed on, and nothing can look into it.
+
+#pragma once
+
+#include "compiler/ir/text.h"
+
+namespace pwc::frontend::pbc {
+
+// Ends the evaluation of a file whose course would depend on the value of a secret.
+struct SecretIsRead {};
+
+bool holds_secret(const plan::Expressions& expressions, const ir::Text& text);
+
+}  // namespace pwc::frontend::pbc
