@@ -23,6 +23,9 @@ GeneratedFiles generate(const Context& context) {
   const plan::Store<plan::JobId, JobNames> names = name_jobs(plan);
 
   Deployment deployment{.lints = sources.lints};
+
+  // The output's own properties say where it is deployed.
+  deployment.lints.insert("inferred-sources");
   Waits waits(context, names);
   BatchJobs batch_jobs(context, waits, clock_of(sources), deployment);
 

@@ -10,6 +10,7 @@ pwc_library(pwc_frontend_oozie
   SOURCES
     bundle.cpp
     oozie.cpp
+    own_defaults.cpp
     starter.cpp
     survey.cpp
     unchosen_jobs.cpp

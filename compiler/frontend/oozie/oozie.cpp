@@ -10,6 +10,7 @@
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/coordinator.h"
 #include "compiler/frontend/oozie/copy/application.h"
+#include "compiler/frontend/oozie/own_defaults.h"
 #include "compiler/frontend/oozie/starter.h"
 #include "compiler/frontend/oozie/survey.h"
 #include "compiler/frontend/oozie/unchosen_jobs.h"
@@ -92,6 +93,10 @@ class Estate {
       current_file_ = &session_.path_of(submission->start);
       workflows_.check(*workflow, submission->configuration, *submission);
       copy::add_workflow_job(*workflow, *submission);
+
+      if (exports_project_defaults()) {
+        keep_own_defaults(submission->configuration, session_.copies->workflows.back());
+      }
     }
     compile_coordinators();
     starter_.finish();
@@ -149,9 +154,18 @@ class Estate {
         session_.budget.allow_for_job();
       }
 
+      const std::size_t jobs_before = session_.context.program.plan().jobs.size();
       coordinator::compile(start, is_shared ? qualified_name(start) : start.name.word(), library,
                            workflows_);
+
+      if (exports_project_defaults() && session_.context.program.plan().jobs.size() > jobs_before) {
+        keep_own_defaults(start.configuration, session_.copies->coordinators.rbegin()->second);
+      }
     }
+  }
+
+  bool exports_project_defaults() const {
+    return session_.copies != nullptr && !session_.context.settings.default_properties.empty();
   }
 
   // Where a job starts: at its properties file, or else at its bundle's entry or its own name.

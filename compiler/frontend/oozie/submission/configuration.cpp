@@ -13,8 +13,6 @@
 namespace pwc::frontend::oozie {
 namespace {
 
-constexpr std::size_t max_substitutions = 19;
-
 struct Substitution {
   std::string name;
   Setting result;

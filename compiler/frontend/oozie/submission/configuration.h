@@ -15,6 +15,9 @@
 
 namespace pwc::frontend::oozie {
 
+// In one value. Oozie refuses more.
+constexpr std::size_t max_substitutions = 19;
+
 struct Setting {
   ir::Text value;
 

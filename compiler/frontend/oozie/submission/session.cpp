@@ -9,6 +9,23 @@
 namespace pwc::frontend::oozie {
 namespace {
 
+// Oozie's substitution stops at a name without a value. Here that may be only the user's, which the
+// client would have supplied, so the names after it still count.
+std::optional<std::string> search_text_of(const Written& path, const Configuration& configuration) {
+  std::optional<std::string> text = spelt_for_search(path.value.text);
+  Placeholder next = text ? find_placeholder(*text) : Placeholder();
+
+  for (std::size_t count = 0; text && next.is_found() && count < max_substitutions; ++count) {
+    const Setting* setting = configuration.find(next.name);
+    const bool is_set = setting != nullptr && setting->is_known && setting->value.is_constant();
+    if (is_set) {
+      text->replace(next.begin, next.end - next.begin, setting->value.literal());
+    }
+    next = find_placeholder(*text, is_set ? next.begin : next.end);
+  }
+  return text;
+}
+
 Reference reference_to(std::string_view path, std::string_view default_name,
                        const std::filesystem::path& base, const Configuration& configuration) {
   const ir::Text name_node = is_relative(path) ? ir::Text() : name_node_of(configuration, nullptr);
@@ -38,7 +55,7 @@ const xml::Element* Session::application(const std::filesystem::path& file) {
 void Session::claim(const Written& path, const ApplicationKind& kind,
                     const std::filesystem::path& base, const Configuration& configuration,
                     bool is_from_properties) {
-  if (const std::optional<std::string> spelt = spelt_for_search(path.value.text)) {
+  if (const std::optional<std::string> spelt = search_text_of(path, configuration)) {
     locator.claim(reference_to(*spelt, kind.default_name, base, configuration), kind,
                   is_from_properties);
   }
@@ -47,7 +64,7 @@ void Session::claim(const Written& path, const ApplicationKind& kind,
 const xml::Element* Session::find_application(const Written& path, const ApplicationKind& kind,
                                               const std::filesystem::path& base,
                                               const Configuration& configuration) {
-  const std::optional<std::string> spelt = spelt_for_search(path.value.text);
+  const std::optional<std::string> spelt = search_text_of(path, configuration);
   if (!spelt) {
     return nullptr;
   }

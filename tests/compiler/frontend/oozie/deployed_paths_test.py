@@ -463,6 +463,41 @@ LAYOUTS = {
         | {"pwc.toml": '[sources]\n"[/apps]" = "[users]"', "users/workflow.xml": workflow()},
         findings=["missing-file sales/job.properties", "missing-file sales/coordinator.xml"],
     ),
+    "the user's name is not given": Layout(
+        {
+            "sales/job.properties": starts(
+                "coord", "/user/${user.name}/${release}/[sales]", "release=now"
+            ),
+            "sales/coordinator.xml": coordinator("."),
+            "sales/workflow.xml": workflow("/user/${wf:user()}/${release}/[mail]"),
+            "mail/workflow.xml": workflow(),
+        },
+        ran("sales", "mail/workflow.xml"),
+    ),
+    "a workflow is missing under a coordinator with a name of its own": Layout(
+        {
+            "conf/job.properties": starts("coord", "[/apps/turnover/timer.xml]"),
+            "sales/timer.xml": coordinator("[/apps/turnover/purge]"),
+            "users/purge/workflow.xml": workflow(),
+        },
+        findings=["missing-file sales/timer.xml"],
+    ),
+    "gathered files come from folders that no job has": Layout(
+        {
+            "sales/job.properties": starts("coord", "[/live/etl/timer.xml]"),
+            "sales/timer.xml": coordinator("[/live/etl/flow.xml]"),
+            "flows/flow.xml": workflow(),
+        },
+        ["sales/job.properties sales/timer.xml flows/flow.xml"],
+    ),
+    "a gathered file is misspelt": Layout(
+        {
+            "sales/job.properties": starts("coord", "[/live/etl/timer.xml]"),
+            "sales/timer.xml": coordinator("[/live/etl/flwo.xml]"),
+            "sales/flow.xml": workflow(),
+        },
+        findings=["missing-file sales/timer.xml"],
+    ),
     "a project holds only its coordinators": Layout(
         {
             "sales/job.properties": starts("coord", "[/live/now/sales]"),
