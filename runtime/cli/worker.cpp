@@ -20,6 +20,7 @@ scheduler::Policy worker_policy(const Options& options) {
   scheduler::Policy policy =
       on_this_host({.timing = scheduler::Timing::StartTime, .poll = options.poll}, options);
 
+  policy.leaves_when_idle = options.until_idle;
   policy.nodes = options.nodes;
   if (policy.nodes.empty()) {
     policy.nodes.push_back({"default", options.slots});

@@ -27,9 +27,9 @@ pwc_library(pwc_plan
     hook_settings.cpp
     java_regex.cpp
     java_text.cpp
+    limits.cpp
     name_search.cpp
     outline_index.cpp
-    limits.cpp
     partitions.cpp
     plan.cpp
     plan_file.cpp
@@ -38,6 +38,7 @@ pwc_library(pwc_plan
     readiness.cpp
     recurrence.cpp
     schedule.cpp
+    schemes.cpp
     search_cache.cpp
     secrets.cpp
     shape.cpp

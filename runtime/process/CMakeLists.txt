@@ -3,16 +3,22 @@ pwc_library(pwc_process
     clients.cpp
     data_probe.cpp
     event_loop.cpp
+    gs_client.cpp
+    hadoop_client.cpp
+    hcat_client.cpp
     helper.cpp
     job_files.cpp
     job_runner.cpp
     json.cpp
+    local_probe.cpp
     mail.cpp
     mounts.cpp
     notifier.cpp
     redacted_log.cpp
     redactor.cpp
+    s3_client.cpp
     scripts.cpp
+    shared_listing.cpp
     spawn.cpp
     sweep.cpp
     warden.cpp

@@ -1,133 +1,157 @@
 #include "runtime/process/clients.h"
 
-#include <stdexcept>
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <optional>
+#include <utility>
 
-#include <absl/strings/match.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include "runtime/plan/schemes.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::process {
 namespace {
 
-constexpr std::size_t hdfs_batch_size = 200;
-
-std::vector<std::string> lines_of(const std::string& text) {
-  return absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipEmpty());
-}
-
-std::string without_final_slash(std::string path) {
-  while (path.ends_with('/') && !path.ends_with(":///")) {
-    path.pop_back();
-  }
-  return path;
-}
-
-std::string unchanged(const std::string& path) {
-  return path;
-}
-
 // A project's own probe answers as `test -e` does.
-std::optional<bool> read_exit_code(const std::string& /*path*/, const HelperResult& result) {
+Inquiry read_probe(const Uris& uris, const HelperResult& result) {
+  Inquiry inquiry;
   if (const int code = result.exit_code.value_or(-1); code == 0 || code == 1) {
-    return code == 0;
+    inquiry.settle(uris.front(), code == 0);
+  } else {
+    inquiry.fail(uris, result.problem);
   }
-  return std::nullopt;
+  return inquiry;
 }
 
-// `-test -e` exits with 1 for an error too, and starts a JVM for each path. `-ls -d` lists each
-// path that is there, and names each that is not.
-std::optional<bool> read_hdfs(const std::string& argument, const HelperResult& result) {
-  if (result.exit_code == 0) {
-    return true;
+Inquiry ask_probe(const std::vector<std::string>& words, const Uris& uris) {
+  Inquiry inquiry;
+  for (const std::string& uri : uris) {
+    Command command{words};
+    command.words.push_back(uri);
+    inquiry.queries.push_back({std::move(command), {uri}, read_probe});
   }
-  if (absl::StrContains(result.errors, "`" + argument + "': No such file or directory")) {
-    return false;
-  }
-
-  std::string listed = " " + argument;
-  std::erase(listed, '\\');
-  return absl::StrContains(result.output, listed + "\n") ? std::optional(true) : std::nullopt;
+  return inquiry;
 }
 
-std::string s3_argument(const std::string& path) {
-  return "s3" + without_final_slash(path).substr(path.find(':'));
-}
-
-// `aws s3 ls` lists whatever starts with the key, as `DATE TIME SIZE NAME` or `PRE NAME/`. When
-// that is nothing it exits with 1 and says nothing.
-std::optional<bool> read_s3(const std::string& argument, const HelperResult& result) {
-  if (result.exit_code == 1 && lines_of(result.errors).empty()) {
-    return false;
+Inquiry ask_client(const plan::Plan& plan, plan::DataClient client, const Uris& uris) {
+  switch (client) {
+    case plan::DataClient::Hadoop:
+      return ask_hadoop(plan, uris);
+    case plan::DataClient::S3:
+      return ask_s3(plan, uris);
+    case plan::DataClient::Gs:
+      return ask_gs(plan, uris);
+    case plan::DataClient::Hcat:
+      break;
   }
-  if (result.exit_code != 0) {
-    return std::nullopt;
-  }
-
-  const std::size_t last_slash = argument.rfind('/');
-  const bool is_bucket = last_slash < std::string_view("s3://").size();
-  const std::string name = argument.substr(last_slash + 1);
-
-  for (const std::string& line : lines_of(result.output)) {
-    const std::vector<std::string> words = absl::StrSplit(line, ' ', absl::SkipEmpty());
-    const std::vector<std::string> wanted = absl::StrSplit(name, ' ', absl::SkipEmpty());
-    const bool is_folder = !words.empty() && words.front() == "PRE";
-
-    if (words.size() == wanted.size() + (is_folder ? 1 : 3) &&
-        line.ends_with(" " + name + (is_folder ? "/" : ""))) {
-      return true;
-    }
-  }
-  return is_bucket;
-}
-
-std::string gs_argument(const std::string& path) {
-  if (path.find_first_of("*?[]") != std::string::npos) {
-    throw std::invalid_argument("gcloud would take it for a pattern");
-  }
-  return path;
-}
-
-std::optional<bool> read_gs(const std::string& /*argument*/, const HelperResult& result) {
-  if (result.exit_code == 0) {
-    return true;
-  }
-  return absl::StrContains(result.errors, "matched no objects") ? std::optional(false)
-                                                                : std::nullopt;
-}
-
-std::vector<std::string> with_arguments(std::vector<std::string> words,
-                                        std::initializer_list<const char*> more) {
-  words.insert(words.end(), more.begin(), more.end());
-  return words;
+  return ask_hcat(plan, uris);
 }
 
 }  // namespace
 
-std::string hdfs_argument(const std::string& path) {
-  std::string escaped;
-  for (const char byte : without_final_slash(path)) {
-    escaped += absl::StrContains("\\*?[]{}", byte) ? std::string{'\\', byte} : std::string{byte};
+Inquiry Query::read(const HelperResult& result) const {
+  if (result.has_started) {
+    return reader(uris, result);
   }
-  return escaped;
+
+  Inquiry inquiry;
+  if (result.lacks_program) {
+    for (const std::string& uri : uris) {
+      inquiry.refuse(uri, result.problem + "; install it, or give the data a mount");
+    }
+  } else {
+    inquiry.fail(uris, result.problem);
+  }
+  return inquiry;
 }
 
-std::optional<Client> client_for(const plan::Plan& plan, std::string_view scheme) {
-  if (const std::vector<std::string>* words = find_command(plan.probes, scheme)) {
-    return Client{*words, 1, unchanged, read_exit_code};
+void Inquiry::add(Inquiry other) {
+  std::ranges::move(other.answers, std::back_inserter(answers));
+  std::ranges::move(other.queries, std::back_inserter(queries));
+}
+
+void Inquiry::settle(std::string uri, bool is_there) {
+  using Kind = scheduler::Sighting::Kind;
+  answers.push_back({std::move(uri), {is_there ? Kind::Present : Kind::Missing}});
+}
+
+void Inquiry::fail(const Uris& uris, const std::string& problem) {
+  for (const std::string& uri : uris) {
+    answers.push_back({uri, {scheduler::Sighting::Kind::Failed, problem}});
+  }
+}
+
+void Inquiry::refuse(std::string uri, std::string reason) {
+  answers.push_back({std::move(uri), {scheduler::Sighting::Kind::Impossible, std::move(reason)}});
+}
+
+Inquiry inquire(const plan::Plan& plan, const Uris& uris) {
+  Inquiry inquiry;
+
+  // By the scheme and the server as they are written, which is how a client gets them.
+  std::map<std::pair<std::string, std::string>, Uris> groups;
+
+  for (const std::string& uri : uris) {
+    const std::string scheme = plan::scheme_of(uri);
+
+    if (find_command(plan.probes, scheme) == nullptr &&
+        std::ranges::any_of(uri, absl::ascii_iscntrl)) {
+      inquiry.refuse(uri, "it holds a control character, which no client's listing can show");
+    } else {
+      groups[{scheme, std::string(plan::split_uri(uri).server())}].push_back(uri);
+    }
   }
 
-  if (scheme.ends_with("hdfs") || scheme == "hftp" || scheme == "viewfs") {
-    return Client{with_arguments(program_words(plan, "hdfs"), {"dfs", "-ls", "-d"}),
-                  hdfs_batch_size, hdfs_argument, read_hdfs};
+  for (const auto& [origin, group] : groups) {
+    const std::string& scheme = origin.first;
+
+    if (const std::vector<std::string>* probe = find_command(plan.probes, scheme)) {
+      inquiry.add(ask_probe(*probe, group));
+    } else if (const std::optional<plan::DataClient> client = plan::client_of(scheme)) {
+      inquiry.add(ask_client(plan, *client, group));
+    } else {
+      for (const std::string& uri : group) {
+        inquiry.refuse(uri, fmt::format("nothing looks for `{}:` data; give it a mount, or a "
+                                        "command under [probes] in pwc.toml",
+                                        scheme));
+      }
+    }
   }
-  if (scheme == "s3" || scheme == "s3a" || scheme == "s3n") {
-    return Client{with_arguments(program_words(plan, "aws"), {"s3", "ls"}), 1, s3_argument,
-                  read_s3};
+  return inquiry;
+}
+
+std::string server_of(std::string_view uri) {
+  return plan::split_uri(plan::normal_uri(uri)).origin;
+}
+
+std::string key_of(std::string_view uri) {
+  return plan::normal_uri("/" + plan::split_uri(uri).path).substr(1);
+}
+
+// In the locale that cron gives, Java reads each byte that is not ASCII as a question mark. A
+// warning of Python's would look like an error of the client.
+Command client_command(std::vector<std::string> words, const std::vector<std::string>& arguments) {
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return {std::move(words), {"LC_ALL=C.UTF-8", "PYTHONWARNINGS=ignore"}};
+}
+
+std::vector<Uris> in_batches(const Uris& uris, std::size_t batch_size) {
+  std::vector<Uris> batches;
+  for (const std::string& uri : uris) {
+    if (batches.empty() || batches.back().size() == batch_size) {
+      batches.emplace_back();
+    }
+    batches.back().push_back(uri);
   }
-  if (scheme == "gs") {
-    return Client{with_arguments(program_words(plan, "gcloud"), {"storage", "ls"}), 1, gs_argument,
-                  read_gs};
-  }
-  return std::nullopt;
+  return batches;
+}
+
+std::vector<std::string> lines_of(const std::string& text) {
+  return absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipEmpty());
 }
 
 }  // namespace pwc::process

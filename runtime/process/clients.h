@@ -1,35 +1,77 @@
-// How the clients of outside file systems are asked whether a path exists.
+// How the clients of outside file systems are asked whether data is there. Nothing here starts a
+// program, so the scheduler's probe and a workflow's steps can each run the calls in their own way.
 
 #pragma once
 
 #include <cstddef>
-#include <optional>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "runtime/process/helper.h"
+#include "runtime/scheduler/ports.h"
 
 namespace pwc::process {
 
-struct Client {
-  std::vector<std::string> words;
+using Uris = std::vector<std::string>;
 
-  // How many paths one call takes.
-  std::size_t batch_size = 1;
-
-  // A path as the client wants it. Throws std::invalid_argument for one that it cannot be given.
-  std::string (*argument)(const std::string& path) = nullptr;
-
-  // Whether the result shows the argument to be there. Nothing when it shows neither.
-  std::optional<bool> (*is_there)(const std::string& argument,
-                                  const HelperResult& result) = nullptr;
+struct Answer {
+  std::string uri;
+  scheduler::Sighting sighting;
 };
+
+struct Inquiry;
+
+// One call of a client.
+struct Query {
+  Command command;
+  Uris uris;
+
+  // A listing that is cut short leaves some of the URIs to further queries.
+  std::function<Inquiry(const Uris& uris, const HelperResult& result)> reader;
+
+  Inquiry read(const HelperResult& result) const;
+};
+
+// Each URI that was asked about has an answer, or is in one query.
+struct Inquiry {
+  std::vector<Answer> answers;
+  std::vector<Query> queries;
+
+  void add(Inquiry other);
+
+  void settle(std::string uri, bool is_there);
+
+  // The first is for a look that may work next time, and the second for one that never can.
+  void fail(const Uris& uris, const std::string& problem);
+  void refuse(std::string uri, std::string reason);
+};
+
+// For data that is not on this host. The URIs of one query are on one server.
+Inquiry inquire(const plan::Plan& plan, const Uris& uris);
+
+// The same for each client, which is given the URIs of one server.
+Inquiry ask_hadoop(const plan::Plan& plan, const Uris& uris);
+Inquiry ask_s3(const plan::Plan& plan, const Uris& uris);
+Inquiry ask_gs(const plan::Plan& plan, const Uris& uris);
+Inquiry ask_hcat(const plan::Plan& plan, const Uris& uris);
+
+// The scheme and the server, in one spelling.
+std::string server_of(std::string_view uri);
+
+// The path in one spelling, without its first slash. That is an object's key in its bucket.
+std::string key_of(std::string_view uri);
 
 // A path as Hadoop's shell wants it, which takes a pattern.
 std::string hdfs_argument(const std::string& path);
 
-// The project's probe for the scheme, or else the usual client.
-std::optional<Client> client_for(const plan::Plan& plan, std::string_view scheme);
+// A client's words and arguments, in an environment in which its answer can be read.
+Command client_command(std::vector<std::string> words, const std::vector<std::string>& arguments);
+
+std::vector<Uris> in_batches(const Uris& uris, std::size_t batch_size);
+
+// Without their ends.
+std::vector<std::string> lines_of(const std::string& text);
 
 }  // namespace pwc::process

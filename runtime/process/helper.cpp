@@ -4,6 +4,7 @@
 #include <csignal>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
@@ -16,7 +17,11 @@
 namespace pwc::process {
 namespace {
 
-constexpr std::size_t max_running_helpers = 4;
+constexpr std::size_t max_calls_of_server = 4;
+
+// Beyond the first number, only a server that has no call under way and is not silent gets one.
+constexpr std::size_t max_shared_calls = 16;
+constexpr std::size_t max_calls = 48;
 
 // Unlike a pipe, a file in memory never makes either side wait.
 Descriptor memory_file(std::string_view content) {
@@ -34,7 +39,8 @@ std::string content_of(const Descriptor& file) {
   return read_rest(file.number());
 }
 
-// The last line that is not a frame of a stack trace.
+}  // namespace
+
 std::string gist_of(const std::string& errors) {
   constexpr std::size_t max_size = 300;
   std::string gist;
@@ -47,24 +53,6 @@ std::string gist_of(const std::string& errors) {
   return gist;
 }
 
-struct RunningHelper {
-  Helpers::Call call;
-  std::optional<Conversation> conversation;
-  bool is_overdue = false;
-
-  HelperResult result(int status) const {
-    HelperResult result =
-        conversation ? conversation->result(call.words.front(), status) : HelperResult();
-    if (is_overdue) {
-      result.problem =
-          fmt::format("`{}` did not answer in time{}", call.words.front(), gist_of(result.errors));
-    }
-    return result;
-  }
-};
-
-}  // namespace
-
 Conversation::Conversation(std::string_view input)
     : input_(memory_file(input)), output_(memory_file("")), errors_(memory_file("")) {}
 
@@ -75,7 +63,8 @@ HelperResult Conversation::result(const std::string& program, int status) const 
     result.exit_code = WEXITSTATUS(status);
   }
 
-  result.problem = fmt::format("`{}` {}{}", program, describe_exit(status), gist_of(result.errors));
+  result.ending = fmt::format("`{}` {}", program, describe_exit(status));
+  result.problem = result.ending + gist_of(result.errors);
   return result;
 }
 
@@ -90,48 +79,122 @@ std::vector<std::string> program_words(const plan::Plan& plan, std::string_view 
   return words != nullptr ? *words : std::vector{std::string(name)};
 }
 
+struct Helpers::RunningCall {
+  Call call;
+  Server& server;
+  std::uint64_t earlier_answers = 0;
+  std::optional<Conversation> conversation;
+  bool is_finished = false;
+
+  const std::string& program() const { return call.command.words.front(); }
+
+  HelperResult result(int status) const {
+    return conversation ? conversation->result(program(), status) : HelperResult();
+  }
+};
+
 void Helpers::run(Call call) {
-  if (running_ == max_running_helpers) {
-    queue_.push_back(std::move(call));
-  } else {
-    ++running_;
-    launch(std::move(call));
+  Server& server = servers_[call.server];
+  server.queue.push_back(std::move(call));
+
+  if (has_room_for(server)) {
+    launch(server);
   }
 }
 
-void Helpers::launch(Call call) {
-  const auto helper = std::make_shared<RunningHelper>(RunningHelper{std::move(call)});
-  pid_t child = 0;
+bool Helpers::has_room_for(const Server& server) const {
+  if (server.running >= (server.is_silent ? 1 : max_calls_of_server)) {
+    return false;
+  }
+  return running_ < (server.running == 0 && !server.is_silent ? max_calls : max_shared_calls);
+}
 
+// The servers take turns.
+void Helpers::launch_waiting() {
+  while (true) {
+    Server* next = nullptr;
+    for (auto& [name, server] : servers_) {
+      if (!server.queue.empty() && has_room_for(server) &&
+          (next == nullptr || server.last_turn < next->last_turn)) {
+        next = &server;
+      }
+    }
+
+    if (next == nullptr) {
+      return;
+    }
+    launch(*next);
+  }
+}
+
+void Helpers::launch(Server& server) {
+  const auto running = std::make_shared<RunningCall>(
+      RunningCall{std::move(server.queue.front()), server, server.answers});
+  server.queue.pop_front();
+  server.last_turn = ++turns_;
+  ++server.running;
+  ++running_;
+
+  pid_t child = 0;
   try {
-    child = spawn({helper->call.words}, helper->conversation.emplace(helper->call.input).streams());
+    const Conversation& conversation = running->conversation.emplace(running->call.input);
+    child = spawn(running->call.command, conversation.streams());
   } catch (const std::system_error& error) {
     const std::string problem =
-        fmt::format("cannot start `{}`: {}", helper->call.words.front(), error.what());
-    loop_.after({}, [this, helper, problem] { finish(helper->call, {.problem = problem}); });
+        fmt::format("cannot start `{}`: {}", running->program(), error.what());
+    const HelperResult result{.lacks_program = !is_host_trouble(error.code()), .problem = problem};
+
+    loop_.after({}, [this, running, result] { finish(*running, result); });
     return;
   }
 
-  const EventLoop::Timer deadline = loop_.after(time_limit_, [helper, child] {
-    helper->is_overdue = true;
+  // Its exit is not waited for then, since a process that is stuck in the kernel never ends.
+  const EventLoop::Timer deadline = loop_.after(time_limit_, [this, running, child] {
     ::kill(-child, SIGKILL);
+    time_out(*running);
   });
 
-  loop_.on_exit(child, [this, helper, deadline](int status) {
-    loop_.cancel(deadline);
-    finish(helper->call, helper->result(status));
+  loop_.on_exit(child, [this, running, deadline](int status) {
+    if (!running->is_finished) {
+      loop_.cancel(deadline);
+      running->server.is_silent = false;
+      ++running->server.answers;
+      finish(*running, running->result(status));
+    }
   });
 }
 
-void Helpers::finish(const Call& call, const HelperResult& result) {
-  if (queue_.empty()) {
-    --running_;
-  } else {
-    Call next = std::move(queue_.front());
-    queue_.pop_front();
-    launch(std::move(next));
+void Helpers::finish(RunningCall& running, const HelperResult& result) {
+  running.is_finished = true;
+  --running.server.running;
+  --running_;
+
+  launch_waiting();
+  running.call.on_result(result);
+}
+
+void Helpers::time_out(RunningCall& running) {
+  Server& server = running.server;
+  server.is_silent = server.answers == running.earlier_answers;
+
+  // Each of these would take as long again to fail.
+  std::vector<Call> abandoned;
+  for (Call& call : std::exchange(server.queue, {})) {
+    if (server.is_silent && call.gives_up_with_server) {
+      abandoned.push_back(std::move(call));
+    } else {
+      server.queue.push_back(std::move(call));
+    }
   }
-  call.on_result(result);
+
+  HelperResult result = running.result(W_EXITCODE(0, SIGKILL));
+  result.ending = fmt::format("`{}` did not answer in time", running.program());
+  result.problem = result.ending + gist_of(result.errors);
+  finish(running, result);
+
+  for (const Call& call : abandoned) {
+    call.on_result({.problem = result.problem});
+  }
 }
 
 }  // namespace pwc::process

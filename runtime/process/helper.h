@@ -4,8 +4,10 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,15 +29,22 @@ std::vector<std::string> program_words(const plan::Plan& plan, std::string_view 
 struct HelperResult {
   bool has_started = false;
 
+  // Whether it is the program's fault that it has not started, and not the host's.
+  bool lacks_program = false;
+
   // Nothing when it did not exit by itself.
   std::optional<int> exit_code;
 
   std::string output;
   std::string errors;
 
-  // For when it has failed: how it ended, with the gist of its errors.
+  // For when it has failed: how it ended, and the same with the gist of its errors.
+  std::string ending;
   std::string problem;
 };
+
+// A colon and the last line that is not a frame of a stack trace. Empty if there is none.
+std::string gist_of(const std::string& errors);
 
 // The streams of one call of a helper.
 class Conversation {
@@ -54,30 +63,53 @@ class Conversation {
   Descriptor errors_;
 };
 
-// Runs a few helpers at a time, each for a limited time.
+// Runs a few helpers at a time for each server, and each for a limited time. Some room is kept for
+// the servers that have no call under way, so those that hang do not hold up the others.
 class Helpers {
  public:
   struct Call {
-    std::vector<std::string> words;
+    std::string server;
+    Command command;
     std::string input;
     std::function<void(const HelperResult&)> on_result;
+
+    // Whether it fails untried when its server has let another call run out of time.
+    bool gives_up_with_server = false;
   };
 
-  Helpers(EventLoop& loop, std::chrono::seconds time_limit)
+  Helpers(EventLoop& loop, std::chrono::milliseconds time_limit)
       : loop_(loop), time_limit_(time_limit) {}
 
   void run(Call call);
 
-  bool is_busy() const { return running_ > 0; }
+  std::size_t running() const { return running_; }
 
  private:
-  void launch(Call call);
-  void finish(const Call& call, const HelperResult& result);
+  struct Server {
+    std::deque<Call> queue;
+    std::size_t running = 0;
+
+    // The number of the call that it was last given, and of all that it has answered.
+    std::uint64_t last_turn = 0;
+    std::uint64_t answers = 0;
+
+    // It has answered nothing for as long as a call may take.
+    bool is_silent = false;
+  };
+
+  struct RunningCall;
+
+  bool has_room_for(const Server& server) const;
+  void launch_waiting();
+  void launch(Server& server);
+  void finish(RunningCall& running, const HelperResult& result);
+  void time_out(RunningCall& running);
 
   EventLoop& loop_;
-  std::chrono::seconds time_limit_;
+  std::chrono::milliseconds time_limit_;
+  std::map<std::string, Server> servers_;
   std::size_t running_ = 0;
-  std::deque<Call> queue_;
+  std::uint64_t turns_ = 0;
 };
 
 }  // namespace pwc::process

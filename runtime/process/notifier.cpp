@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "runtime/plan/hook_settings.h"
+#include "runtime/plan/uri.h"
 #include "runtime/process/json.h"
 #include "runtime/process/mail.h"
 
@@ -64,7 +65,13 @@ void Notifier::mail(const Notification& notification, const store::Record& recor
     mail.body += fmt::format("\n$ {}\n{}\n\nIt {}.\n", record.progress.command,
                              files_.log_tail(record), record.progress.note);
   }
-  call(sendmail_words(*notification.plan, mail), compose(mail), subject);
+
+  const auto on_result = [this, subject](const HelperResult& result) {
+    if (result.exit_code != 0) {
+      warn(subject, result.problem);
+    }
+  };
+  helpers_.run({"mail", {sendmail_words(*notification.plan, mail)}, compose(mail), on_result});
 }
 
 void Notifier::post_to_slack(const Notification& notification, const store::Record& record) {
@@ -93,20 +100,27 @@ void Notifier::post_to_slack(const Notification& notification, const store::Reco
 void Notifier::post(const plan::Plan& plan, const std::string& url, const std::string& json,
                     const std::string& subject) {
   std::vector<std::string> words = program_words(plan, "curl");
-  words.insert(words.end(), {"--silent", "--show-error", "--fail", "--globoff", "--proto",
-                             "=http,https", "--max-time", "15", "--retry", "2", "--header",
-                             "Content-Type: application/json", "--config", "-"});
+  words.insert(words.end(),
+               {"--silent", "--show-error", "--fail", "--globoff", "--proto", "=http,https",
+                "--max-time", "15", "--retry", "2", "--header", "Content-Type: application/json",
+                "--output", "/dev/null", "--write-out", "%{http_code}", "--config", "-"});
 
-  call(std::move(words),
-       fmt::format("url = {}\ndata-raw = {}\n", curl_string(url), curl_string(json)), subject);
-}
+  // A redirect is no failure to curl. It is not followed, since it often leads to a login page,
+  // which would take the post and drop it.
+  const auto on_result = [this, subject](const HelperResult& result) {
+    if (result.exit_code != 0) {
+      warn(subject, result.problem);
+    } else if (result.output.starts_with('3')) {
+      warn(subject, fmt::format("the server answered with the redirect {}; use the address that it "
+                                "leads to",
+                                result.output));
+    }
+  };
 
-void Notifier::call(std::vector<std::string> words, std::string input, const std::string& subject) {
-  helpers_.run({std::move(words), std::move(input), [this, subject](const HelperResult& result) {
-                  if (result.exit_code != 0) {
-                    warn(subject, result.problem);
-                  }
-                }});
+  helpers_.run({plan::split_uri(url).origin,
+                {std::move(words)},
+                fmt::format("url = {}\ndata-raw = {}\n", curl_string(url), curl_string(json)),
+                on_result});
 }
 
 void Notifier::warn(const std::string& subject, const std::string& problem) const {

@@ -19,14 +19,13 @@ class Notifier {
 
   void send(const scheduler::Notification& notification, const store::Record& record);
 
-  bool is_busy() const { return helpers_.is_busy(); }
+  bool is_busy() const { return helpers_.running() > 0; }
 
  private:
   void mail(const scheduler::Notification& notification, const store::Record& record);
   void post_to_slack(const scheduler::Notification& notification, const store::Record& record);
   void post(const plan::Plan& plan, const std::string& url, const std::string& json,
             const std::string& subject);
-  void call(std::vector<std::string> words, std::string input, const std::string& subject);
   void warn(const std::string& subject, const std::string& problem) const;
 
   const JobFiles& files_;

@@ -208,6 +208,7 @@ void Scheduler::apply(const Record& record) {
     running_.erase(known);
     lookout_.begin_round();
     may_have_new_data_ = true;
+    has_job_ended_ = true;
   }
   if (state == State::Running) {
     count_running(record, 1);

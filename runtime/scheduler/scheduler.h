@@ -98,8 +98,8 @@ class Scheduler {
   void finished(RowId row, Outcome outcome);
   void saw(const std::string& path, Sighting sighting);
 
-  // Makes one that does not wait look for missing data again, until it has nothing else to do.
-  void expect_data() { may_have_new_data_ = true; }
+  // Makes one that does not wait look for missing data again, for as long as its jobs run.
+  void expect_data() { may_have_new_data_ = may_have_new_data_ || !active_.empty(); }
 
   // Starts nothing more, and lets what is running end.
   void drain() { is_draining_ = true; }
@@ -219,7 +219,11 @@ class Scheduler {
   std::map<NodeId, plan::RunFacts> facts_;
 
   Time next_poll_;
+
+  // Whether a job may have written data since the last look before idling, and ended since any.
   bool may_have_new_data_ = false;
+  bool has_job_ended_ = false;
+
   bool is_watching_ = false;
 
   // Of every process, and of this one.

@@ -1,6 +1,7 @@
 // How a waiting run moves from phase to phase.
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -41,8 +42,10 @@ void Scheduler::look_again(bool is_last_look) {
   next_poll_ = now_ + policy_.poll;
   judges_timeouts_ = true;
 
-  // Who does not wait looks again only for what a job may have written.
-  if (!policy_.waits && !may_have_new_data_) {
+  // One that does not wait looks again only for what a job may have written. Once its jobs are over
+  // it lets the looks die down, or slow ones would overlap for ever and it would never be idle.
+  const bool is_busy = std::exchange(has_job_ended_, false) || !active_.empty();
+  if (!policy_.waits && !(may_have_new_data_ && (is_busy || is_last_look))) {
     return;
   }
 

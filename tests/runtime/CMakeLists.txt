@@ -1,4 +1,5 @@
 add_subdirectory(plan)
 add_subdirectory(store)
 add_subdirectory(scheduler)
+add_subdirectory(process)
 add_subdirectory(cli)

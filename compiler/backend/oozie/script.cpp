@@ -14,10 +14,6 @@
 namespace pwc::backend::oozie {
 namespace {
 
-constexpr std::string_view curl_command =
-    "curl --silent --show-error --fail --globoff --proto =http,https --max-time 15 --retry 2 "
-    "--header 'Content-Type: application/json'";
-
 std::string json_escaped(std::string_view text) {
   std::string escaped;
   for (const char byte : text) {
@@ -71,16 +67,17 @@ Script notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
   const plan::TextId id = context.program.plan().jobs[job].id;
   const char* result = has_succeeded ? "SUCCEEDED" : "FAILED";
   ShellWriter writer(job, context);
+  writer.use("post");
 
   if (notice.kind == plan::Hook::Kind::HttpNotification) {
     writer.add_line("body=" + plan::in_quotes(R"({"job_id":")") + writer.word(id, json_escaped) +
                     plan::in_quotes(fmt::format(R"(","state":"{}"}})", result)));
     writer.add_line("url=" + writer.word(notice.callback_url));
     if (writer.secrets().empty()) {
-      writer.add_line(fmt::format(R"({} --data-raw "$body" --url "$url")", curl_command));
+      writer.add_line(R"(post --data-raw "$body" --url "$url")");
     } else {
       writer.add_line(R"(printf '%s\n' "$url" | sed 's/["\\]/\\&/g; s/.*/url = "&"/' |)");
-      writer.add_line(fmt::format(R"(  {} --data-raw "$body" --config -)", curl_command));
+      writer.add_line(R"(  post --data-raw "$body" --config -)");
     }
     return {writer.finish(heading_of(job, context)), writer.secrets()};
   }
@@ -96,7 +93,7 @@ Script notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
   writer.add_line("# The address is a secret, so it stays out of the list of processes.");
   writer.add_line(
       fmt::format(R"(printf 'url = "%s"\n' "${{{}:?}}" |)", slack_variable(job, notice, context)));
-  writer.add_line(fmt::format(R"(  {} --data-raw "$body" --config -)", curl_command));
+  writer.add_line(R"(  post --data-raw "$body" --config -)");
   return {writer.finish(heading_of(job, context)), writer.secrets()};
 }
 

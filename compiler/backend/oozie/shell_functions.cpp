@@ -13,11 +13,23 @@ struct ShellFunction {
   std::string_view body;
 };
 
-// Each calls only later ones. All but the first run in `$(...)`, so their variables are their own.
+// Each calls only later ones. All but the first two run in `$(...)`, so their variables are their
+// own.
 constexpr auto shell_functions = std::to_array<ShellFunction>({
     {"run_on", R"sh(
   printf %s "$2" |
     ssh -o BatchMode=yes -- "$1" 'text=$(cat; echo .); exec /bin/sh -c -- "${text%.}"'
+)sh"},
+
+    {"post", R"sh(
+  status=$(curl --silent --show-error --fail --globoff --proto =http,https --max-time 15 --retry 2 \
+    --header 'Content-Type: application/json' --output /dev/null --write-out '%{http_code}' "$@") ||
+    return
+
+  # A redirect is no failure to curl, but nothing has been delivered.
+  case $status in
+    3*) echo "the server answered with the redirect $status" >&2; return 1 ;;
+  esac
 )sh"},
 
     {"quoted", R"sh(

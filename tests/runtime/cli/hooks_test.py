@@ -13,7 +13,8 @@ class Listener(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.posts.append((self.path, self.headers["Content-Type"], body))
-        self.send_response(404 if self.path == "/gone" else 200)
+        self.send_response({"/gone": 404, "/moved": 308, "/login": 302}.get(self.path, 200))
+        self.send_header("Location", "/elsewhere")
         self.end_headers()
 
     def log_message(self, *_):
@@ -113,6 +114,22 @@ class Hooks(ProjectCase):
         self.assertEqual(hooks, [("/hook", "application/json", body)] * 2)
         self.assertEqual((slack[0], slack[2]["channel"]), ("/slack", "#ops"))
         self.assertIn(f'sh_a"b_{DATE} FAILED', slack[2]["text"])
+
+    def test_a_redirect_is_no_delivery(self):
+        self.environment["PWC_SLACK_URL_OPS"] = f"{self.url}/login"
+        self.build(f"""
+            sh {{
+              name 'a'
+              http_notification callback_url: '{self.url}/moved', on: 'succeeded'
+              slack_notification api_key: 'ops', channel: '#ops', username: 'pwc', on: 0
+              commands 'true'
+            }}
+        """)
+
+        messages = self.run_plan()
+
+        self.assertRegex(messages, "could not send the HTTP notification .*redirect 308")
+        self.assertRegex(messages, "could not send the Slack message .*redirect 302")
 
     def test_a_failed_notification_changes_no_result(self):
         self.program("sendmail", "echo queue is full >&2; exit 75")

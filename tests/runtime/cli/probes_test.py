@@ -1,4 +1,4 @@
-"""Looking for data, with programs that answer as the manuals of the real clients say."""
+"""Looking for data, with programs that answer as the real clients do."""
 
 from harness import DATE, ProjectCase, coordinator, wait_until
 
@@ -75,6 +75,129 @@ class Probes(ProjectCase):
         self.assertEqual(notes.keys(), {"c", "d"})
         self.assertIn("which is missing", notes["c"])
         self.assertRegex(notes["d"], "^cannot look for .*Permission denied")
+
+    def test_hdfs_is_understood_however_a_uri_is_spelt(self):
+        self.recorder(
+            "hdfs",
+            r"""
+            echo 'drwxr-xr-x   - etl/nn@LAKE etl  0 2015-04-01 00:00 hdfs:///one slash'
+            echo '-rw-r--r--   3 etl etl  0 2015-04-01 00:00 hdfs:///a/b'
+            echo '-rw-r--r--   3          0 2015-04-01 00:00 hdfs:///日本*'
+            echo "ls: \`hdfs:///[no]': No such file or directory" >&2
+            test "$LC_ALL" = C.UTF-8 || echo 'ls: wrong locale' >&2
+            exit 1
+            """,
+        )
+        self.environment["LC_ALL"] = "C"
+        self.require(
+            a="hdfs:/one slash",
+            b="HDFS:///a//./b/",
+            c="hdfs:/日本*",
+            d="hdfs:/[no]",
+            e="hdfs:/slash",
+        )
+
+        self.assertEqual(
+            self.notes(),
+            {
+                "d": "waits for hdfs:/[no], which is missing",
+                "e": "cannot look for hdfs:/slash: `hdfs` exited with status 1",
+            },
+        )
+        self.assertEqual(
+            self.calls("hdfs")[0][3:7],
+            ["hdfs:///one slash", "hdfs:///a/b", r"hdfs:///日本\*", r"hdfs:///\[no\]"],
+        )
+
+    def test_hdfs_looks_under_the_other_schemes_of_hadoop(self):
+        self.recorder(
+            "hdfs",
+            """
+            case "$*" in
+              *10:30*) printf '%s\\n' '-ls: Relative path' 'Usage: hadoop fs' >&2; exit 255 ;;
+              *down*) echo 'ls: Connection refused' >&2 ;;
+            esac
+            """,
+        )
+        self.require(
+            a="abfss://lake@store/x",
+            b="wasb://lake@store/x",
+            c="maprfs:///x",
+            colon="abfss://lake@store/t=10:30",
+            down="ofs://down/x",
+        )
+
+        notes = self.notes()
+
+        self.assertEqual(notes.keys(), {"colon", "down"})
+        self.assertRegex(notes["colon"], "^cannot look for .*255: -ls: Relative path$")
+        self.assertRegex(notes["down"], "^cannot look for .*Connection refused")
+
+    def test_hcat_is_asked_about_each_partition_in_one_call(self):
+        self.recorder("hcat", r"printf '%s\n' 'day=1/hour=5/shop=it%27s' 'day=2/hour=5/shop=a b'")
+        table = "hcat://one:9083,hcat://two:9083/Sales/orders"
+        self.require(
+            quoted=f"{table}/shop=it%27s;HOUR=05",
+            pattern=f"{table}/shop=a.b;hour=05",
+            hostile=f"{table}/shop=%5C%27)%3B$%7Benv:HOME%7D;hour=05",
+        )
+
+        notes = self.notes()
+
+        self.assertEqual(notes.keys(), {"pattern", "hostile"})
+        self.assertIn("which is missing", notes["pattern"])
+        show = "SHOW PARTITIONS `orders` PARTITION (`hour`='05', `shop`='{}')".format
+        self.assertEqual(
+            self.calls("hcat")[0],
+            [
+                "-Dhive.metastore.uris=thrift://one:9083,thrift://two:9083",
+                "-e",
+                "; ".join(
+                    ["USE `sales`", *map(show, [r"it\047s", "a.b", r"\134\047)\073\044{env:HOME}"])]
+                ),
+            ],
+        )
+
+    def test_hcat_tells_a_missing_table_from_an_error(self):
+        self.program(
+            "hcat",
+            """
+            case "$3" in
+              *new_db*) echo 'FAILED: [Error 10072]: Database does not exist: new_db' >&2; exit 88 ;;
+              *PARTITIONS*) printf 'FAILED: Table not found nope\\nlog\\n' >&2; exit 17 ;;
+              *) echo orders ;;
+            esac
+            """,
+        )
+        self.require(
+            table="hcat://m/sales/Orders",
+            absent="hcat://m/sales/order",
+            database="hcat://m/new_db/orders",
+            partition="hcat://m/sales/nope/day=1",
+            name="hcat://m/sales/a`b",
+        )
+
+        notes = self.notes()
+
+        self.assertEqual(notes.keys(), {"absent", "database", "partition", "name"})
+        self.assertIn("which is missing", notes["absent"])
+        self.assertIn("which is missing", notes["database"])
+        self.assertRegex(notes["partition"], "^cannot look for .*Table not found nope$")
+        self.assertRegex(notes["name"], "^cannot look for .*it is not `hcat://server/")
+
+    def test_a_server_that_hangs_holds_back_only_its_own_inputs(self):
+        self.program(
+            "look", "case $1 in *down*) until test -e released; do sleep 0.05; done ;; esac"
+        )
+        paths = {f"far{index}": f"mine://down{index % 3}/{index}" for index in range(30)}
+        self.require('[probes]\nmine = "look"', **paths, near="mine://up/x")
+
+        process = self.start()
+        wait_until(lambda: any("sh_near" in line for line in self.lines("messages")))
+        self.assertEqual({self.states()[name] for name in paths}, {"waiting"})
+
+        self.write("released")
+        self.assertEqual(self.finish(process), 0)
 
     def test_s3_does_not_take_a_longer_key_for_the_one_that_is_wanted(self):
         self.program(

@@ -110,8 +110,14 @@ def send_mail(project: Project, message: EmailMessage, recipients: Sequence[str]
 def post(project: Project, url: str, body: dict[str, str]) -> None:
     """The address may be a secret, so it goes through the input and shows in no process list."""
     options = "--silent --show-error --fail --globoff --proto =http,https --max-time 15 --retry 2"
-    words = [*options.split(), "--header", "Content-Type: application/json", "--config", "-"]
+    words = [*options.split(), "--header", "Content-Type: application/json"]
+    words += ["--output", os.devnull, "--write-out", "%{http_code}", "--config", "-"]
 
     # curl reads the escapes that JSON has for quotes, backslashes and line ends.
     quoted = [json.dumps(text, ensure_ascii=False) for text in (url, json.dumps(body))]
-    tell([*project.program("curl"), *words], "url = {}\ndata-raw = {}\n".format(*quoted))
+    status = tell([*project.program("curl"), *words], "url = {}\ndata-raw = {}\n".format(*quoted))
+
+    # A redirect is no failure to curl. It is not followed, since it often leads to a login page,
+    # which would take the post and drop it.
+    if status.startswith("3"):
+        raise Failed(f"the server answered with the redirect {status}")

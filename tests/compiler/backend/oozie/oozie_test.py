@@ -281,6 +281,27 @@ class Running(Case):
         )
         self.assert_valid()
 
+    def test_a_notification_that_is_redirected_fails(self):
+        folder = self.project(
+            {
+                "jobs.pbc": """sh {
+                  name 'a'; commands 'true'
+                  http_notification 'callback_url' => 'http://hook.test/', 'on' => 'succeeded'
+                }"""
+            }
+        )
+        work = self.project({"curl": '#!/bin/sh\nprintf %s "$STATUS"\n'})
+        (work / "curl").chmod(0o755)
+        (script,) = [it for it in self.build(folder).rglob("*.sh") if "curl" in it.read_text()]
+
+        for status, exit_code in [("204", 0), ("308", 1)]:
+            environment = {"PATH": f"{work}:{os.environ['PATH']}", "STATUS": status}
+            done = subprocess.run(
+                ["sh", script, "2024-01-01"], env=environment, capture_output=True
+            )
+            self.assertEqual(done.returncode, exit_code, done.stderr)
+        self.assertIn(b"redirect 308", done.stderr)
+
 
 if __name__ == "__main__":
     unittest.main(argv=[sys.argv[0], *sys.argv[3:]])

@@ -1,0 +1,216 @@
+// Looks through `hcat`. As in Oozie, a URI that names some of a table's partition keys is there if
+// any partition has those values, and one that names none is there if the table is.
+//
+// Each URI is a statement of its own, so no call lists all the partitions of a table.
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include "runtime/plan/uri.h"
+#include "runtime/process/clients.h"
+
+namespace pwc::process {
+namespace {
+
+// The client runs its statements one after the other.
+constexpr std::size_t hcat_batch_size = 100;
+
+// Values by their keys. Hive keeps all names in lower case.
+using PartitionSpec = std::map<std::string, std::string>;
+
+struct TableUri {
+  // As `hive.metastore.uris` takes them.
+  std::string metastores;
+
+  std::string database;
+  std::string table;
+  PartitionSpec partition;
+};
+
+std::string percent_decoded(const std::string& text) {
+  std::string decoded;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    const std::string digits = text.substr(index + 1, 2);
+
+    if (text[index] == '%' && digits.size() == 2 &&
+        std::ranges::all_of(digits, absl::ascii_isxdigit)) {
+      decoded += absl::HexStringToBytes(digits);
+      index += digits.size();
+    } else {
+      decoded += text[index];
+    }
+  }
+  return decoded;
+}
+
+bool is_hive_name(const std::string& name) {
+  const auto is_allowed = [](char byte) { return absl::ascii_isalnum(byte) || byte == '_'; };
+  return !name.empty() && std::ranges::all_of(name, is_allowed);
+}
+
+// A URI has `;` between its pairs, and Hive prints `/`.
+std::optional<PartitionSpec> parse_partition(const std::string& text, char separator) {
+  PartitionSpec partition;
+
+  for (const absl::string_view pair : absl::StrSplit(text, separator, absl::SkipEmpty())) {
+    const std::vector<std::string> sides = absl::StrSplit(pair, '=');
+    if (sides.size() != 2 || !is_hive_name(sides[0]) || sides[1].empty()) {
+      return std::nullopt;
+    }
+    partition[absl::AsciiStrToLower(sides[0])] = percent_decoded(sides[1]);
+  }
+  return partition;
+}
+
+// A URI may start with several servers, as in `hcat://one,hcat://two/database/table`.
+std::optional<TableUri> parse_table_uri(const std::string& text) {
+  const plan::Uri uri =
+      plan::split_uri(absl::StrReplaceAll(text, {{",hcat://", ","}, {",hcat:/", ","}}));
+  const std::vector<std::string> parts = absl::StrSplit(uri.path, '/', absl::SkipEmpty());
+
+  if (uri.server().empty() || parts.size() < 2 || parts.size() > 3 || !is_hive_name(parts[0]) ||
+      !is_hive_name(parts[1])) {
+    return std::nullopt;
+  }
+
+  const std::optional<PartitionSpec> partition =
+      parse_partition(parts.size() == 3 ? parts[2] : "", ';');
+  if (!partition) {
+    return std::nullopt;
+  }
+
+  const std::string servers(uri.server());
+  return TableUri{"thrift://" + absl::StrReplaceAll(servers, {{",", ",thrift://"}}),
+                  absl::AsciiStrToLower(parts[0]), absl::AsciiStrToLower(parts[1]), *partition};
+}
+
+// The client splits its text at each `;`, and Hive replaces each `${NAME}`, within quotes too.
+std::string hive_string(const std::string& value) {
+  std::string literal = "'";
+  for (const char byte : value) {
+    const bool is_special = absl::ascii_iscntrl(byte) || absl::StrContains("'\\;$", byte);
+    literal += is_special ? fmt::format("\\{:03o}", static_cast<int>(byte)) : std::string{byte};
+  }
+  return literal + "'";
+}
+
+std::string statement_for(const TableUri& uri) {
+  if (uri.partition.empty()) {
+    return "SHOW TABLES LIKE " + hive_string(uri.table);
+  }
+
+  const auto write_pair = [](std::string* out, const PartitionSpec::value_type& pair) {
+    *out += fmt::format("`{}`={}", pair.first, hive_string(pair.second));
+  };
+  return fmt::format("SHOW PARTITIONS `{}` PARTITION ({})", uri.table,
+                     absl::StrJoin(uri.partition, ", ", write_pair));
+}
+
+// Where the column is a number, Hive answers a question about `05` with `5`.
+bool is_same_value(const std::string& wanted, const std::string& listed) {
+  const std::size_t zeros = std::min(wanted.find_first_not_of('0'), wanted.size() - 1);
+  return listed == wanted ||
+         (std::ranges::all_of(wanted, absl::ascii_isdigit) && listed == wanted.substr(zeros));
+}
+
+// Hive may take a value for a pattern, so a line that it prints is not always what was asked for.
+bool shows(const std::string& line, const TableUri& uri) {
+  if (uri.partition.empty()) {
+    return line == uri.table;
+  }
+
+  const PartitionSpec listed = parse_partition(line, '/').value_or(PartitionSpec());
+  return std::ranges::all_of(uri.partition, [&](const PartitionSpec::value_type& wanted) {
+    const auto found = listed.find(wanted.first);
+    return found != listed.end() && is_same_value(wanted.second, found->second);
+  });
+}
+
+// Hive's log follows its message, and may do so on the same stream.
+std::string hcat_problem(const HelperResult& result) {
+  for (const std::string& line : lines_of(result.errors)) {
+    if (line.starts_with("FAILED: ")) {
+      return result.ending + gist_of(line);
+    }
+  }
+  return result.problem;
+}
+
+Inquiry read_hcat(const Uris& uris, const HelperResult& result) {
+  const std::vector<std::string> lines = lines_of(result.output);
+  const bool lacks_database = absl::StrContains(result.errors, "Database does not exist");
+
+  Inquiry inquiry;
+  for (const std::string& uri : uris) {
+    const TableUri wanted = parse_table_uri(uri).value_or(TableUri());
+    const auto shows_it = [&](const std::string& line) { return shows(line, wanted); };
+
+    // To Oozie too, it is an error to ask for a partition of a table that is not there.
+    if (result.exit_code == 0) {
+      inquiry.settle(uri, std::ranges::any_of(lines, shows_it));
+    } else if (lacks_database && wanted.partition.empty()) {
+      inquiry.settle(uri, false);
+    } else {
+      inquiry.fail({uri}, hcat_problem(result));
+    }
+  }
+  return inquiry;
+}
+
+Query query_metastore(const plan::Plan& plan, Uris uris) {
+  const TableUri first = parse_table_uri(uris.front()).value_or(TableUri());
+
+  std::string script = fmt::format("USE `{}`", first.database);
+  for (const std::string& uri : uris) {
+    script += "; " + statement_for(parse_table_uri(uri).value_or(TableUri()));
+  }
+
+  return {client_command(program_words(plan, "hcat"),
+                         {"-Dhive.metastore.uris=" + first.metastores, "-e", script}),
+          std::move(uris), read_hcat};
+}
+
+}  // namespace
+
+Inquiry ask_hcat(const plan::Plan& plan, const Uris& uris) {
+  // The client stops at the first statement that fails, and its lines do not name their table. So a
+  // call is about the tables of one database, or about the same keys of one table.
+  using Subject = std::tuple<std::string, std::string, std::vector<std::string>>;
+  std::map<Subject, Uris> groups;
+
+  Inquiry inquiry;
+  for (const std::string& uri : uris) {
+    const std::optional<TableUri> parsed = parse_table_uri(uri);
+    if (!parsed) {
+      inquiry.refuse(uri, "it is not `hcat://server/database/table/key=value;key=value`");
+      continue;
+    }
+
+    std::vector<std::string> names;
+    for (const auto& [key, value] : parsed->partition) {
+      names.push_back(parsed->table + "." + key);
+    }
+    groups[{parsed->metastores, parsed->database, names}].push_back(uri);
+  }
+
+  for (const auto& [subject, group] : groups) {
+    for (Uris& batch : in_batches(group, hcat_batch_size)) {
+      inquiry.queries.push_back(query_metastore(plan, std::move(batch)));
+    }
+  }
+  return inquiry;
+}
+
+}  // namespace pwc::process

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "runtime/process/event_loop.h"
+#include "runtime/scheduler/ports.h"
+
+namespace pwc::process {
+
+using OnSighting = std::function<void(const std::string& uri, scheduler::Sighting)>;
+
+// Looks for data on this host. A path may be on a network file system that hangs, and nothing can
+// end a thread that waits for one. So each file system gets a thread of its own, and only one.
+class LocalProbe {
+ public:
+  struct Target {
+    std::string uri;
+    std::string path;
+
+    // As `LocalPlace::folder`. It may be a link to another file system.
+    std::string folder;
+  };
+
+  LocalProbe(EventLoop& loop, std::chrono::milliseconds time_limit, OnSighting on_sighting)
+      : loop_(loop), time_limit_(time_limit), on_sighting_(std::move(on_sighting)) {}
+
+  void look(std::vector<Target> targets);
+
+ private:
+  struct FileSystem {
+    std::vector<Target> waiting;
+    std::vector<Target> under_way;
+    bool has_thread = false;
+    bool is_overdue = false;
+  };
+
+  void serve(FileSystem& files);
+  void start_thread(FileSystem& files);
+  void give_up(std::vector<Target> targets);
+
+  EventLoop& loop_;
+  std::chrono::milliseconds time_limit_;
+  OnSighting on_sighting_;
+
+  // By the target's folder and the host's mount point.
+  std::map<std::pair<std::string, std::string>, FileSystem> file_systems_;
+};
+
+}  // namespace pwc::process

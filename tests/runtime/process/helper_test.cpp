@@ -1,0 +1,92 @@
+// Real processes stand for the calls to servers that answer, and to servers that hang.
+
+#include "runtime/process/helper.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+namespace pwc::process {
+namespace {
+
+class HelperCalls : public ::testing::Test {
+ protected:
+  void call(Helpers& helpers, const std::string& server, const std::vector<std::string>& words,
+            bool gives_up_with_server = true) {
+    const auto on_result = [this, server](const HelperResult& result) {
+      results[server].push_back(result);
+    };
+    helpers.run({server, {words}, "", on_result, gives_up_with_server});
+  }
+
+  void await(const std::string& server, std::size_t count) {
+    while (results[server].size() < count) {
+      loop.wait(std::chrono::seconds(1));
+    }
+  }
+
+  std::ptrdiff_t count_started(const std::string& server) {
+    return std::ranges::count_if(results[server], &HelperResult::has_started);
+  }
+
+  const std::vector<std::string> hang{"sleep", "600"};
+  EventLoop loop;
+  std::map<std::string, std::vector<HelperResult>> results;
+};
+
+TEST_F(HelperCalls, ToServersThatHangHoldUpNoOther) {
+  Helpers helpers(loop, std::chrono::seconds(60));
+  for (int index = 0; index < 300; ++index) {
+    call(helpers, "down" + std::to_string(index / 10), hang);
+  }
+  for (int index = 0; index < 10; ++index) {
+    call(helpers, "up", {"true"});
+  }
+
+  await("up", 10);
+  EXPECT_EQ(results.size(), 1);
+  EXPECT_EQ(results["up"].back().exit_code, 0);
+}
+
+TEST_F(HelperCalls, AreBoundedHoweverManyServersHang) {
+  Helpers helpers(loop, std::chrono::seconds(60));
+  for (int index = 0; index < 200; ++index) {
+    call(helpers, "down" + std::to_string(index), hang);
+  }
+
+  EXPECT_EQ(helpers.running(), 48);
+}
+
+TEST_F(HelperCalls, ThatWaitForASilentServerFailWithTheFirst) {
+  Helpers helpers(loop, std::chrono::milliseconds(50));
+  for (int index = 0; index < 40; ++index) {
+    call(helpers, "down", hang);
+  }
+
+  await("down", 40);
+  EXPECT_EQ(count_started("down"), 4);
+  EXPECT_EQ(results["down"].back().problem, "`sleep` did not answer in time");
+
+  for (int index = 0; index < 10; ++index) {
+    call(helpers, "down", hang);
+  }
+  EXPECT_EQ(helpers.running(), 1);
+}
+
+TEST_F(HelperCalls, ThatMustNotBeLostAreAllTried) {
+  Helpers helpers(loop, std::chrono::milliseconds(20));
+  for (int index = 0; index < 8; ++index) {
+    call(helpers, "down", hang, /*gives_up_with_server=*/false);
+  }
+
+  await("down", 8);
+  EXPECT_EQ(count_started("down"), 8);
+}
+
+}  // namespace
+}  // namespace pwc::process
