@@ -129,6 +129,9 @@ class Outliner {
     if (!operation.skips_trash) {
       words.emplace_back("(into the trash)");
     }
+    for (const plan::Property& setting : operation.settings) {
+      add("with", {string(setting.name), "as", setting.value});
+    }
   }
 
   void describe(const plan::Invocation& invocation) {
@@ -151,6 +154,9 @@ class Outliner {
     switch (file.kind) {
       case plan::WorkFile::Kind::Content:
         add("file", {file.name}).content = file.source;
+        break;
+      case plan::WorkFile::Kind::Input:
+        add("input", {file.name}).content = file.source;
         break;
       case plan::WorkFile::Kind::Copy:
         add("file", {file.name, "from", file.source});

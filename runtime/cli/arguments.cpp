@@ -246,7 +246,12 @@ class RunParser {
     rerun_app.add_flag("--downstream", options_.downstream,
                        "Also all that depends on it, on any date");
     rerun_app.add_flag("--resume", options_.resumes, "Go on from the failed step of its workflow");
-    rerun_app.add_flag("--dry-run", options_.is_dry_run, "List the runs, and change nothing");
+    rerun_app
+        .add_flag("--cleanup", options_.cleans_up,
+                  "Delete the action's outputs, and not only their done-flags")
+        ->excludes("--resume");
+    rerun_app.add_flag("--dry-run", options_.is_dry_run,
+                       "List the runs and what they would remove, and change nothing");
 
     CLI::App& mark_app = add_command("mark", mark, "Give a run a state",
                                      "pwc-run mark succeeded sh_import_2027-01-05");

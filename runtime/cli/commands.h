@@ -57,6 +57,7 @@ struct Options {
   std::string step;
   bool downstream = false;
   bool resumes = false;
+  bool cleans_up = false;
   store::State state = store::State::Waiting;
 
   std::optional<plan::Day> before;

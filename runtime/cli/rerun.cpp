@@ -1,5 +1,7 @@
 // The commands by which an operator sets states: `rerun`, `mark` and `delete`.
 
+#include <set>
+#include <span>
 #include <thread>
 
 #include <fmt/core.h>
@@ -7,8 +9,10 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
+#include "runtime/process/mounts.h"
 #include "runtime/process/sweep.h"
 #include "runtime/scheduler/downstream.h"
+#include "runtime/workflow/cleanup.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -56,21 +60,67 @@ void change_runs(const Options& options, store::Store& store,
   store.sync();
 }
 
-// Each failed step gets one more try. The workflow itself sees that what follows it is run again.
 store::Progress resumed(store::Store& store, const store::Record& run) {
-  for (store::StepRecord& step : store::current_steps(store, run)) {
-    if (step.state == store::State::Failed) {
-      store.save_step(run.row, {.path = step.path,
-                                .state = store::State::Waiting,
-                                .attempt = step.attempt,
-                                .failures = step.failures,
-                                .data = std::move(step.data)});
-    }
-  }
+  workflow::resume_steps(store, run);
 
   store::Progress progress = store::restarted(run.progress);
   progress.first_attempt = run.progress.first_attempt;
   return progress;
+}
+
+store::Progress started_afresh(store::Store& store, const store::Record& run,
+                               workflow::Cleanup cleanup) {
+  workflow::request_cleanup(store, run, cleanup);
+  return store::restarted(run.progress);
+}
+
+// What a run that starts afresh is going to take away. Only a run itself knows what `latest` and
+// `future` find, so it may keep more.
+std::vector<workflow::OldOutput> outputs_to_go(const store::Record& record,
+                                               scheduler::Catalog& catalog,
+                                               const Options& options) {
+  const std::optional<plan::Run> run = catalog.run_of(record);
+  if (!run || catalog.action(*run) == nullptr) {
+    return {};
+  }
+
+  const plan::Plan& plan = catalog.plan(*run);
+  if (options.cleans_up && plan.format == 1 && !catalog.action(*run)->outputs.empty()) {
+    throw Failure(record.id +
+                  " is from a plan of format 1, which does not say where its outputs are and which "
+                  "to keep, so nothing was changed\nhelp: build the plan again, and `register` it");
+  }
+
+  return workflow::old_outputs(
+      plan, catalog.local(*run), {}, process::all_mounts(plan, options.mounts),
+      options.cleans_up ? workflow::Cleanup::Data : workflow::Cleanup::Flags);
+}
+
+// Says what the runs will remove, and gives the rows of those that have outputs.
+std::set<store::RowId> announce_cleanups(store::Store& store,
+                                         std::span<const store::Record> records,
+                                         const Options& options) {
+  const store::Transaction reading(store, store::Store::Access::Read);
+  scheduler::Catalog catalog(store);
+
+  std::set<store::RowId> rows;
+  std::vector<std::string> lines;
+
+  for (const store::Record& record : records) {
+    for (const workflow::OldOutput& output : outputs_to_go(record, catalog, options)) {
+      rows.insert(record.row);
+      lines.push_back(
+          output.why_it_stays.empty()
+              ? fmt::format("{} {} remove {}", record.id, options.is_dry_run ? "would" : "will",
+                            output.uri)
+              : fmt::format("{} keeps {}: {}", record.id, output.uri, output.why_it_stays));
+    }
+  }
+
+  for (const std::string& line : lines) {
+    print_message(line);
+  }
+  return rows;
 }
 
 // What an operator or a hook has set aside stays so.
@@ -110,10 +160,21 @@ Exit rerun(const Options& options) {
   }
   records.insert(records.begin(), root);
 
+  // A run that is resumed keeps what its finished steps have written.
+  std::set<store::RowId> with_outputs;
+  if (options.is_dry_run || options.cleans_up) {
+    with_outputs =
+        announce_cleanups(*store, std::span(records).subspan(options.resumes ? 1 : 0), options);
+  }
+
   if (!options.is_dry_run) {
     change_runs(options, *store, records, [&](const store::Record& run) {
-      return options.resumes && run.row == root.row ? resumed(*store, run)
-                                                    : store::restarted(run.progress);
+      if (options.resumes && run.row == root.row) {
+        return resumed(*store, run);
+      }
+      return started_afresh(
+          *store, run,
+          with_outputs.contains(run.row) ? workflow::Cleanup::Data : workflow::Cleanup::Flags);
     });
   }
 
@@ -140,7 +201,7 @@ Exit mark(const Options& options) {
   const store::Record record = find_subject(*store, options);
 
   change_runs(options, *store, {record}, [&](const store::Record& run) {
-    store::Progress marked = store::restarted(run.progress);
+    store::Progress marked = started_afresh(*store, run, workflow::Cleanup::Flags);
     marked.state = options.state;
 
     if (options.state != store::State::Waiting) {

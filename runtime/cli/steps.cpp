@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "runtime/cli/output.h"
+#include "runtime/workflow/journal.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -26,9 +27,7 @@ std::string remarks_on(const store::StepRecord& step, const store::Record& run) 
 std::vector<store::StepRecord> steps_of(store::Store& store, const store::Record& run) {
   std::vector<store::StepRecord> steps = store::current_steps(store, run);
 
-  // These hold what a workflow began with.
-  std::erase_if(steps,
-                [](const auto& step) { return step.path.empty() || step.path.ends_with('/'); });
+  std::erase_if(steps, workflow::is_workflow_start);
   std::ranges::stable_sort(steps, {}, [](const store::StepRecord& step) {
     return step.started.value_or(store::Time::max());
   });

@@ -17,6 +17,7 @@
 #include "runtime/plan/partitions.h"
 #include "runtime/plan/secrets.h"
 #include "runtime/plan/shell_words.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::plan {
 namespace {
@@ -100,10 +101,9 @@ std::string look_up_fact(Function function, const Arguments& arguments, const Ru
     case Function::Transition:
       return value_at(facts.transitions, name);
     case Function::ExternalStatus:
-      if (facts.failures.contains(name)) {
-        return "FAILED/KILLED";
-      }
-      return facts.transitions.contains(name) ? "SUCCEEDED" : "";
+      return value_at(facts.external_statuses, name);
+    case Function::WorkflowId:
+      return facts.workflow_id;
     case Function::Argument:
       return value_at(facts.arguments, name);
     case Function::Reruns:
@@ -253,6 +253,8 @@ std::string call_on_text(Function function, const std::string& text, const std::
       return properties_value(text);
     case Function::ResolvePath:
       return resolve_path(text, second);
+    case Function::OnNameNode:
+      return on_name_node(text, second);
     default:
       return url_encode(text);
   }

@@ -82,10 +82,14 @@ enum class Function : std::uint8_t {
   ShellWord,        // (text): one word for a POSIX shell
   XmlText,          // (text)
   PropertiesValue,  // (text)
-  ResolvePath       // (path, URI of the folder that it may be relative to)
+  ResolvePath,      // (path, URI of the folder that it may be relative to)
+  OnNameNode,       // (path, name node), as `on_name_node`
+
+  // Of the run's facts.
+  WorkflowId  // ()
 };
 
-inline constexpr Function last_function = Function::ResolvePath;
+inline constexpr Function last_function = Function::WorkflowId;
 
 // Where Oozie would fail to evaluate an expression, which fails the workflow.
 class CallError : public PlanError {
@@ -110,13 +114,18 @@ struct RunFacts {
   std::map<std::string, Failure> failures;
   std::map<std::string, std::map<std::string, std::string>> action_data;
   std::map<std::string, std::string> transitions;
+  std::map<std::string, std::string> external_statuses;
 
   std::string last_error_node;
 
   // What a sub-workflow's caller has rendered for it.
   std::map<std::string, std::string> arguments;
 
+  std::string workflow_id;
+
+  // How often the workflow has been resumed after a failure.
   std::int64_t reruns = 0;
+
   Instant now = 0;
   std::string user;
 
@@ -132,7 +141,7 @@ struct RunFacts {
 
 // Whether the result depends on more than the arguments.
 constexpr bool reads_facts(Function function) {
-  return function <= Function::BlockSize;
+  return function <= Function::BlockSize || function == Function::WorkflowId;
 }
 
 // An argument that is missing counts as empty. Throws CallError. Without facts, a function that

@@ -115,17 +115,18 @@ Operation Decoder::read(const format::Operation& stored) {
     return read(*mail);
   }
   if (const format::SubWorkflow* called = stored.kind_as_SubWorkflow()) {
-    return SubWorkflow{called->workflow(), each(called->arguments())};
+    return SubWorkflow{called->workflow(), each(called->arguments()), called->is_too_deep()};
   }
   damaged("operation");
 }
 
-FileOperation Decoder::read(const format::FileOperation& stored) const {
+FileOperation Decoder::read(const format::FileOperation& stored) {
   return {.kind = up_to(FileOperation::Kind::SetReplication, stored.kind()),
           .path = text(stored.path()),
           .argument = text(stored.argument()),
           .reach = up_to(FileOperation::Reach::Tree, stored.reach()),
-          .skips_trash = stored.skips_trash()};
+          .skips_trash = stored.skips_trash(),
+          .settings = each(stored.settings())};
 }
 
 Invocation Decoder::read(const format::Invocation& stored) {
@@ -140,7 +141,7 @@ Invocation Decoder::read(const format::Invocation& stored) {
 }
 
 WorkFile Decoder::read(const format::WorkFile& stored) const {
-  return {up_to(WorkFile::Kind::Result, stored.kind()), text(stored.name()), text(stored.source())};
+  return {up_to(WorkFile::Kind::Input, stored.kind()), text(stored.name()), text(stored.source())};
 }
 
 Mail Decoder::read(const format::Mail& stored) const {

@@ -152,7 +152,7 @@ class Decoder {
   Activity read(const format::Activity& stored);
   Decision::Case read(const format::Case& stored) const;
   Operation read(const format::Operation& stored);
-  FileOperation read(const format::FileOperation& stored) const;
+  FileOperation read(const format::FileOperation& stored);
   Invocation read(const format::Invocation& stored);
   WorkFile read(const format::WorkFile& stored) const;
   Mail read(const format::Mail& stored) const;

@@ -68,6 +68,9 @@ constexpr auto notations = std::to_array<const char*>({
     nullptr,
     nullptr,
     nullptr,
+    nullptr,
+
+    "wf:id()",
 });
 
 static_assert(notations.size() == static_cast<std::size_t>(last_function) + 1);

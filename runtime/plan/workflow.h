@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -45,7 +46,8 @@ struct FileOperation {
 
   Kind kind = Kind::Delete;
 
-  // A URI, or a local path. It is a glob for all but `MakeFolder` and `Touch`.
+  // A URI, or a path under a mount. It is a glob for all but `MakeFolder`, `Touch` and
+  // `SetReplication`.
   TextId path{};
 
   // Empty for the kinds that have none.
@@ -53,6 +55,9 @@ struct FileOperation {
 
   Reach reach = Reach::Itself;
   bool skips_trash = true;
+
+  // Hadoop's properties, for a path that is not on this host.
+  std::vector<Property> settings;
 
   bool operator==(const FileOperation&) const = default;
 };
@@ -66,8 +71,9 @@ struct WorkFile {
     Archive,  // `source` is the URI of a zip, jar or tar file, to unpack into the folder `name`
     Library,  // `source` is the URI of a folder that need not exist. Its files go into the folder
               // `name`, unless one of the same name is there.
-    Result    // once the program has succeeded, `name` is copied to the URI `source`, which must
-              // not exist, or be an empty folder
+    Result,   // once the program has succeeded, what the folder `name` holds is copied into the
+              // folder at the URI `source`, over the files of the same names
+    Input     // as `Content`, and the program reads it as its standard input
   };
 
   Kind kind = Kind::Content;
@@ -125,6 +131,9 @@ struct SubWorkflow {
   // Rendered by the caller as it starts the workflow, which reads them as `RunFacts::arguments`.
   std::vector<Property> arguments;
 
+  // The call is beyond the limit of nesting, and `workflow` only fails with that reason.
+  bool is_too_deep = false;
+
   bool operator==(const SubWorkflow&) const = default;
 };
 
@@ -178,7 +187,7 @@ struct Fork {
   bool operator==(const Fork&) const = default;
 };
 
-// A path ends here, and the last one of the innermost fork to do so goes on.
+// It is passed once every path of its fork has come to it.
 struct Join {
   NodeIndex next = 0;
 
@@ -231,6 +240,10 @@ struct Workflow {
 
 // An action's ok and error, a fork's paths, or a decision's cases and then its default.
 std::vector<NodeIndex> transitions_of(const WorkflowNode& node);
+
+// For each fork among the nodes, the join at which its paths are meant to meet. An error path may
+// lead to that of another fork.
+std::vector<std::optional<NodeIndex>> joins_of(const Workflow& workflow);
 
 // As Oozie's element is named.
 std::string_view name_of(FileOperation::Kind kind);

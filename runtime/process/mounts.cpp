@@ -26,7 +26,7 @@ LocalPlace under_mount(const plan::Mount& mount, std::string_view uri) {
   if (!relative.empty() && *relative.begin() == "..") {
     throw std::invalid_argument("it leads out of the mount " + mount.prefix);
   }
-  return {mount.folder, relative};
+  return {mount.folder, relative, true};
 }
 
 // `${nameNode}/${folder}` often has two.

@@ -26,6 +26,7 @@ struct LocalPlace {
   std::string folder;
 
   std::string path;
+  bool is_mounted = false;
 };
 
 // The same in two parts, of which only the second comes from the URI.

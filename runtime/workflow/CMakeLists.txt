@@ -2,6 +2,8 @@ pwc_library(pwc_workflow
   SOURCES
     activity.cpp
     bench.cpp
+    cleanup.cpp
+    error_codes.cpp
     file_change.cpp
     file_system.cpp
     glob.cpp
@@ -11,7 +13,9 @@ pwc_library(pwc_workflow
     journal.cpp
     local_files.cpp
     operations.cpp
+    outputs.cpp
     properties.cpp
     rehearsal.cpp
+    tables.cpp
     workflow_driver.cpp
   USES pwc_process)

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/workflow/error_codes.h"
 #include "runtime/workflow/errors.h"
 
 namespace pwc::workflow {
@@ -33,25 +34,43 @@ void change_files_once(const plan::Activity& activity, store::StepRecord& step, 
   step.data.clear();
 }
 
-// Gives the captured output. Sets `cause` when a sub-workflow fails.
-Properties perform(const plan::Activity& activity, const Setting& setting, Renderer& renderer,
-                   Bench& bench, std::optional<store::StepRecord>& cause) {
+// Oozie's launcher does these, and has one code for all that goes wrong in it.
+void prepare_files(const FileChange& change, Bench& bench) {
+  try {
+    change_files(change, bench);
+  } catch (const StepError& error) {
+    throw StepError(launcher_error, error.what());
+  }
+}
+
+// Sets `cause` when it fails, and leaves in the step's data how it has ended.
+void call_sub_workflow(const plan::SubWorkflow& call, store::StepRecord& step,
+                       const Setting& setting, Renderer& renderer,
+                       std::optional<store::StepRecord>& cause) {
+  const Ending ending = setting.run_sub_workflow(call, renderer);
+
+  if (!ending.has_succeeded) {
+    cause = ending.cause;
+    step.data = ending.is_killed ? "KILLED" : "FAILED";
+    throw StepError(call.is_too_deep ? "SUBWF001" : "",
+                    ending.reason.empty() && cause ? cause->note : ending.reason);
+  }
+}
+
+// Gives the captured output.
+Properties perform(const plan::Activity& activity, store::StepRecord& step, const Setting& setting,
+                   Renderer& renderer, Bench& bench, std::optional<store::StepRecord>& cause) {
   Properties captured;
 
   for (const plan::Operation& operation : activity.operations) {
     if (const auto* files = std::get_if<plan::FileOperation>(&operation)) {
-      change_files(renderer.change(*files), bench);
+      prepare_files(renderer.change(*files), bench);
     } else if (const auto* invocation = std::get_if<plan::Invocation>(&operation)) {
       captured.merge(invoke(*invocation, renderer, bench));
     } else if (const auto* mail = std::get_if<plan::Mail>(&operation)) {
       send_mail(*mail, renderer, bench);
     } else {
-      const Ending ending =
-          setting.run_sub_workflow(std::get<plan::SubWorkflow>(operation), renderer);
-      if (!ending.has_succeeded) {
-        cause = ending.cause;
-        throw StepError("", ending.reason.empty() && cause ? cause->note : ending.reason);
-      }
+      call_sub_workflow(std::get<plan::SubWorkflow>(operation), step, setting, renderer, cause);
     }
   }
   return captured;
@@ -79,17 +98,18 @@ std::optional<store::StepRecord> try_once(const plan::Activity& activity, store:
     if (std::ranges::all_of(activity.operations, is_on_files)) {
       change_files_once(activity, step, was_cut_off, setting.journal, renderer, bench);
     } else {
-      step.data = format_properties(perform(activity, setting, renderer, bench, cause));
+      step.data = format_properties(perform(activity, step, setting, renderer, bench, cause));
     }
     step.state = store::State::Succeeded;
     bench.remove_folder();
+  } catch (const ProgramFailed& error) {
+    fail_step(step, exit_error_code(type, error.status()), error.what(), bench);
   } catch (const StepError& error) {
-    // Oozie's launcher exits with 1 for any script that fails.
-    fail_step(step, type == "shell" ? "1" : error.code(), error.what(), bench);
+    fail_step(step, error.code(), error.what(), bench);
   } catch (const std::filesystem::filesystem_error& error) {
-    fail_step(step, "FS014", error.what(), bench);
+    fail_step(step, launcher_error, error.what(), bench);
   } catch (const std::invalid_argument& error) {
-    fail_step(step, "FS001", error.what(), bench);
+    fail_step(step, launcher_error, error.what(), bench);
   } catch (const plan::PlanError& error) {
     fail_step(step, expression_error, error.what(), bench);
   } catch (const Stopped&) {

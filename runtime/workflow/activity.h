@@ -20,6 +20,9 @@ struct Ending {
   bool has_succeeded = false;
   std::string reason;
 
+  // Whether it has failed at a kill node.
+  bool is_killed = false;
+
   // The step whose failure led here, from within any sub-workflow.
   std::optional<store::StepRecord> cause;
 };

@@ -51,12 +51,13 @@ int Bench::run(const process::Command& command, process::Streams streams) {
   return host_.run(command, streams, stop_);
 }
 
-process::HelperResult Bench::ask(const std::vector<std::string>& words, std::string_view input) {
+process::HelperResult Bench::ask(const std::vector<std::string>& words, std::string_view input,
+                                 const std::vector<std::string>& environment) {
   announce(plan::quote_words(words));
 
   const process::Conversation conversation(input);
   process::HelperResult result =
-      conversation.result(words.front(), run({words}, conversation.streams()));
+      conversation.result(words.front(), run({words, environment}, conversation.streams()));
 
   if (result.exit_code != 0 && !result.errors.empty()) {
     say(result.errors);

@@ -8,6 +8,9 @@
 
 namespace pwc::workflow {
 
+// Oozie's code for whatever goes wrong around a program, and not in it.
+constexpr const char* launcher_error = "JA018";
+
 // The step has failed. The message is like "exited with status 3".
 class StepError : public std::runtime_error {
  public:
@@ -19,6 +22,19 @@ class StepError : public std::runtime_error {
 
  private:
   std::string code_;
+};
+
+// The action's program has ended badly. What code that has depends on the action's type.
+class ProgramFailed : public std::runtime_error {
+ public:
+  ProgramFailed(int status, const std::string& message)
+      : std::runtime_error(message), status_(status) {}
+
+  // As a shell gives it.
+  int status() const { return status_; }
+
+ private:
+  int status_;
 };
 
 // A program that is not installed, or may not be run.

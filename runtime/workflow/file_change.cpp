@@ -1,6 +1,7 @@
 #include "runtime/workflow/file_change.h"
 
 #include <filesystem>
+#include <optional>
 
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
@@ -14,22 +15,13 @@
 namespace pwc::workflow {
 namespace {
 
-// Without `.`, `..`, doubled slashes or a slash at its end. A root is empty.
-std::string normal_path(const std::string& path) {
-  std::string normal = std::filesystem::path("/" + path).lexically_normal();
-  normal.erase(normal.find_last_not_of('/') + 1);
-  return normal;
-}
+void refuse_if_root(const FileChange& change, const std::string& pattern,
+                    const std::vector<plan::Mount>& mounts) {
+  const std::string place = plan::normal_uri(pattern);
+  const std::string path =
+      std::filesystem::path("/" + plan::split_uri(pattern).path).lexically_normal();
 
-void refuse_pattern_if_reckless(const FileChange& change, const std::string& pattern,
-                                const std::vector<plan::Mount>& mounts) {
-  const plan::Uri uri = plan::split_uri(pattern);
-  const std::string path = normal_path(uri.path);
-
-  if (uri.origin.empty() && !uri.path.starts_with('/')) {
-    refuse(change, pattern.empty() ? "the path is empty" : "the path is relative");
-  }
-  if (path.empty()) {
+  if (path.find_first_not_of('/') == std::string::npos) {
     refuse(change, "it is the root of a file system");
   }
 
@@ -39,11 +31,23 @@ void refuse_pattern_if_reckless(const FileChange& change, const std::string& pat
   }
 
   for (const plan::Mount& mount : mounts) {
-    const plan::Uri root = plan::split_uri(mount.prefix);
-    if (root.origin == uri.origin && normal_path(root.path) == path) {
+    if (plan::normal_uri(mount.prefix) == place) {
       refuse(change, "it is the root of a mount");
     }
   }
+}
+
+// The root of a file system keeps its slash.
+std::string without_end_slashes(const std::string& text) {
+  plan::Uri uri = plan::split_uri(text);
+  while (uri.path.size() > 1 && uri.path.ends_with('/')) {
+    uri.path.pop_back();
+  }
+  return uri.origin + uri.path;
+}
+
+std::string file_system_named_by(const std::string& uri) {
+  return plan::normal_uri(plan::split_uri(uri).origin + "/");
 }
 
 }  // namespace
@@ -56,9 +60,16 @@ FileChange render_change(const plan::Expressions& expressions, const plan::FileO
   absl::StripAsciiWhitespace(&change.path);
   absl::StripAsciiWhitespace(&change.argument);
 
-  // A target with no server is on the source's.
-  if (change.kind == FileChange::Kind::Move && change.argument.starts_with('/')) {
-    change.argument.insert(0, plan::split_uri(change.path).origin);
+  // A target with no server is on the source's. Hadoop's shell would read a slash at its end as
+  // asking for a folder, and Oozie does not.
+  if (change.kind == FileChange::Kind::Move) {
+    change.argument = without_end_slashes(
+        plan::on_name_node(change.argument, plan::split_uri(change.path).origin + "/"));
+  }
+
+  for (const plan::Property& setting : operation.settings) {
+    change.client.options.push_back(fmt::format("-D{}={}", expressions.strings[setting.name],
+                                                plan::render(expressions, setting.value, moment)));
   }
   return change;
 }
@@ -91,17 +102,87 @@ unsigned parse_mode(const std::string& text) {
   return mode | (absl::ascii_tolower(text.back()) == 't' ? 01000U : 0U);
 }
 
+// Where Oozie has no code, it gives the name of the exception's class.
+const char* failure_code(FileChange::Kind kind) {
+  switch (kind) {
+    case FileChange::Kind::Delete:
+      return "FS005";
+    case FileChange::Kind::MakeFolder:
+      return "FS004";
+    case FileChange::Kind::Move:
+      return "FS008";
+    case FileChange::Kind::Touch:
+      return "Exception";
+    default:
+      return "IOException";
+  }
+}
+
+bool drops_table(const FileChange& change, const std::vector<plan::Mount>& mounts) {
+  return change.kind == FileChange::Kind::Delete && plan::scheme_of(change.path) == "hcat" &&
+         !process::local_place(mounts, change.path);
+}
+
+bool may_be_changed(const std::string& uri, const std::vector<plan::Mount>& mounts) {
+  const std::optional<process::LocalPlace> place = process::local_place(mounts, uri);
+  if (!place || place->is_mounted) {
+    return true;
+  }
+
+  // `file://data/x` names a host `data`.
+  return plan::is_uri(uri) && place->folder == "/";
+}
+
+void require_changeable(const std::string& uri, std::string_view verb,
+                        const std::vector<plan::Mount>& mounts) {
+  const auto fail = [&](const char* code, const char* reason) {
+    throw StepError(code, fmt::format("refused to {} `{}`: {}", verb, uri, reason));
+  };
+
+  if (uri.empty()) {
+    fail("IllegalArgumentException", "the path is empty");
+  }
+  if (!plan::is_uri(uri) && !uri.starts_with('/')) {
+    fail("FS011", "the path is relative");
+  }
+  if (may_be_changed(uri, mounts)) {
+    return;
+  }
+
+  if (plan::is_uri(uri)) {
+    fail("FS001", "it names another host; a path on this one starts with `file:///`");
+  }
+  fail("FS001",
+       "it has no scheme, and the plan names no name node for it; set `nameNode` and build the "
+       "plan again, or for a path on this host put `file://` before it or give it a mount");
+}
+
 void refuse_if_reckless(const FileChange& change, const std::vector<plan::Mount>& mounts) {
-  if (change.kind == FileChange::Kind::Delete || change.kind == FileChange::Kind::Move) {
-    for (const std::string& pattern : expand_braces(change.path)) {
-      refuse_pattern_if_reckless(change, pattern, mounts);
+  const bool is_move = change.kind == FileChange::Kind::Move;
+
+  // Braces can lead anywhere, so each path that they stand for is held to the rules.
+  require_changeable(change.path, plan::name_of(change.kind), mounts);
+  for (const std::string& pattern : expand_braces(change.path)) {
+    require_changeable(pattern, plan::name_of(change.kind), mounts);
+
+    if (is_move || change.kind == FileChange::Kind::Delete) {
+      refuse_if_root(change, pattern, mounts);
     }
+  }
+
+  if (is_move) {
+    require_changeable(change.argument, "move to", mounts);
+  }
+  if (is_move && file_system_named_by(change.path) != file_system_named_by(change.argument)) {
+    throw StepError("FS007",
+                    fmt::format("cannot move `{}` to `{}`, which is on another file system",
+                                change.path, change.argument));
   }
 }
 
 void refuse(const FileChange& change, const std::string& reason) {
   throw StepError(
-      change.kind == FileChange::Kind::Move ? "FS008" : "FS005",
+      failure_code(change.kind),
       fmt::format("refused to {} `{}`: {}", plan::name_of(change.kind), change.path, reason));
 }
 

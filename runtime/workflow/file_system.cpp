@@ -10,23 +10,6 @@
 namespace pwc::workflow {
 namespace {
 
-bool is_present(const std::string& uri, Bench& bench) {
-  const std::vector<std::string>* probe =
-      process::find_command(bench.host().plan().probes, plan::scheme_of(uri));
-  if (probe == nullptr || process::local_path(bench.host().mounts(), uri)) {
-    return file_system_for(uri, bench)->has_match(uri);
-  }
-
-  std::vector<std::string> words = *probe;
-  words.push_back(uri);
-
-  const process::HelperResult result = bench.ask(words);
-  if (const int code = result.exit_code.value_or(-1); code != 0 && code != 1) {
-    throw StepError("", result.problem);
-  }
-  return result.exit_code == 0;
-}
-
 std::string answer_about(plan::Function function, const std::string& uri, Bench& bench) {
   if (uri.empty()) {
     throw std::invalid_argument("the path is empty");
@@ -45,9 +28,10 @@ std::string answer_about(plan::Function function, const std::string& uri, Bench&
     case plan::Function::FolderSize:
       return std::to_string(is_folder ? files->folder_size(uri) : -1);
     case plan::Function::FileSize:
-      return std::to_string(status && !is_folder ? status->size : -1);
+      return std::to_string(status ? status->size : -1);
     default:
-      return std::to_string(status && !is_folder ? files->block_size(uri) : -1);
+      // On HDFS a folder has no blocks.
+      return !status ? "-1" : std::to_string(is_folder ? 0 : files->block_size(uri));
   }
 }
 
@@ -57,16 +41,34 @@ std::string answer_about(plan::Function function, const std::string& uri, Bench&
 
 }  // namespace
 
-std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench) {
+std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench,
+                                            const ClientSettings& client) {
   if (process::local_path(bench.host().mounts(), uri)) {
     return local_files(bench);
   }
   if (plan::scheme_of(uri) == "hcat") {
     throw StepError("FS001", fmt::format("`{}` is a table, which only a command under [probes] in "
-                                         "pwc.toml can look for, and nothing here can change",
+                                         "pwc.toml can look for, and only `delete` can change",
                                          uri));
   }
-  return hadoop_files(bench);
+  return hadoop_files(bench, client);
+}
+
+bool is_present(const std::string& uri, Bench& bench) {
+  const std::vector<std::string>* probe =
+      process::find_command(bench.host().plan().probes, plan::scheme_of(uri));
+  if (probe == nullptr || process::local_path(bench.host().mounts(), uri)) {
+    return file_system_for(uri, bench)->has_match(uri);
+  }
+
+  std::vector<std::string> words = *probe;
+  words.push_back(uri);
+
+  const process::HelperResult result = bench.ask(words);
+  if (const int code = result.exit_code.value_or(-1); code != 0 && code != 1) {
+    throw StepError("", result.problem);
+  }
+  return result.exit_code == 0;
 }
 
 std::string inspect_path(plan::Function function, const std::string& uri, Bench& bench) {

@@ -35,19 +35,26 @@ class FileSystem {
   virtual std::filesystem::path reach(const std::string& uri,
                                       const std::filesystem::path& spare) = 0;
 
-  // The target does not exist, or is an empty folder.
+  // Copies what a folder holds into another, over the files of the same names. The rest stay.
   virtual void put(const std::filesystem::path& source, const std::string& uri) = 0;
+
+  // For a path that need not exist. Gives false for a folder, which it leaves.
+  virtual bool remove_file(const std::string& uri) = 0;
 };
 
 // This host's own for local paths and mounts, and `hdfs dfs` for any other.
-std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench);
+std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench,
+                                            const ClientSettings& client = {});
 
 std::unique_ptr<FileSystem> local_files(Bench& bench);
-std::unique_ptr<FileSystem> hadoop_files(Bench& bench);
+std::unique_ptr<FileSystem> hadoop_files(Bench& bench, const ClientSettings& client);
 
 // What a change of a remote path calls. One of the files in a folder may take further calls.
 std::vector<std::vector<std::string>> hadoop_calls(const plan::Plan& plan,
                                                    const FileChange& change);
+
+// By the scheme's probe, if the project has one.
+bool is_present(const std::string& uri, Bench& bench);
 
 // As `plan::RunFacts::inspect_path`. Throws plan::CallError if it cannot look.
 std::string inspect_path(plan::Function function, const std::string& uri, Bench& bench);

@@ -1,25 +1,27 @@
 // The `fs` commands through Hadoop's FileSystem shell, which takes every path for a pattern.
 
 #include <algorithm>
+#include <utility>
 
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "runtime/process/clients.h"
 #include "runtime/process/mounts.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
+#include "runtime/workflow/glob.h"
 
 namespace pwc::workflow {
 namespace {
 
 using Words = std::vector<std::string>;
 
-Words dfs(const plan::Plan& plan, const Words& arguments) {
+Words dfs(const plan::Plan& plan, const ClientSettings& client, const Words& arguments) {
   Words words = process::program_words(plan, "hdfs");
   words.emplace_back("dfs");
+  words.insert(words.end(), client.options.begin(), client.options.end());
   words.insert(words.end(), arguments.begin(), arguments.end());
   return words;
 }
@@ -39,28 +41,26 @@ Words rights_arguments(const FileChange& change) {
   }
 
   // A mode that is only known at run time is shown as it is.
-  const bool is_known = is_mode && !change.argument.starts_with("${");
+  const bool is_known = is_mode && !(change.has_expressions && change.argument.starts_with("${"));
   words.push_back(is_known ? fmt::format("{:03o}", parse_mode(change.argument)) : change.argument);
   words.push_back(change.path);
   return words;
 }
 
-const char* failure_code(FileChange::Kind kind) {
-  switch (kind) {
-    case FileChange::Kind::Delete:
-      return "FS005";
-    case FileChange::Kind::MakeFolder:
-      return "FS004";
-    case FileChange::Kind::Move:
-      return "FS008";
-    default:
-      return "FS009";
-  }
+bool says_missing(const process::HelperResult& result) {
+  return absl::StrContains(result.errors, "': No such file or directory");
+}
+
+// Where the cluster and the client both have the trash switched off, `-rm` would delete for good.
+Words delete_arguments(const FileChange& change) {
+  return change.skips_trash ? Words{"-rm", "-r", "-f", "-skipTrash", change.path}
+                            : Words{"-Dfs.trash.interval=1440", "-rm", "-r", "-f", change.path};
 }
 
 class HadoopFiles final : public FileSystem {
  public:
-  explicit HadoopFiles(Bench& bench) : bench_(bench), plan_(bench.host().plan()) {}
+  HadoopFiles(Bench& bench, ClientSettings client)
+      : bench_(bench), plan_(bench.host().plan()), client_(std::move(client)) {}
 
   void apply(const FileChange& change) override {
     if (change.kind == FileChange::Kind::Move) {
@@ -68,6 +68,13 @@ class HadoopFiles final : public FileSystem {
         refuse(change, "its target is on this host, and it is not");
       }
       if (change.is_repeated && !has_match(change.path) && status(change.argument)) {
+        return;
+      }
+    }
+
+    // Oozie passes over all but a file, and the shell would go through a whole folder.
+    if (change.kind == FileChange::Kind::SetReplication) {
+      if (const std::optional<FileStatus> found = status(change.path); !found || found->is_folder) {
         return;
       }
     }
@@ -80,7 +87,10 @@ class HadoopFiles final : public FileSystem {
     }
 
     for (const Words& words : calls) {
-      bench_.demand(failure_code(change.kind), words);
+      const process::HelperResult result = bench_.ask(words, "", client_.environment);
+      if (result.exit_code != 0 && !is_there_anyway(change, result)) {
+        throw StepError(code_of(change, result), result.problem);
+      }
     }
   }
 
@@ -89,7 +99,7 @@ class HadoopFiles final : public FileSystem {
   }
 
   std::optional<FileStatus> status(const std::string& uri) override {
-    const auto entries = list({"-ls", "-d", process::hdfs_argument(uri)});
+    const auto entries = list({"-ls", "-d", literal_pattern(uri)});
     if (entries && entries->empty()) {
       throw StepError("FS001", fmt::format("`hdfs dfs -ls` gave no line for {}", uri));
     }
@@ -99,14 +109,14 @@ class HadoopFiles final : public FileSystem {
   std::int64_t folder_size(const std::string& uri) override {
     std::int64_t size = 0;
     for (const FileStatus& entry :
-         list({"-ls", process::hdfs_argument(uri)}).value_or(std::vector<FileStatus>())) {
+         list({"-ls", literal_pattern(uri)}).value_or(std::vector<FileStatus>())) {
       size += entry.is_folder ? 0 : entry.size;
     }
     return size;
   }
 
   std::int64_t block_size(const std::string& uri) override {
-    const auto result = bench_.ask(dfs(plan_, {"-stat", "%o", process::hdfs_argument(uri)}));
+    const auto result = ask({"-stat", "%o", literal_pattern(uri)});
 
     std::int64_t size = 0;
     if (result.exit_code != 0 || !absl::SimpleAtoi(result.output, &size)) {
@@ -116,18 +126,69 @@ class HadoopFiles final : public FileSystem {
   }
 
   std::filesystem::path reach(const std::string& uri, const std::filesystem::path& spare) override {
-    bench_.demand("JA008", dfs(plan_, {"-get", process::hdfs_argument(uri), local_uri(spare)}));
+    demand("JA008", {"-get", literal_pattern(uri), local_uri(spare)});
     return spare;
   }
 
-  // `-rmdir` refuses a file, and a folder that is not empty.
+  // Given the folder itself, `-put` would place it within a target that exists.
   void put(const std::filesystem::path& source, const std::string& uri) override {
-    bench_.demand("FS008", dfs(plan_, status(uri) ? Words{"-rmdir", process::hdfs_argument(uri)}
-                                                  : Words{"-mkdir", "-p", parent_uri(uri)}));
-    bench_.demand("FS008", dfs(plan_, {"-put", local_uri(source), uri}));
+    Words arguments{"-put", "-f"};
+    for (const auto& entry : std::filesystem::directory_iterator(source)) {
+      arguments.push_back(local_uri(entry.path()));
+    }
+    std::sort(arguments.begin() + 2, arguments.end());
+    arguments.push_back(literal_pattern(uri));
+
+    demand(launcher_error, {"-mkdir", "-p", literal_pattern(uri)});
+    demand(launcher_error, arguments);
+  }
+
+  bool remove_file(const std::string& uri) override {
+    const process::HelperResult result = ask({"-rm", "-f", "-skipTrash", literal_pattern(uri)});
+
+    if (result.exit_code != 0 && !absl::StrContains(result.errors, "': Is a directory")) {
+      throw StepError("FS005", result.problem);
+    }
+    return result.exit_code == 0;
   }
 
  private:
+  process::HelperResult ask(const Words& arguments) {
+    return bench_.ask(dfs(plan_, client_, arguments), "", client_.environment);
+  }
+
+  void demand(const char* code, const Words& arguments) {
+    if (const process::HelperResult result = ask(arguments); result.exit_code != 0) {
+      throw StepError(code, result.problem);
+    }
+  }
+
+  // Oozie's `mkdir` is content with anything that is there, even a file.
+  bool is_there_anyway(const FileChange& change, const process::HelperResult& result) {
+    return change.kind == FileChange::Kind::MakeFolder &&
+           absl::StrContains(result.errors, "': Is not a directory") && status(change.path);
+  }
+
+  const char* code_of(const FileChange& change, const process::HelperResult& result) {
+    if (absl::StrContains(result.errors, "Permission denied")) {
+      return "FS014";
+    }
+    if (change.kind == FileChange::Kind::ChangeMode ||
+        change.kind == FileChange::Kind::ChangeGroup) {
+      return says_missing(result) ? "FS009" : failure_code(change.kind);
+    }
+
+    // The shell has the same words for a source and a target that are not as they should be.
+    if (change.kind == FileChange::Kind::Move &&
+        (says_missing(result) || absl::StrContains(result.errors, "': Is not a directory"))) {
+      const auto sources = list({"-ls", "-d", change.path});
+      if (!sources || sources->size() > 1) {
+        return sources ? "FS012" : "FS006";
+      }
+    }
+    return failure_code(change.kind);
+  }
+
   // The shell reads a local path as a URI.
   static std::string local_uri(const std::filesystem::path& path) {
     return process::percent_encoded(path.native(), "/._-@");
@@ -142,9 +203,9 @@ class HadoopFiles final : public FileSystem {
   // Nothing when the path does not exist. A line is `RIGHTS COPIES OWNER GROUP SIZE DATE TIME
   // PATH`, but an object store may leave the owner and the group blank.
   std::optional<std::vector<FileStatus>> list(const Words& arguments) {
-    const process::HelperResult result = bench_.ask(dfs(plan_, arguments));
+    const process::HelperResult result = ask(arguments);
     if (result.exit_code != 0) {
-      if (!absl::StrContains(result.errors, "': No such file or directory")) {
+      if (!says_missing(result)) {
         throw StepError("FS001", result.problem);
       }
       return std::nullopt;
@@ -167,33 +228,38 @@ class HadoopFiles final : public FileSystem {
 
   Bench& bench_;
   const plan::Plan& plan_;
+  ClientSettings client_;
 };
 
 }  // namespace
 
-std::unique_ptr<FileSystem> hadoop_files(Bench& bench) {
-  return std::make_unique<HadoopFiles>(bench);
+std::unique_ptr<FileSystem> hadoop_files(Bench& bench, const ClientSettings& client) {
+  return std::make_unique<HadoopFiles>(bench, client);
 }
 
 std::vector<Words> hadoop_calls(const plan::Plan& plan, const FileChange& change) {
+  const auto call = [&](const Words& arguments) { return dfs(plan, change.client, arguments); };
+  const auto literal = [&](const std::string& path) {
+    return change.has_expressions ? path : literal_pattern(path);
+  };
+
   switch (change.kind) {
     case FileChange::Kind::Delete:
-      return {dfs(plan, change.skips_trash ? Words{"-rm", "-r", "-f", "-skipTrash", change.path}
-                                           : Words{"-rm", "-r", "-f", change.path})};
+      return {call(delete_arguments(change))};
     case FileChange::Kind::MakeFolder:
-      return {dfs(plan, {"-mkdir", "-p", change.path})};
+      return {call({"-mkdir", "-p", literal(change.path)})};
     case FileChange::Kind::Move:
-      return {dfs(plan, {"-mv", change.path, change.argument})};
+      return {call({"-mv", change.path, literal(change.argument)})};
     case FileChange::Kind::ChangeMode:
     case FileChange::Kind::ChangeGroup:
-      return {dfs(plan, rights_arguments(change))};
+      return {call(rights_arguments(change))};
     case FileChange::Kind::Touch:
-      return {dfs(plan, {"-mkdir", "-p", parent_uri(change.path)}),
-              dfs(plan, {"-touchz", change.path})};
+      return {call({"-mkdir", "-p", literal(parent_uri(change.path))}),
+              call({"-touchz", literal(change.path)})};
     case FileChange::Kind::SetReplication:
       break;
   }
-  return {dfs(plan, {"-setrep", change.argument, change.path})};
+  return {call({"-setrep", change.argument, literal(change.path)})};
 }
 
 }  // namespace pwc::workflow

@@ -89,8 +89,9 @@ void Host::launch(const std::shared_ptr<Child>& child, const process::Command& c
     if (process::is_host_trouble(error.code())) {
       throw;
     }
-    throw MissingProgram("JA018", fmt::format("could not start `{}`: {}", command.words.front(),
-                                              why_not_started(command, error)));
+    throw MissingProgram(launcher_error,
+                         fmt::format("could not start `{}`: {}", command.words.front(),
+                                     why_not_started(command, error)));
   }
 
   loop_.on_exit(child->id, [this, child](int status) {

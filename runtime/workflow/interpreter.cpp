@@ -10,6 +10,8 @@
 #include <fmt/core.h>
 
 #include "runtime/workflow/activity.h"
+#include "runtime/workflow/cleanup.h"
+#include "runtime/workflow/error_codes.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/journal.h"
 #include "runtime/workflow/operations.h"
@@ -35,6 +37,9 @@ struct Trail {
   std::int32_t since = 0;
 
   std::optional<StepRecord> cause;
+
+  // Those of the forks that the path is in.
+  std::vector<plan::NodeIndex> awaited_joins;
 };
 
 // One run of a workflow or sub-workflow.
@@ -45,9 +50,10 @@ class WorkflowRun {
               plan::RunFacts facts, Properties secrets = {})
       : host_(host),
         journal_(journal),
-        nodes_(std::get<plan::Action>(host.plan().jobs[host.attempt().run.job].work)
-                   .workflows[index]
-                   .nodes),
+        workflow_(
+            std::get<plan::Action>(host.plan().jobs[host.attempt().run.job].work).workflows[index]),
+        nodes_(workflow_.nodes),
+        joins_(plan::joins_of(workflow_)),
         prefix_(std::move(prefix)),
         secrets_(std::move(secrets)),
         facts_(std::move(facts)) {}
@@ -57,16 +63,16 @@ class WorkflowRun {
     const std::stop_callback pass_on(stop, [this] { stop_.request_stop(); });
 
     try {
-      // A join without a fork is passed through.
-      for (std::optional<Trail> trail = follow({.since = since}); trail;) {
-        trail = follow(past_join(*trail));
+      if (const std::optional<Trail> trail = follow({.since = since})) {
+        end({.reason = fmt::format("came to the join `{}` from outside its fork", path_of(*trail)),
+             .cause = trail->cause});
       }
     } catch (const Stopped&) {
       if (!ending_) {
         throw;
       }
     }
-    return ending_.value_or(Ending{.reason = "its paths ended before its end node"});
+    return ending_.value_or(dead_end_);
   }
 
  private:
@@ -79,7 +85,7 @@ class WorkflowRun {
       if (stop_.stop_requested()) {
         throw Stopped();
       }
-      if (!claim(trail->node)) {
+      if (!claim(*trail)) {
         return std::nullopt;
       }
       trail = std::visit([&, at = *trail](const auto& kind) { return pass(kind, at); },
@@ -88,9 +94,17 @@ class WorkflowRun {
     return trail;
   }
 
-  bool claim(plan::NodeIndex node) {
+  bool claim(const Trail& trail) {
     const std::lock_guard lock(mutex_);
-    return visited_.insert(node).second;
+    if (visited_.insert(trail.node).second) {
+      return true;
+    }
+
+    dead_end_ = {.reason = fmt::format("two paths came to `{}`, so only one of them could go on to "
+                                       "its join",
+                                       path_of(trail)),
+                 .cause = trail.cause};
+    return false;
   }
 
   std::optional<Trail> pass(const plan::End& /*end*/, const Trail& /*trail*/) {
@@ -110,7 +124,7 @@ class WorkflowRun {
     const std::string reason =
         fmt::format("ended at the kill node `{}`: {}", path_of(trail), message);
     bench.say("== " + reason);
-    return end({.reason = reason, .cause = trail.cause});
+    return end({.reason = reason, .is_killed = true, .cause = trail.cause});
   }
 
   std::optional<Trail> pass(const plan::Unrunnable& node, const Trail& trail) {
@@ -119,27 +133,59 @@ class WorkflowRun {
          .cause = trail.cause});
   }
 
-  std::optional<Trail> pass(const plan::Join& /*join*/, const Trail& trail) {
-    return past_join(trail);
-  }
+  // Only a fork passes a join.
+  static std::optional<Trail> pass(const plan::Join& /*join*/, const Trail& trail) { return trail; }
 
   std::optional<Trail> pass(const plan::Fork& fork, const Trail& trail) {
+    note_transition(trail.node, "*");
+    const std::vector<Trail> arrivals = follow_paths(fork, trail);
+    if (arrivals.size() < fork.paths.size()) {
+      return std::nullopt;
+    }
+
+    Trail joined = trail;
+    joined.node = arrivals.front().node;
+
+    for (const Trail& arrival : arrivals) {
+      joined.since = std::max(joined.since, arrival.since);
+      joined.cause = joined.cause ? joined.cause : arrival.cause;
+    }
+
+    if (std::ranges::count(arrivals, joined.node, &Trail::node) < std::ssize(arrivals)) {
+      return end({.reason = fmt::format("the paths of the fork `{}` came to different joins",
+                                        path_of(trail)),
+                  .cause = joined.cause});
+    }
+
+    // The join of an outer fork has other paths to wait for.
+    if (std::ranges::count(trail.awaited_joins, joined.node) > 0) {
+      return joined;
+    }
+    return past_join(joined);
+  }
+
+  // Gives the paths that have come to a join.
+  std::vector<Trail> follow_paths(const plan::Fork& fork, const Trail& trail) {
+    Trail start = trail;
+    if (const std::optional<plan::NodeIndex> join = joins_[trail.node]) {
+      start.awaited_joins.push_back(*join);
+    }
+
     std::vector<std::future<std::optional<Trail>>> paths;
     stop_on_error([&] {
       for (const plan::NodeIndex node : fork.paths) {
-        paths.push_back(std::async(std::launch::async, [this, node, &trail] {
-          return stop_on_error([&] { return follow({node, trail.since, trail.cause}); });
+        start.node = node;
+        paths.push_back(std::async(std::launch::async, [this, start] {
+          return stop_on_error([&] { return follow(start); });
         }));
       }
     });
 
-    std::optional<Trail> joined;
+    std::vector<Trail> arrivals;
     for (auto& path : paths) {
       try {
         if (std::optional<Trail> arrived = path.get()) {
-          arrived->since = std::max(arrived->since, joined ? joined->since : 0);
-          arrived->cause = joined && joined->cause ? joined->cause : arrived->cause;
-          joined = std::move(arrived);
+          arrivals.push_back(std::move(*arrived));
         }
       } catch (const Stopped&) {
         // A later path may have thrown what stopped this one.
@@ -149,7 +195,7 @@ class WorkflowRun {
     if (stop_.stop_requested()) {
       throw Stopped();
     }
-    return joined ? std::optional(past_join(*joined)) : std::nullopt;
+    return arrivals;
   }
 
   // Otherwise the fork would wait for its other paths to finish.
@@ -169,7 +215,7 @@ class WorkflowRun {
 
     for (const plan::NodeIndex target : plan::transitions_of(nodes_[trail.node])) {
       if (step.state == State::Succeeded && step.data == name_of(target)) {
-        return go(trail, target, step);
+        return go(trail, target, step, step.data);
       }
     }
 
@@ -194,7 +240,8 @@ class WorkflowRun {
 
     step.finished = store::wall_time();
     journal_.save(step);
-    return step.state == State::Succeeded ? go(trail, target, step) : end({.cause = step});
+    return step.state == State::Succeeded ? go(trail, target, step, step.data)
+                                          : end({.cause = step});
   }
 
   std::optional<Trail> pass(const plan::Activity& activity, const Trail& start) {
@@ -226,7 +273,7 @@ class WorkflowRun {
       return end({.cause = step});
     } else {
       const std::lock_guard lock(mutex_);
-      facts_.failures[name_of(trail.node)] = {step.code, step.note};
+      facts_.failures[name_of(trail.node)] = failure_of(string(activity.type), step);
       facts_.last_error_node = name_of(trail.node);
 
       // The failure of a step that only reports an error does not hide that error.
@@ -234,7 +281,8 @@ class WorkflowRun {
         trail.cause = inner_cause.value_or(step);
       }
     }
-    return go(trail, step.state == State::Succeeded ? activity.on_ok : activity.on_error, step);
+    return go(trail, step.state == State::Succeeded ? activity.on_ok : activity.on_error, step,
+              external_status_of(string(activity.type), step));
   }
 
   std::optional<StepRecord> try_activity(const plan::Activity& activity, StepRecord& step,
@@ -262,15 +310,17 @@ class WorkflowRun {
       }
     }
 
+    const WorkflowStart start = journal_.begin_workflow(prefix, shown, since);
     const plan::RunFacts outer = facts();
     plan::RunFacts inner{.actual_time = outer.actual_time,
                          .found_uris = outer.found_uris,
-                         .arguments = journal_.begin_workflow(prefix, shown, since),
-                         .reruns = outer.reruns,
+                         .arguments = start.inputs,
+                         .workflow_id = start.id,
+                         .reruns = start.resumptions,
                          .user = outer.user};
 
     return WorkflowRun(host_, journal_, call.workflow, prefix, std::move(inner), std::move(secret))
-        .run(since, stop_.get_token());
+        .run(start.attempt, stop_.get_token());
   }
 
   StepRecord recorded(const Trail& trail) const {
@@ -278,14 +328,26 @@ class WorkflowRun {
     return journal_.find(path, trail.since).value_or(StepRecord{path, State::Waiting});
   }
 
-  Trail go(const Trail& trail, plan::NodeIndex target, const StepRecord& step) {
+  Trail go(const Trail& trail, plan::NodeIndex target, const StepRecord& step,
+           const std::string& external_status) {
+    note_transition(trail.node, name_of(target));
+
     const std::lock_guard lock(mutex_);
-    facts_.transitions[name_of(trail.node)] = name_of(target);
-    return {target, step.attempt, trail.cause};
+    facts_.external_statuses[name_of(trail.node)] = external_status;
+    return {target, step.attempt, trail.cause, trail.awaited_joins};
   }
 
-  Trail past_join(const Trail& trail) const {
-    return {std::get<plan::Join>(nodes_[trail.node].kind).next, trail.since, trail.cause};
+  Trail past_join(Trail trail) {
+    const plan::NodeIndex next = std::get<plan::Join>(nodes_[trail.node].kind).next;
+    note_transition(trail.node, name_of(next));
+
+    trail.node = next;
+    return trail;
+  }
+
+  void note_transition(plan::NodeIndex node, const std::string& target) {
+    const std::lock_guard lock(mutex_);
+    facts_.transitions[name_of(node)] = target;
   }
 
   // The first path to end the workflow decides how.
@@ -316,7 +378,9 @@ class WorkflowRun {
 
   Host& host_;
   Journal& journal_;
+  const plan::Workflow& workflow_;
   const std::vector<plan::WorkflowNode>& nodes_;
+  std::vector<std::optional<plan::NodeIndex>> joins_;
   std::string prefix_;
   Properties secrets_;
   std::stop_source stop_;
@@ -326,6 +390,9 @@ class WorkflowRun {
   plan::RunFacts facts_;
   std::set<plan::NodeIndex> visited_;
   std::optional<Ending> ending_;
+
+  // How it ends if no path comes to an end or kill node.
+  Ending dead_end_;
 };
 
 // A later attempt reads the instances that `latest` picked for the first.
@@ -339,8 +406,11 @@ plan::RunFacts first_facts(const scheduler::Attempt& attempt, Journal& journal,
     inputs[name] = absl::StrJoin(uris, ",");
   }
 
-  plan::RunFacts facts{.reruns = attempt.record.progress.first_attempt - 1, .user = user_name()};
-  for (const auto& [name, value] : journal.begin_workflow("", inputs, since)) {
+  const WorkflowStart start = journal.begin_workflow("", inputs, 0);
+  since = start.attempt;
+
+  plan::RunFacts facts{.workflow_id = start.id, .reruns = start.resumptions, .user = user_name()};
+  for (const auto& [name, value] : start.inputs) {
     if (name == time_key) {
       facts.actual_time = std::stoll(value);
     } else {
@@ -371,8 +441,19 @@ scheduler::Outcome outcome_of(const Ending& ending, Host& host) {
 scheduler::Outcome interpret(Host& host) {
   try {
     Journal journal(host);
+    std::optional<StepRecord> cleanup = pending_cleanup(host, journal);
+
     std::int32_t since = 0;
     plan::RunFacts facts = first_facts(host.attempt(), journal, since);
+
+    if (cleanup) {
+      clean_up(*cleanup, host, facts);
+      journal.save(*cleanup);
+
+      if (cleanup->state == State::Failed) {
+        return outcome_of({.cause = cleanup}, host);
+      }
+    }
 
     return outcome_of(
         WorkflowRun(host, journal, 0, "", std::move(facts)).run(since, host.stop_token()), host);

@@ -10,6 +10,24 @@
 
 namespace pwc::workflow {
 
+struct WorkflowStart {
+  Properties inputs;
+
+  // For `wf:id()` and `wf:run()`.
+  std::string id;
+  std::int32_t resumptions = 0;
+
+  // In which the workflow began.
+  std::int32_t attempt = 0;
+};
+
+// Whether the record is of a workflow's start, and not of a step.
+bool is_workflow_start(const store::StepRecord& record);
+
+// For `rerun --resume`, within its transaction. Each failed step gets one more try, and the
+// workflow itself sees that what follows it is run again.
+void resume_steps(store::Store& store, const store::Record& run);
+
 // What earlier attempts recorded of a run's steps, and the way to record more.
 //
 // A record counts only if it is no older than those of the steps that led to it. So once a step is
@@ -27,9 +45,10 @@ class Journal {
   // Stamps the record with this attempt.
   void save(store::StepRecord& step);
 
-  // Records what a workflow begins with, unless an earlier attempt has. `path` is empty, or ends
-  // in a slash. Moves `since` on, and gives the inputs that hold.
-  Properties begin_workflow(const std::string& path, const Properties& inputs, std::int32_t& since);
+  // Records what a workflow begins with, unless an earlier attempt has, and gives what holds.
+  // `path` is empty, or ends in a slash.
+  WorkflowStart begin_workflow(const std::string& path, const Properties& inputs,
+                               std::int32_t since);
 
  private:
   Host& host_;

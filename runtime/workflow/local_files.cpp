@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <set>
 #include <stdexcept>
 
@@ -72,6 +73,51 @@ void copy_into_place(const fs::path& source, const fs::path& target) {
   fs::rename(partial, target);
 }
 
+void move_file(const fs::path& source, const fs::path& target) {
+  std::error_code error = std::make_error_code(std::errc::file_exists);
+  if (!fs::exists(fs::symlink_status(target))) {
+    fs::rename(source, target, error);
+  }
+
+  if (error == std::errc::cross_device_link) {
+    copy_into_place(source, target);
+    fs::remove_all(source);
+  } else if (error) {
+    throw fs::filesystem_error("cannot move", source, target, error);
+  }
+}
+
+// As in Hadoop, the path is kept below `.Trash/Current`, and what is in the trash already goes.
+void move_to_trash(const fs::path& path, const fs::path& root, const fs::path& home) {
+  if (is_within(path, home / ".Trash")) {
+    fs::remove_all(path);
+    return;
+  }
+
+  const fs::path first_choice = home / ".Trash/Current" / path.lexically_relative(root);
+  fs::path target = first_choice;
+  for (int number = 2; fs::exists(fs::symlink_status(target)); ++number) {
+    target = fmt::format("{}.{}", first_choice.native(), number);
+  }
+
+  fs::create_directories(target.parent_path());
+  move_file(path, target);
+}
+
+// A link in the target is replaced, and never written through.
+void copy_over(const fs::path& source, const fs::path& target) {
+  for (const auto& entry : fs::recursive_directory_iterator(source)) {
+    const fs::path place = target / entry.path().lexically_relative(source);
+
+    if (!fs::is_directory(entry.symlink_status())) {
+      copy_into_place(entry.path(), place);
+    } else if (!fs::is_directory(fs::symlink_status(place))) {
+      fs::remove(place);
+      fs::create_directory(place);
+    }
+  }
+}
+
 class LocalFiles final : public FileSystem {
  public:
   explicit LocalFiles(Bench& bench) : bench_(bench) {}
@@ -81,12 +127,12 @@ class LocalFiles final : public FileSystem {
 
     switch (change.kind) {
       case FileChange::Kind::Delete:
-        for (const fs::path& path : removable(change)) {
-          fs::remove_all(path);
-        }
+        remove(change);
         break;
       case FileChange::Kind::MakeFolder:
-        fs::create_directories(path_of(change.path));
+        if (!status(change.path)) {
+          fs::create_directories(path_of(change.path));
+        }
         break;
       case FileChange::Kind::Move:
         move(change);
@@ -138,13 +184,21 @@ class LocalFiles final : public FileSystem {
   }
 
   void put(const fs::path& source, const std::string& uri) override {
-    const fs::path target = path_of(uri);
-    if (fs::exists(target) && !(fs::is_directory(target) && fs::is_empty(target))) {
-      throw StepError("FS008", fmt::format("`{}` exists, and is no empty folder", uri));
+    fs::create_directories(path_of(uri));
+    copy_over(source, path_of(uri));
+  }
+
+  bool remove_file(const std::string& uri) override {
+    const fs::path path = path_of(uri);
+    if (fs::is_directory(fs::symlink_status(path))) {
+      return false;
     }
 
-    fs::create_directories(target.parent_path());
-    copy_into_place(source, target);
+    bench_.announce(describe({.path = uri}));
+    if (fs::exists(fs::symlink_status(path))) {
+      fs::remove(path);
+    }
+    return true;
   }
 
  private:
@@ -197,6 +251,25 @@ class LocalFiles final : public FileSystem {
     return paths;
   }
 
+  void remove(const FileChange& change) const {
+    for (const fs::path& path : removable(change)) {
+      if (change.skips_trash) {
+        fs::remove_all(path);
+      } else {
+        const fs::path root = fs::absolute(place_of(change.path).folder);
+        move_to_trash(path, root, root == "/" ? home_folder(change) : root);
+      }
+    }
+  }
+
+  static fs::path home_folder(const FileChange& change) {
+    const char* home = std::getenv("HOME");
+    if (home == nullptr || *home != '/') {
+      refuse(change, "its trash is in the home folder, and HOME names none");
+    }
+    return home;
+  }
+
   void move(const FileChange& change) const {
     const std::vector<fs::path> sources = removable(change);
     const fs::path target = path_of(change.argument);
@@ -211,22 +284,7 @@ class LocalFiles final : public FileSystem {
     }
 
     for (const fs::path& source : sources) {
-      move_one(source, is_into_folder ? target / source.filename() : target);
-    }
-  }
-
-  static void move_one(const fs::path& source, const fs::path& target) {
-    std::error_code error = std::make_error_code(std::errc::file_exists);
-    if (!fs::exists(fs::symlink_status(target))) {
-      fs::rename(source, target, error);
-    }
-
-    if (error == std::errc::cross_device_link) {
-      copy_into_place(source, target);
-      fs::remove_all(source);
-    } else if (error) {
-      throw StepError("FS008", fmt::format("cannot move {} to {}: {}", source.string(),
-                                           target.string(), error.message()));
+      move_file(source, is_into_folder ? target / source.filename() : target);
     }
   }
 
@@ -252,7 +310,8 @@ class LocalFiles final : public FileSystem {
   void touch(const std::string& uri) const {
     const fs::path path = path_of(uri);
     if (fs::is_directory(path) || size_of(path) > 0) {
-      throw StepError("FS001", fmt::format("cannot touchz `{}`: it is no empty file", uri));
+      throw StepError(failure_code(FileChange::Kind::Touch),
+                      fmt::format("cannot touchz `{}`: it is no empty file", uri));
     }
 
     fs::create_directories(path.parent_path());

@@ -12,10 +12,12 @@
 #include <sys/wait.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/java_text.h"
 #include "runtime/plan/shell_words.h"
 #include "runtime/process/mail.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
+#include "runtime/workflow/tables.h"
 
 namespace pwc::workflow {
 namespace {
@@ -48,6 +50,7 @@ class WorkingFolder {
 
     switch (file.kind) {
       case plan::WorkFile::Kind::Content:
+      case plan::WorkFile::Kind::Input:
         write(place_of(file), renderer_.real(file.source), source);
         break;
       case plan::WorkFile::Kind::Copy:
@@ -67,8 +70,18 @@ class WorkingFolder {
   void publish(const plan::WorkFile& file) {
     if (file.kind == plan::WorkFile::Kind::Result) {
       const std::string target = renderer_.shown(file.source);
+      require_changeable(target, "write to", bench_.host().mounts());
       file_system_for(target, bench_)->put(place_of(file), target);
     }
+  }
+
+  // Closed when the program has none.
+  process::Descriptor open_input(const std::vector<plan::WorkFile>& files) const {
+    const auto file = std::ranges::find(files, plan::WorkFile::Kind::Input, &plan::WorkFile::kind);
+    if (file == files.end()) {
+      return {};
+    }
+    return process::Descriptor(::open(place_of(*file).c_str(), O_RDONLY | O_CLOEXEC));
   }
 
  private:
@@ -174,10 +187,21 @@ Properties read_captured(const fs::path& path) {
   constexpr std::uintmax_t max_bytes = 1 << 20;
 
   if (fs::exists(path) && fs::file_size(path) > max_bytes) {
-    throw StepError("JA018",
+    throw StepError(launcher_error,
                     fmt::format("gave over 1 MiB of output to capture, in {}", path.string()));
   }
   return parse_properties(process::read_file(path));
+}
+
+process::Mail::Attachment read_attachment(const std::string& uri, const fs::path& spare,
+                                          Bench& bench) {
+  const fs::path file = file_system_for(uri, bench)->reach(uri, spare);
+
+  const process::Descriptor content(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!content.is_open() || !fs::is_regular_file(file)) {
+    throw StepError("EM007", fmt::format("cannot read the attachment `{}`", uri));
+  }
+  return {fs::path(uri).filename(), process::read_rest(content.number())};
 }
 
 }  // namespace
@@ -211,7 +235,20 @@ std::string Renderer::real(plan::TextId text) {
 
 FileChange Renderer::change(const plan::FileOperation& operation) {
   moment_.facts = &shown_facts_;
-  return render_change(expressions_, operation, moment_);
+  FileChange change = render_change(expressions_, operation, moment_);
+
+  // Hadoop fills in `${env.NAME}`, which keeps a secret off the command line.
+  for (std::size_t index = 0; index < operation.settings.size(); ++index) {
+    const plan::Property& setting = operation.settings[index];
+
+    if (const std::string value = real(setting.value); value != shown(setting.value)) {
+      const std::string variable = fmt::format("PWC_SETTING_{}", index + 1);
+      change.client.environment.push_back(fmt::format("{}={}", variable, value));
+      change.client.options[index] =
+          fmt::format("-D{}=${{env.{}}}", expressions_.strings[setting.name], variable);
+    }
+  }
+  return change;
 }
 
 void change_files(const FileChange& change, Bench& bench) {
@@ -219,9 +256,18 @@ void change_files(const FileChange& change, Bench& bench) {
 
   try {
     refuse_if_reckless(change, bench.host().mounts());
-    file_system_for(change.path, bench)->apply(change);
+
+    if (drops_table(change, bench.host().mounts())) {
+      bench.demand("FS005", drop_call(bench.host().plan(), change.path));
+    } else {
+      file_system_for(change.path, bench, change.client)->apply(change);
+    }
   } catch (const std::invalid_argument& error) {
     refuse(change, error.what());
+  } catch (const fs::filesystem_error& error) {
+    const bool is_denied = error.code() == std::errc::permission_denied ||
+                           error.code() == std::errc::operation_not_permitted;
+    throw StepError(is_denied ? "FS014" : failure_code(change.kind), error.what());
   }
 }
 
@@ -248,15 +294,17 @@ Properties invoke(const plan::Invocation& invocation, Renderer& renderer, Bench&
     output = process::create_file(captured, O_TRUNC, 0600);
   }
 
+  const process::Descriptor input = folder.open_input(invocation.files);
+
   bench.announce(plan::quote_words(shown));
-  const int status = bench.run(command, {.output = output.number()});
+  const int status = bench.run(command, {.input = input.number(), .output = output.number()});
   if (output.is_open()) {
     bench.copy_to_log(captured);
   }
 
   if (status != 0) {
-    throw StepError(WIFEXITED(status) ? std::to_string(WEXITSTATUS(status)) : "JA018",
-                    process::describe_exit(status));
+    throw ProgramFailed(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                        process::describe_exit(status));
   }
 
   for (const plan::WorkFile& file : invocation.files) {
@@ -269,26 +317,28 @@ void send_mail(const plan::Mail& mail, Renderer& renderer, Bench& bench) {
   process::Mail message{.to = split_list(renderer.shown(mail.to)),
                         .cc = split_list(renderer.shown(mail.cc)),
                         .bcc = split_list(renderer.shown(mail.bcc)),
-                        .subject = renderer.shown(mail.subject),
-                        .body = renderer.real(mail.body),
-                        .content_type = renderer.shown(mail.content_type)};
+                        .subject = plan::java_trim(renderer.shown(mail.subject)),
+                        .body = plan::java_trim(renderer.real(mail.body)),
+                        .content_type = plan::java_trim(renderer.shown(mail.content_type))};
+  if (message.to.empty()) {
+    throw StepError("EM001", "its mail has no address in `<to>`");
+  }
   if (!message.is_addressed()) {
-    throw StepError("EM004", "its mail has no address, or one with a control character");
+    throw StepError("EM004", "its mail has an address with a control character");
   }
 
-  for (const std::string& uri : split_list(renderer.shown(mail.attachments))) {
-    const fs::path spare = bench.folder() / std::to_string(message.attachments.size());
-    const fs::path file = file_system_for(uri, bench)->reach(uri, spare);
-
-    const process::Descriptor content(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!content.is_open() || !fs::is_regular_file(file)) {
-      throw StepError("EM008", fmt::format("cannot read the attachment `{}`", uri));
+  // Oozie reads the attachments while it sends, so one that is missing has the same code.
+  try {
+    for (const std::string& uri : split_list(renderer.shown(mail.attachments))) {
+      const fs::path spare = bench.folder() / std::to_string(message.attachments.size());
+      message.attachments.push_back(read_attachment(uri, spare, bench));
     }
-    message.attachments.push_back({fs::path(uri).filename(), process::read_rest(content.number())});
-  }
 
-  bench.demand("EM007", process::sendmail_words(bench.host().plan(), message),
-               process::compose(message));
+    bench.demand("EM007", process::sendmail_words(bench.host().plan(), message),
+                 process::compose(message));
+  } catch (const StepError& error) {
+    throw StepError("EM007", error.what());
+  }
 }
 
 std::vector<std::string> split_list(const std::string& list) {

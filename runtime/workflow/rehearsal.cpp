@@ -14,6 +14,7 @@
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
 #include "runtime/workflow/operations.h"
+#include "runtime/workflow/tables.h"
 
 namespace pwc::workflow {
 namespace {
@@ -112,17 +113,21 @@ class Rehearsal {
   }
 
   void show(const plan::FileOperation& operation, const std::string& /*path*/) {
-    const FileChange change = render_change(plan_.expressions, operation, moment_);
-    if (change.path.find("${") == std::string::npos) {
+    FileChange change = render_change(plan_.expressions, operation, moment_);
+    change.has_expressions = (change.path + change.argument).find("${") != std::string::npos;
+    if (!change.has_expressions) {
       refuse_if_reckless(change, mounts_);
     }
 
-    if (process::local_path(mounts_, change.path)) {
+    const bool drops = drops_table(change, mounts_);
+    if (process::local_path(mounts_, change.path) || (drops && change.has_expressions)) {
       lines.push_back(describe(change));
-      return;
-    }
-    for (const std::vector<std::string>& words : hadoop_calls(plan_, change)) {
-      lines.push_back(plan::quote_words(words));
+    } else if (drops) {
+      lines.push_back(plan::quote_words(drop_call(plan_, change.path)));
+    } else {
+      for (const std::vector<std::string>& words : hadoop_calls(plan_, change)) {
+        lines.push_back(plan::quote_words(words));
+      }
     }
   }
 

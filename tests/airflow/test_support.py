@@ -67,6 +67,9 @@ class Expressions(unittest.TestCase):
             (el.append_all("a,b,", "/x", ","), "a/x,b/x"),
             (el.url_encode("a b~*é"), "a+b%7E*%C3%A9"),
             (el.resolve_path("/x", "hdfs://nn/app"), "hdfs://nn/x"),
+            (el.on_name_node("/x", "nn:8020"), "hdfs://nn:8020/x"),
+            (el.on_name_node("hdfs:/x", "hdfs://nn/"), "hdfs://nn/x"),
+            (el.on_name_node("x", "hdfs://nn"), "x"),
             (el.partition_minimum(partitions, "day"), "10"),
             (el.partition_export("hcat://h/db/t/day=2;kind=a"), "day='2',kind='a'"),
         ]:
@@ -97,7 +100,9 @@ class Data(unittest.TestCase):
         schedule = hourly(programs={"hdfs": script(f'echo "$@" >> {calls}')})
 
         perform(schedule, "delete", "hdfs://nn/a/*")
-        perform(schedule, "move", "hdfs://nn/a", "/b")
+        perform(schedule, "delete", "hdfs://nn/t", skips_trash=False)
+        perform(schedule, "mkdir", "hdfs://nn/[m]", settings=lambda _: {"fs.x": "1"})
+        perform(schedule, "move", "hdfs://nn/a", "/b/")
         perform(schedule, "chmod", "hdfs://nn/a", "-rwxr-x---", reach="tree")
         for path in ["hdfs://nn/", "hdfs://nn//*", "hdfs://nn/a/..", "hdfs://nn/{a,}"]:
             self.assertRaises(Failed, perform, schedule, "delete", path)
@@ -106,6 +111,8 @@ class Data(unittest.TestCase):
             calls.read_text().splitlines(),
             [
                 "dfs -rm -r -f -skipTrash hdfs://nn/a/*",
+                "dfs -Dfs.trash.interval=1440 -rm -r -f hdfs://nn/t",
+                "dfs -Dfs.x=1 -mkdir -p hdfs://nn/\\[m\\]",
                 "dfs -mv hdfs://nn/a hdfs://nn/b",
                 "dfs -chmod -R -- 750 hdfs://nn/a",
             ],
@@ -119,13 +126,61 @@ class Data(unittest.TestCase):
         with zipfile.ZipFile(lake / "tools.zip", "w") as archive:
             archive.writestr("bin/tool", "tool")
 
-        for path in ["hdfs://nn/lake/lib/../", f"{lake}*"]:
+        for path in ["hdfs://nn/lake/lib/../", f"file://{lake}*"]:
             self.assertRaises(Failed, perform, schedule, "delete", path)
 
         run = Run(schedule, 0, 0)
         WorkFile("library", lambda _: ".", lambda _: "hdfs://nn/lake/lib").lay(run, work)
         WorkFile("archive", lambda _: "t", lambda _: "hdfs://nn/lake/tools.zip").lay(run, work)
         self.assertEqual(files_in(work), {"a.jar": b"jar", "t/bin/tool": b"tool"})
+
+    def test_nothing_here_is_changed_unless_file_or_a_mount_says_so(self):
+        here, mounted = new_folder("here"), new_folder("mounted")
+        schedule = hourly(mounts={str(mounted): str(mounted)})
+        for folder in (here, mounted):
+            (folder / "keep").touch()
+
+        for arguments in [
+            ("delete", f"{here}/keep"),
+            ("delete", f"{mounted.parent}/{{mounted,here}}/keep"),
+            ("mkdir", f"{here}/new"),
+            ("touchz", f"{here}/new"),
+            ("chmod", f"{here}/keep", "000"),
+            ("move", f"{mounted}/keep", f"{here}/new"),
+        ]:
+            self.assertRaisesRegex(Failed, "set `nameNode`", perform, schedule, *arguments)
+
+        result = WorkFile("result", lambda _: "keep", lambda _: str(here))
+        self.assertRaisesRegex(Failed, "nameNode", result.collect, Run(schedule, 0, 0), mounted)
+
+        perform(schedule, "delete", f"{mounted}/keep", skips_trash=False)
+        self.assertEqual(files_in(here), {"keep": b""})
+        self.assertEqual(files_in(mounted), {".Trash/Current/keep": b""})
+
+    def test_a_result_goes_over_what_an_earlier_run_has_left(self):
+        lake, work = new_folder("checkout"), new_folder("clone")
+        for folder, names in [(lake, ["a/old", "a/both"]), (work, ["r/a/both", "r/new"])]:
+            for name in names:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_text(folder.name)
+
+        WorkFile("result", lambda _: "r", lambda _: lake.as_uri()).collect(
+            Run(hourly(), 0, 0), work
+        )
+        self.assertEqual(
+            files_in(lake), {"a/old": b"checkout", "a/both": b"clone", "new": b"clone"}
+        )
+
+    def test_a_partition_is_dropped_and_never_its_table_by_mistake(self):
+        calls = new_folder("hcat") / "calls"
+        schedule = hourly(programs={"hcat": script(f'echo "$3" >> {calls}')})
+
+        perform(schedule, "delete", "hcat://h/db/t/day=1;kind=a")
+        self.assertRaises(Failed, perform, schedule, "delete", "hcat://h/db/t/")
+        self.assertEqual(
+            calls.read_text(),
+            "USE `db`; ALTER TABLE `t` DROP IF EXISTS PARTITION (`day`='1', `kind`='a')\n",
+        )
 
 
 class Actions(unittest.TestCase):
@@ -134,12 +189,16 @@ class Actions(unittest.TestCase):
         (folder / "new").write_text("rows")
         flags = iter(["old", "old", "_SUCCESS"])
         operations = [
-            FileOperation("delete", lambda _: f"{folder}/old"),
-            FileOperation("move", lambda _: f"{folder}/new", lambda _: f"{folder}/old"),
-            FileOperation("touchz", lambda _: f"{folder}/{next(flags)}"),
+            FileOperation("delete", lambda _: f"file://{folder}/old"),
+            FileOperation(
+                "move", lambda _: f"file://{folder}/new", lambda _: f"file://{folder}/old"
+            ),
+            FileOperation("touchz", lambda _: f"file://{folder}/{next(flags)}"),
         ]
 
-        action = Action(name="a", operations=operations, retries=2, ok="end", error="end")
+        action = Action(
+            name="a", kind="fs", operations=operations, retries=2, ok="end", error="end"
+        )
         workflow_tasks.perform(action, Run(hourly(), 0, 0), None)
         self.assertEqual(files_in(folder), {"old": b"rows", "_SUCCESS": b""})
 

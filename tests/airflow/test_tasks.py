@@ -207,7 +207,7 @@ class Workflows(unittest.TestCase):
                 "out/05/_SUCCESS": b"",
                 "first": b"21.0\n",
                 "second": b"first\n1\n",
-                "last": b"split\n2 4\nflow@65\n",
+                "last": b"split\n2 4\nflow-65-N\n",
             },
         )
 

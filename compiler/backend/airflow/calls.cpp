@@ -74,6 +74,8 @@ constexpr auto el_functions = std::to_array<ElFunction>({
     {Function::XmlText, "xml_text", 1},
     {Function::PropertiesValue, "properties_value", 1},
     {Function::ResolvePath, "resolve_path", 2},
+    {Function::OnNameNode, "on_name_node", 2},
+    {Function::WorkflowId, "workflow_id", 0},
 });
 
 // Whether Python's `re` reads a Java pattern as Java does.

@@ -86,6 +86,22 @@ std::string condition_code(DagFile& file, const plan::Action& action, std::uint3
   return file.call(kinds.at(plan::index_of(condition.kind)), arguments);
 }
 
+// Those with a done-flag, which a run that is cleared takes away.
+Codes output_arguments(DagFile& file, const plan::Action& action) {
+  Codes outputs;
+  for (const plan::Event& output : action.outputs) {
+    if (!file.plan().expressions.strings[output.done_flag].empty()) {
+      outputs.push_back(file.call("Output", {of_run(list_of(item_codes(file, output.uris))),
+                                             "done_flag=" + name_literal(file, output.done_flag)}));
+    }
+  }
+
+  if (outputs.empty()) {
+    return {};
+  }
+  return {"outputs=" + list_of(outputs), "name_node=" + string_literal(action.name_node)};
+}
+
 Codes control_arguments(DagFile& file, const plan::Action& action) {
   // A hundred years, which is how long the sensors wait anyway.
   constexpr std::int64_t max_timeout = 52'560'000;
@@ -163,6 +179,7 @@ std::string write_coordinator_dag(DagFile& file, SourceFinder& finder) {
   if (const Codes sensed = needs_of(file, finder, id).sensed; !sensed.empty()) {
     arguments.push_back("needs=" + list_of(sensed));
   }
+  append_all(arguments, output_arguments(file, action));
   arguments.push_back("workflow=" + workflow_code(file, action));
 
   const std::string body = comment(file.context().source_line(task.variants.front())) +

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
@@ -45,11 +46,14 @@ class OperationWriter {
     if (!operation.skips_trash) {
       arguments.emplace_back("skips_trash=False");
     }
+    if (!operation.settings.empty()) {
+      arguments.push_back("settings=" + function(operation.settings));
+    }
     return file_.call("FileOperation", arguments);
   }
 
   std::string operator()(const plan::Invocation& invocation) {
-    constexpr std::array kinds{"content", "copy", "archive", "library", "result"};
+    constexpr std::array kinds{"content", "copy", "archive", "library", "result", "input"};
 
     Codes arguments{"words=" + function(invocation.words)};
     if (!invocation.environment.empty()) {
@@ -88,6 +92,15 @@ class OperationWriter {
 
   std::string function(plan::TextId text) { return of_run(text_code(file_, text)); }
 
+  std::string function(const std::vector<plan::Property>& properties) {
+    Codes entries;
+    for (const plan::Property& property : properties) {
+      entries.push_back(string_literal(file_.plan().expressions.strings[property.name]) + ": " +
+                        text_code(file_, property.value));
+    }
+    return of_run(bracketed("{", entries, "}"));
+  }
+
  private:
   std::string function(const std::vector<plan::TextId>& texts) {
     Codes items;
@@ -114,8 +127,11 @@ class WorkflowWriter {
       : file_(file), workflow_(workflow), callees_(callees), operations_(file) {}
 
   Written write() {
+    const std::vector<std::optional<plan::NodeIndex>> joins = plan::joins_of(workflow_);
+
     Codes nodes;
     for (const plan::WorkflowNode& node : workflow_.nodes) {
+      join_ = joins[nodes.size()];
       name_ = file_.plan().expressions.strings[node.name];
       if (!fits_task_id(name_)) {
         file_.cannot_express(fmt::format("a node with the name `{}`", name_));
@@ -157,7 +173,12 @@ class WorkflowWriter {
     for (const plan::NodeIndex path : fork.paths) {
       paths.push_back(target(path));
     }
-    return node("Fork", {"paths=" + list_of(paths)});
+
+    Codes arguments{"paths=" + list_of(paths)};
+    if (join_) {
+      arguments.push_back("join=" + target(*join_));
+    }
+    return node("Fork", arguments);
   }
 
   std::string code_of(const plan::Decision& decision) {
@@ -184,7 +205,7 @@ class WorkflowWriter {
       operations.push_back(std::visit(operations_, operation));
     }
 
-    Codes arguments;
+    Codes arguments{"kind=" + string_literal(file_.plan().expressions.strings[activity.type])};
     if (!operations.empty()) {
       arguments.push_back("operations=" + list_of(operations));
     }
@@ -201,10 +222,6 @@ class WorkflowWriter {
                                       retry.wait_seconds, retry.doubles ? ", backs_off=True" : ""));
     }
 
-    if (file_.plan().expressions.strings[activity.type] == "shell") {
-      arguments.emplace_back("error_code=\"1\"");
-    }
-
     append_all(arguments, {"ok=" + target(activity.on_ok), "error=" + target(activity.on_error)});
     return node("Action", arguments);
   }
@@ -213,13 +230,11 @@ class WorkflowWriter {
     const Written& callee = callees_.at(call.workflow);
     count(callee.tasks, name_.size() + 1 + callee.longest_path);
 
-    Codes entries;
-    for (const plan::Property& argument : call.arguments) {
-      entries.push_back(string_literal(file_.plan().expressions.strings[argument.name]) + ": " +
-                        text_code(file_, argument.value));
+    Codes arguments{file_.constant("WORKFLOW", callee.code), operations_.function(call.arguments)};
+    if (call.is_too_deep) {
+      arguments.emplace_back("is_too_deep=True");
     }
-    return file_.call("SubWorkflow", {file_.constant("WORKFLOW", callee.code),
-                                      of_run(bracketed("{", entries, "}"))});
+    return file_.call("SubWorkflow", arguments);
   }
 
   DagFile& file_;
@@ -229,6 +244,7 @@ class WorkflowWriter {
 
   // Of the node that is being written.
   std::string name_;
+  std::optional<plan::NodeIndex> join_;
 
   Written written_;
 };

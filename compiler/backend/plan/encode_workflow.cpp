@@ -77,8 +77,9 @@ flatbuffers::Offset<format::Operation> Encoder::write(const plan::Operation& ope
 flatbuffers::Offset<format::FileOperation> Encoder::write(const plan::FileOperation& operation) {
   const auto path = id(operation.path);
   const auto argument = id(operation.argument);
+  const auto settings = each(operation.settings);
   return format::CreateFileOperation(builder_, kind(operation.kind), path, argument,
-                                     kind(operation.reach), operation.skips_trash);
+                                     kind(operation.reach), operation.skips_trash, settings);
 }
 
 flatbuffers::Offset<format::Invocation> Encoder::write(const plan::Invocation& invocation) {
@@ -105,7 +106,8 @@ flatbuffers::Offset<format::Mail> Encoder::write(const plan::Mail& mail) {
 }
 
 flatbuffers::Offset<format::SubWorkflow> Encoder::write(const plan::SubWorkflow& called) {
-  return format::CreateSubWorkflow(builder_, called.workflow, each(called.arguments));
+  return format::CreateSubWorkflow(builder_, called.workflow, each(called.arguments),
+                                   called.is_too_deep);
 }
 
 }  // namespace pwc::backend

@@ -1,4 +1,5 @@
-set(suites actions chaos control fs hooks jobs kill mysql patriot probes resume store worker)
+set(suites actions chaos control fs hooks jobs joins kill mysql name_node patriot probes rerun resume
+           ssh store worker)
 
 # The promise about size holds for what is shipped.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT PWC_SANITIZE)

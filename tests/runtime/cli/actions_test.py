@@ -74,7 +74,7 @@ class RealPrograms(WorkflowCase):
 
         self.assertEqual(self.lines("trace"), ["say full: two words é 7"])
 
-    def test_a_git_action_clones_into_its_destination_once(self):
+    def test_a_git_action_clones_into_its_destination_each_time(self):
         self.write("origin/README", "hello")
         identity = "-c user.name=test -c user.email=test@example.com"
         for line in ("init -b trunk", "add .", f"{identity} commit -m first"):
@@ -87,8 +87,14 @@ class RealPrograms(WorkflowCase):
         self.run_plan()
         self.assertEqual(self.lines("data/code/x/README"), ["hello"])
 
+        self.write("origin/README", "again")
+        self.call(f"git -C origin {identity} commit -am second")
+        self.write("data/code/x/own", "kept")
         self.call("pwc-run rerun c@1")
-        self.assertIn("is no empty folder", self.failure())
+        self.run_plan()
+
+        self.assertEqual(self.lines("data/code/x/README"), ["again"])
+        self.assertEqual(self.call("git -C data/code/x status --short").stdout, "?? own\n")
 
 
 class Clients(WorkflowCase):
@@ -186,7 +192,7 @@ class Clients(WorkflowCase):
         self.workflow("query", beeline(password="<password>${password}</password>"), folder="child")
         self.build_workflow("call", sub_workflow("call", "child", {"password": "in the source"}))
 
-        (variable,) = re.findall(r"PWC_\w+", self.failure())
+        variable = re.search(r"PWC_\w+", self.failure())[0]
 
         self.environment[variable] = "hunter2"
         self.failure()
@@ -210,7 +216,7 @@ class Clients(WorkflowCase):
         sent = (self.folder / "sendmail.input").read_bytes()
         message = email.message_from_bytes(sent, policy=email.policy.default)
         self.assertEqual((message["Cc"], message["Bcc"]), ("c@example.com", None))
-        self.assertTrue(message.get_body(["html"]).get_content().endswith("long c@1"))
+        self.assertRegex(message.get_body(["html"]).get_content(), r"long c-1-\w+$")
         self.assertEqual(
             [(part.get_filename(), part.get_content()) for part in message.iter_attachments()],
             [("結果.csv", b"a,b\n")],

@@ -3,7 +3,7 @@
 import re
 
 from harness import DATE, is_alive
-from workflows import WorkflowCase, decision, fork, join, note, shell, sub_workflow
+from workflows import WorkflowCase, action, decision, fork, join, note, shell, sub_workflow
 
 CAPTURE = "<capture-output/>"
 
@@ -24,6 +24,48 @@ class Errors(WorkflowCase):
 
         self.assertEqual(self.lines("trace"), ["b a 1 exited with status 3 b"])
         self.assertEqual(self.steps(), {"a": "failed", "b": "succeeded"})
+
+    def test_each_kind_of_node_has_oozies_code_status_and_transition(self):
+        self.program("java", "exit 255")
+        self.workflow("a", shell("a", "false"), folder="child")
+        mail = """<email xmlns="uri:oozie:email-action:0.2"><to>${wf:lastErrorNode().substring(0, 0)}</to>
+          <subject>s</subject><body>b</body></email>"""
+        prepare = '<prepare><delete path="hdfs://nn/data"/></prepare>'
+        names = ["split", "met", "fixed", "files", "prepared", "fetch", "java", "mail", "call"]
+
+        def row(name):
+            calls = ("errorCode", "actionExternalStatus", "transition")
+            return ":".join(f"${{wf:{call}('{name}')}}" for call in calls)
+
+        self.build_workflow(
+            "split",
+            fork("split", "met", "met"),
+            join("met", to="fixed"),
+            decision("fixed", "end", files="1 lt 2"),
+            action("files", '<fs><mkdir path="hdfs://nn/data/x"/></fs>', ok="prepared"),
+            shell("prepared", "true", before=prepare, error="fetch"),
+            shell("fetch", "true", after="<file>hdfs://nn/data/absent</file>", error="java"),
+            action("java", "<java><main-class>Main</main-class></java>", error="mail"),
+            action("mail", mail, error="call"),
+            sub_workflow("call", "child", error="say"),
+            note("say", *map(row, names)),
+        )
+        self.run_plan()
+
+        self.assertEqual(
+            self.lines("trace")[0].split()[1:],
+            [
+                "::*",
+                "::fixed",
+                ":files:files",
+                ":OK:prepared",
+                "JA018:FAILED/KILLED:fetch",
+                "JA008:FAILED/KILLED:java",
+                "JA019:FAILED/KILLED:mail",
+                "EM001:ERROR:call",
+                ":KILLED:say",
+            ],
+        )
 
     def test_the_step_that_led_to_the_kill_node_is_shown_everywhere(self):
         self.build_workflow(
@@ -185,6 +227,31 @@ class SubWorkflows(WorkflowCase):
 
         self.assertEqual(self.lines("trace"), ["say plain []", "say found []"])
         self.assertLessEqual({"one", "one/say", "two", "two/say"}, self.steps().keys())
+
+    def test_one_gets_oozies_own_properties_and_knows_its_callers(self):
+        names = ["oozie.use.system.libpath", "group.name", "other", "oozie.wf.superparent.id"]
+        names += ["oozie.action.subworkflow.depth", "oozie.wf.parent.id"]
+        words = [f"[${{wf:conf('{name}')}}]" for name in names]
+
+        self.workflow(
+            "say",
+            note("say", *words, ok="deeper"),
+            sub_workflow("deeper", ".", error="code"),
+            note("code", "${wf:errorCode('deeper')}"),
+            folder="child",
+        )
+        self.build_workflow(
+            "own",
+            note("own", "${wf:id()}", ok="call"),
+            sub_workflow("call", "child"),
+            settings="[workflows]\nmax_depth = 1",
+            options="-D oozie.use.system.libpath=true -D group.name=etl -D other=x",
+        )
+        self.run_plan()
+
+        own, said, refused = self.lines("trace")
+        self.assertEqual(said, f"say [true] [etl] [] [c@1] [1] [{own.split()[1]}]")
+        self.assertEqual(refused, "code SUBWF001")
 
     def test_a_failure_is_retried_from_the_start_and_traced_to_its_step(self):
         self.workflow("a", note("a", ok="b"), shell("b", "exit 5"), folder="child")

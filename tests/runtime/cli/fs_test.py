@@ -2,6 +2,7 @@
 
 import grp
 import os
+import re
 import shlex
 import stat
 
@@ -27,7 +28,7 @@ class Mounted(FileCase):
         self.build_commands(f"""
             <delete path="{DATA}/old/"/><delete path="{DATA}/absent"/>
             <delete path="{DATA}/tmp/{{1,3}}"/><delete path="hdfs://nn//data/in/.*"/>
-            <mkdir path="{DATA}/out/deep"/>
+            <mkdir path="{DATA}/out/deep"/><mkdir path="{DATA}/solo"/>
             <move source="{DATA}/in/*.csv" target="/data/out"/>
             <move source="{DATA}/solo" target="{DATA}/out/renamed"/>
             <touchz path="{DATA}/new/_SUCCESS"/>
@@ -53,7 +54,8 @@ class Mounted(FileCase):
             "FS008": f'<move source="{DATA}/a" target="{DATA}/b"/>',
             "FS012": f'<move source="{DATA}/?" target="{DATA}/x"/>',
             "FS009": f'<chmod path="{DATA}/absent" permissions="755"/>',
-            "FS001": f'<touchz path="{DATA}/a"/>',
+            "Exception": f'<touchz path="{DATA}/a"/>',
+            "FS007": f'<move source="{DATA}/a" target="hdfs://other/a"/>',
         }
         names = [*refused, "say"]
         self.build_workflow(
@@ -68,6 +70,30 @@ class Mounted(FileCase):
 
         self.assertEqual(self.lines("trace"), [" ".join(["say", *refused])])
         self.assertEqual(self.lines("data/a") + self.lines("data/b"), ["full", "kept"])
+
+    def test_only_an_fs_action_can_ask_for_the_trash(self):
+        self.environment["HOME"] = str(self.folder / "home")
+        for name in ("data/a/rows", "data/.Trash/Current/a/older", "data/b", "data/c", "local"):
+            self.write(name)
+
+        def delete(path):
+            return f'<delete path="{path}" skip-trash="false"/>'
+
+        self.program("java", "true")
+        prepare = f"<prepare>{delete(f'{DATA}/c')}</prepare>"
+        commands = delete(f"{DATA}/a") + delete(f"file://{self.folder}/local")
+        self.build_workflow(
+            "files",
+            action("files", f'<fs>{commands}<delete path="{DATA}/b"/></fs>', ok="prepared"),
+            action("prepared", f"<java>{prepare}<main-class>Main</main-class></java>"),
+        )
+        self.run_plan()
+
+        self.assertEqual(
+            [name.removeprefix(".Trash/Current/") for name in self.tree()[2:]],
+            ["a", "a.2", "a.2/rows", "a/older"],
+        )
+        self.assertTrue(self.exists(f"home/.Trash/Current/{self.folder}/local"))
 
     def test_prepare_comes_before_the_program(self):
         self.write("data/out/stale")
@@ -137,18 +163,20 @@ class Remote(FileCase):
         self.recorder("hdfs")
         self.build_commands("""
             <delete path="hdfs://nn/a b"/><delete path="hdfs://nn/t" skip-trash="false"/>
-            <move source="hdfs://nn/x" target="/y"/><touchz path="hdfs://nn/y/_SUCCESS"/>
+            <move source="hdfs://nn/x" target="/y/"/><touchz path="hdfs://nn/y/_SUCCESS"/>
             <chmod path="hdfs://nn/y" permissions="-rwxr-x---"><recursive/></chmod>
             <chgrp path="hdfs://nn/y" group="etl" dir-files="false"/>
+            <mkdir path="hdfs://nn/[a]"/>
         """)
         expected = [
             "-rm -r -f -skipTrash 'hdfs://nn/a b'",
-            "-rm -r -f hdfs://nn/t",
+            "-Dfs.trash.interval=1440 -rm -r -f hdfs://nn/t",
             "-mv hdfs://nn/x hdfs://nn/y",
             "-mkdir -p hdfs://nn/y",
             "-touchz hdfs://nn/y/_SUCCESS",
             "-chmod -R 750 hdfs://nn/y",
             "-chgrp etl hdfs://nn/y",
+            r"-mkdir -p 'hdfs://nn/\[a\]'",
         ]
 
         dry_run = self.call(f"pwc-run run p.plan {DATE} --dry-run").stdout
@@ -156,6 +184,81 @@ class Remote(FileCase):
 
         self.run_plan()
         self.assertEqual(self.calls("hdfs"), [["dfs", *shlex.split(line)] for line in expected])
+
+    def test_a_failure_has_oozies_code_and_setrep_passes_over_all_but_a_file(self):
+        self.program(
+            "hdfs",
+            """
+            line() { echo "$1rwxr-xr-x   - etl etl   0 2015-04-01 00:00 hdfs://nn/x"; }
+            case "$*" in
+              'dfs -ls -d hdfs://nn/file') line - ;;
+              'dfs -ls -d hdfs://nn/folder') line d ;;
+              'dfs -ls -d hdfs://nn/f*') line d; line - ;;
+              'dfs -setrep '*) echo "$4" >> "$PWC_START_DIR/trace" ;;
+              'dfs -mkdir -p hdfs://nn/file') echo "mkdir: \\`$4': Is not a directory" >&2; false ;;
+              *theirs) echo 'rm: Permission denied: user=etl' >&2; false ;;
+              *) echo "\\`$4': No such file or directory" >&2; false ;;
+            esac
+            """,
+        )
+        refused = {
+            "FS006": '<move source="/absent" target="/x"/>',
+            "FS008": '<move source="/file" target="/no/parent"/>',
+            "FS012": '<move source="/f*" target="/x"/>',
+            "FS009": '<chgrp path="/absent" group="etl"/>',
+            "FS014": '<delete path="/theirs"/>',
+        }
+        passed = '<mkdir path="/file"/>' + "".join(
+            f'<setrep path="/{name}" replication-factor="2"/>' for name in ("folder", "no", "file")
+        )
+        names = [*refused, "passed"]
+        self.build_workflow(
+            names[0],
+            *(
+                action(name, f"<fs>{refused[name]}</fs>", error=after)
+                for name, after in zip(refused, names[1:], strict=True)
+            ),
+            action("passed", f"<fs>{passed}</fs>", ok="say"),
+            note("say", *(f"${{wf:errorCode('{name}')}}" for name in refused)),
+            options="-D nameNode=nn",
+        )
+        self.run_plan()
+
+        self.assertEqual(self.lines("trace"), ["hdfs://nn/file", " ".join(["say", *refused])])
+
+    def test_the_client_gets_the_actions_settings_and_a_secret_by_its_environment(self):
+        self.recorder("hdfs", 'printenv PWC_SETTING_2 > "$PWC_START_DIR/trace"')
+        settings = {"fs.permissions.umask-mode": "027", "fs.s3a.secret.key": "x", "queue": "etl"}
+        properties = "".join(
+            f"<property><name>{name}</name><value>{value}</value></property>"
+            for name, value in settings.items()
+        )
+        self.build_commands(f'<configuration>{properties}</configuration><mkdir path="s3a://b/x"/>')
+
+        variable = re.search(r"PWC_\w+", self.failure())[0]
+        self.environment[variable] = "hunter2"
+        self.run_plan()
+
+        self.assertEqual(
+            self.calls("hdfs")[0][1:3],
+            ["-Dfs.permissions.umask-mode=027", "-Dfs.s3a.secret.key=${env.PWC_SETTING_2}"],
+        )
+        self.assertEqual(self.lines("trace"), ["hunter2"])
+
+    def test_a_table_is_not_dropped_for_a_partition_that_came_out_empty(self):
+        self.recorder("hcat")
+        delete = """<delete path="hcat://h:9083/db/t/${wf:actionData('find')['%s']}"/>"""
+        self.build_workflow(
+            "find",
+            shell("find", "echo 'keys=day=1;kind=a'", after="<capture-output/>", ok="files"),
+            action("files", f"<fs>{delete % 'keys'}{delete % 'none'}</fs>"),
+        )
+
+        self.assertIn("does not plainly name a table or a partition", self.failure())
+        self.assertEqual(
+            [words[-1] for words in self.calls("hcat")],
+            ["USE `db`; ALTER TABLE `t` DROP IF EXISTS PARTITION (`day`='1', `kind`='a')"],
+        )
 
     def test_the_functions_read_a_listing(self):
         self.program(

@@ -50,6 +50,29 @@ def sub_workflow(name, path, config=None, **transitions):
     return action(name, body, **transitions)
 
 
+def event(direction, number, uri, flag="_SUCCESS", instance="current(0)"):
+    """A dataset, and the event of its instance."""
+    name = f"{direction}{number}"
+    return (
+        f"""<dataset name="{name}" frequency="1440" initial-instance="2015-03-30T00:00Z"
+          timezone="UTC"><uri-template>{uri}</uri-template><done-flag>{flag}</done-flag></dataset>""",
+        f"""<data-{direction} name="{name}" dataset="{name}">
+          <instance>${{coord:{instance}}}</instance></data-{direction}>""",
+    )
+
+
+def job_with(outputs, inputs=()):
+    """The coordinator `c`. Each output and input is the last arguments of `event`."""
+    made = [event("out", number, *each) for number, each in enumerate(outputs)]
+    read = [event("in", number, *each) for number, each in enumerate(inputs)]
+
+    events = f"<datasets>{''.join(dataset for dataset, _ in made + read)}</datasets>"
+    if read:
+        events += f"<input-events>{''.join(each for _, each in read)}</input-events>"
+    events += f"<output-events>{''.join(each for _, each in made)}</output-events>"
+    return coordinator("c").replace("<action>", events + "<action>")
+
+
 class WorkflowCase(ProjectCase):
     """The run is `c@1`, and `hdfs://nn/data` is mounted at `data/`."""
 

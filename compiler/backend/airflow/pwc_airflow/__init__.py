@@ -2,12 +2,13 @@
 
 from pwc_airflow import el
 from pwc_airflow.coordinators import Coordinator, Execution
-from pwc_airflow.files import FileOperation, WorkFile
+from pwc_airflow.files import FileOperation
 from pwc_airflow.hooks import MailHook, PostHook, SlackHook
 from pwc_airflow.inputs import AllOf, AnyOf, Input, Inputs, Search
 from pwc_airflow.jobs import Hold, Job, Wait, by_day
 from pwc_airflow.needs import Maker, Products, Runs
 from pwc_airflow.operations import Mail, Program
+from pwc_airflow.outputs import Output
 from pwc_airflow.project import Project
 from pwc_airflow.schedules import Cron, Daily, Periodic
 from pwc_airflow.times import (
@@ -29,6 +30,7 @@ from pwc_airflow.times import (
     span,
     weekday,
 )
+from pwc_airflow.work_files import WorkFile
 from pwc_airflow.workflows import Action, Decision, End, Fork, Join, Kill, SubWorkflow
 
 __all__ = [
@@ -53,6 +55,7 @@ __all__ = [
     "Mail",
     "MailHook",
     "Maker",
+    "Output",
     "Periodic",
     "PostHook",
     "Products",

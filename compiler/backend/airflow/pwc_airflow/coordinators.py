@@ -14,6 +14,7 @@ from pwc_airflow.history import History
 from pwc_airflow.inputs import Condition, Input, Survey
 from pwc_airflow.jobs import FOR_EVER, Sensor, Wait
 from pwc_airflow.needs import Need, first_blocker
+from pwc_airflow.outputs import Output, remove_old_flags
 from pwc_airflow.schedules import Nominal, Run
 from pwc_airflow.times import instant
 from pwc_airflow.workflow_tasks import LEFT, Layout
@@ -42,6 +43,10 @@ class Coordinator:
     logic: Condition | None = None
     needs: Sequence[Need] = ()
     kick_off: str | None = None
+    outputs: Sequence[Output] = ()
+
+    # Where the outputs are, if their URIs leave that out.
+    name_node: str = ""
 
     # In minutes. None waits for ever.
     timeout: int | None = None
@@ -55,13 +60,17 @@ class Coordinator:
     def add_tasks(self) -> None:
         """To the DAG of the enclosing `with`."""
         task = start = Start(task_id="start", coordinator=self)
-        Layout(self.name, self.schedule, self.time_limit).add(self.workflow, start)
+        layout = Layout(self.name, self.schedule, self.time_limit, on_rerun=self.remove_old_flags)
+        layout.add(self.workflow, start)
 
         if self.inputs:
             task = task << WaitForInputs(task_id="wait", coordinator=self)
         if self.kick_off is not None:
             due = instant(self.kick_off)
             task.set_upstream(Wait(task_id="kick_off", schedule=self.schedule, until=lambda _: due))
+
+    def remove_old_flags(self, run: Run) -> None:
+        remove_old_flags(run, self.outputs, self.inputs, self.name_node)
 
     def skip_if_late(self, run: Run, context: Context) -> None:
         if context["dag_run"].run_type != "scheduled":

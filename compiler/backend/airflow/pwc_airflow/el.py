@@ -24,6 +24,7 @@ from pwc_airflow import data, files
 from pwc_airflow.processes import to_bytes
 from pwc_airflow.schedules import Run
 from pwc_airflow.times import clock
+from pwc_airflow.uris import on_name_node as on_name_node
 
 
 class EvaluationError(Exception):
@@ -78,13 +79,15 @@ def transition(run: Run, node: str) -> str:
 
 
 def external_status(run: Run, node: str) -> str:
-    if _fact(run, "failures", node):
-        return "FAILED/KILLED"
-    return "SUCCEEDED" if transition(run, node) else ""
+    return str(_fact(run, "statuses", node))
 
 
 def argument(run: Run, name: str) -> str:
     return str(_fact(run, "arguments", name))
+
+
+def workflow_id(run: Run) -> str:
+    return str(run.facts.get("id", ""))
 
 
 def reruns(run: Run) -> str:
@@ -123,7 +126,7 @@ def exists(run: Run, path: str) -> str:
 
 
 def is_folder(run: Run, path: str) -> str:
-    return truth(any(found.is_folder for found in files.describe(run.project, path)))
+    return truth(files.is_folder(run.project, path))
 
 
 def folder_size(run: Run, path: str) -> str:
@@ -135,12 +138,12 @@ def folder_size(run: Run, path: str) -> str:
 
 def file_size(run: Run, path: str) -> str:
     found = files.describe(run.project, path)
-    return str(found[0].size if found and not found[0].is_folder else -1)
+    return str((0 if found[0].is_folder else found[0].size) if found else -1)
 
 
 def block_size(run: Run, path: str) -> str:
     found = files.describe(run.project, path)
-    return str(found[0].block_size if found and not found[0].is_folder else -1)
+    return str((0 if found[0].is_folder else found[0].block_size) if found else -1)
 
 
 # Of `hcat://server/database/table/key=value;key=value`, with commas between several.

@@ -6,18 +6,25 @@ import os
 import re
 import shutil
 import stat
-import zipfile
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
+from urllib.parse import quote
 
 from pwc_airflow.data import exists, hadoop_literal, local_path, scheme_of
+from pwc_airflow.error_codes import StepError
 from pwc_airflow.hooks import Text
 from pwc_airflow.processes import Failed, Runner, printable, tell, to_bytes
 from pwc_airflow.project import Project, start_folder
 from pwc_airflow.schedules import Run
+from pwc_airflow.uris import normal_uri, on_name_node, server_of, split_uri
 
 log = logging.getLogger("airflow.task.pwc")
+
+
+# Where Oozie has no code, it gives the name of the exception's class.
+FAILURE_CODES = {"delete": "FS005", "mkdir": "FS004", "move": "FS008", "touchz": "Exception"}
 
 
 class Entry(NamedTuple):
@@ -26,8 +33,21 @@ class Entry(NamedTuple):
     block_size: int
 
 
+@dataclass
+class ConfiguredProject(Project):
+    """The project as one action sees it, with the options that it gives Hadoop's shell."""
+
+    options: Sequence[str] = ()
+
+
 def dfs(project: Project, *words: str) -> str:
-    return tell([*project.program("hdfs"), "dfs", *words], seconds=None)
+    options = project.options if isinstance(project, ConfiguredProject) else ()
+    return tell([*project.program("hdfs"), "dfs", *options, *words], seconds=None)
+
+
+def local_uri(path: Path) -> str:
+    """Hadoop's shell reads a local path as a URI."""
+    return quote(to_bytes(str(path)))
 
 
 def choices_of(pattern: str) -> list[str]:
@@ -82,7 +102,7 @@ def matches_any(project: Project, pattern: str) -> bool:
 def fetch(project: Project, uri: str, target: Path) -> Path:
     here = local_path(project, uri)
     if here is None:
-        dfs(project, "-get", hadoop_literal(uri), str(target))
+        dfs(project, "-get", hadoop_literal(uri), local_uri(target))
     elif os.path.isdir(here):
         shutil.copytree(here, target)
     else:
@@ -90,27 +110,42 @@ def fetch(project: Project, uri: str, target: Path) -> Path:
     return target
 
 
-def split_uri(uri: str) -> tuple[str, str]:
-    """The scheme with the server, and the path."""
-    origin = re.match(r"[^/]*:(//[^/]*)?", uri) if scheme_of(uri) else None
-    return (origin[0], uri[origin.end() :]) if origin else ("", uri)
+def mount_of(project: Project, uri: str) -> Path | None:
+    """The folder of the innermost mount that the URI is under."""
+    prefixes = [each for each in project.mounts if (uri + "/").startswith(each.rstrip("/") + "/")]
+    if not prefixes:
+        return None
+    return Path(os.path.normpath(Path(start_folder(), project.mounts[max(prefixes, key=len)])))
+
+
+def may_be_changed(project: Project, uri: str) -> bool:
+    """Whether it says where it is. Any other path was meant for a name node, not for this host."""
+    if not split_uri(uri)[1].startswith("/"):
+        return False
+    if local_path(project, uri) is None or mount_of(project, uri) is not None:
+        return True
+    return scheme_of(uri) == "file" and server_of(uri) in ("", "localhost")
+
+
+def require_changeable(project: Project, uri: str) -> None:
+    if not split_uri(uri)[1].startswith("/"):
+        raise StepError("FS011", f"refuses to work on `{uri}`, which is no absolute path")
+    if not may_be_changed(project, uri):
+        raise StepError(
+            "FS001",
+            f"refuses to work on `{uri}`, which is on no name node; set `nameNode` and build "
+            "again, or for a path on this host put `file://` before it or give it a mount",
+        )
 
 
 def check_target(project: Project, pattern: str) -> None:
     """A variable that came out empty must not make an action work on everything."""
-
-    def normal(uri: str) -> tuple[str, str]:
-        origin, path = split_uri(uri)
-        return origin, os.path.normpath("/" + path.lstrip("/"))
-
     for uri in choices_of(pattern):
-        origin, path = normal(uri)
-        if not path.strip("/*?") or not split_uri(uri)[1].startswith("/"):
+        place = normal_uri(uri)
+        if not split_uri(place)[1].strip("/*?"):
             raise Failed(f"refuses to work on `{uri}`, which is no absolute path below a root")
-
-        for server, root in map(normal, project.mounts):
-            if server == origin and Path(root).is_relative_to(path):
-                raise Failed(f"refuses to work on `{uri}`, which is a mount or holds one")
+        if any((normal_uri(prefix) + "/").startswith(place + "/") for prefix in project.mounts):
+            raise Failed(f"refuses to work on `{uri}`, which is a mount or holds one")
 
     kept = [Path(start_folder(), folder).resolve() for folder in (".", *project.mounts.values())]
     for match in matches_here(project, pattern) if local_path(project, pattern) else ():
@@ -135,44 +170,67 @@ class FileOperation:
 
     skips_trash: bool = True
 
+    # Hadoop's properties, for a path that is not on this host.
+    settings: Callable[[Run], Mapping[str, str]] = lambda _: {}
+
     def perform(self, run: Run, runner: Runner) -> None:
         path, argument = self.path(run).strip(), self.argument(run).strip()
         log.info("%s", printable(f"{self.kind} {path} {argument}"))
 
+        try:
+            self._perform(with_settings(run, self.settings), path, argument)
+        except StepError:
+            raise
+        except (Failed, OSError) as error:
+            is_denied = isinstance(error, PermissionError) or "Permission denied" in str(error)
+            code = "FS014" if is_denied else FAILURE_CODES.get(self.kind, "IOException")
+            raise StepError(code, str(error)) from None
+
+    def _perform(self, project: Project, path: str, argument: str) -> None:
+        for choice in [path, *choices_of(path)]:
+            require_changeable(project, choice)
+
         if self.kind in ("delete", "move"):
-            check_target(run.project, path)
-        if self.kind == "move" and argument.startswith("/"):
-            argument = split_uri(path)[0] + argument
+            check_target(project, path)
+        if self.kind == "move":
+            argument = move_target(project, path, argument)
         if self.kind == "chmod":
             argument = octal_mode(argument)
 
-        here = local_path(run.project, path)
+        here = local_path(project, path)
         if here is None:
-            self._elsewhere(run.project, path, argument)
-        elif self.kind == "mkdir":
+            self._elsewhere(project, path, argument)
+        elif self.kind == "mkdir" and not os.path.exists(here):
             os.makedirs(here, exist_ok=True)
         elif self.kind == "touchz":
             if os.path.isdir(here) or (os.path.exists(here) and os.path.getsize(here) > 0):
                 raise Failed(f"{path} is there, and is no empty file")
             os.makedirs(os.path.dirname(here), exist_ok=True)
             Path(here).touch()
-        else:
-            self._on_matches(run.project, path, argument)
+        elif self.kind not in ("mkdir", "setrep"):
+            self._on_matches(project, path, argument)
 
     def _on_matches(self, project: Project, pattern: str, argument: str) -> None:
         paths = matches_here(project, pattern)
-        if not paths and self.kind != "delete":
-            raise Failed(f"{pattern} does not exist")
+        self._check_matches(project, pattern, argument, len(paths))
 
         for path in map(Path, paths):
-            if self.kind == "delete" and path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
+            if self.kind == "delete" and self.skips_trash:
+                delete_here(path)
             elif self.kind == "delete":
-                path.unlink()
+                move_to_trash(path, mount_of(project, pattern))
             elif self.kind == "move":
                 move_here(project, path, argument)
-            elif self.kind != "setrep":
+            else:
                 self._change(path, argument)
+
+    def _check_matches(self, project: Project, pattern: str, argument: str, count: int) -> None:
+        if count == 0 and self.kind != "delete":
+            code = "FS006" if self.kind == "move" else "FS009"
+            raise StepError(code, f"{pattern} does not exist")
+
+        if count > 1 and self.kind == "move" and not is_folder(project, argument):
+            raise StepError("FS012", f"cannot move several files to {argument}: it is no folder")
 
     def _change(self, path: Path, argument: str) -> None:
         inside = {"itself": (), "children": path.glob("*"), "tree": path.rglob("*")}[self.reach]
@@ -183,29 +241,134 @@ class FileOperation:
                 tell(["chgrp", "--", argument, str(each)])
 
     def _elsewhere(self, project: Project, path: str, argument: str) -> None:
-        if self.kind == "delete":
-            dfs(project, "-rm", "-r", "-f", *(["-skipTrash"] if self.skips_trash else []), path)
+        literal = hadoop_literal(path)
+
+        if self.kind == "delete" and scheme_of(path) == "hcat":
+            drop_table(project, path)
+        elif self.kind == "delete" and self.skips_trash:
+            dfs(project, "-rm", "-r", "-f", "-skipTrash", path)
+        elif self.kind == "delete":
+            # Where the trash is switched off, `-rm` would delete for good.
+            dfs(project, "-Dfs.trash.interval=1440", "-rm", "-r", "-f", path)
         elif self.kind == "mkdir":
-            dfs(project, "-mkdir", "-p", hadoop_literal(path))
+            make_folder_elsewhere(project, literal)
         elif self.kind == "touchz":
-            dfs(project, "-mkdir", "-p", hadoop_literal(path.rstrip("/").rpartition("/")[0] + "/"))
-            dfs(project, "-touchz", hadoop_literal(path))
-        elif self.kind == "move":
-            dfs(project, "-mv", path, hadoop_literal(argument))
+            dfs(project, "-mkdir", "-p", literal.rstrip("/").rpartition("/")[0] + "/")
+            dfs(project, "-touchz", literal)
+        elif self.kind == "setrep":
+            # Oozie passes over all but a file, and the shell would go through a whole folder.
+            if any(not entry.is_folder for entry in describe(project, literal)):
+                dfs(project, "-setrep", "--", argument, literal)
         else:
-            paths = [path]
-            if self.reach == "children" and describe(project, path, children=True):
-                paths.insert(0, path.rstrip("/") + "/*")
-            options = ["-R"] if self.reach == "tree" else []
-            dfs(project, f"-{self.kind}", *options, "--", argument, *paths)
+            try:
+                self._on_pattern_elsewhere(project, path, argument)
+            except Failed:
+                self._check_matches(project, path, argument, len(describe(project, path)))
+                raise
+
+    def _on_pattern_elsewhere(self, project: Project, path: str, argument: str) -> None:
+        if self.kind == "move":
+            dfs(project, "-mv", path, hadoop_literal(argument))
+            return
+
+        paths = [path]
+        if self.reach == "children" and describe(project, path, children=True):
+            paths.insert(0, path.rstrip("/") + "/*")
+        options = ["-R"] if self.reach == "tree" else []
+        dfs(project, f"-{self.kind}", *options, "--", argument, *paths)
+
+
+def with_settings(run: Run, settings: Callable[[Run], Mapping[str, str]]) -> Project:
+    """Hadoop reads a secret from the task's own environment."""
+    options = []
+    real = settings(replace(run, reveals_secrets=True))
+
+    for number, (name, shown) in enumerate(settings(run).items(), 1):
+        if real[name] == shown:
+            options.append(f"-D{name}={shown}")
+        else:
+            os.environ[f"PWC_SETTING_{number}"] = real[name]
+            options.append(f"-D{name}=${{env.PWC_SETTING_{number}}}")
+
+    return ConfiguredProject(**vars(run.project), options=options)
+
+
+def is_folder(project: Project, uri: str) -> bool:
+    here = local_path(project, uri)
+    if here is not None:
+        return os.path.isdir(here)
+    return any(entry.is_folder for entry in describe(project, hadoop_literal(uri)))
+
+
+def make_folder_elsewhere(project: Project, literal: str) -> None:
+    """Oozie's `mkdir` is content with anything that is there, even a file."""
+    try:
+        dfs(project, "-mkdir", "-p", literal)
+    except Failed as error:
+        if "': Is not a directory" not in str(error) or not describe(project, literal):
+            raise
+
+
+def drop_table(project: Project, uri: str) -> None:
+    """`hcat://server/database/table/key=value;key=value`, or without the keys the table."""
+    name, pair = r"([^/;'`\\]+)", r"[^/;'`\\=]+=[^/;'`\\]*"
+    found = re.fullmatch(rf"(?i:hcat)://{name}/{name}/{name}(?:/({pair}(?:;{pair})*);?)?", uri)
+    if found is None:
+        raise Failed(f"`{uri}` does not plainly name a table or a partition")
+
+    server, database, table, keys = found.groups()
+    statement = f"DROP TABLE IF EXISTS `{table}`"
+    if keys is not None:
+        values = ", ".join("`{}`='{}'".format(*each.split("=", 1)) for each in keys.split(";"))
+        statement = f"ALTER TABLE `{table}` DROP IF EXISTS PARTITION ({values})"
+
+    option = f"-Dhive.metastore.uris=thrift://{server}"
+    tell([*project.program("hcat"), option, "-e", f"USE `{database}`; {statement}"], seconds=None)
+
+
+def delete_here(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink()
+
+
+def move_to_trash(path: Path, mount: Path | None) -> None:
+    """As in Hadoop, the path is kept below `.Trash/Current`, and what is there already goes."""
+    trash = (mount or Path.home()) / ".Trash"
+    if path.is_relative_to(trash):
+        delete_here(path)
+        return
+
+    target = first_choice = trash / "Current" / path.relative_to(mount or "/")
+    number = 1
+    while os.path.lexists(target):
+        number += 1
+        target = Path(f"{first_choice}.{number}")
+
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(path, target)
+
+
+def move_target(project: Project, source: str, written: str) -> str:
+    """One with no server is on the source's."""
+    origin = split_uri(source)[0] + "/"
+    target = re.sub(r"(?<=[^/:])/+$", "", on_name_node(written, origin))
+    require_changeable(project, target)
+
+    if normal_uri(split_uri(target)[0] + "/") != normal_uri(origin):
+        raise StepError("FS007", f"cannot move {source} to {target}, on another file system")
+    return target
 
 
 def octal_mode(mode: str) -> str:
-    if re.fullmatch("[0-7]{3,4}", mode):
+    if re.fullmatch("[0-7]{3}", mode):
         return mode
-    if not re.fullmatch("[-d]([-r][-w][-x]){3}", mode):
-        raise Failed(f"`{mode}` is neither like 755 nor like -rwxr-xr-x")
-    return format(int("".join("0" if mark == "-" else "1" for mark in mode[1:]), 2), "03o")
+    if not re.fullmatch(".[-rwxtT]{9}", mode):
+        raise StepError("FS010", f"`{mode}` is neither like 755 nor like -rwxr-xr-x")
+
+    bits = [mode[-1] in "tT", *(mark not in "-T" for mark in mode[1:])]
+    return format(int("".join(str(int(bit)) for bit in bits), 2), "03o")
 
 
 def move_here(project: Project, path: Path, target_uri: str) -> None:
@@ -217,73 +380,3 @@ def move_here(project: Project, path: Path, target_uri: str) -> None:
     if os.path.lexists(target) or not target.parent.is_dir():
         raise Failed(f"cannot move {path} to {target}, which exists or has no parent")
     shutil.move(path, target)
-
-
-@dataclass
-class WorkFile:
-    """A file or folder in a program's working folder."""
-
-    kind: Literal["content", "copy", "archive", "library", "result"]
-    name: Text
-
-    # The bytes for `content`, and otherwise a URI.
-    source: Text
-
-    def lay(self, run: Run, folder: Path) -> None:
-        name, source = self.name(run), self.source(run)
-        if self.kind == "library":
-            lay_library(run.project, source, folder)
-            return
-        if "/" in name or name in ("", ".", ".."):
-            raise Failed(f"its file `{name}` would lie outside its folder")
-
-        target = folder / name
-        if self.kind == "content":
-            target.write_bytes(to_bytes(source))
-            target.chmod(0o700)
-        elif self.kind == "copy":
-            fetch(run.project, source, target).chmod(0o700)
-        elif self.kind == "archive":
-            unpack(fetch(run.project, source, folder / f".{name}.packed"), target)
-
-    def collect(self, run: Run, folder: Path) -> None:
-        """Once the program has succeeded."""
-        if self.kind != "result":
-            return
-
-        result, uri = folder / self.name(run), self.source(run)
-        here = local_path(run.project, uri)
-        if here is None:
-            if exists(run.project, uri):
-                dfs(run.project, "-rmdir", hadoop_literal(uri))
-            dfs(run.project, "-put", str(result), hadoop_literal(uri))
-            return
-
-        if os.path.lexists(here):
-            os.rmdir(here)
-        os.makedirs(os.path.dirname(here), exist_ok=True)
-        shutil.move(result, here)
-
-
-def lay_library(project: Project, uri: str, folder: Path) -> None:
-    """Most actions name a library folder, and few have one."""
-    if local_path(project, uri) is None and not shutil.which(project.program("hdfs")[0]):
-        log.info("Goes without %s, since there is no `hdfs` to fetch it", printable(uri))
-    elif exists(project, uri):
-        fetched = fetch(project, uri, folder / ".library")
-        for file in fetched.iterdir():
-            if not (folder / file.name).exists():
-                file.rename(folder / file.name)
-        shutil.rmtree(fetched)
-
-
-def unpack(archive: Path, folder: Path) -> None:
-    try:
-        if zipfile.is_zipfile(archive):
-            shutil.unpack_archive(archive, folder, "zip")
-        else:
-            folder.mkdir()
-            tell(["tar", "-xf", str(archive), "-C", str(folder)], seconds=None)
-    except zipfile.BadZipFile as error:
-        raise Failed(f"cannot unpack {folder.name}: {error}") from None
-    archive.unlink()

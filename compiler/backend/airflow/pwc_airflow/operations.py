@@ -12,10 +12,12 @@ from email.message import EmailMessage
 from pathlib import Path
 from typing import Literal, Protocol
 
-from pwc_airflow.files import WorkFile, fetch
+from pwc_airflow.error_codes import StepError
+from pwc_airflow.files import fetch
 from pwc_airflow.hooks import Text, send_mail
 from pwc_airflow.processes import Failed, Runner, printable, to_bytes
 from pwc_airflow.schedules import Run
+from pwc_airflow.work_files import WorkFile
 
 log = logging.getLogger("airflow.task.pwc")
 
@@ -46,14 +48,20 @@ class Program:
         run = dataclasses.replace(run, reveals_secrets=True)
 
         with tempfile.TemporaryDirectory(prefix="pwc-") as folder, tempfile.TemporaryFile() as out:
+            try:
+                for file in self.files:
+                    file.lay(run, Path(folder))
+            except (Failed, OSError) as error:
+                raise StepError("JA008", str(error)) from None
+
+            words = list(self.words(run))
             for file in self.files:
-                file.lay(run, Path(folder))
+                if file.kind == "input":
+                    words[:0] = ["/bin/sh", "-c", 'exec "$@" < "$0"', file.name(run)]
 
             environment = {"PATH": ".:" + os.environ.get("PATH", "/usr/bin:/bin")}
             environment.update(entry.partition("=")[::2] for entry in self.environment(run))
-            runner.run(
-                self.words(run), folder, environment, out if self.captures == "stdout" else None
-            )
+            runner.run(words, folder, environment, out if self.captures == "stdout" else None)
 
             for file in self.files:
                 file.collect(run, Path(folder))
@@ -79,27 +87,34 @@ class Mail:
 
     def perform(self, run: Run, runner: Runner) -> None:
         to, cc, bcc = (listed(field(run)) for field in (self.to, self.cc, self.bcc))
-        kind, _, subtype = (self.content_type(run) or "text/plain").split(";")[0].partition("/")
+        if not to:
+            raise StepError("EM001", "its mail has no address in `<to>`")
+
+        content_type = self.content_type(run).strip() or "text/plain"
+        kind, _, subtype = content_type.split(";")[0].partition("/")
 
         try:
             message = EmailMessage()
             message["To"] = ", ".join(to)
             if cc:
                 message["Cc"] = ", ".join(cc)
-            message["Subject"] = " ".join(printable(self.subject(run)).splitlines())
+            message["Subject"] = " ".join(printable(self.subject(run).strip()).splitlines())
             message.set_content(
-                to_bytes(self.body(run)), kind, subtype.strip(), params={"charset": "UTF-8"}
+                to_bytes(self.body(run).strip()), kind, subtype.strip(), params={"charset": "UTF-8"}
             )
         except ValueError as error:
-            raise Failed(f"cannot write the mail: {error}") from None
+            raise StepError("EM004", f"cannot write the mail: {error}") from None
 
-        for uri in listed(self.attachments(run)):
-            with tempfile.TemporaryDirectory(prefix="pwc-") as folder:
-                content = fetch(run.project, uri, Path(folder, "attachment")).read_bytes()
-            name = uri.rpartition("/")[2]
-            message.add_attachment(content, "application", "octet-stream", filename=name)
+        try:
+            for uri in listed(self.attachments(run)):
+                with tempfile.TemporaryDirectory(prefix="pwc-") as folder:
+                    content = fetch(run.project, uri, Path(folder, "attachment")).read_bytes()
+                name = uri.rpartition("/")[2]
+                message.add_attachment(content, "application", "octet-stream", filename=name)
 
-        send_mail(run.project, message, to + cc + bcc)
+            send_mail(run.project, message, to + cc + bcc)
+        except (Failed, OSError) as error:
+            raise StepError("EM007", str(error)) from None
 
 
 def listed(text: str) -> list[str]:

@@ -6,8 +6,11 @@ facts travel the same way, as XComs.
 """
 
 import copy
+import hashlib
 import logging
+import re
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -22,7 +25,16 @@ from airflow.sdk import BaseOperator, Context, Label, TriggerRule
 
 from pwc_airflow.data import Unanswered
 from pwc_airflow.el import EvaluationError
+from pwc_airflow.error_codes import (
+    LAUNCHER_ERROR,
+    StepError,
+    code_of,
+    external_status_of,
+    message_of,
+)
+from pwc_airflow.files import FileOperation
 from pwc_airflow.history import current_run
+from pwc_airflow.joins import Branch, position_past
 from pwc_airflow.processes import Failed, Runner, environment_of, printable
 from pwc_airflow.schedules import Run, Schedule
 from pwc_airflow.workflows import (
@@ -52,6 +64,9 @@ class Layout:
     schedule: Schedule
     time_limit: timedelta | None
 
+    # Is called before the first node of a run that has been cleared.
+    on_rerun: Callable[[Run], None] = lambda _: None
+
     def add(self, workflow: Workflow, entry: BaseOperator, path: str = "") -> "EndTask":
         """Adds the tasks of a workflow after `entry`, and gives the last."""
         caller = entry.node if isinstance(entry, NodeTask) else None
@@ -65,6 +80,7 @@ class Layout:
 
         end.names = {node.name for node in workflow if isinstance(node, End)}
         tasks[workflow[0].name].follow(entry, None, "")
+        tasks[workflow[0].name].begins = path
 
         for node in workflow:
             task = tasks[node.name]
@@ -72,6 +88,7 @@ class Layout:
                 task = self.add(node.calls.workflow, task, f"{path}.{node.name}")
             if isinstance(node, Kill):
                 task.set_downstream(end)
+                end.kills.append(task.task_id)
             for target, label in transitions_of(node):
                 tasks[target].follow(task, node, label)
 
@@ -92,6 +109,9 @@ class NodeTask(BaseOperator):
         self.node = node
         self.names = {node.name} if node else set()
         self.runner: Runner | None = None
+
+        # For the first node of a workflow, the path of its callers.
+        self.begins: str | None = None
 
         # By task id, the nodes that lead here. None is the workflow's entry.
         self.sources: dict[str, Node | None] = {}
@@ -116,10 +136,22 @@ class NodeTask(BaseOperator):
             raise AirflowSkipException("the workflow did not come this way")
 
         run.facts = merged(arrivals)
-        run.facts["reruns"] = getattr(context["dag_run"], "clear_number", 0)
+        if isinstance(self.node, Join):
+            position = position_past(self.node.name, [each.get("forks", []) for each in arrivals])
+            if position is None:
+                raise AirflowSkipException("a path of the fork did not come here")
+            run.facts["forks"] = [list(branch) for branch in position]
+
+        # To clear the first node is to run the workflow again, and to clear a later one resumes it.
+        clears = getattr(context["dag_run"], "clear_number", 0)
+        if self.begins is not None:
+            run.facts |= {"id": self.new_workflow_id(run, ti, clears), "first_clear": clears}
+        run.facts["reruns"] = clears - run.facts.get("first_clear", 0)
         ti.xcom_push(ENTERED, run.facts)
 
         try:
+            if self.begins == "" and clears > 0:
+                self.begin_rerun(run)
             self.act(run, ti)
         except (EvaluationError, AirflowTaskTimeout) as error:
             # These end the workflow, and take no transition.
@@ -127,10 +159,26 @@ class NodeTask(BaseOperator):
             raise AirflowFailException(str(error) or "ran past its time limit") from None
         except (Failed, Unanswered, OSError) as error:
             run.facts["failure"] = printable(str(error))
-            run.facts["status"] = getattr(error, "status", 0)
+            run.facts["code"] = code_of(getattr(self.node, "kind", ""), error)
             raise AirflowException(run.facts["failure"]) from None
         finally:
             ti.xcom_push(LEFT, run.facts)
+
+    def new_workflow_id(self, run: Run, ti: Any, clears: int) -> str:
+        """It is fit for the name of a folder or a table, and a retry of this task keeps it."""
+        name = f"{self.layout.coordinator}@{run.number}{self.begins}/"
+        origin = repr((ti.dag_id, ti.run_id, self.begins, clears, run.actual_time))
+
+        plain = re.sub("[^A-Za-z0-9]+", "-", name[-60:]).lstrip("-")
+        return plain + hashlib.sha256(origin.encode()).hexdigest()[:16]
+
+    def begin_rerun(self, run: Run) -> None:
+        """The first node has not run, so a failure here must not take its error transition."""
+        try:
+            self.layout.on_rerun(run)
+        except (Failed, Unanswered, OSError, AirflowFailException) as error:
+            run.facts["is_over"] = True
+            raise AirflowFailException(printable(f"cannot remove a done-flag: {error}")) from None
 
     def act(self, run: Run, ti: Any) -> None:
         node = self.node
@@ -147,14 +195,6 @@ class NodeTask(BaseOperator):
                 taken = (target for holds, target in node.cases if holds(run) == "true")
                 run.facts["case"] = next(taken, node.otherwise)
 
-            case Fork():
-                run.facts.setdefault("forks", []).append(list(node.paths))
-
-            case Join():
-                paths = run.facts["forks"].pop() if run.facts.get("forks") else []
-                if not set(paths) <= {node.name, *run.facts["transitions"]}:
-                    raise AirflowSkipException("a path of the fork did not come here")
-
             case Kill():
                 raise Failed(f"ended at the kill node {node.name}: {node.message(run)}")
 
@@ -170,7 +210,16 @@ class NodeTask(BaseOperator):
             if source is None:
                 arguments = facts.get("callee_arguments", {})
                 found.append({"found_uris": facts.get("found_uris", {}), "arguments": arguments})
-            elif self.names & set(leave(source, facts, state == "success")):
+                continue
+
+            targets = leave(source, facts, state == "success")
+            if isinstance(source, Fork):
+                found += [
+                    on_branch(facts, Branch(source.name, source.join, len(targets), number))
+                    for number, target in enumerate(targets)
+                    if target in self.names
+                ]
+            elif self.names & set(targets):
                 found.append(facts)
         return found
 
@@ -185,6 +234,7 @@ class EndTask(NodeTask):
     def __init__(self, *, entry: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.entry = entry
+        self.kills: list[str] = []
 
     def execute(self, context: Context) -> None:
         ti = context["ti"]
@@ -193,9 +243,16 @@ class EndTask(NodeTask):
             raise AirflowSkipException("the workflow did not start")
 
         facts = facts_of(ti, self.entry)
-        has_ended = bool(self.arrivals(ti))
-        if not has_ended:
-            facts.setdefault("failure", "the workflow did not reach its end")
+        is_killed = "failed" in states_of(ti, self.kills).values()
+        has_ended = not is_killed and bool(self.arrivals(ti))
+
+        if not has_ended and "failure" not in facts:
+            calls = self.node.calls if isinstance(self.node, Action) else None
+            is_too_deep = calls is not None and calls.is_too_deep
+
+            facts["failure"] = "the workflow did not reach its end"
+            facts["code"] = "SUBWF001" if is_too_deep else ""
+            facts["status"] = "ERROR" if is_too_deep else "KILLED" if is_killed else "FAILED"
 
         ti.xcom_push(LEFT, facts)
         if not has_ended:
@@ -217,6 +274,9 @@ def perform(action: Action, run: Run, runner: Runner) -> None:
                     run.facts.setdefault("data", {})[action.name] = data
                 left.pop(0)
         except (Failed, OSError) as error:
+            # Oozie's launcher does a `<prepare>`, and has one code for all that goes wrong in it.
+            if isinstance(left[0], FileOperation) and not action.is_only_on_files():
+                raise StepError(LAUNCHER_ERROR, str(error)) from None
             if retry == retries:
                 raise
             log.warning("will try again: %s", printable(str(error)))
@@ -238,7 +298,8 @@ def facts_of(ti: Any, task_id: str) -> Facts:
 def leave(node: Node, facts: Facts, has_succeeded: bool) -> list[str]:
     """Where a node that is done leads, which is noted in the facts."""
     failure = facts.pop("failure", "its task failed")
-    status = facts.pop("status", 0)
+    code = facts.pop("code", LAUNCHER_ERROR)
+    status = facts.pop("status", None)
     case = facts.pop("case", None)
     if facts.pop("is_over", False) and not has_succeeded:
         return []
@@ -250,12 +311,24 @@ def leave(node: Node, facts: Facts, has_succeeded: bool) -> list[str]:
     else:
         targets = [target for target, _ in transitions_of(node)]
 
+    if isinstance(node, Action):
+        status = status or external_status_of(node.kind, has_succeeded)
+    elif isinstance(node, Decision):
+        status = targets[0]
+    if status is not None:
+        facts.setdefault("statuses", {})[node.name] = status
+
     if isinstance(node, Action) and not has_succeeded:
-        code = node.error_code or (str(status) if status > 0 else "JA018")
-        facts.setdefault("failures", {})[node.name] = {"code": code, "message": failure}
+        message = message_of(node.kind, code, failure)
+        facts.setdefault("failures", {})[node.name] = {"code": code, "message": message}
         facts["last_error_node"] = node.name
-    facts.setdefault("transitions", {})[node.name] = ",".join(targets)
+
+    facts.setdefault("transitions", {})[node.name] = "*" if isinstance(node, Fork) else targets[0]
     return targets
+
+
+def on_branch(facts: Facts, branch: Branch) -> Facts:
+    return copy.deepcopy(facts) | {"forks": [*facts.get("forks", []), list(branch)]}
 
 
 def merged(arrivals: list[Facts]) -> Facts:

@@ -14,20 +14,24 @@ class SubWorkflow:
     workflow: "Workflow"
     arguments: Callable[[Run], Mapping[str, str]]
 
+    # The call is beyond the limit of nesting, and the workflow only fails with that reason.
+    is_too_deep: bool = False
+
 
 @dataclass(kw_only=True)
 class Action:
     """Its operations run in turn, then its sub-workflow. The first failure takes it to `error`."""
 
     name: str
+
+    # Its element, such as `hive`, on which its error codes depend.
+    kind: str
+
     operations: Sequence[Operation] = ()
     calls: SubWorkflow | None = None
     retries: int = 0
     retry_seconds: int = 0
     backs_off: bool = False
-
-    # What `wf:errorCode` gives after a failure, if not the program's exit status.
-    error_code: str | None = None
 
     ok: str
     error: str
@@ -49,6 +53,9 @@ class Decision:
 class Fork:
     name: str
     paths: Sequence[str]
+
+    # Where they are meant to meet. An error path may lead to the join of another fork.
+    join: str | None = None
 
 
 @dataclass(kw_only=True)

@@ -1,6 +1,7 @@
 pwc_library(pwc_oozie_workflow
   SOURCES
     action.cpp
+    changed_path.cpp
     command.cpp
     file_actions.cpp
     fork_join.cpp
@@ -17,6 +18,7 @@ pwc_library(pwc_oozie_workflow
     ssh_action.cpp
     step.cpp
     step_secrets.cpp
+    sub_workflow.cpp
     unfilled_property.cpp
     unreachable_node.cpp
     words.cpp
@@ -24,5 +26,6 @@ pwc_library(pwc_oozie_workflow
   USES pwc_oozie_submission)
 
 pwc_embed(pwc_oozie_workflow await_job_script scripts/await-job.sh)
+pwc_embed(pwc_oozie_workflow remote_command_script scripts/remote-command.sh)
 pwc_embed(pwc_oozie_workflow submit_job_script scripts/submit-job.sh)
 pwc_embed(pwc_oozie_workflow submit_workflow_script scripts/submit-workflow.sh)

@@ -1,10 +1,16 @@
 #include <algorithm>
+#include <array>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include <absl/strings/match.h>
+#include <fmt/core.h>
 
-#include "compiler/frontend/oozie/el/deferred.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
+#include "compiler/frontend/oozie/workflow/changed_path.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -25,88 +31,99 @@ ir::Text attribute_of(const xml::Element& element, std::string_view name, const 
   return written == nullptr ? ir::Text() : written->value.text;
 }
 
+// For an attribute that decides what the command is.
+std::string fixed_attribute_of(const xml::Element& element, std::string_view name,
+                               const Action& action) {
+  const ir::Text value = attribute_of(element, name, action);
+  if (!value.is_constant()) {
+    throw Obstacle{fmt::format("a `{}` that depends on the run", name),
+                   element.attribute(name).span};
+  }
+  return value.literal();
+}
+
 // Oozie takes `dir-files` to be true unless it is given.
 FileOperation::Reach reach_of(const xml::Element& element, const Action& action) {
   if (element.has_attribute("dir-files") &&
-      !absl::EqualsIgnoreCase(attribute_of(element, "dir-files", action).literal(), "true")) {
+      !absl::EqualsIgnoreCase(fixed_attribute_of(element, "dir-files", action), "true")) {
     return FileOperation::Reach::Itself;
   }
   return element.find("recursive") != nullptr ? FileOperation::Reach::Tree
                                               : FileOperation::Reach::Children;
 }
 
-// `hcat://server/database/table/key=value;key=value` names a partition, or without those a table.
-plan::Invocation drop_from_catalog(const ir::Text& uri, source::Span span, const Action& action) {
-  const Words parts = split_words(uri, "/");
-  const bool is_plain = uri.literal().find_first_of("'`\\") == std::string::npos &&
-                        std::ranges::none_of(uri.holes(), [&](const ir::Text::Hole& hole) {
-                          return el::reads_workflow_facts(action.program, hole.piece);
-                        });
-  if (parts.size() < 4 || parts.size() > 5 || !is_plain) {
-    throw Obstacle{"an `hcat://` URI that does not plainly name a table or a partition", span};
+// A target that names no server is on the source's, which the runtime sees to.
+ir::Text target_of(const xml::Element& move, const ir::Text& source, const Action& action) {
+  const ir::Text target = attribute_of(move, "target", action);
+  if (is_relative_text(target)) {
+    throw Obstacle{"a relative path, which would be in a home folder",
+                   move.attribute("target").span};
   }
 
-  ir::Text statement = "DROP TABLE IF EXISTS `" + parts[3] + "`";
-  if (parts.size() == 5) {
-    Words pairs = split_words(parts[4], ";");
-    for (ir::Text& pair : pairs) {
-      const auto [key, value] = cut(pair, '=');
-      pair = "`" + key + "`='" + value + "'";
-    }
-    statement =
-        "ALTER TABLE `" + parts[3] + "` DROP IF EXISTS PARTITION (" + join_words(pairs, ", ") + ")";
-  }
-
-  Command command(action.application.session);
-  command.add_client("hcat").add("-Dhive.metastore.uris=thrift://" + parts[1]);
-  return command.add("-e").add("USE `" + parts[2] + "`; " + statement).invocation;
+  const plan::Uri start = plan::split_uri(source.literal_before(0));
+  const bool is_origin_known = !start.origin.empty() && !start.path.empty();
+  return is_origin_known ? on_file_system_of(start.origin + "/", target, action.program) : target;
 }
 
-plan::Operation lower_file_command(FileOperation::Kind kind, const xml::Element& element,
-                                   const Action& action) {
-  ir::Program& program = action.program;
+// Those of the action's properties that a file system's client reads. Every path names its file
+// system, so the default is not among them.
+std::vector<plan::Property> client_settings_of(const Action& action) {
+  constexpr auto families = std::to_array<std::string_view>({"fs.", "dfs.", "hadoop.", "ipc."});
+  ir::Texts& texts = action.program.texts();
+  std::vector<plan::Property> settings;
+
+  for (const auto& property : action.properties()) {
+    const std::string& name = property.first;
+    const auto is_of = [&](std::string_view family) { return name.starts_with(family); };
+
+    if (std::ranges::any_of(families, is_of) && !name.starts_with("fs.default")) {
+      settings.push_back({texts.intern(name), texts.store(property.second)});
+    }
+  }
+  return settings;
+}
+
+FileOperation lower_file_command(FileOperation::Kind kind, const xml::Element& element,
+                                 const Action& action) {
+  ir::Texts& texts = action.program.texts();
   const char* path_name = kind == FileOperation::Kind::Move ? "source" : "path";
-  const source::Span span = element.attribute(path_name).span;
-  const ir::Text written = attribute_of(element, path_name, action);
+  const ir::Text path = changed_path(attribute_of(element, path_name, action),
+                                     element.attribute(path_name).span, action);
 
-  if (kind == FileOperation::Kind::Delete && written.literal().starts_with("hcat://")) {
-    return drop_from_catalog(written, span, action);
-  }
-  if (is_relative_text(written)) {
-    throw Obstacle{"a relative path, which Oozie does not take either", span};
-  }
-
-  const ir::Text path = on_file_system_of(action.file_system(), written, program);
-  FileOperation operation{.kind = kind, .path = program.texts().store(path)};
+  FileOperation operation{.kind = kind, .path = texts.store(path)};
   ir::Text argument;
 
   if (kind == FileOperation::Kind::Move) {
-    argument = attribute_of(element, "target", action);
-    if (is_relative_text(argument)) {
-      throw Obstacle{"a relative path, which would be in a home folder",
-                     element.attribute("target").span};
-    }
-    argument = on_file_system_of(path, argument, program);
+    argument = target_of(element, path, action);
   } else if (kind == FileOperation::Kind::SetReplication) {
     argument = attribute_of(element, "replication-factor", action);
   } else if (kind == FileOperation::Kind::ChangeMode || kind == FileOperation::Kind::ChangeGroup) {
     argument = attribute_of(element, element.name == "chmod" ? "permissions" : "group", action);
     operation.reach = reach_of(element, action);
   }
+  operation.argument = texts.store(argument);
 
-  operation.argument = program.texts().store(argument);
-  operation.skips_trash = attribute_of(element, "skip-trash", action) != ir::Text("false");
+  // A `<prepare>` may have the attribute, but Oozie does not read it there.
+  operation.skips_trash = action.step.work->name != "fs" ||
+                          fixed_attribute_of(element, "skip-trash", action) != "false";
   return operation;
 }
 
 }  // namespace
 
 std::vector<plan::Operation> lower_file_commands(const xml::Element& parent, const Action& action) {
+  if (parent.children.empty()) {
+    return {};
+  }
+
+  const std::vector<plan::Property> settings = client_settings_of(action);
   std::vector<plan::Operation> operations;
 
   for (const xml::Element& element : parent.children) {
     if (const std::optional<FileOperation::Kind> kind = kind_of_command(element)) {
-      operations.push_back(lower_file_command(*kind, element, action));
+      FileOperation operation = lower_file_command(*kind, element, action);
+      operation.settings = settings;
+      operations.emplace_back(std::move(operation));
     }
   }
   return operations;

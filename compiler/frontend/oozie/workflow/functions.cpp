@@ -20,6 +20,7 @@ struct FactFunction {
 
 constexpr auto fact_functions = std::to_array<FactFunction>({
     {"timestamp", el::Value::Kind::String, plan::Function::Timestamp},
+    {"wf:id", el::Value::Kind::String, plan::Function::WorkflowId},
     {"wf:run", el::Value::Kind::Integer, plan::Function::Reruns},
     {"wf:lastErrorNode", el::Value::Kind::String, plan::Function::LastErrorNode},
     {"wf:errorCode", el::Value::Kind::String, plan::Function::ErrorCode},
@@ -65,6 +66,18 @@ el::Value own_path(const Configuration& configuration) {
   return path;
 }
 
+// Hadoop takes a relative path to be in the user's home folder.
+ir::Text inspected_path(ir::Text path, const Identity& identity, Reader& reader) {
+  const Setting* user = reader.configuration.find("user.name");
+  const bool has_cluster =
+      identity.file_system != ir::Text() && identity.file_system != ir::Text("file://");
+
+  if (has_cluster && user != nullptr && is_relative_text(path)) {
+    path = "/user/" + user->value + "/" + path;
+  }
+  return on_file_system_of(identity.file_system, path, reader.program);
+}
+
 }  // namespace
 
 el::Value call_workflow_function(const el::Call& call, const Identity& identity, Reader& reader) {
@@ -72,16 +85,13 @@ el::Value call_workflow_function(const el::Call& call, const Identity& identity,
   if (fact != fact_functions.end()) {
     std::vector<ir::Text> arguments;
     if (call.name.starts_with("fs:")) {
-      arguments = {on_file_system_of(identity.file_system, call.text(0), reader.program)};
+      arguments = {inspected_path(call.text(0), identity, reader)};
     } else if (!call.arguments.empty()) {
       arguments = {call.text(0)};
     }
     return el::deferred(reader.program, fact->result, fact->function, arguments);
   }
 
-  if (call.name == "wf:id") {
-    return el::Value::of_string(identity.id);
-  }
   if (call.name == "wf:name") {
     return identity.name;
   }
@@ -89,14 +99,16 @@ el::Value call_workflow_function(const el::Call& call, const Identity& identity,
     return own_path(reader.configuration);
   }
   if (call.name == "wf:group") {
-    return value_of_setting(reader.configuration.find("group.name"));
+    const Setting* acl = reader.configuration.find("oozie.job.acl");
+    return value_of_setting(acl != nullptr ? acl : reader.configuration.find("group.name"));
   }
 
   if (call.name == "wf:actionData") {
     return {.kind = el::Value::Kind::Map, .text = call.text(0)};
   }
   if (call.name == "wf:actionExternalId") {
-    return el::Value::of_string(identity.id + "@" + call.text(0));
+    const ir::Text id = reader.program.texts().call(plan::Function::WorkflowId, {});
+    return el::Value::of_string(id + "@" + call.text(0));
   }
   if (call.name == "wf:actionTrackerUri") {
     return el::Value::of_string("");

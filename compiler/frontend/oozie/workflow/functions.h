@@ -8,13 +8,19 @@ namespace pwc::frontend::oozie::workflow {
 
 // What a running workflow knows about itself.
 struct Identity {
+  // Each start of the workflow has a new one.
   ir::Text id;
+
+  // The run and the calls that lead to the workflow, such as `load@7/publish`, in every rerun
+  // alike.
+  ir::Text run;
+
   el::Value name;
 
   // Where its files are deployed. For a relative app-path, their folder under the project's root.
   ir::Text folder;
 
-  // Of the paths that have no scheme. Empty when those are local.
+  // The name node of the paths that have no scheme. Empty when the job names none.
   ir::Text file_system;
 };
 

@@ -1,6 +1,7 @@
 // The `<git>` action: a clone of a repository, put where the workflow wants it.
 
 #include "compiler/frontend/oozie/workflow/action_types.h"
+#include "compiler/frontend/oozie/workflow/changed_path.h"
 
 namespace pwc::frontend::oozie::workflow {
 
@@ -17,7 +18,8 @@ void lower_git(Action& action) {
   command.add_client("git").add("clone").add_option("--branch", action.text("branch"));
   command.add_all({"--", action.text("git-uri"), "repository"});
   command.add_file(plan::WorkFile::Kind::Result, "repository",
-                   action.deployed(action.text("destination-uri")));
+                   changed_path(action.text("destination-uri"),
+                                (*action.step.work)["destination-uri"].span, action));
 }
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -6,6 +6,7 @@
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/submission/locator.h"
 #include "runtime/plan/calls.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -38,9 +39,22 @@ ir::Text resolved_in(const ir::Text& folder, const ir::Text& path, ir::Program& 
   return ir::Text(base) + path;
 }
 
-ir::Text on_file_system_of(const ir::Text& folder, const ir::Text& path, ir::Program& program) {
-  const bool has_no_file_system = scheme_of(folder.literal_before(0)).empty();
-  return has_no_file_system || is_relative_text(path) ? path : resolved_in(folder, path, program);
+ir::Text on_file_system_of(const ir::Text& name_node, const ir::Text& path, ir::Program& program) {
+  const std::string head(path.literal_before(0));
+  const plan::Uri start = plan::split_uri(head);
+
+  if (name_node == ir::Text() || path == ir::Text() || is_relative_text(path) ||
+      !start.server().empty()) {
+    return path;
+  }
+
+  // `hdfs:/` may yet go on with a server.
+  const bool is_decided =
+      path.is_constant() || (start.path.starts_with('/') && !head.ends_with(":/"));
+  if (!name_node.is_constant() || !is_decided) {
+    return program.texts().call(plan::Function::OnNameNode, {path, name_node});
+  }
+  return el::splice(path, 0, head.size(), plan::on_name_node(head, name_node.literal()));
 }
 
 bool is_relative_text(const ir::Text& path) {

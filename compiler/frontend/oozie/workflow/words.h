@@ -18,8 +18,8 @@ ir::Text escaped(plan::Function function, const ir::Text& text, ir::Program& pro
 // A path that may be relative to a folder, or to that folder's file system.
 ir::Text resolved_in(const ir::Text& folder, const ir::Text& path, ir::Program& program);
 
-// The same, but a relative path stays as it is.
-ir::Text on_file_system_of(const ir::Text& folder, const ir::Text& path, ir::Program& program);
+// As `plan::on_name_node`, now if it can be.
+ir::Text on_file_system_of(const ir::Text& name_node, const ir::Text& path, ir::Program& program);
 
 // Whether it is relative on every run.
 bool is_relative_text(const ir::Text& path);

@@ -11,12 +11,13 @@
 
 #include "compiler/diagnostics/rules/common.h"
 #include "compiler/diagnostics/rules/oozie.h"
-#include "compiler/frontend/oozie/el/deferred.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
+#include "compiler/frontend/oozie/submission/name_node.h"
 #include "compiler/frontend/oozie/workflow/launcher.h"
 #include "compiler/frontend/oozie/workflow/lower.h"
 #include "compiler/frontend/oozie/workflow/rules.h"
 #include "compiler/frontend/oozie/workflow/step_secrets.h"
+#include "compiler/frontend/oozie/workflow/sub_workflow.h"
 #include "runtime/plan/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -80,50 +81,6 @@ std::vector<Missing> missing_in(const Graph& graph, const std::vector<Step>& ste
   return missing;
 }
 
-Configuration passed_on(const Step& step, const Configuration& parent) {
-  Configuration child;
-
-  if (step.work->find("propagate-configuration") != nullptr) {
-    child = parent;
-  } else if (const Setting* user = parent.find("user.name")) {
-    child.set("user.name", *user);
-  }
-
-  for (const Part& part : step.parts) {
-    if (part.path.starts_with(configuration_prefix)) {
-      const std::string name = part.path.substr(configuration_prefix.size());
-      child.set(name, part.written.as_setting());
-    }
-  }
-  return child;
-}
-
-// What only the caller knows is rendered by it, and the sub-workflow gets it by name.
-std::vector<plan::Property> take_arguments(Configuration& child, ir::Program& program) {
-  ir::Texts& texts = program.texts();
-  std::vector<plan::Property> arguments;
-
-  for (const auto& [name, setting] : child.settings()) {
-    const std::vector<ir::Text::Hole>& holes = setting.value.holes();
-    ir::Text value(std::string(setting.value.literal_before(0)));
-
-    for (std::size_t index = 0; index < holes.size(); ++index) {
-      ir::Text hole = ir::Text().append_hole(holes[index].piece);
-      if (el::reads_workflow_facts(program, holes[index].piece)) {
-        const std::string key = holes.size() == 1 ? name : fmt::format("{}#{}", name, index + 1);
-        arguments.push_back({texts.intern(key), texts.store(hole)});
-        hole = texts.call(plan::Function::Argument, {key});
-      }
-      value.append(hole).append_literal(setting.value.literal_before(index + 1));
-    }
-
-    if (!holes.empty()) {
-      child.set(name, {std::move(value), setting.span, setting.is_known});
-    }
-  }
-  return arguments;
-}
-
 // An app-path names a folder, or a file in it.
 ir::Text deployed_folder(const xml::Element& workflow, const Configuration& configuration,
                          const Session& session) {
@@ -132,22 +89,6 @@ ir::Text deployed_folder(const xml::Element& workflow, const Configuration& conf
     return session.shown_path(session.folder_of(workflow.span));
   }
   return path->value.literal().ends_with(".xml") ? cut_last(path->value, '/').first : path->value;
-}
-
-// Oozie has the cluster's default for this. A job that names no name node has no cluster.
-ir::Text default_file_system(const xml::Element& workflow, const ir::Text& folder,
-                             const Configuration& configuration) {
-  for (const char* name : {"nameNode", "name_node", "namenode"}) {
-    if (const Setting* setting = configuration.find(name)) {
-      return setting->value;
-    }
-  }
-
-  const bool names_one = std::ranges::any_of(workflow.children, [](const xml::Element& node) {
-    return node.find("name-node") != nullptr ||
-           (!node.children.empty() && node.children.front().find("name-node") != nullptr);
-  });
-  return names_one ? folder : ir::Text();
 }
 
 bool is_handed_over(const xml::Element& workflow, const Session& session) {
@@ -190,7 +131,7 @@ std::vector<plan::Workflow> Workflows::compile(const xml::Element* workflow,
   configuration.set_default("user.name",
                             {session_.context.program.texts().call(plan::Function::User, {})});
 
-  Descent descent{submission};
+  Descent descent{submission, run_id, name_node_of(configuration, workflow)};
   append_missing(submission.missing, follow(workflow, std::move(configuration), run_id, descent));
   return std::move(descent.lowered);
 }
@@ -264,9 +205,13 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
 
   Reader reader(descent.submission, configuration);
   check_missing_dollar(workflow.attribute("name"), configuration, session_.context);
-  const ir::Text folder = deployed_folder(workflow, configuration, session_);
-  const Identity identity{id, reader.evaluate(workflow.attribute("name"), el::Place::Name).value,
-                          folder, default_file_system(workflow, folder, configuration)};
+  const Identity identity{
+      .id = reader.program.texts().call(plan::Function::WorkflowId, {}),
+      .run = id,
+      .name = reader.evaluate(workflow.attribute("name"), el::Place::Name).value,
+      .folder = deployed_folder(workflow, configuration, session_),
+      .file_system = descent.name_node != ir::Text() ? descent.name_node
+                                                     : name_node_of(configuration, &workflow)};
   evaluate_all(workflow["info"], identity, reader);
   append_missing(missing, reader.missing);
 
@@ -282,6 +227,9 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
   Globals globals = descent.globals;
   globals.insert(globals.begin(), &workflow["global"]);
 
+  const bool asks_for_ways =
+      mentions(workflow, "wf:transition") || mentions(workflow, "wf:actionExternalStatus");
+
   for (const std::size_t index : graph->order) {
     if (!is_reached[index]) {
       continue;
@@ -293,7 +241,12 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
     check_environment(step, reader);
     if (step.work->name == "sub-workflow") {
       descent.globals = step.work->find("propagate-configuration") != nullptr ? globals : Globals();
-      follow_sub_workflow(step, configuration, id, descent);
+      follow_sub_workflow(step, configuration, identity, descent);
+    }
+
+    // A decision with only one way is left out of the plan, but the workflow may ask where it went.
+    if (asks_for_ways && step.node->kind == Node::Kind::Decision && step.next.size() == 1) {
+      step.next.push_back(step.next.front());
     }
 
     for (const std::size_t next : step.next) {
@@ -312,7 +265,7 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
 }
 
 void Workflows::follow_sub_workflow(Step& step, const Configuration& configuration,
-                                    const ir::Text& id, Descent& descent) {
+                                    const Identity& identity, Descent& descent) {
   const std::vector<const Written*> paths = step.all("app-path");
   if (paths.empty()) {
     return;
@@ -328,16 +281,24 @@ void Workflows::follow_sub_workflow(Step& step, const Configuration& configurati
   step.callee = plan::SubWorkflow{static_cast<plan::WorkflowIndex>(descent.lowered.size())};
 
   if (const std::optional<std::string> reason = count_visit(workflow, path, descent)) {
+    step.callee->is_too_deep = true;
     descent.lowered.push_back(failing_workflow(*reason, reader.program.texts()));
     return;
   }
 
-  Configuration child = passed_on(step, configuration);
+  const Caller caller{configuration, identity, descent.run_id, descent.callers.size() - 1};
+  Configuration child = properties_for(step, caller, workflow);
   child.set(std::string(workflow_kind.path_property), path.as_setting());
-  step.callee->arguments = take_arguments(child, reader.program);
 
-  for (Missing& variable :
-       follow(workflow, std::move(child), id + "-" + step.node->name, descent)) {
+  ir::Text name_node = name_node_for(step, caller);
+  step.callee->arguments = take_arguments(child, name_node, reader.program);
+
+  const ir::Text outer = std::exchange(descent.name_node, name_node);
+  std::vector<Missing> missing =
+      follow(workflow, std::move(child), identity.run + "/" + step.node->name, descent);
+  descent.name_node = outer;
+
+  for (Missing& variable : missing) {
     variable.caller = variable.caller.has_place() ? variable.caller : step.work->span;
     step.missing.push_back(std::move(variable));
   }

@@ -41,6 +41,11 @@ class Workflows {
   // The state of one job's descent.
   struct Descent {
     Submission& submission;
+    ir::Text run_id;
+
+    // For the workflow that is being followed. Empty when neither the job nor a caller names one.
+    ir::Text name_node;
+
     std::vector<const xml::Element*> callers;
 
     // Those that the workflow which is being followed inherits.
@@ -63,7 +68,7 @@ class Workflows {
                               const ir::Text& id, Descent& descent);
   std::vector<Missing> follow_nodes(const xml::Element& workflow, Configuration configuration,
                                     const ir::Text& id, Descent& descent);
-  void follow_sub_workflow(Step& step, const Configuration& configuration, const ir::Text& id,
+  void follow_sub_workflow(Step& step, const Configuration& configuration, const Identity& identity,
                            Descent& descent);
 
   // Why a call is not followed, if it is not.

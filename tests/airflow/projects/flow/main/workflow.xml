@@ -55,7 +55,7 @@
       <argument>last</argument>
       <argument>${wf:transition('enough')}</argument>
       <argument>${replaceAll(wf:actionData('count')['rows'], '(.)(.)', '$2 $1')}</argument>
-      <argument>${wf:id()}</argument>
+      <argument>${replaceAll(wf:id(), '[0-9a-f]{16}', 'N')}</argument>
       <file>note</file>
       <capture-output/>
     </shell>

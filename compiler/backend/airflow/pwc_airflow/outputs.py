@@ -1,0 +1,81 @@
+"""The done-flags that a cleared run takes away, so that no consumer starts on the old data."""
+
+import logging
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pwc_airflow.data import exists, flag_path, hadoop_literal, local_path, scheme_of
+from pwc_airflow.files import may_be_changed
+from pwc_airflow.inputs import Input
+from pwc_airflow.processes import Failed, printable, tell
+from pwc_airflow.project import Project
+from pwc_airflow.schedules import Run
+from pwc_airflow.uris import normal_uri, on_name_node
+
+log = logging.getLogger("airflow.task.pwc")
+
+
+@dataclass
+class Output:
+    """A `<data-out>` that has a done-flag."""
+
+    uris: Callable[[Run], Sequence[str]]
+    done_flag: str
+
+
+def remove_old_flags(
+    run: Run, outputs: Sequence[Output], inputs: Sequence[Input], name_node: str
+) -> None:
+    project = run.project
+
+    def place_of(flag: str) -> str:
+        here = local_path(project, flag)
+        return normal_uri(flag if here is None else os.path.realpath(here))
+
+    read = {
+        place_of(flag_path(on_name_node(uri, name_node), each.done_flag))
+        for each in inputs
+        for uri in [*each.uris(run), *run.facts.get("found_uris", {}).get(each.name, [])]
+    }
+
+    for output in outputs:
+        for uri in output.uris(run):
+            flag = flag_path(on_name_node(uri, name_node), output.done_flag)
+
+            # A partition is its own flag, and so is data.
+            if scheme_of(flag) == "hcat" or not may_be_changed(project, flag):
+                log.info("Keeps %s, which is data or on no known file system", printable(flag))
+            elif place_of(flag) in read:
+                log.info("Keeps %s, which the action also reads", printable(flag))
+            else:
+                log.info("Removes %s, which is from before the run was cleared", printable(flag))
+                remove_flag(project, flag)
+
+
+def remove_flag(project: Project, uri: str) -> None:
+    """A flag that is a folder holds data, and stays."""
+    if (here := local_path(project, uri)) is not None:
+        if os.path.islink(here) or os.path.isfile(here):
+            os.unlink(here)
+        return
+
+    has_probe = scheme_of(uri) in project.probes
+    if has_probe and not exists(project, uri):
+        return
+
+    # An object store is reached by the client that looks for its data.
+    key = normal_uri(uri)
+    if key.startswith("s3:") and not has_probe:
+        words = [*project.program("aws"), "s3", "rm", key]
+    elif key.startswith("gs:") and not has_probe and not re.search(r"[*?\[\]]", key):
+        words = [*project.program("gcloud"), "storage", "rm", key]
+    else:
+        words = [*project.program("hdfs"), "dfs", "-rm", "-f", "-skipTrash", hadoop_literal(uri)]
+
+    try:
+        tell(words)
+    except Failed as error:
+        if "': Is a directory" not in str(error) and "matched no objects" not in str(error):
+            raise

@@ -1,0 +1,157 @@
+#include "runtime/workflow/cleanup.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <absl/strings/match.h>
+#include <fmt/core.h>
+
+#include "runtime/plan/uri.h"
+#include "runtime/process/mounts.h"
+#include "runtime/workflow/activity.h"
+#include "runtime/workflow/errors.h"
+#include "runtime/workflow/file_system.h"
+#include "runtime/workflow/glob.h"
+
+namespace pwc::workflow {
+namespace {
+
+// No node can have this name.
+constexpr const char* cleanup_step = ":cleanup";
+
+// The step's `data` after `rerun --cleanup`.
+constexpr const char* with_data = "data";
+
+void remove_from_s3(const OldOutput& output, Bench& bench) {
+  const std::string key = plan::normal_uri(output.uri);
+
+  std::vector<std::string> words = process::program_words(bench.host().plan(), "aws");
+  words.insert(words.end(), {"s3", "rm", key});
+  bench.demand("FS005", words);
+
+  // Without the slash, it would take every key that starts alike.
+  if (!output.is_flag) {
+    words.back() += "/";
+    words.emplace_back("--recursive");
+    bench.demand("FS005", words);
+  }
+}
+
+void remove_from_gs(const OldOutput& output, Bench& bench) {
+  if (output.uri.find_first_of("*?[]") != std::string::npos) {
+    throw std::invalid_argument("gcloud would take it for a pattern");
+  }
+
+  std::vector<std::string> words = process::program_words(bench.host().plan(), "gcloud");
+  words.insert(words.end(), {"storage", "rm", plan::normal_uri(output.uri)});
+  if (!output.is_flag) {
+    words.emplace_back("--recursive");
+  }
+
+  const process::HelperResult result = bench.ask(words);
+  if (result.exit_code != 0 && !absl::StrContains(result.errors, "matched no objects")) {
+    throw StepError("FS005", result.problem);
+  }
+}
+
+// An object store is reached by the client that looks for its data, since the host may have no
+// other.
+void remove_output(const OldOutput& output, Bench& bench) {
+  const FileChange change{.kind = FileChange::Kind::Delete, .path = literal_pattern(output.uri)};
+  const std::string scheme = plan::scheme_of(plan::normal_uri(output.uri));
+  const bool is_here = process::local_path(bench.host().mounts(), output.uri).has_value();
+  const bool has_probe =
+      process::find_command(bench.host().plan().probes, plan::scheme_of(output.uri)) != nullptr;
+
+  refuse_if_reckless(change, bench.host().mounts());
+
+  if (!is_here && has_probe && !is_present(output.uri, bench)) {
+    return;
+  }
+
+  if (!is_here && !has_probe && scheme == "s3") {
+    remove_from_s3(output, bench);
+  } else if (!is_here && !has_probe && scheme == "gs") {
+    remove_from_gs(output, bench);
+  } else if (!output.is_flag) {
+    change_files(change, bench);
+  } else if (!file_system_for(output.uri, bench)->remove_file(output.uri)) {
+    bench.say(fmt::format("keeps {}: it is a folder, which holds data", output.uri));
+  }
+}
+
+void remove_outputs(const plan::RunFacts& facts, Cleanup cleanup, Bench& bench) {
+  const Host& host = bench.host();
+
+  for (const OldOutput& output :
+       old_outputs(host.plan(), host.attempt().run, facts, host.mounts(), cleanup)) {
+    if (output.why_it_stays.empty()) {
+      remove_output(output, bench);
+    } else {
+      bench.say(fmt::format("keeps {}: {}", output.uri, output.why_it_stays));
+    }
+  }
+}
+
+}  // namespace
+
+void request_cleanup(store::Store& store, const store::Record& run, Cleanup cleanup) {
+  // A record counts for the workflow that begins in its attempt.
+  const std::int32_t next_attempt = run.progress.attempt + 1;
+
+  const auto is_request = [&](const store::StepRecord& step) {
+    return step.path == cleanup_step && step.attempt == next_attempt;
+  };
+
+  if (cleanup == Cleanup::Data ||
+      (run.progress.is_requested && std::ranges::any_of(store.steps(run.row), is_request))) {
+    store.save_step(run.row, {.path = cleanup_step,
+                              .state = store::State::Waiting,
+                              .attempt = next_attempt,
+                              .data = cleanup == Cleanup::Data ? with_data : ""});
+  }
+}
+
+std::optional<store::StepRecord> pending_cleanup(Host& host, Journal& journal) {
+  if (const std::optional<store::StepRecord> known = journal.find(cleanup_step, 0)) {
+    return known->state == store::State::Succeeded ? std::nullopt : known;
+  }
+
+  const scheduler::Attempt& attempt = host.attempt();
+  const auto& action = std::get<plan::Action>(host.plan().jobs[attempt.run.job].work);
+  const bool begins_rerun = attempt.record.progress.is_requested && !journal.find("", 0);
+
+  if (!begins_rerun || action.outputs.empty()) {
+    return std::nullopt;
+  }
+
+  store::StepRecord step{.path = cleanup_step, .state = store::State::Waiting};
+  journal.save(step);
+  return step;
+}
+
+void clean_up(store::StepRecord& step, Host& host, const plan::RunFacts& facts) {
+  step = {.path = step.path,
+          .state = store::State::Succeeded,
+          .started = store::wall_time(),
+          .data = step.data};
+
+  Bench bench(host, step.path, host.stop_token());
+  bench.say(fmt::format("== {} (the outputs of the earlier run)", step.path));
+
+  try {
+    remove_outputs(facts, step.data == with_data ? Cleanup::Data : Cleanup::Flags, bench);
+  } catch (const StepError& error) {
+    fail_step(step, error.code(), error.what(), bench);
+  } catch (const std::filesystem::filesystem_error& error) {
+    fail_step(step, "FS014", error.what(), bench);
+  } catch (const std::invalid_argument& error) {
+    fail_step(step, "FS005", error.what(), bench);
+  } catch (const plan::PlanError& error) {
+    fail_step(step, expression_error, error.what(), bench);
+  }
+
+  step.finished = store::wall_time();
+}
+
+}  // namespace pwc::workflow
