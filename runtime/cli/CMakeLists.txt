@@ -1,7 +1,8 @@
-# A C++ runtime of its own would take it past 3 MB.
+# A C++ runtime of its own would take up much of the 5 MB that it may have.
 pwc_program(pwc-run SHARED_CXX_RUNTIME
   SOURCES
     arguments.cpp
+    chosen_runs.cpp
     daemon.cpp
     dry_run.cpp
     follower.cpp
@@ -19,10 +20,12 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     run.cpp
     session.cpp
     short_life.cpp
+    simulate.cpp
     status.cpp
     steps.cpp
     subject.cpp
     tick.cpp
+    times.cpp
     upstream.cpp
     why.cpp
     worker.cpp

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
+#include "runtime/cli/times.h"
 #include "runtime/console/command_line.h"
 
 namespace pwc::run_cli {
@@ -94,6 +95,7 @@ class RunParser {
     add_common_options(app_);
 
     add_run();
+    add_simulate();
     add_tick();
     add_register();
     add_worker();
@@ -133,6 +135,17 @@ class RunParser {
                  "Take unregistered runs outside these dates and this filter as done");
     app.add_flag("--no-hooks", options_.no_hooks,
                  "Leave out retries, notifications and the other hooks");
+  }
+
+  void add_simulate() {
+    CLI::App& app = add_command("simulate", simulate,
+                                "Schedule some dates on a virtual clock; run and record nothing",
+                                "pwc-run simulate pipelines.plan 2027-01-01,2027-01-31");
+    add_plan(app);
+    add_dates(app)->required();
+    add_filter(app);
+    add_slots(app);
+    add_format(app);
   }
 
   void add_tick() {
@@ -218,10 +231,7 @@ class RunParser {
         add_command("status", status, "Show the runs of a date, or a grid of several",
                     "pwc-run status 2027-01-01,2027-01-31");
     add_dates(status_app);
-    add(status_app, "--format", "text|jsonl", "(default text)", [this](const std::string& word) {
-      const bool is_known = word == "text" || word == "jsonl";
-      options_.format = valid(is_known ? std::optional(word) : std::nullopt, word, "text or jsonl");
-    });
+    add_format(status_app);
 
     add_job(add_command("why", why, "Follow a run's wait to its root",
                         "pwc-run why sh_report_2027-01-05"));
@@ -303,9 +313,20 @@ class RunParser {
         ->trigger_on_parse();
   }
 
-  void add_running_options(CLI::App& app) {
+  void add_format(CLI::App& app) {
+    add(app, "--format", "text|jsonl", "(default text)", [this](const std::string& word) {
+      const bool is_known = word == "text" || word == "jsonl";
+      options_.format = valid(is_known ? std::optional(word) : std::nullopt, word, "text or jsonl");
+    });
+  }
+
+  void add_slots(CLI::App& app) {
     add(app, "-j,--jobs", "N", "Runs at once (default: the processors, and 2 at least)",
         [this](const std::string& word) { options_.slots = number_of(word, 1); });
+  }
+
+  void add_running_options(CLI::App& app) {
+    add_slots(app);
     add(app, "--time-limit", "SECONDS", "For each run that the project sets no limit for",
         [this](const std::string& word) { options_.time_limit = duration_of(word); });
     app.add_flag("--show-output", options_.shows_output, "Print each run's output when it ends");
@@ -317,9 +338,14 @@ class RunParser {
   }
 
   CLI::Option* add_since(CLI::App& app) {
-    return add(app, "--since", "DATE",
-               "The first date to run (default for a new store: the date one lag ago)",
-               [this](const std::string& word) { options_.since = date_of(word); });
+    return add(app, "--since", "DATE|TIME",
+               "The first date to run, or the time from which what falls due is run (default for a "
+               "new store: the date one lag ago)",
+               [this](const std::string& word) {
+                 valid(parse_since(word, plan::Zone()), word,
+                       "a date or a time: write 2027-01-05 or 2027-01-05T09:00Z");
+                 options_.since = word;
+               });
   }
 
   void add_plan(CLI::App& app) {

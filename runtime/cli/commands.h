@@ -38,7 +38,7 @@ struct Options {
   bool is_isolated = false;
   bool shows_output = false;
 
-  std::optional<plan::Day> since;
+  std::string since;
   std::string now;
   std::filesystem::path only;
   bool keeps_up = false;
@@ -66,6 +66,7 @@ struct Options {
 };
 
 Exit run(const Options& options);
+Exit simulate(const Options& options);
 Exit tick(const Options& options);
 Exit register_runs(const Options& options);
 Exit worker(const Options& options);

@@ -2,12 +2,16 @@
 
 #include <exception>
 
+#include "runtime/cli/times.h"
 #include "runtime/scheduler/registrar.h"
 
 namespace pwc::run_cli {
 namespace {
 
 constexpr store::Duration follow_interval(1000);
+
+// A job that a new plan adds begins after the last tick, so that must never be long ago.
+constexpr store::Duration longest_pause = std::chrono::minutes(1);
 
 }  // namespace
 
@@ -30,8 +34,8 @@ bool Follower::follow(store::Time now) {
   if (file_ && now >= next_due_) {
     next_due_ = next_look_;
     scheduler::Registrar(file_->plan, file_->bytes, *store::open(options_.store))
-        .enter_due(now, options_.since);
-    next_due_ = scheduler::next_due_time(file_->plan, now);
+        .enter_due(now, parse_since(options_.since, file_->plan.zone));
+    next_due_ = std::min(scheduler::next_due_time(file_->plan, now), now + longest_pause);
   }
 
   if (unreadable) {

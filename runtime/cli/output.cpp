@@ -43,6 +43,14 @@ std::string format_tally(const scheduler::Tally& tally) {
   return text;
 }
 
+process::JsonValue json_time(std::optional<store::Time> time) {
+  return time ? process::JsonValue(scheduler::format_time(*time, plan::Zone())) : nullptr;
+}
+
+process::JsonValue json_text(const std::string& text) {
+  return text.empty() ? nullptr : process::JsonValue(text);
+}
+
 std::string indented(std::string_view text, std::string_view margin) {
   std::string lines;
 

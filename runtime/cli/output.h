@@ -2,11 +2,13 @@
 
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "runtime/console/output.h"
 #include "runtime/process/job_files.h"
+#include "runtime/process/json.h"
 #include "runtime/scheduler/scheduler.h"
 
 namespace pwc::run_cli {
@@ -24,6 +26,10 @@ std::string format_duration(store::Duration duration);
 
 // "10 runs: 7 succeeded, 1 failed, 2 waiting".
 std::string format_tally(const scheduler::Tally& tally);
+
+// Null for nothing, and for the empty text. Times are in UTC.
+process::JsonValue json_time(std::optional<store::Time> time);
+process::JsonValue json_text(const std::string& text);
 
 // With each of its lines after the margin, and a line's end after the last.
 std::string indented(std::string_view text, std::string_view margin);

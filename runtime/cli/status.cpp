@@ -13,14 +13,6 @@
 namespace pwc::run_cli {
 namespace {
 
-process::JsonValue json_time(std::optional<store::Time> time) {
-  return time ? process::JsonValue(scheduler::format_time(*time, plan::Zone())) : nullptr;
-}
-
-process::JsonValue json_text(const std::string& text) {
-  return text.empty() ? nullptr : process::JsonValue(text);
-}
-
 std::string note_of(const store::Record& record, store::Store& store) {
   const store::Progress& progress = record.progress;
 

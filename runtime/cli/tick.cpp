@@ -11,6 +11,7 @@
 #include "runtime/cli/output.h"
 #include "runtime/cli/session.h"
 #include "runtime/cli/system_clock.h"
+#include "runtime/cli/times.h"
 #include "runtime/plan/plan_file.h"
 #include "runtime/process/job_files.h"
 #include "runtime/scheduler/reasons.h"
@@ -19,27 +20,17 @@
 namespace pwc::run_cli {
 namespace {
 
-// A time with no offset is in the project's zone.
-store::Time parse_time(const std::string& text, const plan::Zone& zone) {
-  for (const char* format : {"%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d%ET%H:%M%Ez",
-                             "%Y-%m-%d%ET%H:%M:%E*S", "%Y-%m-%d%ET%H:%M", "%Y-%m-%d"}) {
-    absl::Time time;
-    if (absl::ParseTime(format, text, zone.rules(), &time, nullptr) &&
-        time > absl::UnixEpoch() - absl::Hours(8'000'000) &&
-        time < absl::UnixEpoch() + absl::Hours(70'000'000)) {
-      return store::Time(store::Duration(absl::ToUnixMillis(time)));
-    }
-  }
-  throw Failure(
-      fmt::format("--now `{}` is not a time in ISO 8601, such as 2027-01-05T09:00Z", text));
-}
-
 class Tick {
  public:
   explicit Tick(const Options& options)
       : options_(options), file_(plan::read_plan_file(options.plan)), catalog_(file_.plan) {
     if (!options.now.empty()) {
-      clock_.set(parse_time(options.now, file_.plan.zone));
+      const std::optional<store::Time> now = parse_time(options.now, file_.plan.zone);
+      if (!now) {
+        throw Failure(fmt::format("--now `{}` is not a time in ISO 8601, such as 2027-01-05T09:00Z",
+                                  options.now));
+      }
+      clock_.set(*now);
     }
     if (!options.only.empty()) {
       only_ = read_job_list(options.only, file_.plan);
@@ -86,8 +77,9 @@ class Tick {
 
   // The runs of every job are registered, so that those which are not chosen hold consumers back.
   std::vector<plan::Run> enter_due(store::Store& store) {
-    std::vector<plan::Run> runs = scheduler::Registrar(file_.plan, file_.bytes, store)
-                                      .enter_due(clock_.now(), options_.since);
+    std::vector<plan::Run> runs =
+        scheduler::Registrar(file_.plan, file_.bytes, store)
+            .enter_due(clock_.now(), parse_since(options_.since, file_.plan.zone));
     std::erase_if(runs, [&](const plan::Run& run) { return !is_chosen(catalog_.job_name(run)); });
     return runs;
   }

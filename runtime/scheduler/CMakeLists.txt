@@ -14,6 +14,8 @@ pwc_library(pwc_scheduler
     scheduler_attempts.cpp
     scheduler_waits.cpp
     scheduler_worker.cpp
+    simulation.cpp
     threads.cpp
+    tick_range.cpp
     timing.cpp
   USES pwc_store)

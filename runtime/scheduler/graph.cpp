@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/container/flat_hash_set.h>
+
+#include "runtime/scheduler/tick_range.h"
+
 namespace pwc::scheduler {
 namespace {
 
@@ -18,6 +22,38 @@ Hold hold_of(const Node& producer) {
 
 bool applies_to(Hold hold, const Product& product) {
   return hold == Hold::All || (hold == Hold::ThoseMade && product.kind == Product::Kind::Made);
+}
+
+// Whether the job needs its own products, directly or through other jobs.
+bool is_on_loop(Catalog& catalog, const plan::Run& run) {
+  absl::flat_hash_set<std::string> seen;
+
+  for (std::vector<plan::Run> pending{run}; !pending.empty();) {
+    const plan::Run consumer = pending.back();
+    pending.pop_back();
+
+    for (const plan::Need& need : catalog.needs(consumer)) {
+      for (const plan::Run& producer : catalog.producers(need, consumer)) {
+        if (seen.insert(catalog.job_name(producer)).second) {
+          pending.push_back(producer);
+        }
+      }
+    }
+  }
+  return seen.contains(catalog.job_name(run));
+}
+
+// What was due before ticking began is history. A job that joins later has none, so its consumers
+// wait, unless the job could then never start.
+bool is_before_first_tick(Catalog& catalog, History& history, const plan::Run& run) {
+  const store::JobRecord* job = history.job(catalog.job_name(run));
+  if (job == nullptr) {
+    return false;
+  }
+
+  return is_before_since(*job, catalog.plan(run), catalog.local(run)) ||
+         (is_before_joining(*job, catalog.plan(run), catalog.local(run)) &&
+          is_on_loop(catalog, run));
 }
 
 void set_progress(Node& node, Progress progress) {
@@ -96,6 +132,9 @@ void Graph::read_new_nodes() {
 Excuse Graph::excuse_for(const plan::Run& run) const {
   if (run.moment.day < history_.first_date(catalog_.job_name(run))) {
     return Excuse::BeforeFirstDate;
+  }
+  if (is_before_first_tick(catalog_, history_, run)) {
+    return Excuse::BeforeFirstTick;
   }
   if (history_.is_pruned(run.moment.day)) {
     return Excuse::Pruned;

@@ -30,7 +30,7 @@ template <class Id>
 using Edges = absl::InlinedVector<Id, 4>;
 
 // Why nobody waits for a run that was never registered.
-enum class Excuse : std::uint8_t { None, BeforeFirstDate, Pruned, NotSelected };
+enum class Excuse : std::uint8_t { None, BeforeFirstDate, BeforeFirstTick, Pruned, NotSelected };
 
 struct Node {
   plan::Run run;

@@ -22,20 +22,25 @@ bool History::has_begun(store::RowId row, const store::Progress& progress) const
          !store::current_steps(*store_, {.row = row, .progress = progress}).empty();
 }
 
-plan::Day History::first_date(const std::string& job) {
+const store::JobRecord* History::job(const std::string& name) {
   if (store_ == nullptr) {
-    return default_first_date_;
+    return nullptr;
   }
 
-  if (!first_dates_) {
-    first_dates_.emplace();
+  if (!jobs_) {
+    jobs_.emplace();
     for (store::JobRecord& known : store_->jobs()) {
-      first_dates_->emplace(std::move(known.name), known.first_date.value_or(default_first_date_));
+      jobs_->emplace(known.name, std::move(known));
     }
   }
 
-  const auto found = first_dates_->find(job);
-  return found == first_dates_->end() ? default_first_date_ : found->second;
+  const auto found = jobs_->find(name);
+  return found == jobs_->end() ? nullptr : &found->second;
+}
+
+plan::Day History::first_date(const std::string& name) {
+  const store::JobRecord* known = job(name);
+  return known == nullptr ? default_first_date_ : known->first_date.value_or(default_first_date_);
 }
 
 }  // namespace pwc::scheduler

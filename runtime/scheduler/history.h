@@ -22,7 +22,10 @@ class History {
   // Whether an action has steps to go on from.
   bool has_begun(store::RowId row, const store::Progress& progress) const;
 
-  plan::Day first_date(const std::string& job);
+  // Null for a job that the store does not know.
+  const store::JobRecord* job(const std::string& name);
+
+  plan::Day first_date(const std::string& name);
 
   // Whether the store would have forgotten a success on this date.
   bool is_pruned(plan::Day date) const { return pruned_before_ && date < *pruned_before_; }
@@ -31,7 +34,7 @@ class History {
   store::Store* store_;
   plan::Day default_first_date_;
   std::optional<plan::Day> pruned_before_;
-  std::optional<absl::flat_hash_map<std::string, plan::Day>> first_dates_;
+  std::optional<absl::flat_hash_map<std::string, store::JobRecord>> jobs_;
 };
 
 }  // namespace pwc::scheduler

@@ -139,6 +139,8 @@ std::string describe_assumption(const Graph& graph, ProductId id) {
     if (node.excuse == Excuse::BeforeFirstDate) {
       const plan::Day first = graph.history().first_date(graph.catalog().job_name(node.run));
       cause += " is before its job's first date, " + plan::format_date(first);
+    } else if (node.excuse == Excuse::BeforeFirstTick) {
+      cause += " was due before ticking began for its job";
     } else {
       cause += node.excuse == Excuse::Pruned ? " is before the history that was kept"
                                              : " is not among the runs chosen";

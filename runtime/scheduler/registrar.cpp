@@ -12,28 +12,6 @@
 namespace pwc::scheduler {
 namespace {
 
-store::TickPosition resume_position(std::optional<store::TickPosition> recorded,
-                                    std::optional<plan::Day> since, plan::Day lag_date,
-                                    plan::Day today) {
-  if (!recorded || (since && *since != recorded->since)) {
-    const plan::Day first = since.value_or(lag_date);
-    return {first, first};
-  }
-
-  // The clock was once wrong, or is now.
-  if (recorded->next > today) {
-    recorded->next = std::max(recorded->since, lag_date);
-  }
-  return *recorded;
-}
-
-// The date that it is, and the date that it was one lag ago.
-plan::DateRange open_dates(const plan::Plan& plan, Time now) {
-  const plan::WallTime wall = plan.zone.to_wall(store::to_instant(now));
-  const plan::Day today = plan::floor_divide(wall, plan::seconds_per_day);
-  return {std::min(today, plan::floor_divide(wall - plan.lag, plan::seconds_per_day)), today};
-}
-
 // An attempt that is under way is left to end, so that no second copy starts beside it.
 Progress reset(const Progress& known, State state, std::string note) {
   if (known.state == State::Running) {
@@ -196,29 +174,32 @@ void Registrar::enter_or_restart(std::span<const plan::Run> runs, plan::Day firs
   transaction.commit();
 }
 
-std::vector<plan::Run> Registrar::enter_due(Time now, std::optional<plan::Day> since) {
-  const auto [lag_date, today] = open_dates(plan_, now);
+std::vector<plan::Run> Registrar::enter_due(Time now, const std::optional<Since>& since) {
+  const plan::Day lag_date = open_dates(plan_, now).first;
 
   store::Transaction transaction(store_);
   const store::PlanId kept = store_.keep_plan(plan_file_, job_names(plan_));
-  store::TickPosition position =
-      resume_position(store_.tick_position(kept), since, lag_date, today);
-  const plan::Day first = std::max(position.next, store_.pruned_before().value_or(position.next));
-  store_.set_first_date(kept, first);
+  TickRange range(plan_, store_, kept, now, since);
+  store_.set_first_date(kept, range.dates().first);
 
   // A run of a date long over waits in the store for its start time, so the position can move on.
-  position.next = std::max(first, today);
+  plan::Day next = std::max(range.dates().first, range.dates().last);
   std::vector<plan::Run> due;
-  for (const plan::Run& run : list_runs(plan_, {first, today})) {
+
+  for (const plan::Run& run : list_runs(plan_, range.dates())) {
+    if (!range.contains(run)) {
+      continue;
+    }
+
     if (run.moment.day < lag_date || due_time(plan_, run) <= now) {
       due.push_back(run);
     } else {
-      position.next = std::min(position.next, run.moment.day);
+      next = std::min(next, run.moment.day);
     }
   }
 
   put(due);
-  store_.set_tick_position(kept, position);
+  range.finish(next);
   std::vector<plan::Run> runs = unfinished_runs();
   transaction.commit();
   return runs;

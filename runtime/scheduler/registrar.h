@@ -11,6 +11,7 @@
 
 #include "runtime/scheduler/catalog.h"
 #include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/tick_range.h"
 #include "runtime/store/store.h"
 
 namespace pwc::scheduler {
@@ -62,7 +63,7 @@ class Registrar {
   void enter_or_restart(std::span<const plan::Run> runs, plan::Day first_date);
 
   // Enters what has fallen due since the last call. Gives every unfinished run of the plan.
-  std::vector<plan::Run> enter_due(Time now, std::optional<plan::Day> since);
+  std::vector<plan::Run> enter_due(Time now, const std::optional<Since>& since);
 
  private:
   // Gets a run as it is planned and as it is known, if it is. Gives new progress for it, or

@@ -1,6 +1,7 @@
 pwc_library(pwc_store
   SOURCES
     address.cpp
+    memory_store.cpp
     mysql_client.cpp
     mysql_connection.cpp
     mysql_leases.cpp

@@ -5,7 +5,7 @@ namespace {
 
 // docs/formats.md describes the columns. Text is binary, since collations ignore case and trailing
 // spaces. MySQL commits each CREATE by itself, so pwc_store comes last and marks the store as
-// whole.
+// whole. A new store is one of format 1 with every migration applied.
 constexpr const char* mysql_tables = R"(
 CREATE TABLE IF NOT EXISTS pwc_plans (
   plan BIGINT PRIMARY KEY AUTO_INCREMENT,
@@ -81,7 +81,23 @@ CREATE TABLE IF NOT EXISTS pwc_store (
   pruned_before INT
 ) ENGINE = InnoDB;
 
-INSERT IGNORE INTO pwc_store VALUES (1, ?, 0, 0, NULL))";
+INSERT IGNORE INTO pwc_store VALUES (1, 1, 0, 0, NULL))";
+
+// A migration that was cut off is begun again, so each of its statements may find its work done.
+void migrate_from_format_1(Connection& connection) {
+  if (!connection.query("SHOW COLUMNS FROM pwc_jobs LIKE 'joined'").next()) {
+    connection.run("ALTER TABLE pwc_jobs ADD COLUMN joined BIGINT");
+  }
+
+  connection.run(R"(
+CREATE TABLE IF NOT EXISTS pwc_ticks (
+  plan BIGINT PRIMARY KEY,
+  since_time BIGINT,
+  last_tick BIGINT
+) ENGINE = InnoDB;
+
+UPDATE pwc_store SET format = 2)");
+}
 
 std::optional<std::int64_t> format_of(Connection& connection) {
   const bool has_table = connection.query("SHOW TABLES LIKE 'pwc\\_store'").next();
@@ -93,11 +109,14 @@ std::optional<std::int64_t> format_of(Connection& connection) {
 void prepare_schema(Connection& connection) {
   std::optional<std::int64_t> format = format_of(connection);
 
-  // Workers that start together take turns, and the later ones find nothing left to create.
-  if (!format) {
+  // Workers that start together take turns, and the later ones find nothing left to do.
+  if (format < store_format_version) {
     connection.run("DO GET_LOCK('pwc_schema', ?)", lock_wait_seconds);
     if (!format_of(connection)) {
-      connection.run(mysql_tables, store_format_version);
+      connection.run(mysql_tables);
+    }
+    if (format_of(connection) == 1) {
+      migrate_from_format_1(connection);
     }
     connection.run("DO RELEASE_LOCK('pwc_schema')");
     format = format_of(connection);

@@ -30,6 +30,12 @@ inline auto values_of(const Progress& progress) {
                   progress.host, progress.folder, progress.priority, progress.next_state);
 }
 
+template <class Rows>
+std::optional<Time> time_at(const Rows& rows, int column) {
+  const std::optional<std::int64_t> milliseconds = rows.optional_integer(column);
+  return milliseconds ? std::optional(Time(Duration(*milliseconds))) : std::nullopt;
+}
+
 // Reads the columns of the current row from left to right.
 template <class Database, class Rows>
 class RowReader {
@@ -82,10 +88,7 @@ class RowReader {
 
   std::string bytes() { return rows_.bytes(column_++); }
 
-  std::optional<Time> time() {
-    const std::optional<std::int64_t> milliseconds = optional_integer();
-    return milliseconds ? std::optional(Time(Duration(*milliseconds))) : std::nullopt;
-  }
+  std::optional<Time> time() { return time_at(rows_, column_++); }
 
   plan::Day date() {
     const plan::Day day = integer();

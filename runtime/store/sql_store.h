@@ -6,6 +6,7 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -52,6 +53,7 @@ class SqlStore : public Store {
 
     if (define_jobs(plan, jobs)) {
       database_.run("DELETE FROM pwc_plans WHERE plan NOT IN (SELECT DISTINCT plan FROM pwc_jobs)");
+      database_.run("DELETE FROM pwc_ticks WHERE plan NOT IN (SELECT plan FROM pwc_plans)");
       next_edition();
       job_rows_ = {};
     }
@@ -65,39 +67,59 @@ class SqlStore : public Store {
   }
 
   void set_first_date(PlanId plan, plan::Day date) final {
-    if (database_.run("UPDATE pwc_jobs SET first_date = ? WHERE plan = ? AND first_date IS NULL",
-                      date, plan) > 0) {
-      next_edition();
-    }
+    change_jobs("UPDATE pwc_jobs SET first_date = ? WHERE plan = ? AND first_date IS NULL", date,
+                plan);
   }
 
   std::vector<JobRecord> jobs() final {
-    auto rows = database_.query("SELECT name, plan, first_date FROM pwc_jobs");
+    auto rows = database_.query(
+        "SELECT name, plan, first_date, since_time, joined"
+        " FROM pwc_jobs LEFT JOIN pwc_ticks USING (plan)");
 
     std::vector<JobRecord> jobs;
     while (rows.next()) {
-      jobs.push_back({rows.bytes(0), PlanId{rows.integer(1)}, rows.optional_integer(2)});
+      jobs.push_back({rows.bytes(0), PlanId{rows.integer(1)}, rows.optional_integer(2),
+                      time_at(rows, 3), time_at(rows, 4)});
     }
     return jobs;
   }
 
   std::int64_t edition() final { return head().edition; }
 
-  // A job that was out of the plan for a while joins the others where they are.
   std::optional<TickPosition> tick_position(PlanId plan) final {
     auto rows = database_.query(
-        "SELECT tick_since, tick_next FROM pwc_jobs WHERE plan = ? AND tick_next IS NOT NULL"
-        " ORDER BY tick_next DESC LIMIT 1",
+        "SELECT tick_since, tick_next, since_time, last_tick"
+        " FROM pwc_jobs LEFT JOIN pwc_ticks USING (plan)"
+        " WHERE plan = ? AND tick_next IS NOT NULL ORDER BY tick_next DESC LIMIT 1",
         plan);
-    return rows.next() ? std::optional(TickPosition{rows.integer(0), rows.integer(1)})
-                       : std::nullopt;
+    if (!rows.next()) {
+      return std::nullopt;
+    }
+    return TickPosition{rows.integer(0), rows.integer(1), time_at(rows, 2), time_at(rows, 3)};
   }
 
   void set_tick_position(PlanId plan, TickPosition position) final {
+    if (tick_position(plan).value_or(TickPosition()).since_time != position.since_time) {
+      next_edition();
+    }
+
     database_.run(
         "UPDATE pwc_jobs SET tick_since = ?, tick_next = ?"
         " WHERE plan = ? AND (tick_next IS NULL OR tick_since <> ? OR tick_next <> ?)",
         position.since, position.next, plan, position.since, position.next);
+    database_.run("REPLACE INTO pwc_ticks VALUES (?, ?, ?)", plan, position.since_time,
+                  position.last_tick);
+  }
+
+  // A job that was out of the plan for a while joins the others as a new one does.
+  bool join_ticking(PlanId plan, plan::Day next, Time last_tick) final {
+    return change_jobs(
+        "UPDATE pwc_jobs SET joined = ? WHERE plan = ? AND (tick_next IS NULL OR tick_next < ?)",
+        last_tick, plan, next);
+  }
+
+  void forget_joining(PlanId plan) final {
+    change_jobs("UPDATE pwc_jobs SET joined = NULL WHERE plan = ? AND joined IS NOT NULL", plan);
   }
 
   void put(std::span<const Record> records) final {
@@ -289,6 +311,7 @@ class SqlStore : public Store {
     std::optional<plan::Day> first_date;
     std::optional<plan::Day> tick_since;
     std::optional<plan::Day> tick_next;
+    std::optional<Time> joined;
   };
 
   using JobRows = absl::flat_hash_map<std::string, JobRow>;
@@ -346,13 +369,14 @@ class SqlStore : public Store {
   }
 
   JobRows job_rows() {
-    auto rows =
-        database_.query("SELECT name, job, plan, first_date, tick_since, tick_next FROM pwc_jobs");
+    auto rows = database_.query(
+        "SELECT name, job, plan, first_date, tick_since, tick_next, joined FROM pwc_jobs");
 
     JobRows jobs;
     while (rows.next()) {
-      jobs[rows.bytes(0)] = {rows.integer(1), PlanId{rows.integer(2)}, rows.optional_integer(3),
-                             rows.optional_integer(4), rows.optional_integer(5)};
+      jobs[rows.bytes(0)] = {rows.integer(1),          PlanId{rows.integer(2)},
+                             rows.optional_integer(3), rows.optional_integer(4),
+                             rows.optional_integer(5), time_at(rows, 6)};
     }
     return jobs;
   }
@@ -369,13 +393,47 @@ class SqlStore : public Store {
     }
 
     database_.run_for_each(
-        "REPLACE INTO pwc_jobs (job, name, plan, first_date, tick_since, tick_next)"
-        " VALUES (?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO pwc_jobs (job, name, plan, first_date, tick_since, tick_next, joined)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
         changed, [&](const auto& entry) {
           const auto& [name, row] = entry;
-          return std::tuple(row.job, name, plan, row.first_date, row.tick_since, row.tick_next);
+          return std::tuple(row.job, name, plan, row.first_date, row.tick_since, row.tick_next,
+                            row.joined);
         });
+
+    std::set<PlanId> predecessors;
+    for (const auto& [name, row] : changed) {
+      if (row.plan && row.tick_next) {
+        predecessors.insert(*row.plan);
+      }
+    }
+    for (const PlanId predecessor : predecessors) {
+      inherit_ticks(plan, predecessor);
+    }
     return !changed.empty();
+  }
+
+  // Of the plans that a plan's jobs come from, the one that was ticked last counts.
+  void inherit_ticks(PlanId plan, PlanId predecessor) {
+    const auto last_tick_of = [&](PlanId id) {
+      return database_.integer("SELECT last_tick FROM pwc_ticks WHERE plan = ?", id);
+    };
+
+    if (last_tick_of(predecessor) > last_tick_of(plan)) {
+      database_.run(
+          "REPLACE INTO pwc_ticks SELECT ?, since_time, last_tick FROM pwc_ticks WHERE plan = ?",
+          plan, predecessor);
+    }
+  }
+
+  // Gives whether the statement changed any.
+  template <class... Values>
+  bool change_jobs(const char* statement, const Values&... values) {
+    const bool has_changed = database_.run(statement, values...) > 0;
+    if (has_changed) {
+      next_edition();
+    }
+    return has_changed;
   }
 
   template <class Rows>

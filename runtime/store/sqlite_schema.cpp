@@ -10,7 +10,8 @@ namespace {
 // "PWCS".
 constexpr std::int64_t application_id = 0x50574353;
 
-// docs/formats.md describes the columns.
+// docs/formats.md describes the columns. A new store is one of format 1 with every migration
+// applied, so that it cannot differ from a migrated one.
 constexpr const char* tables = R"(
 CREATE TABLE pwc_plans (
   plan INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -80,19 +81,43 @@ CREATE TABLE pwc_store (
 INSERT INTO pwc_store VALUES (0, 0, NULL);
 )";
 
-bool is_blank(Database& database) {
-  return database.integer("SELECT count(*) FROM sqlite_schema") == 0 &&
-         database.integer("PRAGMA user_version") == 0;
+// Format 2 says where ticking began to the minute, and when each job joined in.
+constexpr const char* from_format_1 = R"(
+ALTER TABLE pwc_jobs ADD COLUMN joined INTEGER;
+
+CREATE TABLE pwc_ticks (
+  plan INTEGER PRIMARY KEY,
+  since_time INTEGER,
+  last_tick INTEGER
+);
+)";
+
+std::int64_t version_of(Database& database) {
+  return database.integer("PRAGMA user_version").value_or(0);
 }
+
+// Another process may get there first.
+void migrate(Database& database) {
+  database.begin_writing();
+  if (version_of(database) == 1) {
+    database.run_script(from_format_1);
+    database.run_script("PRAGMA user_version = 2");
+  }
+  database.commit();
+}
+
+bool is_blank(Database& database) {
+  return database.integer("SELECT count(*) FROM sqlite_schema") == 0 && version_of(database) == 0;
+}
+
+}  // namespace
 
 void create_tables(Database& database) {
   database.run_script("PRAGMA journal_mode = WAL");
   database.run_script(fmt::format(
-      "BEGIN IMMEDIATE; {} PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT", tables,
-      application_id, store_format_version));
+      "BEGIN IMMEDIATE; {} {} PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT", tables,
+      from_format_1, application_id, store_format_version));
 }
-
-}  // namespace
 
 void prepare_schema(Database& database, OwnerLocks& locks) {
   if (is_blank(database)) {
@@ -107,7 +132,7 @@ void prepare_schema(Database& database, OwnerLocks& locks) {
     database.fail("this is a database of some other program, not a job store");
   }
 
-  const std::int64_t version = database.integer("PRAGMA user_version").value_or(0);
+  const std::int64_t version = version_of(database);
   if (version > store_format_version) {
     database.fail(describe_newer_format(version));
   }
@@ -118,6 +143,10 @@ void prepare_schema(Database& database, OwnerLocks& locks) {
   // Otherwise each statement of a large transaction writes the pages that it changes to a
   // temporary file.
   database.run_script("PRAGMA temp_store = MEMORY");
+
+  if (version < store_format_version) {
+    migrate(database);
+  }
 }
 
 }  // namespace pwc::store

@@ -5,7 +5,10 @@
 
 namespace pwc::store {
 
-// Lays out an empty database. Refuses, without writing to it, one that is newer or no job store.
+void create_tables(Database& database);
+
+// Lays out an empty database, and migrates an older one. Refuses, without writing to it, one that
+// is newer or no job store.
 void prepare_schema(Database& database, OwnerLocks& locks);
 
 }  // namespace pwc::store

@@ -38,6 +38,12 @@ struct JobRecord {
   PlanId plan{};
 
   std::optional<plan::Day> first_date;
+
+  // As in its plan's TickPosition.
+  std::optional<Time> since_time;
+
+  // If a later plan added it: the last tick before that. Runs that were due by then are left out.
+  std::optional<Time> joined;
 };
 
 struct TickPosition {
@@ -46,6 +52,11 @@ struct TickPosition {
 
   // Every run before this date is registered.
   plan::Day next = 0;
+
+  // If ticking began at a time, and not with a date. Runs that were due before it are left out.
+  std::optional<Time> since_time;
+
+  std::optional<Time> last_tick;
 };
 
 // Whatever writes does so inside a Transaction.
@@ -79,6 +90,11 @@ class Store {
 
   virtual std::optional<TickPosition> tick_position(PlanId plan) = 0;
   virtual void set_tick_position(PlanId plan, TickPosition position) = 0;
+
+  // Sets `joined` for the plan's jobs that have not been ticked up to `next`. Gives whether there
+  // were any.
+  virtual bool join_ticking(PlanId plan, plan::Day next, Time last_tick) = 0;
+  virtual void forget_joining(PlanId plan) = 0;
 
   // Adds the records that have no row, and replaces the others. Their jobs are of kept plans.
   virtual void put(std::span<const Record> records) = 0;
@@ -172,8 +188,8 @@ std::vector<StepRecord> current_steps(Store& store, const Record& run);
 // The record as it now is, unless that attempt is over.
 std::optional<Record> still_running(Store& store, const Record& attempt);
 
-// A newer store is refused untouched.
-constexpr std::int64_t store_format_version = 1;
+// An older store is migrated when it is opened, and a newer one is refused untouched.
+constexpr std::int64_t store_format_version = 2;
 std::string describe_newer_format(std::int64_t version);
 
 // How long a writer waits for another.

@@ -1,4 +1,4 @@
-set(suites actions chaos control fs hooks jobs joins kill mysql name_node patriot probes rerun resume
+set(suites actions chaos control fs hooks jobs joins kill migration mysql name_node patriot probes rerun resume
            ssh store worker)
 
 # The promise about size holds for what is shipped.

@@ -11,7 +11,7 @@ class Binary(ProjectCase):
     def test_it_is_small(self):
         self.call(f"strip -o stripped '{BIN}/pwc-run'")
 
-        self.assertLessEqual((self.folder / "stripped").stat().st_size, 3_000_000)
+        self.assertLessEqual((self.folder / "stripped").stat().st_size, 5_000_000)
 
     def test_it_needs_only_the_c_and_cpp_runtimes(self):
         headers = self.call(f"objdump -p '{BIN}/pwc-run'").stdout

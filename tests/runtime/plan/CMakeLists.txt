@@ -1,6 +1,7 @@
 pwc_unit_test(plan_test
   SOURCES
     time_test.cpp
+    uri_test.cpp
   USES pwc_plan)
 
 pwc_unit_test(producers_test

@@ -105,9 +105,8 @@ class Inputs : public testing::Test {
   }
 
   Readiness check(const std::set<std::string>& existing, std::int64_t minutes_waited = 0) {
-    const auto is_there = [&](const Event& /*input*/, const std::string& /*uri*/, const std::string& path) {
-      return existing.contains(path);
-    };
+    const auto is_there = [&](const Event& /*input*/, const std::string& /*uri*/,
+                              const std::string& path) { return existing.contains(path); };
     return check_inputs(program.plan().expressions, action, {.time = 10 * seconds_per_day},
                         12 * seconds_per_day, minutes_waited, is_there);
   }

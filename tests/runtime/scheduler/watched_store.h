@@ -74,6 +74,12 @@ class WatchedStore final : public store::Store {
     write().set_tick_position(plan, position);
   }
 
+  bool join_ticking(store::PlanId plan, plan::Day next, store::Time last_tick) override {
+    return write().join_ticking(plan, next, last_tick);
+  }
+
+  void forget_joining(store::PlanId plan) override { write().forget_joining(plan); }
+
   std::vector<std::optional<Record>> find_all(std::span<const store::RunKey> keys) override {
     return real_->find_all(keys);
   }

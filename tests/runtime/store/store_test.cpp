@@ -314,8 +314,10 @@ TEST_P(StoreTest, DefinesEachJobByTheLastPlanThatHeldIt) {
   EXPECT_TRUE(store_->plan_of("job") == binary);
   EXPECT_EQ(store_->plan_of("new"), "third");
   EXPECT_EQ(store_->plan_of("none"), std::nullopt);
-  EXPECT_THAT(store_->jobs(), UnorderedElementsAre(::testing::FieldsAre("job", second, 7),
-                                                   ::testing::FieldsAre("new", third, 9)));
+  EXPECT_THAT(
+      store_->jobs(),
+      UnorderedElementsAre(::testing::FieldsAre("job", second, 7, std::nullopt, std::nullopt),
+                           ::testing::FieldsAre("new", third, 9, std::nullopt, std::nullopt)));
 
   put({run_of("a")});
   EXPECT_THAT(store_->plans_in_use(), ElementsAre(second));
@@ -325,10 +327,25 @@ TEST_P(StoreTest, DefinesEachJobByTheLastPlanThatHeldIt) {
 
 TEST_P(StoreTest, CarriesTheTickPositionOverToANewPlan) {
   EXPECT_FALSE(store_->tick_position(plan_));
-  write(*store_, [&] { store_->set_tick_position(plan_, {3, 5}); });
+  const Time since(Duration(7));
+  const Time last_tick(Duration(9));
+  write(*store_, [&] { store_->set_tick_position(plan_, {3, 5, since, last_tick}); });
 
   EXPECT_THAT(store_->tick_position(keep("next", {"new", "job"})),
-              ::testing::Optional(::testing::FieldsAre(3, 5)));
+              ::testing::Optional(::testing::FieldsAre(3, 5, since, last_tick)));
+}
+
+TEST_P(StoreTest, KnowsWhichJobsJoinedTheTickingLater) {
+  const Time last_tick(Duration(9));
+  write(*store_, [&] { store_->set_tick_position(plan_, {3, 5}); });
+
+  const PlanId next = keep("next", {"new", "job"});
+  write(*store_, [&] { EXPECT_TRUE(store_->join_ticking(next, 5, last_tick)); });
+  keep("last", {"new", "job"});
+
+  for (const JobRecord& job : store_->jobs()) {
+    EXPECT_EQ(job.joined, job.name == "new" ? std::optional(last_tick) : std::nullopt);
+  }
 }
 
 TEST_P(StoreTest, KeepsTheLastOfEachStepInOrder) {

@@ -126,7 +126,9 @@ class Products:
         for each in makings:
             if is_own(each) and each.run.time >= run.time and self.own_task:
                 task_ids = [name for name in each.maker.task_ids if name != self.own_task[1]]
-                others += [Making(replace(each.maker, task_ids=task_ids), each.run)] if task_ids else []
+                others += (
+                    [Making(replace(each.maker, task_ids=task_ids), each.run)] if task_ids else []
+                )
             else:
                 others.append(each)
         return others

@@ -1,0 +1,20 @@
+// Times on the command line. One that has no offset is in the project's zone, so they are read once
+// the plan is.
+
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runtime/plan/zone.h"
+#include "runtime/scheduler/tick_range.h"
+
+namespace pwc::run_cli {
+
+// In ISO 8601. A date alone is its midnight.
+std::optional<store::Time> parse_time(const std::string& text, const plan::Zone& zone);
+
+// Nothing for a text that is neither a date nor a time.
+std::optional<scheduler::Since> parse_since(const std::string& text, const plan::Zone& zone);
+
+}  // namespace pwc::run_cli
