@@ -61,6 +61,9 @@ class AspectLister {
     if (action.kick_off) {
       add("kick-off-time", {plan::format_instant(*action.kick_off)});
     }
+    if (!action.name_node.empty()) {
+      add("name node", {action.name_node});
+    }
     add("app-path", {action.app_path});
     for (const plan::Property& property : action.config) {
       add("property " + string(property.name), {property.value});

@@ -82,6 +82,27 @@ class Translation(unittest.TestCase):
             with self.subTest(dates):
                 self.compare(corpus.Project("needs", PROJECTS / "needs", dates))
 
+    def test_the_stages_of_a_folder(self):
+        day = dt.date(2024, 1, 5)
+        dags = self.translate(corpus.Project("stages", PROJECTS / "stages", ""))
+        runs = {run_id(task, run): (task, run) for task, run, _ in self.runs_of(dags, day, day)}
+
+        self.assertEqual(
+            {name: set(self.producers_of(dags, *found)) for name, found in runs.items()},
+            {
+                "sh_load_2024-01-05": set(),
+                "verify@5": {"sh_load_2024-01-05"},
+                "compact@5": {"verify@5"},
+                "sh_report_2024-01-05": {"sh_load_2024-01-05", "verify@5", "compact@5"},
+            },
+        )
+
+        for name, flag in [("verify@5", "_IMPORTED"), ("compact@5", "_SUCCESS")]:
+            task, run = runs[name]
+            (wanted,) = task.coordinator.inputs
+            path = wanted.flag_path(*wanted.uris(run))
+            self.assertEqual(path, f"hdfs://nn:8020/orders/2024-01-05/{flag}")
+
     def test_every_kind_of_frequency(self):
         folder = new_folder("frequencies")
         for line in (PROJECTS / "frequencies.txt").read_text().splitlines()[1:]:
