@@ -13,6 +13,7 @@ pwc_library(pwc_checks
     too_many_names.cpp
     unmet_needs.cpp
     unresolved_product.cpp
+    uri_scheme.cpp
     wait_paths.cpp
   USES
     pwc_dependencies

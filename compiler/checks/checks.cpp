@@ -23,6 +23,7 @@ constexpr std::array all_checks{
     Check{check_similar_uri, true},
     Check{check_too_many_names, false},
     Check{check_unresolved_product, true},
+    Check{check_uri_scheme, true},
 };
 
 }  // namespace

@@ -63,9 +63,6 @@ std::string server_of(std::string_view uri);
 // The path in one spelling, without its first slash. That is an object's key in its bucket.
 std::string key_of(std::string_view uri);
 
-// A path as Hadoop's shell wants it, which takes a pattern.
-std::string hdfs_argument(const std::string& path);
-
 // A client's words and arguments, in an environment in which its answer can be read.
 Command client_command(std::vector<std::string> words, const std::vector<std::string>& arguments);
 

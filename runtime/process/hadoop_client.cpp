@@ -14,10 +14,16 @@ namespace {
 
 constexpr std::size_t hadoop_batch_size = 200;
 
-// Hadoop knows schemes in lower case only, and takes a URI with no path for the home folder.
-std::string hadoop_uri(const std::string& uri) {
-  return plan::scheme_of(uri) + "://" + std::string(plan::split_uri(uri).server()) + "/" +
-         key_of(uri);
+// The shell takes a pattern. It knows schemes in lower case only, and takes a URI with no path for
+// the home folder.
+std::string hdfs_argument(const std::string& uri) {
+  std::string argument =
+      plan::scheme_of(uri) + "://" + std::string(plan::split_uri(uri).server()) + "/";
+
+  for (const char byte : key_of(uri)) {
+    argument += absl::StrContains("\\*?[]{}", byte) ? std::string{'\\', byte} : std::string{byte};
+  }
+  return argument;
 }
 
 // What the shell has said about the paths of one server, which are known by their keys since it
@@ -93,14 +99,6 @@ Inquiry read_hadoop(const Uris& uris, const HelperResult& result) {
 }
 
 }  // namespace
-
-std::string hdfs_argument(const std::string& path) {
-  std::string escaped;
-  for (const char byte : plan::is_uri(path) ? hadoop_uri(path) : path) {
-    escaped += absl::StrContains("\\*?[]{}", byte) ? std::string{'\\', byte} : std::string{byte};
-  }
-  return escaped;
-}
 
 Inquiry ask_hadoop(const plan::Plan& plan, const Uris& uris) {
   // A colon in a name makes the shell give up on every path of the call.

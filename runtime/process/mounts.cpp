@@ -37,6 +37,12 @@ std::string with_single_slashes(std::string_view text) {
   return uri.origin + uri.path;
 }
 
+// The same with one spelling of its server. `..` stays, since it must not lead out of a mount.
+std::string with_normal_origin(const std::string& text) {
+  const std::string origin = plan::split_uri(plan::normal_uri(text)).origin;
+  return origin.empty() ? text : origin + plan::split_uri(text).path;
+}
+
 }  // namespace
 
 std::string percent_encoded(std::string_view text, std::string_view kept) {
@@ -58,16 +64,20 @@ std::vector<plan::Mount> all_mounts(const plan::Plan& plan, const std::vector<pl
 std::optional<LocalPlace> local_place(const std::vector<plan::Mount>& mounts,
                                       std::string_view uri) {
   const std::string plain = with_single_slashes(uri);
+  const std::string normal = with_normal_origin(plain);
 
   std::optional<plan::Mount> best;
   for (const plan::Mount& mount : mounts) {
-    const std::string prefix = with_single_slashes(mount.prefix);
-    if (covers(prefix, plain) && (!best || prefix.size() >= best->prefix.size())) {
+    const std::string prefix = with_normal_origin(with_single_slashes(mount.prefix));
+    if (covers(prefix, normal) && (!best || prefix.size() >= best->prefix.size())) {
       best = {prefix, mount.folder};
     }
   }
+
+  // The mount of a whole scheme has a folder for each server, which is named as the URI has it.
   if (best) {
-    return under_mount(*best, plain);
+    const bool keeps_server = best->prefix.ends_with("://") && plain.starts_with(best->prefix);
+    return under_mount(*best, keeps_server ? plain : normal);
   }
 
   const std::string scheme = plan::scheme_of(plain);

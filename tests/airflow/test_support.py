@@ -26,8 +26,9 @@ from pwc_airflow import (
     el,
     workflow_tasks,
 )
-from pwc_airflow.data import Unanswered, exists
+from pwc_airflow.data import Unanswered, exists, local_path, look_in_turn
 from pwc_airflow.history import current_run
+from pwc_airflow.hooks import post
 from pwc_airflow.operations import read_properties
 from pwc_airflow.processes import Failed
 from pwc_airflow.schedules import Run
@@ -93,7 +94,61 @@ class Data(unittest.TestCase):
         self.assertRaises(Unanswered, exists, project, "hdfs://nn/c")
         self.assertTrue(exists(project, "s3a://bucket/day"))
         self.assertFalse(exists(project, "s3a://bucket/_SUCCESS"))
-        self.assertRaises(AirflowFailException, exists, project, "hcat://h/db/t/day=1")
+        self.assertRaises(AirflowFailException, exists, project, "odd://h/x")
+
+    def test_many_paths_share_a_call_however_they_are_spelt(self):
+        calls = new_folder("looks") / "calls"
+        hdfs = f"""echo "$@" >> {calls}
+                   echo 'drwxr-xr-x - etl/nn@LAKE etl 0 2024-01-01 00:00 maprfs:///a b'
+                   echo "ls: \\`maprfs:///c*': No such file or directory" >&2; false"""
+        project = hourly(programs={"hdfs": script(hdfs)}).project
+        uris = ["maprfs:/a b", "MAPRFS:///a b/", "maprfs:///c*", "maprfs:///d"]
+
+        answers = look_in_turn(project, uris)
+
+        self.assertEqual([next(answers) for _ in range(3)], [True, True, False])
+        self.assertEqual(len(calls.read_text().splitlines()), 2)
+        self.assertRaises(Unanswered, next, answers)
+
+    def test_keys_share_a_page_as_far_as_it_goes(self):
+        calls = new_folder("pages") / "calls"
+        page = '{"IsTruncated": true, "Contents": [{"Key": "f/2/x"}, {"Key": "f/7.tmp"}]}'
+        aws = f"""echo "$2 $3" >> {calls}; test $1 = s3api && echo '{page}'"""
+        project = hourly(programs={"aws": script(aws)}).project
+
+        answers = list(look_in_turn(project, [f"s3a://b/f/{day}" for day in range(8)]))
+
+        self.assertEqual(answers, [day == 2 for day in range(8)])
+        self.assertEqual(
+            calls.read_text().splitlines(),
+            ["ls s3://b/f/0", "list-objects-v2 --bucket=b", "ls s3://b/f/7"],
+        )
+
+    def test_partitions_are_asked_for_as_text(self):
+        calls = new_folder("partitions") / "calls"
+        hcat = f"""printf '%s\\n' "$*" > {calls}; echo day=1/hour=5/shop=it%27s"""
+        project = hourly(programs={"hcat": script(hcat)}).project
+
+        self.assertFalse(exists(project, "hcat://m/db/t/shop=it.s"))
+        self.assertTrue(exists(project, "hcat://m,hcat://n/db/t/SHOP=it%27s;hour=05"))
+        self.assertEqual(
+            calls.read_text(),
+            "-Dhive.metastore.uris=thrift://m,thrift://n -e USE `db`; "
+            "SHOW PARTITIONS `t` PARTITION (`hour`='05', `shop`='it\\047s')\n",
+        )
+
+    def test_a_mount_covers_every_spelling(self):
+        project = hourly(mounts={"hdfs://nn/a": "/one", "maprfs:///": "/two"}).project
+
+        self.assertEqual(local_path(project, "hdfs://NN:8020//a/x"), "/one/x")
+        self.assertEqual(local_path(project, "maprfs:/x"), "/two/x")
+        self.assertIsNone(local_path(project, "hdfs://nn:9000/a/x"))
+
+    def test_a_redirect_is_no_delivery(self):
+        post(hourly(programs={"curl": script("printf 204")}).project, "http://hook.test", {})
+
+        with self.assertRaisesRegex(Failed, "redirect 302"):
+            post(hourly(programs={"curl": script("printf 302")}).project, "http://hook.test", {})
 
     def test_operations_on_what_is_not_mounted_go_to_hdfs(self):
         calls = new_folder("hdfs") / "calls"

@@ -128,9 +128,6 @@ inline constexpr Rule failing_range{
 inline constexpr Rule invalid_input_logic{"invalid-input-logic", Severity::Error,
                                           "`<input-logic>` cannot be applied to the inputs."};
 
-inline constexpr Rule uri_scheme{"uri-scheme", Severity::Warning,
-                                 "A dataset's URI has a scheme that no Hadoop file system has."};
-
 inline constexpr Rule coarse_uri{"coarse-uri", Severity::Warning,
                                  "Different instances of a dataset have the same URI."};
 

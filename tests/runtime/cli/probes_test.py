@@ -39,6 +39,19 @@ class Probes(ProjectCase):
         self.assertEqual(notes["beside"], "waits for hdfs://nn/database/x, which is missing")
         self.assertIn("leads out of the mount", notes["outside"])
 
+    def test_a_mount_covers_every_spelling_of_its_prefix(self):
+        self.write("one/x")
+        self.write("all/b:1/x")
+        self.require(
+            '[mounts]\n"hdfs://nn/a" = "one"\n"maprfs:///a" = "one"\n"gs://" = "all"',
+            port="hdfs://NN:8020//a/x",
+            slash="maprfs:/a/x",
+            scheme="gs://b:1/x",
+            absent="maprfs:/a/y",
+        )
+
+        self.assertEqual(self.notes(), {"absent": "waits for maprfs:/a/y, which is missing"})
+
     def test_an_action_starts_when_its_flag_appears(self):
         self.write("p/coordinator.xml", coordinator("c", "hdfs://nn/feed/${DAY}"))
         self.write("p/workflow.xml", EMPTY_WORKFLOW)

@@ -3,20 +3,22 @@
 import os
 import re
 import subprocess
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent import futures
+from itertools import islice
 
 from airflow.exceptions import AirflowFailException
 
-from pwc_airflow.processes import ask
+from pwc_airflow.clients import MIN_KEYS_OF_LISTING, ask_server
+from pwc_airflow.clients import Unanswered as Unanswered
+from pwc_airflow.clients import hadoop_literal as hadoop_literal
+from pwc_airflow.processes import CLIENT_SECONDS
 from pwc_airflow.project import Project, start_folder
+from pwc_airflow.uris import normal_uri, place_of, split_uri
+from pwc_airflow.uris import scheme_of as scheme_of
 
-
-class Unanswered(Exception):
-    """A client could not say whether a path is there. It may next time."""
-
-
-def scheme_of(uri: str) -> str:
-    found = re.match(r"([A-Za-z][A-Za-z0-9+.-]*):/", uri)
-    return found[1].lower() if found else ""
+BATCH_SIZE = 100
 
 
 def flag_path(uri: str, done_flag: str) -> str:
@@ -25,80 +27,101 @@ def flag_path(uri: str, done_flag: str) -> str:
     return scheme + mark + re.sub("/+", "/", rest) if mark else re.sub("/+", "/", scheme)
 
 
+def comparable(uri: str) -> str:
+    """With one spelling of its server and single slashes. `..` must stay, to be refused."""
+    origin, path = split_uri(uri)
+    return (split_uri(normal_uri(uri))[0] or origin) + re.sub("/+", "/", path)
+
+
 def local_path(project: Project, uri: str) -> str | None:
     """Where the data is on this host, if it is here."""
+    normal = comparable(uri)
+    mounts = {comparable(prefix): folder for prefix, folder in project.mounts.items()}
     prefixes = [
         prefix
-        for prefix in project.mounts
-        if uri == prefix or uri.startswith(prefix.removesuffix("/") + "/")
+        for prefix in mounts
+        if normal == prefix or normal.startswith(prefix.removesuffix("/") + "/")
     ]
     if prefixes:
         prefix = max(prefixes, key=len)
-        rest = os.path.normpath(uri[len(prefix) :].lstrip("/"))
+
+        # The mount of a whole scheme has a folder for each server, named as the URI has it.
+        keeps_server = prefix.endswith("://") and uri.startswith(prefix)
+        rest = os.path.normpath((uri if keeps_server else normal)[len(prefix) :].lstrip("/"))
         if rest.split("/")[0] == "..":
             raise AirflowFailException(f"{uri} leads out of the mount {prefix}")
-        return os.path.normpath(os.path.join(start_folder(), project.mounts[prefix], rest))
+        return os.path.normpath(os.path.join(start_folder(), mounts[prefix], rest))
 
     if scheme_of(uri) not in ("", "file"):
         return None
     return os.path.join(start_folder(), re.sub(r"(?i)^file:(//(localhost(?=/))?)?", "", uri))
 
 
-def hadoop_literal(path: str) -> str:
-    """Hadoop's shell takes every path for a pattern."""
-    return re.sub(r"([\\*?\[\]{}])", r"\\\1", path)
-
-
 def exists(project: Project, uri: str) -> bool:
+    return next(look_in_turn(project, [uri]))
+
+
+def look_in_turn(project: Project, uris: Iterable[str]) -> Iterator[bool]:
+    """Whether each is there. The caller may stop early, and often does so after the first.
+
+    So that one is looked for alone. Later calls of a client also ask about the URIs to come, and
+    about fewer of them each time that this has not paid.
+    """
+    coming = iter(uris)
+    batch = list(islice(coming, 1))
+    reach = BATCH_SIZE
+
+    while batch:
+        known: dict[str, bool] = {}
+        for index, uri in enumerate(batch):
+            if uri not in known:
+                asked = [each for each in batch[index:] if each not in known][:reach]
+                answers = look(project, asked)
+                known |= answers
+
+                if len(answers) < min(len(asked), MIN_KEYS_OF_LISTING):
+                    reach = max(1, reach // 2)
+            yield known[uri]
+
+        batch = list(islice(coming, reach))
+
+
+def look(project: Project, uris: Sequence[str]) -> dict[str, bool]:
+    """Answers for the first URI, and for those of the others that the same call tells of."""
     try:
-        here = local_path(project, uri)
-        return exists_here(here) if here is not None else exists_elsewhere(project, uri)
+        if (here := local_path(project, uris[0])) is not None:
+            return {uris[0]: exists_here(here)}
+
+        first = place_of(uris[0])
+        places = [
+            place
+            for place in map(place_of, uris)
+            if (place.scheme, place.server) == (first.scheme, first.server)
+            and local_path(project, place.uri) is None
+        ]
+        return {place.uri: is_there for place, is_there in ask_server(project, places).items()}
     except FileNotFoundError as error:
         raise AirflowFailException(
-            f"cannot look for {uri}: {error}; install it, or give the data a mount"
+            f"cannot look for {uris[0]}: {error}; install it, or give the data a mount"
         ) from None
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise Unanswered(f"cannot look for {uri}: {error}") from None
+    except (futures.TimeoutError, subprocess.TimeoutExpired):
+        raise Unanswered(f"cannot look for {uris[0]}: there was no answer in time") from None
+    except OSError as error:
+        raise Unanswered(f"cannot look for {uris[0]}: {error}") from None
 
 
 def exists_here(path: str) -> bool:
-    try:
-        os.stat(path)
-    except (FileNotFoundError, NotADirectoryError):
-        return False
-    return True
+    """A network file system may hang, and the sensor would then keep its worker for ever."""
+    answer: futures.Future[bool] = futures.Future()
 
+    def find_out() -> None:
+        try:
+            os.stat(path)
+            answer.set_result(True)
+        except (FileNotFoundError, NotADirectoryError):
+            answer.set_result(False)
+        except (OSError, ValueError) as error:
+            answer.set_exception(error)
 
-def exists_elsewhere(project: Project, uri: str) -> bool:
-    scheme = scheme_of(uri)
-
-    if scheme in project.probes:
-        done = ask([*project.probes[scheme], uri])
-        is_missing = done.returncode == 1
-    elif scheme.endswith("hdfs") or scheme in ("hftp", "viewfs"):
-        done = ask([*project.program("hdfs"), "dfs", "-ls", "-d", hadoop_literal(uri)])
-        is_missing = "': No such file or directory" in done.stderr
-    elif scheme in ("s3", "s3a", "s3n"):
-        key = "s3" + uri[len(scheme) :].rstrip("/")
-        done = ask([*project.program("aws"), "s3", "ls", key])
-        if done.returncode == 0:
-            return is_listed(key, done.stdout)
-        is_missing = done.returncode == 1 and not done.stderr.strip()
-    elif scheme == "gs" and not re.search(r"[*?\[\]]", uri):
-        done = ask([*project.program("gcloud"), "storage", "ls", uri])
-        is_missing = "matched no objects" in done.stderr
-    else:
-        raise AirflowFailException(
-            f"nothing looks for {uri}; give it a mount, or a command under [probes] in pwc.toml"
-        )
-
-    if done.returncode != 0 and not is_missing:
-        raise Unanswered(f"cannot look for {uri}: {done.stderr.strip()}")
-    return done.returncode == 0
-
-
-def is_listed(key: str, listing: str) -> bool:
-    """`aws s3 ls` lists whatever starts with the key, as `DATE TIME SIZE NAME` or `PRE NAME/`."""
-    name = re.escape(key.rpartition("/")[2])
-    line = rf"^(\S+ \S+ +\d+ {name}| *PRE {name}/)$"
-    return key.count("/") == 2 or re.search(line, listing, re.MULTILINE) is not None
+    threading.Thread(target=find_out, daemon=True).start()
+    return answer.result(CLIENT_SECONDS)

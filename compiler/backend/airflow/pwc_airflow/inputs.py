@@ -1,11 +1,11 @@
 """Whether a coordinator's action has its inputs: done-flags, `latest`, `future` and input logic."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, tee
 
-from pwc_airflow.data import exists, flag_path
+from pwc_airflow.data import flag_path, look_in_turn
 from pwc_airflow.schedules import Run
 from pwc_airflow.times import Recurrence, span
 
@@ -113,9 +113,9 @@ class Survey:
 
     def _look(self, wanted: Input, stops_early: bool = False) -> Positions:
         positions: Positions = []
-        for uri in wanted.uris(self.run):
-            positions.append(uri if self._is_there(wanted, uri) else None)
-            if positions[-1] is None:
+        for uri, is_there in self._sightings(wanted, wanted.uris(self.run)):
+            positions.append(uri if is_there else None)
+            if not is_there:
                 self.missing.append(wanted.flag_path(uri))
                 if stops_early:
                     break
@@ -126,7 +126,8 @@ class Survey:
         for search in wanted.searches:
             nearest, farthest = search.taken(self.run)
             uris = (search.uri(self.run, index) for index in search.indexes(self.run))
-            found = list(islice((uri for uri in uris if self._is_there(wanted, uri)), farthest + 1))
+            existing = (uri for uri, is_there in self._sightings(wanted, uris) if is_there)
+            found = list(islice(existing, farthest + 1))
 
             positions += found[nearest:]
             if len(found) <= farthest:
@@ -134,8 +135,9 @@ class Survey:
                 self.missing.append(f"{farthest + 1} instances of {wanted.name}")
         return positions
 
-    def _is_there(self, wanted: Input, uri: str) -> bool:
-        return exists(self.run.project, wanted.flag_path(uri))
+    def _sightings(self, wanted: Input, uris: Iterable[str]) -> Iterator[tuple[str, bool]]:
+        named, asked = tee(uris)
+        return zip(named, look_in_turn(self.run.project, map(wanted.flag_path, asked)), strict=True)
 
     def _judge(self, condition: Condition, positions: dict[str, Positions]) -> list[str] | None:
         """The URIs that satisfy a condition, if it holds."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from airflow.exceptions import AirflowFailException
 
-from pwc_airflow.data import exists, scheme_of
+from pwc_airflow.data import look_in_turn, scheme_of
 from pwc_airflow.history import History
 from pwc_airflow.schedules import Daily, Run, Schedule
 from pwc_airflow.times import Days, day_number, span
@@ -143,8 +143,9 @@ class Products:
 
         written = zip(self.names(run), (self.paths or self.names)(run), strict=True)
         unmade = [path for name, path in written if not makings[name]]
-        for name in filter(is_uri, unmade):
-            if not exists(run.project, name):
+        uris = list(filter(is_uri, unmade))
+        for name, is_there in zip(uris, look_in_turn(run.project, uris), strict=True):
+            if not is_there:
                 return f"{name}, which is missing"
 
         unmade = [name for name in unmade if not is_uri(name) and not run.project.is_external(name)]

@@ -2,8 +2,12 @@
 
 import posixpath
 import re
+from typing import NamedTuple
 
-from pwc_airflow.data import scheme_of
+
+def scheme_of(uri: str) -> str:
+    found = re.match(r"([A-Za-z][A-Za-z0-9+.-]*):/", uri)
+    return found[1].lower() if found else ""
 
 
 def split_uri(uri: str) -> tuple[str, str]:
@@ -39,3 +43,16 @@ def normal_uri(uri: str) -> str:
     if scheme == "hdfs":
         server = server.removesuffix(":8020")
     return f"{'s3' if scheme in ('s3a', 's3n') else scheme}://{server}{path}"
+
+
+class Place(NamedTuple):
+    uri: str
+    scheme: str
+    server: str
+
+    # The path in one spelling, without its first slash. That is an object's key in its bucket.
+    key: str
+
+
+def place_of(uri: str) -> Place:
+    return Place(uri, scheme_of(uri), server_of(uri), normal_uri("/" + split_uri(uri)[1])[1:])

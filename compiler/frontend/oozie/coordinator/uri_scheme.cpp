@@ -1,48 +1,36 @@
-#include <algorithm>
-#include <array>
+#include <string>
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/diagnostics/rules/common.h"
 #include "compiler/frontend/oozie/coordinator/rules.h"
+#include "runtime/plan/schemes.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::frontend::oozie::coordinator {
-namespace {
-
-// A server accepts only the first three unless it is set up for more, as those that have others
-// are.
-constexpr auto known_schemes = std::to_array<std::string_view>(
-    {"hdfs", "hftp", "webhdfs", "hcat",   "file", "viewfs", "swebhdfs", "har",   "ftp",  "sftp",
-     "s3",   "s3a",  "s3n",     "gs",     "wasb", "wasbs",  "abfs",     "abfss", "adl",  "oss",
-     "cosn", "obs",  "swift",   "maprfs", "o3fs", "ofs",    "alluxio",  "dbfs",  "http", "https"});
-
-}  // namespace
 
 void check_uri_scheme(const Dataset& dataset, Reader& reader) {
-  const std::string scheme(scheme_of(dataset.uri_template.word()));
+  const std::string_view start = dataset.uri_template.value.text.literal_before(0);
   const project::Settings& settings = reader.session().context.settings;
 
-  const auto is_mounted = [&](const plan::Mount& mount) {
-    return scheme_of(mount.prefix) == scheme;
-  };
-  if (scheme.empty() || std::ranges::find(known_schemes, scheme) != known_schemes.end() ||
-      std::ranges::any_of(settings.mounts, is_mounted) ||
-      std::ranges::count(settings.probes, scheme, &plan::NamedCommand::name) > 0) {
+  if (plan::can_look_for(start, settings.mounts, settings.probes)) {
     return;
   }
 
   // The scheme usually comes from one property that many datasets share.
+  const std::string scheme = plan::scheme_of(start);
   Written culprit = dataset.uri_template;
   for (const Written::Source& source : culprit.sources) {
-    if (scheme_of(source.value) == scheme) {
+    if (plan::scheme_of(source.value) == scheme) {
       culprit.value.text = source.value;
     }
   }
 
   reader
       .report(diagnostics::rules::uri_scheme, culprit,
-              fmt::format("`{}` is not the scheme of a file system that Oozie knows", scheme))
-      .note("Oozie accepts the job, and fails it when it makes the first action");
+              fmt::format("nothing can look for `{}:` data", scheme))
+      .note("an action that waits for it never starts")
+      .help(std::string(plan::ways_to_look));
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

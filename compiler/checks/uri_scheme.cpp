@@ -1,0 +1,41 @@
+// A PBC job that requires a URI which nothing produces waits until the runtime sees it. Under some
+// schemes it never can. Datasets are checked where they are read.
+
+#include <set>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "compiler/checks/rules.h"
+#include "compiler/diagnostics/rules/common.h"
+#include "runtime/plan/schemes.h"
+#include "runtime/plan/uri.h"
+
+namespace pwc::checks {
+
+void check_uri_scheme(const Subject& subject, diagnostics::Diagnostics& out) {
+  std::set<source::Span> reported;
+
+  for (const dependencies::Demand& demand : subject.graph.demands()) {
+    const std::string_view start = demand.series.shape.prefix;
+    if (!demand.is_data || demand.match->has_links() ||
+        plan::can_look_for(start, subject.plan.mounts, subject.plan.probes)) {
+      continue;
+    }
+
+    for (const dependencies::Use user : demand.users) {
+      const source::Span place = subject.place_of_need(user);
+      if (subject.is_coordinator(user.job) || !reported.insert(place).second) {
+        continue;
+      }
+
+      out.report(diagnostics::rules::uri_scheme, place,
+                 fmt::format("nothing can look for `{}:` data", plan::scheme_of(start)))
+          .note(fmt::format("nothing in the project produces `{}`, so the job never starts",
+                            subject.describe(demand.series)))
+          .help(std::string(plan::ways_to_look));
+    }
+  }
+}
+
+}  // namespace pwc::checks
