@@ -21,6 +21,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t max_names_compared = 200'000;
 
 constexpr std::size_t max_folders_named = 3;
+constexpr std::size_t max_prefixes_named = 20;
 
 std::string_view noun_of(const ApplicationKind* kind) {
   return kind != nullptr ? kind->noun : "file of datasets";
@@ -75,8 +76,12 @@ void PathFindings::report_inferred() const {
   }
 
   std::vector<std::string> lines;
-  lines.reserve(folders.size());
   for (const auto& [prefix, sources] : folders) {
+    if (lines.size() == max_prefixes_named) {
+      lines.push_back(fmt::format("there are {} more, and a check of one job shows its own",
+                                  folders.size() - lines.size()));
+      break;
+    }
     lines.push_back(
         fmt::format("`{}` is taken to be deployed from {}", prefix, list_of_folders(sources)));
   }
@@ -86,7 +91,8 @@ void PathFindings::report_inferred() const {
   } else if (!lines.empty()) {
     diagnostics::Diagnostic& found = context_.diagnostics.report(
         diagnostics::rules::inferred_sources, {},
-        fmt::format("the jobs' own paths show where {} prefixes are deployed from", lines.size()));
+        fmt::format("the jobs' own paths show where {} prefixes are deployed from",
+                    folders.size()));
     for (std::string& line : lines) {
       found.note(std::move(line));
     }

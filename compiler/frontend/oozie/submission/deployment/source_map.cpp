@@ -12,21 +12,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Where more folders than this may equally hold a file, they are not looked into.
+constexpr std::size_t max_folders_tried = 8;
+
 bool applies_to(const DeployedPath& file, const Mapping* mapping) {
   return mapping->prefix.may_share_file_system_with(file);
 }
 
-bool has_entry(const fs::path& folder, std::string_view name) {
+bool has_entry(const Mapping& mapping, std::string_view name) {
   std::error_code ignored;
-  return fs::exists(folder / name, ignored);
-}
-
-const Mapping* first_unshared(const std::vector<const Mapping*>& mappings,
-                              const DeployedPath& file) {
-  const auto first = std::ranges::find_if(mappings, [&](const Mapping* mapping) {
-    return mapping->extent != Mapping::Extent::Shared && applies_to(file, mapping);
-  });
-  return first == mappings.end() ? nullptr : *first;
+  return fs::exists(mapping.folder / name, ignored);
 }
 
 // Follows the mappings whose folders are nearest to `base`.
@@ -43,12 +38,12 @@ Location follow_nearest(const std::vector<const Mapping*>& mappings, std::string
   std::set<fs::path> files;
   for (const Mapping* mapping : mappings) {
     if (nearness(mapping) == nearness(nearest) && !mapping->folder.empty() &&
-        is_file(mapping->folder / rest)) {
+        (mappings.size() > max_folders_tried || is_file(mapping->folder / rest))) {
       files.insert(mapping->folder / rest);
     }
   }
 
-  if (files.empty()) {
+  if (files.empty() || (files.size() == 1 && !is_file(*files.begin()))) {
     return {Location::Kind::Missing, nearest->folder / rest, {}, nearest};
   }
   return {files.size() == 1 ? Location::Kind::Found : Location::Kind::Ambiguous,
@@ -84,26 +79,23 @@ const Mapping& SourceMap::infer(Mapping mapping) {
   Prefix& prefix = prefixes_[mapping.prefix.path];
   const std::string folder(text_of_folder(mapping.folder));
 
-  if (prefix.by_folder.size() == 1 && !prefix.by_folder.contains(folder)) {
-    for (const Mapping* first : prefix.by_folder.begin()->second) {
-      list_names(*first, prefix);
-    }
-  }
-
-  Mappings& known = prefix.by_folder[folder];
-  for (const Mapping* other : known) {
-    if (other->prefix == mapping.prefix && other->extent == mapping.extent) {
-      return *other;
+  for (auto [known, end] = prefix.inferred.equal_range(folder); known != end; ++known) {
+    if (known->second->prefix == mapping.prefix && known->second->extent == mapping.extent) {
+      return *known->second;
     }
   }
 
   const Mapping& added = mappings_.emplace_back(std::move(mapping));
-  known.push_back(&added);
+  if (prefix.inferred.size() == 1) {
+    list_names(*prefix.inferred.begin()->second, prefix);
+  }
+  if (!prefix.inferred.empty()) {
+    list_names(added, prefix);
+  }
+
+  prefix.inferred.emplace(folder, &added);
   if (added.extent != Mapping::Extent::Shared) {
     prefix.unshared.push_back(&added);
-  }
-  if (prefix.by_folder.size() > 1) {
-    list_names(added, prefix);
   }
   return added;
 }
@@ -135,7 +127,7 @@ void SourceMap::list_names(const Mapping& mapping, Prefix& prefix) {
 
   for (const auto& entry : fs::directory_iterator(mapping.folder, ignored)) {
     budget_.spend(cost::value);
-    prefix.by_name[entry.path().filename()].push_back(&mapping);
+    prefix.by_name[entry.path().filename()].emplace(text_of_folder(mapping.folder), &mapping);
   }
 }
 
@@ -157,39 +149,61 @@ SourceMap::Mappings SourceMap::declared_for(const DeployedPath& file, const Pref
 // `name` is the first one of the file's path below the prefix.
 SourceMap::Mappings SourceMap::inferred_for(const DeployedPath& file, std::string_view name,
                                             std::string_view base, const Prefix& prefix) const {
-  // Those whose folders may have the name.
-  const auto hopeful_in = [&](const MappingsByText& mappings, std::string_view key) {
-    Mappings hopeful;
-    if (const auto found = mappings.find(key); found != mappings.end()) {
-      budget_.spend(found->second.size());
-      std::ranges::copy_if(found->second, std::back_inserter(hopeful), [&](const Mapping* one) {
-        return applies_to(file, one) &&
-               (one->extent == Mapping::Extent::Whole || has_entry(one->folder, name));
-      });
-    }
-    return hopeful;
-  };
-
   const Mapping* should_have = nullptr;
+
   for (std::string_view folder = base; !folder.empty(); folder = parent_of(folder)) {
-    if (Mappings own = hopeful_in(prefix.by_folder, folder); !own.empty()) {
-      return own;
-    }
-    if (const auto own = prefix.by_folder.find(folder);
-        own != prefix.by_folder.end() && should_have == nullptr) {
-      should_have = first_unshared(own->second, file);
+    for (auto [entry, end] = prefix.inferred.equal_range(folder); entry != end; ++entry) {
+      const Mapping* own = entry->second;
+      if (!applies_to(file, own)) {
+        continue;
+      }
+
+      if (own->extent == Mapping::Extent::Whole || has_entry(*own, name)) {
+        return {own};
+      }
+      if (own->extent == Mapping::Extent::Gathered && should_have == nullptr) {
+        should_have = own;
+      }
     }
   }
 
-  Mappings others = prefix.by_folder.size() == 1
-                        ? hopeful_in(prefix.by_folder, prefix.by_folder.begin()->first)
-                        : hopeful_in(prefix.by_name, name);
+  Mappings others;
+  if (const auto holders = prefix.by_name.find(name); holders != prefix.by_name.end()) {
+    others = nearest_of(holders->second, file, base);
+  } else if (prefix.inferred.size() == 1 && has_entry(*prefix.inferred.begin()->second, name)) {
+    others = nearest_of(prefix.inferred, file, base);
+  }
   if (!others.empty()) {
     return others;
   }
+  if (should_have != nullptr) {
+    return {should_have};
+  }
 
-  should_have = should_have != nullptr ? should_have : first_unshared(prefix.unshared, file);
-  return should_have != nullptr ? Mappings{should_have} : Mappings();
+  const auto any = std::ranges::find_if(
+      prefix.unshared, [&](const Mapping* mapping) { return applies_to(file, mapping); });
+  return any != prefix.unshared.end() ? Mappings{*any} : Mappings();
+}
+
+// Those in the innermost folder around `base` that has any, and at most one too many to be tried.
+SourceMap::Mappings SourceMap::nearest_of(const MappingsByFolder& mappings,
+                                          const DeployedPath& file, std::string_view base) const {
+  for (std::string_view folder = base;; folder = parent_of(folder)) {
+    Mappings near;
+
+    for (auto entry = mappings.lower_bound(std::string(folder) + "/");
+         entry != mappings.end() && is_within(entry->first, folder) &&
+         near.size() <= max_folders_tried;
+         ++entry) {
+      budget_.spend(cost::operation);
+      if (applies_to(file, entry->second)) {
+        near.push_back(entry->second);
+      }
+    }
+    if (!near.empty() || folder.empty()) {
+      return near;
+    }
+  }
 }
 
 }  // namespace pwc::frontend::oozie

@@ -29,16 +29,16 @@ class SourceMap {
 
  private:
   using Mappings = std::vector<const Mapping*>;
-  using MappingsByText = std::map<std::string, Mappings, std::less<>>;
+  using MappingsByFolder = std::multimap<std::string, const Mapping*, std::less<>>;
 
   struct Prefix {
     Mappings declared;
 
-    // The inferred ones: by their folders, those that are not shared, and by the names in their
-    // folders. The last is kept only where there are several folders.
-    MappingsByText by_folder;
+    // The inferred ones: all, those that are not shared, and by each name in their folders. The
+    // last is kept only where there are several.
+    MappingsByFolder inferred;
     Mappings unshared;
-    MappingsByText by_name;
+    std::map<std::string, MappingsByFolder, std::less<>> by_name;
   };
 
   void list_names(const Mapping& mapping, Prefix& prefix);
@@ -46,6 +46,8 @@ class SourceMap {
   static Mappings declared_for(const DeployedPath& file, const Prefix& prefix);
   Mappings inferred_for(const DeployedPath& file, std::string_view name, std::string_view base,
                         const Prefix& prefix) const;
+  Mappings nearest_of(const MappingsByFolder& mappings, const DeployedPath& file,
+                      std::string_view base) const;
 
   Budget& budget_;
   std::deque<Mapping> mappings_;
