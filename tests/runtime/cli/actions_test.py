@@ -136,9 +136,12 @@ class Clients(WorkflowCase):
         printed = [shlex.split(line, comments=True) for line in self.dry_run().splitlines()[1:]]
         self.run_plan()
 
-        self.assertEqual(
-            [words for words in printed if words], [[name, *self.calls(name)[0]] for name in names]
-        )
+        # Only a run has an id.
+        given = [
+            [re.sub(r"c-1-\w+", "${wf:id()}", word) for word in (name, *self.calls(name)[0])]
+            for name in names
+        ]
+        self.assertEqual([words for words in printed if words], given)
         self.assertIn("where=a = 'b c'; $(date)", self.calls("beeline")[0])
 
     def test_a_dry_run_shows_every_way_that_is_still_open(self):
@@ -151,7 +154,7 @@ class Clients(WorkflowCase):
         )
 
         self.assertEqual(
-            [line.strip() for line in self.dry_run().splitlines() if "#" in line],
+            re.findall(r"#(?!   with ).*", self.dry_run()),
             [
                 "# any (decision)",
                 f"#   to call if ${{fs:exists('{DATA}/x')}}",
@@ -188,7 +191,7 @@ class Clients(WorkflowCase):
         self.assertRegex(self.lines("trace")[0], "`job.sh`: its `#!` line .* Windows line ends")
 
     def test_a_secret_reaches_the_client_and_nothing_that_is_kept(self):
-        self.recorder("beeline", "exit 1")
+        self.recorder("beeline", 'cp pwc-password "$PWC_START_DIR"; exit 1')
         self.workflow("query", beeline(password="<password>${password}</password>"), folder="child")
         self.build_workflow("call", sub_workflow("call", "child", {"password": "in the source"}))
 
@@ -196,7 +199,7 @@ class Clients(WorkflowCase):
 
         self.environment[variable] = "hunter2"
         self.failure()
-        self.assertIn("hunter2", self.calls("beeline")[0])
+        self.assertEqual(self.lines("pwc-password"), ["hunter2"])
         kept = [path for path in (self.folder / ".pwc").rglob("*") if path.is_file()]
         self.assertEqual([path for path in kept if b"hunter2" in path.read_bytes()], [])
 

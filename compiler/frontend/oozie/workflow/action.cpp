@@ -2,16 +2,30 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
-#include "runtime/plan/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
 using FileKind = plan::WorkFile::Kind;
 
-// The path, and the name in the working folder.
+// An element may list several, with commas between them.
+Words listed_paths(const Words& elements) {
+  Words paths = split_words(join_words(elements, ","), ",\n");
+  for (ir::Text& path : paths) {
+    path = el::trim(std::move(path));
+  }
+
+  std::erase(paths, ir::Text());
+  return paths;
+}
+
+}  // namespace
+
 std::pair<ir::Text, ir::Text> path_and_name(const ir::Text& written) {
   auto [path, name] = cut(written, '#');
   if (name == ir::Text()) {
@@ -19,22 +33,6 @@ std::pair<ir::Text, ir::Text> path_and_name(const ir::Text& written) {
   }
   return {path, name};
 }
-
-// Hadoop and Hive have variables of their own in such files, which stay.
-ir::Text with_job_properties(ir::Text text, const Application& application) {
-  for (Placeholder next = find_placeholder(text.literal()); next.is_found();) {
-    const Setting* setting = application.configuration.find(next.name);
-    if (setting != nullptr && setting->is_known) {
-      text = el::splice(text, next.begin, next.end, setting->value);
-      next.end = next.begin + setting->value.literal().size();
-      application.session.budget.spend(cost::of_text(text));
-    }
-    next = find_placeholder(text.literal(), next.end);
-  }
-  return text;
-}
-
-}  // namespace
 
 ir::Text Action::text(std::string_view path) const {
   const Words all = texts(path);
@@ -53,50 +51,39 @@ Words Action::without_secret_values(Words words) const {
   return without_secrets(std::move(words), step.work->span, application.submission);
 }
 
-Action::Properties Action::properties() const {
-  Configuration layered;
-  read_job_xml(application.session.defaults_beside(step.work->span, workflow_kind), layered);
-  for (const ir::Text& path : texts("job-xml")) {
-    if (const auto file = application.files.find(path, folder())) {
-      read_job_xml(application.session.document(*file), layered);
-    }
+ActionConfiguration& Action::configuration() const {
+  if (!configuration_) {
+    configuration_ = configuration_of(*this);
   }
+  return *configuration_;
+}
 
-  for (const Part& part : step.parts) {
-    if (part.path.starts_with(configuration_prefix)) {
-      layered.set(part.path.substr(configuration_prefix.size()), part.written.as_setting());
-    }
-  }
+ir::Text Action::safe_value(const Property& property) const {
+  const Written written{el::Value::of_string(property.value), property.span, property.sources};
+  return without_secret(property.name, written, application.submission).value;
+}
 
-  Properties properties;
-  for (const auto& [name, setting] : layered.settings()) {
-    if (!name.starts_with("oozie.")) {
-      properties.emplace_back(name, without_secret(name, setting, application.submission).value);
-    }
+Properties Action::for_client(Properties properties) const {
+  std::erase_if(properties, [](const Property& property) {
+    return property.name.starts_with(launcher_prefix) ||
+           property.name.starts_with("oozie.action.sharelib.");
+  });
+
+  for (Property& property : properties) {
+    property.value = safe_value(property);
   }
   return properties;
 }
 
-void Action::read_job_xml(const xml::Element* root, Configuration& properties) const {
-  if (root == nullptr) {
-    return;
-  }
+std::vector<std::pair<std::string, ir::Text>> Action::properties() const {
+  std::vector<std::pair<std::string, ir::Text>> known;
 
-  for (const xml::Element* property : root->all("property")) {
-    const xml::Text& value = (*property)["value"].text;
-    application.session.budget.spend(cost::value + cost::of_bytes(value.value.size()));
-    properties.set((*property)["name"].text.value,
-                   {with_job_properties(value.value, application), value.span});
-  }
-}
-
-ir::Text Action::property(std::initializer_list<std::string_view> names) const {
-  for (const auto& [name, value] : properties()) {
-    if (std::ranges::find(names, name) != names.end()) {
-      return value;
+  for (std::size_t layer = 0; layer <= configuration().remote_files().size(); ++layer) {
+    for (Property& property : for_client(configuration().layer(layer))) {
+      known.emplace_back(std::move(property.name), std::move(property.value));
     }
   }
-  return {};
+  return known;
 }
 
 ir::Text Action::file_system() const {
@@ -104,17 +91,28 @@ ir::Text Action::file_system() const {
   return name_node != ir::Text() ? name_node : application.identity.file_system;
 }
 
+// The application is on the job's file system, whichever the action works on.
 ir::Text Action::deployed(const ir::Text& path) const {
-  const ir::Text base = on_file_system_of(file_system(), application.identity.folder, program);
-  return on_file_system_of(file_system(), resolved_in(base, path, program), program);
+  const Identity& identity = application.identity;
+  const ir::Text home = identity.file_system != ir::Text() ? identity.file_system : file_system();
+
+  const ir::Text base = on_file_system_of(home, identity.folder, program);
+  return on_file_system_of(home, resolved_in(base, path, program), program);
 }
 
-ir::Text Action::bring(const ir::Text& path) {
-  const auto [source, name] = path_and_name(path);
-  const std::optional<std::filesystem::path> file = application.files.find(source, folder());
+std::optional<std::filesystem::path> Action::find_file(const ir::Text& path) const {
+  return application.files.find(path, folder());
+}
 
-  if (const auto content =
-          file ? application.files.content_of(*file, application.submission) : std::nullopt) {
+std::optional<plan::TextId> Action::content_at(const ir::Text& path) const {
+  const std::optional<std::filesystem::path> file = find_file(path);
+  return file ? application.files.content_of(*file, application.submission) : std::nullopt;
+}
+
+ir::Text Action::lay(const ir::Text& path) {
+  const auto [source, name] = path_and_name(path);
+
+  if (const std::optional<plan::TextId> content = content_at(source)) {
     command.add_file(FileKind::Content, name, *content);
   } else {
     command.add_file(FileKind::Copy, name, deployed(source));
@@ -122,74 +120,83 @@ ir::Text Action::bring(const ir::Text& path) {
   return name;
 }
 
-// An element may list several, with commas between them.
-Words Action::bring_files() {
-  Words names;
-  for (const ir::Text& path : split_words(join_words(texts("file"), ","), ",\n")) {
-    names.push_back(bring(el::trim(path)));
-  }
-  return names;
+ir::Text Action::bring(const ir::Text& path) {
+  has_own_files_ = true;
+  return lay(path);
 }
 
-Words Action::bring_other_job_xml() {
+Words Action::bring_files() {
   Words names;
-  for (const ir::Text& path : texts("job-xml")) {
-    if (!application.files.find(path, folder())) {
-      names.push_back(bring(path));
-    }
+  for (const ir::Text& path : listed_paths(texts("file"))) {
+    names.push_back(bring(path));
   }
   return names;
 }
 
 Words Action::bring_archives() {
   Words uris;
-  for (const ir::Text& path : split_words(join_words(texts("archive"), ","), ",\n")) {
-    const auto [source, name] = path_and_name(el::trim(path));
+  for (const ir::Text& path : listed_paths(texts("archive"))) {
+    const auto [source, name] = path_and_name(path);
     command.add_file(FileKind::Archive, name, deployed(source));
     uris.push_back(deployed(source) + "#" + name);
   }
   return uris;
 }
 
-void Action::bring_libraries(bool tries_deployed_folder) {
-  const std::vector<std::filesystem::path> own = application.files.files_in(folder() / "lib");
-  for (const std::filesystem::path& file : own) {
-    bring("lib/" + file.filename().native());
+// Unlike an action's own paths, a relative one is in the user's home on the cluster.
+ir::Text Action::library_folder(const ir::Text& path) const {
+  const Setting* user = application.configuration.find("user.name");
+  const bool is_in_home =
+      is_relative_text(path) && user != nullptr && !is_relative_text(application.identity.folder);
+  return deployed(is_in_home ? "/user/" + user->value + "/" + path : path);
+}
+
+Words Action::bring_libraries(bool tries_deployed_folder) {
+  Words names;
+  for (const std::filesystem::path& file : application.files.files_in(folder() / "lib")) {
+    names.push_back(bring("lib/" + file.filename().native()));
   }
 
   // A checkout seldom holds the jars that its build puts there.
-  if (tries_deployed_folder && own.empty() && !is_relative_text(application.identity.folder)) {
+  if (tries_deployed_folder && names.empty() && !is_relative_text(application.identity.folder)) {
     command.add_file(FileKind::Library, ".", deployed("lib"));
   }
 
-  ir::Text paths = text("configuration/oozie.launcher.oozie.libpath");
+  Words lists{configuration().value_of(fmt::format("{}oozie.libpath", launcher_prefix))};
   if (const Setting* setting = application.configuration.find("oozie.libpath");
       setting != nullptr && setting->is_known) {
-    paths.append_literal(",").append(setting->value);
+    lists.insert(lists.begin(), setting->value);
   }
-  for (const ir::Text& path : split_words(paths, ", \n")) {
-    command.add_file(FileKind::Library, ".", deployed(path));
+  for (const ir::Text& path : listed_paths(lists)) {
+    command.add_file(FileKind::Library, ".", library_folder(path));
   }
+
+  has_own_files_ = has_own_files_ || has_remote_libraries();
+  return names;
 }
 
-void Action::write_configuration(const char* name, const Properties& more) {
-  const auto xml = [&](const ir::Text& text) {
-    return escaped(plan::Function::XmlText, text, program);
-  };
+ir::Text Action::write_file(const ir::Text& name, const ir::Text& content) {
+  command.add_file(FileKind::Content, name, content);
+  return name;
+}
 
-  ir::Text content = "<configuration xmlns:xi=\"http://www.w3.org/2001/XInclude\">\n";
-  for (const ir::Text& other : bring_other_job_xml()) {
-    content.append("  <xi:include href=\"" + escaped(plan::Function::UrlEncode, other, program) +
-                   "\"/>\n");
-  }
+bool Action::has_remote_libraries() const {
+  return std::ranges::count(command.invocation.files, FileKind::Library, &plan::WorkFile::kind) > 0;
+}
 
-  for (const Properties& group : {properties(), more}) {
-    for (const auto& [key, value] : group) {
-      content.append("  <property><name>" + xml(key) + "</name><value>" + xml(value) +
-                     "</value></property>\n");
-    }
-  }
-  command.add_file(FileKind::Content, name, content + "</configuration>\n");
+diagnostics::Diagnostic& Action::report(const diagnostics::Rule& rule, source::Span span,
+                                        std::string message) const {
+  application.session.budget.spend(cost::record + cost::of_bytes(message.size()));
+  return application.session.context.diagnostics.report(
+      rule, span.has_place() ? span : step.work->span, std::move(message));
+}
+
+void Action::report_secret_in_arguments() const {
+  report(diagnostics::rules::secret_in_arguments, step.work->span,
+         fmt::format("`{}` has a secret among its arguments, where every account on the host can "
+                     "read it",
+                     step.node->name))
+      .help("let the program take it from its environment, or from a property of the action");
 }
 
 }  // namespace pwc::frontend::oozie::workflow

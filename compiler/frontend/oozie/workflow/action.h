@@ -2,12 +2,16 @@
 
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "compiler/frontend/oozie/workflow/action_configuration.h"
 #include "compiler/frontend/oozie/workflow/command.h"
+#include "compiler/frontend/oozie/workflow/options.h"
 #include "compiler/frontend/oozie/workflow/project_files.h"
 #include "compiler/frontend/oozie/workflow/step.h"
 
@@ -25,8 +29,6 @@ struct Application {
 // All of the step's values are known. Whatever lowers it throws an Obstacle for what cannot be run.
 class Action {
  public:
-  using Properties = std::vector<std::pair<std::string, ir::Text>>;
-
   Action(const Step& node, const Application& owner)
       : step(node),
         application(owner),
@@ -42,12 +44,19 @@ class Action {
   // For words that do not come from the step's parts, whose secrets are out already.
   Words without_secret_values(Words words) const;
 
-  // From `config-default.xml`, the `<job-xml>` files that the project holds, `<global>` and
-  // `<configuration>`, without those that are for Oozie itself.
-  Properties properties() const;
+  ir::Text id() const { return application.identity.id + "@" + step.node->name; }
 
-  // The first of them that is set, or the empty text.
-  ir::Text property(std::initializer_list<std::string_view> names) const;
+  // It is read on first need. What lowers the action may add to it.
+  ActionConfiguration& configuration() const;
+
+  // With no secret spelt out. Only a property that a client gets may ask for a secret's variable.
+  ir::Text safe_value(const Property& property) const;
+
+  // Without those that only tell Oozie how to launch the client, and with safe values.
+  Properties for_client(Properties properties) const;
+
+  // The same, for all that are known before the run.
+  std::vector<std::pair<std::string, ir::Text>> properties() const;
 
   // Of the paths that have no scheme: its name node, or else the workflow's.
   ir::Text file_system() const;
@@ -55,19 +64,38 @@ class Action {
   // Where a path of the application is deployed.
   ir::Text deployed(const ir::Text& path) const;
 
+  // The file of the project that a path of the application names.
+  std::optional<std::filesystem::path> find_file(const ir::Text& path) const;
+
+  // Whether that file can travel in the plan.
+  bool can_carry(const ir::Text& path) const { return content_at(path).has_value(); }
+
   // These lay files in the working folder, and return the names there. `path#name` becomes `name`.
   ir::Text bring(const ir::Text& path);
+
+  ir::Text bring_script() { return lay(text("script")); }
+
   Words bring_files();
-  Words bring_other_job_xml();
 
   // The same for `<archive>`, but returns each as `URI#name`.
   Words bring_archives();
 
-  // The application's `lib` folder, and those of `oozie.libpath`.
-  void bring_libraries(bool tries_deployed_folder = true);
+  // The application's `lib` folder, and those of `oozie.libpath`. Returns the names that are known.
+  Words bring_libraries(bool tries_deployed_folder = true);
 
-  // The properties as a Hadoop configuration file.
-  void write_configuration(const char* name, const Properties& more = {});
+  // For a file that pwc makes. Its name starts with `pwc-`, which keeps it from a job's tasks.
+  ir::Text write_file(const ir::Text& name, const ir::Text& content);
+
+  // Whether it has brought any file but its script, or may do so in a run.
+  bool has_own_files() const { return has_own_files_; }
+
+  bool has_remote_libraries() const;
+
+  // At the action itself, if the span has no place.
+  diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Span span,
+                                  std::string message) const;
+
+  void report_secret_in_arguments() const;
 
   const Step& step;
   const Application& application;
@@ -77,7 +105,15 @@ class Action {
  private:
   std::filesystem::path folder() const { return application.session.folder_of(step.work->span); }
 
-  void read_job_xml(const xml::Element* root, Configuration& properties) const;
+  std::optional<plan::TextId> content_at(const ir::Text& path) const;
+  ir::Text lay(const ir::Text& path);
+  ir::Text library_folder(const ir::Text& path) const;
+
+  mutable std::optional<ActionConfiguration> configuration_;
+  bool has_own_files_ = false;
 };
+
+// Of a `<file>` or the like: its path, and its name in the working folder.
+std::pair<ir::Text, ir::Text> path_and_name(const ir::Text& written);
 
 }  // namespace pwc::frontend::oozie::workflow

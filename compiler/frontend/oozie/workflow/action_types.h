@@ -21,13 +21,15 @@ void lower_ssh(Action& action);
 // git_action.cpp
 void lower_git(Action& action);
 
-// query_actions.cpp
+// hive_actions.cpp
 void lower_hive(Action& action);
 void lower_hive2(Action& action);
-void lower_pig(Action& action);
+
+// spark_action.cpp
 void lower_spark(Action& action);
 
 // hadoop_actions.cpp
+void lower_pig(Action& action);
 void lower_sqoop(Action& action);
 void lower_distcp(Action& action);
 void lower_map_reduce(Action& action);

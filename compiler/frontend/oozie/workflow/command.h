@@ -2,7 +2,10 @@
 
 #pragma once
 
+#include <map>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "compiler/frontend/oozie/submission/session.h"
 #include "compiler/frontend/oozie/workflow/words.h"
@@ -10,12 +13,18 @@
 
 namespace pwc::frontend::oozie::workflow {
 
+// A program's working folder as an absolute path, for as long as the program stays in it.
+inline constexpr std::string_view working_folder = "/proc/self/cwd";
+
 class Command {
  public:
   explicit Command(Session& session) : session_(session) {}
 
   // The client of that usual name, or what `[programs]` puts in its place.
+  std::vector<std::string> client(std::string_view name) const;
   Command& add_client(std::string_view name);
+
+  bool replaces_client(std::string_view name) const;
 
   Command& add(const ir::Text& word);
   Command& add_all(const Words& words);
@@ -23,10 +32,18 @@ class Command {
   // Both, unless the value is empty.
   Command& add_option(const char* option, const ir::Text& value);
 
-  // Starts the command with `sh NAME`, for a script that submits a job and waits for it.
+  // Lays a script of pwc's own, and adds `sh NAME`.
+  Command& add_script(const char* name, std::string_view text);
+
+  // The same, for one that submits a job and waits for it.
   Command& add_submit_script(const char* name, std::string_view text);
 
   void set_variable(const ir::Text& assignment);
+
+  // What the program would find in it, with the assignments so far.
+  ir::Text variable(const std::string& name) const;
+
+  bool has_secret_word() const { return has_secret_word_; }
 
   // Of two with one name, the first stays.
   void add_file(plan::WorkFile::Kind kind, const ir::Text& name, plan::TextId source);
@@ -43,6 +60,8 @@ class Command {
   }
 
   Session& session_;
+  std::map<std::string, ir::Text> variables_;
+  bool has_secret_word_ = false;
 };
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -1,31 +1,25 @@
 #include "compiler/frontend/oozie/workflow/launcher.h"
 
-#include <absl/strings/str_replace.h>
+#include <string>
+#include <vector>
 
 #include "compiler/frontend/oozie/workflow/command.h"
+#include "compiler/frontend/oozie/workflow/options.h"
 #include "embedded/submit_workflow_script.h"
-#include "runtime/plan/calls.h"
-#include "runtime/plan/java_text.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
 ir::Text properties_file_of(const Configuration& configuration, ir::Program& program) {
-  ir::Text content;
+  std::vector<Assignment> assignments;
 
   for (const auto& [name, setting] : configuration.settings()) {
-    if (!setting.is_known || name == bundle_kind.path_property ||
-        name == coordinator_kind.path_property) {
-      continue;
+    if (setting.is_known && name != bundle_kind.path_property &&
+        name != coordinator_kind.path_property) {
+      assignments.push_back({name, setting.value});
     }
-
-    const std::string key = absl::StrReplaceAll(plan::properties_value(name),
-                                                {{"=", "\\="}, {":", "\\:"}, {" ", "\\ "}});
-    content.append_literal(key + "=")
-        .append(escaped(plan::Function::PropertiesValue, setting.value, program))
-        .append_literal("\n");
   }
-  return content;
+  return as_properties(assignments, program);
 }
 
 }  // namespace

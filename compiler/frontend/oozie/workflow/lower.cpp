@@ -9,7 +9,9 @@
 
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/workflow/action_checks.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
+#include "compiler/frontend/oozie/workflow/launcher_settings.h"
 #include "runtime/plan/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -22,19 +24,22 @@ constexpr std::int64_t default_retry_minutes = 10;
 struct CommandType {
   std::string_view name;
   void (*lower)(Action&);
+
+  // The usual name of the program that does the work, if Oozie ran that in a launcher.
+  std::string_view client;
 };
 
 constexpr auto command_types = std::to_array<CommandType>({
-    {"distcp", lower_distcp},
+    {"distcp", lower_distcp, "hadoop"},
     {"git", lower_git},
-    {"hive", lower_hive},
-    {"hive2", lower_hive2},
-    {"java", lower_java},
-    {"map-reduce", lower_map_reduce},
-    {"pig", lower_pig},
-    {"shell", lower_shell},
-    {"spark", lower_spark},
-    {"sqoop", lower_sqoop},
+    {"hive", lower_hive, "hive"},
+    {"hive2", lower_hive2, "beeline"},
+    {"java", lower_java, "java"},
+    {"map-reduce", lower_map_reduce, "mapred"},
+    {"pig", lower_pig, "pig"},
+    {"shell", lower_shell, "sh"},
+    {"spark", lower_spark, "spark-submit"},
+    {"sqoop", lower_sqoop, "sqoop"},
     {"ssh", lower_ssh},
 });
 
@@ -70,6 +75,7 @@ std::vector<plan::Operation> operations_of(Action& action) {
   const bool is_oozies = work.space.starts_with("uri:oozie:");
 
   if (action.step.callee) {
+    check_class_path_inheritance(action);
     return {*action.step.callee};
   }
   if (is_oozies && work.name == "fs") {
@@ -85,7 +91,16 @@ std::vector<plan::Operation> operations_of(Action& action) {
   }
 
   std::vector<plan::Operation> operations = lower_file_commands(work["prepare"], action);
+  if (!type->client.empty()) {
+    apply_launcher_settings(action, type->client);
+    check_unsplit_values(action);
+  }
+
   type->lower(action);
+  if (action.command.has_secret_word()) {
+    action.report_secret_in_arguments();
+  }
+
   operations.emplace_back(std::move(action.command.invocation));
   return operations;
 }
@@ -169,9 +184,9 @@ class Lowering {
         break;
     }
 
-    // A plan has no use for an SLA or for credentials.
+    // A plan has no use for an SLA.
     const auto is_lacking = [&](const Part& part) {
-      const bool is_unused = part.path.starts_with("sla/") || part.path.starts_with("credentials/");
+      const bool is_unused = part.path.starts_with("sla/");
       return !part.written.is_known() && (!is_unused || !step.missing.empty());
     };
 

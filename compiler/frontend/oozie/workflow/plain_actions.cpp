@@ -1,16 +1,23 @@
-// The actions that need no cluster.
+// The actions that run a program of the project's own.
+
+#include <string>
 
 #include <absl/strings/ascii.h>
+#include <fmt/core.h>
 
+#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
-#include "runtime/plan/calls.h"
+#include "compiler/frontend/oozie/workflow/client_configuration.h"
+#include "compiler/frontend/oozie/workflow/launcher_settings.h"
+#include "embedded/with_hadoop_script.h"
+#include "runtime/plan/shell_words.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
 // `PATH=$PATH:bin` extends a variable. Any other `$` is text.
-ir::Text with_former_value(const ir::Text& assignment, ir::Program& program) {
+ir::Text with_former_value(const ir::Text& assignment, const Command& command) {
   const std::string& literal = assignment.literal();
   const std::string name = literal.substr(0, literal.find('='));
   const std::size_t begin = literal.find("$" + name, name.size());
@@ -20,32 +27,47 @@ ir::Text with_former_value(const ir::Text& assignment, ir::Program& program) {
       literal[end] == '_') {
     return assignment;
   }
+  return el::splice(assignment, begin, end, command.variable(name));
+}
 
-  const ir::Text former = program.texts().call(plan::Function::Variable, {name});
-  return el::splice(assignment, begin, end, name == "PATH" ? ".:" + former : former);
+// Gives its path, which programs put after `file://`, and so cannot be relative.
+std::string write_action_xml(Action& action) {
+  if (const Setting* user = action.application.configuration.find("user.name")) {
+    action.configuration().set_default({"user.name", user->value});
+  }
+
+  const ClientConfiguration configuration = lay_configuration(action);
+  write_configuration(action, "action.xml", configuration.lower_files, configuration.top_layer());
+  return fmt::format("{}/action.xml", working_folder);
 }
 
 }  // namespace
 
 void lower_shell(Action& action) {
   Command& command = action.command;
+  const std::string action_xml = write_action_xml(action);
   action.bring_files();
   action.bring_archives();
   action.bring_libraries(false);
+  extend_class_path(action, "CLASSPATH");
 
   // Oozie runs every program by its name alone. A local path that the action does not bring stays.
   const ir::Text path = action.text("exec");
   const ir::Text name = cut_last(path, '/').second;
   const bool is_brought = command.has_file(name) || !scheme_of(path.literal()).empty();
-  command.add(is_brought ? name : path)
-      .add_all(action.without_secret_values(action.texts("argument")));
+  command.add(is_brought ? name : path).add_all(action.texts("argument"));
 
-  if (!action.properties().empty()) {
-    action.write_configuration("action.xml");
-    command.set_variable("OOZIE_ACTION_CONF_XML=action.xml");
-  }
   for (const ir::Text& assignment : action.texts("env-var")) {
-    command.set_variable(with_former_value(assignment, action.program));
+    command.set_variable(with_former_value(assignment, command));
+  }
+  command.set_variable("OOZIE_ACTION_CONF_XML=" + action_xml);
+
+  constexpr std::string_view own_folder = "oozie.action.shell.setup.hadoop.conf.dir";
+  if (action.configuration().is_true(own_folder)) {
+    action
+        .report(diagnostics::rules::not_honoured, action.configuration().find(own_folder)->span,
+                "the program gets the host's `HADOOP_CONF_DIR`, without the action's configuration")
+        .help("give Hadoop's clients `-conf \"$OOZIE_ACTION_CONF_XML\"`");
   }
 
   if (action.has("capture-output")) {
@@ -55,28 +77,33 @@ void lower_shell(Action& action) {
 
 void lower_java(Action& action) {
   Command& command = action.command;
+  const std::string action_xml = write_action_xml(action);
   action.bring_files();
   action.bring_archives();
   action.bring_libraries();
-  action.write_configuration("action.xml");
+  extend_class_path(action, "CLASSPATH");
 
-  command.add_client("java");
-  for (const char* path : {"launcher/java-opts", "java-opts", "java-opt"}) {
-    command.add_all(split_words(join_words(action.texts(path), " "), blanks, "\"'"));
+  if (action.file_system() != ir::Text()) {
+    command.add_script("pwc-with-hadoop.sh", embedded::with_hadoop_script)
+        .add(plan::quote_words(command.client("hadoop")));
   }
-
-  // Programs put `file://` before this path, so it cannot be relative.
-  command.add("-Doozie.action.conf.xml=/proc/self/cwd/action.xml");
-  if (action.has("capture-output")) {
-    command.add("-Doozie.action.output.properties=" + std::string(plan::Invocation::captured_file));
-    command.invocation.capture = plan::Invocation::Capture::File;
-  }
+  command.add_client("java").add_all(split_like_a_shell(java_options(action)));
 
   const ir::Text& id = action.application.identity.id;
-  command.add("-Doozie.job.id=" + id).add("-Doozie.action.id=" + id + "@" + action.step.node->name);
-  command.add("-cp").add(".:*:" +
-                         action.program.texts().call(plan::Function::Variable, {"CLASSPATH"}));
-  command.add(action.text("main-class")).add_all(action.without_secret_values(action.texts("arg")));
+  command.add("-Doozie.action.conf.xml=" + action_xml)
+      .add("-Doozie.job.id=" + id)
+      .add("-Doozie.launcher.job.id=" + id)
+      .add("-Doozie.action.id=" + action.id());
+
+  // A program may write these files whether or not anything reads them.
+  command.add("-Doozie.action.output.properties=" + std::string(plan::Invocation::captured_file))
+      .add("-Doozie.action.stats.properties=stats.properties")
+      .add("-Doozie.action.externalChildIDs=externalChildIDs");
+
+  command.add(action.text("main-class")).add_all(action.texts("arg"));
+  if (action.has("capture-output")) {
+    command.invocation.capture = plan::Invocation::Capture::File;
+  }
 }
 
 }  // namespace pwc::frontend::oozie::workflow

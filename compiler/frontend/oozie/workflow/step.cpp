@@ -4,11 +4,18 @@
 #include <utility>
 
 #include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
 
 #include "compiler/frontend/oozie/workflow/rules.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
+
+std::string launcher_path_of(const xml::Element& setting) {
+  return fmt::format("{}{}{}", configuration_prefix, launcher_prefix,
+                     setting.name == "java-opts" ? "javaopts" : setting.name);
+}
 
 class PartCollector {
  public:
@@ -27,6 +34,10 @@ class PartCollector {
     if (element.name == "property") {
       const Written name = evaluate(element["name"].text);
       add(prefix + name.word(), element["value"].text);
+    } else if (element.name == "launcher") {
+      for (const xml::Element& setting : element.children) {
+        add(launcher_path_of(setting), setting.text);
+      }
     } else if (element.children.empty() && (element.attributes.empty() || element.name == "case")) {
       add(prefix + element.name, element.text);
     } else {
@@ -39,9 +50,18 @@ class PartCollector {
     parts.push_back({std::move(path), evaluate(text), &text});
   }
 
+  // An element that is left empty sets nothing.
   bool has(std::string_view path) const {
     reader_.budget().spend(cost::of_search(parts.size()));
-    return std::ranges::find(parts, path, &Part::path) != parts.end();
+    return std::ranges::any_of(
+        parts, [&](const Part& part) { return part.path == path && !part.source->value.empty(); });
+  }
+
+  bool has_job_xml(const xml::Text& path) const {
+    reader_.budget().spend(cost::of_search(parts.size()));
+    return std::ranges::any_of(parts, [&](const Part& part) {
+      return part.path == "job-xml" && part.source->value == path.value;
+    });
   }
 
   Written evaluate(const xml::Text& text) {
@@ -51,6 +71,7 @@ class PartCollector {
   }
 
   std::vector<Part> parts;
+  std::vector<const xml::Element*> credentials;
 
  private:
   const Identity& identity_;
@@ -65,32 +86,44 @@ void add_global(PartCollector& collector, const xml::Element& global, const xml:
 
   const bool has_manager =
       work.name == "fs" || collector.has("job-tracker") || collector.has("resource-manager");
+  const std::ptrdiff_t own_count = std::ssize(collector.parts);
 
   for (const xml::Element& element : global.children) {
-    const bool is_manager = element.name == "job-tracker" || element.name == "resource-manager";
-
     if (element.name == "configuration") {
       for (const xml::Element& property : element.children) {
         if (!collector.has(std::string(configuration_prefix) + property["name"].text.value)) {
           collector.add_element(property, std::string(configuration_prefix));
         }
       }
-    } else if (is_manager ? !has_manager
-                          : element.name == "job-xml" || !collector.has(element.name)) {
+    } else if (element.name == "launcher") {
+      for (const xml::Element& setting : element.children) {
+        if (!collector.has(launcher_path_of(setting))) {
+          collector.add(launcher_path_of(setting), setting.text);
+        }
+      }
+    } else if (element.name == "job-xml") {
+      if (!collector.has_job_xml(element.text)) {
+        collector.add_element(element);
+      }
+    } else if (element.name == "name-node" ? !collector.has(element.name) : !has_manager) {
       collector.add_element(element);
     }
   }
+
+  std::rotate(collector.parts.begin(), collector.parts.begin() + own_count, collector.parts.end());
 }
 
 void add_credentials(PartCollector& collector, const xml::Element& workflow,
                      const Written& wanted) {
-  const std::string list = "," + wanted.word() + ",";
+  const std::vector<std::string> names = absl::StrSplit(wanted.word(), ',');
 
   for (const xml::Element& credential : workflow["credentials"].children) {
-    const std::string& name = credential.attribute("name").value;
-    if (list.find("," + name + ",") != std::string::npos) {
+    if (std::ranges::any_of(names, [&](const std::string& name) {
+          return is_named(credential, xml::trimmed(name));
+        })) {
+      collector.credentials.push_back(&credential);
       for (const xml::Element& property : credential.children) {
-        collector.add_element(property, "credentials/" + name + "/");
+        collector.add_element(property, prefix_of(credential));
       }
     }
   }
@@ -143,6 +176,14 @@ std::vector<std::size_t> possible_branches(const Step& decision) {
 
 }  // namespace
 
+std::string prefix_of(const xml::Element& credential) {
+  return "credentials/" + credential.attribute("name").value + "/";
+}
+
+bool is_named(const xml::Element& credential, std::string_view name) {
+  return absl::EqualsIgnoreCase(credential.attribute("name").value, std::string(name));
+}
+
 std::vector<const Written*> Step::all(std::string_view path) const {
   std::vector<const Written*> found;
   for (const Part& part : parts) {
@@ -178,6 +219,7 @@ Step evaluate_step(const Node& node, const xml::Element& workflow, const Globals
   }
 
   step.parts = std::move(collector.parts);
+  step.credentials = std::move(collector.credentials);
   step.missing = std::move(reader.missing);
   step.obstacle = std::move(reader.obstacle);
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/reader.h"
@@ -24,14 +25,25 @@ struct Part {
 
 inline constexpr std::string_view configuration_prefix = "configuration/";
 
+// What a `<launcher>` holds becomes properties whose names start with this, as it does in Oozie.
+inline constexpr std::string_view launcher_prefix = "oozie.launcher.";
+
+// The paths of a `<credential>`'s properties start with this.
+std::string prefix_of(const xml::Element& credential);
+
+bool is_named(const xml::Element& credential, std::string_view name);
+
 struct Step {
   const Node* node = nullptr;
 
   // The element that says what an action does, and otherwise the node's own.
   const xml::Element* work = nullptr;
 
-  // With what `<global>` adds.
+  // What `<global>` adds comes first, so a later part overrides an earlier one.
   std::vector<Part> parts;
+
+  // Those that the action names.
+  std::vector<const xml::Element*> credentials;
 
   // The nodes that this job can go on to, which for a decision may be fewer than all.
   std::vector<std::size_t> next;

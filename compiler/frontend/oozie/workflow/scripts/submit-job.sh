@@ -1,18 +1,14 @@
 #!/bin/sh
-# submit-job.sh CONFIGURATION MAPRED...
-# Submits a MapReduce job with the jars of this folder, and waits for its end.
+# submit-job.sh CONFIGURATION RESOURCE_MANAGER MAPRED...
+# Submits a MapReduce job, and waits for its end. RESOURCE_MANAGER is empty for the host's own.
 
 # shellcheck source=/dev/null
-. ./await-job.sh
+. ./pwc-await-job.sh
 
 configuration=$1
-shift
-
-JOB_JARS=
-for jar in "$PWD"/*.jar; do
-  [ -f "$jar" ] && JOB_JARS="${JOB_JARS:+$JOB_JARS,}file://$jar"
-done
-export JOB_JARS
+manager=$2
+shift 2
 
 answer=$("$@" job -submit "$configuration") || exit
-await_job job "$answer" 'Created job' -status 'Job state' "$@"
+await_job job "$answer" 'Created job' -status 'Job state' \
+  "$@" job ${manager:+-D "yarn.resourcemanager.address=$manager"}

@@ -3,10 +3,10 @@
 # Submits a workflow to the Oozie server at $OOZIE_URL, and waits for its end.
 
 # shellcheck source=/dev/null
-. ./await-job.sh
+. ./pwc-await-job.sh
 
 properties=$1
 shift
 
 answer=$("$@" job -config "$properties" -run) || exit
-await_job workflow "$answer" 'job:' -info 'Status' "$@"
+await_job workflow "$answer" 'job:' -info 'Status' "$@" job

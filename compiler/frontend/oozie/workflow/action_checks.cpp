@@ -1,0 +1,54 @@
+#include "compiler/frontend/oozie/workflow/action_checks.h"
+
+#include <string>
+#include <vector>
+
+#include <absl/strings/match.h>
+
+#include "compiler/diagnostics/rules/actions.h"
+#include "compiler/frontend/oozie/el/deferred.h"
+
+namespace pwc::frontend::oozie::workflow {
+
+// The value of an option is seldom meant to be split, unlike one that stands for options.
+void check_unsplit_values(const Action& action) {
+  for (const Part& part : action.step.parts) {
+    const bool is_for_java = part.path == "java-opts" || part.path == "java-opt";
+    if (!is_for_java && part.path != "command" && part.path != "spark-opts") {
+      continue;
+    }
+
+    bool is_value = false;
+    for (const ir::Text& word : split_words(part.written.value.text, blanks)) {
+      if (!is_value && word.literal().empty() &&
+          el::reads_workflow_facts(action.program, word.holes().front().piece)) {
+        action
+            .report(diagnostics::rules::not_honoured, part.written.span,
+                    "a value that only the run knows is not split at its spaces")
+            .help("write the options out, and let the run give only their values");
+      }
+      is_value = !is_for_java && word.literal_before(0).starts_with('-');
+    }
+  }
+}
+
+void check_class_path_inheritance(const Action& action) {
+  const std::string name = "oozie.wf.subworkflow.classpath.inheritance";
+  const std::vector<const Written*> own = action.step.all(std::string(configuration_prefix) + name);
+  const Setting* inherited =
+      action.has("propagate-configuration") ? action.application.configuration.find(name) : nullptr;
+
+  if (own.empty() && inherited == nullptr) {
+    return;
+  }
+
+  const Setting setting = own.empty() ? *inherited : own.back()->as_setting();
+  if (absl::EqualsIgnoreCase(setting.value.literal(), "true")) {
+    action
+        .report(diagnostics::rules::not_honoured, setting.span,
+                "a sub-workflow does not get the `lib` folder of its caller")
+        .help("name that folder in the sub-workflow's `oozie.libpath`");
+  }
+}
+
+}  // namespace pwc::frontend::oozie::workflow

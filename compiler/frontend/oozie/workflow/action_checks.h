@@ -1,0 +1,15 @@
+// Findings about an action that do not depend on how its type is lowered.
+
+#pragma once
+
+#include "compiler/frontend/oozie/workflow/action.h"
+
+namespace pwc::frontend::oozie::workflow {
+
+// Oozie splits a command line once all of it is known, and a plan before.
+void check_unsplit_values(const Action& action);
+
+// For a `<sub-workflow>`.
+void check_class_path_inheritance(const Action& action);
+
+}  // namespace pwc::frontend::oozie::workflow

@@ -1,0 +1,32 @@
+// A text with holes as plain bytes, for code that parses it with a string's own methods.
+
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "compiler/ir/text.h"
+
+namespace pwc::frontend::oozie::workflow {
+
+class MaskedText {
+ public:
+  // Stands for a hole. No syntax that is parsed this way gives it a meaning.
+  static constexpr char mask = '\0';
+
+  explicit MaskedText(const ir::Text& text);
+
+  const std::string& bytes() const { return bytes_; }
+
+  // What the bytes from `begin` up to `end` stand for.
+  ir::Text slice(std::size_t begin, std::size_t end = std::string::npos) const;
+
+ private:
+  std::string bytes_;
+
+  // Each with the position of its mask.
+  std::vector<ir::Text::Hole> holes_;
+};
+
+}  // namespace pwc::frontend::oozie::workflow

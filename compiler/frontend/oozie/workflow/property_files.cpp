@@ -1,0 +1,169 @@
+#include "compiler/frontend/oozie/workflow/property_files.h"
+
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "compiler/diagnostics/rules/actions.h"
+#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/workflow/action.h"
+
+namespace pwc::frontend::oozie::workflow {
+namespace {
+
+// Sets aside all findings that are reported while it lives.
+class Trial {
+ public:
+  explicit Trial(diagnostics::Diagnostics& out) : out_(out), earlier_(std::exchange(out, {})) {}
+
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+
+  ~Trial() { out_ = std::move(earlier_); }
+
+ private:
+  diagnostics::Diagnostics& out_;
+  diagnostics::Diagnostics earlier_;
+};
+
+std::optional<Written> try_to_evaluate(const xml::Text& text, const Application& application) {
+  Reader reader(application.submission, application.configuration);
+  const Trial trial(application.session.context.diagnostics);
+
+  Written written = reader.evaluate(text, el::Place::Workflow, [&](const el::Call& call) {
+    return call_workflow_function(call, application.identity, reader);
+  });
+  if (reader.obstacle && !reader.obstacle->is_reported) {
+    throw Obstacle(*reader.obstacle);
+  }
+  return written.is_known() ? std::optional(std::move(written)) : std::nullopt;
+}
+
+// Only Oozie has functions.
+void check_unevaluated(const std::string& expression, source::Span span, const Action& action) {
+  if (expression.find('(') != std::string::npos) {
+    action.report(
+        diagnostics::rules::unfilled_property, span,
+        fmt::format("`{}` cannot be evaluated, so the action gets it as text", expression));
+  }
+}
+
+// Hadoop and Hive have variables of their own in such files, as in `${system:user.name}`. Oozie
+// passes on what it cannot evaluate, and so each `${...}` is tried alone.
+ir::Text partly_evaluated(const xml::Text& text, const Action& action) {
+  const Application& application = action.application;
+  ir::Text value;
+  std::size_t done = 0;
+
+  for (std::size_t begin = 0; (begin = text.value.find("${", done)) != std::string::npos;) {
+    const std::size_t closing = text.value.find('}', begin);
+    if (closing == std::string::npos) {
+      break;
+    }
+
+    const std::string expression = text.value.substr(begin, closing + 1 - begin);
+    const Setting* setting =
+        application.configuration.find(expression.substr(2, expression.size() - 3));
+    value.append_literal(text.value.substr(done, begin - done));
+
+    if (setting != nullptr && setting->is_known) {
+      value.append(setting->value);
+    } else if (const auto part = try_to_evaluate({expression, text.span}, application)) {
+      value.append(part->value.text);
+    } else {
+      value.append_literal(expression);
+      check_unevaluated(expression, text.span, action);
+    }
+
+    application.session.budget.spend(cost::of_text(value));
+    done = closing + 1;
+  }
+  return value.append_literal(text.value.substr(done));
+}
+
+Property evaluated(std::string name, const xml::Text& text, const Action& action) {
+  if (text.value.find("${") == std::string::npos) {
+    return {std::move(name), text.value, text.span};
+  }
+  if (std::optional<Written> whole = try_to_evaluate(text, action.application)) {
+    return {std::move(name), whole->value.text, text.span, std::move(whole->sources)};
+  }
+  return {std::move(name), partly_evaluated(text, action), text.span};
+}
+
+}  // namespace
+
+std::optional<Properties> read_job_xml(const ir::Text& path, const Action& action) {
+  Session& session = action.application.session;
+  const std::optional<std::filesystem::path> file = action.find_file(path);
+  if (!file) {
+    return std::nullopt;
+  }
+
+  // One `<configuration>` may hold others.
+  std::vector<const xml::Element*> pending;
+  if (const xml::Element* root = session.document(*file)) {
+    pending.push_back(root);
+  }
+
+  Properties properties;
+  while (!pending.empty()) {
+    const xml::Element& element = *pending.back();
+    pending.pop_back();
+
+    if (element.name == "configuration") {
+      for (auto child = element.children.rbegin(); child != element.children.rend(); ++child) {
+        pending.push_back(&*child);
+      }
+    } else if (element.name == "property") {
+      const xml::Text& value = element["value"].text;
+      session.budget.spend(cost::value + cost::of_bytes(value.value.size()));
+      const ir::Text name = evaluated("", element["name"].text, action).value;
+      properties.push_back(evaluated(name.literal(), value, action));
+    } else {
+      action
+          .report(diagnostics::rules::not_honoured, element.span,
+                  fmt::format("`<{}>` is ignored in a `<job-xml>` file", element.name))
+          .note("Oozie takes only `<configuration>` and `<property>` there");
+    }
+  }
+  return properties;
+}
+
+Properties read_config_default(const Action& action) {
+  Session& session = action.application.session;
+  const xml::Element* root = session.defaults_beside(action.step.work->span, workflow_kind);
+  if (root == nullptr) {
+    return {};
+  }
+
+  Configuration defaults;
+  for (const xml::Element* property : root->all("property")) {
+    const xml::Text& value = (*property)["value"].text;
+    session.budget.spend(cost::value + cost::of_bytes(value.value.size()));
+    defaults.set((*property)["name"].text.value, {value.value, value.span});
+  }
+
+  // A loop has been reported with the job's properties, unless one of those breaks it.
+  diagnostics::Diagnostics loops;
+  defaults.resolve(session.budget, loops);
+
+  Properties properties;
+  for (const auto& [name, own] : defaults.settings()) {
+    // A value that the file cannot complete by itself is the job's.
+    const bool is_complete = own.is_known && own.value.literal().find('$') == std::string::npos;
+    const Setting* setting = is_complete ? &own : action.application.configuration.find(name);
+
+    if (setting != nullptr && setting->is_known) {
+      properties.push_back(setting->value.is_constant()
+                               ? evaluated(name, {setting->value.literal(), setting->span}, action)
+                               : Property{name, setting->value, setting->span});
+    }
+  }
+  return properties;
+}
+
+}  // namespace pwc::frontend::oozie::workflow
