@@ -51,13 +51,12 @@ int Bench::run(const process::Command& command, process::Streams streams) {
   return host_.run(command, streams, stop_);
 }
 
-process::HelperResult Bench::ask(const std::vector<std::string>& words, std::string_view input,
-                                 const std::vector<std::string>& environment) {
-  announce(plan::quote_words(words));
+process::HelperResult Bench::ask(const process::Command& command, std::string_view input) {
+  announce(plan::quote_words(command.words));
 
   const process::Conversation conversation(input);
   process::HelperResult result =
-      conversation.result(words.front(), run({words, environment}, conversation.streams()));
+      conversation.result(command.words.front(), run(command, conversation.streams()));
 
   if (result.exit_code != 0 && !result.errors.empty()) {
     say(result.errors);
@@ -65,9 +64,8 @@ process::HelperResult Bench::ask(const std::vector<std::string>& words, std::str
   return result;
 }
 
-void Bench::demand(const char* code, const std::vector<std::string>& words,
-                   std::string_view input) {
-  const process::HelperResult result = ask(words, input);
+void Bench::demand(const char* code, const process::Command& command, std::string_view input) {
+  const process::HelperResult result = ask(command, input);
   if (result.exit_code != 0) {
     throw StepError(code, result.problem);
   }

@@ -44,11 +44,10 @@ class Bench {
   int run(const process::Command& command, process::Streams streams = {});
 
   // Announces and runs a program, and keeps its output from the log unless it fails.
-  process::HelperResult ask(const std::vector<std::string>& words, std::string_view input = "",
-                            const std::vector<std::string>& environment = {});
+  process::HelperResult ask(const process::Command& command, std::string_view input = "");
 
   // The same, and throws StepError with this code if it fails.
-  void demand(const char* code, const std::vector<std::string>& words, std::string_view input = "");
+  void demand(const char* code, const process::Command& command, std::string_view input = "");
 
  private:
   Host& host_;

@@ -6,7 +6,9 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
+#include "runtime/plan/schemes.h"
 #include "runtime/plan/uri.h"
+#include "runtime/process/clients.h"
 #include "runtime/process/mounts.h"
 #include "runtime/workflow/activity.h"
 #include "runtime/workflow/errors.h"
@@ -22,56 +24,57 @@ constexpr const char* cleanup_step = ":cleanup";
 // The step's `data` after `rerun --cleanup`.
 constexpr const char* with_data = "data";
 
+process::Command client_call(const char* client, const std::vector<std::string>& arguments,
+                             const Bench& bench) {
+  return process::client_command(process::program_words(bench.host().plan(), client), arguments);
+}
+
 void remove_from_s3(const OldOutput& output, Bench& bench) {
   const std::string key = plan::normal_uri(output.uri);
-
-  std::vector<std::string> words = process::program_words(bench.host().plan(), "aws");
-  words.insert(words.end(), {"s3", "rm", key});
-  bench.demand("FS005", words);
+  bench.demand("FS005", client_call("aws", {"s3", "rm", key}, bench));
 
   // Without the slash, it would take every key that starts alike.
   if (!output.is_flag) {
-    words.back() += "/";
-    words.emplace_back("--recursive");
-    bench.demand("FS005", words);
+    bench.demand("FS005", client_call("aws", {"s3", "rm", key + "/", "--recursive"}, bench));
   }
 }
 
 void remove_from_gs(const OldOutput& output, Bench& bench) {
   if (output.uri.find_first_of("*?[]") != std::string::npos) {
-    throw std::invalid_argument("gcloud would take it for a pattern");
+    throw std::invalid_argument(fmt::format("gcloud would take `{}` for a pattern", output.uri));
   }
 
-  std::vector<std::string> words = process::program_words(bench.host().plan(), "gcloud");
-  words.insert(words.end(), {"storage", "rm", plan::normal_uri(output.uri)});
+  std::vector<std::string> arguments{"storage", "rm", plan::normal_uri(output.uri)};
   if (!output.is_flag) {
-    words.emplace_back("--recursive");
+    arguments.emplace_back("--recursive");
   }
 
-  const process::HelperResult result = bench.ask(words);
+  const process::HelperResult result = bench.ask(client_call("gcloud", arguments, bench));
   if (result.exit_code != 0 && !absl::StrContains(result.errors, "matched no objects")) {
     throw StepError("FS005", result.problem);
   }
 }
 
 // An object store is reached by the client that looks for its data, since the host may have no
-// other.
+// other. Where a probe looks, the host may have none, so one is called only if there is need.
 void remove_output(const OldOutput& output, Bench& bench) {
   const FileChange change{.kind = FileChange::Kind::Delete, .path = literal_pattern(output.uri)};
-  const std::string scheme = plan::scheme_of(plan::normal_uri(output.uri));
-  const bool is_here = process::local_path(bench.host().mounts(), output.uri).has_value();
-  const bool has_probe =
-      process::find_command(bench.host().plan().probes, plan::scheme_of(output.uri)) != nullptr;
-
   refuse_if_reckless(change, bench.host().mounts());
 
-  if (!is_here && has_probe && !is_present(output.uri, bench)) {
-    return;
+  std::optional<plan::DataClient> client;
+  if (!process::local_path(bench.host().mounts(), output.uri)) {
+    const std::string scheme = plan::scheme_of(output.uri);
+
+    if (process::find_command(bench.host().plan().probes, scheme) == nullptr) {
+      client = plan::client_of(scheme);
+    } else if (!is_present(output.uri, bench)) {
+      return;
+    }
   }
 
-  if (!is_here && !has_probe && scheme == "s3") {
+  if (client == plan::DataClient::S3) {
     remove_from_s3(output, bench);
-  } else if (!is_here && !has_probe && scheme == "gs") {
+  } else if (client == plan::DataClient::Gs) {
     remove_from_gs(output, bench);
   } else if (!output.is_flag) {
     change_files(change, bench);

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/process/clients.h"
 #include "runtime/process/mounts.h"
 #include "runtime/workflow/errors.h"
 
@@ -47,28 +48,33 @@ std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench
     return local_files(bench);
   }
   if (plan::scheme_of(uri) == "hcat") {
-    throw StepError("FS001", fmt::format("`{}` is a table, which only a command under [probes] in "
-                                         "pwc.toml can look for, and only `delete` can change",
-                                         uri));
+    throw StepError("FS001",
+                    fmt::format("`{}` is a table, which can only be looked for or deleted", uri));
   }
   return hadoop_files(bench, client);
 }
 
 bool is_present(const std::string& uri, Bench& bench) {
-  const std::vector<std::string>* probe =
-      process::find_command(bench.host().plan().probes, plan::scheme_of(uri));
-  if (probe == nullptr || process::local_path(bench.host().mounts(), uri)) {
+  const plan::Plan& plan = bench.host().plan();
+  const std::string scheme = plan::scheme_of(uri);
+
+  const bool is_probed = scheme == "hcat" || process::find_command(plan.probes, scheme) != nullptr;
+  if (!is_probed || process::local_path(bench.host().mounts(), uri)) {
     return file_system_for(uri, bench)->has_match(uri);
   }
 
-  std::vector<std::string> words = *probe;
-  words.push_back(uri);
-
-  const process::HelperResult result = bench.ask(words);
-  if (const int code = result.exit_code.value_or(-1); code != 0 && code != 1) {
-    throw StepError("", result.problem);
+  process::Inquiry inquiry = process::inquire(plan, {uri});
+  while (inquiry.answers.empty()) {
+    const process::Query query = inquiry.queries.front();
+    inquiry = query.read(bench.ask(query.command));
   }
-  return result.exit_code == 0;
+
+  using Kind = scheduler::Sighting::Kind;
+  const scheduler::Sighting& sighting = inquiry.answers.front().sighting;
+  if (sighting.kind != Kind::Present && sighting.kind != Kind::Missing) {
+    throw StepError("FS001", sighting.error);
+  }
+  return sighting.kind == Kind::Present;
 }
 
 std::string inspect_path(plan::Function function, const std::string& uri, Bench& bench) {

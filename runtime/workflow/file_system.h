@@ -53,7 +53,7 @@ std::unique_ptr<FileSystem> hadoop_files(Bench& bench, const ClientSettings& cli
 std::vector<std::vector<std::string>> hadoop_calls(const plan::Plan& plan,
                                                    const FileChange& change);
 
-// By the scheme's probe, if the project has one.
+// A table, and a scheme that has a probe, are looked for as a job's inputs are.
 bool is_present(const std::string& uri, Bench& bench);
 
 // As `plan::RunFacts::inspect_path`. Throws plan::CallError if it cannot look.

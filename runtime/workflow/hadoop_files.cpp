@@ -8,6 +8,7 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
+#include "runtime/process/clients.h"
 #include "runtime/process/mounts.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
@@ -87,7 +88,7 @@ class HadoopFiles final : public FileSystem {
     }
 
     for (const Words& words : calls) {
-      const process::HelperResult result = bench_.ask(words, "", client_.environment);
+      const process::HelperResult result = call(words);
       if (result.exit_code != 0 && !is_there_anyway(change, result)) {
         throw StepError(code_of(change, result), result.problem);
       }
@@ -153,9 +154,14 @@ class HadoopFiles final : public FileSystem {
   }
 
  private:
-  process::HelperResult ask(const Words& arguments) {
-    return bench_.ask(dfs(plan_, client_, arguments), "", client_.environment);
+  process::HelperResult call(const Words& words) {
+    process::Command command = process::client_command(words, {});
+    command.environment.insert(command.environment.end(), client_.environment.begin(),
+                               client_.environment.end());
+    return bench_.ask(command);
   }
+
+  process::HelperResult ask(const Words& arguments) { return call(dfs(plan_, client_, arguments)); }
 
   void demand(const char* code, const Words& arguments) {
     if (const process::HelperResult result = ask(arguments); result.exit_code != 0) {

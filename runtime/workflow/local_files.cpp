@@ -89,6 +89,10 @@ void move_file(const fs::path& source, const fs::path& target) {
 
 // As in Hadoop, the path is kept below `.Trash/Current`, and what is in the trash already goes.
 void move_to_trash(const fs::path& path, const fs::path& root, const fs::path& home) {
+  // A pattern for all that is in a mount was not written with the trash in mind.
+  if (path == home / ".Trash") {
+    return;
+  }
   if (is_within(path, home / ".Trash")) {
     fs::remove_all(path);
     return;

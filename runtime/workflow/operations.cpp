@@ -14,6 +14,7 @@
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/java_text.h"
 #include "runtime/plan/shell_words.h"
+#include "runtime/process/clients.h"
 #include "runtime/process/mail.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
@@ -130,9 +131,9 @@ class WorkingFolder {
     fs::create_directory(place);
 
     if (absl::EndsWithIgnoreCase(uri, ".zip") || absl::EndsWithIgnoreCase(uri, ".jar")) {
-      bench_.demand("JA008", {"unzip", "-q", "-o", archive, "-d", place});
+      bench_.demand("JA008", {{"unzip", "-q", "-o", archive, "-d", place}});
     } else {
-      bench_.demand("JA008", {"tar", "-xf", archive, "-C", place});
+      bench_.demand("JA008", {{"tar", "-xf", archive, "-C", place}});
     }
   }
 
@@ -258,7 +259,8 @@ void change_files(const FileChange& change, Bench& bench) {
     refuse_if_reckless(change, bench.host().mounts());
 
     if (drops_table(change, bench.host().mounts())) {
-      bench.demand("FS005", drop_call(bench.host().plan(), change.path));
+      bench.demand("FS005",
+                   process::client_command(drop_call(bench.host().plan(), change.path), {}));
     } else {
       file_system_for(change.path, bench, change.client)->apply(change);
     }
@@ -334,7 +336,7 @@ void send_mail(const plan::Mail& mail, Renderer& renderer, Bench& bench) {
       message.attachments.push_back(read_attachment(uri, spare, bench));
     }
 
-    bench.demand("EM007", process::sendmail_words(bench.host().plan(), message),
+    bench.demand("EM007", {process::sendmail_words(bench.host().plan(), message)},
                  process::compose(message));
   } catch (const StepError& error) {
     throw StepError("EM007", error.what());

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
@@ -46,8 +47,10 @@ std::vector<std::string> drop_call(const plan::Plan& plan, const std::string& ur
           ? fmt::format("DROP TABLE IF EXISTS `{}`", parts[4])
           : fmt::format("ALTER TABLE `{}` DROP IF EXISTS {}", parts[4], partition_clause(parts[5]));
 
+  const std::string metastores = "thrift://" + absl::StrReplaceAll(parts[2], {{",", ",thrift://"}});
+
   std::vector<std::string> words = process::program_words(plan, "hcat");
-  words.insert(words.end(), {"-Dhive.metastore.uris=thrift://" + parts[2], "-e",
+  words.insert(words.end(), {"-Dhive.metastore.uris=" + metastores, "-e",
                              fmt::format("USE `{}`; {}", parts[3], statement)});
   return words;
 }

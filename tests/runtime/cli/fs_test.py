@@ -81,7 +81,7 @@ class Mounted(FileCase):
 
         self.program("java", "true")
         prepare = f"<prepare>{delete(f'{DATA}/c')}</prepare>"
-        commands = delete(f"{DATA}/a") + delete(f"file://{self.folder}/local")
+        commands = delete(f"{DATA}/[.a]*") + delete(f"file://{self.folder}/local")
         self.build_workflow(
             "files",
             action("files", f'<fs>{commands}<delete path="{DATA}/b"/></fs>', ok="prepared"),

@@ -42,7 +42,10 @@ class ConfiguredProject(Project):
 
 def dfs(project: Project, *words: str) -> str:
     options = project.options if isinstance(project, ConfiguredProject) else ()
-    return tell([*project.program("hdfs"), "dfs", *options, *words], seconds=None)
+
+    # In a locale that is not UTF-8, Java reads each byte beyond ASCII as `?`, which is a wildcard.
+    client = ["env", "LC_ALL=C.UTF-8", *project.program("hdfs")]
+    return tell([*client, "dfs", *options, *words], seconds=None)
 
 
 def local_uri(path: Path) -> str:
@@ -322,7 +325,7 @@ def drop_table(project: Project, uri: str) -> None:
         values = ", ".join("`{}`='{}'".format(*each.split("=", 1)) for each in keys.split(";"))
         statement = f"ALTER TABLE `{table}` DROP IF EXISTS PARTITION ({values})"
 
-    option = f"-Dhive.metastore.uris=thrift://{server}"
+    option = "-Dhive.metastore.uris=thrift://" + server.replace(",", ",thrift://")
     tell([*project.program("hcat"), option, "-e", f"USE `{database}`; {statement}"], seconds=None)
 
 
@@ -336,6 +339,10 @@ def delete_here(path: Path) -> None:
 def move_to_trash(path: Path, mount: Path | None) -> None:
     """As in Hadoop, the path is kept below `.Trash/Current`, and what is there already goes."""
     trash = (mount or Path.home()) / ".Trash"
+
+    # A pattern for all that is in a mount was not written with the trash in mind.
+    if path == trash:
+        return
     if path.is_relative_to(trash):
         delete_here(path)
         return

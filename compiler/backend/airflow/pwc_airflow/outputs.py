@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pwc_airflow.data import exists, flag_path, hadoop_literal, local_path, scheme_of
-from pwc_airflow.files import may_be_changed
+from pwc_airflow.files import dfs, may_be_changed
 from pwc_airflow.inputs import Input
 from pwc_airflow.processes import Failed, printable, tell
 from pwc_airflow.project import Project
@@ -67,15 +67,13 @@ def remove_flag(project: Project, uri: str) -> None:
 
     # An object store is reached by the client that looks for its data.
     key = normal_uri(uri)
-    if key.startswith("s3:") and not has_probe:
-        words = [*project.program("aws"), "s3", "rm", key]
-    elif key.startswith("gs:") and not has_probe and not re.search(r"[*?\[\]]", key):
-        words = [*project.program("gcloud"), "storage", "rm", key]
-    else:
-        words = [*project.program("hdfs"), "dfs", "-rm", "-f", "-skipTrash", hadoop_literal(uri)]
-
     try:
-        tell(words)
+        if key.startswith("s3:") and not has_probe:
+            tell([*project.program("aws"), "s3", "rm", key])
+        elif key.startswith("gs:") and not has_probe and not re.search(r"[*?\[\]]", key):
+            tell([*project.program("gcloud"), "storage", "rm", key])
+        else:
+            dfs(project, "-rm", "-f", "-skipTrash", hadoop_literal(uri))
     except Failed as error:
         if "': Is a directory" not in str(error) and "matched no objects" not in str(error):
             raise
