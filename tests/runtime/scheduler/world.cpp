@@ -89,11 +89,21 @@ void Runtime::begin(const std::vector<plan::Run>& runs, const Policy& policy) {
 }
 
 void Runtime::step() {
-  for (const std::string& path : std::exchange(questions_, {})) {
+  open_questions_.insert(open_questions_.end(), questions_.begin(), questions_.end());
+  questions_.clear();
+
+  for (const std::string& path : std::exchange(open_questions_, {})) {
+    if (world_.unanswered.contains(path)) {
+      open_questions_.push_back(path);
+      continue;
+    }
+
     const auto kind =
         world_.paths.contains(path) ? Sighting::Kind::Present : Sighting::Kind::Missing;
-    scheduler_->saw(path, world_.is_probe_broken ? Sighting{Sighting::Kind::Failed, "no route"}
-                                                 : Sighting{kind});
+    Sighting sighting =
+        world_.is_probe_broken ? Sighting{Sighting::Kind::Failed, "no route"} : Sighting{kind};
+    sighting.is_costly = world_.is_remote(path);
+    scheduler_->saw(path, std::move(sighting));
   }
 
   std::erase_if(jobs_, [&](const auto& entry) {

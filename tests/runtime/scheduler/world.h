@@ -48,6 +48,10 @@ class World final : public Clock {
   bool is_probe_broken = false;
   std::vector<Ids> looks;
 
+  // Which paths take a client to look for, and which of them are not answered for now.
+  std::function<bool(const std::string&)> is_remote = [](const std::string&) { return false; };
+  std::set<std::string> unanswered;
+
   std::function<void(const Attempt&)> on_start = [](const Attempt&) {};
   std::vector<std::pair<Notification::Kind, bool>> notifications;
   Ids reclaimed;
@@ -103,6 +107,7 @@ class Runtime final : Runner, Probe, Observer {
   std::unique_ptr<Scheduler> scheduler_;
   std::map<RowId, Job> jobs_;
   std::vector<std::string> questions_;
+  std::vector<std::string> open_questions_;
 };
 
 }  // namespace pwc::scheduler::testing
