@@ -80,9 +80,11 @@ def main():
 
     differences = []
     for folder, (properties, sources, known) in ESTATES.items():
-        found = findings(pwc, corpus / folder, properties, sources)
-        differences += [f"{folder}: new {finding}" for finding in found - Counter(known)]
-        differences += [f"{folder}: lost {finding}" for finding in Counter(known) - found]
+        # The inferred prefixes must do as well as the true ones.
+        for label, given in ((folder, sources), (f"{folder}, with no --source", {})):
+            found = findings(pwc, corpus / folder, properties, given)
+            differences += [f"{label}: new {finding}" for finding in found - Counter(known)]
+            differences += [f"{label}: lost {finding}" for finding in Counter(known) - found]
 
     print("\n".join(differences) or f"{len(ESTATES)} estates have only their known findings")
     return 1 if differences else 0
