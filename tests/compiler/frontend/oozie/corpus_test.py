@@ -32,6 +32,9 @@ ESTATES = {
         [
             # Instances are 20 minutes apart, and the partition is a day.
             "coarse-uri hcatalog/coordinator.xml:22",
+            # Each replaces the launcher's main class.
+            "not-honoured custom-main/workflow.xml:36",
+            "not-honoured custom-main/workflow.xml:89",
             "unrunnable-node hadoop-el/workflow.xml:60",
             "unrunnable-node map-reduce/workflow-with-config-class.xml:43",
         ],
@@ -43,6 +46,14 @@ ESTATES = {
             # Both are in another team's repository.
             "missing-file popularity_score/coordinator.properties:39",
             "missing-file query_clicks/hourly/coordinator.properties:46",
+            # Each chooses its version of Spark among the server's shared libraries.
+            *(
+                f"not-honoured glent/{job}/coordinator.properties:22"
+                for job in ("esbulk", "m0prep", "m0run", "m1prep", "m1run", "m2run")
+            ),
+            "not-honoured search_satisfaction/daily/workflow.xml:8",
+            "not-honoured search_satisfaction/druid/daily/workflow.xml:8",
+            "not-honoured transfer_to_es/workflow.xml:8",
         ],
     ),
     "wikimedia-kraken/oozie": (
