@@ -89,7 +89,7 @@ Inquiry read_hadoop(const Uris& uris, const HelperResult& result) {
 
     if (has_all || report.listed.contains(key)) {
       inquiry.settle(uri, true);
-    } else if (report.missing.contains(key)) {
+    } else if (report.missing.contains(key) || (uris.size() == 1 && !report.missing.empty())) {
       inquiry.settle(uri, false);
     } else {
       inquiry.fail({uri}, problem);

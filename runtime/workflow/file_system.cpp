@@ -4,9 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "runtime/plan/schemes.h"
 #include "runtime/process/clients.h"
 #include "runtime/process/mounts.h"
 #include "runtime/workflow/errors.h"
+#include "runtime/workflow/glob.h"
 
 namespace pwc::workflow {
 namespace {
@@ -58,7 +60,11 @@ bool is_present(const std::string& uri, Bench& bench) {
   const plan::Plan& plan = bench.host().plan();
   const std::string scheme = plan::scheme_of(uri);
 
-  const bool is_probed = scheme == "hcat" || process::find_command(plan.probes, scheme) != nullptr;
+  // Only Hadoop's shell can match a pattern.
+  const bool has_client =
+      scheme == "hcat" || (plan::client_of(scheme) && literal_pattern(uri) == uri);
+  const bool is_probed = has_client || process::find_command(plan.probes, scheme) != nullptr;
+
   if (!is_probed || process::local_path(bench.host().mounts(), uri)) {
     return file_system_for(uri, bench)->has_match(uri);
   }

@@ -281,3 +281,14 @@ class Remote(FileCase):
         self.run_plan()
 
         self.assertEqual(self.lines("trace"), ["look true false false 120 240 134217728"])
+
+    def test_exists_looks_as_for_an_input(self):
+        self.program("hcat", "echo day=1/kind=a")
+        self.program("aws", "echo '     PRE day/'")
+        self.program("hdfs", "test \"$4\" = 's3a://b/d*'")
+        calls = [f"hcat:exists('hcat://h/db/t/day={day}')" for day in (1, 2)]
+        calls += [f"fs:exists('s3a://b/{key}')" for key in ("day", "da", "d*")]
+        self.build_workflow("look", note("look", *(f"${{{call}}}" for call in calls)))
+        self.run_plan()
+
+        self.assertEqual(self.lines("trace"), ["look true false true false true"])
