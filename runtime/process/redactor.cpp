@@ -6,6 +6,7 @@
 
 #include "runtime/plan/java_text.h"
 #include "runtime/plan/shell_words.h"
+#include "runtime/process/job_files.h"
 
 namespace pwc::process {
 namespace {
@@ -59,6 +60,35 @@ std::string Redactor::redact_start(std::string& pending) const {
   std::string done = absl::StrReplaceAll({pending.data(), end}, marks_);
   pending.erase(0, end);
   return done;
+}
+
+void Redactor::remove_files_with_secrets(const std::filesystem::path& folder) const {
+  namespace fs = std::filesystem;
+  if (!has_secrets()) {
+    return;
+  }
+
+  std::error_code error;
+  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
+                                         error);
+  for (; !error && entry != fs::end(entry); entry.increment(error)) {
+    std::error_code left;
+    if (fs::is_regular_file(entry->symlink_status(left)) && is_in_file(entry->path())) {
+      fs::remove(entry->path(), left);
+    }
+  }
+}
+
+bool Redactor::is_in_file(const std::filesystem::path& file) const {
+  bool is_found = false;
+  std::string pending;
+
+  read_blocks(file, [&](std::string_view block) {
+    const std::string whole = pending.append(block);
+    const std::string start = redact_start(pending);
+    is_found = is_found || start + pending != whole;
+  });
+  return is_found || redact(pending) != pending;
 }
 
 std::map<std::string, std::string> Redactor::secrets() const {

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <mutex>
 #include <string>
@@ -25,12 +26,17 @@ class Redactor {
   // The same for a text that comes in pieces. An end that may begin a secret is left in `pending`.
   std::string redact_start(std::string& pending) const;
 
+  // At any depth. What cannot be read or removed is left for pruning.
+  void remove_files_with_secrets(const std::filesystem::path& folder) const;
+
   // By variable.
   std::map<std::string, std::string> secrets() const;
 
   void add(const std::string& variable, const std::string& value);
 
  private:
+  bool is_in_file(const std::filesystem::path& file) const;
+
   mutable std::mutex mutex_;
   std::map<std::string, std::string> secrets_;
 

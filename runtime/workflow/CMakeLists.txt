@@ -16,6 +16,7 @@ pwc_library(pwc_workflow
     outputs.cpp
     properties.cpp
     rehearsal.cpp
+    sealed_step.cpp
     tables.cpp
     workflow_driver.cpp
   USES pwc_process)

@@ -1,10 +1,12 @@
 #include "runtime/workflow/bench.h"
 
+#include <optional>
 #include <utility>
 
 #include <fcntl.h>
 
 #include "runtime/plan/shell_words.h"
+#include "runtime/process/redacted_log.h"
 #include "runtime/workflow/errors.h"
 
 namespace pwc::workflow {
@@ -12,8 +14,15 @@ namespace pwc::workflow {
 Bench::Bench(Host& host, const std::string& step, std::stop_token stop)
     : host_(host),
       stop_(std::move(stop)),
-      log_(process::create_file(host.log_of(step), O_APPEND, 0666)),
+      log_path_(host.log_of(step)),
+      log_(process::create_file(log_path_, O_APPEND, 0666)),
       folder_(host.folder_of(step)) {}
+
+Bench::~Bench() {
+  if (has_folder_) {
+    host_.redactor()->remove_files_with_secrets(folder_);
+  }
+}
 
 const std::filesystem::path& Bench::folder() {
   if (!std::exchange(has_folder_, true)) {
@@ -29,12 +38,18 @@ void Bench::remove_folder() {
 }
 
 void Bench::say(std::string_view line) {
-  process::write_all(log_.number(), std::string(line) + (line.ends_with('\n') ? "" : "\n"));
+  process::write_all(log_.number(),
+                     host_.redactor()->redact(line) + (line.ends_with('\n') ? "" : "\n"));
 }
 
 void Bench::copy_to_log(const std::filesystem::path& file) {
-  process::read_blocks(file,
-                       [&](std::string_view block) { process::write_all(log_.number(), block); });
+  const process::Redactor& redactor = *host_.redactor();
+  std::string pending;
+
+  process::read_blocks(file, [&](std::string_view block) {
+    process::write_all(log_.number(), redactor.redact_start(pending.append(block)));
+  });
+  process::write_all(log_.number(), redactor.redact(pending));
 }
 
 void Bench::announce(std::string command) {
@@ -46,8 +61,14 @@ void Bench::announce(std::string command) {
 }
 
 int Bench::run(const process::Command& command, process::Streams streams) {
-  streams.output = streams.output < 0 ? log_.number() : streams.output;
-  streams.errors = streams.errors < 0 ? log_.number() : streams.errors;
+  std::optional<process::RedactedLog> redacted;
+  if (host_.redactor()->has_secrets()) {
+    redacted.emplace(log_path_, host_.redactor());
+  }
+
+  const int log = redacted ? redacted->number() : log_.number();
+  streams.output = streams.output < 0 ? log : streams.output;
+  streams.errors = streams.errors < 0 ? log : streams.errors;
   return host_.run(command, streams, stop_);
 }
 

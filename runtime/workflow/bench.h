@@ -18,6 +18,12 @@ class Bench {
  public:
   Bench(Host& host, const std::string& step, std::stop_token stop);
 
+  Bench(const Bench&) = delete;
+  Bench& operator=(const Bench&) = delete;
+
+  // The folder of a step that has failed stays, but for the files that have a secret in them.
+  ~Bench();
+
   Host& host() const { return host_; }
 
   // It is made on first use.
@@ -28,7 +34,7 @@ class Bench {
 
   void remove_folder();
 
-  // Adds a line to the log.
+  // Adds a line to the log. No secret enters that, by any way.
   void say(std::string_view line);
   void copy_to_log(const std::filesystem::path& file);
 
@@ -52,6 +58,7 @@ class Bench {
  private:
   Host& host_;
   std::stop_token stop_;
+  std::filesystem::path log_path_;
   process::Descriptor log_;
   std::filesystem::path folder_;
   bool has_folder_ = false;

@@ -14,6 +14,7 @@
 #include "runtime/process/mounts.h"
 #include "runtime/process/sweep.h"
 #include "runtime/workflow/errors.h"
+#include "runtime/workflow/sealed_step.h"
 
 namespace pwc::workflow {
 namespace {
@@ -152,7 +153,7 @@ void Host::save(const store::StepRecord& step) {
       throw Stopped();
     }
 
-    store_.save_step(run.row, step);
+    store_.save_step(run.row, sealed(step, *redactor()));
     transaction.commit();
 
     // To lose the mere start of a step loses nothing.
@@ -165,6 +166,10 @@ void Host::save(const store::StepRecord& step) {
 std::vector<store::StepRecord> Host::load_steps() {
   std::vector<store::StepRecord> steps;
   use_store([&] { steps = store::current_steps(store_, attempt().record); });
+
+  for (store::StepRecord& step : steps) {
+    unseal(step, *redactor());
+  }
   return steps;
 }
 

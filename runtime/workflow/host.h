@@ -33,6 +33,8 @@ class Host {
 
   const std::vector<plan::Mount>& mounts() const { return mounts_; }
 
+  const std::shared_ptr<process::Redactor>& redactor() const { return assignment_.redactor; }
+
   // Gives the status from `wait`. Unless that is 0, none of the command's processes is left.
   // Throws MissingProgram.
   int run(const process::Command& command, process::Streams streams, const std::stop_token& stop);

@@ -228,7 +228,7 @@ class WorkflowRun {
       Renderer renderer(bench, facts(), secrets_);
       const auto taken =
           std::ranges::find_if(decision.cases, [&](const plan::Decision::Case& each) {
-            return renderer.shown(each.condition) == "true";
+            return renderer.real(each.condition) == "true";
           });
       target = taken != decision.cases.end() ? taken->target : target;
       step.data = name_of(target);
@@ -459,6 +459,8 @@ scheduler::Outcome interpret(Host& host) {
         WorkflowRun(host, journal, 0, "", std::move(facts)).run(since, host.stop_token()), host);
   } catch (const Stopped&) {
     return {scheduler::Outcome::Kind::Stopped, "was stopped"};
+  } catch (const plan::CallError& error) {
+    return {scheduler::Outcome::Kind::Failed, error.what()};
   } catch (const std::exception& error) {
     return {scheduler::Outcome::Kind::NotStarted,
             fmt::format("cannot go on with {}: {}", host.attempt().record.id, error.what())};

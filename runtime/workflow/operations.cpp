@@ -25,7 +25,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A program's working folder and the files in it. Those that hold a secret go when this does.
+// A program's working folder and the files in it. Those that may hold a secret go when this does.
 class WorkingFolder {
  public:
   WorkingFolder(Renderer& renderer, Bench& bench)
@@ -40,19 +40,19 @@ class WorkingFolder {
   ~WorkingFolder() {
     for (const fs::path& file : secret_files_) {
       std::error_code gone;
-      fs::remove(file, gone);
+      fs::remove_all(file, gone);
     }
   }
 
   const fs::path& path() const { return path_; }
 
   void lay(const plan::WorkFile& file) {
-    const std::string source = renderer_.shown(file.source);
+    const std::string source = renderer_.real(file.source);
 
     switch (file.kind) {
       case plan::WorkFile::Kind::Content:
       case plan::WorkFile::Kind::Input:
-        write(place_of(file), renderer_.real(file.source), source);
+        write(place_of(file), source, renderer_.shown(file.source));
         break;
       case plan::WorkFile::Kind::Copy:
         copy(source, place_of(file));
@@ -70,7 +70,7 @@ class WorkingFolder {
 
   void publish(const plan::WorkFile& file) {
     if (file.kind == plan::WorkFile::Kind::Result) {
-      const std::string target = renderer_.shown(file.source);
+      const std::string target = renderer_.real(file.source);
       require_changeable(target, "write to", bench_.host().mounts());
       file_system_for(target, bench_)->put(place_of(file), target);
     }
@@ -113,12 +113,18 @@ class WorkingFolder {
     }
   }
 
-  fs::path reach(const std::string& uri) {
-    const fs::path spare = bench_.folder() / fmt::format("fetched-{}", ++fetched_);
-    return file_system_for(uri, bench_)->reach(uri, spare);
+  fs::path spare_place(int number) const {
+    return bench_.place() / fmt::format("fetched-{}", number);
   }
 
+  fs::path reach(const std::string& uri) {
+    return file_system_for(uri, bench_)->reach(uri, spare_place(++fetched_));
+  }
+
+  // Keys are among the files that are fetched, and nothing tells them from the rest.
   void copy(const std::string& uri, const fs::path& place) {
+    secret_files_.insert(secret_files_.end(), {place, spare_place(fetched_ + 1)});
+
     const fs::path source = reach(uri);
     fs::remove_all(place);
     fs::copy(source, place, fs::copy_options::recursive);
@@ -219,7 +225,7 @@ Renderer::Renderer(Bench& bench, plan::RunFacts facts, Properties secrets)
   };
 
   real_facts_ = shown_facts_;
-  real_facts_.reveals_secrets = true;
+  bench.host().redactor()->reveal_in(real_facts_);
   secrets.merge(real_facts_.arguments);
   real_facts_.arguments = std::move(secrets);
 }
@@ -235,7 +241,7 @@ std::string Renderer::real(plan::TextId text) {
 }
 
 FileChange Renderer::change(const plan::FileOperation& operation) {
-  moment_.facts = &shown_facts_;
+  moment_.facts = &real_facts_;
   FileChange change = render_change(expressions_, operation, moment_);
 
   // Hadoop fills in `${env.NAME}`, which keeps a secret off the command line.
@@ -331,7 +337,7 @@ void send_mail(const plan::Mail& mail, Renderer& renderer, Bench& bench) {
 
   // Oozie reads the attachments while it sends, so one that is missing has the same code.
   try {
-    for (const std::string& uri : split_list(renderer.shown(mail.attachments))) {
+    for (const std::string& uri : split_list(renderer.real(mail.attachments))) {
       const fs::path spare = bench.folder() / std::to_string(message.attachments.size());
       message.attachments.push_back(read_attachment(uri, spare, bench));
     }
