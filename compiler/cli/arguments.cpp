@@ -270,6 +270,7 @@ class Parser {
            "--store", options_.store,
            "A file, or mysql://USER@HOST/DATABASE (default: the config's, or .pwc/state.db)")
         ->option_text("STORE");
+    add_run_flag(app, "--share", "--share", "Let the umask say who can read a new store and logs");
     add_config(app);
   }
 

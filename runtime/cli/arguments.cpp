@@ -301,11 +301,14 @@ class RunParser {
         [this](const std::string& word) {
           store::Address address = store::parse_address(word);
           address.files = options_.store.files;
+          address.is_shared = options_.store.is_shared;
           options_.store = std::move(address);
         });
     add(app, "--log-dir", "DIR",
         "Where this host keeps logs (default: beside the store, or in .pwc)",
         [this](const std::string& word) { options_.store.files = word; });
+    app.add_flag("--share", options_.store.is_shared,
+                 "Let the umask say who can read a new store and new logs (default: their owner)");
 
     add(app, "--mount", "PREFIX=DIR",
         "The local folder that holds the data under a URI prefix; repeatable",
