@@ -8,6 +8,7 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
+#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"
 #include "runtime/plan/uri.h"
@@ -83,6 +84,19 @@ std::vector<plan::Property> client_settings_of(const Action& action) {
   return settings;
 }
 
+void check_own_job_xml(const xml::Element& parent, const Action& action) {
+  for (const xml::Element* file : parent.all("job-xml")) {
+    const Written* path = action.step.value_of(file->text);
+
+    if (path != nullptr && !action.find_file(path->value.text)) {
+      action
+          .report(diagnostics::rules::not_honoured, path->span,
+                  "an `fs` action does not get a `<job-xml>` that the project lacks")
+          .help("add the file to the project, or its properties to `<configuration>`");
+    }
+  }
+}
+
 FileOperation lower_file_command(FileOperation::Kind kind, const xml::Element& element,
                                  const Action& action) {
   ir::Texts& texts = action.program.texts();
@@ -115,6 +129,8 @@ std::vector<plan::Operation> lower_file_commands(const xml::Element& parent, con
   if (parent.children.empty()) {
     return {};
   }
+
+  check_own_job_xml(parent, action);
 
   const std::vector<plan::Property> settings = client_settings_of(action);
   std::vector<plan::Operation> operations;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/deferred.h"
 #include "compiler/frontend/oozie/workflow/words.h"
 #include "runtime/plan/calls.h"
@@ -66,6 +67,20 @@ el::Value own_path(const Configuration& configuration) {
   return path;
 }
 
+void check_settings_for_looks(const el::Call& call, const Reader& reader) {
+  const std::string_view prefix = "FsELFunctions.conf.fs.";
+  const auto& settings = reader.configuration.settings();
+  const auto first = settings.lower_bound(prefix);
+
+  if (first != settings.end() && first->first.starts_with(prefix)) {
+    reader.session()
+        .context.diagnostics
+        .report(diagnostics::rules::not_honoured, call.span,
+                fmt::format("`{}` does not get the properties `{}*`", call.name, prefix))
+        .help("put them in the `core-site.xml` of the host that runs the job");
+  }
+}
+
 // Hadoop takes a relative path to be in the user's home folder.
 ir::Text inspected_path(ir::Text path, const Identity& identity, Reader& reader) {
   const Setting* user = reader.configuration.find("user.name");
@@ -85,6 +100,7 @@ el::Value call_workflow_function(const el::Call& call, const Identity& identity,
   if (fact != fact_functions.end()) {
     std::vector<ir::Text> arguments;
     if (call.name.starts_with("fs:")) {
+      check_settings_for_looks(call, reader);
       arguments = {inspected_path(call.text(0), identity, reader)};
     } else if (!call.arguments.empty()) {
       arguments = {call.text(0)};

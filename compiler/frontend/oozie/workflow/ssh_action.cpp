@@ -160,7 +160,7 @@ class RemoteLine {
   }
 
   ir::Text reference_to(const plan::Piece& piece, const ShellQuoting& quoting, bool is_whole) {
-    const ir::Text value = ir::Text().append_hole(piece);
+    ir::Text value = ir::Text().append_hole(piece);
     if (std::holds_alternative<plan::Digits>(piece)) {
       return value;
     }
