@@ -159,7 +159,7 @@ class RunParser {
         [this](const std::string& word) { options_.only = word; });
     add(app, "--poll", "SECONDS", "While jobs run, take on what falls due, and look for data",
         [this](const std::string& word) {
-          options_.poll = poll_interval_of(word);
+          set_poll(word);
           options_.keeps_up = true;
         });
     app.add_flag("--report-failures", options_.reports_failures,
@@ -336,8 +336,14 @@ class RunParser {
   }
 
   void add_poll(CLI::App& app) {
-    add(app, "--poll", "SECONDS", "Between looks for missing data (default 1)",
-        [this](const std::string& word) { options_.poll = poll_interval_of(word); });
+    add(app, "--poll", "SECONDS",
+        "Between looks for missing data (default: 1 on this host, and up to 64 elsewhere)",
+        [this](const std::string& word) { set_poll(word); });
+  }
+
+  void set_poll(const std::string& word) {
+    options_.poll = poll_interval_of(word);
+    options_.backs_off = false;
   }
 
   CLI::Option* add_since(CLI::App& app) {

@@ -31,6 +31,7 @@ struct Options {
   std::size_t slots = 1;
   std::string filter;
   store::Duration poll = std::chrono::seconds(1);
+  bool backs_off = true;
   store::Duration time_limit{};
   bool is_dry_run = false;
   bool no_wait = false;

@@ -24,6 +24,7 @@ HostPorts::HostPorts(const Options& options, process::EventLoop& loop, store::St
 
 scheduler::Policy on_this_host(scheduler::Policy policy, const Options& options) {
   policy.slots = options.slots;
+  policy.backs_off = options.backs_off;
   policy.host = process::host_name();
 
   // Files that are beside the store move with it.

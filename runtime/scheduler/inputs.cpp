@@ -67,7 +67,8 @@ class InputSurvey {
 
     const std::optional<Sighting::Kind> seen = look(flag);
     if (!seen) {
-      return ++unanswered_ > missing_;
+      // What was missing last time is likely to be so again, and is all asked about at once.
+      return !lookout_.was_missing(flag) && ++unanswered_ > missing_;
     }
     if (*seen == Sighting::Kind::Missing) {
       ++missing_;

@@ -36,6 +36,12 @@ std::optional<Sighting> Lookout::look(const std::string& path, const Freshness& 
   return std::nullopt;
 }
 
+bool Lookout::was_missing(const std::string& path) const {
+  const auto entry = entries_.find(path);
+  return entry != entries_.end() && entry->second.answered >= 0 &&
+         entry->second.sighting.kind == Sighting::Kind::Missing;
+}
+
 std::vector<std::string> Lookout::take_questions() {
   return std::exchange(questions_, {});
 }

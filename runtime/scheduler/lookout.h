@@ -35,6 +35,9 @@ class Lookout {
   // Nothing when the answer is still to come. `asker` is then among those whom `saw` gives.
   std::optional<Sighting> look(const std::string& path, const Freshness& since, NodeId asker);
 
+  // Whether the last answer said so, however old it is.
+  bool was_missing(const std::string& path) const;
+
   // The paths to hand to a probe.
   std::vector<std::string> take_questions();
 

@@ -212,6 +212,14 @@ class Probes(ProjectCase):
         self.write("released")
         self.assertEqual(self.finish(process), 0)
 
+    def test_poll_sets_the_pace_of_a_client_too(self):
+        self.recorder("look", "test $(wc -l < look.calls) -ge 12")
+        self.require('[probes]\nmine = "look"', a="mine://h/x")
+
+        self.run_plan("--poll 0.01")
+
+        self.assertEqual(len(self.calls("look")), 12)
+
     def test_s3_does_not_take_a_longer_key_for_the_one_that_is_wanted(self):
         self.program(
             "aws",

@@ -108,6 +108,16 @@ TEST_F(Looks, FallDueTogetherThoughTheirWaitsBeganApart) {
   EXPECT_EQ(world.looks.front().size(), 2);
 }
 
+TEST_F(Looks, RepeatALongSearchInOneBatch) {
+  begin({.name = "c", .actions = 1, .inputs = {"far"}, .reads_latest = true}, {.poll = minutes(2)})
+      .proceed(minutes(1));
+  EXPECT_GT(world.looks.size(), 5);
+
+  world.looks.clear();
+  runtime->proceed(minutes(2));
+  EXPECT_EQ(world.looks.size(), 1);
+}
+
 TEST_F(Looks, StartNoRunOnAFlagThatHasGoneSince) {
   world.paths = {far_flag};
   begin({.name = "c", .actions = 1, .inputs = {"far", "far_too"}}).proceed(minutes(3));
