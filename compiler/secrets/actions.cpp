@@ -14,20 +14,10 @@ constexpr auto word_elements =
 constexpr auto assignment_elements =
     std::to_array<std::string_view>({"param", "env-var", "env", "java-opt"});
 
-// The remote shell gets a secret in quotes of pwc's own, so those that were written go with it.
-void widen_to_quotes(Found& found, std::string_view line) {
-  const auto begin = static_cast<std::size_t>(found.value.data() - line.data());
-  const std::string_view wider = line.substr(begin == 0 ? 0 : begin - 1, found.value.size() + 2);
-
-  if (begin > 0 && without_quotes(wider).size() == found.value.size()) {
-    found.value = wider;
-  }
-}
-
 Finds find_in_words(const Names& names, std::string_view type,
                     std::span<const ActionElement> elements) {
   std::vector<std::string_view> words;
-  std::string_view line;
+  bool is_line = false;
 
   if (type != "shell" && type != "ssh") {
     words.push_back(type == "hive2" ? "beeline" : type);
@@ -36,16 +26,10 @@ Finds find_in_words(const Names& names, std::string_view type,
     if (is_among(element.name, word_elements)) {
       words.push_back(element.text);
     }
-    line = element.name == "command" ? element.text : line;
+    is_line = is_line || element.name == "command";
   }
 
-  Finds finds = line.empty() ? find_in_command(names, words) : find_in_line(names, words);
-  for (Found& found : finds) {
-    if (type == "ssh" && lies_in(found, line)) {
-      widen_to_quotes(found, line);
-    }
-  }
-  return finds;
+  return is_line ? find_in_line(names, words) : find_in_command(names, words);
 }
 
 Finds find_in_element(const Names& names, const ActionElement& element) {

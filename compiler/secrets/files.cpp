@@ -105,31 +105,51 @@ Finds find_in_options(const Names& names, std::string_view text) {
   return find_in_command(names, words);
 }
 
-// The text of an element that has no children. The start of an action or a property has none.
+// An attribute, or the text of an element. The start of an action or a property has none.
 struct Leaf {
   std::string_view element;
   std::string_view text;
 };
+
+void add_attributes(std::string_view attributes, std::vector<Leaf>& leaves) {
+  while (attributes.find('=') != std::string_view::npos) {
+    const std::string_view name = without_blanks(take_until(attributes, "="));
+    attributes = without_blanks(attributes);
+
+    if (attributes.starts_with('"') || attributes.starts_with('\'')) {
+      const std::string_view quote = attributes.substr(0, 1);
+      attributes.remove_prefix(1);
+
+      if (const std::string_view value = take_until(attributes, quote); !value.empty()) {
+        leaves.push_back({name, value});
+      }
+    }
+  }
+}
 
 // Comments are read too, for the reason above.
 std::vector<Leaf> leaves_of(std::string_view xml) {
   std::vector<Leaf> leaves;
 
   for (take_until(xml, "<"); !xml.empty(); take_until(xml, "<")) {
-    if (xml.starts_with('!')) {
+    if (xml.starts_with('!') || xml.starts_with('/')) {
       continue;
     }
 
     const std::string_view tag = take_until(xml, ">");
+    const std::string_view element = tag.substr(0, tag.find_first_of(blank_bytes));
+    if (element == "property" || tag.find("-action:") != std::string_view::npos) {
+      leaves.push_back({element, ""});
+    }
+    add_attributes(tag.substr(element.size()), leaves);
+
     std::string_view text = without_blanks(xml.substr(0, xml.find('<')));
     if (text.empty() && without_blanks(xml).starts_with("<![CDATA[")) {
       take_until(xml, "<![CDATA[");
       text = without_blanks(take_until(xml, "]]>"));
     }
-
-    if (!tag.starts_with('/') &&
-        (!text.empty() || tag == "property" || tag.find("-action:") != tag.npos)) {
-      leaves.push_back({tag.substr(0, tag.find_first_of(blank_bytes)), text});
+    if (!text.empty()) {
+      leaves.push_back({element, text});
     }
   }
   return leaves;

@@ -188,6 +188,8 @@ TEST(Secrets, AreKnownInFilesOfSettings) {
                {"db:\n  password: \"«a #b»\" # note\n  secret: |\n  api_key: «x» # note"});
   expect_marks(as_file("app.json"),
                {R"({"db": {"password": "«a\"b»"}, "list": ["password", "x"]})"});
+  expect_marks(as_file("pool.xml"), {R"(<Resource user="etl" password='«x»'/>)",
+                                     R"(<property name="db.password" value="«x»"/>)"});
   expect_marks(as_file("import.txt"), {"import\n--password\n«x»\n--table\nt\n"});
   expect_marks(
       as_file("hive-site.xml"),

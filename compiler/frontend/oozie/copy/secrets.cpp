@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "compiler/secrets/actions.h"
+#include "compiler/secrets/commands.h"
 #include "compiler/secrets/files.h"
 
 namespace pwc::frontend::oozie::copy {
@@ -72,12 +73,15 @@ class Withholder {
       const std::string searched = with_expressions_unknown(element.children[1].text);
       const secrets::Finds finds = find_in_property(element, searched);
       const bool is_whole = !finds.empty() && finds.front().name == element.children[0].text;
-      replace(element.children[1], searched, finds, is_whole ? "" : scope + ".");
+      replace(element.children[1].text, element.children[1], searched, finds,
+              is_whole ? "" : scope + ".");
       return;
     }
 
     withhold_in_leaves(element, scope);
     for (ir::Markup& child : element.children) {
+      withhold_in_attributes(child, scope);
+
       if (child.name == "parameters") {
         withhold_defaults(child);
       } else if (!child.children.empty()) {
@@ -106,7 +110,16 @@ class Withholder {
       while (next != finds.end() && secrets::lies_in(*next, searched[index])) {
         ++next;
       }
-      replace(parent.children[index], searched[index], {first, next}, scope + ".");
+      replace(parent.children[index].text, parent.children[index], searched[index], {first, next},
+              scope + ".");
+    }
+  }
+
+  void withhold_in_attributes(ir::Markup& element, const std::string& scope) {
+    for (auto& [name, value] : element.attributes) {
+      const std::string searched = with_expressions_unknown(value);
+      replace(value, element, searched, secrets::find_in_setting(ledger_.names, name, searched),
+              scope + ".");
     }
   }
 
@@ -131,9 +144,8 @@ class Withholder {
     return ledger_.find_in_property(property.children[0].text, value, property.children[1].span);
   }
 
-  void replace(ir::Markup& element, std::string_view searched, const secrets::Finds& finds,
-               const std::string& scope) {
-    std::string& text = element.text;
+  void replace(std::string& text, const ir::Markup& element, std::string_view searched,
+               const secrets::Finds& finds, const std::string& scope) {
     std::string result;
     std::size_t position = 0;
 

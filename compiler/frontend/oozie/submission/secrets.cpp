@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include "compiler/secrets/commands.h"
 #include "compiler/secrets/ledger.h"
 #include "runtime/plan/calls.h"
 
@@ -127,25 +126,6 @@ Setting without_secret(std::string_view name, const Setting& setting, Submission
              ? without_secret(name, Written{el::Value::of_string(setting.value), setting.span},
                               submission)
              : setting;
-}
-
-std::vector<ir::Text> without_secrets(std::vector<ir::Text> words, source::Span place,
-                                      Submission& submission) {
-  std::vector<Written> written(words.size());
-  std::vector<Written*> texts;
-  for (std::size_t index = 0; index < words.size(); ++index) {
-    written[index] = {el::Value::of_string(std::move(words[index])), place};
-    texts.push_back(&written[index]);
-  }
-
-  const auto search = [&](std::span<const std::string_view> command) {
-    return secrets::find_in_command(submission.session.context.secrets.names, command);
-  };
-  leave_out_secrets(texts, search, submission);
-
-  std::ranges::transform(written, words.begin(),
-                         [](const Written& word) { return word.value.text; });
-  return words;
 }
 
 void leave_out_secrets(std::span<Written* const> texts, const SecretSearch& search,

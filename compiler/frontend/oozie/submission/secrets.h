@@ -7,7 +7,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "compiler/frontend/oozie/submission/submission.h"
 #include "compiler/secrets/found.h"
@@ -24,10 +23,6 @@ void leave_out_secret_properties(Configuration unresolved, Submission& submissio
 // A property or an element: all of its value, or the password of a URL or of an option in it.
 Setting without_secret(std::string_view name, const Written& written, Submission& submission);
 Setting without_secret(std::string_view name, const Setting& setting, Submission& submission);
-
-// A command that is written at `place`. Its first word is the program.
-std::vector<ir::Text> without_secrets(std::vector<ir::Text> words, source::Span place,
-                                      Submission& submission);
 
 // Finds the secrets in texts that belong together, as the words of a command do.
 using SecretSearch = std::function<secrets::Finds(std::span<const std::string_view>)>;

@@ -47,10 +47,6 @@ Words Action::texts(std::string_view path) const {
   return found;
 }
 
-Words Action::without_secret_values(Words words) const {
-  return without_secrets(std::move(words), step.work->span, application.submission);
-}
-
 ActionConfiguration& Action::configuration() const {
   if (!configuration_) {
     configuration_ = configuration_of(*this);

@@ -41,9 +41,6 @@ class Action {
 
   bool has(std::string_view child) const { return step.work->find(child) != nullptr; }
 
-  // For words that do not come from the step's parts, whose secrets are out already.
-  Words without_secret_values(Words words) const;
-
   ir::Text id() const { return application.identity.id + "@" + step.node->name; }
 
   // It is read on first need. What lowers the action may add to it.
