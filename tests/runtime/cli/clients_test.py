@@ -233,12 +233,13 @@ class EveryClient(ClientCase):
     def test_it_gets_the_launchers_variables_and_java_options(self):
         self.environment["OLD"] = "old"
         shared = """<global><launcher><java-opts>-Dmode=full</java-opts>
-          <env>A=$OLD:/opt/bin:B=-Dx=1,y=2</env></launcher></global>"""
+          <env>A=$OLD:/opt/bin:DB_PASSWORD=written:B=-Dx=1,y=2</env></launcher></global>"""
 
         for kind in TYPES:
             with self.subTest(kind):
                 call = self.run_action(typed(kind), before=shared)
                 self.assertEqual(call.environment["A"], "old:/opt/bin")
+                self.assertEqual(call.environment["DB_PASSWORD"], SECRET)
                 self.assertEqual(call.environment["B"], "-Dx=1,y=2")
 
                 if kind == "java":

@@ -110,8 +110,11 @@ void set_launcher_variables(Action& action) {
   const bool is_oozies_own = list->name == fmt::format("{}env", launcher_prefix);
   for (const ir::Text& assignment :
        split_assignments(action.safe_value(*list), is_oozies_own ? ":" : ",:")) {
-    if (assignment_in(assignment)) {
-      action.command.set_variable(with_variables(assignment, action.command));
+    if (const std::optional<Assignment> variable = assignment_in(assignment)) {
+      const ir::Text value = with_variables(variable->value, action.command);
+      action.command.set_variable(
+          ir::Text(variable->name + "=") +
+          action.safe_value({variable->name, value, list->span, list->sources}));
     } else {
       action.report(diagnostics::rules::not_honoured, list->span,
                     "the launcher's variables are ignored where they are not `NAME=VALUE`");
@@ -167,11 +170,12 @@ void apply_launcher_settings(Action& action, std::string_view client) {
   check_shared_libraries(action, client);
 
   const ActionConfiguration& configuration = action.configuration();
-  if (const Property* main =
+  if (const Property* main_class =
           configuration.find(fmt::format("{}action.main.class", launcher_prefix))) {
     action
-        .report(diagnostics::rules::not_honoured, main->span,
-                fmt::format("the launcher's main class `{}` is not called", main->value.literal()))
+        .report(diagnostics::rules::not_honoured, main_class->span,
+                fmt::format("the launcher's main class `{}` is not called",
+                            main_class->value.literal()))
         .help(
             "to leave this workflow to Oozie, add it to `hand_over` under `[workflows]` in "
             "pwc.toml");

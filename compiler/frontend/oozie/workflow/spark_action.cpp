@@ -132,7 +132,7 @@ class ShippedFiles {
 
 // Oozie prefers a file that the action has anyway, by its name. spark-submit fetches a URI itself.
 ir::Text bring_application(Action& action, const ir::Text& path) {
-  const ir::Text name = cut_last(path, '/').second;
+  ir::Text name = cut_last(path, '/').second;
   if (action.command.has_file(name)) {
     return name;
   }
