@@ -64,6 +64,9 @@ struct Event {
   // What these find comes before `uris`.
   std::vector<Search> searches;
 
+  // `nocleanup`: a rerun leaves the output alone.
+  bool is_kept = false;
+
   bool operator==(const Event&) const = default;
 };
 

@@ -76,7 +76,8 @@ Event Decoder::read(const format::Event& stored) {
   return {.name = string(stored.name()),
           .uris = each(stored.uris()),
           .done_flag = string(stored.done_flag()),
-          .searches = each(stored.searches())};
+          .searches = each(stored.searches()),
+          .is_kept = stored.is_kept()};
 }
 
 Property Decoder::read(const format::Property& stored) const {

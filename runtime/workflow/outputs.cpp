@@ -139,6 +139,11 @@ std::vector<OldOutput> old_outputs(const plan::Plan& plan, const plan::Run& run,
         continue;
       }
 
+      if (output.is_kept) {
+        outputs.push_back({uri, false, "its `<data-out>` has `nocleanup`"});
+        continue;
+      }
+
       // A partition, like a folder without a done-flag, is its own flag.
       if (!done_flag.empty() && plan::scheme_of(uri) != "hcat") {
         outputs.push_back({.uri = plan::flag_path(uri, done_flag)});
@@ -150,7 +155,9 @@ std::vector<OldOutput> old_outputs(const plan::Plan& plan, const plan::Run& run,
   }
 
   for (OldOutput& output : outputs) {
-    output.why_it_stays = reason_to_keep(output, read, mounts);
+    if (output.why_it_stays.empty()) {
+      output.why_it_stays = reason_to_keep(output, read, mounts);
+    }
   }
   return outputs;
 }

@@ -90,7 +90,7 @@ std::string condition_code(DagFile& file, const plan::Action& action, std::uint3
 Codes output_arguments(DagFile& file, const plan::Action& action) {
   Codes outputs;
   for (const plan::Event& output : action.outputs) {
-    if (!file.plan().expressions.strings[output.done_flag].empty()) {
+    if (!output.is_kept && !file.plan().expressions.strings[output.done_flag].empty()) {
       outputs.push_back(file.call("Output", {of_run(list_of(item_codes(file, output.uris))),
                                              "done_flag=" + name_literal(file, output.done_flag)}));
     }

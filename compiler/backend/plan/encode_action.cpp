@@ -26,7 +26,7 @@ flatbuffers::Offset<format::Event> Encoder::write(const plan::Event& event) {
   const auto uris = each(event.uris);
   const auto done_flag = id(event.done_flag);
   const auto searches = each(event.searches);
-  return format::CreateEvent(builder_, name, uris, done_flag, searches);
+  return format::CreateEvent(builder_, name, uris, done_flag, searches, event.is_kept);
 }
 
 flatbuffers::Offset<format::Search> Encoder::write(const plan::Search& search) {

@@ -142,6 +142,18 @@ class Decisions(WorkflowCase):
 
         self.assertEqual(self.lines("trace"), ["some ab é😀="])
 
+    def test_a_case_is_taken_only_for_true_in_lower_case(self):
+        data = "wf:actionData('find')"
+        self.build_workflow(
+            "find",
+            shell("find", "echo a=True; echo 'b=true '", after=CAPTURE, ok="any"),
+            decision("any", "end", fixed="'TRUE'", a=f"{data}['a']", b=f"{data}['b']"),
+            *map(note, ["fixed", "a", "b"]),
+        )
+        self.run_plan()
+
+        self.assertEqual(self.lines("trace"), ["b"])
+
     def test_files_are_looked_at_when_the_step_is_reached(self):
         calls = "exists('d/*.csv') exists('x') isDir('d') fileSize('d/a.csv') dirSize('d')"
         calls += " dirSize('x') fileSize('x')"

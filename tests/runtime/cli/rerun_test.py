@@ -90,6 +90,18 @@ class Flags(OutputCase):
 
         self.assertEqual(self.left_after("rerun c@1 --cleanup"), kept)
 
+    def test_an_output_with_nocleanup_stays(self):
+        self.build_job([(f"{DATA}/kept",), (f"{DATA}/other",)])
+        source = job_with([(f"{DATA}/kept",), (f"{DATA}/other",)])
+        self.write(
+            "p/coordinator.xml", source.replace("<data-out", '<data-out nocleanup="true"', 1)
+        )
+        self.call("pwc build p")
+        self.fill("kept/_SUCCESS", "other/_SUCCESS")
+        self.run_plan()
+
+        self.assertEqual(self.left_after("rerun c@1 --cleanup"), ["kept/_SUCCESS"])
+
     def test_a_path_that_may_not_be_on_this_host_stays(self):
         self.build_job([(f"{self.folder}/data/out",)])
         self.fill("out/_SUCCESS")

@@ -31,6 +31,7 @@ Event read_event(const xml::Element& element, const Datasets& datasets, const Ti
                  Reader& reader) {
   reader.budget().spend(cost::record + cost::of_search(datasets.files.size()));
   Event event{element.attribute("name").value, element.attribute("name").span};
+  event.is_kept = element.attribute("nocleanup").value == "true";
 
   const Written name = reader.evaluate_fully(element.attribute("dataset"), el::Place::Setting);
   const Dataset* dataset = name.is_known() ? datasets.find(name.word()) : nullptr;
@@ -69,7 +70,8 @@ Event read_event(const xml::Element& element, const Datasets& datasets, const Ti
 plan::Event Event::lower(ir::Program& program) const {
   plan::Event event{.name = program.texts().intern(name),
                     .done_flag = program.texts().intern(dataset->done_flag),
-                    .searches = searches};
+                    .searches = searches,
+                    .is_kept = is_kept};
 
   for (const Selection& selection : selections) {
     event.uris.push_back(selection.entry);

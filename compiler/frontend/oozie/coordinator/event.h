@@ -40,6 +40,7 @@ struct Event {
   UriPattern pattern;
   std::vector<Selection> selections;
   std::vector<plan::Search> searches;
+  bool is_kept = false;
 
   plan::Event lower(ir::Program& program) const;
 

@@ -35,8 +35,7 @@ void check_unsplit_values(const Action& action) {
 void check_class_path_inheritance(const Action& action) {
   const std::string name = "oozie.wf.subworkflow.classpath.inheritance";
   const std::vector<const Written*> own = action.step.all(std::string(configuration_prefix) + name);
-  const Setting* inherited =
-      action.has("propagate-configuration") ? action.application.configuration.find(name) : nullptr;
+  const Setting* inherited = action.application.configuration.find(name);
 
   if (own.empty() && inherited == nullptr) {
     return;

@@ -57,7 +57,8 @@ plan::Mail lower_email(const Action& action) {
 
   Words attachments = split_words(action.text("attachment"), ", \n");
   for (ir::Text& path : attachments) {
-    path = action.deployed(path);
+    path = is_relative_text(path) ? action.deployed(path)
+                                  : on_file_system_of(action.file_system(), path, action.program);
   }
 
   return {.to = text_of("to"),
@@ -211,7 +212,7 @@ class Lowering {
     for (const Written* branch : step.all("case")) {
       const std::size_t index = decision.cases.size();
       if (!branch->value.is_constant() && index + 1 < targets.size()) {
-        const ir::Text condition = texts_.call(plan::Function::IsTrue, {branch->value.text});
+        const ir::Text condition = texts_.call(plan::Function::Trim, {branch->value.text});
         decision.cases.push_back({texts_.store(condition), targets[index]});
       }
     }

@@ -160,7 +160,7 @@ std::vector<std::size_t> possible_branches(const Step& decision) {
 
   for (std::size_t index = 0; index < cases.size(); ++index) {
     const bool is_settled = cases[index]->value.is_constant();
-    const bool holds = is_settled && absl::EqualsIgnoreCase(cases[index]->word(), "true");
+    const bool holds = is_settled && cases[index]->word() == "true";
 
     if (holds || !is_settled) {
       next.push_back(decision.node->transitions[index].target);
