@@ -1,12 +1,13 @@
 #include "runtime/process/notifier.h"
 
-#include <cstdlib>
+#include <optional>
 #include <utility>
 
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "runtime/plan/hook_settings.h"
+#include "runtime/plan/secrets.h"
 #include "runtime/plan/uri.h"
 #include "runtime/process/json.h"
 #include "runtime/process/mail.h"
@@ -78,8 +79,8 @@ void Notifier::post_to_slack(const Notification& notification, const store::Reco
   const std::string subject = "the Slack message about " + record.id;
   const std::string variable = plan::slack_variable(notification.to.front());
 
-  const char* url = std::getenv(variable.c_str());
-  if (url == nullptr) {
+  const std::optional<std::string> url = plan::find_secret(variable);
+  if (!url) {
     warn(subject, variable + " is not set");
     return;
   }
@@ -87,7 +88,7 @@ void Notifier::post_to_slack(const Notification& notification, const store::Reco
   // Slack reads these three as markup.
   const std::string id =
       absl::StrReplaceAll(record.id, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}});
-  post(*notification.plan, url,
+  post(*notification.plan, *url,
        json_object(
            {{"channel", notification.channel},
             {"username", notification.username},

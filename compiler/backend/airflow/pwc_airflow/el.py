@@ -18,11 +18,10 @@ from typing import Any
 from urllib.parse import quote_plus
 from xml.sax.saxutils import escape
 
-from airflow.sdk.log import mask_secret
-
 from pwc_airflow import data, files
 from pwc_airflow.processes import to_bytes
 from pwc_airflow.schedules import Run
+from pwc_airflow.secret_values import MissingSecret, reveal
 from pwc_airflow.times import clock
 from pwc_airflow.uris import on_name_node as on_name_node
 
@@ -112,13 +111,11 @@ def variable(_run: Run, name: str) -> str:
 def secret(run: Run, name: str) -> str:
     if not run.reveals_secrets:
         return f"${name}"
-    if name not in os.environ:
-        raise EvaluationError(
-            f"a DAG holds no secret, so the environment variable {name} is needed"
-        )
 
-    mask_secret(os.environ[name])
-    return os.environ[name]
+    try:
+        return reveal(name)
+    except MissingSecret as error:
+        raise EvaluationError(str(error)) from None
 
 
 def exists(run: Run, path: str) -> str:

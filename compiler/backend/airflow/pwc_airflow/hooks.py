@@ -14,6 +14,7 @@ from html import escape
 from pwc_airflow.processes import Failed, printable, tell
 from pwc_airflow.project import Project
 from pwc_airflow.schedules import Run
+from pwc_airflow.secret_values import reveal
 
 log = logging.getLogger("airflow.task.pwc")
 
@@ -83,9 +84,7 @@ class SlackHook(Hook):
 
     def send(self, run: Run, result: Result) -> None:
         variable = "PWC_SLACK_URL_" + re.sub(rb"\W", b"_", self.api_key(run).encode()).decode()
-        url = os.environ.get(variable.upper())
-        if url is None:
-            raise Failed(f"{variable.upper()} is not set")
+        url = reveal(variable.upper())
 
         job_id = escape(result.job_id, quote=False)
         body = {

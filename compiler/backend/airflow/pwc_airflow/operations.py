@@ -17,6 +17,7 @@ from pwc_airflow.files import fetch
 from pwc_airflow.hooks import Text, send_mail
 from pwc_airflow.processes import Failed, Runner, printable, to_bytes
 from pwc_airflow.schedules import Run
+from pwc_airflow.secret_values import redact
 from pwc_airflow.work_files import WorkFile
 
 log = logging.getLogger("airflow.task.pwc")
@@ -44,7 +45,7 @@ class Program:
     captures: Literal["stdout", "output.properties"] | None = None
 
     def perform(self, run: Run, runner: Runner) -> dict[str, str] | None:
-        log.info("$ %s", printable(shlex.join(self.words(run))))
+        log.info("$ %s", printable(redact(shlex.join(self.words(run)))))
         run = dataclasses.replace(run, reveals_secrets=True)
 
         with tempfile.TemporaryDirectory(prefix="pwc-") as folder, tempfile.TemporaryFile() as out:

@@ -5,7 +5,9 @@ Each task has a process of its own, so what is revealed here is what that one ta
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote_plus
 from xml.sax.saxutils import escape
 
@@ -49,8 +51,28 @@ def redact(text: str) -> str:
     return _replace_all(text, marks)
 
 
+def sealed(facts: Any) -> Any:
+    """What a workflow has learnt, as an XCom holds it. `unsealed` undoes this."""
+    seals = {value: f"${{sealed {variable}}}" for variable, value in revealed.items()}
+    return _with_texts_changed(facts, lambda text: _replace_all(text, seals))
+
+
+def unsealed(facts: Any) -> Any:
+    seal = re.compile(rf"\$\{{sealed ({PREFIX}\w+)\}}")
+    return _with_texts_changed(facts, lambda text: seal.sub(lambda mark: reveal(mark[1]), text))
+
+
+def _with_texts_changed(facts: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(facts, dict):
+        return {key: _with_texts_changed(value, change) for key, value in facts.items()}
+    if isinstance(facts, list):
+        return [_with_texts_changed(item, change) for item in facts]
+    return change(facts) if isinstance(facts, str) else facts
+
+
 def _spellings(value: str) -> list[str]:
     escaped = [escape(value), quote_plus(value), value.replace("'", "'\\''")]
+    escaped.append(value.replace("'", "'\"'\"'"))
 
     # The log is written line by line.
     return [value, value.replace("\\", "\\\\"), *escaped, *value.splitlines()]

@@ -11,7 +11,7 @@ import logging
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
@@ -37,6 +37,7 @@ from pwc_airflow.history import current_run
 from pwc_airflow.joins import Branch, position_past
 from pwc_airflow.processes import Failed, Runner, environment_of, printable
 from pwc_airflow.schedules import Run, Schedule
+from pwc_airflow.secret_values import sealed, unsealed
 from pwc_airflow.workflows import (
     Action,
     Decision,
@@ -147,7 +148,7 @@ class NodeTask(BaseOperator):
         if self.begins is not None:
             run.facts |= {"id": self.new_workflow_id(run, ti, clears), "first_clear": clears}
         run.facts["reruns"] = clears - run.facts.get("first_clear", 0)
-        ti.xcom_push(ENTERED, run.facts)
+        ti.xcom_push(ENTERED, sealed(run.facts))
 
         try:
             if self.begins == "" and clears > 0:
@@ -162,7 +163,7 @@ class NodeTask(BaseOperator):
             run.facts["code"] = code_of(getattr(self.node, "kind", ""), error)
             raise AirflowException(run.facts["failure"]) from None
         finally:
-            ti.xcom_push(LEFT, run.facts)
+            ti.xcom_push(LEFT, sealed(run.facts))
 
     def new_workflow_id(self, run: Run, ti: Any, clears: int) -> str:
         """It is fit for the name of a folder or a table, and a retry of this task keeps it."""
@@ -192,7 +193,8 @@ class NodeTask(BaseOperator):
                     run.facts["callee_arguments"] = node.calls.arguments(run)
 
             case Decision():
-                taken = (target for holds, target in node.cases if holds(run) == "true")
+                revealing = replace(run, reveals_secrets=True)
+                taken = (target for holds, target in node.cases if holds(revealing) == "true")
                 run.facts["case"] = next(taken, node.otherwise)
 
             case Kill():
@@ -254,7 +256,7 @@ class EndTask(NodeTask):
             facts["code"] = "SUBWF001" if is_too_deep else ""
             facts["status"] = "ERROR" if is_too_deep else "KILLED" if is_killed else "FAILED"
 
-        ti.xcom_push(LEFT, facts)
+        ti.xcom_push(LEFT, sealed(facts))
         if not has_ended:
             raise AirflowFailException(facts["failure"])
 
@@ -292,7 +294,8 @@ def states_of(ti: Any, task_ids: list[str]) -> dict[str, str]:
 
 def facts_of(ti: Any, task_id: str) -> Facts:
     left = ti.xcom_pull(task_ids=task_id, key=LEFT)
-    return copy.deepcopy(left or ti.xcom_pull(task_ids=task_id, key=ENTERED) or {})
+    facts: Facts = unsealed(left or ti.xcom_pull(task_ids=task_id, key=ENTERED) or {})
+    return facts
 
 
 def leave(node: Node, facts: Facts, has_succeeded: bool) -> list[str]:
