@@ -18,6 +18,7 @@ from pwc_airflow.hooks import Text
 from pwc_airflow.processes import Failed, Runner, printable, tell, to_bytes
 from pwc_airflow.project import Project, start_folder
 from pwc_airflow.schedules import Run
+from pwc_airflow.secret_values import redact
 from pwc_airflow.uris import normal_uri, on_name_node, server_of, split_uri
 
 log = logging.getLogger("airflow.task.pwc")
@@ -177,8 +178,9 @@ class FileOperation:
     settings: Callable[[Run], Mapping[str, str]] = lambda _: {}
 
     def perform(self, run: Run, runner: Runner) -> None:
+        run = replace(run, reveals_secrets=True)
         path, argument = self.path(run).strip(), self.argument(run).strip()
-        log.info("%s", printable(f"{self.kind} {path} {argument}"))
+        log.info("%s", printable(redact(f"{self.kind} {path} {argument}")))
 
         try:
             self._perform(with_settings(run, self.settings), path, argument)
@@ -187,7 +189,7 @@ class FileOperation:
         except (Failed, OSError) as error:
             is_denied = isinstance(error, PermissionError) or "Permission denied" in str(error)
             code = "FS014" if is_denied else FAILURE_CODES.get(self.kind, "IOException")
-            raise StepError(code, str(error)) from None
+            raise StepError(code, redact(str(error))) from None
 
     def _perform(self, project: Project, path: str, argument: str) -> None:
         for choice in [path, *choices_of(path)]:
