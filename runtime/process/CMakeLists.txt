@@ -21,5 +21,6 @@ pwc_library(pwc_process
     shared_listing.cpp
     spawn.cpp
     sweep.cpp
+    table_uri.cpp
     warden.cpp
   USES pwc_scheduler nlohmann_json::nlohmann_json Threads::Threads)

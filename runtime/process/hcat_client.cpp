@@ -11,15 +11,11 @@
 #include <utility>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
-#include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
-#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "runtime/plan/uri.h"
 #include "runtime/process/clients.h"
+#include "runtime/process/table_uri.h"
 
 namespace pwc::process {
 namespace {
@@ -27,95 +23,12 @@ namespace {
 // The client runs its statements one after the other.
 constexpr std::size_t hcat_batch_size = 100;
 
-// Values by their keys. Hive keeps all names in lower case.
-using PartitionSpec = std::map<std::string, std::string>;
-
-struct TableUri {
-  // As `hive.metastore.uris` takes them.
-  std::string metastores;
-
-  std::string database;
-  std::string table;
-  PartitionSpec partition;
-};
-
-std::string percent_decoded(const std::string& text) {
-  std::string decoded;
-  for (std::size_t index = 0; index < text.size(); ++index) {
-    const std::string digits = text.substr(index + 1, 2);
-
-    if (text[index] == '%' && digits.size() == 2 &&
-        std::ranges::all_of(digits, absl::ascii_isxdigit)) {
-      decoded += absl::HexStringToBytes(digits);
-      index += digits.size();
-    } else {
-      decoded += text[index];
-    }
-  }
-  return decoded;
-}
-
-bool is_hive_name(const std::string& name) {
-  const auto is_allowed = [](char byte) { return absl::ascii_isalnum(byte) || byte == '_'; };
-  return !name.empty() && std::ranges::all_of(name, is_allowed);
-}
-
-// A URI has `;` between its pairs, and Hive prints `/`.
-std::optional<PartitionSpec> parse_partition(const std::string& text, char separator) {
-  PartitionSpec partition;
-
-  for (const absl::string_view pair : absl::StrSplit(text, separator, absl::SkipEmpty())) {
-    const std::vector<std::string> sides = absl::StrSplit(pair, '=');
-    if (sides.size() != 2 || !is_hive_name(sides[0]) || sides[1].empty()) {
-      return std::nullopt;
-    }
-    partition[absl::AsciiStrToLower(sides[0])] = percent_decoded(sides[1]);
-  }
-  return partition;
-}
-
-// A URI may start with several servers, as in `hcat://one,hcat://two/database/table`.
-std::optional<TableUri> parse_table_uri(const std::string& text) {
-  const plan::Uri uri =
-      plan::split_uri(absl::StrReplaceAll(text, {{",hcat://", ","}, {",hcat:/", ","}}));
-  const std::vector<std::string> parts = absl::StrSplit(uri.path, '/', absl::SkipEmpty());
-
-  if (uri.server().empty() || parts.size() < 2 || parts.size() > 3 || !is_hive_name(parts[0]) ||
-      !is_hive_name(parts[1])) {
-    return std::nullopt;
-  }
-
-  const std::optional<PartitionSpec> partition =
-      parse_partition(parts.size() == 3 ? parts[2] : "", ';');
-  if (!partition) {
-    return std::nullopt;
-  }
-
-  const std::string servers(uri.server());
-  return TableUri{"thrift://" + absl::StrReplaceAll(servers, {{",", ",thrift://"}}),
-                  absl::AsciiStrToLower(parts[0]), absl::AsciiStrToLower(parts[1]), *partition};
-}
-
-// The client splits its text at each `;`, and Hive replaces each `${NAME}`, within quotes too.
-std::string hive_string(const std::string& value) {
-  std::string literal = "'";
-  for (const char byte : value) {
-    const bool is_special = absl::ascii_iscntrl(byte) || absl::StrContains("'\\;$", byte);
-    literal += is_special ? fmt::format("\\{:03o}", static_cast<int>(byte)) : std::string{byte};
-  }
-  return literal + "'";
-}
-
 std::string statement_for(const TableUri& uri) {
   if (uri.partition.empty()) {
     return "SHOW TABLES LIKE " + hive_string(uri.table);
   }
 
-  const auto write_pair = [](std::string* out, const PartitionSpec::value_type& pair) {
-    *out += fmt::format("`{}`={}", pair.first, hive_string(pair.second));
-  };
-  return fmt::format("SHOW PARTITIONS `{}` PARTITION ({})", uri.table,
-                     absl::StrJoin(uri.partition, ", ", write_pair));
+  return fmt::format("SHOW PARTITIONS `{}` {}", uri.table, partition_clause(uri.partition));
 }
 
 // Where the column is a number, Hive answers a question about `05` with `5`.

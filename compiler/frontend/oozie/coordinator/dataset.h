@@ -7,6 +7,7 @@
 
 #include "compiler/frontend/oozie/coordinator/period.h"
 #include "compiler/frontend/oozie/coordinator/times.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
@@ -42,7 +43,7 @@ struct Dataset {
   // What `read_uri_pattern` gave, for the next event. An unused template is never evaluated.
   mutable std::optional<UriPattern> pattern;
 
-  bool is_hcatalog() const { return scheme_of(uri_template.word()) == "hcat"; }
+  bool is_hcatalog() const { return plan::scheme_of(uri_template.word()) == "hcat"; }
 };
 
 Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& reader);

@@ -100,8 +100,8 @@ class FolderBuilder {
   void add_sub_workflow(const xml::Element& call, std::string& path_text, const Visit& visit,
                         const std::string& action) {
     const Written path = evaluate(call["app-path"].text, visit);
-    const Location location =
-        session_.locator.find({path.word(), workflow_kind.default_name, visit.source_folder});
+    const Location location = session_.locator.find(reference_to(
+        path.word(), workflow_kind.default_name, visit.source_folder, visit.configuration));
     if (!path.value.text.is_constant() || location.kind != Location::Kind::Found ||
         folder.documents.size() > max_documents) {
       return;
@@ -167,7 +167,8 @@ class FolderBuilder {
 
   // Returns the path by which the copied workflow finds the file.
   std::string add_named_file(const std::string& path, const Visit& visit) {
-    const Location location = session_.locator.find({path, "", visit.source_folder});
+    const Location location =
+        session_.locator.find(reference_to(path, "", visit.source_folder, visit.configuration));
     const fs::path normal = fs::path(path).lexically_normal();
     const bool is_inside = is_relative(path) && !normal.native().starts_with("../");
 

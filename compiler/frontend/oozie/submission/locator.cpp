@@ -5,6 +5,7 @@
 
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/submission/deployment/path_text.h"
+#include "compiler/frontend/oozie/submission/name_node.h"
 #include "runtime/plan/calls.h"
 #include "runtime/plan/uri.h"
 
@@ -62,6 +63,12 @@ DeployedPath Reference::deployed_file() const {
     file.path.append("/").append(default_name);
   }
   return file;
+}
+
+Reference reference_to(std::string_view path, std::string_view default_name,
+                       const std::filesystem::path& base, const Configuration& configuration) {
+  const ir::Text name_node = is_relative(path) ? ir::Text() : name_node_of(configuration, nullptr);
+  return {path, default_name, base, name_node.is_constant() ? name_node.literal() : ""};
 }
 
 Locator::Locator(const project::Settings& settings, const project::Inputs& inputs,
@@ -175,13 +182,8 @@ std::optional<std::string> spelt_for_search(const ir::Text& path) {
 
 bool is_relative(std::string_view path) {
   // A path that starts with a variable that has no value is not known to be relative.
-  return scheme_of(path).empty() && !path.starts_with('/') && !path.starts_with("${") &&
+  return !plan::is_uri(path) && !path.starts_with('/') && !path.starts_with("${") &&
          !path.starts_with('?');
-}
-
-std::string_view scheme_of(std::string_view uri) {
-  const std::size_t end = uri.find_first_of(":/");
-  return end != uri.npos && uri.substr(end).starts_with(":/") ? uri.substr(0, end) : "";
 }
 
 }  // namespace pwc::frontend::oozie

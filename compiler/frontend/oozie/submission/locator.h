@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "compiler/frontend/oozie/submission/budget.h"
+#include "compiler/frontend/oozie/submission/configuration.h"
 #include "compiler/frontend/oozie/submission/deployment/claims.h"
 #include "compiler/ir/text.h"
 #include "compiler/project/inputs.h"
@@ -30,6 +31,10 @@ struct Reference {
   // The file that the path names, if it is not relative.
   DeployedPath deployed_file() const;
 };
+
+// The path as a job with these properties means it.
+Reference reference_to(std::string_view path, std::string_view default_name,
+                       const std::filesystem::path& base, const Configuration& configuration);
 
 class Locator {
  public:
@@ -69,8 +74,5 @@ std::optional<std::string> spelt_for_search(const ir::Text& path);
 
 // Whether a path has neither a scheme nor a leading slash.
 bool is_relative(std::string_view path);
-
-// `hdfs` in `hdfs://host/path`. Empty when there is none.
-std::string_view scheme_of(std::string_view uri);
 
 }  // namespace pwc::frontend::oozie

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules/oozie.h"
-#include "compiler/frontend/oozie/submission/name_node.h"
 #include "compiler/frontend/oozie/xml/validate.h"
 
 namespace pwc::frontend::oozie {
@@ -24,12 +23,6 @@ std::optional<std::string> search_text_of(const Written& path, const Configurati
     next = find_placeholder(*text, is_set ? next.begin : next.end);
   }
   return text;
-}
-
-Reference reference_to(std::string_view path, std::string_view default_name,
-                       const std::filesystem::path& base, const Configuration& configuration) {
-  const ir::Text name_node = is_relative(path) ? ir::Text() : name_node_of(configuration, nullptr);
-  return {path, default_name, base, name_node.is_constant() ? name_node.literal() : ""};
 }
 
 }  // namespace

@@ -97,7 +97,7 @@ ir::Text Action::deployed(const ir::Text& path) const {
 }
 
 std::optional<std::filesystem::path> Action::find_file(const ir::Text& path) const {
-  return application.files.find(path, folder());
+  return application.files.find(path, folder(), application.configuration);
 }
 
 std::optional<plan::TextId> Action::content_at(const ir::Text& path) const {

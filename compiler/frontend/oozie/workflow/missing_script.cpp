@@ -18,7 +18,8 @@ void check_missing_script(const Written& path, const std::filesystem::path& fold
     return;
   }
 
-  const Location location = reader.session().locator.find({name, "", folder});
+  const Location location =
+      reader.session().locator.find(reference_to(name, "", folder, reader.configuration));
   const std::filesystem::path kind = location.file.extension();
   std::error_code ignored;
   if (location.kind != Location::Kind::Missing || kind.empty() || kind == ".jar" ||

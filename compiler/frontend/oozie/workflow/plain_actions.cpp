@@ -12,6 +12,7 @@
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
 #include "embedded/with_hadoop_script.h"
 #include "runtime/plan/shell_words.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -54,7 +55,7 @@ void lower_shell(Action& action) {
   // Oozie runs every program by its name alone. A local path that the action does not bring stays.
   const ir::Text path = action.text("exec");
   const ir::Text name = cut_last(path, '/').second;
-  const bool is_brought = command.has_file(name) || !scheme_of(path.literal()).empty();
+  const bool is_brought = command.has_file(name) || plan::is_uri(path.literal());
   command.add(is_brought ? name : path).add_all(action.texts("argument"));
 
   for (const ir::Text& assignment : action.texts("env-var")) {

@@ -81,13 +81,14 @@ bool is_in_cdata(std::string_view bytes, std::string_view part) {
 }  // namespace
 
 std::optional<std::filesystem::path> ProjectFiles::find(const ir::Text& path,
-                                                        const std::filesystem::path& folder) {
+                                                        const std::filesystem::path& folder,
+                                                        const Configuration& configuration) {
   const std::optional<std::string> spelt = spelt_for_search(path);
   if (!spelt) {
     return std::nullopt;
   }
 
-  const Location location = session_.locator.find({*spelt, "", folder});
+  const Location location = session_.locator.find(reference_to(*spelt, "", folder, configuration));
   const bool is_held =
       location.kind == Location::Kind::Found && session_.locator.holds(location.file);
   return is_held ? std::optional(location.file) : std::nullopt;

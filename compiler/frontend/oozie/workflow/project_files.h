@@ -19,7 +19,8 @@ class ProjectFiles {
 
   // The file that a path of an application in `folder` names, if the project holds it.
   std::optional<std::filesystem::path> find(const ir::Text& path,
-                                            const std::filesystem::path& folder);
+                                            const std::filesystem::path& folder,
+                                            const Configuration& configuration);
 
   // Nothing for a file that is too large, or that holds keys. Those are fetched when a run needs
   // them. In a file of settings, each secret gives way to a variable of the job.

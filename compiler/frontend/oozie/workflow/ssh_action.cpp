@@ -153,13 +153,13 @@ class RemoteLine {
       }
 
       if (index < word.holes().size()) {
-        spelling.append(reference_to(word.holes()[index].piece, quoting, keeps_values_whole));
+        spelling.append(variable_for(word.holes()[index].piece, quoting, keeps_values_whole));
       }
     }
     return spelling;
   }
 
-  ir::Text reference_to(const plan::Piece& piece, const ShellQuoting& quoting, bool is_whole) {
+  ir::Text variable_for(const plan::Piece& piece, const ShellQuoting& quoting, bool is_whole) {
     ir::Text value = ir::Text().append_hole(piece);
     if (std::holds_alternative<plan::Digits>(piece)) {
       return value;

@@ -24,7 +24,7 @@ ir::Text escaped(plan::Function function, const ir::Text& text, ir::Program& pro
 
 ir::Text resolved_in(const ir::Text& folder, const ir::Text& path, ir::Program& program) {
   const std::string head(path.literal_before(0));
-  if (folder == ir::Text() || !scheme_of(head).empty()) {
+  if (folder == ir::Text() || plan::is_uri(head)) {
     return path;
   }
 
