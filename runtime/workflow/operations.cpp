@@ -6,6 +6,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -184,8 +185,11 @@ process::Command command_of(const plan::Invocation& invocation, Renderer& render
   for (const plan::TextId word : invocation.words) {
     command.words.push_back(renderer.real(word));
   }
+
+  // The plan's name for the working folder would no longer hold once the program left it.
   for (const plan::TextId entry : invocation.environment) {
-    command.environment.push_back(renderer.real(entry));
+    command.environment.push_back(
+        absl::StrReplaceAll(renderer.real(entry), {{"/proc/self/cwd", folder.native()}}));
   }
   return command;
 }

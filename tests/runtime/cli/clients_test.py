@@ -250,6 +250,13 @@ class EveryClient(ClientCase):
 
 
 class Configuration(ClientCase):
+    def test_a_shell_action_finds_it_from_any_folder(self):
+        self.program("own", 'cd /; cp "$OOZIE_ACTION_CONF_XML" "$PWC_START_DIR"')
+        self.build_workflow("a", action("a", typed("shell")))
+        self.run_plan()
+
+        self.assertEqual(self.lines("action.xml")[0], "<configuration>")
+
     def test_a_job_xml_has_the_workflows_expressions_and_keeps_hadoops_variables(self):
         values = {
             "name": "${wf:name()}${concat('-', queue)}",

@@ -61,7 +61,11 @@ class Program:
                     words[:0] = ["/bin/sh", "-c", 'exec "$@" < "$0"', file.name(run)]
 
             environment = {"PATH": ".:" + os.environ.get("PATH", "/usr/bin:/bin")}
-            environment.update(entry.partition("=")[::2] for entry in self.environment(run))
+            for entry in self.environment(run):
+                # This name for the folder would no longer hold once the program left it.
+                name, _, value = entry.replace("/proc/self/cwd", folder).partition("=")
+                environment[name] = value
+
             runner.run(words, folder, environment, out if self.captures == "stdout" else None)
 
             for file in self.files:
