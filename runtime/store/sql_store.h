@@ -99,7 +99,8 @@ class SqlStore : public Store {
   }
 
   void set_tick_position(PlanId plan, TickPosition position) final {
-    if (tick_position(plan).value_or(TickPosition()).since_time != position.since_time) {
+    const std::optional<TickPosition> before = tick_position(plan);
+    if (!before || before->since_time != position.since_time) {
       next_edition();
     }
 

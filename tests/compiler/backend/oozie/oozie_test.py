@@ -254,6 +254,8 @@ class Running(Case):
             {
                 "bin/ssh": '#!/bin/sh\ncd "$PWC_START_DIR"; echo "$4" > host; exec sh -c "$5"\n',
                 "bin/curl": '#!/bin/sh\n{ printf "%s\\n" "$@"; cat; } >> "$PWC_START_DIR/posts"\n',
+                # The cluster gives this to Oozie's shell actions, while no job inherits it here.
+                "bin/sh": '#!/bin/sh\nPWC_SLACK_URL_OPS=http://slack.test/key exec /bin/sh "$@"\n',
             }
         )
         for program in work.glob("bin/*"):
@@ -264,7 +266,6 @@ class Running(Case):
             "2024-01-02",
             work,
             PATH=f"{work}/bin:{os.environ['PATH']}",
-            PWC_SLACK_URL_OPS="http://slack.test/key",
         )
 
         self.assertFalse((work / "never").exists())
