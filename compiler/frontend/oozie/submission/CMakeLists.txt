@@ -4,6 +4,7 @@ pwc_library(pwc_oozie_submission
     deployment/claims.cpp
     deployment/deployed_path.cpp
     deployment/file_index.cpp
+    deployment/folder_names.cpp
     deployment/project_tree.cpp
     deployment/source_map.cpp
     locator.cpp

@@ -63,6 +63,9 @@ void PathFindings::add(const Written& path, const Reference& reference, const Ap
     case Location::Kind::Ambiguous:
       report_ambiguous(lookup);
       break;
+    case Location::Kind::Doubtful:
+      report_doubtful(lookup);
+      break;
     case Location::Kind::Remote:
       report_unmapped(lookup);
       break;
@@ -152,6 +155,17 @@ void PathFindings::report_ambiguous(const Lookup& lookup) const {
     found.note(fmt::format("it may be `{}`", shown(rival)));
   }
   found.help(advise_mapping(lookup.reference, location.file));
+}
+
+void PathFindings::report_doubtful(const Lookup& lookup) const {
+  const fs::path& file = lookup.location.file;
+
+  lookup.path
+      .report(context_.diagnostics, diagnostics::rules::ambiguous_path,
+              fmt::format("only `{}` fits `{}`, but the names of their folders differ", shown(file),
+                          el::shown(context_.program, lookup.path.value.text)))
+      .help(advise_mapping(lookup.reference, file))
+      .help("if it is not in the project, map that path to `false`");
 }
 
 // An application can be run from where it is, but a coordinator has no meaning without its include.

@@ -38,6 +38,7 @@ class PathFindings {
 
   void report_missing(const Lookup& lookup);
   void report_ambiguous(const Lookup& lookup) const;
+  void report_doubtful(const Lookup& lookup) const;
   void report_unmapped(const Lookup& lookup);
 
   std::optional<std::string> mend_spelling(const std::filesystem::path& missing);

@@ -76,6 +76,14 @@ def job(folder, path, *calls):
     }
 
 
+def starts_beside(folder, path, flow):
+    """A job with no workflow of its own."""
+    return {
+        f"{folder}/job.properties": starts("coord", path),
+        f"{folder}/coordinator.xml": coordinator(flow),
+    }
+
+
 def ran(folder, *workflows):
     """What such a job prints."""
     files = [f"{folder}/workflow.xml", *workflows]
@@ -498,6 +506,107 @@ LAYOUTS = {
         },
         findings=["missing-file sales/timer.xml"],
     ),
+    "another team's workflow lies a folder deeper": Layout(
+        starts_beside("sales", "[/timers/sales]", "[/apps/sales/purge]")
+        | {"flows/users/purge/workflow.xml": workflow()},
+        findings=["ambiguous-path sales/coordinator.xml"],
+    ),
+    "another team's workflow is in a tree of workflows": Layout(
+        {
+            "timers/sales.xml": coordinator("[/apps/wf/sales/daily]"),
+            "flows/users/daily/workflow.xml": workflow(),
+        },
+        findings=["ambiguous-path timers/sales.xml"],
+    ),
+    "a job has a folder in each of two trees": Layout(
+        starts_beside("timers/sales", ".", "[/live/now/sales]")
+        | {"defs/sales/workflow.xml": workflow()},
+        ["timers/sales/job.properties timers/sales/coordinator.xml defs/sales/workflow.xml"],
+    ),
+    "the path names a third team": Layout(
+        starts_beside("sales", "[/apps/sales]", "[/apps/finance/purge]")
+        | {"users/purge/workflow.xml": workflow()},
+        findings=["ambiguous-path sales/coordinator.xml"],
+    ),
+    "the settings say that the third team's is remote": Layout(
+        starts_beside("sales", "[/apps/sales]", "[/apps/finance/purge]")
+        | {
+            "users/purge/workflow.xml": workflow(),
+            "pwc.toml": '[sources]\n"[/apps/finance/purge]" = false',
+        },
+        findings=["remote-application sales/coordinator.xml"],
+    ),
+    "shared properties name a third team": Layout(
+        job("sales", "[/apps/sales]")
+        | {
+            "conf/job.properties": starts("coord", "[/apps/finance/purge]"),
+            "users/purge/coordinator.xml": coordinator("."),
+            "users/purge/workflow.xml": workflow(),
+        },
+        findings=["ambiguous-path conf/job.properties"],
+    ),
+    "another team's file has the name": Layout(
+        starts_beside("sales", "[/apps/sales]", "[/etl/sales/load.xml]")
+        | {"users/flows/load.xml": workflow()},
+        findings=["ambiguous-path sales/coordinator.xml"],
+    ),
+    "the only workflow is another team's": Layout(
+        {
+            "sales/job.properties": starts("wf", "[/apps/sales/export]"),
+            "users/purge/workflow.xml": workflow(),
+        },
+        findings=["ambiguous-path sales/job.properties"],
+    ),
+    "the only coordinator is another team's": Layout(
+        {
+            "sales/job.properties": starts("coord", "[/apps/finance]"),
+            "users/coordinator.xml": coordinator("[/apps/users]"),
+            "users/workflow.xml": workflow(),
+        },
+        findings=["ambiguous-path sales/job.properties"],
+    ),
+    "a job has properties for each of its copies": Layout(
+        {
+            "sales/conf/dev.properties": starts("coord", "${home}", "home=[/apps/sales-dev]"),
+            "sales/conf/live.properties": starts("coord", "${home}", "home=[/apps/sales-live]"),
+            "sales/coordinator.xml": coordinator("${home}"),
+            "sales/workflow.xml": workflow(),
+        },
+        [
+            "sales/conf/dev.properties sales/coordinator.xml sales/workflow.xml",
+            "sales/conf/live.properties sales/coordinator.xml sales/workflow.xml",
+        ],
+    ),
+    "the workflow joins its coordinator when it is deployed": Layout(
+        starts_beside("sales", "[/apps/sales]", "[/apps/sales]")
+        | {
+            "sales/app/workflow.xml": workflow("[/apps/sales/mail]"),
+            "sales/mail/workflow.xml": workflow(),
+        },
+        [
+            "sales/job.properties sales/coordinator.xml sales/app/workflow.xml",
+            "sales/job.properties sales/coordinator.xml sales/mail/workflow.xml",
+        ],
+    ),
+    "a part of a job is not taken for its workflow": Layout(
+        starts_beside("sales", "[/apps/sales]", "[/apps/sales]")
+        | {"sales/mail/workflow.xml": workflow()},
+        findings=["remote-application sales/coordinator.xml"],
+    ),
+    "the job's workflow does not stand in for a part that is missing": Layout(
+        starts_beside("sales", "[/apps/sales]", "[/apps/sales/purge]")
+        | {"sales/app/workflow.xml": workflow()},
+        findings=["missing-file sales/coordinator.xml"],
+    ),
+    "each job has a folder for each kind": Layout(
+        starts_beside("sales/coord", "[/live/timers/sales]", "[/live/flows/sales]")
+        | starts_beside("users/coord", "[/live/timers/users]", "[/live/flows/users]")
+        | {"sales/wf/workflow.xml": workflow(), "users/wf/workflow.xml": workflow()},
+        [
+            "sales/coord/job.properties sales/coord/coordinator.xml sales/wf/workflow.xml",
+            "users/coord/job.properties users/coord/coordinator.xml users/wf/workflow.xml",
+        ],
+    ),
     "a project holds only its coordinators": Layout(
         {
             "sales/job.properties": starts("coord", "[/live/now/sales]"),
@@ -528,13 +637,15 @@ OOZIES_WORDS = {
     "pwc",
     "toml",
 }
+WORDS_FOR_KINDS = {"app", "apps", "conf", "coord", "etl", "flows", "timers", "wf"}
 
 
 def reverse_order(path):
-    """Renames all that Oozie does not name, so that it sorts the other way round."""
+    """Renames all that says whose a file is, so that it sorts the other way round."""
 
     def rename(word):
-        return word[0] if word[0] in OOZIES_WORDS else word[0].translate(REVERSED_LETTERS)
+        is_kept = word[0] in OOZIES_WORDS | WORDS_FOR_KINDS
+        return word[0] if is_kept else word[0].translate(REVERSED_LETTERS)
 
     return re.sub("[a-z]+", rename, path)
 

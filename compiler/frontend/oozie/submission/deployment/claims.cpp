@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "compiler/diagnostics/near_match.h"
+#include "compiler/frontend/oozie/submission/deployment/folder_names.h"
 #include "compiler/frontend/oozie/submission/deployment/path_text.h"
 
 namespace pwc::frontend::oozie {
@@ -80,6 +81,9 @@ void Claims::settle(const ApplicationKind& kind) {
   }
 
   grant_beside(&kind);
+  if (&kind == &workflow_kind) {
+    grant_in_job_folder();
+  }
   grant_by_tail(kind, 1);
 
   find_slips(kind);
@@ -163,9 +167,47 @@ void Claims::grant_by_tail(const ApplicationKind& kind, std::size_t length) {
       const std::optional<Location> mapped = map_.find(pick.claim->file, pick.claim->base);
       return mapped && !may_be_gathered_from_elsewhere(*pick.claim, *mapped);
     });
+    std::erase_if(group, [&](const Pick& pick) {
+      if (seems_anothers(pick)) {
+        pick.claim->verdict = Location{Location::Kind::Doubtful, pick.file};
+      }
+      return pick.claim->verdict.has_value();
+    });
     for (const Pick& pick : group) {
       grant(pick);
     }
+  }
+}
+
+// A job may keep its workflow apart from its coordinator, as in `sales/app` or `sales/wf`.
+void Claims::grant_in_job_folder() {
+  follow_mappings();
+  std::map<std::string_view, std::vector<std::string_view>> known;
+  std::vector<Pick> picks;
+
+  for (Case* claim : open_) {
+    if (claim->kind != &workflow_kind || !has_default_name(*claim) || claim->verdict ||
+        claim->longest_tail != 1 || claim->tail_beside != 0) {
+      continue;
+    }
+
+    const std::string_view own = job_folder_of(claim->base, tree_.top());
+    const std::string_view named = claim->missing ? parent_of(claim->missing->file.native()) : own;
+    const auto [entry, is_new] = known.try_emplace(own);
+    if (is_new) {
+      entry->second = workflows_of(own);
+    }
+
+    const std::vector<std::string_view>& files = entry->second;
+    if (files.size() == 1 && !taken_.contains(files.front()) &&
+        (named == own || named == claim->base)) {
+      picks.push_back({claim, std::string(files.front())});
+    }
+  }
+
+  refuse_contested(picks);
+  for (const Pick& pick : picks) {
+    grant(pick);
   }
 }
 
@@ -319,9 +361,57 @@ bool Claims::misspells_own_folder(const Case& claim) const {
          is_slip_for(name_of(parent_of(claim.file.path)), name_of(claim.base));
 }
 
+// Whether the file lies in a folder of another name than the path has, outside the job's own.
+bool Claims::seems_anothers(const Pick& pick) const {
+  const Case& claim = *pick.claim;
+  const std::string_view path = claim.file.path;
+  const std::string_view named = without_tail(path, claim.longest_tail);
+  const std::string_view differing = without_tail(pick.file, claim.longest_tail);
+  const std::string_view names = differing.substr(common_folder(differing, claim.base).size());
+
+  const bool conflicts = has_name_foreign_to(names, path) && has_name_foreign_to(named, names);
+  if (!conflicts) {
+    return false;
+  }
+
+  // A job may have a folder in each of several trees, as `timers/sales` and `defs/sales`.
+  const std::string_view own = job_folder_of(claim.base, tree_.top());
+  if (own.size() > tree_.top().size()) {
+    const std::string_view way = std::string_view(pick.file).substr(tree_.top().size());
+    return !is_within(pick.file, own) && way.find(child_of(tail_of(own, 1), "")) == way.npos;
+  }
+
+  // The claimant is in no job's folder, so it may speak for any.
+  if (claim.longest_tail == 1 || claim.base == tree_.top()) {
+    return false;
+  }
+  if (!claim.is_from_properties) {
+    return true;
+  }
+
+  // `/apps/finance/purge` is not `users/purge` if that is known to be at `/apps/users/purge`.
+  DeployedPath sibling = claim.file;
+  sibling.path = std::string(parent_of(named)).append(tail_of(pick.file, claim.longest_tail + 1));
+  const std::optional<Location> mapped = map_.find(sibling, claim.base);
+  return mapped && mapped->file == pick.file;
+}
+
+// The files named `workflow.xml` that are the job's own, and in no folder of a part of it.
+std::vector<std::string_view> Claims::workflows_of(std::string_view job_folder) const {
+  const auto below = tree_.files_of(&workflow_kind)
+                         .files_with(child_of("", workflow_kind.default_name), job_folder);
+  budget_.spend(cost::value * below.size());
+
+  std::vector<std::string_view> files;
+  std::ranges::copy_if(below, std::back_inserter(files), [&](std::string_view file) {
+    return job_folder_of(parent_of(file), tree_.top()) == job_folder;
+  });
+  return files;
+}
+
 // Where paths through folders of different names fit one file by its name alone, at most one of
 // them is right.
-void Claims::refuse_contested(std::vector<Pick>& picks) {
+void Claims::refuse_contested(std::vector<Pick>& picks) const {
   std::map<std::string, std::set<std::string_view>> folder_names;
   for (const Pick& pick : picks) {
     folder_names[pick.file].insert(name_of(parent_of(pick.claim->file.path)));
@@ -329,8 +419,12 @@ void Claims::refuse_contested(std::vector<Pick>& picks) {
 
   std::erase_if(picks, [&](const Pick& pick) {
     Case& claim = *pick.claim;
-    const bool is_copy = claim.is_from_properties && pick.file == claim.file_beside();
-    if (is_copy || folder_names[pick.file].size() == 1) {
+    const bool is_own =
+        job_folder_of(parent_of(pick.file), tree_.top()) == job_folder_of(claim.base, tree_.top());
+
+    // A job's folder may be deployed several times, as for tests and for production.
+    const bool is_copy = claim.is_from_properties || (claim.missing && claim.tail_beside == 0);
+    if ((is_own && is_copy) || folder_names[pick.file].size() == 1) {
       return false;
     }
 
@@ -352,7 +446,9 @@ void Claims::grant(const Pick& pick) {
   mapping.prefix.path = without_tail(claim.file.path, tail);
 
   const bool may_be_gathered = tail == 1 && !has_default_name(claim);
-  if ((tail > 1 || may_be_gathered) && is_common_ground(mapping.prefix.path)) {
+  const bool joins_job_folder = claim.missing && claim.tail_beside == 0;
+  if (joins_job_folder ||
+      ((tail > 1 || may_be_gathered) && is_common_ground(mapping.prefix.path))) {
     mapping.extent = Mapping::Extent::Shared;
   } else if (may_be_gathered) {
     mapping.extent = Mapping::Extent::Gathered;

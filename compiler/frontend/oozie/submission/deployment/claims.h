@@ -82,6 +82,7 @@ class Claims {
   void follow_mappings();
   void grant_beside(const ApplicationKind* kind);
   void grant_by_tail(const ApplicationKind& kind, std::size_t length);
+  void grant_in_job_folder();
   void find_slips(const ApplicationKind& kind);
 
   bool may_take_beside(const Case& claim) const;
@@ -89,8 +90,10 @@ class Claims {
   std::vector<std::string_view> nearest_free_files(const Case& claim, FreeFiles& known) const;
   bool is_free(std::string_view file, std::size_t tail, std::string_view shared, bool is_own) const;
   bool misspells_own_folder(const Case& claim) const;
+  bool seems_anothers(const Pick& pick) const;
+  std::vector<std::string_view> workflows_of(std::string_view job_folder) const;
 
-  static void refuse_contested(std::vector<Pick>& picks);
+  void refuse_contested(std::vector<Pick>& picks) const;
   void grant(const Pick& pick);
   void close(Case& claim, Location verdict);
 

@@ -34,6 +34,7 @@ struct Location {
     Found,
     Missing,    // the project should hold it, at `file`
     Ambiguous,  // it may be `file`, or one of the `rivals`
+    Doubtful,   // only `file` fits, and the names say that it is another's
     Remote
   };
 
