@@ -1,5 +1,6 @@
 """A path with no scheme is on the name node, and is never changed on this host by a guess."""
 
+from harness import coordinator
 from workflows import WorkflowCase, action, decision, note, shell, sub_workflow
 
 FOUND = "${wf:actionData('find')['%s']}"
@@ -127,3 +128,103 @@ class NameNodes(WorkflowCase):
 
         self.assertIn("the path is relative", self.failure())
         self.assertEqual(self.deleted(), [])
+
+
+def copy(name, name_node, **transitions):
+    body = f"<name-node>{name_node}</name-node><arg>/a</arg><arg>/b</arg>"
+    distcp = f'<distcp xmlns="uri:oozie:distcp-action:1.0">{body}</distcp>'
+    return action(name, distcp, **transitions)
+
+
+def touch(name, name_node, **transitions):
+    return files(name, f'<name-node>{name_node}</name-node><mkdir path="/made"/>', **transitions)
+
+
+class ChoiceOfNameNode(WorkflowCase):
+    """The job waits for `/in`, and its last action deletes `/old`. Neither has a scheme."""
+
+    def lay_out(self, *nodes, properties="", application=".", head="", dataset="/in"):
+        self.workflow("a" if nodes else "last", *nodes, files("last", '<delete path="/old"/>'))
+        workflow = self.folder / "p/workflow.xml"
+        workflow.write_text(workflow.read_text().replace("<start", head + "<start"))
+
+        self.write("p/coordinator.xml", coordinator("c", dataset))
+        self.write("p/job.properties", f"oozie.coord.application.path={application}\n{properties}")
+
+    def assert_is_on(self, name_node, settings=""):
+        self.recorder("hdfs")
+        self.recorder("hadoop")
+        self.write("cluster/in/_SUCCESS")
+        old = self.write("cluster/old")
+
+        self.build(settings=f'{settings}\n[mounts]\n"{name_node}" = "cluster"')
+        self.run_plan("--no-wait")
+
+        self.assertEqual(self.states(), {"c@1": "succeeded"})
+        self.assertFalse(old.exists())
+
+    def assert_default_gives(self, name_node):
+        self.assert_is_on(name_node, '[default_properties]\nnameNode = "hdfs://default"')
+
+    def test_the_projects_default_fills_a_gap(self):
+        self.lay_out()
+        self.assert_default_gives("hdfs://default")
+
+    def test_a_property_of_another_name_comes_before_the_default(self):
+        self.lay_out(properties="fs.defaultFS=hdfs://own")
+        self.assert_default_gives("hdfs://own")
+
+    def test_global_comes_before_the_default(self):
+        self.lay_out(head="<global><name-node>hdfs://own</name-node></global>")
+        self.assert_default_gives("hdfs://own")
+
+    def test_the_applications_cluster_comes_before_the_default(self):
+        self.lay_out(application="hdfs://own/apps/c")
+        self.assert_default_gives("hdfs://own")
+
+    def test_a_workflows_parameter_counts_for_datasets_too(self):
+        self.lay_out(
+            head="""<parameters><property><name>nameNode</name><value>hdfs://own</value>
+              </property></parameters>""",
+            application="hdfs://other/apps/c",
+        )
+        self.assert_default_gives("hdfs://own")
+
+    def test_a_workflows_defaults_file_counts_for_datasets_too(self):
+        self.lay_out(head="<global><name-node>${cluster}</name-node></global>")
+        self.write(
+            "p/config-default.xml",
+            """<configuration><property><name>cluster</name><value>hdfs://own</value></property>
+              </configuration>""",
+        )
+        self.assert_is_on("hdfs://own")
+
+    def test_actions_that_agree_give_it(self):
+        self.lay_out(touch("a", "hdfs://own", ok="b"), touch("b", "own:8020", ok="last"))
+        self.assert_is_on("hdfs://own")
+
+    def test_actions_that_differ_leave_it_to_the_application(self):
+        self.lay_out(
+            touch("a", "hdfs://backup", ok="b"),
+            touch("b", "hdfs://own", ok="last"),
+            application="hdfs://own/apps/c",
+        )
+        self.assert_is_on("hdfs://own")
+
+    def test_a_lone_distcp_leaves_it_to_the_application(self):
+        self.lay_out(copy("a", "hdfs://backup", ok="last"), application="hdfs://own/apps/c")
+        self.assert_is_on("hdfs://own")
+
+    def test_it_is_asked_for_where_actions_differ_and_nothing_else_tells(self):
+        self.lay_out(copy("a", "hdfs://backup", ok="b"), copy("b", "hdfs://own", ok="last"))
+        findings = self.call("pwc check p", status=1).stderr
+
+        self.assertIn("error[missing-property]: this path has no scheme", findings)
+        self.assertIn("warning[no-name-node]", findings)
+
+    def test_a_relative_input_is_refused_on_a_cluster(self):
+        self.lay_out(dataset="in/${YEAR}${MONTH}${DAY}")
+        self.call("pwc check p -D nameNode=file:///")
+
+        refused = self.call("pwc check p -D nameNode=hdfs://own", status=1)
+        self.assertIn("an input cannot have a relative path", refused.stderr)

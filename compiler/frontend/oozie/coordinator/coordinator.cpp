@@ -11,7 +11,6 @@
 #include "compiler/frontend/oozie/coordinator/copied.h"
 #include "compiler/frontend/oozie/coordinator/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
-#include "compiler/frontend/oozie/submission/name_node.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie::coordinator {
@@ -58,10 +57,9 @@ class JobBuilder {
     Session& session = reader_.session();
     const xml::Element* workflow = session.find_application(
         app_path, workflow_kind, session.folder_of(root_.span), start_.configuration);
-    Configuration configuration = workflow_configuration(app_path, properties);
-    const ir::Text name_node = name_node_of(configuration, workflow);
-    std::vector<plan::Workflow> lowered =
-        workflows.compile(workflow, std::move(configuration), id_, *start_.submission);
+    workflow::Compiled compiled = workflows.compile(
+        workflow, workflow_configuration(app_path, properties), id_, *start_.submission);
+    check_places(compiled);
 
     if (reader_.has_failed || !timetable_.schedule || !start_.name.is_known()) {
       program_.mark_incomplete();
@@ -69,8 +67,8 @@ class JobBuilder {
     }
 
     plan::Action action = lower_action(app_path, properties);
-    action.workflows = std::move(lowered);
-    action.name_node = name_node.is_constant() ? name_node.literal() : "";
+    action.workflows = std::move(compiled.workflows);
+    action.name_node = compiled.name_node.is_constant() ? compiled.name_node.literal() : "";
     add_job(*timetable_.schedule, std::move(action));
 
     if (session.copies != nullptr) {
@@ -99,6 +97,36 @@ class JobBuilder {
       }
     }
     check_before_initial_instance(uses, reader_);
+  }
+
+  // The runtime would look on this host for data that is on a cluster.
+  void check_places(const workflow::Compiled& compiled) {
+    const std::string scheme = plan::scheme_of(compiled.name_node.literal());
+    const bool is_on_cluster = compiled.name_node != ir::Text() && scheme != "file";
+
+    for (const Event& input : inputs_) {
+      if (is_on_cluster && input.dataset != nullptr && only_spells_dates(*input.dataset)) {
+        reader_
+            .report(diagnostics::rules::limit, input.dataset->uri_template,
+                    "an input cannot have a relative path in a job that has a name node")
+            .help("Oozie looks in the user's home, so put `/user/${coord:user()}/` before it");
+      }
+    }
+
+    if (compiled.name_node != ir::Text() || !compiled.actions_differ_in_name_node) {
+      return;
+    }
+    for (const std::vector<Event>* events : {&inputs_, &outputs_}) {
+      for (const Event& event : *events) {
+        if (event.dataset != nullptr && event.dataset->uri_template.word().starts_with('/')) {
+          reader_
+              .report(diagnostics::rules::missing_property, event.dataset->uri_template,
+                      "this path has no scheme, and the workflow's actions name several name nodes")
+              .help("set `nameNode` in the job's properties");
+          return;
+        }
+      }
+    }
   }
 
   void add_uses(const std::vector<Event>& events, std::vector<EventInContext>& uses) const {

@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "runtime/plan/uri.h"
@@ -51,21 +52,50 @@ ir::Text with_properties_filled_in(std::string_view text, const Configuration& c
   return has_placeholder(filled) ? ir::Text() : filled;
 }
 
-ir::Text name_node_in(const xml::Element& workflow, const Configuration& configuration) {
-  std::vector<const xml::Element*> places{&workflow["global"]};
-  for (const xml::Element* action : workflow.all("action")) {
-    if (!action->children.empty()) {
-      places.push_back(&action->children.front());
-    }
-  }
+ir::Text as_file_system(const ir::Text& written) {
+  return written.is_constant() ? plan::file_system_of(written.literal()) : written;
+}
 
-  for (const xml::Element* place : places) {
-    ir::Text value = with_properties_filled_in((*place)["name-node"].text.value, configuration);
-    if (value != ir::Text()) {
-      return value;
-    }
+ir::Text name_node_in(const xml::Element& parent, const Configuration& configuration) {
+  return as_file_system(with_properties_filled_in(parent["name-node"].text.value, configuration));
+}
+
+bool is_same_file_system(const ir::Text& one, const ir::Text& other) {
+  if (!one.is_constant() || !other.is_constant()) {
+    return one == other;
   }
-  return {};
+  return plan::normal_uri(one.literal() + "/") == plan::normal_uri(other.literal() + "/");
+}
+
+// What the `<name-node>` elements of a workflow's actions say.
+struct ActionNameNodes {
+  // Empty when there is none, and when they differ.
+  ir::Text agreed;
+
+  bool differ = false;
+  bool are_all_distcp = true;
+};
+
+ActionNameNodes name_nodes_of_actions(const xml::Element& workflow,
+                                      const Configuration& configuration) {
+  ActionNameNodes found;
+  bool is_first = true;
+
+  for (const xml::Element* action : workflow.all("action")) {
+    if (action->children.empty() || action->children.front()["name-node"].text.value.empty()) {
+      continue;
+    }
+
+    const xml::Element& work = action->children.front();
+    const ir::Text named = name_node_in(work, configuration);
+    if (std::exchange(is_first, false)) {
+      found.agreed = named;
+    } else if (!is_same_file_system(named, found.agreed)) {
+      return {.differ = true};
+    }
+    found.are_all_distcp = found.are_all_distcp && work.name == "distcp";
+  }
+  return found;
 }
 
 ir::Text cluster_of_application(const Configuration& configuration) {
@@ -82,22 +112,45 @@ ir::Text cluster_of_application(const Configuration& configuration) {
   return {};
 }
 
-ir::Text name_node_as_written(const Configuration& configuration, const xml::Element* workflow) {
+ir::Text name_node_in_properties(const Configuration& configuration, bool from_project) {
   for (const std::string_view name : name_node_properties) {
-    if (ir::Text value = complete_value(configuration, name); value != ir::Text()) {
-      return value;
+    const ir::Text value = complete_value(configuration, name);
+    if (value != ir::Text() &&
+        configuration.is_project_default(std::string(name)) == from_project) {
+      return as_file_system(value);
     }
   }
-
-  ir::Text value = workflow == nullptr ? ir::Text() : name_node_in(*workflow, configuration);
-  return value != ir::Text() ? value : cluster_of_application(configuration);
+  return {};
 }
 
 }  // namespace
 
+ir::Text name_node_property_of(const Configuration& configuration) {
+  return name_node_in_properties(configuration, false);
+}
+
 ir::Text name_node_of(const Configuration& configuration, const xml::Element* workflow) {
-  ir::Text written = name_node_as_written(configuration, workflow);
-  return written.is_constant() ? plan::file_system_of(written.literal()) : written;
+  std::vector<ir::Text> choices{name_node_property_of(configuration)};
+  const ir::Text cluster = as_file_system(cluster_of_application(configuration));
+
+  if (workflow != nullptr) {
+    choices.push_back(name_node_in((*workflow)["global"], configuration));
+
+    // A `distcp` often names the far end of its copy.
+    const ActionNameNodes actions = name_nodes_of_actions(*workflow, configuration);
+    if (!actions.are_all_distcp || cluster == ir::Text()) {
+      choices.push_back(actions.agreed);
+    }
+  }
+  choices.push_back(cluster);
+  choices.push_back(name_node_in_properties(configuration, true));
+
+  std::erase(choices, ir::Text());
+  return choices.empty() ? ir::Text() : choices.front();
+}
+
+bool actions_differ_in_name_node(const xml::Element& workflow, const Configuration& configuration) {
+  return name_nodes_of_actions(workflow, configuration).differ;
 }
 
 }  // namespace pwc::frontend::oozie

@@ -9,11 +9,17 @@ namespace pwc::frontend::oozie {
 // sources do not hold, so it is the first of these that the job has:
 //
 //   - a property named like `nameNode`, or `fs.defaultFS`
-//   - the `<name-node>` in its workflow's `<global>`, or else in its first action that has one
+//   - the `<name-node>` in its workflow's `<global>`, or else the one on which its actions agree
 //   - the cluster on which its application is deployed
+//   - such a property under `[default_properties]`
 //
 // A constant is spelt as `plan::file_system_of` does. Empty when the job names none. `workflow` is
 // null for one that the project lacks.
 ir::Text name_node_of(const Configuration& configuration, const xml::Element* workflow);
+
+// Only the first of those.
+ir::Text name_node_property_of(const Configuration& configuration);
+
+bool actions_differ_in_name_node(const xml::Element& workflow, const Configuration& configuration);
 
 }  // namespace pwc::frontend::oozie

@@ -124,16 +124,19 @@ void Workflows::check(const xml::Element& workflow, Configuration configuration,
   compile(&workflow, std::move(configuration), "workflow", submission);
 }
 
-std::vector<plan::Workflow> Workflows::compile(const xml::Element* workflow,
-                                               Configuration configuration, const ir::Text& run_id,
-                                               Submission& submission) {
+Compiled Workflows::compile(const xml::Element* workflow, Configuration configuration,
+                            const ir::Text& run_id, Submission& submission) {
   // As Oozie's client does, the runtime supplies the name of its user.
   configuration.set_default("user.name",
                             {session_.context.program.texts().call(plan::Function::User, {})});
 
-  Descent descent{submission, run_id, name_node_of(configuration, workflow)};
+  Descent descent{submission, run_id, name_node_property_of(configuration)};
+  if (workflow == nullptr) {
+    descent.compiled.name_node = name_node_of(configuration, nullptr);
+  }
+
   append_missing(submission.missing, follow(workflow, std::move(configuration), run_id, descent));
-  return std::move(descent.lowered);
+  return std::move(descent.compiled);
 }
 
 const Graph* Workflows::graph_of(const xml::Element& workflow, const Configuration& configuration) {
@@ -180,22 +183,22 @@ std::vector<Missing> Workflows::follow(const xml::Element* workflow, Configurati
 
   std::vector<Missing> missing;
   if (workflow != nullptr) {
-    const std::size_t count = descent.lowered.size();
+    const std::size_t count = descent.compiled.workflows.size();
     const bool was_handed_over = std::exchange(descent.is_handed_over, true);
     missing = follow_nodes(*workflow, configuration, id, descent);
     descent.is_handed_over = was_handed_over;
-    descent.lowered.resize(count);
+    descent.compiled.workflows.resize(count);
   }
 
-  descent.lowered.push_back(launched_workflow(configuration, session_));
+  descent.compiled.workflows.push_back(launched_workflow(configuration, session_));
   return missing;
 }
 
 std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
                                              Configuration configuration, const ir::Text& id,
                                              Descent& descent) {
-  const std::size_t position = descent.lowered.size();
-  descent.lowered.push_back(
+  const std::size_t position = descent.compiled.workflows.size();
+  descent.compiled.workflows.push_back(
       failing_workflow("Oozie would refuse this workflow", session_.context.program.texts()));
 
   std::vector<Missing> missing =
@@ -214,6 +217,13 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
                                                      : name_node_of(configuration, &workflow)};
   evaluate_all(workflow["info"], identity, reader);
   append_missing(missing, reader.missing);
+
+  // The workflow's own defaults may have given the job its name node.
+  if (descent.callers.empty()) {
+    descent.compiled.name_node = identity.file_system;
+    descent.compiled.actions_differ_in_name_node =
+        actions_differ_in_name_node(workflow, configuration);
+  }
 
   if (graph == nullptr) {
     return missing;
@@ -256,7 +266,7 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
 
   descent.callers.pop_back();
   if (!descent.is_handed_over) {
-    descent.lowered[position] =
+    descent.compiled.workflows[position] =
         lower(*graph, steps, {session_, files_, configuration, identity, descent.submission});
   }
 
@@ -278,11 +288,12 @@ void Workflows::follow_sub_workflow(Step& step, const Configuration& configurati
 
   const xml::Element* workflow = session_.find_application(
       path, workflow_kind, session_.folder_of(step.work->span), configuration);
-  step.callee = plan::SubWorkflow{static_cast<plan::WorkflowIndex>(descent.lowered.size())};
+  step.callee =
+      plan::SubWorkflow{static_cast<plan::WorkflowIndex>(descent.compiled.workflows.size())};
 
   if (const std::optional<std::string> reason = count_visit(workflow, path, descent)) {
     step.callee->is_too_deep = true;
-    descent.lowered.push_back(failing_workflow(*reason, reader.program.texts()));
+    descent.compiled.workflows.push_back(failing_workflow(*reason, reader.program.texts()));
     return;
   }
 

@@ -16,6 +16,15 @@
 
 namespace pwc::frontend::oozie::workflow {
 
+struct Compiled {
+  // As in `plan::Action`.
+  std::vector<plan::Workflow> workflows;
+
+  // The job's. It may be empty because the workflow's actions name several.
+  ir::Text name_node;
+  bool actions_differ_in_name_node = false;
+};
+
 class Workflows {
  public:
   explicit Workflows(Session& session) : session_(session), files_(session) {}
@@ -26,9 +35,9 @@ class Workflows {
   // For one that a properties file starts, and that so has no schedule.
   void check(const xml::Element& workflow, Configuration configuration, Submission& submission);
 
-  // For a coordinator's, which is null if it is remote. Gives `Action::workflows`.
-  std::vector<plan::Workflow> compile(const xml::Element* workflow, Configuration configuration,
-                                      const ir::Text& run_id, Submission& submission);
+  // For a coordinator's, which is null if it is remote.
+  Compiled compile(const xml::Element* workflow, Configuration configuration,
+                   const ir::Text& run_id, Submission& submission);
 
  private:
   struct Structure {
@@ -43,7 +52,7 @@ class Workflows {
     Submission& submission;
     ir::Text run_id;
 
-    // For the workflow that is being followed. Empty when neither the job nor a caller names one.
+    // For the workflow that is being followed. Empty when no property or caller names one.
     ir::Text name_node;
 
     std::vector<const xml::Element*> callers;
@@ -58,12 +67,12 @@ class Workflows {
     // Whether the workflow is the launcher's to run, so that it is only checked.
     bool is_handed_over = false;
 
-    std::vector<plan::Workflow> lowered;
+    Compiled compiled;
   };
 
   const Graph* graph_of(const xml::Element& workflow, const Configuration& configuration);
 
-  // These add the workflow to `lowered`, and after it those that it calls.
+  // These add the workflow to `compiled`, and after it those that it calls.
   std::vector<Missing> follow(const xml::Element* workflow, Configuration configuration,
                               const ir::Text& id, Descent& descent);
   std::vector<Missing> follow_nodes(const xml::Element& workflow, Configuration configuration,
