@@ -7,6 +7,7 @@ pwc_library(pwc_checks
     endless_wait.cpp
     id_clashes.cpp
     misaligned_instances.cpp
+    no_name_node.cpp
     similar_products.cpp
     similar_uri.cpp
     subject.cpp

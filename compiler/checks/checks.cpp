@@ -20,6 +20,7 @@ constexpr std::array all_checks{
     Check{check_duplicate_id, false},
     Check{check_endless_wait, true},
     Check{check_misaligned_instances, true},
+    Check{check_no_name_node, false},
     Check{check_similar_uri, true},
     Check{check_too_many_names, false},
     Check{check_unresolved_product, true},

@@ -12,6 +12,7 @@ void check_done_flag_differs(const Subject& subject, diagnostics::Diagnostics& o
 void check_duplicate_id(const Subject& subject, diagnostics::Diagnostics& out);
 void check_endless_wait(const Subject& subject, diagnostics::Diagnostics& out);
 void check_misaligned_instances(const Subject& subject, diagnostics::Diagnostics& out);
+void check_no_name_node(const Subject& subject, diagnostics::Diagnostics& out);
 void check_similar_uri(const Subject& subject, diagnostics::Diagnostics& out);
 void check_too_many_names(const Subject& subject, diagnostics::Diagnostics& out);
 void check_unresolved_product(const Subject& subject, diagnostics::Diagnostics& out);

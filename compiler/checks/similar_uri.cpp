@@ -33,7 +33,7 @@ std::string bare_path(const Subject& subject, const dependencies::Series& series
 bool is_outside_feed(const Subject& subject, const Demand& demand) {
   return demand.is_data && !demand.match->has_links() && demand.match->misses.empty() &&
          !plan::is_external(subject.plan,
-                            plan::outline_of(subject.plan.expressions, demand.series.entry.text));
+                            plan::outline_of(subject.plan.expressions, demand.written));
 }
 
 // A job that copies data reads one path and writes a like one.

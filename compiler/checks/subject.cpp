@@ -1,20 +1,47 @@
 #include "compiler/checks/subject.h"
 
+#include <algorithm>
+
 #include "runtime/plan/describe.h"
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/outline_index.h"
 
 namespace pwc::checks {
+namespace {
+
+// For data that a run reads and that it alone makes: whether something outside may bring it first.
+bool may_preexist(const ir::Program& program, dependencies::Use need) {
+  const plan::Plan& plan = program.plan();
+  const plan::Job& job = plan.jobs[need.job];
+  const auto outline = [&](const plan::Entry& entry) {
+    return plan::outline_of(plan.expressions, entry.text);
+  };
+
+  if (plan::is_external(plan, outline(job.needs[need.index]))) {
+    return true;
+  }
+
+  // A path that several instances share is state, which the job reads and writes again.
+  if (std::holds_alternative<plan::Action>(job.work)) {
+    return !program.origin(need.job).need_datasets[need.index].names_each_instance;
+  }
+
+  // A PBC job may read a folder and write its flag, or the other way round.
+  const plan::ProductEntry read = plan::need_entry(job, need.index);
+  return std::ranges::none_of(job.compared_products, [&](const plan::ProductEntry& made) {
+    return made.done_flag == read.done_flag && outline(made.name) == outline(read.name);
+  });
+}
+
+}  // namespace
 
 Subject::Subject(const ir::Program& program, const source::Files& files)
     : program(program),
       files(files),
       plan(program.plan()),
       graph(plan),
-      deadlocks(dependencies::find_deadlocks(graph, [this](dependencies::Use need) {
-        // A path that several instances share is state, which the job reads and writes again.
-        return is_coordinator(need.job) &&
-               !this->program.origin(need.job).need_datasets[need.index].names_each_instance;
-      })) {}
+      deadlocks(dependencies::find_deadlocks(
+          graph, [&](dependencies::Use need) { return may_preexist(program, need); })) {}
 
 source::Span Subject::place_of_need(dependencies::Use use) const {
   return program.origin(use.job).needs[use.index];

@@ -33,7 +33,7 @@ class UnmetFinder {
 
   std::optional<Unmet> examine(const Demand& demand) {
     const plan::Plan& plan = subject_.plan;
-    const plan::TextId text = demand.series.entry.text;
+    const plan::TextId text = demand.written;
     const std::vector<plan::Moment>& misses = demand.match->misses;
 
     // A pattern that matches the outline has a `*` over each of its holes.
@@ -171,7 +171,7 @@ std::vector<Mistake> find_unmet_needs(const Subject& subject, Consumers consumer
 }
 
 std::string example_name(const Subject& subject, const Unmet& unmet) {
-  return plan::render(subject.plan.expressions, unmet.demand->series.entry.text, unmet.example);
+  return plan::render(subject.plan.expressions, unmet.demand->written, unmet.example);
 }
 
 void note_other_consumers(const Subject& subject, const Mistake& mistake,

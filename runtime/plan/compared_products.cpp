@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 
 #include "runtime/plan/outline_index.h"
@@ -172,7 +173,12 @@ class PathRespeller {
     for (const auto part : absl::StrSplit(name.text, hole_mark)) {
       is_hole = !is_hole;
       if (is_hole) {
-        respelt.push_back(pieces.at(std::stoul(std::string(part))));
+        // A name node or a flag that is no UTF-8 may have the mark too.
+        std::size_t index = 0;
+        if (!absl::SimpleAtoi(part, &index) || index >= pieces.size()) {
+          return pieces;
+        }
+        respelt.push_back(pieces[index]);
       } else if (!part.empty()) {
         respelt.emplace_back(Literal{intern(std::string(part))});
       }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/outline_index.h"
 #include "runtime/plan/shape.h"
 #include "runtime/plan/uri.h"
 
@@ -25,6 +26,15 @@ ProductName with_flag_split_off(ProductName name, const std::vector<std::string>
     }
   }
   return name;
+}
+
+// Paths such as `/state/${HOUR}` come round, so a later run of the job may give what this one
+// reads.
+bool has_product_like(const Plan& plan, const Job& job, const ProductEntry& need) {
+  return std::ranges::any_of(job.compared_products, [&](const ProductEntry& product) {
+    return product.done_flag == need.done_flag && outline_of(plan.expressions, product.name.text) ==
+                                                      outline_of(plan.expressions, need.name.text);
+  });
 }
 
 void mark_rewritten(const Plan& plan, const Run& run, std::span<Need> needs) {
@@ -96,7 +106,11 @@ std::vector<Need> needs_of(const Plan& plan, const Run& run, std::size_t index) 
       (need++)->written = std::move(written);
     }
   }
-  if (are_data) {
+  if (std::holds_alternative<Action>(job.work) && has_product_like(plan, job, entry)) {
+    for (Need& need : needs) {
+      need.is_rewritten = true;
+    }
+  } else if (are_data) {
     mark_rewritten(plan, run, needs);
   }
   return needs;
@@ -152,10 +166,7 @@ bool matches_pattern(std::string_view pattern, std::string_view name) {
 
 bool is_external(const Plan& plan, std::string_view name) {
   return std::ranges::any_of(plan.external_products, [&](const std::string& pattern) {
-    // The name may be a path in its normal spelling, and the pattern one as it is written.
-    return matches_pattern(pattern, name) ||
-           (is_path(pattern) &&
-            matches_pattern(product_name(plan.naming, "", pattern, std::nullopt).text, name));
+    return matches_pattern(pattern, name);
   });
 }
 

@@ -54,7 +54,8 @@ struct Need {
   // Empty when it is the name's text.
   std::string written;
 
-  // Whether it is data that the run also makes.
+  // Whether it is data that the run also makes, or a required input of a dataset that its job
+  // makes.
   bool is_rewritten = false;
 
   const std::string& as_written() const { return written.empty() ? name.text : written; }

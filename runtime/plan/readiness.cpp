@@ -104,6 +104,7 @@ bool InputCheck::satisfies_logic() {
       result_.facts.found_uris[string(condition.name)] = verdicts[index].value_or(Uris());
     }
   }
+  result_.chosen = verdicts.front().value_or(Uris());
   return verdicts.front().has_value();
 }
 

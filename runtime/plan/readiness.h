@@ -26,6 +26,9 @@ struct Readiness {
 
   // When it is: what `Moment::facts` must point to while the action's texts are rendered.
   RunFacts facts;
+
+  // Also then: the instances by which its input logic holds.
+  std::vector<std::string> chosen;
 };
 
 // `actual_time` is when the action was created, which `latest` counts back from. `minutes_waited`

@@ -28,9 +28,9 @@ std::string normal_origin(const Uri& uri) {
     server.resize(server.size() - default_hdfs_port.size());
   }
 
-  // These name Hadoop's clients, which all reach the same objects.
-  if (scheme == "s3a" || scheme == "s3n") {
-    scheme = "s3";
+  // Each pair names two clients, or a client with TLS and without, that reach the same objects.
+  if (scheme == "s3a" || scheme == "s3n" || scheme == "abfss" || scheme == "wasbs") {
+    scheme.pop_back();
   }
   return absl::StrCat(scheme, "://", server);
 }
@@ -48,13 +48,18 @@ std::string normal_path(const std::string& path) {
   return absl::StrCat(path.starts_with('/') ? "/" : "", absl::StrJoin(parts, "/"));
 }
 
-// The keys of a partition may stand in any order.
-std::string with_sorted_partition(const std::string& path) {
+// Hive ignores the case of names, and the keys of a partition may stand in any order.
+std::string normal_table_path(const std::string& path) {
   const std::size_t start = path.rfind('/') + 1;
-  std::vector<std::string> keys = absl::StrSplit(path.substr(start), ';', absl::SkipEmpty());
+  std::vector<std::string> pairs = absl::StrSplit(path.substr(start), ';', absl::SkipEmpty());
 
-  std::ranges::sort(keys);
-  return path.substr(0, start) + absl::StrJoin(keys, ";");
+  for (std::string& pair : pairs) {
+    const std::string key = pair.substr(0, pair.find('='));
+    pair.replace(0, key.size(), absl::AsciiStrToLower(key));
+  }
+
+  std::ranges::sort(pairs);
+  return absl::AsciiStrToLower(path.substr(0, start)) + absl::StrJoin(pairs, ";");
 }
 
 }  // namespace
@@ -108,7 +113,7 @@ std::string normal_uri(std::string_view uri) {
   const Uri parts = split_uri(uri);
   const std::string origin = normal_origin(parts);
   const std::string path = normal_path(parts.origin.empty() ? parts.path : "/" + parts.path);
-  return origin + (origin.starts_with("hcat:") ? with_sorted_partition(path) : path);
+  return origin + (origin.starts_with("hcat:") ? normal_table_path(path) : path);
 }
 
 }  // namespace pwc::plan

@@ -56,6 +56,29 @@ bool is_before_first_tick(Catalog& catalog, History& history, const plan::Run& r
           is_on_loop(catalog, run));
 }
 
+// The path to look for, if the need's producers are actions that were left to another scheduler.
+std::optional<std::string> flag_left_to_others(Catalog& catalog, History& history,
+                                               const plan::Need& need,
+                                               const std::vector<plan::Run>& producers) {
+  const auto is_left_out = [&](const plan::Run& run) {
+    const store::JobRecord* job = history.job(catalog.job_name(run));
+    return catalog.action(run) != nullptr && job != nullptr &&
+           (is_before_since(*job, catalog.plan(run), catalog.local(run)) ||
+            is_before_joining(*job, catalog.plan(run), catalog.local(run)));
+  };
+  if (producers.empty() || !std::ranges::all_of(producers, is_left_out)) {
+    return std::nullopt;
+  }
+
+  const plan::Run& last = producers.back();
+  for (const plan::ProductName& made : plan::products_of(catalog.plan(last), catalog.local(last))) {
+    if (made.text == need.name.text && !need.name.done_flag) {
+      return plan::flag_path(need.as_written(), made.done_flag.value_or(""));
+    }
+  }
+  return need.as_written();
+}
+
 void set_progress(Node& node, Progress progress) {
   if (node.own_progress) {
     *node.own_progress = std::move(progress);
@@ -208,12 +231,17 @@ ProductId Graph::find_product(const plan::Need& need, const plan::Run& consumer)
 ProductId Graph::add_product(const plan::Need& need, const plan::Run& consumer) {
   Product::Kind kind = Product::Kind::Made;
   std::vector<plan::Run> producers = catalog_.producers(need, consumer);
+  std::string name = need.as_written();
 
   if (catalog_.action(consumer) != nullptr) {
     kind = Product::Kind::Input;
+  } else if (std::optional<std::string> flag =
+                 flag_left_to_others(catalog_, history_, need, producers)) {
+    kind = Product::Kind::Path;
+    name = std::move(*flag);
   } else if (producers.empty() && need.is_data) {
     kind = Product::Kind::Path;
-  } else if (producers.empty() && plan::is_external(catalog_.plan(consumer), need.name.text)) {
+  } else if (producers.empty() && plan::is_external(catalog_.plan(consumer), name)) {
     kind = Product::Kind::External;
   } else if (producers.empty()) {
     producers = catalog_.producers_before_range(need, consumer);
@@ -227,10 +255,10 @@ ProductId Graph::add_product(const plan::Need& need, const plan::Run& consumer) 
   // count.
   std::optional<ProductId> twin;
   if (const auto others = catalog_.other_producers(need, consumer); !others.empty()) {
-    twin = add_product(need.as_written(), Product::Kind::Input, others);
+    twin = add_product(name, Product::Kind::Input, others);
   }
 
-  const ProductId id = add_product(need.as_written(), kind, producers);
+  const ProductId id = add_product(std::move(name), kind, producers);
   products_[id]->twin = twin;
   return id;
 }
@@ -264,7 +292,7 @@ void Graph::count_new_products() {
 
       product.unmet_producers += holds ? 1 : 0;
       is_assumed =
-          is_assumed || (product.kind != Product::Kind::Input && !holds && !node.is_registered());
+          is_assumed || (product.kind == Product::Kind::Made && !holds && !node.is_registered());
     }
 
     if (is_assumed) {

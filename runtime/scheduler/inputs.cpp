@@ -14,6 +14,9 @@ namespace {
 // Where `latest` gives up on a dataset that has a long past and no data.
 constexpr std::int64_t max_missing_instances = 100'000;
 
+// For so many of the missing ones, the store is asked whether a run is about to make them.
+constexpr std::int64_t max_instances_traced = 100;
+
 class InputSurvey {
  public:
   InputSurvey(const Graph& graph, NodeId id, Lookout& lookout, const Lookout::Freshness& since)
@@ -40,6 +43,16 @@ class InputSurvey {
         [&](const plan::Event& input, const std::string& uri, const std::string& flag) {
           return is_there(input, uri, flag);
         });
+
+    // A failed look is no obstacle if the input logic passes that instance over even were it there.
+    const auto is_unknown = [&](const std::string& uri) { return unknown_.contains(uri); };
+    if (!action.logic.empty() && readiness.is_ready && status_.kind != InputStatus::Kind::Pending &&
+        missing_ <= max_missing_instances && std::ranges::none_of(readiness.chosen, is_unknown)) {
+      for (auto& [name, uris] : readiness.facts.found_uris) {
+        std::erase_if(uris, is_unknown);
+      }
+      return {.facts = std::move(readiness.facts)};
+    }
 
     if (status_.kind == InputStatus::Kind::Ready) {
       for (const std::string& missing : readiness.missing) {
@@ -71,10 +84,19 @@ class InputSurvey {
       return !lookout_.was_missing(flag) && ++unanswered_ > missing_;
     }
     if (*seen == Sighting::Kind::Missing) {
-      ++missing_;
+      if (++missing_ <= max_instances_traced) {
+        note_producers(need_for(input, uri), flag);
+      }
       return false;
     }
-    return *seen != Sighting::Kind::Present || !is_unfinished(input, uri, flag);
+    if (*seen != Sighting::Kind::Present) {
+      unknown_.insert(uri);
+      return true;
+    }
+
+    const plan::Need need = need_for(input, uri);
+    note_producers(need, flag);
+    return !unfinished_.contains(flag) && !is_own_old_output(input, need, flag);
   }
 
   std::optional<Sighting::Kind> look(const std::string& path) {
@@ -92,30 +114,40 @@ class InputSurvey {
     return sighting->kind;
   }
 
-  // The graph has the producers of inputs that are always needed. This is for the others.
-  bool is_unfinished(const plan::Event& input, const std::string& uri, const std::string& flag) {
-    Catalog& catalog = graph_.catalog();
-    const plan::Run& consumer = graph_[id_].run;
+  plan::Need need_for(const plan::Event& input, const std::string& uri) const {
+    const Catalog& catalog = graph_.catalog();
+    const plan::Run& run = graph_[id_].run;
+    return plan::need_for_input(catalog.plan(run), catalog.local(run), input, uri);
+  }
 
-    const plan::Need need =
-        plan::need_for_input(catalog.plan(consumer), catalog.local(consumer), input, uri);
+  // The graph has the producers of inputs that are always needed. This is for the others.
+  void note_producers(const plan::Need& need, const std::string& flag) {
     if (met_needs_.contains(need.name)) {
-      return false;
+      return;
     }
 
-    std::vector<plan::Run> producers = catalog.producers(need, consumer);
-    for (const plan::Run& run : catalog.other_producers(need, consumer)) {
+    Catalog& catalog = graph_.catalog();
+    std::vector<plan::Run> producers = catalog.producers(need, graph_[id_].run);
+    for (const plan::Run& run : catalog.other_producers(need, graph_[id_].run)) {
       producers.push_back(run);
     }
 
     for (const plan::Run& run : producers) {
       const std::optional<Record> record = graph_.history().find(catalog.key(run));
       if (record && record->progress.state != State::Succeeded) {
-        unfinished_[flag] = record->id;
-        return true;
+        unfinished_.try_emplace(flag, record->id);
+        status_.awaits_producer |= record->progress.state <= State::Running;
       }
     }
-    return false;
+  }
+
+  // A search of a rerun must not find what the run itself made before. If the next instance has the
+  // same path too, that is state which the job reads and writes again.
+  bool is_own_old_output(const plan::Event& input, const plan::Need& need,
+                         const std::string& flag) {
+    return !input.searches.empty() && need.is_rewritten && graph_[id_].progress().attempt > 0 &&
+           graph_.catalog().producers(need, graph_[id_].run).empty() &&
+           passed_over_.insert(flag).second;
   }
 
   std::string describe_missing(const std::string& path) const {
@@ -143,7 +175,11 @@ class InputSurvey {
   std::int64_t missing_ = 0;
   std::int64_t unanswered_ = 0;
 
-  // For a flag that is there, the run that has yet to succeed.
+  // The instances that could not be looked for, and the flags that a search has passed over.
+  absl::flat_hash_set<std::string> unknown_;
+  absl::flat_hash_set<std::string> passed_over_;
+
+  // For a flag, a run that makes it and has yet to succeed.
   std::map<std::string, std::string> unfinished_;
 };
 

@@ -13,8 +13,8 @@
 namespace pwc::scheduler {
 
 struct InputStatus {
-  // Each outweighs those before it. While anything is unknown, even `or` and `latest` do not
-  // decide, since they could pick the wrong data.
+  // Each outweighs those before it. While anything is unknown that could change their choice,
+  // `or` and `latest` do not decide.
   enum class Kind : std::uint8_t { Ready, Missing, Failed, Impossible, Pending };
 
   Kind kind = Kind::Ready;
@@ -23,6 +23,9 @@ struct InputStatus {
   std::vector<std::string> reasons;
 
   plan::RunFacts facts;
+
+  // Whether a run that makes some of the missing data has yet to end.
+  bool awaits_producer = false;
 };
 
 // The run is linked, and no producer holds it back. An action was `created`, and has `waited` as

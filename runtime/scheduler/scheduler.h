@@ -224,6 +224,9 @@ class Scheduler {
   bool may_have_new_data_ = false;
   bool has_job_ended_ = false;
 
+  // Whether no run was running or could start when the last look began.
+  bool was_idle_ = false;
+
   bool is_watching_ = false;
 
   // Of every process, and of this one.

@@ -41,6 +41,7 @@ void Scheduler::ring_alarms() {
 void Scheduler::look_again(bool is_last_look) {
   next_poll_ = now_ + policy_.poll;
   judges_timeouts_ = true;
+  was_idle_ = is_idle();
 
   // One that does not wait looks again only for what a job may have written. Once its jobs are over
   // it lets the looks die down, or slow ones would overlap for ever and it would never be idle.
@@ -193,11 +194,14 @@ Phase Scheduler::await_inputs(NodeId id) {
     return Phase::Ready;
   }
 
-  // Only data that is known to be missing runs out the timeout.
+  // Only data that is known to be missing runs out the timeout. Without the clock, the time that
+  // its producers take does not.
+  const bool has_hope = policy_.timing == Timing::Ignored && inputs.awaits_producer &&
+                        !(was_idle_ && active_.empty());
   std::string note = summarise(inputs.reasons);
   if (inputs.kind != InputStatus::Kind::Missing) {
     saw_trouble_ = true;
-  } else if (has_come(id, timeout_of(id))) {
+  } else if (!has_hope && has_come(id, timeout_of(id))) {
     return end_wait(id, State::TimedOut, std::move(note));
   }
 

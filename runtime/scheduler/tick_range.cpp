@@ -27,10 +27,13 @@ plan::Day earliest_date_with(const plan::Plan& plan, plan::Day latest, Predicate
   return latest;
 }
 
-bool began_at(const store::TickPosition& position, const Since& since) {
-  const auto* time = std::get_if<Time>(&since);
-  return time != nullptr ? position.since_time == *time
-                         : !position.since_time && position.since == std::get<plan::Day>(since);
+// A time after the beginning is meant for the jobs that join now, since the others would lose runs.
+bool begins_again(const plan::Plan& plan, const store::TickPosition& position, const Since& since) {
+  if (const auto* time = std::get_if<Time>(&since)) {
+    const plan::Instant first_date = plan.zone.to_instant(position.since * plan::seconds_per_day);
+    return *time < position.since_time.value_or(store::to_time(first_date));
+  }
+  return position.since_time || position.since != std::get<plan::Day>(since);
 }
 
 }  // namespace
@@ -49,15 +52,15 @@ TickRange::TickRange(const plan::Plan& plan, store::Store& store, store::PlanId 
   const auto [lag_date, today] = open_dates(plan, now);
   const std::optional<store::TickPosition> recorded = store.tick_position(kept);
 
-  bool has_new_jobs = false;
-  if (!recorded || (since && !began_at(*recorded, *since))) {
+  if (!recorded || (since && begins_again(plan, *recorded, *since))) {
     position_ = begin(since);
     store.forget_joining(kept);
   } else {
-    // A store of format 1 did not record its last tick.
     position_ = *recorded;
-    const Time last_tick = std::min(recorded->last_tick.value_or(now), now);
-    has_new_jobs = store.join_ticking(kept, recorded->next, last_tick);
+    if (const Time start = start_of_new_jobs(since);
+        store.join_ticking(kept, recorded->next, start)) {
+      joined_now_ = start;
+    }
 
     // The clock was once wrong, or is now.
     if (position_.next > today) {
@@ -73,7 +76,7 @@ TickRange::TickRange(const plan::Plan& plan, store::Store& store, store::PlanId 
   }
 
   dates_ = {position_.next, today};
-  if (has_new_jobs) {
+  if (joined_now_) {
     dates_.first = earliest_date_with(plan, position_.next,
                                       [&](const plan::Run& run) { return contains(run); });
   }
@@ -93,10 +96,26 @@ store::TickPosition TickRange::begin(const std::optional<Since>& since) const {
   return {.since = first, .next = first, .since_time = time};
 }
 
+// A time counts once. It may stay on the command line while further jobs are added.
+Time TickRange::start_of_new_jobs(const std::optional<Since>& since) const {
+  const Time* time = since ? std::get_if<Time>(&*since) : nullptr;
+
+  if (time != nullptr && position_.since_time != *time) {
+    const Time just_before = *time - Duration(1);
+    const auto has_used_it = [&](const store::JobRecord& job) { return job.joined == just_before; };
+    if (std::ranges::none_of(store_.jobs(), has_used_it)) {
+      return just_before;
+    }
+  }
+
+  // A store of format 1 did not record its last tick.
+  return std::min(position_.last_tick.value_or(now_), now_);
+}
+
 bool TickRange::contains(const plan::Run& run) const {
   const auto job = jobs_.find(plan_.expressions.strings[plan_.jobs[run.job].name]);
   const bool has_just_joined =
-      job != jobs_.end() && job->second.joined && job->second.joined == position_.last_tick;
+      joined_now_ && job != jobs_.end() && job->second.joined == joined_now_;
 
   // The other jobs are past the earlier dates.
   if (run.moment.day < (has_just_joined ? position_.since : position_.next)) {

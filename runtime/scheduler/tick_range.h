@@ -38,6 +38,7 @@ class TickRange {
 
  private:
   store::TickPosition begin(const std::optional<Since>& since) const;
+  store::Time start_of_new_jobs(const std::optional<Since>& since) const;
 
   const plan::Plan& plan_;
   store::Store& store_;
@@ -46,6 +47,9 @@ class TickRange {
 
   store::TickPosition position_;
   plan::DateRange dates_;
+
+  // The `joined` of the jobs that join with this tick, if any do.
+  std::optional<store::Time> joined_now_;
 
   // Only those that begin within a date.
   absl::flat_hash_map<std::string, store::JobRecord> jobs_;

@@ -86,7 +86,9 @@ INSERT IGNORE INTO pwc_store VALUES (1, 1, 0, 0, NULL))";
 // A migration that was cut off is begun again, so each of its statements may find its work done.
 void migrate_from_format_1(Connection& connection) {
   if (!connection.query("SHOW COLUMNS FROM pwc_jobs LIKE 'joined'").next()) {
-    connection.run("ALTER TABLE pwc_jobs ADD COLUMN joined BIGINT");
+    connection.run(
+        "ALTER TABLE pwc_jobs ADD COLUMN joined BIGINT,"
+        " ADD COLUMN is_left_out BOOLEAN NOT NULL DEFAULT 0");
   }
 
   connection.run(R"(

@@ -113,14 +113,18 @@ class SqlStore : public Store {
   }
 
   // A job that was out of the plan for a while joins the others as a new one does.
-  bool join_ticking(PlanId plan, plan::Day next, Time last_tick) final {
+  bool join_ticking(PlanId plan, plan::Day next, Time joined) final {
     return change_jobs(
-        "UPDATE pwc_jobs SET joined = ? WHERE plan = ? AND (tick_next IS NULL OR tick_next < ?)",
-        last_tick, plan, next);
+        "UPDATE pwc_jobs SET joined = ?, is_left_out = 0"
+        " WHERE plan = ? AND (tick_next IS NULL OR tick_next < ? OR is_left_out = 1)",
+        joined, plan, next);
   }
 
   void forget_joining(PlanId plan) final {
-    change_jobs("UPDATE pwc_jobs SET joined = NULL WHERE plan = ? AND joined IS NOT NULL", plan);
+    change_jobs(
+        "UPDATE pwc_jobs SET joined = NULL, is_left_out = 0"
+        " WHERE plan = ? AND (joined IS NOT NULL OR is_left_out = 1)",
+        plan);
   }
 
   void put(std::span<const Record> records) final {
@@ -313,6 +317,7 @@ class SqlStore : public Store {
     std::optional<plan::Day> tick_since;
     std::optional<plan::Day> tick_next;
     std::optional<Time> joined;
+    bool is_left_out = false;
   };
 
   using JobRows = absl::flat_hash_map<std::string, JobRow>;
@@ -371,13 +376,15 @@ class SqlStore : public Store {
 
   JobRows job_rows() {
     auto rows = database_.query(
-        "SELECT name, job, plan, first_date, tick_since, tick_next, joined FROM pwc_jobs");
+        "SELECT name, job, plan, first_date, tick_since, tick_next, joined, is_left_out"
+        " FROM pwc_jobs");
 
     JobRows jobs;
     while (rows.next()) {
       jobs[rows.bytes(0)] = {rows.integer(1),          PlanId{rows.integer(2)},
                              rows.optional_integer(3), rows.optional_integer(4),
-                             rows.optional_integer(5), time_at(rows, 6)};
+                             rows.optional_integer(5), time_at(rows, 6),
+                             rows.integer(7) != 0};
     }
     return jobs;
   }
@@ -394,12 +401,13 @@ class SqlStore : public Store {
     }
 
     database_.run_for_each(
-        "REPLACE INTO pwc_jobs (job, name, plan, first_date, tick_since, tick_next, joined)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO pwc_jobs (job, name, plan, first_date, tick_since, tick_next, joined,"
+        " is_left_out)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         changed, [&](const auto& entry) {
           const auto& [name, row] = entry;
           return std::tuple(row.job, name, plan, row.first_date, row.tick_since, row.tick_next,
-                            row.joined);
+                            row.joined, row.is_left_out);
         });
 
     std::set<PlanId> predecessors;
@@ -410,6 +418,7 @@ class SqlStore : public Store {
     }
     for (const PlanId predecessor : predecessors) {
       inherit_ticks(plan, predecessor);
+      database_.run("UPDATE pwc_jobs SET is_left_out = 1 WHERE plan = ?", predecessor);
     }
     return !changed.empty();
   }

@@ -84,6 +84,7 @@ INSERT INTO pwc_store VALUES (0, 0, NULL);
 // Format 2 says where ticking began to the minute, and when each job joined in.
 constexpr const char* from_format_1 = R"(
 ALTER TABLE pwc_jobs ADD COLUMN joined INTEGER;
+ALTER TABLE pwc_jobs ADD COLUMN is_left_out INTEGER NOT NULL DEFAULT 0;
 
 CREATE TABLE pwc_ticks (
   plan INTEGER PRIMARY KEY,

@@ -91,9 +91,9 @@ class Store {
   virtual std::optional<TickPosition> tick_position(PlanId plan) = 0;
   virtual void set_tick_position(PlanId plan, TickPosition position) = 0;
 
-  // Sets `joined` for the plan's jobs that have not been ticked up to `next`. Gives whether there
-  // were any.
-  virtual bool join_ticking(PlanId plan, plan::Day next, Time last_tick) = 0;
+  // Sets `joined` for the plan's jobs that have not been ticked up to `next`, or that some plan
+  // has left out since their last tick. Gives whether there were any.
+  virtual bool join_ticking(PlanId plan, plan::Day next, Time joined) = 0;
   virtual void forget_joining(PlanId plan) = 0;
 
   // Adds the records that have no row, and replaces the others. Their jobs are of kept plans.

@@ -11,6 +11,7 @@
 #include "compiler/backend/oozie/calendar.h"
 #include "compiler/backend/oozie/reach.h"
 #include "runtime/plan/describe.h"
+#include "runtime/plan/evaluate.h"
 #include "runtime/plan/producers.h"
 
 namespace pwc::backend::oozie {
@@ -104,14 +105,13 @@ void Waits::add_need(plan::JobId id, std::size_t index, Clock clock, std::vector
   const source::Span place = context_.program.origin(id).needs[index];
 
   const std::vector<Producers> producers = producers_of(demand);
-  const std::optional<Outside> outside = std::holds_alternative<plan::Batch>(job.work)
-                                             ? outside_of(demand, job.needs[index].text, place)
-                                             : std::nullopt;
+  const std::optional<Outside> outside =
+      std::holds_alternative<plan::Batch>(job.work) ? outside_of(demand, place) : std::nullopt;
   if (producers.empty() && !outside) {
     return;
   }
 
-  const std::string name = describe(plan_.expressions, job.needs[index].text);
+  const std::string name = describe(plan_.expressions, demand.written);
   const std::optional<Answer>& tracks = answer(job, demand, producers, outside, clock);
   if (!tracks) {
     context_.cannot_express(place, fmt::format("the days on which `{}` is needed", name))
@@ -168,11 +168,10 @@ std::vector<Waits::Producers> Waits::producers_of(const dependencies::Demand& de
 
 // A product that is declared external counts as there, as it does for `pwc-run`.
 std::optional<Waits::Outside> Waits::outside_of(const dependencies::Demand& demand,
-                                                plan::TextId text, source::Span place) const {
-  std::string name;
+                                                source::Span place) const {
+  const plan::TextId text = demand.written;
   const bool is_unproduced = std::ranges::any_of(demand.match->misses, [&](const plan::Moment& at) {
-    demand.series.spell(name, plan_.expressions, at);
-    return !plan::is_external(plan_, name);
+    return !plan::is_external(plan_, plan::render(plan_.expressions, text, at));
   });
 
   // A need that names its flag is that file. Any other is the folder under each of its flags.

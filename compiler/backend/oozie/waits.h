@@ -55,8 +55,7 @@ class Waits {
 
   void add_need(plan::JobId id, std::size_t index, Clock clock, std::vector<Wait>& waits);
   std::vector<Producers> producers_of(const dependencies::Demand& demand) const;
-  std::optional<Outside> outside_of(const dependencies::Demand& demand, plan::TextId text,
-                                    source::Span place) const;
+  std::optional<Outside> outside_of(const dependencies::Demand& demand, source::Span place) const;
 
   const std::optional<Answer>& answer(const plan::Job& job, const dependencies::Demand& demand,
                                       const std::vector<Producers>& producers,

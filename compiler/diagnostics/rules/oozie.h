@@ -157,9 +157,8 @@ inline constexpr Rule fork_join{"fork-join", Severity::Error,
 inline constexpr Rule unreachable_node{"unreachable-node", Severity::Warning,
                                        "No transition leads to a node of a workflow."};
 
-inline constexpr Rule no_name_node{
-    "no-name-node", Severity::Warning,
-    "An action changes a path that has no scheme, in a job that names no name node."};
+inline constexpr Rule no_name_node{"no-name-node", Severity::Warning,
+                                   "A job that names no name node uses a path that has no scheme."};
 
 inline constexpr Rule unrunnable_node{"unrunnable-node", Severity::Note,
                                       "A workflow has a node that pwc-run cannot run."};

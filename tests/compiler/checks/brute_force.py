@@ -47,6 +47,16 @@ def comes_round_from_before_range(makers):
     return makers[0].day < shifted(FIRST, 366) and makers[-1].day > shifted(LAST, -366)
 
 
+def without_own(consumer, name, producers):
+    """A run that writes data again waits for the other runs that make it, if there are any."""
+    is_rewritten = consumer in producers or consumer.job.file.endswith(".xml")
+    if not name.startswith("hdfs:") or not is_rewritten:
+        return producers
+
+    others = [run for run in producers if run.job is not consumer.job or run.time < consumer.time]
+    return others or producers
+
+
 def components_of(edges):
     """Maps each node to a member of its strongly connected component, by Kosaraju's method."""
     order, seen = [], set()
@@ -88,7 +98,7 @@ class Expansion:
         self.waits = {run: defaultdict(set) for run in self.runs}
         for run in self.runs:
             for place, name, is_undated in needs_of(run):
-                for producer in self.producers(name, run.day, is_undated):
+                for producer in without_own(run, name, self.producers(name, run.day, is_undated)):
                     self.waits[run][producer].add(place)
 
     def producers(self, name, day, is_undated):

@@ -1,4 +1,4 @@
-set(suites actions chaos clients control fs hooks jobs joins kill migration mysql name_node patriot
+set(suites actions chaos clients control fs hooks inputs jobs joins kill migration mysql name_node patriot
            probes promise rerun resume secrets ssh store worker)
 
 # The promise about size holds for what is shipped.

@@ -57,7 +57,8 @@ class Migration(WorkerCase):
 
     def test_a_migration_that_was_cut_off_is_finished(self):
         self.load_mysql(1)
-        self.database.sql("ALTER TABLE pwc.pwc_jobs ADD COLUMN joined BIGINT")
+        columns = "ADD joined BIGINT, ADD is_left_out BOOLEAN NOT NULL DEFAULT 0"
+        self.database.sql(f"ALTER TABLE pwc.pwc_jobs {columns}")
 
         self.assert_goes_on(1)
 

@@ -31,7 +31,7 @@ def producers_of(consumer, need, makers):
     for path in need.paths(consumer.time):
         runs = [run for run in makers[path] if run.job.product.agrees_with(need)]
         last_day = max(day, min((run.time.date() for run in runs), default=day))
-        is_rewritten = any(run.id == consumer.id for run in runs)
+        is_rewritten = not consumer.job.is_batch or any(run.id == consumer.id for run in runs)
 
         for run in runs:
             is_own = is_rewritten and run.job is consumer.job and run.time >= consumer.time

@@ -215,7 +215,6 @@ class OnSqlite(WorkerCase):
 
     def test_follows_a_plan_and_its_next_version(self):
         now = datetime.now(UTC)
-        soon = now + timedelta(seconds=3)
         days = [f"{now - timedelta(days=back):%F}" for back in (3, 2, 1)]
 
         def build(jobs):
@@ -224,14 +223,16 @@ class OnSqlite(WorkerCase):
             self.call("pwc build p")
 
         build(sh("daily"))
-        self.start_worker(f"--follow p.plan --since {days[0]} -j 1")
+        worker = self.start_worker(f"--follow p.plan --since {days[0]} -j 1")
         self.await_event(f"end daily_{days[2]}")
         self.assertEqual(self.started()[:3], [f"daily_{day}" for day in days])
 
+        soon = datetime.now(UTC) + timedelta(seconds=3)
         timed = f"exec_date '{soon:%F}'; start_after '{soon:%T}'"
-        build(sh("daily") + sh("timed", command="date +%s > began", extra=timed))
+        build(sh("daily") + sh("timed", command="date +%s >> began", extra=timed))
         wait_until(lambda: self.lines("began"))
         self.assertGreaterEqual(int(self.lines("began")[0]), int(soon.timestamp()))
+        self.stop_worker(worker)
 
 
 class OnMysql(OnSqlite):

@@ -15,7 +15,8 @@ TEST(Uri, HasOneNormalSpelling) {
 
   EXPECT_EQ(normal_uri("hdfs:/a"), normal_uri("hdfs:///a"));
   EXPECT_EQ(normal_uri("s3a://bucket/a"), normal_uri("s3://bucket/a"));
-  EXPECT_EQ(normal_uri("hcat://meta/db/t/b=2;a=1"), "hcat://meta/db/t/a=1;b=2");
+  EXPECT_EQ(normal_uri("hcat://meta/DB/T/B=X;a=1"), "hcat://meta/db/t/a=1;b=X");
+  EXPECT_EQ(normal_uri("abfss://box@store/a"), normal_uri("abfs://box@store/a"));
 }
 
 TEST(Uri, KeepsWhatTellsPlacesApart) {

@@ -74,8 +74,8 @@ class WatchedStore final : public store::Store {
     write().set_tick_position(plan, position);
   }
 
-  bool join_ticking(store::PlanId plan, plan::Day next, store::Time last_tick) override {
-    return write().join_ticking(plan, next, last_tick);
+  bool join_ticking(store::PlanId plan, plan::Day next, store::Time joined) override {
+    return write().join_ticking(plan, next, joined);
   }
 
   void forget_joining(store::PlanId plan) override { write().forget_joining(plan); }

@@ -119,7 +119,8 @@ class Products:
             maker = making.maker
             return any((maker.dag_id, task_id) == self.own_task for task_id in maker.task_ids)
 
-        if not any(is_own(each) and each.run.time == run.time for each in makings):
+        is_rewritten = any(is_own(each) and each.run.time == run.time for each in makings)
+        if not is_rewritten and not self.is_input:
             return makings
 
         others = []

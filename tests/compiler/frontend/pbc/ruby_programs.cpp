@@ -21,6 +21,7 @@
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/standard_library.h"
+#include "compiler/secrets/ledger.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -64,7 +65,8 @@ class TestProgram {
       : settings_(settings_for(path)),
         inputs_{.search_folders = {settings_.root}},
         program_(plan::Plan{.zone = settings_.zone, .dates = test_dates}),
-        session_{{settings_, inputs_, files_, program_, diagnostics_},
+        ledger_(settings_.secrets, learnt_, program_.texts(), diagnostics_),
+        session_{{settings_, inputs_, files_, program_, diagnostics_, ledger_},
                  standard_library(),
                  {program_.algebra(), program_.texts(), test_dates}},
         parsed_(parse(code_of(files_[files_.load(path)].text, files_.load(path)))) {}
@@ -121,6 +123,8 @@ class TestProgram {
   source::Files files_;
   ir::Program program_;
   diagnostics::Diagnostics diagnostics_;
+  secrets::LearntProperties learnt_;
+  secrets::Ledger ledger_;
   Session session_;
   Parsed parsed_;
 };
