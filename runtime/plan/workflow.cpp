@@ -1,8 +1,44 @@
 #include "runtime/plan/workflow.h"
 
 #include <array>
+#include <map>
+#include <set>
 
 namespace pwc::plan {
+namespace {
+
+enum class Errors : std::uint8_t { Left, Followed };
+
+// The first join that more than one of the fork's paths lead to.
+std::optional<NodeIndex> first_common_join(const Workflow& workflow, const Fork& fork,
+                                           Errors errors) {
+  // The paths that lead to each node. Transitions go to later nodes, so the first has all of its.
+  std::map<NodeIndex, std::set<std::size_t>> ahead;
+  for (std::size_t path = 0; path < fork.paths.size(); ++path) {
+    ahead[fork.paths[path]].insert(path);
+  }
+
+  while (!ahead.empty()) {
+    const auto reached = ahead.extract(ahead.begin());
+    const WorkflowNode& node = workflow.nodes[reached.key()];
+    const std::set<std::size_t>& paths = reached.mapped();
+
+    if (std::holds_alternative<Join>(node.kind) && paths.size() > 1) {
+      return reached.key();
+    }
+
+    const auto* activity = std::get_if<Activity>(&node.kind);
+    for (const NodeIndex next : transitions_of(node)) {
+      if (errors == Errors::Followed || activity == nullptr || next == activity->on_ok) {
+        // Two paths tell as much as all of them.
+        ahead[next].insert({*paths.begin(), *paths.rbegin()});
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::vector<NodeIndex> transitions_of(const WorkflowNode& node) {
   if (const auto* activity = std::get_if<Activity>(&node.kind)) {
@@ -28,35 +64,14 @@ std::vector<NodeIndex> transitions_of(const WorkflowNode& node) {
   return targets;
 }
 
-// A fork's join is the one that a path comes to with the fewest errors, going past inner forks.
+// An inner fork may end at its outer fork's join, so a join cannot be told by counting forks.
 std::vector<std::optional<NodeIndex>> joins_of(const Workflow& workflow) {
-  struct Way {
-    std::optional<NodeIndex> join;
-    std::size_t errors = 0;
-  };
+  std::vector<std::optional<NodeIndex>> joins(workflow.nodes.size());
 
-  const std::vector<WorkflowNode>& nodes = workflow.nodes;
-  std::vector<Way> ways(nodes.size());
-  std::vector<std::optional<NodeIndex>> joins(nodes.size());
-
-  for (auto index = static_cast<NodeIndex>(nodes.size()); index-- > 0;) {
-    const auto* activity = std::get_if<Activity>(&nodes[index].kind);
-    Way& best = ways[index];
-
-    for (const NodeIndex next : transitions_of(nodes[index])) {
-      Way way = ways[next];
-      way.errors += activity != nullptr && next != activity->on_ok ? 1 : 0;
-
-      if (way.join && (!best.join || way.errors < best.errors)) {
-        best = way;
-      }
-    }
-
-    if (std::holds_alternative<Join>(nodes[index].kind)) {
-      best = {index};
-    } else if (std::holds_alternative<Fork>(nodes[index].kind) && best.join) {
-      joins[index] = best.join;
-      best = ways[std::get<Join>(nodes[*best.join].kind).next];
+  for (std::size_t index = 0; index < joins.size(); ++index) {
+    if (const auto* fork = std::get_if<Fork>(&workflow.nodes[index].kind)) {
+      const std::optional<NodeIndex> join = first_common_join(workflow, *fork, Errors::Left);
+      joins[index] = join ? join : first_common_join(workflow, *fork, Errors::Followed);
     }
   }
   return joins;

@@ -79,3 +79,20 @@ class Joins(WorkflowCase):
         self.run_plan()
 
         self.assertEqual(self.lines("trace")[2:], ["late", "publish"])
+
+    def test_inner_forks_that_share_a_join_wait_for_each_other(self):
+        self.build_workflow(
+            "outer",
+            fork("outer", "left", "right"),
+            fork("left", "a", "b"),
+            fork("right", "c", "slow"),
+            *(note(name, ok="joined") for name in ("a", "b", "c", "late")),
+            shell("slow", "until test $(wc -l < trace) -ge 3; do sleep 0.01; done", ok="late"),
+            join("joined", to="publish"),
+            note("publish"),
+            options="-D oozie.wf.validate.ForkJoin=false",
+        )
+        self.write("trace")
+        self.run_plan()
+
+        self.assertEqual(self.lines("trace")[3:], ["late", "publish"])

@@ -28,6 +28,9 @@ class Node:
     # Whether an action fails, or a decision takes its default.
     takes_second: bool = False
 
+    # Where a fork's paths meet.
+    meeting: str | None = None
+
 
 class RandomWorkflow:
     """Each action that runs leaves a file of its name in `data/NAME/`."""
@@ -50,14 +53,20 @@ class RandomWorkflow:
         return self.add("action", [after, error], self.random.random() < self.failure_rate)
 
     def add_fork(self, after, handlers, depth):
-        meeting = self.add("join", [after])
+        """A fork that comes straight before a join has none of its own."""
+        meeting = after if after.startswith("join") else self.add("join", [after])
 
         # The paths share two handlers: one gives up, and one goes on to the join.
         handlers = [*handlers, self.add_action("fail", []), self.add_action(meeting, [])]
         count = self.random.randint(2, 3)
-        return self.add("fork", [self.add_path(meeting, handlers, depth) for _ in range(count)])
+        name = self.add("fork", [self.add_path(meeting, handlers, depth) for _ in range(count)])
+        self.nodes[name].meeting = meeting
+        return name
 
     def add_path(self, after, handlers, depth):
+        if depth < 2 and self.random.random() < 0.3:
+            return self.add_fork(after, handlers, depth + 1)
+
         for _ in range(self.random.randint(1, 2)):
             roll = self.random.random()
             if roll < 0.25 and depth < 2:
@@ -95,7 +104,8 @@ class RandomWorkflow:
         """Whether it succeeds, and the actions that run if a failure stops no other path.
 
         As in Oozie, each path knows the forks that it is in, a join counts the paths of the
-        innermost, and to enter any other node twice fails the workflow.
+        innermost, and to enter any other node twice fails the workflow. The paths of a fork that
+        come to the join of an outer one are one of that fork's paths.
         """
         entered, arrivals, endings = set(), Counter(), set()
         paths = [(self.start, ())]
@@ -109,7 +119,8 @@ class RandomWorkflow:
             elif node.kind == "join":
                 arrivals[name, forks] += 1
                 if arrivals[name, forks] == len(self.nodes[forks[-1]].targets):
-                    paths.append((node.targets[0], forks[:-1]))
+                    is_shared = any(self.nodes[outer].meeting == name for outer in forks[:-1])
+                    paths.append((name if is_shared else node.targets[0], forks[:-1]))
             elif node.kind == "fork":
                 paths += [(target, (*forks, name)) for target in node.targets]
             else:
