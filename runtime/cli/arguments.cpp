@@ -260,6 +260,8 @@ class RunParser {
         .add_flag("--cleanup", options_.cleans_up,
                   "Delete the action's outputs, and not only their done-flags")
         ->excludes("--resume");
+    rerun_app.add_flag("--keep-flags", options_.keeps_flags, "Leave the action's done-flags too")
+        ->excludes("--cleanup", "--resume");
     rerun_app.add_flag("--dry-run", options_.is_dry_run,
                        "List the runs and what they would remove, and change nothing");
 

@@ -59,6 +59,7 @@ struct Options {
   bool downstream = false;
   bool resumes = false;
   bool cleans_up = false;
+  bool keeps_flags = false;
   store::State state = store::State::Waiting;
 
   std::optional<plan::Day> before;

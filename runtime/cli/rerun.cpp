@@ -68,35 +68,42 @@ store::Progress resumed(store::Store& store, const store::Record& run) {
   return progress;
 }
 
-store::Progress started_afresh(store::Store& store, const store::Record& run,
-                               workflow::Cleanup cleanup) {
-  workflow::request_cleanup(store, run, cleanup);
+store::Progress started_afresh(store::Store& store, const store::Record& run) {
+  workflow::reset_cleanup(store, run);
   return store::restarted(run.progress);
+}
+
+workflow::Cleanup cleanup_for(const Options& options) {
+  if (options.keeps_flags) {
+    return workflow::Cleanup::Nothing;
+  }
+  return options.cleans_up ? workflow::Cleanup::Data : workflow::Cleanup::Flags;
 }
 
 // What a run that starts afresh is going to take away. Only a run itself knows what `latest` and
 // `future` find, so it may keep more.
-std::vector<workflow::OldOutput> outputs_to_go(const store::Record& record,
+std::vector<workflow::OldOutput> outputs_to_go(const store::Record& record, const plan::Run& run,
                                                scheduler::Catalog& catalog,
                                                const Options& options) {
-  const std::optional<plan::Run> run = catalog.run_of(record);
-  if (!run || catalog.action(*run) == nullptr) {
-    return {};
-  }
-
-  const plan::Plan& plan = catalog.plan(*run);
-  if (options.cleans_up && plan.format == 1 && !catalog.action(*run)->outputs.empty()) {
+  const plan::Plan& plan = catalog.plan(run);
+  if (options.cleans_up && plan.format == 1) {
     throw Failure(record.id +
                   " is from a plan of format 1, which does not say where its outputs are and which "
                   "to keep, so nothing was changed\nhelp: build the plan again, and `register` it");
   }
 
-  return workflow::old_outputs(
-      plan, catalog.local(*run), {}, process::all_mounts(plan, options.mounts),
-      options.cleans_up ? workflow::Cleanup::Data : workflow::Cleanup::Flags);
+  return workflow::old_outputs(plan, catalog.local(run), {},
+                               process::all_mounts(plan, options.mounts), cleanup_for(options));
 }
 
-// Says what the runs will remove, and gives the rows of those that have outputs.
+std::string fate_of(const workflow::OldOutput& output, const Options& options) {
+  if (!output.why_it_stays.empty()) {
+    return fmt::format("keeps {}: {}", output.uri, output.why_it_stays);
+  }
+  return fmt::format("{} remove {}", options.is_dry_run ? "would" : "will", output.uri);
+}
+
+// Gives the rows of the runs that have outputs. Where data is at stake, it says what will go.
 std::set<store::RowId> announce_cleanups(store::Store& store,
                                          std::span<const store::Record> records,
                                          const Options& options) {
@@ -107,13 +114,16 @@ std::set<store::RowId> announce_cleanups(store::Store& store,
   std::vector<std::string> lines;
 
   for (const store::Record& record : records) {
-    for (const workflow::OldOutput& output : outputs_to_go(record, catalog, options)) {
-      rows.insert(record.row);
-      lines.push_back(
-          output.why_it_stays.empty()
-              ? fmt::format("{} {} remove {}", record.id, options.is_dry_run ? "would" : "will",
-                            output.uri)
-              : fmt::format("{} keeps {}: {}", record.id, output.uri, output.why_it_stays));
+    const std::optional<plan::Run> run = catalog.run_of(record);
+    if (!run || catalog.action(*run) == nullptr || catalog.action(*run)->outputs.empty()) {
+      continue;
+    }
+
+    rows.insert(record.row);
+    if (options.is_dry_run || options.cleans_up) {
+      for (const workflow::OldOutput& output : outputs_to_go(record, *run, catalog, options)) {
+        lines.push_back(record.id + " " + fate_of(output, options));
+      }
     }
   }
 
@@ -161,20 +171,19 @@ Exit rerun(const Options& options) {
   records.insert(records.begin(), root);
 
   // A run that is resumed keeps what its finished steps have written.
-  std::set<store::RowId> with_outputs;
-  if (options.is_dry_run || options.cleans_up) {
-    with_outputs =
-        announce_cleanups(*store, std::span(records).subspan(options.resumes ? 1 : 0), options);
-  }
+  const std::set<store::RowId> with_outputs =
+      announce_cleanups(*store, std::span(records).subspan(options.resumes ? 1 : 0), options);
 
   if (!options.is_dry_run) {
     change_runs(options, *store, records, [&](const store::Record& run) {
       if (options.resumes && run.row == root.row) {
         return resumed(*store, run);
       }
-      return started_afresh(
-          *store, run,
-          with_outputs.contains(run.row) ? workflow::Cleanup::Data : workflow::Cleanup::Flags);
+      if (with_outputs.contains(run.row)) {
+        workflow::request_cleanup(*store, run, cleanup_for(options));
+        return store::restarted(run.progress);
+      }
+      return started_afresh(*store, run);
     });
   }
 
@@ -201,7 +210,7 @@ Exit mark(const Options& options) {
   const store::Record record = find_subject(*store, options);
 
   change_runs(options, *store, {record}, [&](const store::Record& run) {
-    store::Progress marked = started_afresh(*store, run, workflow::Cleanup::Flags);
+    store::Progress marked = started_afresh(*store, run);
     marked.state = options.state;
 
     if (options.state != store::State::Waiting) {

@@ -1,7 +1,9 @@
 #include "runtime/workflow/cleanup.h"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
+#include <string_view>
 
 #include <absl/strings/match.h>
 #include <fmt/core.h>
@@ -21,8 +23,14 @@ namespace {
 // No node can have this name.
 constexpr const char* cleanup_step = ":cleanup";
 
-// The step's `data` after `rerun --cleanup`.
-constexpr const char* with_data = "data";
+// The step's `data` for each kind of cleanup.
+constexpr auto cleanup_names = std::to_array<std::string_view>({"nothing", "", "data"});
+
+Cleanup cleanup_of(const store::StepRecord& step) {
+  const auto* name = std::ranges::find(cleanup_names, step.data);
+  return name == cleanup_names.end() ? Cleanup::Flags
+                                     : static_cast<Cleanup>(name - cleanup_names.begin());
+}
 
 process::Command client_call(const char* client, const std::vector<std::string>& arguments,
                              const Bench& bench) {
@@ -98,20 +106,22 @@ void remove_outputs(const plan::RunFacts& facts, Cleanup cleanup, Bench& bench) 
 
 }  // namespace
 
+// A record counts for the workflow that begins in its attempt.
 void request_cleanup(store::Store& store, const store::Record& run, Cleanup cleanup) {
-  // A record counts for the workflow that begins in its attempt.
-  const std::int32_t next_attempt = run.progress.attempt + 1;
+  store.save_step(run.row,
+                  {.path = cleanup_step,
+                   .state = store::State::Waiting,
+                   .attempt = run.progress.attempt + 1,
+                   .data = std::string(cleanup_names.at(static_cast<std::size_t>(cleanup)))});
+}
 
+void reset_cleanup(store::Store& store, const store::Record& run) {
   const auto is_request = [&](const store::StepRecord& step) {
-    return step.path == cleanup_step && step.attempt == next_attempt;
+    return step.path == cleanup_step && step.attempt == run.progress.attempt + 1;
   };
 
-  if (cleanup == Cleanup::Data ||
-      (run.progress.is_requested && std::ranges::any_of(store.steps(run.row), is_request))) {
-    store.save_step(run.row, {.path = cleanup_step,
-                              .state = store::State::Waiting,
-                              .attempt = next_attempt,
-                              .data = cleanup == Cleanup::Data ? with_data : ""});
+  if (run.progress.is_requested && std::ranges::any_of(store.steps(run.row), is_request)) {
+    request_cleanup(store, run, Cleanup::Flags);
   }
 }
 
@@ -122,7 +132,11 @@ std::optional<store::StepRecord> pending_cleanup(Host& host, Journal& journal) {
 
   const scheduler::Attempt& attempt = host.attempt();
   const auto& action = std::get<plan::Action>(host.plan().jobs[attempt.run.job].work);
-  const bool begins_rerun = attempt.record.progress.is_requested && !journal.find("", 0);
+  const store::Progress& progress = attempt.record.progress;
+
+  // A flag that is there before the first attempt is not pwc's to take.
+  const bool begins_rerun =
+      progress.is_requested && progress.first_attempt > 1 && !journal.find("", 0);
 
   if (!begins_rerun || action.outputs.empty()) {
     return std::nullopt;
@@ -143,7 +157,10 @@ void clean_up(store::StepRecord& step, Host& host, const plan::RunFacts& facts) 
   bench.say(fmt::format("== {} (the outputs of the earlier run)", step.path));
 
   try {
-    remove_outputs(facts, step.data == with_data ? Cleanup::Data : Cleanup::Flags, bench);
+    remove_outputs(facts, cleanup_of(step), bench);
+  } catch (const MissingProgram& error) {
+    fail_step(step, error.code(), error.what(), bench);
+    bench.say("help: install it, or leave the outputs as they are with `rerun --keep-flags`");
   } catch (const StepError& error) {
     fail_step(step, error.code(), error.what(), bench);
   } catch (const std::filesystem::filesystem_error& error) {

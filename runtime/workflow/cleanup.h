@@ -9,12 +9,15 @@
 
 namespace pwc::workflow {
 
-// For an operator who sets the run's state, within that transaction. It says what the run's next
-// workflow is to take away, in place of any earlier request.
+// These two are for an operator who sets the run's state, within that transaction. The first says
+// what the run's next workflow is to take away, in place of any earlier request.
 void request_cleanup(store::Store& store, const store::Record& run, Cleanup cleanup);
 
-// The step, if it is still to be done. An attempt that begins a rerun records it here, so this
-// comes before the workflow's own start is recorded.
+// Leaves no more of an earlier request than the removal of the flags.
+void reset_cleanup(store::Store& store, const store::Record& run);
+
+// The step, if it is still to be done. A workflow that follows an earlier one has it unasked. It is
+// then recorded here, so this comes before the workflow's own start is recorded.
 std::optional<store::StepRecord> pending_cleanup(Host& host, Journal& journal);
 
 // Leaves the step succeeded or failed, for the caller to record. Throws Stopped.

@@ -11,6 +11,7 @@
 #include <absl/strings/str_split.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/schemes.h"
 #include "runtime/plan/uri.h"
 #include "runtime/process/mounts.h"
 #include "runtime/workflow/file_change.h"
@@ -44,40 +45,42 @@ bool share_data(const std::string& one, const std::string& other) {
   return one == other || one.starts_with(other + "/") || other.starts_with(one + "/");
 }
 
-// The instances that an action reads, and their flags.
-class ReadPlaces {
+// Dataset instances and their flags.
+class Places {
  public:
-  ReadPlaces(const plan::Action& action, const std::vector<plan::Mount>& mounts)
+  Places(const plan::Action& action, const std::vector<plan::Mount>& mounts)
       : name_node_(action.name_node), mounts_(mounts) {}
 
   void add(const std::string& uri, const std::string& done_flag) {
-    instances_.insert(place_of(uri));
-    flags_.insert(place_of(plan::flag_path(uri, done_flag)));
+    instances_.merge(names_of(uri));
+    flags_.merge(names_of(plan::flag_path(uri, done_flag)));
   }
 
-  bool has_flag(const std::string& uri) const { return flags_.contains(place_of(uri)); }
-
-  bool overlaps(const std::string& uri) const {
-    const std::string place = place_of(uri);
-
-    return std::ranges::any_of(
-        instances_, [&](const std::string& instance) { return share_data(place, instance); });
+  // Whether to remove the output would take one of the flags, or any of the data.
+  bool would_lose(const OldOutput& output) const {
+    return std::ranges::any_of(names_of(output.uri), [&](const std::string& name) {
+      return output.is_flag ? flags_.contains(name) : overlaps(name);
+    });
   }
 
  private:
-  // A mount and a `file:` URI may name one folder.
-  std::string place_of(const std::string& written) const {
+  bool overlaps(const std::string& name) const {
+    return std::ranges::any_of(
+        instances_, [&](const std::string& instance) { return share_data(name, instance); });
+  }
+
+  // A mount and a `file:` URI may name one folder, and a mounted folder lies in one that is not.
+  std::set<std::string> names_of(const std::string& written) const {
     const std::string uri = plan::on_name_node(written, name_node_);
-    const std::optional<std::string> here = process::local_path(mounts_, uri);
+    std::set<std::string> names{plan::normal_uri(uri)};
 
-    if (!here) {
-      return plan::normal_uri(uri);
+    if (const std::optional<std::string> here = process::local_path(mounts_, uri)) {
+      const std::filesystem::path path = std::filesystem::current_path() / *here;
+      std::error_code unreadable;
+      const std::filesystem::path real = std::filesystem::weakly_canonical(path, unreadable);
+      names.insert(plan::normal_uri(unreadable ? path.native() : real.native()));
     }
-
-    const std::filesystem::path path = std::filesystem::current_path() / *here;
-    std::error_code unreadable;
-    const std::filesystem::path real = std::filesystem::weakly_canonical(path, unreadable);
-    return plan::normal_uri(unreadable ? path.native() : real.native());
+    return names;
   }
 
   const std::string& name_node_;
@@ -101,13 +104,19 @@ std::vector<std::string> instances_of(const plan::Event& input,
   return uris;
 }
 
-std::string reason_to_keep(const OldOutput& output, const ReadPlaces& read,
+std::string reason_to_keep(const OldOutput& output, const Places& read, const Places& kept,
                            const std::vector<plan::Mount>& mounts) {
   if (!may_be_changed(output.uri, mounts)) {
     return "the job names no name node, and no mount puts it on this host";
   }
-  if (output.is_flag ? read.has_flag(output.uri) : read.overlaps(output.uri)) {
+  if (!process::local_path(mounts, output.uri) && !plan::client_of(plan::scheme_of(output.uri))) {
+    return "no client removes data under its scheme";
+  }
+  if (read.would_lose(output)) {
     return "the action also reads it";
+  }
+  if (kept.would_lose(output)) {
+    return "it overlaps an output that has `nocleanup`";
   }
   return "";
 }
@@ -120,13 +129,14 @@ std::vector<OldOutput> old_outputs(const plan::Plan& plan, const plan::Run& run,
   const auto& action = std::get<plan::Action>(plan.jobs[run.job].work);
   const plan::Expressions& expressions = plan.expressions;
 
-  ReadPlaces read(action, mounts);
+  Places read(action, mounts);
   for (const plan::Event& input : action.inputs) {
     for (const std::string& uri : instances_of(input, expressions, run, facts)) {
       read.add(uri, expressions.strings[input.done_flag]);
     }
   }
 
+  Places kept(action, mounts);
   std::vector<OldOutput> outputs;
   for (const plan::Event& output : action.outputs) {
     const std::string& done_flag = expressions.strings[output.done_flag];
@@ -140,6 +150,7 @@ std::vector<OldOutput> old_outputs(const plan::Plan& plan, const plan::Run& run,
       }
 
       if (output.is_kept) {
+        kept.add(uri, done_flag);
         outputs.push_back({uri, false, "its `<data-out>` has `nocleanup`"});
         continue;
       }
@@ -156,7 +167,9 @@ std::vector<OldOutput> old_outputs(const plan::Plan& plan, const plan::Run& run,
 
   for (OldOutput& output : outputs) {
     if (output.why_it_stays.empty()) {
-      output.why_it_stays = reason_to_keep(output, read, mounts);
+      output.why_it_stays = cleanup == Cleanup::Nothing
+                                ? "the rerun has `--keep-flags`"
+                                : reason_to_keep(output, read, kept, mounts);
     }
   }
   return outputs;

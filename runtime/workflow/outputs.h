@@ -11,7 +11,7 @@
 
 namespace pwc::workflow {
 
-enum class Cleanup : std::uint8_t { Flags, Data };
+enum class Cleanup : std::uint8_t { Nothing, Flags, Data };
 
 struct OldOutput {
   // A done-flag, or a whole instance.

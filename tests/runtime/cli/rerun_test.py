@@ -102,6 +102,35 @@ class Flags(OutputCase):
 
         self.assertEqual(self.left_after("rerun c@1 --cleanup"), ["kept/_SUCCESS"])
 
+    def test_an_output_that_holds_one_with_nocleanup_stays(self):
+        outputs = [(f"{DATA}/out/audit",), (f"{DATA}/out",)]
+        self.build_job(outputs)
+        source = job_with(outputs).replace("<data-out", '<data-out nocleanup="true"', 1)
+        self.write("p/coordinator.xml", source)
+        self.call("pwc build p")
+        self.fill("out/audit/log", "out/_SUCCESS")
+        self.run_plan()
+
+        self.assertEqual(self.left_after("rerun c@1 --cleanup"), ["out/audit/log"])
+
+    def test_an_output_that_holds_a_mounted_input_stays(self):
+        self.build_job([("hdfs://nn/sales", "")], [("hdfs://nn/sales/raw/${DAY}",)])
+        self.call(f"pwc-run register p.plan {DATE}")
+
+        said = self.call("pwc-run rerun c@1 --cleanup --mount hdfs://nn/sales/raw=data").stderr
+        self.assertIn("keeps hdfs://nn/sales: the action also reads it", said)
+
+    def test_before_the_first_attempt_only_rerun_takes_a_flag(self):
+        self.build_job([(f"{DATA}/out",)])
+        self.fill("out/_SUCCESS")
+        self.call(f"pwc-run register p.plan {DATE}")
+        self.call("pwc-run mark suspended c@1")
+        self.assertEqual(self.left_after("mark waiting c@1"), ["out/_SUCCESS"])
+
+        self.call("pwc-run delete c@1")
+        self.call(f"pwc-run register p.plan {DATE}")
+        self.assertEqual(self.left_after("rerun c@1"), [])
+
     def test_a_path_that_may_not_be_on_this_host_stays(self):
         self.build_job([(f"{self.folder}/data/out",)])
         self.fill("out/_SUCCESS")
@@ -197,6 +226,24 @@ class OtherFileSystems(OutputCase):
         self.write("mended")
         self.left_after("rerun c@1 --resume")
         self.assertEqual(self.steps(), {":cleanup": "succeeded", "a": "succeeded"})
+
+    def test_a_scheme_that_has_only_a_probe_keeps_its_flag(self):
+        self.program("hdfs", "false")
+        self.build_job([("bq://project/table",)], settings='[probes]\nbq = ["true"]')
+        self.run_plan()
+        self.left_after("rerun c@1 --cleanup")
+
+        self.assertIn("no client removes", self.call("pwc-run logs c@1 --step :cleanup").stdout)
+
+    def test_without_the_client_a_rerun_can_keep_the_flags(self):
+        self.build_job([("hdfs://nn/far",)], settings='[programs]\nhdfs = ["no-such-client"]')
+        self.run_plan()
+        self.call("pwc-run rerun c@1")
+        self.failure()
+        self.assertIn("--keep-flags", self.call("pwc-run logs c@1 --step :cleanup").stdout)
+
+        self.left_after("rerun c@1 --keep-flags")
+        self.assertEqual(len(self.lines("trace")), 2)
 
 
 class Workers(OutputCase):

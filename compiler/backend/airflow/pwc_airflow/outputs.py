@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from pwc_airflow.clients import CLIENTS
 from pwc_airflow.data import exists, flag_path, hadoop_literal, local_path, scheme_of
 from pwc_airflow.files import dfs, may_be_changed
 from pwc_airflow.inputs import Input
@@ -30,14 +31,15 @@ def remove_old_flags(
 ) -> None:
     project = run.project
 
-    def place_of(flag: str) -> str:
+    def names_of(flag: str) -> set[str]:
         here = local_path(project, flag)
-        return normal_uri(flag if here is None else os.path.realpath(here))
+        return {normal_uri(flag), normal_uri(flag if here is None else os.path.realpath(here))}
 
     read = {
-        place_of(flag_path(on_name_node(uri, name_node), each.done_flag))
+        name
         for each in inputs
         for uri in [*each.uris(run), *run.facts.get("found_uris", {}).get(each.name, [])]
+        for name in names_of(flag_path(on_name_node(uri, name_node), each.done_flag))
     }
 
     for output in outputs:
@@ -47,7 +49,9 @@ def remove_old_flags(
             # A partition is its own flag, and so is data.
             if scheme_of(flag) == "hcat" or not may_be_changed(project, flag):
                 log.info("Keeps %s, which is data or on no known file system", printable(flag))
-            elif place_of(flag) in read:
+            elif local_path(project, flag) is None and scheme_of(flag) not in CLIENTS:
+                log.info("Keeps %s, since no client removes data there", printable(flag))
+            elif names_of(flag) & read:
                 log.info("Keeps %s, which the action also reads", printable(flag))
             else:
                 log.info("Removes %s, which is from before the run was cleared", printable(flag))
