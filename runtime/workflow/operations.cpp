@@ -14,6 +14,7 @@
 
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/java_text.h"
+#include "runtime/plan/preparation.h"
 #include "runtime/plan/shell_words.h"
 #include "runtime/process/clients.h"
 #include "runtime/process/mail.h"
@@ -66,6 +67,13 @@ class WorkingFolder {
         break;
       case plan::WorkFile::Kind::Result:
         break;
+    }
+  }
+
+  void prepare() {
+    if (fs::exists(path_ / plan::preparation_script) &&
+        bench_.run({.words = {"/bin/sh", plan::preparation_script}, .folder = path_}) != 0) {
+      throw StepError(launcher_error, "could not prepare its folder");
     }
   }
 
@@ -146,22 +154,31 @@ class WorkingFolder {
 
   // Most applications have no library, so a host without the client is not failed for one.
   void link_library(const std::string& uri, const fs::path& place) {
+    bool is_folder = false;
     try {
       const std::optional<FileStatus> status = file_system_for(uri, bench_)->status(uri);
-      if (!status || !status->is_folder) {
+      if (!status) {
         return;
       }
+      is_folder = status->is_folder;
     } catch (const MissingProgram& error) {
       bench_.say(fmt::format("going on without {}: {}", uri, error.what()));
       return;
     }
 
     fs::create_directories(place);
+    if (!is_folder) {
+      link_file(reach(uri), place / fs::path(uri).filename());
+      return;
+    }
     for (const auto& entry : fs::directory_iterator(reach(uri))) {
-      const fs::path link = place / entry.path().filename();
-      if (entry.is_regular_file() && !fs::exists(link)) {
-        fs::create_symlink(entry.path(), link);
-      }
+      link_file(entry.path(), place / entry.path().filename());
+    }
+  }
+
+  static void link_file(const fs::path& file, const fs::path& link) {
+    if (fs::is_regular_file(file) && !fs::exists(link)) {
+      fs::create_symlink(file, link);
     }
   }
 
@@ -296,6 +313,7 @@ Properties invoke(const plan::Invocation& invocation, Renderer& renderer, Bench&
   for (const plan::WorkFile& file : invocation.files) {
     folder.lay(file);
   }
+  folder.prepare();
 
   const process::Command command = command_of(invocation, renderer, folder.path());
 

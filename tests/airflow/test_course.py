@@ -104,8 +104,19 @@ class Course(unittest.TestCase):
                 ran = {path.name for path in folder.glob(f"data/{workflow.name}/*")}
                 self.assertEqual((succeeded, ran), workflow.model())
 
+    def test_a_shell_actions_own_clients_have_the_name_node(self):
+        script = 'cat "$HADOOP_CONF_DIR/core-site.xml" > seen'
+        node = shell("a", script, before="<name-node>hdfs://other</name-node>")
+        folder, dags = export(
+            "told", {"coordinator.xml": coordinator("c"), "workflow.xml": WORKFLOW.format(node)}
+        )
+
+        self.assertTrue(DagRun(dags["p.c"], folder).finish())
+        self.assertIn("<value>hdfs://other</value>", (folder / "seen").read_text())
+
     def test_to_clear_the_first_node_is_a_rerun_and_a_later_one_resumes(self):
-        job = job_with([("/data/out",), (f"{DATA}/in",), (f"{DATA}/plain", "")], [(f"{DATA}/in",)])
+        outputs = [("/data/out",), (f"{DATA}/in",), (f"{DATA}/plain", ""), ("bq://project/table",)]
+        job = job_with(outputs, [(f"{DATA}/in",)])
         nodes = action("a", "<fs/>", ok="b") + shell(
             "b", 'echo "$*" >> ids', "${wf:id()} ${wf:run()}"
         )

@@ -189,6 +189,9 @@ class Data(unittest.TestCase):
         WorkFile("archive", lambda _: "t", lambda _: "hdfs://nn/lake/tools.zip").lay(run, work)
         self.assertEqual(files_in(work), {"a.jar": b"jar", "t/bin/tool": b"tool"})
 
+        WorkFile("library", lambda _: ".", lambda _: "hdfs://nn/lake/tools.zip").lay(run, work)
+        self.assertEqual(sorted(files_in(work)), ["a.jar", "t/bin/tool", "tools.zip"])
+
     def test_nothing_here_is_changed_unless_file_or_a_mount_says_so(self):
         here, mounted = new_folder("here"), new_folder("mounted")
         schedule = hourly(mounts={str(mounted): str(mounted)})

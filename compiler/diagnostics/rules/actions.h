@@ -6,6 +6,10 @@
 
 namespace pwc::diagnostics::rules {
 
+inline constexpr Rule bypassed_mount{
+    "bypassed-mount", Severity::Warning,
+    "A mount fits a path as it is written, but the path is on the job's name node."};
+
 inline constexpr Rule not_honoured{"not-honoured", Severity::Warning,
                                    "An action asks for something that pwc-run does not give it."};
 

@@ -41,7 +41,7 @@ TYPES = {
     "spark": ("spark", "", "<master>yarn</master><name>n</name><jar>hdfs://nn/a.jar</jar>"),
     "sqoop": ("sqoop", "", "<command>import --table t</command>"),
     "sqoop with an options file": ("sqoop", "", "<command>--options-file /etc/options</command>"),
-    "distcp": ("distcp", "", "<arg>/a</arg><arg>/b</arg>"),
+    "distcp": ("distcp", "", "<arg>/a</arg><arg>hdfs://nn/b</arg>"),
     "streaming": ("map-reduce", "<streaming><mapper>cat</mapper></streaming>", ""),
     "pipes": ("map-reduce", "<pipes><program>count</program></pipes>", ""),
     "map-reduce": ("map-reduce", "", ""),
@@ -127,7 +127,7 @@ class ClientCase(WorkflowCase):
 
         # No case may read the settings of the host that runs the tests.
         self.write("host/README")
-        for client in ("HIVE", "SPARK", "SQOOP"):
+        for client in ("HADOOP", "HIVE", "SPARK", "SQOOP"):
             self.environment[f"{client}_CONF_DIR"] = str(self.folder / "host")
 
     def run_action(self, body, before="", attributes="", options=""):
@@ -230,6 +230,26 @@ class EveryClient(ClientCase):
                     self.assertEqual([Path(uri).name for uri in uris], ["far.jar", "own.jar"])
                     self.assertRegex(call.properties()["tmpfiles"], r"^file:///.*/rates.csv")
 
+    def test_a_library_may_be_a_jar_and_the_deployed_folder_adds_to_the_projects(self):
+        self.write("p/lib/README", "ours")
+        self.write("data/p/lib/README", "deployed")
+        self.write("data/p/lib/built.jar")
+        self.write("data/driver.jar")
+        self.workflow("a", action("a", "<java><main-class>Main</main-class></java>"))
+        self.write(
+            "p/coordinator.xml",
+            re.sub("(?<=<app-path>)[^<]*", "hdfs://nn/data/p", coordinator("c")),
+        )
+        self.build(
+            settings='[mounts]\n"hdfs://nn/data" = "data"',
+            options="--source hdfs://nn/data/p=p -D oozie.libpath=hdfs://nn/data/driver.jar",
+        )
+        self.run_plan()
+
+        files = json.loads((self.folder / "seen").read_text())["files"]
+        self.assertLessEqual({"built.jar", "driver.jar"}, set(files))
+        self.assertEqual(files["README"].strip(), "ours")
+
     def test_it_gets_the_launchers_variables_and_java_options(self):
         self.environment["OLD"] = "old"
         shared = """<global><launcher><java-opts>-Dmode=full</java-opts>
@@ -256,6 +276,29 @@ class Configuration(ClientCase):
         self.run_plan()
 
         self.assertEqual(self.lines("action.xml")[0], "<configuration>")
+
+    def test_a_programs_own_clients_have_the_name_node_over_the_hosts_settings(self):
+        self.write("host/core-site.xml", configuration({"fs.defaultFS": "file:///", "a": "host"}))
+        self.write("host/hdfs-site.xml", configuration({"b": "host"}))
+
+        for kind in ("shell", "java"):
+            with self.subTest(kind):
+                call = self.run_action(typed(kind, cluster="<name-node>hdfs://nn</name-node>"))
+                folder = Path(call.environment["HADOOP_CONF_DIR"])
+
+                self.assertEqual(
+                    call.read(f"{folder.name}/core-site.xml"),
+                    {"fs.defaultFS": "hdfs://nn", "a": "host"},
+                )
+                self.assertEqual(call.read(f"{folder.name}/hdfs-site.xml"), {"b": "host"})
+                if kind == "java":
+                    self.assertEqual(call.environment["CLASSPATH"].split(":")[0], str(folder))
+
+    def test_a_shell_action_keeps_a_folder_of_settings_that_it_names(self):
+        own = "<env-var>HADOOP_CONF_DIR=/etc/archive</env-var>"
+        call = self.run_action(typed("shell", after=own), options="-D nameNode=hdfs://nn")
+
+        self.assertEqual(call.environment["HADOOP_CONF_DIR"], "/etc/archive")
 
     def test_a_job_xml_has_the_workflows_expressions_and_keeps_hadoops_variables(self):
         values = {

@@ -24,6 +24,9 @@ log = logging.getLogger("airflow.task.pwc")
 
 Texts = Callable[[Run], Sequence[str]]
 
+# A program's file of this name completes its folder. It runs with the host's own environment.
+PREPARATION_SCRIPT = "pwc-prepare.sh"
+
 
 class Operation(Protocol):
     def perform(self, run: Run, runner: Runner) -> dict[str, str] | None:
@@ -54,6 +57,12 @@ class Program:
                     file.lay(run, Path(folder))
             except (Failed, OSError) as error:
                 raise StepError("JA008", str(error)) from None
+
+            if Path(folder, PREPARATION_SCRIPT).exists():
+                try:
+                    runner.run(["/bin/sh", PREPARATION_SCRIPT], folder)
+                except Failed:
+                    raise StepError("JA018", "could not prepare its folder") from None
 
             words = list(self.words(run))
             for file in self.files:

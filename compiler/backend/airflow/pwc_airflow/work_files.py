@@ -84,11 +84,15 @@ def lay_library(project: Project, uri: str, folder: Path) -> None:
     if local_path(project, uri) is None and not shutil.which(project.program("hdfs")[0]):
         log.info("Goes without %s, since there is no `hdfs` to fetch it", printable(uri))
     elif exists(project, uri):
-        fetched = fetch(project, uri, folder / ".library")
-        for file in fetched.iterdir():
+        spare = folder / ".library"
+        spare.mkdir()
+
+        # It may also be a single jar.
+        fetched = fetch(project, uri, spare / (Path(uri).name or "files"))
+        for file in fetched.iterdir() if fetched.is_dir() else [fetched]:
             if not (folder / file.name).exists():
                 file.rename(folder / file.name)
-        shutil.rmtree(fetched)
+        shutil.rmtree(spare)
 
 
 def unpack(archive: Path, folder: Path) -> None:

@@ -110,10 +110,16 @@ ir::Text Action::lay(const ir::Text& path) {
 
   if (const std::optional<plan::TextId> content = content_at(source)) {
     command.add_file(FileKind::Content, name, *content);
+    carried_.emplace_back(name, source);
   } else {
     command.add_file(FileKind::Copy, name, deployed(source));
   }
   return name;
+}
+
+std::optional<std::filesystem::path> Action::carried_as(const ir::Text& name) const {
+  const auto found = std::ranges::find(carried_, name, &decltype(carried_)::value_type::first);
+  return found == carried_.end() ? std::nullopt : find_file(found->second);
 }
 
 ir::Text Action::bring(const ir::Text& path) {
@@ -153,8 +159,8 @@ Words Action::bring_libraries(bool tries_deployed_folder) {
     names.push_back(bring("lib/" + file.filename().native()));
   }
 
-  // A checkout seldom holds the jars that its build puts there.
-  if (tries_deployed_folder && names.empty() && !is_relative_text(application.identity.folder)) {
+  // A checkout seldom holds the jars that its build puts there, whatever else it has.
+  if (tries_deployed_folder && !is_relative_text(application.identity.folder)) {
     command.add_file(FileKind::Library, ".", deployed("lib"));
   }
 

@@ -67,6 +67,9 @@ class Action {
   // Whether that file can travel in the plan.
   bool can_carry(const ir::Text& path) const { return content_at(path).has_value(); }
 
+  // The file of the project that it has brought under this name.
+  std::optional<std::filesystem::path> carried_as(const ir::Text& name) const;
+
   // These lay files in the working folder, and return the names there. `path#name` becomes `name`.
   ir::Text bring(const ir::Text& path);
 
@@ -77,7 +80,7 @@ class Action {
   // The same for `<archive>`, but returns each as `URI#name`.
   Words bring_archives();
 
-  // The application's `lib` folder, and those of `oozie.libpath`. Returns the names that are known.
+  // The application's `lib` folder, and all of `oozie.libpath`. Returns the names that are known.
   Words bring_libraries(bool tries_deployed_folder = true);
 
   // For a file that pwc makes. Its name starts with `pwc-`, which keeps it from a job's tasks.
@@ -108,6 +111,9 @@ class Action {
 
   mutable std::optional<ActionConfiguration> configuration_;
   bool has_own_files_ = false;
+
+  // Each name in the working folder with its path.
+  std::vector<std::pair<ir::Text, ir::Text>> carried_;
 };
 
 // Of a `<file>` or the like: its path, and its name in the working folder.

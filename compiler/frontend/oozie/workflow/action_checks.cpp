@@ -32,6 +32,17 @@ void check_unsplit_values(const Action& action) {
   }
 }
 
+void check_default_files(const Action& action) {
+  const Setting* list = action.application.configuration.find("oozie.default.configuration.path");
+
+  if (list != nullptr && list->value != ir::Text()) {
+    action
+        .report(diagnostics::rules::not_honoured, list->span,
+                "the files of `oozie.default.configuration.path` are not read")
+        .help("move their properties into the `config-default.xml` beside the workflow");
+  }
+}
+
 void check_class_path_inheritance(const Action& action) {
   const std::string name = "oozie.wf.subworkflow.classpath.inheritance";
   const std::vector<const Written*> own = action.step.all(std::string(configuration_prefix) + name);

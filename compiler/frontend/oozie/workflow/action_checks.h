@@ -9,6 +9,9 @@ namespace pwc::frontend::oozie::workflow {
 // Oozie splits a command line once all of it is known, and a plan before.
 void check_unsplit_values(const Action& action);
 
+// Oozie reads more files like `config-default.xml` if the job lists them.
+void check_default_files(const Action& action);
+
 // For a `<sub-workflow>`.
 void check_class_path_inheritance(const Action& action);
 

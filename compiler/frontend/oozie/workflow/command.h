@@ -40,6 +40,8 @@ class Command {
 
   void set_variable(const ir::Text& assignment);
 
+  bool sets_variable(const std::string& name) const { return variables_.contains(name); }
+
   // What the program would find in it, with the assignments so far.
   ir::Text variable(const std::string& name) const;
 

@@ -12,6 +12,7 @@
 
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
+#include "compiler/frontend/oozie/workflow/changed_path.h"
 #include "compiler/frontend/oozie/workflow/client_configuration.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
 #include "embedded/submit_job_script.h"
@@ -77,6 +78,16 @@ Words sqoop_words(Action& action) {
     words.erase(words.begin());
   }
   return words;
+}
+
+// Without either option, an import goes into the user's home folder.
+ir::Text sqoop_target(const Words& words) {
+  for (const char* option : {"--target-dir", "--warehouse-dir"}) {
+    if (const auto found = std::ranges::find(words, ir::Text(option)); words.end() - found > 1) {
+      return *(found + 1);
+    }
+  }
+  return ".";
 }
 
 // Sqoop puts the lines of such a file in the option's place, each without the quotes around it.
@@ -244,6 +255,10 @@ void lower_sqoop(Action& action) {
     throw Obstacle{"a command whose tool is not known before the run", action.step.work->span};
   }
 
+  if (std::ranges::count(words, ir::Text("--delete-target-dir")) > 0) {
+    check_client_target(sqoop_target(words), words, action);
+  }
+
   move_secret_properties(words, action);
   const ClientConfiguration configuration = prepare_hadoop_client(action);
 
@@ -263,6 +278,9 @@ void lower_sqoop(Action& action) {
 void lower_distcp(Action& action) {
   Words arguments = action.texts("arg");
   move_secret_properties(arguments, action);
+  if (!arguments.empty()) {
+    check_client_target(arguments.back(), arguments, action);
+  }
 
   // These name the clusters for which the job needs tokens, and those whose tokens it cannot renew.
   for (const char* name :

@@ -74,6 +74,7 @@ plan::Mail lower_email(const Action& action) {
 std::vector<plan::Operation> operations_of(Action& action) {
   const xml::Element& work = *action.step.work;
   const bool is_oozies = work.space.starts_with("uri:oozie:");
+  check_default_files(action);
 
   if (action.step.callee) {
     check_class_path_inheritance(action);

@@ -10,7 +10,9 @@
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/client_configuration.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
+#include "embedded/hadoop_settings_script.h"
 #include "embedded/with_hadoop_script.h"
+#include "runtime/plan/preparation.h"
 #include "runtime/plan/shell_words.h"
 #include "runtime/plan/uri.h"
 
@@ -42,6 +44,13 @@ std::string write_action_xml(Action& action) {
   return fmt::format("{}/action.xml", working_folder);
 }
 
+// A program's own Hadoop clients never read `action.xml`, and would take the host's file system.
+void lay_hadoop_settings(Action& action, const char* script) {
+  write_configuration(action, "pwc-core-site.xml", {site_base},
+                      {{std::string(file_system_property), action.file_system()}});
+  action.write_file(script, std::string(embedded::hadoop_settings_script));
+}
+
 }  // namespace
 
 void lower_shell(Action& action) {
@@ -63,11 +72,17 @@ void lower_shell(Action& action) {
   }
   command.set_variable("OOZIE_ACTION_CONF_XML=" + action_xml);
 
+  // An action that names a folder of settings means the cluster that they describe.
+  if (action.file_system() != ir::Text() && !command.sets_variable("HADOOP_CONF_DIR")) {
+    lay_hadoop_settings(action, plan::preparation_script);
+    command.set_variable(fmt::format("HADOOP_CONF_DIR={}/pwc-hadoop", working_folder));
+  }
+
   constexpr std::string_view own_folder = "oozie.action.shell.setup.hadoop.conf.dir";
   if (action.configuration().is_true(own_folder)) {
     action
         .report(diagnostics::rules::not_honoured, action.configuration().find(own_folder)->span,
-                "the program gets the host's `HADOOP_CONF_DIR`, without the action's configuration")
+                "`HADOOP_CONF_DIR` gets no more of the action's configuration than its name node")
         .help("give Hadoop's clients `-conf \"$OOZIE_ACTION_CONF_XML\"`");
   }
 
@@ -85,6 +100,7 @@ void lower_java(Action& action) {
   extend_class_path(action, "CLASSPATH");
 
   if (action.file_system() != ir::Text()) {
+    lay_hadoop_settings(action, "pwc-hadoop-settings.sh");
     command.add_script("pwc-with-hadoop.sh", embedded::with_hadoop_script)
         .add(plan::quote_words(command.client("hadoop")));
   }

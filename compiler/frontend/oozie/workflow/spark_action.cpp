@@ -1,6 +1,7 @@
 // The `<spark>` action: a call of spark-submit.
 
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 #include <optional>
 #include <string>
@@ -9,8 +10,11 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/frontend/oozie/submission/properties_file.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/client_configuration.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
@@ -200,6 +204,11 @@ class SparkLowering {
     }
 
     const Words own_properties = options_.take("--properties-file");
+    check_replaced_lists("spark-defaults.conf");
+    if (!own_properties.empty()) {
+      check_replaced_lists(cut_last(own_properties.back(), '/').second);
+    }
+
     const Words written = options_.words();
     words.insert(words.end(), written.begin(), written.end());
 
@@ -278,6 +287,35 @@ class SparkLowering {
     // A container has the jars among its files on its class path.
     if (is_on_yarn()) {
       jars_.add(files_.take_jars());
+    }
+  }
+
+  // spark-submit prefers an option to the list of the same kind in a properties file.
+  void check_replaced_lists(const ir::Text& file_name) const {
+    const std::optional<std::filesystem::path> file = action_.carried_as(file_name);
+    if (!file) {
+      return;
+    }
+
+    const Context& context = action_.application.session.context;
+    const source::FileId id = context.files.load(*file);
+    const PropertiesFile properties = parse_properties(context.files[id].text, id);
+    action_.application.session.budget.spend(cost::of_bytes(context.files[id].text.size()));
+
+    for (const auto& [shipped, kind] :
+         {std::pair(&files_, "files"), std::pair(&archives_, "archives"),
+          std::pair(&jars_, "jars")}) {
+      for (const PropertyLine& line : properties.lines) {
+        const bool is_list = line.key == fmt::format("spark.{}", kind) ||
+                             line.key == fmt::format("spark.yarn.dist.{}", kind);
+
+        if (is_list && shipped->list() != ir::Text()) {
+          action_
+              .report(diagnostics::rules::not_honoured, line.key_span,
+                      fmt::format("the action's own `--{}` takes the place of this list", kind))
+              .help(fmt::format("move it into `<spark-opts>`, as `--conf {}=...`", line.key));
+        }
+      }
     }
   }
 
