@@ -8,7 +8,7 @@ namespace pwc::diagnostics::rules {
 
 inline constexpr Rule ambiguous_path{
     "ambiguous-path", Severity::Error,
-    "A deployed path fits several files of the project, or several paths fit one file."};
+    "The names in a deployed path do not settle which file of the project it means."};
 
 inline constexpr Rule inferred_sources{"inferred-sources", Severity::Note,
                                        "Where a folder is deployed is inferred from the paths that "
