@@ -9,4 +9,5 @@ pwc_library(pwc_secrets
     ledger.cpp
     names.cpp
     programs.cpp
+    setting_lines.cpp
   USES pwc_ir pwc_project static::xxhash)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 
 #include <absl/strings/ascii.h>
 
@@ -26,6 +27,13 @@ std::string_view up_to(std::string_view text, std::string_view stops) {
 
 bool starts_with_port(std::string_view text) {
   const std::string_view port = up_to(text, "/;,?#:)");
+  const std::string_view tail = up_to(text.substr(port.size()), "@");
+
+  // No port is empty or has a fragment right after it, so `/x@host` and `12#x@host` are passwords.
+  if ((port.empty() || tail.starts_with('#')) && tail.find_first_of("/=", 1) == nowhere) {
+    return false;
+  }
+
   const auto fits = [](char byte) { return absl::ascii_isdigit(byte) || byte == unknown_byte; };
   return port.starts_with("${") || std::ranges::all_of(port, fits);
 }
@@ -171,13 +179,10 @@ Finds find_in_urls(const Names& names, std::string_view text) {
     }
 
     Finds own = find_in_url(names, url);
-    std::ranges::stable_sort(own, {}, [](const Found& found) { return found.value.data(); });
-    for (const Found& found : own) {
-      const bool is_apart = finds.empty() || finds.back().value.end() <= found.value.begin();
-      if (is_apart && is_spelt_out(found.value) && !names.is_excluded(found.name)) {
-        finds.push_back(found);
-      }
-    }
+    std::erase_if(own, [&](const Found& found) {
+      return !is_spelt_out(found.value) || names.is_excluded(found.name);
+    });
+    append(finds, in_order(std::move(own)));
   }
   return finds;
 }
@@ -186,6 +191,12 @@ Finds find_in_address(const Names& names, std::string_view word) {
   Finds finds = find_in_urls(names, word);
   if (finds.empty()) {
     find_in_parameters(names, word, false, finds);
+  }
+
+  // Go's driver for MySQL has no scheme: `etl:x@tcp(db:3306)/sales`.
+  if (finds.empty() && word.find("@tcp(") != nowhere && !names.is_excluded("password")) {
+    find_in_user_part(word, false, finds);
+    std::erase_if(finds, [](const Found& found) { return !is_spelt_out(found.value); });
   }
   return finds;
 }

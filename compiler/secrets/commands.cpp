@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 
 #include "compiler/secrets/addresses.h"
 #include "compiler/secrets/clients.h"
@@ -28,6 +30,11 @@ constexpr auto code_words =
                                      "predicate", "statement", "execute", "eval", "expression"});
 
 constexpr auto command_separators = std::to_array<std::string_view>({";", "|", "||", "&&", "&"});
+
+// The last words of the names of properties that may hold Oracle's `scott/tiger@db`.
+constexpr auto login_words =
+    std::to_array<std::string_view>({"conn", "connect", "connection", "connstr", "str", "string",
+                                     "dsn", "login", "logon", "userid", "credentials"});
 
 bool is_name(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char byte) {
@@ -51,9 +58,37 @@ bool is_sql(std::string_view text) {
          is_among(absl::AsciiStrToLower(std::string(text.substr(0, end))), sql_verbs);
 }
 
-bool is_named_for_code(std::string_view name) {
+bool ends_in_word(std::string_view name, std::span<const std::string_view> last_words) {
   const std::vector<std::string> words = words_of(name);
-  return !words.empty() && is_among(words.back(), code_words);
+  return !words.empty() && is_among(words.back(), last_words);
+}
+
+bool is_named_for_code(std::string_view name) {
+  return ends_in_word(name, code_words);
+}
+
+// Such as Sqoop's `--map-column-java password=String`.
+bool lists_columns(std::string_view word) {
+  return word.starts_with("--") && word.substr(0, word.find('=')).find("column") != word.npos;
+}
+
+// Unlike a Kerberos principal, which ends in its realm: `hive/host@EXAMPLE.ORG`.
+bool is_oracle_login(std::string_view name, std::string_view value) {
+  const std::size_t sign = value.rfind('@');
+  if (sign == value.npos || value.find_first_of(blank_bytes) != value.npos) {
+    return false;
+  }
+
+  const std::string_view server = value.substr(sign);
+  const bool is_realm =
+      server.find('.') != server.npos && std::ranges::none_of(server, absl::ascii_islower);
+  return !is_realm && value.find("/_HOST@") == value.npos && ends_in_word(name, login_words);
+}
+
+bool starts_with_assignment(std::string_view text) {
+  const auto end = std::ranges::find_if_not(
+      text, [](char byte) { return absl::ascii_isalnum(byte) || byte == '_'; });
+  return end != text.begin() && end != text.end() && *end == '=';
 }
 
 // A setting that is no secret, and holds none, nearly always lacks all of these.
@@ -69,8 +104,11 @@ Finds marked_as_script(Finds finds) {
   return finds;
 }
 
+enum class Syntax : std::uint8_t { Words, ShellLine, ShellScript };
+
 // As a shell divides it, but with the quotes left in. The end of a command is the word `;`.
-std::vector<std::string_view> words_in(std::string_view line, bool are_lines_commands) {
+std::vector<std::string_view> words_in(std::string_view line, Syntax syntax) {
+  const bool are_lines_commands = syntax == Syntax::ShellScript;
   std::vector<std::string_view> words;
   std::size_t start = 0;
   char quote = 0;
@@ -87,7 +125,7 @@ std::vector<std::string_view> words_in(std::string_view line, bool are_lines_com
       start = at + 1;
     } else if (blank_bytes.find(byte) != blank_bytes.npos) {
       const std::string_view word = line.substr(start, at - start);
-      const bool has_end = word.ends_with(';');
+      const bool has_end = syntax != Syntax::Words && word.ends_with(';');
       start = at + 1;
 
       if (!word.empty() && word != "\\") {
@@ -101,16 +139,29 @@ std::vector<std::string_view> words_in(std::string_view line, bool are_lines_com
   return words;
 }
 
+std::vector<std::string_view> words_in(std::span<const std::string_view> parts, Syntax syntax) {
+  std::vector<std::string_view> words;
+  for (const std::string_view part : parts) {
+    const std::vector<std::string_view> more = words_in(part, syntax);
+    words.insert(words.end(), more.begin(), more.end());
+  }
+  return words;
+}
+
 Finds search_setting(const Names& names, std::string_view name, std::string_view value, int depth);
 
 // Reads a command's words from left to right.
 class CommandSearch {
  public:
   // Words that were cut from a line still have their quotes, and the line may be no command at all.
-  enum class Source { List, Line };
+  // Only a shell takes `$name` for a variable.
+  enum class Source { List, Line, Shell };
 
   CommandSearch(const Names& names, Source source, int depth)
-      : names_(names), is_line_(source == Source::Line), depth_(depth) {}
+      : names_(names),
+        is_line_(source != Source::List),
+        is_shell_(source == Source::Shell),
+        depth_(depth) {}
 
   // Takes each `name=value` for a setting, as in the configuration of a JAAS login.
   void trust_assignments() { trusts_assignments_ = true; }
@@ -122,7 +173,8 @@ class CommandSearch {
       const std::string_view word = is_line_ ? without_quotes(written) : written;
 
       for (const Found& found : find_in_word(word)) {
-        const bool is_expanded = is_line_ && found.value.find_first_of("$`") == 0;
+        const bool is_expanded =
+            is_shell_ && !written.starts_with('\'') && found.value.find_first_of("$`") == 0;
         if (!is_expanded) {
           finds.push_back(found);
         }
@@ -152,7 +204,8 @@ class CommandSearch {
   }
 
   Finds find_in_word(std::string_view word) const {
-    if (is_among(word, command_separators)) {
+    if (is_among(word, command_separators) || lists_columns(word) ||
+        (is_option(before_) && lists_columns(before_) && !word.starts_with('-'))) {
       return {};
     }
     if (const auto password = client_password(client_, before_, word)) {
@@ -179,7 +232,8 @@ class CommandSearch {
   }
 
   Finds search_script(std::string_view script) const {
-    return CommandSearch(names_, Source::Line, depth_ + 1).run(words_in(script, true));
+    return CommandSearch(names_, Source::Shell, depth_ + 1)
+        .run(words_in(script, Syntax::ShellScript));
   }
 
   // After `docker` or `env`, `-e` sets a variable.
@@ -223,6 +277,7 @@ class CommandSearch {
 
   const Names& names_;
   bool is_line_;
+  bool is_shell_;
   int depth_;
   bool trusts_assignments_ = false;
 
@@ -247,11 +302,78 @@ Finds search_value(const Names& names, std::string_view value, int depth) {
     return find_in_address(names, value);
   }
 
-  CommandSearch search(names, CommandSearch::Source::Line, depth);
+  // The value may be meant for a shell. If it is not, the action that uses it shows that.
+  CommandSearch search(names, CommandSearch::Source::Shell, depth);
   if (value.find("LoginModule") != std::string_view::npos) {
     search.trust_assignments();
   }
-  return search.run(words_in(value, false));
+  return search.run(words_in(value, Syntax::ShellLine));
+}
+
+// Hadoop's `A=1,B=2`, in which `$B` is a variable. Oozie's launcher has colons for the commas.
+Finds search_environment(const Names& names, std::string_view list, char separator, int depth) {
+  Finds finds;
+
+  while (!list.empty()) {
+    std::size_t end = list.find(separator);
+    while (end != list.npos && !starts_with_assignment(without_blanks(list.substr(end + 1)))) {
+      end = list.find(separator, end + 1);
+    }
+
+    std::string_view item = without_blanks(list.substr(0, end));
+    list.remove_prefix(end == list.npos ? list.size() : end + 1);
+
+    const std::string_view variable = take_until(item, "=");
+    if (!item.starts_with('$') || std::ranges::any_of(item, absl::ascii_islower)) {
+      append(finds, search_setting(names, variable, item, depth + 1));
+    }
+  }
+  return finds;
+}
+
+Finds search_by_name(const Names& names, std::string_view name, std::string_view value, int depth) {
+  if (depth < deepest_nesting && starts_with_assignment(value) &&
+      ends_in_word(name, std::array<std::string_view, 1>{"env"})) {
+    return search_environment(names, value, name.ends_with("launcher.env") ? ':' : ',', depth);
+  }
+
+  const Finds finds = search_value(names, value, depth);
+  return finds.empty() && is_oracle_login(name, value) ? find_in_oracle_login(value) : finds;
+}
+
+// Unlike the SET of an UPDATE, which follows a table and names a column.
+bool starts_statement(std::string_view before_set, std::string_view name) {
+  const std::string_view before = without_blanks(before_set);
+  return before.empty() || before.ends_with(';') || std::ranges::count(name, '.') > 1 ||
+         name.find(':') != name.npos;
+}
+
+// Hive's `SET a.password=x;`, and a table's `'a.password'='x'`.
+Finds find_in_sql_settings(const Names& names, std::string_view script) {
+  constexpr std::size_t longest = 4096;
+  Finds finds;
+
+  for (std::size_t sign = script.find('='); sign != script.npos;
+       sign = script.find('=', sign + 1)) {
+    const std::size_t reach = std::min(sign, longest);
+    const std::string_view left = without_blanks(script.substr(sign - reach, reach));
+    const std::string_view key = left.substr(left.find_last_of(" \t\r\n(,;=") + 1);
+    const std::string_view name = without_quotes(key);
+
+    const std::string_view verb = without_blanks(left.substr(0, left.size() - key.size()));
+    const bool is_set = absl::EndsWithIgnoreCase({verb.data(), verb.size()}, "set") &&
+                        starts_statement(verb.substr(0, verb.size() - 3), name);
+
+    const std::string_view right = without_blanks(script.substr(sign + 1, longest));
+    const bool is_quoted = right.starts_with('\'') || right.starts_with('"');
+    const std::string_view value = is_quoted ? right.substr(1, right.find(right[0], 1) - 1)
+                                             : right.substr(0, right.find_first_of(";\r\n"));
+
+    if ((is_set || (is_quoted && name != key)) && names.is_secret(name, value)) {
+      finds.push_back({std::string(name), value});
+    }
+  }
+  return finds;
 }
 
 Finds search_setting(const Names& names, std::string_view name, std::string_view value, int depth) {
@@ -265,7 +387,7 @@ Finds search_setting(const Names& names, std::string_view name, std::string_view
     return find_in_other_script(names, value);
   }
 
-  Finds finds = search_value(names, value, depth);
+  Finds finds = search_by_name(names, name, value, depth);
   for (Found& found : finds) {
     found.name = name.empty() ? found.name : std::string(name) + " " + found.name;
   }
@@ -279,12 +401,14 @@ Finds find_in_command(const Names& names, std::span<const std::string_view> word
 }
 
 Finds find_in_line(const Names& names, std::span<const std::string_view> parts) {
-  std::vector<std::string_view> words;
-  for (const std::string_view part : parts) {
-    const std::vector<std::string_view> more = words_in(part, false);
-    words.insert(words.end(), more.begin(), more.end());
-  }
-  return CommandSearch(names, CommandSearch::Source::Line, 0).run(words);
+  return CommandSearch(names, CommandSearch::Source::Line, 0).run(words_in(parts, Syntax::Words));
+}
+
+Finds find_in_shell_line(const Names& names, std::span<const std::string_view> parts,
+                         std::span<const std::string_view> whole_words) {
+  std::vector<std::string_view> words = words_in(parts, Syntax::ShellLine);
+  words.insert(words.end(), whole_words.begin(), whole_words.end());
+  return CommandSearch(names, CommandSearch::Source::Shell, 0).run(words);
 }
 
 Finds find_in_setting(const Names& names, std::string_view name, std::string_view value) {
@@ -292,7 +416,8 @@ Finds find_in_setting(const Names& names, std::string_view name, std::string_vie
 }
 
 Finds find_in_shell_script(const Names& names, std::string_view script) {
-  Finds finds = CommandSearch(names, CommandSearch::Source::Line, 0).run(words_in(script, true));
+  Finds finds = CommandSearch(names, CommandSearch::Source::Shell, 0)
+                    .run(words_in(script, Syntax::ShellScript));
   std::erase_if(finds,
                 [](const Found& found) { return found.value.find('$') != found.value.npos; });
   return marked_as_script(std::move(finds));
@@ -300,10 +425,11 @@ Finds find_in_shell_script(const Names& names, std::string_view script) {
 
 Finds find_in_other_script(const Names& names, std::string_view script) {
   Finds finds = find_in_urls(names, script);
+  append(finds, find_in_sql_settings(names, script));
 
   // These begin the blanks that a program fills in.
   std::erase_if(finds, [](const Found& found) { return found.value.find_first_of("$%{<") == 0; });
-  return marked_as_script(std::move(finds));
+  return marked_as_script(in_order(std::move(finds)));
 }
 
 }  // namespace pwc::secrets

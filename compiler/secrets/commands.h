@@ -13,13 +13,18 @@ namespace pwc::secrets {
 // The first word is the program, which tells what an option such as `-p` means.
 Finds find_in_command(const Names& names, std::span<const std::string_view> words);
 
-// The same for the parts of a line, which is yet to be split at its blanks.
+// The same for the parts of a line, which is yet to be split at its blanks. No shell reads it.
 Finds find_in_line(const Names& names, std::span<const std::string_view> parts);
+
+// The same for a line that a shell reads, and the words that are added to it whole.
+Finds find_in_shell_line(const Names& names, std::span<const std::string_view> parts,
+                         std::span<const std::string_view> whole_words);
 
 // The whole value, if the name says so. Otherwise what a URL or a list of options in it holds.
 Finds find_in_setting(const Names& names, std::string_view name, std::string_view value);
 
-// These mark all that they find as being in a script. Of other languages, only URLs are understood.
+// These mark all that they find as being in a script. Of other languages, only URLs and the
+// settings of SQL are understood.
 Finds find_in_shell_script(const Names& names, std::string_view script);
 Finds find_in_other_script(const Names& names, std::string_view script);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +14,7 @@
 #include "compiler/secrets/actions.h"
 #include "compiler/secrets/addresses.h"
 #include "compiler/secrets/commands.h"
+#include "compiler/secrets/setting_lines.h"
 
 namespace pwc::secrets {
 namespace {
@@ -25,73 +28,41 @@ constexpr auto formats_by_extension = std::to_array<std::pair<std::string_view, 
     {".pem", Format::Keys},         {".pfx", Format::Keys},
     {".pgpass", Format::Keys},      {".properties", Format::Properties},
     {".xml", Format::Xml},          {".json", Format::Json},
-    {".cfg", Format::Settings},     {".cnf", Format::Settings},
-    {".conf", Format::Settings},    {".env", Format::Settings},
+    {".cfg", Format::Settings},     {".cnf", Format::Toml},
+    {".conf", Format::Toml},        {".env", Format::Env},
     {".ini", Format::Settings},     {".param", Format::Settings},
-    {".params", Format::Settings},  {".toml", Format::Settings},
-    {".yaml", Format::Settings},    {".yml", Format::Settings},
+    {".params", Format::Settings},  {".toml", Format::Toml},
+    {".yaml", Format::Yaml},        {".yml", Format::Yaml},
     {".options", Format::Options},  {".opts", Format::Options},
     {".bash", Format::ShellScript}, {".sh", Format::ShellScript},
     {".hql", Format::OtherText},    {".sql", Format::OtherText},
     {".pig", Format::OtherText},    {".py", Format::OtherText},
 });
 
-// Takes the text up to a mark, and the mark. What is left of a text without one is empty.
-std::string_view take_until(std::string_view& text, std::string_view mark) {
-  const std::string_view taken = text.substr(0, text.find(mark));
-  text.remove_prefix(std::min(taken.size() + mark.size(), text.size()));
-  return taken;
+std::optional<Format> format_by_extension(std::string_view name) {
+  const std::string_view extension = name.substr(std::min(name.rfind('.'), name.size()));
+  const auto* known = std::ranges::find(formats_by_extension, extension,
+                                        &std::pair<std::string_view, Format>::first);
+  return known == formats_by_extension.end() ? std::nullopt : std::optional(known->second);
 }
 
-bool is_continued(std::string_view line) {
-  line.remove_suffix(line.ends_with('\r') ? 1 : 0);
-  return (line.size() - (line.find_last_not_of('\\') + 1)) % 2 == 1;
-}
-
-// Together with the lines that a final backslash joins to it.
-std::string_view take_line(std::string_view& text) {
-  std::string_view last = take_until(text, "\n");
-  const auto begin = last.begin();
-
-  while (is_continued(last) && !text.empty()) {
-    last = take_until(text, "\n");
+Format format_by_content(std::string_view bytes) {
+  if (bytes.find('\0') != std::string_view::npos) {
+    return Format::Binary;
   }
-  return without_blanks({begin, last.end()});
-}
-
-// A comment may follow the value.
-std::string_view settings_value(std::string_view rest) {
-  if (rest.starts_with('"') || rest.starts_with('\'')) {
-    return rest.substr(1, rest.find(rest.front(), 1) - 1);
+  if (bytes.find("\n--password\n") != std::string_view::npos ||
+      bytes.find("\n--password\r\n") != std::string_view::npos) {
+    return Format::Options;
   }
 
-  // In YAML these begin a value that goes on in other lines.
-  return rest == "|" || rest == ">" || rest == "{" ? rest.substr(0, 0)
-                                                   : without_blanks(take_until(rest, " #"));
-}
-
-// A setting that is commented out gives its password away no less.
-Finds find_in_lines(const Names& names, Format format, std::string_view text) {
-  Finds finds;
-
-  while (!text.empty()) {
-    std::string_view line = take_line(text);
-    const bool is_comment = line.find_first_of("#!;") == 0;
-    line.remove_prefix(std::min(line.find_first_not_of("#!;- \t"), line.size()));
-    line.remove_prefix(line.starts_with("export ") ? 7 : 0);
-
-    const std::string_view name = line.substr(0, line.find_first_of("=: \t"));
-    std::string_view value = without_blanks(line.substr(name.size()));
-    const bool has_sign = value.starts_with('=') || (value.starts_with(':') && !is_comment);
-    value = without_blanks(value.substr(has_sign ? 1 : 0));
-
-    if (has_sign || !is_comment) {
-      const bool is_plain = format == Format::Properties;
-      append(finds, find_in_setting(names, without_quotes(name),
-                                    is_plain ? without_quotes(value) : settings_value(value)));
-    }
+  const std::string_view text = without_blanks(bytes);
+  if (text.starts_with("<?xml")) {
+    return Format::Xml;
   }
-  return finds;
+  if (text.starts_with('{') && without_blanks(text.substr(1)).starts_with('"')) {
+    return Format::Json;
+  }
+  return has_only_setting_lines(text) ? Format::UnknownSettings : Format::OtherText;
 }
 
 Finds find_in_options(const Names& names, std::string_view text) {
@@ -127,8 +98,22 @@ void add_attributes(std::string_view attributes, std::vector<Leaf>& leaves) {
   }
 }
 
-// Comments are read too, for the reason above.
-std::vector<Leaf> leaves_of(std::string_view xml) {
+// A tag may name its own text or `value`, as `<entry key="db.password">` does.
+void name_by_attribute(const Names& names, std::string_view element, std::span<Leaf> of_tag) {
+  const auto label = std::ranges::find_if(
+      of_tag, [](const Leaf& leaf) { return leaf.element == "name" || leaf.element == "key"; });
+
+  for (Leaf& leaf : of_tag) {
+    const bool is_value = leaf.element == element || leaf.element == "value";
+    if (is_value && label != of_tag.end() && &leaf != &*label &&
+        names.is_secret(label->text, leaf.text)) {
+      leaf.element = label->text;
+    }
+  }
+}
+
+// Comments are read too, since a setting that is commented out gives its password away no less.
+std::vector<Leaf> leaves_of(const Names& names, std::string_view xml) {
   std::vector<Leaf> leaves;
 
   for (take_until(xml, "<"); !xml.empty(); take_until(xml, "<")) {
@@ -141,6 +126,7 @@ std::vector<Leaf> leaves_of(std::string_view xml) {
     if (element == "property" || tag.find("-action:") != std::string_view::npos) {
       leaves.push_back({element, ""});
     }
+    const std::size_t first = leaves.size();
     add_attributes(tag.substr(element.size()), leaves);
 
     std::string_view text = without_blanks(xml.substr(0, xml.find('<')));
@@ -151,6 +137,7 @@ std::vector<Leaf> leaves_of(std::string_view xml) {
     if (!text.empty()) {
       leaves.push_back({element, text});
     }
+    name_by_attribute(names, element, std::span(leaves).subspan(first));
   }
   return leaves;
 }
@@ -176,10 +163,33 @@ std::string_view name_for(const std::vector<Leaf>& leaves, std::size_t value) {
   return "";
 }
 
+// Notes which finds are in a comment, and which in a CDATA section, where nothing is escaped.
+void mark_xml_sections(std::string_view xml, Finds& finds) {
+  for (Found& found : finds) {
+    found.escaping = Escaping::Xml;
+  }
+
+  auto next = finds.begin();
+  for (take_until(xml, "<!"); !xml.empty(); take_until(xml, "<!")) {
+    const bool is_comment = xml.starts_with("--");
+    if (!is_comment && !xml.starts_with("[CDATA[")) {
+      continue;
+    }
+
+    const std::string_view section = take_until(xml, is_comment ? "-->" : "]]>");
+    for (; next != finds.end() && next->value.begin() < section.end(); ++next) {
+      if (lies_in(*next, section)) {
+        next->is_in_comment = is_comment;
+        next->escaping = Escaping::None;
+      }
+    }
+  }
+}
+
 Finds find_in_xml(const Names& names, std::string_view xml) {
   // The search takes `&amp;` for so many `&`, which divide a URL's parameters just as one does.
   const std::string plain = absl::StrReplaceAll(std::string(xml), {{"&amp;", "&&&&&"}});
-  const std::vector<Leaf> leaves = leaves_of(plain);
+  const std::vector<Leaf> leaves = leaves_of(names, plain);
 
   Finds finds;
   std::vector<ActionElement> elements;
@@ -200,6 +210,7 @@ Finds find_in_xml(const Names& names, std::string_view xml) {
   for (Found& found : finds) {
     found.value = xml.substr(found.value.data() - plain.data(), found.value.size());
   }
+  mark_xml_sections(xml, finds);
   return finds;
 }
 
@@ -214,20 +225,25 @@ std::string_view take_json_string(std::string_view& text) {
   return taken;
 }
 
+Finds find_in_json_string(const Names& names, std::string_view name, std::string_view string) {
+  if (names.is_secret(name, string)) {
+    return is_type_name(string) ? Finds() : Finds{{std::string(name), string}};
+  }
+
+  const Finds finds = find_in_connection_string(names, string);
+  return finds.empty() ? find_in_urls(names, string) : finds;
+}
+
 }  // namespace
 
 Format format_of(const Names& names, const std::filesystem::path& file, std::string_view bytes) {
   const std::string name = absl::AsciiStrToLower(file.filename().native());
-  const std::string_view extension =
-      std::string_view(name).substr(std::min(name.rfind('.'), name.size()));
-  const auto* known = std::ranges::find(formats_by_extension, extension,
-                                        &std::pair<std::string_view, Format>::first);
 
   if (bytes.find("PRIVATE KEY-----") != std::string_view::npos) {
     return Format::Keys;
   }
-  if (known != formats_by_extension.end()) {
-    return known->second;
+  if (const std::optional<Format> known = format_by_extension(name)) {
+    return *known;
   }
   if (bytes.starts_with("#!")) {
     const std::string_view interpreter = without_blanks(bytes.substr(0, bytes.find('\n')));
@@ -241,12 +257,11 @@ Format format_of(const Names& names, const std::filesystem::path& file, std::str
     return Format::Keys;
   }
 
-  if (bytes.find('\0') != std::string_view::npos) {
-    return Format::Binary;
-  }
-  const bool has_options = bytes.find("\n--password\n") != std::string_view::npos ||
-                           bytes.find("\n--password\r\n") != std::string_view::npos;
-  return has_options ? Format::Options : Format::OtherText;
+  // Such as `db.properties.template` and `.env.prod`. A key's `.pub` is no secret.
+  const Format by_content =
+      format_by_content(bytes.substr(bytes.starts_with(utf8_mark) ? utf8_mark.size() : 0));
+  const Format inner = format_by_extension(name.substr(0, name.rfind('.'))).value_or(by_content);
+  return by_content == Format::Binary || inner == Format::Keys ? by_content : inner;
 }
 
 Finds find_in_file(const Names& names, Format format, std::string_view bytes) {
@@ -255,7 +270,11 @@ Finds find_in_file(const Names& names, Format format, std::string_view bytes) {
   switch (format) {
     case Format::Properties:
     case Format::Settings:
-      return find_in_lines(names, format, bytes);
+    case Format::Yaml:
+    case Format::Toml:
+    case Format::Env:
+    case Format::UnknownSettings:
+      return find_in_setting_lines(names, format, bytes);
     case Format::Xml:
       return find_in_xml(names, bytes);
     case Format::Json:
@@ -276,17 +295,30 @@ Finds find_in_file(const Names& names, Format format, std::string_view bytes) {
 Finds find_in_json(const Names& names, std::string_view text) {
   Finds finds;
   std::string_view before;
+  std::string_view listed_name;
 
   while (!text.empty()) {
-    const bool is_value = without_blanks(take_until(text, "\"")) == ":";
+    const std::string_view gap = without_blanks(take_until(text, "\""));
     const std::string_view string = take_json_string(text);
 
-    if (is_value && names.is_secret(before, string)) {
-      finds.push_back({std::string(before), string});
-    } else {
-      append(finds, find_in_urls(names, string));
+    // A list may have a setting as its `name` and its `value`.
+    const std::string_view name = before == "value" ? std::exchange(listed_name, {}) : before;
+    if (gap == ":" && (before == "name" || before == "key")) {
+      listed_name = string;
     }
+
+    const std::string_view bare = without_blanks(gap.substr(gap.empty() ? 0 : 1));
+    const std::string_view number = bare.substr(0, bare.find_first_not_of("0123456789"));
+    if (gap.starts_with(':') && number.size() > 3 && names.is_secret(name, number)) {
+      finds.push_back({.name = std::string(name), .value = number, .is_unsure = true});
+    }
+
+    append(finds, find_in_json_string(names, gap == ":" ? name : "", string));
     before = string;
+  }
+
+  for (Found& found : finds) {
+    found.escaping = Escaping::Backslashes;
   }
   return finds;
 }

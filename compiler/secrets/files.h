@@ -20,8 +20,16 @@ enum class Format : std::uint8_t {
   Xml,
   Json,
 
-  // Lines of `name = value` or `name: value`, as in INI, YAML and TOML.
+  // Lines of `name = value` or `name: value`, as in INI.
   Settings,
+
+  // The same with rules for quotes. HOCON, JAAS and MySQL have those of TOML, and `.env` a shell's.
+  Yaml,
+  Toml,
+  Env,
+
+  // Such lines in a file whose name does not tell its rules.
+  UnknownSettings,
 
   // A word a line, as in Sqoop's options files.
   Options,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
@@ -17,6 +18,25 @@ inline constexpr char unknown_byte = '\0';
 
 inline constexpr std::string_view blank_bytes = " \t\r\n";
 
+// How a file has to spell a value at the place of a secret.
+enum class Escaping : std::uint8_t {
+  None,
+  Properties,
+  Xml,
+
+  // Between the double quotes of JSON, YAML or TOML.
+  Backslashes,
+
+  // For YAML: between single quotes, and where the value had no quotes.
+  DoubledApostrophes,
+  NewQuotes,
+
+  // For a shell: outside quotes, between double ones, and between single ones.
+  ShellWord,
+  ShellQuotes,
+  ShellApostrophes
+};
+
 struct Found {
   // Its property, option or parameter: `db_password`, `password`.
   std::string name;
@@ -26,6 +46,14 @@ struct Found {
 
   // SQL and scripts are never rewritten, so such a secret can only be pointed out.
   bool is_in_script = false;
+
+  // No program reads it, so it is blanked and needs no variable.
+  bool is_in_comment = false;
+
+  // Its file cannot be rewritten, since it is not sure where the value ends or how it is spelt.
+  bool is_unsure = false;
+
+  Escaping escaping = Escaping::None;
 };
 
 // In the order of the text. No two overlap.
@@ -49,6 +77,26 @@ inline bool is_among(std::string_view word, std::span<const std::string_view> wo
 inline std::string_view without_blanks(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(blank_bytes), text.size()));
   return text.substr(0, text.find_last_not_of(blank_bytes) + 1);
+}
+
+// Takes the text up to a mark, and the mark. What is left of a text without one is empty.
+inline std::string_view take_until(std::string_view& text, std::string_view mark) {
+  const std::string_view taken = text.substr(0, text.find(mark));
+  text.remove_prefix(std::min(taken.size() + mark.size(), text.size()));
+  return taken;
+}
+
+// Sorts finds of one text, and drops each that overlaps an earlier one.
+inline Finds in_order(Finds finds) {
+  std::ranges::stable_sort(finds, {}, [](const Found& found) { return found.value.data(); });
+
+  Finds apart;
+  for (const Found& found : finds) {
+    if (apart.empty() || apart.back().value.end() <= found.value.begin()) {
+      apart.push_back(found);
+    }
+  }
+  return apart;
 }
 
 inline std::string_view without_quotes(std::string_view text) {

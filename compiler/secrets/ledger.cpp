@@ -47,8 +47,9 @@ std::string variable_for(const Secret& secret) {
   return std::string(plan::secret_prefix) + absl::StrJoin(parts, "__");
 }
 
-std::string_view job_of(const Secret& secret) {
-  return secret.scope.empty() ? std::string_view() : secret.scope.front();
+// A search of a file gives the place of the value, and a search of a property that of all its text.
+bool is_same_place(source::Span one, source::Span other) {
+  return one == other || (one.file == other.file && one.begin < other.end && other.begin < one.end);
 }
 
 }  // namespace
@@ -74,26 +75,61 @@ Finds Ledger::find_in_property(const std::string& name, std::string_view value,
 }
 
 ir::Text Ledger::leave_out(Secret secret) {
-  if (names.is_shared(secret.name)) {
+  const bool is_shared = names.is_shared(secret.name);
+  if (is_shared) {
     secret.scope.clear();
   }
 
-  const std::string variable = variable_for(secret);
+  const std::string variable = free_variable_for(secret);
   const Secret& first = left_out_.try_emplace(variable, secret).first->second;
+  left_out_by_place_[secret.place].insert(secret.value);
   keep_value(secret.place, secret.value);
 
-  // Sources often hold the same dummy for two passwords, so equal values prove nothing of two jobs.
-  if (first.value != secret.value || job_of(first) != job_of(secret)) {
+  // Sources often hold the same dummy for two passwords, so equal values prove nothing.
+  if (first.value != secret.value || (!is_shared && !is_same_place(first.place, secret.place))) {
     out_.report(diagnostics::rules::secret_clash, secret.place,
                 fmt::format("two different secrets would both come from `{}`", variable))
         .note(first.place, fmt::format("the other is `{}`", first.name))
-        .help("rename one of the jobs, workflows or properties that the variable is named after");
+        .help("rename one of the jobs, workflows or properties that the variable is named after")
+        .help("if both are one secret, list its name under `shared` in `[secrets]`");
   } else if (reported_.emplace(variable, secret.place).second) {
     out_.report(diagnostics::rules::secret_left_out, secret.place,
                 fmt::format("`{}` stays out of the plan, and a run takes it from `{}`", secret.name,
                             variable));
   }
   return texts_.call(plan::Function::Secret, {variable});
+}
+
+// Namesakes in one action or file are numbered. Those of two jobs or files cannot be, since the
+// variable of one would then depend on the other.
+std::string Ledger::free_variable_for(const Secret& secret) const {
+  const auto is_taken = [&](const std::string& variable) {
+    const auto entry = left_out_.find(variable);
+    if (entry == left_out_.end() || secret.scope.empty()) {
+      return false;
+    }
+
+    const Secret& other = entry->second;
+    return other.scope == secret.scope && (secret.scope.size() > 1 || other.name == secret.name) &&
+           other.place.file == secret.place.file && !is_same_place(other.place, secret.place);
+  };
+
+  const std::string wanted = variable_for(secret);
+  std::string variable = wanted;
+  for (int number = 2; is_taken(variable); ++number) {
+    variable = fmt::format("{}_{}", wanted, number);
+  }
+  return variable;
+}
+
+void Ledger::keep_file_out(const Found& found, source::Span place) {
+  keep_value(place, found.value);
+  if (reported_.emplace(found.name, place).second) {
+    out_.report(diagnostics::rules::secret_left_out, place,
+                fmt::format("this file stays out of the plan for its `{}`, and a run fetches it "
+                            "from where the application is deployed",
+                            found.name));
+  }
 }
 
 void Ledger::point_out(const Found& found, source::Span place) {
@@ -116,6 +152,12 @@ std::map<std::string, std::string> Ledger::variables() const {
   return values;
 }
 
+std::set<std::string> Ledger::left_out_at(source::Span place) const {
+  const auto entry = left_out_by_place_.find(place);
+  return place.has_place() && entry != left_out_by_place_.end() ? entry->second
+                                                                : std::set<std::string>();
+}
+
 void Ledger::keep_value(source::Span place, std::string_view value) {
   const auto [first, last] = values_.equal_range(place);
   if (std::none_of(first, last, [&](const auto& kept) { return kept.second == value; })) {
@@ -124,12 +166,13 @@ void Ledger::keep_value(source::Span place, std::string_view value) {
 }
 
 void number_namesakes(Finds& finds) {
-  std::map<std::string, std::map<std::string_view, std::size_t>> numbers;
+  std::map<std::string, int> counts;
 
   for (Found& found : finds) {
-    auto& of_name = numbers[in_capitals(found.name)];
-    const std::size_t number = of_name.try_emplace(found.value, of_name.size() + 1).first->second;
-    found.name += number == 1 ? "" : fmt::format(" {}", number);
+    if (!found.is_in_comment && !found.is_in_script) {
+      const int number = ++counts[in_capitals(found.name)];
+      found.name += number == 1 ? "" : fmt::format(" {}", number);
+    }
   }
 }
 

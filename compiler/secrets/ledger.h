@@ -53,6 +53,9 @@ class Ledger {
   // Gives what stands for it in the plan, and reports the variable.
   ir::Text leave_out(Secret secret);
 
+  // Reports one for whose sake its file stays out of the plan.
+  void keep_file_out(const Found& found, source::Span place);
+
   // Reports one that has to stay where it is.
   void point_out(const Found& found, source::Span place);
 
@@ -62,22 +65,27 @@ class Ledger {
   // By place, and with those that were only pointed out.
   const std::multimap<source::Span, std::string>& values() const { return values_; }
 
+  // The values that have been left out of the text at a place.
+  std::set<std::string> left_out_at(source::Span place) const;
+
   const Names names;
   LearntProperties& learnt;
 
  private:
+  std::string free_variable_for(const Secret& secret) const;
   void keep_value(source::Span place, std::string_view value);
 
   ir::Texts& texts_;
   diagnostics::Diagnostics& out_;
   std::map<std::string, Secret> left_out_;
+  std::map<source::Span, std::set<std::string>> left_out_by_place_;
   std::multimap<source::Span, std::string> values_;
 
   // A PBC file is evaluated many times over. These are the variables and names that have a finding.
   std::set<std::pair<std::string, source::Span>> reported_;
 };
 
-// Where different values have one name, the later ones become `password 2` and so on.
+// Where several have one name, the later ones become `password 2` and so on. Comments do not count.
 void number_namesakes(Finds& finds);
 
 // The text as a search takes it, with an `unknown_byte` for each hole.

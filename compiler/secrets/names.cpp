@@ -39,6 +39,25 @@ constexpr auto variant_words = std::to_array<std::string_view>(
     {"dev", "test", "qa", "uat", "stage", "staging", "prod", "production", "old", "new", "ro", "rw",
      "value", "plain", "base"});
 
+// What may follow `password` in the name of one: `password_mysql`.
+constexpr auto system_words = std::to_array<std::string_view>(
+    {"db",       "database",  "jdbc",       "mysql", "mariadb",   "oracle",
+     "pg",       "postgres",  "postgresql", "mssql", "sqlserver", "teradata",
+     "redshift", "snowflake", "mongo",      "redis", "hive",      "kafka",
+     "ftp",      "sftp",      "ssh",        "smtp",  "ldap",      "src",
+     "dst",      "dest",      "target",     "admin", "root"});
+
+// What follows it in the name of something else, whose value may look like a password.
+constexpr auto aspect_words = std::to_array<std::string_view>(
+    {"file",   "path",     "dir",      "alias",      "name",      "id",    "key",    "ref",
+     "env",    "var",      "property", "column",     "col",       "field", "table",  "type",
+     "format", "encoding", "encoder",  "encryption", "algorithm", "hash",  "policy", "pattern",
+     "regex",  "provider", "version",  "expiry",     "timeout",   "ttl",   "url",    "uri"});
+
+constexpr auto location_starts = std::to_array<std::string_view>(
+    {"hdfs:/", "file:/", "viewfs:/", "webhdfs://", "maprfs:/", "jceks://", "localjceks://", "s3://",
+     "s3a://", "s3n://", "gs://", "wasb://", "wasbs://", "abfs://", "abfss://", "arn:aws:"});
+
 // What makes a `pass` a round of work, and a `token` a piece of text.
 constexpr auto counting_words = std::to_array<std::string_view>(
     {"first", "second", "third", "last",  "final", "next", "previous", "current", "single",
@@ -71,6 +90,29 @@ bool is_path(std::string_view value) {
          value.starts_with("~/") || value.find("://") != std::string_view::npos;
 }
 
+// Surely a place, even under a password's name. A key in Base64 may start with a slash too.
+bool is_location(std::string_view value) {
+  const auto starts_it = [&](std::string_view start) { return value.starts_with(start); };
+  const auto is_of_path = [](char byte) {
+    return absl::ascii_isalnum(byte) || byte == '/' || byte == '.' || byte == '_' || byte == '-';
+  };
+
+  return std::ranges::any_of(location_starts, starts_it) ||
+         (is_path(value) && std::ranges::count(value, '/') > 1 &&
+          std::ranges::all_of(value.substr(1), is_of_path) &&
+          (value.find('.') != value.npos || std::ranges::none_of(value, absl::ascii_isupper)));
+}
+
+// As in `boarding_pass=flights.boarding`, where the table is named for the same thing.
+bool is_table_of(const std::vector<std::string>& words, std::string_view value) {
+  const auto is_of_table = [](char byte) {
+    return absl::ascii_islower(byte) || byte == '_' || byte == '.';
+  };
+  return words.size() > 1 && std::ranges::count(value, '.') == 1 &&
+         std::ranges::all_of(value, is_of_table) &&
+         value.substr(value.find('.') + 1).starts_with(words[words.size() - 2]);
+}
+
 // Unlike a word, a number or a sentence.
 bool looks_made_up(std::string_view value) {
   return value.size() >= 6 && value.find(' ') == std::string_view::npos &&
@@ -78,12 +120,28 @@ bool looks_made_up(std::string_view value) {
          (value.size() >= 20 || !std::ranges::all_of(value, absl::ascii_isalpha));
 }
 
+// For a name that says what the password is for in its last word.
+bool is_password_for(const std::vector<std::string>& words, std::string_view value) {
+  constexpr auto password_words = std::to_array<std::string_view>({"password", "passwd", "pwd"});
+  if (words.size() < 2 || !is_among(words[words.size() - 2], password_words)) {
+    return false;
+  }
+
+  return is_among(words.back(), system_words) ||
+         (!is_among(words.back(), aspect_words) && looks_made_up(value) && !is_path(value) &&
+          std::ranges::any_of(value, absl::ascii_isdigit));
+}
+
 // For the words that have other meanings too.
 bool is_likely_secret(const std::vector<std::string>& words, std::string_view value) {
   const std::string& last = words.back();
   const bool is_alone = words.size() == 1;
 
-  if (is_count(value) || is_path(value) ||
+  // A password may start with a slash, and `/Maple42` is hardly a folder.
+  const bool is_place =
+      is_path(value) && !(value.rfind('/') == 0 && std::ranges::any_of(value, absl::ascii_isupper));
+
+  if (is_count(value) || is_place || is_table_of(words, value) ||
       (!is_alone && is_among(words[words.size() - 2], counting_words))) {
     return false;
   }
@@ -120,13 +178,14 @@ bool Names::is_secret(std::string_view name, std::string_view value) const {
   while (words.size() > 1 && (is_number(words.back()) || is_among(words.back(), variant_words))) {
     words.pop_back();
   }
-  if (words.front() == "is" || words.front() == "has") {
+  if (words.front() == "is" || words.front() == "has" || is_location(value)) {
     return false;
   }
 
   const std::string letters = absl::StrJoin(words, "");
   return ends_with_any(letters, sure_endings) ||
-         (letters.ends_with("secret") && !is_count(value)) || is_likely_secret(words, value);
+         (letters.ends_with("secret") && !is_count(value)) || is_likely_secret(words, value) ||
+         is_password_for(words, value);
 }
 
 bool Names::is_secret_parameter(std::string_view name, std::string_view value) const {
@@ -163,13 +222,19 @@ std::vector<std::string> words_of(std::string_view name) {
   return words;
 }
 
+bool is_type_name(std::string_view value) {
+  constexpr auto types = std::to_array<std::string_view>(
+      {"string", "str", "text", "varchar", "varchar2", "nvarchar", "char", "binary", "bytes", "int",
+       "integer", "long", "bigint", "number", "boolean"});
+  return is_among(absl::AsciiStrToLower(std::string(value.substr(0, value.find('(')))), types);
+}
+
 bool is_spelt_out(std::string_view value) {
-  constexpr auto references = std::to_array<std::string_view>({"${", "$(", "%{", "{{"});
+  constexpr auto references =
+      std::to_array<std::string_view>({"${", "$(", "%{", "{{", "$PWC_SECRET_"});
   const auto is_in_value = [&](std::string_view mark) { return value.find(mark) != value.npos; };
 
-  const bool is_variable =
-      value.starts_with('$') && std::ranges::none_of(value, absl::ascii_islower);
-  return !value.empty() && !is_variable && value.find(unknown_byte) == value.npos &&
+  return !value.empty() && value.find(unknown_byte) == value.npos &&
          std::ranges::none_of(references, is_in_value);
 }
 

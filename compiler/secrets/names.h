@@ -33,6 +33,9 @@ class Names {
 // In lower case: `dbPwd2` has `db`, `pwd` and `2`.
 std::vector<std::string> words_of(std::string_view name);
 
+// Such as `string` and `varchar(64)`, which a schema has under the name of a column.
+bool is_type_name(std::string_view value);
+
 // Whether a value is there in full, and does not only say where to get it, as `${password}` does.
 bool is_spelt_out(std::string_view value);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "runtime/plan/calls.h"
@@ -49,6 +51,7 @@ class Evaluator {
   void append(std::string& out, StringId string);
   void append_joined(std::string& out, const Joined& joined, Moment moment);
   void append_call(std::string& out, const Call& called, const Moment& moment);
+  void follow_secrets(Function function, std::vector<std::string> arguments, const RunFacts& facts);
   void spend(std::int64_t steps);
 
   const Expressions& expressions_;
@@ -56,6 +59,9 @@ class Evaluator {
 
   // How many calls have been spelt for want of facts.
   std::int64_t unresolved_ = 0;
+
+  // The secrets that have been revealed, and what calls have made of them.
+  std::set<std::string> secrets_;
 };
 
 void Evaluator::spend(std::int64_t steps) {
@@ -117,6 +123,34 @@ void Evaluator::append_joined(std::string& out, const Joined& joined, Moment mom
   }
 }
 
+// A secret that a call has changed is a secret still, and has to stay out of the logs.
+void Evaluator::follow_secrets(Function function, std::vector<std::string> arguments,
+                               const RunFacts& facts) {
+  constexpr std::array changes{Function::Trim,      Function::UpperCase, Function::LowerCase,
+                               Function::Substring, Function::Replace,   Function::ReplaceAll,
+                               Function::AppendAll};
+  if (arguments.empty() || std::ranges::count(changes, function) == 0) {
+    return;
+  }
+
+  const std::string text = arguments.front();
+  std::set<std::string> changed;
+
+  for (const std::string& secret : secrets_) {
+    spend(std::ssize(text));
+    if (function == Function::Substring ? text == secret : text.find(secret) != text.npos) {
+      arguments.front() = secret;
+      changed.insert(call(function, arguments, &facts));
+    }
+  }
+
+  for (const std::string& secret : changed) {
+    if (secrets_.insert(secret).second) {
+      facts.on_reveal("", secret);
+    }
+  }
+}
+
 void Evaluator::append_call(std::string& out, const Call& called, const Moment& moment) {
   const std::int64_t unresolved_before = unresolved_;
   const std::span<const TextId> texts = expressions_.options[called.arguments];
@@ -131,10 +165,19 @@ void Evaluator::append_call(std::string& out, const Call& called, const Moment& 
     }
   }
 
+  const bool is_watched = moment.facts != nullptr && moment.facts->on_reveal;
+  if (is_watched && !secrets_.empty()) {
+    follow_secrets(called.function, arguments, *moment.facts);
+  }
+
   unresolved_ += moment.facts == nullptr && reads_facts(called.function) ? 1 : 0;
   const std::string result = unresolved_ == unresolved_before
                                  ? call(called.function, std::move(arguments), moment.facts)
                                  : spell_call(called.function, std::move(arguments));
+  if (is_watched && called.function == Function::Secret && moment.facts->reveals_secrets) {
+    secrets_.insert(result);
+  }
+
   spend(std::ssize(result));
   out += result;
 }

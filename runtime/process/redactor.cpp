@@ -96,6 +96,7 @@ std::map<std::string, std::string> Redactor::secrets() const {
   return secrets_;
 }
 
+// What an expression has made of a secret comes without a variable.
 void Redactor::add(const std::string& variable, const std::string& value) {
   if (value.empty()) {
     return;
@@ -105,9 +106,11 @@ void Redactor::add(const std::string& variable, const std::string& value) {
   for (const std::string& spelling :
        {value, plan::properties_value(value), plan::escape_quotes(value), plan::url_encode(value),
         plan::call(plan::Function::XmlText, {value}, nullptr)}) {
-    marks_.emplace(spelling, "$" + variable);
+    marks_.emplace(spelling, variable.empty() ? "***" : "$" + variable);
   }
-  secrets_[variable] = value;
+  if (!variable.empty()) {
+    secrets_[variable] = value;
+  }
 }
 
 }  // namespace pwc::process

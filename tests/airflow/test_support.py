@@ -24,6 +24,7 @@ from pwc_airflow import (
     WorkFile,
     Zone,
     el,
+    secret_values,
     workflow_tasks,
 )
 from pwc_airflow.data import Unanswered, exists, local_path, look_in_turn
@@ -52,6 +53,15 @@ def perform(schedule, kind, path, argument="", **options):
 
 
 class Expressions(unittest.TestCase):
+    def test_a_secret_that_an_expression_has_changed_is_redacted(self):
+        self.addCleanup(secret_values.changed.clear)
+        self.addCleanup(secret_values.revealed.clear)
+        secret_values.revealed["PWC_SECRET_A"] = "ma@ple"
+
+        url = el.upper_case(el.replace_all("db/ma@ple", "@", "-"))
+
+        self.assertEqual((url, secret_values.redact(url)), ("DB/MA-PLE", "DB/***"))
+
     def test_values_are_as_in_java(self):
         partitions = "hcat://h/db/t/day=2;kind=a,hcat://h/db/t/day=10;kind=b"
         for got, expected in [

@@ -5,11 +5,13 @@
 #include <random>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <absl/strings/str_replace.h>
 #include <gtest/gtest.h>
 
+#include "compiler/secrets/actions.h"
 #include "compiler/secrets/commands.h"
 #include "compiler/secrets/files.h"
 
@@ -56,6 +58,19 @@ Finds as_command(std::string_view text) {
 Search as_file(const char* name) {
   return [name](std::string_view text) {
     return find_in_file(usual, format_of(usual, name, text), text);
+  };
+}
+
+// A tab divides the elements, and a colon follows the name of each.
+Search as_action(const char* type) {
+  return [type](std::string_view text) {
+    std::vector<ActionElement> elements;
+    while (!text.empty()) {
+      std::string_view element = take_until(text, "\t");
+      const std::string_view name = take_until(element, ":");
+      elements.push_back({name, element});
+    }
+    return find_in_action(usual, type, elements);
   };
 }
 
@@ -185,7 +200,7 @@ TEST(Secrets, AreKnownInFilesOfSettings) {
                {"\xEF\xBB\xBFpassword = «a b»\r\nuser=etl\r\n", "password:«a\\\n  b»\npass=2",
                 "# password is below\n#password=«old»\n"});
   expect_marks(as_file("app.yaml"),
-               {"db:\n  password: \"«a #b»\" # note\n  secret: |\n  api_key: «x» # note"});
+               {"db:\n  password: \"«a #b»\" # note\n  secret: # note\n  api_key: «x» # note"});
   expect_marks(as_file("app.json"),
                {R"({"db": {"password": "«a\"b»"}, "list": ["password", "x"]})"});
   expect_marks(as_file("pool.xml"), {R"(<Resource user="etl" password='«x»'/>)",
@@ -197,6 +212,78 @@ TEST(Secrets, AreKnownInFilesOfSettings) {
        "<property><value><![CDATA[«<x>»]]></value><name>a.password</name></property>"
        "<property><name>a.user</name><value>etl</value></property>",
        "<property><name>url</name><value>jdbc:a://b?c=d&amp;password=«x»&amp;e=f</value>"});
+}
+
+TEST(Secrets, AreKnownByLessUsualNamesAndShapes) {
+  expect_marks(
+      as_setting(),
+      {"password_mysql=«maple»", "db_pass=«/Maple42»", "u=etl:«x»@tcp(db:3306)/sales",
+       "passwordDb=«maple»", "password_crm=«maple42»", "db_password=«$ABC»",
+       "secret_key=«/aB3/cD4eF5gH6»", "u=https://etl:«1234#x»@host/a", "u=mysql://etl:«/x»@host/a",
+       "oracle_conn=scott/«tiger»@db", "mapreduce.map.env=DB_PASSWORD=«x»",
+       "mapreduce.map.env=A=1,DB_PASSWORD=«a,b»,B=2,C_PASSWORD=$OTHER",
+       "oozie.launcher.env=A=1:DB_PASSWORD=«x»:B=2"});
+}
+
+TEST(Secrets, AreNotSeenInPathsTablesOrSchemas) {
+  expect_marks(as_setting(),
+               {"hdfs_path_password=/user/etl/db.password", "sqoop_password=hdfs:///user/etl/.pw",
+                "boarding_pass=flights.boarding", "password_hash=sha256", "password_source=vault",
+                "login=etl/host@EXAMPLE.ORG", "u=jdbc:hive2://db:10000#owner=me@corp"});
+  expect_marks(as_action("sqoop"), {"command:import --map-column-java password=String,id=Long",
+                                    "arg:--map-column-hive\targ:api_key=STRING"});
+  expect_marks(as_file("schema.json"), {R"j({"password": "string", "api_key": "varchar(64)"})j"});
+  expect_marks(as_action("email"), {"body:Try --password help, or https://host/?token=‹abcdef›"});
+}
+
+TEST(Secrets, AreTheWordsThatTheProgramGets) {
+  expect_marks(
+      as_action("ssh"),
+      {"command:load\targ:--password\targ:«two words»", "command:load\targs:--password «one» more",
+       "command:load --password $variable", "command:load --password '«$text»'"});
+  expect_marks(as_action("sqoop"), {"command:import --password «$abc» --table t",
+                                    "command:import --password «abc;» --table t"});
+}
+
+TEST(Secrets, AreKnownAnywhereInALineOfSettings) {
+  expect_marks(as_file("a.toml"),
+               {R"(db = { user = "u", password = "«x»" })", R"(urls = ["ftp://u:«x»@host"])"});
+  expect_marks(as_file("jaas.conf"),
+               {R"(org.LoginModule required debug=true username="u" password="«x»";)"});
+  expect_marks(as_file("a.yaml"),
+               {"db: {user: u, password: «x», port: 1}",
+                "- name: DB_PASSWORD\n  value: «x»\n- name: A\n  value: b", "- ftp://u:«x»@host",
+                "password: '«it''s»'", "password: *other"});
+  expect_marks(as_file("a.env"), {R"(export A_PASSWORD="«a\"b»")", "A_PASSWORD=$OTHER"});
+  expect_marks(as_file("a.ini"),
+               {"db password = «x»", "password «x»", "use_password = true # note"});
+  expect_marks(as_file("a.json"),
+               {R"([{"name": "db_password", "value": "«x»"}, "Server=h;Pwd=«y»"])"});
+  expect_marks(as_file("a.xml"), {R"(<entry key="db.password">«x»</entry><entry key="a">b</entry>)",
+                                  R"(<property name="a.password">«x»</property>)",
+                                  R"(<add key="password" value="«x»"/>)"});
+  expect_marks(as_file("db.properties.template"), {"password=«x»"});
+}
+
+TEST(Secrets, AreUnsureWhereReadersDiffer) {
+  for (const auto& [name, text] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"credentials", "[default]\naws_secret_access_key = x\n"},
+           {".s3cfg", "secret_key = x"},
+           {"a.ini", "password = abc #def"},
+           {"a.yaml", "password: |\n  x\n"},
+           {"a.yaml", "password:\n  x\n"},
+           {"a.toml", R"(password = """x""")"},
+           {"a.json", R"({"password": 918273})"}}) {
+    const Finds finds = as_file(name)(text);
+    EXPECT_TRUE(finds.size() == 1 && finds.front().is_unsure) << text;
+  }
+}
+
+TEST(Secrets, ArePointedOutInHivesSettings) {
+  expect_marks(as_file("a.hql"),
+               {"SET fs.s3a.secret.key=‹x›;", "TBLPROPERTIES ('hive.sql.dbcp.password'='‹x›')",
+                "set fs.s3a.secret.key=${key};", "UPDATE users SET password='x';",
+                "UPDATE users u SET u.password = o.password;"});
 }
 
 TEST(Secrets, AreNamedByTheProject) {
@@ -226,8 +313,9 @@ TEST(Secrets, LieInOrderWithinAnyText) {
       text += pieces[random() % pieces.size()];
     }
 
-    for (const Search& search : {as_setting(), Search(as_command), as_file("a.sh"),
-                                 as_file("a.xml"), as_file("a.ini"), as_file("a.json")}) {
+    for (const Search& search :
+         {as_setting(), Search(as_command), as_file("a.sh"), as_file("a.xml"), as_file("a.ini"),
+          as_file("a.json"), as_file("a.yaml"), as_file("a.hql")}) {
       const char* position = text.data();
       for (const Found& found : search(text)) {
         ASSERT_TRUE(lies_in(found, text) && position <= found.value.data()) << text;

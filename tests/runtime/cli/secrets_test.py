@@ -1,8 +1,10 @@
 """A secret reaches the step that needs it, and nothing else."""
 
+import json
 import re
 import signal
 import stat
+import subprocess
 from xml.etree import ElementTree
 
 from harness import DATE, wait_until
@@ -234,6 +236,40 @@ class Workflows(SecretsCase):
             b"user=\xe9\r\npassword=ma'ple &<= \\\\x\r\n",
         )
         self.assertEqual(ElementTree.parse(self.folder / "site.xml").findtext("*/value"), AWKWARD)
+        self.assert_not_kept()
+
+    def test_yaml_and_env_files_get_it_quoted(self):
+        value = "ma'ple \"$x\\ #"
+        self.write("p/a.yaml", "a_password: x\nb_password: \"x\"\nc_password: 'x'\n")
+        self.write("p/a.env", "A_PASSWORD=x\nB_PASSWORD=\"x\"\nC_PASSWORD='x'\n#D_PASSWORD=old\n")
+        script = 'cd -; cp a.yaml a.env "$PWC_START_DIR"'
+        files = "<file>a.yaml</file><file>a.env</file>"
+        self.build_workflow("use", shell("use", script, after=files))
+        for file in ("YAML", "ENV"):
+            self.environment |= {f"PWC_SECRET_C__A_{file}__{key}_PASSWORD": value for key in "ABC"}
+        self.run_plan()
+
+        show = '. ./a.env; printf "%s\\n" "$A_PASSWORD" "$B_PASSWORD" "$C_PASSWORD"'
+        shown = subprocess.check_output(["sh", "-c", show], cwd=self.folder, text=True)
+        self.assertEqual(shown.splitlines(), [value] * 3)
+        self.assertEqual(self.lines("a.env")[3], "#D_PASSWORD=")
+        self.assertEqual(
+            self.lines("a.yaml"),
+            [
+                f"a_password: {json.dumps(value)}",
+                f"b_password: {json.dumps(value)}",
+                "c_password: 'ma''ple \"$x\\ #'",
+            ],
+        )
+
+    def test_one_that_an_expression_has_changed_stays_out_of_the_log(self):
+        changed = "${replaceAll(db_password, '=', '-')}"
+        script = 'printf "%s\\n" "$1" | tee trace; false'
+        self.build_workflow("use", shell("use", script, changed), options=GIVEN)
+        messages = self.run_plan(status=1)
+
+        self.assertEqual(self.lines("trace"), [AWKWARD.replace("=", "-")])
+        self.assertNotIn("ple &", messages)
         self.assert_not_kept()
 
 

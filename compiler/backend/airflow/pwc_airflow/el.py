@@ -21,7 +21,7 @@ from xml.sax.saxutils import escape
 from pwc_airflow import data, files
 from pwc_airflow.processes import to_bytes
 from pwc_airflow.schedules import Run
-from pwc_airflow.secret_values import MissingSecret, reveal
+from pwc_airflow.secret_values import MissingSecret, follows_secrets, reveal
 from pwc_airflow.times import clock
 from pwc_airflow.uris import on_name_node as on_name_node
 
@@ -265,14 +265,17 @@ def text_less(left: str, right: str) -> str:
 # Of texts, as in Java.
 
 
+@follows_secrets
 def trim(text: str) -> str:
     return text.strip("".join(map(chr, range(33))))
 
 
+@follows_secrets
 def upper_case(text: str) -> str:
     return text.upper()
 
 
+@follows_secrets
 def lower_case(text: str) -> str:
     return text.lower()
 
@@ -281,6 +284,7 @@ def length(text: str) -> str:
     return str(len(text.encode("utf-16-le", "surrogatepass")) // 2)
 
 
+@follows_secrets
 def substring(text: str, begin: str, end: str) -> str:
     first, last = int(_number(begin, False)), int(_number(end or length(text), False))
     if not 0 <= first <= last <= int(length(text)):
@@ -302,10 +306,12 @@ def ends_with(text: str, part: str) -> str:
     return truth(text.endswith(part))
 
 
+@follows_secrets
 def replace(text: str, part: str, replacement: str) -> str:
     return text.replace(part, replacement)
 
 
+@follows_secrets
 def replace_all(text: str, pattern: str, replacement: str) -> str:
     def expand(found: re.Match[str]) -> str:
         return re.sub(
@@ -318,6 +324,7 @@ def replace_all(text: str, pattern: str, replacement: str) -> str:
         raise EvaluationError(f"cannot replace `{pattern}`: {error}") from None
 
 
+@follows_secrets
 def append_all(text: str, suffix: str, delimiter: str) -> str:
     items = re.split(delimiter, text, flags=re.ASCII)
     while text and items and not items[-1]:

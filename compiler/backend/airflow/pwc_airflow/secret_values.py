@@ -3,9 +3,11 @@
 Each task has a process of its own, so what is revealed here is what that one task has been given.
 """
 
+import functools
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote_plus
@@ -17,6 +19,9 @@ PREFIX = "PWC_SECRET_"
 FOLDER_VARIABLE = "PWC_SECRETS_DIR"
 
 revealed: dict[str, str] = {}
+
+# What expressions have made of those.
+changed: set[str] = set()
 
 
 class MissingSecret(ValueError):
@@ -40,11 +45,31 @@ def reveal(variable: str) -> str:
     return value
 
 
+def follows_secrets(change: Callable[..., str]) -> Callable[..., str]:
+    """For a function of a text. A secret that it has changed is a secret still."""
+
+    @functools.wraps(change)
+    def following(text: str, *arguments: str) -> str:
+        result = change(text, *arguments)
+
+        for secret in {*revealed.values(), *changed}:
+            if secret in text:
+                # The secret alone may be too short for a substring of the text.
+                with suppress(Exception):
+                    if (made := change(secret, *arguments)) and made in result:
+                        changed.add(made)
+        return result
+
+    return following
+
+
 def redact(text: str) -> str:
     """Airflow's own masking passes over short values, and over those that have been escaped."""
+    names = dict.fromkeys(changed, "***")
+    names |= {value: f"${variable}" for variable, value in revealed.items()}
     marks = {
-        spelling: f"${variable}"
-        for variable, value in revealed.items()
+        spelling: name
+        for value, name in names.items()
         for spelling in _spellings(value)
         if spelling.strip()
     }

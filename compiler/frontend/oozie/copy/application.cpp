@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 #include <iterator>
+#include <optional>
 #include <utility>
 
 #include <absl/strings/str_join.h>
@@ -85,6 +86,7 @@ class FolderBuilder {
       const xml::Element& child = element.children[index];
       ir::Markup& child_copy = copy.children[index];
       session_.budget.spend(cost::value + cost::of_bytes(child.text.value.size()));
+      refuse_hidden_in_attributes(session_.context, child);
 
       if (element.name == "sub-workflow" && child.name == "app-path") {
         add_sub_workflow(element, child_copy.text, visit, action);
@@ -229,12 +231,13 @@ class FolderBuilder {
           fmt::format("cannot read `{}`, which this workflow needs", session_.shown_path(file)));
     }
 
-    std::string bytes(std::istreambuf_iterator<char>(stream), {});
-    if (is_withheld(session_.context.secrets.names, file, bytes)) {
+    const std::string bytes(std::istreambuf_iterator<char>(stream), {});
+    std::optional<std::string> copied = bytes_to_copy(session_.context.secrets.names, file, bytes);
+    if (!copied) {
       return false;
     }
 
-    folder.files[path] = std::move(bytes);
+    folder.files[path] = std::move(*copied);
     return true;
   }
 
@@ -280,13 +283,17 @@ ir::OozieApplication application_of(const xml::Element& root, const Configuratio
     if (holds_secret(setting.value)) {
       application.secrets[name] =
           submission.session.context.program.texts().render(setting.value, {});
+    } else if (!submission.session.context.secrets.left_out_at(setting.span).empty()) {
+      // Only the action that uses it has shown that it holds one.
+      application.secrets[name] =
+          fmt::format("{} {}", submission.session.path_of(setting.span).native(), name);
     } else if (setting.is_known &&
                std::ranges::count(application_kinds, name, &ApplicationKind::path_property) == 0) {
       application.properties[name] = setting.value.literal();
     }
   }
 
-  withhold_secrets(submission.session.context.secrets, application, others);
+  withhold_secrets(submission.session.context, application, others);
   return application;
 }
 

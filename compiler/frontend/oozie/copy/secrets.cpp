@@ -5,11 +5,13 @@
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "compiler/diagnostics/rules/targets.h"
 #include "compiler/secrets/actions.h"
 #include "compiler/secrets/commands.h"
 #include "compiler/secrets/files.h"
@@ -47,10 +49,23 @@ std::string conf_call(std::string_view prefix, const std::string& name) {
                      absl::StrReplaceAll(name, {{"\\", "\\\\"}, {"'", "\\'"}}));
 }
 
+void refuse_export(const Context& context, source::Span place) {
+  context.diagnostics
+      .report(diagnostics::rules::unsupported_by_target, place,
+              "the Oozie export cannot take the secret out of this text")
+      .help("put the whole secret in a property of its own");
+}
+
+bool is_in_finds(const std::string& value, const secrets::Finds& finds) {
+  return std::ranges::any_of(finds, [&](const secrets::Found& found) {
+    return found.value.find(value) != std::string_view::npos;
+  });
+}
+
 class Withholder {
  public:
-  Withholder(const secrets::Ledger& ledger, std::map<std::string, std::string>& secrets)
-      : ledger_(ledger), secrets_(secrets) {}
+  Withholder(const Context& context, std::map<std::string, std::string>& secrets)
+      : context_(context), ledger_(context.secrets), secrets_(secrets) {}
 
   // `prefix` is that of the `conf` function. Gives the properties that the document now asks for.
   std::set<std::string> withhold_document(ir::Markup& root, std::string_view prefix,
@@ -71,7 +86,8 @@ class Withholder {
 
     if (is_property(element)) {
       const std::string searched = with_expressions_unknown(element.children[1].text);
-      const secrets::Finds finds = find_in_property(element, searched);
+      const secrets::Finds finds =
+          with_recorded(find_in_property(element, searched), element.children[1], searched);
       const bool is_whole = !finds.empty() && finds.front().name == element.children[0].text;
       replace(element.children[1].text, element.children[1], searched, finds,
               is_whole ? "" : scope + ".");
@@ -110,9 +126,27 @@ class Withholder {
       while (next != finds.end() && secrets::lies_in(*next, searched[index])) {
         ++next;
       }
-      replace(parent.children[index].text, parent.children[index], searched[index], {first, next},
-              scope + ".");
+      replace(parent.children[index].text, parent.children[index], searched[index],
+              with_recorded({first, next}, parent.children[index], searched[index]), scope + ".");
     }
+  }
+
+  // Adds the secrets that show only in the evaluated text, as where a variable names the option.
+  secrets::Finds with_recorded(secrets::Finds finds, const ir::Markup& element,
+                               std::string_view searched) const {
+    for (const std::string& value : ledger_.left_out_at(element.span)) {
+      if (is_in_finds(value, finds)) {
+        continue;
+      }
+
+      const std::size_t begin = searched.find(value);
+      if (begin == searched.npos || begin != searched.rfind(value)) {
+        refuse_export(context_, element.span);
+      } else {
+        finds.push_back({"secret", searched.substr(begin, value.size())});
+      }
+    }
+    return secrets::in_order(std::move(finds));
   }
 
   void withhold_in_attributes(ir::Markup& element, const std::string& scope) {
@@ -132,7 +166,9 @@ class Withholder {
 
       const std::string& name = setting.children[0].text;
       if (is_property(setting) &&
-          !find_in_property(setting, with_expressions_unknown(setting.children[1].text)).empty()) {
+          (!ledger_.left_out_at(setting.children[1].span).empty() ||
+           !find_in_property(setting, with_expressions_unknown(setting.children[1].text))
+                .empty())) {
         secrets_.emplace(name, identity_of(setting.children[1]));
         asked_for_.insert(name);
       }
@@ -152,8 +188,8 @@ class Withholder {
     for (const secrets::Found& found : finds) {
       if (!found.is_in_script) {
         const auto begin = static_cast<std::size_t>(found.value.data() - searched.data());
-        result +=
-            text.substr(position, begin - position) + ask_for(scope, found, identity_of(element));
+        result += text.substr(position, begin - position) +
+                  ask_for(scope, found, identity_of(element), text.substr(begin));
         position = begin + found.value.size();
       }
     }
@@ -164,11 +200,12 @@ class Withholder {
     }
   }
 
-  // Two values never share a property.
+  // Two places never share a property, since they may hold the same dummy. `rest` is the text from
+  // the secret on, which tells those of one element apart.
   std::string ask_for(const std::string& scope, const secrets::Found& found,
-                      const std::string& identity) {
+                      const std::string& identity, const std::string& rest) {
     const std::string wanted = scope + found.name.substr(found.name.rfind(' ') + 1);
-    const auto [entry, is_new] = names_.try_emplace({wanted, std::string(found.value)}, wanted);
+    const auto [entry, is_new] = names_.try_emplace({wanted, identity, rest}, wanted);
 
     for (int number = 2; is_new && !secrets_.emplace(entry->second, identity).second; ++number) {
       entry->second = fmt::format("{}.{}", wanted, number);
@@ -177,13 +214,14 @@ class Withholder {
     return conf_call(prefix_, entry->second);
   }
 
+  const Context& context_;
   const secrets::Ledger& ledger_;
   std::map<std::string, std::string>& secrets_;
   std::string_view prefix_;
   std::set<std::string> asked_for_;
 
-  // By the name that was wanted and the value.
-  std::map<std::pair<std::string, std::string>, std::string> names_;
+  // By the name that was wanted and the place.
+  std::map<std::tuple<std::string, std::string, std::string>, std::string> names_;
 };
 
 // A sub-workflow has the job's properties only as far as its caller hands them on.
@@ -217,9 +255,9 @@ std::string folder_of(const ir::WorkflowFolder::Document& document) {
 
 }  // namespace
 
-void withhold_secrets(const secrets::Ledger& ledger, ir::OozieApplication& application,
+void withhold_secrets(const Context& context, ir::OozieApplication& application,
                       std::vector<ir::Markup>& coordinator_parts) {
-  Withholder withholder(ledger, application.secrets);
+  Withholder withholder(context, application.secrets);
   std::vector<ir::WorkflowFolder::Document>& documents = application.folder.documents;
 
   // By folder, what its workflow and all that this calls ask for.
@@ -256,13 +294,34 @@ void withhold_secrets(const secrets::Ledger& ledger, ir::OozieApplication& appli
   }
 }
 
-bool is_withheld(const secrets::Names& names, const std::filesystem::path& file,
-                 std::string_view bytes) {
-  const secrets::Format format = secrets::format_of(names, file, bytes);
+void refuse_hidden_in_attributes(const Context& context, const xml::Element& element) {
+  for (const xml::Attribute& attribute : element.attributes) {
+    for (const std::string& value : context.secrets.left_out_at(attribute.text.span)) {
+      const std::string searched = with_expressions_unknown(attribute.text.value);
+      if (!is_in_finds(value,
+                       secrets::find_in_setting(context.secrets.names, attribute.name, searched))) {
+        refuse_export(context, attribute.text.span);
+      }
+    }
+  }
+}
 
-  return format == secrets::Format::Keys ||
-         !std::ranges::all_of(secrets::find_in_file(names, format, bytes),
-                              &secrets::Found::is_in_script);
+std::optional<std::string> bytes_to_copy(const secrets::Names& names,
+                                         const std::filesystem::path& file,
+                                         const std::string& bytes) {
+  const secrets::Format format = secrets::format_of(names, file, bytes);
+  secrets::Finds finds = secrets::find_in_file(names, format, bytes);
+  std::erase_if(finds, [](const secrets::Found& found) {
+    return found.is_in_script && !found.is_in_comment;
+  });
+
+  if (format == secrets::Format::Keys ||
+      !std::ranges::all_of(finds, &secrets::Found::is_in_comment)) {
+    return std::nullopt;
+  }
+
+  const auto blank = [](const secrets::Found&) { return ir::Text(); };
+  return secrets::replace_finds(bytes, bytes, finds, blank).literal();
 }
 
 }  // namespace pwc::frontend::oozie::copy

@@ -18,8 +18,21 @@ std::string without_expressions(std::string text) {
   return text;
 }
 
-// The job, the application or file, and the action or section. No path goes into it, since that
-// would change with the root of the project.
+// Such a property changes with each release, and a variable's name must not.
+bool tells_release(std::string_view name, std::string_view value) {
+  constexpr auto release_words = std::to_array<std::string_view>(
+      {"version", "ver", "release", "revision", "rev", "build", "commit", "sha", "timestamp"});
+  const auto is_release_word = [&](const std::string& word) {
+    return secrets::is_among(word, release_words);
+  };
+
+  const std::size_t digit = value.starts_with('v') ? 1 : 0;
+  const std::size_t dot = value.find_first_not_of("0123456789", digit);
+  return std::ranges::any_of(secrets::words_of(name), is_release_word) ||
+         (dot != value.npos && dot > digit && value[dot] == '.');
+}
+
+// The job, the application or file, and the action or section.
 std::vector<std::string> scope_of(source::Span place, Submission& submission) {
   if (!place.has_place()) {
     return {};
@@ -32,7 +45,7 @@ std::vector<std::string> scope_of(source::Span place, Submission& submission) {
     return {submission.name};
   }
   if (!root->has_attribute("name")) {
-    return {submission.name, file.path.filename()};
+    return {submission.name, file_name_for_secrets(file.path, submission)};
   }
 
   std::vector<std::string> scope{submission.name,
@@ -76,22 +89,32 @@ std::string name_for_secrets(const xml::Element& application, const Submission& 
   constexpr auto usual_files =
       std::to_array<std::string_view>({"job", "bundle", "coordinator", "workflow"});
 
-  std::string name = application.attribute("name").value;
-  for (Placeholder next = find_placeholder(name); next.is_found();) {
-    const std::string key(next.name);
-    const Setting* setting = submission.configuration.find(key);
-    const bool is_usable =
-        setting != nullptr && !spells_out_secret(key, *setting, submission.session);
-    const std::string value = is_usable ? setting->value.literal() : "";
+  // Properties may refer to each other in a circle.
+  constexpr int most_properties = 50;
 
-    name.replace(next.begin, next.end - next.begin, value);
-    next = find_placeholder(name, next.begin + value.size());
+  std::string name = application.attribute("name").value;
+  Placeholder next = find_placeholder(name);
+
+  for (int count = 0; count < most_properties && next.is_found(); ++count) {
+    const std::string key(next.name);
+    const Setting* setting = submission.unresolved.find(key);
+    const bool is_usable = setting != nullptr &&
+                           !spells_out_secret(key, *setting, submission.session) &&
+                           !tells_release(key, setting->value.literal());
+
+    name.replace(next.begin, next.end - next.begin, is_usable ? setting->value.literal() : "");
+    next = find_placeholder(name, next.begin);
   }
 
   const std::string file =
       submission.start.has_place() ? submission.session.path_of(submission.start).stem() : "job";
   const bool adds_nothing = file == name || secrets::is_among(file, usual_files);
   return without_expressions(name) + (adds_nothing ? "" : " " + file);
+}
+
+std::string file_name_for_secrets(const std::filesystem::path& file, const Submission& submission) {
+  const std::filesystem::path within = file.lexically_relative(submission.folder);
+  return within.empty() ? file.filename() : within;
 }
 
 void leave_out_secret_properties(Configuration unresolved, Submission& submission) {
@@ -160,7 +183,7 @@ void leave_out_secrets(std::span<Written* const> texts, const SecretSearch& sear
 
     const auto stand_in = [&](const secrets::Found& found) {
       return ledger.leave_out(
-          {scope_of(place, submission), found.name, std::string(found.value), place});
+          {scope_of(written.span, submission), found.name, std::string(found.value), place});
     };
     if (!own.empty() && written.is_known()) {
       written.value = el::Value::of_string(

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <span>
 #include <string>
@@ -16,6 +17,9 @@ namespace pwc::frontend::oozie {
 // The name of the application that a job starts, and that of its properties file if that is no
 // usual one. No other job and no folder has a part in it.
 std::string name_for_secrets(const xml::Element& application, const Submission& submission);
+
+// A file's path from the folder of the application that the job starts.
+std::string file_name_for_secrets(const std::filesystem::path& file, const Submission& submission);
 
 // Makes the job's configuration again from its unresolved properties, if it spells out a secret.
 void leave_out_secret_properties(Configuration unresolved, Submission& submission);

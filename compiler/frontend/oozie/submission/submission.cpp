@@ -144,6 +144,7 @@ Submission::Submission(Session& shared, const std::optional<std::filesystem::pat
 
 void Submission::begin(const xml::Element& application) {
   name = name_for_secrets(application, *this);
+  folder = session.folder_of(application.span);
   leave_out_secret_properties(std::exchange(unresolved, {}), *this);
 }
 

@@ -38,8 +38,9 @@ struct Submission {
   // The same before any `${name}` was replaced, until the job begins.
   Configuration unresolved;
 
-  // What the variables of its secrets are named after.
+  // What the variables of its secrets are named after, and where the paths in those names start.
   std::string name;
+  std::filesystem::path folder;
 
   // False when the properties file cannot be read.
   bool is_usable = true;

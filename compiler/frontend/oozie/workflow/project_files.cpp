@@ -8,6 +8,7 @@
 
 #include <absl/strings/str_replace.h>
 
+#include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/secrets/files.h"
 #include "compiler/secrets/ledger.h"
 #include "runtime/plan/calls.h"
@@ -40,42 +41,64 @@ source::Span span_in(source::FileId id, const source::File& file, std::string_vi
   return {id, offset_of(part.data()), offset_of(part.data() + part.size())};
 }
 
-// What a program reads where the file has `written`.
-std::string value_of(secrets::Format format, std::string_view written) {
-  if (format == secrets::Format::Properties) {
-    const std::string line = "key=" + absl::StrReplaceAll(std::string(written), {{"\r\n", "\n"}});
+using Escapes = std::vector<std::pair<std::string, std::string>>;
+
+// Each byte with its spelling, in the order in which they are replaced.
+Escapes escapes_of(secrets::Escaping escaping) {
+  using enum secrets::Escaping;
+
+  switch (escaping) {
+    case Xml:
+      return {{"&", "&amp;"},   {"<", "&lt;"},   {">", "&gt;"},
+              {"\"", "&quot;"}, {"'", "&apos;"}, {"\r", "&#13;"}};
+    case Backslashes:
+    case NewQuotes:
+      return {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\t", "\\t"}};
+    case DoubledApostrophes:
+      return {{"'", "''"}};
+    case ShellQuotes:
+      return {{"\\", "\\\\"}, {"\"", "\\\""}, {"$", "\\$"}, {"`", "\\`"}};
+    case ShellApostrophes:
+      return {{"'", "'\\''"}};
+    default:
+      return {};
+  }
+}
+
+// What a program reads where the file has the secret.
+std::string value_of(const secrets::Found& found) {
+  std::string written(found.value);
+  if (found.escaping == secrets::Escaping::NewQuotes) {
+    return written;
+  }
+  if (found.escaping == secrets::Escaping::Properties) {
+    const std::string line = "key=" + absl::StrReplaceAll(written, {{"\r\n", "\n"}});
     return parse_properties(line, source::FileId::None).lines.front().value;
   }
-  if (format == secrets::Format::Xml) {
-    return absl::StrReplaceAll(
-        std::string(written),
-        {{"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&apos;", "'"}});
+
+  Escapes reversed;
+  for (const auto& [byte, spelling] : escapes_of(found.escaping)) {
+    reversed.emplace_back(spelling, byte);
   }
-  if (format == secrets::Format::Json) {
-    return absl::StrReplaceAll(std::string(written),
-                               {{"\\\\", "\\"}, {"\\\"", "\""}, {"\\/", "/"}});
+  if (found.escaping == secrets::Escaping::Backslashes) {
+    reversed.emplace_back("\\/", "/");
   }
-  return std::string(written);
+  return absl::StrReplaceAll(written, reversed);
 }
 
 // The variable holds the secret itself, and the file has it as its format spells it.
-ir::Text spelt_for(secrets::Format format, const ir::Text& secret, ir::Texts& texts) {
-  if (format == secrets::Format::Properties) {
+ir::Text spelt_for(secrets::Escaping escaping, ir::Text secret, ir::Texts& texts) {
+  if (escaping == secrets::Escaping::Properties) {
     return texts.call(plan::Function::PropertiesValue, {secret});
   }
-  if (format == secrets::Format::Xml) {
-    return texts.call(plan::Function::XmlText, {secret});
+  if (escaping == secrets::Escaping::ShellWord) {
+    return texts.call(plan::Function::ShellWord, {secret});
   }
-  if (format == secrets::Format::Json) {
-    return texts.call(plan::Function::Replace,
-                      {texts.call(plan::Function::Replace, {secret, "\\", "\\\\"}), "\"", "\\\""});
-  }
-  return secret;
-}
 
-bool is_in_cdata(std::string_view bytes, std::string_view part) {
-  const std::string_view before(bytes.data(), part.data());
-  return before.substr(std::min(before.rfind('<'), before.size())).starts_with("<![CDATA[");
+  for (const auto& [byte, spelling] : escapes_of(escaping)) {
+    secret = texts.call(plan::Function::Replace, {secret, byte, spelling});
+  }
+  return escaping == secrets::Escaping::NewQuotes ? "\"" + secret + "\"" : secret;
 }
 
 }  // namespace
@@ -131,20 +154,32 @@ std::optional<ir::Text> ProjectFiles::text_of(const std::filesystem::path& file,
     return span_in(id, context.files[id], bytes, found.value);
   };
 
+  if (const auto unsure = std::ranges::find_if(finds, &secrets::Found::is_unsure);
+      unsure != finds.end()) {
+    context.secrets.keep_file_out(*unsure, place_of(*unsure));
+    return std::nullopt;
+  }
+
   for (const secrets::Found& found : finds) {
-    if (found.is_in_script) {
+    if (found.is_in_script && !found.is_in_comment) {
       context.secrets.point_out(found, place_of(found));
     }
   }
-  std::erase_if(finds, [](const secrets::Found& found) { return found.is_in_script; });
+  std::erase_if(finds, [](const secrets::Found& found) {
+    return found.is_in_script && !found.is_in_comment;
+  });
 
   return secrets::replace_finds(bytes, bytes, finds, [&](const secrets::Found& found) {
-    const bool is_verbatim = format == secrets::Format::Xml && is_in_cdata(bytes, found.value);
-    std::string value = is_verbatim ? std::string(found.value) : value_of(format, found.value);
+    if (found.is_in_comment) {
+      return ir::Text();
+    }
 
-    const ir::Text secret = context.secrets.leave_out(
-        {{submission.name, file.filename()}, found.name, std::move(value), place_of(found)});
-    return is_verbatim ? secret : spelt_for(format, secret, context.program.texts());
+    const ir::Text secret =
+        context.secrets.leave_out({{submission.name, file_name_for_secrets(file, submission)},
+                                   found.name,
+                                   value_of(found),
+                                   place_of(found)});
+    return spelt_for(found.escaping, secret, context.program.texts());
   });
 }
 

@@ -22,8 +22,9 @@ class ProjectFiles {
                                             const std::filesystem::path& folder,
                                             const Configuration& configuration);
 
-  // Nothing for a file that is too large, or that holds keys. Those are fetched when a run needs
-  // them. In a file of settings, each secret gives way to a variable of the job.
+  // Nothing for a file that is too large, or that holds keys or a secret that cannot be replaced.
+  // Those are fetched when a run needs them. In a file of settings, each secret gives way to a
+  // variable of the job.
   std::optional<plan::TextId> content_of(const std::filesystem::path& file, Submission& submission);
 
   // The files directly in a folder, by name.
