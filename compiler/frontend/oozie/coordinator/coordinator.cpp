@@ -12,6 +12,8 @@
 #include "compiler/frontend/oozie/coordinator/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/frontend/oozie/workflow/changed_path.h"
+#include "runtime/plan/uri.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -60,6 +62,7 @@ class JobBuilder {
     workflow::Compiled compiled = workflows.compile(
         workflow, workflow_configuration(app_path, properties), id_, *start_.submission);
     check_places(compiled);
+    check_mounts(compiled.name_node);
 
     if (reader_.has_failed || !timetable_.schedule || !start_.name.is_known()) {
       program_.mark_incomplete();
@@ -124,6 +127,19 @@ class JobBuilder {
                       "this path has no scheme, and the workflow's actions name several name nodes")
               .help("set `nameNode` in the job's properties");
           return;
+        }
+      }
+    }
+  }
+
+  void check_mounts(const ir::Text& name_node) {
+    for (const std::vector<Event>* events : {&inputs_, &outputs_}) {
+      for (const Event& event : *events) {
+        if (event.dataset != nullptr && name_node.is_constant()) {
+          const Written& uri = event.dataset->uri_template;
+          workflow::check_bypassed_mount(uri.word(),
+                                         plan::on_name_node(uri.word(), name_node.literal()),
+                                         uri.span, reader_.session().context);
         }
       }
     }

@@ -59,6 +59,12 @@ ir::Text changed_path(const ir::Text& written, source::Span span, const Action& 
             "before it, or give it a mount");
   }
 
+  check_bypassed_mount(written, path, span, context);
+  return path;
+}
+
+void check_bypassed_mount(const ir::Text& written, const ir::Text& path, source::Span span,
+                          const Context& context) {
   const std::string origin = plan::split_uri(path.literal_before(0)).origin;
   if (starts_at_root(written) && !origin.empty() && may_be_mounted(written, context) &&
       !may_be_mounted(path, context)) {
@@ -69,7 +75,6 @@ ir::Text changed_path(const ir::Text& written, source::Span span, const Action& 
                         origin))
         .help(fmt::format("to keep it on this host, put `{}` before the mount's prefix", origin));
   }
-  return path;
 }
 
 void check_client_target(const ir::Text& target, const Words& arguments, const Action& action) {
