@@ -141,11 +141,13 @@ class InputSurvey {
     }
   }
 
-  // A search of a rerun must not find what the run itself made before. If the next instance has the
+  // `latest` in a rerun must not find what the run itself made before. If the next instance has the
   // same path too, that is state which the job reads and writes again.
   bool is_own_old_output(const plan::Event& input, const plan::Need& need,
                          const std::string& flag) {
-    return !input.searches.empty() && need.is_rewritten && graph_[id_].progress().attempt > 0 &&
+    const bool is_latest = std::ranges::count(input.searches, plan::Search::Direction::Latest,
+                                              &plan::Search::direction) > 0;
+    return is_latest && need.is_rewritten && graph_[id_].progress().attempt > 0 &&
            graph_.catalog().producers(need, graph_[id_].run).empty() &&
            passed_over_.insert(flag).second;
   }
