@@ -73,7 +73,7 @@ def compare(findings, expansion):
 
 def main():
     pwc = str(Path(sys.argv[1]).resolve())
-    first, last = map(int, sys.argv[2:4] or (1, 80))
+    first, last = map(int, sys.argv[2:4] or (1, 100))
     tally = Counter()
 
     for seed in range(first, last + 1):
