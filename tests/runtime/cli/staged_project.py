@@ -144,7 +144,9 @@ class Project:
         return "sh {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 
     def names(self, use):
-        root = self.random.choice(ROOTS[:-1])
+        # Only a coordinator can tell PBC which cluster a URI without a host is on.
+        has_name_node = not all(job.is_batch for job in self.jobs)
+        root = self.random.choice(ROOTS[:-1] if has_name_node else ROOTS[:3])
         end = f"/{use.flag}" if use.flag else self.random.choice(["", "/"])
 
         names = []
