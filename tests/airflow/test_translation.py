@@ -71,6 +71,15 @@ def expected_producers(row, makers):
         yield from made or (maker for maker in makers[name] if maker["date"] == day)
 
 
+def is_own_later_action(row, maker):
+    """An action waits for the done-flag of such a one, but not for its record."""
+    return (
+        "nominal_time" in row
+        and maker["id"].rpartition("@")[0] == row["id"].rpartition("@")[0]
+        and maker["nominal_time"] >= row["nominal_time"]
+    )
+
+
 class Translation(unittest.TestCase):
     maxDiff = None
 
@@ -202,9 +211,10 @@ class Translation(unittest.TestCase):
 
             compare = self.compare_job if task.task_type == "Job" else self.compare_action
             compare(task, run, row)
+            expected = expected_producers(row, makers)
             self.assertEqual(
                 set(self.producers_of(dags, task, run)) & near,
-                {maker["id"] for maker in expected_producers(row, makers)},
+                {maker["id"] for maker in expected if not is_own_later_action(row, maker)},
                 row["id"],
             )
         self.assertEqual([name for name, left in wanted.items() if left], [])

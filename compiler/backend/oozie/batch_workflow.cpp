@@ -153,7 +153,7 @@ class WorkflowWriter {
     }
     for (const std::string& variable : script.secrets) {
       deployment_.secrets.insert(variable);
-      action.children.push_back({"env-var", variable + "=${" + variable + "}"});
+      action.children.push_back({"env-var", fmt::format("{0}=${{{0}}}", variable)});
     }
     action.children.push_back({"file", file});
     return action;

@@ -54,7 +54,7 @@ Script step_script(plan::JobId job, const plan::Step& step, const Context& conte
     writer.for_each(command.span, [&] {
       const std::string script = writer.word(command.text);
       writer.add_line(writer.secrets().empty() || batch.exec_host
-                          ? runner + " " + script
+                          ? fmt::format("{} {}", runner, script)
                           : fmt::format("{}={} {} {}", plan::script_variable, script, runner,
                                         plan::in_quotes(plan::script_starter)));
     });
