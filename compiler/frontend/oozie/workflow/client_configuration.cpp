@@ -7,6 +7,7 @@
 
 #include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/workflow/launcher_settings.h"
 #include "embedded/configure_client_script.h"
 #include "embedded/list_files_script.h"
 #include "runtime/plan/calls.h"
@@ -80,6 +81,24 @@ void extend_class_path(Action& action, const char* variable) {
   if (action.has_own_files()) {
     action.command.set_variable(ir::Text(fmt::format("{0}={1}:{1}/*:", variable, working_folder)) +
                                 action.command.variable(variable));
+  }
+}
+
+void bring_for_hadoop(Action& action) {
+  action.bring_files();
+  action.bring_libraries();
+  if (const Words archives = action.bring_archives(); !archives.empty()) {
+    action.configuration().set_default({"tmparchives", join_words(archives, ",")});
+  }
+
+  extend_class_path(action, "HADOOP_CLASSPATH");
+  pass_java_options(action, "HADOOP_CLIENT_OPTS");
+}
+
+void move_secret_properties(Words& arguments, std::initializer_list<std::string_view> options,
+                            Action& action) {
+  for (Assignment& secret : take_secrets(arguments, options, action.program)) {
+    action.configuration().set({std::move(secret.name), std::move(secret.value)});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <initializer_list>
 #include <string_view>
 
 #include "compiler/frontend/oozie/workflow/action.h"
@@ -31,6 +32,13 @@ void write_configuration(Action& action, const ir::Text& name, const Words& incl
 
 // Puts the working folder and its jars first on the class path that this variable holds.
 void extend_class_path(Action& action, const char* variable);
+
+// Gives a client that Hadoop's scripts start the action's files, jars, archives and Java options.
+void bring_for_hadoop(Action& action);
+
+// Takes the `options` that assign a secret out of the arguments, and into the configuration.
+void move_secret_properties(Words& arguments, std::initializer_list<std::string_view> options,
+                            Action& action);
 
 // The functions below begin the command with a script, which then starts the rest of it.
 

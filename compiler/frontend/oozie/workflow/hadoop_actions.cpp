@@ -22,14 +22,7 @@ namespace {
 
 // The `lower_files` then start with the list of what the job's tasks need.
 ClientConfiguration prepare_hadoop_client(Action& action) {
-  action.bring_files();
-  action.bring_libraries();
-  if (const Words archives = action.bring_archives(); !archives.empty()) {
-    action.configuration().set_default({"tmparchives", join_words(archives, ",")});
-  }
-
-  extend_class_path(action, "HADOOP_CLASSPATH");
-  pass_java_options(action, "HADOOP_CLIENT_OPTS");
+  bring_for_hadoop(action);
 
   ClientConfiguration configuration = lay_configuration(action);
   if (list_files_for_tasks(action, hadoop_file_list)) {
@@ -50,12 +43,6 @@ void add_generic_options(Action& action, const ClientConfiguration& configuratio
   }
   for (const Property& property : configuration.plain) {
     action.command.add("-D").add(ir::Text(property.name + "=") + property.value);
-  }
-}
-
-void move_secret_properties(Words& arguments, Action& action) {
-  for (Assignment& secret : take_secrets(arguments, {"-D"}, action.program)) {
-    action.configuration().set({std::move(secret.name), std::move(secret.value)});
   }
 }
 
@@ -259,7 +246,7 @@ void lower_sqoop(Action& action) {
     check_client_target(sqoop_target(words), words, action);
   }
 
-  move_secret_properties(words, action);
+  move_secret_properties(words, {"-D"}, action);
   const ClientConfiguration configuration = prepare_hadoop_client(action);
 
   // An options file starts with the tool, and no generic option can come before that.
@@ -277,7 +264,7 @@ void lower_sqoop(Action& action) {
 
 void lower_distcp(Action& action) {
   Words arguments = action.texts("arg");
-  move_secret_properties(arguments, action);
+  move_secret_properties(arguments, {"-D"}, action);
   if (!arguments.empty()) {
     check_client_target(arguments.back(), arguments, action);
   }

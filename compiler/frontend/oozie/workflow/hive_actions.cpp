@@ -122,19 +122,10 @@ void connect_by_script(Action& action, const Login& login, std::vector<Assignmen
 void lower_hive(Action& action) {
   Command& command = action.command;
   const ir::Text script = bring_hive_script(action);
-  action.bring_files();
-  action.bring_libraries();
-  extend_class_path(action, "HADOOP_CLASSPATH");
-  pass_java_options(action, "HADOOP_CLIENT_OPTS");
-
-  if (const Words archives = action.bring_archives(); !archives.empty()) {
-    action.configuration().set_default({"tmparchives", join_words(archives, ",")});
-  }
+  bring_for_hadoop(action);
 
   Words arguments = hive_arguments(action);
-  for (Assignment& secret : take_secrets(arguments, {"--hiveconf", "-hiveconf"}, action.program)) {
-    action.configuration().set({std::move(secret.name), std::move(secret.value)});
-  }
+  move_secret_properties(arguments, {"--hiveconf", "-hiveconf"}, action);
 
   // Hive fills in `${env:NAME}` within the value of a variable.
   std::size_t count = 0;
