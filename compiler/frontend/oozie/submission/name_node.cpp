@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/frontend/oozie/submission/application_kind.h"
 #include "runtime/plan/uri.h"
 
 namespace pwc::frontend::oozie {
@@ -15,9 +16,6 @@ namespace {
 constexpr auto name_node_properties =
     std::to_array<std::string_view>({"nameNode", "name_node", "namenode", "NameNode", "NAME_NODE",
                                      "NAMENODE", "fs.defaultFS", "fs.default.name"});
-
-constexpr auto application_properties = std::to_array<std::string_view>(
-    {"oozie.wf.application.path", "oozie.coord.application.path", "oozie.bundle.application.path"});
 
 // An application may lie in an object store or on a disk while the cluster's default is elsewhere.
 constexpr auto cluster_schemes =
@@ -99,8 +97,8 @@ ActionNameNodes name_nodes_of_actions(const xml::Element& workflow,
 }
 
 ir::Text cluster_of_application(const Configuration& configuration) {
-  for (const std::string_view name : application_properties) {
-    const Setting* path = configuration.find(name);
+  for (const ApplicationKind* kind : {&workflow_kind, &coordinator_kind, &bundle_kind}) {
+    const Setting* path = configuration.find(kind->path_property);
     const std::string_view start = path == nullptr ? "" : path->value.literal_before(0);
     const std::string origin = plan::split_uri(start).origin;
 

@@ -27,6 +27,12 @@ std::string_view noun_of(const ApplicationKind* kind) {
   return kind != nullptr ? kind->noun : "file of datasets";
 }
 
+DeployedPath deployed_folder_of(const Reference& reference) {
+  DeployedPath folder = reference.deployed_file();
+  folder.path = std::string(parent_of(folder.path));
+  return folder;
+}
+
 std::string list_of_folders(const std::set<std::string>& folders) {
   std::vector<std::string> words;
   for (const std::string& folder : folders) {
@@ -128,8 +134,7 @@ void PathFindings::report_missing(const Lookup& lookup) {
 
   const bool is_declared = location.mapping != nullptr && !location.is_inferred();
   if (!is_declared && !is_relative(lookup.reference.path)) {
-    DeployedPath folder = lookup.reference.deployed_file();
-    folder.path = std::string(parent_of(folder.path));
+    const DeployedPath folder = deployed_folder_of(lookup.reference);
     found.help(fmt::format(
         "if the path is right, map `{}` to its folder under `[sources]` in pwc.toml{}",
         folder.shown(), lookup.kind != nullptr ? ", or to `false` if it is remote" : ""));
@@ -228,8 +233,7 @@ fs::path PathFindings::lookalike_of(const Lookup& lookup) const {
 
 // The advice maps no more than the file's own folder, since a wider prefix may be others' too.
 std::string PathFindings::advise_mapping(const Reference& reference, const fs::path& file) const {
-  DeployedPath folder = reference.deployed_file();
-  folder.path = std::string(parent_of(folder.path));
+  const DeployedPath folder = deployed_folder_of(reference);
 
   return fmt::format(R"(if it is `{}`, add `"{}" = "{}"` under `[sources]` in pwc.toml)",
                      shown(file), folder.shown(), shown(file.parent_path()));
