@@ -147,6 +147,12 @@ class Data(unittest.TestCase):
             "SHOW PARTITIONS `t` PARTITION (`hour`='05', `shop`='it\\047s')\n",
         )
 
+    def test_a_mount_covers_azure_with_tls_and_without(self):
+        project = hourly(mounts={"abfs://c@a": "/lake", "wasbs://c@a": "/blobs"}).project
+
+        self.assertEqual(local_path(project, "abfss://c@a/x"), "/lake/x")
+        self.assertEqual(local_path(project, "wasb://c@a/x"), "/blobs/x")
+
     def test_a_mount_covers_every_spelling(self):
         project = hourly(mounts={"hdfs://nn/a": "/one", "maprfs:///": "/two"}).project
 
@@ -248,6 +254,18 @@ class Data(unittest.TestCase):
         self.assertEqual(
             calls.read_text(),
             "USE `db`; ALTER TABLE `t` DROP IF EXISTS PARTITION (`day`='1', `kind`='a')\n",
+        )
+
+    def test_the_partition_that_is_dropped_is_the_one_that_is_looked_for(self):
+        calls = new_folder("hcat-text") / "calls"
+        schedule = hourly(programs={"hcat": script(f"""printf '%s\\n' "$3" >> {calls}""")})
+
+        perform(schedule, "delete", "hcat://h/db/t/shop=it%27s $x")
+        for uri in ("hcat://h/db/t/;", "hcat://h/db/t/day=1/..", "hcat://h/db/t/day=1/../day=2"):
+            self.assertRaises(Failed, perform, schedule, "delete", uri)
+        self.assertEqual(
+            calls.read_text(),
+            "USE `db`; ALTER TABLE `t` DROP IF EXISTS PARTITION (`shop`='it\\047s \\044x')\n",
         )
 
 

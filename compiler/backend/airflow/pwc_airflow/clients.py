@@ -207,12 +207,16 @@ def hive_string(value: str) -> str:
     return "'" + re.sub(r"[\0-\x1f\x7f'\\;$]", lambda it: f"\\{ord(it[0]):03o}", value) + "'"
 
 
+def partition_clause(uri: TableUri) -> str:
+    pairs = [f"`{key}`={hive_string(value)}" for key, value in sorted(uri.partition.items())]
+    return f"PARTITION ({', '.join(pairs)})"
+
+
 def statement_for(uri: TableUri) -> str:
     if not uri.partition:
         return f"SHOW TABLES LIKE {hive_string(uri.table)}"
 
-    pairs = [f"`{key}`={hive_string(value)}" for key, value in sorted(uri.partition.items())]
-    return f"SHOW PARTITIONS `{uri.table}` PARTITION ({', '.join(pairs)})"
+    return f"SHOW PARTITIONS `{uri.table}` {partition_clause(uri)}"
 
 
 def shows(line: str, uri: TableUri) -> bool:

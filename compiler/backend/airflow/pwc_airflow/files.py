@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
+from pwc_airflow.clients import parse_table_uri, partition_clause
 from pwc_airflow.data import exists, hadoop_literal, local_path, scheme_of
 from pwc_airflow.error_codes import StepError
 from pwc_airflow.hooks import Text
@@ -316,19 +317,20 @@ def make_folder_elsewhere(project: Project, literal: str) -> None:
 
 def drop_table(project: Project, uri: str) -> None:
     """`hcat://server/database/table/key=value;key=value`, or without the keys the table."""
-    name, pair = r"([^/;'`\\]+)", r"[^/;'`\\=]+=[^/;'`\\]*"
-    found = re.fullmatch(rf"(?i:hcat)://{name}/{name}/{name}(?:/({pair}(?:;{pair})*);?)?", uri)
-    if found is None:
+    table = None if ".." in uri.split("/") else parse_table_uri(uri)
+
+    # `TABLE/${partition}` with an empty variable must not drop the table.
+    if table is None or not (
+        table.partition or uri.lower().endswith(f"{table.database}/{table.table}")
+    ):
         raise Failed(f"`{uri}` does not plainly name a table or a partition")
 
-    server, database, table, keys = found.groups()
-    statement = f"DROP TABLE IF EXISTS `{table}`"
-    if keys is not None:
-        values = ", ".join("`{}`='{}'".format(*each.split("=", 1)) for each in keys.split(";"))
-        statement = f"ALTER TABLE `{table}` DROP IF EXISTS PARTITION ({values})"
+    statement = f"DROP TABLE IF EXISTS `{table.table}`"
+    if table.partition:
+        statement = f"ALTER TABLE `{table.table}` DROP IF EXISTS {partition_clause(table)}"
 
-    option = "-Dhive.metastore.uris=thrift://" + server.replace(",", ",thrift://")
-    tell([*project.program("hcat"), option, "-e", f"USE `{database}`; {statement}"], seconds=None)
+    words = [f"-Dhive.metastore.uris={table.metastores}", "-e"]
+    tell([*project.program("hcat"), *words, f"USE `{table.database}`; {statement}"], seconds=None)
 
 
 def delete_here(path: Path) -> None:

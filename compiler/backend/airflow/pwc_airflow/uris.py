@@ -42,7 +42,11 @@ def normal_uri(uri: str) -> str:
         return path
     if scheme == "hdfs":
         server = server.removesuffix(":8020")
-    return f"{'s3' if scheme in ('s3a', 's3n') else scheme}://{server}{path}"
+
+    # Each pair names two clients, or a client with TLS and without, that reach the same objects.
+    if scheme in ("s3a", "s3n", "abfss", "wasbs"):
+        scheme = scheme[:-1]
+    return f"{scheme}://{server}{path}"
 
 
 class Place(NamedTuple):
