@@ -22,6 +22,7 @@ std::set<std::string> commands_in_words(const std::vector<plan::NamedCommand>& c
 
 SettingValues settings_of(const plan::Plan& plan) {
   SettingValues settings{
+      {"project", {plan.project}},
       {"zone", {plan.zone.name()}},
       {"dates",
        {plan::format_date(plan.dates.first) + " to " + plan::format_date(plan.dates.last)}},

@@ -17,6 +17,7 @@ namespace {
 
 plan::Plan plan_without_jobs(const project::Settings& settings) {
   plan::Plan plan;
+  plan.project = settings.name;
   plan.zone = settings.zone;
   plan.dates = settings.dates;
   plan.lag = settings.lag;

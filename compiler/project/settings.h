@@ -53,6 +53,9 @@ struct SecretSettings {
 struct Settings {
   std::filesystem::path root;
 
+  // Empty unless it is set.
+  std::string name;
+
   plan::Zone zone;
   plan::DateRange dates = default_dates;
   std::int64_t lag = plan::seconds_per_day;

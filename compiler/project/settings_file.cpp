@@ -51,6 +51,15 @@ void read_keys(const Setting& table, std::span<const Key> keys, Settings& settin
   }
 }
 
+void read_project_name(const Setting& setting, Settings& settings) {
+  constexpr std::size_t max_size = 200;
+
+  settings.name = setting.string().value_or("");
+  if (settings.name.size() > max_size) {
+    setting.report(fmt::format("the project's name is over {} bytes long", max_size));
+  }
+}
+
 void read_zone(const Setting& setting, Settings& settings) {
   const std::optional<std::string> name = setting.string();
   if (!name) {
@@ -270,6 +279,7 @@ void read_lint(const Setting& setting, Settings& settings) {
 }
 
 constexpr std::array top_level_keys{
+    Key{"project", read_project_name},
     Key{"zone", read_zone},
     Key{"lag", read_lag},
     Key{"dates", read_dates},

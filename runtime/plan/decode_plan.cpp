@@ -24,6 +24,8 @@ Plan decode_plan(std::string_view file) {
 }
 
 Plan Decoder::decode(const format::Plan& stored) {
+  plan_.project = flatbuffers::GetString(stored.project());
+  plan_.home = flatbuffers::GetString(stored.home());
   plan_.zone = zone(*stored.zone());
   plan_.dates = {within(stored.first_date(), -max_day, max_day, "date"),
                  within(stored.last_date(), -max_day, max_day, "date")};

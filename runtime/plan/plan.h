@@ -88,6 +88,12 @@ struct Plan {
   // Of the file that it was read from. 0 for one that has just been compiled.
   std::uint32_t format = 0;
 
+  // What a store knows its project by. Empty unless pwc.toml gives a name.
+  std::string project;
+
+  // The folder that PBC's `$home` stands for. Empty unless a job uses it.
+  std::string home;
+
   Zone zone;
 
   // The dates for which PBC jobs are compiled. Coordinators are not bound by them.

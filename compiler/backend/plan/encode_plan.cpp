@@ -30,10 +30,12 @@ std::string_view Encoder::encode() {
   const auto programs = each(plan_.programs);
   const auto probes = each(plan_.probes);
   const auto time_limits = each(plan_.time_limits);
+  const auto project = write(plan_.project);
+  const auto home = write(plan_.home);
 
   builder_.Finish(format::CreatePlan(builder_, zone, plan_.dates.first, plan_.dates.last, plan_.lag,
                                      mounts, external_products, programs, probes, time_limits,
-                                     expressions, schedules, jobs));
+                                     expressions, schedules, jobs, project, home));
   return {reinterpret_cast<const char*>(builder_.GetBufferPointer()), builder_.GetSize()};
 }
 
