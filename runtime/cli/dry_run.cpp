@@ -73,7 +73,7 @@ void dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
   std::unique_ptr<store::Store> store;
   std::optional<store::Transaction> reading;
   if (store::exists(options.store)) {
-    store = store::open(options.store);
+    store = store::open(options.store, store::Purpose::Read);
     reading.emplace(*store, store::Store::Access::Read);
   }
 

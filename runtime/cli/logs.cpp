@@ -20,7 +20,8 @@ bool print_logs(const std::filesystem::path& log, const std::string& step) {
 }  // namespace
 
 Exit logs(const Options& options) {
-  const store::Record record = find_subject(*open_existing_store(options), options);
+  const store::Record record =
+      find_subject(*open_existing_store(options, store::Purpose::Read), options);
   const process::JobFiles files(store::files_of(options.store));
   const int attempts = record.progress.attempt;
 

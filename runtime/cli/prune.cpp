@@ -25,7 +25,7 @@ Exit prune(const Options& options) {
     throw Failure("say what to keep, with --before DATE or --keep-days N");
   }
 
-  const auto store = open_existing_store(options);
+  const auto store = open_existing_store(options, store::Purpose::Prune);
   const std::optional<plan::Day> last_date = store->last_date();
   if (!last_date) {
     print_message("the store has no runs");

@@ -130,7 +130,7 @@ plan::DateRange recent_dates(store::Store& store) {
 }  // namespace
 
 Exit status(const Options& options) {
-  const auto store = open_existing_store(options);
+  const auto store = open_existing_store(options, store::Purpose::Read);
   const store::Transaction reading(*store, store::Store::Access::Read);
   const process::JobFiles files(store::files_of(options.store));
 

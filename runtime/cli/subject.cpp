@@ -28,13 +28,13 @@ std::deque<std::string> ids_like(store::Store& store, const std::string& text) {
 
 }  // namespace
 
-std::unique_ptr<store::Store> open_existing_store(const Options& options) {
+std::unique_ptr<store::Store> open_existing_store(const Options& options, store::Purpose purpose) {
   if (!store::exists(options.store)) {
     throw Failure(fmt::format(
         "there is no job store at {}\nhelp: `pwc-run run` makes one, and --store names another",
         options.store.file.string()));
   }
-  return store::open(options.store);
+  return store::open(options.store, options.is_dry_run ? store::Purpose::Read : purpose);
 }
 
 store::Record find_subject(store::Store& store, const Options& options) {

@@ -10,7 +10,9 @@
 namespace pwc::run_cli {
 
 // Throws Failure if there is none, since a mistyped path should not pass for an empty history.
-std::unique_ptr<store::Store> open_existing_store(const Options& options);
+// A dry run only reads, whatever the purpose.
+std::unique_ptr<store::Store> open_existing_store(const Options& options,
+                                                  store::Purpose purpose = store::Purpose::Write);
 
 // The run that JOB names. Throws Failure, with some ids that are like it.
 store::Record find_subject(store::Store& store, const Options& options);

@@ -80,7 +80,7 @@ void print_upstream(scheduler::Graph& graph, scheduler::NodeId root) {
 }  // namespace
 
 Exit upstream(const Options& options) {
-  const auto store = open_existing_store(options);
+  const auto store = open_existing_store(options, store::Purpose::Read);
   const store::Transaction reading(*store, store::Store::Access::Read);
   scheduler::Catalog catalog(*store);
 

@@ -185,7 +185,7 @@ class WaitExplainer {
 }  // namespace
 
 Exit why(const Options& options) {
-  const auto store = open_existing_store(options);
+  const auto store = open_existing_store(options, store::Purpose::Read);
   const store::Transaction reading(*store, store::Store::Access::Read);
 
   const store::Record record = find_subject(*store, options);

@@ -87,6 +87,8 @@ void Scheduler::step() {
     if (unsynced_since_ && (now_ - *unsynced_since_ >= sync_interval || is_done())) {
       sync();
     }
+  } catch (const store::StoreLost& error) {
+    give_up(error.what());
   } catch (const store::StoreError& error) {
     if (policy_.is_worker()) {
       set_back(error.what());

@@ -1,19 +1,26 @@
 pwc_library(pwc_store
   SOURCES
     address.cpp
+    byte_locks.cpp
+    fingerprint.cpp
     memory_store.cpp
     mysql_client.cpp
     mysql_connection.cpp
+    mysql_copy.cpp
     mysql_leases.cpp
     mysql_schema.cpp
     mysql_store.cpp
     owner_locks.cpp
     record.cpp
+    reserve.cpp
     sqlite.cpp
+    sqlite_files.cpp
+    sqlite_reader.cpp
     sqlite_schema.cpp
     sqlite_store.cpp
+    sqlite_writer.cpp
     store.cpp
-  USES pwc_plan fmt::fmt static::sqlite Threads::Threads ${CMAKE_DL_LIBS})
+  USES pwc_plan fmt::fmt static::sqlite static::xxhash Threads::Threads ${CMAKE_DL_LIBS})
 
 # Only its headers: the library is loaded on demand.
 target_include_directories(pwc_store SYSTEM PRIVATE ${mariadb_INCLUDE_DIRS})

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "runtime/store/mysql_store.h"
+#include "runtime/store/sqlite_files.h"
 #include "runtime/store/sqlite_store.h"
 
 namespace pwc::store {
@@ -165,9 +166,9 @@ bool exists(const Address& address) {
          shown_by_opening;
 }
 
-std::unique_ptr<Store> open(const Address& address) {
-  return address.server ? open_mysql(*address.server)
-                        : open_sqlite(address.file, address.is_shared);
+std::unique_ptr<Store> open(const Address& address, Purpose purpose) {
+  return address.server ? open_mysql(*address.server, purpose)
+                        : open_sqlite(address.file, purpose, address.is_shared);
 }
 
 std::filesystem::path files_of(const Address& address) {
@@ -175,7 +176,7 @@ std::filesystem::path files_of(const Address& address) {
     return std::filesystem::absolute(address.files).lexically_normal();
   }
   if (!address.server) {
-    return files_of(address.file);
+    return SqliteFiles(address.file).folder;
   }
 
   // Logs are named by row numbers, which two stores may share.

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -55,8 +56,18 @@ Address parse_address(std::string_view text);
 // A server's store is taken to exist.
 bool exists(const Address& address);
 
-// Creates the store's file or tables if there are none.
-std::unique_ptr<Store> open(const Address& address);
+enum class Purpose : std::uint8_t {
+  // This needs no right to write. The store may go on showing what it held when it was opened.
+  Read,
+
+  // The store's file or tables are created if there are none.
+  Write,
+
+  // As for writing, but on a full disk too, for transactions that mostly delete.
+  Prune,
+};
+
+std::unique_ptr<Store> open(const Address& address, Purpose purpose = Purpose::Write);
 
 // The folder that holds the logs of the jobs that this host runs.
 std::filesystem::path files_of(const Address& address);

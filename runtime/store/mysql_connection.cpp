@@ -45,6 +45,9 @@ std::string_view help_for(unsigned code) {
       return "\nhelp: the password comes from PWC_MYSQL_PASSWORD, or from ?password-file=FILE";
     case ER_BAD_DB_ERROR:
       return "\nhelp: create the database; pwc creates its tables in it";
+    case ER_TABLEACCESS_DENIED_ERROR:
+      return "\nhelp: to read a store takes SELECT, to change it INSERT, UPDATE and DELETE, and to "
+             "create or migrate it CREATE and ALTER";
     case ER_DATA_TOO_LONG:
       return "\nhelp: in MySQL, an id or the path of a step has at most 3,000 bytes";
     default:
@@ -294,12 +297,20 @@ void Connection::start_session() {
 
 void Connection::fail_with_last_error() {
   const unsigned code = mysql_client().error_code(handle_);
-  const std::string problem = code == ER_LOCK_WAIT_TIMEOUT
-                                  ? describe_lock_timeout()
-                                  : fmt::format("cannot use the store: {}{}",
-                                                mysql_client().error(handle_), help_for(code));
+  const std::string answer = mysql_client().error(handle_);
+  const std::string problem =
+      code == ER_LOCK_WAIT_TIMEOUT
+          ? describe_lock_timeout()
+          : fmt::format("cannot use the store: {}{}", answer, help_for(code));
   disconnect();
 
+  if (was_connected_ && (code == ER_BAD_DB_ERROR || code == ER_NO_SUCH_TABLE)) {
+    throw StoreLost(
+        fmt::format("{}: the store, or a part of it, was dropped: {}", server_.name(), answer));
+  }
+  if (code == ER_TABLEACCESS_DENIED_ERROR) {
+    throw RightMissing(fmt::format("{}: {}", server_.name(), problem));
+  }
   if (may_pass(code)) {
     throw StoreUnavailable(fmt::format("{}: {}", server_.name(), problem));
   }

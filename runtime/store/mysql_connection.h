@@ -19,6 +19,12 @@ struct st_mysql_res;
 
 namespace pwc::store {
 
+// The account lacks a right that the statement needs.
+class RightMissing : public StoreError {
+ public:
+  using StoreError::StoreError;
+};
+
 // A whole answer.
 class Rows {
  public:
@@ -26,6 +32,8 @@ class Rows {
 
   // Moves to the next row, if there is one.
   bool next();
+
+  bool is_null(int column) const { return row_[column] == nullptr; }
 
   // Null is 0, or empty.
   std::int64_t integer(int column) const { return optional_integer(column).value_or(0); }

@@ -84,7 +84,11 @@ Lease LeaseHolder::write(Owner owner) {
        dead.next();) {
     connection_.run("DELETE FROM pwc_leases WHERE owner = ?", dead.integer(0));
   }
-  return {owner, sent + duration_ * stop_at / twelfths, sent + duration_ * kill_at / twelfths};
+  return lease_from(sent, owner);
+}
+
+Lease LeaseHolder::lease_from(Duration start, Owner owner) const {
+  return {owner, start + duration_ * stop_at / twelfths, start + duration_ * kill_at / twelfths};
 }
 
 void LeaseHolder::keep_renewing() {
@@ -115,7 +119,12 @@ void LeaseHolder::keep_renewing() {
 }
 
 void LeaseHolder::renew(Owner owner) {
-  const Lease renewed = write(owner);
+  Lease renewed = lease_from(uptime(), owner);
+  try {
+    renewed = write(owner);
+  } catch (const StoreLost&) {
+    // Nobody can take a run over from a store that was dropped, so the jobs may run to their ends.
+  }
 
   const std::lock_guard lock(mutex_);
   const Lease before = lease_;

@@ -33,6 +33,7 @@ class LeaseHolder {
  private:
   // Gives the lease as it then stands.
   Lease write(Owner owner);
+  Lease lease_from(Duration start, Owner owner) const;
 
   void keep_renewing();
   void renew(Owner owner);

@@ -101,12 +101,12 @@ CREATE TABLE IF NOT EXISTS pwc_ticks (
 UPDATE pwc_store SET format = 2)");
 }
 
+}  // namespace
+
 std::optional<std::int64_t> format_of(Connection& connection) {
   const bool has_table = connection.query("SHOW TABLES LIKE 'pwc\\_store'").next();
   return has_table ? connection.integer("SELECT format FROM pwc_store") : std::nullopt;
 }
-
-}  // namespace
 
 void prepare_schema(Connection& connection) {
   std::optional<std::int64_t> format = format_of(connection);

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "runtime/store/memory_store.h"
+#include "runtime/store/mysql_copy.h"
 #include "runtime/store/mysql_leases.h"
 #include "runtime/store/mysql_schema.h"
 #include "runtime/store/sql_store.h"
@@ -86,8 +88,22 @@ class MysqlStore final : public SqlStore<Connection> {
 
 }  // namespace
 
-std::unique_ptr<Store> open_mysql(const Server& server) {
-  return std::make_unique<MysqlStore>(server);
+std::unique_ptr<Store> open_mysql(const Server& server, Purpose purpose) {
+  try {
+    return std::make_unique<MysqlStore>(server);
+  } catch (const RightMissing&) {
+    if (purpose != Purpose::Read) {
+      throw;
+    }
+
+    // The tables had to be created or migrated.
+    Connection connection(server);
+    const std::optional<std::int64_t> format = format_of(connection);
+    if (format > 1) {
+      throw;
+    }
+    return format ? open_copy_of_format_1(server) : open_in_memory();
+  }
 }
 
 }  // namespace pwc::store

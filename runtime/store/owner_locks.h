@@ -1,36 +1,49 @@
 #pragma once
 
-#include <filesystem>
+#include <optional>
+#include <set>
 
+#include "runtime/store/byte_locks.h"
 #include "runtime/store/record.h"
+#include "runtime/store/sqlite_files.h"
 
 namespace pwc::store {
 
 // Tells which processes are alive, with no process ids to be reused and no leases to run out. An
-// owner is a random offset in a file, and the kernel drops its lock there however the process ends.
+// owner is a random offset, which it locks in the store's folder and in the file `owners`.
 class OwnerLocks {
  public:
-  // The file and its folder are made on first use.
-  explicit OwnerLocks(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit OwnerLocks(const SqliteFiles& files);
 
-  OwnerLocks(const OwnerLocks&) = delete;
-  OwnerLocks& operator=(const OwnerLocks&) = delete;
-  ~OwnerLocks();
-
+  // Throws StoreUnavailable while an owner lives whose store was at this path before, since this
+  // store may not know which jobs that one is running.
   Owner self();
+
+  bool is_owner() const { return self_ != Owner::Nobody; }
+
+  // This needs no right to write.
   bool is_alive(Owner owner);
+
+  // Says that this process's store is no longer the one at its path.
+  void mark_store_as_lost();
 
   // Lets one process at a time lay out a new store.
   void lock_creation();
   void unlock_creation();
 
  private:
-  // Gives the type of lock that `command` leaves in its request.
-  int control(int command, int type, Owner offset);
+  ByteLocks& open_file();
 
-  std::filesystem::path path_;
-  int descriptor_ = -1;
+  const SqliteFiles& files_;
+  ByteLocks folder_;
+  std::optional<ByteLocks> file_;
+
+  // Which store an owner works for. The claim in the folder above outlasts that of the store.
+  Claim store_;
+  Claim store_above_;
+
   Owner self_ = Owner::Nobody;
+  std::set<Owner> dead_;
 };
 
 }  // namespace pwc::store

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,13 +11,33 @@
 #include <tuple>
 
 #include "runtime/store/sql_values.h"
+#include "runtime/store/store.h"
 
 struct sqlite3;
+struct sqlite3_file;
 struct sqlite3_stmt;
 
 namespace pwc::store {
 
 class Database;
+
+class DiskFull : public StoreError {
+ public:
+  using StoreError::StoreError;
+};
+
+// From the header of the index of the write-ahead log.
+struct LogPosition {
+  // It is drawn anew whenever the log starts over.
+  std::uint64_t salt = 0;
+  std::uint32_t frames = 0;
+
+  // How many of them checkpoints have moved into the file, and how many they may have.
+  std::uint32_t frames_moved = 0;
+  std::uint32_t frames_tried = 0;
+
+  bool is_settled() const { return frames_moved == frames_tried && frames_moved <= frames; }
+};
 
 // One execution of a statement.
 class Query {
@@ -50,12 +71,62 @@ class Query {
 
 class Database {
  public:
+  // Opens a database, and looks after its files.
+  class Keeper {
+   public:
+    virtual ~Keeper() = default;
+
+    // No transaction or statement is under way, so it may close the database and open it again.
+    virtual void before_use() {}
+
+    virtual void after_commit() {}
+
+    // A statement has read a page that was not in memory, and nobody has seen its row yet.
+    virtual void after_reading() {}
+
+    // The disk is full. Gives whether there is more room now.
+    virtual bool make_room() { return false; }
+  };
+
+  struct Unopened {
+    // For messages.
+    std::string name;
+  };
+
+  // What a reader takes the database to be.
+  enum class View : std::uint8_t {
+    // The file, with no log and no locks.
+    FileAlone,
+
+    // The file and its log, with an index in this process's memory, and no locks.
+    OwnIndex,
+
+    // What writers see.
+    SharedIndex,
+  };
+
   // Creates the file if there is none.
-  explicit Database(std::string path);
+  explicit Database(const std::string& path);
+  explicit Database(Unopened unopened);
 
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();
+
+  // The paths are absolute. A writer's checkpoints are left to its keeper.
+  void open_for_writing(const std::filesystem::path& path);
+  void open_for_reading(const std::filesystem::path& path, View view);
+
+  // A temporary database is in memory while it is small, and is gone once it is closed.
+  void open_temporary();
+  void move_to_temporary_copy();
+
+  void close() noexcept;
+
+  bool is_open() const { return handle_ != nullptr; }
+
+  // It is not called while it is at work itself.
+  void set_keeper(Keeper* keeper) { keeper_ = keeper; }
 
   // `sql` is a constant, and is compiled once. Text values must outlive the query.
   template <class... Values>
@@ -87,33 +158,59 @@ class Database {
 
   void run_script(const std::string& sql);
 
-  void begin_reading() { run("BEGIN"); }
+  // Opens the log, if the file has one.
+  void read_header() { run_script("PRAGMA user_version"); }
+
+  // Begins a transaction that lasts until the database is closed, unless a writer is in the way.
+  bool try_to_begin_snapshot();
+
+  void begin_reading();
 
   void begin_writing() { run("BEGIN IMMEDIATE"); }
 
   bool try_begin_writing();
-
-  void commit() { run("COMMIT"); }
-
+  void commit();
   void rollback() noexcept;
 
   // Puts on the disk what any process has committed.
   void sync_log();
 
+  // Moves the log into the file as far as it can without waiting. Gives whether that was all of it.
+  bool checkpoint();
+
   // Closing would otherwise move the write-ahead log into the file.
   void leave_untouched();
+
+  // These go through SQLite's descriptors, since to close another would drop its locks.
+  bool try_to_share_file();
+  std::int64_t file_size();
+  std::string read_file(std::int64_t offset, std::int64_t size);
+  std::optional<LogPosition> log_position();
+  void empty_log();
+  bool is_log_cut_short();
 
   // Throws unless `code` is a success.
   void check(int code) const;
   [[noreturn]] void fail(std::string_view problem) const;
 
  private:
+  friend class Query;
+
+  void open(const std::string& name, int flags);
+  void tell_keeper(void (Keeper::*event)());
+  void prepare_for_use();
+  bool step(sqlite3_stmt* statement);
   sqlite3_stmt* statement(const char* sql);
   std::int64_t changes() const;
+  sqlite3_file* file();
+  sqlite3_file* log();
 
-  std::string path_;
+  std::string name_;
   sqlite3* handle_ = nullptr;
   std::map<const char*, sqlite3_stmt*> statements_;
+  Keeper* keeper_ = nullptr;
+  bool is_keeper_at_work_ = false;
+  bool is_snapshot_ = false;
 };
 
 }  // namespace pwc::store

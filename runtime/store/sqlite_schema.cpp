@@ -124,19 +124,14 @@ void prepare_schema(Database& database, OwnerLocks& locks) {
   if (is_blank(database)) {
     locks.lock_creation();
     if (is_blank(database)) {
+      // Pruning can then make the file smaller.
+      database.run_script("PRAGMA auto_vacuum = INCREMENTAL");
       create_tables(database);
     }
     locks.unlock_creation();
   }
 
-  if (database.integer("PRAGMA application_id") != application_id) {
-    database.fail("this is a database of some other program, not a job store");
-  }
-
-  const std::int64_t version = version_of(database);
-  if (version > store_format_version) {
-    database.fail(describe_newer_format(version));
-  }
+  const bool is_older = needs_preparing(database);
 
   // A backup may have been made in another journal mode. The disk is synced by Store::sync.
   database.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
@@ -145,9 +140,37 @@ void prepare_schema(Database& database, OwnerLocks& locks) {
   // temporary file.
   database.run_script("PRAGMA temp_store = MEMORY");
 
-  if (version < store_format_version) {
+  if (is_older) {
     migrate(database);
   }
+}
+
+bool needs_preparing(Database& database) {
+  if (is_blank(database)) {
+    return true;
+  }
+  if (database.integer("PRAGMA application_id") != application_id) {
+    database.fail("this is a database of some other program, not a job store");
+  }
+
+  const std::int64_t version = version_of(database);
+  if (version > store_format_version) {
+    database.fail(describe_newer_format(version));
+  }
+  return version < store_format_version;
+}
+
+void create_tables_of_format_1(Database& database) {
+  database.run_script(fmt::format("{} PRAGMA user_version = 1", tables));
+}
+
+void prepare_copy(Database& database) {
+  if (is_blank(database)) {
+    create_tables(database);
+  } else {
+    migrate(database);
+  }
+  database.run_script("PRAGMA query_only = 1");
 }
 
 }  // namespace pwc::store

@@ -1,5 +1,8 @@
 #include "runtime/store/sqlite_store.h"
 
+#include <cerrno>
+#include <cstring>
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -7,8 +10,8 @@
 
 #include "runtime/store/owner_locks.h"
 #include "runtime/store/sql_store.h"
-#include "runtime/store/sqlite.h"
-#include "runtime/store/sqlite_schema.h"
+#include "runtime/store/sqlite_reader.h"
+#include "runtime/store/sqlite_writer.h"
 
 namespace pwc::store {
 namespace {
@@ -17,19 +20,13 @@ namespace fs = std::filesystem;
 
 class SqliteStore final : public SqlStore<Database> {
  public:
-  SqliteStore(const fs::path& path, const fs::path& files)
-      : SqlStore(path.string()), locks_(files / "owners") {
-    std::error_code absent;
-    const bool has_log = fs::exists(path.string() + "-wal", absent);
+  explicit SqliteStore(const SqliteFiles& files)
+      : SqlStore(Database::Unopened{files.name}), files_(files), locks_(files_) {}
 
-    try {
-      prepare_schema(database_, locks_);
-    } catch (const StoreError&) {
-      if (has_log) {
-        database_.leave_untouched();
-      }
-      throw;
-    }
+  void open_for_reading() { keeper_ = std::make_unique<SqliteReader>(database_, files_); }
+
+  void open_for_writing(Purpose purpose, bool is_shared) {
+    keeper_ = std::make_unique<SqliteWriter>(database_, files_, locks_, purpose, is_shared);
   }
 
   void sync() override { database_.sync_log(); }
@@ -43,53 +40,74 @@ class SqliteStore final : public SqlStore<Database> {
   void on_lease(LeaseListener /*listener*/) override {}
 
  private:
+  SqliteFiles files_;
   OwnerLocks locks_;
+  std::unique_ptr<Database::Keeper> keeper_;
 };
 
-// SQLite gives its other files the mode of this one. What fails here fails again when it opens it,
-// and is reported then.
-void create_privately(const fs::path& path, const fs::path& files) {
-  ::mkdir(files.c_str(), 0700);
-
-  if (const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600); file >= 0) {
-    ::close(file);
+// SQLite would open it for reading, and leave files beside it that nobody can write.
+std::optional<std::string> obstacle_to_writing(const SqliteFiles& files) {
+  for (const fs::path& path : {files.file, files.log, files.index, files.file.parent_path()}) {
+    if (::faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0 && errno != ENOENT) {
+      return fmt::format("{}: {}", path.string(), std::strerror(errno));
+    }
   }
+  return std::nullopt;
+}
+
+bool is_own(const fs::path& path) {
+  struct stat status {};
+
+  return ::stat(path.c_str(), &status) == 0 && status.st_uid == ::geteuid();
+}
+
+// The owner reads as a writer does, and so tidies up after a crash and migrates an older store.
+std::unique_ptr<Store> open_to_read(const SqliteFiles& files) {
+  auto store = std::make_unique<SqliteStore>(files);
+
+  try {
+    if (is_own(files.file) && !obstacle_to_writing(files)) {
+      store->open_for_writing(Purpose::Read, /*is_shared=*/false);
+      return store;
+    }
+  } catch (const DiskFull&) {
+    store = std::make_unique<SqliteStore>(files);
+  }
+
+  store->open_for_reading();
+  return store;
 }
 
 }  // namespace
 
-// Every path to one store must lead to the same locks.
-fs::path files_of(const fs::path& store) {
-  std::error_code unresolved;
-  const fs::path real = fs::weakly_canonical(fs::absolute(store), unresolved);
-  return (unresolved ? fs::absolute(store) : real).string() + ".files";
-}
-
-std::unique_ptr<Store> open_sqlite(const fs::path& path, bool is_shared) {
-  const fs::path files = files_of(path);
-
-  std::error_code error;
-  fs::create_directories(files.parent_path(), error);
-  if (error) {
-    throw StoreError(
-        fmt::format("{}: cannot make the store's folder: {}", path.string(), error.message()));
-  }
+std::unique_ptr<Store> open_sqlite(const fs::path& path, Purpose purpose, bool is_shared) {
+  const SqliteFiles files(path);
 
   // SQLite would take it for a new store, and every job would run again.
-  if (fs::file_size(path, error) == 0 && fs::exists(files / "logs", error)) {
+  std::error_code error;
+  if (fs::file_size(path, error) == 0 && fs::exists(files.folder / "logs", error)) {
     throw StoreError(fmt::format(
         "{}: the store is damaged: it is empty, though jobs have run from it; restore it from a "
         "backup, or delete it to start afresh",
-        path.string()));
+        files.name));
   }
 
-  if (!is_shared && !fs::exists(path, error)) {
-    create_privately(path, files);
+  if (purpose == Purpose::Read) {
+    return open_to_read(files);
   }
 
-  // To SQLite, a bare `:memory:` or `file:...` is no path.
-  const bool is_bare = !path.has_parent_path() && path.string().find(':') != std::string::npos;
-  return std::make_unique<SqliteStore>(is_bare ? "." / path : path, files);
+  fs::create_directories(files.file.parent_path(), error);
+  if (error) {
+    throw StoreError(
+        fmt::format("{}: cannot make the store's folder: {}", files.name, error.message()));
+  }
+  if (const std::optional<std::string> obstacle = obstacle_to_writing(files)) {
+    throw StoreError(fmt::format("{}: cannot write the store: {}", files.name, *obstacle));
+  }
+
+  auto store = std::make_unique<SqliteStore>(files);
+  store->open_for_writing(purpose, is_shared);
+  return store;
 }
 
 }  // namespace pwc::store

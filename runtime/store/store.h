@@ -29,6 +29,12 @@ class StoreUnavailable : public StoreError {
   using StoreError::StoreError;
 };
 
+// The store was deleted or replaced while it was open, so no later call will succeed.
+class StoreLost : public StoreError {
+ public:
+  using StoreError::StoreError;
+};
+
 enum class PlanId : std::int64_t {};
 
 struct JobRecord {

@@ -142,7 +142,7 @@ void Host::use_store(const std::function<void()>& use) {
   }
 }
 
-void Host::save(const store::StepRecord& step) {
+void Host::save(const store::StepRecord& step) try {
   const store::Record& run = attempt().record;
 
   use_store([&] {
@@ -161,6 +161,9 @@ void Host::save(const store::StepRecord& step) {
       store_.sync();
     }
   });
+
+} catch (const store::StoreLost&) {
+  // The runtime reports that, and the workflow runs to its end as any other job does.
 }
 
 std::vector<store::StepRecord> Host::load_steps() {
