@@ -123,7 +123,11 @@ bool SqliteWriter::try_to_connect() {
       database_.leave_untouched();
     }
     disconnect();
-    throw;
+
+    // A file may have been removed since it was found.
+    if (!claim_.is_disputed(files_.inodes().digest())) {
+      throw;
+    }
   }
 
   close_without_checkpoint();
@@ -145,7 +149,7 @@ bool SqliteWriter::is_usable() {
 
   inodes_ = files_.inodes();
   claim_.hold(inodes_.digest());
-  return !claim_.is_disputed(inodes_.digest());
+  return inodes_.log != 0 && inodes_.index != 0 && !claim_.is_disputed(inodes_.digest());
 }
 
 // SQLite gives its other files the mode of this one. What fails here fails again when it opens it,
