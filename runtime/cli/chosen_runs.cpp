@@ -12,13 +12,13 @@
 namespace pwc::run_cli {
 namespace {
 
-// Patriot's filters are Ruby's, and Java's syntax is as good as the same.
+// Patriot's filters are Ruby's, and PCRE2's syntax is as good as the same.
 void apply_filter(const std::string& pattern, const plan::Plan& plan,
                   std::vector<plan::Run>& runs) {
   const scheduler::Catalog catalog(plan);
 
   try {
-    const plan::JavaRegex filter(pattern);
+    const plan::JavaRegex filter(pattern, plan::JavaRegex::Syntax::Pcre);
     std::erase_if(runs, [&](const plan::Run& run) { return !filter.is_found_in(catalog.id(run)); });
   } catch (const plan::CallError& error) {
     throw Failure(fmt::format("--filter: {}", error.what()));

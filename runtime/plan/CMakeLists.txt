@@ -25,6 +25,8 @@ pwc_library(pwc_plan
     envelope.cpp
     evaluate.cpp
     hook_settings.cpp
+    java_classes.cpp
+    java_pattern.cpp
     java_regex.cpp
     java_text.cpp
     limits.cpp

@@ -1,16 +1,15 @@
 #include "runtime/plan/java_regex.h"
 
 #include <array>
-#include <cctype>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_format.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
 #include "runtime/plan/calls.h"
+#include "runtime/plan/java_pattern.h"
 
 namespace pwc::plan {
 namespace {
@@ -21,45 +20,14 @@ PCRE2_SPTR bytes_of(const std::string& text) {
   return reinterpret_cast<PCRE2_SPTR>(text.c_str());
 }
 
-// PCRE reads Java's syntax, but for classes such as `\p{Punct}`, which it calls `[:punct:]`.
-std::string with_posix_classes(const std::string& pattern) {
-  constexpr const char* classes =
-      " alnum alpha ascii blank cntrl digit graph lower print punct space upper xdigit ";
-  std::string out;
-  bool is_in_set = false;
-
-  for (std::size_t index = 0; index < pattern.size(); ++index) {
-    if (pattern[index] != '\\') {
-      is_in_set = pattern[index] == '[' || (is_in_set && pattern[index] != ']');
-      out += pattern[index];
-      continue;
-    }
-
-    const std::size_t end = pattern.find('}', index);
-    const bool is_class =
-        absl::EqualsIgnoreCase(pattern.substr(index, 3), "\\p{") && end != std::string::npos;
-    const std::string name =
-        is_class ? absl::AsciiStrToLower(pattern.substr(index + 3, end - index - 3)) : "";
-
-    if (absl::StrContains(classes, " " + name + " ")) {
-      const std::string posix = (pattern[index + 1] == 'P' ? "[:^" : "[:") + name + ":]";
-      out += is_in_set ? posix : "[" + posix + "]";
-      index = end;
-    } else {
-      out += pattern.substr(index++, 2);
-    }
-  }
-  return out;
-}
-
-pcre2_code* compile_pattern(const std::string& pattern) {
-  const std::string translated = with_posix_classes(pattern);
+pcre2_code* compile_pattern(const std::string& pattern, JavaRegex::Syntax syntax) {
+  const std::string translated = syntax == JavaRegex::Syntax::Java ? to_pcre(pattern) : pattern;
   int error = 0;
   std::size_t offset = 0;
 
   pcre2_code* compiled =
-      pcre2_compile(bytes_of(translated), translated.size(),
-                    PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_ALT_BSUX, &error, &offset, nullptr);
+      pcre2_compile(bytes_of(translated), translated.size(), PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
+                    &error, &offset, nullptr);
   if (compiled == nullptr) {
     std::array<PCRE2_UCHAR, 256> reason{};
     pcre2_get_error_message(error, reason.data(), reason.size());
@@ -69,37 +37,57 @@ pcre2_code* compile_pattern(const std::string& pattern) {
   return compiled;
 }
 
-std::string expand_groups(const std::string& replacement, const std::vector<std::string>& groups) {
-  std::string out;
+}  // namespace
 
+JavaRegex::JavaRegex(const std::string& pattern, Syntax syntax)
+    : compiled_(compile_pattern(pattern, syntax), pcre2_code_free) {}
+
+std::string JavaRegex::expand_groups(const std::string& replacement, const Match& match) const {
+  const std::size_t group_count = match.groups.size();
+  const auto digit_at = [&](std::size_t index) -> std::size_t {
+    return absl::ascii_isdigit(replacement[index]) ? replacement[index] - '0' : group_count;
+  };
+
+  std::string out;
   for (std::size_t index = 0; index < replacement.size(); ++index) {
     const char byte = replacement[index];
     if (byte != '$' && byte != '\\') {
       out += byte;
       continue;
     }
+    if (byte == '\\' && index + 1 < replacement.size()) {
+      out += replacement[++index];
+      continue;
+    }
 
-    const unsigned char next = replacement[++index];
-    const std::size_t group = std::isdigit(next) != 0 ? next - '0' : groups.size();
-    if (next == '\0' || (byte == '$' && group >= groups.size())) {
+    // A further digit counts if there is such a group.
+    std::size_t group = digit_at(++index);
+    while (group < group_count && 10 * group + digit_at(index + 1) < group_count) {
+      group = 10 * group + digit_at(++index);
+    }
+
+    if (const std::size_t end = replacement.find('}', index);
+        replacement[index] == '{' && end != std::string::npos) {
+      const std::string name = replacement.substr(index + 1, end - index - 1);
+      const int number = pcre2_substring_number_from_name(compiled_.get(), bytes_of(name));
+      group = number < 0 ? group_count : number;
+      index = end;
+    }
+
+    if (group >= group_count) {
       throw CallError(absl::StrFormat("the replacement `%s` has a stray `%c`", replacement, byte));
     }
-    out += byte == '$' ? groups[group] : std::string(1, replacement[index]);
+    out += match.groups[group];
   }
   return out;
 }
-
-}  // namespace
-
-JavaRegex::JavaRegex(const std::string& pattern)
-    : compiled_(compile_pattern(pattern), pcre2_code_free) {}
 
 std::string JavaRegex::replace_all(const std::string& text, const std::string& replacement) const {
   std::string out;
   std::size_t done = 0;
 
   for (const Match& match : find_all(text)) {
-    out += text.substr(done, match.begin - done) + expand_groups(replacement, match.groups);
+    out += text.substr(done, match.begin - done) + expand_groups(replacement, match);
     done = match.end;
 
     if (out.size() > max_replaced_size) {

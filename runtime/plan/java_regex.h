@@ -12,11 +12,15 @@ namespace pwc::plan {
 // A regular expression in Java's syntax. Faults are thrown as a CallError.
 class JavaRegex {
  public:
-  explicit JavaRegex(const std::string& pattern);
+  // PCRE2's own is for patterns that do not come from Oozie's sources.
+  enum class Syntax : bool { Java, Pcre };
+
+  explicit JavaRegex(const std::string& pattern, Syntax syntax = Syntax::Java);
 
   bool is_found_in(const std::string& text) const { return !find_all(text).empty(); }
 
-  // As `String.replaceAll`: `$1` is a group, and a backslash quotes the next character.
+  // As `String.replaceAll`: `$1` and `${name}` are groups, and a backslash quotes the next
+  // character.
   std::string replace_all(const std::string& text, const std::string& replacement) const;
 
   // As `String.split`, which drops empty pieces at the end.
@@ -30,6 +34,7 @@ class JavaRegex {
   };
 
   std::vector<Match> find_all(const std::string& text) const;
+  std::string expand_groups(const std::string& replacement, const Match& match) const;
 
   std::unique_ptr<pcre2_real_code_8, void (*)(pcre2_real_code_8*)> compiled_;
 };

@@ -105,12 +105,12 @@ std::string java_substring(std::string_view text, std::int64_t begin, std::int64
 }
 
 std::string java_upper_case(const std::string& text) {
-  static const JavaRegex left_over(R"(\p{Changes_When_Uppercased})");
+  static const JavaRegex left_over(R"(\p{Changes_When_Uppercased})", JavaRegex::Syntax::Pcre);
   return wholly_changed(left_over, absl::AsciiStrToUpper(text));
 }
 
 std::string java_lower_case(const std::string& text) {
-  static const JavaRegex left_over(R"(\p{Changes_When_Lowercased})");
+  static const JavaRegex left_over(R"(\p{Changes_When_Lowercased})", JavaRegex::Syntax::Pcre);
   return wholly_changed(left_over, absl::AsciiStrToLower(text));
 }
 

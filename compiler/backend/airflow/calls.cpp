@@ -80,11 +80,20 @@ constexpr auto el_functions = std::to_array<ElFunction>({
 
 // Whether Python's `re` reads a Java pattern as Java does.
 bool is_common_regex(const std::string& pattern) {
+  bool is_in_class = false;
+
   for (std::size_t index = 0; index + 1 < pattern.size(); ++index) {
-    if (pattern[index] == '\\' && absl::ascii_isalpha(pattern[++index]) &&
+    const char byte = pattern[index];
+    if (byte == '\\' && absl::ascii_isalpha(pattern[++index]) &&
         !absl::StrContains("AbBdDfnrsStuwWx", pattern[index])) {
       return false;
     }
+
+    // Python has no class within a class.
+    if (byte == '[' && is_in_class) {
+      return false;
+    }
+    is_in_class = byte == '[' || (is_in_class && byte != ']');
   }
 
   // Python names a group with `(?P<`.
@@ -94,7 +103,7 @@ bool is_common_regex(const std::string& pattern) {
       return false;
     }
   }
-  return !absl::StrContains(pattern, "&&") && !absl::StrContains(pattern, "[[");
+  return !absl::StrContains(pattern, "&&");
 }
 
 void check_regex(DagFile& file, plan::TextId text) {

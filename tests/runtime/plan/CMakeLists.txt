@@ -1,5 +1,6 @@
 pwc_unit_test(plan_test
   SOURCES
+    java_regex_test.cpp
     time_test.cpp
     uri_test.cpp
   USES pwc_plan)

@@ -218,8 +218,11 @@ Value defer_call(ir::Program& program, std::string_view name, const std::vector<
   }
 
   // A pattern that does not parse is refused now, and not on some later night.
-  if (found->function == Function::ReplaceAll && texts[1].is_constant()) {
-    plan::JavaRegex(texts[1].literal()).split("");
+  if (found->function == Function::ReplaceAll || found->function == Function::AppendAll) {
+    const ir::Text& pattern = texts[found->function == Function::ReplaceAll ? 1 : 2];
+    if (pattern.is_constant()) {
+      plan::JavaRegex(pattern.literal()).split("");
+    }
   }
   return deferred(program, found->result, found->function, texts);
 }
