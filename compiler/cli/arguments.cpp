@@ -113,6 +113,8 @@ class Parser {
     app.add_option("--name", options_.name,
                    "What to call the output (default: the first PATH's name)")
         ->option_text("NAME");
+    app.add_flag("--replace", options_.replaces_project,
+                 "Take over a target's folder that holds another project");
     add_no_check(app);
     add_source_options(app);
   }

@@ -6,6 +6,7 @@
 #include "compiler/backend/airflow/airflow.h"
 #include "compiler/backend/common/context.h"
 #include "compiler/backend/common/folder.h"
+#include "compiler/backend/common/owner.h"
 #include "compiler/backend/oozie/oozie.h"
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/backend/systemd/systemd.h"
@@ -122,6 +123,19 @@ void require_apart_from_sources(const fs::path& output, const backend::Generated
   }
 }
 
+void write_own_folder(const backend::GeneratedFiles& files, const plan::Plan& plan,
+                      const fs::path& output, const Options& options) {
+  const project::Owner owner = backend::owner_of(plan, output_name(options));
+  std::vector<fs::path> sources = options.sources.paths;
+  std::ranges::transform(sources, sources.begin(), project::normal_path);
+
+  if (!options.replaces_project) {
+    backend::require_own_folder(output, owner, sources);
+  }
+  backend::write_folder(files, owner, output);
+  backend::record_sources(output, sources);
+}
+
 Exit build_folder(const Target& target, const Options& options) {
   ir::OozieSources oozie_sources;
   ir::OozieSources* copies = target.name == "oozie" ? &oozie_sources : nullptr;
@@ -139,7 +153,7 @@ Exit build_folder(const Target& target, const Options& options) {
 
   const fs::path output = output_path(options, "-" + options.target);
   require_apart_from_sources(output, files, compilation.project.inputs);
-  backend::write_folder(files, output);
+  write_own_folder(files, compilation.program->plan(), output, options);
   report_written(output, compilation.program->plan());
   return Exit::Fine;
 }

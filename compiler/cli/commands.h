@@ -26,6 +26,7 @@ struct Options {
   std::string target = "plan";
   std::string name;
   std::filesystem::path output;
+  bool replaces_project = false;
   bool deny_warnings = false;
   bool no_check = false;
 

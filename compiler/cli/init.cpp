@@ -7,6 +7,7 @@
 
 #include "compiler/cli/commands.h"
 #include "compiler/cli/output.h"
+#include "compiler/driver/compile.h"
 #include "compiler/inspect/run_formats.h"
 #include "embedded/starter_jobs.h"
 #include "embedded/starter_settings.h"
@@ -33,6 +34,29 @@ void write_starter_file(const std::filesystem::path& path, std::string_view text
   write_message(fmt::format("wrote {}\n", path.lexically_normal().string()));
 }
 
+// The new pwc.toml would take the place of the settings that the jobs there have, and the sample
+// jobs would run with them.
+void require_no_project(const std::filesystem::path& folder) {
+  const auto refuse = [&](const std::string& reason) {
+    throw Failure(
+        fmt::format("`{}` {}, so nothing was written\nhelp: choose a new folder outside it",
+                    folder.string(), reason));
+  };
+
+  if (const auto settings = project::nearest_settings_file(project::normal_path(folder))) {
+    refuse(fmt::format("is in the project of `{}`",
+                       settings->lexically_proximate(std::filesystem::current_path()).string()));
+  }
+
+  std::error_code missing;
+  if (std::filesystem::is_directory(folder, missing)) {
+    const driver::Compilation found = driver::translate({.paths = {folder}});
+    if (found.program->plan().jobs.size() > 0 || !found.program->is_complete()) {
+      refuse("holds jobs already");
+    }
+  }
+}
+
 }  // namespace
 
 Exit init(const Options& options) {
@@ -45,6 +69,8 @@ Exit init(const Options& options) {
                                 (folder / file.name).lexically_normal().string()));
     }
   }
+
+  require_no_project(folder);
 
   std::filesystem::create_directories(folder, error);
   if (error) {

@@ -66,6 +66,10 @@ bool check_usable(const source::Files& files, source::FileId file, Diagnostics& 
     case source::Fault::Kind::Unreadable:
       out.report(rules::unreadable_file, place, fault->message);
       break;
+    case source::Fault::Kind::Outside:
+      out.report(rules::outside_project, place, fault->message)
+          .help("put the file itself there, name its folder as a PATH too, or `exclude` the link");
+      break;
     case source::Fault::Kind::TooLarge:
       out.report(rules::limit, place, fault->message);
       break;

@@ -48,7 +48,7 @@ Listing list_below(const fs::path& top, const Settings& settings) {
          entry.increment(error)) {
       const fs::path& path = entry->path();
       if (path.filename() == manifest_name && folder != top) {
-        for (const std::string& file : read_manifest(folder)) {
+        for (const std::string& file : read_manifest(folder).files) {
           generated.insert(folder / file);
         }
       }

@@ -4,6 +4,13 @@
 #include <fstream>
 
 namespace pwc::project {
+namespace {
+
+constexpr std::string_view project_label = "# project: ";
+constexpr std::string_view name_label = "# name: ";
+constexpr std::string_view job_label = "# job: ";
+
+}  // namespace
 
 bool is_manifest_path(const std::string& path) {
   if (path.empty() || path.starts_with('#') || path.find_first_of("\r\n") != std::string::npos) {
@@ -16,14 +23,28 @@ bool is_manifest_path(const std::string& path) {
 
 Manifest read_manifest(const std::filesystem::path& folder) {
   Manifest manifest;
-  std::ifstream stream(folder / manifest_name);
 
+  // pwc writes no link, and one could lead anywhere.
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(
+          std::filesystem::symlink_status(folder / manifest_name, missing))) {
+    return manifest;
+  }
+
+  std::ifstream stream(folder / manifest_name);
   for (std::string line; std::getline(stream, line);) {
     if (line.ends_with('\r')) {
       line.pop_back();
     }
+
     if (is_manifest_path(line)) {
-      manifest.insert(line);
+      manifest.files.insert(line);
+    } else if (line.starts_with(project_label)) {
+      manifest.owner.project = line.substr(project_label.size());
+    } else if (line.starts_with(name_label)) {
+      manifest.owner.name = line.substr(name_label.size());
+    } else if (line.starts_with(job_label)) {
+      manifest.owner.jobs.insert(line.substr(job_label.size()));
     }
   }
   return manifest;
@@ -31,8 +52,20 @@ Manifest read_manifest(const std::filesystem::path& folder) {
 
 std::string format_manifest(const Manifest& manifest) {
   std::string text = "# pwc wrote these files. The next build replaces or removes them.\n";
-  for (const std::string& path : manifest) {
-    text += path + "\n";
+  const auto add_line = [&](std::string_view label, const std::string& value) {
+    if (!value.empty()) {
+      text.append(label).append(value).append("\n");
+    }
+  };
+
+  for (const std::string& path : manifest.files) {
+    add_line("", path);
+  }
+
+  add_line(project_label, manifest.owner.project);
+  add_line(name_label, manifest.owner.name);
+  for (const std::string& job : manifest.owner.jobs) {
+    add_line(job_label, job);
   }
   return text;
 }

@@ -12,8 +12,28 @@ namespace pwc::project {
 
 constexpr std::string_view manifest_name = ".pwc-generated";
 
-// Paths from the folder.
-using Manifest = std::set<std::string>;
+// Whose files they are. All of it is empty in a manifest that does not say.
+struct Owner {
+  // The `project` of pwc.toml, if it has one.
+  std::string project;
+
+  // What the deployment is called.
+  std::string name;
+
+  std::set<std::string> jobs;
+
+  bool operator==(const Owner&) const = default;
+};
+
+struct Manifest {
+  // Paths from the folder.
+  std::set<std::string> files;
+
+  // No text in it has a line end.
+  Owner owner;
+
+  bool operator==(const Manifest&) const = default;
+};
 
 // Whether a path can be listed: it fits on a line, and does not lead out of the folder.
 bool is_manifest_path(const std::string& path);

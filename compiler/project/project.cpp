@@ -28,20 +28,6 @@ fs::path source_path(const fs::path& typed) {
   return path;
 }
 
-std::optional<fs::path> nearest_settings_file(const fs::path& start) {
-  for (fs::path folder = start;; folder = folder.parent_path()) {
-    fs::path candidate = folder / "pwc.toml";
-
-    std::error_code ignored;
-    if (fs::exists(fs::symlink_status(candidate, ignored))) {
-      return candidate;
-    }
-    if (!folder.has_relative_path()) {
-      return std::nullopt;
-    }
-  }
-}
-
 void overlay(Settings& settings, const Request& request) {
   for (const auto& [key, value] : request.properties) {
     settings.properties[key] = value;
@@ -51,6 +37,37 @@ void overlay(Settings& settings, const Request& request) {
     std::erase_if(settings.sources,
                   [&](const SourceMapping& known) { return known.prefix == mapping.prefix; });
     settings.sources.push_back({mapping.prefix, existing_path(mapping.folder)});
+  }
+}
+
+// Only the user can take in more than the root, since pwc.toml is a source like the others.
+source::Boundary boundary_of(const Request& request, const std::vector<fs::path>& paths,
+                             const Settings& settings) {
+  source::Boundary boundary;
+  boundary.add(settings.root);
+
+  for (const fs::path& path : paths) {
+    boundary.add(path);
+    if (!fs::is_directory(path)) {
+      boundary.add(path.parent_path());
+    }
+  }
+  for (const SourceMapping& mapping : request.sources) {
+    boundary.add(existing_path(mapping.folder));
+  }
+  if (!request.settings_file.empty()) {
+    boundary.add(existing_path(request.settings_file));
+  }
+  return boundary;
+}
+
+// Without a pwc.toml, `pwc build batch/` is run in a folder that holds what the batches share.
+void add_current_folder_if_above(const fs::path& root, source::Boundary& boundary) {
+  source::Boundary current;
+  current.add(fs::current_path());
+
+  if (current.holds(root)) {
+    boundary.add(fs::current_path());
   }
 }
 
@@ -70,14 +87,38 @@ Project open(const Request& request, source::Files& files, diagnostics::Diagnost
   Settings settings;
   if (settings_file) {
     settings.root = settings_file->parent_path();
-    read_settings(*settings_file, settings, files, out);
   } else {
     settings.root = fs::is_directory(paths.front()) ? paths.front() : fs::current_path();
+  }
+
+  source::Boundary boundary = boundary_of(request, paths, settings);
+  if (!settings_file) {
+    add_current_folder_if_above(settings.root, boundary);
+  }
+  files = source::Files(boundary);
+  settings.boundary = std::move(boundary);
+
+  if (settings_file) {
+    read_settings(*settings_file, settings, files, out);
   }
   overlay(settings, request);
 
   Inputs inputs = find_inputs(paths, settings, out);
   return {std::move(settings), std::move(inputs)};
+}
+
+std::optional<fs::path> nearest_settings_file(const fs::path& start) {
+  for (fs::path folder = start;; folder = folder.parent_path()) {
+    fs::path candidate = folder / "pwc.toml";
+
+    std::error_code ignored;
+    if (fs::exists(fs::symlink_status(candidate, ignored))) {
+      return candidate;
+    }
+    if (!folder.has_relative_path()) {
+      return std::nullopt;
+    }
+  }
 }
 
 fs::path normal_path(const fs::path& path) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -36,8 +37,12 @@ struct Project {
   Inputs inputs;
 };
 
-// Finds the root, reads its `pwc.toml` and lists the sources. Throws RequestError.
+// Finds the root, confines `files` to the project, reads its `pwc.toml` and lists the sources.
+// Throws RequestError.
 Project open(const Request& request, source::Files& files, diagnostics::Diagnostics& out);
+
+// The `pwc.toml` at or above an absolute path.
+std::optional<std::filesystem::path> nearest_settings_file(const std::filesystem::path& start);
 
 // Absolute and normal, with no slash at the end. Links stay as they are written, except before a
 // `..`, which leads up from where the link points.

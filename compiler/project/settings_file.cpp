@@ -119,6 +119,14 @@ std::optional<fs::path> read_path(const Setting& setting, const Settings& settin
   }
 
   fs::path path = normal_path(settings.root / *written);
+  if (!settings.boundary.holds(path)) {
+    setting.report(fmt::format("`{}` is outside the project", *written))
+        .help(type == fs::file_type::directory
+                  ? "move this file up to a folder that holds both, or name it with `--source`"
+                  : "move this file up to a folder that holds both");
+    return std::nullopt;
+  }
+
   std::error_code ignored;
   if (fs::status(path, ignored).type() != type) {
     const std::string_view kind = type == fs::file_type::directory ? "folder" : "file";
@@ -162,8 +170,8 @@ void read_program(const Setting& setting, Settings& settings) {
 void read_programs(const Setting& setting, Settings& settings) {
   std::vector<Key> keys;
   for (const char* name :
-       {"aws", "beeline", "curl", "gcloud", "git", "hadoop", "hcat", "hdfs", "hive", "java",
-        "mapred", "oozie", "pig", "sendmail", "spark-submit", "sqoop", "ssh"}) {
+       {"aws", "beeline", "bq", "curl", "gcloud", "git", "hadoop", "hcat", "hdfs", "hive", "java",
+        "mapred", "oozie", "pig", "psql", "sendmail", "spark-submit", "sqoop", "ssh"}) {
     keys.push_back({name, read_program});
   }
   read_keys(setting, keys, settings);

@@ -15,27 +15,6 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-std::optional<Fault> read_bytes(const std::filesystem::path& path, std::string& bytes) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) {
-    return Fault{Fault::Kind::Unreadable, "cannot read this file: " + error.message()};
-  }
-  if (size > max_file_size) {
-    return Fault{Fault::Kind::TooLarge,
-                 fmt::format("this file is larger than the limit of {} MiB", max_file_size >> 20)};
-  }
-
-  bytes.resize(size);
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream || !stream.read(bytes.data(), static_cast<std::streamsize>(size))) {
-    bytes.clear();
-    return Fault{Fault::Kind::Unreadable,
-                 fmt::format("cannot read this file: {}", std::strerror(errno))};
-  }
-  return std::nullopt;
-}
-
 void normalise(std::string& text) {
   if (text.starts_with(byte_order_mark)) {
     text.erase(0, byte_order_mark.size());
@@ -106,7 +85,13 @@ FileId Files::load(const std::filesystem::path& path) {
   }
 
   std::string bytes;
-  std::optional<Fault> fault = read_bytes(normal, bytes);
+  std::optional<Fault> fault = read(normal, max_file_size + 1, bytes);
+  if (bytes.size() > max_file_size) {
+    fault = {Fault::Kind::TooLarge,
+             fmt::format("this file is larger than the limit of {} MiB", max_file_size >> 20)};
+    bytes = std::string();
+  }
+
   const FileId id = add(normal, std::move(bytes));
   if (fault) {
     files_.back().fault = std::move(fault);
@@ -114,6 +99,34 @@ FileId Files::load(const std::filesystem::path& path) {
 
   ids_.emplace(normal.native(), id);
   return id;
+}
+
+std::optional<std::string> Files::read_bytes(const std::filesystem::path& path,
+                                             std::size_t limit) const {
+  std::string bytes;
+  return read(path, limit, bytes) ? std::nullopt : std::optional(std::move(bytes));
+}
+
+std::optional<Fault> Files::read(const std::filesystem::path& path, std::size_t limit,
+                                 std::string& bytes) const {
+  if (!boundary_.holds(path)) {
+    return Fault{Fault::Kind::Outside, "this path leads out of the project, so it is not read"};
+  }
+
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) {
+    return Fault{Fault::Kind::Unreadable, "cannot read this file: " + error.message()};
+  }
+
+  bytes.resize(std::min<std::uintmax_t>(size, limit));
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream || !stream.read(bytes.data(), std::ssize(bytes))) {
+    bytes.clear();
+    return Fault{Fault::Kind::Unreadable,
+                 fmt::format("cannot read this file: {}", std::strerror(errno))};
+  }
+  return std::nullopt;
 }
 
 FileId Files::add(const std::filesystem::path& name, std::string text) {

@@ -8,8 +8,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "compiler/source/boundary.h"
 #include "compiler/source/span.h"
 
 namespace pwc::source {
@@ -24,7 +26,7 @@ struct Position {
 
 // Why a file's text cannot be used.
 struct Fault {
-  enum class Kind { Unreadable, TooLarge, NotUtf8 };
+  enum class Kind { Unreadable, Outside, TooLarge, NotUtf8 };
 
   Kind kind = Kind::Unreadable;
   std::string message;
@@ -50,8 +52,17 @@ struct File {
 // Every file that the compiler has read. References to them stay valid.
 class Files {
  public:
+  // It reads whatever it is asked for.
+  Files() { boundary_.add("/"); }
+
+  explicit Files(Boundary boundary) : boundary_(std::move(boundary)) {}
+
   // Reads a file once, however often it is asked for. One that cannot be used has a `fault`.
   FileId load(const std::filesystem::path& path);
+
+  // The first `limit` bytes of a file, as they are. Nothing if it cannot or may not be read.
+  std::optional<std::string> read_bytes(const std::filesystem::path& path,
+                                        std::size_t limit = SIZE_MAX) const;
 
   // Text that is not on disk, under a name of the caller's choice.
   FileId add(const std::filesystem::path& name, std::string text);
@@ -63,6 +74,10 @@ class Files {
   std::string_view text(Span span) const;
 
  private:
+  std::optional<Fault> read(const std::filesystem::path& path, std::size_t limit,
+                            std::string& bytes) const;
+
+  Boundary boundary_;
   std::deque<File> files_;
   std::map<std::string, FileId> ids_;
 };

@@ -1,14 +1,12 @@
 #include "compiler/backend/common/folder.h"
 
-#include <cerrno>
-#include <cstring>
 #include <fstream>
 #include <optional>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
-#include "compiler/project/manifest.h"
+#include "compiler/backend/common/draft.h"
 
 namespace pwc::backend {
 namespace {
@@ -34,17 +32,10 @@ class Drafts {
 
   void add(const GeneratedFile& file, const fs::path& destination) {
     const fs::path draft = folder_ / std::to_string(moves_.size());
-    std::ofstream stream(draft, std::ios::binary);
-    stream << file.content;
-    stream.close();
-    if (!stream) {
+    if (const std::error_code error =
+            write_draft(draft, file.content, destination, {.is_executable = file.is_executable})) {
       throw std::runtime_error(
-          fmt::format("cannot write `{}`: {}", destination.string(), std::strerror(errno)));
-    }
-
-    if (file.is_executable) {
-      fs::permissions(draft, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
-                      fs::perm_options::add);
+          fmt::format("cannot write `{}`: {}", destination.string(), error.message()));
     }
     moves_.emplace_back(draft, destination);
   }
@@ -86,7 +77,8 @@ std::optional<fs::path> obstacle(const GeneratedFile& file, const fs::path& fold
   const fs::path path = folder / file.path;
   const fs::file_status status = fs::symlink_status(path);
   if (fs::exists(status)) {
-    const bool may_replace = generated.contains(file.path) || holds_content(path, file.content);
+    const bool may_replace =
+        generated.files.contains(file.path) || holds_content(path, file.content);
     return may_replace && !fs::is_directory(status) ? std::nullopt : std::optional(path);
   }
 
@@ -112,12 +104,13 @@ void remove_generated(const fs::path& file, const fs::path& folder) {
   }
 }
 
-void replace_files(const GeneratedFiles& files, const fs::path& folder) {
+void replace_files(const GeneratedFiles& files, const project::Owner& owner,
+                   const fs::path& folder) {
   const project::Manifest before = project::read_manifest(folder);
-  project::Manifest after;
+  project::Manifest after{.owner = owner};
 
   for (const GeneratedFile& file : files) {
-    if (!project::is_manifest_path(file.path) || !after.insert(file.path).second) {
+    if (!project::is_manifest_path(file.path) || !after.files.insert(file.path).second) {
       throw std::logic_error(fmt::format("`{}` is no path for a generated file", file.path));
     }
     if (const std::optional<fs::path> path = obstacle(file, folder, before)) {
@@ -134,8 +127,8 @@ void replace_files(const GeneratedFiles& files, const fs::path& folder) {
   };
 
   // Wherever the build is killed, the manifest lists all that the next one has to replace.
-  project::Manifest both = before;
-  both.insert(after.begin(), after.end());
+  project::Manifest both = after;
+  both.files.insert(before.files.begin(), before.files.end());
   if (both != before) {
     draft_manifest(both);
   }
@@ -147,8 +140,8 @@ void replace_files(const GeneratedFiles& files, const fs::path& folder) {
   }
   drafts.move_into_place();
 
-  for (const std::string& path : before) {
-    if (!after.contains(path)) {
+  for (const std::string& path : before.files) {
+    if (!after.files.contains(path)) {
       remove_generated(path, folder);
     }
   }
@@ -160,9 +153,10 @@ void replace_files(const GeneratedFiles& files, const fs::path& folder) {
 
 }  // namespace
 
-void write_folder(const GeneratedFiles& files, const fs::path& folder) {
+void write_folder(const GeneratedFiles& files, const project::Owner& owner,
+                  const fs::path& folder) {
   try {
-    replace_files(files, folder);
+    replace_files(files, owner, folder);
   } catch (const fs::filesystem_error& error) {
     throw std::runtime_error(
         fmt::format("cannot write to `{}`: {}", folder.string(), error.code().message()));

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "compiler/backend/common/generated_file.h"
+#include "compiler/project/manifest.h"
 
 namespace pwc::backend {
 
@@ -11,6 +12,7 @@ namespace pwc::backend {
 //
 // Throws std::runtime_error if a file cannot be written, or if one that no build wrote is in the
 // way. Every file is written in full before the first is replaced.
-void write_folder(const GeneratedFiles& files, const std::filesystem::path& folder);
+void write_folder(const GeneratedFiles& files, const project::Owner& owner,
+                  const std::filesystem::path& folder);
 
 }  // namespace pwc::backend

@@ -2,37 +2,66 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstring>
 
+#include <absl/cleanup/cleanup.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "compiler/backend/common/draft.h"
+#include "runtime/plan/plan_file.h"
 
 namespace pwc::backend {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Gives the error number, or 0.
-int write_file(const fs::path& path, const std::string& bytes, bool sync) {
-  std::FILE* file = std::fopen(path.c_str(), "wbe");
-  if (file == nullptr) {
-    return errno;
-  }
+// `/dev/stdout` is a link to whatever the shell has opened, which may well be a file.
+bool is_standard_output(const fs::path& path) {
+  struct stat named {};
 
-  const bool is_written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
-                          std::fflush(file) == 0 && (!sync || ::fsync(::fileno(file)) == 0);
-  const int error = is_written ? 0 : errno;
-  return std::fclose(file) != 0 && is_written ? errno : error;
+  struct stat output {};
+
+  std::error_code missing;
+  return fs::is_symlink(path, missing) && ::stat(path.c_str(), &named) == 0 &&
+         ::fstat(STDOUT_FILENO, &output) == 0 && named.st_dev == output.st_dev &&
+         named.st_ino == output.st_ino;
 }
 
-int replace_file(const fs::path& path, const std::string& bytes) {
+std::error_code write_to_stream(const fs::path& path, const std::string& bytes) {
+  const int stream = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (stream < 0) {
+    return {errno, std::generic_category()};
+  }
+
+  const absl::Cleanup close = [&] { ::close(stream); };
+  return write_all(stream, bytes);
+}
+
+// An empty file is what `mktemp` leaves for the purpose.
+bool may_replace(const fs::path& path) {
+  std::error_code missing;
+  return fs::is_regular_file(path, missing) && (fs::is_empty(path) || plan::is_plan_file(path));
+}
+
+std::error_code replace_file(fs::path path, const std::string& bytes) {
+  // A link stays a link, even if there is nothing at its end yet.
+  std::error_code error;
+  while (fs::is_symlink(path, error)) {
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+
   fs::path draft = path;
   draft += "." + std::to_string(::getpid()) + ".tmp";
 
-  int error = write_file(draft, bytes, /*sync=*/true);
-  if (error == 0 && std::rename(draft.c_str(), path.c_str()) != 0) {
-    error = errno;
+  // A build that was killed leaves its draft, and in a container each build has the same id.
+  if (may_replace(draft)) {
+    fs::remove(draft, error);
   }
-  if (error != 0) {
+
+  error = write_draft(draft, bytes, path, {.is_synced = true});
+  if (!error) {
+    fs::rename(draft, path, error);
     std::remove(draft.c_str());
   }
   return error;
@@ -41,15 +70,23 @@ int replace_file(const fs::path& path, const std::string& bytes) {
 }  // namespace
 
 void write_plan_file(const std::string& bytes, const fs::path& path) {
-  // A link stays a link, and a device or pipe is written to, not replaced.
-  std::error_code unresolved;
-  const fs::path target = fs::canonical(path, unresolved);
-  const int error = fs::is_other(fs::status(path, unresolved))
-                        ? write_file(path, bytes, /*sync=*/false)
-                        : replace_file(target.empty() ? path : target, bytes);
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
 
-  if (error != 0) {
-    throw plan::PlanError(path.string() + ": cannot write the plan: " + std::strerror(error));
+  if (is_standard_output(path)) {
+    error = write_all(STDOUT_FILENO, bytes);
+  } else if (fs::is_character_file(status) || fs::is_fifo(status)) {
+    error = write_to_stream(path, bytes);
+  } else if (status.type() == fs::file_type::not_found || may_replace(path)) {
+    error = replace_file(path, bytes);
+  } else if (!error) {
+    throw plan::PlanError("`" + path.string() +
+                          "` is in the way, and is no plan\n"
+                          "help: move it, or choose another file with -o");
+  }
+
+  if (error) {
+    throw plan::PlanError(path.string() + ": cannot write the plan: " + error.message());
   }
 }
 

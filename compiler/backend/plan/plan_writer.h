@@ -12,7 +12,8 @@ namespace pwc::backend {
 // expressions were built or when. Throws plan::PlanError for a plan that is past a limit.
 std::string encode_plan(const plan::Plan& plan);
 
-// Replaces the file in one step, so a failure leaves what was there. Throws plan::PlanError.
+// Replaces a plan in one step, so a failure leaves what was there, and writes to a pipe or a
+// terminal. Throws plan::PlanError, also if any other file is in the way.
 void write_plan_file(const std::string& bytes, const std::filesystem::path& path);
 
 inline void write_plan(const plan::Plan& plan, const std::filesystem::path& path) {

@@ -9,6 +9,9 @@ namespace pwc::diagnostics::rules {
 inline constexpr Rule unreadable_file{"unreadable-file", Severity::Error,
                                       "A source file cannot be read."};
 
+inline constexpr Rule outside_project{"outside-project", Severity::Error,
+                                      "A path or a link leads out of the project."};
+
 inline constexpr Rule encoding{"encoding", Severity::Error, "A source file is not UTF-8."};
 
 inline constexpr Rule syntax{"syntax", Severity::Error, "A source file does not parse."};

@@ -1,7 +1,6 @@
 #include "compiler/frontend/oozie/survey.h"
 
 #include <algorithm>
-#include <fstream>
 #include <set>
 #include <string>
 
@@ -13,9 +12,8 @@ namespace pwc::frontend::oozie {
 namespace {
 
 // Leaves only ASCII, which is enough to know a file by, in UTF-16 or any other encoding.
-std::string ascii_start(const std::filesystem::path& file) {
-  std::string bytes(std::size_t{1} << 16, '\0');
-  std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+std::string ascii_start(const std::filesystem::path& file, const source::Files& files) {
+  std::string bytes = files.read_bytes(file, std::size_t{1} << 16).value_or("");
 
   std::erase_if(bytes,
                 [](unsigned char byte) { return byte == 0 || byte == '\r' || byte >= 0x80; });
@@ -81,13 +79,14 @@ Survey survey(const Context& context) {
 
     const source::FileId id = context.files.load(input.path);
     const source::File& file = context.files[id];
-    if (file.fault && file.fault->kind == source::Fault::Kind::Unreadable) {
+    if (file.fault && (file.fault->kind == source::Fault::Kind::Unreadable ||
+                       file.fault->kind == source::Fault::Kind::Outside)) {
       diagnostics::check_usable(context.files, id, context.diagnostics);
       context.program.mark_incomplete();
       continue;
     }
 
-    const std::string salvaged = file.fault ? ascii_start(input.path) : "";
+    const std::string salvaged = file.fault ? ascii_start(input.path, context.files) : "";
     const std::string_view text = file.fault ? salvaged : file.text;
 
     std::vector<std::filesystem::path>* list = nullptr;

@@ -1,7 +1,6 @@
 #include "compiler/frontend/oozie/copy/application.h"
 
 #include <algorithm>
-#include <fstream>
 #include <iterator>
 #include <optional>
 #include <utility>
@@ -174,9 +173,7 @@ class FolderBuilder {
     const fs::path normal = fs::path(path).lexically_normal();
     const bool is_inside = is_relative(path) && !normal.native().starts_with("../");
 
-    const bool is_held =
-        location.kind == Location::Kind::Found && session_.locator.holds(location.file);
-    if (!is_held) {
+    if (location.kind != Location::Kind::Found) {
       if (is_relative(path) && path.find('?') == std::string::npos) {
         folder.absent_files.insert(visit.place + path);
       }
@@ -210,7 +207,7 @@ class FolderBuilder {
 
     std::error_code absent;
     for (const auto& entry : fs::directory_iterator(visit.source_folder / "lib", absent)) {
-      if (is_file(entry.path()) && session_.locator.holds(entry.path())) {
+      if (is_file(entry.path()) && session_.context.settings.boundary.holds(entry.path())) {
         add_own_file(visit.place + "lib/" + entry.path().filename().native(), entry.path());
       }
     }
@@ -224,15 +221,15 @@ class FolderBuilder {
 
   // Gives false for a file that has a secret in it, and so stays where it is.
   bool add_file(const std::string& path, const fs::path& file) {
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) {
+    const std::optional<std::string> bytes = session_.context.files.read_bytes(file);
+    if (!bytes) {
       session_.context.diagnostics.report(
           diagnostics::rules::unreadable_file, callers_.back()->span,
           fmt::format("cannot read `{}`, which this workflow needs", session_.shown_path(file)));
     }
 
-    const std::string bytes(std::istreambuf_iterator<char>(stream), {});
-    std::optional<std::string> copied = bytes_to_copy(session_.context.secrets.names, file, bytes);
+    std::optional<std::string> copied =
+        bytes_to_copy(session_.context.secrets.names, file, bytes.value_or(""));
     if (!copied) {
       return false;
     }

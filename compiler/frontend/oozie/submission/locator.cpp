@@ -74,7 +74,6 @@ Reference reference_to(std::string_view path, std::string_view default_name,
 Locator::Locator(const project::Settings& settings, const project::Inputs& inputs,
                  const ProjectTree::Files& files, Budget& budget)
     : settings_(settings),
-      inputs_(inputs),
       budget_(budget),
       tree_(inputs.search_folders, files),
       map_(settings.sources, budget),
@@ -104,33 +103,28 @@ void Locator::claim(const Reference& reference, const ApplicationKind& kind,
 Location Locator::find(const Reference& reference) const {
   budget_.spend(cost::record + reference.path.size());
   if (!is_relative(reference.path)) {
-    return find_deployed(reference);
+    return confined(find_deployed(reference));
   }
 
-  Location location = find_relative(reference);
+  Location location = confined(find_relative(reference));
   if (!may_be_at_home(reference, location)) {
     return location;
   }
 
   const Location* verdict =
       claims_.verdict(reference.deployed_file(), text_of_folder(reference.base));
-  return verdict != nullptr ? *verdict : Location();
+  return verdict != nullptr ? confined(*verdict) : Location();
 }
 
 fs::path Locator::lookalike(const Reference& reference, const ApplicationKind* kind) const {
   return tree_.lookalike(reference.deployed_file().path, kind, text_of_folder(reference.base));
 }
 
-bool Locator::holds(const fs::path& file) const {
-  std::error_code ignored;
-  const fs::path real = fs::canonical(file, ignored);
-
-  const auto is_in = [&](const fs::path& folder) {
-    return !real.empty() && !folder.empty() &&
-           is_within(real.native(), text_of_folder(fs::weakly_canonical(folder, ignored)));
-  };
-  return std::ranges::any_of(inputs_.search_folders, is_in) ||
-         std::ranges::any_of(settings_.sources, is_in, &project::SourceMapping::folder);
+Location Locator::confined(Location location) const {
+  if (!location.file.empty() && !settings_.boundary.holds(location.file)) {
+    location.kind = Location::Kind::Outside;
+  }
+  return location;
 }
 
 Location Locator::find_deployed(const Reference& reference) const {

@@ -52,15 +52,12 @@ class Locator {
   // A file that looks like the one which a path names, for a suggestion. It may be empty.
   std::filesystem::path lookalike(const Reference& reference, const ApplicationKind* kind) const;
 
-  // Whether a file lies in the project, links followed.
-  bool holds(const std::filesystem::path& file) const;
-
  private:
+  Location confined(Location location) const;
   Location find_deployed(const Reference& reference) const;
   bool is_workflow_kept_elsewhere(const Reference& reference, const Location& missing) const;
 
   const project::Settings& settings_;
-  const project::Inputs& inputs_;
   Budget& budget_;
 
   ProjectTree tree_;

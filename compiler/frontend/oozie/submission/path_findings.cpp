@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "compiler/diagnostics/near_match.h"
+#include "compiler/diagnostics/rules/common.h"
 #include "compiler/diagnostics/rules/deployment.h"
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/el/coercion.h"
@@ -71,6 +72,12 @@ void PathFindings::add(const Written& path, const Reference& reference, const Ap
       break;
     case Location::Kind::Doubtful:
       report_doubtful(lookup);
+      break;
+    case Location::Kind::Outside:
+      path.report(context_.diagnostics, diagnostics::rules::outside_project,
+                  fmt::format("`{}` leads out of the project, so it is not read",
+                              el::shown(context_.program, path.value.text)))
+          .help("put a pwc.toml in a folder that holds both files, or name the other as a PATH");
       break;
     case Location::Kind::Remote:
       report_unmapped(lookup);

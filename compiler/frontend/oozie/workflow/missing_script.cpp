@@ -20,6 +20,18 @@ void check_missing_script(const Written& path, const std::filesystem::path& fold
 
   const Location location =
       reader.session().locator.find(reference_to(name, "", folder, reader.configuration));
+  const std::string shown = reader.session().shown_path(location.file);
+
+  // Nothing else would tell that the plan lacks the file. A link that is a source has its error.
+  if (location.kind == Location::Kind::Outside && !shown.starts_with("../") &&
+      !project::is_source(location.file)) {
+    reader
+        .report(diagnostics::rules::missing_script, path,
+                fmt::format("`{}` is a link out of the project, so it is not read", shown))
+        .help("put the file itself there, or deploy it, since a run fetches it from the cluster");
+    return;
+  }
+
   const std::filesystem::path kind = location.file.extension();
   std::error_code ignored;
   if (location.kind != Location::Kind::Missing || kind.empty() || kind == ".jar" ||
@@ -47,9 +59,8 @@ void check_missing_script(const Written& path, const std::filesystem::path& fold
     return;
   }
 
-  diagnostics::Diagnostic& found = reader.report(
-      diagnostics::rules::missing_script, path,
-      fmt::format("there is no file `{}`", reader.session().shown_path(location.file)));
+  diagnostics::Diagnostic& found = reader.report(diagnostics::rules::missing_script, path,
+                                                 fmt::format("there is no file `{}`", shown));
   if (near) {
     found.help(fmt::format("did you mean `{}`?", *near));
   }

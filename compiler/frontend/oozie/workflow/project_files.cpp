@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
-#include <iterator>
 #include <string_view>
 
 #include <absl/strings/str_replace.h>
@@ -15,16 +13,6 @@
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
-
-// As its bytes are, since it need not be text.
-std::optional<std::string> read_bytes(const std::filesystem::path& file) {
-  std::error_code error;
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream || std::filesystem::file_size(file, error) > source::max_file_size) {
-    return std::nullopt;
-  }
-  return std::string(std::istreambuf_iterator<char>(stream), {});
-}
 
 // A span counts in the text as it is loaded: without a byte-order mark, and with LF for CRLF.
 source::Span span_in(source::FileId id, const source::File& file, std::string_view bytes,
@@ -112,9 +100,7 @@ std::optional<std::filesystem::path> ProjectFiles::find(const ir::Text& path,
   }
 
   const Location location = session_.locator.find(reference_to(*spelt, "", folder, configuration));
-  const bool is_held =
-      location.kind == Location::Kind::Found && session_.locator.holds(location.file);
-  return is_held ? std::optional(location.file) : std::nullopt;
+  return location.kind == Location::Kind::Found ? std::optional(location.file) : std::nullopt;
 }
 
 std::optional<plan::TextId> ProjectFiles::content_of(const std::filesystem::path& file,
@@ -126,8 +112,10 @@ std::optional<plan::TextId> ProjectFiles::content_of(const std::filesystem::path
     }
   }
 
-  const std::optional<std::string> bytes = read_bytes(file);
-  const std::optional<ir::Text> text = bytes ? text_of(file, *bytes, submission) : std::nullopt;
+  const std::optional<std::string> bytes =
+      session_.context.files.read_bytes(file, source::max_file_size + 1);
+  const bool fits = bytes && bytes->size() <= source::max_file_size;
+  const std::optional<ir::Text> text = fits ? text_of(file, *bytes, submission) : std::nullopt;
 
   std::optional<plan::TextId>& content =
       contents_[{file, text && !text->is_constant() ? &submission : nullptr}];
@@ -190,7 +178,8 @@ std::vector<std::filesystem::path> ProjectFiles::files_in(
 
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
     const bool is_hidden = entry.path().filename().native().starts_with('.');
-    if (!is_hidden && is_file(entry.path()) && session_.locator.holds(entry.path())) {
+    if (!is_hidden && is_file(entry.path()) &&
+        session_.context.settings.boundary.holds(entry.path())) {
       files.push_back(entry.path());
     }
   }

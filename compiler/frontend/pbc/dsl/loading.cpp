@@ -15,11 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool lies_under(const fs::path& path, const fs::path& folder) {
-  const fs::path relative = path.lexically_relative(folder);
-  return !relative.empty() && *relative.begin() != "..";
-}
-
 // Patriot's `$home` is above its folder of batches, so without a pwc.toml a project that is
 // compiled as `pwc build batch/` has its macros beside the root.
 std::vector<fs::path> homes(const Context& context) {
@@ -65,17 +60,22 @@ source::FileId load_named_file(Machine& machine, const std::string& path) {
     return known->second;
   }
 
-  const std::vector<fs::path> folders = homes(session.context);
-  for (const fs::path& home : folders) {
+  const project::Settings& settings = session.context.settings;
+  for (const fs::path& home : homes(session.context)) {
     const fs::path candidate = (home / path).lexically_normal();
-    const auto holds_it = [&](const fs::path& folder) { return lies_under(candidate, folder); };
 
     std::error_code unreadable;
-    if (fs::exists(candidate, unreadable) && std::ranges::any_of(folders, holds_it)) {
+    if (settings.boundary.holds(candidate) && fs::exists(candidate, unreadable)) {
       const source::FileId file = session.context.files.load(candidate);
       expect_usable(machine, file);
       return session.named_files[path] = file;
     }
+  }
+
+  if (!settings.boundary.holds((settings.root / path).lexically_normal())) {
+    machine.fail(diagnostics::rules::outside_project,
+                 fmt::format("`{}` leads out of the project, so it is not read", path),
+                 "put a pwc.toml in a folder that holds both files");
   }
   fail_to_find(machine, path);
 }

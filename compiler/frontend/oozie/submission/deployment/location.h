@@ -35,6 +35,7 @@ struct Location {
     Missing,    // the project should hold it, at `file`
     Ambiguous,  // it may be `file`, or one of the `rivals`
     Doubtful,   // only `file` fits, and the names say that it is another's
+    Outside,    // `file` is outside the project, or is a link that leads there
     Remote
   };
 

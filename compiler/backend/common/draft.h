@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <system_error>
+
+namespace pwc::backend {
+
+struct DraftOptions {
+  bool is_executable = false;
+
+  // Whether it has to be on the disk when this returns.
+  bool is_synced = false;
+};
+
+// Writes a new file that is to be renamed to `destination`. If a file is there, the draft gets its
+// owner, mode and access list, so that what an operator has closed stays closed. A failure leaves
+// no draft.
+std::error_code write_draft(const std::filesystem::path& draft, std::string_view content,
+                            const std::filesystem::path& destination, DraftOptions options);
+
+// Writes all of `content` to an open file.
+std::error_code write_all(int descriptor, std::string_view content);
+
+}  // namespace pwc::backend
