@@ -16,6 +16,7 @@ pwc_library(pwc_checks
     unresolved_product.cpp
     uri_scheme.cpp
     wait_paths.cpp
+    waits_for_future.cpp
   USES
     pwc_dependencies
     pwc_diagnostics

@@ -25,6 +25,7 @@ constexpr std::array all_checks{
     Check{check_too_many_names, false},
     Check{check_unresolved_product, true},
     Check{check_uri_scheme, true},
+    Check{check_waits_for_future, true},
 };
 
 }  // namespace

@@ -17,5 +17,6 @@ void check_similar_uri(const Subject& subject, diagnostics::Diagnostics& out);
 void check_too_many_names(const Subject& subject, diagnostics::Diagnostics& out);
 void check_unresolved_product(const Subject& subject, diagnostics::Diagnostics& out);
 void check_uri_scheme(const Subject& subject, diagnostics::Diagnostics& out);
+void check_waits_for_future(const Subject& subject, diagnostics::Diagnostics& out);
 
 }  // namespace pwc::checks

@@ -4,6 +4,7 @@
 #include "compiler/cli/output.h"
 #include "compiler/cli/selection.h"
 #include "compiler/diagnostics/print/excerpt.h"
+#include "compiler/diff/checkouts.h"
 
 namespace pwc::cli {
 
@@ -26,6 +27,7 @@ Exit diff(const Options& options) {
     plans.push_back(std::move(*plan));
   }
 
+  diff::move_to_checkout_of(plans.back(), plans.front());
   write_data(diagnostics::printable(diff::to_text(diff::compare(plans.front(), plans.back()))));
   return Exit::Fine;
 }

@@ -1,6 +1,7 @@
 pwc_library(pwc_diff
   SOURCES
     aspects.cpp
+    checkouts.cpp
     diff.cpp
     edges.cpp
     line.cpp

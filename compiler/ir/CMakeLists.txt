@@ -3,6 +3,7 @@ pwc_library(pwc_ir
     algebra.cpp
     algebra_calendar.cpp
     digit_probe.cpp
+    home.cpp
     nodes.cpp
     program.cpp
     text.cpp

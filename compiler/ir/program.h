@@ -64,6 +64,9 @@ class Program {
 
   plan::JobId add_job(plan::Job job, Origin origin);
 
+  // Records that jobs hold this path because of PBC's `$home`.
+  void set_home(const std::string& home) { plan_.home = home; }
+
   // Makes the plan ready to be checked and exported, with the jobs that it has.
   void close() { plan::derive_compared_products(plan_); }
 

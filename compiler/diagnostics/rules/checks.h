@@ -12,6 +12,9 @@ inline constexpr Rule endless_wait{"endless-wait", Severity::Error,
                                    "Each run of a job waits for a later run of that job.",
                                    Kind::Lint};
 
+inline constexpr Rule waits_for_future{"waits-for-future", Severity::Warning,
+                                       "A PBC job waits for a run of a later date."};
+
 inline constexpr Rule unresolved_product{"unresolved-product", Severity::Error,
                                          "Nothing produces a product that a job requires.",
                                          Kind::Lint};

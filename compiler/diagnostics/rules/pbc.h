@@ -48,6 +48,14 @@ inline constexpr Rule no_commands{"no-commands", Severity::Warning,
 inline constexpr Rule unset_variable{"unset-variable", Severity::Warning,
                                      "A PBC file reads a variable that has no value there."};
 
+inline constexpr Rule unset_value{
+    "unset-value", Severity::Error,
+    "An `ENV` value or a `$global` that is not set goes into text, or into a job."};
+
+inline constexpr Rule depends_on_checkout{
+    "depends-on-checkout", Severity::Error,
+    "A PBC file takes the path of `$home` apart, or looks into it."};
+
 inline constexpr Rule printed{"printed", Severity::Note, "A PBC file calls `puts` or `p`."};
 
 }  // namespace pwc::diagnostics::rules

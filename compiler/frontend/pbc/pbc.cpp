@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/file_compiler.h"
 #include "compiler/frontend/pbc/large_stack.h"
 #include "compiler/frontend/pbc/parse_ahead.h"
 #include "compiler/frontend/pbc/standard_library.h"
+#include "compiler/ir/home.h"
 #include "compiler/ir/limits.h"
 
 namespace pwc::frontend::pbc {
@@ -45,7 +47,24 @@ class ProjectCompiler {
     const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(parsed);
     const ir::Number day =
         plain_day_ ? ir::Number(*plain_day_) : context_.program.algebra().run_day();
+    session_.globals_of_earlier_files.merge(std::exchange(session_.globals_of_this_file, {}));
     return FileCompiler(session_, tree, *calendar, days_of(*calendar), day).compile();
+  }
+
+  // A plan whose jobs do not hold the path is the same from every checkout.
+  void record_home() {
+    const std::string& home = context_.settings.root.native();
+    const std::vector<std::string> spellings = ir::spellings_of_home(home);
+
+    const auto holds_home = [&](const std::string& text) {
+      return std::ranges::any_of(spellings, [&](const std::string& spelling) {
+        return text.find(spelling) != std::string::npos;
+      });
+    };
+    if (session_.has_read_home &&
+        std::ranges::any_of(context_.program.plan().expressions.strings, holds_home)) {
+      context_.program.set_home(home);
+    }
   }
 
  private:
@@ -129,6 +148,7 @@ void compile_files(const Context& context, std::optional<plan::Day> plain_day) {
         return;
       }
     }
+    compiler.record_home();
   });
 }
 

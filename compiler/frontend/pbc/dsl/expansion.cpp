@@ -14,6 +14,7 @@
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
 
 namespace pwc::frontend::pbc {
@@ -32,12 +33,23 @@ struct Expander final : Dated {
 };
 
 ir::Text quoted(Machine& machine, const Value& value) {
-  return shell_quote(machine.algebra(), machine.texts(), to_text(machine, value));
+  const ir::Text text = to_text(machine, value);
+  const Session& session = machine.session();
+
+  // Whether a path under `$home` is quoted must not depend on what the checkout is called.
+  const bool holds_home =
+      session.has_read_home &&
+      text.literal().find(session.context.settings.root.native()) != std::string::npos;
+  return holds_home ? in_shell_quotes(machine.algebra(), machine.texts(), text)
+                    : shell_quote(machine.algebra(), machine.texts(), text);
 }
 
 // Lists are flattened, and nil is left out.
 ir::Text quoted_words(Machine& machine, std::vector<Value> values) {
-  Array& words = spans::compact(machine, spans::flatten(machine, machine.array(std::move(values))));
+  Array& given = machine.array(std::move(values));
+  expect_all_set(machine, given);
+
+  Array& words = spans::compact(machine, spans::flatten(machine, given));
   const auto quote = [&](const Value& word) -> Value {
     return machine.string(quoted(machine, word));
   };
@@ -54,6 +66,21 @@ void add_command(const Call& call, ir::Text command) {
 Value run(Call& call) {
   add_command(call, quoted_words(call.machine, call.arguments));
   return {};
+}
+
+// `program 'hive'` gives the words that `[programs]` has for it, or else its name.
+Value program(Call& call) {
+  Machine& machine = call.machine;
+  const std::vector<plan::NamedCommand>& programs = machine.session().context.settings.programs;
+
+  const std::string name = call.word(0);
+  const auto named = std::ranges::find(programs, name, &plan::NamedCommand::name);
+
+  std::vector<Value> words;
+  for (const std::string& word : named != programs.end() ? named->words : std::vector{name}) {
+    words.emplace_back(machine.string(word));
+  }
+  return machine.array(std::move(words));
 }
 
 bool is_shell_name(std::string_view name) {
@@ -169,6 +196,7 @@ void add_expansion_words(Library& library) {
   type.methods.add({
       {"run", expanding::run, {1, Arity::any}},
       {"shell", expanding::shell, {1, Arity::any}},
+      {"program", expanding::program, 1},
       {"reject", expanding::reject, {2, 3}},
       {"cannot_run", expanding::cannot_run, {2, 3}},
       {"ignore", expanding::ignore, {2, 3}},

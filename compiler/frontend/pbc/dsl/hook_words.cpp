@@ -9,6 +9,7 @@
 #include "compiler/frontend/pbc/dsl/job.h"
 #include "compiler/frontend/pbc/dsl/words.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -85,6 +86,8 @@ void check_text(Machine& machine, const Param& property, const Value& value) {
 }
 
 void check_property(Machine& machine, const Param& property) {
+  expect_all_set(machine, property.value);
+
   if (property.name == "count" || property.name == "interval") {
     check_count(machine, property);
   } else if (property.name == "on") {

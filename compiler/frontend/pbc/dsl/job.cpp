@@ -28,11 +28,64 @@ std::string_view word_for(Job::Kind kind, const JobType* declared) {
   }
 }
 
+// Patriot keeps a job's state in variables of the job, and pwc does not. Gives what to use in the
+// place of one, or nothing for any other name.
+std::string_view advice_on(const Job& job, std::string_view variable) {
+  const bool is_composite = job.kind == Job::Kind::Composite;
+
+  if (variable == "@products" || variable == "@requisites") {
+    return "keep the names in a variable of another name, and give it to `produce` or `require`";
+  }
+  if (variable == "@param") {
+    return "set a param with `param`, and read it late, in single quotes: '#{@name}'";
+  }
+  if (variable == "@macros") {
+    return "use `batch_macro` and `respond_to?`";
+  }
+  if (variable == "@post_processors") {
+    return "use the words for hooks, such as `retrial`";
+  }
+  if (variable == "@start_datetime") {
+    return "use `exec_date` and `start_after`";
+  }
+  if ((variable == "@subcommands" && (is_composite || job.kind == Job::Kind::Group)) ||
+      (variable == "@contained_commands" && is_composite)) {
+    return "keep what the members share in a variable of another name";
+  }
+  return "";
+}
+
+[[noreturn]] void refuse_variable(Machine& machine, std::string_view name, source::Span where,
+                                  std::string_view advice) {
+  machine.place = where;
+  machine.refuse(fmt::format("`{}` is Patriot's own variable, which pwc does not have", name),
+                 std::string(advice));
+}
+
 }  // namespace
 
-void Job::on_unset_variable(std::string_view name, source::Span where) {
+Value Job::read(Machine& machine, std::string_view name, source::Span where) {
+  if (const Value* value = find(name)) {
+    return *value;
+  }
+  if (name == "@test_mode") {
+    return false;
+  }
+  if (name == "@config") {
+    refuse_variable(machine, name, where,
+                    "pass settings with `-D NAME=VALUE`, and read `ENV['NAME']`");
+  }
+  check_variable(machine, name, where);
+
   if (unset_reads.size() < most_unset_reads_kept) {
     unset_reads.push_back({std::string(name), where});
+  }
+  return {};
+}
+
+void Job::check_variable(Machine& machine, std::string_view name, source::Span where) const {
+  if (const std::string_view advice = advice_on(*this, name); !advice.empty()) {
+    refuse_variable(machine, name, where, advice);
   }
 }
 

@@ -68,7 +68,8 @@ struct Job final : Dated {
 
   using Dated::Dated;
 
-  void on_unset_variable(std::string_view name, source::Span where) override;
+  Value read(Machine& machine, std::string_view name, source::Span where) override;
+  void check_variable(Machine& machine, std::string_view name, source::Span where) const override;
 
   // Null when it is not set here.
   const Param* find_param(std::string_view name) const;

@@ -12,6 +12,7 @@
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
 #include "compiler/frontend/pbc/ruby/sweep.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -86,7 +87,7 @@ Value commands(Call& call) {
 }
 
 Value variable(Call& call) {
-  return call.receiver<Instance>().get("@" + call.word(0));
+  return call.receiver<Instance>().read(call.machine, "@" + call.word(0), call.machine.place);
 }
 
 // Products.
@@ -126,6 +127,7 @@ Value list_products(Call& call) {
     changed_job(call);
   }
 
+  expect_all_set(machine, call[0]);
   if (call[0].is_nil()) {
     return {};
   }

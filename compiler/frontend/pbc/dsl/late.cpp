@@ -9,6 +9,7 @@
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -203,6 +204,8 @@ Value evaluate_late_string(Machine& machine, Dated& job, String& string) {
 
 Value evaluate_late(Machine& machine, Dated& job, const Value& value) {
   const Machine::Descent descent(machine);
+  expect_set(machine, value);
+
   const auto evaluate = [&](const Value& inner) { return evaluate_late(machine, job, inner); };
 
   if (auto* string = value.as<String>()) {

@@ -15,6 +15,7 @@
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -159,10 +160,13 @@ void evaluate_list(Machine& machine, Job& job, std::vector<Listed>& list) {
 void evaluate_attribute(Machine& machine, Job& job, std::string_view name,
                         const Value& fallback = {}) {
   const std::string variable = "@" + std::string(name);
-  const Value value = job.get(variable);
+  Value value = job.get(variable);
+  if (value.is_nil() && (!fallback.is_nil() || cause_of(fallback) != nullptr)) {
+    value = fallback;
+  }
 
-  if (!value.is_nil() || !fallback.is_nil()) {
-    job.set(variable, evaluate_late(machine, job, value.is_nil() ? fallback : value));
+  if (const Value evaluated = evaluate_late(machine, job, value); !evaluated.is_nil()) {
+    job.set(variable, evaluated);
   }
 }
 
@@ -188,11 +192,12 @@ void evaluate_attributes(Machine& machine, Job& job) {
       evaluate_attribute(machine, job, attribute.name, attribute.default_value);
     }
   } else {
-    for (const std::string_view name : {"connector", "commands", "name", "name_suffix"}) {
-      if (job.kind == Job::Kind::Sh || name.starts_with("name")) {
-        evaluate_attribute(machine, job, name);
-      }
+    if (job.kind == Job::Kind::Sh) {
+      evaluate_attribute(machine, job, "connector", machine.string("&&"));
+      evaluate_attribute(machine, job, "commands");
     }
+    evaluate_attribute(machine, job, "name");
+    evaluate_attribute(machine, job, "name_suffix");
   }
 
   note.reset();

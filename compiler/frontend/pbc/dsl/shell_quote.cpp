@@ -67,9 +67,10 @@ class QuoteEscaper {
 }  // namespace
 
 ir::Text shell_quote(const ir::Algebra& algebra, ir::Texts& texts, const ir::Text& text) {
-  if (needs_no_quotes(text)) {
-    return text;
-  }
+  return needs_no_quotes(text) ? text : in_shell_quotes(algebra, texts, text);
+}
+
+ir::Text in_shell_quotes(const ir::Algebra& algebra, ir::Texts& texts, const ir::Text& text) {
   if (holds_secret(algebra.expressions(), text)) {
     return texts.call(plan::Function::ShellWord, {text});
   }

@@ -17,7 +17,8 @@ job_type :bq do
              'the id has no name in it, so put one here: "counts_#{_date_}"'
     end
 
-    shell SCRIPT, inifile: @inifile, key_setting: 'bigquery_keyfile', project: @project_id,
-                  statement: @statement
+    shell CALLING['gcloud', program('gcloud')] + CALLING['bq', program('bq')] + SCRIPT,
+          inifile: @inifile, key_setting: 'bigquery_keyfile', project: @project_id,
+          statement: @statement
   end
 end

@@ -50,6 +50,11 @@ GOOGLE = START + INI + <<~'SH'
   fi
 SH
 
+# Makes a script call the words that `[programs]` has for a name, in the place of that program.
+CALLING = lambda do |name, words|
+  words == [name] ? '' : "#{name}() { command #{words.shelljoin} \"$@\"; }\n"
+end
+
 # A path that no program can take for an option, a URL or standard input.
 LOCAL_PATH = ->(path) { path.to_s.start_with?('/') ? path.to_s : "./#{path}" }
 

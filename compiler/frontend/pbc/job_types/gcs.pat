@@ -34,17 +34,18 @@ job_type :gcs do
                  'to work on several objects, call `gcloud storage` in an `sh` job'
     end
 
+    copy, delete = [COPY, DELETE].map { |script| CALLING['gcloud', program('gcloud')] + script }
     object = ->(name) { "gs://#{@bucket}/#{name}" }
     settings = { inifile: @inifile, key_setting: 'gcs_keyfile', project: @project_id }
 
     case @command.to_s
     when 'create_file'
-      shell COPY, LOCAL_PATH[@source_file], object[@dest_file || @source_file], **settings
+      shell copy, LOCAL_PATH[@source_file], object[@dest_file || @source_file], **settings
     when 'download'
       cannot_run :dest_file, 'this download has no `dest_file`' unless @dest_file
-      shell COPY, object[@source_file], LOCAL_PATH[@dest_file], **settings
+      shell copy, object[@source_file], LOCAL_PATH[@dest_file], **settings
     when 'delete'
-      shell DELETE, object[@source_file], **settings
+      shell delete, object[@source_file], **settings
     else
       cannot_run :command, "`gcs` has no command `#{@command}`",
                  "use 'create_file', 'download' or 'delete'"

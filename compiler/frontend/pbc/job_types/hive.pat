@@ -50,7 +50,7 @@ job_type :hive do
 
     prefix = @output_prefix || ['/tmp/hive', @name_suffix].compact.join('_')
 
-    shell SCRIPT, (['sudo', '-n', '-u', @exec_user] if @exec_user), 'hive',
+    shell SCRIPT, (['sudo', '-n', '-u', @exec_user] if @exec_user), program('hive'),
           query: [settings, functions, @hive_ql].join,
           prefix: LOCAL_PATH[prefix], compressor: compressor, extension: extension
   end

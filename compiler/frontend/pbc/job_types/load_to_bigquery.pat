@@ -86,7 +86,7 @@ job_type :load_to_bigquery do
              "the options are format, writeDisposition, #{FLAGS.keys.join(', ')}"
     end
 
-    shell SCRIPT,
+    shell CALLING['gcloud', program('gcloud')] + CALLING['bq', program('bq')] + SCRIPT,
           ("--source_format=#{FORMATS[format]}" if format),
           ('--replace' if writing == 'truncate'),
           options.slice(*FLAGS.keys).map { |name, value| "#{FLAGS[name]}=#{value}" },

@@ -53,7 +53,8 @@ job_type :redshift do
     unknown = options.keys - %w[with_header delimiter]
     ignore :options, NO_EFFECT[unknown], 'the options are with_header and delimiter' if unknown.any?
 
-    shell CONNECT + (query.include?('%{') ? SEND_PRIVATELY : SEND),
+    sending = query.include?('%{') ? SEND_PRIVATELY : SEND
+    shell CALLING['psql', program('psql')] + CONNECT + sending,
           %w[--no-psqlrc --no-password --quiet --no-align --set=ON_ERROR_STOP=1],
           options['with_header'] ? '--pset=footer=off' : '--tuples-only',
           "--field-separator=#{options.fetch('delimiter', "\t")}",

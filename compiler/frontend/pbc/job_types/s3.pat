@@ -93,7 +93,7 @@ job_type :s3 do
       "#{FLAGS[name]}=#{value.is_a?(Hash) ? value.transform_values(&:to_s).to_json : value}"
     end
 
-    shell [START, (SIGN_IN if @inifile), UPLOAD].join,
+    shell [CALLING['aws', program('aws')], START, (SIGN_IN if @inifile), UPLOAD].join,
           '--only-show-errors', '--no-guess-mime-type', flags,
           inifile: @inifile, source: LOCAL_PATH[@src], target: "s3://#{target}",
           region: options['region'], threshold: threshold, threads: threads

@@ -15,6 +15,7 @@ pwc_library(pwc_pbc_ruby
     exceptions.cpp
     generated_code.cpp
     hash.cpp
+    home.cpp
     leaves.cpp
     library.cpp
     lift.cpp
@@ -28,4 +29,5 @@ pwc_library(pwc_pbc_ruby
     spans.cpp
     spread.cpp
     sweep.cpp
+    unset.cpp
   USES pwc_diagnostics pwc_pbc_partial pwc_pbc_syntax)

@@ -31,8 +31,14 @@ struct Instance : Object {
   Value get(std::string_view name) const;
   void set(std::string_view name, const Value& value);
 
-  // Code read a variable that is not set.
-  virtual void on_unset_variable(std::string_view /*name*/, source::Span /*place*/) {}
+  // As Ruby code reads a variable.
+  virtual Value read(Machine& /*machine*/, std::string_view name, source::Span /*place*/) {
+    return get(name);
+  }
+
+  // Fails for a variable that Ruby code may neither set nor ask about.
+  virtual void check_variable(Machine& /*machine*/, std::string_view /*name*/,
+                              source::Span /*place*/) const {}
 
   Class* klass;
 

@@ -74,6 +74,7 @@ void set_instance_variable(Machine& machine, const Value& object, std::string_vi
         fmt::format("in pwc, a {} has no instance variables", type_name(machine, object)));
   }
 
+  instance->check_variable(machine, name, machine.place);
   machine.will_change(*instance);
   machine.spend(std::ssize(instance->variables) / Budget::units_per_step);
   instance->set(name, value);

@@ -7,6 +7,7 @@
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
+#include "compiler/frontend/pbc/ruby/home.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -113,6 +114,10 @@ Value invoke(const Method& method, Call& call) {
   const Value result = call_builtin(method, call);
   if (call.block == nullptr && expressions.size() != known) {
     machine.spend(steps_per_expression * static_cast<std::int64_t>(expressions.size() - known));
+  }
+
+  if (machine.session().has_read_home) {
+    check_use_of_home(call, result);
   }
 
   if (const auto* number = result.as<Integer>()) {

@@ -5,6 +5,7 @@
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/evaluator.h"
+#include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
@@ -54,6 +55,7 @@ void Evaluator::assign_global(const ast::Global& global, const Value& value) {
 
   machine_.will_change(0);
   machine_.globals[global.name] = value;
+  machine_.session().globals_of_this_file.try_emplace(global.name, machine_.place);
 }
 
 void Evaluator::assign_all(const ast::Targets& targets, const Value& value) {

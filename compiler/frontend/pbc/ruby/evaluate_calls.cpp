@@ -1,4 +1,7 @@
 #include <cctype>
+#include <utility>
+
+#include <absl/cleanup/cleanup.h>
 
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/evaluator.h"
@@ -32,6 +35,11 @@ source::Span place_of(const ast::Node& node, const ast::Call& call) {
 bool ends_with_keywords(const std::vector<ast::Expr>& values) {
   const auto* hash = values.empty() ? nullptr : std::get_if<ast::Hash>(&values.back()->kind);
   return hash != nullptr && hash->is_keywords;
+}
+
+bool is_test(std::string_view method) {
+  return method.ends_with('?') || method.ends_with('=') || method.ends_with('~') || method == "<" ||
+         method == ">" || method == "presence";
 }
 
 }  // namespace
@@ -85,10 +93,18 @@ Proc& Evaluator::make_proc(const ast::Function& function) {
 }
 
 Value Evaluator::value_of(const Node& node, const ast::Call& written) {
+  const bool was_in_test = std::exchange(is_in_test_, is_in_test_ || is_test(written.name));
+  const absl::Cleanup leave_test = [&] { is_in_test_ = was_in_test; };
+
   const bool has_receiver = written.receiver != nullptr;
-  const Value receiver = has_receiver ? evaluate(written.receiver) : frame_.self;
+  Value receiver = has_receiver ? evaluate(written.receiver) : frame_.self;
+
+  // `&.then` is a test, and any other call leaves an unset value as it is.
   if (written.skips_nil && receiver.is_nil()) {
-    return {};
+    return written.name == "then" ? Value() : receiver;
+  }
+  if (is_in_test_ && receiver.is_nil() && written.name.starts_with("to_")) {
+    receiver = {};
   }
 
   Call call = prepare(receiver, written.name, written.arguments.values);

@@ -87,7 +87,12 @@ Completion Evaluator::execute(const ast::Sequence& sequence) {
 
 Completion Evaluator::execute(const ast::Logical& logical) {
   const Value left = evaluate(logical.left);
-  return left.is_truthy() == logical.is_and ? execute(logical.right) : Completion{left};
+  if (left.is_truthy() == logical.is_and) {
+    return execute(logical.right);
+  }
+
+  // An unset value that `&&` has tested is a plain nil.
+  return {left.is_nil() ? Value() : left};
 }
 
 Completion Evaluator::execute(const ast::If& branch) {
@@ -97,6 +102,8 @@ Completion Evaluator::execute(const ast::If& branch) {
 Completion Evaluator::execute(const ast::Case& choice) {
   std::optional<Value> subject;
   if (choice.subject != nullptr) {
+    const bool was_in_test = std::exchange(is_in_test_, true);
+    const absl::Cleanup leave_test = [&] { is_in_test_ = was_in_test; };
     subject = evaluate(choice.subject);
   }
 

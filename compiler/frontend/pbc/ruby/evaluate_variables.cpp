@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/ruby/constants.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/evaluator.h"
@@ -71,12 +70,7 @@ Value Evaluator::value_of(const Node& node, const ast::InstanceVariable& variabl
   }
 
   machine_.spend(std::ssize(self->variables) / Budget::units_per_step);
-  if (const Value* value = self->find(variable.name)) {
-    return *value;
-  }
-
-  self->on_unset_variable(variable.name, node.span);
-  return {};
+  return self->read(machine_, variable.name, node.span);
 }
 
 // Class variables lie among the constants of the outermost ancestor that has them.
@@ -109,7 +103,9 @@ Value Evaluator::value_of(const Node&, const ast::ClassVariable& variable) {
   return found->second;
 }
 
-Value Evaluator::value_of(const Node&, const ast::Global& global) {
+Value Evaluator::value_of(const Node& node, const ast::Global& global) {
+  machine_.session().has_read_home |= global.name == "$home";
+
   if (const auto found = machine_.globals.find(global.name); found != machine_.globals.end()) {
     return found->second;
   }
@@ -135,10 +131,7 @@ Value Evaluator::value_of(const Node&, const ast::Global& global) {
                     "to leave it for the shell, write `\\#` or use single quotes");
   }
 
-  machine_.warn(
-      diagnostics::rules::unset_variable, fmt::format("`{}` is not set", global.name),
-      "each file has its own globals: set it here, or in a macro file that this one loads");
-  return {};
+  return unset_global(machine_, global.name, node.span);
 }
 
 // Where the constant is looked for, or is set.
@@ -205,6 +198,9 @@ const char* Evaluator::describe(ast::Expr node) {
 
   if (const auto* variable = std::get_if<ast::InstanceVariable>(&node->kind)) {
     const auto* self = frame_.self.as<Instance>();
+    if (self != nullptr) {
+      self->check_variable(machine_, variable->name, node->span);
+    }
     return when(self != nullptr && self->find(variable->name) != nullptr, "instance-variable");
   }
   if (const auto* variable = std::get_if<ast::ClassVariable>(&node->kind)) {

@@ -121,6 +121,10 @@ class Evaluator {
 
   Machine& machine_;
   Frame& frame_;
+
+  // Set within the operands of a comparison, a predicate or a `case`, where a variable that is not
+  // set may be converted, as in `ENV['MODE'].to_s.empty?`.
+  bool is_in_test_ = false;
 };
 
 }  // namespace pwc::frontend::pbc

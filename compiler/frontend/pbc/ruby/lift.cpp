@@ -153,7 +153,8 @@ bool append_key(Machine& machine, std::string& key, const Value& value) {
     inner = {ratio->numerator, ratio->denominator};
   } else if (value.is<Object>() && value.as<Object>()->class_name() == "Regexp") {
     inner = {machine.string(inspect(machine, value))};
-  } else if (value.is<Object>() && !value.is<String>() && !value.is<Symbol>()) {
+  } else if (cause_of(value) != nullptr ||
+             (value.is<Object>() && !value.is<String>() && !value.is<Symbol>())) {
     return false;
   } else {
     const auto name_number = [&](ir::Number number) {

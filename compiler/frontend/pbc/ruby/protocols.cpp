@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/partial/text_rules.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -201,6 +202,8 @@ ir::Text to_text(Machine& machine, const Value& value) {
   if (value.is<bool>()) {
     return value.is_truthy() ? "true" : "false";
   }
+
+  expect_set(machine, value);
   return value.is_nil() ? ir::Text() : text_from(machine, value, "to_s");
 }
 

@@ -9,6 +9,7 @@
 #include "compiler/frontend/context.h"
 #include "compiler/frontend/pbc/partial/tabulator.h"
 #include "compiler/frontend/pbc/ruby/library.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 #include "compiler/frontend/pbc/syntax/parse.h"
 
 namespace pwc::frontend::pbc {
@@ -32,6 +33,15 @@ struct Session {
 
   // The place and message of each finding so far.
   std::set<std::pair<source::Span, std::string>> reported;
+
+  // What the nils of variables that are not set point to.
+  std::set<Unset> unset_reads;
+
+  // Where each was assigned.
+  std::map<std::string, source::Span> globals_of_this_file;
+  std::map<std::string, source::Span> globals_of_earlier_files;
+
+  bool has_read_home = false;
 };
 
 }  // namespace pwc::frontend::pbc

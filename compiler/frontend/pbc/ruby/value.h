@@ -72,6 +72,12 @@ struct Object {
 };
 
 struct Instance;
+struct Unset;
+
+// One with a cause stands for a variable that is not set: see unset.h.
+struct Nil {
+  const Unset* cause = nullptr;
+};
 
 class Value {
  public:
@@ -86,6 +92,8 @@ class Value {
   requires(!std::same_as<T, bool>) Value(T integer)
       : content_(Integer(static_cast<std::int64_t>(integer))) {}
 
+  Value(Nil nil) : content_(nil) {}
+
   Value(Integer integer) : content_(integer) {}
 
   Value(Float real) : content_(real) {}
@@ -96,7 +104,7 @@ class Value {
 
   Value(Object& object) : content_(&object) {}
 
-  bool is_nil() const { return std::holds_alternative<std::monostate>(content_); }
+  bool is_nil() const { return std::holds_alternative<Nil>(content_); }
 
   bool is_truthy() const {
     const bool* truth = std::get_if<bool>(&content_);
@@ -135,7 +143,7 @@ class Value {
     }
   }
 
-  std::variant<std::monostate, bool, Integer, Float, Rational, Date, Object*> content_;
+  std::variant<Nil, bool, Integer, Float, Rational, Date, Object*> content_;
 };
 
 }  // namespace pwc::frontend::pbc

@@ -7,6 +7,7 @@
 #include "compiler/frontend/pbc/builtins/collections/membership.h"
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -114,6 +115,10 @@ Value fetch_value(const Call& call, const Value& key) {
 }
 
 Value hash_fetch(Call& call) {
+  // nil is no default.
+  if (call.size() > 1 && call[1].is_nil() && is_environment(call.self)) {
+    return hash_get(call);
+  }
   if (call.size() > 1 && call.block == nullptr) {
     return call.receiver<Hash>().find(call.machine, call[0]).value_or(call[1]);
   }

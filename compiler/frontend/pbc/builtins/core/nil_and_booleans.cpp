@@ -1,5 +1,6 @@
 #include "compiler/frontend/pbc/builtins/core/core.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -10,6 +11,7 @@ Value to_s(Call& call) {
 }
 
 Value name(Call& call) {
+  expect_set(call.machine, call.self);
   return call.machine.string(type_name(call.machine, call.self));
 }
 
@@ -23,6 +25,15 @@ Value either(Call& call) {
 
 Value one_of(Call& call) {
   return call.self.is_truthy() != call[0].is_truthy();
+}
+
+Value zero(Call& call) {
+  warn_if_unset(call.machine, call.self);
+
+  if (call.name == "to_f") {
+    return Float::of(0);
+  }
+  return call.name == "to_r" ? Value(Rational{0, 1}) : Value(0);
 }
 
 }  // namespace truth
@@ -43,13 +54,7 @@ void add_nil_and_booleans(Library& library) {
       .methods.add({
           {"to_a", [](Call& call) -> Value { return call.machine.array(); }, 0},
           {"to_h", [](Call& call) -> Value { return call.machine.hash(); }, 0},
-          {"to_i", [](Call&) -> Value { return 0; }, 0},
-          {"to_f", [](Call&) -> Value { return Float::of(0); }, 0},
-          {"to_r",
-           [](Call&) -> Value {
-             return Rational{0, 1};
-           },
-           0},
+          {"to_i to_f to_r", truth::zero, 0},
       });
   library.define_class("NilClass").methods.refuse("to_c rationalize", "");
 }

@@ -143,12 +143,17 @@ std::string variable_name(const Call& call) {
 
 Value get_variable(Call& call) {
   const std::string name = variable_name(call);
-  return call.self.is<Instance>() ? call.receiver<Instance>().get(name) : Value();
+  auto* instance = call.self.as<Instance>();
+  return instance != nullptr ? instance->read(call.machine, name, call.machine.place) : Value();
 }
 
 Value has_variable(Call& call) {
   const std::string name = variable_name(call);
-  return call.self.is<Instance>() && call.receiver<Instance>().find(name) != nullptr;
+  const auto* instance = call.self.as<Instance>();
+  if (instance != nullptr) {
+    instance->check_variable(call.machine, name, call.machine.place);
+  }
+  return instance != nullptr && instance->find(name) != nullptr;
 }
 
 Value set_variable(Call& call) {
@@ -233,7 +238,7 @@ Value is_present(Call& call) {
 }
 
 Value presence(Call& call) {
-  return is_present(call).is_truthy() ? call.self : Value();
+  return call.self.is_nil() || is_present(call).is_truthy() ? call.self : Value();
 }
 
 Value show(Call& call) {

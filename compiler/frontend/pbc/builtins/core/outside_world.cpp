@@ -81,6 +81,7 @@ Value environment(Machine& machine) {
         machine.string(without_secrets(name, value, machine.session().context.secrets)));
   }
 
+  variables.default_proc = machine.native(unset_environment_value);
   variables.is_frozen = true;
   return variables;
 }

@@ -8,6 +8,7 @@
 #include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -137,6 +138,7 @@ class Generator {
       return object(*members);
     }
     if (value.is_nil()) {
+      expect_set(machine_, value);
       return "null";
     }
     if (value.is<Float>() && !layout_.allows_nan && !machine_.send(value, "finite?").is_truthy()) {

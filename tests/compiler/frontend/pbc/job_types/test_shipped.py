@@ -375,5 +375,35 @@ class Redshift(JobTest):
         self.assertIn("there is no [connection] in db.ini", self.messages)
 
 
+class Programs(JobTest):
+    def test_every_client_is_called_as_the_project_names_it(self):
+        self.write("data", "rows")
+        self.write("all.ini", "[gcp]\nbigquery_keyfile=k\ngcs_keyfile=k\n[connection]\nuser=u\n")
+        lines = [
+            f"{name} = {json.dumps(['sudo', AWKWARD, name])}"
+            for name in ("aws", "bq", "gcloud", "hive", "psql")
+        ]
+        (self.root / "pwc.toml").write_text("\n".join(["[programs]", *lines]))
+
+        google = "inifile 'all.ini'; project_id 'p'; name_suffix 's'"
+        for source, clients in [
+            ("hive { hive_ql 'q'; output_prefix 'out' }", ["hive"]),
+            (f"bq {{ {google}; statement 'q' }}", ["gcloud", "bq"]),
+            (
+                f"load_to_bigquery {{ {google}; dataset 'd'; table 't'; input_file 'data' }}",
+                ["gcloud", "bq"],
+            ),
+            (f"gcs {{ {google}; bucket 'b'; command 'delete'; source_file 'f' }}", ["gcloud"] * 2),
+            ("s3 { command 'copy'; src 'data'; dest 's3://b/k' }", ["aws"]),
+            ("redshift { inifile 'all.ini'; query 'q' }", ["psql"]),
+        ]:
+            with self.subTest(source):
+                self.run_job(source)
+                self.assertEqual(
+                    [call["words"][:3] for call in self.calls],
+                    [["sudo", AWKWARD, client] for client in clients],
+                )
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -1,0 +1,108 @@
+// A run that needs what a later date's run makes does start, but late, and each day again.
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "compiler/checks/rules.h"
+#include "compiler/diagnostics/rules/checks.h"
+#include "runtime/plan/evaluate.h"
+#include "runtime/plan/producers.h"
+
+namespace pwc::checks {
+namespace {
+
+// A name without a year is first made some days into the date range, and stands for an earlier run
+// until then. So the examples are taken from further on, where the range allows.
+constexpr plan::Day days_to_settle = 366;
+
+// Some needs are met late only on some dates of a week or a month.
+constexpr int runs_tried = 31;
+
+bool may_wait_for_later_date(const dependencies::Demand& demand) {
+  return std::ranges::any_of(demand.match->links,
+                             [](const auto& link) { return link && link->max_lag > 0; });
+}
+
+// An example, which holds for every user of the demand but for the job's id.
+std::optional<dependencies::Wait> wait_for_later_date(const Subject& subject,
+                                                      dependencies::Use user,
+                                                      plan::Producers& producers) {
+  const plan::Plan& plan = subject.plan;
+  plan::Day from =
+      std::min(plan.dates.first + days_to_settle, std::midpoint(plan.dates.first, plan.dates.last));
+
+  for (int tried = 0; tried < runs_tried; ++tried) {
+    const std::optional<plan::Moment> moment =
+        dependencies::first_run(plan, plan.jobs[user.job].schedule, from);
+    if (!moment) {
+      break;
+    }
+    from = moment->day + 1;
+
+    const plan::Run run{user.job, *moment};
+    for (const plan::Need& need : plan::needs_of(plan, run, user.index)) {
+      for (const plan::Run& producer : producers.awaited_by(run, need)) {
+        if (producer.moment.day > moment->day && !subject.is_coordinator(producer.job)) {
+          return dependencies::Wait{run, user.index, need.name, producer};
+        }
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+// A job that is skipped never waits, and one that is told to start that late is meant to.
+bool is_held_up(const plan::Plan& plan, const plan::Run& run, const plan::Run& producer) {
+  const auto& batch = std::get<plan::Batch>(plan.jobs[run.job].work);
+  const plan::WallTime made = (producer.moment.day + 1) * plan::seconds_per_day;
+
+  return batch.state != plan::Batch::State::Skip &&
+         (!batch.start_after ||
+          plan::evaluate(plan.expressions, *batch.start_after, run.moment) < made);
+}
+
+}  // namespace
+
+void check_waits_for_future(const Subject& subject, diagnostics::Diagnostics& out) {
+  // A need on which a run never starts has its error.
+  std::set<source::Span> reported;
+  for (const dependencies::Deadlock& deadlock : subject.deadlocks) {
+    for (const dependencies::Wait& wait : deadlock.waits) {
+      reported.insert(subject.place_of_need({wait.run.job, wait.need}));
+    }
+  }
+
+  std::optional<plan::Producers> producers;
+  for (const dependencies::Demand& demand : subject.graph.demands()) {
+    if (!may_wait_for_later_date(demand) || subject.is_coordinator(demand.users.front().job)) {
+      continue;
+    }
+    if (!producers) {
+      producers.emplace(subject.plan);
+    }
+
+    const auto wait = wait_for_later_date(subject, demand.users.front(), *producers);
+    if (!wait) {
+      continue;
+    }
+
+    for (const dependencies::Use user : demand.users) {
+      const plan::Run run{user.job, wait->run.moment};
+      const source::Span place = subject.place_of_need(user);
+
+      if (is_held_up(subject.plan, run, wait->producer) && reported.insert(place).second) {
+        out.report(diagnostics::rules::waits_for_future, place,
+                   fmt::format("`{}` waits for a run of a later date", subject.name_of(user.job)))
+            .label(fmt::format("`{}` waits for `{}`", subject.id_of(run),
+                               subject.id_of(wait->producer)))
+            .help("check the sign of the offset; if the wait is meant, say so with `exec_date`");
+      }
+    }
+  }
+}
+
+}  // namespace pwc::checks

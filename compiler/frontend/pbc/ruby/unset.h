@@ -1,0 +1,49 @@
+// An `ENV` value or a `$global` that is not set is a nil which knows where it was read. It can be
+// passed around, tested and given a default like any other, but it cannot become text.
+
+#pragma once
+
+#include <compare>
+#include <string>
+
+#include "compiler/frontend/pbc/ruby/value.h"
+#include "compiler/source/span.h"
+
+namespace pwc::frontend::pbc {
+
+class Machine;
+struct Call;
+
+struct Unset {
+  // As in `ENV['QUEUE']` or `$bucket`.
+  std::string name;
+
+  source::Span place;
+  std::string help;
+
+  auto operator<=>(const Unset&) const = default;
+};
+
+// The default proc of `ENV`.
+Value unset_environment_value(Call& call);
+
+bool is_environment(const Value& value);
+
+Value unset_global(Machine& machine, const std::string& name, source::Span place);
+
+// Null for any other value.
+inline const Unset* cause_of(const Value& value) {
+  const Nil* nil = value.as<Nil>();
+  return nil != nullptr ? nil->cause : nullptr;
+}
+
+// Fails if the value is unset. Call it where nil would silently count as no text or no setting.
+void expect_set(Machine& machine, const Value& value);
+
+// The same for all that a list holds, before its nils are dropped.
+void expect_all_set(Machine& machine, const Value& value);
+
+// Warns if the value is unset, where it counts as 0.
+void warn_if_unset(Machine& machine, const Value& value);
+
+}  // namespace pwc::frontend::pbc

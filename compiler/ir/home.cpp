@@ -1,0 +1,23 @@
+#include "compiler/ir/home.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+
+#include "runtime/plan/shell_words.h"
+
+namespace pwc::ir {
+
+std::vector<std::string> spellings_of_home(const std::string& home) {
+  std::string escaped;
+  for (const char byte : home) {
+    const bool continues_character = (byte & 0xC0) == 0x80;
+    if (!absl::ascii_isalnum(byte) && !absl::StrContains("_-.,:+/@", byte) &&
+        !continues_character) {
+      escaped += '\\';
+    }
+    escaped += byte;
+  }
+  return {home, plan::escape_quotes(home), escaped};
+}
+
+}  // namespace pwc::ir
