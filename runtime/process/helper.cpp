@@ -83,7 +83,12 @@ struct Helpers::RunningCall {
   Call call;
   Server& server;
   std::uint64_t earlier_answers = 0;
+  std::uint64_t turn = 0;
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+
   std::optional<Conversation> conversation;
+  pid_t child = 0;
+  EventLoop::Timer deadline;
   bool is_finished = false;
 
   const std::string& program() const { return call.command.words.front(); }
@@ -99,6 +104,8 @@ void Helpers::run(Call call) {
 
   if (has_room_for(server)) {
     launch(server);
+  } else if (server.running == 0 && !is_making_room_) {
+    make_room();
   }
 }
 
@@ -106,7 +113,8 @@ bool Helpers::has_room_for(const Server& server) const {
   if (server.running >= (server.is_silent ? 1 : max_calls_of_server)) {
     return false;
   }
-  return running_ < (server.running == 0 && !server.is_silent ? max_calls : max_shared_calls);
+  return running_.size() <
+         (server.running == 0 && !server.is_silent ? max_calls : max_shared_calls);
 }
 
 // The servers take turns.
@@ -129,16 +137,15 @@ void Helpers::launch_waiting() {
 
 void Helpers::launch(Server& server) {
   const auto running = std::make_shared<RunningCall>(
-      RunningCall{std::move(server.queue.front()), server, server.answers});
+      RunningCall{std::move(server.queue.front()), server, server.answers, ++turns_});
   server.queue.pop_front();
-  server.last_turn = ++turns_;
+  server.last_turn = running->turn;
   ++server.running;
-  ++running_;
+  running_.emplace(running->turn, running);
 
-  pid_t child = 0;
   try {
     const Conversation& conversation = running->conversation.emplace(running->call.input);
-    child = spawn(running->call.command, conversation.streams());
+    running->child = spawn(running->call.command, conversation.streams());
   } catch (const std::system_error& error) {
     const std::string problem =
         fmt::format("cannot start `{}`: {}", running->program(), error.what());
@@ -149,14 +156,14 @@ void Helpers::launch(Server& server) {
   }
 
   // Its exit is not waited for then, since a process that is stuck in the kernel never ends.
-  const EventLoop::Timer deadline = loop_.after(time_limit_, [this, running, child] {
-    ::kill(-child, SIGKILL);
+  running->deadline = loop_.after(time_limit_, [this, running] {
+    ::kill(-running->child, SIGKILL);
     time_out(*running);
   });
 
-  loop_.on_exit(child, [this, running, deadline](int status) {
+  loop_.on_exit(running->child, [this, running](int status) {
     if (!running->is_finished) {
-      loop_.cancel(deadline);
+      running->server.patience = first_patience;
       running->server.is_silent = false;
       ++running->server.answers;
       finish(*running, running->result(status));
@@ -164,12 +171,54 @@ void Helpers::launch(Server& server) {
   });
 }
 
-void Helpers::finish(RunningCall& running, const HelperResult& result) {
+// It calls itself again for as long as a server is shut out.
+void Helpers::make_room() {
+  constexpr std::chrono::milliseconds interval(200);
+
+  const auto is_shut_out = [](const auto& entry) {
+    return !entry.second.queue.empty() && entry.second.running == 0 && !entry.second.is_silent;
+  };
+  const auto may_give_way = [](const auto& entry) {
+    return entry.second->call.gives_up_with_server && entry.second->child != 0;
+  };
+
+  for (auto& entry : servers_) {
+    const auto oldest = std::ranges::find_if(running_, may_give_way);
+    if (!is_shut_out(entry) || oldest == running_.end()) {
+      continue;
+    }
+
+    const std::shared_ptr<RunningCall> slow = oldest->second;
+    const auto age = std::chrono::steady_clock::now() - slow->start;
+    if (age >= entry.second.patience) {
+      ::kill(-slow->child, SIGKILL);
+      release(*slow);
+      slow->server.patience = std::max(slow->server.patience, 2 * age);
+      slow->server.queue.push_front(std::move(slow->call));
+      launch(entry.second);
+    }
+  }
+
+  is_making_room_ = std::ranges::any_of(servers_, is_shut_out);
+  if (is_making_room_) {
+    loop_.after(interval, [this] { make_room(); });
+  }
+}
+
+void Helpers::release(RunningCall& running) {
   running.is_finished = true;
   --running.server.running;
-  --running_;
+  loop_.cancel(running.deadline);
+  running_.erase(running.turn);
+}
 
+void Helpers::finish(RunningCall& running, const HelperResult& result) {
+  release(running);
   launch_waiting();
+
+  if (!is_making_room_) {
+    make_room();
+  }
   running.call.on_result(result);
 }
 

@@ -8,6 +8,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -64,7 +65,8 @@ class Conversation {
 };
 
 // Runs a few helpers at a time for each server, and each for a limited time. Some room is kept for
-// the servers that have no call under way, so those that hang do not hold up the others.
+// the servers that have no call under way, so those that hang do not hold up the others. When even
+// that room is taken, a look that is slow gives way, and is made again later.
 class Helpers {
  public:
   struct Call {
@@ -73,7 +75,8 @@ class Helpers {
     std::string input;
     std::function<void(const HelperResult&)> on_result;
 
-    // Whether it fails untried when its server has let another call run out of time.
+    // Whether it fails untried when its server has let another call run out of time. Such a call
+    // may also be cut short and repeated.
     bool gives_up_with_server = false;
   };
 
@@ -82,9 +85,11 @@ class Helpers {
 
   void run(Call call);
 
-  std::size_t running() const { return running_; }
+  std::size_t running() const { return running_.size(); }
 
  private:
+  static constexpr std::chrono::seconds first_patience{2};
+
   struct Server {
     std::deque<Call> queue;
     std::size_t running = 0;
@@ -95,6 +100,10 @@ class Helpers {
 
     // It has answered nothing for as long as a call may take.
     bool is_silent = false;
+
+    // How old a call must be to give way to this server. It grows whenever the server's own call
+    // gives way, so those that hang come to wait their turn.
+    std::chrono::steady_clock::duration patience = first_patience;
   };
 
   struct RunningCall;
@@ -102,14 +111,19 @@ class Helpers {
   bool has_room_for(const Server& server) const;
   void launch_waiting();
   void launch(Server& server);
+  void make_room();
+  void release(RunningCall& running);
   void finish(RunningCall& running, const HelperResult& result);
   void time_out(RunningCall& running);
 
   EventLoop& loop_;
   std::chrono::milliseconds time_limit_;
   std::map<std::string, Server> servers_;
-  std::size_t running_ = 0;
   std::uint64_t turns_ = 0;
+
+  // By turn, so the oldest is the first.
+  std::map<std::uint64_t, std::shared_ptr<RunningCall>> running_;
+  bool is_making_room_ = false;
 };
 
 }  // namespace pwc::process

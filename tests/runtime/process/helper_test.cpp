@@ -53,12 +53,17 @@ TEST_F(HelperCalls, ToServersThatHangHoldUpNoOther) {
   EXPECT_EQ(results["up"].back().exit_code, 0);
 }
 
-TEST_F(HelperCalls, AreBoundedHoweverManyServersHang) {
+TEST_F(HelperCalls, AreBoundedAndGiveWayHoweverManyServersHang) {
   Helpers helpers(loop, std::chrono::seconds(60));
-  for (int index = 0; index < 200; ++index) {
+  for (int index = 0; index < 80; ++index) {
     call(helpers, "down" + std::to_string(index), hang);
   }
+  call(helpers, "up", {"true"});
+  EXPECT_EQ(helpers.running(), 48);
 
+  await("up", 1);
+  EXPECT_EQ(results.size(), 1);
+  EXPECT_EQ(results["up"].back().exit_code, 0);
   EXPECT_EQ(helpers.running(), 48);
 }
 
