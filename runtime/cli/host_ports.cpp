@@ -1,12 +1,13 @@
 #include "runtime/cli/host_ports.h"
 
+#include "runtime/process/log_folder.h"
 #include "runtime/workflow/workflow_driver.h"
 
 namespace pwc::run_cli {
 
 HostPorts::HostPorts(const Options& options, process::EventLoop& loop, store::Store& store,
                      const plan::Plan& plan, const Listener& listener, scheduler::Clock* log_clock)
-    : files(store::files_of(options.store), options.store.is_shared),
+    : files(options.store),
       printer(files, options.shows_output, log_clock),
       warden(store),
       notifier(files, loop, [this](const std::string& text) { printer.remark(text); }),
@@ -29,7 +30,7 @@ scheduler::Policy on_this_host(scheduler::Policy policy, const Options& options)
 
   // Files that are beside the store move with it.
   if (options.store.server || !options.store.files.empty()) {
-    policy.folder = store::files_of(options.store);
+    policy.folder = process::claim_folder(options.store);
   }
   return policy;
 }

@@ -12,7 +12,7 @@ namespace {
 bool print_logs(const std::filesystem::path& log, const std::string& step) {
   bool has_log = false;
   for (const std::filesystem::path& path : process::with_step_logs(log, step)) {
-    has_log = process::read_blocks(path, print_data) || has_log;
+    has_log = process::read_blocks(path, print_raw) || has_log;
   }
   return has_log;
 }
@@ -22,7 +22,7 @@ bool print_logs(const std::filesystem::path& log, const std::string& step) {
 Exit logs(const Options& options) {
   const store::Record record =
       find_subject(*open_existing_store(options, store::Purpose::Read), options);
-  const process::JobFiles files(store::files_of(options.store));
+  const process::JobFiles files(options.store);
   const int attempts = record.progress.attempt;
 
   if (attempts < options.attempt.value_or(1)) {

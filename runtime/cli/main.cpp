@@ -5,6 +5,7 @@
 
 #include "runtime/cli/arguments.h"
 #include "runtime/console/program.h"
+#include "runtime/process/keeper.h"
 #include "runtime/process/warden.h"
 
 namespace {
@@ -29,6 +30,10 @@ int main(int argc, char** argv) {
   return pwc::console::exit_status_of("pwc-run", [&] {
     if (argc == 2 && argv[1] == pwc::process::warden_command) {
       pwc::process::serve_as_warden();
+      return 0;
+    }
+    if (argc == 2 && argv[1] == pwc::process::keeper_command) {
+      pwc::process::serve_as_keeper();
       return 0;
     }
     return pwc::run_cli::dispatch(argc, argv);

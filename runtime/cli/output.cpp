@@ -8,12 +8,16 @@
 namespace pwc::run_cli {
 
 void print_data(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
+  print_raw(console::printable(text));
+}
+
+void print_raw(std::string_view bytes) {
+  std::fwrite(bytes.data(), 1, bytes.size(), stdout);
 }
 
 void print_message(std::string_view line) {
   std::fflush(stdout);
-  process::write_all(STDERR_FILENO, std::string(line) + (line.ends_with('\n') ? "" : "\n"));
+  process::write_all(STDERR_FILENO, console::printable(line) + (line.ends_with('\n') ? "" : "\n"));
 }
 
 std::string format_duration(store::Duration duration) {

@@ -15,8 +15,9 @@ namespace pwc::run_cli {
 
 using console::counted;
 
-// A failure to write shows when the data is flushed.
+// A failure to write shows when the data is flushed. All but `print_raw` make their text printable.
 void print_data(std::string_view text);
+void print_raw(std::string_view bytes);
 
 // Adds the line's end. A message that cannot be written is dropped, and the jobs go on.
 void print_message(std::string_view line);

@@ -1,5 +1,6 @@
 #include "runtime/cli/progress.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
 #include <utility>
@@ -29,6 +30,23 @@ bool can_redraw() {
 std::string fraction_done(const scheduler::Tally& tally) {
   const std::int64_t done = tally.total() - tally[State::Waiting] - tally[State::Running];
   return fmt::format("[{}/{}]", done, tally.total());
+}
+
+// A block may end within a character, or between a CR and its LF.
+void print_log(const std::filesystem::path& log) {
+  constexpr std::ptrdiff_t max_character_size = 4;
+  const auto may_go_on = [](unsigned char byte) { return byte >= 0xc0 || byte == '\r'; };
+  std::string pending;
+
+  process::read_blocks(log, [&](std::string_view block) {
+    pending += block;
+    const auto tail = pending.end() - std::min(std::ssize(pending), max_character_size);
+    const auto cut = std::find_if(tail, pending.end(), may_go_on);
+
+    print_data({pending.begin(), cut});
+    pending.erase(pending.begin(), cut);
+  });
+  print_data(pending);
 }
 
 }  // namespace
@@ -72,7 +90,7 @@ void ProgressPrinter::report_end(const store::Record& record) {
   if (shows_output_) {
     clear_line();
     for (const std::filesystem::path& log : process::with_step_logs(files_.log(record))) {
-      process::read_blocks(log, print_data);
+      print_log(log);
     }
     std::fflush(stdout);
   }
@@ -142,6 +160,9 @@ void ProgressPrinter::draw_line(const scheduler::Tally& tally) {
   } else {
     line += fmt::format(" {} running: {}", running_.size(), running_.begin()->second);
   }
+
+  line = console::printable(line);
+  std::ranges::replace(line, '\n', ' ');
 
   if (line != drawn_line_) {
     process::write_all(STDERR_FILENO,

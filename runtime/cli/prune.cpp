@@ -5,6 +5,7 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
+#include "runtime/process/prune_files.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -36,6 +37,12 @@ Exit prune(const Options& options) {
   const plan::Day before = std::min(
       open,
       options.before.value_or(std::min(*last_date, open) - options.keep_days.value_or(0) + 1));
+
+  const std::vector<store::Record> running = store->running();
+  const std::size_t removed =
+      process::prune_files(options.store, *store, before, [&](store::RowId row) {
+        return std::ranges::find(running, row, &store::Record::row) == running.end();
+      });
   std::int64_t records = 0;
 
   // A date at a time, so that a runtime at work is never locked out for long.
@@ -45,9 +52,6 @@ Exit prune(const Options& options) {
     records += store->prune(*date + 1);
     transaction.commit();
   }
-
-  const process::JobFiles files(store::files_of(options.store));
-  const std::size_t removed = files.prune(before, store->running());
 
   print_message(fmt::format("removed {} and {} from before {}", counted(records, "record"),
                             counted(static_cast<std::int64_t>(removed), "file"),

@@ -29,10 +29,8 @@ void require_not_running(const Options& options, store::Store& store, const stor
                     record.id));
   }
 
-  process::Sweep sweep(std::nullopt, process::JobFiles(store::files_of(options.store)).log(record));
-  if (store.has_leases()) {
-    sweep.ignore_lock();
-  }
+  process::Sweep sweep({process::JobFiles(options.store).log(record)},
+                       {.heeds_lock = !store.has_leases()});
   while (!sweep.advance()) {
     std::this_thread::sleep_for(process::sweep_interval);
   }

@@ -132,7 +132,7 @@ plan::DateRange recent_dates(store::Store& store) {
 Exit status(const Options& options) {
   const auto store = open_existing_store(options, store::Purpose::Read);
   const store::Transaction reading(*store, store::Store::Access::Read);
-  const process::JobFiles files(store::files_of(options.store));
+  const process::JobFiles files(options.store);
 
   if (options.format == "jsonl") {
     print_rows(*store, options.dates.value_or(store::all_dates), files);

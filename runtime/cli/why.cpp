@@ -25,7 +25,7 @@ class WaitExplainer {
                 const plan::Plan& plan)
       : store_(store),
         graph_(graph),
-        files_(store::files_of(options.store)),
+        files_(options.store),
         now_(store::wall_time()),
         occupancy_(store),
         probe_(plan, options.mounts, loop_,

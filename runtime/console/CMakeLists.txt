@@ -2,4 +2,4 @@ pwc_library(pwc_console
   SOURCES
     output.cpp
     program.cpp
-  USES fmt::fmt)
+  USES fmt::fmt static::utf8proc)

@@ -16,7 +16,7 @@ int exit_status_of(const char* program, const std::function<int()>& work) {
   } catch (const std::bad_alloc&) {
     std::fprintf(stderr, "%s: out of memory\n", program);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s: %s\n", program, error.what());
+    std::fprintf(stderr, "%s: %s\n", program, printable(error.what()).c_str());
   }
   return could_not_run;
 }

@@ -10,11 +10,17 @@ pwc_library(pwc_process
     job_files.cpp
     job_runner.cpp
     json.cpp
+    keeper.cpp
+    keeper_messages.cpp
+    keeper_pool.cpp
     local_probe.cpp
+    log_folder.cpp
+    log_writer.cpp
     mail.cpp
     mounts.cpp
     notifier.cpp
-    redacted_log.cpp
+    process_table.cpp
+    prune_files.cpp
     redactor.cpp
     s3_client.cpp
     scripts.cpp
@@ -22,5 +28,6 @@ pwc_library(pwc_process
     spawn.cpp
     sweep.cpp
     table_uri.cpp
+    termination.cpp
     warden.cpp
-  USES pwc_scheduler nlohmann_json::nlohmann_json Threads::Threads)
+  USES pwc_scheduler nlohmann_json::nlohmann_json static::xxhash Threads::Threads)

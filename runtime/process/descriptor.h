@@ -1,7 +1,11 @@
 #pragma once
 
+#include <array>
+#include <cerrno>
+#include <system_error>
 #include <utility>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace pwc::process {
@@ -33,5 +37,19 @@ class Descriptor {
  private:
   int number_ = -1;
 };
+
+struct Pipe {
+  Descriptor reader;
+  Descriptor writer;
+};
+
+// Throws std::system_error.
+inline Pipe make_pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
 
 }  // namespace pwc::process

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "runtime/process/keeper_pool.h"
 #include "runtime/process/redactor.h"
 #include "runtime/process/spawn.h"
 #include "runtime/scheduler/ports.h"
@@ -26,8 +27,14 @@ struct Assignment {
   // False once the attempt has been stopped. What ends after that has no result.
   std::function<bool()> may_go_on;
 
-  // Starts a process that is marked as the attempt's. The driver waits for it, and ends it.
-  std::function<pid_t(Command, Streams)> spawn;
+  // Starts a command as the attempt's. Output that the streams leave out goes to the given log.
+  // The driver waits for the report, also after a stop.
+  std::function<std::shared_ptr<ProcessTree>(Command, Streams, const std::filesystem::path&,
+                                             KeeperPool::OnReport)>
+      start;
+
+  // For what the driver itself could not write to a log.
+  std::function<void(const Loss&)> on_loss;
 
   // Is called once, and never from within a call of the driver.
   std::function<void(scheduler::Outcome)> on_end;

@@ -66,6 +66,11 @@ void EventLoop::on_exit(pid_t child, std::function<void(int)> callback) {
   children_.emplace(child, std::move(callback));
 }
 
+void EventLoop::on_input(int descriptor, Callback callback) {
+  input_ = descriptor;
+  on_input_ = std::move(callback);
+}
+
 EventLoop::Timer EventLoop::after(std::chrono::milliseconds delay, Callback callback) {
   // The steady clock counts nanoseconds, which last for 292 years.
   const std::chrono::milliseconds century = std::chrono::years(100);
@@ -93,13 +98,17 @@ void EventLoop::wait(std::chrono::milliseconds limit) {
     limit = std::min(limit, std::chrono::ceil<std::chrono::milliseconds>(until_timer));
   }
 
-  std::array<pollfd, 2> sources{{{signals_.number(), POLLIN}, {mailbox_->bell.number(), POLLIN}}};
+  std::array<pollfd, 3> sources{
+      {{signals_.number(), POLLIN}, {mailbox_->bell.number(), POLLIN}, {input_, POLLIN}}};
   ::poll(sources.data(), sources.size(),
          static_cast<int>(std::clamp<std::int64_t>(limit.count(), 0, INT32_MAX)));
 
   if (sources[0].revents != 0) {
     take_signals();
     reap_children();
+  }
+  if (sources[2].revents != 0) {
+    on_input_();
   }
   if (sources[1].revents != 0) {
     take_mail();

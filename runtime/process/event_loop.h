@@ -31,6 +31,12 @@ class EventLoop {
   // The callback gets the status from `wait`.
   void on_exit(pid_t child, std::function<void(int)> callback);
 
+  // The child is then left to itself.
+  void forget(pid_t child) { children_.erase(child); }
+
+  // Watches one descriptor, in place of the last. A negative number is none.
+  void on_input(int descriptor, Callback callback);
+
   Timer after(std::chrono::milliseconds delay, Callback callback);
 
   void cancel(Timer timer) { timers_.erase(timer); }
@@ -57,6 +63,8 @@ class EventLoop {
   Descriptor signals_;
   std::shared_ptr<Mailbox> mailbox_;
   Callback on_interrupt_;
+  int input_ = -1;
+  Callback on_input_;
   std::map<pid_t, std::function<void(int)>> children_;
   std::map<Timer, Callback> timers_;
   std::uint64_t timers_made_ = 0;

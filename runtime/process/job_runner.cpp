@@ -1,11 +1,11 @@
 #include "runtime/process/job_runner.h"
 
 #include <algorithm>
+#include <functional>
 #include <system_error>
 #include <utility>
 
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include "runtime/plan/plan_error.h"
 #include "runtime/plan/secrets.h"
@@ -17,6 +17,13 @@ namespace pwc::process {
 using scheduler::Outcome;
 
 namespace {
+
+// After this long, a wait for processes to end is explained.
+constexpr std::chrono::milliseconds patience_with_processes = 500 * sweep_interval;
+
+Outcome not_started(const store::Record& record, std::string_view reason) {
+  return {Outcome::Kind::NotStarted, fmt::format("cannot start {}: {}", record.id, reason)};
+}
 
 Command private_shell_command(const std::string& script) {
   return {{"/bin/sh", "-c", "--", std::string(plan::script_starter)},
@@ -52,15 +59,55 @@ JobRunner::JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier,
       default_time_limit_(time_limit),
       on_finished_(std::move(on_finished)),
       on_warning_(std::move(on_warning)),
-      start_folder_(std::filesystem::current_path()) {}
+      start_folder_(std::filesystem::current_path()),
+      keepers_(loop) {}
 
 void JobRunner::start(scheduler::Attempt attempt) {
   Job& job = jobs_[attempt.record.row];
   job.record = attempt.record;
   job.plan = attempt.plan;
-  job.log_path = files_.log(job.record);
-  job.environment = environment_of(job, attempt.run);
+  job.postponed = std::move(attempt);
 
+  // An attempt that succeeded may have left processes behind. A log that was removed shows no lock.
+  std::vector<std::filesystem::path> suspects;
+  for (int earlier = 1; earlier < job.record.progress.attempt; ++earlier) {
+    std::filesystem::path log = files_.log(job.record, earlier);
+    const bool is_last = earlier + 1 == job.record.progress.attempt;
+
+    if (std::error_code absent;
+        is_log_in_use(log) || (is_last && !std::filesystem::exists(log, absent))) {
+      suspects.push_back(std::move(log));
+    }
+  }
+
+  if (!suspects.empty()) {
+    job.sweep = sweep_of(std::move(suspects));
+  }
+  await_earlier_attempts(job);
+}
+
+Sweep JobRunner::sweep_of(std::vector<std::filesystem::path> logs) const {
+  return {std::move(logs), {.heeds_lock = !warden_.is_on_duty()}};
+}
+
+void JobRunner::await_earlier_attempts(Job& job) {
+  if (!end_processes(job)) {
+    loop_.after(sweep_interval, [this, &job] { await_earlier_attempts(job); });
+    return;
+  }
+
+  std::optional<scheduler::Attempt> attempt = std::exchange(job.postponed, std::nullopt);
+  job.sweep.reset();
+  job.time_spent_ending = {};
+
+  if (attempt && !job.outcome) {
+    begin(job, std::move(*attempt));
+  } else {
+    see_out(job);
+  }
+}
+
+void JobRunner::begin(Job& job, scheduler::Attempt attempt) {
   if (const store::Duration limit = time_limit_of(job); limit.count() > 0) {
     job.time_limit = loop_.after(limit, [this, &job, limit] {
       const double seconds = std::chrono::duration<double>(limit).count();
@@ -70,8 +117,8 @@ void JobRunner::start(scheduler::Attempt attempt) {
   }
 
   guard(job, [&] {
-    job.log = files_.create_log(job.record);
-    ::flock(job.log.number(), LOCK_SH);
+    job.log_path = files_.create_log(job.record);
+    job.environment = environment_of(job, attempt.run);
     warden_.watch(job.record, job.log_path);
     if (!may_go_on(job)) {
       return;
@@ -106,16 +153,35 @@ void JobRunner::guard(Job& job, const std::function<void()>& step) {
   } catch (const plan::PlanError& error) {
     conclude(job, {Outcome::Kind::Failed, error.what()});
   } catch (const std::system_error& error) {
-    conclude(job, {Outcome::Kind::NotStarted,
-                   fmt::format("cannot start {}: {}", job.record.id, error.what())});
+    conclude(job, not_started(job.record, error.what()));
   }
 }
 
-pid_t JobRunner::launch(const Job& job, Command command, Streams streams) {
+std::shared_ptr<ProcessTree> JobRunner::launch(Job& job, Command command, Streams streams,
+                                               const std::filesystem::path& log,
+                                               KeeperPool::OnReport on_report) {
   command.environment.insert(command.environment.end(), job.environment.begin(),
                              job.environment.end());
-  streams.marker = job.log.number();
-  return spawn(command, streams);
+
+  const auto take_report = [this, &job, on_report = std::move(on_report)](const Report& report) {
+    job.loss.add(report.log_loss);
+
+    if (report.kind == Report::Kind::KeeperDied) {
+      job.sweep = sweep_of({job.log_path});
+      stop(job, {Outcome::Kind::Failed, "lost its keeper, which " + describe_exit(report.status),
+                 job.script.text});
+    }
+    on_report(report);
+  };
+
+  std::erase_if(job.trees, [](const auto& tree) { return tree->is_gone(); });
+  return job.trees.emplace_back(keepers_.start({.command = std::move(command),
+                                                .streams = streams,
+                                                .log = log,
+                                                .attempt_log = job.log_path,
+                                                .log_mode = files_.log_mode(),
+                                                .secret_marks = job.redactor->marks()},
+                                               take_report));
 }
 
 void JobRunner::render_scripts(Job& job, const plan::Batch& batch, plan::Moment moment) {
@@ -130,7 +196,6 @@ void JobRunner::render_scripts(Job& job, const plan::Batch& batch, plan::Moment 
     moment.facts = &facts;
 
     job.revealed_scripts = scripts_of(job.plan->expressions, batch, moment);
-    job.redacted_log.emplace(job.log_path, job.redactor);
   }
 }
 
@@ -142,24 +207,12 @@ void JobRunner::start_next_script(Job& job) {
   const std::size_t index = job.scripts_started++;
   job.script = std::move(job.scripts[index]);
 
-  const bool has_secret = job.redacted_log && job.revealed_scripts[index].text != job.script.text;
-  const int output = job.redacted_log ? job.redacted_log->number() : job.log.number();
-
-  try {
-    job.session = launch(job,
-                         has_secret ? private_shell_command(job.revealed_scripts[index].text)
-                                    : Command{{"/bin/sh", "-c", "--", job.script.text}},
-                         {.output = output, .errors = output});
-  } catch (const std::system_error& error) {
-    if (is_host_trouble(error.code())) {
-      throw;
-    }
-    fail_script(job, std::string("could not be started: ") + error.what());
-    return;
-  }
-
-  job.has_child = true;
-  loop_.on_exit(*job.session, [this, &job](int status) { exited(job, status); });
+  const bool has_secret =
+      !job.revealed_scripts.empty() && job.revealed_scripts[index].text != job.script.text;
+  launch(job,
+         has_secret ? private_shell_command(job.revealed_scripts[index].text)
+                    : Command{{"/bin/sh", "-c", "--", job.script.text}},
+         {}, job.log_path, [this, &job](const Report& report) { script_ended(job, report); });
 }
 
 void JobRunner::fail_script(Job& job, const std::string& failure) {
@@ -173,23 +226,23 @@ void JobRunner::hand_to_driver(Job& job, scheduler::Attempt attempt) {
 
     if (outcome.kind == Outcome::Kind::Succeeded) {
       std::error_code left_for_pruning;
-      std::filesystem::remove_all(files_.work(job.record), left_for_pruning);
+      std::filesystem::remove_all(work_folder_of(job.log_path), left_for_pruning);
     }
     if (may_go_on(job)) {
       conclude(job, std::move(outcome));
     }
   };
 
-  files_.create_workflow_folders(job.record);
-  job.stop_driver = start_driver_(
-      {.attempt = std::move(attempt),
-       .work_folder = files_.work(job.record),
-       .step_logs = step_folder_of(job.log_path),
-       .redactor = job.redactor,
-       .may_go_on = [this, &job] { return may_go_on(job); },
-       .spawn = [&job](Command command,
-                       Streams streams) { return launch(job, std::move(command), streams); },
-       .on_end = on_end});
+  files_.create_workflow_folders(job.log_path);
+  job.stop_driver =
+      start_driver_({.attempt = std::move(attempt),
+                     .work_folder = work_folder_of(job.log_path),
+                     .step_logs = step_folder_of(job.log_path),
+                     .redactor = job.redactor,
+                     .may_go_on = [this, &job] { return may_go_on(job); },
+                     .start = std::bind_front(&JobRunner::launch, this, std::ref(job)),
+                     .on_loss = [&job](const Loss& loss) { job.loss.add(loss); },
+                     .on_end = on_end});
 }
 
 bool JobRunner::may_go_on(Job& job) {
@@ -199,29 +252,33 @@ bool JobRunner::may_go_on(Job& job) {
   return !job.outcome;
 }
 
-void JobRunner::exited(Job& job, int status) {
-  job.has_child = false;
-
+void JobRunner::script_ended(Job& job, const Report& report) {
   // A job that was stopped has not succeeded, whatever its status says.
   if (!may_go_on(job)) {
     return;
   }
 
-  if (status == 0) {
-    guard(job, [&] { start_next_script(job); });
+  if (report.kind == Report::Kind::HostTrouble) {
+    conclude(job, not_started(job.record, report.problem.data()));
+  } else if (report.kind == Report::Kind::BadCommand) {
+    fail_script(job, std::string("could not be started: ") + report.problem.data());
+  } else if (report.status != 0) {
+    fail_script(job, describe_exit(report.status));
   } else {
-    fail_script(job, describe_exit(status));
+    guard(job, [&] { start_next_script(job); });
   }
 }
 
-// What a job that failed leaves in its session would run beside its next attempt.
 void JobRunner::conclude(Job& job, Outcome outcome) {
-  if (outcome.kind != Outcome::Kind::Succeeded && job.session) {
-    job.sweep.emplace(job.session, std::nullopt);
+  // What a success leaves behind may be meant to stay. It is ended if the run is repeated.
+  if (outcome.kind == Outcome::Kind::Succeeded) {
+    job.trees.clear();
   }
 
   job.outcome = std::move(outcome);
-  loop_.after({}, [this, &job] { see_out(job); });
+  if (!job.postponed) {
+    loop_.after({}, [this, &job] { see_out(job); });
+  }
 }
 
 void JobRunner::stop(Job& job, Outcome outcome) {
@@ -232,24 +289,20 @@ void JobRunner::stop(Job& job, Outcome outcome) {
   if (job.stop_driver) {
     job.stop_driver();
   }
-
-  job.log = {};
-  job.sweep.emplace(job.session, job.log_path);
-  job.outcome = std::move(outcome);
-  loop_.after({}, [this, &job] { see_out(job); });
+  conclude(job, std::move(outcome));
 }
 
 void JobRunner::see_out(Job& job) {
-  // A driver ends its own processes first, so that none is warned twice.
-  if (job.stop_driver || (job.sweep && !job.sweep->advance()) || job.has_child) {
+  // A driver may start a process until it has noticed the stop.
+  if (job.stop_driver || !end_processes(job)) {
     loop_.after(sweep_interval, [this, &job] { see_out(job); });
     return;
   }
 
   // Its runtime had no chance to remove the files that held a secret.
-  if (job.is_reclaimed) {
+  if (job.is_reclaimed && !(job.sweep && job.sweep->is_held_up())) {
     std::error_code left_for_pruning;
-    std::filesystem::remove_all(files_.work(job.record), left_for_pruning);
+    std::filesystem::remove_all(work_folder_of(job.log_path), left_for_pruning);
   }
 
   if (job.time_limit) {
@@ -260,10 +313,34 @@ void JobRunner::see_out(Job& job) {
 
   const store::RowId row = job.record.row;
   Outcome outcome = std::move(job.outcome).value_or(Outcome{Outcome::Kind::Stopped});
+  if (job.loss.bytes > 0) {
+    outcome.note += (outcome.note.empty() ? "" : "; ") + job.loss.describe();
+  }
   outcome.note = job.redactor->redact(outcome.note);
   outcome.command = job.redactor->redact(outcome.command);
   jobs_.erase(row);
   on_finished_(row, std::move(outcome));
+}
+
+bool JobRunner::end_processes(Job& job) {
+  if (job.sweep && job.is_hurried) {
+    job.sweep->hurry();
+  }
+
+  // An interrupt need not wait for a job that the sweep spares, since the next attempt does.
+  const bool is_swept =
+      !job.sweep || job.sweep->advance() || (job.is_interrupted && job.sweep->is_held_up());
+  if (end_all(job.trees, job.is_hurried) && is_swept) {
+    return true;
+  }
+
+  job.time_spent_ending += sweep_interval;
+  if (job.time_spent_ending == patience_with_processes) {
+    on_warning_(job.record.id +
+                " waits for processes that cannot be ended from here: those of another account or "
+                "store, or ones that hang in the kernel");
+  }
+  return false;
 }
 
 void JobRunner::reclaim(const store::Record& record) {
@@ -271,19 +348,17 @@ void JobRunner::reclaim(const store::Record& record) {
   job.record = record;
   job.log_path = files_.log(record);
   job.is_reclaimed = true;
+  job.sweep = sweep_of({job.log_path});
 
-  stop(job, {Outcome::Kind::Stopped, "was cut off when its runtime died"});
-  if (job.sweep && warden_.is_on_duty()) {
-    job.sweep->ignore_lock();
-  }
+  conclude(job, {Outcome::Kind::Stopped, "was cut off when its runtime died"});
 }
 
 void JobRunner::stop_all() {
   for (auto& [row, job] : jobs_) {
-    if (job.sweep) {
-      job.sweep->hurry();
-    }
-    if (job.sweep && job.stop_driver) {
+    job.is_interrupted = true;
+    job.is_hurried = job.outcome.has_value();
+
+    if (job.is_hurried && job.stop_driver) {
       job.stop_driver();
     }
     stop(job, {Outcome::Kind::Stopped, "was interrupted"});

@@ -1,17 +1,17 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
-#include "runtime/process/descriptor.h"
 #include "runtime/process/driver.h"
 #include "runtime/process/event_loop.h"
 #include "runtime/process/job_files.h"
+#include "runtime/process/keeper_pool.h"
 #include "runtime/process/notifier.h"
-#include "runtime/process/redacted_log.h"
 #include "runtime/process/scripts.h"
 #include "runtime/process/sweep.h"
 #include "runtime/process/warden.h"
@@ -40,31 +40,40 @@ class JobRunner final : public scheduler::Runner {
     store::Record record;
     std::shared_ptr<const plan::Plan> plan;
     std::filesystem::path log_path;
-    Descriptor log;
     std::vector<std::string> environment;
     std::optional<EventLoop::Timer> time_limit;
     std::shared_ptr<Redactor> redactor = std::make_shared<Redactor>();
 
-    // Of a PBC run. `script` and `session` are of the last command.
+    // The attempt, for as long as it waits for what earlier ones have left to be gone.
+    std::optional<scheduler::Attempt> postponed;
+
+    // Of a PBC run. `script` is the last command.
     std::vector<Script> scripts;
-
-    // The same with their secrets in them, if any has one, and the way to the log in that case.
-    std::vector<Script> revealed_scripts;
-    std::optional<RedactedLog> redacted_log;
-
     std::size_t scripts_started = 0;
     Script script;
-    std::optional<pid_t> session;
-    bool has_child = false;
+
+    // The same with their secrets in them, if any has one.
+    std::vector<Script> revealed_scripts;
 
     // Of a coordinator action, while its driver is at work.
     StopDriver stop_driver;
 
+    // The sweep is for the processes that no keeper of this attempt has.
+    ProcessTrees trees;
+    std::optional<Sweep> sweep;
+    std::chrono::milliseconds time_spent_ending{};
+    Loss loss;
+
     // Once it is decided, all that remains is to see the processes out.
     std::optional<scheduler::Outcome> outcome;
-    std::optional<Sweep> sweep;
     bool is_reclaimed = false;
+    bool is_interrupted = false;
+    bool is_hurried = false;
   };
+
+  Sweep sweep_of(std::vector<std::filesystem::path> logs) const;
+  void await_earlier_attempts(Job& job);
+  void begin(Job& job, scheduler::Attempt attempt);
 
   store::Duration time_limit_of(const Job& job) const;
   std::vector<std::string> environment_of(const Job& job, const plan::Run& run) const;
@@ -72,7 +81,9 @@ class JobRunner final : public scheduler::Runner {
   // Runs `step`, and turns what it throws into the job's outcome.
   void guard(Job& job, const std::function<void()>& step);
 
-  static pid_t launch(const Job& job, Command command, Streams streams);
+  std::shared_ptr<ProcessTree> launch(Job& job, Command command, Streams streams,
+                                      const std::filesystem::path& log,
+                                      KeeperPool::OnReport on_report);
   static void render_scripts(Job& job, const plan::Batch& batch, plan::Moment moment);
   void start_next_script(Job& job);
   void fail_script(Job& job, const std::string& failure);
@@ -81,10 +92,13 @@ class JobRunner final : public scheduler::Runner {
   // Stops the job if its lease has lapsed.
   bool may_go_on(Job& job);
 
-  void exited(Job& job, int status);
+  void script_ended(Job& job, const Report& report);
   void conclude(Job& job, scheduler::Outcome outcome);
   void stop(Job& job, scheduler::Outcome outcome);
   void see_out(Job& job);
+
+  // Gives whether nothing is left to wait for. Call it until then.
+  bool end_processes(Job& job);
 
   const JobFiles& files_;
   EventLoop& loop_;
@@ -95,6 +109,7 @@ class JobRunner final : public scheduler::Runner {
   OnFinished on_finished_;
   OnWarning on_warning_;
   std::string start_folder_;
+  KeeperPool keepers_;
   std::map<store::RowId, Job> jobs_;
 };
 

@@ -34,6 +34,11 @@ bool Redactor::has_secrets() const {
   return !marks_.empty();
 }
 
+Redactor::Marks Redactor::marks() const {
+  const std::lock_guard lock(mutex_);
+  return marks_;
+}
+
 std::string Redactor::redact(std::string_view text) const {
   const std::lock_guard lock(mutex_);
   return absl::StrReplaceAll({text.data(), text.size()}, marks_);

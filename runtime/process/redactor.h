@@ -7,6 +7,7 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "runtime/plan/calls.h"
 
@@ -15,10 +16,18 @@ namespace pwc::process {
 // Any thread may use it.
 class Redactor {
  public:
+  // What takes the place of each spelling of a secret.
+  using Marks = std::map<std::string, std::string>;
+
+  Redactor() = default;
+
+  explicit Redactor(Marks marks) : marks_(std::move(marks)) {}
+
   // Makes the facts render secrets, of which this is then told.
   void reveal_in(plan::RunFacts& facts);
 
   bool has_secrets() const;
+  Marks marks() const;
 
   // Each secret becomes `$VARIABLE`, also where it is escaped for XML, a URL or the shell.
   std::string redact(std::string_view text) const;
@@ -39,9 +48,7 @@ class Redactor {
 
   mutable std::mutex mutex_;
   std::map<std::string, std::string> secrets_;
-
-  // What takes the place of each spelling.
-  std::map<std::string, std::string> marks_;
+  Marks marks_;
 };
 
 }  // namespace pwc::process

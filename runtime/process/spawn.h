@@ -30,8 +30,8 @@ struct Streams {
   int marker = -1;
 };
 
-// The child also has its output under this number, which shells leave alone. So it keeps the file
-// open however it redirects its streams.
+// The child has the marker under this number, which shells leave alone. So it keeps the file open
+// however it redirects its streams.
 constexpr int marker_descriptor = 99;
 
 // Starts the command in a session and process group of its own, with no signal blocked or ignored.

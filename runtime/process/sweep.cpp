@@ -1,123 +1,135 @@
 #include "runtime/process/sweep.h"
 
-#include <csignal>
-#include <string>
+#include <algorithm>
 #include <utility>
-#include <vector>
 
-#include <absl/strings/numbers.h>
-#include <fcntl.h>
-#include <sys/file.h>
+#include <unistd.h>
 
-#include "runtime/process/descriptor.h"
 #include "runtime/process/job_files.h"
+#include "runtime/process/keeper.h"
 #include "runtime/process/spawn.h"
 
 namespace pwc::process {
 namespace {
 
-constexpr std::chrono::seconds grace_period(5);
-
-struct LiveProcess {
-  pid_t id = 0;
-  pid_t session = 0;
-  std::filesystem::path folder;
-};
-
-// Its line in /proc is `ID (NAME) STATE ...`, and the name may hold anything.
-bool is_zombie(const std::filesystem::path& folder) {
-  const std::string line = read_file(folder / "stat");
-  const std::size_t name_end = line.rfind(") ");
-  return name_end == std::string::npos || line[name_end + 2] == 'Z';
-}
-
-// Leaves out init's session, and this process's own: a job may have started this runtime.
-std::vector<LiveProcess> other_processes() {
-  std::vector<LiveProcess> processes;
-  const pid_t own_session = ::getsid(0);
-
-  std::error_code unreadable;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc", unreadable)) {
-    LiveProcess process{.folder = entry.path()};
-    if (absl::SimpleAtoi(entry.path().filename().string(), &process.id)) {
-      process.session = ::getsid(process.id);
-    }
-    if (process.session > 1 && process.session != own_session) {
-      processes.push_back(std::move(process));
-    }
+void add_ids(std::set<pid_t>& ids, const std::vector<Process>& processes) {
+  for (const Process& process : processes) {
+    ids.insert(process.id);
   }
-  return processes;
 }
 
 }  // namespace
 
-Sweep::Sweep(std::optional<pid_t> session, std::optional<std::filesystem::path> log)
-    : log_(std::move(log)), kill_time_(std::chrono::steady_clock::now() + grace_period) {
-  // /proc shows a file by its real path.
-  if (log_) {
+Sweep::Sweep(std::vector<std::filesystem::path> logs, Terms terms)
+    : logs_(std::move(logs)), terms_(terms) {
+  for (const std::filesystem::path& log : logs_) {
     std::error_code absent;
-    real_log_ = std::filesystem::canonical(*log_, absent);
-  }
-  if (session) {
-    sessions_.insert(*session);
+    const std::string real = std::filesystem::weakly_canonical(log, absent);
+    link_targets_.insert(std::filesystem::exists(log, absent) ? real : real + " (deleted)");
   }
 }
 
 bool Sweep::advance() {
-  const bool was_locked = heeds_lock_ && is_log_locked();
-  const std::vector<LiveProcess> processes = other_processes();
+  const bool was_locked = terms_.heeds_lock && std::ranges::any_of(logs_, is_log_in_use);
+  const ProcessTable table;
 
-  for (const LiveProcess& process : processes) {
-    if (log_ && !sessions_.contains(process.session) && is_marked(process.folder)) {
+  // The attempt may have started this very process, which then leaves its own family alone.
+  std::set<pid_t> family{::getpid()};
+  add_ids(family, table.ancestors_of(::getpid()));
+
+  std::set<pid_t> exempt = family;
+  if (names_log({.id = ::getpid()})) {
+    add_ids(exempt, table.descendants_of(::getpid()));
+  }
+
+  std::vector<Process> left;
+  bool has_keeper = false;
+  is_held_up_ = false;
+
+  for (const auto& [id, process] : table.all()) {
+    if (process.name != keeper_name && process.name != lone_keeper_name) {
+      continue;
+    }
+
+    const std::vector<Process> kept = kept_by(id, table);
+    if (has_log_open(process, keeper_marker_descriptor)) {
+      if (family.contains(id)) {
+        return true;
+      }
+      has_keeper = true;
+      is_held_up_ = is_held_up_ || (terms_.spares_attended && process.name == keeper_name);
+      left.insert(left.end(), kept.begin(), kept.end());
+    }
+
+    // What has a keeper belongs to that keeper's attempt, whatever its environment says.
+    if (!family.contains(id)) {
+      exempt.insert(id);
+      add_ids(exempt, kept);
+    }
+  }
+
+  if (is_held_up_) {
+    return false;
+  }
+
+  const std::vector<Process> marked = marked_sessions(table, exempt);
+  left.insert(left.end(), marked.begin(), marked.end());
+  termination_.advance(left);
+  return left.empty() && !has_keeper && !was_locked;
+}
+
+std::vector<Process> Sweep::marked_sessions(const ProcessTable& table,
+                                            const std::set<pid_t>& exempt) {
+  const pid_t own_session = ::getsid(0);
+  const auto is_candidate = [&](const Process& process) {
+    return process.session > 1 && process.session != own_session && !process.is_zombie &&
+           !exempt.contains(process.id);
+  };
+
+  // A session whose leader has no mark is somebody else's, such as a terminal's.
+  for (const auto& [id, process] : table.all()) {
+    const auto leader = table.all().find(process.session);
+    const bool speaks_for_session =
+        leader == table.all().end() || leader->second.is_zombie || leader->first == id;
+
+    if (is_candidate(process) && speaks_for_session &&
+        (has_log_open(process, marker_descriptor) || names_log(process))) {
       sessions_.insert(process.session);
     }
   }
 
   // The number of a session that has ended may be given to another.
-  std::set<pid_t> remaining;
-  for (const LiveProcess& process : processes) {
-    if (!sessions_.contains(process.session) || is_zombie(process.folder)) {
-      continue;
-    }
+  std::vector<Process> members;
+  const std::set<pid_t> known = std::exchange(sessions_, {});
 
-    remaining.insert(process.session);
-    if (std::chrono::steady_clock::now() >= kill_time_) {
-      ::kill(process.id, SIGKILL);
-    } else if (!warned_.contains(process.session) && ::getpgid(process.id) != process.session) {
-      ::kill(process.id, SIGTERM);
+  for (const auto& [id, process] : table.all()) {
+    if (is_candidate(process) && known.contains(process.session)) {
+      members.push_back(process);
+      sessions_.insert(process.session);
     }
   }
-
-  // Each session is warned once, so what a process starts in order to clean up is left to work.
-  for (const pid_t session : remaining) {
-    if (warned_.insert(session).second) {
-      ::kill(-session, SIGTERM);
-    }
-  }
-
-  sessions_ = std::move(remaining);
-  return sessions_.empty() && !was_locked;
+  return members;
 }
 
-bool Sweep::is_marked(const std::filesystem::path& process) const {
-  // Comparing names touches no file, so a process that is stuck on a dead mount does no harm.
+// Comparing names touches no file, so a process that is stuck on a dead mount does no harm. A mere
+// reader of the log may have it under the same number, but without the lock.
+bool Sweep::has_log_open(const Process& process, int descriptor) const {
+  const std::string number = std::to_string(descriptor);
+
   std::error_code closed;
-  const std::filesystem::path marker = process / "fd" / std::to_string(marker_descriptor);
-  if (std::filesystem::read_symlink(marker, closed) == real_log_ && !closed) {
-    return true;
-  }
-
-  const std::string entry = '\0' + std::string(log_variable) + "=" + log_->string() + '\0';
-  return ('\0' + read_file(process / "environ")).find(entry) != std::string::npos;
+  return link_targets_.contains(
+             std::filesystem::read_symlink(process.folder() / "fd" / number, closed)) &&
+         (descriptor == keeper_marker_descriptor ||
+          read_file(process.folder() / "fdinfo" / number).find("FLOCK") != std::string::npos);
 }
 
-bool Sweep::is_log_locked() const {
-  if (!log_) {
-    return false;
-  }
+bool Sweep::names_log(const Process& process) const {
+  const std::string environment = '\0' + read_file(process.folder() / "environ");
 
-  const Descriptor log(::open(log_->c_str(), O_RDONLY | O_CLOEXEC));
-  return log.is_open() && ::flock(log.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  return std::ranges::any_of(logs_, [&](const std::filesystem::path& log) {
+    const std::string entry = '\0' + std::string(log_variable) + "=" + log.string() + '\0';
+    return environment.find(entry) != std::string::npos;
+  });
 }
 
 }  // namespace pwc::process

@@ -1,48 +1,59 @@
 #pragma once
 
-#include <chrono>
 #include <filesystem>
-#include <optional>
 #include <set>
+#include <string>
+#include <vector>
 
-#include <sys/types.h>
+#include "runtime/process/process_table.h"
+#include "runtime/process/termination.h"
 
 namespace pwc::process {
 
 // The variable that holds the path of an attempt's log, and so marks its processes.
 constexpr const char* log_variable = "PWC_LOG";
 
-// Between calls of `Sweep::advance`.
-constexpr std::chrono::milliseconds sweep_interval(20);
-
-// Ends the processes of an attempt: SIGTERM first, and SIGKILL after a while.
+// Ends the processes of attempts that are known only by their logs. It needs no recorded process
+// id, which could be missing or reused.
 //
-// It goes by session, since programs such as `timeout` leave their process group. Given the
-// attempt's log, it finds the sessions by itself: they have a process that has the log open or
-// names it in its environment. That needs no recorded process id, which could be missing or reused.
-// And the log is locked before any process starts, so the lock is free only when all are gone.
+// It takes all that is below a keeper that has such a log open. Where the keeper was killed, it
+// takes the sessions that still have the log open, or name it in their environment. And the log is
+// locked before any process starts, so the lock shows those that cannot be seen from here.
 class Sweep {
  public:
-  Sweep(std::optional<pid_t> session, std::optional<std::filesystem::path> log);
+  struct Terms {
+    // A store with leases has other hosts, which may hold the lock and never answer.
+    bool heeds_lock = true;
+
+    // Whether a command that a live runtime is waiting for is left to end by itself. That runtime
+    // works on a copy of the store, or on one that has since been replaced.
+    bool spares_attended = true;
+  };
+
+  Sweep(std::vector<std::filesystem::path> logs, Terms terms);
 
   // Whether nothing is left. Call it until then.
   bool advance();
 
-  void hurry() { kill_time_ = {}; }
+  void hurry() { termination_.hurry(); }
 
-  // For an attempt whose lease has ended: its runtime may be frozen with the log still open.
-  void ignore_lock() { heeds_lock_ = false; }
+  // Whether the last call found a command that it spares.
+  bool is_held_up() const { return is_held_up_; }
 
  private:
-  bool is_marked(const std::filesystem::path& process) const;
-  bool is_log_locked() const;
+  bool has_log_open(const Process& process, int descriptor) const;
+  bool names_log(const Process& process) const;
+  std::vector<Process> marked_sessions(const ProcessTable& table, const std::set<pid_t>& exempt);
+
+  std::vector<std::filesystem::path> logs_;
+  Terms terms_;
+
+  // The logs as /proc shows them.
+  std::set<std::string> link_targets_;
 
   std::set<pid_t> sessions_;
-  std::optional<std::filesystem::path> log_;
-  std::filesystem::path real_log_;
-  std::chrono::steady_clock::time_point kill_time_;
-  std::set<pid_t> warned_;
-  bool heeds_lock_ = true;
+  Termination termination_;
+  bool is_held_up_ = false;
 };
 
 }  // namespace pwc::process

@@ -8,7 +8,6 @@
 #include <system_error>
 #include <utility>
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 
@@ -71,7 +70,8 @@ class Watch {
 
   // Whether nothing is left.
   static bool sweep(const std::string& log, Ward& ward) {
-    Sweep& sweep = ward.sweep ? *ward.sweep : ward.sweep.emplace(std::nullopt, log);
+    Sweep& sweep =
+        ward.sweep ? *ward.sweep : ward.sweep.emplace(Sweep({log}, {.spares_attended = false}));
     if (store::uptime() >= ward.lease.kill_time) {
       sweep.hurry();
     }
@@ -187,16 +187,10 @@ bool Warden::tell(const std::string& message) {
 }
 
 void Warden::launch() {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
-
-  const Descriptor input(ends[0]);
-  Descriptor output(ends[1]);
+  Pipe pipe = make_pipe();
   spawn({.words = {"/proc/self/exe", std::string(warden_command)}},
-        {.input = input.number(), .output = STDERR_FILENO, .errors = STDERR_FILENO});
-  pipe_ = std::move(output);
+        {.input = pipe.reader.number(), .output = STDERR_FILENO, .errors = STDERR_FILENO});
+  pipe_ = std::move(pipe.writer);
 
   std::string known = lease_message(lease_);
   for (const auto& [log, owner] : owners_by_log_) {

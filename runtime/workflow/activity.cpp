@@ -57,6 +57,12 @@ void call_sub_workflow(const plan::SubWorkflow& call, store::StepRecord& step,
   }
 }
 
+bool has_filled(const std::filesystem::path& folder,
+                const std::filesystem::filesystem_error& error) {
+  const std::filesystem::path& written = error.path2().empty() ? error.path1() : error.path2();
+  return process::is_lack_of_room(error.code()) && written.native().starts_with(folder.native());
+}
+
 // Gives the captured output.
 Properties perform(const plan::Activity& activity, store::StepRecord& step, const Setting& setting,
                    Renderer& renderer, Bench& bench, std::optional<store::StepRecord>& cause) {
@@ -107,6 +113,9 @@ std::optional<store::StepRecord> try_once(const plan::Activity& activity, store:
   } catch (const StepError& error) {
     fail_step(step, error.code(), error.what(), bench);
   } catch (const std::filesystem::filesystem_error& error) {
+    if (has_filled(bench.place(), error)) {
+      throw DiskFull(bench.place(), error.code());
+    }
     fail_step(step, launcher_error, error.what(), bench);
   } catch (const std::invalid_argument& error) {
     fail_step(step, launcher_error, error.what(), bench);
@@ -117,6 +126,11 @@ std::optional<store::StepRecord> try_once(const plan::Activity& activity, store:
     step.note = "was stopped";
     setting.journal.save(step);
     throw;
+  }
+
+  // A retry must not run beside what this try has started.
+  if (step.state == store::State::Failed) {
+    setting.host.end_processes_of(step.path);
   }
 
   step.finished = store::wall_time();

@@ -1,22 +1,22 @@
 #include "runtime/workflow/bench.h"
 
-#include <optional>
 #include <utility>
 
 #include <fcntl.h>
 
 #include "runtime/plan/shell_words.h"
-#include "runtime/process/redacted_log.h"
 #include "runtime/workflow/errors.h"
 
 namespace pwc::workflow {
 
 Bench::Bench(Host& host, const std::string& step, std::stop_token stop)
     : host_(host),
+      step_(step),
       stop_(std::move(stop)),
       log_path_(host.log_of(step)),
-      log_(process::create_file(log_path_, O_APPEND, 0666)),
-      folder_(host.folder_of(step)) {}
+      folder_(host.folder_of(step)) {
+  require_room();
+}
 
 Bench::~Bench() {
   if (has_folder_) {
@@ -37,19 +37,35 @@ void Bench::remove_folder() {
   std::filesystem::remove_all(folder_, left_for_pruning);
 }
 
+void Bench::require_room() const {
+  const std::filesystem::path logs = log_path_.parent_path();
+
+  if (const std::error_code error = process::try_writing_in(logs);
+      process::is_lack_of_room(error)) {
+    throw DiskFull(logs, error);
+  }
+}
+
+// It is not kept open, since thousands of steps may be running.
+process::LogWriter Bench::open_log() const {
+  return {process::create_file(log_path_, O_APPEND, 0666), *host_.redactor()};
+}
+
+void Bench::close_log(process::LogWriter& log) {
+  log.finish();
+  host_.note_loss(log.loss());
+}
+
 void Bench::say(std::string_view line) {
-  process::write_all(log_.number(),
-                     host_.redactor()->redact(line) + (line.ends_with('\n') ? "" : "\n"));
+  process::LogWriter log = open_log();
+  log.write(std::string(line) + (line.ends_with('\n') ? "" : "\n"));
+  close_log(log);
 }
 
 void Bench::copy_to_log(const std::filesystem::path& file) {
-  const process::Redactor& redactor = *host_.redactor();
-  std::string pending;
-
-  process::read_blocks(file, [&](std::string_view block) {
-    process::write_all(log_.number(), redactor.redact_start(pending.append(block)));
-  });
-  process::write_all(log_.number(), redactor.redact(pending));
+  process::LogWriter log = open_log();
+  process::read_blocks(file, [&](std::string_view block) { log.write(block); });
+  close_log(log);
 }
 
 void Bench::announce(std::string command) {
@@ -61,15 +77,16 @@ void Bench::announce(std::string command) {
 }
 
 int Bench::run(const process::Command& command, process::Streams streams) {
-  std::optional<process::RedactedLog> redacted;
-  if (host_.redactor()->has_secrets()) {
-    redacted.emplace(log_path_, host_.redactor());
-  }
+  const process::Report report = host_.run(step_, command, streams, stop_);
 
-  const int log = redacted ? redacted->number() : log_.number();
-  streams.output = streams.output < 0 ? log : streams.output;
-  streams.errors = streams.errors < 0 ? log : streams.errors;
-  return host_.run(command, streams, stop_);
+  // Later steps must not get captured output with a part missing.
+  if (report.stream_loss.bytes > 0) {
+    throw DiskFull(folder_, {report.stream_loss.error, std::generic_category()});
+  }
+  if (report.status != 0) {
+    require_room();
+  }
+  return report.status;
 }
 
 process::HelperResult Bench::ask(const process::Command& command, std::string_view input) {

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/process/descriptor.h"
 #include "runtime/process/helper.h"
+#include "runtime/process/log_writer.h"
 #include "runtime/workflow/host.h"
 
 namespace pwc::workflow {
@@ -16,6 +16,7 @@ namespace pwc::workflow {
 // What one try of a step works with: its log, a new folder, and programs.
 class Bench {
  public:
+  // Throws DiskFull, as `run` does for a command that may have failed for lack of room.
   Bench(Host& host, const std::string& step, std::stop_token stop);
 
   Bench(const Bench&) = delete;
@@ -56,10 +57,14 @@ class Bench {
   void demand(const char* code, const process::Command& command, std::string_view input = "");
 
  private:
+  process::LogWriter open_log() const;
+  void close_log(process::LogWriter& log);
+  void require_room() const;
+
   Host& host_;
+  std::string step_;
   std::stop_token stop_;
   std::filesystem::path log_path_;
-  process::Descriptor log_;
   std::filesystem::path folder_;
   bool has_folder_ = false;
   std::string last_command_;

@@ -2,8 +2,10 @@
 
 #pragma once
 
+#include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <utility>
 
 namespace pwc::workflow {
@@ -41,6 +43,13 @@ class ProgramFailed : public std::runtime_error {
 class MissingProgram : public StepError {
  public:
   using StepError::StepError;
+};
+
+// The disk of the logs and work folders is full. That is no failure: the step is tried again later.
+class DiskFull : public std::runtime_error {
+ public:
+  DiskFull(const std::filesystem::path& place, const std::error_code& code)
+      : std::runtime_error("cannot write in " + place.string() + ": " + code.message()) {}
 };
 
 // The step was asked to stop, and none of its processes is left.

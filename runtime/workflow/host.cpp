@@ -4,24 +4,25 @@
 #include <array>
 #include <condition_variable>
 #include <filesystem>
+#include <future>
 #include <optional>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include <fmt/core.h>
 #include <pwd.h>
 
 #include "runtime/process/mounts.h"
-#include "runtime/process/sweep.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/sealed_step.h"
 
 namespace pwc::workflow {
 namespace {
 
-std::string why_not_started(const process::Command& command, const std::system_error& error) {
-  if (error.code() != std::errc::no_such_file_or_directory) {
-    return error.what();
+std::string why_not_started(const process::Command& command, const process::Report& report) {
+  if (report.status != ENOENT) {
+    return report.problem.data();
   }
 
   std::error_code unreadable;
@@ -32,16 +33,18 @@ std::string why_not_started(const process::Command& command, const std::system_e
              : "it is not installed, or not on PATH";
 }
 
-}  // namespace
+// How a command's report gets from the event loop's thread to the one that waits for it.
+struct Delivery {
+  std::mutex mutex;
+  std::condition_variable_any arrival;
 
-// Only the event loop's thread touches this.
-struct Host::Child {
-  std::promise<int> result;
-  pid_t id = 0;
-  std::optional<int> status;
-  std::optional<process::Sweep> sweep;
-  bool is_stopped = false;
+  std::optional<process::Report> report;
+
+  // The attempt had been stopped by then.
+  bool is_late = false;
 };
+
+}  // namespace
 
 Host::Host(process::Assignment assignment, process::EventLoop& loop, store::Store& store,
            const std::vector<plan::Mount>& mounts)
@@ -55,86 +58,94 @@ void Host::stop() {
   is_hurried_ = !stop_.request_stop();
 }
 
-int Host::run(const process::Command& command, process::Streams streams,
-              const std::stop_token& stop) {
-  const auto child = std::make_shared<Child>();
-  std::future<int> result = child->result.get_future();
+process::Report Host::run(const std::string& step, const process::Command& command,
+                          process::Streams streams, const std::stop_token& stop) {
+  const auto delivery = std::make_shared<Delivery>();
+  const auto deliver = [this, delivery](const process::Report& report) {
+    const bool is_late = !assignment_.may_go_on();
 
-  post_([this, child, command, streams, stop] {
-    try {
-      if (stop.stop_requested() || !assignment_.may_go_on()) {
-        throw Stopped();
-      }
-      launch(child, command, streams);
-    } catch (...) {
-      child->result.set_exception(std::current_exception());
+    const std::lock_guard lock(delivery->mutex);
+    delivery->report = report;
+    delivery->is_late = is_late;
+    delivery->arrival.notify_one();
+  };
+
+  std::shared_ptr<process::ProcessTree> tree;
+  on_loop([&] {
+    if (stop.stop_requested() || !assignment_.may_go_on()) {
+      throw Stopped();
     }
+    tree = assignment_.start(command, streams, log_of(step), deliver);
+
+    std::erase_if(trees_, [](const auto& entry) { return entry.second->is_gone(); });
+    trees_.emplace(step, tree);
   });
 
-  const std::stop_callback on_stop(stop, [this, child] {
-    post_([this, child] {
-      if (child->id != 0 && !child->status) {
-        child->is_stopped = true;
-        sweep(child);
-      }
-    });
-  });
-  return result.get();
-}
+  std::unique_lock lock(delivery->mutex);
+  delivery->arrival.wait(lock, stop, [&] { return delivery->report.has_value(); });
+  const std::optional<process::Report> report = delivery->is_late ? std::nullopt : delivery->report;
+  lock.unlock();
 
-void Host::launch(const std::shared_ptr<Child>& child, const process::Command& command,
-                  process::Streams streams) {
-  try {
-    child->id = assignment_.spawn(command, streams);
-  } catch (const std::system_error& error) {
-    if (process::is_host_trouble(error.code())) {
-      throw;
-    }
+  if (!report || (report->status != 0 && report->has_left_processes)) {
+    end({tree});
+  }
+  if (!report) {
+    throw Stopped();
+  }
+
+  if (report->kind == process::Report::Kind::HostTrouble) {
+    throw std::runtime_error(report->problem.data());
+  }
+  if (report->kind == process::Report::Kind::BadCommand) {
     throw MissingProgram(launcher_error,
                          fmt::format("could not start `{}`: {}", command.words.front(),
-                                     why_not_started(command, error)));
+                                     why_not_started(command, *report)));
   }
+  return *report;
+}
 
-  loop_.on_exit(child->id, [this, child](int status) {
-    child->status = status;
-    child->is_stopped = child->is_stopped || !assignment_.may_go_on();
+void Host::end_processes_of(const std::string& step) {
+  process::ProcessTrees trees;
 
-    if (status == 0 && !child->is_stopped) {
-      child->result.set_value(status);
-    } else if (!child->sweep) {
-      sweep(child);
+  // The steps of a sub-workflow's retry are under `STEP#2/` and so on.
+  on_loop([&] {
+    for (const auto& [path, tree] : trees_) {
+      if (path == step || path.starts_with(step + "/") || path.starts_with(step + "#")) {
+        trees.push_back(tree);
+      }
     }
   });
+  end(std::move(trees));
 }
 
-void Host::sweep(const std::shared_ptr<Child>& child) {
-  child->sweep.emplace(child->id, std::nullopt);
-  see_out(child);
+void Host::end(process::ProcessTrees trees) {
+  while (!trees.empty()) {
+    on_loop([&] { process::end_all(trees, is_hurried_); });
+
+    if (!trees.empty()) {
+      std::this_thread::sleep_for(process::sweep_interval);
+    }
+  }
 }
 
-void Host::see_out(const std::shared_ptr<Child>& child) {
-  if (child->sweep && is_hurried_) {
-    child->sweep->hurry();
+void Host::note_loss(const process::Loss& loss) {
+  if (loss.bytes > 0) {
+    on_loop([&] { assignment_.on_loss(loss); });
   }
+}
 
-  if ((child->sweep && !child->sweep->advance()) || !child->status) {
-    loop_.after(process::sweep_interval, [this, child] { see_out(child); });
-  } else if (child->is_stopped) {
-    child->result.set_exception(std::make_exception_ptr(Stopped()));
-  } else {
-    child->result.set_value(*child->status);
-  }
+void Host::on_loop(const std::function<void()>& work) {
+  const auto task = std::make_shared<std::packaged_task<void()>>(work);
+  std::future<void> result = task->get_future();
+  post_([task] { (*task)(); });
+  result.get();
 }
 
 // A step's result may be hours of work, so a store that is away is waited for.
 void Host::use_store(const std::function<void()>& use) {
   while (true) {
-    const auto task = std::make_shared<std::packaged_task<void()>>(use);
-    std::future<void> result = task->get_future();
-    post_([task] { (*task)(); });
-
     try {
-      result.get();
+      on_loop(use);
       return;
     } catch (const store::StoreUnavailable&) {
       sleep_for(std::chrono::milliseconds(500), stop_token());

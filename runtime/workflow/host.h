@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <future>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -35,9 +34,16 @@ class Host {
 
   const std::shared_ptr<process::Redactor>& redactor() const { return assignment_.redactor; }
 
-  // Gives the status from `wait`. Unless that is 0, none of the command's processes is left.
-  // Throws MissingProgram.
-  int run(const process::Command& command, process::Streams streams, const std::stop_token& stop);
+  // Gives the report of a command that has run. Unless its status is 0, none of its processes is
+  // left. Output that `streams` leaves out goes to the step's log. Throws MissingProgram.
+  process::Report run(const std::string& step, const process::Command& command,
+                      process::Streams streams, const std::stop_token& stop);
+
+  // Ends what the commands of a step, or of its sub-workflow, have left running.
+  void end_processes_of(const std::string& step);
+
+  // For what could not be written to a step's log.
+  void note_loss(const process::Loss& loss);
 
   // Returns once what the step has done is on the disk.
   void save(const store::StepRecord& step);
@@ -56,13 +62,10 @@ class Host {
   void stop();
 
  private:
-  struct Child;
+  // Has the event loop's thread do the work, and passes on what that throws.
+  void on_loop(const std::function<void()>& work);
 
-  void launch(const std::shared_ptr<Child>& child, const process::Command& command,
-              process::Streams streams);
-  void sweep(const std::shared_ptr<Child>& child);
-  void see_out(const std::shared_ptr<Child>& child);
-
+  void end(process::ProcessTrees trees);
   void use_store(const std::function<void()>& use);
   std::string file_name_of(const std::string& step);
 
@@ -73,7 +76,10 @@ class Host {
   std::vector<plan::Mount> mounts_;
 
   std::stop_source stop_;
+
+  // Only the event loop's thread touches these. The trees are by step.
   bool is_hurried_ = false;
+  std::multimap<std::string, std::shared_ptr<process::ProcessTree>> trees_;
 
   std::mutex mutex_;
   std::map<std::string, int> step_numbers_;

@@ -198,11 +198,13 @@ class WorkflowRun {
     return arrivals;
   }
 
-  // Otherwise the fork would wait for its other paths to finish.
+  // Otherwise the fork would wait for its other paths to finish. On a full disk it does.
   template <class Work>
   auto stop_on_error(const Work& work) -> decltype(work()) {
     try {
       return work();
+    } catch (const DiskFull&) {
+      throw;
     } catch (...) {
       stop_.request_stop();
       throw;

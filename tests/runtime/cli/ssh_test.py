@@ -1,6 +1,9 @@
 """The `ssh` action, with a client that runs its command on this host, as a server would."""
 
+import os
 import re
+import signal
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 from harness import is_alive, wait_until
@@ -145,6 +148,14 @@ class Endings(SshCase):
 
         self.build_workflow("a", ssh("a", "serve"))
         self.run_plan()
+
+        # On another host the server would have no keeper, by which a rerun could end it.
+        status = Path(f"/proc/{self.lines('remote/servers')[0]}/status").read_text()
+        keeper = int(re.search(r"PPid:\s+(\d+)", status)[1])
+        self.assertIn("keeper", Path(f"/proc/{keeper}/comm").read_text())
+        os.kill(keeper, signal.SIGKILL)
+        wait_until(lambda: not is_alive(keeper))
+
         self.call("pwc-run rerun c@1")
         self.run_plan()
 

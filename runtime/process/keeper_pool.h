@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include <sys/resource.h>
+
+#include "runtime/process/descriptor.h"
+#include "runtime/process/event_loop.h"
+#include "runtime/process/keeper_messages.h"
+#include "runtime/process/termination.h"
+
+namespace pwc::process {
+
+// A command with all that it has started. It is for the event loop's thread.
+class ProcessTree {
+ public:
+  explicit ProcessTree(pid_t keeper) : keeper_(keeper) {}
+
+  // If so, its report has been given.
+  bool is_gone() const { return keeper_ == 0; }
+
+  // Gives `is_gone`. Call it until then. In a hurry it kills at once.
+  bool end(bool is_hurried);
+
+ private:
+  friend class KeeperPool;
+
+  pid_t keeper_;
+  Termination termination_;
+};
+
+using ProcessTrees = std::vector<std::shared_ptr<ProcessTree>>;
+
+// The same for several, of which those that are gone are dropped.
+bool end_all(ProcessTrees& trees, bool is_hurried);
+
+// The runtime's side of its keepers. To start one takes longer than a short job does, so a keeper
+// whose command has left nothing behind gets the next.
+class KeeperPool {
+ public:
+  using OnReport = std::function<void(const Report&)>;
+
+  // Raises this process's limit on open files. The jobs keep the one that it had.
+  explicit KeeperPool(EventLoop& loop);
+
+  KeeperPool(const KeeperPool&) = delete;
+  KeeperPool& operator=(const KeeperPool&) = delete;
+
+  // Kills the commands that are still running.
+  ~KeeperPool();
+
+  // `on_report` is called once, from the loop. Throws std::system_error.
+  std::shared_ptr<ProcessTree> start(const Order& order, OnReport on_report);
+
+ private:
+  struct Keeper {
+    // It is closed for a keeper that gets no further order.
+    Descriptor socket;
+
+    std::shared_ptr<ProcessTree> tree;
+    OnReport on_report;
+  };
+
+  pid_t hand_over(const Order& order);
+  pid_t launch();
+  void dismiss(Keeper& keeper);
+  void read_reports();
+  void exited(pid_t id, int status);
+
+  EventLoop& loop_;
+  rlimit file_limit_{};
+
+  // All keepers share this, so a running command needs no descriptor here.
+  Pipe reports_;
+
+  std::map<pid_t, Keeper> keepers_;
+  std::vector<pid_t> idle_;
+  std::size_t open_sockets_ = 0;
+};
+
+}  // namespace pwc::process

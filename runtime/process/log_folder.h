@@ -1,0 +1,22 @@
+// Several stores may be given one `--log-dir`. The first to use it keeps its files there, and each
+// of the others in a folder of its own inside it.
+
+#pragma once
+
+#include <filesystem>
+
+#include "runtime/store/address.h"
+
+namespace pwc::process {
+
+// Where the store's files are without `--log-dir`.
+std::filesystem::path default_folder(store::Address address);
+
+// Where its new attempts leave their files. The second takes the folder if no store has yet.
+std::filesystem::path own_folder(const store::Address& address);
+std::filesystem::path claim_folder(const store::Address& address);
+
+// Whether it is the folder of a store that was not the first.
+bool is_inner_folder(const std::filesystem::path& folder);
+
+}  // namespace pwc::process

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "runtime/process/descriptor.h"
+#include "runtime/process/redactor.h"
+
+namespace pwc::process {
+
+// Output that could not be written.
+struct Loss {
+  std::uint64_t bytes = 0;
+
+  // The last error number.
+  int error = 0;
+
+  void add(const Loss& other);
+
+  // "12 bytes of output were lost: No space left on device".
+  std::string describe() const;
+};
+
+// Writes all but the secrets. What the file does not take is dropped, so that no job waits for a
+// full disk, and a line stands in its place once there is room.
+class LogWriter {
+ public:
+  LogWriter(Descriptor file, const Redactor& redactor)
+      : file_(std::move(file)), redactor_(redactor) {}
+
+  // An end that may begin a secret is held back.
+  void write(std::string_view bytes);
+
+  // For when nothing more will come.
+  void finish();
+
+  const Loss& loss() const { return loss_; }
+
+ private:
+  void put(std::string_view bytes);
+
+  Descriptor file_;
+  const Redactor& redactor_;
+  std::string pending_;
+  Loss loss_;
+
+  // The part of the loss that the file does not mention yet.
+  Loss gap_;
+};
+
+}  // namespace pwc::process
