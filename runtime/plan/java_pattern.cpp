@@ -40,7 +40,7 @@ std::u32string code_points_of(std::string_view text) {
     if ((byte & 0xC0) == 0x80 && !points.empty()) {
       points.back() = points.back() << 6 | (byte & 0x3F);
     } else {
-      points += byte < 0x80 ? byte : byte & (0x7F >> std::countl_one(byte));
+      points += static_cast<char32_t>(byte & (0x7F >> std::countl_one(byte)));
     }
   }
   return points;
