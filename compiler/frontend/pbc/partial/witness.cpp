@@ -10,9 +10,6 @@ namespace {
 
 constexpr std::int64_t few_days = 16;
 
-// A guard on a number with more values than this would tell nearly all items apart.
-constexpr std::uint64_t most_item_values = 64;
-
 // Far quicker than taking the one from the other, and true of most guards.
 bool is_subset(const plan::DaySet& part, const plan::DaySet& whole) {
   const std::span<const std::uint64_t> ours = part.words();
@@ -56,22 +53,6 @@ std::int64_t Witness::pin(ir::Number number) {
     keep_days_where(base, peek(base));
   }
   return peek(number);
-}
-
-std::int64_t Witness::pin_item(ir::Number number) {
-  const ir::Bounds known = bounds(number);
-  if (known.is_point()) {
-    return known.low;
-  }
-
-  if (algebra().variables(number).run ||
-      static_cast<std::uint64_t>(known.high) - known.low > most_item_values) {
-    throw SpanEscape{};
-  }
-  if (item_witness_ == nullptr) {
-    throw SpanEscape{.is_for_guard = true};
-  }
-  return item_witness_->pin(number);
 }
 
 std::string Witness::pin(const ir::Text& text) {

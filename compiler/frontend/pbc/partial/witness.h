@@ -10,6 +10,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "compiler/frontend/pbc/partial/item_terms.h"
 #include "compiler/frontend/pbc/partial/tabulator.h"
 #include "compiler/source/span.h"
 
@@ -20,6 +21,10 @@ namespace pwc::frontend::pbc {
 struct SpanEscape {
   // It only looked at the item, which it may do if there is a witness among the items.
   bool is_for_guard = false;
+
+  // It compared the item with something of the run's. The items below this one all give one answer,
+  // so the span can be cut there.
+  std::optional<ir::Number> cut;
 };
 
 class Witness {
@@ -56,6 +61,14 @@ class Witness {
   // While a block is evaluated for a whole span.
   void set_item_bounds(std::optional<ir::Bounds> bounds) { item_bounds_ = bounds; }
 
+  // No item of the span lies outside these, which may depend on the date.
+  struct ItemEnds {
+    ir::Number low;
+    ir::Number high;
+  };
+
+  void set_item_ends(std::optional<ItemEnds> ends) { item_ends_ = ends; }
+
   // Takes the guards on `Item`, and so narrows the items for which a block is being evaluated.
   Witness* item_witness() const { return item_witness_; }
 
@@ -72,6 +85,12 @@ class Witness {
 
  private:
   std::int64_t pin_item(ir::Number number);
+  ir::Number with_run_pinned(ir::Number number);
+  std::optional<ItemTerms> terms_between(ir::Number left, ir::Number right) const;
+  ir::Number remainder_for_items(ir::Number dividend, ir::Number divisor);
+  ir::Number comparison_for_items(plan::Op op, ir::Number left, ir::Number right);
+  std::optional<int> direction_of(ir::Number of_item);
+  ir::Number first_item_reaching(const ItemTerms& rising, std::int64_t level);
   void keep_days_where(ir::Number number, std::int64_t value);
 
   Tabulator& tabulator_;
@@ -82,6 +101,7 @@ class Witness {
   // The live days, once they are few.
   std::vector<plan::Day> few_;
   std::optional<ir::Bounds> item_bounds_;
+  std::optional<ItemEnds> item_ends_;
   Witness* item_witness_ = nullptr;
   std::unordered_set<plan::NumberId> pinned_;
 

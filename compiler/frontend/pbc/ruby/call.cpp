@@ -40,6 +40,18 @@ Value truncated(Machine& machine, const Value& fraction) {
   return invoke({.builtin = type.builtin_methods->find(call.name), .owner = &type}, call);
 }
 
+void prepare_to_yield(const Call& call, std::vector<Value>& values) {
+  const Proc* block = call.block;
+  if (block == nullptr) {
+    call.machine.raise("LocalJumpError", "no block given (yield)");
+  }
+
+  // `hash.map(&lambda)` gives the key and the value apart to a lambda that wants two.
+  if (block->is_lambda && values.size() == 1 && values.front().is<Array>() && block->arity() > 1) {
+    values = values.front().as<Array>()->items(call.machine);
+  }
+}
+
 }  // namespace
 
 ir::Number expect_number(Machine& machine, const Value& value) {
@@ -143,15 +155,13 @@ std::vector<Value> Call::take_keywords(const std::vector<std::string_view>& name
 }
 
 Value Call::yield(std::vector<Value> values) const {
-  if (block == nullptr) {
-    machine.raise("LocalJumpError", "no block given (yield)");
-  }
-
-  // `hash.map(&lambda)` gives the key and the value apart to a lambda that wants two.
-  if (block->is_lambda && values.size() == 1 && values.front().is<Array>() && block->arity() > 1) {
-    values = values.front().as<Array>()->items(machine);
-  }
+  prepare_to_yield(*this, values);
   return machine.call(*block, std::move(values));
+}
+
+void Call::yield_for_effect(std::vector<Value> values) const {
+  prepare_to_yield(*this, values);
+  call_for_effect(machine, *block, std::move(values));
 }
 
 }  // namespace pwc::frontend::pbc

@@ -53,6 +53,9 @@ struct Call {
 
   // A block with several parameters spreads a lone array over them. Raises without a block.
   Value yield(std::vector<Value> values) const;
+
+  // The same for a loop that ignores the block's value: see `call_for_effect`.
+  void yield_for_effect(std::vector<Value> values) const;
 };
 
 // The conversions behind the accessors.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/frontend/pbc/partial/witness.h"
+
 namespace pwc::frontend::pbc {
 
 std::string_view Instance::class_name() const {
@@ -14,9 +16,13 @@ std::string_view Instance::class_name() const {
 
 const Value* Instance::find(std::string_view name) const {
   for (const auto& [its_name, value] : variables) {
-    if (its_name == name) {
-      return &value;
+    if (its_name != name) {
+      continue;
     }
+    if (value.is<Pending>()) {
+      throw SpanEscape{};
+    }
+    return &value;
   }
   return nullptr;
 }

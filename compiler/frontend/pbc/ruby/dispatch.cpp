@@ -44,6 +44,10 @@ Value call_builtin(const Method& method, Call& call) {
   }
   check_arity(machine, call.size(), builtin.arity);
 
+  if (const auto& observer = machine.session().on_builtin_call) {
+    observer(method, call);
+  }
+
   if (builtin.trait == Trait::Iterates && call.block == nullptr) {
     call.arguments.insert(call.arguments.begin(), machine.symbol(std::string(call.name)));
     call.name = "enum_for";
@@ -124,7 +128,7 @@ Value invoke(const Method& method, Call& call) {
     return tamed(machine, *number);
   }
   if (const auto* date = result.as<Date>()) {
-    return Date{tamed(machine, date->day)};
+    return Date{tamed(machine, date->day), date->identity};
   }
   return result;
 }

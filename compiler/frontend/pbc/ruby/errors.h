@@ -21,7 +21,8 @@ struct Fatal {
   diagnostics::Diagnostic finding;
 };
 
-// The file changed one item of a span. It is evaluated again, with every span unrolled.
+// The file needs something that a span does not keep, such as a change to one of its elements. It
+// is evaluated again, with every span unrolled.
 struct SpansRefused {};
 
 }  // namespace pwc::frontend::pbc

@@ -9,6 +9,18 @@
 #include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
+namespace {
+
+// Whether it has a receiver and one plain argument, as `a + b` has.
+bool is_operation(const ast::Call& call) {
+  const ast::Arguments& arguments = call.arguments;
+
+  return call.receiver != nullptr && arguments.values.size() == 1 && arguments.block == nullptr &&
+         arguments.block_value == nullptr &&
+         !std::holds_alternative<ast::Splat>(arguments.values.front()->kind);
+}
+
+}  // namespace
 
 void Evaluator::assign(ast::Expr target, const Value& value) {
   if (target == nullptr) {
@@ -110,6 +122,17 @@ Value Evaluator::value_of(const Node&, const ast::Targets&) {
 }
 
 Value Evaluator::value_of(const Node&, const ast::Assign& assignment) {
+  // `count = count + 1` is `count += 1`.
+  const auto* sum = machine_.sweep != nullptr && assignment.value != nullptr
+                        ? std::get_if<ast::Call>(&assignment.value->kind)
+                        : nullptr;
+  if (sum != nullptr && is_operation(*sum) &&
+      outside_slot(sum->receiver) == outside_slot(assignment.target)) {
+    if (const auto total = accumulate(sum->receiver, sum->name, sum->arguments.values.front())) {
+      return *total;
+    }
+  }
+
   const auto* reader = std::get_if<ast::Call>(&assignment.target->kind);
   if (reader == nullptr) {
     const Value value = evaluate(assignment.value);
@@ -137,21 +160,64 @@ std::optional<Value> Evaluator::updated(const Node& node, const ast::OperatorAss
   return machine_.send(old_value, assignment.operation, {operand});
 }
 
-// `list += [...]` in a loop over a span.
-std::optional<Value> Evaluator::extend_in_sweep(const ast::OperatorAssign& assignment) {
-  const auto* local = std::get_if<ast::Local>(&assignment.target->kind);
-  Sweep* sweep = local != nullptr ? sweep_over(machine_, frame_of(*local).serial) : nullptr;
-  if (sweep == nullptr || assignment.operation != "+") {
+// `total + 1` in the block of an `inject` over a span. Nothing for any other call.
+std::optional<Value> Evaluator::add_to_running_total(const ast::Call& sum) {
+  const auto* local =
+      sum.name == "+" && is_operation(sum) ? std::get_if<ast::Local>(&sum.receiver->kind) : nullptr;
+  const auto* total =
+      local != nullptr ? frame_of(*local).slots[local->slot].as<Pending>() : nullptr;
+  if (total == nullptr || !total->added) {
     return std::nullopt;
   }
 
-  return sweep->extend(frame_of(*local).slots[local->slot],
-                       [&] { return evaluate(assignment.value); });
+  const Value term = evaluate(sum.arguments.values.front());
+  if (!term.is<Integer>()) {
+    throw SpanEscape{};
+  }
+
+  auto& result = machine_.make<Pending>();
+  result.added = *term.as<Integer>();
+  return result;
+}
+
+// Where the variable lies, if it is set and a sweep has to hold back a change to it.
+Value* Evaluator::outside_slot(ast::Expr variable) {
+  if (const auto* local = std::get_if<ast::Local>(&variable->kind)) {
+    Frame& holder = frame_of(*local);
+    return sweep_over(machine_, holder.serial) != nullptr ? &holder.slots[local->slot] : nullptr;
+  }
+
+  if (const auto* global = std::get_if<ast::Global>(&variable->kind)) {
+    const auto found = machine_.globals.find(global->name);
+    const bool is_set = found != machine_.globals.end();
+    return is_set && sweep_over(machine_, 0) != nullptr ? &found->second : nullptr;
+  }
+
+  const auto* field = std::get_if<ast::InstanceVariable>(&variable->kind);
+  auto* self = frame_.self.as<Instance>();
+  if (field == nullptr || self == nullptr || self->is_frozen ||
+      sweep_over(machine_, self->serial) == nullptr) {
+    return nullptr;
+  }
+
+  const auto found =
+      std::ranges::find(self->variables, field->name, &std::pair<std::string, Value>::first);
+  return found != self->variables.end() ? &found->second : nullptr;
+}
+
+// `count += 1` or `list += [...]` in a loop over a span. Nothing for any other assignment.
+std::optional<Value> Evaluator::accumulate(ast::Expr variable, std::string_view operation,
+                                           ast::Expr more) {
+  Value* slot = machine_.sweep != nullptr ? outside_slot(variable) : nullptr;
+  if (slot == nullptr) {
+    return std::nullopt;
+  }
+  return machine_.sweep->accumulate(*slot, operation, [&] { return evaluate(more); });
 }
 
 Value Evaluator::value_of(const Node& node, const ast::OperatorAssign& assignment) {
-  if (const std::optional<Value> extended = extend_in_sweep(assignment)) {
-    return *extended;
+  if (const auto total = accumulate(assignment.target, assignment.operation, assignment.value)) {
+    return *total;
   }
 
   const auto* reader = std::get_if<ast::Call>(&assignment.target->kind);

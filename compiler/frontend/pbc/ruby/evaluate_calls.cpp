@@ -93,6 +93,10 @@ Proc& Evaluator::make_proc(const ast::Function& function) {
 }
 
 Value Evaluator::value_of(const Node& node, const ast::Call& written) {
+  if (const auto sum = machine_.sweep != nullptr ? add_to_running_total(written) : std::nullopt) {
+    return *sum;
+  }
+
   const bool was_in_test = std::exchange(is_in_test_, is_in_test_ || is_test(written.name));
   const absl::Cleanup leave_test = [&] { is_in_test_ = was_in_test; };
 
@@ -146,7 +150,7 @@ void Evaluator::pass_on_parameters(const Frame& method, Call& call) {
       return;
     }
 
-    const Value value = read_variable(machine_, method.slots[local->slot]);
+    const Value value = known_value(machine_, method.slots[local->slot]);
     if (parameter.kind == Kind::Rest) {
       const std::vector<Value> rest = destructure(value);
       call.arguments.insert(call.arguments.end(), rest.begin(), rest.end());

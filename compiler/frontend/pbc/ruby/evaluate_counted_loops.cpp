@@ -94,9 +94,14 @@ std::optional<Test> test_of(const ast::While& loop, bool is_counter_left) {
 std::optional<Position> peek_at(Evaluator& evaluator, ast::Expr node) {
   Machine& machine = evaluator.machine();
   std::optional<Position> position;
+  const Object* last_match = machine.saved_last_match().as<Object>();
 
-  spans::try_without_changes(machine,
-                             [&] { position = position_of(machine, evaluator.evaluate(node)); });
+  spans::try_without_changes(machine, [&] {
+    const Value value = evaluator.evaluate(node);
+    if (machine.saved_last_match().as<Object>() == last_match) {
+      position = position_of(machine, value);
+    }
+  });
   return position;
 }
 
@@ -135,26 +140,40 @@ std::optional<Selection> path_of(Machine& machine, const Sweep& sweep, ItemRange
   return path;
 }
 
-bool try_loop(Evaluator& evaluator, const ast::While& loop, const Test& test, Value& counter) {
+// A round gets a copy of the string that the counter held before it.
+void note_copied(Machine& machine, const Value& counter) {
+  if (auto* string = counter.as<String>()) {
+    string->is_stand_in = true;
+    if (string->is_frozen) {
+      machine.note_frozen_stand_in();
+    }
+  }
+}
+
+// How many of the loop's remaining rounds have been run.
+enum class Rounds : std::uint8_t { None, Some, All };
+
+Rounds try_loop(Evaluator& evaluator, const ast::While& loop, const Test& test, Value& counter) {
   Machine& machine = evaluator.machine();
   Witness& witness = machine.witness();
 
-  const std::optional<Position> first = position_of(machine, counter);
+  const Value start = counter = known_value(machine, counter);
+  const std::optional<Position> first = position_of(machine, start);
   const std::optional<Position> limit = first ? peek_at(evaluator, test.limit) : std::nullopt;
   if (!first || !limit || first->unit != limit->unit || first->number.base == limit->number.base ||
       machine.find_method(counter, test.name).value_or(Method()).builtin == nullptr ||
       !witness.bounds(first->number).within(INT32_MIN, INT32_MAX) ||
       !witness.bounds(limit->number).within(INT32_MIN, INT32_MAX)) {
-    return false;
+    return Rounds::None;
   }
 
   const ir::Number last =
       machine.algebra().subtract(limit->number, test.includes_limit ? 0 : test.direction);
-  if (test.direction > 0 ? witness.less(last, first->number) : witness.less(first->number, last)) {
-    return true;
+  const ItemRange range{first->number, last, test.direction};
+  if (is_empty(machine, range)) {
+    return Rounds::All;
   }
 
-  const ItemRange range{first->number, last, test.direction};
   Sweep sweep(machine, range);
 
   // Where the counter goes, for each case.
@@ -162,6 +181,7 @@ bool try_loop(Evaluator& evaluator, const ast::While& loop, const Test& test, Va
 
   const auto run_round = [&] {
     sweep.assign(counter, value_at(machine, first->unit, machine.algebra().item()));
+    note_copied(machine, counter);
     if (position_of(machine, evaluator.evaluate(test.limit)) != limit) {
       throw SpanEscape{};
     }
@@ -172,15 +192,21 @@ bool try_loop(Evaluator& evaluator, const ast::While& loop, const Test& test, Va
       throw SpanEscape{};
     }
 
+    note_copied(machine, counter);
     moves.resize(sweep.cases().size());
     moves.back() = next->number;
   };
-  if (!sweep.run(run_round)) {
-    return false;
+  if (!sweep.run(run_round, false)) {
+    return Rounds::None;
   }
 
-  const std::optional<Selection> path = path_of(machine, sweep, range, moves);
-  return path && sweep.commit(*path);
+  const std::optional<Selection> path = path_of(machine, sweep, sweep.items(), moves);
+  if (!path || !sweep.commit(*path)) {
+    return Rounds::None;
+  }
+
+  note_copied(machine, start);
+  return sweep.items().last == last ? Rounds::All : Rounds::Some;
 }
 
 }  // namespace counted
@@ -193,8 +219,13 @@ bool Evaluator::try_counted_loop(const ast::While& loop) {
 
   return std::ranges::any_of(std::array{true, false}, [&](bool is_counter_left) {
     const std::optional<counted::Test> test = counted::test_of(loop, is_counter_left);
-    return test && counted::try_loop(*this, loop, *test,
-                                     frame_of(*test->counter).slots[test->counter->slot]);
+    counted::Rounds done = test ? counted::Rounds::Some : counted::Rounds::None;
+
+    while (done == counted::Rounds::Some) {
+      Value& counter = frame_of(*test->counter).slots[test->counter->slot];
+      done = counted::try_loop(*this, loop, *test, counter);
+    }
+    return done == counted::Rounds::All;
   });
 }
 

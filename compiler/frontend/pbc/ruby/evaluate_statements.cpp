@@ -7,6 +7,7 @@
 #include "compiler/frontend/pbc/ruby/evaluator.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -41,7 +42,7 @@ Value Evaluator::evaluate(ast::Expr node) {
   if (completion.jump) {
     throw NonLocalJump{*completion.jump, completion.value, &frame_, node->span};
   }
-  return completion.value;
+  return known_value(machine_, completion.value);
 }
 
 Completion Evaluator::execute_body(ast::Expr node) {

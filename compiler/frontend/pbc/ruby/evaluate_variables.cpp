@@ -8,7 +8,6 @@
 #include "compiler/frontend/pbc/ruby/evaluator.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
-#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -59,8 +58,9 @@ Frame& Evaluator::frame_of(const ast::Local& local) const {
   return *holder;
 }
 
+// It may be a Pending, which whoever uses the value looks at.
 Value Evaluator::value_of(const Node&, const ast::Local& local) {
-  return read_variable(machine_, frame_of(local).slots[local.slot]);
+  return frame_of(local).slots[local.slot];
 }
 
 Value Evaluator::value_of(const Node& node, const ast::InstanceVariable& variable) {

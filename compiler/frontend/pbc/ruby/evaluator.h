@@ -92,7 +92,9 @@ class Evaluator {
   Value value_of(const Node& node, const ast::Assign& assignment);
   Value value_of(const Node& node, const ast::OperatorAssign& assignment);
   Value value_of(const Node& node, const ast::MatchAssign& assignment);
-  std::optional<Value> extend_in_sweep(const ast::OperatorAssign& assignment);
+  std::optional<Value> add_to_running_total(const ast::Call& sum);
+  Value* outside_slot(ast::Expr variable);
+  std::optional<Value> accumulate(ast::Expr variable, std::string_view operation, ast::Expr more);
   void assign_global(const ast::Global& global, const Value& value);
   void assign_all(const ast::Targets& targets, const Value& value);
   void assign_attribute(const Node& node, Call reader, const Value& value);

@@ -59,6 +59,10 @@ Value map_object(Machine& machine, const Value& value, const LeafMap& map) {
     const ir::Number wall = map.number(time->wall);
     return machine.make<Time>(time->kind, wall, map.number(time->instant), time->nanoseconds);
   }
+
+  if (const auto* compound = value.as<Compound>()) {
+    return compound->with_leaves(machine, map);
+  }
   return map_collection(machine, value, map);
 }
 

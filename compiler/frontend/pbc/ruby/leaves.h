@@ -16,8 +16,13 @@ struct LeafMap {
   std::uint32_t floor = 0;
 };
 
-// A copy with each leaf replaced, through times, ranges, arrays and hashes. Any other object is
-// kept as it is.
+// An object of a class that the evaluator does not know, and that has leaves.
+struct Compound : Object {
+  virtual Value with_leaves(Machine& machine, const LeafMap& map) const = 0;
+};
+
+// A copy with each leaf replaced, through times, ranges, arrays, hashes and compounds. Any other
+// object is kept as it is.
 Value map_leaves(Machine& machine, const Value& value, const LeafMap& map);
 
 }  // namespace pwc::frontend::pbc

@@ -13,6 +13,7 @@
 #include "compiler/frontend/pbc/ruby/limits.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -75,6 +76,12 @@ String& Machine::string(ir::Text text) {
   return made;
 }
 
+String& Machine::frozen_string(ir::Text text) {
+  String& made = string(std::move(text));
+  made.is_frozen = true;
+  return made;
+}
+
 Symbol& Machine::symbol(ir::Text text) {
   reserve_bytes(bytes_of(text), bytes_of(text));
 
@@ -106,27 +113,70 @@ void Machine::will_change(std::uint32_t serial) const {
   }
 }
 
+void Machine::freeze(Object& object) {
+  if (object.is_frozen) {
+    return;
+  }
+
+  will_change(object.serial);
+  object.is_frozen = true;
+  if (object.is_stand_in) {
+    note_frozen_stand_in();
+  }
+}
+
+bool Machine::is_frozen(const Object& object) {
+  if (object.is_stand_in && !object.is_frozen) {
+    if (has_frozen_stand_in_) {
+      throw SpansRefused{};
+    }
+    has_asked_if_frozen_ = true;
+  }
+  return object.is_frozen;
+}
+
+// The order does not matter, since one run of a block stands for earlier and later rounds.
+void Machine::note_frozen_stand_in() {
+  if (has_asked_if_frozen_) {
+    throw SpansRefused{};
+  }
+  has_frozen_stand_in_ = true;
+}
+
 Machine::Scratch::Scratch(Machine& machine)
     : machine_(machine),
       objects_(machine.heap_.size()),
       memory_(machine.memory_),
       steps_(machine.steps_),
-      last_match_(machine.last_match()) {}
+      last_match_(machine.saved_last_match()) {}
 
 Machine::Scratch::~Scratch() {
-  machine_.set_last_match(last_match_);
+  if (machine_.frame != nullptr) {
+    machine_.frame->home->last_match = last_match_;
+  }
   machine_.heap_.resize(objects_);
   machine_.memory_ = memory_;
   machine_.steps_ = steps_;
 }
 
 Value Machine::last_match() const {
+  return known_value(*this, saved_last_match());
+}
+
+Value Machine::saved_last_match() const {
   return frame != nullptr ? frame->home->last_match : Value();
 }
 
 void Machine::set_last_match(const Value& match) {
-  if (frame != nullptr) {
-    frame->home->last_match = match;
+  if (frame == nullptr) {
+    return;
+  }
+
+  Frame& home = *frame->home;
+  if (sweep != nullptr && sweep->is_outside(home.serial)) {
+    sweep->assign(home.last_match, match);
+  } else {
+    home.last_match = match;
   }
 }
 

@@ -54,6 +54,7 @@ class Machine {
 
   // These check the limits on size.
   String& string(ir::Text text);
+  String& frozen_string(ir::Text text);
   Symbol& symbol(ir::Text text);
   Array& array(std::vector<Value> elements = {});
 
@@ -66,6 +67,12 @@ class Machine {
 
   // For state that is no object, and was made when the next object's serial was `serial`.
   void will_change(std::uint32_t serial) const;
+
+  // Freezing a stand-in does not reach the other copies, so a file may do that or ask whether one
+  // is frozen, but not both.
+  void freeze(Object& object);
+  bool is_frozen(const Object& object);
+  void note_frozen_stand_in();
 
   std::uint32_t next_serial() const { return static_cast<std::uint32_t>(heap_.size()); }
 
@@ -122,6 +129,9 @@ class Machine {
   // `$~`: a MatchData or nil. Each method and file has its own.
   Value last_match() const;
   void set_last_match(const Value& match);
+
+  // The same, but perhaps a Pending, and so only to be set again later.
+  Value saved_last_match() const;
 
   // Errors and warnings, at the call that is being evaluated.
 
@@ -204,6 +214,8 @@ class Machine {
   std::int64_t steps_ = 0;
   std::size_t memory_ = 0;
   int depth_ = 0;
+  bool has_frozen_stand_in_ = false;
+  bool has_asked_if_frozen_ = false;
 };
 
 }  // namespace pwc::frontend::pbc

@@ -65,6 +65,23 @@ struct Array final : Object {
   bool may_have_spans = false;
 };
 
+// What a variable holds while a loop over a span is changing it, and afterwards if that takes some
+// work to find out. Ruby code never gets one: see `known_value` in sweep.h.
+struct Pending final : Object {
+  static constexpr Tag own_tag = Tag::Pending;
+
+  Pending() : Object(own_tag) {}
+
+  std::string_view class_name() const override { return "Object"; }
+
+  // Empty while the loop runs.
+  std::function<Value()> work_out;
+  std::optional<Value> value;
+
+  // For the total that `inject` gives its block: what the block has added to it.
+  std::optional<Integer> added;
+};
+
 // Keeps the order of insertion. Comparing a key that depends on the date records guards.
 class Hash final : public Object {
  public:

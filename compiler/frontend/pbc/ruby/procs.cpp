@@ -5,6 +5,7 @@
 
 #include "compiler/frontend/pbc/ruby/evaluator.h"
 #include "compiler/frontend/pbc/ruby/parameters.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -88,6 +89,21 @@ Value run_proc(Proc& proc, Frame& frame, Call& call, bool is_lambda) {
   leave_block(machine, proc, frame, completion);
 }
 
+// The result may be a Pending.
+Value run_as_block(Proc& proc, Call& call) {
+  if (proc.native) {
+    const Machine::Descent descent(call.machine);
+    call.machine.spend(1);
+    return proc.native(call);
+  }
+
+  std::optional<CallerNote> note;
+  if (proc.is_lambda) {
+    note.emplace(call.machine, "in the lambda that is called here");
+  }
+  return run_proc(proc, *frame_for(call.machine, proc), call, proc.is_lambda);
+}
+
 }  // namespace
 
 int Proc::arity() const {
@@ -107,17 +123,12 @@ int Proc::arity() const {
 }
 
 Value call_proc(Proc& proc, Call& call) {
-  if (proc.native) {
-    const Machine::Descent descent(call.machine);
-    call.machine.spend(1);
-    return proc.native(call);
-  }
+  return known_value(call.machine, run_as_block(proc, call));
+}
 
-  std::optional<CallerNote> note;
-  if (proc.is_lambda) {
-    note.emplace(call.machine, "in the lambda that is called here");
-  }
-  return run_proc(proc, *frame_for(call.machine, proc), call, proc.is_lambda);
+Value call_for_effect(Machine& machine, Proc& proc, std::vector<Value> arguments) {
+  Call call{machine, Value(), "call", std::move(arguments)};
+  return run_as_block(proc, call);
 }
 
 Value call_with_self(Proc& proc, Definee definee, Call& call) {
@@ -128,7 +139,7 @@ Value call_with_self(Proc& proc, Definee definee, Call& call) {
   const std::shared_ptr<Frame> frame = frame_for(call.machine, proc);
   frame->self = call.self;
   frame->definee = definee;
-  return run_proc(proc, *frame, call, proc.is_lambda);
+  return known_value(call.machine, run_proc(proc, *frame, call, proc.is_lambda));
 }
 
 Value call_as_method(Proc& body, Class& owner, Call& call) {
@@ -143,7 +154,7 @@ Value call_as_method(Proc& body, Class& owner, Call& call) {
   frame->block = call.block;
 
   const CallerNote note(call.machine, "in this call of", call.name);
-  return run_proc(body, *frame, call, true);
+  return known_value(call.machine, run_proc(body, *frame, call, true));
 }
 
 Value Machine::call(Proc& proc, std::vector<Value> arguments) {
@@ -173,7 +184,7 @@ Value run_frame(Machine& machine, Frame& frame) {
     machine.refuse("there is no method, block or loop here to leave",
                    "put the jobs that follow inside an `if`");
   }
-  return completion.value;
+  return known_value(machine, completion.value);
 }
 
 CallerNote::CallerNote(Machine& machine, std::string_view lead, std::string_view name)

@@ -24,6 +24,10 @@ struct NonLocalJump {
 // With the `self` of the place where it was written.
 Value call_proc(Proc& proc, Call& call);
 
+// For a loop that ignores the block's value, which in a sweep may then be a Pending, as that of
+// `count += 1` is.
+Value call_for_effect(Machine& machine, Proc& proc, std::vector<Value> arguments);
+
 // With the call's receiver as `self`, as `instance_eval` and `class_eval` do.
 Value call_with_self(Proc& proc, Definee definee, Call& call);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/partial/text_rules.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc {
@@ -107,6 +108,27 @@ ir::Number expect_order(Machine& machine, const Value& left, const Value& right)
   return *order;
 }
 
+bool is_one_date(Machine& machine, const Date& left, const Date& right) {
+  if (left.identity == right.identity) {
+    return true;
+  }
+  if (!machine.witness().equal(left.day, right.day)) {
+    return false;
+  }
+
+  if (!machine.unrolls_spans) {
+    throw SpansRefused{};
+  }
+  machine.refuse("pwc cannot tell whether these two equal Dates are one object", "use `==`");
+}
+
+bool is_one_object(const Object& left, const Object& right) {
+  if (&left != &right && (left.is_stand_in || right.is_stand_in) && left.tag == right.tag) {
+    throw SpansRefused{};
+  }
+  return &left == &right;
+}
+
 ir::Text text_from(Machine& machine, const Value& value, std::string_view method) {
   const String* string = machine.send(value, method).as<String>();
   if (string == nullptr) {
@@ -122,11 +144,21 @@ bool is_same(Machine& machine, const Value& left, const Value& right) {
   if (left.is<Symbol>() && right.is<Symbol>()) {
     return are_equal(machine.witness(), left.as<Symbol>()->text, right.as<Symbol>()->text);
   }
+  if (left.is<Date>() && right.is<Date>()) {
+    return is_one_date(machine, *left.as<Date>(), *right.as<Date>());
+  }
   if (const auto numbers = number_pair(left, right)) {
     return machine.witness().equal(numbers->first, numbers->second);
   }
   if (left.is<Float>() && right.is<Float>()) {
     return machine.witness().equal(left.as<Float>()->bits, right.as<Float>()->bits);
+  }
+  if (left.is<Rational>() && right.is<Rational>()) {
+    if (is_equal(machine, left, right)) {
+      machine.refuse("pwc cannot tell whether these two equal Rationals are one object",
+                     "use `==`");
+    }
+    return false;
   }
   if (left.is<bool>() && right.is<bool>()) {
     return left.is_truthy() == right.is_truthy();
@@ -134,7 +166,8 @@ bool is_same(Machine& machine, const Value& left, const Value& right) {
   if (left.is_nil()) {
     return right.is_nil();
   }
-  return left.is<Object>() && left.as<Object>() == right.as<Object>();
+  return left.is<Object>() && right.is<Object>() &&
+         is_one_object(*left.as<Object>(), *right.as<Object>());
 }
 
 bool is_equal(Machine& machine, const Value& left, const Value& right) {

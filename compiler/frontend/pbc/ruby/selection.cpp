@@ -5,6 +5,9 @@
 #include <string>
 #include <unordered_set>
 
+#include "compiler/frontend/pbc/partial/item_terms.h"
+#include "compiler/frontend/pbc/ruby/lift.h"
+
 namespace pwc::frontend::pbc {
 namespace {
 
@@ -25,23 +28,32 @@ ir::Bounds exact_bounds(Machine& machine, ir::Number number) {
   return machine.witness().tabulator().bounds(number);
 }
 
-// How many of `items`, which are in the range's order, come before the item `position`.
+// How many of `items`, which are in the range's order, come before the item `position`. With
+// `weights`, each counts as its weight.
 ir::Number count_before(Machine& machine, const ItemRange& range,
-                        const std::vector<std::int64_t>& items, ir::Number position) {
+                        const std::vector<std::int64_t>& items, ir::Number position,
+                        const std::vector<std::int64_t>& weights = {}) {
   const auto [low, high] = std::minmax(items.front(), items.back());
   plan::Table table{low - 1, std::vector<std::int64_t>(high - low + 3)};
   machine.spend(std::ssize(table.values) / Budget::units_per_step);
 
   std::int64_t count = 0;
+  std::size_t next = 0;
   for (std::int64_t index = 0; index < std::ssize(table.values); ++index) {
     const std::int64_t item = range.step > 0 ? low - 1 + index : high + 1 - index;
     table.values[item - table.first] = count;
 
-    while (count < std::ssize(items) && items[count] == item) {
-      ++count;
+    for (; next < items.size() && items[next] == item; ++next) {
+      count += weights.empty() ? 1 : weights[next];
     }
   }
   return machine.algebra().lookup(std::move(table), position);
+}
+
+const Portion& portion_of(const std::vector<Portion>& portions, std::int64_t item) {
+  return *std::ranges::find_if(portions, [&](const Portion& one) {
+    return portions.size() == 1 || one.items.contains(item);
+  });
 }
 
 // The index of the last of `items` that is not after `position`.
@@ -73,13 +85,11 @@ class KeptItems {
     machine.spend(std::ssize(possible) * std::ssize(portions) / Budget::units_per_step);
 
     for (const std::int64_t item : possible) {
-      const auto portion = std::ranges::find_if(portions, [&](const Portion& one) {
-        return portions.size() == 1 || one.items.contains(item);
-      });
+      const Portion& portion = portion_of(portions, item);
 
-      if (!portion->group.empty()) {
+      if (!portion.group.empty()) {
         items_.push_back(item);
-        portions_.push_back(&*portion);
+        portions_.push_back(&portion);
       }
     }
   }
@@ -198,10 +208,7 @@ class KeptItems {
   }
 
   void add_spread(const ItemRange& range, const std::vector<Value>& group) {
-    Witness& witness = machine_.witness();
-
-    if (!(range.step > 0 ? witness.less(range.last, range.first)
-                         : witness.less(range.first, range.last))) {
+    if (!is_empty(machine_, range)) {
       spreads_.emplace_back(
           machine_.make<Spread>(range.first, range.last, range.step, group, floor_));
     }
@@ -254,7 +261,57 @@ std::optional<std::vector<std::int64_t>> changes_of(Machine& machine, const Valu
   return changes;
 }
 
+// Terms and counts within this have no sum that overflows.
+constexpr std::int64_t largest_term = std::int64_t{1} << 40;
+
+bool is_small(ir::Bounds bounds) {
+  return bounds.within(-largest_term, largest_term);
+}
+
+// The sum of a weight for each item of the selection. Nothing if one is too large.
+std::optional<ir::Number> weighed(Machine& machine, const Selection& selection,
+                                  const std::function<std::int64_t(std::int64_t)>& weight_of) {
+  const ItemRange& range = selection.range;
+  const std::vector<std::int64_t> items =
+      selection.only.empty() ? possible_items(machine, range) : selection.only;
+  machine.spend(std::ssize(items) / 4);
+
+  std::vector<std::int64_t> weights(items.size());
+  std::ranges::transform(items, weights.begin(), weight_of);
+
+  const auto [least, greatest] = std::ranges::minmax(weights);
+  if (!is_small({least, greatest})) {
+    return std::nullopt;
+  }
+
+  const ir::Number end = machine.algebra().add(range.last, direction_of(range));
+  return machine.algebra().subtract(count_before(machine, range, items, end, weights),
+                                    count_before(machine, range, items, range.first, weights));
+}
+
+// The terms of the sum of a group. Nothing if one may be too large.
+std::optional<ItemTerms> terms_of(Machine& machine, const std::vector<Value>& group,
+                                  ir::Bounds reach) {
+  ir::Algebra& algebra = machine.algebra();
+  ItemTerms sum;
+
+  for (const Value& value : group) {
+    const std::optional<ItemTerms> terms = item_terms(algebra, *value.as<Integer>());
+    if (!terms || !is_small(exact_bounds(machine, terms->rest)) ||
+        !is_small(machine.witness().tabulator().over_items(reach).bounds(terms->of_item))) {
+      return std::nullopt;
+    }
+    sum = {algebra.add(sum.of_item, terms->of_item), algebra.add(sum.rest, terms->rest)};
+  }
+  return sum;
+}
+
 }  // namespace
+
+bool is_empty(Machine& machine, const ItemRange& range) {
+  return range.step > 0 ? machine.witness().less(range.last, range.first)
+                        : machine.witness().less(range.first, range.last);
+}
 
 ItemRange range_of(const Spread& spread) {
   return {spread.first, spread.last, spread.step};
@@ -313,6 +370,65 @@ std::vector<std::int64_t> possible_items(Machine& machine, const ItemRange& rang
     std::ranges::reverse(items);
   }
   return items;
+}
+
+std::optional<ir::Number> first_among(Machine& machine, const ItemRange& range,
+                                      const plan::DaySet& wanted) {
+  if (wanted.empty()) {
+    return std::nullopt;
+  }
+
+  std::vector<std::int64_t> items = possible_items(machine, range);
+  std::erase_if(items, [&](std::int64_t item) { return !wanted.contains(item); });
+  if (items.empty()) {
+    return std::nullopt;
+  }
+
+  const ir::Number index = count_before(machine, range, items, range.first);
+  if (machine.witness().less(last_index(machine, range, items, range.last), index)) {
+    return std::nullopt;
+  }
+  return machine.algebra().lookup({0, items}, index);
+}
+
+std::optional<ir::Number> sum_of(Machine& machine, const Selection& selection,
+                                 const std::vector<Portion>& portions, ir::Number start) {
+  constexpr std::int64_t largest_start = std::int64_t{1} << 60;
+  ir::Algebra& algebra = machine.algebra();
+
+  const std::optional<ir::Bounds> reach = reach_of(machine, selection.range);
+  if (!reach) {
+    return std::nullopt;
+  }
+
+  ir::Number sum = start;
+  for (const Portion& portion : portions) {
+    const std::optional<ItemTerms> terms = terms_of(machine, portion.group, *reach);
+    if (!terms || !is_small(exact_bounds(machine, terms->rest)) ||
+        !exact_bounds(machine, sum).within(-largest_start, largest_start)) {
+      return std::nullopt;
+    }
+
+    const auto has = [&](std::int64_t item) {
+      return portions.size() == 1 || portion.items.contains(item);
+    };
+    const auto own_term = [&](std::int64_t item) {
+      return has(item) ? algebra.evaluate(terms->of_item, {.item = item}) : 0;
+    };
+
+    const bool has_all = portions.size() == 1 && selection.only.empty();
+    const std::optional<ir::Number> count = terms->rest == 0 ? 0
+                                            : has_all        ? count_items(machine, selection.range)
+                                                             : weighed(machine, selection, has);
+    const std::optional<ir::Number> own =
+        terms->of_item == 0 ? 0 : weighed(machine, selection, own_term);
+    if (!count || !own) {
+      return std::nullopt;
+    }
+    sum =
+        tamed(machine, algebra.add(sum, algebra.add(*own, algebra.multiply(*count, terms->rest))));
+  }
+  return sum;
 }
 
 std::vector<Value> spreads_of(Machine& machine, const Selection& selection,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -15,6 +16,7 @@
 namespace pwc::frontend::pbc {
 
 struct Lifted;
+struct Method;
 
 // What all the evaluations of a project share.
 struct Session {
@@ -42,6 +44,9 @@ struct Session {
   std::map<std::string, source::Span> globals_of_earlier_files;
 
   bool has_read_home = false;
+
+  // If set, it sees each call of a built-in method first. Tests learn from it what they cover.
+  std::function<void(const Method&, const Call&)> on_builtin_call;
 };
 
 }  // namespace pwc::frontend::pbc

@@ -8,69 +8,47 @@
 namespace pwc::frontend::pbc::spans {
 namespace {
 
-// The first rounds of a loop may fill caches, as `@holidays ||= ...` does, so that the rest change
-// nothing. These are run for real if the span is too long to unroll, a week of them at most.
-constexpr int most_rounds_to_warm_up = 7;
+// A round that a sweep cannot take is run for real, if the span is too long to unroll. It may leave
+// the loop, or fill a cache as `@holidays ||= ...` does, so that the rest change nothing.
+constexpr int most_real_rounds = 7;
 constexpr std::int64_t longest_unrolled_span = 400;
 
-bool is_past_end(Machine& machine, const ItemRange& range) {
-  return range.step > 0 ? machine.witness().less(range.last, range.first)
-                        : machine.witness().less(range.first, range.last);
-}
+constexpr int most_sweeps = 32;
 
-// Gives how many items it has run `round` for, unless that is all of them. It runs none for real
-// unless `may_warm_up` allows it.
-std::optional<int> try_rounds(Machine& machine, ItemRange range,
-                              const std::function<void(ir::Number)>& round,
-                              const std::function<bool()>& may_warm_up) {
-  for (int done = 0;; ++done) {
-    Sweep sweep(machine, range);
-    if (sweep.run([&] { round(machine.algebra().item()); }) && sweep.commit({range})) {
-      return std::nullopt;
-    }
-
-    if (done == most_rounds_to_warm_up || machine.span_floor || machine.unrolls_spans ||
-        !may_warm_up() || longest_length(machine, range) <= longest_unrolled_span) {
-      return done;
-    }
-
-    round(range.first);
-    range.first = machine.algebra().add(range.first, range.step);
-    if (!may_warm_up()) {
-      return done + 1;
-    }
-    if (is_past_end(machine, range)) {
-      return std::nullopt;
-    }
-  }
-}
-
-// The same for the elements of a spread, whose first has the index `start`.
-std::optional<int> try_visiting(Machine& machine, const Spread& spread, ir::Number start,
-                                const std::function<void(const Value&)>& visit, ir::Number* index,
-                                const std::function<bool()>& is_undisturbed) {
+// Runs `round` for each item: for as many at once as it can, and for the rest one by one.
+void run_rounds(Machine& machine, ItemRange range, const std::function<void(ir::Number)>& round) {
   ir::Algebra& algebra = machine.algebra();
+  const bool can_sweep = !machine.span_floor && !machine.unrolls_spans;
+  int real_rounds = 0;
 
-  const auto visit_group = [&](ir::Number item) {
-    if (index != nullptr) {
-      const ir::Number before =
-          algebra.add(count_items(machine, {spread.first, item, spread.step}), -1);
-      *index = algebra.add(start, algebra.multiply(before, std::ssize(spread.group)));
-    }
+  for (int sweeps = 0; can_sweep && sweeps < most_sweeps; ++sweeps) {
+    const bool may_run_one =
+        real_rounds < most_real_rounds && longest_length(machine, range) > longest_unrolled_span;
 
-    for (const Value& value : spread.group) {
-      visit(stand_in(machine, value, item, spread.floor));
-      if (index != nullptr) {
-        *index = algebra.add(*index, 1);
+    Sweep sweep(machine, range);
+    if (sweep.run([&] { round(algebra.item()); }, may_run_one) && sweep.commit({sweep.items()})) {
+      if (sweep.items().last == range.last) {
+        return;
       }
+      range.first = last_item(machine, {sweep.items()});
+    } else if (may_run_one) {
+      ++real_rounds;
+      round(range.first);
+    } else {
+      break;
     }
-  };
 
-  if (spread.unrolled) {
-    return 0;
+    range.first = algebra.add(range.first, range.step);
+    if (is_empty(machine, range)) {
+      return;
+    }
   }
-  return try_rounds(machine, range_of(spread), visit_group,
-                    [&] { return spread.group.size() == 1 && is_undisturbed(); });
+
+  const std::int64_t count = machine.witness().pin(count_items(machine, range));
+  for (std::int64_t index = 0; index < count; ++index) {
+    machine.spend(1);
+    round(algebra.add(range.first, index * range.step));
+  }
 }
 
 // Whether no value of a spread can equal any other value of the array, as their beginnings show.
@@ -110,7 +88,9 @@ bool are_spreads_apart(Machine& machine, const std::vector<Value>& parts) {
 
 void each(Machine& machine, Array& array, const std::function<void(const Value&)>& visit,
           ir::Number* index) {
-  const auto visit_one = [&](const Value element, ir::Number position) {
+  ir::Algebra& algebra = machine.algebra();
+
+  const auto visit_at = [&](const Value element, ir::Number position) {
     machine.spend(1);
     if (index != nullptr) {
       *index = position;
@@ -118,32 +98,39 @@ void each(Machine& machine, Array& array, const std::function<void(const Value&)
     visit(element);
   };
 
-  // A visit can change the array, or unroll it.
-  const std::size_t size = parts(array).size();
-  const auto is_as_it_was = [&] { return array.may_have_spans && array.parts.size() == size; };
-
-  ir::Number done = 0;
-  std::size_t next = 0;
-
-  for (; next < size && is_as_it_was(); ++next) {
-    const auto* spread = array.parts[next].as<Spread>();
-
-    if (spread == nullptr) {
-      visit_one(array.parts[next], done);
-    } else if (const auto begun =
-                   try_visiting(machine, *spread, done, visit, index, is_as_it_was)) {
-      done = machine.algebra().add(done, *begun);
-      break;
+  // A visit can change a plain array.
+  if (parts(array); !array.may_have_spans) {
+    for (std::int64_t position = 0; position < std::ssize(array.items(machine)); ++position) {
+      visit_at(array.parts[position], position);
     }
-    done = machine.algebra().add(done, spread != nullptr ? size_of(machine, *spread) : 1);
-  }
-
-  if (next == size && is_as_it_was()) {
     return;
   }
-  for (std::int64_t position = machine.witness().pin(done);
-       position < std::ssize(array.items(machine)); ++position) {
-    visit_one(array.parts[position], position);
+
+  const Unchanging walked(array);
+  ir::Number done = 0;
+
+  for (const Value& part : std::vector(array.parts)) {
+    const auto* spread = part.as<Spread>();
+    if (spread == nullptr) {
+      visit_at(part, done);
+      done = algebra.add(done, 1);
+      continue;
+    }
+
+    run_rounds(machine, range_of(*spread), [&](ir::Number item) {
+      ir::Number position = done;
+      if (index != nullptr) {
+        const ir::Number before =
+            algebra.add(count_items(machine, {spread->first, item, spread->step}), -1);
+        position = algebra.add(done, algebra.multiply(before, std::ssize(spread->group)));
+      }
+
+      for (const Value& value : spread->group) {
+        visit_at(stand_in(machine, value, item, spread->floor), position);
+        position = algebra.add(position, 1);
+      }
+    });
+    done = algebra.add(done, size_of(machine, *spread));
   }
 }
 
@@ -159,17 +146,8 @@ bool try_counting(Machine& machine, ir::Number first, ir::Number last, std::int6
   }
 
   const ItemRange range{first, last, static_cast<int>(step)};
-  if (is_past_end(machine, range)) {
-    return true;
-  }
-
-  if (const std::optional<int> begun = try_rounds(machine, range, visit, [] { return true; })) {
-    const std::int64_t count = witness.pin(count_items(machine, range));
-
-    for (std::int64_t index = *begun; index < count; ++index) {
-      machine.spend(1);
-      visit(machine.algebra().add(first, index * step));
-    }
+  if (!is_empty(machine, range)) {
+    run_rounds(machine, range, visit);
   }
   return true;
 }

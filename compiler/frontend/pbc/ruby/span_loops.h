@@ -4,10 +4,28 @@
 
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 #include "compiler/frontend/pbc/ruby/spans.h"
 
 namespace pwc::frontend::pbc::spans {
+
+// While it lives, the array counts as a stand-in, since a loop is going through a copy of its
+// parts.
+class Unchanging {
+ public:
+  explicit Unchanging(Array& array)
+      : array_(array), was_stand_in_(std::exchange(array.is_stand_in, true)) {}
+
+  ~Unchanging() { array_.is_stand_in = was_stand_in_; }
+
+  Unchanging(const Unchanging&) = delete;
+  Unchanging& operator=(const Unchanging&) = delete;
+
+ private:
+  Array& array_;
+  bool was_stand_in_;
+};
 
 // Visits each element, as `Array#each` does. A visit may stand for many elements, so it must keep
 // no state of its own: it adds to lists with `push`. `index`, if given, is set before each visit.

@@ -124,7 +124,7 @@ std::optional<ir::Number> ordinal(const Value& value) {
 
 void try_without_changes(Machine& machine, const std::function<void()>& work) {
   const std::optional<std::uint32_t> outer_floor = machine.span_floor;
-  const Value last_match = machine.last_match();
+  const Value last_match = machine.saved_last_match();
 
   // The frame that is running may be as new as the next object.
   machine.span_floor = machine.make<Spread>().serial + 1;

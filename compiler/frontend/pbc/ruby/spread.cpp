@@ -59,7 +59,7 @@ bool is_copyable(Machine& machine, const Value& value, std::uint32_t floor) {
       return is_copyable(machine, element, floor);
     });
   }
-  return value.is<String>() || value.is<Symbol>() || value.is<Time>();
+  return value.is<String>() || value.is<Symbol>() || value.is<Time>() || value.is<Compound>();
 }
 
 const std::vector<Value>& unroll(Machine& machine, Spread& spread) {

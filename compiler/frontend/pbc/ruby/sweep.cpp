@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/cleanup/cleanup.h>
+
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 
@@ -10,6 +12,7 @@ namespace pwc::frontend::pbc {
 namespace {
 
 constexpr std::size_t most_cases = 500;
+constexpr int most_cuts = 16;
 
 // A span that is never longer is unrolled instead, which gives a plainer plan than tables do.
 constexpr std::int64_t longest_unsplit_span = 7;
@@ -40,25 +43,51 @@ bool are_alike(const Value& one, const Value& other, std::uint32_t floor) {
          one.as<String>()->text == other.as<String>()->text;
 }
 
+// False if the work did something that a sweep cannot hold back. A cut is left to the caller.
+bool is_held_back(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const SpanEscape& escape) {
+    if (escape.is_for_guard || escape.cut) {
+      throw;
+    }
+  } catch (const RubyError&) {
+  } catch (const Fatal&) {
+  } catch (const NonLocalJump&) {
+  }
+  return false;
+}
+
+// Whether `operation` on the value is the built-in one that a sweep can add up.
+bool is_summable(Machine& machine, const Value& value, std::string_view operation) {
+  const bool is_addition = operation == "+" && (value.is<Array>() || value.is<String>());
+  const bool is_arithmetic = (operation == "+" || operation == "-") && value.is<Integer>();
+
+  return (is_addition || is_arithmetic) &&
+         machine.find_method(value, operation).value_or(Method()).builtin != nullptr;
+}
+
 }  // namespace
 
 // While it lives, `Item` has a meaning and nothing older than the sweep may change.
 class Sweep::Scope {
  public:
-  Scope(Sweep& sweep, ir::Bounds items)
-      : machine_(sweep.machine_), frame_(machine_.frame), last_match_(machine_.last_match()) {
+  Scope(Sweep& sweep, ir::Bounds items) : machine_(sweep.machine_) {
+    const auto [first, last, step] = sweep.items_;
+
     machine_.sweep = &sweep;
     machine_.span_floor = sweep.floor_;
     machine_.witness().set_item_bounds(items);
+    machine_.witness().set_item_ends({{step > 0 ? first : last, step > 0 ? last : first}});
   }
 
   ~Scope() {
     machine_.sweep = nullptr;
     machine_.span_floor.reset();
     machine_.witness().set_item_bounds(std::nullopt);
+    machine_.witness().set_item_ends(std::nullopt);
     machine_.witness().set_item_witness(nullptr);
-    machine_.frame = frame_;
-    machine_.set_last_match(last_match_);
   }
 
   Scope(const Scope&) = delete;
@@ -66,30 +95,34 @@ class Sweep::Scope {
 
  private:
   Machine& machine_;
-  Frame* frame_;
-  Value last_match_;
 };
 
 Sweep::Sweep(Machine& machine, const ItemRange& items)
     : machine_(machine),
       items_(items),
       unknown_(machine.make<Spread>()),
+      pending_(machine.make<Pending>()),
       floor_(machine.next_serial()) {}
 
-bool Sweep::run(const std::function<void()>& body) {
+bool Sweep::run(const std::function<void()>& body, bool may_get_stuck) {
   if (machine_.span_floor || machine_.unrolls_spans) {
     return false;
   }
+  may_get_stuck_ = may_get_stuck;
 
-  Result result = attempt(body, std::nullopt);
-  if (result == Result::LooksAtItems && longest_length(machine_, items_) > longest_unsplit_span) {
-    if (const std::optional<ir::Bounds> reach = reach_of(machine_, items_)) {
-      result = attempt(body, reach);
+  Result result = Result::Cut;
+  for (int cuts = 0; result == Result::Cut && cuts <= most_cuts; ++cuts) {
+    result = attempt(body, std::nullopt);
+
+    if (result == Result::LooksAtItems && longest_length(machine_, items_) > longest_unsplit_span) {
+      if (const std::optional<ir::Bounds> reach = reach_of(machine_, items_)) {
+        result = attempt(body, reach);
+      }
     }
   }
 
   restore();
-  return result == Result::Done;
+  return result == Result::Done && end_before_stuck_items();
 }
 
 // With `split`, which bounds the items, the body may look at them.
@@ -108,12 +141,12 @@ Sweep::Result Sweep::attempt(const std::function<void()>& body, std::optional<ir
     }
     return Result::Done;
   } catch (const SpanEscape& escape) {
+    if (escape.cut) {
+      items_.last = machine_.algebra().subtract(*escape.cut, items_.step > 0 ? 1 : 0);
+      return Result::Cut;
+    }
     return escape.is_for_guard ? Result::LooksAtItems : Result::Failed;
-  } catch (const RubyError&) {
-    return Result::Failed;
   } catch (const Fatal&) {
-    return Result::Failed;
-  } catch (const NonLocalJump&) {
     return Result::Failed;
   }
 }
@@ -137,14 +170,37 @@ void Sweep::run_cases(const std::function<void()>& body, ir::Bounds items) {
 void Sweep::run_case(const std::function<void()>& body) {
   cases_.emplace_back();
   for (const Variable& variable : variables_) {
-    *variable.slot = unknown_;
+    *variable.slot = pending_;
   }
 
-  body();
+  const absl::Cleanup leave = [&, frame = machine_.frame] { machine_.frame = frame; };
+  cases_.back().is_stuck = !is_held_back(body);
+  if (cases_.back().is_stuck && !may_get_stuck_) {
+    throw SpanEscape{};
+  }
 
   for (const Variable& variable : variables_) {
     cases_.back().assigned.push_back(*variable.slot);
   }
+}
+
+// False if that leaves no items.
+bool Sweep::end_before_stuck_items() {
+  if (std::ranges::all_of(cases_, &Case::is_stuck)) {
+    return false;
+  }
+
+  plan::DaySet stuck;
+  for (const Case& one : cases_) {
+    if (one.is_stuck) {
+      stuck |= one.items;
+    }
+  }
+
+  if (const std::optional<ir::Number> item = first_among(machine_, items_, stuck)) {
+    items_.last = machine_.algebra().subtract(*item, items_.step > 0 ? 1 : -1);
+  }
+  return !is_empty(machine_, items_);
 }
 
 void Sweep::restore() {
@@ -159,21 +215,36 @@ void Sweep::restore() {
 
 // Holding changes back.
 
-void Sweep::add(const void* owner, std::size_t site, const Value& element, const Adder& adder) {
-  const auto is_it = [&](const List& list) { return list.owner == owner && list.site == site; };
-  const std::size_t list = std::ranges::find_if(lists_, is_it) - lists_.begin();
-  if (list == lists_.size()) {
-    lists_.push_back({owner, site, adder});
-  }
+std::size_t Sweep::list_at(const List& list) {
+  const auto is_it = [&](const List& other) {
+    return other.owner == list.owner && other.site == list.site;
+  };
 
+  const std::size_t index = std::ranges::find_if(lists_, is_it) - lists_.begin();
+  if (index == lists_.size()) {
+    lists_.push_back(list);
+  }
+  return index;
+}
+
+void Sweep::add_to(std::size_t list, const Value& element) {
   std::vector<std::vector<Value>>& added = cases_.back().added;
+
   added.resize(lists_.size());
   machine_.reserve_elements(added[list].size() + 1, 1);
   added[list].push_back(element);
 }
 
+void Sweep::add(const void* owner, std::size_t site, const Value& element, const Adder& adder) {
+  add_to(list_at({owner, site, adder}), element);
+}
+
 void Sweep::push(Array& array, const Value& element) {
-  if (array.is_frozen || array.is_stand_in) {
+  // A total starts as a copy of its array, which would have only some of the elements.
+  const auto starts_from_it = [&](const Variable& variable) {
+    return variable.is_total && variable.before.as<Array>() == &array;
+  };
+  if (array.is_frozen || array.is_stand_in || std::ranges::any_of(variables_, starts_from_it)) {
     throw SpanEscape{};
   }
 
@@ -190,23 +261,61 @@ Sweep::Variable& Sweep::variable_at(Value& slot) {
 }
 
 void Sweep::assign(Value& slot, const Value& value) {
-  if (variable_at(slot).is_extended) {
+  if (variable_at(slot).is_total) {
     throw SpanEscape{};
   }
   slot = value;
 }
 
-std::optional<Value> Sweep::extend(Value& slot, const std::function<Value()>& more) {
+std::optional<Value> Sweep::accumulate(Value& slot, std::string_view operation,
+                                       const std::function<Value()>& more) {
   const auto known = std::ranges::find(variables_, &slot, &Variable::slot);
-  if (known != variables_.end() ? !known->is_extended : !slot.is<Array>()) {
+  if (known != variables_.end() && !known->is_total) {
     return std::nullopt;
   }
-  variable_at(slot).is_extended = true;
-  slot = unknown_;
+
+  // A Pending that an earlier loop has left stands for the start of the total.
+  const Value before = known != variables_.end() ? known->before : known_value(machine_, slot);
+  if (!is_summable(machine_, before, operation)) {
+    return std::nullopt;
+  }
+  if (known == variables_.end()) {
+    variables_.push_back({&slot, before, true});
+  }
+  slot = pending_;
+
+  // Ruby has read the total by now, and would lose what the operand adds to it.
+  const std::int64_t count = ++accumulations_;
+  const Value operand = more();
+  if (accumulations_ != count) {
+    throw SpanEscape{};
+  }
+
+  add_to_total(slot, operation, operand);
+  return pending_;
+}
+
+void Sweep::add_to_total(Value& slot, std::string_view operation, const Value& more) {
+  const Value before = variable_at(slot).before;
+
+  if (before.is<Integer>() && more.is<Integer>()) {
+    const Value term = operation == "+" ? more : machine_.send(more, "-@");
+    add_to(list_at({.owner = &slot, .total = &slot}), term);
+    return;
+  }
+
+  if (before.is<String>() && more.is<String>()) {
+    const auto append = [this, &slot](const Value& part) {
+      Array& texts = machine_.array();
+      spans::push(machine_, texts, part);
+      slot = machine_.string(slot.as<String>()->text + spans::join(machine_, texts, ""));
+    };
+    add(&slot, 0, machine_.string(more.as<String>()->text), append);
+    return;
+  }
 
   // Adding nothing would still give the variable an array of its own.
-  auto* elements = more().as<Array>();
-  if (elements == nullptr || elements->items(machine_).empty()) {
+  if (!before.is<Array>() || !more.is<Array>() || more.as<Array>()->items(machine_).empty()) {
     throw SpanEscape{};
   }
 
@@ -216,13 +325,9 @@ std::optional<Value> Sweep::extend(Value& slot, const std::function<Value()>& mo
     spans::push(machine_, copy, part);
     slot = copy;
   };
-  for (const Value& element : elements->parts) {
+  for (const Value& element : more.as<Array>()->parts) {
     add(&slot, 0, element, add_to_copy);
   }
-
-  Array& result = machine_.array({Value(unknown_)});
-  result.may_have_spans = true;
-  return result;
 }
 
 // Making them.
@@ -238,24 +343,31 @@ bool Sweep::commit(const Selection& selection) {
   }
 
   for (std::size_t list = 0; list < lists_.size(); ++list) {
-    std::ranges::for_each(parts[list], lists_[list].adder);
+    if (Value* total = lists_[list].total) {
+      *total = parts[list].front();
+    } else {
+      std::ranges::for_each(parts[list], lists_[list].adder);
+    }
   }
   for (std::size_t index = 0; index < variables_.size(); ++index) {
-    if (!variables_[index].is_extended) {
+    if (!variables_[index].is_total) {
       *variables_[index].slot = final_value(index, selection);
     }
   }
   return true;
 }
 
-std::optional<std::vector<Value>> Sweep::parts_for(std::size_t list, const Selection& selection) {
+// The cases, with those that have alike groups as one. Nothing if a group cannot be copied.
+std::optional<std::vector<Portion>> Sweep::portions_of(const GroupOf& group_of) const {
   const auto alike = [&](const Value& a, const Value& b) { return are_alike(a, b, floor_); };
   const auto can_copy = [&](const Value& value) { return is_copyable(machine_, value, floor_); };
+
+  // The items of a stuck case are not among those taken, so any group will do for them.
+  const auto stands_in = std::ranges::find(cases_, false, &Case::is_stuck);
   std::vector<Portion> portions;
 
-  for (Case& one : cases_) {
-    one.added.resize(lists_.size());
-    const std::vector<Value>& group = one.added[list];
+  for (const Case& one : cases_) {
+    const std::vector<Value> group = group_of(one.is_stuck ? *stands_in : one);
     if (!std::ranges::all_of(group, can_copy)) {
       return std::nullopt;
     }
@@ -269,21 +381,56 @@ std::optional<std::vector<Value>> Sweep::parts_for(std::size_t list, const Selec
       portions.push_back({one.items, group});
     }
   }
-  return spreads_of(machine_, selection, portions, floor_);
+  return portions;
 }
 
-// What the last item leaves in it, or else an unknown. Few are read again.
-Value Sweep::final_value(std::size_t variable, const Selection& selection) {
-  const Value value = cases_.front().assigned[variable];
-  const auto leaves_that = [&](const Case& one) {
-    return is_copyable(machine_, one.assigned[variable], floor_) &&
-           are_alike(one.assigned[variable], value, floor_);
-  };
-
-  if (value.is<Spread>() || !std::ranges::all_of(cases_, leaves_that)) {
-    return unknown_;
+// For an Integer, the one part is its new value.
+std::optional<std::vector<Value>> Sweep::parts_for(std::size_t list, const Selection& selection) {
+  const std::optional<std::vector<Portion>> portions = portions_of([&](const Case& one) {
+    return list < one.added.size() ? one.added[list] : std::vector<Value>();
+  });
+  if (!portions) {
+    return std::nullopt;
   }
-  return stand_in(machine_, value, last_item(machine_, selection), floor_);
+
+  const Value* total = lists_[list].total;
+  if (total == nullptr) {
+    return spreads_of(machine_, selection, *portions, floor_);
+  }
+
+  const auto sum = sum_of(machine_, selection, *portions, *total->as<Integer>());
+  return sum ? std::optional(std::vector<Value>{*sum}) : std::nullopt;
+}
+
+// What the last item that sets the variable leaves in it.
+Value Sweep::final_value(std::size_t variable, const Selection& selection) {
+  const Value before = variables_[variable].before;
+  std::optional<std::vector<Portion>> portions = portions_of([&](const Case& one) {
+    const Value& value = one.assigned[variable];
+    return value.as<Pending>() == &pending_ ? std::vector<Value>() : std::vector{value};
+  });
+
+  if (portions && portions->size() == 1) {
+    const std::vector<Value>& group = portions->front().group;
+    return group.empty() ? before
+                         : stand_in(machine_, group[0], last_item(machine_, selection), floor_);
+  }
+
+  // This takes tables and guards, and few variables are read again.
+  auto& later = machine_.make<Pending>();
+  later.work_out = [&machine = machine_, floor = floor_, portions = std::move(portions), selection,
+                    before] {
+    if (!portions) {
+      throw SpansRefused{};
+    }
+
+    Array& values = machine.array();
+    for (const Value& part : spreads_of(machine, selection, *portions, floor)) {
+      spans::push(machine, values, part);
+    }
+    return values.parts.empty() ? known_value(machine, before) : spans::last(machine, values);
+  };
+  return later;
 }
 
 Sweep* sweep_over(const Machine& machine, std::uint32_t serial) {
@@ -294,14 +441,19 @@ Sweep* sweep_over(const Machine& machine, std::uint32_t serial) {
   return is_in_charge && sweep->is_outside(serial) ? sweep : nullptr;
 }
 
-const Value& read_variable(const Machine& machine, const Value& slot) {
-  if (!slot.is<Spread>()) {
-    return slot;
+Value known_value(const Machine& machine, const Value& value) {
+  auto* pending = value.as<Pending>();
+  if (pending == nullptr) {
+    return value;
   }
-  if (machine.sweep != nullptr) {
-    throw SpanEscape{};
+
+  if (!pending->value) {
+    if (machine.sweep != nullptr) {
+      throw SpanEscape{};
+    }
+    pending->value = pending->work_out();
   }
-  throw SpansRefused{};
+  return *pending->value;
 }
 
 }  // namespace pwc::frontend::pbc

@@ -1,8 +1,11 @@
 // Runs the body of a loop for all the items of a span at once, as a file is run for all dates.
 //
 // The body gets `Item`. Where it looks at that, the items fall into cases, and it is run once for
-// each case. It may change nothing that existed before, except by adding to a list or by setting a
-// variable. Those changes are held back, and are then made for the whole span.
+// each case. It may change nothing that existed before, except by adding to a list or a total, or
+// by setting a variable or `$~`. Those changes are held back, and are then made for the whole span.
+//
+// Where the body cannot be run so for all the items, a sweep takes those at the start for which it
+// can: up to the run's date, if the body compares the item with that, or up to a `break`.
 
 #pragma once
 
@@ -10,6 +13,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "compiler/frontend/pbc/ruby/selection.h"
@@ -29,13 +33,20 @@ class Sweep {
     // By list, and by variable.
     std::vector<std::vector<Value>> added;
     std::vector<Value> assigned;
+
+    // The body did something that cannot be held back, so the sweep ends before these items.
+    bool is_stuck = false;
   };
 
   // `items` has at least one on every live day.
   Sweep(Machine& machine, const ItemRange& items);
 
   // False if the body cannot be run for many items at once. Either way, it has had no effect.
-  bool run(const std::function<void()>& body);
+  // Unless `may_get_stuck`, a case that is stuck makes it false.
+  bool run(const std::function<void()>& body, bool may_get_stuck);
+
+  // Those that `run` has taken.
+  const ItemRange& items() const { return items_; }
 
   // Makes the changes of the body for `selection`, which has some or all of the items. False, with
   // nothing changed, if they do not fit into spreads.
@@ -57,21 +68,26 @@ class Sweep {
   // `slot = value`
   void assign(Value& slot, const Value& value);
 
-  // `slot += more`, if the slot held an Array. Gives what stands for the result.
-  std::optional<Value> extend(Value& slot, const std::function<Value()>& more);
+  // `slot += more` for an Integer, a String or an Array, and `slot -= more` for an Integer. Gives a
+  // Pending for the result, or nothing if it is none of those.
+  std::optional<Value> accumulate(Value& slot, std::string_view operation,
+                                  const std::function<Value()>& more);
 
  private:
   class Scope;
 
-  enum class Result : std::uint8_t { Done, LooksAtItems, Failed };
+  enum class Result : std::uint8_t { Done, LooksAtItems, Cut, Failed };
 
   struct List {
     const void* owner;
     std::size_t site;
     Adder adder;
+
+    // For an Integer, which gets the sum of the list and needs no adder.
+    Value* total = nullptr;
   };
 
-  // While the body runs, these hold an unknown, so that reading them ends the sweep.
+  // While the body runs, these hold an unknown or a Pending, so that reading them ends the case.
   struct HiddenArray {
     Array* array;
     std::vector<Value> parts;
@@ -81,22 +97,32 @@ class Sweep {
   struct Variable {
     Value* slot;
     Value before;
-    bool is_extended = false;
+    bool is_total = false;
   };
 
   Result attempt(const std::function<void()>& body, std::optional<ir::Bounds> split);
   void run_cases(const std::function<void()>& body, ir::Bounds items);
   void run_case(const std::function<void()>& body);
+  bool end_before_stuck_items();
+  std::size_t list_at(const List& list);
+  void add_to(std::size_t list, const Value& element);
+  void add_to_total(Value& slot, std::string_view operation, const Value& more);
   Variable& variable_at(Value& slot);
   void restore();
 
+  using GroupOf = std::function<std::vector<Value>(const Case&)>;
+
+  std::optional<std::vector<Portion>> portions_of(const GroupOf& group_of) const;
   std::optional<std::vector<Value>> parts_for(std::size_t list, const Selection& selection);
   Value final_value(std::size_t variable, const Selection& selection);
 
   Machine& machine_;
   ItemRange items_;
   Spread& unknown_;
+  Pending& pending_;
   std::uint32_t floor_;
+  bool may_get_stuck_ = false;
+  std::int64_t accumulations_ = 0;
 
   std::vector<List> lists_;
   std::vector<HiddenArray> hidden_;
@@ -107,7 +133,7 @@ class Sweep {
 // The sweep that has to hold back a change to something with this serial, if one has to.
 Sweep* sweep_over(const Machine& machine, std::uint32_t serial);
 
-// The value of a variable. Gives up on a span if a loop over it has left the value unknown.
-const Value& read_variable(const Machine& machine, const Value& slot);
+// The value itself, or that for which a Pending stands. Gives up on a span if that is not known.
+Value known_value(const Machine& machine, const Value& value);
 
 }  // namespace pwc::frontend::pbc

@@ -35,6 +35,14 @@ struct Rational {
 struct Date {
   // A `plan::Day`.
   ir::Number day;
+
+  // Dates that share it are one object in Ruby. Others may be too: a Date is kept as a value.
+  std::uint64_t identity = new_identity();
+
+  static std::uint64_t new_identity() {
+    thread_local std::uint64_t made = 0;
+    return ++made;
+  }
 };
 
 // Anything that lives on the heap of one evaluation.
@@ -46,6 +54,7 @@ struct Object {
     Symbol,
     Array,
     Spread,
+    Pending,
     Hash,
     Range,
     Time,
@@ -67,7 +76,8 @@ struct Object {
   Tag tag;
   bool is_frozen = false;
 
-  // A copy that stands for an item of a span, and so must not change.
+  // One object of Ruby's may have several copies here, as an element of a span has. Changing such a
+  // copy, or asking which object it is, throws SpansRefused.
   bool is_stand_in = false;
 };
 

@@ -77,7 +77,7 @@ Value array_is_empty(Call& call) {
 
 Value array_each(Call& call) {
   each_at_once(call.machine, call.self,
-               [&](const Element& element) { call.yield({element.value}); });
+               [&](const Element& element) { call.yield_for_effect({element.value}); });
   return call.self;
 }
 
@@ -107,8 +107,10 @@ Value walk_backwards(Call& call, const std::function<bool(const Value&)>& is_don
 
 Value array_reverse_each(Call& call) {
   if (auto& array = call.receiver<Array>(); array.may_have_spans) {
+    const spans::Unchanging walked(array);
+
     spans::each(call.machine, spans::reverse(call.machine, array),
-                [&](const Value& element) { call.yield({element}); });
+                [&](const Value& element) { call.yield_for_effect({element}); });
     return call.self;
   }
 

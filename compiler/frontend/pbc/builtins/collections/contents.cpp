@@ -101,7 +101,8 @@ Value dig_further(const Call& call, const Value& value) {
 Value finish_copy(Call& call, Object& copy) {
   if (call.name == "clone") {
     const Value freeze = call.take_keywords({"freeze"}).front();
-    copy.is_frozen = freeze.is_nil() ? call.receiver<Object>().is_frozen : freeze.is_truthy();
+    copy.is_frozen =
+        freeze.is_nil() ? call.machine.is_frozen(call.receiver<Object>()) : freeze.is_truthy();
   }
   return copy;
 }

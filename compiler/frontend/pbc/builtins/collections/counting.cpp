@@ -1,6 +1,7 @@
 #include "compiler/frontend/pbc/builtins/collections/counting.h"
 
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
+#include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/span_loops.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
 
@@ -143,7 +144,9 @@ Count head_of(Machine& machine, Count count, ir::Number limit) {
 }
 
 void walk(Machine& machine, const Count& count, Proc& block) {
-  const auto yield = [&](ir::Number number) { machine.call(block, {count.element(number)}); };
+  const auto yield = [&](ir::Number number) {
+    call_for_effect(machine, block, {count.element(number)});
+  };
   if (spans::try_counting(machine, count.first, count.last, count.step, yield)) {
     return;
   }
@@ -172,8 +175,13 @@ Array* as_span(Machine& machine, const Value& source) {
 
   const Machine::Descent descent(machine);
   Array* span = as_span(machine, enumerator->receiver);
-  return span != nullptr && enumerator->method == "reverse_each" ? &spans::reverse(machine, *span)
-                                                                 : span;
+  if (span == nullptr || enumerator->method != "reverse_each") {
+    return span;
+  }
+
+  // A change to the array during the walk would not reach this copy.
+  span->is_stand_in = span->is_stand_in || span->may_have_spans;
+  return &spans::reverse(machine, *span);
 }
 
 }  // namespace pwc::frontend::pbc::collections

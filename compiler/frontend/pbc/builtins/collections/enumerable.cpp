@@ -75,7 +75,7 @@ Value enumerable_select(Call& call) {
 Value enumerable_grep(Call& call) {
   Machine& machine = call.machine;
   const bool wanted = call.name == "grep";
-  const Value earlier_match = machine.last_match();
+  const Value earlier_match = machine.saved_last_match();
   Array& result = machine.array();
 
   each_at_once(machine, call.self, [&](const Element& element) {
@@ -118,7 +118,7 @@ Value enumerable_uniq(Call& call) {
 Value enumerable_find(Call& call) {
   Value found;
 
-  const bool is_found = each_until(call.machine, call.self, [&](const Element& element) {
+  const bool is_found = find_at_once(call.machine, call.self, [&](const Element& element) {
     found = element.value;
     return call.yield({element.value}).is_truthy();
   });
@@ -142,12 +142,9 @@ Value enumerable_find_index(Call& call) {
     return enumerator_for(call);
   }
 
-  std::int64_t index = -1;
-  const bool is_found = each_until(call.machine, call.self, [&](const Element& element) {
-    ++index;
-    return is_sought(call, element);
-  });
-  return is_found ? Value(index) : Value();
+  ir::Number index;
+  const auto is_it = [&](const Element& element) { return is_sought(call, element); };
+  return find_at_once(call.machine, call.self, is_it, &index) ? Value(index) : Value();
 }
 
 Value enumerable_count(Call& call) {
@@ -178,8 +175,8 @@ Value enumerable_include(Call& call) {
     }
   }
 
-  return each_until(call.machine, call.self,
-                    [&](const Element& element) { return is_sought(call, element); });
+  return find_at_once(call.machine, call.self,
+                      [&](const Element& element) { return is_sought(call, element); });
 }
 
 // The test of `all?` and its kin.
@@ -212,8 +209,9 @@ bool some_test_gives(Call& call, bool outcome) {
     source = std::ranges::all_of(samples.parts, is_known) ? samples : source;
   }
 
-  return each_until(machine, source,
-                    [&](const Element& element) { return passes_test(call, element) == outcome; });
+  return find_at_once(machine, source, [&](const Element& element) {
+    return passes_test(call, element) == outcome;
+  });
 }
 
 Value enumerable_all(Call& call) {
@@ -284,7 +282,7 @@ Value enumerable_first(Call& call) {
 Value enumerable_take_while(Call& call) {
   Array& result = call.machine.array();
 
-  each_until(call.machine, call.self, [&](const Element& element) {
+  find_at_once(call.machine, call.self, [&](const Element& element) {
     if (!yield_parts(call, element).is_truthy()) {
       return true;
     }
@@ -334,7 +332,7 @@ Value enumerable_drop_while(Call& call) {
 Value enumerable_each_with_index(Call& call) {
   if (Array* span = as_span(call.machine, call.self)) {
     ir::Number position;
-    const auto yield = [&](const Value& value) { call.yield({value, position}); };
+    const auto yield = [&](const Value& value) { call.yield_for_effect({value, position}); };
 
     spans::each(call.machine, *span, yield, &position);
     return call.self;
@@ -350,14 +348,14 @@ Value enumerable_each_with_index(Call& call) {
 
 Value enumerable_each_with_object(Call& call) {
   each_at_once(call.machine, call.self, [&](const Element& element) {
-    call.yield({element.value, call[0]});
+    call.yield_for_effect({element.value, call[0]});
   });
   return call[0];
 }
 
 Value enumerable_each_entry(Call& call) {
   each_at_once(call.machine, call.self,
-               [&](const Element& element) { call.yield({element.value}); });
+               [&](const Element& element) { call.yield_for_effect({element.value}); });
   return call.self;
 }
 

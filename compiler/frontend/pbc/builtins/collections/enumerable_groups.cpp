@@ -18,7 +18,7 @@ Value enumerable_partition(Call& call) {
   Array& passed = machine.array();
   Array& failed = machine.array();
 
-  each_element(machine, call.self, [&](const Element& element) {
+  each_at_once(machine, call.self, [&](const Element& element) {
     push(machine, call.yield({element.value}).is_truthy() ? passed : failed, element.value);
   });
   return pair_of(machine, passed, failed);

@@ -10,8 +10,10 @@
 #include "compiler/frontend/pbc/builtins/collections/tables.h"
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
+#include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -194,19 +196,25 @@ Value enumerable_minmax(Call& call) {
   return pair_of(call.machine, least.value, greatest.value);
 }
 
+// Makes `total` what `update` gives. In a sweep over the elements, which `serial` is older than, it
+// can only be added to, by `operation`.
+void update_total(Machine& machine, std::uint32_t serial, Value& total, std::string_view operation,
+                  const Value& operand, const std::function<Value()>& update) {
+  Sweep* sweep = sweep_over(machine, serial);
+
+  if (sweep == nullptr || !sweep->accumulate(total, operation, [&] { return operand; })) {
+    machine.will_change(serial);
+    total = update();
+  }
+}
+
 // Adds with `+`, except that it makes up for the rounding of Floats, as Ruby does.
 class Sum {
  public:
   Sum(Machine& machine, const Value& start) : machine_(machine), total_(start) {}
 
   void add(const Value& value) {
-    if (numbers::is_number(total_) && numbers::is_number(value) &&
-        (total_.is<Float>() || value.is<Float>())) {
-      add_real(expect_real(machine_, value));
-    } else {
-      total_ = machine_.send(result(), "+", {value});
-      lost_ = 0;
-    }
+    update_total(machine_, serial_, total_, "+", value, [&] { return plus(value); });
   }
 
   Value result() const {
@@ -214,7 +222,18 @@ class Sum {
   }
 
  private:
-  void add_real(double term) {
+  Value plus(const Value& value) {
+    if (numbers::is_number(total_) && numbers::is_number(value) &&
+        (total_.is<Float>() || value.is<Float>())) {
+      return plus_real(expect_real(machine_, value));
+    }
+
+    const Value sum = machine_.send(result(), "+", {value});
+    lost_ = 0;
+    return sum;
+  }
+
+  Value plus_real(double term) {
     const double before = expect_real(machine_, total_);
     const double after = before + term;
 
@@ -222,12 +241,13 @@ class Sum {
       const bool is_term_smaller = std::abs(before) >= std::abs(term);
       lost_ += is_term_smaller ? (before - after) + term : (term - after) + before;
     }
-    total_ = Float::of(after);
+    return Float::of(after);
   }
 
   Machine& machine_;
   Value total_;
   double lost_ = 0;
+  std::uint32_t serial_ = machine_.next_serial();
 };
 
 // The size times the mean of the ends. It goes through `send`, which checks for overflow.
@@ -251,10 +271,50 @@ Value enumerable_sum(Call& call) {
   }
 
   Sum sum(machine, start);
-  each_element(machine, call.self, [&](const Element& element) {
+  each_at_once(machine, call.self, [&](const Element& element) {
     sum.add(call.block != nullptr ? call.yield({element.value}) : element.value);
   });
   return sum.result();
+}
+
+// Whether its first argument goes straight into a variable.
+bool names_first_argument(const Proc* block) {
+  if (block == nullptr || block->native || block->function->parameters.empty()) {
+    return false;
+  }
+
+  const ast::Parameter& first = block->function->parameters.front();
+  return first.kind == ast::Parameter::Kind::Required && first.target != nullptr &&
+         std::holds_alternative<ast::Local>(first.target->kind);
+}
+
+// One round of `inject` with a block. In a sweep over the elements, which `serial` is older than,
+// the block may give back the same object, or an Integer with something added.
+void fold(const Call& call, std::uint32_t serial, Value& total, const Value& element) {
+  Machine& machine = call.machine;
+  Sweep* sweep = sweep_over(machine, serial);
+
+  const auto added_by_block = [&]() -> Value {
+    auto& running = machine.make<Pending>();
+    running.added = 0;
+
+    const auto* next = call_for_effect(machine, *call.block, {running, element}).as<Pending>();
+    if (next == nullptr || !next->added) {
+      throw SpanEscape{};
+    }
+    return *next->added;
+  };
+
+  if (sweep != nullptr && names_first_argument(call.block) && !total.is<Array>() &&
+      !total.is<String>() && sweep->accumulate(total, "+", added_by_block)) {
+    return;
+  }
+
+  const Value next = call.yield({total, element});
+  if (!next.is<Object>() || next.as<Object>() != total.as<Object>()) {
+    machine.will_change(serial);
+    total = next;
+  }
 }
 
 Value enumerable_inject(Call& call) {
@@ -268,13 +328,17 @@ Value enumerable_inject(Call& call) {
     total = call[0];
   }
 
-  each_element(machine, call.self, [&](const Element& element) {
+  const std::uint32_t serial = machine.next_serial();
+
+  each_at_once(machine, call.self, [&](const Element& element) {
     if (!total) {
+      machine.will_change(serial);
       total = element.value;
     } else if (has_operator) {
-      total = machine.send(*total, name, {element.value});
+      update_total(machine, serial, *total, name, element.value,
+                   [&] { return machine.send(*total, name, {element.value}); });
     } else {
-      total = call.yield({*total, element.value});
+      fold(call, serial, *total, element.value);
     }
   });
   return total.value_or(Value());

@@ -15,6 +15,7 @@
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/span_loops.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -170,7 +171,39 @@ Value enumerator_each(Call& call) {
   return enumerate(call.machine, call.receiver<Enumerator>(), *call.block);
 }
 
+// `span.map.with_index` and `span.each.with_index`. Nothing for any other Enumerator.
+std::optional<Value> try_numbering_span(Call& call) {
+  Machine& machine = call.machine;
+  const auto& enumerator = call.receiver<Enumerator>();
+  const bool is_map = enumerator.method == "map" || enumerator.method == "collect";
+
+  Array* span =
+      is_map || !enumerator.receiver.is<Enumerator>() ? as_span(machine, call.self) : nullptr;
+  if (span == nullptr) {
+    return std::nullopt;
+  }
+
+  const ir::Number start = call[0].is_nil() ? 0 : call.number(0);
+  Array& results = machine.array();
+  ir::Number position;
+
+  const auto yield = [&](const Value& value) {
+    const Value index = machine.send(position, "+", {start});
+    if (is_map) {
+      push(machine, results, call.yield({value, index}));
+    } else {
+      call.yield_for_effect({value, index});
+    }
+  };
+  spans::each(machine, *span, yield, &position);
+  return is_map ? results : enumerator.receiver;
+}
+
 Value enumerator_with_index(Call& call) {
+  if (const std::optional<Value> result = try_numbering_span(call)) {
+    return *result;
+  }
+
   Machine& machine = call.machine;
   Value index = call[0].is_nil() ? 0 : call.number(0);
 
@@ -316,7 +349,7 @@ void add_kinds_of_enumerator(Library& library) {
 
   BuiltinClass& sequence = library.define_class("Enumerator::ArithmeticSequence");
   sequence.parent = "Enumerator";
-  sequence.methods.add({{"last", sequence_last, {0, 1}}, {"to_s", enumerator_inspect}});
+  sequence.methods.add({{"last", sequence_last, {0, 1}}});
   sequence.methods.refuse("begin end step exclude_end? == === eql?",
                           "use `first`, `last` or `to_a`");
 

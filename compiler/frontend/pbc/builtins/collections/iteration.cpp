@@ -6,6 +6,7 @@
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/counting.h"
+#include "compiler/frontend/pbc/builtins/collections/enumerator.h"
 #include "compiler/frontend/pbc/ruby/span_loops.h"
 
 namespace pwc::frontend::pbc::collections {
@@ -52,6 +53,14 @@ bool walk_by_each(Machine& machine, const Value& source,
   return false;
 }
 
+// The span of `span.each_with_index`. Null for any other source.
+Array* span_with_index(Machine& machine, const Value& source) {
+  const auto* enumerator = source.as<Enumerator>();
+  const bool is_numbering =
+      enumerator != nullptr && !enumerator->generator && enumerator->method == "each_with_index";
+  return is_numbering ? as_span(machine, enumerator->receiver) : nullptr;
+}
+
 Value refuse_late_call(Call& call) {
   call.machine.refuse("a block that `each` was given is called after `each` has returned");
 }
@@ -77,6 +86,14 @@ void each_at_once(Machine& machine, const Value& source,
                   const std::function<void(const Element&)>& visit) {
   if (Array* span = as_span(machine, source)) {
     spans::each(machine, *span, [&](const Value& value) { visit({value}); });
+  } else if (Array* numbered = span_with_index(machine, source)) {
+    ir::Number index;
+    spans::each(
+        machine, *numbered,
+        [&](const Value& value) {
+          visit(pack(machine, {value, index}));
+        },
+        &index);
   } else {
     each_element(machine, source, visit);
   }
@@ -88,6 +105,39 @@ bool each_until(Machine& machine, const Value& source,
     return walk_array(machine, *array, is_done);
   }
   return walk_by_each(machine, source, is_done);
+}
+
+bool find_at_once(Machine& machine, const Value& source,
+                  const std::function<bool(const Element&)>& is_done, ir::Number* index) {
+  Array* span = as_span(machine, source);
+  if (span == nullptr) {
+    std::int64_t seen = 0;
+
+    return each_until(machine, source, [&](const Element& element) {
+      if (index != nullptr) {
+        *index = seen++;
+      }
+      return is_done(element);
+    });
+  }
+
+  const std::uint32_t serial = machine.next_serial();
+  const auto visit = [&](const Value& value) {
+    if (is_done({value})) {
+      machine.will_change(serial);
+      throw WalkStopped{&serial};
+    }
+  };
+
+  try {
+    spans::each(machine, *span, visit, index);
+  } catch (const WalkStopped& stop) {
+    if (stop.owner != &serial) {
+      throw;
+    }
+    return true;
+  }
+  return false;
 }
 
 void each_entry(Machine& machine, Hash& hash,

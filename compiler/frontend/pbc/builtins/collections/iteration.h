@@ -31,6 +31,11 @@ void each_at_once(Machine& machine, const Value& source,
 bool each_until(Machine& machine, const Value& source,
                 const std::function<bool(const Element&)>& is_done);
 
+// The same, under the terms of `each_at_once`. The call that gives true is for one element alone.
+// `index` is set before each call.
+bool find_at_once(Machine& machine, const Value& source,
+                  const std::function<bool(const Element&)>& is_done, ir::Number* index = nullptr);
+
 // A visitor may remove entries and change values. Adding a key raises, as in Ruby.
 void each_entry(Machine& machine, Hash& hash,
                 const std::function<void(const Value& key, const Value& value)>& visit);

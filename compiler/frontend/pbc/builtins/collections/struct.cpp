@@ -214,6 +214,25 @@ Value struct_to_h(Call& call) {
   return machine.send(hash, "to_h", {}, call.block);
 }
 
+// It stops at the first name that is no field's.
+Value struct_named_fields(Call& call) {
+  Machine& machine = call.machine;
+  if (call[0].is_nil()) {
+    return struct_to_h(call);
+  }
+
+  const std::vector<Value> names = call.array(0).items(machine);
+  Hash& hash = machine.hash();
+
+  for (const Value& name : names) {
+    if (names.size() > fields_of(call).parts.size() || !has_field(call, name)) {
+      break;
+    }
+    hash.store(machine, name, read_field(machine, call.self, name));
+  }
+  return hash;
+}
+
 // The field that a name or a position means.
 Value field_at(const Call& call, const Value& key) {
   Machine& machine = call.machine;
@@ -331,7 +350,7 @@ void add_struct(Library& library) {
       {"size length", struct_size},
       {"to_a values deconstruct", struct_values},
       {"to_h", struct_to_h},
-      {"deconstruct_keys", struct_to_h, 1},
+      {"deconstruct_keys", struct_named_fields, 1},
       {"[]", struct_get, 1},
       {"[]=", struct_set, 2},
       {"dig", struct_dig, {1, Arity::any}},

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "compiler/frontend/pbc/builtins/core/core.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/machine.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -21,7 +22,14 @@ class Copier {
     const Machine::Descent descent(machine_);
     machine_.spend(1);
 
+    if (const auto* date = value.as<Date>()) {
+      return Date{date->day};
+    }
+
     const Object* object = value.as<Object>();
+    if (object != nullptr && object->is_stand_in && !value.is<Symbol>()) {
+      throw SpansRefused{};
+    }
     if (object == nullptr || value.is<Symbol>() || value.is<Range>()) {
       return value;
     }

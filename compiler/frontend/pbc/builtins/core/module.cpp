@@ -19,7 +19,7 @@ namespace modules {
 
 Value name(Call& call) {
   const std::string& its_name = call.receiver<Class>().name;
-  return its_name.empty() ? Value() : call.machine.string(its_name);
+  return its_name.empty() ? Value() : call.machine.frozen_string(its_name);
 }
 
 Value to_s(Call& call) {
@@ -85,6 +85,7 @@ Value ignore(Call&) {
 
 Value attribute(Call& call) {
   Machine& machine = call.machine;
+  std::vector<Value> defined;
 
   for (std::size_t index = 0; index < call.size(); ++index) {
     const std::string word = call.word(index);
@@ -102,12 +103,14 @@ Value attribute(Call& call) {
 
     if (call.name != "attr_writer") {
       machine.define_method(call.receiver<Class>(), word, machine.native(read));
+      defined.emplace_back(machine.symbol(word));
     }
     if (call.name == "attr_writer" || call.name == "attr_accessor") {
       machine.define_method(call.receiver<Class>(), word + "=", machine.native(write));
+      defined.emplace_back(machine.symbol(word + "="));
     }
   }
-  return {};
+  return machine.array(std::move(defined));
 }
 
 Value define_method(Call& call) {

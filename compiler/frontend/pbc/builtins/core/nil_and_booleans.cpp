@@ -7,12 +7,12 @@ namespace {
 namespace truth {
 
 Value to_s(Call& call) {
-  return call.machine.string(to_text(call.machine, call.self));
+  return call.machine.frozen_string(to_text(call.machine, call.self));
 }
 
 Value name(Call& call) {
   expect_set(call.machine, call.self);
-  return call.machine.string(type_name(call.machine, call.self));
+  return call.self.is_nil() ? call.machine.string("nil") : to_s(call);
 }
 
 Value both(Call& call) {

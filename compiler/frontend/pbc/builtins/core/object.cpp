@@ -176,15 +176,17 @@ Value variables(Call& call) {
 // Freezing and copying.
 
 Value freeze(Call& call) {
-  if (auto* object = call.self.as<Object>(); object != nullptr && !object->is_frozen) {
-    call.machine.will_change(object->serial);
-    object->is_frozen = true;
+  if (auto* object = call.self.as<Object>()) {
+    call.machine.freeze(*object);
   }
   return call.self;
 }
 
 Value is_frozen(Call& call) {
-  return call.self.is<Object>() ? call.receiver<Object>().is_frozen : !call.self.is<Date>();
+  if (call.self.is<Date>()) {
+    call.machine.refuse("pwc does not keep whether a Date is frozen", "a Date never changes");
+  }
+  return !call.self.is<Object>() || call.machine.is_frozen(call.receiver<Object>());
 }
 
 // Built-in classes whose objects can change have their own.

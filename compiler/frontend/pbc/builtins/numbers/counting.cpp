@@ -48,9 +48,9 @@ bool try_as_span(const Call& call, const Value& first, const Value& last, const 
     return false;
   }
 
+  const auto yield = [&](Integer number) { call.yield_for_effect({number}); };
   return spans::try_counting(call.machine, *first.as<Integer>(), *last.as<Integer>(),
-                             step.as<Integer>()->offset,
-                             [&](Integer number) { call.yield({number}); });
+                             step.as<Integer>()->offset, yield);
 }
 
 Value times(Call& call) {

@@ -47,7 +47,7 @@ Value find(Call& call) {
 }
 
 Value name(Call& call) {
-  return call.machine.string("UTF-8");
+  return call.machine.frozen_string("UTF-8");
 }
 
 Value describe(Call& call) {

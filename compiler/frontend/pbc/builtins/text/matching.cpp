@@ -120,8 +120,7 @@ std::vector<NamedGroup> Pattern::names(Machine& machine) const {
 }
 
 Regexp& make_regexp(Machine& machine, const ir::Text& source, int options) {
-  String& copy = machine.string(source);
-  copy.is_frozen = true;
+  String& copy = machine.frozen_string(source);
 
   lifted(machine, plain_compile, Trait::Pure, {}, {copy, options});
   return machine.make<Regexp>(Pattern{&copy, options});
@@ -143,13 +142,15 @@ Searcher searcher_of(const Call& call) {
 }
 
 String& frozen(Machine& machine, String& string) {
-  if (string.is_frozen) {
-    return string;
-  }
+  return string.is_frozen ? string : machine.frozen_string(string.text);
+}
 
-  String& copy = machine.string(string.text);
-  copy.is_frozen = true;
-  return copy;
+Value MatchData::with_leaves(Machine& machine, const LeafMap& map) const {
+  const Pattern its_pattern{map_leaves(machine, *pattern.source, map).as<String>(),
+                            pattern.options};
+
+  return machine.make<MatchData>(*map_leaves(machine, subject, map).as<String>(), its_pattern,
+                                 query_, std::nullopt);
 }
 
 const Groups& MatchData::groups(Machine& machine) {

@@ -46,12 +46,12 @@ Value clone(Call& call) {
 
   const Value copy = duplicate(call);
   copy.as<String>()->is_frozen =
-      freezes.is_nil() ? call.receiver<String>().is_frozen : freezes.is_truthy();
+      freezes.is_nil() ? call.machine.is_frozen(call.receiver<String>()) : freezes.is_truthy();
   return copy;
 }
 
 Value unfrozen(Call& call) {
-  return call.receiver<String>().is_frozen ? duplicate(call) : call.self;
+  return call.machine.is_frozen(call.receiver<String>()) ? duplicate(call) : call.self;
 }
 
 Value deduplicated(Call& call) {

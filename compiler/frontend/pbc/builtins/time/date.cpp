@@ -102,7 +102,7 @@ void walk_days(const Call& call, Number first, Number last, std::int64_t step) {
   Machine& machine = call.machine;
   ir::Algebra& algebra = machine.algebra();
 
-  const auto yield = [&](Number day) { call.yield({Date{day}}); };
+  const auto yield = [&](Number day) { call.yield_for_effect({Date{day}}); };
   if (spans::try_counting(machine, first, last, step, yield)) {
     return;
   }

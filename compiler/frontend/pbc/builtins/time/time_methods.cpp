@@ -57,7 +57,7 @@ Value time_copy(Call& call) {
   const Time& time = call.receiver<Time>();
 
   Time& copy = call.machine.make<Time>(time.kind, time.wall, time.instant, time.nanoseconds);
-  copy.is_frozen = time.is_frozen && call.name == "clone";
+  copy.is_frozen = call.name == "clone" && call.machine.is_frozen(time);
   return copy;
 }
 
