@@ -8,3 +8,11 @@ add_test(NAME ruby_programs COMMAND ruby_programs ${CMAKE_CURRENT_SOURCE_DIR}/ru
 pwc_unit_test(partial_evaluation_test
   SOURCES partial_evaluation_test.cpp
   USES pwc_backend_plan pwc_frontend_pbc)
+target_compile_definitions(partial_evaluation_test
+  PRIVATE PWC_GRAMMARS="${CMAKE_CURRENT_SOURCE_DIR}/random")
+
+pwc_program(random_calls
+  SOURCES random_calls.cpp
+  USES nlohmann_json::nlohmann_json pwc_backend_plan pwc_frontend_pbc)
+set_target_properties(random_calls PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME random_calls COMMAND random_calls ${CMAKE_CURRENT_SOURCE_DIR}/random/calls.grammar)

@@ -1,24 +1,16 @@
 // For any program and date, the plan's runs equal plain evaluation for that date.
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <sstream>
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
-#include "compiler/backend/plan/plan_writer.h"
-#include "compiler/frontend/pbc/pbc.h"
-#include "compiler/secrets/ledger.h"
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/plan_file.h"
 #include "tests/compiler/frontend/pbc/random_program.h"
+#include "tests/compiler/frontend/pbc/scratch_project.h"
 
 namespace pwc::frontend::pbc {
 namespace {
-
-namespace fs = std::filesystem;
 
 plan::Day day_of(const char* date) {
   return plan::parse_date(date).value();
@@ -75,48 +67,27 @@ std::vector<std::string> show_runs(const plan::Plan& plan, plan::Day day) {
 
 class PartialEvaluation : public testing::Test {
  protected:
-  void SetUp() override {
-    settings_.root = fs::temp_directory_path() / ("pwc-partial-" + std::to_string(getpid()));
-    fs::create_directories(settings_.root);
-  }
-
-  void TearDown() override { fs::remove_all(settings_.root); }
-
-  // For every date, and read back from its file; or plainly, for one.
   plan::Plan compile_source(const std::string& source,
                             std::optional<plan::Day> day = std::nullopt) {
-    const project::Inputs inputs{{{settings_.root / "jobs.pbc"}}, {settings_.root}};
-    std::ofstream(inputs.files.front().path) << source;
-
-    source::Files files;
-    diagnostics::Diagnostics found;
-    ir::Program program(plan::Plan{.zone = settings_.zone, .dates = settings_.dates});
-    secrets::LearntProperties learnt;
-    secrets::Ledger ledger(settings_.secrets, learnt, program.texts(), found);
-    const Context context{settings_, inputs, files, program, found, ledger};
-
-    day ? compile_plainly(context, *day) : compile(context);
-    for (const diagnostics::Diagnostic& finding : found.sorted(files)) {
-      ADD_FAILURE() << finding.message << ", at " << files.text(finding.span);
+    Compiled compiled = project_.compile(source, day);
+    for (const Compiled::Finding& finding : compiled.findings) {
+      ADD_FAILURE() << finding.text;
     }
-    if (day) {
-      return program.plan();
-    }
-
-    backend::write_plan(program.plan(), settings_.root / "jobs.plan");
-    return plan::read_plan(settings_.root / "jobs.plan");
+    return std::move(compiled.plan);
   }
 
-  project::Settings settings_;
+  ScratchProject project_;
+  project::Settings& settings_ = project_.settings;
 };
 
 TEST_F(PartialEvaluation, RandomProgramsGiveTheRunsOfPlainEvaluation) {
   // A leap day, both changes of the clocks, and the turn of two years.
   settings_.dates = {day_of("2015-12-20"), day_of("2017-01-10")};
 
+  const Grammar grammar(PWC_GRAMMARS "/jobs.grammar");
   const int seed = GTEST_FLAG_GET(random_seed);
   for (unsigned number = seed * 1000; number < seed * 1000U + 40; ++number) {
-    const std::string source = RandomProgram(number).text();
+    const std::string source = RandomProgram(grammar, number).text();
     SCOPED_TRACE("program " + std::to_string(number) + ":\n" + source);
 
     settings_.zone = plan::Zone::find(number % 2 == 0 ? "UTC" : "America/New_York").value();

@@ -1,0 +1,75 @@
+// A project of one job file, in a folder that lasts as long as it does.
+
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <unistd.h>
+
+#include "compiler/backend/plan/plan_writer.h"
+#include "compiler/frontend/pbc/pbc.h"
+#include "compiler/secrets/ledger.h"
+#include "runtime/plan/plan_file.h"
+
+namespace pwc::frontend::pbc {
+
+struct Compiled {
+  struct Finding {
+    const diagnostics::Rule* rule;
+    std::string text;
+  };
+
+  plan::Plan plan;
+  std::vector<Finding> findings;
+};
+
+class ScratchProject {
+ public:
+  ScratchProject() {
+    settings.root =
+        std::filesystem::temp_directory_path() / ("pwc-partial-" + std::to_string(getpid()));
+    std::filesystem::create_directories(settings.root);
+  }
+
+  ~ScratchProject() { std::filesystem::remove_all(settings.root); }
+
+  ScratchProject(const ScratchProject&) = delete;
+  ScratchProject& operator=(const ScratchProject&) = delete;
+
+  std::filesystem::path job_file() const { return settings.root / "jobs.pbc"; }
+
+  // For every date, and read back from its file; or plainly, for one.
+  Compiled compile(const std::string& source, std::optional<plan::Day> day = std::nullopt) {
+    const project::Inputs inputs{{{job_file()}}, {settings.root}};
+    std::ofstream(job_file()) << source;
+
+    source::Files files;
+    diagnostics::Diagnostics found;
+    ir::Program program(plan::Plan{.zone = settings.zone, .dates = settings.dates});
+    secrets::LearntProperties learnt;
+    secrets::Ledger ledger(settings.secrets, learnt, program.texts(), found);
+    const Context context{settings, inputs, files, program, found, ledger};
+
+    day ? compile_plainly(context, *day) : pbc::compile(context);
+
+    Compiled compiled{program.plan()};
+    for (const diagnostics::Diagnostic& finding : found.sorted(files)) {
+      compiled.findings.push_back(
+          {finding.rule, finding.message + ", at " + std::string(files.text(finding.span))});
+    }
+
+    if (!day) {
+      backend::write_plan(program.plan(), settings.root / "jobs.plan");
+      compiled.plan = plan::read_plan(settings.root / "jobs.plan");
+    }
+    return compiled;
+  }
+
+  project::Settings settings;
+};
+
+}  // namespace pwc::frontend::pbc
