@@ -7,6 +7,7 @@
 
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -28,7 +29,7 @@ bool are_alike(const Value& one, const Value& other, std::uint32_t floor) {
       return one.is<Date>() == other.is<Date>() && number == spans::ordinal(other);
     }
     return one.is_nil()
-               ? other.is_nil()
+               ? other.is_nil() && cause_of(one) == cause_of(other)
                : one.is<bool>() && other.is<bool>() && one.is_truthy() == other.is_truthy();
   }
   if (left == right || left->serial < floor || right->serial < floor) {

@@ -45,6 +45,9 @@ class ScratchProject {
   // For every date, and read back from its file; or plainly, for one.
   Compiled compile(const std::string& source, std::optional<plan::Day> day = std::nullopt) {
     const project::Inputs inputs{{{job_file()}}, {settings.root}};
+
+    // A file system may flush a file that is overwritten, which is slow.
+    std::filesystem::remove(job_file());
     std::ofstream(job_file()) << source;
 
     source::Files files;
