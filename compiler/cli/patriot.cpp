@@ -6,12 +6,14 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <set>
 
 #include <absl/strings/str_join.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/cli/output.h"
@@ -82,6 +84,17 @@ Exit stop_worker(const std::string& name, const std::filesystem::path& pid_file)
 
 }  // namespace
 
+std::string part_option(const Options& options) {
+  std::set<std::string> paths;
+  for (const std::filesystem::path& path : options.sources.paths) {
+    paths.insert(std::filesystem::absolute(path).lexically_normal() / "");
+  }
+
+  // All of them together may be too long for one argument.
+  const std::string all = absl::StrJoin(paths, ":");
+  return fmt::format("--part={:016x}", XXH64(all.data(), all.size(), 0));
+}
+
 PatriotIni read_config(const Options& options, const std::string& section) {
   const std::filesystem::path usual = "config/patriot.ini";
   if (options.config.empty() && !std::filesystem::exists(usual)) {
@@ -144,7 +157,8 @@ Exit register_runs(const Options& options) {
   backend::write_plan(compilation.program->plan(), plan_file);
 
   arguments.insert(arguments.end(),
-                   {plan_file, options.dates, options.keeps_state ? "--known-only" : "--reset"});
+                   {plan_file, options.dates, options.keeps_state ? "--known-only" : "--reset",
+                    part_option(options)});
   return call_runtime(std::move(arguments));
 }
 

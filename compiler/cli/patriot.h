@@ -13,6 +13,9 @@ namespace pwc::cli {
 // mean nothing here.
 PatriotIni read_config(const Options& options, const std::string& section);
 
+// Tells `pwc-run` that the PATHs may be only a part of their project, and which.
+std::string part_option(const Options& options);
+
 Exit validate(const Options& options);
 Exit register_runs(const Options& options);
 Exit worker(const Options& options);

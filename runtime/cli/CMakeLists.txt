@@ -10,10 +10,12 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     host_ports.cpp
     job_list.cpp
     left_out.cpp
+    loaded_plan.cpp
     logs.cpp
     main.cpp
     notes.cpp
     output.cpp
+    plan_watcher.cpp
     progress.cpp
     prune.cpp
     rerun.cpp

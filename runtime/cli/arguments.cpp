@@ -135,6 +135,7 @@ class RunParser {
                  "Take unregistered runs outside these dates and this filter as done");
     app.add_flag("--no-hooks", options_.no_hooks,
                  "Leave out retries, notifications and the other hooks");
+    add_part(app);
   }
 
   void add_simulate() {
@@ -155,6 +156,8 @@ class RunParser {
     add_since(app);
     add(app, "--now", "TIME", "Set the clock, in ISO 8601",
         [this](const std::string& word) { options_.now = word; });
+    app.add_flag("--trust-clock", options_.trusts_clock,
+                 "Go on though the clock is behind the last tick, or over a year ahead");
     add(app, "--only", "FILE", "Run only the jobs that this file names, one a line",
         [this](const std::string& word) { options_.only = word; });
     add(app, "--poll", "SECONDS", "While jobs run, take on what falls due, and look for data",
@@ -192,6 +195,7 @@ class RunParser {
     add(app, "--priority", "N", "In place of the plan's; lower numbers start first",
         [&terms](const std::string& word) { terms.priority = number_of(word, INT32_MIN); });
     app.add_flag("--dry-run", options_.is_dry_run, "List the runs, and change nothing");
+    add_part(app);
   }
 
   void add_worker() {
@@ -286,6 +290,8 @@ class RunParser {
         [this](const std::string& word) { options_.keep_days = number_of(word, 1); })
         ->excludes(before);
     app.add_flag("--logs-only", options_.logs_only, "Keep every record");
+    add(app, "--project", "NAME|PLAN", "Only this project (default: each in the store)",
+        [this](const std::string& word) { options_.project = word; });
   }
 
   CLI::App& add_command(const char* name, Command command, const char* summary,
@@ -363,6 +369,11 @@ class RunParser {
     add(app, "PLAN", "", "A file made by `pwc build`", [this](const std::string& word) {
       options_.plan = word;
     })->required();
+  }
+
+  void add_part(CLI::App& app) {
+    add(app, "--part", "NAME", "The plan is only this part of its project, whose other jobs stay",
+        [this](const std::string& word) { options_.part = word; });
   }
 
   CLI::Option* add_dates(CLI::App& app) {

@@ -13,15 +13,21 @@ namespace pwc::run_cli {
 namespace {
 
 // Patriot's filters are Ruby's, and PCRE2's syntax is as good as the same.
-void apply_filter(const std::string& pattern, const plan::Plan& plan,
-                  std::vector<plan::Run>& runs) {
+void apply_filter(const std::string& pattern, const plan::Plan& plan, plan::DateRange dates,
+                  scheduler::Choice& choice) {
   const scheduler::Catalog catalog(plan);
 
   try {
     const plan::JavaRegex filter(pattern, plan::JavaRegex::Syntax::Pcre);
-    std::erase_if(runs, [&](const plan::Run& run) { return !filter.is_found_in(catalog.id(run)); });
+    choice.runs = scheduler::list_runs(
+        plan, dates, [&](const plan::Run& run) { return filter.is_found_in(catalog.id(run)); });
   } catch (const plan::CallError& error) {
     throw Failure(fmt::format("--filter: {}", error.what()));
+  }
+
+  choice.jobs.emplace();
+  for (const plan::Run& run : choice.runs) {
+    choice.jobs->insert(catalog.job_name(run));
   }
 }
 
@@ -32,12 +38,8 @@ std::string format_dates(plan::DateRange dates) {
 
 // Outside its dates a plan has no PBC runs, and running the rest would pass for a full success.
 void require_within_range(const plan::Plan& plan, plan::DateRange dates) {
-  const auto is_batch = [](const plan::Job& job) {
-    return std::holds_alternative<plan::Batch>(job.work);
-  };
-
   if (dates.size() > 0 && !(plan.dates.contains(dates.first) && plan.dates.contains(dates.last)) &&
-      std::ranges::any_of(plan.jobs, is_batch)) {
+      has_pbc_jobs(plan)) {
     throw Failure(
         fmt::format("the plan's PBC jobs are compiled for {}, which does not cover {}\nhelp: set "
                     "`dates` in pwc.toml, and build the plan again",
@@ -47,20 +49,28 @@ void require_within_range(const plan::Plan& plan, plan::DateRange dates) {
 
 }  // namespace
 
-std::vector<plan::Run> choose_runs(const Options& options, const plan::Plan& plan,
-                                   plan::DateRange dates) {
+scheduler::Choice choose_runs(const Options& options, const plan::Plan& plan) {
+  const plan::DateRange dates = options.dates.value_or(plan::DateRange());
   require_within_range(plan, dates);
-  std::vector<plan::Run> runs = scheduler::list_runs(plan, dates);
 
-  if (!options.filter.empty()) {
-    apply_filter(options.filter, plan, runs);
+  scheduler::Choice choice{.first_date = dates.first};
+  if (options.filter.empty()) {
+    choice.runs = scheduler::list_runs(plan, dates);
+  } else {
+    apply_filter(options.filter, plan, dates, choice);
   }
 
-  if (runs.empty()) {
+  if (choice.runs.empty()) {
     print_message(fmt::format("the plan has no runs on {}{}", format_dates(dates),
                               options.filter.empty() ? "" : " that match the filter"));
   }
-  return runs;
+  return choice;
+}
+
+bool has_pbc_jobs(const plan::Plan& plan) {
+  return std::ranges::any_of(plan.jobs, [](const plan::Job& job) {
+    return std::holds_alternative<plan::Batch>(job.work);
+  });
 }
 
 }  // namespace pwc::run_cli

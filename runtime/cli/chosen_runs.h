@@ -1,13 +1,13 @@
 #pragma once
 
-#include <vector>
-
 #include "runtime/cli/commands.h"
 
 namespace pwc::run_cli {
 
-// The plan's runs on these dates that `--filter` lets through. Says so if there are none.
-std::vector<plan::Run> choose_runs(const Options& options, const plan::Plan& plan,
-                                   plan::DateRange dates);
+// The plan's runs on DATES that `--filter` lets through. Says so if there are none.
+scheduler::Choice choose_runs(const Options& options, const plan::Plan& plan);
+
+// Unlike coordinators, they have no runs outside the plan's dates.
+bool has_pbc_jobs(const plan::Plan& plan);
 
 }  // namespace pwc::run_cli

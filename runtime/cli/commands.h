@@ -24,6 +24,7 @@ struct Options {
   std::vector<plan::Mount> mounts;
 
   std::filesystem::path plan;
+  std::string part;
   std::optional<plan::DateRange> dates;
   std::string job;
   std::vector<std::string> jobs;
@@ -43,6 +44,7 @@ struct Options {
   std::string now;
   std::filesystem::path only;
   bool keeps_up = false;
+  bool trusts_clock = false;
   bool reports_failures = false;
 
   scheduler::Terms terms;
@@ -65,6 +67,7 @@ struct Options {
   std::optional<plan::Day> before;
   std::optional<int> keep_days;
   bool logs_only = false;
+  std::string project;
 };
 
 Exit run(const Options& options);

@@ -68,8 +68,8 @@ store::State state_to_be(const scheduler::Graph& graph, NodeId id) {
 
 }  // namespace
 
-void dry_run(const Options& options, scheduler::Catalog& catalog, std::span<const plan::Run> runs,
-             plan::Day first_date) {
+void dry_run(const Options& options, const scheduler::Release& release,
+             const scheduler::Choice& choice) {
   std::unique_ptr<store::Store> store;
   std::optional<store::Transaction> reading;
   if (store::exists(options.store)) {
@@ -77,9 +77,17 @@ void dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
     reading.emplace(*store, store::Store::Access::Read);
   }
 
-  scheduler::History history(store.get(), first_date);
+  // No plan of a store has the id 0.
+  const store::PlanId plan =
+      (store ? store->find_plan(release.file) : std::nullopt).value_or(store::PlanId());
+  scheduler::Roster roster = store ? scheduler::Roster(*store) : scheduler::Roster();
+  scheduler::Deployment(release, plan, scheduler::Occasion::Run, choice.jobs, roster, store.get())
+      .begin({choice.first_date});
+
+  scheduler::Catalog catalog(store.get(), std::move(roster), plan, release.plan);
+  scheduler::History history(store.get());
   scheduler::Graph graph(catalog, history, options.is_isolated);
-  std::vector<NodeId> worklist = graph.select(runs);
+  std::vector<NodeId> worklist = graph.select(choice.runs);
 
   std::int64_t left = 0;
   std::vector<NodeId> listed_already;
@@ -92,7 +100,7 @@ void dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
       ++left;
     }
   }
-  print_assumptions(graph);
+  print_notes(notes_on(graph, graph.assumptions()));
 
   const std::int64_t waiting = left;
   scheduler::Agenda agenda(graph);
@@ -118,7 +126,7 @@ void dry_run(const Options& options, scheduler::Catalog& catalog, std::span<cons
     print_waits(graph, scheduler::Timing::Ignored, {});
   }
   print_message(fmt::format("{} of {} would start{}", waiting - left,
-                            counted(std::ssize(runs), "run"),
+                            counted(std::ssize(choice.runs), "run"),
                             left == 0 ? "" : fmt::format(", and {} could not", left)));
 
   // To close the store removes its write-ahead log.

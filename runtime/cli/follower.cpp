@@ -1,57 +1,51 @@
 #include "runtime/cli/follower.h"
 
+#include <algorithm>
 #include <exception>
+#include <utility>
 
-#include "runtime/cli/times.h"
-#include "runtime/scheduler/registrar.h"
+#include "runtime/cli/notes.h"
 
 namespace pwc::run_cli {
 namespace {
 
-constexpr store::Duration follow_interval(1000);
+constexpr store::Duration retry_interval(1000);
 
 // A job that a new plan adds begins after the last tick, so that must never be long ago.
 constexpr store::Duration longest_pause = std::chrono::minutes(1);
 
 }  // namespace
 
-bool Follower::follow(store::Time now) {
-  // The clock may have been set back.
-  if (now < next_look() && next_look_ <= now + follow_interval) {
-    return false;
-  }
-  next_look_ = now + follow_interval;
-
-  // Until the file can be read again, the plan from before is followed.
-  std::exception_ptr unreadable;
-  try {
-    read_if_changed();
-  } catch (const plan::PlanError&) {
-    unreadable = std::current_exception();
-  }
-
-  // It has a connection of its own, since a scheduler hears only of what others write.
-  if (file_ && now >= next_due_) {
-    next_due_ = next_look_;
-    scheduler::Registrar(file_->plan, file_->bytes, *store::open(options_.store))
-        .enter_due(now, parse_since(options_.since, file_->plan.zone));
-    next_due_ = std::min(scheduler::next_due_time(file_->plan, now), now + longest_pause);
-  }
-
-  if (unreadable) {
-    std::rethrow_exception(unreadable);
-  }
-  return true;
+Follower::Follower(const Options& options, ProgressPrinter& printer, store::Time now)
+    : options_(options), printer_(printer), watcher_(options) {
+  tick(now);
 }
 
-void Follower::read_if_changed() {
-  std::error_code shown_by_reading;
-  const auto written = std::filesystem::last_write_time(options_.plan, shown_by_reading);
+void Follower::follow(store::Time now) {
+  try {
+    // The clock may have been set back.
+    if (watcher_.reload() || now >= next_due_ || now < last_tick_) {
+      tick(now);
+    }
+  } catch (const std::exception& error) {
+    report(std::string("cannot follow the plan for now: ") + error.what());
+  }
+}
 
-  if (!file_ || written != written_) {
-    file_ = plan::read_plan_file(options_.plan);
-    written_ = written;
-    next_due_ = {};
+// It has a connection of its own, since a scheduler hears only of what others write.
+void Follower::tick(store::Time now) {
+  last_tick_ = now;
+  next_due_ = now + retry_interval;
+  announce_notes(watcher_.tick(*store::open(options_.store), now).notes, printer_);
+
+  const plan::Plan& plan = watcher_.latest()->plan();
+  next_due_ = std::min(scheduler::next_due_time(plan, now), now + longest_pause);
+  report(describe_expiry(plan, now).value_or(""));
+}
+
+void Follower::report(const std::string& problem) {
+  if (std::exchange(problem_, problem) != problem && !problem.empty()) {
+    printer_.remark(problem);
   }
 }
 

@@ -1,35 +1,36 @@
 #pragma once
 
-#include <algorithm>
-#include <filesystem>
-#include <optional>
+#include <string>
 
-#include "runtime/cli/commands.h"
-#include "runtime/plan/plan_file.h"
+#include "runtime/cli/plan_watcher.h"
+#include "runtime/cli/progress.h"
 
 namespace pwc::run_cli {
 
 // Registers the runs of a plan file as they fall due, and takes up a new version of the file.
 class Follower {
  public:
-  // Throws if the file cannot be read.
-  explicit Follower(const Options& options) : options_(options) { read_if_changed(); }
+  // Registers what is due now. Throws if it cannot.
+  Follower(const Options& options, ProgressPrinter& printer, store::Time now);
 
-  // Does what is due, if anything. Gives whether it has looked. After an error, it tries again a
-  // little later.
-  bool follow(store::Time now);
+  // Does what is due, if anything. It reports an error, and tries again a little later.
+  void follow(store::Time now);
 
-  store::Time next_look() const { return std::min(next_look_, next_due_); }
+  store::Time next_due() const { return next_due_; }
 
  private:
-  void read_if_changed();
+  void tick(store::Time now);
+  void report(const std::string& problem);
 
   const Options& options_;
-  std::optional<plan::PlanFile> file_;
-  std::filesystem::file_time_type written_;
+  ProgressPrinter& printer_;
+  PlanWatcher watcher_;
 
-  store::Time next_look_;
+  store::Time last_tick_;
   store::Time next_due_;
+
+  // It is reported once, however long it lasts.
+  std::string problem_;
 };
 
 }  // namespace pwc::run_cli

@@ -6,7 +6,7 @@
 namespace pwc::run_cli {
 
 HostPorts::HostPorts(const Options& options, process::EventLoop& loop, store::Store& store,
-                     const plan::Plan& plan, const Listener& listener, scheduler::Clock* log_clock)
+                     const Listener& listener, scheduler::Clock* log_clock)
     : files(options.store),
       printer(files, options.shows_output, log_clock),
       warden(store),
@@ -18,10 +18,11 @@ HostPorts::HostPorts(const Options& options, process::EventLoop& loop, store::St
             listener().finished(row, std::move(outcome));
           },
           [this](const std::string& text) { printer.remark(text); }),
-      probe(plan, options.mounts, loop,
-            [listener](const std::string& path, scheduler::Sighting sighting) {
-              listener().saw(path, std::move(sighting));
-            }) {}
+      probe(
+          options.mounts, loop,
+          [listener](scheduler::Site site, const std::string& path, scheduler::Sighting sighting) {
+            listener().saw(site, path, std::move(sighting));
+          }) {}
 
 scheduler::Policy on_this_host(scheduler::Policy policy, const Options& options) {
   policy.slots = options.slots;

@@ -6,8 +6,8 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/progress.h"
-#include "runtime/process/data_probe.h"
 #include "runtime/process/job_runner.h"
+#include "runtime/process/probe_set.h"
 #include "runtime/scheduler/scheduler.h"
 
 namespace pwc::run_cli {
@@ -16,17 +16,16 @@ struct HostPorts {
   // Gives the scheduler that answers are for.
   using Listener = std::function<scheduler::Scheduler&()>;
 
-  // `plan` says how to look for data. `log_clock` is as for a ProgressPrinter.
+  // `log_clock` is as for a ProgressPrinter.
   HostPorts(const Options& options, process::EventLoop& loop, store::Store& store,
-            const plan::Plan& plan, const Listener& listener,
-            scheduler::Clock* log_clock = nullptr);
+            const Listener& listener, scheduler::Clock* log_clock = nullptr);
 
   process::JobFiles files;
   ProgressPrinter printer;
   process::Warden warden;
   process::Notifier notifier;
   process::JobRunner runner;
-  process::DataProbe probe;
+  process::ProbeSet probe;
 };
 
 // Adds the slots, and where attempts run and leave their files.

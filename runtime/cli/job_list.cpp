@@ -14,18 +14,17 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/process/job_files.h"
-#include "runtime/scheduler/catalog.h"
 
 namespace pwc::run_cli {
 
-JobList read_job_list(const std::filesystem::path& path, const plan::Plan& plan) {
+scheduler::JobNames read_job_list(const std::filesystem::path& path, const plan::Plan& plan) {
   const int error = ::access(path.c_str(), R_OK) != 0 ? errno : 0;
   if (error != 0 || std::filesystem::is_directory(path)) {
     throw Failure(fmt::format("{}: cannot read the list of jobs: {}", path.string(),
                               std::strerror(error != 0 ? error : EISDIR)));
   }
 
-  std::vector<std::string_view> known = scheduler::job_names(plan);
+  std::vector<std::string> known = scheduler::job_names(plan);
   std::ranges::sort(known);
 
   const std::string text = process::read_file(path);
@@ -36,7 +35,7 @@ JobList read_job_list(const std::filesystem::path& path, const plan::Plan& plan)
   const std::string plain =
       absl::StrReplaceAll(absl::StripPrefix(text, "\xEF\xBB\xBF"), {{"\r\n", "\n"}});
   const std::vector<std::string> lines = absl::StrSplit(plain, absl::ByAnyChar("\r\n"));
-  JobList jobs;
+  scheduler::JobNames jobs;
 
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const std::string written = lines[index].substr(0, lines[index].find('\t'));

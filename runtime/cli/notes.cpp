@@ -47,15 +47,31 @@ std::string root_of_wait(const scheduler::Graph& graph, scheduler::NodeId id,
 
 }  // namespace
 
-void print_assumptions(const scheduler::Graph& graph) {
-  const std::span<const scheduler::ProductId> all = graph.assumptions();
+void print_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) {
+    print_message("note: " + note);
+  }
+}
 
-  for (const scheduler::ProductId id : all.first(std::min(all.size(), max_notes))) {
-    print_message("note: " + scheduler::describe_assumption(graph, id));
+void announce_notes(const std::vector<std::string>& notes, ProgressPrinter& printer) {
+  for (const std::string& note : notes) {
+    printer.clear_line();
+    printer.announce("note: " + note);
   }
-  if (all.size() > max_notes) {
-    print_message(fmt::format("note: and {} more that count as met", all.size() - max_notes));
+}
+
+std::vector<std::string> notes_on(const scheduler::Graph& graph,
+                                  std::span<const scheduler::Assumption> assumptions) {
+  std::vector<std::string> notes;
+
+  for (const scheduler::Assumption& assumption :
+       assumptions.first(std::min(assumptions.size(), max_notes))) {
+    notes.push_back(scheduler::describe_assumption(graph, assumption));
   }
+  if (assumptions.size() > max_notes) {
+    notes.push_back(fmt::format("and {} more that count as met", assumptions.size() - max_notes));
+  }
+  return notes;
 }
 
 void print_waits(const scheduler::Graph& graph, scheduler::Timing timing, store::Time now) {

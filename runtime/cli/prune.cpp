@@ -1,22 +1,97 @@
 #include <algorithm>
+#include <map>
+#include <ranges>
 
+#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
+#include "runtime/cli/loaded_plan.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
 #include "runtime/process/prune_files.h"
+#include "runtime/scheduler/roster.h"
 
 namespace pwc::run_cli {
 namespace {
 
-// The first date that `tick` may have runs of still to register. It passes over pruned dates.
-plan::Day first_open_date(store::Store& store, plan::Day last_date) {
-  std::string job;
-  store.for_each({last_date, last_date}, [&](const store::Record& record) { job = record.job; });
+// The first date to keep, for each project that is pruned.
+using Cutoffs = std::map<store::ProjectId, plan::Day>;
 
-  const plan::Plan plan = scheduler::stored_plan(store, job);
-  return plan.zone.day_at(store::to_instant(store::wall_time()) - plan.lag);
+std::vector<store::ProjectRecord> chosen_projects(store::Store& store, const std::string& choice) {
+  std::vector<store::ProjectRecord> projects = store.projects();
+  if (choice.empty()) {
+    return projects;
+  }
+
+  std::erase_if(projects, [&](const store::ProjectRecord& project) {
+    return project.name != choice && project.source.path != source_path(choice);
+  });
+  if (projects.empty()) {
+    throw Failure(fmt::format(
+        "the store has no project that is named `{}`, or was deployed from there", choice));
+  }
+  return projects;
+}
+
+// Each project counts the days from its own last date, so one that is ahead costs another nothing.
+Cutoffs find_cutoffs(store::Store& store, const Options& options) {
+  const store::Transaction reading(store, store::Store::Access::Read);
+  Cutoffs cutoffs;
+
+  for (const store::ProjectRecord& project : chosen_projects(store, options.project)) {
+    if (const std::optional<plan::Day> last_date = store.last_date(project.id)) {
+      const plan::Plan plan = scheduler::stored_plan(store, project.plan);
+      const plan::Day open = scheduler::open_dates(plan, store::wall_time()).first;
+      const plan::Day recent = std::min(*last_date, open) - options.keep_days.value_or(0) + 1;
+
+      cutoffs[project.id] = std::min(open, options.before.value_or(recent));
+    }
+  }
+  return cutoffs;
+}
+
+// Of the runs before a date: those that are running, or that their projects keep.
+absl::flat_hash_set<store::RowId> kept_runs(store::Store& store, const Cutoffs& cutoffs,
+                                            plan::Day before) {
+  const store::Transaction reading(store, store::Store::Access::Read);
+  const scheduler::Roster roster(store);
+
+  absl::flat_hash_set<store::RowId> kept;
+  for (const store::Record& record : store.running()) {
+    kept.insert(record.row);
+  }
+
+  if (roster.projects().size() > 1) {
+    store.for_each({store::all_dates.first, before}, [&](const store::Record& record) {
+      const auto cutoff = cutoffs.find(roster.job(record.job)->project);
+      if (cutoff == cutoffs.end() || record.date >= cutoff->second) {
+        kept.insert(record.row);
+      }
+    });
+  }
+  return kept;
+}
+
+// A date at a time, so that a runtime at work is never locked out for long.
+std::int64_t prune_records(store::Store& store, store::ProjectId project, plan::Day before) {
+  std::int64_t removed = 0;
+  std::size_t since_pause = 0;
+
+  for (auto date = store.next_date(store::all_dates.first); date && *date < before;
+       date = store.next_date(*date + 1)) {
+    store::Transaction transaction(store);
+    const std::int64_t count = store.prune(project, *date);
+    transaction.commit();
+
+    removed += count;
+    since_pause += count;
+    if (since_pause >= scheduler::max_runs_a_turn) {
+      store.give_way();
+      since_pause = 0;
+    }
+  }
+  return removed;
 }
 
 }  // namespace
@@ -27,35 +102,25 @@ Exit prune(const Options& options) {
   }
 
   const auto store = open_existing_store(options, store::Purpose::Prune);
-  const std::optional<plan::Day> last_date = store->last_date();
-  if (!last_date) {
-    print_message("the store has no runs");
+  const Cutoffs cutoffs = find_cutoffs(*store, options);
+  if (cutoffs.empty()) {
+    print_message("the store has no runs to prune");
     return Exit::Fine;
   }
 
-  const plan::Day open = first_open_date(*store, *last_date);
-  const plan::Day before = std::min(
-      open,
-      options.before.value_or(std::min(*last_date, open) - options.keep_days.value_or(0) + 1));
+  const plan::Day latest = std::ranges::max(std::views::values(cutoffs));
+  const absl::flat_hash_set<store::RowId> kept = kept_runs(*store, cutoffs, latest);
+  const std::size_t files = process::prune_files(
+      options.store, *store, latest, [&](store::RowId row) { return !kept.contains(row); });
 
-  const std::vector<store::Record> running = store->running();
-  const std::size_t removed =
-      process::prune_files(options.store, *store, before, [&](store::RowId row) {
-        return std::ranges::find(running, row, &store::Record::row) == running.end();
-      });
   std::int64_t records = 0;
-
-  // A date at a time, so that a runtime at work is never locked out for long.
-  for (auto date = store->next_date(store::all_dates.first);
-       !options.logs_only && date && *date < before; date = store->next_date(*date + 1)) {
-    store::Transaction transaction(*store);
-    records += store->prune(*date + 1);
-    transaction.commit();
+  for (const auto& [project, before] : cutoffs) {
+    records += options.logs_only ? 0 : prune_records(*store, project, before);
   }
 
   print_message(fmt::format("removed {} and {} from before {}", counted(records, "record"),
-                            counted(static_cast<std::int64_t>(removed), "file"),
-                            plan::format_date(before)));
+                            counted(static_cast<std::int64_t>(files), "file"),
+                            plan::format_date(latest)));
   return Exit::Fine;
 }
 

@@ -12,6 +12,7 @@
 #include "runtime/process/mounts.h"
 #include "runtime/process/sweep.h"
 #include "runtime/scheduler/downstream.h"
+#include "runtime/scheduler/reasons.h"
 #include "runtime/workflow/cleanup.h"
 
 namespace pwc::run_cli {
@@ -131,14 +132,19 @@ std::set<store::RowId> announce_cleanups(store::Store& store,
   return rows;
 }
 
-// What an operator or a hook has set aside stays so.
-std::vector<store::Record> dependents_to_rerun(store::Store& store, const store::Record& root) {
+// The root comes first. Of what depends on it, what an operator or a hook has set aside stays so.
+std::vector<store::Record> runs_to_rerun(store::Store& store, const store::Record& root,
+                                         const Options& options) {
   const store::Transaction reading(store, store::Store::Access::Read);
   scheduler::Catalog catalog(store);
 
   const std::optional<plan::Run> run = catalog.run_of(root);
   if (!run) {
-    throw Failure(root.id + " is no longer in the plan, so what depends on it is not known");
+    throw Failure(fmt::format("nothing would run {}, since {}; nothing was changed", root.id,
+                              scheduler::describe_orphan(catalog, root)));
+  }
+  if (!options.downstream) {
+    return {root};
   }
 
   std::vector<store::Record> records = scheduler::downstream_of({&*run, 1}, catalog, store);
@@ -147,6 +153,7 @@ std::vector<store::Record> dependents_to_rerun(store::Store& store, const store:
     const store::State state = record.progress.state;
     return state == Suspended || state == Discarded || state == Skipped;
   });
+  records.insert(records.begin(), root);
   return records;
 }
 
@@ -162,11 +169,7 @@ Exit rerun(const Options& options) {
                   " has no unfinished workflow to resume\nhelp: without --resume it starts afresh");
   }
 
-  std::vector<store::Record> records;
-  if (options.downstream) {
-    records = dependents_to_rerun(*store, root);
-  }
-  records.insert(records.begin(), root);
+  const std::vector<store::Record> records = runs_to_rerun(*store, root, options);
 
   // A run that is resumed keeps what its finished steps have written.
   const std::set<store::RowId> with_outputs =
@@ -243,7 +246,7 @@ Exit delete_runs(const Options& options) {
     if (store->find(record.key).value_or(record) != record) {
       fail_on_race(record);
     }
-    store->remove(record.row);
+    store->remove(record);
   }
   transaction.commit();
   store->sync();

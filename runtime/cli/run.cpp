@@ -5,23 +5,24 @@
 #include "runtime/cli/chosen_runs.h"
 #include "runtime/cli/commands.h"
 #include "runtime/cli/dry_run.h"
+#include "runtime/cli/loaded_plan.h"
 #include "runtime/cli/notes.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/session.h"
 #include "runtime/cli/short_life.h"
 #include "runtime/cli/system_clock.h"
-#include "runtime/plan/plan_file.h"
 #include "runtime/scheduler/registrar.h"
 
 namespace pwc::run_cli {
 namespace {
 
-void warn_if_pruned(store::Store& store, plan::DateRange dates) {
-  const std::optional<plan::Day> kept = store.pruned_before();
-  if (kept && dates.first < *kept) {
-    print_message(
-        fmt::format("warning: successes before {} were pruned, so those runs count as new",
-                    plan::format_date(*kept)));
+void print_remarks(const scheduler::Registration& done) {
+  print_notes(done.notes);
+
+  if (done.pruned > 0) {
+    print_message(fmt::format("warning: {} that had succeeded and been pruned now {} as new",
+                              counted(static_cast<std::int64_t>(done.pruned), "run"),
+                              done.pruned == 1 ? "counts" : "count"));
   }
 }
 
@@ -47,68 +48,57 @@ Exit run(const Options& options) {
     prepare_heap_for_short_life();
   }
 
-  const plan::PlanFile file = plan::read_plan_file(options.plan);
-  const plan::DateRange dates = options.dates.value_or(plan::DateRange());
-  scheduler::Catalog catalog(file.plan);
-
-  const std::vector<plan::Run> runs = choose_runs(options, file.plan, dates);
-  if (runs.empty()) {
+  const LoadedPlan loaded(options);
+  const scheduler::Choice choice = choose_runs(options, loaded.plan());
+  if (choice.runs.empty()) {
     return Exit::Fine;
   }
   if (options.is_dry_run) {
-    dry_run(options, catalog, runs, dates.first);
+    dry_run(options, loaded.release(), choice);
   }
 
   const auto store = store::open(options.store);
-  warn_if_pruned(*store, dates);
-  scheduler::Registrar(file.plan, file.bytes, *store).enter_or_restart(runs, dates.first);
+  print_remarks(scheduler::Registrar(loaded.release(), *store).enter_or_restart(choice));
 
   SystemClock clock;
-  scheduler::History history(store.get(), dates.first);
-  scheduler::Graph graph(catalog, history, options.is_isolated);
-  const scheduler::Policy policy{
-      .waits = !options.no_wait, .poll = options.poll, .applies_hooks = !options.no_hooks};
-  const auto [tally, saw_trouble, was_interrupted] =
-      run_session(options, policy, clock, *store, file.plan, graph, runs);
+  const scheduler::Policy policy{.waits = !options.no_wait,
+                                 .poll = options.poll,
+                                 .applies_hooks = !options.no_hooks,
+                                 .is_isolated = options.is_isolated};
+  const SessionResult result =
+      run_session(options, policy, clock, *store, loaded.release(), choice.runs);
 
-  if (!was_interrupted) {
-    print_waits(graph, policy.timing, clock.now());
-  }
+  const scheduler::Tally& tally = result.tally;
   print_message(format_tally(tally));
 
   const bool is_complete =
       tally[store::State::Succeeded] + tally[store::State::Skipped] == tally.total();
-  return is_complete ? Exit::Fine : Exit::NotSucceeded;
+  return is_complete && !result.has_dropped_runs ? Exit::Fine : Exit::NotSucceeded;
 }
 
 Exit register_runs(const Options& options) {
-  const plan::PlanFile file = plan::read_plan_file(options.plan);
-  const plan::DateRange dates = options.dates.value_or(plan::DateRange());
-
-  const std::vector<plan::Run> runs = choose_runs(options, file.plan, dates);
-  if (runs.empty()) {
+  const LoadedPlan loaded(options);
+  const scheduler::Choice choice = choose_runs(options, loaded.plan());
+  if (choice.runs.empty()) {
     return Exit::Fine;
   }
 
   if (options.is_dry_run) {
-    const scheduler::Catalog catalog(file.plan);
-    for (const plan::Run& run : runs) {
+    const scheduler::Catalog catalog(loaded.plan());
+    for (const plan::Run& run : choice.runs) {
       print_data(catalog.id(run) + "\n");
     }
-    print_message(counted(std::ssize(runs), "run") + " would be registered");
+    print_message(counted(std::ssize(choice.runs), "run") + " would be registered");
     return Exit::Fine;
   }
 
-  scheduler::Terms terms = options.terms;
-  terms.is_partial = !options.filter.empty();
-
   const auto store = store::open(options.store);
-  warn_if_pruned(*store, dates);
   const scheduler::Registration done =
-      scheduler::Registrar(file.plan, file.bytes, *store).enter(runs, dates.first, terms);
+      scheduler::Registrar(loaded.release(), *store).enter(choice, options.terms);
   store->sync();
 
-  print_message(describe(done, runs.size(), terms));
+  print_remarks(done);
+  print_message(describe(done, choice.runs.size(), options.terms));
   return Exit::Fine;
 }
 

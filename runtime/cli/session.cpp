@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include <fmt/core.h>
-
 #include "runtime/cli/host_ports.h"
 #include "runtime/cli/notes.h"
+#include "runtime/cli/output.h"
+#include "runtime/scheduler/supervisor.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -13,29 +13,20 @@ namespace {
 class Session {
  public:
   Session(const Options& options, const scheduler::Policy& policy, scheduler::Clock& clock,
-          store::Store& store, const plan::Plan& plan, scheduler::Graph& graph)
+          store::Store& store, const scheduler::Release& release, std::span<const plan::Run> runs)
       : clock_(clock),
-        graph_(graph),
-        host_(options, loop_, store, plan,
-              [this]() -> scheduler::Scheduler& { return scheduler_; }),
-        scheduler_(graph, policy, {clock, store, host_.runner, host_.probe, host_.printer}) {
+        timing_(policy.timing),
+        host_(options, loop_, store, [this]() -> scheduler::Scheduler& { return scheduler(); }),
+        supervisor_(policy, {clock, store, host_.runner, host_.probe, host_.printer}, &release,
+                    runs) {
     loop_.on_interrupt([this] { interrupt(); });
   }
 
-  SessionResult drive(std::span<const plan::Run> runs, const MoreRuns& more, store::Duration poll) {
-    scheduler_.adopt(runs);
-    print_assumptions(graph_);
-
+  SessionResult drive(const BeforeStep& before_step) {
     // An interrupt that came while the runs were read is seen before any of them starts.
     loop_.wait({});
-    store::Time next_poll = clock_.now() + poll;
-    for (step(); !scheduler_.is_done(); step()) {
-      loop_.wait(scheduler_.next_step() - clock_.now());
-
-      if (more && clock_.now() >= next_poll && interrupts_ == 0 && !scheduler_.fault()) {
-        take_on(more);
-        next_poll = clock_.now() + poll;
-      }
+    for (step(before_step); !scheduler().is_done(); step(before_step)) {
+      loop_.wait(supervisor_.pause());
     }
 
     host_.printer.clear_line();
@@ -43,26 +34,38 @@ class Session {
       loop_.wait(std::chrono::seconds(1));
     }
 
-    if (const std::optional<std::string>& fault = scheduler_.fault()) {
+    if (const std::optional<std::string>& fault = scheduler().fault()) {
       throw Failure(*fault);
     }
-    return {scheduler_.tally(), scheduler_.saw_trouble(), interrupts_ > 0};
+    if (interrupts_ == 0) {
+      print_unfinished();
+    }
+    return {scheduler().tally(), scheduler().saw_trouble(), interrupts_ > 0,
+            scheduler().dropped_runs() > 0};
   }
 
  private:
-  // A fault here must not orphan the jobs that are running.
-  void take_on(const MoreRuns& more) {
-    try {
-      scheduler_.adopt(more());
-      scheduler_.expect_data();
-    } catch (const std::exception& error) {
-      host_.printer.remark(fmt::format("cannot take on more runs for now: {}", error.what()));
+  scheduler::Scheduler& scheduler() { return supervisor_.scheduler(); }
+
+  void step(const BeforeStep& before_step) {
+    if (before_step && interrupts_ == 0 && !scheduler().fault()) {
+      before_step(scheduler(), host_.printer);
     }
+
+    announce_notes(notes_on(supervisor_.graph(), supervisor_.take_assumptions()), host_.printer);
+    supervisor_.step();
+    host_.printer.update(scheduler().tally());
   }
 
-  void step() {
-    scheduler_.step();
-    host_.printer.update(scheduler_.tally());
+  void print_unfinished() {
+    if (const auto dropped = static_cast<std::int64_t>(scheduler().dropped_runs()); dropped > 0) {
+      print_notes(
+          {"left out, since deleted or no longer in the project: " + counted(dropped, "run")});
+    }
+    if (scheduler().is_crowded_out()) {
+      print_notes({"other ticks have all the slots (-j), and take on the runs that can start"});
+    }
+    print_waits(supervisor_.graph(), timing_, clock_.now());
   }
 
   void interrupt() {
@@ -74,25 +77,25 @@ class Session {
       host_.printer.clear_line();
       throw Failure("leaving processes that do not end; their runs stay recorded as running");
     }
-    scheduler_.interrupt();
+    scheduler().interrupt();
   }
 
   scheduler::Clock& clock_;
-  scheduler::Graph& graph_;
+  scheduler::Timing timing_;
   process::EventLoop loop_;
   HostPorts host_;
-  scheduler::Scheduler scheduler_;
+  scheduler::Supervisor supervisor_;
   int interrupts_ = 0;
 };
 
 }  // namespace
 
 SessionResult run_session(const Options& options, const scheduler::Policy& policy,
-                          scheduler::Clock& clock, store::Store& store, const plan::Plan& plan,
-                          scheduler::Graph& graph, std::span<const plan::Run> runs,
-                          const MoreRuns& more) {
-  return Session(options, on_this_host(policy, options), clock, store, plan, graph)
-      .drive(runs, more, policy.poll);
+                          scheduler::Clock& clock, store::Store& store,
+                          const scheduler::Release& release, std::span<const plan::Run> runs,
+                          const BeforeStep& before_step) {
+  return Session(options, on_this_host(policy, options), clock, store, release, runs)
+      .drive(before_step);
 }
 
 }  // namespace pwc::run_cli

@@ -2,9 +2,9 @@
 
 #include <functional>
 #include <span>
-#include <vector>
 
 #include "runtime/cli/commands.h"
+#include "runtime/cli/progress.h"
 #include "runtime/scheduler/scheduler.h"
 
 namespace pwc::run_cli {
@@ -13,16 +13,17 @@ struct SessionResult {
   scheduler::Tally tally;
   bool saw_trouble = false;
   bool was_interrupted = false;
+  bool has_dropped_runs = false;
 };
 
-// Gives registered runs to take on, among which may be those that were given before.
-using MoreRuns = std::function<std::vector<plan::Run>()>;
+// It is called before each step, for as long as the scheduler may start runs.
+using BeforeStep = std::function<void(scheduler::Scheduler&, ProgressPrinter&)>;
 
-// Joins the scheduler to this host, and drives it until it is done. The runs are registered.
-// `more` is asked at each poll until then. Throws Failure if the scheduler had to give up.
+// Joins a scheduler to this host, drives it until it is done, and says what still waits. The runs
+// are of the release's plan, and are registered. Throws Failure if the scheduler had to give up.
 SessionResult run_session(const Options& options, const scheduler::Policy& policy,
-                          scheduler::Clock& clock, store::Store& store, const plan::Plan& plan,
-                          scheduler::Graph& graph, std::span<const plan::Run> runs,
-                          const MoreRuns& more = {});
+                          scheduler::Clock& clock, store::Store& store,
+                          const scheduler::Release& release, std::span<const plan::Run> runs,
+                          const BeforeStep& before_step = {});
 
 }  // namespace pwc::run_cli

@@ -6,8 +6,8 @@
 
 #include "runtime/cli/chosen_runs.h"
 #include "runtime/cli/commands.h"
+#include "runtime/cli/loaded_plan.h"
 #include "runtime/cli/output.h"
-#include "runtime/plan/plan_file.h"
 #include "runtime/process/json.h"
 #include "runtime/scheduler/reasons.h"
 #include "runtime/scheduler/simulation.h"
@@ -75,30 +75,26 @@ void print_simulated_list(const std::vector<store::Record>& records) {
 }  // namespace
 
 Exit simulate(const Options& options) {
-  const plan::PlanFile file = plan::read_plan_file(options.plan);
-  const plan::DateRange dates = options.dates.value_or(plan::DateRange());
-
-  const std::vector<plan::Run> runs = choose_runs(options, file.plan, dates);
-  if (runs.empty()) {
+  const LoadedPlan loaded(options);
+  const scheduler::Choice choice = choose_runs(options, loaded.plan());
+  if (choice.runs.empty()) {
     return Exit::Fine;
   }
 
   const auto store = store::open_in_memory();
-  scheduler::Registrar(file.plan, file.bytes, *store).enter_or_restart(runs, dates.first);
-
-  scheduler::Catalog catalog(file.plan);
-  scheduler::History history(store.get(), dates.first);
-  scheduler::Graph graph(catalog, history, /*is_isolated=*/true);
+  scheduler::Registrar(loaded.release(), *store).enter_or_restart(choice);
 
   // As a backfill does, it begins once the dates are over. `latest` counts back from then.
-  const plan::Instant start = file.plan.zone.to_instant((dates.last + 1) * plan::seconds_per_day);
-  scheduler::Simulation simulation(graph, *store, options.slots, store::to_time(start));
-  simulation.play(runs);
+  const plan::Day last = options.dates.value_or(plan::DateRange()).last;
+  const plan::Instant start = loaded.plan().zone.to_instant((last + 1) * plan::seconds_per_day);
+  scheduler::Simulation simulation(*store, loaded.release(), choice.runs, options.slots,
+                                   store::to_time(start));
+  simulation.play();
 
   if (options.format == "jsonl") {
-    print_simulated_rows(simulated_records(graph));
+    print_simulated_rows(simulated_records(simulation.graph()));
   } else {
-    print_simulated_list(simulated_records(graph));
+    print_simulated_list(simulated_records(simulation.graph()));
   }
 
   const scheduler::Tally& tally = simulation.tally();

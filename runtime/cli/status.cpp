@@ -13,14 +13,29 @@
 namespace pwc::run_cli {
 namespace {
 
-std::string note_of(const store::Record& record, store::Store& store) {
-  const store::Progress& progress = record.progress;
+// What a run's record cannot say itself: that nothing is going to move it on.
+class Annotator {
+ public:
+  explicit Annotator(store::Store& store) : store_(store) {}
 
-  if (progress.state == store::State::Running && !store.is_alive(progress.owner)) {
-    return "its runtime has died; the next start repeats it";
+  std::string note_of(const store::Record& record) {
+    const store::Progress& progress = record.progress;
+
+    if (progress.state == store::State::Running && !store_.is_alive(progress.owner)) {
+      return "its runtime has died; the next start repeats it";
+    }
+    if (progress.state == store::State::Waiting && !catalog().run_of(record)) {
+      return scheduler::describe_orphan(catalog(), record) + ", so nothing will run it";
+    }
+    return progress.note;
   }
-  return progress.note;
-}
+
+ private:
+  scheduler::Catalog& catalog() { return catalog_ ? *catalog_ : catalog_.emplace(store_); }
+
+  store::Store& store_;
+  std::optional<scheduler::Catalog> catalog_;
+};
 
 process::JsonObjects json_steps(store::Store& store, const store::Record& record) {
   process::JsonObjects list;
@@ -37,6 +52,8 @@ process::JsonObjects json_steps(store::Store& store, const store::Record& record
 }
 
 void print_rows(store::Store& store, plan::DateRange dates, const process::JobFiles& files) {
+  Annotator annotator(store);
+
   store.for_each(dates, [&](const store::Record& record) {
     const store::Progress& progress = record.progress;
 
@@ -49,7 +66,7 @@ void print_rows(store::Store& store, plan::DateRange dates, const process::JobFi
          {"started", json_time(progress.started)},
          {"finished", json_time(progress.finished)},
          {"retry_at", json_time(progress.retry_at)},
-         {"note", json_text(note_of(record, store))},
+         {"note", json_text(annotator.note_of(record))},
          {"command", json_text(progress.command)},
          {"steps", json_steps(store, record)},
          {"host", json_text(progress.host)},
@@ -59,6 +76,7 @@ void print_rows(store::Store& store, plan::DateRange dates, const process::JobFi
 }
 
 void print_list(store::Store& store, const std::vector<store::Record>& records) {
+  Annotator annotator(store);
   std::size_t id_width = 0;
   for (const store::Record& record : records) {
     id_width = std::max(id_width, record.id.size());
@@ -72,7 +90,7 @@ void print_list(store::Store& store, const std::vector<store::Record>& records) 
     std::string line =
         fmt::format("{:<{}}  {:<9}  {:>6}  {}", record.id, id_width, store::name_of(progress.state),
                     is_timed ? format_duration(*progress.finished - *progress.started) : "",
-                    note_of(record, store));
+                    annotator.note_of(record));
     line.erase(line.find_last_not_of(' ') + 1);
     print_data(line + "\n" + format_steps(steps_of(store, record), record, "  "));
   }

@@ -9,11 +9,10 @@
 #include "runtime/cli/job_list.h"
 #include "runtime/cli/notes.h"
 #include "runtime/cli/output.h"
+#include "runtime/cli/plan_watcher.h"
 #include "runtime/cli/session.h"
 #include "runtime/cli/system_clock.h"
 #include "runtime/cli/times.h"
-#include "runtime/plan/plan_file.h"
-#include "runtime/process/job_files.h"
 #include "runtime/scheduler/reasons.h"
 #include "runtime/scheduler/registrar.h"
 
@@ -23,9 +22,9 @@ namespace {
 class Tick {
  public:
   explicit Tick(const Options& options)
-      : options_(options), file_(plan::read_plan_file(options.plan)), catalog_(file_.plan) {
+      : options_(options), watcher_(options), first_(watcher_.latest()) {
     if (!options.now.empty()) {
-      const std::optional<store::Time> now = parse_time(options.now, file_.plan.zone);
+      const std::optional<store::Time> now = parse_time(options.now, first_->plan().zone);
       if (!now) {
         throw Failure(fmt::format("--now `{}` is not a time in ISO 8601, such as 2027-01-05T09:00Z",
                                   options.now));
@@ -33,74 +32,105 @@ class Tick {
       clock_.set(*now);
     }
     if (!options.only.empty()) {
-      only_ = read_job_list(options.only, file_.plan);
+      only_ = read_job_list(options.only, first_->plan());
     }
   }
 
   Exit run() {
-    const plan::Day today = file_.plan.zone.day_at(store::to_instant(clock_.now()));
-    if (today > file_.plan.dates.last) {
-      print_message(
-          fmt::format("warning: the plan has no PBC runs after {}; set `dates` in pwc.toml",
-                      plan::format_date(file_.plan.dates.last)));
-    }
-
     const auto store = store::open(options_.store);
-    const std::vector<plan::Run> runs = enter_due(*store);
+    const scheduler::Registration registration = watcher_.tick(*store, clock_.now());
+    print_notes(registration.notes);
+    project_ = registration.project;
+    last_poll_ = clock_.now();
 
-    scheduler::History history(store.get(), today);
-    scheduler::Graph graph(catalog_, history);
-    scheduler::Policy policy{.timing = scheduler::Timing::Due, .waits = false};
-    MoreRuns more;
+    scheduler::Policy policy{.timing = scheduler::Timing::Due,
+                             .waits = false,
+                             .takes = [this](const store::JobRecord& job) { return takes(job); }};
     if (options_.keeps_up) {
       policy.poll = options_.poll;
-      more = [this] { return newly_due(); };
     }
 
     const SessionResult result =
-        run_session(options_, policy, clock_, *store, file_.plan, graph, runs, more);
-
-    if (!result.was_interrupted) {
-      print_waits(graph, policy.timing, clock_.now());
-    }
-    if (!runs.empty()) {
+        run_session(options_, policy, clock_, *store, first_->release(), {},
+                    [this](scheduler::Scheduler& scheduler, ProgressPrinter& printer) {
+                      keep_up(scheduler, printer);
+                    });
+    if (result.tally.total() > 0) {
       print_message(format_tally(result.tally));
     }
 
-    const bool has_failures = options_.reports_failures && report_failures(*store);
-    return result.saw_trouble || result.was_interrupted || has_failures ? Exit::NotSucceeded
+    if (options_.reports_failures) {
+      report_failures(*store);
+    }
+    if (const auto expiry = describe_expiry(watcher_.latest()->plan(), clock_.now())) {
+      print_message("error: " + *expiry);
+      has_trouble_ = true;
+    }
+    return result.saw_trouble || result.was_interrupted || has_trouble_ ? Exit::NotSucceeded
                                                                         : Exit::Fine;
   }
 
  private:
-  bool is_chosen(const std::string& job) const { return !only_ || only_->contains(job); }
-
   // The runs of every job are registered, so that those which are not chosen hold consumers back.
-  std::vector<plan::Run> enter_due(store::Store& store) {
-    std::vector<plan::Run> runs =
-        scheduler::Registrar(file_.plan, file_.bytes, store)
-            .enter_due(clock_.now(), parse_since(options_.since, file_.plan.zone));
-    std::erase_if(runs, [&](const plan::Run& run) { return !is_chosen(catalog_.job_name(run)); });
-    return runs;
+  bool takes(const store::JobRecord& job) const {
+    return job.project == project_ && job.is_ticked && (!only_ || only_->contains(job.name));
   }
 
-  std::vector<plan::Run> newly_due() {
-    // The runs of a new plan are for the next tick.
-    if (process::read_file(options_.plan) != file_.bytes) {
-      return {};
+  // A fault here must not orphan the jobs that are running. It registers on a connection of its
+  // own, since the scheduler hears only of what others write.
+  void keep_up(scheduler::Scheduler& scheduler, ProgressPrinter& printer) {
+    try {
+      if (watcher_.reload()) {
+        take_up_new_plan(scheduler, printer);
+      } else if (is_time_to_poll()) {
+        last_poll_ = clock_.now();
+        announce_notes(watcher_.tick(*store::open(options_.store), last_poll_).notes, printer);
+        scheduler.expect_data();
+      }
+    } catch (const std::exception& error) {
+      printer.remark(fmt::format("cannot take on more runs for now: {}", error.what()));
+    }
+  }
+
+  bool is_time_to_poll() {
+    return options_.keeps_up && watcher_.latest() == first_ &&
+           std::chrono::abs(clock_.now() - last_poll_) >= options_.poll;
+  }
+
+  // A service that polls has to end, for its unit may have changed with the plan.
+  void take_up_new_plan(scheduler::Scheduler& scheduler, ProgressPrinter& printer) {
+    if (options_.keeps_up) {
+      scheduler.stop_adopting();
     }
 
-    // On a connection of its own, since the scheduler hears only of what others write.
-    return enter_due(*store::open(options_.store));
+    try {
+      const auto store = store::open(options_.store);
+      if (!is_deployed(*store)) {
+        announce_notes(watcher_.tick(*store, clock_.now()).notes, printer);
+      }
+    } catch (const std::exception& error) {
+      printer.remark(fmt::format("starting nothing more, since the plan has been replaced, and {}",
+                                 error.what()));
+      scheduler.drain();
+      has_trouble_ = true;
+    }
   }
 
-  // Whether there are any.
-  bool report_failures(store::Store& store) {
+  bool is_deployed(store::Store& store) const {
+    const std::optional<store::PlanId> id = store.find_plan(watcher_.latest()->release().file);
+    return std::ranges::any_of(store.projects(), [&](const store::ProjectRecord& project) {
+      return project.id == project_ && project.plan == id;
+    });
+  }
+
+  void report_failures(store::Store& store) {
     constexpr std::size_t max_shown = 3;
 
+    const store::Transaction reading(store, store::Store::Access::Read);
+    scheduler::Catalog catalog(store, &first_->release());
     std::vector<store::Record> failures = store.failures();
     std::erase_if(failures, [&](const store::Record& record) {
-      return !is_chosen(record.job) || !catalog_.run_of(record);
+      return !catalog.run_of(record) || !takes(*catalog.roster().job(record.job));
     });
     std::ranges::stable_sort(failures, std::greater(), &store::Record::date);
 
@@ -111,14 +141,18 @@ class Tick {
     if (failures.size() > max_shown) {
       print_message(fmt::format("and {} more; see `pwc-run status`", failures.size() - max_shown));
     }
-    return !failures.empty();
+    has_trouble_ = has_trouble_ || !failures.empty();
   }
 
   const Options& options_;
-  plan::PlanFile file_;
-  scheduler::Catalog catalog_;
+  PlanWatcher watcher_;
+  std::shared_ptr<const LoadedPlan> first_;
   SystemClock clock_;
-  std::optional<JobList> only_;
+  std::optional<scheduler::JobNames> only_;
+
+  store::ProjectId project_{};
+  store::Time last_poll_;
+  bool has_trouble_ = false;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
-#include "runtime/scheduler/graph.h"
+#include "runtime/scheduler/reasons.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -21,6 +21,19 @@ struct Branch {
 std::string_view describe_outside(scheduler::Product::Kind kind) {
   return kind == scheduler::Product::Kind::Unproduced ? "nothing produces it"
                                                       : "made outside the project";
+}
+
+std::string state_of(const scheduler::Graph& graph, scheduler::NodeId producer,
+                     scheduler::ProductId product) {
+  if (graph[producer].is_registered()) {
+    return std::string(store::name_of(graph[producer].progress().state));
+  }
+
+  const scheduler::Excuse excuse = graph.excuse(producer, product);
+  return excuse == scheduler::Excuse::None
+             ? "not registered"
+             : "not registered, and counts as met: it " +
+                   scheduler::describe_excuse(graph, producer, excuse);
 }
 
 // `listed` has the products whose producers are too many to list again.
@@ -47,8 +60,7 @@ std::vector<Branch> branches_of(scheduler::Graph& graph, scheduler::NodeId id, s
     for (const scheduler::NodeId producer : product.producers) {
       const scheduler::Node& node = graph[producer];
       branches.push_back({fmt::format("{} = {}, {}", product.name, graph.id_of(producer),
-                                      node.is_registered() ? store::name_of(node.progress().state)
-                                                           : "not registered"),
+                                      state_of(graph, producer, need)),
                           node.is_registered() ? std::optional(producer) : std::nullopt, depth});
     }
   }
@@ -91,7 +103,7 @@ Exit upstream(const Options& options) {
     print_data(fmt::format("{}, {}\n", record.id, store::name_of(record.progress.state)));
 
     if (const std::optional<plan::Run> run = catalog.run_of(record)) {
-      scheduler::History history(store.get(), record.date);
+      scheduler::History history(store.get());
       scheduler::Graph graph(catalog, history);
       print_upstream(graph, graph.select({&*run, 1}).front());
     } else {

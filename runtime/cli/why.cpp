@@ -2,13 +2,15 @@
 #include <map>
 #include <set>
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/steps.h"
 #include "runtime/cli/subject.h"
-#include "runtime/process/data_probe.h"
+#include "runtime/plan/shell_words.h"
+#include "runtime/process/probe_set.h"
 #include "runtime/scheduler/inputs.h"
 #include "runtime/scheduler/reasons.h"
 
@@ -18,20 +20,36 @@ namespace {
 using scheduler::NodeId;
 using scheduler::Reason;
 
+std::string filter_for(const std::string& id) {
+  std::string pattern = "^";
+  for (const char byte : id) {
+    const bool is_special = absl::ascii_ispunct(byte) && byte != '_' && byte != '-';
+    pattern += is_special ? std::string{'\\', byte} : std::string{byte};
+  }
+  return pattern + "$";
+}
+
+// Empty for the usual store.
+std::string store_option(const store::Address& address) {
+  const std::string name = address.server ? address.server->name() : address.file.string();
+  return name == store::Address().file ? "" : " --store " + plan::shell_word(name);
+}
+
 // Prints the tree of what a run waits for. Each run is followed once.
 class WaitExplainer {
  public:
-  WaitExplainer(const Options& options, store::Store& store, scheduler::Graph& graph,
-                const plan::Plan& plan)
-      : store_(store),
+  WaitExplainer(const Options& options, store::Store& store, scheduler::Graph& graph)
+      : store_option_(store_option(options.store)),
+        store_(store),
         graph_(graph),
         files_(options.store),
         now_(store::wall_time()),
         occupancy_(store),
-        probe_(plan, options.mounts, loop_,
-               [this](const std::string& path, scheduler::Sighting sighting) {
-                 is_answered_ = !lookout_.saw(path, std::move(sighting), now_).empty();
-               }) {
+        probe_(options.mounts, loop_,
+               [this](scheduler::Site site, const std::string& path, scheduler::Sighting sighting) {
+                 is_answered_ = !lookout_.saw(site, path, std::move(sighting), now_).empty();
+               }),
+        lookout_(probe_) {
     loop_.on_interrupt([] { throw Failure("interrupted"); });
   }
 
@@ -67,7 +85,7 @@ class WaitExplainer {
  private:
   std::vector<Reason> reasons_of(NodeId id) {
     if (!graph_[id].is_registered()) {
-      return as_reasons(scheduler::time_reason(graph_, id, scheduler::Timing::Due, now_));
+      return remedies_for(id);
     }
 
     switch (graph_[id].progress().state) {
@@ -80,6 +98,30 @@ class WaitExplainer {
       default:
         return as_reasons(failure_text(id));
     }
+  }
+
+  // For a run that is not registered. The commands for a few show those for the rest.
+  std::vector<Reason> remedies_for(NodeId id) {
+    constexpr int max_remedies = 5;
+
+    std::vector<Reason> reasons =
+        as_reasons(scheduler::time_reason(graph_, id, scheduler::Timing::Due, now_));
+    if (++remedies_ > max_remedies) {
+      return reasons;
+    }
+
+    const plan::Run& run = graph_[id].run;
+    const scheduler::Catalog& catalog = graph_.catalog();
+    const store::ProjectRecord& project = catalog.roster().project(catalog.job_record(run).project);
+
+    const std::string arguments =
+        fmt::format("{} {} --filter {}{}",
+                    project.is_deployed() ? plan::shell_word(project.source.path) : "PLAN",
+                    plan::format_date(run.moment.day),
+                    plan::shell_word(filter_for(graph_.id_of(id))), store_option_);
+    reasons.push_back({"to backfill it: pwc-run run " + arguments});
+    reasons.push_back({"to mark it as done: pwc-run register " + arguments + " --state succeeded"});
+    return reasons;
   }
 
   static std::vector<Reason> as_reasons(const std::optional<std::string>& text) {
@@ -152,7 +194,7 @@ class WaitExplainer {
     scheduler::InputStatus inputs =
         scheduler::check_inputs(graph_, id, lookout_, {}, created, now_ - created);
     while (inputs.kind == scheduler::InputStatus::Kind::Pending) {
-      probe_.look(lookout_.take_questions());
+      lookout_.ask();
       for (is_answered_ = false; !is_answered_;) {
         loop_.wait(std::chrono::seconds(1));
       }
@@ -166,19 +208,21 @@ class WaitExplainer {
     return inputs.reasons;
   }
 
+  std::string store_option_;
   store::Store& store_;
   scheduler::Graph& graph_;
   process::JobFiles files_;
   store::Time now_;
   scheduler::Occupancy occupancy_;
   std::set<NodeId> seen_;
+  int remedies_ = 0;
 
   // Of the products that have been followed.
   std::map<scheduler::ProductId, std::string> first_reasons_;
 
   process::EventLoop loop_;
+  process::ProbeSet probe_;
   scheduler::Lookout lookout_;
-  process::DataProbe probe_;
   bool is_answered_ = false;
 };
 
@@ -196,14 +240,14 @@ Exit why(const Options& options) {
   scheduler::Catalog catalog(*store);
   const std::optional<plan::Run> run = catalog.run_of(record);
   if (!run) {
-    print_data("  is no longer in the plan, so nothing will run it\n");
+    print_data(
+        fmt::format("  {}, so nothing will run it\n", scheduler::describe_orphan(catalog, record)));
     return Exit::Fine;
   }
 
-  scheduler::History history(store.get(), record.date);
+  scheduler::History history(store.get());
   scheduler::Graph graph(catalog, history);
-  WaitExplainer(options, *store, graph, catalog.plan(*run))
-      .explain(graph.select({&*run, 1}).front());
+  WaitExplainer(options, *store, graph).explain(graph.select({&*run, 1}).front());
   return Exit::Fine;
 }
 

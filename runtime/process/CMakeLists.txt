@@ -19,6 +19,7 @@ pwc_library(pwc_process
     mail.cpp
     mounts.cpp
     notifier.cpp
+    probe_set.cpp
     process_table.cpp
     prune_files.cpp
     redactor.cpp

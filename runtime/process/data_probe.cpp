@@ -17,22 +17,21 @@ constexpr std::chrono::minutes look_time_limit(2);
 DataProbe::DataProbe(const plan::Plan& plan, const std::vector<plan::Mount>& mounts,
                      EventLoop& loop, OnSighting on_sighting)
     : plan_(plan),
-      mounts_(mounts),
+      mounts_(all_mounts(plan, mounts)),
       loop_(loop),
       on_sighting_(std::move(on_sighting)),
       local_(loop, look_time_limit, on_sighting_),
       helpers_(loop, look_time_limit) {}
 
 void DataProbe::look(std::vector<std::string> paths) {
-  const std::vector<plan::Mount> mounts = all_mounts(plan_, mounts_);
   std::vector<LocalProbe::Target> local;
   Uris remote;
   Inquiry inquiry;
 
   for (std::string& path : paths) {
     try {
-      if (const std::optional<LocalPlace> place = local_place(mounts, path)) {
-        local.push_back({path, local_path(mounts, path).value_or(""), place->folder});
+      if (const std::optional<LocalPlace> place = local_place(mounts_, path)) {
+        local.push_back({path, local_path(mounts_, path).value_or(""), place->folder});
       } else {
         remote.push_back(std::move(path));
       }

@@ -12,13 +12,14 @@
 namespace pwc::process {
 
 // Looks for data on this host, and elsewhere through each scheme's client.
-class DataProbe final : public scheduler::Probe {
+class DataProbe {
  public:
-  // `mounts` come on top of the plan's, which are read for each look.
+  // `mounts` come on top of the plan's.
   DataProbe(const plan::Plan& plan, const std::vector<plan::Mount>& mounts, EventLoop& loop,
             OnSighting on_sighting);
 
-  void look(std::vector<std::string> paths) override;
+  // Each path gets one answer.
+  void look(std::vector<std::string> paths);
 
  private:
   void pursue(Inquiry inquiry);

@@ -2,20 +2,28 @@ pwc_library(pwc_scheduler
   SOURCES
     agenda.cpp
     catalog.cpp
+    deployment.cpp
     downstream.cpp
+    excuses.cpp
     graph.cpp
     history.cpp
     hooks.cpp
     inputs.cpp
+    lineage.cpp
     lookout.cpp
     reasons.cpp
+    redefinition.cpp
     registrar.cpp
+    release.cpp
+    roster.cpp
     scheduler.cpp
     scheduler_attempts.cpp
     scheduler_waits.cpp
-    scheduler_worker.cpp
+    scheduler_adoption.cpp
     simulation.cpp
+    supervisor.cpp
     threads.cpp
+    tick_clock.cpp
     tick_range.cpp
     timing.cpp
   USES pwc_store)

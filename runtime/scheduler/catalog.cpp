@@ -1,16 +1,15 @@
 #include "runtime/scheduler/catalog.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
-#include <fmt/core.h>
 
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/plan_file.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -29,13 +28,36 @@ plan::Plan before_range(plan::Plan plan) {
   return plan;
 }
 
+// Whether the plans keep the data of one URI in two places.
+bool is_mounted_apart(const std::string& uri, const plan::Plan& one, const plan::Plan& other) {
+  const auto place_in = [&](const plan::Plan& plan) -> std::optional<std::filesystem::path> {
+    const plan::Mount* nearest = nullptr;
+    for (const plan::Mount& mount : plan.mounts) {
+      if (uri.starts_with(mount.prefix) &&
+          (nearest == nullptr || mount.prefix.size() >= nearest->prefix.size())) {
+        nearest = &mount;
+      }
+    }
+    if (nearest == nullptr) {
+      return std::nullopt;
+    }
+    return std::filesystem::path(nearest->folder + "/" + uri.substr(nearest->prefix.size()))
+        .lexically_normal();
+  };
+  return place_in(one) && place_in(other) && place_in(one) != place_in(other);
+}
+
 }  // namespace
 
 // One plan. Each index is built on first use: most ticks need none.
 struct Catalog::Part {
-  // Null until it is read, by the name of a job that it defines.
+  store::PlanId id{};
+
+  // Null until it is read.
   std::shared_ptr<const plan::Plan> plan;
-  std::string some_job;
+
+  // One of the jobs that it defines, unless all of them have left.
+  const JobRecord* some_job = nullptr;
 
   bool is_in_use = false;
 
@@ -63,40 +85,68 @@ struct Catalog::Part {
 struct Catalog::Parts {
   std::map<store::PlanId, Part> by_id;
 
-  // Only for a store's.
-  absl::flat_hash_map<std::string, Part*> by_job;
+  // Each project's earlier plans, with the last date on which their jobs can have runs.
+  std::map<store::ProjectId, std::map<store::PlanId, plan::Day>> former;
 };
 
 Catalog::Catalog(const plan::Plan& plan) : parts_(std::make_unique<Parts>()) {
-  Part& part = parts_->by_id[{}];
-  part.plan = {std::shared_ptr<void>(), &plan};
-  part.is_in_use = true;
-  number_jobs(part);
+  lend({}, plan);
 }
 
-Catalog::Catalog(store::Store& store) : store_(&store), parts_(std::make_unique<Parts>()) {
-  for (store::JobRecord& job : store.jobs()) {
-    Part& part = parts_->by_id[job.plan];
-    part.some_job = job.name;
-    parts_->by_job.emplace(std::move(job.name), &part);
+Catalog::Catalog(store::Store& store, const Release* release)
+    : store_(&store), roster_(store), parts_(std::make_unique<Parts>()) {
+  add_parts();
+  if (release != nullptr) {
+    lend(store.find_plan(release->file).value_or(store::PlanId()), release->plan);
   }
+}
 
-  for (const store::PlanId id : store.plans_in_use()) {
-    Part& part = parts_->by_id[id];
-    part.is_in_use = true;
-    load(part);
-  }
+Catalog::Catalog(store::Store* store, Roster roster, store::PlanId id, const plan::Plan& plan)
+    : store_(store), roster_(std::move(roster)), parts_(std::make_unique<Parts>()) {
+  add_parts();
+  lend(id, plan);
 }
 
 Catalog::~Catalog() = default;
 
-void Catalog::load(Part& part) {
-  if (part.plan) {
-    return;
+void Catalog::add_parts() {
+  for (const JobRecord& job : roster_.jobs()) {
+    Part& part = parts_->by_id[job.plan];
+    part.id = job.plan;
+
+    // Beside a draft, any other plan of the project may be an earlier one. Beside a part, the other
+    // parts are none.
+    if (job.has_left() || job.part.empty()) {
+      const plan::Day date = job.last_date.value_or(store::all_dates.last);
+      plan::Day& last = parts_->former[job.project].try_emplace(job.plan, date).first->second;
+      last = std::max(last, date);
+    }
+    if (!job.has_left()) {
+      part.some_job = &job;
+    }
   }
 
-  part.plan = std::make_shared<const plan::Plan>(stored_plan(*store_, part.some_job));
+  if (store_ != nullptr) {
+    for (const store::PlanId id : store_->plans_in_use()) {
+      parts_->by_id[id].is_in_use = true;
+    }
+  }
+}
+
+void Catalog::lend(store::PlanId id, const plan::Plan& plan) {
+  Part& part = parts_->by_id[id];
+  part.id = id;
+  part.plan = {std::shared_ptr<void>(), &plan};
+  part.is_in_use = true;
+  has_own_plan_ = true;
   number_jobs(part);
+}
+
+void Catalog::load(Part& part) {
+  if (!part.plan) {
+    part.plan = std::make_shared<const plan::Plan>(stored_plan(*store_, part.id));
+    number_jobs(part);
+  }
 }
 
 void Catalog::number_jobs(Part& part) {
@@ -105,18 +155,28 @@ void Catalog::number_jobs(Part& part) {
 
   for (std::size_t index = 0; index < plan.jobs.size(); ++index) {
     const auto id = static_cast<plan::JobId>(index);
-    const bool is_current = part_of(plan.expressions.strings[plan.jobs[id].name]) == &part;
-    entries_.push_back({&part.plan, id, &part, is_current});
+    const JobRecord* job = roster_.job(plan.expressions.strings[plan.jobs[id].name]);
+    const bool is_current = job == nullptr || (job->plan == part.id && !job->has_left());
+    entries_.push_back({&part.plan, id, &part, job, is_current});
   }
 }
 
-Catalog::Part* Catalog::part_of(const std::string& job) const {
-  if (store_ == nullptr) {
-    return &parts_->by_id.begin()->second;
+const std::vector<plan::JobId>& Catalog::templates_in(Part& part, const std::string& job) {
+  static const std::vector<plan::JobId> none;
+
+  load(part);
+  const plan::Plan& plan = *part.plan;
+
+  auto& templates = part.templates_by_name;
+  if (templates.empty()) {
+    for (std::size_t index = 0; index < plan.jobs.size(); ++index) {
+      const auto id = static_cast<plan::JobId>(index);
+      templates[plan.expressions.strings[plan.jobs[id].name]].push_back(part.number_of(id));
+    }
   }
 
-  const auto found = parts_->by_job.find(job);
-  return found == parts_->by_job.end() ? nullptr : found->second;
+  const auto named = templates.find(job);
+  return named == templates.end() ? none : named->second;
 }
 
 const plan::Batch* Catalog::batch(const plan::Run& run) const {
@@ -129,23 +189,6 @@ const plan::Action* Catalog::action(const plan::Run& run) const {
 
 const std::string& Catalog::job_name(const plan::Run& run) const {
   return plan(run).expressions.strings[job(run).name];
-}
-
-std::string Catalog::id(const plan::Run& run) const {
-  // An id is seldom much longer than its job's name, so it need not grow piece by piece.
-  constexpr std::size_t room_for_time = 8;
-
-  std::string text;
-  text.reserve(job_name(run).size() + room_for_time);
-  plan::append_text(text, plan(run).expressions, job(run).id, run.moment);
-  return text;
-}
-
-store::RunKey Catalog::key(const plan::Run& run) const {
-  if (action(run) != nullptr) {
-    return {run.moment.time, job_name(run)};
-  }
-  return {run.moment.day * plan::seconds_per_day, id(run)};
 }
 
 store::Progress Catalog::first_progress(const plan::Run& run) const {
@@ -170,28 +213,19 @@ store::Record Catalog::record(const plan::Run& run) const {
 }
 
 std::optional<plan::Run> Catalog::run_of(const store::Record& record) {
-  Part* part = part_of(record.job);
-  if (part == nullptr) {
+  const JobRecord* known = roster_.job(record.job);
+  if (known != nullptr && known->has_left()) {
     return std::nullopt;
   }
 
-  load(*part);
-  const plan::Plan& plan = *part->plan;
-
-  auto& templates = part->templates_by_name;
-  if (templates.empty()) {
-    for (std::size_t index = 0; index < plan.jobs.size(); ++index) {
-      const auto id = static_cast<plan::JobId>(index);
-      templates[plan.expressions.strings[plan.jobs[id].name]].push_back(part->number_of(id));
-    }
-  }
-
-  const auto named = templates.find(record.job);
-  if (named == templates.end()) {
+  Part& part = parts_->by_id[known != nullptr ? known->plan : store::PlanId()];
+  if (known == nullptr && !part.plan) {
     return std::nullopt;
   }
 
-  for (const plan::JobId id : named->second) {
+  for (const plan::JobId id : templates_in(part, record.job)) {
+    const plan::Plan& plan = *part.plan;
+
     // An action's date moves with the project's zone.
     const bool is_action = action({id}) != nullptr;
     const plan::Day day = is_action ? plan.zone.day_at(record.key.slot) : record.date;
@@ -210,6 +244,10 @@ std::vector<plan::Run> Catalog::runs_on(plan::Day day) {
   std::vector<plan::Run> runs;
 
   for (auto& [id, part] : parts_->by_id) {
+    if (part.some_job == nullptr) {
+      continue;
+    }
+
     load(part);
     const std::vector<plan::Run> more = part.renumbered(plan::runs_on(*part.plan, {day, day}));
     runs.insert(runs.end(), more.begin(), more.end());
@@ -218,23 +256,20 @@ std::vector<plan::Run> Catalog::runs_on(plan::Day day) {
 }
 
 std::vector<plan::Run> Catalog::only_current(std::vector<plan::Run> runs) const {
-  std::erase_if(runs, [&](const plan::Run& run) { return !entry(run).is_current; });
+  std::erase_if(runs, [&](const plan::Run& run) { return !is_current(run); });
   return runs;
 }
 
-std::vector<const plan::Plan*> Catalog::plans_in_use() const {
-  std::vector<const plan::Plan*> plans;
-  for (const auto& [id, part] : parts_->by_id) {
-    if (part.is_in_use) {
-      plans.push_back(part.plan.get());
-    }
-  }
-  return plans;
+bool Catalog::use_plan_of(const JobRecord& job) {
+  return !std::exchange(parts_->by_id.at(job.plan).is_in_use, true);
 }
 
-bool Catalog::is_in_use(const std::string& job) const {
-  const Part* part = part_of(job);
-  return part != nullptr && part->is_in_use;
+void Catalog::use_plans_of(const Catalog& other) {
+  for (auto& [id, part] : parts_->by_id) {
+    const auto same = other.parts_->by_id.find(id);
+    part.is_in_use =
+        part.is_in_use || (same != other.parts_->by_id.end() && same->second.is_in_use);
+  }
 }
 
 std::vector<plan::Need> Catalog::needs(const plan::Run& run) const {
@@ -281,7 +316,7 @@ std::vector<plan::Run> Catalog::foreign_producers(Part& part, const plan::Need& 
       runs = more;
     }
   }
-  return only_current(part.renumbered(std::move(runs)));
+  return part.renumbered(std::move(runs));
 }
 
 std::vector<plan::Run> Catalog::producers_before_range(const plan::Need& need,
@@ -298,26 +333,48 @@ std::vector<plan::Run> Catalog::producers_before_range(const plan::Need& need,
   return part.renumbered(std::move(runs));
 }
 
+// To a worker, plans that are only ever registered may be pieces of one graph, as in Patriot.
+bool Catalog::are_apart(const JobRecord& one, const JobRecord& other) const {
+  const auto stands_alone = [&](const JobRecord& job) {
+    const ProjectRecord& project = roster_.project(job.project);
+    return project.tick || !project.name.empty();
+  };
+  return one.project != other.project &&
+         (has_own_plan_ || stands_alone(one) || stands_alone(other));
+}
+
 std::vector<plan::Run> Catalog::other_producers(const plan::Need& need, const plan::Run& consumer) {
   std::vector<plan::Run> runs;
+  std::optional<bool> is_made_at_home;
 
   for (auto& [id, part] : parts_->by_id) {
-    if (part.is_in_use && &part != entry(consumer).part) {
-      const std::vector<plan::Run> more = foreign_producers(part, need, consumer.moment.day);
+    if (!part.is_in_use || part.some_job == nullptr || &part == entry(consumer).part) {
+      continue;
+    }
+
+    if (are_apart(job_record(consumer), *part.some_job)) {
+      is_made_at_home = is_made_at_home ? *is_made_at_home : !producers(need, consumer).empty();
+      if (*is_made_at_home) {
+        continue;
+      }
+    }
+
+    const std::vector<plan::Run> more = foreign_producers(part, need, consumer.moment.day);
+    if (!more.empty() && !is_mounted_apart(need.as_written(), plan(consumer), *part.plan)) {
       runs.insert(runs.end(), more.begin(), more.end());
     }
   }
-  return runs;
+  return only_current(std::move(runs));
 }
 
 std::vector<plan::Run> Catalog::nearest_producers(const plan::Need& need,
                                                   const plan::Run& consumer) {
-  for (auto part = parts_->by_id.rbegin(); part != parts_->by_id.rend(); ++part) {
-    if (&part->second == entry(consumer).part) {
+  for (auto& [id, part] : std::views::reverse(parts_->by_id)) {
+    if (part.some_job == nullptr || &part == entry(consumer).part) {
       continue;
     }
 
-    std::vector<plan::Run> runs = foreign_producers(part->second, need, consumer.moment.day);
+    std::vector<plan::Run> runs = only_current(foreign_producers(part, need, consumer.moment.day));
     if (!runs.empty()) {
       return runs;
     }
@@ -325,26 +382,48 @@ std::vector<plan::Run> Catalog::nearest_producers(const plan::Need& need,
   return {};
 }
 
-plan::Plan stored_plan(store::Store& store, const std::string& job) {
-  try {
-    return plan::decode_plan(store.plan_of(job).value_or(""));
-  } catch (const plan::PlanError& error) {
-    throw store::StoreError(
-        fmt::format("cannot use the plan that the store keeps for {}: {}", job, error.what()));
-  }
-}
+std::vector<std::vector<plan::Run>> Catalog::former_producers(const plan::Need& need,
+                                                              const plan::Run& consumer,
+                                                              const plan::Run& producer) {
+  Part& present = *entry(producer).part;
+  const JobRecord& job = job_record(producer);
+  std::vector<std::vector<plan::Run>> all;
 
-std::vector<std::string_view> job_names(const plan::Plan& plan) {
-  absl::flat_hash_set<std::string_view> seen;
-  std::vector<std::string_view> names;
+  for (const auto& [id, last_date] : parts_->former[job.project]) {
+    Part& part = parts_->by_id.at(id);
+    if (&part == &present || last_date < producer.moment.day ||
+        !templates_in(part, job.name).empty()) {
+      continue;
+    }
 
-  for (const plan::Job& job : plan.jobs) {
-    const std::string_view name = plan.expressions.strings[job.name];
-    if (seen.insert(name).second) {
-      names.push_back(name);
+    std::vector<plan::Run> runs = foreign_producers(part, need, consumer.moment.day);
+    std::erase_if(
+        runs, [&](const plan::Run& run) { return !templates_in(present, job_name(run)).empty(); });
+    if (!runs.empty()) {
+      all.push_back(std::move(runs));
     }
   }
-  return names;
+  return all;
+}
+
+std::string id_of(const plan::Plan& plan, const plan::Run& run) {
+  // An id is seldom much longer than its job's name, so it need not grow piece by piece.
+  constexpr std::size_t room_for_time = 8;
+  const plan::Job& job = plan.jobs[run.job];
+
+  std::string text;
+  text.reserve(plan.expressions.strings[job.name].size() + room_for_time);
+  plan::append_text(text, plan.expressions, job.id, run.moment);
+  return text;
+}
+
+store::RunKey key_of(const plan::Plan& plan, const plan::Run& run) {
+  const plan::Job& job = plan.jobs[run.job];
+
+  if (std::holds_alternative<plan::Action>(job.work)) {
+    return {run.moment.time, plan.expressions.strings[job.name]};
+  }
+  return {run.moment.day * plan::seconds_per_day, id_of(plan, run)};
 }
 
 }  // namespace pwc::scheduler

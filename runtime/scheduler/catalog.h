@@ -3,26 +3,35 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "runtime/plan/plan.h"
 #include "runtime/plan/producers.h"
-#include "runtime/store/store.h"
+#include "runtime/scheduler/release.h"
+#include "runtime/scheduler/roster.h"
 
 namespace pwc::scheduler {
+
+std::string id_of(const plan::Plan& plan, const plan::Run& run);
+store::RunKey key_of(const plan::Plan& plan, const plan::Run& run);
 
 // Translates between the runs of plans and the records of a store. It numbers the jobs of its plans
 // one after another, so with one plan its runs are that plan's.
 class Catalog {
  public:
-  // The plan must outlive this.
+  // Of a plan by itself, with an empty roster. The plan must outlive this.
   explicit Catalog(const plan::Plan& plan);
 
-  // Each job as the store now defines it. The plans that are not in use are read when first needed.
-  explicit Catalog(store::Store& store);
+  // Each job as the store now defines it. A plan is read when it is first needed, but for that of
+  // the release, which is numbered first and must outlive this.
+  explicit Catalog(store::Store& store, const Release* release = nullptr);
+
+  // The same for a roster that is not saved, in which the plan has this id. `store` may be null.
+  Catalog(store::Store* store, Roster roster, store::PlanId id, const plan::Plan& plan);
 
   ~Catalog();
+
+  const Roster& roster() const { return roster_; }
 
   const plan::Plan& plan(const plan::Run& run) const { return **entry(run).plan; }
 
@@ -36,27 +45,35 @@ class Catalog {
 
   const plan::Job& job(const plan::Run& run) const { return plan(run).jobs[entry(run).id]; }
 
+  const JobRecord& job_record(const plan::Run& run) const { return *entry(run).record; }
+
+  // Whether no other plan has taken its plan's place, and its job has not left.
+  bool is_current(const plan::Run& run) const { return entry(run).is_current; }
+
   // One of these is null.
   const plan::Batch* batch(const plan::Run& run) const;
   const plan::Action* action(const plan::Run& run) const;
 
   const std::string& job_name(const plan::Run& run) const;
-  std::string id(const plan::Run& run) const;
-  store::RunKey key(const plan::Run& run) const;
+
+  std::string id(const plan::Run& run) const { return id_of(plan(run), local(run)); }
+
+  store::RunKey key(const plan::Run& run) const { return key_of(plan(run), local(run)); }
 
   // As it would be registered.
   store::Progress first_progress(const plan::Run& run) const;
   store::Record record(const plan::Run& run) const;
 
-  // Nothing when the job's plan has no such run any more.
+  // Nothing when the job has left, or its plan has no such run any more.
   std::optional<plan::Run> run_of(const store::Record& record);
 
   // Of every plan.
   std::vector<plan::Run> runs_on(plan::Day day);
 
-  // Those that had a run which had not succeeded, when the store was read. Oldest first.
-  std::vector<const plan::Plan*> plans_in_use() const;
-  bool is_in_use(const std::string& job) const;
+  // A plan is in use if it had a run which had not succeeded when the store was read. These count
+  // more as in use: a job's, which gives whether that is news, and those of another catalog.
+  bool use_plan_of(const JobRecord& job);
+  void use_plans_of(const Catalog& other);
 
   // As `plan::needs_of`, for every entry.
   std::vector<plan::Need> needs(const plan::Run& run) const;
@@ -67,11 +84,17 @@ class Catalog {
   // The runs that would make the product if the dates of that plan began earlier.
   std::vector<plan::Run> producers_before_range(const plan::Need& need, const plan::Run& consumer);
 
-  // In the other plans that are in use.
+  // In the other plans that are in use. What a project makes itself, no other project makes for it.
   std::vector<plan::Run> other_producers(const plan::Need& need, const plan::Run& consumer);
 
   // In the latest other plan that makes the product.
   std::vector<plan::Run> nearest_producers(const plan::Need& need, const plan::Run& consumer);
+
+  // For each earlier plan of the producer's project that did not have its job: the runs that made
+  // the product there, of jobs that are gone from the producer's plan.
+  std::vector<std::vector<plan::Run>> former_producers(const plan::Need& need,
+                                                       const plan::Run& consumer,
+                                                       const plan::Run& producer);
 
  private:
   struct Part;
@@ -81,29 +104,27 @@ class Catalog {
     const std::shared_ptr<const plan::Plan>* plan = nullptr;
     plan::JobId id{};
     Part* part = nullptr;
-
-    // No other plan has taken its place.
+    const JobRecord* record = nullptr;
     bool is_current = true;
   };
 
   const Entry& entry(const plan::Run& run) const { return entries_[plan::index_of(run.job)]; }
 
-  Part* part_of(const std::string& job) const;
+  void add_parts();
+  void lend(store::PlanId id, const plan::Plan& plan);
   void load(Part& part);
   void number_jobs(Part& part);
+  const std::vector<plan::JobId>& templates_in(Part& part, const std::string& job);
+  bool are_apart(const JobRecord& one, const JobRecord& other) const;
   plan::Producers& producers_in(Part& part);
   std::vector<plan::Run> foreign_producers(Part& part, const plan::Need& need, plan::Day day);
   std::vector<plan::Run> only_current(std::vector<plan::Run> runs) const;
 
   store::Store* store_ = nullptr;
+  Roster roster_;
+  bool has_own_plan_ = false;
   std::unique_ptr<Parts> parts_;
   std::vector<Entry> entries_;
 };
-
-// The last plan that held the job.
-plan::Plan stored_plan(store::Store& store, const std::string& job);
-
-// Each once.
-std::vector<std::string_view> job_names(const plan::Plan& plan);
 
 }  // namespace pwc::scheduler

@@ -3,70 +3,37 @@
 #include <algorithm>
 #include <utility>
 
-#include <absl/container/flat_hash_set.h>
-
 #include "runtime/scheduler/tick_range.h"
 
 namespace pwc::scheduler {
 namespace {
 
+// The store is asked about so many runs at once.
+constexpr std::size_t keys_at_once = 1024;
+
 // Which of its products a producer holds back.
-enum class Hold : std::uint8_t { None, ThoseMade, All };
+enum class Hold : std::uint8_t { None, UnlessExcused, All };
 
 Hold hold_of(const Node& producer) {
   if (producer.is_registered() || producer.is_selected) {
     return producer.progress().state == State::Succeeded ? Hold::None : Hold::All;
   }
-  return producer.excuse == Excuse::None ? Hold::ThoseMade : Hold::None;
+  return Hold::UnlessExcused;
 }
 
-bool applies_to(Hold hold, const Product& product) {
-  return hold == Hold::All || (hold == Hold::ThoseMade && product.kind == Product::Kind::Made);
-}
-
-// Whether the job needs its own products, directly or through other jobs.
-bool is_on_loop(Catalog& catalog, const plan::Run& run) {
-  absl::flat_hash_set<std::string> seen;
-
-  for (std::vector<plan::Run> pending{run}; !pending.empty();) {
-    const plan::Run consumer = pending.back();
-    pending.pop_back();
-
-    for (const plan::Need& need : catalog.needs(consumer)) {
-      for (const plan::Run& producer : catalog.producers(need, consumer)) {
-        if (seen.insert(catalog.job_name(producer)).second) {
-          pending.push_back(producer);
-        }
-      }
-    }
-  }
-  return seen.contains(catalog.job_name(run));
-}
-
-// What was due before ticking began is history. A job that joins later has none, so its consumers
-// wait, unless the job could then never start.
-bool is_before_first_tick(Catalog& catalog, History& history, const plan::Run& run) {
-  const store::JobRecord* job = history.job(catalog.job_name(run));
-  if (job == nullptr) {
-    return false;
-  }
-
-  return is_before_since(*job, catalog.plan(run), catalog.local(run)) ||
-         (is_before_joining(*job, catalog.plan(run), catalog.local(run)) &&
-          is_on_loop(catalog, run));
+bool applies_to(Hold hold, const Product& product, Excuse excuse) {
+  return hold == Hold::All || (hold == Hold::UnlessExcused && product.kind == Product::Kind::Made &&
+                               excuse == Excuse::None);
 }
 
 // The path to look for, if the need's producers are actions that were left to another scheduler.
-std::optional<std::string> flag_left_to_others(Catalog& catalog, History& history,
-                                               const plan::Need& need,
+std::optional<std::string> flag_left_to_others(Catalog& catalog, const plan::Need& need,
                                                const std::vector<plan::Run>& producers) {
-  const auto is_left_out = [&](const plan::Run& run) {
-    const store::JobRecord* job = history.job(catalog.job_name(run));
-    return catalog.action(run) != nullptr && job != nullptr &&
-           (is_before_since(*job, catalog.plan(run), catalog.local(run)) ||
-            is_before_joining(*job, catalog.plan(run), catalog.local(run)));
+  const auto is_left_to_others = [&](const plan::Run& run) {
+    return catalog.action(run) != nullptr && is_left_out(catalog.roster(), catalog.job_record(run),
+                                                         catalog.plan(run), catalog.local(run));
   };
-  if (producers.empty() || !std::ranges::all_of(producers, is_left_out)) {
+  if (producers.empty() || !std::ranges::all_of(producers, is_left_to_others)) {
     return std::nullopt;
   }
 
@@ -111,6 +78,9 @@ std::vector<NodeId> Graph::select(std::span<const plan::Run> runs) {
     if (nodes_[id]->progress().state == State::Waiting) {
       add_needs(id);
     }
+    if (demands_.size() >= keys_at_once) {
+      count_new_products();
+    }
   }
   count_new_products();
   return added;
@@ -131,7 +101,6 @@ NodeId Graph::add(const plan::Run& run) {
 }
 
 void Graph::read_new_nodes() {
-  constexpr std::size_t keys_at_once = 1024;
   std::vector<store::RunKey> keys;
 
   while (read_nodes_ < nodes_.size()) {
@@ -145,24 +114,9 @@ void Graph::read_new_nodes() {
       if (record) {
         node.row = record->row;
         set_progress(node, std::move(record->progress));
-      } else {
-        node.excuse = excuse_for(node.run);
       }
     }
   }
-}
-
-Excuse Graph::excuse_for(const plan::Run& run) const {
-  if (run.moment.day < history_.first_date(catalog_.job_name(run))) {
-    return Excuse::BeforeFirstDate;
-  }
-  if (is_before_first_tick(catalog_, history_, run)) {
-    return Excuse::BeforeFirstTick;
-  }
-  if (history_.is_pruned(run.moment.day)) {
-    return Excuse::Pruned;
-  }
-  return is_isolated_ ? Excuse::NotSelected : Excuse::None;
 }
 
 void Graph::link(NodeId id) {
@@ -203,29 +157,45 @@ void Graph::add_need(NodeId consumer, ProductId id) {
 
 // The consumers of a day share a product, but for one that makes it too and so waits for less.
 ProductId Graph::find_product(const plan::Need& need, const plan::Run& consumer) {
-  const plan::Plan* plan = &catalog_.plan(consumer);
-  const plan::Day day = consumer.moment.day;
-
   if (need.is_rewritten) {
     return add_product(need, consumer);
   }
 
+  const Cohort cohort(&catalog_.plan(consumer), consumer.moment.day,
+                      excuses_.is_before_project(consumer));
+
   if (need.is_data) {
-    const DataKey key(need.written, need.name, day, plan, catalog_.action(consumer) != nullptr);
-    const auto known = data_ids_.find(key);
-    return known != data_ids_.end()
-               ? known->second
-               : data_ids_.emplace(key, add_product(need, consumer)).first->second;
+    const DataKey key(need.written, need.name, cohort, catalog_.action(consumer) != nullptr);
+    if (const auto known = data_ids_.find(key); known != data_ids_.end()) {
+      return known->second;
+    }
+
+    const ProductId id = add_product(need, consumer);
+    if (can_be_shared(id, consumer)) {
+      data_ids_.emplace(key, id);
+    }
+    return id;
   }
 
-  const auto known = product_ids_.find(ProductKey(need.as_written(), day, plan));
-  if (known != product_ids_.end()) {
+  if (const auto known = product_ids_.find(ProductKey(need.as_written(), cohort));
+      known != product_ids_.end()) {
     return known->second;
   }
 
   const ProductId id = add_product(need, consumer);
-  product_ids_.emplace(ProductKey(products_[id]->name, day, plan), id);
+  if (can_be_shared(id, consumer)) {
+    product_ids_.emplace(ProductKey(products_[id]->name, cohort), id);
+  }
   return id;
+}
+
+bool Graph::can_be_shared(ProductId id, const plan::Run& consumer) const {
+  const Product& product = *products_[id];
+
+  return product.kind != Product::Kind::Made ||
+         std::ranges::none_of(product.producers, [&](NodeId producer) {
+           return excuses_.depends_on_consumer(consumer, nodes_[producer]->run);
+         });
 }
 
 ProductId Graph::add_product(const plan::Need& need, const plan::Run& consumer) {
@@ -235,8 +205,7 @@ ProductId Graph::add_product(const plan::Need& need, const plan::Run& consumer) 
 
   if (catalog_.action(consumer) != nullptr) {
     kind = Product::Kind::Input;
-  } else if (std::optional<std::string> flag =
-                 flag_left_to_others(catalog_, history_, need, producers)) {
+  } else if (std::optional<std::string> flag = flag_left_to_others(catalog_, need, producers)) {
     kind = Product::Kind::Path;
     name = std::move(*flag);
   } else if (producers.empty() && need.is_data) {
@@ -251,63 +220,79 @@ ProductId Graph::add_product(const plan::Need& need, const plan::Run& consumer) 
     kind = producers.empty() ? Product::Kind::Unproduced : Product::Kind::Made;
   }
 
-  // Another plan may still hold a job that its project has dropped, so only its registered runs
-  // count.
+  // Nothing says that another plan is ever going to be registered for a date, so only its
+  // registered runs count.
   std::optional<ProductId> twin;
-  if (const auto others = catalog_.other_producers(need, consumer); !others.empty()) {
-    twin = add_product(name, Product::Kind::Input, others);
+  if (auto others = catalog_.other_producers(need, consumer); !others.empty()) {
+    twin = add_product(name, Product::Kind::Input, {.producers = std::move(others)});
   }
 
-  const ProductId id = add_product(std::move(name), kind, producers);
+  const ProductId id = add_product(std::move(name), kind, {need, consumer, std::move(producers)});
   products_[id]->twin = twin;
   return id;
 }
 
-ProductId Graph::add_product(std::string name, Product::Kind kind,
-                             const std::vector<plan::Run>& producers) {
+ProductId Graph::add_product(std::string name, Product::Kind kind, Demand demand) {
   const ProductId id = products_.add(std::make_unique<Product>());
   Product& product = *products_[id];
   product.name = std::move(name);
   product.kind = kind;
 
-  for (const plan::Run& run : producers) {
-    const NodeId producer = add(run);
-    nodes_[producer]->products.push_back(id);
-    product.producers.push_back(producer);
+  for (const plan::Run& run : demand.producers) {
+    product.producers.push_back(add(run));
   }
+  demands_.push_back(std::move(demand));
   return id;
 }
 
 void Graph::count_new_products() {
   read_new_nodes();
 
-  for (; counted_products_ < products_.size(); ++counted_products_) {
-    const auto id = static_cast<ProductId>(counted_products_);
-    Product& product = *products_[id];
+  for (const Demand& demand : demands_) {
+    count_product(static_cast<ProductId>(counted_products_++), demand);
+  }
+  demands_.clear();
+}
 
-    bool is_assumed = product.kind == Product::Kind::External;
-    for (const NodeId producer : product.producers) {
-      const Node& node = *nodes_[producer];
-      const bool holds = holds_back(node, product);
+void Graph::count_product(ProductId id, const Demand& demand) {
+  Product& product = *products_[id];
+  Assumption assumption{id};
 
-      product.unmet_producers += holds ? 1 : 0;
-      is_assumed =
-          is_assumed || (product.kind == Product::Kind::Made && !holds && !node.is_registered());
+  for (std::size_t index = 0; index < product.producers.size(); ++index) {
+    const NodeId producer = product.producers[index];
+    Node& node = *nodes_[producer];
+
+    const bool may_be_excused =
+        product.kind == Product::Kind::Made && hold_of(node) == Hold::UnlessExcused;
+    const Excuse excuse = may_be_excused
+                              ? excuses_.find(demand.need, demand.consumer, demand.producers[index])
+                              : Excuse::None;
+
+    node.supplies.push_back({id, excuse});
+    product.unmet_producers += applies_to(hold_of(node), product, excuse) ? 1 : 0;
+    if (excuse != Excuse::None && !assumption.producer) {
+      assumption = {id, producer, excuse};
     }
+  }
 
-    if (is_assumed) {
-      assumptions_.push_back(id);
-    }
-    if (!product.is_met()) {
-      for (const NodeId consumer : product.consumers) {
-        ++nodes_[consumer]->unmet_needs;
-      }
+  if (assumption.producer || product.kind == Product::Kind::External) {
+    assumptions_.push_back(assumption);
+  }
+  if (!product.is_met()) {
+    for (const NodeId consumer : product.consumers) {
+      ++nodes_[consumer]->unmet_needs;
     }
   }
 }
 
-bool Graph::holds_back(const Node& producer, const Product& product) {
-  return applies_to(hold_of(producer), product);
+Excuse Graph::excuse(NodeId producer, ProductId product) const {
+  const Node& node = *nodes_[producer];
+  return node.is_registered() ? Excuse::None
+                              : std::ranges::find(node.supplies, product, &Supply::product)->excuse;
+}
+
+bool Graph::holds_back(NodeId producer, ProductId product) const {
+  return applies_to(hold_of(*nodes_[producer]), *products_[product], excuse(producer, product));
 }
 
 std::optional<NodeId> Graph::find(const store::RunKey& key) const {
@@ -337,9 +322,9 @@ void Graph::update(NodeId id, RowId row, Progress progress, std::vector<NodeId>&
     return;
   }
 
-  for (const ProductId product : node.products) {
-    const bool holds = applies_to(after, *products_[product]);
-    if (holds != applies_to(before, *products_[product])) {
+  for (const auto [product, excuse] : node.supplies) {
+    const bool holds = applies_to(after, *products_[product], excuse);
+    if (holds != applies_to(before, *products_[product], excuse)) {
       count_producer(product, holds, affected);
     }
   }

@@ -17,6 +17,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include "runtime/scheduler/catalog.h"
+#include "runtime/scheduler/excuses.h"
 #include "runtime/scheduler/history.h"
 #include "runtime/scheduler/ports.h"
 
@@ -29,8 +30,13 @@ enum class ProductId : std::uint32_t {};
 template <class Id>
 using Edges = absl::InlinedVector<Id, 4>;
 
-// Why nobody waits for a run that was never registered.
-enum class Excuse : std::uint8_t { None, BeforeFirstDate, BeforeFirstTick, Pruned, NotSelected };
+// The edge from a producer to its product.
+struct Supply {
+  ProductId product{};
+
+  // Why the product's consumers do not wait for the run as long as it is not registered.
+  Excuse excuse = Excuse::None;
+};
 
 struct Node {
   plan::Run run;
@@ -44,15 +50,13 @@ struct Node {
   // Whether it is this process's business to run it. The others are here as producers.
   bool is_selected = false;
 
-  Excuse excuse = Excuse::None;
-
   // These three hold once it is linked.
   bool is_linked = false;
   std::uint32_t unmet_needs = 0;
   Edges<ProductId> needs;
 
   // Those that some linked run needs.
-  Edges<ProductId> products;
+  absl::InlinedVector<Supply, 2> supplies;
 
   bool is_registered() const { return row != RowId::None; }
 
@@ -82,11 +86,20 @@ struct Product {
   bool is_met() const { return unmet_producers == 0 && kind != Kind::Unproduced; }
 };
 
+// A product that counts as met though no success of a producer is on record.
+struct Assumption {
+  ProductId product{};
+
+  // The first producer that has an excuse. Nothing for a product that is declared external.
+  std::optional<NodeId> producer;
+  Excuse excuse = Excuse::None;
+};
+
 class Graph {
  public:
   // In an isolated graph, nothing waits for a run that is neither selected nor registered.
   Graph(Catalog& catalog, History& history, bool is_isolated = false)
-      : catalog_(catalog), history_(history), is_isolated_(is_isolated) {}
+      : catalog_(catalog), history_(history), excuses_(catalog, history, is_isolated) {}
 
   Catalog& catalog() const { return catalog_; }
 
@@ -112,48 +125,63 @@ class Graph {
   // Appends to `affected` the consumers that this frees or holds back.
   void update(NodeId id, RowId row, Progress progress, std::vector<NodeId>& affected);
 
-  static bool holds_back(const Node& producer, const Product& product);
+  const Excuses& excuses() const { return excuses_; }
 
-  // The products that count as met though they may never have been made.
-  std::span<const ProductId> assumptions() const { return assumptions_; }
+  Excuse excuse(NodeId producer, ProductId product) const;
+  bool holds_back(NodeId producer, ProductId product) const;
+
+  std::span<const Assumption> assumptions() const { return assumptions_; }
 
  private:
   // The slot and the name of a node's own key.
   using NodeKey = std::pair<plan::Instant, std::string_view>;
 
-  // A product's own name, and the consumer's date and plan.
-  using ProductKey = std::tuple<std::string_view, plan::Day, const plan::Plan*>;
+  // Consumers share products if they have one plan and date, and `Excuses::is_before_project`.
+  using Cohort = std::tuple<const plan::Plan*, plan::Day, bool>;
+
+  // With a product's own name.
+  using ProductKey = std::pair<std::string_view, Cohort>;
 
   // The same for data: as it is written and as it is compared, and whether an action needs it.
-  using DataKey = std::tuple<std::string, plan::ProductName, plan::Day, const plan::Plan*, bool>;
+  using DataKey = std::tuple<std::string, plan::ProductName, Cohort, bool>;
+
+  // What a product that is not counted yet was added for.
+  struct Demand {
+    plan::Need need;
+    plan::Run consumer;
+
+    // As the consumer's plan has them. Their nodes may be from other plans.
+    std::vector<plan::Run> producers;
+  };
 
   // Nodes and products are added first and counted later, so that the store is asked in batches.
   NodeId add(const plan::Run& run);
   void add_needs(NodeId id);
   void add_need(NodeId consumer, ProductId id);
   ProductId find_product(const plan::Need& need, const plan::Run& consumer);
+  bool can_be_shared(ProductId id, const plan::Run& consumer) const;
   ProductId add_product(const plan::Need& need, const plan::Run& consumer);
-  ProductId add_product(std::string name, Product::Kind kind,
-                        const std::vector<plan::Run>& producers);
+  ProductId add_product(std::string name, Product::Kind kind, Demand demand);
   void read_new_nodes();
   void count_new_products();
+  void count_product(ProductId id, const Demand& demand);
 
-  Excuse excuse_for(const plan::Run& run) const;
   void count_producer(ProductId id, bool holds, std::vector<NodeId>& affected);
 
   Catalog& catalog_;
   History& history_;
-  bool is_isolated_;
+  Excuses excuses_;
 
   plan::Store<NodeId, std::unique_ptr<Node>> nodes_;
   plan::Store<ProductId, std::unique_ptr<Product>> products_;
   absl::flat_hash_map<NodeKey, NodeId> node_ids_;
   absl::flat_hash_map<ProductKey, ProductId> product_ids_;
   absl::flat_hash_map<DataKey, ProductId> data_ids_;
-  std::vector<ProductId> assumptions_;
+  std::vector<Assumption> assumptions_;
 
   std::size_t read_nodes_ = 0;
   std::size_t counted_products_ = 0;
+  std::vector<Demand> demands_;
 };
 
 }  // namespace pwc::scheduler

@@ -2,10 +2,12 @@
 
 namespace pwc::scheduler {
 
-History::History(store::Store* store, plan::Day default_first_date)
-    : store_(store),
-      default_first_date_(default_first_date),
-      pruned_before_(store == nullptr ? std::nullopt : store->pruned_before()) {}
+History::History(store::Store* store) : store_(store) {
+  if (store != nullptr) {
+    last_removal_day_ = store->last_removal_day();
+    pruned_before_ = store->pruned_before();
+  }
+}
 
 std::optional<store::Record> History::find(const store::RunKey& key) const {
   return store_ == nullptr ? std::nullopt : store_->find(key);
@@ -22,25 +24,16 @@ bool History::has_begun(store::RowId row, const store::Progress& progress) const
          !store::current_steps(*store_, {.row = row, .progress = progress}).empty();
 }
 
-const store::JobRecord* History::job(const std::string& name) {
-  if (store_ == nullptr) {
-    return nullptr;
-  }
-
-  if (!jobs_) {
-    jobs_.emplace();
-    for (store::JobRecord& known : store_->jobs()) {
-      jobs_->emplace(known.name, std::move(known));
+std::optional<store::Removal> History::removal(const store::RunKey& key, plan::Day date) {
+  if (const plan::Day day = store::Removals::day_of(key); day <= last_removal_day_) {
+    if (!removals_.contains(day)) {
+      removals_.emplace(day, store_->removals(day));
+    }
+    if (const std::optional<store::Removal> removal = removals_.at(day).find(key)) {
+      return removal;
     }
   }
-
-  const auto found = jobs_->find(name);
-  return found == jobs_->end() ? nullptr : &found->second;
-}
-
-plan::Day History::first_date(const std::string& name) {
-  const store::JobRecord* known = job(name);
-  return known == nullptr ? default_first_date_ : known->first_date.value_or(default_first_date_);
+  return date < pruned_before_ ? std::optional(store::Removal::Pruned) : std::nullopt;
 }
 
 }  // namespace pwc::scheduler

@@ -1,20 +1,19 @@
 #pragma once
 
+#include <map>
 #include <optional>
-#include <string>
-
-#include <absl/container/flat_hash_map.h>
+#include <span>
+#include <vector>
 
 #include "runtime/store/store.h"
 
 namespace pwc::scheduler {
 
-// A store's past, for reading only.
+// The runs of a store, for reading only. What it says of removed ones holds for one edition.
 class History {
  public:
-  // `store` is null when there is none yet. A job with no first date would get
-  // `default_first_date`.
-  History(store::Store* store, plan::Day default_first_date);
+  // `store` is null when there is none yet.
+  explicit History(store::Store* store);
 
   std::optional<store::Record> find(const store::RunKey& key) const;
   std::vector<std::optional<store::Record>> find_all(std::span<const store::RunKey> keys) const;
@@ -22,19 +21,18 @@ class History {
   // Whether an action has steps to go on from.
   bool has_begun(store::RowId row, const store::Progress& progress) const;
 
-  // Null for a job that the store does not know.
-  const store::JobRecord* job(const std::string& name);
+  // How a run of this date was last taken out of the store, if it ever was.
+  std::optional<store::Removal> removal(const store::RunKey& key, plan::Day date);
 
-  plan::Day first_date(const std::string& name);
-
-  // Whether the store would have forgotten a success on this date.
-  bool is_pruned(plan::Day date) const { return pruned_before_ && date < *pruned_before_; }
+  bool is_pruned(const store::RunKey& key, plan::Day date) {
+    return removal(key, date) == store::Removal::Pruned;
+  }
 
  private:
   store::Store* store_;
-  plan::Day default_first_date_;
+  std::optional<plan::Day> last_removal_day_;
   std::optional<plan::Day> pruned_before_;
-  std::optional<absl::flat_hash_map<std::string, store::JobRecord>> jobs_;
+  std::map<plan::Day, store::Removals> removals_;
 };
 
 }  // namespace pwc::scheduler

@@ -81,7 +81,7 @@ class InputSurvey {
     const std::optional<Sighting::Kind> seen = look(flag);
     if (!seen) {
       // What was missing last time is likely to be so again, and is all asked about at once.
-      return !lookout_.was_missing(flag) && ++unanswered_ > missing_;
+      return !lookout_.was_missing(site(), flag) && ++unanswered_ > missing_;
     }
     if (*seen == Sighting::Kind::Missing) {
       if (++missing_ <= max_instances_traced) {
@@ -99,8 +99,10 @@ class InputSurvey {
     return !unfinished_.contains(flag) && !is_own_old_output(input, need, flag);
   }
 
+  Site site() { return lookout_.site_of(graph_.catalog().plan(graph_[id_].run)); }
+
   std::optional<Sighting::Kind> look(const std::string& path) {
-    const std::optional<Sighting> sighting = lookout_.look(path, since_, id_);
+    const std::optional<Sighting> sighting = lookout_.look(site(), path, since_, id_);
     if (!sighting) {
       status_.kind = InputStatus::Kind::Pending;
       return std::nullopt;

@@ -18,9 +18,9 @@ Time end_of_pause(Time now, Duration pause) {
 
 }  // namespace
 
-std::optional<Sighting> Lookout::look(const std::string& path, const Freshness& since,
+std::optional<Sighting> Lookout::look(Site site, const std::string& path, const Freshness& since,
                                       NodeId asker) {
-  Entry& entry = entries_[path];
+  Entry& entry = entries_[std::pair(site, path)];
   entry.wanted = std::max(entry.wanted, since.began);
 
   if (entry.answered >= since.round || (since.is_lenient && since.began < entry.next_look)) {
@@ -29,25 +29,27 @@ std::optional<Sighting> Lookout::look(const std::string& path, const Freshness& 
 
   if (!entry.asked) {
     entry.asked = round_;
-    questions_.push_back(path);
+    questions_[site].push_back(path);
   }
   entry.askers.push_back(asker);
   ++answers_owed_[asker];
   return std::nullopt;
 }
 
-bool Lookout::was_missing(const std::string& path) const {
-  const auto entry = entries_.find(path);
+bool Lookout::was_missing(Site site, const std::string& path) const {
+  const auto entry = entries_.find(std::pair(site, path));
   return entry != entries_.end() && entry->second.answered >= 0 &&
          entry->second.sighting.kind == Sighting::Kind::Missing;
 }
 
-std::vector<std::string> Lookout::take_questions() {
-  return std::exchange(questions_, {});
+void Lookout::ask() {
+  for (auto& [site, paths] : std::exchange(questions_, {})) {
+    probe_.look(site, std::move(paths));
+  }
 }
 
-std::vector<NodeId> Lookout::saw(const std::string& path, Sighting sighting, Time now) {
-  Entry& entry = entries_[path];
+std::vector<NodeId> Lookout::saw(Site site, const std::string& path, Sighting sighting, Time now) {
+  Entry& entry = entries_[std::pair(site, path)];
   entry.sighting = std::move(sighting);
   entry.answered = std::exchange(entry.asked, std::nullopt).value_or(-1);
 

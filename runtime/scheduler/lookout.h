@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
@@ -28,21 +30,26 @@ class Lookout {
     bool is_lenient = false;
   };
 
+  explicit Lookout(Probe& probe) : probe_(probe) {}
+
+  Site site_of(const plan::Plan& plan) { return probe_.site_of(plan); }
+
   Round round() const { return round_; }
 
   void begin_round() { ++round_; }
 
   // Nothing when the answer is still to come. `asker` is then among those whom `saw` gives.
-  std::optional<Sighting> look(const std::string& path, const Freshness& since, NodeId asker);
+  std::optional<Sighting> look(Site site, const std::string& path, const Freshness& since,
+                               NodeId asker);
 
   // Whether the last answer said so, however old it is.
-  bool was_missing(const std::string& path) const;
+  bool was_missing(Site site, const std::string& path) const;
 
-  // The paths to hand to a probe.
-  std::vector<std::string> take_questions();
+  // Hands the new questions to the probe.
+  void ask();
 
   // Gives the runs that now have all the answers they were waiting for.
-  std::vector<NodeId> saw(const std::string& path, Sighting sighting, Time now);
+  std::vector<NodeId> saw(Site site, const std::string& path, Sighting sighting, Time now);
 
   // Drops the paths that no check has wanted which began at that time or later.
   void forget(Time before);
@@ -59,10 +66,11 @@ class Lookout {
     Time next_look = Time::min();
   };
 
+  Probe& probe_;
   Round round_ = 0;
-  absl::flat_hash_map<std::string, Entry> entries_;
+  absl::flat_hash_map<std::pair<Site, std::string>, Entry> entries_;
   absl::flat_hash_map<NodeId, std::size_t> answers_owed_;
-  std::vector<std::string> questions_;
+  std::map<Site, std::vector<std::string>> questions_;
 };
 
 }  // namespace pwc::scheduler

@@ -98,12 +98,17 @@ struct Sighting {
   bool is_costly = false;
 };
 
+// One way of looking for data. Plans with the same mounts and clients have the same.
+enum class Site : std::uint32_t {};
+
 class Probe {
  public:
   virtual ~Probe() = default;
 
+  virtual Site site_of(const plan::Plan& plan) = 0;
+
   // Each path gets one answer.
-  virtual void look(std::vector<std::string> paths) = 0;
+  virtual void look(Site site, std::vector<std::string> paths) = 0;
 };
 
 // Is told of each change that the scheduler has committed.

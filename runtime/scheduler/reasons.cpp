@@ -10,7 +10,10 @@
 namespace pwc::scheduler {
 namespace {
 
-std::string describe_producer(const Node& node) {
+std::string describe_producer(const Graph& graph, const Node& node) {
+  if (!node.is_registered() && graph.history().removal(node.key, node.run.moment.day)) {
+    return "was deleted";
+  }
   if (!node.is_registered()) {
     return fmt::format("was never run: {} is not registered for it",
                        plan::format_date(node.run.moment.day));
@@ -37,10 +40,11 @@ std::vector<Reason> reasons_for_lack(const Graph& graph, ProductId id) {
 
   std::vector<Reason> reasons;
   for (const NodeId producer : product.producers) {
-    if (Graph::holds_back(graph[producer], product)) {
-      reasons.push_back({fmt::format("needs `{}` from {}, which {}", product.name,
-                                     graph.id_of(producer), describe_producer(graph[producer])),
-                         producer});
+    if (graph.holds_back(producer, id)) {
+      reasons.push_back(
+          {fmt::format("needs `{}` from {}, which {}", product.name, graph.id_of(producer),
+                       describe_producer(graph, graph[producer])),
+           producer});
     }
   }
   return reasons;
@@ -125,31 +129,45 @@ std::optional<std::string> Occupancy::concurrency_reason(const Graph& graph, Nod
                      running.count == 0 ? "" : ": " + running.first_id + " is running");
 }
 
-std::string describe_assumption(const Graph& graph, ProductId id) {
-  const Product& product = graph[id];
-  const auto excused = std::ranges::find_if(product.producers, [&](NodeId producer) {
-    return !graph[producer].is_registered() && !Graph::holds_back(graph[producer], product);
-  });
+std::string describe_excuse(const Graph& graph, NodeId producer, Excuse excuse) {
+  const Catalog& catalog = graph.catalog();
+  const plan::Run& run = graph[producer].run;
+  const store::Beginning& beginning =
+      catalog.roster().project(catalog.job_record(run).project).beginning;
 
-  std::string cause = "it is declared external";
-  if (excused != product.producers.end()) {
-    const Node& node = graph[*excused];
-    cause = graph.id_of(*excused);
-
-    if (node.excuse == Excuse::BeforeFirstDate) {
-      const plan::Day first = graph.history().first_date(graph.catalog().job_name(node.run));
-      cause += " is before its job's first date, " + plan::format_date(first);
-    } else if (node.excuse == Excuse::BeforeFirstTick) {
-      cause += " was due before ticking began for its job";
-    } else {
-      cause += node.excuse == Excuse::Pruned ? " is before the history that was kept"
-                                             : " is not among the runs chosen";
-    }
+  switch (excuse) {
+    case Excuse::BeforeProject:
+      return beginning.time
+                 ? "was due before the project began, at " +
+                       format_time(*beginning.time, catalog.plan(run).zone)
+                 : "is before the project's first date, " + plan::format_date(beginning.date);
+    case Excuse::OnLoop:
+      return "is from before its job began, which is on a loop and could not start otherwise";
+    case Excuse::Renamed:
+      return "has taken the place of a run of an earlier plan, which succeeded";
+    case Excuse::Pruned:
+      return "succeeded, and was pruned";
+    default:
+      return "is not among the runs chosen";
   }
+}
 
+std::string describe_assumption(const Graph& graph, const Assumption& assumption) {
+  const auto& [id, producer, excuse] = assumption;
+  const Product& product = graph[id];
+
+  const std::string cause =
+      producer ? graph.id_of(*producer) + " " + describe_excuse(graph, *producer, excuse)
+               : "it is declared external";
   const bool is_whole = product.producers.size() <= 1 || product.is_met();
   return fmt::format("`{}` counts as {}: {}", product.name, is_whole ? "met" : "met in part",
                      cause);
+}
+
+std::string describe_orphan(const Catalog& catalog, const Record& record) {
+  const JobRecord* job = catalog.roster().job(record.job);
+  return job != nullptr && job->has_left() ? "its job has left the project"
+                                           : "its job no longer has this run";
 }
 
 }  // namespace pwc::scheduler

@@ -57,7 +57,12 @@ class Occupancy {
   ByJob running_;
 };
 
-// Why one of the graph's assumptions counts as met.
-std::string describe_assumption(const Graph& graph, ProductId id);
+// Follows the id of a producer that is not registered: "succeeded, and was pruned".
+std::string describe_excuse(const Graph& graph, NodeId producer, Excuse excuse);
+
+std::string describe_assumption(const Graph& graph, const Assumption& assumption);
+
+// Why the catalog has no run for a record.
+std::string describe_orphan(const Catalog& catalog, const Record& record);
 
 }  // namespace pwc::scheduler

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
 #include "runtime/scheduler/downstream.h"
+#include "runtime/scheduler/history.h"
+#include "runtime/scheduler/redefinition.h"
+#include "runtime/scheduler/tick_clock.h"
 #include "runtime/scheduler/timing.h"
 
 namespace pwc::scheduler {
@@ -27,14 +29,20 @@ Progress reset(const Progress& known, State state, std::string note) {
   return progress;
 }
 
-Progress progress_on(const Terms& terms, const Record& planned,
-                     const std::optional<Record>& known) {
-  if (!known && terms.known == Terms::Known::Require) {
+void require_known(const Record& planned, const std::optional<Record>& known) {
+  if (!known) {
     throw std::runtime_error(planned.id +
                              " is not registered, so it has no state to keep; nothing was changed");
   }
+}
 
-  Progress progress = terms.state ? Progress{.state = *terms.state} : planned.progress;
+Progress progress_on(const Terms& terms, const Record& planned,
+                     const std::optional<Record>& known) {
+  Progress progress = planned.progress;
+  if (terms.state) {
+    progress = {.state = *terms.state, .is_requested = planned.progress.state != State::Waiting};
+  }
+
   if (known && terms.known == Terms::Known::Reset) {
     progress = reset(known->progress, progress.state, progress.note);
   } else if (known) {
@@ -47,16 +55,29 @@ Progress progress_on(const Terms& terms, const Record& planned,
   return progress;
 }
 
+// A date is never divided, since its runs may depend on each other in any order.
+std::span<const plan::Run> take_dates(std::span<const plan::Run>& runs, std::size_t wanted) {
+  std::size_t count = std::min(runs.size(), wanted);
+  while (count < runs.size() && runs[count].moment.day == runs[count - 1].moment.day) {
+    ++count;
+  }
+  return std::exchange(runs, runs.subspan(count)).first(count);
+}
+
 }  // namespace
 
-std::vector<plan::Run> list_runs(const plan::Plan& plan, plan::DateRange dates) {
+std::vector<plan::Run> list_runs(const plan::Plan& plan, plan::DateRange dates,
+                                 const std::function<bool(const plan::Run&)>& is_wanted) {
   constexpr plan::Day days_at_once = 8;
   std::vector<plan::Run> runs;
 
   for (plan::Day first = dates.first; first <= dates.last; first += days_at_once) {
     const plan::DateRange part{first, std::min(dates.last, first + days_at_once - 1)};
-    const std::vector<plan::Run> more = plan::runs_on(plan, part);
-    runs.insert(runs.end(), more.begin(), more.end());
+    for (const plan::Run& run : plan::runs_on(plan, part)) {
+      if (!is_wanted || is_wanted(run)) {
+        runs.push_back(run);
+      }
+    }
 
     if (runs.size() > max_runs_at_once) {
       throw std::length_error(fmt::format(
@@ -67,8 +88,127 @@ std::vector<plan::Run> list_runs(const plan::Plan& plan, plan::DateRange dates) 
   return runs;
 }
 
-// Writes only what is new or has changed.
-void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
+Registration Registrar::enter(const Choice& choice, const Terms& terms) {
+  if (terms.known == Terms::Known::Require) {
+    const store::Transaction reading(store_, store::Store::Access::Read);
+    for_each(choice.runs, require_known);
+  }
+
+  const auto amend = [&](const Record& planned, const std::optional<Record>& known) {
+    return progress_on(terms, planned, known);
+  };
+  enter_in_turns(choice, Occasion::Register, amend, [&] {
+    if (terms.restarts_downstream) {
+      restart_downstream(choice.runs);
+    }
+  });
+  return registration_;
+}
+
+Registration Registrar::enter_or_restart(const Choice& choice) {
+  std::vector<Record> failed;
+  bool is_under_way = false;
+
+  const auto take_stock = [&](const Record& /*planned*/, const std::optional<Record>& known) {
+    is_under_way = is_under_way || (known && known->progress.state == State::Running);
+    if (known && store::is_failure(known->progress.state)) {
+      failed.push_back(*known);
+    }
+    return std::nullopt;
+  };
+
+  enter_in_turns(choice, Occasion::Run, take_stock, [&] {
+    for (const Record& record : is_under_way ? std::span<Record>() : failed) {
+      store_.update(record.row, record.progress, store::restarted(record.progress));
+    }
+  });
+  return registration_;
+}
+
+void Registrar::enter_in_turns(const Choice& choice, Occasion occasion, const Amend& amend,
+                               const std::function<void()>& conclude) {
+  std::optional<store::Transaction> transaction(store_);
+  roster_ = Roster(store_);
+
+  Deployment deployment(release_, store_.keep_plan(release_.file), occasion, choice.jobs, roster_,
+                        &store_);
+  deployment.begin({choice.first_date});
+  save(deployment);
+
+  std::span<const plan::Run> runs = choice.runs;
+  put(take_dates(runs, runs_a_turn_), amend);
+  while (!runs.empty()) {
+    transaction->commit();
+    store_.give_way();
+    transaction.emplace(store_);
+    put(take_dates(runs, runs_a_turn_), amend);
+  }
+
+  conclude();
+  transaction->commit();
+}
+
+// A long way is caught up in several turns, and the next tick goes on from the last of them.
+Registration Registrar::enter_due(const TickTerms& terms) {
+  const std::optional<JobNames> all_jobs;
+
+  for (bool is_first_turn = true;; is_first_turn = false) {
+    store::Transaction transaction(store_);
+    roster_ = Roster(store_);
+
+    Deployment deployment(release_, store_.keep_plan(release_.file), Occasion::Tick, all_jobs,
+                          roster_, &store_);
+    if (is_first_turn) {
+      check_clock(deployment.project(), terms);
+    }
+
+    // Too many runs are refused before any is entered.
+    TickRange range(release_.plan, deployment, roster_, terms.now, terms.since);
+    if (is_first_turn && range.is_far_behind()) {
+      list_runs(release_.plan, range.dates());
+    }
+
+    History history(&store_);
+    const std::vector<plan::Run> due = range.take_due_runs(history, runs_a_turn_);
+    save(deployment);
+    put(due);
+    transaction.commit();
+
+    if (range.is_caught_up()) {
+      return registration_;
+    }
+    store_.give_way();
+  }
+}
+
+void Registrar::check_clock(store::ProjectId id, const TickTerms& terms) {
+  const ProjectRecord project = roster_.project(id);
+  if (!project.tick) {
+    return;
+  }
+
+  if (!terms.trusts_clock) {
+    require_plausible_clock(release_.plan, *project.tick, terms.now);
+  }
+
+  if (is_clock_behind(release_.plan, *project.tick, terms.now)) {
+    registration_.notes.push_back(rewind(release_.plan, id, roster_, terms.now, store_));
+  } else if (std::optional<std::string> note =
+                 describe_pause(release_.plan, *project.tick, terms.now)) {
+    registration_.notes.push_back(std::move(*note));
+  }
+}
+
+void Registrar::save(const Deployment& deployment) {
+  redefine_runs(release_.plan, deployment, store_);
+  roster_.save(store_);
+
+  registration_.project = deployment.project();
+  std::ranges::move(deployment.notes(), std::back_inserter(registration_.notes));
+}
+
+// The store is asked about many runs at once.
+void Registrar::for_each(std::span<const plan::Run> runs, const Visit& visit) {
   constexpr std::size_t runs_at_once = 1024;
 
   while (!runs.empty()) {
@@ -79,62 +219,57 @@ void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
     }
     runs = runs.subspan(records.size());
 
-    std::vector<Record> changed;
     auto planned = records.begin();
     for (const std::optional<Record>& known : store_.find_all(keys)) {
-      Record record = std::move(*planned++);
-      const Progress& usual = known ? known->progress : record.progress;
-
-      record.progress = (amend ? amend(record, known) : std::nullopt).value_or(usual);
-      record.row = known ? known->row : RowId::None;
-      if (record != known) {
-        changed.push_back(std::move(record));
-      }
+      visit(std::move(*planned++), known);
     }
-    store_.put(changed);
   }
 }
 
-Registration Registrar::enter(std::span<const plan::Run> runs, plan::Day first_date,
-                              const Terms& terms) {
-  store::Transaction transaction(store_);
-  store_.set_first_date(store_.keep_plan(plan_file_, jobs_to_define(runs, terms)), first_date);
+// Writes only what is new or has changed.
+void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
+  constexpr std::size_t records_at_once = 1024;
 
-  Registration registration;
-  put(runs, [&](const Record& planned, const std::optional<Record>& known) {
-    registration.added += known ? 0 : 1;
-    return progress_on(terms, planned, known);
+  History history(&store_);
+  std::vector<Record> changed;
+
+  for_each(runs, [&](Record record, const std::optional<Record>& known) {
+    if (known) {
+      require_own(record, *known);
+    } else {
+      ++registration_.added;
+      registration_.pruned += history.is_pruned(record.key, record.date) ? 1 : 0;
+    }
+
+    const Progress& usual = known ? known->progress : record.progress;
+    record.progress = (amend ? amend(record, known) : std::nullopt).value_or(usual);
+    record.row = known ? known->row : RowId::None;
+
+    if (record != known) {
+      changed.push_back(std::move(record));
+    }
+    if (changed.size() == records_at_once) {
+      store_.put(std::exchange(changed, {}));
+    }
   });
-
-  if (terms.restarts_downstream) {
-    registration.restarted_downstream = restart_downstream(runs);
-  }
-  transaction.commit();
-  return registration;
+  store_.put(changed);
 }
 
-std::vector<std::string_view> Registrar::jobs_to_define(std::span<const plan::Run> runs,
-                                                        const Terms& terms) {
-  std::vector<std::string_view> names = job_names(plan_);
-  if (!terms.is_partial) {
-    return names;
+// Jobs of different names can give one id, as `load_{date}` and `load_2027-01-05` do.
+void Registrar::require_own(const Record& planned, const Record& known) const {
+  const JobRecord* owner = known.job == planned.job ? nullptr : roster_.job(known.job);
+  if (owner == nullptr || owner->has_left() ||
+      owner->project == roster_.job(planned.job)->project) {
+    return;
   }
 
-  absl::flat_hash_set<std::string> untouched;
-  for (store::JobRecord& job : store_.jobs()) {
-    untouched.insert(std::move(job.name));
-  }
-  for (const plan::Run& run : runs) {
-    untouched.erase(catalog_.job_name(run));
-  }
-
-  std::erase_if(names,
-                [&](std::string_view name) { return untouched.contains(std::string(name)); });
-  return names;
+  throw std::runtime_error(fmt::format(
+      "the run {} belongs to {}\nhelp: rename the job `{}` or `{}`, or use another --store",
+      known.id, describe_project(roster_.project(owner->project)), planned.job, known.job));
 }
 
 // What depends on them may have been registered from other plans.
-std::size_t Registrar::restart_downstream(std::span<const plan::Run> runs) {
+void Registrar::restart_downstream(std::span<const plan::Run> runs) {
   Catalog whole(store_);
 
   std::vector<plan::Run> roots;
@@ -149,78 +284,7 @@ std::size_t Registrar::restart_downstream(std::span<const plan::Run> runs) {
     record.progress = reset(record.progress, State::Waiting, "");
   }
   store_.put(records);
-  return records.size();
-}
-
-void Registrar::enter_or_restart(std::span<const plan::Run> runs, plan::Day first_date) {
-  store::Transaction transaction(store_);
-  store_.set_first_date(store_.keep_plan(plan_file_, job_names(plan_)), first_date);
-
-  std::vector<Record> failed;
-  bool is_under_way = false;
-  put(runs, [&](const Record& /*planned*/, const std::optional<Record>& known) {
-    is_under_way = is_under_way || (known && known->progress.state == State::Running);
-    if (known && store::is_failure(known->progress.state)) {
-      failed.push_back(*known);
-    }
-    return std::nullopt;
-  });
-
-  if (!is_under_way) {
-    for (const Record& record : failed) {
-      store_.update(record.row, record.progress, store::restarted(record.progress));
-    }
-  }
-  transaction.commit();
-}
-
-std::vector<plan::Run> Registrar::enter_due(Time now, const std::optional<Since>& since) {
-  const plan::Day lag_date = open_dates(plan_, now).first;
-
-  store::Transaction transaction(store_);
-  const store::PlanId kept = store_.keep_plan(plan_file_, job_names(plan_));
-  TickRange range(plan_, store_, kept, now, since);
-  store_.set_first_date(kept, range.dates().first);
-
-  // A run of a date long over waits in the store for its start time, so the position can move on.
-  plan::Day next = std::max(range.dates().first, range.dates().last);
-  std::vector<plan::Run> due;
-
-  for (const plan::Run& run : list_runs(plan_, range.dates())) {
-    if (!range.contains(run)) {
-      continue;
-    }
-
-    if (run.moment.day < lag_date || due_time(plan_, run) <= now) {
-      due.push_back(run);
-    } else {
-      next = std::min(next, run.moment.day);
-    }
-  }
-
-  put(due);
-  range.finish(next);
-  std::vector<plan::Run> runs = unfinished_runs();
-  transaction.commit();
-  return runs;
-}
-
-std::vector<plan::Run> Registrar::unfinished_runs() {
-  std::vector<plan::Run> runs;
-
-  for (const std::vector<Record>& records : {store_.running(), store_.waiting()}) {
-    for (const Record& record : records) {
-      if (const std::optional<plan::Run> run = catalog_.run_of(record)) {
-        runs.push_back(*run);
-      }
-    }
-  }
-
-  // A new plan may have renumbered them.
-  std::vector<plan::Run> actions = runs;
-  std::erase_if(actions, [&](const plan::Run& run) { return catalog_.action(run) == nullptr; });
-  put(actions);
-  return runs;
+  registration_.restarted_downstream = records.size();
 }
 
 Time next_due_time(const plan::Plan& plan, Time now) {

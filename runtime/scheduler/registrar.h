@@ -1,4 +1,5 @@
-// Enters runs into a store. Each call is all or nothing.
+// Enters runs into a store. Each call is all or nothing, up to `max_runs_a_turn`. More runs are
+// entered some dates at a time, so that others can write in between.
 
 #pragma once
 
@@ -6,10 +7,11 @@
 #include <functional>
 #include <optional>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "runtime/scheduler/catalog.h"
+#include "runtime/scheduler/deployment.h"
 #include "runtime/scheduler/ports.h"
 #include "runtime/scheduler/tick_range.h"
 #include "runtime/store/store.h"
@@ -19,8 +21,23 @@ namespace pwc::scheduler {
 // One process holds all of its runs in memory.
 constexpr std::size_t max_runs_at_once = 2'000'000;
 
-// As `plan::runs_on`, but throws std::length_error as soon as there are too many.
-std::vector<plan::Run> list_runs(const plan::Plan& plan, plan::DateRange dates);
+constexpr std::size_t max_runs_a_turn = 100'000;
+
+// As `plan::runs_on`, but only those that are wanted. Throws std::length_error as soon as they are
+// too many.
+std::vector<plan::Run> list_runs(const plan::Plan& plan, plan::DateRange dates,
+                                 const std::function<bool(const plan::Run&)>& is_wanted = {});
+
+// Runs of a plan that an operator has asked for, by date.
+struct Choice {
+  std::vector<plan::Run> runs;
+
+  // The first of the dates that they were chosen from.
+  plan::Day first_date = 0;
+
+  // If a filter chose them: their jobs. The others keep their definitions.
+  std::optional<JobNames> jobs;
+};
 
 // What an operator asks of a registration.
 struct Terms {
@@ -39,31 +56,41 @@ struct Terms {
 
   // Also sets back to waiting all that depends on the runs.
   bool restarts_downstream = false;
+};
 
-  // The runs are a choice, so the jobs that have none among them keep their definitions.
-  bool is_partial = false;
+struct TickTerms {
+  Time now;
+  std::optional<Since> since;
+
+  // The operator vouches for the clock, however far it is from the last tick.
+  bool trusts_clock = false;
 };
 
 struct Registration {
+  store::ProjectId project{};
+
+  // How many runs are new, and how many of those had succeeded and been pruned.
   std::size_t added = 0;
+  std::size_t pruned = 0;
+
   std::size_t restarted_downstream = 0;
+  std::vector<std::string> notes;
 };
 
+// It serves for one call.
 class Registrar {
  public:
-  // `plan_file` holds the plan.
-  Registrar(const plan::Plan& plan, std::string_view plan_file, store::Store& store)
-      : plan_(plan), catalog_(plan), plan_file_(plan_file), store_(store) {}
+  Registrar(const Release& release, store::Store& store, std::size_t runs_a_turn = max_runs_a_turn)
+      : release_(release), catalog_(release.plan), store_(store), runs_a_turn_(runs_a_turn) {}
 
-  // `first_date` is the first of the dates that the runs were chosen from.
-  Registration enter(std::span<const plan::Run> runs, plan::Day first_date, const Terms& terms);
+  Registration enter(const Choice& choice, const Terms& terms);
 
   // Known runs keep their states, but those that failed or timed out get a fresh start. If one of
   // the runs is recorded as running, this continues that work instead, and its failures stand.
-  void enter_or_restart(std::span<const plan::Run> runs, plan::Day first_date);
+  Registration enter_or_restart(const Choice& choice);
 
-  // Enters what has fallen due since the last call. Gives every unfinished run of the plan.
-  std::vector<plan::Run> enter_due(Time now, const std::optional<Since>& since);
+  // Enters what has fallen due since the project's last tick.
+  Registration enter_due(const TickTerms& terms);
 
  private:
   // Gets a run as it is planned and as it is known, if it is. Gives new progress for it, or
@@ -71,15 +98,25 @@ class Registrar {
   using Amend =
       std::function<std::optional<Progress>(const Record& planned, const std::optional<Record>&)>;
 
-  void put(std::span<const plan::Run> runs, const Amend& amend = {});
-  std::vector<std::string_view> jobs_to_define(std::span<const plan::Run> runs, const Terms& terms);
-  std::size_t restart_downstream(std::span<const plan::Run> runs);
-  std::vector<plan::Run> unfinished_runs();
+  using Visit = std::function<void(Record planned, const std::optional<Record>& known)>;
 
-  const plan::Plan& plan_;
+  void enter_in_turns(const Choice& choice, Occasion occasion, const Amend& amend,
+                      const std::function<void()>& conclude);
+  void check_clock(store::ProjectId id, const TickTerms& terms);
+  void save(const Deployment& deployment);
+
+  void for_each(std::span<const plan::Run> runs, const Visit& visit);
+  void put(std::span<const plan::Run> runs, const Amend& amend = {});
+  void require_own(const Record& planned, const Record& known) const;
+  void restart_downstream(std::span<const plan::Run> runs);
+
+  const Release& release_;
   Catalog catalog_;
-  std::string_view plan_file_;
   store::Store& store_;
+  std::size_t runs_a_turn_;
+
+  Roster roster_;
+  Registration registration_;
 };
 
 // When the first run that is not due yet will be, or else a time at which to ask again.

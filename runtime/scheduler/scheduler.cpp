@@ -14,6 +14,9 @@ constexpr Duration watch_interval(200);
 // How soon a worker tries again to claim a run, when another process had the turn.
 constexpr Duration turn_interval(5);
 
+// How long another worker gets to take a run that is ready for it.
+constexpr Duration handover_time(2000);
+
 // How long a result that nothing has needed yet may stay off the disk.
 constexpr Duration sync_interval(1000);
 
@@ -29,41 +32,13 @@ Scheduler::Scheduler(Graph& graph, Policy policy, Ports ports)
       ports_(ports),
       threads_(policy_.is_worker() ? Threads(policy_.nodes, policy_.host) : Threads(policy_.slots)),
       agenda_(graph),
+      lookout_(ports.probe),
       now_(ports.clock.now()),
       next_poll_(now_ + policy_.poll),
       unsynced_since_(now_) {}
 
-void Scheduler::adopt(std::span<const plan::Run> runs) {
-  const store::Transaction reading(ports_.store, store::Store::Access::Read);
-
-  if (is_watching_) {
-    catch_up();
-  } else {
-    watch();
-  }
-  select(runs);
-}
-
-void Scheduler::watch() {
-  is_watching_ = true;
-  ports_.store.watch();
-
-  for (const Record& record : ports_.store.running()) {
-    apply(record);
-  }
-}
-
-void Scheduler::select(std::span<const plan::Run> runs) {
-  for (const NodeId id : graph_.select(runs)) {
-    ++tally_[graph_[id].progress().state];
-    if (graph_[id].progress().state == State::Waiting) {
-      worklist_.push_back(id);
-    }
-  }
-}
-
-void Scheduler::saw(const std::string& path, Sighting sighting) {
-  for (const NodeId id : lookout_.saw(path, std::move(sighting), ports_.clock.now())) {
+void Scheduler::saw(Site site, const std::string& path, Sighting sighting) {
+  for (const NodeId id : lookout_.saw(site, path, std::move(sighting), ports_.clock.now())) {
     worklist_.push_back(id);
   }
 }
@@ -87,15 +62,18 @@ void Scheduler::step() {
     if (unsynced_since_ && (now_ - *unsynced_since_ >= sync_interval || is_done())) {
       sync();
     }
-  } catch (const store::StoreLost& error) {
-    give_up(error.what());
-  } catch (const store::StoreError& error) {
-    if (policy_.is_worker()) {
-      set_back(error.what());
-    } else {
-      give_up(error.what());
-    }
   } catch (const std::runtime_error& error) {
+    handle(error);
+  }
+}
+
+void Scheduler::handle(const std::runtime_error& error) {
+  const bool may_pass = dynamic_cast<const store::StoreError*>(&error) != nullptr &&
+                        dynamic_cast<const store::StoreLost*>(&error) == nullptr;
+
+  if (may_pass && policy_.is_worker()) {
+    set_back(error.what());
+  } else {
     give_up(error.what());
   }
 }
@@ -103,6 +81,7 @@ void Scheduler::step() {
 void Scheduler::decide() {
   ring_alarms();
   if (std::exchange(has_missed_turn_, false) || !has_work()) {
+    const store::Transaction reading(ports_.store, store::Store::Access::Read);
     catch_up();
   }
   if (now_ >= next_poll_) {
@@ -122,10 +101,7 @@ void Scheduler::decide() {
   if (is_idle() && may_have_new_data_) {
     look_again(/*is_last_look=*/true);
   }
-
-  if (std::vector<std::string> paths = lookout_.take_questions(); !paths.empty()) {
-    ports_.probe.look(std::move(paths));
-  }
+  lookout_.ask();
 }
 
 // Idle workers all see a run become ready. Those that lose the race for it do not queue for the
@@ -164,7 +140,7 @@ void Scheduler::wind_down() {
 }
 
 void Scheduler::give_up(const std::string& reason) {
-  const bool was_winding_down = is_winding_down();
+  const bool was_winding_down = is_draining_ || fault_;
   const auto has_ended = [](const auto& entry) { return entry.second.outcome.has_value(); };
   const bool has_all_outcomes = std::ranges::all_of(active_, has_ended);
 
@@ -181,16 +157,12 @@ void Scheduler::give_up(const std::string& reason) {
   }
 }
 
-void Scheduler::catch_up() {
-  const std::vector<Record> changes = ports_.store.changes();
-  for (const Record& record : changes) {
-    apply(record);
-  }
-
-  if (policy_.is_worker()) {
-    check_freshness(changes);
-    adopt_unfinished(changes);
-  }
+// The graph may now be ahead of the store, or behind it if a commit's answer was lost.
+void Scheduler::set_back(const std::string& reason) {
+  setback_ = reason;
+  is_stale_ = true;
+  effects_ = {};
+  unsynced_since_.reset();
 }
 
 // Brings the picture in line with a record as it now is in the store.
@@ -258,6 +230,7 @@ void Scheduler::save(Record record, Progress progress) {
 
   record.progress = std::move(progress);
   apply(record);
+  is_stale_ = is_outdated_by(record) || is_stale_;
   if (is_news) {
     effects_.changes.emplace_back(std::move(record), previous);
   }
@@ -315,8 +288,10 @@ bool Scheduler::is_idle() const {
 }
 
 bool Scheduler::has_reason_to_stay() const {
+  // More may start there with no help from an operator, from data or from a start time.
   if (policy_.is_worker()) {
-    return has_prospects();
+    return !running_.empty() || agenda_.count(Phase::Retrying) > 0 ||
+           (agenda_.count(Phase::Elsewhere) > 0 && now_ < last_change_ + handover_time);
   }
   if (agenda_.count(Phase::Starved) + agenda_.count(Phase::Early) + agenda_.count(Phase::Retrying) >
       0) {
@@ -343,7 +318,13 @@ bool Scheduler::is_done() const {
   if (is_winding_down()) {
     return active_.empty() && (is_draining_ || fault_);
   }
-  return is_idle() && !has_work() && !(policy_.waits && has_reason_to_stay());
+  return (is_idle() || is_crowded_out()) && !has_work() && !(policy_.waits && has_reason_to_stay());
+}
+
+// Such a tick does not wait, or cron would pile them up. Those that are at work take its runs on.
+bool Scheduler::is_crowded_out() const {
+  return policy_.is_tick() && active_.empty() && agenda_.next_to_start() &&
+         !agenda_.next_to_start(&threads_);
 }
 
 Time Scheduler::next_step() const {

@@ -4,18 +4,19 @@
 // have written. So its picture is exact while it decides, and no run is claimed twice. Nothing is
 // started or reported until that transaction is committed.
 //
-// A worker's scheduler does not give up when the store fails, or when the store's plans change
-// under it. It becomes stale: it only records results, until a successor with a new picture takes
-// over.
+// When the store's plans change under it, it becomes stale: it only records results, until a
+// successor with a new picture takes over. So does a worker's when the store fails.
 
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -51,15 +52,23 @@ struct Policy {
 
   bool applies_hooks = true;
 
+  // As for a Graph.
+  bool is_isolated = false;
+
+  // The jobs of which it takes on whatever is registered, if there are any.
+  std::function<bool(const JobRecord&)> takes;
+
   // What each attempt is recorded with.
   std::string host;
   std::string folder;
 
-  // A worker has these in place of slots. It takes on whatever is registered, and heeds `exec_node`
-  // and `exec_host`.
+  // A worker has these in place of slots. It heeds `exec_node` and `exec_host`.
   std::vector<WorkerNode> nodes;
 
   bool is_worker() const { return !nodes.empty(); }
+
+  // The ticks of a host that take the same jobs share their slots.
+  bool is_tick() const { return timing == Timing::Due; }
 };
 
 struct Ports {
@@ -86,17 +95,17 @@ class Scheduler {
   // The graph is empty.
   Scheduler(Graph& graph, Policy policy, Ports ports);
 
-  // Takes on runs that are registered.
+  // One of these two comes first, within the transaction in which the graph's catalog was read.
+  // Both also take on what the policy takes. The first is for registered runs of the catalog's
+  // first plan. The second takes over from another scheduler, which is then of no more use.
   void adopt(std::span<const plan::Run> runs);
-
-  // For a worker, within the transaction in which the graph's catalog was read from the store.
-  void adopt_all();
-
-  // Takes over the attempts of a worker's scheduler, which is then of no more use.
   void succeed(Scheduler& predecessor);
 
+  // Keeps to the runs that it has.
+  void stop_adopting() { is_adopting_ = false; }
+
   void finished(RowId row, Outcome outcome);
-  void saw(const std::string& path, Sighting sighting);
+  void saw(Site site, const std::string& path, Sighting sighting);
 
   // Makes one that does not wait look for missing data again, for as long as its jobs run.
   void expect_data() { may_have_new_data_ = may_have_new_data_ || !active_.empty(); }
@@ -122,7 +131,18 @@ class Scheduler {
   // What made it give up. It then starts nothing, but lets attempts end and tries to record them.
   const std::optional<std::string>& fault() const { return fault_; }
 
-  bool is_stale() const { return is_stale_; }
+  // How many unfinished runs it has had to let go, since they were deleted or are in no plan now.
+  std::size_t dropped_runs() const { return dropped_runs_; }
+
+  // Whether runs could start, but other ticks have all the slots.
+  bool is_crowded_out() const;
+
+  void mark_stale() { is_stale_ = true; }
+
+  bool needs_successor() const { return is_stale_ && !is_draining_ && !fault_; }
+
+  // Gives up, or has a setback.
+  void handle(const std::runtime_error& error);
 
   // The error of a worker's store in the last step, if it had one.
   const std::optional<std::string>& setback() const { return setback_; }
@@ -160,22 +180,23 @@ class Scheduler {
   void decide();
   void take_turn();
   void wind_down();
-  void watch();
-  void select(std::span<const plan::Run> runs);
-  void catch_up();
   void apply(const Record& record);
   void save(NodeId id, Progress progress);
   void save(Record record, Progress progress);
   void carry_out();
   void sync();
   void give_up(const std::string& reason);
-
-  // scheduler_worker.cpp
-  void adopt_unfinished(const std::vector<Record>& records);
-  void check_freshness(const std::vector<Record>& changes);
-  bool has_prospects() const;
-  std::vector<bool> runs_behind_progress() const;
   void set_back(const std::string& reason);
+
+  // scheduler_adoption.cpp
+  void watch();
+  void select(std::span<const plan::Run> runs);
+  void select_again(const std::vector<Record>& records);
+  bool takes(const Record& record) const;
+  void adopt_all();
+  void adopt_unfinished(const std::vector<Record>& records);
+  bool is_outdated_by(const Record& record);
+  void catch_up();
 
   // scheduler_waits.cpp
   void ring_alarms();
@@ -191,6 +212,7 @@ class Scheduler {
   Time waiting_since(NodeId id) const;
   std::optional<Time> timeout_of(NodeId id) const;
   std::vector<NodeId> overdue_actions() const;
+  std::vector<bool> runs_behind_progress() const;
   Phase end_wait(NodeId id, State state, std::string note);
 
   // scheduler_attempts.cpp
@@ -198,6 +220,7 @@ class Scheduler {
   void record_outcomes();
   Progress progress_after(const Record& record, const Active& active, const Outcome& outcome);
   bool is_still_ending(NodeId id) const;
+  void count_shared_slots();
   void claim_runs();
   void reclaim_abandoned();
 
@@ -227,8 +250,6 @@ class Scheduler {
   // Whether no run was running or could start when the last look began.
   bool was_idle_ = false;
 
-  bool is_watching_ = false;
-
   // Of every process, and of this one.
   std::map<RowId, Record> running_;
   std::map<RowId, Active> active_;
@@ -244,13 +265,16 @@ class Scheduler {
   // Whom this process last claimed a run as.
   store::Owner self_ = store::Owner::Nobody;
 
-  // These are a worker's.
   std::int64_t edition_ = 0;
+  bool is_stale_ = false;
+  bool is_adopting_ = true;
+  std::size_t dropped_runs_ = 0;
+
+  // These are a worker's.
   std::size_t first_graph_size_ = 0;
   Time last_change_;
   bool has_missed_turn_ = false;
   bool judges_timeouts_ = false;
-  bool is_stale_ = false;
   std::optional<std::string> setback_;
 };
 

@@ -8,8 +8,36 @@
 #include "runtime/scheduler/scheduler.h"
 
 namespace pwc::scheduler {
+namespace {
+
+// The run's record, if the store has been restored to a time before this attempt. Its result must
+// not be lost, or the run would be repeated.
+std::optional<Record> before_attempt(store::Store& store, const Record& attempt) {
+  std::optional<Record> current = store.find(attempt.key);
+  const bool is_earlier = current && current->row == attempt.row &&
+                          current->progress.attempt < attempt.progress.attempt;
+  return is_earlier ? std::move(current) : std::nullopt;
+}
+
+}  // namespace
+
+void Scheduler::count_shared_slots() {
+  if (!policy_.is_tick()) {
+    return;
+  }
+
+  threads_.lend(std::ranges::count_if(running_, [&](const auto& entry) {
+    const auto& [row, record] = entry;
+    const auto own = active_.find(row);
+
+    return record.progress.is_from_tick && record.progress.host == policy_.host && takes(record) &&
+           (own == active_.end() || !own->second.plan);
+  }));
+}
 
 void Scheduler::claim_runs() {
+  count_shared_slots();
+
   while (const std::optional<NodeId> id = agenda_.next_to_start(&threads_)) {
     const std::size_t worker_node = threads_.free_node(agenda_.queue(*id)).value_or(0);
     const Progress& waiting = graph_[*id].progress();
@@ -27,7 +55,8 @@ void Scheduler::claim_runs() {
                .first_attempt = begins_workflow ? waiting.attempt + 1 : waiting.first_attempt,
                .host = policy_.host,
                .folder = policy_.folder,
-               .priority = waiting.priority});
+               .priority = waiting.priority,
+               .is_from_tick = policy_.is_tick()});
     threads_.occupy(worker_node);
     effects_.starts.emplace_back(*id, worker_node);
   }
@@ -83,6 +112,8 @@ void Scheduler::record_outcomes() {
     // A late result is dropped: several processes may reclaim one attempt.
     if (const std::optional<Record> current = store::still_running(ports_.store, active.record)) {
       save(*current, progress_after(*current, active, *active.outcome));
+    } else if (const std::optional<Record> restored = before_attempt(ports_.store, active.record)) {
+      save(*restored, progress_after(active.record, active, *active.outcome));
     } else if (const std::optional<NodeId> id = graph_.find(active.record.key)) {
       worklist_.push_back(*id);
     }
@@ -101,7 +132,7 @@ Progress Scheduler::progress_after(const Record& record, const Active& active,
   Progress progress = record.progress;
   progress.state = State::Waiting;
   progress.owner = store::Owner::Nobody;
-  progress.finished = active.finished;
+  progress.finished = std::max(std::optional(active.finished), progress.started);
   progress.note = outcome.note;
   progress.command = outcome.command;
 

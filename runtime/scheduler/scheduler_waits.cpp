@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
+#include "runtime/scheduler/redefinition.h"
 #include "runtime/scheduler/scheduler.h"
 
 namespace pwc::scheduler {
@@ -89,6 +91,13 @@ void Scheduler::settle() {
 
 void Scheduler::advance(NodeId id) {
   if (!graph_[id].is_selected || graph_[id].progress().state != State::Waiting) {
+    return;
+  }
+
+  // Its job may have been suspended while an attempt was under way.
+  if (std::optional<Progress> progress =
+          held(graph_[id].progress(), graph_.catalog().first_progress(graph_[id].run))) {
+    save(id, std::move(*progress));
     return;
   }
 
@@ -258,6 +267,46 @@ std::vector<NodeId> Scheduler::overdue_actions() const {
     std::erase_if(actions, [&](NodeId id) { return has_hope[plan::index_of(id)]; });
   }
   return actions;
+}
+
+// For each run, whether it or something that it waits for is running, or about to. A worker may
+// never be idle, so it cannot wait for that as a tick does.
+std::vector<bool> Scheduler::runs_behind_progress() const {
+  std::vector<bool> is_marked(graph_.size());
+  std::vector<NodeId> worklist;
+  const auto mark = [&](NodeId id) {
+    if (!is_marked[plan::index_of(id)]) {
+      is_marked[plan::index_of(id)] = true;
+      worklist.push_back(id);
+    }
+  };
+
+  for (std::size_t index = 0; index < graph_.size(); ++index) {
+    const auto id = static_cast<NodeId>(index);
+    const Phase phase = agenda_.phase(id);
+    if (graph_[id].progress().state == State::Running || phase == Phase::Ready ||
+        phase == Phase::Checking || phase == Phase::Elsewhere) {
+      mark(id);
+    }
+  }
+
+  absl::flat_hash_set<ProductId> followed;
+  while (!worklist.empty()) {
+    const NodeId producer = worklist.back();
+    worklist.pop_back();
+
+    for (const auto [product, excuse] : graph_[producer].supplies) {
+      if (graph_[product].is_met() || !followed.insert(product).second) {
+        continue;
+      }
+      for (const NodeId consumer : graph_[product].consumers) {
+        if (graph_[consumer].progress().state == State::Waiting) {
+          mark(consumer);
+        }
+      }
+    }
+  }
+  return is_marked;
 }
 
 Phase Scheduler::end_wait(NodeId id, State state, std::string note) {

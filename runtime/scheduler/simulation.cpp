@@ -6,22 +6,23 @@
 
 namespace pwc::scheduler {
 
-Simulation::Simulation(Graph& graph, store::Store& store, std::size_t slots, Time start)
+Simulation::Simulation(store::Store& store, const Release& release, std::span<const plan::Run> runs,
+                       std::size_t slots, Time start)
     : now_(start),
-      scheduler_(graph, {.slots = slots, .applies_hooks = false},
-                 {*this, store, *this, *this, *this}) {}
+      supervisor_({.slots = slots, .applies_hooks = false, .is_isolated = true},
+                  {*this, store, *this, *this, *this}, &release, runs) {}
 
 // Only input logic's `wait` and a timeout can end a lull, so the clock moves in ever longer
 // strides.
-void Simulation::play(std::span<const plan::Run> runs) {
+void Simulation::play() {
   constexpr Duration first_stride = std::chrono::minutes(1);
   constexpr Duration last_stride = std::chrono::years(1);
 
-  scheduler_.adopt(runs);
   Duration stride = first_stride;
 
-  for (scheduler_.step(); !scheduler_.is_done() && stride <= last_stride; scheduler_.step()) {
-    if (deliver_answers() || scheduler_.next_step() <= now_) {
+  for (supervisor_.step(); !supervisor_.scheduler().is_done() && stride <= last_stride;
+       supervisor_.step()) {
+    if (deliver_answers() || supervisor_.pause() == Duration()) {
       continue;
     }
 
@@ -34,7 +35,7 @@ void Simulation::play(std::span<const plan::Run> runs) {
     }
   }
 
-  if (const std::optional<std::string>& fault = scheduler_.fault()) {
+  if (const std::optional<std::string>& fault = supervisor_.scheduler().fault()) {
     throw std::runtime_error(*fault);
   }
 }
@@ -42,11 +43,11 @@ void Simulation::play(std::span<const plan::Run> runs) {
 bool Simulation::deliver_answers() {
   bool has_any = !questions_.empty();
   for (const std::string& path : std::exchange(questions_, {})) {
-    scheduler_.saw(path, {Sighting::Kind::Present});
+    supervisor_.scheduler().saw({}, path, {Sighting::Kind::Present});
   }
 
   while (!attempts_.empty() && attempts_.begin()->first <= now_) {
-    scheduler_.finished(attempts_.extract(attempts_.begin()).mapped(), {});
+    supervisor_.scheduler().finished(attempts_.extract(attempts_.begin()).mapped(), {});
     has_any = true;
   }
   return has_any;
@@ -56,7 +57,7 @@ void Simulation::start(Attempt attempt) {
   attempts_.emplace(now_ + std::chrono::seconds(1), attempt.record.row);
 }
 
-void Simulation::look(std::vector<std::string> paths) {
+void Simulation::look(Site /*site*/, std::vector<std::string> paths) {
   questions_.insert(questions_.end(), paths.begin(), paths.end());
 }
 

@@ -8,20 +8,22 @@
 #include <string>
 #include <vector>
 
-#include "runtime/scheduler/scheduler.h"
+#include "runtime/scheduler/supervisor.h"
 
 namespace pwc::scheduler {
 
 class Simulation final : Clock, Runner, Probe, Observer {
  public:
-  // The graph is empty, and the store is the simulation's alone.
-  Simulation(Graph& graph, store::Store& store, std::size_t slots, Time start);
+  // The runs are of the release's plan, and are registered. The store is the simulation's alone.
+  Simulation(store::Store& store, const Release& release, std::span<const plan::Run> runs,
+             std::size_t slots, Time start);
 
-  // Plays the runs, which are registered, until no more of them can start. Throws
-  // std::runtime_error if the scheduler gives up.
-  void play(std::span<const plan::Run> runs);
+  // Plays until no more runs can start. Throws std::runtime_error if the scheduler gives up.
+  void play();
 
-  const Tally& tally() const { return scheduler_.tally(); }
+  const Graph& graph() const { return supervisor_.graph(); }
+
+  const Tally& tally() { return supervisor_.scheduler().tally(); }
 
   Time now() override { return now_; }
 
@@ -30,7 +32,9 @@ class Simulation final : Clock, Runner, Probe, Observer {
   bool deliver_answers();
 
   void start(Attempt attempt) override;
-  void look(std::vector<std::string> paths) override;
+  void look(Site site, std::vector<std::string> paths) override;
+
+  Site site_of(const plan::Plan& /*plan*/) override { return {}; }
 
   void reclaim(const Record& /*record*/) override {}
 
@@ -43,7 +47,7 @@ class Simulation final : Clock, Runner, Probe, Observer {
   void remark(const std::string& /*text*/) override {}
 
   Time now_;
-  Scheduler scheduler_;
+  Supervisor supervisor_;
 
   // By the time at which each ends.
   std::multimap<Time, RowId> attempts_;

@@ -43,7 +43,7 @@ std::optional<std::size_t> Threads::free_node(Queue queue) const {
   for (std::size_t node = 0; node < nodes_.size(); ++node) {
     const bool serves =
         queue == Queue::Common ? nodes_[node].takes_any : queue == static_cast<Queue>(node + 1);
-    const std::size_t free = nodes_[node].threads - busy_[node];
+    const std::size_t free = nodes_[node].threads - std::min(busy_[node], nodes_[node].threads);
 
     if (serves && free > most_free) {
       best = node;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/scheduler/catalog.h"
@@ -49,10 +50,14 @@ class Threads {
 
   void release(std::size_t node) { --busy_[node]; }
 
+  // So many threads of the first node are in use by other processes.
+  void lend(std::size_t count) { busy_[0] += count - std::exchange(lent_, count); }
+
  private:
   std::vector<WorkerNode> nodes_;
   std::optional<std::string> host_;
   std::vector<std::size_t> busy_;
+  std::size_t lent_ = 0;
 };
 
 }  // namespace pwc::scheduler

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/scheduler/catalog.h"
 #include "runtime/scheduler/timing.h"
 
 namespace pwc::scheduler {
@@ -14,121 +15,165 @@ Time time_of_turn(const plan::Plan& plan, const plan::Run& run) {
   return is_action ? store::to_time(run.moment.time) : due_time(plan, run);
 }
 
-// A PBC run falls due after its date: a day or two later, or as late as its `exec_date` says.
-template <class Predicate>
-plan::Day earliest_date_with(const plan::Plan& plan, plan::Day latest, Predicate is_wanted) {
-  constexpr plan::Day longest_delay = 62;
-
-  for (plan::Day day = latest - longest_delay; day < latest; ++day) {
-    if (std::ranges::any_of(plan::runs_on(plan, {day, day}), is_wanted)) {
-      return day;
-    }
-  }
-  return latest;
-}
-
 // A time after the beginning is meant for the jobs that join now, since the others would lose runs.
-bool begins_again(const plan::Plan& plan, const store::TickPosition& position, const Since& since) {
+bool begins_again(const plan::Plan& plan, const store::Beginning& beginning, const Since& since) {
   if (const auto* time = std::get_if<Time>(&since)) {
-    const plan::Instant first_date = plan.zone.to_instant(position.since * plan::seconds_per_day);
-    return *time < position.since_time.value_or(store::to_time(first_date));
+    const plan::Instant first_date = plan.zone.to_instant(beginning.date * plan::seconds_per_day);
+    return *time < beginning.time.value_or(store::to_time(first_date));
   }
-  return position.since_time || position.since != std::get<plan::Day>(since);
+  return beginning != store::Beginning{std::get<plan::Day>(since)};
 }
 
 }  // namespace
 
-bool is_before_since(const store::JobRecord& job, const plan::Plan& plan, const plan::Run& run) {
-  return job.since_time && time_of_turn(plan, run) < *job.since_time;
+bool is_before(const store::Beginning& beginning, const plan::Plan& plan, const plan::Run& run) {
+  return beginning.time ? time_of_turn(plan, run) < *beginning.time
+                        : run.moment.day < beginning.date;
 }
 
-bool is_before_joining(const store::JobRecord& job, const plan::Plan& plan, const plan::Run& run) {
-  return job.joined && time_of_turn(plan, run) <= *job.joined;
+bool is_left_out(const Roster& roster, const JobRecord& job, const plan::Plan& plan,
+                 const plan::Run& run) {
+  const std::optional<store::TickPosition>& tick = roster.project(job.project).tick;
+  return (tick && tick->since.time && is_before(tick->since, plan, run)) ||
+         (job.joined && time_of_turn(plan, run) <= *job.joined);
 }
 
-TickRange::TickRange(const plan::Plan& plan, store::Store& store, store::PlanId kept, Time now,
+TickRange::TickRange(const plan::Plan& plan, Deployment& deployment, Roster& roster, Time now,
                      const std::optional<Since>& since)
-    : plan_(plan), store_(store), kept_(kept), now_(now) {
-  const auto [lag_date, today] = open_dates(plan, now);
-  const std::optional<store::TickPosition> recorded = store.tick_position(kept);
+    : plan_(plan), roster_(roster), project_(deployment.project()), now_(now) {
+  const std::optional<store::TickPosition> recorded = roster.project(project_).tick;
+  const bool is_afresh = !recorded || (since && begins_again(plan, recorded->since, *since));
 
-  if (!recorded || (since && begins_again(plan, *recorded, *since))) {
-    position_ = begin(since);
-    store.forget_joining(kept);
+  position_ = is_afresh ? begin(since) : *recorded;
+  dates_ = {position_.next, open_dates(plan, now).last};
+  save_position();
+
+  const std::optional<Time> joined = is_afresh ? std::nullopt : start_of_new_jobs(since);
+  join(deployment, joined, is_afresh);
+
+  if (joined && !newcomers_.empty()) {
+    const plan::Day first = earliest_date_due_after(plan, *joined);
+    dates_.first = std::min(dates_.first, std::max(first, position_.since.date));
+    deployment.begin({first, *joined + Duration(1)});
   } else {
-    position_ = *recorded;
-    if (const Time start = start_of_new_jobs(since);
-        store.join_ticking(kept, recorded->next, start)) {
-      joined_now_ = start;
-    }
-
-    // The clock was once wrong, or is now.
-    if (position_.next > today) {
-      position_.next = std::max(position_.since, lag_date);
-    }
+    deployment.begin(is_afresh ? position_.since : store::Beginning{position_.next});
   }
-
-  for (store::JobRecord& job : store.jobs()) {
-    job.since_time = position_.since_time;
-    if (job.plan == kept && (job.since_time || job.joined)) {
-      jobs_.emplace(job.name, std::move(job));
-    }
-  }
-
-  dates_ = {position_.next, today};
-  if (joined_now_) {
-    dates_.first = earliest_date_with(plan, position_.next,
-                                      [&](const plan::Run& run) { return contains(run); });
-  }
-  dates_.first = std::max(dates_.first, store.pruned_before().value_or(dates_.first));
 }
 
 store::TickPosition TickRange::begin(const std::optional<Since>& since) const {
   const Since start = since.value_or(open_dates(plan_, now_).first);
   if (const auto* date = std::get_if<plan::Day>(&start)) {
-    return {.since = *date, .next = *date};
+    return {.since = {*date}, .next = *date};
   }
 
   const Time time = std::get<Time>(start);
-  const plan::Day first =
-      earliest_date_with(plan_, open_dates(plan_, time).first,
-                         [&](const plan::Run& run) { return time_of_turn(plan_, run) >= time; });
-  return {.since = first, .next = first, .since_time = time};
+  const plan::Day first = earliest_date_due_after(plan_, time);
+  return {.since = {first, time}, .next = first};
 }
 
 // A time counts once. It may stay on the command line while further jobs are added.
-Time TickRange::start_of_new_jobs(const std::optional<Since>& since) const {
+std::optional<Time> TickRange::start_of_new_jobs(const std::optional<Since>& since) const {
   const Time* time = since ? std::get_if<Time>(&*since) : nullptr;
 
-  if (time != nullptr && position_.since_time != *time) {
+  if (time != nullptr && position_.since.time != *time) {
     const Time just_before = *time - Duration(1);
-    const auto has_used_it = [&](const store::JobRecord& job) { return job.joined == just_before; };
-    if (std::ranges::none_of(store_.jobs(), has_used_it)) {
+    const auto has_used_it = [&](const JobRecord& job) {
+      return job.project == project_ && job.joined == just_before;
+    };
+    if (std::ranges::none_of(roster_.jobs(), has_used_it)) {
       return just_before;
     }
   }
 
-  // A store of format 1 did not record its last tick.
-  return std::min(position_.last_tick.value_or(now_), now_);
+  // A store of format 1 did not record its last tick, so there they begin with the next date.
+  return position_.last_tick;
 }
 
-bool TickRange::contains(const plan::Run& run) const {
-  const auto job = jobs_.find(plan_.expressions.strings[plan_.jobs[run.job].name]);
-  const bool has_just_joined =
-      joined_now_ && job != jobs_.end() && job->second.joined == joined_now_;
+// A job that was out of the plan for a while joins the others as a new one does.
+void TickRange::join(const Deployment& deployment, std::optional<Time> joined, bool is_afresh) {
+  for (const std::string& name : deployment.jobs()) {
+    if (roster_.job(name)->is_ticked && !is_afresh) {
+      continue;
+    }
+
+    JobRecord job = *roster_.job(name);
+    job.is_ticked = true;
+    job.joined = joined;
+    roster_.put(std::move(job));
+
+    if (joined) {
+      newcomers_.insert(name);
+    }
+  }
+}
+
+// A run of a date long over waits in the store for its start time, so the position can move on.
+std::vector<plan::Run> TickRange::take_due_runs(History& history, std::size_t enough) {
+  const plan::Day lag_date = open_dates(plan_, now_).first;
+  plan::Day next = std::max(position_.next, dates_.last);
+  std::vector<plan::Run> due;
+
+  for (plan::Day day = dates_.first; day <= dates_.last; ++day) {
+    if (due.size() >= enough && position_.next < day && day <= lag_date) {
+      position_.next = day;
+      save_position();
+      return due;
+    }
+
+    for (const plan::Run& run : plan::runs_on(plan_, {day, day})) {
+      if (!contains(run, history)) {
+        continue;
+      }
+
+      if (day < lag_date || due_time(plan_, run) <= now_) {
+        due.push_back(run);
+      } else {
+        next = std::min(next, day);
+      }
+    }
+  }
+
+  position_.next = next;
+  position_.last_tick = std::max(now_, position_.last_tick.value_or(now_));
+  save_position();
+  is_caught_up_ = true;
+  return due;
+}
+
+bool TickRange::contains(const plan::Run& run, History& history) const {
+  const std::string& name = plan_.expressions.strings[plan_.jobs[run.job].name];
 
   // The other jobs are past the earlier dates.
-  if (run.moment.day < (has_just_joined ? position_.since : position_.next)) {
+  if ((run.moment.day < position_.next && !newcomers_.contains(name)) ||
+      is_left_out(roster_, *roster_.job(name), plan_, run)) {
     return false;
   }
-  return job == jobs_.end() ||
-         !(is_before_since(job->second, plan_, run) || is_before_joining(job->second, plan_, run));
+
+  // A date is gone over again while some of its runs are not due, and what was deleted stays out.
+  const auto removal = history.removal(key_of(plan_, run), run.moment.day);
+  return !removal ||
+         (removal == store::Removal::Deleted && due_time(plan_, run) > position_.last_tick);
 }
 
-void TickRange::finish(plan::Day next) {
-  position_.next = next;
-  position_.last_tick = now_;
-  store_.set_tick_position(kept_, position_);
+void TickRange::save_position() {
+  ProjectRecord project = roster_.project(project_);
+  project.tick = position_;
+  roster_.put(std::move(project));
+}
+
+// A PBC run falls due after its date: a day or two later, or as late as its `exec_date` says.
+plan::Day earliest_date_due_after(const plan::Plan& plan, Time time) {
+  constexpr plan::Day longest_delay = 62;
+
+  const plan::Day latest = open_dates(plan, time).first;
+  const auto is_late = [&](const plan::Run& run) { return time_of_turn(plan, run) >= time; };
+
+  for (plan::Day day = latest - longest_delay; day < latest; ++day) {
+    if (std::ranges::any_of(plan::runs_on(plan, {day, day}), is_late)) {
+      return day;
+    }
+  }
+  return latest;
 }
 
 plan::DateRange open_dates(const plan::Plan& plan, Time now) {

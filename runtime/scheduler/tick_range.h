@@ -6,54 +6,62 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
-#include <absl/container/flat_hash_map.h>
-
-#include "runtime/plan/plan.h"
-#include "runtime/store/store.h"
+#include "runtime/scheduler/deployment.h"
+#include "runtime/scheduler/history.h"
 
 namespace pwc::scheduler {
 
 // The first date to run, or the time from which runs that fall due are run.
 using Since = std::variant<plan::Day, store::Time>;
 
+bool is_before(const store::Beginning& beginning, const plan::Plan& plan, const plan::Run& run);
+
 // Whether the run fell due before ticking began, or before its job joined in.
-bool is_before_since(const store::JobRecord& job, const plan::Plan& plan, const plan::Run& run);
-bool is_before_joining(const store::JobRecord& job, const plan::Plan& plan, const plan::Run& run);
+bool is_left_out(const Roster& roster, const JobRecord& job, const plan::Plan& plan,
+                 const plan::Run& run);
 
 // The runs that one tick takes into account, be they due or not.
 class TickRange {
  public:
-  // Within a transaction that writes, in which the store has kept the plan as `kept`.
-  TickRange(const plan::Plan& plan, store::Store& store, store::PlanId kept, store::Time now,
+  // Lets the jobs of the deployment join in, in the roster that it has changed.
+  TickRange(const plan::Plan& plan, Deployment& deployment, Roster& roster, store::Time now,
             const std::optional<Since>& since);
 
   // Up to today.
   plan::DateRange dates() const { return dates_; }
 
-  bool contains(const plan::Run& run) const;
+  bool is_far_behind() const { return dates_.size() > 3; }
 
-  // Records this tick. The next one goes on at this date.
-  void finish(plan::Day next);
+  // Gives the runs to register, and moves the project's position past them. Once it has so many, it
+  // stops at the end of a date, and is then not caught up.
+  std::vector<plan::Run> take_due_runs(History& history, std::size_t enough);
+
+  bool is_caught_up() const { return is_caught_up_; }
 
  private:
   store::TickPosition begin(const std::optional<Since>& since) const;
-  store::Time start_of_new_jobs(const std::optional<Since>& since) const;
+  std::optional<store::Time> start_of_new_jobs(const std::optional<Since>& since) const;
+  void join(const Deployment& deployment, std::optional<store::Time> joined, bool is_afresh);
+  bool contains(const plan::Run& run, History& history) const;
+  void save_position();
 
   const plan::Plan& plan_;
-  store::Store& store_;
-  store::PlanId kept_;
+  Roster& roster_;
+  store::ProjectId project_;
   store::Time now_;
 
   store::TickPosition position_;
   plan::DateRange dates_;
+  bool is_caught_up_ = false;
 
-  // The `joined` of the jobs that join with this tick, if any do.
-  std::optional<store::Time> joined_now_;
-
-  // Only those that begin within a date.
-  absl::flat_hash_map<std::string, store::JobRecord> jobs_;
+  // Those that join with this tick, after a time.
+  JobNames newcomers_;
 };
+
+// The first date that may have a run which falls due at this time or later.
+plan::Day earliest_date_due_after(const plan::Plan& plan, store::Time time);
 
 // The date that it was one lag ago, and the date that it is.
 plan::DateRange open_dates(const plan::Plan& plan, store::Time now);

@@ -12,6 +12,7 @@ pwc_library(pwc_store
     mysql_store.cpp
     owner_locks.cpp
     record.cpp
+    removals.cpp
     reserve.cpp
     sqlite.cpp
     sqlite_files.cpp

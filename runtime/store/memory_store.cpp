@@ -13,6 +13,8 @@ class MemoryStore final : public SqlStore<Database> {
 
   void sync() override {}
 
+  void give_way() override {}
+
   Owner self() override { return Owner{1}; }
 
   bool is_alive(Owner owner) override { return owner == self(); }

@@ -1,5 +1,9 @@
 #include "runtime/store/mysql_schema.h"
 
+#include <fmt/core.h>
+
+#include "runtime/store/migrations.h"
+
 namespace pwc::store {
 namespace {
 
@@ -83,22 +87,56 @@ CREATE TABLE IF NOT EXISTS pwc_store (
 
 INSERT IGNORE INTO pwc_store VALUES (1, 1, 0, 0, NULL))";
 
-// A migration that was cut off is begun again, so each of its statements may find its work done.
-void migrate_from_format_1(Connection& connection) {
-  if (!connection.query("SHOW COLUMNS FROM pwc_jobs LIKE 'joined'").next()) {
-    connection.run(
-        "ALTER TABLE pwc_jobs ADD COLUMN joined BIGINT,"
-        " ADD COLUMN is_left_out BOOLEAN NOT NULL DEFAULT 0");
-  }
-
-  connection.run(R"(
-CREATE TABLE IF NOT EXISTS pwc_ticks (
-  plan BIGINT PRIMARY KEY,
+constexpr const char* mysql_tables_of_format_2 = R"(
+CREATE TABLE IF NOT EXISTS pwc_projects (
+  project BIGINT PRIMARY KEY,
+  name VARBINARY(1024) NOT NULL,
+  plan BIGINT NOT NULL,
+  host VARBINARY(1024) NOT NULL,
+  path BLOB NOT NULL,
+  former_plan_hash BIGINT NOT NULL,
+  turns INT NOT NULL,
+  first_date INT NOT NULL,
+  first_time BIGINT,
+  since_date INT,
   since_time BIGINT,
+  next_date INT,
   last_tick BIGINT
 ) ENGINE = InnoDB;
 
-UPDATE pwc_store SET format = 2)");
+CREATE TABLE IF NOT EXISTS pwc_removals (
+  day INT PRIMARY KEY,
+  hashes LONGBLOB NOT NULL
+) ENGINE = InnoDB)";
+
+constexpr const char* mysql_job_columns_of_format_2 = R"(
+ALTER TABLE pwc_jobs
+  ADD COLUMN project BIGINT NOT NULL DEFAULT 0,
+  ADD COLUMN part VARBINARY(3000) NOT NULL DEFAULT '',
+  ADD COLUMN first_time BIGINT,
+  ADD COLUMN is_ticked BOOLEAN NOT NULL DEFAULT 0,
+  ADD COLUMN joined BIGINT,
+  ADD COLUMN last_date INT)";
+
+// A migration that was cut off is begun again, so each of its statements may find its work done.
+void migrate_from_format_1(Connection& connection) {
+  const auto has_column = [&](std::string_view table, std::string_view column) {
+    return connection.query(fmt::format("SHOW COLUMNS FROM {} LIKE '{}'", table, column)).next();
+  };
+
+  connection.run(mysql_tables_of_format_2);
+  if (!has_column("pwc_runs", "is_from_tick")) {
+    connection.run("ALTER TABLE pwc_runs ADD COLUMN is_from_tick BOOLEAN NOT NULL DEFAULT 0");
+  }
+  if (!has_column("pwc_jobs", "project")) {
+    connection.run(mysql_job_columns_of_format_2);
+  }
+
+  if (has_column("pwc_jobs", "tick_next")) {
+    connection.run(PWC_FILL_PROJECTS);
+    connection.run("ALTER TABLE pwc_jobs DROP COLUMN tick_since, DROP COLUMN tick_next");
+  }
+  connection.run("UPDATE pwc_store SET format = 2");
 }
 
 }  // namespace

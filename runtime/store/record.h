@@ -79,7 +79,7 @@ struct RunKey {
 struct Progress {
   State state = State::Waiting;
 
-  // An operator asked for this run, so LAST_ONLY and NONE leave it be.
+  // An operator asked for this run, so LAST_ONLY, NONE, `skip` and `suspend` leave it be.
   bool is_requested = false;
 
   // How often it has been started, and how many of its retries are used up.
@@ -114,6 +114,9 @@ struct Progress {
 
   // It was registered again while it ran: the attempt's result is dropped for this state.
   std::optional<State> next_state;
+
+  // A tick started the last attempt, so that takes a slot of the ticks that overlap with it.
+  bool is_from_tick = false;
 
   bool operator==(const Progress&) const = default;
 };

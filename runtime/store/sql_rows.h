@@ -1,4 +1,4 @@
-// How records and steps lie in the rows of either database.
+// How records lie in the rows of either database.
 
 #pragma once
 
@@ -10,13 +10,28 @@
 // In the order of `values_of`.
 #define PWC_PROGRESS_COLUMNS                                                                    \
   "state, is_requested, attempt, failures, owner, created, retry_at, started, finished, note, " \
-  "command, first_attempt, host, folder, priority, next_state"
+  "command, first_attempt, host, folder, priority, next_state, is_from_tick"
 
-// What `RowReader::record` takes. Unlike a join, this cannot make a database start from the jobs.
-#define PWC_SELECT_RUNS                                                      \
-  "SELECT run, slot, name, coalesce(id, name),"                              \
-  " (SELECT pwc_jobs.name FROM pwc_jobs WHERE pwc_jobs.job = pwc_runs.job)," \
-  " date, " PWC_PROGRESS_COLUMNS " FROM pwc_runs "
+#define PWC_PROJECT_COLUMNS                                                            \
+  "project, name, plan, host, path, former_plan_hash, turns, first_date, first_time, " \
+  "since_date, since_time, next_date, last_tick"
+
+#define PWC_JOB_COLUMNS \
+  "name, project, plan, part, first_date, first_time, is_ticked, joined, last_date"
+
+// A column of a run's job. Unlike a join, this cannot make a database start from the jobs.
+#define PWC_OF_JOB(column) \
+  "(SELECT pwc_jobs." column " FROM pwc_jobs WHERE pwc_jobs.job = pwc_runs.job)"
+
+// What `RowReader::record` takes.
+#define PWC_SELECT_RUNS                                      \
+  "SELECT run, slot, name, coalesce(id, name), " PWC_OF_JOB( \
+      "name") ", date, " PWC_PROGRESS_COLUMNS " FROM pwc_runs "
+
+// Those of a date and a project that `prune` removes.
+#define PWC_FROM_PRUNABLE_RUNS \
+  "FROM pwc_runs WHERE date = ? AND " PWC_OF_JOB("project") " = ?" \
+  " AND (state = 2 OR state <> 1 AND " PWC_OF_JOB("last_date") " IS NOT NULL)"
 
 #define PWC_STEP_COLUMNS \
   "path, state, attempt, failures, started, finished, code, note, command, data"
@@ -27,13 +42,32 @@ inline auto values_of(const Progress& progress) {
   return std::tie(progress.state, progress.is_requested, progress.attempt, progress.failures,
                   progress.owner, progress.created, progress.retry_at, progress.started,
                   progress.finished, progress.note, progress.command, progress.first_attempt,
-                  progress.host, progress.folder, progress.priority, progress.next_state);
+                  progress.host, progress.folder, progress.priority, progress.next_state,
+                  progress.is_from_tick);
 }
 
-template <class Rows>
-std::optional<Time> time_at(const Rows& rows, int column) {
-  const std::optional<std::int64_t> milliseconds = rows.optional_integer(column);
-  return milliseconds ? std::optional(Time(Duration(*milliseconds))) : std::nullopt;
+inline auto values_of(const std::optional<Beginning>& beginning) {
+  return std::tuple(beginning ? std::optional(beginning->date) : std::nullopt,
+                    beginning ? beginning->time : std::nullopt);
+}
+
+inline auto values_of(const std::optional<TickPosition>& tick) {
+  return std::tuple_cat(values_of(tick ? std::optional(tick->since) : std::nullopt),
+                        std::tuple(tick ? std::optional(tick->next) : std::nullopt,
+                                   tick ? tick->last_tick : std::nullopt));
+}
+
+inline auto values_of(const ProjectRecord& project) {
+  return std::tuple_cat(std::tie(project.id, project.name, project.plan, project.source.host,
+                                 project.source.path, project.former_plan_hash, project.turns,
+                                 project.beginning.date, project.beginning.time),
+                        values_of(project.tick));
+}
+
+inline auto values_of(const JobRecord& job) {
+  return std::tuple_cat(std::tie(job.name, job.project, job.plan, job.part),
+                        values_of(job.beginning),
+                        std::tie(job.is_ticked, job.joined, job.last_date));
 }
 
 // Reads the columns of the current row from left to right.
@@ -63,7 +97,8 @@ class RowReader {
                          .host = bytes(),
                          .folder = bytes(),
                          .priority = optional_integer(),
-                         .next_state = optional_state()}};
+                         .next_state = optional_state(),
+                         .is_from_tick = integer() != 0}};
   }
 
   StepRecord step() {
@@ -79,6 +114,28 @@ class RowReader {
             .data = bytes()};
   }
 
+  ProjectRecord project() {
+    return {.id = ProjectId{integer()},
+            .name = bytes(),
+            .plan = PlanId{integer()},
+            .source = {bytes(), bytes()},
+            .former_plan_hash = integer(),
+            .turns = integer(),
+            .beginning = {date(), time()},
+            .tick = tick_position()};
+  }
+
+  JobRecord job() {
+    return {.name = bytes(),
+            .project = ProjectId{integer()},
+            .plan = PlanId{integer()},
+            .part = bytes(),
+            .beginning = beginning(),
+            .is_ticked = integer() != 0,
+            .joined = time(),
+            .last_date = optional_integer()};
+  }
+
  private:
   std::int64_t integer() { return rows_.integer(column_++); }
 
@@ -88,7 +145,21 @@ class RowReader {
 
   std::string bytes() { return rows_.bytes(column_++); }
 
-  std::optional<Time> time() { return time_at(rows_, column_++); }
+  std::optional<Time> time() {
+    const std::optional<std::int64_t> milliseconds = optional_integer();
+    return milliseconds ? std::optional(Time(Duration(*milliseconds))) : std::nullopt;
+  }
+
+  std::optional<Beginning> beginning() {
+    const std::optional<plan::Day> day = optional_integer();
+    const std::optional<Time> instant = time();
+    return day ? std::optional(Beginning{*day, instant}) : std::nullopt;
+  }
+
+  std::optional<TickPosition> tick_position() {
+    const std::optional<Beginning> since = beginning();
+    return since ? std::optional(TickPosition{*since, date(), time()}) : std::nullopt;
+  }
 
   plan::Day date() {
     const plan::Day day = integer();

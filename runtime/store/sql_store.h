@@ -6,7 +6,8 @@
 #pragma once
 
 #include <algorithm>
-#include <set>
+#include <map>
+#include <thread>
 #include <tuple>
 #include <utility>
 
@@ -48,84 +49,75 @@ class SqlStore : public Store {
     end_transaction();
   }
 
-  PlanId keep_plan(std::string_view file, std::span<const std::string_view> jobs) final {
-    const PlanId plan = find_or_add_plan(file);
+  // SQLite's writers do not queue, but try again every tenth of a second.
+  void give_way() override { std::this_thread::sleep_for(std::chrono::milliseconds(150)); }
 
-    if (define_jobs(plan, jobs)) {
-      database_.run("DELETE FROM pwc_plans WHERE plan NOT IN (SELECT DISTINCT plan FROM pwc_jobs)");
-      database_.run("DELETE FROM pwc_ticks WHERE plan NOT IN (SELECT plan FROM pwc_plans)");
-      next_edition();
-      job_rows_ = {};
+  PlanId keep_plan(std::string_view file) final {
+    if (const std::optional<PlanId> kept = find_plan(file)) {
+      return *kept;
     }
-    return plan;
+
+    database_.run("INSERT INTO pwc_plans (file) VALUES (?)", Blob{file});
+    return PlanId{database_.integer("SELECT max(plan) FROM pwc_plans").value_or(0)};
   }
 
-  std::optional<std::string> plan_of(std::string_view job) final {
-    auto rows = database_.query(
-        "SELECT file FROM pwc_jobs JOIN pwc_plans USING (plan) WHERE name = ?", job);
+  std::optional<PlanId> find_plan(std::string_view file) final {
+    const auto plan = database_.integer("SELECT plan FROM pwc_plans WHERE file = ?", Blob{file});
+    return plan ? std::optional(PlanId{*plan}) : std::nullopt;
+  }
+
+  std::optional<std::string> plan_file(PlanId plan) final {
+    auto rows = database_.query("SELECT file FROM pwc_plans WHERE plan = ?", plan);
     return rows.next() ? std::optional(rows.bytes(0)) : std::nullopt;
   }
 
-  void set_first_date(PlanId plan, plan::Day date) final {
-    change_jobs("UPDATE pwc_jobs SET first_date = ? WHERE plan = ? AND first_date IS NULL", date,
-                plan);
+  void set_projects(std::span<const ProjectRecord> projects) final {
+    database_.run("DELETE FROM pwc_projects");
+    database_.run_for_each("INSERT INTO pwc_projects (" PWC_PROJECT_COLUMNS
+                           ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                           projects,
+                           [](const ProjectRecord& project) { return values_of(project); });
+  }
+
+  void put_jobs(std::span<const JobRecord> jobs) final {
+    const JobNumbers numbers = job_numbers();
+    const auto values_of_job = [&](const JobRecord& job) {
+      const auto known = numbers.find(job.name);
+      const auto number = known == numbers.end() ? std::nullopt : std::optional(known->second);
+      return std::tuple_cat(std::tuple(number), values_of(job));
+    };
+
+    database_.run_for_each("REPLACE INTO pwc_jobs (job, " PWC_JOB_COLUMNS
+                           ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                           jobs, values_of_job);
+    database_.run(
+        "DELETE FROM pwc_plans WHERE plan NOT IN (SELECT DISTINCT plan FROM pwc_jobs)"
+        " AND plan NOT IN (SELECT plan FROM pwc_projects)");
+
+    next_edition();
+    job_numbers_ = {};
+  }
+
+  std::vector<ProjectRecord> projects() final {
+    std::vector<ProjectRecord> projects;
+    for (auto rows =
+             database_.query("SELECT " PWC_PROJECT_COLUMNS " FROM pwc_projects ORDER BY project");
+         rows.next();) {
+      projects.push_back(RowReader(database_, rows).project());
+    }
+    return projects;
   }
 
   std::vector<JobRecord> jobs() final {
-    auto rows = database_.query(
-        "SELECT name, plan, first_date, since_time, joined"
-        " FROM pwc_jobs LEFT JOIN pwc_ticks USING (plan)");
-
     std::vector<JobRecord> jobs;
-    while (rows.next()) {
-      jobs.push_back({rows.bytes(0), PlanId{rows.integer(1)}, rows.optional_integer(2),
-                      time_at(rows, 3), time_at(rows, 4)});
+    for (auto rows = database_.query("SELECT " PWC_JOB_COLUMNS " FROM pwc_jobs ORDER BY job");
+         rows.next();) {
+      jobs.push_back(RowReader(database_, rows).job());
     }
     return jobs;
   }
 
   std::int64_t edition() final { return head().edition; }
-
-  std::optional<TickPosition> tick_position(PlanId plan) final {
-    auto rows = database_.query(
-        "SELECT tick_since, tick_next, since_time, last_tick"
-        " FROM pwc_jobs LEFT JOIN pwc_ticks USING (plan)"
-        " WHERE plan = ? AND tick_next IS NOT NULL ORDER BY tick_next DESC LIMIT 1",
-        plan);
-    if (!rows.next()) {
-      return std::nullopt;
-    }
-    return TickPosition{rows.integer(0), rows.integer(1), time_at(rows, 2), time_at(rows, 3)};
-  }
-
-  void set_tick_position(PlanId plan, TickPosition position) final {
-    const std::optional<TickPosition> before = tick_position(plan);
-    if (!before || before->since_time != position.since_time) {
-      next_edition();
-    }
-
-    database_.run(
-        "UPDATE pwc_jobs SET tick_since = ?, tick_next = ?"
-        " WHERE plan = ? AND (tick_next IS NULL OR tick_since <> ? OR tick_next <> ?)",
-        position.since, position.next, plan, position.since, position.next);
-    database_.run("REPLACE INTO pwc_ticks VALUES (?, ?, ?)", plan, position.since_time,
-                  position.last_tick);
-  }
-
-  // A job that was out of the plan for a while joins the others as a new one does.
-  bool join_ticking(PlanId plan, plan::Day next, Time joined) final {
-    return change_jobs(
-        "UPDATE pwc_jobs SET joined = ?, is_left_out = 0"
-        " WHERE plan = ? AND (tick_next IS NULL OR tick_next < ? OR is_left_out = 1)",
-        joined, plan, next);
-  }
-
-  void forget_joining(PlanId plan) final {
-    change_jobs(
-        "UPDATE pwc_jobs SET joined = NULL, is_left_out = 0"
-        " WHERE plan = ? AND (joined IS NOT NULL OR is_left_out = 1)",
-        plan);
-  }
 
   void put(std::span<const Record> records) final {
     if (records.empty()) {
@@ -133,8 +125,8 @@ class SqlStore : public Store {
     }
 
     // A transaction may put many batches.
-    if (job_rows_.empty()) {
-      job_rows_ = job_rows();
+    if (job_numbers_.empty()) {
+      job_numbers_ = job_numbers();
     }
 
     const std::int64_t stamp = revision();
@@ -144,20 +136,20 @@ class SqlStore : public Store {
           record.id == record.key.name ? std::nullopt : std::optional<std::string_view>(record.id);
 
       return std::tuple_cat(std::tuple(row, record.key.slot, std::string_view(record.key.name), id,
-                                       job_rows_.at(record.job).job, record.date, stamp),
+                                       job_numbers_.at(record.job), record.date, stamp),
                             values_of(record.progress));
     };
 
     database_.run_for_each(
         "REPLACE INTO pwc_runs (run, slot, name, id, job, date, revision, " PWC_PROGRESS_COLUMNS
-        ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         records, values_of_record);
   }
 
-  void remove(RowId row) final {
-    prepare_removal();
-    database_.run("DELETE FROM pwc_steps WHERE run = ?", row);
-    database_.run("DELETE FROM pwc_runs WHERE run = ?", row);
+  void remove(const Record& record) final {
+    note_removal({record.key}, Removal::Deleted);
+    database_.run("DELETE FROM pwc_steps WHERE run = ?", record.row);
+    database_.run("DELETE FROM pwc_runs WHERE run = ?", record.row);
   }
 
   bool update(RowId row, const Progress& from, const Progress& to) final {
@@ -166,8 +158,8 @@ class SqlStore : public Store {
       return database_.run(
           "UPDATE pwc_runs SET state = ?, is_requested = ?, attempt = ?, failures = ?, owner = ?,"
           " created = ?, retry_at = ?, started = ?, finished = ?, note = ?, command = ?,"
-          " first_attempt = ?, host = ?, folder = ?, priority = ?, next_state = ?, revision = ?"
-          " WHERE run = ? AND state = ? AND attempt = ?",
+          " first_attempt = ?, host = ?, folder = ?, priority = ?, next_state = ?,"
+          " is_from_tick = ?, revision = ? WHERE run = ? AND state = ? AND attempt = ?",
           values..., stamp, row, from.state, from.attempt);
     };
     return std::apply(write, values_of(to)) == 1;
@@ -213,6 +205,12 @@ class SqlStore : public Store {
     return database_.integer("SELECT max(date) FROM pwc_runs");
   }
 
+  std::optional<plan::Day> last_date(ProjectId project) final {
+    return database_.integer(
+        "SELECT date FROM pwc_runs WHERE " PWC_OF_JOB("project") " = ? ORDER BY date DESC LIMIT 1",
+        project);
+  }
+
   // SQLite uses a partial index only for a query that repeats its condition.
   std::vector<Record> waiting() final {
     return all_of(database_.query(PWC_SELECT_RUNS "WHERE state <> 2 AND state = 0"));
@@ -228,8 +226,8 @@ class SqlStore : public Store {
 
   std::vector<PlanId> plans_in_use() final {
     auto rows = database_.query(
-        "SELECT DISTINCT (SELECT plan FROM pwc_jobs WHERE pwc_jobs.job = pwc_runs.job)"
-        " FROM pwc_runs WHERE state <> 2 AND state IN (0, 1, 3, 4, 5, 6, 7)");
+        "SELECT DISTINCT plan FROM pwc_jobs WHERE last_date IS NULL AND job IN"
+        " (SELECT job FROM pwc_runs WHERE state <> 2 AND state IN (0, 1, 3, 4, 5, 6, 7))");
 
     std::vector<PlanId> plans;
     while (rows.next()) {
@@ -238,10 +236,10 @@ class SqlStore : public Store {
     return plans;
   }
 
-  void watch() final { seen_revision_ = head().revision; }
+  void watch() final { seen_revision_ = latest_revision(); }
 
   std::vector<Record> changes() final {
-    const std::int64_t last = head().revision;
+    const std::int64_t last = latest_revision();
     if (last == seen_revision_) {
       return {};
     }
@@ -270,18 +268,33 @@ class SqlStore : public Store {
     return steps;
   }
 
-  std::int64_t prune(plan::Day before) final {
-    prepare_removal();
-    database_.run(
-        "UPDATE pwc_store SET pruned_before = ? WHERE pruned_before IS NULL OR pruned_before < ?",
-        before, before);
+  std::int64_t prune(ProjectId project, plan::Day date) final {
+    std::vector<RunKey> successes;
+    std::vector<RunKey> others;
+    for (auto rows =
+             database_.query("SELECT slot, name, state " PWC_FROM_PRUNABLE_RUNS, date, project);
+         rows.next();) {
+      const bool is_success = static_cast<State>(rows.integer(2)) == State::Succeeded;
+      (is_success ? successes : others).push_back({rows.integer(0), rows.bytes(1)});
+    }
+    if (successes.empty() && others.empty()) {
+      return 0;
+    }
 
-    database_.run(
-        "DELETE FROM pwc_steps"
-        " WHERE run IN (SELECT run FROM pwc_runs WHERE date < ? AND state = ?)",
-        before, State::Succeeded);
-    return database_.run("DELETE FROM pwc_runs WHERE date < ? AND state = ?", before,
-                         State::Succeeded);
+    note_removal(successes, Removal::Pruned);
+    note_removal(others, Removal::Deleted);
+    database_.run("DELETE FROM pwc_steps WHERE run IN (SELECT run " PWC_FROM_PRUNABLE_RUNS ")",
+                  date, project);
+    return database_.run("DELETE " PWC_FROM_PRUNABLE_RUNS, date, project);
+  }
+
+  Removals removals(plan::Day day) final {
+    auto rows = database_.query("SELECT hashes FROM pwc_removals WHERE day = ?", day);
+    return rows.next() ? Removals(rows.bytes(0)) : Removals();
+  }
+
+  std::optional<plan::Day> last_removal_day() final {
+    return database_.integer("SELECT max(day) FROM pwc_removals");
   }
 
   std::optional<plan::Day> pruned_before() final {
@@ -310,17 +323,7 @@ class SqlStore : public Store {
     std::int64_t edition = 0;
   };
 
-  struct JobRow {
-    std::optional<std::int64_t> job;
-    std::optional<PlanId> plan;
-    std::optional<plan::Day> first_date;
-    std::optional<plan::Day> tick_since;
-    std::optional<plan::Day> tick_next;
-    std::optional<Time> joined;
-    bool is_left_out = false;
-  };
-
-  using JobRows = absl::flat_hash_map<std::string, JobRow>;
+  using JobNumbers = absl::flat_hash_map<std::string, std::int64_t>;
 
   // A transaction reads it once.
   Head head() {
@@ -338,6 +341,16 @@ class SqlStore : public Store {
     return *head_;
   }
 
+  // A revision is never given out again, so one that has gone back is a backup's.
+  std::int64_t latest_revision() {
+    const std::int64_t latest = head().revision;
+    if (latest < seen_revision_) {
+      throw StoreLost(
+          "the store has gone back to an earlier state, as when a backup is restored; start again");
+    }
+    return latest;
+  }
+
   // What this transaction stamps on the runs that it writes.
   std::int64_t revision() {
     if (revision_ == 0) {
@@ -351,99 +364,37 @@ class SqlStore : public Store {
     head_.reset();
   }
 
-  // The latest revision may go with its run, and must not be given out again.
-  void prepare_removal() {
+  // It comes before the runs go. The latest revision may go with one, and must not be given out
+  // again.
+  void note_removal(const std::vector<RunKey>& keys, Removal removal) {
     database_.run("UPDATE pwc_store SET revision = ?", revision());
     next_edition();
+
+    std::map<plan::Day, std::vector<RunKey>> keys_by_day;
+    for (const RunKey& key : keys) {
+      keys_by_day[Removals::day_of(key)].push_back(key);
+    }
+
+    for (const auto& [day, keys_of_day] : keys_by_day) {
+      Removals all = removals(day);
+      all.add(keys_of_day, removal);
+      database_.run("REPLACE INTO pwc_removals VALUES (?, ?)", day, Blob{all.bytes()});
+    }
   }
 
   void end_transaction() {
     is_in_transaction_ = false;
     head_.reset();
-    job_rows_ = {};
+    job_numbers_ = {};
     revision_ = 0;
   }
 
-  PlanId find_or_add_plan(std::string_view file) {
-    if (const auto kept =
-            database_.integer("SELECT plan FROM pwc_plans WHERE file = ?", Blob{file})) {
-      return PlanId{*kept};
+  JobNumbers job_numbers() {
+    JobNumbers numbers;
+    for (auto rows = database_.query("SELECT name, job FROM pwc_jobs"); rows.next();) {
+      numbers.emplace(rows.bytes(0), rows.integer(1));
     }
-
-    database_.run("INSERT INTO pwc_plans (file) VALUES (?)", Blob{file});
-    return PlanId{database_.integer("SELECT max(plan) FROM pwc_plans").value_or(0)};
-  }
-
-  JobRows job_rows() {
-    auto rows = database_.query(
-        "SELECT name, job, plan, first_date, tick_since, tick_next, joined, is_left_out"
-        " FROM pwc_jobs");
-
-    JobRows jobs;
-    while (rows.next()) {
-      jobs[rows.bytes(0)] = {rows.integer(1),          PlanId{rows.integer(2)},
-                             rows.optional_integer(3), rows.optional_integer(4),
-                             rows.optional_integer(5), time_at(rows, 6),
-                             rows.integer(7) != 0};
-    }
-    return jobs;
-  }
-
-  // Whether any of them was new, or of another plan.
-  bool define_jobs(PlanId plan, std::span<const std::string_view> names) {
-    JobRows known = job_rows();
-
-    std::vector<std::pair<std::string_view, JobRow>> changed;
-    for (const std::string_view name : names) {
-      if (const JobRow& row = known[std::string(name)]; row.plan != plan) {
-        changed.emplace_back(name, row);
-      }
-    }
-
-    database_.run_for_each(
-        "REPLACE INTO pwc_jobs (job, name, plan, first_date, tick_since, tick_next, joined,"
-        " is_left_out)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        changed, [&](const auto& entry) {
-          const auto& [name, row] = entry;
-          return std::tuple(row.job, name, plan, row.first_date, row.tick_since, row.tick_next,
-                            row.joined, row.is_left_out);
-        });
-
-    std::set<PlanId> predecessors;
-    for (const auto& [name, row] : changed) {
-      if (row.plan && row.tick_next) {
-        predecessors.insert(*row.plan);
-      }
-    }
-    for (const PlanId predecessor : predecessors) {
-      inherit_ticks(plan, predecessor);
-      database_.run("UPDATE pwc_jobs SET is_left_out = 1 WHERE plan = ?", predecessor);
-    }
-    return !changed.empty();
-  }
-
-  // Of the plans that a plan's jobs come from, the one that was ticked last counts.
-  void inherit_ticks(PlanId plan, PlanId predecessor) {
-    const auto last_tick_of = [&](PlanId id) {
-      return database_.integer("SELECT last_tick FROM pwc_ticks WHERE plan = ?", id);
-    };
-
-    if (last_tick_of(predecessor) > last_tick_of(plan)) {
-      database_.run(
-          "REPLACE INTO pwc_ticks SELECT ?, since_time, last_tick FROM pwc_ticks WHERE plan = ?",
-          plan, predecessor);
-    }
-  }
-
-  // Gives whether the statement changed any.
-  template <class... Values>
-  bool change_jobs(const char* statement, const Values&... values) {
-    const bool has_changed = database_.run(statement, values...) > 0;
-    if (has_changed) {
-      next_edition();
-    }
-    return has_changed;
+    return numbers;
   }
 
   template <class Rows>
@@ -453,7 +404,7 @@ class SqlStore : public Store {
 
   bool is_in_transaction_ = false;
   std::optional<Head> head_;
-  JobRows job_rows_;
+  JobNumbers job_numbers_;
   std::int64_t revision_ = 0;
   std::int64_t seen_revision_ = 0;
 };

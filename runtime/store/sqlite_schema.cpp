@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/store/migrations.h"
 #include "runtime/store/store.h"
 
 namespace pwc::store {
@@ -81,16 +82,41 @@ CREATE TABLE pwc_store (
 INSERT INTO pwc_store VALUES (0, 0, NULL);
 )";
 
-// Format 2 says where ticking began to the minute, and when each job joined in.
+// Format 2 knows projects. Each plan of format 1 begins as one.
 constexpr const char* from_format_1 = R"(
-ALTER TABLE pwc_jobs ADD COLUMN joined INTEGER;
-ALTER TABLE pwc_jobs ADD COLUMN is_left_out INTEGER NOT NULL DEFAULT 0;
-
-CREATE TABLE pwc_ticks (
-  plan INTEGER PRIMARY KEY,
+CREATE TABLE pwc_projects (
+  project INTEGER PRIMARY KEY,
+  name TEXT NOT NULL,
+  plan INTEGER NOT NULL REFERENCES pwc_plans,
+  host TEXT NOT NULL,
+  path TEXT NOT NULL,
+  former_plan_hash INTEGER NOT NULL,
+  turns INTEGER NOT NULL,
+  first_date INTEGER NOT NULL,
+  first_time INTEGER,
+  since_date INTEGER,
   since_time INTEGER,
+  next_date INTEGER,
   last_tick INTEGER
 );
+
+CREATE TABLE pwc_removals (
+  day INTEGER PRIMARY KEY,
+  hashes BLOB NOT NULL
+);
+
+ALTER TABLE pwc_runs ADD COLUMN is_from_tick INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE pwc_jobs ADD COLUMN project INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pwc_jobs ADD COLUMN part TEXT NOT NULL DEFAULT '';
+ALTER TABLE pwc_jobs ADD COLUMN first_time INTEGER;
+ALTER TABLE pwc_jobs ADD COLUMN is_ticked INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pwc_jobs ADD COLUMN joined INTEGER;
+ALTER TABLE pwc_jobs ADD COLUMN last_date INTEGER;
+)" PWC_FILL_PROJECTS R"(;
+
+ALTER TABLE pwc_jobs DROP COLUMN tick_since;
+ALTER TABLE pwc_jobs DROP COLUMN tick_next;
 )";
 
 std::int64_t version_of(Database& database) {

@@ -12,7 +12,9 @@
 #include <vector>
 
 #include "runtime/store/lease.h"
+#include "runtime/store/projects.h"
 #include "runtime/store/record.h"
+#include "runtime/store/removals.h"
 
 namespace pwc::store {
 
@@ -29,40 +31,10 @@ class StoreUnavailable : public StoreError {
   using StoreError::StoreError;
 };
 
-// The store was deleted or replaced while it was open, so no later call will succeed.
+// The store was deleted, replaced or restored while it was open, so no later call will succeed.
 class StoreLost : public StoreError {
  public:
   using StoreError::StoreError;
-};
-
-enum class PlanId : std::int64_t {};
-
-struct JobRecord {
-  std::string name;
-
-  // The plan that defines it now.
-  PlanId plan{};
-
-  std::optional<plan::Day> first_date;
-
-  // As in its plan's TickPosition.
-  std::optional<Time> since_time;
-
-  // If a later plan added it: the last tick before that. Runs that were due by then are left out.
-  std::optional<Time> joined;
-};
-
-struct TickPosition {
-  // Where ticking began.
-  plan::Day since = 0;
-
-  // Every run before this date is registered.
-  plan::Day next = 0;
-
-  // If ticking began at a time, and not with a date. Runs that were due before it are left out.
-  std::optional<Time> since_time;
-
-  std::optional<Time> last_tick;
 };
 
 // Whatever writes does so inside a Transaction.
@@ -83,30 +55,30 @@ class Store {
   virtual void rollback() noexcept = 0;
   virtual void sync() = 0;
 
-  // Keeps a plan file as the current definition of the jobs, which are distinct.
-  virtual PlanId keep_plan(std::string_view file, std::span<const std::string_view> jobs) = 0;
-  virtual std::optional<std::string> plan_of(std::string_view job) = 0;
+  // Between the transactions of a long task, lets the writers that are waiting have their turns.
+  virtual void give_way() = 0;
 
-  // For those jobs of the plan that have none yet.
-  virtual void set_first_date(PlanId plan, plan::Day date) = 0;
+  // A plan file is kept once, and for as long as a job or a project refers to it.
+  virtual PlanId keep_plan(std::string_view file) = 0;
+  virtual std::optional<PlanId> find_plan(std::string_view file) = 0;
+  virtual std::optional<std::string> plan_file(PlanId plan) = 0;
+
+  // The first replaces all that there are. The second adds or replaces by name, and comes after it.
+  virtual void set_projects(std::span<const ProjectRecord> projects) = 0;
+  virtual void put_jobs(std::span<const JobRecord> jobs) = 0;
+
+  virtual std::vector<ProjectRecord> projects() = 0;
   virtual std::vector<JobRecord> jobs() = 0;
 
-  // Grows with each change that `changes` does not show: to `jobs`, and by `remove` and `prune`.
+  // Grows with each change to what runs mean that `changes` does not show: by `put_jobs`, `remove`
+  // and `prune`.
   virtual std::int64_t edition() = 0;
 
-  virtual std::optional<TickPosition> tick_position(PlanId plan) = 0;
-  virtual void set_tick_position(PlanId plan, TickPosition position) = 0;
-
-  // Sets `joined` for the plan's jobs that have not been ticked up to `next`, or that some plan
-  // has left out since their last tick. Gives whether there were any.
-  virtual bool join_ticking(PlanId plan, plan::Day next, Time joined) = 0;
-  virtual void forget_joining(PlanId plan) = 0;
-
-  // Adds the records that have no row, and replaces the others. Their jobs are of kept plans.
+  // Adds the records that have no row, and replaces the others. Their jobs are in the store.
   virtual void put(std::span<const Record> records) = 0;
 
   // With its steps.
-  virtual void remove(RowId row) = 0;
+  virtual void remove(const Record& record) = 0;
 
   // Does nothing, and gives false, unless the run still has the state and attempt of `from`.
   virtual bool update(RowId row, const Progress& from, const Progress& to) = 0;
@@ -122,19 +94,21 @@ class Store {
   // By date, then in the order of registration.
   virtual void for_each(plan::DateRange dates, const std::function<void(const Record&)>& visit) = 0;
 
-  // The first date from this one on that has a run, and the last date of all.
+  // The first date from this one on that has a run, and the last date of all or of one project.
   virtual std::optional<plan::Day> next_date(plan::Day from) = 0;
   virtual std::optional<plan::Day> last_date() = 0;
+  virtual std::optional<plan::Day> last_date(ProjectId project) = 0;
 
   // These take no longer for a long history.
   virtual std::vector<Record> waiting() = 0;
   virtual std::vector<Record> running() = 0;
   virtual std::vector<Record> failures() = 0;
 
-  // The plans that define a job with a run that has not succeeded.
+  // The plans that define a job which has not left, and has a run that has not succeeded.
   virtual std::vector<PlanId> plans_in_use() = 0;
 
-  // `changes` gives what others have written since it, or `watch`, was last called.
+  // `changes` gives what others have written since it, or `watch`, was last called. Both throw
+  // StoreLost if the store has gone back to an earlier state since then.
   virtual void watch() = 0;
   virtual std::vector<Record> changes() = 0;
 
@@ -142,8 +116,15 @@ class Store {
   virtual void save_step(RowId row, const StepRecord& step) = 0;
   virtual std::vector<StepRecord> steps(RowId row) = 0;
 
-  // Forgets the runs before a date that have succeeded, with their steps. Gives their number.
-  virtual std::int64_t prune(plan::Day before) = 0;
+  // Removes a project's successes of one date, and all runs of jobs that have left it but for those
+  // that are running. Gives their number.
+  virtual std::int64_t prune(ProjectId project, plan::Day date) = 0;
+
+  // Of one `Removals::day_of`, and the last such day that has any.
+  virtual Removals removals(plan::Day day) = 0;
+  virtual std::optional<plan::Day> last_removal_day() = 0;
+
+  // Format 1 kept no removals, but only the date before which it had pruned.
   virtual std::optional<plan::Day> pruned_before() = 0;
 
   // This process, which others see as alive until it ends or its lease does. An owner that has been

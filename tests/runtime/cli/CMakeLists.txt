@@ -1,5 +1,5 @@
 set(suites actions chaos clients control fs hooks inputs jobs joins kill leftovers logs migration mysql
-           name_node patriot probes promise rerun resume secrets ssh store store_files worker)
+           name_node patriot probes projects promise rerun resume secrets ssh store store_files worker)
 
 # The promise about size holds for what is shipped.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT PWC_SANITIZE)

@@ -153,7 +153,7 @@ class OnSqlite(WorkerCase):
         self.runtime("register p.plan 2015-04-02")
         self.work()
         self.assertEqual(self.states()["reader_2015-04-02"], "succeeded")
-        self.assertEqual(self.states()["reader"], "waiting")
+        self.assertEqual(self.states()["reader"], "succeeded")
 
     def test_a_coordinators_concurrency_holds_across_workers(self):
         self.program(

@@ -16,8 +16,9 @@ plan::Instant instant_of(const std::string& time) {
   return absl::ToUnixSeconds(parsed);
 }
 
-Project::Project(const std::string& zone)
-    : program_({.zone = plan::Zone::find(zone).value_or(plan::Zone()),
+Project::Project(const std::string& zone, const std::string& name)
+    : program_({.project = name,
+                .zone = plan::Zone::find(zone).value_or(plan::Zone()),
                 .dates = {day_of("2026-12-01"), day_of("2027-12-31")}}) {}
 
 plan::Entry Project::entry(const Dated& product) {
@@ -53,8 +54,10 @@ Project& Project::add(const BatchSpec& spec) {
   plan::Job job{.name = texts.intern(spec.name),
                 .id = id.text,
                 .schedule = program_.add_schedule(daily),
-                .products = {id},
                 .work = batch};
+  if (spec.makes_its_id) {
+    job.products.push_back(id);
+  }
   for (const Dated& need : spec.needs) {
     job.needs.push_back(entry(need));
   }

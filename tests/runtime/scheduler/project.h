@@ -22,7 +22,7 @@ struct HookSpec {
   std::vector<std::pair<std::string, std::string>> properties;
 };
 
-// Its runs have the ids NAME_DATE, and make the product of that name.
+// Its runs have the ids NAME_DATE, and unless told make the product of that name.
 struct BatchSpec {
   std::string name;
   std::vector<Dated> needs;
@@ -36,6 +36,7 @@ struct BatchSpec {
   std::optional<std::int64_t> start_after;
 
   std::vector<HookSpec> hooks;
+  bool makes_its_id = true;
 };
 
 // Its actions have the ids NAME@K. Its datasets have an instance an hour from `start`, at
@@ -62,7 +63,7 @@ plan::Instant instant_of(const std::string& time);
 
 class Project {
  public:
-  explicit Project(const std::string& zone = "UTC");
+  explicit Project(const std::string& zone = "UTC", const std::string& name = "");
 
   Project& add(const BatchSpec& spec);
   Project& add(const CoordinatorSpec& spec);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <utility>
@@ -19,6 +20,8 @@ class WatchedStore final : public store::Store {
   // The writes with these numbers fail, counting from 0.
   int first_failure = INT32_MAX;
   int last_failure = INT32_MAX;
+
+  std::function<void()> on_giving_way = [] {};
 
   int writes = 0;
   int syncs = 0;
@@ -50,35 +53,33 @@ class WatchedStore final : public store::Store {
 
   void put(std::span<const Record> records) override { write().put(records); }
 
-  void remove(store::RowId row) override { write().remove(row); }
+  void remove(const Record& record) override { write().remove(record); }
 
   void rollback() noexcept override { real_->rollback(); }
 
-  store::PlanId keep_plan(std::string_view file, std::span<const std::string_view> jobs) override {
-    return write().keep_plan(file, jobs);
+  void give_way() override { on_giving_way(); }
+
+  store::PlanId keep_plan(std::string_view file) override { return write().keep_plan(file); }
+
+  std::optional<store::PlanId> find_plan(std::string_view file) override {
+    return real_->find_plan(file);
   }
 
-  std::optional<std::string> plan_of(std::string_view job) override { return real_->plan_of(job); }
+  std::optional<std::string> plan_file(store::PlanId plan) override {
+    return real_->plan_file(plan);
+  }
 
-  void set_first_date(store::PlanId plan, Day date) override { write().set_first_date(plan, date); }
+  void set_projects(std::span<const store::ProjectRecord> projects) override {
+    write().set_projects(projects);
+  }
+
+  void put_jobs(std::span<const store::JobRecord> jobs) override { write().put_jobs(jobs); }
+
+  std::vector<store::ProjectRecord> projects() override { return real_->projects(); }
 
   std::vector<store::JobRecord> jobs() override { return real_->jobs(); }
 
   std::int64_t edition() override { return real_->edition(); }
-
-  std::optional<store::TickPosition> tick_position(store::PlanId plan) override {
-    return real_->tick_position(plan);
-  }
-
-  void set_tick_position(store::PlanId plan, store::TickPosition position) override {
-    write().set_tick_position(plan, position);
-  }
-
-  bool join_ticking(store::PlanId plan, plan::Day next, store::Time joined) override {
-    return write().join_ticking(plan, next, joined);
-  }
-
-  void forget_joining(store::PlanId plan) override { write().forget_joining(plan); }
 
   std::vector<std::optional<Record>> find_all(std::span<const store::RunKey> keys) override {
     return real_->find_all(keys);
@@ -98,6 +99,10 @@ class WatchedStore final : public store::Store {
 
   std::optional<Day> last_date() override { return real_->last_date(); }
 
+  std::optional<Day> last_date(store::ProjectId project) override {
+    return real_->last_date(project);
+  }
+
   std::vector<Record> waiting() override { return real_->waiting(); }
 
   std::vector<Record> running() override { return real_->running(); }
@@ -116,7 +121,13 @@ class WatchedStore final : public store::Store {
 
   std::vector<store::StepRecord> steps(store::RowId row) override { return real_->steps(row); }
 
-  std::int64_t prune(Day before) override { return write().prune(before); }
+  std::int64_t prune(store::ProjectId project, Day date) override {
+    return write().prune(project, date);
+  }
+
+  store::Removals removals(Day day) override { return real_->removals(day); }
+
+  std::optional<Day> last_removal_day() override { return real_->last_removal_day(); }
 
   std::optional<Day> pruned_before() override { return real_->pruned_before(); }
 

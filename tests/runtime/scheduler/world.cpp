@@ -30,7 +30,7 @@ World::~World() {
 }
 
 std::unique_ptr<store::Store> World::open_store() const {
-  return store::open_sqlite(folder_ / "state.db");
+  return store::open_sqlite(store_file());
 }
 
 Record World::record(const std::string& id) const {
@@ -63,29 +63,28 @@ Ids World::tick(const Project& project, const std::string& now, const std::strin
 Runtime::Runtime(World& world, const Project& project)
     : store(world.open_store()),
       world_(world),
-      plan_(project.plan()),
       plan_file_(backend::encode_plan(project.plan())),
-      catalog_(project.plan()) {}
+      release_{project.plan(), plan_file_, {"host", "/jobs.plan"}} {}
 
 void Runtime::begin_run(const std::string& dates, const Policy& policy) {
   const plan::DateRange range = plan::parse_dates(dates).value_or(plan::DateRange());
-  const std::vector<plan::Run> runs = list_runs(plan_, range);
+  const Choice choice{list_runs(release_.plan, range), range.first};
 
-  Registrar(plan_, plan_file_, store).enter_or_restart(runs, range.first);
-  begin(runs, policy);
+  Registrar(release_, store).enter_or_restart(choice);
+  begin(choice.runs, policy);
 }
 
 void Runtime::begin_tick(const std::string& since, std::size_t slots) {
-  begin(Registrar(plan_, plan_file_, store).enter_due(world_.time, plan::parse_date(since)),
-        {.slots = slots, .timing = Timing::Due, .waits = false});
+  Registrar(release_, store).enter_due({world_.time, plan::parse_date(since)});
+  begin({},
+        {.slots = slots, .timing = Timing::Due, .waits = false, .takes = [](const JobRecord& job) {
+           return job.is_ticked;
+         }});
 }
 
 void Runtime::begin(const std::vector<plan::Run>& runs, const Policy& policy) {
-  history_ = std::make_unique<History>(&store, 0);
-  graph_ = std::make_unique<Graph>(catalog_, *history_);
-  scheduler_ =
-      std::make_unique<Scheduler>(*graph_, policy, Ports{world_, store, *this, *this, *this});
-  scheduler_->adopt(runs);
+  supervisor_ = std::make_unique<Supervisor>(policy, Ports{world_, store, *this, *this, *this},
+                                             &release_, runs);
 }
 
 void Runtime::step() {
@@ -103,24 +102,25 @@ void Runtime::step() {
     Sighting sighting =
         world_.is_probe_broken ? Sighting{Sighting::Kind::Failed, "no route"} : Sighting{kind};
     sighting.is_costly = world_.is_remote(path);
-    scheduler_->saw(path, std::move(sighting));
+    scheduler().saw({}, path, std::move(sighting));
   }
 
   std::erase_if(jobs_, [&](const auto& entry) {
     const auto& [row, job] = entry;
     if (job.end <= world_.time) {
-      scheduler_->finished(row, job.outcome);
+      scheduler().finished(row, job.outcome);
     }
     return job.end <= world_.time;
   });
-  scheduler_->step();
+  supervisor_->step();
 }
 
 void Runtime::proceed(Duration limit) {
   const Time end = world_.time + limit;
 
-  for (step(); !scheduler_->is_done() && world_.time < end; step()) {
-    Time next = questions_.empty() ? std::min(end, scheduler_->next_step()) : world_.time;
+  for (step(); !scheduler().is_done() && world_.time < end; step()) {
+    Time next =
+        questions_.empty() ? std::min(end, world_.time + supervisor_->pause()) : world_.time;
     for (const auto& [row, job] : jobs_) {
       next = std::min(next, job.end);
     }
@@ -153,7 +153,7 @@ void Runtime::notify(const Notification& notification, const Record& /*record*/)
   world_.notifications.emplace_back(notification.kind, notification.has_succeeded);
 }
 
-void Runtime::look(std::vector<std::string> paths) {
+void Runtime::look(Site /*site*/, std::vector<std::string> paths) {
   questions_.insert(questions_.end(), paths.begin(), paths.end());
   world_.looks.push_back(std::move(paths));
 }

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/scheduler/scheduler.h"
+#include "runtime/scheduler/supervisor.h"
 #include "tests/runtime/scheduler/project.h"
 #include "tests/runtime/scheduler/watched_store.h"
 
@@ -32,6 +32,8 @@ class World final : public Clock {
           const Policy& policy = {.waits = false});
   Ids tick(const Project& project, const std::string& now, const std::string& since = "",
            std::size_t slots = 1);
+
+  std::filesystem::path store_file() const { return folder_ / "state.db"; }
 
   std::unique_ptr<store::Store> open_store() const;
   Record record(const std::string& id) const;
@@ -74,7 +76,7 @@ class Runtime final : Runner, Probe, Observer {
   // Steps, and moves the clock, until it is done or the time has passed.
   void proceed(Duration limit = std::chrono::hours(1));
 
-  Scheduler& scheduler() { return *scheduler_; }
+  Scheduler& scheduler() { return supervisor_->scheduler(); }
 
   WatchedStore store;
   Ids started;
@@ -92,19 +94,18 @@ class Runtime final : Runner, Probe, Observer {
   void reclaim(const Record& record) override;
   void stop_all() override;
   void notify(const Notification& notification, const Record& record) override;
-  void look(std::vector<std::string> paths) override;
+  void look(Site site, std::vector<std::string> paths) override;
+
+  Site site_of(const plan::Plan& /*plan*/) override { return {}; }
 
   void changed(const Record& /*record*/, State /*previous*/) override {}
 
   void remark(const std::string& /*text*/) override {}
 
   World& world_;
-  const plan::Plan& plan_;
   std::string plan_file_;
-  Catalog catalog_;
-  std::unique_ptr<History> history_;
-  std::unique_ptr<Graph> graph_;
-  std::unique_ptr<Scheduler> scheduler_;
+  Release release_;
+  std::unique_ptr<Supervisor> supervisor_;
   std::map<RowId, Job> jobs_;
   std::vector<std::string> questions_;
   std::vector<std::string> open_questions_;

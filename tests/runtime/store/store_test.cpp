@@ -19,6 +19,8 @@ using Ids = std::vector<std::string>;
 
 using namespace std::string_literals;
 
+constexpr ProjectId own_project{1};
+
 Record run_of(const std::string& id, plan::Day date = 1, State state = State::Waiting) {
   return {.key = {date * plan::seconds_per_day, id},
           .id = id,
@@ -60,11 +62,11 @@ class StoreTest : public ::testing::TestWithParam<std::string> {
       Connection(address_.server.value_or(Server()))
           .run(
               "DROP TABLE IF EXISTS pwc_store, pwc_plans, pwc_jobs, pwc_runs, pwc_steps, "
-              "pwc_leases");
+              "pwc_leases, pwc_projects, pwc_removals");
     }
 
     store_ = open(address_);
-    plan_ = keep("plan", {"job"});
+    plan_ = define("plan", {.name = "job", .project = own_project});
   }
 
   void TearDown() override {
@@ -79,10 +81,12 @@ class StoreTest : public ::testing::TestWithParam<std::string> {
     transaction.commit();
   }
 
-  PlanId keep(std::string_view file, const std::vector<std::string_view>& jobs) {
-    PlanId plan{};
-    write(*store_, [&] { plan = store_->keep_plan(file, jobs); });
-    return plan;
+  PlanId define(std::string_view file, JobRecord job) {
+    write(*store_, [&] {
+      job.plan = store_->keep_plan(file);
+      store_->put_jobs({&job, 1});
+    });
+    return job.plan;
   }
 
   void put(const std::vector<Record>& records) {
@@ -121,7 +125,8 @@ TEST_P(StoreTest, KeepsEveryFieldOfARecord) {
                      .host = "host",
                      .folder = "/folder",
                      .priority = -5,
-                     .next_state = State::Suspended};
+                     .next_state = State::Suspended,
+                     .is_from_tick = true};
   put({record, run_of("other")});
 
   record.row = get("name@7").row;
@@ -221,13 +226,13 @@ TEST_P(StoreTest, ForgetsAllOfATransactionThatIsNotCommitted) {
   const std::int64_t edition = store_->edition();
   {
     const Transaction transaction(*store_);
-    store_->keep_plan("another", std::array<std::string_view, 1>{"job"});
+    store_->put_jobs(std::vector<JobRecord>{{.name = "job", .plan = store_->keep_plan("another")}});
     store_->put(std::vector{run_of("a")});
     EXPECT_THAT(open(address_)->waiting(), IsEmpty());
   }
 
   EXPECT_THAT(store_->waiting(), IsEmpty());
-  EXPECT_EQ(store_->plan_of("job"), "plan");
+  EXPECT_EQ(store_->plan_file(store_->jobs().at(0).plan), "plan");
   EXPECT_EQ(store_->edition(), edition);
 }
 
@@ -293,59 +298,65 @@ TEST_P(StoreTest, ReportsWhatOthersHaveWritten) {
   write(*watcher, [&] { watcher->put(std::vector{run_of("own")}); });
   EXPECT_THAT(watcher->changes(), IsEmpty());
 
-  write(*store_, [&] { store_->remove(get("own").row); });
+  write(*store_, [&] { store_->remove(get("own")); });
   set_state("kept", State::Failed);
   EXPECT_THAT(ids_of(watcher->changes()), ElementsAre("kept"));
 }
 
-TEST_P(StoreTest, DefinesEachJobByTheLastPlanThatHeldIt) {
+TEST_P(StoreTest, KeepsAPlanOnceAndWhileSomethingRefersToIt) {
   const std::string binary = "\0\xff'\\"s + std::string(1 << 20, 'p');
-  write(*store_, [&] { store_->set_first_date(plan_, 7); });
   const std::int64_t edition = store_->edition();
+  EXPECT_EQ(store_->find_plan("plan"), plan_);
 
-  EXPECT_EQ(keep("plan", {"job"}), plan_);
-  EXPECT_EQ(store_->edition(), edition);
-
-  const PlanId second = keep(binary, {"job", "new"});
-  write(*store_, [&] { store_->set_first_date(second, 9); });
-  const PlanId third = keep("third", {"new"});
-
+  const PlanId second = define(binary, {.name = "job"});
   EXPECT_GT(store_->edition(), edition);
-  EXPECT_TRUE(store_->plan_of("job") == binary);
-  EXPECT_EQ(store_->plan_of("new"), "third");
-  EXPECT_EQ(store_->plan_of("none"), std::nullopt);
-  EXPECT_THAT(
-      store_->jobs(),
-      UnorderedElementsAre(::testing::FieldsAre("job", second, 7, std::nullopt, std::nullopt),
-                           ::testing::FieldsAre("new", third, 9, std::nullopt, std::nullopt)));
+  EXPECT_EQ(define(binary, {.name = "other"}), second);
+  EXPECT_TRUE(store_->plan_file(second) == binary);
+  EXPECT_EQ(store_->plan_file(plan_), std::nullopt);
 
-  put({run_of("a")});
-  EXPECT_THAT(store_->plans_in_use(), ElementsAre(second));
+  write(*store_, [&] { store_->set_projects(std::vector<ProjectRecord>{{.plan = second}}); });
+  define("third", {.name = "job"});
+  define("third", {.name = "other"});
+  EXPECT_EQ(store_->find_plan(binary), second);
+}
+
+TEST_P(StoreTest, HasAPlanInUseWhileAJobOfItHasWorkLeft) {
+  put({run_of("a"), run_of("b")});
   set_state("a", State::Succeeded);
+  EXPECT_THAT(store_->plans_in_use(), ElementsAre(plan_));
+
+  define("plan", {.name = "job", .last_date = 1});
+  EXPECT_THAT(store_->plans_in_use(), IsEmpty());
+
+  define("plan", {.name = "job"});
+  set_state("b", State::Succeeded);
   EXPECT_THAT(store_->plans_in_use(), IsEmpty());
 }
 
-TEST_P(StoreTest, CarriesTheTickPositionOverToANewPlan) {
-  EXPECT_FALSE(store_->tick_position(plan_));
-  const Time since(Duration(7));
-  const Time last_tick(Duration(9));
-  write(*store_, [&] { store_->set_tick_position(plan_, {3, 5, since, last_tick}); });
+TEST_P(StoreTest, KeepsEveryFieldOfProjectsAndJobs) {
+  const auto time = [](int milliseconds) { return Time(Duration(milliseconds)); };
+  const std::vector<ProjectRecord> projects{{own_project,
+                                             "名",
+                                             plan_,
+                                             {"host", "/a.plan"},
+                                             INT64_MIN,
+                                             1,
+                                             {-2, time(3)},
+                                             TickPosition{{4, time(5)}, 6, time(7)}},
+                                            {.id = ProjectId{2}, .plan = plan_}};
+  const std::vector<JobRecord> jobs{
+      {"job", own_project, plan_, "part", Beginning{8, time(9)}, true, time(10), 11},
+      {.name = "Job", .plan = plan_}};
 
-  EXPECT_THAT(store_->tick_position(keep("next", {"new", "job"})),
-              ::testing::Optional(::testing::FieldsAre(3, 5, since, last_tick)));
-}
+  put({run_of("a")});
+  write(*store_, [&] {
+    store_->set_projects(projects);
+    store_->put_jobs(jobs);
+  });
 
-TEST_P(StoreTest, KnowsWhichJobsJoinedTheTickingLater) {
-  const Time last_tick(Duration(9));
-  write(*store_, [&] { store_->set_tick_position(plan_, {3, 5}); });
-
-  const PlanId next = keep("next", {"new", "job"});
-  write(*store_, [&] { EXPECT_TRUE(store_->join_ticking(next, 5, last_tick)); });
-  keep("last", {"new", "job"});
-
-  for (const JobRecord& job : store_->jobs()) {
-    EXPECT_EQ(job.joined, job.name == "new" ? std::optional(last_tick) : std::nullopt);
-  }
+  EXPECT_EQ(open(address_)->projects(), projects);
+  EXPECT_EQ(open(address_)->jobs(), jobs);
+  EXPECT_EQ(get("a").job, "job");
 }
 
 TEST_P(StoreTest, KeepsTheLastOfEachStepInOrder) {
@@ -368,24 +379,48 @@ TEST_P(StoreTest, KeepsTheLastOfEachStepInOrder) {
                                    Time(Duration(4)), "code", "note", "command", "\0\xff"s));
 }
 
-TEST_P(StoreTest, PrunesOnlyOldSuccessesAndNeverReusesARow) {
-  put({run_of("failed", 1, State::Failed), run_of("recent", 5, State::Succeeded),
+TEST_P(StoreTest, PrunesOneProjectsSuccessesAndNeverReusesARow) {
+  define("plan", {.name = "foreign", .project = ProjectId{2}});
+  Record foreign = run_of("foreign", 1, State::Succeeded);
+  foreign.job = "foreign";
+
+  put({run_of("failed", 1, State::Failed), run_of("recent", 5, State::Succeeded), foreign,
        run_of("old", 1, State::Succeeded)});
   const RowId row = get("old").row;
   const std::int64_t edition = store_->edition();
 
   write(*store_, [&] {
     store_->save_step(row, {.path = "step"});
-    EXPECT_EQ(store_->prune(5), 1);
-    EXPECT_EQ(store_->prune(2), 0);
+    EXPECT_EQ(store_->prune(own_project, 1), 1);
+    EXPECT_EQ(store_->prune(own_project, 1), 0);
   });
   put({run_of("new")});
 
-  EXPECT_EQ(store_->pruned_before(), 5);
   EXPECT_GT(store_->edition(), edition);
   EXPECT_EQ(store_->find("old", all_dates), std::nullopt);
   EXPECT_THAT(store_->steps(row), IsEmpty());
   EXPECT_GT(get("new").row, row);
+  EXPECT_EQ(store_->last_date(own_project), 5);
+  EXPECT_EQ(store_->last_date(ProjectId{2}), 1);
+}
+
+TEST_P(StoreTest, RemembersHowEachRunWasLastRemoved) {
+  const auto removal_of = [&](const std::string& id) {
+    return store_->removals(1).find(run_of(id).key);
+  };
+  put({run_of("done", 1, State::Succeeded), run_of("failed", 1, State::Failed),
+       run_of("running", 1, State::Running)});
+
+  define("plan", {.name = "job", .project = own_project, .last_date = 1});
+  write(*store_, [&] { EXPECT_EQ(store_->prune(own_project, 1), 2); });
+  EXPECT_EQ(removal_of("done"), Removal::Pruned);
+  EXPECT_EQ(removal_of("failed"), Removal::Deleted);
+  EXPECT_EQ(removal_of("running"), std::nullopt);
+  EXPECT_EQ(store_->last_removal_day(), 1);
+
+  put({run_of("done")});
+  write(*store_, [&] { store_->remove(get("done")); });
+  EXPECT_EQ(removal_of("done"), Removal::Deleted);
 }
 
 TEST_P(StoreTest, TakesAnOwnerForDeadOnlyOnceItIsGone) {

@@ -1,0 +1,142 @@
+#include "runtime/scheduler/excuses.h"
+
+#include <algorithm>
+#include <vector>
+
+#include <absl/container/flat_hash_set.h>
+
+#include "runtime/scheduler/tick_range.h"
+
+namespace pwc::scheduler {
+
+Excuse Excuses::find(const plan::Need& need, const plan::Run& consumer, const plan::Run& producer) {
+  const Excuse otherwise = is_isolated_ ? Excuse::NotSelected : Excuse::None;
+
+  if (const auto removal = history_.removal(catalog_.key(producer), producer.moment.day)) {
+    return removal == store::Removal::Pruned ? Excuse::Pruned : otherwise;
+  }
+
+  // A new name is no way around a run that the store knows to have made nothing.
+  const Predecessors predecessors = predecessors_of(need, consumer, producer);
+  if (predecessors != Predecessors::NeverRegistered) {
+    return predecessors == Predecessors::Succeeded ? Excuse::Renamed : otherwise;
+  }
+
+  if (is_past_for(beginning_of_project(producer), consumer, producer)) {
+    return Excuse::BeforeProject;
+  }
+  if (is_past_for(catalog_.job_record(producer).beginning, consumer, producer) &&
+      is_on_loop(consumer, producer)) {
+    return Excuse::OnLoop;
+  }
+  return otherwise;
+}
+
+bool Excuses::is_before_project(const plan::Run& consumer) const {
+  return is_before(beginning_of_project(consumer), consumer);
+}
+
+bool Excuses::depends_on_consumer(const plan::Run& consumer, const plan::Run& producer) const {
+  const JobRecord& job = catalog_.job_record(producer);
+  const store::Beginning& project = beginning_of_project(producer);
+  const bool is_earlier = producer.moment.day < consumer.moment.day;
+
+  if (is_before(project, producer)) {
+    return !is_earlier && project.time && job.project != catalog_.job_record(consumer).project;
+  }
+  return is_before(job.beginning, producer) &&
+         (is_earlier || (job.beginning && job.beginning->time));
+}
+
+Excuses::Predecessors Excuses::predecessors_of(const plan::Need& need, const plan::Run& consumer,
+                                               const plan::Run& producer) {
+  Predecessors best = Predecessors::NeverRegistered;
+
+  for (const std::vector<plan::Run>& runs : catalog_.former_producers(need, consumer, producer)) {
+    Predecessors least = Predecessors::Succeeded;
+    Predecessors most = Predecessors::NeverRegistered;
+
+    for (const plan::Run& run : runs) {
+      const Predecessors outcome = outcome_of(run);
+      least = std::min(least, outcome);
+      most = std::max(most, outcome);
+    }
+    best = std::max(best, least == most ? least : Predecessors::Unfinished);
+  }
+  return best;
+}
+
+Excuses::Predecessors Excuses::outcome_of(const plan::Run& run) {
+  const auto [entry, is_new] =
+      outcomes_.try_emplace(catalog_.key(run), Predecessors::NeverRegistered);
+  auto& [key, outcome] = *entry;
+  if (!is_new) {
+    return outcome;
+  }
+
+  if (const std::optional<store::Record> record = history_.find(key)) {
+    outcome = outcome_of(*record);
+  } else if (const auto removal = history_.removal(key, run.moment.day)) {
+    outcome =
+        removal == store::Removal::Pruned ? Predecessors::Succeeded : Predecessors::Unfinished;
+  }
+  return outcome;
+}
+
+Excuses::Predecessors Excuses::outcome_of(const store::Record& record) {
+  return record.progress.state == store::State::Succeeded ? Predecessors::Succeeded
+                                                          : Predecessors::Unfinished;
+}
+
+bool Excuses::is_outdated_by(const store::Record& record) const {
+  const auto known = outcomes_.find(record.key);
+  return known != outcomes_.end() && known->second != outcome_of(record);
+}
+
+const store::Beginning& Excuses::beginning_of_project(const plan::Run& run) const {
+  return catalog_.roster().project(catalog_.job_record(run).project).beginning;
+}
+
+// Every run is before a beginning that is yet to come.
+bool Excuses::is_before(const std::optional<store::Beginning>& beginning,
+                        const plan::Run& run) const {
+  return !beginning || scheduler::is_before(*beginning, catalog_.plan(run), catalog_.local(run));
+}
+
+// A consumer that is backfilled to before the beginning brings its own date into the store.
+bool Excuses::is_past_for(const std::optional<store::Beginning>& beginning,
+                          const plan::Run& consumer, const plan::Run& producer) const {
+  return is_before(beginning, producer) &&
+         (producer.moment.day < consumer.moment.day || !is_before(beginning, consumer));
+}
+
+bool Excuses::is_on_loop(const plan::Run& consumer, const plan::Run& producer) {
+  const JobRecord& job = catalog_.job_record(consumer);
+  const std::pair jobs(&job, &catalog_.job_record(producer));
+
+  if (!loops_.contains(jobs)) {
+    loops_[jobs] = jobs.first == jobs.second || depends_on(producer, job);
+  }
+  return loops_[jobs];
+}
+
+// One run stands for each job on the way.
+bool Excuses::depends_on(const plan::Run& run, const JobRecord& job) {
+  absl::flat_hash_set<const JobRecord*> seen;
+
+  for (std::vector<plan::Run> pending{run}; !pending.empty() && !seen.contains(&job);) {
+    const plan::Run consumer = pending.back();
+    pending.pop_back();
+
+    for (const plan::Need& need : catalog_.needs(consumer)) {
+      for (const plan::Run& producer : catalog_.producers(need, consumer)) {
+        if (seen.insert(&catalog_.job_record(producer)).second) {
+          pending.push_back(producer);
+        }
+      }
+    }
+  }
+  return seen.contains(&job);
+}
+
+}  // namespace pwc::scheduler

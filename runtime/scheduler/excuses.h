@@ -1,0 +1,67 @@
+// When a need on a run that is not registered counts as met. docs/runtime.md has the rule.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "runtime/scheduler/catalog.h"
+#include "runtime/scheduler/history.h"
+
+namespace pwc::scheduler {
+
+enum class Excuse : std::uint8_t {
+  None,
+  BeforeProject,  // it is history from before the store
+  OnLoop,         // it is before its job began, and the job could not start otherwise
+  Renamed,        // a job that the plan no longer has made the product
+  Pruned,         // it succeeded
+  NotSelected     // the operator asked for a trial of other runs
+};
+
+class Excuses {
+ public:
+  // If it `is_isolated`, every run that is not registered has one.
+  Excuses(Catalog& catalog, History& history, bool is_isolated)
+      : catalog_(catalog), history_(history), is_isolated_(is_isolated) {}
+
+  Excuse find(const plan::Need& need, const plan::Run& consumer, const plan::Run& producer);
+
+  // Consumers of one plan and date get the same answer if they agree in the first of these, unless
+  // the second holds for a producer.
+  bool is_before_project(const plan::Run& consumer) const;
+  bool depends_on_consumer(const plan::Run& consumer, const plan::Run& producer) const;
+
+  // Whether an answer rests on the state of this run, and that has changed.
+  bool is_outdated_by(const store::Record& record) const;
+
+ private:
+  // What became of the runs that earlier plans had in a producer's place.
+  enum class Predecessors : std::uint8_t { NeverRegistered, Unfinished, Succeeded };
+
+  Predecessors predecessors_of(const plan::Need& need, const plan::Run& consumer,
+                               const plan::Run& producer);
+  Predecessors outcome_of(const plan::Run& run);
+  static Predecessors outcome_of(const store::Record& record);
+
+  const store::Beginning& beginning_of_project(const plan::Run& run) const;
+  bool is_before(const std::optional<store::Beginning>& beginning, const plan::Run& run) const;
+  bool is_past_for(const std::optional<store::Beginning>& beginning, const plan::Run& consumer,
+                   const plan::Run& producer) const;
+  bool is_on_loop(const plan::Run& consumer, const plan::Run& producer);
+  bool depends_on(const plan::Run& run, const JobRecord& job);
+
+  Catalog& catalog_;
+  History& history_;
+  bool is_isolated_;
+
+  absl::flat_hash_map<store::RunKey, Predecessors> outcomes_;
+
+  // By the consumer's job and the producer's.
+  absl::flat_hash_map<std::pair<const JobRecord*, const JobRecord*>, bool> loops_;
+};
+
+}  // namespace pwc::scheduler

@@ -1,0 +1,182 @@
+#include "runtime/scheduler/lineage.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include <absl/strings/str_join.h>
+
+#include "runtime/plan/evaluate.h"
+
+namespace pwc::scheduler {
+namespace {
+
+JobNames set_of_names(const plan::Plan& plan) {
+  const std::vector<std::string> names = job_names(plan);
+  return {names.begin(), names.end()};
+}
+
+// What a job is known by when its name has changed: the products of its first run, or failing those
+// its commands.
+std::string trait_of(const plan::Plan& plan, const plan::Job& job) {
+  constexpr plan::Day longest_period = 366;
+
+  const plan::Schedule& schedule = plan.schedules[job.schedule];
+  const plan::Day first = plan::extent(schedule, plan.zone).first;
+
+  std::vector<plan::Moment> moments;
+  for (plan::Day day = first; moments.empty() && day <= first + longest_period; ++day) {
+    moments = plan::runs_on(schedule, {day, day}, plan.zone);
+  }
+  if (moments.empty()) {
+    return "";
+  }
+
+  std::vector<std::string> lines = plan::render(plan.expressions, job.products, moments.front());
+  if (const auto* batch = std::get_if<plan::Batch>(&job.work); batch != nullptr && lines.empty()) {
+    for (const plan::Step& step : batch->steps) {
+      std::ranges::move(plan::render(plan.expressions, step.commands, moments.front()),
+                        std::back_inserter(lines));
+    }
+  }
+  return absl::StrJoin(lines, "\n");
+}
+
+// How many of one plan's jobs are in another.
+struct Overlap {
+  std::size_t shared = 0;
+  std::size_t renamed = 0;
+
+  // How many jobs the smaller plan has.
+  std::size_t size = 0;
+
+  bool is_most() const { return shared + renamed > size / 2; }
+};
+
+Overlap overlap_of(const plan::Plan& earlier, const plan::Plan& later) {
+  const JobNames earlier_names = set_of_names(earlier);
+  const JobNames later_names = set_of_names(later);
+
+  absl::flat_hash_set<std::string> new_traits;
+  for (const plan::Job& job : later.jobs) {
+    if (!earlier_names.contains(later.expressions.strings[job.name])) {
+      new_traits.insert(trait_of(later, job));
+    }
+  }
+  new_traits.erase("");
+
+  JobNames shared;
+  JobNames renamed;
+  for (const plan::Job& job : earlier.jobs) {
+    const std::string& name = earlier.expressions.strings[job.name];
+    if (later_names.contains(name)) {
+      shared.insert(name);
+    } else if (new_traits.contains(trait_of(earlier, job))) {
+      renamed.insert(name);
+    }
+  }
+  return {shared.size(), renamed.size(), std::min(earlier_names.size(), later_names.size())};
+}
+
+class LineageSearch {
+ public:
+  LineageSearch(const Release& release, bool is_ticked, const Roster& roster, store::Store* store)
+      : release_(release), is_ticked_(is_ticked), roster_(roster), store_(store) {
+    for (const ProjectRecord& project : roster.projects()) {
+      candidates_[project.id].project = project;
+    }
+
+    for (const JobRecord& job : roster.jobs()) {
+      candidates_[job.project].jobs += job.has_left() ? 0 : 1;
+      if (!release.part.empty() && job.part == release.part) {
+        projects_with_part_.insert(job.project);
+      }
+    }
+
+    for (const std::string& name : job_names(release.plan)) {
+      if (const JobRecord* job = roster.job(name); job != nullptr && !job->has_left()) {
+        ++candidates_[job->project].shared_jobs;
+      }
+    }
+  }
+
+  std::vector<Ancestor> of(store::PlanId plan) const {
+    // This is the way of every tick but the first after a deploy.
+    for (const auto& [id, candidate] : candidates_) {
+      if (candidate.project.plan == plan && candidate.project.is_deployed()) {
+        return {candidate};
+      }
+    }
+
+    std::vector<Ancestor> ancestors;
+    for (const auto& [id, candidate] : candidates_) {
+      if (is_ancestor(candidate)) {
+        ancestors.push_back(candidate);
+      }
+    }
+
+    std::ranges::stable_sort(ancestors, std::greater(), [&](const Ancestor& ancestor) {
+      return std::tuple(has_its_name(ancestor.project), ancestor.shared_jobs,
+                        ancestor.project.source == release_.source);
+    });
+    return ancestors;
+  }
+
+ private:
+  bool has_its_name(const ProjectRecord& project) const {
+    return !project.name.empty() && project.name == release_.plan.project;
+  }
+
+  bool is_ancestor(const Ancestor& candidate) const {
+    const ProjectRecord& project = candidate.project;
+    const bool has_same_source = project.is_deployed() && project.source == release_.source;
+
+    if (has_its_name(project)) {
+      return true;
+    }
+    if (!project.name.empty() && !release_.plan.project.empty()) {
+      const auto is_named_so = [&](const ProjectRecord& other) { return has_its_name(other); };
+      return has_same_source && std::ranges::none_of(roster_.projects(), is_named_so) &&
+             overlap_with(project).is_most();
+    }
+    if (!release_.part.empty()) {
+      return candidate.shared_jobs > 0 || projects_with_part_.contains(project.id);
+    }
+
+    // A script may build one project after another into a file, and register each.
+    if (has_same_source) {
+      return is_ticked_ || project.tick || candidate.shared_jobs > 0 ||
+             overlap_with(project).renamed > 0;
+    }
+
+    // A later plan of format 1 took over the jobs that it shared with an earlier one.
+    if (candidate.shared_jobs == 0 && project.is_deployed()) {
+      return false;
+    }
+    const Overlap overlap = overlap_with(project);
+    return overlap.shared > 0 && overlap.is_most();
+  }
+
+  Overlap overlap_with(const ProjectRecord& project) const {
+    return overlap_of(stored_plan(*store_, project.plan), release_.plan);
+  }
+
+  const Release& release_;
+  bool is_ticked_;
+  const Roster& roster_;
+  store::Store* store_;
+
+  std::map<store::ProjectId, Ancestor> candidates_;
+  std::set<store::ProjectId> projects_with_part_;
+};
+
+}  // namespace
+
+std::vector<Ancestor> ancestors_of(const Release& release, store::PlanId id, bool is_ticked,
+                                   const Roster& roster, store::Store* store) {
+  return LineageSearch(release, is_ticked, roster, store).of(id);
+}
+
+}  // namespace pwc::scheduler

@@ -1,0 +1,31 @@
+#include "runtime/scheduler/release.h"
+
+#include <fmt/core.h>
+
+#include "runtime/plan/plan_file.h"
+
+namespace pwc::scheduler {
+
+std::vector<std::string> job_names(const plan::Plan& plan) {
+  absl::flat_hash_set<std::string_view> seen;
+  std::vector<std::string> names;
+
+  for (const plan::Job& job : plan.jobs) {
+    const std::string& name = plan.expressions.strings[job.name];
+    if (seen.insert(name).second) {
+      names.push_back(name);
+    }
+  }
+  return names;
+}
+
+plan::Plan stored_plan(store::Store& store, store::PlanId id) {
+  try {
+    return plan::decode_plan(store.plan_file(id).value_or(""));
+  } catch (const plan::PlanError& error) {
+    throw store::StoreError(
+        fmt::format("cannot use a plan that the store keeps: {}", error.what()));
+  }
+}
+
+}  // namespace pwc::scheduler

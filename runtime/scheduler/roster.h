@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "runtime/store/store.h"
+
+namespace pwc::scheduler {
+
+using store::JobRecord;
+using store::ProjectRecord;
+
+// A copy of a store's projects and jobs. A registration changes it and saves it, and a dry run only
+// changes it.
+class Roster {
+ public:
+  // For a store that is not there yet.
+  Roster() = default;
+
+  explicit Roster(store::Store& store);
+
+  // The records never move.
+  const std::deque<JobRecord>& jobs() const { return jobs_; }
+
+  // Null for a job that the store does not know.
+  const JobRecord* job(const std::string& name) const;
+
+  const std::vector<ProjectRecord>& projects() const { return projects_; }
+
+  const ProjectRecord& project(store::ProjectId id) const;
+
+  store::ProjectId unused_project_id() const;
+
+  // These add or replace.
+  void put(JobRecord job);
+  void put(ProjectRecord project);
+
+  // No job is in it any more.
+  void remove(store::ProjectId id);
+
+  // Writes what has changed, within a transaction.
+  void save(store::Store& store);
+
+ private:
+  std::deque<JobRecord> jobs_;
+  absl::flat_hash_map<std::string, std::size_t> job_indexes_;
+  std::set<std::size_t> changed_jobs_;
+
+  std::vector<ProjectRecord> projects_;
+  std::vector<ProjectRecord> saved_projects_;
+};
+
+}  // namespace pwc::scheduler

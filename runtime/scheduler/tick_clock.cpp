@@ -1,0 +1,131 @@
+#include "runtime/scheduler/tick_clock.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "runtime/scheduler/catalog.h"
+#include "runtime/scheduler/tick_range.h"
+#include "runtime/scheduler/timing.h"
+
+namespace pwc::scheduler {
+namespace {
+
+// Ticks overlap, and the clocks of hosts differ a little.
+constexpr Duration clock_tolerance = std::chrono::minutes(1);
+
+constexpr Duration long_pause = std::chrono::days(2);
+constexpr Duration longest_outage = std::chrono::days(366);
+
+// For a store of format 1, the earliest time at which it can have been.
+Time last_tick_of(const plan::Plan& plan, const store::TickPosition& position) {
+  const plan::Instant next_date = plan.zone.to_instant(position.next * plan::seconds_per_day);
+  return position.last_tick.value_or(store::to_time(next_date));
+}
+
+// What an operator ran ahead of its time, under a right clock, stays done. Gives how many.
+std::size_t remove_early_runs(const plan::Plan& plan, plan::DateRange dates, Time now,
+                              store::Store& store) {
+  Catalog catalog(plan);
+  std::vector<Record> early;
+
+  store.for_each(dates, [&](const Record& record) {
+    const Progress& progress = record.progress;
+    const bool is_untouched =
+        progress.attempt == 0 && !progress.is_requested && progress.state != State::Succeeded;
+    const bool ran_early = progress.state != State::Running && progress.started > now;
+
+    const std::optional<plan::Run> run = catalog.run_of(record);
+    if (run && due_time(plan, *run) > now && (ran_early || is_untouched)) {
+      early.push_back(record);
+    }
+  });
+
+  for (const Record& record : early) {
+    store.remove(record);
+  }
+  return early.size();
+}
+
+}  // namespace
+
+bool is_clock_behind(const plan::Plan& plan, const store::TickPosition& position, Time now) {
+  // Format 1 put the position at a `--since` that was still to come.
+  const bool is_known = position.last_tick || position.next > position.since.date;
+  return is_known && now + clock_tolerance < last_tick_of(plan, position);
+}
+
+void require_plausible_clock(const plan::Plan& plan, const store::TickPosition& position,
+                             Time now) {
+  const Time last_tick = last_tick_of(plan, position);
+
+  if (is_clock_behind(plan, position, now)) {
+    throw std::runtime_error(fmt::format(
+        "the clock is behind the store, whose last tick was at {}, so nothing was registered\n"
+        "help: set the clock. If it is right and that tick's was wrong, `pwc-run tick "
+        "--trust-clock` takes back what that tick registered early",
+        format_time(last_tick, plan.zone)));
+  }
+
+  if (now > last_tick + longest_outage) {
+    throw std::runtime_error(fmt::format(
+        "the clock is over a year ahead of the last tick, at {}, so nothing was registered\n"
+        "help: set the clock. If it is right, `pwc-run tick --trust-clock` catches up, from "
+        "`--since` if that is given",
+        format_time(last_tick, plan.zone)));
+  }
+}
+
+std::optional<std::string> describe_pause(const plan::Plan& plan,
+                                          const store::TickPosition& position, Time now) {
+  if (!position.last_tick || now <= *position.last_tick + long_pause) {
+    return std::nullopt;
+  }
+  return fmt::format("catching up on the {} days since the last tick, at {}",
+                     std::chrono::round<std::chrono::days>(now - *position.last_tick).count(),
+                     format_time(*position.last_tick, plan.zone));
+}
+
+std::string rewind(const plan::Plan& plan, store::ProjectId id, Roster& roster, Time now,
+                   store::Store& store) {
+  ProjectRecord project = roster.project(id);
+  store::TickPosition position = project.tick.value_or(store::TickPosition());
+
+  const Time last_tick = last_tick_of(plan, position);
+  const plan::Day first = earliest_date_due_after(plan, now);
+  const std::size_t removed =
+      remove_early_runs(plan, {first, open_dates(plan, last_tick).last}, now, store);
+
+  // Ticking may have begun under the wrong clock, and the project and its jobs with it.
+  const store::Beginning since = position.since;
+  const auto mended = [&](const store::Beginning& beginning) {
+    const plan::Day lag_date = open_dates(plan, now).first;
+    if (beginning.time > now) {
+      return store::Beginning{first, now};
+    }
+    return beginning == since && since.date > lag_date ? store::Beginning{lag_date} : beginning;
+  };
+
+  position.since = mended(since);
+  position.next = std::max(std::min(position.next, first), position.since.date);
+  position.last_tick = now;
+
+  project.beginning = mended(project.beginning);
+  project.tick = position;
+  roster.put(project);
+
+  for (JobRecord job : roster.jobs()) {
+    if (job.project == id && job.beginning) {
+      job.beginning = mended(*job.beginning);
+      job.joined = std::min(job.joined, std::optional(now));
+      roster.put(std::move(job));
+    }
+  }
+
+  return fmt::format("took back {} that had been registered early, by the tick at {} or before it",
+                     removed == 1 ? "1 run" : fmt::format("{} runs", removed),
+                     format_time(last_tick, plan.zone));
+}
+
+}  // namespace pwc::scheduler

@@ -1,0 +1,30 @@
+// A tick under a wrong clock would run the future or forget the past, so the clock is held against
+// the project's last tick.
+
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runtime/plan/plan.h"
+#include "runtime/scheduler/roster.h"
+
+namespace pwc::scheduler {
+
+// Whether the last tick was later than now, by more than clocks usually differ.
+bool is_clock_behind(const plan::Plan& plan, const store::TickPosition& position, store::Time now);
+
+// Throws std::runtime_error if the clock is behind, or further ahead than any outage lasts.
+void require_plausible_clock(const plan::Plan& plan, const store::TickPosition& position,
+                             store::Time now);
+
+// A note, if the last tick was long ago.
+std::optional<std::string> describe_pause(const plan::Plan& plan,
+                                          const store::TickPosition& position, store::Time now);
+
+// Takes back what a project's ticks registered for the times after now, so that those runs happen
+// when they are due. Gives a note on that.
+std::string rewind(const plan::Plan& plan, store::ProjectId id, Roster& roster, store::Time now,
+                   store::Store& store);
+
+}  // namespace pwc::scheduler

@@ -1,0 +1,98 @@
+// What a store knows about projects and their jobs. docs/projects.md says what they mean.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "runtime/store/record.h"
+
+namespace pwc::store {
+
+enum class PlanId : std::int64_t {};
+enum class ProjectId : std::int64_t {};
+
+// Where a project or a job begins in a store, or where ticking does.
+struct Beginning {
+  plan::Day date = 0;
+
+  // If it begins at a time, and not with a whole date: with the runs that fall due then or later.
+  std::optional<Time> time;
+
+  bool operator==(const Beginning&) const = default;
+};
+
+struct TickPosition {
+  Beginning since;
+
+  // Every run before this date is registered.
+  plan::Day next = 0;
+
+  // Format 1 did not record it.
+  std::optional<Time> last_tick;
+
+  bool operator==(const TickPosition&) const = default;
+};
+
+// Where a plan file was read.
+struct PlanSource {
+  std::string host;
+
+  // Absolute.
+  std::string path;
+
+  bool operator==(const PlanSource&) const = default;
+};
+
+struct ProjectRecord {
+  ProjectId id{};
+
+  // Empty unless a plan has given one.
+  std::string name;
+
+  // The plan that was deployed last. A project that was never deployed, as one from format 1, has
+  // the plan that it began with, and no source.
+  PlanId plan{};
+  PlanSource source;
+
+  // A hash of the plan before that, and how often in a row a deploy has gone back to the former
+  // one.
+  std::int64_t former_plan_hash = 0;
+  std::int64_t turns = 0;
+
+  Beginning beginning;
+  std::optional<TickPosition> tick;
+
+  bool is_deployed() const { return !source.path.empty(); }
+
+  bool operator==(const ProjectRecord&) const = default;
+};
+
+struct JobRecord {
+  std::string name;
+  ProjectId project{};
+
+  // The plan that defines it now, or that did last.
+  PlanId plan{};
+
+  // If that plan holds only a part of the project: the name of that part.
+  std::string part;
+
+  // Nothing until a registration has covered it.
+  std::optional<Beginning> beginning;
+
+  // Whether the project's ticks register its runs. If a later plan added it, they leave out those
+  // that were due by the time it `joined`.
+  bool is_ticked = false;
+  std::optional<Time> joined;
+
+  // Once it has left its project: none of its runs is later than this.
+  std::optional<plan::Day> last_date;
+
+  bool has_left() const { return last_date.has_value(); }
+
+  bool operator==(const JobRecord&) const = default;
+};
+
+}  // namespace pwc::store
