@@ -12,3 +12,13 @@ pwc_unit_test(scheduler_test
     looks_test.cpp
     registrar_test.cpp
   USES scheduler_testing)
+
+pwc_program(play_histories
+  SOURCES
+    histories/main.cpp
+    histories/model.cpp
+    histories/player.cpp
+    histories/process.cpp
+  USES scheduler_testing)
+set_target_properties(play_histories PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME histories COMMAND play_histories 1 400)
