@@ -1,5 +1,6 @@
 """The sample of each store format opens whole, and ticking goes on from where it was."""
 
+import json
 import shutil
 import subprocess
 
@@ -19,13 +20,13 @@ RECORDED = {
 
 
 class Migration(WorkerCase):
-    def load_sqlite(self, version):
-        self.address = f"store-{version}.db"
+    def load_sqlite(self, version, name="store"):
+        self.address = f"{name}-{version}.db"
         shutil.copy(SAMPLES / self.address, self.folder)
 
-    def load_mysql(self, version):
+    def load_mysql(self, version, name="store"):
         self.use_mysql()
-        self.database.sql("USE pwc; " + (SAMPLES / f"store-{version}.sql").read_text())
+        self.database.sql("USE pwc; " + (SAMPLES / f"{name}-{version}.sql").read_text())
 
     def recorded(self):
         return {name: row["state"] for name, row in self.rows().items()}
@@ -57,10 +58,56 @@ class Migration(WorkerCase):
 
     def test_a_migration_that_was_cut_off_is_finished(self):
         self.load_mysql(1)
-        columns = "ADD joined BIGINT, ADD is_left_out BOOLEAN NOT NULL DEFAULT 0"
-        self.database.sql(f"ALTER TABLE pwc.pwc_jobs {columns}")
+        self.database.sql("CREATE USER IF NOT EXISTS weak@'%'")
+        address = self.address
 
+        # With each further right, it gets one step further.
+        for right in ("SELECT, CREATE", "ALTER", "INSERT, DELETE"):
+            self.database.sql(f"GRANT {right} ON pwc.* TO weak@'%'")
+            self.address = address.replace("pwc@", "weak@")
+            self.runtime("mark waiting report@2", status=2)
+
+        self.address = address
         self.assert_goes_on(1)
+
+    def test_a_long_history_of_format_1_stays_whole_and_goes_on(self):
+        for load in (self.load_sqlite, self.load_mysql):
+            with self.subTest(load=load.__name__):
+                load(1, "history")
+                self.assert_history_is_whole(has_same_times=load == self.load_sqlite)
+                self.assert_history_goes_on()
+
+    def assert_history_is_whole(self, has_same_times):
+        """The release has said what the SQLite store holds. The other was filled a moment later."""
+        fields = ["state", "job", "date", "attempts", "command", "steps"]
+        fields += ["started", "finished"] if has_same_times else []
+        released = list(map(json.loads, (SAMPLES / "history-1.jsonl").read_text().splitlines()))
+        self.assertEqual(len({row["state"] for row in released}), 8)
+
+        # It is migrated for good by the first command that writes.
+        self.runtime("delete nothing")
+        self.assertEqual(
+            {id: [row[field] for field in fields] for id, row in self.rows().items()},
+            {row["id"]: [row[field] for field in fields] for row in released},
+        )
+
+    def assert_history_goes_on(self):
+        before = self.recorded()
+        for project, plan in [("sales-2", "renamed.plan"), ("billing", "billing.plan")]:
+            self.call(f"pwc build {SAMPLES}/history/{project} -o {plan}")
+
+        # It needs the pruned day.
+        self.runtime("rerun sh_report_2015-04-02")
+        self.runtime("rerun sh_load_2015-04-03")
+        self.runtime("tick renamed.plan --now 2015-04-04T00:00", status=2)
+        self.runtime("tick renamed.plan --now 2015-04-08T00:05")
+        self.work()
+
+        done = ["load_2015-04-03", "report_2015-04-03", "report_2015-04-04"]
+        done += [f"{job}_2015-04-0{day}" for job in ("load", "report") for day in (6, 7)]
+        done += [f"invoice_2015-04-0{day}" for day in (6, 7, 8)]
+        self.assertEqual(self.recorded(), before | {f"sh_{run}": "succeeded" for run in done})
+        self.assertIn("has left the project", self.rows()["sh_purge_2015-04-03"]["note"])
 
     def test_runtimes_that_start_together_migrate_once(self):
         for load in (self.load_sqlite, self.load_mysql):
