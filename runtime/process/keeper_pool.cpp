@@ -1,8 +1,6 @@
 #include "runtime/process/keeper_pool.h"
 
 #include <array>
-#include <chrono>
-#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -13,21 +11,6 @@
 #include "runtime/process/keeper.h"
 
 namespace pwc::process {
-namespace {
-
-// Thousands of jobs may be stopped at once, and so share one reading of /proc.
-const ProcessTable& recent_processes() {
-  static std::optional<ProcessTable> table;
-  static std::chrono::steady_clock::time_point expiry;
-
-  if (!table || std::chrono::steady_clock::now() >= expiry) {
-    table.emplace();
-    expiry = std::chrono::steady_clock::now() + sweep_interval;
-  }
-  return *table;
-}
-
-}  // namespace
 
 bool ProcessTree::end(bool is_hurried) {
   if (is_hurried) {

@@ -80,4 +80,22 @@ std::vector<Process> ProcessTable::ancestors_of(pid_t id) const {
   return found;
 }
 
+const ProcessTable& recent_processes(std::chrono::steady_clock::time_point since) {
+  using Clock = std::chrono::steady_clock;
+
+  // So reading takes a small share of the time, however many processes the host has.
+  constexpr int lifetime_in_readings = 5;
+
+  static std::optional<ProcessTable> table;
+  static Clock::time_point begun;
+  static Clock::time_point expiry;
+
+  if (!table || begun < since || Clock::now() >= expiry) {
+    begun = Clock::now();
+    table.emplace();
+    expiry = Clock::now() + lifetime_in_readings * (Clock::now() - begun);
+  }
+  return *table;
+}
+
 }  // namespace pwc::process

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -43,5 +44,9 @@ class ProcessTable {
   std::map<pid_t, Process> processes_;
   std::multimap<pid_t, pid_t> children_;
 };
+
+// Thousands of jobs may be ended at once, and so share a table for a moment. It was read after the
+// given time, and lasts until the next call. Only one thread may ask for it.
+const ProcessTable& recent_processes(std::chrono::steady_clock::time_point since = {});
 
 }  // namespace pwc::process

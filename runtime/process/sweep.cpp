@@ -31,7 +31,7 @@ Sweep::Sweep(std::vector<std::filesystem::path> logs, Terms terms)
 
 bool Sweep::advance() {
   const bool was_locked = terms_.heeds_lock && std::ranges::any_of(logs_, is_log_in_use);
-  const ProcessTable table;
+  const ProcessTable& table = recent_processes(start_);
 
   // The attempt may have started this very process, which then leaves its own family alone.
   std::set<pid_t> family{::getpid()};

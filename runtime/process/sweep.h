@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <set>
 #include <string>
@@ -47,6 +48,7 @@ class Sweep {
 
   std::vector<std::filesystem::path> logs_;
   Terms terms_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 
   // The logs as /proc shows them.
   std::set<std::string> link_targets_;
