@@ -55,7 +55,8 @@ class DagRun:
         dag_run = SimpleNamespace(logical_date=date, start_date=date, clear_number=self.clears)
         self.task_id = task.task_id
         try:
-            task.execute({"ti": self, "dag_run": dag_run})
+            with mock.patch("pwc_airflow.makers.Makers.record"):
+                task.execute({"ti": self, "dag_run": dag_run})
         except AirflowSkipException:
             return "skipped"
         except AirflowException:

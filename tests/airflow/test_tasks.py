@@ -1,9 +1,11 @@
 """The tasks do what pwc-run does, when they run as under `airflow dags test`."""
 
+import functools
 import json
 import os
 import shutil
 import unittest
+import warnings
 from unittest import mock
 from xml.sax.saxutils import escape
 
@@ -12,6 +14,7 @@ from installation import (
     PROJECTS,
     PWC,
     PWC_RUN,
+    SCRATCH,
     build,
     call,
     empty_database,
@@ -22,8 +25,14 @@ from installation import (
 
 # isort: split
 import pendulum
+from airflow.dag_processing.bundles.manager import DagBundlesManager
 from airflow.exceptions import AirflowSkipException
 from airflow.models import Variable
+from airflow.models.dagbag import DagBag, sync_bag_to_db
+from airflow.sdk.execution_time import supervisor
+
+# `dags test` would take seconds to build a server for each task.
+supervisor.in_process_api_server = functools.cache(supervisor.in_process_api_server)
 
 HOSTILE = [
     'it\'s "quoted" `pwd` 100% %s %Y $HOME ${x} ${#x} $$',
@@ -78,6 +87,15 @@ def el_string(text):
 def deploy(sources, name, *options):
     empty_database()
     return load(build(sources, DAGS / name, "--name", name, *options))
+
+
+def job(name, product, command="true", **days_back):
+    """A PBC job, which needs each further product of so many days before."""
+    needs = ", ".join(f'"{need}_#{{date_sub(_date_, {n})}}"' for need, n in days_back.items())
+    return (
+        f"sh {{ name '{name}'; produce [\"{product}_#{{_date_}}\"]; require [{needs}]\n"
+        f"     commands '{command}' }}\n"
+    )
 
 
 def run(dag, date, folder):
@@ -153,29 +171,87 @@ class Jobs(unittest.TestCase):
         for part in ["-- ops@example.com", "Subject: sh_slow_2024-03-05 failed", "time limit"]:
             self.assertIn(part, files["mail"])
 
-    def test_the_first_date_excuses_earlier_runs_but_no_later_gap(self):
-        folder = new_folder("chain-run")
-        (folder / "repaired").touch()
-        (dag,) = deploy(PROJECTS / "turns" / "chain.pbc", "first").values()
-        sensor = type(dag.get_task("sh_chain.wait"))
+
+class MissingRuns(unittest.TestCase):
+    """A need on a run that Airflow does not have."""
+
+    def setUp(self):
+        self.name = f"gaps{len(list(SCRATCH.glob('gaps*')))}"
+        self.folder = new_folder(self.name)
+
+    def deploy(self, **jobs_by_folder):
+        sources = self.folder / "sources"
+        shutil.rmtree(sources, ignore_errors=True)
+        for folder, jobs in jobs_by_folder.items():
+            (sources / folder).mkdir(parents=True)
+            (sources / folder / "jobs.pbc").write_text(jobs)
+        self.dags = deploy(sources, self.name)
+
+        # `dags test` tells Airflow only of a DAG's first version.
+        DagBundlesManager().sync_bundles_to_db()
+        with warnings.catch_warnings(action="ignore"):
+            sync_bag_to_db(DagBag(DAGS / self.name, bundle_path=DAGS), "dags-folder", None)
+
+    def waits(self, folder, day, fails=False):
+        """Runs a day of March, and gives what its sensors would wait for."""
+        from pwc_airflow import Wait
 
         # `dags test` would wait for ever.
-        def give_up(task, *arguments, blocker=sensor.blocker):
+        def give_up(task, *arguments, blocker=Wait.blocker):
             if waits_for := blocker(task, *arguments):
-                blockers.append(waits_for)
+                blockers.append(waits_for.replace(f"{self.name}.", ""))
                 raise AirflowSkipException
 
         blockers = []
-        with mock.patch.object(sensor, "blocker", give_up):
-            for day in ["10", "12", "11", "12", "05"]:
-                run(dag, f"2015-03-{day}", folder)
+        with mock.patch.object(Wait, "blocker", give_up):
+            states = run(self.dags[f"{self.name}.{folder}"], f"2015-03-{day:02}", self.folder)
 
+        self.assertEqual("failed" in states.values(), fails)
+        return "\n".join(blockers)
+
+    def test_the_projects_first_date_excuses_earlier_days_of_later_runs(self):
+        self.deploy(a=job("load", "raw"), b=job("sum", "sum", raw=1), c=job("view", "view", raw=0))
+
+        self.assertEqual(self.waits("b", 10), "")
+        self.assertEqual(Variable.get(f"pwc.first_date.{self.name}"), "2015-03-10")
+        self.assertIn("sh_load of a at 2015-03-05", self.waits("c", 5))
+
+        # The producer's DAG begins later than the project.
+        self.waits("a", 12)
+        due = "2015-03-12T00:00:00+00:00"
         self.assertEqual(
-            blockers, ["sh_chain of first at 2015-03-11T00:00:00+00:00, which has no DAG run"]
+            self.waits("b", 12),
+            "sh_load of a at 2015-03-11T00:00:00+00:00, which Airflow does not have. Unless its DAG"
+            f" is only paused or behind, run `airflow backfill create --dag-id a --from-date {due}"
+            f" --to-date {due}`, or mark this task as a success to go on without it.",
         )
-        days = [line[-2:] for line in (folder / "chain").read_text().split()]
-        self.assertEqual(days, ["10", "11", "12", "05"])
-        self.assertEqual(Variable.get("pwc.first_date.first"), "2015-03-10T00:00:00+00:00")
+
+    def test_an_added_job_is_waited_for_unless_that_is_a_loop(self):
+        old = job("load", "raw")
+        self.deploy(a=old)
+        self.waits("a", 10)
+
+        loop = job("open", "open", closed=1) + job("close", "closed", open=0)
+        self.deploy(a=old + job("twin", "raw") + loop, b=job("sum", "sum", raw=1, closed=1))
+        self.assertEqual(self.waits("a", 11), "")
+        self.assertRegex(self.waits("b", 11), "^sh_twin of a at 2015-03-10.* older than the job")
+
+        # Neither a later gap nor a need from outside the loop is excused.
+        self.assertIn("sh_close of a at 2015-03-12", self.waits("a", 13))
+        self.deploy(a=old + loop, b=job("sum", "sum", closed=1))
+        self.assertIn("sh_close of a at 2015-03-10", self.waits("b", 11))
+
+    def test_a_renamed_job_counts_where_it_made_the_product_and_succeeded(self):
+        self.deploy(a=job("old", "raw", command="[ $PWC_DATE != 2015-03-11 ]"))
+        self.waits("a", 10)
+        self.waits("a", 11, fails=True)
+        self.deploy(a=job("old", "other"))
+        self.waits("a", 12)
+
+        self.deploy(a=job("old", "other"), moved=job("new", "raw"), b=job("sum", "sum", raw=1))
+        self.assertEqual(self.waits("b", 11), "")
+        self.assertIn("sh_old of a left unfinished", self.waits("b", 12))
+        self.assertIn("which Airflow does not have", self.waits("b", 13))
 
 
 class Workflows(unittest.TestCase):

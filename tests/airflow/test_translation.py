@@ -270,7 +270,7 @@ class Translation(unittest.TestCase):
 
         for need in needs_of(run, needs):
             found = need.upstream(run) if isinstance(need, Runs) else by_task(need.makings(run))
-            for dag_id, task_id, runs in found:
+            for dag_id, task_id, _, runs in found:
                 maker = dags[dag_id].get_task("start" if task_id == "end" else task_id)
                 for made in runs if is_job(maker) else []:
                     own = maker.schedule.run_at(made.schedule.logical_dates(made)[0])

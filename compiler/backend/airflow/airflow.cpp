@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/dags.h"
+#include "compiler/backend/airflow/makers.h"
 #include "embedded/airflow_readme.h"
 #include "embedded/airflow_support.h"
 
@@ -11,7 +12,8 @@ namespace pwc::backend::airflow {
 GeneratedFiles generate(const Context& context) {
   Layout layout(context);
   SourceFinder finder(context.program.plan(), layout);
-  GeneratedFiles files{{"README.md", std::string(embedded::airflow_readme)}};
+  GeneratedFiles files{{"README.md", std::string(embedded::airflow_readme)},
+                       {"makers.json", makers_file(layout, finder.graph())}};
 
   // With a dot in its name, a DAG file cannot be imported in the place of some other module.
   for (std::size_t index = 0; index < layout.dags.size(); ++index) {

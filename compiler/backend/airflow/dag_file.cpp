@@ -75,7 +75,7 @@ std::string DagFile::duration(std::int64_t seconds) {
 
 std::string DagFile::project() {
   const plan::Plan& settings = plan();
-  Codes arguments{zone(settings.zone),
+  Codes arguments{zone(settings.zone), "name=" + string_literal(layout_.name),
                   "compiled_from=" + string_literal(plan::format_date(settings.dates.first))};
 
   Codes mounts;

@@ -210,7 +210,7 @@ void Arranger::name_tasks(Dag& dag) {
 
 }  // namespace
 
-Layout::Layout(const Context& context) {
+Layout::Layout(const Context& context) : name(distinct_ids({context.name}, "-.").front()) {
   Arranger(context, *this).arrange();
 }
 

@@ -44,6 +44,9 @@ struct Dag {
 struct Layout {
   explicit Layout(const Context& context);
 
+  // What the Variables of this deployment are named after.
+  std::string name;
+
   Calendars calendars;
   plan::Store<DagId, Dag> dags;
   plan::Store<TaskId, Task> tasks;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/expressions.h"
+#include "compiler/backend/airflow/makers.h"
 #include "compiler/backend/airflow/schedules.h"
 #include "runtime/plan/describe.h"
 #include "runtime/plan/products.h"
@@ -67,7 +69,8 @@ class NeedsWriter {
   std::string day_code(const plan::Entry& need, const MakingDay& made_on);
   std::string makers_code(const Sources& sources);
 
-  // For each DAG and schedule, the arguments that name it and its tasks among `sources`.
+  // For each DAG, schedule and product, the arguments that name them and their tasks among
+  // `sources`.
   std::vector<Codes> addresses(const std::vector<Source>& sources);
 
   DagFile& file_;
@@ -219,17 +222,20 @@ std::string NeedsWriter::makers_code(const Sources& sources) {
 
 std::vector<Codes> NeedsWriter::addresses(const std::vector<Source>& sources) {
   const Layout& layout = file_.layout();
-  Grouping<std::pair<DagId, std::string>, Codes> tasks;
+  Grouping<std::tuple<DagId, std::string, std::string>, Codes> tasks;
 
   for (const Source& source : sources) {
     const Task& task = layout.tasks[source.task];
-    tasks[{task.dag, schedule_code(file_, source.task, source.days)}].push_back(
-        string_literal(task.id));
+    tasks[{task.dag, schedule_code(file_, source.task, source.days),
+           product_key(plan_.expressions, source.product)}]
+        .push_back(string_literal(task.id));
   }
 
   std::vector<Codes> all;
   for (const auto& [place, ids] : tasks) {
-    all.push_back({string_literal(layout.dags[place.first].id), list_of(ids), place.second});
+    const auto& [dag, schedule, product] = place;
+    all.push_back(
+        {string_literal(layout.dags[dag].id), list_of(ids), schedule, string_literal(product)});
   }
   return all;
 }

@@ -44,6 +44,8 @@ class SourceFinder {
   SourceFinder(const plan::Plan& plan, Layout& layout)
       : plan_(plan), layout_(layout), graph_(plan) {}
 
+  const dependencies::Graph& graph() const { return graph_; }
+
   // Of the job's need with this index.
   const Sources& of(plan::JobId job, std::size_t need);
 

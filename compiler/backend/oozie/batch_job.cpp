@@ -118,6 +118,13 @@ std::vector<BatchJobs::Part> BatchJobs::parts_of(plan::JobId job, const std::vec
     }
   }
 
+  // The datasets still start on the project's first date, so earlier runs are still waited for.
+  const plan::DaySet deployed(deployment_.batch_dates);
+  for (Part& part : parts) {
+    part.days &= deployed;
+  }
+  std::erase_if(parts, [](const Part& part) { return part.days.empty(); });
+
   std::ranges::sort(parts, {}, [](const Part& part) { return part.days.extent().first; });
   return parts;
 }

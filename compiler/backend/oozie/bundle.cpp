@@ -149,6 +149,20 @@ std::string deployed_root(const Context& context) {
   return absl::StrReplaceAll(root_of(context), {{"${pwcNameNode}", name_node(context)}});
 }
 
+plan::DateRange batch_dates(const Context& context) {
+  const plan::DateRange all = context.program.plan().dates;
+  const std::string text = given({"pwcStart"}, plan::format_date(all.first), context);
+
+  const std::optional<plan::Day> start = plan::parse_date(text);
+  if (!start || !all.contains(*start)) {
+    context.cannot_express({}, fmt::format("`pwcStart={}`", on_one_line(text)))
+        .help(fmt::format("give a date from {} to {}", plan::format_date(all.first),
+                          plan::format_date(all.last)));
+    return all;
+  }
+  return {*start, all.last};
+}
+
 void add_bundles(const Context& context, Deployment& deployment) {
   std::map<std::pair<std::int64_t, std::optional<plan::Instant>>, std::vector<BundleEntry*>> groups;
   for (BundleEntry& entry : deployment.entries) {

@@ -11,6 +11,9 @@ namespace pwc::backend::oozie {
 // Where the output is deployed, unless that is changed in `job.properties`.
 std::string deployed_root(const Context& context);
 
+// The dates on which the coordinators of PBC jobs run: those of the project, from `pwcStart` on.
+plan::DateRange batch_dates(const Context& context);
+
 // One, unless the coordinators differ in their processing zones or kick-off times.
 void add_bundles(const Context& context, Deployment& deployment);
 

@@ -43,6 +43,7 @@ struct Deployment {
   std::set<std::string> lints;
 
   // What the README has to ask for.
+  plan::DateRange batch_dates;
   bool has_batch_jobs = false;
   bool sends_mail = false;
   std::int64_t max_retries = 0;

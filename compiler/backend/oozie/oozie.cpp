@@ -23,6 +23,7 @@ GeneratedFiles generate(const Context& context) {
   const plan::Store<plan::JobId, JobNames> names = name_jobs(plan);
 
   Deployment deployment{.lints = sources.lints};
+  deployment.batch_dates = batch_dates(context);
 
   // The output's own properties say where it is deployed.
   deployment.lints.insert("inferred-sources");

@@ -40,13 +40,19 @@ std::string deploy_section(const Context& context, const Deployment& deployment)
          "`-D pwcNameNode=hdfs://nn:8020`.\n";
 }
 
-std::string first_date_section(const plan::Plan& plan) {
+std::string first_date_section(const plan::Plan& plan, plan::DateRange dates) {
   return fmt::format(
       "\n## The first date\n\n"
-      "**Oozie runs the PBC jobs for every date from {} on**, and catches up at once. To start\n"
-      "later, set `first` under `[dates]` in the sources' `pwc.toml`, and build again. What a job\n"
-      "needs from before that date counts as there. The last date is {}, in {}.\n",
-      plan::format_date(plan.dates.first), plan::format_date(plan.dates.last), plan.zone.name());
+      "**Oozie runs the PBC jobs for every date from {} on**, and catches up at once. The last\n"
+      "date is {}, in {}. What a job needs from before {} counts as there.\n\n"
+      "Before the first deployment, set that date as `first` under `[dates]` in the sources'\n"
+      "`pwc.toml`. For a later one, keep it, and build with `-D pwcStart=DATE`.\n\n"
+      "`oozie job -info ID@N` names the flag that an action waits for. To go on without that run,\n"
+      "make the flag with `hdfs dfs -mkdir -p` and `-touchz`. For a job that was renamed, move "
+      "its\n"
+      "folder under each of its products in `pwcFlags` to the new name.\n",
+      plan::format_date(dates.first), plan::format_date(dates.last), plan.zone.name(),
+      plan::format_date(plan.dates.first));
 }
 
 std::vector<std::string> requirements_of(const Deployment& deployment) {
@@ -128,7 +134,7 @@ void add_readme(const Context& context, Deployment& deployment) {
 
   text += deploy_section(context, deployment);
   if (deployment.has_batch_jobs) {
-    text += first_date_section(context.program.plan());
+    text += first_date_section(context.program.plan(), deployment.batch_dates);
   }
 
   if (const std::vector<std::string> lines = requirements_of(deployment); !lines.empty()) {

@@ -19,6 +19,7 @@ from pwc_airflow.data import Unanswered
 from pwc_airflow.el import EvaluationError
 from pwc_airflow.history import History, begin_run, current_run
 from pwc_airflow.hooks import Hook, Result, Text
+from pwc_airflow.makers import Makers
 from pwc_airflow.needs import Need, first_blocker
 from pwc_airflow.processes import Failed, Runner, environment_of, printable
 from pwc_airflow.project import poll_seconds
@@ -71,6 +72,8 @@ class Job(BaseOperator):
 
     def execute(self, context: Context) -> None:
         run = begin_run(self.schedule, context)
+        Makers(run.project, self).record(context)
+
         ti = context["ti"]
         runner = self.runner = Runner(environment_of(run, self.job_id(run), ti.try_number))
         result = Result(self.job_id(run), "succeeded")

@@ -7,19 +7,13 @@ from typing import NamedTuple
 from airflow.exceptions import AirflowFailException
 
 from pwc_airflow.data import look_in_turn, scheme_of
-from pwc_airflow.history import History
+from pwc_airflow.history import History, Upstream
 from pwc_airflow.schedules import Daily, Run, Schedule
 from pwc_airflow.times import Days, day_number, span
 
 Names = Callable[[Run], Iterable[str]]
 
 TEN_YEARS = 3653
-
-
-class Upstream(NamedTuple):
-    dag_id: str
-    task_id: str
-    runs: list[Run]
 
 
 @dataclass
@@ -29,6 +23,9 @@ class Runs:
     dag_id: str
     task_ids: Sequence[str]
     schedule: Daily
+
+    # The key of what they make.
+    product: str
     days: Callable[[Run], Iterable[int]]
 
     # The days on which the job has this need, if not on all.
@@ -36,10 +33,10 @@ class Runs:
 
     def upstream(self, run: Run) -> list[Upstream]:
         runs = [made for day in sorted(set(self.days(run))) for made in self.schedule.runs_on(day)]
-        return [Upstream(self.dag_id, task_id, runs) for task_id in self.task_ids]
+        return [Upstream(self.dag_id, task_id, self.product, runs) for task_id in self.task_ids]
 
     def blocker(self, run: Run, history: History) -> str | None:
-        return next(filter(None, (history.blocker(*each) for each in self.upstream(run))), None)
+        return next(filter(None, (history.blocker(each) for each in self.upstream(run))), None)
 
 
 @dataclass
@@ -49,6 +46,9 @@ class Maker:
     dag_id: str
     task_ids: Sequence[str]
     schedule: Schedule
+
+    # The key of what they make, and the names that it has.
+    product: str
     products: Names
 
     # A name with no date in it means only the latest date on which it is made.
@@ -138,7 +138,7 @@ class Products:
         makings = self.makings(run)
         check = history.registered_blocker if self.is_input else history.blocker
 
-        blocker = next(filter(None, (check(*each) for each in by_task(makings))), None)
+        blocker = next(filter(None, (check(each) for each in by_task(makings))), None)
         if blocker or self.is_input:
             return blocker
 
@@ -181,10 +181,10 @@ def search(maker: Maker, days: range, found: dict[str, list[Making]]) -> None:
 
 
 def by_task(makings: dict[str, list[Making]]) -> list[Upstream]:
-    runs: dict[tuple[str, str], dict[int, Run]] = {}
+    runs: dict[tuple[str, str, str], dict[int, Run]] = {}
     for maker, run in (each for of_name in makings.values() for each in of_name):
         for task_id in maker.task_ids:
-            runs.setdefault((maker.dag_id, task_id), {})[run.time] = run
+            runs.setdefault((maker.dag_id, task_id, maker.product), {})[run.time] = run
 
     return [
         Upstream(*task, [found[time] for time in sorted(found)]) for task, found in runs.items()

@@ -16,6 +16,9 @@ class Project:
     # The first date for which PBC jobs were compiled.
     compiled_from: str
 
+    # What its Variables are named after.
+    name: str = ""
+
     mounts: Mapping[str, str] = field(default_factory=dict)
     programs: Mapping[str, Sequence[str]] = field(default_factory=dict)
     probes: Mapping[str, Sequence[str]] = field(default_factory=dict)

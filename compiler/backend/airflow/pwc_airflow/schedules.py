@@ -68,9 +68,9 @@ class Schedule(ABC):
         """The one that the scheduler gives the run, then any that people would give it."""
         return [run.time]
 
-    def place_of(self, run: Run) -> int:
-        """The instant by which a run is before or after a first date."""
-        return run.time
+    def due_time(self, run: Run) -> int:
+        """When the scheduler begins its DAG run."""
+        return self.logical_dates(run)[0]
 
     def number_of(self, run: Run) -> int:
         return 0
@@ -116,10 +116,11 @@ class Daily(Schedule):
         return next(iter(self.runs_on(day)), None)
 
     def logical_dates(self, run: Run) -> list[int]:
-        return list(dict.fromkeys([self._logical_date(run.day), self.place_of(run)]))
+        midnight = self.project.zone.to_instant(run.day * DAY)
+        return list(dict.fromkeys([self._logical_date(run.day), midnight]))
 
-    def place_of(self, run: Run) -> int:
-        return self.project.zone.to_instant(run.day * DAY)
+    def due_time(self, run: Run) -> int:
+        return self._logical_date(run.day) + self.lag
 
     def trigger(self, cron: str) -> dict[str, Any]:
         start = self.project.since()

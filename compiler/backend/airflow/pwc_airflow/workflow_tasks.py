@@ -35,6 +35,7 @@ from pwc_airflow.error_codes import (
 from pwc_airflow.files import FileOperation
 from pwc_airflow.history import current_run
 from pwc_airflow.joins import Branch, position_past
+from pwc_airflow.makers import Makers
 from pwc_airflow.processes import Failed, Runner, environment_of, printable
 from pwc_airflow.schedules import Run, Schedule
 from pwc_airflow.secret_values import sealed, unsealed
@@ -243,6 +244,8 @@ class EndTask(NodeTask):
         state = states_of(ti, [self.entry])[self.entry]
         if state == "skipped" or (self.node is not None and state == "upstream_failed"):
             raise AirflowSkipException("the workflow did not start")
+        if self.node is None:
+            Makers(self.layout.schedule.project, self).record(context)
 
         facts = facts_of(ti, self.entry)
         is_killed = "failed" in states_of(ti, self.kills).values()
