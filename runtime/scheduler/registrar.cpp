@@ -150,6 +150,7 @@ void Registrar::enter_in_turns(const Choice& choice, Occasion occasion, const Am
 
 // A long way is caught up in several turns, and the next tick goes on from the last of them.
 Registration Registrar::enter_due(const TickTerms& terms) {
+  constexpr plan::Day usual_backlog = 2;
   const std::optional<JobNames> all_jobs;
 
   for (bool is_first_turn = true;; is_first_turn = false) {
@@ -164,8 +165,8 @@ Registration Registrar::enter_due(const TickTerms& terms) {
 
     // Too many runs are refused before any is entered.
     TickRange range(release_.plan, deployment, roster_, terms.now, terms.since);
-    if (is_first_turn && range.is_far_behind()) {
-      list_runs(release_.plan, range.dates());
+    if (is_first_turn && range.backlog().size() > usual_backlog) {
+      list_runs(release_.plan, range.backlog());
     }
 
     History history(&store_);

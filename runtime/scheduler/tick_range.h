@@ -29,10 +29,8 @@ class TickRange {
   TickRange(const plan::Plan& plan, Deployment& deployment, Roster& roster, store::Time now,
             const std::optional<Since>& since);
 
-  // Up to today.
-  plan::DateRange dates() const { return dates_; }
-
-  bool is_far_behind() const { return dates_.size() > 3; }
+  // From where the project's ticking goes on, up to today.
+  plan::DateRange backlog() const { return {position_.next, dates_.last}; }
 
   // Gives the runs to register, and moves the project's position past them. Once it has so many, it
   // stops at the end of a date, and is then not caught up.

@@ -1,12 +1,17 @@
-"""Kills the runtime at random moments, and then reads the jobs' own account of what happened."""
+"""Kills the runtime at random moments, and then reads the jobs' own account of what happened.
 
+PWC_KILLS=2000 makes it a long run.
+"""
+
+import os
 import random
 import time
+from collections import Counter
 from datetime import date, timedelta
 
 from harness import DATE, ProjectCase, wait_until
 
-KILLS = 200
+KILLS = int(os.environ.get("PWC_KILLS", 200))
 JOBS = 300
 
 # The lock is held by the job's shell and its children, so it shows a second copy.
@@ -37,10 +42,15 @@ class Kills(ProjectCase):
             )
         )
 
-    def kill_one(self, day):
+    def kill_one(self, runtime, day):
         """Give whether the runtime was still there to be killed."""
         size = self.events.stat().st_size
-        process = self.start(f"pwc-run run p.plan {day} -j 4")
+        arguments = {
+            "run": f"p.plan {day}",
+            "tick": f"p.plan --now {day + timedelta(days=1)}T00:00",
+            "worker": "--until-idle",
+        }
+        process = self.start(f"pwc-run {runtime} {arguments[runtime]} -j 4")
 
         # Most kills fall among running jobs, and the rest in start-up and recovery.
         if self.random.random() < 0.7:
@@ -66,14 +76,16 @@ class Kills(ProjectCase):
         return {f"sh_j{need}_{day}" for need in self.needs[int(job[1:])]}
 
     def test_nothing_is_lost_early_or_repeated(self):
-        self.call(f"pwc-run register p.plan {DATE} --filter _j0_")
+        self.write("nobody")
+        self.call("pwc-run tick p.plan --now 2015-04-02T00:00 --only nobody")
         day = date.fromisoformat(DATE)
         recorded = set()
-        kills = 0
-        while kills < KILLS:
-            if self.kill_one(day):
-                kills += 1
-            else:
+        kills = Counter()
+        while kills.total() < KILLS:
+            runtime = self.random.choice(["run", "tick", "worker"])
+            if self.kill_one(runtime, day):
+                kills[runtime] += 1
+            elif runtime != "worker":
                 day += timedelta(days=1)
             self.note_successes(recorded)
         self.run_plan("-j 4", dates=day)
@@ -97,3 +109,4 @@ class Kills(ProjectCase):
         self.assertEqual(len(ended), JOBS * ((day - date.fromisoformat(DATE)).days + 1))
         self.assertGreater(starts, len(ended), "no kill met a running job")
         self.assertLessEqual(starts, len(ended) + 4 * KILLS)
+        print(f"kills: {dict(kills)}; {len(ended)} runs, {starts - len(ended)} repeated")
