@@ -283,8 +283,8 @@ bool Scheduler::has_work() const {
 
 // Whether nothing will happen here unless the clock, the data or another process brings it about.
 bool Scheduler::is_idle() const {
-  return active_.empty() && worklist_.empty() && agenda_.count(Phase::Checking) == 0 &&
-         !agenda_.next_to_start();
+  return active_.empty() && worklist_.empty() && unadopted_.empty() &&
+         agenda_.count(Phase::Checking) == 0 && !agenda_.next_to_start();
 }
 
 bool Scheduler::has_reason_to_stay() const {
@@ -333,6 +333,10 @@ Time Scheduler::next_step() const {
   }
   if (has_work()) {
     return has_missed_turn_ && !has_outcomes() ? now_ + turn_interval : now_;
+  }
+
+  if (!unadopted_.empty()) {
+    return now_;
   }
 
   const Time next = std::min(now_ + watch_interval, next_poll_);

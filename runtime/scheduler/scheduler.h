@@ -11,6 +11,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -194,7 +195,9 @@ class Scheduler {
   void select_again(const std::vector<Record>& records);
   bool takes(const Record& record) const;
   void adopt_all();
-  void adopt_unfinished(const std::vector<Record>& records);
+  void note_unfinished(const std::vector<Record>& records);
+  void adopt_noted(std::size_t most);
+  bool is_overgrown() const;
   bool is_outdated_by(const Record& record);
   void catch_up();
 
@@ -268,6 +271,7 @@ class Scheduler {
   std::int64_t edition_ = 0;
   bool is_stale_ = false;
   bool is_adopting_ = true;
+  std::deque<plan::Run> unadopted_;
   std::size_t dropped_runs_ = 0;
 
   // These are a worker's.

@@ -12,6 +12,10 @@ namespace {
 // runs.
 constexpr std::size_t graph_growth_allowed = 50'000;
 
+// It may have the store to itself while it takes runs on, so it takes a large registration in
+// parts.
+constexpr std::size_t max_adopted_at_once = 50'000;
+
 }  // namespace
 
 void Scheduler::adopt(std::span<const plan::Run> runs) {
@@ -111,19 +115,19 @@ bool Scheduler::takes(const Record& record) const {
 
 void Scheduler::adopt_all() {
   if (policy_.takes) {
-    adopt_unfinished(ports_.store.running());
-    adopt_unfinished(ports_.store.waiting());
+    note_unfinished(ports_.store.running());
+    note_unfinished(ports_.store.waiting());
+    adopt_noted(unadopted_.size());
   }
   first_graph_size_ = graph_.size();
   last_change_ = now_;
 }
 
-void Scheduler::adopt_unfinished(const std::vector<Record>& records) {
+void Scheduler::note_unfinished(const std::vector<Record>& records) {
   if (is_stale_ || !is_adopting_) {
     return;
   }
 
-  std::vector<plan::Run> runs;
   for (const Record& record : records) {
     const std::optional<NodeId> id = graph_.find(record.key);
     if (record.progress.state > State::Running || (id && graph_[*id].is_selected) ||
@@ -132,10 +136,23 @@ void Scheduler::adopt_unfinished(const std::vector<Record>& records) {
     }
 
     if (const std::optional<plan::Run> run = graph_.catalog().run_of(record)) {
-      runs.push_back(*run);
+      unadopted_.push_back(*run);
     }
   }
-  select(runs);
+}
+
+void Scheduler::adopt_noted(std::size_t most) {
+  const auto end =
+      unadopted_.begin() + static_cast<std::ptrdiff_t>(std::min(most, unadopted_.size()));
+
+  select(std::vector(unadopted_.begin(), end));
+  unadopted_.erase(unadopted_.begin(), end);
+}
+
+bool Scheduler::is_overgrown() const {
+  const auto waiting = static_cast<std::size_t>(tally_[State::Waiting]);
+  return policy_.is_worker() &&
+         graph_.size() > 2 * std::max(first_graph_size_, waiting) + graph_growth_allowed;
 }
 
 // The graph has no edges to the runs of plans that were not in use, nor to those that stand in for
@@ -151,15 +168,17 @@ bool Scheduler::is_outdated_by(const Record& record) {
 
 void Scheduler::catch_up() {
   const std::vector<Record> changes = ports_.store.changes();
-  is_stale_ = is_stale_ || ports_.store.edition() != edition_ ||
-              (policy_.is_worker() && graph_.size() > 2 * first_graph_size_ + graph_growth_allowed);
+  is_stale_ = is_stale_ || ports_.store.edition() != edition_ || is_overgrown();
 
   for (const Record& record : changes) {
     apply(record);
     is_stale_ = is_outdated_by(record) || is_stale_;
   }
 
-  adopt_unfinished(changes);
+  note_unfinished(changes);
+  if (!is_stale_) {
+    adopt_noted(max_adopted_at_once);
+  }
   count_shared_slots();
 }
 
