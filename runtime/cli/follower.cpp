@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/cli/notes.h"
+#include "runtime/cli/subject.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -36,7 +37,7 @@ void Follower::follow(store::Time now) {
 void Follower::tick(store::Time now) {
   last_tick_ = now;
   next_due_ = now + retry_interval;
-  announce_notes(watcher_.tick(*store::open(options_.store), now).notes, printer_);
+  announce_notes(watcher_.tick(*open_existing_store(options_), now).notes, printer_);
 
   const plan::Plan& plan = watcher_.latest()->plan();
   next_due_ = std::min(scheduler::next_due_time(plan, now), now + longest_pause);

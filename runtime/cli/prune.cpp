@@ -101,7 +101,8 @@ Exit prune(const Options& options) {
     throw Failure("say what to keep, with --before DATE or --keep-days N");
   }
 
-  const auto store = open_existing_store(options, store::Purpose::Prune);
+  // The files go first, since they may be what fills the disk that the store needs to be written.
+  auto store = open_existing_store(options, store::Purpose::Read);
   const Cutoffs cutoffs = find_cutoffs(*store, options);
   if (cutoffs.empty()) {
     print_message("the store has no runs to prune");
@@ -114,8 +115,13 @@ Exit prune(const Options& options) {
       options.store, *store, latest, [&](store::RowId row) { return !kept.contains(row); });
 
   std::int64_t records = 0;
-  for (const auto& [project, before] : cutoffs) {
-    records += options.logs_only ? 0 : prune_records(*store, project, before);
+  if (!options.logs_only) {
+    store.reset();
+    store = open_existing_store(options, store::Purpose::Prune);
+
+    for (const auto& [project, before] : cutoffs) {
+      records += prune_records(*store, project, before);
+    }
   }
 
   print_message(fmt::format("removed {} and {} from before {}", counted(records, "record"),

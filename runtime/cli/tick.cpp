@@ -11,6 +11,7 @@
 #include "runtime/cli/output.h"
 #include "runtime/cli/plan_watcher.h"
 #include "runtime/cli/session.h"
+#include "runtime/cli/subject.h"
 #include "runtime/cli/system_clock.h"
 #include "runtime/cli/times.h"
 #include "runtime/scheduler/reasons.h"
@@ -84,7 +85,7 @@ class Tick {
         take_up_new_plan(scheduler, printer);
       } else if (is_time_to_poll()) {
         last_poll_ = clock_.now();
-        announce_notes(watcher_.tick(*store::open(options_.store), last_poll_).notes, printer);
+        announce_notes(watcher_.tick(*open_existing_store(options_), last_poll_).notes, printer);
         scheduler.expect_data();
       }
     } catch (const std::exception& error) {
@@ -104,7 +105,7 @@ class Tick {
     }
 
     try {
-      const auto store = store::open(options_.store);
+      const auto store = open_existing_store(options_);
       if (!is_deployed(*store)) {
         announce_notes(watcher_.tick(*store, clock_.now()).notes, printer);
       }

@@ -248,6 +248,9 @@ class Readers(StoreCase):
         self.assertEqual(self.read_states(), ["running", "waiting"])
         self.assertFalse(self.exists(".pwc/state.db-shm"))
 
+        self.write("gate")
+        self.await_event("end slow")
+
     def start_slow_reader(self):
         """It has read a little of 4,000 waiting runs, and goes on as its output is read."""
         self.build("200.times { |n| sh { name \"j#{n}\"; commands 'true' } }")
