@@ -213,7 +213,7 @@ Rounds try_loop(Evaluator& evaluator, const ast::While& loop, const Test& test, 
 }  // namespace
 
 bool Evaluator::try_counted_loop(const ast::While& loop) {
-  if (machine_.span_floor || machine_.unrolls_spans) {
+  if (!machine_.can_sweep()) {
     return false;
   }
 

@@ -202,6 +202,9 @@ class Machine {
 
   bool unrolls_spans = false;
 
+  // Whether code can be evaluated for a whole span here.
+  bool can_sweep() const { return !span_floor && !unrolls_spans; }
+
  private:
   Object& adopt(std::unique_ptr<Object> object, std::size_t size);
   void allocate(std::size_t bytes);

@@ -261,7 +261,7 @@ std::optional<std::vector<std::int64_t>> changes_of(Machine& machine, const Valu
   return changes;
 }
 
-// Terms and counts within this have no sum that overflows.
+// Within this, the sum of a term for each item of a reach cannot overflow.
 constexpr std::int64_t largest_term = std::int64_t{1} << 40;
 
 bool is_small(ir::Bounds bounds) {

@@ -18,10 +18,9 @@ constexpr int most_sweeps = 32;
 // Runs `round` for each item: for as many at once as it can, and for the rest one by one.
 void run_rounds(Machine& machine, ItemRange range, const std::function<void(ir::Number)>& round) {
   ir::Algebra& algebra = machine.algebra();
-  const bool can_sweep = !machine.span_floor && !machine.unrolls_spans;
   int real_rounds = 0;
 
-  for (int sweeps = 0; can_sweep && sweeps < most_sweeps; ++sweeps) {
+  for (int sweeps = 0; machine.can_sweep() && sweeps < most_sweeps; ++sweeps) {
     const bool may_run_one =
         real_rounds < most_real_rounds && longest_length(machine, range) > longest_unrolled_span;
 

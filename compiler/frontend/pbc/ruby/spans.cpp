@@ -17,7 +17,7 @@ using GroupMaker = std::function<std::vector<Value>()>;
 // A spread over the same items as `extent`, of what `make_group` gives for `Item`. Null if that
 // cannot be done for all the items at once. It has then changed nothing.
 Spread* try_spread(Machine& machine, const Spread& extent, const GroupMaker& make_group) {
-  if (machine.span_floor || machine.unrolls_spans) {
+  if (!machine.can_sweep()) {
     return nullptr;
   }
 

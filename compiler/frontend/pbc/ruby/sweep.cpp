@@ -106,7 +106,7 @@ Sweep::Sweep(Machine& machine, const ItemRange& items)
       floor_(machine.next_serial()) {}
 
 bool Sweep::run(const std::function<void()>& body, bool may_get_stuck) {
-  if (machine_.span_floor || machine_.unrolls_spans) {
+  if (!machine_.can_sweep()) {
     return false;
   }
   may_get_stuck_ = may_get_stuck;

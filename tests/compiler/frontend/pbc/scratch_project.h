@@ -42,7 +42,7 @@ class ScratchProject {
 
   std::filesystem::path job_file() const { return settings.root / "jobs.pbc"; }
 
-  // For every date, and read back from its file; or plainly, for one.
+  // For every date, and read back from its bytes; or plainly, for one.
   Compiled compile(const std::string& source, std::optional<plan::Day> day = std::nullopt) {
     const project::Inputs inputs{{{job_file()}}, {settings.root}};
 
@@ -66,8 +66,7 @@ class ScratchProject {
     }
 
     if (!day) {
-      backend::write_plan(program.plan(), settings.root / "jobs.plan");
-      compiled.plan = plan::read_plan(settings.root / "jobs.plan");
+      compiled.plan = plan::decode_plan(backend::encode_plan(program.plan()));
     }
     return compiled;
   }

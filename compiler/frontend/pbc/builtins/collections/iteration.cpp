@@ -109,7 +109,9 @@ bool each_until(Machine& machine, const Value& source,
 
 bool find_at_once(Machine& machine, const Value& source,
                   const std::function<bool(const Element&)>& is_done, ir::Number* index) {
-  Array* span = as_span(machine, source);
+  // A range that cannot stay a span is not made into a list, since few of its elements may be
+  // needed.
+  Array* span = source.is<Array>() || machine.can_sweep() ? as_span(machine, source) : nullptr;
   if (span == nullptr) {
     std::int64_t seen = 0;
 
