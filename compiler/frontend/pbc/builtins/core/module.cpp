@@ -27,7 +27,7 @@ Value to_s(Call& call) {
     call.machine.refuse("Ruby would write the memory address of this class",
                         "assign it to a constant");
   }
-  return name(call);
+  return call.machine.string(call.receiver<Class>().name);
 }
 
 Value has_instance(Call& call) {

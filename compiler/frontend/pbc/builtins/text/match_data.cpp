@@ -145,6 +145,10 @@ Value describe(Call& call) {
   Machine& machine = call.machine;
   MatchData& match = self_match(call);
 
+  if (match.pattern.is_literal()) {
+    return machine.string("#<MatchData: " + to_text(machine, to_string(call)) + ">");
+  }
+
   std::vector<std::string> labels(match.groups(machine).size());
   for (const NamedGroup& group : match.pattern.names(machine)) {
     for (const int number : group.numbers) {

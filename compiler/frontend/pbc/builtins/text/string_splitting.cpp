@@ -112,6 +112,25 @@ Value split_at_pattern(Call& call) {
   return fields.finish(begin);
 }
 
+// `$~` is that of the last search, which fails unless a limit has ended the splitting. Ruby does
+// not search for `//` or `/ /`.
+void remember_split(Machine& machine, String& subject, const Pattern& pattern, ir::Number limit) {
+  const ir::Text& source = pattern.source->text;
+  if (pattern.is_literal() || source == ir::Text() || source == ir::Text(" ")) {
+    return;
+  }
+
+  const std::int64_t fields = machine.witness().pin(machine.algebra().maximum(limit, 0));
+  MatchData* match = nullptr;
+
+  for (std::int64_t field = 1; field < fields && (field == 1 || match != nullptr); ++field) {
+    match = search_after(machine, subject, pattern, match);
+  }
+  if (fields != 1) {
+    remember(machine, match);
+  }
+}
+
 Value split(Call& call) {
   Machine& machine = call.machine;
   const Value limit = call.size() > 1 ? call.number(1) : 0;
@@ -124,6 +143,8 @@ Value split(Call& call) {
   }
 
   const Pattern pattern = expect_pattern(machine, call[0]);
+  remember_split(machine, call.receiver<String>(), pattern, *limit.as<Integer>());
+
   return yield_or_return(call, lifted(machine, split_at_pattern, pattern.trait_on(self_text(call)),
                                       call.self, {*pattern.source, pattern.options, limit}));
 }
