@@ -156,17 +156,17 @@ void Database::close() noexcept {
   is_snapshot_ = false;
 }
 
-void Database::tell_keeper(void (Keeper::*event)()) {
-  if (keeper_ != nullptr && !std::exchange(is_keeper_at_work_, true)) {
-    const absl::Cleanup done = [this] { is_keeper_at_work_ = false; };
-    (keeper_->*event)();
+void Database::tell_manager(void (FileManager::*event)()) {
+  if (manager_ != nullptr && !std::exchange(is_manager_at_work_, true)) {
+    const absl::Cleanup done = [this] { is_manager_at_work_ = false; };
+    (manager_->*event)();
   }
 }
 
 void Database::prepare_for_use() {
   if (!is_open() || (sqlite3_get_autocommit(handle_) != 0 &&
                      sqlite3_txn_state(handle_, nullptr) == SQLITE_TXN_NONE)) {
-    tell_keeper(&Keeper::before_use);
+    tell_manager(&FileManager::before_use);
   }
 }
 
@@ -177,7 +177,7 @@ bool Database::step(sqlite3_stmt* statement) {
   int most = 0;
   sqlite3_db_status(handle_, SQLITE_DBSTATUS_CACHE_MISS, &pages_read, &most, /*resetFlg=*/1);
   if (pages_read > 0) {
-    tell_keeper(&Keeper::after_reading);
+    tell_manager(&FileManager::after_reading);
   }
 
   check(code);
@@ -238,7 +238,7 @@ bool Database::try_begin_writing() {
 void Database::commit() {
   if (!is_snapshot_) {
     run("COMMIT");
-    tell_keeper(&Keeper::after_commit);
+    tell_manager(&FileManager::after_commit);
   }
 }
 
@@ -354,7 +354,7 @@ void Database::check(int code) const {
   const std::string message = fmt::format("{}: {}", name_, explain(handle_, code));
   const bool is_full = is_lack_of_room(handle_, code);
 
-  if (code == SQLITE_BUSY || (is_full && keeper_ != nullptr && keeper_->make_room())) {
+  if (code == SQLITE_BUSY || (is_full && manager_ != nullptr && manager_->make_room())) {
     throw StoreUnavailable(message);
   }
   if (is_full) {

@@ -72,9 +72,9 @@ class Query {
 class Database {
  public:
   // Opens a database, and looks after its files.
-  class Keeper {
+  class FileManager {
    public:
-    virtual ~Keeper() = default;
+    virtual ~FileManager() = default;
 
     // No transaction or statement is under way, so it may close the database and open it again.
     virtual void before_use() {}
@@ -113,7 +113,7 @@ class Database {
   Database& operator=(const Database&) = delete;
   ~Database();
 
-  // The paths are absolute. A writer's checkpoints are left to its keeper.
+  // The paths are absolute. A writer's checkpoints are left to its file manager.
   void open_for_writing(const std::filesystem::path& path);
   void open_for_reading(const std::filesystem::path& path, View view);
 
@@ -126,7 +126,7 @@ class Database {
   bool is_open() const { return handle_ != nullptr; }
 
   // It is not called while it is at work itself.
-  void set_keeper(Keeper* keeper) { keeper_ = keeper; }
+  void set_manager(FileManager* manager) { manager_ = manager; }
 
   // `sql` is a constant, and is compiled once. Text values must outlive the query.
   template <class... Values>
@@ -197,7 +197,7 @@ class Database {
   friend class Query;
 
   void open(const std::string& name, int flags);
-  void tell_keeper(void (Keeper::*event)());
+  void tell_manager(void (FileManager::*event)());
   void prepare_for_use();
   bool step(sqlite3_stmt* statement);
   sqlite3_stmt* statement(const char* sql);
@@ -208,8 +208,8 @@ class Database {
   std::string name_;
   sqlite3* handle_ = nullptr;
   std::map<const char*, sqlite3_stmt*> statements_;
-  Keeper* keeper_ = nullptr;
-  bool is_keeper_at_work_ = false;
+  FileManager* manager_ = nullptr;
+  bool is_manager_at_work_ = false;
   bool is_snapshot_ = false;
 };
 

@@ -16,12 +16,12 @@ SqliteReader::SqliteReader(Database& database, const SqliteFiles& files)
   if (needs_preparing(database_)) {
     migrate_in_copy();
   } else {
-    database_.set_keeper(this);
+    database_.set_manager(this);
   }
 }
 
 SqliteReader::~SqliteReader() {
-  database_.set_keeper(nullptr);
+  database_.set_manager(nullptr);
   database_.close();
 }
 

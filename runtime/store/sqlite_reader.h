@@ -11,7 +11,7 @@ namespace pwc::store {
 // Opens a database as it stands at this moment, and neither writes nor creates any of its files.
 // SQLite by itself would create the log and its index, which the store's owner might not be able to
 // write. An older store is migrated in a temporary copy.
-class SqliteReader final : public Database::Keeper {
+class SqliteReader final : public Database::FileManager {
  public:
   SqliteReader(Database& database, const SqliteFiles& files);
   ~SqliteReader() override;

@@ -23,10 +23,10 @@ class SqliteStore final : public SqlStore<Database> {
   explicit SqliteStore(const SqliteFiles& files)
       : SqlStore(Database::Unopened{files.name}), files_(files), locks_(files_) {}
 
-  void open_for_reading() { keeper_ = std::make_unique<SqliteReader>(database_, files_); }
+  void open_for_reading() { manager_ = std::make_unique<SqliteReader>(database_, files_); }
 
   void open_for_writing(Purpose purpose, bool is_shared) {
-    keeper_ = std::make_unique<SqliteWriter>(database_, files_, locks_, purpose, is_shared);
+    manager_ = std::make_unique<SqliteWriter>(database_, files_, locks_, purpose, is_shared);
   }
 
   void sync() override { database_.sync_log(); }
@@ -42,7 +42,7 @@ class SqliteStore final : public SqlStore<Database> {
  private:
   SqliteFiles files_;
   OwnerLocks locks_;
-  std::unique_ptr<Database::Keeper> keeper_;
+  std::unique_ptr<Database::FileManager> manager_;
 };
 
 // SQLite would open it for reading, and leave files beside it that nobody can write.

@@ -34,11 +34,11 @@ SqliteWriter::SqliteWriter(Database& database, const SqliteFiles& files, OwnerLo
   if (purpose == Purpose::Write) {
     reserve_.fill();
   }
-  database_.set_keeper(this);
+  database_.set_manager(this);
 }
 
 SqliteWriter::~SqliteWriter() {
-  database_.set_keeper(nullptr);
+  database_.set_manager(nullptr);
   if (!database_.is_open()) {
     return;
   }

@@ -16,7 +16,7 @@ namespace pwc::store {
 // Opens a database for writing, and keeps it on the files that are at its path. If the log or its
 // index is removed, the database moves to new ones. If the store's own file is deleted, replaced
 // or overwritten, every later use throws StoreLost, and the file that is there now is left alone.
-class SqliteWriter final : public Database::Keeper {
+class SqliteWriter final : public Database::FileManager {
  public:
   // Creates the file and its tables if there are none, and migrates older ones.
   SqliteWriter(Database& database, const SqliteFiles& files, OwnerLocks& locks, Purpose purpose,
