@@ -32,6 +32,9 @@ void Termination::advance(const std::vector<Process>& processes) {
     if (is_due && process.group > 1 && !signalled_groups.contains(process.group) &&
         is_unchanged(process)) {
       ::kill(-process.group, kills ? SIGKILL : SIGTERM);
+
+      // A suspended process would not see the warning.
+      ::kill(-process.group, SIGCONT);
       signalled_groups.insert(process.group);
       warned_sessions_.insert(process.session);
     }

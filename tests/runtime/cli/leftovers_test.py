@@ -129,6 +129,17 @@ class Commands(EitherKindOfJob, LeftoverCase):
     def build_job(self, second, extra=""):
         self.build(f"sh {{ name 'a'; commands ['daemon', '{second}']; {extra} }}")
 
+    def test_a_suspended_job_can_clean_up(self):
+        self.write("job", "trap 'touch cleaned; exit' TERM; echo $$ > pids; kill -STOP $$")
+        self.build("sh { name 'a'; commands '. ./job' }")
+        runtime = self.start()
+        wait_until(self.living)
+        wait_until(lambda: ") T " in Path(f"/proc/{self.living()[0]}/stat").read_text())
+
+        runtime.terminate()
+        self.finish(runtime)
+        self.assertTrue(self.exists("cleaned"))
+
     def test_a_retry_does_not_meet_it(self):
         self.build_job("test $PWC_ATTEMPT = 2", "retrial 'count' => 2, 'interval' => 0")
         self.run_plan()
