@@ -91,8 +91,15 @@ std::optional<fs::path> obstacle(const GeneratedFile& file, const fs::path& fold
   return std::nullopt;
 }
 
-// With the folders that this leaves empty.
+// Removes a file, with the folders that this leaves empty. No build makes a link, so what lies
+// behind one is the user's, whatever the manifest says.
 void remove_generated(const fs::path& file, const fs::path& folder) {
+  for (fs::path above = file.parent_path(); !above.empty(); above = above.parent_path()) {
+    if (fs::is_symlink(folder / above)) {
+      return;
+    }
+  }
+
   if (fs::is_regular_file(fs::symlink_status(folder / file))) {
     fs::remove(folder / file);
   }
