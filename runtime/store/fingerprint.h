@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -21,20 +22,48 @@ class Fingerprint {
 
   Fingerprint(const SqliteFiles& files, Role role);
 
-  // The database is in WAL mode, and has been read from.
+  // For both of these, the database is in WAL mode and has been read from.
   bool is_overwritten(Database& database);
 
- private:
-  struct Print {
-    std::uint64_t checkpoint = 0;
-    std::uint64_t content = 0;
+  // After a crash, the index no longer tells of checkpoints. But a checkpoint writes only the pages
+  // that the log holds, so this asks whether any other page has changed.
+  bool is_foreign_to_log(Database& database) const;
 
-    // This gives away a print that was read while it was being written.
-    std::uint64_t checksum() const;
+ private:
+  struct Checkpoint {
+    std::uint64_t salt = 0;
+    std::uint64_t frames_moved = 0;
+
+    bool operator==(const Checkpoint&) const = default;
   };
 
+  // Hashes of the file's first pages, which have the roots of the tables, and of its last, which
+  // have the latest runs.
+  struct Sample {
+    std::int64_t file_size = 0;
+    std::array<std::uint64_t, 256> hashes{};
+
+    static Sample take(Database& database, std::int64_t file_size);
+
+    // The number of the page that a hash is of.
+    std::int64_t page_at(std::int64_t index) const;
+
+    bool operator==(const Sample&) const = default;
+  };
+
+  struct Print {
+    Checkpoint checkpoint;
+    Sample sample;
+
+    // This gives away a print that was read while it was being written.
+    std::uint64_t checksum = 0;
+
+    std::uint64_t right_checksum() const;
+  };
+
+  static std::optional<Checkpoint> last_checkpoint(Database& database);
   std::optional<Print> read_shared() const;
-  void share(const Print& print) const;
+  void share(Print print) const;
 
   const SqliteFiles& files_;
   std::filesystem::path path_;

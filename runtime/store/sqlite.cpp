@@ -6,6 +6,7 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_replace.h>
+#include <endian.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
 
@@ -327,6 +328,32 @@ std::optional<LogPosition> Database::log_position() {
                      .frames = word_at(16),
                      .frames_moved = word_at(96),
                      .frames_tried = word_at(128)};
+}
+
+// https://sqlite.org/fileformat2.html#walformat has the layout.
+std::vector<LogFrame> Database::log_frames() {
+  constexpr std::int64_t log_header_bytes = 32;
+  constexpr std::int64_t frame_header_bytes = 24;
+
+  // The log may start over meanwhile, and its words are then zeros.
+  const auto word_at = [this](std::int64_t offset) {
+    std::uint32_t word = 0;
+    if (const int code = log()->pMethods->xRead(log(), &word, sizeof word, offset);
+        code != SQLITE_IOERR_SHORT_READ) {
+      check(code);
+    }
+    return be32toh(word);
+  };
+
+  std::vector<LogFrame> frames(log_position().value_or(LogPosition()).frames);
+  const std::int64_t page_bytes = frames.empty() ? 0 : word_at(8);
+
+  std::int64_t offset = log_header_bytes;
+  for (LogFrame& frame : frames) {
+    frame = {.page = word_at(offset), .pages_after_commit = word_at(offset + 4)};
+    offset += frame_header_bytes + page_bytes;
+  }
+  return frames;
 }
 
 void Database::empty_log() {

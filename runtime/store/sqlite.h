@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "runtime/store/sql_values.h"
 #include "runtime/store/store.h"
@@ -37,6 +38,15 @@ struct LogPosition {
   std::uint32_t frames_tried = 0;
 
   bool is_settled() const { return frames_moved == frames_tried && frames_moved <= frames; }
+};
+
+// A page that the write-ahead log holds.
+struct LogFrame {
+  // The first page of a file has the number 1.
+  std::uint32_t page = 0;
+
+  // It is 0 unless the frame ends a transaction.
+  std::uint32_t pages_after_commit = 0;
 };
 
 // One execution of a statement.
@@ -186,6 +196,7 @@ class Database {
   std::int64_t file_size();
   std::string read_file(std::int64_t offset, std::int64_t size);
   std::optional<LogPosition> log_position();
+  std::vector<LogFrame> log_frames();
   void empty_log();
   bool is_log_cut_short();
 

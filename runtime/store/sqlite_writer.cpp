@@ -138,7 +138,7 @@ bool SqliteWriter::is_usable() {
   fingerprint_.emplace(files_, Fingerprint::Role::Writer);
   database_.read_header();
 
-  if (fingerprint_->is_overwritten(database_)) {
+  if (fingerprint_->is_overwritten(database_) || fingerprint_->is_foreign_to_log(database_)) {
     inodes_ = files_.inodes();
     discard_log();
     return false;

@@ -99,6 +99,46 @@ class RemovedFiles(StoreCase):
         self.runtime(f"rerun sh_slow_{DATE}")
 
 
+class LogOfACrash(StoreCase):
+    def crash(self):
+        """Leaves a log with two runs, a file with many more, and a backup with fewer."""
+        self.build(GATED)
+        self.runtime("register p.plan 2015-05-01,2015-06-29 --state suspended")
+        with self.connect() as database, self.connect(self.folder / "backup") as backup:
+            database.backup(backup)
+        self.runtime("register p.plan 2016-01-01,2016-02-29 --state suspended")
+
+        runtime = self.start_gated(f"run p.plan {DATE}")
+        runtime.kill()
+        self.finish(runtime)
+        self.write("gate")
+        self.await_event("end slow")
+
+    def assert_is_sound_with(self, runs):
+        self.assertEqual(len(self.states()), runs)
+        with self.connect() as database:
+            self.assertEqual(database.execute("PRAGMA integrity_check").fetchall(), [("ok",)])
+
+    def test_it_is_not_applied_to_a_backup(self):
+        self.crash()
+        self.call("cp backup .pwc/state.db")
+        self.assert_is_sound_with(120)
+
+    def test_it_is_applied_to_a_copy_of_its_own_file(self):
+        self.crash()
+        self.call("sh -c 'cp -r .pwc copy; rm -r .pwc; mv copy .pwc'")
+        self.assert_is_sound_with(242)
+
+    def test_it_completes_a_checkpoint_that_was_cut_off(self):
+        self.crash()
+        self.call("cp -r .pwc copy")
+        with self.connect(self.folder / "copy/state.db") as database:
+            database.execute("PRAGMA wal_checkpoint")
+
+        self.call("dd if=copy/state.db of=.pwc/state.db bs=512 count=61 conv=notrunc")
+        self.assert_is_sound_with(242)
+
+
 class LostStore(StoreCase):
     def setUp(self):
         super().setUp()
