@@ -115,13 +115,11 @@ Value invoke(const Method& method, Call& call) {
   const auto& expressions = machine.algebra().expressions().numbers;
   const std::size_t known = expressions.size();
 
-  const Value result = call_builtin(method, call);
+  const auto perform = [&method](Call& its_call) { return call_builtin(method, its_call); };
+  const Value result =
+      machine.session().has_read_home ? call_in_any_checkout(method, call, perform) : perform(call);
   if (call.block == nullptr && expressions.size() != known) {
     machine.spend(steps_per_expression * static_cast<std::int64_t>(expressions.size() - known));
-  }
-
-  if (machine.session().has_read_home) {
-    check_use_of_home(call, result);
   }
 
   if (const auto* number = result.as<Integer>()) {
