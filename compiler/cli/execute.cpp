@@ -41,7 +41,7 @@ Exit execute(const Options& options) {
   std::vector<std::string> arguments{"run",        plan_file,       options.dates, "--no-hooks",
                                      "--isolated", "--show-output", "--store"};
   arguments.push_back(options.store.empty() ? scratch.file("state.db") : options.store);
-  arguments.push_back(part_option(options));
+  arguments.push_back(part_option(options, compilation.project.settings));
   if (options.debug) {
     arguments.emplace_back("--dry-run");
   }

@@ -84,10 +84,15 @@ Exit stop_worker(const std::string& name, const std::filesystem::path& pid_file)
 
 }  // namespace
 
-std::string part_option(const Options& options) {
+// It must be the same for each checkout of the project.
+std::string part_option(const Options& options, const project::Settings& settings) {
+  const bool has_fixed_root = std::filesystem::exists(settings.root / "pwc.toml");
   std::set<std::string> paths;
-  for (const std::filesystem::path& path : options.sources.paths) {
-    paths.insert(std::filesystem::absolute(path).lexically_normal() / "");
+
+  for (const std::filesystem::path& given : options.sources.paths) {
+    const std::filesystem::path path =
+        (std::filesystem::absolute(given) / "").lexically_normal().parent_path();
+    paths.insert(has_fixed_root ? path.lexically_relative(settings.root) : path.filename());
   }
 
   // All of them together may be too long for one argument.
@@ -158,7 +163,7 @@ Exit register_runs(const Options& options) {
 
   arguments.insert(arguments.end(),
                    {plan_file, options.dates, options.keeps_state ? "--known-only" : "--reset",
-                    part_option(options)});
+                    part_option(options, compilation.project.settings)});
   return call_runtime(std::move(arguments));
 }
 

@@ -14,7 +14,7 @@ namespace pwc::cli {
 PatriotIni read_config(const Options& options, const std::string& section);
 
 // Tells `pwc-run` that the PATHs may be only a part of their project, and which.
-std::string part_option(const Options& options);
+std::string part_option(const Options& options, const project::Settings& settings);
 
 Exit validate(const Options& options);
 Exit register_runs(const Options& options);

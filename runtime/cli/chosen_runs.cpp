@@ -1,7 +1,5 @@
 #include "runtime/cli/chosen_runs.h"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "runtime/cli/output.h"
@@ -39,7 +37,7 @@ std::string format_dates(plan::DateRange dates) {
 // Outside its dates a plan has no PBC runs, and running the rest would pass for a full success.
 void require_within_range(const plan::Plan& plan, plan::DateRange dates) {
   if (dates.size() > 0 && !(plan.dates.contains(dates.first) && plan.dates.contains(dates.last)) &&
-      has_pbc_jobs(plan)) {
+      scheduler::has_pbc_jobs(plan)) {
     throw Failure(
         fmt::format("the plan's PBC jobs are compiled for {}, which does not cover {}\nhelp: set "
                     "`dates` in pwc.toml, and build the plan again",
@@ -65,12 +63,6 @@ scheduler::Choice choose_runs(const Options& options, const plan::Plan& plan) {
                               options.filter.empty() ? "" : " that match the filter"));
   }
   return choice;
-}
-
-bool has_pbc_jobs(const plan::Plan& plan) {
-  return std::ranges::any_of(plan.jobs, [](const plan::Job& job) {
-    return std::holds_alternative<plan::Batch>(job.work);
-  });
 }
 
 }  // namespace pwc::run_cli

@@ -7,7 +7,4 @@ namespace pwc::run_cli {
 // The plan's runs on DATES that `--filter` lets through. Says so if there are none.
 scheduler::Choice choose_runs(const Options& options, const plan::Plan& plan);
 
-// Unlike coordinators, they have no runs outside the plan's dates.
-bool has_pbc_jobs(const plan::Plan& plan);
-
 }  // namespace pwc::run_cli

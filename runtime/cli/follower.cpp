@@ -37,7 +37,10 @@ void Follower::follow(store::Time now) {
 void Follower::tick(store::Time now) {
   last_tick_ = now;
   next_due_ = now + retry_interval;
-  announce_notes(watcher_.tick(*open_existing_store(options_), now).notes, printer_);
+  const std::vector<std::string> notes = watcher_.tick(*open_existing_store(options_), now).notes;
+  if (std::exchange(notes_, notes) != notes) {
+    announce_notes(notes, printer_);
+  }
 
   const plan::Plan& plan = watcher_.latest()->plan();
   next_due_ = std::min(scheduler::next_due_time(plan, now), now + longest_pause);

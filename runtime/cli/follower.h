@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "runtime/cli/plan_watcher.h"
 #include "runtime/cli/progress.h"
@@ -29,7 +30,8 @@ class Follower {
   store::Time last_tick_;
   store::Time next_due_;
 
-  // It is reported once, however long it lasts.
+  // These are reported once, however long they hold.
+  std::vector<std::string> notes_;
   std::string problem_;
 };
 

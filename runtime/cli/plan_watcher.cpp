@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include "runtime/cli/chosen_runs.h"
 #include "runtime/cli/times.h"
 
 namespace pwc::run_cli {
@@ -23,12 +22,17 @@ bool PlanWatcher::reload() {
     return false;
   }
   latest_ = std::move(loaded);
+  project_.reset();
   return true;
 }
 
-scheduler::Registration PlanWatcher::tick(store::Store& store, store::Time now) const {
-  return scheduler::Registrar(latest_->release(), store)
-      .enter_due({now, parse_since(options_.since, latest_->plan().zone), options_.trusts_clock});
+scheduler::Registration PlanWatcher::tick(store::Store& store, store::Time now) {
+  const scheduler::TickTerms terms{now, parse_since(options_.since, latest_->plan().zone),
+                                   options_.trusts_clock, project_};
+
+  scheduler::Registration done = scheduler::Registrar(latest_->release(), store).enter_due(terms);
+  project_ = done.project;
+  return done;
 }
 
 // It is all zeros for a file that is not there.
@@ -41,7 +45,7 @@ PlanWatcher::Stamp PlanWatcher::read_stamp() const {
 }
 
 std::optional<std::string> describe_expiry(const plan::Plan& plan, store::Time now) {
-  if (!has_pbc_jobs(plan) || scheduler::open_dates(plan, now).first <= plan.dates.last) {
+  if (!scheduler::has_pbc_jobs(plan) || scheduler::open_dates(plan, now).first <= plan.dates.last) {
     return std::nullopt;
   }
   return fmt::format(

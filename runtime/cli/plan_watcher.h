@@ -22,8 +22,8 @@ class PlanWatcher {
   // PlanError once for each version that cannot be read, and keeps the one from before.
   bool reload();
 
-  // Registers what has fallen due.
-  scheduler::Registration tick(store::Store& store, store::Time now) const;
+  // Registers what has fallen due. Each version of the file is deployed only the first time.
+  scheduler::Registration tick(store::Store& store, store::Time now);
 
  private:
   // A deploy may keep the size and the time of modification, but not all of these.
@@ -34,6 +34,9 @@ class PlanWatcher {
   const Options& options_;
   Stamp stamp_;
   std::shared_ptr<const LoadedPlan> latest_;
+
+  // The project to which that has been deployed.
+  std::optional<store::ProjectId> project_;
 };
 
 // What to say if the plan's PBC jobs have had their last runs.

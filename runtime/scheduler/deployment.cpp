@@ -1,14 +1,12 @@
 #include "runtime/scheduler/deployment.h"
 
 #include <algorithm>
-#include <set>
+#include <array>
 #include <span>
 #include <stdexcept>
 
 #include <fmt/format.h>
 #include <xxhash.h>
-
-#include "runtime/scheduler/lineage.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -24,15 +22,6 @@ plan::Day latest_date_in(store::Store& store) {
 
 }  // namespace
 
-struct Deployment::Lineage {
-  std::vector<Ancestor> ancestors;
-
-  bool includes(store::ProjectId id) const {
-    return std::ranges::any_of(ancestors,
-                               [&](const Ancestor& one) { return one.project.id == id; });
-  }
-};
-
 Deployment::Deployment(const Release& release, store::PlanId id, Occasion occasion,
                        const std::optional<JobNames>& chosen, Roster& roster, store::Store* store)
     : release_(release),
@@ -40,40 +29,30 @@ Deployment::Deployment(const Release& release, store::PlanId id, Occasion occasi
       chosen_(chosen),
       roster_(roster),
       store_(store),
-      names_(job_names(release.plan)) {
-  const Lineage lineage{ancestors_of(release, id, occasion == Occasion::Tick, roster, store)};
-  if (lineage.ancestors.empty()) {
+      names_(job_names(release.plan)),
+      lineage_(lineage_of(release, id, occasion == Occasion::Tick, roster, store)) {
+  if (lineage_.ancestors.empty()) {
     found_project();
   } else {
-    project_ = lineage.ancestors.front().project;
+    project_ = lineage_.ancestors.front().project;
   }
 
-  const bool is_deploy = replaces_plan(lineage, occasion);
-  const bool is_news = project_.plan != id || !project_.is_deployed();
+  reach_ = find_reach(occasion);
+  if (reach_ == Reach::Whole) {
+    merge_projects();
+  }
+  refuse_namesakes();
 
-  for (const Ancestor& other : lineage.ancestors) {
-    const bool is_covered = other.shared_jobs > 0 && other.shared_jobs == other.jobs;
-    if (is_deploy && other.project.id != project_.id &&
-        (is_covered || !other.project.is_deployed())) {
-      absorb(other.project, other.shared_jobs > 0);
-    }
+  if (reach_ == Reach::Whole) {
+    replace_plan();
+  } else if (reach_ == Reach::Part) {
+    retire_jobs([&](const JobRecord& job) {
+      return job.part == release.part && lineage_.earlier_parts.contains(job.plan);
+    });
   }
-  refuse_namesakes(lineage, is_deploy);
 
-  if (is_deploy && project_.plan != id) {
-    count_turn(lineage);
-  }
-  if (is_deploy) {
-    project_.name = release.plan.project.empty() ? project_.name : release.plan.project;
-    project_.plan = id;
-    project_.source = release.source;
-  }
   roster_.put(project_);
-
-  define_jobs(lineage, is_deploy);
-  if (!chosen && (is_deploy ? is_news : !release.part.empty())) {
-    retire_jobs(is_deploy);
-  }
+  define_jobs();
 }
 
 // A project that is split off another has that one's past.
@@ -88,33 +67,45 @@ void Deployment::found_project() {
 }
 
 // A draft or an excerpt of the project must not take the other jobs out of it.
-bool Deployment::replaces_plan(const Lineage& lineage, Occasion occasion) const {
+Deployment::Reach Deployment::find_reach(Occasion occasion) const {
+  const std::vector<Ancestor>& ancestors = lineage_.ancestors;
+
+  if (chosen_ && !ancestors.empty()) {
+    return Reach::OwnJobs;
+  }
   if (!release_.part.empty()) {
-    return false;
+    return Reach::Part;
   }
-  if (lineage.ancestors.empty() || occasion == Occasion::Tick) {
-    return true;
-  }
-  if (chosen_) {
-    return false;
-  }
-  if (project_.source == release_.source) {
-    return true;
+  if (ancestors.empty() || occasion == Occasion::Tick || project_.source == release_.source) {
+    return Reach::Whole;
   }
 
-  const Ancestor& nearest = lineage.ancestors.front();
+  const Ancestor& nearest = ancestors.front();
   const bool is_excerpt = nearest.shared_jobs == names_.size() && names_.size() < nearest.jobs;
-  const auto is_ticked = [](const Ancestor& one) { return one.project.tick.has_value(); };
-  return std::ranges::none_of(lineage.ancestors, is_ticked) &&
-         !(is_excerpt && occasion == Occasion::Run);
+  const bool is_draft = std::ranges::any_of(
+      ancestors, [](const Ancestor& one) { return one.project.tick.has_value(); });
+  return is_draft || (is_excerpt && occasion == Occasion::Run) ? Reach::OwnJobs : Reach::Whole;
+}
+
+void Deployment::merge_projects() {
+  for (const Ancestor& other : lineage_.ancestors) {
+    const bool is_covered = other.shared_jobs > 0 && other.shared_jobs == other.jobs;
+    if (other.project.id != project_.id && (is_covered || !other.project.is_deployed())) {
+      absorb(other.project, other.shared_jobs > 0);
+    }
+  }
+}
+
+// A plan that is only run beside several projects leaves each its jobs.
+bool Deployment::may_stay_in(store::ProjectId project) const {
+  return project == project_.id || (reach_ != Reach::Whole && lineage_.includes(project));
 }
 
 // The jobs of a project that was never deployed go to whichever plan holds them, as in format 1.
-void Deployment::refuse_namesakes(const Lineage& lineage, bool is_deploy) const {
+void Deployment::refuse_namesakes() const {
   for (const std::string& name : names_) {
     const JobRecord* job = roster_.job(name);
-    if (job == nullptr || job->has_left() || job->project == project_.id ||
-        (!is_deploy && lineage.includes(job->project))) {
+    if (job == nullptr || job->has_left() || may_stay_in(job->project)) {
       continue;
     }
 
@@ -151,14 +142,31 @@ void Deployment::absorb(const ProjectRecord& other, bool has_jobs_in_plan) {
   roster_.remove(other.id);
 }
 
+// The jobs that a draft has added stay until the project's plan changes.
+void Deployment::replace_plan() {
+  if (project_.plan != plan_) {
+    count_turn();
+  }
+  if (project_.plan != plan_ || !project_.is_deployed()) {
+    retire_jobs([&](const JobRecord& job) { return job.project == project_.id; });
+  }
+
+  project_.name = release_.plan.project.empty() ? project_.name : release_.plan.project;
+  project_.plan = plan_;
+  project_.source = release_.source;
+}
+
 // To go back once is a rollback. Plans that go on taking turns are two projects that look like one,
 // and each would keep the other's jobs from running.
-void Deployment::count_turn(const Lineage& lineage) {
-  const Ancestor& current = lineage.ancestors.front();
+void Deployment::count_turn() {
+  const Ancestor& current = lineage_.ancestors.front();
   const bool has_other_jobs =
       current.shared_jobs != current.jobs || current.shared_jobs != names_.size();
-  const bool may_be_another = project_.source.path != release_.source.path ||
-                              (current.shared_jobs == 0 && release_.plan.project.empty());
+
+  // Any two of these three are enough to show that it is the same project.
+  const std::array signs{!release_.plan.project.empty(), current.shared_jobs > 0,
+                         project_.source.path == release_.source.path};
+  const bool may_be_another = std::ranges::count(signs, true) < 2;
 
   const bool is_turn =
       has_other_jobs && may_be_another && project_.former_plan_hash == hash_of_plan(release_.file);
@@ -169,12 +177,12 @@ void Deployment::count_turn(const Lineage& lineage) {
     throw std::runtime_error(fmt::format(
         "this plan and that of {} keep replacing each other, so nothing was registered\n"
         "help: if they are two projects, give each its own `project` in pwc.toml. If they are one, "
-        "name it so, and put this plan in place of {}",
-        describe_project(project_), project_.source.path));
+        "give this plan a `project`",
+        describe_project(project_)));
   }
 }
 
-void Deployment::define_jobs(const Lineage& lineage, bool is_deploy) {
+void Deployment::define_jobs() {
   for (const std::string& name : names_) {
     const JobRecord* known = roster_.job(name);
     if (known != nullptr && chosen_ && !chosen_->contains(name)) {
@@ -186,10 +194,7 @@ void Deployment::define_jobs(const Lineage& lineage, bool is_deploy) {
       redefined_.emplace(name, job.plan);
     }
 
-    const bool stays =
-        known != nullptr && !job.has_left() &&
-        (job.project == project_.id || (!is_deploy && lineage.includes(job.project)));
-    if (!stays) {
+    if (known == nullptr || job.has_left() || !may_stay_in(job.project)) {
       job.project = project_.id;
       job.is_ticked = false;
     }
@@ -202,14 +207,12 @@ void Deployment::define_jobs(const Lineage& lineage, bool is_deploy) {
   }
 }
 
-// A part answers only for the jobs that the same part held before.
-void Deployment::retire_jobs(bool is_deploy) {
+void Deployment::retire_jobs(const std::function<bool(const JobRecord&)>& is_concerned) {
   const JobNames held(names_.begin(), names_.end());
   std::optional<plan::Day> last_date;
 
   for (JobRecord job : roster_.jobs()) {
-    const bool is_concerned = is_deploy ? job.project == project_.id : job.part == release_.part;
-    if (!is_concerned || job.has_left() || held.contains(job.name)) {
+    if (!is_concerned(job) || job.has_left() || held.contains(job.name)) {
       continue;
     }
 

@@ -3,14 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
 
-#include "runtime/scheduler/release.h"
-#include "runtime/scheduler/roster.h"
+#include "runtime/scheduler/lineage.h"
 
 namespace pwc::scheduler {
 
@@ -39,15 +39,23 @@ class Deployment {
   std::vector<std::string> notes() const;
 
  private:
-  struct Lineage;
+  // How much of its project the plan answers for.
+  enum class Reach : std::uint8_t {
+    Whole,   // it replaces the project's plan
+    Part,    // it replaces what the same part was before
+    OwnJobs  // it only redefines jobs
+  };
 
   void found_project();
-  bool replaces_plan(const Lineage& lineage, Occasion occasion) const;
-  void refuse_namesakes(const Lineage& lineage, bool is_deploy) const;
+  Reach find_reach(Occasion occasion) const;
+  void merge_projects();
   void absorb(const ProjectRecord& other, bool has_jobs_in_plan);
-  void count_turn(const Lineage& lineage);
-  void define_jobs(const Lineage& lineage, bool is_deploy);
-  void retire_jobs(bool is_deploy);
+  bool may_stay_in(store::ProjectId project) const;
+  void refuse_namesakes() const;
+  void replace_plan();
+  void count_turn();
+  void define_jobs();
+  void retire_jobs(const std::function<bool(const JobRecord&)>& is_concerned);
 
   const Release& release_;
   store::PlanId plan_;
@@ -56,6 +64,9 @@ class Deployment {
   store::Store* store_;
 
   std::vector<std::string> names_;
+  Lineage lineage_;
+  Reach reach_ = Reach::Whole;
+
   ProjectRecord project_;
   bool is_new_project_ = false;
 

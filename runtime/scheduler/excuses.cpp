@@ -32,6 +32,15 @@ Excuse Excuses::find(const plan::Need& need, const plan::Run& consumer, const pl
   return otherwise;
 }
 
+Excuse Excuses::find_for_flag(const plan::Need& need, const plan::Run& consumer,
+                              const plan::Run& producer) {
+  const auto removal = history_.removal(catalog_.key(producer), producer.moment.day);
+  const bool is_unmade =
+      removal ? removal == store::Removal::Deleted
+              : predecessors_of(need, consumer, producer) == Predecessors::Unfinished;
+  return is_unmade && !is_isolated_ ? Excuse::None : Excuse::LookedFor;
+}
+
 bool Excuses::is_before_project(const plan::Run& consumer) const {
   return is_before(beginning_of_project(consumer), consumer);
 }

@@ -19,6 +19,7 @@ enum class Excuse : std::uint8_t {
   OnLoop,         // it is before its job began, and the job could not start otherwise
   Renamed,        // a job that the plan no longer has made the product
   Pruned,         // it succeeded
+  LookedFor,      // its done-flag has to be there instead
   NotSelected     // the operator asked for a trial of other runs
 };
 
@@ -29,6 +30,11 @@ class Excuses {
       : catalog_(catalog), history_(history), is_isolated_(is_isolated) {}
 
   Excuse find(const plan::Need& need, const plan::Run& consumer, const plan::Run& producer);
+
+  // For data whose done-flag is looked for. A flag proves nothing if the run that was to make the
+  // data has been deleted, or was renamed before it succeeded.
+  Excuse find_for_flag(const plan::Need& need, const plan::Run& consumer,
+                       const plan::Run& producer);
 
   // Consumers of one plan and date get the same answer if they agree in the first of these, unless
   // the second holds for a producer.

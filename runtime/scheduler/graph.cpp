@@ -21,9 +21,8 @@ Hold hold_of(const Node& producer) {
   return Hold::UnlessExcused;
 }
 
-bool applies_to(Hold hold, const Product& product, Excuse excuse) {
-  return hold == Hold::All || (hold == Hold::UnlessExcused && product.kind == Product::Kind::Made &&
-                               excuse == Excuse::None);
+bool applies_to(Hold hold, Excuse excuse) {
+  return hold == Hold::All || (hold == Hold::UnlessExcused && excuse == Excuse::None);
 }
 
 // The path to look for, if the need's producers are actions that were left to another scheduler.
@@ -224,7 +223,7 @@ ProductId Graph::add_product(const plan::Need& need, const plan::Run& consumer) 
   // registered runs count.
   std::optional<ProductId> twin;
   if (auto others = catalog_.other_producers(need, consumer); !others.empty()) {
-    twin = add_product(name, Product::Kind::Input, {.producers = std::move(others)});
+    twin = add_product(name, Product::Kind::Foreign, {.producers = std::move(others)});
   }
 
   const ProductId id = add_product(std::move(name), kind, {need, consumer, std::move(producers)});
@@ -254,6 +253,15 @@ void Graph::count_new_products() {
   demands_.clear();
 }
 
+Excuse Graph::find_excuse(Product::Kind kind, const Demand& demand, const plan::Run& producer) {
+  if (kind == Product::Kind::Foreign) {
+    return Excuse::NotSelected;
+  }
+  return kind == Product::Kind::Made
+             ? excuses_.find(demand.need, demand.consumer, producer)
+             : excuses_.find_for_flag(demand.need, demand.consumer, producer);
+}
+
 void Graph::count_product(ProductId id, const Demand& demand) {
   Product& product = *products_[id];
   Assumption assumption{id};
@@ -262,15 +270,13 @@ void Graph::count_product(ProductId id, const Demand& demand) {
     const NodeId producer = product.producers[index];
     Node& node = *nodes_[producer];
 
-    const bool may_be_excused =
-        product.kind == Product::Kind::Made && hold_of(node) == Hold::UnlessExcused;
-    const Excuse excuse = may_be_excused
-                              ? excuses_.find(demand.need, demand.consumer, demand.producers[index])
+    const Excuse excuse = hold_of(node) == Hold::UnlessExcused
+                              ? find_excuse(product.kind, demand, demand.producers[index])
                               : Excuse::None;
 
     node.supplies.push_back({id, excuse});
-    product.unmet_producers += applies_to(hold_of(node), product, excuse) ? 1 : 0;
-    if (excuse != Excuse::None && !assumption.producer) {
+    product.unmet_producers += applies_to(hold_of(node), excuse) ? 1 : 0;
+    if (product.kind == Product::Kind::Made && excuse != Excuse::None && !assumption.producer) {
       assumption = {id, producer, excuse};
     }
   }
@@ -292,7 +298,7 @@ Excuse Graph::excuse(NodeId producer, ProductId product) const {
 }
 
 bool Graph::holds_back(NodeId producer, ProductId product) const {
-  return applies_to(hold_of(*nodes_[producer]), *products_[product], excuse(producer, product));
+  return applies_to(hold_of(*nodes_[producer]), excuse(producer, product));
 }
 
 std::optional<NodeId> Graph::find(const store::RunKey& key) const {
@@ -323,8 +329,8 @@ void Graph::update(NodeId id, RowId row, Progress progress, std::vector<NodeId>&
   }
 
   for (const auto [product, excuse] : node.supplies) {
-    const bool holds = applies_to(after, *products_[product], excuse);
-    if (holds != applies_to(before, *products_[product], excuse)) {
+    const bool holds = applies_to(after, excuse);
+    if (holds != applies_to(before, excuse)) {
       count_producer(product, holds, affected);
     }
   }

@@ -66,7 +66,8 @@ struct Node {
 struct Product {
   enum class Kind : std::uint8_t {
     Made,       // there once all of its producers have succeeded
-    Input,      // held back only by producers that are registered, as a coordinator's inputs are
+    Input,      // a coordinator's: looked for, and held back by producers that did not make it
+    Foreign,    // held back only by the registered producers of other plans
     Path,       // made outside the project, and looked for
     External,   // made outside the project, and taken on trust
     Unproduced  // never there
@@ -125,7 +126,7 @@ class Graph {
   // Appends to `affected` the consumers that this frees or holds back.
   void update(NodeId id, RowId row, Progress progress, std::vector<NodeId>& affected);
 
-  const Excuses& excuses() const { return excuses_; }
+  Excuses& excuses() const { return excuses_; }
 
   Excuse excuse(NodeId producer, ProductId product) const;
   bool holds_back(NodeId producer, ProductId product) const;
@@ -164,13 +165,16 @@ class Graph {
   ProductId add_product(std::string name, Product::Kind kind, Demand demand);
   void read_new_nodes();
   void count_new_products();
+  Excuse find_excuse(Product::Kind kind, const Demand& demand, const plan::Run& producer);
   void count_product(ProductId id, const Demand& demand);
 
   void count_producer(ProductId id, bool holds, std::vector<NodeId>& affected);
 
   Catalog& catalog_;
   History& history_;
-  Excuses excuses_;
+
+  // It remembers what it has looked up.
+  mutable Excuses excuses_;
 
   plan::Store<NodeId, std::unique_ptr<Node>> nodes_;
   plan::Store<ProductId, std::unique_ptr<Product>> products_;

@@ -19,6 +19,14 @@ std::vector<std::optional<store::Record>> History::find_all(
                            : store_->find_all(keys);
 }
 
+JobNames History::jobs_with_runs_on(plan::Day date) const {
+  JobNames jobs;
+  if (store_ != nullptr) {
+    store_->for_each({date, date}, [&](const store::Record& record) { jobs.insert(record.job); });
+  }
+  return jobs;
+}
+
 bool History::has_begun(store::RowId row, const store::Progress& progress) const {
   return store_ != nullptr &&
          !store::current_steps(*store_, {.row = row, .progress = progress}).empty();

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/scheduler/release.h"
 #include "runtime/store/store.h"
 
 namespace pwc::scheduler {
@@ -17,6 +18,8 @@ class History {
 
   std::optional<store::Record> find(const store::RunKey& key) const;
   std::vector<std::optional<store::Record>> find_all(std::span<const store::RunKey> keys) const;
+
+  JobNames jobs_with_runs_on(plan::Day date) const;
 
   // Whether an action has steps to go on from.
   bool has_begun(store::RowId row, const store::Progress& progress) const;

@@ -129,18 +129,27 @@ class InputSurvey {
     }
 
     Catalog& catalog = graph_.catalog();
-    std::vector<plan::Run> producers = catalog.producers(need, graph_[id_].run);
-    for (const plan::Run& run : catalog.other_producers(need, graph_[id_].run)) {
-      producers.push_back(run);
-    }
+    const plan::Run& consumer = graph_[id_].run;
 
-    for (const plan::Run& run : producers) {
-      const std::optional<Record> record = graph_.history().find(catalog.key(run));
-      if (record && record->progress.state != State::Succeeded) {
-        unfinished_.try_emplace(flag, record->id);
-        status_.awaits_producer |= record->progress.state <= State::Running;
+    for (const plan::Run& run : catalog.producers(need, consumer)) {
+      if (!note_producer(run, flag) &&
+          graph_.excuses().find_for_flag(need, consumer, run) == Excuse::None) {
+        unfinished_.try_emplace(flag, catalog.id(run));
       }
     }
+    for (const plan::Run& run : catalog.other_producers(need, consumer)) {
+      note_producer(run, flag);
+    }
+  }
+
+  // Gives whether it is registered.
+  bool note_producer(const plan::Run& run, const std::string& flag) {
+    const std::optional<Record> record = graph_.history().find(graph_.catalog().key(run));
+    if (record && record->progress.state != State::Succeeded) {
+      unfinished_.try_emplace(flag, record->id);
+      status_.awaits_producer |= record->progress.state <= State::Running;
+    }
+    return record.has_value();
   }
 
   // `latest` in a rerun must not find what the run itself made before. If the next instance has the

@@ -52,6 +52,8 @@ struct Overlap {
   // How many jobs the smaller plan has.
   std::size_t size = 0;
 
+  bool is_any() const { return shared + renamed > 0; }
+
   bool is_most() const { return shared + renamed > size / 2; }
 };
 
@@ -90,9 +92,6 @@ class LineageSearch {
 
     for (const JobRecord& job : roster.jobs()) {
       candidates_[job.project].jobs += job.has_left() ? 0 : 1;
-      if (!release.part.empty() && job.part == release.part) {
-        projects_with_part_.insert(job.project);
-      }
     }
 
     for (const std::string& name : job_names(release.plan)) {
@@ -102,31 +101,62 @@ class LineageSearch {
     }
   }
 
-  std::vector<Ancestor> of(store::PlanId plan) const {
+  Lineage of(store::PlanId plan) {
     // This is the way of every tick but the first after a deploy.
     for (const auto& [id, candidate] : candidates_) {
       if (candidate.project.plan == plan && candidate.project.is_deployed()) {
-        return {candidate};
+        return {{candidate}};
       }
     }
 
-    std::vector<Ancestor> ancestors;
+    Lineage lineage{.earlier_parts = find_earlier_parts()};
     for (const auto& [id, candidate] : candidates_) {
       if (is_ancestor(candidate)) {
-        ancestors.push_back(candidate);
+        lineage.ancestors.push_back(candidate);
       }
     }
 
-    std::ranges::stable_sort(ancestors, std::greater(), [&](const Ancestor& ancestor) {
+    for (const auto& [id, candidate] : candidates_) {
+      if (lineage.ancestors.empty() && is_renamed_from(candidate.project)) {
+        lineage.ancestors.push_back(candidate);
+      }
+    }
+
+    std::ranges::stable_sort(lineage.ancestors, std::greater(), [&](const Ancestor& ancestor) {
       return std::tuple(has_its_name(ancestor.project), ancestor.shared_jobs,
                         ancestor.project.source == release_.source);
     });
-    return ancestors;
+    return lineage;
   }
 
  private:
   bool has_its_name(const ProjectRecord& project) const {
     return !project.name.empty() && project.name == release_.plan.project;
+  }
+
+  bool has_another_name(const ProjectRecord& project) const {
+    return !project.name.empty() && !release_.plan.project.empty() && !has_its_name(project);
+  }
+
+  // Other projects may have parts of the same name.
+  std::set<store::PlanId> find_earlier_parts() {
+    std::set<store::PlanId> seen;
+    std::set<store::PlanId> parts;
+
+    for (const JobRecord& job : roster_.jobs()) {
+      if (release_.part.empty() || job.part != release_.part || job.has_left() ||
+          !seen.insert(job.plan).second) {
+        continue;
+      }
+
+      const ProjectRecord& project = roster_.project(job.project);
+      if (has_its_name(project) ||
+          (!has_another_name(project) && overlap_with(job.plan).is_any())) {
+        parts.insert(job.plan);
+        projects_with_part_.insert(project.id);
+      }
+    }
+    return parts;
   }
 
   bool is_ancestor(const Ancestor& candidate) const {
@@ -136,10 +166,10 @@ class LineageSearch {
     if (has_its_name(project)) {
       return true;
     }
-    if (!project.name.empty() && !release_.plan.project.empty()) {
+    if (has_another_name(project)) {
       const auto is_named_so = [&](const ProjectRecord& other) { return has_its_name(other); };
       return has_same_source && std::ranges::none_of(roster_.projects(), is_named_so) &&
-             overlap_with(project).is_most();
+             overlap_with(project.plan).is_most();
     }
     if (!release_.part.empty()) {
       return candidate.shared_jobs > 0 || projects_with_part_.contains(project.id);
@@ -148,19 +178,25 @@ class LineageSearch {
     // A script may build one project after another into a file, and register each.
     if (has_same_source) {
       return is_ticked_ || project.tick || candidate.shared_jobs > 0 ||
-             overlap_with(project).renamed > 0;
+             overlap_with(project.plan).is_any();
     }
 
     // A later plan of format 1 took over the jobs that it shared with an earlier one.
     if (candidate.shared_jobs == 0 && project.is_deployed()) {
       return false;
     }
-    const Overlap overlap = overlap_with(project);
+    const Overlap overlap = overlap_with(project.plan);
     return overlap.shared > 0 && overlap.is_most();
   }
 
-  Overlap overlap_with(const ProjectRecord& project) const {
-    return overlap_of(stored_plan(*store_, project.plan), release_.plan);
+  // Format 1 did not record the file that a project was ticked from.
+  bool is_renamed_from(const ProjectRecord& project) const {
+    return is_ticked_ && project.tick && !project.is_deployed() &&
+           overlap_with(project.plan).is_most();
+  }
+
+  Overlap overlap_with(store::PlanId plan) const {
+    return overlap_of(stored_plan(*store_, plan), release_.plan);
   }
 
   const Release& release_;
@@ -174,8 +210,12 @@ class LineageSearch {
 
 }  // namespace
 
-std::vector<Ancestor> ancestors_of(const Release& release, store::PlanId id, bool is_ticked,
-                                   const Roster& roster, store::Store* store) {
+bool Lineage::includes(store::ProjectId id) const {
+  return std::ranges::any_of(ancestors, [&](const Ancestor& one) { return one.project.id == id; });
+}
+
+Lineage lineage_of(const Release& release, store::PlanId id, bool is_ticked, const Roster& roster,
+                   store::Store* store) {
   return LineageSearch(release, is_ticked, roster, store).of(id);
 }
 

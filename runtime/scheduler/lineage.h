@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <vector>
 
 #include "runtime/scheduler/release.h"
@@ -18,9 +19,19 @@ struct Ancestor {
   std::size_t shared_jobs = 0;
 };
 
-// The likeliest first. There are several where a plan merges projects, or where format 1 kept older
-// plans of one. `store` may be null if the roster is empty.
-std::vector<Ancestor> ancestors_of(const Release& release, store::PlanId id, bool is_ticked,
-                                   const Roster& roster, store::Store* store);
+struct Lineage {
+  // The likeliest first. There are several where a plan merges projects, or where format 1 kept
+  // older plans of one.
+  std::vector<Ancestor> ancestors;
+
+  // For a part: the plans that were that part before.
+  std::set<store::PlanId> earlier_parts;
+
+  bool includes(store::ProjectId id) const;
+};
+
+// `store` may be null if the roster is empty.
+Lineage lineage_of(const Release& release, store::PlanId id, bool is_ticked, const Roster& roster,
+                   store::Store* store);
 
 }  // namespace pwc::scheduler

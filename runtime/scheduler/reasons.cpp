@@ -147,6 +147,8 @@ std::string describe_excuse(const Graph& graph, NodeId producer, Excuse excuse) 
       return "has taken the place of a run of an earlier plan, which succeeded";
     case Excuse::Pruned:
       return "succeeded, and was pruned";
+    case Excuse::LookedFor:
+      return "has a done-flag that is looked for";
     default:
       return "is not among the runs chosen";
   }

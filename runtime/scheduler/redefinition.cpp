@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "runtime/scheduler/catalog.h"
 #include "runtime/scheduler/ports.h"
 
@@ -20,32 +22,69 @@ class FormerPlans {
   explicit FormerPlans(store::Store& store) : store_(store) {}
 
   State first_state(store::PlanId id, const Record& record) {
-    Former& former = plans_.try_emplace(id, store_, id).first->second;
-    const std::optional<plan::Run> run = former.catalog.run_of(record);
-    return run ? former.catalog.first_progress(*run).state : State::Waiting;
+    Catalog& catalog = former(id).catalog;
+    const std::optional<plan::Run> run = catalog.run_of(record);
+    return run ? catalog.first_progress(*run).state : State::Waiting;
+  }
+
+  // The date of a coordinator's `end`.
+  std::optional<plan::Day> last_date(store::PlanId id, const std::string& name) {
+    const auto& dates = former(id).last_dates;
+    return dates.contains(name) ? std::optional(dates.at(name)) : std::nullopt;
   }
 
  private:
   struct Former {
-    Former(store::Store& store, store::PlanId id) : plan(stored_plan(store, id)), catalog(plan) {}
+    Former(store::Store& store, store::PlanId id) : plan(stored_plan(store, id)), catalog(plan) {
+      for (const plan::Job& job : plan.jobs) {
+        last_dates[plan.expressions.strings[job.name]] =
+            plan::extent(plan.schedules[job.schedule], plan.zone).last;
+      }
+    }
 
     plan::Plan plan;
     Catalog catalog;
+    std::map<std::string, plan::Day> last_dates;
   };
+
+  Former& former(store::PlanId id) { return plans_.try_emplace(id, store_, id).first->second; }
 
   store::Store& store_;
   std::map<store::PlanId, Former> plans_;
 };
 
-}  // namespace
+// Ticks do not go back for them, since that could be years.
+std::vector<std::string> notes_on_gaps(const plan::Plan& plan, const Deployment& deployment,
+                                       const Roster& roster, FormerPlans& former_plans) {
+  const std::optional<store::TickPosition>& tick = roster.project(deployment.project()).tick;
+  std::vector<std::string> notes;
 
-void redefine_runs(const plan::Plan& plan, const Deployment& deployment, store::Store& store) {
-  if (deployment.redefined().empty() || std::ranges::none_of(plan.jobs, may_change_runs)) {
-    return;
+  for (const plan::Job& job : plan.jobs) {
+    const std::string& name = plan.expressions.strings[job.name];
+    const auto former = deployment.redefined().find(name);
+    if (!tick || former == deployment.redefined().end() ||
+        !std::holds_alternative<plan::Action>(job.work)) {
+      continue;
+    }
+
+    const plan::DateRange planned = plan::extent(plan.schedules[job.schedule], plan.zone);
+    const plan::Day ended = former_plans.last_date(former->second, name).value_or(planned.last);
+    const plan::DateRange gap{std::max({ended, planned.first, tick->since.date}),
+                              std::min(planned.last, tick->next - 1)};
+
+    if (ended < planned.last && gap.first <= gap.last) {
+      notes.push_back(
+          fmt::format("`{}` had ended, so ticks have left out its actions of {},{}: `pwc-run run` "
+                      "backfills them",
+                      name, plan::format_date(gap.first), plan::format_date(gap.last)));
+    }
   }
+  return notes;
+}
 
+void amend_unfinished_runs(const plan::Plan& plan, const Deployment& deployment,
+                           FormerPlans& former_plans, store::Store& store) {
   Catalog catalog(plan);
-  FormerPlans former_plans(store);
   std::vector<Record> changed;
 
   for (const std::vector<Record>& records : {store.running(), store.waiting()}) {
@@ -74,6 +113,19 @@ void redefine_runs(const plan::Plan& plan, const Deployment& deployment, store::
     }
   }
   store.put(changed);
+}
+
+}  // namespace
+
+std::vector<std::string> redefine_runs(const plan::Plan& plan, const Deployment& deployment,
+                                       const Roster& roster, store::Store& store) {
+  if (deployment.redefined().empty() || std::ranges::none_of(plan.jobs, may_change_runs)) {
+    return {};
+  }
+
+  FormerPlans former_plans(store);
+  amend_unfinished_runs(plan, deployment, former_plans, store);
+  return notes_on_gaps(plan, deployment, roster, former_plans);
 }
 
 std::optional<Progress> held(const Progress& progress, const Progress& planned) {

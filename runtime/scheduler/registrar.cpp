@@ -150,36 +150,65 @@ void Registrar::enter_in_turns(const Choice& choice, Occasion occasion, const Am
 
 // A long way is caught up in several turns, and the next tick goes on from the last of them.
 Registration Registrar::enter_due(const TickTerms& terms) {
+  for (bool is_first = true; !take_turn(terms, is_first); is_first = false) {
+    store_.give_way();
+  }
+  return registration_;
+}
+
+// Gives whether it has caught up.
+bool Registrar::take_turn(const TickTerms& terms, bool is_first) {
+  store::Transaction transaction(store_);
+  roster_ = Roster(store_);
+
+  const auto project = std::ranges::find(roster_.projects(), terms.continues, &ProjectRecord::id);
+  const bool is_superseded =
+      project != roster_.projects().end() && store_.find_plan(release_.file) != project->plan;
+
+  bool is_caught_up = false;
+  if (is_superseded) {
+    const plan::Plan plan = stored_plan(store_, project->plan);
+    const std::string file = store_.plan_file(project->plan).value_or("");
+    const Release deployed{plan, file, project->source};
+
+    Registrar other(deployed, store_, runs_a_turn_);
+    other.roster_ = std::move(roster_);
+    is_caught_up = other.enter_some_due(terms, is_first);
+    registration_ = other.registration_;
+  } else {
+    is_caught_up = enter_some_due(terms, is_first);
+  }
+
+  transaction.commit();
+  return is_caught_up;
+}
+
+bool Registrar::enter_some_due(const TickTerms& terms, bool is_first) {
   constexpr plan::Day usual_backlog = 2;
   const std::optional<JobNames> all_jobs;
 
-  for (bool is_first_turn = true;; is_first_turn = false) {
-    store::Transaction transaction(store_);
-    roster_ = Roster(store_);
-
-    Deployment deployment(release_, store_.keep_plan(release_.file), Occasion::Tick, all_jobs,
-                          roster_, &store_);
-    if (is_first_turn) {
-      check_clock(deployment.project(), terms);
-    }
-
-    // Too many runs are refused before any is entered.
-    TickRange range(release_.plan, deployment, roster_, terms.now, terms.since);
-    if (is_first_turn && range.backlog().size() > usual_backlog) {
-      list_runs(release_.plan, range.backlog());
-    }
-
-    History history(&store_);
-    const std::vector<plan::Run> due = range.take_due_runs(history, runs_a_turn_);
-    save(deployment);
-    put(due);
-    transaction.commit();
-
-    if (range.is_caught_up()) {
-      return registration_;
-    }
-    store_.give_way();
+  Deployment deployment(release_, store_.keep_plan(release_.file), Occasion::Tick, all_jobs,
+                        roster_, &store_);
+  if (is_first) {
+    check_clock(deployment.project(), terms);
   }
+
+  // Too many runs are refused before any is entered.
+  TickRange range(release_.plan, deployment, roster_, terms.now, terms.since);
+  if (is_first && range.backlog().size() > usual_backlog) {
+    list_runs(release_.plan, range.backlog());
+  }
+  if (range.backlog().first > range.backlog().last + 1) {
+    registration_.notes.push_back("nothing is registered until " +
+                                  plan::format_date(range.backlog().first) +
+                                  ", where `--since` has put the beginning");
+  }
+
+  History history(&store_);
+  const std::vector<plan::Run> due = range.take_due_runs(history, runs_a_turn_);
+  save(deployment);
+  put(due);
+  return range.is_caught_up();
 }
 
 void Registrar::check_clock(store::ProjectId id, const TickTerms& terms) {
@@ -201,7 +230,8 @@ void Registrar::check_clock(store::ProjectId id, const TickTerms& terms) {
 }
 
 void Registrar::save(const Deployment& deployment) {
-  redefine_runs(release_.plan, deployment, store_);
+  std::ranges::move(redefine_runs(release_.plan, deployment, roster_, store_),
+                    std::back_inserter(registration_.notes));
   roster_.save(store_);
 
   registration_.project = deployment.project();

@@ -64,6 +64,10 @@ struct TickTerms {
 
   // The operator vouches for the clock, however far it is from the last tick.
   bool trusts_clock = false;
+
+  // For a process that has ticked this plan before, with the project that it found. If another plan
+  // has been deployed since, that is ticked instead, so that the deploy is not undone.
+  std::optional<store::ProjectId> continues;
 };
 
 struct Registration {
@@ -102,6 +106,8 @@ class Registrar {
 
   void enter_in_turns(const Choice& choice, Occasion occasion, const Amend& amend,
                       const std::function<void()>& conclude);
+  bool take_turn(const TickTerms& terms, bool is_first);
+  bool enter_some_due(const TickTerms& terms, bool is_first);
   void check_clock(store::ProjectId id, const TickTerms& terms);
   void save(const Deployment& deployment);
 

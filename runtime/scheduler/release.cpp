@@ -1,5 +1,7 @@
 #include "runtime/scheduler/release.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "runtime/plan/plan_file.h"
@@ -17,6 +19,12 @@ std::vector<std::string> job_names(const plan::Plan& plan) {
     }
   }
   return names;
+}
+
+bool has_pbc_jobs(const plan::Plan& plan) {
+  return std::ranges::any_of(plan.jobs, [](const plan::Job& job) {
+    return std::holds_alternative<plan::Batch>(job.work);
+  });
 }
 
 plan::Plan stored_plan(store::Store& store, store::PlanId id) {

@@ -28,6 +28,9 @@ using JobNames = absl::flat_hash_set<std::string>;
 // Each once, in the plan's order.
 std::vector<std::string> job_names(const plan::Plan& plan);
 
+// Unlike coordinators, they have no runs outside the plan's dates.
+bool has_pbc_jobs(const plan::Plan& plan);
+
 plan::Plan stored_plan(store::Store& store, store::PlanId id);
 
 }  // namespace pwc::scheduler

@@ -33,7 +33,7 @@ std::size_t remove_early_runs(const plan::Plan& plan, plan::DateRange dates, Tim
   store.for_each(dates, [&](const Record& record) {
     const Progress& progress = record.progress;
     const bool is_untouched =
-        progress.attempt == 0 && !progress.is_requested && progress.state != State::Succeeded;
+        !progress.started && !progress.is_requested && progress.state != State::Succeeded;
     const bool ran_early = progress.state != State::Running && progress.started > now;
 
     const std::optional<plan::Run> run = catalog.run_of(record);
@@ -41,6 +41,17 @@ std::size_t remove_early_runs(const plan::Plan& plan, plan::DateRange dates, Tim
       early.push_back(record);
     }
   });
+
+  // Under a right clock, `prune` keeps these dates.
+  History history(&store);
+  for (plan::Day day = open_dates(plan, now).first; day <= dates.last; ++day) {
+    for (const plan::Run& run : plan::runs_on(plan, {day, day})) {
+      if (due_time(plan, run) > now && history.is_pruned(catalog.key(run), day) &&
+          !history.find(catalog.key(run))) {
+        early.push_back(catalog.record(run));
+      }
+    }
+  }
 
   for (const Record& record : early) {
     store.remove(record);
@@ -102,7 +113,7 @@ std::string rewind(const plan::Plan& plan, store::ProjectId id, Roster& roster, 
   const auto mended = [&](const store::Beginning& beginning) {
     const plan::Day lag_date = open_dates(plan, now).first;
     if (beginning.time > now) {
-      return store::Beginning{first, now};
+      return store::Beginning{first, now + Duration(1)};
     }
     return beginning == since && since.date > lag_date ? store::Beginning{lag_date} : beginning;
   };

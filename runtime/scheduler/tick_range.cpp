@@ -1,6 +1,8 @@
 #include "runtime/scheduler/tick_range.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <utility>
 
 #include "runtime/scheduler/catalog.h"
@@ -48,6 +50,13 @@ TickRange::TickRange(const plan::Plan& plan, Deployment& deployment, Roster& ros
   dates_ = {position_.next, open_dates(plan, now).last};
   save_position();
 
+  // In the zone that the plan has now, the last tick may have been on an earlier date.
+  if (position_.last_tick) {
+    const plan::Day date = plan.zone.day_at(store::to_instant(*position_.last_tick));
+    dates_.first =
+        std::min(position_.next, std::max({date, position_.since.date, position_.next - 2}));
+  }
+
   const std::optional<Time> joined = is_afresh ? std::nullopt : start_of_new_jobs(since);
   join(deployment, joined, is_afresh);
 
@@ -85,7 +94,11 @@ std::optional<Time> TickRange::start_of_new_jobs(const std::optional<Since>& sin
     }
   }
 
-  // A store of format 1 did not record its last tick, so there they begin with the next date.
+  // A store of format 1 did not record its last tick. Unless that was today, they begin with the
+  // date at which it stopped.
+  if (!position_.last_tick && position_.next >= dates_.last) {
+    return now_;
+  }
   return position_.last_tick;
 }
 
@@ -133,7 +146,11 @@ std::vector<plan::Run> TickRange::take_due_runs(History& history, std::size_t en
     }
   }
 
-  position_.next = next;
+  leave_out_moved_actions(due, history);
+
+  // The PBC runs after the plan's dates are caught up once a plan has them.
+  const plan::Day first_unplanned = std::max(plan_.dates.last + 1, position_.since.date);
+  position_.next = has_pbc_jobs(plan_) ? std::min(next, first_unplanned) : next;
   position_.last_tick = std::max(now_, position_.last_tick.value_or(now_));
   save_position();
   is_caught_up_ = true;
@@ -143,8 +160,11 @@ std::vector<plan::Run> TickRange::take_due_runs(History& history, std::size_t en
 bool TickRange::contains(const plan::Run& run, History& history) const {
   const std::string& name = plan_.expressions.strings[plan_.jobs[run.job].name];
 
-  // The other jobs are past the earlier dates.
-  if ((run.moment.day < position_.next && !newcomers_.contains(name)) ||
+  const auto is_new = [&] {
+    return position_.last_tick && due_time(plan_, run) > position_.last_tick;
+  };
+
+  if ((run.moment.day < position_.next && !newcomers_.contains(name) && !is_new()) ||
       is_left_out(roster_, *roster_.job(name), plan_, run)) {
     return false;
   }
@@ -153,6 +173,37 @@ bool TickRange::contains(const plan::Run& run, History& history) const {
   const auto removal = history.removal(key_of(plan_, run), run.moment.day);
   return !removal ||
          (removal == store::Removal::Deleted && due_time(plan_, run) > position_.last_tick);
+}
+
+// An action is known by its time, so an edited schedule gives new ones in the past. They are run
+// only if their coordinator has had none on that date, so that a daily one neither repeats nor
+// misses it.
+void TickRange::leave_out_moved_actions(std::vector<plan::Run>& runs, History& history) const {
+  const auto is_past_action = [&](const plan::Run& run) {
+    return std::holds_alternative<plan::Action>(plan_.jobs[run.job].work) &&
+           due_time(plan_, run) <= position_.last_tick;
+  };
+
+  std::vector<store::RunKey> keys;
+  for (const plan::Run& run : runs | std::views::filter(is_past_action)) {
+    keys.push_back(key_of(plan_, run));
+  }
+
+  const std::vector<std::optional<Record>> records = history.find_all(keys);
+  auto record = records.begin();
+  std::map<plan::Day, JobNames> jobs_by_date;
+
+  std::erase_if(runs, [&](const plan::Run& run) {
+    const std::string& name = plan_.expressions.strings[plan_.jobs[run.job].name];
+    if (!is_past_action(run) || record++->has_value() || newcomers_.contains(name)) {
+      return false;
+    }
+
+    if (!jobs_by_date.contains(run.moment.day)) {
+      jobs_by_date.emplace(run.moment.day, history.jobs_with_runs_on(run.moment.day));
+    }
+    return jobs_by_date.at(run.moment.day).contains(name);
+  });
 }
 
 void TickRange::save_position() {

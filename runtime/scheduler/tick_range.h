@@ -43,6 +43,7 @@ class TickRange {
   std::optional<store::Time> start_of_new_jobs(const std::optional<Since>& since) const;
   void join(const Deployment& deployment, std::optional<store::Time> joined, bool is_afresh);
   bool contains(const plan::Run& run, History& history) const;
+  void leave_out_moved_actions(std::vector<plan::Run>& runs, History& history) const;
   void save_position();
 
   const plan::Plan& plan_;

@@ -77,7 +77,7 @@ class Store {
   // Adds the records that have no row, and replaces the others. Their jobs are in the store.
   virtual void put(std::span<const Record> records) = 0;
 
-  // With its steps.
+  // With its steps. A pruned run, which has no row, then counts as deleted.
   virtual void remove(const Record& record) = 0;
 
   // Does nothing, and gives false, unless the run still has the state and attempt of `from`.

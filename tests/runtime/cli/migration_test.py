@@ -77,6 +77,17 @@ class Migration(WorkerCase):
                 self.assert_history_is_whole(has_same_times=load == self.load_sqlite)
                 self.assert_history_goes_on()
 
+    def test_a_project_of_format_1_is_known_with_all_its_jobs_renamed(self):
+        self.load_sqlite(1, "history")
+        jobs = (SAMPLES / "history" / "sales-2" / "jobs.pbc").read_text()
+        self.build(jobs.replace("name '", "name 'new_"))
+        self.runtime("tick p.plan --now 2015-04-09T00:05")
+
+        states = self.recorded()
+        self.assertEqual(
+            [states[f"sh_new_report_2015-04-0{day}"] for day in (6, 7, 8)], ["succeeded"] * 3
+        )
+
     def assert_history_is_whole(self, has_same_times):
         """The release has said what the SQLite store holds. The other was filled a moment later."""
         fields = ["state", "job", "date", "attempts", "command", "steps"]

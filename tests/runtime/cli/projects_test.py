@@ -1,11 +1,12 @@
 """Deploys, projects that share a store, and clocks that jump, each case on both stores."""
 
+import re
 import shlex
 import sqlite3
 from contextlib import closing
 
-from harness import DATE, wait_until
-from workers import WorkerCase, sh
+from harness import DATE, coordinator, wait_until
+from workers import WorkerCase, sh, workflow
 
 YEARS = "[dates]\nfirst = 2015-01-01\nlast = 2019-12-31\n"
 YESTERDAY = 'require ["load_#{date_sub(_date_, 1)}"]'
@@ -25,6 +26,20 @@ class ProjectsCase(WorkerCase):
     def tick(self, day, plan="p.plan", options="", status=0):
         """On that day of April, when the runs of the day before are due."""
         return self.runtime(f"tick {plan} --now 2015-04-{day:02}T00:05 {options}", status).stderr
+
+    def deploy_coordinator(self, name="c", settings="", **changes):
+        """It is daily, and each change replaces an attribute."""
+        text = coordinator(name)
+        for attribute, value in changes.items():
+            text = re.sub(f'{attribute}="[^"]*"', f'{attribute}="{value}"', text)
+
+        self.program("act", 'echo $PWC_TIME >> "$PWC_START_DIR/actions"')
+        self.write("p/coordinator.xml", text)
+        self.write("p/workflow.xml", workflow("act"))
+        self.deploy("", settings=settings)
+
+    def tick_at(self, time):
+        return self.runtime(f"tick p.plan --now 2015-04-{time}Z").stderr
 
     def start_tick(self, day, options=""):
         self.addCleanup(self.write, "gate")
@@ -247,6 +262,97 @@ class OnSqlite(ProjectsCase):
         self.assertEqual(self.states().keys(), {"a_2015-04-03", "b_2015-05-03"})
         self.runtime("prune --keep-days 1 --project c", 2)
 
+    def test_parts_of_one_name_in_two_projects_stay_apart(self):
+        for name in "ab":
+            self.deploy(sh(name))
+            self.runtime(f"register p.plan {DATE} --part daily")
+        self.work()
+
+        self.assertCountEqual(self.started(), ["a", "b"])
+
+    def test_a_part_is_the_same_in_another_checkout(self):
+        for checkout, jobs in [("r1", sh("a") + sh("gone")), ("r2", sh("a"))]:
+            self.write(f"{checkout}/batch/jobs.pbc", jobs)
+            self.call(f"pwc register {DATE} {checkout}/batch --store {self.address}")
+        self.work()
+
+        self.assertEqual(self.started(), ["a"])
+
+    def test_a_polling_tick_does_not_undo_a_deploy(self):
+        slow = sh("slow", command="job gate")
+        self.deploy(slow + sh("old", ["slow"]))
+        tick = self.start_tick(2, "--poll 0.05")
+        self.await_event("start slow")
+
+        self.deploy(slow, "v2.plan")
+        self.tick(2, "v2.plan")
+        self.runtime("register v2.plan 2015-03-31")
+        self.await_event("start slow_2015-03-31")
+        self.write("gate")
+
+        self.assertEqual(self.finish(tick), 0)
+        self.assertNotIn("old", self.started())
+
+    def test_a_named_project_can_go_back_and_forth(self):
+        self.deploy(sh("a") + sh("b"), "v1.plan", 'project = "etl"')
+        self.deploy(sh("a"), "v2.plan", 'project = "etl"')
+        for plan in ("v1", "v2", "v1", "v2", "v1"):
+            self.tick(2, f"{plan}.plan")
+
+        self.assertCountEqual(self.started(), ["a", "b"])
+
+    def test_a_flag_is_no_proof_after_a_rename_or_a_delete(self):
+        self.write("p/coordinator.xml", coordinator("reader", f"{self.folder}/in/${{DAY}}"))
+        self.write("p/workflow.xml", workflow("true"))
+        self.write("in/01/_SUCCESS")
+        load = sh("load", command="false", extra=f'produce ["{self.folder}/in/#{{_date_[-2..]}}"]')
+        self.deploy(load)
+        self.runtime(f"run p.plan {DATE} --no-wait", 1)
+
+        self.runtime(f"delete sh_load_{DATE}")
+        self.work()
+        self.assertEqual(self.states(), {"reader@1": "waiting"})
+
+        self.runtime(f"run p.plan {DATE} --no-wait", 1)
+        self.deploy(renamed(load, "fetch"))
+        self.runtime("register p.plan 2015-04-02 --state suspended")
+        self.work()
+        self.assertEqual(self.states()["reader@1"], "waiting")
+        self.assertIn(f"from sh_fetch_{DATE}", self.runtime("why reader@1").stdout)
+
+    def test_a_moved_action_happens_once_on_its_date(self):
+        self.deploy_coordinator(start=f"{DATE}T06:00Z")
+        self.runtime(f"tick p.plan --now {DATE}T07:00Z")
+        self.deploy_coordinator(start=f"{DATE}T05:00Z")
+        self.tick_at("01T07:01")
+
+        self.tick_at("02T04:00")
+        self.deploy_coordinator(start=f"{DATE}T03:00Z")
+        self.tick_at("02T04:01")
+        self.assertEqual([time[8:13] for time in self.lines("actions")], ["01T06", "02T03"])
+
+    def test_a_new_zone_loses_no_action(self):
+        hourly = {"frequency": "60", "start": "2015-04-02T15:00Z"}
+        self.deploy_coordinator(settings='zone = "Asia/Tokyo"', **hourly)
+        self.tick_at("02T16:30")
+        self.deploy_coordinator(**hourly)
+        self.tick_at("02T18:30")
+
+        self.assertEqual(len(self.lines("actions")), 4)
+
+    def test_a_coordinator_that_is_extended_names_its_gap(self):
+        self.deploy_coordinator(end="2015-04-02T00:00Z")
+        self.tick_at("01T01:00")
+        self.tick_at("05T01:00")
+        self.deploy_coordinator()
+
+        self.assertIn("left out its actions of 2015-04-0", self.tick_at("05T02:00"))
+
+    def test_a_beginning_in_the_future_is_said(self):
+        self.deploy(sh("load"))
+        self.tick(2, options="--since 2015-10-01")
+        self.assertIn("nothing is registered until 2015-10-01", self.tick(3))
+
     def test_a_wrong_clock_is_refused_either_way(self):
         self.deploy(sh("load"))
         self.tick(2)
@@ -260,16 +366,23 @@ class OnSqlite(ProjectsCase):
         self.deploy(sh("load"))
         self.tick(2)
         self.assertIn("catching up on the 3 days", self.tick(5))
+        self.runtime("prune --before 2015-04-03")
 
         self.assertIn("took back 3 runs", self.tick(2, options="--trust-clock"))
-        self.assertEqual(self.states(), {"load": "succeeded"})
+        self.assertEqual(self.states(), {})
         self.tick(3)
         self.assertEqual(self.started()[-1], "load_2015-04-02")
 
-    def test_a_tick_after_the_last_date_fails(self):
+    def test_a_tick_after_the_last_date_fails_and_loses_nothing(self):
+        self.write("p/pwc.toml", f"[dates]\nlast = {DATE}")
+        self.write("p/jobs.pbc", sh("load"))
+        self.call("pwc build p")
+        self.tick(2)
+        self.assertIn("no PBC runs after", self.tick(4, status=1))
+
         self.deploy(sh("load"))
-        self.runtime("tick p.plan --now 2020-01-01T00:05")
-        self.assertIn("no PBC runs after", self.runtime("tick p.plan --now 2020-01-02", 1).stderr)
+        self.tick(4)
+        self.assertCountEqual(self.started(), ["load", "load_2015-04-02", "load_2015-04-03"])
 
     def back_up(self):
         with closing(sqlite3.connect(self.store)) as store:

@@ -63,7 +63,9 @@ void Player::begin(std::uint64_t seed) {
 
   for (char letter = 'a'; Team & team : teams_) {
     const std::string name(1, letter);
-    team = {letter++, scene_.chance(0.5) ? name : "", "/" + name + ".plan"};
+
+    // If neither had a name, workers would join their products until one of them is ticked.
+    team = {letter++, name == "b" || scene_.chance(0.5) ? name : "", "/" + name + ".plan"};
 
     for (int jobs = between(1, 3); jobs > 0; --jobs) {
       add_job(team);
