@@ -59,6 +59,10 @@ ir::Number Witness::with_run_pinned(ir::Number number) {
   }
 
   const plan::Node node = algebra.expressions().numbers[*number.base];
+  if (node.op == plan::Op::Weekday) {
+    const ir::Number day = remainder_for_items(algebra.load(node.left), 7);
+    return algebra.add(algebra.weekday(day), number.offset);
+  }
   if (plan::operand_count(node.op) != 2) {
     return number;
   }

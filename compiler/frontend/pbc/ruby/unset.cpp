@@ -7,6 +7,7 @@
 #include "compiler/frontend/pbc/ruby/machine.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/ruby/spread.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -85,6 +86,12 @@ void expect_set(Machine& machine, const Value& value) {
 
 void expect_all_set(Machine& machine, const Value& value) {
   expect_set(machine, value);
+
+  if (const auto* spread = value.as<Spread>()) {
+    for (const Value& element : possible_values(*spread)) {
+      expect_all_set(machine, element);
+    }
+  }
 
   if (const auto* list = value.as<Array>()) {
     const Machine::Descent descent(machine);

@@ -16,3 +16,6 @@ pwc_program(random_calls
   USES nlohmann_json::nlohmann_json pwc_backend_plan pwc_frontend_pbc)
 set_target_properties(random_calls PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME random_calls COMMAND random_calls ${CMAKE_CURRENT_SOURCE_DIR}/random/calls.grammar)
+
+# Under the sanitizers it would take minutes.
+set_tests_properties(random_calls PROPERTIES LABELS unsanitized)

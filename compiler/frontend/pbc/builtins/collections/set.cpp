@@ -200,8 +200,8 @@ Hash& shared_members(const Call& call) {
   Hash& ours = members_of(machine, call.self);
   Hash& theirs = members_from(machine, call[0]);
 
-  // Of two Sets the smaller gives the order. Anything else gives it whatever its size.
-  if (is_set(machine, call[0]) && ours.entries().size() <= theirs.entries().size()) {
+  // The argument gives the order, unless it is the larger of two Sets.
+  if (is_set(machine, call[0]) && ours.entries().size() < theirs.entries().size()) {
     return sifted_members(machine, ours, theirs, true);
   }
   return sifted_members(machine, theirs, ours, true);
