@@ -80,5 +80,5 @@ $stdin.each_line do |line|
   puts "  Ruby:    #{expected.to_json}", "  planned: #{planned.to_json}", program['source'], ''
 end
 
-warn "#{counts[:same]} programs give what Ruby does, and #{counts[:different]} do not"
+puts "#{counts[:same]} programs give what Ruby does, and #{counts[:different]} do not"
 exit counts[:different].zero? && counts[:same].positive?
