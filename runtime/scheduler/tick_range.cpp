@@ -160,11 +160,12 @@ std::vector<plan::Run> TickRange::take_due_runs(History& history, std::size_t en
 bool TickRange::contains(const plan::Run& run, History& history) const {
   const std::string& name = plan_.expressions.strings[plan_.jobs[run.job].name];
 
-  const auto is_new = [&] {
-    return position_.last_tick && due_time(plan_, run) > position_.last_tick;
+  // Only a new job or a new zone has runs to register on the earlier dates.
+  const auto is_after_last_tick = [&] {
+    return position_.last_tick && store::to_time(run.moment.time) > position_.last_tick;
   };
 
-  if ((run.moment.day < position_.next && !newcomers_.contains(name) && !is_new()) ||
+  if ((run.moment.day < position_.next && !newcomers_.contains(name) && !is_after_last_tick()) ||
       is_left_out(roster_, *roster_.job(name), plan_, run)) {
     return false;
   }

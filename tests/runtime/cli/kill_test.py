@@ -55,7 +55,7 @@ class Kills(ProjectCase):
         # Most kills fall among running jobs, and the rest in start-up and recovery.
         if self.random.random() < 0.7:
             wait_until(lambda: self.events.stat().st_size > size or process.poll() is not None)
-        time.sleep(self.random.uniform(0, 0.03))
+        time.sleep(self.random.uniform(0, self.random.choice([0.03, 0.03, 0.2])))
 
         process.kill()
         status = self.finish(process)
@@ -88,6 +88,7 @@ class Kills(ProjectCase):
             elif runtime != "worker":
                 day += timedelta(days=1)
             self.note_successes(recorded)
+        self.assertGreater(len(recorded), 0, "no kill came after a success")
         self.run_plan("-j 4", dates=day)
 
         ended, used, settled = set(), set(), set()
