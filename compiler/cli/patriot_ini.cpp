@@ -16,6 +16,7 @@
 #include "compiler/cli/commands.h"
 #include "compiler/source/files.h"
 #include "runtime/plan/hook_settings.h"
+#include "runtime/plan/mounts.h"
 
 namespace pwc::cli {
 namespace {
@@ -117,13 +118,7 @@ std::vector<IniLine> read_ini(const std::filesystem::path& path) {
 }
 
 std::string percent_encoded(std::string_view text) {
-  std::string encoded;
-  for (const char byte : text) {
-    const bool is_plain = absl::ascii_isalnum(byte) || byte == '.' || byte == '-' || byte == '_';
-    encoded +=
-        is_plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<unsigned char>(byte));
-  }
-  return encoded;
+  return plan::percent_encoded(text, ".-_");
 }
 
 bool is_slack_key(std::string_view key) {

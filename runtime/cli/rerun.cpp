@@ -9,7 +9,7 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
-#include "runtime/process/mounts.h"
+#include "runtime/plan/mounts.h"
 #include "runtime/process/sweep.h"
 #include "runtime/scheduler/downstream.h"
 #include "runtime/scheduler/reasons.h"
@@ -91,8 +91,8 @@ std::vector<workflow::OldOutput> outputs_to_go(const store::Record& record, cons
                   "to keep, so nothing was changed\nhelp: build the plan again, and `register` it");
   }
 
-  return workflow::old_outputs(plan, catalog.local(run), {},
-                               process::all_mounts(plan, options.mounts), cleanup_for(options));
+  return workflow::old_outputs(plan, catalog.local(run), {}, plan::all_mounts(plan, options.mounts),
+                               cleanup_for(options));
 }
 
 std::string fate_of(const workflow::OldOutput& output, const Options& options) {

@@ -30,6 +30,7 @@ pwc_library(pwc_plan
     java_regex.cpp
     java_text.cpp
     limits.cpp
+    mounts.cpp
     name_search.cpp
     outline_index.cpp
     partitions.cpp

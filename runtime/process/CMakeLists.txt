@@ -17,7 +17,6 @@ pwc_library(pwc_process
     log_folder.cpp
     log_writer.cpp
     mail.cpp
-    mounts.cpp
     notifier.cpp
     probe_set.cpp
     process_table.cpp

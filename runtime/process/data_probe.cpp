@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "runtime/process/mounts.h"
+#include "runtime/plan/mounts.h"
 
 namespace pwc::process {
 namespace {
@@ -17,7 +17,7 @@ constexpr std::chrono::minutes look_time_limit(2);
 DataProbe::DataProbe(const plan::Plan& plan, const std::vector<plan::Mount>& mounts,
                      EventLoop& loop, OnSighting on_sighting)
     : plan_(plan),
-      mounts_(all_mounts(plan, mounts)),
+      mounts_(plan::all_mounts(plan, mounts)),
       loop_(loop),
       on_sighting_(std::move(on_sighting)),
       local_(loop, look_time_limit, on_sighting_),
@@ -30,8 +30,8 @@ void DataProbe::look(std::vector<std::string> paths) {
 
   for (std::string& path : paths) {
     try {
-      if (const std::optional<LocalPlace> place = local_place(mounts_, path)) {
-        local.push_back({path, local_path(mounts_, path).value_or(""), place->folder});
+      if (const std::optional<plan::LocalPlace> place = plan::local_place(mounts_, path)) {
+        local.push_back({path, plan::local_path(mounts_, path).value_or(""), place->folder});
       } else {
         remote.push_back(std::move(path));
       }

@@ -10,8 +10,8 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
+#include "runtime/plan/mounts.h"
 #include "runtime/process/helper.h"
-#include "runtime/process/mounts.h"
 
 namespace pwc::process {
 namespace {
@@ -84,7 +84,7 @@ std::string body_part(const Mail& mail) {
 
 // RFC 2231, unless the name is plain.
 std::string file_name_parameter(const std::string& name) {
-  const std::string escaped = percent_encoded(name, "._-");
+  const std::string escaped = plan::percent_encoded(name, "._-");
   return (escaped == name ? "filename=" : "filename*=UTF-8''") + escaped;
 }
 

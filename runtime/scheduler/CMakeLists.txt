@@ -2,6 +2,7 @@ pwc_library(pwc_scheduler
   SOURCES
     agenda.cpp
     catalog.cpp
+    catalog_other_plans.cpp
     deployment.cpp
     downstream.cpp
     excuses.cpp

@@ -1,15 +1,10 @@
 #include "runtime/scheduler/catalog.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <iterator>
-#include <map>
-#include <ranges>
-#include <set>
-
-#include <absl/container/flat_hash_map.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/scheduler/catalog_parts.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -28,66 +23,7 @@ plan::Plan before_range(plan::Plan plan) {
   return plan;
 }
 
-// Whether the plans keep the data of one URI in two places.
-bool is_mounted_apart(const std::string& uri, const plan::Plan& one, const plan::Plan& other) {
-  const auto place_in = [&](const plan::Plan& plan) -> std::optional<std::filesystem::path> {
-    const plan::Mount* nearest = nullptr;
-    for (const plan::Mount& mount : plan.mounts) {
-      if (uri.starts_with(mount.prefix) &&
-          (nearest == nullptr || mount.prefix.size() >= nearest->prefix.size())) {
-        nearest = &mount;
-      }
-    }
-    if (nearest == nullptr) {
-      return std::nullopt;
-    }
-    return std::filesystem::path(nearest->folder + "/" + uri.substr(nearest->prefix.size()))
-        .lexically_normal();
-  };
-  return place_in(one) && place_in(other) && place_in(one) != place_in(other);
-}
-
 }  // namespace
-
-// One plan. Each index is built on first use: most ticks need none.
-struct Catalog::Part {
-  store::PlanId id{};
-
-  // Null until it is read.
-  std::shared_ptr<const plan::Plan> plan;
-
-  // One of the jobs that it defines, unless all of them have left.
-  const JobRecord* some_job = nullptr;
-
-  bool is_in_use = false;
-
-  // The catalog's number for its first job.
-  std::size_t offset = 0;
-
-  absl::flat_hash_map<std::string_view, std::vector<plan::JobId>> templates_by_name;
-  std::optional<plan::Producers> producers;
-
-  plan::Plan earlier_plan;
-  std::optional<plan::Producers> earlier_producers;
-
-  plan::JobId number_of(plan::JobId id) const {
-    return static_cast<plan::JobId>(offset + plan::index_of(id));
-  }
-
-  std::vector<plan::Run> renumbered(std::vector<plan::Run> runs) const {
-    for (plan::Run& run : runs) {
-      run.job = number_of(run.job);
-    }
-    return runs;
-  }
-};
-
-struct Catalog::Parts {
-  std::map<store::PlanId, Part> by_id;
-
-  // Each project's earlier plans, with the last date on which their jobs can have runs.
-  std::map<store::ProjectId, std::map<store::PlanId, plan::Day>> former;
-};
 
 Catalog::Catalog(const plan::Plan& plan) : parts_(std::make_unique<Parts>()) {
   lend({}, plan);
@@ -295,30 +231,6 @@ std::vector<plan::Run> Catalog::producers(const plan::Need& need, const plan::Ru
   return part.renumbered(producers_in(part).awaited_by(local(consumer), need));
 }
 
-// Another plan may know other name nodes and flags, so it is also asked as it would read the need.
-std::vector<plan::Run> Catalog::foreign_producers(Part& part, const plan::Need& need,
-                                                  plan::Day day) {
-  plan::Producers& producers = producers_in(part);
-  const auto name_there = [&](const std::string& path, const plan::DoneFlag& flag) {
-    return plan::product_name(part.plan->naming, "", path, flag);
-  };
-
-  const plan::DoneFlag& flag = need.name.done_flag;
-  std::set<plan::ProductName> names{need.name, name_there(need.as_written(), flag)};
-  if (flag && !flag->empty()) {
-    names.insert(name_there(plan::flag_path(need.name.text, *flag), std::nullopt));
-  }
-
-  std::vector<plan::Run> runs;
-  for (const plan::ProductName& name : names) {
-    const std::vector<plan::Run> more = producers.of(name, day);
-    if (more.size() > runs.size()) {
-      runs = more;
-    }
-  }
-  return part.renumbered(std::move(runs));
-}
-
 std::vector<plan::Run> Catalog::producers_before_range(const plan::Need& need,
                                                        const plan::Run& consumer) {
   Part& part = *entry(consumer).part;
@@ -331,79 +243,6 @@ std::vector<plan::Run> Catalog::producers_before_range(const plan::Need& need,
   std::vector<plan::Run> runs = part.earlier_producers->of(need.name, first - 1);
   std::erase_if(runs, [&](const plan::Run& run) { return run.moment.day >= first; });
   return part.renumbered(std::move(runs));
-}
-
-// To a worker, plans that are only ever registered may be pieces of one graph, as in Patriot.
-bool Catalog::are_apart(const JobRecord& one, const JobRecord& other) const {
-  const auto stands_alone = [&](const JobRecord& job) {
-    const ProjectRecord& project = roster_.project(job.project);
-    return project.tick || !project.name.empty();
-  };
-  return one.project != other.project &&
-         (has_own_plan_ || stands_alone(one) || stands_alone(other));
-}
-
-std::vector<plan::Run> Catalog::other_producers(const plan::Need& need, const plan::Run& consumer) {
-  std::vector<plan::Run> runs;
-  std::optional<bool> is_made_at_home;
-
-  for (auto& [id, part] : parts_->by_id) {
-    if (!part.is_in_use || part.some_job == nullptr || &part == entry(consumer).part) {
-      continue;
-    }
-
-    if (are_apart(job_record(consumer), *part.some_job)) {
-      is_made_at_home = is_made_at_home ? *is_made_at_home : !producers(need, consumer).empty();
-      if (*is_made_at_home) {
-        continue;
-      }
-    }
-
-    const std::vector<plan::Run> more = foreign_producers(part, need, consumer.moment.day);
-    if (!more.empty() && !is_mounted_apart(need.as_written(), plan(consumer), *part.plan)) {
-      runs.insert(runs.end(), more.begin(), more.end());
-    }
-  }
-  return only_current(std::move(runs));
-}
-
-std::vector<plan::Run> Catalog::nearest_producers(const plan::Need& need,
-                                                  const plan::Run& consumer) {
-  for (auto& [id, part] : std::views::reverse(parts_->by_id)) {
-    if (part.some_job == nullptr || &part == entry(consumer).part) {
-      continue;
-    }
-
-    std::vector<plan::Run> runs = only_current(foreign_producers(part, need, consumer.moment.day));
-    if (!runs.empty()) {
-      return runs;
-    }
-  }
-  return {};
-}
-
-std::vector<std::vector<plan::Run>> Catalog::former_producers(const plan::Need& need,
-                                                              const plan::Run& consumer,
-                                                              const plan::Run& producer) {
-  Part& present = *entry(producer).part;
-  const JobRecord& job = job_record(producer);
-  std::vector<std::vector<plan::Run>> all;
-
-  for (const auto& [id, last_date] : parts_->former[job.project]) {
-    Part& part = parts_->by_id.at(id);
-    if (&part == &present || last_date < producer.moment.day ||
-        !templates_in(part, job.name).empty()) {
-      continue;
-    }
-
-    std::vector<plan::Run> runs = foreign_producers(part, need, consumer.moment.day);
-    std::erase_if(
-        runs, [&](const plan::Run& run) { return !templates_in(present, job_name(run)).empty(); });
-    if (!runs.empty()) {
-      all.push_back(std::move(runs));
-    }
-  }
-  return all;
 }
 
 std::string id_of(const plan::Plan& plan, const plan::Run& run) {

@@ -8,10 +8,10 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
+#include "runtime/plan/mounts.h"
 #include "runtime/plan/schemes.h"
 #include "runtime/plan/uri.h"
 #include "runtime/process/clients.h"
-#include "runtime/process/mounts.h"
 #include "runtime/workflow/activity.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
@@ -70,7 +70,7 @@ void remove_output(const OldOutput& output, Bench& bench) {
   refuse_if_reckless(change, bench.host().mounts());
 
   std::optional<plan::DataClient> client;
-  if (!process::local_path(bench.host().mounts(), output.uri)) {
+  if (!plan::local_path(bench.host().mounts(), output.uri)) {
     const std::string scheme = plan::scheme_of(output.uri);
 
     if (process::find_command(bench.host().plan().probes, scheme) == nullptr) {

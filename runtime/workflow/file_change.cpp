@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/mounts.h"
 #include "runtime/plan/shell_words.h"
-#include "runtime/process/mounts.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/glob.h"
 
@@ -120,11 +120,11 @@ const char* failure_code(FileChange::Kind kind) {
 
 bool drops_table(const FileChange& change, const std::vector<plan::Mount>& mounts) {
   return change.kind == FileChange::Kind::Delete && plan::scheme_of(change.path) == "hcat" &&
-         !process::local_place(mounts, change.path);
+         !plan::local_place(mounts, change.path);
 }
 
 bool may_be_changed(const std::string& uri, const std::vector<plan::Mount>& mounts) {
-  const std::optional<process::LocalPlace> place = process::local_place(mounts, uri);
+  const std::optional<plan::LocalPlace> place = plan::local_place(mounts, uri);
   if (!place || place->is_mounted) {
     return true;
   }

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "runtime/plan/mounts.h"
 #include "runtime/plan/schemes.h"
 #include "runtime/process/clients.h"
-#include "runtime/process/mounts.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/glob.h"
 
@@ -46,7 +46,7 @@ std::string answer_about(plan::Function function, const std::string& uri, Bench&
 
 std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench,
                                             const ClientSettings& client) {
-  if (process::local_path(bench.host().mounts(), uri)) {
+  if (plan::local_path(bench.host().mounts(), uri)) {
     return local_files(bench);
   }
   if (plan::scheme_of(uri) == "hcat") {
@@ -65,7 +65,7 @@ bool is_present(const std::string& uri, Bench& bench) {
       scheme == "hcat" || (plan::client_of(scheme) && literal_pattern(uri) == uri);
   const bool is_probed = has_client || process::find_command(plan.probes, scheme) != nullptr;
 
-  if (!is_probed || process::local_path(bench.host().mounts(), uri)) {
+  if (!is_probed || plan::local_path(bench.host().mounts(), uri)) {
     return file_system_for(uri, bench)->has_match(uri);
   }
 

@@ -8,8 +8,8 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
+#include "runtime/plan/mounts.h"
 #include "runtime/process/clients.h"
-#include "runtime/process/mounts.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
 #include "runtime/workflow/glob.h"
@@ -65,7 +65,7 @@ class HadoopFiles final : public FileSystem {
 
   void apply(const FileChange& change) override {
     if (change.kind == FileChange::Kind::Move) {
-      if (process::local_path(bench_.host().mounts(), change.argument)) {
+      if (plan::local_path(bench_.host().mounts(), change.argument)) {
         refuse(change, "its target is on this host, and it is not");
       }
       if (change.is_repeated && !has_match(change.path) && status(change.argument)) {
@@ -197,7 +197,7 @@ class HadoopFiles final : public FileSystem {
 
   // The shell reads a local path as a URI.
   static std::string local_uri(const std::filesystem::path& path) {
-    return process::percent_encoded(path.native(), "/._-@");
+    return plan::percent_encoded(path.native(), "/._-@");
   }
 
   static bool changes_children(const FileChange& change) {

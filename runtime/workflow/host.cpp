@@ -13,7 +13,7 @@
 #include <fmt/core.h>
 #include <pwd.h>
 
-#include "runtime/process/mounts.h"
+#include "runtime/plan/mounts.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/sealed_step.h"
 
@@ -52,7 +52,7 @@ Host::Host(process::Assignment assignment, process::EventLoop& loop, store::Stor
       loop_(loop),
       post_(loop.post()),
       store_(store),
-      mounts_(process::all_mounts(plan(), mounts)) {}
+      mounts_(plan::all_mounts(plan(), mounts)) {}
 
 void Host::stop() {
   is_hurried_ = !stop_.request_stop();

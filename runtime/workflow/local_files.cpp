@@ -12,7 +12,7 @@
 #include <grp.h>
 #include <sys/stat.h>
 
-#include "runtime/process/mounts.h"
+#include "runtime/plan/mounts.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
 #include "runtime/workflow/glob.h"
@@ -210,8 +210,8 @@ class LocalFiles final : public FileSystem {
     return fs::is_regular_file(path) ? static_cast<std::int64_t>(fs::file_size(path)) : 0;
   }
 
-  process::LocalPlace place_of(const std::string& uri) const {
-    const auto place = process::local_place(bench_.host().mounts(), uri);
+  plan::LocalPlace place_of(const std::string& uri) const {
+    const auto place = plan::local_place(bench_.host().mounts(), uri);
     if (!place || uri.empty()) {
       throw std::invalid_argument(fmt::format("`{}` is no path on this host", uri));
     }
@@ -219,7 +219,7 @@ class LocalFiles final : public FileSystem {
   }
 
   fs::path path_of(const std::string& uri) const {
-    const process::LocalPlace place = place_of(uri);
+    const plan::LocalPlace place = place_of(uri);
     const fs::path path = fs::absolute(fs::path(place.folder) / place.path);
     return path.has_filename() ? path : path.parent_path();
   }
@@ -227,7 +227,7 @@ class LocalFiles final : public FileSystem {
   std::vector<fs::path> matches(const std::string& pattern) const {
     std::set<fs::path> paths;
     for (const std::string& plain : expand_braces(pattern)) {
-      const process::LocalPlace place = place_of(plain);
+      const plan::LocalPlace place = place_of(plain);
       const std::vector<fs::path> found = match_files(fs::absolute(place.folder), place.path);
       paths.insert(found.begin(), found.end());
     }

@@ -11,9 +11,9 @@
 #include <absl/strings/str_split.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/mounts.h"
 #include "runtime/plan/schemes.h"
 #include "runtime/plan/uri.h"
-#include "runtime/process/mounts.h"
 #include "runtime/workflow/file_change.h"
 
 namespace pwc::workflow {
@@ -74,7 +74,7 @@ class Places {
     const std::string uri = plan::on_name_node(written, name_node_);
     std::set<std::string> names{plan::normal_uri(uri)};
 
-    if (const std::optional<std::string> here = process::local_path(mounts_, uri)) {
+    if (const std::optional<std::string> here = plan::local_path(mounts_, uri)) {
       const std::filesystem::path path = std::filesystem::current_path() / *here;
       std::error_code unreadable;
       const std::filesystem::path real = std::filesystem::weakly_canonical(path, unreadable);
@@ -109,7 +109,7 @@ std::string reason_to_keep(const OldOutput& output, const Places& read, const Pl
   if (!may_be_changed(output.uri, mounts)) {
     return "the job names no name node, and no mount puts it on this host";
   }
-  if (!process::local_path(mounts, output.uri) && !plan::client_of(plan::scheme_of(output.uri))) {
+  if (!plan::local_path(mounts, output.uri) && !plan::client_of(plan::scheme_of(output.uri))) {
     return "no client removes data under its scheme";
   }
   if (read.would_lose(output)) {

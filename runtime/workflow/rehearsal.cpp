@@ -8,9 +8,9 @@
 #include <fmt/core.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/mounts.h"
 #include "runtime/plan/shell_words.h"
 #include "runtime/process/mail.h"
-#include "runtime/process/mounts.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
 #include "runtime/workflow/operations.h"
@@ -25,7 +25,7 @@ class Rehearsal {
       : plan_(plan),
         action_(std::get<plan::Action>(plan.jobs[run.job].work)),
         moment_(run.moment),
-        mounts_(process::all_mounts(plan, mounts)) {}
+        mounts_(plan::all_mounts(plan, mounts)) {}
 
   // Transitions lead only to later nodes, so one pass finds all that can be reached.
   void walk(plan::WorkflowIndex index, const std::string& prefix) {
@@ -120,7 +120,7 @@ class Rehearsal {
     }
 
     const bool drops = drops_table(change, mounts_);
-    if (process::local_path(mounts_, change.path) || (drops && change.has_expressions)) {
+    if (plan::local_path(mounts_, change.path) || (drops && change.has_expressions)) {
       lines.push_back(describe(change));
     } else if (drops) {
       lines.push_back(plan::quote_words(drop_call(plan_, change.path)));

@@ -233,6 +233,22 @@ class OnSqlite(ProjectsCase):
 
         self.assertEqual(self.started(), ["a"])
 
+    def test_another_projects_producer_counts_only_if_it_makes_the_same_data(self):
+        uri = '["hdfs://nn/in/#{_date_}"]'
+        self.write(f"here/in/{DATE}/part")
+        self.write(f"there/in/{DATE}/part")
+
+        for name, folder, extra in [
+            ("maker", "here", f"produce {uri}; suspend"),
+            ("near", "here/", f"require {uri}"),
+            ("far", "there", f"require {uri}"),
+        ]:
+            self.deploy(sh(name, extra=extra), f"{name}.plan", f'mounts."hdfs://nn" = "{folder}"')
+            self.runtime(f"register {name}.plan {DATE}")
+        self.work()
+
+        self.assertEqual(self.started(), ["far"])
+
     def test_the_commands_that_why_gives_work(self):
         self.deploy(sh("load") + sh("report", extra=YESTERDAY))
         self.runtime(f"run p.plan {DATE}")

@@ -8,18 +8,18 @@
 #include "runtime/plan/plan.h"
 #include "runtime/plan/uri.h"
 
-namespace pwc::process {
+namespace pwc::plan {
 
 // With `%XX` for each byte that is no letter or digit, and is not in `kept`.
 std::string percent_encoded(std::string_view text, std::string_view kept);
 
 // The plan's, and then those that come on top of them.
-std::vector<plan::Mount> all_mounts(const plan::Plan& plan, const std::vector<plan::Mount>& more);
+std::vector<Mount> all_mounts(const Plan& plan, const std::vector<Mount>& more);
 
 // Where this host has the data: under the mount with the longest prefix (of equal ones, the last),
 // at a `file:` URI's path, or at a plain path. Nothing for data that is elsewhere. Throws
 // std::invalid_argument when `..` leads out of a mount.
-std::optional<std::string> local_path(const std::vector<plan::Mount>& mounts, std::string_view uri);
+std::optional<std::string> local_path(const std::vector<Mount>& mounts, std::string_view uri);
 
 struct LocalPlace {
   // The mount's folder, `/`, or `.` for a relative path.
@@ -30,6 +30,6 @@ struct LocalPlace {
 };
 
 // The same in two parts, of which only the second comes from the URI.
-std::optional<LocalPlace> local_place(const std::vector<plan::Mount>& mounts, std::string_view uri);
+std::optional<LocalPlace> local_place(const std::vector<Mount>& mounts, std::string_view uri);
 
-}  // namespace pwc::process
+}  // namespace pwc::plan

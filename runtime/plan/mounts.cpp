@@ -1,13 +1,13 @@
-#include "runtime/process/mounts.h"
+#include "runtime/plan/mounts.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 
 #include <absl/strings/ascii.h>
-#include <fmt/core.h>
+#include <absl/strings/escaping.h>
 
-namespace pwc::process {
+namespace pwc::plan {
 namespace {
 
 // A prefix matches whole parts of a path, so `/data` does not cover `/database`.
@@ -18,7 +18,7 @@ bool covers(std::string_view prefix, std::string_view uri) {
   return prefix.size() == uri.size() || prefix.ends_with('/') || uri[prefix.size()] == '/';
 }
 
-LocalPlace under_mount(const plan::Mount& mount, std::string_view uri) {
+LocalPlace under_mount(const Mount& mount, std::string_view uri) {
   std::string_view rest = uri.substr(mount.prefix.size());
   rest.remove_prefix(std::min(rest.find_first_not_of('/'), rest.size()));
 
@@ -31,7 +31,7 @@ LocalPlace under_mount(const plan::Mount& mount, std::string_view uri) {
 
 // `${nameNode}/${folder}` often has two.
 std::string with_single_slashes(std::string_view text) {
-  plan::Uri uri = plan::split_uri(text);
+  Uri uri = split_uri(text);
   const auto is_doubled = [](char left, char right) { return left == '/' && right == '/'; };
   uri.path.erase(std::unique(uri.path.begin(), uri.path.end(), is_doubled), uri.path.end());
   return uri.origin + uri.path;
@@ -39,8 +39,8 @@ std::string with_single_slashes(std::string_view text) {
 
 // The same with one spelling of its server. `..` stays, since it must not lead out of a mount.
 std::string with_normal_origin(const std::string& text) {
-  const std::string origin = plan::split_uri(plan::normal_uri(text)).origin;
-  return origin.empty() ? text : origin + plan::split_uri(text).path;
+  const std::string origin = split_uri(normal_uri(text)).origin;
+  return origin.empty() ? text : origin + split_uri(text).path;
 }
 
 }  // namespace
@@ -49,25 +49,24 @@ std::string percent_encoded(std::string_view text, std::string_view kept) {
   std::string encoded;
   for (const char byte : text) {
     const bool is_plain = absl::ascii_isalnum(byte) || kept.find(byte) != std::string_view::npos;
-    encoded +=
-        is_plain ? std::string{byte} : fmt::format("%{:02X}", static_cast<std::uint8_t>(byte));
+    encoded += is_plain ? std::string{byte}
+                        : "%" + absl::AsciiStrToUpper(absl::BytesToHexString({&byte, 1}));
   }
   return encoded;
 }
 
-std::vector<plan::Mount> all_mounts(const plan::Plan& plan, const std::vector<plan::Mount>& more) {
-  std::vector<plan::Mount> mounts = plan.mounts;
+std::vector<Mount> all_mounts(const Plan& plan, const std::vector<Mount>& more) {
+  std::vector<Mount> mounts = plan.mounts;
   mounts.insert(mounts.end(), more.begin(), more.end());
   return mounts;
 }
 
-std::optional<LocalPlace> local_place(const std::vector<plan::Mount>& mounts,
-                                      std::string_view uri) {
+std::optional<LocalPlace> local_place(const std::vector<Mount>& mounts, std::string_view uri) {
   const std::string plain = with_single_slashes(uri);
   const std::string normal = with_normal_origin(plain);
 
-  std::optional<plan::Mount> best;
-  for (const plan::Mount& mount : mounts) {
+  std::optional<Mount> best;
+  for (const Mount& mount : mounts) {
     const std::string prefix = with_normal_origin(with_single_slashes(mount.prefix));
     if (covers(prefix, normal) && (!best || prefix.size() >= best->prefix.size())) {
       best = {prefix, mount.folder};
@@ -80,7 +79,7 @@ std::optional<LocalPlace> local_place(const std::vector<plan::Mount>& mounts,
     return under_mount(*best, keeps_server ? plain : normal);
   }
 
-  const std::string scheme = plan::scheme_of(plain);
+  const std::string scheme = scheme_of(plain);
   if (!scheme.empty() && scheme != "file") {
     return std::nullopt;
   }
@@ -94,8 +93,7 @@ std::optional<LocalPlace> local_place(const std::vector<plan::Mount>& mounts,
   return path.starts_with('/') ? LocalPlace{"/", path.substr(1)} : LocalPlace{".", path};
 }
 
-std::optional<std::string> local_path(const std::vector<plan::Mount>& mounts,
-                                      std::string_view uri) {
+std::optional<std::string> local_path(const std::vector<Mount>& mounts, std::string_view uri) {
   const std::optional<LocalPlace> place = local_place(mounts, uri);
   if (!place) {
     return std::nullopt;
@@ -103,4 +101,4 @@ std::optional<std::string> local_path(const std::vector<plan::Mount>& mounts,
   return uri.empty() ? "" : (std::filesystem::path(place->folder) / place->path).string();
 }
 
-}  // namespace pwc::process
+}  // namespace pwc::plan

@@ -1,0 +1,133 @@
+// Who makes a product in other plans than its consumer's.
+
+#include <filesystem>
+#include <ranges>
+#include <set>
+#include <stdexcept>
+
+#include "runtime/plan/mounts.h"
+#include "runtime/scheduler/catalog_parts.h"
+
+namespace pwc::scheduler {
+namespace {
+
+// Nothing for a URI that leads out of its mount, of which a look for it tells.
+std::optional<std::filesystem::path> mounted_path(const plan::Plan& plan, const std::string& uri) {
+  try {
+    const std::optional<plan::LocalPlace> place = plan::local_place(plan.mounts, uri);
+    if (place && place->is_mounted) {
+      return (std::filesystem::path(place->folder) / place->path).lexically_normal();
+    }
+    return std::nullopt;
+  } catch (const std::invalid_argument&) {
+    return std::nullopt;
+  }
+}
+
+// Whether the plans keep the data of one URI in two places.
+bool is_mounted_apart(const std::string& uri, const plan::Plan& one, const plan::Plan& other) {
+  const auto here = mounted_path(one, uri);
+  const auto there = mounted_path(other, uri);
+  return here && there && here != there;
+}
+
+}  // namespace
+
+// Another plan may know other name nodes and flags, so it is also asked as it would read the need.
+std::vector<plan::Run> Catalog::foreign_producers(Part& part, const plan::Need& need,
+                                                  plan::Day day) {
+  plan::Producers& producers = producers_in(part);
+  const auto name_there = [&](const std::string& path, const plan::DoneFlag& flag) {
+    return plan::product_name(part.plan->naming, "", path, flag);
+  };
+
+  const plan::DoneFlag& flag = need.name.done_flag;
+  std::set<plan::ProductName> names{need.name, name_there(need.as_written(), flag)};
+  if (flag && !flag->empty()) {
+    names.insert(name_there(plan::flag_path(need.name.text, *flag), std::nullopt));
+  }
+
+  std::vector<plan::Run> runs;
+  for (const plan::ProductName& name : names) {
+    const std::vector<plan::Run> more = producers.of(name, day);
+    if (more.size() > runs.size()) {
+      runs = more;
+    }
+  }
+  return part.renumbered(std::move(runs));
+}
+
+// To a worker, plans that are only ever registered may be pieces of one graph, as in Patriot.
+bool Catalog::are_apart(const JobRecord& one, const JobRecord& other) const {
+  const auto stands_alone = [&](const JobRecord& job) {
+    const ProjectRecord& project = roster_.project(job.project);
+    return project.tick || !project.name.empty();
+  };
+  return one.project != other.project &&
+         (has_own_plan_ || stands_alone(one) || stands_alone(other));
+}
+
+std::vector<plan::Run> Catalog::other_producers(const plan::Need& need, const plan::Run& consumer) {
+  std::vector<plan::Run> runs;
+  std::optional<bool> is_made_at_home;
+
+  for (auto& [id, part] : parts_->by_id) {
+    if (!part.is_in_use || part.some_job == nullptr || &part == entry(consumer).part) {
+      continue;
+    }
+
+    if (are_apart(job_record(consumer), *part.some_job)) {
+      is_made_at_home = is_made_at_home ? *is_made_at_home : !producers(need, consumer).empty();
+      if (*is_made_at_home) {
+        continue;
+      }
+    }
+
+    const std::vector<plan::Run> more = foreign_producers(part, need, consumer.moment.day);
+    if (!more.empty() && !is_mounted_apart(need.as_written(), plan(consumer), *part.plan)) {
+      runs.insert(runs.end(), more.begin(), more.end());
+    }
+  }
+  return only_current(std::move(runs));
+}
+
+std::vector<plan::Run> Catalog::nearest_producers(const plan::Need& need,
+                                                  const plan::Run& consumer) {
+  for (auto& [id, part] : std::views::reverse(parts_->by_id)) {
+    if (part.some_job == nullptr || &part == entry(consumer).part) {
+      continue;
+    }
+
+    std::vector<plan::Run> runs = only_current(foreign_producers(part, need, consumer.moment.day));
+    if (!runs.empty()) {
+      return runs;
+    }
+  }
+  return {};
+}
+
+std::vector<std::vector<plan::Run>> Catalog::former_producers(const plan::Need& need,
+                                                              const plan::Run& consumer,
+                                                              const plan::Run& producer) {
+  Part& present = *entry(producer).part;
+  const JobRecord& job = job_record(producer);
+  std::vector<std::vector<plan::Run>> all;
+
+  for (const auto& [id, last_date] : parts_->former[job.project]) {
+    Part& part = parts_->by_id.at(id);
+    if (&part == &present || last_date < producer.moment.day ||
+        !templates_in(part, job.name).empty()) {
+      continue;
+    }
+
+    std::vector<plan::Run> runs = foreign_producers(part, need, consumer.moment.day);
+    std::erase_if(
+        runs, [&](const plan::Run& run) { return !templates_in(present, job_name(run)).empty(); });
+    if (!runs.empty()) {
+      all.push_back(std::move(runs));
+    }
+  }
+  return all;
+}
+
+}  // namespace pwc::scheduler

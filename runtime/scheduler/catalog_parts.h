@@ -1,0 +1,54 @@
+// What a catalog keeps of each of its plans.
+
+#pragma once
+
+#include <map>
+#include <string_view>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "runtime/scheduler/catalog.h"
+
+namespace pwc::scheduler {
+
+// One plan. Each index is built on first use: most ticks need none.
+struct Catalog::Part {
+  store::PlanId id{};
+
+  // Null until it is read.
+  std::shared_ptr<const plan::Plan> plan;
+
+  // One of the jobs that it defines, unless all of them have left.
+  const JobRecord* some_job = nullptr;
+
+  bool is_in_use = false;
+
+  // The catalog's number for its first job.
+  std::size_t offset = 0;
+
+  absl::flat_hash_map<std::string_view, std::vector<plan::JobId>> templates_by_name;
+  std::optional<plan::Producers> producers;
+
+  plan::Plan earlier_plan;
+  std::optional<plan::Producers> earlier_producers;
+
+  plan::JobId number_of(plan::JobId id) const {
+    return static_cast<plan::JobId>(offset + plan::index_of(id));
+  }
+
+  std::vector<plan::Run> renumbered(std::vector<plan::Run> runs) const {
+    for (plan::Run& run : runs) {
+      run.job = number_of(run.job);
+    }
+    return runs;
+  }
+};
+
+struct Catalog::Parts {
+  std::map<store::PlanId, Part> by_id;
+
+  // Each project's earlier plans, with the last date on which their jobs can have runs.
+  std::map<store::ProjectId, std::map<store::PlanId, plan::Day>> former;
+};
+
+}  // namespace pwc::scheduler
