@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <map>
-#include <ranges>
 
 #include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
@@ -109,7 +108,8 @@ Exit prune(const Options& options) {
     return Exit::Fine;
   }
 
-  const plan::Day latest = std::ranges::max(std::views::values(cutoffs));
+  const plan::Day latest =
+      std::ranges::max_element(cutoffs, {}, &Cutoffs::value_type::second)->second;
   const absl::flat_hash_set<store::RowId> kept = kept_runs(*store, cutoffs, latest);
   const std::size_t files = process::prune_files(
       options.store, *store, latest, [&](store::RowId row) { return !kept.contains(row); });

@@ -1,7 +1,6 @@
 // Who makes a product in other plans than its consumer's.
 
 #include <filesystem>
-#include <ranges>
 #include <set>
 #include <stdexcept>
 
@@ -93,7 +92,8 @@ std::vector<plan::Run> Catalog::other_producers(const plan::Need& need, const pl
 
 std::vector<plan::Run> Catalog::nearest_producers(const plan::Need& need,
                                                   const plan::Run& consumer) {
-  for (auto& [id, part] : std::views::reverse(parts_->by_id)) {
+  for (auto latest = parts_->by_id.rbegin(); latest != parts_->by_id.rend(); ++latest) {
+    Part& part = latest->second;
     if (part.some_job == nullptr || &part == entry(consumer).part) {
       continue;
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 #include <utility>
 
 #include "runtime/scheduler/catalog.h"
@@ -186,8 +185,10 @@ void TickRange::leave_out_moved_actions(std::vector<plan::Run>& runs, History& h
   };
 
   std::vector<store::RunKey> keys;
-  for (const plan::Run& run : runs | std::views::filter(is_past_action)) {
-    keys.push_back(key_of(plan_, run));
+  for (const plan::Run& run : runs) {
+    if (is_past_action(run)) {
+      keys.push_back(key_of(plan_, run));
+    }
   }
 
   const std::vector<std::optional<Record>> records = history.find_all(keys);
