@@ -81,7 +81,10 @@ void Player::act() {
 
   if (processes_.size() >= max_processes && scene_.chance(0.7)) {
     settle();
-  } else if (draw <= 16) {
+    return;
+  }
+
+  if (draw <= 16) {
     edit(team);
   } else if (draw <= 38) {
     scene_.time += std::chrono::hours(between(0, scene_.chance(0.8) ? 30 : 100));
