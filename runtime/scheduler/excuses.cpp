@@ -49,9 +49,10 @@ bool Excuses::depends_on_consumer(const plan::Run& consumer, const plan::Run& pr
   const JobRecord& job = catalog_.job_record(producer);
   const store::Beginning& project = beginning_of_project(producer);
   const bool is_earlier = producer.moment.day < consumer.moment.day;
+  const bool is_foreign = job.project != catalog_.job_record(consumer).project;
 
-  if (is_before(project, producer)) {
-    return !is_earlier && project.time && job.project != catalog_.job_record(consumer).project;
+  if (is_before(project, producer) && (is_earlier || (project.time && is_foreign))) {
+    return !is_earlier;
   }
   return is_before(job.beginning, producer) &&
          (is_earlier || (job.beginning && job.beginning->time));

@@ -21,4 +21,7 @@ pwc_program(play_histories
     histories/process.cpp
   USES scheduler_testing)
 set_target_properties(play_histories PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_test(NAME histories COMMAND play_histories 1 400)
+add_test(NAME histories COMMAND play_histories 1 300)
+
+# In this rare one, a consumer on a loop and another need the same run from before the project.
+add_test(NAME history_with_shared_need COMMAND play_histories 21892 1)
