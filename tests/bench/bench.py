@@ -187,9 +187,11 @@ def add_history(store: str, days: int) -> None:
             )
 
         database.execute(
-            "UPDATE pwc_jobs SET first_date = first_date - :back, tick_since = tick_since - :back",
+            "UPDATE pwc_projects SET first_date = first_date - :back,"
+            " since_date = since_date - :back",
             {"back": days - 1},
         )
+        database.execute("UPDATE pwc_jobs SET first_date = first_date - :back", {"back": days - 1})
         database.commit()
         database.execute("PRAGMA journal_mode = WAL")
 
