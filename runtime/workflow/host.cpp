@@ -153,10 +153,10 @@ void Host::use_store(const std::function<void()>& use) {
   }
 }
 
-void Host::save(const store::StepRecord& step) try {
+void Host::save(const store::StepRecord& step) {
   const store::Record& run = attempt().record;
 
-  use_store([&] {
+  const auto write = [&] {
     store::Transaction transaction(store_);
 
     // Another host may have taken the run over.
@@ -171,10 +171,13 @@ void Host::save(const store::StepRecord& step) try {
     if (step.state != store::State::Running || !step.data.empty()) {
       store_.sync();
     }
-  });
+  };
 
-} catch (const store::StoreLost&) {
-  // The runtime reports that, and the workflow runs to its end as any other job does.
+  try {
+    use_store(write);
+  } catch (const store::StoreLost&) {
+    // The runtime reports that, and the workflow runs to its end as any other job does.
+  }
 }
 
 std::vector<store::StepRecord> Host::load_steps() {
