@@ -45,6 +45,8 @@ class MariaDB:
             "--no-defaults",
             f"--user={getpass.getuser()}",
             f"--datadir={self.folder}/data",
+            # A server that starts removes the temporary tables in this folder, whoever made them.
+            f"--tmpdir={self.folder}",
             "--skip-name-resolve",
         ]
         subprocess.run(
