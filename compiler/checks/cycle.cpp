@@ -29,8 +29,8 @@ void start_at_likeliest_mistake(const Subject& subject, WaitPath& path) {
 std::string when_runs_meet(const Subject& subject, const WaitPath& path) {
   constexpr std::int64_t edge = 45;
 
-  const plan::DaySet every_day(subject.plan.dates);
-  plan::DaySet days = every_day;
+  const time::DaySet every_day(subject.plan.dates);
+  time::DaySet days = every_day;
 
   for (const dependencies::Wait& wait : path) {
     const plan::Schedule& schedule =

@@ -126,8 +126,8 @@ void report_repeated_id(const Subject& subject, const IdClash& clash, const std:
   } else if (clash.first_day != clash.second_day) {
     finding.message = fmt::format("runs on different dates share the id `{}`", id);
     finding.label(fmt::format("for example, `{}` is the run of {} and of {}", example,
-                              plan::format_date(clash.first_day),
-                              plan::format_date(clash.second_day)));
+                              time::format_date(clash.first_day),
+                              time::format_date(clash.second_day)));
     finding.help("put the whole date in `name_suffix`, or run the file less often");
   } else if (time_of_day(subject, clash.first) != time_of_day(subject, clash.second)) {
     finding.message = fmt::format("runs at different times of a day share the id `{}`", id);
@@ -152,7 +152,7 @@ void report_clashes(const Subject& subject, const std::vector<IdClash>& clashes,
       out.report(diagnostics::rules::duplicate_id, place,
                  fmt::format("{} has the id `{}` too",
                              clash.first.step ? "a step of a composite" : "another job", id));
-  finding.label(fmt::format("for example on {}", plan::format_date(clash.second_day)));
+  finding.label(fmt::format("for example on {}", time::format_date(clash.second_day)));
 
   std::set<source::Span> noted{place};
   for (const IdClash& other : clashes) {

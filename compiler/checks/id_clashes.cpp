@@ -13,7 +13,7 @@ namespace pwc::checks {
 namespace {
 
 using dependencies::Series;
-using TwoDays = std::pair<plan::Day, plan::Day>;
+using TwoDays = std::pair<time::Day, time::Day>;
 
 struct IdSeries {
   IdHolder holder;
@@ -116,10 +116,10 @@ class ClashFinder {
   }
 
   std::optional<TwoDays> first_repeat(const Series& series) const {
-    absl::flat_hash_map<std::string, plan::Day> first_days;
+    absl::flat_hash_map<std::string, time::Day> first_days;
     std::string name;
 
-    for (const plan::Day day : series.daily(plan_)->days.days()) {
+    for (const time::Day day : series.daily(plan_)->days.days()) {
       series.spell(name, plan_.expressions, {day});
       if (const auto [first, is_new] = first_days.try_emplace(name, day); !is_new) {
         return TwoDays(first->second, day);

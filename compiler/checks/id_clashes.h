@@ -21,9 +21,9 @@ struct IdHolder {
 // Two runs with one id. They may be of one holder, on different dates.
 struct IdClash {
   IdHolder first;
-  plan::Day first_day = 0;
+  time::Day first_day = 0;
   IdHolder second;
-  plan::Day second_day = 0;
+  time::Day second_day = 0;
 };
 
 // Each holder that shares an id with itself or with an earlier holder is the `second` of a clash.

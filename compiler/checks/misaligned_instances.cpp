@@ -36,7 +36,7 @@ std::vector<const Supply*> dataset_producers(const Subject& subject,
 
 // What the first two runs from `day` on make.
 std::vector<std::string> instances_from(const plan::Plan& plan, const dependencies::Series& series,
-                                        plan::Day day) {
+                                        time::Day day) {
   std::vector<std::string> names;
 
   for (auto next = dependencies::first_run(plan, series.schedule, day); next && names.size() < 2;

@@ -8,7 +8,7 @@
 
 #include "compiler/checks/rules.h"
 #include "compiler/diagnostics/rules/oozie.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::checks {
 namespace {
@@ -29,7 +29,7 @@ void check_no_name_node(const Subject& subject, diagnostics::Diagnostics& out) {
   std::set<source::Span> reported;
 
   for (const dependencies::Demand& demand : subject.graph.demands()) {
-    if (!demand.match->has_links() || !plan::is_uri(demand.series.shape.prefix)) {
+    if (!demand.match->has_links() || !support::is_uri(demand.series.shape.prefix)) {
       continue;
     }
 

@@ -62,7 +62,7 @@ SimilarProducts::SimilarProducts(const Subject& subject) : subject_(subject) {
   std::vector<bool> is_needed(graph.supplies().size());
   for (const dependencies::Demand& demand : graph.demands()) {
     for (const dependencies::SupplyId supply : graph.suppliers_of(demand)) {
-      is_needed[plan::index_of(supply)] = true;
+      is_needed[support::index_of(supply)] = true;
     }
   }
 

@@ -23,7 +23,7 @@ using dependencies::Supply;
 std::string bare_path(const Subject& subject, const dependencies::Series& series) {
   std::string path = stem_of(subject.plan.expressions, series.entry.text);
 
-  if (plan::is_uri(path)) {
+  if (support::is_uri(path)) {
     path.erase(0, path.find('/', path.find("://") + 3));
   }
   std::erase_if(path, absl::ascii_ispunct);

@@ -72,8 +72,8 @@ std::string Subject::id_of(const plan::Run& run) const {
 }
 
 std::string Subject::time_of(const plan::Run& run) const {
-  return is_coordinator(run.job) ? plan::format_instant(run.moment.time)
-                                 : plan::format_date(run.moment.day);
+  return is_coordinator(run.job) ? time::format_instant(run.moment.time)
+                                 : time::format_date(run.moment.day);
 }
 
 std::string Subject::describe(const dependencies::Series& series) const {

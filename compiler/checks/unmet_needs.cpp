@@ -19,8 +19,8 @@ namespace {
 using dependencies::Demand;
 using dependencies::Use;
 
-std::shared_ptr<const plan::DaySet> days_of(const std::vector<plan::Moment>& moments) {
-  auto days = std::make_shared<plan::DaySet>();
+std::shared_ptr<const time::DaySet> days_of(const std::vector<plan::Moment>& moments) {
+  auto days = std::make_shared<time::DaySet>();
   for (const plan::Moment& moment : moments) {
     days->insert(moment.day);
   }
@@ -48,7 +48,7 @@ class UnmetFinder {
         demand.users, {}, [&](Use use) { return subject_.order_of(subject_.place_of_need(use)); });
 
     if (!is_external(misses.front()) && !is_external(misses.back())) {
-      std::shared_ptr<const plan::DaySet>& days = days_[demand.match];
+      std::shared_ptr<const time::DaySet>& days = days_[demand.match];
       if (!days) {
         days = days_of(misses);
       }
@@ -65,7 +65,7 @@ class UnmetFinder {
 
  private:
   const Subject& subject_;
-  std::map<const dependencies::Match*, std::shared_ptr<const plan::DaySet>> days_;
+  std::map<const dependencies::Match*, std::shared_ptr<const time::DaySet>> days_;
 };
 
 // Disjoint sets of the numbers below a count, each named by its least member.

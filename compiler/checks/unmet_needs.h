@@ -15,7 +15,7 @@ struct Unmet {
 
   // The first time that it is not met, and all the dates of such runs.
   plan::Moment example;
-  std::shared_ptr<const plan::DaySet> days;
+  std::shared_ptr<const time::DaySet> days;
 
   // Its first user in the sources.
   dependencies::Use user;

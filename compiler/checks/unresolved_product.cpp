@@ -27,8 +27,8 @@ constexpr std::int64_t range_edge_days = 45;
 // Those of the mistake's first place. Empty when it is every date on which they are needed.
 std::string when_unmet(const Subject& subject, const Mistake& mistake) {
   const source::Span place = subject.place_of_need(mistake.front().user);
-  plan::DaySet unmet_days;
-  plan::DaySet needed_days;
+  time::DaySet unmet_days;
+  time::DaySet needed_days;
 
   for (const Unmet& unmet : mistake) {
     const Demand& demand = *unmet.demand;
@@ -40,8 +40,8 @@ std::string when_unmet(const Subject& subject, const Mistake& mistake) {
     }
 
     unmet_days |= *unmet.days;
-    for (const plan::DateRange dates : demand.match->examined) {
-      plan::DaySet examined(dates);
+    for (const time::DateRange dates : demand.match->examined) {
+      time::DaySet examined(dates);
       examined &= demand.series.daily(subject.plan)->days;
       needed_days |= examined;
     }
@@ -95,10 +95,10 @@ void note_producers(const Subject& subject, const std::vector<const Supply*>& su
 
   struct Producer {
     const Supply* supply = nullptr;
-    plan::DaySet days;
+    time::DaySet days;
   };
 
-  const plan::DaySet every_day(subject.plan.dates);
+  const time::DaySet every_day(subject.plan.dates);
   std::map<source::Span, Producer> producers;
 
   for (const Supply* supply : supplies) {

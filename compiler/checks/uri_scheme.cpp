@@ -9,7 +9,7 @@
 #include "compiler/checks/rules.h"
 #include "compiler/diagnostics/rules/common.h"
 #include "runtime/plan/schemes.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::checks {
 
@@ -30,7 +30,7 @@ void check_uri_scheme(const Subject& subject, diagnostics::Diagnostics& out) {
       }
 
       out.report(diagnostics::rules::uri_scheme, place,
-                 fmt::format("nothing can look for `{}:` data", plan::scheme_of(start)))
+                 fmt::format("nothing can look for `{}:` data", support::scheme_of(start)))
           .note(fmt::format("nothing in the project produces `{}`, so the job never starts",
                             subject.describe(demand.series)))
           .help(std::string(plan::ways_to_look));

@@ -17,7 +17,7 @@ namespace {
 
 // A name without a year is first made some days into the date range, and stands for an earlier run
 // until then. So the examples are taken from further on, where the range allows.
-constexpr plan::Day days_to_settle = 366;
+constexpr time::Day days_to_settle = 366;
 
 // Some needs are met late only on some dates of a week or a month.
 constexpr int runs_tried = 31;
@@ -32,7 +32,7 @@ std::optional<dependencies::Wait> wait_for_later_date(const Subject& subject,
                                                       dependencies::Use user,
                                                       plan::Producers& producers) {
   const plan::Plan& plan = subject.plan;
-  plan::Day from =
+  time::Day from =
       std::min(plan.dates.first + days_to_settle, std::midpoint(plan.dates.first, plan.dates.last));
 
   for (int tried = 0; tried < runs_tried; ++tried) {
@@ -58,7 +58,7 @@ std::optional<dependencies::Wait> wait_for_later_date(const Subject& subject,
 // A job that is skipped never waits, and one that is told to start that late is meant to.
 bool is_held_up(const plan::Plan& plan, const plan::Run& run, const plan::Run& producer) {
   const auto& batch = std::get<plan::Batch>(plan.jobs[run.job].work);
-  const plan::WallTime made = (producer.moment.day + 1) * plan::seconds_per_day;
+  const time::WallTime made = (producer.moment.day + 1) * time::seconds_per_day;
 
   return batch.state != plan::Batch::State::Skip &&
          (!batch.start_after ||

@@ -23,7 +23,7 @@ pwc_program(pwc
     pwc_backend_oozie
     pwc_backend_plan
     pwc_backend_systemd
-    pwc_console
+    pwc_terminal
     pwc_diff
     pwc_driver
     pwc_graph

@@ -7,7 +7,7 @@
 #include "compiler/cli/patriot.h"
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/source/utf8.h"
-#include "runtime/console/command_line.h"
+#include "runtime/terminal/command_line.h"
 
 namespace pwc::cli {
 namespace {
@@ -73,8 +73,8 @@ class Parser {
       require_command(argv[1]);
     }
 
-    return console::parse_and_run(app_, argc, argv,
-                                  [this] { return static_cast<int>(command_(options_)); });
+    return terminal::parse_and_run(app_, argc, argv,
+                                   [this] { return static_cast<int>(command_(options_)); });
   }
 
  private:

@@ -64,8 +64,8 @@ std::future<std::string> start_encoding(const driver::Compilation& compilation) 
 
 void report_written(const fs::path& output, const plan::Plan& plan) {
   write_message(fmt::format("wrote {}: {}, {} to {}, time zone {}\n", output.string(),
-                            counted_jobs(plan), plan::format_date(plan.dates.first),
-                            plan::format_date(plan.dates.last), plan.zone.name()));
+                            counted_jobs(plan), time::format_date(plan.dates.first),
+                            time::format_date(plan.dates.last), plan.zone.name()));
 }
 
 Exit build_plan(const Options& options) {

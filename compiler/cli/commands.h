@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "compiler/project/project.h"
-#include "runtime/console/program.h"
+#include "runtime/terminal/program.h"
 
 namespace pwc::cli {
 
-using console::Failure;
+using terminal::Failure;
 
-enum class Exit { Fine = 0, BadInput = 1, CouldNotRun = console::could_not_run };
+enum class Exit { Fine = 0, BadInput = 1, CouldNotRun = terminal::could_not_run };
 
 // What the command line says. Each command reads its own part.
 struct Options {

@@ -8,12 +8,12 @@
 #include "compiler/cli/scratch_folder.h"
 #include "compiler/cli/selection.h"
 #include "compiler/driver/compile.h"
-#include "runtime/plan/secrets.h"
+#include "runtime/el/secrets.h"
 
 namespace pwc::cli {
 
 Exit execute(const Options& options) {
-  const plan::DateRange dates = parse_dates_argument(options.dates);
+  const time::DateRange dates = parse_dates_argument(options.dates);
   read_config(options, "execute");
 
   const driver::Compilation compilation =
@@ -32,7 +32,7 @@ Exit execute(const Options& options) {
 
   // The sources are at hand, so their secrets serve where the host has none.
   for (const auto& [variable, value] : compilation.secret_variables) {
-    if (!plan::find_secret(variable)) {
+    if (!el::find_secret(variable)) {
       ::setenv(variable.c_str(), value.c_str(), /*replace=*/0);
     }
   }

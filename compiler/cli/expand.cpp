@@ -7,7 +7,7 @@
 namespace pwc::cli {
 
 Exit expand(const Options& options) {
-  const plan::DateRange dates = parse_dates_argument(options.dates);
+  const time::DateRange dates = parse_dates_argument(options.dates);
   const std::optional<plan::Plan> plan = load_plan(options.sources);
   if (!plan) {
     return Exit::BadInput;

@@ -16,7 +16,7 @@ constexpr std::size_t max_graph_runs = 500'000;
 // Past this, a Mermaid diagram cannot be read, and its `maxEdges` setting may refuse it.
 constexpr std::size_t max_mermaid_edges = 500;
 
-std::vector<plan::Run> runs_to_draw(const plan::Plan& plan, plan::DateRange dates) {
+std::vector<plan::Run> runs_to_draw(const plan::Plan& plan, time::DateRange dates) {
   std::vector<plan::Run> runs;
 
   for_each_run(plan, dates, [&](const plan::Run& run) {
@@ -57,7 +57,7 @@ std::string page_title(const Options& options) {
 }  // namespace
 
 Exit graph(const Options& options) {
-  const plan::DateRange dates = parse_dates_argument(options.dates);
+  const time::DateRange dates = parse_dates_argument(options.dates);
   const std::optional<plan::Plan> plan = load_plan(options.sources);
   if (!plan) {
     return Exit::BadInput;

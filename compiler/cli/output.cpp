@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#include "runtime/console/output.h"
+#include "runtime/terminal/output.h"
 
 namespace pwc::cli {
 namespace {
@@ -20,12 +20,12 @@ std::string_view environment_value(const char* name) {
 void write_data(std::string_view data) {
   // The flush reports the failure, so that a long listing stops there.
   if (std::fwrite(data.data(), 1, data.size(), stdout) != data.size()) {
-    console::flush_data();
+    terminal::flush_data();
   }
 }
 
 void write_message(std::string_view message) {
-  console::flush_data();
+  terminal::flush_data();
   std::fwrite(message.data(), 1, message.size(), stderr);
 }
 

@@ -141,7 +141,7 @@ Exit validate(const Options& options) {
 }
 
 Exit register_runs(const Options& options) {
-  const plan::DateRange dates = parse_dates_argument(options.dates);
+  const time::DateRange dates = parse_dates_argument(options.dates);
   Arguments arguments = runtime_command("register", options, read_config(options, "register"));
 
   const driver::Compilation compilation = driver::compile(

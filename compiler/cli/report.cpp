@@ -7,7 +7,7 @@
 #include "compiler/cli/output.h"
 #include "compiler/diagnostics/catalogue.h"
 #include "compiler/diagnostics/print/print.h"
-#include "runtime/console/output.h"
+#include "runtime/terminal/output.h"
 
 namespace pwc::cli {
 
@@ -22,7 +22,7 @@ void report_findings(const driver::Compilation& compilation) {
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     const auto count = static_cast<std::int64_t>(compilation.count(severity));
     if (count > 0) {
-      counts.push_back(console::counted(count, diagnostics::name_of(severity)));
+      counts.push_back(terminal::counted(count, diagnostics::name_of(severity)));
     }
   }
 
@@ -34,9 +34,9 @@ void report_findings(const driver::Compilation& compilation) {
 std::string counted_jobs(const plan::Plan& plan) {
   std::vector<bool> is_name(plan.expressions.strings.size());
   for (const plan::Job& job : plan.jobs) {
-    is_name[plan::index_of(job.name)] = true;
+    is_name[support::index_of(job.name)] = true;
   }
-  return console::counted(std::ranges::count(is_name, true), "job");
+  return terminal::counted(std::ranges::count(is_name, true), "job");
 }
 
 }  // namespace pwc::cli

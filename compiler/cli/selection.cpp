@@ -19,8 +19,8 @@ bool names_plan(const project::Request& request) {
          std::filesystem::is_regular_file(first, ignored);
 }
 
-plan::DateRange parse_dates_argument(const std::string& text) {
-  const std::optional<plan::DateRange> dates = plan::parse_dates(text);
+time::DateRange parse_dates_argument(const std::string& text) {
+  const std::optional<time::DateRange> dates = time::parse_dates(text);
   if (!dates) {
     throw Failure(fmt::format("`{}` is not a date: write YYYY-MM-DD, or FROM,TO", text));
   }
@@ -31,7 +31,7 @@ plan::DateRange parse_dates_argument(const std::string& text) {
   return *dates;
 }
 
-void require_compiled(const plan::Plan& plan, plan::DateRange dates) {
+void require_compiled(const plan::Plan& plan, time::DateRange dates) {
   const bool has_batch = std::ranges::any_of(plan.jobs, [](const plan::Job& job) {
     return std::holds_alternative<plan::Batch>(job.work);
   });
@@ -39,23 +39,23 @@ void require_compiled(const plan::Plan& plan, plan::DateRange dates) {
     return;
   }
 
-  for (const plan::Day day : {dates.first, dates.last}) {
+  for (const time::Day day : {dates.first, dates.last}) {
     if (!plan.dates.contains(day)) {
       throw Failure(
           fmt::format("{} is outside the project's date range, {} to {}\n"
                       "help: set `first` and `last` under `[dates]` in pwc.toml",
-                      plan::format_date(day), plan::format_date(plan.dates.first),
-                      plan::format_date(plan.dates.last)));
+                      time::format_date(day), time::format_date(plan.dates.first),
+                      time::format_date(plan.dates.last)));
     }
   }
 }
 
-void for_each_run(const plan::Plan& plan, plan::DateRange dates,
+void for_each_run(const plan::Plan& plan, time::DateRange dates,
                   const std::function<void(const plan::Run&)>& visit) {
-  constexpr plan::Day days_at_once = 8;
+  constexpr time::Day days_at_once = 8;
 
-  for (plan::Day first = dates.first; first <= dates.last; first += days_at_once) {
-    const plan::Day last = std::min(dates.last, first + days_at_once - 1);
+  for (time::Day first = dates.first; first <= dates.last; first += days_at_once) {
+    const time::Day last = std::min(dates.last, first + days_at_once - 1);
     for (const plan::Run& run : plan::runs_on(plan, {first, last})) {
       visit(run);
     }

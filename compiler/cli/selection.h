@@ -12,13 +12,13 @@
 namespace pwc::cli {
 
 // Throws Failure.
-plan::DateRange parse_dates_argument(const std::string& text);
+time::DateRange parse_dates_argument(const std::string& text);
 
 // Throws Failure if the plan has PBC jobs and they were not compiled for these dates.
-void require_compiled(const plan::Plan& plan, plan::DateRange dates);
+void require_compiled(const plan::Plan& plan, time::DateRange dates);
 
 // In the order of `plan::runs_on`, with memory that does not grow with the range.
-void for_each_run(const plan::Plan& plan, plan::DateRange dates,
+void for_each_run(const plan::Plan& plan, time::DateRange dates,
                   const std::function<void(const plan::Run&)>& visit);
 
 bool names_plan(const project::Request& request);

@@ -59,7 +59,7 @@ class AspectLister {
     list_controls(action.controls);
 
     if (action.kick_off) {
-      add("kick-off-time", {plan::format_instant(*action.kick_off)});
+      add("kick-off-time", {time::format_instant(*action.kick_off)});
     }
     if (!action.name_node.empty()) {
       add("name node", {action.name_node});
@@ -134,7 +134,7 @@ class AspectLister {
 
   Line line_of(const plan::Search& search) const {
     const bool is_latest = search.direction == plan::Search::Direction::Latest;
-    const plan::Recurrence& instances = expressions_.recurrences[search.instances];
+    const time::Recurrence& instances = expressions_.recurrences[search.instances];
 
     Parts parts{is_latest ? "latest, numbers " : "future, numbers ", search.nearest, " to ",
                 search.farthest};
@@ -144,7 +144,7 @@ class AspectLister {
 
     parts.emplace_back(fmt::format(", of the instances {} from {}, like ",
                                    describe_frequency(instances),
-                                   plan::format_instant(instances.origin)));
+                                   time::format_instant(instances.origin)));
     parts.emplace_back(search.uri);
     return {.parts = std::move(parts), .instances = search.instances};
   }

@@ -7,7 +7,7 @@
 namespace pwc::diff {
 
 Edges::Edges(const Side& side) : side_(side), graph_(side.plan) {
-  plan::Store<dependencies::SupplyId, std::size_t> supply_marks;
+  support::Store<dependencies::SupplyId, std::size_t> supply_marks;
   for (const dependencies::Supply& supply : graph_.supplies()) {
     std::size_t mark = 0;
     for (const dependencies::Use maker : supply.makers) {

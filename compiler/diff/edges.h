@@ -34,7 +34,7 @@ class Edges {
 
   const Side& side_;
   dependencies::Graph graph_;
-  plan::Store<dependencies::DemandId, std::size_t> marks_;
+  support::Store<dependencies::DemandId, std::size_t> marks_;
 
   // For each node of `dependencies::Nodes`, those that wait for it.
   std::vector<std::vector<std::uint32_t>> waiters_;

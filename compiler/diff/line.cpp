@@ -102,7 +102,7 @@ std::string LineReader::render(const Line::Part& part, const plan::Moment& momen
     return std::to_string(plan::evaluate(expressions_, *number, moment));
   }
   if (const auto* time = std::get_if<WallTimeOf>(&part)) {
-    return plan::format_wall_time(plan::evaluate(expressions_, time->number, moment));
+    return time::format_wall_time(plan::evaluate(expressions_, time->number, moment));
   }
   return std::get<std::string>(part);
 }
@@ -124,7 +124,7 @@ std::size_t LineReader::fingerprint(const plan::Node& node) const {
 
     case plan::Op::InstanceAt:
     case plan::Op::InstanceIndex: {
-      const plan::Recurrence& times =
+      const time::Recurrence& times =
           expressions_.recurrences[static_cast<plan::RecurrenceId>(node.value)];
       return absl::HashOf(hash, times.origin, times.count, times.unit, times.zone.name());
     }

@@ -52,8 +52,8 @@ class LineReader {
   std::string render(const Line::Part& part, const plan::Moment& moment) const;
 
   const plan::Expressions& expressions_;
-  plan::Store<plan::NumberId, std::size_t> numbers_;
-  plan::Store<plan::TextId, std::size_t> texts_;
+  support::Store<plan::NumberId, std::size_t> numbers_;
+  support::Store<plan::TextId, std::size_t> texts_;
 };
 
 }  // namespace pwc::diff

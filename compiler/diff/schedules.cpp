@@ -14,7 +14,7 @@ namespace {
 // All the runs of a job.
 struct Timetable {
   // A PBC job's dates, by its target time.
-  std::map<std::int32_t, plan::DaySet> days;
+  std::map<std::int32_t, time::DaySet> days;
 
   std::vector<std::string> frequencies;
 
@@ -43,11 +43,11 @@ std::string cron_field(std::uint64_t bits, int first, int last, int shift = 0) {
   return ranges.empty() ? "?" : fmt::to_string(fmt::join(ranges, ","));
 }
 
-std::string describe_times(plan::Instant start, plan::Instant end) {
-  return fmt::format("from {} to {}", plan::format_instant(start), plan::format_instant(end));
+std::string describe_times(time::Instant start, time::Instant end) {
+  return fmt::format("from {} to {}", time::format_instant(start), time::format_instant(end));
 }
 
-std::string describe_cron(const plan::Cron& cron) {
+std::string describe_cron(const time::Cron& cron) {
   std::string days = cron_field(cron.days, 1, 31);
   if (cron.days_before_last) {
     days = *cron.days_before_last == 0 ? "L" : fmt::format("L-{}", *cron.days_before_last);
@@ -57,13 +57,13 @@ std::string describe_cron(const plan::Cron& cron) {
   }
 
   std::string weekdays = cron_field(cron.weekdays, 0, 6, 1);
-  if (cron.week != plan::Cron::every_week) {
-    weekdays += cron.week == plan::Cron::last_week ? "L" : fmt::format("#{}", cron.week);
+  if (cron.week != time::Cron::every_week) {
+    weekdays += cron.week == time::Cron::last_week ? "L" : fmt::format("#{}", cron.week);
   }
 
   return fmt::format("`{} {} {} {} {}` in {} {}", cron_field(cron.minutes, 0, 59),
                      cron_field(cron.hours, 0, 23), days, cron_field(cron.months, 1, 12), weekdays,
-                     plan::Zone::fixed(cron.offset).name(), describe_times(cron.start, cron.end));
+                     time::Zone::fixed(cron.offset).name(), describe_times(cron.start, cron.end));
 }
 
 std::string describe_periodic(const plan::Periodic& periodic) {
@@ -71,17 +71,17 @@ std::string describe_periodic(const plan::Periodic& periodic) {
          describe_times(periodic.recurrence.origin, periodic.end);
 }
 
-Timetable timetable_of(const Side& side, const Templates& templates, const plan::DaySet& dates) {
+Timetable timetable_of(const Side& side, const Templates& templates, const time::DaySet& dates) {
   Timetable timetable;
 
   for (const plan::JobId job : templates) {
     const plan::Schedule& schedule = side.schedule_of(job);
 
     if (const auto* daily = std::get_if<plan::Daily>(&schedule)) {
-      plan::DaySet& days = timetable.days[daily->time_of_day];
+      time::DaySet& days = timetable.days[daily->time_of_day];
       days |= daily->days;
       days &= dates;
-    } else if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+    } else if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
       timetable.frequencies.push_back(describe_cron(*cron));
     } else {
       timetable.frequencies.push_back(describe_periodic(std::get<plan::Periodic>(schedule)));
@@ -90,7 +90,7 @@ Timetable timetable_of(const Side& side, const Templates& templates, const plan:
   return timetable;
 }
 
-std::vector<std::string> describe_timetable(const Timetable& timetable, const plan::DaySet& dates) {
+std::vector<std::string> describe_timetable(const Timetable& timetable, const time::DaySet& dates) {
   std::vector<std::string> lines = timetable.frequencies;
 
   for (const auto& [time, days] : timetable.days) {
@@ -114,9 +114,9 @@ Timetable without_days_of(Timetable timetable, const Timetable& other) {
   return timetable;
 }
 
-plan::DateRange dates_to_compare(const JobPair& job) {
-  const plan::DateRange before = job.before.plan.dates;
-  const plan::DateRange after = job.after.plan.dates;
+time::DateRange dates_to_compare(const JobPair& job) {
+  const time::DateRange before = job.before.plan.dates;
+  const time::DateRange after = job.after.plan.dates;
 
   if (job.old_templates.empty() || job.new_templates.empty()) {
     return job.old_templates.empty() ? after : before;
@@ -127,7 +127,7 @@ plan::DateRange dates_to_compare(const JobPair& job) {
 }  // namespace
 
 std::optional<Change> compare_schedules(const JobPair& job) {
-  const plan::DaySet dates(dates_to_compare(job));
+  const time::DaySet dates(dates_to_compare(job));
   const Timetable before = timetable_of(job.before, job.old_templates, dates);
   const Timetable after = timetable_of(job.after, job.new_templates, dates);
   if (before == after) {
@@ -144,10 +144,10 @@ std::optional<Change> compare_schedules(const JobPair& job) {
                 describe_timetable(without_days_of(after, before), dates)};
 }
 
-std::string describe_frequency(const plan::Recurrence& times) {
+std::string describe_frequency(const time::Recurrence& times) {
   constexpr std::array units{"minute", "day", "month"};
 
-  const bool is_elapsed = times.unit == plan::Recurrence::Unit::Minute;
+  const bool is_elapsed = times.unit == time::Recurrence::Unit::Minute;
   const bool is_in_hours = is_elapsed && times.count % 60 == 0;
   const std::int64_t count = is_in_hours ? times.count / 60 : times.count;
   const char* unit = is_in_hours ? "hour" : units[static_cast<std::size_t>(times.unit)];

@@ -13,6 +13,6 @@ namespace pwc::diff {
 std::optional<Change> compare_schedules(const JobPair& job);
 
 // "every 2 days in Asia/Tokyo".
-std::string describe_frequency(const plan::Recurrence& times);
+std::string describe_frequency(const time::Recurrence& times);
 
 }  // namespace pwc::diff

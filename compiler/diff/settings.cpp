@@ -25,7 +25,7 @@ SettingValues settings_of(const plan::Plan& plan) {
       {"project", {plan.project}},
       {"zone", {plan.zone.name()}},
       {"dates",
-       {plan::format_date(plan.dates.first) + " to " + plan::format_date(plan.dates.last)}},
+       {time::format_date(plan.dates.first) + " to " + time::format_date(plan.dates.last)}},
       {"lag", {fmt::format("{} seconds", plan.lag)}},
       {"external_products", {plan.external_products.begin(), plan.external_products.end()}},
       {"programs", commands_in_words(plan.programs)},

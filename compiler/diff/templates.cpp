@@ -75,8 +75,8 @@ Change change_between(const std::string& aspect, const Strings& before, const St
 
 std::string example_at(const plan::Schedule& schedule, const plan::Moment& moment) {
   return std::holds_alternative<plan::Daily>(schedule)
-             ? "for example on " + plan::format_date(moment.day)
-             : "for example at " + plan::format_instant(moment.time);
+             ? "for example on " + time::format_date(moment.day)
+             : "for example at " + time::format_instant(moment.time);
 }
 
 // A coordinator's first actions make poor examples: what they would read from before the first
@@ -84,12 +84,12 @@ std::string example_at(const plan::Schedule& schedule, const plan::Moment& momen
 constexpr std::int64_t days_to_settle = 35;
 
 std::optional<plan::Moment> first_difference(const Reading& before, const Reading& after,
-                                             const plan::Schedule& schedule, const plan::Zone& zone,
-                                             plan::DateRange dates) {
+                                             const plan::Schedule& schedule, const time::Zone& zone,
+                                             time::DateRange dates) {
   constexpr std::size_t max_runs = 80'000;
 
   std::size_t tried = 0;
-  for (plan::Day day = dates.first; day <= dates.last && tried < max_runs; ++day) {
+  for (time::Day day = dates.first; day <= dates.last && tried < max_runs; ++day) {
     for (const plan::Moment& run : plan::runs_on(schedule, {day, day}, zone)) {
       if (before.rendered(run) != after.rendered(run)) {
         return run;
@@ -102,16 +102,16 @@ std::optional<plan::Moment> first_difference(const Reading& before, const Readin
 
 // A PBC job is tried on all its dates, and a coordinator on those of its first years.
 std::optional<plan::Moment> differing_run(const Reading& before, const Reading& after,
-                                          const plan::Schedule& schedule, const plan::Zone& zone) {
+                                          const plan::Schedule& schedule, const time::Zone& zone) {
   constexpr std::int64_t max_coordinator_days = 1500;
 
-  const plan::DateRange life = plan::extent(schedule, zone);
+  const time::DateRange life = plan::extent(schedule, zone);
   if (std::holds_alternative<plan::Daily>(schedule)) {
     return first_difference(before, after, schedule, zone, life);
   }
 
-  const plan::Day settled = life.first + days_to_settle;
-  const plan::Day last = std::min(life.last, life.first + max_coordinator_days);
+  const time::Day settled = life.first + days_to_settle;
+  const time::Day last = std::min(life.last, life.first + max_coordinator_days);
   const std::optional<plan::Moment> run =
       first_difference(before, after, schedule, zone, {settled, last});
   return run ? run : first_difference(before, after, schedule, zone, {life.first, settled - 1});
@@ -126,7 +126,7 @@ std::optional<plan::Moment> example_run(const plan::Plan& plan, plan::ScheduleId
 }
 
 std::optional<Change> compare_aspect(const Reading& before, const Reading& after,
-                                     const plan::Schedule& schedule, const plan::Zone& zone) {
+                                     const plan::Schedule& schedule, const time::Zone& zone) {
   if (before.fingerprints() == after.fingerprints()) {
     return std::nullopt;
   }
@@ -210,12 +210,12 @@ class DatedChanges {
  private:
   struct Entry {
     Change change;
-    plan::DaySet days;
+    time::DaySet days;
   };
 
   std::vector<Entry> entries_;
   std::map<Change, std::size_t> positions_;
-  plan::DaySet all_days_;
+  time::DaySet all_days_;
 };
 
 // The runs on which two templates can be compared. Nothing if they have none in common.

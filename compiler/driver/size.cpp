@@ -11,14 +11,14 @@ namespace pwc::driver {
 namespace {
 
 std::int64_t runs_on_busiest_day(const plan::Schedule& schedule) {
-  constexpr std::int64_t minutes_a_day = plan::seconds_per_day / 60;
+  constexpr std::int64_t minutes_a_day = time::seconds_per_day / 60;
 
-  if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+  if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
     return std::popcount(cron->minutes) * std::popcount(cron->hours);
   }
 
   const auto* periodic = std::get_if<plan::Periodic>(&schedule);
-  if (periodic != nullptr && periodic->recurrence.unit == plan::Recurrence::Unit::Minute) {
+  if (periodic != nullptr && periodic->recurrence.unit == time::Recurrence::Unit::Minute) {
     return (minutes_a_day - 1) / periodic->recurrence.count + 1;
   }
   return 1;

@@ -52,7 +52,7 @@ class DetailList {
       add("state", std::string(name_of(batch.state)));
     }
     if (batch.start_after) {
-      add("start_after", plan::format_wall_time(run_(*batch.start_after)));
+      add("start_after", time::format_wall_time(run_(*batch.start_after)));
     }
     if (batch.exec_node) {
       add("exec_node", run_(*batch.exec_node));
@@ -71,7 +71,7 @@ class DetailList {
   }
 
   void add_work(const plan::Action& action) {
-    add("nominal", plan::format_instant(run_.moment().time));
+    add("nominal", time::format_instant(run_.moment().time));
     add_events("input", action.inputs);
     add("waits for", run_.tested_paths(action));
     add_events("output", action.outputs);

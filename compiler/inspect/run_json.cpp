@@ -60,7 +60,7 @@ void add_work(Json& row, const RunView& run, const plan::Batch& batch) {
   row["priority"] = batch.priority;
   row["state"] = name_of(batch.state);
   row["start_after"] =
-      batch.start_after ? Json(plan::format_wall_time(run(*batch.start_after))) : Json();
+      batch.start_after ? Json(time::format_wall_time(run(*batch.start_after))) : Json();
   row["exec_node"] = optional_text(run, batch.exec_node);
   row["exec_host"] = optional_text(run, batch.exec_host);
   row["hooks"] = hook_list(run, batch);
@@ -75,7 +75,7 @@ Json event_table(const RunView& run, const std::vector<plan::Event>& events) {
 }
 
 void add_work(Json& row, const RunView& run, const plan::Action& action) {
-  row["nominal_time"] = plan::format_instant(run.moment().time);
+  row["nominal_time"] = time::format_instant(run.moment().time);
   row["inputs"] = event_table(run, action.inputs);
   row["waits_for"] = run.tested_paths(action);
   row["outputs"] = event_table(run, action.outputs);
@@ -92,7 +92,7 @@ void add_work(Json& row, const RunView& run, const plan::Action& action) {
 std::string run_to_json(const RunView& run) {
   Json row;
   row["id"] = run(run.job().id);
-  row["date"] = plan::format_date(run.moment().day);
+  row["date"] = time::format_date(run.moment().day);
   std::visit([&](const auto& work) { add_work(row, run, work); }, run.job().work);
 
   return row.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";

@@ -30,9 +30,9 @@ Number shifted(Number number, std::int64_t by) {
 }
 
 // The zone's offset, if it has only one at `times`, which are instants or wall times.
-std::optional<std::int64_t> sole_offset(const plan::Zone& zone, Bounds times) {
+std::optional<std::int64_t> sole_offset(const time::Zone& zone, Bounds times) {
   constexpr std::int64_t farthest = std::int64_t{1} << 39;
-  constexpr std::int64_t margin = plan::seconds_per_day;
+  constexpr std::int64_t margin = time::seconds_per_day;
 
   if (times.within(-farthest, farthest) &&
       zone.is_steady(times.low - margin, times.high + margin)) {
@@ -43,7 +43,7 @@ std::optional<std::int64_t> sole_offset(const plan::Zone& zone, Bounds times) {
 
 }  // namespace
 
-Algebra::Algebra(plan::Expressions& expressions, plan::DateRange dates)
+Algebra::Algebra(plan::Expressions& expressions, time::DateRange dates)
     : expressions_(expressions), nodes_(std::make_unique<Nodes>(expressions, dates)) {}
 
 Algebra::~Algebra() = default;
@@ -125,7 +125,7 @@ Number Algebra::divide(Number left, Number right) {
   const Scaled scaled = as_scaled(left);
   if (scaled.factor % right.offset == 0) {
     return shifted(multiply(scaled.term, scaled.factor / right.offset),
-                   plan::floor_divide(left.offset, right.offset));
+                   time::floor_divide(left.offset, right.offset));
   }
   return make(Op::Divide, left, right);
 }
@@ -136,7 +136,7 @@ Number Algebra::modulo(Number left, Number right) {
   }
 
   if (as_scaled(left).factor % right.offset == 0) {
-    return plan::floor_modulo(left.offset, right.offset);
+    return time::floor_modulo(left.offset, right.offset);
   }
   return bounds(left).within(0, right.offset - 1) ? left : make(Op::Modulo, left, right);
 }
@@ -175,25 +175,25 @@ Number Algebra::lookup(plan::Table table, Number argument) {
   return make(Op::Lookup, argument, 0, nodes_->add(std::move(table)));
 }
 
-Number Algebra::to_wall(const plan::Zone& zone, Number instant) {
+Number Algebra::to_wall(const time::Zone& zone, Number instant) {
   if (const std::optional<std::int64_t> offset = sole_offset(zone, bounds(instant))) {
     return add(instant, *offset);
   }
   return make(Op::ToWall, instant, 0, nodes_->add(zone));
 }
 
-Number Algebra::to_instant(const plan::Zone& zone, Number wall) {
+Number Algebra::to_instant(const time::Zone& zone, Number wall) {
   if (const std::optional<std::int64_t> offset = sole_offset(zone, bounds(wall))) {
     return subtract(wall, *offset);
   }
   return make(Op::ToInstant, wall, 0, nodes_->add(zone));
 }
 
-Number Algebra::instance_at(const plan::Recurrence& recurrence, Number index) {
+Number Algebra::instance_at(const time::Recurrence& recurrence, Number index) {
   return make(Op::InstanceAt, index, 0, nodes_->add(recurrence));
 }
 
-Number Algebra::instance_index(const plan::Recurrence& recurrence, Number instant) {
+Number Algebra::instance_index(const time::Recurrence& recurrence, Number instant) {
   return make(Op::InstanceIndex, instant, 0, nodes_->add(recurrence));
 }
 
@@ -265,7 +265,7 @@ Number Algebra::load(plan::NumberId id) const {
   return {id, 0};
 }
 
-plan::RecurrenceId Algebra::store(const plan::Recurrence& recurrence) {
+plan::RecurrenceId Algebra::store(const time::Recurrence& recurrence) {
   return static_cast<plan::RecurrenceId>(nodes_->add(recurrence));
 }
 

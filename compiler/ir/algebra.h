@@ -15,7 +15,7 @@ class Nodes;
 class Algebra {
  public:
   // `dates` bounds the variable `RunDay`.
-  Algebra(plan::Expressions& expressions, plan::DateRange dates);
+  Algebra(plan::Expressions& expressions, time::DateRange dates);
   ~Algebra();
 
   Number run_day();
@@ -52,10 +52,10 @@ class Algebra {
   Number make_day(Number year, Number month, Number day);
 
   Number lookup(plan::Table table, Number argument);
-  Number to_wall(const plan::Zone& zone, Number instant);
-  Number to_instant(const plan::Zone& zone, Number wall);
-  Number instance_at(const plan::Recurrence& recurrence, Number index);
-  Number instance_index(const plan::Recurrence& recurrence, Number instant);
+  Number to_wall(const time::Zone& zone, Number instant);
+  Number to_instant(const time::Zone& zone, Number wall);
+  Number instance_at(const time::Recurrence& recurrence, Number index);
+  Number instance_index(const time::Recurrence& recurrence, Number instant);
 
   // The same number with `value` in the place of `Item`.
   Number with_item(Number number, Number value);
@@ -74,7 +74,7 @@ class Algebra {
   plan::NumberId store(Number number);
   Number load(plan::NumberId id) const;
 
-  plan::RecurrenceId store(const plan::Recurrence& recurrence);
+  plan::RecurrenceId store(const time::Recurrence& recurrence);
 
   const plan::Expressions& expressions() const { return expressions_; }
 

@@ -65,19 +65,19 @@ Number Algebra::add_months(Number day, Number months) {
 }
 
 Number Algebra::day_of(Number wall) {
-  return divide(wall, plan::seconds_per_day);
+  return divide(wall, time::seconds_per_day);
 }
 
 Number Algebra::hour(Number wall) {
-  return modulo(divide(wall, plan::seconds_per_hour), 24);
+  return modulo(divide(wall, time::seconds_per_hour), 24);
 }
 
 Number Algebra::minute(Number wall) {
-  return modulo(divide(wall, plan::seconds_per_minute), 60);
+  return modulo(divide(wall, time::seconds_per_minute), 60);
 }
 
 Number Algebra::second(Number wall) {
-  return modulo(wall, plan::seconds_per_minute);
+  return modulo(wall, time::seconds_per_minute);
 }
 
 Number Algebra::make_day(Number year, Number month, Number day) {

@@ -3,7 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 
-#include "runtime/plan/shell_words.h"
+#include "runtime/support/shell_words.h"
 
 namespace pwc::ir {
 
@@ -17,7 +17,7 @@ std::vector<std::string> spellings_of_home(const std::string& home) {
     }
     escaped += byte;
   }
-  return {home, plan::escape_quotes(home), escaped};
+  return {home, support::escape_quotes(home), escaped};
 }
 
 }  // namespace pwc::ir

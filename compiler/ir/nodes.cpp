@@ -43,7 +43,7 @@ std::int64_t Nodes::add(plan::Table table) {
   return static_cast<std::int64_t>(alike.back());
 }
 
-std::int64_t Nodes::add(const plan::Zone& zone) {
+std::int64_t Nodes::add(const time::Zone& zone) {
   const auto known = std::ranges::find(expressions_.zones, zone);
   if (known != expressions_.zones.end()) {
     return known - expressions_.zones.begin();
@@ -51,7 +51,7 @@ std::int64_t Nodes::add(const plan::Zone& zone) {
   return static_cast<std::int64_t>(expressions_.zones.add(zone));
 }
 
-std::int64_t Nodes::add(const plan::Recurrence& recurrence) {
+std::int64_t Nodes::add(const time::Recurrence& recurrence) {
   const auto [entry, is_new] = recurrences_.try_emplace(
       {recurrence.origin, recurrence.count, recurrence.unit, recurrence.zone.name()});
   if (is_new) {

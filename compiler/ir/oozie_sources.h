@@ -70,8 +70,8 @@ struct OozieApplication {
 
 struct OozieDataset {
   std::string name;
-  plan::Recurrence instances;
-  plan::Zone zone;
+  time::Recurrence instances;
+  time::Zone zone;
 
   // After its first evaluation, so with its `${YEAR}`.
   std::string uri_template;
@@ -89,7 +89,7 @@ struct OozieCoordinator {
   // The processing zone, in seconds east of UTC. Every time that is written out is in it.
   std::int64_t clock = 0;
 
-  plan::Zone zone;
+  time::Zone zone;
   bool is_critical = false;
 
   // Those that its events name, wherever they were declared.

@@ -7,12 +7,12 @@
 namespace pwc::ir {
 namespace {
 
-std::size_t hash_of(const plan::Schedule& schedule, const plan::Zone& zone) {
+std::size_t hash_of(const plan::Schedule& schedule, const time::Zone& zone) {
   if (const auto* daily = std::get_if<plan::Daily>(&schedule)) {
     return absl::HashOf(daily->days, daily->time_of_day);
   }
 
-  const plan::DateRange dates = plan::extent(schedule, zone);
+  const time::DateRange dates = plan::extent(schedule, zone);
   return absl::HashOf(dates.first, dates.last);
 }
 

@@ -84,7 +84,7 @@ class Program {
   plan::Plan plan_;
   Algebra algebra_;
   Texts texts_;
-  plan::Store<plan::JobId, Origin> origins_;
+  support::Store<plan::JobId, Origin> origins_;
   std::multimap<std::size_t, plan::ScheduleId> schedules_by_hash_;
   bool is_complete_ = true;
 };

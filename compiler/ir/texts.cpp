@@ -56,8 +56,8 @@ struct Texts::Index {
   IdIndex<plan::TextId> texts;
   absl::flat_hash_map<std::vector<plan::TextId>, plan::OptionsId> options;
   absl::flat_hash_map<std::pair<plan::NumberId, std::int64_t>, Text> dates;
-  plan::Store<plan::TextId, Variables> text_variables;
-  plan::Store<plan::OptionsId, Variables> option_variables;
+  support::Store<plan::TextId, Variables> text_variables;
+  support::Store<plan::OptionsId, Variables> option_variables;
 };
 
 Texts::Texts(plan::Expressions& expressions, Algebra& algebra)
@@ -114,7 +114,7 @@ Text Texts::choice(Number index, const std::vector<Text>& options) {
   return text;
 }
 
-Text Texts::call(plan::Function function, const std::vector<Text>& arguments) {
+Text Texts::call(el::Function function, const std::vector<Text>& arguments) {
   Text text;
   text.append_hole(plan::Call{function, store(arguments)});
   return text;

@@ -26,7 +26,7 @@ class Texts {
   // `item` for each value of `Item` in the span.
   Text joined(const Text& item, const plan::Span& span, std::string_view separator);
 
-  Text call(plan::Function function, const std::vector<Text>& arguments);
+  Text call(el::Function function, const std::vector<Text>& arguments);
 
   plan::Span span(Number first, Number last, int step = 1);
 

@@ -9,7 +9,7 @@
 namespace pwc::ir {
 namespace {
 
-using plan::Day;
+using time::Day;
 using Classes = std::set<int>;
 
 constexpr std::array<std::string_view, 7> weekday_names{
@@ -83,18 +83,18 @@ struct DayPattern {
 
 constexpr std::array day_patterns{
     DayPattern{0, [](Day) { return 0; }, [](const Classes&) { return std::string(); }},
-    DayPattern{14, [](Day day) { return (plan::weekday(day) + 6) % 7; }, say_weekdays},
-    DayPattern{59, [](Day day) { return plan::to_civil(day + 1).day == 1 ? 1 : 0; },
+    DayPattern{14, [](Day day) { return (time::weekday(day) + 6) % 7; }, say_weekdays},
+    DayPattern{59, [](Day day) { return time::to_civil(day + 1).day == 1 ? 1 : 0; },
                say_month_ends},
-    DayPattern{730, [](Day day) { return plan::to_civil(day).month; }, say_months},
-    DayPattern{59, [](Day day) { return plan::to_civil(day).day; }, say_days_of_month},
+    DayPattern{730, [](Day day) { return time::to_civil(day).month; }, say_months},
+    DayPattern{59, [](Day day) { return time::to_civil(day).day; }, say_days_of_month},
     DayPattern{730,
-               [](Day day) { return plan::to_civil(day).month * 100 + plan::to_civil(day).day; },
+               [](Day day) { return time::to_civil(day).month * 100 + time::to_civil(day).day; },
                say_days_of_year}};
 
-std::optional<std::string> say_by(const DayPattern& pattern, const plan::DaySet& days,
-                                  const plan::DaySet& among, std::int64_t slack) {
-  const plan::DateRange extent = days.extent();
+std::optional<std::string> say_by(const DayPattern& pattern, const time::DaySet& days,
+                                  const time::DaySet& among, std::int64_t slack) {
+  const time::DateRange extent = days.extent();
   if (extent.size() < pattern.least_days) {
     return std::nullopt;
   }
@@ -104,7 +104,7 @@ std::optional<std::string> say_by(const DayPattern& pattern, const plan::DaySet&
     classes.insert(pattern.class_of(day));
   }
 
-  plan::DaySet others = among;
+  time::DaySet others = among;
   others -= days;
   bool starts_late = false;
   bool ends_early = false;
@@ -122,10 +122,10 @@ std::optional<std::string> say_by(const DayPattern& pattern, const plan::DaySet&
 
   std::string words = pattern.say(classes);
   if (starts_late) {
-    words += " from " + plan::format_date(extent.first);
+    words += " from " + time::format_date(extent.first);
   }
   if (ends_early) {
-    words += (starts_late ? " to " : " up to ") + plan::format_date(extent.last);
+    words += (starts_late ? " to " : " up to ") + time::format_date(extent.last);
   }
   return words.starts_with(' ') ? words.substr(1) : words;
 }
@@ -146,7 +146,7 @@ std::string in_words(const std::vector<std::string>& items, std::size_t limit) {
   return is_whole ? words : words + " and " + std::to_string(items.size() - listed) + " more";
 }
 
-std::string describe_days(const plan::DaySet& days, const plan::DaySet& among, std::int64_t slack) {
+std::string describe_days(const time::DaySet& days, const time::DaySet& among, std::int64_t slack) {
   if (days == among) {
     return "";
   }
@@ -157,13 +157,13 @@ std::string describe_days(const plan::DaySet& days, const plan::DaySet& among, s
   if (days.size() <= 3) {
     std::vector<std::string> dates;
     for (const Day day : days.days()) {
-      dates.push_back(plan::format_date(day));
+      dates.push_back(time::format_date(day));
     }
     return "on " + in_words(dates);
   }
 
   // All but a few holidays, say.
-  plan::DaySet others = among;
+  time::DaySet others = among;
   others -= days;
   if (!others.empty() && others.size() <= 3 && days.extent() == among.extent()) {
     return "except " + describe_days(others, among);
@@ -175,7 +175,7 @@ std::string describe_days(const plan::DaySet& days, const plan::DaySet& among, s
     }
   }
   return "on " + std::to_string(days.size()) + " dates from " +
-         plan::format_date(days.extent().first) + " to " + plan::format_date(days.extent().last);
+         time::format_date(days.extent().first) + " to " + time::format_date(days.extent().last);
 }
 
 }  // namespace pwc::ir

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/plan/day_set.h"
+#include "runtime/time/day_set.h"
 
 namespace pwc::ir {
 
@@ -17,7 +17,7 @@ std::string in_words(const std::vector<std::string>& items, std::size_t limit = 
 // What sets `days` apart within `among`: "on Mondays", "on the last day of each month from
 // 2015-04-30". Empty when nothing does. A start or an end is left unsaid if it is within `slack`
 // days of where the pattern would start or end anyway.
-std::string describe_days(const plan::DaySet& days, const plan::DaySet& among,
+std::string describe_days(const time::DaySet& days, const time::DaySet& among,
                           std::int64_t slack = 0);
 
 }  // namespace pwc::ir

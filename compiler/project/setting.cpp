@@ -54,8 +54,8 @@ std::optional<std::int64_t> Setting::integer(std::int64_t least, std::int64_t mo
   return value_->integer;
 }
 
-std::optional<plan::Day> Setting::date() const {
-  const std::optional<plan::Day> day = plan::parse_date(value_->text);
+std::optional<time::Day> Setting::date() const {
+  const std::optional<time::Day> day = time::parse_date(value_->text);
   return day ? day : refuse("a date such as 2015-04-01");
 }
 

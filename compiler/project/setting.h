@@ -8,7 +8,7 @@
 
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/project/toml.h"
-#include "runtime/plan/civil.h"
+#include "runtime/time/civil.h"
 
 namespace pwc::project {
 
@@ -29,7 +29,7 @@ class Setting {
 
   std::optional<std::string> string() const;
   std::optional<std::int64_t> integer(std::int64_t least, std::int64_t most) const;
-  std::optional<plan::Day> date() const;
+  std::optional<time::Day> date() const;
 
   // Seconds, from a string such as "1d6h".
   std::optional<std::int64_t> duration() const;

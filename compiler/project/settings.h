@@ -17,7 +17,7 @@
 namespace pwc::project {
 
 // 2000-01-01 to 2099-12-31.
-constexpr plan::DateRange default_dates{10957, 47481};
+constexpr time::DateRange default_dates{10957, 47481};
 
 // The folder that holds the sources which are deployed under a URI prefix.
 struct SourceMapping {
@@ -60,9 +60,9 @@ struct Settings {
   // Empty unless it is set.
   std::string name;
 
-  plan::Zone zone;
-  plan::DateRange dates = default_dates;
-  std::int64_t lag = plan::seconds_per_day;
+  time::Zone zone;
+  time::DateRange dates = default_dates;
+  std::int64_t lag = time::seconds_per_day;
 
   // `[properties]`, overlaid by `-D`.
   std::map<std::string, std::string> properties;

@@ -66,7 +66,7 @@ void read_zone(const Setting& setting, Settings& settings) {
     return;
   }
 
-  if (const std::optional<plan::Zone> zone = plan::Zone::find(*name)) {
+  if (const std::optional<time::Zone> zone = time::Zone::find(*name)) {
     settings.zone = *zone;
   } else {
     setting.report(fmt::format("unknown time zone `{}`", *name))
@@ -91,10 +91,10 @@ void read_dates(const Setting& setting, Settings& settings) {
   read_keys(setting, keys, settings);
 
   const auto [first, last] = settings.dates;
-  const std::string range = plan::format_date(first) + " to " + plan::format_date(last);
+  const std::string range = time::format_date(first) + " to " + time::format_date(last);
   if (last < first) {
     setting.report_key(fmt::format("the date range, {}, ends before it starts", range));
-  } else if (last >= plan::add_months(first, max_years * 12)) {
+  } else if (last >= time::add_months(first, max_years * 12)) {
     setting.report_key(fmt::format("the date range, {}, is over {} years long", range, max_years));
   }
 }

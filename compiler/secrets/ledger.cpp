@@ -10,8 +10,8 @@
 
 #include "compiler/diagnostics/rules/secrets.h"
 #include "compiler/secrets/commands.h"
-#include "runtime/plan/calls.h"
-#include "runtime/plan/secrets.h"
+#include "runtime/el/calls.h"
+#include "runtime/el/secrets.h"
 
 namespace pwc::secrets {
 namespace {
@@ -44,7 +44,7 @@ std::string variable_for(const Secret& secret) {
   }
 
   parts.push_back(in_capitals(secret.name));
-  return std::string(plan::secret_prefix) + absl::StrJoin(parts, "__");
+  return std::string(el::secret_prefix) + absl::StrJoin(parts, "__");
 }
 
 // A search of a file gives the place of the value, and a search of a property that of all its text.
@@ -97,7 +97,7 @@ ir::Text Ledger::leave_out(Secret secret) {
                 fmt::format("`{}` stays out of the plan, and a run takes it from `{}`", secret.name,
                             variable));
   }
-  return texts_.call(plan::Function::Secret, {variable});
+  return texts_.call(el::Function::Secret, {variable});
 }
 
 // Namesakes in one action or file are numbered. Those of two jobs or files cannot be, since the

@@ -31,11 +31,11 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     upstream.cpp
     why.cpp
     worker.cpp
-  USES pwc_console pwc_workflow CLI11::CLI11)
+  USES pwc_terminal pwc_workflow CLI11::CLI11)
 target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 
 # Nor is there room for speed in code that mostly waits.
-foreach(target pwc-run pwc_console pwc_process pwc_scheduler pwc_store pwc_workflow)
+foreach(target pwc-run pwc_terminal pwc_process pwc_scheduler pwc_store pwc_workflow)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
 

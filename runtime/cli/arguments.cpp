@@ -10,7 +10,7 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/times.h"
-#include "runtime/console/command_line.h"
+#include "runtime/terminal/command_line.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -23,12 +23,12 @@ T valid(std::optional<T> value, const std::string& word, const char* expected) {
   return *value;
 }
 
-plan::Day date_of(const std::string& word) {
-  return valid(plan::parse_date(word), word, "a date: write YYYY-MM-DD");
+time::Day date_of(const std::string& word) {
+  return valid(time::parse_date(word), word, "a date: write YYYY-MM-DD");
 }
 
-plan::DateRange dates_of(const std::string& word) {
-  return valid(plan::parse_dates(word), word, "a date or a range: write YYYY-MM-DD or FROM,TO");
+time::DateRange dates_of(const std::string& word) {
+  return valid(time::parse_dates(word), word, "a date or a range: write YYYY-MM-DD or FROM,TO");
 }
 
 int number_of(const std::string& word, int least) {
@@ -109,8 +109,8 @@ class RunParser {
   }
 
   int parse_and_run(int argc, char** argv) {
-    return console::parse_and_run(app_, argc, argv,
-                                  [this] { return static_cast<int>(command_(options_)); });
+    return terminal::parse_and_run(app_, argc, argv,
+                                   [this] { return static_cast<int>(command_(options_)); });
   }
 
  private:
@@ -359,7 +359,7 @@ class RunParser {
                "The first date to run, or the time from which what falls due is run (default for a "
                "new store: the date one lag ago)",
                [this](const std::string& word) {
-                 valid(parse_since(word, plan::Zone()), word,
+                 valid(parse_since(word, time::Zone()), word,
                        "a date or a time: write 2027-01-05 or 2027-01-05T09:00Z");
                  options_.since = word;
                });

@@ -3,23 +3,23 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/output.h"
-#include "runtime/plan/calls.h"
-#include "runtime/plan/java_regex.h"
+#include "runtime/el/calls.h"
+#include "runtime/el/java_regex.h"
 #include "runtime/scheduler/registrar.h"
 
 namespace pwc::run_cli {
 namespace {
 
 // Patriot's filters are Ruby's, and PCRE2's syntax is as good as the same.
-void apply_filter(const std::string& pattern, const plan::Plan& plan, plan::DateRange dates,
+void apply_filter(const std::string& pattern, const plan::Plan& plan, time::DateRange dates,
                   scheduler::Choice& choice) {
   const scheduler::Catalog catalog(plan);
 
   try {
-    const plan::JavaRegex filter(pattern, plan::JavaRegex::Syntax::Pcre);
+    const el::JavaRegex filter(pattern, el::JavaRegex::Syntax::Pcre);
     choice.runs = scheduler::list_runs(
         plan, dates, [&](const plan::Run& run) { return filter.is_found_in(catalog.id(run)); });
-  } catch (const plan::CallError& error) {
+  } catch (const el::CallError& error) {
     throw Failure(fmt::format("--filter: {}", error.what()));
   }
 
@@ -29,13 +29,13 @@ void apply_filter(const std::string& pattern, const plan::Plan& plan, plan::Date
   }
 }
 
-std::string format_dates(plan::DateRange dates) {
-  const std::string first = plan::format_date(dates.first);
-  return dates.first == dates.last ? first : first + " to " + plan::format_date(dates.last);
+std::string format_dates(time::DateRange dates) {
+  const std::string first = time::format_date(dates.first);
+  return dates.first == dates.last ? first : first + " to " + time::format_date(dates.last);
 }
 
 // Outside its dates a plan has no PBC runs, and running the rest would pass for a full success.
-void require_within_range(const plan::Plan& plan, plan::DateRange dates) {
+void require_within_range(const plan::Plan& plan, time::DateRange dates) {
   if (dates.size() > 0 && !(plan.dates.contains(dates.first) && plan.dates.contains(dates.last)) &&
       scheduler::has_pbc_jobs(plan)) {
     throw Failure(
@@ -48,7 +48,7 @@ void require_within_range(const plan::Plan& plan, plan::DateRange dates) {
 }  // namespace
 
 scheduler::Choice choose_runs(const Options& options, const plan::Plan& plan) {
-  const plan::DateRange dates = options.dates.value_or(plan::DateRange());
+  const time::DateRange dates = options.dates.value_or(time::DateRange());
   require_within_range(plan, dates);
 
   scheduler::Choice choice{.first_date = dates.first};

@@ -6,15 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "runtime/console/program.h"
 #include "runtime/plan/plan.h"
 #include "runtime/scheduler/registrar.h"
 #include "runtime/scheduler/threads.h"
 #include "runtime/store/address.h"
+#include "runtime/terminal/program.h"
 
 namespace pwc::run_cli {
 
-using console::Failure;
+using terminal::Failure;
 
 enum class Exit { Fine = 0, NotSucceeded = 1 };
 
@@ -25,7 +25,7 @@ struct Options {
 
   std::filesystem::path plan;
   std::string part;
-  std::optional<plan::DateRange> dates;
+  std::optional<time::DateRange> dates;
   std::string job;
   std::vector<std::string> jobs;
 
@@ -64,7 +64,7 @@ struct Options {
   bool keeps_flags = false;
   store::State state = store::State::Waiting;
 
-  std::optional<plan::Day> before;
+  std::optional<time::Day> before;
   std::optional<int> keep_days;
   bool logs_only = false;
   std::string project;

@@ -51,8 +51,8 @@ std::string Grid::draw_header(std::size_t margin) const {
   std::string days(margin, ' ');
   std::string last_month;
 
-  for (const plan::Day date : dates_) {
-    const std::string text = plan::format_date(date);
+  for (const time::Day date : dates_) {
+    const std::string text = time::format_date(date);
     const std::string month = text.substr(0, text.rfind('-'));
 
     // A month's name takes the room of three days, and waits for a column that is free.

@@ -21,7 +21,7 @@ class Grid {
   std::string draw_header(std::size_t margin) const;
 
   // Only those that have a run, so a long gap takes no room.
-  std::vector<plan::Day> dates_;
+  std::vector<time::Day> dates_;
 
   // For each job, a cell for each date so far.
   std::map<std::string, std::string> rows_;

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "runtime/cli/arguments.h"
-#include "runtime/console/program.h"
 #include "runtime/process/keeper.h"
 #include "runtime/process/warden.h"
+#include "runtime/terminal/program.h"
 
 namespace {
 
@@ -27,7 +27,7 @@ int main(int argc, char** argv) {
   // A limit on the size of files is then an error of the write, as a full disk is.
   std::signal(SIGXFSZ, SIG_IGN);
 
-  return pwc::console::exit_status_of("pwc-run", [&] {
+  return pwc::terminal::exit_status_of("pwc-run", [&] {
     if (argc == 2 && argv[1] == pwc::process::warden_command) {
       pwc::process::serve_as_warden();
       return 0;

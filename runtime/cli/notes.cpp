@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/output.h"
-#include "runtime/plan/shell_words.h"
 #include "runtime/scheduler/reasons.h"
+#include "runtime/support/shell_words.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -94,7 +94,7 @@ void print_waits(const scheduler::Graph& graph, scheduler::Timing timing, store:
 
   if (first_waiting) {
     print_message(fmt::format("help: `pwc-run why {}` follows a wait to its root",
-                              plan::shell_word(graph.id_of(*first_waiting))));
+                              support::shell_word(graph.id_of(*first_waiting))));
   }
 }
 

@@ -8,7 +8,7 @@
 namespace pwc::run_cli {
 
 void print_data(std::string_view text) {
-  print_raw(console::printable(text));
+  print_raw(terminal::printable(text));
 }
 
 void print_raw(std::string_view bytes) {
@@ -17,16 +17,16 @@ void print_raw(std::string_view bytes) {
 
 void print_message(std::string_view line) {
   std::fflush(stdout);
-  process::write_all(STDERR_FILENO, console::printable(line) + (line.ends_with('\n') ? "" : "\n"));
+  process::write_all(STDERR_FILENO, terminal::printable(line) + (line.ends_with('\n') ? "" : "\n"));
 }
 
 std::string format_duration(store::Duration duration) {
   const std::int64_t seconds = std::chrono::floor<std::chrono::seconds>(duration).count();
 
-  if (seconds < plan::seconds_per_minute) {
+  if (seconds < time::seconds_per_minute) {
     return fmt::format("{}.{}s", seconds, duration.count() % 1000 / 100);
   }
-  if (seconds < plan::seconds_per_hour) {
+  if (seconds < time::seconds_per_hour) {
     return fmt::format("{}m{:02}s", seconds / 60, seconds % 60);
   }
   return fmt::format("{}h{:02}m", seconds / 3600, seconds % 3600 / 60);
@@ -48,7 +48,7 @@ std::string format_tally(const scheduler::Tally& tally) {
 }
 
 process::JsonValue json_time(std::optional<store::Time> time) {
-  return time ? process::JsonValue(scheduler::format_time(*time, plan::Zone())) : nullptr;
+  return time ? process::JsonValue(scheduler::format_time(*time, time::Zone())) : nullptr;
 }
 
 process::JsonValue json_text(const std::string& text) {

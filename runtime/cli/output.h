@@ -6,14 +6,14 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/console/output.h"
 #include "runtime/process/job_files.h"
 #include "runtime/process/json.h"
 #include "runtime/scheduler/scheduler.h"
+#include "runtime/terminal/output.h"
 
 namespace pwc::run_cli {
 
-using console::counted;
+using terminal::counted;
 
 // A failure to write shows when the data is flushed. All but `print_raw` make their text printable.
 void print_data(std::string_view text);

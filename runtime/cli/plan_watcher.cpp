@@ -50,7 +50,7 @@ std::optional<std::string> describe_expiry(const plan::Plan& plan, store::Time n
   }
   return fmt::format(
       "the plan has no PBC runs after {}\nhelp: set `dates` in pwc.toml, and build the plan again",
-      plan::format_date(plan.dates.last));
+      time::format_date(plan.dates.last));
 }
 
 }  // namespace pwc::run_cli

@@ -59,7 +59,7 @@ ProgressPrinter::ProgressPrinter(const process::JobFiles& files, bool shows_outp
       is_terminal_(clock == nullptr && can_redraw()) {}
 
 std::string ProgressPrinter::time_stamp() const {
-  return clock_ == nullptr ? "" : scheduler::format_time(clock_->now(), plan::Zone()) + " ";
+  return clock_ == nullptr ? "" : scheduler::format_time(clock_->now(), time::Zone()) + " ";
 }
 
 void ProgressPrinter::announce(const std::string& text) {
@@ -161,7 +161,7 @@ void ProgressPrinter::draw_line(const scheduler::Tally& tally) {
     line += fmt::format(" {} running: {}", running_.size(), running_.begin()->second);
   }
 
-  line = console::printable(line);
+  line = terminal::printable(line);
   std::ranges::replace(line, '\n', ' ');
 
   if (line != drawn_line_) {

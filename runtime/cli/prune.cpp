@@ -15,7 +15,7 @@ namespace pwc::run_cli {
 namespace {
 
 // The first date to keep, for each project that is pruned.
-using Cutoffs = std::map<store::ProjectId, plan::Day>;
+using Cutoffs = std::map<store::ProjectId, time::Day>;
 
 std::vector<store::ProjectRecord> chosen_projects(store::Store& store, const std::string& choice) {
   std::vector<store::ProjectRecord> projects = store.projects();
@@ -39,10 +39,10 @@ Cutoffs find_cutoffs(store::Store& store, const Options& options) {
   Cutoffs cutoffs;
 
   for (const store::ProjectRecord& project : chosen_projects(store, options.project)) {
-    if (const std::optional<plan::Day> last_date = store.last_date(project.id)) {
+    if (const std::optional<time::Day> last_date = store.last_date(project.id)) {
       const plan::Plan plan = scheduler::stored_plan(store, project.plan);
-      const plan::Day open = scheduler::open_dates(plan, store::wall_time()).first;
-      const plan::Day recent = std::min(*last_date, open) - options.keep_days.value_or(0) + 1;
+      const time::Day open = scheduler::open_dates(plan, store::wall_time()).first;
+      const time::Day recent = std::min(*last_date, open) - options.keep_days.value_or(0) + 1;
 
       cutoffs[project.id] = std::min(open, options.before.value_or(recent));
     }
@@ -52,7 +52,7 @@ Cutoffs find_cutoffs(store::Store& store, const Options& options) {
 
 // Of the runs before a date: those that are running, or that their projects keep.
 absl::flat_hash_set<store::RowId> kept_runs(store::Store& store, const Cutoffs& cutoffs,
-                                            plan::Day before) {
+                                            time::Day before) {
   const store::Transaction reading(store, store::Store::Access::Read);
   const scheduler::Roster roster(store);
 
@@ -73,7 +73,7 @@ absl::flat_hash_set<store::RowId> kept_runs(store::Store& store, const Cutoffs& 
 }
 
 // A date at a time, so that a runtime at work is never locked out for long.
-std::int64_t prune_records(store::Store& store, store::ProjectId project, plan::Day before) {
+std::int64_t prune_records(store::Store& store, store::ProjectId project, time::Day before) {
   std::int64_t removed = 0;
   std::size_t since_pause = 0;
 
@@ -108,7 +108,7 @@ Exit prune(const Options& options) {
     return Exit::Fine;
   }
 
-  const plan::Day latest =
+  const time::Day latest =
       std::ranges::max_element(cutoffs, {}, &Cutoffs::value_type::second)->second;
   const absl::flat_hash_set<store::RowId> kept = kept_runs(*store, cutoffs, latest);
   const std::size_t files = process::prune_files(
@@ -126,7 +126,7 @@ Exit prune(const Options& options) {
 
   print_message(fmt::format("removed {} and {} from before {}", counted(records, "record"),
                             counted(static_cast<std::int64_t>(files), "file"),
-                            plan::format_date(latest)));
+                            time::format_date(latest)));
   return Exit::Fine;
 }
 

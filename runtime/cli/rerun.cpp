@@ -188,7 +188,7 @@ Exit rerun(const Options& options) {
     });
   }
 
-  plan::DateRange dates{root.date, root.date};
+  time::DateRange dates{root.date, root.date};
   for (const store::Record& record : records) {
     print_data(record.id + "\n");
     dates = {std::min(dates.first, record.date), std::max(dates.last, record.date)};
@@ -200,8 +200,8 @@ Exit rerun(const Options& options) {
   } else {
     print_message(
         fmt::format("{} set back to waiting, for the next `tick` or `pwc-run run PLAN {}{}`", count,
-                    plan::format_date(dates.first),
-                    dates.size() == 1 ? "" : "," + plan::format_date(dates.last)));
+                    time::format_date(dates.first),
+                    dates.size() == 1 ? "" : "," + time::format_date(dates.last)));
   }
   return Exit::Fine;
 }

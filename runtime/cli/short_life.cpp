@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "runtime/console/output.h"
+#include "runtime/terminal/output.h"
 
 namespace pwc::run_cli {
 
@@ -30,7 +30,7 @@ void prepare_heap_for_short_life() {
 }
 
 void exit_without_freeing(Exit exit) {
-  console::flush_data();
+  terminal::flush_data();
   std::exit(static_cast<int>(exit));
 }
 

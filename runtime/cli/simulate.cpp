@@ -50,7 +50,7 @@ void print_simulated_rows(const std::vector<store::Record>& records) {
     print_data(process::json_object({{"id", record.id},
                                      {"state", std::string(store::name_of(record.progress.state))},
                                      {"job", record.job},
-                                     {"date", plan::format_date(record.date)},
+                                     {"date", time::format_date(record.date)},
                                      {"started", json_time(record.progress.started)},
                                      {"finished", json_time(record.progress.finished)},
                                      {"note", json_text(record.progress.note)}}));
@@ -85,8 +85,8 @@ Exit simulate(const Options& options) {
   scheduler::Registrar(loaded.release(), *store).enter_or_restart(choice);
 
   // As a backfill does, it begins once the dates are over. `latest` counts back from then.
-  const plan::Day last = options.dates.value_or(plan::DateRange()).last;
-  const plan::Instant start = loaded.plan().zone.to_instant((last + 1) * plan::seconds_per_day);
+  const time::Day last = options.dates.value_or(time::DateRange()).last;
+  const time::Instant start = loaded.plan().zone.to_instant((last + 1) * time::seconds_per_day);
   scheduler::Simulation simulation(*store, loaded.release(), choice.runs, options.slots,
                                    store::to_time(start));
   simulation.play();

@@ -51,7 +51,7 @@ process::JsonObjects json_steps(store::Store& store, const store::Record& record
   return list;
 }
 
-void print_rows(store::Store& store, plan::DateRange dates, const process::JobFiles& files) {
+void print_rows(store::Store& store, time::DateRange dates, const process::JobFiles& files) {
   Annotator annotator(store);
 
   store.for_each(dates, [&](const store::Record& record) {
@@ -61,7 +61,7 @@ void print_rows(store::Store& store, plan::DateRange dates, const process::JobFi
         {{"id", record.id},
          {"state", std::string(store::name_of(progress.state))},
          {"job", record.job},
-         {"date", plan::format_date(record.date)},
+         {"date", time::format_date(record.date)},
          {"attempts", progress.attempt},
          {"started", json_time(progress.started)},
          {"finished", json_time(progress.finished)},
@@ -96,7 +96,7 @@ void print_list(store::Store& store, const std::vector<store::Record>& records) 
   }
 }
 
-void print_report(store::Store& store, plan::DateRange dates, const process::JobFiles& files) {
+void print_report(store::Store& store, time::DateRange dates, const process::JobFiles& files) {
   constexpr std::size_t max_failures_shown = 5;
   const bool is_one_date = dates.size() == 1;
 
@@ -132,15 +132,15 @@ void print_report(store::Store& store, plan::DateRange dates, const process::Job
 }
 
 // The last two weeks that the store has.
-plan::DateRange recent_dates(store::Store& store) {
-  constexpr plan::Day days = 14;
-  const plan::Day last = store.last_date().value_or(0);
-  const plan::DateRange recent{store.next_date(last - days + 1).value_or(last), last};
+time::DateRange recent_dates(store::Store& store) {
+  constexpr time::Day days = 14;
+  const time::Day last = store.last_date().value_or(0);
+  const time::DateRange recent{store.next_date(last - days + 1).value_or(last), last};
 
-  const plan::Day oldest = store.next_date(store::all_dates.first).value_or(last);
+  const time::Day oldest = store.next_date(store::all_dates.first).value_or(last);
   if (oldest < recent.first) {
     print_message(fmt::format("note: these are the latest dates; the store goes back to {}",
-                              plan::format_date(oldest)));
+                              time::format_date(oldest)));
   }
   return recent;
 }

@@ -10,9 +10,9 @@ namespace {
 
 // The last few of the recent ids that hold the text.
 std::deque<std::string> ids_like(store::Store& store, const std::string& text) {
-  constexpr plan::Day recent_days = 7;
+  constexpr time::Day recent_days = 7;
   constexpr std::size_t max_ids = 3;
-  const plan::Day last = store.last_date().value_or(0);
+  const time::Day last = store.last_date().value_or(0);
 
   std::deque<std::string> ids;
   store.for_each({last - recent_days, last}, [&](const store::Record& record) {

@@ -4,7 +4,7 @@
 
 namespace pwc::run_cli {
 
-std::optional<store::Time> parse_time(const std::string& text, const plan::Zone& zone) {
+std::optional<store::Time> parse_time(const std::string& text, const time::Zone& zone) {
   for (const char* format : {"%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d%ET%H:%M%Ez",
                              "%Y-%m-%d%ET%H:%M:%E*S", "%Y-%m-%d%ET%H:%M", "%Y-%m-%d"}) {
     absl::Time time;
@@ -17,9 +17,9 @@ std::optional<store::Time> parse_time(const std::string& text, const plan::Zone&
   return std::nullopt;
 }
 
-std::optional<scheduler::Since> parse_since(const std::string& text, const plan::Zone& zone) {
+std::optional<scheduler::Since> parse_since(const std::string& text, const time::Zone& zone) {
   if (text.find_first_of("Tt") == std::string::npos) {
-    return plan::parse_date(text);
+    return time::parse_date(text);
   }
   return parse_time(text, zone);
 }

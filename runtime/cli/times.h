@@ -6,15 +6,15 @@
 #include <optional>
 #include <string>
 
-#include "runtime/plan/zone.h"
 #include "runtime/scheduler/tick_range.h"
+#include "runtime/time/zone.h"
 
 namespace pwc::run_cli {
 
 // In ISO 8601. A date alone is its midnight.
-std::optional<store::Time> parse_time(const std::string& text, const plan::Zone& zone);
+std::optional<store::Time> parse_time(const std::string& text, const time::Zone& zone);
 
 // Nothing for a text that is neither a date nor a time.
-std::optional<scheduler::Since> parse_since(const std::string& text, const plan::Zone& zone);
+std::optional<scheduler::Since> parse_since(const std::string& text, const time::Zone& zone);
 
 }  // namespace pwc::run_cli

@@ -9,10 +9,10 @@
 #include "runtime/cli/output.h"
 #include "runtime/cli/steps.h"
 #include "runtime/cli/subject.h"
-#include "runtime/plan/shell_words.h"
 #include "runtime/process/probe_set.h"
 #include "runtime/scheduler/inputs.h"
 #include "runtime/scheduler/reasons.h"
+#include "runtime/support/shell_words.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -32,7 +32,7 @@ std::string filter_for(const std::string& id) {
 // Empty for the usual store.
 std::string store_option(const store::Address& address) {
   const std::string name = address.server ? address.server->name() : address.file.string();
-  return name == store::Address().file ? "" : " --store " + plan::shell_word(name);
+  return name == store::Address().file ? "" : " --store " + support::shell_word(name);
 }
 
 // Prints the tree of what a run waits for. Each run is followed once.
@@ -116,9 +116,9 @@ class WaitExplainer {
 
     const std::string arguments =
         fmt::format("{} {} --filter {}{}",
-                    project.is_deployed() ? plan::shell_word(project.source.path) : "PLAN",
-                    plan::format_date(run.moment.day),
-                    plan::shell_word(filter_for(graph_.id_of(id))), store_option_);
+                    project.is_deployed() ? support::shell_word(project.source.path) : "PLAN",
+                    time::format_date(run.moment.day),
+                    support::shell_word(filter_for(graph_.id_of(id))), store_option_);
     reasons.push_back({"to backfill it: pwc-run run " + arguments});
     reasons.push_back({"to mark it as done: pwc-run register " + arguments + " --state succeeded"});
     return reasons;

@@ -1,6 +1,6 @@
 #include "runtime/plan/action.h"
 
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::plan {
 
@@ -43,7 +43,8 @@ std::string flag_path(std::string_view uri, std::string_view done_flag) {
 
 std::string flag_path(const Expressions& expressions, const Action& action, const Event& event,
                       std::string_view uri) {
-  return flag_path(on_name_node(uri, action.name_node), expressions.strings[event.done_flag]);
+  return flag_path(support::on_name_node(uri, action.name_node),
+                   expressions.strings[event.done_flag]);
 }
 
 }  // namespace pwc::plan

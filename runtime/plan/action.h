@@ -109,7 +109,7 @@ struct Action {
   std::vector<Condition> logic;
 
   // A bundle's kick-off time, before which no action is due.
-  std::optional<Instant> kick_off;
+  std::optional<time::Instant> kick_off;
 
   // Where the URIs of its events are when they leave that out, as `on_name_node` takes it. Empty
   // when the job names none, and in a plan of format 1.

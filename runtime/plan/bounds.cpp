@@ -27,9 +27,9 @@ Bounds quotient(Bounds left, Bounds right) {
     return {};
   }
 
-  const auto [low, high] =
-      std::minmax({floor_divide(left.low, right.low), floor_divide(left.low, right.high),
-                   floor_divide(left.high, right.low), floor_divide(left.high, right.high)});
+  const auto [low, high] = std::minmax(
+      {time::floor_divide(left.low, right.low), time::floor_divide(left.low, right.high),
+       time::floor_divide(left.high, right.low), time::floor_divide(left.high, right.high)});
   return {low, high};
 }
 
@@ -38,20 +38,20 @@ bool stays_in_one_cycle(const Node& node, Bounds left, Bounds right) {
   switch (node.op) {
     case Op::Modulo:
       return right.is_point() && right.low > 0 &&
-             floor_divide(left.low, right.low) == floor_divide(left.high, right.low);
+             time::floor_divide(left.low, right.low) == time::floor_divide(left.high, right.low);
 
     case Op::Month:
     case Op::DayOfYear:
-      return to_civil(left.low).year == to_civil(left.high).year;
+      return time::to_civil(left.low).year == time::to_civil(left.high).year;
 
     case Op::DayOfMonth: {
-      const CivilDate first = to_civil(left.low);
-      const CivilDate last = to_civil(left.high);
+      const time::CivilDate first = time::to_civil(left.low);
+      const time::CivilDate last = time::to_civil(left.high);
       return first.year == last.year && first.month == last.month;
     }
 
     case Op::Weekday:
-      return Wide{left.high} - left.low < 7 && weekday(left.low) <= weekday(left.high);
+      return Wide{left.high} - left.low < 7 && time::weekday(left.low) <= time::weekday(left.high);
 
     default:
       return false;
@@ -122,7 +122,8 @@ Bounds bounds_of(const Expressions& expressions, const Node& node, Bounds left, 
 
     case Op::ToWall:
     case Op::ToInstant:
-      return narrow(Wide{left.low} - seconds_per_day, Wide{left.high} + seconds_per_day);
+      return narrow(Wide{left.low} - time::seconds_per_day,
+                    Wide{left.high} + time::seconds_per_day);
 
     case Op::Lookup: {
       const Table& table = expressions.tables[static_cast<TableId>(node.value)];

@@ -14,7 +14,7 @@
 #include "runtime/plan/outline_index.h"
 #include "runtime/plan/products.h"
 #include "runtime/plan/shape.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::plan {
 namespace {
@@ -27,7 +27,7 @@ bool names_path(const Expressions& expressions, const Entry& entry) {
 
 bool leaves_out_server(const Expressions& expressions, const Entry& entry) {
   return names_path(expressions, entry) &&
-         split_uri(start_of(expressions, entry.text)).server().empty();
+         support::split_uri(start_of(expressions, entry.text)).server().empty();
 }
 
 // Jobs that name no name node, as PBC's never do, are taken to share that of the others.
@@ -53,7 +53,7 @@ ProductNaming naming_of(const Plan& plan) {
     }
 
     if (!action->name_node.empty()) {
-      const std::string root = normal_uri(action->name_node);
+      const std::string root = support::normal_uri(action->name_node);
       name_nodes.insert(root);
       if (std::ranges::any_of(job.needs, relies_on_it) ||
           std::ranges::any_of(job.products, relies_on_it)) {

@@ -2,7 +2,7 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 #include "runtime/plan/decoder.h"
 #include "runtime/plan/limits.h"
 
@@ -29,10 +29,10 @@ void Decoder::read_expressions(const format::Expressions& stored) {
   for (Table& table : each(stored.tables())) {
     expressions.tables.add(std::move(table));
   }
-  for (Zone& named : each(stored.zones(), [&](const auto* name) { return zone(*name); })) {
+  for (time::Zone& named : each(stored.zones(), [&](const auto* name) { return zone(*name); })) {
     expressions.zones.add(std::move(named));
   }
-  for (Recurrence& recurrence : each(stored.recurrences())) {
+  for (time::Recurrence& recurrence : each(stored.recurrences())) {
     expressions.recurrences.add(std::move(recurrence));
   }
   each(stored.numbers(), [&](const auto* node) { return expressions.numbers.add(read(*node)); });
@@ -61,7 +61,7 @@ void Decoder::read_options(const format::Expressions& stored) {
   for (const std::uint32_t length : copy(stored.option_lengths())) {
     const std::span<const TextId> list = take_front(rest, length);
     plan_.expressions.options.add(list);
-    texts_needed_.add(list.empty() ? 0 : index_of(std::ranges::max(list)) + 1);
+    texts_needed_.add(list.empty() ? 0 : support::index_of(std::ranges::max(list)) + 1);
   }
 }
 
@@ -108,7 +108,7 @@ Piece Decoder::read_piece(const format::Piece& stored,
       return Choice{number(stored.subject()), options(stored.detail())};
 
     case format::PieceKind::Call:
-      return Call{up_to(last_function, stored.subject()), options(stored.detail())};
+      return Call{up_to(el::last_function, stored.subject()), options(stored.detail())};
 
     case format::PieceKind::Joined: {
       const auto* joins = expressions.joins();
@@ -123,8 +123,8 @@ Piece Decoder::read_piece(const format::Piece& stored,
   damaged("piece of text");
 }
 
-Zone Decoder::zone(const flatbuffers::String& name) {
-  const std::optional<Zone> found = Zone::find(read(name));
+time::Zone Decoder::zone(const flatbuffers::String& name) {
+  const std::optional<time::Zone> found = time::Zone::find(read(name));
   if (!found) {
     throw PlanError("the plan uses the time zone `" + name.str() +
                     "`, which this host does not know; install or update tzdata");
@@ -181,10 +181,10 @@ Table Decoder::read(const format::Lookup& stored) {
   return table;
 }
 
-Recurrence Decoder::read(const format::Recurrence& stored) {
+time::Recurrence Decoder::read(const format::Recurrence& stored) {
   return {.origin = within(stored.origin(), -max_instant, max_instant, "time"),
           .count = within(stored.count(), 1, std::int64_t{1} << 36, "frequency"),
-          .unit = up_to(Recurrence::Unit::Month, stored.unit()),
+          .unit = up_to(time::Recurrence::Unit::Month, stored.unit()),
           .zone = zone(*stored.zone())};
 }
 

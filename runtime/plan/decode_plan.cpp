@@ -1,3 +1,4 @@
+#include "runtime/el/errors.h"
 #include "runtime/plan/compared_products.h"
 #include "runtime/plan/decoder.h"
 #include "runtime/plan/envelope.h"
@@ -19,7 +20,12 @@ Plan decode_plan(std::string_view file) {
 
   Plan plan = Decoder(body.size()).decode(*format::GetPlan(bytes));
   plan.format = format_of(file);
-  derive_compared_products(plan);
+
+  try {
+    derive_compared_products(plan);
+  } catch (const el::EvaluationError& error) {
+    throw PlanError(error.what());
+  }
   return plan;
 }
 
@@ -60,14 +66,14 @@ TimeLimit Decoder::read(const format::TimeLimit& stored) {
 
 Schedule Decoder::read(const format::Schedule& stored) {
   if (const format::Daily* daily = stored.kind_as_Daily()) {
-    constexpr std::int64_t max_word = max_day / DaySet::days_per_word;
+    constexpr std::int64_t max_word = max_day / time::DaySet::days_per_word;
     const std::int64_t first_word = within(daily->first_word(), -max_word, max_word, "calendar");
     std::vector<std::uint64_t> words = copy(daily->words());
     within(first_word + std::ssize(words), -max_word, max_word, "calendar");
 
-    within(daily->time_of_day(), 0, 2 * seconds_per_day, "time of day");
+    within(daily->time_of_day(), 0, 2 * time::seconds_per_day, "time of day");
     within(daily->period(), 0, INT32_MAX, "period");
-    return Daily{DaySet(first_word, std::move(words)), daily->time_of_day(), daily->period()};
+    return Daily{time::DaySet(first_word, std::move(words)), daily->time_of_day(), daily->period()};
   }
 
   if (const format::Periodic* periodic = stored.kind_as_Periodic()) {
@@ -81,19 +87,19 @@ Schedule Decoder::read(const format::Schedule& stored) {
   damaged("schedule");
 }
 
-Cron Decoder::read(const format::Cron& stored) {
-  Cron cron{.minutes = stored.minutes(),
-            .hours = stored.hours(),
-            .months = stored.months(),
-            .days = stored.days(),
-            .moves_off_weekend = stored.moves_off_weekend(),
-            .weekdays = stored.weekdays(),
-            .week = stored.week(),
-            .offset = stored.offset(),
-            .start = within(stored.start(), -max_instant, max_instant, "time"),
-            .end = within(stored.end(), -max_instant, max_instant, "time")};
+time::Cron Decoder::read(const format::Cron& stored) {
+  time::Cron cron{.minutes = stored.minutes(),
+                  .hours = stored.hours(),
+                  .months = stored.months(),
+                  .days = stored.days(),
+                  .moves_off_weekend = stored.moves_off_weekend(),
+                  .weekdays = stored.weekdays(),
+                  .week = stored.week(),
+                  .offset = stored.offset(),
+                  .start = within(stored.start(), -max_instant, max_instant, "time"),
+                  .end = within(stored.end(), -max_instant, max_instant, "time")};
 
-  within(cron.offset, -seconds_per_day, seconds_per_day, "offset from UTC");
+  within(cron.offset, -time::seconds_per_day, time::seconds_per_day, "offset from UTC");
   if (const auto days = stored.days_before_last()) {
     cron.days_before_last = *days;
   }

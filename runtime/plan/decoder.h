@@ -27,8 +27,8 @@ class Decoder {
   using Vector = flatbuffers::Vector<T>;
 
   // Wide enough for the years 0 to 9999.
-  static constexpr Instant max_instant = std::int64_t{1} << 38;
-  static constexpr Day max_day = max_instant / seconds_per_day;
+  static constexpr time::Instant max_instant = std::int64_t{1} << 38;
+  static constexpr time::Day max_day = max_instant / time::seconds_per_day;
 
   [[noreturn]] static void damaged(const char* what) {
     throw PlanError(std::string("the plan is damaged: it holds a bad ") + what);
@@ -116,20 +116,20 @@ class Decoder {
   void read_texts(const format::Expressions& stored);
   Piece read_piece(const format::Piece& stored, const format::Expressions& expressions) const;
   OptionsId options(std::uint32_t id) const;
-  Zone zone(const flatbuffers::String& name);
+  time::Zone zone(const flatbuffers::String& name);
   std::string read(const flatbuffers::String& stored);
   Node read(const format::Node& stored) const;
   Span read(const format::Span& stored) const;
   Entry read(const format::Entry& stored) const;
   Table read(const format::Lookup& stored);
-  Recurrence read(const format::Recurrence& stored);
+  time::Recurrence read(const format::Recurrence& stored);
 
   // decode_plan.cpp
   Mount read(const format::Mount& stored);
   NamedCommand read(const format::NamedCommand& stored);
   TimeLimit read(const format::TimeLimit& stored);
   Schedule read(const format::Schedule& stored);
-  static Cron read(const format::Cron& stored);
+  static time::Cron read(const format::Cron& stored);
   Job read(const format::Job& stored);
   Batch read(const format::Batch& stored);
   Step read(const format::Step& stored);
@@ -161,7 +161,7 @@ class Decoder {
   std::size_t bytes_left_;
 
   // For each list of options, how many texts there must be for all its ids to be valid.
-  Store<OptionsId, std::size_t> texts_needed_;
+  support::Store<OptionsId, std::size_t> texts_needed_;
 };
 
 }  // namespace pwc::plan

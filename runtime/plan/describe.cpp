@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::plan {
 namespace {
@@ -147,7 +147,7 @@ std::string describe_piece(const Expressions& expressions, const Piece& piece) {
     for (const TextId argument : expressions.options[called->arguments]) {
       arguments.push_back(describe(expressions, argument));
     }
-    return spell_call(called->function, std::move(arguments));
+    return el::spell_call(called->function, std::move(arguments));
   }
 
   const auto& joined = std::get<Joined>(piece);

@@ -7,9 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 #include "runtime/plan/limits.h"
-#include "runtime/plan/plan_error.h"
 
 namespace pwc::plan {
 namespace {
@@ -28,7 +27,7 @@ std::int64_t divide(std::int64_t dividend, std::int64_t divisor) {
   if (divisor == -1) {
     return static_cast<std::int64_t>(0 - wrapping(dividend));
   }
-  return divisor == 0 ? 0 : floor_divide(dividend, divisor);
+  return divisor == 0 ? 0 : time::floor_divide(dividend, divisor);
 }
 
 std::int64_t look_up(const Table& table, std::int64_t argument) {
@@ -51,7 +50,8 @@ class Evaluator {
   void append(std::string& out, StringId string);
   void append_joined(std::string& out, const Joined& joined, Moment moment);
   void append_call(std::string& out, const Call& called, const Moment& moment);
-  void follow_secrets(Function function, std::vector<std::string> arguments, const RunFacts& facts);
+  void follow_secrets(el::Function function, std::vector<std::string> arguments,
+                      const el::RunFacts& facts);
   void spend(std::int64_t steps);
 
   const Expressions& expressions_;
@@ -67,7 +67,7 @@ class Evaluator {
 void Evaluator::spend(std::int64_t steps) {
   steps_left_ -= steps;
   if (steps_left_ < 0) {
-    throw PlanError("a text or list of a job is too large to work out for this date");
+    throw el::EvaluationError("a text or list of a job is too large to work out for this date");
   }
 }
 
@@ -100,7 +100,8 @@ std::int64_t Evaluator::number(NumberId id, const Moment& moment) {
 Items Evaluator::items(const Span& span, const Moment& moment) {
   const std::int64_t first = std::clamp(number(span.first, moment), -max_time, max_time);
   const std::int64_t last = std::clamp(number(span.last, moment), -max_time, max_time);
-  const std::int64_t count = std::max<std::int64_t>(0, floor_divide(last - first, span.step) + 1);
+  const std::int64_t count =
+      std::max<std::int64_t>(0, time::floor_divide(last - first, span.step) + 1);
 
   spend(count * steps_per_item);
   return {first, span.step, count};
@@ -124,11 +125,12 @@ void Evaluator::append_joined(std::string& out, const Joined& joined, Moment mom
 }
 
 // A secret that a call has changed is a secret still, and has to stay out of the logs.
-void Evaluator::follow_secrets(Function function, std::vector<std::string> arguments,
-                               const RunFacts& facts) {
-  constexpr std::array changes{Function::Trim,      Function::UpperCase, Function::LowerCase,
-                               Function::Substring, Function::Replace,   Function::ReplaceAll,
-                               Function::AppendAll};
+void Evaluator::follow_secrets(el::Function function, std::vector<std::string> arguments,
+                               const el::RunFacts& facts) {
+  constexpr std::array changes{el::Function::Trim,      el::Function::UpperCase,
+                               el::Function::LowerCase, el::Function::Substring,
+                               el::Function::Replace,   el::Function::ReplaceAll,
+                               el::Function::AppendAll};
   if (arguments.empty() || std::ranges::count(changes, function) == 0) {
     return;
   }
@@ -138,9 +140,9 @@ void Evaluator::follow_secrets(Function function, std::vector<std::string> argum
 
   for (const std::string& secret : secrets_) {
     spend(std::ssize(text));
-    if (function == Function::Substring ? text == secret : text.find(secret) != text.npos) {
+    if (function == el::Function::Substring ? text == secret : text.find(secret) != text.npos) {
       arguments.front() = secret;
-      changed.insert(call(function, arguments, &facts));
+      changed.insert(el::call(function, arguments, &facts));
     }
   }
 
@@ -159,7 +161,8 @@ void Evaluator::append_call(std::string& out, const Call& called, const Moment& 
   for (const TextId argument : texts) {
     append(arguments.emplace_back(), argument, moment);
 
-    if (called.function == Function::If && texts.size() == 3 && unresolved_ == unresolved_before) {
+    if (called.function == el::Function::If && texts.size() == 3 &&
+        unresolved_ == unresolved_before) {
       append(out, texts[arguments.front() == "true" ? 1 : 2], moment);
       return;
     }
@@ -170,11 +173,11 @@ void Evaluator::append_call(std::string& out, const Call& called, const Moment& 
     follow_secrets(called.function, arguments, *moment.facts);
   }
 
-  unresolved_ += moment.facts == nullptr && reads_facts(called.function) ? 1 : 0;
+  unresolved_ += moment.facts == nullptr && el::reads_facts(called.function) ? 1 : 0;
   const std::string result = unresolved_ == unresolved_before
-                                 ? call(called.function, std::move(arguments), moment.facts)
-                                 : spell_call(called.function, std::move(arguments));
-  if (is_watched && called.function == Function::Secret && moment.facts->reveals_secrets) {
+                                 ? el::call(called.function, std::move(arguments), moment.facts)
+                                 : el::spell_call(called.function, std::move(arguments));
+  if (is_watched && called.function == el::Function::Secret && moment.facts->reveals_secrets) {
     secrets_.insert(result);
   }
 
@@ -230,7 +233,7 @@ std::int64_t apply(const Expressions& expressions, const Node& node, std::int64_
     case Op::Divide:
       return divide(left, right);
     case Op::Modulo:
-      return right == 0 || right == -1 ? 0 : floor_modulo(left, right);
+      return right == 0 || right == -1 ? 0 : time::floor_modulo(left, right);
     case Op::Minimum:
       return std::min(left, right);
     case Op::Maximum:
@@ -240,22 +243,22 @@ std::int64_t apply(const Expressions& expressions, const Node& node, std::int64_
     case Op::Equal:
       return left == right ? 1 : 0;
     case Op::AddMonths:
-      return add_months(left, right);
+      return time::add_months(left, right);
     case Op::FirstOfMonth:
-      return first_of_month(left, right);
+      return time::first_of_month(left, right);
 
     case Op::Year:
-      return to_civil(left).year;
+      return time::to_civil(left).year;
     case Op::Month:
-      return to_civil(left).month;
+      return time::to_civil(left).month;
     case Op::DayOfMonth:
-      return to_civil(left).day;
+      return time::to_civil(left).day;
     case Op::DayOfYear:
-      return day_of_year(left);
+      return time::day_of_year(left);
     case Op::Weekday:
-      return weekday(left);
+      return time::weekday(left);
     case Op::MonthStart:
-      return first_of_month(to_civil(left).year, to_civil(left).month);
+      return time::first_of_month(time::to_civil(left).year, time::to_civil(left).month);
 
     case Op::Lookup:
       return look_up(expressions.tables[static_cast<TableId>(node.value)], left);

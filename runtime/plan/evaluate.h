@@ -1,5 +1,5 @@
 // The value of a time expression at one moment. A call that would take more than
-// `max_evaluation_steps` throws PlanError.
+// `max_evaluation_steps` throws el::EvaluationError.
 
 #pragma once
 
@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/el/errors.h"
 #include "runtime/plan/expression.h"
 
 namespace pwc::plan {

@@ -10,7 +10,7 @@ namespace pwc::plan {
 constexpr std::array execution_names{"FIFO", "LIFO", "LAST_ONLY", "NONE"};
 
 constexpr const char* name_of(Controls::Execution execution) {
-  return execution_names.at(index_of(execution));
+  return execution_names.at(support::index_of(execution));
 }
 
 }  // namespace pwc::plan

@@ -9,9 +9,15 @@
 #include <variant>
 #include <vector>
 
-#include "runtime/plan/recurrence.h"
-#include "runtime/plan/store.h"
-#include "runtime/plan/zone.h"
+#include "runtime/support/id_store.h"
+#include "runtime/time/recurrence.h"
+#include "runtime/time/zone.h"
+
+// These are defined in runtime/el/calls.h, which few users of this header need.
+namespace pwc::el {
+enum class Function : std::uint8_t;
+struct RunFacts;
+}  // namespace pwc::el
 
 namespace pwc::plan {
 
@@ -22,10 +28,6 @@ enum class OptionsId : std::uint32_t {};
 enum class TableId : std::uint32_t {};
 enum class ZoneId : std::uint32_t {};
 enum class RecurrenceId : std::uint32_t {};
-
-// Both are in calls.h.
-enum class Function : std::uint8_t;
-struct RunFacts;
 
 // Plans store these values: add to the end.
 enum class Op : std::uint8_t {
@@ -135,7 +137,7 @@ struct Joined {
 
 // A function of texts that is applied when the text is rendered. No id or product has one.
 struct Call {
-  Function function{};
+  el::Function function{};
   OptionsId arguments{};
 
   bool operator==(const Call&) const = default;
@@ -154,24 +156,24 @@ struct Entry {
 using List = std::vector<Entry>;
 
 struct Expressions {
-  Store<NumberId, Node> numbers;
-  Store<StringId, std::string> strings;
-  SequenceStore<TextId, Piece> texts;
-  SequenceStore<OptionsId, TextId> options;
-  Store<TableId, Table> tables;
-  Store<ZoneId, Zone> zones;
-  Store<RecurrenceId, Recurrence> recurrences;
+  support::Store<NumberId, Node> numbers;
+  support::Store<StringId, std::string> strings;
+  support::SequenceStore<TextId, Piece> texts;
+  support::SequenceStore<OptionsId, TextId> options;
+  support::Store<TableId, Table> tables;
+  support::Store<ZoneId, time::Zone> zones;
+  support::Store<RecurrenceId, time::Recurrence> recurrences;
 };
 
 // What the variables stand for.
 struct Moment {
-  Day day = 0;
-  Instant time = 0;
+  time::Day day = 0;
+  time::Instant time = 0;
   std::int64_t number = 0;
   std::int64_t item = 0;
 
   // Set only while a coordinator action that has its inputs is being run.
-  const RunFacts* facts = nullptr;
+  const el::RunFacts* facts = nullptr;
 
   bool operator==(const Moment&) const = default;
 };

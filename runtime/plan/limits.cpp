@@ -79,7 +79,7 @@ class Scales {
   }
 
   Weight heaviest_of(OptionsId options) {
-    std::optional<Weight>& known = options_[index_of(options)];
+    std::optional<Weight>& known = options_[support::index_of(options)];
     if (known) {
       return *known;
     }
@@ -99,8 +99,8 @@ class Scales {
   }
 
   const Expressions& expressions_;
-  Store<NumberId, Weight> numbers_;
-  Store<TextId, Weight> texts_;
+  support::Store<NumberId, Weight> numbers_;
+  support::Store<TextId, Weight> texts_;
   std::vector<std::optional<Weight>> options_;
 };
 

@@ -31,7 +31,7 @@ LocalPlace under_mount(const Mount& mount, std::string_view uri) {
 
 // `${nameNode}/${folder}` often has two.
 std::string with_single_slashes(std::string_view text) {
-  Uri uri = split_uri(text);
+  support::Uri uri = support::split_uri(text);
   const auto is_doubled = [](char left, char right) { return left == '/' && right == '/'; };
   uri.path.erase(std::unique(uri.path.begin(), uri.path.end(), is_doubled), uri.path.end());
   return uri.origin + uri.path;
@@ -39,8 +39,8 @@ std::string with_single_slashes(std::string_view text) {
 
 // The same with one spelling of its server. `..` stays, since it must not lead out of a mount.
 std::string with_normal_origin(const std::string& text) {
-  const std::string origin = split_uri(normal_uri(text)).origin;
-  return origin.empty() ? text : origin + split_uri(text).path;
+  const std::string origin = support::split_uri(support::normal_uri(text)).origin;
+  return origin.empty() ? text : origin + support::split_uri(text).path;
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ std::optional<LocalPlace> local_place(const std::vector<Mount>& mounts, std::str
     return under_mount(*best, keeps_server ? plain : normal);
   }
 
-  const std::string scheme = scheme_of(plain);
+  const std::string scheme = support::scheme_of(plain);
   if (!scheme.empty() && scheme != "file") {
     return std::nullopt;
   }

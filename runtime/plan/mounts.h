@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/plan/plan.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::plan {
 

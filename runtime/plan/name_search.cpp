@@ -128,17 +128,17 @@ class NameReader {
 };
 
 // Holds every run of the schedule on these dates.
-Region region_of(const Schedule& schedule, DateRange dates, const Zone& zone) {
+Region region_of(const Schedule& schedule, time::DateRange dates, const time::Zone& zone) {
   Region region{.day = {dates.first, dates.last}};
 
   if (const auto* daily = std::get_if<Daily>(&schedule)) {
-    region.time = {zone.to_instant(dates.first * seconds_per_day + daily->time_of_day),
-                   zone.to_instant(dates.last * seconds_per_day + daily->time_of_day)};
+    region.time = {zone.to_instant(dates.first * time::seconds_per_day + daily->time_of_day),
+                   zone.to_instant(dates.last * time::seconds_per_day + daily->time_of_day)};
     return region;
   }
 
-  region.time = {zone.to_instant(dates.first * seconds_per_day),
-                 zone.to_instant((dates.last + 1) * seconds_per_day)};
+  region.time = {zone.to_instant(dates.first * time::seconds_per_day),
+                 zone.to_instant((dates.last + 1) * time::seconds_per_day)};
   if (const auto* periodic = std::get_if<Periodic>(&schedule)) {
     region.number = {periodic->recurrence.index_at(region.time.low) + 1,
                      periodic->recurrence.index_at(region.time.high) + 1};
@@ -168,16 +168,16 @@ class Drought {
 
 }  // namespace
 
-std::vector<Moment> NameSearch::find(const Schedule& schedule, DateRange dates,
+std::vector<Moment> NameSearch::find(const Schedule& schedule, time::DateRange dates,
                                      Wanted wanted) const {
-  const DateRange whole = extent(schedule, plan_.zone);
-  std::vector<DateRange> pending{
+  const time::DateRange whole = extent(schedule, plan_.zone);
+  std::vector<time::DateRange> pending{
       {std::max(dates.first, whole.first), std::min(dates.last, whole.last)}};
   std::vector<Moment> found;
   Drought drought;
 
   while (!pending.empty() && !drought.is_final() && (found.empty() || wanted == Wanted::All)) {
-    const DateRange part = pending.back();
+    const time::DateRange part = pending.back();
     pending.pop_back();
 
     if (part.size() == 0 || !may_match(region_of(schedule, part, plan_.zone))) {
@@ -197,8 +197,8 @@ std::vector<Moment> NameSearch::find(const Schedule& schedule, DateRange dates,
       continue;
     }
 
-    const DateRange earlier{part.first, part.first + part.size() / 2 - 1};
-    const DateRange later{earlier.last + 1, part.last};
+    const time::DateRange earlier{part.first, part.first + part.size() / 2 - 1};
+    const time::DateRange later{earlier.last + 1, part.last};
     pending.push_back(wanted == Wanted::LastDay ? earlier : later);
     pending.push_back(wanted == Wanted::LastDay ? later : earlier);
   }

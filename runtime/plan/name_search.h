@@ -11,7 +11,7 @@
 
 namespace pwc::plan {
 
-constexpr DateRange all_dates{INT32_MIN, INT32_MAX};
+constexpr time::DateRange all_dates{INT32_MIN, INT32_MAX};
 
 // Finds the runs of a schedule on which some pieces spell a name. It halves the dates, and drops
 // each half whose bounds cannot give the name's digits, so a thousand years take a few dozen steps.
@@ -25,7 +25,7 @@ class NameSearch {
       : plan_(plan), pieces_(pieces), span_(span), name_(name) {}
 
   // Oldest first.
-  std::vector<Moment> find(const Schedule& schedule, DateRange dates, Wanted wanted) const;
+  std::vector<Moment> find(const Schedule& schedule, time::DateRange dates, Wanted wanted) const;
 
   bool matches(Moment moment) const;
 

@@ -8,9 +8,9 @@ std::int64_t usual_delay(const Plan& plan, const Daily& daily) {
   return daily.time_of_day + (daily.period != 0 ? daily.period : plan.lag);
 }
 
-std::vector<Run> runs_on(const Plan& plan, DateRange dates) {
+std::vector<Run> runs_on(const Plan& plan, time::DateRange dates) {
   // Thousands of templates share a few schedules.
-  Store<ScheduleId, std::vector<Moment>> moments;
+  support::Store<ScheduleId, std::vector<Moment>> moments;
   for (const Schedule& schedule : plan.schedules) {
     moments.add(runs_on(schedule, dates, plan.zone));
   }

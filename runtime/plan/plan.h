@@ -94,13 +94,13 @@ struct Plan {
   // The folder that PBC's `$home` stands for. Empty unless a job uses it.
   std::string home;
 
-  Zone zone;
+  time::Zone zone;
 
   // The dates for which PBC jobs are compiled. Coordinators are not bound by them.
-  DateRange dates;
+  time::DateRange dates;
 
   // Seconds from a daily PBC run's target time until it is due.
-  std::int64_t lag = seconds_per_day;
+  std::int64_t lag = time::seconds_per_day;
 
   std::vector<Mount> mounts;
 
@@ -116,8 +116,8 @@ struct Plan {
   std::vector<TimeLimit> time_limits;
 
   Expressions expressions;
-  Store<ScheduleId, Schedule> schedules;
-  Store<JobId, Job> jobs;
+  support::Store<ScheduleId, Schedule> schedules;
+  support::Store<JobId, Job> jobs;
 
   // No file holds this, since it follows from the jobs.
   ProductNaming naming;
@@ -136,6 +136,6 @@ struct Run {
 std::int64_t usual_delay(const Plan& plan, const Daily& daily);
 
 // By date, then in the order of the templates, then by time.
-std::vector<Run> runs_on(const Plan& plan, DateRange dates);
+std::vector<Run> runs_on(const Plan& plan, time::DateRange dates);
 
 }  // namespace pwc::plan

@@ -4,7 +4,7 @@
 
 namespace pwc::plan {
 
-// A plan cannot be read, written or evaluated. The message says why.
+// A plan cannot be read or written. The message says why.
 class PlanError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

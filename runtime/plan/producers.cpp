@@ -24,7 +24,7 @@ auto run_order(const Run& run) {
   return std::tuple(run.moment.day, run.job, run.moment.time);
 }
 
-void keep_only_day(std::vector<Run>& runs, Day day) {
+void keep_only_day(std::vector<Run>& runs, time::Day day) {
   std::erase_if(runs, [&](const Run& run) { return run.moment.day != day; });
 }
 
@@ -77,9 +77,9 @@ class Producers::Index {
 
   const Plan& plan() const { return plan_; }
 
-  std::vector<Run> of(const ProductName& name, Day day) {
+  std::vector<Run> of(const ProductName& name, time::Day day) {
     const std::vector<std::uint32_t> candidates = outlines_.candidates(name.text);
-    const DateRange so_far{all_dates.first, day};
+    const time::DateRange so_far{all_dates.first, day};
 
     std::vector<Run> runs = find(candidates, name, so_far, Wanted::LastDay);
     if (!runs.empty()) {
@@ -104,7 +104,7 @@ class Producers::Index {
  private:
   // `LastDay` is asked of undated products only, and `All` of dated ones.
   std::vector<Run> find(const std::vector<std::uint32_t>& candidates, const ProductName& name,
-                        DateRange dates, Wanted wanted) {
+                        time::DateRange dates, Wanted wanted) {
     std::vector<Run> runs;
 
     for (const std::uint32_t candidate : candidates) {
@@ -148,7 +148,7 @@ Producers::Producers(const Plan& plan) : index_(std::make_unique<Index>(plan)) {
 
 Producers::~Producers() = default;
 
-std::vector<Run> Producers::of(const ProductName& name, Day day) {
+std::vector<Run> Producers::of(const ProductName& name, time::Day day) {
   return index_->of(name, day);
 }
 

@@ -5,7 +5,7 @@
 
 #include "runtime/plan/plan.h"
 #include "runtime/plan/products.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::plan {
 
@@ -20,7 +20,7 @@ class Producers {
   // or failing those, on the first later date. A name with no date in it means only the latest
   // date, up to `day`, on which it is made. Empty when nothing ever makes it. In the order of
   // `runs_on`, each once.
-  std::vector<Run> of(const ProductName& name, Day day);
+  std::vector<Run> of(const ProductName& name, time::Day day);
 
   // The same for one run. If it makes the data too, it waits for other jobs and for the earlier
   // runs of its own, but never for itself.

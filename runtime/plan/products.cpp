@@ -6,14 +6,14 @@
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/outline_index.h"
 #include "runtime/plan/shape.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::plan {
 namespace {
 
 // So that `_DONE` and `/_DONE` are one flag.
 std::string normal_flag(const std::string& flag) {
-  return normal_uri("/" + flag).substr(1);
+  return support::normal_uri("/" + flag).substr(1);
 }
 
 // A PBC job, or a dataset without a flag, may name the flag's own file.
@@ -22,7 +22,7 @@ ProductName with_flag_split_off(ProductName name, const std::vector<std::string>
     const std::string flag = normal_flag(declared);
 
     if (!flag.empty() && name.text.ends_with("/" + flag)) {
-      return {normal_uri(name.text.substr(0, name.text.size() - flag.size())), flag};
+      return {support::normal_uri(name.text.substr(0, name.text.size() - flag.size())), flag};
     }
   }
   return name;
@@ -57,7 +57,7 @@ bool flags_agree(const DoneFlag& one, const DoneFlag& other) {
 }
 
 bool is_path(std::string_view name) {
-  return name.starts_with('/') || is_uri(name);
+  return name.starts_with('/') || support::is_uri(name);
 }
 
 ProductName product_name(const ProductNaming& naming, std::string_view name_node,
@@ -69,8 +69,9 @@ ProductName product_name(const ProductNaming& naming, std::string_view name_node
     return {std::string(written), std::move(done_flag)};
   }
 
-  const std::string uri = on_name_node(written, name_node.empty() ? naming.name_node : name_node);
-  ProductName name{normal_uri(uri), std::move(done_flag)};
+  const std::string uri =
+      support::on_name_node(written, name_node.empty() ? naming.name_node : name_node);
+  ProductName name{support::normal_uri(uri), std::move(done_flag)};
 
   const bool has_flag = name.done_flag && !name.done_flag->empty();
   return has_flag ? name : with_flag_split_off(name, naming.done_flags);
@@ -87,7 +88,7 @@ ProductEntry product_entry(const Job& job, std::size_t index) {
 
 bool is_data(const Plan& plan, const Job& job, std::size_t index) {
   return std::holds_alternative<Action>(job.work) ||
-         is_uri(start_of(plan.expressions, job.needs[index].text));
+         support::is_uri(start_of(plan.expressions, job.needs[index].text));
 }
 
 std::vector<Need> needs_of(const Plan& plan, const Run& run, std::size_t index) {

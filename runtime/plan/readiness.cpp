@@ -145,7 +145,7 @@ Positions InputCheck::probe_searches(const Event& input) {
 
 // The first `wanted` instances that exist, in the order in which the search meets them.
 Uris InputCheck::find(const Event& input, const Search& search, std::int64_t wanted) const {
-  const Recurrence& instances = expressions_.recurrences[search.instances];
+  const time::Recurrence& instances = expressions_.recurrences[search.instances];
   const bool is_latest = search.direction == Search::Direction::Latest;
 
   const std::int64_t first =
@@ -209,7 +209,7 @@ Verdict InputCheck::judge_positions(const Condition& condition, const Positions&
 }  // namespace
 
 Readiness check_inputs(const Expressions& expressions, const Action& action, const Moment& moment,
-                       Instant actual_time, std::int64_t minutes_waited,
+                       time::Instant actual_time, std::int64_t minutes_waited,
                        const InstanceProbe& is_there) {
   Readiness result;
   result.facts.actual_time = actual_time;

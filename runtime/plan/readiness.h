@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/el/calls.h"
 #include "runtime/plan/action.h"
-#include "runtime/plan/calls.h"
 #include "runtime/plan/expression.h"
 
 namespace pwc::plan {
@@ -25,7 +25,7 @@ struct Readiness {
   std::vector<std::string> missing;
 
   // When it is: what `Moment::facts` must point to while the action's texts are rendered.
-  RunFacts facts;
+  el::RunFacts facts;
 
   // Also then: the instances by which its input logic holds.
   std::vector<std::string> chosen;
@@ -34,7 +34,7 @@ struct Readiness {
 // `actual_time` is when the action was created, which `latest` counts back from. `minutes_waited`
 // counts as for the timeout.
 Readiness check_inputs(const Expressions& expressions, const Action& action, const Moment& moment,
-                       Instant actual_time, std::int64_t minutes_waited,
+                       time::Instant actual_time, std::int64_t minutes_waited,
                        const InstanceProbe& is_there);
 
 // As it is written in a coordinator: `latest(-1)`, `futureRange(0, 2, 10)`.

@@ -5,24 +5,26 @@
 namespace pwc::plan {
 namespace {
 
-std::vector<Moment> runs_of(const Daily& daily, DateRange dates, const Zone& zone) {
+std::vector<Moment> runs_of(const Daily& daily, time::DateRange dates, const time::Zone& zone) {
   std::vector<Moment> runs;
 
-  for (std::optional<Day> day = daily.days.at_or_after(dates.first); day && *day <= dates.last;
-       day = daily.days.at_or_after(*day + 1)) {
-    runs.push_back({*day, zone.to_instant(*day * seconds_per_day + daily.time_of_day)});
+  for (std::optional<time::Day> day = daily.days.at_or_after(dates.first);
+       day && *day <= dates.last; day = daily.days.at_or_after(*day + 1)) {
+    runs.push_back({*day, zone.to_instant(*day * time::seconds_per_day + daily.time_of_day)});
   }
   return runs;
 }
 
-std::vector<Moment> runs_of(const Periodic& periodic, DateRange dates, const Zone& zone) {
-  const Instant from = zone.to_instant(dates.first * seconds_per_day);
-  const Instant until = std::min(periodic.end, zone.to_instant((dates.last + 1) * seconds_per_day));
+std::vector<Moment> runs_of(const Periodic& periodic, time::DateRange dates,
+                            const time::Zone& zone) {
+  const time::Instant from = zone.to_instant(dates.first * time::seconds_per_day);
+  const time::Instant until =
+      std::min(periodic.end, zone.to_instant((dates.last + 1) * time::seconds_per_day));
   std::vector<Moment> runs;
 
   for (auto index = std::max<std::int64_t>(0, periodic.recurrence.index_at(from - 1) + 1);;
        ++index) {
-    const Instant time = periodic.recurrence.at(index);
+    const time::Instant time = periodic.recurrence.at(index);
     if (time >= until) {
       return runs;
     }
@@ -30,12 +32,14 @@ std::vector<Moment> runs_of(const Periodic& periodic, DateRange dates, const Zon
   }
 }
 
-std::vector<Moment> runs_of(const Cron& cron, DateRange dates, const Zone& zone) {
-  const Instant from = std::max(cron.start, zone.to_instant(dates.first * seconds_per_day));
-  const Instant until = std::min(cron.end, zone.to_instant((dates.last + 1) * seconds_per_day));
+std::vector<Moment> runs_of(const time::Cron& cron, time::DateRange dates, const time::Zone& zone) {
+  const time::Instant from =
+      std::max(cron.start, zone.to_instant(dates.first * time::seconds_per_day));
+  const time::Instant until =
+      std::min(cron.end, zone.to_instant((dates.last + 1) * time::seconds_per_day));
 
   std::vector<Moment> runs;
-  for (const Instant time : cron.between(from, until)) {
+  for (const time::Instant time : cron.between(from, until)) {
     const std::int64_t earlier =
         runs.empty() ? cron.count_between(cron.start, from) : runs.back().number;
     runs.push_back({zone.day_at(time), time, earlier + 1});
@@ -43,25 +47,26 @@ std::vector<Moment> runs_of(const Cron& cron, DateRange dates, const Zone& zone)
   return runs;
 }
 
-DateRange extent_of(const Cron& cron, const Zone& zone) {
+time::DateRange extent_of(const time::Cron& cron, const time::Zone& zone) {
   return {zone.day_at(cron.start), zone.day_at(cron.end - 1)};
 }
 
-DateRange extent_of(const Daily& daily, const Zone& /*zone*/) {
+time::DateRange extent_of(const Daily& daily, const time::Zone& /*zone*/) {
   return daily.days.extent();
 }
 
-DateRange extent_of(const Periodic& periodic, const Zone& zone) {
+time::DateRange extent_of(const Periodic& periodic, const time::Zone& zone) {
   return {zone.day_at(periodic.recurrence.origin), zone.day_at(periodic.end - 1)};
 }
 
 }  // namespace
 
-std::vector<Moment> runs_on(const Schedule& schedule, DateRange dates, const Zone& zone) {
+std::vector<Moment> runs_on(const Schedule& schedule, time::DateRange dates,
+                            const time::Zone& zone) {
   return std::visit([&](const auto& kind) { return runs_of(kind, dates, zone); }, schedule);
 }
 
-DateRange extent(const Schedule& schedule, const Zone& zone) {
+time::DateRange extent(const Schedule& schedule, const time::Zone& zone) {
   return std::visit([&](const auto& kind) { return extent_of(kind, zone); }, schedule);
 }
 

@@ -6,10 +6,10 @@
 #include <variant>
 #include <vector>
 
-#include "runtime/plan/cron.h"
-#include "runtime/plan/day_set.h"
 #include "runtime/plan/expression.h"
-#include "runtime/plan/recurrence.h"
+#include "runtime/time/cron.h"
+#include "runtime/time/day_set.h"
+#include "runtime/time/recurrence.h"
 
 namespace pwc::plan {
 
@@ -17,7 +17,7 @@ enum class ScheduleId : std::uint32_t {};
 
 // A PBC job: once on each day of a calendar, at a target time in the project's zone.
 struct Daily {
-  DaySet days;
+  time::DaySet days;
 
   // Seconds after midnight.
   std::int32_t time_of_day = 0;
@@ -31,18 +31,19 @@ struct Daily {
 
 // A coordinator with a frequency: action k is at index k - 1, up to but not including `end`.
 struct Periodic {
-  Recurrence recurrence;
-  Instant end = 0;
+  time::Recurrence recurrence;
+  time::Instant end = 0;
 
   bool operator==(const Periodic&) const = default;
 };
 
-using Schedule = std::variant<Daily, Periodic, Cron>;
+using Schedule = std::variant<Daily, Periodic, time::Cron>;
 
 // The runs whose date in `zone` is one of `dates`, oldest first.
-std::vector<Moment> runs_on(const Schedule& schedule, DateRange dates, const Zone& zone);
+std::vector<Moment> runs_on(const Schedule& schedule, time::DateRange dates,
+                            const time::Zone& zone);
 
 // Dates in `zone` that hold every run.
-DateRange extent(const Schedule& schedule, const Zone& zone);
+time::DateRange extent(const Schedule& schedule, const time::Zone& zone);
 
 }  // namespace pwc::plan

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::plan {
 namespace {
@@ -35,17 +35,17 @@ std::optional<DataClient> client_of(std::string_view scheme) {
 
 bool can_look_for(std::string_view start, std::span<const Mount> mounts,
                   std::span<const NamedCommand> probes) {
-  const std::string scheme = scheme_of(start);
+  const std::string scheme = support::scheme_of(start);
   if (scheme.empty() || scheme == "file" || client_of(scheme) ||
       std::ranges::find(probes, scheme, &NamedCommand::name) != probes.end()) {
     return true;
   }
 
   // A prefix that is longer than the text may still cover what follows it.
-  const std::string normal_start = normal_uri(start);
+  const std::string normal_start = support::normal_uri(start);
   return std::ranges::any_of(mounts, [&](const Mount& mount) {
-    const std::string prefix = normal_uri(mount.prefix);
-    return scheme_of(prefix) == scheme &&
+    const std::string prefix = support::normal_uri(mount.prefix);
+    return support::scheme_of(prefix) == scheme &&
            (prefix.ends_with(":///") || normal_start.starts_with(prefix) ||
             prefix.starts_with(normal_start));
   });

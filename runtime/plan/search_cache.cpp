@@ -15,9 +15,9 @@ constexpr std::size_t max_answers = 20'000;
 // By then the searches have cost as much as spelling out a century.
 constexpr std::size_t searches_before_spelling = 200;
 
-std::vector<std::pair<std::size_t, Day>> spell_days(const Plan& plan,
-                                                    const SearchCache::Question& question) {
-  std::vector<std::pair<std::size_t, Day>> days;
+std::vector<std::pair<std::size_t, time::Day>> spell_days(const Plan& plan,
+                                                          const SearchCache::Question& question) {
+  std::vector<std::pair<std::size_t, time::Day>> days;
   std::string name;
 
   for (const Moment& run : runs_on(plan.schedules[question.schedule], all_dates, plan.zone)) {
@@ -79,7 +79,7 @@ std::vector<Moment> SearchCache::look_up(const Question& question, const Spelt& 
 
   std::vector<Moment> runs;
   for (; first < end; ++first) {
-    const Day day = first->second;
+    const time::Day day = first->second;
     runs.push_back(runs_on(plan_.schedules[question.schedule], {day, day}, plan_.zone).front());
   }
   return runs;

@@ -24,7 +24,7 @@ class SearchCache {
     std::optional<Span> span;
     std::string_view name;
     ScheduleId schedule{};
-    DateRange dates;
+    time::DateRange dates;
     NameSearch::Wanted wanted = NameSearch::Wanted::All;
   };
 
@@ -38,7 +38,7 @@ class SearchCache {
     std::size_t searches = 0;
 
     // The hash of each day's name and the day, sorted. Empty until it is worth making.
-    std::vector<std::pair<std::size_t, Day>> days;
+    std::vector<std::pair<std::size_t, time::Day>> days;
   };
 
   std::vector<Moment> search(const Question& question, const std::string& shape);
@@ -47,7 +47,7 @@ class SearchCache {
   const Plan& plan_;
   absl::flat_hash_map<std::pair<std::string, ScheduleId>, Spelt> spelt_;
   absl::flat_hash_map<
-      std::tuple<std::string, std::string, ScheduleId, Day, Day, NameSearch::Wanted>,
+      std::tuple<std::string, std::string, ScheduleId, time::Day, time::Day, NameSearch::Wanted>,
       std::vector<Moment>>
       answers_;
 };

@@ -11,7 +11,7 @@
 #include <fmt/core.h>
 
 #include "runtime/plan/schemes.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::process {
 namespace {
@@ -96,13 +96,13 @@ Inquiry inquire(const plan::Plan& plan, const Uris& uris) {
   std::map<std::pair<std::string, std::string>, Uris> groups;
 
   for (const std::string& uri : uris) {
-    const std::string scheme = plan::scheme_of(uri);
+    const std::string scheme = support::scheme_of(uri);
 
     if (find_command(plan.probes, scheme) == nullptr &&
         std::ranges::any_of(uri, absl::ascii_iscntrl)) {
       inquiry.refuse(uri, "it holds a control character, which no client's listing can show");
     } else {
-      groups[{scheme, std::string(plan::split_uri(uri).server())}].push_back(uri);
+      groups[{scheme, std::string(support::split_uri(uri).server())}].push_back(uri);
     }
   }
 
@@ -125,11 +125,11 @@ Inquiry inquire(const plan::Plan& plan, const Uris& uris) {
 }
 
 std::string server_of(std::string_view uri) {
-  return plan::split_uri(plan::normal_uri(uri)).origin;
+  return support::split_uri(support::normal_uri(uri)).origin;
 }
 
 std::string key_of(std::string_view uri) {
-  return plan::normal_uri("/" + plan::split_uri(uri).path).substr(1);
+  return support::normal_uri("/" + support::split_uri(uri).path).substr(1);
 }
 
 // In the locale that cron gives, Java reads each byte that is not ASCII as a question mark. A

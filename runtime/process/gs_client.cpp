@@ -10,8 +10,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "runtime/plan/uri.h"
 #include "runtime/process/shared_listing.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::process {
 namespace {
@@ -29,7 +29,7 @@ bool is_special_to_gcloud(const std::string& key) {
 }
 
 std::string gs_address(const std::string& uri) {
-  return fmt::format("gs://{}/{}", plan::split_uri(uri).server(), key_of(uri));
+  return fmt::format("gs://{}/{}", support::split_uri(uri).server(), key_of(uri));
 }
 
 Inquiry read_gs_entries(const Uris& uris, const HelperResult& result) {

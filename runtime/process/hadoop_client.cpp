@@ -6,8 +6,8 @@
 
 #include <absl/strings/match.h>
 
-#include "runtime/plan/uri.h"
 #include "runtime/process/clients.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::process {
 namespace {
@@ -18,7 +18,7 @@ constexpr std::size_t hadoop_batch_size = 200;
 // the home folder.
 std::string hdfs_argument(const std::string& uri) {
   std::string argument =
-      plan::scheme_of(uri) + "://" + std::string(plan::split_uri(uri).server()) + "/";
+      support::scheme_of(uri) + "://" + std::string(support::split_uri(uri).server()) + "/";
 
   for (const char byte : key_of(uri)) {
     argument += absl::StrContains("\\*?[]{}", byte) ? std::string{'\\', byte} : std::string{byte};
@@ -57,7 +57,7 @@ struct HadoopReport {
     for (std::size_t space = line.find(' '); space != std::string_view::npos;
          space = line.find(' ', space + 1)) {
       const std::string_view rest = line.substr(space + 1);
-      if (rest.starts_with('/') || plan::is_uri(rest)) {
+      if (rest.starts_with('/') || support::is_uri(rest)) {
         listed.insert(key_of(rest));
         return;
       }

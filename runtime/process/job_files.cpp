@@ -150,7 +150,7 @@ std::string JobFiles::log_tail(const store::Record& record) const {
 // An action's id and date can change with the plan, but its key cannot.
 std::string run_stem(const store::Record& record) {
   return fmt::format("{}/{}.{}",
-                     plan::format_date(plan::floor_divide(record.key.slot, plan::seconds_per_day)),
+                     time::format_date(time::floor_divide(record.key.slot, time::seconds_per_day)),
                      file_name_for(record.key.name), static_cast<std::int64_t>(record.row));
 }
 

@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "runtime/plan/plan_error.h"
-#include "runtime/plan/secrets.h"
+#include "runtime/el/errors.h"
+#include "runtime/el/secrets.h"
 #include "runtime/plan/time_limit.h"
 #include "runtime/scheduler/timing.h"
 
@@ -26,19 +26,19 @@ Outcome not_started(const store::Record& record, std::string_view reason) {
 }
 
 Command private_shell_command(const std::string& script) {
-  return {{"/bin/sh", "-c", "--", std::string(plan::script_starter)},
-          {fmt::format("{}={}", plan::script_variable, script)}};
+  return {{"/bin/sh", "-c", "--", std::string(el::script_starter)},
+          {fmt::format("{}={}", el::script_variable, script)}};
 }
 
 // The scheduler reads no secret, so the URL that it gives has the names of the variables.
 std::string with_secrets_revealed(std::string url) {
-  const std::string mark = "$" + std::string(plan::secret_prefix);
+  const std::string mark = "$" + std::string(el::secret_prefix);
 
   for (std::size_t start = 0; (start = url.find(mark, start)) != std::string::npos;) {
     const std::size_t end =
         url.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", start + 1);
     const std::string variable = url.substr(start + 1, end - start - 1);
-    const std::string value = plan::read_secret(variable);
+    const std::string value = el::read_secret(variable);
 
     url.replace(start, variable.size() + 1, value);
     start += value.size();
@@ -140,7 +140,7 @@ store::Duration JobRunner::time_limit_of(const Job& job) const {
 
 std::vector<std::string> JobRunner::environment_of(const Job& job, const plan::Run& run) const {
   return {"PWC_JOB_ID=" + job.record.id,
-          "PWC_DATE=" + plan::format_date(job.record.date),
+          "PWC_DATE=" + time::format_date(job.record.date),
           "PWC_TIME=" + scheduler::format_time(store::to_time(run.moment.time), job.plan->zone),
           "PWC_ATTEMPT=" + std::to_string(job.record.progress.attempt),
           "PWC_START_DIR=" + start_folder_,
@@ -150,7 +150,7 @@ std::vector<std::string> JobRunner::environment_of(const Job& job, const plan::R
 void JobRunner::guard(Job& job, const std::function<void()>& step) {
   try {
     step();
-  } catch (const plan::PlanError& error) {
+  } catch (const el::EvaluationError& error) {
     conclude(job, {Outcome::Kind::Failed, error.what()});
   } catch (const std::system_error& error) {
     conclude(job, not_started(job.record, error.what()));
@@ -188,10 +188,10 @@ void JobRunner::render_scripts(Job& job, const plan::Batch& batch, plan::Moment 
   job.scripts = scripts_of(job.plan->expressions, batch, moment);
 
   const auto names_secret = [](const Script& script) {
-    return script.text.find(plan::secret_prefix) != std::string::npos;
+    return script.text.find(el::secret_prefix) != std::string::npos;
   };
   if (std::ranges::any_of(job.scripts, names_secret)) {
-    plan::RunFacts facts;
+    el::RunFacts facts;
     job.redactor->reveal_in(facts);
     moment.facts = &facts;
 
@@ -373,7 +373,7 @@ void JobRunner::notify(const scheduler::Notification& notification, const store:
       revealed.to.front() = with_secrets_revealed(revealed.to.front());
     }
     notifier_.send(revealed, record);
-  } catch (const plan::CallError& error) {
+  } catch (const el::CallError& error) {
     on_warning_(fmt::format("could not send the notification of {}: {}", record.id, error.what()));
   }
 }

@@ -6,11 +6,11 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "runtime/el/secrets.h"
 #include "runtime/plan/hook_settings.h"
-#include "runtime/plan/secrets.h"
-#include "runtime/plan/uri.h"
 #include "runtime/process/json.h"
 #include "runtime/process/mail.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::process {
 namespace {
@@ -79,7 +79,7 @@ void Notifier::post_to_slack(const Notification& notification, const store::Reco
   const std::string subject = "the Slack message about " + record.id;
   const std::string variable = plan::slack_variable(notification.to.front());
 
-  const std::optional<std::string> url = plan::find_secret(variable);
+  const std::optional<std::string> url = el::find_secret(variable);
   if (!url) {
     warn(subject, variable + " is not set");
     return;
@@ -118,7 +118,7 @@ void Notifier::post(const plan::Plan& plan, const std::string& url, const std::s
     }
   };
 
-  helpers_.run({plan::split_uri(url).origin,
+  helpers_.run({support::split_uri(url).origin,
                 {std::move(words)},
                 fmt::format("url = {}\ndata-raw = {}\n", curl_string(url), curl_string(json)),
                 on_result});

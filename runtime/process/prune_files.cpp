@@ -40,10 +40,10 @@ bool has_type(const fs::path& path, fs::file_type type) {
 class DatePruning {
  public:
   // Unless the root `is_own`, its list is another store's.
-  DatePruning(fs::path root, bool is_own, plan::Day date, store::Store& store)
+  DatePruning(fs::path root, bool is_own, time::Day date, store::Store& store)
       : root_(std::move(root)),
         is_own_(is_own),
-        date_(plan::format_date(date)),
+        date_(time::format_date(date)),
         listed_(written_stems(folder("logs"))) {
     // The files have the date in UTC, and the record that of its zone.
     store.for_each({date - 1, date + 1},
@@ -118,12 +118,12 @@ class DatePruning {
   bool needs_list_ = false;
 };
 
-std::set<plan::Day> dates_under(const fs::path& root, plan::Day before) {
-  std::set<plan::Day> dates;
+std::set<time::Day> dates_under(const fs::path& root, time::Day before) {
+  std::set<time::Day> dates;
 
   for (const char* kind : {"logs", "work"}) {
     for (const fs::path& folder : entries_of(root / kind)) {
-      const plan::Day date = plan::parse_date(folder.filename().string()).value_or(before);
+      const time::Day date = time::parse_date(folder.filename().string()).value_or(before);
       if (date < before) {
         dates.insert(date);
       }
@@ -134,13 +134,13 @@ std::set<plan::Day> dates_under(const fs::path& root, plan::Day before) {
 
 }  // namespace
 
-std::size_t prune_files(const store::Address& address, store::Store& store, plan::Day before,
+std::size_t prune_files(const store::Address& address, store::Store& store, time::Day before,
                         const MayPrune& may_prune) {
   const fs::path own = own_folder(address);
   std::size_t removed = 0;
 
   for (const fs::path& root : std::set{own, store::files_of(address)}) {
-    for (const plan::Day date : dates_under(root, before)) {
+    for (const time::Day date : dates_under(root, before)) {
       removed += DatePruning(root, root == own, date, store).run(may_prune);
     }
   }

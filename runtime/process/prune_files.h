@@ -16,7 +16,7 @@ using MayPrune = std::function<bool(store::RowId)>;
 //
 // Call it before the records are pruned: a log that is in no list of written logs, as those of
 // format 1 are not, is known only by its run's record.
-std::size_t prune_files(const store::Address& address, store::Store& store, plan::Day before,
+std::size_t prune_files(const store::Address& address, store::Store& store, time::Day before,
                         const MayPrune& may_prune);
 
 }  // namespace pwc::process

@@ -4,9 +4,9 @@
 
 #include <absl/strings/str_replace.h>
 
-#include "runtime/plan/java_text.h"
-#include "runtime/plan/shell_words.h"
+#include "runtime/el/java_text.h"
 #include "runtime/process/job_files.h"
+#include "runtime/support/shell_words.h"
 
 namespace pwc::process {
 namespace {
@@ -22,7 +22,7 @@ std::size_t start_of_unfinished(std::string_view text, std::string_view secret) 
 
 }  // namespace
 
-void Redactor::reveal_in(plan::RunFacts& facts) {
+void Redactor::reveal_in(el::RunFacts& facts) {
   facts.reveals_secrets = true;
   facts.on_reveal = [this](const std::string& variable, const std::string& value) {
     add(variable, value);
@@ -109,8 +109,8 @@ void Redactor::add(const std::string& variable, const std::string& value) {
 
   const std::lock_guard lock(mutex_);
   for (const std::string& spelling :
-       {value, plan::properties_value(value), plan::escape_quotes(value), plan::url_encode(value),
-        plan::call(plan::Function::XmlText, {value}, nullptr)}) {
+       {value, el::properties_value(value), support::escape_quotes(value), el::url_encode(value),
+        el::call(el::Function::XmlText, {value}, nullptr)}) {
     marks_.emplace(spelling, variable.empty() ? "***" : "$" + variable);
   }
   if (!variable.empty()) {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::process {
 
@@ -24,7 +24,7 @@ class Redactor {
   explicit Redactor(Marks marks) : marks_(std::move(marks)) {}
 
   // Makes the facts render secrets, of which this is then told.
-  void reveal_in(plan::RunFacts& facts);
+  void reveal_in(el::RunFacts& facts);
 
   bool has_secrets() const;
   Marks marks() const;

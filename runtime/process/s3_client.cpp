@@ -10,8 +10,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "runtime/plan/uri.h"
 #include "runtime/process/shared_listing.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::process {
 namespace {
@@ -20,7 +20,7 @@ constexpr int s3_page_size = 1000;
 
 // Hadoop once took a key and its secret before the bucket's name. `aws` has its own.
 std::string bucket_of(const std::string& uri) {
-  const std::string server(plan::split_uri(uri).server());
+  const std::string server(support::split_uri(uri).server());
   return server.substr(server.rfind('@') + 1);
 }
 

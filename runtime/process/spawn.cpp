@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runtime/plan/secrets.h"
+#include "runtime/el/secrets.h"
 
 namespace pwc::process {
 namespace {
@@ -26,7 +26,7 @@ Pointers merge_environment(const std::vector<std::string>& overrides) {
   Pointers merged;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view assignment = *entry;
-    if (!plan::is_secret_variable(assignment.substr(0, assignment.find('=')))) {
+    if (!el::is_secret_variable(assignment.substr(0, assignment.find('=')))) {
       merged.push_back(*entry);
     }
   }

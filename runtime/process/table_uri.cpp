@@ -12,7 +12,7 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::process {
 namespace {
@@ -54,8 +54,8 @@ std::optional<PartitionSpec> parse_partition(const std::string& text, char separ
 }
 
 std::optional<TableUri> parse_table_uri(const std::string& text) {
-  const plan::Uri uri =
-      plan::split_uri(absl::StrReplaceAll(text, {{",hcat://", ","}, {",hcat:/", ","}}));
+  const support::Uri uri =
+      support::split_uri(absl::StrReplaceAll(text, {{",hcat://", ","}, {",hcat:/", ","}}));
   const std::vector<std::string> parts = absl::StrSplit(uri.path, '/', absl::SkipEmpty());
 
   if (uri.server().empty() || parts.size() < 2 || parts.size() > 3 || !is_hive_name(parts[0]) ||

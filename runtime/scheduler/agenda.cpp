@@ -28,12 +28,13 @@ void set_member(std::map<Key, NodeId>& map, const Key& key, NodeId id, bool is_m
 }  // namespace
 
 Phase Agenda::phase(NodeId id) const {
-  return plan::index_of(id) < places_.size() ? places_[plan::index_of(id)].phase : Phase::None;
+  return support::index_of(id) < places_.size() ? places_[support::index_of(id)].phase
+                                                : Phase::None;
 }
 
 Agenda::Place& Agenda::place_of(NodeId id) {
   places_.resize(graph_.size());
-  Place& place = places_[plan::index_of(id)];
+  Place& place = places_[support::index_of(id)];
 
   const plan::Run& run = graph_[id].run;
   const plan::Action* action = graph_.catalog().action(run);
@@ -85,7 +86,7 @@ void Agenda::file(NodeId id, Place& place, bool is_entering) {
 
 void Agenda::file_in_lane(NodeId id, const Place& place, bool is_entering) {
   Lane& lane = *place.lane;
-  const plan::Instant time = graph_[id].run.moment.time;
+  const time::Instant time = graph_[id].run.moment.time;
   const int change = is_entering ? 1 : -1;
 
   if (place.phase == Phase::Throttled) {
@@ -108,7 +109,7 @@ void Agenda::file_in_lane(NodeId id, const Place& place, bool is_entering) {
 std::vector<NodeId> Agenda::starved() const {
   std::vector<NodeId> ids;
   for (const NodeId id : starved_) {
-    const Lane* lane = places_[plan::index_of(id)].lane;
+    const Lane* lane = places_[support::index_of(id)].lane;
     if (lane == nullptr || lane->checking.empty()) {
       ids.push_back(id);
     }
@@ -183,7 +184,7 @@ std::optional<NodeId> Agenda::head_of(const Lane& lane) {
 
 void Agenda::line_up(NodeId id, bool is_entering) {
   const plan::Moment& moment = graph_[id].run.moment;
-  const Place& place = places_[plan::index_of(id)];
+  const Place& place = places_[support::index_of(id)];
   const Rank rank{place.priority, moment.day, moment.time, place.ticket};
   set_member(lines_[place.queue], rank, id, is_entering);
 }

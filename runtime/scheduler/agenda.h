@@ -38,7 +38,7 @@ class Agenda {
   // The queue is for a run that becomes ready.
   void move(NodeId id, Phase phase, Queue queue = Queue::Common);
 
-  Queue queue(NodeId id) const { return places_[plan::index_of(id)].queue; }
+  Queue queue(NodeId id) const { return places_[support::index_of(id)].queue; }
 
   std::size_t count(Phase phase) const { return counts_[static_cast<std::size_t>(phase)]; }
 
@@ -58,20 +58,20 @@ class Agenda {
   std::optional<NodeId> next_to_start(const Threads* threads = nullptr) const;
 
   // Runs become ready in the order of their tickets.
-  std::uint64_t ticket(NodeId id) const { return places_[plan::index_of(id)].ticket; }
+  std::uint64_t ticket(NodeId id) const { return places_[support::index_of(id)].ticket; }
 
   std::uint64_t next_ticket() const { return next_ticket_; }
 
  private:
   // Priority, date, time, ticket.
-  using Rank = std::tuple<std::int64_t, plan::Day, plan::Instant, std::uint64_t>;
+  using Rank = std::tuple<std::int64_t, time::Day, time::Instant, std::uint64_t>;
 
   // The actions of one coordinator, by nominal time.
   struct Lane {
     const plan::Controls* controls = nullptr;
-    std::map<plan::Instant, NodeId> throttled;
-    std::map<plan::Instant, NodeId> ready;
-    std::set<plan::Instant> checking;
+    std::map<time::Instant, NodeId> throttled;
+    std::map<time::Instant, NodeId> ready;
+    std::set<time::Instant> checking;
     std::int64_t waiting = 0;
     std::int64_t running = 0;
 

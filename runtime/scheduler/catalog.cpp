@@ -11,13 +11,13 @@ namespace {
 
 // The same jobs, on every day of the years before the project's dates.
 plan::Plan before_range(plan::Plan plan) {
-  constexpr plan::Day ten_years = 3653;
+  constexpr time::Day ten_years = 3653;
   plan.dates = {plan.dates.first - ten_years, plan.dates.first - 1};
 
   for (std::size_t index = 0; index < plan.schedules.size(); ++index) {
     plan::Schedule& schedule = plan.schedules[static_cast<plan::ScheduleId>(index)];
     if (auto* daily = std::get_if<plan::Daily>(&schedule)) {
-      daily->days = plan::DaySet(plan.dates);
+      daily->days = time::DaySet(plan.dates);
     }
   }
   return plan;
@@ -53,8 +53,8 @@ void Catalog::add_parts() {
     // Beside a draft, any other plan of the project may be an earlier one. Beside a part, the other
     // parts are none.
     if (job.has_left() || job.part.empty()) {
-      const plan::Day date = job.last_date.value_or(store::all_dates.last);
-      plan::Day& last = parts_->former[job.project].try_emplace(job.plan, date).first->second;
+      const time::Day date = job.last_date.value_or(store::all_dates.last);
+      time::Day& last = parts_->former[job.project].try_emplace(job.plan, date).first->second;
       last = std::max(last, date);
     }
     if (!job.has_left()) {
@@ -164,7 +164,7 @@ std::optional<plan::Run> Catalog::run_of(const store::Record& record) {
 
     // An action's date moves with the project's zone.
     const bool is_action = action({id}) != nullptr;
-    const plan::Day day = is_action ? plan.zone.day_at(record.key.slot) : record.date;
+    const time::Day day = is_action ? plan.zone.day_at(record.key.slot) : record.date;
     const plan::Schedule& schedule = plan.schedules[job({id}).schedule];
 
     for (const plan::Moment& moment : plan::runs_on(schedule, {day, day}, plan.zone)) {
@@ -176,7 +176,7 @@ std::optional<plan::Run> Catalog::run_of(const store::Record& record) {
   return std::nullopt;
 }
 
-std::vector<plan::Run> Catalog::runs_on(plan::Day day) {
+std::vector<plan::Run> Catalog::runs_on(time::Day day) {
   std::vector<plan::Run> runs;
 
   for (auto& [id, part] : parts_->by_id) {
@@ -239,7 +239,7 @@ std::vector<plan::Run> Catalog::producers_before_range(const plan::Need& need,
     part.earlier_producers.emplace(part.earlier_plan);
   }
 
-  const plan::Day first = part.plan->dates.first;
+  const time::Day first = part.plan->dates.first;
   std::vector<plan::Run> runs = part.earlier_producers->of(need.name, first - 1);
   std::erase_if(runs, [&](const plan::Run& run) { return run.moment.day >= first; });
   return part.renumbered(std::move(runs));
@@ -262,7 +262,7 @@ store::RunKey key_of(const plan::Plan& plan, const plan::Run& run) {
   if (std::holds_alternative<plan::Action>(job.work)) {
     return {run.moment.time, plan.expressions.strings[job.name]};
   }
-  return {run.moment.day * plan::seconds_per_day, id_of(plan, run)};
+  return {run.moment.day * time::seconds_per_day, id_of(plan, run)};
 }
 
 }  // namespace pwc::scheduler

@@ -68,7 +68,7 @@ class Catalog {
   std::optional<plan::Run> run_of(const store::Record& record);
 
   // Of every plan.
-  std::vector<plan::Run> runs_on(plan::Day day);
+  std::vector<plan::Run> runs_on(time::Day day);
 
   // A plan is in use if it had a run which had not succeeded when the store was read. These count
   // more as in use: a job's, which gives whether that is news, and those of another catalog.
@@ -108,7 +108,7 @@ class Catalog {
     bool is_current = true;
   };
 
-  const Entry& entry(const plan::Run& run) const { return entries_[plan::index_of(run.job)]; }
+  const Entry& entry(const plan::Run& run) const { return entries_[support::index_of(run.job)]; }
 
   void add_parts();
   void lend(store::PlanId id, const plan::Plan& plan);
@@ -117,7 +117,7 @@ class Catalog {
   const std::vector<plan::JobId>& templates_in(Part& part, const std::string& job);
   bool are_apart(const JobRecord& one, const JobRecord& other) const;
   plan::Producers& producers_in(Part& part);
-  std::vector<plan::Run> foreign_producers(Part& part, const plan::Need& need, plan::Day day);
+  std::vector<plan::Run> foreign_producers(Part& part, const plan::Need& need, time::Day day);
   std::vector<plan::Run> only_current(std::vector<plan::Run> runs) const;
 
   store::Store* store_ = nullptr;

@@ -34,7 +34,7 @@ bool is_mounted_apart(const std::string& uri, const plan::Plan& one, const plan:
 
 // Another plan may know other name nodes and flags, so it is also asked as it would read the need.
 std::vector<plan::Run> Catalog::foreign_producers(Part& part, const plan::Need& need,
-                                                  plan::Day day) {
+                                                  time::Day day) {
   plan::Producers& producers = producers_in(part);
   const auto name_there = [&](const std::string& path, const plan::DoneFlag& flag) {
     return plan::product_name(part.plan->naming, "", path, flag);

@@ -33,7 +33,7 @@ struct Catalog::Part {
   std::optional<plan::Producers> earlier_producers;
 
   plan::JobId number_of(plan::JobId id) const {
-    return static_cast<plan::JobId>(offset + plan::index_of(id));
+    return static_cast<plan::JobId>(offset + support::index_of(id));
   }
 
   std::vector<plan::Run> renumbered(std::vector<plan::Run> runs) const {
@@ -48,7 +48,7 @@ struct Catalog::Parts {
   std::map<store::PlanId, Part> by_id;
 
   // Each project's earlier plans, with the last date on which their jobs can have runs.
-  std::map<store::ProjectId, std::map<store::PlanId, plan::Day>> former;
+  std::map<store::ProjectId, std::map<store::PlanId, time::Day>> former;
 };
 
 }  // namespace pwc::scheduler

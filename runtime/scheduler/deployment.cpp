@@ -16,7 +16,7 @@ std::int64_t hash_of_plan(std::string_view file) {
 }
 
 // A run's date may be a day off the day of its slot.
-plan::Day latest_date_in(store::Store& store) {
+time::Day latest_date_in(store::Store& store) {
   return std::max(store.last_date(), store.last_removal_day()).value_or(store::all_dates.first) + 1;
 }
 
@@ -209,7 +209,7 @@ void Deployment::define_jobs() {
 
 void Deployment::retire_jobs(const std::function<bool(const JobRecord&)>& is_concerned) {
   const JobNames held(names_.begin(), names_.end());
-  std::optional<plan::Day> last_date;
+  std::optional<time::Day> last_date;
 
   for (JobRecord job : roster_.jobs()) {
     if (!is_concerned(job) || job.has_left() || held.contains(job.name)) {

@@ -15,7 +15,7 @@ namespace {
 
 // Plans may differ in the name node that they take a path to be on.
 std::string without_origin(const std::string& name) {
-  return plan::is_uri(name) ? plan::split_uri(name).path : name;
+  return support::is_uri(name) ? support::split_uri(name).path : name;
 }
 
 // Holds the needs of one date at a time, since a store may hold years.
@@ -52,7 +52,7 @@ class DownstreamSearch {
   // By each name under which a plan may have the product.
   using Consumers = absl::flat_hash_map<std::string, std::vector<Consumer>>;
 
-  void search(plan::Day day) {
+  void search(time::Day day) {
     const Consumers consumers = consumers_on(day);
     worklist_.clear();
     for (const auto& [name, runs] : consumers) {
@@ -98,7 +98,7 @@ class DownstreamSearch {
            one.need.name == other.need.name && !one.need.is_rewritten && !other.need.is_rewritten;
   }
 
-  Consumers consumers_on(plan::Day day) {
+  Consumers consumers_on(time::Day day) {
     Consumers consumers;
     for (const plan::Run& run : catalog_.runs_on(day)) {
       for (const plan::Need& need : needs_of(run)) {

@@ -149,7 +149,7 @@ void Graph::add_need(NodeId consumer, ProductId id) {
 
   product.consumers.push_back(consumer);
   nodes_[consumer]->needs.push_back(id);
-  if (plan::index_of(id) < counted_products_ && !product.is_met()) {
+  if (support::index_of(id) < counted_products_ && !product.is_met()) {
     ++nodes_[consumer]->unmet_needs;
   }
 }

@@ -135,10 +135,10 @@ class Graph {
 
  private:
   // The slot and the name of a node's own key.
-  using NodeKey = std::pair<plan::Instant, std::string_view>;
+  using NodeKey = std::pair<time::Instant, std::string_view>;
 
   // Consumers share products if they have one plan and date, and `Excuses::is_before_project`.
-  using Cohort = std::tuple<const plan::Plan*, plan::Day, bool>;
+  using Cohort = std::tuple<const plan::Plan*, time::Day, bool>;
 
   // With a product's own name.
   using ProductKey = std::pair<std::string_view, Cohort>;
@@ -176,8 +176,8 @@ class Graph {
   // It remembers what it has looked up.
   mutable Excuses excuses_;
 
-  plan::Store<NodeId, std::unique_ptr<Node>> nodes_;
-  plan::Store<ProductId, std::unique_ptr<Product>> products_;
+  support::Store<NodeId, std::unique_ptr<Node>> nodes_;
+  support::Store<ProductId, std::unique_ptr<Product>> products_;
   absl::flat_hash_map<NodeKey, NodeId> node_ids_;
   absl::flat_hash_map<ProductKey, ProductId> product_ids_;
   absl::flat_hash_map<DataKey, ProductId> data_ids_;

@@ -19,7 +19,7 @@ std::vector<std::optional<store::Record>> History::find_all(
                            : store_->find_all(keys);
 }
 
-JobNames History::jobs_with_runs_on(plan::Day date) const {
+JobNames History::jobs_with_runs_on(time::Day date) const {
   JobNames jobs;
   if (store_ != nullptr) {
     store_->for_each({date, date}, [&](const store::Record& record) { jobs.insert(record.job); });
@@ -32,8 +32,8 @@ bool History::has_begun(store::RowId row, const store::Progress& progress) const
          !store::current_steps(*store_, {.row = row, .progress = progress}).empty();
 }
 
-std::optional<store::Removal> History::removal(const store::RunKey& key, plan::Day date) {
-  if (const plan::Day day = store::Removals::day_of(key); day <= last_removal_day_) {
+std::optional<store::Removal> History::removal(const store::RunKey& key, time::Day date) {
+  if (const time::Day day = store::Removals::day_of(key); day <= last_removal_day_) {
     if (!removals_.contains(day)) {
       removals_.emplace(day, store_->removals(day));
     }

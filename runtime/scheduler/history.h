@@ -19,23 +19,23 @@ class History {
   std::optional<store::Record> find(const store::RunKey& key) const;
   std::vector<std::optional<store::Record>> find_all(std::span<const store::RunKey> keys) const;
 
-  JobNames jobs_with_runs_on(plan::Day date) const;
+  JobNames jobs_with_runs_on(time::Day date) const;
 
   // Whether an action has steps to go on from.
   bool has_begun(store::RowId row, const store::Progress& progress) const;
 
   // How a run of this date was last taken out of the store, if it ever was.
-  std::optional<store::Removal> removal(const store::RunKey& key, plan::Day date);
+  std::optional<store::Removal> removal(const store::RunKey& key, time::Day date);
 
-  bool is_pruned(const store::RunKey& key, plan::Day date) {
+  bool is_pruned(const store::RunKey& key, time::Day date) {
     return removal(key, date) == store::Removal::Pruned;
   }
 
  private:
   store::Store* store_;
-  std::optional<plan::Day> last_removal_day_;
-  std::optional<plan::Day> pruned_before_;
-  std::map<plan::Day, store::Removals> removals_;
+  std::optional<time::Day> last_removal_day_;
+  std::optional<time::Day> pruned_before_;
+  std::map<time::Day, store::Removals> removals_;
 };
 
 }  // namespace pwc::scheduler

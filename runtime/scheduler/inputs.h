@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 #include "runtime/scheduler/graph.h"
 #include "runtime/scheduler/lookout.h"
 
@@ -22,7 +22,7 @@ struct InputStatus {
   // As a person would be told: "waits for /data/_SUCCESS".
   std::vector<std::string> reasons;
 
-  plan::RunFacts facts;
+  el::RunFacts facts;
 
   // Whether a run that makes some of the missing data has yet to end.
   bool awaits_producer = false;

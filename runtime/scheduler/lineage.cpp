@@ -21,13 +21,13 @@ JobNames set_of_names(const plan::Plan& plan) {
 // What a job is known by when its name has changed: the products of its first run, or failing those
 // its commands.
 std::string trait_of(const plan::Plan& plan, const plan::Job& job) {
-  constexpr plan::Day longest_period = 366;
+  constexpr time::Day longest_period = 366;
 
   const plan::Schedule& schedule = plan.schedules[job.schedule];
-  const plan::Day first = plan::extent(schedule, plan.zone).first;
+  const time::Day first = plan::extent(schedule, plan.zone).first;
 
   std::vector<plan::Moment> moments;
-  for (plan::Day day = first; moments.empty() && day <= first + longest_period; ++day) {
+  for (time::Day day = first; moments.empty() && day <= first + longest_period; ++day) {
     moments = plan::runs_on(schedule, {day, day}, plan.zone);
   }
   if (moments.empty()) {

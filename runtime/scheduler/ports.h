@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 #include "runtime/plan/plan.h"
 #include "runtime/store/record.h"
 
@@ -33,7 +33,7 @@ struct Attempt {
   plan::Run run;
 
   // For a coordinator action.
-  plan::RunFacts facts;
+  el::RunFacts facts;
 };
 
 // How an attempt ended. None of its processes is left, unless it succeeded.

@@ -16,7 +16,7 @@ std::string describe_producer(const Graph& graph, const Node& node) {
   }
   if (!node.is_registered()) {
     return fmt::format("was never run: {} is not registered for it",
-                       plan::format_date(node.run.moment.day));
+                       time::format_date(node.run.moment.day));
   }
   return node.progress().state == State::Waiting ? "is waiting" : describe_state(node.progress());
 }
@@ -140,7 +140,7 @@ std::string describe_excuse(const Graph& graph, NodeId producer, Excuse excuse) 
       return beginning.time
                  ? "was due before the project began, at " +
                        format_time(*beginning.time, catalog.plan(run).zone)
-                 : "is before the project's first date, " + plan::format_date(beginning.date);
+                 : "is before the project's first date, " + time::format_date(beginning.date);
     case Excuse::OnLoop:
       return "is from before its job began, which is on a loop and could not start otherwise";
     case Excuse::Renamed:

@@ -28,7 +28,7 @@ class FormerPlans {
   }
 
   // The date of a coordinator's `end`.
-  std::optional<plan::Day> last_date(store::PlanId id, const std::string& name) {
+  std::optional<time::Day> last_date(store::PlanId id, const std::string& name) {
     const auto& dates = former(id).last_dates;
     return dates.contains(name) ? std::optional(dates.at(name)) : std::nullopt;
   }
@@ -44,7 +44,7 @@ class FormerPlans {
 
     plan::Plan plan;
     Catalog catalog;
-    std::map<std::string, plan::Day> last_dates;
+    std::map<std::string, time::Day> last_dates;
   };
 
   Former& former(store::PlanId id) { return plans_.try_emplace(id, store_, id).first->second; }
@@ -67,16 +67,16 @@ std::vector<std::string> notes_on_gaps(const plan::Plan& plan, const Deployment&
       continue;
     }
 
-    const plan::DateRange planned = plan::extent(plan.schedules[job.schedule], plan.zone);
-    const plan::Day ended = former_plans.last_date(former->second, name).value_or(planned.last);
-    const plan::DateRange gap{std::max({ended, planned.first, tick->since.date}),
+    const time::DateRange planned = plan::extent(plan.schedules[job.schedule], plan.zone);
+    const time::Day ended = former_plans.last_date(former->second, name).value_or(planned.last);
+    const time::DateRange gap{std::max({ended, planned.first, tick->since.date}),
                               std::min(planned.last, tick->next - 1)};
 
     if (ended < planned.last && gap.first <= gap.last) {
       notes.push_back(
           fmt::format("`{}` had ended, so ticks have left out its actions of {},{}: `pwc-run run` "
                       "backfills them",
-                      name, plan::format_date(gap.first), plan::format_date(gap.last)));
+                      name, time::format_date(gap.first), time::format_date(gap.last)));
     }
   }
   return notes;

@@ -66,13 +66,13 @@ std::span<const plan::Run> take_dates(std::span<const plan::Run>& runs, std::siz
 
 }  // namespace
 
-std::vector<plan::Run> list_runs(const plan::Plan& plan, plan::DateRange dates,
+std::vector<plan::Run> list_runs(const plan::Plan& plan, time::DateRange dates,
                                  const std::function<bool(const plan::Run&)>& is_wanted) {
-  constexpr plan::Day days_at_once = 8;
+  constexpr time::Day days_at_once = 8;
   std::vector<plan::Run> runs;
 
-  for (plan::Day first = dates.first; first <= dates.last; first += days_at_once) {
-    const plan::DateRange part{first, std::min(dates.last, first + days_at_once - 1)};
+  for (time::Day first = dates.first; first <= dates.last; first += days_at_once) {
+    const time::DateRange part{first, std::min(dates.last, first + days_at_once - 1)};
     for (const plan::Run& run : plan::runs_on(plan, part)) {
       if (!is_wanted || is_wanted(run)) {
         runs.push_back(run);
@@ -82,7 +82,7 @@ std::vector<plan::Run> list_runs(const plan::Plan& plan, plan::DateRange dates,
     if (runs.size() > max_runs_at_once) {
       throw std::length_error(fmt::format(
           "the dates from {} to {} have more than {} runs; take fewer dates at a time",
-          plan::format_date(dates.first), plan::format_date(dates.last), max_runs_at_once));
+          time::format_date(dates.first), time::format_date(dates.last), max_runs_at_once));
     }
   }
   return runs;
@@ -184,7 +184,7 @@ bool Registrar::take_turn(const TickTerms& terms, bool is_first) {
 }
 
 bool Registrar::enter_some_due(const TickTerms& terms, bool is_first) {
-  constexpr plan::Day usual_backlog = 2;
+  constexpr time::Day usual_backlog = 2;
   const std::optional<JobNames> all_jobs;
 
   Deployment deployment(release_, store_.keep_plan(release_.file), Occasion::Tick, all_jobs,
@@ -200,7 +200,7 @@ bool Registrar::enter_some_due(const TickTerms& terms, bool is_first) {
   }
   if (range.backlog().first > range.backlog().last + 1) {
     registration_.notes.push_back("nothing is registered until " +
-                                  plan::format_date(range.backlog().first) +
+                                  time::format_date(range.backlog().first) +
                                   ", where `--since` has put the beginning");
   }
 
@@ -319,8 +319,8 @@ void Registrar::restart_downstream(std::span<const plan::Run> runs) {
 }
 
 Time next_due_time(const plan::Plan& plan, Time now) {
-  const plan::DateRange dates = open_dates(plan, now);
-  Time next = store::to_time(plan.zone.to_instant((dates.last + 1) * plan::seconds_per_day));
+  const time::DateRange dates = open_dates(plan, now);
+  Time next = store::to_time(plan.zone.to_instant((dates.last + 1) * time::seconds_per_day));
 
   for (const plan::Run& run : list_runs(plan, dates)) {
     if (const Time due = due_time(plan, run); due > now) {
@@ -329,7 +329,7 @@ Time next_due_time(const plan::Plan& plan, Time now) {
   }
 
   // A run whose date is over is entered though it is not due.
-  const plan::WallTime next_lag_date = (dates.first + 1) * plan::seconds_per_day + plan.lag;
+  const time::WallTime next_lag_date = (dates.first + 1) * time::seconds_per_day + plan.lag;
   const Time lag_over = store::to_time(plan.zone.to_instant(next_lag_date));
   return std::max(lag_over > now ? std::min(next, lag_over) : next, now + Duration(1));
 }

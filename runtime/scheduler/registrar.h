@@ -25,7 +25,7 @@ constexpr std::size_t max_runs_a_turn = 100'000;
 
 // As `plan::runs_on`, but only those that are wanted. Throws std::length_error as soon as they are
 // too many.
-std::vector<plan::Run> list_runs(const plan::Plan& plan, plan::DateRange dates,
+std::vector<plan::Run> list_runs(const plan::Plan& plan, time::DateRange dates,
                                  const std::function<bool(const plan::Run&)>& is_wanted = {});
 
 // Runs of a plan that an operator has asked for, by date.
@@ -33,7 +33,7 @@ struct Choice {
   std::vector<plan::Run> runs;
 
   // The first of the dates that they were chosen from.
-  plan::Day first_date = 0;
+  time::Day first_date = 0;
 
   // If a filter chose them: their jobs. The others keep their definitions.
   std::optional<JobNames> jobs;

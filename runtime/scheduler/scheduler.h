@@ -242,7 +242,7 @@ class Scheduler {
 
   // For the runs in the phases Checking and Ready.
   std::map<NodeId, Lookout::Freshness> checks_;
-  std::map<NodeId, plan::RunFacts> facts_;
+  std::map<NodeId, el::RunFacts> facts_;
 
   Time next_poll_;
 

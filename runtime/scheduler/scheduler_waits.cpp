@@ -264,7 +264,7 @@ std::vector<NodeId> Scheduler::overdue_actions() const {
 
   if (policy_.is_worker() && !actions.empty()) {
     const std::vector<bool> has_hope = runs_behind_progress();
-    std::erase_if(actions, [&](NodeId id) { return has_hope[plan::index_of(id)]; });
+    std::erase_if(actions, [&](NodeId id) { return has_hope[support::index_of(id)]; });
   }
   return actions;
 }
@@ -275,8 +275,8 @@ std::vector<bool> Scheduler::runs_behind_progress() const {
   std::vector<bool> is_marked(graph_.size());
   std::vector<NodeId> worklist;
   const auto mark = [&](NodeId id) {
-    if (!is_marked[plan::index_of(id)]) {
-      is_marked[plan::index_of(id)] = true;
+    if (!is_marked[support::index_of(id)]) {
+      is_marked[support::index_of(id)] = true;
       worklist.push_back(id);
     }
   };

@@ -72,8 +72,8 @@ void Supervisor::notice_clock() {
 
   if (now + clock_slip < before || now > before + clock_leap) {
     ports_.observer.remark(fmt::format("the clock has jumped from {} to {}",
-                                       format_time(before, plan::Zone()),
-                                       format_time(now, plan::Zone())));
+                                       format_time(before, time::Zone()),
+                                       format_time(now, time::Zone())));
   }
   if (now + clock_slip < before) {
     scheduler().mark_stale();

@@ -20,12 +20,12 @@ constexpr Duration longest_outage = std::chrono::days(366);
 
 // For a store of format 1, the earliest time at which it can have been.
 Time last_tick_of(const plan::Plan& plan, const store::TickPosition& position) {
-  const plan::Instant next_date = plan.zone.to_instant(position.next * plan::seconds_per_day);
+  const time::Instant next_date = plan.zone.to_instant(position.next * time::seconds_per_day);
   return position.last_tick.value_or(store::to_time(next_date));
 }
 
 // What an operator ran ahead of its time, under a right clock, stays done. Gives how many.
-std::size_t remove_early_runs(const plan::Plan& plan, plan::DateRange dates, Time now,
+std::size_t remove_early_runs(const plan::Plan& plan, time::DateRange dates, Time now,
                               store::Store& store) {
   Catalog catalog(plan);
   std::vector<Record> early;
@@ -44,7 +44,7 @@ std::size_t remove_early_runs(const plan::Plan& plan, plan::DateRange dates, Tim
 
   // Under a right clock, `prune` keeps these dates.
   History history(&store);
-  for (plan::Day day = open_dates(plan, now).first; day <= dates.last; ++day) {
+  for (time::Day day = open_dates(plan, now).first; day <= dates.last; ++day) {
     for (const plan::Run& run : plan::runs_on(plan, {day, day})) {
       if (due_time(plan, run) > now && history.is_pruned(catalog.key(run), day) &&
           !history.find(catalog.key(run))) {
@@ -104,14 +104,14 @@ std::string rewind(const plan::Plan& plan, store::ProjectId id, Roster& roster, 
   store::TickPosition position = project.tick.value_or(store::TickPosition());
 
   const Time last_tick = last_tick_of(plan, position);
-  const plan::Day first = earliest_date_due_after(plan, now);
+  const time::Day first = earliest_date_due_after(plan, now);
   const std::size_t removed =
       remove_early_runs(plan, {first, open_dates(plan, last_tick).last}, now, store);
 
   // Ticking may have begun under the wrong clock, and the project and its jobs with it.
   const store::Beginning since = position.since;
   const auto mended = [&](const store::Beginning& beginning) {
-    const plan::Day lag_date = open_dates(plan, now).first;
+    const time::Day lag_date = open_dates(plan, now).first;
     if (beginning.time > now) {
       return store::Beginning{first, now + Duration(1)};
     }

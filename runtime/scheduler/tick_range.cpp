@@ -19,10 +19,10 @@ Time time_of_turn(const plan::Plan& plan, const plan::Run& run) {
 // A time after the beginning is meant for the jobs that join now, since the others would lose runs.
 bool begins_again(const plan::Plan& plan, const store::Beginning& beginning, const Since& since) {
   if (const auto* time = std::get_if<Time>(&since)) {
-    const plan::Instant first_date = plan.zone.to_instant(beginning.date * plan::seconds_per_day);
+    const time::Instant first_date = plan.zone.to_instant(beginning.date * time::seconds_per_day);
     return *time < beginning.time.value_or(store::to_time(first_date));
   }
-  return beginning != store::Beginning{std::get<plan::Day>(since)};
+  return beginning != store::Beginning{std::get<time::Day>(since)};
 }
 
 }  // namespace
@@ -51,7 +51,7 @@ TickRange::TickRange(const plan::Plan& plan, Deployment& deployment, Roster& ros
 
   // In the zone that the plan has now, the last tick may have been on an earlier date.
   if (position_.last_tick) {
-    const plan::Day date = plan.zone.day_at(store::to_instant(*position_.last_tick));
+    const time::Day date = plan.zone.day_at(store::to_instant(*position_.last_tick));
     dates_.first =
         std::min(position_.next, std::max({date, position_.since.date, position_.next - 2}));
   }
@@ -60,7 +60,7 @@ TickRange::TickRange(const plan::Plan& plan, Deployment& deployment, Roster& ros
   join(deployment, joined, is_afresh);
 
   if (joined && !newcomers_.empty()) {
-    const plan::Day first = earliest_date_due_after(plan, *joined);
+    const time::Day first = earliest_date_due_after(plan, *joined);
     dates_.first = std::min(dates_.first, std::max(first, position_.since.date));
     deployment.begin({first, *joined + Duration(1)});
   } else {
@@ -70,12 +70,12 @@ TickRange::TickRange(const plan::Plan& plan, Deployment& deployment, Roster& ros
 
 store::TickPosition TickRange::begin(const std::optional<Since>& since) const {
   const Since start = since.value_or(open_dates(plan_, now_).first);
-  if (const auto* date = std::get_if<plan::Day>(&start)) {
+  if (const auto* date = std::get_if<time::Day>(&start)) {
     return {.since = {*date}, .next = *date};
   }
 
   const Time time = std::get<Time>(start);
-  const plan::Day first = earliest_date_due_after(plan_, time);
+  const time::Day first = earliest_date_due_after(plan_, time);
   return {.since = {first, time}, .next = first};
 }
 
@@ -121,11 +121,11 @@ void TickRange::join(const Deployment& deployment, std::optional<Time> joined, b
 
 // A run of a date long over waits in the store for its start time, so the position can move on.
 std::vector<plan::Run> TickRange::take_due_runs(History& history, std::size_t enough) {
-  const plan::Day lag_date = open_dates(plan_, now_).first;
-  plan::Day next = std::max(position_.next, dates_.last);
+  const time::Day lag_date = open_dates(plan_, now_).first;
+  time::Day next = std::max(position_.next, dates_.last);
   std::vector<plan::Run> due;
 
-  for (plan::Day day = dates_.first; day <= dates_.last; ++day) {
+  for (time::Day day = dates_.first; day <= dates_.last; ++day) {
     if (due.size() >= enough && position_.next < day && day <= lag_date) {
       position_.next = day;
       save_position();
@@ -148,7 +148,7 @@ std::vector<plan::Run> TickRange::take_due_runs(History& history, std::size_t en
   leave_out_moved_actions(due, history);
 
   // The PBC runs after the plan's dates are caught up once a plan has them.
-  const plan::Day first_unplanned = std::max(plan_.dates.last + 1, position_.since.date);
+  const time::Day first_unplanned = std::max(plan_.dates.last + 1, position_.since.date);
   position_.next = has_pbc_jobs(plan_) ? std::min(next, first_unplanned) : next;
   position_.last_tick = std::max(now_, position_.last_tick.value_or(now_));
   save_position();
@@ -193,7 +193,7 @@ void TickRange::leave_out_moved_actions(std::vector<plan::Run>& runs, History& h
 
   const std::vector<std::optional<Record>> records = history.find_all(keys);
   auto record = records.begin();
-  std::map<plan::Day, JobNames> jobs_by_date;
+  std::map<time::Day, JobNames> jobs_by_date;
 
   std::erase_if(runs, [&](const plan::Run& run) {
     const std::string& name = plan_.expressions.strings[plan_.jobs[run.job].name];
@@ -215,13 +215,13 @@ void TickRange::save_position() {
 }
 
 // A PBC run falls due after its date: a day or two later, or as late as its `exec_date` says.
-plan::Day earliest_date_due_after(const plan::Plan& plan, Time time) {
-  constexpr plan::Day longest_delay = 62;
+time::Day earliest_date_due_after(const plan::Plan& plan, Time time) {
+  constexpr time::Day longest_delay = 62;
 
-  const plan::Day latest = open_dates(plan, time).first;
+  const time::Day latest = open_dates(plan, time).first;
   const auto is_late = [&](const plan::Run& run) { return time_of_turn(plan, run) >= time; };
 
-  for (plan::Day day = latest - longest_delay; day < latest; ++day) {
+  for (time::Day day = latest - longest_delay; day < latest; ++day) {
     if (std::ranges::any_of(plan::runs_on(plan, {day, day}), is_late)) {
       return day;
     }
@@ -229,10 +229,10 @@ plan::Day earliest_date_due_after(const plan::Plan& plan, Time time) {
   return latest;
 }
 
-plan::DateRange open_dates(const plan::Plan& plan, Time now) {
-  const plan::WallTime wall = plan.zone.to_wall(store::to_instant(now));
-  const plan::Day today = plan::floor_divide(wall, plan::seconds_per_day);
-  return {std::min(today, plan::floor_divide(wall - plan.lag, plan::seconds_per_day)), today};
+time::DateRange open_dates(const plan::Plan& plan, Time now) {
+  const time::WallTime wall = plan.zone.to_wall(store::to_instant(now));
+  const time::Day today = time::floor_divide(wall, time::seconds_per_day);
+  return {std::min(today, time::floor_divide(wall - plan.lag, time::seconds_per_day)), today};
 }
 
 }  // namespace pwc::scheduler

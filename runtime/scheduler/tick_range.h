@@ -14,7 +14,7 @@
 namespace pwc::scheduler {
 
 // The first date to run, or the time from which runs that fall due are run.
-using Since = std::variant<plan::Day, store::Time>;
+using Since = std::variant<time::Day, store::Time>;
 
 bool is_before(const store::Beginning& beginning, const plan::Plan& plan, const plan::Run& run);
 
@@ -30,7 +30,7 @@ class TickRange {
             const std::optional<Since>& since);
 
   // From where the project's ticking goes on, up to today.
-  plan::DateRange backlog() const { return {position_.next, dates_.last}; }
+  time::DateRange backlog() const { return {position_.next, dates_.last}; }
 
   // Gives the runs to register, and moves the project's position past them. Once it has so many, it
   // stops at the end of a date, and is then not caught up.
@@ -52,7 +52,7 @@ class TickRange {
   store::Time now_;
 
   store::TickPosition position_;
-  plan::DateRange dates_;
+  time::DateRange dates_;
   bool is_caught_up_ = false;
 
   // Those that join with this tick, after a time.
@@ -60,9 +60,9 @@ class TickRange {
 };
 
 // The first date that may have a run which falls due at this time or later.
-plan::Day earliest_date_due_after(const plan::Plan& plan, store::Time time);
+time::Day earliest_date_due_after(const plan::Plan& plan, store::Time time);
 
 // The date that it was one lag ago, and the date that it is.
-plan::DateRange open_dates(const plan::Plan& plan, store::Time now);
+time::DateRange open_dates(const plan::Plan& plan, store::Time now);
 
 }  // namespace pwc::scheduler

@@ -10,9 +10,9 @@ namespace {
 using Execution = plan::Controls::Execution;
 
 // Beyond any calendar, and near enough that milliseconds do not overflow.
-constexpr plan::Instant far_future = std::int64_t{1} << 39;
+constexpr time::Instant far_future = std::int64_t{1} << 39;
 
-Time wall_clock_time(const plan::Plan& plan, plan::WallTime wall) {
+Time wall_clock_time(const plan::Plan& plan, time::WallTime wall) {
   return store::to_time(plan.zone.to_instant(std::clamp(wall, -far_future, far_future)));
 }
 
@@ -29,14 +29,14 @@ std::optional<Time> start_time(const plan::Plan& plan, const plan::Run& run) {
   return wall_clock_time(plan, plan::evaluate(plan.expressions, *start_after, run.moment));
 }
 
-std::optional<plan::Instant> next_nominal_time(const plan::Schedule& schedule,
+std::optional<time::Instant> next_nominal_time(const plan::Schedule& schedule,
                                                const plan::Moment& moment) {
-  if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+  if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
     return cron->first_between(moment.time + 1, cron->end);
   }
 
   const auto& periodic = std::get<plan::Periodic>(schedule);
-  const plan::Instant next = periodic.recurrence.at(moment.number);
+  const time::Instant next = periodic.recurrence.at(moment.number);
   return next < periodic.end ? std::optional(next) : std::nullopt;
 }
 
@@ -56,7 +56,7 @@ Time due_time(const plan::Plan& plan, const plan::Run& run) {
   }
 
   const auto& daily = std::get<plan::Daily>(plan.schedules[plan.jobs[run.job].schedule]);
-  const plan::WallTime midnight = run.moment.day * plan::seconds_per_day;
+  const time::WallTime midnight = run.moment.day * time::seconds_per_day;
   return wall_clock_time(plan, midnight + plan::usual_delay(plan, daily));
 }
 
@@ -65,7 +65,7 @@ std::optional<Time> skip_time(const plan::Plan& plan, const plan::Run& run) {
   const Execution execution = std::get<plan::Action>(job.work).controls.execution;
 
   if (execution == Execution::None) {
-    return store::to_time(run.moment.time + plan::seconds_per_minute) + Duration(1);
+    return store::to_time(run.moment.time + time::seconds_per_minute) + Duration(1);
   }
   if (execution != Execution::LastOnly) {
     return std::nullopt;
@@ -92,7 +92,7 @@ std::int64_t waiting_limit(const plan::Controls& controls) {
   return controls.throttle < 1 ? max_throttle : std::min(controls.throttle, max_throttle);
 }
 
-std::string format_time(Time time, const plan::Zone& zone) {
+std::string format_time(Time time, const time::Zone& zone) {
   const char* format = zone.fixed_offset() == 0 ? "%Y-%m-%dT%H:%M:%SZ" : "%Y-%m-%dT%H:%M:%S%Ez";
   return absl::FormatTime(format, absl::FromUnixSeconds(store::to_instant(time)), zone.rules());
 }

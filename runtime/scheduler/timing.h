@@ -32,6 +32,6 @@ std::optional<Time> timeout_time(const plan::Controls& controls, Time start);
 std::int64_t waiting_limit(const plan::Controls& controls);
 
 // ISO 8601, to the second.
-std::string format_time(Time time, const plan::Zone& zone);
+std::string format_time(Time time, const time::Zone& zone);
 
 }  // namespace pwc::scheduler

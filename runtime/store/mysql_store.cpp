@@ -22,7 +22,7 @@ class MysqlStore final : public SqlStore<Connection> {
   void sync() override {}
 
   std::vector<std::optional<Record>> find_all(std::span<const RunKey> keys) override {
-    std::map<plan::Instant, std::vector<std::string_view>> names_by_slot;
+    std::map<time::Instant, std::vector<std::string_view>> names_by_slot;
     for (const RunKey& key : keys) {
       names_by_slot[key.slot].push_back(key.name);
     }
@@ -58,7 +58,7 @@ class MysqlStore final : public SqlStore<Connection> {
  private:
   // Each has few enough keys for the server to look them up one by one in its index.
   static std::vector<std::string> conditions_for(
-      const std::map<plan::Instant, std::vector<std::string_view>>& names_by_slot) {
+      const std::map<time::Instant, std::vector<std::string_view>>& names_by_slot) {
     constexpr std::size_t max_keys = 500;
 
     std::vector<std::string> conditions;

@@ -15,7 +15,7 @@ enum class ProjectId : std::int64_t {};
 
 // Where a project or a job begins in a store, or where ticking does.
 struct Beginning {
-  plan::Day date = 0;
+  time::Day date = 0;
 
   // If it begins at a time, and not with a whole date: with the runs that fall due then or later.
   std::optional<Time> time;
@@ -27,7 +27,7 @@ struct TickPosition {
   Beginning since;
 
   // Every run before this date is registered.
-  plan::Day next = 0;
+  time::Day next = 0;
 
   // Format 1 did not record it.
   std::optional<Time> last_tick;
@@ -88,7 +88,7 @@ struct JobRecord {
   std::optional<Time> joined;
 
   // Once it has left its project: none of its runs is later than this.
-  std::optional<plan::Day> last_date;
+  std::optional<time::Day> last_date;
 
   bool has_left() const { return last_date.has_value(); }
 

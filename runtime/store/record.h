@@ -10,18 +10,18 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/plan/civil.h"
+#include "runtime/time/civil.h"
 
 namespace pwc::store {
 
 using Duration = std::chrono::milliseconds;
 using Time = std::chrono::sys_time<Duration>;
 
-constexpr Time to_time(plan::Instant instant) {
+constexpr Time to_time(time::Instant instant) {
   return Time(std::chrono::seconds(instant));
 }
 
-constexpr plan::Instant to_instant(Time time) {
+constexpr time::Instant to_instant(Time time) {
   return std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
 }
 
@@ -64,7 +64,7 @@ enum class Owner : std::int64_t { Nobody = 0 };
 // taken as UTC, and its id, which outlast a change of the hour. For a coordinator action it is the
 // nominal time and the job's name, which outlast a renumbering.
 struct RunKey {
-  plan::Instant slot = 0;
+  time::Instant slot = 0;
   std::string name;
 
   bool operator==(const RunKey&) const = default;
@@ -126,7 +126,7 @@ struct Record {
   RunKey key;
   std::string id;
   std::string job;
-  plan::Day date = 0;
+  time::Day date = 0;
   Progress progress;
 
   bool operator==(const Record&) const = default;

@@ -24,8 +24,8 @@ Removals::Removals(std::string_view bytes) : entries_(bytes.size() / sizeof(std:
   }
 }
 
-plan::Day Removals::day_of(const RunKey& key) {
-  return plan::floor_divide(key.slot, plan::seconds_per_day);
+time::Day Removals::day_of(const RunKey& key) {
+  return time::floor_divide(key.slot, time::seconds_per_day);
 }
 
 void Removals::add(std::span<const RunKey> keys, Removal removal) {

@@ -25,7 +25,7 @@ class Removals {
   // From what `bytes` gave.
   explicit Removals(std::string_view bytes);
 
-  static plan::Day day_of(const RunKey& key);
+  static time::Day day_of(const RunKey& key);
 
   // The last removal of a run counts.
   void add(std::span<const RunKey> keys, Removal removal);

@@ -151,7 +151,7 @@ class RowReader {
   }
 
   std::optional<Beginning> beginning() {
-    const std::optional<plan::Day> day = optional_integer();
+    const std::optional<time::Day> day = optional_integer();
     const std::optional<Time> instant = time();
     return day ? std::optional(Beginning{*day, instant}) : std::nullopt;
   }
@@ -161,8 +161,8 @@ class RowReader {
     return since ? std::optional(TickPosition{*since, date(), time()}) : std::nullopt;
   }
 
-  plan::Day date() {
-    const plan::Day day = integer();
+  time::Day date() {
+    const time::Day day = integer();
     require(all_dates.contains(day));
     return day;
   }

@@ -180,7 +180,7 @@ class SqlStore : public Store {
   }
 
   // An index of ids would make each day's registration write all over the file.
-  std::optional<Record> find(std::string_view id, plan::DateRange dates) final {
+  std::optional<Record> find(std::string_view id, time::DateRange dates) final {
     return first_of(database_.query(PWC_SELECT_RUNS
                                     "WHERE date BETWEEN ? AND ? AND coalesce(id, name) = ?"
                                     " ORDER BY date DESC, run DESC LIMIT 1",
@@ -188,7 +188,7 @@ class SqlStore : public Store {
   }
 
   // A date at a time, since a client holds a whole answer in memory.
-  void for_each(plan::DateRange dates, const std::function<void(const Record&)>& visit) final {
+  void for_each(time::DateRange dates, const std::function<void(const Record&)>& visit) final {
     for (auto day = next_date(dates.first); day && *day <= dates.last; day = next_date(*day + 1)) {
       for (auto rows = database_.query(PWC_SELECT_RUNS "WHERE date = ? ORDER BY run", *day);
            rows.next();) {
@@ -197,15 +197,15 @@ class SqlStore : public Store {
     }
   }
 
-  std::optional<plan::Day> next_date(plan::Day from) final {
+  std::optional<time::Day> next_date(time::Day from) final {
     return database_.integer("SELECT min(date) FROM pwc_runs WHERE date >= ?", from);
   }
 
-  std::optional<plan::Day> last_date() final {
+  std::optional<time::Day> last_date() final {
     return database_.integer("SELECT max(date) FROM pwc_runs");
   }
 
-  std::optional<plan::Day> last_date(ProjectId project) final {
+  std::optional<time::Day> last_date(ProjectId project) final {
     return database_.integer(
         "SELECT date FROM pwc_runs WHERE " PWC_OF_JOB("project") " = ? ORDER BY date DESC LIMIT 1",
         project);
@@ -268,7 +268,7 @@ class SqlStore : public Store {
     return steps;
   }
 
-  std::int64_t prune(ProjectId project, plan::Day date) final {
+  std::int64_t prune(ProjectId project, time::Day date) final {
     std::vector<RunKey> successes;
     std::vector<RunKey> others;
     for (auto rows =
@@ -288,16 +288,16 @@ class SqlStore : public Store {
     return database_.run("DELETE " PWC_FROM_PRUNABLE_RUNS, date, project);
   }
 
-  Removals removals(plan::Day day) final {
+  Removals removals(time::Day day) final {
     auto rows = database_.query("SELECT hashes FROM pwc_removals WHERE day = ?", day);
     return rows.next() ? Removals(rows.bytes(0)) : Removals();
   }
 
-  std::optional<plan::Day> last_removal_day() final {
+  std::optional<time::Day> last_removal_day() final {
     return database_.integer("SELECT max(day) FROM pwc_removals");
   }
 
-  std::optional<plan::Day> pruned_before() final {
+  std::optional<time::Day> pruned_before() final {
     return database_.integer("SELECT pruned_before FROM pwc_store");
   }
 
@@ -370,7 +370,7 @@ class SqlStore : public Store {
     database_.run("UPDATE pwc_store SET revision = ?", revision());
     next_edition();
 
-    std::map<plan::Day, std::vector<RunKey>> keys_by_day;
+    std::map<time::Day, std::vector<RunKey>> keys_by_day;
     for (const RunKey& key : keys) {
       keys_by_day[Removals::day_of(key)].push_back(key);
     }

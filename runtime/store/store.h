@@ -89,15 +89,15 @@ class Store {
   virtual std::vector<std::optional<Record>> find_all(std::span<const RunKey> keys) = 0;
 
   // The latest run with this id.
-  virtual std::optional<Record> find(std::string_view id, plan::DateRange dates) = 0;
+  virtual std::optional<Record> find(std::string_view id, time::DateRange dates) = 0;
 
   // By date, then in the order of registration.
-  virtual void for_each(plan::DateRange dates, const std::function<void(const Record&)>& visit) = 0;
+  virtual void for_each(time::DateRange dates, const std::function<void(const Record&)>& visit) = 0;
 
   // The first date from this one on that has a run, and the last date of all or of one project.
-  virtual std::optional<plan::Day> next_date(plan::Day from) = 0;
-  virtual std::optional<plan::Day> last_date() = 0;
-  virtual std::optional<plan::Day> last_date(ProjectId project) = 0;
+  virtual std::optional<time::Day> next_date(time::Day from) = 0;
+  virtual std::optional<time::Day> last_date() = 0;
+  virtual std::optional<time::Day> last_date(ProjectId project) = 0;
 
   // These take no longer for a long history.
   virtual std::vector<Record> waiting() = 0;
@@ -118,14 +118,14 @@ class Store {
 
   // Removes a project's successes of one date, and all runs of jobs that have left it but for those
   // that are running. Gives their number.
-  virtual std::int64_t prune(ProjectId project, plan::Day date) = 0;
+  virtual std::int64_t prune(ProjectId project, time::Day date) = 0;
 
   // Of one `Removals::day_of`, and the last such day that has any.
-  virtual Removals removals(plan::Day day) = 0;
-  virtual std::optional<plan::Day> last_removal_day() = 0;
+  virtual Removals removals(time::Day day) = 0;
+  virtual std::optional<time::Day> last_removal_day() = 0;
 
   // Format 1 kept no removals, but only the date before which it had pruned.
-  virtual std::optional<plan::Day> pruned_before() = 0;
+  virtual std::optional<time::Day> pruned_before() = 0;
 
   // This process, which others see as alive until it ends or its lease does. An owner that has been
   // taken for dead starts nothing more: after a lost lease, the process is a new owner.
@@ -184,6 +184,6 @@ constexpr int lock_wait_seconds = 15;
 std::string describe_lock_timeout();
 
 // Wide enough for any run.
-constexpr plan::DateRange all_dates{-4'000'000, 4'000'000};
+constexpr time::DateRange all_dates{-4'000'000, 4'000'000};
 
 }  // namespace pwc::store

@@ -119,7 +119,7 @@ std::optional<store::StepRecord> try_once(const plan::Activity& activity, store:
     fail_step(step, launcher_error, error.what(), bench);
   } catch (const std::invalid_argument& error) {
     fail_step(step, launcher_error, error.what(), bench);
-  } catch (const plan::PlanError& error) {
+  } catch (const el::EvaluationError& error) {
     fail_step(step, expression_error, error.what(), bench);
   } catch (const Stopped&) {
     step.state = store::State::Waiting;

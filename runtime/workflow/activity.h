@@ -34,7 +34,7 @@ struct Setting {
   std::stop_token stop;
 
   // As for a Renderer.
-  plan::RunFacts facts;
+  el::RunFacts facts;
   const Properties& secrets;
 
   std::function<Ending(const plan::SubWorkflow&, Renderer&)> run_sub_workflow;

@@ -4,7 +4,7 @@
 
 #include <fcntl.h>
 
-#include "runtime/plan/shell_words.h"
+#include "runtime/support/shell_words.h"
 #include "runtime/workflow/errors.h"
 
 namespace pwc::workflow {
@@ -90,7 +90,7 @@ int Bench::run(const process::Command& command, process::Streams streams) {
 }
 
 process::HelperResult Bench::ask(const process::Command& command, std::string_view input) {
-  announce(plan::quote_words(command.words));
+  announce(support::quote_words(command.words));
 
   const process::Conversation conversation(input);
   process::HelperResult result =

@@ -10,8 +10,8 @@
 
 #include "runtime/plan/mounts.h"
 #include "runtime/plan/schemes.h"
-#include "runtime/plan/uri.h"
 #include "runtime/process/clients.h"
+#include "runtime/support/uri.h"
 #include "runtime/workflow/activity.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
@@ -38,7 +38,7 @@ process::Command client_call(const char* client, const std::vector<std::string>&
 }
 
 void remove_from_s3(const OldOutput& output, Bench& bench) {
-  const std::string key = plan::normal_uri(output.uri);
+  const std::string key = support::normal_uri(output.uri);
   bench.demand("FS005", client_call("aws", {"s3", "rm", key}, bench));
 
   // Without the slash, it would take every key that starts alike.
@@ -52,7 +52,7 @@ void remove_from_gs(const OldOutput& output, Bench& bench) {
     throw std::invalid_argument(fmt::format("gcloud would take `{}` for a pattern", output.uri));
   }
 
-  std::vector<std::string> arguments{"storage", "rm", plan::normal_uri(output.uri)};
+  std::vector<std::string> arguments{"storage", "rm", support::normal_uri(output.uri)};
   if (!output.is_flag) {
     arguments.emplace_back("--recursive");
   }
@@ -71,7 +71,7 @@ void remove_output(const OldOutput& output, Bench& bench) {
 
   std::optional<plan::DataClient> client;
   if (!plan::local_path(bench.host().mounts(), output.uri)) {
-    const std::string scheme = plan::scheme_of(output.uri);
+    const std::string scheme = support::scheme_of(output.uri);
 
     if (process::find_command(bench.host().plan().probes, scheme) == nullptr) {
       client = plan::client_of(scheme);
@@ -91,7 +91,7 @@ void remove_output(const OldOutput& output, Bench& bench) {
   }
 }
 
-void remove_outputs(const plan::RunFacts& facts, Cleanup cleanup, Bench& bench) {
+void remove_outputs(const el::RunFacts& facts, Cleanup cleanup, Bench& bench) {
   const Host& host = bench.host();
 
   for (const OldOutput& output :
@@ -147,7 +147,7 @@ std::optional<store::StepRecord> pending_cleanup(Host& host, Journal& journal) {
   return step;
 }
 
-void clean_up(store::StepRecord& step, Host& host, const plan::RunFacts& facts) {
+void clean_up(store::StepRecord& step, Host& host, const el::RunFacts& facts) {
   step = {.path = step.path,
           .state = store::State::Succeeded,
           .started = store::wall_time(),
@@ -167,7 +167,7 @@ void clean_up(store::StepRecord& step, Host& host, const plan::RunFacts& facts) 
     fail_step(step, "FS014", error.what(), bench);
   } catch (const std::invalid_argument& error) {
     fail_step(step, "FS005", error.what(), bench);
-  } catch (const plan::PlanError& error) {
+  } catch (const el::EvaluationError& error) {
     fail_step(step, expression_error, error.what(), bench);
   }
 

@@ -21,6 +21,6 @@ void reset_cleanup(store::Store& store, const store::Record& run);
 std::optional<store::StepRecord> pending_cleanup(Host& host, Journal& journal);
 
 // Leaves the step succeeded or failed, for the caller to record. Throws Stopped.
-void clean_up(store::StepRecord& step, Host& host, const plan::RunFacts& facts);
+void clean_up(store::StepRecord& step, Host& host, const el::RunFacts& facts);
 
 }  // namespace pwc::workflow

@@ -27,7 +27,7 @@ std::string exit_error_code(std::string_view type, int status) {
   return status == 255 ? "JA019" : std::to_string(status);
 }
 
-plan::RunFacts::Failure failure_of(std::string_view type, const store::StepRecord& step) {
+el::RunFacts::Failure failure_of(std::string_view type, const store::StepRecord& step) {
   // The message is the only place where a workflow can read a remote command's status.
   if (type == "ssh") {
     return {step.code, absl::StrReplaceAll(step.note, {{"exited with status ", "Exit code:"}})};

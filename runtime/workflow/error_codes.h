@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 #include "runtime/store/record.h"
 
 namespace pwc::workflow {
@@ -14,7 +14,7 @@ namespace pwc::workflow {
 // For a program that has exited with this status, which is not 0.
 std::string exit_error_code(std::string_view type, int status);
 
-plan::RunFacts::Failure failure_of(std::string_view type, const store::StepRecord& step);
+el::RunFacts::Failure failure_of(std::string_view type, const store::StepRecord& step);
 
 // Of an action that has finished.
 std::string external_status_of(std::string_view type, const store::StepRecord& step);

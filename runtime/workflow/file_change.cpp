@@ -8,7 +8,7 @@
 
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/mounts.h"
-#include "runtime/plan/shell_words.h"
+#include "runtime/support/shell_words.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/glob.h"
 
@@ -17,9 +17,9 @@ namespace {
 
 void refuse_if_root(const FileChange& change, const std::string& pattern,
                     const std::vector<plan::Mount>& mounts) {
-  const std::string place = plan::normal_uri(pattern);
+  const std::string place = support::normal_uri(pattern);
   const std::string path =
-      std::filesystem::path("/" + plan::split_uri(pattern).path).lexically_normal();
+      std::filesystem::path("/" + support::split_uri(pattern).path).lexically_normal();
 
   if (path.find_first_not_of('/') == std::string::npos) {
     refuse(change, "it is the root of a file system");
@@ -31,7 +31,7 @@ void refuse_if_root(const FileChange& change, const std::string& pattern,
   }
 
   for (const plan::Mount& mount : mounts) {
-    if (plan::normal_uri(mount.prefix) == place) {
+    if (support::normal_uri(mount.prefix) == place) {
       refuse(change, "it is the root of a mount");
     }
   }
@@ -39,7 +39,7 @@ void refuse_if_root(const FileChange& change, const std::string& pattern,
 
 // The root of a file system keeps its slash.
 std::string without_end_slashes(const std::string& text) {
-  plan::Uri uri = plan::split_uri(text);
+  support::Uri uri = support::split_uri(text);
   while (uri.path.size() > 1 && uri.path.ends_with('/')) {
     uri.path.pop_back();
   }
@@ -47,7 +47,7 @@ std::string without_end_slashes(const std::string& text) {
 }
 
 std::string file_system_named_by(const std::string& uri) {
-  return plan::normal_uri(plan::split_uri(uri).origin + "/");
+  return support::normal_uri(support::split_uri(uri).origin + "/");
 }
 
 }  // namespace
@@ -64,7 +64,7 @@ FileChange render_change(const plan::Expressions& expressions, const plan::FileO
   // asking for a folder, and Oozie does not.
   if (change.kind == FileChange::Kind::Move) {
     change.argument = without_end_slashes(
-        plan::on_name_node(change.argument, plan::split_uri(change.path).origin + "/"));
+        support::on_name_node(change.argument, support::split_uri(change.path).origin + "/"));
   }
 
   for (const plan::Property& setting : operation.settings) {
@@ -79,7 +79,7 @@ std::string describe(const FileChange& change) {
   if (!change.argument.empty()) {
     words.push_back(change.argument);
   }
-  return plan::quote_words(words);
+  return support::quote_words(words);
 }
 
 unsigned parse_mode(const std::string& text) {
@@ -119,7 +119,7 @@ const char* failure_code(FileChange::Kind kind) {
 }
 
 bool drops_table(const FileChange& change, const std::vector<plan::Mount>& mounts) {
-  return change.kind == FileChange::Kind::Delete && plan::scheme_of(change.path) == "hcat" &&
+  return change.kind == FileChange::Kind::Delete && support::scheme_of(change.path) == "hcat" &&
          !plan::local_place(mounts, change.path);
 }
 
@@ -130,7 +130,7 @@ bool may_be_changed(const std::string& uri, const std::vector<plan::Mount>& moun
   }
 
   // `file://data/x` names a host `data`.
-  return plan::is_uri(uri) && place->folder == "/";
+  return support::is_uri(uri) && place->folder == "/";
 }
 
 void require_changeable(const std::string& uri, std::string_view verb,
@@ -142,14 +142,14 @@ void require_changeable(const std::string& uri, std::string_view verb,
   if (uri.empty()) {
     fail("IllegalArgumentException", "the path is empty");
   }
-  if (!plan::is_uri(uri) && !uri.starts_with('/')) {
+  if (!support::is_uri(uri) && !uri.starts_with('/')) {
     fail("FS011", "the path is relative");
   }
   if (may_be_changed(uri, mounts)) {
     return;
   }
 
-  if (plan::is_uri(uri)) {
+  if (support::is_uri(uri)) {
     fail("FS001", "it names another host; a path on this one starts with `file:///`");
   }
   fail("FS001",

@@ -13,11 +13,11 @@
 namespace pwc::workflow {
 namespace {
 
-std::string answer_about(plan::Function function, const std::string& uri, Bench& bench) {
+std::string answer_about(el::Function function, const std::string& uri, Bench& bench) {
   if (uri.empty()) {
     throw std::invalid_argument("the path is empty");
   }
-  if (function == plan::Function::Exists) {
+  if (function == el::Function::Exists) {
     return is_present(uri, bench) ? "true" : "false";
   }
 
@@ -26,11 +26,11 @@ std::string answer_about(plan::Function function, const std::string& uri, Bench&
   const bool is_folder = status && status->is_folder;
 
   switch (function) {
-    case plan::Function::IsFolder:
+    case el::Function::IsFolder:
       return is_folder ? "true" : "false";
-    case plan::Function::FolderSize:
+    case el::Function::FolderSize:
       return std::to_string(is_folder ? files->folder_size(uri) : -1);
-    case plan::Function::FileSize:
+    case el::Function::FileSize:
       return std::to_string(status ? status->size : -1);
     default:
       // On HDFS a folder has no blocks.
@@ -39,7 +39,7 @@ std::string answer_about(plan::Function function, const std::string& uri, Bench&
 }
 
 [[noreturn]] void fail_to_look(const std::string& uri, const std::exception& error) {
-  throw plan::CallError(fmt::format("cannot look at `{}`: {}", uri, error.what()));
+  throw el::CallError(fmt::format("cannot look at `{}`: {}", uri, error.what()));
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench
   if (plan::local_path(bench.host().mounts(), uri)) {
     return local_files(bench);
   }
-  if (plan::scheme_of(uri) == "hcat") {
+  if (support::scheme_of(uri) == "hcat") {
     throw StepError("FS001",
                     fmt::format("`{}` is a table, which can only be looked for or deleted", uri));
   }
@@ -58,7 +58,7 @@ std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench
 
 bool is_present(const std::string& uri, Bench& bench) {
   const plan::Plan& plan = bench.host().plan();
-  const std::string scheme = plan::scheme_of(uri);
+  const std::string scheme = support::scheme_of(uri);
 
   // Only Hadoop's shell can match a pattern.
   const bool has_client =
@@ -83,7 +83,7 @@ bool is_present(const std::string& uri, Bench& bench) {
   return sighting.kind == Kind::Present;
 }
 
-std::string inspect_path(plan::Function function, const std::string& uri, Bench& bench) {
+std::string inspect_path(el::Function function, const std::string& uri, Bench& bench) {
   try {
     return answer_about(function, uri, bench);
   } catch (const StepError& error) {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 #include "runtime/workflow/bench.h"
 #include "runtime/workflow/file_change.h"
 
@@ -56,7 +56,7 @@ std::vector<std::vector<std::string>> hadoop_calls(const plan::Plan& plan,
 // A table, and a scheme that has a probe, are looked for as a job's inputs are.
 bool is_present(const std::string& uri, Bench& bench);
 
-// As `plan::RunFacts::inspect_path`. Throws plan::CallError if it cannot look.
-std::string inspect_path(plan::Function function, const std::string& uri, Bench& bench);
+// As `el::RunFacts::inspect_path`. Throws el::CallError if it cannot look.
+std::string inspect_path(el::Function function, const std::string& uri, Bench& bench);
 
 }  // namespace pwc::workflow

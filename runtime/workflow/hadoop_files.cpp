@@ -28,7 +28,7 @@ Words dfs(const plan::Plan& plan, const ClientSettings& client, const Words& arg
 }
 
 std::string parent_uri(const std::string& text) {
-  plan::Uri uri = plan::split_uri(text);
+  support::Uri uri = support::split_uri(text);
   uri.path.erase(uri.path.find_last_not_of('/') + 1);
   return uri.origin + uri.path.substr(0, std::max<std::size_t>(uri.path.rfind('/'), 1));
 }
@@ -223,7 +223,7 @@ class HadoopFiles final : public FileSystem {
 
       for (std::size_t index = 3; index < fields.size(); ++index) {
         FileStatus entry{.is_folder = fields.front().starts_with('d')};
-        if (plan::parse_date(fields[index]) && absl::SimpleAtoi(fields[index - 1], &entry.size)) {
+        if (time::parse_date(fields[index]) && absl::SimpleAtoi(fields[index - 1], &entry.size)) {
           entries.push_back(entry);
           break;
         }

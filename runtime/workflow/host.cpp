@@ -49,7 +49,6 @@ struct Delivery {
 Host::Host(process::Assignment assignment, process::EventLoop& loop, store::Store& store,
            const std::vector<plan::Mount>& mounts)
     : assignment_(std::move(assignment)),
-      loop_(loop),
       post_(loop.post()),
       store_(store),
       mounts_(plan::all_mounts(plan(), mounts)) {}

@@ -70,7 +70,6 @@ class Host {
   std::string file_name_of(const std::string& step);
 
   process::Assignment assignment_;
-  process::EventLoop& loop_;
   process::EventLoop::Post post_;
   store::Store& store_;
   std::vector<plan::Mount> mounts_;

@@ -47,7 +47,7 @@ class WorkflowRun {
  public:
   // `prefix` starts the paths of its steps.
   WorkflowRun(Host& host, Journal& journal, plan::WorkflowIndex index, std::string prefix,
-              plan::RunFacts facts, Properties secrets = {})
+              el::RunFacts facts, Properties secrets = {})
       : host_(host),
         journal_(journal),
         workflow_(
@@ -117,7 +117,7 @@ class WorkflowRun {
 
     try {
       message = Renderer(bench, facts(), secrets_).shown(kill.message);
-    } catch (const plan::PlanError& error) {
+    } catch (const el::EvaluationError& error) {
       message = error.what();
     }
 
@@ -236,7 +236,7 @@ class WorkflowRun {
       step.data = name_of(target);
       step.note = "goes to " + step.data;
       bench.say(step.note);
-    } catch (const plan::PlanError& error) {
+    } catch (const el::EvaluationError& error) {
       fail_step(step, expression_error, error.what(), bench);
     }
 
@@ -313,13 +313,13 @@ class WorkflowRun {
     }
 
     const WorkflowStart start = journal_.begin_workflow(prefix, shown, since);
-    const plan::RunFacts outer = facts();
-    plan::RunFacts inner{.actual_time = outer.actual_time,
-                         .found_uris = outer.found_uris,
-                         .arguments = start.inputs,
-                         .workflow_id = start.id,
-                         .reruns = start.resumptions,
-                         .user = outer.user};
+    const el::RunFacts outer = facts();
+    el::RunFacts inner{.actual_time = outer.actual_time,
+                       .found_uris = outer.found_uris,
+                       .arguments = start.inputs,
+                       .workflow_id = start.id,
+                       .reruns = start.resumptions,
+                       .user = outer.user};
 
     return WorkflowRun(host_, journal_, call.workflow, prefix, std::move(inner), std::move(secret))
         .run(start.attempt, stop_.get_token());
@@ -364,7 +364,7 @@ class WorkflowRun {
     return std::nullopt;
   }
 
-  plan::RunFacts facts() {
+  el::RunFacts facts() {
     const std::lock_guard lock(mutex_);
     facts_.now = store::to_instant(store::wall_time());
     return facts_;
@@ -389,7 +389,7 @@ class WorkflowRun {
 
   // Guards the rest, which the paths of a fork share.
   std::mutex mutex_;
-  plan::RunFacts facts_;
+  el::RunFacts facts_;
   std::set<plan::NodeIndex> visited_;
   std::optional<Ending> ending_;
 
@@ -398,8 +398,7 @@ class WorkflowRun {
 };
 
 // A later attempt reads the instances that `latest` picked for the first.
-plan::RunFacts first_facts(const scheduler::Attempt& attempt, Journal& journal,
-                           std::int32_t& since) {
+el::RunFacts first_facts(const scheduler::Attempt& attempt, Journal& journal, std::int32_t& since) {
   // No input can have this name.
   const std::string time_key = "actual time";
 
@@ -411,7 +410,7 @@ plan::RunFacts first_facts(const scheduler::Attempt& attempt, Journal& journal,
   const WorkflowStart start = journal.begin_workflow("", inputs, 0);
   since = start.attempt;
 
-  plan::RunFacts facts{.workflow_id = start.id, .reruns = start.resumptions, .user = user_name()};
+  el::RunFacts facts{.workflow_id = start.id, .reruns = start.resumptions, .user = user_name()};
   for (const auto& [name, value] : start.inputs) {
     if (name == time_key) {
       facts.actual_time = std::stoll(value);
@@ -446,7 +445,7 @@ scheduler::Outcome interpret(Host& host) {
     std::optional<StepRecord> cleanup = pending_cleanup(host, journal);
 
     std::int32_t since = 0;
-    plan::RunFacts facts = first_facts(host.attempt(), journal, since);
+    el::RunFacts facts = first_facts(host.attempt(), journal, since);
 
     if (cleanup) {
       clean_up(*cleanup, host, facts);
@@ -461,7 +460,7 @@ scheduler::Outcome interpret(Host& host) {
         WorkflowRun(host, journal, 0, "", std::move(facts)).run(since, host.stop_token()), host);
   } catch (const Stopped&) {
     return {scheduler::Outcome::Kind::Stopped, "was stopped"};
-  } catch (const plan::CallError& error) {
+  } catch (const el::CallError& error) {
     return {scheduler::Outcome::Kind::Failed, error.what()};
   } catch (const std::exception& error) {
     return {scheduler::Outcome::Kind::NotStarted,

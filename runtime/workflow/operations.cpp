@@ -12,12 +12,12 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
+#include "runtime/el/java_text.h"
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/java_text.h"
 #include "runtime/plan/preparation.h"
-#include "runtime/plan/shell_words.h"
 #include "runtime/process/clients.h"
 #include "runtime/process/mail.h"
+#include "runtime/support/shell_words.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
 #include "runtime/workflow/tables.h"
@@ -234,11 +234,11 @@ process::Mail::Attachment read_attachment(const std::string& uri, const fs::path
 
 }  // namespace
 
-Renderer::Renderer(Bench& bench, plan::RunFacts facts, Properties secrets)
+Renderer::Renderer(Bench& bench, el::RunFacts facts, Properties secrets)
     : expressions_(bench.host().plan().expressions),
       shown_facts_(std::move(facts)),
       moment_(bench.host().attempt().run.moment) {
-  shown_facts_.inspect_path = [this, &bench](plan::Function function, const std::string& uri) {
+  shown_facts_.inspect_path = [this, &bench](el::Function function, const std::string& uri) {
     if (!answers_.contains({function, uri})) {
       answers_.emplace(std::pair(function, uri), inspect_path(function, uri, bench));
     }
@@ -307,7 +307,7 @@ Properties invoke(const plan::Invocation& invocation, Renderer& renderer, Bench&
   for (const plan::TextId word : invocation.words) {
     shown.push_back(renderer.shown(word));
   }
-  bench.intend(plan::quote_words(shown));
+  bench.intend(support::quote_words(shown));
 
   WorkingFolder folder(renderer, bench);
   for (const plan::WorkFile& file : invocation.files) {
@@ -326,7 +326,7 @@ Properties invoke(const plan::Invocation& invocation, Renderer& renderer, Bench&
 
   const process::Descriptor input = folder.open_input(invocation.files);
 
-  bench.announce(plan::quote_words(shown));
+  bench.announce(support::quote_words(shown));
   const int status = bench.run(command, {.input = input.number(), .output = output.number()});
   if (output.is_open()) {
     bench.copy_to_log(captured);
@@ -347,9 +347,9 @@ void send_mail(const plan::Mail& mail, Renderer& renderer, Bench& bench) {
   process::Mail message{.to = split_list(renderer.shown(mail.to)),
                         .cc = split_list(renderer.shown(mail.cc)),
                         .bcc = split_list(renderer.shown(mail.bcc)),
-                        .subject = plan::java_trim(renderer.shown(mail.subject)),
-                        .body = plan::java_trim(renderer.real(mail.body)),
-                        .content_type = plan::java_trim(renderer.shown(mail.content_type))};
+                        .subject = el::java_trim(renderer.shown(mail.subject)),
+                        .body = el::java_trim(renderer.real(mail.body)),
+                        .content_type = el::java_trim(renderer.shown(mail.content_type))};
   if (message.to.empty()) {
     throw StepError("EM001", "its mail has no address in `<to>`");
   }

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 #include "runtime/workflow/bench.h"
 #include "runtime/workflow/file_change.h"
 #include "runtime/workflow/properties.h"
@@ -15,7 +15,7 @@ namespace pwc::workflow {
 class Renderer {
  public:
   // `secrets` are the real values of those of the facts' arguments that hide one.
-  Renderer(Bench& bench, plan::RunFacts facts, Properties secrets);
+  Renderer(Bench& bench, el::RunFacts facts, Properties secrets);
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
 
@@ -27,10 +27,10 @@ class Renderer {
 
  private:
   const plan::Expressions& expressions_;
-  plan::RunFacts shown_facts_;
-  plan::RunFacts real_facts_;
+  el::RunFacts shown_facts_;
+  el::RunFacts real_facts_;
   plan::Moment moment_;
-  std::map<std::pair<plan::Function, std::string>, std::string> answers_;
+  std::map<std::pair<el::Function, std::string>, std::string> answers_;
 };
 
 void change_files(const FileChange& change, Bench& bench);

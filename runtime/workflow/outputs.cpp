@@ -13,7 +13,7 @@
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/mounts.h"
 #include "runtime/plan/schemes.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 #include "runtime/workflow/file_change.h"
 
 namespace pwc::workflow {
@@ -71,14 +71,14 @@ class Places {
 
   // A mount and a `file:` URI may name one folder, and a mounted folder lies in one that is not.
   std::set<std::string> names_of(const std::string& written) const {
-    const std::string uri = plan::on_name_node(written, name_node_);
-    std::set<std::string> names{plan::normal_uri(uri)};
+    const std::string uri = support::on_name_node(written, name_node_);
+    std::set<std::string> names{support::normal_uri(uri)};
 
     if (const std::optional<std::string> here = plan::local_path(mounts_, uri)) {
       const std::filesystem::path path = std::filesystem::current_path() / *here;
       std::error_code unreadable;
       const std::filesystem::path real = std::filesystem::weakly_canonical(path, unreadable);
-      names.insert(plan::normal_uri(unreadable ? path.native() : real.native()));
+      names.insert(support::normal_uri(unreadable ? path.native() : real.native()));
     }
     return names;
   }
@@ -91,7 +91,7 @@ class Places {
 
 std::vector<std::string> instances_of(const plan::Event& input,
                                       const plan::Expressions& expressions, const plan::Run& run,
-                                      const plan::RunFacts& facts) {
+                                      const el::RunFacts& facts) {
   std::vector<std::string> uris = plan::render(expressions, input.uris, run.moment);
 
   if (const auto found = facts.found_uris.find(expressions.strings[input.name]);
@@ -109,7 +109,7 @@ std::string reason_to_keep(const OldOutput& output, const Places& read, const Pl
   if (!may_be_changed(output.uri, mounts)) {
     return "the job names no name node, and no mount puts it on this host";
   }
-  if (!plan::local_path(mounts, output.uri) && !plan::client_of(plan::scheme_of(output.uri))) {
+  if (!plan::local_path(mounts, output.uri) && !plan::client_of(support::scheme_of(output.uri))) {
     return "no client removes data under its scheme";
   }
   if (read.would_lose(output)) {
@@ -124,7 +124,7 @@ std::string reason_to_keep(const OldOutput& output, const Places& read, const Pl
 }  // namespace
 
 std::vector<OldOutput> old_outputs(const plan::Plan& plan, const plan::Run& run,
-                                   const plan::RunFacts& facts,
+                                   const el::RunFacts& facts,
                                    const std::vector<plan::Mount>& mounts, Cleanup cleanup) {
   const auto& action = std::get<plan::Action>(plan.jobs[run.job].work);
   const plan::Expressions& expressions = plan.expressions;
@@ -142,10 +142,10 @@ std::vector<OldOutput> old_outputs(const plan::Plan& plan, const plan::Run& run,
     const std::string& done_flag = expressions.strings[output.done_flag];
 
     for (const std::string& written : plan::render(expressions, output.uris, run.moment)) {
-      const std::string uri = plan::on_name_node(written, action.name_node);
+      const std::string uri = support::on_name_node(written, action.name_node);
 
       // A template such as `${YEAR}-${MONTH}` only spells a date.
-      if (!plan::is_uri(uri) && !uri.starts_with('/')) {
+      if (!support::is_uri(uri) && !uri.starts_with('/')) {
         continue;
       }
 
@@ -156,7 +156,7 @@ std::vector<OldOutput> old_outputs(const plan::Plan& plan, const plan::Run& run,
       }
 
       // A partition, like a folder without a done-flag, is its own flag.
-      if (!done_flag.empty() && plan::scheme_of(uri) != "hcat") {
+      if (!done_flag.empty() && support::scheme_of(uri) != "hcat") {
         outputs.push_back({.uri = plan::flag_path(uri, done_flag)});
       }
       if (cleanup == Cleanup::Data) {

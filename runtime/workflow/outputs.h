@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 #include "runtime/plan/plan.h"
 
 namespace pwc::workflow {
@@ -25,7 +25,7 @@ struct OldOutput {
 // Each flag comes before its instance. `facts` has the instances that searches have found, and
 // `mounts` are all of them. It looks at no file.
 std::vector<OldOutput> old_outputs(const plan::Plan& plan, const plan::Run& run,
-                                   const plan::RunFacts& facts,
+                                   const el::RunFacts& facts,
                                    const std::vector<plan::Mount>& mounts, Cleanup cleanup);
 
 }  // namespace pwc::workflow

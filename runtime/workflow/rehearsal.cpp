@@ -9,8 +9,8 @@
 
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/mounts.h"
-#include "runtime/plan/shell_words.h"
 #include "runtime/process/mail.h"
+#include "runtime/support/shell_words.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
 #include "runtime/workflow/operations.h"
@@ -89,7 +89,7 @@ class Rehearsal {
           targets.push_back(each.target);
         }
       }
-    } catch (const plan::PlanError& error) {
+    } catch (const el::EvaluationError& error) {
       foresee(error);
       return targets;
     }
@@ -123,10 +123,10 @@ class Rehearsal {
     if (plan::local_path(mounts_, change.path) || (drops && change.has_expressions)) {
       lines.push_back(describe(change));
     } else if (drops) {
-      lines.push_back(plan::quote_words(drop_call(plan_, change.path)));
+      lines.push_back(support::quote_words(drop_call(plan_, change.path)));
     } else {
       for (const std::vector<std::string>& words : hadoop_calls(plan_, change)) {
-        lines.push_back(plan::quote_words(words));
+        lines.push_back(support::quote_words(words));
       }
     }
   }
@@ -138,16 +138,16 @@ class Rehearsal {
     }
 
     for (const plan::TextId entry : invocation.environment) {
-      lines.push_back("#   with " + plan::shell_word(text(entry)));
+      lines.push_back("#   with " + support::shell_word(text(entry)));
     }
-    lines.push_back(plan::quote_words(words));
+    lines.push_back(support::quote_words(words));
   }
 
   void show(const plan::Mail& mail, const std::string& /*path*/) {
     const process::Mail message{.to = split_list(text(mail.to)),
                                 .cc = split_list(text(mail.cc)),
                                 .bcc = split_list(text(mail.bcc))};
-    lines.push_back(plan::quote_words(process::sendmail_words(plan_, message)));
+    lines.push_back(support::quote_words(process::sendmail_words(plan_, message)));
   }
 
   void show(const plan::SubWorkflow& call, const std::string& path) {
@@ -163,7 +163,7 @@ class Rehearsal {
   // The user is the one fact of a run that is known beforehand.
   std::string text(plan::TextId id) const {
     return absl::StrReplaceAll(plan::render(plan_.expressions, id, moment_),
-                               {{plan::spell_call(plan::Function::User, {}), user_}});
+                               {{el::spell_call(el::Function::User, {}), user_}});
   }
 
   const plan::Plan& plan_;

@@ -7,7 +7,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "runtime/plan/secrets.h"
+#include "runtime/el/secrets.h"
 #include "runtime/workflow/journal.h"
 #include "runtime/workflow/properties.h"
 
@@ -51,8 +51,8 @@ void unseal(store::StepRecord& step, process::Redactor& redactor) {
     start += seal_opener.size();
     const std::string variable = step.data.substr(start, step.data.find(' ', start) - start);
 
-    if (plan::is_secret_variable(variable)) {
-      const std::string value = plan::read_secret(variable);
+    if (el::is_secret_variable(variable)) {
+      const std::string value = el::read_secret(variable);
       redactor.add(variable, value);
       spellings.merge(spellings_by_seal(variable, value));
     }

@@ -10,7 +10,7 @@ namespace pwc::workflow {
 store::StepRecord sealed(store::StepRecord step, const process::Redactor& redactor);
 
 // A later attempt needs the step's data exactly as it was, so the secrets go back into that. Throws
-// plan::CallError for one that the host does not have.
+// el::CallError for one that the host does not have.
 void unseal(store::StepRecord& step, process::Redactor& redactor);
 
 }  // namespace pwc::workflow

@@ -58,9 +58,6 @@ add_library(static::toml INTERFACE IMPORTED GLOBAL)
 target_include_directories(static::toml INTERFACE ${TOML_INCLUDE_DIR})
 target_compile_definitions(static::toml INTERFACE TOML_ENABLE_FORMATTERS=0)
 
-# Nor has fmt. Its header-only mode would compile it again in every file, so it is compiled once.
-find_path(FMT_INCLUDE_DIR fmt/format-inl.h REQUIRED)
-add_library(pwc_fmt STATIC ${CMAKE_CURRENT_LIST_DIR}/fmt.cpp)
-target_include_directories(pwc_fmt SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
-target_compile_options(pwc_fmt PRIVATE -ffunction-sections -fdata-sections)
-add_library(fmt::fmt ALIAS pwc_fmt)
+# Nor has fmt. The compiler links its shared library, which builds sooner. The parts that only
+# pwc-run uses take fmt::fmt-header-only.
+find_package(fmt REQUIRED)

@@ -82,7 +82,7 @@ void exercise(const plan::Plan& plan) {
   for (std::size_t index = 0; index < std::min(plan.jobs.size(), most_jobs); ++index) {
     const auto job = static_cast<plan::JobId>(index);
     const plan::Schedule& schedule = plan.schedules[plan.jobs[job].schedule];
-    const plan::Day first = plan::extent(schedule, plan.zone).first;
+    const time::Day first = plan::extent(schedule, plan.zone).first;
 
     const std::vector<plan::Moment> moments =
         plan::runs_on(schedule, {first, first + 1}, plan.zone);
@@ -92,7 +92,7 @@ void exercise(const plan::Plan& plan) {
 
     try {
       spell_out(plan, producers, {job, moments.back()});
-    } catch (const plan::PlanError&) {
+    } catch (const el::EvaluationError&) {
       // A text is past a limit on this date.
       continue;
     }

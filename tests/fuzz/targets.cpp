@@ -114,13 +114,13 @@ void fuzz_properties(std::string_view input) {
 }
 
 void fuzz_cron(std::string_view input) {
-  constexpr plan::Instant from = 1'455'926'400;
-  constexpr plan::Instant until = from + 45 * plan::seconds_per_day;
+  constexpr time::Instant from = 1'455'926'400;
+  constexpr time::Instant until = from + 45 * time::seconds_per_day;
 
   try {
-    const plan::Cron cron = oozie::coordinator::parse_cron(input);
-    const std::vector<plan::Instant> firings = cron.between(from, until);
-    const plan::Instant first = firings.empty() ? until : firings.front();
+    const time::Cron cron = oozie::coordinator::parse_cron(input);
+    const std::vector<time::Instant> firings = cron.between(from, until);
+    const time::Instant first = firings.empty() ? until : firings.front();
 
     if (cron.count_between(from, until) != std::ssize(firings) ||
         cron.first_between(from, until).value_or(until) != first) {

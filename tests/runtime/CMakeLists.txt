@@ -1,3 +1,6 @@
+add_subdirectory(support)
+add_subdirectory(time)
+add_subdirectory(el)
 add_subdirectory(plan)
 add_subdirectory(store)
 add_subdirectory(scheduler)

@@ -49,7 +49,7 @@ class BatchDagWriter {
   DagFile& file_;
   const plan::Plan& plan_;
   SourceFinder& finder_;
-  const plan::Store<TaskId, Task>& tasks_;
+  const support::Store<TaskId, Task>& tasks_;
 
   std::map<std::string, std::string> variables_;
   std::vector<dependencies::Edge> edges_;
@@ -142,8 +142,8 @@ std::string BatchDagWriter::due_code(const Task& task) {
     return fmt::format("{}.to_instant({})", file_.zone(plan_.zone), wall);
   }
 
-  const std::int64_t days = task.due.high / plan::seconds_per_day;
-  const std::string time = plan::format_wall_time(task.due.high % plan::seconds_per_day).substr(11);
+  const std::int64_t days = task.due.high / time::seconds_per_day;
+  const std::string time = time::format_wall_time(task.due.high % time::seconds_per_day).substr(11);
   return fmt::format("{}.at(run.day{}, \"{}\")", file_.zone(plan_.zone),
                      days == 0 ? "" : fmt::format(" + {}", days), time);
 }
@@ -173,7 +173,7 @@ std::string BatchDagWriter::by_variant(const Task& task, CodeOf code_of) {
   }
 
   for (std::size_t index = 0; index < functions.size(); ++index) {
-    const plan::DaySet& days = daily_of(plan_, task.variants[index]).days;
+    const time::DaySet& days = daily_of(plan_, task.variants[index]).days;
     functions[index] =
         bracketed("(", {file_.days(file_.layout().calendars.intern(days)), functions[index]}, ")");
   }

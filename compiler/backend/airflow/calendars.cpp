@@ -13,27 +13,27 @@ constexpr std::uint16_t every_month = 0x1ffe;
 constexpr std::uint32_t every_day = 0xffff'fffe;
 constexpr std::uint8_t every_weekday = 0x7f;
 
-bool takes_every_day(const plan::Cron& cron) {
+bool takes_every_day(const time::Cron& cron) {
   return (cron.days == every_day && !cron.moves_off_weekend) ||
-         (cron.weekdays == every_weekday && cron.week == plan::Cron::every_week);
+         (cron.weekdays == every_weekday && cron.week == time::Cron::every_week);
 }
 
-bool has_month_days(const plan::Cron& cron) {
+bool has_month_days(const time::Cron& cron) {
   return cron.days != 0 || cron.days_before_last;
 }
 
-std::string month_day_field(const plan::Cron& cron) {
+std::string month_day_field(const time::Cron& cron) {
   if (cron.days == 0) {
     return cron.days_before_last ? "L" : "*";
   }
   return cron_field(cron.days, 1, 31) + (cron.days_before_last ? ",L" : "");
 }
 
-std::string weekday_field(const plan::Cron& cron) {
+std::string weekday_field(const time::Cron& cron) {
   if (cron.weekdays == 0) {
     return "*";
   }
-  if (cron.week == plan::Cron::every_week) {
+  if (cron.week == time::Cron::every_week) {
     return list_with_ranges(cron.weekdays, {.spell = cron_weekday});
   }
 
@@ -44,29 +44,29 @@ std::string weekday_field(const plan::Cron& cron) {
   return absl::StrJoin(items, ",");
 }
 
-std::string date_list(const plan::DaySet& days) {
+std::string date_list(const time::DaySet& days) {
   Codes dates;
-  for (const plan::Day day : days.days()) {
-    dates.push_back(string_literal(plan::format_date(day)));
+  for (const time::Day day : days.days()) {
+    dates.push_back(string_literal(time::format_date(day)));
   }
   return "set(" + packed_list(dates) + ")";
 }
 
 }  // namespace
 
-plan::Cron covering_cron(const plan::DaySet& days) {
-  plan::Cron by_weekday{.months = every_month};
-  plan::Cron by_date = by_weekday;
-  plan::Cron by_date_and_end = by_weekday;
+time::Cron covering_cron(const time::DaySet& days) {
+  time::Cron by_weekday{.months = every_month};
+  time::Cron by_date = by_weekday;
+  time::Cron by_date_and_end = by_weekday;
   std::uint16_t months = 0;
 
-  for (const plan::Day day : days.days()) {
-    const plan::CivilDate date = plan::to_civil(day);
+  for (const time::Day day : days.days()) {
+    const time::CivilDate date = time::to_civil(day);
     months |= 1U << date.month;
-    by_weekday.weekdays |= 1U << plan::weekday(day);
+    by_weekday.weekdays |= 1U << time::weekday(day);
     by_date.days |= 1U << date.day;
 
-    if (date.day == plan::days_in_month(date.year, date.month)) {
+    if (date.day == time::days_in_month(date.year, date.month)) {
       by_date_and_end.days_before_last = 0;
     } else {
       by_date_and_end.days |= 1U << date.day;
@@ -74,12 +74,12 @@ plan::Cron covering_cron(const plan::DaySet& days) {
   }
 
   // Of those that fit equally well, the simplest.
-  plan::Cron best{.months = every_month, .days = every_day};
+  time::Cron best{.months = every_month, .days = every_day};
   std::int64_t best_size = days.extent().size();
 
-  const plan::Cron daily{.days = every_day};
+  const time::Cron daily{.days = every_day};
   for (const std::uint16_t in_months : {every_month, months}) {
-    for (plan::Cron candidate : {daily, by_weekday, by_date, by_date_and_end}) {
+    for (time::Cron candidate : {daily, by_weekday, by_date, by_date_and_end}) {
       candidate.months = in_months;
       const std::int64_t size =
           best_size == days.size() ? best_size : days_of(candidate, days.extent()).size();
@@ -92,16 +92,16 @@ plan::Cron covering_cron(const plan::DaySet& days) {
   return best;
 }
 
-std::string day_fields(const plan::Cron& cron) {
+std::string day_fields(const time::Cron& cron) {
   const std::string months = cron_field(cron.months, 1, 12);
   if (takes_every_day(cron)) {
     return "* " + months + " *";
   }
 
-  const bool mixes_weeks = cron.week != plan::Cron::every_week && has_month_days(cron);
+  const bool mixes_weeks = cron.week != time::Cron::every_week && has_month_days(cron);
   if (cron.moves_off_weekend || cron.days_before_last.value_or(0) != 0 || mixes_weeks) {
     // 2001 to 2028 have every date on every weekday.
-    const plan::DateRange round{plan::first_of_month(2001, 1), plan::first_of_month(2029, 1) - 1};
+    const time::DateRange round{time::first_of_month(2001, 1), time::first_of_month(2029, 1) - 1};
     return day_fields(covering_cron(days_of(cron, round)));
   }
   return fmt::format("{} {} {}", month_day_field(cron), months, weekday_field(cron));
@@ -115,7 +115,7 @@ std::string python_set(std::uint64_t bits) {
   return "[" + absl::StrJoin(members, ", ") + "]";
 }
 
-std::string calendar_label(const plan::Cron& cron) {
+std::string calendar_label(const time::Cron& cron) {
   Codes parts;
   if (!takes_every_day(cron)) {
     parts.push_back("on_" + (cron.weekdays != 0 ? weekday_field(cron) : month_day_field(cron)));
@@ -126,9 +126,9 @@ std::string calendar_label(const plan::Cron& cron) {
   return absl::StrReplaceAll(absl::StrJoin(parts, "_"), {{",", "_"}, {"L", "last_day"}});
 }
 
-Codes days_arguments(const plan::Cron& cron, plan::DateRange range) {
-  Codes arguments{string_literal(plan::format_date(range.first)),
-                  string_literal(plan::format_date(range.last))};
+Codes days_arguments(const time::Cron& cron, time::DateRange range) {
+  Codes arguments{string_literal(time::format_date(range.first)),
+                  string_literal(time::format_date(range.last))};
   if (cron.months != every_month) {
     arguments.push_back("months=" + python_set(cron.months));
   }
@@ -154,13 +154,13 @@ Codes days_arguments(const plan::Cron& cron, plan::DateRange range) {
   if (!weekdays.empty()) {
     arguments.push_back("weekdays=" + list_of(weekdays));
   }
-  if (cron.week != plan::Cron::every_week) {
+  if (cron.week != time::Cron::every_week) {
     arguments.push_back(fmt::format("week={}", cron.week));
   }
   return arguments;
 }
 
-const plan::Cron& Calendars::cover(const plan::DaySet* days) {
+const time::Cron& Calendars::cover(const time::DaySet* days) {
   const auto [entry, is_new] = covers_.try_emplace(days);
   if (is_new) {
     entry->second = covering_cron(*days);
@@ -168,13 +168,13 @@ const plan::Cron& Calendars::cover(const plan::DaySet* days) {
   return entry->second;
 }
 
-const Codes& Calendars::arguments(const plan::DaySet* days) {
+const Codes& Calendars::arguments(const time::DaySet* days) {
   Codes& arguments = arguments_[days];
   if (!arguments.empty()) {
     return arguments;
   }
 
-  plan::DaySet others = days_of(cover(days), days->extent());
+  time::DaySet others = days_of(cover(days), days->extent());
   others -= *days;
 
   arguments = days_arguments(cover(days), days->extent());

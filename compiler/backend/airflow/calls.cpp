@@ -1,6 +1,6 @@
 // The functions of Oozie's expression language, by their names in the support package's `el`.
 
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 #include <algorithm>
 #include <array>
@@ -14,7 +14,7 @@
 namespace pwc::backend::airflow {
 namespace {
 
-using plan::Function;
+using el::Function;
 
 struct ElFunction {
   Function function;
@@ -136,7 +136,7 @@ std::string call_code(DagFile& file, const plan::Call& call) {
 
   const auto* known = std::ranges::find(el_functions, call.function, &ElFunction::function);
   if (known == el_functions.end()) {
-    file.cannot_express(fmt::format("`{}`", plan::spell_call(call.function, {})));
+    file.cannot_express(fmt::format("`{}`", el::spell_call(call.function, {})));
     return "\"\"";
   }
 
@@ -147,7 +147,7 @@ std::string call_code(DagFile& file, const plan::Call& call) {
   }
 
   arguments.resize(known->arity, "\"\"");
-  if (plan::reads_facts(call.function)) {
+  if (el::reads_facts(call.function)) {
     arguments.insert(arguments.begin(), "run");
   }
   return call_of(file.use("el") + "." + known->name, arguments);

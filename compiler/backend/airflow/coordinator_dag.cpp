@@ -13,7 +13,7 @@
 #include "compiler/diagnostics/rules/targets.h"
 #include "runtime/plan/execution_names.h"
 #include "runtime/plan/shape.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -25,7 +25,7 @@ std::string name_literal(DagFile& file, plan::StringId name) {
 }
 
 std::string search_code(DagFile& file, const plan::Search& search) {
-  const plan::Recurrence& instances = file.plan().expressions.recurrences[search.instances];
+  const time::Recurrence& instances = file.plan().expressions.recurrences[search.instances];
   Codes arguments{
       recurrence_code(file, instances), "uri=lambda run, item: " + text_code(file, search.uri),
       "taken=" +
@@ -42,7 +42,7 @@ bool relies_on_name_node(const plan::Expressions& expressions, const plan::Actio
                          const plan::Event& input) {
   const auto is_moved = [&](plan::TextId uri) {
     const std::string_view start = plan::start_of(expressions, uri);
-    return plan::on_name_node(start, action.name_node) != start;
+    return support::on_name_node(start, action.name_node) != start;
   };
   return std::ranges::any_of(input.uris, is_moved, &plan::Entry::text) ||
          std::ranges::any_of(input.searches, is_moved, &plan::Search::uri);
@@ -83,7 +83,7 @@ std::string condition_code(DagFile& file, const plan::Action& action, std::uint3
   if (is_leaf && condition.minimum >= 0) {
     arguments.push_back(fmt::format("minimum={}, wait={}", condition.minimum, condition.wait));
   }
-  return file.call(kinds.at(plan::index_of(condition.kind)), arguments);
+  return file.call(kinds.at(support::index_of(condition.kind)), arguments);
 }
 
 // Those with a done-flag, which a run that is cleared takes away.
@@ -110,7 +110,7 @@ Codes control_arguments(DagFile& file, const plan::Action& action) {
   Codes arguments;
 
   if (action.kick_off) {
-    arguments.push_back("kick_off=" + string_literal(plan::format_instant(*action.kick_off)));
+    arguments.push_back("kick_off=" + string_literal(time::format_instant(*action.kick_off)));
   }
   if (controls.timeout >= 0 && controls.timeout < max_timeout) {
     arguments.push_back(fmt::format("timeout={}", controls.timeout));
@@ -134,7 +134,7 @@ std::int64_t max_active_runs(const plan::Controls& controls) {
 
 void warn_of_catch_up(DagFile& file, plan::JobId job) {
   const plan::Plan& plan = file.plan();
-  const plan::Recurrence& recurrence =
+  const time::Recurrence& recurrence =
       std::get<plan::Periodic>(plan.schedules[plan.jobs[job].schedule]).recurrence;
 
   file.context()
@@ -142,7 +142,7 @@ void warn_of_catch_up(DagFile& file, plan::JobId job) {
       .report(
           diagnostics::rules::catches_up_from_start, file.context().program.origin(job).schedule,
           fmt::format("no cron line says every {} minutes, so Airflow runs every action since {}",
-                      recurrence.count, plan::format_instant(recurrence.origin)))
+                      recurrence.count, time::format_instant(recurrence.origin)))
       .help("set PWC_SINCE in Airflow's environment to the first date that it should run");
 }
 

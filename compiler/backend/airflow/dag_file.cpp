@@ -59,13 +59,13 @@ std::string DagFile::constant(const std::string& kind, const std::string& value)
   return name;
 }
 
-std::string DagFile::zone(const plan::Zone& zone) {
+std::string DagFile::zone(const time::Zone& zone) {
   const std::int64_t offset = zone.fixed_offset().value_or(0);
   return constant(
       "ZONE", call("Zone", {offset != 0 ? std::to_string(offset) : string_literal(zone.name())}));
 }
 
-std::string DagFile::days(const plan::DaySet* days) {
+std::string DagFile::days(const time::DaySet* days) {
   return constant("DAYS", call("Days", layout_.calendars.arguments(days)));
 }
 
@@ -76,7 +76,7 @@ std::string DagFile::duration(std::int64_t seconds) {
 std::string DagFile::project() {
   const plan::Plan& settings = plan();
   Codes arguments{zone(settings.zone), "name=" + string_literal(layout_.name),
-                  "compiled_from=" + string_literal(plan::format_date(settings.dates.first))};
+                  "compiled_from=" + string_literal(time::format_date(settings.dates.first))};
 
   Codes mounts;
   for (const plan::Mount& mount : settings.mounts) {

@@ -39,8 +39,8 @@ class DagFile {
   // The name of a constant with this value, such as `DAYS_2`.
   std::string constant(const std::string& kind, const std::string& value);
 
-  std::string zone(const plan::Zone& zone);
-  std::string days(const plan::DaySet* days);
+  std::string zone(const time::Zone& zone);
+  std::string days(const time::DaySet* days);
   std::string duration(std::int64_t seconds);
 
   // `arguments` go to `DAG`, and `tasks` in its `with` block.

@@ -13,7 +13,7 @@ namespace pwc::backend::airflow {
 std::string number_code(DagFile& file, plan::NumberId number);
 
 std::string span_code(DagFile& file, const plan::Span& span);
-std::string recurrence_code(DagFile& file, const plan::Recurrence& recurrence);
+std::string recurrence_code(DagFile& file, const time::Recurrence& recurrence);
 std::string text_code(DagFile& file, plan::TextId text);
 
 // As an item of a list: one value, or with a span, `*` and one for each `item`.

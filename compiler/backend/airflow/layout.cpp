@@ -55,7 +55,7 @@ class Arranger {
 
  private:
   struct SourceFile {
-    plan::DaySet days;
+    time::DaySet days;
     bool is_due_early = false;
   };
 
@@ -68,7 +68,7 @@ class Arranger {
   void name_tasks(Dag& dag);
 
   // A cron line has no seconds.
-  std::int64_t usual_lag() const { return plan_.lag - plan_.lag % plan::seconds_per_minute; }
+  std::int64_t usual_lag() const { return plan_.lag - plan_.lag % time::seconds_per_minute; }
 
   const Context& context_;
   const plan::Plan& plan_;
@@ -157,7 +157,7 @@ DagId Arranger::dag_of_file(plan::StringId path) {
   }
 
   Dag& dag = layout_.dags[entry->second];
-  plan::DaySet days = is_new ? plan::DaySet() : *dag.days;
+  time::DaySet days = is_new ? time::DaySet() : *dag.days;
   dag.days = layout_.calendars.intern(days |= file.days);
   return entry->second;
 }
@@ -170,13 +170,13 @@ TaskId Arranger::add_task(Task task) {
 
 TaskId Arranger::place_batch(plan::JobId job) {
   const DagId dag = dag_of_file(plan_.jobs[job].file);
-  const plan::DaySet& days = daily_of(plan_, job).days;
+  const time::DaySet& days = daily_of(plan_, job).days;
   const plan::Bounds due = due_of(job);
   std::vector<TaskId>& namesakes = namesakes_[{dag, plan_.jobs[job].name}];
 
   for (const TaskId id : namesakes) {
     Task& task = layout_.tasks[id];
-    plan::DaySet both = *task.days;
+    time::DaySet both = *task.days;
     both |= days;
 
     if (both.size() == task.days->size() + days.size() &&

@@ -28,7 +28,7 @@ struct Task {
   std::vector<plan::JobId> variants;
 
   // For PBC: the days on which it runs, and the seconds from the start of those until it is due.
-  const plan::DaySet* days = nullptr;
+  const time::DaySet* days = nullptr;
   plan::Bounds due;
 };
 
@@ -37,7 +37,7 @@ struct Dag {
   std::vector<TaskId> tasks;
 
   // For PBC: the days on which a task runs, and the seconds from their start until the DAG does.
-  const plan::DaySet* days = nullptr;
+  const time::DaySet* days = nullptr;
   std::int64_t lag = 0;
 };
 
@@ -48,9 +48,9 @@ struct Layout {
   std::string name;
 
   Calendars calendars;
-  plan::Store<DagId, Dag> dags;
-  plan::Store<TaskId, Task> tasks;
-  plan::Store<plan::JobId, TaskId> task_of;
+  support::Store<DagId, Dag> dags;
+  support::Store<TaskId, Task> tasks;
+  support::Store<plan::JobId, TaskId> task_of;
 };
 
 // Of a PBC job.

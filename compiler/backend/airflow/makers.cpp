@@ -5,9 +5,9 @@
 #include <xxhash.h>
 
 #include "compiler/dependencies/components.h"
+#include "runtime/el/errors.h"
 #include "runtime/plan/describe.h"
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/plan_error.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -47,16 +47,16 @@ std::vector<dependencies::Edge> edges_of(const Layout& layout, const dependencie
 // shows.
 std::string product_key(const plan::Expressions& expressions, const plan::Entry& product) {
   // 1 January 2030.
-  constexpr plan::Day first_sample = 21'915;
+  constexpr time::Day first_sample = 21'915;
 
   std::string text = plan::describe(expressions, product.text);
-  for (plan::Day day = first_sample; day < first_sample + 7; ++day) {
+  for (time::Day day = first_sample; day < first_sample + 7; ++day) {
     try {
       for (const std::string& name :
-           plan::render(expressions, plan::List{product}, {day, day * plan::seconds_per_day})) {
+           plan::render(expressions, plan::List{product}, {day, day * time::seconds_per_day})) {
         text += '\n' + name;
       }
-    } catch (const plan::PlanError&) {
+    } catch (const el::EvaluationError&) {
       // A table need not reach that far.
     }
   }

@@ -87,10 +87,10 @@ TaskNeeds NeedsWriter::write() {
     std::erase_if(needs_.upstream, [&](TaskId task) { return !makers.contains(task); });
   }
 
-  Grouping<Sensed, plan::DaySet> days_by_need;
+  Grouping<Sensed, time::DaySet> days_by_need;
   for (const plan::JobId job : task_.variants) {
     for (const Sensed& sensed : sensed_by(job)) {
-      days_by_need[sensed] |= task_.days != nullptr ? daily_of(plan_, job).days : plan::DaySet();
+      days_by_need[sensed] |= task_.days != nullptr ? daily_of(plan_, job).days : time::DaySet();
     }
   }
 

@@ -166,7 +166,7 @@ std::string number_code(DagFile& file, plan::NumberId number) {
 }
 
 std::string span_code(DagFile& file, const plan::Span& span) {
-  constexpr plan::Day day_limit = 1'000'000;
+  constexpr time::Day day_limit = 1'000'000;
   const plan::Expressions& expressions = file.plan().expressions;
 
   // A fixed end of a span of days reads better as a date.
@@ -174,7 +174,7 @@ std::string span_code(DagFile& file, const plan::Span& span) {
     const plan::Node& node = expressions.numbers[end];
     if (node.op == Op::Constant && is_day(expressions, other) && 0 < node.value &&
         node.value < day_limit) {
-      return file.call("day_number", {string_literal(plan::format_date(node.value))});
+      return file.call("day_number", {string_literal(time::format_date(node.value))});
     }
     return number_code(file, end);
   };
@@ -186,12 +186,12 @@ std::string span_code(DagFile& file, const plan::Span& span) {
   return file.call("span", arguments);
 }
 
-std::string recurrence_code(DagFile& file, const plan::Recurrence& recurrence) {
+std::string recurrence_code(DagFile& file, const time::Recurrence& recurrence) {
   constexpr std::array units{"minutes", "days", "months"};
 
   const Codes arguments{
       instant_literal(recurrence.origin), file.zone(recurrence.zone),
-      fmt::format("{}={}", units.at(plan::index_of(recurrence.unit)), recurrence.count)};
+      fmt::format("{}={}", units.at(support::index_of(recurrence.unit)), recurrence.count)};
   return file.constant("TIMES", file.call("Recurrence", arguments));
 }
 

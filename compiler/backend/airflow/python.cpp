@@ -67,8 +67,8 @@ Codes string_literals(const std::vector<std::string>& texts) {
   return literals;
 }
 
-std::string instant_literal(plan::Instant time) {
-  return string_literal(plan::format_wall_time(time) + "Z");
+std::string instant_literal(time::Instant time) {
+  return string_literal(time::format_wall_time(time) + "Z");
 }
 
 std::string comment(std::string_view text) {

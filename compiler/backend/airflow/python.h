@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/plan/civil.h"
+#include "runtime/time/civil.h"
 
 namespace pwc::backend::airflow {
 
@@ -22,7 +22,7 @@ std::string string_literal(std::string_view text);
 Codes string_literals(const std::vector<std::string>& texts);
 
 // In ISO 8601.
-std::string instant_literal(plan::Instant time);
+std::string instant_literal(time::Instant time);
 
 // One line, with its line end.
 std::string comment(std::string_view text);

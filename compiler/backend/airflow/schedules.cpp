@@ -14,17 +14,17 @@ constexpr std::int64_t minutes_in_hour = 60;
 constexpr std::int64_t minutes_in_day = 1440;
 
 // Python's dates stop at the year 9999, and a run has to be able to name later ones.
-plan::Instant within_python_years(plan::Instant end) {
-  return std::min(end, plan::first_of_month(9000, 1) * plan::seconds_per_day);
+time::Instant within_python_years(time::Instant end) {
+  return std::min(end, time::first_of_month(9000, 1) * time::seconds_per_day);
 }
 
 std::string seconds_code(std::int64_t seconds) {
-  const bool is_hours = seconds != 0 && seconds % plan::seconds_per_hour == 0;
-  return is_hours ? fmt::format("{} * 3600", seconds / plan::seconds_per_hour)
+  const bool is_hours = seconds != 0 && seconds % time::seconds_per_hour == 0;
+  return is_hours ? fmt::format("{} * 3600", seconds / time::seconds_per_hour)
                   : std::to_string(seconds);
 }
 
-std::string daily_code(DagFile& file, const plan::DaySet* days, std::int64_t lag,
+std::string daily_code(DagFile& file, const time::DaySet* days, std::int64_t lag,
                        std::int64_t time_of_day) {
   Codes arguments{"PROJECT", file.days(days), "lag=" + seconds_code(lag)};
   if (time_of_day != 0) {
@@ -39,9 +39,9 @@ std::string nominal_code(DagFile& file, const plan::Schedule& schedule) {
                                   "end=" + instant_literal(within_python_years(periodic->end))});
   }
 
-  const auto& cron = std::get<plan::Cron>(schedule);
-  const plan::Instant end = within_python_years(cron.end);
-  const plan::Zone clock = plan::Zone::fixed(cron.offset);
+  const auto& cron = std::get<time::Cron>(schedule);
+  const time::Instant end = within_python_years(cron.end);
+  const time::Zone clock = time::Zone::fixed(cron.offset);
 
   Codes arguments{
       "PROJECT",
@@ -57,18 +57,18 @@ std::string nominal_code(DagFile& file, const plan::Schedule& schedule) {
 }
 
 std::string time_fields(std::int64_t time_of_day) {
-  const std::int64_t minutes = time_of_day / plan::seconds_per_minute;
+  const std::int64_t minutes = time_of_day / time::seconds_per_minute;
   return fmt::format("{} {}", minutes % minutes_in_hour, minutes / minutes_in_hour);
 }
 
 // Every so many minutes, in UTC. Where that does not divide an hour, the line fires more often.
-std::string minutes_line(const plan::Recurrence& recurrence) {
-  const std::int64_t start = plan::floor_divide(recurrence.origin, plan::seconds_per_minute);
+std::string minutes_line(const time::Recurrence& recurrence) {
+  const std::int64_t start = time::floor_divide(recurrence.origin, time::seconds_per_minute);
   std::uint64_t minutes = 0;
   std::uint64_t hours = 0;
 
   for (std::int64_t step = 0; step < minutes_in_day; step += recurrence.count) {
-    const std::int64_t minute = plan::floor_modulo(start + step, minutes_in_day);
+    const std::int64_t minute = time::floor_modulo(start + step, minutes_in_day);
     minutes |= std::uint64_t{1} << (minute % minutes_in_hour);
     hours |= std::uint64_t{1} << (minute / minutes_in_hour);
   }
@@ -76,15 +76,15 @@ std::string minutes_line(const plan::Recurrence& recurrence) {
 }
 
 // The days that a recurrence can fall on, as its own zone shows them.
-plan::Cron days_of_recurrence(const plan::Recurrence& recurrence, const plan::Zone& zone) {
+time::Cron days_of_recurrence(const time::Recurrence& recurrence, const time::Zone& zone) {
   // Enough to show every weekday, date and month that it ever meets.
   constexpr std::int64_t samples = 1500;
-  constexpr plan::Day horizon = 150'000;
+  constexpr time::Day horizon = 150'000;
 
-  const plan::Day first = zone.day_at(recurrence.origin);
-  plan::DaySet days;
+  const time::Day first = zone.day_at(recurrence.origin);
+  time::DaySet days;
   for (std::int64_t index = 0; index < samples; ++index) {
-    const plan::Day day = zone.day_at(recurrence.at(index));
+    const time::Day day = zone.day_at(recurrence.at(index));
     if (day > first + horizon) {
       break;
     }
@@ -93,9 +93,9 @@ plan::Cron days_of_recurrence(const plan::Recurrence& recurrence, const plan::Zo
   return covering_cron(days);
 }
 
-std::string periodic_line(const plan::Recurrence& recurrence) {
-  using Unit = plan::Recurrence::Unit;
-  const plan::Zone zone = recurrence.unit == Unit::Minute ? plan::Zone() : recurrence.zone;
+std::string periodic_line(const time::Recurrence& recurrence) {
+  using Unit = time::Recurrence::Unit;
+  const time::Zone zone = recurrence.unit == Unit::Minute ? time::Zone() : recurrence.zone;
 
   const std::int64_t days =
       recurrence.unit == Unit::Minute ? recurrence.count / minutes_in_day : recurrence.count;
@@ -106,7 +106,7 @@ std::string periodic_line(const plan::Recurrence& recurrence) {
   if (recurrence.unit == Unit::Minute) {
     return minutes_line(recurrence) + " " + day_part;
   }
-  return time_fields(plan::floor_modulo(zone.to_wall(recurrence.origin), plan::seconds_per_day)) +
+  return time_fields(time::floor_modulo(zone.to_wall(recurrence.origin), time::seconds_per_day)) +
          " " + day_part;
 }
 
@@ -116,7 +116,7 @@ std::string trigger_call(const std::string& schedule, const std::string& line) {
 
 }  // namespace
 
-std::string schedule_code(DagFile& file, TaskId task, const plan::DaySet* days) {
+std::string schedule_code(DagFile& file, TaskId task, const time::DaySet* days) {
   const Task& owner = file.layout().tasks[task];
   const plan::Schedule& schedule =
       file.plan().schedules[file.plan().jobs[owner.variants.front()].schedule];
@@ -132,9 +132,9 @@ std::string trigger_code(DagFile& file) {
   Calendars& calendars = file.layout().calendars;
 
   if (dag.days != nullptr) {
-    const plan::DaySet due_days = dag.days->shifted(dag.lag / plan::seconds_per_day);
+    const time::DaySet due_days = dag.days->shifted(dag.lag / time::seconds_per_day);
     return trigger_call(daily_code(file, dag.days, dag.lag, 0),
-                        time_fields(dag.lag % plan::seconds_per_day) + " " +
+                        time_fields(dag.lag % time::seconds_per_day) + " " +
                             day_fields(calendars.cover(calendars.intern(due_days))));
   }
 
@@ -142,7 +142,7 @@ std::string trigger_code(DagFile& file) {
   const plan::Schedule& schedule = file.plan().schedules[file.plan().jobs[job].schedule];
   const std::string name = schedule_code(file, dag.tasks.front(), nullptr);
 
-  if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+  if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
     return trigger_call(name, fmt::format("{} {} {}", cron_field(cron->minutes, 0, 59),
                                           cron_field(cron->hours, 0, 23), day_fields(*cron)));
   }
@@ -153,7 +153,7 @@ std::string trigger_code(DagFile& file) {
 
 bool counts_from_start(const plan::Schedule& schedule) {
   const auto* periodic = std::get_if<plan::Periodic>(&schedule);
-  if (periodic == nullptr || periodic->recurrence.unit != plan::Recurrence::Unit::Minute) {
+  if (periodic == nullptr || periodic->recurrence.unit != time::Recurrence::Unit::Minute) {
     return false;
   }
 

@@ -9,7 +9,7 @@
 namespace pwc::backend::airflow {
 
 // The name of a constant. For a PBC task, `days` says which of its days are meant.
-std::string schedule_code(DagFile& file, TaskId task, const plan::DaySet* days);
+std::string schedule_code(DagFile& file, TaskId task, const time::DaySet* days);
 
 // The arguments of `DAG` that say when it runs, as `**` and a call.
 std::string trigger_code(DagFile& file);

@@ -40,7 +40,7 @@ std::optional<plan::NumberId> day_printed_like(const plan::Expressions& expressi
 
 }  // namespace
 
-bool includes(const plan::DaySet& whole, plan::DaySet part) {
+bool includes(const time::DaySet& whole, time::DaySet part) {
   part -= whole;
   return part.empty();
 }
@@ -123,7 +123,7 @@ std::vector<Source> SourceFinder::by_task(const Demand& demand, const Supplies& 
       Source& source = entry->second;
 
       if (const plan::Daily* daily = series.daily(plan_)) {
-        plan::DaySet days = is_new ? plan::DaySet() : *source.days;
+        time::DaySet days = is_new ? time::DaySet() : *source.days;
         source.days = layout_.calendars.intern(days |= daily->days);
       }
       if (within && source.within) {
@@ -192,20 +192,20 @@ bool SourceFinder::is_always_made(const Demand& demand, const Supplies& supplies
     return false;
   }
 
-  plan::DaySet made;
+  time::DaySet made;
   for (const dependencies::Supply* supply : supplies) {
     made |= supply->series.daily(plan_)->days;
   }
   return includes(made, demand.series.daily(plan_)->days.shifted(*need_shift - shift));
 }
 
-bool SourceFinder::gives_each_name_once(plan::TextId text, const plan::DaySet* days) {
+bool SourceFinder::gives_each_name_once(plan::TextId text, const time::DaySet* days) {
   const plan::Shape shape = plan::shape_of(plan_.expressions, text);
   const auto [entry, is_new] = are_distinct_.try_emplace({plan::key_of(shape.pieces, {}), days});
 
   if (is_new) {
     absl::flat_hash_set<std::string> names;
-    entry->second = std::ranges::all_of(days->days(), [&](plan::Day day) {
+    entry->second = std::ranges::all_of(days->days(), [&](time::Day day) {
       return names.insert(plan::render(plan_.expressions, text, {day})).second;
     });
   }
@@ -246,12 +246,12 @@ std::optional<plan::Bounds> SourceFinder::reach_of(const Series& series) {
   dependencies::Dates dates = dependencies::sample_dates(plan_, {&series, 1});
   dates.push_back({last->day - 31, last->day});
 
-  for (const plan::DateRange range : dates) {
+  for (const time::DateRange range : dates) {
     for (const plan::Moment& run :
          plan::runs_on(plan_.schedules[series.schedule], range, plan_.zone)) {
       const plan::Bounds named = stamp->over(run);
-      const std::int64_t low = plan::floor_divide(named.low, plan::seconds_per_day) - run.day;
-      const std::int64_t high = plan::floor_divide(named.high, plan::seconds_per_day) - run.day;
+      const std::int64_t low = time::floor_divide(named.low, time::seconds_per_day) - run.day;
+      const std::int64_t high = time::floor_divide(named.high, time::seconds_per_day) - run.day;
       reach = reach ? plan::Bounds{std::min(reach->low, low), std::max(reach->high, high)}
                     : plan::Bounds{low, high};
     }

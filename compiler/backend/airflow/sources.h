@@ -17,7 +17,7 @@ struct Source {
   plan::Entry product;
 
   // The days on which a PBC task makes it.
-  const plan::DaySet* days = nullptr;
+  const time::DaySet* days = nullptr;
 
   // How many days from the consumer's date it can be made. Nothing if on any.
   std::optional<plan::Bounds> within;
@@ -62,7 +62,7 @@ class SourceFinder {
   std::optional<MakingDay> printed_day(const Demand& demand, const Supplies& supplies) const;
   bool is_always_made(const Demand& demand, const Supplies& supplies, std::int64_t shift) const;
 
-  bool gives_each_name_once(plan::TextId text, const plan::DaySet* days);
+  bool gives_each_name_once(plan::TextId text, const time::DaySet* days);
   std::optional<plan::Bounds> distance(const Series& need, const Series& product);
   std::optional<plan::Bounds> reach_of(const Series& series);
 
@@ -71,10 +71,10 @@ class SourceFinder {
   dependencies::Graph graph_;
 
   std::map<dependencies::DemandId, Sources> found_;
-  std::map<std::pair<std::string, const plan::DaySet*>, bool> are_distinct_;
+  std::map<std::pair<std::string, const time::DaySet*>, bool> are_distinct_;
   std::map<std::pair<std::string, plan::ScheduleId>, std::optional<plan::Bounds>> reaches_;
 };
 
-bool includes(const plan::DaySet& whole, plan::DaySet part);
+bool includes(const time::DaySet& whole, time::DaySet part);
 
 }  // namespace pwc::backend::airflow

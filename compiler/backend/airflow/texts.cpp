@@ -43,7 +43,7 @@ std::optional<TimeField> time_field(const plan::Expressions& expressions,
   for (const auto& [op, width, directive] :
        {std::tuple{Op::Year, 4, "%Y"}, {Op::Month, 2, "%m"}, {Op::DayOfMonth, 2, "%d"}}) {
     if (node.op == op && digits->width == width) {
-      const auto wall = operand_of(expressions, node.left, Op::Divide, plan::seconds_per_day);
+      const auto wall = operand_of(expressions, node.left, Op::Divide, time::seconds_per_day);
       return TimeField{wall.value_or(node.left), wall.has_value(), directive};
     }
   }

@@ -41,7 +41,8 @@ class OperationWriter {
       arguments.push_back(function(operation.argument));
     }
     if (operation.reach != plan::FileOperation::Reach::Itself) {
-      arguments.push_back("reach=" + string_literal(reaches.at(plan::index_of(operation.reach))));
+      arguments.push_back("reach=" +
+                          string_literal(reaches.at(support::index_of(operation.reach))));
     }
     if (!operation.skips_trash) {
       arguments.emplace_back("skips_trash=False");
@@ -62,8 +63,9 @@ class OperationWriter {
 
     Codes files;
     for (const plan::WorkFile& work : invocation.files) {
-      files.push_back(file_.call("WorkFile", {string_literal(kinds.at(plan::index_of(work.kind))),
-                                              function(work.name), function(work.source)}));
+      files.push_back(
+          file_.call("WorkFile", {string_literal(kinds.at(support::index_of(work.kind))),
+                                  function(work.name), function(work.source)}));
     }
     if (!files.empty()) {
       arguments.push_back("files=" + list_of(files));

@@ -44,15 +44,15 @@ std::string cron_weekday(int weekday) {
   return names.at(weekday);
 }
 
-plan::DaySet days_of(plan::Cron cron, plan::DateRange range) {
+time::DaySet days_of(time::Cron cron, time::DateRange range) {
   cron.minutes = 1;
   cron.hours = 1;
   cron.offset = 0;
 
-  plan::DaySet days;
-  for (const plan::Instant midnight : cron.between(range.first * plan::seconds_per_day,
-                                                   (range.last + 1) * plan::seconds_per_day)) {
-    days.insert(plan::floor_divide(midnight, plan::seconds_per_day));
+  time::DaySet days;
+  for (const time::Instant midnight : cron.between(range.first * time::seconds_per_day,
+                                                   (range.last + 1) * time::seconds_per_day)) {
+    days.insert(time::floor_divide(midnight, time::seconds_per_day));
   }
   return days;
 }

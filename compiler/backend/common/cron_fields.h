@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/plan/cron.h"
-#include "runtime/plan/day_set.h"
+#include "runtime/time/cron.h"
+#include "runtime/time/day_set.h"
 
 namespace pwc::backend {
 
@@ -34,6 +34,6 @@ std::string cron_field(std::uint64_t set, int first, int last, const ListStyle& 
 std::string cron_weekday(int weekday);
 
 // The days within `range` on which the day fields fire.
-plan::DaySet days_of(plan::Cron cron, plan::DateRange range);
+time::DaySet days_of(time::Cron cron, time::DateRange range);
 
 }  // namespace pwc::backend

@@ -62,7 +62,7 @@ bool may_pick_runs(std::string_view pattern, const plan::Shape& id,
 // Stops once there are two.
 void add_limits(const plan::Plan& plan, const plan::Job& job, std::set<std::int64_t>& limits) {
   // As far as a coordinator's runs are compared.
-  constexpr plan::Day max_days = 75'000;
+  constexpr time::Day max_days = 75'000;
   constexpr std::size_t max_runs = 100'000;
 
   const plan::Shape id = plan::shape_of(plan.expressions, job.id);
@@ -71,12 +71,12 @@ void add_limits(const plan::Plan& plan, const plan::Job& job, std::set<std::int6
   });
 
   const plan::Schedule& schedule = plan.schedules[job.schedule];
-  const plan::DateRange life = plan::extent(schedule, plan.zone);
-  const plan::Day last = std::min(life.last, life.first + max_days);
+  const time::DateRange life = plan::extent(schedule, plan.zone);
+  const time::Day last = std::min(life.last, life.first + max_days);
   const std::size_t wanted = may_differ ? max_runs : 1;
   std::size_t seen = 0;
 
-  for (plan::Day first = life.first, days = 1; first <= last && seen < wanted && limits.size() < 2;
+  for (time::Day first = life.first, days = 1; first <= last && seen < wanted && limits.size() < 2;
        first += days, days *= 2) {
     for (const plan::Moment& run : plan::runs_on(schedule, {first, first + days - 1}, plan.zone)) {
       const std::string run_id = plan::render(plan.expressions, job.id, run);

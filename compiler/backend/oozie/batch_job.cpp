@@ -119,7 +119,7 @@ std::vector<BatchJobs::Part> BatchJobs::parts_of(plan::JobId job, const std::vec
   }
 
   // The datasets still start on the project's first date, so earlier runs are still waited for.
-  const plan::DaySet deployed(deployment_.batch_dates);
+  const time::DaySet deployed(deployment_.batch_dates);
   for (Part& part : parts) {
     part.days &= deployed;
   }
@@ -170,9 +170,9 @@ void BatchJobs::add_coordinators(plan::JobId job, const JobNames& names,
     }
 
     // Both are meant: they are the first-date rule, and the very day that the source asks for.
-    const plan::DateRange dates = part.days.extent();
-    const plan::Instant start =
-        plan_.zone.to_instant(dates.first * plan::seconds_per_day + part.delay);
+    const time::DateRange dates = part.days.extent();
+    const time::Instant start =
+        plan_.zone.to_instant(dates.first * time::seconds_per_day + part.delay);
     for (const auto& [feed, selector] : part.inputs) {
       coordinator.add_input(*feed, *selector);
       if (start < selector->instances.origin) {
@@ -189,8 +189,8 @@ void BatchJobs::add_coordinators(plan::JobId job, const JobNames& names,
       const std::string path = "coordinators/" + name + ".xml";
 
       // With any other zone, Oozie shifts some of a cron's actions when the clocks change.
-      const plan::Zone zone =
-          std::holds_alternative<plan::Cron>(schedule) ? clock_.zone() : plan_.zone;
+      const time::Zone zone =
+          std::holds_alternative<time::Cron>(schedule) ? clock_.zone() : plan_.zone;
       deployment_.add_xml(
           path, coordinator.finish(name, schedule, zone, {}, "${pwcRoot}/" + workflow.folder),
           heading, origin.job, context_);

@@ -25,7 +25,7 @@ class BatchJobs {
  private:
   // Runs that are alike in their delay and their inputs.
   struct Part {
-    plan::DaySet days;
+    time::DaySet days;
     std::int64_t delay = 0;
     std::vector<std::pair<const Feed*, const Selector*>> inputs;
   };
@@ -51,7 +51,7 @@ class BatchJobs {
   std::vector<std::int64_t> priorities_;
 
   std::map<std::pair<plan::ScheduleId, std::optional<plan::NumberId>>, std::vector<Part>> delays_;
-  absl::node_hash_map<std::pair<plan::DaySet, std::int64_t>, std::optional<Timetable>> timetables_;
+  absl::node_hash_map<std::pair<time::DaySet, std::int64_t>, std::optional<Timetable>> timetables_;
 };
 
 }  // namespace pwc::backend::oozie

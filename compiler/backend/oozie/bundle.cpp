@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/common/identifiers.h"
-#include "runtime/plan/java_text.h"
+#include "runtime/el/java_text.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -54,9 +54,9 @@ std::string property_line(std::string_view name, std::string_view value) {
   std::string key;
   for (const char byte : name) {
     key += absl::StrContains("=:#!", byte) ? "\\" : "";
-    key += plan::properties_value({&byte, 1});
+    key += el::properties_value({&byte, 1});
   }
-  return key + "=" + plan::properties_value(value) + "\n";
+  return key + "=" + el::properties_value(value) + "\n";
 }
 
 std::string cluster_properties(const Context& context, const Deployment& deployment) {
@@ -149,22 +149,22 @@ std::string deployed_root(const Context& context) {
   return absl::StrReplaceAll(root_of(context), {{"${pwcNameNode}", name_node(context)}});
 }
 
-plan::DateRange batch_dates(const Context& context) {
-  const plan::DateRange all = context.program.plan().dates;
-  const std::string text = given({"pwcStart"}, plan::format_date(all.first), context);
+time::DateRange batch_dates(const Context& context) {
+  const time::DateRange all = context.program.plan().dates;
+  const std::string text = given({"pwcStart"}, time::format_date(all.first), context);
 
-  const std::optional<plan::Day> start = plan::parse_date(text);
+  const std::optional<time::Day> start = time::parse_date(text);
   if (!start || !all.contains(*start)) {
     context.cannot_express({}, fmt::format("`pwcStart={}`", on_one_line(text)))
-        .help(fmt::format("give a date from {} to {}", plan::format_date(all.first),
-                          plan::format_date(all.last)));
+        .help(fmt::format("give a date from {} to {}", time::format_date(all.first),
+                          time::format_date(all.last)));
     return all;
   }
   return {*start, all.last};
 }
 
 void add_bundles(const Context& context, Deployment& deployment) {
-  std::map<std::pair<std::int64_t, std::optional<plan::Instant>>, std::vector<BundleEntry*>> groups;
+  std::map<std::pair<std::int64_t, std::optional<time::Instant>>, std::vector<BundleEntry*>> groups;
   for (BundleEntry& entry : deployment.entries) {
     groups[{entry.clock.offset, entry.kick_off}].push_back(&entry);
   }

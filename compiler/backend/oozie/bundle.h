@@ -12,7 +12,7 @@ namespace pwc::backend::oozie {
 std::string deployed_root(const Context& context);
 
 // The dates on which the coordinators of PBC jobs run: those of the project, from `pwcStart` on.
-plan::DateRange batch_dates(const Context& context);
+time::DateRange batch_dates(const Context& context);
 
 // One, unless the coordinators differ in their processing zones or kick-off times.
 void add_bundles(const Context& context, Deployment& deployment);

@@ -7,8 +7,8 @@
 namespace pwc::backend::oozie {
 namespace {
 
-using plan::Day;
-using RecurrenceUnit = plan::Recurrence::Unit;
+using time::Day;
+using RecurrenceUnit = time::Recurrence::Unit;
 
 constexpr auto month_steps = std::to_array<std::int64_t>({1, 2, 3, 4, 6, 12, 24, 48});
 
@@ -33,9 +33,9 @@ struct CronDay {
   std::array<int, all_fields.size()> values{};
 
   explicit CronDay(Day day) {
-    const plan::CivilDate date = plan::to_civil(day);
-    const int weekday = plan::weekday(day);
-    const int left = plan::days_in_month(date.year, date.month) - date.day;
+    const time::CivilDate date = time::to_civil(day);
+    const int weekday = time::weekday(day);
+    const int left = time::days_in_month(date.year, date.month) - date.day;
 
     month = date.month;
     values = {weekday, date.day, left < 28 ? left : no_value, weekday + 7 * ((date.day - 1) / 7),
@@ -61,8 +61,8 @@ struct CronPattern {
     return ((months >> day.month) & 1) != 0 && picked != 0;
   }
 
-  plan::Cron to_cron() const {
-    plan::Cron cron{.months = months};
+  time::Cron to_cron() const {
+    time::Cron cron{.months = months};
     const int only = std::countr_zero(values);
 
     if (field == Field::DayOfMonth) {
@@ -75,7 +75,7 @@ struct CronPattern {
       cron.week = static_cast<std::int8_t>(only / 7 + 1);
     } else {
       cron.weekdays = static_cast<std::uint8_t>(values);
-      cron.week = field == Field::LastWeekday ? plan::Cron::last_week : plan::Cron::every_week;
+      cron.week = field == Field::LastWeekday ? time::Cron::last_week : time::Cron::every_week;
     }
     return cron;
   }
@@ -87,7 +87,7 @@ class Coverer {
  public:
   // `is_in_order` admits no schedule that passes over a day that is left. That suits a pattern with
   // exceptions, and the other way suits several patterns at once.
-  Coverer(plan::DaySet days, std::int64_t time_of_day, const plan::Zone& zone, Clock clock,
+  Coverer(time::DaySet days, std::int64_t time_of_day, const time::Zone& zone, Clock clock,
           bool is_in_order)
       : left_(std::move(days)),
         extent_(left_.extent()),
@@ -110,7 +110,7 @@ class Coverer {
         try_crons();
       }
 
-      plan::DaySet covered;
+      time::DaySet covered;
       for (const Day day : best_days_) {
         covered.insert(day);
       }
@@ -121,12 +121,12 @@ class Coverer {
   }
 
  private:
-  plan::Instant time_of(Day day) const {
-    return zone_.to_instant(day * plan::seconds_per_day + time_of_day_);
+  time::Instant time_of(Day day) const {
+    return zone_.to_instant(day * time::seconds_per_day + time_of_day_);
   }
 
   // So that an action an hour late, at a change of the clocks, is still before it.
-  plan::Instant end_after(Day last) const { return time_of(last) + 2 * plan::seconds_per_hour; }
+  time::Instant end_after(Day last) const { return time_of(last) + 2 * time::seconds_per_hour; }
 
   // Adds the next day of a schedule, unless the schedule has to end before it.
   bool extend(std::vector<Day>& days, Day next) const {
@@ -154,12 +154,12 @@ class Coverer {
   void try_frequency(std::int64_t step, RecurrenceUnit unit) {
     const auto day_at = [&](std::int64_t index) {
       return unit == RecurrenceUnit::Day ? first_ + index * step
-                                         : plan::add_months(first_, index * step);
+                                         : time::add_months(first_, index * step);
     };
 
     // A start that the clocks skip would give its wrong time of day to every later action.
     const bool is_skipped =
-        zone_.to_wall(time_of(first_)) != first_ * plan::seconds_per_day + time_of_day_;
+        zone_.to_wall(time_of(first_)) != first_ * time::seconds_per_day + time_of_day_;
 
     std::vector<Day> days{first_};
     while (!is_skipped && extend(days, day_at(std::ssize(days)))) {
@@ -243,15 +243,15 @@ class Coverer {
       return;
     }
 
-    plan::Cron cron = pattern.to_cron();
+    time::Cron cron = pattern.to_cron();
     cron.offset = static_cast<std::int32_t>(clock_.offset);
     cron.start = time_of(first_);
     cron.end = end_after(days.back());
 
     const std::int64_t seconds =
-        plan::floor_modulo(cron.start + cron.offset, plan::seconds_per_day);
-    cron.hours = 1U << (seconds / plan::seconds_per_hour);
-    cron.minutes = std::uint64_t{1} << (seconds / plan::seconds_per_minute % 60);
+        time::floor_modulo(cron.start + cron.offset, time::seconds_per_day);
+    cron.hours = 1U << (seconds / time::seconds_per_hour);
+    cron.minutes = std::uint64_t{1} << (seconds / time::seconds_per_minute % 60);
 
     best_ = cron;
     best_days_ = std::move(days);
@@ -259,10 +259,10 @@ class Coverer {
 
   const CronDay& cron_day(Day day) const { return cron_days_[day - extent_.first]; }
 
-  plan::DaySet left_;
-  plan::DateRange extent_;
+  time::DaySet left_;
+  time::DateRange extent_;
   std::int64_t time_of_day_;
-  const plan::Zone& zone_;
+  const time::Zone& zone_;
   Clock clock_;
   bool is_in_order_;
 
@@ -277,12 +277,12 @@ class Coverer {
 
 }  // namespace
 
-std::optional<std::vector<plan::Schedule>> schedules_for(const plan::DaySet& days,
-                                                         std::int64_t delay, const plan::Zone& zone,
+std::optional<std::vector<plan::Schedule>> schedules_for(const time::DaySet& days,
+                                                         std::int64_t delay, const time::Zone& zone,
                                                          Clock clock) {
-  const plan::DaySet action_days = days.shifted(delay / plan::seconds_per_day);
+  const time::DaySet action_days = days.shifted(delay / time::seconds_per_day);
   const auto cover = [&](bool is_in_order, std::size_t limit) {
-    return Coverer(action_days, delay % plan::seconds_per_day, zone, clock, is_in_order)
+    return Coverer(action_days, delay % time::seconds_per_day, zone, clock, is_in_order)
         .cover(limit);
   };
 

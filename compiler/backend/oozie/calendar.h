@@ -16,8 +16,8 @@ constexpr std::size_t max_coordinators = 100;
 
 // Schedules that between them have one action for each of `days` and no other, `delay` seconds on
 // the wall clock after the day's start. Nothing when that takes more than `max_coordinators`.
-std::optional<std::vector<plan::Schedule>> schedules_for(const plan::DaySet& days,
-                                                         std::int64_t delay, const plan::Zone& zone,
+std::optional<std::vector<plan::Schedule>> schedules_for(const time::DaySet& days,
+                                                         std::int64_t delay, const time::Zone& zone,
                                                          Clock clock);
 
 }  // namespace pwc::backend::oozie

@@ -33,8 +33,8 @@ Markup controls_of(const plan::Controls& controls) {
 
 }  // namespace
 
-std::string Coordinator::add_dataset(const Feed& feed, const plan::Recurrence& instances,
-                                     const plan::Zone& zone) {
+std::string Coordinator::add_dataset(const Feed& feed, const time::Recurrence& instances,
+                                     const time::Zone& zone) {
   std::string name = unused_name(feed.name, dataset_names_);
 
   datasets_.push_back(parent(
@@ -47,7 +47,7 @@ std::string Coordinator::add_dataset(const Feed& feed, const plan::Recurrence& i
 }
 
 const std::string& Coordinator::dataset_for(const Feed& feed, const Selector& selector) {
-  const plan::Recurrence& instances = selector.instances;
+  const time::Recurrence& instances = selector.instances;
   const auto [entry, is_new] = datasets_by_key_.try_emplace(
       fmt::format("{} {} {} {} {}", feed.uri_template, frequency_of(instances), instances.origin,
                   instances.zone.name(), feed.done_flag));
@@ -93,7 +93,7 @@ std::string Coordinator::new_event_name(const std::string& wanted) {
 }
 
 Markup Coordinator::finish(const std::string& name, const plan::Schedule& schedule,
-                           const plan::Zone& zone, const plan::Controls& controls,
+                           const time::Zone& zone, const plan::Controls& controls,
                            const std::string& app_path) const {
   Markup root = parent("coordinator-app", {controls_of(controls)}, timetable_of(schedule, clock_));
   root.space = logic.empty() ? "uri:oozie:coordinator:0.4" : "uri:oozie:coordinator:0.5";

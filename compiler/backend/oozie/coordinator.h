@@ -19,8 +19,8 @@ class Coordinator {
   explicit Coordinator(Clock clock) : clock_(clock) {}
 
   // Returns its name, which is the feed's if Oozie takes that.
-  std::string add_dataset(const Feed& feed, const plan::Recurrence& instances,
-                          const plan::Zone& zone);
+  std::string add_dataset(const Feed& feed, const time::Recurrence& instances,
+                          const time::Zone& zone);
 
   // These return the name of the event.
   std::string add_input(const Feed& feed, const Selector& selector);
@@ -29,7 +29,7 @@ class Coordinator {
   // A name that no event has yet.
   std::string new_event_name(const std::string& wanted);
 
-  Markup finish(const std::string& name, const plan::Schedule& schedule, const plan::Zone& zone,
+  Markup finish(const std::string& name, const plan::Schedule& schedule, const time::Zone& zone,
                 const plan::Controls& controls, const std::string& app_path) const;
 
   std::vector<Markup> inputs;

@@ -94,7 +94,7 @@ Coordinator coordinator_of(const ir::OozieCoordinator& source) {
 void add_flags(const std::vector<Wait>& waits, Coordinator& coordinator, const plan::Job& job,
                const Context& context, Deployment& deployment) {
   const plan::Plan& plan = context.program.plan();
-  const plan::Day start = extent(plan.schedules[job.schedule], plan.zone).first;
+  const time::Day start = extent(plan.schedules[job.schedule], plan.zone).first;
   std::set<std::string> names;
 
   for (const Wait& wait : waits) {
@@ -126,14 +126,14 @@ void add_flags(const std::vector<Wait>& waits, Coordinator& coordinator, const p
 
 // A cron ignores the zone, but for a fault in Oozie that shifts some actions when its clocks
 // change.
-plan::Zone zone_of(const ir::OozieCoordinator& source, const plan::Schedule& schedule) {
+time::Zone zone_of(const ir::OozieCoordinator& source, const plan::Schedule& schedule) {
   const auto reads_zone = [](const Markup& event) {
     return std::ranges::any_of(event.children, [](const Markup& instance) {
       return absl::StrContains(instance.text, "tzOffset");
     });
   };
 
-  const bool is_unused = std::holds_alternative<plan::Cron>(schedule) &&
+  const bool is_unused = std::holds_alternative<time::Cron>(schedule) &&
                          std::ranges::none_of(source.inputs, reads_zone) &&
                          std::ranges::none_of(source.outputs, reads_zone);
   return is_unused ? Clock{source.clock}.zone() : source.zone;
@@ -227,7 +227,7 @@ void add_coordinator(plan::JobId id, const std::string& identifier, const Contex
                                 with_own_secrets(application, identifier, context, deployment)});
 }
 
-void add_workflow_jobs(const Context& context, const plan::Store<plan::JobId, JobNames>& jobs,
+void add_workflow_jobs(const Context& context, const support::Store<plan::JobId, JobNames>& jobs,
                        Deployment& deployment) {
   const std::vector<ir::OozieWorkflowJob>& workflows = context.oozie_sources->workflows;
   if (workflows.empty()) {

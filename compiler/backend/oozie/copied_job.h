@@ -14,7 +14,7 @@ void add_coordinator(plan::JobId id, const std::string& identifier, const Contex
                      Waits& waits, Deployment& deployment);
 
 // Those that have no schedule. Each has a `job.properties` if its source has.
-void add_workflow_jobs(const Context& context, const plan::Store<plan::JobId, JobNames>& jobs,
+void add_workflow_jobs(const Context& context, const support::Store<plan::JobId, JobNames>& jobs,
                        Deployment& deployment);
 
 }  // namespace pwc::backend::oozie

@@ -24,7 +24,7 @@ struct BundleEntry {
 
   source::Span place;
   Clock clock;
-  std::optional<plan::Instant> kick_off;
+  std::optional<time::Instant> kick_off;
   bool is_critical = false;
   Properties properties;
 };
@@ -43,7 +43,7 @@ struct Deployment {
   std::set<std::string> lints;
 
   // What the README has to ask for.
-  plan::DateRange batch_dates;
+  time::DateRange batch_dates;
   bool has_batch_jobs = false;
   bool sends_mail = false;
   std::int64_t max_retries = 0;

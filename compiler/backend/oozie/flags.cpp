@@ -23,11 +23,11 @@ struct Namesakes {
 
   // Those that never run on the same day share their flags, so that a consumer need not tell them
   // apart. These are the days of each such group.
-  std::vector<plan::DaySet> groups;
+  std::vector<time::DaySet> groups;
 
   // Returns the number of the group.
-  std::size_t join(const plan::DaySet& days) {
-    auto group = std::ranges::find_if(groups, [&](plan::DaySet taken) {
+  std::size_t join(const time::DaySet& days) {
+    auto group = std::ranges::find_if(groups, [&](time::DaySet taken) {
       taken &= days;
       return taken.empty();
     });
@@ -42,7 +42,7 @@ struct Namesakes {
 
 }  // namespace
 
-plan::Store<plan::JobId, JobNames> name_jobs(const plan::Plan& plan) {
+support::Store<plan::JobId, JobNames> name_jobs(const plan::Plan& plan) {
   std::vector<std::string> names;
   for (const plan::Job& job : plan.jobs) {
     names.push_back(plan.expressions.strings[job.name]);
@@ -50,7 +50,7 @@ plan::Store<plan::JobId, JobNames> name_jobs(const plan::Plan& plan) {
 
   const std::map<std::string, std::string> identifiers = make_identifiers(names, {});
   std::map<std::string, Namesakes> by_identifier;
-  plan::Store<plan::JobId, JobNames> named;
+  support::Store<plan::JobId, JobNames> named;
 
   for (const plan::Job& job : plan.jobs) {
     const std::string& identifier = identifiers.at(plan.expressions.strings[job.name]);

@@ -26,6 +26,6 @@ struct JobNames {
   std::vector<Feed> flags;
 };
 
-plan::Store<plan::JobId, JobNames> name_jobs(const plan::Plan& plan);
+support::Store<plan::JobId, JobNames> name_jobs(const plan::Plan& plan);
 
 }  // namespace pwc::backend::oozie

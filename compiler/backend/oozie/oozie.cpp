@@ -20,7 +20,7 @@ Clock clock_of(const ir::OozieSources& sources) {
 GeneratedFiles generate(const Context& context) {
   const plan::Plan& plan = context.program.plan();
   const ir::OozieSources& sources = *context.oozie_sources;
-  const plan::Store<plan::JobId, JobNames> names = name_jobs(plan);
+  const support::Store<plan::JobId, JobNames> names = name_jobs(plan);
 
   Deployment deployment{.lints = sources.lints};
   deployment.batch_dates = batch_dates(context);

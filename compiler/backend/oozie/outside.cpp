@@ -83,15 +83,15 @@ std::optional<DateField> date_field(const plan::Expressions& expressions,
 
 }  // namespace
 
-plan::Day OutsidePath::day_at(const plan::Expressions& expressions,
+time::Day OutsidePath::day_at(const plan::Expressions& expressions,
                               const plan::Moment& moment) const {
-  const plan::Day exact = day ? plan::evaluate(expressions, *day, moment) : moment.day;
+  const time::Day exact = day ? plan::evaluate(expressions, *day, moment) : moment.day;
   if (grain == Grain::Day) {
     return exact;
   }
 
-  const plan::CivilDate date = plan::to_civil(exact);
-  return plan::first_of_month(date.year, grain == Grain::Month ? date.month : 1);
+  const time::CivilDate date = time::to_civil(exact);
+  return time::first_of_month(date.year, grain == Grain::Month ? date.month : 1);
 }
 
 std::optional<OutsidePath> outside_path(const plan::Expressions& expressions, plan::TextId text,

@@ -18,7 +18,7 @@ struct OutsidePath {
   Grain grain = Grain::Day;
 
   // The first day that has the same path as `day` has at that moment.
-  plan::Day day_at(const plan::Expressions& expressions, const plan::Moment& moment) const;
+  time::Day day_at(const plan::Expressions& expressions, const plan::Moment& moment) const;
 };
 
 // Nothing unless all that changes in the text is the year, month and day of one date.

@@ -15,7 +15,7 @@ constexpr std::int64_t max_names_made = 5'000'000;
 constexpr std::size_t max_tracks = 64;
 
 struct Making {
-  plan::Day day = 0;
+  time::Day day = 0;
   std::size_t producer = 0;
 };
 
@@ -26,10 +26,10 @@ struct Makings {
 };
 
 // Ascending, with a gap between any two.
-using Stretches = std::vector<plan::DateRange>;
+using Stretches = std::vector<time::DateRange>;
 
-void add_day(Stretches& stretches, plan::Day day) {
-  const auto at = std::ranges::lower_bound(stretches, day - 1, {}, &plan::DateRange::last);
+void add_day(Stretches& stretches, time::Day day) {
+  const auto at = std::ranges::lower_bound(stretches, day - 1, {}, &time::DateRange::last);
   if (at == stretches.end() || day < at->first - 1) {
     stretches.insert(at, {day, day});
     return;
@@ -144,7 +144,7 @@ class ReachFinder {
   }
 
   // By the rule that `plan::Producers::of` states.
-  void add_producers(const Makings& makings, plan::Day day) {
+  void add_producers(const Makings& makings, time::Day day) {
     const auto& [dated, undated] = makings;
     const auto later_dated = std::ranges::upper_bound(dated, day, {}, &Making::day);
     const auto later_undated = std::ranges::upper_bound(undated, day, {}, &Making::day);
@@ -154,14 +154,14 @@ class ReachFinder {
     if (later_undated != undated.begin()) {
       add_those_on(undated, std::prev(later_undated)->day);
     } else if (later_dated == dated.begin()) {
-      const plan::Day first = std::min(dated.empty() ? INT64_MAX : dated.front().day,
+      const time::Day first = std::min(dated.empty() ? INT64_MAX : dated.front().day,
                                        undated.empty() ? INT64_MAX : undated.front().day);
       add_those_on(dated, first);
       add_those_on(undated, first);
     }
   }
 
-  void add_those_on(const std::vector<Making>& makings, plan::Day day) {
+  void add_those_on(const std::vector<Making>& makings, time::Day day) {
     add_all({std::ranges::lower_bound(makings, day, {}, &Making::day),
              std::ranges::upper_bound(makings, day, {}, &Making::day)});
   }

@@ -14,7 +14,7 @@
 namespace pwc::backend::oozie {
 
 // One stretch of days for each run. A run that needs several has its latest in the first track.
-using Track = std::vector<plan::DateRange>;
+using Track = std::vector<time::DateRange>;
 
 struct ReachQuestion {
   dependencies::Series need;
@@ -25,7 +25,7 @@ struct ReachQuestion {
 
   // The day by which a name is looked for outside, if it is. Its arguments are the position of the
   // run, the moment with its item, and whether one of `producers` gives the name.
-  std::function<std::optional<plan::Day>(std::size_t, const plan::Moment&, bool)> outside_day;
+  std::function<std::optional<time::Day>(std::size_t, const plan::Moment&, bool)> outside_day;
 };
 
 // The tracks of each producer, and then those of the outside. Nothing when there are too many names

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/oozie/bundle.h"
-#include "runtime/plan/shell_words.h"
+#include "runtime/support/shell_words.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -30,7 +30,7 @@ std::string deploy_section(const Context& context, const Deployment& deployment)
       "## Deploy\n\n"
       "Check the addresses in the properties, copy this folder to `pwcRoot`, and submit:\n\n"
       "```sh\nhdfs dfs -mkdir -p {0}\nhdfs dfs -put -f ./* {0}\n",
-      plan::in_quotes(deployed_root(context)));
+      support::in_quotes(deployed_root(context)));
 
   for (const std::string& path : deployment.submissions) {
     text += fmt::format("oozie job -config {} -run\n", path);
@@ -40,7 +40,7 @@ std::string deploy_section(const Context& context, const Deployment& deployment)
          "`-D pwcNameNode=hdfs://nn:8020`.\n";
 }
 
-std::string first_date_section(const plan::Plan& plan, plan::DateRange dates) {
+std::string first_date_section(const plan::Plan& plan, time::DateRange dates) {
   return fmt::format(
       "\n## The first date\n\n"
       "**Oozie runs the PBC jobs for every date from {} on**, and catches up at once. The last\n"
@@ -51,8 +51,8 @@ std::string first_date_section(const plan::Plan& plan, plan::DateRange dates) {
       "make the flag with `hdfs dfs -mkdir -p` and `-touchz`. For a job that was renamed, move "
       "its\n"
       "folder under each of its products in `pwcFlags` to the new name.\n",
-      plan::format_date(dates.first), plan::format_date(dates.last), plan.zone.name(),
-      plan::format_date(plan.dates.first));
+      time::format_date(dates.first), time::format_date(dates.last), plan.zone.name(),
+      time::format_date(plan.dates.first));
 }
 
 std::vector<std::string> requirements_of(const Deployment& deployment) {

@@ -7,9 +7,9 @@
 #include "compiler/backend/common/fixed_values.h"
 #include "compiler/backend/oozie/deployment.h"
 #include "compiler/backend/oozie/shell_writer.h"
+#include "runtime/el/secrets.h"
 #include "runtime/plan/hook_settings.h"
-#include "runtime/plan/secrets.h"
-#include "runtime/plan/shell_words.h"
+#include "runtime/support/shell_words.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -55,8 +55,8 @@ Script step_script(plan::JobId job, const plan::Step& step, const Context& conte
       const std::string script = writer.word(command.text);
       writer.add_line(writer.secrets().empty() || batch.exec_host
                           ? fmt::format("{} {}", runner, script)
-                          : fmt::format("{}={} {} {}", plan::script_variable, script, runner,
-                                        plan::in_quotes(plan::script_starter)));
+                          : fmt::format("{}={} {} {}", el::script_variable, script, runner,
+                                        support::in_quotes(el::script_starter)));
     });
   }
   return {writer.finish(heading_of(job, context)), writer.secrets()};
@@ -70,8 +70,8 @@ Script notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
   writer.use("post");
 
   if (notice.kind == plan::Hook::Kind::HttpNotification) {
-    writer.add_line("body=" + plan::in_quotes(R"({"job_id":")") + writer.word(id, json_escaped) +
-                    plan::in_quotes(fmt::format(R"(","state":"{}"}})", result)));
+    writer.add_line("body=" + support::in_quotes(R"({"job_id":")") + writer.word(id, json_escaped) +
+                    support::in_quotes(fmt::format(R"(","state":"{}"}})", result)));
     writer.add_line("url=" + writer.word(notice.callback_url));
     if (writer.secrets().empty()) {
       writer.add_line(R"(post --data-raw "$body" --url "$url")");
@@ -87,8 +87,8 @@ Script notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
   const std::string head = fmt::format(
       R"({{"channel":"{}","username":"{}","icon_emoji":"{}","text":")", json_escaped(channel),
       json_escaped(username), has_succeeded ? ":white_check_mark:" : ":x:");
-  writer.add_line("body=" + plan::in_quotes(head) + writer.word(id, slack_escaped) +
-                  plan::in_quotes(fmt::format(R"( {}"}})", result)));
+  writer.add_line("body=" + support::in_quotes(head) + writer.word(id, slack_escaped) +
+                  support::in_quotes(fmt::format(R"( {}"}})", result)));
 
   writer.add_line("# The address is a secret, so it stays out of the list of processes.");
   writer.add_line(

@@ -12,35 +12,35 @@ namespace pwc::backend::oozie {
 namespace {
 
 using Form = Selector::Form;
-using InstanceUnit = plan::Recurrence::Unit;
+using InstanceUnit = time::Recurrence::Unit;
 
-constexpr std::int64_t half_day = plan::seconds_per_day / 2;
+constexpr std::int64_t half_day = time::seconds_per_day / 2;
 
 // A dataset's instances are at midnight on the server's clock, or else at noon. No change of the
 // clocks moves an action past both.
 constexpr std::array<std::int64_t, 2> usual_zones{0, -half_day};
 
 // Where even an action late on the next day is still on its run's date, and so in its month.
-constexpr std::int64_t farthest_west = -plan::seconds_per_day + plan::seconds_per_minute;
+constexpr std::int64_t farthest_west = -time::seconds_per_day + time::seconds_per_minute;
 
 constexpr std::int64_t max_listed_days = 400;
 
-plan::Day month_start(plan::Day day) {
-  return day - plan::to_civil(day).day + 1;
+time::Day month_start(time::Day day) {
+  return day - time::to_civil(day).day + 1;
 }
 
-std::int64_t months_between(plan::Day earlier, plan::Day later) {
-  const plan::CivilDate from = plan::to_civil(earlier);
-  const plan::CivilDate to = plan::to_civil(later);
+std::int64_t months_between(time::Day earlier, time::Day later) {
+  const time::CivilDate from = time::to_civil(earlier);
+  const time::CivilDate to = time::to_civil(later);
   return (to.year - from.year) * 12 + to.month - from.month;
 }
 
 // What Oozie makes of a selector. Nothing where it fails the job.
-std::optional<plan::DateRange> days_selected(const Selector& selector, plan::Instant nominal_time,
+std::optional<time::DateRange> days_selected(const Selector& selector, time::Instant nominal_time,
                                              Clock clock) {
-  const plan::Recurrence& instances = selector.instances;
+  const time::Recurrence& instances = selector.instances;
   if (selector.form == Form::Dates) {
-    return plan::DateRange{selector.from, selector.to};
+    return time::DateRange{selector.from, selector.to};
   }
 
   const std::int64_t current = instances.index_at(nominal_time);
@@ -48,10 +48,10 @@ std::optional<plan::DateRange> days_selected(const Selector& selector, plan::Ins
   std::int64_t first = std::max<std::int64_t>(0, current + selector.from);
 
   if (selector.form != Form::Current) {
-    const plan::Day today = instances.zone.day_at(nominal_time);
-    const plan::Day start = selector.form == Form::FromDate
+    const time::Day today = instances.zone.day_at(nominal_time);
+    const time::Day start = selector.form == Form::FromDate
                                 ? selector.from
-                                : plan::add_months(month_start(today), selector.from);
+                                : time::add_months(month_start(today), selector.from);
 
     first = start - clock.day_at(instances.origin);
     if (first < 0 || current < 0 || last < first) {
@@ -60,9 +60,9 @@ std::optional<plan::DateRange> days_selected(const Selector& selector, plan::Ins
   }
 
   if (current < 0 || last < first) {
-    return plan::DateRange{};
+    return time::DateRange{};
   }
-  return plan::DateRange{clock.day_at(instances.at(first)), clock.day_at(instances.at(last))};
+  return time::DateRange{clock.day_at(instances.at(first)), clock.day_at(instances.at(last))};
 }
 
 // The selectors that give one run its days, the plainest first.
@@ -103,11 +103,11 @@ class Candidates {
 
       // Oozie miscounts from a day that some months lack. But where the 1st begins half a day
       // early, its path has the last day of the month before.
-      if (plan::to_civil(days_.first + 1).day == 1) {
+      if (time::to_civil(days_.first + 1).day == 1) {
         add(months, InstanceUnit::Month, half_day);
       }
       for (const std::int64_t east : usual_zones) {
-        if (plan::to_civil(days_.first).day <= 28) {
+        if (time::to_civil(days_.first).day <= 28) {
           add(months, InstanceUnit::Month, east);
         }
       }
@@ -117,27 +117,27 @@ class Candidates {
   // An action that is before the initial instance gets no instance at all, and not only no earlier
   // ones. So a dataset may have to start long before its data does.
   void add(std::int64_t count, InstanceUnit unit, std::int64_t east) {
-    if (std::abs(clock_.offset + east) >= plan::seconds_per_day) {
+    if (std::abs(clock_.offset + east) >= time::seconds_per_day) {
       return;
     }
 
-    const plan::Day local_day = days_.first + (east > 0 ? 1 : 0);
-    const plan::Recurrence through{clock_.start_of(local_day) - east, count, unit,
+    const time::Day local_day = days_.first + (east > 0 ? 1 : 0);
+    const time::Recurrence through{clock_.start_of(local_day) - east, count, unit,
                                    clock_.zone(east)};
-    const auto from_day = [&](plan::Day day) {
-      plan::Recurrence instances = through;
+    const auto from_day = [&](time::Day day) {
+      time::Recurrence instances = through;
       instances.origin = through.at(through.index_at(clock_.start_of(day) - 1) + 1);
       return instances;
     };
 
-    const plan::Recurrence instances = from_day(std::max(needed_.first_day, earliest_day));
+    const time::Recurrence instances = from_day(std::max(needed_.first_day, earliest_day));
     if (instances.origin > needed_.nominal_times.front()) {
       add_forms(from_day(earliest_day));
     }
     add_forms(instances);
   }
 
-  void add_forms(const plan::Recurrence& instances) {
+  void add_forms(const time::Recurrence& instances) {
     const std::int64_t first = instances.index_at(clock_.start_of(days_.first + 1) - 1);
     const std::int64_t from = first - instances.index_at(time_);
     const std::int64_t to = from + days_.size() - 1;
@@ -154,8 +154,8 @@ class Candidates {
   }
 
   const Needed& needed_;
-  plan::DateRange days_;
-  plan::Instant time_;
+  time::DateRange days_;
+  time::Instant time_;
   Clock clock_;
 };
 
@@ -200,7 +200,7 @@ std::vector<Markup> Selector::elements(Clock clock) const {
                           clock.format(instances.at(from - clock.day_at(instances.origin))));
       break;
     case Form::Dates:
-      for (plan::Day day = from; day <= to; ++day) {
+      for (time::Day day = from; day <= to; ++day) {
         listed.push_back({"instance", clock.format(clock.start_of(day))});
       }
       return listed;
@@ -242,18 +242,18 @@ std::optional<std::vector<Share>> share_out(const Needed& needed, Clock clock, s
   return shares;
 }
 
-std::optional<Selector> own_day(const plan::DaySet& days, std::int64_t delay,
-                                const plan::Zone& zone, Clock clock) {
-  const plan::Day first = days.extent().first;
+std::optional<Selector> own_day(const time::DaySet& days, std::int64_t delay,
+                                const time::Zone& zone, Clock clock) {
+  const time::Day first = days.extent().first;
 
   for (const std::int64_t east : usual_zones) {
-    const auto days_back = [&](plan::Day day) {
-      return day - clock.day_at(zone.to_instant(day * plan::seconds_per_day + delay) + east);
+    const auto days_back = [&](time::Day day) {
+      return day - clock.day_at(zone.to_instant(day * time::seconds_per_day + delay) + east);
     };
     const std::int64_t back = days_back(first);
 
-    if (std::ranges::all_of(days.days(), [&](plan::Day day) { return days_back(day) == back; })) {
-      const plan::Instant origin = clock.start_of(std::min(first, first - back)) - east;
+    if (std::ranges::all_of(days.days(), [&](time::Day day) { return days_back(day) == back; })) {
+      const time::Instant origin = clock.start_of(std::min(first, first - back)) - east;
       return Selector{{origin, 1, InstanceUnit::Day, clock.zone(east)}, Form::Current, back, back};
     }
   }

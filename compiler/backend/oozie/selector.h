@@ -26,7 +26,7 @@ struct Selector {
   };
 
   // Those before the first are left out. That is how a job gets started that needs its own past.
-  plan::Recurrence instances;
+  time::Recurrence instances;
 
   Form form = Form::Current;
   std::int64_t from = 0;
@@ -38,7 +38,7 @@ struct Selector {
 
 // Runs that wait in the same way.
 struct Share {
-  plan::DaySet days;
+  time::DaySet days;
 
   // Nothing when they do not wait.
   std::optional<Selector> selector;
@@ -47,17 +47,17 @@ struct Share {
 // The days that each of a job's runs needs, one stretch a run.
 struct Needed {
   std::span<const plan::Moment> runs;
-  std::span<const plan::Instant> nominal_times;
-  std::span<const plan::DateRange> days;
+  std::span<const time::Instant> nominal_times;
+  std::span<const time::DateRange> days;
 
   // No earlier day is ever there.
-  plan::Day first_day = 0;
+  time::Day first_day = 0;
 
   Grain grain = Grain::Day;
 };
 
 // Oozie takes no initial instance before 1970, in any zone.
-constexpr plan::Day earliest_day = 2;
+constexpr time::Day earliest_day = 2;
 
 // Divides the runs among selectors that give each of them just its days. Nothing when that takes
 // more than `limit`.
@@ -65,8 +65,8 @@ std::optional<std::vector<Share>> share_out(const Needed& needed, Clock clock, s
 
 // A daily dataset, and the one `current` that is the run's own date on all of `days`. The actions
 // are `delay` seconds on the wall clock after the start of their days.
-std::optional<Selector> own_day(const plan::DaySet& days, std::int64_t delay,
-                                const plan::Zone& zone, Clock clock);
+std::optional<Selector> own_day(const time::DaySet& days, std::int64_t delay,
+                                const time::Zone& zone, Clock clock);
 
 // The expression for that date, as YYYY-MM-DD.
 std::string date_expression(const Selector& own, Clock clock);

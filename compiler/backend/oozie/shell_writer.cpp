@@ -8,9 +8,9 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/oozie/shell_functions.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/shell_words.h"
+#include "runtime/support/shell_words.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -136,7 +136,7 @@ std::string ShellWriter::finish(std::string_view heading) {
 std::string ShellWriter::piece_word(const plan::Piece& piece, Escape escape) {
   if (const auto* written = std::get_if<plan::Literal>(&piece)) {
     const std::string& text = expressions_.strings[written->string];
-    return plan::in_quotes(escape == nullptr ? text : escape(text));
+    return support::in_quotes(escape == nullptr ? text : escape(text));
   }
 
   if (const auto* digits = std::get_if<plan::Digits>(&piece)) {
@@ -160,7 +160,7 @@ std::string ShellWriter::piece_word(const plan::Piece& piece, Escape escape) {
 // PBC has two calls: a secret, and the quoting of a text that holds one.
 std::string ShellWriter::secret_word(const plan::Call& called) {
   const plan::TextId operand = expressions_.options[called.arguments].front();
-  if (called.function == plan::Function::ShellWord) {
+  if (called.function == el::Function::ShellWord) {
     return fmt::format("\"{}\"", call("quoted", word(operand)));
   }
 
@@ -306,18 +306,18 @@ std::string ShellWriter::table_arguments(const plan::Node& node) {
 
 // The changes of the clocks travel in the script, so it agrees with the build on any host.
 std::string ShellWriter::zone_arguments(const plan::Node& node) {
-  constexpr std::int64_t margin = 50 * 366 * plan::seconds_per_day;
+  constexpr std::int64_t margin = 50 * 366 * time::seconds_per_day;
 
-  const plan::Zone& zone = expressions_.zones[static_cast<plan::ZoneId>(node.value)];
-  const plan::DateRange dates = context_.program.plan().dates;
+  const time::Zone& zone = expressions_.zones[static_cast<plan::ZoneId>(node.value)];
+  const time::DateRange dates = context_.program.plan().dates;
   std::string& list = lists_[fmt::format("zone{}", node.value + 1)];
 
   if (list.empty()) {
-    plan::Instant time = dates.first * plan::seconds_per_day - margin;
+    time::Instant time = dates.first * time::seconds_per_day - margin;
     std::vector<std::int64_t> numbers{zone.offset_at(time)};
 
     for (absl::TimeZone::CivilTransition change;
-         time < dates.last * plan::seconds_per_day + margin &&
+         time < dates.last * time::seconds_per_day + margin &&
          zone.rules().NextTransition(absl::FromUnixSeconds(time), &change);) {
       time = absl::ToUnixSeconds(zone.rules().At(change.to).trans);
       numbers.insert(numbers.end(), {time, zone.offset_at(time)});

@@ -15,12 +15,12 @@ constexpr ListStyle as_numbers{.shortest_range = 2};
 constexpr ListStyle as_weekdays{.spell = cron_weekday, .shortest_range = 2};
 
 std::string offset_text(std::int64_t offset, std::string_view separator) {
-  const std::int64_t minutes = std::abs(offset) / plan::seconds_per_minute;
+  const std::int64_t minutes = std::abs(offset) / time::seconds_per_minute;
   return fmt::format("{}{:02}{}{:02}", offset < 0 ? '-' : '+', minutes / 60, separator,
                      minutes % 60);
 }
 
-std::string cron_days(const plan::Cron& cron) {
+std::string cron_days(const time::Cron& cron) {
   std::string days = cron_field(cron.days, 1, 31, as_numbers);
   if (cron.days_before_last) {
     days = *cron.days_before_last == 0 ? "L" : fmt::format("L-{}", *cron.days_before_last);
@@ -28,15 +28,15 @@ std::string cron_days(const plan::Cron& cron) {
   return days + (cron.moves_off_weekend ? "W" : "");
 }
 
-std::string cron_weekdays(const plan::Cron& cron) {
+std::string cron_weekdays(const time::Cron& cron) {
   std::string weekdays = cron_field(cron.weekdays, 0, 6, as_weekdays);
-  if (cron.week != plan::Cron::every_week) {
-    weekdays += cron.week == plan::Cron::last_week ? "L" : fmt::format("#{}", cron.week);
+  if (cron.week != time::Cron::every_week) {
+    weekdays += cron.week == time::Cron::last_week ? "L" : fmt::format("#{}", cron.week);
   }
   return weekdays;
 }
 
-std::string cron_text(const plan::Cron& cron) {
+std::string cron_text(const time::Cron& cron) {
   const std::string days = cron_days(cron);
   const std::string weekdays = cron_weekdays(cron);
 
@@ -51,19 +51,19 @@ std::string cron_text(const plan::Cron& cron) {
 
 }  // namespace
 
-std::string Clock::format(plan::Instant time) const {
-  std::string text = plan::format_instant(time + offset);
+std::string Clock::format(time::Instant time) const {
+  std::string text = time::format_instant(time + offset);
   if (offset != 0) {
     text.replace(text.size() - 1, 1, offset_text(offset, ""));
   }
   return text;
 }
 
-plan::Zone Clock::zone(std::int64_t east) const {
-  return offset + east == 0 ? plan::Zone() : plan::Zone::fixed(offset + east);
+time::Zone Clock::zone(std::int64_t east) const {
+  return offset + east == 0 ? time::Zone() : time::Zone::fixed(offset + east);
 }
 
-std::string zone_name(const plan::Zone& zone) {
+std::string zone_name(const time::Zone& zone) {
   const std::optional<std::int64_t> offset = zone.fixed_offset();
   if (!offset) {
     return zone.name();
@@ -71,20 +71,20 @@ std::string zone_name(const plan::Zone& zone) {
   return *offset == 0 ? "UTC" : "GMT" + offset_text(*offset, ":");
 }
 
-std::string frequency_of(const plan::Recurrence& recurrence) {
+std::string frequency_of(const time::Recurrence& recurrence) {
   const auto call = [](std::string_view unit, std::int64_t count) {
     return fmt::format("${{coord:{}({})}}", unit, count);
   };
 
-  if (recurrence.unit == plan::Recurrence::Unit::Minute) {
+  if (recurrence.unit == time::Recurrence::Unit::Minute) {
     return recurrence.count % 60 == 0 ? call("hours", recurrence.count / 60)
                                       : call("minutes", recurrence.count);
   }
-  return call(recurrence.unit == plan::Recurrence::Unit::Day ? "days" : "months", recurrence.count);
+  return call(recurrence.unit == time::Recurrence::Unit::Day ? "days" : "months", recurrence.count);
 }
 
 Attributes timetable_of(const plan::Schedule& schedule, Clock clock) {
-  if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+  if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
     return {{"frequency", cron_text(*cron)},
             {"start", clock.format(cron->start)},
             {"end", clock.format(cron->end)}};

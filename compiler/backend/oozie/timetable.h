@@ -15,20 +15,20 @@ struct Clock {
   // Seconds east of UTC.
   std::int64_t offset = 0;
 
-  std::string format(plan::Instant time) const;
+  std::string format(time::Instant time) const;
 
-  plan::Day day_at(plan::Instant time) const {
-    return plan::floor_divide(time + offset, plan::seconds_per_day);
+  time::Day day_at(time::Instant time) const {
+    return time::floor_divide(time + offset, time::seconds_per_day);
   }
 
-  plan::Instant start_of(plan::Day day) const { return day * plan::seconds_per_day - offset; }
+  time::Instant start_of(time::Day day) const { return day * time::seconds_per_day - offset; }
 
   // With `east` seconds more. It is UTC itself where it can be.
-  plan::Zone zone(std::int64_t east = 0) const;
+  time::Zone zone(std::int64_t east = 0) const;
 };
 
-std::string zone_name(const plan::Zone& zone);
-std::string frequency_of(const plan::Recurrence& recurrence);
+std::string zone_name(const time::Zone& zone);
+std::string frequency_of(const time::Recurrence& recurrence);
 
 // A coordinator's `frequency`, `start` and `end`. The schedule is not `Daily`.
 Attributes timetable_of(const plan::Schedule& schedule, Clock clock);

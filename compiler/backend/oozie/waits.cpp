@@ -61,22 +61,22 @@ std::int64_t key_number(std::optional<plan::NumberId> number) {
   return number ? static_cast<std::int64_t>(*number) : -1;
 }
 
-plan::Day first_day_of(const plan::Plan& plan, const std::vector<Series>& products) {
-  plan::Day first = INT64_MAX;
+time::Day first_day_of(const plan::Plan& plan, const std::vector<Series>& products) {
+  time::Day first = INT64_MAX;
   for (const Series& product : products) {
     first = std::min(first, extent(plan.schedules[product.schedule], plan.zone).first);
   }
   return first;
 }
 
-std::vector<plan::Instant> nominal_times_of(const plan::Plan& plan, const plan::Job& job,
+std::vector<time::Instant> nominal_times_of(const plan::Plan& plan, const plan::Job& job,
                                             const std::vector<plan::Moment>& runs) {
   const bool is_batch = std::holds_alternative<plan::Batch>(job.work);
-  std::vector<plan::Instant> times;
+  std::vector<time::Instant> times;
   times.reserve(runs.size());
 
   for (const plan::Moment& run : runs) {
-    times.push_back(is_batch ? plan.zone.to_instant(run.day * plan::seconds_per_day +
+    times.push_back(is_batch ? plan.zone.to_instant(run.day * time::seconds_per_day +
                                                     action_delay(plan, job, run))
                              : run.time);
   }
@@ -87,7 +87,7 @@ std::vector<plan::Instant> nominal_times_of(const plan::Plan& plan, const plan::
 
 // No run is known of before its date begins.
 std::int64_t action_delay(const plan::Plan& plan, const plan::Job& job, const plan::Moment& run) {
-  constexpr std::int64_t century = 36'525 * plan::seconds_per_day;
+  constexpr std::int64_t century = 36'525 * time::seconds_per_day;
   return (std::clamp<std::int64_t>(delay_of(plan, job, run), 0, century) + 59) / 60 * 60;
 }
 
@@ -242,12 +242,12 @@ const std::optional<Waits::Answer>& Waits::answer(const plan::Job& job,
   const std::vector<plan::Moment> runs =
       runs_on(plan_.schedules[job.schedule],
               {plan_.dates.first - days_before_range, plan_.dates.last}, plan_.zone);
-  const std::vector<plan::Instant> times = nominal_times_of(plan_, job, runs);
+  const std::vector<time::Instant> times = nominal_times_of(plan_, job, runs);
 
   // By the first-date rule, what PBC jobs would make outside their dates counts as there.
   question.runs = runs;
   question.outside_day = [&](std::size_t run, const plan::Moment& moment,
-                             bool is_made) -> std::optional<plan::Day> {
+                             bool is_made) -> std::optional<time::Day> {
     if (!outside || (is_made && !outside->is_for_every_name)) {
       return std::nullopt;
     }
@@ -255,7 +255,7 @@ const std::optional<Waits::Answer>& Waits::answer(const plan::Job& job,
       return clock.day_at(times[run]);
     }
 
-    const plan::Day day = outside->path.day_at(plan_.expressions, moment);
+    const time::Day day = outside->path.day_at(plan_.expressions, moment);
     return producers.empty() || plan_.dates.contains(day) ? std::optional(day) : std::nullopt;
   };
 

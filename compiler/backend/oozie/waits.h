@@ -29,7 +29,7 @@ std::int64_t action_delay(const plan::Plan& plan, const plan::Job& job, const pl
 
 class Waits {
  public:
-  Waits(const Context& context, const plan::Store<plan::JobId, JobNames>& names)
+  Waits(const Context& context, const support::Store<plan::JobId, JobNames>& names)
       : context_(context), plan_(context.program.plan()), names_(names), graph_(plan_) {}
 
   // A coordinator has inputs already, so it gets only the flags.
@@ -63,7 +63,7 @@ class Waits {
 
   const Context& context_;
   const plan::Plan& plan_;
-  const plan::Store<plan::JobId, JobNames>& names_;
+  const support::Store<plan::JobId, JobNames>& names_;
   dependencies::Graph graph_;
 
   // Thousands of needs ask a few questions, once the text that they share with their producers is

@@ -95,7 +95,7 @@ flatbuffers::Offset<flatbuffers::String> Encoder::write(const std::string& strin
   return builder_.CreateString(string);
 }
 
-flatbuffers::Offset<flatbuffers::String> Encoder::write(const plan::Zone& zone) {
+flatbuffers::Offset<flatbuffers::String> Encoder::write(const time::Zone& zone) {
   return write(zone.name());
 }
 
@@ -115,7 +115,7 @@ flatbuffers::Offset<format::Lookup> Encoder::write(const plan::Table& table) {
   return format::CreateLookup(builder_, table.first, vector(table.values));
 }
 
-flatbuffers::Offset<format::Recurrence> Encoder::write(const plan::Recurrence& recurrence) {
+flatbuffers::Offset<format::Recurrence> Encoder::write(const time::Recurrence& recurrence) {
   return format::CreateRecurrence(builder_, recurrence.origin, recurrence.count,
                                   kind(recurrence.unit), write(recurrence.zone));
 }

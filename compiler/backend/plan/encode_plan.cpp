@@ -56,7 +56,7 @@ flatbuffers::Offset<format::TimeLimit> Encoder::write(const plan::TimeLimit& lim
 }
 
 std::uint32_t Encoder::schedule_id(plan::ScheduleId original) {
-  std::optional<std::uint32_t>& renumbered = schedule_ids_[plan::index_of(original)];
+  std::optional<std::uint32_t>& renumbered = schedule_ids_[support::index_of(original)];
   if (!renumbered) {
     renumbered = static_cast<std::uint32_t>(schedules_.size());
     schedules_.push_back(std::visit([&](const auto& schedule) { return write(schedule); },
@@ -77,7 +77,7 @@ flatbuffers::Offset<format::Schedule> Encoder::write(const plan::Periodic& perio
   return format::CreateSchedule(builder_, format::ScheduleKind::Periodic, written.Union());
 }
 
-flatbuffers::Offset<format::Schedule> Encoder::write(const plan::Cron& cron) {
+flatbuffers::Offset<format::Schedule> Encoder::write(const time::Cron& cron) {
   const auto written = format::CreateCron(
       builder_, cron.minutes, cron.hours, cron.months, cron.days, optional(cron.days_before_last),
       cron.moves_off_weekend, cron.weekdays, cron.week, cron.offset, cron.start, cron.end);

@@ -77,12 +77,12 @@ class Encoder {
   // encode_expressions.cpp
   Offset<format::Expressions> write_expressions();
   Offset<flatbuffers::String> write(const std::string& string);
-  Offset<flatbuffers::String> write(const plan::Zone& zone);
+  Offset<flatbuffers::String> write(const time::Zone& zone);
   std::uint32_t write(plan::TextId text);
   static format::Node write(const plan::Node& node);
   format::Entry write(const plan::Entry& entry);
   Offset<format::Lookup> write(const plan::Table& table);
-  Offset<format::Recurrence> write(const plan::Recurrence& recurrence);
+  Offset<format::Recurrence> write(const time::Recurrence& recurrence);
 
   // encode_plan.cpp
   std::uint32_t schedule_id(plan::ScheduleId original);
@@ -91,7 +91,7 @@ class Encoder {
   Offset<format::TimeLimit> write(const plan::TimeLimit& limit);
   Offset<format::Schedule> write(const plan::Daily& daily);
   Offset<format::Schedule> write(const plan::Periodic& periodic);
-  Offset<format::Schedule> write(const plan::Cron& cron);
+  Offset<format::Schedule> write(const time::Cron& cron);
   Offset<format::Job> write(const plan::Job& job);
   Offset<format::Batch> write(const plan::Batch& batch);
   Offset<format::Step> write(const plan::Step& step);

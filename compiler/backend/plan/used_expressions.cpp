@@ -19,7 +19,7 @@ UsedExpressions::UsedExpressions(const plan::Expressions& all)
 
 template <class Id, class Copy>
 Id UsedExpressions::renumber(Renumbering<Id>& ids, Id id, Copy copy) {
-  std::optional<Id>& renumbered = ids.at(plan::index_of(id));
+  std::optional<Id>& renumbered = ids.at(support::index_of(id));
   if (renumbered) {
     return *renumbered;
   }

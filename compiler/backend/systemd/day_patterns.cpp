@@ -19,22 +19,22 @@ struct DayKind {
   auto operator<=>(const DayKind&) const = default;
 };
 
-DayKind kind_of(plan::Day day) {
-  const plan::CivilDate date = plan::to_civil(day);
-  return {date.month, date.day, (plan::weekday(day) + 6) % 7 + 1,
-          plan::days_in_month(date.year, date.month) - date.day + 1};
+DayKind kind_of(time::Day day) {
+  const time::CivilDate date = time::to_civil(day);
+  return {date.month, date.day, (time::weekday(day) + 6) % 7 + 1,
+          time::days_in_month(date.year, date.month) - date.day + 1};
 }
 
 class Coverer {
  public:
-  Coverer(const plan::DaySet& days, plan::DateRange window) {
+  Coverer(const time::DaySet& days, time::DateRange window) {
     std::set<DayKind> wanted;
-    for (const plan::Day day : days.days()) {
+    for (const time::Day day : days.days()) {
       wanted.insert(kind_of(day));
     }
 
     std::set<DayKind> unwanted;
-    for (plan::Day day = window.first; day <= window.last; ++day) {
+    for (time::Day day = window.first; day <= window.last; ++day) {
       if (!days.contains(day) && !wanted.contains(kind_of(day))) {
         unwanted.insert(kind_of(day));
       }
@@ -113,8 +113,8 @@ class Coverer {
 
 }  // namespace
 
-std::vector<DayPattern> cover(const plan::DaySet& days, plan::DateRange window) {
-  if (days == plan::DaySet(window) && !days.empty()) {
+std::vector<DayPattern> cover(const time::DaySet& days, time::DateRange window) {
+  if (days == time::DaySet(window) && !days.empty()) {
     return {DayPattern()};
   }
   return Coverer(days, window).cover();

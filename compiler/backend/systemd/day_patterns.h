@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/plan/day_set.h"
+#include "runtime/time/day_set.h"
 
 namespace pwc::backend::systemd {
 
@@ -27,6 +27,6 @@ struct DayPattern {
 
 // A few patterns that match all of `days`. Of the other days in `window`, they match only those
 // that no pattern can tell from one of `days`: every second Monday gives every Monday.
-std::vector<DayPattern> cover(const plan::DaySet& days, plan::DateRange window);
+std::vector<DayPattern> cover(const time::DaySet& days, time::DateRange window);
 
 }  // namespace pwc::backend::systemd

@@ -10,12 +10,12 @@
 namespace pwc::backend::systemd {
 namespace {
 
-using plan::floor_divide;
-using plan::floor_modulo;
-using plan::seconds_per_day;
+using time::floor_divide;
+using time::floor_modulo;
+using time::seconds_per_day;
 
 // 2000 to 2027, in which each date falls on each weekday.
-constexpr plan::DateRange solar_cycle{10957, 21183};
+constexpr time::DateRange solar_cycle{10957, 21183};
 
 // systemd has no name for a fixed offset, so such times are given in UTC.
 void add_at_offset(const DueTimes& local, std::int64_t offset, std::vector<DueTimes>& out) {
@@ -27,11 +27,11 @@ void add_at_offset(const DueTimes& local, std::int64_t offset, std::vector<DueTi
 
   for (const auto& [shift, times] : times_by_shift) {
     out.push_back({"UTC", local.days.shifted(shift),
-                   plan::DateRange{local.window.first + shift, local.window.last + shift}, times});
+                   time::DateRange{local.window.first + shift, local.window.last + shift}, times});
   }
 }
 
-void add_in_zone(DueTimes local, const plan::Zone& zone, std::vector<DueTimes>& out) {
+void add_in_zone(DueTimes local, const time::Zone& zone, std::vector<DueTimes>& out) {
   if (const std::optional<std::int64_t> offset = zone.fixed_offset()) {
     add_at_offset(local, *offset, out);
   } else {
@@ -40,26 +40,26 @@ void add_in_zone(DueTimes local, const plan::Zone& zone, std::vector<DueTimes>& 
   }
 }
 
-void add_cron(const plan::Cron& cron, std::vector<DueTimes>& out) {
+void add_cron(const time::Cron& cron, std::vector<DueTimes>& out) {
   DueTimes local{.days = days_of(cron, solar_cycle), .window = solar_cycle};
 
   for (const int hour : members_of(cron.hours)) {
     for (const int minute : members_of(cron.minutes)) {
-      local.times.insert(hour * plan::seconds_per_hour + minute * plan::seconds_per_minute);
+      local.times.insert(hour * time::seconds_per_hour + minute * time::seconds_per_minute);
     }
   }
   add_at_offset(local, cron.offset, out);
 }
 
 // Minutes are elapsed time, whatever the coordinator's zone.
-void add_minutes(const plan::Recurrence& recurrence, std::vector<DueTimes>& out) {
+void add_minutes(const time::Recurrence& recurrence, std::vector<DueTimes>& out) {
   const std::int64_t step =
-      std::gcd(recurrence.count * plan::seconds_per_minute, 7 * seconds_per_day);
+      std::gcd(recurrence.count * time::seconds_per_minute, 7 * seconds_per_day);
   const std::int64_t cycle_days = seconds_per_day % step == 0 ? 1 : 7;
 
-  for (plan::Day first = 0; first < cycle_days; ++first) {
-    const auto is_like_first = [&](plan::Day day) { return day % cycle_days == first; };
-    DueTimes due{"UTC", plan::DaySet::where(solar_cycle, is_like_first), solar_cycle};
+  for (time::Day first = 0; first < cycle_days; ++first) {
+    const auto is_like_first = [&](time::Day day) { return day % cycle_days == first; };
+    DueTimes due{"UTC", time::DaySet::where(solar_cycle, is_like_first), solar_cycle};
 
     for (std::int64_t time = floor_modulo(recurrence.origin - first * seconds_per_day, step);
          time < seconds_per_day; time += step) {
@@ -71,16 +71,16 @@ void add_minutes(const plan::Recurrence& recurrence, std::vector<DueTimes>& out)
   }
 }
 
-void add_days_or_months(const plan::Recurrence& recurrence, std::vector<DueTimes>& out) {
-  const plan::WallTime origin = recurrence.zone.to_wall(recurrence.origin);
-  const plan::Day first = floor_divide(origin, seconds_per_day);
-  const bool is_in_days = recurrence.unit == plan::Recurrence::Unit::Day;
+void add_days_or_months(const time::Recurrence& recurrence, std::vector<DueTimes>& out) {
+  const time::WallTime origin = recurrence.zone.to_wall(recurrence.origin);
+  const time::Day first = floor_divide(origin, seconds_per_day);
+  const bool is_in_days = recurrence.unit == time::Recurrence::Unit::Day;
   const std::int64_t step = std::gcd(recurrence.count, is_in_days ? 7 : 12);
 
   DueTimes local{.window = {first, first + solar_cycle.size() - 1},
                  .times = {floor_modulo(origin, seconds_per_day)}};
   for (std::int64_t amount = 0;; amount += step) {
-    const plan::Day day = is_in_days ? first + amount : plan::add_months(first, amount);
+    const time::Day day = is_in_days ? first + amount : time::add_months(first, amount);
     if (day > local.window.last) {
       break;
     }
@@ -103,10 +103,10 @@ class BatchTimes {
   // `tick` takes no run before its date has begun. A start that no clock will see needs no timer.
   void add(const plan::Daily& daily, plan::NumberId start_after) {
     for (const plan::Moment& run : plan::runs_on(daily, daily.days.extent(), plan_.zone)) {
-      const plan::WallTime due =
+      const time::WallTime due =
           std::clamp(plan::evaluate(plan_.expressions, start_after, run), run.day * seconds_per_day,
                      (plan_.dates.last + solar_cycle.size()) * seconds_per_day);
-      const plan::Day day = floor_divide(due, seconds_per_day);
+      const time::Day day = floor_divide(due, seconds_per_day);
       at(floor_modulo(due, seconds_per_day), day - run.day).days.insert(day);
     }
   }
@@ -133,7 +133,7 @@ class BatchTimes {
  private:
   // For runs that are due `shift` days after their date.
   DueTimes& at(std::int64_t time, std::int64_t shift) {
-    const plan::DateRange window{plan_.dates.first + shift, plan_.dates.last + shift};
+    const time::DateRange window{plan_.dates.first + shift, plan_.dates.last + shift};
     const auto [entry, is_new] = by_time_.try_emplace(time);
     DueTimes& due = entry->second;
 
@@ -162,10 +162,10 @@ std::vector<DueTimes> due_times(const plan::Plan& plan, const std::set<Timing>& 
   for (const auto& [id, start_after] : timings) {
     const plan::Schedule& schedule = plan.schedules[id];
 
-    if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+    if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
       add_cron(*cron, all);
     } else if (const auto* periodic = std::get_if<plan::Periodic>(&schedule)) {
-      const bool is_in_minutes = periodic->recurrence.unit == plan::Recurrence::Unit::Minute;
+      const bool is_in_minutes = periodic->recurrence.unit == time::Recurrence::Unit::Minute;
       (is_in_minutes ? add_minutes : add_days_or_months)(periodic->recurrence, all);
     } else if (start_after) {
       batches.add(std::get<plan::Daily>(schedule), *start_after);

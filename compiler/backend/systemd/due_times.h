@@ -28,10 +28,10 @@ struct DueTimes {
   // As tzdata and systemd name it.
   std::string zone;
 
-  plan::DaySet days;
+  time::DaySet days;
 
   // Outside it, nothing is known of the days.
-  plan::DateRange window;
+  time::DateRange window;
 
   // Seconds after midnight.
   std::set<std::int64_t> times;

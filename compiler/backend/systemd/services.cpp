@@ -138,7 +138,7 @@ class Divider {
 };
 
 // Different services have different descriptions.
-std::string describe_service(const Service& service, const plan::Zone& project_zone) {
+std::string describe_service(const Service& service, const time::Zone& project_zone) {
   std::string words;
   for (const CalendarEvent& event : service.calendar) {
     words += (words.empty() ? "" : "-and-") + event.words();

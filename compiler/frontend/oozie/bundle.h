@@ -24,7 +24,7 @@ struct Bundle {
 
   const xml::Element* root = nullptr;
   Configuration configuration;
-  std::optional<plan::Instant> kick_off;
+  std::optional<time::Instant> kick_off;
   std::vector<Entry> entries;
 };
 

@@ -22,7 +22,7 @@ constexpr std::int64_t steps_per_evaluation = 400;
 constexpr std::int64_t steps_per_template = 100;
 constexpr std::int64_t steps_per_entry = 20;
 
-std::int64_t cost_of(const std::vector<Template>& templates, const plan::DaySet& days) {
+std::int64_t cost_of(const std::vector<Template>& templates, const time::DaySet& days) {
   std::int64_t steps = steps_per_evaluation;
   for (const Template& lowered : templates) {
     steps += steps_per_template + std::ssize(days.words()) / Budget::units_per_step;
@@ -34,11 +34,11 @@ std::int64_t cost_of(const std::vector<Template>& templates, const plan::DaySet&
 // Tells early that a file will pass its budget, which would take a long while to use up.
 class Pace {
  public:
-  Pace(const Budget& budget, const plan::DaySet& uncovered)
+  Pace(const Budget& budget, const time::DaySet& uncovered)
       : budget_(budget), steps_(budget.left()), days_(uncovered.size()) {}
 
   // Called after each evaluation.
-  bool is_hopeless(const plan::DaySet& uncovered) {
+  bool is_hopeless(const time::DaySet& uncovered) {
     constexpr std::int64_t least_steps = limits::steps_for_all_dates / 20;
     constexpr int least_evaluations = 100;
     constexpr std::int64_t margin = 5;
@@ -86,7 +86,7 @@ bool FileCompiler::compile() {
 }
 
 bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
-  plan::DaySet uncovered = days_;
+  time::DaySet uncovered = days_;
   Pace pace(session_.tabulator.budget(), uncovered);
 
   while (!uncovered.empty()) {
@@ -153,11 +153,11 @@ bool FileCompiler::report_findings(Machine& machine, std::int32_t time_of_day) {
 
     if (is_error && (is_on_some_dates || is_at_some_times)) {
       const std::string time =
-          plan::format_wall_time(machine.witness().day() * plan::seconds_per_day + time_of_day);
+          time::format_wall_time(machine.witness().day() * time::seconds_per_day + time_of_day);
       finding.label(
           is_at_some_times
               ? fmt::format("for example on {} at {}", time.substr(0, 10), time.substr(11, 5))
-              : fmt::format("for example on {}", plan::format_date(machine.witness().day())));
+              : fmt::format("for example on {}", time::format_date(machine.witness().day())));
     }
 
     // Other files may load the same macro.
@@ -234,12 +234,12 @@ void FileCompiler::add_jobs(Variants& variants, std::size_t time_index) {
   if (times.size() > 1) {
     const bool is_last = time_index + 1 == times.size();
     const std::int64_t next =
-        is_last ? times.front() + plan::seconds_per_day : times[time_index + 1];
+        is_last ? times.front() + time::seconds_per_day : times[time_index + 1];
     daily.period = static_cast<std::int32_t>(std::max<std::int64_t>(next - daily.time_of_day, 1));
   }
 
   // Jobs in a row mostly share these.
-  const plan::DaySet* last_days = nullptr;
+  const time::DaySet* last_days = nullptr;
   plan::ScheduleId schedule{};
   std::optional<source::FileId> file;
   plan::StringId path{};

@@ -18,7 +18,7 @@ class FileCompiler {
  public:
   // `day` is the variable `RunDay`, or a constant for plain evaluation.
   FileCompiler(Session& session, const ast::Tree& tree, const Calendar& calendar,
-               const plan::DaySet& days, ir::Number day)
+               const time::DaySet& days, ir::Number day)
       : session_(session), tree_(tree), calendar_(calendar), days_(days), day_(day) {}
 
   // Adds the file's jobs to the program, or none of them if it has an error.
@@ -36,7 +36,7 @@ class FileCompiler {
   Session& session_;
   const ast::Tree& tree_;
   const Calendar& calendar_;
-  const plan::DaySet& days_;
+  const time::DaySet& days_;
   ir::Number day_;
 
   bool unrolls_spans_ = false;

@@ -24,7 +24,7 @@ struct JobFile {
 
 class ProjectCompiler {
  public:
-  ProjectCompiler(const Context& context, std::optional<plan::Day> plain_day)
+  ProjectCompiler(const Context& context, std::optional<time::Day> plain_day)
       : context_(context),
         plain_day_(plain_day),
         session_{context,
@@ -79,15 +79,15 @@ class ProjectCompiler {
     return calendar;
   }
 
-  const plan::DaySet& days_of(const Calendar& calendar) {
+  const time::DaySet& days_of(const Calendar& calendar) {
     const auto [entry, is_new] = days_by_rule_.try_emplace(calendar.days);
     if (is_new) {
-      entry->second = calendar.days.days_in(plain_day_ ? plan::DateRange{*plain_day_, *plain_day_}
+      entry->second = calendar.days.days_in(plain_day_ ? time::DateRange{*plain_day_, *plain_day_}
                                                        : context_.settings.dates);
     }
 
     // Every day of the year falls on every weekday within these years.
-    constexpr plan::DateRange any_years{0, 28 * 366};
+    constexpr time::DateRange any_years{0, 28 * 366};
     if (entry->second.empty() && calendar.days.days_in(any_years).empty()) {
       context_.diagnostics.report(diagnostics::rules::misleading_interval, calendar.place,
                                   "this file never runs, since no date fits its schedule");
@@ -96,10 +96,10 @@ class ProjectCompiler {
   }
 
   const Context& context_;
-  std::optional<plan::Day> plain_day_;
+  std::optional<time::Day> plain_day_;
   Session session_;
   fs::path top_folder_;
-  std::map<DayRule, plan::DaySet> days_by_rule_;
+  std::map<DayRule, time::DaySet> days_by_rule_;
 };
 
 std::vector<JobFile> load_job_files(const Context& context) {
@@ -123,7 +123,7 @@ std::vector<JobFile> load_job_files(const Context& context) {
   return files;
 }
 
-void compile_files(const Context& context, std::optional<plan::Day> plain_day) {
+void compile_files(const Context& context, std::optional<time::Day> plain_day) {
   const std::vector<JobFile> files = load_job_files(context);
   if (files.empty()) {
     return;
@@ -158,7 +158,7 @@ void compile(const Context& context) {
   compile_files(context, std::nullopt);
 }
 
-void compile_plainly(const Context& context, plan::Day day) {
+void compile_plainly(const Context& context, time::Day day) {
   compile_files(context, day);
 }
 

@@ -11,6 +11,6 @@ void compile(const Context& context);
 
 // Adds the jobs of one date by plain evaluation, in which nothing is symbolic. On that date, the
 // jobs that `compile` adds must have the same runs.
-void compile_plainly(const Context& context, plan::Day day);
+void compile_plainly(const Context& context, time::Day day);
 
 }  // namespace pwc::frontend::pbc

@@ -31,21 +31,21 @@ std::size_t hash_of(const Template& lowered) {
 
 }  // namespace
 
-void Variants::add(std::vector<Template> templates, const plan::DaySet& days) {
+void Variants::add(std::vector<Template> templates, const time::DaySet& days) {
   // Most files are evaluated once, and never need the index.
   index_new_variants();
-  const plan::Day witness = days.extent().first;
+  const time::Day witness = days.extent().first;
 
-  using SharedDays = std::shared_ptr<const plan::DaySet>;
-  const auto alone = std::make_shared<const plan::DaySet>(days);
+  using SharedDays = std::shared_ptr<const time::DaySet>;
+  const auto alone = std::make_shared<const time::DaySet>(days);
   std::map<SharedDays, SharedDays> unions;
 
   const auto united_with = [&](const SharedDays& earlier) {
     SharedDays& united = unions[earlier];
     if (!united) {
-      plan::DaySet both = *earlier;
+      time::DaySet both = *earlier;
       both |= days;
-      united = std::make_shared<const plan::DaySet>(std::move(both));
+      united = std::make_shared<const time::DaySet>(std::move(both));
     }
     return united;
   };

@@ -18,10 +18,10 @@ class Variants {
     Template lowered;
 
     // A century of days is larger than most templates, and most have the same.
-    std::shared_ptr<const plan::DaySet> days;
+    std::shared_ptr<const time::DaySet> days;
   };
 
-  void add(std::vector<Template> templates, const plan::DaySet& days);
+  void add(std::vector<Template> templates, const time::DaySet& days);
 
   std::deque<Variant>& all() { return variants_; }
 

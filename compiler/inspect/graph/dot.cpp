@@ -79,7 +79,7 @@ std::string to_dot(const Graph& graph, const plan::Plan& plan) {
   text += "  node [shape=box, style=rounded, fontname=\"sans-serif\"];\n";
 
   // A node is named by its label, so that the file reads well, unless another has that name.
-  plan::Store<NodeId, std::string> names;
+  support::Store<NodeId, std::string> names;
   std::set<std::string> labels;
 
   for (const Node& node : graph.nodes) {

@@ -28,12 +28,12 @@ std::vector<bool> reached_from(const Graph& graph, std::vector<NodeId> pending, 
                                NodeId Edge::*head) {
   std::vector<std::vector<NodeId>> next(graph.nodes.size());
   for (const Edge& edge : graph.edges) {
-    next[plan::index_of(edge.*tail)].push_back(edge.*head);
+    next[support::index_of(edge.*tail)].push_back(edge.*head);
   }
 
   std::vector<bool> is_reached(graph.nodes.size());
   while (!pending.empty()) {
-    const std::size_t index = plan::index_of(pending.back());
+    const std::size_t index = support::index_of(pending.back());
     pending.pop_back();
 
     if (!is_reached[index]) {
@@ -62,7 +62,7 @@ Graph focus_on(const Graph& graph, const std::vector<NodeId>& centres) {
   const std::vector<bool> upstream = reached_from(graph, centres, &Edge::to, &Edge::from);
   const std::vector<bool> downstream = reached_from(graph, centres, &Edge::from, &Edge::to);
   const auto is_kept = [&](NodeId id) {
-    return upstream[plan::index_of(id)] || downstream[plan::index_of(id)];
+    return upstream[support::index_of(id)] || downstream[support::index_of(id)];
   };
 
   Graph focused;
@@ -75,7 +75,7 @@ Graph focus_on(const Graph& graph, const std::vector<NodeId>& centres) {
 
   for (const auto [from, to] : graph.edges) {
     if (is_kept(from) && is_kept(to)) {
-      focused.edges.push_back({new_ids[plan::index_of(from)], new_ids[plan::index_of(to)]});
+      focused.edges.push_back({new_ids[support::index_of(from)], new_ids[support::index_of(to)]});
     }
   }
   return focused;

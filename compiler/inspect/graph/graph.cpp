@@ -81,7 +81,7 @@ class GraphBuilder {
   }
 
  private:
-  using RunKey = std::tuple<plan::JobId, plan::Day, plan::Instant>;
+  using RunKey = std::tuple<plan::JobId, time::Day, time::Instant>;
 
   static RunKey key_of(const plan::Run& run) { return {run.job, run.moment.day, run.moment.time}; }
 
@@ -180,7 +180,7 @@ class GraphBuilder {
   plan::Producers producers_;
   Graph graph_;
   std::map<RunKey, NodeId> run_nodes_;
-  std::map<std::tuple<plan::ProductName, plan::Day, std::optional<RunKey>>, Supply> supplies_;
+  std::map<std::tuple<plan::ProductName, time::Day, std::optional<RunKey>>, Supply> supplies_;
   std::map<std::pair<Node::Kind, std::vector<std::string>>, NodeId> shared_nodes_;
 };
 

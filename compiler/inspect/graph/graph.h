@@ -44,7 +44,7 @@ struct Edge {
 };
 
 struct Graph {
-  plan::Store<NodeId, Node> nodes;
+  support::Store<NodeId, Node> nodes;
 
   // Sorted, and each once.
   std::vector<Edge> edges;

@@ -62,7 +62,7 @@ std::string to_mermaid(const Graph& graph) {
   }
 
   for (const auto [from, to] : graph.edges) {
-    text += fmt::format("  n{} --> n{}\n", plan::index_of(from), plan::index_of(to));
+    text += fmt::format("  n{} --> n{}\n", support::index_of(from), support::index_of(to));
   }
   return text;
 }

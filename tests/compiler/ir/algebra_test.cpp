@@ -11,7 +11,7 @@
 namespace pwc::ir {
 namespace {
 
-constexpr plan::DateRange dates{10957, 47481};
+constexpr time::DateRange dates{10957, 47481};
 
 class AlgebraTest : public testing::Test {
  protected:
@@ -77,7 +77,7 @@ TEST_F(AlgebraTest, SimplifyingKeepsTheValueAndTheBounds) {
     const Number of_item = random_day(for_item, algebra.item(), 5);
 
     for (int sample = 0; sample < 10; ++sample) {
-      const plan::Day day = dates.first + static_cast<plan::Day>(random() % dates.size());
+      const time::Day day = dates.first + static_cast<time::Day>(random() % dates.size());
       std::mt19937 again(seed);
       const std::int64_t expected = random_day(again, day, 5).offset;
 
@@ -93,7 +93,7 @@ TEST_F(AlgebraTest, AJoinedSpanHasAnItemForEachDay) {
   const Text month_to_date =
       texts.joined(texts.date(algebra.item()), texts.span(algebra.month_start(today), today), ",");
 
-  EXPECT_EQ(texts.render(month_to_date, {plan::parse_date("2016-03-02").value()}),
+  EXPECT_EQ(texts.render(month_to_date, {time::parse_date("2016-03-02").value()}),
             "2016-03-01,2016-03-02");
   EXPECT_FALSE(texts.variables(month_to_date).item);
 }
@@ -128,8 +128,8 @@ TEST_F(AlgebraTest, AProbeFollowsDigitsThroughAStringOperation) {
 
 TEST_F(AlgebraTest, AZoneThatKeepsItsOffsetIsOnlyAShift) {
   const Number wall = algebra.multiply(algebra.run_day(), 86400);
-  const plan::Zone tokyo = plan::Zone::find("Asia/Tokyo").value();
-  const plan::Zone berlin = plan::Zone::find("Europe/Berlin").value();
+  const time::Zone tokyo = time::Zone::find("Asia/Tokyo").value();
+  const time::Zone berlin = time::Zone::find("Europe/Berlin").value();
 
   EXPECT_EQ(algebra.to_instant(tokyo, wall), algebra.subtract(wall, 9 * 3600));
   EXPECT_EQ(algebra.to_wall(tokyo, wall), algebra.add(wall, 9 * 3600));

@@ -6,24 +6,25 @@
 #include <gmock/gmock.h>
 
 #include "compiler/ir/program.h"
-#include "runtime/plan/calls.h"
-#include "runtime/plan/cron.h"
+#include "runtime/el/calls.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/readiness.h"
+#include "runtime/plan/schedule.h"
+#include "runtime/time/cron.h"
 
 namespace pwc::plan {
 namespace {
 
 using testing::ElementsAre;
 
-Instant midnight(const char* date) {
-  return parse_date(date).value_or(0) * seconds_per_day;
+time::Instant midnight(const char* date) {
+  return time::parse_date(date).value_or(0) * time::seconds_per_day;
 }
 
-std::vector<std::string> firings(const Cron& cron, const char* from, const char* until) {
+std::vector<std::string> firings(const time::Cron& cron, const char* from, const char* until) {
   std::vector<std::string> times;
-  for (const Instant time : cron.between(midnight(from), midnight(until))) {
-    times.push_back(format_instant(time));
+  for (const time::Instant time : cron.between(midnight(from), midnight(until))) {
+    times.push_back(time::format_instant(time));
   }
   return times;
 }
@@ -31,7 +32,7 @@ std::vector<std::string> firings(const Cron& cron, const char* from, const char*
 constexpr std::uint16_t all_months = 0x1FFE;
 
 TEST(Cron, NearestWeekdayStaysInItsMonthAndNeedsTheDay) {
-  const Cron cron{
+  const time::Cron cron{
       .minutes = 1, .hours = 1, .months = all_months, .days = 1U << 31, .moves_off_weekend = true};
 
   EXPECT_THAT(firings(cron, "2021-01-01", "2021-06-01"),
@@ -39,16 +40,16 @@ TEST(Cron, NearestWeekdayStaysInItsMonthAndNeedsTheDay) {
 }
 
 TEST(Cron, CountsWhatItLists) {
-  const Cron cron{.minutes = (1ULL << 5) | (1ULL << 50),
-                  .hours = (1U << 0) | (1U << 23),
-                  .months = all_months,
-                  .days_before_last = 2,
-                  .weekdays = 1U << 5,
-                  .offset = 9 * 3600};
+  const time::Cron cron{.minutes = (1ULL << 5) | (1ULL << 50),
+                        .hours = (1U << 0) | (1U << 23),
+                        .months = all_months,
+                        .days_before_last = 2,
+                        .weekdays = 1U << 5,
+                        .offset = 9 * 3600};
 
-  for (Instant from = midnight("2020-02-20"); from < midnight("2020-03-01"); from += 4500) {
-    const Instant until = from + 41 * seconds_per_day + 600;
-    const std::vector<Instant> times = cron.between(from, until);
+  for (time::Instant from = midnight("2020-02-20"); from < midnight("2020-03-01"); from += 4500) {
+    const time::Instant until = from + 41 * time::seconds_per_day + 600;
+    const std::vector<time::Instant> times = cron.between(from, until);
 
     EXPECT_EQ(cron.count_between(from, until), std::ssize(times));
     EXPECT_EQ(cron.first_between(from, until), times.front());
@@ -57,17 +58,20 @@ TEST(Cron, CountsWhatItLists) {
 
 TEST(Cron, CountsWhatItListsOverCenturies) {
   const std::array crons{
-      Cron{.months = 1U << 2, .days = 1U << 29},
-      Cron{.months = all_months, .days = 1U << 31, .moves_off_weekend = true},
-      Cron{.months = all_months, .days_before_last = 0, .weekdays = 1U << 5, .week = 5},
-      Cron{.months = all_months, .weekdays = 1U << 1, .week = Cron::last_week, .offset = -3600}};
+      time::Cron{.months = 1U << 2, .days = 1U << 29},
+      time::Cron{.months = all_months, .days = 1U << 31, .moves_off_weekend = true},
+      time::Cron{.months = all_months, .days_before_last = 0, .weekdays = 1U << 5, .week = 5},
+      time::Cron{.months = all_months,
+                 .weekdays = 1U << 1,
+                 .week = time::Cron::last_week,
+                 .offset = -3600}};
 
-  for (Cron cron : crons) {
+  for (time::Cron cron : crons) {
     cron.minutes = 1;
     cron.hours = 1;
 
     for (const char* until : {"2000-01-01", "2101-03-01", "2400-01-01", "2903-07-31"}) {
-      const Instant from = midnight("1999-12-31") + 60;
+      const time::Instant from = midnight("1999-12-31") + 60;
       EXPECT_EQ(cron.count_between(from, midnight(until)),
                 std::ssize(cron.between(from, midnight(until))))
           << until;
@@ -75,14 +79,31 @@ TEST(Cron, CountsWhatItListsOverCenturies) {
   }
 }
 
+TEST(Schedule, NumbersActionsFromTheStartAndStopsBeforeTheEnd) {
+  const Periodic hourly{
+      {midnight("2010-01-01") + 22 * time::seconds_per_hour, 60, time::Recurrence::Unit::Minute},
+      midnight("2010-01-02") + 2 * time::seconds_per_hour};
+  const std::vector<Moment> runs = runs_on(
+      hourly, {*time::parse_date("2010-01-02"), *time::parse_date("2010-01-09")}, time::Zone());
+
+  ASSERT_EQ(runs.size(), 2);
+  EXPECT_EQ(runs[0], (Moment{*time::parse_date("2010-01-02"), midnight("2010-01-02"), 3}));
+  EXPECT_EQ(runs[1].number, 4);
+}
+
+TEST(FlagPath, CollapsesDoubledSlashes) {
+  EXPECT_EQ(flag_path("hdfs://nn/a//b/", "_DONE"), "hdfs://nn/a/b/_DONE");
+  EXPECT_EQ(flag_path("file:///a", ""), "file:///a");
+}
+
 TEST(Calls, WritePartitionsAsOozieDoes) {
   const std::string uris = "hcat://a:1,hcat://b:1/db/t/day=9;in=us,hcat://a:1/db/t/day=10;in=us";
 
-  EXPECT_EQ(call(Function::PartitionFilter, {uris, "pig"}, nullptr),
+  EXPECT_EQ(el::call(el::Function::PartitionFilter, {uris, "pig"}, nullptr),
             "(day=='9' AND in=='us') OR (day=='10' AND in=='us')");
-  EXPECT_EQ(call(Function::PartitionMinimum, {uris, "day"}, nullptr), "10");
-  EXPECT_EQ(call(Function::PartitionList, {"hcat://a/db/t/x=1;y=2"}, nullptr), "'x=1,y=2'");
-  EXPECT_EQ(call(Function::UrlEncode, {"a b/é"}, nullptr), "a+b%2F%C3%A9");
+  EXPECT_EQ(el::call(el::Function::PartitionMinimum, {uris, "day"}, nullptr), "10");
+  EXPECT_EQ(el::call(el::Function::PartitionList, {"hcat://a/db/t/x=1;y=2"}, nullptr), "'x=1,y=2'");
+  EXPECT_EQ(el::call(el::Function::UrlEncode, {"a b/é"}, nullptr), "a+b%2F%C3%A9");
 }
 
 // Daily instances `NAME/0`, `NAME/1`..., and an action whose nominal time is that of instance 10.
@@ -96,7 +117,7 @@ class Inputs : public testing::Test {
   void add_search(const std::string& name, Search::Direction direction, int nearest, int farthest) {
     ir::Algebra& algebra = program.algebra();
     const Search search{direction,
-                        algebra.store(Recurrence{}),
+                        algebra.store(time::Recurrence{}),
                         uri_of(name),
                         algebra.store(nearest),
                         algebra.store(farthest),
@@ -107,8 +128,8 @@ class Inputs : public testing::Test {
   Readiness check(const std::set<std::string>& existing, std::int64_t minutes_waited = 0) {
     const auto is_there = [&](const Event& /*input*/, const std::string& /*uri*/,
                               const std::string& path) { return existing.contains(path); };
-    return check_inputs(program.plan().expressions, action, {.time = 10 * seconds_per_day},
-                        12 * seconds_per_day, minutes_waited, is_there);
+    return check_inputs(program.plan().expressions, action, {.time = 10 * time::seconds_per_day},
+                        12 * time::seconds_per_day, minutes_waited, is_there);
   }
 
   TextId uri_of(const std::string& name) {
@@ -147,7 +168,7 @@ TEST_F(Inputs, OrTakesTheFirstWholeInput) {
   EXPECT_FALSE(check({"a/1", "b/2"}).is_ready);
 
   const Readiness ready = check({"a/1", "b/1", "b/2"});
-  const TextId found = texts().store(texts().call(Function::FoundUris, {"in"}));
+  const TextId found = texts().store(texts().call(el::Function::FoundUris, {"in"}));
   EXPECT_EQ(render(program.plan().expressions, found, {.facts = &ready.facts}), "b/2,b/1");
   EXPECT_EQ(render(program.plan().expressions, found, {}), "${coord:dataIn('in')}");
 }

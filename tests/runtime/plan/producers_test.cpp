@@ -14,7 +14,7 @@ namespace pwc::plan {
 namespace {
 
 // 2015-12-01 to 2017-01-31.
-constexpr DateRange dates{16770, 17197};
+constexpr time::DateRange dates{16770, 17197};
 
 class RandomProducts {
  public:
@@ -44,14 +44,15 @@ class RandomProducts {
 
   Schedule daily() {
     const std::int64_t every = std::array{1, 1, 7, 30}[pick(4)];
-    return Daily{DaySet::where(dates, [&](Day day) { return day % every == 0; })};
+    return Daily{time::DaySet::where(dates, [&](time::Day day) { return day % every == 0; })};
   }
 
   Schedule periodic() {
-    const Instant start = (dates.first + 1 + pick(99)) * seconds_per_day + pick(24) * 3600;
-    const Recurrence every_nine_hours{start, 540, Recurrence::Unit::Minute, berlin_};
-    const Recurrence monthly{start, 1, Recurrence::Unit::Month, berlin_};
-    return Periodic{pick(2) == 0 ? every_nine_hours : monthly, start + 200 * seconds_per_day};
+    const time::Instant start =
+        (dates.first + 1 + pick(99)) * time::seconds_per_day + pick(24) * 3600;
+    const time::Recurrence every_nine_hours{start, 540, time::Recurrence::Unit::Minute, berlin_};
+    const time::Recurrence monthly{start, 1, time::Recurrence::Unit::Month, berlin_};
+    return Periodic{pick(2) == 0 ? every_nine_hours : monthly, start + 200 * time::seconds_per_day};
   }
 
   Entry entry(ir::Number day) {
@@ -97,7 +98,7 @@ class RandomProducts {
   }
 
   std::mt19937 random_;
-  Zone berlin_ = Zone::find("Europe/Berlin").value_or(Zone());
+  time::Zone berlin_ = time::Zone::find("Europe/Berlin").value_or(time::Zone());
   ir::Program program_{Plan{.zone = berlin_, .dates = dates}};
   ir::Algebra& algebra_ = program_.algebra();
   ir::Texts& texts_ = program_.texts();
@@ -109,8 +110,8 @@ struct Made {
 };
 
 // `made` is in the order of `runs_on`.
-std::vector<Run> by_the_rule(const std::vector<Made>& made, Day day) {
-  Day latest_undated = INT32_MIN;
+std::vector<Run> by_the_rule(const std::vector<Made>& made, time::Day day) {
+  time::Day latest_undated = INT32_MIN;
   for (const auto& [run, is_undated] : made) {
     if (is_undated && run.moment.day <= day) {
       latest_undated = run.moment.day;
@@ -119,7 +120,7 @@ std::vector<Run> by_the_rule(const std::vector<Made>& made, Day day) {
 
   std::vector<Run> runs;
   for (const auto& [run, is_undated] : made) {
-    const Day made_on = run.moment.day;
+    const time::Day made_on = run.moment.day;
     const bool counts = made_on <= day ? !is_undated || made_on == latest_undated
                                        : made_on == made[0].run.moment.day;
     if (counts && (runs.empty() || runs.back() != run)) {
@@ -154,9 +155,9 @@ TEST(Producers, AgreeWithExpandingEveryDate) {
         name = "p_Mon";
       }
 
-      const Day day = dates.first - 5 + project.pick(dates.size() + 10);
+      const time::Day day = dates.first - 5 + project.pick(dates.size() + 10);
       ASSERT_EQ(producers.of({name}, day), by_the_rule(made[name], day))
-          << "seed " << seed << ": `" << name << "` on " << format_date(day);
+          << "seed " << seed << ": `" << name << "` on " << time::format_date(day);
     }
   }
 }
@@ -166,13 +167,13 @@ TEST(Producers, FindOneActionAmongAThousandYears) {
   ir::Algebra& algebra = program.algebra();
   ir::Texts& texts = program.texts();
 
-  const Recurrence hourly{0, 60, Recurrence::Unit::Minute};
+  const time::Recurrence hourly{0, 60, time::Recurrence::Unit::Minute};
   const ir::Number instance =
       algebra.instance_at(hourly, algebra.instance_index(hourly, algebra.run_time()));
   const ir::Text uri = "hdfs://logs/" + texts.date(algebra.day_of(instance)) + "/" +
                        texts.digits(algebra.hour(instance), 2);
 
-  const Instant end = first_of_month(3000, 1) * seconds_per_day;
+  const time::Instant end = time::first_of_month(3000, 1) * time::seconds_per_day;
   program.add_job(
       {.schedule = program.add_schedule(Periodic{hourly, end}), .products = {{texts.store(uri)}}},
       {});
@@ -181,7 +182,7 @@ TEST(Producers, FindOneActionAmongAThousandYears) {
   const std::vector<plan::Run> runs = producers.of({"hdfs://logs/2999-02-28/07"}, dates.first);
 
   ASSERT_EQ(runs.size(), 1);
-  EXPECT_EQ(format_instant(runs[0].moment.time), "2999-02-28T07:00Z");
+  EXPECT_EQ(time::format_instant(runs[0].moment.time), "2999-02-28T07:00Z");
   EXPECT_TRUE(producers.of({"hdfs://logs/2999-02-29/07"}, dates.first).empty());
   EXPECT_TRUE(producers.of({"hdfs://logs/2999-02-28/7"}, dates.first).empty());
 }
@@ -194,8 +195,8 @@ Plan making_times_of_day(std::int64_t every_minutes) {
 
   const ir::Text path = "/data/" + texts.digits(algebra.hour(algebra.run_time()), 2) + "/" +
                         texts.digits(algebra.minute(algebra.run_time()), 2);
-  const Periodic schedule{Recurrence{0, every_minutes, Recurrence::Unit::Minute},
-                          first_of_month(9999, 1) * seconds_per_day};
+  const Periodic schedule{time::Recurrence{0, every_minutes, time::Recurrence::Unit::Minute},
+                          time::first_of_month(9999, 1) * time::seconds_per_day};
 
   program.add_job({.schedule = program.add_schedule(schedule), .products = {{texts.store(path)}}},
                   {});
@@ -214,17 +215,17 @@ TEST(Producers, FindANameWithoutAYearThatComesRoundAfterYears) {
   const std::vector<plan::Run> runs = Producers(plan).of({"/data/23/07"}, 0);
 
   ASSERT_EQ(runs.size(), 1);
-  EXPECT_EQ(format_instant(runs[0].moment.time), "1973-10-19T23:07Z");
+  EXPECT_EQ(time::format_instant(runs[0].moment.time), "1973-10-19T23:07Z");
 }
 
 TEST(ProductNames, UrisStartWithAScheme) {
-  EXPECT_TRUE(is_uri("hdfs://host/logs"));
-  EXPECT_TRUE(is_uri("s3a://bucket"));
-  EXPECT_TRUE(is_uri("file:///data"));
-  EXPECT_FALSE(is_uri(""));
-  EXPECT_FALSE(is_uri("://logs"));
-  EXPECT_FALSE(is_uri("/data/logs"));
-  EXPECT_FALSE(is_uri("copy of hdfs://logs"));
+  EXPECT_TRUE(support::is_uri("hdfs://host/logs"));
+  EXPECT_TRUE(support::is_uri("s3a://bucket"));
+  EXPECT_TRUE(support::is_uri("file:///data"));
+  EXPECT_FALSE(support::is_uri(""));
+  EXPECT_FALSE(support::is_uri("://logs"));
+  EXPECT_FALSE(support::is_uri("/data/logs"));
+  EXPECT_FALSE(support::is_uri("copy of hdfs://logs"));
 }
 
 TEST(ProductNames, ExternalPatternsCoverTheWholeName) {

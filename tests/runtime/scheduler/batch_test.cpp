@@ -207,7 +207,7 @@ std::map<std::string, std::vector<std::string>> starts_over(const Project& proje
   World world;
 
   for (int step = 0; step <= 104; ++step) {
-    const std::string now = plan::format_instant(instant_of(midnight) + step * 1800);
+    const std::string now = time::format_instant(instant_of(midnight) + step * 1800);
     for (const std::string& id : world.tick(project, now, midnight.substr(0, 10))) {
       starts[id].push_back(now);
     }

@@ -91,14 +91,14 @@ TEST(Actions, RunOnceAcrossBothClockChanges) {
     project.add(CoordinatorSpec{.name = "hourly", .start = date + "T00:00Z", .actions = 48})
         .add(CoordinatorSpec{.name = "daily",
                              .start = date + "T01:30Z",
-                             .unit = plan::Recurrence::Unit::Day,
+                             .unit = time::Recurrence::Unit::Day,
                              .count = 1});
     World world;
 
     std::multiset<std::string> started;
     for (int hour = 0; hour < 52; ++hour) {
       const Ids ids =
-          world.tick(project, plan::format_instant(instant_of(date + "T00:00Z") + hour * 3600));
+          world.tick(project, time::format_instant(instant_of(date + "T00:00Z") + hour * 3600));
       started.insert(ids.begin(), ids.end());
       EXPECT_EQ(started.count("hourly@" + std::to_string(hour + 1)), hour < 48 ? 1 : 0);
     }

@@ -4,11 +4,11 @@
 
 namespace pwc::scheduler::testing {
 
-plan::Day day_of(const std::string& date) {
-  return plan::floor_divide(instant_of(date + "T00:00Z"), plan::seconds_per_day);
+time::Day day_of(const std::string& date) {
+  return time::floor_divide(instant_of(date + "T00:00Z"), time::seconds_per_day);
 }
 
-plan::Instant instant_of(const std::string& time) {
+time::Instant instant_of(const std::string& time) {
   absl::Time parsed;
   if (!absl::ParseTime("%Y-%m-%dT%H:%M%Ez", time, &parsed, nullptr)) {
     throw std::invalid_argument(time);
@@ -18,7 +18,7 @@ plan::Instant instant_of(const std::string& time) {
 
 Project::Project(const std::string& zone, const std::string& name)
     : program_({.project = name,
-                .zone = plan::Zone::find(zone).value_or(plan::Zone()),
+                .zone = time::Zone::find(zone).value_or(time::Zone()),
                 .dates = {day_of("2026-12-01"), day_of("2027-12-31")}}) {}
 
 plan::Entry Project::entry(const Dated& product) {
@@ -38,7 +38,7 @@ Project& Project::add(const BatchSpec& spec) {
   plan::Batch batch{
       .steps = {{id.text, texts.intern("sh")}}, .priority = spec.priority, .state = spec.state};
   if (spec.start_after) {
-    const ir::Number midnight = algebra.multiply(algebra.run_day(), plan::seconds_per_day);
+    const ir::Number midnight = algebra.multiply(algebra.run_day(), time::seconds_per_day);
     batch.start_after = algebra.store(algebra.add(midnight, *spec.start_after));
   }
 
@@ -50,7 +50,7 @@ Project& Project::add(const BatchSpec& spec) {
     }
   }
 
-  const plan::Daily daily{plan::DaySet(plan().dates), spec.time_of_day, spec.period};
+  const plan::Daily daily{time::DaySet(plan().dates), spec.time_of_day, spec.period};
   plan::Job job{.name = texts.intern(spec.name),
                 .id = id.text,
                 .schedule = program_.add_schedule(daily),
@@ -74,8 +74,8 @@ Project& Project::add(const CoordinatorSpec& spec) {
   ir::Algebra& algebra = program_.algebra();
   ir::Texts& texts = program_.texts();
 
-  const plan::Recurrence actions{instant_of(spec.start), spec.count, spec.unit, plan().zone};
-  const plan::Recurrence instances{instant_of(spec.start), 60, plan::Recurrence::Unit::Minute};
+  const time::Recurrence actions{instant_of(spec.start), spec.count, spec.unit, plan().zone};
+  const time::Recurrence instances{instant_of(spec.start), 60, time::Recurrence::Unit::Minute};
   const ir::Number current = algebra.instance_index(instances, algebra.run_time());
 
   plan::Job job{

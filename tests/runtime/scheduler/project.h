@@ -44,7 +44,7 @@ struct BatchSpec {
 struct CoordinatorSpec {
   std::string name;
   std::string start = "2027-01-01T00:00Z";
-  plan::Recurrence::Unit unit = plan::Recurrence::Unit::Minute;
+  time::Recurrence::Unit unit = time::Recurrence::Unit::Minute;
   std::int64_t count = 60;
   int actions = 3;
   plan::Controls controls;
@@ -58,8 +58,8 @@ struct CoordinatorSpec {
   bool takes_any = false;
 };
 
-plan::Day day_of(const std::string& date);
-plan::Instant instant_of(const std::string& time);
+time::Day day_of(const std::string& date);
+time::Instant instant_of(const std::string& time);
 
 class Project {
  public:

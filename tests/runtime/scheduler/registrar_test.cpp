@@ -21,7 +21,7 @@ class LargeRegistration : public ::testing::Test {
         store_(world_.open_store()) {}
 
   Choice ten_days() const {
-    const plan::Day first = day_of("2027-01-01");
+    const time::Day first = day_of("2027-01-01");
     return {list_runs(project_.plan(), {first, first + 9}), first};
   }
 

@@ -13,7 +13,7 @@ namespace pwc::scheduler::testing {
 class WatchedStore final : public store::Store {
  public:
   using Record = store::Record;
-  using Day = plan::Day;
+  using Day = time::Day;
 
   explicit WatchedStore(std::unique_ptr<Store> real) : real_(std::move(real)) {}
 
@@ -87,11 +87,11 @@ class WatchedStore final : public store::Store {
 
   std::optional<Record> find(const store::RunKey& key) override { return real_->find(key); }
 
-  std::optional<Record> find(std::string_view id, plan::DateRange dates) override {
+  std::optional<Record> find(std::string_view id, time::DateRange dates) override {
     return real_->find(id, dates);
   }
 
-  void for_each(plan::DateRange dates, const std::function<void(const Record&)>& visit) override {
+  void for_each(time::DateRange dates, const std::function<void(const Record&)>& visit) override {
     real_->for_each(dates, visit);
   }
 

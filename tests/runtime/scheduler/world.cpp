@@ -67,7 +67,7 @@ Runtime::Runtime(World& world, const Project& project)
       release_{project.plan(), plan_file_, {"host", "/jobs.plan"}} {}
 
 void Runtime::begin_run(const std::string& dates, const Policy& policy) {
-  const plan::DateRange range = plan::parse_dates(dates).value_or(plan::DateRange());
+  const time::DateRange range = time::parse_dates(dates).value_or(time::DateRange());
   const Choice choice{list_runs(release_.plan, range), range.first};
 
   Registrar(release_, store).enter_or_restart(choice);
@@ -75,7 +75,7 @@ void Runtime::begin_run(const std::string& dates, const Policy& policy) {
 }
 
 void Runtime::begin_tick(const std::string& since, std::size_t slots) {
-  Registrar(release_, store).enter_due({world_.time, plan::parse_date(since)});
+  Registrar(release_, store).enter_due({world_.time, time::parse_date(since)});
   begin({},
         {.slots = slots, .timing = Timing::Due, .waits = false, .takes = [](const JobRecord& job) {
            return job.is_ticked;

@@ -21,8 +21,8 @@ using namespace std::string_literals;
 
 constexpr ProjectId own_project{1};
 
-Record run_of(const std::string& id, plan::Day date = 1, State state = State::Waiting) {
-  return {.key = {date * plan::seconds_per_day, id},
+Record run_of(const std::string& id, time::Day date = 1, State state = State::Waiting) {
+  return {.key = {date * time::seconds_per_day, id},
           .id = id,
           .job = "job",
           .date = date,

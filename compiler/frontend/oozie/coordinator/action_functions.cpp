@@ -7,7 +7,7 @@
 
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/coordinator/time_functions.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -70,10 +70,10 @@ ir::Text call_hcatalog_function(const el::Call& call, const Event& event, ir::Pr
   const ir::Text uris = event.joined_uris(program);
 
   if (call.name == "coord:dataOutPartitions") {
-    return texts.call(plan::Function::PartitionList, {uris});
+    return texts.call(pwc::el::Function::PartitionList, {uris});
   }
   if (call.name == "coord:dataInPartitionFilter") {
-    return texts.call(plan::Function::PartitionFilter, {uris, call.word(1)});
+    return texts.call(pwc::el::Function::PartitionFilter, {uris, call.word(1)});
   }
 
   if (call.name == "coord:dataInPartitions") {
@@ -83,14 +83,14 @@ ir::Text call_hcatalog_function(const el::Call& call, const Event& event, ir::Pr
       throw el::Refusal{
           "`coord:dataInPartitions` takes an input of one instance, and 'hive-export'"};
     }
-    return texts.call(plan::Function::PartitionExport, {uris});
+    return texts.call(pwc::el::Function::PartitionExport, {uris});
   }
 
   // The one value of an output is also its least.
   require_partition_key(event, call.word(1));
   const bool is_maximum = call.name == "coord:dataInPartitionMax";
   return texts.call(
-      is_maximum ? plan::Function::PartitionMaximum : plan::Function::PartitionMinimum,
+      is_maximum ? pwc::el::Function::PartitionMaximum : pwc::el::Function::PartitionMinimum,
       {uris, call.word(1)});
 }
 
@@ -104,8 +104,8 @@ el::Value ActionFunctions::operator()(const el::Call& call) const {
   }
   if (call.name == "coord:actualTime") {
     ir::Algebra& algebra = program.algebra();
-    const ir::Number minutes = algebra.divide(algebra.actual_time(), plan::seconds_per_minute);
-    return time_value(program, algebra.multiply(minutes, plan::seconds_per_minute), clock);
+    const ir::Number minutes = algebra.divide(algebra.actual_time(), time::seconds_per_minute);
+    return time_value(program, algebra.multiply(minutes, time::seconds_per_minute), clock);
   }
   if (call.name == "coord:name") {
     return name;
@@ -122,7 +122,7 @@ el::Value ActionFunctions::operator()(const el::Call& call) const {
 
   if (call.name == "coord:dataIn" && logic.names.contains(event_name) &&
       std::ranges::count(inputs, event_name, &Event::name) == 0) {
-    return el::Value::of_string(program.texts().call(plan::Function::FoundUris, {event_name}));
+    return el::Value::of_string(program.texts().call(pwc::el::Function::FoundUris, {event_name}));
   }
 
   const Event& event =

@@ -17,11 +17,11 @@ struct UriField {
 };
 
 constexpr auto uri_fields = std::to_array<UriField>({
-    {"YEAR", 360 * plan::seconds_per_day},
-    {"MONTH", 28 * plan::seconds_per_day},
-    {"DAY", plan::seconds_per_day},
-    {"HOUR", plan::seconds_per_hour},
-    {"MINUTE", plan::seconds_per_minute},
+    {"YEAR", 360 * time::seconds_per_day},
+    {"MONTH", 28 * time::seconds_per_day},
+    {"DAY", time::seconds_per_day},
+    {"HOUR", time::seconds_per_hour},
+    {"MINUTE", time::seconds_per_minute},
 });
 
 // A daily job may count in quarters of an hour to reach its one daily path.
@@ -80,7 +80,7 @@ std::optional<std::int64_t> resolution_of(const UriPattern& pattern) {
 }
 
 bool names_each_instance(const Event& event) {
-  const std::optional<plan::Recurrence>& instances = event.dataset->instances;
+  const std::optional<time::Recurrence>& instances = event.dataset->instances;
   const std::int64_t period =
       instances ? approximate_seconds(instances->count, instances->unit) : 0;
 

@@ -13,7 +13,7 @@
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -104,7 +104,7 @@ class JobBuilder {
 
   // The runtime would look on this host for data that is on a cluster.
   void check_places(const workflow::Compiled& compiled) {
-    const std::string scheme = plan::scheme_of(compiled.name_node.literal());
+    const std::string scheme = support::scheme_of(compiled.name_node.literal());
     const bool is_on_cluster = compiled.name_node != ir::Text() && scheme != "file";
 
     for (const Event& input : inputs_) {
@@ -138,7 +138,7 @@ class JobBuilder {
         if (event.dataset != nullptr && name_node.is_constant()) {
           const Written& uri = event.dataset->uri_template;
           workflow::check_bypassed_mount(uri.word(),
-                                         plan::on_name_node(uri.word(), name_node.literal()),
+                                         support::on_name_node(uri.word(), name_node.literal()),
                                          uri.span, reader_.session().context);
         }
       }

@@ -21,7 +21,7 @@ struct Start {
   Written name;
 
   // From its bundle.
-  std::optional<plan::Instant> kick_off;
+  std::optional<time::Instant> kick_off;
   bool is_critical = false;
 };
 

@@ -11,23 +11,23 @@ namespace pwc::frontend::oozie::coordinator {
 namespace {
 
 bool survives_rotation(std::uint64_t set, std::int64_t by, int size) {
-  const std::int64_t shift = plan::floor_modulo(by, size);
+  const std::int64_t shift = time::floor_modulo(by, size);
   const std::uint64_t all = (std::uint64_t{1} << size) - 1;
   return (((set << shift) | (set >> (size - shift))) & all) == set;
 }
 
 // Whether the cron fires at the same instants on a clock that is `seconds` ahead.
-bool is_indifferent(const plan::Cron& cron, std::int64_t seconds) {
+bool is_indifferent(const time::Cron& cron, std::int64_t seconds) {
   const bool fires_daily =
       std::popcount(cron.months) == 12 &&
       (std::popcount(cron.days) == 31 ||
-       (std::popcount(cron.weekdays) == 7 && cron.week == plan::Cron::every_week));
+       (std::popcount(cron.weekdays) == 7 && cron.week == time::Cron::every_week));
 
   if (seconds == 0 || !fires_daily) {
     return seconds == 0;
   }
-  if (seconds % plan::seconds_per_hour == 0) {
-    return survives_rotation(cron.hours, seconds / plan::seconds_per_hour, 24);
+  if (seconds % time::seconds_per_hour == 0) {
+    return survives_rotation(cron.hours, seconds / time::seconds_per_hour, 24);
   }
 
   // What fires every hour is rarely meant for a minute of the local clock.
@@ -36,7 +36,7 @@ bool is_indifferent(const plan::Cron& cron, std::int64_t seconds) {
 
 }  // namespace
 
-void check_cron_ignores_timezone(const plan::Cron& cron, const Written& frequency,
+void check_cron_ignores_timezone(const time::Cron& cron, const Written& frequency,
                                  const Written& zone_name, const Timetable& timetable,
                                  Reader& reader) {
   const auto is_harmless = [&](std::int64_t offset) {
@@ -51,9 +51,9 @@ void check_cron_ignores_timezone(const plan::Cron& cron, const Written& frequenc
                     fmt::format("the cron `{}` is read in {}, not in {}", frequency.word(),
                                 timetable.clock.name(), zone_name.word()));
 
-  for (const plan::Instant time : timetable.samples()) {
+  for (const time::Instant time : timetable.samples()) {
     if (!is_harmless(timetable.zone.offset_at(time))) {
-      const std::string local = plan::format_wall_time(timetable.zone.to_wall(time));
+      const std::string local = time::format_wall_time(timetable.zone.to_wall(time));
       found.note(zone_name.origin(),
                  fmt::format("the action of {} is at {} here", timetable.clock.format(time),
                              local.substr(11, 5)));

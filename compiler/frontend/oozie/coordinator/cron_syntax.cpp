@@ -93,7 +93,7 @@ std::uint64_t parse_list(const std::string& text, const CronField& field) {
 }
 
 // A list, `15W`, `L`, `L-3`, `LW` or `L-3W`.
-void parse_days(std::string text, plan::Cron& cron) {
+void parse_days(std::string text, time::Cron& cron) {
   cron.moves_off_weekend = text.ends_with('W');
   if (cron.moves_off_weekend) {
     text.pop_back();
@@ -111,7 +111,7 @@ void parse_days(std::string text, plan::Cron& cron) {
 }
 
 // A list, `6#3`, `6L`, or `L` for Saturday.
-void parse_weekdays(const std::string& text, plan::Cron& cron) {
+void parse_weekdays(const std::string& text, time::Cron& cron) {
   std::uint64_t set = 0;
 
   if (text == "L") {
@@ -121,7 +121,7 @@ void parse_weekdays(const std::string& text, plan::Cron& cron) {
     cron.week = static_cast<std::int8_t>(parse_bounded(text.substr(mark + 1), "week", 1, 5));
   } else if (text.ends_with('L')) {
     set = 1U << parse_value(text.substr(0, text.size() - 1), weekday_field);
-    cron.week = plan::Cron::last_week;
+    cron.week = time::Cron::last_week;
   } else {
     set = parse_list(text, weekday_field);
   }
@@ -130,7 +130,7 @@ void parse_weekdays(const std::string& text, plan::Cron& cron) {
 
 }  // namespace
 
-plan::Cron parse_cron(std::string_view text) {
+time::Cron parse_cron(std::string_view text) {
   const std::vector<std::string> fields =
       absl::StrSplit(absl::AsciiStrToUpper(std::string(text)), ' ');
   if (fields.size() != 5) {
@@ -139,7 +139,7 @@ plan::Cron parse_cron(std::string_view text) {
         .help = fields.size() == 6 ? "leave out the seconds: the first field is the minute" : ""};
   }
 
-  plan::Cron cron;
+  time::Cron cron;
   cron.minutes = parse_list(fields[0], minute_field);
   cron.hours = static_cast<std::uint32_t>(parse_list(fields[1], hour_field));
   cron.months = static_cast<std::uint16_t>(parse_list(fields[3], month_field));

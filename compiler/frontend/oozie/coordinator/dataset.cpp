@@ -35,9 +35,9 @@ bool has_all_parts(const xml::Element& element, Reader& reader) {
   return true;
 }
 
-std::optional<plan::Instant> read_origin(const Written& initial, const Clock& clock,
+std::optional<time::Instant> read_origin(const Written& initial, const Clock& clock,
                                          Reader& reader) {
-  const std::optional<plan::Instant> origin = read_time(initial, clock, reader);
+  const std::optional<time::Instant> origin = read_time(initial, clock, reader);
 
   if (origin && *origin < 0) {
     reader.report(diagnostics::rules::invalid_value, initial,
@@ -88,9 +88,9 @@ Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& re
   dataset.done_flag = dataset.is_hcatalog() ? "" : done_flag.word();
   dataset.done_flag_span = done_flag.span;
 
-  const std::optional<plan::Instant> origin = read_origin(dataset.initial_instance, clock, reader);
-  const std::optional<plan::Zone> zone = read_zone(dataset.zone_name, reader);
-  dataset.zone = zone.value_or(plan::Zone());
+  const std::optional<time::Instant> origin = read_origin(dataset.initial_instance, clock, reader);
+  const std::optional<time::Zone> zone = read_zone(dataset.zone_name, reader);
+  dataset.zone = zone.value_or(time::Zone());
   dataset.instances = dataset.frequency.from(origin.value_or(0), dataset.zone, reader);
 
   if (!origin || !zone || !dataset.uri_template.is_known() || !done_flag.is_known()) {

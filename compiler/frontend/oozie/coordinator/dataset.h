@@ -7,7 +7,7 @@
 
 #include "compiler/frontend/oozie/coordinator/period.h"
 #include "compiler/frontend/oozie/coordinator/times.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
@@ -35,15 +35,15 @@ struct Dataset {
   std::string done_flag;
   source::Span done_flag_span;
 
-  plan::Zone zone;
+  time::Zone zone;
 
   // Nothing after a fault in any part.
-  std::optional<plan::Recurrence> instances;
+  std::optional<time::Recurrence> instances;
 
   // What `read_uri_pattern` gave, for the next event. An unused template is never evaluated.
   mutable std::optional<UriPattern> pattern;
 
-  bool is_hcatalog() const { return plan::scheme_of(uri_template.word()) == "hcat"; }
+  bool is_hcatalog() const { return support::scheme_of(uri_template.word()) == "hcat"; }
 };
 
 Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& reader);

@@ -6,11 +6,11 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-void check_day_in_minutes(const Period& frequency, const Written& zone_name, const plan::Zone& zone,
+void check_day_in_minutes(const Period& frequency, const Written& zone_name, const time::Zone& zone,
                           const Timetable& timetable, Reader& reader) {
   constexpr std::int64_t minutes_per_day = 1440;
 
-  if (frequency.unit != plan::Recurrence::Unit::Minute || !frequency.count ||
+  if (frequency.unit != time::Recurrence::Unit::Minute || !frequency.count ||
       *frequency.count % minutes_per_day != 0 || !timetable.first ||
       offsets_during(zone, *timetable.first, timetable.end).size() == 1) {
     return;

@@ -7,7 +7,7 @@
 
 #include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/instances.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -83,7 +83,7 @@ ir::Text Event::joined_uris(ir::Program& program) const {
   ir::Algebra& algebra = program.algebra();
   ir::Texts& texts = program.texts();
   if (!searches.empty()) {
-    return texts.call(plan::Function::FoundUris, {name});
+    return texts.call(pwc::el::Function::FoundUris, {name});
   }
 
   ir::Text joined;

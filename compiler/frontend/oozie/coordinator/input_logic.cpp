@@ -132,7 +132,7 @@ class LogicReader {
     }
   }
 
-  std::int64_t count_instances(const Event& input, plan::Instant time) const {
+  std::int64_t count_instances(const Event& input, time::Instant time) const {
     std::int64_t count = 0;
     for (const Selection& selection : input.selections) {
       const std::int64_t size = reader_.program.algebra().evaluate(selection.size, {.time = time});

@@ -10,7 +10,7 @@ namespace pwc::frontend::oozie::coordinator {
 using el::Meaning;
 using el::Value;
 
-InstanceFunctions::InstanceFunctions(const plan::Recurrence& instances, const plan::Zone& zone,
+InstanceFunctions::InstanceFunctions(const time::Recurrence& instances, const time::Zone& zone,
                                      const Timetable& timetable, Reader& reader)
     : instances_(instances),
       zone_(zone),
@@ -69,8 +69,8 @@ Value InstanceFunctions::offset(const el::Call& call) const {
   ir::Number up = algebra_.add(algebra_.instance_index(instances_, algebra_.subtract(exact, 1)), 1);
 
   // In the dataset's own unit, instances can be counted, which a short month cannot upset.
-  const bool is_elapsed = instances_.unit == plan::Recurrence::Unit::Minute &&
-                          unit.unit == plan::Recurrence::Unit::Day && zone_.fixed_offset();
+  const bool is_elapsed = instances_.unit == time::Recurrence::Unit::Minute &&
+                          unit.unit == time::Recurrence::Unit::Day && zone_.fixed_offset();
   if (unit.unit == instances_.unit || is_elapsed) {
     const ir::Number steps = algebra_.multiply(amount, is_elapsed ? 24 * 60 : 1);
     const std::int64_t count = instances_.count;
@@ -124,7 +124,7 @@ std::optional<ir::Number> InstanceFunctions::measure(const el::Call& call) const
   if (call.name == "coord:tzOffset") {
     const ir::Number there = algebra_.to_wall(zone_, now);
     const ir::Number here = algebra_.to_wall(timetable_.zone, now);
-    return algebra_.divide(algebra_.subtract(there, here), plan::seconds_per_minute);
+    return algebra_.divide(algebra_.subtract(there, here), time::seconds_per_minute);
   }
 
   if (call.name == "coord:hoursInDay") {
@@ -135,8 +135,8 @@ std::optional<ir::Number> InstanceFunctions::measure(const el::Call& call) const
 
     // Half an hour counts as one, so that a range of hours covers the whole day.
     const ir::Number seconds =
-        algebra_.add(algebra_.subtract(end, start), plan::seconds_per_hour - 1);
-    const ir::Number hours = algebra_.divide(seconds, plan::seconds_per_hour);
+        algebra_.add(algebra_.subtract(end, start), time::seconds_per_hour - 1);
+    const ir::Number hours = algebra_.divide(seconds, time::seconds_per_hour);
     return algebra_.maximum(0, algebra_.minimum(hours, 48));
   }
 

@@ -8,7 +8,7 @@ namespace pwc::frontend::oozie::coordinator {
 // `coord:current` and the other functions of an event's instances.
 class InstanceFunctions {
  public:
-  InstanceFunctions(const plan::Recurrence& instances, const plan::Zone& zone,
+  InstanceFunctions(const time::Recurrence& instances, const time::Zone& zone,
                     const Timetable& timetable, Reader& reader);
 
   el::Value operator()(const el::Call& call) const;
@@ -23,8 +23,8 @@ class InstanceFunctions {
   el::Value as_time(el::Value value) const;
   std::optional<ir::Number> measure(const el::Call& call) const;
 
-  const plan::Recurrence& instances_;
-  const plan::Zone& zone_;
+  const time::Recurrence& instances_;
+  const time::Zone& zone_;
   const Timetable& timetable_;
   Reader& reader_;
   ir::Algebra& algebra_;

@@ -23,7 +23,7 @@ constexpr std::string_view reversed_range = "the start-instance is later than th
 
 class InstanceReader {
  public:
-  InstanceReader(const plan::Recurrence& instances, const Timetable& timetable, Reader& reader,
+  InstanceReader(const time::Recurrence& instances, const Timetable& timetable, Reader& reader,
                  Event& event)
       : instances_(instances),
         timetable_(timetable),
@@ -186,7 +186,7 @@ class InstanceReader {
       return;
     }
 
-    for (const plan::Instant time : samples()) {
+    for (const time::Instant time : samples()) {
       if (algebra_.evaluate(selection.size, {.time = time}) > max_range_size) {
         is_sound_ = false;
         reader_.report(diagnostics::rules::limit, selection.span,
@@ -197,8 +197,8 @@ class InstanceReader {
     }
   }
 
-  std::vector<plan::Instant> samples() const {
-    std::vector<plan::Instant> times = timetable_.samples();
+  std::vector<time::Instant> samples() const {
+    std::vector<time::Instant> times = timetable_.samples();
     reader_.budget().spend(cost::operation * times.size());
     return times;
   }
@@ -250,7 +250,7 @@ class InstanceReader {
       return fault.offset == 0;
     }
 
-    for (const plan::Instant time : samples()) {
+    for (const time::Instant time : samples()) {
       if (algebra_.evaluate(fault, {.time = time}) == 0) {
         continue;
       }
@@ -271,7 +271,7 @@ class InstanceReader {
     return reader_.report(diagnostics::rules::invalid_instance, place, std::move(message));
   }
 
-  const plan::Recurrence& instances_;
+  const time::Recurrence& instances_;
   const Timetable& timetable_;
   Reader& reader_;
   Event& event_;
@@ -283,7 +283,7 @@ class InstanceReader {
 
 }  // namespace
 
-bool read_instances(const xml::Element& element, const plan::Recurrence& instances,
+bool read_instances(const xml::Element& element, const time::Recurrence& instances,
                     const Timetable& timetable, Reader& reader, Event& event) {
   if (element.children.size() > max_listed_instances) {
     reader

@@ -10,7 +10,7 @@
 namespace pwc::frontend::oozie::coordinator {
 namespace {
 
-using PeriodUnit = plan::Recurrence::Unit;
+using PeriodUnit = time::Recurrence::Unit;
 
 struct Amount {
   std::int64_t count;
@@ -58,7 +58,7 @@ Period add_in_minutes(const xml::Text& text, el::Place place, Reader& reader) {
 
 }  // namespace
 
-std::optional<plan::Recurrence> Period::from(plan::Instant origin, const plan::Zone& zone,
+std::optional<time::Recurrence> Period::from(time::Instant origin, const time::Zone& zone,
                                              Reader& reader) const {
   if (!written.is_known()) {
     return std::nullopt;
@@ -82,8 +82,8 @@ std::optional<plan::Recurrence> Period::from(plan::Instant origin, const plan::Z
   }
 
   // Minutes are elapsed time, so equal schedules in different zones are one.
-  return plan::Recurrence{origin, anchor == Anchor::Week ? *count * 7 : *count, unit,
-                          unit == PeriodUnit::Minute ? plan::Zone() : zone};
+  return time::Recurrence{origin, anchor == Anchor::Week ? *count * 7 : *count, unit,
+                          unit == PeriodUnit::Minute ? time::Zone() : zone};
 }
 
 Period read_period(const xml::Text& text, el::Place place, Reader& reader) {
@@ -104,7 +104,7 @@ Period read_period(const xml::Text& text, el::Place place, Reader& reader) {
 }
 
 ir::Number boundary(ir::Algebra& algebra, ir::Number instant, Period::Anchor anchor,
-                    ir::Number periods, const plan::Zone& zone) {
+                    ir::Number periods, const time::Zone& zone) {
   ir::Number day = algebra.day_of(algebra.to_wall(zone, instant));
 
   if (anchor == Period::Anchor::Month) {
@@ -114,7 +114,7 @@ ir::Number boundary(ir::Algebra& algebra, ir::Number instant, Period::Anchor anc
   } else {
     day = algebra.add(day, periods);
   }
-  return algebra.to_instant(zone, algebra.multiply(day, plan::seconds_per_day));
+  return algebra.to_instant(zone, algebra.multiply(day, time::seconds_per_day));
 }
 
 Period::Anchor anchor_of(std::string_view function) {
@@ -129,9 +129,9 @@ Period::Anchor anchor_of(std::string_view function) {
 
 std::int64_t approximate_seconds(std::int64_t count, PeriodUnit unit) {
   if (unit == PeriodUnit::Minute) {
-    return count * plan::seconds_per_minute;
+    return count * time::seconds_per_minute;
   }
-  return count * plan::seconds_per_day * (unit == PeriodUnit::Month ? 30 : 1);
+  return count * time::seconds_per_day * (unit == PeriodUnit::Month ? 30 : 1);
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "compiler/frontend/oozie/submission/reader.h"
-#include "runtime/plan/recurrence.h"
+#include "runtime/time/recurrence.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
@@ -19,11 +19,11 @@ struct Period {
   // Nothing when the text is no integer.
   std::optional<std::int64_t> count;
 
-  plan::Recurrence::Unit unit = plan::Recurrence::Unit::Minute;
+  time::Recurrence::Unit unit = time::Recurrence::Unit::Minute;
   Anchor anchor = Anchor::None;
 
   // Nothing, and a finding, unless the count is a positive integer.
-  std::optional<plan::Recurrence> from(plan::Instant origin, const plan::Zone& zone,
+  std::optional<time::Recurrence> from(time::Instant origin, const time::Zone& zone,
                                        Reader& reader) const;
 };
 
@@ -32,12 +32,12 @@ Period read_period(const xml::Text& text, el::Place place, Reader& reader);
 // The midnight in `zone` that starts the day, week or month which lies `periods` after the one
 // that holds `instant`.
 ir::Number boundary(ir::Algebra& algebra, ir::Number instant, Period::Anchor anchor,
-                    ir::Number periods, const plan::Zone& zone);
+                    ir::Number periods, const time::Zone& zone);
 
 // The anchor of `coord:endOfDays` and its like.
 Period::Anchor anchor_of(std::string_view function);
 
 // With a month as 30 days.
-std::int64_t approximate_seconds(std::int64_t count, plan::Recurrence::Unit unit);
+std::int64_t approximate_seconds(std::int64_t count, time::Recurrence::Unit unit);
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -7,15 +7,15 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/coordinator/event.h"
-#include "runtime/plan/cron.h"
+#include "runtime/time/cron.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
-void check_cron_ignores_timezone(const plan::Cron& cron, const Written& frequency,
+void check_cron_ignores_timezone(const time::Cron& cron, const Written& frequency,
                                  const Written& zone_name, const Timetable& timetable,
                                  Reader& reader);
 
-void check_day_in_minutes(const Period& frequency, const Written& zone_name, const plan::Zone& zone,
+void check_day_in_minutes(const Period& frequency, const Written& zone_name, const time::Zone& zone,
                           const Timetable& timetable, Reader& reader);
 
 void check_date_pattern(const std::string& pattern, source::Span call, Reader& reader);
@@ -24,10 +24,10 @@ void check_date_pattern(const std::string& pattern, source::Span call, Reader& r
 struct EventInContext {
   const Event& event;
   const Dataset& dataset;
-  const plan::Recurrence& instances;
+  const time::Recurrence& instances;
 
   const Timetable& timetable;
-  plan::Instant first_action;
+  time::Instant first_action;
 
   // How many of the coordinator's events, this among them, use the dataset.
   std::ptrdiff_t reader_count = 0;

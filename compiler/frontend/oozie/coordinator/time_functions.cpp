@@ -20,15 +20,15 @@ namespace {
 using NamedUnit = std::pair<std::string_view, TimeUnit>;
 
 constexpr auto time_units = std::to_array<NamedUnit>({
-    {"MINUTE", {plan::Recurrence::Unit::Minute, 1}},
-    {"HOUR", {plan::Recurrence::Unit::Minute, 60}},
-    {"DAY", {plan::Recurrence::Unit::Day, 1}},
-    {"WEEK", {plan::Recurrence::Unit::Day, 7}},
-    {"MONTH", {plan::Recurrence::Unit::Month, 1}},
-    {"YEAR", {plan::Recurrence::Unit::Month, 12}},
-    {"END_OF_DAY", {plan::Recurrence::Unit::Day, 1}},
-    {"END_OF_WEEK", {plan::Recurrence::Unit::Day, 7}},
-    {"END_OF_MONTH", {plan::Recurrence::Unit::Month, 1}},
+    {"MINUTE", {time::Recurrence::Unit::Minute, 1}},
+    {"HOUR", {time::Recurrence::Unit::Minute, 60}},
+    {"DAY", {time::Recurrence::Unit::Day, 1}},
+    {"WEEK", {time::Recurrence::Unit::Day, 7}},
+    {"MONTH", {time::Recurrence::Unit::Month, 1}},
+    {"YEAR", {time::Recurrence::Unit::Month, 12}},
+    {"END_OF_DAY", {time::Recurrence::Unit::Day, 1}},
+    {"END_OF_WEEK", {time::Recurrence::Unit::Day, 7}},
+    {"END_OF_MONTH", {time::Recurrence::Unit::Month, 1}},
 });
 
 // A time that `formatTime` has put together, as in "yyyy-MM-01'T'00:00'Z'": each field is either
@@ -58,8 +58,8 @@ std::optional<ir::Number> parse_assembled_time(ir::Algebra& algebra, const ir::T
     return std::nullopt;
   }
 
-  const plan::WallTime wall = parsed->instant + parsed->clock.offset;
-  const plan::CivilDate date = plan::to_civil(plan::floor_divide(wall, plan::seconds_per_day));
+  const time::WallTime wall = parsed->instant + parsed->clock.offset;
+  const time::CivilDate date = time::to_civil(time::floor_divide(wall, time::seconds_per_day));
   const ir::Number day = algebra.make_day(
       holes[0].value_or(date.year), holes[1].value_or(date.month), holes[2].value_or(date.day));
 
@@ -67,13 +67,13 @@ std::optional<ir::Number> parse_assembled_time(ir::Algebra& algebra, const ir::T
       algebra.add(algebra.multiply(day, 24), holes[3].value_or(algebra.hour(wall)));
   const ir::Number minutes =
       algebra.add(algebra.multiply(hours, 60), holes[4].value_or(algebra.minute(wall)));
-  return algebra.subtract(algebra.multiply(minutes, plan::seconds_per_minute),
+  return algebra.subtract(algebra.multiply(minutes, time::seconds_per_minute),
                           parsed->clock.offset);
 }
 
 ir::Number add_days_in(ir::Algebra& algebra, ir::Number instant, ir::Number days,
-                       const plan::Zone& zone) {
-  const ir::Number seconds = algebra.multiply(days, plan::seconds_per_day);
+                       const time::Zone& zone) {
+  const ir::Number seconds = algebra.multiply(days, time::seconds_per_day);
   const ir::Number elapsed = algebra.add(instant, seconds);
   if (zone.fixed_offset()) {
     return elapsed;
@@ -89,18 +89,18 @@ ir::Number add_days_in(ir::Algebra& algebra, ir::Number instant, ir::Number days
 }
 
 ir::Number add_months_in(ir::Algebra& algebra, ir::Number instant, ir::Number months,
-                         const plan::Zone& zone) {
+                         const time::Zone& zone) {
   const ir::Number wall = algebra.to_wall(zone, instant);
   const ir::Number day = algebra.add_months(algebra.day_of(wall), months);
 
-  return algebra.to_instant(zone, algebra.add(algebra.multiply(day, plan::seconds_per_day),
-                                              algebra.modulo(wall, plan::seconds_per_day)));
+  return algebra.to_instant(zone, algebra.add(algebra.multiply(day, time::seconds_per_day),
+                                              algebra.modulo(wall, time::seconds_per_day)));
 }
 
 // The local digits, passed off as a time on the coordinator's clock.
 el::Value shift_to_zone(const el::Call& call, const Clock& clock, Reader& reader) {
   const ir::Number instant = instant_of(reader.program, call.arguments[0]);
-  const std::optional<plan::Zone> zone =
+  const std::optional<time::Zone> zone =
       read_zone({el::Value::of_string(call.word(1)), call.span}, reader);
   if (!zone) {
     return {};
@@ -144,11 +144,11 @@ TimeUnit parse_time_unit(const std::string& word) {
 }
 
 ir::Number advance(ir::Algebra& algebra, ir::Number instant, ir::Number amount,
-                   plan::Recurrence::Unit unit, const plan::Zone& zone) {
-  if (amount == ir::Number(0) || unit == plan::Recurrence::Unit::Minute) {
-    return algebra.add(instant, algebra.multiply(amount, plan::seconds_per_minute));
+                   time::Recurrence::Unit unit, const time::Zone& zone) {
+  if (amount == ir::Number(0) || unit == time::Recurrence::Unit::Minute) {
+    return algebra.add(instant, algebra.multiply(amount, time::seconds_per_minute));
   }
-  return unit == plan::Recurrence::Unit::Day ? add_days_in(algebra, instant, amount, zone)
+  return unit == time::Recurrence::Unit::Day ? add_days_in(algebra, instant, amount, zone)
                                              : add_months_in(algebra, instant, amount, zone);
 }
 
@@ -169,7 +169,7 @@ std::optional<el::Value> call_time_function(const el::Call& call, const Clock& c
     const TimeUnit unit = parse_time_unit(call.word(2));
     const ir::Number amount = algebra.multiply(call.integer(1), unit.count);
     return time_value(program,
-                      advance(algebra, instant, amount, unit.unit, plan::Zone::fixed(clock.offset)),
+                      advance(algebra, instant, amount, unit.unit, time::Zone::fixed(clock.offset)),
                       clock);
   }
 

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "compiler/frontend/oozie/coordinator/times.h"
-#include "runtime/plan/recurrence.h"
+#include "runtime/time/recurrence.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
@@ -18,16 +18,16 @@ ir::Number instant_of(ir::Program& program, const el::Value& value);
 
 // One of Oozie's time units, such as WEEK, as a multiple of a unit of recurrences.
 struct TimeUnit {
-  plan::Recurrence::Unit unit;
+  time::Recurrence::Unit unit;
   std::int64_t count;
 };
 
 // Throws a Refusal for any other word.
 TimeUnit parse_time_unit(const std::string& word);
 
-// As `plan::advance`, in closed form.
+// As `time::advance`, in closed form.
 ir::Number advance(ir::Algebra& algebra, ir::Number instant, ir::Number amount,
-                   plan::Recurrence::Unit unit, const plan::Zone& zone);
+                   time::Recurrence::Unit unit, const time::Zone& zone);
 
 // `dateOffset`, `dateTzOffset`, `formatTime` and `epochTime`. Nothing for a call of any other.
 std::optional<el::Value> call_time_function(const el::Call& call, const Clock& clock,

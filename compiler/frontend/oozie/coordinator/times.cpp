@@ -35,14 +35,14 @@ std::optional<std::int64_t> parse_suffix(std::string_view suffix) {
     return std::nullopt;
   }
 
-  const std::int64_t seconds = (*number / 100 * 60 + *number % 100) * plan::seconds_per_minute;
+  const std::int64_t seconds = (*number / 100 * 60 + *number % 100) * time::seconds_per_minute;
   return suffix[0] == '-' ? -seconds : seconds;
 }
 
 }  // namespace
 
-std::string Clock::format(plan::Instant time) const {
-  std::string text = plan::format_instant(time + offset);
+std::string Clock::format(time::Instant time) const {
+  std::string text = time::format_instant(time + offset);
   text.pop_back();
   return text + suffix;
 }
@@ -67,14 +67,14 @@ std::optional<Timestamp> parse_timestamp(std::string_view text) {
   }
 
   const auto [year, month, day_of_month, hour, minute] = fields;
-  const std::optional<plan::Day> day = plan::to_day(year, month, day_of_month);
+  const std::optional<time::Day> day = time::to_day(year, month, day_of_month);
   const std::optional<std::int64_t> offset = parse_suffix(text);
   if (!day || !offset || year == 0 || year > last_year || hour > 23 || minute > 59) {
     return std::nullopt;
   }
 
-  const plan::WallTime wall = *day * plan::seconds_per_day + hour * plan::seconds_per_hour +
-                              minute * plan::seconds_per_minute;
+  const time::WallTime wall = *day * time::seconds_per_day + hour * time::seconds_per_hour +
+                              minute * time::seconds_per_minute;
   return Timestamp{wall - *offset, {*offset, std::string(text)}};
 }
 
@@ -96,7 +96,7 @@ std::optional<Timestamp> read_timestamp(const Written& written, Reader& reader) 
   return timestamp;
 }
 
-std::optional<plan::Instant> read_time(const Written& written, const Clock& clock, Reader& reader) {
+std::optional<time::Instant> read_time(const Written& written, const Clock& clock, Reader& reader) {
   const std::optional<Timestamp> timestamp = read_timestamp(written, reader);
   if (!timestamp) {
     return std::nullopt;
@@ -114,7 +114,7 @@ std::optional<plan::Instant> read_time(const Written& written, const Clock& cloc
 }
 
 std::string format_offset(std::int64_t seconds, std::string_view separator) {
-  const std::int64_t minutes = std::abs(seconds) / plan::seconds_per_minute;
+  const std::int64_t minutes = std::abs(seconds) / time::seconds_per_minute;
   return fmt::format("{}{:02}{}{:02}", seconds < 0 ? '-' : '+', minutes / 60, separator,
                      minutes % 60);
 }

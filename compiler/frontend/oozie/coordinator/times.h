@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "compiler/frontend/oozie/submission/reader.h"
-#include "runtime/plan/civil.h"
+#include "runtime/time/civil.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
@@ -23,14 +23,14 @@ struct Clock {
   // Where `start` is written. Nowhere when it could not be read.
   source::Span span;
 
-  std::string format(plan::Instant time) const;
+  std::string format(time::Instant time) const;
 
   // `UTC` or `GMT+09:00`.
   std::string name() const;
 };
 
 struct Timestamp {
-  plan::Instant instant = 0;
+  time::Instant instant = 0;
   Clock clock;
 };
 
@@ -40,7 +40,7 @@ std::optional<Timestamp> parse_timestamp(std::string_view text);
 std::optional<Timestamp> read_timestamp(const Written& written, Reader& reader);
 
 // The same, with a warning if it is not written on the coordinator's clock.
-std::optional<plan::Instant> read_time(const Written& written, const Clock& clock, Reader& reader);
+std::optional<time::Instant> read_time(const Written& written, const Clock& clock, Reader& reader);
 
 // `+09:00`, or `+0900` with no separator.
 std::string format_offset(std::int64_t seconds, std::string_view separator);

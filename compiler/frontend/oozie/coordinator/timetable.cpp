@@ -16,19 +16,19 @@ namespace {
 constexpr std::int64_t least_minutes = 5;
 
 // A calendar repeats after 400 years, but every cron that fires at all does so within 40.
-constexpr std::int64_t longest_cron_gap = 41 * 366 * plan::seconds_per_day;
+constexpr std::int64_t longest_cron_gap = 41 * 366 * time::seconds_per_day;
 
 // The first nominal time at or after `from`, wherever the coordinator ends.
-std::optional<plan::Instant> next_time(const plan::Schedule& schedule, plan::Instant from) {
-  if (const auto* cron = std::get_if<plan::Cron>(&schedule)) {
+std::optional<time::Instant> next_time(const plan::Schedule& schedule, time::Instant from) {
+  if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
     return cron->first_between(from, from + longest_cron_gap);
   }
 
-  const plan::Recurrence& recurrence = std::get<plan::Periodic>(schedule).recurrence;
+  const time::Recurrence& recurrence = std::get<plan::Periodic>(schedule).recurrence;
   return recurrence.at(std::max<std::int64_t>(0, recurrence.index_at(from - 1) + 1));
 }
 
-std::optional<plan::Cron> read_cron(const Written& frequency, Reader& reader) {
+std::optional<time::Cron> read_cron(const Written& frequency, Reader& reader) {
   try {
     return parse_cron(frequency.word());
   } catch (const el::Refusal& refusal) {
@@ -42,13 +42,13 @@ std::optional<plan::Cron> read_cron(const Written& frequency, Reader& reader) {
   }
 }
 
-std::optional<plan::Schedule> read_schedule(const Period& frequency, plan::Instant start,
+std::optional<plan::Schedule> read_schedule(const Period& frequency, time::Instant start,
                                             const Timetable& timetable, Reader& reader) {
   const std::string& word = frequency.written.word();
 
   if (frequency.written.is_known() && word.find(' ') != std::string::npos &&
       !word.starts_with("${")) {
-    std::optional<plan::Cron> cron = read_cron(frequency.written, reader);
+    std::optional<time::Cron> cron = read_cron(frequency.written, reader);
     if (!cron) {
       return std::nullopt;
     }
@@ -59,12 +59,12 @@ std::optional<plan::Schedule> read_schedule(const Period& frequency, plan::Insta
     return *cron;
   }
 
-  const std::optional<plan::Recurrence> recurrence = frequency.from(start, timetable.zone, reader);
+  const std::optional<time::Recurrence> recurrence = frequency.from(start, timetable.zone, reader);
   if (!recurrence) {
     return std::nullopt;
   }
 
-  if (recurrence->unit == plan::Recurrence::Unit::Minute && recurrence->count < least_minutes) {
+  if (recurrence->unit == time::Recurrence::Unit::Minute && recurrence->count < least_minutes) {
     reader.report(diagnostics::rules::invalid_frequency, frequency.written,
                   fmt::format("Oozie refuses a frequency below {} minutes, and this is {}",
                               least_minutes, recurrence->count));
@@ -75,14 +75,14 @@ std::optional<plan::Schedule> read_schedule(const Period& frequency, plan::Insta
 
 }  // namespace
 
-std::vector<plan::Instant> Timetable::samples() const {
+std::vector<time::Instant> Timetable::samples() const {
   constexpr std::size_t consecutive = 32;
   constexpr std::size_t monthly = 14;
 
   // A little over 29 days, so that the day of the week and the time of day move on too.
-  constexpr std::int64_t stride = 29 * plan::seconds_per_day + 7 * plan::seconds_per_hour;
+  constexpr std::int64_t stride = 29 * time::seconds_per_day + 7 * time::seconds_per_hour;
 
-  std::vector<plan::Instant> times;
+  std::vector<time::Instant> times;
   for (auto time = first; schedule && time && *time < end && times.size() < consecutive + monthly;
        time = next_time(*schedule, *time + (times.size() < consecutive ? 1 : stride))) {
     times.push_back(*time);
@@ -99,9 +99,9 @@ std::int64_t Timetable::shortest_gap() const {
   }
 
   std::int64_t shortest = longest_cron_gap;
-  plan::Instant time = *first;
+  time::Instant time = *first;
   for (int step = 0; step < 8; ++step) {
-    const plan::Instant next = next_time(*schedule, time + 1).value_or(time + longest_cron_gap);
+    const time::Instant next = next_time(*schedule, time + 1).value_or(time + longest_cron_gap);
     shortest = std::min(shortest, next - time);
     time = next;
   }
@@ -122,12 +122,12 @@ Timetable read_timetable(const xml::Element& coordinator, Reader& reader) {
   const std::optional<Timestamp> start = read_timestamp(start_text, reader);
   timetable.clock = start ? start->clock : Clock();
 
-  const std::optional<plan::Instant> end = read_time(end_text, timetable.clock, reader);
+  const std::optional<time::Instant> end = read_time(end_text, timetable.clock, reader);
   timetable.end = end.value_or(0);
 
   const Written zone_name = setting("timezone");
-  const std::optional<plan::Zone> zone = read_zone(zone_name, reader);
-  timetable.zone = zone.value_or(plan::Zone());
+  const std::optional<time::Zone> zone = read_zone(zone_name, reader);
+  timetable.zone = zone.value_or(time::Zone());
 
   const std::optional<plan::Schedule> schedule =
       read_schedule(frequency, start ? start->instant : 0, timetable, reader);
@@ -144,8 +144,8 @@ Timetable read_timetable(const xml::Element& coordinator, Reader& reader) {
     return timetable;
   }
 
-  const plan::Instant first = next_time(*schedule, start->instant).value_or(*end);
-  const auto* cron = std::get_if<plan::Cron>(&*schedule);
+  const time::Instant first = next_time(*schedule, start->instant).value_or(*end);
+  const auto* cron = std::get_if<time::Cron>(&*schedule);
   if (cron != nullptr && first >= *end) {
     reader.report(diagnostics::rules::invalid_frequency, frequency.written,
                   fmt::format("the cron `{}` never fires between the start and the end",

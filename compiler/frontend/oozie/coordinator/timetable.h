@@ -13,24 +13,24 @@ namespace pwc::frontend::oozie::coordinator {
 
 struct Timetable {
   Clock clock;
-  plan::Zone zone;
+  time::Zone zone;
 
   // Nothing after a fault.
   std::optional<plan::Schedule> schedule;
 
   // Nothing also when the coordinator ends before its first action.
-  std::optional<plan::Instant> first;
+  std::optional<time::Instant> first;
 
-  plan::Instant end = 0;
+  time::Instant end = 0;
 
   // The first nominal times, and then one a month or so for over a year. What holds for all of
   // these is taken to hold for the coordinator.
-  std::vector<plan::Instant> samples() const;
+  std::vector<time::Instant> samples() const;
 
   // The least time between two of its first actions, in seconds.
   std::int64_t shortest_gap() const;
 
-  bool is_daily_or_slower() const { return shortest_gap() >= 22 * plan::seconds_per_hour; }
+  bool is_daily_or_slower() const { return shortest_gap() >= 22 * time::seconds_per_hour; }
 };
 
 Timetable read_timetable(const xml::Element& coordinator, Reader& reader);

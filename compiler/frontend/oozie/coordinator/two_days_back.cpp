@@ -15,14 +15,14 @@ void check_two_days_back(const EventInContext& use, Reader& reader) {
       std::ranges::find(use.event.selections, std::optional<ir::Number>(-1), &Selection::newest);
 
   if (yesterday == use.event.selections.end() || use.writer_count > 0 ||
-      approximate_seconds(use.instances.count, use.instances.unit) != plan::seconds_per_day ||
+      approximate_seconds(use.instances.count, use.instances.unit) != time::seconds_per_day ||
       !timetable.is_daily_or_slower() || !use.event.pattern.fields.contains("DAY")) {
     return;
   }
 
-  const plan::Zone clock_zone = plan::Zone::fixed(timetable.clock.offset);
-  const auto is_day_behind = [&](plan::Instant time) {
-    const plan::Instant current = use.instances.at(use.instances.index_at(time));
+  const time::Zone clock_zone = time::Zone::fixed(timetable.clock.offset);
+  const auto is_day_behind = [&](time::Instant time) {
+    const time::Instant current = use.instances.at(use.instances.index_at(time));
     return clock_zone.day_at(current) < clock_zone.day_at(time) &&
            use.dataset.zone.day_at(current) < use.dataset.zone.day_at(time);
   };
@@ -31,7 +31,7 @@ void check_two_days_back(const EventInContext& use, Reader& reader) {
     return;
   }
 
-  const plan::Instant instance = use.instances.at(use.instances.index_at(use.first_action) - 1);
+  const time::Instant instance = use.instances.at(use.instances.index_at(use.first_action) - 1);
   const std::string uri = reader.program.texts().render(use.event.pattern.text, {.item = instance});
 
   reader

@@ -5,7 +5,7 @@
 #include "compiler/diagnostics/rules/common.h"
 #include "compiler/frontend/oozie/coordinator/rules.h"
 #include "runtime/plan/schemes.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
@@ -18,10 +18,10 @@ void check_uri_scheme(const Dataset& dataset, Reader& reader) {
   }
 
   // The scheme usually comes from one property that many datasets share.
-  const std::string scheme = plan::scheme_of(start);
+  const std::string scheme = support::scheme_of(start);
   Written culprit = dataset.uri_template;
   for (const Written::Source& source : culprit.sources) {
-    if (plan::scheme_of(source.value) == scheme) {
+    if (support::scheme_of(source.value) == scheme) {
       culprit.value.text = source.value;
     }
   }

@@ -64,27 +64,27 @@ std::string_view unabbreviated(std::string_view name) {
 }
 
 // `GMT+09:00` or `GMT+0900`, and no other spelling.
-std::optional<plan::Zone> find_fixed_zone(std::string_view name) {
+std::optional<time::Zone> find_fixed_zone(std::string_view name) {
   std::string offset(name.substr(3));
   if (offset.size() == 6 && offset[3] == ':') {
     offset.erase(3, 1);
   }
 
   const std::optional<Timestamp> epoch = parse_timestamp("1970-01-01T00:00" + offset);
-  return epoch ? std::optional(plan::Zone::fixed(epoch->clock.offset)) : std::nullopt;
+  return epoch ? std::optional(time::Zone::fixed(epoch->clock.offset)) : std::nullopt;
 }
 
-std::optional<plan::Zone> find_java_zone(std::string_view name) {
+std::optional<time::Zone> find_java_zone(std::string_view name) {
   if (std::ranges::find(names_of_utc, name) != names_of_utc.end() || name == "GMT+0" ||
       name == "GMT-0") {
-    return plan::Zone();
+    return time::Zone();
   }
 
   name = unabbreviated(name);
   if (name.starts_with("GMT+") || name.starts_with("GMT-")) {
     return find_fixed_zone(name);
   }
-  return name.starts_with("Fixed/") || name == "Factory" ? std::nullopt : plan::Zone::find(name);
+  return name.starts_with("Fixed/") || name == "Factory" ? std::nullopt : time::Zone::find(name);
 }
 
 // Abseil cannot list zones, so the names come from tzdata's own summary.
@@ -133,11 +133,11 @@ std::optional<std::string> similar_zone(const std::string& name, Budget& budget)
   return diagnostics::near_match(name, places);
 }
 
-void check_abbreviation(const Written& name, const plan::Zone& zone, Reader& reader) {
+void check_abbreviation(const Written& name, const time::Zone& zone, Reader& reader) {
   const std::string& word = name.word();
   const bool is_country = word == "PRC" || word == "ROK" || word == "ROC";
   if (word.size() != 3 || !std::ranges::all_of(word, absl::ascii_isupper) || is_country ||
-      zone == plan::Zone()) {
+      zone == time::Zone()) {
     return;
   }
 
@@ -155,12 +155,12 @@ void check_abbreviation(const Written& name, const plan::Zone& zone, Reader& rea
 
 }  // namespace
 
-std::optional<plan::Zone> read_zone(const Written& name, Reader& reader) {
+std::optional<time::Zone> read_zone(const Written& name, Reader& reader) {
   if (!name.is_known()) {
     return std::nullopt;
   }
 
-  std::optional<plan::Zone> zone = find_java_zone(name.word());
+  std::optional<time::Zone> zone = find_java_zone(name.word());
   if (zone) {
     check_abbreviation(name, *zone, reader);
     return zone;
@@ -175,13 +175,13 @@ std::optional<plan::Zone> read_zone(const Written& name, Reader& reader) {
   return std::nullopt;
 }
 
-std::set<std::int64_t> offsets_during(const plan::Zone& zone, plan::Instant from,
-                                      plan::Instant until) {
-  constexpr std::int64_t step = 30 * plan::seconds_per_day;
+std::set<std::int64_t> offsets_during(const time::Zone& zone, time::Instant from,
+                                      time::Instant until) {
+  constexpr std::int64_t step = 30 * time::seconds_per_day;
   until = std::min(until, from + 25 * step);
 
   std::set<std::int64_t> offsets{zone.offset_at(until)};
-  for (plan::Instant time = from; time < until; time += step) {
+  for (time::Instant time = from; time < until; time += step) {
     offsets.insert(zone.offset_at(time));
   }
   return offsets;

@@ -7,15 +7,15 @@
 #include <set>
 
 #include "compiler/frontend/oozie/submission/reader.h"
-#include "runtime/plan/zone.h"
+#include "runtime/time/zone.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
 // Reports a name that is unknown, or an abbreviation.
-std::optional<plan::Zone> read_zone(const Written& name, Reader& reader);
+std::optional<time::Zone> read_zone(const Written& name, Reader& reader);
 
 // The offsets that a zone has in the first years of a period.
-std::set<std::int64_t> offsets_during(const plan::Zone& zone, plan::Instant from,
-                                      plan::Instant until);
+std::set<std::int64_t> offsets_during(const time::Zone& zone, time::Instant from,
+                                      time::Instant until);
 
 }  // namespace pwc::frontend::oozie::coordinator

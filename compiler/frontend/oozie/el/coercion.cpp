@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "runtime/el/java_text.h"
 #include "runtime/plan/describe.h"
-#include "runtime/plan/java_text.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
@@ -34,12 +34,12 @@ std::int64_t cut_toward_zero(double value) {
 
 ir::Text real_to_text(ir::Program& program, const Value& value) {
   if (value.is_constant()) {
-    return plan::format_java_double(value.real);
+    return pwc::el::format_java_double(value.real);
   }
 
   const std::optional<ir::Text> text = tabulate(program, value.number, [&](std::int64_t numerator) {
-    return plan::format_java_double(static_cast<double>(numerator) /
-                                    static_cast<double>(value.denominator));
+    return pwc::el::format_java_double(static_cast<double>(numerator) /
+                                       static_cast<double>(value.denominator));
   });
   if (!text) {
     throw Inexpressible{"a fraction that changes from run to run, written as text"};
@@ -126,7 +126,7 @@ double to_double(ir::Program& program, const Value& value) {
     return static_cast<double>(to_integer(program, value).offset);
   }
 
-  const std::optional<double> parsed = plan::parse_java_double(value.text.literal());
+  const std::optional<double> parsed = pwc::el::parse_java_double(value.text.literal());
   if (!parsed) {
     refuse_conversion(program, value, "a number");
   }
@@ -134,7 +134,7 @@ double to_double(ir::Program& program, const Value& value) {
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
-  return plan::parse_java_integer(text);
+  return pwc::el::parse_java_integer(text);
 }
 
 std::string shown(ir::Program& program, const ir::Text& text) {

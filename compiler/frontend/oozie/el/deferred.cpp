@@ -7,13 +7,13 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/el/coercion.h"
-#include "runtime/plan/calls.h"
-#include "runtime/plan/java_regex.h"
+#include "runtime/el/calls.h"
+#include "runtime/el/java_regex.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
 
-using plan::Function;
+using pwc::el::Function;
 
 struct Deferrable {
   std::string_view name;
@@ -123,7 +123,7 @@ bool reads_facts_anew(const plan::Expressions& expressions, const plan::Piece& p
     const Function function = called->function;
     const bool is_shared = function == Function::User || function == Function::Variable ||
                            function == Function::Secret;
-    return (plan::reads_facts(function) && !is_shared) ||
+    return (pwc::el::reads_facts(function) && !is_shared) ||
            std::ranges::any_of(expressions.options[called->arguments], in_text);
   }
   if (const auto* choice = std::get_if<plan::Choice>(&piece)) {
@@ -221,7 +221,7 @@ Value defer_call(ir::Program& program, std::string_view name, const std::vector<
   if (found->function == Function::ReplaceAll || found->function == Function::AppendAll) {
     const ir::Text& pattern = texts[found->function == Function::ReplaceAll ? 1 : 2];
     if (pattern.is_constant()) {
-      plan::JavaRegex(pattern.literal()).split("");
+      pwc::el::JavaRegex(pattern.literal()).split("");
     }
   }
   return deferred(program, found->result, found->function, texts);

@@ -11,7 +11,7 @@
 
 namespace pwc::frontend::oozie::el {
 
-Value deferred(ir::Program& program, Value::Kind kind, plan::Function function,
+Value deferred(ir::Program& program, Value::Kind kind, pwc::el::Function function,
                const std::vector<ir::Text>& arguments);
 
 // A text that is `true` or `false`.

@@ -10,7 +10,7 @@
 #include "compiler/frontend/oozie/el/operators.h"
 #include "compiler/frontend/oozie/el/string_functions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
@@ -67,7 +67,7 @@ class Evaluator {
       return step();
     } catch (const Refusal& refusal) {
       scope_.refuse(refusal, range_of(expression));
-    } catch (const plan::CallError& error) {
+    } catch (const pwc::el::CallError& error) {
       scope_.refuse({error.what()}, range_of(expression));
     } catch (const Inexpressible& reason) {
       if (!is_skipping_) {

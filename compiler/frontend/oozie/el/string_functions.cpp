@@ -10,9 +10,9 @@
 
 #include "compiler/frontend/oozie/el/coercion.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
-#include "runtime/plan/calls.h"
-#include "runtime/plan/java_regex.h"
-#include "runtime/plan/java_text.h"
+#include "runtime/el/calls.h"
+#include "runtime/el/java_regex.h"
+#include "runtime/el/java_text.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
@@ -31,7 +31,7 @@ bool mentions_digits(const std::string& pattern) {
 }
 
 ir::Text replace_all(ir::Program& program, const Call& call) {
-  const plan::JavaRegex regex(call.word(1));
+  const pwc::el::JavaRegex regex(call.word(1));
 
   return transform(program, call.text(0), mentions_digits(call.word(1)),
                    [&](const std::string& text) { return regex.replace_all(text, call.word(2)); });
@@ -61,7 +61,7 @@ ir::Text append_all(ir::Program& program, const Call& call) {
   }
 
   const std::string& delimiter = call.word(2);
-  const plan::JavaRegex regex(delimiter);
+  const pwc::el::JavaRegex regex(delimiter);
 
   return transform(program, call.text(0), mentions_digits(delimiter), [&](const std::string& text) {
     std::string out;
@@ -75,8 +75,8 @@ ir::Text append_all(ir::Program& program, const Call& call) {
 }
 
 ir::Text url_encode(ir::Program& program, const ir::Text& text) {
-  return text.is_constant() ? plan::call(plan::Function::UrlEncode, {text.literal()}, nullptr)
-                            : program.texts().call(plan::Function::UrlEncode, {text});
+  return text.is_constant() ? pwc::el::call(pwc::el::Function::UrlEncode, {text.literal()}, nullptr)
+                            : program.texts().call(pwc::el::Function::UrlEncode, {text});
 }
 
 ir::Text substring(ir::Program& program, const Call& call) {
@@ -85,8 +85,8 @@ ir::Text substring(ir::Program& program, const Call& call) {
   };
 
   return transform(program, call.text(0), false, [&](const std::string& text) {
-    const std::int64_t end = call.arguments.size() == 3 ? position(2) : plan::java_length(text);
-    return plan::java_substring(text, position(1), end);
+    const std::int64_t end = call.arguments.size() == 3 ? position(2) : pwc::el::java_length(text);
+    return pwc::el::java_substring(text, position(1), end);
   });
 }
 
@@ -111,10 +111,10 @@ std::optional<ir::Text> call_text_method(ir::Program& program, const Call& call)
     return trim(call.text(0));
   }
   if (count == 0 && call.name == "toUpperCase") {
-    return transform(program, call.text(0), false, plan::java_upper_case);
+    return transform(program, call.text(0), false, pwc::el::java_upper_case);
   }
   if (count == 0 && call.name == "toLowerCase") {
-    return transform(program, call.text(0), false, plan::java_lower_case);
+    return transform(program, call.text(0), false, pwc::el::java_lower_case);
   }
   if (count == 1 && call.name == "concat") {
     return call.text(0) + call.text(1);
@@ -194,7 +194,7 @@ Value call_method(ir::Program& program, Call call) {
     return Value::of_boolean(*flag);
   }
   if (call.name == "length" && call.arguments.size() == 1) {
-    return Value::of_integer(plan::java_length(call.word(0)));
+    return Value::of_integer(pwc::el::java_length(call.word(0)));
   }
   throw Inexpressible{fmt::format("the method `{}`", call.name)};
 }

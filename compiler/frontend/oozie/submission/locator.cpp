@@ -6,8 +6,8 @@
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/submission/deployment/path_text.h"
 #include "compiler/frontend/oozie/submission/name_node.h"
-#include "runtime/plan/calls.h"
-#include "runtime/plan/uri.h"
+#include "runtime/el/calls.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -20,7 +20,7 @@ bool spells_name(const Reference& reference) {
     return true;
   }
 
-  const std::string extension = fs::path(plan::normal_uri(reference.path)).extension();
+  const std::string extension = fs::path(support::normal_uri(reference.path)).extension();
   return extension == ".xml" || diagnostics::near_match(extension, {".xml"}).has_value();
 }
 
@@ -40,7 +40,7 @@ Location as_on_disk(Location location, const Reference& reference) {
 }
 
 Location find_relative(const Reference& reference) {
-  fs::path file = reference.base / plan::normal_uri(reference.path);
+  fs::path file = reference.base / support::normal_uri(reference.path);
   file = (spells_name(reference) ? file : file / reference.default_name).lexically_normal();
 
   return as_on_disk({is_file(file) ? Location::Kind::Found : Location::Kind::Missing, file},
@@ -57,7 +57,7 @@ bool may_be_at_home(const Reference& reference, const Location& relative) {
 
 DeployedPath Reference::deployed_file() const {
   const std::string absolute = (is_relative(path) ? "/user/?/" : "") + std::string(path);
-  DeployedPath file = DeployedPath::parse(plan::on_name_node(absolute, name_node));
+  DeployedPath file = DeployedPath::parse(support::on_name_node(absolute, name_node));
 
   if (!spells_name(*this)) {
     file.path.append("/").append(default_name);
@@ -166,7 +166,7 @@ std::optional<std::string> spelt_for_search(const ir::Text& path) {
 
   for (std::size_t index = 0; index < path.holes().size(); ++index) {
     const auto* called = std::get_if<plan::Call>(&path.holes()[index].piece);
-    if (called == nullptr || called->function != plan::Function::User) {
+    if (called == nullptr || called->function != pwc::el::Function::User) {
       return std::nullopt;
     }
     spelt.append("?").append(path.literal_before(index + 1));
@@ -176,7 +176,7 @@ std::optional<std::string> spelt_for_search(const ir::Text& path) {
 
 bool is_relative(std::string_view path) {
   // A path that starts with a variable that has no value is not known to be relative.
-  return !plan::is_uri(path) && !path.starts_with('/') && !path.starts_with("${") &&
+  return !support::is_uri(path) && !path.starts_with('/') && !path.starts_with("${") &&
          !path.starts_with('?');
 }
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/application_kind.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -51,7 +51,7 @@ ir::Text with_properties_filled_in(std::string_view text, const Configuration& c
 }
 
 ir::Text as_file_system(const ir::Text& written) {
-  return written.is_constant() ? plan::file_system_of(written.literal()) : written;
+  return written.is_constant() ? support::file_system_of(written.literal()) : written;
 }
 
 ir::Text name_node_in(const xml::Element& parent, const Configuration& configuration) {
@@ -62,7 +62,7 @@ bool is_same_file_system(const ir::Text& one, const ir::Text& other) {
   if (!one.is_constant() || !other.is_constant()) {
     return one == other;
   }
-  return plan::normal_uri(one.literal() + "/") == plan::normal_uri(other.literal() + "/");
+  return support::normal_uri(one.literal() + "/") == support::normal_uri(other.literal() + "/");
 }
 
 // What the `<name-node>` elements of a workflow's actions say.
@@ -100,9 +100,9 @@ ir::Text cluster_of_application(const Configuration& configuration) {
   for (const ApplicationKind* kind : {&workflow_kind, &coordinator_kind, &bundle_kind}) {
     const Setting* path = configuration.find(kind->path_property);
     const std::string_view start = path == nullptr ? "" : path->value.literal_before(0);
-    const std::string origin = plan::split_uri(start).origin;
+    const std::string origin = support::split_uri(start).origin;
 
-    if (std::ranges::count(cluster_schemes, plan::scheme_of(start)) > 0 &&
+    if (std::ranges::count(cluster_schemes, support::scheme_of(start)) > 0 &&
         origin.size() < start.size() && !has_placeholder(origin)) {
       return origin + "/";
     }

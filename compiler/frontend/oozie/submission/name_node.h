@@ -13,8 +13,8 @@ namespace pwc::frontend::oozie {
 //   - the cluster on which its application is deployed
 //   - such a property under `[default_properties]`
 //
-// A constant is spelt as `plan::file_system_of` does. Empty when the job names none. `workflow` is
-// null for one that the project lacks.
+// A constant is spelt as `support::file_system_of` does. Empty when the job names none. `workflow`
+// is null for one that the project lacks.
 ir::Text name_node_of(const Configuration& configuration, const xml::Element* workflow);
 
 // Only the first of those.

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "compiler/secrets/ledger.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -229,7 +229,7 @@ bool spells_out_secret(const std::string& name, const Setting& setting, const Se
 bool holds_secret(const ir::Text& text) {
   return std::ranges::any_of(text.holes(), [](const ir::Text::Hole& hole) {
     const auto* called = std::get_if<plan::Call>(&hole.piece);
-    return called != nullptr && called->function == plan::Function::Secret;
+    return called != nullptr && called->function == pwc::el::Function::Secret;
   });
 }
 

@@ -7,13 +7,13 @@
 
 #include "compiler/diagnostics/rules/actions.h"
 #include "compiler/diagnostics/rules/oozie.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
 std::string as_folder(const std::string& uri) {
-  const std::string normal = plan::normal_uri(uri);
+  const std::string normal = support::normal_uri(uri);
   return normal.ends_with('/') ? normal : normal + "/";
 }
 
@@ -65,7 +65,7 @@ ir::Text changed_path(const ir::Text& written, source::Span span, const Action& 
 
 void check_bypassed_mount(const ir::Text& written, const ir::Text& path, source::Span span,
                           const Context& context) {
-  const std::string origin = plan::split_uri(path.literal_before(0)).origin;
+  const std::string origin = support::split_uri(path.literal_before(0)).origin;
   if (starts_at_root(written) && !origin.empty() && may_be_mounted(written, context) &&
       !may_be_mounted(path, context)) {
     context.diagnostics

@@ -10,7 +10,7 @@
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
 #include "embedded/configure_client_script.h"
 #include "embedded/list_files_script.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -61,7 +61,7 @@ ClientConfiguration lay_configuration(Action& action) {
 void write_configuration(Action& action, const ir::Text& name, const Words& includes,
                          const Properties& properties) {
   const auto xml = [&](const ir::Text& text) {
-    return escaped(plan::Function::XmlText, text, action.program);
+    return escaped(pwc::el::Function::XmlText, text, action.program);
   };
 
   ir::Text content = includes.empty()

@@ -6,7 +6,7 @@
 
 #include "compiler/frontend/oozie/workflow/options.h"
 #include "embedded/await_job_script.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 
@@ -71,7 +71,7 @@ ir::Text Command::variable(const std::string& name) const {
 
   // The runtime puts the working folder first on the search path.
   const ir::Text inherited =
-      session_.context.program.texts().call(plan::Function::Variable, {name});
+      session_.context.program.texts().call(pwc::el::Function::Variable, {name});
   return name == "PATH" ? ".:" + inherited : inherited;
 }
 

@@ -11,7 +11,7 @@
 #include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -61,7 +61,7 @@ ir::Text target_of(const xml::Element& move, const ir::Text& source, const Actio
                    move.attribute("target").span};
   }
 
-  const plan::Uri start = plan::split_uri(source.literal_before(0));
+  const support::Uri start = support::split_uri(source.literal_before(0));
   const bool is_origin_known = !start.origin.empty() && !start.path.empty();
   return is_origin_known ? on_file_system_of(start.origin + "/", target, action.program) : target;
 }

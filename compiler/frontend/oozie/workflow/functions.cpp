@@ -8,7 +8,7 @@
 #include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/deferred.h"
 #include "compiler/frontend/oozie/workflow/words.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -16,24 +16,24 @@ namespace {
 struct FactFunction {
   std::string_view name;
   el::Value::Kind result;
-  plan::Function function;
+  pwc::el::Function function;
 };
 
 constexpr auto fact_functions = std::to_array<FactFunction>({
-    {"timestamp", el::Value::Kind::String, plan::Function::Timestamp},
-    {"wf:id", el::Value::Kind::String, plan::Function::WorkflowId},
-    {"wf:run", el::Value::Kind::Integer, plan::Function::Reruns},
-    {"wf:lastErrorNode", el::Value::Kind::String, plan::Function::LastErrorNode},
-    {"wf:errorCode", el::Value::Kind::String, plan::Function::ErrorCode},
-    {"wf:errorMessage", el::Value::Kind::String, plan::Function::ErrorMessage},
-    {"wf:transition", el::Value::Kind::String, plan::Function::Transition},
-    {"wf:actionExternalStatus", el::Value::Kind::String, plan::Function::ExternalStatus},
-    {"fs:exists", el::Value::Kind::Boolean, plan::Function::Exists},
-    {"fs:isDir", el::Value::Kind::Boolean, plan::Function::IsFolder},
-    {"fs:dirSize", el::Value::Kind::Integer, plan::Function::FolderSize},
-    {"fs:fileSize", el::Value::Kind::Integer, plan::Function::FileSize},
-    {"fs:blockSize", el::Value::Kind::Integer, plan::Function::BlockSize},
-    {"hcat:exists", el::Value::Kind::Boolean, plan::Function::Exists},
+    {"timestamp", el::Value::Kind::String, pwc::el::Function::Timestamp},
+    {"wf:id", el::Value::Kind::String, pwc::el::Function::WorkflowId},
+    {"wf:run", el::Value::Kind::Integer, pwc::el::Function::Reruns},
+    {"wf:lastErrorNode", el::Value::Kind::String, pwc::el::Function::LastErrorNode},
+    {"wf:errorCode", el::Value::Kind::String, pwc::el::Function::ErrorCode},
+    {"wf:errorMessage", el::Value::Kind::String, pwc::el::Function::ErrorMessage},
+    {"wf:transition", el::Value::Kind::String, pwc::el::Function::Transition},
+    {"wf:actionExternalStatus", el::Value::Kind::String, pwc::el::Function::ExternalStatus},
+    {"fs:exists", el::Value::Kind::Boolean, pwc::el::Function::Exists},
+    {"fs:isDir", el::Value::Kind::Boolean, pwc::el::Function::IsFolder},
+    {"fs:dirSize", el::Value::Kind::Integer, pwc::el::Function::FolderSize},
+    {"fs:fileSize", el::Value::Kind::Integer, pwc::el::Function::FileSize},
+    {"fs:blockSize", el::Value::Kind::Integer, pwc::el::Function::BlockSize},
+    {"hcat:exists", el::Value::Kind::Boolean, pwc::el::Function::Exists},
 });
 
 el::Value write_map(const el::Call& call, ir::Program& program) {
@@ -45,7 +45,7 @@ el::Value write_map(const el::Call& call, ir::Program& program) {
   if (call.name != "toConfigurationStr") {
     format = call.name == "toJsonStr" ? "json" : "properties";
   }
-  return el::deferred(program, el::Value::Kind::String, plan::Function::AllActionData,
+  return el::deferred(program, el::Value::Kind::String, pwc::el::Function::AllActionData,
                       {call.text(0), format});
 }
 
@@ -123,7 +123,7 @@ el::Value call_workflow_function(const el::Call& call, const Identity& identity,
     return {.kind = el::Value::Kind::Map, .text = call.text(0)};
   }
   if (call.name == "wf:actionExternalId") {
-    const ir::Text id = reader.program.texts().call(plan::Function::WorkflowId, {});
+    const ir::Text id = reader.program.texts().call(pwc::el::Function::WorkflowId, {});
     return el::Value::of_string(id + "@" + call.text(0));
   }
   if (call.name == "wf:actionTrackerUri") {

@@ -12,7 +12,7 @@
 #include "compiler/frontend/oozie/workflow/action_checks.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -213,7 +213,7 @@ class Lowering {
     for (const Written* branch : step.all("case")) {
       const std::size_t index = decision.cases.size();
       if (!branch->value.is_constant() && index + 1 < targets.size()) {
-        const ir::Text condition = texts_.call(plan::Function::Trim, {branch->value.text});
+        const ir::Text condition = texts_.call(pwc::el::Function::Trim, {branch->value.text});
         decision.cases.push_back({texts_.store(condition), targets[index]});
       }
     }

@@ -11,8 +11,8 @@
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/workflow/masked_text.h"
-#include "runtime/plan/calls.h"
-#include "runtime/plan/java_text.h"
+#include "runtime/el/calls.h"
+#include "runtime/el/java_text.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -187,10 +187,10 @@ ir::Text as_properties(const std::vector<Assignment>& assignments, ir::Program& 
   ir::Text lines;
 
   for (const auto& [name, value] : assignments) {
-    const std::string key = absl::StrReplaceAll(plan::properties_value(name),
+    const std::string key = absl::StrReplaceAll(pwc::el::properties_value(name),
                                                 {{"=", "\\="}, {":", "\\:"}, {" ", "\\ "}});
     lines.append_literal(key + "=")
-        .append(escaped(plan::Function::PropertiesValue, value, program))
+        .append(escaped(pwc::el::Function::PropertiesValue, value, program))
         .append_literal("\n");
   }
   return lines;

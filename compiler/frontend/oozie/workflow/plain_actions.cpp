@@ -13,8 +13,8 @@
 #include "embedded/hadoop_settings_script.h"
 #include "embedded/with_hadoop_script.h"
 #include "runtime/plan/preparation.h"
-#include "runtime/plan/shell_words.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/shell_words.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -64,7 +64,7 @@ void lower_shell(Action& action) {
   // Oozie runs every program by its name alone. A local path that the action does not bring stays.
   const ir::Text path = action.text("exec");
   const ir::Text name = cut_last(path, '/').second;
-  const bool is_brought = command.has_file(name) || plan::is_uri(path.literal());
+  const bool is_brought = command.has_file(name) || support::is_uri(path.literal());
   command.add(is_brought ? name : path).add_all(action.texts("argument"));
 
   for (const ir::Text& assignment : action.texts("env-var")) {
@@ -102,7 +102,7 @@ void lower_java(Action& action) {
   if (action.file_system() != ir::Text()) {
     lay_hadoop_settings(action, "pwc-hadoop-settings.sh");
     command.add_script("pwc-with-hadoop.sh", embedded::with_hadoop_script)
-        .add(plan::quote_words(command.client("hadoop")));
+        .add(support::quote_words(command.client("hadoop")));
   }
   command.add_client("java").add_all(split_like_a_shell(java_options(action)));
 

@@ -9,7 +9,7 @@
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/secrets/files.h"
 #include "compiler/secrets/ledger.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -77,14 +77,14 @@ std::string value_of(const secrets::Found& found) {
 // The variable holds the secret itself, and the file has it as its format spells it.
 ir::Text spelt_for(secrets::Escaping escaping, ir::Text secret, ir::Texts& texts) {
   if (escaping == secrets::Escaping::Properties) {
-    return texts.call(plan::Function::PropertiesValue, {secret});
+    return texts.call(pwc::el::Function::PropertiesValue, {secret});
   }
   if (escaping == secrets::Escaping::ShellWord) {
-    return texts.call(plan::Function::ShellWord, {secret});
+    return texts.call(pwc::el::Function::ShellWord, {secret});
   }
 
   for (const auto& [byte, spelling] : escapes_of(escaping)) {
-    secret = texts.call(plan::Function::Replace, {secret, byte, spelling});
+    secret = texts.call(pwc::el::Function::Replace, {secret, byte, spelling});
   }
   return escaping == secrets::Escaping::NewQuotes ? "\"" + secret + "\"" : secret;
 }

@@ -12,7 +12,7 @@
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "embedded/remote_command_script.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -184,7 +184,7 @@ class RemoteLine {
 
     std::string name = fmt::format("PWC_SECRET_{}", ++secrets_);
     secret_assignments_.append("export " + name + "=" +
-                               escaped(plan::Function::ShellWord, value, program_) + "\n");
+                               escaped(pwc::el::Function::ShellWord, value, program_) + "\n");
     return name;
   }
 
@@ -222,8 +222,8 @@ ir::Text login_of(const Action& action) {
   const ir::Text login = user->value + "@" + host;
   return host.is_constant()
              ? login
-             : texts.call(plan::Function::If,
-                          {texts.call(plan::Function::Contains, {host, "@"}), host, login});
+             : texts.call(pwc::el::Function::If,
+                          {texts.call(pwc::el::Function::Contains, {host, "@"}), host, login});
 }
 
 }  // namespace
@@ -238,7 +238,7 @@ void lower_ssh(Action& action) {
   arguments.insert(arguments.begin(),
                    action.application.identity.run + "/" + action.step.node->name);
   for (const ir::Text& argument : arguments) {
-    remote.push_back(escaped(plan::Function::ShellWord, argument, action.program));
+    remote.push_back(escaped(pwc::el::Function::ShellWord, argument, action.program));
   }
 
   Command& command = action.command;

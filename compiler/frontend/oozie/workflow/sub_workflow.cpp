@@ -9,7 +9,7 @@
 
 #include "compiler/frontend/oozie/el/deferred.h"
 #include "compiler/frontend/oozie/submission/name_node.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -64,7 +64,7 @@ ir::Text passed_by_name(const std::string& name, const ir::Text& text,
     if (el::reads_workflow_facts(program, holes[index].piece)) {
       const std::string key = holes.size() == 1 ? name : fmt::format("{}#{}", name, index + 1);
       arguments.push_back({texts.intern(key), texts.store(hole)});
-      hole = texts.call(plan::Function::Argument, {key});
+      hole = texts.call(pwc::el::Function::Argument, {key});
     }
     value.append(hole).append_literal(text.literal_before(index + 1));
   }

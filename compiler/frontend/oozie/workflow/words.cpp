@@ -5,8 +5,8 @@
 
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/submission/locator.h"
-#include "runtime/plan/calls.h"
-#include "runtime/plan/uri.h"
+#include "runtime/el/calls.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -17,31 +17,32 @@ std::pair<ir::Text, ir::Text> cut_at(const ir::Text& text, std::size_t position)
 
 }  // namespace
 
-ir::Text escaped(plan::Function function, const ir::Text& text, ir::Program& program) {
-  return text.is_constant() ? plan::call(function, {text.literal()}, nullptr)
+ir::Text escaped(pwc::el::Function function, const ir::Text& text, ir::Program& program) {
+  return text.is_constant() ? pwc::el::call(function, {text.literal()}, nullptr)
                             : program.texts().call(function, {text});
 }
 
 ir::Text resolved_in(const ir::Text& folder, const ir::Text& path, ir::Program& program) {
   const std::string head(path.literal_before(0));
-  if (folder == ir::Text() || plan::is_uri(head)) {
+  if (folder == ir::Text() || support::is_uri(head)) {
     return path;
   }
 
   // The start of a path decides what it is relative to.
   const bool is_decided = path.is_constant() || head.starts_with('/') || is_relative_text(path);
   if (!folder.is_constant() || !is_decided) {
-    return program.texts().call(plan::Function::ResolvePath, {path, folder});
+    return program.texts().call(pwc::el::Function::ResolvePath, {path, folder});
   }
 
-  std::string base = plan::call(plan::Function::ResolvePath, {head, folder.literal()}, nullptr);
+  std::string base =
+      pwc::el::call(pwc::el::Function::ResolvePath, {head, folder.literal()}, nullptr);
   base.resize(base.size() - head.size());
   return ir::Text(base) + path;
 }
 
 ir::Text on_file_system_of(const ir::Text& name_node, const ir::Text& path, ir::Program& program) {
   const std::string head(path.literal_before(0));
-  const plan::Uri start = plan::split_uri(head);
+  const support::Uri start = support::split_uri(head);
 
   if (name_node == ir::Text() || path == ir::Text() || is_relative_text(path) ||
       !start.server().empty()) {
@@ -52,9 +53,9 @@ ir::Text on_file_system_of(const ir::Text& name_node, const ir::Text& path, ir::
   const bool is_decided =
       path.is_constant() || (start.path.starts_with('/') && !head.ends_with(":/"));
   if (!name_node.is_constant() || !is_decided) {
-    return program.texts().call(plan::Function::OnNameNode, {path, name_node});
+    return program.texts().call(pwc::el::Function::OnNameNode, {path, name_node});
   }
-  return el::splice(path, 0, head.size(), plan::on_name_node(head, name_node.literal()));
+  return el::splice(path, 0, head.size(), support::on_name_node(head, name_node.literal()));
 }
 
 bool is_relative_text(const ir::Text& path) {

@@ -13,12 +13,12 @@ namespace pwc::frontend::oozie::workflow {
 using Words = std::vector<ir::Text>;
 
 // Applies a function of one text now, if it can be.
-ir::Text escaped(plan::Function function, const ir::Text& text, ir::Program& program);
+ir::Text escaped(pwc::el::Function function, const ir::Text& text, ir::Program& program);
 
 // A path that may be relative to a folder, or to that folder's file system.
 ir::Text resolved_in(const ir::Text& folder, const ir::Text& path, ir::Program& program);
 
-// As `plan::on_name_node`, now if it can be.
+// As `support::on_name_node`, now if it can be.
 ir::Text on_file_system_of(const ir::Text& name_node, const ir::Text& path, ir::Program& program);
 
 // Whether it is relative on every run.

@@ -18,7 +18,7 @@
 #include "compiler/frontend/oozie/workflow/rules.h"
 #include "compiler/frontend/oozie/workflow/step_secrets.h"
 #include "compiler/frontend/oozie/workflow/sub_workflow.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -128,7 +128,7 @@ Compiled Workflows::compile(const xml::Element* workflow, Configuration configur
                             const ir::Text& run_id, Submission& submission) {
   // As Oozie's client does, the runtime supplies the name of its user.
   configuration.set_default("user.name",
-                            {session_.context.program.texts().call(plan::Function::User, {})});
+                            {session_.context.program.texts().call(pwc::el::Function::User, {})});
 
   Descent descent{submission, run_id, name_node_property_of(configuration)};
   if (workflow == nullptr) {
@@ -209,7 +209,7 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
   Reader reader(descent.submission, configuration);
   check_missing_dollar(workflow.attribute("name"), configuration, session_.context);
   const Identity identity{
-      .id = reader.program.texts().call(plan::Function::WorkflowId, {}),
+      .id = reader.program.texts().call(pwc::el::Function::WorkflowId, {}),
       .run = id,
       .name = reader.evaluate(workflow.attribute("name"), el::Place::Name).value,
       .folder = deployed_folder(workflow, configuration, session_),

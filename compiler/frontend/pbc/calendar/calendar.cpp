@@ -38,16 +38,16 @@ void apply_weekday(const std::string& name, source::Span place, DayRule& days,
 
 }  // namespace
 
-plan::DaySet DayRule::days_in(plan::DateRange dates) const {
+time::DaySet DayRule::days_in(time::DateRange dates) const {
   if (*this == DayRule()) {
-    return plan::DaySet(dates);
+    return time::DaySet(dates);
   }
 
-  return plan::DaySet::where(dates, [&](plan::Day day) {
-    const plan::CivilDate date = plan::to_civil(day);
+  return time::DaySet::where(dates, [&](time::Day day) {
+    const time::CivilDate date = time::to_civil(day);
     return has_bit(months, date.month) && has_bit(days_of_month, date.day) &&
-           has_bit(weekdays, plan::weekday(day)) &&
-           (!is_month_end_only || date.day == plan::days_in_month(date.year, date.month));
+           has_bit(weekdays, time::weekday(day)) &&
+           (!is_month_end_only || date.day == time::days_in_month(date.year, date.month));
   });
 }
 

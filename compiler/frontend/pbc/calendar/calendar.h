@@ -9,7 +9,7 @@
 
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/source/files.h"
-#include "runtime/plan/day_set.h"
+#include "runtime/time/day_set.h"
 
 namespace pwc::frontend::pbc {
 
@@ -23,7 +23,7 @@ struct DayRule {
 
   bool is_month_end_only = false;
 
-  plan::DaySet days_in(plan::DateRange dates) const;
+  time::DaySet days_in(time::DateRange dates) const;
 
   auto operator<=>(const DayRule&) const = default;
 };

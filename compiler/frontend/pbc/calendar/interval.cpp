@@ -144,7 +144,7 @@ class IntervalReader {
       }
     }
 
-    if (times.back() > plan::seconds_per_day) {
+    if (times.back() > time::seconds_per_day) {
       reject(hour_field, "hour 24 is the next midnight, and takes only minute 0");
     }
     return times;

@@ -18,7 +18,7 @@ Job& make_file_group(Machine& machine, Script& script, const Target& target) {
 
   // The target time stays as it is written, even where the clocks skip it.
   const ir::Number wall =
-      algebra.add(algebra.multiply(target.day, plan::seconds_per_day), target.time_of_day);
+      algebra.add(algebra.multiply(target.day, time::seconds_per_day), target.time_of_day);
   auto& time =
       machine.make<Time>(Time::Kind::Local, wall, algebra.to_instant(machine.zone(), wall));
 

@@ -93,7 +93,7 @@ Value run_file_in(Machine& machine, Job& job, source::FileId file,
                   std::shared_ptr<const Nesting> nesting) {
   Session& session = machine.session();
 
-  const auto [entry, is_new] = session.parsed.try_emplace(std::to_string(plan::index_of(file)));
+  const auto [entry, is_new] = session.parsed.try_emplace(std::to_string(support::index_of(file)));
   if (is_new) {
     entry->second = parse(code_of(session.context.files[file].text, file));
   }

@@ -4,8 +4,8 @@
 #include <cctype>
 
 #include "compiler/frontend/pbc/partial/secret_holes.h"
-#include "runtime/plan/calls.h"
-#include "runtime/plan/shell_words.h"
+#include "runtime/el/calls.h"
+#include "runtime/support/shell_words.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -32,10 +32,10 @@ class QuoteEscaper {
   ir::Text escape(const ir::Text& text) const {
     ir::Text escaped;
     for (std::size_t index = 0; index < text.holes().size(); ++index) {
-      escaped.append_literal(plan::escape_quotes(text.literal_before(index)));
+      escaped.append_literal(support::escape_quotes(text.literal_before(index)));
       escaped.append(escape_hole(text.holes()[index].piece));
     }
-    return escaped.append_literal(plan::escape_quotes(text.literal_before(text.holes().size())));
+    return escaped.append_literal(support::escape_quotes(text.literal_before(text.holes().size())));
   }
 
  private:
@@ -43,7 +43,7 @@ class QuoteEscaper {
     const plan::Expressions& expressions = algebra_.expressions();
 
     if (const auto* join = std::get_if<plan::Joined>(&hole)) {
-      const std::string separator = plan::escape_quotes(expressions.strings[join->separator]);
+      const std::string separator = support::escape_quotes(expressions.strings[join->separator]);
       return texts_.joined(escape(texts_.load(join->item)), join->span, separator);
     }
 
@@ -72,7 +72,7 @@ ir::Text shell_quote(const ir::Algebra& algebra, ir::Texts& texts, const ir::Tex
 
 ir::Text in_shell_quotes(const ir::Algebra& algebra, ir::Texts& texts, const ir::Text& text) {
   if (holds_secret(algebra.expressions(), text)) {
-    return texts.call(plan::Function::ShellWord, {text});
+    return texts.call(el::Function::ShellWord, {text});
   }
   return ir::Text("'") + QuoteEscaper(algebra, texts).escape(text) + "'";
 }

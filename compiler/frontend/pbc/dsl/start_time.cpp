@@ -29,7 +29,7 @@ std::optional<std::int64_t> parse_time_of_day(std::string_view text) {
   std::int64_t seconds = 0;
 
   for (const std::int64_t unit :
-       {plan::seconds_per_hour, plan::seconds_per_minute, std::int64_t{1}}) {
+       {time::seconds_per_hour, time::seconds_per_minute, std::int64_t{1}}) {
     unsigned field = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), field);
     if (error != std::errc() || field >= 60) {
@@ -38,7 +38,7 @@ std::optional<std::int64_t> parse_time_of_day(std::string_view text) {
 
     seconds += field * unit;
     if (end == text.end()) {
-      return seconds <= plan::seconds_per_day ? std::optional(seconds) : std::nullopt;
+      return seconds <= time::seconds_per_day ? std::optional(seconds) : std::nullopt;
     }
     if (*end != ':') {
       return std::nullopt;
@@ -97,7 +97,7 @@ std::optional<ir::Number> start_time_of(Machine& machine, Job& job) {
 
   ir::Algebra& algebra = machine.algebra();
   const ir::Number day = has_day ? execution_day(machine, job) : next_day(machine, job);
-  return algebra.add(algebra.multiply(day, plan::seconds_per_day),
+  return algebra.add(algebra.multiply(day, time::seconds_per_day),
                      has_time ? time_of_day(machine, job) : 0);
 }
 

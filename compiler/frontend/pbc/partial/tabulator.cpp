@@ -81,13 +81,13 @@ std::optional<Column> read_each(const std::vector<std::string_view>& values, Rea
 
 struct Tabulator::Cache {
   absl::flat_hash_map<plan::NumberId, std::shared_ptr<const Column>> columns;
-  absl::flat_hash_map<std::pair<plan::NumberId, std::int64_t>, plan::DaySet> days;
+  absl::flat_hash_map<std::pair<plan::NumberId, std::int64_t>, time::DaySet> days;
   absl::flat_hash_map<std::pair<plan::TextId, plan::TextId>, ir::Number> orders;
   absl::flat_hash_map<plan::NumberId, ir::Bounds> bounds;
   std::map<std::pair<std::int64_t, std::int64_t>, std::unique_ptr<Tabulator>> over_items;
 };
 
-Tabulator::Tabulator(ir::Algebra& algebra, ir::Texts& texts, plan::DateRange dates)
+Tabulator::Tabulator(ir::Algebra& algebra, ir::Texts& texts, time::DateRange dates)
     : algebra_(algebra), texts_(texts), dates_(dates), cache_(std::make_unique<Cache>()) {}
 
 Tabulator::~Tabulator() = default;
@@ -104,7 +104,7 @@ Tabulator& Tabulator::over_items(ir::Bounds items) {
   std::unique_ptr<Tabulator>& tabulator = kept[key];
   if (!tabulator) {
     tabulator =
-        std::make_unique<Tabulator>(algebra_, texts_, plan::DateRange{items.low, items.high});
+        std::make_unique<Tabulator>(algebra_, texts_, time::DateRange{items.low, items.high});
     tabulator->variable_ = plan::Op::Item;
     tabulator->budget_ = budget_;
   }
@@ -125,18 +125,18 @@ Column Tabulator::column(ir::Number number) {
   return *base_column(algebra_.store(number));
 }
 
-const plan::DaySet& Tabulator::days_where(ir::Number number, std::int64_t value) {
+const time::DaySet& Tabulator::days_where(ir::Number number, std::int64_t value) {
   const plan::NumberId id = algebra_.store(number);
   if (const auto known = cache_->days.find({id, value}); known != cache_->days.end()) {
     return known->second;
   }
 
-  std::optional<plan::DaySet> days = solve(id, value);
+  std::optional<time::DaySet> days = solve(id, value);
   if (!days) {
     budget_->spend(dates_.size() / Budget::units_per_step);
     const std::shared_ptr<const Column> values = base_column(id);
-    days = plan::DaySet::where(
-        dates_, [&](plan::Day day) { return (*values)[day - dates_.first] == value; });
+    days = time::DaySet::where(
+        dates_, [&](time::Day day) { return (*values)[day - dates_.first] == value; });
   }
 
   if (std::ssize(cache_->days) * dates_.size() / 8 > cache_bytes) {
@@ -146,7 +146,7 @@ const plan::DaySet& Tabulator::days_where(ir::Number number, std::int64_t value)
 }
 
 // A comparison of the date with a fixed one needs no column, and a list of holidays makes hundreds.
-std::optional<plan::DaySet> Tabulator::solve(plan::NumberId id, std::int64_t value) const {
+std::optional<time::DaySet> Tabulator::solve(plan::NumberId id, std::int64_t value) const {
   const plan::Node node = algebra_.expressions().numbers[id];
   if (node.op != plan::Op::Equal) {
     return std::nullopt;
@@ -158,13 +158,13 @@ std::optional<plan::DaySet> Tabulator::solve(plan::NumberId id, std::int64_t val
     return std::nullopt;
   }
 
-  const plan::Day day = fixed.offset - shifted_day.offset;
-  const plan::DaySet that_day(plan::DateRange{day, day});
+  const time::Day day = fixed.offset - shifted_day.offset;
+  const time::DaySet that_day(time::DateRange{day, day});
   if (value != 0) {
     return that_day;
   }
 
-  plan::DaySet others(dates_);
+  time::DaySet others(dates_);
   others -= that_day;
   return others;
 }
@@ -206,7 +206,7 @@ ir::Number Tabulator::order(const ir::Text& left, const ir::Text& right) {
   }
 
   Column signs;
-  for (plan::Day day = dates_.first; day <= dates_.last; ++day) {
+  for (time::Day day = dates_.first; day <= dates_.last; ++day) {
     const std::string first = texts_.render(left, moment(day));
     const std::string second = texts_.render(right, moment(day));
     budget_->spend(1 + (std::ssize(first) + std::ssize(second)) / Budget::units_per_step);
@@ -257,7 +257,7 @@ ir::Text Tabulator::text(const std::vector<std::string>& values) {
 
 // Dates and numbers are tables of integers, which are smaller and say more than a list of strings.
 ir::Text Tabulator::varying_text(const std::vector<std::string_view>& values) {
-  if (std::optional<Column> days = read_each(values, plan::parse_date)) {
+  if (std::optional<Column> days = read_each(values, time::parse_date)) {
     return texts_.date(number(std::move(*days)));
   }
 

@@ -10,7 +10,7 @@
 #include "compiler/frontend/pbc/partial/budget.h"
 #include "compiler/ir/algebra.h"
 #include "compiler/ir/texts.h"
-#include "runtime/plan/day_set.h"
+#include "runtime/time/day_set.h"
 
 namespace pwc::frontend::pbc {
 
@@ -22,14 +22,14 @@ using Column = std::vector<std::int64_t>;
 // Nothing given to it may read `Item`, unless it is one that `over_items` gave.
 class Tabulator {
  public:
-  Tabulator(ir::Algebra& algebra, ir::Texts& texts, plan::DateRange dates);
+  Tabulator(ir::Algebra& algebra, ir::Texts& texts, time::DateRange dates);
   ~Tabulator();
 
   ir::Algebra& algebra() { return algebra_; }
 
   ir::Texts& texts() { return texts_; }
 
-  plan::DateRange dates() const { return dates_; }
+  time::DateRange dates() const { return dates_; }
 
   Budget& budget() { return *budget_; }
 
@@ -38,7 +38,7 @@ class Tabulator {
 
   bool is_over_items() const { return variable_ == plan::Op::Item; }
 
-  plan::Moment moment(plan::Day day) const {
+  plan::Moment moment(time::Day day) const {
     return is_over_items() ? plan::Moment{.item = day} : plan::Moment{.day = day};
   }
 
@@ -48,7 +48,7 @@ class Tabulator {
   ir::Bounds bounds(ir::Number number);
 
   // The reference lasts until the next call.
-  const plan::DaySet& days_where(ir::Number number, std::int64_t value);
+  const time::DaySet& days_where(ir::Number number, std::int64_t value);
 
   // The sign of `left <=> right`.
   ir::Number order(const ir::Text& left, const ir::Text& right);
@@ -60,12 +60,12 @@ class Tabulator {
   struct Cache;
 
   std::shared_ptr<const Column> base_column(plan::NumberId id);
-  std::optional<plan::DaySet> solve(plan::NumberId id, std::int64_t value) const;
+  std::optional<time::DaySet> solve(plan::NumberId id, std::int64_t value) const;
   ir::Text varying_text(const std::vector<std::string_view>& values);
 
   ir::Algebra& algebra_;
   ir::Texts& texts_;
-  plan::DateRange dates_;
+  time::DateRange dates_;
   plan::Op variable_ = plan::Op::RunDay;
   Budget own_budget_;
   Budget* budget_ = &own_budget_;

@@ -11,7 +11,7 @@ constexpr std::int64_t days_in_every_month = 28;
 std::optional<ir::Number> day_with_fields(ir::Algebra& algebra, ir::Number year, ir::Number month,
                                           ir::Number day) {
   if (year.is_constant() && month.is_constant() && day.is_constant()) {
-    return plan::to_day(year.offset, month.offset, day.offset);
+    return time::to_day(year.offset, month.offset, day.offset);
   }
 
   const std::optional<plan::Node> field = algebra.match(month, plan::Op::Month);

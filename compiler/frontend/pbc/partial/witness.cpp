@@ -11,7 +11,7 @@ namespace {
 constexpr std::int64_t few_days = 16;
 
 // Far quicker than taking the one from the other, and true of most guards.
-bool is_subset(const plan::DaySet& part, const plan::DaySet& whole) {
+bool is_subset(const time::DaySet& part, const time::DaySet& whole) {
   const std::span<const std::uint64_t> ours = part.words();
   const std::int64_t start = part.first_word() - whole.first_word();
   if (start < 0 || start + std::ssize(ours) > std::ssize(whole.words())) {
@@ -28,7 +28,7 @@ bool is_subset(const plan::DaySet& part, const plan::DaySet& whole) {
 
 }  // namespace
 
-Witness::Witness(Tabulator& tabulator, plan::DaySet candidates, const source::Span& place)
+Witness::Witness(Tabulator& tabulator, time::DaySet candidates, const source::Span& place)
     : tabulator_(tabulator),
       live_(std::move(candidates)),
       live_count_(live_.size()),
@@ -105,7 +105,7 @@ void Witness::keep_days_where(ir::Number number, std::int64_t value) {
       few_ = live_.days();
     }
 
-    const auto differs = [&](plan::Day day) {
+    const auto differs = [&](time::Day day) {
       return algebra().evaluate(number, tabulator_.moment(day)) != value;
     };
     if (std::erase_if(few_, differs) == 0) {
@@ -113,13 +113,13 @@ void Witness::keep_days_where(ir::Number number, std::int64_t value) {
     }
 
     live_ = {};
-    for (const plan::Day day : few_) {
+    for (const time::Day day : few_) {
       live_.insert(day);
     }
   } else {
     tabulator_.budget().spend(std::ssize(live_.words()) / Budget::units_per_step);
 
-    const plan::DaySet& passing = tabulator_.days_where(number, value);
+    const time::DaySet& passing = tabulator_.days_where(number, value);
     if (is_subset(live_, passing)) {
       return;
     }

@@ -30,12 +30,12 @@ struct SpanEscape {
 class Witness {
  public:
   // The witness is the first of `candidates`. `place` follows the code that is being evaluated.
-  Witness(Tabulator& tabulator, plan::DaySet candidates, const source::Span& place);
+  Witness(Tabulator& tabulator, time::DaySet candidates, const source::Span& place);
 
-  plan::Day day() const { return day_; }
+  time::Day day() const { return day_; }
 
   // The days that have passed every guard.
-  const plan::DaySet& live() const { return live_; }
+  const time::DaySet& live() const { return live_; }
 
   // Whether so few are left that pinning is cheaper than working something out for every day.
   bool is_narrow() const;
@@ -94,12 +94,12 @@ class Witness {
   void keep_days_where(ir::Number number, std::int64_t value);
 
   Tabulator& tabulator_;
-  plan::DaySet live_;
+  time::DaySet live_;
   std::int64_t live_count_;
-  plan::Day day_;
+  time::Day day_;
 
   // The live days, once they are few.
-  std::vector<plan::Day> few_;
+  std::vector<time::Day> few_;
   std::optional<ir::Bounds> item_bounds_;
   std::optional<ItemEnds> item_ends_;
   Witness* item_witness_ = nullptr;

@@ -54,7 +54,7 @@ std::string key_of(const Code& code) {
   std::string key = code.text + (code.has_holes ? '\1' : '\0');
 
   for (const Segment& segment : code.segments) {
-    key += fmt::format("{} {} {} {};", segment.offset, plan::index_of(segment.origin.file),
+    key += fmt::format("{} {} {} {};", segment.offset, support::index_of(segment.origin.file),
                        segment.origin.begin, segment.origin.end);
   }
   for (const std::string& local : code.locals) {

@@ -158,11 +158,11 @@ bool append_key(Machine& machine, std::string& key, const Value& value) {
     return false;
   } else {
     const auto name_number = [&](ir::Number number) {
-      key += std::to_string(plan::index_of(machine.algebra().store(number)));
+      key += std::to_string(support::index_of(machine.algebra().store(number)));
       return number;
     };
     const auto name_text = [&](const ir::Text& text) {
-      key += std::to_string(plan::index_of(machine.texts().store(text)));
+      key += std::to_string(support::index_of(machine.texts().store(text)));
       return text;
     };
     map_leaves(machine, value, {name_number, name_text});
@@ -194,7 +194,7 @@ std::optional<std::string> cache_key(const Call& call, Function function) {
 std::vector<Sample> sample_every_day(const Call& call, Function function,
                                      const Tabulator& tabulator) {
   Machine& machine = call.machine;
-  const plan::DateRange dates = tabulator.dates();
+  const time::DateRange dates = tabulator.dates();
 
   plan::Moment moment;
   std::size_t bytes = 0;
@@ -208,7 +208,7 @@ std::vector<Sample> sample_every_day(const Call& call, Function function,
   };
 
   std::vector<Sample> samples;
-  for (plan::Day day = dates.first; day <= dates.last; ++day) {
+  for (time::Day day = dates.first; day <= dates.last; ++day) {
     moment = tabulator.moment(day);
 
     const Machine::Scratch scratch(machine);
@@ -359,7 +359,7 @@ std::optional<Outcome> look_up_shifted(const Call& call, Function function) {
 
   Machine& machine = call.machine;
   Witness& witness = machine.witness();
-  const plan::DateRange dates = witness.tabulator().dates();
+  const time::DateRange dates = witness.tabulator().dates();
   const ir::Bounds days{dates.first - margin, dates.last + margin};
 
   const std::optional<CallOnDay> shifted = machine.span_floor ? std::nullopt : on_one_day(call);

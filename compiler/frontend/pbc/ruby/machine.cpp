@@ -43,7 +43,7 @@ std::size_t bytes_of(const ir::Text& text) {
 
 }  // namespace
 
-Machine::Machine(Session& session, plan::DaySet days)
+Machine::Machine(Session& session, time::DaySet days)
     : session_(session), witness_(session.tabulator, std::move(days), place) {}
 
 // Newest first, since a frame keeps the frames around it alive and long chains would recurse.
@@ -53,7 +53,7 @@ Machine::~Machine() {
   }
 }
 
-const plan::Zone& Machine::zone() const {
+const time::Zone& Machine::zone() const {
   return session_.context.settings.zone;
 }
 

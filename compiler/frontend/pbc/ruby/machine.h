@@ -27,7 +27,7 @@ class Sweep;
 class Machine {
  public:
   // The witness is the first of `days`.
-  Machine(Session& session, plan::DaySet days);
+  Machine(Session& session, time::DaySet days);
   ~Machine();
 
   Machine(const Machine&) = delete;
@@ -42,7 +42,7 @@ class Machine {
   ir::Texts& texts() const { return witness_.texts(); }
 
   // The project's, which is Ruby's local zone.
-  const plan::Zone& zone() const;
+  const time::Zone& zone() const;
 
   // Objects. They all live until the evaluation ends.
 

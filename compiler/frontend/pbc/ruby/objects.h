@@ -153,7 +153,7 @@ struct Time final : Object {
 
   Kind kind;
 
-  // A `plan::WallTime` and a `plan::Instant`. Their difference is the offset from UTC.
+  // A `time::WallTime` and a `time::Instant`. Their difference is the offset from UTC.
   ir::Number wall;
   ir::Number instant;
 

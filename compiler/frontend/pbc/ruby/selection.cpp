@@ -361,7 +361,7 @@ std::vector<std::int64_t> possible_items(Machine& machine, const ItemRange& rang
   const std::int64_t phase = machine.witness().pin(machine.algebra().modulo(range.first, stride));
 
   std::vector<std::int64_t> items;
-  for (std::int64_t item = reach.low + plan::floor_modulo(phase - reach.low, stride);
+  for (std::int64_t item = reach.low + time::floor_modulo(phase - reach.low, stride);
        item <= reach.high; item += stride) {
     items.push_back(item);
   }
@@ -373,7 +373,7 @@ std::vector<std::int64_t> possible_items(Machine& machine, const ItemRange& rang
 }
 
 std::optional<ir::Number> first_among(Machine& machine, const ItemRange& range,
-                                      const plan::DaySet& wanted) {
+                                      const time::DaySet& wanted) {
   if (wanted.empty()) {
     return std::nullopt;
   }

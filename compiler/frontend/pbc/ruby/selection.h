@@ -29,7 +29,7 @@ struct Selection {
 
 // Some items, and the values that each of them stands for.
 struct Portion {
-  plan::DaySet items;
+  time::DaySet items;
   std::vector<Value> group;
 };
 
@@ -47,7 +47,7 @@ std::vector<std::int64_t> possible_items(Machine& machine, const ItemRange& rang
 
 // The first of its items that is one of `wanted`, if any is. With any wanted, it must have a reach.
 std::optional<ir::Number> first_among(Machine& machine, const ItemRange& range,
-                                      const plan::DaySet& wanted);
+                                      const time::DaySet& wanted);
 
 // The parts of an array that has the group of its portion for each item. A lone portion has all
 // the items. Objects from `floor` on were made for the item.

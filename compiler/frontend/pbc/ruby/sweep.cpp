@@ -155,7 +155,7 @@ Sweep::Result Sweep::attempt(const std::function<void()>& body, std::optional<ir
 void Sweep::run_cases(const std::function<void()>& body, ir::Bounds items) {
   Tabulator& tabulator = machine_.witness().tabulator().over_items(items);
 
-  for (plan::DaySet left(tabulator.dates()); !left.empty(); left -= cases_.back().items) {
+  for (time::DaySet left(tabulator.dates()); !left.empty(); left -= cases_.back().items) {
     if (cases_.size() == most_cases) {
       throw SpanEscape{};
     }
@@ -191,7 +191,7 @@ bool Sweep::end_before_stuck_items() {
     return false;
   }
 
-  plan::DaySet stuck;
+  time::DaySet stuck;
   for (const Case& one : cases_) {
     if (one.is_stuck) {
       stuck |= one.items;

@@ -28,7 +28,7 @@ class Sweep {
   // The items that take one way through the body, and what the body does for them.
   struct Case {
     // Empty when it is the only case.
-    plan::DaySet items;
+    time::DaySet items;
 
     // By list, and by variable.
     std::vector<std::vector<Value>> added;

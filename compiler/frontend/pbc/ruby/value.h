@@ -33,7 +33,7 @@ struct Rational {
 };
 
 struct Date {
-  // A `plan::Day`.
+  // A `time::Day`.
   ir::Number day;
 
   // Dates that share it are one object in Ruby. Others may be too: a Date is kept as a value.

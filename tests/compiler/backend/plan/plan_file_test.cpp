@@ -18,10 +18,10 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr plan::DateRange april{16526, 16555};
+constexpr time::DateRange april{16526, 16555};
 
-plan::Zone berlin() {
-  return plan::Zone::find("Europe/Berlin").value_or(plan::Zone());
+time::Zone berlin() {
+  return time::Zone::find("Europe/Berlin").value_or(time::Zone());
 }
 
 plan::Plan settings() {
@@ -51,7 +51,7 @@ void add_batch(ir::Program& program) {
   program.add_job(
       {.name = texts.intern("sh_a_{date}"),
        .id = id,
-       .schedule = program.add_schedule(plan::Daily{plan::DaySet(april), 3600, 60}),
+       .schedule = program.add_schedule(plan::Daily{time::DaySet(april), 3600, 60}),
        .needs = {{texts.store("raw_" + texts.date(algebra.item())), month}},
        .products = {{texts.store("a")}},
        .work = plan::Batch{.steps = {{id, texts.intern("sh"), {{texts.store(command)}}}},
@@ -68,7 +68,7 @@ void add_batch(ir::Program& program) {
 void add_action(ir::Program& program) {
   ir::Algebra& algebra = program.algebra();
   ir::Texts& texts = program.texts();
-  const plan::Recurrence daily{april.first * 86400, 1, plan::Recurrence::Unit::Day, berlin()};
+  const time::Recurrence daily{april.first * 86400, 1, time::Recurrence::Unit::Day, berlin()};
 
   const ir::Number instance =
       algebra.instance_at(daily, algebra.instance_index(daily, algebra.run_time()));
@@ -108,7 +108,7 @@ void add_action(ir::Program& program) {
                   {plan::Condition::Kind::Inputs, texts.intern(""), {0}, 1, 10}};
   action.kick_off = 1000;
 
-  const plan::Cron cron{.minutes = 1,
+  const time::Cron cron{.minutes = 1,
                         .hours = 6,
                         .months = 0x1ffe,
                         .days_before_last = 0,
@@ -165,6 +165,8 @@ std::string refusal(Function function) {
     function();
   } catch (const plan::PlanError& error) {
     return error.what();
+  } catch (const el::EvaluationError& error) {
+    return error.what();
   }
   return "";
 }
@@ -208,7 +210,7 @@ TEST(PlanFile, DoesNotDependOnWhatElseWasBuilt) {
   ir::Program program(settings());
   program.texts().store("unused" + program.texts().date(program.algebra().run_time()));
   program.texts().intern("c.xml");
-  program.add_schedule(plan::Daily{plan::DaySet({1, 2})});
+  program.add_schedule(plan::Daily{time::DaySet({1, 2})});
   add_batch(program);
   add_action(program);
 

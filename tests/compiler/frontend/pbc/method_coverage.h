@@ -29,7 +29,7 @@ class MethodCoverage {
   }
 
   // Notes the calls that the program makes on the first of `days`.
-  void watch(const std::filesystem::path& path, plan::DateRange days) {
+  void watch(const std::filesystem::path& path, time::DateRange days) {
     TestProgram program(path);
 
     program.session().on_builtin_call = [&](const Method& method, const Call& call) {
@@ -38,7 +38,7 @@ class MethodCoverage {
         missing_.erase(name);
       }
     };
-    program.evaluate(plan::DaySet(days));
+    program.evaluate(time::DaySet(days));
   }
 
   // Whether the code may call a method that is still missing.

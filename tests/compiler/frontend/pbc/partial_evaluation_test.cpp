@@ -12,8 +12,8 @@
 namespace pwc::frontend::pbc {
 namespace {
 
-plan::Day day_of(const char* date) {
-  return plan::parse_date(date).value();
+time::Day day_of(const char* date) {
+  return time::parse_date(date).value();
 }
 
 std::string show_list(const plan::Plan& plan, const plan::List& list, const plan::Moment& moment,
@@ -56,7 +56,7 @@ std::string show_run(const plan::Plan& plan, const plan::Run& run) {
   return out.str();
 }
 
-std::vector<std::string> show_runs(const plan::Plan& plan, plan::Day day) {
+std::vector<std::string> show_runs(const plan::Plan& plan, time::Day day) {
   std::vector<std::string> runs;
   for (const plan::Run& run : plan::runs_on(plan, {day, day})) {
     runs.push_back(show_run(plan, run));
@@ -68,7 +68,7 @@ std::vector<std::string> show_runs(const plan::Plan& plan, plan::Day day) {
 class PartialEvaluation : public testing::Test {
  protected:
   plan::Plan compile_source(const std::string& source,
-                            std::optional<plan::Day> day = std::nullopt) {
+                            std::optional<time::Day> day = std::nullopt) {
     Compiled compiled = project_.compile(source, day);
     for (const Compiled::Finding& finding : compiled.findings) {
       ADD_FAILURE() << finding.text;
@@ -90,21 +90,21 @@ TEST_F(PartialEvaluation, RandomProgramsGiveTheRunsOfPlainEvaluation) {
     const std::string source = RandomProgram(grammar, number).text();
     SCOPED_TRACE("program " + std::to_string(number) + ":\n" + source);
 
-    settings_.zone = plan::Zone::find(number % 2 == 0 ? "UTC" : "America/New_York").value();
+    settings_.zone = time::Zone::find(number % 2 == 0 ? "UTC" : "America/New_York").value();
     const plan::Plan plan = compile_source(source);
     ASSERT_FALSE(HasFailure());
 
     std::mt19937 random(number);
-    std::vector<plan::Day> days{day_of("2015-12-31"), day_of("2016-02-29"), day_of("2016-03-01"),
+    std::vector<time::Day> days{day_of("2015-12-31"), day_of("2016-02-29"), day_of("2016-03-01"),
                                 day_of("2016-03-13"), day_of("2016-11-06"), day_of("2016-11-30")};
     while (days.size() < 12) {
       days.push_back(settings_.dates.first +
-                     static_cast<plan::Day>(random() % settings_.dates.size()));
+                     static_cast<time::Day>(random() % settings_.dates.size()));
     }
 
-    for (const plan::Day day : days) {
+    for (const time::Day day : days) {
       ASSERT_EQ(show_runs(plan, day), show_runs(compile_source(source, day), day))
-          << plan::format_date(day);
+          << time::format_date(day);
     }
   }
 }

@@ -43,7 +43,7 @@ struct Form {
   std::string text;
 };
 
-std::vector<std::string> commands_on(const plan::Plan& plan, plan::Day day) {
+std::vector<std::string> commands_on(const plan::Plan& plan, time::Day day) {
   const plan::Run run = plan::runs_on(plan, {day, day}).at(0);
   const auto& batch = std::get<plan::Batch>(plan.jobs[run.job].work);
 
@@ -111,17 +111,17 @@ class Trials {
   std::string prepare(unsigned number) {
     std::mt19937 random(~number);
 
-    const plan::Day start =
-        plan::parse_date(window_starts[random() % window_starts.size()]).value();
+    const time::Day start =
+        time::parse_date(window_starts[random() % window_starts.size()]).value();
     project_.settings.dates = {start, start + window_length - 1};
 
     zone_ = random() % 2 == 0 ? "UTC" : "America/New_York";
-    project_.settings.zone = plan::Zone::find(zone_).value();
+    project_.settings.zone = time::Zone::find(zone_).value();
 
     const Form& form = form_of(number);
     RandomProgram program(grammar_, number);
     program.fix("call", form.text);
-    program.fix("start", "Date.parse('" + plan::format_date(start) + "')");
+    program.fix("start", "Date.parse('" + time::format_date(start) + "')");
     return "# zone: " + zone_ + "\n" + program.text(form.kind + "_program");
   }
 
@@ -145,9 +145,9 @@ class Trials {
     }
 
     for (int index = 0; verdict == Verdict::Same && index < dates_compared; ++index) {
-      const plan::Day day = project_.settings.dates.first +
+      const time::Day day = project_.settings.dates.first +
                             (number + index * window_length / dates_compared) % window_length;
-      const std::string date = plan::format_date(day);
+      const std::string date = time::format_date(day);
 
       const Compiled plain = project_.compile(source, day);
       if (!plain.findings.empty()) {

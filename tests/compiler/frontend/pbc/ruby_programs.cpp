@@ -22,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr plan::Day usual_day = 16860;
+constexpr time::Day usual_day = 16860;
 
 // Empty when the two are the same.
 std::string first_difference(const std::string& expected, const std::string& actual) {
@@ -46,17 +46,17 @@ std::string first_difference(const std::string& expected, const std::string& act
 }
 
 // The turns of two years and two leap days, and days at random.
-plan::DaySet sampled_days() {
-  plan::DaySet days;
+time::DaySet sampled_days() {
+  time::DaySet days;
   for (const char* date :
        {"2015-12-31", "2016-02-29", "2016-03-13", "2017-02-28", "2019-10-31", "2020-12-31"}) {
-    const plan::Day day = plan::parse_date(date).value();
-    days |= plan::DaySet({day - 1, day + 1});
+    const time::Day day = time::parse_date(date).value();
+    days |= time::DaySet({day - 1, day + 1});
   }
 
   std::mt19937 random(1);
   for (int count = 0; count < 30; ++count) {
-    days.insert(test_dates.first + static_cast<plan::Day>(random() % test_dates.size()));
+    days.insert(test_dates.first + static_cast<time::Day>(random() % test_dates.size()));
   }
   return days;
 }
@@ -70,18 +70,18 @@ std::string check_by_date(TestProgram& program, const std::string& source) {
   }
 
   for (const Evaluation& evaluation : evaluations) {
-    plan::DaySet days = sampled_days();
+    time::DaySet days = sampled_days();
     days &= evaluation.days;
     days.insert(evaluation.days.extent().last);
 
-    for (const plan::Day day : days.days()) {
+    for (const time::Day day : days.days()) {
       const std::string actual = program.render(evaluation.output, day);
       if (evaluation.has_failed) {
-        return "on " + plan::format_date(day) + " it fails:\n" + actual;
+        return "on " + time::format_date(day) + " it fails:\n" + actual;
       }
       if (const std::string difference = first_difference(program.print_plainly(day), actual);
           !difference.empty()) {
-        return "on " + plan::format_date(day) + ", " + difference;
+        return "on " + time::format_date(day) + ", " + difference;
       }
     }
   }
@@ -138,7 +138,7 @@ int run(const std::vector<std::string>& arguments) {
     return check_all(arguments);
   }
 
-  const plan::Day day = arguments.size() > 2 ? plan::parse_date(arguments[2]).value() : usual_day;
+  const time::Day day = arguments.size() > 2 ? time::parse_date(arguments[2]).value() : usual_day;
   std::cout << TestProgram(fs::absolute(arguments[1])).print_plainly(day);
   return 0;
 }

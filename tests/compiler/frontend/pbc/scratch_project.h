@@ -43,7 +43,7 @@ class ScratchProject {
   std::filesystem::path job_file() const { return settings.root / "jobs.pbc"; }
 
   // For every date, and read back from its bytes; or plainly, for one.
-  Compiled compile(const std::string& source, std::optional<plan::Day> day = std::nullopt) {
+  Compiled compile(const std::string& source, std::optional<time::Day> day = std::nullopt) {
     const project::Inputs inputs{{{job_file()}}, {settings.root}};
 
     // A file system may flush a file that is overwritten, which is slow.

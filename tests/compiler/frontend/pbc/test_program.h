@@ -16,7 +16,7 @@
 namespace pwc::frontend::pbc {
 
 // 2015-12-01 to 2021-03-31: short, for speed, and with two leap days.
-constexpr plan::DateRange test_dates{16770, 18717};
+constexpr time::DateRange test_dates{16770, 18717};
 
 inline std::string read_file(const std::filesystem::path& path) {
   std::stringstream text;
@@ -35,13 +35,13 @@ inline std::optional<std::string> directive(const std::string& text, const std::
 
 inline project::Settings settings_for(const std::filesystem::path& path) {
   project::Settings settings{.root = path.parent_path(), .dates = test_dates};
-  settings.zone = plan::Zone::find(directive(read_file(path), "zone").value_or("UTC")).value();
+  settings.zone = time::Zone::find(directive(read_file(path), "zone").value_or("UTC")).value();
   return settings;
 }
 
 struct Evaluation {
   ir::Text output;
-  plan::DaySet days;
+  time::DaySet days;
   bool has_failed = false;
 };
 
@@ -57,31 +57,31 @@ class TestProgram {
                  {program_.algebra(), program_.texts(), test_dates}},
         parsed_(parse(code_of(files_[files_.load(path)].text, files_.load(path)))) {}
 
-  std::string print_plainly(plan::Day day) {
-    return evaluate(plan::DaySet({day, day}), day).output.literal();
+  std::string print_plainly(time::Day day) {
+    return evaluate(time::DaySet({day, day}), day).output.literal();
   }
 
   std::vector<Evaluation> evaluate_all_days() {
     std::vector<Evaluation> evaluations;
-    for (plan::DaySet left(test_dates); !left.empty(); left -= evaluations.back().days) {
+    for (time::DaySet left(test_dates); !left.empty(); left -= evaluations.back().days) {
       evaluations.push_back(evaluate(left));
     }
     return evaluations;
   }
 
   // For the first of `days`, and those others that take the same path.
-  Evaluation evaluate(const plan::DaySet& days) {
+  Evaluation evaluate(const time::DaySet& days) {
     return evaluate(days, program_.algebra().run_day());
   }
 
   Session& session() { return session_; }
 
-  std::string render(const ir::Text& text, plan::Day day) {
+  std::string render(const ir::Text& text, time::Day day) {
     return program_.texts().render(text, {.day = day});
   }
 
  private:
-  Evaluation evaluate(const plan::DaySet& days, ir::Number day, bool unrolls_spans = false) {
+  Evaluation evaluate(const time::DaySet& days, ir::Number day, bool unrolls_spans = false) {
     if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed_)) {
       return {describe(*mistake), days, true};
     }

@@ -34,11 +34,11 @@ void require(bool holds, const std::string& otherwise) {
 }
 
 std::string id_of(const RunName& run) {
-  return run.first + "_" + plan::format_date(run.second);
+  return run.first + "_" + time::format_date(run.second);
 }
 
 Day date_at(Time time) {
-  return store::to_instant(time) / plan::seconds_per_day;
+  return store::to_instant(time) / time::seconds_per_day;
 }
 
 void Model::define(const Sources& sources, const std::optional<std::string>& only) {
@@ -77,7 +77,7 @@ void Model::add(const RunName& name) {
   runs_.try_emplace(name, Run{is_suspended ? State::Suspended : State::Waiting});
 }
 
-std::set<RunName> Model::enter(const Sources& sources, plan::DateRange dates,
+std::set<RunName> Model::enter(const Sources& sources, time::DateRange dates,
                                const std::optional<std::string>& only) {
   define(sources, only);
   first_date_ = first_date_.value_or(dates.first);
@@ -257,7 +257,7 @@ bool Model::is_before_its_job(const RunName& producer, const RunName& consumer) 
 }
 
 Time Model::due_time(const RunName& name) const {
-  return store::to_time(name.second * plan::seconds_per_day) +
+  return store::to_time(name.second * time::seconds_per_day) +
          jobs_.at(name.first).source().start_after.value_or(std::chrono::days(1));
 }
 

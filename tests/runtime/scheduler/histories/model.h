@@ -15,9 +15,9 @@
 
 namespace pwc::scheduler::testing {
 
-using plan::Day;
 using store::State;
 using store::Time;
+using time::Day;
 
 // The real thing has done what the model says it must not.
 class Violation : public std::logic_error {
@@ -75,7 +75,7 @@ class Model {
   int version_of(const std::string& job) const { return jobs_.at(job).sources.version; }
 
   // `run` and `register`, of one job or of all. Gives the runs.
-  std::set<RunName> enter(const Sources& sources, plan::DateRange dates,
+  std::set<RunName> enter(const Sources& sources, time::DateRange dates,
                           const std::optional<std::string>& only);
 
   void tick(const Sources& sources, Time now);

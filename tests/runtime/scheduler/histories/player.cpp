@@ -118,7 +118,7 @@ void Player::act() {
 
 void Player::tell(const std::string& event, const std::string& details) {
   ++scene_.counts[event];
-  story_ += fmt::format("{} {} {}\n", format_time(scene_.time, plan::Zone()), event, details);
+  story_ += fmt::format("{} {} {}\n", format_time(scene_.time, time::Zone()), event, details);
 }
 
 int Player::between(int least, int most) {
@@ -203,15 +203,15 @@ void Player::tick(Team& team, bool trusts_clock) {
 
 void Player::enter(Team& team, bool runs_them) {
   const Day first = date_at(scene_.time) + between(-6, 1);
-  const plan::DateRange dates{first, first + between(0, 3)};
+  const time::DateRange dates{first, first + between(0, 3)};
 
   std::optional<std::string> only;
   if (const std::map<int, JobSource>& jobs = team.sources.jobs_by_table; scene_.chance(0.4)) {
     only = std::next(jobs.begin(), between(0, static_cast<int>(jobs.size()) - 1))->second.name;
   }
   tell(fmt::format("{}{}", runs_them ? "run" : "register", only ? " --filter" : ""),
-       fmt::format("{} {},{} {}", team.letter, plan::format_date(dates.first),
-                   plan::format_date(dates.last), only.value_or("")));
+       fmt::format("{} {},{} {}", team.letter, time::format_date(dates.first),
+                   time::format_date(dates.last), only.value_or("")));
 
   const Release& release = build(team).release;
   const Catalog catalog(release.plan);
@@ -275,7 +275,7 @@ void Player::repair(Team& team) {
 
 void Player::prune(Team& team) {
   const Day before = date_at(scene_.time) - between(1, 4);
-  tell("prune", fmt::format("{} {}", team.letter, plan::format_date(before)));
+  tell("prune", fmt::format("{} {}", team.letter, time::format_date(before)));
 
   const std::vector<JobRecord> jobs = store_.jobs();
   const auto job =

@@ -3,7 +3,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "compiler/frontend/oozie/submission/configuration.h"
-#include "runtime/plan/uri.h"
+#include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -26,11 +26,11 @@ bool agree_if_given(std::string_view one, std::string_view other) {
 
 DeployedPath DeployedPath::parse(std::string_view uri) {
   const std::string plain = without_placeholders(uri);
-  const std::string normal = plan::normal_uri(plan::is_uri(plain) ? plain : "/" + plain);
-  const plan::Uri parts = plan::split_uri(normal);
+  const std::string normal = support::normal_uri(support::is_uri(plain) ? plain : "/" + plain);
+  const support::Uri parts = support::split_uri(normal);
 
   // The normal spelling of a local file has lost its scheme.
-  return {plan::scheme_of(parts.origin.empty() ? plain : normal), std::string(parts.server()),
+  return {support::scheme_of(parts.origin.empty() ? plain : normal), std::string(parts.server()),
           parts.path == "/" ? "" : parts.path};
 }
 

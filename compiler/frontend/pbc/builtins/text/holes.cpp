@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t most_respelled_options = 64;
 
 plan::Region whole_region(Machine& machine) {
-  const plan::DateRange dates = machine.witness().tabulator().dates();
+  const time::DateRange dates = machine.witness().tabulator().dates();
   return {.day = {dates.first, dates.last},
           .item = machine.witness().bounds(machine.algebra().item())};
 }

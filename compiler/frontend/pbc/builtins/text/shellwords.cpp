@@ -9,7 +9,7 @@
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
-#include "runtime/plan/calls.h"
+#include "runtime/el/calls.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -41,7 +41,7 @@ Value escaped(Machine& machine, const Value& word) {
     return machine.string("''");
   }
   if (holds_secret(machine.algebra().expressions(), self_text(call))) {
-    return machine.string(machine.texts().call(plan::Function::ShellWord, {self_text(call)}));
+    return machine.string(machine.texts().call(el::Function::ShellWord, {self_text(call)}));
   }
   return by_character(call, plain_escape, Trait::DigitBlind);
 }

@@ -10,15 +10,15 @@ namespace pwc::frontend::pbc::calendar {
 namespace {
 
 // Longer than any change of the clocks, and shorter than the time between two.
-constexpr std::int64_t across_a_change = 6 * plan::seconds_per_hour;
+constexpr std::int64_t across_a_change = 6 * time::seconds_per_hour;
 
 void expect_supported(Machine& machine, const Place& place, Number seconds) {
-  static const std::int64_t first_date = plan::first_of_month(first_year, 1);
-  static const std::int64_t first_time = plan::first_of_month(1, 1);
-  static const std::int64_t end = plan::first_of_month(last_year + 1, 1);
+  static const std::int64_t first_date = time::first_of_month(first_year, 1);
+  static const std::int64_t first_time = time::first_of_month(1, 1);
+  static const std::int64_t end = time::first_of_month(last_year + 1, 1);
 
-  const plan::Day first = place.kind == Time::Kind::DateTime ? first_date : first_time;
-  if (!is_within(machine, seconds, first * plan::seconds_per_day, end * plan::seconds_per_day)) {
+  const time::Day first = place.kind == Time::Kind::DateTime ? first_date : first_time;
+  if (!is_within(machine, seconds, first * time::seconds_per_day, end * time::seconds_per_day)) {
     refuse_distant(machine);
   }
 }
@@ -31,21 +31,21 @@ Number settled(Machine& machine, Number change) {
 
 // The project's zone, or a fixed one that agrees with it at `times`. The Algebra finds that out by
 // itself, but not within a span, whose extent it does not know.
-plan::Zone zone_at(Machine& machine, Number times) {
-  const plan::Zone& zone = machine.zone();
+time::Zone zone_at(Machine& machine, Number times) {
+  const time::Zone& zone = machine.zone();
   if (zone.fixed_offset() || !machine.algebra().variables(times).item) {
     return zone;
   }
 
   const ir::Bounds bounds = machine.witness().bounds(times);
-  const bool is_steady = bounds.is_known() && zone.is_steady(bounds.low - plan::seconds_per_day,
-                                                             bounds.high + plan::seconds_per_day);
-  return is_steady ? plan::Zone::fixed(zone.offset_at(bounds.low)) : zone;
+  const bool is_steady = bounds.is_known() && zone.is_steady(bounds.low - time::seconds_per_day,
+                                                             bounds.high + time::seconds_per_day);
+  return is_steady ? time::Zone::fixed(zone.offset_at(bounds.low)) : zone;
 }
 
 Time& local_time(Machine& machine, Seconds wall) {
   ir::Algebra& algebra = machine.algebra();
-  const plan::Zone zone = zone_at(machine, wall.whole);
+  const time::Zone zone = zone_at(machine, wall.whole);
 
   const Number first = algebra.to_instant(zone, wall.whole);
   const Number skipped = algebra.subtract(algebra.to_wall(zone, first), wall.whole);
@@ -60,8 +60,8 @@ Time& local_time(Machine& machine, Seconds wall) {
 }
 
 Seconds carried(ir::Algebra& algebra, Number whole, std::int64_t nanoseconds) {
-  return {algebra.add(whole, plan::floor_divide(nanoseconds, nanoseconds_per_second)),
-          static_cast<std::int32_t>(plan::floor_modulo(nanoseconds, nanoseconds_per_second))};
+  return {algebra.add(whole, time::floor_divide(nanoseconds, nanoseconds_per_second)),
+          static_cast<std::int32_t>(time::floor_modulo(nanoseconds, nanoseconds_per_second))};
 }
 
 Seconds scaled_seconds(Machine& machine, const Value& count, std::int64_t unit) {
@@ -99,7 +99,7 @@ Number day_of(Machine& machine, const Value& moment) {
 
 Number wall_of(Machine& machine, const Value& moment) {
   const auto* date = moment.as<Date>();
-  return date != nullptr ? machine.algebra().multiply(date->day, plan::seconds_per_day)
+  return date != nullptr ? machine.algebra().multiply(date->day, time::seconds_per_day)
                          : moment.as<Time>()->wall;
 }
 
@@ -154,8 +154,8 @@ Time& at_wall(Machine& machine, const Place& place, Seconds wall) {
 
 Number wall_time(ir::Algebra& algebra, Number day, Number hour, Number minute, Number second) {
   const Number minutes = algebra.add(algebra.multiply(hour, 60), minute);
-  const Number seconds = algebra.add(algebra.multiply(minutes, plan::seconds_per_minute), second);
-  return algebra.add(algebra.multiply(day, plan::seconds_per_day), seconds);
+  const Number seconds = algebra.add(algebra.multiply(minutes, time::seconds_per_minute), second);
+  return algebra.add(algebra.multiply(day, time::seconds_per_day), seconds);
 }
 
 Seconds seconds_in(Machine& machine, const Value& seconds) {
@@ -170,7 +170,7 @@ Seconds seconds_in_days(Machine& machine, const Value& days) {
   if (!numbers::is_number(days)) {
     machine.raise("TypeError", "expected numeric");
   }
-  return scaled_seconds(machine, days, plan::seconds_per_day);
+  return scaled_seconds(machine, days, time::seconds_per_day);
 }
 
 Time& later_by(Machine& machine, const Time& time, Seconds seconds) {

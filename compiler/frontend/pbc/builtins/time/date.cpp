@@ -33,7 +33,7 @@ Value moved_by_months(const Call& call, const Value& months, int sign) {
 
   ir::Algebra& algebra = machine.algebra();
   const Time& time = call.receiver<Time>();
-  const Number seconds = algebra.modulo(time.wall, plan::seconds_per_day);
+  const Number seconds = algebra.modulo(time.wall, time::seconds_per_day);
   return at_wall(machine, place_of(machine, time),
                  {wall_time(algebra, day, 0, 0, seconds), time.nanoseconds});
 }
@@ -63,7 +63,7 @@ Value date_minus(Call& call) {
         call.machine.algebra().subtract(call.receiver<Date>().day, call[0].as<Date>()->day)};
   }
   if (is_date(call[0])) {
-    return time_between(call.machine, call.self, call[0], plan::seconds_per_day);
+    return time_between(call.machine, call.self, call[0], time::seconds_per_day);
   }
   return moved_by_days(call, call[0], -1);
 }

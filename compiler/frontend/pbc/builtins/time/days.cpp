@@ -99,8 +99,8 @@ Number expect_moderate(Machine& machine, Number count) {
 }
 
 Date to_date(Machine& machine, Number day) {
-  static const plan::Day first = plan::first_of_month(first_year, 1);
-  static const plan::Day last = plan::first_of_month(last_year + 1, 1) - 1;
+  static const time::Day first = time::first_of_month(first_year, 1);
+  static const time::Day last = time::first_of_month(last_year + 1, 1) - 1;
 
   if (!is_within(machine, day, first, last)) {
     refuse_distant(machine);

@@ -141,7 +141,7 @@ Number date_time_wall(Machine& machine, Number day, const Fields& fields) {
   const Number second = clock_reading(machine, fields.second, 60, 59);
 
   ir::Algebra& algebra = machine.algebra();
-  if (!is_within(machine, wall_time(algebra, 0, hour, minute, second), 0, plan::seconds_per_day)) {
+  if (!is_within(machine, wall_time(algebra, 0, hour, minute, second), 0, time::seconds_per_day)) {
     raise_invalid_date(machine);
   }
   return wall_time(algebra, day, hour, minute, second);

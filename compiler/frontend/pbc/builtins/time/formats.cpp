@@ -54,7 +54,7 @@ Value date_inspect(Call& call) {
   const Number instant = instant_of(machine, call.self);
   const Number offset = offset_of(machine, call.self);
   const ir::Text in_utc = texts.digits(algebra.add(algebra.day_of(instant), epoch_julian_day)) +
-                          "j," + texts.digits(algebra.modulo(instant, plan::seconds_per_day)) +
+                          "j," + texts.digits(algebra.modulo(instant, time::seconds_per_day)) +
                           "s," + texts.digits(nanoseconds_of(call.self)) + "n";
   const ir::Text sign = machine.witness().less(offset, 0) ? "" : "+";
 

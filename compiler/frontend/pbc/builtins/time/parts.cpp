@@ -45,8 +45,8 @@ Value is_in_leap_year(Call& call) {
 }
 
 Value modified_astronomical_day(Call& call) {
-  constexpr plan::Day origin = 2'400'001 - epoch_julian_day;
-  return time_between(call.machine, call.self, Date{origin}, plan::seconds_per_day);
+  constexpr time::Day origin = 2'400'001 - epoch_julian_day;
+  return time_between(call.machine, call.self, Date{origin}, time::seconds_per_day);
 }
 
 Value astronomical_day(Call& call) {
@@ -63,13 +63,13 @@ Value day_fraction(Call& call) {
     return 0;
   }
 
-  const Number whole = machine.algebra().modulo(wall_of(machine, call.self), plan::seconds_per_day);
+  const Number whole = machine.algebra().modulo(wall_of(machine, call.self), time::seconds_per_day);
   const Value seconds = machine.send(whole, "+", {second_fraction(call)});
-  return machine.send(seconds, "/", {plan::seconds_per_day});
+  return machine.send(seconds, "/", {time::seconds_per_day});
 }
 
 Value offset_in_days(Call& call) {
-  return call.machine.send(offset_of(call.machine, call.self), "quo", {plan::seconds_per_day});
+  return call.machine.send(offset_of(call.machine, call.self), "quo", {time::seconds_per_day});
 }
 
 Value offset_in_seconds(Call& call) {

@@ -292,8 +292,8 @@ class Formatter {
 
     const Number size = algebra_.maximum(seconds, algebra_.subtract(0, seconds));
     int colons = directive.colons;
-    if (colons == 3 && size.offset % plan::seconds_per_minute == 0) {
-      colons = size.offset % plan::seconds_per_hour == 0 ? -1 : 1;
+    if (colons == 3 && size.offset % time::seconds_per_minute == 0) {
+      colons = size.offset % time::seconds_per_hour == 0 ? -1 : 1;
     }
 
     ir::Texts& texts = machine_.texts();
@@ -306,7 +306,7 @@ class Formatter {
     }
 
     const int room = directive.width - static_cast<int>(rest.literal().size());
-    return signed_hours(directive, seconds, algebra_.divide(size, plan::seconds_per_hour), room) +
+    return signed_hours(directive, seconds, algebra_.divide(size, time::seconds_per_hour), room) +
            rest;
   }
 

@@ -51,11 +51,11 @@ std::optional<std::int64_t> named_offset(std::span<const NamedZone> zones, std::
   if (zone == zones.end()) {
     return std::nullopt;
   }
-  return static_cast<std::int64_t>(zone->hours * plan::seconds_per_hour);
+  return static_cast<std::int64_t>(zone->hours * time::seconds_per_hour);
 }
 
 bool is_offset(Machine& machine, Number seconds) {
-  return is_within(machine, seconds, 1 - plan::seconds_per_day, plan::seconds_per_day - 1);
+  return is_within(machine, seconds, 1 - time::seconds_per_day, time::seconds_per_day - 1);
 }
 
 Place named_time_place(Machine& machine, const std::string& name) {
@@ -90,7 +90,7 @@ std::optional<std::int64_t> numeric_offset(std::string_view zone) {
   const bool has_colons = rest.find(':') != std::string_view::npos;
   std::int64_t seconds = 0;
 
-  for (std::int64_t unit = plan::seconds_per_hour; unit > 0; unit /= 60) {
+  for (std::int64_t unit = time::seconds_per_hour; unit > 0; unit /= 60) {
     const std::string_view digits = rest.substr(0, 2);
     if (digits.size() < 2 || digits.find_first_not_of("0123456789") != std::string_view::npos ||
         digits >= "60") {

@@ -1,0 +1,148 @@
+// The functions of texts that have no closed form, and what only a run in progress knows.
+
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/el/errors.h"
+#include "runtime/time/civil.h"
+
+namespace pwc::el {
+
+// Arguments and results are texts: `true` or `false`, numbers as Java writes them, and the empty
+// text for null.
+//
+// Plans store these values: add to the end.
+enum class Function : std::uint8_t {
+  // Of the run's facts.
+  FoundUris,       // (name of an input, or of a node of the input logic)
+  LastErrorNode,   // ()
+  ErrorCode,       // (node)
+  ErrorMessage,    // (node)
+  ActionData,      // (node, key)
+  AllActionData,   // (node, "json", "properties" or "configuration")
+  Transition,      // (node)
+  ExternalStatus,  // (node)
+  Argument,        // (name)
+  Reruns,          // ()
+  Timestamp,       // ()
+  User,            // ()
+
+  // Of the runtime's environment.
+  Variable,  // (name)
+  Secret,    // (name), which has to be set
+
+  // Of a path. A size is -1 if the path is not a folder or file as the name asks.
+  Exists,
+  IsFolder,
+  FolderSize,  // of the files directly in it
+  FileSize,
+  BlockSize,
+
+  // Of `hcat://` URIs, joined by commas.
+  PartitionFilter,   // (uris, "pig" or another language)
+  PartitionMinimum,  // (uris, key)
+  PartitionMaximum,  // (uris, key)
+  PartitionList,     // (uri)
+  PartitionExport,   // (uri)
+
+  // The operators of the expression language.
+  If,           // (condition, then, otherwise), of which only the arm that is taken is rendered
+  IsTrue,       // (text): `true` in any case
+  Not,          // (condition)
+  TextEqual,    // (text, text)
+  TextLess,     // (text, text)
+  NumberEqual,  // (number, number)
+  NumberLess,   // (number, number)
+  Add,          // (number, number), and so the next four
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+
+  // Of texts, as in Java.
+  Trim,        // (text)
+  UpperCase,   // (text)
+  LowerCase,   // (text)
+  Length,      // (text)
+  Substring,   // (text, begin, end or "")
+  Contains,    // (text, part)
+  StartsWith,  // (text, part)
+  EndsWith,    // (text, part)
+  Replace,     // (text, part, replacement)
+  ReplaceAll,  // (text, regular expression, replacement)
+  AppendAll,   // (text, suffix, delimiter)
+  UrlEncode,   // (text)
+
+  // For what the compiler writes for a client.
+  ShellWord,        // (text): one word for a POSIX shell
+  XmlText,          // (text)
+  PropertiesValue,  // (text)
+  ResolvePath,      // (path, URI of the folder that it may be relative to)
+  OnNameNode,       // (path, name node), as `on_name_node`
+
+  // Of the run's facts.
+  WorkflowId  // ()
+};
+
+inline constexpr Function last_function = Function::WorkflowId;
+
+// Each workflow and sub-workflow has its own.
+struct RunFacts {
+  struct Failure {
+    std::string code;
+    std::string message;
+  };
+
+  // When the action was created.
+  time::Instant actual_time = 0;
+
+  // By the name of an input, or of a node of the input logic.
+  std::map<std::string, std::vector<std::string>> found_uris;
+
+  // By the name of a workflow's node. A node that is done has a transition: the next one's name.
+  std::map<std::string, Failure> failures;
+  std::map<std::string, std::map<std::string, std::string>> action_data;
+  std::map<std::string, std::string> transitions;
+  std::map<std::string, std::string> external_statuses;
+
+  std::string last_error_node;
+
+  // What a sub-workflow's caller has rendered for it.
+  std::map<std::string, std::string> arguments;
+
+  std::string workflow_id;
+
+  // How often the workflow has been resumed after a failure.
+  std::int64_t reruns = 0;
+
+  time::Instant now = 0;
+  std::string user;
+
+  // Unless this is set, a secret is rendered as `$NAME`, which is fit to be shown and stored.
+  bool reveals_secrets = false;
+
+  // Is told of each secret that is revealed, so that it can be kept out of logs.
+  std::function<void(const std::string& variable, const std::string& value)> on_reveal;
+
+  // Gives the result of `Exists` to `BlockSize`. What it throws passes through `render`.
+  std::function<std::string(Function, const std::string& path)> inspect_path;
+};
+
+// Whether the result depends on more than the arguments.
+constexpr bool reads_facts(Function function) {
+  return function <= Function::BlockSize || function == Function::WorkflowId;
+}
+
+// An argument that is missing counts as empty. Throws CallError. Without facts, a function that
+// reads them is spelt.
+std::string call(Function function, std::vector<std::string> arguments, const RunFacts* facts);
+
+// The call in Oozie's notation, such as `${wf:errorCode('load')}`, for a result that is not known.
+std::string spell_call(Function function, std::vector<std::string> arguments);
+
+}  // namespace pwc::el
