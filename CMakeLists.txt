@@ -3,6 +3,7 @@ project(pwc VERSION 0.1.0 LANGUAGES CXX)
 
 option(PWC_TESTS "Build the tests" ON)
 option(PWC_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(PWC_PRECOMPILE "Precompile the standard library's headers" OFF)
 option(PWC_SANITIZE "Build with clang's sanitizers, and build the fuzzer" OFF)
 
 # Headers cost more to compile than most files do. Small batches keep every core busy.

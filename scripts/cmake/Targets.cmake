@@ -1,6 +1,22 @@
 # How the project's own targets are compiled. There is one target a folder.
 
+# A precompiled header hides a missing include, so the release build has none.
+if(PWC_PRECOMPILE)
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(pwc_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_precompile_headers(pwc_precompiled PRIVATE
+    <algorithm> <array> <charconv> <chrono> <cmath> <deque> <filesystem> <fstream> <functional>
+    <map> <memory> <mutex> <numeric> <optional> <ranges> <set> <span> <sstream> <string> <thread>
+    <unordered_map> <variant> <vector>
+    <absl/container/flat_hash_map.h> <absl/container/flat_hash_set.h> <absl/strings/str_format.h>
+    <absl/strings/str_join.h> <absl/strings/str_split.h> <absl/time/time.h>)
+endif()
+
 function(pwc_configure target)
+  if(PWC_PRECOMPILE)
+    target_precompile_headers(${target} REUSE_FROM pwc_precompiled)
+  endif()
+
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
