@@ -178,8 +178,8 @@ class RunParser {
     add_dates(app)->required();
     add_filter(app);
 
-    using Known = scheduler::Terms::Known;
-    scheduler::Terms& terms = options_.terms;
+    using Known = scheduler::RegistrationOptions::Known;
+    scheduler::RegistrationOptions& terms = options_.terms;
     CLI::Option* reset = app.add_flag_callback(
         "--reset", [&terms] { terms.known = Known::Reset; },
         "Start the runs that are registered already afresh (default: they keep their states)");

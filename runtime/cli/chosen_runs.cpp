@@ -12,8 +12,8 @@ namespace {
 
 // Patriot's filters are Ruby's, and PCRE2's syntax is as good as the same.
 void apply_filter(const std::string& pattern, const plan::Plan& plan, time::DateRange dates,
-                  scheduler::Choice& choice) {
-  const scheduler::Catalog catalog(plan);
+                  scheduler::ChosenRuns& choice) {
+  const scheduler::PlanCatalog catalog(plan);
 
   try {
     const el::JavaRegex filter(pattern, el::JavaRegex::Syntax::Pcre);
@@ -47,11 +47,11 @@ void require_within_range(const plan::Plan& plan, time::DateRange dates) {
 
 }  // namespace
 
-scheduler::Choice choose_runs(const Options& options, const plan::Plan& plan) {
+scheduler::ChosenRuns choose_runs(const Options& options, const plan::Plan& plan) {
   const time::DateRange dates = options.dates.value_or(time::DateRange());
   require_within_range(plan, dates);
 
-  scheduler::Choice choice{.first_date = dates.first};
+  scheduler::ChosenRuns choice{.first_date = dates.first};
   if (options.filter.empty()) {
     choice.runs = scheduler::list_runs(plan, dates);
   } else {

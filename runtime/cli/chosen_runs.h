@@ -5,6 +5,6 @@
 namespace pwc::run_cli {
 
 // The plan's runs on DATES that `--filter` lets through. Says so if there are none.
-scheduler::Choice choose_runs(const Options& options, const plan::Plan& plan);
+scheduler::ChosenRuns choose_runs(const Options& options, const plan::Plan& plan);
 
 }  // namespace pwc::run_cli

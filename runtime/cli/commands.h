@@ -8,7 +8,7 @@
 
 #include "runtime/plan/plan.h"
 #include "runtime/scheduler/registrar.h"
-#include "runtime/scheduler/threads.h"
+#include "runtime/scheduler/slots.h"
 #include "runtime/store/address.h"
 #include "runtime/terminal/program.h"
 
@@ -47,7 +47,7 @@ struct Options {
   bool trusts_clock = false;
   bool reports_failures = false;
 
-  scheduler::Terms terms;
+  scheduler::RegistrationOptions terms;
 
   std::vector<scheduler::WorkerNode> nodes;
   std::string host;

@@ -7,7 +7,7 @@
 #include "runtime/cli/short_life.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/process/scripts.h"
-#include "runtime/scheduler/agenda.h"
+#include "runtime/scheduler/waiting_runs.h"
 #include "runtime/workflow/rehearsal.h"
 
 namespace pwc::run_cli {
@@ -68,8 +68,8 @@ store::State state_to_be(const scheduler::Graph& graph, NodeId id) {
 
 }  // namespace
 
-void dry_run(const Options& options, const scheduler::Release& release,
-             const scheduler::Choice& choice) {
+void dry_run(const Options& options, const scheduler::PlanVersion& version,
+             const scheduler::ChosenRuns& choice) {
   std::unique_ptr<store::Store> store;
   std::optional<store::Transaction> reading;
   if (store::exists(options.store)) {
@@ -79,12 +79,13 @@ void dry_run(const Options& options, const scheduler::Release& release,
 
   // No plan of a store has the id 0.
   const store::PlanId plan =
-      (store ? store->find_plan(release.file) : std::nullopt).value_or(store::PlanId());
-  scheduler::Roster roster = store ? scheduler::Roster(*store) : scheduler::Roster();
-  scheduler::Deployment(release, plan, scheduler::Occasion::Run, choice.jobs, roster, store.get())
+      (store ? store->find_plan(version.file) : std::nullopt).value_or(store::PlanId());
+  scheduler::JobTable job_table = store ? scheduler::JobTable(*store) : scheduler::JobTable();
+  scheduler::Deployment(version, plan, scheduler::DeployedBy::Run, choice.jobs, job_table,
+                        store.get())
       .begin({choice.first_date});
 
-  scheduler::Catalog catalog(store.get(), std::move(roster), plan, release.plan);
+  scheduler::PlanCatalog catalog(store.get(), std::move(job_table), plan, version.plan);
   scheduler::History history(store.get());
   scheduler::Graph graph(catalog, history, options.is_isolated);
   std::vector<NodeId> worklist = graph.select(choice.runs);
@@ -103,21 +104,21 @@ void dry_run(const Options& options, const scheduler::Release& release,
   print_notes(notes_on(graph, graph.assumptions()));
 
   const std::int64_t waiting = left;
-  scheduler::Agenda agenda(graph);
+  scheduler::WaitingRuns waiting_runs(graph);
   while (true) {
     for (const NodeId id : std::exchange(worklist, {})) {
       if (graph[id].progress().state == store::State::Waiting && graph[id].unmet_needs == 0) {
-        agenda.move(id, scheduler::Phase::Ready);
+        waiting_runs.move(id, scheduler::Phase::Ready);
       }
     }
 
-    const std::optional<NodeId> next = agenda.next_to_start();
+    const std::optional<NodeId> next = waiting_runs.next_to_start();
     if (!next) {
       break;
     }
 
     print_commands(options, graph, *next);
-    agenda.move(*next, scheduler::Phase::None);
+    waiting_runs.move(*next, scheduler::Phase::None);
     graph.update(*next, graph[*next].row, {.state = store::State::Succeeded}, worklist);
     --left;
   }

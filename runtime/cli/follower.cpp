@@ -49,7 +49,7 @@ void Follower::tick(store::Time now) {
 
 void Follower::report(const std::string& problem) {
   if (std::exchange(problem_, problem) != problem && !problem.empty()) {
-    printer_.remark(problem);
+    printer_.warned(problem);
   }
 }
 

@@ -10,19 +10,19 @@ HostPorts::HostPorts(const Options& options, process::EventLoop& loop, store::St
     : files(options.store),
       printer(files, options.shows_output, log_clock),
       warden(store),
-      notifier(files, loop, [this](const std::string& text) { printer.remark(text); }),
+      notifier(files, loop, [this](const std::string& text) { printer.warned(text); }),
       runner(
           files, loop, notifier, warden, workflow::workflow_drivers(loop, store, options.mounts),
           options.time_limit,
           [listener](store::RowId row, scheduler::Outcome outcome) {
             listener().finished(row, std::move(outcome));
           },
-          [this](const std::string& text) { printer.remark(text); }),
-      probe(
-          options.mounts, loop,
-          [listener](scheduler::Site site, const std::string& path, scheduler::Sighting sighting) {
-            listener().saw(site, path, std::move(sighting));
-          }) {}
+          [this](const std::string& text) { printer.warned(text); }),
+      probe(options.mounts, loop,
+            [listener](scheduler::ProbeId probe_id, const std::string& path,
+                       scheduler::ProbeResult probe_result) {
+              listener().saw(probe_id, path, std::move(probe_result));
+            }) {}
 
 scheduler::Policy on_this_host(scheduler::Policy policy, const Options& options) {
   policy.slots = options.slots;

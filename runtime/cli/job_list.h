@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "runtime/scheduler/release.h"
+#include "runtime/scheduler/plan_version.h"
 
 namespace pwc::run_cli {
 

@@ -6,7 +6,7 @@ namespace pwc::run_cli {
 
 LoadedPlan::LoadedPlan(const Options& options)
     : file_(plan::read_plan_file(options.plan)),
-      release_{.plan = file_.plan,
+      version_{.plan = file_.plan,
                .file = file_.bytes,
                .source = {process::host_name(), source_path(options.plan)},
                .part = options.part} {}

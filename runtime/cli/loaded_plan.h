@@ -2,7 +2,7 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/plan/plan_file.h"
-#include "runtime/scheduler/release.h"
+#include "runtime/scheduler/plan_version.h"
 
 namespace pwc::run_cli {
 
@@ -17,11 +17,11 @@ class LoadedPlan {
 
   const plan::Plan& plan() const { return file_.plan; }
 
-  const scheduler::Release& release() const { return release_; }
+  const scheduler::PlanVersion& version() const { return version_; }
 
  private:
   plan::PlanFile file_;
-  scheduler::Release release_;
+  scheduler::PlanVersion version_;
 };
 
 // What a store knows a plan file by. Links are not followed, since a deploy may switch one.

@@ -18,7 +18,7 @@ bool PlanWatcher::reload() {
   }
 
   auto loaded = std::make_shared<LoadedPlan>(options_);
-  if (loaded->release().file == latest_->release().file) {
+  if (loaded->version().file == latest_->version().file) {
     return false;
   }
   latest_ = std::move(loaded);
@@ -27,10 +27,10 @@ bool PlanWatcher::reload() {
 }
 
 scheduler::Registration PlanWatcher::tick(store::Store& store, store::Time now) {
-  const scheduler::TickTerms terms{now, parse_since(options_.since, latest_->plan().zone),
-                                   options_.trusts_clock, project_};
+  const scheduler::TickOptions terms{now, parse_since(options_.since, latest_->plan().zone),
+                                     options_.trusts_clock, project_};
 
-  scheduler::Registration done = scheduler::Registrar(latest_->release(), store).enter_due(terms);
+  scheduler::Registration done = scheduler::Registrar(latest_->version(), store).enter_due(terms);
   project_ = done.project;
   return done;
 }

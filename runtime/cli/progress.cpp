@@ -122,7 +122,7 @@ void ProgressPrinter::report_wait(const store::Record& record) {
   }
 }
 
-void ProgressPrinter::remark(const std::string& text) {
+void ProgressPrinter::warned(const std::string& text) {
   clear_line();
   announce("warning: " + text);
 }

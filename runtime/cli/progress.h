@@ -19,7 +19,7 @@ class ProgressPrinter final : public scheduler::Observer {
                   scheduler::Clock* clock = nullptr);
 
   void changed(const store::Record& record, store::State previous) override;
-  void remark(const std::string& text) override;
+  void warned(const std::string& text) override;
 
   // Adds a line to a log.
   void announce(const std::string& text);

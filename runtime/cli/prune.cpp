@@ -9,7 +9,7 @@
 #include "runtime/cli/output.h"
 #include "runtime/cli/subject.h"
 #include "runtime/process/prune_files.h"
-#include "runtime/scheduler/roster.h"
+#include "runtime/scheduler/job_table.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -54,16 +54,16 @@ Cutoffs find_cutoffs(store::Store& store, const Options& options) {
 absl::flat_hash_set<store::RowId> kept_runs(store::Store& store, const Cutoffs& cutoffs,
                                             time::Day before) {
   const store::Transaction reading(store, store::Store::Access::Read);
-  const scheduler::Roster roster(store);
+  const scheduler::JobTable job_table(store);
 
   absl::flat_hash_set<store::RowId> kept;
   for (const store::Record& record : store.running()) {
     kept.insert(record.row);
   }
 
-  if (roster.projects().size() > 1) {
+  if (job_table.projects().size() > 1) {
     store.for_each({store::all_dates.first, before}, [&](const store::Record& record) {
-      const auto cutoff = cutoffs.find(roster.job(record.job)->project);
+      const auto cutoff = cutoffs.find(job_table.job(record.job)->project);
       if (cutoff == cutoffs.end() || record.date >= cutoff->second) {
         kept.insert(record.row);
       }

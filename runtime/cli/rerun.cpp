@@ -82,7 +82,7 @@ workflow::Cleanup cleanup_for(const Options& options) {
 // What a run that starts afresh is going to take away. Only a run itself knows what `latest` and
 // `future` find, so it may keep more.
 std::vector<workflow::OldOutput> outputs_to_go(const store::Record& record, const plan::Run& run,
-                                               scheduler::Catalog& catalog,
+                                               scheduler::PlanCatalog& catalog,
                                                const Options& options) {
   const plan::Plan& plan = catalog.plan(run);
   if (options.cleans_up && plan.format == 1) {
@@ -107,7 +107,7 @@ std::set<store::RowId> announce_cleanups(store::Store& store,
                                          std::span<const store::Record> records,
                                          const Options& options) {
   const store::Transaction reading(store, store::Store::Access::Read);
-  scheduler::Catalog catalog(store);
+  scheduler::PlanCatalog catalog(store);
 
   std::set<store::RowId> rows;
   std::vector<std::string> lines;
@@ -136,7 +136,7 @@ std::set<store::RowId> announce_cleanups(store::Store& store,
 std::vector<store::Record> runs_to_rerun(store::Store& store, const store::Record& root,
                                          const Options& options) {
   const store::Transaction reading(store, store::Store::Access::Read);
-  scheduler::Catalog catalog(store);
+  scheduler::PlanCatalog catalog(store);
 
   const std::optional<plan::Run> run = catalog.run_of(root);
   if (!run) {

@@ -27,11 +27,11 @@ void print_remarks(const scheduler::Registration& done) {
 }
 
 std::string describe(const scheduler::Registration& done, std::size_t runs,
-                     const scheduler::Terms& terms) {
+                     const scheduler::RegistrationOptions& terms) {
   std::string text = "registered " + counted(static_cast<std::int64_t>(done.added), "run");
 
   if (done.added < runs) {
-    const bool are_reset = terms.known == scheduler::Terms::Known::Reset;
+    const bool are_reset = terms.known == scheduler::RegistrationOptions::Known::Reset;
     text += fmt::format("; {} more {}", runs - done.added,
                         are_reset ? "registered again" : "kept their states");
   }
@@ -49,16 +49,16 @@ Exit run(const Options& options) {
   }
 
   const LoadedPlan loaded(options);
-  const scheduler::Choice choice = choose_runs(options, loaded.plan());
+  const scheduler::ChosenRuns choice = choose_runs(options, loaded.plan());
   if (choice.runs.empty()) {
     return Exit::Fine;
   }
   if (options.is_dry_run) {
-    dry_run(options, loaded.release(), choice);
+    dry_run(options, loaded.version(), choice);
   }
 
   const auto store = store::open(options.store);
-  print_remarks(scheduler::Registrar(loaded.release(), *store).enter_or_restart(choice));
+  print_remarks(scheduler::Registrar(loaded.version(), *store).enter_or_restart(choice));
 
   SystemClock clock;
   const scheduler::Policy policy{.waits = !options.no_wait,
@@ -66,7 +66,7 @@ Exit run(const Options& options) {
                                  .applies_hooks = !options.no_hooks,
                                  .is_isolated = options.is_isolated};
   const SessionResult result =
-      run_session(options, policy, clock, *store, loaded.release(), choice.runs);
+      run_session(options, policy, clock, *store, loaded.version(), choice.runs);
 
   const scheduler::Tally& tally = result.tally;
   print_message(format_tally(tally));
@@ -78,13 +78,13 @@ Exit run(const Options& options) {
 
 Exit register_runs(const Options& options) {
   const LoadedPlan loaded(options);
-  const scheduler::Choice choice = choose_runs(options, loaded.plan());
+  const scheduler::ChosenRuns choice = choose_runs(options, loaded.plan());
   if (choice.runs.empty()) {
     return Exit::Fine;
   }
 
   if (options.is_dry_run) {
-    const scheduler::Catalog catalog(loaded.plan());
+    const scheduler::PlanCatalog catalog(loaded.plan());
     for (const plan::Run& run : choice.runs) {
       print_data(catalog.id(run) + "\n");
     }
@@ -94,7 +94,7 @@ Exit register_runs(const Options& options) {
 
   const auto store = store::open(options.store);
   const scheduler::Registration done =
-      scheduler::Registrar(loaded.release(), *store).enter(choice, options.terms);
+      scheduler::Registrar(loaded.version(), *store).enter(choice, options.terms);
   store->sync();
 
   print_remarks(done);

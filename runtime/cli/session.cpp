@@ -5,7 +5,7 @@
 #include "runtime/cli/host_ports.h"
 #include "runtime/cli/notes.h"
 #include "runtime/cli/output.h"
-#include "runtime/scheduler/supervisor.h"
+#include "runtime/scheduler/scheduler_reloader.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -13,12 +13,13 @@ namespace {
 class Session {
  public:
   Session(const Options& options, const scheduler::Policy& policy, scheduler::Clock& clock,
-          store::Store& store, const scheduler::Release& release, std::span<const plan::Run> runs)
+          store::Store& store, const scheduler::PlanVersion& version,
+          std::span<const plan::Run> runs)
       : clock_(clock),
         timing_(policy.timing),
         host_(options, loop_, store, [this]() -> scheduler::Scheduler& { return scheduler(); }),
-        supervisor_(policy, {clock, store, host_.runner, host_.probe, host_.printer}, &release,
-                    runs) {
+        reloader_(policy, {clock, store, host_.runner, host_.probe, host_.printer}, &version,
+                  runs) {
     loop_.on_interrupt([this] { interrupt(); });
   }
 
@@ -26,7 +27,7 @@ class Session {
     // An interrupt that came while the runs were read is seen before any of them starts.
     loop_.wait({});
     for (step(before_step); !scheduler().is_done(); step(before_step)) {
-      loop_.wait(supervisor_.pause());
+      loop_.wait(reloader_.pause());
     }
 
     host_.printer.clear_line();
@@ -45,15 +46,15 @@ class Session {
   }
 
  private:
-  scheduler::Scheduler& scheduler() { return supervisor_.scheduler(); }
+  scheduler::Scheduler& scheduler() { return reloader_.scheduler(); }
 
   void step(const BeforeStep& before_step) {
     if (before_step && interrupts_ == 0 && !scheduler().fault()) {
       before_step(scheduler(), host_.printer);
     }
 
-    announce_notes(notes_on(supervisor_.graph(), supervisor_.take_assumptions()), host_.printer);
-    supervisor_.step();
+    announce_notes(notes_on(reloader_.graph(), reloader_.take_assumptions()), host_.printer);
+    reloader_.step();
     host_.printer.update(scheduler().tally());
   }
 
@@ -65,14 +66,14 @@ class Session {
     if (scheduler().is_crowded_out()) {
       print_notes({"other ticks have all the slots (-j), and take on the runs that can start"});
     }
-    print_waits(supervisor_.graph(), timing_, clock_.now());
+    print_waits(reloader_.graph(), timing_, clock_.now());
   }
 
   void interrupt() {
     constexpr int last_interrupt = 4;
 
     if (++interrupts_ == 1) {
-      host_.printer.remark("interrupted: stopping the jobs; interrupt again to kill them");
+      host_.printer.warned("interrupted: stopping the jobs; interrupt again to kill them");
     } else if (interrupts_ == last_interrupt) {
       host_.printer.clear_line();
       throw Failure("leaving processes that do not end; their runs stay recorded as running");
@@ -84,7 +85,7 @@ class Session {
   scheduler::Timing timing_;
   process::EventLoop loop_;
   HostPorts host_;
-  scheduler::Supervisor supervisor_;
+  scheduler::SchedulerReloader reloader_;
   int interrupts_ = 0;
 };
 
@@ -92,9 +93,9 @@ class Session {
 
 SessionResult run_session(const Options& options, const scheduler::Policy& policy,
                           scheduler::Clock& clock, store::Store& store,
-                          const scheduler::Release& release, std::span<const plan::Run> runs,
+                          const scheduler::PlanVersion& version, std::span<const plan::Run> runs,
                           const BeforeStep& before_step) {
-  return Session(options, on_this_host(policy, options), clock, store, release, runs)
+  return Session(options, on_this_host(policy, options), clock, store, version, runs)
       .drive(before_step);
 }
 

@@ -23,7 +23,7 @@ using BeforeStep = std::function<void(scheduler::Scheduler&, ProgressPrinter&)>;
 // are of the release's plan, and are registered. Throws Failure if the scheduler had to give up.
 SessionResult run_session(const Options& options, const scheduler::Policy& policy,
                           scheduler::Clock& clock, store::Store& store,
-                          const scheduler::Release& release, std::span<const plan::Run> runs,
+                          const scheduler::PlanVersion& version, std::span<const plan::Run> runs,
                           const BeforeStep& before_step = {});
 
 }  // namespace pwc::run_cli

@@ -76,18 +76,18 @@ void print_simulated_list(const std::vector<store::Record>& records) {
 
 Exit simulate(const Options& options) {
   const LoadedPlan loaded(options);
-  const scheduler::Choice choice = choose_runs(options, loaded.plan());
+  const scheduler::ChosenRuns choice = choose_runs(options, loaded.plan());
   if (choice.runs.empty()) {
     return Exit::Fine;
   }
 
   const auto store = store::open_in_memory();
-  scheduler::Registrar(loaded.release(), *store).enter_or_restart(choice);
+  scheduler::Registrar(loaded.version(), *store).enter_or_restart(choice);
 
   // As a backfill does, it begins once the dates are over. `latest` counts back from then.
   const time::Day last = options.dates.value_or(time::DateRange()).last;
   const time::Instant start = loaded.plan().zone.to_instant((last + 1) * time::seconds_per_day);
-  scheduler::Simulation simulation(*store, loaded.release(), choice.runs, options.slots,
+  scheduler::Simulation simulation(*store, loaded.version(), choice.runs, options.slots,
                                    store::to_time(start));
   simulation.play();
 

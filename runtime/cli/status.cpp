@@ -31,10 +31,10 @@ class Annotator {
   }
 
  private:
-  scheduler::Catalog& catalog() { return catalog_ ? *catalog_ : catalog_.emplace(store_); }
+  scheduler::PlanCatalog& catalog() { return catalog_ ? *catalog_ : catalog_.emplace(store_); }
 
   store::Store& store_;
-  std::optional<scheduler::Catalog> catalog_;
+  std::optional<scheduler::PlanCatalog> catalog_;
 };
 
 process::JsonObjects json_steps(store::Store& store, const store::Record& record) {

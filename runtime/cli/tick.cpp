@@ -52,7 +52,7 @@ class Tick {
     }
 
     const SessionResult result =
-        run_session(options_, policy, clock_, *store, first_->release(), {},
+        run_session(options_, policy, clock_, *store, first_->version(), {},
                     [this](scheduler::Scheduler& scheduler, ProgressPrinter& printer) {
                       keep_up(scheduler, printer);
                     });
@@ -89,7 +89,7 @@ class Tick {
         scheduler.expect_data();
       }
     } catch (const std::exception& error) {
-      printer.remark(fmt::format("cannot take on more runs for now: {}", error.what()));
+      printer.warned(fmt::format("cannot take on more runs for now: {}", error.what()));
     }
   }
 
@@ -110,7 +110,7 @@ class Tick {
         announce_notes(watcher_.tick(*store, clock_.now()).notes, printer);
       }
     } catch (const std::exception& error) {
-      printer.remark(fmt::format("starting nothing more, since the plan has been replaced, and {}",
+      printer.warned(fmt::format("starting nothing more, since the plan has been replaced, and {}",
                                  error.what()));
       scheduler.drain();
       has_trouble_ = true;
@@ -118,7 +118,7 @@ class Tick {
   }
 
   bool is_deployed(store::Store& store) const {
-    const std::optional<store::PlanId> id = store.find_plan(watcher_.latest()->release().file);
+    const std::optional<store::PlanId> id = store.find_plan(watcher_.latest()->version().file);
     return std::ranges::any_of(store.projects(), [&](const store::ProjectRecord& project) {
       return project.id == project_ && project.plan == id;
     });
@@ -128,10 +128,10 @@ class Tick {
     constexpr std::size_t max_shown = 3;
 
     const store::Transaction reading(store, store::Store::Access::Read);
-    scheduler::Catalog catalog(store, &first_->release());
+    scheduler::PlanCatalog catalog(store, &first_->version());
     std::vector<store::Record> failures = store.failures();
     std::erase_if(failures, [&](const store::Record& record) {
-      return !catalog.run_of(record) || !takes(*catalog.roster().job(record.job));
+      return !catalog.run_of(record) || !takes(*catalog.job_table().job(record.job));
     });
     std::ranges::stable_sort(failures, std::greater(), &store::Record::date);
 

@@ -29,11 +29,11 @@ std::string state_of(const scheduler::Graph& graph, scheduler::NodeId producer,
     return std::string(store::name_of(graph[producer].progress().state));
   }
 
-  const scheduler::Excuse excuse = graph.excuse(producer, product);
-  return excuse == scheduler::Excuse::None
+  const scheduler::Exemption exemption = graph.exemption(producer, product);
+  return exemption == scheduler::Exemption::None
              ? "not registered"
              : "not registered, and counts as met: it " +
-                   scheduler::describe_excuse(graph, producer, excuse);
+                   scheduler::describe_exemption(graph, producer, exemption);
 }
 
 // `listed` has the products whose producers are too many to list again.
@@ -45,7 +45,7 @@ std::vector<Branch> branches_of(scheduler::Graph& graph, scheduler::NodeId id, s
   std::vector<Branch> branches;
   for (const scheduler::ProductId need : graph[id].needs) {
     const scheduler::Product& product = graph[need];
-    if (product.producers.empty() && !product.twin) {
+    if (product.producers.empty() && !product.foreign) {
       branches.push_back({fmt::format("{} = {}", product.name, describe_outside(product.kind)),
                           std::nullopt, depth});
     }
@@ -94,7 +94,7 @@ void print_upstream(scheduler::Graph& graph, scheduler::NodeId root) {
 Exit upstream(const Options& options) {
   const auto store = open_existing_store(options, store::Purpose::Read);
   const store::Transaction reading(*store, store::Store::Access::Read);
-  scheduler::Catalog catalog(*store);
+  scheduler::PlanCatalog catalog(*store);
 
   Options one = options;
   for (const std::string& id : options.jobs) {

@@ -46,10 +46,12 @@ class WaitExplainer {
         now_(store::wall_time()),
         occupancy_(store),
         probe_(options.mounts, loop_,
-               [this](scheduler::Site site, const std::string& path, scheduler::Sighting sighting) {
-                 is_answered_ = !lookout_.saw(site, path, std::move(sighting), now_).empty();
+               [this](scheduler::ProbeId probe_id, const std::string& path,
+                      scheduler::ProbeResult probe_result) {
+                 is_answered_ =
+                     !input_watcher_.saw(probe_id, path, std::move(probe_result), now_).empty();
                }),
-        lookout_(probe_) {
+        input_watcher_(probe_) {
     loop_.on_interrupt([] { throw Failure("interrupted"); });
   }
 
@@ -111,8 +113,9 @@ class WaitExplainer {
     }
 
     const plan::Run& run = graph_[id].run;
-    const scheduler::Catalog& catalog = graph_.catalog();
-    const store::ProjectRecord& project = catalog.roster().project(catalog.job_record(run).project);
+    const scheduler::PlanCatalog& catalog = graph_.catalog();
+    const store::ProjectRecord& project =
+        catalog.job_table().project(catalog.job_record(run).project);
 
     const std::string arguments =
         fmt::format("{} {} --filter {}{}",
@@ -192,13 +195,13 @@ class WaitExplainer {
     const store::Time created = progress.created.value_or(now_);
 
     scheduler::InputStatus inputs =
-        scheduler::check_inputs(graph_, id, lookout_, {}, created, now_ - created);
+        scheduler::check_inputs(graph_, id, input_watcher_, {}, created, now_ - created);
     while (inputs.kind == scheduler::InputStatus::Kind::Pending) {
-      lookout_.ask();
+      input_watcher_.ask();
       for (is_answered_ = false; !is_answered_;) {
         loop_.wait(std::chrono::seconds(1));
       }
-      inputs = scheduler::check_inputs(graph_, id, lookout_, {}, created, now_ - created);
+      inputs = scheduler::check_inputs(graph_, id, input_watcher_, {}, created, now_ - created);
     }
 
     if (!inputs.reasons.empty() && !progress.note.empty() &&
@@ -222,7 +225,7 @@ class WaitExplainer {
 
   process::EventLoop loop_;
   process::ProbeSet probe_;
-  scheduler::Lookout lookout_;
+  scheduler::InputWatcher input_watcher_;
   bool is_answered_ = false;
 };
 
@@ -237,7 +240,7 @@ Exit why(const Options& options) {
   print_data(fmt::format("{} {}\n", record.id,
                          is_waiting ? "is waiting" : scheduler::describe_state(record.progress)));
 
-  scheduler::Catalog catalog(*store);
+  scheduler::PlanCatalog catalog(*store);
   const std::optional<plan::Run> run = catalog.run_of(record);
   if (!run) {
     print_data(

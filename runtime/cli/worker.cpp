@@ -10,7 +10,7 @@
 #include "runtime/cli/notes.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/system_clock.h"
-#include "runtime/scheduler/supervisor.h"
+#include "runtime/scheduler/scheduler_reloader.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -50,7 +50,7 @@ class Worker {
         follower_(options.plan.empty()
                       ? std::nullopt
                       : std::make_optional<Follower>(options, host_.printer, clock_.now())),
-        supervisor_(policy_, {clock_, *store_, host_.runner, host_.probe, host_.printer}) {
+        reloader_(policy_, {clock_, *store_, host_.runner, host_.probe, host_.printer}) {
     loop_.on_interrupt([this] { interrupt(); });
   }
 
@@ -74,13 +74,13 @@ class Worker {
       return interrupts_ == 1 ? Exit::Fine : Exit::NotSucceeded;
     }
 
-    print_waits(supervisor_.graph(), policy_.timing, clock_.now());
+    print_waits(reloader_.graph(), policy_.timing, clock_.now());
     host_.printer.announce("idle");
     return scheduler().saw_trouble() ? Exit::NotSucceeded : Exit::Fine;
   }
 
  private:
-  scheduler::Scheduler& scheduler() { return supervisor_.scheduler(); }
+  scheduler::Scheduler& scheduler() { return reloader_.scheduler(); }
 
   bool is_leaving() { return interrupts_ > 0 || scheduler().fault(); }
 
@@ -88,9 +88,9 @@ class Worker {
 
   store::Duration pause() {
     if (!follower_ || is_leaving()) {
-      return supervisor_.pause();
+      return reloader_.pause();
     }
-    return std::min(supervisor_.pause(), follower_->next_due() - clock_.now());
+    return std::min(reloader_.pause(), follower_->next_due() - clock_.now());
   }
 
   void step() {
@@ -98,8 +98,8 @@ class Worker {
       follower_->follow(clock_.now());
     }
 
-    supervisor_.step();
-    announce_notes(notes_on(supervisor_.graph(), supervisor_.take_assumptions()), host_.printer);
+    reloader_.step();
+    announce_notes(notes_on(reloader_.graph(), reloader_.take_assumptions()), host_.printer);
     host_.printer.update(scheduler().tally());
   }
 
@@ -129,7 +129,7 @@ class Worker {
   std::unique_ptr<store::Store> store_;
   HostPorts host_;
   std::optional<Follower> follower_;
-  scheduler::Supervisor supervisor_;
+  scheduler::SchedulerReloader reloader_;
   int interrupts_ = 0;
 };
 

@@ -75,18 +75,19 @@ void Inquiry::add(Inquiry other) {
 }
 
 void Inquiry::settle(std::string uri, bool is_there) {
-  using Kind = scheduler::Sighting::Kind;
+  using Kind = scheduler::ProbeResult::Kind;
   answers.push_back({std::move(uri), {is_there ? Kind::Present : Kind::Missing}});
 }
 
 void Inquiry::fail(const Uris& uris, const std::string& problem) {
   for (const std::string& uri : uris) {
-    answers.push_back({uri, {scheduler::Sighting::Kind::Failed, problem}});
+    answers.push_back({uri, {scheduler::ProbeResult::Kind::Failed, problem}});
   }
 }
 
 void Inquiry::refuse(std::string uri, std::string reason) {
-  answers.push_back({std::move(uri), {scheduler::Sighting::Kind::Impossible, std::move(reason)}});
+  answers.push_back(
+      {std::move(uri), {scheduler::ProbeResult::Kind::Impossible, std::move(reason)}});
 }
 
 Inquiry inquire(const plan::Plan& plan, const Uris& uris) {

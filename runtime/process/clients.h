@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "runtime/process/helper.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::process {
 
@@ -18,7 +18,7 @@ using Uris = std::vector<std::string>;
 
 struct Answer {
   std::string uri;
-  scheduler::Sighting sighting;
+  scheduler::ProbeResult probe_result;
 };
 
 struct Inquiry;

@@ -15,12 +15,12 @@ constexpr std::chrono::minutes look_time_limit(2);
 }  // namespace
 
 DataProbe::DataProbe(const plan::Plan& plan, const std::vector<plan::Mount>& mounts,
-                     EventLoop& loop, OnSighting on_sighting)
+                     EventLoop& loop, OnProbeResult on_probe_result)
     : plan_(plan),
       mounts_(plan::all_mounts(plan, mounts)),
       loop_(loop),
-      on_sighting_(std::move(on_sighting)),
-      local_(loop, look_time_limit, on_sighting_),
+      on_probe_result_(std::move(on_probe_result)),
+      local_(loop, look_time_limit, on_probe_result_),
       helpers_(loop, look_time_limit) {}
 
 void DataProbe::look(std::vector<std::string> paths) {
@@ -60,8 +60,8 @@ void DataProbe::pursue(Inquiry inquiry) {
   if (!inquiry.answers.empty()) {
     loop_.after({}, [this, answers = std::move(inquiry.answers)] {
       for (Answer answer : answers) {
-        answer.sighting.is_costly = true;
-        on_sighting_(answer.uri, std::move(answer.sighting));
+        answer.probe_result.is_costly = true;
+        on_probe_result_(answer.uri, std::move(answer.probe_result));
       }
     });
   }

@@ -7,7 +7,7 @@
 #include "runtime/process/event_loop.h"
 #include "runtime/process/helper.h"
 #include "runtime/process/local_probe.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::process {
 
@@ -16,7 +16,7 @@ class DataProbe {
  public:
   // `mounts` come on top of the plan's.
   DataProbe(const plan::Plan& plan, const std::vector<plan::Mount>& mounts, EventLoop& loop,
-            OnSighting on_sighting);
+            OnProbeResult on_probe_result);
 
   // Each path gets one answer.
   void look(std::vector<std::string> paths);
@@ -27,7 +27,7 @@ class DataProbe {
   const plan::Plan& plan_;
   std::vector<plan::Mount> mounts_;
   EventLoop& loop_;
-  OnSighting on_sighting_;
+  OnProbeResult on_probe_result_;
   LocalProbe local_;
   Helpers helpers_;
 };

@@ -9,7 +9,7 @@
 #include "runtime/process/keeper_pool.h"
 #include "runtime/process/redactor.h"
 #include "runtime/process/spawn.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::process {
 

@@ -15,7 +15,7 @@
 #include "runtime/process/scripts.h"
 #include "runtime/process/sweep.h"
 #include "runtime/process/warden.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::process {
 

@@ -14,18 +14,18 @@
 namespace pwc::process {
 namespace {
 
-using scheduler::Sighting;
+using scheduler::ProbeResult;
 
-Sighting look_at_file(const std::string& path) {
+ProbeResult look_at_file(const std::string& path) {
   struct stat status {};
 
   if (::stat(path.c_str(), &status) == 0) {
-    return {Sighting::Kind::Present};
+    return {ProbeResult::Kind::Present};
   }
   if (errno == ENOENT || errno == ENOTDIR) {
-    return {Sighting::Kind::Missing};
+    return {ProbeResult::Kind::Missing};
   }
-  return {Sighting::Kind::Failed, std::generic_category().message(errno)};
+  return {ProbeResult::Kind::Failed, std::generic_category().message(errno)};
 }
 
 // The host's mount points. They are found by name alone, since asking a file system could hang.
@@ -99,32 +99,32 @@ void LocalProbe::start_thread(FileSystem& files) {
     serve(files);
   });
 
-  const auto on_return = [this, &files, deadline](const std::vector<Sighting>& sightings) {
+  const auto on_return = [this, &files, deadline](const std::vector<ProbeResult>& probe_results) {
     loop_.cancel(deadline);
     files.has_thread = false;
     files.is_overdue = false;
 
     const std::vector<Target> targets = std::exchange(files.under_way, {});
     for (std::size_t index = 0; index < targets.size(); ++index) {
-      on_sighting_(targets[index].uri, sightings[index]);
+      on_probe_result_(targets[index].uri, probe_results[index]);
     }
     serve(files);
   };
 
   loop_.in_background([on_return, targets = files.under_way] {
-    std::vector<Sighting> sightings;
-    sightings.reserve(targets.size());
+    std::vector<ProbeResult> probe_results;
+    probe_results.reserve(targets.size());
     for (const Target& target : targets) {
-      sightings.push_back(look_at_file(target.path));
+      probe_results.push_back(look_at_file(target.path));
     }
-    return [on_return, sightings = std::move(sightings)] { on_return(sightings); };
+    return [on_return, probe_results = std::move(probe_results)] { on_return(probe_results); };
   });
 }
 
 void LocalProbe::give_up(std::vector<Target> targets) {
   loop_.after({}, [this, targets = std::move(targets)] {
     for (const Target& target : targets) {
-      on_sighting_(target.uri, {Sighting::Kind::Failed, "the file system does not answer"});
+      on_probe_result_(target.uri, {ProbeResult::Kind::Failed, "the file system does not answer"});
     }
   });
 }

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "runtime/process/event_loop.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::process {
 
-using OnSighting = std::function<void(const std::string& uri, scheduler::Sighting)>;
+using OnProbeResult = std::function<void(const std::string& uri, scheduler::ProbeResult)>;
 
 // Looks for data on this host. A path may be on a network file system that hangs, and nothing can
 // end a thread that waits for one. So each file system gets a thread of its own, and only one.
@@ -26,8 +26,8 @@ class LocalProbe {
     std::string folder;
   };
 
-  LocalProbe(EventLoop& loop, std::chrono::milliseconds time_limit, OnSighting on_sighting)
-      : loop_(loop), time_limit_(time_limit), on_sighting_(std::move(on_sighting)) {}
+  LocalProbe(EventLoop& loop, std::chrono::milliseconds time_limit, OnProbeResult on_probe_result)
+      : loop_(loop), time_limit_(time_limit), on_probe_result_(std::move(on_probe_result)) {}
 
   void look(std::vector<Target> targets);
 
@@ -45,7 +45,7 @@ class LocalProbe {
 
   EventLoop& loop_;
   std::chrono::milliseconds time_limit_;
-  OnSighting on_sighting_;
+  OnProbeResult on_probe_result_;
 
   // By the target's folder and the host's mount point.
   std::map<std::pair<std::string, std::string>, FileSystem> file_systems_;

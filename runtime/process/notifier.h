@@ -6,7 +6,7 @@
 
 #include "runtime/process/helper.h"
 #include "runtime/process/job_files.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::process {
 

@@ -22,23 +22,24 @@ bool look_alike(const plan::Plan& one, const plan::Plan& other) {
 
 }  // namespace
 
-scheduler::Site ProbeSet::site_of(const plan::Plan& plan) {
+scheduler::ProbeId ProbeSet::probe_for(const plan::Plan& plan) {
   const auto known = std::ranges::find_if(
       settings_, [&](const plan::Plan& settings) { return look_alike(settings, plan); });
-  const auto site = static_cast<scheduler::Site>(known - settings_.begin());
+  const auto probe_id = static_cast<scheduler::ProbeId>(known - settings_.begin());
 
   if (known == settings_.end()) {
     settings_.push_back({.mounts = plan.mounts, .programs = plan.programs, .probes = plan.probes});
-    probes_.emplace_back(settings_.back(), mounts_, loop_,
-                         [this, site](const std::string& uri, scheduler::Sighting sighting) {
-                           on_sighting_(site, uri, std::move(sighting));
-                         });
+    probes_.emplace_back(
+        settings_.back(), mounts_, loop_,
+        [this, probe_id](const std::string& uri, scheduler::ProbeResult probe_result) {
+          on_probe_result_(probe_id, uri, std::move(probe_result));
+        });
   }
-  return site;
+  return probe_id;
 }
 
-void ProbeSet::look(scheduler::Site site, std::vector<std::string> paths) {
-  probes_[static_cast<std::size_t>(site)].look(std::move(paths));
+void ProbeSet::look(scheduler::ProbeId probe_id, std::vector<std::string> paths) {
+  probes_[static_cast<std::size_t>(probe_id)].look(std::move(paths));
 }
 
 }  // namespace pwc::process

@@ -36,7 +36,7 @@ Inquiry try_one_key(const ObjectStore& store, const Uris& uris) {
     const Uris others(asked.begin() + 1, asked.end());
     Inquiry inquiry = first.read(result);
 
-    if (inquiry.answers.front().sighting.kind == scheduler::Sighting::Kind::Failed) {
+    if (inquiry.answers.front().probe_result.kind == scheduler::ProbeResult::Kind::Failed) {
       inquiry.fail(others, result.problem);
     } else {
       inquiry.add(ask_one_by_one(store, others));

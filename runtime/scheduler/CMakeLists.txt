@@ -1,30 +1,30 @@
 pwc_library(pwc_scheduler
   SOURCES
-    agenda.cpp
-    catalog.cpp
-    catalog_other_plans.cpp
     deployment.cpp
     downstream.cpp
-    excuses.cpp
+    exemptions.cpp
     graph.cpp
     history.cpp
     hooks.cpp
+    input_watcher.cpp
     inputs.cpp
+    job_table.cpp
     lineage.cpp
-    lookout.cpp
+    plan_catalog.cpp
+    plan_catalog_other_plans.cpp
+    plan_version.cpp
     reasons.cpp
     redefinition.cpp
     registrar.cpp
-    release.cpp
-    roster.cpp
     scheduler.cpp
-    scheduler_attempts.cpp
-    scheduler_waits.cpp
     scheduler_adoption.cpp
+    scheduler_attempts.cpp
+    scheduler_reloader.cpp
+    scheduler_waits.cpp
     simulation.cpp
-    supervisor.cpp
-    threads.cpp
+    slots.cpp
     tick_clock.cpp
     tick_range.cpp
     timing.cpp
+    waiting_runs.cpp
   USES pwc_store)

@@ -22,69 +22,70 @@ time::Day latest_date_in(store::Store& store) {
 
 }  // namespace
 
-Deployment::Deployment(const Release& release, store::PlanId id, Occasion occasion,
-                       const std::optional<JobNames>& chosen, Roster& roster, store::Store* store)
-    : release_(release),
+Deployment::Deployment(const PlanVersion& version, store::PlanId id, DeployedBy deployed_by,
+                       const std::optional<JobNames>& chosen, JobTable& job_table,
+                       store::Store* store)
+    : version_(version),
       plan_(id),
       chosen_(chosen),
-      roster_(roster),
+      job_table_(job_table),
       store_(store),
-      names_(job_names(release.plan)),
-      lineage_(lineage_of(release, id, occasion == Occasion::Tick, roster, store)) {
+      names_(job_names(version.plan)),
+      lineage_(lineage_of(version, id, deployed_by == DeployedBy::Tick, job_table, store)) {
   if (lineage_.ancestors.empty()) {
     found_project();
   } else {
     project_ = lineage_.ancestors.front().project;
   }
 
-  reach_ = find_reach(occasion);
-  if (reach_ == Reach::Whole) {
+  scope_ = find_scope(deployed_by);
+  if (scope_ == Scope::Whole) {
     merge_projects();
   }
   refuse_namesakes();
 
-  if (reach_ == Reach::Whole) {
+  if (scope_ == Scope::Whole) {
     replace_plan();
-  } else if (reach_ == Reach::Part) {
+  } else if (scope_ == Scope::Part) {
     retire_jobs([&](const JobRecord& job) {
-      return job.part == release.part && lineage_.earlier_parts.contains(job.plan);
+      return job.part == version.part && lineage_.earlier_parts.contains(job.plan);
     });
   }
 
-  roster_.put(project_);
+  job_table_.put(project_);
   define_jobs();
 }
 
 // A project that is split off another has that one's past.
 void Deployment::found_project() {
-  project_ = {.id = roster_.unused_project_id(), .name = release_.plan.project, .plan = plan_};
+  project_ = {.id = job_table_.unused_project_id(), .name = version_.plan.project, .plan = plan_};
 
-  const auto is_known = [&](const std::string& name) { return roster_.job(name) != nullptr; };
+  const auto is_known = [&](const std::string& name) { return job_table_.job(name) != nullptr; };
   is_new_project_ = names_.empty() || !std::ranges::all_of(names_, is_known);
   if (!is_new_project_) {
-    project_.beginning = roster_.project(roster_.job(names_.front())->project).beginning;
+    project_.beginning = job_table_.project(job_table_.job(names_.front())->project).beginning;
   }
 }
 
 // A draft or an excerpt of the project must not take the other jobs out of it.
-Deployment::Reach Deployment::find_reach(Occasion occasion) const {
+Deployment::Scope Deployment::find_scope(DeployedBy deployed_by) const {
   const std::vector<Ancestor>& ancestors = lineage_.ancestors;
 
   if (chosen_ && !ancestors.empty()) {
-    return Reach::OwnJobs;
+    return Scope::OwnJobs;
   }
-  if (!release_.part.empty()) {
-    return Reach::Part;
+  if (!version_.part.empty()) {
+    return Scope::Part;
   }
-  if (ancestors.empty() || occasion == Occasion::Tick || project_.source == release_.source) {
-    return Reach::Whole;
+  if (ancestors.empty() || deployed_by == DeployedBy::Tick || project_.source == version_.source) {
+    return Scope::Whole;
   }
 
   const Ancestor& nearest = ancestors.front();
   const bool is_excerpt = nearest.shared_jobs == names_.size() && names_.size() < nearest.jobs;
   const bool is_draft = std::ranges::any_of(
       ancestors, [](const Ancestor& one) { return one.project.tick.has_value(); });
-  return is_draft || (is_excerpt && occasion == Occasion::Run) ? Reach::OwnJobs : Reach::Whole;
+  return is_draft || (is_excerpt && deployed_by == DeployedBy::Run) ? Scope::OwnJobs : Scope::Whole;
 }
 
 void Deployment::merge_projects() {
@@ -98,18 +99,18 @@ void Deployment::merge_projects() {
 
 // A plan that is only run beside several projects leaves each its jobs.
 bool Deployment::may_stay_in(store::ProjectId project) const {
-  return project == project_.id || (reach_ != Reach::Whole && lineage_.includes(project));
+  return project == project_.id || (scope_ != Scope::Whole && lineage_.includes(project));
 }
 
 // The jobs of a project that was never deployed go to whichever plan holds them, as in format 1.
 void Deployment::refuse_namesakes() const {
   for (const std::string& name : names_) {
-    const JobRecord* job = roster_.job(name);
+    const JobRecord* job = job_table_.job(name);
     if (job == nullptr || job->has_left() || may_stay_in(job->project)) {
       continue;
     }
 
-    if (const ProjectRecord& owner = roster_.project(job->project); owner.is_deployed()) {
+    if (const ProjectRecord& owner = job_table_.project(job->project); owner.is_deployed()) {
       throw std::runtime_error(fmt::format(
           "the job `{}` belongs to {}, so nothing was registered\n"
           "help: rename one of the two jobs, or use another --store. If this plan is a later "
@@ -120,7 +121,7 @@ void Deployment::refuse_namesakes() const {
   }
 }
 
-// The earlier first date and the earlier tick count, so that no need is excused and no run is lost.
+// The earlier first date and the earlier tick count, so that no need is exempt and no run is lost.
 void Deployment::absorb(const ProjectRecord& other, bool has_jobs_in_plan) {
   if (other.beginning.date < project_.beginning.date) {
     project_.beginning = other.beginning;
@@ -133,13 +134,13 @@ void Deployment::absorb(const ProjectRecord& other, bool has_jobs_in_plan) {
     project_.tick->since = since;
   }
 
-  for (JobRecord job : roster_.jobs()) {
+  for (JobRecord job : job_table_.jobs()) {
     if (job.project == other.id) {
       job.project = project_.id;
-      roster_.put(std::move(job));
+      job_table_.put(std::move(job));
     }
   }
-  roster_.remove(other.id);
+  job_table_.remove(other.id);
 }
 
 // The jobs that a draft has added stay until the project's plan changes.
@@ -151,9 +152,9 @@ void Deployment::replace_plan() {
     retire_jobs([&](const JobRecord& job) { return job.project == project_.id; });
   }
 
-  project_.name = release_.plan.project.empty() ? project_.name : release_.plan.project;
+  project_.name = version_.plan.project.empty() ? project_.name : version_.plan.project;
   project_.plan = plan_;
-  project_.source = release_.source;
+  project_.source = version_.source;
 }
 
 // To go back once is a rollback. Plans that go on taking turns are two projects that look like one,
@@ -164,12 +165,12 @@ void Deployment::count_turn() {
       current.shared_jobs != current.jobs || current.shared_jobs != names_.size();
 
   // Any two of these three are enough to show that it is the same project.
-  const std::array signs{!release_.plan.project.empty(), current.shared_jobs > 0,
-                         project_.source.path == release_.source.path};
+  const std::array signs{!version_.plan.project.empty(), current.shared_jobs > 0,
+                         project_.source.path == version_.source.path};
   const bool may_be_another = std::ranges::count(signs, true) < 2;
 
   const bool is_turn =
-      has_other_jobs && may_be_another && project_.former_plan_hash == hash_of_plan(release_.file);
+      has_other_jobs && may_be_another && project_.former_plan_hash == hash_of_plan(version_.file);
   project_.turns = is_turn ? project_.turns + 1 : 0;
   project_.former_plan_hash = hash_of_plan(store_->plan_file(project_.plan).value_or(""));
 
@@ -184,7 +185,7 @@ void Deployment::count_turn() {
 
 void Deployment::define_jobs() {
   for (const std::string& name : names_) {
-    const JobRecord* known = roster_.job(name);
+    const JobRecord* known = job_table_.job(name);
     if (known != nullptr && chosen_ && !chosen_->contains(name)) {
       continue;
     }
@@ -200,9 +201,9 @@ void Deployment::define_jobs() {
     }
 
     job.plan = plan_;
-    job.part = release_.part;
+    job.part = version_.part;
     job.last_date.reset();
-    roster_.put(std::move(job));
+    job_table_.put(std::move(job));
     jobs_.push_back(name);
   }
 }
@@ -211,7 +212,7 @@ void Deployment::retire_jobs(const std::function<bool(const JobRecord&)>& is_con
   const JobNames held(names_.begin(), names_.end());
   std::optional<time::Day> last_date;
 
-  for (JobRecord job : roster_.jobs()) {
+  for (JobRecord job : job_table_.jobs()) {
     if (!is_concerned(job) || job.has_left() || held.contains(job.name)) {
       continue;
     }
@@ -220,27 +221,27 @@ void Deployment::retire_jobs(const std::function<bool(const JobRecord&)>& is_con
     job.last_date = last_date;
     job.is_ticked = false;
     retired_.push_back(job.name);
-    roster_.put(std::move(job));
+    job_table_.put(std::move(job));
   }
 }
 
 void Deployment::begin(store::Beginning beginning) {
   // No PBC run before the plan's dates can ever be registered.
-  if (beginning.date < release_.plan.dates.first) {
-    beginning = {release_.plan.dates.first};
+  if (beginning.date < version_.plan.dates.first) {
+    beginning = {version_.plan.dates.first};
   }
 
   if (is_new_project_) {
-    ProjectRecord project = roster_.project(project_.id);
+    ProjectRecord project = job_table_.project(project_.id);
     project.beginning = beginning;
-    roster_.put(std::move(project));
+    job_table_.put(std::move(project));
   }
 
   for (const std::string& name : jobs_) {
-    if (!roster_.job(name)->beginning && (!chosen_ || chosen_->contains(name))) {
-      JobRecord job = *roster_.job(name);
+    if (!job_table_.job(name)->beginning && (!chosen_ || chosen_->contains(name))) {
+      JobRecord job = *job_table_.job(name);
       job.beginning = beginning;
-      roster_.put(std::move(job));
+      job_table_.put(std::move(job));
     }
   }
 }
@@ -249,7 +250,7 @@ std::vector<std::string> Deployment::notes() const {
   constexpr std::size_t max_named = 5;
   std::vector<std::string> notes;
 
-  if (is_new_project_ && release_.part.empty() && roster_.projects().size() > 1) {
+  if (is_new_project_ && version_.part.empty() && job_table_.projects().size() > 1) {
     notes.emplace_back("this plan begins a new project, beside those that the store has");
   }
 

@@ -15,14 +15,14 @@
 namespace pwc::scheduler {
 
 // The command that registers it.
-enum class Occasion : std::uint8_t { Run, Register, Tick };
+enum class DeployedBy : std::uint8_t { Run, Register, Tick };
 
 class Deployment {
  public:
-  // Changes the roster, which is that of `store` unless that is null. With `chosen`, the other jobs
-  // keep their definitions. Throws std::runtime_error for projects that cannot be kept apart.
-  Deployment(const Release& release, store::PlanId id, Occasion occasion,
-             const std::optional<JobNames>& chosen, Roster& roster, store::Store* store);
+  // This changes the job table, which is that of `store` unless that is null. With `chosen`, the
+  // other jobs keep their definitions. It throws for projects that cannot be kept apart.
+  Deployment(const PlanVersion& version, store::PlanId id, DeployedBy deployed_by,
+             const std::optional<JobNames>& chosen, JobTable& job_table, store::Store* store);
 
   store::ProjectId project() const { return project_.id; }
 
@@ -40,14 +40,14 @@ class Deployment {
 
  private:
   // How much of its project the plan answers for.
-  enum class Reach : std::uint8_t {
+  enum class Scope : std::uint8_t {
     Whole,   // it replaces the project's plan
     Part,    // it replaces what the same part was before
     OwnJobs  // it only redefines jobs
   };
 
   void found_project();
-  Reach find_reach(Occasion occasion) const;
+  Scope find_scope(DeployedBy deployed_by) const;
   void merge_projects();
   void absorb(const ProjectRecord& other, bool has_jobs_in_plan);
   bool may_stay_in(store::ProjectId project) const;
@@ -57,15 +57,15 @@ class Deployment {
   void define_jobs();
   void retire_jobs(const std::function<bool(const JobRecord&)>& is_concerned);
 
-  const Release& release_;
+  const PlanVersion& version_;
   store::PlanId plan_;
   const std::optional<JobNames>& chosen_;
-  Roster& roster_;
+  JobTable& job_table_;
   store::Store* store_;
 
   std::vector<std::string> names_;
   Lineage lineage_;
-  Reach reach_ = Reach::Whole;
+  Scope scope_ = Scope::Whole;
 
   ProjectRecord project_;
   bool is_new_project_ = false;

@@ -21,7 +21,7 @@ std::string without_origin(const std::string& name) {
 // Holds the needs of one date at a time, since a store may hold years.
 class DownstreamSearch {
  public:
-  DownstreamSearch(Catalog& catalog, store::Store& store) : catalog_(catalog), store_(store) {}
+  DownstreamSearch(PlanCatalog& catalog, store::Store& store) : catalog_(catalog), store_(store) {}
 
   std::vector<store::Record> from(std::span<const plan::Run> roots) {
     for (const plan::Run& root : roots) {
@@ -164,7 +164,7 @@ class DownstreamSearch {
     }
   }
 
-  Catalog& catalog_;
+  PlanCatalog& catalog_;
   store::Store& store_;
   absl::flat_hash_set<store::RunKey> reached_;
   absl::flat_hash_set<std::string> products_;
@@ -174,7 +174,7 @@ class DownstreamSearch {
 
 }  // namespace
 
-std::vector<store::Record> downstream_of(std::span<const plan::Run> roots, Catalog& catalog,
+std::vector<store::Record> downstream_of(std::span<const plan::Run> roots, PlanCatalog& catalog,
                                          store::Store& store) {
   return DownstreamSearch(catalog, store).from(roots);
 }

@@ -12,25 +12,26 @@ namespace {
 constexpr std::size_t keys_at_once = 1024;
 
 // Which of its products a producer holds back.
-enum class Hold : std::uint8_t { None, UnlessExcused, All };
+enum class Hold : std::uint8_t { None, UnlessExempt, All };
 
 Hold hold_of(const Node& producer) {
   if (producer.is_registered() || producer.is_selected) {
     return producer.progress().state == State::Succeeded ? Hold::None : Hold::All;
   }
-  return Hold::UnlessExcused;
+  return Hold::UnlessExempt;
 }
 
-bool applies_to(Hold hold, Excuse excuse) {
-  return hold == Hold::All || (hold == Hold::UnlessExcused && excuse == Excuse::None);
+bool applies_to(Hold hold, Exemption exemption) {
+  return hold == Hold::All || (hold == Hold::UnlessExempt && exemption == Exemption::None);
 }
 
 // The path to look for, if the need's producers are actions that were left to another scheduler.
-std::optional<std::string> flag_left_to_others(Catalog& catalog, const plan::Need& need,
+std::optional<std::string> flag_left_to_others(PlanCatalog& catalog, const plan::Need& need,
                                                const std::vector<plan::Run>& producers) {
   const auto is_left_to_others = [&](const plan::Run& run) {
-    return catalog.action(run) != nullptr && is_left_out(catalog.roster(), catalog.job_record(run),
-                                                         catalog.plan(run), catalog.local(run));
+    return catalog.action(run) != nullptr &&
+           is_left_out(catalog.job_table(), catalog.job_record(run), catalog.plan(run),
+                       catalog.local(run));
   };
   if (producers.empty() || !std::ranges::all_of(producers, is_left_to_others)) {
     return std::nullopt;
@@ -77,7 +78,7 @@ std::vector<NodeId> Graph::select(std::span<const plan::Run> runs) {
     if (nodes_[id]->progress().state == State::Waiting) {
       add_needs(id);
     }
-    if (demands_.size() >= keys_at_once) {
+    if (requests_.size() >= keys_at_once) {
       count_new_products();
     }
   }
@@ -135,8 +136,8 @@ void Graph::add_needs(NodeId id) {
   for (const plan::Need& need : catalog_.needs(run)) {
     const ProductId product = find_product(need, run);
     add_need(id, product);
-    if (const std::optional<ProductId> twin = products_[product]->twin) {
-      add_need(id, *twin);
+    if (const std::optional<ProductId> foreign = products_[product]->foreign) {
+      add_need(id, *foreign);
     }
   }
 }
@@ -161,7 +162,7 @@ ProductId Graph::find_product(const plan::Need& need, const plan::Run& consumer)
   }
 
   const Cohort cohort(&catalog_.plan(consumer), consumer.moment.day,
-                      excuses_.is_before_project(consumer));
+                      exemptions_.is_before_project(consumer));
 
   if (need.is_data) {
     const DataKey key(need.written, need.name, cohort, catalog_.action(consumer) != nullptr);
@@ -193,7 +194,7 @@ bool Graph::can_be_shared(ProductId id, const plan::Run& consumer) const {
 
   return product.kind != Product::Kind::Made ||
          std::ranges::none_of(product.producers, [&](NodeId producer) {
-           return excuses_.depends_on_consumer(consumer, nodes_[producer]->run);
+           return exemptions_.depends_on_consumer(consumer, nodes_[producer]->run);
          });
 }
 
@@ -221,48 +222,49 @@ ProductId Graph::add_product(const plan::Need& need, const plan::Run& consumer) 
 
   // Nothing says that another plan is ever going to be registered for a date, so only its
   // registered runs count.
-  std::optional<ProductId> twin;
+  std::optional<ProductId> foreign;
   if (auto others = catalog_.other_producers(need, consumer); !others.empty()) {
-    twin = add_product(name, Product::Kind::Foreign, {.producers = std::move(others)});
+    foreign = add_product(name, Product::Kind::Foreign, {.producers = std::move(others)});
   }
 
   const ProductId id = add_product(std::move(name), kind, {need, consumer, std::move(producers)});
-  products_[id]->twin = twin;
+  products_[id]->foreign = foreign;
   return id;
 }
 
-ProductId Graph::add_product(std::string name, Product::Kind kind, Demand demand) {
+ProductId Graph::add_product(std::string name, Product::Kind kind, ProductRequest request) {
   const ProductId id = products_.add(std::make_unique<Product>());
   Product& product = *products_[id];
   product.name = std::move(name);
   product.kind = kind;
 
-  for (const plan::Run& run : demand.producers) {
+  for (const plan::Run& run : request.producers) {
     product.producers.push_back(add(run));
   }
-  demands_.push_back(std::move(demand));
+  requests_.push_back(std::move(request));
   return id;
 }
 
 void Graph::count_new_products() {
   read_new_nodes();
 
-  for (const Demand& demand : demands_) {
-    count_product(static_cast<ProductId>(counted_products_++), demand);
+  for (const ProductRequest& request : requests_) {
+    count_product(static_cast<ProductId>(counted_products_++), request);
   }
-  demands_.clear();
+  requests_.clear();
 }
 
-Excuse Graph::find_excuse(Product::Kind kind, const Demand& demand, const plan::Run& producer) {
+Exemption Graph::find_exemption(Product::Kind kind, const ProductRequest& request,
+                                const plan::Run& producer) {
   if (kind == Product::Kind::Foreign) {
-    return Excuse::NotSelected;
+    return Exemption::NotSelected;
   }
   return kind == Product::Kind::Made
-             ? excuses_.find(demand.need, demand.consumer, producer)
-             : excuses_.find_for_flag(demand.need, demand.consumer, producer);
+             ? exemptions_.find(request.need, request.consumer, producer)
+             : exemptions_.find_for_flag(request.need, request.consumer, producer);
 }
 
-void Graph::count_product(ProductId id, const Demand& demand) {
+void Graph::count_product(ProductId id, const ProductRequest& request) {
   Product& product = *products_[id];
   Assumption assumption{id};
 
@@ -270,14 +272,16 @@ void Graph::count_product(ProductId id, const Demand& demand) {
     const NodeId producer = product.producers[index];
     Node& node = *nodes_[producer];
 
-    const Excuse excuse = hold_of(node) == Hold::UnlessExcused
-                              ? find_excuse(product.kind, demand, demand.producers[index])
-                              : Excuse::None;
+    const Exemption exemption =
+        hold_of(node) == Hold::UnlessExempt
+            ? find_exemption(product.kind, request, request.producers[index])
+            : Exemption::None;
 
-    node.supplies.push_back({id, excuse});
-    product.unmet_producers += applies_to(hold_of(node), excuse) ? 1 : 0;
-    if (product.kind == Product::Kind::Made && excuse != Excuse::None && !assumption.producer) {
-      assumption = {id, producer, excuse};
+    node.outputs.push_back({id, exemption});
+    product.unmet_producers += applies_to(hold_of(node), exemption) ? 1 : 0;
+    if (product.kind == Product::Kind::Made && exemption != Exemption::None &&
+        !assumption.producer) {
+      assumption = {id, producer, exemption};
     }
   }
 
@@ -291,14 +295,15 @@ void Graph::count_product(ProductId id, const Demand& demand) {
   }
 }
 
-Excuse Graph::excuse(NodeId producer, ProductId product) const {
+Exemption Graph::exemption(NodeId producer, ProductId product) const {
   const Node& node = *nodes_[producer];
-  return node.is_registered() ? Excuse::None
-                              : std::ranges::find(node.supplies, product, &Supply::product)->excuse;
+  return node.is_registered()
+             ? Exemption::None
+             : std::ranges::find(node.outputs, product, &OutputEdge::product)->exemption;
 }
 
 bool Graph::holds_back(NodeId producer, ProductId product) const {
-  return applies_to(hold_of(*nodes_[producer]), excuse(producer, product));
+  return applies_to(hold_of(*nodes_[producer]), exemption(producer, product));
 }
 
 std::optional<NodeId> Graph::find(const store::RunKey& key) const {
@@ -328,9 +333,9 @@ void Graph::update(NodeId id, RowId row, Progress progress, std::vector<NodeId>&
     return;
   }
 
-  for (const auto [product, excuse] : node.supplies) {
-    const bool holds = applies_to(after, excuse);
-    if (holds != applies_to(before, excuse)) {
+  for (const auto [product, exemption] : node.outputs) {
+    const bool holds = applies_to(after, exemption);
+    if (holds != applies_to(before, exemption)) {
       count_producer(product, holds, affected);
     }
   }

@@ -16,10 +16,10 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
-#include "runtime/scheduler/catalog.h"
-#include "runtime/scheduler/excuses.h"
+#include "runtime/scheduler/exemptions.h"
 #include "runtime/scheduler/history.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/plan_catalog.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::scheduler {
 
@@ -31,11 +31,11 @@ template <class Id>
 using Edges = absl::InlinedVector<Id, 4>;
 
 // The edge from a producer to its product.
-struct Supply {
+struct OutputEdge {
   ProductId product{};
 
   // Why the product's consumers do not wait for the run as long as it is not registered.
-  Excuse excuse = Excuse::None;
+  Exemption exemption = Exemption::None;
 };
 
 struct Node {
@@ -56,7 +56,7 @@ struct Node {
   Edges<ProductId> needs;
 
   // Those that some linked run needs.
-  absl::InlinedVector<Supply, 2> supplies;
+  absl::InlinedVector<OutputEdge, 2> outputs;
 
   bool is_registered() const { return row != RowId::None; }
 
@@ -78,7 +78,7 @@ struct Product {
   Kind kind = Kind::Made;
 
   // The same name as other plans than the consumers' make it. They need that too.
-  std::optional<ProductId> twin;
+  std::optional<ProductId> foreign;
 
   std::uint32_t unmet_producers = 0;
   Edges<NodeId> producers;
@@ -91,18 +91,18 @@ struct Product {
 struct Assumption {
   ProductId product{};
 
-  // The first producer that has an excuse. Nothing for a product that is declared external.
+  // This is the first producer that is exempt. A product that is declared external has none.
   std::optional<NodeId> producer;
-  Excuse excuse = Excuse::None;
+  Exemption exemption = Exemption::None;
 };
 
 class Graph {
  public:
   // In an isolated graph, nothing waits for a run that is neither selected nor registered.
-  Graph(Catalog& catalog, History& history, bool is_isolated = false)
-      : catalog_(catalog), history_(history), excuses_(catalog, history, is_isolated) {}
+  Graph(PlanCatalog& catalog, History& history, bool is_isolated = false)
+      : catalog_(catalog), history_(history), exemptions_(catalog, history, is_isolated) {}
 
-  Catalog& catalog() const { return catalog_; }
+  PlanCatalog& catalog() const { return catalog_; }
 
   History& history() const { return history_; }
 
@@ -126,9 +126,9 @@ class Graph {
   // Appends to `affected` the consumers that this frees or holds back.
   void update(NodeId id, RowId row, Progress progress, std::vector<NodeId>& affected);
 
-  Excuses& excuses() const { return excuses_; }
+  Exemptions& exemptions() const { return exemptions_; }
 
-  Excuse excuse(NodeId producer, ProductId product) const;
+  Exemption exemption(NodeId producer, ProductId product) const;
   bool holds_back(NodeId producer, ProductId product) const;
 
   std::span<const Assumption> assumptions() const { return assumptions_; }
@@ -137,7 +137,7 @@ class Graph {
   // The slot and the name of a node's own key.
   using NodeKey = std::pair<time::Instant, std::string_view>;
 
-  // Consumers share products if they have one plan and date, and `Excuses::is_before_project`.
+  // Consumers share products if they have one plan and date, and `Exemptions::is_before_project`.
   using Cohort = std::tuple<const plan::Plan*, time::Day, bool>;
 
   // With a product's own name.
@@ -147,7 +147,7 @@ class Graph {
   using DataKey = std::tuple<std::string, plan::ProductName, Cohort, bool>;
 
   // What a product that is not counted yet was added for.
-  struct Demand {
+  struct ProductRequest {
     plan::Need need;
     plan::Run consumer;
 
@@ -162,19 +162,20 @@ class Graph {
   ProductId find_product(const plan::Need& need, const plan::Run& consumer);
   bool can_be_shared(ProductId id, const plan::Run& consumer) const;
   ProductId add_product(const plan::Need& need, const plan::Run& consumer);
-  ProductId add_product(std::string name, Product::Kind kind, Demand demand);
+  ProductId add_product(std::string name, Product::Kind kind, ProductRequest request);
   void read_new_nodes();
   void count_new_products();
-  Excuse find_excuse(Product::Kind kind, const Demand& demand, const plan::Run& producer);
-  void count_product(ProductId id, const Demand& demand);
+  Exemption find_exemption(Product::Kind kind, const ProductRequest& request,
+                           const plan::Run& producer);
+  void count_product(ProductId id, const ProductRequest& request);
 
   void count_producer(ProductId id, bool holds, std::vector<NodeId>& affected);
 
-  Catalog& catalog_;
+  PlanCatalog& catalog_;
   History& history_;
 
   // It remembers what it has looked up.
-  mutable Excuses excuses_;
+  mutable Exemptions exemptions_;
 
   support::Store<NodeId, std::unique_ptr<Node>> nodes_;
   support::Store<ProductId, std::unique_ptr<Product>> products_;
@@ -185,7 +186,7 @@ class Graph {
 
   std::size_t read_nodes_ = 0;
   std::size_t counted_products_ = 0;
-  std::vector<Demand> demands_;
+  std::vector<ProductRequest> requests_;
 };
 
 }  // namespace pwc::scheduler

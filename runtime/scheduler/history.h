@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/scheduler/release.h"
+#include "runtime/scheduler/plan_version.h"
 #include "runtime/store/store.h"
 
 namespace pwc::scheduler {

@@ -61,14 +61,14 @@ const plan::Hook* innermost_retrial(const std::vector<plan::Hook>& hooks) {
 
 }  // namespace
 
-Verdict apply_hooks(const plan::Expressions& expressions, const std::vector<plan::Hook>& hooks,
-                    const plan::Moment& moment, bool has_succeeded, std::int64_t failures) {
+HookResult apply_hooks(const plan::Expressions& expressions, const std::vector<plan::Hook>& hooks,
+                       const plan::Moment& moment, bool has_succeeded, std::int64_t failures) {
   const plan::Hook* retrial = has_succeeded ? nullptr : innermost_retrial(hooks);
   const auto attempts = static_cast<std::int64_t>(
       retrial == nullptr ? 0 : HookProperties(expressions, *retrial, moment).number("count"));
   const bool will_retry = retrial != nullptr && failures < attempts;
 
-  Verdict verdict{.state = has_succeeded ? State::Succeeded : State::Failed};
+  HookResult result{.state = has_succeeded ? State::Succeeded : State::Failed};
   for (const plan::Hook& hook : hooks) {
     const HookProperties properties(expressions, hook, moment);
 
@@ -76,10 +76,10 @@ Verdict apply_hooks(const plan::Expressions& expressions, const std::vector<plan
       case HookKind::Retrial:
         if (will_retry && &hook == retrial) {
           const std::chrono::duration<double> interval(properties.number("interval"));
-          verdict.state = State::Waiting;
-          verdict.retry_interval = std::chrono::ceil<Duration>(interval);
-          verdict.remark = fmt::format("attempt {} of {}", failures, attempts);
-          return verdict;
+          result.state = State::Waiting;
+          result.retry_interval = std::chrono::ceil<Duration>(interval);
+          result.remark = fmt::format("attempt {} of {}", failures, attempts);
+          return result;
         }
         break;
 
@@ -87,19 +87,19 @@ Verdict apply_hooks(const plan::Expressions& expressions, const std::vector<plan
       case HookKind::DiscardOnFail:
         if (!has_succeeded) {
           const bool skips = hook.kind == HookKind::SkipOnFail;
-          verdict.state = skips ? State::Succeeded : State::Discarded;
-          verdict.remark = skips ? "skip_on_fail" : "discard_on_fail";
+          result.state = skips ? State::Succeeded : State::Discarded;
+          result.remark = skips ? "skip_on_fail" : "discard_on_fail";
         }
         break;
 
       default:
         if (properties.is_on(has_succeeded) &&
             !(will_retry && hook.kind == HookKind::SlackNotification)) {
-          verdict.notifications.push_back(notification_of(hook.kind, properties, has_succeeded));
+          result.notifications.push_back(notification_of(hook.kind, properties, has_succeeded));
         }
     }
   }
-  return verdict;
+  return result;
 }
 
 }  // namespace pwc::scheduler

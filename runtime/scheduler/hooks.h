@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "runtime/plan/batch.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::scheduler {
 
-struct Verdict {
+struct HookResult {
   State state = State::Succeeded;
 
   // When the state is Waiting.
@@ -24,7 +24,7 @@ struct Verdict {
 };
 
 // `failures` counts this attempt's too.
-Verdict apply_hooks(const plan::Expressions& expressions, const std::vector<plan::Hook>& hooks,
-                    const plan::Moment& moment, bool has_succeeded, std::int64_t failures);
+HookResult apply_hooks(const plan::Expressions& expressions, const std::vector<plan::Hook>& hooks,
+                       const plan::Moment& moment, bool has_succeeded, std::int64_t failures);
 
 }  // namespace pwc::scheduler

@@ -17,15 +17,16 @@ constexpr std::int64_t max_missing_instances = 100'000;
 // For so many of the missing ones, the store is asked whether a run is about to make them.
 constexpr std::int64_t max_instances_traced = 100;
 
-class InputSurvey {
+class InputCheck {
  public:
-  InputSurvey(const Graph& graph, NodeId id, Lookout& lookout, const Lookout::Freshness& since)
-      : graph_(graph), id_(id), lookout_(lookout), since_(since) {}
+  InputCheck(const Graph& graph, NodeId id, InputWatcher& input_watcher,
+             const InputWatcher::Freshness& since)
+      : graph_(graph), id_(id), input_watcher_(input_watcher), since_(since) {}
 
   InputStatus of_batch() {
     for (const ProductId need : graph_[id_].needs) {
       const Product& product = graph_[need];
-      if (product.kind == Product::Kind::Path && look(product.name) == Sighting::Kind::Missing) {
+      if (product.kind == Product::Kind::Path && look(product.name) == ProbeResult::Kind::Missing) {
         report(InputStatus::Kind::Missing, describe_missing(product.name));
       }
     }
@@ -78,18 +79,18 @@ class InputSurvey {
       return true;
     }
 
-    const std::optional<Sighting::Kind> seen = look(flag);
+    const std::optional<ProbeResult::Kind> seen = look(flag);
     if (!seen) {
       // What was missing last time is likely to be so again, and is all asked about at once.
-      return !lookout_.was_missing(site(), flag) && ++unanswered_ > missing_;
+      return !input_watcher_.was_missing(probe_id(), flag) && ++unanswered_ > missing_;
     }
-    if (*seen == Sighting::Kind::Missing) {
+    if (*seen == ProbeResult::Kind::Missing) {
       if (++missing_ <= max_instances_traced) {
         note_producers(need_for(input, uri), flag);
       }
       return false;
     }
-    if (*seen != Sighting::Kind::Present) {
+    if (*seen != ProbeResult::Kind::Present) {
       unknown_.insert(uri);
       return true;
     }
@@ -99,25 +100,27 @@ class InputSurvey {
     return !unfinished_.contains(flag) && !is_own_old_output(input, need, flag);
   }
 
-  Site site() { return lookout_.site_of(graph_.catalog().plan(graph_[id_].run)); }
+  ProbeId probe_id() { return input_watcher_.probe_for(graph_.catalog().plan(graph_[id_].run)); }
 
-  std::optional<Sighting::Kind> look(const std::string& path) {
-    const std::optional<Sighting> sighting = lookout_.look(site(), path, since_, id_);
-    if (!sighting) {
+  std::optional<ProbeResult::Kind> look(const std::string& path) {
+    const std::optional<ProbeResult> probe_result =
+        input_watcher_.look(probe_id(), path, since_, id_);
+    if (!probe_result) {
       status_.kind = InputStatus::Kind::Pending;
       return std::nullopt;
     }
 
-    if (sighting->kind == Sighting::Kind::Failed || sighting->kind == Sighting::Kind::Impossible) {
-      report(sighting->kind == Sighting::Kind::Failed ? InputStatus::Kind::Failed
-                                                      : InputStatus::Kind::Impossible,
-             fmt::format("cannot look for {}: {}", path, sighting->error));
+    if (probe_result->kind == ProbeResult::Kind::Failed ||
+        probe_result->kind == ProbeResult::Kind::Impossible) {
+      report(probe_result->kind == ProbeResult::Kind::Failed ? InputStatus::Kind::Failed
+                                                             : InputStatus::Kind::Impossible,
+             fmt::format("cannot look for {}: {}", path, probe_result->error));
     }
-    return sighting->kind;
+    return probe_result->kind;
   }
 
   plan::Need need_for(const plan::Event& input, const std::string& uri) const {
-    const Catalog& catalog = graph_.catalog();
+    const PlanCatalog& catalog = graph_.catalog();
     const plan::Run& run = graph_[id_].run;
     return plan::need_for_input(catalog.plan(run), catalog.local(run), input, uri);
   }
@@ -128,12 +131,12 @@ class InputSurvey {
       return;
     }
 
-    Catalog& catalog = graph_.catalog();
+    PlanCatalog& catalog = graph_.catalog();
     const plan::Run& consumer = graph_[id_].run;
 
     for (const plan::Run& run : catalog.producers(need, consumer)) {
       if (!note_producer(run, flag) &&
-          graph_.excuses().find_for_flag(need, consumer, run) == Excuse::None) {
+          graph_.exemptions().find_for_flag(need, consumer, run) == Exemption::None) {
         unfinished_.try_emplace(flag, catalog.id(run));
       }
     }
@@ -180,8 +183,8 @@ class InputSurvey {
 
   const Graph& graph_;
   NodeId id_;
-  Lookout& lookout_;
-  Lookout::Freshness since_;
+  InputWatcher& input_watcher_;
+  InputWatcher::Freshness since_;
 
   absl::flat_hash_set<plan::ProductName> met_needs_;
   InputStatus status_;
@@ -198,18 +201,18 @@ class InputSurvey {
 
 }  // namespace
 
-InputStatus check_inputs(const Graph& graph, NodeId id, Lookout& lookout,
-                         const Lookout::Freshness& since, Time created, Duration waited) {
-  InputSurvey survey(graph, id, lookout, since);
+InputStatus check_inputs(const Graph& graph, NodeId id, InputWatcher& input_watcher,
+                         const InputWatcher::Freshness& since, Time created, Duration waited) {
+  InputCheck check(graph, id, input_watcher, since);
 
   if (const plan::Action* action = graph.catalog().action(graph[id].run)) {
     // Its finished steps may have used the inputs up, and what it found is recorded with them.
     if (graph.history().has_begun(graph[id].row, graph[id].progress())) {
       return {};
     }
-    return survey.of_action(*action, created, waited);
+    return check.of_action(*action, created, waited);
   }
-  return survey.of_batch();
+  return check.of_batch();
 }
 
 }  // namespace pwc::scheduler

@@ -8,7 +8,7 @@
 
 #include "runtime/el/calls.h"
 #include "runtime/scheduler/graph.h"
-#include "runtime/scheduler/lookout.h"
+#include "runtime/scheduler/input_watcher.h"
 
 namespace pwc::scheduler {
 
@@ -30,7 +30,7 @@ struct InputStatus {
 
 // The run is linked, and no producer holds it back. An action was `created`, and has `waited` as
 // its timeout counts.
-InputStatus check_inputs(const Graph& graph, NodeId id, Lookout& lookout,
-                         const Lookout::Freshness& since, Time created, Duration waited);
+InputStatus check_inputs(const Graph& graph, NodeId id, InputWatcher& input_watcher,
+                         const InputWatcher::Freshness& since, Time created, Duration waited);
 
 }  // namespace pwc::scheduler

@@ -84,18 +84,19 @@ Overlap overlap_of(const plan::Plan& earlier, const plan::Plan& later) {
 
 class LineageSearch {
  public:
-  LineageSearch(const Release& release, bool is_ticked, const Roster& roster, store::Store* store)
-      : release_(release), is_ticked_(is_ticked), roster_(roster), store_(store) {
-    for (const ProjectRecord& project : roster.projects()) {
+  LineageSearch(const PlanVersion& version, bool is_ticked, const JobTable& job_table,
+                store::Store* store)
+      : version_(version), is_ticked_(is_ticked), job_table_(job_table), store_(store) {
+    for (const ProjectRecord& project : job_table.projects()) {
       candidates_[project.id].project = project;
     }
 
-    for (const JobRecord& job : roster.jobs()) {
+    for (const JobRecord& job : job_table.jobs()) {
       candidates_[job.project].jobs += job.has_left() ? 0 : 1;
     }
 
-    for (const std::string& name : job_names(release.plan)) {
-      if (const JobRecord* job = roster.job(name); job != nullptr && !job->has_left()) {
+    for (const std::string& name : job_names(version.plan)) {
+      if (const JobRecord* job = job_table.job(name); job != nullptr && !job->has_left()) {
         ++candidates_[job->project].shared_jobs;
       }
     }
@@ -124,18 +125,18 @@ class LineageSearch {
 
     std::ranges::stable_sort(lineage.ancestors, std::greater(), [&](const Ancestor& ancestor) {
       return std::tuple(has_its_name(ancestor.project), ancestor.shared_jobs,
-                        ancestor.project.source == release_.source);
+                        ancestor.project.source == version_.source);
     });
     return lineage;
   }
 
  private:
   bool has_its_name(const ProjectRecord& project) const {
-    return !project.name.empty() && project.name == release_.plan.project;
+    return !project.name.empty() && project.name == version_.plan.project;
   }
 
   bool has_another_name(const ProjectRecord& project) const {
-    return !project.name.empty() && !release_.plan.project.empty() && !has_its_name(project);
+    return !project.name.empty() && !version_.plan.project.empty() && !has_its_name(project);
   }
 
   // Other projects may have parts of the same name.
@@ -143,13 +144,13 @@ class LineageSearch {
     std::set<store::PlanId> seen;
     std::set<store::PlanId> parts;
 
-    for (const JobRecord& job : roster_.jobs()) {
-      if (release_.part.empty() || job.part != release_.part || job.has_left() ||
+    for (const JobRecord& job : job_table_.jobs()) {
+      if (version_.part.empty() || job.part != version_.part || job.has_left() ||
           !seen.insert(job.plan).second) {
         continue;
       }
 
-      const ProjectRecord& project = roster_.project(job.project);
+      const ProjectRecord& project = job_table_.project(job.project);
       if (has_its_name(project) ||
           (!has_another_name(project) && overlap_with(job.plan).is_any())) {
         parts.insert(job.plan);
@@ -161,17 +162,17 @@ class LineageSearch {
 
   bool is_ancestor(const Ancestor& candidate) const {
     const ProjectRecord& project = candidate.project;
-    const bool has_same_source = project.is_deployed() && project.source == release_.source;
+    const bool has_same_source = project.is_deployed() && project.source == version_.source;
 
     if (has_its_name(project)) {
       return true;
     }
     if (has_another_name(project)) {
       const auto is_named_so = [&](const ProjectRecord& other) { return has_its_name(other); };
-      return has_same_source && std::ranges::none_of(roster_.projects(), is_named_so) &&
+      return has_same_source && std::ranges::none_of(job_table_.projects(), is_named_so) &&
              overlap_with(project.plan).is_most();
     }
-    if (!release_.part.empty()) {
+    if (!version_.part.empty()) {
       return candidate.shared_jobs > 0 || projects_with_part_.contains(project.id);
     }
 
@@ -196,12 +197,12 @@ class LineageSearch {
   }
 
   Overlap overlap_with(store::PlanId plan) const {
-    return overlap_of(stored_plan(*store_, plan), release_.plan);
+    return overlap_of(stored_plan(*store_, plan), version_.plan);
   }
 
-  const Release& release_;
+  const PlanVersion& version_;
   bool is_ticked_;
-  const Roster& roster_;
+  const JobTable& job_table_;
   store::Store* store_;
 
   std::map<store::ProjectId, Ancestor> candidates_;
@@ -214,9 +215,9 @@ bool Lineage::includes(store::ProjectId id) const {
   return std::ranges::any_of(ancestors, [&](const Ancestor& one) { return one.project.id == id; });
 }
 
-Lineage lineage_of(const Release& release, store::PlanId id, bool is_ticked, const Roster& roster,
-                   store::Store* store) {
-  return LineageSearch(release, is_ticked, roster, store).of(id);
+Lineage lineage_of(const PlanVersion& version, store::PlanId id, bool is_ticked,
+                   const JobTable& job_table, store::Store* store) {
+  return LineageSearch(version, is_ticked, job_table, store).of(id);
 }
 
 }  // namespace pwc::scheduler

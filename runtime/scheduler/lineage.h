@@ -6,8 +6,8 @@
 #include <set>
 #include <vector>
 
-#include "runtime/scheduler/release.h"
-#include "runtime/scheduler/roster.h"
+#include "runtime/scheduler/job_table.h"
+#include "runtime/scheduler/plan_version.h"
 
 namespace pwc::scheduler {
 
@@ -30,8 +30,8 @@ struct Lineage {
   bool includes(store::ProjectId id) const;
 };
 
-// `store` may be null if the roster is empty.
-Lineage lineage_of(const Release& release, store::PlanId id, bool is_ticked, const Roster& roster,
-                   store::Store* store);
+// `store` may be null if the job table is empty.
+Lineage lineage_of(const PlanVersion& version, store::PlanId id, bool is_ticked,
+                   const JobTable& job_table, store::Store* store);
 
 }  // namespace pwc::scheduler

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/scheduler/threads.h"
+#include "runtime/scheduler/slots.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -129,25 +129,25 @@ std::optional<std::string> Occupancy::concurrency_reason(const Graph& graph, Nod
                      running.count == 0 ? "" : ": " + running.first_id + " is running");
 }
 
-std::string describe_excuse(const Graph& graph, NodeId producer, Excuse excuse) {
-  const Catalog& catalog = graph.catalog();
+std::string describe_exemption(const Graph& graph, NodeId producer, Exemption exemption) {
+  const PlanCatalog& catalog = graph.catalog();
   const plan::Run& run = graph[producer].run;
   const store::Beginning& beginning =
-      catalog.roster().project(catalog.job_record(run).project).beginning;
+      catalog.job_table().project(catalog.job_record(run).project).beginning;
 
-  switch (excuse) {
-    case Excuse::BeforeProject:
+  switch (exemption) {
+    case Exemption::BeforeProject:
       return beginning.time
                  ? "was due before the project began, at " +
                        format_time(*beginning.time, catalog.plan(run).zone)
                  : "is before the project's first date, " + time::format_date(beginning.date);
-    case Excuse::OnLoop:
+    case Exemption::OnLoop:
       return "is from before its job began, which is on a loop and could not start otherwise";
-    case Excuse::Renamed:
+    case Exemption::Renamed:
       return "has taken the place of a run of an earlier plan, which succeeded";
-    case Excuse::Pruned:
+    case Exemption::Pruned:
       return "succeeded, and was pruned";
-    case Excuse::LookedFor:
+    case Exemption::LookedFor:
       return "has a done-flag that is looked for";
     default:
       return "is not among the runs chosen";
@@ -155,19 +155,19 @@ std::string describe_excuse(const Graph& graph, NodeId producer, Excuse excuse) 
 }
 
 std::string describe_assumption(const Graph& graph, const Assumption& assumption) {
-  const auto& [id, producer, excuse] = assumption;
+  const auto& [id, producer, exemption] = assumption;
   const Product& product = graph[id];
 
   const std::string cause =
-      producer ? graph.id_of(*producer) + " " + describe_excuse(graph, *producer, excuse)
+      producer ? graph.id_of(*producer) + " " + describe_exemption(graph, *producer, exemption)
                : "it is declared external";
   const bool is_whole = product.producers.size() <= 1 || product.is_met();
   return fmt::format("`{}` counts as {}: {}", product.name, is_whole ? "met" : "met in part",
                      cause);
 }
 
-std::string describe_orphan(const Catalog& catalog, const Record& record) {
-  const JobRecord* job = catalog.roster().job(record.job);
+std::string describe_orphan(const PlanCatalog& catalog, const Record& record) {
+  const JobRecord* job = catalog.job_table().job(record.job);
   return job != nullptr && job->has_left() ? "its job has left the project"
                                            : "its job no longer has this run";
 }

@@ -58,11 +58,11 @@ class Occupancy {
 };
 
 // Follows the id of a producer that is not registered: "succeeded, and was pruned".
-std::string describe_excuse(const Graph& graph, NodeId producer, Excuse excuse);
+std::string describe_exemption(const Graph& graph, NodeId producer, Exemption exemption);
 
 std::string describe_assumption(const Graph& graph, const Assumption& assumption);
 
 // Why the catalog has no run for a record.
-std::string describe_orphan(const Catalog& catalog, const Record& record);
+std::string describe_orphan(const PlanCatalog& catalog, const Record& record);
 
 }  // namespace pwc::scheduler

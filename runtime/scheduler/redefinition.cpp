@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "runtime/scheduler/catalog.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/plan_catalog.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -22,7 +22,7 @@ class FormerPlans {
   explicit FormerPlans(store::Store& store) : store_(store) {}
 
   State first_state(store::PlanId id, const Record& record) {
-    Catalog& catalog = former(id).catalog;
+    PlanCatalog& catalog = former(id).catalog;
     const std::optional<plan::Run> run = catalog.run_of(record);
     return run ? catalog.first_progress(*run).state : State::Waiting;
   }
@@ -43,7 +43,7 @@ class FormerPlans {
     }
 
     plan::Plan plan;
-    Catalog catalog;
+    PlanCatalog catalog;
     std::map<std::string, time::Day> last_dates;
   };
 
@@ -55,8 +55,8 @@ class FormerPlans {
 
 // Ticks do not go back for them, since that could be years.
 std::vector<std::string> notes_on_gaps(const plan::Plan& plan, const Deployment& deployment,
-                                       const Roster& roster, FormerPlans& former_plans) {
-  const std::optional<store::TickPosition>& tick = roster.project(deployment.project()).tick;
+                                       const JobTable& job_table, FormerPlans& former_plans) {
+  const std::optional<store::TickPosition>& tick = job_table.project(deployment.project()).tick;
   std::vector<std::string> notes;
 
   for (const plan::Job& job : plan.jobs) {
@@ -84,7 +84,7 @@ std::vector<std::string> notes_on_gaps(const plan::Plan& plan, const Deployment&
 
 void amend_unfinished_runs(const plan::Plan& plan, const Deployment& deployment,
                            FormerPlans& former_plans, store::Store& store) {
-  Catalog catalog(plan);
+  PlanCatalog catalog(plan);
   std::vector<Record> changed;
 
   for (const std::vector<Record>& records : {store.running(), store.waiting()}) {
@@ -105,7 +105,7 @@ void amend_unfinished_runs(const plan::Plan& plan, const Deployment& deployment,
         record.progress.is_requested =
             former_plans.first_state(former->second, known) == planned.state;
       }
-      record.progress = held(record.progress, planned).value_or(record.progress);
+      record.progress = with_planned_hold(record.progress, planned).value_or(record.progress);
 
       if (record != known) {
         changed.push_back(std::move(record));
@@ -118,17 +118,17 @@ void amend_unfinished_runs(const plan::Plan& plan, const Deployment& deployment,
 }  // namespace
 
 std::vector<std::string> redefine_runs(const plan::Plan& plan, const Deployment& deployment,
-                                       const Roster& roster, store::Store& store) {
+                                       const JobTable& job_table, store::Store& store) {
   if (deployment.redefined().empty() || std::ranges::none_of(plan.jobs, may_change_runs)) {
     return {};
   }
 
   FormerPlans former_plans(store);
   amend_unfinished_runs(plan, deployment, former_plans, store);
-  return notes_on_gaps(plan, deployment, roster, former_plans);
+  return notes_on_gaps(plan, deployment, job_table, former_plans);
 }
 
-std::optional<Progress> held(const Progress& progress, const Progress& planned) {
+std::optional<Progress> with_planned_hold(const Progress& progress, const Progress& planned) {
   if (planned.state == State::Waiting || progress.state != State::Waiting ||
       progress.is_requested) {
     return std::nullopt;

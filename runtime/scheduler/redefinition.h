@@ -8,10 +8,10 @@ namespace pwc::scheduler {
 // their new numbers, and a new `skip` or `suspend` takes effect. Gives notes on the runs that ticks
 // will miss. The store still has the former plans, and is in a transaction that writes.
 std::vector<std::string> redefine_runs(const plan::Plan& plan, const Deployment& deployment,
-                                       const Roster& roster, store::Store& store);
+                                       const JobTable& job_table, store::Store& store);
 
 // What becomes of a waiting run that would be registered as `planned` now, if that holds it.
-std::optional<store::Progress> held(const store::Progress& progress,
-                                    const store::Progress& planned);
+std::optional<store::Progress> with_planned_hold(const store::Progress& progress,
+                                                 const store::Progress& planned);
 
 }  // namespace pwc::scheduler

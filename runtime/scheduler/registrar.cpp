@@ -36,21 +36,21 @@ void require_known(const Record& planned, const std::optional<Record>& known) {
   }
 }
 
-Progress progress_on(const Terms& terms, const Record& planned,
+Progress progress_on(const RegistrationOptions& options, const Record& planned,
                      const std::optional<Record>& known) {
   Progress progress = planned.progress;
-  if (terms.state) {
-    progress = {.state = *terms.state, .is_requested = planned.progress.state != State::Waiting};
+  if (options.state) {
+    progress = {.state = *options.state, .is_requested = planned.progress.state != State::Waiting};
   }
 
-  if (known && terms.known == Terms::Known::Reset) {
+  if (known && options.known == RegistrationOptions::Known::Reset) {
     progress = reset(known->progress, progress.state, progress.note);
   } else if (known) {
     progress = known->progress;
   }
 
-  if (terms.priority || terms.known != Terms::Known::Keep) {
-    progress.priority = terms.priority;
+  if (options.priority || options.known != RegistrationOptions::Known::Keep) {
+    progress.priority = options.priority;
   }
   return progress;
 }
@@ -88,24 +88,24 @@ std::vector<plan::Run> list_runs(const plan::Plan& plan, time::DateRange dates,
   return runs;
 }
 
-Registration Registrar::enter(const Choice& choice, const Terms& terms) {
-  if (terms.known == Terms::Known::Require) {
+Registration Registrar::enter(const ChosenRuns& choice, const RegistrationOptions& options) {
+  if (options.known == RegistrationOptions::Known::Require) {
     const store::Transaction reading(store_, store::Store::Access::Read);
     for_each(choice.runs, require_known);
   }
 
   const auto amend = [&](const Record& planned, const std::optional<Record>& known) {
-    return progress_on(terms, planned, known);
+    return progress_on(options, planned, known);
   };
-  enter_in_turns(choice, Occasion::Register, amend, [&] {
-    if (terms.restarts_downstream) {
+  enter_in_turns(choice, DeployedBy::Register, amend, [&] {
+    if (options.restarts_downstream) {
       restart_downstream(choice.runs);
     }
   });
   return registration_;
 }
 
-Registration Registrar::enter_or_restart(const Choice& choice) {
+Registration Registrar::enter_or_restart(const ChosenRuns& choice) {
   std::vector<Record> failed;
   bool is_under_way = false;
 
@@ -117,7 +117,7 @@ Registration Registrar::enter_or_restart(const Choice& choice) {
     return std::nullopt;
   };
 
-  enter_in_turns(choice, Occasion::Run, take_stock, [&] {
+  enter_in_turns(choice, DeployedBy::Run, take_stock, [&] {
     for (const Record& record : is_under_way ? std::span<Record>() : failed) {
       store_.update(record.row, record.progress, store::restarted(record.progress));
     }
@@ -125,13 +125,13 @@ Registration Registrar::enter_or_restart(const Choice& choice) {
   return registration_;
 }
 
-void Registrar::enter_in_turns(const Choice& choice, Occasion occasion, const Amend& amend,
+void Registrar::enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by, const Amend& amend,
                                const std::function<void()>& conclude) {
   std::optional<store::Transaction> transaction(store_);
-  roster_ = Roster(store_);
+  job_table_ = JobTable(store_);
 
-  Deployment deployment(release_, store_.keep_plan(release_.file), occasion, choice.jobs, roster_,
-                        &store_);
+  Deployment deployment(version_, store_.keep_plan(version_.file), deployed_by, choice.jobs,
+                        job_table_, &store_);
   deployment.begin({choice.first_date});
   save(deployment);
 
@@ -149,54 +149,55 @@ void Registrar::enter_in_turns(const Choice& choice, Occasion occasion, const Am
 }
 
 // A long way is caught up in several turns, and the next tick goes on from the last of them.
-Registration Registrar::enter_due(const TickTerms& terms) {
-  for (bool is_first = true; !take_turn(terms, is_first); is_first = false) {
+Registration Registrar::enter_due(const TickOptions& options) {
+  for (bool is_first = true; !take_turn(options, is_first); is_first = false) {
     store_.give_way();
   }
   return registration_;
 }
 
 // Gives whether it has caught up.
-bool Registrar::take_turn(const TickTerms& terms, bool is_first) {
+bool Registrar::take_turn(const TickOptions& options, bool is_first) {
   store::Transaction transaction(store_);
-  roster_ = Roster(store_);
+  job_table_ = JobTable(store_);
 
-  const auto project = std::ranges::find(roster_.projects(), terms.continues, &ProjectRecord::id);
+  const auto project =
+      std::ranges::find(job_table_.projects(), options.continues, &ProjectRecord::id);
   const bool is_superseded =
-      project != roster_.projects().end() && store_.find_plan(release_.file) != project->plan;
+      project != job_table_.projects().end() && store_.find_plan(version_.file) != project->plan;
 
   bool is_caught_up = false;
   if (is_superseded) {
     const plan::Plan plan = stored_plan(store_, project->plan);
     const std::string file = store_.plan_file(project->plan).value_or("");
-    const Release deployed{plan, file, project->source};
+    const PlanVersion deployed{plan, file, project->source};
 
     Registrar other(deployed, store_, runs_a_turn_);
-    other.roster_ = std::move(roster_);
-    is_caught_up = other.enter_some_due(terms, is_first);
+    other.job_table_ = std::move(job_table_);
+    is_caught_up = other.enter_some_due(options, is_first);
     registration_ = other.registration_;
   } else {
-    is_caught_up = enter_some_due(terms, is_first);
+    is_caught_up = enter_some_due(options, is_first);
   }
 
   transaction.commit();
   return is_caught_up;
 }
 
-bool Registrar::enter_some_due(const TickTerms& terms, bool is_first) {
+bool Registrar::enter_some_due(const TickOptions& options, bool is_first) {
   constexpr time::Day usual_backlog = 2;
   const std::optional<JobNames> all_jobs;
 
-  Deployment deployment(release_, store_.keep_plan(release_.file), Occasion::Tick, all_jobs,
-                        roster_, &store_);
+  Deployment deployment(version_, store_.keep_plan(version_.file), DeployedBy::Tick, all_jobs,
+                        job_table_, &store_);
   if (is_first) {
-    check_clock(deployment.project(), terms);
+    check_clock(deployment.project(), options);
   }
 
   // Too many runs are refused before any is entered.
-  TickRange range(release_.plan, deployment, roster_, terms.now, terms.since);
+  TickRange range(version_.plan, deployment, job_table_, options.now, options.since);
   if (is_first && range.backlog().size() > usual_backlog) {
-    list_runs(release_.plan, range.backlog());
+    list_runs(version_.plan, range.backlog());
   }
   if (range.backlog().first > range.backlog().last + 1) {
     registration_.notes.push_back("nothing is registered until " +
@@ -211,28 +212,28 @@ bool Registrar::enter_some_due(const TickTerms& terms, bool is_first) {
   return range.is_caught_up();
 }
 
-void Registrar::check_clock(store::ProjectId id, const TickTerms& terms) {
-  const ProjectRecord project = roster_.project(id);
+void Registrar::check_clock(store::ProjectId id, const TickOptions& options) {
+  const ProjectRecord project = job_table_.project(id);
   if (!project.tick) {
     return;
   }
 
-  if (!terms.trusts_clock) {
-    require_plausible_clock(release_.plan, *project.tick, terms.now);
+  if (!options.trusts_clock) {
+    require_plausible_clock(version_.plan, *project.tick, options.now);
   }
 
-  if (is_clock_behind(release_.plan, *project.tick, terms.now)) {
-    registration_.notes.push_back(rewind(release_.plan, id, roster_, terms.now, store_));
+  if (is_clock_behind(version_.plan, *project.tick, options.now)) {
+    registration_.notes.push_back(rewind(version_.plan, id, job_table_, options.now, store_));
   } else if (std::optional<std::string> note =
-                 describe_pause(release_.plan, *project.tick, terms.now)) {
+                 describe_pause(version_.plan, *project.tick, options.now)) {
     registration_.notes.push_back(std::move(*note));
   }
 }
 
 void Registrar::save(const Deployment& deployment) {
-  std::ranges::move(redefine_runs(release_.plan, deployment, roster_, store_),
+  std::ranges::move(redefine_runs(version_.plan, deployment, job_table_, store_),
                     std::back_inserter(registration_.notes));
-  roster_.save(store_);
+  job_table_.save(store_);
 
   registration_.project = deployment.project();
   std::ranges::move(deployment.notes(), std::back_inserter(registration_.notes));
@@ -288,20 +289,20 @@ void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
 
 // Jobs of different names can give one id, as `load_{date}` and `load_2027-01-05` do.
 void Registrar::require_own(const Record& planned, const Record& known) const {
-  const JobRecord* owner = known.job == planned.job ? nullptr : roster_.job(known.job);
+  const JobRecord* owner = known.job == planned.job ? nullptr : job_table_.job(known.job);
   if (owner == nullptr || owner->has_left() ||
-      owner->project == roster_.job(planned.job)->project) {
+      owner->project == job_table_.job(planned.job)->project) {
     return;
   }
 
   throw std::runtime_error(fmt::format(
       "the run {} belongs to {}\nhelp: rename the job `{}` or `{}`, or use another --store",
-      known.id, describe_project(roster_.project(owner->project)), planned.job, known.job));
+      known.id, describe_project(job_table_.project(owner->project)), planned.job, known.job));
 }
 
 // What depends on them may have been registered from other plans.
 void Registrar::restart_downstream(std::span<const plan::Run> runs) {
-  Catalog whole(store_);
+  PlanCatalog whole(store_);
 
   std::vector<plan::Run> roots;
   for (const plan::Run& run : runs) {

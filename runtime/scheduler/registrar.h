@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
-#include "runtime/scheduler/catalog.h"
 #include "runtime/scheduler/deployment.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/plan_catalog.h"
+#include "runtime/scheduler/services.h"
 #include "runtime/scheduler/tick_range.h"
 #include "runtime/store/store.h"
 
@@ -29,7 +29,7 @@ std::vector<plan::Run> list_runs(const plan::Plan& plan, time::DateRange dates,
                                  const std::function<bool(const plan::Run&)>& is_wanted = {});
 
 // Runs of a plan that an operator has asked for, by date.
-struct Choice {
+struct ChosenRuns {
   std::vector<plan::Run> runs;
 
   // The first of the dates that they were chosen from.
@@ -40,7 +40,7 @@ struct Choice {
 };
 
 // What an operator asks of a registration.
-struct Terms {
+struct RegistrationOptions {
   // What becomes of a run that the store has already.
   enum class Known : std::uint8_t {
     Keep,     // it keeps its state
@@ -58,7 +58,7 @@ struct Terms {
   bool restarts_downstream = false;
 };
 
-struct TickTerms {
+struct TickOptions {
   Time now;
   std::optional<Since> since;
 
@@ -84,17 +84,18 @@ struct Registration {
 // It serves for one call.
 class Registrar {
  public:
-  Registrar(const Release& release, store::Store& store, std::size_t runs_a_turn = max_runs_a_turn)
-      : release_(release), catalog_(release.plan), store_(store), runs_a_turn_(runs_a_turn) {}
+  Registrar(const PlanVersion& version, store::Store& store,
+            std::size_t runs_a_turn = max_runs_a_turn)
+      : version_(version), catalog_(version.plan), store_(store), runs_a_turn_(runs_a_turn) {}
 
-  Registration enter(const Choice& choice, const Terms& terms);
+  Registration enter(const ChosenRuns& choice, const RegistrationOptions& options);
 
   // Known runs keep their states, but those that failed or timed out get a fresh start. If one of
   // the runs is recorded as running, this continues that work instead, and its failures stand.
-  Registration enter_or_restart(const Choice& choice);
+  Registration enter_or_restart(const ChosenRuns& choice);
 
   // Enters what has fallen due since the project's last tick.
-  Registration enter_due(const TickTerms& terms);
+  Registration enter_due(const TickOptions& options);
 
  private:
   // Gets a run as it is planned and as it is known, if it is. Gives new progress for it, or
@@ -104,11 +105,11 @@ class Registrar {
 
   using Visit = std::function<void(Record planned, const std::optional<Record>& known)>;
 
-  void enter_in_turns(const Choice& choice, Occasion occasion, const Amend& amend,
+  void enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by, const Amend& amend,
                       const std::function<void()>& conclude);
-  bool take_turn(const TickTerms& terms, bool is_first);
-  bool enter_some_due(const TickTerms& terms, bool is_first);
-  void check_clock(store::ProjectId id, const TickTerms& terms);
+  bool take_turn(const TickOptions& options, bool is_first);
+  bool enter_some_due(const TickOptions& options, bool is_first);
+  void check_clock(store::ProjectId id, const TickOptions& options);
   void save(const Deployment& deployment);
 
   void for_each(std::span<const plan::Run> runs, const Visit& visit);
@@ -116,12 +117,12 @@ class Registrar {
   void require_own(const Record& planned, const Record& known) const;
   void restart_downstream(std::span<const plan::Run> runs);
 
-  const Release& release_;
-  Catalog catalog_;
+  const PlanVersion& version_;
+  PlanCatalog catalog_;
   store::Store& store_;
   std::size_t runs_a_turn_;
 
-  Roster roster_;
+  JobTable job_table_;
   Registration registration_;
 };
 

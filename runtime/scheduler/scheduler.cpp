@@ -26,31 +26,32 @@ std::int64_t Tally::total() const {
   return std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
 }
 
-Scheduler::Scheduler(Graph& graph, Policy policy, Ports ports)
+Scheduler::Scheduler(Graph& graph, Policy policy, Services services)
     : graph_(graph),
       policy_(std::move(policy)),
-      ports_(ports),
-      threads_(policy_.is_worker() ? Threads(policy_.nodes, policy_.host) : Threads(policy_.slots)),
-      agenda_(graph),
-      lookout_(ports.probe),
-      now_(ports.clock.now()),
+      services_(services),
+      slots_(policy_.is_worker() ? Slots(policy_.nodes, policy_.host) : Slots(policy_.slots)),
+      waiting_runs_(graph),
+      input_watcher_(services.probe),
+      now_(services.clock.now()),
       next_poll_(now_ + policy_.poll),
       unsynced_since_(now_) {}
 
-void Scheduler::saw(Site site, const std::string& path, Sighting sighting) {
-  for (const NodeId id : lookout_.saw(site, path, std::move(sighting), ports_.clock.now())) {
+void Scheduler::saw(ProbeId probe_id, const std::string& path, ProbeResult probe_result) {
+  for (const NodeId id :
+       input_watcher_.saw(probe_id, path, std::move(probe_result), services_.clock.now())) {
     worklist_.push_back(id);
   }
 }
 
 void Scheduler::interrupt() {
   drain();
-  ports_.runner.stop_all();
+  services_.runner.stop_all();
 }
 
 void Scheduler::step() {
-  now_ = ports_.clock.now();
-  setback_.reset();
+  now_ = services_.clock.now();
+  transient_error_.reset();
 
   try {
     if (is_winding_down()) {
@@ -72,7 +73,7 @@ void Scheduler::handle(const std::runtime_error& error) {
                         dynamic_cast<const store::StoreLost*>(&error) == nullptr;
 
   if (may_pass && policy_.is_worker()) {
-    set_back(error.what());
+    note_transient_error(error.what());
   } else {
     give_up(error.what());
   }
@@ -81,7 +82,7 @@ void Scheduler::handle(const std::runtime_error& error) {
 void Scheduler::decide() {
   ring_alarms();
   if (std::exchange(has_missed_turn_, false) || !has_work()) {
-    const store::Transaction reading(ports_.store, store::Store::Access::Read);
+    const store::Transaction reading(services_.store, store::Store::Access::Read);
     catch_up();
   }
   if (now_ >= next_poll_) {
@@ -101,7 +102,7 @@ void Scheduler::decide() {
   if (is_idle() && may_have_new_data_) {
     look_again(/*is_last_look=*/true);
   }
-  lookout_.ask();
+  input_watcher_.ask();
 }
 
 // Idle workers all see a run become ready. Those that lose the race for it do not queue for the
@@ -109,16 +110,16 @@ void Scheduler::decide() {
 void Scheduler::take_turn() {
   std::optional<store::Transaction> transaction;
   if (!policy_.is_worker() || has_outcomes()) {
-    transaction.emplace(ports_.store);
-  } else if (ports_.store.try_begin()) {
-    transaction.emplace(ports_.store, store::Transaction::Begun());
+    transaction.emplace(services_.store);
+  } else if (services_.store.try_begin()) {
+    transaction.emplace(services_.store, store::Transaction::Begun());
   } else {
     has_missed_turn_ = true;
     return;
   }
 
   catch_up();
-  now_ = ports_.clock.now();
+  now_ = services_.clock.now();
   record_outcomes();
   if (!is_stale_) {
     settle();
@@ -132,7 +133,7 @@ void Scheduler::take_turn() {
 // After a fault the graph may be ahead of the store, so nothing here relies on it.
 void Scheduler::wind_down() {
   if (has_outcomes()) {
-    store::Transaction transaction(ports_.store);
+    store::Transaction transaction(services_.store);
     record_outcomes();
     transaction.commit();
     carry_out();
@@ -145,7 +146,7 @@ void Scheduler::give_up(const std::string& reason) {
   const bool has_all_outcomes = std::ranges::all_of(active_, has_ended);
 
   if (!fault_ && !has_all_outcomes) {
-    ports_.observer.remark(reason + "; starting nothing more, and waiting for the running jobs");
+    services_.observer.warned(reason + "; starting nothing more, and waiting for the running jobs");
   }
   fault_ = fault_.value_or(reason);
   effects_ = {};
@@ -158,14 +159,14 @@ void Scheduler::give_up(const std::string& reason) {
 }
 
 // The graph may now be ahead of the store, or behind it if a commit's answer was lost.
-void Scheduler::set_back(const std::string& reason) {
-  setback_ = reason;
+void Scheduler::note_transient_error(const std::string& reason) {
+  transient_error_ = reason;
   is_stale_ = true;
   effects_ = {};
   unsynced_since_.reset();
 }
 
-// Brings the picture in line with a record as it now is in the store.
+// This brings the snapshot in line with a record as it now is in the store.
 void Scheduler::apply(const Record& record) {
   const State state = record.progress.state;
   unsynced_since_ = unsynced_since_.value_or(now_);
@@ -173,14 +174,14 @@ void Scheduler::apply(const Record& record) {
 
   const auto count_running = [&](const Record& counted, int change) {
     if (counted.key.name == counted.job) {
-      agenda_.count_running(counted.job, change);
+      waiting_runs_.count_running(counted.job, change);
     }
   };
 
   if (const auto known = running_.find(record.row); known != running_.end()) {
     count_running(known->second, -1);
     running_.erase(known);
-    lookout_.begin_round();
+    input_watcher_.begin_round();
     may_have_new_data_ = true;
     has_job_ended_ = true;
   }
@@ -207,7 +208,7 @@ void Scheduler::apply(const Record& record) {
   if (graph_[*id].is_selected && has_new_terms) {
     --tally_[previous];
     ++tally_[state];
-    agenda_.move(*id, Phase::None);
+    waiting_runs_.move(*id, Phase::None);
     checks_.erase(*id);
     worklist_.push_back(*id);
   } else if (has_passed_throttle && policy_.timing != Timing::Ignored) {
@@ -220,7 +221,7 @@ void Scheduler::save(NodeId id, Progress progress) {
 }
 
 void Scheduler::save(Record record, Progress progress) {
-  if (!ports_.store.update(record.row, record.progress, progress)) {
+  if (!services_.store.update(record.row, record.progress, progress)) {
     throw store::StoreError("the store no longer holds " + record.id + " as it was recorded");
   }
 
@@ -244,7 +245,7 @@ void Scheduler::carry_out() {
   }
 
   const auto has_unsynced_inputs = [&](const auto& start) {
-    return agenda_.ticket(start.first) >= synced_tickets_;
+    return waiting_runs_.ticket(start.first) >= synced_tickets_;
   };
   if (!effects.notifications.empty() || std::ranges::any_of(effects.starts, has_unsynced_inputs)) {
     sync();
@@ -259,48 +260,49 @@ void Scheduler::carry_out() {
     }
 
     active_[attempt.record.row] = {attempt.record, attempt.plan, attempt.run, worker_node};
-    ports_.runner.start(std::move(attempt));
+    services_.runner.start(std::move(attempt));
   }
 
   for (const auto& [record, previous] : effects.changes) {
-    ports_.observer.changed(record, previous);
+    services_.observer.changed(record, previous);
   }
   for (const auto& [notification, record] : effects.notifications) {
-    ports_.runner.notify(notification, record);
+    services_.runner.notify(notification, record);
   }
 }
 
 void Scheduler::sync() {
-  ports_.store.sync();
-  synced_tickets_ = agenda_.next_ticket();
+  services_.store.sync();
+  synced_tickets_ = waiting_runs_.next_ticket();
   unsynced_since_.reset();
 }
 
 bool Scheduler::has_work() const {
-  return !worklist_.empty() || has_outcomes() || agenda_.next_to_start(&threads_) ||
+  return !worklist_.empty() || has_outcomes() || waiting_runs_.next_to_start(&slots_) ||
          !overdue_actions().empty();
 }
 
 // Whether nothing will happen here unless the clock, the data or another process brings it about.
 bool Scheduler::is_idle() const {
   return active_.empty() && worklist_.empty() && unadopted_.empty() &&
-         agenda_.count(Phase::Checking) == 0 && !agenda_.next_to_start();
+         waiting_runs_.count(Phase::Checking) == 0 && !waiting_runs_.next_to_start();
 }
 
 bool Scheduler::has_reason_to_stay() const {
   // More may start there with no help from an operator, from data or from a start time.
   if (policy_.is_worker()) {
-    return !running_.empty() || agenda_.count(Phase::Retrying) > 0 ||
-           (agenda_.count(Phase::Elsewhere) > 0 && now_ < last_change_ + handover_time);
+    return !running_.empty() || waiting_runs_.count(Phase::Retrying) > 0 ||
+           (waiting_runs_.count(Phase::Elsewhere) > 0 && now_ < last_change_ + handover_time);
   }
-  if (agenda_.count(Phase::Starved) + agenda_.count(Phase::Early) + agenda_.count(Phase::Retrying) >
+  if (waiting_runs_.count(Phase::MissingData) + waiting_runs_.count(Phase::Early) +
+          waiting_runs_.count(Phase::Retrying) >
       0) {
     return true;
   }
   if (running_.empty()) {
     return false;
   }
-  if (tally_[State::Running] > 0 || agenda_.count(Phase::Ready) > 0) {
+  if (tally_[State::Running] > 0 || waiting_runs_.count(Phase::Ready) > 0) {
     return true;
   }
 
@@ -323,8 +325,8 @@ bool Scheduler::is_done() const {
 
 // Such a tick does not wait, or cron would pile them up. Those that are at work take its runs on.
 bool Scheduler::is_crowded_out() const {
-  return policy_.is_tick() && active_.empty() && agenda_.next_to_start() &&
-         !agenda_.next_to_start(&threads_);
+  return policy_.is_tick() && active_.empty() && waiting_runs_.next_to_start() &&
+         !waiting_runs_.next_to_start(&slots_);
 }
 
 Time Scheduler::next_step() const {

@@ -1,11 +1,11 @@
 // The scheduler is a state machine. It is told what has happened, and `step` decides what follows.
 //
 // Each step that decides anything is one transaction, which begins by reading what other processes
-// have written. So its picture is exact while it decides, and no run is claimed twice. Nothing is
+// have written. So its snapshot is exact while it decides, and no run is claimed twice. Nothing is
 // started or reported until that transaction is committed.
 //
 // When the store's plans change under it, it becomes stale: it only records results, until a
-// successor with a new picture takes over. So does a worker's when the store fails.
+// successor with a new snapshot takes over. So does a worker's when the store fails.
 
 #pragma once
 
@@ -22,13 +22,13 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/scheduler/agenda.h"
 #include "runtime/scheduler/graph.h"
+#include "runtime/scheduler/input_watcher.h"
 #include "runtime/scheduler/inputs.h"
-#include "runtime/scheduler/lookout.h"
-#include "runtime/scheduler/ports.h"
-#include "runtime/scheduler/threads.h"
+#include "runtime/scheduler/services.h"
+#include "runtime/scheduler/slots.h"
 #include "runtime/scheduler/timing.h"
+#include "runtime/scheduler/waiting_runs.h"
 #include "runtime/store/store.h"
 
 namespace pwc::scheduler {
@@ -72,7 +72,7 @@ struct Policy {
   bool is_tick() const { return timing == Timing::Due; }
 };
 
-struct Ports {
+struct Services {
   Clock& clock;
   store::Store& store;
   Runner& runner;
@@ -94,7 +94,7 @@ struct Tally {
 class Scheduler {
  public:
   // The graph is empty.
-  Scheduler(Graph& graph, Policy policy, Ports ports);
+  Scheduler(Graph& graph, Policy policy, Services services);
 
   // One of these two comes first, within the transaction in which the graph's catalog was read.
   // Both also take on what the policy takes. The first is for registered runs of the catalog's
@@ -106,7 +106,7 @@ class Scheduler {
   void stop_adopting() { is_adopting_ = false; }
 
   void finished(RowId row, Outcome outcome);
-  void saw(Site site, const std::string& path, Sighting sighting);
+  void saw(ProbeId probe_id, const std::string& path, ProbeResult probe_result);
 
   // Makes one that does not wait look for missing data again, for as long as its jobs run.
   void expect_data() { may_have_new_data_ = may_have_new_data_ || !active_.empty(); }
@@ -142,18 +142,18 @@ class Scheduler {
 
   bool needs_successor() const { return is_stale_ && !is_draining_ && !fault_; }
 
-  // Gives up, or has a setback.
+  // The scheduler gives up, unless it is a worker's and the error may pass.
   void handle(const std::runtime_error& error);
 
   // The error of a worker's store in the last step, if it had one.
-  const std::optional<std::string>& setback() const { return setback_; }
+  const std::optional<std::string>& transient_error() const { return transient_error_; }
 
  private:
   // An attempt that this process runs or reclaims, until its outcome is recorded.
   struct Active {
     Record record;
 
-    // Null for one that it reclaims, which takes no thread.
+    // The plan is null for an attempt that it reclaims, which takes no slot.
     std::shared_ptr<const plan::Plan> plan;
     plan::Run run;
     std::size_t worker_node = 0;
@@ -168,7 +168,7 @@ class Scheduler {
     std::vector<std::pair<Notification, Record>> notifications;
     std::vector<RowId> recorded;
 
-    // Each with the worker's node that it takes a thread of.
+    // Each comes with the worker's node that it takes a slot of.
     std::vector<std::pair<NodeId, std::size_t>> starts;
   };
 
@@ -187,7 +187,7 @@ class Scheduler {
   void carry_out();
   void sync();
   void give_up(const std::string& reason);
-  void set_back(const std::string& reason);
+  void note_transient_error(const std::string& reason);
 
   // scheduler_adoption.cpp
   void watch();
@@ -208,7 +208,7 @@ class Scheduler {
   void advance(NodeId id);
   Phase next_phase(NodeId id, bool may_run_here);
   Phase await_inputs(NodeId id);
-  InputStatus survey_inputs(NodeId id);
+  InputStatus check_inputs_of(NodeId id);
   void set_note(NodeId id, std::string note);
   void create(NodeId id);
   bool has_come(NodeId id, std::optional<Time> time);
@@ -229,10 +229,10 @@ class Scheduler {
 
   Graph& graph_;
   Policy policy_;
-  Ports ports_;
-  Threads threads_;
-  Agenda agenda_;
-  Lookout lookout_;
+  Services services_;
+  Slots slots_;
+  WaitingRuns waiting_runs_;
+  InputWatcher input_watcher_;
   Time now_;
 
   Tally tally_;
@@ -241,7 +241,7 @@ class Scheduler {
   Effects effects_;
 
   // For the runs in the phases Checking and Ready.
-  std::map<NodeId, Lookout::Freshness> checks_;
+  std::map<NodeId, InputWatcher::Freshness> checks_;
   std::map<NodeId, el::RunFacts> facts_;
 
   Time next_poll_;
@@ -279,7 +279,7 @@ class Scheduler {
   Time last_change_;
   bool has_missed_turn_ = false;
   bool judges_timeouts_ = false;
-  std::optional<std::string> setback_;
+  std::optional<std::string> transient_error_;
 };
 
 }  // namespace pwc::scheduler

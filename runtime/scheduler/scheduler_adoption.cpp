@@ -1,4 +1,4 @@
-// Which runs a scheduler takes on, and how its picture follows the store.
+// These decide which runs a scheduler takes on, and keep its snapshot in line with the store.
 
 #include <algorithm>
 #include <utility>
@@ -22,7 +22,7 @@ void Scheduler::adopt(std::span<const plan::Run> runs) {
   watch();
 
   // Another plan may have been registered in the meantime.
-  Catalog& catalog = graph_.catalog();
+  PlanCatalog& catalog = graph_.catalog();
   if (std::ranges::all_of(runs, [&](const plan::Run& run) { return catalog.is_current(run); })) {
     select(runs);
   } else {
@@ -62,16 +62,16 @@ void Scheduler::succeed(Scheduler& predecessor) {
 
   for (const auto& [row, active] : active_) {
     if (active.plan && !active.outcome) {
-      threads_.occupy(active.worker_node);
+      slots_.occupy(active.worker_node);
     }
   }
 }
 
 void Scheduler::watch() {
-  edition_ = ports_.store.edition();
-  ports_.store.watch();
+  edition_ = services_.store.edition();
+  services_.store.watch();
 
-  for (const Record& record : ports_.store.running()) {
+  for (const Record& record : services_.store.running()) {
     apply(record);
   }
 }
@@ -96,7 +96,7 @@ void Scheduler::select_again(const std::vector<Record>& records) {
   std::vector<plan::Run> runs;
   auto former = records.begin();
 
-  for (const std::optional<Record>& record : ports_.store.find_all(keys)) {
+  for (const std::optional<Record>& record : services_.store.find_all(keys)) {
     const State state = record.value_or(*former++).progress.state;
 
     if (const auto run = record ? graph_.catalog().run_of(*record) : std::nullopt) {
@@ -109,14 +109,14 @@ void Scheduler::select_again(const std::vector<Record>& records) {
 }
 
 bool Scheduler::takes(const Record& record) const {
-  const JobRecord* job = graph_.catalog().roster().job(record.job);
+  const JobRecord* job = graph_.catalog().job_table().job(record.job);
   return policy_.takes && job != nullptr && policy_.takes(*job);
 }
 
 void Scheduler::adopt_all() {
   if (policy_.takes) {
-    note_unfinished(ports_.store.running());
-    note_unfinished(ports_.store.waiting());
+    note_unfinished(services_.store.running());
+    note_unfinished(services_.store.waiting());
     adopt_noted(unadopted_.size());
   }
   first_graph_size_ = graph_.size();
@@ -158,17 +158,17 @@ bool Scheduler::is_overgrown() const {
 // The graph has no edges to the runs of plans that were not in use, nor to those that stand in for
 // the runs of a renamed job.
 bool Scheduler::is_outdated_by(const Record& record) {
-  Catalog& catalog = graph_.catalog();
-  const JobRecord* job = catalog.roster().job(record.job);
+  PlanCatalog& catalog = graph_.catalog();
+  const JobRecord* job = catalog.job_table().job(record.job);
 
-  return job == nullptr || graph_.excuses().is_outdated_by(record) ||
+  return job == nullptr || graph_.exemptions().is_outdated_by(record) ||
          (record.progress.state != State::Succeeded && !job->has_left() &&
           catalog.use_plan_of(*job));
 }
 
 void Scheduler::catch_up() {
-  const std::vector<Record> changes = ports_.store.changes();
-  is_stale_ = is_stale_ || ports_.store.edition() != edition_ || is_overgrown();
+  const std::vector<Record> changes = services_.store.changes();
+  is_stale_ = is_stale_ || services_.store.edition() != edition_ || is_overgrown();
 
   for (const Record& record : changes) {
     apply(record);

@@ -26,7 +26,7 @@ void Scheduler::count_shared_slots() {
     return;
   }
 
-  threads_.lend(std::ranges::count_if(running_, [&](const auto& entry) {
+  slots_.lend(std::ranges::count_if(running_, [&](const auto& entry) {
     const auto& [row, record] = entry;
     const auto own = active_.find(row);
 
@@ -38,10 +38,10 @@ void Scheduler::count_shared_slots() {
 void Scheduler::claim_runs() {
   count_shared_slots();
 
-  while (const std::optional<NodeId> id = agenda_.next_to_start(&threads_)) {
-    const std::size_t worker_node = threads_.free_node(agenda_.queue(*id)).value_or(0);
+  while (const std::optional<NodeId> id = waiting_runs_.next_to_start(&slots_)) {
+    const std::size_t worker_node = slots_.free_node(waiting_runs_.queue(*id)).value_or(0);
     const Progress& waiting = graph_[*id].progress();
-    self_ = ports_.store.self();
+    self_ = services_.store.self();
 
     const bool begins_workflow =
         waiting.first_attempt == 0 && graph_.catalog().action(graph_[*id].run) != nullptr;
@@ -57,7 +57,7 @@ void Scheduler::claim_runs() {
                .folder = policy_.folder,
                .priority = waiting.priority,
                .is_from_tick = policy_.is_tick()});
-    threads_.occupy(worker_node);
+    slots_.occupy(worker_node);
     effects_.starts.emplace_back(*id, worker_node);
   }
 }
@@ -66,14 +66,14 @@ void Scheduler::claim_runs() {
 void Scheduler::reclaim_abandoned() {
   for (const auto& [row, record] : running_) {
     const store::Owner owner = record.progress.owner;
-    if (active_.contains(row) || (owner != self_ && ports_.store.is_alive(owner))) {
+    if (active_.contains(row) || (owner != self_ && services_.store.is_alive(owner))) {
       continue;
     }
 
     // Its owner may have recorded a result, and left, since this record was read.
-    if (store::still_running(ports_.store, record)) {
+    if (store::still_running(services_.store, record)) {
       active_[row] = {record};
-      ports_.runner.reclaim(record);
+      services_.runner.reclaim(record);
     }
   }
 }
@@ -85,9 +85,9 @@ void Scheduler::finished(RowId row, Outcome outcome) {
 
   Active& active = active_.at(row);
   active.outcome = std::move(outcome);
-  active.finished = ports_.clock.now();
+  active.finished = services_.clock.now();
   if (active.plan) {
-    threads_.release(active.worker_node);
+    slots_.release(active.worker_node);
   }
 }
 
@@ -110,9 +110,11 @@ void Scheduler::record_outcomes() {
     effects_.recorded.push_back(row);
 
     // A late result is dropped: several processes may reclaim one attempt.
-    if (const std::optional<Record> current = store::still_running(ports_.store, active.record)) {
+    if (const std::optional<Record> current =
+            store::still_running(services_.store, active.record)) {
       save(*current, progress_after(*current, active, *active.outcome));
-    } else if (const std::optional<Record> restored = before_attempt(ports_.store, active.record)) {
+    } else if (const std::optional<Record> restored =
+                   before_attempt(services_.store, active.record)) {
       save(*restored, progress_after(active.record, active, *active.outcome));
     } else if (const std::optional<NodeId> id = graph_.find(active.record.key)) {
       worklist_.push_back(*id);
@@ -149,17 +151,17 @@ Progress Scheduler::progress_after(const Record& record, const Active& active,
     return progress;
   }
 
-  Verdict verdict = apply_hooks(active.plan->expressions, batch->hooks, active.run.moment,
-                                has_succeeded, progress.failures);
-  progress.state = verdict.state;
-  if (verdict.state == State::Waiting) {
-    progress.retry_at = active.finished + verdict.retry_interval;
+  HookResult result = apply_hooks(active.plan->expressions, batch->hooks, active.run.moment,
+                                  has_succeeded, progress.failures);
+  progress.state = result.state;
+  if (result.state == State::Waiting) {
+    progress.retry_at = active.finished + result.retry_interval;
   }
-  if (!verdict.remark.empty()) {
-    progress.note += fmt::format(" ({})", verdict.remark);
+  if (!result.remark.empty()) {
+    progress.note += fmt::format(" ({})", result.remark);
   }
 
-  for (Notification& notification : verdict.notifications) {
+  for (Notification& notification : result.notifications) {
     Record ended = record;
     ended.progress = progress;
     notification.plan = active.plan;

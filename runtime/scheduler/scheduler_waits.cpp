@@ -35,7 +35,7 @@ std::string first_unmet_need(const Graph& graph, NodeId id) {
 void Scheduler::ring_alarms() {
   for (; !alarms_.empty() && alarms_.begin()->first <= now_; alarms_.erase(alarms_.begin())) {
     // A timeout is judged on a fresh look.
-    lookout_.begin_round();
+    input_watcher_.begin_round();
     worklist_.push_back(alarms_.begin()->second);
   }
 }
@@ -56,15 +56,16 @@ void Scheduler::look_again(bool is_last_look) {
   for (const auto& [id, check] : checks_) {
     oldest_need = std::min(oldest_need, check.began);
   }
-  lookout_.forget(oldest_need);
+  input_watcher_.forget(oldest_need);
 
-  lookout_.begin_round();
+  input_watcher_.begin_round();
   may_have_new_data_ = may_have_new_data_ && !is_last_look;
 
   const bool is_leaving = is_last_look && (!policy_.waits || policy_.leaves_when_idle);
-  const Lookout::Freshness freshness{lookout_.round(), now_, policy_.backs_off && !is_leaving};
+  const InputWatcher::Freshness freshness{input_watcher_.round(), now_,
+                                          policy_.backs_off && !is_leaving};
 
-  for (const NodeId id : agenda_.starved()) {
+  for (const NodeId id : waiting_runs_.missing_data()) {
     checks_[id] = freshness;
     worklist_.push_back(id);
   }
@@ -81,7 +82,7 @@ void Scheduler::settle() {
       for (const NodeId id : std::exchange(worklist_, {})) {
         advance(id);
       }
-    } else if (const std::optional<NodeId> id = agenda_.next_to_create()) {
+    } else if (const std::optional<NodeId> id = waiting_runs_.next_to_create()) {
       create(*id);
     } else {
       return;
@@ -95,16 +96,16 @@ void Scheduler::advance(NodeId id) {
   }
 
   // Its job may have been suspended while an attempt was under way.
-  if (std::optional<Progress> progress =
-          held(graph_[id].progress(), graph_.catalog().first_progress(graph_[id].run))) {
+  if (std::optional<Progress> progress = with_planned_hold(
+          graph_[id].progress(), graph_.catalog().first_progress(graph_[id].run))) {
     save(id, std::move(*progress));
     return;
   }
 
   graph_.link(id);
-  const std::optional<Queue> queue = threads_.queue_of(graph_.catalog(), graph_[id].run);
+  const std::optional<Queue> queue = slots_.queue_of(graph_.catalog(), graph_[id].run);
   const Phase phase = next_phase(id, queue.has_value());
-  agenda_.move(id, phase, queue.value_or(Queue::Common));
+  waiting_runs_.move(id, phase, queue.value_or(Queue::Common));
 
   if (phase != Phase::Checking) {
     checks_.erase(id);
@@ -143,7 +144,7 @@ Phase Scheduler::next_phase(NodeId id, bool may_run_here) {
   // take counts neither for its timeout nor for the throttle.
   const bool is_blocked = node.unmet_needs > 0;
   const bool is_created =
-      node.progress().created && (follows_clock || agenda_.phase(id) > Phase::Blocked);
+      node.progress().created && (follows_clock || waiting_runs_.phase(id) > Phase::Blocked);
   if (is_action && !is_created && (follows_clock || !is_blocked)) {
     return Phase::Throttled;
   }
@@ -151,7 +152,7 @@ Phase Scheduler::next_phase(NodeId id, bool may_run_here) {
   if (is_blocked) {
     return Phase::Blocked;
   }
-  return agenda_.phase(id) == Phase::Ready ? Phase::Ready : await_inputs(id);
+  return waiting_runs_.phase(id) == Phase::Ready ? Phase::Ready : await_inputs(id);
 }
 
 void Scheduler::create(NodeId id) {
@@ -161,17 +162,17 @@ void Scheduler::create(NodeId id) {
   }
   save(id, std::move(progress));
 
-  agenda_.move(id, Phase::Checking);
+  waiting_runs_.move(id, Phase::Checking);
   advance(id);
 }
 
 // Old answers can keep a run waiting, but it starts or times out only on fresh ones.
-InputStatus Scheduler::survey_inputs(NodeId id) {
-  Lookout::Freshness& since =
-      checks_.try_emplace(id, Lookout::Freshness{lookout_.round(), now_}).first->second;
+InputStatus Scheduler::check_inputs_of(NodeId id) {
+  InputWatcher::Freshness& since =
+      checks_.try_emplace(id, InputWatcher::Freshness{input_watcher_.round(), now_}).first->second;
   const auto check = [&] {
-    return check_inputs(graph_, id, lookout_, since, graph_[id].progress().created.value_or(now_),
-                        now_ - waiting_since(id));
+    return check_inputs(graph_, id, input_watcher_, since,
+                        graph_[id].progress().created.value_or(now_), now_ - waiting_since(id));
   };
 
   InputStatus inputs = check();
@@ -183,15 +184,15 @@ InputStatus Scheduler::survey_inputs(NodeId id) {
   const Time timeout = timeout_of(id).value_or(Time::max());
   if (inputs.kind == InputStatus::Kind::Missing && timeout <= now_ &&
       (since.is_lenient || since.began < timeout)) {
-    lookout_.begin_round();
-    since = {lookout_.round(), now_};
+    input_watcher_.begin_round();
+    since = {input_watcher_.round(), now_};
     return check();
   }
   return inputs;
 }
 
 Phase Scheduler::await_inputs(NodeId id) {
-  InputStatus inputs = survey_inputs(id);
+  InputStatus inputs = check_inputs_of(id);
   if (inputs.kind == InputStatus::Kind::Pending) {
     return Phase::Checking;
   }
@@ -215,7 +216,7 @@ Phase Scheduler::await_inputs(NodeId id) {
   }
 
   set_note(id, std::move(note));
-  return inputs.kind == InputStatus::Kind::Impossible ? Phase::Blind : Phase::Starved;
+  return inputs.kind == InputStatus::Kind::Impossible ? Phase::CannotLook : Phase::MissingData;
 }
 
 void Scheduler::set_note(NodeId id, std::string note) {
@@ -259,7 +260,7 @@ std::vector<NodeId> Scheduler::overdue_actions() const {
     return {};
   }
 
-  std::vector<NodeId> actions = agenda_.blocked_actions();
+  std::vector<NodeId> actions = waiting_runs_.blocked_actions();
   std::erase_if(actions, [&](NodeId id) { return timeout_of(id).value_or(Time::max()) > now_; });
 
   if (policy_.is_worker() && !actions.empty()) {
@@ -283,7 +284,7 @@ std::vector<bool> Scheduler::runs_behind_progress() const {
 
   for (std::size_t index = 0; index < graph_.size(); ++index) {
     const auto id = static_cast<NodeId>(index);
-    const Phase phase = agenda_.phase(id);
+    const Phase phase = waiting_runs_.phase(id);
     if (graph_[id].progress().state == State::Running || phase == Phase::Ready ||
         phase == Phase::Checking || phase == Phase::Elsewhere) {
       mark(id);
@@ -295,7 +296,7 @@ std::vector<bool> Scheduler::runs_behind_progress() const {
     const NodeId producer = worklist.back();
     worklist.pop_back();
 
-    for (const auto [product, excuse] : graph_[producer].supplies) {
+    for (const auto [product, exemption] : graph_[producer].outputs) {
       if (graph_[product].is_met() || !followed.insert(product).second) {
         continue;
       }

@@ -6,11 +6,11 @@
 
 namespace pwc::scheduler {
 
-Simulation::Simulation(store::Store& store, const Release& release, std::span<const plan::Run> runs,
-                       std::size_t slots, Time start)
+Simulation::Simulation(store::Store& store, const PlanVersion& version,
+                       std::span<const plan::Run> runs, std::size_t slots, Time start)
     : now_(start),
-      supervisor_({.slots = slots, .applies_hooks = false, .is_isolated = true},
-                  {*this, store, *this, *this, *this}, &release, runs) {}
+      reloader_({.slots = slots, .applies_hooks = false, .is_isolated = true},
+                {*this, store, *this, *this, *this}, &version, runs) {}
 
 // Only input logic's `wait` and a timeout can end a lull, so the clock moves in ever longer
 // strides.
@@ -20,9 +20,9 @@ void Simulation::play() {
 
   Duration stride = first_stride;
 
-  for (supervisor_.step(); !supervisor_.scheduler().is_done() && stride <= last_stride;
-       supervisor_.step()) {
-    if (deliver_answers() || supervisor_.pause() == Duration()) {
+  for (reloader_.step(); !reloader_.scheduler().is_done() && stride <= last_stride;
+       reloader_.step()) {
+    if (deliver_answers() || reloader_.pause() == Duration()) {
       continue;
     }
 
@@ -35,7 +35,7 @@ void Simulation::play() {
     }
   }
 
-  if (const std::optional<std::string>& fault = supervisor_.scheduler().fault()) {
+  if (const std::optional<std::string>& fault = reloader_.scheduler().fault()) {
     throw std::runtime_error(*fault);
   }
 }
@@ -43,11 +43,11 @@ void Simulation::play() {
 bool Simulation::deliver_answers() {
   bool has_any = !questions_.empty();
   for (const std::string& path : std::exchange(questions_, {})) {
-    supervisor_.scheduler().saw({}, path, {Sighting::Kind::Present});
+    reloader_.scheduler().saw({}, path, {ProbeResult::Kind::Present});
   }
 
   while (!attempts_.empty() && attempts_.begin()->first <= now_) {
-    supervisor_.scheduler().finished(attempts_.extract(attempts_.begin()).mapped(), {});
+    reloader_.scheduler().finished(attempts_.extract(attempts_.begin()).mapped(), {});
     has_any = true;
   }
   return has_any;
@@ -57,7 +57,7 @@ void Simulation::start(Attempt attempt) {
   attempts_.emplace(now_ + std::chrono::seconds(1), attempt.record.row);
 }
 
-void Simulation::look(Site /*site*/, std::vector<std::string> paths) {
+void Simulation::look(ProbeId /*probe_id*/, std::vector<std::string> paths) {
   questions_.insert(questions_.end(), paths.begin(), paths.end());
 }
 

@@ -8,22 +8,22 @@
 #include <string>
 #include <vector>
 
-#include "runtime/scheduler/supervisor.h"
+#include "runtime/scheduler/scheduler_reloader.h"
 
 namespace pwc::scheduler {
 
 class Simulation final : Clock, Runner, Probe, Observer {
  public:
-  // The runs are of the release's plan, and are registered. The store is the simulation's alone.
-  Simulation(store::Store& store, const Release& release, std::span<const plan::Run> runs,
+  // The runs are of the version's plan, and are registered. The store is the simulation's alone.
+  Simulation(store::Store& store, const PlanVersion& version, std::span<const plan::Run> runs,
              std::size_t slots, Time start);
 
   // Plays until no more runs can start. Throws std::runtime_error if the scheduler gives up.
   void play();
 
-  const Graph& graph() const { return supervisor_.graph(); }
+  const Graph& graph() const { return reloader_.graph(); }
 
-  const Tally& tally() { return supervisor_.scheduler().tally(); }
+  const Tally& tally() { return reloader_.scheduler().tally(); }
 
   Time now() override { return now_; }
 
@@ -32,9 +32,9 @@ class Simulation final : Clock, Runner, Probe, Observer {
   bool deliver_answers();
 
   void start(Attempt attempt) override;
-  void look(Site site, std::vector<std::string> paths) override;
+  void look(ProbeId probe_id, std::vector<std::string> paths) override;
 
-  Site site_of(const plan::Plan& /*plan*/) override { return {}; }
+  ProbeId probe_for(const plan::Plan& /*plan*/) override { return {}; }
 
   void reclaim(const Record& /*record*/) override {}
 
@@ -44,10 +44,10 @@ class Simulation final : Clock, Runner, Probe, Observer {
 
   void changed(const Record& /*record*/, State /*previous*/) override {}
 
-  void remark(const std::string& /*text*/) override {}
+  void warned(const std::string& /*text*/) override {}
 
   Time now_;
-  Supervisor supervisor_;
+  SchedulerReloader reloader_;
 
   // By the time at which each ends.
   std::multimap<Time, RowId> attempts_;

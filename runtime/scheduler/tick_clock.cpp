@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/scheduler/catalog.h"
+#include "runtime/scheduler/plan_catalog.h"
 #include "runtime/scheduler/tick_range.h"
 #include "runtime/scheduler/timing.h"
 
@@ -27,7 +27,7 @@ Time last_tick_of(const plan::Plan& plan, const store::TickPosition& position) {
 // What an operator ran ahead of its time, under a right clock, stays done. Gives how many.
 std::size_t remove_early_runs(const plan::Plan& plan, time::DateRange dates, Time now,
                               store::Store& store) {
-  Catalog catalog(plan);
+  PlanCatalog catalog(plan);
   std::vector<Record> early;
 
   store.for_each(dates, [&](const Record& record) {
@@ -98,9 +98,9 @@ std::optional<std::string> describe_pause(const plan::Plan& plan,
                      format_time(*position.last_tick, plan.zone));
 }
 
-std::string rewind(const plan::Plan& plan, store::ProjectId id, Roster& roster, Time now,
+std::string rewind(const plan::Plan& plan, store::ProjectId id, JobTable& job_table, Time now,
                    store::Store& store) {
-  ProjectRecord project = roster.project(id);
+  ProjectRecord project = job_table.project(id);
   store::TickPosition position = project.tick.value_or(store::TickPosition());
 
   const Time last_tick = last_tick_of(plan, position);
@@ -124,13 +124,13 @@ std::string rewind(const plan::Plan& plan, store::ProjectId id, Roster& roster, 
 
   project.beginning = mended(project.beginning);
   project.tick = position;
-  roster.put(project);
+  job_table.put(project);
 
-  for (JobRecord job : roster.jobs()) {
+  for (JobRecord job : job_table.jobs()) {
     if (job.project == id && job.beginning) {
       job.beginning = mended(*job.beginning);
       job.joined = std::min(job.joined, std::optional(now));
-      roster.put(std::move(job));
+      job_table.put(std::move(job));
     }
   }
 

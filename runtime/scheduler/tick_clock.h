@@ -7,7 +7,7 @@
 #include <string>
 
 #include "runtime/plan/plan.h"
-#include "runtime/scheduler/roster.h"
+#include "runtime/scheduler/job_table.h"
 
 namespace pwc::scheduler {
 
@@ -24,7 +24,7 @@ std::optional<std::string> describe_pause(const plan::Plan& plan,
 
 // Takes back what a project's ticks registered for the times after now, so that those runs happen
 // when they are due. Gives a note on that.
-std::string rewind(const plan::Plan& plan, store::ProjectId id, Roster& roster, store::Time now,
-                   store::Store& store);
+std::string rewind(const plan::Plan& plan, store::ProjectId id, JobTable& job_table,
+                   store::Time now, store::Store& store);
 
 }  // namespace pwc::scheduler

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "runtime/scheduler/catalog.h"
+#include "runtime/scheduler/plan_catalog.h"
 #include "runtime/scheduler/timing.h"
 
 namespace pwc::scheduler {
@@ -32,17 +32,17 @@ bool is_before(const store::Beginning& beginning, const plan::Plan& plan, const 
                         : run.moment.day < beginning.date;
 }
 
-bool is_left_out(const Roster& roster, const JobRecord& job, const plan::Plan& plan,
+bool is_left_out(const JobTable& job_table, const JobRecord& job, const plan::Plan& plan,
                  const plan::Run& run) {
-  const std::optional<store::TickPosition>& tick = roster.project(job.project).tick;
+  const std::optional<store::TickPosition>& tick = job_table.project(job.project).tick;
   return (tick && tick->since.time && is_before(tick->since, plan, run)) ||
          (job.joined && time_of_turn(plan, run) <= *job.joined);
 }
 
-TickRange::TickRange(const plan::Plan& plan, Deployment& deployment, Roster& roster, Time now,
+TickRange::TickRange(const plan::Plan& plan, Deployment& deployment, JobTable& job_table, Time now,
                      const std::optional<Since>& since)
-    : plan_(plan), roster_(roster), project_(deployment.project()), now_(now) {
-  const std::optional<store::TickPosition> recorded = roster.project(project_).tick;
+    : plan_(plan), job_table_(job_table), project_(deployment.project()), now_(now) {
+  const std::optional<store::TickPosition> recorded = job_table.project(project_).tick;
   const bool is_afresh = !recorded || (since && begins_again(plan, recorded->since, *since));
 
   position_ = is_afresh ? begin(since) : *recorded;
@@ -88,7 +88,7 @@ std::optional<Time> TickRange::start_of_new_jobs(const std::optional<Since>& sin
     const auto has_used_it = [&](const JobRecord& job) {
       return job.project == project_ && job.joined == just_before;
     };
-    if (std::ranges::none_of(roster_.jobs(), has_used_it)) {
+    if (std::ranges::none_of(job_table_.jobs(), has_used_it)) {
       return just_before;
     }
   }
@@ -104,14 +104,14 @@ std::optional<Time> TickRange::start_of_new_jobs(const std::optional<Since>& sin
 // A job that was out of the plan for a while joins the others as a new one does.
 void TickRange::join(const Deployment& deployment, std::optional<Time> joined, bool is_afresh) {
   for (const std::string& name : deployment.jobs()) {
-    if (roster_.job(name)->is_ticked && !is_afresh) {
+    if (job_table_.job(name)->is_ticked && !is_afresh) {
       continue;
     }
 
-    JobRecord job = *roster_.job(name);
+    JobRecord job = *job_table_.job(name);
     job.is_ticked = true;
     job.joined = joined;
-    roster_.put(std::move(job));
+    job_table_.put(std::move(job));
 
     if (joined) {
       newcomers_.insert(name);
@@ -165,7 +165,7 @@ bool TickRange::contains(const plan::Run& run, History& history) const {
   };
 
   if ((run.moment.day < position_.next && !newcomers_.contains(name) && !is_after_last_tick()) ||
-      is_left_out(roster_, *roster_.job(name), plan_, run)) {
+      is_left_out(job_table_, *job_table_.job(name), plan_, run)) {
     return false;
   }
 
@@ -209,9 +209,9 @@ void TickRange::leave_out_moved_actions(std::vector<plan::Run>& runs, History& h
 }
 
 void TickRange::save_position() {
-  ProjectRecord project = roster_.project(project_);
+  ProjectRecord project = job_table_.project(project_);
   project.tick = position_;
-  roster_.put(std::move(project));
+  job_table_.put(std::move(project));
 }
 
 // A PBC run falls due after its date: a day or two later, or as late as its `exec_date` says.

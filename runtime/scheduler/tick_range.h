@@ -19,14 +19,14 @@ using Since = std::variant<time::Day, store::Time>;
 bool is_before(const store::Beginning& beginning, const plan::Plan& plan, const plan::Run& run);
 
 // Whether the run fell due before ticking began, or before its job joined in.
-bool is_left_out(const Roster& roster, const JobRecord& job, const plan::Plan& plan,
+bool is_left_out(const JobTable& job_table, const JobRecord& job, const plan::Plan& plan,
                  const plan::Run& run);
 
 // The runs that one tick takes into account, be they due or not.
 class TickRange {
  public:
-  // Lets the jobs of the deployment join in, in the roster that it has changed.
-  TickRange(const plan::Plan& plan, Deployment& deployment, Roster& roster, store::Time now,
+  // This lets the jobs of the deployment join in, in the job table that it has changed.
+  TickRange(const plan::Plan& plan, Deployment& deployment, JobTable& job_table, store::Time now,
             const std::optional<Since>& since);
 
   // From where the project's ticking goes on, up to today.
@@ -47,7 +47,7 @@ class TickRange {
   void save_position();
 
   const plan::Plan& plan_;
-  Roster& roster_;
+  JobTable& job_table_;
   store::ProjectId project_;
   store::Time now_;
 

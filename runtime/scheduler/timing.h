@@ -7,7 +7,7 @@
 #include <string>
 
 #include "runtime/plan/plan.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::scheduler {
 

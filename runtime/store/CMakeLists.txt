@@ -2,6 +2,7 @@ pwc_library(pwc_store
   SOURCES
     address.cpp
     byte_locks.cpp
+    disk_reserve.cpp
     fingerprint.cpp
     memory_store.cpp
     mysql_client.cpp
@@ -13,7 +14,6 @@ pwc_library(pwc_store
     owner_locks.cpp
     record.cpp
     removals.cpp
-    reserve.cpp
     sqlite.cpp
     sqlite_files.cpp
     sqlite_reader.cpp

@@ -31,28 +31,28 @@ bool Fingerprint::is_overwritten(Database& database) {
     return false;
   }
 
-  const Print print{*checkpoint, Sample::take(database, database.file_size())};
+  const Stamp stamp{*checkpoint, Sample::take(database, database.file_size())};
   if (last_checkpoint(database) != checkpoint) {
     return false;
   }
 
-  const std::optional<Print> before = is_known ? last_ : read_shared();
-  if (before && before->checkpoint == print.checkpoint) {
-    if (before->sample != print.sample) {
+  const std::optional<Stamp> before = is_known ? last_ : read_shared();
+  if (before && before->checkpoint == stamp.checkpoint) {
+    if (before->sample != stamp.sample) {
       return true;
     }
-  } else if (role_ == Role::Writer && print.checkpoint.salt != 0) {
+  } else if (role_ == Role::Writer && stamp.checkpoint.salt != 0) {
     // A log has no salt until it is written to, so all new logs look alike.
-    share(print);
+    share(stamp);
   }
 
-  last_ = print;
+  last_ = stamp;
   last_written_ = written;
   return false;
 }
 
 bool Fingerprint::is_foreign_to_log(Database& database) const {
-  const std::optional<Print> before = read_shared();
+  const std::optional<Stamp> before = read_shared();
   const auto is_of_this_log = [&] {
     return before &&
            before->checkpoint.salt == database.log_position().value_or(LogPosition()).salt;
@@ -110,23 +110,23 @@ std::int64_t Fingerprint::Sample::page_at(std::int64_t index) const {
   return index < count / 2 ? index + 1 : index + 1 + left_out;
 }
 
-std::uint64_t Fingerprint::Print::right_checksum() const {
-  return XXH64(this, offsetof(Print, checksum), 0);
+std::uint64_t Fingerprint::Stamp::right_checksum() const {
+  return XXH64(this, offsetof(Stamp, checksum), 0);
 }
 
-std::optional<Fingerprint::Print> Fingerprint::read_shared() const {
-  Print print;
-  std::ifstream(path_).read(reinterpret_cast<char*>(&print), sizeof print);
-  return print.checksum == print.right_checksum() ? std::optional(print) : std::nullopt;
+std::optional<Fingerprint::Stamp> Fingerprint::read_shared() const {
+  Stamp stamp;
+  std::ifstream(path_).read(reinterpret_cast<char*>(&stamp), sizeof stamp);
+  return stamp.checksum == stamp.right_checksum() ? std::optional(stamp) : std::nullopt;
 }
 
 // If this fails, the processes that have the store open still know.
-void Fingerprint::share(Print print) const {
-  print.checksum = print.right_checksum();
+void Fingerprint::share(Stamp stamp) const {
+  stamp.checksum = stamp.right_checksum();
 
   if (const int file = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, files_.mode());
       file >= 0) {
-    [[maybe_unused]] const ssize_t written = ::write(file, &print, sizeof print);
+    [[maybe_unused]] const ssize_t written = ::write(file, &stamp, sizeof stamp);
     ::close(file);
   }
 }

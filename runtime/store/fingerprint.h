@@ -51,7 +51,7 @@ class Fingerprint {
     bool operator==(const Sample&) const = default;
   };
 
-  struct Print {
+  struct Stamp {
     Checkpoint checkpoint;
     Sample sample;
 
@@ -62,14 +62,14 @@ class Fingerprint {
   };
 
   static std::optional<Checkpoint> last_checkpoint(Database& database);
-  std::optional<Print> read_shared() const;
-  void share(Print print) const;
+  std::optional<Stamp> read_shared() const;
+  void share(Stamp stamp) const;
 
   const SqliteFiles& files_;
   std::filesystem::path path_;
   Role role_;
 
-  std::optional<Print> last_;
+  std::optional<Stamp> last_;
   std::filesystem::file_time_type last_written_;
 };
 

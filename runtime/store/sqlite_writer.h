@@ -5,9 +5,9 @@
 #include <string>
 
 #include "runtime/store/address.h"
+#include "runtime/store/disk_reserve.h"
 #include "runtime/store/fingerprint.h"
 #include "runtime/store/owner_locks.h"
-#include "runtime/store/reserve.h"
 #include "runtime/store/sqlite.h"
 #include "runtime/store/sqlite_files.h"
 
@@ -57,7 +57,7 @@ class SqliteWriter final : public Database::FileManager {
   Claim claim_;
   Claim against_checkpoints_;
   std::optional<Fingerprint> fingerprint_;
-  Reserve reserve_;
+  DiskReserve reserve_;
   std::optional<std::string> loss_;
 };
 

@@ -75,12 +75,12 @@ bool is_present(const std::string& uri, Bench& bench) {
     inquiry = query.read(bench.ask(query.command));
   }
 
-  using Kind = scheduler::Sighting::Kind;
-  const scheduler::Sighting& sighting = inquiry.answers.front().sighting;
-  if (sighting.kind != Kind::Present && sighting.kind != Kind::Missing) {
-    throw StepError("FS001", sighting.error);
+  using Kind = scheduler::ProbeResult::Kind;
+  const scheduler::ProbeResult& probe_result = inquiry.answers.front().probe_result;
+  if (probe_result.kind != Kind::Present && probe_result.kind != Kind::Missing) {
+    throw StepError("FS001", probe_result.error);
   }
-  return sighting.kind == Kind::Present;
+  return probe_result.kind == Kind::Present;
 }
 
 std::string inspect_path(el::Function function, const std::string& uri, Bench& bench) {

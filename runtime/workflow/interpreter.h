@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/services.h"
 #include "runtime/workflow/host.h"
 
 namespace pwc::workflow {

@@ -17,7 +17,7 @@
 namespace pwc::process {
 namespace {
 
-using Kind = scheduler::Sighting::Kind;
+using Kind = scheduler::ProbeResult::Kind;
 using Words = std::vector<std::string>;
 
 std::string option_of(const Words& words, const std::string& name) {
@@ -47,7 +47,7 @@ struct ModelBucket {
 
     std::map<std::string, Kind> kinds;
     for (const Answer& each : inquiry.answers) {
-      EXPECT_TRUE(kinds.emplace(key_of(each.uri), each.sighting.kind).second) << each.uri;
+      EXPECT_TRUE(kinds.emplace(key_of(each.uri), each.probe_result.kind).second) << each.uri;
     }
     EXPECT_EQ(kinds.size(), keys.size());
     return kinds;

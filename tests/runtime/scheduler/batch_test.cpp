@@ -39,7 +39,7 @@ TEST(Products, OfALaterDateAreWaitedFor) {
             (Ids{"late_2027-01-05", "late_2027-01-06", "early_2027-01-05"}));
 }
 
-TEST(FirstDate, ExcusesWhatIsBeforeItButNoLaterGap) {
+TEST(FirstDate, ExemptsWhatIsBeforeItButNoLaterGap) {
   Project project;
   project.add(BatchSpec{.name = "sum", .needs = {{"sum", -1}}});
   World world;
@@ -74,7 +74,7 @@ TEST(FirstDate, OfANewJobIsItsOwn) {
   EXPECT_EQ(world.state("old_2027-01-01"), State::Succeeded);
 }
 
-TEST(FirstDate, ExcusesANeedBeforeTheProjectsDates) {
+TEST(FirstDate, ExemptsANeedBeforeTheProjectsDates) {
   Project project;
   project.add(BatchSpec{.name = "sum", .needs = {{"sum", -1}}});
 

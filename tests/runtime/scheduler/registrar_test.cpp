@@ -17,22 +17,22 @@ class LargeRegistration : public ::testing::Test {
   LargeRegistration()
       : file_(backend::encode_plan(
             project_.add(BatchSpec{"load"}).add(BatchSpec{"sum", {{"load"}}}).plan())),
-        release_{project_.plan(), file_, {"host", "/jobs.plan"}},
+        version_{project_.plan(), file_, {"host", "/jobs.plan"}},
         store_(world_.open_store()) {}
 
-  Choice ten_days() const {
+  ChosenRuns ten_days() const {
     const time::Day first = day_of("2027-01-01");
     return {list_runs(project_.plan(), {first, first + 9}), first};
   }
 
-  Registrar registrar() { return {release_, store_, runs_a_turn}; }
+  Registrar registrar() { return {version_, store_, runs_a_turn}; }
 
   std::size_t registered() const { return world_.open_store()->waiting().size(); }
 
   World world_;
   Project project_;
   std::string file_;
-  Release release_;
+  PlanVersion version_;
   WatchedStore store_;
 };
 
@@ -48,23 +48,24 @@ TEST_F(LargeRegistration, LetsOthersWriteBetweenWholeDates) {
 }
 
 TEST_F(LargeRegistration, ChangesNothingIfALateRunIsUnknown) {
-  Choice nine_days = ten_days();
+  ChosenRuns nine_days = ten_days();
   nine_days.runs.resize(18);
   registrar().enter(nine_days, {});
 
-  EXPECT_THROW(registrar().enter(ten_days(), {.known = Terms::Known::Require, .priority = 5}),
-               std::runtime_error);
+  EXPECT_THROW(
+      registrar().enter(ten_days(), {.known = RegistrationOptions::Known::Require, .priority = 5}),
+      std::runtime_error);
   EXPECT_EQ(world_.record("load_2027-01-01").progress.priority, std::nullopt);
 }
 
 TEST_F(LargeRegistration, IsFinishedByTheNextTickWhereverItWasCutOff) {
-  const TickTerms terms{store::to_time(instant_of("2027-01-11T00:00Z")), day_of("2027-01-01")};
+  const TickOptions options{store::to_time(instant_of("2027-01-11T00:00Z")), day_of("2027-01-01")};
   int cuts = 0;
 
   for (bool is_cut_off = true; is_cut_off; cuts += is_cut_off ? 1 : 0) {
     store_.first_failure = store_.writes + cuts;
     try {
-      registrar().enter_due(terms);
+      registrar().enter_due(options);
       is_cut_off = false;
     } catch (const store::StoreError&) {
       EXPECT_EQ(registered() % 4, 0U);

@@ -64,18 +64,18 @@ Runtime::Runtime(World& world, const Project& project)
     : store(world.open_store()),
       world_(world),
       plan_file_(backend::encode_plan(project.plan())),
-      release_{project.plan(), plan_file_, {"host", "/jobs.plan"}} {}
+      version_{project.plan(), plan_file_, {"host", "/jobs.plan"}} {}
 
 void Runtime::begin_run(const std::string& dates, const Policy& policy) {
   const time::DateRange range = time::parse_dates(dates).value_or(time::DateRange());
-  const Choice choice{list_runs(release_.plan, range), range.first};
+  const ChosenRuns choice{list_runs(version_.plan, range), range.first};
 
-  Registrar(release_, store).enter_or_restart(choice);
+  Registrar(version_, store).enter_or_restart(choice);
   begin(choice.runs, policy);
 }
 
 void Runtime::begin_tick(const std::string& since, std::size_t slots) {
-  Registrar(release_, store).enter_due({world_.time, time::parse_date(since)});
+  Registrar(version_, store).enter_due({world_.time, time::parse_date(since)});
   begin({},
         {.slots = slots, .timing = Timing::Due, .waits = false, .takes = [](const JobRecord& job) {
            return job.is_ticked;
@@ -83,8 +83,8 @@ void Runtime::begin_tick(const std::string& since, std::size_t slots) {
 }
 
 void Runtime::begin(const std::vector<plan::Run>& runs, const Policy& policy) {
-  supervisor_ = std::make_unique<Supervisor>(policy, Ports{world_, store, *this, *this, *this},
-                                             &release_, runs);
+  reloader_ = std::make_unique<SchedulerReloader>(
+      policy, Services{world_, store, *this, *this, *this}, &version_, runs);
 }
 
 void Runtime::step() {
@@ -98,11 +98,12 @@ void Runtime::step() {
     }
 
     const auto kind =
-        world_.paths.contains(path) ? Sighting::Kind::Present : Sighting::Kind::Missing;
-    Sighting sighting =
-        world_.is_probe_broken ? Sighting{Sighting::Kind::Failed, "no route"} : Sighting{kind};
-    sighting.is_costly = world_.is_remote(path);
-    scheduler().saw({}, path, std::move(sighting));
+        world_.paths.contains(path) ? ProbeResult::Kind::Present : ProbeResult::Kind::Missing;
+    ProbeResult probe_result = world_.is_probe_broken
+                                   ? ProbeResult{ProbeResult::Kind::Failed, "no route"}
+                                   : ProbeResult{kind};
+    probe_result.is_costly = world_.is_remote(path);
+    scheduler().saw({}, path, std::move(probe_result));
   }
 
   std::erase_if(jobs_, [&](const auto& entry) {
@@ -112,15 +113,14 @@ void Runtime::step() {
     }
     return job.end <= world_.time;
   });
-  supervisor_->step();
+  reloader_->step();
 }
 
 void Runtime::proceed(Duration limit) {
   const Time end = world_.time + limit;
 
   for (step(); !scheduler().is_done() && world_.time < end; step()) {
-    Time next =
-        questions_.empty() ? std::min(end, world_.time + supervisor_->pause()) : world_.time;
+    Time next = questions_.empty() ? std::min(end, world_.time + reloader_->pause()) : world_.time;
     for (const auto& [row, job] : jobs_) {
       next = std::min(next, job.end);
     }
@@ -153,7 +153,7 @@ void Runtime::notify(const Notification& notification, const Record& /*record*/)
   world_.notifications.emplace_back(notification.kind, notification.has_succeeded);
 }
 
-void Runtime::look(Site /*site*/, std::vector<std::string> paths) {
+void Runtime::look(ProbeId /*probe_id*/, std::vector<std::string> paths) {
   questions_.insert(questions_.end(), paths.begin(), paths.end());
   world_.looks.push_back(std::move(paths));
 }

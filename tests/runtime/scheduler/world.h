@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/scheduler/supervisor.h"
+#include "runtime/scheduler/scheduler_reloader.h"
 #include "tests/runtime/scheduler/project.h"
 #include "tests/runtime/scheduler/watched_store.h"
 
@@ -76,7 +76,7 @@ class Runtime final : Runner, Probe, Observer {
   // Steps, and moves the clock, until it is done or the time has passed.
   void proceed(Duration limit = std::chrono::hours(1));
 
-  Scheduler& scheduler() { return supervisor_->scheduler(); }
+  Scheduler& scheduler() { return reloader_->scheduler(); }
 
   WatchedStore store;
   Ids started;
@@ -94,18 +94,18 @@ class Runtime final : Runner, Probe, Observer {
   void reclaim(const Record& record) override;
   void stop_all() override;
   void notify(const Notification& notification, const Record& record) override;
-  void look(Site site, std::vector<std::string> paths) override;
+  void look(ProbeId probe_id, std::vector<std::string> paths) override;
 
-  Site site_of(const plan::Plan& /*plan*/) override { return {}; }
+  ProbeId probe_for(const plan::Plan& /*plan*/) override { return {}; }
 
   void changed(const Record& /*record*/, State /*previous*/) override {}
 
-  void remark(const std::string& /*text*/) override {}
+  void warned(const std::string& /*text*/) override {}
 
   World& world_;
   std::string plan_file_;
-  Release release_;
-  std::unique_ptr<Supervisor> supervisor_;
+  PlanVersion version_;
+  std::unique_ptr<SchedulerReloader> reloader_;
   std::map<RowId, Job> jobs_;
   std::vector<std::string> questions_;
   std::vector<std::string> open_questions_;

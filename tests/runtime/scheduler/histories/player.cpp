@@ -193,7 +193,7 @@ void Player::tick(Team& team, bool trusts_clock) {
   }
   tell("tick", {team.letter});
 
-  const Registration registration = Registrar(build(team).release, store_, runs_a_turn)
+  const Registration registration = Registrar(build(team).version, store_, runs_a_turn)
                                         .enter_due({scene_.time, std::nullopt, trusts_clock});
   model_of(team).tick(team.sources, scene_.time);
 
@@ -213,17 +213,17 @@ void Player::enter(Team& team, bool runs_them) {
        fmt::format("{} {},{} {}", team.letter, time::format_date(dates.first),
                    time::format_date(dates.last), only.value_or("")));
 
-  const Release& release = build(team).release;
-  const Catalog catalog(release.plan);
-  const Choice choice{
-      list_runs(release.plan, dates,
+  const PlanVersion& version = build(team).version;
+  const PlanCatalog catalog(version.plan);
+  const ChosenRuns choice{
+      list_runs(version.plan, dates,
                 [&](const plan::Run& run) { return !only || catalog.job_name(run) == only; }),
       first, only ? std::optional(JobNames{*only}) : std::nullopt};
 
   Model& model = model_of(team);
   std::set<RunName> names = model.enter(team.sources, dates, only);
   if (!runs_them) {
-    Registrar(release, store_, runs_a_turn).enter(choice, {});
+    Registrar(version, store_, runs_a_turn).enter(choice, {});
     return;
   }
 
@@ -237,7 +237,7 @@ void Player::enter(Team& team, bool runs_them) {
     }
   }
 
-  Registrar(release, store_, runs_a_turn).enter_or_restart(choice);
+  Registrar(version, store_, runs_a_turn).enter_or_restart(choice);
   add_process().begin_run(team.build, choice.runs, std::move(names));
   advance(processes_.size() - 1, /*ends_all=*/false);
 }
@@ -304,7 +304,7 @@ void Player::tick_under_wrong_clock(Team& team) {
 
   bool is_refused = false;
   try {
-    Registrar(build(team).release, store_).enter_due({wrong});
+    Registrar(build(team).version, store_).enter_due({wrong});
   } catch (const std::runtime_error& error) {
     is_refused = std::string_view(error.what()).starts_with("the clock is");
   }

@@ -32,7 +32,7 @@ Project& add_jobs(Project& project, const Sources& sources) {
 Build::Build(const Sources& sources, const std::string& name, const std::string& path)
     : project("UTC", name),
       file(backend::encode_plan(add_jobs(project, sources).plan())),
-      release{project.plan(), file, {"host", path}} {}
+      version{project.plan(), file, {"host", path}} {}
 
 void Process::begin_run(std::shared_ptr<const Build> build, std::span<const plan::Run> runs,
                         std::set<RunName> names) {
@@ -63,8 +63,8 @@ void Process::begin_work() {
 
 void Process::begin(Model::Driver driver, const Policy& policy, std::span<const plan::Run> runs) {
   driver_ = driver;
-  supervisor_.emplace(policy, Ports{scene_, *store_, *this, *this, *this},
-                      build_ ? &build_->release : nullptr, runs);
+  reloader_.emplace(policy, Services{scene_, *store_, *this, *this, *this},
+                    build_ ? &build_->version : nullptr, runs);
 }
 
 void Process::advance(bool ends_all) {
@@ -80,10 +80,10 @@ void Process::advance(bool ends_all) {
 
   int steps = 0;
   do {
-    supervisor_->step();
-    require(!supervisor_->scheduler().fault(), supervisor_->scheduler().fault().value_or(""));
+    reloader_->step();
+    require(!reloader_->scheduler().fault(), reloader_->scheduler().fault().value_or(""));
     require(++steps < max_steps, "the scheduler does not come to rest");
-  } while (supervisor_->pause() == Duration());
+  } while (reloader_->pause() == Duration());
 }
 
 void Process::end(RowId row, const Job& job) {
@@ -101,7 +101,7 @@ void Process::end(RowId row, const Job& job) {
     scene_.abandoned_attempts.erase(abandoned);
     scene_.from_ticks.erase(job.name);
   }
-  supervisor_->scheduler().finished(row, outcome);
+  reloader_->scheduler().finished(row, outcome);
 }
 
 void Process::start(Attempt attempt) {
@@ -143,11 +143,11 @@ bool Process::is_its_business(const RunName& name) const {
 }
 
 bool Process::has_ended() {
-  if (driver_ == Model::Driver::Worker || !supervisor_->scheduler().is_done()) {
+  if (driver_ == Model::Driver::Worker || !reloader_->scheduler().is_done()) {
     return false;
   }
 
-  if (!supervisor_->scheduler().is_crowded_out()) {
+  if (!reloader_->scheduler().is_crowded_out()) {
     require_nothing_left();
   }
   return true;
@@ -179,7 +179,7 @@ void Process::leave_attempts_behind() {
 }
 
 std::unique_ptr<WatchedStore> Process::take_store() {
-  supervisor_.reset();
+  reloader_.reset();
   return std::move(store_);
 }
 

@@ -8,7 +8,7 @@
 #include <set>
 #include <string>
 
-#include "runtime/scheduler/supervisor.h"
+#include "runtime/scheduler/scheduler_reloader.h"
 #include "tests/runtime/scheduler/histories/model.h"
 #include "tests/runtime/scheduler/project.h"
 #include "tests/runtime/scheduler/watched_store.h"
@@ -21,7 +21,7 @@ struct Build {
 
   Project project;
   std::string file;
-  Release release;
+  PlanVersion version;
 };
 
 // What all processes of a history share. A job's name begins with `a` or `b`, for its project.
@@ -91,13 +91,13 @@ class Process final : Runner, Probe, Observer {
 
   void notify(const Notification& /*notification*/, const Record& /*record*/) override {}
 
-  Site site_of(const plan::Plan& /*plan*/) override { return {}; }
+  ProbeId probe_for(const plan::Plan& /*plan*/) override { return {}; }
 
-  void look(Site /*site*/, std::vector<std::string> /*paths*/) override {}
+  void look(ProbeId /*probe_id*/, std::vector<std::string> /*paths*/) override {}
 
   void changed(const Record& /*record*/, State /*previous*/) override {}
 
-  void remark(const std::string& /*text*/) override {}
+  void warned(const std::string& /*text*/) override {}
 
   Scene& scene_;
   std::unique_ptr<WatchedStore> store_;
@@ -108,7 +108,7 @@ class Process final : Runner, Probe, Observer {
   std::set<RunName> given_;
   char letter_ = 0;
 
-  std::optional<Supervisor> supervisor_;
+  std::optional<SchedulerReloader> reloader_;
   std::map<RowId, Job> jobs_;
 };
 

@@ -7,8 +7,8 @@
 
 #include "runtime/plan/plan.h"
 #include "runtime/plan/producers.h"
-#include "runtime/scheduler/release.h"
-#include "runtime/scheduler/roster.h"
+#include "runtime/scheduler/job_table.h"
+#include "runtime/scheduler/plan_version.h"
 
 namespace pwc::scheduler {
 
@@ -17,21 +17,22 @@ store::RunKey key_of(const plan::Plan& plan, const plan::Run& run);
 
 // Translates between the runs of plans and the records of a store. It numbers the jobs of its plans
 // one after another, so with one plan its runs are that plan's.
-class Catalog {
+class PlanCatalog {
  public:
-  // Of a plan by itself, with an empty roster. The plan must outlive this.
-  explicit Catalog(const plan::Plan& plan);
+  // This holds one plan by itself, with an empty job table. The plan must outlive this.
+  explicit PlanCatalog(const plan::Plan& plan);
 
-  // Each job as the store now defines it. A plan is read when it is first needed, but for that of
-  // the release, which is numbered first and must outlive this.
-  explicit Catalog(store::Store& store, const Release* release = nullptr);
+  // This holds each job as the store now defines it. A plan is read when it is first needed, but
+  // for that of the version, which is numbered first and must outlive this.
+  explicit PlanCatalog(store::Store& store, const PlanVersion* version = nullptr);
 
-  // The same for a roster that is not saved, in which the plan has this id. `store` may be null.
-  Catalog(store::Store* store, Roster roster, store::PlanId id, const plan::Plan& plan);
+  // This does the same for an unsaved job table, in which the plan has this id. `store` may be
+  // null.
+  PlanCatalog(store::Store* store, JobTable job_table, store::PlanId id, const plan::Plan& plan);
 
-  ~Catalog();
+  ~PlanCatalog();
 
-  const Roster& roster() const { return roster_; }
+  const JobTable& job_table() const { return job_table_; }
 
   const plan::Plan& plan(const plan::Run& run) const { return **entry(run).plan; }
 
@@ -73,7 +74,7 @@ class Catalog {
   // A plan is in use if it had a run which had not succeeded when the store was read. These count
   // more as in use: a job's, which gives whether that is news, and those of another catalog.
   bool use_plan_of(const JobRecord& job);
-  void use_plans_of(const Catalog& other);
+  void use_plans_of(const PlanCatalog& other);
 
   // As `plan::needs_of`, for every entry.
   std::vector<plan::Need> needs(const plan::Run& run) const;
@@ -97,33 +98,33 @@ class Catalog {
                                                        const plan::Run& producer);
 
  private:
-  struct Part;
-  struct Parts;
+  struct Member;
+  struct Members;
 
   struct Entry {
     const std::shared_ptr<const plan::Plan>* plan = nullptr;
     plan::JobId id{};
-    Part* part = nullptr;
+    Member* member = nullptr;
     const JobRecord* record = nullptr;
     bool is_current = true;
   };
 
   const Entry& entry(const plan::Run& run) const { return entries_[support::index_of(run.job)]; }
 
-  void add_parts();
+  void add_members();
   void lend(store::PlanId id, const plan::Plan& plan);
-  void load(Part& part);
-  void number_jobs(Part& part);
-  const std::vector<plan::JobId>& templates_in(Part& part, const std::string& job);
+  void load(Member& member);
+  void number_jobs(Member& member);
+  const std::vector<plan::JobId>& templates_in(Member& member, const std::string& job);
   bool are_apart(const JobRecord& one, const JobRecord& other) const;
-  plan::Producers& producers_in(Part& part);
-  std::vector<plan::Run> foreign_producers(Part& part, const plan::Need& need, time::Day day);
+  plan::Producers& producers_in(Member& member);
+  std::vector<plan::Run> foreign_producers(Member& member, const plan::Need& need, time::Day day);
   std::vector<plan::Run> only_current(std::vector<plan::Run> runs) const;
 
   store::Store* store_ = nullptr;
-  Roster roster_;
+  JobTable job_table_;
   bool has_own_plan_ = false;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Members> members_;
   std::vector<Entry> entries_;
 };
 

@@ -10,28 +10,28 @@
 #include <vector>
 
 #include "runtime/scheduler/graph.h"
-#include "runtime/scheduler/threads.h"
+#include "runtime/scheduler/slots.h"
 
 namespace pwc::scheduler {
 
 // What a selected run that has the state `waiting` is waiting for.
 enum class Phase : std::uint8_t {
-  None,       // it has another state, or is both blocked and meant for elsewhere
-  Early,      // its time
-  Retrying,   // the time of its next attempt
-  Elsewhere,  // a worker with its node, or on its host
-  Throttled,  // its coordinator's waiting actions to become fewer
-  Blocked,    // its producers
-  Checking,   // a probe's answer
-  Starved,    // data
-  Blind,      // data that there is no way to look for
-  Ready       // a free slot, and its coordinator's concurrency
+  None,         // it has another state, or is both blocked and meant for elsewhere
+  Early,        // its time
+  Retrying,     // the time of its next attempt
+  Elsewhere,    // a worker with its node, or on its host
+  Throttled,    // its coordinator's waiting actions to become fewer
+  Blocked,      // its producers
+  Checking,     // a probe's answer
+  MissingData,  // data
+  CannotLook,   // data that there is no way to look for
+  Ready         // a free slot, and its coordinator's concurrency
 };
 
 // Keeps each waiting run in its phase, and decides whose turn it is.
-class Agenda {
+class WaitingRuns {
  public:
-  explicit Agenda(const Graph& graph) : graph_(graph) {}
+  explicit WaitingRuns(const Graph& graph) : graph_(graph) {}
 
   Phase phase(NodeId id) const;
 
@@ -44,7 +44,7 @@ class Agenda {
 
   // In the order of selection. A coordinator's are left out while it has a check under way, so
   // that slow probes cannot keep it checking for ever.
-  std::vector<NodeId> starved() const;
+  std::vector<NodeId> missing_data() const;
 
   std::vector<NodeId> blocked_actions() const;
 
@@ -54,8 +54,8 @@ class Agenda {
   // The oldest action that its throttle now lets through.
   std::optional<NodeId> next_to_create();
 
-  // Given threads, only of the queues that a free one serves.
-  std::optional<NodeId> next_to_start(const Threads* threads = nullptr) const;
+  // Given slots, it looks only at the queues that a free one serves.
+  std::optional<NodeId> next_to_start(const Slots* slots = nullptr) const;
 
   // Runs become ready in the order of their tickets.
   std::uint64_t ticket(NodeId id) const { return places_[support::index_of(id)].ticket; }
@@ -67,7 +67,7 @@ class Agenda {
   using Rank = std::tuple<std::int64_t, time::Day, time::Instant, std::uint64_t>;
 
   // The actions of one coordinator, by nominal time.
-  struct Lane {
+  struct Coordinator {
     const plan::Controls* controls = nullptr;
     std::map<time::Instant, NodeId> throttled;
     std::map<time::Instant, NodeId> ready;
@@ -85,15 +85,15 @@ class Agenda {
     std::uint64_t ticket = 0;
     std::int64_t priority = 0;
     Queue queue = Queue::Common;
-    Lane* lane = nullptr;
+    Coordinator* coordinator = nullptr;
   };
 
   Place& place_of(NodeId id);
   void file(NodeId id, Place& place, bool is_entering);
-  void file_in_lane(NodeId id, const Place& place, bool is_entering);
+  void file_in_coordinator(NodeId id, const Place& place, bool is_entering);
   void line_up(NodeId id, bool is_entering);
-  void renew_head(Lane& lane);
-  static std::optional<NodeId> head_of(const Lane& lane);
+  void renew_head(Coordinator& coordinator);
+  static std::optional<NodeId> head_of(const Coordinator& coordinator);
 
   const Graph& graph_;
   std::vector<Place> places_;
@@ -101,11 +101,11 @@ class Agenda {
   std::uint64_t next_ticket_ = 0;
 
   std::map<Queue, std::map<Rank, NodeId>> lines_;
-  std::set<NodeId> starved_;
+  std::set<NodeId> missing_data_;
   std::set<NodeId> blocked_actions_;
 
-  std::map<std::string, Lane> lanes_;
-  std::vector<Lane*> lanes_to_refill_;
+  std::map<std::string, Coordinator> coordinators_;
+  std::vector<Coordinator*> coordinators_to_refill_;
 };
 
 }  // namespace pwc::scheduler

@@ -1,4 +1,4 @@
-#include "runtime/scheduler/agenda.h"
+#include "runtime/scheduler/waiting_runs.h"
 
 #include <utility>
 
@@ -27,25 +27,25 @@ void set_member(std::map<Key, NodeId>& map, const Key& key, NodeId id, bool is_m
 
 }  // namespace
 
-Phase Agenda::phase(NodeId id) const {
+Phase WaitingRuns::phase(NodeId id) const {
   return support::index_of(id) < places_.size() ? places_[support::index_of(id)].phase
                                                 : Phase::None;
 }
 
-Agenda::Place& Agenda::place_of(NodeId id) {
+WaitingRuns::Place& WaitingRuns::place_of(NodeId id) {
   places_.resize(graph_.size());
   Place& place = places_[support::index_of(id)];
 
   const plan::Run& run = graph_[id].run;
   const plan::Action* action = graph_.catalog().action(run);
-  if (action != nullptr && place.lane == nullptr) {
-    place.lane = &lanes_[graph_.catalog().job_name(run)];
-    place.lane->controls = &action->controls;
+  if (action != nullptr && place.coordinator == nullptr) {
+    place.coordinator = &coordinators_[graph_.catalog().job_name(run)];
+    place.coordinator->controls = &action->controls;
   }
   return place;
 }
 
-void Agenda::move(NodeId id, Phase phase, Queue queue) {
+void WaitingRuns::move(NodeId id, Phase phase, Queue queue) {
   Place& place = place_of(id);
   if (place.phase == Phase::Ready && phase == Phase::Ready) {
     return;
@@ -65,7 +65,7 @@ void Agenda::move(NodeId id, Phase phase, Queue queue) {
   file(id, place, /*is_entering=*/true);
 }
 
-void Agenda::file(NodeId id, Place& place, bool is_entering) {
+void WaitingRuns::file(NodeId id, Place& place, bool is_entering) {
   if (place.phase == Phase::None) {
     return;
   }
@@ -73,85 +73,87 @@ void Agenda::file(NodeId id, Place& place, bool is_entering) {
   std::size_t& count = counts_[static_cast<std::size_t>(place.phase)];
   count = is_entering ? count + 1 : count - 1;
 
-  if (place.phase == Phase::Starved) {
-    set_member(starved_, id, is_entering);
+  if (place.phase == Phase::MissingData) {
+    set_member(missing_data_, id, is_entering);
   }
 
-  if (place.lane != nullptr) {
-    file_in_lane(id, place, is_entering);
+  if (place.coordinator != nullptr) {
+    file_in_coordinator(id, place, is_entering);
   } else if (place.phase == Phase::Ready) {
     line_up(id, is_entering);
   }
 }
 
-void Agenda::file_in_lane(NodeId id, const Place& place, bool is_entering) {
-  Lane& lane = *place.lane;
+void WaitingRuns::file_in_coordinator(NodeId id, const Place& place, bool is_entering) {
+  Coordinator& coordinator = *place.coordinator;
   const time::Instant time = graph_[id].run.moment.time;
   const int change = is_entering ? 1 : -1;
 
   if (place.phase == Phase::Throttled) {
-    set_member(lane.throttled, time, id, is_entering);
+    set_member(coordinator.throttled, time, id, is_entering);
   } else if (place.phase == Phase::Blocked) {
     set_member(blocked_actions_, id, is_entering);
   } else if (place.phase == Phase::Checking) {
-    set_member(lane.checking, time, is_entering);
+    set_member(coordinator.checking, time, is_entering);
   } else if (place.phase == Phase::Ready) {
-    set_member(lane.ready, time, id, is_entering);
+    set_member(coordinator.ready, time, id, is_entering);
   }
-  renew_head(lane);
+  renew_head(coordinator);
 
-  lane.waiting += place.counts_as_waiting ? change : 0;
-  if (!lane.throttled.empty() && (lanes_to_refill_.empty() || lanes_to_refill_.back() != &lane)) {
-    lanes_to_refill_.push_back(&lane);
+  coordinator.waiting += place.counts_as_waiting ? change : 0;
+  if (!coordinator.throttled.empty() &&
+      (coordinators_to_refill_.empty() || coordinators_to_refill_.back() != &coordinator)) {
+    coordinators_to_refill_.push_back(&coordinator);
   }
 }
 
-std::vector<NodeId> Agenda::starved() const {
+std::vector<NodeId> WaitingRuns::missing_data() const {
   std::vector<NodeId> ids;
-  for (const NodeId id : starved_) {
-    const Lane* lane = places_[support::index_of(id)].lane;
-    if (lane == nullptr || lane->checking.empty()) {
+  for (const NodeId id : missing_data_) {
+    const Coordinator* coordinator = places_[support::index_of(id)].coordinator;
+    if (coordinator == nullptr || coordinator->checking.empty()) {
       ids.push_back(id);
     }
   }
   return ids;
 }
 
-std::vector<NodeId> Agenda::blocked_actions() const {
+std::vector<NodeId> WaitingRuns::blocked_actions() const {
   return {blocked_actions_.begin(), blocked_actions_.end()};
 }
 
-void Agenda::count_running(const std::string& job, int change) {
-  Lane& lane = lanes_[job];
-  lane.running += change;
-  renew_head(lane);
+void WaitingRuns::count_running(const std::string& job, int change) {
+  Coordinator& coordinator = coordinators_[job];
+  coordinator.running += change;
+  renew_head(coordinator);
 }
 
-std::optional<NodeId> Agenda::next_to_create() {
-  for (; !lanes_to_refill_.empty(); lanes_to_refill_.pop_back()) {
-    const Lane& lane = *lanes_to_refill_.back();
-    if (!lane.throttled.empty() && lane.waiting < waiting_limit(*lane.controls)) {
-      return lane.throttled.begin()->second;
+std::optional<NodeId> WaitingRuns::next_to_create() {
+  for (; !coordinators_to_refill_.empty(); coordinators_to_refill_.pop_back()) {
+    const Coordinator& coordinator = *coordinators_to_refill_.back();
+    if (!coordinator.throttled.empty() &&
+        coordinator.waiting < waiting_limit(*coordinator.controls)) {
+      return coordinator.throttled.begin()->second;
     }
   }
   return std::nullopt;
 }
 
-std::optional<NodeId> Agenda::next_to_start(const Threads* threads) const {
+std::optional<NodeId> WaitingRuns::next_to_start(const Slots* slots) const {
   const std::pair<const Rank, NodeId>* best = nullptr;
 
   for (const auto& [queue, line] : lines_) {
     if (!line.empty() && (best == nullptr || line.begin()->first < best->first) &&
-        (threads == nullptr || threads->free_node(queue))) {
+        (slots == nullptr || slots->free_node(queue))) {
       best = &*line.begin();
     }
   }
   return best == nullptr ? std::nullopt : std::optional(best->second);
 }
 
-void Agenda::renew_head(Lane& lane) {
-  const std::optional<NodeId> head = head_of(lane);
-  const std::optional<NodeId> former = std::exchange(lane.head, head);
+void WaitingRuns::renew_head(Coordinator& coordinator) {
+  const std::optional<NodeId> head = head_of(coordinator);
+  const std::optional<NodeId> former = std::exchange(coordinator.head, head);
 
   if (former && former != head) {
     line_up(*former, /*is_entering=*/false);
@@ -162,27 +164,27 @@ void Agenda::renew_head(Lane& lane) {
 }
 
 // A ready action waits for the check of one that would go before it.
-std::optional<NodeId> Agenda::head_of(const Lane& lane) {
-  if (lane.ready.empty()) {
+std::optional<NodeId> WaitingRuns::head_of(const Coordinator& coordinator) {
+  if (coordinator.ready.empty()) {
     return std::nullopt;
   }
 
-  const plan::Controls& controls = *lane.controls;
-  if (controls.concurrency >= 0 && lane.running >= controls.concurrency) {
+  const plan::Controls& controls = *coordinator.controls;
+  if (controls.concurrency >= 0 && coordinator.running >= controls.concurrency) {
     return std::nullopt;
   }
 
   const bool is_fifo = controls.execution == plan::Controls::Execution::Fifo;
-  const auto& [time, id] = is_fifo ? *lane.ready.begin() : *lane.ready.rbegin();
+  const auto& [time, id] = is_fifo ? *coordinator.ready.begin() : *coordinator.ready.rbegin();
 
-  if (!lane.checking.empty() &&
-      (is_fifo ? *lane.checking.begin() < time : *lane.checking.rbegin() > time)) {
+  if (!coordinator.checking.empty() &&
+      (is_fifo ? *coordinator.checking.begin() < time : *coordinator.checking.rbegin() > time)) {
     return std::nullopt;
   }
   return id;
 }
 
-void Agenda::line_up(NodeId id, bool is_entering) {
+void WaitingRuns::line_up(NodeId id, bool is_entering) {
   const plan::Moment& moment = graph_[id].run.moment;
   const Place& place = places_[support::index_of(id)];
   const Rank rank{place.priority, moment.day, moment.time, place.ticket};

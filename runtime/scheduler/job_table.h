@@ -17,12 +17,12 @@ using store::ProjectRecord;
 
 // A copy of a store's projects and jobs. A registration changes it and saves it, and a dry run only
 // changes it.
-class Roster {
+class JobTable {
  public:
   // For a store that is not there yet.
-  Roster() = default;
+  JobTable() = default;
 
-  explicit Roster(store::Store& store);
+  explicit JobTable(store::Store& store);
 
   // The records never move.
   const std::deque<JobRecord>& jobs() const { return jobs_; }

@@ -1,4 +1,4 @@
-#include "runtime/store/reserve.h"
+#include "runtime/store/disk_reserve.h"
 
 #include <algorithm>
 
@@ -16,7 +16,7 @@ std::uintmax_t size_or_zero(const std::filesystem::path& path) {
 
 }  // namespace
 
-void Reserve::fill() {
+void DiskReserve::fill() {
   std::error_code unknown;
   const std::uintmax_t room = std::filesystem::space(files_.file, unknown).available;
   const std::uintmax_t held = size_or_zero(files_.reserve);
@@ -32,20 +32,20 @@ void Reserve::fill() {
   }
 }
 
-bool Reserve::release_half() {
+bool DiskReserve::release_half() {
   const std::uintmax_t half = full_size() / 2;
   return size_or_zero(files_.reserve) > half &&
          ::truncate(files_.reserve.c_str(), static_cast<off_t>(half)) == 0;
 }
 
 // This needs only the right to write in the folder, whoever made the file.
-void Reserve::release_all() {
+void DiskReserve::release_all() {
   std::error_code absent;
   std::filesystem::remove(files_.reserve, absent);
 }
 
 // The log must hold the pages that one date's runs are on.
-std::uintmax_t Reserve::full_size() const {
+std::uintmax_t DiskReserve::full_size() const {
   constexpr std::uintmax_t least = 8 << 20;
 
   std::error_code unknown;

@@ -7,12 +7,12 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "runtime/scheduler/catalog.h"
+#include "runtime/scheduler/plan_catalog.h"
 
 namespace pwc::scheduler {
 
 // One plan. Each index is built on first use: most ticks need none.
-struct Catalog::Part {
+struct PlanCatalog::Member {
   store::PlanId id{};
 
   // Null until it is read.
@@ -44,8 +44,8 @@ struct Catalog::Part {
   }
 };
 
-struct Catalog::Parts {
-  std::map<store::PlanId, Part> by_id;
+struct PlanCatalog::Members {
+  std::map<store::PlanId, Member> by_id;
 
   // Each project's earlier plans, with the last date on which their jobs can have runs.
   std::map<store::ProjectId, std::map<store::PlanId, time::Day>> former;

@@ -1,4 +1,4 @@
-#include "runtime/scheduler/excuses.h"
+#include "runtime/scheduler/exemptions.h"
 
 #include <algorithm>
 #include <vector>
@@ -9,43 +9,44 @@
 
 namespace pwc::scheduler {
 
-Excuse Excuses::find(const plan::Need& need, const plan::Run& consumer, const plan::Run& producer) {
-  const Excuse otherwise = is_isolated_ ? Excuse::NotSelected : Excuse::None;
+Exemption Exemptions::find(const plan::Need& need, const plan::Run& consumer,
+                           const plan::Run& producer) {
+  const Exemption otherwise = is_isolated_ ? Exemption::NotSelected : Exemption::None;
 
   if (const auto removal = history_.removal(catalog_.key(producer), producer.moment.day)) {
-    return removal == store::Removal::Pruned ? Excuse::Pruned : otherwise;
+    return removal == store::Removal::Pruned ? Exemption::Pruned : otherwise;
   }
 
   // A new name is no way around a run that the store knows to have made nothing.
   const Predecessors predecessors = predecessors_of(need, consumer, producer);
   if (predecessors != Predecessors::NeverRegistered) {
-    return predecessors == Predecessors::Succeeded ? Excuse::Renamed : otherwise;
+    return predecessors == Predecessors::Succeeded ? Exemption::Renamed : otherwise;
   }
 
   if (is_past_for(beginning_of_project(producer), consumer, producer)) {
-    return Excuse::BeforeProject;
+    return Exemption::BeforeProject;
   }
   if (is_past_for(catalog_.job_record(producer).beginning, consumer, producer) &&
       is_on_loop(consumer, producer)) {
-    return Excuse::OnLoop;
+    return Exemption::OnLoop;
   }
   return otherwise;
 }
 
-Excuse Excuses::find_for_flag(const plan::Need& need, const plan::Run& consumer,
-                              const plan::Run& producer) {
+Exemption Exemptions::find_for_flag(const plan::Need& need, const plan::Run& consumer,
+                                    const plan::Run& producer) {
   const auto removal = history_.removal(catalog_.key(producer), producer.moment.day);
   const bool is_unmade =
       removal ? removal == store::Removal::Deleted
               : predecessors_of(need, consumer, producer) == Predecessors::Unfinished;
-  return is_unmade && !is_isolated_ ? Excuse::None : Excuse::LookedFor;
+  return is_unmade && !is_isolated_ ? Exemption::None : Exemption::LookedFor;
 }
 
-bool Excuses::is_before_project(const plan::Run& consumer) const {
+bool Exemptions::is_before_project(const plan::Run& consumer) const {
   return is_before(beginning_of_project(consumer), consumer);
 }
 
-bool Excuses::depends_on_consumer(const plan::Run& consumer, const plan::Run& producer) const {
+bool Exemptions::depends_on_consumer(const plan::Run& consumer, const plan::Run& producer) const {
   const JobRecord& job = catalog_.job_record(producer);
   const store::Beginning& project = beginning_of_project(producer);
   const bool is_earlier = producer.moment.day < consumer.moment.day;
@@ -58,8 +59,9 @@ bool Excuses::depends_on_consumer(const plan::Run& consumer, const plan::Run& pr
          (is_earlier || (job.beginning && job.beginning->time));
 }
 
-Excuses::Predecessors Excuses::predecessors_of(const plan::Need& need, const plan::Run& consumer,
-                                               const plan::Run& producer) {
+Exemptions::Predecessors Exemptions::predecessors_of(const plan::Need& need,
+                                                     const plan::Run& consumer,
+                                                     const plan::Run& producer) {
   Predecessors best = Predecessors::NeverRegistered;
 
   for (const std::vector<plan::Run>& runs : catalog_.former_producers(need, consumer, producer)) {
@@ -76,7 +78,7 @@ Excuses::Predecessors Excuses::predecessors_of(const plan::Need& need, const pla
   return best;
 }
 
-Excuses::Predecessors Excuses::outcome_of(const plan::Run& run) {
+Exemptions::Predecessors Exemptions::outcome_of(const plan::Run& run) {
   const auto [entry, is_new] =
       outcomes_.try_emplace(catalog_.key(run), Predecessors::NeverRegistered);
   auto& [key, outcome] = *entry;
@@ -93,34 +95,34 @@ Excuses::Predecessors Excuses::outcome_of(const plan::Run& run) {
   return outcome;
 }
 
-Excuses::Predecessors Excuses::outcome_of(const store::Record& record) {
+Exemptions::Predecessors Exemptions::outcome_of(const store::Record& record) {
   return record.progress.state == store::State::Succeeded ? Predecessors::Succeeded
                                                           : Predecessors::Unfinished;
 }
 
-bool Excuses::is_outdated_by(const store::Record& record) const {
+bool Exemptions::is_outdated_by(const store::Record& record) const {
   const auto known = outcomes_.find(record.key);
   return known != outcomes_.end() && known->second != outcome_of(record);
 }
 
-const store::Beginning& Excuses::beginning_of_project(const plan::Run& run) const {
-  return catalog_.roster().project(catalog_.job_record(run).project).beginning;
+const store::Beginning& Exemptions::beginning_of_project(const plan::Run& run) const {
+  return catalog_.job_table().project(catalog_.job_record(run).project).beginning;
 }
 
 // Every run is before a beginning that is yet to come.
-bool Excuses::is_before(const std::optional<store::Beginning>& beginning,
-                        const plan::Run& run) const {
+bool Exemptions::is_before(const std::optional<store::Beginning>& beginning,
+                           const plan::Run& run) const {
   return !beginning || scheduler::is_before(*beginning, catalog_.plan(run), catalog_.local(run));
 }
 
 // A consumer that is backfilled to before the beginning brings its own date into the store.
-bool Excuses::is_past_for(const std::optional<store::Beginning>& beginning,
-                          const plan::Run& consumer, const plan::Run& producer) const {
+bool Exemptions::is_past_for(const std::optional<store::Beginning>& beginning,
+                             const plan::Run& consumer, const plan::Run& producer) const {
   return is_before(beginning, producer) &&
          (producer.moment.day < consumer.moment.day || !is_before(beginning, consumer));
 }
 
-bool Excuses::is_on_loop(const plan::Run& consumer, const plan::Run& producer) {
+bool Exemptions::is_on_loop(const plan::Run& consumer, const plan::Run& producer) {
   const JobRecord& job = catalog_.job_record(consumer);
   const std::pair jobs(&job, &catalog_.job_record(producer));
 
@@ -131,7 +133,7 @@ bool Excuses::is_on_loop(const plan::Run& consumer, const plan::Run& producer) {
 }
 
 // One run stands for each job on the way.
-bool Excuses::depends_on(const plan::Run& run, const JobRecord& job) {
+bool Exemptions::depends_on(const plan::Run& run, const JobRecord& job) {
   absl::flat_hash_set<const JobRecord*> seen;
 
   for (std::vector<plan::Run> pending{run}; !pending.empty() && !seen.contains(&job);) {

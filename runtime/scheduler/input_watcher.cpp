@@ -1,4 +1,4 @@
-#include "runtime/scheduler/lookout.h"
+#include "runtime/scheduler/input_watcher.h"
 
 #include <algorithm>
 #include <utility>
@@ -18,44 +18,45 @@ Time end_of_pause(Time now, Duration pause) {
 
 }  // namespace
 
-std::optional<Sighting> Lookout::look(Site site, const std::string& path, const Freshness& since,
-                                      NodeId asker) {
-  Entry& entry = entries_[std::pair(site, path)];
+std::optional<ProbeResult> InputWatcher::look(ProbeId probe_id, const std::string& path,
+                                              const Freshness& since, NodeId asker) {
+  Entry& entry = entries_[std::pair(probe_id, path)];
   entry.wanted = std::max(entry.wanted, since.began);
 
   if (entry.answered >= since.round || (since.is_lenient && since.began < entry.next_look)) {
-    return entry.sighting;
+    return entry.probe_result;
   }
 
   if (!entry.asked) {
     entry.asked = round_;
-    questions_[site].push_back(path);
+    questions_[probe_id].push_back(path);
   }
   entry.askers.push_back(asker);
   ++answers_owed_[asker];
   return std::nullopt;
 }
 
-bool Lookout::was_missing(Site site, const std::string& path) const {
-  const auto entry = entries_.find(std::pair(site, path));
+bool InputWatcher::was_missing(ProbeId probe_id, const std::string& path) const {
+  const auto entry = entries_.find(std::pair(probe_id, path));
   return entry != entries_.end() && entry->second.answered >= 0 &&
-         entry->second.sighting.kind == Sighting::Kind::Missing;
+         entry->second.probe_result.kind == ProbeResult::Kind::Missing;
 }
 
-void Lookout::ask() {
-  for (auto& [site, paths] : std::exchange(questions_, {})) {
-    probe_.look(site, std::move(paths));
+void InputWatcher::ask() {
+  for (auto& [probe_id, paths] : std::exchange(questions_, {})) {
+    probe_.look(probe_id, std::move(paths));
   }
 }
 
-std::vector<NodeId> Lookout::saw(Site site, const std::string& path, Sighting sighting, Time now) {
-  Entry& entry = entries_[std::pair(site, path)];
-  entry.sighting = std::move(sighting);
+std::vector<NodeId> InputWatcher::saw(ProbeId probe_id, const std::string& path,
+                                      ProbeResult probe_result, Time now) {
+  Entry& entry = entries_[std::pair(probe_id, path)];
+  entry.probe_result = std::move(probe_result);
   entry.answered = std::exchange(entry.asked, std::nullopt).value_or(-1);
 
-  if (!entry.sighting.is_costly) {
+  if (!entry.probe_result.is_costly) {
     entry.next_look = Time::min();
-  } else if (entry.sighting.kind == Sighting::Kind::Present) {
+  } else if (entry.probe_result.kind == ProbeResult::Kind::Present) {
     entry.pause = {};
     entry.next_look = Time::max();
   } else {
@@ -73,7 +74,7 @@ std::vector<NodeId> Lookout::saw(Site site, const std::string& path, Sighting si
   return answered;
 }
 
-void Lookout::forget(Time before) {
+void InputWatcher::forget(Time before) {
   absl::erase_if(entries_, [&](const auto& entry) {
     return !entry.second.asked && entry.second.wanted < before;
   });

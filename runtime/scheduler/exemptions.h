@@ -8,12 +8,12 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "runtime/scheduler/catalog.h"
 #include "runtime/scheduler/history.h"
+#include "runtime/scheduler/plan_catalog.h"
 
 namespace pwc::scheduler {
 
-enum class Excuse : std::uint8_t {
+enum class Exemption : std::uint8_t {
   None,
   BeforeProject,  // it is history from before the store
   OnLoop,         // it is before its job began, and the job could not start otherwise
@@ -23,18 +23,18 @@ enum class Excuse : std::uint8_t {
   NotSelected     // the operator asked for a trial of other runs
 };
 
-class Excuses {
+class Exemptions {
  public:
   // If it `is_isolated`, every run that is not registered has one.
-  Excuses(Catalog& catalog, History& history, bool is_isolated)
+  Exemptions(PlanCatalog& catalog, History& history, bool is_isolated)
       : catalog_(catalog), history_(history), is_isolated_(is_isolated) {}
 
-  Excuse find(const plan::Need& need, const plan::Run& consumer, const plan::Run& producer);
+  Exemption find(const plan::Need& need, const plan::Run& consumer, const plan::Run& producer);
 
   // For data whose done-flag is looked for. A flag proves nothing if the run that was to make the
   // data has been deleted, or was renamed before it succeeded.
-  Excuse find_for_flag(const plan::Need& need, const plan::Run& consumer,
-                       const plan::Run& producer);
+  Exemption find_for_flag(const plan::Need& need, const plan::Run& consumer,
+                          const plan::Run& producer);
 
   // Consumers of one plan and date get the same answer if they agree in the first of these, unless
   // the second holds for a producer.
@@ -60,7 +60,7 @@ class Excuses {
   bool is_on_loop(const plan::Run& consumer, const plan::Run& producer);
   bool depends_on(const plan::Run& run, const JobRecord& job);
 
-  Catalog& catalog_;
+  PlanCatalog& catalog_;
   History& history_;
   bool is_isolated_;
 

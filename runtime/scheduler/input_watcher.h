@@ -10,12 +10,12 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "runtime/scheduler/graph.h"
-#include "runtime/scheduler/ports.h"
+#include "runtime/scheduler/services.h"
 
 namespace pwc::scheduler {
 
 // Shares what is known about paths between runs, and says when a path is worth another look.
-class Lookout {
+class InputWatcher {
  public:
   using Round = std::int64_t;
 
@@ -30,33 +30,34 @@ class Lookout {
     bool is_lenient = false;
   };
 
-  explicit Lookout(Probe& probe) : probe_(probe) {}
+  explicit InputWatcher(Probe& probe) : probe_(probe) {}
 
-  Site site_of(const plan::Plan& plan) { return probe_.site_of(plan); }
+  ProbeId probe_for(const plan::Plan& plan) { return probe_.probe_for(plan); }
 
   Round round() const { return round_; }
 
   void begin_round() { ++round_; }
 
   // Nothing when the answer is still to come. `asker` is then among those whom `saw` gives.
-  std::optional<Sighting> look(Site site, const std::string& path, const Freshness& since,
-                               NodeId asker);
+  std::optional<ProbeResult> look(ProbeId probe_id, const std::string& path, const Freshness& since,
+                                  NodeId asker);
 
   // Whether the last answer said so, however old it is.
-  bool was_missing(Site site, const std::string& path) const;
+  bool was_missing(ProbeId probe_id, const std::string& path) const;
 
   // Hands the new questions to the probe.
   void ask();
 
   // Gives the runs that now have all the answers they were waiting for.
-  std::vector<NodeId> saw(Site site, const std::string& path, Sighting sighting, Time now);
+  std::vector<NodeId> saw(ProbeId probe_id, const std::string& path, ProbeResult probe_result,
+                          Time now);
 
   // Drops the paths that no check has wanted which began at that time or later.
   void forget(Time before);
 
  private:
   struct Entry {
-    Sighting sighting;
+    ProbeResult probe_result;
     Round answered = -1;
     std::optional<Round> asked;
     std::vector<NodeId> askers;
@@ -68,9 +69,9 @@ class Lookout {
 
   Probe& probe_;
   Round round_ = 0;
-  absl::flat_hash_map<std::pair<Site, std::string>, Entry> entries_;
+  absl::flat_hash_map<std::pair<ProbeId, std::string>, Entry> entries_;
   absl::flat_hash_map<NodeId, std::size_t> answers_owed_;
-  std::map<Site, std::vector<std::string>> questions_;
+  std::map<ProbeId, std::vector<std::string>> questions_;
 };
 
 }  // namespace pwc::scheduler

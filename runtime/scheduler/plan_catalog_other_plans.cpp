@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "runtime/plan/mounts.h"
-#include "runtime/scheduler/catalog_parts.h"
+#include "runtime/scheduler/plan_catalog_members.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -33,11 +33,11 @@ bool is_mounted_apart(const std::string& uri, const plan::Plan& one, const plan:
 }  // namespace
 
 // Another plan may know other name nodes and flags, so it is also asked as it would read the need.
-std::vector<plan::Run> Catalog::foreign_producers(Part& part, const plan::Need& need,
-                                                  time::Day day) {
-  plan::Producers& producers = producers_in(part);
+std::vector<plan::Run> PlanCatalog::foreign_producers(Member& member, const plan::Need& need,
+                                                      time::Day day) {
+  plan::Producers& producers = producers_in(member);
   const auto name_there = [&](const std::string& path, const plan::DoneFlag& flag) {
-    return plan::product_name(part.plan->naming, "", path, flag);
+    return plan::product_name(member.plan->naming, "", path, flag);
   };
 
   const plan::DoneFlag& flag = need.name.done_flag;
@@ -53,52 +53,54 @@ std::vector<plan::Run> Catalog::foreign_producers(Part& part, const plan::Need& 
       runs = more;
     }
   }
-  return part.renumbered(std::move(runs));
+  return member.renumbered(std::move(runs));
 }
 
 // To a worker, plans that are only ever registered may be pieces of one graph, as in Patriot.
-bool Catalog::are_apart(const JobRecord& one, const JobRecord& other) const {
+bool PlanCatalog::are_apart(const JobRecord& one, const JobRecord& other) const {
   const auto stands_alone = [&](const JobRecord& job) {
-    const ProjectRecord& project = roster_.project(job.project);
+    const ProjectRecord& project = job_table_.project(job.project);
     return project.tick || !project.name.empty();
   };
   return one.project != other.project &&
          (has_own_plan_ || stands_alone(one) || stands_alone(other));
 }
 
-std::vector<plan::Run> Catalog::other_producers(const plan::Need& need, const plan::Run& consumer) {
+std::vector<plan::Run> PlanCatalog::other_producers(const plan::Need& need,
+                                                    const plan::Run& consumer) {
   std::vector<plan::Run> runs;
   std::optional<bool> is_made_at_home;
 
-  for (auto& [id, part] : parts_->by_id) {
-    if (!part.is_in_use || part.some_job == nullptr || &part == entry(consumer).part) {
+  for (auto& [id, member] : members_->by_id) {
+    if (!member.is_in_use || member.some_job == nullptr || &member == entry(consumer).member) {
       continue;
     }
 
-    if (are_apart(job_record(consumer), *part.some_job)) {
+    if (are_apart(job_record(consumer), *member.some_job)) {
       is_made_at_home = is_made_at_home ? *is_made_at_home : !producers(need, consumer).empty();
       if (*is_made_at_home) {
         continue;
       }
     }
 
-    const std::vector<plan::Run> more = foreign_producers(part, need, consumer.moment.day);
-    if (!more.empty() && !is_mounted_apart(need.as_written(), plan(consumer), *part.plan)) {
+    const std::vector<plan::Run> more = foreign_producers(member, need, consumer.moment.day);
+    if (!more.empty() && !is_mounted_apart(need.as_written(), plan(consumer), *member.plan)) {
       runs.insert(runs.end(), more.begin(), more.end());
     }
   }
   return only_current(std::move(runs));
 }
 
-std::vector<plan::Run> Catalog::nearest_producers(const plan::Need& need,
-                                                  const plan::Run& consumer) {
-  for (auto latest = parts_->by_id.rbegin(); latest != parts_->by_id.rend(); ++latest) {
-    Part& part = latest->second;
-    if (part.some_job == nullptr || &part == entry(consumer).part) {
+std::vector<plan::Run> PlanCatalog::nearest_producers(const plan::Need& need,
+                                                      const plan::Run& consumer) {
+  for (auto latest = members_->by_id.rbegin(); latest != members_->by_id.rend(); ++latest) {
+    Member& member = latest->second;
+    if (member.some_job == nullptr || &member == entry(consumer).member) {
       continue;
     }
 
-    std::vector<plan::Run> runs = only_current(foreign_producers(part, need, consumer.moment.day));
+    std::vector<plan::Run> runs =
+        only_current(foreign_producers(member, need, consumer.moment.day));
     if (!runs.empty()) {
       return runs;
     }
@@ -106,21 +108,21 @@ std::vector<plan::Run> Catalog::nearest_producers(const plan::Need& need,
   return {};
 }
 
-std::vector<std::vector<plan::Run>> Catalog::former_producers(const plan::Need& need,
-                                                              const plan::Run& consumer,
-                                                              const plan::Run& producer) {
-  Part& present = *entry(producer).part;
+std::vector<std::vector<plan::Run>> PlanCatalog::former_producers(const plan::Need& need,
+                                                                  const plan::Run& consumer,
+                                                                  const plan::Run& producer) {
+  Member& present = *entry(producer).member;
   const JobRecord& job = job_record(producer);
   std::vector<std::vector<plan::Run>> all;
 
-  for (const auto& [id, last_date] : parts_->former[job.project]) {
-    Part& part = parts_->by_id.at(id);
-    if (&part == &present || last_date < producer.moment.day ||
-        !templates_in(part, job.name).empty()) {
+  for (const auto& [id, last_date] : members_->former[job.project]) {
+    Member& member = members_->by_id.at(id);
+    if (&member == &present || last_date < producer.moment.day ||
+        !templates_in(member, job.name).empty()) {
       continue;
     }
 
-    std::vector<plan::Run> runs = foreign_producers(part, need, consumer.moment.day);
+    std::vector<plan::Run> runs = foreign_producers(member, need, consumer.moment.day);
     std::erase_if(
         runs, [&](const plan::Run& run) { return !templates_in(present, job_name(run)).empty(); });
     if (!runs.empty()) {

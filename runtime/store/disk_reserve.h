@@ -8,9 +8,9 @@ namespace pwc::store {
 
 // Room on the store's disk that is set aside in a file, since even to delete a record takes some.
 // Nothing here fails: a store works without a reserve until its disk is full.
-class Reserve {
+class DiskReserve {
  public:
-  explicit Reserve(const SqliteFiles& files) : files_(files) {}
+  explicit DiskReserve(const SqliteFiles& files) : files_(files) {}
 
   // Takes no more than half of the room that there is.
   void fill();

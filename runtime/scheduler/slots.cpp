@@ -1,4 +1,4 @@
-#include "runtime/scheduler/threads.h"
+#include "runtime/scheduler/slots.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace pwc::scheduler {
 
-Placement placement_of(const Catalog& catalog, const plan::Run& run) {
+Placement placement_of(const PlanCatalog& catalog, const plan::Run& run) {
   const plan::Batch* batch = catalog.batch(run);
   if (batch == nullptr) {
     return {};
@@ -19,7 +19,7 @@ Placement placement_of(const Catalog& catalog, const plan::Run& run) {
   return {render(batch->exec_node), render(batch->exec_host)};
 }
 
-std::optional<Queue> Threads::queue_of(const Catalog& catalog, const plan::Run& run) const {
+std::optional<Queue> Slots::queue_of(const PlanCatalog& catalog, const plan::Run& run) const {
   if (!host_) {
     return Queue::Common;
   }
@@ -36,7 +36,7 @@ std::optional<Queue> Threads::queue_of(const Catalog& catalog, const plan::Run& 
   return placement.node ? static_cast<Queue>(node - nodes_.begin() + 1) : Queue::Common;
 }
 
-std::optional<std::size_t> Threads::free_node(Queue queue) const {
+std::optional<std::size_t> Slots::free_node(Queue queue) const {
   std::optional<std::size_t> best;
   std::size_t most_free = 0;
 

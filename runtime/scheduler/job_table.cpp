@@ -1,23 +1,23 @@
-#include "runtime/scheduler/roster.h"
+#include "runtime/scheduler/job_table.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace pwc::scheduler {
 
-Roster::Roster(store::Store& store) : projects_(store.projects()), saved_projects_(projects_) {
+JobTable::JobTable(store::Store& store) : projects_(store.projects()), saved_projects_(projects_) {
   for (JobRecord& job : store.jobs()) {
     job_indexes_.emplace(job.name, jobs_.size());
     jobs_.push_back(std::move(job));
   }
 }
 
-const JobRecord* Roster::job(const std::string& name) const {
+const JobRecord* JobTable::job(const std::string& name) const {
   const auto found = job_indexes_.find(name);
   return found == job_indexes_.end() ? nullptr : &jobs_[found->second];
 }
 
-const ProjectRecord& Roster::project(store::ProjectId id) const {
+const ProjectRecord& JobTable::project(store::ProjectId id) const {
   const auto found = std::ranges::lower_bound(projects_, id, {}, &ProjectRecord::id);
   if (found == projects_.end() || found->id != id) {
     throw store::StoreError("the store is damaged: a job belongs to no project");
@@ -25,12 +25,12 @@ const ProjectRecord& Roster::project(store::ProjectId id) const {
   return *found;
 }
 
-store::ProjectId Roster::unused_project_id() const {
+store::ProjectId JobTable::unused_project_id() const {
   return store::ProjectId{projects_.empty() ? 1
                                             : static_cast<std::int64_t>(projects_.back().id) + 1};
 }
 
-void Roster::put(JobRecord job) {
+void JobTable::put(JobRecord job) {
   const auto [entry, is_new] = job_indexes_.try_emplace(job.name, jobs_.size());
   if (is_new) {
     jobs_.emplace_back();
@@ -42,18 +42,18 @@ void Roster::put(JobRecord job) {
   }
 }
 
-void Roster::put(ProjectRecord project) {
+void JobTable::put(ProjectRecord project) {
   remove(project.id);
 
   const auto place = std::ranges::lower_bound(projects_, project.id, {}, &ProjectRecord::id);
   projects_.insert(place, std::move(project));
 }
 
-void Roster::remove(store::ProjectId id) {
+void JobTable::remove(store::ProjectId id) {
   std::erase_if(projects_, [&](const ProjectRecord& project) { return project.id == id; });
 }
 
-void Roster::save(store::Store& store) {
+void JobTable::save(store::Store& store) {
   // A tick's position moves on every minute, and that is no reason for runtimes to start afresh.
   const auto meaning_of = [](const ProjectRecord& project) {
     return std::pair(project.plan, project.tick ? project.tick->since.time : std::nullopt);

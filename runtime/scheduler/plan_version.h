@@ -12,7 +12,7 @@
 namespace pwc::scheduler {
 
 // A plan on its way into a store.
-struct Release {
+struct PlanVersion {
   const plan::Plan& plan;
 
   // The bytes that hold it, and where they were read.

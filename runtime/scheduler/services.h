@@ -83,7 +83,7 @@ class Runner {
   virtual void notify(const Notification& notification, const Record& record) = 0;
 };
 
-struct Sighting {
+struct ProbeResult {
   enum class Kind : std::uint8_t {
     Present,
     Missing,
@@ -98,17 +98,17 @@ struct Sighting {
   bool is_costly = false;
 };
 
-// One way of looking for data. Plans with the same mounts and clients have the same.
-enum class Site : std::uint32_t {};
+// This names one way of looking for data. Plans with the same mounts and clients have the same.
+enum class ProbeId : std::uint32_t {};
 
 class Probe {
  public:
   virtual ~Probe() = default;
 
-  virtual Site site_of(const plan::Plan& plan) = 0;
+  virtual ProbeId probe_for(const plan::Plan& plan) = 0;
 
   // Each path gets one answer.
-  virtual void look(Site site, std::vector<std::string> paths) = 0;
+  virtual void look(ProbeId probe_id, std::vector<std::string> paths) = 0;
 };
 
 // Is told of each change that the scheduler has committed.
@@ -116,7 +116,7 @@ class Observer {
  public:
   virtual ~Observer() = default;
   virtual void changed(const Record& record, State previous) = 0;
-  virtual void remark(const std::string& text) = 0;
+  virtual void warned(const std::string& text) = 0;
 };
 
 }  // namespace pwc::scheduler

@@ -1,4 +1,5 @@
-// The threads of one process, and which runs each of them takes.
+// Each attempt takes a slot of its process. A worker has its slots in nodes, and calls them
+// threads.
 
 #pragma once
 
@@ -8,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/scheduler/catalog.h"
+#include "runtime/scheduler/plan_catalog.h"
 
 namespace pwc::scheduler {
 
@@ -30,27 +31,27 @@ struct Placement {
   std::optional<std::string> host;
 };
 
-Placement placement_of(const Catalog& catalog, const plan::Run& run);
+Placement placement_of(const PlanCatalog& catalog, const plan::Run& run);
 
-class Threads {
+class Slots {
  public:
   // These take every run, wherever it is meant to be.
-  explicit Threads(std::size_t count) : nodes_{{.threads = count}}, busy_(1) {}
+  explicit Slots(std::size_t count) : nodes_{{.threads = count}}, busy_(1) {}
 
-  Threads(std::vector<WorkerNode> nodes, std::string host)
+  Slots(std::vector<WorkerNode> nodes, std::string host)
       : nodes_(std::move(nodes)), host_(std::move(host)), busy_(nodes_.size()) {}
 
-  // Nothing for a run that none of these threads takes.
-  std::optional<Queue> queue_of(const Catalog& catalog, const plan::Run& run) const;
+  // This gives nothing for a run that none of these slots takes.
+  std::optional<Queue> queue_of(const PlanCatalog& catalog, const plan::Run& run) const;
 
-  // Of the nodes that serve the queue, the one with the most free threads, if any has one.
+  // Of the nodes that serve the queue, this gives the one with the most free slots, if any has one.
   std::optional<std::size_t> free_node(Queue queue) const;
 
   void occupy(std::size_t node) { ++busy_[node]; }
 
   void release(std::size_t node) { --busy_[node]; }
 
-  // So many threads of the first node are in use by other processes.
+  // So many slots of the first node are in use by other processes.
   void lend(std::size_t count) { busy_[0] += count - std::exchange(lent_, count); }
 
  private:

@@ -1,4 +1,4 @@
-#include "runtime/scheduler/release.h"
+#include "runtime/scheduler/plan_version.h"
 
 #include <algorithm>
 

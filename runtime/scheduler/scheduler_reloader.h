@@ -1,0 +1,57 @@
+// A scheduler works on a snapshot of its store. When plans are deployed or runs are removed, the
+// reloader takes a new one, whose scheduler takes over the attempts that are under way. So `run`,
+// `tick` and `worker` all start each run with its job's latest definition.
+
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "runtime/scheduler/scheduler.h"
+
+namespace pwc::scheduler {
+
+class SchedulerReloader {
+ public:
+  // This takes on the runs, which are registered and of the version's plan, and those that the
+  // policy takes. The version is null if there are none, and otherwise outlives this.
+  SchedulerReloader(Policy policy, Services services, const PlanVersion* version = nullptr,
+                    std::span<const plan::Run> runs = {});
+  ~SchedulerReloader();
+
+  // These two are replaced by `step`.
+  Scheduler& scheduler();
+  const Graph& graph() const;
+
+  void step();
+
+  // How long to wait before the next step, if nothing happens until then.
+  Duration pause() const;
+
+  // The graph's assumptions that this has not given yet.
+  std::span<const Assumption> take_assumptions();
+
+ private:
+  struct Snapshot;
+
+  void notice_clock();
+  void reload();
+  void try_to_reload();
+  void report_transient_error(const std::string& reason);
+
+  Policy policy_;
+  Services services_;
+  const PlanVersion* version_;
+  std::unique_ptr<Snapshot> snapshot_;
+
+  Time last_step_;
+  Time next_reload_;
+  bool is_reloaded_ = false;
+
+  // It is reported once, however long it lasts.
+  std::string transient_error_;
+};
+
+}  // namespace pwc::scheduler
