@@ -9,7 +9,6 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     grid.cpp
     host_ports.cpp
     job_list.cpp
-    left_out.cpp
     loaded_plan.cpp
     logs.cpp
     main.cpp
@@ -33,11 +32,3 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     worker.cpp
   USES pwc_terminal pwc_workflow CLI11::CLI11)
 target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")
-
-# Nor is there room for speed in code that mostly waits.
-foreach(target pwc-run pwc_terminal pwc_process pwc_scheduler pwc_store pwc_workflow)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
-endforeach()
-
-# A fixed address saves the table of relocations, and the time to apply it at each start.
-target_link_options(pwc-run PRIVATE -no-pie)
