@@ -2,7 +2,7 @@
 """Fuzz pwc's readers with libFuzzer, starting from the project's own test cases.
 
 scripts/test-sanitized builds the fuzzer. What it learns, and the inputs that fail, are kept in
-build/sanitized/fuzz/TARGET/.
+build/asan/fuzz/TARGET/.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
-BUILD = TESTS.parent / "build" / "sanitized"
+BUILD = TESTS.parent / "build" / "asan"
 
 LONGEST_INPUT = 6000
 SECONDS_FOR_ONE_INPUT = 10

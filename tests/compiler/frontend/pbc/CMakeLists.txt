@@ -8,8 +8,8 @@ add_test(NAME ruby_programs COMMAND ruby_programs ${CMAKE_CURRENT_SOURCE_DIR}/ru
 pwc_unit_test(partial_evaluation_test
   SOURCES partial_evaluation_test.cpp
   USES pwc_backend_plan pwc_frontend_pbc)
-target_compile_definitions(partial_evaluation_test
-  PRIVATE PWC_GRAMMARS="${CMAKE_CURRENT_SOURCE_DIR}/random")
+set_tests_properties(partial_evaluation_test PROPERTIES
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/random)
 
 pwc_program(random_calls
   SOURCES random_calls.cpp

@@ -84,7 +84,7 @@ TEST_F(PartialEvaluation, RandomProgramsGiveTheRunsOfPlainEvaluation) {
   // A leap day, both changes of the clocks, and the turn of two years.
   settings_.dates = {day_of("2015-12-20"), day_of("2017-01-10")};
 
-  const Grammar grammar(PWC_GRAMMARS "/jobs.grammar");
+  const Grammar grammar("jobs.grammar");
   const int seed = GTEST_FLAG_GET(random_seed);
   for (unsigned number = seed * 1000; number < seed * 1000U + 40; ++number) {
     const std::string source = RandomProgram(grammar, number).text();
