@@ -9,7 +9,11 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
-#include "runtime/cli/times.h"
+#include "runtime/cli/errors.h"
+#include "runtime/cli/output.h"
+#include "runtime/operations/error.h"
+#include "runtime/operations/times.h"
+#include "runtime/scheduler/refusal.h"
 #include "runtime/terminal/command_line.h"
 
 namespace pwc::run_cli {
@@ -88,7 +92,7 @@ store::State marked_state_of(const std::string& word) {
 class RunParser {
  public:
   RunParser() {
-    options_.slots = std::max(2U, std::thread::hardware_concurrency());
+    options_.settings.slots = std::max(2U, std::thread::hardware_concurrency());
 
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(28);
@@ -110,12 +114,27 @@ class RunParser {
 
   int parse_and_run(int argc, char** argv) {
     return terminal::parse_and_run(app_, argc, argv,
-                                   [this] { return static_cast<int>(command_(options_)); });
+                                   [this] { return static_cast<int>(run_command()); });
   }
 
  private:
   using Command = Exit (*)(const Options&);
   using Reader = std::function<void(const std::string&)>;
+
+  // Dates that have no runs are worth a message, but nothing has gone wrong.
+  Exit run_command() const {
+    try {
+      return command_(options_);
+    } catch (const operations::Error& error) {
+      if (error.kind != operations::Error::Kind::NoRunsSelected) {
+        throw terminal::Failure(describe_error(error));
+      }
+      print_message(error.what());
+      return Exit::Fine;
+    } catch (const scheduler::Refusal& refusal) {
+      throw terminal::Failure(describe_error(refusal));
+    }
+  }
 
   void add_run() {
     CLI::App& app = add_command(
@@ -179,21 +198,23 @@ class RunParser {
     add_filter(app);
 
     using Known = scheduler::RegistrationOptions::Known;
-    scheduler::RegistrationOptions& terms = options_.terms;
+    scheduler::RegistrationOptions& registration = options_.registration;
     CLI::Option* reset = app.add_flag_callback(
-        "--reset", [&terms] { terms.known = Known::Reset; },
+        "--reset", [&registration] { registration.known = Known::Reset; },
         "Start the runs that are registered already afresh (default: they keep their states)");
     app.add_flag_callback(
-           "--known-only", [&terms] { terms.known = Known::Require; },
+           "--known-only", [&registration] { registration.known = Known::Require; },
            "Change nothing unless every run is registered already")
         ->excludes(reset);
-    app.add_flag("--downstream", terms.restarts_downstream,
+    app.add_flag("--downstream", registration.restarts_downstream,
                  "Set all that depends on the runs back to waiting");
 
     add(app, "--state", "STATE", "Of the runs that are new or reset, in place of the plan's",
-        [&terms](const std::string& word) { terms.state = marked_state_of(word); });
+        [&registration](const std::string& word) { registration.state = marked_state_of(word); });
     add(app, "--priority", "N", "In place of the plan's; lower numbers start first",
-        [&terms](const std::string& word) { terms.priority = number_of(word, INT32_MIN); });
+        [&registration](const std::string& word) {
+          registration.priority = number_of(word, INT32_MIN);
+        });
     app.add_flag("--dry-run", options_.is_dry_run, "List the runs, and change nothing");
     add_part(app);
   }
@@ -261,10 +282,14 @@ class RunParser {
                        "Also all that depends on it, on any date");
     rerun_app.add_flag("--resume", options_.resumes, "Go on from the failed step of its workflow");
     rerun_app
-        .add_flag("--cleanup", options_.cleans_up,
-                  "Delete the action's outputs, and not only their done-flags")
+        .add_flag_callback(
+            "--cleanup", [this] { options_.cleanup = workflow::Cleanup::Data; },
+            "Delete the action's outputs, and not only their done-flags")
         ->excludes("--resume");
-    rerun_app.add_flag("--keep-flags", options_.keeps_flags, "Leave the action's done-flags too")
+    rerun_app
+        .add_flag_callback(
+            "--keep-flags", [this] { options_.cleanup = workflow::Cleanup::Nothing; },
+            "Leave the action's done-flags too")
         ->excludes("--cleanup", "--resume");
     rerun_app.add_flag("--dry-run", options_.is_dry_run,
                        "List the runs and what they would remove, and change nothing");
@@ -284,14 +309,15 @@ class RunParser {
   void add_prune() {
     CLI::App& app = add_command("prune", prune, "Remove old logs and the records of old successes",
                                 "pwc-run prune --keep-days 90");
-    CLI::Option* before = add(app, "--before", "DATE", "The first date to keep",
-                              [this](const std::string& word) { options_.before = date_of(word); });
+    CLI::Option* before =
+        add(app, "--before", "DATE", "The first date to keep",
+            [this](const std::string& word) { options_.pruning.before = date_of(word); });
     add(app, "--keep-days", "N", "Keep the last N dates that are over, and later ones",
-        [this](const std::string& word) { options_.keep_days = number_of(word, 1); })
+        [this](const std::string& word) { options_.pruning.keep_days = number_of(word, 1); })
         ->excludes(before);
-    app.add_flag("--logs-only", options_.logs_only, "Keep every record");
+    app.add_flag("--logs-only", options_.pruning.logs_only, "Keep every record");
     add(app, "--project", "NAME|PLAN", "Only this project (default: each in the store)",
-        [this](const std::string& word) { options_.project = word; });
+        [this](const std::string& word) { options_.pruning.project = word; });
   }
 
   CLI::App& add_command(const char* name, Command command, const char* summary,
@@ -308,19 +334,19 @@ class RunParser {
     add(app, "--store", "STORE", "A file (default .pwc/state.db), or mysql://USER@HOST/DATABASE",
         [this](const std::string& word) {
           store::Address address = store::parse_address(word);
-          address.files = options_.store.files;
-          address.is_shared = options_.store.is_shared;
-          options_.store = std::move(address);
+          address.files = options_.context.store.files;
+          address.is_shared = options_.context.store.is_shared;
+          options_.context.store = std::move(address);
         });
     add(app, "--log-dir", "DIR",
         "Where this host keeps logs (default: beside the store, or in .pwc)",
-        [this](const std::string& word) { options_.store.files = word; });
-    app.add_flag("--share", options_.store.is_shared,
+        [this](const std::string& word) { options_.context.store.files = word; });
+    app.add_flag("--share", options_.context.store.is_shared,
                  "Let the umask say who can read a new store and new logs (default: their owner)");
 
     add(app, "--mount", "PREFIX=DIR",
         "The local folder that holds the data under a URI prefix; repeatable",
-        [this](const std::string& word) { options_.mounts.push_back(mount_of(word)); })
+        [this](const std::string& word) { options_.context.mounts.push_back(mount_of(word)); })
         ->trigger_on_parse();
   }
 
@@ -333,13 +359,13 @@ class RunParser {
 
   void add_slots(CLI::App& app) {
     add(app, "-j,--jobs", "N", "Runs at once (default: the processors, and 2 at least)",
-        [this](const std::string& word) { options_.slots = number_of(word, 1); });
+        [this](const std::string& word) { options_.settings.slots = number_of(word, 1); });
   }
 
   void add_running_options(CLI::App& app) {
     add_slots(app);
     add(app, "--time-limit", "SECONDS", "For each run that the project sets no limit for",
-        [this](const std::string& word) { options_.time_limit = duration_of(word); });
+        [this](const std::string& word) { options_.settings.time_limit = duration_of(word); });
     app.add_flag("--show-output", options_.shows_output, "Print each run's output when it ends");
   }
 
@@ -350,8 +376,8 @@ class RunParser {
   }
 
   void set_poll(const std::string& word) {
-    options_.poll = poll_interval_of(word);
-    options_.backs_off = false;
+    options_.settings.poll = poll_interval_of(word);
+    options_.settings.backs_off = false;
   }
 
   CLI::Option* add_since(CLI::App& app) {
@@ -359,7 +385,7 @@ class RunParser {
                "The first date to run, or the time from which what falls due is run (default for a "
                "new store: the date one lag ago)",
                [this](const std::string& word) {
-                 valid(parse_since(word, time::Zone()), word,
+                 valid(operations::parse_since(word, time::Zone()), word,
                        "a date or a time: write 2027-01-05 or 2027-01-05T09:00Z");
                  options_.since = word;
                });

@@ -1,39 +1,34 @@
+// Each command turns its options into a request to runtime/operations, and prints the answer.
+
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "runtime/plan/plan.h"
-#include "runtime/scheduler/registrar.h"
-#include "runtime/scheduler/slots.h"
-#include "runtime/store/address.h"
-#include "runtime/terminal/program.h"
+#include "runtime/operations/context.h"
+#include "runtime/operations/prune.h"
+#include "runtime/operations/repairs.h"
+#include "runtime/operations/running.h"
+#include "runtime/operations/selection.h"
 
 namespace pwc::run_cli {
 
-using terminal::Failure;
-
 enum class Exit { Fine = 0, NotSucceeded = 1 };
 
-// The command line. Each command reads its own part.
+// This holds the command line. Each command reads its own part.
 struct Options {
-  store::Address store;
-  std::vector<plan::Mount> mounts;
+  operations::Context context;
 
   std::filesystem::path plan;
   std::string part;
   std::optional<time::DateRange> dates;
+  std::string filter;
   std::string job;
   std::vector<std::string> jobs;
 
-  std::size_t slots = 1;
-  std::string filter;
-  store::Duration poll = std::chrono::seconds(1);
-  bool backs_off = true;
-  store::Duration time_limit{};
+  operations::RunSettings settings;
   bool is_dry_run = false;
   bool no_wait = false;
   bool no_hooks = false;
@@ -47,7 +42,7 @@ struct Options {
   bool trusts_clock = false;
   bool reports_failures = false;
 
-  scheduler::RegistrationOptions terms;
+  scheduler::RegistrationOptions registration;
 
   std::vector<scheduler::WorkerNode> nodes;
   std::string host;
@@ -60,14 +55,24 @@ struct Options {
   std::string step;
   bool downstream = false;
   bool resumes = false;
-  bool cleans_up = false;
-  bool keeps_flags = false;
+  workflow::Cleanup cleanup = workflow::Cleanup::Flags;
   store::State state = store::State::Waiting;
 
-  std::optional<time::Day> before;
-  std::optional<int> keep_days;
-  bool logs_only = false;
-  std::string project;
+  operations::PruneRequest pruning;
+
+  operations::Selection selection() const {
+    return {plan, dates.value_or(time::DateRange()), filter, part};
+  }
+
+  operations::RunName run_name() const { return {job, dates.value_or(store::all_dates)}; }
+
+  std::vector<operations::RunName> run_names() const {
+    std::vector<operations::RunName> names;
+    for (const std::string& id : jobs) {
+      names.push_back({id, dates.value_or(store::all_dates)});
+    }
+    return names;
+  }
 };
 
 Exit run(const Options& options);

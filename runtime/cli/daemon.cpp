@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
-#include "runtime/cli/commands.h"
 #include "runtime/process/job_files.h"
+#include "runtime/terminal/program.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -20,7 +20,8 @@ process::Descriptor open_with_folder(const std::filesystem::path& path, mode_t m
 
   process::Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, mode));
   if (!file.is_open()) {
-    throw Failure(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+    throw terminal::Failure(
+        fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
   }
   return file;
 }
@@ -31,16 +32,18 @@ PidFile::PidFile(const std::filesystem::path& path) : file_(open_with_folder(pat
   if (::flock(file_.number(), LOCK_EX | LOCK_NB) != 0) {
     std::string holder = process::read_rest(file_.number());
     absl::StripAsciiWhitespace(&holder);
-    throw Failure(fmt::format("a worker with {} is {}", path.string(),
-                              holder.empty() ? "still waiting for its jobs to end"
-                                             : "running as " + holder + "; stop it first"));
+    throw terminal::Failure(fmt::format("a worker with {} is {}", path.string(),
+                                        holder.empty()
+                                            ? "still waiting for its jobs to end"
+                                            : "running as " + holder + "; stop it first"));
   }
   clear();
 }
 
 void PidFile::write(pid_t process) {
   if (!process::write_all(file_.number(), fmt::format("{}\n", process))) {
-    throw Failure(fmt::format("cannot write the worker's process id: {}", std::strerror(errno)));
+    throw terminal::Failure(
+        fmt::format("cannot write the worker's process id: {}", std::strerror(errno)));
   }
 }
 
@@ -54,7 +57,7 @@ pid_t detach(const std::filesystem::path& log, bool is_shared) {
 
   const pid_t child = ::fork();
   if (child < 0) {
-    throw Failure(fmt::format("cannot start the worker: {}", std::strerror(errno)));
+    throw terminal::Failure(fmt::format("cannot start the worker: {}", std::strerror(errno)));
   }
 
   if (child == 0) {

@@ -1,57 +1,30 @@
 #include "runtime/cli/grid.h"
 
 #include <algorithm>
-#include <array>
 #include <string_view>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
+
+#include "runtime/cli/output.h"
 
 namespace pwc::run_cli {
 namespace {
 
-struct Symbol {
-  store::State state;
-  char letter;
-};
-
-// The least worrying first.
-constexpr std::array<Symbol, 8> symbols{{{store::State::Skipped, '-'},
-                                         {store::State::Succeeded, '+'},
-                                         {store::State::Discarded, 'D'},
-                                         {store::State::Suspended, 'S'},
-                                         {store::State::Waiting, 'w'},
-                                         {store::State::Running, 'R'},
-                                         {store::State::TimedOut, 'T'},
-                                         {store::State::Failed, 'F'}}};
-
-constexpr char no_run = '.';
 constexpr std::size_t cell_width = 3;
 
-std::ptrdiff_t worry_of(char letter) {
-  return letter == no_run ? -1
-                          : std::ranges::find(symbols, letter, &Symbol::letter) - symbols.begin();
+char letter_of(operations::Grid::Cell cell) {
+  // They are in the order of store::State.
+  constexpr std::array<char, store::state_names.size()> letters{'w', 'R', '+', 'F',
+                                                                'S', 'T', '-', 'D'};
+  return cell ? letters[static_cast<std::size_t>(*cell)] : '.';
 }
 
-}  // namespace
-
-void Grid::add(const store::Record& record) {
-  if (dates_.empty() || dates_.back() != record.date) {
-    dates_.push_back(record.date);
-  }
-
-  std::string& cells = rows_[record.job];
-  cells.resize(dates_.size(), no_run);
-
-  const char letter = std::ranges::find(symbols, record.progress.state, &Symbol::state)->letter;
-  cells.back() = std::ranges::max(cells.back(), letter, {}, worry_of);
-}
-
-std::string Grid::draw_header(std::size_t margin) const {
+std::string header_of(const operations::Grid& grid, std::size_t margin) {
   std::string months;
   std::string days(margin, ' ');
   std::string last_month;
 
-  for (const time::Day date : dates_) {
+  for (const time::Day date : grid.dates) {
     const std::string text = time::format_date(date);
     const std::string month = text.substr(0, text.rfind('-'));
 
@@ -66,32 +39,38 @@ std::string Grid::draw_header(std::size_t margin) const {
   return months + "\n" + days + "\n";
 }
 
-std::string Grid::draw() const {
+std::string legend_of(const operations::Grid& grid) {
+  std::string text;
+
+  for (const store::State state : operations::states_by_worry) {
+    const auto has_state = [&](const auto& row) {
+      return std::ranges::count(row.second, operations::Grid::Cell(state)) > 0;
+    };
+    if (std::ranges::any_of(grid.rows, has_state)) {
+      text += fmt::format("{} {}   ", letter_of(state), store::name_of(state));
+    }
+  }
+  return text + letter_of(std::nullopt) + " no run\n";
+}
+
+}  // namespace
+
+void print_grid(const operations::Grid& grid) {
   std::size_t margin = 0;
-  for (const auto& [job, cells] : rows_) {
+  for (const auto& [job, cells] : grid.rows) {
     margin = std::max(margin, job.size());
   }
 
-  std::string text = draw_header(margin);
-  for (const auto& [job, cells] : rows_) {
-    text += fmt::format("{:<{}}", job, margin);
-    for (std::size_t column = 0; column < dates_.size(); ++column) {
-      text.append(cell_width - 1, ' ');
-      text += column < cells.size() ? cells[column] : no_run;
+  print_data(header_of(grid, margin));
+  for (const auto& [job, cells] : grid.rows) {
+    std::string line = fmt::format("{:<{}}", job, margin);
+    for (const operations::Grid::Cell cell : cells) {
+      line.append(cell_width - 1, ' ');
+      line += letter_of(cell);
     }
-    text += '\n';
+    print_data(line + "\n");
   }
-
-  text += '\n';
-  for (const Symbol& symbol : symbols) {
-    const auto has_letter = [&](const auto& row) {
-      return row.second.find(symbol.letter) != std::string::npos;
-    };
-    if (std::ranges::any_of(rows_, has_letter)) {
-      text += fmt::format("{} {}   ", symbol.letter, store::name_of(symbol.state));
-    }
-  }
-  return text + no_run + " no run\n";
+  print_data("\n" + legend_of(grid));
 }
 
 }  // namespace pwc::run_cli

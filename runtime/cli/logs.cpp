@@ -1,51 +1,41 @@
+#include "runtime/operations/logs.h"
+
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
-#include "runtime/cli/subject.h"
-#include "runtime/scheduler/reasons.h"
+#include "runtime/cli/wording.h"
 
 namespace pwc::run_cli {
-namespace {
-
-// Gives whether there is any.
-bool print_logs(const std::filesystem::path& log, const std::string& step) {
-  bool has_log = false;
-  for (const std::filesystem::path& path : process::with_step_logs(log, step)) {
-    has_log = process::read_blocks(path, print_raw) || has_log;
-  }
-  return has_log;
-}
-
-}  // namespace
 
 Exit logs(const Options& options) {
-  const store::Record record =
-      find_subject(*open_existing_store(options, store::Purpose::Read), options);
-  const process::JobFiles files(options.store);
-  const int attempts = record.progress.attempt;
+  using enum operations::AttemptLog::Status;
 
-  if (attempts < options.attempt.value_or(1)) {
-    print_message(fmt::format("{} has had {}, and {}", record.id, counted(attempts, "attempt"),
-                              scheduler::describe_state(record.progress)));
-    return Exit::NotSucceeded;
+  const operations::Logs found =
+      operations::find_logs(options.context, {options.run_name(), options.attempt, options.step});
+  const int attempts = found.run.progress.attempt;
+
+  if (found.attempts.empty()) {
+    print_message(fmt::format("{} has had {}, and {}", found.run.id, counted(attempts, "attempt"),
+                              describe_state(found.run.progress)));
   }
 
   bool has_log = false;
-  for (int attempt = options.attempt.value_or(1); attempt <= options.attempt.value_or(attempts);
-       ++attempt) {
+  for (const operations::AttemptLog& log : found.attempts) {
     if (attempts > 1) {
-      print_message(fmt::format("--- attempt {} of {}", attempt, attempts));
+      print_message(fmt::format("--- attempt {} of {}", log.attempt, attempts));
+    }
+    for (const std::filesystem::path& file : log.files) {
+      has_log = process::read_blocks(file, print_raw) || has_log;
     }
 
-    if (print_logs(files.log(record, attempt), options.step)) {
-      has_log = true;
-    } else if (std::filesystem::exists(files.log(record, attempt))) {
+    if (log.status == NoSuchStep) {
       print_message(fmt::format("no step `{}` was started", options.step));
-    } else if (record.progress.host != process::host_name()) {
-      print_message("the log is not on this host; the last one is " + log_place(record, files));
-    } else {
-      print_message(fmt::format("the log is gone: {}", files.log(record, attempt).string()));
+    } else if (log.status == OnOtherHost) {
+      print_message("the log is not on this host; the last one is " +
+                    format_location(found.last_log));
+    } else if (log.status == Gone) {
+      print_message("the log is gone: " + log.path.string());
     }
   }
   return has_log ? Exit::Fine : Exit::NotSucceeded;

@@ -8,8 +8,10 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "runtime/cli/errors.h"
 #include "runtime/cli/output.h"
-#include "runtime/scheduler/reasons.h"
+#include "runtime/cli/wording.h"
+#include "runtime/store/clocks.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -51,22 +53,50 @@ void print_log(const std::filesystem::path& log) {
 
 }  // namespace
 
-ProgressPrinter::ProgressPrinter(const process::JobFiles& files, bool shows_output,
-                                 scheduler::Clock* clock)
-    : files_(files),
+ProgressPrinter::ProgressPrinter(Style style, bool shows_output)
+    : style_(style),
       shows_output_(shows_output),
-      clock_(clock),
-      is_terminal_(clock == nullptr && can_redraw()) {}
+      is_terminal_(style != Style::Log && can_redraw()) {}
 
 std::string ProgressPrinter::time_stamp() const {
-  return clock_ == nullptr ? "" : scheduler::format_time(clock_->now(), time::Zone()) + " ";
+  return style_ == Style::Log ? scheduler::format_time(store::wall_time(), time::Zone()) + " " : "";
 }
 
 void ProgressPrinter::announce(const std::string& text) {
+  clear_line();
   print_message(time_stamp() + text);
 }
 
-void ProgressPrinter::changed(const store::Record& record, State previous) {
+void ProgressPrinter::registered(const scheduler::Registration& registration) {
+  for (const std::string& message : messages_on(registration)) {
+    announce(message);
+  }
+}
+
+void ProgressPrinter::assumed(const operations::Assumptions& assumptions) {
+  for (const std::string& message : messages_on(assumptions)) {
+    announce(message);
+  }
+}
+
+void ProgressPrinter::interrupted() {
+  warned("interrupted: stopping the jobs; interrupt again to kill them");
+}
+
+void ProgressPrinter::tick_failed(operations::FailedTick tick, const std::exception& error) {
+  switch (tick) {
+    case operations::FailedTick::Polling:
+      return warned("cannot take on more runs for now: " + describe_error(error));
+    case operations::FailedTick::Following:
+      return warned("cannot follow the plan for now: " + describe_error(error));
+    case operations::FailedTick::Replacing:
+      return warned("starting nothing more, since the plan has been replaced, and " +
+                    describe_error(error));
+  }
+}
+
+void ProgressPrinter::changed(const store::Record& record, State previous,
+                              const process::JobFiles& files) {
   const store::Progress& progress = record.progress;
 
   if (progress.state == State::Running) {
@@ -76,20 +106,20 @@ void ProgressPrinter::changed(const store::Record& record, State previous) {
     }
   } else if (previous == State::Running) {
     running_.erase(record.row);
-    report_end(record);
+    report_end(record, files);
   } else if (progress.state != State::Waiting) {
-    events_.push_back(record.id + " " + scheduler::describe_state(progress));
+    events_.push_back(record.id + " " + describe_state(progress));
   } else if (!progress.note.empty()) {
     report_wait(record);
   }
 }
 
-void ProgressPrinter::report_end(const store::Record& record) {
+void ProgressPrinter::report_end(const store::Record& record, const process::JobFiles& files) {
   const store::Progress& progress = record.progress;
 
   if (shows_output_) {
     clear_line();
-    for (const std::filesystem::path& log : process::with_step_logs(files_.log(record))) {
+    for (const std::filesystem::path& log : process::with_step_logs(files.log(record))) {
       print_log(log);
     }
     std::fflush(stdout);
@@ -108,9 +138,9 @@ void ProgressPrinter::report_end(const store::Record& record) {
     event += fmt::format("failed, and is tried again in {}: {}",
                          format_duration(*progress.retry_at - *progress.finished), progress.note);
   } else {
-    event += progress.state == State::Waiting ? progress.note : scheduler::describe_state(progress);
+    event += progress.state == State::Waiting ? progress.note : describe_state(progress);
   }
-  events_.push_back(event + "\n" + failure_details(record, files_));
+  events_.push_back(event + "\n" + format_failure(operations::failed_command(record, files), "  "));
 }
 
 // A terminal is not flooded by a backfill that waits.
@@ -123,14 +153,13 @@ void ProgressPrinter::report_wait(const store::Record& record) {
 }
 
 void ProgressPrinter::warned(const std::string& text) {
-  clear_line();
   announce("warning: " + text);
 }
 
-void ProgressPrinter::update(const scheduler::Tally& tally) {
+void ProgressPrinter::stepped(const scheduler::Tally& tally) {
   std::string lines;
   for (const std::string& event : std::exchange(events_, {})) {
-    const std::string margin = clock_ == nullptr ? fraction_done(tally) + " " : time_stamp();
+    const std::string margin = style_ == Style::Log ? time_stamp() : fraction_done(tally) + " ";
     lines += fmt::format("{}{}{}", margin, event, event.ends_with('\n') ? "" : "\n");
   }
 

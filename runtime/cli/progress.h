@@ -1,44 +1,51 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "runtime/process/job_files.h"
-#include "runtime/scheduler/scheduler.h"
+#include "runtime/operations/observer.h"
 
 namespace pwc::run_cli {
 
 // Tells the operator what happens. A terminal gets one line that is redrawn, with only trouble
 // scrolling above it. Anything else gets a plain line for each event.
-class ProgressPrinter final : public scheduler::Observer {
+class ProgressPrinter : public operations::Observer {
  public:
-  // Given a clock, it writes a log: always plain lines, each after the time in place of a count.
-  ProgressPrinter(const process::JobFiles& files, bool shows_output,
-                  scheduler::Clock* clock = nullptr);
+  // A log always has plain lines, each after the time in place of a count.
+  enum class Style : std::uint8_t { Counts, Log };
 
-  void changed(const store::Record& record, store::State previous) override;
+  ProgressPrinter(Style style, bool shows_output);
+
+  ~ProgressPrinter() override { clear_line(); }
+
+  void registered(const scheduler::Registration& registration) override;
+  void assumed(const operations::Assumptions& assumptions) override;
+  void changed(const store::Record& record, store::State previous,
+               const process::JobFiles& files) override;
+  void interrupted() override;
+  void tick_failed(operations::FailedTick tick, const std::exception& error) override;
   void warned(const std::string& text) override;
 
-  // Adds a line to a log.
-  void announce(const std::string& text);
+  // This prints what has changed since the last step.
+  void stepped(const scheduler::Tally& tally) override;
 
-  // Prints what has happened since the last call.
-  void update(const scheduler::Tally& tally);
+  // This prints a message at once.
+  void announce(const std::string& text);
 
   // Takes the progress line away.
   void clear_line();
 
  private:
   std::string time_stamp() const;
-  void report_end(const store::Record& record);
+  void report_end(const store::Record& record, const process::JobFiles& files);
   void report_wait(const store::Record& record);
   void draw_line(const scheduler::Tally& tally);
 
-  const process::JobFiles& files_;
+  Style style_;
   bool shows_output_;
-  scheduler::Clock* clock_;
   bool is_terminal_;
 
   std::vector<std::string> events_;

@@ -1,105 +1,152 @@
-// The commands that take a plan and dates: `run` and `register`.
+// These commands register runs: `run`, `register` and `tick`.
+
+#include "runtime/operations/run.h"
+
+#include <algorithm>
 
 #include <fmt/core.h>
 
-#include "runtime/cli/chosen_runs.h"
 #include "runtime/cli/commands.h"
-#include "runtime/cli/dry_run.h"
-#include "runtime/cli/loaded_plan.h"
-#include "runtime/cli/notes.h"
 #include "runtime/cli/output.h"
-#include "runtime/cli/session.h"
-#include "runtime/cli/short_life.h"
-#include "runtime/cli/system_clock.h"
-#include "runtime/scheduler/registrar.h"
+#include "runtime/cli/progress.h"
+#include "runtime/cli/wording.h"
+#include "runtime/operations/dry_run.h"
+#include "runtime/operations/tick.h"
 
 namespace pwc::run_cli {
 namespace {
 
-void print_remarks(const scheduler::Registration& done) {
-  print_notes(done.notes);
+void print_planned_run(const operations::PlannedRun& run) {
+  print_data(run.id);
+  print_raw("\n");
 
-  if (done.pruned > 0) {
-    print_message(fmt::format("warning: {} that had succeeded and been pruned now {} as new",
-                              counted(static_cast<std::int64_t>(done.pruned), "run"),
-                              done.pruned == 1 ? "counts" : "count"));
+  for (const std::string& path : run.awaited_paths) {
+    print_data("  # looks for " + path + "\n");
+  }
+  for (const std::string& command : run.commands) {
+    print_data(indented(command, "  "));
   }
 }
 
-std::string describe(const scheduler::Registration& done, std::size_t runs,
-                     const scheduler::RegistrationOptions& terms) {
+Exit dry_run(const Options& options) {
+  const auto print_assumptions = [](const operations::Assumptions& assumptions) {
+    std::ranges::for_each(messages_on(assumptions), print_message);
+  };
+  const operations::DryRun result =
+      operations::dry_run(options.context, options.selection(), options.is_isolated,
+                          print_assumptions, print_planned_run);
+
+  const std::int64_t left = result.could_not_start;
+  std::ranges::for_each(messages_on(result.waits), print_message);
+  print_message(fmt::format("{} of {} would start{}", result.would_start,
+                            counted(result.selected, "run"),
+                            left == 0 ? "" : fmt::format(", and {} could not", left)));
+  return Exit::Fine;
+}
+
+void print_unfinished(const operations::RunResult& result) {
+  if (result.dropped_runs > 0 && !result.was_interrupted) {
+    print_message("note: left out, since deleted or no longer in the project: " +
+                  counted(result.dropped_runs, "run"));
+  }
+  if (result.is_crowded_out) {
+    print_message("note: other ticks have all the slots (-j), and take on the runs that can start");
+  }
+  std::ranges::for_each(messages_on(result.waits), print_message);
+}
+
+std::string describe_counts(const scheduler::Registration& done,
+                            const scheduler::RegistrationOptions& options) {
   std::string text = "registered " + counted(static_cast<std::int64_t>(done.added), "run");
 
-  if (done.added < runs) {
-    const bool are_reset = terms.known == scheduler::RegistrationOptions::Known::Reset;
-    text += fmt::format("; {} more {}", runs - done.added,
+  if (done.known > 0) {
+    const bool are_reset = options.known == scheduler::RegistrationOptions::Known::Reset;
+    text += fmt::format("; {} more {}", done.known,
                         are_reset ? "registered again" : "kept their states");
   }
-  if (terms.restarts_downstream) {
+  if (options.restarts_downstream) {
     text += fmt::format("; {} downstream set back to waiting", done.restarted_downstream);
   }
   return text;
+}
+
+void print_failures(const std::vector<store::Record>& failures) {
+  constexpr std::size_t max_shown = 3;
+
+  for (std::size_t index = 0; index < std::min(failures.size(), max_shown); ++index) {
+    print_message(failures[index].id + " " + describe_state(failures[index].progress));
+  }
+  if (failures.size() > max_shown) {
+    print_message(fmt::format("and {} more; see `pwc-run status`", failures.size() - max_shown));
+  }
 }
 
 }  // namespace
 
 Exit run(const Options& options) {
   if (options.is_dry_run) {
-    prepare_heap_for_short_life();
+    return dry_run(options);
   }
 
-  const LoadedPlan loaded(options);
-  const scheduler::ChosenRuns choice = choose_runs(options, loaded.plan());
-  if (choice.runs.empty()) {
-    return Exit::Fine;
-  }
-  if (options.is_dry_run) {
-    dry_run(options, loaded.version(), choice);
-  }
-
-  const auto store = store::open(options.store);
-  print_remarks(scheduler::Registrar(loaded.version(), *store).enter_or_restart(choice));
-
-  SystemClock clock;
-  const scheduler::Policy policy{.waits = !options.no_wait,
-                                 .poll = options.poll,
-                                 .applies_hooks = !options.no_hooks,
-                                 .is_isolated = options.is_isolated};
-  const SessionResult result =
-      run_session(options, policy, clock, *store, loaded.version(), choice.runs);
+  const operations::RunRequest request{.selection = options.selection(),
+                                       .settings = options.settings,
+                                       .waits = !options.no_wait,
+                                       .applies_hooks = !options.no_hooks,
+                                       .is_isolated = options.is_isolated};
+  ProgressPrinter printer(ProgressPrinter::Style::Counts, options.shows_output);
+  const operations::RunResult result = operations::run(options.context, request, printer);
+  printer.clear_line();
 
   const scheduler::Tally& tally = result.tally;
+  print_unfinished(result);
   print_message(format_tally(tally));
 
   const bool is_complete =
       tally[store::State::Succeeded] + tally[store::State::Skipped] == tally.total();
-  return is_complete && !result.has_dropped_runs ? Exit::Fine : Exit::NotSucceeded;
+  return is_complete && result.dropped_runs == 0 ? Exit::Fine : Exit::NotSucceeded;
 }
 
 Exit register_runs(const Options& options) {
-  const LoadedPlan loaded(options);
-  const scheduler::ChosenRuns choice = choose_runs(options, loaded.plan());
-  if (choice.runs.empty()) {
-    return Exit::Fine;
-  }
-
   if (options.is_dry_run) {
-    const scheduler::PlanCatalog catalog(loaded.plan());
-    for (const plan::Run& run : choice.runs) {
-      print_data(catalog.id(run) + "\n");
-    }
-    print_message(counted(std::ssize(choice.runs), "run") + " would be registered");
+    std::int64_t count = 0;
+    operations::list_planned_runs(options.selection(), [&](const std::string& id) {
+      print_data(id + "\n");
+      ++count;
+    });
+    print_message(counted(count, "run") + " would be registered");
     return Exit::Fine;
   }
 
-  const auto store = store::open(options.store);
   const scheduler::Registration done =
-      scheduler::Registrar(loaded.version(), *store).enter(choice, options.terms);
-  store->sync();
-
-  print_remarks(done);
-  print_message(describe(done, choice.runs.size(), options.terms));
+      operations::register_runs(options.context, options.selection(), options.registration);
+  std::ranges::for_each(messages_on(done), print_message);
+  print_message(describe_counts(done, options.registration));
   return Exit::Fine;
+}
+
+Exit tick(const Options& options) {
+  const operations::TickRequest request{.plan = {options.plan, options.since, options.trusts_clock},
+                                        .settings = options.settings,
+                                        .now = options.now,
+                                        .only = options.only,
+                                        .keeps_up = options.keeps_up,
+                                        .lists_failures = options.reports_failures};
+  ProgressPrinter printer(ProgressPrinter::Style::Counts, options.shows_output);
+  const operations::TickResult result = operations::tick(options.context, request, printer);
+  printer.clear_line();
+
+  print_unfinished(result.run);
+  if (result.run.tally.total() > 0) {
+    print_message(format_tally(result.run.tally));
+  }
+  print_failures(result.failures);
+  if (result.expiry) {
+    print_message("error: " + describe_expiry(*result.expiry));
+  }
+
+  const bool has_trouble = result.run.saw_trouble || result.run.was_interrupted ||
+                           result.was_plan_refused || !result.failures.empty() || result.expiry;
+  return has_trouble ? Exit::NotSucceeded : Exit::Fine;
 }
 
 }  // namespace pwc::run_cli

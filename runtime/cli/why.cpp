@@ -1,24 +1,17 @@
+#include "runtime/operations/why.h"
+
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
-#include "runtime/cli/steps.h"
-#include "runtime/cli/subject.h"
-#include "runtime/process/probe_set.h"
-#include "runtime/scheduler/inputs.h"
-#include "runtime/scheduler/reasons.h"
+#include "runtime/cli/wording.h"
 #include "runtime/support/shell_words.h"
 
 namespace pwc::run_cli {
 namespace {
-
-using scheduler::NodeId;
-using scheduler::Reason;
 
 std::string filter_for(const std::string& id) {
   std::string pattern = "^";
@@ -35,222 +28,99 @@ std::string store_option(const store::Address& address) {
   return name == store::Address().file ? "" : " --store " + support::shell_word(name);
 }
 
-// Prints the tree of what a run waits for. Each run is followed once.
-class WaitExplainer {
+// This gives the lines for each kind of fact.
+class FactWriter {
  public:
-  WaitExplainer(const Options& options, store::Store& store, scheduler::Graph& graph)
-      : store_option_(store_option(options.store)),
-        store_(store),
-        graph_(graph),
-        files_(options.store),
-        now_(store::wall_time()),
-        occupancy_(store),
-        probe_(options.mounts, loop_,
-               [this](scheduler::ProbeId probe_id, const std::string& path,
-                      scheduler::ProbeResult probe_result) {
-                 is_answered_ =
-                     !input_watcher_.saw(probe_id, path, std::move(probe_result), now_).empty();
-               }),
-        input_watcher_(probe_) {
-    loop_.on_interrupt([] { throw Failure("interrupted"); });
+  explicit FactWriter(const store::Address& address) : store_option_(store_option(address)) {}
+
+  std::string operator()(const operations::RootRun& run) const {
+    const std::string note = run.state == store::State::Waiting ? "" : run.note;
+    return fmt::format("{} {}\n", run.id, describe_state(run.state, note));
   }
 
-  void explain(NodeId root) {
-    constexpr std::size_t max_depth = 16;
-    std::vector<std::pair<Reason, std::size_t>> stack;
+  std::string operator()(operations::Orphan orphan) const { return describe_orphan(orphan); }
 
-    const auto follow = [&](NodeId id, std::size_t depth) {
-      std::vector<Reason> reasons = reasons_of(id);
+  std::string operator()(const std::vector<operations::Step>& steps) const {
+    return format_steps(steps, "");
+  }
 
-      const store::Record record = graph_.record(id);
-      if (const auto steps = steps_of(store_, record); !steps.empty()) {
-        reasons.insert(reasons.begin(), {format_steps(steps, record, "")});
-      }
+  std::string operator()(const operations::FailedCommand& failure) const {
+    return format_failure(failure, "");
+  }
 
-      for (auto reason = reasons.rbegin(); reason != reasons.rend(); ++reason) {
-        stack.emplace_back(*reason, std::min(depth + 1, max_depth));
-      }
-    };
+  std::string operator()(operations::LostRuntime /*fact*/) const {
+    return "has lost its runtime; the next `run` or `tick` repeats it";
+  }
 
-    seen_.insert(root);
-    for (follow(root, 0); !stack.empty();) {
-      const auto [reason, depth] = std::move(stack.back());
-      stack.pop_back();
-      print_data(indented(reason.text, std::string(2 * depth, ' ')));
-
-      if (reason.producer) {
-        follow(*reason.producer, depth);
-      }
+  // The commands for a few runs show those for the rest.
+  std::string operator()(const operations::UnregisteredRun& run) {
+    constexpr int max_remedies = 5;
+    if (++remedies_ > max_remedies) {
+      return "";
     }
+
+    const std::string arguments = fmt::format(
+        "{} {} --filter {}{}", run.plan.empty() ? "PLAN" : support::shell_word(run.plan),
+        time::format_date(run.date), support::shell_word(filter_for(run.id)), store_option_);
+    return fmt::format(
+        "to backfill it: pwc-run run {0}\nto mark it as done: pwc-run register {0} --state "
+        "succeeded",
+        arguments);
+  }
+
+  std::string operator()(const operations::TimeWait& wait) const { return describe(wait); }
+
+  std::string operator()(const operations::CoordinatorLimit& limit) const {
+    if (limit.kind == operations::CoordinatorLimit::Kind::Throttle) {
+      return fmt::format(
+          "is held by its coordinator's throttle of {}: so many actions wait already, first {}",
+          limit.limit, limit.first_run);
+    }
+    return fmt::format("is held by its coordinator's concurrency limit of {}{}", limit.limit,
+                       limit.first_run.empty() ? "" : ": " + limit.first_run + " is running");
+  }
+
+  std::string operator()(const operations::UnmetNeed& need) const { return describe(need); }
+
+  std::string operator()(const operations::RepeatedNeed& repeated) const {
+    return describe(repeated.need) + " (followed elsewhere in this tree)";
+  }
+
+  std::string operator()(const scheduler::InputReason& reason) const {
+    return scheduler::describe(reason);
+  }
+
+  std::string operator()(const operations::RecordedNote& note) const {
+    return "at the runtime's last look: " + note.text;
+  }
+
+  std::string operator()(const operations::CanStart& fact) const {
+    const auto& [node, host] = fact.placement;
+
+    std::string text = "can start: it waits for a `run` or `tick`, or for a free slot of one (-j)";
+    if (node || host) {
+      text +=
+          fmt::format("\nis only for a worker{}{}", node ? " with the node `" + *node + "`" : "",
+                      host ? " on the host `" + *host + "`" : "");
+    }
+    return text;
   }
 
  private:
-  std::vector<Reason> reasons_of(NodeId id) {
-    if (!graph_[id].is_registered()) {
-      return remedies_for(id);
-    }
-
-    switch (graph_[id].progress().state) {
-      case store::State::Waiting:
-        return reasons_to_wait(id);
-      case store::State::Running:
-        return store_.is_alive(graph_[id].progress().owner)
-                   ? std::vector<Reason>()
-                   : as_reasons("has lost its runtime; the next `run` or `tick` repeats it");
-      default:
-        return as_reasons(failure_text(id));
-    }
-  }
-
-  // For a run that is not registered. The commands for a few show those for the rest.
-  std::vector<Reason> remedies_for(NodeId id) {
-    constexpr int max_remedies = 5;
-
-    std::vector<Reason> reasons =
-        as_reasons(scheduler::time_reason(graph_, id, scheduler::Timing::Due, now_));
-    if (++remedies_ > max_remedies) {
-      return reasons;
-    }
-
-    const plan::Run& run = graph_[id].run;
-    const scheduler::PlanCatalog& catalog = graph_.catalog();
-    const store::ProjectRecord& project =
-        catalog.job_table().project(catalog.job_record(run).project);
-
-    const std::string arguments =
-        fmt::format("{} {} --filter {}{}",
-                    project.is_deployed() ? support::shell_word(project.source.path) : "PLAN",
-                    time::format_date(run.moment.day),
-                    support::shell_word(filter_for(graph_.id_of(id))), store_option_);
-    reasons.push_back({"to backfill it: pwc-run run " + arguments});
-    reasons.push_back({"to mark it as done: pwc-run register " + arguments + " --state succeeded"});
-    return reasons;
-  }
-
-  static std::vector<Reason> as_reasons(const std::optional<std::string>& text) {
-    return text ? std::vector<Reason>{{*text}} : std::vector<Reason>();
-  }
-
-  std::optional<std::string> failure_text(NodeId id) const {
-    std::string details = failure_details(graph_.record(id), files_, "");
-    return details.empty() ? std::nullopt : std::optional(std::move(details));
-  }
-
-  std::vector<Reason> reasons_to_wait(NodeId id) {
-    graph_.link(id);
-    std::vector<Reason> reasons =
-        as_reasons(scheduler::time_reason(graph_, id, scheduler::Timing::Due, now_));
-    const auto add = [&](const std::optional<std::string>& text) {
-      if (text) {
-        reasons.push_back({*text});
-      }
-    };
-
-    add(occupancy_.throttle_reason(graph_, id));
-    if (graph_[id].unmet_needs > 0) {
-      const std::vector<Reason> needs = new_needs(id);
-      reasons.insert(reasons.end(), needs.begin(), needs.end());
-      return reasons;
-    }
-
-    std::ranges::for_each(data_reasons(id), add);
-    add(occupancy_.concurrency_reason(graph_, id));
-    if (reasons.empty()) {
-      add("can start: it waits for a `run` or `tick`, or for a free slot of one (-j)");
-      add(scheduler::placement_reason(graph_, id));
-    }
-    return reasons;
-  }
-
-  // The run has an unmet need. Each product is followed once, however many runs lack it.
-  std::vector<Reason> new_needs(NodeId id) {
-    std::vector<Reason> needs;
-    const std::string* first = nullptr;
-
-    for (const scheduler::ProductId need : graph_[id].needs) {
-      if (graph_[need].is_met()) {
-        continue;
-      }
-
-      if (!first_reasons_.contains(need) || graph_[need].producers.empty()) {
-        for (Reason& reason : scheduler::reasons_for_lack(graph_, need)) {
-          first_reasons_.try_emplace(need, reason.text);
-          if (!reason.producer || seen_.insert(*reason.producer).second) {
-            needs.push_back(std::move(reason));
-          }
-        }
-      }
-      first = first != nullptr ? first : &first_reasons_.at(need);
-    }
-
-    if (needs.empty() && first != nullptr) {
-      needs.push_back({*first + " (followed elsewhere in this tree)"});
-    }
-    return needs;
-  }
-
-  // Looks afresh. The runtime may have had other mounts, so what it last saw is given too.
-  std::vector<std::string> data_reasons(NodeId id) {
-    const store::Progress& progress = graph_[id].progress();
-    const store::Time created = progress.created.value_or(now_);
-
-    scheduler::InputStatus inputs =
-        scheduler::check_inputs(graph_, id, input_watcher_, {}, created, now_ - created);
-    while (inputs.kind == scheduler::InputStatus::Kind::Pending) {
-      input_watcher_.ask();
-      for (is_answered_ = false; !is_answered_;) {
-        loop_.wait(std::chrono::seconds(1));
-      }
-      inputs = scheduler::check_inputs(graph_, id, input_watcher_, {}, created, now_ - created);
-    }
-
-    if (!inputs.reasons.empty() && !progress.note.empty() &&
-        !progress.note.starts_with(inputs.reasons.front())) {
-      inputs.reasons.push_back("at the runtime's last look: " + progress.note);
-    }
-    return inputs.reasons;
-  }
-
   std::string store_option_;
-  store::Store& store_;
-  scheduler::Graph& graph_;
-  process::JobFiles files_;
-  store::Time now_;
-  scheduler::Occupancy occupancy_;
-  std::set<NodeId> seen_;
   int remedies_ = 0;
-
-  // Of the products that have been followed.
-  std::map<scheduler::ProductId, std::string> first_reasons_;
-
-  process::EventLoop loop_;
-  process::ProbeSet probe_;
-  scheduler::InputWatcher input_watcher_;
-  bool is_answered_ = false;
 };
 
 }  // namespace
 
 Exit why(const Options& options) {
-  const auto store = open_existing_store(options, store::Purpose::Read);
-  const store::Transaction reading(*store, store::Store::Access::Read);
+  constexpr std::size_t max_margin = 32;
+  FactWriter writer(options.context.store);
 
-  const store::Record record = find_subject(*store, options);
-  const bool is_waiting = record.progress.state == store::State::Waiting;
-  print_data(fmt::format("{} {}\n", record.id,
-                         is_waiting ? "is waiting" : scheduler::describe_state(record.progress)));
-
-  scheduler::PlanCatalog catalog(*store);
-  const std::optional<plan::Run> run = catalog.run_of(record);
-  if (!run) {
-    print_data(
-        fmt::format("  {}, so nothing will run it\n", scheduler::describe_orphan(catalog, record)));
-    return Exit::Fine;
-  }
-
-  scheduler::History history(store.get());
-  scheduler::Graph graph(catalog, history);
-  WaitExplainer(options, *store, graph).explain(graph.select({&*run, 1}).front());
+  operations::why(options.context, options.run_name(), [&](const operations::WhyLine& line) {
+    const std::string margin(std::min(2 * line.depth, max_margin), ' ');
+    print_data(indented(std::visit(writer, line.fact), margin));
+  });
   return Exit::Fine;
 }
 

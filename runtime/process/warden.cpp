@@ -14,6 +14,7 @@
 #include "runtime/process/job_files.h"
 #include "runtime/process/spawn.h"
 #include "runtime/process/sweep.h"
+#include "runtime/store/clocks.h"
 
 namespace pwc::process {
 namespace {

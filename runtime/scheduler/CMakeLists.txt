@@ -13,7 +13,6 @@ pwc_library(pwc_scheduler
     plan_catalog.cpp
     plan_catalog_other_plans.cpp
     plan_version.cpp
-    reasons.cpp
     redefinition.cpp
     registrar.cpp
     scheduler.cpp

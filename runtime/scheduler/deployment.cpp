@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
-#include <stdexcept>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <xxhash.h>
+
+#include "runtime/scheduler/refusal.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -111,12 +111,10 @@ void Deployment::refuse_namesakes() const {
     }
 
     if (const ProjectRecord& owner = job_table_.project(job->project); owner.is_deployed()) {
-      throw std::runtime_error(fmt::format(
-          "the job `{}` belongs to {}, so nothing was registered\n"
-          "help: rename one of the two jobs, or use another --store. If this plan is a later "
-          "version of that project, put it in place of that project's file, or give both one "
-          "`project` in pwc.toml",
-          name, describe_project(owner)));
+      throw Refusal(Refusal::Kind::JobOfOtherProject,
+                    fmt::format("the job `{}` belongs to {}, so nothing was registered", name,
+                                describe_project(owner)),
+                    {name});
     }
   }
 }
@@ -175,11 +173,10 @@ void Deployment::count_turn() {
   project_.former_plan_hash = hash_of_plan(store_->plan_file(project_.plan).value_or(""));
 
   if (project_.turns > 1) {
-    throw std::runtime_error(fmt::format(
-        "this plan and that of {} keep replacing each other, so nothing was registered\n"
-        "help: if they are two projects, give each its own `project` in pwc.toml. If they are one, "
-        "give this plan a `project`",
-        describe_project(project_)));
+    throw Refusal(
+        Refusal::Kind::PlansTakeTurns,
+        fmt::format("this plan and that of {} keep replacing each other, so nothing was registered",
+                    describe_project(project_)));
   }
 }
 
@@ -246,22 +243,16 @@ void Deployment::begin(store::Beginning beginning) {
   }
 }
 
-std::vector<std::string> Deployment::notes() const {
-  constexpr std::size_t max_named = 5;
-  std::vector<std::string> notes;
+std::vector<Notice> Deployment::notices() const {
+  std::vector<Notice> notices;
 
   if (is_new_project_ && version_.part.empty() && job_table_.projects().size() > 1) {
-    notes.emplace_back("this plan begins a new project, beside those that the store has");
+    notices.push_back({Notice::Kind::NewProject});
   }
-
   if (!retired_.empty()) {
-    const auto named = std::span(retired_).first(std::min(retired_.size(), max_named));
-    const std::size_t others = retired_.size() - named.size();
-    notes.push_back(fmt::format("no longer in the project, and so not started any more: {}{}",
-                                fmt::join(named, ", "),
-                                others == 0 ? "" : fmt::format(" and {} more", others)));
+    notices.push_back({Notice::Kind::JobsRetired, retired_});
   }
-  return notes;
+  return notices;
 }
 
 std::string describe_project(const ProjectRecord& project) {

@@ -11,6 +11,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "runtime/scheduler/lineage.h"
+#include "runtime/scheduler/notice.h"
 
 namespace pwc::scheduler {
 
@@ -20,7 +21,7 @@ enum class DeployedBy : std::uint8_t { Run, Register, Tick };
 class Deployment {
  public:
   // This changes the job table, which is that of `store` unless that is null. With `chosen`, the
-  // other jobs keep their definitions. It throws for projects that cannot be kept apart.
+  // other jobs keep their definitions. It throws Refusal for projects that cannot be kept apart.
   Deployment(const PlanVersion& version, store::PlanId id, DeployedBy deployed_by,
              const std::optional<JobNames>& chosen, JobTable& job_table, store::Store* store);
 
@@ -35,8 +36,7 @@ class Deployment {
   // For the project if it is new, and for the jobs that have no beginning yet.
   void begin(store::Beginning beginning);
 
-  // What an operator should know.
-  std::vector<std::string> notes() const;
+  std::vector<Notice> notices() const;
 
  private:
   // How much of its project the plan answers for.

@@ -27,7 +27,7 @@ class InputCheck {
     for (const ProductId need : graph_[id_].needs) {
       const Product& product = graph_[need];
       if (product.kind == Product::Kind::Path && look(product.name) == ProbeResult::Kind::Missing) {
-        report(InputStatus::Kind::Missing, describe_missing(product.name));
+        report(InputStatus::Kind::Missing, reason_for_missing(product.name));
       }
     }
     return std::move(status_);
@@ -57,11 +57,11 @@ class InputCheck {
 
     if (status_.kind == InputStatus::Kind::Ready) {
       for (const std::string& missing : readiness.missing) {
-        report(InputStatus::Kind::Missing, describe_missing(missing));
+        report(InputStatus::Kind::Missing, reason_for_missing(missing));
       }
     }
     if (!readiness.is_ready && status_.reasons.empty()) {
-      report(InputStatus::Kind::Missing, "waits for the `min` of its input logic");
+      report(InputStatus::Kind::Missing, {InputReason::Kind::BelowMinimum});
     }
 
     status_.facts = std::move(readiness.facts);
@@ -73,9 +73,7 @@ class InputCheck {
   // many instances again as were missing gets a long search done in few steps.
   bool is_there(const plan::Event& input, const std::string& uri, const std::string& flag) {
     if (missing_ > max_missing_instances) {
-      report(InputStatus::Kind::Missing,
-             fmt::format("waits for data: {} instances are missing, such as {}",
-                         max_missing_instances, flag));
+      report(InputStatus::Kind::Missing, {InputReason::Kind::TooManyMissing, flag});
       return true;
     }
 
@@ -114,7 +112,7 @@ class InputCheck {
         probe_result->kind == ProbeResult::Kind::Impossible) {
       report(probe_result->kind == ProbeResult::Kind::Failed ? InputStatus::Kind::Failed
                                                              : InputStatus::Kind::Impossible,
-             fmt::format("cannot look for {}: {}", path, probe_result->error));
+             {.kind = InputReason::Kind::CannotLook, .path = path, .error = probe_result->error});
     }
     return probe_result->kind;
   }
@@ -166,15 +164,15 @@ class InputCheck {
            passed_over_.insert(flag).second;
   }
 
-  std::string describe_missing(const std::string& path) const {
+  InputReason reason_for_missing(const std::string& path) const {
     const auto producer = unfinished_.find(path);
     if (producer != unfinished_.end()) {
-      return fmt::format("waits for {} to succeed, since it makes {}", producer->second, path);
+      return {InputReason::Kind::AwaitsProducer, path, producer->second};
     }
-    return fmt::format("waits for {}, which is missing", path);
+    return {InputReason::Kind::Missing, path};
   }
 
-  void report(InputStatus::Kind kind, std::string reason) {
+  void report(InputStatus::Kind kind, InputReason reason) {
     const bool leads = kind > status_.kind;
     status_.reasons.insert(leads ? status_.reasons.begin() : status_.reasons.end(),
                            std::move(reason));
@@ -200,6 +198,26 @@ class InputCheck {
 };
 
 }  // namespace
+
+std::string describe(const InputReason& reason) {
+  using enum InputReason::Kind;
+
+  switch (reason.kind) {
+    case Missing:
+      return fmt::format("waits for {}, which is missing", reason.path);
+    case AwaitsProducer:
+      return fmt::format("waits for {} to succeed, since it makes {}", reason.producer,
+                         reason.path);
+    case CannotLook:
+      return fmt::format("cannot look for {}: {}", reason.path, reason.error);
+    case TooManyMissing:
+      return fmt::format("waits for data: {} instances are missing, such as {}",
+                         max_missing_instances, reason.path);
+    case BelowMinimum:
+      return "waits for the `min` of its input logic";
+  }
+  return "";
+}
 
 InputStatus check_inputs(const Graph& graph, NodeId id, InputWatcher& input_watcher,
                          const InputWatcher::Freshness& since, Time created, Duration waited) {

@@ -12,6 +12,24 @@
 
 namespace pwc::scheduler {
 
+struct InputReason {
+  enum class Kind : std::uint8_t {
+    Missing,
+    AwaitsProducer,  // The `producer` makes the path, and has yet to succeed.
+    CannotLook,      // The `error` says why.
+    TooManyMissing,  // A search has given up, and the path is one of those that it missed.
+    BelowMinimum     // The `min` of the input logic is not met, which names no path.
+  };
+
+  Kind kind = Kind::Missing;
+  std::string path;
+  std::string producer;
+  std::string error;
+};
+
+// A run's note holds these words, such as "waits for /data/_SUCCESS, which is missing".
+std::string describe(const InputReason& reason);
+
 struct InputStatus {
   // Each outweighs those before it. While anything is unknown that could change their choice,
   // `or` and `latest` do not decide.
@@ -19,8 +37,8 @@ struct InputStatus {
 
   Kind kind = Kind::Ready;
 
-  // As a person would be told: "waits for /data/_SUCCESS".
-  std::vector<std::string> reasons;
+  // The weightiest comes first.
+  std::vector<InputReason> reasons;
 
   el::RunFacts facts;
 

@@ -5,7 +5,16 @@
 
 namespace pwc::scheduler {
 
-JobTable::JobTable(store::Store& store) : projects_(store.projects()), saved_projects_(projects_) {
+void JobTable::refresh(store::Store& store) {
+  projects_ = store.projects();
+  saved_projects_ = projects_;
+
+  if (const std::int64_t edition = store.edition(); std::exchange(edition_, edition) == edition) {
+    return;
+  }
+
+  jobs_.clear();
+  job_indexes_.clear();
   for (JobRecord& job : store.jobs()) {
     job_indexes_.emplace(job.name, jobs_.size());
     jobs_.push_back(std::move(job));
@@ -72,6 +81,7 @@ void JobTable::save(store::Store& store) {
       changed.push_back(jobs_[index]);
     }
     store.put_jobs(changed);
+    edition_ = store.edition();
   }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -22,7 +24,11 @@ class JobTable {
   // For a store that is not there yet.
   JobTable() = default;
 
-  explicit JobTable(store::Store& store);
+  explicit JobTable(store::Store& store) { refresh(store); }
+
+  // This brings the table in line with the store, within a transaction. It has no unsaved changes.
+  // The jobs are many, so they are read only if the store has had a new edition.
+  void refresh(store::Store& store);
 
   // The records never move.
   const std::deque<JobRecord>& jobs() const { return jobs_; }
@@ -47,6 +53,9 @@ class JobTable {
   void save(store::Store& store);
 
  private:
+  // This is the edition that the jobs were read from, or saved as.
+  std::optional<std::int64_t> edition_;
+
   std::deque<JobRecord> jobs_;
   absl::flat_hash_map<std::string, std::size_t> job_indexes_;
   std::set<std::size_t> changed_jobs_;

@@ -29,8 +29,9 @@ PlanCatalog::PlanCatalog(const plan::Plan& plan) : members_(std::make_unique<Mem
   lend({}, plan);
 }
 
-PlanCatalog::PlanCatalog(store::Store& store, const PlanVersion* version)
-    : store_(&store), job_table_(store), members_(std::make_unique<Members>()) {
+PlanCatalog::PlanCatalog(store::Store& store, const PlanVersion* version, JobTable earlier_table)
+    : store_(&store), job_table_(std::move(earlier_table)), members_(std::make_unique<Members>()) {
+  job_table_.refresh(store);
   add_members();
   if (version != nullptr) {
     lend(store.find_plan(version->file).value_or(store::PlanId()), version->plan);

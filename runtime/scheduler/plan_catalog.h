@@ -23,8 +23,10 @@ class PlanCatalog {
   explicit PlanCatalog(const plan::Plan& plan);
 
   // This holds each job as the store now defines it. A plan is read when it is first needed, but
-  // for that of the version, which is numbered first and must outlive this.
-  explicit PlanCatalog(store::Store& store, const PlanVersion* version = nullptr);
+  // for that of the version, which is numbered first and must outlive this. A table that was read
+  // from this store before may save reading it again.
+  explicit PlanCatalog(store::Store& store, const PlanVersion* version = nullptr,
+                       JobTable earlier_table = {});
 
   // This does the same for an unsaved job table, in which the plan has this id. `store` may be
   // null.

@@ -21,6 +21,10 @@ struct PlanVersion {
 
   // Empty unless it holds only a part of its project. Then the name of that part.
   std::string part;
+
+  bool is_plan_of(const store::ProjectRecord& project, store::Store& store) const {
+    return store.find_plan(file) == project.plan;
+  }
 };
 
 using JobNames = absl::flat_hash_set<std::string>;

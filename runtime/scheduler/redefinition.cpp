@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
-
 #include "runtime/scheduler/plan_catalog.h"
 #include "runtime/scheduler/services.h"
 
@@ -54,10 +52,10 @@ class FormerPlans {
 };
 
 // Ticks do not go back for them, since that could be years.
-std::vector<std::string> notes_on_gaps(const plan::Plan& plan, const Deployment& deployment,
-                                       const JobTable& job_table, FormerPlans& former_plans) {
+std::vector<Notice> notices_on_gaps(const plan::Plan& plan, const Deployment& deployment,
+                                    const JobTable& job_table, FormerPlans& former_plans) {
   const std::optional<store::TickPosition>& tick = job_table.project(deployment.project()).tick;
-  std::vector<std::string> notes;
+  std::vector<Notice> notices;
 
   for (const plan::Job& job : plan.jobs) {
     const std::string& name = plan.expressions.strings[job.name];
@@ -73,13 +71,10 @@ std::vector<std::string> notes_on_gaps(const plan::Plan& plan, const Deployment&
                               std::min(planned.last, tick->next - 1)};
 
     if (ended < planned.last && gap.first <= gap.last) {
-      notes.push_back(
-          fmt::format("`{}` had ended, so ticks have left out its actions of {},{}: `pwc-run run` "
-                      "backfills them",
-                      name, time::format_date(gap.first), time::format_date(gap.last)));
+      notices.push_back({Notice::Kind::ActionsLeftOut, {name}, gap});
     }
   }
-  return notes;
+  return notices;
 }
 
 void amend_unfinished_runs(const plan::Plan& plan, const Deployment& deployment,
@@ -117,15 +112,15 @@ void amend_unfinished_runs(const plan::Plan& plan, const Deployment& deployment,
 
 }  // namespace
 
-std::vector<std::string> redefine_runs(const plan::Plan& plan, const Deployment& deployment,
-                                       const JobTable& job_table, store::Store& store) {
+std::vector<Notice> redefine_runs(const plan::Plan& plan, const Deployment& deployment,
+                                  const JobTable& job_table, store::Store& store) {
   if (deployment.redefined().empty() || std::ranges::none_of(plan.jobs, may_change_runs)) {
     return {};
   }
 
   FormerPlans former_plans(store);
   amend_unfinished_runs(plan, deployment, former_plans, store);
-  return notes_on_gaps(plan, deployment, job_table, former_plans);
+  return notices_on_gaps(plan, deployment, job_table, former_plans);
 }
 
 std::optional<Progress> with_planned_hold(const Progress& progress, const Progress& planned) {

@@ -4,11 +4,11 @@
 
 namespace pwc::scheduler {
 
-// Brings the unfinished runs of the jobs that a plan has redefined in line with it: actions get
-// their new numbers, and a new `skip` or `suspend` takes effect. Gives notes on the runs that ticks
-// will miss. The store still has the former plans, and is in a transaction that writes.
-std::vector<std::string> redefine_runs(const plan::Plan& plan, const Deployment& deployment,
-                                       const JobTable& job_table, store::Store& store);
+// This brings the unfinished runs of the jobs that a plan has redefined in line with it: actions
+// get their new numbers, and a new `skip` or `suspend` takes effect. It gives notices of the runs
+// that ticks will miss. The store still has the former plans, and is in a transaction that writes.
+std::vector<Notice> redefine_runs(const plan::Plan& plan, const Deployment& deployment,
+                                  const JobTable& job_table, store::Store& store);
 
 // What becomes of a waiting run that would be registered as `planned` now, if that holds it.
 std::optional<store::Progress> with_planned_hold(const store::Progress& progress,

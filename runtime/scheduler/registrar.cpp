@@ -1,13 +1,15 @@
 #include "runtime/scheduler/registrar.h"
 
 #include <algorithm>
-#include <stdexcept>
+#include <iterator>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "runtime/scheduler/downstream.h"
 #include "runtime/scheduler/history.h"
 #include "runtime/scheduler/redefinition.h"
+#include "runtime/scheduler/refusal.h"
 #include "runtime/scheduler/tick_clock.h"
 #include "runtime/scheduler/timing.h"
 
@@ -31,8 +33,9 @@ Progress reset(const Progress& known, State state, std::string note) {
 
 void require_known(const Record& planned, const std::optional<Record>& known) {
   if (!known) {
-    throw std::runtime_error(planned.id +
-                             " is not registered, so it has no state to keep; nothing was changed");
+    throw Refusal(
+        Refusal::Kind::RunNotRegistered,
+        planned.id + " is not registered, so it has no state to keep; nothing was changed");
   }
 }
 
@@ -80,9 +83,11 @@ std::vector<plan::Run> list_runs(const plan::Plan& plan, time::DateRange dates,
     }
 
     if (runs.size() > max_runs_at_once) {
-      throw std::length_error(fmt::format(
-          "the dates from {} to {} have more than {} runs; take fewer dates at a time",
-          time::format_date(dates.first), time::format_date(dates.last), max_runs_at_once));
+      throw Refusal(
+          Refusal::Kind::TooManyRuns,
+          fmt::format("the dates from {} to {} have more than {} runs; take fewer dates at a time",
+                      time::format_date(dates.first), time::format_date(dates.last),
+                      max_runs_at_once));
     }
   }
   return runs;
@@ -102,7 +107,7 @@ Registration Registrar::enter(const ChosenRuns& choice, const RegistrationOption
       restart_downstream(choice.runs);
     }
   });
-  return registration_;
+  return finish();
 }
 
 Registration Registrar::enter_or_restart(const ChosenRuns& choice) {
@@ -122,13 +127,13 @@ Registration Registrar::enter_or_restart(const ChosenRuns& choice) {
       store_.update(record.row, record.progress, store::restarted(record.progress));
     }
   });
-  return registration_;
+  return finish();
 }
 
 void Registrar::enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by, const Amend& amend,
                                const std::function<void()>& conclude) {
   std::optional<store::Transaction> transaction(store_);
-  job_table_ = JobTable(store_);
+  job_table_.refresh(store_);
 
   Deployment deployment(version_, store_.keep_plan(version_.file), deployed_by, choice.jobs,
                         job_table_, &store_);
@@ -153,18 +158,18 @@ Registration Registrar::enter_due(const TickOptions& options) {
   for (bool is_first = true; !take_turn(options, is_first); is_first = false) {
     store_.give_way();
   }
-  return registration_;
+  return finish();
 }
 
 // Gives whether it has caught up.
 bool Registrar::take_turn(const TickOptions& options, bool is_first) {
   store::Transaction transaction(store_);
-  job_table_ = JobTable(store_);
+  job_table_.refresh(store_);
 
   const auto project =
       std::ranges::find(job_table_.projects(), options.continues, &ProjectRecord::id);
   const bool is_superseded =
-      project != job_table_.projects().end() && store_.find_plan(version_.file) != project->plan;
+      project != job_table_.projects().end() && !version_.is_plan_of(*project, store_);
 
   bool is_caught_up = false;
   if (is_superseded) {
@@ -175,7 +180,8 @@ bool Registrar::take_turn(const TickOptions& options, bool is_first) {
     Registrar other(deployed, store_, runs_a_turn_);
     other.job_table_ = std::move(job_table_);
     is_caught_up = other.enter_some_due(options, is_first);
-    registration_ = other.registration_;
+    registration_ = std::move(other.registration_);
+    job_table_ = std::move(other.job_table_);
   } else {
     is_caught_up = enter_some_due(options, is_first);
   }
@@ -200,9 +206,7 @@ bool Registrar::enter_some_due(const TickOptions& options, bool is_first) {
     list_runs(version_.plan, range.backlog());
   }
   if (range.backlog().first > range.backlog().last + 1) {
-    registration_.notes.push_back("nothing is registered until " +
-                                  time::format_date(range.backlog().first) +
-                                  ", where `--since` has put the beginning");
+    registration_.notices.push_back({.kind = Notice::Kind::NotBegun, .dates = range.backlog()});
   }
 
   History history(&store_);
@@ -223,20 +227,25 @@ void Registrar::check_clock(store::ProjectId id, const TickOptions& options) {
   }
 
   if (is_clock_behind(version_.plan, *project.tick, options.now)) {
-    registration_.notes.push_back(rewind(version_.plan, id, job_table_, options.now, store_));
-  } else if (std::optional<std::string> note =
-                 describe_pause(version_.plan, *project.tick, options.now)) {
-    registration_.notes.push_back(std::move(*note));
+    registration_.notices.push_back(rewind(version_.plan, id, job_table_, options.now, store_));
+  } else if (std::optional<Notice> notice =
+                 notice_of_pause(version_.plan, *project.tick, options.now)) {
+    registration_.notices.push_back(std::move(*notice));
   }
 }
 
 void Registrar::save(const Deployment& deployment) {
   std::ranges::move(redefine_runs(version_.plan, deployment, job_table_, store_),
-                    std::back_inserter(registration_.notes));
+                    std::back_inserter(registration_.notices));
   job_table_.save(store_);
 
   registration_.project = deployment.project();
-  std::ranges::move(deployment.notes(), std::back_inserter(registration_.notes));
+  std::ranges::move(deployment.notices(), std::back_inserter(registration_.notices));
+}
+
+Registration Registrar::finish() {
+  registration_.job_table = std::move(job_table_);
+  return std::move(registration_);
 }
 
 // The store is asked about many runs at once.
@@ -268,6 +277,7 @@ void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
   for_each(runs, [&](Record record, const std::optional<Record>& known) {
     if (known) {
       require_own(record, *known);
+      ++registration_.known;
     } else {
       ++registration_.added;
       registration_.pruned += history.is_pruned(record.key, record.date) ? 1 : 0;
@@ -295,9 +305,10 @@ void Registrar::require_own(const Record& planned, const Record& known) const {
     return;
   }
 
-  throw std::runtime_error(fmt::format(
-      "the run {} belongs to {}\nhelp: rename the job `{}` or `{}`, or use another --store",
-      known.id, describe_project(job_table_.project(owner->project)), planned.job, known.job));
+  throw Refusal(Refusal::Kind::RunOfOtherProject,
+                fmt::format("the run {} belongs to {}", known.id,
+                            describe_project(job_table_.project(owner->project))),
+                {planned.job, known.job});
 }
 
 // What depends on them may have been registered from other plans.

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runtime/scheduler/deployment.h"
+#include "runtime/scheduler/notice.h"
 #include "runtime/scheduler/plan_catalog.h"
 #include "runtime/scheduler/services.h"
 #include "runtime/scheduler/tick_range.h"
@@ -23,8 +24,8 @@ constexpr std::size_t max_runs_at_once = 2'000'000;
 
 constexpr std::size_t max_runs_a_turn = 100'000;
 
-// As `plan::runs_on`, but only those that are wanted. Throws std::length_error as soon as they are
-// too many.
+// This gives those of `plan::runs_on` that are wanted. It throws Refusal as soon as they are too
+// many.
 std::vector<plan::Run> list_runs(const plan::Plan& plan, time::DateRange dates,
                                  const std::function<bool(const plan::Run&)>& is_wanted = {});
 
@@ -73,12 +74,18 @@ struct TickOptions {
 struct Registration {
   store::ProjectId project{};
 
-  // How many runs are new, and how many of those had succeeded and been pruned.
+  // So many runs are new, and so many were registered already.
   std::size_t added = 0;
+  std::size_t known = 0;
+
+  // So many of the new ones had succeeded and been pruned.
   std::size_t pruned = 0;
 
   std::size_t restarted_downstream = 0;
-  std::vector<std::string> notes;
+  std::vector<Notice> notices;
+
+  // This is the store's table as the registration has left it.
+  JobTable job_table;
 };
 
 // It serves for one call.
@@ -111,6 +118,7 @@ class Registrar {
   bool enter_some_due(const TickOptions& options, bool is_first);
   void check_clock(store::ProjectId id, const TickOptions& options);
   void save(const Deployment& deployment);
+  Registration finish();
 
   void for_each(std::span<const plan::Run> runs, const Visit& visit);
   void put(std::span<const plan::Run> runs, const Amend& amend = {});

@@ -18,8 +18,9 @@ constexpr Duration clock_slip = std::chrono::seconds(1);
 
 // The store as it stood once, and the scheduler that has followed it since.
 struct SchedulerReloader::Snapshot {
-  Snapshot(const Policy& policy, Services services, const PlanVersion* version)
-      : catalog(services.store, version),
+  Snapshot(const Policy& policy, Services services, const PlanVersion* version,
+           JobTable earlier_table = {})
+      : catalog(services.store, version, std::move(earlier_table)),
         history(&services.store),
         graph(catalog, history, policy.is_isolated),
         scheduler(graph, policy, services) {}
@@ -32,12 +33,12 @@ struct SchedulerReloader::Snapshot {
   std::size_t assumptions_taken = 0;
 };
 
-SchedulerReloader::SchedulerReloader(Policy policy, Services services, const PlanVersion* version,
-                                     std::span<const plan::Run> runs)
-    : policy_(std::move(policy)), services_(services), version_(version) {
+SchedulerReloader::SchedulerReloader(Policy policy, Services services, InitialRuns initial)
+    : policy_(std::move(policy)), services_(services), version_(initial.version) {
   const store::Transaction reading(services_.store, store::Store::Access::Read);
-  snapshot_ = std::make_unique<Snapshot>(policy_, services_, version_);
-  snapshot_->scheduler.adopt(runs);
+  snapshot_ =
+      std::make_unique<Snapshot>(policy_, services_, version_, std::move(initial.job_table));
+  snapshot_->scheduler.adopt(initial.runs);
   last_step_ = services_.clock.now();
 }
 

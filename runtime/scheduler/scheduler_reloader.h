@@ -13,12 +13,20 @@
 
 namespace pwc::scheduler {
 
+struct InitialRuns {
+  // The runs are registered, and are of this version's plan. It may be null if there are none, and
+  // otherwise outlives the reloader.
+  const PlanVersion* version = nullptr;
+  std::span<const plan::Run> runs;
+
+  // If their registration has left this, the jobs need not be read a second time.
+  JobTable job_table;
+};
+
 class SchedulerReloader {
  public:
-  // This takes on the runs, which are registered and of the version's plan, and those that the
-  // policy takes. The version is null if there are none, and otherwise outlives this.
-  SchedulerReloader(Policy policy, Services services, const PlanVersion* version = nullptr,
-                    std::span<const plan::Run> runs = {});
+  // This takes on the initial runs, and those that the policy takes.
+  SchedulerReloader(Policy policy, Services services, InitialRuns initial);
   ~SchedulerReloader();
 
   // These two are replaced by `step`.

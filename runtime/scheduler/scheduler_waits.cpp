@@ -16,11 +16,11 @@ namespace {
 // reached.
 constexpr Duration path_memory = std::chrono::minutes(2);
 
-std::string summarise(const std::vector<std::string>& reasons) {
+std::string summarise(const std::vector<InputReason>& reasons) {
   if (reasons.size() == 1) {
-    return reasons.front();
+    return describe(reasons.front());
   }
-  return fmt::format("{} (and {} more)", reasons.front(), reasons.size() - 1);
+  return fmt::format("{} (and {} more)", describe(reasons.front()), reasons.size() - 1);
 }
 
 std::string first_unmet_need(const Graph& graph, NodeId id) {

@@ -10,7 +10,7 @@ Simulation::Simulation(store::Store& store, const PlanVersion& version,
                        std::span<const plan::Run> runs, std::size_t slots, Time start)
     : now_(start),
       reloader_({.slots = slots, .applies_hooks = false, .is_isolated = true},
-                {*this, store, *this, *this, *this}, &version, runs) {}
+                {*this, store, *this, *this, *this}, {&version, runs}) {}
 
 // Only input logic's `wait` and a timeout can end a lull, so the clock moves in ever longer
 // strides.

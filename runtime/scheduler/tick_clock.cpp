@@ -1,11 +1,11 @@
 #include "runtime/scheduler/tick_clock.h"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "runtime/scheduler/plan_catalog.h"
+#include "runtime/scheduler/refusal.h"
 #include "runtime/scheduler/tick_range.h"
 #include "runtime/scheduler/timing.h"
 
@@ -72,34 +72,34 @@ void require_plausible_clock(const plan::Plan& plan, const store::TickPosition& 
   const Time last_tick = last_tick_of(plan, position);
 
   if (is_clock_behind(plan, position, now)) {
-    throw std::runtime_error(fmt::format(
-        "the clock is behind the store, whose last tick was at {}, so nothing was registered\n"
-        "help: set the clock. If it is right and that tick's was wrong, `pwc-run tick "
-        "--trust-clock` takes back what that tick registered early",
-        format_time(last_tick, plan.zone)));
+    throw Refusal(
+        Refusal::Kind::ClockBehind,
+        fmt::format(
+            "the clock is behind the store, whose last tick was at {}, so nothing was registered",
+            format_time(last_tick, plan.zone)));
   }
 
   if (now > last_tick + longest_outage) {
-    throw std::runtime_error(fmt::format(
-        "the clock is over a year ahead of the last tick, at {}, so nothing was registered\n"
-        "help: set the clock. If it is right, `pwc-run tick --trust-clock` catches up, from "
-        "`--since` if that is given",
-        format_time(last_tick, plan.zone)));
+    throw Refusal(
+        Refusal::Kind::ClockFarAhead,
+        fmt::format(
+            "the clock is over a year ahead of the last tick, at {}, so nothing was registered",
+            format_time(last_tick, plan.zone)));
   }
 }
 
-std::optional<std::string> describe_pause(const plan::Plan& plan,
-                                          const store::TickPosition& position, Time now) {
+std::optional<Notice> notice_of_pause(const plan::Plan& plan, const store::TickPosition& position,
+                                      Time now) {
   if (!position.last_tick || now <= *position.last_tick + long_pause) {
     return std::nullopt;
   }
-  return fmt::format("catching up on the {} days since the last tick, at {}",
-                     std::chrono::round<std::chrono::days>(now - *position.last_tick).count(),
-                     format_time(*position.last_tick, plan.zone));
+  return Notice{.kind = Notice::Kind::CatchingUp,
+                .count = std::chrono::round<std::chrono::days>(now - *position.last_tick).count(),
+                .last_tick = {*position.last_tick, plan.zone}};
 }
 
-std::string rewind(const plan::Plan& plan, store::ProjectId id, JobTable& job_table, Time now,
-                   store::Store& store) {
+Notice rewind(const plan::Plan& plan, store::ProjectId id, JobTable& job_table, Time now,
+              store::Store& store) {
   ProjectRecord project = job_table.project(id);
   store::TickPosition position = project.tick.value_or(store::TickPosition());
 
@@ -134,9 +134,9 @@ std::string rewind(const plan::Plan& plan, store::ProjectId id, JobTable& job_ta
     }
   }
 
-  return fmt::format("took back {} that had been registered early, by the tick at {} or before it",
-                     removed == 1 ? "1 run" : fmt::format("{} runs", removed),
-                     format_time(last_tick, plan.zone));
+  return {.kind = Notice::Kind::TookBackRuns,
+          .count = static_cast<std::int64_t>(removed),
+          .last_tick = {last_tick, plan.zone}};
 }
 
 }  // namespace pwc::scheduler

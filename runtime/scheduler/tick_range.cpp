@@ -84,12 +84,11 @@ std::optional<Time> TickRange::start_of_new_jobs(const std::optional<Since>& sin
   const Time* time = since ? std::get_if<Time>(&*since) : nullptr;
 
   if (time != nullptr && position_.since.time != *time) {
-    const Time just_before = *time - Duration(1);
     const auto has_used_it = [&](const JobRecord& job) {
-      return job.project == project_ && job.joined == just_before;
+      return job.project == project_ && job.begins_at(*time);
     };
     if (std::ranges::none_of(job_table_.jobs(), has_used_it)) {
-      return just_before;
+      return JobRecord::joining_to_begin_at(*time);
     }
   }
 

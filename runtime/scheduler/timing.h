@@ -31,6 +31,14 @@ std::optional<Time> timeout_time(const plan::Controls& controls, Time start);
 // How many actions may wait at once.
 std::int64_t waiting_limit(const plan::Controls& controls);
 
+// A time is shown to an operator in the zone of its project.
+struct ZonedTime {
+  Time time;
+  pwc::time::Zone zone;
+
+  bool operator==(const ZonedTime&) const = default;
+};
+
 // ISO 8601, to the second.
 std::string format_time(Time time, const time::Zone& zone);
 

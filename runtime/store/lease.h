@@ -1,19 +1,10 @@
 #pragma once
 
-#include <ctime>
 #include <functional>
 
 #include "runtime/store/record.h"
 
 namespace pwc::store {
-
-// The same for every process of a host. It cannot be set, and goes on while the host is suspended.
-inline Duration uptime() {
-  timespec now{};
-  ::clock_gettime(CLOCK_BOOTTIME, &now);
-  return std::chrono::seconds(now.tv_sec) +
-         std::chrono::floor<Duration>(std::chrono::nanoseconds(now.tv_nsec));
-}
 
 // What an owner's lease means on its own host. Both times are of `uptime`, and come well before the
 // lease ends by the database's clock.

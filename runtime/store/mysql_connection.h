@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "runtime/store/address.h"
+#include "runtime/store/clocks.h"
 #include "runtime/store/sql_values.h"
 
 struct st_mysql;

@@ -9,6 +9,7 @@
 #include <set>
 #include <thread>
 
+#include "runtime/store/clocks.h"
 #include "runtime/store/mysql_connection.h"
 
 namespace pwc::store {

@@ -90,6 +90,11 @@ struct JobRecord {
   // Once it has left its project: none of its runs is later than this.
   std::optional<time::Day> last_date;
 
+  // A job that begins at a time has joined in the last millisecond before it.
+  static constexpr Time joining_to_begin_at(Time time) { return time - Duration(1); }
+
+  bool begins_at(Time time) const { return joined == joining_to_begin_at(time); }
+
   bool has_left() const { return last_date.has_value(); }
 
   bool operator==(const JobRecord&) const = default;

@@ -25,10 +25,6 @@ constexpr time::Instant to_instant(Time time) {
   return std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
 }
 
-inline Time wall_time() {
-  return std::chrono::floor<Duration>(std::chrono::system_clock::now());
-}
-
 // Stores hold these values: add to the end.
 enum class State : std::uint8_t {
   Waiting,

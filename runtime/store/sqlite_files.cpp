@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
+#include "runtime/store/clocks.h"
+
 namespace pwc::store {
 namespace {
 

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/store/clocks.h"
 #include "runtime/workflow/error_codes.h"
 #include "runtime/workflow/errors.h"
 

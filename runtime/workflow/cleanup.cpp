@@ -11,6 +11,7 @@
 #include "runtime/plan/mounts.h"
 #include "runtime/plan/schemes.h"
 #include "runtime/process/clients.h"
+#include "runtime/store/clocks.h"
 #include "runtime/support/uri.h"
 #include "runtime/workflow/activity.h"
 #include "runtime/workflow/errors.h"

@@ -9,6 +9,7 @@
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
+#include "runtime/store/clocks.h"
 #include "runtime/workflow/activity.h"
 #include "runtime/workflow/cleanup.h"
 #include "runtime/workflow/error_codes.h"

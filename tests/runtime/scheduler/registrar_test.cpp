@@ -76,5 +76,19 @@ TEST_F(LargeRegistration, IsFinishedByTheNextTickWhereverItWasCutOff) {
   EXPECT_EQ(registered(), 20U);
 }
 
+TEST_F(LargeRegistration, LeavesAJobTableThatIsReadAgainOnlyAfterAChange) {
+  JobTable table = registrar().enter(ten_days(), {}).job_table;
+  const std::vector<JobRecord> jobs = store_.jobs();
+  const int reads = store_.job_reads;
+
+  table.refresh(store_);
+  EXPECT_EQ(store_.job_reads, reads);
+  EXPECT_THAT(table.jobs(), ::testing::ElementsAreArray(jobs));
+
+  world_.run(Project().add(BatchSpec{"load"}), "2027-01-11");
+  table.refresh(store_);
+  EXPECT_TRUE(table.job("sum")->has_left());
+}
+
 }  // namespace
 }  // namespace pwc::scheduler::testing

@@ -25,6 +25,7 @@ class WatchedStore final : public store::Store {
 
   int writes = 0;
   int syncs = 0;
+  int job_reads = 0;
   std::set<store::RowId> unsynced_successes;
 
   void begin(Access access) override {
@@ -77,7 +78,10 @@ class WatchedStore final : public store::Store {
 
   std::vector<store::ProjectRecord> projects() override { return real_->projects(); }
 
-  std::vector<store::JobRecord> jobs() override { return real_->jobs(); }
+  std::vector<store::JobRecord> jobs() override {
+    ++job_reads;
+    return real_->jobs();
+  }
 
   std::int64_t edition() override { return real_->edition(); }
 

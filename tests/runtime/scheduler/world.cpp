@@ -84,7 +84,7 @@ void Runtime::begin_tick(const std::string& since, std::size_t slots) {
 
 void Runtime::begin(const std::vector<plan::Run>& runs, const Policy& policy) {
   reloader_ = std::make_unique<SchedulerReloader>(
-      policy, Services{world_, store, *this, *this, *this}, &version_, runs);
+      policy, Services{world_, store, *this, *this, *this}, InitialRuns{&version_, runs});
 }
 
 void Runtime::step() {

@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "runtime/store/address.h"
+#include "runtime/store/clocks.h"
 #include "runtime/store/mysql_connection.h"
 
 namespace pwc::store {

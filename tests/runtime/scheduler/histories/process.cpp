@@ -64,7 +64,7 @@ void Process::begin_work() {
 void Process::begin(Model::Driver driver, const Policy& policy, std::span<const plan::Run> runs) {
   driver_ = driver;
   reloader_.emplace(policy, Services{scene_, *store_, *this, *this, *this},
-                    build_ ? &build_->version : nullptr, runs);
+                    InitialRuns{build_ ? &build_->version : nullptr, runs});
 }
 
 void Process::advance(bool ends_all) {

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <exception>
+#include <string>
+
+namespace pwc::run_cli {
+
+// This gives the error's message, with the option at fault or with help where the command line has
+// any to offer.
+std::string describe_error(const std::exception& error);
+
+}  // namespace pwc::run_cli

@@ -1,0 +1,25 @@
+pwc_library(pwc_operations
+  SOURCES
+    dry_run.cpp
+    job_list.cpp
+    loaded_plan.cpp
+    local_runtime.cpp
+    logs.cpp
+    lookup.cpp
+    plan_follower.cpp
+    plan_watcher.cpp
+    prune.cpp
+    reasons.cpp
+    repairs.cpp
+    run.cpp
+    selection.cpp
+    simulate.cpp
+    status.cpp
+    steps.cpp
+    tick.cpp
+    times.cpp
+    upstream.cpp
+    waits.cpp
+    why.cpp
+    worker.cpp
+  USES pwc_workflow)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/operations/context.h"
+#include "runtime/operations/selection.h"
+#include "runtime/operations/waits.h"
+
+namespace pwc::operations {
+
+struct PlannedRun {
+  std::string id;
+  std::vector<std::string> awaited_paths;
+
+  // An action has the lines that workflow::rehearse gives.
+  std::vector<std::string> commands;
+};
+
+struct DryRun {
+  // Of the selected runs, those that are in neither of the other counts are not waiting.
+  std::int64_t selected = 0;
+  std::int64_t would_start = 0;
+  std::int64_t could_not_start = 0;
+
+  Waits waits;
+};
+
+// This visits the runs that `run` would start, in an order that it could start them in, supposing
+// that all succeed and that all data comes. It changes nothing, and makes no store.
+DryRun dry_run(const Context& context, const Selection& selection, bool is_isolated,
+               const Visit<Assumptions>& visit_assumptions, const Visit<PlannedRun>& visit);
+
+}  // namespace pwc::operations

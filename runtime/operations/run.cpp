@@ -1,0 +1,44 @@
+#include "runtime/operations/run.h"
+
+#include <utility>
+
+#include "runtime/operations/loaded_plan.h"
+#include "runtime/operations/local_runtime.h"
+
+namespace pwc::operations {
+
+scheduler::Registration register_runs(const Context& context, const Selection& selection,
+                                      const scheduler::RegistrationOptions& options) {
+  const LoadedPlan loaded(selection.plan, selection.part);
+  const scheduler::ChosenRuns choice = choose_runs(loaded.plan(), selection);
+
+  const auto store = store::open(context.store);
+  scheduler::Registration registration =
+      scheduler::Registrar(loaded.version(), *store).enter(choice, options);
+  store->sync();
+  return registration;
+}
+
+RunResult run(const Context& context, const RunRequest& request, Observer& observer) {
+  const LoadedPlan loaded(request.selection.plan, request.selection.part);
+  const scheduler::ChosenRuns choice = choose_runs(loaded.plan(), request.selection);
+
+  const auto store = store::open(context.store);
+  scheduler::Registration registration =
+      scheduler::Registrar(loaded.version(), *store).enter_or_restart(choice);
+  observer.registered(registration);
+
+  const scheduler::Policy policy = on_this_host({.waits = request.waits,
+                                                 .poll = request.settings.poll,
+                                                 .applies_hooks = request.applies_hooks,
+                                                 .is_isolated = request.is_isolated},
+                                                context, request.settings);
+  process::EventLoop loop;
+  SystemClock clock;
+  LocalRuntime runtime(
+      {context, request.settings.time_limit, policy, loop, clock, *store, observer},
+      {&loaded.version(), choice.runs, std::move(registration.job_table)});
+  return runtime.drive();
+}
+
+}  // namespace pwc::operations

@@ -1,0 +1,76 @@
+#include "runtime/operations/selection.h"
+
+#include <fmt/core.h>
+
+#include "runtime/el/errors.h"
+#include "runtime/el/java_regex.h"
+#include "runtime/operations/error.h"
+#include "runtime/operations/loaded_plan.h"
+
+namespace pwc::operations {
+namespace {
+
+// Patriot's filters are Ruby's, and PCRE2's syntax is as good as the same.
+void apply_filter(const plan::Plan& plan, const Selection& selection,
+                  scheduler::ChosenRuns& choice) {
+  const scheduler::PlanCatalog catalog(plan);
+
+  try {
+    const el::JavaRegex filter(selection.filter, el::JavaRegex::Syntax::Pcre);
+    choice.runs = scheduler::list_runs(plan, selection.dates, [&](const plan::Run& run) {
+      return filter.is_found_in(catalog.id(run));
+    });
+  } catch (const el::CallError& error) {
+    throw Error(Error::Kind::BadFilter, error.what());
+  }
+
+  choice.jobs.emplace();
+  for (const plan::Run& run : choice.runs) {
+    choice.jobs->insert(catalog.job_name(run));
+  }
+}
+
+std::string format_dates(time::DateRange dates) {
+  const std::string first = time::format_date(dates.first);
+  return dates.first == dates.last ? first : first + " to " + time::format_date(dates.last);
+}
+
+// Outside its dates a plan has no PBC runs, and running the rest would pass for a full success.
+void require_within_range(const plan::Plan& plan, time::DateRange dates) {
+  if (dates.size() > 0 && !(plan.dates.contains(dates.first) && plan.dates.contains(dates.last)) &&
+      scheduler::has_pbc_jobs(plan)) {
+    throw Error(Error::Kind::DatesNotCompiled,
+                fmt::format("the plan's PBC jobs are compiled for {}, which does not cover {}",
+                            format_dates(plan.dates), format_dates(dates)));
+  }
+}
+
+}  // namespace
+
+scheduler::ChosenRuns choose_runs(const plan::Plan& plan, const Selection& selection) {
+  require_within_range(plan, selection.dates);
+
+  scheduler::ChosenRuns choice{.first_date = selection.dates.first};
+  if (selection.filter.empty()) {
+    choice.runs = scheduler::list_runs(plan, selection.dates);
+  } else {
+    apply_filter(plan, selection, choice);
+  }
+
+  if (choice.runs.empty()) {
+    throw Error(Error::Kind::NoRunsSelected,
+                fmt::format("the plan has no runs on {}{}", format_dates(selection.dates),
+                            selection.filter.empty() ? "" : " that match the filter"));
+  }
+  return choice;
+}
+
+void list_planned_runs(const Selection& selection, const Visit<std::string>& visit) {
+  const LoadedPlan loaded(selection.plan);
+
+  for (const plan::Run& run : choose_runs(loaded.plan(), selection).runs) {
+    visit(scheduler::id_of(loaded.plan(), run));
+  }
+}
+
+}  // namespace pwc::operations

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "runtime/operations/context.h"
+#include "runtime/scheduler/registrar.h"
+
+namespace pwc::operations {
+
+// A selection names some of the runs of a plan file.
+struct Selection {
+  std::filesystem::path plan;
+  time::DateRange dates;
+
+  // Unless this is empty, only the runs whose ids hold a match are selected.
+  std::string filter;
+
+  // Unless this is empty, the plan is only this part of its project.
+  std::string part;
+};
+
+// The plan is the selection's. To select no run is an error.
+scheduler::ChosenRuns choose_runs(const plan::Plan& plan, const Selection& selection);
+
+// This gives the ids of the selected runs, and needs no store.
+void list_planned_runs(const Selection& selection, const Visit<std::string>& visit);
+
+}  // namespace pwc::operations

@@ -1,0 +1,7 @@
+pwc_unit_test(operations_test
+  SOURCES
+    main.cpp
+    questions_test.cpp
+    repairs_test.cpp
+    running_test.cpp
+  USES pwc_operations scheduler_testing)
