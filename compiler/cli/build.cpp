@@ -43,8 +43,9 @@ std::string output_name(const Options& options) {
     return options.name;
   }
 
-  const fs::path path = project::normal_path(options.sources.paths.front());
-  return fs::is_directory(path) ? path.filename() : path.stem();
+  const source::FileSystem& file_system = *options.sources.file_system;
+  const fs::path path = project::normal_path(options.sources.paths.front(), file_system);
+  return file_system.is_folder(path) ? path.filename() : path.stem();
 }
 
 fs::path output_path(const Options& options, const std::string& suffix) {
@@ -127,7 +128,9 @@ void write_own_folder(const backend::GeneratedFiles& files, const plan::Plan& pl
                       const fs::path& output, const Options& options) {
   const project::Owner owner = backend::owner_of(plan, output_name(options));
   std::vector<fs::path> sources = options.sources.paths;
-  std::ranges::transform(sources, sources.begin(), project::normal_path);
+  for (fs::path& path : sources) {
+    path = project::normal_path(path, *options.sources.file_system);
+  }
 
   if (!options.replaces_project) {
     backend::require_own_folder(output, owner, sources);

@@ -50,8 +50,12 @@ std::vector<inspect::NodeId> runs_in_focus(const inspect::Graph& graph, const pl
 }
 
 std::string page_title(const Options& options) {
-  return fmt::format("{}, {}", project::normal_path(options.sources.paths.front()).stem().string(),
-                     options.dates);
+  return fmt::format(
+      "{}, {}",
+      project::normal_path(options.sources.paths.front(), *options.sources.file_system)
+          .stem()
+          .string(),
+      options.dates);
 }
 
 }  // namespace

@@ -43,13 +43,14 @@ void require_no_project(const std::filesystem::path& folder) {
                     folder.string(), reason));
   };
 
-  if (const auto settings = project::nearest_settings_file(project::normal_path(folder))) {
+  const source::FileSystem& disk = *source::disk();
+  if (const auto settings =
+          project::nearest_settings_file(project::normal_path(folder, disk), disk)) {
     refuse(fmt::format("is in the project of `{}`",
                        settings->lexically_proximate(std::filesystem::current_path()).string()));
   }
 
-  std::error_code missing;
-  if (std::filesystem::is_directory(folder, missing)) {
+  if (disk.is_folder(folder)) {
     const driver::Compilation found = driver::translate({.paths = {folder}});
     if (found.program->plan().jobs.size() > 0 || !found.program->is_complete()) {
       refuse("holds jobs already");

@@ -86,7 +86,7 @@ Exit stop_worker(const std::string& name, const std::filesystem::path& pid_file)
 
 // It must be the same for each checkout of the project.
 std::string part_option(const Options& options, const project::Settings& settings) {
-  const bool has_fixed_root = std::filesystem::exists(settings.root / "pwc.toml");
+  const bool has_fixed_root = options.sources.file_system->exists(settings.root / "pwc.toml");
   std::set<std::string> paths;
 
   for (const std::filesystem::path& given : options.sources.paths) {

@@ -226,7 +226,7 @@ std::filesystem::path PatriotIni::run_folder() const {
     return ".pwc";
   }
 
-  const std::filesystem::path folder = project::normal_path(path_).parent_path();
+  const std::filesystem::path folder = project::normal_path(path_, *source::disk()).parent_path();
   return (folder.filename() == "config" ? folder.parent_path() : folder) / "run";
 }
 

@@ -13,10 +13,9 @@
 namespace pwc::cli {
 
 bool names_plan(const project::Request& request) {
-  std::error_code ignored;
   const std::filesystem::path& first = request.paths.front();
   return request.paths.size() == 1 && !project::is_source(first) &&
-         std::filesystem::is_regular_file(first, ignored);
+         request.file_system->is_file(first);
 }
 
 time::DateRange parse_dates_argument(const std::string& text) {

@@ -20,6 +20,8 @@ struct Context {
   ir::Program& program;
   diagnostics::Diagnostics& diagnostics;
   secrets::Ledger& secrets;
+
+  const source::FileSystem& file_system() const { return *files.file_system(); }
 };
 
 }  // namespace pwc::frontend

@@ -29,13 +29,14 @@ bool is_excluded(const fs::path& path, const Settings& settings) {
   });
 }
 
-struct Listing {
+struct FoundFiles {
   std::vector<fs::path> files;
   std::vector<std::pair<fs::path, std::error_code>> failures;
 };
 
-Listing list_below(const fs::path& top, const Settings& settings) {
-  Listing listing;
+FoundFiles find_below(const fs::path& top, const Settings& settings,
+                      const source::FileSystem& file_system) {
+  FoundFiles found;
   std::vector<fs::path> folders{top};
   std::set<std::string> generated;
 
@@ -43,12 +44,10 @@ Listing list_below(const fs::path& top, const Settings& settings) {
     const fs::path folder = std::move(folders.back());
     folders.pop_back();
 
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-      const fs::path& path = entry->path();
+    source::Listing listing = file_system.list(folder);
+    for (auto& [path, type] : listing.entries) {
       if (path.filename() == manifest_name && folder != top) {
-        for (const std::string& file : read_manifest(folder).files) {
+        for (const std::string& file : read_manifest(folder, file_system).files) {
           generated.insert(folder / file);
         }
       }
@@ -57,36 +56,34 @@ Listing list_below(const fs::path& top, const Settings& settings) {
       }
 
       // What cannot be examined counts as a file, so that reading it says why.
-      std::error_code ignored;
-      if (!entry->is_directory(ignored)) {
-        listing.files.push_back(path);
-      } else if (!entry->is_symlink(ignored)) {
-        folders.push_back(path);
+      if (type == source::FileType::directory) {
+        folders.push_back(std::move(path));
+      } else if (type != source::FileType::symlink || !file_system.is_folder(path)) {
+        found.files.push_back(std::move(path));
       }
     }
 
-    if (error) {
-      listing.failures.emplace_back(folder, error);
+    if (listing.error) {
+      found.failures.emplace_back(folder, listing.error);
     }
   }
 
-  std::erase_if(listing.files, [&](const fs::path& file) { return generated.contains(file); });
-  return listing;
+  std::erase_if(found.files, [&](const fs::path& file) { return generated.contains(file); });
+  return found;
 }
 
-void add_folder(const fs::path& folder, const Settings& settings, Inputs& inputs,
+void add_folder(const fs::path& folder, FoundFiles found, Inputs& inputs,
                 diagnostics::Diagnostics& out) {
-  Listing listing = list_below(folder, settings);
   std::vector<std::string>& listed = inputs.listed[folder];
 
-  for (fs::path& file : listing.files) {
+  for (fs::path& file : found.files) {
     listed.push_back(file.native());
     if (is_source(file)) {
       inputs.files.push_back({std::move(file)});
     }
   }
 
-  for (const auto& [path, error] : listing.failures) {
+  for (const auto& [path, error] : found.failures) {
     out.report(diagnostics::rules::unreadable_file, {},
                fmt::format("cannot list the folder `{}`: {}",
                            path.lexically_proximate(fs::current_path()).string(), error.message()));
@@ -114,13 +111,13 @@ bool is_source(const fs::path& path) {
 }
 
 Inputs find_inputs(const std::vector<fs::path>& paths, const Settings& settings,
-                   diagnostics::Diagnostics& out) {
+                   const source::FileSystem& file_system, diagnostics::Diagnostics& out) {
   Inputs inputs{.search_folders = {settings.root}};
 
   for (const fs::path& path : paths) {
-    const bool is_folder = fs::is_directory(path);
+    const bool is_folder = file_system.is_folder(path);
     if (is_folder) {
-      add_folder(path, settings, inputs, out);
+      add_folder(path, find_below(path, settings, file_system), inputs, out);
     } else {
       inputs.files.push_back({path, true});
     }
@@ -135,8 +132,9 @@ Inputs find_inputs(const std::vector<fs::path>& paths, const Settings& settings,
   return inputs;
 }
 
-std::vector<fs::path> files_below(const fs::path& folder, const Settings& settings) {
-  std::vector<fs::path> files = list_below(folder, settings).files;
+std::vector<fs::path> files_below(const fs::path& folder, const Settings& settings,
+                                  const source::FileSystem& file_system) {
+  std::vector<fs::path> files = find_below(folder, settings, file_system).files;
   std::ranges::sort(files, {}, &fs::path::native);
   return files;
 }

@@ -9,6 +9,7 @@
 
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/project/settings.h"
+#include "compiler/source/file_system.h"
 
 namespace pwc::project {
 
@@ -36,12 +37,13 @@ bool is_source(const std::filesystem::path& path);
 
 // The paths are absolute and normal. Reports the folders that cannot be listed.
 Inputs find_inputs(const std::vector<std::filesystem::path>& paths, const Settings& settings,
-                   diagnostics::Diagnostics& out);
+                   const source::FileSystem& file_system, diagnostics::Diagnostics& out);
 
 // Every file below a folder, sorted, but for names that start with a dot, what the project
 // excludes and what pwc generated in the folders below. As in Patriot, links to folders are not
 // followed.
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
-                                               const Settings& settings);
+                                               const Settings& settings,
+                                               const source::FileSystem& file_system);
 
 }  // namespace pwc::project

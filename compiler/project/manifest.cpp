@@ -1,7 +1,7 @@
 #include "compiler/project/manifest.h"
 
 #include <algorithm>
-#include <fstream>
+#include <sstream>
 
 namespace pwc::project {
 namespace {
@@ -21,17 +21,16 @@ bool is_manifest_path(const std::string& path) {
   return parts.is_relative() && std::find(parts.begin(), parts.end(), "..") == parts.end();
 }
 
-Manifest read_manifest(const std::filesystem::path& folder) {
+Manifest read_manifest(const std::filesystem::path& folder, const source::FileSystem& file_system) {
   Manifest manifest;
 
   // pwc writes no link, and one could lead anywhere.
-  std::error_code missing;
-  if (!std::filesystem::is_regular_file(
-          std::filesystem::symlink_status(folder / manifest_name, missing))) {
+  const std::filesystem::path path = folder / manifest_name;
+  if (file_system.status(path, source::Links::Keep).type != source::FileType::regular) {
     return manifest;
   }
 
-  std::ifstream stream(folder / manifest_name);
+  std::istringstream stream(file_system.read(path, SIZE_MAX).bytes);
   for (std::string line; std::getline(stream, line);) {
     if (line.ends_with('\r')) {
       line.pop_back();

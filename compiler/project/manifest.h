@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "compiler/source/file_system.h"
+
 namespace pwc::project {
 
 constexpr std::string_view manifest_name = ".pwc-generated";
@@ -39,7 +41,7 @@ struct Manifest {
 bool is_manifest_path(const std::string& path);
 
 // Empty for a folder that has none.
-Manifest read_manifest(const std::filesystem::path& folder);
+Manifest read_manifest(const std::filesystem::path& folder, const source::FileSystem& file_system);
 
 std::string format_manifest(const Manifest& manifest);
 

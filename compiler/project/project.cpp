@@ -5,23 +5,23 @@
 #include <fmt/core.h>
 
 #include "compiler/project/settings_file.h"
+#include "compiler/source/boundary.h"
 
 namespace pwc::project {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path existing_path(const fs::path& typed) {
-  std::error_code error;
-  if (!fs::exists(fs::status(typed, error))) {
+fs::path existing_path(const fs::path& typed, const source::FileSystem& file_system) {
+  if (const std::error_code error = file_system.status(typed, source::Links::Follow).error) {
     throw RequestError(fmt::format("cannot open `{}`: {}", typed.string(), error.message()));
   }
-  return normal_path(typed);
+  return normal_path(typed, file_system);
 }
 
-fs::path source_path(const fs::path& typed) {
-  fs::path path = existing_path(typed);
-  if (!fs::is_directory(path) && !is_source(path)) {
+fs::path source_path(const fs::path& typed, const source::FileSystem& file_system) {
+  fs::path path = existing_path(typed, file_system);
+  if (!file_system.is_folder(path) && !is_source(path)) {
     throw RequestError(
         fmt::format("`{}` is not a folder, or a .pbc, .xml or .properties file", typed.string()));
   }
@@ -36,83 +36,79 @@ void overlay(Settings& settings, const Request& request) {
   for (const SourceMapping& mapping : request.sources) {
     std::erase_if(settings.sources,
                   [&](const SourceMapping& known) { return known.prefix == mapping.prefix; });
-    settings.sources.push_back({mapping.prefix, existing_path(mapping.folder)});
+    settings.sources.push_back(
+        {mapping.prefix, existing_path(mapping.folder, *request.file_system)});
   }
 }
 
 // Only the user can take in more than the root, since pwc.toml is a source like the others.
-source::Boundary boundary_of(const Request& request, const std::vector<fs::path>& paths,
-                             const Settings& settings) {
-  source::Boundary boundary;
-  boundary.add(settings.root);
+std::vector<fs::path> readable_places(const Request& request, const std::vector<fs::path>& paths,
+                                      const fs::path& root) {
+  const source::FileSystem& file_system = *request.file_system;
+  std::vector<fs::path> places{root};
 
   for (const fs::path& path : paths) {
-    boundary.add(path);
-    if (!fs::is_directory(path)) {
-      boundary.add(path.parent_path());
+    places.push_back(path);
+    if (!file_system.is_folder(path)) {
+      places.push_back(path.parent_path());
     }
   }
   for (const SourceMapping& mapping : request.sources) {
-    boundary.add(existing_path(mapping.folder));
+    places.push_back(existing_path(mapping.folder, file_system));
   }
   if (!request.settings_file.empty()) {
-    boundary.add(existing_path(request.settings_file));
+    places.push_back(existing_path(request.settings_file, file_system));
   }
-  return boundary;
+  return places;
 }
 
-// Without a pwc.toml, `pwc build batch/` is run in a folder that holds what the batches share.
-void add_current_folder_if_above(const fs::path& root, source::Boundary& boundary) {
-  source::Boundary current;
-  current.add(fs::current_path());
-
-  if (current.holds(root)) {
-    boundary.add(fs::current_path());
-  }
+bool is_in_current_folder(const fs::path& root, const Request& request) {
+  return source::confine(request.file_system, {fs::current_path()})->is_within_boundary(root);
 }
 
 }  // namespace
 
 Project open(const Request& request, source::Files& files, diagnostics::Diagnostics& out) {
+  const source::FileSystem& file_system = *request.file_system;
+
   std::vector<fs::path> paths;
   paths.reserve(request.paths.size());
   for (const fs::path& typed : request.paths) {
-    paths.push_back(source_path(typed));
+    paths.push_back(source_path(typed, file_system));
   }
 
-  const std::optional<fs::path> settings_file = request.settings_file.empty()
-                                                    ? nearest_settings_file(paths.front())
-                                                    : existing_path(request.settings_file);
+  const std::optional<fs::path> settings_file =
+      request.settings_file.empty() ? nearest_settings_file(paths.front(), file_system)
+                                    : existing_path(request.settings_file, file_system);
 
   Settings settings;
   if (settings_file) {
     settings.root = settings_file->parent_path();
   } else {
-    settings.root = fs::is_directory(paths.front()) ? paths.front() : fs::current_path();
+    settings.root = file_system.is_folder(paths.front()) ? paths.front() : fs::current_path();
   }
 
-  source::Boundary boundary = boundary_of(request, paths, settings);
-  if (!settings_file) {
-    add_current_folder_if_above(settings.root, boundary);
+  // Without a pwc.toml, `pwc build batch/` is run in a folder that holds what the batches share.
+  std::vector<fs::path> places = readable_places(request, paths, settings.root);
+  if (!settings_file && is_in_current_folder(settings.root, request)) {
+    places.push_back(fs::current_path());
   }
-  files = source::Files(boundary);
-  settings.boundary = std::move(boundary);
+  files = source::Files(source::confine(request.file_system, places));
 
   if (settings_file) {
     read_settings(*settings_file, settings, files, out);
   }
   overlay(settings, request);
 
-  Inputs inputs = find_inputs(paths, settings, out);
+  Inputs inputs = find_inputs(paths, settings, *files.file_system(), out);
   return {std::move(settings), std::move(inputs)};
 }
 
-std::optional<fs::path> nearest_settings_file(const fs::path& start) {
+std::optional<fs::path> nearest_settings_file(const fs::path& start,
+                                              const source::FileSystem& file_system) {
   for (fs::path folder = start;; folder = folder.parent_path()) {
     fs::path candidate = folder / "pwc.toml";
-
-    std::error_code ignored;
-    if (fs::exists(fs::symlink_status(candidate, ignored))) {
+    if (!file_system.status(candidate, source::Links::Keep).error) {
       return candidate;
     }
     if (!folder.has_relative_path()) {
@@ -121,14 +117,13 @@ std::optional<fs::path> nearest_settings_file(const fs::path& start) {
   }
 }
 
-fs::path normal_path(const fs::path& path) {
+fs::path normal_path(const fs::path& path, const source::FileSystem& file_system) {
   fs::path normal;
 
   for (const fs::path& part : fs::absolute(path)) {
     if (part == "..") {
-      std::error_code ignored;
-      const bool is_link = fs::is_symlink(normal, ignored) && fs::exists(normal, ignored);
-      normal = (is_link ? fs::canonical(normal) : normal).parent_path();
+      const bool is_link = file_system.is_link(normal) && file_system.exists(normal);
+      normal = (is_link ? file_system.resolve(normal) : normal).parent_path();
     } else if (!part.empty() && part != ".") {
       normal /= part;
     }

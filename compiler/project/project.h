@@ -24,6 +24,9 @@ struct Request {
 
   std::map<std::string, std::string> properties;
   std::vector<SourceMapping> sources;
+
+  // The sources and pwc.toml are read from here, and from nowhere else.
+  source::SharedFileSystem file_system = source::disk();
 };
 
 // A request names something that is not there, or is not what it should be.
@@ -42,10 +45,12 @@ struct Project {
 Project open(const Request& request, source::Files& files, diagnostics::Diagnostics& out);
 
 // The `pwc.toml` at or above an absolute path.
-std::optional<std::filesystem::path> nearest_settings_file(const std::filesystem::path& start);
+std::optional<std::filesystem::path> nearest_settings_file(const std::filesystem::path& start,
+                                                           const source::FileSystem& file_system);
 
 // Absolute and normal, with no slash at the end. Links stay as they are written, except before a
 // `..`, which leads up from where the link points.
-std::filesystem::path normal_path(const std::filesystem::path& path);
+std::filesystem::path normal_path(const std::filesystem::path& path,
+                                  const source::FileSystem& file_system);
 
 }  // namespace pwc::project

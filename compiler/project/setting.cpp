@@ -108,7 +108,7 @@ std::vector<Setting> Setting::list() const {
 
   std::vector<Setting> items;
   for (const TomlValue& item : value_->members) {
-    items.emplace_back(item, fmt::format("{}[{}]", name_, items.size()), *out_);
+    items.emplace_back(item, fmt::format("{}[{}]", name_, items.size()), *context_);
   }
   return items;
 }
@@ -121,17 +121,18 @@ std::vector<Setting> Setting::table() const {
 
   std::vector<Setting> members;
   for (const TomlValue& member : value_->members) {
-    members.emplace_back(member, name_.empty() ? member.key : name_ + "." + member.key, *out_);
+    members.emplace_back(member, name_.empty() ? member.key : name_ + "." + member.key, *context_);
   }
   return members;
 }
 
 diagnostics::Diagnostic& Setting::report(std::string message) const {
-  return out_->report(diagnostics::rules::bad_setting, value_->span, std::move(message));
+  return context_->out.report(diagnostics::rules::bad_setting, value_->span, std::move(message));
 }
 
 diagnostics::Diagnostic& Setting::report_key(std::string message) const {
-  return out_->report(diagnostics::rules::bad_setting, value_->key_span, std::move(message));
+  return context_->out.report(diagnostics::rules::bad_setting, value_->key_span,
+                              std::move(message));
 }
 
 std::nullopt_t Setting::refuse(std::string_view expected) const {

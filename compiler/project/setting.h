@@ -8,16 +8,25 @@
 
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/project/toml.h"
+#include "compiler/source/file_system.h"
 #include "runtime/time/civil.h"
 
 namespace pwc::project {
+
+// All values of one `pwc.toml` are checked against this, and report to it.
+struct SettingContext {
+  const source::FileSystem& file_system;
+  diagnostics::Diagnostics& out;
+};
 
 // One value of `pwc.toml`. Asked for what it is not, it reports that and gives nothing.
 class Setting {
  public:
   // `name` is the dotted key.
-  Setting(const TomlValue& value, std::string name, diagnostics::Diagnostics& out)
-      : value_(&value), name_(std::move(name)), out_(&out) {}
+  Setting(const TomlValue& value, std::string name, const SettingContext& context)
+      : value_(&value), name_(std::move(name)), context_(&context) {}
+
+  const SettingContext& context() const { return *context_; }
 
   const std::string& key() const { return value_->key; }
 
@@ -57,7 +66,7 @@ class Setting {
 
   const TomlValue* value_;
   std::string name_;
-  diagnostics::Diagnostics* out_;
+  const SettingContext* context_;
 };
 
 }  // namespace pwc::project

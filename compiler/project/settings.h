@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "compiler/diagnostics/rule.h"
-#include "compiler/source/boundary.h"
 #include "runtime/plan/action.h"
 #include "runtime/plan/plan.h"
 
@@ -53,9 +52,6 @@ struct SecretSettings {
 // for the runtime to resolve.
 struct Settings {
   std::filesystem::path root;
-
-  // The root, and what the command line names.
-  source::Boundary boundary;
 
   // Empty unless it is set.
   std::string name;

@@ -118,8 +118,9 @@ std::optional<fs::path> read_path(const Setting& setting, const Settings& settin
     return std::nullopt;
   }
 
-  fs::path path = normal_path(settings.root / *written);
-  if (!settings.boundary.holds(path)) {
+  const source::FileSystem& file_system = setting.context().file_system;
+  fs::path path = normal_path(settings.root / *written, file_system);
+  if (!file_system.is_within_boundary(path)) {
     setting.report(fmt::format("`{}` is outside the project", *written))
         .help(type == fs::file_type::directory
                   ? "move this file up to a folder that holds both, or name it with `--source`"
@@ -127,8 +128,7 @@ std::optional<fs::path> read_path(const Setting& setting, const Settings& settin
     return std::nullopt;
   }
 
-  std::error_code ignored;
-  if (fs::status(path, ignored).type() != type) {
+  if (file_system.status(path, source::Links::Follow).type != type) {
     const std::string_view kind = type == fs::file_type::directory ? "folder" : "file";
     setting.report(fmt::format("there is no {} `{}`", kind, *written))
         .note("a path here is relative to the folder of this file");
@@ -312,7 +312,8 @@ constexpr std::array top_level_keys{
 void read_settings(const fs::path& path, Settings& settings, source::Files& files,
                    diagnostics::Diagnostics& out) {
   if (const std::optional<TomlValue> document = parse_toml(files, files.load(path), out)) {
-    read_keys(Setting(*document, "", out), top_level_keys, settings);
+    const SettingContext context{*files.file_system(), out};
+    read_keys(Setting(*document, "", context), top_level_keys, settings);
   }
 }
 

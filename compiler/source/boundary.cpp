@@ -1,54 +1,78 @@
 #include "compiler/source/boundary.h"
 
+#include <map>
+#include <mutex>
+#include <set>
 #include <string_view>
+#include <utility>
 
 namespace pwc::source {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path with_links_followed(const fs::path& path) {
-  std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(path, error);
+class ConfinedFileSystem final : public FileSystem {
+ public:
+  ConfinedFileSystem(SharedFileSystem base, const std::vector<fs::path>& places)
+      : base_(std::move(base)) {
+    for (const fs::path& path : places) {
+      if (const fs::path place = base_->resolve(path); !place.empty()) {
+        places_.insert(place == "/" ? "" : place.native());
+      }
+    }
+  }
 
-  // A path that cannot be opened is left for the reader to report. Any other is taken for outside.
-  std::error_code closed;
-  return error && !fs::exists(path, closed) ? path : resolved;
-}
+  Status status(const fs::path& path, Links links) const override {
+    return base_->status(path, links);
+  }
+
+  Contents read(const fs::path& path, std::size_t limit) const override {
+    return is_within_boundary(path) ? base_->read(path, limit)
+                                    : Contents{.error = make_error_code(outside_boundary)};
+  }
+
+  Listing list(const fs::path& folder) const override { return base_->list(folder); }
+
+  fs::path resolve(const fs::path& path) const override {
+    if (path.filename() == ".." || base_->is_link(path)) {
+      return base_->resolve(path);
+    }
+
+    const std::lock_guard lock(mutex_);
+    const auto [folder, is_new] = resolved_folders_.try_emplace(path.parent_path());
+    if (is_new) {
+      folder->second = base_->resolve(path.parent_path());
+    }
+    return folder->second / path.filename();
+  }
+
+  bool is_within_boundary(const fs::path& path) const override {
+    const fs::path resolved = resolve(path);
+
+    std::string_view place = resolved.native();
+    while (!places_.contains(place)) {
+      const std::size_t slash = place.rfind('/');
+      if (slash == std::string_view::npos) {
+        return false;
+      }
+      place = place.substr(0, slash);
+    }
+    return true;
+  }
+
+ private:
+  SharedFileSystem base_;
+  std::set<std::string, std::less<>> places_;
+
+  // Resolving a path takes a system call for each part, and most files share their folders.
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, fs::path> resolved_folders_;
+};
 
 }  // namespace
 
-void Boundary::add(const fs::path& path) {
-  if (const fs::path place = with_links_followed(path); !place.empty()) {
-    places_.insert(place == "/" ? "" : place.native());
-  }
-}
-
-bool Boundary::holds(const fs::path& path) const {
-  const fs::path resolved = resolve(path);
-
-  std::string_view place = resolved.native();
-  while (!places_.contains(place)) {
-    const std::size_t slash = place.rfind('/');
-    if (slash == std::string_view::npos) {
-      return false;
-    }
-    place = place.substr(0, slash);
-  }
-  return true;
-}
-
-fs::path Boundary::resolve(const fs::path& path) const {
-  std::error_code missing;
-  if (path.filename() == ".." || fs::is_symlink(path, missing)) {
-    return with_links_followed(path);
-  }
-
-  const auto [folder, is_new] = resolved_folders_.try_emplace(path.parent_path());
-  if (is_new) {
-    folder->second = with_links_followed(path.parent_path());
-  }
-  return folder->second / path.filename();
+SharedFileSystem confine(SharedFileSystem base, const std::vector<fs::path>& places) {
+  return std::make_shared<ConfinedFileSystem>(std::move(base), places);
 }
 
 }  // namespace pwc::source

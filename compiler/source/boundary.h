@@ -1,30 +1,21 @@
-// What the compiler may read. `pwc check` runs on other people's changes, so neither a source nor a
-// link among the sources may make it read anything else.
+// `pwc check` runs on other people's changes, so neither a source nor a link among the sources may
+// make it read anything but the project.
 
 #pragma once
 
 #include <filesystem>
-#include <map>
-#include <set>
-#include <string>
+#include <system_error>
+#include <vector>
+
+#include "compiler/source/file_system.h"
 
 namespace pwc::source {
 
-class Boundary {
- public:
-  // Takes in a file, or a folder with all that is below it.
-  void add(const std::filesystem::path& path);
+// A read that leaves the boundary fails with this error, as it does under Linux's RESOLVE_BENEATH.
+constexpr std::errc outside_boundary = std::errc::cross_device_link;
 
-  // Whether an absolute path leads to a place inside, with links followed. It need not exist.
-  bool holds(const std::filesystem::path& path) const;
-
- private:
-  std::filesystem::path resolve(const std::filesystem::path& path) const;
-
-  std::set<std::string, std::less<>> places_;
-
-  // Resolving a path takes a system call for each part, and most files share their folders.
-  mutable std::map<std::string, std::filesystem::path> resolved_folders_;
-};
+// The result reads only the places, which are files, or folders with all that is below them. It
+// remembers where folders lead, so it serves one compilation.
+SharedFileSystem confine(SharedFileSystem base, const std::vector<std::filesystem::path>& places);
 
 }  // namespace pwc::source

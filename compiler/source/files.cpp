@@ -1,19 +1,15 @@
 #include "compiler/source/files.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "compiler/source/boundary.h"
 #include "compiler/source/utf8.h"
 
 namespace pwc::source {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 void normalise(std::string& text) {
   if (text.starts_with(byte_order_mark)) {
@@ -46,6 +42,20 @@ std::optional<Fault> check_encoding(std::string_view text) {
                static_cast<std::uint32_t>(*offset)};
 }
 
+std::optional<Fault> check_read(const Contents& contents) {
+  if (contents.error == outside_boundary) {
+    return Fault{Fault::Kind::Outside, "this path leads out of the project, so it is not read"};
+  }
+  if (contents.error) {
+    return Fault{Fault::Kind::Unreadable, "cannot read this file: " + contents.error.message()};
+  }
+  if (contents.bytes.size() > max_file_size) {
+    return Fault{Fault::Kind::TooLarge,
+                 fmt::format("this file is larger than the limit of {} MiB", max_file_size >> 20)};
+  }
+  return std::nullopt;
+}
+
 std::vector<std::uint32_t> find_line_starts(std::string_view text) {
   std::vector<std::uint32_t> starts{0};
   for (std::size_t end = text.find('\n'); end != std::string_view::npos;
@@ -68,6 +78,12 @@ Position File::position(std::uint32_t offset) const {
           static_cast<std::uint32_t>(std::ranges::count_if(before, starts_character) + 1)};
 }
 
+Region File::region(Span span) const {
+  const auto size = static_cast<std::uint32_t>(text.size());
+  const std::uint32_t begin = std::min(span.begin, size);
+  return {position(begin), position(std::clamp(span.end, begin, size))};
+}
+
 std::string_view File::line(std::uint32_t number) const {
   const std::string_view rest = std::string_view(text).substr(line_starts[number - 1]);
   return rest.substr(0, rest.find('\n'));
@@ -84,15 +100,10 @@ FileId Files::load(const std::filesystem::path& path) {
     return known->second;
   }
 
-  std::string bytes;
-  std::optional<Fault> fault = read(normal, max_file_size + 1, bytes);
-  if (bytes.size() > max_file_size) {
-    fault = {Fault::Kind::TooLarge,
-             fmt::format("this file is larger than the limit of {} MiB", max_file_size >> 20)};
-    bytes = std::string();
-  }
+  Contents contents = file_system_->read(normal, max_file_size + 1);
+  std::optional<Fault> fault = check_read(contents);
 
-  const FileId id = add(normal, std::move(bytes));
+  const FileId id = add(normal, fault ? std::string() : std::move(contents.bytes));
   if (fault) {
     files_.back().fault = std::move(fault);
   }
@@ -103,30 +114,8 @@ FileId Files::load(const std::filesystem::path& path) {
 
 std::optional<std::string> Files::read_bytes(const std::filesystem::path& path,
                                              std::size_t limit) const {
-  std::string bytes;
-  return read(path, limit, bytes) ? std::nullopt : std::optional(std::move(bytes));
-}
-
-std::optional<Fault> Files::read(const std::filesystem::path& path, std::size_t limit,
-                                 std::string& bytes) const {
-  if (!boundary_.holds(path)) {
-    return Fault{Fault::Kind::Outside, "this path leads out of the project, so it is not read"};
-  }
-
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) {
-    return Fault{Fault::Kind::Unreadable, "cannot read this file: " + error.message()};
-  }
-
-  bytes.resize(std::min<std::uintmax_t>(size, limit));
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream || !stream.read(bytes.data(), std::ssize(bytes))) {
-    bytes.clear();
-    return Fault{Fault::Kind::Unreadable,
-                 fmt::format("cannot read this file: {}", std::strerror(errno))};
-  }
-  return std::nullopt;
+  Contents contents = file_system_->read(path, limit);
+  return contents.error ? std::nullopt : std::optional(std::move(contents.bytes));
 }
 
 FileId Files::add(const std::filesystem::path& name, std::string text) {
@@ -134,6 +123,7 @@ FileId Files::add(const std::filesystem::path& name, std::string text) {
   file.path = name;
   file.text = std::move(text);
 
+  file.had_byte_order_mark = file.text.starts_with(byte_order_mark);
   normalise(file.text);
   file.fault = check_encoding(file.text);
   if (file.fault) {

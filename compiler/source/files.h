@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/source/boundary.h"
+#include "compiler/source/file_system.h"
 #include "compiler/source/span.h"
 
 namespace pwc::source {
@@ -22,6 +22,16 @@ constexpr std::size_t max_file_size = std::size_t{16} << 20;
 struct Position {
   std::uint32_t line = 1;
   std::uint32_t column = 1;
+
+  bool operator==(const Position&) const = default;
+};
+
+// A region says where a span is in lines and columns. Its end is just past its last character.
+struct Region {
+  Position begin;
+  Position end;
+
+  bool operator==(const Region&) const = default;
 };
 
 // Why a file's text cannot be used.
@@ -40,10 +50,15 @@ struct File {
   // Without a byte-order mark, and with "\n" for each line end. Valid UTF-8: it stops at a fault.
   std::string text;
 
+  bool had_byte_order_mark = false;
+
   std::optional<Fault> fault;
   std::vector<std::uint32_t> line_starts;
 
   Position position(std::uint32_t offset) const;
+
+  // A span that runs past the end of the text is cut short.
+  Region region(Span span) const;
 
   // Without its line end.
   std::string_view line(std::uint32_t number) const;
@@ -52,10 +67,10 @@ struct File {
 // Every file that the compiler has read. References to them stay valid.
 class Files {
  public:
-  // It reads whatever it is asked for.
-  Files() { boundary_.add("/"); }
+  explicit Files(SharedFileSystem file_system = disk()) : file_system_(std::move(file_system)) {}
 
-  explicit Files(Boundary boundary) : boundary_(std::move(boundary)) {}
+  // Whoever looks for a file or lists a folder asks the file system that the files come from.
+  const SharedFileSystem& file_system() const { return file_system_; }
 
   // Reads a file once, however often it is asked for. One that cannot be used has a `fault`.
   FileId load(const std::filesystem::path& path);
@@ -74,10 +89,7 @@ class Files {
   std::string_view text(Span span) const;
 
  private:
-  std::optional<Fault> read(const std::filesystem::path& path, std::size_t limit,
-                            std::string& bytes) const;
-
-  Boundary boundary_;
+  SharedFileSystem file_system_;
   std::deque<File> files_;
   std::map<std::string, FileId> ids_;
 };

@@ -6,6 +6,8 @@
 
 namespace pwc::source {
 
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 // The offset of the first byte that is not UTF-8 text. A NUL counts, as the mark of UTF-16.
 std::optional<std::size_t> find_bad_byte(std::string_view text);
 

@@ -1,5 +1,7 @@
+add_subdirectory(source)
 add_subdirectory(ir)
 add_subdirectory(secrets)
 add_subdirectory(frontend)
 add_subdirectory(checks)
 add_subdirectory(backend)
+add_subdirectory(driver)

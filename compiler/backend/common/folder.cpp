@@ -113,7 +113,7 @@ void remove_generated(const fs::path& file, const fs::path& folder) {
 
 void replace_files(const GeneratedFiles& files, const project::Owner& owner,
                    const fs::path& folder) {
-  const project::Manifest before = project::read_manifest(folder);
+  const project::Manifest before = project::read_manifest(folder, *source::disk());
   project::Manifest after{.owner = owner};
 
   for (const GeneratedFile& file : files) {

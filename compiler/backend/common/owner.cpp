@@ -51,7 +51,7 @@ project::Owner owner_of(const plan::Plan& plan, const std::string& name) {
 
 void require_own_folder(const fs::path& folder, const project::Owner& owner,
                         const std::vector<fs::path>& sources) {
-  const project::Owner last = project::read_manifest(folder).owner;
+  const project::Owner last = project::read_manifest(folder, *source::disk()).owner;
   if (last == project::Owner() || last == owner) {
     return;
   }

@@ -7,12 +7,9 @@
 namespace pwc::diagnostics {
 
 // A span as users name it.
-struct Place {
-  // Relative to the current folder.
+struct Place : source::Region {
+  // The path is relative to the current folder.
   std::string path;
-
-  source::Position begin;
-  source::Position end;
 };
 
 // The span must have a place.

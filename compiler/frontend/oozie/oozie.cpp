@@ -54,8 +54,8 @@ class Estate {
   Estate(const Context& context, Survey files, ir::OozieSources* copies)
       : files_(std::move(files)),
         unchosen_(context),
-        locator_(context.settings, context.inputs, files_by_kind(files_, unchosen_.files()),
-                 budget_),
+        locator_(context.settings, context.inputs, context.file_system(),
+                 files_by_kind(files_, unchosen_.files()), budget_),
         session_(context, budget_, locator_, xml_files_of(files_, context.files)),
         workflows_(session_),
         starter_(session_, files_) {

@@ -52,13 +52,15 @@ void Starter::start_the_rest(const ApplicationKind& kind, const Session* other) 
     session_.has_lost_starts |= application == nullptr && &kind == &bundle_kind;
 
     // Its variables may well come from the bundle or the properties that could not be read.
-    if (application == nullptr || (session_.has_lost_starts && !is_file(beside))) {
+    if (application == nullptr ||
+        (session_.has_lost_starts && !session_.context.file_system().is_file(beside))) {
       session_.context.program.mark_incomplete();
       continue;
     }
 
-    Job& job =
-        jobs_.emplace_back(session_, file, is_file(beside) ? std::optional(beside) : std::nullopt);
+    Job& job = jobs_.emplace_back(
+        session_, file,
+        session_.context.file_system().is_file(beside) ? std::optional(beside) : std::nullopt);
     if (job.submission.is_usable) {
       start(*application, kind, job);
     }

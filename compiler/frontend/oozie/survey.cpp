@@ -104,11 +104,14 @@ Survey survey(const Context& context) {
   return found;
 }
 
-project::Inputs unchosen_inputs(const project::Inputs& chosen, const project::Settings& settings) {
+project::Inputs unchosen_inputs(const Context& context) {
+  const project::Inputs& chosen = context.inputs;
+
   std::set<std::string> files;
   for (const std::filesystem::path& folder : chosen.search_folders) {
     if (!chosen.listed.contains(folder)) {
-      const std::vector<std::filesystem::path> below = project::files_below(folder, settings);
+      const std::vector<std::filesystem::path> below =
+          project::files_below(folder, context.settings, context.file_system());
       files.insert(below.begin(), below.end());
     }
   }

@@ -29,6 +29,6 @@ struct Survey {
 Survey survey(const Context& context);
 
 // The project's files that the PATHs leave out.
-project::Inputs unchosen_inputs(const project::Inputs& chosen, const project::Settings& settings);
+project::Inputs unchosen_inputs(const Context& context);
 
 }  // namespace pwc::frontend::oozie

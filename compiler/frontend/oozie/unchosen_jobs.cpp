@@ -5,8 +5,8 @@
 namespace pwc::frontend::oozie {
 
 UnchosenJobs::UnchosenJobs(const Context& chosen)
-    : inputs_(unchosen_inputs(chosen.inputs, chosen.settings)),
-      files_(chosen.settings.boundary),
+    : inputs_(unchosen_inputs(chosen)),
+      files_(chosen.files.file_system()),
       program_(plan::Plan()),
       secrets_(chosen.settings.secrets, learnt_, program_.texts(), unheard_),
       context_{chosen.settings, inputs_, files_, program_, unheard_, secrets_},

@@ -30,8 +30,9 @@ class ProjectCompiler {
         session_{context,
                  standard_library(),
                  {context.program.algebra(), context.program.texts(), context.settings.dates}},
-        top_folder_(fs::exists(context.settings.root / "pwc.toml") ? context.settings.root
-                                                                   : fs::current_path()) {}
+        top_folder_(context.file_system().exists(context.settings.root / "pwc.toml")
+                        ? context.settings.root
+                        : fs::current_path()) {}
 
   bool compile(const JobFile& file, Parsed parsed) {
     const std::optional<Calendar> calendar = calendar_of(*file.input, file.id);

@@ -205,10 +205,10 @@ class FolderBuilder {
                                   markup_of(*root), line_of(*root)});
     }
 
-    std::error_code absent;
-    for (const auto& entry : fs::directory_iterator(visit.source_folder / "lib", absent)) {
-      if (is_file(entry.path()) && session_.context.settings.boundary.holds(entry.path())) {
-        add_own_file(visit.place + "lib/" + entry.path().filename().native(), entry.path());
+    const source::FileSystem& file_system = session_.context.file_system();
+    for (const source::FolderEntry& entry : file_system.list(visit.source_folder / "lib").entries) {
+      if (file_system.is_file(entry.path) && file_system.is_within_boundary(entry.path)) {
+        add_own_file(visit.place + "lib/" + entry.path.filename().native(), entry.path);
       }
     }
   }

@@ -24,35 +24,6 @@ bool spells_name(const Reference& reference) {
   return extension == ".xml" || diagnostics::near_match(extension, {".xml"}).has_value();
 }
 
-// The disk knows better than the spelling whether a path names a file or a folder.
-Location as_on_disk(Location location, const Reference& reference) {
-  if (location.kind != Location::Kind::Missing || reference.default_name.empty()) {
-    return location;
-  }
-
-  const fs::path other =
-      spells_name(reference) ? location.file / reference.default_name : location.file.parent_path();
-  if (is_file(other)) {
-    location.kind = Location::Kind::Found;
-    location.file = other;
-  }
-  return location;
-}
-
-Location find_relative(const Reference& reference) {
-  fs::path file = reference.base / support::normal_uri(reference.path);
-  file = (spells_name(reference) ? file : file / reference.default_name).lexically_normal();
-
-  return as_on_disk({is_file(file) ? Location::Kind::Found : Location::Kind::Missing, file},
-                    reference);
-}
-
-// Where it is not known to be in the project, Oozie looks for it in the user's home.
-bool may_be_at_home(const Reference& reference, const Location& relative) {
-  return relative.kind == Location::Kind::Missing &&
-         !(spells_name(reference) && is_folder(relative.file.parent_path()));
-}
-
 }  // namespace
 
 DeployedPath Reference::deployed_file() const {
@@ -72,12 +43,14 @@ Reference reference_to(std::string_view path, std::string_view default_name,
 }
 
 Locator::Locator(const project::Settings& settings, const project::Inputs& inputs,
-                 const ProjectTree::Files& files, Budget& budget)
+                 const source::FileSystem& file_system, const ProjectTree::Files& files,
+                 Budget& budget)
     : settings_(settings),
+      file_system_(file_system),
       budget_(budget),
       tree_(inputs.search_folders, files),
-      map_(settings.sources, budget),
-      claims_(tree_, map_, budget) {
+      map_(settings.sources, file_system, budget),
+      claims_(tree_, map_, file_system, budget) {
   for (const project::SourceMapping& source : settings.sources) {
     if (!source.folder.empty()) {
       claims_.add_mapped_folder(text_of_folder(source.folder));
@@ -120,8 +93,38 @@ fs::path Locator::lookalike(const Reference& reference, const ApplicationKind* k
   return tree_.lookalike(reference.deployed_file().path, kind, text_of_folder(reference.base));
 }
 
+// The file system knows better than the spelling whether a path names a file or a folder.
+Location Locator::as_found(Location location, const Reference& reference) const {
+  if (location.kind != Location::Kind::Missing || reference.default_name.empty()) {
+    return location;
+  }
+
+  const fs::path other =
+      spells_name(reference) ? location.file / reference.default_name : location.file.parent_path();
+  if (file_system_.is_file(other)) {
+    location.kind = Location::Kind::Found;
+    location.file = other;
+  }
+  return location;
+}
+
+Location Locator::find_relative(const Reference& reference) const {
+  fs::path file = reference.base / support::normal_uri(reference.path);
+  file = (spells_name(reference) ? file : file / reference.default_name).lexically_normal();
+
+  return as_found(
+      {file_system_.is_file(file) ? Location::Kind::Found : Location::Kind::Missing, file},
+      reference);
+}
+
+// Where it is not known to be in the project, Oozie looks for it in the user's home.
+bool Locator::may_be_at_home(const Reference& reference, const Location& relative) const {
+  return relative.kind == Location::Kind::Missing &&
+         !(spells_name(reference) && file_system_.is_folder(relative.file.parent_path()));
+}
+
 Location Locator::confined(Location location) const {
-  if (!location.file.empty() && !settings_.boundary.holds(location.file)) {
+  if (!location.file.empty() && !file_system_.is_within_boundary(location.file)) {
     location.kind = Location::Kind::Outside;
   }
   return location;
@@ -142,7 +145,7 @@ Location Locator::find_deployed(const Reference& reference) const {
     return verdict != nullptr ? *verdict : Location();
   }
 
-  Location location = as_on_disk(std::move(*mapped), reference);
+  Location location = as_found(std::move(*mapped), reference);
   const bool is_in_doubt = location.kind == Location::Kind::Missing && location.is_inferred();
   return is_in_doubt && is_workflow_kept_elsewhere(reference, location) ? Location() : location;
 }

@@ -39,7 +39,7 @@ Reference reference_to(std::string_view path, std::string_view default_name,
 class Locator {
  public:
   Locator(const project::Settings& settings, const project::Inputs& inputs,
-          const ProjectTree::Files& files, Budget& budget);
+          const source::FileSystem& file_system, const ProjectTree::Files& files, Budget& budget);
 
   // Says that the path is that of a job's own application. No other path is ever found by likeness.
   void claim(const Reference& reference, const ApplicationKind& kind, bool is_from_properties);
@@ -53,11 +53,15 @@ class Locator {
   std::filesystem::path lookalike(const Reference& reference, const ApplicationKind* kind) const;
 
  private:
+  Location as_found(Location location, const Reference& reference) const;
+  Location find_relative(const Reference& reference) const;
+  bool may_be_at_home(const Reference& reference, const Location& relative) const;
   Location confined(Location location) const;
   Location find_deployed(const Reference& reference) const;
   bool is_workflow_kept_elsewhere(const Reference& reference, const Location& missing) const;
 
   const project::Settings& settings_;
+  const source::FileSystem& file_system_;
   Budget& budget_;
 
   ProjectTree tree_;

@@ -216,18 +216,17 @@ std::optional<std::string> PathFindings::mend_spelling(const fs::path& missing) 
   }
 
   fs::path absent = missing;
-  while (absent.has_relative_path() && !is_folder(absent.parent_path())) {
+  while (absent.has_relative_path() && !context_.file_system().is_folder(absent.parent_path())) {
     absent = absent.parent_path();
   }
 
   std::vector<std::string> names;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(absent.parent_path(), ignored)) {
-    names.push_back(entry.path().filename());
+  for (const source::FolderEntry& entry :
+       context_.file_system().list(absent.parent_path()).entries) {
+    names.push_back(entry.path.filename());
   }
 
   names_compared_ += names.size();
-  std::ranges::sort(names);
   return diagnostics::near_match(absent.filename().native(), names);
 }
 

@@ -105,7 +105,7 @@ const xml::Element* Session::defaults_beside(source::Span application,
 
   if (is_new) {
     const std::filesystem::path file = folder_of(application) / kind.defaults_file;
-    entry->second = is_file(file) ? document(file) : nullptr;
+    entry->second = context.file_system().is_file(file) ? document(file) : nullptr;
   }
   return entry->second;
 }

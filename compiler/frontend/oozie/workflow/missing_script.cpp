@@ -33,21 +33,19 @@ void check_missing_script(const Written& path, const std::filesystem::path& fold
   }
 
   const std::filesystem::path kind = location.file.extension();
-  std::error_code ignored;
+  const source::FileSystem& file_system = reader.session().context.file_system();
   if (location.kind != Location::Kind::Missing || kind.empty() || kind == ".jar" ||
-      std::filesystem::exists(location.file, ignored)) {
+      file_system.exists(location.file)) {
     return;
   }
 
   std::vector<std::string> alike;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(location.file.parent_path(), ignored)) {
+  for (const source::FolderEntry& entry : file_system.list(location.file.parent_path()).entries) {
     reader.budget().spend(cost::value);
-    if (entry.path().extension() == kind || entry.path().stem() == location.file.stem()) {
-      alike.push_back(entry.path().filename());
+    if (entry.path.extension() == kind || entry.path.stem() == location.file.stem()) {
+      alike.push_back(entry.path.filename());
     }
   }
-  std::ranges::sort(alike);
 
   // Every application's folder has XML and properties in it.
   const auto near = diagnostics::near_match(location.file.filename().native(), alike);

@@ -173,18 +173,16 @@ std::optional<ir::Text> ProjectFiles::text_of(const std::filesystem::path& file,
 
 std::vector<std::filesystem::path> ProjectFiles::files_in(
     const std::filesystem::path& folder) const {
+  const source::FileSystem& file_system = session_.context.file_system();
   std::vector<std::filesystem::path> files;
-  std::error_code ignored;
 
-  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    const bool is_hidden = entry.path().filename().native().starts_with('.');
-    if (!is_hidden && is_file(entry.path()) &&
-        session_.context.settings.boundary.holds(entry.path())) {
-      files.push_back(entry.path());
+  for (const source::FolderEntry& entry : file_system.list(folder).entries) {
+    const bool is_hidden = entry.path.filename().native().starts_with('.');
+    if (!is_hidden && file_system.is_file(entry.path) &&
+        file_system.is_within_boundary(entry.path)) {
+      files.push_back(entry.path);
     }
   }
-
-  std::ranges::sort(files);
   return files;
 }
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <cctype>
 #include <charconv>
-#include <fstream>
 #include <set>
 
 #include <absl/strings/ascii.h>
@@ -277,9 +276,7 @@ std::string_view obstacle_for_patriot(const source::File& file) {
   if (file.line(1).substr(directive.size()).starts_with('\t')) {
     return "the tab after it";
   }
-
-  // The file's text has lost the mark.
-  return std::ifstream(file.path).peek() == 0xEF ? "the byte-order mark before it" : "";
+  return file.had_byte_order_mark ? "the byte-order mark before it" : "";
 }
 
 }  // namespace

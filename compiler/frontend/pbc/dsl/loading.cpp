@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 std::vector<fs::path> homes(const Context& context) {
   std::vector<fs::path> folders = context.inputs.search_folders;
 
-  if (!fs::exists(context.settings.root / "pwc.toml")) {
+  if (!context.file_system().exists(context.settings.root / "pwc.toml")) {
     folders.push_back(context.settings.root.parent_path());
     folders.push_back(fs::current_path());
   }
@@ -28,11 +28,13 @@ std::vector<fs::path> homes(const Context& context) {
 }
 
 [[noreturn]] void fail_to_find(Machine& machine, const std::string& path) {
-  const project::Settings& settings = machine.session().context.settings;
+  const Context& context = machine.session().context;
+  const project::Settings& settings = context.settings;
 
   std::vector<std::string> candidates;
   std::optional<std::string> near;
-  for (const fs::path& file : project::files_below(settings.root, settings)) {
+  for (const fs::path& file :
+       project::files_below(settings.root, settings, context.file_system())) {
     candidates.push_back(file.lexically_relative(settings.root).string());
     if (!near && file.filename() == fs::path(path).filename()) {
       near = candidates.back();
@@ -60,19 +62,18 @@ source::FileId load_named_file(Machine& machine, const std::string& path) {
     return known->second;
   }
 
-  const project::Settings& settings = session.context.settings;
+  const source::FileSystem& file_system = session.context.file_system();
   for (const fs::path& home : homes(session.context)) {
     const fs::path candidate = (home / path).lexically_normal();
 
-    std::error_code unreadable;
-    if (settings.boundary.holds(candidate) && fs::exists(candidate, unreadable)) {
+    if (file_system.is_within_boundary(candidate) && file_system.exists(candidate)) {
       const source::FileId file = session.context.files.load(candidate);
       expect_usable(machine, file);
       return session.named_files[path] = file;
     }
   }
 
-  if (!settings.boundary.holds((settings.root / path).lexically_normal())) {
+  if (!file_system.is_within_boundary((session.context.settings.root / path).lexically_normal())) {
     machine.fail(diagnostics::rules::outside_project,
                  fmt::format("`{}` leads out of the project, so it is not read", path),
                  "put a pwc.toml in a folder that holds both files");

@@ -56,7 +56,7 @@ void Claims::add(Claim claim) {
   has_news_ = true;
 
   added.longest_tail = tree_.files_of(added.kind).longest_tail(added.file.path);
-  if (const std::string beside = added.file_beside(); is_file(beside)) {
+  if (const std::string beside = added.file_beside(); file_system_.is_file(beside)) {
     added.tail_beside = shared_tail(added.file.path, beside, tree_.top());
   }
 }
@@ -233,12 +233,12 @@ void Claims::find_slips(const ApplicationKind& kind) {
     } else if (misspells_name && !alike.empty()) {
       file = child_of(parent_of(alike), name_of(path));
     } else if (claim->tail_beside == 0 &&
-               (names_own_folder ||
-                (misspells_name && is_file(child_of(claim->base, kind.default_name))))) {
+               (names_own_folder || (misspells_name && file_system_.is_file(child_of(
+                                                           claim->base, kind.default_name))))) {
       file = claim->file_beside();
     }
 
-    if (!file.empty() && !is_file(file)) {
+    if (!file.empty() && !file_system_.is_file(file)) {
       claim->verdict = Location{Location::Kind::Missing, file};
     }
   }
@@ -292,7 +292,7 @@ std::optional<std::string> Claims::pick_by_tail(Case& claim, FreeFiles& known) {
   const std::string_view named = without_tail(claim.file.path, claim.longest_tail);
   const std::string sibling = child_of(parent_of(differing), name_of(named));
 
-  if (differing.size() > tree_.top().size() && !named.empty() && is_folder(sibling)) {
+  if (differing.size() > tree_.top().size() && !named.empty() && file_system_.is_folder(sibling)) {
     claim.verdict = Location{Location::Kind::Missing,
                              sibling + std::string(tail_of(claim.file.path, claim.longest_tail))};
     return std::nullopt;

@@ -34,8 +34,9 @@ struct Claim {
 
 class Claims {
  public:
-  Claims(const ProjectTree& tree, SourceMap& map, Budget& budget)
-      : tree_(tree), map_(map), budget_(budget) {}
+  Claims(const ProjectTree& tree, SourceMap& map, const source::FileSystem& file_system,
+         Budget& budget)
+      : tree_(tree), map_(map), file_system_(file_system), budget_(budget) {}
 
   void add(Claim claim);
 
@@ -99,6 +100,7 @@ class Claims {
 
   const ProjectTree& tree_;
   SourceMap& map_;
+  const source::FileSystem& file_system_;
   Budget& budget_;
 
   std::deque<Case> cases_;

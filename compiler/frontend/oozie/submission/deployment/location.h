@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <system_error>
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/deployment/deployed_path.h"
@@ -50,15 +49,5 @@ struct Location {
 
   bool is_inferred() const { return mapping != nullptr && mapping->is_inferred; }
 };
-
-inline bool is_file(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored);
-}
-
-inline bool is_folder(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_directory(path, ignored);
-}
 
 }  // namespace pwc::frontend::oozie

@@ -19,14 +19,9 @@ bool applies_to(const DeployedPath& file, const Mapping* mapping) {
   return mapping->prefix.may_share_file_system_with(file);
 }
 
-bool has_entry(const Mapping& mapping, std::string_view name) {
-  std::error_code ignored;
-  return fs::exists(mapping.folder / name, ignored);
-}
-
 // Follows the mappings whose folders are nearest to `base`.
 Location follow_nearest(const std::vector<const Mapping*>& mappings, std::string_view rest,
-                        std::string_view base) {
+                        std::string_view base, const source::FileSystem& file_system) {
   const auto nearness = [&](const Mapping* mapping) {
     return common_folder(text_of_folder(mapping->folder), base).size();
   };
@@ -38,12 +33,12 @@ Location follow_nearest(const std::vector<const Mapping*>& mappings, std::string
   std::set<fs::path> files;
   for (const Mapping* mapping : mappings) {
     if (nearness(mapping) == nearness(nearest) && !mapping->folder.empty() &&
-        (mappings.size() > max_folders_tried || is_file(mapping->folder / rest))) {
+        (mappings.size() > max_folders_tried || file_system.is_file(mapping->folder / rest))) {
       files.insert(mapping->folder / rest);
     }
   }
 
-  if (files.empty() || (files.size() == 1 && !is_file(*files.begin()))) {
+  if (files.empty() || (files.size() == 1 && !file_system.is_file(*files.begin()))) {
     return {Location::Kind::Missing, nearest->folder / rest, {}, nearest};
   }
   return {files.size() == 1 ? Location::Kind::Found : Location::Kind::Ambiguous,
@@ -54,8 +49,9 @@ Location follow_nearest(const std::vector<const Mapping*>& mappings, std::string
 
 }  // namespace
 
-SourceMap::SourceMap(const std::vector<project::SourceMapping>& declared, Budget& budget)
-    : budget_(budget) {
+SourceMap::SourceMap(const std::vector<project::SourceMapping>& declared,
+                     const source::FileSystem& file_system, Budget& budget)
+    : file_system_(file_system), budget_(budget) {
   for (const project::SourceMapping& source : declared) {
     const Mapping& mapping =
         mappings_.emplace_back(Mapping{DeployedPath::parse(source.prefix), source.folder});
@@ -116,18 +112,17 @@ std::optional<Location> SourceMap::find(const DeployedPath& file, std::string_vi
     }
     if (!mappings.empty()) {
       budget_.spend(cost::record * mappings.size());
-      return follow_nearest(mappings, std::string_view(file.path).substr(folder.size() + 1), base);
+      return follow_nearest(mappings, std::string_view(file.path).substr(folder.size() + 1), base,
+                            file_system_);
     }
   }
   return std::nullopt;
 }
 
 void SourceMap::list_names(const Mapping& mapping, Prefix& prefix) {
-  std::error_code ignored;
-
-  for (const auto& entry : fs::directory_iterator(mapping.folder, ignored)) {
+  for (const source::FolderEntry& entry : file_system_.list(mapping.folder).entries) {
     budget_.spend(cost::value);
-    prefix.by_name[entry.path().filename()].emplace(text_of_folder(mapping.folder), &mapping);
+    prefix.by_name[entry.path.filename()].emplace(text_of_folder(mapping.folder), &mapping);
   }
 }
 
@@ -158,7 +153,7 @@ SourceMap::Mappings SourceMap::inferred_for(const DeployedPath& file, std::strin
         continue;
       }
 
-      if (own->extent == Mapping::Extent::Whole || has_entry(*own, name)) {
+      if (own->extent == Mapping::Extent::Whole || file_system_.exists(own->folder / name)) {
         return {own};
       }
       if (own->extent == Mapping::Extent::Gathered && should_have == nullptr) {
@@ -170,7 +165,8 @@ SourceMap::Mappings SourceMap::inferred_for(const DeployedPath& file, std::strin
   Mappings others;
   if (const auto holders = prefix.by_name.find(name); holders != prefix.by_name.end()) {
     others = nearest_of(holders->second, file, base);
-  } else if (prefix.inferred.size() == 1 && has_entry(*prefix.inferred.begin()->second, name)) {
+  } else if (prefix.inferred.size() == 1 &&
+             file_system_.exists(prefix.inferred.begin()->second->folder / name)) {
     others = nearest_of(prefix.inferred, file, base);
   }
   if (!others.empty()) {

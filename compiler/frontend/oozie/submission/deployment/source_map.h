@@ -12,13 +12,15 @@
 #include "compiler/frontend/oozie/submission/budget.h"
 #include "compiler/frontend/oozie/submission/deployment/location.h"
 #include "compiler/project/settings.h"
+#include "compiler/source/file_system.h"
 
 namespace pwc::frontend::oozie {
 
 class SourceMap {
  public:
   // Of two mappings of one prefix, however it is spelt, the later counts.
-  SourceMap(const std::vector<project::SourceMapping>& declared, Budget& budget);
+  SourceMap(const std::vector<project::SourceMapping>& declared,
+            const source::FileSystem& file_system, Budget& budget);
 
   // Adds an inferred mapping, unless it is there. The reference stays valid.
   const Mapping& infer(Mapping mapping);
@@ -49,6 +51,7 @@ class SourceMap {
   Mappings nearest_of(const MappingsByFolder& mappings, const DeployedPath& file,
                       std::string_view base) const;
 
+  const source::FileSystem& file_system_;
   Budget& budget_;
   std::deque<Mapping> mappings_;
 
