@@ -7,7 +7,6 @@
 
 #include "compiler/checks/rules.h"
 #include "compiler/checks/wait_paths.h"
-#include "compiler/diagnostics/rules/checks.h"
 #include "compiler/ir/wording.h"
 
 namespace pwc::checks {

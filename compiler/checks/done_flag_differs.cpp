@@ -10,7 +10,6 @@
 #include <fmt/core.h>
 
 #include "compiler/checks/rules.h"
-#include "compiler/diagnostics/rules/checks.h"
 #include "runtime/plan/outline_index.h"
 
 namespace pwc::checks {

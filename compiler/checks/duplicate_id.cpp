@@ -8,7 +8,6 @@
 
 #include "compiler/checks/id_clashes.h"
 #include "compiler/checks/rules.h"
-#include "compiler/diagnostics/rules/checks.h"
 #include "runtime/plan/describe.h"
 #include "runtime/plan/evaluate.h"
 

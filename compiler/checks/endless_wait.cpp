@@ -4,7 +4,6 @@
 
 #include "compiler/checks/rules.h"
 #include "compiler/checks/wait_paths.h"
-#include "compiler/diagnostics/rules/checks.h"
 
 namespace pwc::checks {
 

@@ -8,7 +8,6 @@
 
 #include "compiler/checks/rules.h"
 #include "compiler/checks/unmet_needs.h"
-#include "compiler/diagnostics/rules/checks.h"
 #include "runtime/plan/evaluate.h"
 
 namespace pwc::checks {

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "compiler/checks/rules.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/ir/rules.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::checks {

@@ -5,6 +5,42 @@
 #include "compiler/checks/subject.h"
 #include "compiler/diagnostics/diagnostics.h"
 
+namespace pwc::diagnostics::rules {
+
+inline constexpr Rule cycle{"cycle", Severity::Error, "Runs wait for each other.", Kind::Lint};
+
+inline constexpr Rule endless_wait{"endless-wait", Severity::Error,
+                                   "Each run of a job waits for a later run of that job.",
+                                   Kind::Lint};
+
+inline constexpr Rule waits_for_future{"waits-for-future", Severity::Warning,
+                                       "A PBC job waits for a run of a later date."};
+
+inline constexpr Rule unresolved_product{"unresolved-product", Severity::Error,
+                                         "Nothing produces a product that a job requires.",
+                                         Kind::Lint};
+
+inline constexpr Rule duplicate_id{"duplicate-id", Severity::Error, "Two runs have the same id.",
+                                   Kind::Lint};
+
+inline constexpr Rule misaligned_instances{
+    "misaligned-instances", Severity::Error,
+    "A coordinator waits for instances that the dataset's producer does not make.", Kind::Lint};
+
+inline constexpr Rule done_flag_differs{
+    "done-flag-differs", Severity::Warning,
+    "A coordinator waits for another done-flag than the dataset's producer declares."};
+
+inline constexpr Rule similar_uri{
+    "similar-uri", Severity::Note,
+    "A URI counts as an outside feed, although the project produces one much like it."};
+
+inline constexpr Rule too_many_names{
+    "too-many-names", Severity::Note,
+    "A list gives so many different names that only its first dates were checked."};
+
+}  // namespace pwc::diagnostics::rules
+
 namespace pwc::checks {
 
 void check_cycle(const Subject& subject, diagnostics::Diagnostics& out);

@@ -9,7 +9,6 @@
 
 #include "compiler/checks/rules.h"
 #include "compiler/checks/similar_products.h"
-#include "compiler/diagnostics/rules/checks.h"
 #include "runtime/plan/outline_index.h"
 #include "runtime/plan/producers.h"
 

@@ -1,7 +1,6 @@
 // Says where the proof is not complete.
 
 #include "compiler/checks/rules.h"
-#include "compiler/diagnostics/rules/checks.h"
 
 namespace pwc::checks {
 

@@ -10,7 +10,6 @@
 #include "compiler/checks/rules.h"
 #include "compiler/checks/similar_products.h"
 #include "compiler/checks/unmet_needs.h"
-#include "compiler/diagnostics/rules/checks.h"
 #include "compiler/ir/wording.h"
 #include "runtime/plan/outline_index.h"
 

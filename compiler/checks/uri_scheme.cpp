@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "compiler/checks/rules.h"
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/ir/rules.h"
 #include "runtime/plan/schemes.h"
 #include "runtime/support/uri.h"
 

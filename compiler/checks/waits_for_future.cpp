@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include "compiler/checks/rules.h"
-#include "compiler/diagnostics/rules/checks.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/producers.h"
 

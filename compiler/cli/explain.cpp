@@ -5,7 +5,7 @@
 
 #include "compiler/cli/commands.h"
 #include "compiler/cli/output.h"
-#include "compiler/diagnostics/catalogue.h"
+#include "compiler/driver/catalogue.h"
 #include "embedded/rules_page.h"
 
 namespace pwc::cli {
@@ -18,12 +18,12 @@ std::string_view default_level(const diagnostics::Rule& rule) {
 
 std::string list_of_rules() {
   std::size_t width = 0;
-  for (const diagnostics::Rule* rule : diagnostics::all_rules()) {
+  for (const diagnostics::Rule* rule : driver::catalogue()) {
     width = std::max(width, rule->name.size());
   }
 
   std::string list;
-  for (const diagnostics::Rule* rule : diagnostics::all_rules()) {
+  for (const diagnostics::Rule* rule : driver::catalogue()) {
     list +=
         fmt::format("{:<{}}  {:<7}  {}\n", rule->name, width, default_level(*rule), rule->summary);
   }
@@ -59,10 +59,12 @@ Exit explain(const Options& options) {
     return Exit::Fine;
   }
 
-  const diagnostics::Rule* rule = diagnostics::find_rule(options.rule);
+  const diagnostics::Rule* rule = diagnostics::find_rule(driver::catalogue(), options.rule);
   if (rule == nullptr) {
+    diagnostics::Diagnostic unknown;
+    diagnostics::suggest_rule(driver::catalogue(), options.rule, unknown);
     throw Failure(fmt::format("there is no rule `{}`\nhelp: {}", options.rule,
-                              diagnostics::help_for_unknown_rule(options.rule)));
+                              unknown.notes.front().message));
   }
 
   write_data(fmt::format("{}\n{}\n", rule->name, manual_section(*rule)));

@@ -16,12 +16,12 @@
 #include <xxhash.h>
 
 #include "compiler/backend/plan/plan_writer.h"
+#include "compiler/checks/rules.h"
 #include "compiler/cli/output.h"
 #include "compiler/cli/report.h"
 #include "compiler/cli/runtime_process.h"
 #include "compiler/cli/scratch_folder.h"
 #include "compiler/cli/selection.h"
-#include "compiler/diagnostics/rules/checks.h"
 #include "compiler/driver/compile.h"
 
 namespace pwc::cli {

@@ -5,7 +5,6 @@
 #include <absl/strings/str_join.h>
 
 #include "compiler/cli/output.h"
-#include "compiler/diagnostics/catalogue.h"
 #include "compiler/diagnostics/print/print.h"
 #include "runtime/terminal/output.h"
 

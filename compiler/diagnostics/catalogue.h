@@ -4,19 +4,18 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/diagnostics/rule.h"
+#include "compiler/diagnostics/diagnostics.h"
 
 namespace pwc::diagnostics {
 
-// Every rule in `rules/`, in order of name. The build gathers them.
-std::span<const Rule* const> all_rules();
+// A catalogue lists rules in order of name. The driver has the one with all of them.
+using Catalogue = std::span<const Rule* const>;
 
-// Null when there is no such rule.
-const Rule* find_rule(std::string_view name);
+// The result is null when there is no such rule.
+const Rule* find_rule(Catalogue catalogue, std::string_view name);
 
-// Names the rule that was probably meant, or says where to find them all.
-std::string help_for_unknown_rule(std::string_view name);
-
-std::string_view name_of(Severity severity);
+// This adds the help for a name that is no rule's: the one that was probably meant, or where to
+// find them all.
+void suggest_rule(Catalogue catalogue, const std::string& name, Diagnostic& finding);
 
 }  // namespace pwc::diagnostics

@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/source/files.h"
 
 namespace pwc::diagnostics {

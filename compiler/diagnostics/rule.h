@@ -7,6 +7,13 @@ namespace pwc::diagnostics {
 
 enum class Severity : std::uint8_t { Note, Warning, Error };
 
+constexpr std::string_view name_of(Severity severity) {
+  if (severity == Severity::Note) {
+    return "note";
+  }
+  return severity == Severity::Warning ? "warning" : "error";
+}
+
 enum class Kind : std::uint8_t {
   // The sources have no meaning as they stand. Nothing turns this off.
   Refusal,
@@ -16,7 +23,8 @@ enum class Kind : std::uint8_t {
   Lint
 };
 
-// A kind of finding. The catalogue is in `rules/`, a file for each part of the compiler.
+// A rule is a kind of finding. Each part of the compiler declares its own in a `rules.h`, and the
+// driver lists them all.
 struct Rule {
   // Stable: projects and scripts refer to it.
   std::string_view name;
@@ -24,6 +32,9 @@ struct Rule {
   Severity severity;
   std::string_view summary;
   Kind kind = severity == Severity::Error ? Kind::Refusal : Kind::Lint;
+
+  // If this is false, the text of a finding gives its place, but does not quote the line.
+  bool shows_source_line = true;
 };
 
 }  // namespace pwc::diagnostics

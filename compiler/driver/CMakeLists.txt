@@ -1,3 +1,3 @@
 pwc_library(pwc_driver
-  SOURCES compile.cpp size.cpp
+  SOURCES catalogue.cpp compile.cpp size.cpp
   USES pwc_checks pwc_frontend_oozie pwc_frontend_pbc pwc_ir pwc_project pwc_secrets)

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "compiler/checks/checks.h"
+#include "compiler/driver/catalogue.h"
 #include "compiler/driver/size.h"
 #include "compiler/frontend/oozie/oozie.h"
+#include "compiler/frontend/oozie/rules/related_findings.h"
 #include "compiler/frontend/pbc/pbc.h"
 #include "compiler/ir/oozie_sources.h"
 #include "compiler/project/levels.h"
@@ -84,7 +86,7 @@ Compilation compile(const project::Request& request, Checks checks, ir::OozieSou
 
 Compilation translate(const project::Request& request, ir::OozieSources* copies) {
   Compilation result;
-  result.project = project::open(request, result.files, result.reported);
+  result.project = project::open(request, catalogue(), result.files, result.reported);
 
   const project::Settings& settings = result.project.settings;
   result.program = std::make_unique<ir::Program>(plan_without_jobs(settings));
@@ -122,8 +124,8 @@ void conclude(Compilation& compilation, Checks checks) {
   if (compilation.can_be_checked) {
     checks::run(*compilation.program, compilation.files, compilation.reported);
   }
-  compilation.findings = project::wanted_findings(compilation.reported,
-                                                  compilation.project.settings, compilation.files);
+  compilation.findings = frontend::oozie::merge_related_findings(project::wanted_findings(
+      compilation.reported, catalogue(), compilation.project.settings, compilation.files));
   hide_secrets_in_findings(compilation);
 }
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/ir/limits.h"
 
 namespace pwc::driver {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/project/manifest.h"
 
 namespace pwc::project {

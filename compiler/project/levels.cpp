@@ -4,10 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/catalogue.h"
-#include "compiler/diagnostics/mistakes.h"
-#include "compiler/diagnostics/rules/project.h"
 #include "compiler/project/ignore_comments.h"
+#include "compiler/project/rules.h"
 
 namespace pwc::project {
 namespace {
@@ -17,7 +15,9 @@ using diagnostics::Diagnostic;
 // The comments of every file, and which of them have silenced something.
 class Silencer {
  public:
-  Silencer(const source::Files& files, diagnostics::Diagnostics& out) : files_(files) {
+  Silencer(diagnostics::Catalogue catalogue, const source::Files& files,
+           diagnostics::Diagnostics& out)
+      : catalogue_(catalogue), files_(files) {
     for (std::size_t index = 0; index < files.size(); ++index) {
       const auto file = static_cast<source::FileId>(index);
       for (const IgnoreComment& comment : find_ignore_comments(files, file)) {
@@ -62,7 +62,7 @@ class Silencer {
   };
 
   void add(const IgnoreComment& comment, diagnostics::Diagnostics& out) {
-    const diagnostics::Rule* rule = diagnostics::find_rule(comment.rule);
+    const diagnostics::Rule* rule = diagnostics::find_rule(catalogue_, comment.rule);
     const auto report = [&](std::string message) -> Diagnostic& {
       return out.report(diagnostics::rules::bad_ignore, comment.span, std::move(message));
     };
@@ -70,8 +70,8 @@ class Silencer {
     if (comment.rule.empty()) {
       report("this comment names no rule").help("write `pwc: ignore RULE`");
     } else if (rule == nullptr) {
-      report(fmt::format("there is no rule `{}`", comment.rule))
-          .help(diagnostics::help_for_unknown_rule(comment.rule));
+      diagnostics::suggest_rule(catalogue_, std::string(comment.rule),
+                                report(fmt::format("there is no rule `{}`", comment.rule)));
     } else if (rule->kind == diagnostics::Kind::Refusal) {
       report(fmt::format("`{}` cannot be ignored", rule->name))
           .note("sources that break this rule cannot be compiled");
@@ -80,6 +80,7 @@ class Silencer {
     }
   }
 
+  diagnostics::Catalogue catalogue_;
   const source::Files& files_;
   std::map<std::pair<source::FileId, const diagnostics::Rule*>, std::vector<Entry>> comments_;
 };
@@ -104,9 +105,10 @@ std::vector<Diagnostic> at_project_levels(std::vector<Diagnostic> findings,
 }  // namespace
 
 std::vector<Diagnostic> wanted_findings(const diagnostics::Diagnostics& found,
-                                        const Settings& settings, const source::Files& files) {
+                                        diagnostics::Catalogue catalogue, const Settings& settings,
+                                        const source::Files& files) {
   diagnostics::Diagnostics wanted;
-  Silencer silencer(files, wanted);
+  Silencer silencer(catalogue, files, wanted);
   bool has_refusal = false;
 
   for (Diagnostic& finding : found.sorted(files)) {
@@ -120,7 +122,7 @@ std::vector<Diagnostic> wanted_findings(const diagnostics::Diagnostics& found,
   if (!has_refusal) {
     silencer.report_unused(wanted);
   }
-  return diagnostics::one_for_each_mistake(at_project_levels(wanted.sorted(files), settings));
+  return at_project_levels(wanted.sorted(files), settings);
 }
 
 }  // namespace pwc::project

@@ -68,7 +68,8 @@ bool is_in_current_folder(const fs::path& root, const Request& request) {
 
 }  // namespace
 
-Project open(const Request& request, source::Files& files, diagnostics::Diagnostics& out) {
+Project open(const Request& request, diagnostics::Catalogue catalogue, source::Files& files,
+             diagnostics::Diagnostics& out) {
   const source::FileSystem& file_system = *request.file_system;
 
   std::vector<fs::path> paths;
@@ -96,7 +97,7 @@ Project open(const Request& request, source::Files& files, diagnostics::Diagnost
   files = source::Files(source::confine(request.file_system, places));
 
   if (settings_file) {
-    read_settings(*settings_file, settings, files, out);
+    read_settings(*settings_file, catalogue, settings, files, out);
   }
   overlay(settings, request);
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/diagnostics/catalogue.h"
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/project/inputs.h"
 #include "compiler/project/settings.h"
@@ -42,7 +43,8 @@ struct Project {
 
 // Finds the root, confines `files` to the project, reads its `pwc.toml` and lists the sources.
 // Throws RequestError.
-Project open(const Request& request, source::Files& files, diagnostics::Diagnostics& out);
+Project open(const Request& request, diagnostics::Catalogue catalogue, source::Files& files,
+             diagnostics::Diagnostics& out);
 
 // The `pwc.toml` at or above an absolute path.
 std::optional<std::filesystem::path> nearest_settings_file(const std::filesystem::path& start,

@@ -7,7 +7,7 @@
 #include <absl/time/time.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/project.h"
+#include "compiler/project/rules.h"
 
 namespace pwc::project {
 namespace {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/diagnostics/catalogue.h"
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/project/toml.h"
 #include "compiler/source/file_system.h"
@@ -16,6 +17,7 @@ namespace pwc::project {
 // All values of one `pwc.toml` are checked against this, and report to it.
 struct SettingContext {
   const source::FileSystem& file_system;
+  diagnostics::Catalogue catalogue;
   diagnostics::Diagnostics& out;
 };
 

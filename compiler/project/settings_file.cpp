@@ -268,10 +268,12 @@ void read_level(const Setting& setting, Settings& settings) {
   constexpr std::array<std::optional<Severity>, 4> levels{std::nullopt, Severity::Note,
                                                           Severity::Warning, Severity::Error};
 
-  const diagnostics::Rule* rule = diagnostics::find_rule(setting.key());
+  const diagnostics::Catalogue catalogue = setting.context().catalogue;
+  const diagnostics::Rule* rule = diagnostics::find_rule(catalogue, setting.key());
   if (rule == nullptr) {
-    setting.report_key(fmt::format("there is no rule `{}`", setting.key()))
-        .help(diagnostics::help_for_unknown_rule(setting.key()));
+    diagnostics::suggest_rule(
+        catalogue, setting.key(),
+        setting.report_key(fmt::format("there is no rule `{}`", setting.key())));
   } else if (rule->kind == diagnostics::Kind::Refusal) {
     setting.report_key(fmt::format("the level of `{}` cannot be changed", rule->name))
         .note("sources that break this rule cannot be compiled");
@@ -309,10 +311,10 @@ constexpr std::array top_level_keys{
 
 }  // namespace
 
-void read_settings(const fs::path& path, Settings& settings, source::Files& files,
-                   diagnostics::Diagnostics& out) {
+void read_settings(const fs::path& path, diagnostics::Catalogue catalogue, Settings& settings,
+                   source::Files& files, diagnostics::Diagnostics& out) {
   if (const std::optional<TomlValue> document = parse_toml(files, files.load(path), out)) {
-    const SettingContext context{*files.file_system(), out};
+    const SettingContext context{*files.file_system(), catalogue, out};
     read_keys(Setting(*document, "", context), top_level_keys, settings);
   }
 }

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 
 namespace pwc::project {
 namespace {

@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include "compiler/diagnostics/rules/secrets.h"
 #include "compiler/secrets/commands.h"
+#include "compiler/secrets/rules.h"
 #include "runtime/el/calls.h"
 #include "runtime/el/secrets.h"
 

@@ -53,6 +53,12 @@ def list_rules(pwc: Path) -> list[Rule]:
     return [Rule(*line.split(maxsplit=2)) for line in listing.stdout.splitlines()]
 
 
+def declared_rules() -> set[str]:
+    """The names in each `rules.h` of the compiler."""
+    text = "".join(header.read_text("utf-8") for header in (ROOT / "compiler").rglob("rules.h"))
+    return set(re.findall(r'constexpr Rule \w+\{[^"]*"([^"]+)"', text))
+
+
 def tagged_lines(lines: list[str], tags: str) -> list[str]:
     matches = (re.fullmatch(f"# (?:{tags}): ?(.*)", line) for line in lines)
     return [match[1] for match in matches if match]
@@ -108,7 +114,8 @@ def main() -> int:
     cases = {case.path.stem: case for case in find_cases([HERE])}
     names = {rule.name for rule in rules}
 
-    complaints = [f"`{name}` has no example" for name in sorted(names - cases.keys())]
+    complaints = [f"`{name}` is not in the catalogue" for name in sorted(declared_rules() - names)]
+    complaints += [f"`{name}` has no example" for name in sorted(names - cases.keys())]
     complaints += [f"`{name}` is an example of no rule" for name in sorted(cases.keys() - names)]
 
     parts = [INTRODUCTION, table(rules)]

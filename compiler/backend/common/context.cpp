@@ -3,7 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/targets.h"
+#include "compiler/ir/rules.h"
 
 namespace pwc::backend {
 

@@ -3,7 +3,6 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/catalogue.h"
 #include "compiler/diagnostics/print/place.h"
 #include "compiler/diagnostics/print/print.h"
 

@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include "compiler/diagnostics/catalogue.h"
 #include "compiler/diagnostics/print/place.h"
 #include "compiler/diagnostics/print/print.h"
 

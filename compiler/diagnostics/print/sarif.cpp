@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "compiler/diagnostics/catalogue.h"
 #include "compiler/diagnostics/print/place.h"
 #include "compiler/diagnostics/print/print.h"
 

@@ -1,10 +1,8 @@
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/catalogue.h"
 #include "compiler/diagnostics/print/excerpt.h"
 #include "compiler/diagnostics/print/place.h"
 #include "compiler/diagnostics/print/print.h"
-#include "compiler/diagnostics/rules/secrets.h"
 
 namespace pwc::diagnostics {
 namespace {
@@ -52,8 +50,7 @@ class TextPrinter {
     const std::string heading = fmt::format("{}[{}]", name_of(found.severity), found.rule->name);
 
     std::string text = paint(style, heading) + paint(bold, ": " + hanging(found.message)) + "\n";
-    text +=
-        source_lines(found.span, style, found.caret_label, found.rule != &rules::secret_left_out);
+    text += source_lines(found.span, style, found.caret_label, found.rule->shows_source_line);
 
     for (const Note& note : found.notes) {
       text += note.is_help ? paint(green, "help") : paint(cyan, "note");

@@ -1,4 +1,5 @@
 # Each folder builds on those before it.
+add_subdirectory(rules)
 add_subdirectory(xml)
 add_subdirectory(el)
 add_subdirectory(submission)

@@ -6,8 +6,8 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/times.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie {

@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/coordinator/coordinator.h"
 #include "compiler/frontend/oozie/copy/application.h"
 #include "compiler/frontend/oozie/own_defaults.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/starter.h"
 #include "compiler/frontend/oozie/survey.h"
 #include "compiler/frontend/oozie/unchosen_jobs.h"

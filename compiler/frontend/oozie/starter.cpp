@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie {
 

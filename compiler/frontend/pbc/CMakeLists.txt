@@ -1,3 +1,4 @@
+add_subdirectory(rules)
 add_subdirectory(syntax)
 add_subdirectory(partial)
 add_subdirectory(ruby)

@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
-#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/limits.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/ir/limits.h"
 #include "runtime/plan/describe.h"
 

@@ -4,10 +4,10 @@
 #include <map>
 #include <utility>
 
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/file_compiler.h"
 #include "compiler/frontend/pbc/large_stack.h"
 #include "compiler/frontend/pbc/parse_ahead.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/standard_library.h"
 #include "compiler/ir/home.h"
 #include "compiler/ir/limits.h"

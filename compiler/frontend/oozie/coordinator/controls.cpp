@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/period.h"
 #include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "runtime/plan/execution_names.h"
 
 namespace pwc::frontend::oozie::coordinator {

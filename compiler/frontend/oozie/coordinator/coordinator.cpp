@@ -4,12 +4,12 @@
 #include <functional>
 #include <utility>
 
-#include "compiler/diagnostics/rules/common.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/coordinator/action_functions.h"
 #include "compiler/frontend/oozie/coordinator/controls.h"
 #include "compiler/frontend/oozie/coordinator/copied.h"
-#include "compiler/frontend/oozie/coordinator/rules.h"
+#include "compiler/frontend/oozie/coordinator/lints.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"

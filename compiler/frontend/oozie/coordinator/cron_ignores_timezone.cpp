@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
-#include "compiler/frontend/oozie/coordinator/rules.h"
+#include "compiler/frontend/oozie/coordinator/lints.h"
 #include "compiler/frontend/oozie/coordinator/zones.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {

@@ -7,10 +7,10 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/date_format.h"
 #include "compiler/frontend/oozie/coordinator/time_functions.h"
 #include "compiler/frontend/oozie/coordinator/zones.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/instances.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::coordinator {

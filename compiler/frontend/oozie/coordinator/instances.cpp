@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/coordinator/instance_functions.h"
 #include "compiler/frontend/oozie/coordinator/time_functions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {

@@ -8,11 +8,11 @@
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/date_format.h"
-#include "compiler/frontend/oozie/coordinator/rules.h"
+#include "compiler/frontend/oozie/coordinator/lints.h"
 #include "compiler/frontend/oozie/coordinator/zones.h"
 #include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
-#include "compiler/frontend/oozie/coordinator/rules.h"
+#include "compiler/frontend/oozie/coordinator/lints.h"
+#include "compiler/ir/rules.h"
 #include "runtime/plan/schemes.h"
 #include "runtime/support/uri.h"
 

@@ -14,8 +14,8 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/coordinator/times.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {

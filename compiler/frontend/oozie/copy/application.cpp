@@ -9,7 +9,7 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/copy/secrets.h"
 #include "compiler/frontend/oozie/submission/reader.h"
 #include "compiler/frontend/oozie/submission/secrets.h"

@@ -11,7 +11,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/targets.h"
+#include "compiler/ir/rules.h"
 #include "compiler/secrets/actions.h"
 #include "compiler/secrets/commands.h"
 #include "compiler/secrets/files.h"

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/el/value.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie {
 namespace {

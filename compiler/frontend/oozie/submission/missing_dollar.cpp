@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/reader.h"
 
 namespace pwc::frontend::oozie {

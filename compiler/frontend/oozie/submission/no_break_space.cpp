@@ -7,7 +7,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie {
 namespace {

@@ -7,10 +7,9 @@
 #include <fmt/format.h>
 
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/diagnostics/rules/common.h"
-#include "compiler/diagnostics/rules/deployment.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/deployment/path_text.h"
 
 namespace pwc::frontend::oozie {

@@ -7,11 +7,11 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/el/evaluate.h"
 #include "compiler/frontend/oozie/el/string_functions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/secrets.h"

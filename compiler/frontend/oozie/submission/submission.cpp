@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/diagnostics/rules.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/reader.h"

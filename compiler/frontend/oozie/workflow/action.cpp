@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie::workflow {

@@ -5,8 +5,8 @@
 
 #include <absl/strings/match.h>
 
-#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/deferred.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie::workflow {
 

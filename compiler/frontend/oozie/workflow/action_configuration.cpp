@@ -9,7 +9,7 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action.h"
 #include "compiler/frontend/oozie/workflow/credentials.h"
 #include "compiler/frontend/oozie/workflow/property_files.h"

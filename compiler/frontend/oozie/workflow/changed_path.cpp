@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/actions.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/ir/rules.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie::workflow {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
 #include "embedded/configure_client_script.h"
 #include "embedded/list_files_script.h"

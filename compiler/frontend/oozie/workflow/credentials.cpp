@@ -8,7 +8,7 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/actions.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action.h"
 
 namespace pwc::frontend::oozie::workflow {

@@ -8,7 +8,7 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/actions.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"
 #include "runtime/support/uri.h"

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/deferred.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/words.h"
 #include "runtime/el/calls.h"
 

@@ -10,7 +10,7 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"
 #include "compiler/frontend/oozie/workflow/client_configuration.h"

@@ -10,8 +10,8 @@
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/masked_text.h"
 
 namespace pwc::frontend::oozie::workflow {

@@ -7,8 +7,8 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
 #include "compiler/frontend/oozie/el/coercion.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action_checks.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"

@@ -5,8 +5,8 @@
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/client_configuration.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"

@@ -7,8 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/actions.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action.h"
 
 namespace pwc::frontend::oozie::workflow {

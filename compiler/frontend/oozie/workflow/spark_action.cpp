@@ -12,8 +12,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/actions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/properties_file.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/client_configuration.h"

@@ -7,7 +7,7 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "compiler/frontend/oozie/workflow/rules.h"
+#include "compiler/frontend/oozie/workflow/lints.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {

@@ -3,8 +3,8 @@
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/oozie.h"
-#include "compiler/frontend/oozie/workflow/rules.h"
+#include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/workflow/lints.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {

@@ -9,13 +9,13 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
-#include "compiler/diagnostics/rules/common.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/diagnostics/rules.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/name_node.h"
 #include "compiler/frontend/oozie/workflow/launcher.h"
+#include "compiler/frontend/oozie/workflow/lints.h"
 #include "compiler/frontend/oozie/workflow/lower.h"
-#include "compiler/frontend/oozie/workflow/rules.h"
 #include "compiler/frontend/oozie/workflow/step_secrets.h"
 #include "compiler/frontend/oozie/workflow/sub_workflow.h"
 #include "runtime/el/calls.h"

@@ -7,4 +7,4 @@ pwc_library(pwc_oozie_xml
     root_name.cpp
     schemas.cpp
     validate.cpp
-  USES pwc_diagnostics static::expat static::pugixml Threads::Threads)
+  USES pwc_oozie_rules static::expat static::pugixml Threads::Threads)

@@ -9,7 +9,7 @@
 #include <expat.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 
 namespace pwc::frontend::oozie::xml {
 namespace {

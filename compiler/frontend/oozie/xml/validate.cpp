@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/xml/content_model.h"
 
 namespace pwc::frontend::oozie::xml {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
 namespace {

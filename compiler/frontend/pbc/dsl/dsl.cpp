@@ -2,12 +2,12 @@
 
 #include <absl/cleanup/cleanup.h>
 
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/source/utf8.h"
 
 namespace pwc::frontend::pbc {

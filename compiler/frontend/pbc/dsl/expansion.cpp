@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/job_types.h"
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/shell_quote.h"
 #include "compiler/frontend/pbc/dsl/words.h"
@@ -16,6 +14,7 @@
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
 namespace {

@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/dsl/job.h"
 #include "compiler/frontend/pbc/dsl/words.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/ruby/procs.h"

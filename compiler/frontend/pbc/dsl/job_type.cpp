@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/dsl/loading.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
@@ -14,6 +13,7 @@
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/dsl/job.h"
 #include "compiler/frontend/pbc/dsl/late.h"
 #include "compiler/frontend/pbc/dsl/script.h"
@@ -13,6 +12,7 @@
 #include "compiler/frontend/pbc/ruby/spans.h"
 #include "compiler/frontend/pbc/ruby/sweep.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/generated_code.h"
 #include "compiler/frontend/pbc/ruby/procs.h"

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"

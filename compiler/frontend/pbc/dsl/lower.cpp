@@ -6,13 +6,13 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/start_time.h"
 #include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/secrets/commands.h"
 #include "compiler/secrets/ledger.h"
 

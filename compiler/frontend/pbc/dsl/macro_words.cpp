@@ -5,7 +5,6 @@
 #include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/dsl/loading.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
@@ -15,6 +14,7 @@
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/syntax/erb.h"
 
 namespace pwc::frontend::pbc {

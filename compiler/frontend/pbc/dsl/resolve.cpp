@@ -7,8 +7,7 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/diagnostics/rules/common.h"
-#include "compiler/diagnostics/rules/pbc.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/late.h"
 #include "compiler/frontend/pbc/dsl/script.h"
@@ -16,6 +15,7 @@
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/spans.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
 namespace {

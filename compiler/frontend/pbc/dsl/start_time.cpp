@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
 namespace {

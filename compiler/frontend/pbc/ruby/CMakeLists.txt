@@ -30,4 +30,4 @@ pwc_library(pwc_pbc_ruby
     spread.cpp
     sweep.cpp
     unset.cpp
-  USES pwc_diagnostics pwc_pbc_partial pwc_pbc_syntax)
+  USES pwc_pbc_rules pwc_pbc_partial pwc_pbc_syntax)

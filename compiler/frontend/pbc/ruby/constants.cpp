@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
 namespace {

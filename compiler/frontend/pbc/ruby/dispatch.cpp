@@ -5,13 +5,13 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
 #include "compiler/frontend/pbc/ruby/home.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
 namespace {

@@ -13,10 +13,10 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/pbc.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
 namespace {

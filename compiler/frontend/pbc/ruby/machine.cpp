@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/frame.h"
 #include "compiler/frontend/pbc/ruby/limits.h"

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 
 namespace pwc::frontend::pbc::syntax {
 

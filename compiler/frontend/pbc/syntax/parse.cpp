@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/syntax/builder.h"
 #include "compiler/frontend/pbc/syntax/lexer.h"
 #include "compiler/frontend/pbc/syntax/unexpected.h"

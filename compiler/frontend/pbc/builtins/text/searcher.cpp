@@ -10,7 +10,7 @@
 #define ONIG_ESCAPE_REGEX_T_COLLISION
 #include <oniguruma.h>
 
-#include "compiler/diagnostics/rules/common.h"
+#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/builtins/text/regexp_source.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 

@@ -7,8 +7,11 @@
 namespace pwc::diagnostics::rules {
 
 inline constexpr Rule secret_left_out{
-    "secret-left-out", Severity::Note,
-    "A password or key is left out of the plan, for pwc-run to take from its environment."};
+    .name = "secret-left-out",
+    .severity = Severity::Note,
+    .summary =
+        "A password or key is left out of the plan, for pwc-run to take from its environment.",
+    .shows_source_line = false};
 
 inline constexpr Rule secret_clash{"secret-clash", Severity::Error,
                                    "Two different secrets would come from one variable."};

@@ -58,4 +58,8 @@ inline constexpr Rule depends_on_checkout{
 
 inline constexpr Rule printed{"printed", Severity::Note, "A PBC file calls `puts` or `p`."};
 
+inline constexpr Rule unrunnable_job{"unrunnable-job", Severity::Error,
+                                     "A PBC job has settings that its type cannot run.",
+                                     Kind::Lint};
+
 }  // namespace pwc::diagnostics::rules

@@ -1,14 +1,10 @@
-// Findings of the back ends.
+// These are the findings that only the Airflow back end makes.
 
 #pragma once
 
 #include "compiler/diagnostics/rule.h"
 
 namespace pwc::diagnostics::rules {
-
-inline constexpr Rule unsupported_by_target{
-    "unsupported-by-target", Severity::Error,
-    "The scheduler that `--target` names cannot express what a source says."};
 
 inline constexpr Rule catches_up_from_start{
     "catches-up-from-start", Severity::Warning,

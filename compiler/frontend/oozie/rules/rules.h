@@ -157,10 +157,34 @@ inline constexpr Rule fork_join{"fork-join", Severity::Error,
 inline constexpr Rule unreachable_node{"unreachable-node", Severity::Warning,
                                        "No transition leads to a node of a workflow."};
 
-inline constexpr Rule no_name_node{"no-name-node", Severity::Warning,
-                                   "A job that names no name node uses a path that has no scheme."};
-
 inline constexpr Rule unrunnable_node{"unrunnable-node", Severity::Note,
                                       "A workflow has a node that pwc-run cannot run."};
+
+// These are about where the files are deployed.
+
+inline constexpr Rule ambiguous_path{
+    "ambiguous-path", Severity::Error,
+    "The names in a deployed path do not settle which file of the project it means."};
+
+inline constexpr Rule inferred_sources{"inferred-sources", Severity::Note,
+                                       "Where a folder is deployed is inferred from the paths that "
+                                       "its jobs give for their own files."};
+
+// These are about what an action gets when pwc-run runs it.
+
+inline constexpr Rule bypassed_mount{
+    "bypassed-mount", Severity::Warning,
+    "A mount fits a path as it is written, but the path is on the job's name node."};
+
+inline constexpr Rule not_honoured{"not-honoured", Severity::Warning,
+                                   "An action asks for something that pwc-run does not give it."};
+
+inline constexpr Rule remote_job_xml{
+    "remote-job-xml", Severity::Note,
+    "A `<job-xml>` file is not in the project, so the client gets it as it is."};
+
+inline constexpr Rule secret_in_arguments{
+    "secret-in-arguments", Severity::Warning,
+    "A program gets a secret among its arguments, since pwc knows no other way to give it."};
 
 }  // namespace pwc::diagnostics::rules

@@ -19,7 +19,4 @@ inline constexpr Rule syntax{"syntax", Severity::Error, "A source file does not 
 inline constexpr Rule limit{"limit", Severity::Error,
                             "The input is past one of the compiler's limits."};
 
-inline constexpr Rule uri_scheme{"uri-scheme", Severity::Warning,
-                                 "Nothing can look for data under a URI's scheme."};
-
 }  // namespace pwc::diagnostics::rules

@@ -1,13 +1,18 @@
-#include "compiler/diagnostics/mistakes.h"
+#include "compiler/frontend/oozie/rules/related_findings.h"
 
 #include <map>
 #include <string>
 #include <utility>
 
-#include "compiler/diagnostics/rules/oozie.h"
+#include "compiler/frontend/oozie/rules/rules.h"
 
-namespace pwc::diagnostics {
+namespace pwc::frontend::oozie {
 namespace {
+
+using diagnostics::Diagnostic;
+using diagnostics::Note;
+using diagnostics::Severity;
+namespace rules = diagnostics::rules;
 
 // A slip of one character, which spoils the value that holds it.
 bool is_slip(const Diagnostic& finding) {
@@ -74,7 +79,7 @@ void merge_undeclared_datasets(std::vector<Diagnostic>& findings) {
 
 }  // namespace
 
-std::vector<Diagnostic> one_for_each_mistake(std::vector<Diagnostic> findings) {
+std::vector<Diagnostic> merge_related_findings(std::vector<Diagnostic> findings) {
   merge_slips(findings);
   merge_undeclared_datasets(findings);
 
@@ -82,4 +87,4 @@ std::vector<Diagnostic> one_for_each_mistake(std::vector<Diagnostic> findings) {
   return findings;
 }
 
-}  // namespace pwc::diagnostics
+}  // namespace pwc::frontend::oozie

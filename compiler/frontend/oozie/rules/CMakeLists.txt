@@ -1,0 +1,3 @@
+pwc_library(pwc_oozie_rules
+  SOURCES related_findings.cpp
+  USES pwc_diagnostics)

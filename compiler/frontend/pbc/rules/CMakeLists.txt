@@ -1,0 +1,2 @@
+add_library(pwc_pbc_rules INTERFACE)
+target_link_libraries(pwc_pbc_rules INTERFACE pwc_diagnostics)
