@@ -174,6 +174,19 @@ bool explain_numbering(const Subject& subject, const std::vector<const Supply*>&
   return true;
 }
 
+// The sources do not write a date as a description does. So there is a fix only if the two names
+// differ in nothing but the text before their first dates.
+void add_renaming(const std::string& written, const std::string& meant,
+                  diagnostics::Diagnostic& finding) {
+  const std::string written_stem = written.substr(0, written.find('{'));
+  const std::string meant_stem = meant.substr(0, meant.find('{'));
+
+  if (written.substr(written_stem.size()) == meant.substr(meant_stem.size()) &&
+      diagnostics::needs_no_escapes(meant_stem)) {
+    finding.fix(written_stem, meant_stem);
+  }
+}
+
 void suggest_product(const Subject& subject, const Demand& demand, SimilarProducts& similar,
                      Diagnostic& finding) {
   if (const std::optional<plan::JobId> job = similar.job_named_as(demand)) {
@@ -197,6 +210,7 @@ void suggest_product(const Subject& subject, const Demand& demand, SimilarProduc
       subject.place_of_product(near->supply->makers.front()),
       fmt::format("`{}` is made here{}", name, near->is_needed ? "" : ", and nothing requires it"));
   finding.help(fmt::format("did you mean `{}`?", name));
+  add_renaming(subject.describe(demand.series), name, finding);
 }
 
 void report_unresolved(const Subject& subject, const Mistake& mistake, SimilarProducts& similar,

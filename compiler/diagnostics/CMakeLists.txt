@@ -2,6 +2,7 @@ pwc_library(pwc_diagnostics
   SOURCES
     catalogue.cpp
     diagnostics.cpp
+    fix.cpp
     near_match.cpp
   USES pwc_source static::abseil)
 

@@ -18,7 +18,7 @@ void suggest_rule(Catalogue catalogue, const std::string& name, Diagnostic& find
   }
 
   if (const std::optional<std::string> match = near_match(name, names)) {
-    finding.help("did you mean `" + *match + "`?");
+    finding.suggest(name, *match);
   } else {
     finding.help("`pwc explain` lists the rules");
   }

@@ -4,6 +4,8 @@
 #include <set>
 #include <tuple>
 
+#include <fmt/core.h>
+
 #include "compiler/diagnostics/rules.h"
 #include "compiler/source/files.h"
 
@@ -28,6 +30,21 @@ Diagnostic& Diagnostic::help(std::string text) {
   return *this;
 }
 
+Diagnostic& Diagnostic::fix(std::string original, std::string replacement, Safety safety) {
+  return fix({span, std::move(original), std::move(replacement)}, safety);
+}
+
+Diagnostic& Diagnostic::fix(source::Edit edit, Safety safety) {
+  std::string title = fmt::format("replace `{}` with `{}`", edit.original, edit.replacement);
+  fixes.push_back({std::move(title), {std::move(edit)}, safety});
+  return *this;
+}
+
+Diagnostic& Diagnostic::suggest(std::string written, std::string meant) {
+  help(fmt::format("did you mean `{}`?", meant));
+  return needs_no_escapes(meant) ? fix(std::move(written), std::move(meant)) : *this;
+}
+
 Diagnostic& Diagnostics::report(const Rule& rule, source::Span span, std::string message) {
   return found_.emplace_back(Diagnostic{&rule, rule.severity, std::move(message), span});
 }
@@ -43,6 +60,7 @@ std::vector<Diagnostic> Diagnostics::sorted(const source::Files& files) const {
   for (const Diagnostic& found : found_) {
     if (seen.emplace(found.rule, found.span, found.message).second) {
       distinct.push_back(found);
+      narrow_fixes(distinct.back().fixes, files);
     }
   }
 
@@ -53,6 +71,13 @@ std::vector<Diagnostic> Diagnostics::sorted(const source::Files& files) const {
   };
   std::ranges::stable_sort(distinct, {}, place);
   return distinct;
+}
+
+bool needs_no_escapes(std::string_view name) {
+  return std::ranges::none_of(name, [](char byte) {
+    return static_cast<unsigned char>(byte) <= ' ' ||
+           std::string_view(R"("'\&<>#${})").find(byte) != std::string_view::npos;
+  });
 }
 
 bool check_usable(const source::Files& files, source::FileId file, Diagnostics& out) {

@@ -4,15 +4,13 @@
 
 #include <deque>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "compiler/diagnostics/fix.h"
 #include "compiler/diagnostics/rule.h"
 #include "compiler/source/span.h"
-
-namespace pwc::source {
-class Files;
-}
 
 namespace pwc::diagnostics {
 
@@ -30,6 +28,7 @@ struct Diagnostic {
   // Names the problem in the user's terms.
   std::string message;
 
+  // `source::File::region` gives the lines and columns of its two ends.
   source::Span span;
 
   // Shown beside the caret.
@@ -37,10 +36,20 @@ struct Diagnostic {
 
   std::vector<Note> notes;
 
+  // Each of these would do by itself.
+  std::vector<Fix> fixes;
+
   Diagnostic& label(std::string text);
   Diagnostic& note(source::Span place, std::string text);
   Diagnostic& note(std::string text);
   Diagnostic& help(std::string text);
+
+  // This adds a fix that replaces a text within the finding's span, or within another.
+  Diagnostic& fix(std::string original, std::string replacement, Safety safety = Safety::Unsafe);
+  Diagnostic& fix(source::Edit edit, Safety safety = Safety::Unsafe);
+
+  // This adds the help "did you mean", and the fix that puts the one name for the other.
+  Diagnostic& suggest(std::string written, std::string meant);
 };
 
 class Diagnostics {
@@ -53,12 +62,15 @@ class Diagnostics {
   bool has_errors() const;
 
   // In order of path and position. A finding reported again, with the same rule, place and
-  // message, stands once.
+  // message, stands once. Only the fixes that `narrow_fixes` can place are kept.
   std::vector<Diagnostic> sorted(const source::Files& files) const;
 
  private:
   std::deque<Diagnostic> found_;
 };
+
+// This says whether a name can stand in any source language as it is, with no escapes.
+bool needs_no_escapes(std::string_view name);
 
 // Whether a file's text can be used. If it cannot, reports why.
 bool check_usable(const source::Files& files, source::FileId file, Diagnostics& out);

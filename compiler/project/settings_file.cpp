@@ -34,7 +34,7 @@ void report_unknown_key(const Setting& member, std::span<const Key> keys) {
 
   auto& finding = member.report_key(fmt::format("unknown key `{}`", member.key()));
   if (const auto match = diagnostics::near_match(member.key(), names)) {
-    finding.help(fmt::format("did you mean `{}`?", *match));
+    finding.suggest(member.key(), *match);
   } else {
     finding.help(fmt::format("the keys here are {}", absl::StrJoin(names, ", ")));
   }

@@ -70,6 +70,8 @@ class Hider {
     for (diagnostics::Note& note : finding.notes) {
       hide_in(note.message, replacements);
     }
+
+    std::erase_if(finding.fixes, [&](const diagnostics::Fix& fix) { return shows_secret(fix); });
   }
 
  private:
@@ -81,6 +83,18 @@ class Hider {
     // Parts of the original's text, in order.
     Parts secrets;
   };
+
+  // A fix with a secret blanked out would spoil the file, so such a fix is not offered.
+  bool shows_secret(const diagnostics::Fix& fix) {
+    Replacements touched;
+    for (source::Edit edit : fix.edits) {
+      show_copy(edit.span, touched);
+    }
+
+    std::string title = fix.title;
+    hide_in(title, {});
+    return !touched.empty() || title != fix.title;
+  }
 
   // Moves the place to the copy of its file. A message may quote the secrets that the place holds.
   void show_copy(source::Span& place, Replacements& replacements) {

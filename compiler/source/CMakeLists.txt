@@ -2,6 +2,7 @@ pwc_library(pwc_source
   SOURCES
     boundary.cpp
     disk.cpp
+    edit.cpp
     files.cpp
     git_index.cpp
     overlay.cpp

@@ -11,25 +11,6 @@
 namespace pwc::source {
 namespace {
 
-void normalise(std::string& text) {
-  if (text.starts_with(byte_order_mark)) {
-    text.erase(0, byte_order_mark.size());
-  }
-  if (text.find('\r') == std::string::npos) {
-    return;
-  }
-
-  std::size_t kept = 0;
-  for (std::size_t index = 0; index < text.size(); ++index) {
-    if (text[index] != '\r') {
-      text[kept++] = text[index];
-    } else if (text[index + 1] != '\n') {
-      text[kept++] = '\n';
-    }
-  }
-  text.resize(kept);
-}
-
 std::optional<Fault> check_encoding(std::string_view text) {
   const std::optional<std::size_t> offset = find_bad_byte(text);
   if (!offset) {
@@ -121,10 +102,11 @@ std::optional<std::string> Files::read_bytes(const std::filesystem::path& path,
 FileId Files::add(const std::filesystem::path& name, std::string text) {
   File& file = files_.emplace_back();
   file.path = name;
-  file.text = std::move(text);
 
-  file.had_byte_order_mark = file.text.starts_with(byte_order_mark);
-  normalise(file.text);
+  file.had_byte_order_mark = text.starts_with(byte_order_mark);
+  text.erase(0, file.had_byte_order_mark ? byte_order_mark.size() : 0);
+  file.text = with_plain_line_ends(std::move(text));
+
   file.fault = check_encoding(file.text);
   if (file.fault) {
     // What follows cannot be shown in an excerpt.

@@ -1,5 +1,6 @@
 pwc_unit_test(sources_test
   SOURCES
     file_systems_test.cpp
+    fixes_test.cpp
   USES pwc_backend_plan pwc_driver pwc_print)
 target_compile_definitions(sources_test PRIVATE PWC_CHECKOUT="${PROJECT_SOURCE_DIR}")

@@ -72,7 +72,7 @@ Sources mixed_project() {
   return {
       {"pwc.toml", "job_types = ['types/greet.pat']\n[sources]\n'hdfs://nn/shared' = 'shared'\n"},
       {"types/greet.pat", "# No types are declared yet.\n"},
-      {"macros/words.rb", "def greeting; 'hello'; end\n"},
+      {"macros/words.rb", "batch_macro('greeting') { 'hello' }\n"},
       {"weekly/1/report.pbc",
        "load_macro 'macros/words.rb'\nsh { name 'report'; commands \"echo #{greeting}\" }\n"},
       {"marked.pbc",
@@ -150,13 +150,14 @@ TEST_F(FileSystemsTest, CompilesTheIndexAndNotTheWorkTree) {
       "echo '(' | tee marked.pbc macros/words.rb load/flow/claen.sh >untracked.pbc");
 
   expect_same(output_of({.paths = {root}, .file_system = source::git_index(root)}), expected);
+  EXPECT_EQ(expected.job_count, 3);
   EXPECT_EQ(output_of({.paths = {root}}).job_count, 0);
 }
 
 TEST_F(FileSystemsTest, FindsInBuffersWhatTheExampleOfEachRuleHasOnTheDisk) {
   int cases_with_findings = 0;
 
-  for (const fs::path path : fs::directory_iterator(PWC_CHECKOUT "/tests/rules")) {
+  for (const fs::path& path : fs::directory_iterator(PWC_CHECKOUT "/tests/rules")) {
     const Sources sources = path.extension() == ".test" ? sources_of_case(path) : Sources();
     if (sources.empty()) {
       continue;

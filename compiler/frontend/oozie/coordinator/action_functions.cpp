@@ -30,8 +30,9 @@ const Event& find_event(const std::string& name, bool is_input, const ActionFunc
 
   if (std::ranges::count(is_input ? action.outputs : action.inputs, name, &Event::name) > 0) {
     refusal.help = fmt::format("`{}` is an {}", name, is_input ? "output" : "input");
-  } else if (const std::optional<std::string> near = diagnostics::near_match(name, names)) {
-    refusal.help = fmt::format("did you mean `{}`?", *near);
+  } else {
+    refusal.misspelt = name;
+    refusal.meant = diagnostics::near_match(name, names);
   }
   throw el::Refusal(refusal);
 }

@@ -109,7 +109,7 @@ void Datasets::report_undeclared(const Written& name, Reader& reader) const {
       reader.report(diagnostics::rules::undeclared_dataset, name,
                     fmt::format("there is no dataset `{}`", name.word()));
   if (const std::optional<std::string> near = diagnostics::near_match(name.word(), names)) {
-    found.help(fmt::format("did you mean `{}`?", *near));
+    found.suggest(name.word(), *near);
   }
 }
 

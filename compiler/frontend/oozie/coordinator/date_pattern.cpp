@@ -94,6 +94,7 @@ void check_date_pattern(const std::string& pattern, source::Span call, Reader& r
   diagnostics::Diagnostic& found = reader.report(
       diagnostics::rules::date_pattern, call,
       fmt::format("the date pattern `{}` is probably meant as `{}`", pattern, corrected));
+  found.fix(pattern, corrected);
   for (const CaseSlip* slip : slips) {
     found.note(std::string(slip->meaning));
   }

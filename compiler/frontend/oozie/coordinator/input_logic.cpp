@@ -88,11 +88,14 @@ class LogicReader {
     }
     meant = meant ? meant : diagnostics::near_match(name.word(), names);
 
-    reader_
-        .report(diagnostics::rules::invalid_input_logic, name,
-                fmt::format("there is no `<data-in>` named `{}`", name.word()))
-        .help(meant ? fmt::format("did you mean `{}`?", *meant)
-                    : "within `<input-logic>`, `dataset` names an input event");
+    diagnostics::Diagnostic& found =
+        reader_.report(diagnostics::rules::invalid_input_logic, name,
+                       fmt::format("there is no `<data-in>` named `{}`", name.word()));
+    if (meant) {
+      found.suggest(name.word(), *meant);
+    } else {
+      found.help("within `<input-logic>`, `dataset` names an input event");
+    }
     return {};
   }
 

@@ -82,7 +82,8 @@ class InstanceReader {
     Written written = reader_.evaluate_fully(element.text, place, std::cref(functions_));
 
     if (element.text.value.starts_with("{coord:")) {
-      refuse(written, fmt::format("`{}` lacks its `$`", element.text.value));
+      refuse(written, fmt::format("`{}` lacks its `$`", element.text.value))
+          .fix(element.text.value, "$" + element.text.value, diagnostics::Safety::Safe);
       written.value = {};
     }
 

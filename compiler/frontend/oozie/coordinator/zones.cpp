@@ -167,11 +167,14 @@ std::optional<time::Zone> read_zone(const Written& name, Reader& reader) {
   }
 
   const std::optional<std::string> similar = similar_zone(name.word(), reader.budget());
-  reader
-      .report(diagnostics::rules::unknown_timezone, name,
-              fmt::format("there is no time zone `{}`", name.word()))
-      .help(similar ? fmt::format("did you mean `{}`?", *similar)
-                    : "name it as `Region/City`, or give an offset as `GMT+09:00`");
+  diagnostics::Diagnostic& found =
+      reader.report(diagnostics::rules::unknown_timezone, name,
+                    fmt::format("there is no time zone `{}`", name.word()));
+  if (similar) {
+    found.suggest(name.word(), *similar);
+  } else {
+    found.help("name it as `Region/City`, or give an offset as `GMT+09:00`");
+  }
   return std::nullopt;
 }
 

@@ -133,9 +133,9 @@ Refusal unknown_function(std::string_view name, Place place) {
     }
   }
 
-  const std::optional<std::string> near = diagnostics::near_match(name, candidates);
   return {.message = fmt::format("there is no function `{}`", name),
-          .help = near ? fmt::format("did you mean `{}`?", *near) : ""};
+          .misspelt = std::string(name),
+          .meant = diagnostics::near_match(name, candidates)};
 }
 
 Refusal misplaced_function(const Signature& signature, Place place) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -100,6 +101,10 @@ struct Refusal {
 
   // For a finding of another kind than an invalid expression.
   const diagnostics::Rule* rule = nullptr;
+
+  // These are a name in the expression, and the one that was probably meant, if there is one.
+  std::string misspelt;
+  std::optional<std::string> meant;
 };
 
 // Thrown for what Oozie would evaluate, but that a plan cannot express.

@@ -1,5 +1,7 @@
 #include "compiler/frontend/oozie/rules/related_findings.h"
 
+#include <algorithm>
+#include <iterator>
 #include <map>
 #include <string>
 #include <utility>
@@ -28,6 +30,9 @@ void merge_into(Diagnostic& kept, Diagnostic& merged) {
   const Diagnostic& helpful = is_slip(merged) ? merged : kept;
   notes.insert(notes.end(), helpful.notes.begin(), helpful.notes.end());
 
+  if (is_slip(merged)) {
+    kept.fixes = std::move(merged.fixes);
+  }
   kept.notes = std::move(notes);
   merged.rule = nullptr;
 }
@@ -58,6 +63,12 @@ void merge_slips(std::vector<Diagnostic>& findings) {
   }
 }
 
+void add_edits(const Diagnostic& merged, Diagnostic& kept) {
+  if (!merged.fixes.empty() && !kept.fixes.empty()) {
+    std::ranges::copy(merged.fixes.front().edits, std::back_inserter(kept.fixes.front().edits));
+  }
+}
+
 // Renaming a dataset leaves it undeclared wherever it is used.
 void merge_undeclared_datasets(std::vector<Diagnostic>& findings) {
   std::map<std::string, Diagnostic*> first_uses;
@@ -72,6 +83,7 @@ void merge_undeclared_datasets(std::vector<Diagnostic>& findings) {
     if (!is_new) {
       std::vector<Note>& notes = first->second->notes;
       notes.insert(notes.end() - (help.empty() ? 0 : 1), {"it is used here too", finding.span});
+      add_edits(finding, *first->second);
       finding.rule = nullptr;
     }
   }

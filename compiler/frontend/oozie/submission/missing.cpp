@@ -97,6 +97,24 @@ diagnostics::Diagnostic& report_alone(const Missing& variable, diagnostics::Diag
                     variable.span, fmt::format("`{}` has no value", variable.name));
 }
 
+// In an expression, a name with a dot or a dash would be read as something else.
+void add_renaming(diagnostics::Diagnostic& found, const Missing& variable,
+                  const std::vector<Missing>& uses) {
+  const auto is_identifier_byte = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '_';
+  };
+  if (variable.similar.empty() || !std::ranges::all_of(variable.similar, is_identifier_byte)) {
+    return;
+  }
+
+  std::vector<source::Edit>& edits = found.fix(variable.name, variable.similar).fixes.back().edits;
+  for (const Missing& use : uses) {
+    if (use.name == variable.name && use.similar == variable.similar && use.span != variable.span) {
+      edits.push_back({use.span, use.name, use.similar});
+    }
+  }
+}
+
 void report_together(const std::vector<Missing>& group, source::Span start,
                      diagnostics::Diagnostics& out) {
   std::string names;
@@ -151,7 +169,9 @@ void report_missing(const std::vector<Missing>& missing, source::Span start,
 
   for (const Missing& variable : once_each(missing)) {
     if (variable.effect == Effect::FailsBranch || !variable.similar.empty()) {
-      explain(report_alone(variable, out), variable);
+      diagnostics::Diagnostic& found = report_alone(variable, out);
+      explain(found, variable);
+      add_renaming(found, variable, missing);
     } else {
       group.push_back(variable);
     }

@@ -55,7 +55,9 @@ void check_missing_dollar(const xml::Text& text, const Configuration& configurat
       context.diagnostics
           .report(diagnostics::rules::missing_dollar, locate_in(text, range, context.files),
                   fmt::format("`{{{}}}` lacks its `$`, so it stays as text", written))
-          .help(fmt::format("write `${{{}}}`", inside));
+          .help(fmt::format("write `${{{}}}`", inside))
+          .fix(fmt::format("{{{}}}", written), fmt::format("${{{}}}", inside),
+               is_oozie_call(inside) ? diagnostics::Safety::Safe : diagnostics::Safety::Unsafe);
     }
   }
 }
@@ -75,10 +77,17 @@ void check_unclosed_placeholder(const xml::Text& text, const Configuration& conf
     if ((brace == value.npos || value[brace] == '{') && configuration.settings().contains(name)) {
       ++findings;
       const el::Range range{static_cast<std::uint32_t>(open), static_cast<std::uint32_t>(end)};
+
+      // Another bracket may have been typed for the brace.
+      const bool has_bracket = value.find_first_of(")]", end) == end;
+      const el::Range mistyped{range.begin, range.end + (has_bracket ? 1 : 0)};
       context.diagnostics
           .report(diagnostics::rules::unfilled_property, locate_in(text, range, context.files),
                   fmt::format("`${{{}` is never closed, so it stays as text", name))
-          .help(fmt::format("write `${{{}}}`", name));
+          .help(fmt::format("write `${{{}}}`", name))
+          .fix({locate_in(text, mistyped, context.files),
+                std::string(value.substr(open, mistyped.end - open)),
+                fmt::format("${{{}}}", name)});
     }
   }
 }

@@ -43,6 +43,39 @@ source::Span narrowed(source::Span span, std::string_view bytes, const source::F
   return span;
 }
 
+// Those at the two ends of a key or value can only be meant as spaces. Any others are replaced only
+// if there are none of those.
+diagnostics::Fix replace_with_spaces(source::Span span, const FalseSpace& space,
+                                     const source::Files& files) {
+  const std::string_view text = files.text(span);
+  const std::size_t size = space.bytes.size();
+
+  std::size_t begin = 0;
+  std::size_t end = text.size();
+  while (text.substr(begin).starts_with(space.bytes)) {
+    begin += size;
+  }
+  while (text.substr(0, end).ends_with(space.bytes)) {
+    end -= size;
+  }
+
+  const bool is_at_ends = begin > 0 || end < text.size();
+  diagnostics::Fix fix{
+      .title = fmt::format("replace {} with an ordinary space", space.name),
+      .safety = is_at_ends ? diagnostics::Safety::Safe : diagnostics::Safety::Unsafe};
+
+  for (std::size_t at = text.find(space.bytes); at != text.npos;
+       at = text.find(space.bytes, at + size)) {
+    if (!is_at_ends || at < begin || at >= end) {
+      const auto offset = static_cast<std::uint32_t>(span.begin + at);
+      fix.edits.push_back({{span.file, offset, static_cast<std::uint32_t>(offset + size)},
+                           std::string(space.bytes),
+                           " "});
+    }
+  }
+  return fix;
+}
+
 }  // namespace
 
 void check_no_break_space(const PropertyLine& line, const source::Files& files,
@@ -70,14 +103,16 @@ void check_no_break_space(const PropertyLine& line, const source::Files& files,
                            : diagnostics::rules::no_break_space,
                  narrowed(line.key_span, space.bytes, files),
                  fmt::format("`{}` has no value, since {} is part of this key", name, space.name))
-          .help("replace it with an ordinary space");
+          .help("replace it with an ordinary space")
+          .fixes.push_back(replace_with_spaces(line.key_span, space, files));
       return;
     }
 
     if (is_suspect_in_value(value, space)) {
       out.report(diagnostics::rules::no_break_space, narrowed(line.value_span, space.bytes, files),
                  fmt::format("{} is part of the value of `{}`", space.name, name))
-          .help("replace it with an ordinary space, or write it as an escape if it is meant");
+          .help("replace it with an ordinary space, or write it as an escape if it is meant")
+          .fixes.push_back(replace_with_spaces(line.value_span, space, files));
       return;
     }
   }

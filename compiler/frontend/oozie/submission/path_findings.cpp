@@ -132,8 +132,9 @@ void PathFindings::report_missing(const Lookup& lookup) {
   }
   found.note(std::move(evidence));
 
-  if (const std::optional<std::string> near = mend_spelling(location.file)) {
-    found.help(fmt::format("did you mean `{}`?", *near));
+  const fs::path absent = first_absent_part(location.file);
+  if (const std::optional<std::string> near = similar_neighbour(absent)) {
+    found.suggest(absent.filename(), *near);
   } else if (const fs::path alike = lookalike_of(lookup); !alike.empty()) {
     found.help(fmt::format("did you mean the path of `{}`?", shown(alike)));
   }
@@ -208,15 +209,17 @@ void PathFindings::report_unmapped(const Lookup& lookup) {
   }
 }
 
-// The name that the first one of the path which is not there is a slip for.
-std::optional<std::string> PathFindings::mend_spelling(const fs::path& missing) {
+// The result is the shortest start of the path that is not there.
+fs::path PathFindings::first_absent_part(fs::path missing) const {
+  while (missing.has_relative_path() && !context_.file_system().is_folder(missing.parent_path())) {
+    missing = missing.parent_path();
+  }
+  return missing;
+}
+
+std::optional<std::string> PathFindings::similar_neighbour(const fs::path& absent) {
   if (names_compared_ > max_names_compared) {
     return std::nullopt;
-  }
-
-  fs::path absent = missing;
-  while (absent.has_relative_path() && !context_.file_system().is_folder(absent.parent_path())) {
-    absent = absent.parent_path();
   }
 
   std::vector<std::string> names;

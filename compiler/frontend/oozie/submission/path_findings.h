@@ -41,7 +41,8 @@ class PathFindings {
   void report_doubtful(const Lookup& lookup) const;
   void report_unmapped(const Lookup& lookup);
 
-  std::optional<std::string> mend_spelling(const std::filesystem::path& missing);
+  std::filesystem::path first_absent_part(std::filesystem::path missing) const;
+  std::optional<std::string> similar_neighbour(const std::filesystem::path& absent);
   std::filesystem::path lookalike_of(const Lookup& lookup) const;
   std::string advise_mapping(const Reference& reference, const std::filesystem::path& file) const;
   std::string shown(const std::filesystem::path& path) const;

@@ -156,6 +156,8 @@ class TextScope final : public el::Scope {
     diagnostics::Diagnostic& found = reader_.report(rule, culprit, refusal.message);
     if (!refusal.help.empty()) {
       found.help(refusal.help);
+    } else if (refusal.meant) {
+      found.suggest(refusal.misspelt, *refusal.meant);
     }
   }
 

@@ -141,6 +141,9 @@ class GraphBuilder {
     diagnostics::Diagnostic*& found = missing_[target.value];
     if (found != nullptr) {
       found->note(target.span, "it is also named here");
+      for (diagnostics::Fix& fix : found->fixes) {
+        fix.edits.push_back({target.span, target.value, fix.edits.front().replacement});
+      }
       return;
     }
 
@@ -157,7 +160,7 @@ class GraphBuilder {
     }
 
     if (const std::optional<std::string> near = diagnostics::near_match(target.value, names)) {
-      found->help(fmt::format("did you mean `{}`?", *near));
+      found->suggest(target.value, *near);
     }
   }
 

@@ -60,7 +60,7 @@ void check_missing_script(const Written& path, const std::filesystem::path& fold
   diagnostics::Diagnostic& found = reader.report(diagnostics::rules::missing_script, path,
                                                  fmt::format("there is no file `{}`", shown));
   if (near) {
-    found.help(fmt::format("did you mean `{}`?", *near));
+    found.suggest(location.file.filename(), *near);
   }
 }
 

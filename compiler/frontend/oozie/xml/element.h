@@ -31,6 +31,9 @@ struct Element {
   // Of the name in the start tag.
   source::Span span;
 
+  // An element that is written as one tag has no end tag.
+  source::Span end_tag;
+
   // Namespace declarations and `xsi:` attributes are left out.
   std::vector<Attribute> attributes;
 

@@ -117,6 +117,10 @@ class TreeBuilder {
     const auto element = elements_.begin() + static_cast<std::ptrdiff_t>(open_.back());
     open_.pop_back();
 
+    if (const std::string_view tag = event(); tag.starts_with("</")) {
+      element->end_tag = span_of(tag);
+    }
+
     std::string& text = element->text.value;
     if (const std::string_view kept = trimmed(text); kept.size() != text.size()) {
       text = std::string(kept);

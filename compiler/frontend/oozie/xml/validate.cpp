@@ -78,12 +78,22 @@ std::optional<Dialect> later_dialect(const Subject& subject, std::string_view na
   return std::nullopt;
 }
 
+// The name is written once in each of the `places`.
 void suggest(diagnostics::Diagnostic& found, const Subject& subject, std::string_view name,
-             std::vector<Slot> ContentModel::*slots) {
+             std::vector<Slot> ContentModel::*slots, std::initializer_list<source::Span> places) {
   if (const std::optional<Dialect> later = later_dialect(subject, name, slots)) {
     found.help(fmt::format("it needs the namespace `{}`", later->space()));
   } else if (const auto near = diagnostics::near_match(name, names_in(subject.model.*slots))) {
-    found.help(fmt::format("did you mean `{}`?", *near));
+    found.suggest(std::string(name), *near);
+
+    for (diagnostics::Fix& fix : found.fixes) {
+      fix.edits.clear();
+      for (const source::Span place : places) {
+        if (place.has_place()) {
+          fix.edits.push_back({place, std::string(name), *near});
+        }
+      }
+    }
   }
 }
 
@@ -147,12 +157,16 @@ class Validator {
 
   void check_attributes(const Subject& subject) {
     const Element& element = subject.element;
+    std::uint32_t done = element.span.end;
 
     for (const auto& [name, text] : element.attributes) {
+      const source::Span before_value{text.span.file, done, text.span.begin};
+      done = text.span.end;
+
       const std::optional<std::size_t> slot = find_slot(subject.model.attributes, name);
       if (!slot) {
         suggest(refuse(text.span, fmt::format("`<{}>` has no attribute `{}`", element.name, name)),
-                subject, name, &ContentModel::attributes);
+                subject, name, &ContentModel::attributes, {before_value});
         return;
       }
 
@@ -208,7 +222,8 @@ class Validator {
       const Dialect newest{&*extension, Dialect{&*extension}.all_versions().back()};
       found.help(fmt::format("it needs a namespace of its own, such as `{}`", newest.space()));
     } else {
-      suggest(found, subject, slot_name(element, child), &ContentModel::children);
+      suggest(found, subject, slot_name(element, child), &ContentModel::children,
+              {child.span, child.end_tag});
     }
   }
 

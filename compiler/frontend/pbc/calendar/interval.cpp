@@ -113,8 +113,8 @@ class IntervalReader {
     throw BadInterval{};
   }
 
-  void warn(std::string_view part, std::string message, std::string help) {
-    out_.report(diagnostics::rules::misleading_interval, span_of(part), std::move(message))
+  diagnostics::Diagnostic& warn(std::string_view part, std::string message, std::string help) {
+    return out_.report(diagnostics::rules::misleading_interval, span_of(part), std::move(message))
         .help(std::move(help));
   }
 
@@ -186,10 +186,12 @@ class IntervalReader {
 
     const std::vector<int> listed = read_list(halves.front(), field);
     if (halves.size() == 2 && listed.size() == 1) {
+      const std::string meant = fmt::format("{}-{}/{}", listed.front(), field.last, *step);
       warn(text,
            fmt::format("`{}` is just {}, since a step thins out the list before it", text,
                        listed.front()),
-           fmt::format("write `{}-{}/{}`", listed.front(), field.last, *step));
+           fmt::format("write `{}`", meant))
+          .fix(std::string(text), meant);
     }
 
     std::set<int> values;
@@ -213,8 +215,12 @@ class IntervalReader {
       }
 
       if (last < first) {
-        reject(item, fmt::format("the range `{}` runs backwards, and so is empty", item),
-               fmt::format("write `{}-{},{}-{}`", first, field.last, field.first, last));
+        const std::string meant = fmt::format("{}-{},{}-{}", first, field.last, field.first, last);
+        out_.report(diagnostics::rules::invalid_interval, span_of(item),
+                    fmt::format("the range `{}` runs backwards, and so is empty", item))
+            .help(fmt::format("write `{}`", meant))
+            .fix(std::string(item), meant);
+        throw BadInterval{};
       }
       for (int value = first; value <= last; ++value) {
         listed.push_back(value);

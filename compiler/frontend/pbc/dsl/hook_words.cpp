@@ -7,6 +7,7 @@
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/pbc/dsl/job.h"
 #include "compiler/frontend/pbc/dsl/words.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 #include "compiler/frontend/pbc/rules/rules.h"
@@ -116,9 +117,15 @@ void check(Machine& machine, const Description& description, const Hook& hook) {
   for (const std::string& name : description.properties) {
     if (std::ranges::find(hook.properties, name, &Param::name) == hook.properties.end()) {
       const std::optional<std::string> slip = diagnostics::near_match(name, unknown);
-      reject(machine, fmt::format("`{}` has no `{}`", description.word, name),
-             slip ? fmt::format("is `{}` a slip for it?", *slip)
-                  : fmt::format("add `'{}' => ...`", name));
+      diagnostics::Diagnostic finding =
+          machine.finding(diagnostics::rules::invalid_hook, machine.place,
+                          fmt::format("`{}` has no `{}`", description.word, name));
+      if (slip) {
+        finding.help(fmt::format("is `{}` a slip for it?", *slip)).fix(*slip, name);
+      } else {
+        finding.help(fmt::format("add `'{}' => ...`", name));
+      }
+      throw Fatal{std::move(finding)};
     }
   }
 

@@ -7,6 +7,7 @@
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/dsl/script.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 
@@ -44,10 +45,16 @@ std::vector<fs::path> homes(const Context& context) {
     near = diagnostics::near_match(path, candidates);
   }
 
-  machine.fail(
-      diagnostics::rules::unreadable_file, fmt::format("the project has no file `{}`", path),
-      near ? fmt::format("the path starts at the project's root: did you mean `{}`?", *near)
-           : "the path starts at the project's root, which is the folder of pwc.toml");
+  diagnostics::Diagnostic finding =
+      machine.finding(diagnostics::rules::unreadable_file, machine.place,
+                      fmt::format("the project has no file `{}`", path));
+  finding.help(near
+                   ? fmt::format("the path starts at the project's root: did you mean `{}`?", *near)
+                   : "the path starts at the project's root, which is the folder of pwc.toml");
+  if (near && diagnostics::needs_no_escapes(*near)) {
+    finding.fix(path, *near);
+  }
+  throw Fatal{std::move(finding)};
 }
 
 }  // namespace

@@ -101,8 +101,10 @@ void check_late_reads(Machine& machine, Job& job) {
     const std::optional<std::string> near = diagnostics::near_match(read.name, names);
     if (near && *near != read.name && !job.script.param_names.contains(read.name.substr(1))) {
       machine.place = read.place;
-      machine.warn(rules::unset_variable, fmt::format("`{}` is not set", read.name),
-                   fmt::format("did you mean `{}`?", *near));
+      if (auto* finding =
+              machine.warn(rules::unset_variable, fmt::format("`{}` is not set", read.name))) {
+        finding->suggest(read.name, *near);
+      }
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/near_match.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/rules/rules.h"
 
@@ -106,15 +107,16 @@ void fail_on_constant(Machine& machine, Class* owner, std::string_view name) {
     machine.refuse(fmt::format("pwc does not have `{}`", full_name), std::string(help));
   }
 
-  std::string help;
-  if (const auto near = diagnostics::near_match(name, constant_names(machine, owner))) {
-    help = fmt::format("did you mean `{}`?", *near);
-  }
+  diagnostics::Diagnostic finding =
+      machine.finding(diagnostics::rules::unknown_word, machine.place,
+                      fmt::format("the constant `{}` is not defined", full_name));
   if (owner == nullptr && machine.frame->is_late) {
-    help = "late evaluation does not see the file's constants: use double quotes, or a `param`";
+    finding.help(
+        "late evaluation does not see the file's constants: use double quotes, or a `param`");
+  } else if (const auto near = diagnostics::near_match(name, constant_names(machine, owner))) {
+    finding.suggest(std::string(name), *near);
   }
-  machine.fail(diagnostics::rules::unknown_word,
-               fmt::format("the constant `{}` is not defined", full_name), help);
+  throw Fatal{std::move(finding)};
 }
 
 }  // namespace pwc::frontend::pbc

@@ -172,7 +172,7 @@ void raise_no_method(const Call& call, const MissingMethod& missing) {
   if (!missing.help.empty()) {
     finding.help(missing.help);
   } else if (near && *near != call.name && !call.self.is_nil()) {
-    finding.help(fmt::format("did you mean `{}`?", *near));
+    finding.suggest(std::string(call.name), *near);
   }
 
   const std::string shown = call.self.is_nil() ? "nil:NilClass" : receiver;

@@ -65,18 +65,20 @@ void Machine::fail(const diagnostics::Rule& rule, std::string message, std::stri
   throw Fatal(std::move(fatal));
 }
 
-void Machine::warn(const diagnostics::Rule& rule, std::string message, std::string help) {
+diagnostics::Diagnostic* Machine::warn(const diagnostics::Rule& rule, std::string message,
+                                       std::string help) {
   const auto is_repeat = [&](const diagnostics::Diagnostic& earlier) {
     return earlier.rule == &rule && earlier.span == place;
   };
   if (std::ranges::any_of(findings, is_repeat)) {
-    return;
+    return nullptr;
   }
 
   findings.push_back(finding(rule, place, std::move(message)));
   if (!help.empty()) {
     findings.back().help(std::move(help));
   }
+  return &findings.back();
 }
 
 diagnostics::Diagnostic Machine::finding(const diagnostics::Rule& rule, source::Span span,

@@ -142,7 +142,9 @@ class Machine {
   [[noreturn]] void refuse(std::string message, std::string help = "");
 
   [[noreturn]] void fail(const diagnostics::Rule& rule, std::string message, std::string help = "");
-  void warn(const diagnostics::Rule& rule, std::string message, std::string help = "");
+  // The result is null for a warning that this place has had already.
+  diagnostics::Diagnostic* warn(const diagnostics::Rule& rule, std::string message,
+                                std::string help = "");
 
   // A finding at `span`, with a note for each call that led there.
   diagnostics::Diagnostic finding(const diagnostics::Rule& rule, source::Span span,

@@ -112,8 +112,10 @@ class Explainer {
 
     const Place two{previous(before_).place.begin, before_.place.end};
     if (before_.type == Pbc::PREFIX && (text(two) == "++" || text(two) == "--")) {
+      const std::string_view sign = text(before_.place);
       return syntax_error(code_, two, fmt::format("there is no `{}` operator", text(two)),
-                          fmt::format("write `{}= 1`", text(before_.place)));
+                          fmt::format("write `{}= 1`", sign))
+          .fix(std::string(text(two)), fmt::format(" {}= 1", sign));
     }
     return std::nullopt;
   }
@@ -165,7 +167,9 @@ class Explainer {
     Diagnostic error = unexpected();
     if (found_.type == Pbc::LABEL) {
       const std::string_view name = text({found_.place.begin, found_.place.end - 1});
-      error.help(fmt::format("a setting has no colon: write `{} VALUE`", name));
+      error.help(fmt::format("a setting has no colon: write `{} VALUE`", name))
+          .fix(fmt::format("{}:", name),
+               std::string(name) + (code_.text[found_.place.end] == ' ' ? "" : " "));
     } else {
       error.help(
           "a pair belongs in a hash or among arguments, after a comma; pwc has no pattern "

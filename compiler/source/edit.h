@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/source/span.h"
+
+namespace pwc::source {
+
+// An edit is in terms of a file's text, which has no byte-order mark and "\n" for each line end.
+struct Edit {
+  Span span;
+
+  // This is what the span holds before the edit.
+  std::string original;
+
+  std::string replacement;
+
+  auto operator<=>(const Edit&) const = default;
+};
+
+// This applies edits of one file to its bytes as they are saved. A byte-order mark and all line
+// ends stay, and a new line ends as the first one does. An edit that is given twice is made once.
+// There is no result if edits overlap, or the file no longer has an edit's original.
+std::optional<std::string> apply_edits(std::string_view saved, std::vector<Edit> edits);
+
+}  // namespace pwc::source
