@@ -11,22 +11,12 @@ namespace {
 
 using plan::Op;
 
-Number without_offset(Number number) {
-  number.offset = 0;
-  return number;
-}
-
 std::int64_t wrapping_sum(std::int64_t left, std::int64_t right) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(left) + right);
 }
 
 std::int64_t wrapping_product(std::int64_t left, std::int64_t right) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(left) * right);
-}
-
-Number shifted(Number number, std::int64_t by) {
-  number.offset = wrapping_sum(number.offset, by);
-  return number;
 }
 
 // The zone's offset, if it has only one at `times`, which are instants or wall times.
@@ -68,35 +58,40 @@ Number Algebra::item() {
   return {nodes_->add(plan::Node{Op::Item}), 0};
 }
 
+Number Algebra::shifted(Number number, std::int64_t by) {
+  number.offset_ = wrapping_sum(number.offset_, by);
+  return number;
+}
+
 Number Algebra::add(Number left, Number right) {
   if (right.is_constant()) {
-    return shifted(left, right.offset);
+    return shifted(left, right.offset_);
   }
   if (left.is_constant()) {
-    return shifted(right, left.offset);
+    return shifted(right, left.offset_);
   }
 
-  const Number sum = make(Op::Add, without_offset(left), without_offset(right));
-  return shifted(sum, wrapping_sum(left.offset, right.offset));
+  const Number sum = make(Op::Add, left.term(), right.term());
+  return shifted(sum, wrapping_sum(left.offset_, right.offset_));
 }
 
 Number Algebra::subtract(Number left, Number right) {
-  const std::int64_t offset = wrapping_sum(left.offset, wrapping_product(right.offset, -1));
+  const std::int64_t offset = wrapping_sum(left.offset_, wrapping_product(right.offset_, -1));
 
-  if (left.base == right.base) {
+  if (left.base_ == right.base_) {
     return offset;
   }
   if (right.is_constant()) {
-    return shifted(without_offset(left), offset);
+    return shifted(left.term(), offset);
   }
 
   // A day less its day of the month is the last day of the month before.
   if (const auto field = match(right, Op::DayOfMonth);
-      field && load(field->left).base == left.base) {
+      field && load(field->left).base_ == left.base_) {
     const Number day = load(field->left);
-    return shifted(month_start(day), wrapping_sum(offset, -day.offset - 1));
+    return shifted(month_start(day), wrapping_sum(offset, -day.offset_ - 1));
   }
-  return shifted(make(Op::Subtract, without_offset(left), without_offset(right)), offset);
+  return shifted(make(Op::Subtract, left.term(), right.term()), offset);
 }
 
 Number Algebra::multiply(Number left, Number right) {
@@ -107,44 +102,44 @@ Number Algebra::multiply(Number left, Number right) {
     return make(Op::Multiply, left, right);
   }
 
-  const std::int64_t offset = wrapping_product(left.offset, right.offset);
+  const std::int64_t offset = wrapping_product(left.offset_, right.offset_);
   if (left.is_constant()) {
     return offset;
   }
 
   const Scaled scaled = as_scaled(left);
-  const std::int64_t factor = wrapping_product(scaled.factor, right.offset);
+  const std::int64_t factor = wrapping_product(scaled.factor, right.offset_);
   return shifted(factor == 1 ? scaled.term : make(Op::Multiply, scaled.term, factor), offset);
 }
 
 Number Algebra::divide(Number left, Number right) {
-  if (left.is_constant() || !right.is_constant() || right.offset <= 0) {
+  if (left.is_constant() || !right.is_constant() || right.offset_ <= 0) {
     return make(Op::Divide, left, right);
   }
 
   const Scaled scaled = as_scaled(left);
-  if (scaled.factor % right.offset == 0) {
-    return shifted(multiply(scaled.term, scaled.factor / right.offset),
-                   time::floor_divide(left.offset, right.offset));
+  if (scaled.factor % right.offset_ == 0) {
+    return shifted(multiply(scaled.term, scaled.factor / right.offset_),
+                   time::floor_divide(left.offset_, right.offset_));
   }
   return make(Op::Divide, left, right);
 }
 
 Number Algebra::modulo(Number left, Number right) {
-  if (left.is_constant() || !right.is_constant() || right.offset <= 0) {
+  if (left.is_constant() || !right.is_constant() || right.offset_ <= 0) {
     return make(Op::Modulo, left, right);
   }
 
-  if (as_scaled(left).factor % right.offset == 0) {
-    return time::floor_modulo(left.offset, right.offset);
+  if (as_scaled(left).factor % right.offset_ == 0) {
+    return time::floor_modulo(left.offset_, right.offset_);
   }
-  return bounds(left).within(0, right.offset - 1) ? left : make(Op::Modulo, left, right);
+  return bounds(left).within(0, right.offset_ - 1) ? left : make(Op::Modulo, left, right);
 }
 
 Number Algebra::minimum(Number left, Number right) {
   const Number is_less = less(left, right);
   if (is_less.is_constant()) {
-    return is_less.offset != 0 ? left : right;
+    return is_less.offset_ != 0 ? left : right;
   }
   return make(Op::Minimum, left, right);
 }
@@ -152,21 +147,21 @@ Number Algebra::minimum(Number left, Number right) {
 Number Algebra::maximum(Number left, Number right) {
   const Number is_less = less(left, right);
   if (is_less.is_constant()) {
-    return is_less.offset != 0 ? right : left;
+    return is_less.offset_ != 0 ? right : left;
   }
   return make(Op::Maximum, left, right);
 }
 
 Number Algebra::less(Number left, Number right) {
-  if (left.base == right.base) {
-    return left.offset < right.offset ? 1 : 0;
+  if (left.base_ == right.base_) {
+    return left.offset_ < right.offset_ ? 1 : 0;
   }
   return make(Op::Less, left, right);
 }
 
 Number Algebra::equal(Number left, Number right) {
-  if (left.base == right.base) {
-    return left.offset == right.offset ? 1 : 0;
+  if (left.base_ == right.base_) {
+    return left.offset_ == right.offset_ ? 1 : 0;
   }
   return make(Op::Equal, left, right);
 }
@@ -202,55 +197,59 @@ Number Algebra::with_item(Number number, Number value) {
     return number;
   }
 
-  const plan::Node node = expressions_.numbers[*number.base];
+  const plan::Node node = expressions_.numbers[*number.base_];
   if (node.op == Op::Item) {
-    return shifted(value, number.offset);
+    return shifted(value, number.offset_);
   }
 
   const Number left = with_item(load(node.left), value);
   const Number right = plan::operand_count(node.op) == 2 ? with_item(load(node.right), value) : 0;
-  return shifted(rebuild(node, left, right), number.offset);
+  return shifted(rebuild(node, left, right), number.offset_);
 }
 
 Bounds Algebra::bounds(Number number) const {
-  const Bounds offset{number.offset, number.offset};
+  const Bounds offset{number.offset_, number.offset_};
   if (number.is_constant()) {
     return offset;
   }
 
-  const Bounds base = nodes_->facts(*number.base).bounds;
-  return number.offset == 0 ? base : bounds_of(expressions_, {Op::Add}, base, offset);
+  const Bounds base = nodes_->facts(*number.base_).bounds;
+  return number.offset_ == 0 ? base : bounds_of(expressions_, {Op::Add}, base, offset);
 }
 
 Variables Algebra::variables(Number number) const {
-  return number.base ? nodes_->facts(*number.base).variables : Variables{};
+  return number.base_ ? nodes_->facts(*number.base_).variables : Variables{};
 }
 
 std::int64_t Algebra::cost(Number number) const {
-  return number.base ? nodes_->facts(*number.base).cost : 0;
+  return number.base_ ? nodes_->facts(*number.base_).cost : 0;
 }
 
 std::int64_t Algebra::evaluate(Number number, const plan::Moment& moment) const {
   if (number.is_constant()) {
-    return number.offset;
+    return number.offset_;
   }
-  return wrapping_sum(plan::evaluate(expressions_, *number.base, moment), number.offset);
+  return wrapping_sum(plan::evaluate(expressions_, *number.base_, moment), number.offset_);
 }
 
 std::optional<plan::Node> Algebra::match(Number number, Op op) const {
-  if (number.is_constant() || expressions_.numbers[*number.base].op != op) {
+  if (number.is_constant() || expressions_.numbers[*number.base_].op != op) {
     return std::nullopt;
   }
-  return expressions_.numbers[*number.base];
+  return expressions_.numbers[*number.base_];
+}
+
+plan::Node Algebra::node_of(Number number) const {
+  return expressions_.numbers[number.base_.value()];
 }
 
 plan::NumberId Algebra::store(Number number) {
-  if (number.base && number.offset == 0) {
-    return *number.base;
+  if (number.base_ && number.offset_ == 0) {
+    return *number.base_;
   }
 
-  const plan::NumberId constant = nodes_->add(plan::Node{.value = number.offset});
-  return number.base ? nodes_->add(plan::Node{Op::Add, *number.base, constant}) : constant;
+  const plan::NumberId constant = nodes_->add(plan::Node{.value = number.offset_});
+  return number.base_ ? nodes_->add(plan::Node{Op::Add, *number.base_, constant}) : constant;
 }
 
 Number Algebra::load(plan::NumberId id) const {
@@ -272,7 +271,7 @@ plan::RecurrenceId Algebra::store(const time::Recurrence& recurrence) {
 Number Algebra::make(Op op, Number left, Number right, std::int64_t entry) {
   plan::Node node{.op = op, .value = entry};
   if (left.is_constant() && right.is_constant()) {
-    return plan::apply(expressions_, node, left.offset, right.offset);
+    return plan::apply(expressions_, node, left.offset_, right.offset_);
   }
 
   node.left = store(left);
@@ -315,9 +314,9 @@ Number Algebra::rebuild(const plan::Node& node, Number left, Number right) {
 Algebra::Scaled Algebra::as_scaled(Number number) const {
   if (const auto product = match(number, Op::Multiply);
       product && load(product->right).is_constant()) {
-    return {load(product->left), load(product->right).offset};
+    return {load(product->left), load(product->right).offset_};
   }
-  return {without_offset(number), 1};
+  return {number.term(), 1};
 }
 
 }  // namespace pwc::ir

@@ -71,6 +71,9 @@ class Algebra {
   // The node of a number that is `op` of something, its offset aside.
   std::optional<plan::Node> match(Number number, plan::Op op) const;
 
+  // The number must not be a constant. Its addend is left aside.
+  plan::Node node_of(Number number) const;
+
   plan::NumberId store(Number number);
   Number load(plan::NumberId id) const;
 
@@ -79,11 +82,13 @@ class Algebra {
   const plan::Expressions& expressions() const { return expressions_; }
 
  private:
+  static Number shifted(Number number, std::int64_t by);
+
   // Folds the operation when its operands are constant or its bounds meet; stores it otherwise.
   Number make(plan::Op op, Number left, Number right = 0, std::int64_t entry = 0);
   Number rebuild(const plan::Node& node, Number left, Number right);
 
-  // `number` as `term * factor + number.offset`.
+  // `number` as `term * factor + number.addend()`.
   struct Scaled {
     Number term;
     std::int64_t factor;

@@ -21,7 +21,7 @@ Number Algebra::month(Number day) {
 
 Number Algebra::day_of_month(Number day) {
   if (same_month(day) != day) {
-    return day.offset + 1;
+    return day.offset_ + 1;
   }
   return make(Op::DayOfMonth, day);
 }
@@ -36,7 +36,7 @@ Number Algebra::weekday(Number day) {
 
 Number Algebra::month_start(Number day) {
   // The eve of a month's first day lies in the month before.
-  if (const auto start = match(day, Op::MonthStart); start && day.offset == -1) {
+  if (const auto start = match(day, Op::MonthStart); start && day.offset_ == -1) {
     return add_months(add(day, 1), -1);
   }
   return make(Op::MonthStart, same_month(day));
@@ -57,11 +57,11 @@ Number Algebra::add_months(Number day, Number months) {
   }
 
   // Only the anchor's month matters here, so its clamped day does not, and the shifts add up.
-  if (const auto earlier = match(anchor, Op::AddMonths); earlier && anchor.offset == 0) {
+  if (const auto earlier = match(anchor, Op::AddMonths); earlier && anchor.offset_ == 0) {
     anchor = load(earlier->left);
     months = add(load(earlier->right), months);
   }
-  return add(make(Op::MonthStart, add_months(anchor, months)), day.offset);
+  return add(make(Op::MonthStart, add_months(anchor, months)), day.offset_);
 }
 
 Number Algebra::day_of(Number wall) {
@@ -89,18 +89,18 @@ Number Algebra::make_day(Number year, Number month, Number day) {
   }
 
   const Number source = load(year_field->left);
-  const Number months = add(multiply(year.offset, 12), month.offset);
+  const Number months = add(multiply(year.offset_, 12), month.offset_);
   const std::optional<plan::Node> day_field = match(day, Op::DayOfMonth);
 
   if (months == Number(0) && day_field && day_field->left == year_field->left) {
-    return add(source, day.offset);
+    return add(source, day.offset_);
   }
   return add(add_months(month_start(source), months), subtract(day, 1));
 }
 
 Number Algebra::same_month(Number day) const {
   const std::optional<plan::Node> start = match(day, Op::MonthStart);
-  return start && day.offset >= 0 && day.offset < shortest_month ? load(start->left) : day;
+  return start && day.offset_ >= 0 && day.offset_ < shortest_month ? load(start->left) : day;
 }
 
 }  // namespace pwc::ir

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <utility>
 
 #include "runtime/plan/bounds.h"
@@ -11,25 +12,49 @@ namespace pwc::ir {
 
 // An integer that may depend on the run: an expression plus a constant. Most are only the
 // constant, and cost nothing to make. Equal numbers are equal on every run.
-struct Number {
-  std::int64_t offset = 0;
-  std::optional<plan::NumberId> base;
-
+//
+// It gives a plain integer only if it is one. `Witness::pin` makes it one, under a guard.
+class Number {
+ public:
   Number() = default;
 
   // Implicit, so that constants mix freely with expressions.
-  Number(std::int64_t constant) : offset(constant) {}
+  Number(std::int64_t constant) : offset_(constant) {}
 
-  Number(plan::NumberId expression, std::int64_t plus) : offset(plus), base(expression) {}
+  Number(plan::NumberId expression, std::int64_t plus) : offset_(plus), base_(expression) {}
 
-  bool is_constant() const { return !base; }
+  bool is_constant() const { return !base_; }
+
+  // It is empty if the number depends on the run.
+  std::optional<std::int64_t> constant() const {
+    return base_ ? std::nullopt : std::optional(offset_);
+  }
+
+  // This is for a number that was made of constants. It throws std::logic_error for any other.
+  std::int64_t expect_constant() const {
+    if (base_) {
+      throw std::logic_error("a number that depends on the run was taken for a constant");
+    }
+    return offset_;
+  }
+
+  // The number is the sum of these two. The term of a constant is 0.
+  Number term() const { return base_ ? Number(*base_, 0) : Number(); }
+
+  Number addend() const { return offset_; }
 
   bool operator==(const Number&) const = default;
 
   template <class Hash>
   friend Hash AbslHashValue(Hash hash, const Number& number) {
-    return Hash::combine(std::move(hash), number.offset, number.base);
+    return Hash::combine(std::move(hash), number.offset_, number.base_);
   }
+
+ private:
+  friend class Algebra;
+
+  std::int64_t offset_ = 0;
+  std::optional<plan::NumberId> base_;
 };
 
 // The variables that an expression reads.

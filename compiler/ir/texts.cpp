@@ -55,7 +55,7 @@ struct Texts::Index {
   IdIndex<plan::StringId> strings;
   IdIndex<plan::TextId> texts;
   absl::flat_hash_map<std::vector<plan::TextId>, plan::OptionsId> options;
-  absl::flat_hash_map<std::pair<plan::NumberId, std::int64_t>, Text> dates;
+  absl::flat_hash_map<Number, Text> dates;
   support::Store<plan::TextId, Variables> text_variables;
   support::Store<plan::OptionsId, Variables> option_variables;
 };
@@ -68,7 +68,7 @@ Texts::~Texts() = default;
 Text Texts::digits(Number number, int width, char pad) {
   if (number.is_constant()) {
     std::string literal;
-    plan::append_digits(literal, number.offset, width, pad);
+    plan::append_digits(literal, *number.constant(), width, pad);
     return literal;
   }
 
@@ -90,12 +90,12 @@ Text Texts::date(Number day) {
     text.append_literal("-").append(digits(algebra_.day_of_month(day), 2));
     return text;
   };
-  if (!day.base) {
+  if (day.is_constant()) {
     return spell();
   }
 
   // Nearly every name has one of the same few dates in it.
-  const auto [entry, is_new] = index_->dates.try_emplace({*day.base, day.offset});
+  const auto [entry, is_new] = index_->dates.try_emplace(day);
   if (is_new) {
     entry->second = spell();
   }
@@ -105,7 +105,8 @@ Text Texts::date(Number day) {
 Text Texts::choice(Number index, const std::vector<Text>& options) {
   const auto is_like_first = [&](const Text& option) { return option == options.front(); };
   if (index.is_constant() || std::ranges::all_of(options, is_like_first)) {
-    return options[std::clamp<std::int64_t>(index.offset, 0, std::ssize(options) - 1)];
+    return options[std::clamp<std::int64_t>(index.constant().value_or(0), 0,
+                                            std::ssize(options) - 1)];
   }
 
   Text text;
@@ -187,7 +188,8 @@ Text Texts::piece_with_item(const plan::Piece& piece, Number value) {
     // A table has too many options to copy.
     const std::span<const plan::TextId> options = expressions_.options[chosen->options];
     return index.is_constant()
-               ? load(options[std::clamp<std::int64_t>(index.offset, 0, std::ssize(options) - 1)])
+               ? load(options[std::clamp<std::int64_t>(*index.constant(), 0,
+                                                       std::ssize(options) - 1)])
                : Text().append_hole(plan::Choice{algebra_.store(index), chosen->options});
   }
 

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/expressions.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -111,10 +112,10 @@ void check_regex(DagFile& file, plan::TextId text) {
 
   if (!pattern.is_constant()) {
     file.cannot_express("a regular expression that is known only at run time");
-  } else if (!is_common_regex(pattern.literal())) {
+  } else if (!is_common_regex(ir::without_holes(pattern))) {
     file.cannot_express(fmt::format("the regular expression `{}` on a value that is known only at "
                                     "run time",
-                                    pattern.literal()))
+                                    ir::without_holes(pattern)))
         .help("keep to what Java's and Python's regular expressions have in common");
   }
 }

@@ -118,7 +118,7 @@ class Divider {
     const ir::Text place = text_of(job.front());
     if (place.is_constant() &&
         std::ranges::all_of(job, [&](plan::JobId id) { return text_of(id) == place; })) {
-      return place.literal();
+      return place.expect_constant();
     }
 
     context_

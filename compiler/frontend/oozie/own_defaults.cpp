@@ -66,7 +66,7 @@ class DefaultsKeeper {
     for (const auto& [name, setting] : configuration.settings()) {
       const Setting* before = inherited.find(name);
       if (before != nullptr && before->value != setting.value && setting.value.is_constant()) {
-        changed[name] = setting.value.literal();
+        changed[name] = setting.value.expect_constant();
       }
     }
     return changed;

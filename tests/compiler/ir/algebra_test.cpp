@@ -79,7 +79,7 @@ TEST_F(AlgebraTest, SimplifyingKeepsTheValueAndTheBounds) {
     for (int sample = 0; sample < 10; ++sample) {
       const time::Day day = dates.first + static_cast<time::Day>(random() % dates.size());
       std::mt19937 again(seed);
-      const std::int64_t expected = random_day(again, day, 5).offset;
+      const std::int64_t expected = random_day(again, day, 5).expect_constant();
 
       ASSERT_EQ(algebra.evaluate(formula, {day}), expected) << "seed " << seed;
       ASSERT_EQ(algebra.evaluate(algebra.with_item(of_item, today), {day}), expected);

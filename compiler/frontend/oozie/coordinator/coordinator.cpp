@@ -13,6 +13,7 @@
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"
+#include "compiler/ir/without_holes.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie::coordinator {
@@ -71,7 +72,7 @@ class JobBuilder {
 
     plan::Action action = lower_action(app_path, properties);
     action.workflows = std::move(compiled.workflows);
-    action.name_node = compiled.name_node.is_constant() ? compiled.name_node.literal() : "";
+    action.name_node = compiled.name_node.is_constant() ? compiled.name_node.expect_constant() : "";
     add_job(*timetable_.schedule, std::move(action));
 
     if (session.copies != nullptr) {
@@ -104,7 +105,7 @@ class JobBuilder {
 
   // The runtime would look on this host for data that is on a cluster.
   void check_places(const workflow::Compiled& compiled) {
-    const std::string scheme = support::scheme_of(compiled.name_node.literal());
+    const std::string scheme = support::scheme_of(ir::without_holes(compiled.name_node));
     const bool is_on_cluster = compiled.name_node != ir::Text() && scheme != "file";
 
     for (const Event& input : inputs_) {
@@ -137,9 +138,9 @@ class JobBuilder {
       for (const Event& event : *events) {
         if (event.dataset != nullptr && name_node.is_constant()) {
           const Written& uri = event.dataset->uri_template;
-          workflow::check_bypassed_mount(uri.word(),
-                                         support::on_name_node(uri.word(), name_node.literal()),
-                                         uri.span, reader_.session().context);
+          workflow::check_bypassed_mount(
+              uri.word(), support::on_name_node(uri.word(), name_node.expect_constant()), uri.span,
+              reader_.session().context);
         }
       }
     }

@@ -7,6 +7,7 @@
 
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -68,7 +69,7 @@ const xml::Element* find_included(const Written& path, Reader& reader) {
 
 std::optional<std::string> value_of(const std::string& name, const Configuration& configuration) {
   const Setting* setting = configuration.find(name);
-  return setting == nullptr ? std::nullopt : std::optional(setting->value.literal());
+  return setting == nullptr ? std::nullopt : std::optional(ir::without_holes(setting->value));
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ Value InstanceFunctions::search(const el::Call& call) const {
   const auto refuse_if = [&](ir::Number is_wrong, ir::Number argument, std::string_view wanted) {
     if (is_wrong == ir::Number(1)) {
       throw el::Refusal{.message = fmt::format("`{}` needs {}", call.name, wanted),
-                        .offending = std::to_string(argument.offset),
+                        .offending = std::to_string(argument.addend().expect_constant()),
                         .rule = &diagnostics::rules::invalid_instance};
     }
   };

@@ -245,10 +245,10 @@ class InstanceReader {
   // Oozie finds these faults only as it makes each action. One in the first leaves no job at all.
   bool require_never(ir::Number fault, const Written& place, std::string_view message) {
     if (fault.is_constant()) {
-      if (fault.offset != 0) {
+      if (fault != 0) {
         refuse(place, std::string(message));
       }
-      return fault.offset == 0;
+      return fault == 0;
     }
 
     for (const time::Instant time : samples()) {

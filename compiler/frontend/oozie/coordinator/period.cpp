@@ -18,7 +18,7 @@ struct Amount {
 };
 
 Amount amount_of(const el::Call& call) {
-  const std::int64_t count = call.integer(0).offset;
+  const std::int64_t count = call.integer(0).constant().value_or(0);
   if (count <= 0) {
     throw el::Refusal{fmt::format("`{}` needs a number above 0, not {}", call.name, count),
                       std::to_string(count)};
@@ -78,7 +78,7 @@ std::optional<time::Recurrence> Period::from(time::Instant origin, const time::Z
   }
 
   if (anchor != Anchor::None) {
-    origin = boundary(reader.program.algebra(), origin, anchor, 1, zone).offset;
+    origin = boundary(reader.program.algebra(), origin, anchor, 1, zone).expect_constant();
   }
 
   // Minutes are elapsed time, so equal schedules in different zones are one.

@@ -13,6 +13,7 @@
 #include "compiler/frontend/oozie/copy/secrets.h"
 #include "compiler/frontend/oozie/submission/reader.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::copy {
 namespace {
@@ -286,7 +287,7 @@ ir::OozieApplication application_of(const xml::Element& root, const Configuratio
           fmt::format("{} {}", submission.session.path_of(setting.span).native(), name);
     } else if (setting.is_known &&
                std::ranges::count(application_kinds, name, &ApplicationKind::path_property) == 0) {
-      application.properties[name] = setting.value.literal();
+      application.properties[name] = ir::without_holes(setting.value);
     }
   }
 

@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include "compiler/ir/rules.h"
+#include "compiler/ir/without_holes.h"
 #include "compiler/secrets/actions.h"
 #include "compiler/secrets/commands.h"
 #include "compiler/secrets/files.h"
@@ -321,7 +322,7 @@ std::optional<std::string> bytes_to_copy(const secrets::Names& names,
   }
 
   const auto blank = [](const secrets::Found&) { return ir::Text(); };
-  return secrets::replace_finds(bytes, bytes, finds, blank).literal();
+  return ir::without_holes(secrets::replace_finds(bytes, bytes, finds, blank));
 }
 
 }  // namespace pwc::frontend::oozie::copy

@@ -26,7 +26,7 @@ struct Call {
       throw Inexpressible{"an argument of `" + std::string(name) +
                           "` that changes from run to run"};
     }
-    return text(index).literal();
+    return text(index).expect_constant();
   }
 };
 

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/el/symbolic.h"
+#include "compiler/ir/without_holes.h"
 #include "runtime/el/java_text.h"
 #include "runtime/plan/describe.h"
 
@@ -98,7 +99,7 @@ ir::Number to_integer(ir::Program& program, const Value& value) {
   if (!value.text.is_constant()) {
     number = text_as_integer(program, value.text);
   } else if (value.kind != Value::Kind::Boolean) {
-    number = value.text.literal().empty() ? 0 : parse_integer(value.text.literal());
+    number = value.text.literals().empty() ? 0 : parse_integer(ir::without_holes(value.text));
   }
 
   if (!number) {
@@ -112,7 +113,7 @@ Value to_number(ir::Program& program, const Value& value) {
     return value;
   }
 
-  if (value.is_constant() && value.text.literal().find_first_of(".eE") != std::string::npos) {
+  if (value.is_constant() && value.text.literals().find_first_of(".eE") != std::string::npos) {
     return Value::of_real(to_double(program, value));
   }
   return Value::of_integer(to_integer(program, value));
@@ -122,11 +123,11 @@ double to_double(ir::Program& program, const Value& value) {
   if (value.kind == Value::Kind::Real) {
     return value.real;
   }
-  if (value.kind != Value::Kind::String || value.text.literal().empty()) {
-    return static_cast<double>(to_integer(program, value).offset);
+  if (value.kind != Value::Kind::String || value.text.literals().empty()) {
+    return static_cast<double>(to_integer(program, value).expect_constant());
   }
 
-  const std::optional<double> parsed = pwc::el::parse_java_double(value.text.literal());
+  const std::optional<double> parsed = pwc::el::parse_java_double(ir::without_holes(value.text));
   if (!parsed) {
     refuse_conversion(program, value, "a number");
   }
@@ -139,7 +140,7 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 
 std::string shown(ir::Program& program, const ir::Text& text) {
   return text.is_constant()
-             ? text.literal()
+             ? text.expect_constant()
              : plan::describe(program.plan().expressions, program.texts().store(text));
 }
 

@@ -221,7 +221,7 @@ Value defer_call(ir::Program& program, std::string_view name, const std::vector<
   if (found->function == Function::ReplaceAll || found->function == Function::AppendAll) {
     const ir::Text& pattern = texts[found->function == Function::ReplaceAll ? 1 : 2];
     if (pattern.is_constant()) {
-      pwc::el::JavaRegex(pattern.literal()).split("");
+      pwc::el::JavaRegex(pattern.expect_constant()).split("");
     }
   }
   return deferred(program, found->result, found->function, texts);

@@ -114,7 +114,7 @@ class Evaluator {
 
   Value within_limits(Value value) const {
     scope_.count(value);
-    require_text_size(value.text.literal().size() + value.text.holes().size());
+    require_text_size(value.text.literals().size() + value.text.holes().size());
 
     const ir::Algebra& algebra = program_.algebra();
     if (std::max(algebra.cost(value.number), algebra.cost(value.meaning.operands[0])) > max_cost) {
@@ -188,8 +188,9 @@ class Evaluator {
     }
 
     const ir::Number integer = to_integer(program_, argument);
-    if (integer.is_constant() && (integer.offset < INT32_MIN || integer.offset > INT32_MAX)) {
-      const std::string digits = std::to_string(integer.offset);
+    if (const auto fixed = integer.constant();
+        fixed && (*fixed < INT32_MIN || *fixed > INT32_MAX)) {
+      const std::string digits = std::to_string(*fixed);
       throw Refusal{fmt::format("{} is too large for an argument", digits), digits};
     }
     return Value::of_integer(integer);
@@ -225,7 +226,7 @@ class Evaluator {
     const Value condition = evaluate_condition(expression.operands[0]);
 
     if (condition.is_constant()) {
-      const bool holds = condition.number.offset != 0;
+      const bool holds = condition.number != 0;
       skip(expression.operands[holds ? 2 : 1]);
       return evaluate(expression.operands[holds ? 1 : 2]);
     }
@@ -356,7 +357,7 @@ Value evaluate(const Template& text, Place place, Scope& scope, ir::Program& pro
     whole.kind = part.is_known() ? whole.kind : part.kind;
     whole.meaning = is_one_expression ? part.meaning : Meaning();
 
-    if (whole.text.literal().size() + whole.text.holes().size() > max_text_size) {
+    if (whole.text.literals().size() + whole.text.holes().size() > max_text_size) {
       scope.give_up({"a text of more than 1 MiB"},
                     segment.expression->range.shifted(segment.expression_offset));
       return {};

@@ -44,7 +44,7 @@ Value from_fraction(Fraction fraction) {
     give_up_arithmetic();
   }
   if (fraction.numerator.is_constant()) {
-    return Value::of_real(static_cast<double>(fraction.numerator.offset) /
+    return Value::of_real(static_cast<double>(*fraction.numerator.constant()) /
                           static_cast<double>(fraction.denominator));
   }
   return {Value::Kind::Real, fraction.numerator, fraction.denominator};
@@ -92,9 +92,8 @@ ir::Number on_integers(ir::Algebra& algebra, char symbol, ir::Number left, ir::N
 }
 
 Fraction reciprocal(Fraction fraction) {
-  const std::int64_t divisor = fraction.numerator.offset;
-  if (!fraction.numerator.is_constant() || divisor == 0 || divisor < -max_denominator ||
-      divisor > max_denominator) {
+  const std::int64_t divisor = fraction.numerator.constant().value_or(0);
+  if (divisor == 0 || divisor < -max_denominator || divisor > max_denominator) {
     give_up_arithmetic();
   }
   return {divisor < 0 ? -fraction.denominator : fraction.denominator, std::abs(divisor)};

@@ -19,7 +19,7 @@ constexpr std::int64_t max_spelt_number = 999'999'999'999'999;
 
 // A coordinator's times have years of four digits, whatever the algebra allows for.
 ir::Bounds printed_bounds(const ir::Algebra& algebra, ir::Number number) {
-  const bool is_year = number.offset == 0 && algebra.match(number, plan::Op::Year);
+  const bool is_year = number.addend() == 0 && algebra.match(number, plan::Op::Year);
   return is_year ? ir::Bounds{1000, 9999} : algebra.bounds(number);
 }
 

@@ -40,7 +40,7 @@ ir::Text replace_all(ir::Program& program, const Call& call) {
 // A list of a dataset's instances stays a list, with the suffix on each item.
 std::optional<ir::Text> append_to_items(ir::Program& program, const Call& call) {
   const ir::Text& list = call.text(0);
-  const auto* joined = list.holes().size() == 1 && list.literal().empty()
+  const auto* joined = list.holes().size() == 1 && list.literals().empty()
                            ? std::get_if<plan::Joined>(&list.holes().front().piece)
                            : nullptr;
   if (joined == nullptr || call.word(2) != "," ||
@@ -49,7 +49,7 @@ std::optional<ir::Text> append_to_items(ir::Program& program, const Call& call) 
   }
 
   const ir::Text item = program.texts().load(joined->item);
-  if (item.literal().find(',') != std::string::npos) {
+  if (item.literals().find(',') != std::string::npos) {
     return std::nullopt;
   }
   return program.texts().joined(item + call.text(1), joined->span, ",");
@@ -75,13 +75,14 @@ ir::Text append_all(ir::Program& program, const Call& call) {
 }
 
 ir::Text url_encode(ir::Program& program, const ir::Text& text) {
-  return text.is_constant() ? pwc::el::call(pwc::el::Function::UrlEncode, {text.literal()}, nullptr)
-                            : program.texts().call(pwc::el::Function::UrlEncode, {text});
+  return text.is_constant()
+             ? pwc::el::call(pwc::el::Function::UrlEncode, {text.expect_constant()}, nullptr)
+             : program.texts().call(pwc::el::Function::UrlEncode, {text});
 }
 
 ir::Text substring(ir::Program& program, const Call& call) {
   const auto position = [&](std::size_t index) {
-    return to_integer(program, Value::of_string(call.word(index))).offset;
+    return to_integer(program, Value::of_string(call.word(index))).expect_constant();
   };
 
   return transform(program, call.text(0), false, [&](const std::string& text) {

@@ -7,6 +7,7 @@
 #include "compiler/frontend/oozie/el/spelling.h"
 #include "compiler/frontend/oozie/el/value.h"
 #include "compiler/ir/digit_probe.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
@@ -60,7 +61,7 @@ ir::Number compare_spellings(ir::Program& program, const ir::Text& left, const i
 }
 
 const plan::Digits* sole_number(const ir::Text& text) {
-  const bool is_one_hole = text.holes().size() == 1 && text.literal().empty();
+  const bool is_one_hole = text.holes().size() == 1 && text.literals().empty();
   return is_one_hole ? std::get_if<plan::Digits>(&text.holes().front().piece) : nullptr;
 }
 
@@ -79,7 +80,8 @@ std::optional<ir::Text> transform_each_value(ir::Program& program, const ir::Tex
   const plan::Piece& piece = text.holes().front().piece;
   if (const auto* digits = std::get_if<plan::Digits>(&piece)) {
     return tabulate(program, program.algebra().load(digits->number), [&](std::int64_t value) {
-      return function(with(program.texts().digits(value, digits->width, digits->pad)).literal());
+      return function(
+          ir::without_holes(with(program.texts().digits(value, digits->width, digits->pad))));
     });
   }
 
@@ -142,14 +144,14 @@ ir::Number texts_equal(ir::Program& program, const ir::Text& left, const ir::Tex
 
 ir::Number text_less(ir::Program& program, const ir::Text& left, const ir::Text& right) {
   if (left.is_constant() && right.is_constant()) {
-    return left.literal() < right.literal() ? 1 : 0;
+    return left.expect_constant() < right.expect_constant() ? 1 : 0;
   }
   return compare_spellings(program, left, right, sorts_before);
 }
 
 ir::Number text_is_empty(ir::Program& program, const ir::Text& text) {
   ir::Algebra& algebra = program.algebra();
-  ir::Number result = text.literal().empty() ? 1 : 0;
+  ir::Number result = text.literals().empty() ? 1 : 0;
 
   for (std::size_t index = 0; index < text.holes().size() && result != ir::Number(0); ++index) {
     const plan::Piece& piece = text.holes()[index].piece;
@@ -205,7 +207,7 @@ std::optional<ir::Text> tabulate(ir::Program& program, ir::Number number,
 ir::Text transform(ir::Program& program, const ir::Text& text, bool tells_digits_apart,
                    const Transformation& function) {
   if (text.is_constant()) {
-    return function(text.literal());
+    return function(text.expect_constant());
   }
 
   // The function is applied many times, and all that it gives may be kept.
@@ -231,27 +233,13 @@ ir::Text transform(ir::Program& program, const ir::Text& text, bool tells_digits
   return std::move(*result);
 }
 
-ir::Text slice(const ir::Text& text, std::size_t begin, std::size_t end) {
-  const std::string_view literal = text.literal();
-  ir::Text part;
-
-  for (const ir::Text::Hole& hole : text.holes()) {
-    if (begin <= hole.position && hole.position <= end) {
-      part.append_literal(literal.substr(begin, hole.position - begin)).append_hole(hole.piece);
-      begin = hole.position;
-    }
-  }
-  part.append_literal(literal.substr(begin, end - begin));
-  return part;
-}
-
 ir::Text splice(const ir::Text& text, std::size_t begin, std::size_t end, const ir::Text& filling) {
-  return slice(text, 0, begin) + filling + slice(text, end, text.literal().size());
+  return text.slice(0, begin) + filling + text.slice(end, text.literals().size());
 }
 
 ir::Text trim(ir::Text text) {
   const auto is_blank = [](unsigned char byte) { return byte <= ' '; };
-  const std::string& literal = text.literal();
+  const std::string& literal = ir::without_holes(text);
 
   // Blanks between two holes stay.
   const std::size_t first_hole =
@@ -270,7 +258,7 @@ ir::Text trim(ir::Text text) {
   if (end - begin == literal.size()) {
     return text;
   }
-  return slice(text, begin, end);
+  return text.slice(begin, end);
 }
 
 }  // namespace pwc::frontend::oozie::el

@@ -37,9 +37,6 @@ std::optional<ir::Text> tabulate(ir::Program& program, ir::Number number,
 ir::Text transform(ir::Program& program, const ir::Text& text, bool tells_digits_apart,
                    const std::function<std::string(const std::string&)>& function);
 
-// The literal bytes from `begin` up to `end`, with the holes between them and at both ends.
-ir::Text slice(const ir::Text& text, std::size_t begin, std::size_t end);
-
 // Puts `filling` in the place of the literal bytes from `begin` up to `end`.
 ir::Text splice(const ir::Text& text, std::size_t begin, std::size_t end, const ir::Text& filling);
 

@@ -32,7 +32,7 @@ constexpr std::size_t of_bytes(std::size_t count) {
 }
 
 inline std::size_t of_text(const ir::Text& text) {
-  return of_bytes(text.literal().size() + text.holes().size() * sizeof(ir::Text::Hole));
+  return of_bytes(text.bytes());
 }
 
 // A plain search of a list.

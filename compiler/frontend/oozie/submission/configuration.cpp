@@ -9,6 +9,7 @@
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/el/value.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -20,7 +21,7 @@ struct Substitution {
   // The names that were put in, in order.
   std::vector<std::string> trail;
 
-  bool is_too_long() const { return result.value.literal().size() > el::max_text_size; }
+  bool is_too_long() const { return result.value.literals().size() > el::max_text_size; }
 
   bool has_failed() const { return trail.size() > max_substitutions || is_too_long(); }
 
@@ -33,14 +34,14 @@ Substitution substitute(const std::string& name, const Setting& setting,
   ir::Text& value = done.result.value;
 
   while (!done.has_failed()) {
-    const Placeholder next = find_placeholder(value.literal());
+    const Placeholder next = find_placeholder(ir::without_holes(value));
     const Setting* named = next.is_found() ? configuration.find(next.name) : nullptr;
     if (named == nullptr) {
       break;
     }
 
     // A value that only passes another on was written where that one was.
-    if (next.begin == 0 && next.end == value.literal().size() && named->span.has_place()) {
+    if (next.begin == 0 && next.end == value.literals().size() && named->span.has_place()) {
       done.result.span = named->span;
     }
 
@@ -156,7 +157,7 @@ source::Span Configuration::emptied_at(const std::string& name) const {
 void Configuration::resolve(Budget& budget, diagnostics::Diagnostics& out) {
   std::vector<Substitution> changes;
   for (const auto& [name, setting] : settings_) {
-    if (find_placeholder(setting.value.literal()).is_found()) {
+    if (find_placeholder(ir::without_holes(setting.value)).is_found()) {
       changes.push_back(substitute(name, setting, *this, budget));
     }
   }

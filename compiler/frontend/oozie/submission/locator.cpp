@@ -39,7 +39,7 @@ DeployedPath Reference::deployed_file() const {
 Reference reference_to(std::string_view path, std::string_view default_name,
                        const std::filesystem::path& base, const Configuration& configuration) {
   const ir::Text name_node = is_relative(path) ? ir::Text() : name_node_of(configuration, nullptr);
-  return {path, default_name, base, name_node.is_constant() ? name_node.literal() : ""};
+  return {path, default_name, base, name_node.is_constant() ? name_node.expect_constant() : ""};
 }
 
 Locator::Locator(const project::Settings& settings, const project::Inputs& inputs,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/application_kind.h"
+#include "compiler/ir/without_holes.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie {
@@ -22,7 +23,7 @@ constexpr auto cluster_schemes =
     std::to_array<std::string_view>({"hdfs", "viewfs", "maprfs", "webhdfs", "swebhdfs", "ofs"});
 
 bool has_placeholder(const ir::Text& text) {
-  return text.literal().find("${") != std::string::npos;
+  return text.literals().find("${") != std::string::npos;
 }
 
 // Empty when it has no value, or one that is not complete.
@@ -51,7 +52,7 @@ ir::Text with_properties_filled_in(std::string_view text, const Configuration& c
 }
 
 ir::Text as_file_system(const ir::Text& written) {
-  return written.is_constant() ? support::file_system_of(written.literal()) : written;
+  return written.is_constant() ? support::file_system_of(written.expect_constant()) : written;
 }
 
 ir::Text name_node_in(const xml::Element& parent, const Configuration& configuration) {
@@ -62,7 +63,8 @@ bool is_same_file_system(const ir::Text& one, const ir::Text& other) {
   if (!one.is_constant() || !other.is_constant()) {
     return one == other;
   }
-  return support::normal_uri(one.literal() + "/") == support::normal_uri(other.literal() + "/");
+  return support::normal_uri(ir::without_holes(one) + "/") ==
+         support::normal_uri(ir::without_holes(other) + "/");
 }
 
 // What the `<name-node>` elements of a workflow's actions say.

@@ -15,6 +15,7 @@
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/ir/without_holes.h"
 #include "compiler/secrets/addresses.h"
 #include "compiler/secrets/ledger.h"
 
@@ -67,7 +68,7 @@ ir::Text as_xml_content(const ir::Text& value) {
   const std::initializer_list<std::pair<absl::string_view, absl::string_view>> entities{
       {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&apos;", "'"}};
 
-  std::string literal = value.literal();
+  std::string literal = ir::without_holes(value);
   const std::ptrdiff_t marks = std::ranges::count(literal, '&') + std::ranges::count(literal, '<');
   if (marks == 0 || absl::StrReplaceAll(entities, &literal) != marks) {
     return value;
@@ -189,7 +190,7 @@ class TextScope final : public el::Scope {
     }
 
     reader_.budget().spend(cost::value + cost::of_text(setting->value));
-    sources.push_back({name, setting->value.literal(), setting->span, range});
+    sources.push_back({name, ir::without_holes(setting->value), setting->span, range});
     if (!setting->is_known) {
       return {.text = setting->value};
     }

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "compiler/ir/without_holes.h"
 #include "compiler/secrets/ledger.h"
 #include "runtime/el/calls.h"
 
@@ -100,9 +101,10 @@ std::string name_for_secrets(const xml::Element& application, const Submission& 
     const Setting* setting = submission.unresolved.find(key);
     const bool is_usable = setting != nullptr &&
                            !spells_out_secret(key, *setting, submission.session) &&
-                           !tells_release(key, setting->value.literal());
+                           !tells_release(key, ir::without_holes(setting->value));
 
-    name.replace(next.begin, next.end - next.begin, is_usable ? setting->value.literal() : "");
+    name.replace(next.begin, next.end - next.begin,
+                 is_usable ? ir::without_holes(setting->value) : "");
     next = find_placeholder(name, next.begin);
   }
 
@@ -197,8 +199,8 @@ void resolve_without_secrets(Configuration& configuration, Submission& submissio
 
   std::vector<std::pair<std::string, std::string>> templates;
   for (const auto& [name, setting] : configuration.settings()) {
-    if (find_placeholder(setting.value.literal()).is_found()) {
-      templates.emplace_back(name, setting.value.literal());
+    if (find_placeholder(ir::without_holes(setting.value)).is_found()) {
+      templates.emplace_back(name, ir::without_holes(setting.value));
     }
   }
   configuration.resolve(session.budget, session.context.diagnostics);
@@ -213,7 +215,8 @@ void resolve_without_secrets(Configuration& configuration, Submission& submissio
     for (Placeholder next = find_placeholder(text); next.is_found();
          next = find_placeholder(text, next.end)) {
       if (const Setting* source = configuration.find(next.name)) {
-        written.sources.push_back({std::string(next.name), source->value.literal(), source->span});
+        written.sources.push_back(
+            {std::string(next.name), ir::without_holes(source->value), source->span});
       }
     }
     configuration.set(name, without_secret(name, written, submission));

@@ -18,7 +18,7 @@ std::optional<std::string> search_text_of(const Written& path, const Configurati
     const Setting* setting = configuration.find(next.name);
     const bool is_set = setting != nullptr && setting->is_known && setting->value.is_constant();
     if (is_set) {
-      text->replace(next.begin, next.end - next.begin, setting->value.literal());
+      text->replace(next.begin, next.end - next.begin, setting->value.expect_constant());
     }
     next = find_placeholder(*text, is_set ? next.begin : next.end);
   }

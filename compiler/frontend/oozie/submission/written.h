@@ -7,6 +7,7 @@
 #include "compiler/frontend/oozie/el/syntax.h"
 #include "compiler/frontend/oozie/el/value.h"
 #include "compiler/frontend/oozie/submission/configuration.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie {
 
@@ -29,7 +30,7 @@ struct Written {
   bool is_known() const { return value.is_known(); }
 
   // All of it, when it is the same on every run.
-  const std::string& word() const { return value.text.literal(); }
+  const std::string& word() const { return ir::without_holes(value.text); }
 
   // The line to change: the property that gave the whole value, or else the text itself.
   source::Span origin() const;

@@ -7,6 +7,7 @@
 
 #include "compiler/frontend/oozie/el/deferred.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::workflow {
 
@@ -20,7 +21,7 @@ void check_unsplit_values(const Action& action) {
 
     bool is_value = false;
     for (const ir::Text& word : split_words(part.written.value.text, blanks)) {
-      if (!is_value && word.literal().empty() &&
+      if (!is_value && word.literals().empty() &&
           el::reads_workflow_facts(action.program, word.holes().front().piece)) {
         action
             .report(diagnostics::rules::not_honoured, part.written.span,
@@ -53,7 +54,7 @@ void check_class_path_inheritance(const Action& action) {
   }
 
   const Setting setting = own.empty() ? *inherited : own.back()->as_setting();
-  if (absl::EqualsIgnoreCase(setting.value.literal(), "true")) {
+  if (absl::EqualsIgnoreCase(ir::without_holes(setting.value), "true")) {
     action
         .report(diagnostics::rules::not_honoured, setting.span,
                 "a sub-workflow does not get the `lib` folder of its caller")

@@ -13,6 +13,7 @@
 #include "compiler/frontend/oozie/workflow/action.h"
 #include "compiler/frontend/oozie/workflow/credentials.h"
 #include "compiler/frontend/oozie/workflow/property_files.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -92,7 +93,7 @@ ir::Text ActionConfiguration::value_of(std::string_view name) const {
 }
 
 bool ActionConfiguration::is_true(std::string_view name) const {
-  return absl::EqualsIgnoreCase(value_of(name).literal(), "true");
+  return absl::EqualsIgnoreCase(ir::without_holes(value_of(name)), "true");
 }
 
 void ActionConfiguration::erase(std::string_view name) {

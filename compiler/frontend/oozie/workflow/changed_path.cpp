@@ -79,7 +79,7 @@ void check_bypassed_mount(const ir::Text& written, const ir::Text& path, source:
 
 void check_client_target(const ir::Text& target, const Words& arguments, const Action& action) {
   const auto names_file_system = [](const ir::Text& word) {
-    return word == ir::Text("-fs") || word.literal().find("fs.default") != std::string::npos;
+    return word == ir::Text("-fs") || word.literals().find("fs.default") != std::string::npos;
   };
 
   if ((starts_at_root(target) || is_relative_text(target)) &&

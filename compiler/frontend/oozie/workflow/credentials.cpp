@@ -10,6 +10,7 @@
 
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -25,7 +26,7 @@ bool skips_credentials(const Action& action, const ActionConfiguration& configur
   }
 
   const Setting* setting = action.application.configuration.find(name);
-  return setting != nullptr && absl::EqualsIgnoreCase(setting->value.literal(), "true");
+  return setting != nullptr && absl::EqualsIgnoreCase(ir::without_holes(setting->value), "true");
 }
 
 void check_credential_names(const Action& action, const Written& list) {

@@ -11,6 +11,7 @@
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"
+#include "compiler/ir/without_holes.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -40,7 +41,7 @@ std::string fixed_attribute_of(const xml::Element& element, std::string_view nam
     throw Obstacle{fmt::format("a `{}` that depends on the run", name),
                    element.attribute(name).span};
   }
-  return value.literal();
+  return ir::without_holes(value);
 }
 
 // Oozie takes `dir-files` to be true unless it is given.

@@ -8,6 +8,7 @@
 #include "compiler/frontend/oozie/el/deferred.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/words.h"
+#include "compiler/ir/without_holes.h"
 #include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -62,7 +63,8 @@ el::Value own_path(const Configuration& configuration) {
   el::Value path = value_of_setting(configuration.find(workflow_kind.path_property));
 
   if (is_relative_text(path.text)) {
-    path.text = path.text.literal().ends_with(".xml") ? cut_last(path.text, '/').second : ".";
+    path.text =
+        ir::without_holes(path.text).ends_with(".xml") ? cut_last(path.text, '/').second : ".";
   }
   return path;
 }

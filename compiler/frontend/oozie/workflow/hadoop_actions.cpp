@@ -15,6 +15,7 @@
 #include "compiler/frontend/oozie/workflow/changed_path.h"
 #include "compiler/frontend/oozie/workflow/client_configuration.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
+#include "compiler/ir/without_holes.h"
 #include "embedded/submit_job_script.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -61,7 +62,7 @@ Words sqoop_words(Action& action) {
 
   const Words arguments = action.texts("arg");
   words.insert(words.end(), arguments.begin(), arguments.end());
-  if (!words.empty() && absl::EqualsIgnoreCase(words.front().literal(), "sqoop")) {
+  if (!words.empty() && absl::EqualsIgnoreCase(ir::without_holes(words.front()), "sqoop")) {
     words.erase(words.begin());
   }
   return words;
@@ -84,13 +85,14 @@ Words with_options_files(const Words& words, Action& action) {
 
   for (const ir::Text& word : words) {
     if (!depends_on_secret(word, action.program) ||
-        word.literal().find('\n') != std::string::npos) {
+        word.literals().find('\n') != std::string::npos) {
       kept.push_back(word);
       continue;
     }
 
     ir::Text lines = "\"" + word + "\"\n";
-    if (!kept.empty() && kept.back().is_constant() && kept.back().literal().starts_with("--")) {
+    if (!kept.empty() && kept.back().is_constant() &&
+        kept.back().expect_constant().starts_with("--")) {
       lines = kept.back() + "\n" + lines;
       kept.pop_back();
     }
@@ -121,7 +123,8 @@ void lower_streaming(Action& action) {
   // In Oozie, the configuration overrides the elements.
   const auto either = [&](std::string_view property, const ir::Text& otherwise) {
     const ir::Text value = take_property(action, property);
-    return value != ir::Text() && !value.literal().starts_with("org.apache.hadoop.streaming.Pipe")
+    return value != ir::Text() &&
+                   !ir::without_holes(value).starts_with("org.apache.hadoop.streaming.Pipe")
                ? value
                : otherwise;
   };
@@ -138,7 +141,7 @@ void lower_streaming(Action& action) {
   properties.set_default({"stream.recordreader.class", action.text("streaming/record-reader")});
   for (const ir::Text& mapping : action.texts("streaming/record-reader-mapping")) {
     const auto [name, value] = cut(mapping, '=');
-    properties.set_default({"stream.recordreader." + name.literal(), value});
+    properties.set_default({"stream.recordreader." + ir::without_holes(name), value});
   }
 
   // Hadoop fills in a property's name as a task reads its variables.
@@ -250,7 +253,7 @@ void lower_sqoop(Action& action) {
   const ClientConfiguration configuration = prepare_hadoop_client(action);
 
   // An options file starts with the tool, and no generic option can come before that.
-  if (words.front().literal().starts_with('-')) {
+  if (ir::without_holes(words.front()).starts_with('-')) {
     write_site_file(action, configuration.lower_files, configuration.top_layer());
     configure_client(action, "sqoop", "sqoop-site.xml");
     action.command.add_client("sqoop");

@@ -13,6 +13,7 @@
 #include "compiler/frontend/oozie/workflow/credentials.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
 #include "compiler/frontend/oozie/workflow/masked_text.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -58,7 +59,7 @@ class JdbcUrl {
 
   // The driver finds the variables only after a slash.
   void add(const std::string& name, const ir::Text& value) {
-    if (!parts_.empty() && std::ranges::count(parts_.front().literal(), '/') == 2) {
+    if (!parts_.empty() && std::ranges::count(ir::without_holes(parts_.front()), '/') == 2) {
       parts_.front().append_literal("/");
     }
     parts_.push_back(ir::Text(name + "=") + value);

@@ -13,6 +13,7 @@
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/masked_text.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -145,7 +146,7 @@ void check_shared_libraries(Action& action, std::string_view client) {
   }
 
   for (const ir::Text& library : shared_libraries(action)) {
-    const std::string& name = library.literal();
+    const std::string& name = ir::without_holes(library);
     const bool is_hives = name == "hive" || name == "hive2" || name == "hcatalog";
 
     if (name == action.step.work->name || name == "oozie" || name == "mapreduce-streaming" ||
@@ -175,7 +176,7 @@ void apply_launcher_settings(Action& action, std::string_view client) {
     action
         .report(diagnostics::rules::not_honoured, main_class->span,
                 fmt::format("the launcher's main class `{}` is not called",
-                            main_class->value.literal()))
+                            ir::without_holes(main_class->value)))
         .help(
             "to leave this workflow to Oozie, add it to `hand_over` under `[workflows]` in "
             "pwc.toml");

@@ -159,7 +159,8 @@ std::optional<Assignment> assignment_in(const ir::Text& word) {
 std::vector<Assignment> take_secrets(Words& words, std::initializer_list<std::string_view> options,
                                      ir::Program& program) {
   const auto is_option = [&](const ir::Text& word) {
-    return word.is_constant() && std::ranges::find(options, word.literal()) != options.end();
+    return word.is_constant() &&
+           std::ranges::find(options, word.expect_constant()) != options.end();
   };
 
   std::vector<Assignment> secrets;

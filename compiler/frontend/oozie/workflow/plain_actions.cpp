@@ -10,6 +10,7 @@
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/client_configuration.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
+#include "compiler/ir/without_holes.h"
 #include "embedded/hadoop_settings_script.h"
 #include "embedded/with_hadoop_script.h"
 #include "runtime/plan/preparation.h"
@@ -21,7 +22,7 @@ namespace {
 
 // `PATH=$PATH:bin` extends a variable. Any other `$` is text.
 ir::Text with_former_value(const ir::Text& assignment, const Command& command) {
-  const std::string& literal = assignment.literal();
+  const std::string& literal = ir::without_holes(assignment);
   const std::string name = literal.substr(0, literal.find('='));
   const std::size_t begin = literal.find("$" + name, name.size());
   const std::size_t end = begin + 1 + name.size();
@@ -64,7 +65,7 @@ void lower_shell(Action& action) {
   // Oozie runs every program by its name alone. A local path that the action does not bring stays.
   const ir::Text path = action.text("exec");
   const ir::Text name = cut_last(path, '/').second;
-  const bool is_brought = command.has_file(name) || support::is_uri(path.literal());
+  const bool is_brought = command.has_file(name) || support::is_uri(ir::without_holes(path));
   command.add(is_brought ? name : path).add_all(action.texts("argument"));
 
   for (const ir::Text& assignment : action.texts("env-var")) {

@@ -9,6 +9,7 @@
 
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -121,7 +122,7 @@ std::optional<Properties> read_job_xml(const ir::Text& path, const Action& actio
       const xml::Text& value = element["value"].text;
       session.budget.spend(cost::value + cost::of_bytes(value.value.size()));
       const ir::Text name = evaluated("", element["name"].text, action).value;
-      properties.push_back(evaluated(name.literal(), value, action));
+      properties.push_back(evaluated(ir::without_holes(name), value, action));
     } else {
       action
           .report(diagnostics::rules::not_honoured, element.span,
@@ -153,13 +154,14 @@ Properties read_config_default(const Action& action) {
   Properties properties;
   for (const auto& [name, own] : defaults.settings()) {
     // A value that the file cannot complete by itself is the job's.
-    const bool is_complete = own.is_known && own.value.literal().find('$') == std::string::npos;
+    const bool is_complete = own.is_known && own.value.literals().find('$') == std::string::npos;
     const Setting* setting = is_complete ? &own : action.application.configuration.find(name);
 
     if (setting != nullptr && setting->is_known) {
-      properties.push_back(setting->value.is_constant()
-                               ? evaluated(name, {setting->value.literal(), setting->span}, action)
-                               : Property{name, setting->value, setting->span});
+      properties.push_back(
+          setting->value.is_constant()
+              ? evaluated(name, {setting->value.expect_constant(), setting->span}, action)
+              : Property{name, setting->value, setting->span});
     }
   }
   return properties;

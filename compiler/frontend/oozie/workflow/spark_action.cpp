@@ -18,6 +18,7 @@
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/client_configuration.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
+#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -110,7 +111,7 @@ class ShippedFiles {
   Words take_jars() {
     Words jars;
     for (const File& file : std::exchange(files_, {})) {
-      if (file.name.literal().ends_with(".jar")) {
+      if (ir::without_holes(file.name).ends_with(".jar")) {
         jars.push_back(file.path);
       } else {
         files_.push_back(file);
@@ -147,8 +148,9 @@ ir::Text bring_application(Action& action, const ir::Text& path) {
 
   // spark-submit takes any other path without a scheme for a local one, as it did under Oozie.
   const ir::Text uri = action.deployed(path);
-  const bool is_applications = path.literal().starts_with('/') &&
-                               uri.literal().starts_with(action.deployed("lib/").literal());
+  const bool is_applications =
+      ir::without_holes(path).starts_with('/') &&
+      ir::without_holes(uri).starts_with(ir::without_holes(action.deployed("lib/")));
   return is_applications ? uri : path;
 }
 
@@ -260,7 +262,7 @@ class SparkLowering {
     const Words own_jars = files_.take_jars();
     jars_.add(action_.has_remote_libraries() ? Words{"*.jar"} : own_jars);
     jars_.add({given.begin() + 1, given.end()});
-    if (action_.has_remote_libraries() && application.literal().ends_with(".py")) {
+    if (action_.has_remote_libraries() && ir::without_holes(application).ends_with(".py")) {
       files_.add({"*.py"});
     }
     return application;

@@ -11,6 +11,7 @@
 
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
+#include "compiler/ir/without_holes.h"
 #include "embedded/remote_command_script.h"
 #include "runtime/el/calls.h"
 
@@ -60,7 +61,7 @@ constexpr std::string_view shell_operators = ";&|<>()#";
 
 bool has_closed_quotes(const ir::Text& text) {
   ShellQuoting quoting;
-  for (const char byte : text.literal()) {
+  for (const char byte : ir::without_holes(text)) {
     quoting.is_bare(byte);
   }
   return quoting.is_closed();
@@ -106,7 +107,7 @@ class RemoteLine {
   // A word of `<args>`. Oozie splits what it comes to at blanks, even at quoted ones.
   void add_flattened(const ir::Text& word) {
     const ir::Text spelling = spelt(word, std::string(shell_operators), false);
-    const bool is_quoted = word.literal().find_first_of("\"'\\") != std::string::npos;
+    const bool is_quoted = word.literals().find_first_of("\"'\\") != std::string::npos;
 
     words_.push_back(is_quoted ? "$(printf %s\\  " + spelling + ")" : spelling);
   }
@@ -116,7 +117,7 @@ class RemoteLine {
     std::string kept_as_text(shell_operators);
     if (!is_enclosed_in_quotes(word)) {
       kept_as_text += blanks;
-      kept_as_text += word.literal().find(' ') == std::string::npos ? "" : "\\";
+      kept_as_text += word.literals().find(' ') == std::string::npos ? "" : "\\";
     }
     words_.push_back(spelt(word, kept_as_text, true));
   }
@@ -214,7 +215,7 @@ ir::Text login_of(const Action& action) {
   const Setting* user = action.application.configuration.find("user.name");
 
   if (user == nullptr || !user->is_known || !user->value.is_constant() ||
-      host.literal().find('@') != std::string::npos) {
+      host.literals().find('@') != std::string::npos) {
     return host;
   }
 

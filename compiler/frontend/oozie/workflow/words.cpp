@@ -5,6 +5,7 @@
 
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/submission/locator.h"
+#include "compiler/ir/without_holes.h"
 #include "runtime/el/calls.h"
 #include "runtime/support/uri.h"
 
@@ -12,13 +13,13 @@ namespace pwc::frontend::oozie::workflow {
 namespace {
 
 std::pair<ir::Text, ir::Text> cut_at(const ir::Text& text, std::size_t position) {
-  return {el::slice(text, 0, position), el::slice(text, position + 1, text.literal().size())};
+  return {text.slice(0, position), text.slice(position + 1, text.literals().size())};
 }
 
 }  // namespace
 
 ir::Text escaped(pwc::el::Function function, const ir::Text& text, ir::Program& program) {
-  return text.is_constant() ? pwc::el::call(function, {text.literal()}, nullptr)
+  return text.is_constant() ? pwc::el::call(function, {text.expect_constant()}, nullptr)
                             : program.texts().call(function, {text});
 }
 
@@ -35,7 +36,7 @@ ir::Text resolved_in(const ir::Text& folder, const ir::Text& path, ir::Program& 
   }
 
   std::string base =
-      pwc::el::call(pwc::el::Function::ResolvePath, {head, folder.literal()}, nullptr);
+      pwc::el::call(pwc::el::Function::ResolvePath, {head, ir::without_holes(folder)}, nullptr);
   base.resize(base.size() - head.size());
   return ir::Text(base) + path;
 }
@@ -55,7 +56,8 @@ ir::Text on_file_system_of(const ir::Text& name_node, const ir::Text& path, ir::
   if (!name_node.is_constant() || !is_decided) {
     return program.texts().call(pwc::el::Function::OnNameNode, {path, name_node});
   }
-  return el::splice(path, 0, head.size(), support::on_name_node(head, name_node.literal()));
+  return el::splice(path, 0, head.size(),
+                    support::on_name_node(head, ir::without_holes(name_node)));
 }
 
 bool is_relative_text(const ir::Text& path) {
@@ -64,12 +66,12 @@ bool is_relative_text(const ir::Text& path) {
 }
 
 std::pair<ir::Text, ir::Text> cut(const ir::Text& text, char mark) {
-  const std::size_t position = text.literal().find(mark);
+  const std::size_t position = text.literals().find(mark);
   return position == std::string::npos ? std::pair(text, ir::Text()) : cut_at(text, position);
 }
 
 std::pair<ir::Text, ir::Text> cut_last(const ir::Text& text, char mark) {
-  const std::size_t position = text.literal().rfind(mark);
+  const std::size_t position = text.literals().rfind(mark);
   return position == std::string::npos ? std::pair(ir::Text(), text) : cut_at(text, position);
 }
 

@@ -18,6 +18,7 @@
 #include "compiler/frontend/oozie/workflow/lower.h"
 #include "compiler/frontend/oozie/workflow/step_secrets.h"
 #include "compiler/frontend/oozie/workflow/sub_workflow.h"
+#include "compiler/ir/without_holes.h"
 #include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -31,7 +32,7 @@ using Names = std::set<std::string>;
 
 bool wants_forks_checked(const Configuration& configuration) {
   const Setting* setting = configuration.find("oozie.wf.validate.ForkJoin");
-  return setting == nullptr || !absl::EqualsIgnoreCase(setting->value.literal(), "false");
+  return setting == nullptr || !absl::EqualsIgnoreCase(ir::without_holes(setting->value), "false");
 }
 
 // The names whose absence fails the workflow whichever way its decisions go.
@@ -88,7 +89,8 @@ ir::Text deployed_folder(const xml::Element& workflow, const Configuration& conf
   if (path == nullptr || is_relative_text(path->value)) {
     return session.shown_path(session.folder_of(workflow.span));
   }
-  return path->value.literal().ends_with(".xml") ? cut_last(path->value, '/').first : path->value;
+  return ir::without_holes(path->value).ends_with(".xml") ? cut_last(path->value, '/').first
+                                                          : path->value;
 }
 
 bool is_handed_over(const xml::Element& workflow, const Session& session) {

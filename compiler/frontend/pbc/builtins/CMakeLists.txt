@@ -9,10 +9,4 @@ add_subdirectory(time)
 
 pwc_library(pwc_pbc_builtins
   SOURCES builtins.cpp
-  USES
-    pwc_pbc_collections
-    pwc_pbc_core
-    pwc_pbc_numbers
-    pwc_pbc_text
-    pwc_pbc_time
-)
+  USES pwc_pbc_collections pwc_pbc_core pwc_pbc_numbers pwc_pbc_ruby pwc_pbc_text pwc_pbc_time)

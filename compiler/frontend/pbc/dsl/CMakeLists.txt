@@ -6,11 +6,25 @@ pwc_library(pwc_pbc_dsl
     job.cpp
     job_type.cpp
     job_words.cpp
-    late.cpp
+    late_interpolation.cpp
     loading.cpp
     lower.cpp
     macro_words.cpp
     resolve.cpp
     shell_quote.cpp
     start_time.cpp
-  USES pwc_pbc_job_types pwc_pbc_ruby pwc_project pwc_secrets)
+  USES
+    pwc_diagnostics
+    pwc_el
+    pwc_ir
+    pwc_pbc_interpreter
+    pwc_pbc_job_types
+    pwc_pbc_partial
+    pwc_pbc_ruby
+    pwc_pbc_rules
+    pwc_pbc_spans
+    pwc_pbc_syntax
+    pwc_plan
+    pwc_secrets
+    pwc_source
+    pwc_support)

@@ -4,6 +4,7 @@
 
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
+#include "compiler/frontend/pbc/interpreter/run.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
@@ -97,11 +98,11 @@ std::vector<Template> evaluate_file(Machine& machine, const ast::Tree& tree, con
 
   try {
     const std::shared_ptr<Frame> top = make_frame(machine, tree.top, file, script.nesting);
-    const absl::Cleanup leave = [&] { machine.frame = nullptr; };
+    const absl::Cleanup leave = [&] { machine.state.frame = nullptr; };
     run_frame(machine, *top);
 
     // Building calls methods too, and some of those look at their caller.
-    machine.frame = top.get();
+    machine.state.frame = top.get();
     return build_jobs(machine, file);
   } catch (RubyError& error) {
     machine.findings.push_back(std::move(error.finding));

@@ -9,12 +9,13 @@
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/shell_quote.h"
 #include "compiler/frontend/pbc/dsl/words.h"
+#include "compiler/frontend/pbc/partial/example.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
 #include "compiler/frontend/pbc/rules/rules.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -23,9 +24,9 @@ namespace expanding {
 constexpr std::string_view class_name = "Patriot::Expansion";
 
 // The `self` of those blocks.
-struct Expander final : Dated {
+struct Expander final : TargetTimeHolder {
   Expander(Class* its_class, Job& its_job, Array& output)
-      : Dated(its_class, its_job.script), job(its_job), commands(output) {}
+      : TargetTimeHolder(its_class, its_job.script), job(its_job), commands(output) {}
 
   Job& job;
   Array& commands;
@@ -38,7 +39,7 @@ ir::Text quoted(Machine& machine, const Value& value) {
   // Whether a path under `$home` is quoted must not depend on what the checkout is called.
   const bool holds_home =
       session.has_read_home &&
-      text.literal().find(session.context.settings.root.native()) != std::string::npos;
+      text.literals().find(session.context.settings.root.native()) != std::string::npos;
   return holds_home ? in_shell_quotes(machine.algebra(), machine.texts(), text)
                     : shell_quote(machine.algebra(), machine.texts(), text);
 }
@@ -58,7 +59,7 @@ ir::Text quoted_words(Machine& machine, std::vector<Value> values) {
 void add_command(const Call& call, ir::Text command) {
   Array& commands = call.receiver<Expander>().commands;
   call.machine.will_change(commands);
-  commands.parts.emplace_back(call.machine.string(std::move(command)));
+  commands.push_back(call.machine.string(std::move(command)));
 }
 
 // `run 'program', @argument...`
@@ -119,10 +120,11 @@ diagnostics::Diagnostic finding_of(const Call& call, const diagnostics::Rule& ru
   Machine& machine = call.machine;
   const Job& job = call.receiver<Expander>().job;
 
-  diagnostics::Diagnostic finding{&rule, rule.severity, machine.witness().peek(call.text(1)),
+  diagnostics::Diagnostic finding{&rule, rule.severity,
+                                  fmt::format("{}", Example(machine.witness(), call.text(1))),
                                   job.place_of(call.word(0))};
   if (call.size() > 2) {
-    finding.help(machine.witness().peek(call.text(2)));
+    finding.help(fmt::format("{}", Example(machine.witness(), call.text(2))));
   }
   return finding;
 }
@@ -142,14 +144,14 @@ Value ignore(Call& call) {
 }
 
 // Leaves the `commands` block.
-struct Unrunnable {
+struct CannotRun {
   ir::Text reason;
 };
 
 // For what Patriot compiles and then fails to run. The job keeps its place in the graph.
 Value cannot_run(Call& call) {
   report(call, diagnostics::rules::unrunnable_job);
-  throw Unrunnable{call.text(1)};
+  throw CannotRun{call.text(1)};
 }
 
 Array& failing_commands(Machine& machine, const ir::Text& reason) {
@@ -182,7 +184,7 @@ Expansion expand_declared_job(Machine& machine, Job& job) {
       expansion.id = to_text(machine, expanding::run_block(machine, *type.id, expander));
     }
     expanding::run_block(machine, *type.commands, expander);
-  } catch (const expanding::Unrunnable& unrunnable) {
+  } catch (const expanding::CannotRun& unrunnable) {
     expansion.commands = &expanding::failing_commands(machine, unrunnable.reason);
   }
   return expansion;

@@ -7,6 +7,7 @@
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/pbc/dsl/job.h"
 #include "compiler/frontend/pbc/dsl/words.h"
+#include "compiler/frontend/pbc/partial/example.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
@@ -61,8 +62,9 @@ void check_count(Machine& machine, const Param& property) {
   const bool is_number = value.is<Integer>() || (value.is<Float>() && property.name == "interval");
 
   if (!is_number || is_less(machine, value, 0)) {
-    reject(machine, fmt::format("`{}` must be a number that is not negative, and is {}",
-                                property.name, machine.witness().peek(inspect(machine, value))));
+    reject(machine,
+           fmt::format("`{}` must be a number that is not negative, and is {}", property.name,
+                       Example(machine.witness(), inspect(machine, value))));
   }
 }
 
@@ -79,7 +81,7 @@ void check_text(Machine& machine, const Param& property, const Value& value) {
     reject(machine, "`callback_url` must start with http:// or https://");
   }
 
-  if (text.literal().find("#{") != std::string::npos) {
+  if (text.literals().find("#{") != std::string::npos) {
     machine.warn(diagnostics::rules::ignored_setting,
                  fmt::format("the `#{{...}}` in `{}` is never evaluated", property.name),
                  "late evaluation does not reach hooks: use double quotes");

@@ -9,6 +9,7 @@
 
 #include "compiler/frontend/pbc/ruby/frame.h"
 #include "compiler/frontend/pbc/ruby/machine.h"
+#include "compiler/frontend/pbc/spans/part.h"
 #include "runtime/plan/batch.h"
 
 namespace pwc::frontend::pbc {
@@ -18,7 +19,7 @@ struct JobType;
 
 // The names of the built-in classes that hold the DSL's words.
 namespace job_class {
-constexpr std::string_view dated = "Patriot::Dated";
+constexpr std::string_view dated = "Patriot::TargetTimeHolder";
 constexpr std::string_view base = "Patriot::Command::Base";
 constexpr std::string_view group = "Patriot::Command::CommandGroup";
 constexpr std::string_view composite = "Patriot::Command::CompositeCommand";
@@ -31,8 +32,9 @@ constexpr int waiting_state = 1;
 constexpr int suspended_state = 3;
 
 // An object that knows the target time.
-struct Dated : Instance {
-  Dated(Class* its_class, Script& its_script) : Instance(its_class), script(its_script) {}
+struct TargetTimeHolder : Instance {
+  TargetTimeHolder(Class* its_class, Script& its_script)
+      : Instance(its_class), script(its_script) {}
 
   Script& script;
 };
@@ -44,9 +46,9 @@ struct Param {
   source::Span place;
 };
 
-// An element of a `require` or `produce` list: a String, or a spread of them.
-struct Listed {
-  Value part;
+// A `require` or `produce` list holds these. Each is a String, or a span of them.
+struct ListedProduct {
+  spans::Part part;
   source::Span place;
 };
 
@@ -63,10 +65,10 @@ struct UnsetRead {
 };
 
 // A job, a composite or a group. A file is a group.
-struct Job final : Dated {
+struct Job final : TargetTimeHolder {
   enum class Kind : std::uint8_t { Group, Composite, Sh, Declared };
 
-  using Dated::Dated;
+  using TargetTimeHolder::TargetTimeHolder;
 
   Value read(Machine& machine, std::string_view name, source::Span where) override;
   void check_variable(Machine& machine, std::string_view name, source::Span where) const override;
@@ -89,8 +91,8 @@ struct Job final : Dated {
   std::vector<Job*> members;
 
   std::vector<Param> params;
-  std::vector<Listed> needs;
-  std::vector<Listed> products;
+  std::vector<ListedProduct> needs;
+  std::vector<ListedProduct> products;
   std::vector<Hook> hooks;
   source::Span commands_place;
 

@@ -3,16 +3,16 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/dsl/job.h"
-#include "compiler/frontend/pbc/dsl/late.h"
+#include "compiler/frontend/pbc/dsl/late_interpolation.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
 #include "compiler/frontend/pbc/job_types/shipped.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
-#include "compiler/frontend/pbc/ruby/sweep.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 #include "compiler/frontend/pbc/rules/rules.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
+#include "compiler/frontend/pbc/spans/variables.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -51,7 +51,7 @@ Value padded_hour(Call& call) {
 }
 
 Value eval_attr(Call& call) {
-  return evaluate_late(call.machine, call.receiver<Dated>(), call[0]);
+  return interpolate_late(call.machine, call.receiver<TargetTimeHolder>(), call[0]);
 }
 
 // Attributes.
@@ -96,8 +96,8 @@ Value variable(Call& call) {
   Machine& machine = call.machine;
 
   std::string help = fmt::format("write `{} [...]`, with brackets", call.name);
-  if (call.name == "require" && call[0].is<String>() &&
-      is_built_in_library(machine.witness().peek(call.text(0)))) {
+  if (call.name == "require" && call[0].is<String>() && call.text(0).is_constant() &&
+      is_built_in_library(*call.text(0).constant())) {
     help = "`require` is the DSL's word here; this library is loaded already, so remove the line";
   }
 
@@ -108,22 +108,21 @@ Value variable(Call& call) {
 }
 
 // A name is pointed at where it is written, if that is in this call.
-source::Span place_of_product(const Machine& machine, const Value& part) {
-  const auto* spread = part.as<Spread>();
-  const auto* string = (spread != nullptr ? spread->group.front() : part).as<String>();
+source::Span place_of_product(const Machine& machine, const spans::Part& part) {
+  const std::optional<source::Span> origin = part.origin();
   const source::Span call = machine.place;
 
-  const bool is_in_call = string != nullptr && string->origin.file == call.file &&
-                          string->origin.begin >= call.begin && string->origin.end <= call.end;
-  return is_in_call ? string->origin : call;
+  const bool is_in_call =
+      origin && origin->file == call.file && origin->begin >= call.begin && origin->end <= call.end;
+  return is_in_call ? *origin : call;
 }
 
 Value list_products(Call& call) {
   Machine& machine = call.machine;
   Job& job = call.receiver<Job>();
 
-  Sweep* sweep = job.script.is_building ? nullptr : sweep_over(machine, job.serial);
-  if (sweep == nullptr) {
+  const bool is_held_back = !job.script.is_building && spans::is_held_back(machine, job.serial);
+  if (!is_held_back) {
     changed_job(call);
   }
 
@@ -135,21 +134,22 @@ Value list_products(Call& call) {
     fail_on_bare_product(call);
   }
 
-  std::vector<Listed>& list = call.name == "require" ? job.needs : job.products;
+  std::vector<ListedProduct>& list = call.name == "require" ? job.needs : job.products;
   Array& given = call.array(0);
-  Array& names = std::ranges::all_of(given.parts, &Value::is<String>)
-                     ? given
-                     : spans::compact(machine, spans::flatten(machine, given));
+  Array& names =
+      !given.has_spans() && std::ranges::all_of(given.leading_items(), &Value::is<String>)
+          ? given
+          : spans::compact(machine, spans::flatten(machine, given));
 
-  for (const Value& part : spans::parts(names)) {
+  for (const spans::Part& part : spans::parts_of(names)) {
     const source::Span place = place_of_product(machine, part);
-    const auto add = [&machine, &list, place](const Value& whole) {
+    const auto add = [&machine, &list, place](const spans::Part& whole) {
       machine.reserve_elements(list.size() + 1, 2);
       list.push_back({whole, place});
     };
 
     // Their order does not matter, so each place in the source makes a list of its own.
-    sweep != nullptr ? sweep->add(&list, place.begin, part, add) : add(part);
+    is_held_back ? part.add_after_loop(machine, &list, place.begin, add) : add(part);
   }
   return {};
 }
@@ -182,7 +182,7 @@ bool has_local(const ast::Tree& tree, std::string_view name) {
 std::string help_with_scope(Machine& machine, const Job& job, std::string_view name) {
   const bool is_group = job.kind == Job::Kind::Group || job.kind == Job::Kind::Composite;
 
-  if (machine.frame->is_late && has_local(job.script.tree, name)) {
+  if (machine.state.frame->is_late && has_local(job.script.tree, name)) {
     return "late evaluation does not see the file's variables: use double quotes, or a `param`";
   }
   if (is_group && machine.builtin_class(job_class::sh).own_method(name)) {
@@ -232,7 +232,7 @@ Value unknown_word(Call& call) {
   for (const ShippedJobType& shipped : shipped_job_types()) {
     missing.more_names.emplace_back(shipped.word);
   }
-  for (const Frame* scope = machine.frame; scope != nullptr; scope = scope->outer.get()) {
+  for (const Frame* scope = machine.state.frame; scope != nullptr; scope = scope->outer.get()) {
     const std::vector<std::string>& locals = scope->function->locals;
     missing.more_names.insert(missing.more_names.end(), locals.begin(), locals.end());
   }

@@ -7,6 +7,7 @@
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/dsl/script.h"
+#include "compiler/frontend/pbc/interpreter/run.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"

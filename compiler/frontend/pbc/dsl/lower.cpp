@@ -11,8 +11,9 @@
 #include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
 #include "compiler/frontend/pbc/rules/rules.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
+#include "compiler/ir/without_holes.h"
 #include "compiler/secrets/commands.h"
 #include "compiler/secrets/ledger.h"
 
@@ -56,47 +57,26 @@ plan::TextId store_text(Machine& machine, const Value& value, std::string_view w
 
   machine.place = place;
   const ir::Text text = to_text(machine, value);
-  if (text.literal().find('\0') != std::string::npos) {
+  if (text.literals().find('\0') != std::string::npos) {
     reject_job(machine, place, fmt::format("{} cannot hold a NUL character", what));
   }
 
   check_secrets(machine, text, what, place);
-  machine.spend(1 + std::ssize(text.literal()) / Budget::units_per_step);
+  machine.spend(1 + std::ssize(text.literals()) / Budget::units_per_step);
   return machine.texts().store(text);
 }
 
-// An entry for a string, and one for each string of a spread's group.
-plan::List entries_of(Machine& machine, const Value& part, std::string_view what,
+plan::List entries_of(Machine& machine, const spans::Part& part, std::string_view what,
                       source::Span place) {
-  const auto* spread = part.as<Spread>();
-  if (spread == nullptr) {
-    return {{store_text(machine, part, what, place)}};
-  }
-
-  // With a text for each of them, the plan can choose.
-  if (const auto* several = spread->group.front().as<Alternatives>()) {
-    std::vector<ir::Text> options;
-    for (const Value& option : several->options) {
-      options.push_back(machine.texts().load(store_text(machine, option, what, place)));
-    }
-
-    return {{machine.texts().store(machine.texts().choice(several->index, options)),
-             machine.texts().span(spread->first, spread->last, spread->step)}};
-  }
-
-  plan::List entries;
-  const plan::Span span = machine.texts().span(spread->first, spread->last, spread->step);
-  for (const Value& value : spread->group) {
-    entries.push_back({store_text(machine, value, what, place), span});
-  }
-  return entries;
+  return part.entries(machine,
+                      [&](const Value& value) { return store_text(machine, value, what, place); });
 }
 
-void lower_products(Machine& machine, const std::vector<Listed>& names, plan::List& list,
+void lower_products(Machine& machine, const std::vector<ListedProduct>& names, plan::List& list,
                     std::vector<source::Span>& places) {
   std::set<plan::TextId> seen;
 
-  for (const Listed& name : names) {
+  for (const ListedProduct& name : names) {
     for (const plan::Entry& entry :
          entries_of(machine, name.part, "a product's name", name.place)) {
       const bool is_new = entry.span ? std::ranges::find(list, entry) == list.end()
@@ -113,16 +93,8 @@ plan::List lower_commands(Machine& machine, const Value& commands, source::Span 
   Array& flat = spans::flatten(
       machine, commands.is<Array>() ? *commands.as<Array>() : machine.array({commands}));
 
-  // Entries run one after another, so a group of several would lose its order.
-  const auto interleaves = [](const Value& part) {
-    return part.is<Spread>() && part.as<Spread>()->group.size() > 1;
-  };
-  if (std::ranges::any_of(spans::parts(flat), interleaves)) {
-    flat.items(machine);
-  }
-
   plan::List list;
-  for (const Value& part : spans::parts(flat)) {
+  for (const spans::Part& part : spans::parts_in_order(machine, flat)) {
     const plan::List entries = entries_of(machine, part, command_noun, place);
     list.insert(list.end(), entries.begin(), entries.end());
   }
@@ -147,7 +119,7 @@ void require_attribute(Machine& machine, const Job& job, const std::string& name
 }
 
 plan::TextId store_id(Machine& machine, const Job& job, const ir::Text& id) {
-  if (std::ranges::any_of(id.literal(), [](unsigned char byte) { return byte < ' '; })) {
+  if (!id.literals().all_of([](unsigned char byte) { return byte >= ' '; })) {
     reject_job(machine, job.place_of("name"),
                "a job's id cannot hold a line end or another control character",
                "a heredoc ends in a line end, which `chomp` takes off");
@@ -242,7 +214,7 @@ Value url_without_secrets(Machine& machine, const Param& url, plan::TextId job_i
   secrets::number_namesakes(finds);
 
   const auto stand_in = [&](const secrets::Found& found) {
-    const std::string job = machine.texts().load(job_id).literal();
+    const std::string job = ir::without_holes(machine.texts().load(job_id));
     return ledger.leave_out({{job}, found.name, std::string(found.value), url.place});
   };
   return machine.string(secrets::replace_finds(text, searched, finds, stand_in));

@@ -8,9 +8,10 @@
 #include "compiler/frontend/pbc/dsl/loading.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
+#include "compiler/frontend/pbc/interpreter/run.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
-#include "compiler/frontend/pbc/ruby/leaves.h"
+#include "compiler/frontend/pbc/ruby/expression_map.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
@@ -107,7 +108,7 @@ Value write_value(Call& call) {
   ir::Text text = to_text(call.machine, call[0]);
   const source::Span span = template_span(call, 1);
 
-  call.machine.reserve_bytes(text.literal().size(), text.literal().size() + sizeof(String));
+  call.machine.reserve_bytes(text.literals().size(), text.literals().size() + sizeof(String));
   call.receiver<Job>().script.renderings.back().output.insert(std::move(text), span);
   return {};
 }
@@ -131,8 +132,8 @@ const ast::Tree& parse_template(Machine& machine, source::FileId file,
 
 GeneratedCode render(Machine& machine, Job& job, source::FileId file, const Hash& variables) {
   // Patriot writes each value out and reads it back, so the template gets copies.
-  const LeafMap same{[](ir::Number number) { return number; },
-                     [](const ir::Text& text) { return text; }};
+  const ExpressionMap same{[](ir::Number number) { return number; },
+                           [](const ir::Text& text) { return text; }};
 
   std::vector<std::string> names;
   std::vector<Value> values;
@@ -142,7 +143,7 @@ GeneratedCode render(Machine& machine, Job& job, source::FileId file, const Hash
 
     names.resize(std::max(names.size(), slot + 1), name);
     values.resize(names.size());
-    values[slot] = map_leaves(machine, value, same);
+    values[slot] = map_expressions(machine, value, same);
   }
 
   const ast::Tree& tree = parse_template(machine, file, names);

@@ -9,13 +9,13 @@
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/dsl/job_type.h"
-#include "compiler/frontend/pbc/dsl/late.h"
+#include "compiler/frontend/pbc/dsl/late_interpolation.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 #include "compiler/frontend/pbc/rules/rules.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -116,23 +116,23 @@ bool is_set_in_members(const Job& group, const std::string& variable) {
   });
 }
 
-std::vector<Listed> evaluate_entry(Machine& machine, Job& job, const Listed& entry) {
-  if (!entry.part.is<Spread>()) {
-    return {{evaluate_late(machine, job, entry.part), entry.place}};
+std::vector<ListedProduct> evaluate_entry(Machine& machine, Job& job, const ListedProduct& entry) {
+  if (const std::optional<Value> name = entry.part.element()) {
+    return {{spans::Part(interpolate_late(machine, job, *name)), entry.place}};
   }
 
-  Array& parts = machine.array({entry.part});
-  parts.may_have_spans = true;
+  const Value names = interpolate_late(machine, job, entry.part.to_array(machine));
 
-  std::vector<Listed> evaluated;
-  for (const Value& part : spans::parts(*evaluate_late(machine, job, parts).as<Array>())) {
+  std::vector<ListedProduct> evaluated;
+  for (const spans::Part& part : spans::parts_of(*names.as<Array>())) {
     evaluated.push_back({part, entry.place});
   }
   return evaluated;
 }
 
 // A group evaluates a name with its own params, but leaves one that needs its members' to them.
-std::vector<Listed> evaluate_group_entry(Machine& machine, Job& group, const Listed& entry) {
+std::vector<ListedProduct> evaluate_group_entry(Machine& machine, Job& group,
+                                                const ListedProduct& entry) {
   const auto needs_members = [&] {
     return std::ranges::any_of(std::exchange(group.unset_reads, {}), [&](const UnsetRead& read) {
       return is_set_in_members(group, read.name);
@@ -140,7 +140,7 @@ std::vector<Listed> evaluate_group_entry(Machine& machine, Job& group, const Lis
   };
 
   try {
-    const std::vector<Listed> evaluated = evaluate_entry(machine, group, entry);
+    const std::vector<ListedProduct> evaluated = evaluate_entry(machine, group, entry);
     return needs_members() ? std::vector{entry} : evaluated;
   } catch (const RubyError&) {
     if (!needs_members()) {
@@ -150,11 +150,11 @@ std::vector<Listed> evaluate_group_entry(Machine& machine, Job& group, const Lis
   }
 }
 
-void evaluate_list(Machine& machine, Job& job, std::vector<Listed>& list) {
-  for (const Listed& entry : std::exchange(list, {})) {
-    const std::vector<Listed> evaluated = job.kind == Job::Kind::Group
-                                              ? evaluate_group_entry(machine, job, entry)
-                                              : evaluate_entry(machine, job, entry);
+void evaluate_list(Machine& machine, Job& job, std::vector<ListedProduct>& list) {
+  for (const ListedProduct& entry : std::exchange(list, {})) {
+    const std::vector<ListedProduct> evaluated = job.kind == Job::Kind::Group
+                                                     ? evaluate_group_entry(machine, job, entry)
+                                                     : evaluate_entry(machine, job, entry);
     list.insert(list.end(), evaluated.begin(), evaluated.end());
   }
 }
@@ -167,7 +167,7 @@ void evaluate_attribute(Machine& machine, Job& job, std::string_view name,
     value = fallback;
   }
 
-  if (const Value evaluated = evaluate_late(machine, job, value); !evaluated.is_nil()) {
+  if (const Value evaluated = interpolate_late(machine, job, value); !evaluated.is_nil()) {
     job.set(variable, evaluated);
   }
 }
@@ -236,7 +236,7 @@ class Resolver {
 
   // `composite` is the outermost one that the job is in.
   void resolve(Job& job, const std::vector<Param>& inherited, Resolved* composite) {
-    const Machine::Descent descent(machine_);
+    const Machine::NestingLevel level(machine_);
     if (composite != nullptr) {
       check_step(machine_, job);
     }

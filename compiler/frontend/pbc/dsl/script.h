@@ -6,8 +6,8 @@
 #include <string>
 
 #include "compiler/frontend/pbc/dsl/job_type.h"
+#include "compiler/frontend/pbc/interpreter/generated_code.h"
 #include "compiler/frontend/pbc/ruby/frame.h"
-#include "compiler/frontend/pbc/ruby/generated_code.h"
 
 namespace pwc::frontend::pbc {
 

@@ -20,7 +20,7 @@ bool needs_no_quotes(const ir::Text& text) {
     return digits != nullptr && digits->pad == '0';
   };
 
-  return text != ir::Text() && std::ranges::all_of(text.literal(), is_plain) &&
+  return text != ir::Text() && text.literals().all_of(is_plain) &&
          std::ranges::all_of(text.holes(), is_number);
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/frontend/pbc/partial/example.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -74,7 +75,8 @@ ir::Number execution_day(Machine& machine, Job& job) {
     machine.place = job.place_of("exec_date");
   }
   machine.fail(diagnostics::rules::invalid_job,
-               fmt::format("`{}` is not a date", machine.witness().peek(text)), "write YYYY-MM-DD");
+               fmt::format("`{}` is not a date", Example(machine.witness(), text)),
+               "write YYYY-MM-DD");
 }
 
 ir::Number next_day(Machine& machine, Job& job) {

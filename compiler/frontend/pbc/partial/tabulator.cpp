@@ -158,7 +158,7 @@ std::optional<time::DaySet> Tabulator::solve(plan::NumberId id, std::int64_t val
     return std::nullopt;
   }
 
-  const time::Day day = fixed.offset - shifted_day.offset;
+  const time::Day day = algebra_.subtract(fixed, shifted_day.addend()).expect_constant();
   const time::DaySet that_day(time::DateRange{day, day});
   if (value != 0) {
     return that_day;

@@ -11,11 +11,11 @@ constexpr std::int64_t days_in_every_month = 28;
 std::optional<ir::Number> day_with_fields(ir::Algebra& algebra, ir::Number year, ir::Number month,
                                           ir::Number day) {
   if (year.is_constant() && month.is_constant() && day.is_constant()) {
-    return time::to_day(year.offset, month.offset, day.offset);
+    return time::to_day(*year.constant(), *month.constant(), *day.constant());
   }
 
   const std::optional<plan::Node> field = algebra.match(month, plan::Op::Month);
-  if (!field || month.offset != 0) {
+  if (!field || month != month.term()) {
     return std::nullopt;
   }
 
@@ -24,8 +24,8 @@ std::optional<ir::Number> day_with_fields(ir::Algebra& algebra, ir::Number year,
     return std::nullopt;
   }
 
-  if (day.is_constant() && day.offset >= 1 && day.offset <= days_in_every_month) {
-    return algebra.add(algebra.month_start(source), day.offset - 1);
+  if (const auto fixed = day.constant(); fixed && *fixed >= 1 && *fixed <= days_in_every_month) {
+    return algebra.add(algebra.month_start(source), *fixed - 1);
   }
   return day == algebra.day_of_month(source) ? std::optional(source) : std::nullopt;
 }
@@ -54,10 +54,8 @@ std::optional<int> fixed_width(const Witness& witness, const plan::Piece& piece)
 }
 
 std::string_view TextCursor::literal() const {
-  const std::string_view all = text_->literal();
-  const bool has_hole = next_hole_ < text_->holes().size();
-  const std::size_t end = has_hole ? text_->holes()[next_hole_].position : all.size();
-  return all.substr(position_, end - position_);
+  const std::size_t start = next_hole_ == 0 ? 0 : text_->holes()[next_hole_ - 1].position;
+  return text_->literal_before(next_hole_).substr(position_ - start);
 }
 
 const plan::Piece* TextCursor::hole() const {

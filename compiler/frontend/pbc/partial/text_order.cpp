@@ -106,10 +106,11 @@ bool Alignment::read_pair(const std::function<std::optional<ir::Number>(TextCurs
   right_ = right;
 
   const ir::Number difference = witness_.algebra().subtract(*first, *second);
-  if (!difference.is_constant()) {
+  const std::optional<std::int64_t> fixed = difference.constant();
+  if (!fixed) {
     differences_.push_back(difference);
-  } else if (difference.offset != 0) {
-    last_word_ = difference.offset < 0 ? -1 : 1;
+  } else if (*fixed != 0) {
+    last_word_ = *fixed < 0 ? -1 : 1;
   }
   return true;
 }
@@ -154,7 +155,7 @@ bool have_different_endings(const ir::Text& left, const ir::Text& right) {
 
 ir::Number order_of(Witness& witness, const ir::Text& left, const ir::Text& right) {
   if (left.is_constant() && right.is_constant()) {
-    return std::clamp(left.literal().compare(right.literal()), -1, 1);
+    return std::clamp(left.constant()->compare(*right.constant()), -1, 1);
   }
 
   const std::optional<ir::Number> order = Alignment(witness, left, right).order();
@@ -163,7 +164,7 @@ ir::Number order_of(Witness& witness, const ir::Text& left, const ir::Text& righ
 
 bool are_equal(Witness& witness, const ir::Text& left, const ir::Text& right) {
   if (left.is_constant() && right.is_constant()) {
-    return left.literal() == right.literal();
+    return left == right;
   }
   if (have_different_endings(left, right)) {
     return false;

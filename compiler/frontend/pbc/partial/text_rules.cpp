@@ -21,7 +21,7 @@ ir::Text unrolled_join(Witness& witness, const plan::Joined& join) {
 
   ir::Text text;
   for (std::int64_t index = 0; index < count; ++index) {
-    witness.tabulator().budget().spend(Budget::units_per_step + std::ssize(item.literal()));
+    witness.tabulator().budget().spend(Budget::units_per_step + std::ssize(item.literals()));
 
     text.append_literal(index == 0 ? "" : separator);
     text.append(witness.texts().with_item(item, algebra.add(first, index * join.span.step)));
@@ -132,14 +132,14 @@ bool is_empty(Witness& witness, const ir::Text& text) {
     return std::holds_alternative<plan::Digits>(hole.piece) ||
            std::holds_alternative<plan::Call>(hole.piece);
   };
-  if (!text.literal().empty() || std::ranges::any_of(text.holes(), is_never_empty)) {
+  if (!text.literals().empty() || std::ranges::any_of(text.holes(), is_never_empty)) {
     return false;
   }
 
   // A join is only ever made of a span that has items.
   for (const ir::Text::Hole& hole : text.holes()) {
     const auto* join = std::get_if<plan::Joined>(&hole.piece);
-    if (join != nullptr && !witness.texts().load(join->item).literal().empty()) {
+    if (join != nullptr && !witness.texts().load(join->item).literals().empty()) {
       return false;
     }
   }
@@ -155,7 +155,7 @@ std::optional<ir::Number> as_date(Witness& witness, const ir::Text& text) {
 std::optional<ir::Number> as_number(Witness& witness, const ir::Text& text) {
   ir::Algebra& algebra = witness.algebra();
 
-  if (text.literal().empty() && text.holes().size() == 1) {
+  if (text.literals().empty() && text.holes().size() == 1) {
     const auto* digits = std::get_if<plan::Digits>(&text.holes().front().piece);
     return digits != nullptr ? std::optional(algebra.load(digits->number)) : std::nullopt;
   }

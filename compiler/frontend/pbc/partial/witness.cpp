@@ -28,31 +28,33 @@ bool is_subset(const time::DaySet& part, const time::DaySet& whole) {
 
 }  // namespace
 
-Witness::Witness(Tabulator& tabulator, time::DaySet candidates, const source::Span& place)
+Witness::Witness(Tabulator& tabulator, time::DaySet candidates, const source::Span& place,
+                 ItemGuards* const& items)
     : tabulator_(tabulator),
       live_(std::move(candidates)),
       live_count_(live_.size()),
       day_(live_.extent().first),
-      place_(place) {}
+      place_(place),
+      items_(items) {}
 
 bool Witness::is_narrow() const {
   return live_count_ <= few_days;
 }
 
 std::int64_t Witness::pin(ir::Number number) {
-  if (number.is_constant()) {
-    return number.offset;
+  if (const std::optional<std::int64_t> constant = number.constant()) {
+    return *constant;
   }
 
   if (algebra().variables(number).item && !tabulator_.is_over_items()) {
-    return pin_item(number);
+    return item_guards().pin(number);
   }
 
-  const ir::Number base(*number.base, 0);
-  if (live_count_ > 1 && pinned_.insert(*number.base).second) {
-    keep_days_where(base, peek(base));
+  const ir::Number term = number.term();
+  if (live_count_ > 1 && pinned_.insert(algebra().store(term)).second) {
+    keep_days_where(term, value_on_day(term));
   }
-  return peek(number);
+  return value_on_day(number);
 }
 
 std::string Witness::pin(const ir::Text& text) {
@@ -73,30 +75,33 @@ bool Witness::equal(ir::Number left, ir::Number right) {
   return holds(algebra().equal(left, right));
 }
 
-std::int64_t Witness::peek(ir::Number number) const {
+std::int64_t Witness::value_on_day(ir::Number number) const {
   return algebra().evaluate(number, tabulator_.moment(day_));
 }
 
-std::string Witness::peek(const ir::Text& text) const {
-  return texts().render(text, tabulator_.moment(day_));
+ItemGuards& Witness::item_guards() const {
+  if (items_ == nullptr) {
+    throw SpansRefused{};
+  }
+  return *items_;
 }
 
 ir::Bounds Witness::bounds(ir::Number number) const {
-  if (!item_bounds_ || !algebra().variables(number).item) {
+  if (items_ == nullptr || !algebra().variables(number).item) {
     return algebra().bounds(number);
   }
 
   const plan::Expressions& expressions = algebra().expressions();
-  const plan::Node node = expressions.numbers[*number.base];
+  const plan::Node node = algebra().node_of(number);
 
-  ir::Bounds base = *item_bounds_;
+  ir::Bounds base = items_->bounds();
   if (node.op != plan::Op::Item) {
     const ir::Bounds left = bounds(algebra().load(node.left));
     const bool is_binary = plan::operand_count(node.op) == 2;
     const ir::Bounds right = is_binary ? bounds(algebra().load(node.right)) : ir::Bounds{0, 0};
     base = plan::bounds_of(expressions, node, left, right);
   }
-  return plan::bounds_of(expressions, {plan::Op::Add}, base, {number.offset, number.offset});
+  return plan::bounds_of(expressions, {plan::Op::Add}, base, algebra().bounds(number.addend()));
 }
 
 void Witness::keep_days_where(ir::Number number, std::int64_t value) {

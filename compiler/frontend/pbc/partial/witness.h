@@ -5,32 +5,46 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <unordered_set>
 #include <vector>
 
-#include "compiler/frontend/pbc/partial/item_terms.h"
 #include "compiler/frontend/pbc/partial/tabulator.h"
 #include "compiler/source/span.h"
 
 namespace pwc::frontend::pbc {
 
-// A block that is being evaluated once for all the items of a span did something that could differ
-// between them. It has had no effect yet, and is run for each item instead.
-struct SpanEscape {
-  // It only looked at the item, which it may do if there is a witness among the items.
-  bool is_for_guard = false;
+// Code that is being run once for all the items of a span did something that could differ between
+// them. It has had no effect yet, and is run for each item instead.
+struct SpanEscape {};
 
-  // It compared the item with something of the run's. The items below this one all give one answer,
-  // so the span can be cut there.
-  std::optional<ir::Number> cut;
+// The file needs something that a span does not keep, such as a change to one of its elements. It
+// is evaluated again, with every span unrolled.
+struct SpansRefused {};
+
+class Witness;
+
+// `Item`, the variable of a span, has no value on the witness day. Whoever runs code for all the
+// items at once answers for it.
+class ItemGuards {
+ public:
+  virtual ~ItemGuards() = default;
+
+  virtual ir::Bounds bounds() const = 0;
+
+  // This pins a number that reads `Item`, or throws SpanEscape.
+  virtual std::int64_t pin(ir::Number number) = 0;
+
+  // The "days" of this witness are the items. It throws SpanEscape if there is none.
+  virtual Witness& witness() = 0;
 };
 
 class Witness {
  public:
-  // The witness is the first of `candidates`. `place` follows the code that is being evaluated.
-  Witness(Tabulator& tabulator, time::DaySet candidates, const source::Span& place);
+  // The witness is the first of `candidates`. `place` and `items` follow the code that is being
+  // evaluated, and `items` is null outside a span.
+  Witness(Tabulator& tabulator, time::DaySet candidates, const source::Span& place,
+          ItemGuards* const& items);
 
   time::Day day() const { return day_; }
 
@@ -51,28 +65,11 @@ class Witness {
   bool less(ir::Number left, ir::Number right);
   bool equal(ir::Number left, ir::Number right);
 
-  // The value on the witness day, with no guard. Only for messages.
-  std::int64_t peek(ir::Number number) const;
-  std::string peek(const ir::Text& text) const;
-
   // Like `Algebra::bounds`, but knows how far the present span's `Item` goes.
   ir::Bounds bounds(ir::Number number) const;
 
-  // While a block is evaluated for a whole span.
-  void set_item_bounds(std::optional<ir::Bounds> bounds) { item_bounds_ = bounds; }
-
-  // No item of the span lies outside these, which may depend on the date.
-  struct ItemEnds {
-    ir::Number low;
-    ir::Number high;
-  };
-
-  void set_item_ends(std::optional<ItemEnds> ends) { item_ends_ = ends; }
-
-  // Takes the guards on `Item`, and so narrows the items for which a block is being evaluated.
-  Witness* item_witness() const { return item_witness_; }
-
-  void set_item_witness(Witness* witness) { item_witness_ = witness; }
+  // Outside a span nothing can answer for `Item`, so this throws SpansRefused.
+  ItemGuards& item_guards() const;
 
   // Where the guard that kept the smallest share of its days was recorded.
   source::Span narrowest_guard() const { return narrowest_guard_; }
@@ -84,13 +81,7 @@ class Witness {
   ir::Texts& texts() const { return tabulator_.texts(); }
 
  private:
-  std::int64_t pin_item(ir::Number number);
-  ir::Number with_run_pinned(ir::Number number);
-  std::optional<ItemTerms> terms_between(ir::Number left, ir::Number right) const;
-  ir::Number remainder_for_items(ir::Number dividend, ir::Number divisor);
-  ir::Number comparison_for_items(plan::Op op, ir::Number left, ir::Number right);
-  std::optional<int> direction_of(ir::Number of_item);
-  ir::Number first_item_reaching(const ItemTerms& rising, std::int64_t level);
+  std::int64_t value_on_day(ir::Number number) const;
   void keep_days_where(ir::Number number, std::int64_t value);
 
   Tabulator& tabulator_;
@@ -100,12 +91,10 @@ class Witness {
 
   // The live days, once they are few.
   std::vector<time::Day> few_;
-  std::optional<ir::Bounds> item_bounds_;
-  std::optional<ItemEnds> item_ends_;
-  Witness* item_witness_ = nullptr;
   std::unordered_set<plan::NumberId> pinned_;
 
   const source::Span& place_;
+  ItemGuards* const& items_;
   source::Span narrowest_guard_;
   double narrowest_share_ = 1;
 };

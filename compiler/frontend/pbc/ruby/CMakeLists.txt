@@ -1,33 +1,28 @@
 pwc_library(pwc_pbc_ruby
   SOURCES
+    array.cpp
     call.cpp
+    checkout_path.cpp
     classes.cpp
     constants.cpp
     definitions.cpp
     dispatch.cpp
-    evaluate_assignments.cpp
-    evaluate_calls.cpp
-    evaluate_counted_loops.cpp
-    evaluate_definitions.cpp
-    evaluate_literals.cpp
-    evaluate_statements.cpp
-    evaluate_variables.cpp
     exceptions.cpp
-    generated_code.cpp
+    expression_map.cpp
     hash.cpp
-    home.cpp
-    leaves.cpp
     library.cpp
     lift.cpp
     machine.cpp
-    outcome.cpp
-    parameters.cpp
     procs.cpp
     protocols.cpp
-    selection.cpp
-    span_loops.cpp
-    spans.cpp
-    spread.cpp
-    sweep.cpp
+    samples.cpp
     unset.cpp
-  USES pwc_pbc_rules pwc_pbc_partial pwc_pbc_syntax)
+  USES
+    pwc_diagnostics
+    pwc_ir
+    pwc_pbc_partial
+    pwc_pbc_rules
+    pwc_pbc_syntax
+    pwc_project
+    pwc_secrets
+    pwc_source)

@@ -68,7 +68,7 @@ double expect_real(Machine& machine, const Value& value) {
   Witness& witness = machine.witness();
 
   if (const auto* real = value.as<Float>()) {
-    return Float{witness.pin(real->bits)}.constant();
+    return Float{witness.pin(real->bits)}.expect_constant();
   }
   if (const auto* integer = value.as<Integer>()) {
     return static_cast<double>(witness.pin(*integer));
@@ -84,7 +84,7 @@ const ir::Text& expect_text(Machine& machine, const Value& value) {
   const ir::Text& text = converted<String>(machine, value, "to_str", "String").text;
 
   // Nearly every caller copies it or goes through it.
-  machine.spend(std::ssize(text.literal()) / Budget::copied_bytes_per_step);
+  machine.spend(std::ssize(text.literals()) / Budget::copied_bytes_per_step);
   return text;
 }
 

@@ -53,7 +53,7 @@ std::vector<std::string> constant_names(Machine& machine, Class* owner) {
     return names;
   }
 
-  for (const Nesting* scope = machine.frame->nesting.get(); scope != nullptr;
+  for (const Nesting* scope = machine.state.frame->nesting.get(); scope != nullptr;
        scope = scope->outer.get()) {
     add_from(*scope->module);
   }
@@ -110,7 +110,7 @@ void fail_on_constant(Machine& machine, Class* owner, std::string_view name) {
   diagnostics::Diagnostic finding =
       machine.finding(diagnostics::rules::unknown_word, machine.place,
                       fmt::format("the constant `{}` is not defined", full_name));
-  if (owner == nullptr && machine.frame->is_late) {
+  if (owner == nullptr && machine.state.frame->is_late) {
     finding.help(
         "late evaluation does not see the file's constants: use double quotes, or a `param`");
   } else if (const auto near = diagnostics::near_match(name, constant_names(machine, owner))) {

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/near_match.h"
+#include "compiler/frontend/pbc/ruby/checkout_path.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
-#include "compiler/frontend/pbc/ruby/home.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -103,7 +103,7 @@ std::string describe_receiver(Machine& machine, const Value& receiver) {
 
 Value invoke(const Method& method, Call& call) {
   Machine& machine = call.machine;
-  const Machine::Descent descent(machine);
+  const Machine::NestingLevel level(machine);
   machine.spend(1);
 
   if (method.builtin == nullptr) {
@@ -123,10 +123,10 @@ Value invoke(const Method& method, Call& call) {
   }
 
   if (const auto* number = result.as<Integer>()) {
-    return tamed(machine, *number);
+    return tabulated_if_costly(machine, *number);
   }
   if (const auto* date = result.as<Date>()) {
-    return Date{tamed(machine, date->day), date->identity};
+    return Date{tabulated_if_costly(machine, date->day), date->identity};
   }
   return result;
 }

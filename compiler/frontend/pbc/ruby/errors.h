@@ -1,4 +1,4 @@
-// The ways in which an evaluation ends early.
+// These are the ways in which an evaluation ends early. witness.h has two more, for spans.
 
 #pragma once
 
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/diagnostics/diagnostics.h"
+#include "compiler/frontend/pbc/partial/witness.h"
 #include "compiler/frontend/pbc/ruby/value.h"
 
 namespace pwc::frontend::pbc {
@@ -20,9 +21,5 @@ struct RubyError {
 struct Fatal {
   diagnostics::Diagnostic finding;
 };
-
-// The file needs something that a span does not keep, such as a change to one of its elements. It
-// is evaluated again, with every span unrolled.
-struct SpansRefused {};
 
 }  // namespace pwc::frontend::pbc

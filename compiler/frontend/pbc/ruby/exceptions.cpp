@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/frontend/pbc/partial/example.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/rules/rules.h"
 
@@ -15,7 +16,7 @@ namespace {
 constexpr std::size_t most_callers_shown = 8;
 constexpr std::size_t longest_message_shown = 400;
 
-// For wording the finding. `Machine::Descent` counts the unwinding.
+// For wording the finding. `Machine::NestingLevel` counts the unwinding.
 constexpr std::int64_t steps_to_raise = 200;
 
 std::string shortened(std::string message) {
@@ -42,8 +43,8 @@ void raise_exception(Machine& machine, const Value& exception) {
   machine.spend(steps_to_raise + std::ssize(machine.callers));
 
   const ir::Text message = to_text(machine, machine.send(exception, "message"));
-  std::string shown = fmt::format("{} ({})", shortened(machine.witness().peek(message)),
-                                  type_name(machine, exception));
+  const std::string example = fmt::format("{}", Example(machine.witness(), message));
+  std::string shown = fmt::format("{} ({})", shortened(example), type_name(machine, exception));
 
   throw RubyError{exception,
                   machine.finding(diagnostics::rules::ruby_error, machine.place, std::move(shown))};

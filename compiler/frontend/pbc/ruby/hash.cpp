@@ -12,12 +12,12 @@ constexpr std::size_t indexed_size = 8;
 constexpr std::size_t mixing_prime = 1'000'003;
 
 std::optional<std::size_t> hash_number(ir::Number number) {
-  return number.is_constant() ? std::optional<std::size_t>(number.offset) : std::nullopt;
+  return number.constant();
 }
 
 std::optional<std::size_t> hash_text(Machine& machine, const ir::Text& text) {
-  machine.spend(std::ssize(text.literal()) / Budget::copied_bytes_per_step);
-  return text.is_constant() ? std::optional(std::hash<std::string>{}(text.literal()))
+  machine.spend(std::ssize(text.literals()) / Budget::copied_bytes_per_step);
+  return text.is_constant() ? std::optional(std::hash<std::string>{}(*text.constant()))
                             : std::nullopt;
 }
 
@@ -41,7 +41,7 @@ std::optional<std::size_t> hash_key(Machine& machine, const Value& key) {
     return 0;
   }
 
-  const Machine::Descent descent(machine);
+  const Machine::NestingLevel level(machine);
   std::size_t combined = 1;
   for (const Value& element : array->items(machine)) {
     machine.spend(1);

@@ -7,9 +7,9 @@
 
 #include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
-#include "compiler/frontend/pbc/ruby/leaves.h"
-#include "compiler/frontend/pbc/ruby/outcome.h"
+#include "compiler/frontend/pbc/ruby/expression_map.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/samples.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/ir/digit_probe.h"
 
@@ -32,23 +32,23 @@ constexpr std::size_t most_leaves = 64;
 constexpr std::size_t most_shapes = 64;
 constexpr std::size_t most_bytes = std::size_t{64} << 20;
 
-// The same call, on operands whose leaves are replaced.
-Call with_leaves(const Call& call, const LeafMap& map) {
+// This makes the same call, on operands whose numbers and texts are replaced.
+Call with_expressions(const Call& call, const ExpressionMap& map) {
   Call changed = call;
-  changed.self = map_leaves(call.machine, call.self, map);
+  changed.self = map_expressions(call.machine, call.self, map);
   for (Value& argument : changed.arguments) {
-    argument = map_leaves(call.machine, argument, map);
+    argument = map_expressions(call.machine, argument, map);
   }
   return changed;
 }
 
-LeafMap pinning(Witness& witness) {
+ExpressionMap pinning(Witness& witness) {
   return {[&](ir::Number number) { return ir::Number(witness.pin(number)); },
           [&](const ir::Text& text) { return ir::Text(witness.pin(text)); }};
 }
 
 // What the operands of a call read.
-struct Survey {
+struct OperandFacts {
   // Anything but texts whose holes can be made digits by a few guards.
   bool is_irregular = false;
 
@@ -62,9 +62,9 @@ bool has_wide_choice(const plan::Expressions& expressions, const ir::Text& text)
   });
 }
 
-Survey survey(const Call& call) {
+OperandFacts examine_operands(const Call& call) {
   Machine& machine = call.machine;
-  Survey found;
+  OperandFacts found;
 
   const auto note_number = [&](ir::Number number) {
     found.is_irregular |= !number.is_constant();
@@ -80,7 +80,7 @@ Survey survey(const Call& call) {
     return text;
   };
 
-  with_leaves(call, {note_number, note_text});
+  with_expressions(call, {note_number, note_text});
   return found;
 }
 
@@ -99,14 +99,14 @@ std::optional<Outcome> probe_digits(const Call& original, Function function) {
     }
     return fixed;
   };
-  const Call call = with_leaves(original, {keep, add_holes});
+  const Call call = with_expressions(original, {keep, add_holes});
 
   std::vector<Sample> samples;
   for (std::size_t round = 0; round < probe.rounds(); ++round) {
     const Machine::Scratch scratch(machine);
     const auto spell = [&](const ir::Text& text) { return ir::Text(probe.input(text, round)); };
 
-    Call probing = with_leaves(call, {keep, spell});
+    Call probing = with_expressions(call, {keep, spell});
     samples.push_back(take_sample(probing, function));
     if (samples.back().shape != samples[0].shape || samples.back().numbers != samples[0].numbers) {
       return std::nullopt;
@@ -134,7 +134,7 @@ std::optional<Outcome> probe_digits(const Call& original, Function function) {
 
 // Names an operand exactly, for the project's cache. False for an object that cannot be named.
 bool append_key(Machine& machine, std::string& key, const Value& value) {
-  const Machine::Descent descent(machine);
+  const Machine::NestingLevel level(machine);
   key += type_name(machine, value) + "(";
 
   std::vector<Value> inner;
@@ -165,7 +165,7 @@ bool append_key(Machine& machine, std::string& key, const Value& value) {
       key += std::to_string(support::index_of(machine.texts().store(text)));
       return text;
     };
-    map_leaves(machine, value, {name_number, name_text});
+    map_expressions(machine, value, {name_number, name_text});
   }
 
   const bool is_named =
@@ -212,7 +212,7 @@ std::vector<Sample> sample_every_day(const Call& call, Function function,
     moment = tabulator.moment(day);
 
     const Machine::Scratch scratch(machine);
-    Call concrete = with_leaves(call, {evaluate, render});
+    Call concrete = with_expressions(call, {evaluate, render});
     const Sample& sample = samples.emplace_back(take_sample(concrete, function));
     machine.spend(steps_per_sample);
 
@@ -349,7 +349,7 @@ std::optional<CallOnDay> on_one_day(const Call& call) {
     return changed;
   };
 
-  Call changed = with_leaves(call, {number, text});
+  Call changed = with_expressions(call, {number, text});
   return is_on_one_day && day ? std::optional(CallOnDay{std::move(changed), *day}) : std::nullopt;
 }
 
@@ -362,7 +362,7 @@ std::optional<Outcome> look_up_shifted(const Call& call, Function function) {
   const time::DateRange dates = witness.tabulator().dates();
   const ir::Bounds days{dates.first - margin, dates.last + margin};
 
-  const std::optional<CallOnDay> shifted = machine.span_floor ? std::nullopt : on_one_day(call);
+  const std::optional<CallOnDay> shifted = machine.state.floor ? std::nullopt : on_one_day(call);
   if (!shifted || shifted->day == machine.algebra().run_day() ||
       !witness.tabulator().bounds(shifted->day).within(days.low, days.high)) {
     return std::nullopt;
@@ -388,11 +388,11 @@ std::optional<Outcome> look_up_shifted(const Call& call, Function function) {
 
 bool is_constant_collection(Machine& machine, const Value& value) {
   const auto holds = [&](const Value& part) { return is_constant(machine, part); };
-  const Machine::Descent descent(machine);
+  const Machine::NestingLevel level(machine);
 
   if (const auto* array = value.as<Array>()) {
-    machine.spend(std::ssize(array->parts));
-    return std::ranges::all_of(array->parts, holds);
+    machine.spend(std::ssize(array->leading_items()));
+    return !array->has_spans() && std::ranges::all_of(array->leading_items(), holds);
   }
 
   if (const auto* hash = value.as<Hash>()) {
@@ -403,8 +403,7 @@ bool is_constant_collection(Machine& machine, const Value& value) {
   }
 
   const auto* range = value.as<Range>();
-  return range != nullptr ? holds(range->first) && holds(range->last)
-                          : value.as<Object>()->tag != Object::Tag::Spread;
+  return range == nullptr || (holds(range->first) && holds(range->last));
 }
 
 }  // namespace
@@ -436,7 +435,7 @@ bool is_constant(Machine& machine, const Value& value) {
 
 Value pinned(Machine& machine, const Value& value) {
   return is_constant(machine, value) ? value
-                                     : map_leaves(machine, value, pinning(machine.witness()));
+                                     : map_expressions(machine, value, pinning(machine.witness()));
 }
 
 Value lift(Call& call, Function function, Trait trait) {
@@ -448,7 +447,7 @@ Value lift(Call& call, Function function, Trait trait) {
   }
 
   // This also unrolls the spans among the operands, which must not happen under a Scratch.
-  const Survey operands = survey(call);
+  const OperandFacts operands = examine_operands(call);
 
   std::optional<Outcome> outcome;
   if (trait == Trait::DigitBlind && !operands.is_irregular) {
@@ -458,21 +457,18 @@ Value lift(Call& call, Function function, Trait trait) {
     outcome = look_up_shifted(call, function);
   }
   if (!outcome && !(operands.reads.item && operands.reads.run)) {
-    Witness* witness = operands.reads.item ? machine.witness().item_witness() : &machine.witness();
-    if (witness == nullptr) {
-      throw SpanEscape{.is_for_guard = true};
-    }
-    outcome = look_up(call, function, *witness);
+    Witness& days = machine.witness();
+    outcome = look_up(call, function, operands.reads.item ? days.item_guards().witness() : days);
   }
   if (outcome && outcome->is_known()) {
-    return realize(machine, *outcome);
+    return value_of_outcome(machine, *outcome);
   }
 
-  Call concrete = with_leaves(call, pinning(machine.witness()));
+  Call concrete = with_expressions(call, pinning(machine.witness()));
   return function(concrete);
 }
 
-ir::Number tamed(Machine& machine, ir::Number number) {
+ir::Number tabulated_if_costly(Machine& machine, ir::Number number) {
   if (machine.algebra().cost(number) <= costliest_number) {
     return number;
   }

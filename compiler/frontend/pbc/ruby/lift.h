@@ -31,7 +31,7 @@ Value pinned(Machine& machine, const Value& value);
 // those. For any other, the operands are pinned.
 Value lift(Call& call, Function function, Trait trait = Trait::Pure);
 
-// The same number, as a table if it has grown costly to evaluate.
-ir::Number tamed(Machine& machine, ir::Number number);
+// This gives the same number, as a table if it has grown costly to evaluate.
+ir::Number tabulated_if_costly(Machine& machine, ir::Number number);
 
 }  // namespace pwc::frontend::pbc

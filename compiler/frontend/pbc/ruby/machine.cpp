@@ -13,7 +13,6 @@
 #include "compiler/frontend/pbc/ruby/limits.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
-#include "compiler/frontend/pbc/ruby/sweep.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -37,14 +36,10 @@ std::string_view builtin_name_of(const Value& value) {
   return value.is_nil() ? "NilClass" : value.as<Object>()->class_name();
 }
 
-std::size_t bytes_of(const ir::Text& text) {
-  return text.literal().size() + text.holes().size() * sizeof(ir::Text::Hole);
-}
-
 }  // namespace
 
 Machine::Machine(Session& session, time::DaySet days)
-    : session_(session), witness_(session.tabulator, std::move(days), place) {}
+    : session_(session), witness_(session.tabulator, std::move(days), place, state.items) {}
 
 // Newest first, since a frame keeps the frames around it alive and long chains would recurse.
 Machine::~Machine() {
@@ -68,8 +63,7 @@ Object& Machine::adopt(std::unique_ptr<Object> object, std::size_t size) {
 }
 
 String& Machine::string(ir::Text text) {
-  const std::size_t spare = text.literal().capacity() - text.literal().size();
-  reserve_bytes(bytes_of(text), bytes_of(text) + spare);
+  reserve_bytes(text.bytes(), text.bytes() + text.spare_bytes());
 
   auto& made = make<String>(std::move(text));
   made.origin = place;
@@ -83,7 +77,7 @@ String& Machine::frozen_string(ir::Text text) {
 }
 
 Symbol& Machine::symbol(ir::Text text) {
-  reserve_bytes(bytes_of(text), bytes_of(text));
+  reserve_bytes(text.bytes(), text.bytes());
 
   auto& made = make<Symbol>(std::move(text));
   made.is_frozen = true;
@@ -108,7 +102,7 @@ void Machine::will_change(Object& object) {
 }
 
 void Machine::will_change(std::uint32_t serial) const {
-  if (span_floor && serial < *span_floor) {
+  if (state.floor && serial < *state.floor) {
     throw SpanEscape{};
   }
 }
@@ -151,8 +145,8 @@ Machine::Scratch::Scratch(Machine& machine)
       last_match_(machine.saved_last_match()) {}
 
 Machine::Scratch::~Scratch() {
-  if (machine_.frame != nullptr) {
-    machine_.frame->home->last_match = last_match_;
+  if (machine_.state.frame != nullptr) {
+    machine_.state.frame->home->last_match = last_match_;
   }
   machine_.heap_.resize(objects_);
   machine_.memory_ = memory_;
@@ -160,21 +154,31 @@ Machine::Scratch::~Scratch() {
 }
 
 Value Machine::last_match() const {
-  return known_value(*this, saved_last_match());
+  return known_value(saved_last_match());
 }
 
 Value Machine::saved_last_match() const {
-  return frame != nullptr ? frame->home->last_match : Value();
+  return state.frame != nullptr ? state.frame->home->last_match : Value();
+}
+
+Value Machine::resolve(Pending& pending) const {
+  if (!pending.value) {
+    if (state.writes != nullptr) {
+      throw SpanEscape{};
+    }
+    pending.value = pending.work_out();
+  }
+  return *pending.value;
 }
 
 void Machine::set_last_match(const Value& match) {
-  if (frame == nullptr) {
+  if (state.frame == nullptr) {
     return;
   }
 
-  Frame& home = *frame->home;
-  if (sweep != nullptr && sweep->is_outside(home.serial)) {
-    sweep->assign(home.last_match, match);
+  Frame& home = *state.frame->home;
+  if (state.writes != nullptr && state.writes->is_outside(home.serial)) {
+    state.writes->assign(home.last_match, match);
   } else {
     home.last_match = match;
   }
@@ -223,7 +227,7 @@ Class& Machine::singleton_of(Instance& instance) {
     return *instance.singleton;
   }
 
-  const Descent descent(*this);
+  const NestingLevel level(*this);
   allocate(sizeof(Class));
 
   // A class inherits its parent's class methods.
@@ -293,7 +297,7 @@ void Machine::reserve_bytes(std::size_t total, std::size_t added) {
 }
 
 void Machine::check_size(const ir::Text& text) {
-  reserve_bytes(bytes_of(text), 0);
+  reserve_bytes(text.bytes(), 0);
 }
 
 void Machine::reserve_elements(std::size_t total, std::size_t added) {
@@ -304,7 +308,7 @@ void Machine::reserve_elements(std::size_t total, std::size_t added) {
   allocate(added * sizeof(Value));
 }
 
-Machine::Descent::Descent(Machine& machine) : machine_(machine) {
+Machine::NestingLevel::NestingLevel(Machine& machine) : machine_(machine) {
   if (machine.depth_ >= limits::depth) {
     machine.fail(diagnostics::rules::limit,
                  fmt::format("calls or data are nested more than {} deep", limits::depth),
@@ -314,7 +318,7 @@ Machine::Descent::Descent(Machine& machine) : machine_(machine) {
 }
 
 // A script can throw again and again, and unwinding a level takes as long as many steps do.
-Machine::Descent::~Descent() {
+Machine::NestingLevel::~NestingLevel() {
   constexpr std::int64_t steps_to_unwind = 60;
 
   --machine_.depth_;

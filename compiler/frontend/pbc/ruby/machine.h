@@ -21,7 +21,17 @@
 namespace pwc::frontend::pbc {
 
 struct Session;
-class Sweep;
+
+// While code is run for all the items of a span at once, this takes its writes to older variables.
+class WriteBuffer {
+ public:
+  virtual ~WriteBuffer() = default;
+
+  // This tells whether something with the serial existed before the code was started.
+  virtual bool is_outside(std::uint32_t serial) const = 0;
+
+  virtual void assign(Value& slot, const Value& value) = 0;
+};
 
 // One evaluation of one file: its objects, classes and globals, its guards and its budgets.
 class Machine {
@@ -133,6 +143,12 @@ class Machine {
   // The same, but perhaps a Pending, and so only to be set again later.
   Value saved_last_match() const;
 
+  // This gives the value itself, or that for which a Pending stands. It throws SpanEscape if that
+  // is not known yet.
+  Value known_value(const Value& value) const {
+    return value.is<Pending>() ? resolve(*value.as<Pending>()) : value;
+  }
+
   // Errors and warnings, at the call that is being evaluated.
 
   // `type` is a built-in exception class. Use Ruby's own message, since a script can read it.
@@ -163,13 +179,13 @@ class Machine {
   void check_size(const ir::Text& text);
 
   // Held by anything that recurses, such as over nested data.
-  class Descent {
+  class NestingLevel {
    public:
-    explicit Descent(Machine& machine);
-    ~Descent();
+    explicit NestingLevel(Machine& machine);
+    ~NestingLevel();
 
-    Descent(const Descent&) = delete;
-    Descent& operator=(const Descent&) = delete;
+    NestingLevel(const NestingLevel&) = delete;
+    NestingLevel& operator=(const NestingLevel&) = delete;
 
    private:
     Machine& machine_;
@@ -196,20 +212,29 @@ class Machine {
   std::vector<Printed> printed;
   std::vector<diagnostics::Diagnostic> findings;
   std::vector<Caller> callers;
-  Frame* frame = nullptr;
 
-  // While a block is evaluated for a whole span, it may change no object older than this.
-  std::optional<std::uint32_t> span_floor;
-  Sweep* sweep = nullptr;
+  // This is all that says where and under which rules code is running. `spans::Scope` copies it
+  // whole, so whatever must not outlast an attempt that is given up belongs here.
+  struct State {
+    Frame* frame = nullptr;
 
+    // No object that is older than this serial may change.
+    std::optional<std::uint32_t> floor;
+
+    // These are set while code is run for all the items of a span at once.
+    ItemGuards* items = nullptr;
+    WriteBuffer* writes = nullptr;
+  };
+
+  State state;
+
+  // The file has thrown SpansRefused, so nothing is kept as a span.
   bool unrolls_spans = false;
-
-  // Whether code can be evaluated for a whole span here.
-  bool can_sweep() const { return !span_floor && !unrolls_spans; }
 
  private:
   Object& adopt(std::unique_ptr<Object> object, std::size_t size);
   void allocate(std::size_t bytes);
+  Value resolve(Pending& pending) const;
 
   Session& session_;
   Witness witness_;

@@ -8,18 +8,16 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "compiler/frontend/pbc/ruby/value.h"
+#include "compiler/frontend/pbc/syntax/ast.h"
 #include "compiler/ir/text.h"
 #include "compiler/source/span.h"
 
 namespace pwc::frontend::pbc {
-
-namespace ast {
-struct Function;
-}
 
 class Machine;
 struct Call;
@@ -49,37 +47,103 @@ struct Symbol final : Object {
   ir::Text text;
 };
 
-struct Array final : Object {
+// The values are elements and, if `has_spans`, LazyElements.
+struct ArrayParts {
+  std::vector<Value> values;
+  bool has_spans = false;
+};
+
+// The length of an array may depend on the date. Some of its parts are then spans.
+class Array final : public Object {
+ public:
   static constexpr Tag own_tag = Tag::Array;
 
-  explicit Array(std::vector<Value> its_parts) : Object(own_tag), parts(std::move(its_parts)) {}
+  explicit Array(std::vector<Value> elements) : Object(own_tag), parts_{std::move(elements)} {}
 
   std::string_view class_name() const override { return "Array"; }
 
-  // The elements. Unrolls any span among the parts first, which pins its length. A block can change
-  // the array, so walk it by index and ask again at each step.
-  std::vector<Value>& items(Machine& machine);
+  // This first unrolls any span among the parts, which pins its length. A block can change the
+  // array, so walk it by index and ask again at each step.
+  std::vector<Value>& items(Machine& machine) {
+    if (parts_.has_spans) {
+      unroll(machine);
+    }
+    return parts_.values;
+  }
 
-  // Elements and, when `may_have_spans`, spreads: see spread.h.
-  std::vector<Value> parts;
-  bool may_have_spans = false;
+  // The rest record no guard.
+
+  bool has_spans() const { return parts_.has_spans; }
+
+  // The result is null if the array has spans.
+  const std::vector<Value>* plain_items() const { return has_spans() ? nullptr : &parts_.values; }
+
+  // These are the elements before the first span.
+  std::span<const Value> leading_items() const;
+
+  // These are the elements, with each value that a span's elements may stand for in its place.
+  std::vector<Value> possible_items() const;
+
+  bool is_empty();
+
+  void push_back(const Value& element) { parts_.values.push_back(element); }
+
+  // This replaces each span that has been unrolled, here or in another array, by its elements. It
+  // throws SpanEscape for an array that a loop over a span is adding to.
+  void refresh();
+
+ private:
+  friend class LazyElements;
+
+  void unroll(Machine& machine);
+  void splice_unrolled();
+
+  ArrayParts parts_;
 };
 
-// What a variable holds while a loop over a span is changing it, and afterwards if that takes some
-// work to find out. Ruby code never gets one: see `known_value` in sweep.h.
-struct Pending final : Object {
+// This part of an array stands for one or more elements, and how many depends on the date. Only the
+// class that implements it can get at an array's parts, so no built-in method ever holds one.
+class LazyElements : public Object {
+ public:
+  static constexpr Tag own_tag = Tag::LazyElements;
+
+  LazyElements() : Object(own_tag) {}
+
+  std::string_view class_name() const override { return "Object"; }
+
+  // There are none while the elements are not known.
+  virtual const std::vector<Value>& possible_values() const = 0;
+
+  // This pins the number of the elements. Every array that shares the span gets these same ones.
+  const std::vector<Value>& unroll(Machine& machine);
+
+  bool is_unrolled() const { return unrolled_.has_value(); }
+
+ protected:
+  static ArrayParts& parts_of(Array& array) { return array.parts_; }
+
+  static const ArrayParts& parts_of(const Array& array) { return array.parts_; }
+
+ private:
+  friend class Array;
+
+  virtual std::vector<Value> make_elements(Machine& machine) const = 0;
+
+  std::optional<std::vector<Value>> unrolled_;
+};
+
+// A variable holds one while a loop over a span is changing it, and afterwards if its value takes
+// some work to find out. Ruby code never gets one: see `Machine::known_value`.
+struct Pending : Object {
   static constexpr Tag own_tag = Tag::Pending;
 
   Pending() : Object(own_tag) {}
 
   std::string_view class_name() const override { return "Object"; }
 
-  // Empty while the loop runs.
+  // It is empty while the loop runs.
   std::function<Value()> work_out;
   std::optional<Value> value;
-
-  // For the total that `inject` gives its block: what the block has added to it.
-  std::optional<Integer> added;
 };
 
 // Keeps the order of insertion. Comparing a key that depends on the date records guards.
@@ -175,7 +239,9 @@ struct Proc final : Object {
 
   std::function<Value(Call&)> native;
 
+  // A Proc that is written in Ruby has its tree, and the code that runs that in a new frame.
   const ast::Function* function = nullptr;
+  Value (*run)(Proc& proc, Frame& frame, Call& call, bool is_lambda) = nullptr;
 
   // Where it was written.
   std::shared_ptr<Frame> frame;

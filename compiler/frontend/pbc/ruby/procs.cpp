@@ -3,43 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "compiler/frontend/pbc/ruby/evaluator.h"
-#include "compiler/frontend/pbc/ruby/parameters.h"
-#include "compiler/frontend/pbc/ruby/sweep.h"
-
 namespace pwc::frontend::pbc {
 namespace {
-
-using JumpKind = ast::Jump::Kind;
-
-// Makes a frame the current one.
-class Activation {
- public:
-  Activation(Machine& machine, Frame& frame)
-      : machine_(machine), frame_(frame), caller_(machine.frame), place_(machine.place) {
-    machine.frame = &frame;
-  }
-
-  ~Activation() {
-    frame_.is_running = false;
-    frame_.call = nullptr;
-    machine_.frame = caller_;
-
-    // A budget that runs out is reported where it did.
-    if (std::uncaught_exceptions() == 0) {
-      machine_.place = place_;
-    }
-  }
-
-  Activation(const Activation&) = delete;
-  Activation& operator=(const Activation&) = delete;
-
- private:
-  Machine& machine_;
-  Frame& frame_;
-  Frame* caller_;
-  source::Span place_;
-};
 
 std::shared_ptr<Frame> frame_for(Machine& machine, const Proc& proc) {
   const Frame& written_in = *proc.frame;
@@ -58,41 +23,10 @@ std::shared_ptr<Frame> frame_for(Machine& machine, const Proc& proc) {
   return frame;
 }
 
-// What a `break` or a `return` does in a block that is no lambda.
-[[noreturn]] void leave_block(Machine& machine, const Proc& proc, const Frame& frame,
-                              const Completion& completion) {
-  if (completion.jump == JumpKind::Break) {
-    throw NonLocalJump{JumpKind::Break, completion.value, &proc, machine.place};
-  }
-  if (frame.returns_from == nullptr || !frame.returns_from->is_running) {
-    machine.raise("LocalJumpError", "unexpected return");
-  }
-  throw NonLocalJump{JumpKind::Return, completion.value, frame.returns_from, machine.place};
-}
-
-Value run_proc(Proc& proc, Frame& frame, Call& call, bool is_lambda) {
-  Machine& machine = call.machine;
-  const Machine::Descent descent(machine);
-  const Activation activation(machine, frame);
-
-  if (is_lambda) {
-    frame.returns_from = &frame;
-  }
-
-  Evaluator evaluator(machine, frame);
-  bind_parameters(evaluator, *proc.function, call, is_lambda);
-
-  const Completion completion = evaluator.execute_body(proc.function->body);
-  if (is_lambda || !completion.jump || completion.jump == JumpKind::Next) {
-    return completion.value;
-  }
-  leave_block(machine, proc, frame, completion);
-}
-
 // The result may be a Pending.
 Value run_as_block(Proc& proc, Call& call) {
   if (proc.native) {
-    const Machine::Descent descent(call.machine);
+    const Machine::NestingLevel level(call.machine);
     call.machine.spend(1);
     return proc.native(call);
   }
@@ -101,10 +35,26 @@ Value run_as_block(Proc& proc, Call& call) {
   if (proc.is_lambda) {
     note.emplace(call.machine, "in the lambda that is called here");
   }
-  return run_proc(proc, *frame_for(call.machine, proc), call, proc.is_lambda);
+  return proc.run(proc, *frame_for(call.machine, proc), call, proc.is_lambda);
 }
 
 }  // namespace
+
+Signature signature_of(const ast::Function& function) {
+  using Kind = ast::Parameter::Kind;
+  Signature signature;
+
+  for (const ast::Parameter& parameter : function.parameters) {
+    const bool is_keyword = parameter.kind == Kind::Keyword;
+
+    signature.required += parameter.kind == Kind::Required ? 1 : 0;
+    signature.optional += parameter.kind == Kind::Optional ? 1 : 0;
+    signature.has_rest |= parameter.kind == Kind::Rest;
+    signature.has_keywords |= is_keyword || parameter.kind == Kind::KeywordRest;
+    signature.requires_keyword |= is_keyword && parameter.default_value == nullptr;
+  }
+  return signature;
+}
 
 int Proc::arity() const {
   if (function == nullptr) {
@@ -123,7 +73,7 @@ int Proc::arity() const {
 }
 
 Value call_proc(Proc& proc, Call& call) {
-  return known_value(call.machine, run_as_block(proc, call));
+  return call.machine.known_value(run_as_block(proc, call));
 }
 
 Value call_for_effect(Machine& machine, Proc& proc, std::vector<Value> arguments) {
@@ -139,7 +89,7 @@ Value call_with_self(Proc& proc, Definee definee, Call& call) {
   const std::shared_ptr<Frame> frame = frame_for(call.machine, proc);
   frame->self = call.self;
   frame->definee = definee;
-  return known_value(call.machine, run_proc(proc, *frame, call, proc.is_lambda));
+  return call.machine.known_value(proc.run(proc, *frame, call, proc.is_lambda));
 }
 
 Value call_as_method(Proc& body, Class& owner, Call& call) {
@@ -154,7 +104,7 @@ Value call_as_method(Proc& body, Class& owner, Call& call) {
   frame->block = call.block;
 
   const CallerNote note(call.machine, "in this call of", call.name);
-  return known_value(call.machine, run_proc(body, *frame, call, true));
+  return call.machine.known_value(body.run(body, *frame, call, true));
 }
 
 Value Machine::call(Proc& proc, std::vector<Value> arguments) {
@@ -174,17 +124,6 @@ std::shared_ptr<Frame> make_frame(Machine& machine, const ast::Function& code, c
   frame->nesting = std::move(nesting);
   frame->serial = machine.next_serial();
   return frame;
-}
-
-Value run_frame(Machine& machine, Frame& frame) {
-  const Activation activation(machine, frame);
-
-  const Completion completion = Evaluator(machine, frame).execute_body(frame.function->body);
-  if (completion.jump) {
-    machine.refuse("there is no method, block or loop here to leave",
-                   "put the jobs that follow inside an `if`");
-  }
-  return known_value(machine, completion.value);
 }
 
 CallerNote::CallerNote(Machine& machine, std::string_view lead, std::string_view name)

@@ -21,11 +21,21 @@ struct NonLocalJump {
   source::Span place;
 };
 
+struct Signature {
+  int required = 0;
+  int optional = 0;
+  bool has_rest = false;
+  bool has_keywords = false;
+  bool requires_keyword = false;
+};
+
+Signature signature_of(const ast::Function& function);
+
 // With the `self` of the place where it was written.
 Value call_proc(Proc& proc, Call& call);
 
-// For a loop that ignores the block's value, which in a sweep may then be a Pending, as that of
-// `count += 1` is.
+// This is for a loop that ignores the block's value. Over a span that may be a Pending, as the
+// value of `count += 1` is.
 Value call_for_effect(Machine& machine, Proc& proc, std::vector<Value> arguments);
 
 // With the call's receiver as `self`, as `instance_eval` and `class_eval` do.
@@ -36,9 +46,6 @@ Value call_as_method(Proc& body, Class& owner, Call& call);
 // A frame for code that sees no variables but its own.
 std::shared_ptr<Frame> make_frame(Machine& machine, const ast::Function& code, const Value& self,
                                   std::shared_ptr<const Nesting> nesting);
-
-// Runs a file, or the body of a class.
-Value run_frame(Machine& machine, Frame& frame);
 
 // While it lives, findings get a note at the present call.
 class CallerNote {

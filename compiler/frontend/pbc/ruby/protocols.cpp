@@ -40,7 +40,8 @@ bool are_equal_arrays(Machine& machine, Array& left, Array& right, Comparison co
     return false;
   }
 
-  for (std::size_t index = 0; index < std::min(left.parts.size(), right.parts.size()); ++index) {
+  for (std::size_t index = 0;
+       index < std::min(left.items(machine).size(), right.items(machine).size()); ++index) {
     machine.spend(1);
     if (!compare(machine, Value(left.items(machine)[index]), Value(right.items(machine)[index]))) {
       return false;
@@ -70,7 +71,7 @@ bool are_equal_hashes(Machine& machine, const Hash& left, const Hash& right, Com
 std::optional<bool> compare_builtins(Machine& machine, const Value& left, const Value& right,
                                      Comparison compare) {
   if (const auto texts = text_pair(left, right)) {
-    machine.spend(std::ssize(texts->first->literal()) / Budget::copied_bytes_per_step);
+    machine.spend(std::ssize(texts->first->literals()) / Budget::copied_bytes_per_step);
     return are_equal(machine.witness(), *texts->first, *texts->second);
   }
   if (const auto numbers = number_pair(left, right)) {
@@ -87,7 +88,7 @@ std::optional<bool> compare_builtins(Machine& machine, const Value& left, const 
     return true;
   }
 
-  const Machine::Descent descent(machine);
+  const Machine::NestingLevel level(machine);
   if (left.is<Array>()) {
     return right.is<Array>() &&
            are_equal_arrays(machine, *left.as<Array>(), *right.as<Array>(), compare);
@@ -223,7 +224,7 @@ bool is_greater(Machine& machine, const Value& left, const Value& right) {
 
 ir::Text to_text(Machine& machine, const Value& value) {
   if (const auto* string = value.as<String>()) {
-    machine.spend(std::ssize(string->text.literal()) / Budget::copied_bytes_per_step);
+    machine.spend(std::ssize(string->text.literals()) / Budget::copied_bytes_per_step);
     return string->text;
   }
   if (const auto* integer = value.as<Integer>()) {

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "compiler/frontend/pbc/partial/example.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/machine.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
-#include "compiler/frontend/pbc/ruby/spread.h"
 #include "compiler/frontend/pbc/rules/rules.h"
 
 namespace pwc::frontend::pbc {
@@ -40,7 +40,7 @@ diagnostics::Diagnostic finding_about(Machine& machine, const Unset& unset,
 
 Value unset_environment_value(Call& call) {
   Machine& machine = call.machine;
-  const std::string name = machine.witness().peek(to_text(machine, call[1]));
+  const Example name(machine.witness(), to_text(machine, call[1]));
 
   return nil_for(machine, {fmt::format("ENV['{}']", name), machine.place,
                            fmt::format("pwc does not read the environment: set it with `-D {}=...` "
@@ -87,18 +87,13 @@ void expect_set(Machine& machine, const Value& value) {
 void expect_all_set(Machine& machine, const Value& value) {
   expect_set(machine, value);
 
-  if (const auto* spread = value.as<Spread>()) {
-    for (const Value& element : possible_values(*spread)) {
-      expect_all_set(machine, element);
-    }
-  }
-
   if (const auto* list = value.as<Array>()) {
-    const Machine::Descent descent(machine);
-    machine.spend(std::ssize(list->parts) / Budget::units_per_step);
+    const Machine::NestingLevel level(machine);
+    const std::vector<Value> elements = list->possible_items();
+    machine.spend(std::ssize(elements) / Budget::units_per_step);
 
-    for (const Value& part : list->parts) {
-      expect_all_set(machine, part);
+    for (const Value& element : elements) {
+      expect_all_set(machine, element);
     }
   }
 }

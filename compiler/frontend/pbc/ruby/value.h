@@ -23,7 +23,8 @@ struct Float {
 
   static Float of(double value) { return {std::bit_cast<std::int64_t>(value)}; }
 
-  double constant() const { return std::bit_cast<double>(bits.offset); }
+  // This is for lifted functions. It throws std::logic_error if the Float depends on the date.
+  double expect_constant() const { return std::bit_cast<double>(bits.expect_constant()); }
 };
 
 // The denominator is positive. In lowest terms, unless the numerator depends on the date.
@@ -53,7 +54,7 @@ struct Object {
     String,
     Symbol,
     Array,
-    Spread,
+    LazyElements,
     Pending,
     Hash,
     Range,

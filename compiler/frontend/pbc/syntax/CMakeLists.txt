@@ -25,6 +25,6 @@ pwc_library(pwc_pbc_syntax
     parse.cpp
     scopes.cpp
     unexpected.cpp
-  USES pwc_pbc_rules)
+  USES pwc_diagnostics pwc_source)
 
 target_link_libraries(pwc_pbc_syntax PRIVATE pwc_pbc_grammar)

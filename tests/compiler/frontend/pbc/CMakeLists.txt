@@ -11,6 +11,10 @@ pwc_unit_test(partial_evaluation_test
 set_tests_properties(partial_evaluation_test PROPERTIES
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/random)
 
+pwc_unit_test(symbolic_values_test SOURCES symbolic_values_test.cpp USES pwc_frontend_pbc)
+target_compile_definitions(symbolic_values_test
+  PRIVATE PWC_PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/ruby")
+
 pwc_program(random_calls
   SOURCES random_calls.cpp
   USES nlohmann_json::nlohmann_json pwc_backend_plan pwc_frontend_pbc)

@@ -58,7 +58,7 @@ class TestProgram {
         parsed_(parse(code_of(files_[files_.load(path)].text, files_.load(path)))) {}
 
   std::string print_plainly(time::Day day) {
-    return evaluate(time::DaySet({day, day}), day).output.literal();
+    return evaluate(time::DaySet({day, day}), day).output.expect_constant();
   }
 
   std::vector<Evaluation> evaluate_all_days() {

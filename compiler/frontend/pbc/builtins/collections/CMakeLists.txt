@@ -7,7 +7,6 @@ pwc_library(pwc_pbc_collections
     array_splicing.cpp
     collections.cpp
     contents.cpp
-    counting.cpp
     enumerable.cpp
     enumerable_groups.cpp
     enumerable_order.cpp
@@ -15,13 +14,14 @@ pwc_library(pwc_pbc_collections
     enumerator_cursor.cpp
     hash.cpp
     hash_transforms.cpp
+    index_ranges.cpp
     iteration.cpp
     lazy.cpp
     membership.cpp
     open_struct.cpp
+    progressions.cpp
     range.cpp
     range_walks.cpp
     set.cpp
-    stretches.cpp
     struct.cpp
-  USES pwc_pbc_core pwc_pbc_numbers)
+  USES pwc_pbc_core pwc_pbc_numbers pwc_pbc_partial pwc_pbc_ruby pwc_pbc_spans)

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
-#include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
+#include "compiler/frontend/pbc/builtins/collections/progressions.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/span_loops.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
+#include "compiler/frontend/pbc/spans/loops.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -30,7 +30,7 @@ Value array_new(Call& call) {
     machine.raise("ArgumentError", "negative array size");
   }
 
-  Array& indices = elements_of(machine, Count{0, machine.algebra().subtract(size, 1)});
+  Array& indices = spans::elements_of(machine, Progression{0, machine.algebra().subtract(size, 1)});
   return spans::map(machine, indices, [&](const Value& index) {
     return call.block != nullptr ? call.yield({index}) : call[1];
   });
@@ -72,7 +72,7 @@ Value array_size(Call& call) {
 }
 
 Value array_is_empty(Call& call) {
-  return spans::parts(call.receiver<Array>()).empty();
+  return call.receiver<Array>().is_empty();
 }
 
 Value array_each(Call& call) {
@@ -106,8 +106,8 @@ Value walk_backwards(Call& call, const std::function<bool(const Value&)>& is_don
 }
 
 Value array_reverse_each(Call& call) {
-  if (auto& array = call.receiver<Array>(); array.may_have_spans) {
-    const spans::Unchanging walked(array);
+  if (auto& array = call.receiver<Array>(); array.has_spans()) {
+    const spans::ReadOnlyArray walked(array);
 
     spans::each(call.machine, spans::reverse(call.machine, array),
                 [&](const Value& element) { call.yield_for_effect({element}); });
@@ -142,7 +142,7 @@ Value array_join(Call& call) {
 Value array_inspect(Call& call) {
   Machine& machine = call.machine;
 
-  const Visit visit(machine, call.receiver<Array>());
+  const RecursionCheck visit(machine, call.receiver<Array>());
   if (visit.is_repeated()) {
     return machine.string("[...]");
   }
@@ -173,15 +173,15 @@ Value array_compare(Call& call) {
     return {};
   }
 
-  const Visit visit(machine, left, right);
+  const RecursionCheck visit(machine, left, right);
   for (std::size_t index = 0; !visit.is_repeated(); ++index) {
     if (index >= std::min(left.items(machine).size(), right->items(machine).size())) {
       break;
     }
 
     machine.spend(1);
-    const Value ours = left.parts[index];
-    const Value order = machine.send(ours, "<=>", {right->parts[index]});
+    const Value ours = left.items(machine)[index];
+    const Value order = machine.send(ours, "<=>", {right->items(machine)[index]});
     if (!is_equal(machine, order, 0)) {
       return order;
     }
@@ -206,7 +206,7 @@ Value array_times(Call& call) {
   const std::size_t times = count_argument(call, "negative argument");
   Array& result = machine.array();
 
-  for (std::size_t round = 0; round < times && !array.parts.empty(); ++round) {
+  for (std::size_t round = 0; round < times && !array.is_empty(); ++round) {
     spans::append(machine, result, array);
   }
   return result;
@@ -230,7 +230,7 @@ Value array_rotate(Call& call) {
   const ir::Number by = call.size() > 0 ? call.number(0) : 1;
 
   Array& result = elements_of(machine, call.self);
-  std::vector<Value>& items = result.parts;
+  std::vector<Value>& items = result.items(machine);
 
   if (!items.empty()) {
     const ir::Number start = machine.algebra().modulo(by, std::ssize(items));

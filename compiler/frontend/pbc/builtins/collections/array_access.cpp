@@ -7,11 +7,11 @@
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
+#include "compiler/frontend/pbc/builtins/collections/index_ranges.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/stretches.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -25,7 +25,7 @@ std::optional<Value> choose_integer(Machine& machine, const std::vector<Value>& 
     if (integer == nullptr || !integer->is_constant()) {
       return std::nullopt;
     }
-    table.values.push_back(integer->offset);
+    table.values.push_back(*integer->constant());
   }
   return machine.algebra().lookup(std::move(table), index);
 }
@@ -102,7 +102,7 @@ std::optional<Value> element_at(const Call& call, const Value& position) {
   auto& array = call.receiver<Array>();
   const ir::Number index = expect_number(machine, position);
 
-  if (array.may_have_spans && !spans::parts(array).empty() && (index == 0 || index == -1)) {
+  if (array.has_spans() && !array.is_empty() && (index == 0 || index == -1)) {
     return index == 0 ? spans::first(machine, array) : spans::last(machine, array);
   }
 
@@ -118,7 +118,7 @@ std::optional<Value> element_at(const Call& call, const Value& position) {
   }
 
   const std::int64_t size = length_of(call);
-  if (const std::optional<Value> chosen = choose(machine, array.parts, index)) {
+  if (const std::optional<Value> chosen = choose(machine, array.items(machine), index)) {
     return chosen;
   }
 
@@ -126,7 +126,7 @@ std::optional<Value> element_at(const Call& call, const Value& position) {
   if (witness.less(index, -size) || !witness.less(index, size)) {
     return std::nullopt;
   }
-  return array.parts[counted_from_start(witness.pin(index), size)];
+  return array.items(machine)[counted_from_start(witness.pin(index), size)];
 }
 
 Value array_at(Call& call) {
@@ -146,8 +146,8 @@ Value array_slice(Call& call) {
     return slice_span(call.machine, call.receiver<Array>(), *call[0].as<Range>());
   }
 
-  const std::optional<Stretch> stretch = stretch_to_read(call);
-  return stretch ? Value(elements_in(call, *stretch)) : Value();
+  const std::optional<IndexRange> indexes = indexes_to_read(call);
+  return indexes ? Value(elements_in(call, *indexes)) : Value();
 }
 
 Value array_fetch(Call& call) {
@@ -203,9 +203,9 @@ Value array_values_at(Call& call) {
       continue;
     }
 
-    const Stretch stretch = expect_stretch(machine, selector, length_of(call));
-    for (std::int64_t offset = 0; offset < stretch.length; ++offset) {
-      push(machine, result, element_at(call, stretch.begin + offset).value_or(Value()));
+    const IndexRange indexes = expect_indexes(machine, selector, length_of(call));
+    for (std::int64_t offset = 0; offset < indexes.length; ++offset) {
+      push(machine, result, element_at(call, indexes.begin + offset).value_or(Value()));
     }
   }
   return result;
@@ -220,7 +220,7 @@ Value array_assoc(Call& call) {
     found = element.value;
     auto* row = found.as<Array>();
     return row != nullptr && row->items(machine).size() > column &&
-           is_equal(machine, Value(row->parts[column]), call[0]);
+           is_equal(machine, Value(row->items(machine)[column]), call[0]);
   });
   return is_found ? found : Value();
 }

@@ -4,10 +4,9 @@
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
-#include "compiler/frontend/pbc/ruby/sweep.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -22,39 +21,17 @@ Array& array_to_change(const Call& call) {
 Value take_over(const Call& call, Array& fresh) {
   Array& array = array_to_change(call);
 
-  array.parts = std::move(fresh.parts);
-  array.may_have_spans = fresh.may_have_spans;
-  return array;
-}
-
-Value add_parts(const Call& call, const std::vector<Value>& parts) {
-  Machine& machine = call.machine;
-  auto& array = call.receiver<Array>();
-
-  if (Sweep* sweep = sweep_over(machine, array.serial)) {
-    for (const Value& part : parts) {
-      sweep->push(array, part);
-    }
-    return array;
-  }
-
-  machine.will_change(array);
-  for (const Value& part : parts) {
-    push(machine, array, part);
-  }
+  spans::replace(array, fresh);
   return array;
 }
 
 Value array_push(Call& call) {
-  return add_parts(call, call.arguments);
+  spans::add_elements(call.machine, call.receiver<Array>(), call.arguments);
+  return call.self;
 }
 
 Value array_unshift(Call& call) {
-  std::vector<Value>& parts = array_to_change(call).parts;
-
-  call.machine.reserve_elements(parts.size() + call.size(), call.size());
-  spend_on_moving(call.machine, parts.size());
-  parts.insert(parts.begin(), call.arguments.begin(), call.arguments.end());
+  spans::prepend(call.machine, array_to_change(call), call.arguments);
   return call.self;
 }
 
@@ -67,7 +44,8 @@ Value array_concat(Call& call) {
     spans::append(machine, added, call.array(index));
   }
 
-  return add_parts(call, added.parts);
+  spans::concat(machine, call.receiver<Array>(), added);
+  return call.self;
 }
 
 Value array_replace(Call& call) {
@@ -101,17 +79,11 @@ Value array_thin_out(Call& call) {
                                                                      : take_over(call, result);
 }
 
-bool is_or_spreads_array(const Value& part) {
-  const auto* spread = part.as<Spread>();
-  return spread != nullptr ? std::ranges::any_of(possible_values(*spread), is_or_spreads_array)
-                           : part.is<Array>();
-}
-
 Value array_flatten_in_place(Call& call) {
   Array& result = unchanged_result(call);
 
   const bool is_nested =
-      std::ranges::any_of(spans::parts(call.receiver<Array>()), is_or_spreads_array);
+      std::ranges::any_of(call.receiver<Array>().possible_items(), &Value::is<Array>);
   const bool goes_deeper = call[0].is_nil() || call.integer(0) != 0;
   return is_nested && goes_deeper ? take_over(call, result) : Value();
 }
@@ -121,59 +93,56 @@ Value array_map_in_place(Call& call) {
   Array& array = array_to_change(call);
 
   for (std::size_t index = 0; index < array.items(machine).size(); ++index) {
-    const Value value = call.yield({array.parts[index]});
+    const Value value = call.yield({array.items(machine)[index]});
     machine.send(array, "[]=", {index, value});
   }
   return array;
 }
 
-// Removes elements in one pass. A block can end it at any point, so it is the destructor that
-// closes the gap between the elements kept and those not yet seen.
-class Sieve {
- public:
-  explicit Sieve(const Call& call) : machine_(call.machine), array_(array_to_change(call)) {}
+// This removes elements of the receiver in one pass, and tells whether there were any.
+bool remove_elements_if(const Call& call, const std::function<bool(const Value&)>& is_unwanted) {
+  Machine& machine = call.machine;
+  Array& array = array_to_change(call);
+  std::ptrdiff_t kept = 0;
+  std::ptrdiff_t seen = 0;
 
-  ~Sieve() {
-    std::vector<Value>& parts = array_.parts;
-    parts.erase(parts.begin() + std::min(kept_, std::ssize(parts)),
-                parts.begin() + std::min(seen_, std::ssize(parts)));
-  }
+  const auto close_gap = [&] {
+    std::vector<Value>& items = array.items(machine);
+    items.erase(items.begin() + std::min(kept, std::ssize(items)),
+                items.begin() + std::min(seen, std::ssize(items)));
+  };
 
-  Sieve(const Sieve&) = delete;
-  Sieve& operator=(const Sieve&) = delete;
+  try {
+    for (; seen < std::ssize(array.items(machine)); ++seen) {
+      machine.spend(1);
 
-  // Whether any were removed.
-  bool remove_if(const std::function<bool(const Value&)>& is_unwanted) {
-    for (; seen_ < std::ssize(array_.items(machine_)); ++seen_) {
-      machine_.spend(1);
-
-      const Value element = array_.parts[seen_];
-      if (!is_unwanted(element) && kept_ < std::ssize(array_.items(machine_))) {
-        array_.parts[kept_++] = element;
+      const Value element = array.items(machine)[seen];
+      if (!is_unwanted(element) && kept < std::ssize(array.items(machine))) {
+        array.items(machine)[kept++] = element;
       }
     }
-    return kept_ != seen_;
+  } catch (...) {
+    // A block can end the pass at any point.
+    close_gap();
+    throw;
   }
 
- private:
-  Machine& machine_;
-  Array& array_;
-  std::ptrdiff_t kept_ = 0;
-  std::ptrdiff_t seen_ = 0;
-};
+  close_gap();
+  return kept != seen;
+}
 
 Value array_filter_in_place(Call& call) {
   const bool removes_on = call.name == "reject!" || call.name == "delete_if";
 
-  const bool is_changed = Sieve(call).remove_if(
-      [&](const Value& element) { return call.yield({element}).is_truthy() == removes_on; });
+  const bool is_changed = remove_elements_if(
+      call, [&](const Value& element) { return call.yield({element}).is_truthy() == removes_on; });
   return is_changed || !call.name.ends_with('!') ? call.self : Value();
 }
 
 Value array_delete(Call& call) {
   Value found;
 
-  const bool is_found = Sieve(call).remove_if([&](const Value& element) {
+  const bool is_found = remove_elements_if(call, [&](const Value& element) {
     const bool is_match = is_equal(call.machine, element, call[0]);
     found = is_match ? element : found;
     return is_match;

@@ -7,8 +7,8 @@
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/membership.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -47,7 +47,7 @@ Value array_intersection(Call& call) {
 }
 
 Value array_intersects(Call& call) {
-  return !sifted_by_arguments(call, true).parts.empty();
+  return !sifted_by_arguments(call, true).is_empty();
 }
 
 Value array_union(Call& call) {
@@ -68,29 +68,30 @@ Value array_transpose(Call& call) {
   each_element(machine, call.self, [&](const Element& element) {
     const std::vector<Value>& row = expect_array(machine, element.value).items(machine);
 
-    while (is_first && columns.parts.size() < row.size()) {
+    while (is_first && columns.items(machine).size() < row.size()) {
       push(machine, columns, machine.array());
     }
     is_first = false;
 
-    if (row.size() != columns.parts.size()) {
+    if (row.size() != columns.items(machine).size()) {
       machine.raise("IndexError", "element size differs (" + std::to_string(row.size()) +
-                                      " should be " + std::to_string(columns.parts.size()) + ")");
+                                      " should be " +
+                                      std::to_string(columns.items(machine).size()) + ")");
     }
     for (std::size_t index = 0; index < row.size(); ++index) {
-      push(machine, *columns.parts[index].as<Array>(), row[index]);
+      push(machine, *columns.items(machine)[index].as<Array>(), row[index]);
     }
   });
   return columns;
 }
 
 // Finds each way to take one element from every pool in turn, in the order of their indices.
-class Picker {
+class CombinationFinder {
  public:
   // Whether an index may follow those picked so far.
   using Rule = std::function<bool(const std::vector<std::size_t>& picked, std::size_t index)>;
 
-  Picker(Machine& machine, std::vector<const Array*> pools, Rule allows)
+  CombinationFinder(Machine& machine, std::vector<Array*> pools, Rule allows)
       : machine_(machine), pools_(std::move(pools)), allows_(std::move(allows)) {}
 
   void each(const std::function<void(Array&)>& visit) {
@@ -99,8 +100,8 @@ class Picker {
       return;
     }
 
-    const Machine::Descent descent(machine_);
-    for (std::size_t index = 0; index < pools_[picked_.size()]->parts.size(); ++index) {
+    const Machine::NestingLevel level(machine_);
+    for (std::size_t index = 0; index < pools_[picked_.size()]->items(machine_).size(); ++index) {
       spend_on_moving(machine_, picked_.size());
 
       if (allows_(picked_, index)) {
@@ -116,13 +117,13 @@ class Picker {
     std::vector<Value> elements;
 
     for (std::size_t place = 0; place < picked_.size(); ++place) {
-      elements.push_back(pools_[place]->parts[picked_[place]]);
+      elements.push_back(pools_[place]->items(machine_)[picked_[place]]);
     }
     return machine_.array(std::move(elements));
   }
 
   Machine& machine_;
-  std::vector<const Array*> pools_;
+  std::vector<Array*> pools_;
   Rule allows_;
   std::vector<std::size_t> picked_;
 };
@@ -134,13 +135,13 @@ bool allows_any(const std::vector<std::size_t>& /*picked*/, std::size_t /*index*
 Value array_product(Call& call) {
   Machine& machine = call.machine;
 
-  std::vector<const Array*> pools = {&elements_of(machine, call.self)};
+  std::vector<Array*> pools = {&elements_of(machine, call.self)};
   for (std::size_t index = 0; index < call.size(); ++index) {
     pools.push_back(&elements_of(machine, call.array(index)));
   }
 
   Array& rows = machine.array();
-  Picker(machine, pools, allows_any).each([&](Array& row) {
+  CombinationFinder(machine, pools, allows_any).each([&](Array& row) {
     if (call.block != nullptr) {
       call.yield({row});
     } else {
@@ -151,17 +152,19 @@ Value array_product(Call& call) {
 }
 
 // Yields each choice of the receiver's elements that the rule allows. The argument is their number.
-Value yield_choices(const Call& call, const Picker::Rule& allows) {
+Value yield_choices(const Call& call, const CombinationFinder::Rule& allows) {
   Machine& machine = call.machine;
-  const Array& pool = elements_of(machine, call.self);
+  Array& pool = elements_of(machine, call.self);
 
-  const std::int64_t size = call[0].is_nil() ? std::ssize(pool.parts) : call.integer(0);
-  if (size < 0 || (size > std::ssize(pool.parts) && !call.name.starts_with("repeated"))) {
+  const std::int64_t size = call[0].is_nil() ? std::ssize(pool.items(machine)) : call.integer(0);
+  if (size < 0 || (size > std::ssize(pool.items(machine)) && !call.name.starts_with("repeated"))) {
     return call.self;
   }
 
   machine.reserve_elements(size, size);
-  Picker(machine, std::vector(size, &pool), allows).each([&](Array& row) { call.yield({row}); });
+  CombinationFinder(machine, std::vector(size, &pool), allows).each([&](Array& row) {
+    call.yield({row});
+  });
   return call.self;
 }
 

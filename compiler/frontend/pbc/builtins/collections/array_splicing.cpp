@@ -6,28 +6,28 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
-#include "compiler/frontend/pbc/builtins/collections/stretches.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/index_ranges.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// Puts `values` in the place of a stretch, after padding the array with nil up to it.
-void splice(const Call& call, Stretch stretch, const std::vector<Value>& values) {
+// Puts `values` in the place of a indexes, after padding the array with nil up to it.
+void splice(const Call& call, IndexRange indexes, const std::vector<Value>& values) {
   Machine& machine = call.machine;
   auto& array = call.receiver<Array>();
   machine.will_change(array);
 
   std::vector<Value>& items = array.items(machine);
-  const std::size_t padded = std::max(stretch.begin, std::ssize(items));
-  const std::size_t removed = std::min<std::size_t>(stretch.length, padded - stretch.begin);
+  const std::size_t padded = std::max(indexes.begin, std::ssize(items));
+  const std::size_t removed = std::min<std::size_t>(indexes.length, padded - indexes.begin);
 
   const std::size_t total = padded - removed + values.size();
   machine.reserve_elements(total, total - std::min(total, items.size()));
-  spend_on_moving(machine, total - stretch.begin);
+  spend_on_moving(machine, total - indexes.begin);
 
   items.resize(padded);
-  const auto begin = items.begin() + stretch.begin;
+  const auto begin = items.begin() + indexes.begin;
   items.insert(items.erase(begin, begin + static_cast<std::ptrdiff_t>(removed)), values.begin(),
                values.end());
 }
@@ -52,7 +52,7 @@ Value array_store(Call& call) {
   };
 
   if (call.size() == 2 && call[0].is<Range>()) {
-    splice(call, expect_stretch(machine, call[0], size), replacement());
+    splice(call, expect_indexes(machine, call[0], size), replacement());
     return value;
   }
 
@@ -65,7 +65,7 @@ Value array_store(Call& call) {
     splice(call, {begin, length}, replacement());
   } else if (begin < length_of(call)) {
     machine.will_change(call.receiver<Array>());
-    call.receiver<Array>().parts[begin] = value;
+    call.receiver<Array>().items(call.machine)[begin] = value;
   } else {
     splice(call, {begin, 0}, {value});
   }
@@ -84,9 +84,9 @@ Value array_insert(Call& call) {
   return call.self;
 }
 
-Value remove_stretch(const Call& call, Stretch stretch) {
-  Array& removed = elements_in(call, stretch);
-  splice(call, stretch, {});
+Value remove_stretch(const Call& call, IndexRange indexes) {
+  Array& removed = elements_in(call, indexes);
+  splice(call, indexes, {});
   return removed;
 }
 
@@ -100,7 +100,7 @@ Value remove_element(const Call& call, std::int64_t position) {
     return {};
   }
 
-  const Value element = call.receiver<Array>().parts[index];
+  const Value element = call.receiver<Array>().items(call.machine)[index];
   splice(call, {index, 1}, {});
   return element;
 }
@@ -115,8 +115,8 @@ Value array_cut(Call& call) {
   }
 
   call.machine.will_change(call.receiver<Array>());
-  const std::optional<Stretch> stretch = stretch_to_read(call);
-  return stretch ? remove_stretch(call, *stretch) : Value();
+  const std::optional<IndexRange> indexes = indexes_to_read(call);
+  return indexes ? remove_stretch(call, *indexes) : Value();
 }
 
 Value array_shift(Call& call) {
@@ -135,12 +135,12 @@ Value array_pop(Call& call) {
   return remove_stretch(call, {length_of(call) - length, length});
 }
 
-Stretch stretch_to_fill(const Call& call, const Value& start, const Value& length) {
+IndexRange stretch_to_fill(const Call& call, const Value& start, const Value& length) {
   Machine& machine = call.machine;
   const std::int64_t size = length_of(call);
 
   if (start.is<Range>() && length.is_nil()) {
-    return expect_stretch(machine, start, size);
+    return expect_indexes(machine, start, size);
   }
 
   const std::int64_t position = start.is_nil() ? 0 : pin_position(machine, start);
@@ -157,9 +157,9 @@ Value array_fill(Call& call) {
   }
 
   const std::size_t first = call.block != nullptr ? 0 : 1;
-  const Stretch stretch = stretch_to_fill(call, call[first], call[first + 1]);
+  const IndexRange indexes = stretch_to_fill(call, call[first], call[first + 1]);
 
-  for (std::int64_t index = stretch.begin; index < stretch.begin + stretch.length; ++index) {
+  for (std::int64_t index = indexes.begin; index < indexes.begin + indexes.length; ++index) {
     machine.send(call.self, "[]=", {index, call.block != nullptr ? call.yield({index}) : call[0]});
   }
   return call.self;

@@ -1,6 +1,6 @@
 #include "compiler/frontend/pbc/builtins/collections/collections.h"
 
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
 
 namespace pwc::frontend::pbc {
 

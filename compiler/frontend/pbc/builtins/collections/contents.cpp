@@ -6,7 +6,7 @@
 
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -93,7 +93,7 @@ Value dig_further(const Call& call, const Value& value) {
     machine.raise("TypeError", class_name_of(machine, value) + " does not have #dig method");
   }
 
-  const Machine::Descent descent(machine);
+  const Machine::NestingLevel level(machine);
   machine.reserve_elements(call.size(), call.size());
   return machine.send(value, "dig", {call.arguments.begin() + 1, call.arguments.end()});
 }
@@ -122,20 +122,20 @@ std::string class_name_of(Machine& machine, const Value& value) {
 }
 
 void append_text(Machine& machine, ir::Text& text, const ir::Text& more) {
-  const std::size_t added = more.literal().size() + more.holes().size() * sizeof(ir::Text::Hole);
+  const std::size_t added = more.bytes();
 
   machine.spend(static_cast<std::int64_t>(1 + added / 16));
-  machine.reserve_bytes(text.literal().size() + added, added);
+  machine.reserve_bytes(text.literals().size() + added, added);
   text.append(more);
 }
 
-Visit::Visit(Machine& machine, const Object& object, const Object* other)
-    : descent_(machine),
+RecursionCheck::RecursionCheck(Machine& machine, const Object& object, const Object* other)
+    : level_(machine),
       object_(&object),
       other_(other),
       is_repeated_(!open_visits.emplace(object_, other_).second) {}
 
-Visit::~Visit() {
+RecursionCheck::~RecursionCheck() {
   if (!is_repeated_) {
     open_visits.erase({object_, other_});
   }

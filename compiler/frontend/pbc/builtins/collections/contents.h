@@ -52,18 +52,18 @@ void append_text(Machine& machine, ir::Text& text, const ir::Text& more);
 
 // Marks an object, or a pair of them, as being inspected or compared. That ends the recursion over
 // data that holds itself.
-class Visit {
+class RecursionCheck {
  public:
-  Visit(Machine& machine, const Object& object, const Object* other = nullptr);
-  ~Visit();
+  RecursionCheck(Machine& machine, const Object& object, const Object* other = nullptr);
+  ~RecursionCheck();
 
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
+  RecursionCheck(const RecursionCheck&) = delete;
+  RecursionCheck& operator=(const RecursionCheck&) = delete;
 
   bool is_repeated() const { return is_repeated_; }
 
  private:
-  Machine::Descent descent_;
+  Machine::NestingLevel level_;
   const Object* object_;
   const Object* other_;
   bool is_repeated_;

@@ -2,14 +2,14 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
-#include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/membership.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
+#include "compiler/frontend/pbc/builtins/collections/progressions.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/span_loops.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
+#include "compiler/frontend/pbc/spans/loops.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -151,8 +151,8 @@ Value enumerable_count(Call& call) {
   Machine& machine = call.machine;
 
   if (call.size() == 0 && call.block == nullptr) {
-    if (const std::optional<Count> count = as_count(machine, call.self)) {
-      return size_of(machine, *count);
+    if (const std::optional<Progression> count = as_progression(machine, call.self)) {
+      return spans::size_of(machine, *count);
     }
     if (auto* array = call.self.as<Array>()) {
       return spans::size(machine, *array);
@@ -194,19 +194,8 @@ bool some_test_gives(Call& call, bool outcome) {
 
   // Where the items of a span are alike in being true or not, one can speak for them all.
   Array* span = call.size() == 0 && call.block == nullptr ? as_span(machine, source) : nullptr;
-  if (span != nullptr) {
-    const auto truth = [](const Value& value) -> Value { return value.is_truthy(); };
-    Array& samples = machine.array();
-
-    for (const Value& part : spans::parts(spans::map(machine, *span, truth))) {
-      const auto* spread = part.as<Spread>();
-      for (const Value& sample : spread != nullptr ? spread->group : std::vector{part}) {
-        push(machine, samples, sample);
-      }
-    }
-
-    const auto is_known = [](const Value& sample) { return sample.is<bool>(); };
-    source = std::ranges::all_of(samples.parts, is_known) ? samples : source;
+  if (Array* truths = span != nullptr ? spans::try_truth_values(machine, *span) : nullptr) {
+    source = *truths;
   }
 
   return find_at_once(machine, source, [&](const Element& element) {
@@ -239,9 +228,9 @@ Value enumerable_one(Call& call) {
 Value enumerable_take(Call& call) {
   Machine& machine = call.machine;
 
-  const std::optional<Count> count = as_count(machine, call.self);
+  const std::optional<Progression> count = as_progression(machine, call.self);
   if (count && !machine.witness().less(call.number(0), 0)) {
-    return elements_of(machine, head_of(machine, *count, call.number(0)));
+    return spans::elements_of(machine, spans::head_of(machine, *count, call.number(0)));
   }
 
   if (call.self.is<Array>() && !machine.witness().less(call.number(0), 0)) {
@@ -254,7 +243,7 @@ Value enumerable_take(Call& call) {
   if (size > 0) {
     each_until(machine, call.self, [&](const Element& element) {
       push(machine, result, element.value);
-      return result.parts.size() == size;
+      return result.items(machine).size() == size;
     });
   }
   return result;
@@ -266,8 +255,8 @@ Value enumerable_first(Call& call) {
   if (call.size() > 0) {
     return enumerable_take(call);
   }
-  if (const std::optional<Count> count = as_count(machine, call.self)) {
-    const bool is_empty = machine.witness().equal(size_of(machine, *count), 0);
+  if (const std::optional<Progression> count = as_progression(machine, call.self)) {
+    const bool is_empty = machine.witness().equal(spans::size_of(machine, *count), 0);
     return is_empty ? Value() : count->element(count->first);
   }
 
@@ -296,10 +285,11 @@ Value enumerable_drop(Call& call) {
   Machine& machine = call.machine;
   std::size_t to_drop = count_argument(call, "attempt to drop negative size");
 
-  if (std::optional<Count> count = as_count(machine, call.self); count && to_drop < INT32_MAX) {
+  if (std::optional<Progression> count = as_progression(machine, call.self);
+      count && to_drop < INT32_MAX) {
     count->first =
         machine.algebra().add(count->first, static_cast<std::int64_t>(to_drop) * count->step);
-    return elements_of(machine, *count);
+    return spans::elements_of(machine, *count);
   }
 
   if (auto* array = call.self.as<Array>(); array != nullptr && spans::can_slice(machine, *array)) {
@@ -322,7 +312,7 @@ Value enumerable_drop_while(Call& call) {
   Array& result = call.machine.array();
 
   each_element(call.machine, call.self, [&](const Element& element) {
-    if (!result.parts.empty() || !call.yield({element.value}).is_truthy()) {
+    if (!result.is_empty() || !call.yield({element.value}).is_truthy()) {
       push(call.machine, result, element.value);
     }
   });

@@ -7,7 +7,7 @@
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
 namespace pwc::frontend::pbc::collections {
@@ -71,12 +71,12 @@ Value enumerable_each_slice(Call& call) {
   Array* slice = &machine.array();
   each_element(machine, call.self, [&](const Element& element) {
     push(machine, *slice, element.value);
-    if (slice->parts.size() == size) {
+    if (slice->items(machine).size() == size) {
       call.yield({*std::exchange(slice, &machine.array())});
     }
   });
 
-  if (!slice->parts.empty()) {
+  if (!slice->is_empty()) {
     call.yield({*slice});
   }
   return call.self;
@@ -93,9 +93,9 @@ Value enumerable_each_cons(Call& call) {
   Array& window = machine.array();
   each_element(machine, call.self, [&](const Element& element) {
     push(machine, window, element.value);
-    if (window.parts.size() == size) {
+    if (window.items(machine).size() == size) {
       call.yield({copy_of(machine, window)});
-      window.parts.erase(window.parts.begin());
+      window.items(machine).erase(window.items(machine).begin());
     }
   });
   return call.self;
@@ -118,7 +118,7 @@ Value enumerable_cycle(Call& call) {
     call.yield({element.value});
   });
 
-  for (std::int64_t round = 1; round < rounds && !kept.parts.empty(); ++round) {
+  for (std::int64_t round = 1; round < rounds && !kept.is_empty(); ++round) {
     each_element(machine, kept, [&](const Element& element) { call.yield({element.value}); });
   }
   return {};
@@ -138,7 +138,7 @@ Array& zip_column(Machine& machine, const Value& source, std::size_t size) {
   if (size > 0) {
     each_until(machine, source, [&](const Element& element) {
       push(machine, column, element.value);
-      return column.parts.size() == size;
+      return column.items(machine).size() == size;
     });
   }
   return column;
@@ -148,7 +148,7 @@ Value enumerable_zip(Call& call) {
   Machine& machine = call.machine;
 
   std::vector<Array*> columns = {&elements_of(machine, call.self)};
-  const std::size_t size = columns.front()->parts.size();
+  const std::size_t size = columns.front()->items(machine).size();
   for (const Value& argument : call.arguments) {
     columns.push_back(&zip_column(machine, argument, size));
   }
@@ -177,7 +177,7 @@ class Runs {
 
   bool is_open() const { return run_ != nullptr; }
 
-  const Value& latest() const { return run_->parts.back(); }
+  const Value& latest() const { return run_->items(machine_).back(); }
 
   void add(const Value& value) {
     if (!is_open()) {

@@ -5,15 +5,14 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
-#include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
+#include "compiler/frontend/pbc/builtins/collections/progressions.h"
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
-#include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
-#include "compiler/frontend/pbc/ruby/sweep.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
+#include "compiler/frontend/pbc/spans/variables.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -77,7 +76,7 @@ class Ordering {
     const ir::Number chosen = (machine.algebra().*choose)(spans::ordinal(left.key).value_or(0),
                                                           spans::ordinal(right.key).value_or(0));
 
-    const ir::Number number = tamed(machine, chosen);
+    const ir::Number number = tabulated_if_costly(machine, chosen);
     const Value value = left.key.is<Date>() ? Value(Date{number}) : Value(number);
     return {value, value};
   }
@@ -153,11 +152,12 @@ Value several_extremes(const Call& call, bool is_max) {
   }
 
   Array& result = sorted_elements(call);
+  std::vector<Value>& items = result.items(call.machine);
   if (is_max) {
-    std::ranges::reverse(result.parts);
+    std::ranges::reverse(items);
   }
 
-  result.parts.resize(std::min(wanted, std::ssize(result.parts)));
+  items.resize(std::min(wanted, std::ssize(items)));
   return result;
 }
 
@@ -196,13 +196,12 @@ Value enumerable_minmax(Call& call) {
   return pair_of(call.machine, least.value, greatest.value);
 }
 
-// Makes `total` what `update` gives. In a sweep over the elements, which `serial` is older than, it
+// This makes `total` what `update` gives. In a loop over a span, which `serial` is older than, it
 // can only be added to, by `operation`.
 void update_total(Machine& machine, std::uint32_t serial, Value& total, std::string_view operation,
                   const Value& operand, const std::function<Value()>& update) {
-  Sweep* sweep = sweep_over(machine, serial);
-
-  if (sweep == nullptr || !sweep->accumulate(total, operation, [&] { return operand; })) {
+  if (!spans::is_held_back(machine, serial) ||
+      !spans::accumulate(machine, total, operation, [&] { return operand; })) {
     machine.will_change(serial);
     total = update();
   }
@@ -251,8 +250,8 @@ class Sum {
 };
 
 // The size times the mean of the ends. It goes through `send`, which checks for overflow.
-Value sum_of_count(Machine& machine, const Count& count) {
-  const ir::Number size = size_of(machine, count);
+Value sum_of_count(Machine& machine, const Progression& count) {
+  const ir::Number size = spans::size_of(machine, count);
 
   const Value reach = machine.send(machine.algebra().subtract(size, 1), "*", {count.step});
   const Value ends = machine.send(machine.send(count.first, "*", {2}), "+", {reach});
@@ -264,7 +263,7 @@ Value enumerable_sum(Call& call) {
   const Value start = call.size() > 0 ? call[0] : 0;
 
   if (call.block == nullptr && start.is<Integer>()) {
-    if (const std::optional<Count> count = as_count(machine, call.self);
+    if (const std::optional<Progression> count = as_progression(machine, call.self);
         count && !count->is_of_dates) {
       return machine.send(start, "+", {sum_of_count(machine, *count)});
     }
@@ -277,36 +276,13 @@ Value enumerable_sum(Call& call) {
   return sum.result();
 }
 
-// Whether its first argument goes straight into a variable.
-bool names_first_argument(const Proc* block) {
-  if (block == nullptr || block->native || block->function->parameters.empty()) {
-    return false;
-  }
-
-  const ast::Parameter& first = block->function->parameters.front();
-  return first.kind == ast::Parameter::Kind::Required && first.target != nullptr &&
-         std::holds_alternative<ast::Local>(first.target->kind);
-}
-
-// One round of `inject` with a block. In a sweep over the elements, which `serial` is older than,
+// This is one round of `inject` with a block. In a loop over a span, which `serial` is older than,
 // the block may give back the same object, or an Integer with something added.
 void fold(const Call& call, std::uint32_t serial, Value& total, const Value& element) {
   Machine& machine = call.machine;
-  Sweep* sweep = sweep_over(machine, serial);
 
-  const auto added_by_block = [&]() -> Value {
-    auto& running = machine.make<Pending>();
-    running.added = 0;
-
-    const auto* next = call_for_effect(machine, *call.block, {running, element}).as<Pending>();
-    if (next == nullptr || !next->added) {
-      throw SpanEscape{};
-    }
-    return *next->added;
-  };
-
-  if (sweep != nullptr && names_first_argument(call.block) && !total.is<Array>() &&
-      !total.is<String>() && sweep->accumulate(total, "+", added_by_block)) {
+  if (spans::is_held_back(machine, serial) &&
+      spans::try_inject(machine, call.block, total, element)) {
     return;
   }
 

@@ -9,13 +9,13 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
-#include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
+#include "compiler/frontend/pbc/builtins/collections/progressions.h"
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/span_loops.h"
+#include "compiler/frontend/pbc/spans/loops.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -137,14 +137,14 @@ Value enumerable_chain(Call& call) {
   Machine& machine = call.machine;
 
   Array& sources = machine.array(call.arguments);
-  sources.parts.insert(sources.parts.begin(), call.self);
+  sources.items(machine).insert(sources.items(machine).begin(), call.self);
 
   auto& chain = machine.make<Enumerator>();
   chain.kind = Kind::Chain;
   chain.receiver = sources;
 
   chain.generator = [&machine, &chain, &sources](Proc& block) -> Value {
-    for (const Value& source : sources.parts) {
+    for (const Value& source : sources.items(machine)) {
       machine.send(source, "each", {}, &block);
     }
     return chain;
@@ -152,7 +152,7 @@ Value enumerable_chain(Call& call) {
 
   chain.size = [&machine, &sources] {
     Value total = 0;
-    for (const Value& source : sources.parts) {
+    for (const Value& source : sources.items(machine)) {
       const Value size = size_if_known(machine, source);
       if (!size.is<Integer>()) {
         return size;
@@ -258,8 +258,8 @@ Value enumerator_size(Call& call) {
   const auto& enumerator = call.receiver<Enumerator>();
   const std::string& method = enumerator.method;
 
-  if (const std::optional<Count> count = as_count(machine, call.self)) {
-    return count->is_of_dates ? Value() : size_of(machine, *count);
+  if (const std::optional<Progression> count = as_progression(machine, call.self)) {
+    return count->is_of_dates ? Value() : spans::size_of(machine, *count);
   }
   if (enumerator.size) {
     return enumerator.size();

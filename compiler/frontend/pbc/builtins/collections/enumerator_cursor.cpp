@@ -2,31 +2,15 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
-#include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
+#include "compiler/frontend/pbc/builtins/collections/progressions.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/spans/scope.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
-
-// While it lives, changing anything that exists already throws SpanEscape.
-class ChangesBarred {
- public:
-  explicit ChangesBarred(Machine& machine) : machine_(machine), outer_floor_(machine.span_floor) {
-    machine.span_floor = machine.next_serial();
-  }
-
-  ~ChangesBarred() { machine_.span_floor = outer_floor_; }
-
-  ChangesBarred(const ChangesBarred&) = delete;
-  ChangesBarred& operator=(const ChangesBarred&) = delete;
-
- private:
-  Machine& machine_;
-  std::optional<std::uint32_t> outer_floor_;
-};
 
 [[noreturn]] void refuse_replay(Machine& machine) {
   machine.refuse(
@@ -38,12 +22,13 @@ class ChangesBarred {
 // Ruby suspends the enumeration between elements. Without fibers, it is run again from the start
 // for each one, which gives the same as long as running it has no effects.
 std::optional<Value> replay(Machine& machine, Enumerator& enumerator) {
-  const bool is_in_span = machine.span_floor.has_value();
+  const bool is_in_span = machine.state.floor.has_value();
   std::size_t index = 0;
   std::optional<Value> next;
 
   try {
-    const ChangesBarred barrier(machine);
+    spans::Scope scope(machine, machine.next_serial());
+    scope.keep_matches();
 
     each_until(machine, enumerator, [&](const Element& element) {
       if (index >= enumerator.reached.size()) {
@@ -70,8 +55,8 @@ std::optional<Value> reach_further(Machine& machine, Enumerator& enumerator) {
     return enumerator.producer(enumerator.reached);
   }
 
-  if (const std::optional<Count> count = as_count(machine, enumerator)) {
-    if (!machine.witness().less(index, size_of(machine, *count))) {
+  if (const std::optional<Progression> count = as_progression(machine, enumerator)) {
+    if (!machine.witness().less(index, spans::size_of(machine, *count))) {
       return std::nullopt;
     }
     return count->element(machine.algebra().add(count->first, index * count->step));

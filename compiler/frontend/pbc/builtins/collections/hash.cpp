@@ -5,7 +5,7 @@
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/membership.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 
@@ -73,7 +73,7 @@ Value hash_try_convert(Call& call) {
 Value kernel_hash(Call& call) {
   Machine& machine = call.machine;
 
-  if (call[0].is_nil() || (call[0].is<Array>() && call.array(0).parts.empty())) {
+  if (call[0].is_nil() || (call[0].is<Array>() && call.array(0).is_empty())) {
     return machine.hash();
   }
 
@@ -281,7 +281,7 @@ Value hash_set_default(Call& call) {
 Value hash_inspect(Call& call) {
   Machine& machine = call.machine;
 
-  const Visit visit(machine, call.receiver<Hash>());
+  const RecursionCheck visit(machine, call.receiver<Hash>());
   if (visit.is_repeated()) {
     return machine.string("{...}");
   }

@@ -4,7 +4,7 @@
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -70,7 +70,7 @@ Value hash_merge(Call& call) {
 
 Hash& merge_deeply(const Call& call, Hash& hash, Hash& other) {
   Machine& machine = call.machine;
-  const Machine::Descent descent(machine);
+  const Machine::NestingLevel level(machine);
 
   each_entry(machine, other, [&](const Value& key, const Value& value) {
     const auto* ours = value_or_default(machine, hash, key).as<Hash>();

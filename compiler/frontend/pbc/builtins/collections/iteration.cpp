@@ -5,9 +5,10 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
-#include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
-#include "compiler/frontend/pbc/ruby/span_loops.h"
+#include "compiler/frontend/pbc/builtins/collections/progressions.h"
+#include "compiler/frontend/pbc/spans/loops.h"
+#include "compiler/frontend/pbc/spans/scope.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -33,11 +34,11 @@ bool walk_array(Machine& machine, Array& array,
 
 bool walk_by_each(Machine& machine, const Value& source,
                   const std::function<bool(const Element&)>& is_done) {
-  const Machine::Descent descent(machine);
+  const Machine::NestingLevel level(machine);
 
   const BorrowedBlock block(machine, [&](const Element& element) {
     if (is_done(element)) {
-      throw WalkStopped{&descent};
+      throw WalkStopped{&level};
     }
     return Value();
   });
@@ -45,7 +46,7 @@ bool walk_by_each(Machine& machine, const Value& source,
   try {
     machine.send(source, "each", {}, &block.proc());
   } catch (const WalkStopped& stop) {
-    if (stop.owner != &descent) {
+    if (stop.owner != &level) {
       throw;
     }
     return true;
@@ -111,7 +112,8 @@ bool find_at_once(Machine& machine, const Value& source,
                   const std::function<bool(const Element&)>& is_done, ir::Number* index) {
   // A range that cannot stay a span is not made into a list, since few of its elements may be
   // needed.
-  Array* span = source.is<Array>() || machine.can_sweep() ? as_span(machine, source) : nullptr;
+  Array* span =
+      source.is<Array>() || spans::can_run_at_once(machine) ? as_span(machine, source) : nullptr;
   if (span == nullptr) {
     std::int64_t seen = 0;
 

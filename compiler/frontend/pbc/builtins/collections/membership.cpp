@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
-#include "compiler/frontend/pbc/builtins/collections/counting.h"
+#include "compiler/frontend/pbc/builtins/collections/progressions.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -40,11 +40,11 @@ std::vector<std::int64_t> constant_positions(Machine& machine, const Value& valu
     const std::optional<ir::Number> position =
         is_alike ? position_of(machine, candidate) : std::nullopt;
 
-    if (!position || !position->is_constant() || position->offset < INT32_MIN ||
-        position->offset > INT32_MAX) {
+    const std::optional<std::int64_t> constant = position ? position->constant() : std::nullopt;
+    if (!constant || *constant < INT32_MIN || *constant > INT32_MAX) {
       return {};
     }
-    positions.push_back(position->offset);
+    positions.push_back(*constant);
   }
   return positions;
 }
@@ -59,8 +59,12 @@ std::optional<bool> is_listed(Machine& machine, const Value& value, const Value&
   }
 
   const Value list = collection.is<Hash>() ? machine.send(collection, "keys") : collection;
-  const std::vector<std::int64_t> listed =
-      constant_positions(machine, value, expect_array(machine, list).parts);
+  const std::vector<Value>* candidates = expect_array(machine, list).plain_items();
+  if (candidates == nullptr) {
+    return std::nullopt;
+  }
+
+  const std::vector<std::int64_t> listed = constant_positions(machine, value, *candidates);
   if (listed.size() < 2) {
     return std::nullopt;
   }

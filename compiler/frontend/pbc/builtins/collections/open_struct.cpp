@@ -3,7 +3,7 @@
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
 #include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -161,7 +161,7 @@ Value open_struct_inspect(Call& call) {
   Machine& machine = call.machine;
   ir::Text text = "#<" + class_name_of(machine, call.self);
 
-  const Visit visit(machine, call.receiver<Instance>());
+  const RecursionCheck visit(machine, call.receiver<Instance>());
   if (visit.is_repeated()) {
     return machine.string(text + " ...>");
   }

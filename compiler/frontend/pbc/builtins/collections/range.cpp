@@ -4,9 +4,9 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
-#include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
+#include "compiler/frontend/pbc/builtins/collections/progressions.h"
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -217,14 +217,14 @@ Value range_last(Call& call) {
     return range.last;
   }
 
-  std::optional<Count> count = as_count(machine, call.self);
+  std::optional<Progression> count = as_progression(machine, call.self);
   if (!count || machine.witness().less(call.number(0), 0)) {
     return machine.send(elements_of(machine, call.self), "last", {call[0]});
   }
 
-  const ir::Number size = size_of(machine, head_of(machine, *count, call.number(0)));
+  const ir::Number size = spans::size_of(machine, spans::head_of(machine, *count, call.number(0)));
   count->first = machine.algebra().subtract(count->last, machine.algebra().subtract(size, 1));
-  return elements_of(machine, *count);
+  return spans::elements_of(machine, *count);
 }
 
 Value range_min(Call& call) {
@@ -256,7 +256,7 @@ Value range_max(Call& call) {
   if (!range.excludes_end) {
     return is_empty_range(machine, range) ? Value() : range.last;
   }
-  if (const std::optional<Count> count = as_count(machine, call.self)) {
+  if (const std::optional<Progression> count = as_progression(machine, call.self)) {
     return is_empty_range(machine, range) ? Value() : count->element(count->last);
   }
   if (!numbers::is_number(range.last)) {

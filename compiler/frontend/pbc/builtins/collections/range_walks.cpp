@@ -6,10 +6,10 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
-#include "compiler/frontend/pbc/builtins/collections/counting.h"
 #include "compiler/frontend/pbc/builtins/collections/enumerator.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
+#include "compiler/frontend/pbc/builtins/collections/progressions.h"
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/builtins/numbers/real_steps.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -71,8 +71,8 @@ void walk_successors(Machine& machine, const Range& range, const Yielder& yield)
 }
 
 Value range_each(Call& call) {
-  if (const std::optional<Count> count = as_count(call.machine, call.self)) {
-    walk(call.machine, *count, *call.block);
+  if (const std::optional<Progression> count = as_progression(call.machine, call.self)) {
+    spans::walk(call.machine, *count, *call.block);
   } else {
     walk_successors(call.machine, call.receiver<Range>(),
                     [&](const Value& value) { call.yield({value}); });
@@ -120,8 +120,8 @@ void step_through(Machine& machine, Enumerator& steps, const Value& step, Proc& 
   const auto& range = *steps.receiver.as<Range>();
   const Yielder yield = [&](const Value& value) { machine.call(block, {value}); };
 
-  if (const std::optional<Count> count = as_count(machine, Value(steps))) {
-    walk(machine, *count, block);
+  if (const std::optional<Progression> count = as_progression(machine, Value(steps))) {
+    spans::walk(machine, *count, block);
   } else if (is_range_of_numbers(range)) {
     step_through_numbers(machine, range, step, yield);
   } else {
@@ -178,14 +178,14 @@ Value range_size(Call& call) {
     return {};
   }
 
-  const std::optional<Count> count = as_count(machine, call.self);
-  return count ? size_of(machine, *count) : count_steps(machine, range, 1);
+  const std::optional<Progression> count = as_progression(machine, call.self);
+  return count ? spans::size_of(machine, *count) : count_steps(machine, range, 1);
 }
 
 Value range_bsearch(Call& call) {
   Machine& machine = call.machine;
 
-  const std::optional<Count> count = as_count(machine, call.self);
+  const std::optional<Progression> count = as_progression(machine, call.self);
   if (!count || count->is_of_dates) {
     machine.refuse("pwc has `bsearch` only for a range between two Integers", "use `find`");
   }

@@ -4,10 +4,10 @@
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
 #include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -258,7 +258,7 @@ Value set_equal(Call& call) {
 }
 
 void flatten_members(Machine& machine, Hash& result, const Value& set) {
-  const Visit visit(machine, *set.as<Object>(), &result);
+  const RecursionCheck visit(machine, *set.as<Object>(), &result);
   if (visit.is_repeated()) {
     machine.raise("ArgumentError", "tried to flatten recursive Set");
   }
@@ -293,7 +293,7 @@ Value set_inspect(Call& call) {
   Machine& machine = call.machine;
   ir::Text text = "#<" + class_name_of(machine, call.self) + ": {";
 
-  const Visit visit(machine, call.receiver<Instance>());
+  const RecursionCheck visit(machine, call.receiver<Instance>());
   if (visit.is_repeated()) {
     return machine.string(text + "...}>");
   }

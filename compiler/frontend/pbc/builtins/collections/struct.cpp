@@ -5,7 +5,7 @@
 
 #include "compiler/frontend/pbc/builtins/collections/contents.h"
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
-#include "compiler/frontend/pbc/builtins/collections/tables.h"
+#include "compiler/frontend/pbc/builtins/collections/methods.h"
 #include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -41,8 +41,8 @@ const Class& declaration_of(const Call& call) {
 }
 
 // As Symbols.
-Array& fields_of(const Call& call) {
-  return *declaration_of(call).get(fields_variable).as<Array>();
+const std::vector<Value>& fields_of(const Call& call) {
+  return declaration_of(call).get(fields_variable).as<Array>()->items(call.machine);
 }
 
 // The variable that holds a field, with the charge for finding it. The dot keeps a field called
@@ -68,7 +68,7 @@ Value write_field(const Call& call, const Value& field, const Value& value) {
 bool has_field(const Call& call, const Value& name) {
   const std::string wanted = expect_word(call.machine, name);
 
-  return std::ranges::any_of(fields_of(call).parts, [&](const Value& field) {
+  return std::ranges::any_of(fields_of(call), [&](const Value& field) {
     call.machine.spend(1);
     return expect_word(call.machine, field) == wanted;
   });
@@ -130,7 +130,7 @@ Value struct_new(Call& call) {
     return declare_struct(call);
   }
 
-  const std::size_t size = fields_of(call).parts.size();
+  const std::size_t size = fields_of(call).size();
   call.machine.reserve_elements(size, 2 * size);
   return initialized(call, call.machine.make<Instance>(&type));
 }
@@ -163,7 +163,7 @@ void initialize_by_keyword(const Call& call) {
 }
 
 Value struct_initialize(Call& call) {
-  const std::vector<Value>& fields = fields_of(call).parts;
+  const std::vector<Value>& fields = fields_of(call);
 
   if (struct_takes_keywords(call).is_truthy()) {
     initialize_by_keyword(call);
@@ -184,17 +184,17 @@ Value struct_copy(Call& call) {
 }
 
 Value struct_members(Call& call) {
-  return copy_of(call.machine, fields_of(call));
+  return call.machine.array(fields_of(call));
 }
 
 Value struct_size(Call& call) {
-  return fields_of(call).parts.size();
+  return fields_of(call).size();
 }
 
 Array& values_of(const Call& call, const Value& record) {
   Array& values = call.machine.array();
 
-  for (const Value& field : fields_of(call).parts) {
+  for (const Value& field : fields_of(call)) {
     push(call.machine, values, read_field(call.machine, record, field));
   }
   return values;
@@ -208,7 +208,7 @@ Value struct_to_h(Call& call) {
   Machine& machine = call.machine;
   Hash& hash = machine.hash();
 
-  for (const Value& field : fields_of(call).parts) {
+  for (const Value& field : fields_of(call)) {
     hash.store(machine, field, read_field(machine, call.self, field));
   }
   return machine.send(hash, "to_h", {}, call.block);
@@ -225,7 +225,7 @@ Value struct_named_fields(Call& call) {
   Hash& hash = machine.hash();
 
   for (const Value& name : names) {
-    if (names.size() > fields_of(call).parts.size() || !has_field(call, name)) {
+    if (names.size() > fields_of(call).size() || !has_field(call, name)) {
       break;
     }
     hash.store(machine, name, read_field(machine, call.self, name));
@@ -244,7 +244,7 @@ Value field_at(const Call& call, const Value& key) {
     return key;
   }
 
-  const std::vector<Value>& fields = fields_of(call).parts;
+  const std::vector<Value>& fields = fields_of(call);
   const std::int64_t size = std::ssize(fields);
   const std::int64_t position = machine.witness().pin(expect_number(machine, key));
 
@@ -283,7 +283,7 @@ Value struct_values_at(Call& call) {
 Value struct_each(Call& call) {
   Machine& machine = call.machine;
 
-  for (const Value& field : fields_of(call).parts) {
+  for (const Value& field : fields_of(call)) {
     const Value value = read_field(machine, call.self, field);
     call.yield({call.name == "each" ? value : pair_of(machine, field, value)});
   }
@@ -297,10 +297,10 @@ Value struct_equal(Call& call) {
     return false;
   }
 
-  const Visit visit(machine, call.receiver<Instance>(), call[0].as<Object>());
+  const RecursionCheck visit(machine, call.receiver<Instance>(), call[0].as<Object>());
   const auto are_alike = call.name == "eql?" ? is_same_key : is_equal;
 
-  return visit.is_repeated() || std::ranges::all_of(fields_of(call).parts, [&](const Value& field) {
+  return visit.is_repeated() || std::ranges::all_of(fields_of(call), [&](const Value& field) {
            return are_alike(machine, read_field(machine, call.self, field),
                             read_field(machine, call[0], field));
          });
@@ -310,7 +310,7 @@ Value struct_inspect(Call& call) {
   Machine& machine = call.machine;
   const std::string& name = machine.class_of(call.self).name;
 
-  const Visit visit(machine, call.receiver<Instance>());
+  const RecursionCheck visit(machine, call.receiver<Instance>());
   if (visit.is_repeated()) {
     return machine.string("#<struct " + name + ":...>");
   }
@@ -318,7 +318,7 @@ Value struct_inspect(Call& call) {
   ir::Text text = "#<struct " + name;
   const char* separator = name.empty() ? "" : " ";
 
-  for (const Value& field : fields_of(call).parts) {
+  for (const Value& field : fields_of(call)) {
     // Only a name that could be a variable's goes without its colon.
     const std::string label = expect_word(machine, field);
     const ir::Text symbol = inspect(machine, field);

@@ -1,10 +1,10 @@
 // The functions that need no receiver.
 
 #include "compiler/frontend/pbc/builtins/core/core.h"
+#include "compiler/frontend/pbc/interpreter/generated_code.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
-#include "compiler/frontend/pbc/ruby/generated_code.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -78,7 +78,7 @@ Value catch_tag(Call& call) {
 
   // Its address is what `throw` aims at.
   Array& marker = machine.array({tag});
-  std::vector<Value>& open = open_catches(machine).parts;
+  std::vector<Value>& open = open_catches(machine).items(machine);
   open.emplace_back(marker);
 
   const auto close = [](std::vector<Value>* markers) { markers->pop_back(); };
@@ -96,11 +96,11 @@ Value catch_tag(Call& call) {
 
 Value throw_tag(Call& call) {
   Machine& machine = call.machine;
-  const std::vector<Value>& open = open_catches(machine).parts;
+  const std::vector<Value>& open = open_catches(machine).items(machine);
 
   for (auto entry = open.rbegin(); entry != open.rend(); ++entry) {
-    const Array* marker = entry->as<Array>();
-    if (is_same(machine, marker->parts.front(), call[0])) {
+    Array* marker = entry->as<Array>();
+    if (is_same(machine, marker->items(machine).front(), call[0])) {
       throw NonLocalJump{ast::Jump::Kind::Break, call[1], marker, machine.place};
     }
   }
@@ -124,11 +124,11 @@ Value lambda(Call& call) {
 }
 
 Value is_block_given(Call& call) {
-  return call.machine.frame->home->block != nullptr;
+  return call.machine.state.frame->home->block != nullptr;
 }
 
 Value current_method(Call& call) {
-  const Call* method = call.machine.frame->home->call;
+  const Call* method = call.machine.state.frame->home->call;
   return method != nullptr ? call.machine.symbol(std::string(method->name)) : Value();
 }
 
@@ -137,8 +137,8 @@ Value eval(Call& call) {
     call.machine.refuse("pwc's `eval` takes no binding");
   }
 
-  call.self = call.machine.frame->self;
-  return evaluate_string(call, call.machine.frame->definee);
+  call.self = call.machine.state.frame->self;
+  return evaluate_string(call, call.machine.state.frame->definee);
 }
 
 // In a job this is the DSL's word. A class or `Kernel.require` gets Ruby's.

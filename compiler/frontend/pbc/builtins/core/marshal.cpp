@@ -19,7 +19,7 @@ class Copier {
   explicit Copier(Machine& machine) : machine_(machine) {}
 
   Value copy(const Value& value) {
-    const Machine::Descent descent(machine_);
+    const Machine::NestingLevel level(machine_);
     machine_.spend(1);
 
     if (const auto* date = value.as<Date>()) {
@@ -55,7 +55,7 @@ class Copier {
     Array& twin = machine_.array(array.items(machine_));
     copies_[&array] = twin;
 
-    for (Value& element : twin.parts) {
+    for (Value& element : twin.items(machine_)) {
       element = copy(element);
     }
     return twin;

@@ -4,10 +4,10 @@
 
 #include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/builtins/core/core.h"
+#include "compiler/frontend/pbc/interpreter/generated_code.h"
 #include "compiler/frontend/pbc/ruby/constants.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
-#include "compiler/frontend/pbc/ruby/generated_code.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -134,7 +134,7 @@ Value module_function(Call& call) {
     raise_no_method(call);
   }
 
-  call.machine.frame->defines_module_functions |= call.size() == 0;
+  call.machine.state.frame->defines_module_functions |= call.size() == 0;
 
   for (std::size_t index = 0; index < call.size(); ++index) {
     make_module_function(call.machine, call.receiver<Class>(), call.word(index));

@@ -2,9 +2,9 @@
 
 #include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/builtins/core/core.h"
+#include "compiler/frontend/pbc/interpreter/generated_code.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
-#include "compiler/frontend/pbc/ruby/generated_code.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -166,7 +166,7 @@ Value variables(Call& call) {
   if (const auto* instance = call.self.as<Instance>()) {
     for (const auto& [name, value] : instance->variables) {
       if (name.starts_with('@')) {
-        names.parts.emplace_back(call.machine.symbol(name));
+        names.push_back(call.machine.symbol(name));
       }
     }
   }

@@ -4,7 +4,7 @@
 #include "compiler/frontend/pbc/builtins/core/core.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 #include "compiler/secrets/ledger.h"
 
 namespace pwc::frontend::pbc {
@@ -13,7 +13,7 @@ namespace world {
 
 void write(Machine& machine, ir::Text text) {
   machine.will_change(0);
-  machine.reserve_bytes(text.literal().size(), text.literal().size() + sizeof(Machine::Printed));
+  machine.reserve_bytes(text.literals().size(), text.literals().size() + sizeof(Machine::Printed));
   machine.printed.push_back({machine.place, std::move(text)});
 }
 

@@ -2,10 +2,10 @@ pwc_library(pwc_pbc_numbers
   SOURCES
     comparisons.cpp
     conversions.cpp
-    counting.cpp
     exact.cpp
     float.cpp
     integer.cpp
+    loops.cpp
     math.cpp
     numbers.cpp
     numeric.cpp
@@ -13,4 +13,4 @@ pwc_library(pwc_pbc_numbers
     rational.cpp
     real_steps.cpp
     rounding.cpp
-  USES pwc_pbc_core)
+  USES pwc_pbc_core pwc_pbc_partial pwc_pbc_ruby pwc_pbc_spans)

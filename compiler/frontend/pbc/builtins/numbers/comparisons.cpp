@@ -2,7 +2,7 @@
 
 #include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
-#include "compiler/frontend/pbc/builtins/numbers/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/methods.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -12,7 +12,7 @@ namespace {
 // A double cannot hold every Integer.
 long double widened(const Value& value) {
   if (const auto* integer = value.as<Integer>()) {
-    return static_cast<long double>(integer->offset);
+    return static_cast<long double>(integer->expect_constant());
   }
   return to_double(value);
 }
@@ -40,8 +40,7 @@ Value float_relation(Call& call) {
                    "convert the object to a number first");
   }
 
-  const std::string name = other.is<Symbol>() ? machine.witness().peek(inspect(machine, other))
-                                              : type_name(machine, other);
+  const ir::Text name = other.is<Symbol>() ? inspect(machine, other) : type_name(machine, other);
   machine.raise("ArgumentError",
                 "comparison of " + type_name(machine, call.self) + " with " + name + " failed");
 }
@@ -71,7 +70,7 @@ Value equals(Call& call) {
     return lift(call, float_relation);
   }
 
-  const Machine::Descent descent(call.machine);
+  const Machine::NestingLevel level(call.machine);
   return call[0].is<Instance>() && call.machine.send(call[0], "==", {call.self}).is_truthy();
 }
 
@@ -125,7 +124,8 @@ Value limited(Machine& machine, const Value& value, const Value& limit, bool is_
     const Integer left = *value.as<Integer>();
     const Integer right = *limit.as<Integer>();
     ir::Algebra& algebra = machine.algebra();
-    return tamed(machine, is_upper ? algebra.minimum(left, right) : algebra.maximum(left, right));
+    return tabulated_if_costly(
+        machine, is_upper ? algebra.minimum(left, right) : algebra.maximum(left, right));
   }
 
   const bool is_past =

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
-#include "compiler/frontend/pbc/builtins/numbers/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/methods.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
@@ -125,7 +125,7 @@ Value parse_integer(Call& call) {
 
 // `text` spells `number`. A leading zero would make it octal.
 bool never_starts_with_zero(Machine& machine, const ir::Text& text, Integer number) {
-  std::size_t padded_size = text.literal().size();
+  std::size_t padded_size = text.literals().size();
   for (const ir::Text::Hole& hole : text.holes()) {
     const auto* digits = std::get_if<plan::Digits>(&hole.piece);
     if (digits == nullptr) {

@@ -51,12 +51,13 @@ void expect_finite(Machine& machine, double real) {
 
 // The denominator is positive.
 Rational reduced(Integer numerator, std::int64_t denominator) {
-  if (!numerator.is_constant()) {
+  const std::optional<std::int64_t> constant = numerator.constant();
+  if (!constant) {
     return {numerator, denominator};
   }
 
-  const std::int64_t common = std::gcd(numerator.offset % denominator, denominator);
-  return {numerator.offset / common, denominator / common};
+  const std::int64_t common = std::gcd(*constant % denominator, denominator);
+  return {*constant / common, denominator / common};
 }
 
 }  // namespace
@@ -77,7 +78,7 @@ Integer sum(Machine& machine, Integer left, Integer right) {
   if (!fits(Wide{first.low} + second.low, Wide{first.high} + second.high)) {
     return day_by_day(machine, "+", as_method<sum>, left, right);
   }
-  return tamed(machine, machine.algebra().add(left, right));
+  return tabulated_if_costly(machine, machine.algebra().add(left, right));
 }
 
 Integer difference(Machine& machine, Integer left, Integer right) {
@@ -87,7 +88,7 @@ Integer difference(Machine& machine, Integer left, Integer right) {
   if (!fits(Wide{first.low} - second.high, Wide{first.high} - second.low)) {
     return day_by_day(machine, "-", as_method<difference>, left, right);
   }
-  return tamed(machine, machine.algebra().subtract(left, right));
+  return tabulated_if_costly(machine, machine.algebra().subtract(left, right));
 }
 
 Integer product(Machine& machine, Integer left, Integer right) {
@@ -100,14 +101,15 @@ Integer product(Machine& machine, Integer left, Integer right) {
   if (!fits(low, high)) {
     return day_by_day(machine, "*", as_method<product>, left, right);
   }
-  return tamed(machine, machine.algebra().multiply(left, right));
+  return tabulated_if_costly(machine, machine.algebra().multiply(left, right));
 }
 
 Integer magnitude(Machine& machine, Integer number) {
   if (machine.witness().bounds(number).low >= 0) {
     return number;
   }
-  return tamed(machine, machine.algebra().maximum(number, difference(machine, 0, number)));
+  return tabulated_if_costly(machine,
+                             machine.algebra().maximum(number, difference(machine, 0, number)));
 }
 
 Integer quotient(Machine& machine, Integer left, Integer right) {
@@ -117,12 +119,12 @@ Integer quotient(Machine& machine, Integer left, Integer right) {
   if (witness.bounds(left).contains(INT64_MIN) && witness.bounds(right).contains(-1)) {
     return day_by_day(machine, "/", as_method<quotient>, left, right);
   }
-  return tamed(machine, machine.algebra().divide(left, right));
+  return tabulated_if_costly(machine, machine.algebra().divide(left, right));
 }
 
 Integer modulus(Machine& machine, Integer left, Integer right) {
   expect_divisor(machine, right);
-  return tamed(machine, machine.algebra().modulo(left, right));
+  return tabulated_if_costly(machine, machine.algebra().modulo(left, right));
 }
 
 std::int64_t power(Machine& machine, std::int64_t base, std::int64_t exponent) {
@@ -130,10 +132,10 @@ std::int64_t power(Machine& machine, std::int64_t base, std::int64_t exponent) {
 
   for (; exponent > 0; exponent /= 2) {
     if (exponent % 2 == 1) {
-      result = product(machine, result, base).offset;
+      result = product(machine, result, base).expect_constant();
     }
     if (exponent > 1) {
-      base = product(machine, base, base).offset;
+      base = product(machine, base, base).expect_constant();
     }
   }
   return result;
@@ -160,7 +162,8 @@ Rational make_ratio(Machine& machine, Integer numerator, Integer denominator) {
     raise_zero_division(machine);
   }
   if (divisor < 0) {
-    return reduced(difference(machine, 0, numerator), difference(machine, 0, divisor).offset);
+    return reduced(difference(machine, 0, numerator),
+                   difference(machine, 0, divisor).expect_constant());
   }
   return reduced(numerator, divisor);
 }
@@ -171,7 +174,7 @@ Rational ratio_product(Machine& machine, Rational left, Rational right) {
   const Rational second = reduced(right.numerator, left.denominator);
 
   return reduced(product(machine, first.numerator, second.numerator),
-                 product(machine, first.denominator, second.denominator).offset);
+                 product(machine, first.denominator, second.denominator).expect_constant());
 }
 
 Aligned align(Machine& machine, Rational left, Rational right) {
@@ -182,7 +185,7 @@ Aligned align(Machine& machine, Rational left, Rational right) {
   const std::int64_t common = std::gcd(left.denominator, right.denominator);
   return {product(machine, left.numerator, right.denominator / common),
           product(machine, right.numerator, left.denominator / common),
-          product(machine, left.denominator, right.denominator / common).offset};
+          product(machine, left.denominator, right.denominator / common).expect_constant()};
 }
 
 std::optional<Aligned> align(const Call& call) {
@@ -197,9 +200,10 @@ std::optional<Aligned> align(const Call& call) {
 
 double to_double(const Value& value) {
   if (const std::optional<Rational> ratio = as_ratio(value)) {
-    return static_cast<double>(ratio->numerator.offset) / static_cast<double>(ratio->denominator);
+    return static_cast<double>(ratio->numerator.expect_constant()) /
+           static_cast<double>(ratio->denominator);
   }
-  return value.as<Float>()->constant();
+  return value.as<Float>()->expect_constant();
 }
 
 std::int64_t whole_part(Machine& machine, double real) {

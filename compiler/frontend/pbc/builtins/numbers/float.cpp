@@ -5,7 +5,7 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
-#include "compiler/frontend/pbc/builtins/numbers/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/methods.h"
 
 namespace pwc::frontend::pbc::numbers {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
-#include "compiler/frontend/pbc/builtins/numbers/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/methods.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -18,7 +18,7 @@ constexpr std::int64_t top_bit = 63;
 
 // Only within a lifted method.
 std::int64_t own_value(const Call& call) {
-  return call.receiver<Integer>().offset;
+  return call.receiver<Integer>().expect_constant();
 }
 
 std::int64_t integer_operand(const Call& call, std::size_t index = 0) {
@@ -108,12 +108,12 @@ Value digit_list(Call& call) {
 }
 
 Value gcd(Call& call) {
-  return std::gcd(magnitude(call.machine, own_value(call)).offset,
-                  magnitude(call.machine, integer_operand(call)).offset);
+  return std::gcd(magnitude(call.machine, own_value(call)).expect_constant(),
+                  magnitude(call.machine, integer_operand(call)).expect_constant());
 }
 
 Value lcm(Call& call) {
-  const std::int64_t common = gcd(call).as<Integer>()->offset;
+  const std::int64_t common = gcd(call).as<Integer>()->expect_constant();
   if (common == 0) {
     return 0;
   }
@@ -182,7 +182,7 @@ std::int64_t shifted_left(Machine& machine, std::int64_t value, std::int64_t pla
   if (places <= 0 || value == 0) {
     return value >> -std::clamp<std::int64_t>(places, -top_bit, 0);
   }
-  return product(machine, value, power(machine, 2, places)).offset;
+  return product(machine, value, power(machine, 2, places)).expect_constant();
 }
 
 Value shift_left(Call& call) {

@@ -1,6 +1,6 @@
 #include "compiler/frontend/pbc/builtins/numbers/numbers.h"
 
-#include "compiler/frontend/pbc/builtins/numbers/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/methods.h"
 
 namespace pwc::frontend::pbc {
 
@@ -33,7 +33,7 @@ void add_numbers(Library& library) {
   numbers::add_integer(library);
   numbers::add_float(library);
   numbers::add_rational(library);
-  numbers::add_counting(library);
+  numbers::add_loops(library);
   numbers::add_conversions(library);
   numbers::add_math(library);
 }

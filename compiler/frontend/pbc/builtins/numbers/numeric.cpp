@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
-#include "compiler/frontend/pbc/builtins/numbers/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/methods.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 
 namespace pwc::frontend::pbc::numbers {

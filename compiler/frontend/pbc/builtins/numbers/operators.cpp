@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
-#include "compiler/frontend/pbc/builtins/numbers/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/methods.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -16,8 +16,7 @@ Value coerced(Call& call) {
   const Value other = call[0];
 
   if (!machine.responds_to(other, "coerce")) {
-    const std::string name = other.is<Symbol>() ? machine.witness().peek(inspect(machine, other))
-                                                : type_name(machine, other);
+    const ir::Text name = other.is<Symbol>() ? inspect(machine, other) : type_name(machine, other);
     machine.raise("TypeError", name + " can't be coerced into " + type_name(machine, call.self));
   }
 
@@ -26,7 +25,7 @@ Value coerced(Call& call) {
     machine.raise("TypeError", "coerce must return [x, y]");
   }
 
-  const Machine::Descent descent(machine);
+  const Machine::NestingLevel level(machine);
   const std::vector<Value> operands = pair->items(machine);
   return machine.send(operands[0], call.name, {operands[1]});
 }
@@ -185,7 +184,7 @@ Value divmod(Call& call) {
 Value float_remainder(Call& call) {
   const double dividend = to_double(call.self);
   const double divisor = to_double(call[0]);
-  const double rest = float_modulo(call).as<Float>()->constant();
+  const double rest = float_modulo(call).as<Float>()->expect_constant();
 
   if (rest == 0 || (dividend < 0) == (divisor < 0)) {
     return Float::of(rest);
@@ -213,12 +212,12 @@ Value constant_power(Call& call) {
   const std::optional<Rational> exponent = as_ratio(call[0]);
 
   if (base && exponent && exponent->denominator == 1) {
-    const std::int64_t count = magnitude(machine, exponent->numerator).offset;
-    const std::int64_t top = power(machine, base->numerator.offset, count);
+    const std::int64_t count = magnitude(machine, exponent->numerator).expect_constant();
+    const std::int64_t top = power(machine, base->numerator.expect_constant(), count);
     const std::int64_t bottom = power(machine, base->denominator, count);
 
     const bool is_own_inverse = bottom == 1 && (top == 1 || top == -1);
-    const bool is_inverted = exponent->numerator.offset < 0 && !is_own_inverse;
+    const bool is_inverted = exponent->numerator.expect_constant() < 0 && !is_own_inverse;
     return is_inverted ? make_ratio(machine, bottom, top) : exact_result(call, top, bottom);
   }
 

@@ -1,7 +1,7 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
-#include "compiler/frontend/pbc/builtins/numbers/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/methods.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
 namespace pwc::frontend::pbc::numbers {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
-#include "compiler/frontend/pbc/builtins/numbers/tables.h"
+#include "compiler/frontend/pbc/builtins/numbers/methods.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -50,7 +50,7 @@ Integer to_whole(Machine& machine, Rational ratio, Mode mode) {
 }
 
 Value round_exact(Machine& machine, Rational ratio, std::int64_t places, Mode mode) {
-  const std::int64_t scale = power(machine, 10, magnitude(machine, places).offset);
+  const std::int64_t scale = power(machine, 10, magnitude(machine, places).expect_constant());
 
   if (places > 0) {
     const Integer units = to_whole(machine, ratio_product(machine, ratio, {scale}), mode);

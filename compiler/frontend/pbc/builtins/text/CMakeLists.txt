@@ -3,7 +3,6 @@ pwc_library(pwc_pbc_text
     directive.cpp
     encodings.cpp
     formatting.cpp
-    holes.cpp
     json_generator.cpp
     json_parser.cpp
     match_data.cpp
@@ -25,7 +24,16 @@ pwc_library(pwc_pbc_text
     string_substitution.cpp
     string_trimming.cpp
     strings.cpp
+    symbolic_text.cpp
     symbols.cpp
     text.cpp
     unicode.cpp
-  USES pwc_pbc_ruby static::utf8proc PkgConfig::oniguruma nlohmann_json::nlohmann_json)
+  USES
+    pwc_diagnostics
+    pwc_el
+    pwc_pbc_partial
+    pwc_pbc_ruby
+    pwc_pbc_spans
+    static::utf8proc
+    PkgConfig::oniguruma
+    nlohmann_json::nlohmann_json)

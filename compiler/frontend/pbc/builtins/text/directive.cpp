@@ -91,7 +91,7 @@ Value spell_string(Call& call) {
 
 Value spell_integer(Call& call) {
   Directive directive = directive_of(call);
-  const std::int64_t integer = call.self.as<Integer>()->offset;
+  const std::int64_t integer = call.self.as<Integer>()->expect_constant();
   const int base = base_of(directive.conversion);
 
   if (integer < 0 && base != 10 && !directive.has('+') && !directive.has(' ')) {
@@ -124,7 +124,7 @@ Value spell_integer(Call& call) {
 // `%f` of an Integer or a Rational is exact, and rounds halves up.
 std::string exact_decimal(Rational ratio, std::int64_t precision) {
   const auto denominator = static_cast<std::uint64_t>(ratio.denominator);
-  const std::uint64_t numerator = magnitude_of(ratio.numerator.offset);
+  const std::uint64_t numerator = magnitude_of(ratio.numerator.expect_constant());
 
   std::string digits = "0" + std::to_string(numerator / denominator);
   Wide remainder = numerator % denominator;
@@ -153,7 +153,7 @@ Value spell_exact(Call& call) {
       call.self.is<Integer>() ? Rational{*call.self.as<Integer>()} : *call.self.as<Rational>();
 
   return call.machine.string(
-      justified_number(directive, sign_of(directive, ratio.numerator.offset < 0),
+      justified_number(directive, sign_of(directive, ratio.numerator.expect_constant() < 0),
                        exact_decimal(ratio, directive.precision.value_or(6))));
 }
 
@@ -183,7 +183,7 @@ double off_the_tie(double magnitude, char conversion, int precision) {
 
 Value spell_float(Call& call) {
   const Directive directive = directive_of(call);
-  const double real = call.self.as<Float>()->constant();
+  const double real = call.self.as<Float>()->expect_constant();
   const std::string sign = sign_of(directive, std::signbit(real) && !std::isnan(real));
 
   if (!std::isfinite(real)) {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 
 namespace pwc::frontend::pbc::strings {

@@ -2,9 +2,9 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/builtins/text/directive.h"
-#include "compiler/frontend/pbc/builtins/text/holes.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
+#include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -75,7 +75,7 @@ class Formatter {
   Formatter(Machine& machine, const ir::Text& format, std::vector<Value> arguments)
       : machine_(machine), cursor_(machine, format), arguments_(std::move(arguments)) {
     // The copies last while the arguments' `to_s` runs, which can call `format` in turn.
-    machine.reserve_bytes(weight(format), 2 * weight(format));
+    machine.reserve_bytes(format.bytes(), 2 * format.bytes());
     machine.reserve_elements(arguments_.size(), arguments_.size());
   }
 

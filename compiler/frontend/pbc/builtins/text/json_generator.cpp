@@ -3,12 +3,12 @@
 #include <cstdio>
 #include <optional>
 
-#include "compiler/frontend/pbc/builtins/text/holes.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
+#include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -128,7 +128,7 @@ class Generator {
   }
 
   ir::Text standard(const Value& value) const {
-    const Machine::Descent descent(machine_);
+    const Machine::NestingLevel level(machine_);
     machine_.spend(1);
 
     if (Array* elements = value.as<Array>()) {
@@ -163,7 +163,7 @@ class Generator {
     });
 
     const std::string line = inner.new_line(layout_.array_nl);
-    const std::string first_line = spans::parts(texts).empty() ? layout_.array_nl : line;
+    const std::string first_line = texts.is_empty() ? layout_.array_nl : line;
     return "[" + first_line + spans::join(machine_, texts, "," + line) +
            last_line(layout_.array_nl) + "]";
   }

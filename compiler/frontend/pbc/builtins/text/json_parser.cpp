@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "compiler/frontend/pbc/builtins/text/holes.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
+#include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 
 namespace pwc::frontend::pbc::strings {
@@ -57,9 +57,9 @@ Document document_of(Machine& machine, const ir::Text& text) {
     special += control;
   }
 
-  const bool may_mark = text.literal().find(hole_mark) == std::string::npos &&
-                        text.literal().find("\\uFD") == std::string::npos &&
-                        text.literal().find("\\ufd") == std::string::npos;
+  const bool may_mark = text.literals().find(hole_mark) == std::string::npos &&
+                        text.literals().find("\\uFD") == std::string::npos &&
+                        text.literals().find("\\ufd") == std::string::npos;
 
   Document document;
   StringTracker tracker;
@@ -182,8 +182,8 @@ class Builder final : public nlohmann::json_sax<Json> {
     if (open_.empty()) {
       result_ = value;
     } else if (Array* array = Value(*open_.back()).as<Array>()) {
-      machine_.reserve_elements(array->parts.size() + 1, 1);
-      array->parts.push_back(value);
+      machine_.reserve_elements(array->items(machine_).size() + 1, 1);
+      array->push_back(value);
     } else {
       Value(*open_.back()).as<Hash>()->store(machine_, key_, value);
     }

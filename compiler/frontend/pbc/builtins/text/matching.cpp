@@ -35,7 +35,7 @@ std::optional<Groups> answer(const Searcher& searcher, std::string_view subject,
 std::optional<Groups> answer_of(const Call& call) {
   const Query query{static_cast<Query::Kind>(call.integer(2)),
                     static_cast<std::size_t>(call.integer(3))};
-  return answer(searcher_of(call), self_text(call).literal(), query);
+  return answer(searcher_of(call), self_text(call).expect_constant(), query);
 }
 
 Value plain_is_found(Call& call) {
@@ -78,8 +78,8 @@ MatchData* find_match(Machine& machine, String& subject, const Pattern& pattern,
   std::optional<Groups> groups;
 
   if (subject.text.is_constant() && pattern.source->text.is_constant()) {
-    const Searcher searcher(machine, pattern.source->text.literal(), pattern.options);
-    groups = answer(searcher, subject.text.literal(), query);
+    const Searcher searcher(machine, *pattern.source->text.constant(), pattern.options);
+    groups = answer(searcher, *subject.text.constant(), query);
     if (!groups) {
       return nullptr;
     }
@@ -99,12 +99,12 @@ Trait Pattern::trait_on(const ir::Text& subject) const {
   }
   return blind_if(subject.is_constant() ||
                   (is_literal() ? is_blind_needle(source->text)
-                                : is_digit_blind(source->text.literal(), options)));
+                                : is_digit_blind(*source->text.constant(), options)));
 }
 
 std::vector<NamedGroup> Pattern::names(Machine& machine) const {
   if (source->text.is_constant()) {
-    return Searcher(machine, source->text.literal(), options).names();
+    return Searcher(machine, *source->text.constant(), options).names();
   }
 
   std::vector<NamedGroup> names;
@@ -138,18 +138,18 @@ Pattern expect_pattern(Machine& machine, const Value& value) {
 }
 
 Searcher searcher_of(const Call& call) {
-  return {call.machine, call.text(0).literal(), static_cast<int>(call.integer(1))};
+  return {call.machine, call.text(0).expect_constant(), static_cast<int>(call.integer(1))};
 }
 
 String& frozen(Machine& machine, String& string) {
   return string.is_frozen ? string : machine.frozen_string(string.text);
 }
 
-Value MatchData::with_leaves(Machine& machine, const LeafMap& map) const {
-  const Pattern its_pattern{map_leaves(machine, *pattern.source, map).as<String>(),
+Value MatchData::with_expressions(Machine& machine, const ExpressionMap& map) const {
+  const Pattern its_pattern{map_expressions(machine, *pattern.source, map).as<String>(),
                             pattern.options};
 
-  return machine.make<MatchData>(*map_leaves(machine, subject, map).as<String>(), its_pattern,
+  return machine.make<MatchData>(*map_expressions(machine, subject, map).as<String>(), its_pattern,
                                  query_, std::nullopt);
 }
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/builtins/text/searcher.h"
-#include "compiler/frontend/pbc/ruby/leaves.h"
+#include "compiler/frontend/pbc/ruby/expression_map.h"
 
 namespace pwc::frontend::pbc::strings {
 
@@ -62,14 +62,14 @@ struct Query {
 };
 
 // Making one pins only that there is a match. Where it lies is pinned when that is first asked.
-class MatchData final : public Compound {
+class MatchData final : public ObjectWithExpressions {
  public:
   MatchData(String& its_subject, Pattern its_pattern, Query query, std::optional<Groups> groups)
       : subject(its_subject), pattern(its_pattern), query_(query), groups_(std::move(groups)) {}
 
   std::string_view class_name() const override { return "MatchData"; }
 
-  Value with_leaves(Machine& machine, const LeafMap& map) const override;
+  Value with_expressions(Machine& machine, const ExpressionMap& map) const override;
 
   const Groups& groups(Machine& machine);
 

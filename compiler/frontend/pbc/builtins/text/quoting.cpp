@@ -1,9 +1,9 @@
 #include <array>
 #include <cstdio>
 
-#include "compiler/frontend/pbc/builtins/text/holes.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
+#include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 
 namespace pwc::frontend::pbc::strings {
@@ -52,7 +52,7 @@ Value quote(Call& call) {
   // How `#` is written depends on what follows it.
   std::optional<ir::Text> inside;
   if (text.is_constant() || !may_contain(machine, text, "#")) {
-    inside = respell(machine, text, [&](std::string_view literal) {
+    inside = map_characters(machine, text, [&](std::string_view literal) {
       return escaped(machine, literal, call.name == "dump");
     });
   }

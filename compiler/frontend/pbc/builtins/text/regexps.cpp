@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <optional>
 
-#include "compiler/frontend/pbc/builtins/text/holes.h"
 #include "compiler/frontend/pbc/builtins/text/matching.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/regexp_source.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
+#include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
 namespace pwc::frontend::pbc::strings {

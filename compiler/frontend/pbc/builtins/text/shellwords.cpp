@@ -1,14 +1,14 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/frontend/pbc/builtins/text/holes.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
+#include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 #include "runtime/el/calls.h"
 
 namespace pwc::frontend::pbc::strings {

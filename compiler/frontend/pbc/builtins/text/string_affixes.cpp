@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "compiler/frontend/pbc/builtins/text/matching.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/partial/text_cursor.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 
@@ -19,7 +19,7 @@ bool is_about_start(const Call& call) {
 
 // Nothing unless it is the same on every day.
 std::optional<std::size_t> fixed_size(const Witness& witness, const ir::Text& text) {
-  std::size_t size = text.literal().size();
+  std::size_t size = text.literals().size();
 
   for (const ir::Text::Hole& hole : text.holes()) {
     const std::optional<int> width = fixed_width(witness, hole.piece);
@@ -48,7 +48,7 @@ std::optional<Halves> halves_for(const Call& call, const ir::Text& affix) {
     return std::nullopt;
   }
 
-  call.machine.spend(static_cast<std::int64_t>(weight(text) / 16));
+  call.machine.spend(static_cast<std::int64_t>(text.bytes() / 16));
   const std::size_t middle = is_about_start(call) ? *length : *size - *length;
   const ir::Text head = slice_bytes(witness, text, 0, middle);
   const ir::Text tail = slice_bytes(witness, text, middle, *size);

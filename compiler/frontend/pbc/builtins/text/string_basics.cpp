@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -89,7 +89,7 @@ Value length(Call& call) {
 }
 
 Value byte_size(Call& call) {
-  return self_text(call).literal().size();
+  return self_text(call).expect_constant().size();
 }
 
 Value plus(Call& call) {
@@ -105,9 +105,9 @@ Value repeat(Call& call) {
   }
 
   const ir::Text& unit = self_text(call);
-  const std::size_t copies = weight(unit) == 0 ? 0 : std::min<std::size_t>(count, INT32_MAX);
-  call.machine.reserve_bytes(weight(unit) * copies, 0);
-  call.machine.spend(static_cast<std::int64_t>(weight(unit) * copies / 16));
+  const std::size_t copies = unit.bytes() == 0 ? 0 : std::min<std::size_t>(count, INT32_MAX);
+  call.machine.reserve_bytes(unit.bytes() * copies, 0);
+  call.machine.spend(static_cast<std::int64_t>(unit.bytes() * copies / 16));
 
   ir::Text text;
   ir::Text doubled = copies > 0 ? unit : ir::Text();
@@ -133,7 +133,7 @@ Value concatenate(Call& call) {
 
   String& string = call.receiver<String>();
   call.machine.will_change(string);
-  call.machine.reserve_bytes(weight(string.text) + weight(more), weight(more));
+  call.machine.reserve_bytes(string.text.bytes() + more.bytes(), more.bytes());
 
   string.text.append(more);
   return string;
@@ -265,8 +265,9 @@ Value upto(Call& call) {
   } else if (is_numeral(first) && is_numeral(last)) {
     const std::int64_t end = std::stoll(last) - excluded;
     for (std::int64_t number = std::stoll(first); number <= end; ++number) {
-      yield_string(call,
-                   call.machine.texts().digits(number, static_cast<int>(first.size())).literal());
+      yield_string(
+          call,
+          call.machine.texts().digits(number, static_cast<int>(first.size())).expect_constant());
     }
   } else {
     yield_successors(call, first, last, excluded != 0);

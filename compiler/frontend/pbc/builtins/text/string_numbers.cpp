@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 
@@ -203,7 +203,7 @@ Value to_rational(Call& call) {
 }
 
 Value ordinal(Call& call) {
-  const std::string& string = self_text(call).literal();
+  const std::string& string = self_text(call).expect_constant();
   if (string.empty()) {
     call.machine.raise("ArgumentError", "empty string");
   }

@@ -2,8 +2,8 @@
 #include <optional>
 
 #include "compiler/frontend/pbc/builtins/text/matching.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 

@@ -2,9 +2,9 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/frontend/pbc/builtins/text/holes.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
+#include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 
 namespace pwc::frontend::pbc::strings {

@@ -2,8 +2,8 @@
 #include <optional>
 
 #include "compiler/frontend/pbc/builtins/text/matching.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -74,7 +74,8 @@ std::optional<Extent> selected_bytes(const Call& call) {
 
 Value plain_slice(Call& call) {
   const std::optional<Extent> extent = selected_bytes(call);
-  return extent ? Value(new_string(call.machine, extent->of(self_text(call).literal()))) : Value();
+  return extent ? Value(new_string(call.machine, extent->of(self_text(call).expect_constant())))
+                : Value();
 }
 
 Value plain_extent(Call& call) {
@@ -207,7 +208,7 @@ Value byte_slice(Call& call) {
 }
 
 Value byte_at(Call& call) {
-  const std::string& string = self_text(call).literal();
+  const std::string& string = self_text(call).expect_constant();
   const std::optional<Extent> extent = from_start(call.integer(0), 1, std::ssize(string));
   if (!extent || extent->is_empty()) {
     return {};
@@ -216,7 +217,7 @@ Value byte_at(Call& call) {
 }
 
 Value first_character(Call& call) {
-  const std::string_view string = self_text(call).literal();
+  const std::string_view string = self_text(call).expect_constant();
   return new_string(call.machine, string.substr(0, unicode::position_of(string, 1)));
 }
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/builtins/text/matching.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -50,7 +50,7 @@ class Fields {
     if (!string_.empty()) {
       add({rest, string_.size()});
     }
-    while (limit_ == 0 && !fields_.empty() && fields_.back().as<String>()->text.literal().empty()) {
+    while (limit_ == 0 && !fields_.empty() && fields_.back().as<String>()->text == ir::Text()) {
       fields_.pop_back();
     }
     return machine_.array(std::move(fields_));

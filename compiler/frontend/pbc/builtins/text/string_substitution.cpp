@@ -1,10 +1,10 @@
 #include <functional>
 #include <optional>
 
-#include "compiler/frontend/pbc/builtins/text/holes.h"
 #include "compiler/frontend/pbc/builtins/text/matching.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
+#include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -92,7 +92,7 @@ class Replacement {
 Value plain_substitute(Call& call) {
   const std::string_view subject = self_string(call);
   const Searcher searcher = searcher_of(call);
-  const Replacement replacement(call.machine, call.text(2).literal(), searcher.names());
+  const Replacement replacement(call.machine, call.text(2).expect_constant(), searcher.names());
 
   std::string out;
   std::size_t copied = 0;

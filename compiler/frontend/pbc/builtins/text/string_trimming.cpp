@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "compiler/frontend/pbc/builtins/text/holes.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
+#include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 
 namespace pwc::frontend::pbc::strings {
@@ -37,7 +37,7 @@ std::optional<std::size_t> trailing_blanks(const ir::Text& text) {
 
 Value strip(Call& call) {
   const ir::Text& text = self_text(call);
-  call.machine.spend(static_cast<std::int64_t>(weight(text) / 16));
+  call.machine.spend(static_cast<std::int64_t>(text.bytes() / 16));
 
   const std::optional<std::size_t> front = call.name == "rstrip" ? 0 : leading_blanks(text);
   const std::optional<std::size_t> back = call.name == "lstrip" ? 0 : trailing_blanks(text);
@@ -125,14 +125,14 @@ Value justify_right(Call& call) {
   const ir::Text& text = self_text(call);
   const ir::Text unit = call.size() > 1 ? call.text(1) : " ";
 
-  const auto* digits = text.holes().size() == 1 && text.literal().empty()
+  const auto* digits = text.holes().size() == 1 && text.literals().empty()
                            ? std::get_if<plan::Digits>(&text.holes().front().piece)
                            : nullptr;
   if (digits == nullptr || (unit != "0" && unit != " ")) {
     return lift(call, justify, Trait::DigitBlind);
   }
 
-  const char pad = unit.literal().front();
+  const char pad = unit == "0" ? '0' : ' ';
   const ir::Number number = call.machine.algebra().load(digits->number);
   const std::int64_t width = std::max<std::int64_t>(call.integer(0), digits->width);
 

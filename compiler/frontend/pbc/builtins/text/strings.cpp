@@ -42,7 +42,7 @@ const ir::Text& self_text(const Call& call) {
 }
 
 const std::string& self_string(const Call& call) {
-  const std::string& string = self_text(call).literal();
+  const std::string& string = self_text(call).expect_constant();
   spend_on_bytes(call.machine, string.size());
   return string;
 }
@@ -57,13 +57,9 @@ void push_string(Machine& machine, std::vector<Value>& elements, std::string_vie
   elements.emplace_back(new_string(machine, string));
 }
 
-std::size_t weight(const ir::Text& text) {
-  return text.literal().size() + text.holes().size() * sizeof(ir::Text::Hole);
-}
-
 void grow(Machine& machine, ir::Text& text, const ir::Text& more) {
-  machine.reserve_bytes(weight(text) + weight(more), weight(more));
-  spend_on_bytes(machine, weight(more));
+  machine.reserve_bytes(text.bytes() + more.bytes(), more.bytes());
+  spend_on_bytes(machine, more.bytes());
   text.append(more);
 }
 
@@ -77,8 +73,8 @@ Value assign(Call& call, ir::Text text) {
   String& string = call.receiver<String>();
   call.machine.will_change(string);
 
-  const std::size_t size = weight(text);
-  call.machine.reserve_bytes(size, size - std::min(size, weight(string.text)));
+  const std::size_t size = text.bytes();
+  call.machine.reserve_bytes(size, size - std::min(size, string.text.bytes()));
   spend_on_bytes(call.machine, size);
 
   string.text = std::move(text);
@@ -112,7 +108,7 @@ Value lifted(Machine& machine, Function plain, Trait trait, const Value& self,
 }
 
 bool is_blind_needle(const ir::Text& needle) {
-  return needle.is_constant() && std::ranges::none_of(needle.literal(), unicode::is_digit);
+  return needle.is_constant() && std::ranges::none_of(*needle.constant(), unicode::is_digit);
 }
 
 Value lift_search(Call& call, Function plain) {
@@ -125,7 +121,7 @@ Value lift_search(Call& call, Function plain) {
     }
 
     if (const String* needle = argument.as<String>()) {
-      spend_on_bytes(call.machine, weight(needle->text));
+      spend_on_bytes(call.machine, needle->text.bytes());
       is_blind = is_blind && is_blind_needle(needle->text);
     }
   }
@@ -134,10 +130,10 @@ Value lift_search(Call& call, Function plain) {
 
 ir::Text cut(Machine& machine, String& string, Extent extent) {
   if (string.text.is_constant()) {
-    return std::string(extent.of(string.text.literal()));
+    return std::string(extent.of(*string.text.constant()));
   }
 
-  spend_on_bytes(machine, weight(string.text));
+  spend_on_bytes(machine, string.text.bytes());
   return slice_bytes(machine.witness(), string.text, extent.begin, extent.end);
 }
 

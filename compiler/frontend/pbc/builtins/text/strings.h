@@ -41,9 +41,6 @@ void push_string(Machine& machine, std::vector<Value>& elements, std::string_vie
 void grow(Machine& machine, ir::Text& text, const ir::Text& more);
 void grow(Machine& machine, std::string& string, std::string_view more);
 
-// What a text takes in memory.
-std::size_t weight(const ir::Text& text);
-
 // Replaces the text of the receiver, and returns the receiver.
 Value assign(Call& call, ir::Text text);
 

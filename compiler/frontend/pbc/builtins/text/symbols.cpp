@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
-#include "compiler/frontend/pbc/builtins/text/tables.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -92,7 +92,7 @@ Value describe(Call& call) {
   String& name = name_of(machine, call.self);
 
   // `$0` is bare and `$01` is not.
-  const Trait trait = blind_if(!name.text.literal().starts_with('$'));
+  const Trait trait = blind_if(name.text.literals().find('$') != 0);
   const bool needs_quotes = !lifted(machine, plain_is_bare, trait, name).is_truthy();
   return machine.string(":" + (needs_quotes ? inspect(machine, name) : name.text));
 }

@@ -1,6 +1,6 @@
 #include "compiler/frontend/pbc/builtins/text/text.h"
 
-#include "compiler/frontend/pbc/builtins/text/tables.h"
+#include "compiler/frontend/pbc/builtins/text/methods.h"
 
 namespace pwc::frontend::pbc {
 

@@ -16,4 +16,4 @@ pwc_library(pwc_pbc_time
     time.cpp
     time_methods.cpp
     zones.cpp
-  USES pwc_pbc_numbers)
+  USES pwc_pbc_numbers pwc_pbc_partial pwc_pbc_ruby pwc_pbc_spans)

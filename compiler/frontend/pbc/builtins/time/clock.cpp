@@ -6,13 +6,13 @@
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 // Longer than any change of the clocks, and shorter than the time between two.
 constexpr std::int64_t across_a_change = 6 * time::seconds_per_hour;
 
-void expect_supported(Machine& machine, const Place& place, Number seconds) {
+void expect_supported(Machine& machine, const TimeZone& place, Number seconds) {
   static const std::int64_t first_date = time::first_of_month(first_year, 1);
   static const std::int64_t first_time = time::first_of_month(1, 1);
   static const std::int64_t end = time::first_of_month(last_year + 1, 1);
@@ -123,27 +123,27 @@ bool is_time(const Value& value) {
   return value.is<Time>() && value.as<Time>()->kind != Time::Kind::DateTime;
 }
 
-Place place_of(Machine& machine, const Time& time) {
+TimeZone time_zone_of(Machine& machine, const Time& time) {
   if (time.kind == Time::Kind::Local) {
     return {};
   }
   return {time.kind, machine.algebra().subtract(time.wall, time.instant)};
 }
 
-Time& at_instant(Machine& machine, const Place& place, Seconds instant) {
+Time& at_instant(Machine& machine, const TimeZone& place, Seconds instant) {
   expect_supported(machine, place, instant.whole);
 
   ir::Algebra& algebra = machine.algebra();
-  const Number seconds = tamed(machine, instant.whole);
+  const Number seconds = tabulated_if_costly(machine, instant.whole);
   const Number wall = place.kind == Time::Kind::Local
                           ? algebra.to_wall(zone_at(machine, seconds), seconds)
                           : algebra.add(seconds, place.offset);
   return machine.make<Time>(place.kind, wall, seconds, instant.nanoseconds);
 }
 
-Time& at_wall(Machine& machine, const Place& place, Seconds wall) {
+Time& at_wall(Machine& machine, const TimeZone& place, Seconds wall) {
   expect_supported(machine, place, wall.whole);
-  wall.whole = tamed(machine, wall.whole);
+  wall.whole = tabulated_if_costly(machine, wall.whole);
 
   if (place.kind == Time::Kind::Local) {
     return local_time(machine, wall);
@@ -175,7 +175,7 @@ Seconds seconds_in_days(Machine& machine, const Value& days) {
 
 Time& later_by(Machine& machine, const Time& time, Seconds seconds) {
   ir::Algebra& algebra = machine.algebra();
-  const Place place = place_of(machine, time);
+  const TimeZone place = time_zone_of(machine, time);
   const std::int64_t nanoseconds = std::int64_t{time.nanoseconds} + seconds.nanoseconds;
 
   if (time.kind == Time::Kind::Local) {
@@ -209,4 +209,4 @@ Number order_in_time(Machine& machine, const Value& left, const Value& right) {
                           algebra.less(first, algebra.add(second, is_earlier_part)));
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -6,7 +6,7 @@
 
 #include "compiler/frontend/pbc/builtins/time/days.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 
 constexpr std::int64_t nanoseconds_per_second = 1'000'000'000;
 
@@ -17,7 +17,7 @@ struct Seconds {
 };
 
 // A Time's kind, with its offset unless that is the project's zone's.
-struct Place {
+struct TimeZone {
   Time::Kind kind = Time::Kind::Local;
   Number offset;
 };
@@ -35,13 +35,13 @@ bool is_date(const Value& value);
 // A Time, and not a DateTime.
 bool is_time(const Value& value);
 
-Place place_of(Machine& machine, const Time& time);
+TimeZone time_zone_of(Machine& machine, const Time& time);
 
-Time& at_instant(Machine& machine, const Place& place, Seconds instant);
+Time& at_instant(Machine& machine, const TimeZone& place, Seconds instant);
 
 // As in Ruby, a local time that the clocks skip is moved on, and one that they repeat is the
 // second.
-Time& at_wall(Machine& machine, const Place& place, Seconds wall);
+Time& at_wall(Machine& machine, const TimeZone& place, Seconds wall);
 
 Number wall_time(ir::Algebra& algebra, Number day, Number hour, Number minute, Number second);
 
@@ -57,4 +57,4 @@ Value time_between(Machine& machine, const Value& later, const Value& earlier, s
 // -1, 0 or 1.
 Number order_in_time(Machine& machine, const Value& left, const Value& right);
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

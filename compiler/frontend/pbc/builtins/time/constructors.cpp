@@ -4,10 +4,10 @@
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/builtins/time/fields.h"
-#include "compiler/frontend/pbc/builtins/time/tables.h"
+#include "compiler/frontend/pbc/builtins/time/methods.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 // What Ruby takes for a year that is left out.
@@ -112,7 +112,7 @@ Value build_date_time(const Call& call, const Notation& notation) {
     fields.nanoseconds = seconds.nanoseconds;
   }
 
-  const Place place = date_time_place(machine, call.size() > clock + 3 ? call[clock + 3] : 0);
+  const TimeZone place = date_time_zone(machine, call.size() > clock + 3 ? call[clock + 3] : 0);
   const Number wall = date_time_wall(machine, expect_day(machine, notation.day(call)), fields);
   return at_wall(machine, place, {wall, fields.nanoseconds});
 }
@@ -140,7 +140,7 @@ Number month_argument(const Call& call) {
   if (name != nullptr && name->text.is_constant()) {
     for (std::size_t index = 0; index < month_names.size(); ++index) {
       if (upper_case(month_names[index].substr(0, abbreviation_size)) ==
-          upper_case(name->text.literal())) {
+          upper_case(*name->text.constant())) {
         return static_cast<std::int64_t>(index) + 1;
       }
     }
@@ -163,7 +163,7 @@ Seconds wall_arguments(const Call& call) {
   return {time_wall(call.machine, fields), seconds.nanoseconds};
 }
 
-Value time_of_fields(Call& call, const Place& place) {
+Value time_of_fields(Call& call, const TimeZone& place) {
   Machine& machine = call.machine;
 
   if (call.size() > 7) {
@@ -198,7 +198,7 @@ Value new_time(Call& call) {
     return call.machine.send(call.self, "now");
   }
   const Seconds wall = wall_arguments(call);
-  return at_wall(call.machine, time_place(call.machine, zone.is_nil() ? call[6] : zone), wall);
+  return at_wall(call.machine, time_zone(call.machine, zone.is_nil() ? call[6] : zone), wall);
 }
 
 std::int64_t units_per_second(const Call& call) {
@@ -219,11 +219,11 @@ std::int64_t units_per_second(const Call& call) {
 Value time_at(Call& call) {
   Machine& machine = call.machine;
   const Value zone = call.take_keywords({"in"}).front();
-  const Place place = time_place(machine, zone);
+  const TimeZone place = time_zone(machine, zone);
 
   if (is_time(call[0])) {
     const Time& time = *call[0].as<Time>();
-    return at_instant(machine, zone.is_nil() ? place_of(machine, time) : place,
+    return at_instant(machine, zone.is_nil() ? time_zone_of(machine, time) : place,
                       {time.instant, time.nanoseconds});
   }
 
@@ -270,4 +270,4 @@ void add_constructors(Library& library) {
   });
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

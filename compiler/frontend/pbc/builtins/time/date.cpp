@@ -4,12 +4,12 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
-#include "compiler/frontend/pbc/builtins/time/tables.h"
+#include "compiler/frontend/pbc/builtins/time/methods.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/span_loops.h"
+#include "compiler/frontend/pbc/spans/progression.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 Value moved_by_days(const Call& call, const Value& days, int sign) {
@@ -34,7 +34,7 @@ Value moved_by_months(const Call& call, const Value& months, int sign) {
   ir::Algebra& algebra = machine.algebra();
   const Time& time = call.receiver<Time>();
   const Number seconds = algebra.modulo(time.wall, time::seconds_per_day);
-  return at_wall(machine, place_of(machine, time),
+  return at_wall(machine, time_zone_of(machine, time),
                  {wall_time(algebra, day, 0, 0, seconds), time.nanoseconds});
 }
 
@@ -97,26 +97,6 @@ Value is_same_day(Call& call) {
                                      : Value();
 }
 
-// Pins at most how many days there are.
-void walk_days(const Call& call, Number first, Number last, std::int64_t step) {
-  Machine& machine = call.machine;
-  ir::Algebra& algebra = machine.algebra();
-
-  const auto yield = [&](Number day) { call.yield_for_effect({Date{day}}); };
-  if (spans::try_counting(machine, first, last, step, yield)) {
-    return;
-  }
-
-  const Number distance = step > 0 ? algebra.subtract(last, first) : algebra.subtract(first, last);
-  const Number steps = algebra.divide(distance, std::abs(step));
-  const std::int64_t count = machine.witness().pin(algebra.maximum(algebra.add(steps, 1), 0));
-
-  for (std::int64_t index = 0; index < count; ++index) {
-    machine.spend(1);
-    yield(algebra.add(first, index * step));
-  }
-}
-
 Value walk(Call& call, const Value& step) {
   Machine& machine = call.machine;
   const Value limit = call[0];
@@ -124,7 +104,8 @@ Value walk(Call& call, const Value& step) {
   if (call.self.is<Date>() && limit.is<Date>() && step.is<Integer>()) {
     const std::int64_t days = machine.witness().pin(expect_moderate(machine, *step.as<Integer>()));
     if (days != 0) {
-      walk_days(call, call.receiver<Date>().day, limit.as<Date>()->day, days);
+      spans::walk(call.machine, {call.receiver<Date>().day, limit.as<Date>()->day, days, true},
+                  *call.block);
       return call.self;
     }
   }
@@ -172,7 +153,7 @@ Value reform_day(Call& /*call*/) {
 
 Value with_offset(Call& call) {
   const Time& time = call.receiver<Time>();
-  const Place place = date_time_place(call.machine, call.size() > 0 ? call[0] : 0);
+  const TimeZone place = date_time_zone(call.machine, call.size() > 0 ? call[0] : 0);
   return at_instant(call.machine, place, {time.instant, time.nanoseconds});
 }
 
@@ -183,7 +164,7 @@ Value name_list(Machine& machine, std::span<const std::string_view> names, std::
   for (const std::string_view name : names) {
     String& string = machine.string(std::string(name.substr(0, size)));
     string.is_frozen = true;
-    list.parts.emplace_back(string);
+    list.push_back(string);
   }
 
   list.is_frozen = true;
@@ -244,4 +225,4 @@ void add_date(Library& library) {
   library.define_class("DateTime").methods.add({{"new_offset", with_offset, {0, 1}}});
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -4,13 +4,13 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/time/clock.h"
+#include "compiler/frontend/pbc/builtins/time/methods.h"
 #include "compiler/frontend/pbc/builtins/time/strftime.h"
-#include "compiler/frontend/pbc/builtins/time/tables.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/ruby/spans.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 using Triple = std::array<Number, 3>;
@@ -181,10 +181,10 @@ Value evaluated(const Call& call, std::size_t index) {
   String& string = call[index].is<String>() ? *call[index].as<String>()
                                             : machine.string(to_text(machine, call[index]));
 
-  if (string.text.literal().find("#{") != std::string::npos) {
+  if (string.text.literals().find("#{") != std::string::npos) {
     return machine.send(call.self, "eval_attr", {string});
   }
-  if (string.text.literal().find_first_of("\"\\#") != std::string::npos) {
+  if (string.text.literals().find_first_of("\"\\#") != std::string::npos) {
     machine.refuse("`date_format` would read this date or time as Ruby code",
                    "take out its quotes and backslashes, and write `#{@name}` for `#@name`");
   }
@@ -272,4 +272,4 @@ void add_date_util(Library& library) {
       });
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

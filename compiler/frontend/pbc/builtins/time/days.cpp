@@ -3,7 +3,7 @@
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 constexpr std::int64_t shortest_month = 28;
@@ -105,7 +105,7 @@ Date to_date(Machine& machine, Number day) {
   if (!is_within(machine, day, first, last)) {
     refuse_distant(machine);
   }
-  return {tamed(machine, day)};
+  return {tabulated_if_costly(machine, day)};
 }
 
 std::optional<Number> civil_day(Machine& machine, Number year, Number month, Number day) {
@@ -216,4 +216,4 @@ bool is_leap_year(Machine& machine, Number year) {
       algebra.add(algebra.subtract(divides(4), divides(100)), divides(400)));
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

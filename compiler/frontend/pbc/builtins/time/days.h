@@ -9,7 +9,7 @@
 
 #include "compiler/frontend/pbc/ruby/machine.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 
 using ir::Number;
 
@@ -64,4 +64,4 @@ Number week_from(ir::Algebra& algebra, Number day, int first_weekday);
 
 bool is_leap_year(Machine& machine, Number year);
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -4,7 +4,7 @@
 
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 bool has_month_or_day(const Fields& fields) {
@@ -83,7 +83,7 @@ Time& in_written_zone(Machine& machine, const std::string& zone, std::int64_t of
   if (machine.witness().equal(offset_of(machine, local), offset)) {
     return local;
   }
-  return at_instant(machine, time_place(machine, offset), instant);
+  return at_instant(machine, time_zone(machine, offset), instant);
 }
 
 // Time knows one more name than the common ones: the local zone's. It ignores any other.
@@ -104,8 +104,8 @@ Date make_date(Machine& machine, const Fields& fields) {
 }
 
 Time& make_date_time(Machine& machine, const Fields& fields) {
-  const Place place{Time::Kind::DateTime,
-                    fields.zone.empty() ? 0 : date_offset(machine, fields.zone)};
+  const TimeZone place{Time::Kind::DateTime,
+                       fields.zone.empty() ? 0 : date_offset(machine, fields.zone)};
   if (fields.instant) {
     return at_instant(machine, place, {*fields.instant, fields.nanoseconds});
   }
@@ -183,4 +183,4 @@ void refuse_incomplete(Machine& machine) {
                  "give the whole date, as in \"#{_date_} 04:30\"");
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -7,7 +7,7 @@
 
 #include "compiler/frontend/pbc/builtins/time/clock.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 
 struct Fields {
   std::optional<Number> year;
@@ -51,4 +51,4 @@ Number time_wall(Machine& machine, const Fields& fields);
 
 [[noreturn]] void refuse_incomplete(Machine& machine);
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

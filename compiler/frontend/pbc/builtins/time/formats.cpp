@@ -3,10 +3,10 @@
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/time/clock.h"
+#include "compiler/frontend/pbc/builtins/time/methods.h"
 #include "compiler/frontend/pbc/builtins/time/strftime.h"
-#include "compiler/frontend/pbc/builtins/time/tables.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 Value printed(const Call& call, const ir::Text& format) {
@@ -40,7 +40,7 @@ Value time_to_s(Call& call) {
 }
 
 Value time_inspect(Call& call) {
-  std::string fraction = format_moment(call.machine, call.self, ".%N").literal();
+  std::string fraction = call.machine.witness().pin(format_moment(call.machine, call.self, ".%N"));
   fraction.erase(fraction.find_last_not_of(".0") + 1);
 
   return printed(call, "%F %T" + fraction + (is_in_utc(call) ? " UTC" : " %z"));
@@ -115,4 +115,4 @@ void add_formats(Library& library) {
   });
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -4,7 +4,7 @@
 
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 bool could_hold_date(std::string_view shape) {
@@ -302,4 +302,4 @@ Number year_of_two_digits(ir::Algebra& algebra, Number digits) {
   return algebra.add(algebra.add(digits, 1900), algebra.multiply(algebra.less(digits, 69), 100));
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <string>
 
+#include "compiler/frontend/pbc/builtins/time/methods.h"
 #include "compiler/frontend/pbc/builtins/time/strftime.h"
-#include "compiler/frontend/pbc/builtins/time/tables.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 template <Number (ir::Algebra::*field)(Number)>
@@ -122,7 +122,7 @@ Seconds wall_seconds(const Call& call) {
 }
 
 Value convert_to_date_time(Call& call) {
-  const Place place{Time::Kind::DateTime, offset_of(call.machine, call.self)};
+  const TimeZone place{Time::Kind::DateTime, offset_of(call.machine, call.self)};
   return at_wall(call.machine, place, wall_seconds(call));
 }
 
@@ -131,8 +131,8 @@ Value convert_to_time(Call& call) {
     return call.self;
   }
 
-  const Place fixed{Time::Kind::FixedOffset, offset_of(call.machine, call.self)};
-  return at_wall(call.machine, call.self.is<Date>() ? Place{} : fixed, wall_seconds(call));
+  const TimeZone fixed{Time::Kind::FixedOffset, offset_of(call.machine, call.self)};
+  return at_wall(call.machine, call.self.is<Date>() ? TimeZone{} : fixed, wall_seconds(call));
 }
 
 }  // namespace
@@ -195,4 +195,4 @@ void add_parts(Library& library) {
   });
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

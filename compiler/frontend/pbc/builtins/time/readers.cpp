@@ -3,36 +3,36 @@
 #include <algorithm>
 #include <string>
 
+#include "compiler/frontend/pbc/builtins/time/methods.h"
 #include "compiler/frontend/pbc/builtins/time/parse.h"
-#include "compiler/frontend/pbc/builtins/time/tables.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
-enum class Made : std::uint8_t { Date, DateTime, Time };
+enum class ResultClass : std::uint8_t { Date, DateTime, Time };
 
 constexpr std::size_t longest_free_text = 128;
 
 // `complaint` is Time's message for no fields.
-Value made_of(const Call& call, Made made, const std::optional<Fields>& fields,
+Value made_of(const Call& call, ResultClass made, const std::optional<Fields>& fields,
               ir::Text (*complaint)(const Call&)) {
   Machine& machine = call.machine;
 
   if (!fields) {
-    if (made == Made::Time) {
+    if (made == ResultClass::Time) {
       machine.raise("ArgumentError", complaint(call));
     }
     raise_invalid_date(machine);
   }
 
-  if (made == Made::Date) {
+  if (made == ResultClass::Date) {
     return make_date(machine, *fields);
   }
-  return made == Made::Time ? make_time(machine, *fields) : make_date_time(machine, *fields);
+  return made == ResultClass::Time ? make_time(machine, *fields) : make_date_time(machine, *fields);
 }
 
 ir::Text no_information(const Call& call) {
@@ -54,13 +54,13 @@ void expect_plain_call(const Call& call, std::size_t arguments) {
   }
 }
 
-Value read_freely(Call& call, Made made) {
+Value read_freely(Call& call, ResultClass made) {
   Machine& machine = call.machine;
 
   // Saying that years of two digits are to be completed only repeats the default.
-  expect_plain_call(call, made != Made::Time && call[1].is_truthy() ? 2 : 1);
+  expect_plain_call(call, made != ResultClass::Time && call[1].is_truthy() ? 2 : 1);
 
-  if (made == Made::Date) {
+  if (made == ResultClass::Date) {
     if (const std::optional<Number> day = as_date(machine.witness(), call.text(0))) {
       return to_date(machine, *day);
     }
@@ -74,22 +74,22 @@ Value read_freely(Call& call, Made made) {
 
   // Time does not look at a week.
   const std::optional<Fields> fields = parse_freely(scanner);
-  if (made == Made::Time && fields && fields->week) {
+  if (made == ResultClass::Time && fields && fields->week) {
     refuse_incomplete(machine);
   }
   return made_of(call, made, fields, no_information);
 }
 
-Value read_by_format(Call& call, Made made) {
+Value read_by_format(Call& call, ResultClass made) {
   expect_plain_call(call, 2);
 
-  const char* usual = made == Made::Date ? "%F" : "%FT%T%z";
+  const char* usual = made == ResultClass::Date ? "%F" : "%FT%T%z";
   Scanner scanner(call.machine, call.text(0));
   const std::optional<Fields> fields =
       parse_by_format(scanner, call.size() > 1 ? call.string(1) : usual);
 
   // Time leaves a week date to Date, and so loses the time of day.
-  if (made == Made::Time && fields && fields->week_year && !fields->year) {
+  if (made == ResultClass::Time && fields && fields->week_year && !fields->year) {
     return call.machine.send(make_date(call.machine, *fields), "to_time");
   }
   return made_of(call, made, fields, no_match);
@@ -107,7 +107,7 @@ bool is_iso_date(std::string_view shape) {
          (time.empty() || time.starts_with("T00:00"));
 }
 
-Value read_iso(Call& call, Made made) {
+Value read_iso(Call& call, ResultClass made) {
   expect_plain_call(call, 1);
 
   Scanner scanner(call.machine, call.text(0));
@@ -118,7 +118,7 @@ Value read_iso(Call& call, Made made) {
 
   const bool is_foreign =
       shape.empty() || shape.find_first_not_of("0-+:.,TWZ") != std::string::npos;
-  if (is_foreign || (made == Made::Time && !shape.starts_with("0000-00-00T00:00:00"))) {
+  if (is_foreign || (made == ResultClass::Time && !shape.starts_with("0000-00-00T00:00:00"))) {
     return made_of(call, made, std::nullopt, no_timestamp);
   }
 
@@ -137,7 +137,7 @@ bool is_tabulated(const Machine& machine, const ir::Text& text) {
   });
 }
 
-template <Value (*read)(Call&, Made), Made made>
+template <Value (*read)(Call&, ResultClass), ResultClass made>
 Value reader(Call& call) {
   const Function plain = [](Call& constants) { return read(constants, made); };
 
@@ -148,11 +148,11 @@ Value reader(Call& call) {
   return lift(call, plain);
 }
 
-template <Made made>
+template <ResultClass made>
 void add_readers_of(MethodTable& methods) {
   methods.add({
       {"parse", reader<read_freely, made>, {1, 3}},
-      {"strptime", reader<read_by_format, made>, {made == Made::Time ? 2 : 1, 3}},
+      {"strptime", reader<read_by_format, made>, {made == ResultClass::Time ? 2 : 1, 3}},
       {"iso8601", reader<read_iso, made>, {1, 2}},
   });
   methods.refuse("rfc2822 rfc822 httpdate", "use `parse` or `strptime`");
@@ -164,17 +164,17 @@ void add_readers(Library& library) {
   MethodTable& date = library.define_class("Date").class_methods;
   MethodTable& time = library.define_class("Time").class_methods;
 
-  add_readers_of<Made::Date>(date);
-  add_readers_of<Made::DateTime>(library.define_class("DateTime").class_methods);
-  add_readers_of<Made::Time>(time);
+  add_readers_of<ResultClass::Date>(date);
+  add_readers_of<ResultClass::DateTime>(library.define_class("DateTime").class_methods);
+  add_readers_of<ResultClass::Time>(time);
 
   date.refuse(
       "rfc3339 xmlschema jisx0301 _parse _strptime _iso8601 _rfc3339 _xmlschema _rfc2822 _rfc822 "
       "_httpdate _jisx0301 _load",
       "use `parse`, `iso8601` or `strptime`");
 
-  time.add({{"xmlschema", reader<read_iso, Made::Time>, 1}});
+  time.add({{"xmlschema", reader<read_iso, ResultClass::Time>, 1}});
   time.refuse("zone_offset", "use `utc_offset` of a Time in that zone");
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

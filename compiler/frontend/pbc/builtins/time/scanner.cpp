@@ -6,7 +6,7 @@
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 constexpr std::size_t max_digits = 18;
@@ -109,4 +109,4 @@ ir::Text Scanner::take_text(std::size_t count) {
   return slice_bytes(machine_.witness(), text_, begin, position_);
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -9,7 +9,7 @@
 
 #include "compiler/frontend/pbc/builtins/time/days.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 
 // Reads a text from the left. It decides by where the digits are, never by which they are, so a
 // number that depends on the date comes out as its expression.
@@ -57,4 +57,4 @@ class Scanner {
   std::size_t position_ = 0;
 };
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

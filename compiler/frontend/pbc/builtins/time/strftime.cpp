@@ -7,7 +7,7 @@
 
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 constexpr int max_width = UINT8_MAX;
@@ -113,8 +113,7 @@ class Formatter {
         machine_.refuse("a field of `strftime` may be at most 255 wide");
       }
       machine_.spend(1);
-      machine_.reserve_bytes(text.literal().size() + text.holes().size() * sizeof(ir::Text::Hole),
-                             directive.width);
+      machine_.reserve_bytes(text.bytes(), directive.width);
 
       text.append_literal(format.substr(0, start)).append(convert(directive));
       format.remove_prefix(start + directive.written.size());
@@ -258,7 +257,7 @@ class Formatter {
     if (!is_within(machine_, algebra_.year(day()), 0, 9999)) {
       refuse_distant(machine_);
     }
-    const std::size_t size = Formatter(machine_, Date{0}).format(expansion).literal().size();
+    const std::size_t size = Formatter(machine_, Date{0}).format(expansion).literals().size();
     directive.is_unpadded &= is_date(moment_);
     return padding(directive, size) + text;
   }
@@ -292,8 +291,8 @@ class Formatter {
 
     const Number size = algebra_.maximum(seconds, algebra_.subtract(0, seconds));
     int colons = directive.colons;
-    if (colons == 3 && size.offset % time::seconds_per_minute == 0) {
-      colons = size.offset % time::seconds_per_hour == 0 ? -1 : 1;
+    if (colons == 3 && machine_.witness().pin(size) % time::seconds_per_minute == 0) {
+      colons = machine_.witness().pin(size) % time::seconds_per_hour == 0 ? -1 : 1;
     }
 
     ir::Texts& texts = machine_.texts();
@@ -305,7 +304,7 @@ class Formatter {
       rest.append_literal(":").append(texts.digits(algebra_.second(size), 2));
     }
 
-    const int room = directive.width - static_cast<int>(rest.literal().size());
+    const int room = directive.width - static_cast<int>(rest.literals().size());
     return signed_hours(directive, seconds, algebra_.divide(size, time::seconds_per_hour), room) +
            rest;
   }
@@ -322,7 +321,7 @@ class Formatter {
     if (directive.pad != ' ') {
       return sign + texts.digits(hours, width);
     }
-    const int spaces = width - (hours.offset < 10 ? 1 : 2);
+    const int spaces = width - (machine_.witness().pin(hours) < 10 ? 1 : 2);
     return std::string(std::max(spaces, 0), ' ') + sign + texts.digits(hours);
   }
 
@@ -366,7 +365,7 @@ class Formatter {
 
 ir::Text format_moment(Machine& machine, const Value& moment, const ir::Text& format) {
   Formatter formatter(machine, moment);
-  machine.spend(std::ssize(format.literal()) / 16);
+  machine.spend(std::ssize(format.literals()) / 16);
 
   if (!has_inert_holes(format)) {
     return format_moment(machine, moment, machine.witness().pin(format));
@@ -382,7 +381,7 @@ ir::Text format_moment(Machine& machine, const Value& moment, const ir::Text& fo
   for (std::size_t index = 0; index < format.holes().size(); ++index) {
     text.append_hole(format.holes()[index].piece);
     text.append(formatter.format(format.literal_before(index + 1)));
-    machine.reserve_bytes(text.literal().size(), 0);
+    machine.reserve_bytes(text.literals().size(), 0);
   }
   return text;
 }
@@ -412,4 +411,4 @@ std::string_view expansion_of(char directive) {
   }
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -4,7 +4,7 @@
 
 #include "compiler/frontend/pbc/ruby/machine.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 
 // Of a Date, a DateTime or a Time. Every field keeps its closed form.
 ir::Text format_moment(Machine& machine, const Value& moment, const ir::Text& format);
@@ -12,4 +12,4 @@ ir::Text format_moment(Machine& machine, const Value& moment, const ir::Text& fo
 // What a directive such as `%F` is short for. Empty for any other.
 std::string_view expansion_of(char directive);
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

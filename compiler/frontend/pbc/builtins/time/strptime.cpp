@@ -4,7 +4,7 @@
 #include "compiler/frontend/pbc/builtins/time/parse.h"
 #include "compiler/frontend/pbc/builtins/time/strftime.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 // `E`, `O` and the colons of `%:z` mean nothing here.
@@ -246,4 +246,4 @@ std::optional<Fields> parse_by_format(Scanner& scanner, std::string_view format)
   return FormatParser(scanner).parse(format);
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

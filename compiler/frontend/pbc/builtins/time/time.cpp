@@ -1,6 +1,6 @@
 #include "compiler/frontend/pbc/builtins/time/time.h"
 
-#include "compiler/frontend/pbc/builtins/time/tables.h"
+#include "compiler/frontend/pbc/builtins/time/methods.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -47,13 +47,13 @@ void add_time(Library& library) {
   library.define_class("DateTime").parent = "Date";
   library.define_class("Date::Error").parent = "ArgumentError";
 
-  calendar::add_parts(library);
-  calendar::add_formats(library);
-  calendar::add_date(library);
-  calendar::add_time_methods(library);
-  calendar::add_constructors(library);
-  calendar::add_readers(library);
-  calendar::add_date_util(library);
+  dates::add_parts(library);
+  dates::add_formats(library);
+  dates::add_date(library);
+  dates::add_time_methods(library);
+  dates::add_constructors(library);
+  dates::add_readers(library);
+  dates::add_date_util(library);
 }
 
 }  // namespace pwc::frontend::pbc

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
-#include "compiler/frontend/pbc/builtins/time/tables.h"
+#include "compiler/frontend/pbc/builtins/time/methods.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 Value time_plus(Call& call) {
@@ -61,12 +61,12 @@ Value time_copy(Call& call) {
   return copy;
 }
 
-Time& seen_from(const Call& call, const Place& place) {
+Time& seen_from(const Call& call, const TimeZone& place) {
   const Time& time = call.receiver<Time>();
   return at_instant(call.machine, place, {time.instant, time.nanoseconds});
 }
 
-Value move_to(const Call& call, const Place& place) {
+Value move_to(const Call& call, const TimeZone& place) {
   Time& time = call.receiver<Time>();
   if (time.kind == place.kind && place.kind != Time::Kind::FixedOffset) {
     return time;
@@ -83,7 +83,7 @@ Value get_utc(Call& call) {
 }
 
 Value get_local(Call& call) {
-  return seen_from(call, time_place(call.machine, call[0]));
+  return seen_from(call, time_zone(call.machine, call[0]));
 }
 
 Value move_to_utc(Call& call) {
@@ -91,7 +91,7 @@ Value move_to_utc(Call& call) {
 }
 
 Value move_to_local(Call& call) {
-  return move_to(call, time_place(call.machine, call[0]));
+  return move_to(call, time_zone(call.machine, call[0]));
 }
 
 Value is_utc(Call& call) {
@@ -136,4 +136,4 @@ void add_time_methods(Library& library) {
   });
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -6,7 +6,7 @@
 
 #include "compiler/frontend/pbc/ruby/lift.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 namespace {
 
 struct NamedZone {
@@ -58,7 +58,7 @@ bool is_offset(Machine& machine, Number seconds) {
   return is_within(machine, seconds, 1 - time::seconds_per_day, time::seconds_per_day - 1);
 }
 
-Place named_time_place(Machine& machine, const std::string& name) {
+TimeZone named_time_zone(Machine& machine, const std::string& name) {
   if (name == "UTC" || name == "Z" || name == "-00:00") {
     return {Time::Kind::Utc};
   }
@@ -135,14 +135,14 @@ std::int64_t date_offset(Machine& machine, std::string_view zone) {
   return *offset;
 }
 
-Place time_place(Machine& machine, const Value& zone) {
+TimeZone time_zone(Machine& machine, const Value& zone) {
   if (zone.is_nil()) {
     return {};
   }
 
-  Place place{Time::Kind::FixedOffset};
+  TimeZone place{Time::Kind::FixedOffset};
   if (const auto* name = zone.as<String>()) {
-    place = named_time_place(machine, machine.witness().pin(name->text));
+    place = named_time_zone(machine, machine.witness().pin(name->text));
   } else {
     place.offset = machine.witness().pin(seconds_in(machine, zone).whole);
   }
@@ -153,7 +153,7 @@ Place time_place(Machine& machine, const Value& zone) {
   return place;
 }
 
-Place date_time_place(Machine& machine, const Value& offset) {
+TimeZone date_time_zone(Machine& machine, const Value& offset) {
   if (const auto* name = offset.as<String>()) {
     return {Time::Kind::DateTime, date_offset(machine, machine.witness().pin(name->text))};
   }
@@ -186,4 +186,4 @@ std::string upper_case(std::string_view ascii) {
   return upper;
 }
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -9,7 +9,7 @@
 
 #include "compiler/frontend/pbc/builtins/time/clock.h"
 
-namespace pwc::frontend::pbc::calendar {
+namespace pwc::frontend::pbc::dates {
 
 // Of "+09", "+0900", "+09:00" or "+09:00:00".
 std::optional<std::int64_t> numeric_offset(std::string_view zone);
@@ -21,12 +21,12 @@ std::optional<std::int64_t> common_offset(std::string_view zone);
 std::int64_t date_offset(Machine& machine, std::string_view zone);
 
 // The argument of Time's `new` and `getlocal`, and of DateTime's `new` and `new_offset`.
-Place time_place(Machine& machine, const Value& zone);
-Place date_time_place(Machine& machine, const Value& offset);
+TimeZone time_zone(Machine& machine, const Value& zone);
+TimeZone date_time_zone(Machine& machine, const Value& offset);
 
 // "UTC", "JST" and so on. nil for a Time that has only an offset.
 Value zone_name(Machine& machine, Time& time);
 
 std::string upper_case(std::string_view ascii);
 
-}  // namespace pwc::frontend::pbc::calendar
+}  // namespace pwc::frontend::pbc::dates

@@ -1,0 +1,197 @@
+#include "compiler/frontend/pbc/interpreter/generated_code.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include <absl/cleanup/cleanup.h>
+#include <fmt/core.h>
+
+#include "compiler/frontend/pbc/interpreter/run.h"
+#include "compiler/frontend/pbc/partial/text_rules.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
+#include "compiler/frontend/pbc/ruby/procs.h"
+#include "compiler/frontend/pbc/ruby/session.h"
+
+namespace pwc::frontend::pbc {
+namespace {
+
+constexpr std::int64_t steps_to_start_parsing = 200;
+
+bool is_inert(Machine& machine, const plan::Piece& hole);
+
+// This tells whether the byte means just itself in every kind of literal.
+bool is_inert_byte(unsigned char byte) {
+  return byte >= 0x80 || std::isalnum(byte) != 0 || byte == '_' || byte == '-' || byte == ',' ||
+         byte == '.' || byte == ':' || byte == '=';
+}
+
+bool is_inert(Machine& machine, plan::TextId id) {
+  const ir::Text text = machine.texts().load(id);
+  return text.literals().all_of(is_inert_byte) &&
+         std::ranges::all_of(text.holes(),
+                             [&](const auto& hole) { return is_inert(machine, hole.piece); });
+}
+
+bool is_inert(Machine& machine, const plan::Piece& hole) {
+  const plan::Expressions& expressions = machine.algebra().expressions();
+
+  if (const auto* choice = std::get_if<plan::Choice>(&hole)) {
+    machine.spend(std::ssize(expressions.options[choice->options]));
+    return std::ranges::all_of(expressions.options[choice->options],
+                               [&](plan::TextId option) { return is_inert(machine, option); });
+  }
+  if (const auto* join = std::get_if<plan::Joined>(&hole)) {
+    return std::ranges::all_of(expressions.strings[join->separator], is_inert_byte) &&
+           is_inert(machine, join->item);
+  }
+
+  // A secret is never read as code, whatever it holds.
+  const auto* digits = std::get_if<plan::Digits>(&hole);
+  return digits == nullptr || digits->pad == '0';
+}
+
+std::string key_of(const Code& code) {
+  std::string key = code.text + (code.has_holes ? '\1' : '\0');
+
+  for (const Segment& segment : code.segments) {
+    key += fmt::format("{} {} {} {};", segment.offset, support::index_of(segment.origin.file),
+                       segment.origin.begin, segment.origin.end);
+  }
+  for (const std::string& local : code.locals) {
+    key += local + ";";
+  }
+  return key;
+}
+
+}  // namespace
+
+const Parsed& parse_once(Machine& machine, const Code& code) {
+  machine.spend(std::ssize(code.text) / Budget::units_per_step + std::ssize(code.segments));
+
+  const auto [entry, is_new] = machine.session().parsed.try_emplace(key_of(code));
+  if (is_new) {
+    entry->second = pbc::parse(code);
+
+    // The tree is kept, so this also bounds the memory that generated code takes.
+    machine.session().tabulator.budget().spend(steps_to_start_parsing +
+                                               Budget::units_per_step * std::ssize(code.text));
+  }
+  return entry->second;
+}
+
+void fail_to_parse(Machine& machine, const diagnostics::Diagnostic& mistake) {
+  Fatal fatal{mistake};
+
+  const diagnostics::Diagnostic traced = machine.finding(*mistake.rule, mistake.span, "");
+  fatal.finding.notes.insert(fatal.finding.notes.end(), traced.notes.begin(), traced.notes.end());
+  throw Fatal(std::move(fatal));
+}
+
+void GeneratedCode::copy(std::string text, source::Span origin) {
+  parts_.push_back({std::move(text), origin, true});
+}
+
+void GeneratedCode::insert(ir::Text text, source::Span origin) {
+  parts_.push_back({std::move(text), origin, false});
+}
+
+std::optional<diagnostics::Diagnostic> GeneratedCode::parse(Machine& machine) {
+  while (true) {
+    const Parsed& parsed = parse_once(machine, write(machine));
+
+    if (const auto* tree = std::get_if<std::unique_ptr<ast::Tree>>(&parsed)) {
+      tree_ = tree->get();
+      return std::nullopt;
+    }
+    if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed)) {
+      return *mistake;
+    }
+    opened_.push_back(holes_.at(std::get<BareHole>(parsed).index).holes().front().piece);
+  }
+}
+
+std::shared_ptr<Frame> GeneratedCode::make_frame(Machine& machine, const Value& self,
+                                                 std::shared_ptr<const Nesting> nesting) const {
+  std::shared_ptr<Frame> frame = pbc::make_frame(machine, tree_->top, self, std::move(nesting));
+  frame->holes = std::make_shared<const std::vector<ir::Text>>(holes_);
+  return frame;
+}
+
+Code GeneratedCode::write(Machine& machine) {
+  holes_.clear();
+
+  Code code{.locals = locals};
+  for (const Part& part : parts_) {
+    const auto offset = static_cast<std::uint32_t>(code.text.size());
+    write_text(machine, part.text, code.text);
+    machine.reserve_bytes(code.text.size(), 0);
+
+    if (code.text.size() > offset) {
+      code.segments.push_back({offset, part.origin, part.is_copy});
+    }
+  }
+
+  if (code.segments.empty()) {
+    code.segments.push_back({0, machine.place, false});
+  }
+  code.has_holes = !holes_.empty();
+  return code;
+}
+
+void GeneratedCode::write_text(Machine& machine, const ir::Text& text, std::string& out) {
+  for (std::size_t index = 0; index < text.holes().size(); ++index) {
+    out += text.literal_before(index);
+
+    const plan::Piece& hole = text.holes()[index].piece;
+    const bool can_stay = !out.ends_with('\\') && holes_.size() < max_holes &&
+                          std::ranges::find(opened_, hole) == opened_.end() &&
+                          is_inert(machine, hole);
+    if (can_stay) {
+      out += hole_marker(holes_.size());
+      holes_.emplace_back().append_hole(hole);
+    } else {
+      write_text(machine, open_hole(machine.witness(), hole), out);
+    }
+  }
+  out += text.literal_before(text.holes().size());
+}
+
+Value evaluate_string(Call& call, Definee definee) {
+  Machine& machine = call.machine;
+  const Frame& caller = *machine.state.frame;
+
+  GeneratedCode code;
+  code.insert(call.text(0), machine.place);
+
+  // The code gets copies of the variables, which are written back when it is done.
+  std::vector<Value*> variables;
+  for (Frame* scope = machine.state.frame; scope != nullptr; scope = scope->outer.get()) {
+    machine.will_change(scope->serial);
+
+    for (std::size_t slot = 0; slot < scope->slots.size(); ++slot) {
+      const std::string& name = scope->function->locals[slot];
+      if (std::ranges::find(code.locals, name) == code.locals.end()) {
+        code.locals.push_back(name);
+        variables.push_back(&scope->slots[slot]);
+      }
+    }
+  }
+
+  if (const std::optional<diagnostics::Diagnostic> mistake = code.parse(machine)) {
+    fail_to_parse(machine, *mistake);
+  }
+
+  const std::shared_ptr<Frame> frame = code.make_frame(machine, call.self, caller.nesting);
+  frame->definee = definee;
+  std::ranges::transform(variables, frame->slots.begin(),
+                         [](const Value* value) { return *value; });
+
+  const absl::Cleanup write_back = [&] {
+    for (std::size_t slot = 0; slot < variables.size(); ++slot) {
+      *variables[slot] = frame->slots[slot];
+    }
+  };
+  return run_frame(machine, *frame);
+}
+
+}  // namespace pwc::frontend::pbc

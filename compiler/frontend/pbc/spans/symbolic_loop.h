@@ -1,0 +1,139 @@
+// Runs the body of a loop for all the items of a span at once, as a file is run for all dates.
+//
+// The body gets `Item`. Where it looks at that, the items fall into cases, and it is run once for
+// each case. It may change nothing that existed before, except by adding to a list or a total, or
+// by setting a variable or `$~`. Those changes are held back, and are then made for the whole span.
+//
+// Where the body cannot be run so for all the items, a symbolic loop takes those at the start for
+// which it can: up to the run's date, if the body compares the item with that, or up to a `break`.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "compiler/frontend/pbc/spans/item_ranges.h"
+#include "compiler/frontend/pbc/spans/item_witness.h"
+
+namespace pwc::frontend::pbc::spans {
+
+class SymbolicLoop final : public WriteBuffer {
+ public:
+  // Takes an element or a comprehension.
+  using Adder = std::function<void(const Value& part)>;
+
+  // The items that take one way through the body, and what the body does for them.
+  struct Case {
+    // Empty when it is the only case.
+    time::DaySet items;
+
+    // By list, and by variable.
+    std::vector<std::vector<Value>> added;
+    std::vector<Value> assigned;
+
+    // The body did something that cannot be held back, so the symbolic loop ends before these
+    // items.
+    bool is_stuck = false;
+  };
+
+  // `items` has at least one on every live day.
+  SymbolicLoop(Machine& machine, const ItemRange& items);
+
+  // False if the body cannot be run for many items at once. Either way, it has had no effect.
+  // Unless `may_get_stuck`, a case that is stuck makes it false.
+  bool run(const std::function<void()>& body, bool may_get_stuck);
+
+  // Those that `run` has taken.
+  const ItemRange& items() const { return items_; }
+
+  // Makes the changes of the body for `selection`, which has some or all of the items. False, with
+  // nothing changed, if they do not fit into comprehensions.
+  bool commit(const Selection& selection);
+
+  const std::vector<Case>& cases() const { return cases_; }
+
+  // The rest are called while the body runs.
+
+  bool is_outside(std::uint32_t serial) const override { return serial < floor_; }
+
+  // A list that the body has no way to read. `owner` and `site` name it.
+  void add(const void* owner, std::size_t site, const Value& element, const Adder& adder);
+
+  // `array << element`
+  void push(Array& array, const Value& element);
+
+  // `slot = value`
+  void assign(Value& slot, const Value& value) override;
+
+  // `slot += more` for an Integer, a String or an Array, and `slot -= more` for an Integer. Gives a
+  // Pending for the result, or nothing if it is none of those.
+  std::optional<Value> accumulate(Value& slot, std::string_view operation,
+                                  const std::function<Value()>& more);
+
+ private:
+  enum class Result : std::uint8_t { Done, LooksAtItems, Cut, Failed };
+
+  struct List {
+    const void* owner;
+    std::size_t site;
+    Adder adder;
+
+    // For an Integer, which gets the sum of the list and needs no adder.
+    Value* total = nullptr;
+  };
+
+  // While the body runs, these hold an unknown or a Pending, so that reading them ends the case.
+  struct HiddenArray {
+    Array* array;
+    ArrayParts parts;
+  };
+
+  struct Variable {
+    Value* slot;
+    Value before;
+    bool is_total = false;
+  };
+
+  Result attempt(const std::function<void()>& body, std::optional<ir::Bounds> split);
+  void run_cases(const std::function<void()>& body, ir::Bounds items);
+  void run_case(const std::function<void()>& body, ir::Bounds items, Witness* witness);
+  bool end_before_stuck_items();
+  std::size_t list_at(const List& list);
+  void add_to(std::size_t list, const Value& element);
+  void add_to_total(Value& slot, std::string_view operation, const Value& more);
+  Variable& variable_at(Value& slot);
+  void restore();
+
+  using GroupOf = std::function<std::vector<Value>(const Case&)>;
+
+  std::optional<std::vector<Portion>> portions_of(const GroupOf& group_of) const;
+  std::optional<std::vector<Value>> parts_for(std::size_t list, const Selection& selection);
+  Value final_value(std::size_t variable, const Selection& selection);
+
+  Machine& machine_;
+  ItemRange items_;
+  Comprehension& unknown_;
+  Pending& pending_;
+  std::uint32_t floor_;
+  bool may_get_stuck_ = false;
+  std::int64_t accumulations_ = 0;
+
+  std::vector<List> lists_;
+  std::vector<HiddenArray> hidden_;
+  std::vector<Variable> variables_;
+  std::vector<Case> cases_;
+};
+
+// The result is null outside a loop. No other class holds writes back.
+inline SymbolicLoop* running_loop(const Machine& machine) {
+  return static_cast<SymbolicLoop*>(machine.state.writes);
+}
+
+// This gives the loop that has to hold back a change to something with the serial, if one has to.
+SymbolicLoop* loop_holding(const Machine& machine, std::uint32_t serial);
+
+}  // namespace pwc::frontend::pbc::spans

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "compiler/ir/text.h"
+
+namespace pwc::ir {
+
+class WithoutHoles {
+ public:
+  const std::string& operator()(const Text& text) const { return text.literal_; }
+};
+
+// This runs the literal parts of a text together. That is no value which a text with holes has, so
+// it is only for a reader that means to look past them. Nothing that evaluates Ruby includes it.
+inline constexpr WithoutHoles without_holes;
+
+}  // namespace pwc::ir
