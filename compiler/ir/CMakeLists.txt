@@ -4,6 +4,7 @@ pwc_library(pwc_ir
     algebra_calendar.cpp
     digit_probe.cpp
     home.cpp
+    masked_text.cpp
     nodes.cpp
     program.cpp
     text.cpp

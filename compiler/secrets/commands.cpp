@@ -311,18 +311,12 @@ Finds search_value(const Names& names, std::string_view value, int depth) {
 }
 
 // Hadoop's `A=1,B=2`, in which `$B` is a variable. Oozie's launcher has colons for the commas.
-Finds search_environment(const Names& names, std::string_view list, char separator, int depth) {
+Finds search_environment(const Names& names, std::string_view list, std::string_view separator,
+                         int depth) {
   Finds finds;
 
-  while (!list.empty()) {
-    std::size_t end = list.find(separator);
-    while (end != list.npos && !starts_with_assignment(without_blanks(list.substr(end + 1)))) {
-      end = list.find(separator, end + 1);
-    }
-
-    std::string_view item = without_blanks(list.substr(0, end));
-    list.remove_prefix(end == list.npos ? list.size() : end + 1);
-
+  for (std::string_view item : split_environment(list, separator)) {
+    item = without_blanks(item);
     const std::string_view variable = take_until(item, "=");
     if (!item.starts_with('$') || std::ranges::any_of(item, absl::ascii_islower)) {
       append(finds, search_setting(names, variable, item, depth + 1));
@@ -334,7 +328,7 @@ Finds search_environment(const Names& names, std::string_view list, char separat
 Finds search_by_name(const Names& names, std::string_view name, std::string_view value, int depth) {
   if (depth < deepest_nesting && starts_with_assignment(value) &&
       ends_in_word(name, std::array<std::string_view, 1>{"env"})) {
-    return search_environment(names, value, name.ends_with("launcher.env") ? ':' : ',', depth);
+    return search_environment(names, value, name.ends_with("launcher.env") ? ":" : ",", depth);
   }
 
   const Finds finds = search_value(names, value, depth);
@@ -430,6 +424,22 @@ Finds find_in_other_script(const Names& names, std::string_view script) {
   // These begin the blanks that a program fills in.
   std::erase_if(finds, [](const Found& found) { return found.value.find_first_of("$%{<") == 0; });
   return marked_as_script(in_order(std::move(finds)));
+}
+
+std::vector<std::string_view> split_environment(std::string_view list,
+                                                std::string_view separators) {
+  std::vector<std::string_view> items;
+  std::size_t done = 0;
+
+  for (std::size_t at = 0; (at = list.find_first_of(separators, at)) != list.npos; ++at) {
+    if (starts_with_assignment(without_blanks(list.substr(at + 1)))) {
+      items.push_back(list.substr(done, at - done));
+      done = at + 1;
+    }
+  }
+
+  items.push_back(list.substr(done));
+  return items;
 }
 
 }  // namespace pwc::secrets

@@ -28,4 +28,8 @@ Finds find_in_setting(const Names& names, std::string_view name, std::string_vie
 Finds find_in_shell_script(const Names& names, std::string_view script);
 Finds find_in_other_script(const Names& names, std::string_view script);
 
+// This splits Hadoop's `A=1,B=2`. Values hold the separators too, as in `PATH=/opt/bin:$PATH`, so
+// one counts only before a `NAME=`.
+std::vector<std::string_view> split_environment(std::string_view list, std::string_view separators);
+
 }  // namespace pwc::secrets

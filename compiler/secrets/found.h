@@ -11,10 +11,12 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/ir/masked_text.h"
+
 namespace pwc::secrets {
 
 // Stands in a searched text for what is not known yet, such as the run's date.
-inline constexpr char unknown_byte = '\0';
+inline constexpr char unknown_byte = ir::MaskedText::mask;
 
 inline constexpr std::string_view blank_bytes = " \t\r\n";
 

@@ -176,44 +176,18 @@ void number_namesakes(Finds& finds) {
   }
 }
 
-std::string searchable(const ir::Text& text) {
-  std::string searched(text.literal_before(0));
-  for (std::size_t index = 1; index <= text.holes().size(); ++index) {
-    searched += unknown_byte;
-    searched += text.literal_before(index);
-  }
-  return searched;
-}
-
 ir::Text replace_finds(const ir::Text& text, std::string_view searched, const Finds& finds,
                        const std::function<ir::Text(const Found&)>& stand_in) {
+  const ir::MaskedText masked(text);
   ir::Text result;
-  std::size_t position = 0;
-  std::size_t next_hole = 0;
-
-  // No find has a hole in it, so each hole is met here.
-  const auto copy_up_to = [&](std::size_t end) {
-    for (; next_hole < text.holes().size(); ++next_hole) {
-      const std::size_t hole = text.holes()[next_hole].position + next_hole;
-      if (hole >= end) {
-        break;
-      }
-      result.append_literal(searched.substr(position, hole - position));
-      result.append_hole(text.holes()[next_hole].piece);
-      position = hole + 1;
-    }
-    result.append_literal(searched.substr(position, end - position));
-    position = end;
-  };
+  std::size_t done = 0;
 
   for (const Found& found : finds) {
-    copy_up_to(found.value.data() - searched.data());
-    result.append(stand_in(found));
-    position += found.value.size();
+    const std::size_t begin = found.value.data() - searched.data();
+    result.append(masked.slice(done, begin)).append(stand_in(found));
+    done = begin + found.value.size();
   }
-
-  copy_up_to(searched.size());
-  return result;
+  return result.append(masked.slice(done));
 }
 
 }  // namespace pwc::secrets

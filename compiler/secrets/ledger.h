@@ -88,11 +88,8 @@ class Ledger {
 // Where several have one name, the later ones become `password 2` and so on. Comments do not count.
 void number_namesakes(Finds& finds);
 
-// The text as a search takes it, with an `unknown_byte` for each hole.
-std::string searchable(const ir::Text& text);
-
-// Puts what `stand_in` gives in the place of each find. `searched` is the searchable form of
-// `text`.
+// Puts what `stand_in` gives in the place of each find. `searched` has the bytes of `text` as
+// `ir::MaskedText` gives them.
 ir::Text replace_finds(const ir::Text& text, std::string_view searched, const Finds& finds,
                        const std::function<ir::Text(const Found&)>& stand_in);
 

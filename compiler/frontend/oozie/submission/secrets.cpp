@@ -160,7 +160,7 @@ void leave_out_secrets(std::span<Written* const> texts, const SecretSearch& sear
   std::vector<std::string> searched;
   searched.reserve(texts.size());
   for (const Written* written : texts) {
-    searched.push_back(secrets::searchable(written->value.text));
+    searched.push_back(ir::MaskedText(written->value.text).bytes());
   }
 
   secrets::Finds finds = search(std::vector<std::string_view>(searched.begin(), searched.end()));
@@ -224,7 +224,7 @@ void resolve_without_secrets(Configuration& configuration, Submission& submissio
 }
 
 bool spells_out_secret(const std::string& name, const Setting& setting, const Session& session) {
-  const std::string value = secrets::searchable(setting.value);
+  const std::string value = ir::MaskedText(setting.value).bytes();
   return setting.is_known &&
          !session.context.secrets.find_in_property(name, value, setting.span).empty();
 }

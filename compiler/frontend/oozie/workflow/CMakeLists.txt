@@ -17,7 +17,6 @@ pwc_library(pwc_oozie_workflow
     launcher.cpp
     launcher_settings.cpp
     lower.cpp
-    masked_text.cpp
     missing_script.cpp
     options.cpp
     plain_actions.cpp

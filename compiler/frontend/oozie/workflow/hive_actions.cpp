@@ -12,7 +12,7 @@
 #include "compiler/frontend/oozie/workflow/client_configuration.h"
 #include "compiler/frontend/oozie/workflow/credentials.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
-#include "compiler/frontend/oozie/workflow/masked_text.h"
+#include "compiler/ir/masked_text.h"
 #include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -39,7 +39,7 @@ Words hive_arguments(const Action& action) {
 class JdbcUrl {
  public:
   explicit JdbcUrl(const ir::Text& url) {
-    const MaskedText masked(url);
+    const ir::MaskedText masked(url);
     const std::size_t end = masked.bytes().find_first_of("?#");
     parts_ = split_words(masked.slice(0, end), ";");
     rest_ = masked.slice(end);

@@ -12,8 +12,9 @@
 
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/rules/rules.h"
-#include "compiler/frontend/oozie/workflow/masked_text.h"
+#include "compiler/ir/masked_text.h"
 #include "compiler/ir/without_holes.h"
+#include "compiler/secrets/commands.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -58,7 +59,7 @@ std::size_t end_of_variable_name(const std::string& bytes, std::size_t at) {
 
 // YARN starts a container with a shell, which fills in `$NAME` and `${NAME}`.
 ir::Text with_variables(const ir::Text& text, const Command& command) {
-  const MaskedText masked(text);
+  const ir::MaskedText masked(text);
   const std::string& bytes = masked.bytes();
 
   ir::Text filled;
@@ -80,25 +81,14 @@ ir::Text with_variables(const ir::Text& text, const Command& command) {
   return filled.append(masked.slice(done));
 }
 
-// Values hold the separators too, as in `PATH=/opt/bin:$PATH`, so one counts only before a `NAME=`.
 Words split_assignments(const ir::Text& text, std::string_view separators) {
-  const MaskedText masked(text);
-  const std::string& bytes = masked.bytes();
-
+  const ir::MaskedText masked(text);
   Words assignments;
-  std::size_t done = 0;
 
-  for (std::size_t at = 0; (at = bytes.find_first_of(separators, at)) != std::string::npos; ++at) {
-    const std::size_t begin = std::min(bytes.find_first_not_of(blanks, at + 1), bytes.size());
-    const std::size_t end = end_of_variable_name(bytes, begin);
-
-    if (end > begin && bytes[end] == '=') {
-      assignments.push_back(el::trim(masked.slice(done, at)));
-      done = begin;
-    }
+  for (const std::string_view item : secrets::split_environment(masked.bytes(), separators)) {
+    const std::size_t begin = item.data() - masked.bytes().data();
+    assignments.push_back(el::trim(masked.slice(begin, begin + item.size())));
   }
-
-  assignments.push_back(masked.slice(done));
   return assignments;
 }
 

@@ -10,7 +10,7 @@
 
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
-#include "compiler/frontend/oozie/workflow/masked_text.h"
+#include "compiler/ir/masked_text.h"
 #include "runtime/el/calls.h"
 #include "runtime/el/java_text.h"
 
@@ -38,7 +38,7 @@ std::size_t find_spark_option(std::string_view bytes, std::size_t from) {
 }
 
 ir::Text without_whole_quotes(const ir::Text& value) {
-  const MaskedText masked(value);
+  const ir::MaskedText masked(value);
   const std::string_view bytes = masked.bytes();
 
   const std::size_t opening = bytes.find('"');
@@ -60,7 +60,7 @@ std::optional<ir::Text> spark_value_of(const ir::Text& text) {
 }  // namespace
 
 Words split_like_a_shell(const ir::Text& text) {
-  const MaskedText masked(text);
+  const ir::MaskedText masked(text);
   const std::string& bytes = masked.bytes();
 
   Words words;
@@ -92,7 +92,7 @@ Words split_like_a_shell(const ir::Text& text) {
 }
 
 std::vector<SparkOption> split_spark_options(const ir::Text& text) {
-  const MaskedText masked(text);
+  const ir::MaskedText masked(text);
   const std::string& bytes = masked.bytes();
 
   std::vector<SparkOption> options;
@@ -153,7 +153,7 @@ std::optional<Assignment> assignment_in(const ir::Text& word) {
   if (sign == 0 || sign == std::string_view::npos) {
     return std::nullopt;
   }
-  return Assignment{std::string(head.substr(0, sign)), MaskedText(word).slice(sign + 1)};
+  return Assignment{std::string(head.substr(0, sign)), ir::MaskedText(word).slice(sign + 1)};
 }
 
 std::vector<Assignment> take_secrets(Words& words, std::initializer_list<std::string_view> options,

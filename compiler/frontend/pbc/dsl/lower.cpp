@@ -35,7 +35,7 @@ void check_secrets(Machine& machine, const ir::Text& text, std::string_view what
   secrets::Ledger& ledger = machine.session().context.secrets;
 
   if (what == command_noun) {
-    const std::string script = secrets::searchable(text);
+    const std::string script = ir::MaskedText(text).bytes();
     for (const secrets::Found& found : secrets::find_in_shell_script(ledger.names, script)) {
       ledger.point_out(found, place);
     }
@@ -208,7 +208,7 @@ std::optional<plan::TextId> optional_text(Machine& machine, const Job& job,
 Value url_without_secrets(Machine& machine, const Param& url, plan::TextId job_id) {
   secrets::Ledger& ledger = machine.session().context.secrets;
   const ir::Text& text = url.value.as<String>()->text;
-  const std::string searched = secrets::searchable(text);
+  const std::string searched = ir::MaskedText(text).bytes();
 
   secrets::Finds finds = secrets::find_in_setting(ledger.names, url.name, searched);
   secrets::number_namesakes(finds);

@@ -8,25 +8,25 @@
 
 #include "compiler/ir/text.h"
 
-namespace pwc::frontend::oozie::workflow {
+namespace pwc::ir {
 
 class MaskedText {
  public:
   // Stands for a hole. No syntax that is parsed this way gives it a meaning.
   static constexpr char mask = '\0';
 
-  explicit MaskedText(const ir::Text& text);
+  explicit MaskedText(const Text& text);
 
   const std::string& bytes() const { return bytes_; }
 
   // What the bytes from `begin` up to `end` stand for.
-  ir::Text slice(std::size_t begin, std::size_t end = std::string::npos) const;
+  Text slice(std::size_t begin, std::size_t end = std::string::npos) const;
 
  private:
   std::string bytes_;
 
   // Each with the position of its mask.
-  std::vector<ir::Text::Hole> holes_;
+  std::vector<Text::Hole> holes_;
 };
 
-}  // namespace pwc::frontend::oozie::workflow
+}  // namespace pwc::ir
