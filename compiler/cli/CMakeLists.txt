@@ -35,5 +35,5 @@ pwc_program(pwc
 target_compile_definitions(pwc PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 
 pwc_embed(pwc rules_page ${PROJECT_SOURCE_DIR}/docs/rules.md)
-pwc_embed(pwc starter_jobs starter/daily.pbc)
-pwc_embed(pwc starter_settings starter/pwc.toml)
+pwc_embed(pwc sample_jobs sample/daily.pbc)
+pwc_embed(pwc sample_settings sample/pwc.toml)

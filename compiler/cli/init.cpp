@@ -9,21 +9,21 @@
 #include "compiler/cli/output.h"
 #include "compiler/driver/compile.h"
 #include "compiler/inspect/run_formats.h"
-#include "embedded/starter_jobs.h"
-#include "embedded/starter_settings.h"
+#include "embedded/sample_jobs.h"
+#include "embedded/sample_settings.h"
 
 namespace pwc::cli {
 namespace {
 
-struct StarterFile {
+struct SampleFile {
   std::string_view name;
   std::string_view text;
 };
 
-constexpr std::array starter_files{StarterFile{"pwc.toml", embedded::starter_settings},
-                                   StarterFile{"daily.pbc", embedded::starter_jobs}};
+constexpr std::array sample_files{SampleFile{"pwc.toml", embedded::sample_settings},
+                                  SampleFile{"daily.pbc", embedded::sample_jobs}};
 
-void write_starter_file(const std::filesystem::path& path, std::string_view text) {
+void write_sample_file(const std::filesystem::path& path, std::string_view text) {
   std::ofstream stream(path, std::ios::binary);
   stream << text;
   stream.close();
@@ -64,7 +64,7 @@ Exit init(const Options& options) {
   const std::filesystem::path& folder = options.folder;
   std::error_code error;
 
-  for (const StarterFile& file : starter_files) {
+  for (const SampleFile& file : sample_files) {
     if (std::filesystem::exists(std::filesystem::symlink_status(folder / file.name, error))) {
       throw Failure(fmt::format("`{}` is there already, so nothing was written",
                                 (folder / file.name).lexically_normal().string()));
@@ -78,8 +78,8 @@ Exit init(const Options& options) {
     throw Failure(fmt::format("cannot make the folder `{}`: {}", folder.string(), error.message()));
   }
 
-  for (const StarterFile& file : starter_files) {
-    write_starter_file(folder / file.name, file.text);
+  for (const SampleFile& file : sample_files) {
+    write_sample_file(folder / file.name, file.text);
   }
 
   write_message(

@@ -77,28 +77,28 @@ std::string read_ini_text(const std::filesystem::path& path) {
 
 // No message quotes a line, since it may hold a password.
 std::vector<IniLine> read_ini(const std::filesystem::path& path) {
-  struct Reading {
+  struct ParserState {
     std::string_view rest;
     int number = 0;
     std::vector<IniLine> lines;
   };
 
   const auto next_line = [](char* buffer, int /*size*/, void* state) -> char* {
-    Reading& reading = *static_cast<Reading*>(state);
-    if (reading.rest.empty()) {
+    ParserState& parser = *static_cast<ParserState*>(state);
+    if (parser.rest.empty()) {
       return nullptr;
     }
 
-    const std::string_view line = reading.rest.substr(0, reading.rest.find('\n'));
+    const std::string_view line = parser.rest.substr(0, parser.rest.find('\n'));
     buffer[line.copy(buffer, line.size())] = '\0';
-    reading.rest.remove_prefix(std::min(line.size() + 1, reading.rest.size()));
-    ++reading.number;
+    parser.rest.remove_prefix(std::min(line.size() + 1, parser.rest.size()));
+    ++parser.number;
     return buffer;
   };
 
   const auto keep = [](void* state, const char* section, const char* key, const char* value) {
-    Reading& reading = *static_cast<Reading*>(state);
-    reading.lines.push_back({section, key, plain_value(value), reading.number});
+    ParserState& parser = *static_cast<ParserState*>(state);
+    parser.lines.push_back({section, key, plain_value(value), parser.number});
     return 1;
   };
 
@@ -109,12 +109,12 @@ std::vector<IniLine> read_ini(const std::filesystem::path& path) {
   ini_allow_multiline = false;
   ini_allow_inline_comments = false;
 
-  Reading reading{text};
-  if (const int line = ini_parse_stream(next_line, &reading, keep, &reading); line != 0) {
+  ParserState parser{text};
+  if (const int line = ini_parse_stream(next_line, &parser, keep, &parser); line != 0) {
     throw Failure(fmt::format("{}:{}:1: this line is neither `[SECTION]` nor `KEY = VALUE`",
                               path.string(), line));
   }
-  return std::move(reading.lines);
+  return std::move(parser.lines);
 }
 
 std::string percent_encoded(std::string_view text) {

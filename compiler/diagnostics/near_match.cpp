@@ -15,9 +15,9 @@ constexpr std::size_t max_slips = 4;
 constexpr std::size_t max_word_length = 500;
 
 // Counts insertions, deletions, changes and swaps of neighbours. Case is free.
-class SlipCounter {
+class EditDistance {
  public:
-  explicit SlipCounter(std::string_view word)
+  explicit EditDistance(std::string_view word)
       : word_(word), two_back_(word.size() + 1), previous_(two_back_), row_(two_back_) {}
 
   // Any count from `limit` up may come out as `limit`.
@@ -70,7 +70,7 @@ std::optional<std::string> near_match(std::string_view word,
 
   std::size_t to_beat = std::clamp<std::size_t>(word.size() / 3, 1, max_slips) + 1;
   std::optional<std::string> best;
-  SlipCounter counter(word);
+  EditDistance counter(word);
 
   for (const std::string& candidate : candidates) {
     const auto length_gap = std::abs(std::ssize(word) - std::ssize(candidate));

@@ -126,7 +126,7 @@ void fuzz_cron(std::string_view input) {
         cron.first_between(from, until).value_or(until) != first) {
       throw std::logic_error("counting the firings disagrees with listing them");
     }
-  } catch (const oozie::el::Refusal&) {
+  } catch (const oozie::el::EvaluationError&) {
     return;
   }
 }

@@ -10,9 +10,9 @@ add_subdirectory(coordinator)
 pwc_library(pwc_frontend_oozie
   SOURCES
     bundle.cpp
+    job_collector.cpp
     oozie.cpp
+    oozie_files.cpp
     own_defaults.cpp
-    starter.cpp
-    survey.cpp
     unchosen_jobs.cpp
   USES pwc_oozie_coordinator)

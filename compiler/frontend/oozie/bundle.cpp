@@ -32,7 +32,7 @@ class BundleReader {
   using Properties = std::vector<std::pair<std::string, Setting>>;
 
   void read_kick_off(const xml::Text& text) {
-    const Written time = evaluate_fully(text);
+    const EvaluatedText time = evaluate_fully(text);
     if (time.word().empty()) {
       return;
     }
@@ -48,8 +48,8 @@ class BundleReader {
     entry.properties = read_properties(element["configuration"]);
     entry.name = evaluate_fully(element.attribute("name"));
     entry.path = evaluate_fully(element["app-path"].text);
-    const Written enabled = evaluate(element.attribute("enabled"));
-    const Written critical = evaluate(element.attribute("critical"));
+    const EvaluatedText enabled = evaluate(element.attribute("enabled"));
+    const EvaluatedText critical = evaluate(element.attribute("critical"));
 
     append_missing(reader_.submission.missing, reader_.missing);
     reader_.missing.clear();
@@ -60,23 +60,23 @@ class BundleReader {
           !element.has_attribute("enabled") || absl::EqualsIgnoreCase(enabled.word(), "true");
     }
 
-    Session& session = reader_.session();
-    session.claim(entry.path, coordinator_kind, session.folder_of(element.span),
-                  bundle_.configuration);
+    DocumentLoader& loader = reader_.loader();
+    loader.claim(entry.path, coordinator_kind, loader.folder_of(element.span),
+                 bundle_.configuration);
   }
 
   Properties read_properties(const xml::Element& configuration) {
     Properties properties;
 
     for (const xml::Element& property : configuration.children) {
-      const Written name = evaluate(property["name"].text);
-      const Written value = evaluate(property["value"].text);
+      const EvaluatedText name = evaluate(property["name"].text);
+      const EvaluatedText value = evaluate(property["value"].text);
       properties.emplace_back(name.word(), without_secret(name.word(), value, reader_.submission));
     }
     return properties;
   }
 
-  bool has_new_name(const Written& name) {
+  bool has_new_name(const EvaluatedText& name) {
     const auto [first, is_new] = names_.try_emplace(name.word(), name.span);
 
     if (!is_new && name.is_known()) {
@@ -89,21 +89,24 @@ class BundleReader {
     return true;
   }
 
-  Written evaluate(const xml::Text& text) { return reader_.evaluate(text, el::Place::Bundle); }
-
-  Written evaluate_fully(const xml::Text& text) {
-    return reader_.evaluate_fully(text, el::Place::Bundle);
+  EvaluatedText evaluate(const xml::Text& text) {
+    return reader_.evaluate(text, el::Phase::Bundle);
   }
 
-  Reader reader_;
+  EvaluatedText evaluate_fully(const xml::Text& text) {
+    return reader_.evaluate_fully(text, el::Phase::Bundle);
+  }
+
+  ApplicationReader reader_;
   Bundle& bundle_;
   std::map<std::string, source::Span> names_;
 };
 
-coordinator::Start start_entry(const Bundle& bundle, const Bundle::Entry& entry,
-                               const xml::Element& coordinator, Submission& submission) {
+coordinator::StartedCoordinator start_entry(const Bundle& bundle, const Bundle::Entry& entry,
+                                            const xml::Element& coordinator,
+                                            Submission& submission) {
   if (coordinator.space == "uri:oozie:coordinator:0.1") {
-    submission.session.context.diagnostics
+    submission.loader.context.diagnostics
         .report(diagnostics::rules::schema, coordinator.span,
                 "a bundle cannot start a coordinator of schema 0.1")
         .note(entry.path.span, "it is started here")
@@ -116,7 +119,7 @@ coordinator::Start start_entry(const Bundle& bundle, const Bundle::Entry& entry,
   }
   configuration.set(std::string(coordinator_kind.path_property), entry.path.as_setting());
 
-  coordinator::Start start =
+  coordinator::StartedCoordinator start =
       coordinator::start(coordinator, std::move(configuration), submission, entry.name);
   start.kick_off = bundle.kick_off;
   start.is_critical = entry.is_critical;
@@ -135,17 +138,18 @@ Bundle read_bundle(const xml::Element& root, Submission& submission) {
   return bundle;
 }
 
-std::vector<coordinator::Start> start_bundle(const Bundle& bundle, Submission& submission) {
-  Session& session = submission.session;
-  const std::filesystem::path folder = session.folder_of(bundle.root->span);
-  std::vector<coordinator::Start> starts;
+std::vector<coordinator::StartedCoordinator> start_bundle(const Bundle& bundle,
+                                                          Submission& submission) {
+  DocumentLoader& loader = submission.loader;
+  const std::filesystem::path folder = loader.folder_of(bundle.root->span);
+  std::vector<coordinator::StartedCoordinator> starts;
 
   for (const Bundle::Entry& entry : bundle.entries) {
     const xml::Element* coordinator =
-        session.find_application(entry.path, coordinator_kind, folder, bundle.configuration);
+        loader.find_application(entry.path, coordinator_kind, folder, bundle.configuration);
 
     if (coordinator == nullptr || !entry.is_enabled.has_value()) {
-      session.context.program.mark_incomplete();
+      loader.context.program.mark_incomplete();
     } else if (*entry.is_enabled) {
       starts.push_back(start_entry(bundle, entry, *coordinator, submission));
     }

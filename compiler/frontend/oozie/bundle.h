@@ -12,8 +12,8 @@ namespace pwc::frontend::oozie {
 // A bundle as it is evaluated with one job's properties.
 struct Bundle {
   struct Entry {
-    Written name;
-    Written path;
+    EvaluatedText name;
+    EvaluatedText path;
     std::vector<std::pair<std::string, Setting>> properties;
 
     // Nothing when that is unknown, or when an earlier entry has its name.
@@ -32,6 +32,7 @@ struct Bundle {
 Bundle read_bundle(const xml::Element& root, Submission& submission);
 
 // The enabled coordinators of a bundle, each with the bundle's properties under those of its entry.
-std::vector<coordinator::Start> start_bundle(const Bundle& bundle, Submission& submission);
+std::vector<coordinator::StartedCoordinator> start_bundle(const Bundle& bundle,
+                                                          Submission& submission);
 
 }  // namespace pwc::frontend::oozie

@@ -10,31 +10,32 @@ UnchosenJobs::UnchosenJobs(const Context& chosen)
       program_(plan::Plan()),
       secrets_(chosen.settings.secrets, learnt_, program_.texts(), unheard_),
       context_{chosen.settings, inputs_, files_, program_, unheard_, secrets_},
-      survey_(survey(context_)) {
-  budget_.allow_for_sources(survey_.bytes);
+      oozie_files_(find_oozie_files(context_)) {
+  budget_.allow_for_sources(oozie_files_.bytes);
 }
 
 void UnchosenJobs::submit(Locator& locator) {
-  Session& session = session_.emplace(context_, budget_, locator, std::vector<source::FileId>());
+  DocumentLoader& loader =
+      loader_.emplace(context_, budget_, locator, std::vector<source::FileId>());
 
   try {
-    starter_.emplace(session, survey_).submit();
+    collector_.emplace(loader, oozie_files_).submit();
   } catch (const Budget::Exhausted&) {
-    starter_.reset();
+    collector_.reset();
   }
 }
 
-void UnchosenJobs::start(const ApplicationKind& kind, const Session& chosen) {
+void UnchosenJobs::start(const ApplicationKind& kind, const DocumentLoader& chosen) {
   // A workflow claims nothing further.
-  if (!starter_ || &kind == &workflow_kind) {
+  if (!collector_ || &kind == &workflow_kind) {
     return;
   }
 
   try {
-    starter_->start_named(kind);
-    starter_->start_the_rest(kind, &chosen);
+    collector_->start_named(kind);
+    collector_->start_the_rest(kind, &chosen);
   } catch (const Budget::Exhausted&) {
-    starter_.reset();
+    collector_.reset();
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "compiler/frontend/oozie/starter.h"
+#include "compiler/frontend/oozie/job_collector.h"
 #include "compiler/secrets/ledger.h"
 
 namespace pwc::frontend::oozie {
@@ -15,11 +15,11 @@ class UnchosenJobs {
  public:
   explicit UnchosenJobs(const Context& chosen);
 
-  const Survey& files() const { return survey_; }
+  const OozieFiles& files() const { return oozie_files_; }
 
   // These follow the same steps of the chosen jobs.
   void submit(Locator& locator);
-  void start(const ApplicationKind& kind, const Session& chosen);
+  void start(const ApplicationKind& kind, const DocumentLoader& chosen);
 
  private:
   project::Inputs inputs_;
@@ -29,13 +29,13 @@ class UnchosenJobs {
   secrets::LearntProperties learnt_;
   secrets::Ledger secrets_;
   Context context_;
-  Survey survey_;
+  OozieFiles oozie_files_;
   Budget budget_;
 
-  std::optional<Session> session_;
+  std::optional<DocumentLoader> loader_;
 
   // Nothing once they have proved too many to start.
-  std::optional<Starter> starter_;
+  std::optional<JobCollector> collector_;
 };
 
 }  // namespace pwc::frontend::oozie

@@ -5,7 +5,7 @@ pwc_library(pwc_oozie_coordinator
     coarse_uri.cpp
     controls.cpp
     coordinator.cpp
-    copied.cpp
+    copy_coordinator.cpp
     cron_ignores_timezone.cpp
     cron_syntax.cpp
     dataset.cpp

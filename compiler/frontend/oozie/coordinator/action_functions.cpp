@@ -18,7 +18,7 @@ const Event& find_event(const std::string& name, bool is_input, const ActionFunc
     return *found;
   }
 
-  el::Refusal refusal{
+  el::EvaluationError error{
       fmt::format("there is no `<{}>` named `{}`", is_input ? "data-in" : "data-out", name), name};
 
   action.reader.budget().spend(cost::operation * events.size());
@@ -29,12 +29,12 @@ const Event& find_event(const std::string& name, bool is_input, const ActionFunc
   }
 
   if (std::ranges::count(is_input ? action.outputs : action.inputs, name, &Event::name) > 0) {
-    refusal.help = fmt::format("`{}` is an {}", name, is_input ? "output" : "input");
+    error.help = fmt::format("`{}` is an {}", name, is_input ? "output" : "input");
   } else {
-    refusal.misspelt = name;
-    refusal.meant = diagnostics::near_match(name, names);
+    error.misspelt = name;
+    error.meant = diagnostics::near_match(name, names);
   }
-  throw el::Refusal(refusal);
+  throw el::EvaluationError(error);
 }
 
 // 1 is the database, and 2 the table.
@@ -54,14 +54,15 @@ void require_partition_key(const Event& event, const std::string& key) {
 
   if (uri.find("/" + key + "=") == std::string::npos &&
       uri.find(";" + key + "=") == std::string::npos) {
-    throw el::Refusal{fmt::format("`{}` has no partition key `{}`", event.dataset->name, key), key};
+    throw el::EvaluationError{
+        fmt::format("`{}` has no partition key `{}`", event.dataset->name, key), key};
   }
 }
 
 ir::Text call_hcatalog_function(const el::Call& call, const Event& event, ir::Program& program) {
   if (!event.dataset->is_hcatalog()) {
-    throw el::Refusal{fmt::format("`{}` needs an `hcat://` dataset, which `{}` is not", call.name,
-                                  event.dataset->name)};
+    throw el::EvaluationError{fmt::format("`{}` needs an `hcat://` dataset, which `{}` is not",
+                                          call.name, event.dataset->name)};
   }
   if (call.name.starts_with("coord:database") || call.name.starts_with("coord:table")) {
     return table_part(event, call.name.starts_with("coord:table") ? 2 : 1);
@@ -81,7 +82,7 @@ ir::Text call_hcatalog_function(const el::Call& call, const Event& event, ir::Pr
     const bool is_one = event.selections.size() + event.searches.size() == 1 &&
                         std::ranges::all_of(event.selections, &Selection::is_single);
     if (call.word(1) != "hive-export" || !is_one) {
-      throw el::Refusal{
+      throw el::EvaluationError{
           "`coord:dataInPartitions` takes an input of one instance, and 'hive-export'"};
     }
     return texts.call(pwc::el::Function::PartitionExport, {uris});
@@ -101,12 +102,13 @@ el::Value ActionFunctions::operator()(const el::Call& call) const {
   ir::Program& program = reader.program;
 
   if (call.name == "coord:nominalTime") {
-    return time_value(program, program.algebra().run_time(), clock);
+    return time_value(program, program.algebra().run_time(), processing_zone);
   }
   if (call.name == "coord:actualTime") {
     ir::Algebra& algebra = program.algebra();
     const ir::Number minutes = algebra.divide(algebra.actual_time(), time::seconds_per_minute);
-    return time_value(program, algebra.multiply(minutes, time::seconds_per_minute), clock);
+    return time_value(program, algebra.multiply(minutes, time::seconds_per_minute),
+                      processing_zone);
   }
   if (call.name == "coord:name") {
     return name;
@@ -114,7 +116,7 @@ el::Value ActionFunctions::operator()(const el::Call& call) const {
   if (call.name == "coord:actionId") {
     return el::Value::of_string(id);
   }
-  if (std::optional<el::Value> value = call_time_function(call, clock, reader)) {
+  if (std::optional<el::Value> value = call_time_function(call, processing_zone, reader)) {
     return std::move(*value);
   }
 

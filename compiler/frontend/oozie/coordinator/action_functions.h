@@ -14,11 +14,11 @@ struct ActionFunctions {
 
   el::Value name;
   ir::Text id;
-  const Clock& clock;
+  const ProcessingZone& processing_zone;
   const std::vector<Event>& inputs;
   const std::vector<Event>& outputs;
   const InputLogic& logic;
-  Reader& reader;
+  ApplicationReader& reader;
 };
 
 }  // namespace pwc::frontend::oozie::coordinator

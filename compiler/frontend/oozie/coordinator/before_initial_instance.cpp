@@ -10,7 +10,8 @@ namespace pwc::frontend::oozie::coordinator {
 
 // Reaching back past the first instance is how a job that needs its own past gets started, so
 // only an action that is itself too early counts.
-void check_before_initial_instance(const std::vector<EventInContext>& uses, Reader& reader) {
+void check_before_initial_instance(const std::vector<EventInContext>& uses,
+                                   ApplicationReader& reader) {
   diagnostics::Diagnostic* found = nullptr;
   std::set<const Dataset*> seen;
 
@@ -21,9 +22,9 @@ void check_before_initial_instance(const std::vector<EventInContext>& uses, Read
       continue;
     }
 
-    const Clock& clock = use.timetable.clock;
+    const ProcessingZone& processing_zone = use.timetable.processing_zone;
     const std::string instance = fmt::format("the initial-instance of `{}`, {}", use.dataset.name,
-                                             clock.format(use.instances.origin));
+                                             processing_zone.format(use.instances.origin));
 
     // A start that is too early is one mistake, however many datasets show it.
     if (found != nullptr) {
@@ -34,7 +35,8 @@ void check_before_initial_instance(const std::vector<EventInContext>& uses, Read
     found = &reader.report(diagnostics::rules::before_initial_instance,
                            use.dataset.initial_instance, "there are actions before " + instance);
     found
-        ->note(clock.span, fmt::format("the first action is at {}", clock.format(use.first_action)))
+        ->note(processing_zone.span,
+               fmt::format("the first action is at {}", processing_zone.format(use.first_action)))
         .note(use.event.span,
               fmt::format("until then `{}` is empty, and the action runs without it",
                           use.event.name));

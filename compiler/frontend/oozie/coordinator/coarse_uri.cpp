@@ -40,7 +40,7 @@ bool lacks_dollar(const Dataset& dataset, const UriField& field) {
 }  // namespace
 
 // A URI with no time in it is a fixed file, and one without its year is a ring: both are meant.
-void check_coarse_uri(const EventInContext& use, Reader& reader) {
+void check_coarse_uri(const EventInContext& use, ApplicationReader& reader) {
   const std::int64_t period = approximate_seconds(use.instances.count, use.instances.unit);
   const auto is_read = [&](const UriField& field) {
     return use.event.pattern.fields.contains(field.name);
@@ -61,7 +61,7 @@ void check_coarse_uri(const EventInContext& use, Reader& reader) {
               diagnostics::rules::coarse_uri, use.dataset.uri_template.span,
               fmt::format("the URI of `{}` has no `${{{}}}`, so different instances share a path",
                           use.dataset.name, field->name))
-          .note(use.dataset.frequency.written.span, "its frequency is finer than the URI")
+          .note(use.dataset.frequency.evaluated.span, "its frequency is finer than the URI")
           .note("the first of those instances satisfies all who wait for the others");
       return;
     }

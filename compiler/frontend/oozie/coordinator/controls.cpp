@@ -15,16 +15,17 @@ namespace {
 // What a server makes of a throttle that is out of range.
 constexpr std::int64_t max_throttle = 500;
 
-std::optional<plan::Controls::Execution> read_execution(const Written& written, Reader& reader) {
-  if (!written.is_known() || written.word().empty()) {
+std::optional<plan::Controls::Execution> read_execution(const EvaluatedText& evaluated,
+                                                        ApplicationReader& reader) {
+  if (!evaluated.is_known() || evaluated.word().empty()) {
     return std::nullopt;
   }
 
-  const auto* found = std::ranges::find(plan::execution_names, written.word());
+  const auto* found = std::ranges::find(plan::execution_names, evaluated.word());
   if (found == plan::execution_names.end()) {
     reader.report(
-        diagnostics::rules::invalid_value, written,
-        fmt::format("the execution `{}` is not FIFO, LIFO, LAST_ONLY or NONE", written.word()));
+        diagnostics::rules::invalid_value, evaluated,
+        fmt::format("the execution `{}` is not FIFO, LIFO, LAST_ONLY or NONE", evaluated.word()));
     return std::nullopt;
   }
   return static_cast<plan::Controls::Execution>(found - plan::execution_names.begin());
@@ -32,18 +33,19 @@ std::optional<plan::Controls::Execution> read_execution(const Written& written, 
 
 }  // namespace
 
-plan::Controls read_controls(const xml::Element& controls, Reader& reader) {
-  plan::Controls result = reader.session().context.settings.controls;
+plan::Controls read_controls(const xml::Element& controls, ApplicationReader& reader) {
+  plan::Controls result = reader.loader().context.settings.controls;
   const auto setting = [&](std::string_view name) {
-    return reader.evaluate_fully(controls[name].text, el::Place::Setting);
+    return reader.evaluate_fully(controls[name].text, el::Phase::Setting);
   };
 
-  const Period timeout = read_period(controls["timeout"].text, el::Place::Timeout, reader);
-  if (const std::optional<std::int64_t> count = read_integer(timeout.written, "timeout", reader)) {
+  const Period timeout = read_period(controls["timeout"].text, el::Phase::Timeout, reader);
+  if (const std::optional<std::int64_t> count =
+          read_integer(timeout.evaluated, "timeout", reader)) {
     result.timeout = std::max<std::int64_t>(-1, approximate_seconds(*count, timeout.unit) / 60);
   }
 
-  const Written concurrency = setting("concurrency");
+  const EvaluatedText concurrency = setting("concurrency");
   if (const std::optional<std::int64_t> count = read_integer(concurrency, "concurrency", reader)) {
     result.concurrency = *count;
     if (*count == 0) {
@@ -63,16 +65,16 @@ plan::Controls read_controls(const xml::Element& controls, Reader& reader) {
   return result;
 }
 
-std::optional<std::int64_t> read_integer(const Written& written, std::string_view noun,
-                                         Reader& reader) {
-  if (!written.is_known() || written.word().empty()) {
+std::optional<std::int64_t> read_integer(const EvaluatedText& evaluated, std::string_view noun,
+                                         ApplicationReader& reader) {
+  if (!evaluated.is_known() || evaluated.word().empty()) {
     return std::nullopt;
   }
 
-  const std::optional<std::int64_t> number = el::parse_integer(written.word());
+  const std::optional<std::int64_t> number = el::parse_integer(evaluated.word());
   if (!number || *number < INT32_MIN || *number > INT32_MAX) {
-    reader.report(diagnostics::rules::invalid_value, written,
-                  fmt::format("the {} `{}` is not an integer", noun, written.word()));
+    reader.report(diagnostics::rules::invalid_value, evaluated,
+                  fmt::format("the {} `{}` is not an integer", noun, evaluated.word()));
     return std::nullopt;
   }
   return number;

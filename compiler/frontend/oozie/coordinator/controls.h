@@ -1,15 +1,15 @@
 #pragma once
 
-#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/submission/application_reader.h"
 #include "runtime/plan/action.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
 // What `<controls>` leaves out, or leaves empty, comes from the project.
-plan::Controls read_controls(const xml::Element& controls, Reader& reader);
+plan::Controls read_controls(const xml::Element& controls, ApplicationReader& reader);
 
 // Reports a value that is known but is no integer. Nothing for an empty one.
-std::optional<std::int64_t> read_integer(const Written& written, std::string_view noun,
-                                         Reader& reader);
+std::optional<std::int64_t> read_integer(const EvaluatedText& evaluated, std::string_view noun,
+                                         ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::coordinator

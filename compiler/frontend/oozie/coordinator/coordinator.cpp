@@ -7,7 +7,7 @@
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/coordinator/action_functions.h"
 #include "compiler/frontend/oozie/coordinator/controls.h"
-#include "compiler/frontend/oozie/coordinator/copied.h"
+#include "compiler/frontend/oozie/coordinator/copy_coordinator.h"
 #include "compiler/frontend/oozie/coordinator/lints.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
@@ -29,7 +29,7 @@ bool only_spells_dates(const Dataset& dataset) {
 
 class JobBuilder {
  public:
-  JobBuilder(const Start& start, const std::string& job_name, DatasetLibrary& library)
+  JobBuilder(const StartedCoordinator& start, const std::string& job_name, DatasetLibrary& library)
       : start_(start),
         root_(*start.coordinator),
         reader_(*start.submission, start.configuration),
@@ -38,7 +38,7 @@ class JobBuilder {
         id_(ir::Text(job_name + "@") + program_.texts().digits(program_.algebra().run_number())),
         timetable_(read_timetable(root_, reader_)),
         controls_(read_controls(root_["controls"], reader_)),
-        datasets_(library.read(root_, timetable_.clock, reader_)),
+        datasets_(library.read(root_, timetable_.processing_zone, reader_)),
         inputs_(read_events(root_["input-events"], datasets_, timetable_, reader_)),
         logic_(read_input_logic(root_["input-logic"], inputs_, timetable_, reader_)),
         outputs_(read_events(root_["output-events"], datasets_, timetable_, reader_)) {}
@@ -51,16 +51,16 @@ class JobBuilder {
 
     check_events();
 
-    const Written app_path =
-        reader_.evaluate_fully(root_["action"]["workflow"]["app-path"].text, el::Place::Setting);
+    const EvaluatedText app_path =
+        reader_.evaluate_fully(root_["action"]["workflow"]["app-path"].text, el::Phase::Setting);
     const ActionProperties properties = read_action();
 
     append_missing(start_.submission->missing, reader_.missing);
 
-    Session& session = reader_.session();
-    const xml::Element* workflow = session.find_application(
-        app_path, workflow_kind, session.folder_of(root_.span), start_.configuration);
-    workflow::Compiled compiled = workflows.compile(
+    DocumentLoader& loader = reader_.loader();
+    const xml::Element* workflow = loader.find_application(
+        app_path, workflow_kind, loader.folder_of(root_.span), start_.configuration);
+    workflow::CompiledWorkflows compiled = workflows.compile(
         workflow, workflow_configuration(app_path, properties), id_, *start_.submission);
     check_places(compiled);
     check_mounts(compiled.name_node);
@@ -75,7 +75,7 @@ class JobBuilder {
     action.name_node = compiled.name_node.is_constant() ? compiled.name_node.expect_constant() : "";
     add_job(*timetable_.schedule, std::move(action));
 
-    if (session.copies != nullptr) {
+    if (loader.copies != nullptr) {
       copy_last_job({start_, timetable_, inputs_, outputs_},
                     {workflow, workflow_configuration(app_path, properties)});
     }
@@ -104,7 +104,7 @@ class JobBuilder {
   }
 
   // The runtime would look on this host for data that is on a cluster.
-  void check_places(const workflow::Compiled& compiled) {
+  void check_places(const workflow::CompiledWorkflows& compiled) {
     const std::string scheme = support::scheme_of(ir::without_holes(compiled.name_node));
     const bool is_on_cluster = compiled.name_node != ir::Text() && scheme != "file";
 
@@ -137,10 +137,10 @@ class JobBuilder {
     for (const std::vector<Event>* events : {&inputs_, &outputs_}) {
       for (const Event& event : *events) {
         if (event.dataset != nullptr && name_node.is_constant()) {
-          const Written& uri = event.dataset->uri_template;
+          const EvaluatedText& uri = event.dataset->uri_template;
           workflow::check_bypassed_mount(
               uri.word(), support::on_name_node(uri.word(), name_node.expect_constant()), uri.span,
-              reader_.session().context);
+              reader_.loader().context);
         }
       }
     }
@@ -165,7 +165,7 @@ class JobBuilder {
                                         ? el::Value::of_string(own_name)
                                         : start_.name.value,
                                     id_,
-                                    timetable_.clock,
+                                    timetable_.processing_zone,
                                     inputs_,
                                     outputs_,
                                     logic_,
@@ -173,10 +173,10 @@ class JobBuilder {
 
     ActionProperties properties;
     for (const xml::Element& property : root_["action"]["workflow"]["configuration"].children) {
-      const Written name =
-          reader_.evaluate(property["name"].text, el::Place::Configuration, std::cref(functions));
-      const Written value =
-          reader_.evaluate(property["value"].text, el::Place::Configuration, std::cref(functions));
+      const EvaluatedText name =
+          reader_.evaluate(property["name"].text, el::Phase::Configuration, std::cref(functions));
+      const EvaluatedText value =
+          reader_.evaluate(property["value"].text, el::Phase::Configuration, std::cref(functions));
 
       if (!name.value.text.is_constant()) {
         reader_.report(diagnostics::rules::limit, name,
@@ -189,12 +189,12 @@ class JobBuilder {
 
     // A plan keeps no SLA, but Oozie refuses a job whose SLA it cannot evaluate.
     for (const xml::Element& term : root_["action"]["info"].children) {
-      reader_.evaluate(term.text, el::Place::Sla, std::cref(functions));
+      reader_.evaluate(term.text, el::Phase::Sla, std::cref(functions));
     }
     return properties;
   }
 
-  Configuration workflow_configuration(const Written& app_path,
+  Configuration workflow_configuration(const EvaluatedText& app_path,
                                        const ActionProperties& properties) const {
     Configuration configuration = start_.configuration;
     for (const auto& [name, setting] : properties) {
@@ -204,7 +204,7 @@ class JobBuilder {
     return configuration;
   }
 
-  plan::Action lower_action(const Written& app_path, const ActionProperties& properties) {
+  plan::Action lower_action(const EvaluatedText& app_path, const ActionProperties& properties) {
     ir::Texts& texts = program_.texts();
     plan::Action action{.controls = controls_,
                         .app_path = texts.store(app_path.value.text),
@@ -231,7 +231,7 @@ class JobBuilder {
 
   void add_job(const plan::Schedule& schedule, plan::Action action) {
     ir::Texts& texts = program_.texts();
-    const Session& session = reader_.session();
+    const DocumentLoader& loader = reader_.loader();
 
     const std::vector<bool> is_required = plan::required_inputs(action);
 
@@ -239,8 +239,8 @@ class JobBuilder {
                   .id = texts.store(id_),
                   .schedule = program_.add_schedule(schedule),
                   .work = std::move(action),
-                  .file = texts.intern(session.shown_path(session.path_of(root_.span))),
-                  .line = session.context.files[root_.span.file].position(root_.span.begin).line};
+                  .file = texts.intern(loader.shown_path(loader.path_of(root_.span))),
+                  .line = loader.context.files[root_.span.file].position(root_.span.begin).line};
     ir::Origin origin{root_.span, start_.name.span, root_.attribute("frequency").span};
 
     for (std::size_t index = 0; index < inputs_.size(); ++index) {
@@ -257,19 +257,19 @@ class JobBuilder {
   }
 
   static void list_instances(const Event& event, plan::List& list,
-                             std::vector<source::Span>& places,
+                             std::vector<source::Span>& phases,
                              std::vector<ir::DatasetOrigin>& datasets) {
     for (const Selection& selection : event.selections) {
       list.push_back(selection.entry);
-      places.push_back(selection.span);
+      phases.push_back(selection.span);
       datasets.push_back({event.dataset->name, event.dataset->done_flag,
                           event.dataset->done_flag_span, names_each_instance(event)});
     }
   }
 
-  const Start& start_;
+  const StartedCoordinator& start_;
   const xml::Element& root_;
-  Reader reader_;
+  ApplicationReader reader_;
   ir::Program& program_;
   const std::string& job_name_;
   ir::Text id_;
@@ -285,19 +285,20 @@ class JobBuilder {
 
 }  // namespace
 
-Start start(const xml::Element& coordinator, Configuration configuration, Submission& submission,
-            std::optional<Written> entry_name) {
+StartedCoordinator start(const xml::Element& coordinator, Configuration configuration,
+                         Submission& submission, std::optional<EvaluatedText> entry_name) {
   // This copy is kept until every job has been started, so it counts twice.
-  submission.session.budget.spend(configuration.steps());
+  submission.loader.budget.spend(configuration.steps());
 
-  const std::vector<Missing> parameters =
+  const std::vector<MissingVariable> parameters =
       apply_defaults(submission, coordinator, coordinator_kind, configuration);
 
-  check_missing_dollar(coordinator.attribute("name"), configuration, submission.session.context);
+  check_missing_dollar(coordinator.attribute("name"), configuration, submission.loader.context);
 
-  Reader reader(submission, configuration);
-  Written name = entry_name ? std::move(*entry_name)
-                            : reader.evaluate_fully(coordinator.attribute("name"), el::Place::Name);
+  ApplicationReader reader(submission, configuration);
+  EvaluatedText name = entry_name
+                           ? std::move(*entry_name)
+                           : reader.evaluate_fully(coordinator.attribute("name"), el::Phase::Name);
   if (name.is_known() && name.word().empty()) {
     reader.report(diagnostics::rules::invalid_value, name, "a coordinator's name cannot be empty");
   }
@@ -307,7 +308,7 @@ Start start(const xml::Element& coordinator, Configuration configuration, Submis
   return {&submission, &coordinator, std::move(configuration), std::move(name)};
 }
 
-void compile(const Start& start, const std::string& job_name, DatasetLibrary& library,
+void compile(const StartedCoordinator& start, const std::string& job_name, DatasetLibrary& library,
              workflow::Workflows& workflows) {
   JobBuilder(start, job_name, library).build(workflows);
 }

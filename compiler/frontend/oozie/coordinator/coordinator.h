@@ -12,13 +12,13 @@
 namespace pwc::frontend::oozie::coordinator {
 
 // A coordinator with the properties that it is started with, its defaults among them.
-struct Start {
+struct StartedCoordinator {
   Submission* submission = nullptr;
   const xml::Element* coordinator = nullptr;
   Configuration configuration;
 
   // Its own, or that of its entry in a bundle.
-  Written name;
+  EvaluatedText name;
 
   // From its bundle.
   std::optional<time::Instant> kick_off;
@@ -26,11 +26,12 @@ struct Start {
 };
 
 // `entry_name` is the name that a bundle gives it.
-Start start(const xml::Element& coordinator, Configuration configuration, Submission& submission,
-            std::optional<Written> entry_name = std::nullopt);
+StartedCoordinator start(const xml::Element& coordinator, Configuration configuration,
+                         Submission& submission,
+                         std::optional<EvaluatedText> entry_name = std::nullopt);
 
 // `job_name` is the start's name, made distinct from all others.
-void compile(const Start& start, const std::string& job_name, DatasetLibrary& library,
+void compile(const StartedCoordinator& start, const std::string& job_name, DatasetLibrary& library,
              workflow::Workflows& workflows);
 
 }  // namespace pwc::frontend::oozie::coordinator

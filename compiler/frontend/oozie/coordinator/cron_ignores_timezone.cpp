@@ -36,9 +36,9 @@ bool is_indifferent(const time::Cron& cron, std::int64_t seconds) {
 
 }  // namespace
 
-void check_cron_ignores_timezone(const time::Cron& cron, const Written& frequency,
-                                 const Written& zone_name, const Timetable& timetable,
-                                 Reader& reader) {
+void check_cron_ignores_timezone(const time::Cron& cron, const EvaluatedText& frequency,
+                                 const EvaluatedText& zone_name, const Timetable& timetable,
+                                 ApplicationReader& reader) {
   const auto is_harmless = [&](std::int64_t offset) {
     return is_indifferent(cron, offset - cron.offset);
   };
@@ -49,20 +49,20 @@ void check_cron_ignores_timezone(const time::Cron& cron, const Written& frequenc
   diagnostics::Diagnostic& found =
       reader.report(diagnostics::rules::cron_ignores_timezone, frequency,
                     fmt::format("the cron `{}` is read in {}, not in {}", frequency.word(),
-                                timetable.clock.name(), zone_name.word()));
+                                timetable.processing_zone.name(), zone_name.word()));
 
   for (const time::Instant time : timetable.samples()) {
     if (!is_harmless(timetable.zone.offset_at(time))) {
       const std::string local = time::format_wall_time(timetable.zone.to_wall(time));
       found.note(zone_name.origin(),
-                 fmt::format("the action of {} is at {} here", timetable.clock.format(time),
-                             local.substr(11, 5)));
+                 fmt::format("the action of {} is at {} here",
+                             timetable.processing_zone.format(time), local.substr(11, 5)));
       break;
     }
   }
   found.help(fmt::format(
       "to keep a local time, use `${{coord:days(1)}}`; if {0} is meant, make it the timezone",
-      timetable.clock.name()));
+      timetable.processing_zone.name()));
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -34,10 +34,10 @@ int parse_bounded(std::string_view text, std::string_view noun, int low, int hig
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
 
   if (error != std::errc() || end != text.end()) {
-    throw el::Refusal{fmt::format("`{}` is no {}", text, noun)};
+    throw el::EvaluationError{fmt::format("`{}` is no {}", text, noun)};
   }
   if (number < low || number > high) {
-    throw el::Refusal{
+    throw el::EvaluationError{
         .message = fmt::format("the {} {} is outside {} to {}", noun, number, low, high),
         .help = noun == weekday_field.noun ? "1 is Sunday, and 7 is Saturday" : ""};
   }
@@ -134,7 +134,7 @@ time::Cron parse_cron(std::string_view text) {
   const std::vector<std::string> fields =
       absl::StrSplit(absl::AsciiStrToUpper(std::string(text)), ' ');
   if (fields.size() != 5) {
-    throw el::Refusal{
+    throw el::EvaluationError{
         .message = "a cron has five fields, with one space between them",
         .help = fields.size() == 6 ? "leave out the seconds: the first field is the minute" : ""};
   }
@@ -147,7 +147,7 @@ time::Cron parse_cron(std::string_view text) {
   const std::string& days = fields[2];
   const std::string& weekdays = fields[4];
   if (days == "?" && weekdays == "?") {
-    throw el::Refusal{"only one of the two day fields can be `?`"};
+    throw el::EvaluationError{"only one of the two day fields can be `?`"};
   }
 
   const bool restricts_days = days != "*" && days != "?";

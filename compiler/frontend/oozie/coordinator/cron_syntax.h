@@ -6,8 +6,8 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// Quartz's syntax without its seconds. Sets the fields, and neither the clock nor the ends. Throws
-// a Refusal.
+// The syntax is Quartz's, without its seconds. This sets the fields, and neither the clock nor the
+// ends. It throws an EvaluationError.
 time::Cron parse_cron(std::string_view text);
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -19,7 +19,7 @@ constexpr auto field_patterns = std::to_array<std::pair<const char*, const char*
     {{"YEAR", "yyyy"}, {"MONTH", "MM"}, {"DAY", "dd"}, {"HOUR", "HH"}, {"MINUTE", "mm"}});
 
 // An included file is not checked against the schema.
-bool has_all_parts(const xml::Element& element, Reader& reader) {
+bool has_all_parts(const xml::Element& element, ApplicationReader& reader) {
   for (const std::string_view name : {"name", "frequency", "initial-instance", "timezone"}) {
     if (!element.has_attribute(name)) {
       reader.report(diagnostics::rules::schema, element.span,
@@ -35,9 +35,10 @@ bool has_all_parts(const xml::Element& element, Reader& reader) {
   return true;
 }
 
-std::optional<time::Instant> read_origin(const Written& initial, const Clock& clock,
-                                         Reader& reader) {
-  const std::optional<time::Instant> origin = read_time(initial, clock, reader);
+std::optional<time::Instant> read_origin(const EvaluatedText& initial,
+                                         const ProcessingZone& processing_zone,
+                                         ApplicationReader& reader) {
+  const std::optional<time::Instant> origin = read_time(initial, processing_zone, reader);
 
   if (origin && *origin < 0) {
     reader.report(diagnostics::rules::invalid_value, initial,
@@ -63,7 +64,8 @@ bool is_hcatalog_uri(const std::string& uri) {
 
 }  // namespace
 
-Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& reader) {
+Dataset read_dataset(const xml::Element& element, const ProcessingZone& processing_zone,
+                     ApplicationReader& reader) {
   reader.budget().spend(cost::dataset);
 
   Dataset dataset{element.attribute("name").value, element.span};
@@ -71,24 +73,25 @@ Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& re
     return dataset;
   }
 
-  dataset.frequency = read_period(element.attribute("frequency"), el::Place::Frequency, reader);
+  dataset.frequency = read_period(element.attribute("frequency"), el::Phase::Frequency, reader);
   dataset.initial_instance = reader.evaluate_fully(
-      element.attribute("initial-instance"), el::Place::InitialInstance, [&](const el::Call& call) {
-        return call_time_function(call, clock, reader).value_or(el::Value());
+      element.attribute("initial-instance"), el::Phase::InitialInstance, [&](const el::Call& call) {
+        return call_time_function(call, processing_zone, reader).value_or(el::Value());
       });
-  dataset.zone_name = reader.evaluate_fully(element.attribute("timezone"), el::Place::Setting);
-  dataset.uri_template = reader.evaluate(element["uri-template"].text, el::Place::Setting);
+  dataset.zone_name = reader.evaluate_fully(element.attribute("timezone"), el::Phase::Setting);
+  dataset.uri_template = reader.evaluate(element["uri-template"].text, el::Phase::Setting);
 
   const xml::Element* flag = element.find("done-flag");
-  const Written done_flag = flag == nullptr
-                                ? Written{el::Value::of_string("_SUCCESS"), element.span}
-                                : reader.evaluate(flag->text, el::Place::Setting);
+  const EvaluatedText done_flag =
+      flag == nullptr ? EvaluatedText{el::Value::of_string("_SUCCESS"), element.span}
+                      : reader.evaluate(flag->text, el::Phase::Setting);
 
   // A partition is complete as soon as it is registered.
   dataset.done_flag = dataset.is_hcatalog() ? "" : done_flag.word();
   dataset.done_flag_span = done_flag.span;
 
-  const std::optional<time::Instant> origin = read_origin(dataset.initial_instance, clock, reader);
+  const std::optional<time::Instant> origin =
+      read_origin(dataset.initial_instance, processing_zone, reader);
   const std::optional<time::Zone> zone = read_zone(dataset.zone_name, reader);
   dataset.zone = zone.value_or(time::Zone());
   dataset.instances = dataset.frequency.from(origin.value_or(0), dataset.zone, reader);
@@ -99,13 +102,14 @@ Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& re
   return dataset;
 }
 
-std::optional<UriPattern> read_uri_pattern(const Dataset& dataset, const Clock& clock,
-                                           Reader& reader) {
+std::optional<UriPattern> read_uri_pattern(const Dataset& dataset,
+                                           const ProcessingZone& processing_zone,
+                                           ApplicationReader& reader) {
   if (dataset.pattern) {
     return dataset.pattern;
   }
 
-  Written first = dataset.uri_template;
+  EvaluatedText first = dataset.uri_template;
   reader.require_substituted(first, true);
   if (!first.is_known()) {
     return std::nullopt;
@@ -116,13 +120,14 @@ std::optional<UriPattern> read_uri_pattern(const Dataset& dataset, const Clock& 
   Configuration fields;
   for (const auto& [name, pattern] : field_patterns) {
     if (first.word().find(name) != std::string::npos) {
-      fields.set(name, {format_time(program, program.algebra().item(), pattern, clock)});
+      fields.set(name, {format_time(program, program.algebra().item(), pattern, processing_zone)});
     }
   }
 
-  Reader second_reader(reader.submission, fields);
-  const Written second = second_reader.evaluate({first.word(), first.origin()}, el::Place::Name);
-  for (const Missing& variable : second_reader.missing) {
+  ApplicationReader second_reader(reader.submission, fields);
+  const EvaluatedText second =
+      second_reader.evaluate({first.word(), first.origin()}, el::Phase::Name);
+  for (const MissingVariable& variable : second_reader.missing) {
     reader
         .report(diagnostics::rules::invalid_expression, first,
                 fmt::format("`{}` has no value when the URI template is evaluated a second time",

@@ -26,11 +26,11 @@ struct Dataset {
   source::Span span;
 
   Period frequency;
-  Written initial_instance;
-  Written zone_name;
+  EvaluatedText initial_instance;
+  EvaluatedText zone_name;
 
   // It still has its `${YEAR}`.
-  Written uri_template;
+  EvaluatedText uri_template;
 
   std::string done_flag;
   source::Span done_flag_span;
@@ -46,9 +46,11 @@ struct Dataset {
   bool is_hcatalog() const { return support::scheme_of(uri_template.word()) == "hcat"; }
 };
 
-Dataset read_dataset(const xml::Element& element, const Clock& clock, Reader& reader);
+Dataset read_dataset(const xml::Element& element, const ProcessingZone& processing_zone,
+                     ApplicationReader& reader);
 
-std::optional<UriPattern> read_uri_pattern(const Dataset& dataset, const Clock& clock,
-                                           Reader& reader);
+std::optional<UriPattern> read_uri_pattern(const Dataset& dataset,
+                                           const ProcessingZone& processing_zone,
+                                           ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -13,17 +13,18 @@ namespace pwc::frontend::oozie::coordinator {
 namespace {
 
 // Of two datasets with one name in a coordinator, the last wins.
-void add_declarations(const xml::Element& parent, bool is_included, const Clock& clock,
-                      Reader& reader, DatasetFile& file) {
+void add_declarations(const xml::Element& parent, bool is_included,
+                      const ProcessingZone& processing_zone, ApplicationReader& reader,
+                      DatasetFile& file) {
   for (const xml::Element& element : parent.children) {
     if (element.name == "include") {
-      file.includes.push_back(reader.evaluate_fully(element.text, el::Place::Setting));
+      file.includes.push_back(reader.evaluate_fully(element.text, el::Phase::Setting));
     }
     if (element.name != "dataset" || (is_included && !element.space.empty())) {
       continue;
     }
 
-    Dataset dataset = read_dataset(element, clock, reader);
+    Dataset dataset = read_dataset(element, processing_zone, reader);
     const std::string name = dataset.name;
     if (const auto first = file.datasets.find(name); is_included && first != file.datasets.end()) {
       reader
@@ -35,8 +36,8 @@ void add_declarations(const xml::Element& parent, bool is_included, const Clock&
   }
 }
 
-void check_distinct(const DatasetFile& earlier, const DatasetFile& later, const Written& include,
-                    Reader& reader) {
+void check_distinct(const DatasetFile& earlier, const DatasetFile& later,
+                    const EvaluatedText& include, ApplicationReader& reader) {
   const bool is_smaller = earlier.datasets.size() < later.datasets.size();
   reader.budget().spend(1 + std::min(earlier.datasets.size(), later.datasets.size()));
 
@@ -58,8 +59,8 @@ void check_distinct(const DatasetFile& earlier, const DatasetFile& later, const 
   }
 }
 
-const xml::Element* find_included(const Written& path, Reader& reader) {
-  const xml::Element* root = reader.session().find_datasets(path, reader.configuration);
+const xml::Element* find_included(const EvaluatedText& path, ApplicationReader& reader) {
+  const xml::Element* root = reader.loader().find_datasets(path, reader.configuration);
 
   if (root == nullptr && path.is_known()) {
     reader.submission.blamed.insert(path.origin());
@@ -83,7 +84,7 @@ const Dataset* Datasets::find(const std::string& name) const {
   return nullptr;
 }
 
-void Datasets::report_undeclared(const Written& name, Reader& reader) const {
+void Datasets::report_undeclared(const EvaluatedText& name, ApplicationReader& reader) const {
   std::vector<std::string> names;
   const xml::Element* hidden = nullptr;
 
@@ -114,10 +115,11 @@ void Datasets::report_undeclared(const Written& name, Reader& reader) const {
   }
 }
 
-Datasets DatasetLibrary::read(const xml::Element& coordinator, const Clock& clock, Reader& reader) {
+Datasets DatasetLibrary::read(const xml::Element& coordinator,
+                              const ProcessingZone& processing_zone, ApplicationReader& reader) {
   const auto own = std::make_shared<DatasetFile>(DatasetFile{&coordinator});
-  add_declarations(coordinator["datasets"], false, clock, reader, *own);
-  add_declarations(coordinator, false, clock, reader, *own);
+  add_declarations(coordinator["datasets"], false, processing_zone, reader, *own);
+  add_declarations(coordinator, false, processing_zone, reader, *own);
 
   // The files that are being included, each with how many of its own includes are done.
   std::vector<std::pair<const DatasetFile*, std::size_t>> open{{own.get(), 0}};
@@ -130,7 +132,7 @@ Datasets DatasetLibrary::read(const xml::Element& coordinator, const Clock& cloc
       continue;
     }
 
-    const Written& path = file->includes[done++];
+    const EvaluatedText& path = file->includes[done++];
     const xml::Element* root = find_included(path, reader);
     const auto has_root = [&](const auto& entry) { return entry.first->root == root; };
 
@@ -140,9 +142,9 @@ Datasets DatasetLibrary::read(const xml::Element& coordinator, const Clock& cloc
     } else if (std::ranges::any_of(open, has_root)) {
       reader.report(diagnostics::rules::include_loop, path.span,
                     fmt::format("`{}` includes itself",
-                                reader.session().shown_path(reader.session().path_of(root->span))));
+                                reader.loader().shown_path(reader.loader().path_of(root->span))));
     } else {
-      const std::shared_ptr<const DatasetFile> included = include(*root, clock, reader);
+      const std::shared_ptr<const DatasetFile> included = include(*root, processing_zone, reader);
       bool is_new = true;
       for (std::size_t index = 1; index < result.files.size(); ++index) {
         check_distinct(*result.files[index], *included, path, reader);
@@ -159,7 +161,8 @@ Datasets DatasetLibrary::read(const xml::Element& coordinator, const Clock& cloc
 }
 
 std::shared_ptr<const DatasetFile> DatasetLibrary::include(const xml::Element& root,
-                                                           const Clock& clock, Reader& reader) {
+                                                           const ProcessingZone& processing_zone,
+                                                           ApplicationReader& reader) {
   const auto is_unchanged = [&](const auto& property) {
     return value_of(property.first, reader.configuration) == property.second;
   };
@@ -167,15 +170,15 @@ std::shared_ptr<const DatasetFile> DatasetLibrary::include(const xml::Element& r
   std::vector<Evaluation>& evaluations = evaluations_[&root];
   for (const Evaluation& earlier : evaluations) {
     reader.budget().spend(1);
-    if (earlier.clock_suffix == clock.suffix &&
+    if (earlier.clock_suffix == processing_zone.suffix &&
         std::ranges::all_of(earlier.properties, is_unchanged)) {
       return earlier.file;
     }
   }
 
-  Reader file_reader(reader.submission, reader.configuration);
+  ApplicationReader file_reader(reader.submission, reader.configuration);
   const auto file = std::make_shared<DatasetFile>(DatasetFile{&root});
-  add_declarations(root, true, clock, file_reader, *file);
+  add_declarations(root, true, processing_zone, file_reader, *file);
 
   // A failure has to be put to every job that it stops.
   if (file_reader.has_failed) {
@@ -184,7 +187,7 @@ std::shared_ptr<const DatasetFile> DatasetLibrary::include(const xml::Element& r
     return file;
   }
 
-  Evaluation& evaluation = evaluations.emplace_back(Evaluation{clock.suffix, {}, file});
+  Evaluation& evaluation = evaluations.emplace_back(Evaluation{processing_zone.suffix, {}, file});
   for (const std::string& name : file_reader.names_read) {
     evaluation.properties.try_emplace(name, value_of(name, reader.configuration));
   }

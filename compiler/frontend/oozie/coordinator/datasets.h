@@ -16,7 +16,7 @@ namespace pwc::frontend::oozie::coordinator {
 struct DatasetFile {
   const xml::Element* root = nullptr;
   std::map<std::string, Dataset> datasets;
-  std::vector<Written> includes;
+  std::vector<EvaluatedText> includes;
 };
 
 struct Datasets {
@@ -29,14 +29,15 @@ struct Datasets {
   const Dataset* find(const std::string& name) const;
 
   // Reports that no dataset has this name.
-  void report_undeclared(const Written& name, Reader& reader) const;
+  void report_undeclared(const EvaluatedText& name, ApplicationReader& reader) const;
 };
 
 // Many coordinators include one large file, mostly with the same values for the few properties
 // that it reads. So it is evaluated once for each set of those values.
 class DatasetLibrary {
  public:
-  Datasets read(const xml::Element& coordinator, const Clock& clock, Reader& reader);
+  Datasets read(const xml::Element& coordinator, const ProcessingZone& processing_zone,
+                ApplicationReader& reader);
 
  private:
   struct Evaluation {
@@ -45,8 +46,9 @@ class DatasetLibrary {
     std::shared_ptr<const DatasetFile> file;
   };
 
-  std::shared_ptr<const DatasetFile> include(const xml::Element& root, const Clock& clock,
-                                             Reader& reader);
+  std::shared_ptr<const DatasetFile> include(const xml::Element& root,
+                                             const ProcessingZone& processing_zone,
+                                             ApplicationReader& reader);
 
   std::map<const xml::Element*, std::vector<Evaluation>> evaluations_;
 };

@@ -36,11 +36,11 @@ std::string without_quotes(std::string_view source) {
 
 class FieldWriter {
  public:
-  FieldWriter(ir::Program& program, ir::Number instant, const Clock& clock)
+  FieldWriter(ir::Program& program, ir::Number instant, const ProcessingZone& processing_zone)
       : algebra_(program.algebra()),
         texts_(program.texts()),
-        clock_(clock),
-        wall_(algebra_.add(instant, clock.offset)),
+        processing_zone_(processing_zone),
+        wall_(algebra_.add(instant, processing_zone.offset)),
         day_(algebra_.day_of(wall_)) {}
 
   ir::Text write(char letter, int width) {
@@ -61,9 +61,10 @@ class FieldWriter {
       case 'a':
         return texts_.choice(algebra_.divide(algebra_.hour(wall_), 12), {"AM", "PM"});
       case 'z':
-        return width > 3 && clock_.suffix == "Z" ? "Coordinated Universal Time" : clock_.name();
+        return width > 3 && processing_zone_.suffix == "Z" ? "Coordinated Universal Time"
+                                                           : processing_zone_.name();
       case 'Z':
-        return format_offset(clock_.offset, "");
+        return format_offset(processing_zone_.offset, "");
       case 'X':
         return write_iso_offset(width);
       default:
@@ -129,25 +130,25 @@ class FieldWriter {
   }
 
   std::string write_iso_offset(int width) const {
-    if (clock_.offset == 0) {
+    if (processing_zone_.offset == 0) {
       return "Z";
     }
 
-    const std::string offset = format_offset(clock_.offset, width == 3 ? ":" : "");
+    const std::string offset = format_offset(processing_zone_.offset, width == 3 ? ":" : "");
     return width == 1 ? offset.substr(0, 3) : offset;
   }
 
   ir::Algebra& algebra_;
   ir::Texts& texts_;
-  const Clock& clock_;
+  const ProcessingZone& processing_zone_;
   ir::Number wall_;
   ir::Number day_;
 };
 
 [[noreturn]] void refuse_pattern(std::string_view pattern, const std::string& fault) {
-  throw el::Refusal{fmt::format("the date pattern `{}` has {}", pattern, fault),
-                    std::string(pattern),
-                    "letters that are meant as text go between single quotes"};
+  throw el::EvaluationError{fmt::format("the date pattern `{}` has {}", pattern, fault),
+                            std::string(pattern),
+                            "letters that are meant as text go between single quotes"};
 }
 
 std::size_t literal_length(std::string_view rest, std::string_view pattern) {
@@ -187,8 +188,8 @@ std::vector<PatternPart> split_pattern(std::string_view pattern) {
 }
 
 ir::Text format_time(ir::Program& program, ir::Number instant, std::string_view pattern,
-                     const Clock& clock) {
-  FieldWriter writer(program, instant, clock);
+                     const ProcessingZone& processing_zone) {
+  FieldWriter writer(program, instant, processing_zone);
   ir::Text text;
 
   for (const PatternPart& part : split_pattern(pattern)) {

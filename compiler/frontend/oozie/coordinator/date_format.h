@@ -20,10 +20,10 @@ struct PatternPart {
   char letter = 0;
 };
 
-// Throws a Refusal for an unknown letter or an open quote.
+// This throws an EvaluationError for an unknown letter or an open quote.
 std::vector<PatternPart> split_pattern(std::string_view pattern);
 
 ir::Text format_time(ir::Program& program, ir::Number instant, std::string_view pattern,
-                     const Clock& clock);
+                     const ProcessingZone& processing_zone);
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -6,8 +6,9 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-void check_day_in_minutes(const Period& frequency, const Written& zone_name, const time::Zone& zone,
-                          const Timetable& timetable, Reader& reader) {
+void check_day_in_minutes(const Period& frequency, const EvaluatedText& zone_name,
+                          const time::Zone& zone, const Timetable& timetable,
+                          ApplicationReader& reader) {
   constexpr std::int64_t minutes_per_day = 1440;
 
   if (frequency.unit != time::Recurrence::Unit::Minute || !frequency.count ||
@@ -17,7 +18,7 @@ void check_day_in_minutes(const Period& frequency, const Written& zone_name, con
   }
 
   reader
-      .report(diagnostics::rules::day_in_minutes, frequency.written,
+      .report(diagnostics::rules::day_in_minutes, frequency.evaluated,
               fmt::format("a frequency of {} minutes slips against the clock when it changes in {}",
                           *frequency.count, zone_name.word()))
       .help(fmt::format("`${{coord:days({})}}` keeps the local time of day",

@@ -13,7 +13,7 @@ namespace pwc::frontend::oozie::coordinator {
 namespace {
 
 // The schema's choice between a list and a range.
-bool has_list_or_range(const xml::Element& element, Reader& reader) {
+bool has_list_or_range(const xml::Element& element, ApplicationReader& reader) {
   const bool has_list = element.find("instance") != nullptr;
   const bool has_start = element.find("start-instance") != nullptr;
   const bool has_end = element.find("end-instance") != nullptr;
@@ -28,12 +28,13 @@ bool has_list_or_range(const xml::Element& element, Reader& reader) {
 }
 
 Event read_event(const xml::Element& element, const Datasets& datasets, const Timetable& timetable,
-                 Reader& reader) {
+                 ApplicationReader& reader) {
   reader.budget().spend(cost::record + cost::of_search(datasets.files.size()));
   Event event{element.attribute("name").value, element.attribute("name").span};
   event.is_kept = element.attribute("nocleanup").value == "true";
 
-  const Written name = reader.evaluate_fully(element.attribute("dataset"), el::Place::Setting);
+  const EvaluatedText name =
+      reader.evaluate_fully(element.attribute("dataset"), el::Phase::Setting);
   const Dataset* dataset = name.is_known() ? datasets.find(name.word()) : nullptr;
   if (dataset == nullptr && name.is_known() && datasets.is_complete) {
     datasets.report_undeclared(name, reader);
@@ -41,7 +42,7 @@ Event read_event(const xml::Element& element, const Datasets& datasets, const Ti
 
   std::optional<UriPattern> pattern;
   if (dataset != nullptr) {
-    pattern = read_uri_pattern(*dataset, timetable.clock, reader);
+    pattern = read_uri_pattern(*dataset, timetable.processing_zone, reader);
   }
   if (!has_list_or_range(element, reader)) {
     return event;
@@ -51,7 +52,7 @@ Event read_event(const xml::Element& element, const Datasets& datasets, const Ti
     // Their own faults, and the variables that they lack, can still be found.
     for (const xml::Element& child : element.children) {
       reader.evaluate(child.text,
-                      child.name == "instance" ? el::Place::Instance : el::Place::RangeEnd);
+                      child.name == "instance" ? el::Phase::Instance : el::Phase::RangeEnd);
     }
     reader.has_failed = true;
     return event;
@@ -101,7 +102,7 @@ ir::Text Event::joined_uris(ir::Program& program) const {
 }
 
 std::vector<Event> read_events(const xml::Element& parent, const Datasets& datasets,
-                               const Timetable& timetable, Reader& reader) {
+                               const Timetable& timetable, ApplicationReader& reader) {
   std::vector<Event> events;
   std::map<std::string, source::Span> names;
 

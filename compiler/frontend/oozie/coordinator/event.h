@@ -50,6 +50,6 @@ struct Event {
 
 // The children of `<input-events>` or `<output-events>`.
 std::vector<Event> read_events(const xml::Element& parent, const Datasets& datasets,
-                               const Timetable& timetable, Reader& reader);
+                               const Timetable& timetable, ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -22,7 +22,8 @@ struct PendingCondition {
 
 class LogicReader {
  public:
-  LogicReader(const std::vector<Event>& inputs, const Timetable& timetable, Reader& reader)
+  LogicReader(const std::vector<Event>& inputs, const Timetable& timetable,
+              ApplicationReader& reader)
       : inputs_(inputs), timetable_(timetable), reader_(reader) {}
 
   // Breadth first, so that a condition's operands come after it. The root stands for an `<and>`.
@@ -68,7 +69,7 @@ class LogicReader {
 
   // Here `dataset` names an input event. Empty after a fault.
   std::vector<std::uint32_t> read_input(const xml::Element& element) {
-    const Written name = attribute(element, "dataset");
+    const EvaluatedText name = attribute(element, "dataset");
     reader_.budget().spend(cost::of_search(inputs_.size()));
 
     const auto input = std::ranges::find(inputs_, name.word(), &Event::name);
@@ -144,8 +145,8 @@ class LogicReader {
     return count;
   }
 
-  Written attribute(const xml::Element& element, std::string_view name) {
-    return reader_.evaluate_fully(element.attribute(name), el::Place::Setting);
+  EvaluatedText attribute(const xml::Element& element, std::string_view name) {
+    return reader_.evaluate_fully(element.attribute(name), el::Phase::Setting);
   }
 
   void refuse(source::Span span, std::string message) {
@@ -154,7 +155,7 @@ class LogicReader {
 
   const std::vector<Event>& inputs_;
   const Timetable& timetable_;
-  Reader& reader_;
+  ApplicationReader& reader_;
   std::deque<PendingCondition> pending_;
   InputLogic logic_;
 };
@@ -162,7 +163,7 @@ class LogicReader {
 }  // namespace
 
 InputLogic read_input_logic(const xml::Element& element, const std::vector<Event>& inputs,
-                            const Timetable& timetable, Reader& reader) {
+                            const Timetable& timetable, ApplicationReader& reader) {
   if (element.children.empty()) {
     return {};
   }

@@ -17,6 +17,6 @@ struct InputLogic {
 };
 
 InputLogic read_input_logic(const xml::Element& element, const std::vector<Event>& inputs,
-                            const Timetable& timetable, Reader& reader);
+                            const Timetable& timetable, ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::coordinator

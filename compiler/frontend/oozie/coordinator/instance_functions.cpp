@@ -7,11 +7,11 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-using el::Meaning;
+using el::TimeMeaning;
 using el::Value;
 
 InstanceFunctions::InstanceFunctions(const time::Recurrence& instances, const time::Zone& zone,
-                                     const Timetable& timetable, Reader& reader)
+                                     const Timetable& timetable, ApplicationReader& reader)
     : instances_(instances),
       zone_(zone),
       timetable_(timetable),
@@ -23,7 +23,7 @@ Value InstanceFunctions::operator()(const el::Call& call) const {
   if (call.name == "coord:current" || call.name == "coord:currentRange") {
     const ir::Number newest = call.arguments.back().number;
     return instance(algebra_.add(current_, newest),
-                    {Meaning::Kind::Current, {call.integer(0), newest}});
+                    {TimeMeaning::Kind::Current, {call.integer(0), newest}});
   }
   if (call.name == "coord:offset") {
     return offset(call);
@@ -34,8 +34,8 @@ Value InstanceFunctions::operator()(const el::Call& call) const {
 
   if (const Period::Anchor anchor = anchor_of(call.name); anchor != Period::Anchor::None) {
     const ir::Number periods = algebra_.add(call.integer(0), 1);
-    const ir::Number start = boundary(algebra_, algebra_.run_time(), anchor, periods, zone_);
-    return Value::of_string(std::string(call.name), {Meaning::Kind::Boundary, {start}});
+    const ir::Number start = period_start(algebra_, algebra_.run_time(), anchor, periods, zone_);
+    return Value::of_string(std::string(call.name), {TimeMeaning::Kind::Boundary, {start}});
   }
   if (const std::optional<ir::Number> number = measure(call)) {
     return Value::of_integer(*number);
@@ -46,14 +46,14 @@ Value InstanceFunctions::operator()(const el::Call& call) const {
   of_time.arguments[0] = as_time(call.arguments[0]);
   if (call.name == "coord:absolute") {
     const ir::Number start = instant_of(reader_.program, of_time.arguments[0]);
-    return Value::of_string(std::string(call.name), {Meaning::Kind::Boundary, {start}});
+    return Value::of_string(std::string(call.name), {TimeMeaning::Kind::Boundary, {start}});
   }
-  return call_time_function(of_time, timetable_.clock, reader_).value_or(Value());
+  return call_time_function(of_time, timetable_.processing_zone, reader_).value_or(Value());
 }
 
-Value InstanceFunctions::instance(ir::Number index, Meaning meaning) const {
-  Value value =
-      time_value(reader_.program, algebra_.instance_at(instances_, index), timetable_.clock);
+Value InstanceFunctions::instance(ir::Number index, TimeMeaning meaning) const {
+  Value value = time_value(reader_.program, algebra_.instance_at(instances_, index),
+                           timetable_.processing_zone);
   value.meaning = meaning;
   return value;
 }
@@ -78,7 +78,7 @@ Value InstanceFunctions::offset(const el::Call& call) const {
     down = algebra_.add(current_, algebra_.divide(steps, count));
     up = algebra_.add(current_, algebra_.divide(algebra_.add(steps, count - 1), count));
   }
-  return instance(down, {Meaning::Kind::Offset, {down, up, exact}});
+  return instance(down, {TimeMeaning::Kind::Offset, {down, up, exact}});
 }
 
 Value InstanceFunctions::search(const el::Call& call) const {
@@ -89,9 +89,9 @@ Value InstanceFunctions::search(const el::Call& call) const {
 
   const auto refuse_if = [&](ir::Number is_wrong, ir::Number argument, std::string_view wanted) {
     if (is_wrong == ir::Number(1)) {
-      throw el::Refusal{.message = fmt::format("`{}` needs {}", call.name, wanted),
-                        .offending = std::to_string(argument.addend().expect_constant()),
-                        .rule = &diagnostics::rules::invalid_instance};
+      throw el::EvaluationError{.message = fmt::format("`{}` needs {}", call.name, wanted),
+                                .offending = std::to_string(argument.addend().expect_constant()),
+                                .rule = &diagnostics::rules::invalid_instance};
     }
   };
   for (const ir::Number end : {from, to}) {
@@ -102,17 +102,17 @@ Value InstanceFunctions::search(const el::Call& call) const {
 
   return Value::of_string(
       std::string(call.name),
-      {is_latest ? Meaning::Kind::Latest : Meaning::Kind::Future, {from, to, limit}});
+      {is_latest ? TimeMeaning::Kind::Latest : TimeMeaning::Kind::Future, {from, to, limit}});
 }
 
 Value InstanceFunctions::as_time(Value value) const {
   const auto& operands = value.meaning.operands;
 
-  if (value.meaning.kind == Meaning::Kind::Current) {
+  if (value.meaning.kind == TimeMeaning::Kind::Current) {
     const ir::Number index = algebra_.add(current_, operands[1]);
-    value.meaning = {Meaning::Kind::Time, {algebra_.instance_at(instances_, index)}};
-  } else if (value.meaning.kind == Meaning::Kind::Offset) {
-    value.meaning = {Meaning::Kind::Time, {algebra_.instance_at(instances_, operands[0])}};
+    value.meaning = {TimeMeaning::Kind::Time, {algebra_.instance_at(instances_, index)}};
+  } else if (value.meaning.kind == TimeMeaning::Kind::Offset) {
+    value.meaning = {TimeMeaning::Kind::Time, {algebra_.instance_at(instances_, operands[0])}};
   }
   return value;
 }
@@ -129,9 +129,9 @@ std::optional<ir::Number> InstanceFunctions::measure(const el::Call& call) const
 
   if (call.name == "coord:hoursInDay") {
     const ir::Number days = call.integer(0);
-    const ir::Number start = boundary(algebra_, now, Period::Anchor::Day, days, zone_);
+    const ir::Number start = period_start(algebra_, now, Period::Anchor::Day, days, zone_);
     const ir::Number end =
-        boundary(algebra_, now, Period::Anchor::Day, algebra_.add(days, 1), zone_);
+        period_start(algebra_, now, Period::Anchor::Day, algebra_.add(days, 1), zone_);
 
     // Half an hour counts as one, so that a range of hours covers the whole day.
     const ir::Number seconds =

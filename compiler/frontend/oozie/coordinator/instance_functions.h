@@ -9,7 +9,7 @@ namespace pwc::frontend::oozie::coordinator {
 class InstanceFunctions {
  public:
   InstanceFunctions(const time::Recurrence& instances, const time::Zone& zone,
-                    const Timetable& timetable, Reader& reader);
+                    const Timetable& timetable, ApplicationReader& reader);
 
   el::Value operator()(const el::Call& call) const;
 
@@ -17,7 +17,7 @@ class InstanceFunctions {
   ir::Number current() const { return current_; }
 
  private:
-  el::Value instance(ir::Number index, el::Meaning meaning) const;
+  el::Value instance(ir::Number index, el::TimeMeaning meaning) const;
   el::Value offset(const el::Call& call) const;
   el::Value search(const el::Call& call) const;
   el::Value as_time(el::Value value) const;
@@ -26,7 +26,7 @@ class InstanceFunctions {
   const time::Recurrence& instances_;
   const time::Zone& zone_;
   const Timetable& timetable_;
-  Reader& reader_;
+  ApplicationReader& reader_;
   ir::Algebra& algebra_;
   ir::Number current_;
 };

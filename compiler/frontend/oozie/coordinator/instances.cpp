@@ -14,7 +14,7 @@
 namespace pwc::frontend::oozie::coordinator {
 namespace {
 
-using MeaningKind = el::Meaning::Kind;
+using MeaningKind = el::TimeMeaning::Kind;
 
 constexpr std::size_t max_listed_instances = 1000;
 constexpr std::int64_t max_range_size = 100'000;
@@ -23,8 +23,8 @@ constexpr std::string_view reversed_range = "the start-instance is later than th
 
 class InstanceReader {
  public:
-  InstanceReader(const time::Recurrence& instances, const Timetable& timetable, Reader& reader,
-                 Event& event)
+  InstanceReader(const time::Recurrence& instances, const Timetable& timetable,
+                 ApplicationReader& reader, Event& event)
       : instances_(instances),
         timetable_(timetable),
         reader_(reader),
@@ -36,7 +36,7 @@ class InstanceReader {
   bool is_sound() const { return is_sound_; }
 
   void add_instance(const xml::Element& element, bool is_output) {
-    const Written instance = evaluate(element, el::Place::Instance);
+    const EvaluatedText instance = evaluate(element, el::Phase::Instance);
     const auto& [kind, operands] = instance.value.meaning;
 
     if (!instance.is_known()) {
@@ -56,8 +56,8 @@ class InstanceReader {
   }
 
   void add_range(const xml::Element& start_element, const xml::Element& end_element) {
-    const Written start = evaluate(start_element, el::Place::RangeEnd);
-    const Written end = evaluate(end_element, el::Place::RangeEnd);
+    const EvaluatedText start = evaluate(start_element, el::Phase::RangeEnd);
+    const EvaluatedText end = evaluate(end_element, el::Phase::RangeEnd);
     if (!start.is_known() || !end.is_known() || !check_kinds(start, end)) {
       return;
     }
@@ -78,36 +78,36 @@ class InstanceReader {
   }
 
  private:
-  Written evaluate(const xml::Element& element, el::Place place) {
-    Written written = reader_.evaluate_fully(element.text, place, std::cref(functions_));
+  EvaluatedText evaluate(const xml::Element& element, el::Phase phase) {
+    EvaluatedText evaluated = reader_.evaluate_fully(element.text, phase, std::cref(functions_));
 
     if (element.text.value.starts_with("{coord:")) {
-      refuse(written, fmt::format("`{}` lacks its `$`", element.text.value))
+      refuse(evaluated, fmt::format("`{}` lacks its `$`", element.text.value))
           .fix(element.text.value, "$" + element.text.value, diagnostics::Safety::Safe);
-      written.value = {};
+      evaluated.value = {};
     }
 
     // Oozie reads the ends of a range as text, so a property can hold the call.
-    const std::string& word = written.word();
-    if (place == el::Place::RangeEnd && written.value.meaning.kind == MeaningKind::None &&
-        written.is_known() && word.find("coord:") != std::string::npos) {
-      const xml::Text again{word.starts_with("${") ? word : "${" + word + "}", written.origin()};
-      written = reader_.evaluate(again, place, std::cref(functions_));
+    const std::string& word = evaluated.word();
+    if (phase == el::Phase::RangeEnd && evaluated.value.meaning.kind == MeaningKind::None &&
+        evaluated.is_known() && word.find("coord:") != std::string::npos) {
+      const xml::Text again{word.starts_with("${") ? word : "${" + word + "}", evaluated.origin()};
+      evaluated = reader_.evaluate(again, phase, std::cref(functions_));
     }
 
     if (element.text.value.empty()) {
-      refuse(written, fmt::format("`<{}>` is empty", element.name));
-      written.value = {};
+      refuse(evaluated, fmt::format("`<{}>` is empty", element.name));
+      evaluated.value = {};
     }
-    is_sound_ = is_sound_ && written.is_known();
-    return written;
+    is_sound_ = is_sound_ && evaluated.is_known();
+    return evaluated;
   }
 
-  bool check_kinds(const Written& start, const Written& end) {
+  bool check_kinds(const EvaluatedText& start, const EvaluatedText& end) {
     const MeaningKind from = start.value.meaning.kind;
     const MeaningKind to = end.value.meaning.kind;
 
-    for (const Written* side : {&start, &end}) {
+    for (const EvaluatedText* side : {&start, &end}) {
       const MeaningKind kind = side->value.meaning.kind;
       if (kind == MeaningKind::None || kind == MeaningKind::Time) {
         refuse(*side, "an end of a range must be one call of `coord:current` or its like")
@@ -126,7 +126,8 @@ class InstanceReader {
     return true;
   }
 
-  void add_current(ir::Number oldest, ir::Number newest, const Written& start, const Written& end) {
+  void add_current(ir::Number oldest, ir::Number newest, const EvaluatedText& start,
+                   const EvaluatedText& end) {
     require_never(algebra_.less(newest, oldest), start, reversed_range);
 
     const ir::Number current = functions_.current();
@@ -137,7 +138,7 @@ class InstanceReader {
     selection.is_single = oldest == newest && &start == &end;
   }
 
-  void add_from_boundary(const Written& start, const Written& end) {
+  void add_from_boundary(const EvaluatedText& start, const EvaluatedText& end) {
     const ir::Number time = start.value.meaning.operands[0];
     const ir::Number oldest = algebra_.instance_index(instances_, time);
     const ir::Number newest = algebra_.add(functions_.current(), end.value.meaning.operands[1]);
@@ -192,7 +193,7 @@ class InstanceReader {
         is_sound_ = false;
         reader_.report(diagnostics::rules::limit, selection.span,
                        fmt::format("this range has more than {} instances for the action of {}",
-                                   max_range_size, timetable_.clock.format(time)));
+                                   max_range_size, timetable_.processing_zone.format(time)));
         return;
       }
     }
@@ -204,7 +205,7 @@ class InstanceReader {
     return times;
   }
 
-  void add_literal(const Written& instance) {
+  void add_literal(const EvaluatedText& instance) {
     if (instance.value.text == ir::Text()) {
       return;
     }
@@ -212,15 +213,15 @@ class InstanceReader {
     try {
       const plan::TextId uri = uri_at(instant_of(reader_.program, instance.value));
       event_.selections.push_back({.entry = {uri}, .span = instance.span, .is_literal = true});
-    } catch (const el::Refusal& refusal) {
+    } catch (const el::EvaluationError& error) {
       const bool is_list = instance.word().find(',') != std::string::npos;
-      refuse(instance, is_list ? "an `<instance>` holds one instance, not a list" : refusal.message)
+      refuse(instance, is_list ? "an `<instance>` holds one instance, not a list" : error.message)
           .help(is_list ? "give each an element of its own"
                         : "an instance is a call such as `${coord:current(0)}`, or a time");
     }
   }
 
-  void add_search(const el::Meaning& meaning, const Written& place) {
+  void add_search(const el::TimeMeaning& meaning, const EvaluatedText& place) {
     const auto& [from, to, limit] = meaning.operands;
     require_never(algebra_.less(to, from), place, reversed_range);
 
@@ -243,7 +244,7 @@ class InstanceReader {
   plan::TextId uri_of_item() { return uri_at(algebra_.instance_at(instances_, algebra_.item())); }
 
   // Oozie finds these faults only as it makes each action. One in the first leaves no job at all.
-  bool require_never(ir::Number fault, const Written& place, std::string_view message) {
+  bool require_never(ir::Number fault, const EvaluatedText& place, std::string_view message) {
     if (fault.is_constant()) {
       if (fault != 0) {
         refuse(place, std::string(message));
@@ -260,21 +261,21 @@ class InstanceReader {
           time == timetable_.first
               ? refuse(place, std::string(message))
               : reader_.report(diagnostics::rules::failing_range, place, std::string(message));
-      found.note(
-          fmt::format("Oozie fails the job at its action of {}", timetable_.clock.format(time)));
+      found.note(fmt::format("Oozie fails the job at its action of {}",
+                             timetable_.processing_zone.format(time)));
       return false;
     }
     return true;
   }
 
-  diagnostics::Diagnostic& refuse(const Written& place, std::string message) {
+  diagnostics::Diagnostic& refuse(const EvaluatedText& place, std::string message) {
     is_sound_ = false;
     return reader_.report(diagnostics::rules::invalid_instance, place, std::move(message));
   }
 
   const time::Recurrence& instances_;
   const Timetable& timetable_;
-  Reader& reader_;
+  ApplicationReader& reader_;
   Event& event_;
   ir::Algebra& algebra_;
   ir::Texts& texts_;
@@ -285,7 +286,7 @@ class InstanceReader {
 }  // namespace
 
 bool read_instances(const xml::Element& element, const time::Recurrence& instances,
-                    const Timetable& timetable, Reader& reader, Event& event) {
+                    const Timetable& timetable, ApplicationReader& reader, Event& event) {
   if (element.children.size() > max_listed_instances) {
     reader
         .report(diagnostics::rules::limit, element.span,

@@ -7,6 +7,6 @@ namespace pwc::frontend::oozie::coordinator {
 // Adds the selections and searches of `element` to an event that has its dataset and pattern.
 // Returns false after a fault.
 bool read_instances(const xml::Element& element, const time::Recurrence& instances,
-                    const Timetable& timetable, Reader& reader, Event& event);
+                    const Timetable& timetable, ApplicationReader& reader, Event& event);
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -11,14 +11,15 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-void check_cron_ignores_timezone(const time::Cron& cron, const Written& frequency,
-                                 const Written& zone_name, const Timetable& timetable,
-                                 Reader& reader);
+void check_cron_ignores_timezone(const time::Cron& cron, const EvaluatedText& frequency,
+                                 const EvaluatedText& zone_name, const Timetable& timetable,
+                                 ApplicationReader& reader);
 
-void check_day_in_minutes(const Period& frequency, const Written& zone_name, const time::Zone& zone,
-                          const Timetable& timetable, Reader& reader);
+void check_day_in_minutes(const Period& frequency, const EvaluatedText& zone_name,
+                          const time::Zone& zone, const Timetable& timetable,
+                          ApplicationReader& reader);
 
-void check_date_pattern(const std::string& pattern, source::Span call, Reader& reader);
+void check_date_pattern(const std::string& pattern, source::Span call, ApplicationReader& reader);
 
 // An event that has been read without a fault, in a coordinator that has actions.
 struct EventInContext {
@@ -34,13 +35,14 @@ struct EventInContext {
   std::ptrdiff_t writer_count = 0;
 };
 
-void check_uri_scheme(const Dataset& dataset, Reader& reader);
-void check_coarse_uri(const EventInContext& use, Reader& reader);
-void check_before_initial_instance(const std::vector<EventInContext>& uses, Reader& reader);
+void check_uri_scheme(const Dataset& dataset, ApplicationReader& reader);
+void check_coarse_uri(const EventInContext& use, ApplicationReader& reader);
+void check_before_initial_instance(const std::vector<EventInContext>& uses,
+                                   ApplicationReader& reader);
 
 // For inputs.
-void check_two_days_back(const EventInContext& use, Reader& reader);
-void check_lone_instance(const EventInContext& use, Reader& reader);
+void check_two_days_back(const EventInContext& use, ApplicationReader& reader);
+void check_lone_instance(const EventInContext& use, ApplicationReader& reader);
 
 // The least time in which the URI changes, in seconds. Nothing when it never does.
 std::optional<std::int64_t> resolution_of(const UriPattern& pattern);

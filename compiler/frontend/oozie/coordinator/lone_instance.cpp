@@ -15,7 +15,7 @@ bool is_one_instance(const Selection& selection) {
 
 }  // namespace
 
-void check_lone_instance(const EventInContext& use, Reader& reader) {
+void check_lone_instance(const EventInContext& use, ApplicationReader& reader) {
   const std::vector<Selection>& selections = use.event.selections;
   const std::optional<std::int64_t> resolution = resolution_of(use.event.pattern);
 
@@ -35,7 +35,7 @@ void check_lone_instance(const EventInContext& use, Reader& reader) {
       .report(diagnostics::rules::lone_instance, selections.front().span,
               fmt::format("this waits for one instance of `{}`, of about {} between two actions",
                           use.dataset.name, count))
-      .note(use.dataset.frequency.written.span, "the dataset has this frequency")
+      .note(use.dataset.frequency.evaluated.span, "the dataset has this frequency")
       .help("to wait for them all, use `<start-instance>` and `<end-instance>`");
 }
 

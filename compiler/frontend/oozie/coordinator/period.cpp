@@ -20,8 +20,8 @@ struct Amount {
 Amount amount_of(const el::Call& call) {
   const std::int64_t count = call.integer(0).constant().value_or(0);
   if (count <= 0) {
-    throw el::Refusal{fmt::format("`{}` needs a number above 0, not {}", call.name, count),
-                      std::to_string(count)};
+    throw el::EvaluationError{fmt::format("`{}` needs a number above 0, not {}", call.name, count),
+                              std::to_string(count)};
   }
 
   if (call.name == "coord:minutes" || call.name == "coord:hours") {
@@ -33,25 +33,25 @@ Amount amount_of(const el::Call& call) {
   return {count, PeriodUnit::Day};
 }
 
-std::optional<std::int64_t> count_in(const Written& written) {
-  const std::optional<std::int64_t> count = el::parse_integer(written.word());
-  return written.is_known() && count >= INT32_MIN && count <= INT32_MAX ? count : std::nullopt;
+std::optional<std::int64_t> count_in(const EvaluatedText& evaluated) {
+  const std::optional<std::int64_t> count = el::parse_integer(evaluated.word());
+  return evaluated.is_known() && count >= INT32_MIN && count <= INT32_MAX ? count : std::nullopt;
 }
 
 // Oozie adds the numbers as they are, and keeps the last unit.
-Period add_in_minutes(const xml::Text& text, el::Place place, Reader& reader) {
-  Period period{reader.evaluate_fully(text, place, [](const el::Call& call) {
+Period add_in_minutes(const xml::Text& text, el::Phase phase, ApplicationReader& reader) {
+  Period period{reader.evaluate_fully(text, phase, [](const el::Call& call) {
     const Amount amount = amount_of(call);
     const std::int64_t scale = anchor_of(call.name) == Period::Anchor::Week ? 7 : 1;
     return el::Value::of_integer(approximate_seconds(amount.count * scale, amount.unit) / 60);
   })};
-  period.count = count_in(period.written);
+  period.count = count_in(period.evaluated);
 
   reader
       .report(diagnostics::rules::mixed_units, text.span,
               "Oozie does not convert between these units")
       .note(fmt::format("it would add the bare numbers; pwc takes this as {} minutes",
-                        period.written.word()))
+                        period.evaluated.word()))
       .help("use one unit");
   return period;
 }
@@ -59,26 +59,26 @@ Period add_in_minutes(const xml::Text& text, el::Place place, Reader& reader) {
 }  // namespace
 
 std::optional<time::Recurrence> Period::from(time::Instant origin, const time::Zone& zone,
-                                             Reader& reader) const {
-  if (!written.is_known()) {
+                                             ApplicationReader& reader) const {
+  if (!evaluated.is_known()) {
     return std::nullopt;
   }
 
   if (!count || *count <= 0) {
     diagnostics::Diagnostic& found = reader.report(
-        diagnostics::rules::invalid_frequency, written,
-        fmt::format("the frequency `{}` is not a whole number above 0", written.word()));
+        diagnostics::rules::invalid_frequency, evaluated,
+        fmt::format("the frequency `{}` is not a whole number above 0", evaluated.word()));
 
-    if (written.word().starts_with("${")) {
+    if (evaluated.word().starts_with("${")) {
       found.help("Oozie does not evaluate an expression that comes from a property");
-    } else if (written.word().ends_with(".0")) {
+    } else if (evaluated.word().ends_with(".0")) {
       found.help("`/` always gives a fraction; pass it to `coord:minutes`");
     }
     return std::nullopt;
   }
 
   if (anchor != Anchor::None) {
-    origin = boundary(reader.program.algebra(), origin, anchor, 1, zone).expect_constant();
+    origin = period_start(reader.program.algebra(), origin, anchor, 1, zone).expect_constant();
   }
 
   // Minutes are elapsed time, so equal schedules in different zones are one.
@@ -86,11 +86,11 @@ std::optional<time::Recurrence> Period::from(time::Instant origin, const time::Z
                           unit == PeriodUnit::Minute ? time::Zone() : zone};
 }
 
-Period read_period(const xml::Text& text, el::Place place, Reader& reader) {
+Period read_period(const xml::Text& text, el::Phase phase, ApplicationReader& reader) {
   Period period;
   std::set<std::pair<PeriodUnit, bool>> units;
 
-  period.written = reader.evaluate_fully(text, place, [&](const el::Call& call) {
+  period.evaluated = reader.evaluate_fully(text, phase, [&](const el::Call& call) {
     const Amount amount = amount_of(call);
     period.unit = amount.unit;
     period.anchor = anchor_of(call.name);
@@ -98,13 +98,13 @@ Period read_period(const xml::Text& text, el::Place place, Reader& reader) {
     units.emplace(period.unit, period.anchor == Period::Anchor::Week);
     return el::Value::of_integer(amount.count);
   });
-  period.count = count_in(period.written);
+  period.count = count_in(period.evaluated);
 
-  return period.count && units.size() > 1 ? add_in_minutes(text, place, reader) : period;
+  return period.count && units.size() > 1 ? add_in_minutes(text, phase, reader) : period;
 }
 
-ir::Number boundary(ir::Algebra& algebra, ir::Number instant, Period::Anchor anchor,
-                    ir::Number periods, const time::Zone& zone) {
+ir::Number period_start(ir::Algebra& algebra, ir::Number instant, Period::Anchor anchor,
+                        ir::Number periods, const time::Zone& zone) {
   ir::Number day = algebra.day_of(algebra.to_wall(zone, instant));
 
   if (anchor == Period::Anchor::Month) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/submission/application_reader.h"
 #include "runtime/time/recurrence.h"
 
 namespace pwc::frontend::oozie::coordinator {
@@ -14,7 +14,7 @@ struct Period {
   // What `endOfDays` and its like first move the origin to the end of.
   enum class Anchor : std::uint8_t { None, Day, Week, Month };
 
-  Written written;
+  EvaluatedText evaluated;
 
   // Nothing when the text is no integer.
   std::optional<std::int64_t> count;
@@ -24,15 +24,15 @@ struct Period {
 
   // Nothing, and a finding, unless the count is a positive integer.
   std::optional<time::Recurrence> from(time::Instant origin, const time::Zone& zone,
-                                       Reader& reader) const;
+                                       ApplicationReader& reader) const;
 };
 
-Period read_period(const xml::Text& text, el::Place place, Reader& reader);
+Period read_period(const xml::Text& text, el::Phase phase, ApplicationReader& reader);
 
 // The midnight in `zone` that starts the day, week or month which lies `periods` after the one
 // that holds `instant`.
-ir::Number boundary(ir::Algebra& algebra, ir::Number instant, Period::Anchor anchor,
-                    ir::Number periods, const time::Zone& zone);
+ir::Number period_start(ir::Algebra& algebra, ir::Number instant, Period::Anchor anchor,
+                        ir::Number periods, const time::Zone& zone);
 
 // The anchor of `coord:endOfDays` and its like.
 Period::Anchor anchor_of(std::string_view function);

@@ -58,7 +58,7 @@ std::optional<ir::Number> parse_assembled_time(ir::Algebra& algebra, const ir::T
     return std::nullopt;
   }
 
-  const time::WallTime wall = parsed->instant + parsed->clock.offset;
+  const time::WallTime wall = parsed->instant + parsed->processing_zone.offset;
   const time::CivilDate date = time::to_civil(time::floor_divide(wall, time::seconds_per_day));
   const ir::Number day = algebra.make_day(
       holes[0].value_or(date.year), holes[1].value_or(date.month), holes[2].value_or(date.day));
@@ -68,7 +68,7 @@ std::optional<ir::Number> parse_assembled_time(ir::Algebra& algebra, const ir::T
   const ir::Number minutes =
       algebra.add(algebra.multiply(hours, 60), holes[4].value_or(algebra.minute(wall)));
   return algebra.subtract(algebra.multiply(minutes, time::seconds_per_minute),
-                          parsed->clock.offset);
+                          parsed->processing_zone.offset);
 }
 
 ir::Number add_days_in(ir::Algebra& algebra, ir::Number instant, ir::Number days,
@@ -98,7 +98,8 @@ ir::Number add_months_in(ir::Algebra& algebra, ir::Number instant, ir::Number mo
 }
 
 // The local digits, passed off as a time on the coordinator's clock.
-el::Value shift_to_zone(const el::Call& call, const Clock& clock, Reader& reader) {
+el::Value shift_to_zone(const el::Call& call, const ProcessingZone& processing_zone,
+                        ApplicationReader& reader) {
   const ir::Number instant = instant_of(reader.program, call.arguments[0]);
   const std::optional<time::Zone> zone =
       read_zone({el::Value::of_string(call.word(1)), call.span}, reader);
@@ -107,20 +108,22 @@ el::Value shift_to_zone(const el::Call& call, const Clock& clock, Reader& reader
   }
 
   ir::Algebra& algebra = reader.program.algebra();
-  return time_value(reader.program, algebra.subtract(algebra.to_wall(*zone, instant), clock.offset),
-                    clock);
+  return time_value(reader.program,
+                    algebra.subtract(algebra.to_wall(*zone, instant), processing_zone.offset),
+                    processing_zone);
 }
 
 }  // namespace
 
-el::Value time_value(ir::Program& program, ir::Number instant, const Clock& clock) {
+el::Value time_value(ir::Program& program, ir::Number instant,
+                     const ProcessingZone& processing_zone) {
   return el::Value::of_string(
-      format_time(program, instant, "yyyy-MM-dd'T'HH:mm", clock) + clock.suffix,
-      {el::Meaning::Kind::Time, {instant}});
+      format_time(program, instant, "yyyy-MM-dd'T'HH:mm", processing_zone) + processing_zone.suffix,
+      {el::TimeMeaning::Kind::Time, {instant}});
 }
 
 ir::Number instant_of(ir::Program& program, const el::Value& value) {
-  if (value.meaning.kind == el::Meaning::Kind::Time) {
+  if (value.meaning.kind == el::TimeMeaning::Kind::Time) {
     return value.meaning.operands[0];
   }
   if (const std::optional<ir::Number> instant =
@@ -129,16 +132,16 @@ ir::Number instant_of(ir::Program& program, const el::Value& value) {
   }
 
   const std::string text = el::shown(program, value.text);
-  throw el::Refusal{fmt::format("`{}` is not a time", text), text,
-                    "Oozie's form is `2025-01-31T09:00Z`, with no seconds",
-                    &diagnostics::rules::invalid_value};
+  throw el::EvaluationError{fmt::format("`{}` is not a time", text), text,
+                            "Oozie's form is `2025-01-31T09:00Z`, with no seconds",
+                            &diagnostics::rules::invalid_value};
 }
 
 TimeUnit parse_time_unit(const std::string& word) {
   const auto* found = std::ranges::find(time_units, word, &NamedUnit::first);
   if (found == time_units.end()) {
-    throw el::Refusal{fmt::format("`{}` is not a unit of time", word), word,
-                      "the units are MINUTE, HOUR, DAY, WEEK, MONTH and YEAR"};
+    throw el::EvaluationError{fmt::format("`{}` is not a unit of time", word), word,
+                              "the units are MINUTE, HOUR, DAY, WEEK, MONTH and YEAR"};
   }
   return found->second;
 }
@@ -152,14 +155,15 @@ ir::Number advance(ir::Algebra& algebra, ir::Number instant, ir::Number amount,
                                              : add_months_in(algebra, instant, amount, zone);
 }
 
-std::optional<el::Value> call_time_function(const el::Call& call, const Clock& clock,
-                                            Reader& reader) {
+std::optional<el::Value> call_time_function(const el::Call& call,
+                                            const ProcessingZone& processing_zone,
+                                            ApplicationReader& reader) {
   ir::Program& program = reader.program;
   ir::Algebra& algebra = program.algebra();
 
   if (call.name == "coord:formatTime") {
     ir::Text text =
-        format_time(program, instant_of(program, call.arguments[0]), call.word(1), clock);
+        format_time(program, instant_of(program, call.arguments[0]), call.word(1), processing_zone);
     check_date_pattern(call.word(1), call.span, reader);
     return el::Value::of_string(std::move(text));
   }
@@ -168,9 +172,10 @@ std::optional<el::Value> call_time_function(const el::Call& call, const Clock& c
     const ir::Number instant = instant_of(program, call.arguments[0]);
     const TimeUnit unit = parse_time_unit(call.word(2));
     const ir::Number amount = algebra.multiply(call.integer(1), unit.count);
-    return time_value(program,
-                      advance(algebra, instant, amount, unit.unit, time::Zone::fixed(clock.offset)),
-                      clock);
+    return time_value(
+        program,
+        advance(algebra, instant, amount, unit.unit, time::Zone::fixed(processing_zone.offset)),
+        processing_zone);
   }
 
   if (call.name == "coord:epochTime") {
@@ -181,7 +186,7 @@ std::optional<el::Value> call_time_function(const el::Call& call, const Clock& c
   }
 
   if (call.name == "coord:dateTzOffset") {
-    return shift_to_zone(call, clock, reader);
+    return shift_to_zone(call, processing_zone, reader);
   }
   return std::nullopt;
 }

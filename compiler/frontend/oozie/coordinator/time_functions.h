@@ -11,9 +11,10 @@
 namespace pwc::frontend::oozie::coordinator {
 
 // The string that a function returns for an instant.
-el::Value time_value(ir::Program& program, ir::Number instant, const Clock& clock);
+el::Value time_value(ir::Program& program, ir::Number instant,
+                     const ProcessingZone& processing_zone);
 
-// The instant that a string stands for. Throws a Refusal if it is no time.
+// This gives the instant that a string stands for, and throws an EvaluationError if it is no time.
 ir::Number instant_of(ir::Program& program, const el::Value& value);
 
 // One of Oozie's time units, such as WEEK, as a multiple of a unit of recurrences.
@@ -22,7 +23,7 @@ struct TimeUnit {
   std::int64_t count;
 };
 
-// Throws a Refusal for any other word.
+// This throws an EvaluationError for any other word.
 TimeUnit parse_time_unit(const std::string& word);
 
 // As `time::advance`, in closed form.
@@ -30,7 +31,8 @@ ir::Number advance(ir::Algebra& algebra, ir::Number instant, ir::Number amount,
                    time::Recurrence::Unit unit, const time::Zone& zone);
 
 // `dateOffset`, `dateTzOffset`, `formatTime` and `epochTime`. Nothing for a call of any other.
-std::optional<el::Value> call_time_function(const el::Call& call, const Clock& clock,
-                                            Reader& reader);
+std::optional<el::Value> call_time_function(const el::Call& call,
+                                            const ProcessingZone& processing_zone,
+                                            ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -41,13 +41,13 @@ std::optional<std::int64_t> parse_suffix(std::string_view suffix) {
 
 }  // namespace
 
-std::string Clock::format(time::Instant time) const {
+std::string ProcessingZone::format(time::Instant time) const {
   std::string text = time::format_instant(time + offset);
   text.pop_back();
   return text + suffix;
 }
 
-std::string Clock::name() const {
+std::string ProcessingZone::name() const {
   return suffix == "Z" ? "UTC" : "GMT" + format_offset(offset, ":");
 }
 
@@ -78,37 +78,40 @@ std::optional<Timestamp> parse_timestamp(std::string_view text) {
   return Timestamp{wall - *offset, {*offset, std::string(text)}};
 }
 
-std::optional<Timestamp> read_timestamp(const Written& written, Reader& reader) {
-  if (!written.is_known()) {
+std::optional<Timestamp> read_timestamp(const EvaluatedText& evaluated, ApplicationReader& reader) {
+  if (!evaluated.is_known()) {
     return std::nullopt;
   }
 
-  std::optional<Timestamp> timestamp = parse_timestamp(written.word());
+  std::optional<Timestamp> timestamp = parse_timestamp(evaluated.word());
   if (!timestamp) {
     reader
-        .report(diagnostics::rules::invalid_value, written,
-                fmt::format("`{}` is not a time", written.word()))
+        .report(diagnostics::rules::invalid_value, evaluated,
+                fmt::format("`{}` is not a time", evaluated.word()))
         .help("Oozie's form is `2025-01-31T09:00Z`, with no seconds");
     return std::nullopt;
   }
 
-  timestamp->clock.span = written.origin();
+  timestamp->processing_zone.span = evaluated.origin();
   return timestamp;
 }
 
-std::optional<time::Instant> read_time(const Written& written, const Clock& clock, Reader& reader) {
-  const std::optional<Timestamp> timestamp = read_timestamp(written, reader);
+std::optional<time::Instant> read_time(const EvaluatedText& evaluated,
+                                       const ProcessingZone& processing_zone,
+                                       ApplicationReader& reader) {
+  const std::optional<Timestamp> timestamp = read_timestamp(evaluated, reader);
   if (!timestamp) {
     return std::nullopt;
   }
 
-  if (clock.span.has_place() && timestamp->clock.suffix != clock.suffix) {
+  if (processing_zone.span.has_place() &&
+      timestamp->processing_zone.suffix != processing_zone.suffix) {
     reader
-        .report(
-            diagnostics::rules::mixed_offsets, written,
-            fmt::format("`{}` is not written in {}, as `start` is", written.word(), clock.name()))
-        .note(clock.span, "an Oozie server accepts only one offset, its processing zone")
-        .help(fmt::format("the same instant is `{}`", clock.format(timestamp->instant)));
+        .report(diagnostics::rules::mixed_offsets, evaluated,
+                fmt::format("`{}` is not written in {}, as `start` is", evaluated.word(),
+                            processing_zone.name()))
+        .note(processing_zone.span, "an Oozie server accepts only one offset, its processing zone")
+        .help(fmt::format("the same instant is `{}`", processing_zone.format(timestamp->instant)));
   }
   return timestamp->instant;
 }

@@ -7,14 +7,14 @@
 #include <string>
 #include <string_view>
 
-#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/submission/application_reader.h"
 #include "runtime/time/civil.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
 // The processing zone: the offset in which a coordinator's `start` is written. URI templates,
 // date functions and cron fields are all read in it.
-struct Clock {
+struct ProcessingZone {
   // Seconds east of UTC.
   std::int64_t offset = 0;
 
@@ -31,16 +31,18 @@ struct Clock {
 
 struct Timestamp {
   time::Instant instant = 0;
-  Clock clock;
+  ProcessingZone processing_zone;
 };
 
 std::optional<Timestamp> parse_timestamp(std::string_view text);
 
 // Reports a value that is known but is no time.
-std::optional<Timestamp> read_timestamp(const Written& written, Reader& reader);
+std::optional<Timestamp> read_timestamp(const EvaluatedText& evaluated, ApplicationReader& reader);
 
 // The same, with a warning if it is not written on the coordinator's clock.
-std::optional<time::Instant> read_time(const Written& written, const Clock& clock, Reader& reader);
+std::optional<time::Instant> read_time(const EvaluatedText& evaluated,
+                                       const ProcessingZone& processing_zone,
+                                       ApplicationReader& reader);
 
 // `+09:00`, or `+0900` with no separator.
 std::string format_offset(std::int64_t seconds, std::string_view separator);

@@ -28,32 +28,32 @@ std::optional<time::Instant> next_time(const plan::Schedule& schedule, time::Ins
   return recurrence.at(std::max<std::int64_t>(0, recurrence.index_at(from - 1) + 1));
 }
 
-std::optional<time::Cron> read_cron(const Written& frequency, Reader& reader) {
+std::optional<time::Cron> read_cron(const EvaluatedText& frequency, ApplicationReader& reader) {
   try {
     return parse_cron(frequency.word());
-  } catch (const el::Refusal& refusal) {
+  } catch (const el::EvaluationError& error) {
     diagnostics::Diagnostic& found =
         reader.report(diagnostics::rules::invalid_frequency, frequency,
-                      fmt::format("in the frequency `{}`, {}", frequency.word(), refusal.message));
-    if (!refusal.help.empty()) {
-      found.help(refusal.help);
+                      fmt::format("in the frequency `{}`, {}", frequency.word(), error.message));
+    if (!error.help.empty()) {
+      found.help(error.help);
     }
     return std::nullopt;
   }
 }
 
 std::optional<plan::Schedule> read_schedule(const Period& frequency, time::Instant start,
-                                            const Timetable& timetable, Reader& reader) {
-  const std::string& word = frequency.written.word();
+                                            const Timetable& timetable, ApplicationReader& reader) {
+  const std::string& word = frequency.evaluated.word();
 
-  if (frequency.written.is_known() && word.find(' ') != std::string::npos &&
+  if (frequency.evaluated.is_known() && word.find(' ') != std::string::npos &&
       !word.starts_with("${")) {
-    std::optional<time::Cron> cron = read_cron(frequency.written, reader);
+    std::optional<time::Cron> cron = read_cron(frequency.evaluated, reader);
     if (!cron) {
       return std::nullopt;
     }
 
-    cron->offset = static_cast<std::int32_t>(timetable.clock.offset);
+    cron->offset = static_cast<std::int32_t>(timetable.processing_zone.offset);
     cron->start = start;
     cron->end = timetable.end;
     return *cron;
@@ -65,7 +65,7 @@ std::optional<plan::Schedule> read_schedule(const Period& frequency, time::Insta
   }
 
   if (recurrence->unit == time::Recurrence::Unit::Minute && recurrence->count < least_minutes) {
-    reader.report(diagnostics::rules::invalid_frequency, frequency.written,
+    reader.report(diagnostics::rules::invalid_frequency, frequency.evaluated,
                   fmt::format("Oozie refuses a frequency below {} minutes, and this is {}",
                               least_minutes, recurrence->count));
     return std::nullopt;
@@ -108,24 +108,24 @@ std::int64_t Timetable::shortest_gap() const {
   return shortest;
 }
 
-Timetable read_timetable(const xml::Element& coordinator, Reader& reader) {
+Timetable read_timetable(const xml::Element& coordinator, ApplicationReader& reader) {
   const auto setting = [&](std::string_view name) {
-    return reader.evaluate_fully(coordinator.attribute(name), el::Place::Setting);
+    return reader.evaluate_fully(coordinator.attribute(name), el::Phase::Setting);
   };
 
   const Period frequency =
-      read_period(coordinator.attribute("frequency"), el::Place::Frequency, reader);
-  const Written start_text = setting("start");
-  const Written end_text = setting("end");
+      read_period(coordinator.attribute("frequency"), el::Phase::Frequency, reader);
+  const EvaluatedText start_text = setting("start");
+  const EvaluatedText end_text = setting("end");
 
   Timetable timetable;
   const std::optional<Timestamp> start = read_timestamp(start_text, reader);
-  timetable.clock = start ? start->clock : Clock();
+  timetable.processing_zone = start ? start->processing_zone : ProcessingZone();
 
-  const std::optional<time::Instant> end = read_time(end_text, timetable.clock, reader);
+  const std::optional<time::Instant> end = read_time(end_text, timetable.processing_zone, reader);
   timetable.end = end.value_or(0);
 
-  const Written zone_name = setting("timezone");
+  const EvaluatedText zone_name = setting("timezone");
   const std::optional<time::Zone> zone = read_zone(zone_name, reader);
   timetable.zone = zone.value_or(time::Zone());
 
@@ -147,9 +147,9 @@ Timetable read_timetable(const xml::Element& coordinator, Reader& reader) {
   const time::Instant first = next_time(*schedule, start->instant).value_or(*end);
   const auto* cron = std::get_if<time::Cron>(&*schedule);
   if (cron != nullptr && first >= *end) {
-    reader.report(diagnostics::rules::invalid_frequency, frequency.written,
+    reader.report(diagnostics::rules::invalid_frequency, frequency.evaluated,
                   fmt::format("the cron `{}` never fires between the start and the end",
-                              frequency.written.word()));
+                              frequency.evaluated.word()));
     return timetable;
   }
 
@@ -157,7 +157,7 @@ Timetable read_timetable(const xml::Element& coordinator, Reader& reader) {
   timetable.first = first < *end ? std::optional(first) : std::nullopt;
 
   if (cron != nullptr) {
-    check_cron_ignores_timezone(*cron, frequency.written, zone_name, timetable, reader);
+    check_cron_ignores_timezone(*cron, frequency.evaluated, zone_name, timetable, reader);
   } else {
     check_day_in_minutes(frequency, zone_name, *zone, timetable, reader);
   }

@@ -12,7 +12,7 @@
 namespace pwc::frontend::oozie::coordinator {
 
 struct Timetable {
-  Clock clock;
+  ProcessingZone processing_zone;
   time::Zone zone;
 
   // Nothing after a fault.
@@ -33,6 +33,6 @@ struct Timetable {
   bool is_daily_or_slower() const { return shortest_gap() >= 22 * time::seconds_per_hour; }
 };
 
-Timetable read_timetable(const xml::Element& coordinator, Reader& reader);
+Timetable read_timetable(const xml::Element& coordinator, ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -9,7 +9,7 @@ namespace pwc::frontend::oozie::coordinator {
 
 // It takes both clocks: a dataset stamped at local midnight is on the day before in UTC, and is
 // not late for all that.
-void check_two_days_back(const EventInContext& use, Reader& reader) {
+void check_two_days_back(const EventInContext& use, ApplicationReader& reader) {
   const Timetable& timetable = use.timetable;
   const auto yesterday =
       std::ranges::find(use.event.selections, std::optional<ir::Number>(-1), &Selection::newest);
@@ -20,7 +20,7 @@ void check_two_days_back(const EventInContext& use, Reader& reader) {
     return;
   }
 
-  const time::Zone clock_zone = time::Zone::fixed(timetable.clock.offset);
+  const time::Zone clock_zone = time::Zone::fixed(timetable.processing_zone.offset);
   const auto is_day_behind = [&](time::Instant time) {
     const time::Instant current = use.instances.at(use.instances.index_at(time));
     return clock_zone.day_at(current) < clock_zone.day_at(time) &&
@@ -37,8 +37,8 @@ void check_two_days_back(const EventInContext& use, Reader& reader) {
   reader
       .report(diagnostics::rules::two_days_back, yesterday->newest_span,
               fmt::format("`current(-1)` of `{}` is two days back, not one", use.dataset.name))
-      .note(
-          fmt::format("the action of {} reads `{}`", timetable.clock.format(use.first_action), uri))
+      .note(fmt::format("the action of {} reads `{}`",
+                        timetable.processing_zone.format(use.first_action), uri))
       .note(use.dataset.initial_instance.origin(),
             "instances have this time of day, so the day's own is still ahead when the action runs")
       .help("use `current(0)`, or give initial-instance a time of day no later than the action's");

@@ -9,9 +9,9 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-void check_uri_scheme(const Dataset& dataset, Reader& reader) {
+void check_uri_scheme(const Dataset& dataset, ApplicationReader& reader) {
   const std::string_view start = dataset.uri_template.value.text.literal_before(0);
-  const project::Settings& settings = reader.session().context.settings;
+  const project::Settings& settings = reader.loader().context.settings;
 
   if (plan::can_look_for(start, settings.mounts, settings.probes)) {
     return;
@@ -19,8 +19,8 @@ void check_uri_scheme(const Dataset& dataset, Reader& reader) {
 
   // The scheme usually comes from one property that many datasets share.
   const std::string scheme = support::scheme_of(start);
-  Written culprit = dataset.uri_template;
-  for (const Written::Source& source : culprit.sources) {
+  EvaluatedText culprit = dataset.uri_template;
+  for (const EvaluatedText::Source& source : culprit.sources) {
     if (support::scheme_of(source.value) == scheme) {
       culprit.value.text = source.value;
     }

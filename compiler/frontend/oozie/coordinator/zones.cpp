@@ -71,7 +71,7 @@ std::optional<time::Zone> find_fixed_zone(std::string_view name) {
   }
 
   const std::optional<Timestamp> epoch = parse_timestamp("1970-01-01T00:00" + offset);
-  return epoch ? std::optional(time::Zone::fixed(epoch->clock.offset)) : std::nullopt;
+  return epoch ? std::optional(time::Zone::fixed(epoch->processing_zone.offset)) : std::nullopt;
 }
 
 std::optional<time::Zone> find_java_zone(std::string_view name) {
@@ -133,7 +133,8 @@ std::optional<std::string> similar_zone(const std::string& name, Budget& budget)
   return diagnostics::near_match(name, places);
 }
 
-void check_abbreviation(const Written& name, const time::Zone& zone, Reader& reader) {
+void check_abbreviation(const EvaluatedText& name, const time::Zone& zone,
+                        ApplicationReader& reader) {
   const std::string& word = name.word();
   const bool is_country = word == "PRC" || word == "ROK" || word == "ROC";
   if (word.size() != 3 || !std::ranges::all_of(word, absl::ascii_isupper) || is_country ||
@@ -155,7 +156,7 @@ void check_abbreviation(const Written& name, const time::Zone& zone, Reader& rea
 
 }  // namespace
 
-std::optional<time::Zone> read_zone(const Written& name, Reader& reader) {
+std::optional<time::Zone> read_zone(const EvaluatedText& name, ApplicationReader& reader) {
   if (!name.is_known()) {
     return std::nullopt;
   }

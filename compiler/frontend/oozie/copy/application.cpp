@@ -11,7 +11,7 @@
 
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/copy/secrets.h"
-#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/submission/application_reader.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/ir/without_holes.h"
 
@@ -35,11 +35,11 @@ bool names_files(const std::string& element) {
 class FolderBuilder {
  public:
   explicit FolderBuilder(Submission& submission)
-      : submission_(submission), session_(submission.session) {}
+      : submission_(submission), loader_(submission.loader) {}
 
   void add(const xml::Element& workflow, Configuration configuration, const std::string& place) {
     apply_defaults(submission_, workflow, workflow_kind, configuration);
-    const Visit visit{configuration, session_.folder_of(workflow.span), place};
+    const Visit visit{configuration, loader_.folder_of(workflow.span), place};
 
     const std::size_t index = folder.documents.size();
     folder.documents.emplace_back();
@@ -65,18 +65,19 @@ class FolderBuilder {
   };
 
   std::string line_of(const xml::Element& element) const {
-    return fmt::format("{}:{}", session_.shown_path(session_.path_of(element.span)),
-                       session_.context.files[element.span.file].position(element.span.begin).line);
+    return fmt::format("{}:{}", loader_.shown_path(loader_.path_of(element.span)),
+                       loader_.context.files[element.span.file].position(element.span.begin).line);
   }
 
-  Written evaluate(const xml::Text& text, const Visit& visit) {
+  EvaluatedText evaluate(const xml::Text& text, const Visit& visit) {
     const auto functions = [&](const el::Call& call) {
       const Setting* path = visit.configuration.find(workflow_kind.path_property);
       return call.name == "wf:appPath" && path != nullptr && path->is_known
                  ? el::Value::of_string(path->value)
                  : el::Value();
     };
-    return Reader(submission_, visit.configuration).evaluate(text, el::Place::Workflow, functions);
+    return ApplicationReader(submission_, visit.configuration)
+        .evaluate(text, el::Phase::Workflow, functions);
   }
 
   // Points the paths below `element` at the copies of what they name.
@@ -85,8 +86,8 @@ class FolderBuilder {
     for (std::size_t index = 0; index < element.children.size(); ++index) {
       const xml::Element& child = element.children[index];
       ir::Markup& child_copy = copy.children[index];
-      session_.budget.spend(cost::value + cost::of_bytes(child.text.value.size()));
-      refuse_hidden_in_attributes(session_.context, child);
+      loader_.budget.spend(cost::value + cost::of_bytes(child.text.value.size()));
+      refuse_hidden_in_attributes(loader_.context, child);
 
       if (element.name == "sub-workflow" && child.name == "app-path") {
         add_sub_workflow(element, child_copy.text, visit, action);
@@ -101,15 +102,15 @@ class FolderBuilder {
 
   void add_sub_workflow(const xml::Element& call, std::string& path_text, const Visit& visit,
                         const std::string& action) {
-    const Written path = evaluate(call["app-path"].text, visit);
-    const Location location = session_.locator.find(reference_to(
+    const EvaluatedText path = evaluate(call["app-path"].text, visit);
+    const Location location = loader_.locator.find(reference_to(
         path.word(), workflow_kind.default_name, visit.source_folder, visit.configuration));
     if (!path.value.text.is_constant() || location.kind != Location::Kind::Found ||
         folder.documents.size() > max_documents) {
       return;
     }
 
-    const xml::Element* workflow = session_.document(location.file);
+    const xml::Element* workflow = loader_.document(location.file);
     if (workflow == nullptr || workflow->name != workflow_kind.root) {
       return;
     }
@@ -151,7 +152,7 @@ class FolderBuilder {
 
   // The text is a list of `path` or `path#name`.
   void add_named_files(const xml::Element& element, std::string& text, const Visit& visit) {
-    const Written list = evaluate(element.text, visit);
+    const EvaluatedText list = evaluate(element.text, visit);
     if (!list.value.text.is_constant() || list.word().empty()) {
       return;
     }
@@ -170,7 +171,7 @@ class FolderBuilder {
   // Returns the path by which the copied workflow finds the file.
   std::string add_named_file(const std::string& path, const Visit& visit) {
     const Location location =
-        session_.locator.find(reference_to(path, "", visit.source_folder, visit.configuration));
+        loader_.locator.find(reference_to(path, "", visit.source_folder, visit.configuration));
     const fs::path normal = fs::path(path).lexically_normal();
     const bool is_inside = is_relative(path) && !normal.native().starts_with("../");
 
@@ -201,12 +202,12 @@ class FolderBuilder {
 
   // Oozie takes these without being told.
   void add_neighbours(const Visit& visit) {
-    if (const xml::Element* root = session_.defaults_beside(callers_.back()->span, workflow_kind)) {
+    if (const xml::Element* root = loader_.defaults_beside(callers_.back()->span, workflow_kind)) {
       folder.documents.push_back({visit.place + std::string(workflow_kind.defaults_file),
                                   markup_of(*root), line_of(*root)});
     }
 
-    const source::FileSystem& file_system = session_.context.file_system();
+    const source::FileSystem& file_system = loader_.context.file_system();
     for (const source::FolderEntry& entry : file_system.list(visit.source_folder / "lib").entries) {
       if (file_system.is_file(entry.path) && file_system.is_within_boundary(entry.path)) {
         add_own_file(visit.place + "lib/" + entry.path.filename().native(), entry.path);
@@ -222,15 +223,15 @@ class FolderBuilder {
 
   // Gives false for a file that has a secret in it, and so stays where it is.
   bool add_file(const std::string& path, const fs::path& file) {
-    const std::optional<std::string> bytes = session_.context.files.read_bytes(file);
+    const std::optional<std::string> bytes = loader_.context.files.read_bytes(file);
     if (!bytes) {
-      session_.context.diagnostics.report(
+      loader_.context.diagnostics.report(
           diagnostics::rules::unreadable_file, callers_.back()->span,
-          fmt::format("cannot read `{}`, which this workflow needs", session_.shown_path(file)));
+          fmt::format("cannot read `{}`, which this workflow needs", loader_.shown_path(file)));
     }
 
     std::optional<std::string> copied =
-        bytes_to_copy(session_.context.secrets.names, file, bytes.value_or(""));
+        bytes_to_copy(loader_.context.secrets.names, file, bytes.value_or(""));
     if (!copied) {
       return false;
     }
@@ -240,7 +241,7 @@ class FolderBuilder {
   }
 
   Submission& submission_;
-  Session& session_;
+  DocumentLoader& loader_;
   std::vector<const xml::Element*> callers_;
   std::map<fs::path, std::size_t> outside_files_;
 };
@@ -280,34 +281,34 @@ ir::OozieApplication application_of(const xml::Element& root, const Configuratio
   for (const auto& [name, setting] : properties.settings()) {
     if (holds_secret(setting.value)) {
       application.secrets[name] =
-          submission.session.context.program.texts().render(setting.value, {});
-    } else if (!submission.session.context.secrets.left_out_at(setting.span).empty()) {
+          submission.loader.context.program.texts().render(setting.value, {});
+    } else if (!submission.loader.context.secrets.left_out_at(setting.span).empty()) {
       // Only the action that uses it has shown that it holds one.
       application.secrets[name] =
-          fmt::format("{} {}", submission.session.path_of(setting.span).native(), name);
+          fmt::format("{} {}", submission.loader.path_of(setting.span).native(), name);
     } else if (setting.is_known &&
                std::ranges::count(application_kinds, name, &ApplicationKind::path_property) == 0) {
       application.properties[name] = ir::without_holes(setting.value);
     }
   }
 
-  withhold_secrets(submission.session.context, application, others);
+  withhold_secrets(submission.loader.context, application, others);
   return application;
 }
 
 void add_workflow_job(const xml::Element& workflow, Submission& submission) {
-  const Session& session = submission.session;
-  if (session.copies == nullptr) {
+  const DocumentLoader& loader = submission.loader;
+  if (loader.copies == nullptr) {
     return;
   }
 
   const bool is_started = submission.start.has_place();
-  fs::path file = session.path_of(is_started ? submission.start : workflow.span);
+  fs::path file = loader.path_of(is_started ? submission.start : workflow.span);
   const Configuration& properties = submission.configuration;
   std::vector<ir::Markup> no_others;
 
-  session.copies->workflows.push_back(
-      {session.shown_path(file.replace_extension()), is_started,
+  loader.copies->workflows.push_back(
+      {loader.shown_path(file.replace_extension()), is_started,
        application_of(workflow, properties, {&workflow, properties}, submission, no_others)});
 }
 

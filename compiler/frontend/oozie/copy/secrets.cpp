@@ -63,9 +63,9 @@ bool is_in_finds(const std::string& value, const secrets::Finds& finds) {
   });
 }
 
-class Withholder {
+class SecretRemover {
  public:
-  Withholder(const Context& context, std::map<std::string, std::string>& secrets)
+  SecretRemover(const Context& context, std::map<std::string, std::string>& secrets)
       : context_(context), ledger_(context.secrets), secrets_(secrets) {}
 
   // `prefix` is that of the `conf` function. Gives the properties that the document now asks for.
@@ -226,7 +226,7 @@ class Withholder {
 };
 
 // A sub-workflow has the job's properties only as far as its caller hands them on.
-void hand_on(ir::Markup& call, const std::set<std::string>& names) {
+void pass_to_sub_workflow(ir::Markup& call, const std::set<std::string>& names) {
   const auto find_child = [&](const char* name) {
     return std::ranges::find(call.children, name, &ir::Markup::name);
   };
@@ -258,7 +258,7 @@ std::string folder_of(const ir::WorkflowFolder::Document& document) {
 
 void withhold_secrets(const Context& context, ir::OozieApplication& application,
                       std::vector<ir::Markup>& coordinator_parts) {
-  Withholder withholder(context, application.secrets);
+  SecretRemover remover(context, application.secrets);
   std::vector<ir::WorkflowFolder::Document>& documents = application.folder.documents;
 
   // By folder, what its workflow and all that this calls ask for.
@@ -267,14 +267,14 @@ void withhold_secrets(const Context& context, ir::OozieApplication& application,
     for (ir::WorkflowFolder::Document& document : documents) {
       if ((document.root.name == "configuration") == are_defaults) {
         asked_for[folder_of(document)].merge(
-            withholder.withhold_document(document.root, "wf", "global"));
+            remover.withhold_document(document.root, "wf", "global"));
       }
     }
   };
 
   withhold(true);
   for (ir::Markup& part : coordinator_parts) {
-    withholder.withhold_document(part, "coord", "action");
+    remover.withhold_document(part, "coord", "action");
   }
   withhold(false);
 
@@ -284,7 +284,7 @@ void withhold_secrets(const Context& context, ir::OozieApplication& application,
       if (!node.children.empty() && node.children.front().name == "sub-workflow") {
         const std::set<std::string> names =
             asked_for[fmt::format("{}sub-{}/", folder_of(*document), name_attribute(node))];
-        hand_on(node.children.front(), names);
+        pass_to_sub_workflow(node.children.front(), names);
         asked_for[folder_of(*document)].insert(names.begin(), names.end());
       }
     }

@@ -1,12 +1,12 @@
 pwc_library(pwc_oozie_el
   SOURCES
+    character_rows.cpp
     coercion.cpp
     deferred.cpp
     evaluate.cpp
     operators.cpp
     parse_expression.cpp
     signatures.cpp
-    spelling.cpp
     string_functions.cpp
     symbolic.cpp
     syntax.cpp

@@ -17,15 +17,15 @@ namespace {
 [[noreturn]] void refuse_conversion(ir::Program& program, const Value& value,
                                     std::string_view wanted) {
   const std::string text = shown(program, to_text(program, value));
-  Refusal refusal{fmt::format("`{}` is not {}", text, wanted), text};
+  EvaluationError error{fmt::format("`{}` is not {}", text, wanted), text};
 
   if (text.starts_with("${") && text.find_first_not_of("${}YEARMONTHDUI") == std::string::npos) {
-    refusal.help = fmt::format(
+    error.help = fmt::format(
         "a time field is only filled in when the template is evaluated a second time: "
         "write `${{\"$\"}}{{{} + 0}}`",
         text.substr(2, text.size() - 3));
   }
-  throw Refusal(refusal);
+  throw EvaluationError(error);
 }
 
 std::int64_t cut_toward_zero(double value) {

@@ -1,5 +1,5 @@
 // The expression language's conversions between types. None takes an unknown value, and each
-// throws a Refusal where Java throws.
+// throws an EvaluationError where Java throws.
 
 #pragma once
 

@@ -110,12 +110,12 @@ Value defer_map_method(ir::Program& program, std::string_view name,
 }
 
 // `seen` has the texts that need no second look, since calls may share an argument many times over.
-bool reads_facts_anew(const plan::Expressions& expressions, const plan::Piece& piece,
-                      std::set<plan::TextId>& seen) {
+bool reads_unseen_facts(const plan::Expressions& expressions, const plan::Piece& piece,
+                        std::set<plan::TextId>& seen) {
   const auto in_text = [&](plan::TextId text) {
     return seen.insert(text).second &&
            std::ranges::any_of(expressions.texts[text], [&](const plan::Piece& inner) {
-             return reads_facts_anew(expressions, inner, seen);
+             return reads_unseen_facts(expressions, inner, seen);
            });
   };
 
@@ -229,7 +229,7 @@ Value defer_call(ir::Program& program, std::string_view name, const std::vector<
 
 bool reads_workflow_facts(ir::Program& program, const plan::Piece& piece) {
   std::set<plan::TextId> seen;
-  return reads_facts_anew(program.plan().expressions, piece, seen);
+  return reads_unseen_facts(program.plan().expressions, piece, seen);
 }
 
 }  // namespace pwc::frontend::oozie::el

@@ -38,17 +38,17 @@ std::optional<std::string> as_property_name(const Expression& expression) {
   return head && tail ? std::optional(*head + (is_dot ? "." : "-") + *tail) : std::nullopt;
 }
 
-std::string_view conf_function(Place place) {
-  if (place == Place::Workflow) {
+std::string_view conf_function(Phase phase) {
+  if (phase == Phase::Workflow) {
     return "wf:conf";
   }
-  return place == Place::Bundle ? "bundle:conf" : "coord:conf";
+  return phase == Phase::Bundle ? "bundle:conf" : "coord:conf";
 }
 
 class Evaluator {
  public:
-  Evaluator(Place place, Scope& scope, ir::Program& program, std::uint32_t offset)
-      : place_(place), scope_(scope), program_(program), offset_(offset) {}
+  Evaluator(Phase phase, Scope& scope, ir::Program& program, std::uint32_t offset)
+      : phase_(phase), scope_(scope), program_(program), offset_(offset) {}
 
   Value evaluate_to_string(const Expression& expression) {
     const Value value = evaluate(expression);
@@ -65,8 +65,8 @@ class Evaluator {
   Value guarded(const Expression& expression, Step step) {
     try {
       return step();
-    } catch (const Refusal& refusal) {
-      scope_.refuse(refusal, range_of(expression));
+    } catch (const EvaluationError& error) {
+      scope_.refuse(error, range_of(expression));
     } catch (const pwc::el::CallError& error) {
       scope_.refuse({error.what()}, range_of(expression));
     } catch (const Inexpressible& reason) {
@@ -105,7 +105,7 @@ class Evaluator {
     try {
       return now();
     } catch (const Inexpressible&) {
-      if (place_ != Place::Workflow && place_ != Place::Configuration) {
+      if (phase_ != Phase::Workflow && phase_ != Phase::Configuration) {
         throw;
       }
     }
@@ -150,7 +150,7 @@ class Evaluator {
 
   Value evaluate_call(const Expression& expression) {
     const Signature& signature =
-        find_signature(expression.text, expression.operands.size(), place_);
+        find_signature(expression.text, expression.operands.size(), phase_);
     Call call{signature.name, {}, scope_.locate(range_of(expression))};
     call.arguments.reserve(expression.operands.size());
 
@@ -191,7 +191,7 @@ class Evaluator {
     if (const auto fixed = integer.constant();
         fixed && (*fixed < INT32_MIN || *fixed > INT32_MAX)) {
       const std::string digits = std::to_string(*fixed);
-      throw Refusal{fmt::format("{} is too large for an argument", digits), digits};
+      throw EvaluationError{fmt::format("{} is too large for an argument", digits), digits};
     }
     return Value::of_integer(integer);
   }
@@ -208,18 +208,18 @@ class Evaluator {
       return key.is_known() ? defer_call(program_, "get", {object, key}) : Value();
     }
     if (object.is_known() && object.kind != Value::Kind::Null) {
-      throw Refusal{"only a map has members"};
+      throw EvaluationError{"only a map has members"};
     }
     return object;
   }
 
-  Refusal not_a_variable(const std::string& name) const {
-    const std::string call = name == "user.name" && place_ != Place::Bundle
-                                 ? (place_ == Place::Workflow ? "wf:user()" : "coord:user()")
-                                 : fmt::format("{}('{}')", conf_function(place_), name);
+  EvaluationError not_a_variable(const std::string& name) const {
+    const std::string call = name == "user.name" && phase_ != Phase::Bundle
+                                 ? (phase_ == Phase::Workflow ? "wf:user()" : "coord:user()")
+                                 : fmt::format("{}('{}')", conf_function(phase_), name);
 
     return {.message = fmt::format("`{}` cannot be a variable: a name has no `.` or `-`", name),
-            .help = place_ == Place::Name ? "" : fmt::format("read the property with `{}`", call)};
+            .help = phase_ == Phase::Name ? "" : fmt::format("read the property with `{}`", call)};
   }
 
   Value evaluate_conditional(const Expression& expression) {
@@ -326,7 +326,7 @@ class Evaluator {
 
   Range range_of(const Expression& expression) const { return expression.range.shifted(offset_); }
 
-  Place place_;
+  Phase phase_;
   Scope& scope_;
   ir::Program& program_;
   std::uint32_t offset_;
@@ -336,7 +336,7 @@ class Evaluator {
 
 }  // namespace
 
-Value evaluate(const Template& text, Place place, Scope& scope, ir::Program& program) {
+Value evaluate(const Template& text, Phase phase, Scope& scope, ir::Program& program) {
   const std::vector<Segment>& segments = text.segments;
   const bool is_one_expression =
       segments.size() == 2 && segments[0].literal.empty() && segments[1].literal.empty();
@@ -348,14 +348,14 @@ Value evaluate(const Template& text, Place place, Scope& scope, ir::Program& pro
       continue;
     }
 
-    const Value part = Evaluator(place, scope, program, segment.expression_offset)
+    const Value part = Evaluator(phase, scope, program, segment.expression_offset)
                            .evaluate_to_string(*segment.expression);
     whole.text.append(part.text);
     if (!part.is_known() && part.text == ir::Text()) {
       whole.text.append_literal("?");
     }
     whole.kind = part.is_known() ? whole.kind : part.kind;
-    whole.meaning = is_one_expression ? part.meaning : Meaning();
+    whole.meaning = is_one_expression ? part.meaning : TimeMeaning();
 
     if (whole.text.literals().size() + whole.text.holes().size() > max_text_size) {
       scope.give_up({"a text of more than 1 MiB"},

@@ -17,7 +17,7 @@ class Scope {
   virtual ~Scope() = default;
 
   // A variable `is_certain` to be read unless something that only a run knows leads to it. Both
-  // may throw a Refusal or Inexpressible.
+  // may throw an EvaluationError or Inexpressible.
   virtual Value variable(const std::string& name, Range range, bool is_certain) = 0;
   virtual Value call(const Call& call, Range range) = 0;
 
@@ -29,11 +29,11 @@ class Scope {
   // Hears of each value that is worked out, so that it can bound the work.
   virtual void count(const Value& value) = 0;
 
-  virtual void refuse(const Refusal& refusal, Range range) = 0;
+  virtual void refuse(const EvaluationError& error, Range range) = 0;
   virtual void give_up(const Inexpressible& reason, Range range) = 0;
 };
 
 // A string, or unknown. A fault goes to the scope, and evaluation goes on with the next part.
-Value evaluate(const Template& text, Place place, Scope& scope, ir::Program& program);
+Value evaluate(const Template& text, Phase phase, Scope& scope, ir::Program& program);
 
 }  // namespace pwc::frontend::oozie::el

@@ -68,7 +68,7 @@ double on_doubles(char symbol, double left, double right) {
 // Has the sign of the dividend.
 ir::Number java_remainder(ir::Algebra& algebra, ir::Number dividend, ir::Number divisor) {
   if (divisor == ir::Number(0)) {
-    throw Refusal{"this divides by zero", "0"};
+    throw EvaluationError{"this divides by zero", "0"};
   }
 
   const auto magnitude = [&](ir::Number number) {
@@ -226,7 +226,7 @@ Value merge(ir::Program& program, ir::Number condition, const Value& then, const
     return {then.kind, select(algebra, condition, then.number, otherwise.number)};
   }
 
-  Meaning meaning;
+  TimeMeaning meaning;
   if (then.meaning.kind == otherwise.meaning.kind) {
     meaning.kind = then.meaning.kind;
     for (std::size_t index = 0; index < meaning.operands.size(); ++index) {

@@ -13,46 +13,46 @@
 namespace pwc::frontend::oozie::el {
 namespace {
 
-template <class... Places>
-constexpr std::uint32_t in(Places... places) {
-  return ((1U << static_cast<unsigned>(places)) | ...);
+template <class... Phases>
+constexpr std::uint32_t in(Phases... phases) {
+  return ((1U << static_cast<unsigned>(phases)) | ...);
 }
 
-constexpr std::uint32_t in_periods = in(Place::Frequency, Place::Timeout);
-constexpr std::uint32_t in_instances = in(Place::Instance, Place::RangeEnd);
-constexpr std::uint32_t in_action = in(Place::Configuration, Place::Sla);
-constexpr std::uint32_t in_workflow = in(Place::Workflow);
+constexpr std::uint32_t in_periods = in(Phase::Frequency, Phase::Timeout);
+constexpr std::uint32_t in_instances = in(Phase::Instance, Phase::RangeEnd);
+constexpr std::uint32_t in_action = in(Phase::Configuration, Phase::Sla);
+constexpr std::uint32_t in_workflow = in(Phase::Workflow);
 constexpr std::uint32_t in_coordinator =
-    in(Place::Frequency, Place::Setting, Place::InitialInstance) | in_instances | in_action;
+    in(Phase::Frequency, Phase::Setting, Phase::InitialInstance) | in_instances | in_action;
 
 constexpr auto signatures = std::to_array<Signature>({
-    {"bundle:conf", "s", in(Place::Bundle)},
+    {"bundle:conf", "s", in(Phase::Bundle)},
     {"coord:conf", "s", in_coordinator},
     {"coord:user", "", in_coordinator},
-    {"hadoop:conf", "ss", in_coordinator | in(Place::Timeout) | in_workflow},
+    {"hadoop:conf", "ss", in_coordinator | in(Phase::Timeout) | in_workflow},
 
     {"coord:minutes", "i", in_periods},
     {"coord:hours", "i", in_periods},
     {"coord:days", "i", in_periods},
     {"coord:months", "i", in_periods},
-    {"coord:endOfDays", "i", in(Place::Frequency, Place::RangeEnd)},
-    {"coord:endOfWeeks", "i", in(Place::Frequency, Place::RangeEnd)},
-    {"coord:endOfMonths", "i", in(Place::Frequency, Place::RangeEnd)},
+    {"coord:endOfDays", "i", in(Phase::Frequency, Phase::RangeEnd)},
+    {"coord:endOfWeeks", "i", in(Phase::Frequency, Phase::RangeEnd)},
+    {"coord:endOfMonths", "i", in(Phase::Frequency, Phase::RangeEnd)},
 
     {"coord:current", "i", in_instances},
-    {"coord:currentRange", "ii", in(Place::Instance)},
+    {"coord:currentRange", "ii", in(Phase::Instance)},
     {"coord:offset", "is", in_instances},
     {"coord:latest", "i", in_instances},
-    {"coord:latestRange", "ii", in(Place::Instance)},
+    {"coord:latestRange", "ii", in(Phase::Instance)},
     {"coord:future", "ii", in_instances},
-    {"coord:futureRange", "iii", in(Place::Instance)},
-    {"coord:absolute", "s", in(Place::RangeEnd)},
+    {"coord:futureRange", "iii", in(Phase::Instance)},
+    {"coord:absolute", "s", in(Phase::RangeEnd)},
     {"coord:hoursInDay", "i", in_instances},
     {"coord:daysInMonth", "i", in_instances},
     {"coord:tzOffset", "", in_instances},
 
-    {"coord:dateOffset", "sis", in(Place::InitialInstance, Place::RangeEnd) | in_action},
-    {"coord:dateTzOffset", "ss", in(Place::InitialInstance, Place::RangeEnd) | in_action},
+    {"coord:dateOffset", "sis", in(Phase::InitialInstance, Phase::RangeEnd) | in_action},
+    {"coord:dateTzOffset", "ss", in(Phase::InitialInstance, Phase::RangeEnd) | in_action},
     {"coord:formatTime", "ss", in_instances | in_action},
     {"coord:epochTime", "ss", in_instances | in_action},
 
@@ -60,16 +60,16 @@ constexpr auto signatures = std::to_array<Signature>({
     {"coord:actualTime", "", in_action},
     {"coord:actionId", "", in_action},
     {"coord:name", "", in_action},
-    {"coord:dataIn", "s", in(Place::Configuration)},
+    {"coord:dataIn", "s", in(Phase::Configuration)},
     {"coord:dataOut", "s", in_action},
-    {"coord:databaseIn", "s", in(Place::Configuration)},
+    {"coord:databaseIn", "s", in(Phase::Configuration)},
     {"coord:databaseOut", "s", in_action},
-    {"coord:tableIn", "s", in(Place::Configuration)},
+    {"coord:tableIn", "s", in(Phase::Configuration)},
     {"coord:tableOut", "s", in_action},
-    {"coord:dataInPartitionFilter", "ss", in(Place::Configuration)},
-    {"coord:dataInPartitionMin", "ss", in(Place::Configuration)},
-    {"coord:dataInPartitionMax", "ss", in(Place::Configuration)},
-    {"coord:dataInPartitions", "ss", in(Place::Configuration)},
+    {"coord:dataInPartitionFilter", "ss", in(Phase::Configuration)},
+    {"coord:dataInPartitionMin", "ss", in(Phase::Configuration)},
+    {"coord:dataInPartitionMax", "ss", in(Phase::Configuration)},
+    {"coord:dataInPartitions", "ss", in(Phase::Configuration)},
     {"coord:dataOutPartitions", "s", in_action},
     {"coord:dataOutPartitionValue", "ss", in_action},
 
@@ -110,8 +110,8 @@ constexpr auto signatures = std::to_array<Signature>({
     {"hadoop:counters", "s", in_workflow},
 });
 
-// In the order of `Place`.
-constexpr auto place_names = std::to_array<std::string_view>({
+// In the order of `Phase`.
+constexpr auto phase_names = std::to_array<std::string_view>({
     "a name",
     "a bundle",
     "a frequency",
@@ -125,10 +125,10 @@ constexpr auto place_names = std::to_array<std::string_view>({
     "a workflow",
 });
 
-Refusal unknown_function(std::string_view name, Place place) {
+EvaluationError unknown_function(std::string_view name, Phase phase) {
   std::vector<std::string> candidates;
   for (const Signature& signature : signatures) {
-    if ((signature.places & in(place)) != 0) {
+    if ((signature.phases & in(phase)) != 0) {
       candidates.emplace_back(signature.name);
     }
   }
@@ -138,35 +138,35 @@ Refusal unknown_function(std::string_view name, Place place) {
           .meant = diagnostics::near_match(name, candidates)};
 }
 
-Refusal misplaced_function(const Signature& signature, Place place) {
+EvaluationError misplaced_function(const Signature& signature, Phase phase) {
   std::string allowed;
-  for (std::size_t other = 0; other < place_names.size(); ++other) {
-    if ((signature.places & in(other)) != 0) {
-      allowed.append(allowed.empty() ? "" : "; ").append(place_names[other]);
+  for (std::size_t other = 0; other < phase_names.size(); ++other) {
+    if ((signature.phases & in(other)) != 0) {
+      allowed.append(allowed.empty() ? "" : "; ").append(phase_names[other]);
     }
   }
 
   return {.message = fmt::format("`{}` is not allowed in {}", signature.name,
-                                 place_names[static_cast<std::size_t>(place)]),
+                                 phase_names[static_cast<std::size_t>(phase)]),
           .help = "Oozie has it only in " + allowed};
 }
 
 }  // namespace
 
-const Signature& find_signature(std::string_view name, std::size_t argument_count, Place place) {
+const Signature& find_signature(std::string_view name, std::size_t argument_count, Phase phase) {
   const auto* found = std::ranges::find(signatures, name, &Signature::name);
 
   if (found == signatures.end()) {
-    throw unknown_function(name, place);
+    throw unknown_function(name, phase);
   }
-  if ((found->places & in(place)) == 0) {
-    throw misplaced_function(*found, place);
+  if ((found->phases & in(phase)) == 0) {
+    throw misplaced_function(*found, phase);
   }
 
   const std::size_t wanted = found->parameters.size();
   if (argument_count != wanted) {
-    throw Refusal{fmt::format("`{}` takes {} argument{}, not {}", name, wanted,
-                              wanted == 1 ? "" : "s", argument_count)};
+    throw EvaluationError{fmt::format("`{}` takes {} argument{}, not {}", name, wanted,
+                                      wanted == 1 ? "" : "s", argument_count)};
   }
   return *found;
 }

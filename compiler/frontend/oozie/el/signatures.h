@@ -8,7 +8,7 @@
 namespace pwc::frontend::oozie::el {
 
 // Where an expression stands. That decides when Oozie evaluates it, and with which functions.
-enum class Place : std::uint8_t {
+enum class Phase : std::uint8_t {
   Name,  // of an application; also a URI template's second evaluation
   Bundle,
   Frequency,
@@ -29,10 +29,10 @@ struct Signature {
   std::string_view parameters;
 
   // Bit n stands for the place n.
-  std::uint32_t places = 0;
+  std::uint32_t phases = 0;
 };
 
-// Throws a Refusal unless such a call can be made there.
-const Signature& find_signature(std::string_view name, std::size_t argument_count, Place place);
+// This throws an EvaluationError unless such a call can be made there.
+const Signature& find_signature(std::string_view name, std::size_t argument_count, Phase phase);
 
 }  // namespace pwc::frontend::oozie::el

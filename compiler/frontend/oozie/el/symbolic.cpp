@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/frontend/oozie/el/spelling.h"
+#include "compiler/frontend/oozie/el/character_rows.h"
 #include "compiler/frontend/oozie/el/value.h"
 #include "compiler/ir/digit_probe.h"
 #include "compiler/ir/without_holes.h"
@@ -38,16 +38,16 @@ ir::Number sorts_before(ir::Algebra& algebra, const Characters& left, const Char
   return result;
 }
 
-ir::Number compare_spellings(ir::Program& program, const ir::Text& left, const ir::Text& right,
-                             Comparison comparison) {
+ir::Number compare_rows(ir::Program& program, const ir::Text& left, const ir::Text& right,
+                        Comparison comparison) {
   ir::Algebra& algebra = program.algebra();
-  const std::vector<Spelling> right_spellings = spellings_of(program, right);
+  const std::vector<CharacterRow> right_spellings = character_rows_of(program, right);
 
   ir::Number result = 0;
   std::size_t compared = 0;
 
-  for (const Spelling& one : spellings_of(program, left)) {
-    for (const Spelling& other : right_spellings) {
+  for (const CharacterRow& one : character_rows_of(program, left)) {
+    for (const CharacterRow& other : right_spellings) {
       compared += std::min(one.characters.size(), other.characters.size());
       if (compared > max_compared_characters) {
         throw Inexpressible{"a comparison as involved as this"};
@@ -139,14 +139,14 @@ ir::Number texts_equal(ir::Program& program, const ir::Text& left, const ir::Tex
   if (left == ir::Text() || right == ir::Text()) {
     return text_is_empty(program, left + right);
   }
-  return compare_spellings(program, left, right, all_equal);
+  return compare_rows(program, left, right, all_equal);
 }
 
 ir::Number text_less(ir::Program& program, const ir::Text& left, const ir::Text& right) {
   if (left.is_constant() && right.is_constant()) {
     return left.expect_constant() < right.expect_constant() ? 1 : 0;
   }
-  return compare_spellings(program, left, right, sorts_before);
+  return compare_rows(program, left, right, sorts_before);
 }
 
 ir::Number text_is_empty(ir::Program& program, const ir::Text& text) {
@@ -163,7 +163,7 @@ ir::Number text_is_empty(ir::Program& program, const ir::Text& text) {
           algebra.multiply(result, algebra.less(algebra.multiply(length, joined->span.step), 0));
     } else {
       const ir::Text hole = ir::Text().append_hole(piece);
-      result = algebra.multiply(result, compare_spellings(program, hole, "", all_equal));
+      result = algebra.multiply(result, compare_rows(program, hole, "", all_equal));
     }
   }
   return result;
@@ -176,16 +176,16 @@ std::optional<ir::Number> text_as_integer(ir::Program& program, const ir::Text& 
   }
 
   ir::Number result = 0;
-  for (const Spelling& spelling : spellings_of(program, text)) {
+  for (const CharacterRow& row : character_rows_of(program, text)) {
     ir::Number value = 0;
-    for (const ir::Number character : spelling.characters) {
+    for (const ir::Number character : row.characters) {
       if (!algebra.bounds(character).within('0', '9') ||
-          spelling.characters.size() > max_integer_digits) {
+          row.characters.size() > max_integer_digits) {
         return std::nullopt;
       }
       value = algebra.add(algebra.multiply(value, 10), algebra.subtract(character, '0'));
     }
-    result = algebra.add(result, algebra.multiply(spelling.when, value));
+    result = algebra.add(result, algebra.multiply(row.when, value));
   }
   return result;
 }

@@ -19,7 +19,7 @@ constexpr std::size_t max_text_size = std::size_t{1} << 20;
 
 // Oozie's functions pass times and instances around as strings. This is what such a string says,
 // kept beside it so that nothing has to be parsed back out of a text with holes.
-struct Meaning {
+struct TimeMeaning {
   enum class Kind : std::uint8_t {
     None,
     Time,     // the instant
@@ -62,7 +62,7 @@ struct Value {
   // known.
   ir::Text text;
 
-  Meaning meaning;
+  TimeMeaning meaning;
 
   static Value null() { return {Kind::Null}; }
 
@@ -72,7 +72,7 @@ struct Value {
 
   static Value of_real(double constant) { return {.kind = Kind::Real, .real = constant}; }
 
-  static Value of_string(ir::Text string, Meaning means = {}) {
+  static Value of_string(ir::Text string, TimeMeaning means = {}) {
     return {.kind = Kind::String, .text = std::move(string), .meaning = means};
   }
 
@@ -91,7 +91,7 @@ struct Value {
 };
 
 // Thrown for what Oozie would refuse to evaluate.
-struct Refusal {
+struct EvaluationError {
   std::string message;
 
   // The value at fault. If a property gave it, the finding is placed there.

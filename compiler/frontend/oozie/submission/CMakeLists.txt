@@ -1,5 +1,6 @@
 pwc_library(pwc_oozie_submission
   SOURCES
+    application_reader.cpp
     configuration.cpp
     deployment/claims.cpp
     deployment/deployed_path.cpp
@@ -7,16 +8,15 @@ pwc_library(pwc_oozie_submission
     deployment/folder_names.cpp
     deployment/project_tree.cpp
     deployment/source_map.cpp
+    document_loader.cpp
+    evaluated_text.cpp
     locator.cpp
-    missing.cpp
     missing_dollar.cpp
+    missing_variables.cpp
     name_node.cpp
     no_break_space.cpp
     path_findings.cpp
     properties_file.cpp
-    reader.cpp
     secrets.cpp
-    session.cpp
     submission.cpp
-    written.cpp
   USES pwc_oozie_el pwc_oozie_xml pwc_project pwc_secrets)

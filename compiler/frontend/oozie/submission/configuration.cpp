@@ -144,7 +144,7 @@ void Configuration::note_defaults_in(const std::string& name,
   }
 
   if (!defaults.empty()) {
-    provisional_.try_emplace(name, Provisional{settings_[name]})
+    provisional_.try_emplace(name, ValueBeforeDefaults{settings_[name]})
         .first->second.defaults.merge(defaults);
   }
 }

@@ -66,7 +66,7 @@ class Configuration {
 
  private:
   // A value as it was before the project's defaults went into it.
-  struct Provisional {
+  struct ValueBeforeDefaults {
     Setting original;
     std::set<std::string> defaults;
   };
@@ -79,7 +79,7 @@ class Configuration {
   Settings settings_;
   std::map<std::string, source::Span> emptied_;
   std::set<std::string> project_defaults_;
-  std::map<std::string, Provisional> provisional_;
+  std::map<std::string, ValueBeforeDefaults> provisional_;
   bool is_open_ = false;
 };
 

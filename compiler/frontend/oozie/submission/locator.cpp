@@ -45,8 +45,7 @@ Reference reference_to(std::string_view path, std::string_view default_name,
 Locator::Locator(const project::Settings& settings, const project::Inputs& inputs,
                  const source::FileSystem& file_system, const ProjectTree::Files& files,
                  Budget& budget)
-    : settings_(settings),
-      file_system_(file_system),
+    : file_system_(file_system),
       budget_(budget),
       tree_(inputs.search_folders, files),
       map_(settings.sources, file_system, budget),
@@ -164,7 +163,7 @@ bool Locator::is_workflow_kept_elsewhere(const Reference& reference,
           lookalike(reference, &workflow_kind).empty());
 }
 
-std::optional<std::string> spelt_for_search(const ir::Text& path) {
+std::optional<std::string> path_for_search(const ir::Text& path) {
   std::string spelt(path.literal_before(0));
 
   for (std::size_t index = 0; index < path.holes().size(); ++index) {

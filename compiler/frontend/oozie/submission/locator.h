@@ -60,7 +60,6 @@ class Locator {
   Location find_deployed(const Reference& reference) const;
   bool is_workflow_kept_elsewhere(const Reference& reference, const Location& missing) const;
 
-  const project::Settings& settings_;
   const source::FileSystem& file_system_;
   Budget& budget_;
 
@@ -71,7 +70,7 @@ class Locator {
 
 // A path as far as it tells which file is meant, with `?` for the user's name. Nothing for one that
 // changes from run to run.
-std::optional<std::string> spelt_for_search(const ir::Text& path);
+std::optional<std::string> path_for_search(const ir::Text& path);
 
 // Whether a path has neither a scheme nor a leading slash.
 bool is_relative(std::string_view path);

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/rules/rules.h"
-#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/submission/application_reader.h"
 
 namespace pwc::frontend::oozie {
 namespace {

@@ -79,7 +79,7 @@ diagnostics::Fix replace_with_spaces(source::Span span, const FalseSpace& space,
 }  // namespace
 
 void check_no_break_space(const PropertyLine& line, const source::Files& files,
-                          std::vector<Missing>& missing, diagnostics::Diagnostics& out) {
+                          std::vector<MissingVariable>& missing, diagnostics::Diagnostics& out) {
   // The source text, since `\u00A0` written out is meant.
   const std::string_view key = files.text(line.key_span);
   const std::string_view value = files.text(line.value_span);
@@ -96,7 +96,7 @@ void check_no_break_space(const PropertyLine& line, const source::Files& files,
     }
 
     if (key.find(space.bytes) != std::string_view::npos) {
-      const auto is_hidden = [&](const Missing& variable) { return variable.name == name; };
+      const auto is_hidden = [&](const MissingVariable& variable) { return variable.name == name; };
       const bool is_needed = std::erase_if(missing, is_hidden) > 0;
 
       out.report(is_needed ? diagnostics::rules::undefined_variable

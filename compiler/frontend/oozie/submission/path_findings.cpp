@@ -50,8 +50,8 @@ std::string list_of_folders(const std::set<std::string>& folders) {
 
 }  // namespace
 
-void PathFindings::add(const Written& path, const Reference& reference, const ApplicationKind* kind,
-                       const Location& location) {
+void PathFindings::add(const EvaluatedText& path, const Reference& reference,
+                       const ApplicationKind* kind, const Location& location) {
   if (!path.is_known()) {
     return;
   }

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "compiler/frontend/context.h"
+#include "compiler/frontend/oozie/submission/evaluated_text.h"
 #include "compiler/frontend/oozie/submission/locator.h"
-#include "compiler/frontend/oozie/submission/written.h"
 
 namespace pwc::frontend::oozie {
 
@@ -21,7 +21,7 @@ class PathFindings {
       : context_(context), locator_(locator) {}
 
   // Reports a path that leads to no one file, unless it is not fully known. An include has no kind.
-  void add(const Written& path, const Reference& reference, const ApplicationKind* kind,
+  void add(const EvaluatedText& path, const Reference& reference, const ApplicationKind* kind,
            const Location& location);
 
   // One note for all the inferred mappings that those paths have followed.
@@ -30,7 +30,7 @@ class PathFindings {
  private:
   // A path with what is known of it.
   struct Lookup {
-    const Written& path;
+    const EvaluatedText& path;
     const Reference& reference;
     const ApplicationKind* kind;
     const Location& location;

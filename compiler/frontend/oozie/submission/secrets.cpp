@@ -20,7 +20,7 @@ std::string without_expressions(std::string text) {
 }
 
 // Such a property changes with each release, and a variable's name must not.
-bool tells_release(std::string_view name, std::string_view value) {
+bool is_release_version(std::string_view name, std::string_view value) {
   constexpr auto release_words = std::to_array<std::string_view>(
       {"version", "ver", "release", "revision", "rev", "build", "commit", "sha", "timestamp"});
   const auto is_release_word = [&](const std::string& word) {
@@ -39,9 +39,9 @@ std::vector<std::string> scope_of(source::Span place, Submission& submission) {
     return {};
   }
 
-  const source::File& file = submission.session.context.files[place.file];
+  const source::File& file = submission.loader.context.files[place.file];
   const bool is_xml = secrets::without_blanks(file.text).starts_with('<');
-  const xml::Element* root = is_xml ? submission.session.document(file.path) : nullptr;
+  const xml::Element* root = is_xml ? submission.loader.document(file.path) : nullptr;
   if (root == nullptr) {
     return {submission.name};
   }
@@ -63,12 +63,12 @@ std::vector<std::string> scope_of(source::Span place, Submission& submission) {
 
 // A property that a secret comes from is one too, wherever else it goes. The properties stand in
 // the text in the order in which they were read, which tells a password from a user of that name.
-void learn_source(const secrets::Found& found, std::string_view searched, const Written& written,
-                  secrets::Ledger& ledger) {
+void mark_source_as_secret(const secrets::Found& found, std::string_view searched,
+                           const EvaluatedText& evaluated, secrets::Ledger& ledger) {
   const auto begin = static_cast<std::size_t>(found.value.data() - searched.data());
   std::size_t position = 0;
 
-  for (const Written::Source& source : written.sources) {
+  for (const EvaluatedText::Source& source : evaluated.sources) {
     const std::size_t start = searched.find(source.value, position);
     if (source.value.empty() || start == std::string_view::npos) {
       continue;
@@ -100,8 +100,8 @@ std::string name_for_secrets(const xml::Element& application, const Submission& 
     const std::string key(next.name);
     const Setting* setting = submission.unresolved.find(key);
     const bool is_usable = setting != nullptr &&
-                           !spells_out_secret(key, *setting, submission.session) &&
-                           !tells_release(key, ir::without_holes(setting->value));
+                           !spells_out_secret(key, *setting, submission.loader) &&
+                           !is_release_version(key, ir::without_holes(setting->value));
 
     name.replace(next.begin, next.end - next.begin,
                  is_usable ? ir::without_holes(setting->value) : "");
@@ -109,7 +109,7 @@ std::string name_for_secrets(const xml::Element& application, const Submission& 
   }
 
   const std::string file =
-      submission.start.has_place() ? submission.session.path_of(submission.start).stem() : "job";
+      submission.start.has_place() ? submission.loader.path_of(submission.start).stem() : "job";
   const bool adds_nothing = file == name || secrets::is_among(file, usual_files);
   return without_expressions(name) + (adds_nothing ? "" : " " + file);
 }
@@ -121,7 +121,7 @@ std::string file_name_for_secrets(const std::filesystem::path& file, const Submi
 
 void leave_out_secret_properties(Configuration unresolved, Submission& submission) {
   const auto is_secret = [&](const auto& entry) {
-    return spells_out_secret(entry.first, entry.second, submission.session);
+    return spells_out_secret(entry.first, entry.second, submission.loader);
   };
   if (std::ranges::none_of(submission.configuration.settings(), is_secret)) {
     return;
@@ -134,33 +134,35 @@ void leave_out_secret_properties(Configuration unresolved, Submission& submissio
   submission.configuration = std::move(unresolved);
 }
 
-Setting without_secret(std::string_view name, const Written& written, Submission& submission) {
-  const secrets::Ledger& ledger = submission.session.context.secrets;
-  const source::Span origin = written.origin();
+Setting without_secret(std::string_view name, const EvaluatedText& evaluated,
+                       Submission& submission) {
+  const secrets::Ledger& ledger = submission.loader.context.secrets;
+  const source::Span origin = evaluated.origin();
   const auto search = [&](std::span<const std::string_view> values) {
     return ledger.find_in_property(std::string(name), values.front(), origin);
   };
 
-  Written result = written;
+  EvaluatedText result = evaluated;
   leave_out_secrets(std::array{&result}, search, submission);
-  return {std::move(result.value.text), origin, written.is_known()};
+  return {std::move(result.value.text), origin, evaluated.is_known()};
 }
 
 Setting without_secret(std::string_view name, const Setting& setting, Submission& submission) {
   return setting.is_known
-             ? without_secret(name, Written{el::Value::of_string(setting.value), setting.span},
+             ? without_secret(name,
+                              EvaluatedText{el::Value::of_string(setting.value), setting.span},
                               submission)
              : setting;
 }
 
-void leave_out_secrets(std::span<Written* const> texts, const SecretSearch& search,
+void leave_out_secrets(std::span<EvaluatedText* const> texts, const SecretSearch& search,
                        Submission& submission) {
-  secrets::Ledger& ledger = submission.session.context.secrets;
+  secrets::Ledger& ledger = submission.loader.context.secrets;
 
   std::vector<std::string> searched;
   searched.reserve(texts.size());
-  for (const Written* written : texts) {
-    searched.push_back(ir::MaskedText(written->value.text).bytes());
+  for (const EvaluatedText* evaluated : texts) {
+    searched.push_back(ir::MaskedText(evaluated->value.text).bytes());
   }
 
   secrets::Finds finds = search(std::vector<std::string_view>(searched.begin(), searched.end()));
@@ -168,13 +170,13 @@ void leave_out_secrets(std::span<Written* const> texts, const SecretSearch& sear
 
   auto next = finds.begin();
   for (std::size_t index = 0; index < texts.size() && next != finds.end(); ++index) {
-    Written& written = *texts[index];
-    const source::Span place = written.origin();
+    EvaluatedText& evaluated = *texts[index];
+    const source::Span place = evaluated.origin();
 
     secrets::Finds own;
     for (; next != finds.end() && secrets::lies_in(*next, searched[index]); ++next) {
-      submission.session.budget.spend(cost::record + cost::of_search(written.sources.size()));
-      learn_source(*next, searched[index], written, ledger);
+      submission.loader.budget.spend(cost::record + cost::of_search(evaluated.sources.size()));
+      mark_source_as_secret(*next, searched[index], evaluated, ledger);
 
       if (next->is_in_script) {
         ledger.point_out(*next, place);
@@ -185,17 +187,17 @@ void leave_out_secrets(std::span<Written* const> texts, const SecretSearch& sear
 
     const auto stand_in = [&](const secrets::Found& found) {
       return ledger.leave_out(
-          {scope_of(written.span, submission), found.name, std::string(found.value), place});
+          {scope_of(evaluated.span, submission), found.name, std::string(found.value), place});
     };
-    if (!own.empty() && written.is_known()) {
-      written.value = el::Value::of_string(
-          secrets::replace_finds(written.value.text, searched[index], own, stand_in));
+    if (!own.empty() && evaluated.is_known()) {
+      evaluated.value = el::Value::of_string(
+          secrets::replace_finds(evaluated.value.text, searched[index], own, stand_in));
     }
   }
 }
 
 void resolve_without_secrets(Configuration& configuration, Submission& submission) {
-  Session& session = submission.session;
+  DocumentLoader& loader = submission.loader;
 
   std::vector<std::pair<std::string, std::string>> templates;
   for (const auto& [name, setting] : configuration.settings()) {
@@ -203,30 +205,31 @@ void resolve_without_secrets(Configuration& configuration, Submission& submissio
       templates.emplace_back(name, ir::without_holes(setting.value));
     }
   }
-  configuration.resolve(session.budget, session.context.diagnostics);
+  configuration.resolve(loader.budget, loader.context.diagnostics);
 
   for (const auto& [name, text] : templates) {
     const Setting& setting = *configuration.find(name);
-    if (!spells_out_secret(name, setting, session)) {
+    if (!spells_out_secret(name, setting, loader)) {
       continue;
     }
 
-    Written written{el::Value::of_string(setting.value), setting.span};
+    EvaluatedText evaluated{el::Value::of_string(setting.value), setting.span};
     for (Placeholder next = find_placeholder(text); next.is_found();
          next = find_placeholder(text, next.end)) {
       if (const Setting* source = configuration.find(next.name)) {
-        written.sources.push_back(
+        evaluated.sources.push_back(
             {std::string(next.name), ir::without_holes(source->value), source->span});
       }
     }
-    configuration.set(name, without_secret(name, written, submission));
+    configuration.set(name, without_secret(name, evaluated, submission));
   }
 }
 
-bool spells_out_secret(const std::string& name, const Setting& setting, const Session& session) {
+bool spells_out_secret(const std::string& name, const Setting& setting,
+                       const DocumentLoader& loader) {
   const std::string value = ir::MaskedText(setting.value).bytes();
   return setting.is_known &&
-         !session.context.secrets.find_in_property(name, value, setting.span).empty();
+         !loader.context.secrets.find_in_property(name, value, setting.span).empty();
 }
 
 bool holds_secret(const ir::Text& text) {

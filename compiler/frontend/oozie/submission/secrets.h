@@ -25,20 +25,22 @@ std::string file_name_for_secrets(const std::filesystem::path& file, const Submi
 void leave_out_secret_properties(Configuration unresolved, Submission& submission);
 
 // A property or an element: all of its value, or the password of a URL or of an option in it.
-Setting without_secret(std::string_view name, const Written& written, Submission& submission);
+Setting without_secret(std::string_view name, const EvaluatedText& evaluated,
+                       Submission& submission);
 Setting without_secret(std::string_view name, const Setting& setting, Submission& submission);
 
 // Finds the secrets in texts that belong together, as the words of a command do.
 using SecretSearch = std::function<secrets::Finds(std::span<const std::string_view>)>;
 
-void leave_out_secrets(std::span<Written* const> texts, const SecretSearch& search,
+void leave_out_secrets(std::span<EvaluatedText* const> texts, const SecretSearch& search,
                        Submission& submission);
 
 // As `Configuration::resolve`, and leaves out the secrets that show only once that is done.
 void resolve_without_secrets(Configuration& configuration, Submission& submission);
 
 // Whether `without_secret` would change it.
-bool spells_out_secret(const std::string& name, const Setting& setting, const Session& session);
+bool spells_out_secret(const std::string& name, const Setting& setting,
+                       const DocumentLoader& loader);
 
 bool holds_secret(const ir::Text& text);
 

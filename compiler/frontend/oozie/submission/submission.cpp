@@ -7,21 +7,21 @@
 
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/submission/application_reader.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
-#include "compiler/frontend/oozie/submission/reader.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie {
 namespace {
 
-void refuse_constants(Session& session, const xml::Element& application,
+void refuse_constants(DocumentLoader& loader, const xml::Element& application,
                       const ApplicationKind& kind, Configuration& configuration) {
   std::vector<std::string> refused;
 
   for (const auto& [name, setting] : configuration.settings()) {
     if (is_workflow_constant(name) || (is_time_field(name) && &kind != &workflow_kind)) {
-      session.context.diagnostics.report(
+      loader.context.diagnostics.report(
           diagnostics::rules::forbidden_property,
           setting.span.has_place() ? setting.span : application.span,
           fmt::format("`{}` is one of Oozie's constants, and cannot be a property", name));
@@ -44,13 +44,13 @@ void add_default(const std::string& name, const Setting& setting, Configuration&
 
 void apply_defaults_file(Submission& submission, const xml::Element& application,
                          const ApplicationKind& kind, Configuration& configuration) {
-  Session& session = submission.session;
-  const xml::Element* root = session.defaults_beside(application.span, kind);
+  DocumentLoader& loader = submission.loader;
+  const xml::Element* root = loader.defaults_beside(application.span, kind);
   if (root == nullptr) {
     return;
   }
 
-  diagnostics::Diagnostics& out = session.context.diagnostics;
+  diagnostics::Diagnostics& out = loader.context.diagnostics;
   if (root->name != "configuration") {
     out.report(diagnostics::rules::schema, root->span,
                fmt::format("the root of `{}` must be `<configuration>`", kind.defaults_file));
@@ -65,7 +65,7 @@ void apply_defaults_file(Submission& submission, const xml::Element& application
       out.report(diagnostics::rules::forbidden_property, name.span,
                  fmt::format("`{}` cannot be given a default", name.value));
     }
-    session.budget.spend(cost::value + cost::of_bytes(value.value.size()));
+    loader.budget.spend(cost::value + cost::of_bytes(value.value.size()));
     defaults.set(name.value, {value.value, value.span});
   }
 
@@ -74,25 +74,27 @@ void apply_defaults_file(Submission& submission, const xml::Element& application
   }
 }
 
-std::vector<Missing> apply_parameters(Submission& submission, const xml::Element& application,
-                                      Configuration& configuration) {
-  Session& session = submission.session;
-  std::vector<Missing> missing;
+std::vector<MissingVariable> apply_parameters(Submission& submission,
+                                              const xml::Element& application,
+                                              Configuration& configuration) {
+  DocumentLoader& loader = submission.loader;
+  std::vector<MissingVariable> missing;
 
   for (const xml::Element& parameter : application["parameters"].children) {
     const xml::Text& name = parameter["name"].text;
     const xml::Element* value = parameter.find("value");
-    session.budget.spend(cost::value);
+    loader.budget.spend(cost::value);
 
     if (name.value.empty()) {
-      session.context.diagnostics.report(diagnostics::rules::invalid_value, name.span,
-                                         "a parameter's name cannot be empty");
+      loader.context.diagnostics.report(diagnostics::rules::invalid_value, name.span,
+                                        "a parameter's name cannot be empty");
     } else if (value != nullptr && value->text.value != "${" + name.value + "}") {
-      check_missing_dollar(value->text, configuration, session.context);
+      check_missing_dollar(value->text, configuration, loader.context);
       add_default(name.value, {value->text.value, value->text.span}, configuration, submission);
     } else if (configuration.find(name.value) == nullptr) {
-      session.budget.spend(cost::operation * configuration.settings().size());
-      missing.emplace_back(name.value, name.span, Missing::Effect::RefusesJob, configuration);
+      loader.budget.spend(cost::operation * configuration.settings().size());
+      missing.emplace_back(name.value, name.span, MissingVariable::Effect::RefusesJob,
+                           configuration);
       configuration.set(name.value, {.is_known = false});
     }
   }
@@ -101,16 +103,17 @@ std::vector<Missing> apply_parameters(Submission& submission, const xml::Element
 
 }  // namespace
 
-Submission::Submission(Session& shared, const std::optional<std::filesystem::path>& properties)
-    : session(shared) {
-  const Context& context = session.context;
+Submission::Submission(DocumentLoader& shared,
+                       const std::optional<std::filesystem::path>& properties)
+    : loader(shared) {
+  const Context& context = loader.context;
 
   if (properties) {
     const source::FileId id = context.files.load(*properties);
     is_usable = diagnostics::check_usable(context.files, id, context.diagnostics);
     file = parse_properties(context.files[id].text, id);
-    session.budget.spend(cost::of_bytes(context.files[id].text.size()) +
-                         cost::value * file.lines.size());
+    loader.budget.spend(cost::of_bytes(context.files[id].text.size()) +
+                        cost::value * file.lines.size());
   }
   if (file.first_excess) {
     context.diagnostics.report(
@@ -138,13 +141,13 @@ Submission::Submission(Session& shared, const std::optional<std::filesystem::pat
   }
 
   unresolved = configuration;
-  configuration.resolve(session.budget, context.diagnostics);
-  session.budget.spend(configuration.steps());
+  configuration.resolve(loader.budget, context.diagnostics);
+  loader.budget.spend(configuration.steps());
 }
 
 void Submission::begin(const xml::Element& application) {
   name = name_for_secrets(application, *this);
-  folder = session.folder_of(application.span);
+  folder = loader.folder_of(application.span);
   leave_out_secret_properties(std::exchange(unresolved, {}), *this);
 }
 
@@ -155,7 +158,7 @@ source::Span Submission::line_of(std::string_view key) const {
 }
 
 void Submission::finish() {
-  const Context& context = session.context;
+  const Context& context = loader.context;
 
   for (const PropertyLine& line : file.lines) {
     if (!blamed.contains(line.value_span)) {
@@ -167,17 +170,18 @@ void Submission::finish() {
   report_missing(missing, start, context.diagnostics);
 }
 
-std::vector<Missing> apply_defaults(Submission& submission, const xml::Element& application,
-                                    const ApplicationKind& kind, Configuration& configuration) {
-  Session& session = submission.session;
+std::vector<MissingVariable> apply_defaults(Submission& submission, const xml::Element& application,
+                                            const ApplicationKind& kind,
+                                            Configuration& configuration) {
+  DocumentLoader& loader = submission.loader;
   apply_defaults_file(submission, application, kind, configuration);
-  refuse_constants(session, application, kind, configuration);
+  refuse_constants(loader, application, kind, configuration);
 
-  std::vector<Missing> missing = apply_parameters(submission, application, configuration);
+  std::vector<MissingVariable> missing = apply_parameters(submission, application, configuration);
   resolve_without_secrets(configuration, submission);
 
   // Each application has a copy of its own.
-  session.budget.spend(cost::application + configuration.steps());
+  loader.budget.spend(cost::application + configuration.steps());
   return missing;
 }
 

@@ -9,18 +9,19 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/configuration.h"
-#include "compiler/frontend/oozie/submission/missing.h"
+#include "compiler/frontend/oozie/submission/document_loader.h"
+#include "compiler/frontend/oozie/submission/missing_variables.h"
 #include "compiler/frontend/oozie/submission/properties_file.h"
-#include "compiler/frontend/oozie/submission/session.h"
 
 namespace pwc::frontend::oozie {
 
 struct Submission {
   // The properties file's lines, overlaid by `-D`, with the project's defaults in the gaps.
-  Submission(Session& shared, const std::optional<std::filesystem::path>& properties);
+  Submission(DocumentLoader& shared, const std::optional<std::filesystem::path>& properties);
 
   // For checking a file by itself: every variable is unknown, and none is missing.
-  explicit Submission(Session& shared) : session(shared), configuration(Configuration::open()) {}
+  explicit Submission(DocumentLoader& shared)
+      : loader(shared), configuration(Configuration::open()) {}
 
   // Names the job after the application that it starts, and only then can leave out its secrets.
   void begin(const xml::Element& application);
@@ -31,7 +32,7 @@ struct Submission {
   // Reports what has been gathered.
   void finish();
 
-  Session& session;
+  DocumentLoader& loader;
   PropertiesFile file;
   Configuration configuration;
 
@@ -48,7 +49,7 @@ struct Submission {
   // The line that names the application, if any does.
   source::Span start;
 
-  std::vector<Missing> missing;
+  std::vector<MissingVariable> missing;
 
   // The values that have had an error.
   std::set<source::Span> blamed;
@@ -56,7 +57,8 @@ struct Submission {
 
 // Fills in what an application brings itself: the defaults file beside it, and its `<parameters>`.
 // Returns the parameters that are left without a value.
-std::vector<Missing> apply_defaults(Submission& submission, const xml::Element& application,
-                                    const ApplicationKind& kind, Configuration& configuration);
+std::vector<MissingVariable> apply_defaults(Submission& submission, const xml::Element& application,
+                                            const ApplicationKind& kind,
+                                            Configuration& configuration);
 
 }  // namespace pwc::frontend::oozie

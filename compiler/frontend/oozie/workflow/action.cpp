@@ -41,8 +41,8 @@ ir::Text Action::text(std::string_view path) const {
 
 Words Action::texts(std::string_view path) const {
   Words found;
-  for (const Written* written : step.all(path)) {
-    found.push_back(written->value.text);
+  for (const EvaluatedText* evaluated : step.all(path)) {
+    found.push_back(evaluated->value.text);
   }
   return found;
 }
@@ -55,8 +55,9 @@ ActionConfiguration& Action::configuration() const {
 }
 
 ir::Text Action::safe_value(const Property& property) const {
-  const Written written{el::Value::of_string(property.value), property.span, property.sources};
-  return without_secret(property.name, written, application.submission).value;
+  const EvaluatedText evaluated{el::Value::of_string(property.value), property.span,
+                                property.sources};
+  return without_secret(property.name, evaluated, application.submission).value;
 }
 
 Properties Action::for_client(Properties properties) const {
@@ -105,7 +106,7 @@ std::optional<plan::TextId> Action::content_at(const ir::Text& path) const {
   return file ? application.files.content_of(*file, application.submission) : std::nullopt;
 }
 
-ir::Text Action::lay(const ir::Text& path) {
+ir::Text Action::stage_file(const ir::Text& path) {
   const auto [source, name] = path_and_name(path);
 
   if (const std::optional<plan::TextId> content = content_at(source)) {
@@ -122,20 +123,20 @@ std::optional<std::filesystem::path> Action::carried_as(const ir::Text& name) co
   return found == carried_.end() ? std::nullopt : find_file(found->second);
 }
 
-ir::Text Action::bring(const ir::Text& path) {
+ir::Text Action::stage(const ir::Text& path) {
   has_own_files_ = true;
-  return lay(path);
+  return stage_file(path);
 }
 
-Words Action::bring_files() {
+Words Action::stage_files() {
   Words names;
   for (const ir::Text& path : listed_paths(texts("file"))) {
-    names.push_back(bring(path));
+    names.push_back(stage(path));
   }
   return names;
 }
 
-Words Action::bring_archives() {
+Words Action::stage_archives() {
   Words uris;
   for (const ir::Text& path : listed_paths(texts("archive"))) {
     const auto [source, name] = path_and_name(path);
@@ -153,10 +154,10 @@ ir::Text Action::library_folder(const ir::Text& path) const {
   return deployed(is_in_home ? "/user/" + user->value + "/" + path : path);
 }
 
-Words Action::bring_libraries(bool tries_deployed_folder) {
+Words Action::stage_libraries(bool tries_deployed_folder) {
   Words names;
   for (const std::filesystem::path& file : application.files.files_in(folder() / "lib")) {
-    names.push_back(bring("lib/" + file.filename().native()));
+    names.push_back(stage("lib/" + file.filename().native()));
   }
 
   // A checkout seldom holds the jars that its build puts there, whatever else it has.
@@ -188,8 +189,8 @@ bool Action::has_remote_libraries() const {
 
 diagnostics::Diagnostic& Action::report(const diagnostics::Rule& rule, source::Span span,
                                         std::string message) const {
-  application.session.budget.spend(cost::record + cost::of_bytes(message.size()));
-  return application.session.context.diagnostics.report(
+  application.loader.budget.spend(cost::record + cost::of_bytes(message.size()));
+  return application.loader.context.diagnostics.report(
       rule, span.has_place() ? span : step.work->span, std::move(message));
 }
 

@@ -18,8 +18,8 @@
 namespace pwc::frontend::oozie::workflow {
 
 // What the actions of one workflow share.
-struct Application {
-  Session& session;
+struct ActionContext {
+  DocumentLoader& loader;
   ProjectFiles& files;
   const Configuration& configuration;
   const Identity& identity;
@@ -29,11 +29,11 @@ struct Application {
 // All of the step's values are known. Whatever lowers it throws an Obstacle for what cannot be run.
 class Action {
  public:
-  Action(const Step& node, const Application& owner)
+  Action(const Step& node, const ActionContext& owner)
       : step(node),
         application(owner),
-        program(owner.session.context.program),
-        command(owner.session) {}
+        program(owner.loader.context.program),
+        command(owner.loader) {}
 
   // Of the parts at a path, with no secret spelt out. The first is empty if there is none.
   ir::Text text(std::string_view path) const;
@@ -71,17 +71,17 @@ class Action {
   std::optional<std::filesystem::path> carried_as(const ir::Text& name) const;
 
   // These lay files in the working folder, and return the names there. `path#name` becomes `name`.
-  ir::Text bring(const ir::Text& path);
+  ir::Text stage(const ir::Text& path);
 
-  ir::Text bring_script() { return lay(text("script")); }
+  ir::Text stage_script() { return stage_file(text("script")); }
 
-  Words bring_files();
+  Words stage_files();
 
   // The same for `<archive>`, but returns each as `URI#name`.
-  Words bring_archives();
+  Words stage_archives();
 
   // The application's `lib` folder, and all of `oozie.libpath`. Returns the names that are known.
-  Words bring_libraries(bool tries_deployed_folder = true);
+  Words stage_libraries(bool tries_deployed_folder = true);
 
   // For a file that pwc makes. Its name starts with `pwc-`, which keeps it from a job's tasks.
   ir::Text write_file(const ir::Text& name, const ir::Text& content);
@@ -98,15 +98,15 @@ class Action {
   void report_secret_in_arguments() const;
 
   const Step& step;
-  const Application& application;
+  const ActionContext& application;
   ir::Program& program;
   Command command;
 
  private:
-  std::filesystem::path folder() const { return application.session.folder_of(step.work->span); }
+  std::filesystem::path folder() const { return application.loader.folder_of(step.work->span); }
 
   std::optional<plan::TextId> content_at(const ir::Text& path) const;
-  ir::Text lay(const ir::Text& path);
+  ir::Text stage_file(const ir::Text& path);
   ir::Text library_folder(const ir::Text& path) const;
 
   mutable std::optional<ActionConfiguration> configuration_;

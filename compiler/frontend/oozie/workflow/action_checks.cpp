@@ -20,11 +20,11 @@ void check_unsplit_values(const Action& action) {
     }
 
     bool is_value = false;
-    for (const ir::Text& word : split_words(part.written.value.text, blanks)) {
+    for (const ir::Text& word : split_words(part.evaluated.value.text, blanks)) {
       if (!is_value && word.literals().empty() &&
           el::reads_workflow_facts(action.program, word.holes().front().piece)) {
         action
-            .report(diagnostics::rules::not_honoured, part.written.span,
+            .report(diagnostics::rules::not_honoured, part.evaluated.span,
                     "a value that only the run knows is not split at its spaces")
             .help("write the options out, and let the run give only their values");
       }
@@ -46,7 +46,8 @@ void check_default_files(const Action& action) {
 
 void check_class_path_inheritance(const Action& action) {
   const std::string name = "oozie.wf.subworkflow.classpath.inheritance";
-  const std::vector<const Written*> own = action.step.all(std::string(configuration_prefix) + name);
+  const std::vector<const EvaluatedText*> own =
+      action.step.all(std::string(configuration_prefix) + name);
   const Setting* inherited = action.application.configuration.find(name);
 
   if (own.empty() && inherited == nullptr) {

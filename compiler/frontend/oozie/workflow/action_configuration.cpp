@@ -41,8 +41,8 @@ Properties inline_properties(const Action& action) {
 
   for (const Part& part : action.step.parts) {
     if (part.path.starts_with(configuration_prefix) && !part.source->value.empty()) {
-      properties.push_back({part.path.substr(configuration_prefix.size()), part.written.value.text,
-                            part.written.origin()});
+      properties.push_back({part.path.substr(configuration_prefix.size()),
+                            part.evaluated.value.text, part.evaluated.origin()});
       names.insert(properties.back().name);
     }
   }
@@ -128,7 +128,7 @@ ActionConfiguration configuration_of(const Action& action) {
   // Done-flags depend on this, and Pig or a site's own files may have it off.
   configuration.set({"mapreduce.fileoutputcommitter.marksuccessfuljobs", "true"});
 
-  for (const Written* path : action.step.all("job-xml")) {
+  for (const EvaluatedText* path : action.step.all("job-xml")) {
     if (const std::optional<Properties> properties = read_job_xml(path->value.text, action)) {
       set_all(*properties);
     } else {

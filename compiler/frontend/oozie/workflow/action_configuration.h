@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/frontend/oozie/submission/written.h"
+#include "compiler/frontend/oozie/submission/evaluated_text.h"
 #include "compiler/ir/text.h"
 #include "compiler/source/span.h"
 
@@ -24,7 +24,7 @@ struct Property {
   source::Span span;
 
   // The properties of the job that went into a value from a file.
-  std::vector<Written::Source> sources;
+  std::vector<EvaluatedText::Source> sources;
 };
 
 using Properties = std::vector<Property>;
@@ -39,7 +39,7 @@ class ActionConfiguration {
   // In the bottom layer, unless the property is set.
   void set_default(Property property);
 
-  void add_remote_file(const Written& path) { remote_files_.push_back(path); }
+  void add_remote_file(const EvaluatedText& path) { remote_files_.push_back(path); }
 
   // In any layer, under any of Hadoop's names for it.
   const Property* find(std::string_view name) const;
@@ -51,7 +51,7 @@ class ActionConfiguration {
 
   void erase(std::string_view name);
 
-  const std::vector<Written>& remote_files() const { return remote_files_; }
+  const std::vector<EvaluatedText>& remote_files() const { return remote_files_; }
 
   // In the order in which they were set, since a client may know two names as one.
   Properties layer(std::size_t index) const;
@@ -66,7 +66,7 @@ class ActionConfiguration {
   };
 
   std::map<std::string, Entry, std::less<>> entries_;
-  std::vector<Written> remote_files_;
+  std::vector<EvaluatedText> remote_files_;
   std::size_t turns_ = 0;
 };
 

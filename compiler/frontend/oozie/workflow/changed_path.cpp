@@ -47,7 +47,7 @@ ir::Text changed_path(const ir::Text& written, source::Span span, const Action& 
     throw Obstacle{"a relative path, which Oozie refuses or takes to be in a home folder", span};
   }
 
-  const Context& context = action.application.session.context;
+  const Context& context = action.application.loader.context;
   ir::Text path = on_file_system_of(action.file_system(), written, action.program);
 
   if (starts_at_root(path) && !may_be_mounted(path, context)) {

@@ -28,7 +28,7 @@ Properties ClientConfiguration::top_layer() const {
   return all;
 }
 
-ClientConfiguration lay_configuration(Action& action) {
+ClientConfiguration stage_configuration(Action& action) {
   const ActionConfiguration& configuration = action.configuration();
   ClientConfiguration laid;
 
@@ -38,7 +38,7 @@ ClientConfiguration lay_configuration(Action& action) {
       write_configuration(action, laid.lower_files.back(), {}, layer);
     }
 
-    const Written& path = configuration.remote_files()[index];
+    const EvaluatedText& path = configuration.remote_files()[index];
     laid.lower_files.push_back(
         layer_file_name(laid.lower_files, cut_last(path.value.text, '/').second));
     action.command.add_file(plan::WorkFile::Kind::Copy, laid.lower_files.back(),
@@ -84,10 +84,10 @@ void extend_class_path(Action& action, const char* variable) {
   }
 }
 
-void bring_for_hadoop(Action& action) {
-  action.bring_files();
-  action.bring_libraries();
-  if (const Words archives = action.bring_archives(); !archives.empty()) {
+void stage_for_hadoop(Action& action) {
+  action.stage_files();
+  action.stage_libraries();
+  if (const Words archives = action.stage_archives(); !archives.empty()) {
     action.configuration().set_default({"tmparchives", join_words(archives, ",")});
   }
 

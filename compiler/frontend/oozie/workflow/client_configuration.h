@@ -24,7 +24,7 @@ struct ClientConfiguration {
 };
 
 // Lays the `lower_files`. Leaves out the properties that are only for Oozie.
-ClientConfiguration lay_configuration(Action& action);
+ClientConfiguration stage_configuration(Action& action);
 
 // Lays a Hadoop configuration file, in which the properties override the files that it includes.
 void write_configuration(Action& action, const ir::Text& name, const Words& includes,
@@ -34,7 +34,7 @@ void write_configuration(Action& action, const ir::Text& name, const Words& incl
 void extend_class_path(Action& action, const char* variable);
 
 // Gives a client that Hadoop's scripts start the action's files, jars, archives and Java options.
-void bring_for_hadoop(Action& action);
+void stage_for_hadoop(Action& action);
 
 // Takes the `options` that assign a secret out of the arguments, and into the configuration.
 void move_secret_properties(Words& arguments, std::initializer_list<std::string_view> options,

@@ -11,7 +11,7 @@
 namespace pwc::frontend::oozie::workflow {
 
 std::vector<std::string> Command::client(std::string_view name) const {
-  const std::vector<plan::NamedCommand>& programs = session_.context.settings.programs;
+  const std::vector<plan::NamedCommand>& programs = loader_.context.settings.programs;
   const auto replaced = std::ranges::find(programs, name, &plan::NamedCommand::name);
   return replaced == programs.end() ? std::vector{std::string(name)} : replaced->words;
 }
@@ -22,13 +22,12 @@ Command& Command::add_client(std::string_view name) {
 }
 
 bool Command::replaces_client(std::string_view name) const {
-  return std::ranges::count(session_.context.settings.programs, name, &plan::NamedCommand::name) >
-         0;
+  return std::ranges::count(loader_.context.settings.programs, name, &plan::NamedCommand::name) > 0;
 }
 
 Command& Command::add(const ir::Text& word) {
   invocation.words.push_back(store(word));
-  has_secret_word_ = has_secret_word_ || depends_on_secret(word, session_.context.program);
+  has_secret_word_ = has_secret_word_ || depends_on_secret(word, loader_.context.program);
   return *this;
 }
 
@@ -71,7 +70,7 @@ ir::Text Command::variable(const std::string& name) const {
 
   // The runtime puts the working folder first on the search path.
   const ir::Text inherited =
-      session_.context.program.texts().call(pwc::el::Function::Variable, {name});
+      loader_.context.program.texts().call(pwc::el::Function::Variable, {name});
   return name == "PATH" ? ".:" + inherited : inherited;
 }
 
@@ -86,7 +85,7 @@ void Command::add_file(plan::WorkFile::Kind kind, const ir::Text& name, const ir
 }
 
 bool Command::has_file(const ir::Text& name) const {
-  session_.budget.spend(cost::of_search(invocation.files.size()));
+  loader_.budget.spend(cost::of_search(invocation.files.size()));
   return std::ranges::find(invocation.files, store(name), &plan::WorkFile::name) !=
          invocation.files.end();
 }

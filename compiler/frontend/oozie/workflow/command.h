@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/frontend/oozie/submission/session.h"
+#include "compiler/frontend/oozie/submission/document_loader.h"
 #include "compiler/frontend/oozie/workflow/words.h"
 #include "runtime/plan/workflow.h"
 
@@ -18,7 +18,7 @@ inline constexpr std::string_view working_folder = "/proc/self/cwd";
 
 class Command {
  public:
-  explicit Command(Session& session) : session_(session) {}
+  explicit Command(DocumentLoader& loader) : loader_(loader) {}
 
   // The client of that usual name, or what `[programs]` puts in its place.
   std::vector<std::string> client(std::string_view name) const;
@@ -57,11 +57,11 @@ class Command {
 
  private:
   plan::TextId store(const ir::Text& text) const {
-    session_.budget.spend(cost::operation + cost::of_text(text));
-    return session_.context.program.texts().store(text);
+    loader_.budget.spend(cost::operation + cost::of_text(text));
+    return loader_.context.program.texts().store(text);
   }
 
-  Session& session_;
+  DocumentLoader& loader_;
   std::map<std::string, ir::Text> variables_;
   bool has_secret_word_ = false;
 };

@@ -29,7 +29,7 @@ bool skips_credentials(const Action& action, const ActionConfiguration& configur
   return setting != nullptr && absl::EqualsIgnoreCase(ir::without_holes(setting->value), "true");
 }
 
-void check_credential_names(const Action& action, const Written& list) {
+void check_credential_names(const Action& action, const EvaluatedText& list) {
   for (const absl::string_view name : absl::StrSplit(list.word(), ',', absl::SkipWhitespace())) {
     const std::string_view wanted = xml::trimmed({name.data(), name.size()});
 
@@ -74,7 +74,7 @@ void add_metastore_login(ActionConfiguration& configuration) {
 }  // namespace
 
 void apply_credentials(const Action& action, ActionConfiguration& configuration) {
-  const std::vector<const Written*> lists = action.step.all("cred");
+  const std::vector<const EvaluatedText*> lists = action.step.all("cred");
   if (lists.empty() || skips_credentials(action, configuration)) {
     return;
   }
@@ -87,7 +87,7 @@ void apply_credentials(const Action& action, ActionConfiguration& configuration)
     for (const Part& part : action.step.parts) {
       if (part.path.starts_with(prefix)) {
         configuration.set(
-            {part.path.substr(prefix.size()), part.written.value.text, part.written.origin()});
+            {part.path.substr(prefix.size()), part.evaluated.value.text, part.evaluated.origin()});
       }
     }
 

@@ -29,8 +29,8 @@ std::optional<FileOperation::Kind> kind_of_command(const xml::Element& element) 
 }
 
 ir::Text attribute_of(const xml::Element& element, std::string_view name, const Action& action) {
-  const Written* written = action.step.value_of(element.attribute(name));
-  return written == nullptr ? ir::Text() : written->value.text;
+  const EvaluatedText* evaluated = action.step.value_of(element.attribute(name));
+  return evaluated == nullptr ? ir::Text() : evaluated->value.text;
 }
 
 // For an attribute that decides what the command is.
@@ -87,7 +87,7 @@ std::vector<plan::Property> client_settings_of(const Action& action) {
 
 void check_own_job_xml(const xml::Element& parent, const Action& action) {
   for (const xml::Element* file : parent.all("job-xml")) {
-    const Written* path = action.step.value_of(file->text);
+    const EvaluatedText* path = action.step.value_of(file->text);
 
     if (path != nullptr && !action.find_file(path->value.text)) {
       action

@@ -39,7 +39,8 @@ constexpr auto fact_functions = std::to_array<FactFunction>({
 
 el::Value write_map(const el::Call& call, ir::Program& program) {
   if (call.arguments[0].kind != el::Value::Kind::Map) {
-    throw el::Refusal{fmt::format("`{}` takes a map, such as `wf:actionData` gives", call.name)};
+    throw el::EvaluationError{
+        fmt::format("`{}` takes a map, such as `wf:actionData` gives", call.name)};
   }
 
   const char* format = "configuration";
@@ -69,13 +70,13 @@ el::Value own_path(const Configuration& configuration) {
   return path;
 }
 
-void check_settings_for_looks(const el::Call& call, const Reader& reader) {
+void check_probe_settings(const el::Call& call, const ApplicationReader& reader) {
   const std::string_view prefix = "FsELFunctions.conf.fs.";
   const auto& settings = reader.configuration.settings();
   const auto first = settings.lower_bound(prefix);
 
   if (first != settings.end() && first->first.starts_with(prefix)) {
-    reader.session()
+    reader.loader()
         .context.diagnostics
         .report(diagnostics::rules::not_honoured, call.span,
                 fmt::format("`{}` does not get the properties `{}*`", call.name, prefix))
@@ -84,7 +85,7 @@ void check_settings_for_looks(const el::Call& call, const Reader& reader) {
 }
 
 // Hadoop takes a relative path to be in the user's home folder.
-ir::Text inspected_path(ir::Text path, const Identity& identity, Reader& reader) {
+ir::Text inspected_path(ir::Text path, const Identity& identity, ApplicationReader& reader) {
   const Setting* user = reader.configuration.find("user.name");
   const bool has_cluster =
       identity.file_system != ir::Text() && identity.file_system != ir::Text("file://");
@@ -97,12 +98,13 @@ ir::Text inspected_path(ir::Text path, const Identity& identity, Reader& reader)
 
 }  // namespace
 
-el::Value call_workflow_function(const el::Call& call, const Identity& identity, Reader& reader) {
+el::Value call_workflow_function(const el::Call& call, const Identity& identity,
+                                 ApplicationReader& reader) {
   const auto* fact = std::ranges::find(fact_functions, call.name, &FactFunction::name);
   if (fact != fact_functions.end()) {
     std::vector<ir::Text> arguments;
     if (call.name.starts_with("fs:")) {
-      check_settings_for_looks(call, reader);
+      check_probe_settings(call, reader);
       arguments = {inspected_path(call.text(0), identity, reader)};
     } else if (!call.arguments.empty()) {
       arguments = {call.text(0)};

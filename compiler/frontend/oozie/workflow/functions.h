@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/submission/application_reader.h"
 
 namespace pwc::frontend::oozie::workflow {
 
@@ -25,6 +25,7 @@ struct Identity {
 };
 
 // Throws Inexpressible for one that only a cluster or an Oozie server can answer.
-el::Value call_workflow_function(const el::Call& call, const Identity& identity, Reader& reader);
+el::Value call_workflow_function(const el::Call& call, const Identity& identity,
+                                 ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::workflow

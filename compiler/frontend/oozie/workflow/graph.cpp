@@ -68,7 +68,7 @@ class GraphBuilder {
   enum class Mark : std::uint8_t { New, Open, Done };
 
   // A node on the current path, and how many of its transitions have been followed.
-  struct Step {
+  struct PathEntry {
     std::size_t node;
     std::size_t followed = 0;
   };
@@ -90,7 +90,7 @@ class GraphBuilder {
   // As in Oozie, only what the start leads to has to be sound.
   void walk() {
     std::vector<Mark> marks(graph_.nodes.size());
-    std::vector<Step> path;
+    std::vector<PathEntry> path;
 
     const auto enter = [&](std::size_t node) {
       marks[node] = Mark::Open;
@@ -99,7 +99,7 @@ class GraphBuilder {
     };
 
     for (enter(0); !path.empty();) {
-      Step& step = path.back();
+      PathEntry& step = path.back();
       const std::vector<Transition>& transitions = graph_.nodes[step.node].transitions;
 
       if (step.followed == transitions.size()) {
@@ -164,13 +164,13 @@ class GraphBuilder {
     }
   }
 
-  void report_loop(const std::vector<Step>& path, const Transition& back) {
+  void report_loop(const std::vector<PathEntry>& path, const Transition& back) {
     if (std::exchange(has_loop_, true)) {
       return;
     }
 
     std::string names;
-    for (auto step = std::ranges::find(path, back.target, &Step::node); step != path.end();
+    for (auto step = std::ranges::find(path, back.target, &PathEntry::node); step != path.end();
          ++step) {
       names += graph_.nodes[step->node].name + " -> ";
     }

@@ -23,9 +23,9 @@ namespace {
 
 // The `lower_files` then start with the list of what the job's tasks need.
 ClientConfiguration prepare_hadoop_client(Action& action) {
-  bring_for_hadoop(action);
+  stage_for_hadoop(action);
 
-  ClientConfiguration configuration = lay_configuration(action);
+  ClientConfiguration configuration = stage_configuration(action);
   if (list_files_for_tasks(action, hadoop_file_list)) {
     configuration.lower_files.insert(configuration.lower_files.begin(), hadoop_file_list);
   }
@@ -211,14 +211,14 @@ void lower_configured_job(Action& action) {
 }  // namespace
 
 void lower_pig(Action& action) {
-  const ir::Text script = action.bring_script();
+  const ir::Text script = action.stage_script();
 
   Words arguments;
   for (const ir::Text& parameter : action.texts("param")) {
     arguments.insert(arguments.end(), {"-param", parameter});
   }
-  const Words written = action.texts("argument");
-  arguments.insert(arguments.end(), written.begin(), written.end());
+  const Words evaluated = action.texts("argument");
+  arguments.insert(arguments.end(), evaluated.begin(), evaluated.end());
 
   // Pig reads a line of such a file just as it reads the value of `-param`.
   ir::Text lines;

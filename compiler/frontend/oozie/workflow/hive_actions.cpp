@@ -19,9 +19,9 @@ namespace pwc::frontend::oozie::workflow {
 namespace {
 
 // Beeline passes over a last line that has no end.
-ir::Text bring_hive_script(Action& action) {
+ir::Text stage_hive_script(Action& action) {
   return action.has("query") ? action.write_file("pwc-query.hql", action.text("query") + "\n")
-                             : action.bring_script();
+                             : action.stage_script();
 }
 
 Words hive_arguments(const Action& action) {
@@ -122,8 +122,8 @@ void connect_by_script(Action& action, const Login& login, std::vector<Assignmen
 
 void lower_hive(Action& action) {
   Command& command = action.command;
-  const ir::Text script = bring_hive_script(action);
-  bring_for_hadoop(action);
+  const ir::Text script = stage_hive_script(action);
+  stage_for_hadoop(action);
 
   Words arguments = hive_arguments(action);
   move_secret_properties(arguments, {"--hiveconf", "-hiveconf"}, action);
@@ -138,7 +138,7 @@ void lower_hive(Action& action) {
                      {"--hivevar", fmt::format("{}=${{env:{}}}", secret.name, variable)});
   }
 
-  const ClientConfiguration configuration = lay_configuration(action);
+  const ClientConfiguration configuration = stage_configuration(action);
   const bool has_list = list_files_for_tasks(action, hive_file_list);
   if (configuration.needs_file() || command.has_file("hive-site.xml")) {
     write_site_file(action, configuration.lower_files, configuration.secret);
@@ -156,10 +156,10 @@ void lower_hive(Action& action) {
 // in Oozie, it is told only the properties that start with `oozie.`.
 void lower_hive2(Action& action) {
   Command& command = action.command;
-  const ir::Text script = bring_hive_script(action);
-  action.bring_files();
-  action.bring_archives();
-  action.bring_libraries(false);
+  const ir::Text script = stage_hive_script(action);
+  action.stage_files();
+  action.stage_archives();
+  action.stage_libraries(false);
   extend_class_path(action, "HADOOP_CLASSPATH");
   pass_java_options(action, "HADOOP_CLIENT_OPTS");
 

@@ -24,15 +24,15 @@ ir::Text properties_file_of(const Configuration& configuration, ir::Program& pro
 
 }  // namespace
 
-plan::Workflow launched_workflow(const Configuration& configuration, Session& session) {
-  ir::Program& program = session.context.program;
+plan::Workflow launched_workflow(const Configuration& configuration, DocumentLoader& loader) {
+  ir::Program& program = loader.context.program;
   ir::Texts& texts = program.texts();
-  const std::vector<std::string>& launcher = session.context.settings.workflows.launcher;
+  const std::vector<std::string>& launcher = loader.context.settings.workflows.launcher;
   const Setting* path = configuration.find(workflow_kind.path_property);
 
-  session.budget.spend(configuration.steps());
+  loader.budget.spend(configuration.steps());
 
-  Command command(session);
+  Command command(loader);
   command.add_file(plan::WorkFile::Kind::Content, "job.properties",
                    properties_file_of(configuration, program));
 

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/submission/application_reader.h"
 #include "compiler/frontend/oozie/workflow/graph.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -15,9 +15,10 @@ bool check_fork_join(const Graph& graph, diagnostics::Diagnostics& out);
 void check_unreachable_node(const Graph& graph, diagnostics::Diagnostics& out);
 
 // `path` is a `<script>`, `<file>` or `<job-xml>`, which is relative to `folder`.
-void check_missing_script(const Written& path, const std::filesystem::path& folder, Reader& reader);
+void check_missing_script(const EvaluatedText& path, const std::filesystem::path& folder,
+                          ApplicationReader& reader);
 
 // For a value that an action uses, in which a property may have left a `${name}`.
-void check_unfilled_property(const Written& written, Reader& reader);
+void check_unfilled_property(const EvaluatedText& evaluated, ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -109,20 +109,20 @@ std::vector<plan::Operation> operations_of(Action& action) {
 
 std::int64_t retry_number(const Step& step, std::string_view name, std::int64_t otherwise,
                           std::int64_t most) {
-  const Written* written = step.value_of(step.node->element->attribute(name));
-  if (written == nullptr || written->value.text == ir::Text()) {
+  const EvaluatedText* evaluated = step.value_of(step.node->element->attribute(name));
+  if (evaluated == nullptr || evaluated->value.text == ir::Text()) {
     return otherwise;
   }
 
-  const std::optional<std::int64_t> number = el::parse_integer(written->word());
-  if (!written->value.is_constant() || !number) {
-    throw Obstacle{fmt::format("a `{}` that is not a fixed number", name), written->span};
+  const std::optional<std::int64_t> number = el::parse_integer(evaluated->word());
+  if (!evaluated->value.is_constant() || !number) {
+    throw Obstacle{fmt::format("a `{}` that is not a fixed number", name), evaluated->span};
   }
   return std::clamp<std::int64_t>(*number, 0, most);
 }
 
 plan::Retry retry_of(const Step& step) {
-  const Written* policy = step.value_of(step.node->element->attribute("retry-policy"));
+  const EvaluatedText* policy = step.value_of(step.node->element->attribute("retry-policy"));
 
   return {.count = static_cast<std::int32_t>(retry_number(step, "retry-max", 0, max_retries)),
           .wait_seconds =
@@ -132,10 +132,10 @@ plan::Retry retry_of(const Step& step) {
 
 class Lowering {
  public:
-  Lowering(const Graph& graph, const Application& application)
+  Lowering(const Graph& graph, const ActionContext& application)
       : graph_(graph),
         application_(application),
-        texts_(application.session.context.program.texts()),
+        texts_(application.loader.context.program.texts()),
         positions_(graph.nodes.size()) {}
 
   plan::Workflow run(const std::vector<Step>& steps) {
@@ -177,7 +177,7 @@ class Lowering {
       case Node::Kind::End:
         return plan::End{};
       case Node::Kind::Kill:
-        return plan::Kill{texts_.store(step.parts.front().written.value.text)};
+        return plan::Kill{texts_.store(step.parts.front().evaluated.value.text)};
       case Node::Kind::Fork:
         return plan::Fork{targets_of(step)};
       case Node::Kind::Join:
@@ -189,13 +189,13 @@ class Lowering {
     // A plan has no use for an SLA.
     const auto is_lacking = [&](const Part& part) {
       const bool is_unused = part.path.starts_with("sla/");
-      return !part.written.is_known() && (!is_unused || !step.missing.empty());
+      return !part.evaluated.is_known() && (!is_unused || !step.missing.empty());
     };
 
     if (const auto part = std::ranges::find_if(step.parts, is_lacking); part != step.parts.end()) {
       return step.obstacle
                  ? unrunnable(step, *step.obstacle)
-                 : unrunnable(step, {"a value that is at fault", part->written.span, true});
+                 : unrunnable(step, {"a value that is at fault", part->evaluated.span, true});
     }
 
     try {
@@ -210,7 +210,7 @@ class Lowering {
     const std::vector<plan::NodeIndex> targets = targets_of(step);
     plan::Decision decision{.otherwise = targets.back()};
 
-    for (const Written* branch : step.all("case")) {
+    for (const EvaluatedText* branch : step.all("case")) {
       const std::size_t index = decision.cases.size();
       if (!branch->value.is_constant() && index + 1 < targets.size()) {
         const ir::Text condition = texts_.call(pwc::el::Function::Trim, {branch->value.text});
@@ -222,7 +222,7 @@ class Lowering {
 
   plan::Activity lower_action(const Step& step) {
     // Its parts are looked up among each other.
-    application_.session.budget.spend(step.parts.size() * cost::of_search(step.parts.size()));
+    application_.loader.budget.spend(step.parts.size() * cost::of_search(step.parts.size()));
 
     Action action(step, application_);
     return {.type = texts_.intern(step.work->name),
@@ -233,30 +233,31 @@ class Lowering {
   }
 
   plan::Unrunnable unrunnable(const Step& step, const Obstacle& obstacle) {
-    Session& session = application_.session;
+    DocumentLoader& loader = application_.loader;
     const std::string reason =
         fmt::format("pwc-run cannot run `{}`, because of {}", step.node->name, obstacle.what);
 
     if (!obstacle.is_reported) {
-      session.context.diagnostics.report(diagnostics::rules::unrunnable_node, obstacle.span, reason)
+      loader.context.diagnostics.report(diagnostics::rules::unrunnable_node, obstacle.span, reason)
           .help(fmt::format("to leave this workflow to the launcher, add `\"{}\"` to `hand_over` "
                             "under `[workflows]` in pwc.toml",
-                            session.shown_path(session.path_of(step.work->span))));
+                            loader.shown_path(loader.path_of(step.work->span))));
     }
 
     plan::Unrunnable node{.reason = texts_.intern(reason),
                           .type = texts_.intern(step.work->name),
                           .transitions = targets_of(step)};
     for (const Part& part : step.parts) {
-      if (part.written.is_known() && !part.path.starts_with("credentials/")) {
-        node.settings.push_back({texts_.intern(part.path), texts_.store(part.written.value.text)});
+      if (part.evaluated.is_known() && !part.path.starts_with("credentials/")) {
+        node.settings.push_back(
+            {texts_.intern(part.path), texts_.store(part.evaluated.value.text)});
       }
     }
     return node;
   }
 
   const Graph& graph_;
-  const Application& application_;
+  const ActionContext& application_;
   ir::Texts& texts_;
 
   // For each node of the graph, where it or its stand-in is in the plan.
@@ -266,7 +267,7 @@ class Lowering {
 }  // namespace
 
 plan::Workflow lower(const Graph& graph, const std::vector<Step>& steps,
-                     const Application& application) {
+                     const ActionContext& application) {
   return Lowering(graph, application).run(steps);
 }
 

@@ -10,6 +10,6 @@ namespace pwc::frontend::oozie::workflow {
 // `steps` are those that one job can reach, the start first and each before all that it leads to.
 // The start, and a decision that the job's properties settle, leave no node in the plan.
 plan::Workflow lower(const Graph& graph, const std::vector<Step>& steps,
-                     const Application& application);
+                     const ActionContext& application);
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -11,16 +11,16 @@ namespace pwc::frontend::oozie::workflow {
 
 // Many projects put their scripts beside the workflow only when they deploy it. So an absent one
 // counts only where others of its kind are kept, or one of nearly its name.
-void check_missing_script(const Written& path, const std::filesystem::path& folder,
-                          Reader& reader) {
+void check_missing_script(const EvaluatedText& path, const std::filesystem::path& folder,
+                          ApplicationReader& reader) {
   const std::string name = path.word().substr(0, path.word().find('#'));
   if (!path.value.is_constant() || name.empty() || name.find("${") != std::string::npos) {
     return;
   }
 
   const Location location =
-      reader.session().locator.find(reference_to(name, "", folder, reader.configuration));
-  const std::string shown = reader.session().shown_path(location.file);
+      reader.loader().locator.find(reference_to(name, "", folder, reader.configuration));
+  const std::string shown = reader.loader().shown_path(location.file);
 
   // Nothing else would tell that the plan lacks the file. A link that is a source has its error.
   if (location.kind == Location::Kind::Outside && !shown.starts_with("../") &&
@@ -33,7 +33,7 @@ void check_missing_script(const Written& path, const std::filesystem::path& fold
   }
 
   const std::filesystem::path kind = location.file.extension();
-  const source::FileSystem& file_system = reader.session().context.file_system();
+  const source::FileSystem& file_system = reader.loader().context.file_system();
   if (location.kind != Location::Kind::Missing || kind.empty() || kind == ".jar" ||
       file_system.exists(location.file)) {
     return;

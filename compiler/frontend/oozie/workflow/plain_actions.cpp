@@ -40,13 +40,13 @@ std::string write_action_xml(Action& action) {
     action.configuration().set_default({"user.name", user->value});
   }
 
-  const ClientConfiguration configuration = lay_configuration(action);
+  const ClientConfiguration configuration = stage_configuration(action);
   write_configuration(action, "action.xml", configuration.lower_files, configuration.top_layer());
   return fmt::format("{}/action.xml", working_folder);
 }
 
 // A program's own Hadoop clients never read `action.xml`, and would take the host's file system.
-void lay_hadoop_settings(Action& action, const char* script) {
+void stage_hadoop_settings(Action& action, const char* script) {
   write_configuration(action, "pwc-core-site.xml", {site_base},
                       {{std::string(file_system_property), action.file_system()}});
   action.write_file(script, std::string(embedded::hadoop_settings_script));
@@ -57,9 +57,9 @@ void lay_hadoop_settings(Action& action, const char* script) {
 void lower_shell(Action& action) {
   Command& command = action.command;
   const std::string action_xml = write_action_xml(action);
-  action.bring_files();
-  action.bring_archives();
-  action.bring_libraries(false);
+  action.stage_files();
+  action.stage_archives();
+  action.stage_libraries(false);
   extend_class_path(action, "CLASSPATH");
 
   // Oozie runs every program by its name alone. A local path that the action does not bring stays.
@@ -75,7 +75,7 @@ void lower_shell(Action& action) {
 
   // An action that names a folder of settings means the cluster that they describe.
   if (action.file_system() != ir::Text() && !command.sets_variable("HADOOP_CONF_DIR")) {
-    lay_hadoop_settings(action, plan::preparation_script);
+    stage_hadoop_settings(action, plan::preparation_script);
     command.set_variable(fmt::format("HADOOP_CONF_DIR={}/pwc-hadoop", working_folder));
   }
 
@@ -95,13 +95,13 @@ void lower_shell(Action& action) {
 void lower_java(Action& action) {
   Command& command = action.command;
   const std::string action_xml = write_action_xml(action);
-  action.bring_files();
-  action.bring_archives();
-  action.bring_libraries();
+  action.stage_files();
+  action.stage_archives();
+  action.stage_libraries();
   extend_class_path(action, "CLASSPATH");
 
   if (action.file_system() != ir::Text()) {
-    lay_hadoop_settings(action, "pwc-hadoop-settings.sh");
+    stage_hadoop_settings(action, "pwc-hadoop-settings.sh");
     command.add_script("pwc-with-hadoop.sh", embedded::with_hadoop_script)
         .add(support::quote_words(command.client("hadoop")));
   }

@@ -75,7 +75,7 @@ std::string value_of(const secrets::Found& found) {
 }
 
 // The variable holds the secret itself, and the file has it as its format spells it.
-ir::Text spelt_for(secrets::Escaping escaping, ir::Text secret, ir::Texts& texts) {
+ir::Text escaped_for(secrets::Escaping escaping, ir::Text secret, ir::Texts& texts) {
   if (escaping == secrets::Escaping::Properties) {
     return texts.call(pwc::el::Function::PropertiesValue, {secret});
   }
@@ -94,12 +94,12 @@ ir::Text spelt_for(secrets::Escaping escaping, ir::Text secret, ir::Texts& texts
 std::optional<std::filesystem::path> ProjectFiles::find(const ir::Text& path,
                                                         const std::filesystem::path& folder,
                                                         const Configuration& configuration) {
-  const std::optional<std::string> spelt = spelt_for_search(path);
+  const std::optional<std::string> spelt = path_for_search(path);
   if (!spelt) {
     return std::nullopt;
   }
 
-  const Location location = session_.locator.find(reference_to(*spelt, "", folder, configuration));
+  const Location location = loader_.locator.find(reference_to(*spelt, "", folder, configuration));
   return location.kind == Location::Kind::Found ? std::optional(location.file) : std::nullopt;
 }
 
@@ -113,21 +113,21 @@ std::optional<plan::TextId> ProjectFiles::content_of(const std::filesystem::path
   }
 
   const std::optional<std::string> bytes =
-      session_.context.files.read_bytes(file, source::max_file_size + 1);
+      loader_.context.files.read_bytes(file, source::max_file_size + 1);
   const bool fits = bytes && bytes->size() <= source::max_file_size;
   const std::optional<ir::Text> text = fits ? text_of(file, *bytes, submission) : std::nullopt;
 
   std::optional<plan::TextId>& content =
       contents_[{file, text && !text->is_constant() ? &submission : nullptr}];
   if (text) {
-    content = session_.context.program.texts().store(*text);
+    content = loader_.context.program.texts().store(*text);
   }
   return content;
 }
 
 std::optional<ir::Text> ProjectFiles::text_of(const std::filesystem::path& file,
                                               const std::string& bytes, Submission& submission) {
-  const Context& context = session_.context;
+  const Context& context = loader_.context;
   const secrets::Format format = secrets::format_of(context.secrets.names, file, bytes);
   if (format == secrets::Format::Keys) {
     return std::nullopt;
@@ -137,7 +137,7 @@ std::optional<ir::Text> ProjectFiles::text_of(const std::filesystem::path& file,
   secrets::number_namesakes(finds);
 
   const auto place_of = [&](const secrets::Found& found) {
-    session_.budget.spend(cost::record + cost::of_bytes(bytes.size()));
+    loader_.budget.spend(cost::record + cost::of_bytes(bytes.size()));
     const source::FileId id = context.files.load(file);
     return span_in(id, context.files[id], bytes, found.value);
   };
@@ -167,13 +167,13 @@ std::optional<ir::Text> ProjectFiles::text_of(const std::filesystem::path& file,
                                    found.name,
                                    value_of(found),
                                    place_of(found)});
-    return spelt_for(found.escaping, secret, context.program.texts());
+    return escaped_for(found.escaping, secret, context.program.texts());
   });
 }
 
 std::vector<std::filesystem::path> ProjectFiles::files_in(
     const std::filesystem::path& folder) const {
-  const source::FileSystem& file_system = session_.context.file_system();
+  const source::FileSystem& file_system = loader_.context.file_system();
   std::vector<std::filesystem::path> files;
 
   for (const source::FolderEntry& entry : file_system.list(folder).entries) {

@@ -15,7 +15,7 @@ namespace pwc::frontend::oozie::workflow {
 
 class ProjectFiles {
  public:
-  explicit ProjectFiles(Session& session) : session_(session) {}
+  explicit ProjectFiles(DocumentLoader& loader) : loader_(loader) {}
 
   // The file that a path of an application in `folder` names, if the project holds it.
   std::optional<std::filesystem::path> find(const ir::Text& path,
@@ -34,7 +34,7 @@ class ProjectFiles {
   std::optional<ir::Text> text_of(const std::filesystem::path& file, const std::string& bytes,
                                   Submission& submission);
 
-  Session& session_;
+  DocumentLoader& loader_;
   std::map<std::pair<std::filesystem::path, const Submission*>, std::optional<plan::TextId>>
       contents_;
 };

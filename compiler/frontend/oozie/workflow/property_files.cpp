@@ -15,31 +15,33 @@ namespace pwc::frontend::oozie::workflow {
 namespace {
 
 // Sets aside all findings that are reported while it lives.
-class Trial {
+class DiscardedFindings {
  public:
-  explicit Trial(diagnostics::Diagnostics& out) : out_(out), earlier_(std::exchange(out, {})) {}
+  explicit DiscardedFindings(diagnostics::Diagnostics& out)
+      : out_(out), earlier_(std::exchange(out, {})) {}
 
-  Trial(const Trial&) = delete;
-  Trial& operator=(const Trial&) = delete;
+  DiscardedFindings(const DiscardedFindings&) = delete;
+  DiscardedFindings& operator=(const DiscardedFindings&) = delete;
 
-  ~Trial() { out_ = std::move(earlier_); }
+  ~DiscardedFindings() { out_ = std::move(earlier_); }
 
  private:
   diagnostics::Diagnostics& out_;
   diagnostics::Diagnostics earlier_;
 };
 
-std::optional<Written> try_to_evaluate(const xml::Text& text, const Application& application) {
-  Reader reader(application.submission, application.configuration);
-  const Trial trial(application.session.context.diagnostics);
+std::optional<EvaluatedText> try_to_evaluate(const xml::Text& text,
+                                             const ActionContext& application) {
+  ApplicationReader reader(application.submission, application.configuration);
+  const DiscardedFindings discarded(application.loader.context.diagnostics);
 
-  Written written = reader.evaluate(text, el::Place::Workflow, [&](const el::Call& call) {
+  EvaluatedText evaluated = reader.evaluate(text, el::Phase::Workflow, [&](const el::Call& call) {
     return call_workflow_function(call, application.identity, reader);
   });
   if (reader.obstacle && !reader.obstacle->is_reported) {
     throw Obstacle(*reader.obstacle);
   }
-  return written.is_known() ? std::optional(std::move(written)) : std::nullopt;
+  return evaluated.is_known() ? std::optional(std::move(evaluated)) : std::nullopt;
 }
 
 // Only Oozie has functions.
@@ -54,7 +56,7 @@ void check_unevaluated(const std::string& expression, source::Span span, const A
 // Hadoop and Hive have variables of their own in such files, as in `${system:user.name}`. Oozie
 // passes on what it cannot evaluate, and so each `${...}` is tried alone.
 ir::Text partly_evaluated(const xml::Text& text, const Action& action) {
-  const Application& application = action.application;
+  const ActionContext& application = action.application;
   ir::Text value;
   std::size_t done = 0;
 
@@ -78,7 +80,7 @@ ir::Text partly_evaluated(const xml::Text& text, const Action& action) {
       check_unevaluated(expression, text.span, action);
     }
 
-    application.session.budget.spend(cost::of_text(value));
+    application.loader.budget.spend(cost::of_text(value));
     done = closing + 1;
   }
   return value.append_literal(text.value.substr(done));
@@ -88,7 +90,7 @@ Property evaluated(std::string name, const xml::Text& text, const Action& action
   if (text.value.find("${") == std::string::npos) {
     return {std::move(name), text.value, text.span};
   }
-  if (std::optional<Written> whole = try_to_evaluate(text, action.application)) {
+  if (std::optional<EvaluatedText> whole = try_to_evaluate(text, action.application)) {
     return {std::move(name), whole->value.text, text.span, std::move(whole->sources)};
   }
   return {std::move(name), partly_evaluated(text, action), text.span};
@@ -97,7 +99,7 @@ Property evaluated(std::string name, const xml::Text& text, const Action& action
 }  // namespace
 
 std::optional<Properties> read_job_xml(const ir::Text& path, const Action& action) {
-  Session& session = action.application.session;
+  DocumentLoader& loader = action.application.loader;
   const std::optional<std::filesystem::path> file = action.find_file(path);
   if (!file) {
     return std::nullopt;
@@ -105,7 +107,7 @@ std::optional<Properties> read_job_xml(const ir::Text& path, const Action& actio
 
   // One `<configuration>` may hold others.
   std::vector<const xml::Element*> pending;
-  if (const xml::Element* root = session.document(*file)) {
+  if (const xml::Element* root = loader.document(*file)) {
     pending.push_back(root);
   }
 
@@ -120,7 +122,7 @@ std::optional<Properties> read_job_xml(const ir::Text& path, const Action& actio
       }
     } else if (element.name == "property") {
       const xml::Text& value = element["value"].text;
-      session.budget.spend(cost::value + cost::of_bytes(value.value.size()));
+      loader.budget.spend(cost::value + cost::of_bytes(value.value.size()));
       const ir::Text name = evaluated("", element["name"].text, action).value;
       properties.push_back(evaluated(ir::without_holes(name), value, action));
     } else {
@@ -134,8 +136,8 @@ std::optional<Properties> read_job_xml(const ir::Text& path, const Action& actio
 }
 
 Properties read_config_default(const Action& action) {
-  Session& session = action.application.session;
-  const xml::Element* root = session.defaults_beside(action.step.work->span, workflow_kind);
+  DocumentLoader& loader = action.application.loader;
+  const xml::Element* root = loader.defaults_beside(action.step.work->span, workflow_kind);
   if (root == nullptr) {
     return {};
   }
@@ -143,13 +145,13 @@ Properties read_config_default(const Action& action) {
   Configuration defaults;
   for (const xml::Element* property : root->all("property")) {
     const xml::Text& value = (*property)["value"].text;
-    session.budget.spend(cost::value + cost::of_bytes(value.value.size()));
+    loader.budget.spend(cost::value + cost::of_bytes(value.value.size()));
     defaults.set((*property)["name"].text.value, {value.value, value.span});
   }
 
   // A loop has been reported with the job's properties, unless one of those breaks it.
   diagnostics::Diagnostics loops;
-  defaults.resolve(session.budget, loops);
+  defaults.resolve(loader.budget, loops);
 
   Properties properties;
   for (const auto& [name, own] : defaults.settings()) {

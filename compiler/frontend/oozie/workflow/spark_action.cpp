@@ -136,14 +136,14 @@ class ShippedFiles {
 };
 
 // Oozie prefers a file that the action has anyway, by its name. spark-submit fetches a URI itself.
-ir::Text bring_application(Action& action, const ir::Text& path) {
+ir::Text stage_application(Action& action, const ir::Text& path) {
   ir::Text name = cut_last(path, '/').second;
   if (action.command.has_file(name)) {
     return name;
   }
 
   if (action.can_carry(path) || (is_relative_text(path) && name != path)) {
-    return action.bring(path);
+    return action.stage(path);
   }
 
   // spark-submit takes any other path without a scheme for a local one, as it did under Oozie.
@@ -195,9 +195,9 @@ class SparkLowering {
   }
 
   void run() {
-    const ir::Text application = bring_all();
-    const ClientConfiguration configuration = lay_configuration(action_);
-    const bool has_site = lay_site_file(configuration.lower_files);
+    const ir::Text application = stage_all();
+    const ClientConfiguration configuration = stage_configuration(action_);
+    const bool has_site = stage_site_file(configuration.lower_files);
     take_lists();
 
     Words words = options_for(configuration.top_layer());
@@ -211,11 +211,11 @@ class SparkLowering {
       check_replaced_lists(cut_last(own_properties.back(), '/').second);
     }
 
-    const Words written = options_.words();
-    words.insert(words.end(), written.begin(), written.end());
+    const Words evaluated = options_.words();
+    words.insert(words.end(), evaluated.begin(), evaluated.end());
 
     const bool has_properties =
-        lay_properties(own_properties, take_secrets(words, {"--conf"}, action_.program));
+        stage_properties(own_properties, take_secrets(words, {"--conf"}, action_.program));
     if (has_site || has_properties) {
       configure_client(action_, "spark", "hive-site.xml");
     }
@@ -239,10 +239,10 @@ class SparkLowering {
   bool is_on_yarn() const { return master_ == ir::Text("yarn"); }
 
   // Gives the application's own jar or script.
-  ir::Text bring_all() {
-    files_.add(action_.bring_files());
-    files_.add(action_.bring_libraries());
-    archives_.add(action_.bring_archives());
+  ir::Text stage_all() {
+    files_.add(action_.stage_files());
+    files_.add(action_.stage_libraries());
+    archives_.add(action_.stage_archives());
 
     // Any after the first are libraries.
     Words given = split_words(action_.text("jar"), ", \n");
@@ -250,7 +250,7 @@ class SparkLowering {
       throw Obstacle{"an empty `<jar>`", (*action_.step.work)["jar"].span};
     }
     for (ir::Text& path : given) {
-      path = bring_application(action_, path);
+      path = stage_application(action_, path);
     }
 
     // Spark sends the application and the keytab by itself, and refuses to send a keytab twice.
@@ -299,10 +299,10 @@ class SparkLowering {
       return;
     }
 
-    const Context& context = action_.application.session.context;
+    const Context& context = action_.application.loader.context;
     const source::FileId id = context.files.load(*file);
     const PropertiesFile properties = parse_properties(context.files[id].text, id);
-    action_.application.session.budget.spend(cost::of_bytes(context.files[id].text.size()));
+    action_.application.loader.budget.spend(cost::of_bytes(context.files[id].text.size()));
 
     for (const auto& [shipped, kind] :
          {std::pair(&files_, "files"), std::pair(&archives_, "archives"),
@@ -323,7 +323,7 @@ class SparkLowering {
 
   // A driver on this host finds the site file in its configuration folder, and any other among
   // the files.
-  bool lay_site_file(const Words& lower_files) {
+  bool stage_site_file(const Words& lower_files) {
     if (lower_files.empty() && !command_.has_file("hive-site.xml")) {
       return false;
     }
@@ -338,7 +338,7 @@ class SparkLowering {
   }
 
   // As in Oozie, a properties file adds to the defaults, which to spark-submit it would replace.
-  bool lay_properties(const Words& own_files, const std::vector<Assignment>& secrets) {
+  bool stage_properties(const Words& own_files, const std::vector<Assignment>& secrets) {
     if (own_files.empty() && secrets.empty() && !command_.has_file("spark-defaults.conf")) {
       return false;
     }

@@ -19,7 +19,8 @@ std::string launcher_path_of(const xml::Element& setting) {
 
 class PartCollector {
  public:
-  PartCollector(const Identity& identity, Reader& reader) : identity_(identity), reader_(reader) {}
+  PartCollector(const Identity& identity, ApplicationReader& reader)
+      : identity_(identity), reader_(reader) {}
 
   void add_contents(const xml::Element& element, const std::string& prefix = "") {
     for (const xml::Attribute& attribute : element.attributes) {
@@ -32,7 +33,7 @@ class PartCollector {
 
   void add_element(const xml::Element& element, const std::string& prefix = "") {
     if (element.name == "property") {
-      const Written name = evaluate(element["name"].text);
+      const EvaluatedText name = evaluate(element["name"].text);
       add(prefix + name.word(), element["value"].text);
     } else if (element.name == "launcher") {
       for (const xml::Element& setting : element.children) {
@@ -64,8 +65,8 @@ class PartCollector {
     });
   }
 
-  Written evaluate(const xml::Text& text) {
-    return reader_.evaluate(text, el::Place::Workflow, [this](const el::Call& call) {
+  EvaluatedText evaluate(const xml::Text& text) {
+    return reader_.evaluate(text, el::Phase::Workflow, [this](const el::Call& call) {
       return call_workflow_function(call, identity_, reader_);
     });
   }
@@ -75,7 +76,7 @@ class PartCollector {
 
  private:
   const Identity& identity_;
-  Reader& reader_;
+  ApplicationReader& reader_;
 };
 
 // What the action says itself wins, and what it overrides is never evaluated.
@@ -114,7 +115,7 @@ void add_global(PartCollector& collector, const xml::Element& global, const xml:
 }
 
 void add_credentials(PartCollector& collector, const xml::Element& workflow,
-                     const Written& wanted) {
+                     const EvaluatedText& wanted) {
   const std::vector<std::string> names = absl::StrSplit(wanted.word(), ',');
 
   for (const xml::Element& credential : workflow["credentials"].children) {
@@ -147,7 +148,7 @@ void add_action(PartCollector& collector, const xml::Element& action, const xml:
       collector.add(attribute.name, attribute.text);
     }
     if (attribute.name == "cred") {
-      add_credentials(collector, workflow, Written(collector.parts.back().written));
+      add_credentials(collector, workflow, EvaluatedText(collector.parts.back().evaluated));
     }
   }
   collector.add_contents(action["info"], "sla/");
@@ -156,7 +157,7 @@ void add_action(PartCollector& collector, const xml::Element& action, const xml:
 // The first case that holds is taken, so none after one that always holds.
 std::vector<std::size_t> possible_branches(const Step& decision) {
   std::vector<std::size_t> next;
-  const std::vector<const Written*> cases = decision.all("case");
+  const std::vector<const EvaluatedText*> cases = decision.all("case");
 
   for (std::size_t index = 0; index < cases.size(); ++index) {
     const bool is_settled = cases[index]->value.is_constant();
@@ -184,27 +185,27 @@ bool is_named(const xml::Element& credential, std::string_view name) {
   return absl::EqualsIgnoreCase(credential.attribute("name").value, std::string(name));
 }
 
-std::vector<const Written*> Step::all(std::string_view path) const {
-  std::vector<const Written*> found;
+std::vector<const EvaluatedText*> Step::all(std::string_view path) const {
+  std::vector<const EvaluatedText*> found;
   for (const Part& part : parts) {
     if (part.path == path) {
-      found.push_back(&part.written);
+      found.push_back(&part.evaluated);
     }
   }
   return found;
 }
 
-const Written* Step::value_of(const xml::Text& text) const {
+const EvaluatedText* Step::value_of(const xml::Text& text) const {
   const auto part = std::ranges::find(parts, &text, &Part::source);
-  return part == parts.end() ? nullptr : &part->written;
+  return part == parts.end() ? nullptr : &part->evaluated;
 }
 
 Step evaluate_step(const Node& node, const xml::Element& workflow, const Globals& globals,
                    const Identity& identity, Submission& submission,
                    const Configuration& configuration) {
-  submission.session.budget.spend(cost::record + cost::operation * node.transitions.size());
+  submission.loader.budget.spend(cost::record + cost::operation * node.transitions.size());
 
-  Reader reader(submission, configuration);
+  ApplicationReader reader(submission, configuration);
   PartCollector collector(identity, reader);
   Step step{&node, node.element};
 
@@ -230,9 +231,9 @@ Step evaluate_step(const Node& node, const xml::Element& workflow, const Globals
     }
 
     if (part.path == "script" || part.path == "file" || part.path == "job-xml") {
-      check_missing_script(part.written, submission.session.folder_of(workflow.span), reader);
+      check_missing_script(part.evaluated, submission.loader.folder_of(workflow.span), reader);
     }
-    check_unfilled_property(part.written, reader);
+    check_unfilled_property(part.evaluated, reader);
   }
 
   if (node.kind == Node::Kind::Decision) {
@@ -243,7 +244,8 @@ Step evaluate_step(const Node& node, const xml::Element& workflow, const Globals
   return step;
 }
 
-void evaluate_all(const xml::Element& element, const Identity& identity, Reader& reader) {
+void evaluate_all(const xml::Element& element, const Identity& identity,
+                  ApplicationReader& reader) {
   PartCollector(identity, reader).add_contents(element);
 }
 

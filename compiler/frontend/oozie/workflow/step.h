@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/submission/application_reader.h"
 #include "compiler/frontend/oozie/workflow/functions.h"
 #include "compiler/frontend/oozie/workflow/graph.h"
 #include "runtime/plan/workflow.h"
@@ -19,7 +19,7 @@ namespace pwc::frontend::oozie::workflow {
 // `configuration/NAME`.
 struct Part {
   std::string path;
-  Written written;
+  EvaluatedText evaluated;
   const xml::Text* source = nullptr;
 };
 
@@ -48,16 +48,16 @@ struct Step {
   // The nodes that this job can go on to, which for a decision may be fewer than all.
   std::vector<std::size_t> next;
 
-  std::vector<Missing> missing;
+  std::vector<MissingVariable> missing;
   std::optional<Obstacle> obstacle;
 
   // What a `<sub-workflow>` calls.
   std::optional<plan::SubWorkflow> callee;
 
-  std::vector<const Written*> all(std::string_view path) const;
+  std::vector<const EvaluatedText*> all(std::string_view path) const;
 
   // Null for an attribute that is not there.
-  const Written* value_of(const xml::Text& text) const;
+  const EvaluatedText* value_of(const xml::Text& text) const;
 };
 
 // A workflow's `<global>`, and then those of the callers that propagate their configuration to it.
@@ -68,6 +68,6 @@ Step evaluate_step(const Node& node, const xml::Element& workflow, const Globals
                    const Configuration& configuration);
 
 // Evaluates every text and attribute below an element, for the faults alone.
-void evaluate_all(const xml::Element& element, const Identity& identity, Reader& reader);
+void evaluate_all(const xml::Element& element, const Identity& identity, ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -12,7 +12,7 @@
 namespace pwc::frontend::oozie::workflow {
 
 void leave_out_secrets(Step& step, Submission& submission) {
-  std::vector<Written*> texts;
+  std::vector<EvaluatedText*> texts;
   std::vector<secrets::ActionElement> elements;
 
   for (Part& part : step.parts) {
@@ -21,12 +21,12 @@ void leave_out_secrets(Step& step, Submission& submission) {
     const std::string_view name = std::string_view(part.path).substr(part.path.rfind('/') + 1);
 
     if (!is_property) {
-      texts.push_back(&part.written);
+      texts.push_back(&part.evaluated);
       elements.push_back({name});
-    } else if (spells_out_secret(std::string(name), part.written.as_setting(),
-                                 submission.session)) {
-      part.written.value =
-          el::Value::of_string(without_secret(name, part.written, submission).value);
+    } else if (spells_out_secret(std::string(name), part.evaluated.as_setting(),
+                                 submission.loader)) {
+      part.evaluated.value =
+          el::Value::of_string(without_secret(name, part.evaluated, submission).value);
     }
   }
 
@@ -34,7 +34,7 @@ void leave_out_secrets(Step& step, Submission& submission) {
     for (std::size_t index = 0; index < elements.size(); ++index) {
       elements[index].text = searched[index];
     }
-    return secrets::find_in_action(submission.session.context.secrets.names, step.work->name,
+    return secrets::find_in_action(submission.loader.context.secrets.names, step.work->name,
                                    elements);
   };
   oozie::leave_out_secrets(texts, search, submission);

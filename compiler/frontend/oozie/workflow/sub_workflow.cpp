@@ -48,7 +48,7 @@ void set_own_properties(const Step& call, Configuration& child) {
   for (const Part& part : call.parts) {
     if (part.path.starts_with(configuration_prefix)) {
       const std::string name = part.path.substr(configuration_prefix.size());
-      child.set(name, part.written.as_setting());
+      child.set(name, part.evaluated.as_setting());
     }
   }
 }

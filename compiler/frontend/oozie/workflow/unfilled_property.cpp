@@ -19,17 +19,17 @@ bool is_like_a_property(std::string_view name) {
 
 // A query or a script may have variables of its own. So it takes a path, or a name that is nearly a
 // property's.
-void check_unfilled_property(const Written& written, Reader& reader) {
-  for (const Written::Source& source : written.sources) {
+void check_unfilled_property(const EvaluatedText& evaluated, ApplicationReader& reader) {
+  for (const EvaluatedText::Source& source : evaluated.sources) {
     const Placeholder left = find_placeholder(source.value);
     if (!left.is_found() || !source.span.has_place() || !is_like_a_property(left.name) ||
-        written.word().find(fmt::format("${{{}}}", left.name)) == std::string::npos) {
+        evaluated.word().find(fmt::format("${{{}}}", left.name)) == std::string::npos) {
       continue;
     }
 
     reader.budget().spend(cost::operation * reader.configuration.settings().size());
-    const Missing variable(std::string(left.name), source.span, Missing::Effect::FailsBranch,
-                           reader.configuration);
+    const MissingVariable variable(std::string(left.name), source.span,
+                                   MissingVariable::Effect::FailsBranch, reader.configuration);
     const bool is_path =
         source.value.find('/') != std::string::npos && source.value.find(' ') == std::string::npos;
     if (!is_path && variable.similar.empty()) {
@@ -41,7 +41,7 @@ void check_unfilled_property(const Written& written, Reader& reader) {
                       reader.find_writer_of(fmt::format("${{{}}}", left.name), source.span),
                       fmt::format("`{}` has no value, so the workflow gets `${{{}}}` as text",
                                   left.name, left.name));
-    found.note(written.span, "it is used here");
+    found.note(evaluated.span, "it is used here");
     if (!variable.similar.empty()) {
       found.note(variable.similar_span, fmt::format("there is a `{}`", variable.similar));
     }

@@ -53,8 +53,8 @@ Names needed_on_every_branch(const Graph& graph, const std::vector<Step>& steps,
       }
     }
 
-    for (const Missing& variable : step.missing) {
-      if (variable.effect != Missing::Effect::FailsBranch) {
+    for (const MissingVariable& variable : step.missing) {
+      if (variable.effect != MissingVariable::Effect::FailsBranch) {
         names.insert(variable.name);
       }
     }
@@ -62,17 +62,18 @@ Names needed_on_every_branch(const Graph& graph, const std::vector<Step>& steps,
   return needed.front();
 }
 
-std::vector<Missing> missing_in(const Graph& graph, const std::vector<Step>& steps,
-                                Budget& budget) {
+std::vector<MissingVariable> missing_in(const Graph& graph, const std::vector<Step>& steps,
+                                        Budget& budget) {
   const Names needed = needed_on_every_branch(graph, steps, budget);
-  std::vector<Missing> missing;
-  std::set<std::pair<std::string, Missing::Effect>> seen;
+  std::vector<MissingVariable> missing;
+  std::set<std::pair<std::string, MissingVariable::Effect>> seen;
 
   for (const Step& step : steps) {
-    for (Missing variable : step.missing) {
+    for (MissingVariable variable : step.missing) {
       const bool is_certain =
-          variable.effect != Missing::Effect::FailsBranch && needed.contains(variable.name);
-      variable.effect = is_certain ? Missing::Effect::FailsWorkflow : Missing::Effect::FailsBranch;
+          variable.effect != MissingVariable::Effect::FailsBranch && needed.contains(variable.name);
+      variable.effect = is_certain ? MissingVariable::Effect::FailsWorkflow
+                                   : MissingVariable::Effect::FailsBranch;
 
       if (seen.emplace(variable.name, variable.effect).second) {
         missing.push_back(std::move(variable));
@@ -84,20 +85,20 @@ std::vector<Missing> missing_in(const Graph& graph, const std::vector<Step>& ste
 
 // An app-path names a folder, or a file in it.
 ir::Text deployed_folder(const xml::Element& workflow, const Configuration& configuration,
-                         const Session& session) {
+                         const DocumentLoader& loader) {
   const Setting* path = configuration.find(workflow_kind.path_property);
   if (path == nullptr || is_relative_text(path->value)) {
-    return session.shown_path(session.folder_of(workflow.span));
+    return loader.shown_path(loader.folder_of(workflow.span));
   }
   return ir::without_holes(path->value).ends_with(".xml") ? cut_last(path->value, '/').first
                                                           : path->value;
 }
 
-bool is_handed_over(const xml::Element& workflow, const Session& session) {
-  const std::string file = session.shown_path(session.path_of(workflow.span));
+bool is_handed_over(const xml::Element& workflow, const DocumentLoader& loader) {
+  const std::string file = loader.shown_path(loader.path_of(workflow.span));
 
   return std::ranges::any_of(
-      session.context.settings.workflows.hand_over, [&](const std::string& pattern) {
+      loader.context.settings.workflows.hand_over, [&](const std::string& pattern) {
         return ::fnmatch(pattern.c_str(), file.c_str(), FNM_LEADING_DIR) == 0;
       });
 }
@@ -106,8 +107,8 @@ plan::Workflow failing_workflow(const std::string& message, ir::Texts& texts) {
   return {{{texts.intern("fail"), plan::Kill{texts.store(message)}}}};
 }
 
-void check_environment(const Step& step, Reader& reader) {
-  for (const Written* variable : step.all("env-var")) {
+void check_environment(const Step& step, ApplicationReader& reader) {
+  for (const EvaluatedText* variable : step.all("env-var")) {
     if (variable->value.is_constant() && variable->word().find('=') == std::string::npos) {
       reader.report(diagnostics::rules::invalid_value, *variable,
                     fmt::format("`<env-var>` takes `NAME=VALUE`, not `{}`", variable->word()));
@@ -126,23 +127,23 @@ void Workflows::check(const xml::Element& workflow, Configuration configuration,
   compile(&workflow, std::move(configuration), "workflow", submission);
 }
 
-Compiled Workflows::compile(const xml::Element* workflow, Configuration configuration,
-                            const ir::Text& run_id, Submission& submission) {
+CompiledWorkflows Workflows::compile(const xml::Element* workflow, Configuration configuration,
+                                     const ir::Text& run_id, Submission& submission) {
   // As Oozie's client does, the runtime supplies the name of its user.
   configuration.set_default("user.name",
-                            {session_.context.program.texts().call(pwc::el::Function::User, {})});
+                            {loader_.context.program.texts().call(pwc::el::Function::User, {})});
 
-  Descent descent{submission, run_id, name_node_property_of(configuration)};
+  Traversal traversal{submission, run_id, name_node_property_of(configuration)};
   if (workflow == nullptr) {
-    descent.compiled.name_node = name_node_of(configuration, nullptr);
+    traversal.compiled.name_node = name_node_of(configuration, nullptr);
   }
 
-  append_missing(submission.missing, follow(workflow, std::move(configuration), run_id, descent));
-  return std::move(descent.compiled);
+  append_missing(submission.missing, follow(workflow, std::move(configuration), run_id, traversal));
+  return std::move(traversal.compiled);
 }
 
 const Graph* Workflows::graph_of(const xml::Element& workflow, const Configuration& configuration) {
-  diagnostics::Diagnostics& out = session_.context.diagnostics;
+  diagnostics::Diagnostics& out = loader_.context.diagnostics;
   const auto [entry, is_new] = structures_.try_emplace(&workflow);
   Structure& structure = entry->second;
 
@@ -150,8 +151,8 @@ const Graph* Workflows::graph_of(const xml::Element& workflow, const Configurati
     structure.graph = build_graph(workflow, out);
 
     // With no variable known, this finds the faults that are the same for every job.
-    Submission nobody(session_);
-    Reader reader(nobody, nobody.configuration);
+    Submission no_job(loader_);
+    ApplicationReader reader(no_job, no_job.configuration);
     for (const xml::Element& element : workflow.children) {
       if (element.name != "parameters") {
         evaluate_all(element, {}, reader);
@@ -177,53 +178,54 @@ const Graph* Workflows::graph_of(const xml::Element& workflow, const Configurati
   return &*structure.graph;
 }
 
-std::vector<Missing> Workflows::follow(const xml::Element* workflow, Configuration configuration,
-                                       const ir::Text& id, Descent& descent) {
-  if (workflow != nullptr && !is_handed_over(*workflow, session_)) {
-    return follow_nodes(*workflow, std::move(configuration), id, descent);
+std::vector<MissingVariable> Workflows::follow(const xml::Element* workflow,
+                                               Configuration configuration, const ir::Text& id,
+                                               Traversal& traversal) {
+  if (workflow != nullptr && !is_handed_over(*workflow, loader_)) {
+    return follow_nodes(*workflow, std::move(configuration), id, traversal);
   }
 
-  std::vector<Missing> missing;
+  std::vector<MissingVariable> missing;
   if (workflow != nullptr) {
-    const std::size_t count = descent.compiled.workflows.size();
-    const bool was_handed_over = std::exchange(descent.is_handed_over, true);
-    missing = follow_nodes(*workflow, configuration, id, descent);
-    descent.is_handed_over = was_handed_over;
-    descent.compiled.workflows.resize(count);
+    const std::size_t count = traversal.compiled.workflows.size();
+    const bool was_handed_over = std::exchange(traversal.is_handed_over, true);
+    missing = follow_nodes(*workflow, configuration, id, traversal);
+    traversal.is_handed_over = was_handed_over;
+    traversal.compiled.workflows.resize(count);
   }
 
-  descent.compiled.workflows.push_back(launched_workflow(configuration, session_));
+  traversal.compiled.workflows.push_back(launched_workflow(configuration, loader_));
   return missing;
 }
 
-std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
-                                             Configuration configuration, const ir::Text& id,
-                                             Descent& descent) {
-  const std::size_t position = descent.compiled.workflows.size();
-  descent.compiled.workflows.push_back(
-      failing_workflow("Oozie would refuse this workflow", session_.context.program.texts()));
+std::vector<MissingVariable> Workflows::follow_nodes(const xml::Element& workflow,
+                                                     Configuration configuration,
+                                                     const ir::Text& id, Traversal& traversal) {
+  const std::size_t position = traversal.compiled.workflows.size();
+  traversal.compiled.workflows.push_back(
+      failing_workflow("Oozie would refuse this workflow", loader_.context.program.texts()));
 
-  std::vector<Missing> missing =
-      apply_defaults(descent.submission, workflow, workflow_kind, configuration);
+  std::vector<MissingVariable> missing =
+      apply_defaults(traversal.submission, workflow, workflow_kind, configuration);
   const Graph* graph = graph_of(workflow, configuration);
-  session_.budget.spend(workflow.children.size());
+  loader_.budget.spend(workflow.children.size());
 
-  Reader reader(descent.submission, configuration);
-  check_missing_dollar(workflow.attribute("name"), configuration, session_.context);
+  ApplicationReader reader(traversal.submission, configuration);
+  check_missing_dollar(workflow.attribute("name"), configuration, loader_.context);
   const Identity identity{
       .id = reader.program.texts().call(pwc::el::Function::WorkflowId, {}),
       .run = id,
-      .name = reader.evaluate(workflow.attribute("name"), el::Place::Name).value,
-      .folder = deployed_folder(workflow, configuration, session_),
-      .file_system = descent.name_node != ir::Text() ? descent.name_node
-                                                     : name_node_of(configuration, &workflow)};
+      .name = reader.evaluate(workflow.attribute("name"), el::Phase::Name).value,
+      .folder = deployed_folder(workflow, configuration, loader_),
+      .file_system = traversal.name_node != ir::Text() ? traversal.name_node
+                                                       : name_node_of(configuration, &workflow)};
   evaluate_all(workflow["info"], identity, reader);
   append_missing(missing, reader.missing);
 
   // The workflow's own defaults may have given the job its name node.
-  if (descent.callers.empty()) {
-    descent.compiled.name_node = identity.file_system;
-    descent.compiled.actions_differ_in_name_node =
+  if (traversal.callers.empty()) {
+    traversal.compiled.name_node = identity.file_system;
+    traversal.compiled.actions_differ_in_name_node =
         actions_differ_in_name_node(workflow, configuration);
   }
 
@@ -234,9 +236,9 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
   std::vector<Step> steps;
   std::vector<bool> is_reached(graph->nodes.size());
   is_reached.front() = true;
-  descent.callers.push_back(&workflow);
+  traversal.callers.push_back(&workflow);
 
-  Globals globals = descent.globals;
+  Globals globals = traversal.globals;
   globals.insert(globals.begin(), &workflow["global"]);
 
   const bool asks_for_ways =
@@ -248,12 +250,13 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
     }
 
     Step& step = steps.emplace_back(evaluate_step(graph->nodes[index], workflow, globals, identity,
-                                                  descent.submission, configuration));
-    leave_out_secrets(step, descent.submission);
+                                                  traversal.submission, configuration));
+    leave_out_secrets(step, traversal.submission);
     check_environment(step, reader);
     if (step.work->name == "sub-workflow") {
-      descent.globals = step.work->find("propagate-configuration") != nullptr ? globals : Globals();
-      follow_sub_workflow(step, configuration, identity, descent);
+      traversal.globals =
+          step.work->find("propagate-configuration") != nullptr ? globals : Globals();
+      follow_sub_workflow(step, configuration, identity, traversal);
     }
 
     // A decision with only one way is left out of the plan, but the workflow may ask where it went.
@@ -266,78 +269,78 @@ std::vector<Missing> Workflows::follow_nodes(const xml::Element& workflow,
     }
   }
 
-  descent.callers.pop_back();
-  if (!descent.is_handed_over) {
-    descent.compiled.workflows[position] =
-        lower(*graph, steps, {session_, files_, configuration, identity, descent.submission});
+  traversal.callers.pop_back();
+  if (!traversal.is_handed_over) {
+    traversal.compiled.workflows[position] =
+        lower(*graph, steps, {loader_, files_, configuration, identity, traversal.submission});
   }
 
-  append_missing(missing, missing_in(*graph, steps, session_.budget));
+  append_missing(missing, missing_in(*graph, steps, loader_.budget));
   return missing;
 }
 
 void Workflows::follow_sub_workflow(Step& step, const Configuration& configuration,
-                                    const Identity& identity, Descent& descent) {
-  const std::vector<const Written*> paths = step.all("app-path");
+                                    const Identity& identity, Traversal& traversal) {
+  const std::vector<const EvaluatedText*> paths = step.all("app-path");
   if (paths.empty()) {
     return;
   }
 
-  Reader reader(descent.submission, configuration);
-  Written path = *paths.front();
+  ApplicationReader reader(traversal.submission, configuration);
+  EvaluatedText path = *paths.front();
   reader.require_findable(path);
   append_missing(step.missing, reader.missing);
 
-  const xml::Element* workflow = session_.find_application(
-      path, workflow_kind, session_.folder_of(step.work->span), configuration);
+  const xml::Element* workflow = loader_.find_application(
+      path, workflow_kind, loader_.folder_of(step.work->span), configuration);
   step.callee =
-      plan::SubWorkflow{static_cast<plan::WorkflowIndex>(descent.compiled.workflows.size())};
+      plan::SubWorkflow{static_cast<plan::WorkflowIndex>(traversal.compiled.workflows.size())};
 
-  if (const std::optional<std::string> reason = count_visit(workflow, path, descent)) {
+  if (const std::optional<std::string> reason = count_visit(workflow, path, traversal)) {
     step.callee->is_too_deep = true;
-    descent.compiled.workflows.push_back(failing_workflow(*reason, reader.program.texts()));
+    traversal.compiled.workflows.push_back(failing_workflow(*reason, reader.program.texts()));
     return;
   }
 
-  const Caller caller{configuration, identity, descent.run_id, descent.callers.size() - 1};
+  const Caller caller{configuration, identity, traversal.run_id, traversal.callers.size() - 1};
   Configuration child = properties_for(step, caller, workflow);
   child.set(std::string(workflow_kind.path_property), path.as_setting());
 
   ir::Text name_node = name_node_for(step, caller);
   step.callee->arguments = take_arguments(child, name_node, reader.program);
 
-  const ir::Text outer = std::exchange(descent.name_node, name_node);
-  std::vector<Missing> missing =
-      follow(workflow, std::move(child), identity.run + "/" + step.node->name, descent);
-  descent.name_node = outer;
+  const ir::Text outer = std::exchange(traversal.name_node, name_node);
+  std::vector<MissingVariable> missing =
+      follow(workflow, std::move(child), identity.run + "/" + step.node->name, traversal);
+  traversal.name_node = outer;
 
-  for (Missing& variable : missing) {
+  for (MissingVariable& variable : missing) {
     variable.caller = variable.caller.has_place() ? variable.caller : step.work->span;
     step.missing.push_back(std::move(variable));
   }
 }
 
 // A recursion is unrolled as far as it can go, and a run that goes further fails as under Oozie.
-std::optional<std::string> Workflows::count_visit(const xml::Element* workflow, const Written& path,
-                                                  Descent& descent) {
-  const std::int64_t max_depth = session_.context.settings.workflows.max_depth;
-  if (std::ssize(descent.callers) > max_depth) {
+std::optional<std::string> Workflows::count_visit(const xml::Element* workflow,
+                                                  const EvaluatedText& path, Traversal& traversal) {
+  const std::int64_t max_depth = loader_.context.settings.workflows.max_depth;
+  if (std::ssize(traversal.callers) > max_depth) {
     return fmt::format("sub-workflows cannot nest more than {} deep", max_depth);
   }
 
-  const bool is_repeated = std::ranges::any_of(descent.callers, [&](const xml::Element* caller) {
-    return std::ranges::count(descent.callers, caller) > 1;
+  const bool is_repeated = std::ranges::any_of(traversal.callers, [&](const xml::Element* caller) {
+    return std::ranges::count(traversal.callers, caller) > 1;
   });
-  if (is_repeated && ++descent.repeated_visits > max_repeated_visits) {
+  if (is_repeated && ++traversal.repeated_visits > max_repeated_visits) {
     return fmt::format("a recursion is unrolled for {} calls at most", max_repeated_visits);
   }
-  if (is_repeated || workflow == nullptr || ++descent.visits <= max_visits) {
+  if (is_repeated || workflow == nullptr || ++traversal.visits <= max_visits) {
     return std::nullopt;
   }
 
   std::string reason = fmt::format("a job can call sub-workflows {} times at most", max_visits);
-  if (descent.visits == max_visits + 1) {
-    session_.context.diagnostics.report(diagnostics::rules::limit, path.span, reason);
+  if (traversal.visits == max_visits + 1) {
+    loader_.context.diagnostics.report(diagnostics::rules::limit, path.span, reason);
   }
   return reason;
 }

@@ -16,7 +16,7 @@
 
 namespace pwc::frontend::oozie::workflow {
 
-struct Compiled {
+struct CompiledWorkflows {
   // As in `plan::Action`.
   std::vector<plan::Workflow> workflows;
 
@@ -27,7 +27,7 @@ struct Compiled {
 
 class Workflows {
  public:
-  explicit Workflows(Session& session) : session_(session), files_(session) {}
+  explicit Workflows(DocumentLoader& loader) : loader_(loader), files_(loader) {}
 
   // For a workflow that nothing starts.
   void check_structure(const xml::Element& workflow);
@@ -36,8 +36,8 @@ class Workflows {
   void check(const xml::Element& workflow, Configuration configuration, Submission& submission);
 
   // For a coordinator's, which is null if it is remote.
-  Compiled compile(const xml::Element* workflow, Configuration configuration,
-                   const ir::Text& run_id, Submission& submission);
+  CompiledWorkflows compile(const xml::Element* workflow, Configuration configuration,
+                            const ir::Text& run_id, Submission& submission);
 
  private:
   struct Structure {
@@ -48,7 +48,7 @@ class Workflows {
   };
 
   // The state of one job's descent.
-  struct Descent {
+  struct Traversal {
     Submission& submission;
     ir::Text run_id;
 
@@ -67,24 +67,25 @@ class Workflows {
     // Whether the workflow is the launcher's to run, so that it is only checked.
     bool is_handed_over = false;
 
-    Compiled compiled;
+    CompiledWorkflows compiled;
   };
 
   const Graph* graph_of(const xml::Element& workflow, const Configuration& configuration);
 
   // These add the workflow to `compiled`, and after it those that it calls.
-  std::vector<Missing> follow(const xml::Element* workflow, Configuration configuration,
-                              const ir::Text& id, Descent& descent);
-  std::vector<Missing> follow_nodes(const xml::Element& workflow, Configuration configuration,
-                                    const ir::Text& id, Descent& descent);
+  std::vector<MissingVariable> follow(const xml::Element* workflow, Configuration configuration,
+                                      const ir::Text& id, Traversal& traversal);
+  std::vector<MissingVariable> follow_nodes(const xml::Element& workflow,
+                                            Configuration configuration, const ir::Text& id,
+                                            Traversal& traversal);
   void follow_sub_workflow(Step& step, const Configuration& configuration, const Identity& identity,
-                           Descent& descent);
+                           Traversal& traversal);
 
   // Why a call is not followed, if it is not.
-  std::optional<std::string> count_visit(const xml::Element* workflow, const Written& path,
-                                         Descent& descent);
+  std::optional<std::string> count_visit(const xml::Element* workflow, const EvaluatedText& path,
+                                         Traversal& traversal);
 
-  Session& session_;
+  DocumentLoader& loader_;
   ProjectFiles files_;
   std::map<const xml::Element*, Structure> structures_;
 };

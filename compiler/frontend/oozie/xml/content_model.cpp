@@ -36,9 +36,9 @@ std::vector<Slot> parse_slots(std::string_view text) {
   return slots;
 }
 
-ContentModel parse_shape(const Shape& shape) {
-  const bool allows_text = shape.children == "#text";
-  return {parse_slots(allows_text ? "" : shape.children), parse_slots(shape.attributes),
+ContentModel parse_declaration(const ElementDeclaration& declaration) {
+  const bool allows_text = declaration.children == "#text";
+  return {parse_slots(allows_text ? "" : declaration.children), parse_slots(declaration.attributes),
           allows_text};
 }
 
@@ -55,11 +55,13 @@ ModelIndex index_models() {
   ModelIndex index;
 
   for (const Schema& schema : schemas()) {
-    for (const std::span<const Shape> shapes : {common_shapes(), schema.shapes}) {
-      for (const Shape& shape : shapes) {
-        const std::vector<std::string_view> path = split(shape.element, '/');
+    for (const std::span<const ElementDeclaration> declarations :
+         {common_declarations(), schema.declarations}) {
+      for (const ElementDeclaration& declaration : declarations) {
+        const std::vector<std::string_view> path = split(declaration.element, '/');
         const std::string_view parent = path.size() > 1 ? path.front() : "";
-        index[{&schema, path.back()}].push_back({shape.since, parent, parse_shape(shape)});
+        index[{&schema, path.back()}].push_back(
+            {declaration.since, parent, parse_declaration(declaration)});
       }
     }
   }

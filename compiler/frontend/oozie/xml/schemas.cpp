@@ -5,7 +5,7 @@
 namespace pwc::frontend::oozie::xml {
 namespace {
 
-constexpr auto in_common = std::to_array<Shape>({
+constexpr auto in_common = std::to_array<ElementDeclaration>({
     {"configuration", "0", "property+"},
     {"property", "0", "name value description?"},
     {"parameters", "0", "property+"},
@@ -17,7 +17,7 @@ constexpr auto in_common = std::to_array<Shape>({
     {"launcher", "0", "memory.mb|vcores|java-opts|env|queue|sharelib|view-acl|modify-acl*"},
 });
 
-constexpr auto in_coordinator = std::to_array<Shape>({
+constexpr auto in_coordinator = std::to_array<ElementDeclaration>({
     {"coordinator-app", "0.1", "controls? datasets? input-events? output-events? action",
      "name frequency start end timezone"},
     {"coordinator-app", "0.4",
@@ -46,7 +46,7 @@ constexpr auto in_coordinator = std::to_array<Shape>({
     {"workflow", "0.1", "app-path configuration?"},
 });
 
-constexpr auto in_bundle = std::to_array<Shape>({
+constexpr auto in_bundle = std::to_array<ElementDeclaration>({
     {"bundle-app", "0.1", "controls? coordinator+", "name"},
     {"bundle-app", "0.2", "parameters? controls? coordinator+", "name"},
     {"controls", "0.1", "kick-off-time?"},
@@ -54,7 +54,7 @@ constexpr auto in_bundle = std::to_array<Shape>({
     {"coordinator", "0.2", "app-path configuration?", "name critical? enabled?"},
 });
 
-constexpr auto in_workflow = std::to_array<Shape>({
+constexpr auto in_workflow = std::to_array<ElementDeclaration>({
     {"workflow-app", "0.1", "start decision|fork|join|kill|action* end", "name"},
     {"workflow-app", "0.2", "start decision|fork|join|kill|action* end #sla?", "name"},
     {"workflow-app", "0.2.5", "credentials? start decision|fork|join|kill|action* end #sla?",
@@ -141,7 +141,7 @@ constexpr auto in_workflow = std::to_array<Shape>({
     {"recursive", "0.4", ""},
 });
 
-constexpr auto in_sla = std::to_array<Shape>({
+constexpr auto in_sla = std::to_array<ElementDeclaration>({
     {"info", "0.1",
      "app-name nominal-time should-start should-end parent-client-id? parent-sla-id? "
      "notification-msg? alert-contact dev-contact qa-contact se-contact alert-frequency? "
@@ -151,25 +151,25 @@ constexpr auto in_sla = std::to_array<Shape>({
      "notification-msg? upstream-apps?"},
 });
 
-constexpr auto in_distcp = std::to_array<Shape>({
+constexpr auto in_distcp = std::to_array<ElementDeclaration>({
     {"distcp", "0.1", "job-tracker name-node prepare? configuration? java-opts? arg*"},
     {"distcp", "0.2", "job-tracker? name-node? prepare? configuration? java-opts? arg*"},
     {"distcp", "1.0",
      "job-tracker|resource-manager? name-node? prepare? launcher? configuration? java-opts? arg*"},
 });
 
-constexpr auto in_email = std::to_array<Shape>({
+constexpr auto in_email = std::to_array<ElementDeclaration>({
     {"email", "0.1", "to cc? subject body"},
     {"email", "0.2", "to cc? bcc? subject body content_type? attachment?"},
 });
 
-constexpr auto in_git = std::to_array<Shape>({
+constexpr auto in_git = std::to_array<ElementDeclaration>({
     {"git", "1.0",
      "resource-manager? name-node prepare? git-uri branch? key-path? destination-uri "
      "configuration?"},
 });
 
-constexpr auto in_hive = std::to_array<Shape>({
+constexpr auto in_hive = std::to_array<ElementDeclaration>({
     {"hive", "0.2",
      "job-tracker name-node prepare? job-xml? configuration? script param* file* archive*"},
     {"hive", "0.3",
@@ -187,7 +187,7 @@ constexpr auto in_hive = std::to_array<Shape>({
      "script|query param* argument* file* archive*"},
 });
 
-constexpr auto in_hive2 = std::to_array<Shape>({
+constexpr auto in_hive2 = std::to_array<ElementDeclaration>({
     {"hive2", "0.1",
      "job-tracker? name-node? prepare? job-xml* configuration? jdbc-url password? script param* "
      "argument* file* archive*"},
@@ -199,7 +199,7 @@ constexpr auto in_hive2 = std::to_array<Shape>({
      "password? script|query param* argument* file* archive*"},
 });
 
-constexpr auto in_shell = std::to_array<Shape>({
+constexpr auto in_shell = std::to_array<ElementDeclaration>({
     {"shell", "0.1",
      "job-tracker name-node prepare? job-xml? configuration? exec argument* env-var* file* "
      "archive* capture-output?"},
@@ -214,7 +214,7 @@ constexpr auto in_shell = std::to_array<Shape>({
      "argument* env-var* file* archive* capture-output?"},
 });
 
-constexpr auto in_spark = std::to_array<Shape>({
+constexpr auto in_spark = std::to_array<ElementDeclaration>({
     {"spark", "0.1",
      "job-tracker name-node prepare? job-xml* configuration? master mode? name class? jar "
      "spark-opts? arg*"},
@@ -226,7 +226,7 @@ constexpr auto in_spark = std::to_array<Shape>({
      "mode? name class? jar spark-opts? arg* file* archive*"},
 });
 
-constexpr auto in_sqoop = std::to_array<Shape>({
+constexpr auto in_sqoop = std::to_array<ElementDeclaration>({
     {"sqoop", "0.2",
      "job-tracker name-node prepare? job-xml? configuration? command|arg+ file* archive*"},
     {"sqoop", "0.3",
@@ -238,7 +238,7 @@ constexpr auto in_sqoop = std::to_array<Shape>({
      "command|arg+ file* archive*"},
 });
 
-constexpr auto in_ssh = std::to_array<Shape>({
+constexpr auto in_ssh = std::to_array<ElementDeclaration>({
     {"ssh", "0.1", "host command args* capture-output?"},
     {"ssh", "0.2", "host command args|arg* capture-output?"},
 });
@@ -265,7 +265,7 @@ std::span<const Schema> schemas() {
   return all_schemas;
 }
 
-std::span<const Shape> common_shapes() {
+std::span<const ElementDeclaration> common_declarations() {
   return in_common;
 }
 

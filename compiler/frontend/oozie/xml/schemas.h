@@ -8,7 +8,7 @@
 namespace pwc::frontend::oozie::xml {
 
 // An element that has no shape holds only text.
-struct Shape {
+struct ElementDeclaration {
   // `name`, or `parent/name` where the parent makes a difference.
   std::string_view element;
 
@@ -32,12 +32,12 @@ struct Schema {
   // Oldest first, separated by spaces. They sort as text.
   std::string_view versions;
 
-  std::span<const Shape> shapes;
+  std::span<const ElementDeclaration> declarations;
 };
 
 std::span<const Schema> schemas();
 
 // The shapes that all families have.
-std::span<const Shape> common_shapes();
+std::span<const ElementDeclaration> common_declarations();
 
 }  // namespace pwc::frontend::oozie::xml

@@ -16,7 +16,7 @@ namespace {
 namespace rules = diagnostics::rules;
 
 // An element, with what its schema says of it.
-struct Subject {
+struct CheckedElement {
   const Element& element;
   std::string_view parent;
   Dialect dialect;
@@ -65,13 +65,13 @@ std::vector<std::string> names_in(const std::vector<Slot>& slots) {
 }
 
 // The oldest later version in which `name` is among the element's children or attributes.
-std::optional<Dialect> later_dialect(const Subject& subject, std::string_view name,
+std::optional<Dialect> later_dialect(const CheckedElement& checked, std::string_view name,
                                      std::vector<Slot> ContentModel::*slots) {
-  for (const std::string_view version : subject.dialect.all_versions()) {
-    const Dialect later{subject.dialect.schema, version};
-    const ContentModel& model = ContentModel::of(later, subject.parent, subject.element.name);
+  for (const std::string_view version : checked.dialect.all_versions()) {
+    const Dialect later{checked.dialect.schema, version};
+    const ContentModel& model = ContentModel::of(later, checked.parent, checked.element.name);
 
-    if (version > subject.dialect.version && find_slot(model.*slots, name)) {
+    if (version > checked.dialect.version && find_slot(model.*slots, name)) {
       return later;
     }
   }
@@ -79,11 +79,11 @@ std::optional<Dialect> later_dialect(const Subject& subject, std::string_view na
 }
 
 // The name is written once in each of the `places`.
-void suggest(diagnostics::Diagnostic& found, const Subject& subject, std::string_view name,
+void suggest(diagnostics::Diagnostic& found, const CheckedElement& checked, std::string_view name,
              std::vector<Slot> ContentModel::*slots, std::initializer_list<source::Span> places) {
-  if (const std::optional<Dialect> later = later_dialect(subject, name, slots)) {
+  if (const std::optional<Dialect> later = later_dialect(checked, name, slots)) {
     found.help(fmt::format("it needs the namespace `{}`", later->space()));
-  } else if (const auto near = diagnostics::near_match(name, names_in(subject.model.*slots))) {
+  } else if (const auto near = diagnostics::near_match(name, names_in(checked.model.*slots))) {
     found.suggest(std::string(name), *near);
 
     for (diagnostics::Fix& fix : found.fixes) {
@@ -130,20 +130,20 @@ class Validator {
 
  private:
   void check(const Element& element, std::string_view parent, const Dialect& dialect) {
-    const Subject subject{element, parent, dialect,
-                          ContentModel::of(dialect, parent, element.name)};
+    const CheckedElement checked{element, parent, dialect,
+                                 ContentModel::of(dialect, parent, element.name)};
 
-    check_attributes(subject);
-    if (!subject.model.allows_text && !element.text.value.empty()) {
+    check_attributes(checked);
+    if (!checked.model.allows_text && !element.text.value.empty()) {
       refuse(element.text.span, fmt::format("`<{}>` cannot hold text", element.name));
     }
 
     // One mistake among the children would also upset their count and their order.
-    if (!check_names(subject)) {
+    if (!check_names(checked)) {
       return;
     }
-    if (check_counts(subject)) {
-      check_order(subject);
+    if (check_counts(checked)) {
+      check_order(checked);
     }
 
     for (const Element& child : element.children) {
@@ -155,29 +155,29 @@ class Validator {
     }
   }
 
-  void check_attributes(const Subject& subject) {
-    const Element& element = subject.element;
+  void check_attributes(const CheckedElement& checked) {
+    const Element& element = checked.element;
     std::uint32_t done = element.span.end;
 
     for (const auto& [name, text] : element.attributes) {
       const source::Span before_value{text.span.file, done, text.span.begin};
       done = text.span.end;
 
-      const std::optional<std::size_t> slot = find_slot(subject.model.attributes, name);
+      const std::optional<std::size_t> slot = find_slot(checked.model.attributes, name);
       if (!slot) {
         suggest(refuse(text.span, fmt::format("`<{}>` has no attribute `{}`", element.name, name)),
-                subject, name, &ContentModel::attributes, {before_value});
+                checked, name, &ContentModel::attributes, {before_value});
         return;
       }
 
       const std::string_view wanted =
-          unmet_type(text.value, subject.model.attributes[*slot].type, subject.dialect);
+          unmet_type(text.value, checked.model.attributes[*slot].type, checked.dialect);
       if (!wanted.empty()) {
         refuse(text.span, fmt::format("`{}` must be {}, not `{}`", name, wanted, text.value));
       }
     }
 
-    for (const Slot& slot : subject.model.attributes) {
+    for (const Slot& slot : checked.model.attributes) {
       if (slot.is_required && !element.has_attribute(slot.names.front())) {
         refuse(element.span,
                fmt::format("`<{}>` lacks the attribute `{}`", element.name, slot.names.front()));
@@ -185,17 +185,17 @@ class Validator {
     }
   }
 
-  bool check_names(const Subject& subject) {
-    const Element& element = subject.element;
+  bool check_names(const CheckedElement& checked) {
+    const Element& element = checked.element;
     bool has_warned = false;
 
     for (const Element& child : element.children) {
       const std::string_view name = slot_name(element, child);
-      if (find_slot(subject.model.children, name)) {
+      if (find_slot(checked.model.children, name)) {
         continue;
       }
 
-      const std::optional<Dialect> later = later_dialect(subject, name, &ContentModel::children);
+      const std::optional<Dialect> later = later_dialect(checked, name, &ContentModel::children);
       if (element.name == "coordinator-app" && (name == "dataset" || name == "include")) {
         if (!std::exchange(has_warned, true)) {
           warn(child.span, fmt::format("`<{}>` belongs inside `<datasets>`", name));
@@ -203,33 +203,33 @@ class Validator {
       } else if (element.name == "controls" && later) {
         warn(child.span, fmt::format("`<{}>` needs the namespace `{}`", name, later->space()));
       } else {
-        refuse_child(subject, child);
+        refuse_child(checked, child);
         return false;
       }
     }
     return true;
   }
 
-  void refuse_child(const Subject& subject, const Element& child) {
-    const Element& element = subject.element;
+  void refuse_child(const CheckedElement& checked, const Element& child) {
+    const Element& element = checked.element;
     diagnostics::Diagnostic& found =
         refuse(child.span, fmt::format("`<{}>` cannot hold `<{}>`", element.name, child.name));
 
     const auto extension = std::ranges::find(schemas(), child.name, &Schema::root);
-    if (child.space != element.space && find_slot(subject.model.children, child.name)) {
+    if (child.space != element.space && find_slot(checked.model.children, child.name)) {
       found.help(fmt::format("it must be in its parent's namespace, `{}`", element.space));
     } else if (element.name == "action" && extension != schemas().end()) {
       const Dialect newest{&*extension, Dialect{&*extension}.all_versions().back()};
       found.help(fmt::format("it needs a namespace of its own, such as `{}`", newest.space()));
     } else {
-      suggest(found, subject, slot_name(element, child), &ContentModel::children,
+      suggest(found, checked, slot_name(element, child), &ContentModel::children,
               {child.span, child.end_tag});
     }
   }
 
-  bool check_counts(const Subject& subject) {
-    const Element& element = subject.element;
-    const std::vector<Slot>& slots = subject.model.children;
+  bool check_counts(const CheckedElement& checked) {
+    const Element& element = checked.element;
+    const std::vector<Slot>& slots = checked.model.children;
     std::vector<const Element*> first_in(slots.size());
 
     for (const Element& child : element.children) {
@@ -261,13 +261,13 @@ class Validator {
     return true;
   }
 
-  void check_order(const Subject& subject) {
-    const Element& element = subject.element;
+  void check_order(const CheckedElement& checked) {
+    const Element& element = checked.element;
     const Element* furthest = nullptr;
     std::size_t furthest_slot = 0;
 
     for (const Element& child : element.children) {
-      const auto slot = find_slot(subject.model.children, slot_name(element, child));
+      const auto slot = find_slot(checked.model.children, slot_name(element, child));
       if (!slot) {
         continue;
       }
@@ -280,7 +280,7 @@ class Validator {
       std::string message =
           fmt::format("`<{}>` must come before `<{}>`", child.name, furthest->name);
       const bool is_of_controls = element.name == "controls" || child.name == "controls";
-      if (is_of_controls && subject.dialect.schema->family == "coordinator") {
+      if (is_of_controls && checked.dialect.schema->family == "coordinator") {
         warn(child.span, std::move(message));
       } else {
         refuse(child.span, std::move(message)).note(furthest->span, "which is here");

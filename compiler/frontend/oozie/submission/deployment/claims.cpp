@@ -23,7 +23,7 @@ bool is_slip_for(std::string_view name, std::string_view meant) {
 }
 
 // Many teams deploy into `/apps`, and a user keeps many things at home.
-bool is_common_ground(std::string_view prefix) {
+bool is_shared_prefix(std::string_view prefix) {
   return depth_of(prefix) <= 1 || parent_of(prefix) == "/user";
 }
 
@@ -38,7 +38,7 @@ bool may_be_gathered_from_elsewhere(const Claim& claim, const Location& mapped) 
 
 }  // namespace
 
-std::string Claims::Case::file_beside() const {
+std::string Claims::TrackedClaim::file_beside() const {
   return child_of(base, name_of(file.path));
 }
 
@@ -50,7 +50,7 @@ void Claims::add(Claim claim) {
     return;
   }
 
-  Case& added = cases_.emplace_back(Case{std::move(claim)});
+  TrackedClaim& added = claims_.emplace_back(TrackedClaim{std::move(claim)});
   entry->second = &added;
   open_.push_back(&added);
   has_news_ = true;
@@ -71,7 +71,7 @@ void Claims::settle(const ApplicationKind& kind) {
   grant_beside(nullptr);
 
   std::set<std::size_t, std::greater<>> lengths;
-  for (const Case* claim : open_) {
+  for (const TrackedClaim* claim : open_) {
     if (claim->kind == &kind && claim->longest_tail > 1) {
       lengths.insert(claim->longest_tail);
     }
@@ -87,7 +87,7 @@ void Claims::settle(const ApplicationKind& kind) {
   grant_by_tail(kind, 1);
 
   find_slips(kind);
-  std::erase_if(open_, [&](const Case* claim) { return claim->kind == &kind; });
+  std::erase_if(open_, [&](const TrackedClaim* claim) { return claim->kind == &kind; });
 }
 
 const Location* Claims::verdict(const DeployedPath& file, std::string_view base) const {
@@ -98,12 +98,12 @@ const Location* Claims::verdict(const DeployedPath& file, std::string_view base)
 
 // Closes the claims that the mappings answer.
 void Claims::follow_mappings() {
-  std::erase_if(open_, std::mem_fn(&Case::is_closed));
+  std::erase_if(open_, std::mem_fn(&TrackedClaim::is_closed));
   if (!std::exchange(has_news_, false)) {
     return;
   }
 
-  for (Case* claim : open_) {
+  for (TrackedClaim* claim : open_) {
     std::optional<Location> mapped = map_.find(claim->file, claim->base);
 
     if (!mapped || may_be_gathered_from_elsewhere(*claim, *mapped)) {
@@ -116,7 +116,7 @@ void Claims::follow_mappings() {
       close(*claim, std::move(*mapped));
     }
   }
-  std::erase_if(open_, std::mem_fn(&Case::is_closed));
+  std::erase_if(open_, std::mem_fn(&TrackedClaim::is_closed));
 }
 
 // With no kind, only where the folder's name is in the path too, and no file is more like it.
@@ -124,7 +124,7 @@ void Claims::grant_beside(const ApplicationKind* kind) {
   follow_mappings();
   std::vector<Pick> picks;
 
-  for (Case* claim : open_) {
+  for (TrackedClaim* claim : open_) {
     const bool is_plain = claim->tail_beside > 1 && claim->tail_beside >= claim->longest_tail;
     if ((kind == nullptr ? is_plain : claim->kind == kind) && may_take_beside(*claim)) {
       picks.push_back({claim, claim->file_beside()});
@@ -145,7 +145,7 @@ void Claims::grant_by_tail(const ApplicationKind& kind, std::size_t length) {
   std::vector<Pick> picks;
   FreeFiles known;
 
-  for (Case* claim : open_) {
+  for (TrackedClaim* claim : open_) {
     if (claim->kind != &kind || claim->longest_tail != length || claim->missing || claim->verdict) {
       continue;
     }
@@ -185,7 +185,7 @@ void Claims::grant_in_job_folder() {
   std::map<std::string_view, std::vector<std::string_view>> known;
   std::vector<Pick> picks;
 
-  for (Case* claim : open_) {
+  for (TrackedClaim* claim : open_) {
     if (claim->kind != &workflow_kind || !has_default_name(*claim) || claim->verdict ||
         claim->longest_tail != 1 || claim->tail_beside != 0) {
       continue;
@@ -215,7 +215,7 @@ void Claims::grant_in_job_folder() {
 void Claims::find_slips(const ApplicationKind& kind) {
   follow_mappings();
 
-  for (Case* claim : open_) {
+  for (TrackedClaim* claim : open_) {
     if (claim->kind != &kind || claim->missing || claim->verdict) {
       continue;
     }
@@ -244,7 +244,7 @@ void Claims::find_slips(const ApplicationKind& kind) {
   }
 }
 
-bool Claims::may_take_beside(const Case& claim) const {
+bool Claims::may_take_beside(const TrackedClaim& claim) const {
   if (claim.tail_beside == 0 || claim.verdict || misspells_own_folder(claim)) {
     return false;
   }
@@ -263,7 +263,7 @@ bool Claims::may_take_beside(const Case& claim) const {
 }
 
 // Gives the claim a verdict instead, where it is in doubt.
-std::optional<std::string> Claims::pick_by_tail(Case& claim, FreeFiles& known) {
+std::optional<std::string> Claims::pick_by_tail(TrackedClaim& claim, FreeFiles& known) {
   std::vector<std::string_view> files = nearest_free_files(claim, known);
 
   // Most workflows are named `workflow.xml`, and one that no job has is most often a sub-workflow.
@@ -301,7 +301,7 @@ std::optional<std::string> Claims::pick_by_tail(Case& claim, FreeFiles& known) {
 }
 
 // Those with the claim's longest tail, in the innermost folder around it that has any.
-std::vector<std::string_view> Claims::nearest_free_files(const Case& claim,
+std::vector<std::string_view> Claims::nearest_free_files(const TrackedClaim& claim,
                                                          FreeFiles& known) const {
   const std::string_view tail = tail_of(claim.file.path, claim.longest_tail);
   const bool says_little = claim.longest_tail == 1 && has_default_name(claim);
@@ -355,7 +355,7 @@ bool Claims::is_free(std::string_view file, std::size_t tail, std::string_view s
 }
 
 // A folder that is deployed under another name is taken for that only while nothing says otherwise.
-bool Claims::misspells_own_folder(const Case& claim) const {
+bool Claims::misspells_own_folder(const TrackedClaim& claim) const {
   const bool has_place = claim.missing || located_folders_.contains(claim.base);
   return has_place && claim.tail_beside == 1 && claim.base.size() > tree_.top().size() &&
          is_slip_for(name_of(parent_of(claim.file.path)), name_of(claim.base));
@@ -363,7 +363,7 @@ bool Claims::misspells_own_folder(const Case& claim) const {
 
 // Whether the file lies in a folder of another name than the path has, outside the job's own.
 bool Claims::seems_anothers(const Pick& pick) const {
-  const Case& claim = *pick.claim;
+  const TrackedClaim& claim = *pick.claim;
   const std::string_view path = claim.file.path;
   const std::string_view named = without_tail(path, claim.longest_tail);
   const std::string_view differing = without_tail(pick.file, claim.longest_tail);
@@ -418,7 +418,7 @@ void Claims::refuse_contested(std::vector<Pick>& picks) const {
   }
 
   std::erase_if(picks, [&](const Pick& pick) {
-    Case& claim = *pick.claim;
+    TrackedClaim& claim = *pick.claim;
     const bool is_own =
         job_folder_of(parent_of(pick.file), tree_.top()) == job_folder_of(claim.base, tree_.top());
 
@@ -435,7 +435,7 @@ void Claims::refuse_contested(std::vector<Pick>& picks) const {
 
 // The mapping is what is left of both paths without the tail that they share.
 void Claims::grant(const Pick& pick) {
-  Case& claim = *pick.claim;
+  TrackedClaim& claim = *pick.claim;
   std::size_t tail = shared_tail(claim.file.path, pick.file, tree_.top());
   while (tail > 1 && !tree_.has_folder(without_tail(pick.file, tail))) {
     --tail;
@@ -448,7 +448,7 @@ void Claims::grant(const Pick& pick) {
   const bool may_be_gathered = tail == 1 && !has_default_name(claim);
   const bool joins_job_folder = claim.missing && claim.tail_beside == 0;
   if (joins_job_folder ||
-      ((tail > 1 || may_be_gathered) && is_common_ground(mapping.prefix.path))) {
+      ((tail > 1 || may_be_gathered) && is_shared_prefix(mapping.prefix.path))) {
     mapping.extent = Mapping::Extent::Shared;
   } else if (may_be_gathered) {
     mapping.extent = Mapping::Extent::Gathered;
@@ -461,7 +461,7 @@ void Claims::grant(const Pick& pick) {
   close(claim, {Location::Kind::Found, pick.file, {}, &map_.infer(std::move(mapping))});
 }
 
-void Claims::close(Case& claim, Location verdict) {
+void Claims::close(TrackedClaim& claim, Location verdict) {
   if (verdict.kind == Location::Kind::Found) {
     taken_[verdict.file] = true;
     located_folders_.emplace(parent_of(verdict.file.native()));

@@ -54,7 +54,7 @@ class Claims {
   const Location* verdict(const DeployedPath& file, std::string_view base) const;
 
  private:
-  struct Case : Claim {
+  struct TrackedClaim : Claim {
     // The most names that it has in common with any file of its kind, and with the file of its name
     // at `base`. That is 0 where there is none.
     std::size_t longest_tail = 0;
@@ -72,7 +72,7 @@ class Claims {
   };
 
   struct Pick {
-    Case* claim;
+    TrackedClaim* claim;
     std::string file;
   };
 
@@ -86,26 +86,27 @@ class Claims {
   void grant_in_job_folder();
   void find_slips(const ApplicationKind& kind);
 
-  bool may_take_beside(const Case& claim) const;
-  std::optional<std::string> pick_by_tail(Case& claim, FreeFiles& known);
-  std::vector<std::string_view> nearest_free_files(const Case& claim, FreeFiles& known) const;
+  bool may_take_beside(const TrackedClaim& claim) const;
+  std::optional<std::string> pick_by_tail(TrackedClaim& claim, FreeFiles& known);
+  std::vector<std::string_view> nearest_free_files(const TrackedClaim& claim,
+                                                   FreeFiles& known) const;
   bool is_free(std::string_view file, std::size_t tail, std::string_view shared, bool is_own) const;
-  bool misspells_own_folder(const Case& claim) const;
+  bool misspells_own_folder(const TrackedClaim& claim) const;
   bool seems_anothers(const Pick& pick) const;
   std::vector<std::string_view> workflows_of(std::string_view job_folder) const;
 
   void refuse_contested(std::vector<Pick>& picks) const;
   void grant(const Pick& pick);
-  void close(Case& claim, Location verdict);
+  void close(TrackedClaim& claim, Location verdict);
 
   const ProjectTree& tree_;
   SourceMap& map_;
   const source::FileSystem& file_system_;
   Budget& budget_;
 
-  std::deque<Case> cases_;
-  std::map<std::pair<DeployedPath, std::string>, const Case*> by_path_;
-  std::vector<Case*> open_;
+  std::deque<TrackedClaim> claims_;
+  std::map<std::pair<DeployedPath, std::string>, const TrackedClaim*> by_path_;
+  std::vector<TrackedClaim*> open_;
 
   // Whether a claim or a mapping has come since the open claims were last looked up.
   bool has_news_ = false;

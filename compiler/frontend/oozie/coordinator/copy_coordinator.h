@@ -11,14 +11,14 @@
 namespace pwc::frontend::oozie::coordinator {
 
 // A coordinator that has been read without a fault.
-struct Reading {
-  const Start& start;
+struct ParsedCoordinator {
+  const StartedCoordinator& start;
   const Timetable& timetable;
   const std::vector<Event>& inputs;
   const std::vector<Event>& outputs;
 };
 
-// Copies the coordinator of the job that was added last. The session must want copies.
-void copy_last_job(const Reading& reading, copy::WorkflowStart workflow);
+// This copies the coordinator of the job that was added last. The loader must want copies.
+void copy_last_job(const ParsedCoordinator& parsed, copy::WorkflowStart workflow);
 
 }  // namespace pwc::frontend::oozie::coordinator

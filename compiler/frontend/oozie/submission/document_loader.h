@@ -13,9 +13,9 @@
 #include "compiler/frontend/context.h"
 #include "compiler/frontend/oozie/el/syntax.h"
 #include "compiler/frontend/oozie/submission/application_kind.h"
+#include "compiler/frontend/oozie/submission/evaluated_text.h"
 #include "compiler/frontend/oozie/submission/locator.h"
 #include "compiler/frontend/oozie/submission/path_findings.h"
-#include "compiler/frontend/oozie/submission/written.h"
 #include "compiler/frontend/oozie/xml/parse.h"
 #include "compiler/frontend/oozie/xml/read_ahead.h"
 
@@ -25,11 +25,11 @@ struct OozieSources;
 
 namespace pwc::frontend::oozie {
 
-class Session {
+class DocumentLoader {
  public:
   // `expected` are the XML files that are going to be asked for, as nearly in order as is known.
-  Session(const Context& compilation, Budget& steps, Locator& paths,
-          std::vector<source::FileId> expected)
+  DocumentLoader(const Context& compilation, Budget& steps, Locator& paths,
+                 std::vector<source::FileId> expected)
       : context(compilation),
         budget(steps),
         locator(paths),
@@ -43,17 +43,18 @@ class Session {
   const xml::Element* application(const std::filesystem::path& file);
 
   // Says that a path is that of a job's own application. See `Locator::claim`.
-  void claim(const Written& path, const ApplicationKind& kind, const std::filesystem::path& base,
-             const Configuration& configuration, bool is_from_properties = false);
+  void claim(const EvaluatedText& path, const ApplicationKind& kind,
+             const std::filesystem::path& base, const Configuration& configuration,
+             bool is_from_properties = false);
 
   // The application that a path leads to. When it is null, a finding says why, unless the path
   // is not fully known.
-  const xml::Element* find_application(const Written& path, const ApplicationKind& kind,
+  const xml::Element* find_application(const EvaluatedText& path, const ApplicationKind& kind,
                                        const std::filesystem::path& base,
                                        const Configuration& configuration);
 
   // The same for an `<include>`.
-  const xml::Element* find_datasets(const Written& path, const Configuration& configuration);
+  const xml::Element* find_datasets(const EvaluatedText& path, const Configuration& configuration);
 
   // States the inferred mappings by which those two have found files.
   void report_inferred_sources() const { path_findings_.report_inferred(); }
@@ -90,8 +91,8 @@ class Session {
   };
 
   Document& load(const std::filesystem::path& file);
-  const xml::Element* application_of_kind(const std::filesystem::path& file, const Written& path,
-                                          const ApplicationKind& kind);
+  const xml::Element* application_of_kind(const std::filesystem::path& file,
+                                          const EvaluatedText& path, const ApplicationKind& kind);
 
   PathFindings path_findings_;
   xml::Parser xml_parser_;

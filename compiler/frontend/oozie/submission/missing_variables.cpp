@@ -1,4 +1,4 @@
-#include "compiler/frontend/oozie/submission/missing.h"
+#include "compiler/frontend/oozie/submission/missing_variables.h"
 
 #include <algorithm>
 #include <cctype>
@@ -13,7 +13,7 @@
 namespace pwc::frontend::oozie {
 namespace {
 
-using Effect = Missing::Effect;
+using Effect = MissingVariable::Effect;
 
 std::string letters_of(std::string_view name) {
   std::string letters;
@@ -52,11 +52,11 @@ std::string similar_name(const std::string& name, const Configuration& configura
 }
 
 // In the order in which they were met, each with its worst effect.
-std::vector<Missing> once_each(const std::vector<Missing>& missing) {
-  std::vector<Missing> distinct;
+std::vector<MissingVariable> once_each(const std::vector<MissingVariable>& missing) {
+  std::vector<MissingVariable> distinct;
   std::map<std::string, std::size_t> positions;
 
-  for (const Missing& variable : missing) {
+  for (const MissingVariable& variable : missing) {
     const auto [entry, is_new] = positions.try_emplace(variable.name, distinct.size());
     if (is_new) {
       distinct.push_back(variable);
@@ -67,7 +67,7 @@ std::vector<Missing> once_each(const std::vector<Missing>& missing) {
   return distinct;
 }
 
-void explain(diagnostics::Diagnostic& found, const Missing& variable) {
+void explain(diagnostics::Diagnostic& found, const MissingVariable& variable) {
   if (variable.span != found.span) {
     found.note(variable.span, fmt::format("`{}` is needed here", variable.name));
   }
@@ -83,7 +83,8 @@ void explain(diagnostics::Diagnostic& found, const Missing& variable) {
   }
 }
 
-diagnostics::Diagnostic& report_alone(const Missing& variable, diagnostics::Diagnostics& out) {
+diagnostics::Diagnostic& report_alone(const MissingVariable& variable,
+                                      diagnostics::Diagnostics& out) {
   namespace rules = diagnostics::rules;
 
   if (variable.effect == Effect::FailsBranch) {
@@ -98,8 +99,8 @@ diagnostics::Diagnostic& report_alone(const Missing& variable, diagnostics::Diag
 }
 
 // In an expression, a name with a dot or a dash would be read as something else.
-void add_renaming(diagnostics::Diagnostic& found, const Missing& variable,
-                  const std::vector<Missing>& uses) {
+void add_renaming(diagnostics::Diagnostic& found, const MissingVariable& variable,
+                  const std::vector<MissingVariable>& uses) {
   const auto is_identifier_byte = [](unsigned char byte) {
     return std::isalnum(byte) != 0 || byte == '_';
   };
@@ -108,30 +109,31 @@ void add_renaming(diagnostics::Diagnostic& found, const Missing& variable,
   }
 
   std::vector<source::Edit>& edits = found.fix(variable.name, variable.similar).fixes.back().edits;
-  for (const Missing& use : uses) {
+  for (const MissingVariable& use : uses) {
     if (use.name == variable.name && use.similar == variable.similar && use.span != variable.span) {
       edits.push_back({use.span, use.name, use.similar});
     }
   }
 }
 
-void report_together(const std::vector<Missing>& group, source::Span start,
+void report_together(const std::vector<MissingVariable>& group, source::Span start,
                      diagnostics::Diagnostics& out) {
   std::string names;
   std::string options;
-  for (const Missing& variable : group) {
+  for (const MissingVariable& variable : group) {
     const char* separator = &variable == &group.back() ? " and " : ", ";
     names += fmt::format("{}`{}`", names.empty() ? "" : separator, variable.name);
     options += fmt::format("{}-D {}=VALUE", options.empty() ? "" : " ", variable.name);
   }
 
-  const bool is_refused = std::ranges::count(group, Effect::RefusesJob, &Missing::effect) > 0;
+  const bool is_refused =
+      std::ranges::count(group, Effect::RefusesJob, &MissingVariable::effect) > 0;
   const bool is_one = group.size() == 1;
   diagnostics::Diagnostic& found = out.report(
       is_refused ? diagnostics::rules::missing_property : diagnostics::rules::variable_not_passed,
       group.front().span, fmt::format("{} {} no value", names, is_one ? "has" : "have"));
 
-  for (const Missing& variable : group) {
+  for (const MissingVariable& variable : group) {
     explain(found, variable);
   }
   if (start.has_place() && start != found.span) {
@@ -145,8 +147,8 @@ void report_together(const std::vector<Missing>& group, source::Span start,
 
 }  // namespace
 
-Missing::Missing(std::string variable, source::Span use, Effect consequence,
-                 const Configuration& configuration)
+MissingVariable::MissingVariable(std::string variable, source::Span use, Effect consequence,
+                                 const Configuration& configuration)
     : name(std::move(variable)),
       span(use),
       effect(consequence),
@@ -159,15 +161,15 @@ Missing::Missing(std::string variable, source::Span use, Effect consequence,
   }
 }
 
-void append_missing(std::vector<Missing>& to, const std::vector<Missing>& more) {
+void append_missing(std::vector<MissingVariable>& to, const std::vector<MissingVariable>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
-void report_missing(const std::vector<Missing>& missing, source::Span start,
+void report_missing(const std::vector<MissingVariable>& missing, source::Span start,
                     diagnostics::Diagnostics& out) {
-  std::vector<Missing> group;
+  std::vector<MissingVariable> group;
 
-  for (const Missing& variable : once_each(missing)) {
+  for (const MissingVariable& variable : once_each(missing)) {
     if (variable.effect == Effect::FailsBranch || !variable.similar.empty()) {
       diagnostics::Diagnostic& found = report_alone(variable, out);
       explain(found, variable);

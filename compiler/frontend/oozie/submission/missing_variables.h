@@ -11,7 +11,7 @@
 
 namespace pwc::frontend::oozie {
 
-struct Missing {
+struct MissingVariable {
   // From the mildest.
   enum class Effect : std::uint8_t {
     FailsBranch,  // on some runs, or on none
@@ -19,8 +19,8 @@ struct Missing {
     RefusesJob
   };
 
-  Missing(std::string variable, source::Span use, Effect consequence,
-          const Configuration& configuration);
+  MissingVariable(std::string variable, source::Span use, Effect consequence,
+                  const Configuration& configuration);
 
   std::string name;
   source::Span span;
@@ -36,10 +36,10 @@ struct Missing {
   source::Span caller;
 };
 
-void append_missing(std::vector<Missing>& to, const std::vector<Missing>& more);
+void append_missing(std::vector<MissingVariable>& to, const std::vector<MissingVariable>& more);
 
 // `start` is where the job starts, if a properties file does that.
-void report_missing(const std::vector<Missing>& missing, source::Span start,
+void report_missing(const std::vector<MissingVariable>& missing, source::Span start,
                     diagnostics::Diagnostics& out);
 
 }  // namespace pwc::frontend::oozie

@@ -11,14 +11,14 @@
 
 #include "compiler/frontend/oozie/bundle.h"
 #include "compiler/frontend/oozie/coordinator/coordinator.h"
-#include "compiler/frontend/oozie/survey.h"
+#include "compiler/frontend/oozie/oozie_files.h"
 
 namespace pwc::frontend::oozie {
 
-class Starter {
+class JobCollector {
  public:
-  Starter(Session& session, const Survey& files)
-      : session_(session), files_(files), current_file_(files.first()) {}
+  JobCollector(DocumentLoader& loader, const OozieFiles& files)
+      : loader_(loader), files_(files), current_file_(files.first()) {}
 
   // Reads the properties files.
   void submit();
@@ -26,14 +26,14 @@ class Starter {
   // Starts the applications of a kind that properties files and bundles name.
   void start_named(const ApplicationKind& kind);
 
-  // A bundle or coordinator that nothing starts, here or in the `other` session, is a job of its
+  // A bundle or coordinator that nothing starts, here or in the `other` loader, is a job of its
   // own, with the `job.properties` beside it.
-  void start_the_rest(const ApplicationKind& kind, const Session* other = nullptr);
+  void start_the_rest(const ApplicationKind& kind, const DocumentLoader* other = nullptr);
 
   // Reports what each job has gathered.
   void finish();
 
-  const std::vector<coordinator::Start>& coordinators() const { return coordinators_; }
+  const std::vector<coordinator::StartedCoordinator>& coordinators() const { return coordinators_; }
 
   // The workflows that properties files start directly.
   const std::vector<std::pair<const xml::Element*, Submission*>>& workflows() const {
@@ -45,16 +45,16 @@ class Starter {
 
  private:
   struct Job {
-    Job(Session& session, const std::filesystem::path& first,
+    Job(DocumentLoader& loader, const std::filesystem::path& first,
         const std::optional<std::filesystem::path>& properties)
-        : file(first), submission(session, properties) {}
+        : file(first), submission(loader, properties) {}
 
     const std::filesystem::path& file;
     Submission submission;
 
     // What its properties file names, if that is where it starts.
     const ApplicationKind* kind = nullptr;
-    Written path;
+    EvaluatedText path;
 
     std::optional<Bundle> bundle;
   };
@@ -63,14 +63,14 @@ class Starter {
   const ApplicationKind* kind_named_by(const Submission& submission) const;
 
   void start(const xml::Element& application, const ApplicationKind& kind, Job& job);
-  void add_coordinator(coordinator::Start start);
+  void add_coordinator(coordinator::StartedCoordinator start);
 
-  Session& session_;
-  const Survey& files_;
+  DocumentLoader& loader_;
+  const OozieFiles& files_;
   const std::filesystem::path* current_file_;
 
   std::deque<Job> jobs_;
-  std::vector<coordinator::Start> coordinators_;
+  std::vector<coordinator::StartedCoordinator> coordinators_;
   std::vector<std::pair<const xml::Element*, Submission*>> workflows_;
 };
 

@@ -12,7 +12,7 @@
 namespace pwc::frontend::oozie {
 
 // An evaluated text, with the places that it came from.
-struct Written {
+struct EvaluatedText {
   // A property that went into it.
   struct Source {
     std::string name;

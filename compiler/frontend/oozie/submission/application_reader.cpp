@@ -1,4 +1,4 @@
-#include "compiler/frontend/oozie/submission/reader.h"
+#include "compiler/frontend/oozie/submission/application_reader.h"
 
 #include <algorithm>
 #include <array>
@@ -22,7 +22,7 @@
 namespace pwc::frontend::oozie {
 namespace {
 
-using el::Place;
+using el::Phase;
 using el::Value;
 
 using IntegerConstant = std::pair<std::string_view, std::int64_t>;
@@ -39,16 +39,16 @@ constexpr auto sizes = std::to_array<IntegerConstant>({{"KB", 1LL << 10},
 constexpr auto counter_names = std::to_array<std::string_view>(
     {"RECORDS", "MAP_IN", "MAP_OUT", "REDUCE_IN", "REDUCE_OUT", "GROUPS"});
 
-std::optional<Value> find_constant(const std::string& name, Place place) {
-  const bool is_workflow = place == Place::Workflow;
+std::optional<Value> find_constant(const std::string& name, Phase phase) {
+  const bool is_workflow = phase == Phase::Workflow;
 
   // A time field stays as it is, for the template's second evaluation.
-  if (place == Place::Setting && is_time_field(name)) {
+  if (phase == Phase::Setting && is_time_field(name)) {
     return Value::of_string("${" + name + "}");
   }
 
   const auto* duration = std::ranges::find(durations, name, &IntegerConstant::first);
-  if (duration != durations.end() && (is_workflow || place == Place::Sla)) {
+  if (duration != durations.end() && (is_workflow || phase == Phase::Sla)) {
     return Value::of_integer(duration->second);
   }
 
@@ -85,18 +85,19 @@ ir::Text as_xml_content(const ir::Text& value) {
 }
 
 // Only such a text can hold a secret. Any other is needed before a run starts, or names it.
-bool is_passed_on(Place place) {
-  return place == Place::Workflow || place == Place::Configuration || place == Place::Bundle;
+bool is_passed_on(Phase phase) {
+  return phase == Phase::Workflow || phase == Phase::Configuration || phase == Phase::Bundle;
 }
 
 // The scope of one text.
 class TextScope final : public el::Scope {
  public:
-  TextScope(Reader& reader, const xml::Text& text, Place place, const Functions& functions)
-      : reader_(reader), text_(text), place_(place), functions_(functions) {}
+  TextScope(ApplicationReader& reader, const xml::Text& text, Phase phase,
+            const Functions& functions)
+      : reader_(reader), text_(text), phase_(phase), functions_(functions) {}
 
   Value variable(const std::string& name, el::Range range, bool is_certain) override {
-    if (std::optional<Value> constant = find_constant(name, place_)) {
+    if (std::optional<Value> constant = find_constant(name, phase_)) {
       return *constant;
     }
 
@@ -105,9 +106,10 @@ class TextScope final : public el::Scope {
       return value;
     }
 
-    auto effect = Missing::Effect::RefusesJob;
-    if (place_ == Place::Workflow) {
-      effect = is_certain ? Missing::Effect::FailsWorkflow : Missing::Effect::FailsBranch;
+    auto effect = MissingVariable::Effect::RefusesJob;
+    if (phase_ == Phase::Workflow) {
+      effect = is_certain ? MissingVariable::Effect::FailsWorkflow
+                          : MissingVariable::Effect::FailsBranch;
     }
 
     reader_.note_missing(name, locate(range), effect);
@@ -137,34 +139,34 @@ class TextScope final : public el::Scope {
   }
 
   source::Span locate(el::Range range) const override {
-    return locate_in(text_, range, reader_.session().context.files);
+    return locate_in(text_, range, reader_.loader().context.files);
   }
 
   void count(const Value& value) override {
     reader_.budget().spend(cost::operation + cost::of_text(value.text));
   }
 
-  void refuse(const el::Refusal& refusal, el::Range range) override {
+  void refuse(const el::EvaluationError& error, el::Range range) override {
     reader_.budget().spend(cost::of_search(sources.size()));
 
-    Written culprit{Value::of_string(refusal.offending), locate(range)};
+    EvaluatedText culprit{Value::of_string(error.offending), locate(range)};
     std::ranges::copy_if(
         sources, std::back_inserter(culprit.sources),
-        [&](const Written::Source& source) { return range.contains(source.range); });
+        [&](const EvaluatedText::Source& source) { return range.contains(source.range); });
 
     const diagnostics::Rule& rule =
-        refusal.rule != nullptr ? *refusal.rule : diagnostics::rules::invalid_expression;
-    diagnostics::Diagnostic& found = reader_.report(rule, culprit, refusal.message);
-    if (!refusal.help.empty()) {
-      found.help(refusal.help);
-    } else if (refusal.meant) {
-      found.suggest(refusal.misspelt, *refusal.meant);
+        error.rule != nullptr ? *error.rule : diagnostics::rules::invalid_expression;
+    diagnostics::Diagnostic& found = reader_.report(rule, culprit, error.message);
+    if (!error.help.empty()) {
+      found.help(error.help);
+    } else if (error.meant) {
+      found.suggest(error.misspelt, *error.meant);
     }
   }
 
   // A workflow that cannot be run can still be checked, and scheduled.
   void give_up(const el::Inexpressible& reason, el::Range range) override {
-    if (place_ == Place::Workflow) {
+    if (phase_ == Phase::Workflow) {
       note_obstacle({reason.what, locate(range)});
     } else {
       reader_.report(diagnostics::rules::limit, locate(range),
@@ -172,7 +174,7 @@ class TextScope final : public el::Scope {
     }
   }
 
-  std::vector<Written::Source> sources;
+  std::vector<EvaluatedText::Source> sources;
 
  private:
   // Null when it is not set.
@@ -184,7 +186,7 @@ class TextScope final : public el::Scope {
       return Value::null();
     }
 
-    if (!is_passed_on(place_) && holds_secret(setting->value)) {
+    if (!is_passed_on(phase_) && holds_secret(setting->value)) {
       throw el::Inexpressible{
           fmt::format("the secret in `{}` as part of a name, time or URI", name)};
     }
@@ -194,7 +196,7 @@ class TextScope final : public el::Scope {
     if (!setting->is_known) {
       return {.text = setting->value};
     }
-    return Value::of_string(place_ == Place::Workflow ? as_xml_content(setting->value)
+    return Value::of_string(phase_ == Phase::Workflow ? as_xml_content(setting->value)
                                                       : setting->value);
   }
 
@@ -209,19 +211,20 @@ class TextScope final : public el::Scope {
     }
   }
 
-  Reader& reader_;
+  ApplicationReader& reader_;
   const xml::Text& text_;
-  Place place_;
+  Phase phase_;
   const Functions& functions_;
 };
 
 }  // namespace
 
-Written Reader::evaluate(const xml::Text& text, Place place, const Functions& functions) {
-  const Context& context = session().context;
+EvaluatedText ApplicationReader::evaluate(const xml::Text& text, Phase phase,
+                                          const Functions& functions) {
+  const Context& context = loader().context;
   budget().spend(cost::value + cost::of_bytes(text.value.size()));
 
-  if (!is_passed_on(place) && !secrets::find_in_urls(context.secrets.names, text.value).empty()) {
+  if (!is_passed_on(phase) && !secrets::find_in_urls(context.secrets.names, text.value).empty()) {
     report(diagnostics::rules::limit, text.span,
            "a plan cannot express a secret as part of a name, time or URI")
         .help("give the password or key to the client that looks for the data");
@@ -237,12 +240,12 @@ Written Reader::evaluate(const xml::Text& text, Place place, const Functions& fu
   }
 
   // An instance that lacks its `$` gets an error instead.
-  const bool is_instance = place == Place::Instance || place == Place::RangeEnd;
-  if (place != Place::Name && !(is_instance && text.value.starts_with("{coord:"))) {
+  const bool is_instance = phase == Phase::Instance || phase == Phase::RangeEnd;
+  if (phase != Phase::Name && !(is_instance && text.value.starts_with("{coord:"))) {
     check_missing_dollar(text, configuration, context);
   }
 
-  el::Parser& parser = session().expression_parser;
+  el::Parser& parser = loader().expression_parser;
   const std::size_t bytes_before = parser.bytes_parsed();
   const el::Template parsed = parser.parse(text.value);
   if (const std::size_t bytes = parser.bytes_parsed() - bytes_before; bytes > 0) {
@@ -256,22 +259,23 @@ Written Reader::evaluate(const xml::Text& text, Place place, const Functions& fu
     return {Value(), text.span};
   }
 
-  TextScope scope(*this, text, place, functions);
-  Value value = el::evaluate(parsed, place, scope, program);
+  TextScope scope(*this, text, phase, functions);
+  Value value = el::evaluate(parsed, phase, scope, program);
   value.text = el::trim(std::move(value.text));
 
   has_failed = has_failed || !value.is_known();
   return {std::move(value), text.span, std::move(scope.sources)};
 }
 
-Written Reader::evaluate_fully(const xml::Text& text, Place place, const Functions& functions) {
-  Written written = evaluate(text, place, functions);
-  require_substituted(written, false);
-  return written;
+EvaluatedText ApplicationReader::evaluate_fully(const xml::Text& text, Phase phase,
+                                                const Functions& functions) {
+  EvaluatedText evaluated = evaluate(text, phase, functions);
+  require_substituted(evaluated, false);
+  return evaluated;
 }
 
-void Reader::require_substituted(Written& written, bool allows_time_fields) {
-  const std::string& word = written.word();
+void ApplicationReader::require_substituted(EvaluatedText& evaluated, bool allows_time_fields) {
+  const std::string& word = evaluated.word();
   std::optional<std::string> stranded;
   const std::size_t missing_before = missing.size();
 
@@ -284,73 +288,76 @@ void Reader::require_substituted(Written& written, bool allows_time_fields) {
       continue;
     }
     if (configuration.find(name) == nullptr) {
-      note_missing(name, find_writer_of("${" + name + "}", written.span),
-                   Missing::Effect::RefusesJob);
+      note_missing(name, find_writer_of("${" + name + "}", evaluated.span),
+                   MissingVariable::Effect::RefusesJob);
     } else if (!stranded) {
       stranded = "${" + name + "}";
     }
   }
 
   const bool lacks_values = missing.size() > missing_before;
-  if (stranded && !lacks_values && written.is_known()) {
-    report(diagnostics::rules::invalid_value, find_writer_of(*stranded, written.span),
+  if (stranded && !lacks_values && evaluated.is_known()) {
+    report(diagnostics::rules::invalid_value, find_writer_of(*stranded, evaluated.span),
            fmt::format("`{}` is never filled in", *stranded))
         .note(
             "in a property's value, Oozie stops at the first name that is no property, such as "
             "`${YEAR}`");
   }
   if (stranded || lacks_values) {
-    written.value.kind = Value::Kind::Unknown;
+    evaluated.value.kind = Value::Kind::Unknown;
     has_failed = true;
   }
 }
 
-void Reader::require_findable(Written& path) {
+void ApplicationReader::require_findable(EvaluatedText& path) {
   const std::size_t missing_before = missing.size();
   const Value::Kind kind = path.value.kind;
 
   require_substituted(path, false);
-  const auto is_user = [](const Missing& variable) { return variable.name == "user.name"; };
+  const auto is_user = [](const MissingVariable& variable) { return variable.name == "user.name"; };
   if (std::erase_if(missing, is_user) > 0 && missing.size() == missing_before) {
     path.value.kind = kind;
   }
 }
 
-diagnostics::Diagnostic& Reader::report(const diagnostics::Rule& rule, const Written& written,
-                                        std::string message) {
+diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule,
+                                                   const EvaluatedText& evaluated,
+                                                   std::string message) {
   budget().spend(cost::record + cost::of_bytes(message.size()) +
-                 cost::value * written.sources.size());
+                 cost::value * evaluated.sources.size());
 
   diagnostics::Diagnostic& found =
-      written.report(session().context.diagnostics, rule, std::move(message));
+      evaluated.report(loader().context.diagnostics, rule, std::move(message));
 
   if (rule.severity == diagnostics::Severity::Error && rule.kind == diagnostics::Kind::Refusal) {
     has_failed = true;
-    for (const Written::Source& source : written.sources) {
+    for (const EvaluatedText::Source& source : evaluated.sources) {
       submission.blamed.insert(source.span);
     }
-    if (has_no_break_space(written.word())) {
+    if (has_no_break_space(evaluated.word())) {
       found.note("it holds a no-break space or the like, which is not trimmed");
     }
   }
   return found;
 }
 
-diagnostics::Diagnostic& Reader::report(const diagnostics::Rule& rule, source::Span span,
-                                        std::string message) {
-  return report(rule, Written{.span = span}, std::move(message));
+diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule, source::Span span,
+                                                   std::string message) {
+  return report(rule, EvaluatedText{.span = span}, std::move(message));
 }
 
-void Reader::note_missing(const std::string& name, source::Span use, Missing::Effect effect) {
+void ApplicationReader::note_missing(const std::string& name, source::Span use,
+                                     MissingVariable::Effect effect) {
   budget().spend(cost::record + cost::operation * configuration.settings().size());
   missing.emplace_back(name, use, effect, configuration);
 }
 
 // Substitution has copied the placeholder from the one value in which it was written.
-source::Span Reader::find_writer_of(const std::string& placeholder, source::Span fallback) const {
+source::Span ApplicationReader::find_writer_of(const std::string& placeholder,
+                                               source::Span fallback) const {
   for (const auto& [name, setting] : configuration.settings()) {
     const std::string_view raw =
-        setting.span.has_place() ? session().context.files.text(setting.span) : "";
+        setting.span.has_place() ? loader().context.files.text(setting.span) : "";
     budget().spend(1 + cost::of_search(raw.size()));
 
     if (const std::size_t at = raw.find(placeholder); at != std::string_view::npos) {

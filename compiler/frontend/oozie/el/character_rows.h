@@ -10,7 +10,7 @@
 namespace pwc::frontend::oozie::el {
 
 // One length that a text can have.
-struct Spelling {
+struct CharacterRow {
   // 1 on the runs on which this is the text, and otherwise 0.
   ir::Number when = 1;
 
@@ -19,7 +19,7 @@ struct Spelling {
 };
 
 // On each run, exactly one applies. Throws Inexpressible when there would be too many.
-std::vector<Spelling> spellings_of(ir::Program& program, const ir::Text& text);
+std::vector<CharacterRow> character_rows_of(ir::Program& program, const ir::Text& text);
 
 // How many digits a hole prints, if that is the same on every run.
 std::optional<int> fixed_length(const ir::Algebra& algebra, const plan::Digits& digits);

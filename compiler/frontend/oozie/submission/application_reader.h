@@ -9,8 +9,8 @@
 
 #include "compiler/frontend/oozie/el/call.h"
 #include "compiler/frontend/oozie/el/signatures.h"
+#include "compiler/frontend/oozie/submission/evaluated_text.h"
 #include "compiler/frontend/oozie/submission/submission.h"
-#include "compiler/frontend/oozie/submission/written.h"
 
 namespace pwc::frontend::oozie {
 
@@ -27,39 +27,40 @@ struct Obstacle {
   bool is_reported = false;
 };
 
-class Reader {
+class ApplicationReader {
  public:
-  Reader(Submission& job, const Configuration& properties)
-      : submission(job), configuration(properties), program(job.session.context.program) {}
+  ApplicationReader(Submission& job, const Configuration& properties)
+      : submission(job), configuration(properties), program(job.loader.context.program) {}
 
   // Trimmed. The result is unknown after any fault.
-  Written evaluate(const xml::Text& text, el::Place place, const Functions& functions = {});
+  EvaluatedText evaluate(const xml::Text& text, el::Phase phase, const Functions& functions = {});
 
   // For a time, a number or a path, in which a `${name}` that a property left behind cannot stay.
-  Written evaluate_fully(const xml::Text& text, el::Place place, const Functions& functions = {});
+  EvaluatedText evaluate_fully(const xml::Text& text, el::Phase phase,
+                               const Functions& functions = {});
 
   // Makes the text unknown if it holds such a name. A URI template may keep its time fields.
-  void require_substituted(Written& written, bool allows_time_fields);
+  void require_substituted(EvaluatedText& evaluated, bool allows_time_fields);
 
   // The same for a path that only has to be found, which it can be without the user's name. Oozie's
   // client always supplies that.
-  void require_findable(Written& path);
+  void require_findable(EvaluatedText& path);
 
   // These note an error in `has_failed`.
-  diagnostics::Diagnostic& report(const diagnostics::Rule& rule, const Written& written,
+  diagnostics::Diagnostic& report(const diagnostics::Rule& rule, const EvaluatedText& evaluated,
                                   std::string message);
   diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Span span,
                                   std::string message);
 
   // Adds a variable to `missing`.
-  void note_missing(const std::string& name, source::Span use, Missing::Effect effect);
+  void note_missing(const std::string& name, source::Span use, MissingVariable::Effect effect);
 
   // The place in a property's value at which a `${name}` was written.
   source::Span find_writer_of(const std::string& placeholder, source::Span fallback) const;
 
-  Session& session() const { return submission.session; }
+  DocumentLoader& loader() const { return submission.loader; }
 
-  Budget& budget() const { return session().budget; }
+  Budget& budget() const { return loader().budget; }
 
   Submission& submission;
   const Configuration& configuration;
@@ -69,7 +70,7 @@ class Reader {
   bool has_failed = false;
 
   // The owner passes these on.
-  std::vector<Missing> missing;
+  std::vector<MissingVariable> missing;
   std::optional<Obstacle> obstacle;
 
   // Every name that has been looked up, set or not.

@@ -1,4 +1,4 @@
-#include "compiler/frontend/oozie/el/spelling.h"
+#include "compiler/frontend/oozie/el/character_rows.h"
 
 #include <algorithm>
 #include <string>
@@ -9,7 +9,7 @@
 namespace pwc::frontend::oozie::el {
 namespace {
 
-constexpr std::size_t max_spellings = 200;
+constexpr std::size_t max_rows = 200;
 constexpr std::size_t max_spelt_length = 1000;
 constexpr std::int64_t max_spelt_number = 999'999'999'999'999;
 
@@ -27,7 +27,7 @@ int printed_length(std::int64_t value, const plan::Digits& digits) {
   return std::max<int>(digits.width, static_cast<int>(std::to_string(value).size()));
 }
 
-std::vector<Spelling> spell_digits(ir::Algebra& algebra, const plan::Digits& digits) {
+std::vector<CharacterRow> spell_digits(ir::Algebra& algebra, const plan::Digits& digits) {
   const ir::Number number = algebra.load(digits.number);
   const ir::Bounds bounds = printed_bounds(algebra, number);
   if (!bounds.within(0, max_spelt_number) || printed_length(0, digits) > 15) {
@@ -37,43 +37,43 @@ std::vector<Spelling> spell_digits(ir::Algebra& algebra, const plan::Digits& dig
   const int shortest = printed_length(bounds.low, digits);
   const int longest = printed_length(bounds.high, digits);
 
-  std::vector<Spelling> spellings;
-  Spelling spelling;
+  std::vector<CharacterRow> rows;
+  CharacterRow row;
   std::int64_t power = 1;
 
   for (int length = 1; length <= longest; ++length, power *= 10) {
     const ir::Number digit = algebra.modulo(algebra.divide(number, power), 10);
-    spelling.characters.insert(spelling.characters.begin(), algebra.add(digit, '0'));
+    row.characters.insert(row.characters.begin(), algebra.add(digit, '0'));
 
     if (length >= shortest) {
       const ir::Number is_long_enough = length == shortest ? 1 : algebra.less(power - 1, number);
       const ir::Number is_short_enough = length == longest ? 1 : algebra.less(number, power * 10);
-      spelling.when = algebra.multiply(is_long_enough, is_short_enough);
-      spellings.push_back(spelling);
+      row.when = algebra.multiply(is_long_enough, is_short_enough);
+      rows.push_back(row);
     }
   }
-  return spellings;
+  return rows;
 }
 
-std::vector<Spelling> spell_choice(ir::Program& program, const plan::Choice& choice) {
+std::vector<CharacterRow> spell_choice(ir::Program& program, const plan::Choice& choice) {
   ir::Algebra& algebra = program.algebra();
   const std::vector<ir::Text> options = options_of(program, choice);
-  std::vector<Spelling> spellings;
+  std::vector<CharacterRow> rows;
 
   for (std::int64_t index = 0; index < std::ssize(options); ++index) {
     const ir::Number is_chosen = algebra.equal(algebra.load(choice.index), index);
-    for (Spelling& spelling : spellings_of(program, options[index])) {
-      spelling.when = algebra.multiply(spelling.when, is_chosen);
-      spellings.push_back(std::move(spelling));
+    for (CharacterRow& row : character_rows_of(program, options[index])) {
+      row.when = algebra.multiply(row.when, is_chosen);
+      rows.push_back(std::move(row));
     }
-    if (spellings.size() > max_spellings) {
+    if (rows.size() > max_rows) {
       give_up_spelling();
     }
   }
-  return spellings;
+  return rows;
 }
 
-std::vector<Spelling> spell_piece(ir::Program& program, const plan::Piece& piece) {
+std::vector<CharacterRow> spell_piece(ir::Program& program, const plan::Piece& piece) {
   if (const auto* digits = std::get_if<plan::Digits>(&piece)) {
     return spell_digits(program.algebra(), *digits);
   }
@@ -83,48 +83,47 @@ std::vector<Spelling> spell_piece(ir::Program& program, const plan::Piece& piece
   give_up_spelling();
 }
 
-Spelling spell_literal(std::string_view literal) {
-  Spelling spelling;
+CharacterRow spell_literal(std::string_view literal) {
+  CharacterRow row;
   for (const char byte : literal) {
-    spelling.characters.emplace_back(static_cast<unsigned char>(byte));
+    row.characters.emplace_back(static_cast<unsigned char>(byte));
   }
-  return spelling;
+  return row;
 }
 
-std::vector<Spelling> each_followed_by(ir::Algebra& algebra, const std::vector<Spelling>& heads,
-                                       const std::vector<Spelling>& tails) {
-  if (heads.size() * tails.size() > max_spellings) {
+std::vector<CharacterRow> each_followed_by(ir::Algebra& algebra,
+                                           const std::vector<CharacterRow>& heads,
+                                           const std::vector<CharacterRow>& tails) {
+  if (heads.size() * tails.size() > max_rows) {
     give_up_spelling();
   }
 
-  std::vector<Spelling> spellings;
-  for (const Spelling& head : heads) {
-    for (const Spelling& tail : tails) {
+  std::vector<CharacterRow> rows;
+  for (const CharacterRow& head : heads) {
+    for (const CharacterRow& tail : tails) {
       if (head.characters.size() + tail.characters.size() > max_spelt_length) {
         give_up_spelling();
       }
 
-      Spelling& both = spellings.emplace_back(head);
+      CharacterRow& both = rows.emplace_back(head);
       both.when = algebra.multiply(head.when, tail.when);
       both.characters.insert(both.characters.end(), tail.characters.begin(), tail.characters.end());
     }
   }
-  return spellings;
+  return rows;
 }
 
 }  // namespace
 
-std::vector<Spelling> spellings_of(ir::Program& program, const ir::Text& text) {
+std::vector<CharacterRow> character_rows_of(ir::Program& program, const ir::Text& text) {
   ir::Algebra& algebra = program.algebra();
-  std::vector<Spelling> spellings{spell_literal(text.literal_before(0))};
+  std::vector<CharacterRow> rows{spell_literal(text.literal_before(0))};
 
   for (std::size_t index = 0; index < text.holes().size(); ++index) {
-    spellings =
-        each_followed_by(algebra, spellings, spell_piece(program, text.holes()[index].piece));
-    spellings =
-        each_followed_by(algebra, spellings, {spell_literal(text.literal_before(index + 1))});
+    rows = each_followed_by(algebra, rows, spell_piece(program, text.holes()[index].piece));
+    rows = each_followed_by(algebra, rows, {spell_literal(text.literal_before(index + 1))});
   }
-  return spellings;
+  return rows;
 }
 
 std::optional<int> fixed_length(const ir::Algebra& algebra, const plan::Digits& digits) {

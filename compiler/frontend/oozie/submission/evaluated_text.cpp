@@ -1,4 +1,4 @@
-#include "compiler/frontend/oozie/submission/written.h"
+#include "compiler/frontend/oozie/submission/evaluated_text.h"
 
 #include <utility>
 
@@ -6,7 +6,7 @@
 
 namespace pwc::frontend::oozie {
 
-source::Span Written::origin() const {
+source::Span EvaluatedText::origin() const {
   for (const Source& source : sources) {
     if (source.span.has_place() && source.value == word()) {
       return source.span;
@@ -15,8 +15,9 @@ source::Span Written::origin() const {
   return span;
 }
 
-diagnostics::Diagnostic& Written::report(diagnostics::Diagnostics& out,
-                                         const diagnostics::Rule& rule, std::string message) const {
+diagnostics::Diagnostic& EvaluatedText::report(diagnostics::Diagnostics& out,
+                                               const diagnostics::Rule& rule,
+                                               std::string message) const {
   diagnostics::Diagnostic& found = out.report(rule, origin(), std::move(message));
   if (found.span != span) {
     return found.note(span, "it is used here");

@@ -1,11 +1,11 @@
-#include "compiler/frontend/oozie/survey.h"
+#include "compiler/frontend/oozie/oozie_files.h"
 
 #include <algorithm>
 #include <set>
 #include <string>
 
+#include "compiler/frontend/oozie/submission/document_loader.h"
 #include "compiler/frontend/oozie/submission/properties_file.h"
-#include "compiler/frontend/oozie/submission/session.h"
 #include "compiler/frontend/oozie/xml/root_name.h"
 
 namespace pwc::frontend::oozie {
@@ -36,7 +36,7 @@ bool names_application(std::string_view text) {
   return file.first_excess || std::ranges::any_of(file.lines, has_path_key);
 }
 
-std::vector<std::filesystem::path>* list_for_xml(std::string_view text, Survey& found) {
+std::vector<std::filesystem::path>* list_for_xml(std::string_view text, OozieFiles& found) {
   const std::string root = xml::root_name(text);
 
   // A fault before the root, such as a comment that is never closed, hides it.
@@ -59,7 +59,7 @@ std::vector<std::filesystem::path>* list_for_xml(std::string_view text, Survey& 
 
 }  // namespace
 
-const std::filesystem::path* Survey::first() const {
+const std::filesystem::path* OozieFiles::first() const {
   for (const auto* files : {&properties, &bundles, &coordinators, &workflows, &datasets}) {
     if (!files->empty()) {
       return &files->front();
@@ -68,8 +68,8 @@ const std::filesystem::path* Survey::first() const {
   return nullptr;
 }
 
-Survey survey(const Context& context) {
-  Survey found;
+OozieFiles find_oozie_files(const Context& context) {
+  OozieFiles found;
 
   for (const project::Input& input : context.inputs.files) {
     const bool is_xml = input.path.extension() == ".xml";

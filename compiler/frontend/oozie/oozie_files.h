@@ -9,7 +9,7 @@
 
 namespace pwc::frontend::oozie {
 
-struct Survey {
+struct OozieFiles {
   // Those that name an application.
   std::vector<std::filesystem::path> properties;
 
@@ -26,7 +26,7 @@ struct Survey {
 };
 
 // A file that is broken, or is not UTF-8, is still known by what can be read of it.
-Survey survey(const Context& context);
+OozieFiles find_oozie_files(const Context& context);
 
 // The project's files that the PATHs leave out.
 project::Inputs unchosen_inputs(const Context& context);

@@ -1,4 +1,4 @@
-#include "compiler/frontend/oozie/starter.h"
+#include "compiler/frontend/oozie/job_collector.h"
 
 #include <fmt/core.h>
 
@@ -6,18 +6,18 @@
 
 namespace pwc::frontend::oozie {
 
-void Starter::submit() {
+void JobCollector::submit() {
   for (const std::filesystem::path& properties : files_.properties) {
     submit(properties);
   }
 }
 
-void Starter::start_named(const ApplicationKind& kind) {
+void JobCollector::start_named(const ApplicationKind& kind) {
   for (Job& job : jobs_) {
     current_file_ = &job.file;
 
     if (job.bundle && &kind == &coordinator_kind) {
-      for (coordinator::Start& start : start_bundle(*job.bundle, job.submission)) {
+      for (coordinator::StartedCoordinator& start : start_bundle(*job.bundle, job.submission)) {
         add_coordinator(std::move(start));
       }
       job.bundle.reset();
@@ -26,61 +26,61 @@ void Starter::start_named(const ApplicationKind& kind) {
       continue;
     }
 
-    const xml::Element* application = session_.find_application(
+    const xml::Element* application = loader_.find_application(
         job.path, kind, job.file.parent_path(), job.submission.configuration);
     if (application != nullptr) {
       start(*application, kind, job);
     } else if (&kind != &workflow_kind) {
-      session_.context.program.mark_incomplete();
+      loader_.context.program.mark_incomplete();
     }
   }
 }
 
-void Starter::start_the_rest(const ApplicationKind& kind, const Session* other) {
+void JobCollector::start_the_rest(const ApplicationKind& kind, const DocumentLoader* other) {
   if (&kind == &workflow_kind) {
     return;
   }
 
   for (const auto& file : &kind == &bundle_kind ? files_.bundles : files_.coordinators) {
-    if (session_.is_started(file) || (other != nullptr && other->is_started(file))) {
+    if (loader_.is_started(file) || (other != nullptr && other->is_started(file))) {
       continue;
     }
 
     current_file_ = &file;
-    const xml::Element* application = session_.application(file);
+    const xml::Element* application = loader_.application(file);
     const std::filesystem::path beside = file.parent_path() / "job.properties";
-    session_.has_lost_starts |= application == nullptr && &kind == &bundle_kind;
+    loader_.has_lost_starts |= application == nullptr && &kind == &bundle_kind;
 
     // Its variables may well come from the bundle or the properties that could not be read.
     if (application == nullptr ||
-        (session_.has_lost_starts && !session_.context.file_system().is_file(beside))) {
-      session_.context.program.mark_incomplete();
+        (loader_.has_lost_starts && !loader_.context.file_system().is_file(beside))) {
+      loader_.context.program.mark_incomplete();
       continue;
     }
 
     Job& job = jobs_.emplace_back(
-        session_, file,
-        session_.context.file_system().is_file(beside) ? std::optional(beside) : std::nullopt);
+        loader_, file,
+        loader_.context.file_system().is_file(beside) ? std::optional(beside) : std::nullopt);
     if (job.submission.is_usable) {
       start(*application, kind, job);
     }
   }
 }
 
-void Starter::finish() {
+void JobCollector::finish() {
   for (Job& job : jobs_) {
     job.submission.finish();
   }
 }
 
-void Starter::submit(const std::filesystem::path& properties) {
+void JobCollector::submit(const std::filesystem::path& properties) {
   current_file_ = &properties;
-  Job& job = jobs_.emplace_back(session_, properties, properties);
+  Job& job = jobs_.emplace_back(loader_, properties, properties);
   Submission& submission = job.submission;
 
   job.kind = submission.is_usable ? kind_named_by(submission) : nullptr;
   if (job.kind == nullptr) {
-    session_.has_lost_starts |= !submission.is_usable;
+    loader_.has_lost_starts |= !submission.is_usable;
     return;
   }
 
@@ -91,15 +91,15 @@ void Starter::submit(const std::filesystem::path& properties) {
               setting.span.has_place() ? setting.span : submission.start};
   job.path.value.kind = setting.is_known ? job.path.value.kind : el::Value::Kind::Unknown;
 
-  Reader reader(submission, submission.configuration);
+  ApplicationReader reader(submission, submission.configuration);
   reader.require_findable(job.path);
   submission.missing = reader.missing;
 
-  session_.claim(job.path, *job.kind, properties.parent_path(), submission.configuration, true);
+  loader_.claim(job.path, *job.kind, properties.parent_path(), submission.configuration, true);
 }
 
 // Of several, the outermost.
-const ApplicationKind* Starter::kind_named_by(const Submission& submission) const {
+const ApplicationKind* JobCollector::kind_named_by(const Submission& submission) const {
   const ApplicationKind* named = nullptr;
 
   for (const ApplicationKind* kind : application_kinds) {
@@ -111,7 +111,7 @@ const ApplicationKind* Starter::kind_named_by(const Submission& submission) cons
     if (named == nullptr) {
       named = kind;
     } else {
-      session_.context.diagnostics
+      loader_.context.diagnostics
           .report(diagnostics::rules::forbidden_property, line,
                   "a job can name only one application")
           .note(submission.line_of(named->path_property),
@@ -121,7 +121,7 @@ const ApplicationKind* Starter::kind_named_by(const Submission& submission) cons
   return named;
 }
 
-void Starter::start(const xml::Element& application, const ApplicationKind& kind, Job& job) {
+void JobCollector::start(const xml::Element& application, const ApplicationKind& kind, Job& job) {
   Submission& submission = job.submission;
   submission.begin(application);
 
@@ -135,13 +135,13 @@ void Starter::start(const xml::Element& application, const ApplicationKind& kind
 }
 
 // What the path lacks is reported when the coordinator is compiled.
-void Starter::add_coordinator(coordinator::Start start) {
+void JobCollector::add_coordinator(coordinator::StartedCoordinator start) {
   const xml::Element& root = *start.coordinator;
-  const Written path =
-      Reader(*start.submission, start.configuration)
-          .evaluate_fully(root["action"]["workflow"]["app-path"].text, el::Place::Setting);
+  const EvaluatedText path =
+      ApplicationReader(*start.submission, start.configuration)
+          .evaluate_fully(root["action"]["workflow"]["app-path"].text, el::Phase::Setting);
 
-  session_.claim(path, workflow_kind, session_.folder_of(root.span), start.configuration);
+  loader_.claim(path, workflow_kind, loader_.folder_of(root.span), start.configuration);
   coordinators_.push_back(std::move(start));
 }
 

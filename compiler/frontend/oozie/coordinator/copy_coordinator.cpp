@@ -1,4 +1,4 @@
-#include "compiler/frontend/oozie/coordinator/copied.h"
+#include "compiler/frontend/oozie/coordinator/copy_coordinator.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,7 +7,7 @@ namespace pwc::frontend::oozie::coordinator {
 namespace {
 
 // Oozie refuses a time that is written in another offset than the server's.
-void put_times_on_clock(ir::Markup& element, const Clock& clock) {
+void put_times_in_processing_zone(ir::Markup& element, const ProcessingZone& processing_zone) {
   constexpr std::size_t digits_size = std::string_view("2025-01-31T09:00").size();
   std::string& text = element.text;
 
@@ -17,13 +17,14 @@ void put_times_on_clock(ir::Markup& element, const Clock& clock) {
         text.size() == size || (at > 0 && (text[at - 1] == '\'' || text[at - 1] == '"'));
 
     if (const auto time = is_whole ? parse_timestamp(text.substr(at, size)) : std::nullopt) {
-      text.replace(at, size, clock.format(time->instant));
+      text.replace(at, size, processing_zone.format(time->instant));
     }
   }
 }
 
 std::vector<ir::Markup> copy_events(const std::vector<const xml::Element*>& elements,
-                                    const std::vector<Event>& events, const Clock& clock,
+                                    const std::vector<Event>& events,
+                                    const ProcessingZone& processing_zone,
                                     std::vector<ir::OozieDataset>& datasets) {
   std::vector<ir::Markup> copies;
 
@@ -35,7 +36,7 @@ std::vector<ir::Markup> copy_events(const std::vector<const xml::Element*>& elem
       value = name == "dataset" ? dataset.name : value;
     }
     for (ir::Markup& instance : event.children) {
-      put_times_on_clock(instance, clock);
+      put_times_in_processing_zone(instance, processing_zone);
     }
 
     if (dataset.instances &&
@@ -49,26 +50,26 @@ std::vector<ir::Markup> copy_events(const std::vector<const xml::Element*>& elem
 
 }  // namespace
 
-void copy_last_job(const Reading& reading, copy::WorkflowStart workflow) {
-  const Start& start = reading.start;
-  const Timetable& timetable = reading.timetable;
-  const Session& session = start.submission->session;
+void copy_last_job(const ParsedCoordinator& parsed, copy::WorkflowStart workflow) {
+  const StartedCoordinator& start = parsed.start;
+  const Timetable& timetable = parsed.timetable;
+  const DocumentLoader& loader = start.submission->loader;
 
   const xml::Element& root = *start.coordinator;
   const std::string& own_name = root.attribute("name").value;
 
   ir::OozieCoordinator coordinator{
       .name = own_name.find("${") == std::string::npos ? own_name : start.name.word(),
-      .clock = timetable.clock.offset,
+      .clock = timetable.processing_zone.offset,
       .zone = timetable.zone,
       .is_critical = start.is_critical,
       .logic = copy::markup_of(root["input-logic"]).children,
       .configuration = copy::markup_of(root["action"]["workflow"]["configuration"]).children};
 
-  coordinator.inputs = copy_events(root["input-events"].all("data-in"), reading.inputs,
-                                   timetable.clock, coordinator.datasets);
-  coordinator.outputs = copy_events(root["output-events"].all("data-out"), reading.outputs,
-                                    timetable.clock, coordinator.datasets);
+  coordinator.inputs = copy_events(root["input-events"].all("data-in"), parsed.inputs,
+                                   timetable.processing_zone, coordinator.datasets);
+  coordinator.outputs = copy_events(root["output-events"].all("data-out"), parsed.outputs,
+                                    timetable.processing_zone, coordinator.datasets);
   if (const xml::Element* sla = root["action"].find("info")) {
     coordinator.sla = copy::markup_of(*sla);
   }
@@ -76,8 +77,8 @@ void copy_last_job(const Reading& reading, copy::WorkflowStart workflow) {
   coordinator.application = copy::application_of(root, start.configuration, std::move(workflow),
                                                  *start.submission, coordinator.configuration);
 
-  const auto job = static_cast<plan::JobId>(session.context.program.plan().jobs.size() - 1);
-  session.copies->coordinators.emplace(job, std::move(coordinator));
+  const auto job = static_cast<plan::JobId>(loader.context.program.plan().jobs.size() - 1);
+  loader.copies->coordinators.emplace(job, std::move(coordinator));
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -1,4 +1,4 @@
-#include "compiler/frontend/oozie/submission/session.h"
+#include "compiler/frontend/oozie/submission/document_loader.h"
 
 #include <fmt/core.h>
 
@@ -10,8 +10,9 @@ namespace {
 
 // Oozie's substitution stops at a name without a value. Here that may be only the user's, which the
 // client would have supplied, so the names after it still count.
-std::optional<std::string> search_text_of(const Written& path, const Configuration& configuration) {
-  std::optional<std::string> text = spelt_for_search(path.value.text);
+std::optional<std::string> search_text_of(const EvaluatedText& path,
+                                          const Configuration& configuration) {
+  std::optional<std::string> text = path_for_search(path.value.text);
   Placeholder next = text ? find_placeholder(*text) : Placeholder();
 
   for (std::size_t count = 0; text && next.is_found() && count < max_substitutions; ++count) {
@@ -27,12 +28,12 @@ std::optional<std::string> search_text_of(const Written& path, const Configurati
 
 }  // namespace
 
-const xml::Element* Session::document(const std::filesystem::path& file) {
+const xml::Element* DocumentLoader::document(const std::filesystem::path& file) {
   const std::optional<xml::Element>& root = load(file).root;
   return root ? &*root : nullptr;
 }
 
-const xml::Element* Session::application(const std::filesystem::path& file) {
+const xml::Element* DocumentLoader::application(const std::filesystem::path& file) {
   Document& loaded = load(file);
   if (!loaded.is_valid.has_value()) {
     loaded.is_valid = loaded.root && xml::validate(*loaded.root, context.diagnostics);
@@ -45,18 +46,19 @@ const xml::Element* Session::application(const std::filesystem::path& file) {
   return &*loaded.root;
 }
 
-void Session::claim(const Written& path, const ApplicationKind& kind,
-                    const std::filesystem::path& base, const Configuration& configuration,
-                    bool is_from_properties) {
+void DocumentLoader::claim(const EvaluatedText& path, const ApplicationKind& kind,
+                           const std::filesystem::path& base, const Configuration& configuration,
+                           bool is_from_properties) {
   if (const std::optional<std::string> spelt = search_text_of(path, configuration)) {
     locator.claim(reference_to(*spelt, kind.default_name, base, configuration), kind,
                   is_from_properties);
   }
 }
 
-const xml::Element* Session::find_application(const Written& path, const ApplicationKind& kind,
-                                              const std::filesystem::path& base,
-                                              const Configuration& configuration) {
+const xml::Element* DocumentLoader::find_application(const EvaluatedText& path,
+                                                     const ApplicationKind& kind,
+                                                     const std::filesystem::path& base,
+                                                     const Configuration& configuration) {
   const std::optional<std::string> spelt = search_text_of(path, configuration);
   if (!spelt) {
     return nullptr;
@@ -77,8 +79,8 @@ const xml::Element* Session::find_application(const Written& path, const Applica
   return root;
 }
 
-const xml::Element* Session::find_datasets(const Written& path,
-                                           const Configuration& configuration) {
+const xml::Element* DocumentLoader::find_datasets(const EvaluatedText& path,
+                                                  const Configuration& configuration) {
   const Reference reference = reference_to(path.word(), "", folder_of(path.span), configuration);
   const Location location = locator.find(reference);
   path_findings_.add(path, reference, nullptr, location);
@@ -86,8 +88,9 @@ const xml::Element* Session::find_datasets(const Written& path,
   return location.kind == Location::Kind::Found ? document(location.file) : nullptr;
 }
 
-const xml::Element* Session::application_of_kind(const std::filesystem::path& file,
-                                                 const Written& path, const ApplicationKind& kind) {
+const xml::Element* DocumentLoader::application_of_kind(const std::filesystem::path& file,
+                                                        const EvaluatedText& path,
+                                                        const ApplicationKind& kind) {
   const xml::Element* root = document(file);
   if (root == nullptr || root->name == kind.root) {
     return application(file);
@@ -99,8 +102,8 @@ const xml::Element* Session::application_of_kind(const std::filesystem::path& fi
   return nullptr;
 }
 
-const xml::Element* Session::defaults_beside(source::Span application,
-                                             const ApplicationKind& kind) {
+const xml::Element* DocumentLoader::defaults_beside(source::Span application,
+                                                    const ApplicationKind& kind) {
   const auto [entry, is_new] = defaults_.try_emplace({application.file, kind.defaults_file});
 
   if (is_new) {
@@ -110,20 +113,20 @@ const xml::Element* Session::defaults_beside(source::Span application,
   return entry->second;
 }
 
-bool Session::is_started(const std::filesystem::path& file) const {
+bool DocumentLoader::is_started(const std::filesystem::path& file) const {
   const auto found = documents_.find(file.native());
   return found != documents_.end() && found->second.is_valid.has_value();
 }
 
-const std::filesystem::path& Session::path_of(source::Span span) const {
+const std::filesystem::path& DocumentLoader::path_of(source::Span span) const {
   return context.files[span.file].path;
 }
 
-std::string Session::shown_path(const std::filesystem::path& file) const {
+std::string DocumentLoader::shown_path(const std::filesystem::path& file) const {
   return file.lexically_relative(context.settings.root);
 }
 
-Session::Document& Session::load(const std::filesystem::path& file) {
+DocumentLoader::Document& DocumentLoader::load(const std::filesystem::path& file) {
   const auto [entry, is_new] = documents_.try_emplace(file.native());
   Document& loaded = entry->second;
   if (!is_new) {
