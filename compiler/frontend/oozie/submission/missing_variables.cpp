@@ -60,8 +60,11 @@ std::vector<MissingVariable> once_each(const std::vector<MissingVariable>& missi
     const auto [entry, is_new] = positions.try_emplace(variable.name, distinct.size());
     if (is_new) {
       distinct.push_back(variable);
-    } else if (variable.effect > distinct[entry->second].effect) {
-      distinct[entry->second] = variable;
+    } else if (MissingVariable& kept = distinct[entry->second]; variable.effect > kept.effect) {
+      const MissingVariable milder = std::exchange(kept, variable);
+      kept.add_use(milder);
+    } else {
+      kept.add_use(variable);
     }
   }
   return distinct;
@@ -99,8 +102,7 @@ diagnostics::Diagnostic& report_alone(const MissingVariable& variable,
 }
 
 // In an expression, a name with a dot or a dash would be read as something else.
-void add_renaming(diagnostics::Diagnostic& found, const MissingVariable& variable,
-                  const std::vector<MissingVariable>& uses) {
+void add_renaming(diagnostics::Diagnostic& found, const MissingVariable& variable) {
   const auto is_identifier_byte = [](unsigned char byte) {
     return std::isalnum(byte) != 0 || byte == '_';
   };
@@ -109,10 +111,8 @@ void add_renaming(diagnostics::Diagnostic& found, const MissingVariable& variabl
   }
 
   std::vector<source::Edit>& edits = found.fix(variable.name, variable.similar).fixes.back().edits;
-  for (const MissingVariable& use : uses) {
-    if (use.name == variable.name && use.similar == variable.similar && use.span != variable.span) {
-      edits.push_back({use.span, use.name, use.similar});
-    }
+  for (const source::Span use : variable.other_uses) {
+    edits.push_back({use, variable.name, variable.similar});
   }
 }
 
@@ -161,6 +161,13 @@ MissingVariable::MissingVariable(std::string variable, source::Span use, Effect 
   }
 }
 
+void MissingVariable::add_use(const MissingVariable& other) {
+  if (!similar.empty() && other.similar == similar) {
+    other_uses.insert(other.other_uses.begin(), other.other_uses.end());
+    other_uses.insert(other.span);
+  }
+}
+
 void append_missing(std::vector<MissingVariable>& to, const std::vector<MissingVariable>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
@@ -173,7 +180,7 @@ void report_missing(const std::vector<MissingVariable>& missing, source::Span st
     if (variable.effect == Effect::FailsBranch || !variable.similar.empty()) {
       diagnostics::Diagnostic& found = report_alone(variable, out);
       explain(found, variable);
-      add_renaming(found, variable, missing);
+      add_renaming(found, variable);
     } else {
       group.push_back(variable);
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct MissingVariable {
   MissingVariable(std::string variable, source::Span use, Effect consequence,
                   const Configuration& configuration);
 
+  // This stands for another use of the variable as well, from now on.
+  void add_use(const MissingVariable& other);
+
   std::string name;
   source::Span span;
   Effect effect;
@@ -29,6 +33,9 @@ struct MissingVariable {
   // A property whose name this one is probably a slip for.
   std::string similar;
   source::Span similar_span;
+
+  // A fix puts the similar name at these places too.
+  std::set<source::Span> other_uses;
 
   source::Span emptied_at;
 

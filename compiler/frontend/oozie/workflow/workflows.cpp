@@ -66,7 +66,7 @@ std::vector<MissingVariable> missing_in(const Graph& graph, const std::vector<St
                                         Budget& budget) {
   const Names needed = needed_on_every_branch(graph, steps, budget);
   std::vector<MissingVariable> missing;
-  std::set<std::pair<std::string, MissingVariable::Effect>> seen;
+  std::map<std::pair<std::string, MissingVariable::Effect>, std::size_t> positions;
 
   for (const Step& step : steps) {
     for (MissingVariable variable : step.missing) {
@@ -75,8 +75,12 @@ std::vector<MissingVariable> missing_in(const Graph& graph, const std::vector<St
       variable.effect = is_certain ? MissingVariable::Effect::FailsWorkflow
                                    : MissingVariable::Effect::FailsBranch;
 
-      if (seen.emplace(variable.name, variable.effect).second) {
+      const auto [entry, is_new] =
+          positions.try_emplace({variable.name, variable.effect}, missing.size());
+      if (is_new) {
         missing.push_back(std::move(variable));
+      } else {
+        missing[entry->second].add_use(variable);
       }
     }
   }
