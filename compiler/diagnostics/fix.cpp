@@ -27,7 +27,7 @@ std::size_t find_whole_words(std::string_view text, std::string_view words, std:
 }
 
 bool narrow_edit(source::Edit& edit, const source::Files& files) {
-  if (!edit.span.has_place()) {
+  if (!edit.span.has_place() || edit.span.end > files[edit.span.file].text.size()) {
     return false;
   }
 
@@ -48,6 +48,8 @@ void narrow_fixes(std::vector<Fix>& fixes, const source::Files& files) {
   for (Fix& fix : std::exchange(fixes, {})) {
     const auto narrow = [&](source::Edit& edit) { return narrow_edit(edit, files); };
     if (std::ranges::all_of(fix.edits, narrow)) {
+      std::ranges::sort(fix.edits);
+      fix.edits.erase(std::unique(fix.edits.begin(), fix.edits.end()), fix.edits.end());
       fixes.push_back(std::move(fix));
     }
   }

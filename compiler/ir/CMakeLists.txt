@@ -10,4 +10,4 @@ pwc_library(pwc_ir
     text.cpp
     texts.cpp
     wording.cpp
-  USES pwc_plan)
+  USES pwc_diagnostics pwc_plan)

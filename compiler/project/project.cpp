@@ -28,7 +28,7 @@ fs::path source_path(const fs::path& typed, const source::FileSystem& file_syste
   return path;
 }
 
-void overlay(Settings& settings, const Request& request) {
+void apply_options(Settings& settings, const Request& request) {
   for (const auto& [key, value] : request.properties) {
     settings.properties[key] = value;
   }
@@ -99,7 +99,7 @@ Project open(const Request& request, diagnostics::Catalogue catalogue, source::F
   if (settings_file) {
     read_settings(*settings_file, catalogue, settings, files, out);
   }
-  overlay(settings, request);
+  apply_options(settings, request);
 
   Inputs inputs = find_inputs(paths, settings, *files.file_system(), out);
   return {std::move(settings), std::move(inputs)};

@@ -106,7 +106,7 @@ std::optional<plan::TextId> Action::content_at(const ir::Text& path) const {
   return file ? application.files.content_of(*file, application.submission) : std::nullopt;
 }
 
-ir::Text Action::stage_file(const ir::Text& path) {
+ir::Text Action::put_in_working_folder(const ir::Text& path) {
   const auto [source, name] = path_and_name(path);
 
   if (const std::optional<plan::TextId> content = content_at(source)) {
@@ -123,15 +123,15 @@ std::optional<std::filesystem::path> Action::carried_as(const ir::Text& name) co
   return found == carried_.end() ? std::nullopt : find_file(found->second);
 }
 
-ir::Text Action::stage(const ir::Text& path) {
+ir::Text Action::stage_file(const ir::Text& path) {
   has_own_files_ = true;
-  return stage_file(path);
+  return put_in_working_folder(path);
 }
 
 Words Action::stage_files() {
   Words names;
   for (const ir::Text& path : listed_paths(texts("file"))) {
-    names.push_back(stage(path));
+    names.push_back(stage_file(path));
   }
   return names;
 }
@@ -157,7 +157,7 @@ ir::Text Action::library_folder(const ir::Text& path) const {
 Words Action::stage_libraries(bool tries_deployed_folder) {
   Words names;
   for (const std::filesystem::path& file : application.files.files_in(folder() / "lib")) {
-    names.push_back(stage("lib/" + file.filename().native()));
+    names.push_back(stage_file("lib/" + file.filename().native()));
   }
 
   // A checkout seldom holds the jars that its build puts there, whatever else it has.

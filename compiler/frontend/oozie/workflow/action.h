@@ -70,10 +70,10 @@ class Action {
   // The file of the project that it has brought under this name.
   std::optional<std::filesystem::path> carried_as(const ir::Text& name) const;
 
-  // These lay files in the working folder, and return the names there. `path#name` becomes `name`.
-  ir::Text stage(const ir::Text& path);
+  // These put files in the working folder, and return the names there. `path#name` becomes `name`.
+  ir::Text stage_file(const ir::Text& path);
 
-  ir::Text stage_script() { return stage_file(text("script")); }
+  ir::Text stage_script() { return put_in_working_folder(text("script")); }
 
   Words stage_files();
 
@@ -106,7 +106,7 @@ class Action {
   std::filesystem::path folder() const { return application.loader.folder_of(step.work->span); }
 
   std::optional<plan::TextId> content_at(const ir::Text& path) const;
-  ir::Text stage_file(const ir::Text& path);
+  ir::Text put_in_working_folder(const ir::Text& path);
   ir::Text library_folder(const ir::Text& path) const;
 
   mutable std::optional<ActionConfiguration> configuration_;

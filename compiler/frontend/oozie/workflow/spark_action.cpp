@@ -143,7 +143,7 @@ ir::Text stage_application(Action& action, const ir::Text& path) {
   }
 
   if (action.can_carry(path) || (is_relative_text(path) && name != path)) {
-    return action.stage(path);
+    return action.stage_file(path);
   }
 
   // spark-submit takes any other path without a scheme for a local one, as it did under Oozie.
