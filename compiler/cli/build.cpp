@@ -5,8 +5,8 @@
 
 #include "compiler/backend/airflow/airflow.h"
 #include "compiler/backend/common/context.h"
-#include "compiler/backend/common/folder.h"
-#include "compiler/backend/common/owner.h"
+#include "compiler/backend/common/folder_ownership.h"
+#include "compiler/backend/common/output_folder.h"
 #include "compiler/backend/oozie/oozie.h"
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/backend/systemd/systemd.h"
@@ -95,9 +95,10 @@ backend::GeneratedFiles run_back_end(const Target& target, const Options& option
                                      driver::Compilation& compilation,
                                      const ir::OozieSources* copies) {
   diagnostics::Diagnostics found;
+  const lower::Jobs jobs = lower::lower_jobs(*compilation.program);
   backend::GeneratedFiles files =
-      target.generate({target.title, output_name(options), *compilation.program,
-                       compilation.project.settings, found, copies});
+      target.generate({target.title, output_name(options), *compilation.program, jobs,
+                       compilation.project.settings, found, backend::encode_plan, copies});
 
   std::ranges::move(found.sorted(compilation.files), std::back_inserter(compilation.findings));
   driver::hide_secrets_in_findings(compilation);

@@ -18,6 +18,7 @@ pwc_library(pwc_plan
     decode_plan.cpp
     decode_workflow.cpp
     describe.cpp
+    due_time.cpp
     envelope.cpp
     evaluate.cpp
     hook_settings.cpp

@@ -4,10 +4,6 @@
 
 namespace pwc::plan {
 
-std::int64_t usual_delay(const Plan& plan, const Daily& daily) {
-  return daily.time_of_day + (daily.period != 0 ? daily.period : plan.lag);
-}
-
 std::vector<Run> runs_on(const Plan& plan, time::DateRange dates) {
   // Thousands of templates share a few schedules.
   support::Store<ScheduleId, std::vector<Moment>> moments;

@@ -131,10 +131,6 @@ struct Run {
   bool operator==(const Run&) const = default;
 };
 
-// When a PBC run with no start time of its own is due, in seconds on the wall clock from the start
-// of its date: once its period is over.
-std::int64_t usual_delay(const Plan& plan, const Daily& daily);
-
 // By date, then in the order of the templates, then by time.
 std::vector<Run> runs_on(const Plan& plan, time::DateRange dates);
 

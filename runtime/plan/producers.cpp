@@ -12,6 +12,7 @@
 
 #include "runtime/plan/name_search.h"
 #include "runtime/plan/outline_index.h"
+#include "runtime/plan/producer_rule.h"
 #include "runtime/plan/search_cache.h"
 #include "runtime/plan/shape.h"
 
@@ -24,8 +25,8 @@ auto run_order(const Run& run) {
   return std::tuple(run.moment.day, run.job, run.moment.time);
 }
 
-void keep_only_day(std::vector<Run>& runs, time::Day day) {
-  std::erase_if(runs, [&](const Run& run) { return run.moment.day != day; });
+time::Day day_of_run(const Run& run) {
+  return run.moment.day;
 }
 
 }  // namespace
@@ -79,23 +80,11 @@ class Producers::Index {
 
   std::vector<Run> of(const ProductName& name, time::Day day) {
     const std::vector<std::uint32_t> candidates = outlines_.candidates(name.text);
-    const time::DateRange so_far{all_dates.first, day};
+    const auto search = [&](time::DateRange dates, Wanted wanted) {
+      return find(candidates, name, dates, wanted);
+    };
 
-    std::vector<Run> runs = find(candidates, name, so_far, Wanted::LastDay);
-    if (!runs.empty()) {
-      keep_only_day(runs, std::ranges::max(runs, {}, run_order).moment.day);
-    }
-
-    const std::vector<Run> dated = find(candidates, name, so_far, Wanted::All);
-    runs.insert(runs.end(), dated.begin(), dated.end());
-
-    if (runs.empty()) {
-      runs = find(candidates, name, {day + 1, all_dates.last}, Wanted::FirstDay);
-      if (!runs.empty()) {
-        keep_only_day(runs, std::ranges::min(runs, {}, run_order).moment.day);
-      }
-    }
-
+    std::vector<Run> runs = apply_producer_rule(day, search, day_of_run);
     std::ranges::sort(runs, {}, run_order);
     runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
     return runs;

@@ -16,10 +16,8 @@ class Producers {
   explicit Producers(const Plan& plan);
   ~Producers();
 
-  // The runs that a consumer on `day` waits for: all that give this name on that date or earlier,
-  // or failing those, on the first later date. A name with no date in it means only the latest
-  // date, up to `day`, on which it is made. Empty when nothing ever makes it. In the order of
-  // `runs_on`, each once.
+  // This gives the runs that a consumer on `day` waits for, by the rule in producer_rule.h, or none
+  // when nothing ever makes the name. They are in the order of `runs_on`, each once.
   std::vector<Run> of(const ProductName& name, time::Day day);
 
   // The same for one run. If it makes the data too, it waits for other jobs and for the earlier

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/plan/evaluate.h"
+#include "runtime/plan/due_time.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -12,21 +12,9 @@ using Execution = plan::Controls::Execution;
 // Beyond any calendar, and near enough that milliseconds do not overflow.
 constexpr time::Instant far_future = std::int64_t{1} << 39;
 
-Time wall_clock_time(const plan::Plan& plan, time::WallTime wall) {
-  return store::to_time(plan.zone.to_instant(std::clamp(wall, -far_future, far_future)));
-}
-
-std::optional<Time> start_time(const plan::Plan& plan, const plan::Run& run) {
-  const plan::Job& job = plan.jobs[run.job];
-  if (const auto* action = std::get_if<plan::Action>(&job.work)) {
-    return store::to_time(std::max(run.moment.time, action->kick_off.value_or(run.moment.time)));
-  }
-
-  const std::optional<plan::NumberId> start_after = std::get<plan::Batch>(job.work).start_after;
-  if (!start_after) {
-    return std::nullopt;
-  }
-  return wall_clock_time(plan, plan::evaluate(plan.expressions, *start_after, run.moment));
+bool has_start_time(const plan::Job& job) {
+  const auto* batch = std::get_if<plan::Batch>(&job.work);
+  return batch == nullptr || batch->start_after;
 }
 
 std::optional<time::Instant> next_nominal_time(const plan::Schedule& schedule,
@@ -43,21 +31,18 @@ std::optional<time::Instant> next_nominal_time(const plan::Schedule& schedule,
 }  // namespace
 
 std::optional<Time> earliest_start(const plan::Plan& plan, const plan::Run& run, Timing timing) {
-  if (timing == Timing::Ignored) {
-    return std::nullopt;
-  }
-  return timing == Timing::Due ? due_time(plan, run) : start_time(plan, run);
+  const bool waits =
+      timing == Timing::Due || (timing == Timing::StartTime && has_start_time(plan.jobs[run.job]));
+  return waits ? std::optional(due_time(plan, run)) : std::nullopt;
 }
 
-// The lag is added on the wall clock: a day of 23 or 25 hours is over at midnight all the same.
 Time due_time(const plan::Plan& plan, const plan::Run& run) {
-  if (const std::optional<Time> start = start_time(plan, run)) {
-    return *start;
+  if (const auto* action = std::get_if<plan::Action>(&plan.jobs[run.job].work)) {
+    return store::to_time(std::max(run.moment.time, action->kick_off.value_or(run.moment.time)));
   }
 
-  const auto& daily = std::get<plan::Daily>(plan.schedules[plan.jobs[run.job].schedule]);
-  const time::WallTime midnight = run.moment.day * time::seconds_per_day;
-  return wall_clock_time(plan, midnight + plan::usual_delay(plan, daily));
+  const time::WallTime wall = std::clamp(plan::due_wall_time(plan, run), -far_future, far_future);
+  return store::to_time(plan.zone.to_instant(wall));
 }
 
 std::optional<Time> skip_time(const plan::Plan& plan, const plan::Run& run) {

@@ -8,15 +8,14 @@ pwc_library(pwc_backend_airflow
     dag_file.cpp
     job_settings.cpp
     layout.cpp
-    makers.cpp
     needs.cpp
     numbers.cpp
+    product_keys.cpp
     python.cpp
     schedules.cpp
-    sources.cpp
     texts.cpp
     workflow.cpp
-  USES pwc_backend_common pwc_dependencies nlohmann_json::nlohmann_json static::utf8proc
+  USES pwc_backend_common nlohmann_json::nlohmann_json static::utf8proc
        static::xxhash)
 
 pwc_embed(pwc_backend_airflow airflow_readme deploying.md)

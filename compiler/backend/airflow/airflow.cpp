@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/dags.h"
-#include "compiler/backend/airflow/makers.h"
+#include "compiler/backend/airflow/product_keys.h"
 #include "embedded/airflow_readme.h"
 #include "embedded/airflow_support.h"
 
@@ -11,15 +11,15 @@ namespace pwc::backend::airflow {
 
 GeneratedFiles generate(const Context& context) {
   Layout layout(context);
-  SourceFinder finder(context.program.plan(), layout);
-  GeneratedFiles files{{"README.md", std::string(embedded::airflow_readme)},
-                       {"makers.json", makers_file(layout, finder.graph())}};
+  GeneratedFiles files{
+      {"README.md", std::string(embedded::airflow_readme)},
+      {"makers.json", product_keys_file(context.program.plan().expressions, layout)}};
 
   // With a dot in its name, a DAG file cannot be imported in the place of some other module.
   for (std::size_t index = 0; index < layout.dags.size(); ++index) {
     DagFile file(context, layout, static_cast<DagId>(index));
     const auto write = file.dag().days != nullptr ? write_batch_dag : write_coordinator_dag;
-    files.push_back({file.dag().id + ".dag.py", write(file, finder)});
+    files.push_back({file.dag().id + ".dag.py", write(file)});
   }
 
   // Airflow would read each module as a DAG file. These lines hold both as globs and as regexes.

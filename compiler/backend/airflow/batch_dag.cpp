@@ -10,10 +10,8 @@
 #include "compiler/backend/airflow/job_settings.h"
 #include "compiler/backend/airflow/needs.h"
 #include "compiler/backend/airflow/schedules.h"
+#include "compiler/backend/common/fixed_settings.h"
 #include "compiler/backend/common/identifiers.h"
-#include "compiler/backend/common/time_limits.h"
-#include "compiler/dependencies/components.h"
-#include "runtime/plan/describe.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -23,8 +21,8 @@ constexpr int max_open_dates = 64;
 
 class BatchDagWriter {
  public:
-  BatchDagWriter(DagFile& file, SourceFinder& finder)
-      : file_(file), plan_(file.plan()), finder_(finder), tasks_(file.layout().tasks) {}
+  explicit BatchDagWriter(DagFile& file)
+      : file_(file), plan_(file.plan()), tasks_(file.layout().tasks) {}
 
   std::string write();
 
@@ -40,19 +38,14 @@ class BatchDagWriter {
   template <class CodeOf>
   std::string by_variant(const Task& task, CodeOf code_of);
 
-  const plan::Batch& batch_of(plan::JobId job) const {
-    return std::get<plan::Batch>(plan_.jobs[job].work);
-  }
-
   std::string variable_of(TaskId task) const { return variables_.at("job_" + tasks_[task].id); }
 
   DagFile& file_;
   const plan::Plan& plan_;
-  SourceFinder& finder_;
   const support::Store<TaskId, Task>& tasks_;
 
   std::map<std::string, std::string> variables_;
-  std::vector<dependencies::Edge> edges_;
+  std::map<TaskId, std::set<TaskId>> upstream_;
   std::string edge_lines_;
 };
 
@@ -76,7 +69,7 @@ std::string BatchDagWriter::write() {
 
 std::string BatchDagWriter::task_code(TaskId id) {
   const Task& task = tasks_[id];
-  const plan::Batch& batch = batch_of(task.variants.front());
+  const plan::Batch::State state = file_.context().jobs[task.variants.front()].state;
   file_.begin_job(task.variants.front());
 
   std::string code;
@@ -85,7 +78,7 @@ std::string BatchDagWriter::task_code(TaskId id) {
     code += code.find(line) == std::string::npos ? line : "";
   }
 
-  if (batch.state == plan::Batch::State::Skip) {
+  if (state == plan::Batch::State::Skip) {
     return fmt::format("{}{} = {}(task_id={})  # `skip`\n", code, variable_of(id),
                        file_.use("EmptyOperator", "airflow.providers.standard.operators.empty"),
                        string_literal(task.id));
@@ -99,8 +92,9 @@ std::string BatchDagWriter::task_code(TaskId id) {
   };
   code += fmt::format("{} = {}\n", variable_of(id), job_code(task, arguments_of("")));
 
-  const TaskNeeds needs = needs_of(file_, finder_, id);
+  const TaskNeeds needs = needs_of(file_, id);
   edge_lines_ += edges_code(id, needs.upstream);
+  upstream_[id] = needs.upstream;
 
   Codes waits;
   if (task.due.high > file_.dag().lag) {
@@ -115,7 +109,7 @@ std::string BatchDagWriter::task_code(TaskId id) {
     append_all(arguments, waits);
     code += fmt::format("{} << {}\n", variable_of(id), file_.call("Wait", arguments));
   }
-  if (batch.state == plan::Batch::State::Suspend) {
+  if (state == plan::Batch::State::Suspend) {
     code += fmt::format("{} << {}\n", variable_of(id), file_.call("Hold", arguments_of(".hold")));
   }
   return code;
@@ -128,7 +122,7 @@ std::string BatchDagWriter::job_code(const Task& task, Codes arguments) {
   arguments.push_back("commands=" +
                       by_variant(task, [&](plan::JobId job) { return commands_code(job); }));
 
-  if (const std::int64_t limit = time_limit_of(task.variants, file_.context()); limit > 0) {
+  if (const std::int64_t limit = fixed_time_limit(task.variants, file_.context()); limit > 0) {
     arguments.push_back("execution_timeout=" + file_.duration(limit));
   }
   append_all(arguments, hook_arguments(file_, task.variants.front()));
@@ -136,7 +130,8 @@ std::string BatchDagWriter::job_code(const Task& task, Codes arguments) {
 }
 
 std::string BatchDagWriter::due_code(const Task& task) {
-  const std::optional<plan::NumberId> start = batch_of(task.variants.front()).start_after;
+  const std::optional<plan::NumberId> start =
+      file_.context().jobs.timing_of(task.variants.front()).start_after;
   if (start && task.due.low != task.due.high) {
     const std::string wall = number_code(file_, *start);
     return fmt::format("{}.to_instant({})", file_.zone(plan_.zone), wall);
@@ -149,13 +144,12 @@ std::string BatchDagWriter::due_code(const Task& task) {
 }
 
 std::string BatchDagWriter::commands_code(plan::JobId job) {
-  const plan::Batch& batch = batch_of(job);
   Codes commands;
 
-  for (const plan::Step& step : batch.steps) {
+  for (const lower::Step& step : file_.context().jobs[job].steps) {
     Codes of_step = item_codes(file_, step.commands);
-    if (batch.is_composite && !of_step.empty()) {
-      of_step.front().insert(0, comment(plan::describe(plan_.expressions, step.id)));
+    if (step.name && !of_step.empty()) {
+      of_step.front().insert(0, comment(*step.name));
     }
     append_all(commands, of_step);
   }
@@ -184,7 +178,6 @@ std::string BatchDagWriter::edges_code(TaskId task, const std::set<TaskId>& upst
   Codes variables;
   for (const TaskId other : upstream) {
     variables.push_back(variable_of(other));
-    edges_.push_back({static_cast<std::uint32_t>(other), static_cast<std::uint32_t>(task)});
   }
 
   if (variables.empty()) {
@@ -196,8 +189,7 @@ std::string BatchDagWriter::edges_code(TaskId task, const std::set<TaskId>& upst
 
 // The checks find these first, unless they are turned off.
 void BatchDagWriter::refuse_cycles() {
-  for (const std::vector<dependencies::Edge>& cycle : dependencies::cyclic_components(edges_)) {
-    const auto first = static_cast<TaskId>(std::ranges::min(cycle, {}, &dependencies::Edge::to).to);
+  for (const TaskId first : lower::cycles_among(upstream_)) {
     file_.begin_job(tasks_[first].variants.front());
     file_.cannot_express("a job that waits for itself");
   }
@@ -205,8 +197,8 @@ void BatchDagWriter::refuse_cycles() {
 
 }  // namespace
 
-std::string write_batch_dag(DagFile& file, SourceFinder& finder) {
-  return BatchDagWriter(file, finder).write();
+std::string write_batch_dag(DagFile& file) {
+  return BatchDagWriter(file).write();
 }
 
 }  // namespace pwc::backend::airflow

@@ -10,7 +10,7 @@
 #include "compiler/backend/airflow/needs.h"
 #include "compiler/backend/airflow/rules.h"
 #include "compiler/backend/airflow/schedules.h"
-#include "compiler/backend/common/time_limits.h"
+#include "compiler/backend/common/fixed_settings.h"
 #include "runtime/plan/execution_names.h"
 #include "runtime/plan/shape.h"
 #include "runtime/support/uri.h"
@@ -148,7 +148,7 @@ void warn_of_catch_up(DagFile& file, plan::JobId job) {
 
 }  // namespace
 
-std::string write_coordinator_dag(DagFile& file, SourceFinder& finder) {
+std::string write_coordinator_dag(DagFile& file) {
   const TaskId id = file.dag().tasks.front();
   const Task& task = file.layout().tasks[id];
   const plan::Job& job = file.plan().jobs[task.variants.front()];
@@ -162,7 +162,7 @@ std::string write_coordinator_dag(DagFile& file, SourceFinder& finder) {
   Codes arguments{"name=" + name_literal(file, job.name),
                   "schedule=" + schedule_code(file, id, nullptr)};
   append_all(arguments, control_arguments(file, action));
-  if (const std::int64_t limit = time_limit_of(task.variants, file.context()); limit > 0) {
+  if (const std::int64_t limit = fixed_time_limit(task.variants, file.context()); limit > 0) {
     arguments.push_back("time_limit=" + file.duration(limit));
   }
 
@@ -176,7 +176,7 @@ std::string write_coordinator_dag(DagFile& file, SourceFinder& finder) {
   if (!action.logic.empty()) {
     arguments.push_back("logic=" + condition_code(file, action, 0));
   }
-  if (const Codes sensed = needs_of(file, finder, id).sensed; !sensed.empty()) {
+  if (const Codes sensed = needs_of(file, id).sensed; !sensed.empty()) {
     arguments.push_back("needs=" + list_of(sensed));
   }
   append_all(arguments, output_arguments(file, action));

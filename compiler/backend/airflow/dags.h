@@ -5,12 +5,11 @@
 #include <string>
 
 #include "compiler/backend/airflow/dag_file.h"
-#include "compiler/backend/airflow/sources.h"
 
 namespace pwc::backend::airflow {
 
-std::string write_batch_dag(DagFile& file, SourceFinder& finder);
-std::string write_coordinator_dag(DagFile& file, SourceFinder& finder);
+std::string write_batch_dag(DagFile& file);
+std::string write_coordinator_dag(DagFile& file);
 
 // The nodes of an action's workflow, as a list. Its sub-workflows become constants.
 std::string workflow_code(DagFile& file, const plan::Action& action);

@@ -5,42 +5,42 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/expressions.h"
-#include "compiler/backend/common/fixed_values.h"
-#include "compiler/backend/common/hooks.h"
+#include "compiler/backend/common/fixed_settings.h"
 
 namespace pwc::backend::airflow {
 namespace {
 
-std::string notice_code(DagFile& file, const Notice& notice) {
+std::string notification_code(DagFile& file, const lower::Notification& notification) {
   Codes results;
-  if (notice.is_on_success) {
+  if (notification.is_on_success) {
     results.push_back(string_literal("succeeded"));
   }
-  if (notice.is_on_failure) {
+  if (notification.is_on_failure) {
     results.push_back(string_literal("failed"));
   }
 
   Codes arguments{"on=" + list_of(results)};
-  const auto add_text = [&](const std::string& name, plan::TextId text) {
-    arguments.push_back(name + "=" + of_run(text_code(file, text)));
+  const auto add_text = [&](const lower::Setting& setting) {
+    arguments.push_back(
+        fmt::format("{}={}", setting.name, of_run(text_code(file, setting.text()))));
   };
 
-  if (notice.kind == plan::Hook::Kind::SlackNotification) {
-    add_text("api_key", notice.api_key);
-    add_text("channel", notice.channel);
-    add_text("username", notice.username);
+  if (notification.kind == plan::Hook::Kind::SlackNotification) {
+    add_text(notification.api_key);
+    add_text(notification.channel);
+    add_text(notification.username);
     return file.call("SlackHook", arguments);
   }
 
-  if (notice.is_before_retrial) {
+  if (notification.is_before_retries) {
     arguments.emplace_back("every_attempt=True");
   }
-  if (notice.kind == plan::Hook::Kind::HttpNotification) {
-    add_text("callback_url", notice.callback_url);
+  if (notification.kind == plan::Hook::Kind::HttpNotification) {
+    add_text(notification.callback_url);
     return file.call("PostHook", arguments);
   }
 
-  arguments.push_back("to=" + of_run(list_of(item_codes(file, notice.to))));
+  arguments.push_back("to=" + of_run(list_of(item_codes(file, notification.to.entries))));
   return file.call("MailHook", arguments);
 }
 
@@ -49,7 +49,7 @@ std::string notice_code(DagFile& file, const Notice& notice) {
 Codes placement_arguments(DagFile& file, plan::JobId job) {
   constexpr std::int64_t max_priority = 2'000'000'000;
 
-  const auto& batch = std::get<plan::Batch>(file.plan().jobs[job].work);
+  const lower::Job& batch = file.context().jobs[job];
   Codes arguments;
 
   // Airflow starts higher numbers first. Both have 1 for the default.
@@ -58,11 +58,11 @@ Codes placement_arguments(DagFile& file, plan::JobId job) {
                                     2 - std::clamp(batch.priority, -max_priority, max_priority)));
   }
 
-  const auto place = [&](const std::optional<plan::TextId>& text, std::string_view setting) {
-    return text ? fixed_value(*text, setting, job, file.context()) : "";
+  const auto place = [&](const std::optional<lower::Setting>& setting) {
+    return setting ? fixed(*setting, job, file.context()).value() : "";
   };
-  const std::string node = place(batch.exec_node, "exec_node");
-  const std::string host = place(batch.exec_host, "exec_host");
+  const std::string node = place(batch.node);
+  const std::string host = place(batch.host);
 
   if (!host.empty()) {
     arguments.push_back("queue=" + string_literal((node.empty() ? "default" : node) + "@" + host));
@@ -73,23 +73,23 @@ Codes placement_arguments(DagFile& file, plan::JobId job) {
 }
 
 Codes hook_arguments(DagFile& file, plan::JobId job) {
-  const Hooks hooks = hooks_of(job, file.context());
+  const lower::Hooks& hooks = fixed_hooks(job, file.context());
   Codes arguments;
 
-  if (hooks.retrial) {
-    arguments.push_back(fmt::format("retries={}", hooks.retrial->retries));
-    arguments.push_back("retry_delay=" + file.duration(hooks.retrial->interval));
+  if (hooks.retries) {
+    arguments.push_back(fmt::format("retries={}", hooks.retries->count));
+    arguments.push_back("retry_delay=" + file.duration(hooks.retries->interval));
   }
-  if (hooks.failure == Hooks::Failure::IsSkipped) {
+  if (hooks.on_failure == lower::Hooks::OnFailure::Skip) {
     arguments.emplace_back("skip_on_fail=True");
   }
 
-  Codes notices;
-  for (const Notice& notice : hooks.notices) {
-    notices.push_back(notice_code(file, notice));
+  Codes notifications;
+  for (const lower::Notification& notification : hooks.notifications) {
+    notifications.push_back(notification_code(file, notification));
   }
-  if (!notices.empty()) {
-    arguments.push_back("hooks=" + list_of(notices));
+  if (!notifications.empty()) {
+    arguments.push_back("hooks=" + list_of(notifications));
   }
   return arguments;
 }

@@ -8,7 +8,6 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/backend/common/delays.h"
 #include "compiler/backend/common/identifiers.h"
 
 namespace pwc::backend::airflow {
@@ -46,12 +45,12 @@ bool has_same_settings(const plan::Plan& plan, plan::JobId one, plan::JobId othe
   return settings(one) == settings(other);
 }
 
-class Arranger {
+class LayoutBuilder {
  public:
-  Arranger(const Context& context, Layout& layout)
+  LayoutBuilder(const Context& context, Layout& layout)
       : context_(context), plan_(context.program.plan()), layout_(layout) {}
 
-  void arrange();
+  void build();
 
  private:
   struct SourceFile {
@@ -60,7 +59,7 @@ class Arranger {
   };
 
   void survey_files();
-  plan::Bounds due_of(plan::JobId job);
+  plan::Bounds due_of(plan::JobId job) const;
   DagId add_dag(const std::string& label, std::int64_t lag);
   DagId dag_of_file(plan::StringId path);
   TaskId add_task(Task task);
@@ -75,13 +74,12 @@ class Arranger {
   Layout& layout_;
 
   std::map<plan::StringId, SourceFile> files_;
-  std::map<std::pair<plan::NumberId, plan::ScheduleId>, plan::Bounds> start_times_;
   std::map<std::pair<std::string, std::string>, DagId> folder_dags_;
-  std::map<std::pair<DagId, plan::StringId>, std::vector<TaskId>> namesakes_;
+  std::map<std::pair<DagId, plan::StringId>, std::vector<TaskId>> tasks_by_name_;
   std::vector<std::string> dag_labels_;
 };
 
-void Arranger::arrange() {
+void LayoutBuilder::build() {
   survey_files();
 
   for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
@@ -104,7 +102,7 @@ void Arranger::arrange() {
   }
 }
 
-void Arranger::survey_files() {
+void LayoutBuilder::survey_files() {
   for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
     const auto job = static_cast<plan::JobId>(index);
     if (std::holds_alternative<plan::Batch>(plan_.jobs[job].work)) {
@@ -115,34 +113,21 @@ void Arranger::survey_files() {
   }
 }
 
-plan::Bounds Arranger::due_of(plan::JobId job) {
-  const plan::Daily& daily = daily_of(plan_, job);
-  const std::optional<plan::NumberId> start =
-      std::get<plan::Batch>(plan_.jobs[job].work).start_after;
-  if (!start) {
-    const std::int64_t due = plan::usual_delay(plan_, daily);
-    return {due, due};
+plan::Bounds LayoutBuilder::due_of(plan::JobId job) const {
+  const std::vector<lower::Delay>& delays = context_.jobs.timing_of(job).delays;
+  if (delays.empty()) {
+    return {INT64_MAX, INT64_MIN};
   }
-
-  const auto [entry, is_new] = start_times_.try_emplace({*start, plan_.jobs[job].schedule},
-                                                        plan::Bounds{INT64_MAX, INT64_MIN});
-  plan::Bounds& bounds = entry->second;
-  if (is_new) {
-    for (const plan::Moment& run : plan::runs_on(daily, daily.days.extent(), plan_.zone)) {
-      const std::int64_t due = delay_of(plan_, plan_.jobs[job], run);
-      bounds = {std::min(bounds.low, due), std::max(bounds.high, due)};
-    }
-  }
-  return bounds;
+  return {delays.front().seconds, delays.back().seconds};
 }
 
-DagId Arranger::add_dag(const std::string& label, std::int64_t lag) {
+DagId LayoutBuilder::add_dag(const std::string& label, std::int64_t lag) {
   dag_labels_.push_back(context_.name + label);
   return layout_.dags.add({.lag = lag});
 }
 
 // A file that is due before the others has a DAG that starts with the day.
-DagId Arranger::dag_of_file(plan::StringId path) {
+DagId LayoutBuilder::dag_of_file(plan::StringId path) {
   const SourceFile& file = files_.at(path);
   const std::string folder = std::filesystem::path(plan_.expressions.strings[path]).parent_path();
 
@@ -162,19 +147,19 @@ DagId Arranger::dag_of_file(plan::StringId path) {
   return entry->second;
 }
 
-TaskId Arranger::add_task(Task task) {
+TaskId LayoutBuilder::add_task(Task task) {
   Dag& dag = layout_.dags[task.dag];
   dag.tasks.push_back(layout_.tasks.add(std::move(task)));
   return dag.tasks.back();
 }
 
-TaskId Arranger::place_batch(plan::JobId job) {
+TaskId LayoutBuilder::place_batch(plan::JobId job) {
   const DagId dag = dag_of_file(plan_.jobs[job].file);
   const time::DaySet& days = daily_of(plan_, job).days;
   const plan::Bounds due = due_of(job);
-  std::vector<TaskId>& namesakes = namesakes_[{dag, plan_.jobs[job].name}];
+  std::vector<TaskId>& same_name = tasks_by_name_[{dag, plan_.jobs[job].name}];
 
-  for (const TaskId id : namesakes) {
+  for (const TaskId id : same_name) {
     Task& task = layout_.tasks[id];
     time::DaySet both = *task.days;
     both |= days;
@@ -188,13 +173,13 @@ TaskId Arranger::place_batch(plan::JobId job) {
     }
   }
 
-  namesakes.push_back(add_task(
+  same_name.push_back(add_task(
       {.dag = dag, .variants = {job}, .days = layout_.calendars.intern(days), .due = due}));
-  return namesakes.back();
+  return same_name.back();
 }
 
 // They have no dots, which leaves `ID.wait` free for a job's sensor.
-void Arranger::name_tasks(Dag& dag) {
+void LayoutBuilder::name_tasks(Dag& dag) {
   std::vector<std::string> labels;
   for (const TaskId task : dag.tasks) {
     const plan::Job& job = plan_.jobs[layout_.tasks[task].variants.front()];
@@ -210,8 +195,10 @@ void Arranger::name_tasks(Dag& dag) {
 
 }  // namespace
 
-Layout::Layout(const Context& context) : name(distinct_ids({context.name}, "-.").front()) {
-  Arranger(context, *this).arrange();
+Layout::Layout(const Context& context)
+    : name(distinct_ids({context.name}, "-.").front()), waits(lower::lower_waits(context.program)) {
+  LayoutBuilder(context, *this).build();
+  task_waits = lower::waits_among_tasks(context.program.plan(), waits, task_of);
 }
 
 const plan::Daily& daily_of(const plan::Plan& plan, plan::JobId job) {

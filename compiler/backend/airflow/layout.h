@@ -11,12 +11,13 @@
 
 #include "compiler/backend/airflow/calendars.h"
 #include "compiler/backend/common/context.h"
-#include "runtime/plan/bounds.h"
+#include "compiler/lower/task_waits.h"
 
 namespace pwc::backend::airflow {
 
+using lower::TaskId;
+
 enum class DagId : std::uint32_t {};
-enum class TaskId : std::uint32_t {};
 
 struct Task {
   // For a coordinator, the task that succeeds when its action does.
@@ -51,6 +52,9 @@ struct Layout {
   support::Store<DagId, Dag> dags;
   support::Store<TaskId, Task> tasks;
   support::Store<plan::JobId, TaskId> task_of;
+
+  lower::Waits waits;
+  lower::TaskWaits task_waits;
 };
 
 // Of a PBC job.

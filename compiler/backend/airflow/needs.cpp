@@ -8,13 +8,16 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/expressions.h"
-#include "compiler/backend/airflow/makers.h"
+#include "compiler/backend/airflow/product_keys.h"
 #include "compiler/backend/airflow/schedules.h"
 #include "runtime/plan/describe.h"
-#include "runtime/plan/products.h"
+#include "runtime/plan/shape.h"
 
 namespace pwc::backend::airflow {
 namespace {
+
+using lower::ProducingTask;
+using lower::TaskWait;
 
 // Keeps its keys in the order in which they first come.
 template <class Key, class Value>
@@ -43,53 +46,47 @@ void add_once(Codes& codes, const std::string& code) {
   }
 }
 
-bool is_same_day(const Sources& sources) {
-  return sources.made_on && !sources.made_on->day;
-}
-
 class NeedsWriter {
  public:
-  NeedsWriter(DagFile& file, SourceFinder& finder, TaskId task)
-      : file_(file), plan_(file.plan()), finder_(finder), task_(file.layout().tasks[task]) {}
+  NeedsWriter(DagFile& file, TaskId task)
+      : file_(file), plan_(file.plan()), task_(file.layout().tasks[task]) {}
 
   TaskNeeds write();
 
  private:
   // A call of `Runs` or `Products`, under a comment.
-  struct Sensed {
+  struct SensorNeed {
     std::string heading;
     std::string kind;
     Codes arguments;
 
-    auto operator<=>(const Sensed&) const = default;
+    auto operator<=>(const SensorNeed&) const = default;
   };
 
-  std::set<TaskId> same_day_makers(plan::JobId job);
-  std::vector<Sensed> sensed_by(plan::JobId job);
-  std::string day_code(const plan::Entry& need, const MakingDay& made_on);
-  std::string makers_code(const Sources& sources);
+  std::set<TaskId> same_day_producers(plan::JobId job);
+  std::vector<SensorNeed> sensor_needs_of(plan::JobId job);
+  std::string day_code(const plan::Entry& need, const lower::ProductionDay& made_on);
+  std::string producers_code(const TaskWait& wait);
 
-  // For each DAG, schedule and product, the arguments that name them and their tasks among
-  // `sources`.
-  std::vector<Codes> addresses(const std::vector<Source>& sources);
+  // For each DAG, schedule and product, this gives the arguments that name them and their tasks.
+  std::vector<Codes> addresses(const std::vector<ProducingTask>& producers);
 
   DagFile& file_;
   const plan::Plan& plan_;
-  SourceFinder& finder_;
   const Task& task_;
   TaskNeeds needs_;
 };
 
 TaskNeeds NeedsWriter::write() {
-  needs_.upstream = same_day_makers(task_.variants.front());
+  needs_.upstream = same_day_producers(task_.variants.front());
   for (const plan::JobId job : std::span(task_.variants).subspan(1)) {
-    const std::set<TaskId> makers = same_day_makers(job);
-    std::erase_if(needs_.upstream, [&](TaskId task) { return !makers.contains(task); });
+    const std::set<TaskId> producers = same_day_producers(job);
+    std::erase_if(needs_.upstream, [&](TaskId task) { return !producers.contains(task); });
   }
 
-  Grouping<Sensed, time::DaySet> days_by_need;
+  Grouping<SensorNeed, time::DaySet> days_by_need;
   for (const plan::JobId job : task_.variants) {
-    for (const Sensed& sensed : sensed_by(job)) {
+    for (const SensorNeed& sensed : sensor_needs_of(job)) {
       days_by_need[sensed] |= task_.days != nullptr ? daily_of(plan_, job).days : time::DaySet();
     }
   }
@@ -105,22 +102,22 @@ TaskNeeds NeedsWriter::write() {
 }
 
 // A task is skipped on a day that is not its own, and Airflow then skips those after it.
-std::set<TaskId> NeedsWriter::same_day_makers(plan::JobId job) {
-  std::set<TaskId> makers;
+std::set<TaskId> NeedsWriter::same_day_producers(plan::JobId job) {
+  std::set<TaskId> producers;
 
-  for (std::size_t index = 0; index < plan_.jobs[job].needs.size(); ++index) {
-    const Sources& sources = finder_.of(job, index);
-    for (const Source& source : sources.all) {
-      if (is_same_day(sources) && file_.layout().tasks[source.task].dag == task_.dag &&
-          includes(*source.days, daily_of(plan_, job).days)) {
-        makers.insert(source.task);
+  for (const lower::WaitId id : file_.layout().waits.of_job[job]) {
+    const TaskWait& wait = file_.layout().task_waits[id];
+    for (const ProducingTask& producer : wait.producers) {
+      if (wait.is_on_same_day() && file_.layout().tasks[producer.task].dag == task_.dag &&
+          lower::includes(*producer.days, daily_of(plan_, job).days)) {
+        producers.insert(producer.task);
       }
     }
   }
-  return makers;
+  return producers;
 }
 
-std::vector<NeedsWriter::Sensed> NeedsWriter::sensed_by(plan::JobId job) {
+std::vector<NeedsWriter::SensorNeed> NeedsWriter::sensor_needs_of(plan::JobId job) {
   struct Shifts {
     Codes products;
     Codes days;
@@ -133,45 +130,46 @@ std::vector<NeedsWriter::Sensed> NeedsWriter::sensed_by(plan::JobId job) {
   };
 
   Grouping<Codes, Shifts> shifts_by_address;
-  Grouping<std::string, Names> names_by_makers;
+  Grouping<std::string, Names> names_by_producers;
 
-  for (std::size_t index = 0; index < plan_.jobs[job].needs.size(); ++index) {
+  const std::span<const lower::WaitId> waits = file_.layout().waits.of_job[job];
+  for (std::size_t index = 0; index < waits.size(); ++index) {
     const plan::Entry& need = plan_.jobs[job].needs[index];
-    const Sources& sources = finder_.of(job, index);
+    const TaskWait& wait = file_.layout().task_waits[waits[index]];
 
-    if (!sources.made_on) {
-      if (task_.days != nullptr || !sources.all.empty()) {
-        Names& names = names_by_makers[makers_code(sources)];
-        names.compared.push_back(
-            sources.all.empty() ? need : plan::need_entry(plan_.jobs[job], index).name);
+    if (!wait.made_on) {
+      if (task_.days != nullptr || !wait.producers.empty()) {
+        Names& names = names_by_producers[producers_code(wait)];
+        names.compared.push_back(wait.producers.empty() ? need
+                                                        : file_.layout().waits[waits[index]].name);
         names.written.push_back(need);
-        names.may_be_rewritten = names.may_be_rewritten || sources.may_be_rewritten;
+        names.may_be_rewritten = names.may_be_rewritten || wait.may_be_rewritten;
       }
       continue;
     }
 
-    std::vector<Source> indirect = sources.all;
-    std::erase_if(indirect, [&](const Source& source) {
-      return is_same_day(sources) && needs_.upstream.contains(source.task);
+    std::vector<ProducingTask> indirect = wait.producers;
+    std::erase_if(indirect, [&](const ProducingTask& producer) {
+      return wait.is_on_same_day() && needs_.upstream.contains(producer.task);
     });
 
     for (const Codes& address : addresses(indirect)) {
       Shifts& shifts = shifts_by_address[address];
       add_once(shifts.products, plan::describe(plan_.expressions, need.text));
-      add_once(shifts.days, day_code(need, *sources.made_on));
+      add_once(shifts.days, day_code(need, *wait.made_on));
     }
   }
 
-  std::vector<Sensed> all;
+  std::vector<SensorNeed> all;
   for (const auto& [address, shifts] : shifts_by_address) {
     all.push_back({comment(absl::StrJoin(shifts.products, ", ")), "Runs", address});
     all.back().arguments.push_back(of_run(list_of(shifts.days)));
   }
 
-  for (const auto& [makers, names] : names_by_makers) {
+  for (const auto& [producers, names] : names_by_producers) {
     all.push_back({"", "Products", {of_run(list_of(item_codes(file_, names.compared)))}});
-    if (makers != list_of({})) {
-      all.back().arguments.push_back("made_by=" + makers);
+    if (producers != list_of({})) {
+      all.back().arguments.push_back("made_by=" + producers);
     }
     if (task_.days == nullptr) {
       all.back().arguments.emplace_back("is_input=True");
@@ -187,7 +185,7 @@ std::vector<NeedsWriter::Sensed> NeedsWriter::sensed_by(plan::JobId job) {
   return all;
 }
 
-std::string NeedsWriter::day_code(const plan::Entry& need, const MakingDay& made_on) {
+std::string NeedsWriter::day_code(const plan::Entry& need, const lower::ProductionDay& made_on) {
   if (!made_on.day) {
     return "run.day";
   }
@@ -197,37 +195,38 @@ std::string NeedsWriter::day_code(const plan::Entry& need, const MakingDay& made
   return item_code(file_, number_code(file_, day), need.span);
 }
 
-std::string NeedsWriter::makers_code(const Sources& sources) {
-  Grouping<Codes, std::vector<Source>> sources_by_product;
+std::string NeedsWriter::producers_code(const TaskWait& wait) {
+  Grouping<Codes, std::vector<ProducingTask>> producers_by_product;
 
-  for (const Source& source : sources.all) {
-    Codes product{of_run(list_of(item_codes(file_, {source.product})))};
-    if (plan::is_undated(plan_.expressions, source.product)) {
+  for (const ProducingTask& producer : wait.producers) {
+    Codes product{of_run(list_of(item_codes(file_, {producer.product})))};
+    if (plan::is_undated(plan_.expressions, producer.product)) {
       product.emplace_back("is_undated=True");
-    } else if (source.within) {
-      product.push_back(fmt::format("within=({}, {})", source.within->low, source.within->high));
+    } else if (producer.within) {
+      product.push_back(
+          fmt::format("within=({}, {})", producer.within->low, producer.within->high));
     }
-    sources_by_product[product].push_back(source);
+    producers_by_product[product].push_back(producer);
   }
 
-  Codes makers;
-  for (const auto& [product, group] : sources_by_product) {
+  Codes producers;
+  for (const auto& [product, group] : producers_by_product) {
     for (Codes& arguments : addresses(group)) {
       append_all(arguments, product);
-      makers.push_back(file_.call("Maker", arguments));
+      producers.push_back(file_.call("Maker", arguments));
     }
   }
-  return list_of(makers);
+  return list_of(producers);
 }
 
-std::vector<Codes> NeedsWriter::addresses(const std::vector<Source>& sources) {
+std::vector<Codes> NeedsWriter::addresses(const std::vector<ProducingTask>& producers) {
   const Layout& layout = file_.layout();
   Grouping<std::tuple<DagId, std::string, std::string>, Codes> tasks;
 
-  for (const Source& source : sources) {
-    const Task& task = layout.tasks[source.task];
-    tasks[{task.dag, schedule_code(file_, source.task, source.days),
-           product_key(plan_.expressions, source.product)}]
+  for (const ProducingTask& producer : producers) {
+    const Task& task = layout.tasks[producer.task];
+    tasks[{task.dag, schedule_code(file_, producer.task, producer.days),
+           product_key(plan_.expressions, producer.product)}]
         .push_back(string_literal(task.id));
   }
 
@@ -242,8 +241,8 @@ std::vector<Codes> NeedsWriter::addresses(const std::vector<Source>& sources) {
 
 }  // namespace
 
-TaskNeeds needs_of(DagFile& file, SourceFinder& finder, TaskId task) {
-  return NeedsWriter(file, finder, task).write();
+TaskNeeds needs_of(DagFile& file, TaskId task) {
+  return NeedsWriter(file, task).write();
 }
 
 }  // namespace pwc::backend::airflow

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "compiler/backend/airflow/dag_file.h"
-#include "compiler/backend/airflow/sources.h"
 
 namespace pwc::backend::airflow {
 
@@ -17,6 +16,6 @@ struct TaskNeeds {
   Codes sensed;
 };
 
-TaskNeeds needs_of(DagFile& file, SourceFinder& finder, TaskId task);
+TaskNeeds needs_of(DagFile& file, TaskId task);
 
 }  // namespace pwc::backend::airflow

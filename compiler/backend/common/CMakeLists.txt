@@ -3,12 +3,9 @@ pwc_library(pwc_backend_common
     characters.cpp
     context.cpp
     cron_fields.cpp
-    delays.cpp
-    draft.cpp
-    fixed_values.cpp
-    folder.cpp
-    hooks.cpp
+    fixed_settings.cpp
+    folder_ownership.cpp
     identifiers.cpp
-    owner.cpp
-    time_limits.cpp
-  USES pwc_diagnostics pwc_ir pwc_project static::utf8proc static::xxhash)
+    output_folder.cpp
+    temporary_file.cpp
+  USES pwc_diagnostics pwc_ir pwc_lower pwc_project static::utf8proc static::xxhash)

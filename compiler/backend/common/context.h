@@ -8,6 +8,7 @@
 #include "compiler/backend/common/generated_file.h"
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/ir/program.h"
+#include "compiler/lower/jobs.h"
 #include "compiler/project/settings.h"
 
 namespace pwc::ir {
@@ -25,9 +26,13 @@ struct Context {
 
   // It has no errors. A back end may build expressions in it, but adds no jobs.
   ir::Program& program;
+  const lower::Jobs& jobs;
 
   const project::Settings& settings;
   diagnostics::Diagnostics& diagnostics;
+
+  // This gives the bytes of a plan file, for a target that runs the plan itself.
+  std::string (*encode_plan)(const plan::Plan&) = nullptr;
 
   // Null for any target but Oozie.
   const ir::OozieSources* oozie_sources = nullptr;

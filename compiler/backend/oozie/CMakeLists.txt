@@ -7,16 +7,15 @@ pwc_library(pwc_backend_oozie
     coordinator.cpp
     copied_job.cpp
     deployment.cpp
-    flags.cpp
+    inputs.cpp
+    instance_range.cpp
+    job_names.cpp
     markup.cpp
     oozie.cpp
-    outside.cpp
-    reach.cpp
     readme.cpp
     script.cpp
-    selector.cpp
     shell_functions.cpp
     shell_writer.cpp
-    timetable.cpp
-    waits.cpp
-  USES pwc_backend_common pwc_dependencies static::pugixml static::utf8proc)
+    time_format.cpp
+    uri_template.cpp
+  USES pwc_backend_common static::pugixml static::utf8proc)

@@ -11,11 +11,11 @@
 namespace pwc::backend::oozie {
 namespace {
 
-std::vector<const Feed*> distinct_flags(const JobNames& names) {
-  std::vector<const Feed*> flags;
+std::vector<const Dataset*> distinct_flags(const JobNames& names) {
+  std::vector<const Dataset*> flags;
   std::set<std::string_view> paths;
 
-  for (const Feed& flag : names.flags) {
+  for (const Dataset& flag : names.flags) {
     if (paths.insert(flag.uri_template).second) {
       flags.push_back(&flag);
     }
@@ -31,10 +31,11 @@ void report_too_many(const Context& context, source::Span place, std::string_vie
 
 }  // namespace
 
-BatchJobs::BatchJobs(const Context& context, Waits& waits, Clock clock, Deployment& deployment)
+BatchJobs::BatchJobs(const Context& context, Inputs& inputs, ServerClock clock,
+                     Deployment& deployment)
     : context_(context),
       plan_(context.program.plan()),
-      waits_(waits),
+      inputs_(inputs),
       clock_(clock),
       deployment_(deployment) {
   std::set<std::int64_t> priorities;
@@ -47,63 +48,53 @@ BatchJobs::BatchJobs(const Context& context, Waits& waits, Clock clock, Deployme
 }
 
 void BatchJobs::add(plan::JobId job, const JobNames& names) {
-  const auto& batch = std::get<plan::Batch>(plan_.jobs[job].work);
   deployment_.has_batch_jobs = true;
 
   BatchWorkflow workflow{job, "workflows/" + names.identifier, distinct_flags(names).size()};
   if (priorities_.size() > 1) {
-    workflow.priority = std::ranges::find(priorities_, batch.priority) - priorities_.begin();
+    workflow.priority =
+        std::ranges::find(priorities_, context_.jobs[job].priority) - priorities_.begin();
   }
   add_workflow(workflow, context_, deployment_);
 
-  // A run that is skipped has succeeded from the start.
-  const std::vector<Wait> waits =
-      batch.state == plan::Batch::State::Skip ? std::vector<Wait>() : waits_.of(job, clock_);
-  add_coordinators(job, names, parts_of(job, waits), workflow);
+  const std::vector<Input> inputs = inputs_.of(job, clock_);
+  add_coordinators(job, names, parts_of(job, inputs), workflow);
 }
 
-// None when there are too many.
-const std::vector<BatchJobs::Part>& BatchJobs::parts_by_delay(const plan::Job& job) {
-  const auto [entry, is_new] =
-      delays_.try_emplace({job.schedule, std::get<plan::Batch>(job.work).start_after});
-  std::vector<Part>& parts = entry->second;
-  if (!is_new) {
-    return parts;
-  }
+// This gives none when there are too many.
+std::vector<BatchJobs::Part> BatchJobs::parts_by_delay(const lower::Timing& timing) {
+  std::vector<Part> parts;
 
-  for (const plan::Moment& run : runs_on(plan_.schedules[job.schedule], plan_.dates, plan_.zone)) {
-    const std::int64_t delay = action_delay(plan_, job, run);
-    auto part = std::ranges::find(parts, delay, &Part::delay);
-
-    if (part == parts.end() && parts.size() == max_coordinators) {
-      parts.clear();
-      break;
+  for (const auto& [seconds, days] : timing.delays) {
+    if (parts.empty() || parts.back().delay != action_delay(seconds)) {
+      parts.push_back({.delay = action_delay(seconds)});
     }
-    if (part == parts.end()) {
-      part = parts.insert(parts.end(), {.delay = delay});
+    if (parts.size() > max_coordinators) {
+      return {};
     }
-    part->days.insert(run.day);
+    parts.back().days |= days;
   }
   return parts;
 }
 
-std::vector<BatchJobs::Part> BatchJobs::parts_of(plan::JobId job, const std::vector<Wait>& waits) {
-  std::vector<Part> parts = parts_by_delay(plan_.jobs[job]);
+std::vector<BatchJobs::Part> BatchJobs::parts_of(plan::JobId job,
+                                                 const std::vector<Input>& inputs) {
+  std::vector<Part> parts = parts_by_delay(context_.jobs.timing_of(job));
   if (parts.empty()) {
     report_too_many(context_, context_.program.origin(job).job,
                     "a start time that keeps no fixed distance from the run's date");
   }
 
-  for (const Wait& wait : waits) {
+  for (const Input& input : inputs) {
     std::vector<Part> finer;
 
     for (Part& part : parts) {
-      for (const Share& share : *wait.shares) {
-        Part narrowed = wait.shares->size() == 1 ? std::exchange(part, {}) : part;
-        narrowed.days &= share.days;
+      for (const RunGroup& group : *input.groups) {
+        Part narrowed = input.groups->size() == 1 ? std::exchange(part, {}) : part;
+        narrowed.days &= group.days;
 
-        if (share.selector) {
-          narrowed.inputs.emplace_back(&wait.feed, &*share.selector);
+        if (group.range) {
+          narrowed.inputs.emplace_back(&input.dataset, &*group.range);
         }
         if (!narrowed.days.empty()) {
           finer.push_back(std::move(narrowed));
@@ -113,7 +104,7 @@ std::vector<BatchJobs::Part> BatchJobs::parts_of(plan::JobId job, const std::vec
 
     parts = std::move(finer);
     if (parts.size() > max_coordinators) {
-      report_too_many(context_, wait.need, "needs that differ so much from day to day");
+      report_too_many(context_, input.need, "needs that differ so much from day to day");
       return {};
     }
   }
@@ -134,7 +125,7 @@ const std::optional<BatchJobs::Timetable>& BatchJobs::timetable_for(const Part& 
 
   if (is_new) {
     const auto schedules = schedules_for(part.days, part.delay, plan_.zone, clock_);
-    const std::optional<Selector> own = own_day(part.days, part.delay, plan_.zone, clock_);
+    const std::optional<InstanceRange> own = own_day(part.days, part.delay, plan_.zone, clock_);
     if (schedules && own) {
       entry->second = Timetable{*schedules, *own};
     }
@@ -160,12 +151,12 @@ void BatchJobs::add_coordinators(plan::JobId job, const JobNames& names,
     coordinator.configuration.push_back(
         property("date", date_expression(timetable->own_day, clock_)));
 
-    for (const Feed* flag : distinct_flags(names)) {
+    for (const Dataset* flag : distinct_flags(names)) {
       const std::string event = coordinator.add_output(*flag, timetable->own_day);
       coordinator.configuration.push_back(
           property(flag_property(coordinator.outputs.size()), "${coord:dataOut('" + event + "')}"));
     }
-    if (std::get<plan::Batch>(plan_.jobs[job].work).state == plan::Batch::State::Suspend) {
+    if (context_.jobs[job].state == plan::Batch::State::Suspend) {
       coordinator.configuration.push_back(property("oozie.suspend.on.nodes", hold_node));
     }
 
@@ -173,9 +164,9 @@ void BatchJobs::add_coordinators(plan::JobId job, const JobNames& names,
     const time::DateRange dates = part.days.extent();
     const time::Instant start =
         plan_.zone.to_instant(dates.first * time::seconds_per_day + part.delay);
-    for (const auto& [feed, selector] : part.inputs) {
-      coordinator.add_input(*feed, *selector);
-      if (start < selector->instances.origin) {
+    for (const auto& [dataset, range] : part.inputs) {
+      coordinator.add_input(*dataset, *range);
+      if (start < range->instances.origin) {
         deployment_.lints.insert("before-initial-instance");
       }
       if (part.days.size() < dates.size()) {

@@ -7,14 +7,14 @@
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
-#include "compiler/backend/common/fixed_values.h"
+#include "compiler/backend/common/fixed_settings.h"
 #include "compiler/backend/common/identifiers.h"
-#include "compiler/backend/common/time_limits.h"
 #include "compiler/backend/oozie/script.h"
-#include "runtime/plan/describe.h"
 
 namespace pwc::backend::oozie {
 namespace {
+
+using OnFailure = lower::Hooks::OnFailure;
 
 // The names of steps have no hyphen, so they differ from all that have one.
 const IdentifierStyle step_style{
@@ -27,16 +27,15 @@ class WorkflowWriter {
       : workflow_(workflow),
         context_(context),
         deployment_(deployment),
-        expressions_(context.program.plan().expressions),
-        batch_(std::get<plan::Batch>(context.program.plan().jobs[workflow.job].work)),
+        job_(context.jobs[workflow.job]),
         place_(context.program.origin(workflow.job).job),
-        hooks_(hooks_of(workflow.job, context)) {}
+        hooks_(fixed_hooks(workflow.job, context)) {}
 
   void write() {
-    const bool runs = batch_.state != plan::Batch::State::Skip;
+    const bool runs = job_.state != plan::Batch::State::Skip;
     nodes_.push_back(parent("end", {}, {{"name", "end"}}));
 
-    if (workflow_.flag_count > 0 || (runs && hooks_.failure == Hooks::Failure::Stands)) {
+    if (workflow_.flag_count > 0 || (runs && hooks_.on_failure == OnFailure::Fail)) {
       nodes_.push_back(parent(
           "kill", {{"message", "${wf:lastErrorNode()}: ${wf:errorMessage(wf:lastErrorNode())}"}},
           {{"name", "failed"}}));
@@ -46,7 +45,7 @@ class WorkflowWriter {
     if (runs) {
       next = add_steps(next);
     }
-    if (batch_.state == plan::Batch::State::Suspend) {
+    if (job_.state == plan::Batch::State::Suspend) {
       next = add_action(hold_node, {"fs"}, next, next);
     }
 
@@ -74,11 +73,11 @@ class WorkflowWriter {
   }
 
   std::string queue_property() {
-    if (!batch_.exec_node) {
+    if (!job_.node) {
       return "pwcQueue";
     }
 
-    const std::string node = fixed_value(*batch_.exec_node, "exec_node", workflow_.job, context_);
+    const std::string node = fixed(*job_.node, workflow_.job, context_).value();
     const std::string name = "pwcQueue_" + make_identifier(node, {.punctuation = ""});
     return *deployment_.queues.insert(name).first;
   }
@@ -104,25 +103,25 @@ class WorkflowWriter {
   // `done` is where a run goes that counts as having succeeded.
   std::string add_steps(const std::string& done) {
     std::string on_error = "failed";
-    if (hooks_.failure != Hooks::Failure::Stands) {
-      on_error = hooks_.failure == Hooks::Failure::IsSkipped ? done : "end";
+    if (hooks_.on_failure != OnFailure::Fail) {
+      on_error = hooks_.on_failure == OnFailure::Skip ? done : "end";
     }
-    on_error = add_notices(false, on_error);
+    on_error = add_notifications(false, on_error);
 
-    std::string next = add_notices(true, done);
+    std::string next = add_notifications(true, done);
     const std::vector<std::string> names = step_names();
-    const std::int64_t time_limit = time_limit_of({workflow_.job}, context_);
-    const Retrial retrial = hooks_.retrial.value_or(Retrial());
+    const std::int64_t time_limit = fixed_time_limit({workflow_.job}, context_);
+    const lower::Retries retries = hooks_.retries.value_or(lower::Retries());
 
     for (std::size_t index = names.size(); index-- > 0;) {
-      const Script script = step_script(workflow_.job, batch_.steps[index], context_);
+      const Script script = step_script(workflow_.job, job_.steps[index], context_);
       next = add_action(names[index], shell(names[index], script, time_limit), next, on_error);
 
-      if (retrial.retries > 0) {
-        const std::int64_t minutes = (retrial.interval + 59) / 60;
-        nodes_.back().attributes.emplace_back("retry-max", std::to_string(retrial.retries));
+      if (retries.count > 0) {
+        const std::int64_t minutes = (retries.interval + 59) / 60;
+        nodes_.back().attributes.emplace_back("retry-max", std::to_string(retries.count));
         nodes_.back().attributes.emplace_back("retry-interval", std::to_string(minutes));
-        deployment_.max_retries = std::max(deployment_.max_retries, retrial.retries);
+        deployment_.max_retries = std::max(deployment_.max_retries, retries.count);
       }
     }
     return next;
@@ -130,8 +129,8 @@ class WorkflowWriter {
 
   std::vector<std::string> step_names() const {
     std::vector<std::string> names;
-    for (const plan::Step& step : batch_.steps) {
-      names.push_back(batch_.is_composite ? describe(expressions_, step.id) : "run");
+    for (const lower::Step& step : job_.steps) {
+      names.push_back(step.name.value_or("run"));
     }
     return distinct_identifiers(std::move(names), step_style);
   }
@@ -160,31 +159,32 @@ class WorkflowWriter {
   }
 
   // One that cannot be sent changes nothing.
-  std::string add_notices(bool has_succeeded, std::string next) {
-    for (std::size_t number = hooks_.notices.size(); number > 0; --number) {
-      const Notice& notice = hooks_.notices[number - 1];
-      if (!(has_succeeded ? notice.is_on_success : notice.is_on_failure)) {
+  std::string add_notifications(bool has_succeeded, std::string next) {
+    for (std::size_t number = hooks_.notifications.size(); number > 0; --number) {
+      const lower::Notification& notification = hooks_.notifications[number - 1];
+      if (!(has_succeeded ? notification.is_on_success : notification.is_on_failure)) {
         continue;
       }
 
       const std::string name =
           fmt::format("on-{}-{}", has_succeeded ? "success" : "failure", number);
-      if (notice.kind == plan::Hook::Kind::MailNotification) {
-        next = add_action(name, mail(notice, has_succeeded), next, next);
+      if (notification.kind == plan::Hook::Kind::MailNotification) {
+        next = add_action(name, mail(notification, has_succeeded), next, next);
         continue;
       }
 
-      if (notice.kind == plan::Hook::Kind::SlackNotification) {
-        deployment_.variables.insert(slack_variable(workflow_.job, notice, context_));
+      if (notification.kind == plan::Hook::Kind::SlackNotification) {
+        deployment_.variables.insert(slack_variable(workflow_.job, notification, context_));
       }
-      const Script script = notice_script(workflow_.job, notice, has_succeeded, context_);
+      const Script script =
+          notification_script(workflow_.job, notification, has_succeeded, context_);
       next = add_action(name, shell(name, script, 0), next, next);
     }
     return next;
   }
 
-  Markup mail(const Notice& notice, bool has_succeeded) {
-    const std::vector<std::string> to = fixed_values(notice.to, "to", workflow_.job, context_);
+  Markup mail(const lower::Notification& notification, bool has_succeeded) {
+    const std::vector<std::string>& to = fixed(notification.to, workflow_.job, context_).values;
     const auto is_one_address = [](const std::string& address) {
       return address.find_first_of(",\r\n") == std::string::npos;
     };
@@ -206,10 +206,9 @@ class WorkflowWriter {
   const BatchWorkflow& workflow_;
   const Context& context_;
   Deployment& deployment_;
-  const plan::Expressions& expressions_;
-  const plan::Batch& batch_;
+  const lower::Job& job_;
   source::Span place_;
-  Hooks hooks_;
+  const lower::Hooks& hooks_;
   std::vector<Markup> nodes_;
 };
 

@@ -83,12 +83,12 @@ struct CronPattern {
 
 // Takes the first day that is left, and the schedule from there that covers most, until none is
 // left. Its days are those of the actions, in the zone.
-class Coverer {
+class ScheduleFitter {
  public:
   // `is_in_order` admits no schedule that passes over a day that is left. That suits a pattern with
   // exceptions, and the other way suits several patterns at once.
-  Coverer(time::DaySet days, std::int64_t time_of_day, const time::Zone& zone, Clock clock,
-          bool is_in_order)
+  ScheduleFitter(time::DaySet days, std::int64_t time_of_day, const time::Zone& zone,
+                 ServerClock clock, bool is_in_order)
       : left_(std::move(days)),
         extent_(left_.extent()),
         time_of_day_(time_of_day),
@@ -263,7 +263,7 @@ class Coverer {
   time::DateRange extent_;
   std::int64_t time_of_day_;
   const time::Zone& zone_;
-  Clock clock_;
+  ServerClock clock_;
   bool is_in_order_;
 
   // For each day of the extent, the day that its action has on the server's clock.
@@ -279,10 +279,10 @@ class Coverer {
 
 std::optional<std::vector<plan::Schedule>> schedules_for(const time::DaySet& days,
                                                          std::int64_t delay, const time::Zone& zone,
-                                                         Clock clock) {
+                                                         ServerClock clock) {
   const time::DaySet action_days = days.shifted(delay / time::seconds_per_day);
   const auto cover = [&](bool is_in_order, std::size_t limit) {
-    return Coverer(action_days, delay % time::seconds_per_day, zone, clock, is_in_order)
+    return ScheduleFitter(action_days, delay % time::seconds_per_day, zone, clock, is_in_order)
         .cover(limit);
   };
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/backend/oozie/timetable.h"
+#include "compiler/backend/oozie/time_format.h"
 
 namespace pwc::backend::oozie {
 
@@ -18,6 +18,6 @@ constexpr std::size_t max_coordinators = 100;
 // the wall clock after the day's start. Nothing when that takes more than `max_coordinators`.
 std::optional<std::vector<plan::Schedule>> schedules_for(const time::DaySet& days,
                                                          std::int64_t delay, const time::Zone& zone,
-                                                         Clock clock);
+                                                         ServerClock clock);
 
 }  // namespace pwc::backend::oozie

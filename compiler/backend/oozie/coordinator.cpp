@@ -33,41 +33,42 @@ Markup controls_of(const plan::Controls& controls) {
 
 }  // namespace
 
-std::string Coordinator::add_dataset(const Feed& feed, const time::Recurrence& instances,
+std::string Coordinator::add_dataset(const Dataset& dataset, const time::Recurrence& instances,
                                      const time::Zone& zone) {
-  std::string name = unused_name(feed.name, dataset_names_);
+  std::string name = unused_name(dataset.name, dataset_names_);
 
-  datasets_.push_back(parent(
-      "dataset", {{"uri-template", feed.uri_template}, {"done-flag", literal(feed.done_flag)}},
-      {{"name", name},
-       {"frequency", frequency_of(instances)},
-       {"initial-instance", clock_.format(instances.origin)},
-       {"timezone", zone_name(zone)}}));
+  datasets_.push_back(
+      parent("dataset",
+             {{"uri-template", dataset.uri_template}, {"done-flag", literal(dataset.done_flag)}},
+             {{"name", name},
+              {"frequency", frequency_of(instances)},
+              {"initial-instance", clock_.format(instances.origin)},
+              {"timezone", zone_name(zone)}}));
   return name;
 }
 
-const std::string& Coordinator::dataset_for(const Feed& feed, const Selector& selector) {
-  const time::Recurrence& instances = selector.instances;
+const std::string& Coordinator::dataset_for(const Dataset& dataset, const InstanceRange& range) {
+  const time::Recurrence& instances = range.instances;
   const auto [entry, is_new] = datasets_by_key_.try_emplace(
-      fmt::format("{} {} {} {} {}", feed.uri_template, frequency_of(instances), instances.origin,
-                  instances.zone.name(), feed.done_flag));
+      fmt::format("{} {} {} {} {}", dataset.uri_template, frequency_of(instances), instances.origin,
+                  instances.zone.name(), dataset.done_flag));
 
   if (is_new) {
-    entry->second = add_dataset(feed, instances, instances.zone);
+    entry->second = add_dataset(dataset, instances, instances.zone);
   }
   return entry->second;
 }
 
-std::string Coordinator::add_input(const Feed& feed, const Selector& selector) {
-  const std::string& dataset = dataset_for(feed, selector);
-  std::vector<Markup> elements = selector.elements(clock_);
+std::string Coordinator::add_input(const Dataset& dataset, const InstanceRange& range) {
+  const std::string& declared = dataset_for(dataset, range);
+  std::vector<Markup> elements = range.elements(clock_);
 
   const bool is_list = elements.front().name == "instance";
   const auto [entry, is_new] = inputs_by_key_.try_emplace(
-      is_list ? dataset : dataset + elements.front().text + elements.back().text, inputs.size());
+      is_list ? declared : declared + elements.front().text + elements.back().text, inputs.size());
   if (is_new) {
     inputs.push_back(
-        parent("data-in", {}, {{"name", new_event_name(dataset)}, {"dataset", dataset}}));
+        parent("data-in", {}, {{"name", new_event_name(declared)}, {"dataset", declared}}));
   }
 
   Markup& input = inputs[entry->second];
@@ -79,12 +80,12 @@ std::string Coordinator::add_input(const Feed& feed, const Selector& selector) {
   return input.attributes.front().second;
 }
 
-std::string Coordinator::add_output(const Feed& feed, const Selector& selector) {
-  const std::string& dataset = dataset_for(feed, selector);
+std::string Coordinator::add_output(const Dataset& dataset, const InstanceRange& range) {
+  const std::string& declared = dataset_for(dataset, range);
   std::string name = new_event_name("flag");
 
   outputs.push_back(
-      parent("data-out", selector.elements(clock_), {{"name", name}, {"dataset", dataset}}));
+      parent("data-out", range.elements(clock_), {{"name", name}, {"dataset", declared}}));
   return name;
 }
 
@@ -95,7 +96,8 @@ std::string Coordinator::new_event_name(const std::string& wanted) {
 Markup Coordinator::finish(const std::string& name, const plan::Schedule& schedule,
                            const time::Zone& zone, const plan::Controls& controls,
                            const std::string& app_path) const {
-  Markup root = parent("coordinator-app", {controls_of(controls)}, timetable_of(schedule, clock_));
+  Markup root =
+      parent("coordinator-app", {controls_of(controls)}, schedule_attributes(schedule, clock_));
   root.space = logic.empty() ? "uri:oozie:coordinator:0.4" : "uri:oozie:coordinator:0.5";
   root.attributes.emplace(root.attributes.begin(), "name", literal(name));
   root.attributes.emplace_back("timezone", zone_name(zone));

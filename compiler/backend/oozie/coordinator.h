@@ -9,22 +9,22 @@
 #include <string>
 #include <vector>
 
-#include "compiler/backend/oozie/flags.h"
-#include "compiler/backend/oozie/selector.h"
+#include "compiler/backend/oozie/instance_range.h"
+#include "compiler/backend/oozie/job_names.h"
 
 namespace pwc::backend::oozie {
 
 class Coordinator {
  public:
-  explicit Coordinator(Clock clock) : clock_(clock) {}
+  explicit Coordinator(ServerClock clock) : clock_(clock) {}
 
-  // Returns its name, which is the feed's if Oozie takes that.
-  std::string add_dataset(const Feed& feed, const time::Recurrence& instances,
+  // This returns its name, which is the dataset's own if Oozie takes that.
+  std::string add_dataset(const Dataset& dataset, const time::Recurrence& instances,
                           const time::Zone& zone);
 
   // These return the name of the event.
-  std::string add_input(const Feed& feed, const Selector& selector);
-  std::string add_output(const Feed& feed, const Selector& selector);
+  std::string add_input(const Dataset& dataset, const InstanceRange& range);
+  std::string add_output(const Dataset& dataset, const InstanceRange& range);
 
   // A name that no event has yet.
   std::string new_event_name(const std::string& wanted);
@@ -41,10 +41,10 @@ class Coordinator {
   std::set<std::string> event_names;
 
  private:
-  // The name of the dataset that a selector counts in.
-  const std::string& dataset_for(const Feed& feed, const Selector& selector);
+  // This gives the name of the dataset that a range counts in.
+  const std::string& dataset_for(const Dataset& dataset, const InstanceRange& range);
 
-  Clock clock_;
+  ServerClock clock_;
   std::vector<Markup> datasets_;
   std::set<std::string> dataset_names_;
   std::map<std::string, std::string> datasets_by_key_;

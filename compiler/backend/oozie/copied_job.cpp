@@ -7,8 +7,8 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "compiler/backend/common/fixed_settings.h"
 #include "compiler/backend/common/identifiers.h"
-#include "compiler/backend/common/time_limits.h"
 #include "compiler/backend/oozie/bundle.h"
 #include "compiler/backend/oozie/coordinator.h"
 #include "runtime/plan/evaluate.h"
@@ -51,7 +51,7 @@ void rename_output(Markup& element, const std::string& from, const std::string& 
 }
 
 Coordinator coordinator_of(const ir::OozieCoordinator& source) {
-  Coordinator coordinator(Clock{source.clock});
+  Coordinator coordinator(ServerClock{source.clock});
   coordinator.inputs = source.inputs;
   coordinator.logic = source.logic;
   coordinator.outputs = source.outputs;
@@ -60,8 +60,8 @@ Coordinator coordinator_of(const ir::OozieCoordinator& source) {
 
   std::map<std::string, std::string> datasets;
   for (const ir::OozieDataset& dataset : source.datasets) {
-    const Feed feed{dataset.name, template_literal(dataset.uri_template), dataset.done_flag};
-    datasets[dataset.name] = coordinator.add_dataset(feed, dataset.instances, dataset.zone);
+    const Dataset declared{dataset.name, template_literal(dataset.uri_template), dataset.done_flag};
+    datasets[dataset.name] = coordinator.add_dataset(declared, dataset.instances, dataset.zone);
   }
 
   std::vector<Markup*> hiding;
@@ -91,27 +91,28 @@ Coordinator coordinator_of(const ir::OozieCoordinator& source) {
 
 // A done-flag says nothing of the other jobs that write the same data, so the action waits for each
 // one's own flag too.
-void add_flags(const std::vector<Wait>& waits, Coordinator& coordinator, const plan::Job& job,
+void add_flags(const std::vector<Input>& inputs, Coordinator& coordinator, const plan::Job& job,
                const Context& context, Deployment& deployment) {
   const plan::Plan& plan = context.program.plan();
   const time::Day start = extent(plan.schedules[job.schedule], plan.zone).first;
   std::set<std::string> names;
 
-  for (const Wait& wait : waits) {
-    const auto is_at_the_end = [&](const Share& share) {
-      return share.days.extent().first > plan.dates.last - days_at_the_end;
+  for (const Input& input : inputs) {
+    const auto is_at_the_end = [&](const RunGroup& group) {
+      return group.days.extent().first > plan.dates.last - days_at_the_end;
     };
-    const std::optional<Selector>& selector = wait.shares->front().selector;
+    const std::optional<InstanceRange>& range = input.groups->front().range;
 
-    if (!selector || !std::all_of(wait.shares->begin() + 1, wait.shares->end(), is_at_the_end)) {
-      context.cannot_express(wait.need, "an input whose PBC producers differ from action to action")
+    if (!range || !std::all_of(input.groups->begin() + 1, input.groups->end(), is_at_the_end)) {
+      context
+          .cannot_express(input.need, "an input whose PBC producers differ from action to action")
           .help("split the coordinator where they change");
       return;
     }
 
-    names.insert(coordinator.add_input(wait.feed, *selector));
+    names.insert(coordinator.add_input(input.dataset, *range));
     deployment.lints.insert("lone-instance");
-    if (start <= plan.zone.day_at(selector->instances.origin)) {
+    if (start <= plan.zone.day_at(range->instances.origin)) {
       deployment.lints.insert("before-initial-instance");
     }
   }
@@ -136,7 +137,7 @@ time::Zone zone_of(const ir::OozieCoordinator& source, const plan::Schedule& sch
   const bool is_unused = std::holds_alternative<time::Cron>(schedule) &&
                          std::ranges::none_of(source.inputs, reads_zone) &&
                          std::ranges::none_of(source.outputs, reads_zone);
-  return is_unused ? Clock{source.clock}.zone() : source.zone;
+  return is_unused ? ServerClock{source.clock}.zone() : source.zone;
 }
 
 void add_folder(const ir::OozieApplication& application, const std::string& folder,
@@ -188,7 +189,7 @@ std::string entry_name(const std::string& name, const std::string& identifier) {
 }  // namespace
 
 void add_coordinator(plan::JobId id, const std::string& identifier, const Context& context,
-                     Waits& waits, Deployment& deployment) {
+                     Inputs& inputs, Deployment& deployment) {
   const plan::Plan& plan = context.program.plan();
   const plan::Job& job = plan.jobs[id];
   const auto& action = std::get<plan::Action>(job.work);
@@ -201,13 +202,13 @@ void add_coordinator(plan::JobId id, const std::string& identifier, const Contex
   if (periodic != nullptr && periodic->recurrence.origin >= periodic->end) {
     return;
   }
-  if (time_limit_of({id}, context) > 0) {
+  if (fixed_time_limit({id}, context) > 0) {
     context.cannot_express(application.span, "a time limit on a coordinator's actions")
         .help("leave this job out of `[time_limits]` in pwc.toml");
   }
 
   Coordinator coordinator = coordinator_of(source);
-  add_flags(waits.of(id, Clock{source.clock}), coordinator, job, context, deployment);
+  add_flags(inputs.of(id, ServerClock{source.clock}), coordinator, job, context, deployment);
 
   const std::string folder = "workflows/" + identifier;
   add_folder(application, folder, context, deployment);
@@ -222,7 +223,7 @@ void add_coordinator(plan::JobId id, const std::string& identifier, const Contex
                      heading_of(id, context), application.span, context);
 
   deployment.entries.push_back({entry_name(plan.expressions.strings[job.name], identifier), path,
-                                application.span, Clock{source.clock}, action.kick_off,
+                                application.span, ServerClock{source.clock}, action.kick_off,
                                 source.is_critical,
                                 with_own_secrets(application, identifier, context, deployment)});
 }

@@ -6,12 +6,12 @@
 #include <string>
 
 #include "compiler/backend/oozie/deployment.h"
-#include "compiler/backend/oozie/waits.h"
+#include "compiler/backend/oozie/inputs.h"
 
 namespace pwc::backend::oozie {
 
 void add_coordinator(plan::JobId id, const std::string& identifier, const Context& context,
-                     Waits& waits, Deployment& deployment);
+                     Inputs& inputs, Deployment& deployment);
 
 // Those that have no schedule. Each has a `job.properties` if its source has.
 void add_workflow_jobs(const Context& context, const support::Store<plan::JobId, JobNames>& jobs,

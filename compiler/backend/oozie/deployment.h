@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "compiler/backend/common/context.h"
-#include "compiler/backend/oozie/timetable.h"
+#include "compiler/backend/oozie/time_format.h"
 
 namespace pwc::backend::oozie {
 
@@ -23,7 +23,7 @@ struct BundleEntry {
   std::string path;
 
   source::Span place;
-  Clock clock;
+  ServerClock clock;
   std::optional<time::Instant> kick_off;
   bool is_critical = false;
   Properties properties;

@@ -11,8 +11,9 @@ namespace pwc::backend::oozie {
 namespace {
 
 // PBC jobs go to the server that the coordinators are written for.
-Clock clock_of(const ir::OozieSources& sources) {
-  return sources.coordinators.empty() ? Clock() : Clock{sources.coordinators.begin()->second.clock};
+ServerClock clock_of(const ir::OozieSources& sources) {
+  return sources.coordinators.empty() ? ServerClock()
+                                      : ServerClock{sources.coordinators.begin()->second.clock};
 }
 
 }  // namespace
@@ -27,8 +28,8 @@ GeneratedFiles generate(const Context& context) {
 
   // The output's own properties say where it is deployed.
   deployment.lints.insert("inferred-sources");
-  Waits waits(context, names);
-  BatchJobs batch_jobs(context, waits, clock_of(sources), deployment);
+  Inputs inputs(context, names);
+  BatchJobs batch_jobs(context, inputs, clock_of(sources), deployment);
 
   for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
     const auto job = static_cast<plan::JobId>(number);
@@ -36,7 +37,7 @@ GeneratedFiles generate(const Context& context) {
     if (std::holds_alternative<plan::Batch>(plan.jobs[job].work)) {
       batch_jobs.add(job, names[job]);
     } else {
-      add_coordinator(job, names[job].identifier, context, waits, deployment);
+      add_coordinator(job, names[job].identifier, context, inputs, deployment);
     }
   }
 

@@ -4,7 +4,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/backend/common/fixed_values.h"
+#include "compiler/backend/common/fixed_settings.h"
 #include "compiler/backend/oozie/deployment.h"
 #include "compiler/backend/oozie/shell_writer.h"
 #include "runtime/el/secrets.h"
@@ -35,15 +35,15 @@ std::string slack_escaped(std::string_view text) {
 }  // namespace
 
 // The launcher never closes the input, so a command that read it would wait for ever.
-Script step_script(plan::JobId job, const plan::Step& step, const Context& context) {
-  const auto& batch = std::get<plan::Batch>(context.program.plan().jobs[job].work);
+Script step_script(plan::JobId job, const lower::Step& step, const Context& context) {
+  const std::optional<lower::Setting>& host = context.jobs[job].host;
   ShellWriter writer(job, context);
   std::string runner = "sh -c --";
 
   writer.add_line("exec </dev/null");
-  if (batch.exec_host) {
+  if (host) {
     writer.use("run_on");
-    writer.add_line("host=" + writer.word(*batch.exec_host));
+    writer.add_line("host=" + writer.word(host->text()));
     runner = "run_on \"$host\"";
   } else {
     writer.add_line("cd -- \"${PWC_START_DIR:-.}\"");
@@ -53,7 +53,7 @@ Script step_script(plan::JobId job, const plan::Step& step, const Context& conte
     writer.add_line("");
     writer.for_each(command.span, [&] {
       const std::string script = writer.word(command.text);
-      writer.add_line(writer.secrets().empty() || batch.exec_host
+      writer.add_line(writer.secrets().empty() || host
                           ? fmt::format("{} {}", runner, script)
                           : fmt::format("{}={} {} {}", el::script_variable, script, runner,
                                         support::in_quotes(el::script_starter)));
@@ -62,17 +62,17 @@ Script step_script(plan::JobId job, const plan::Step& step, const Context& conte
   return {writer.finish(heading_of(job, context)), writer.secrets()};
 }
 
-Script notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
-                     const Context& context) {
+Script notification_script(plan::JobId job, const lower::Notification& notification,
+                           bool has_succeeded, const Context& context) {
   const plan::TextId id = context.program.plan().jobs[job].id;
   const char* result = has_succeeded ? "SUCCEEDED" : "FAILED";
   ShellWriter writer(job, context);
   writer.use("post");
 
-  if (notice.kind == plan::Hook::Kind::HttpNotification) {
+  if (notification.kind == plan::Hook::Kind::HttpNotification) {
     writer.add_line("body=" + support::in_quotes(R"({"job_id":")") + writer.word(id, json_escaped) +
                     support::in_quotes(fmt::format(R"(","state":"{}"}})", result)));
-    writer.add_line("url=" + writer.word(notice.callback_url));
+    writer.add_line("url=" + writer.word(notification.callback_url.text()));
     if (writer.secrets().empty()) {
       writer.add_line(R"(post --data-raw "$body" --url "$url")");
     } else {
@@ -82,8 +82,8 @@ Script notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
     return {writer.finish(heading_of(job, context)), writer.secrets()};
   }
 
-  const std::string channel = fixed_value(notice.channel, "channel", job, context);
-  const std::string username = fixed_value(notice.username, "username", job, context);
+  const std::string channel = fixed(notification.channel, job, context).value();
+  const std::string username = fixed(notification.username, job, context).value();
   const std::string head = fmt::format(
       R"({{"channel":"{}","username":"{}","icon_emoji":"{}","text":")", json_escaped(channel),
       json_escaped(username), has_succeeded ? ":white_check_mark:" : ":x:");
@@ -91,14 +91,15 @@ Script notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
                   support::in_quotes(fmt::format(R"( {}"}})", result)));
 
   writer.add_line("# The address is a secret, so it stays out of the list of processes.");
-  writer.add_line(
-      fmt::format(R"(printf 'url = "%s"\n' "${{{}:?}}" |)", slack_variable(job, notice, context)));
+  writer.add_line(fmt::format(R"(printf 'url = "%s"\n' "${{{}:?}}" |)",
+                              slack_variable(job, notification, context)));
   writer.add_line(R"(  post --data-raw "$body" --config -)");
   return {writer.finish(heading_of(job, context)), writer.secrets()};
 }
 
-std::string slack_variable(plan::JobId job, const Notice& notice, const Context& context) {
-  return plan::slack_variable(fixed_value(notice.api_key, "api_key", job, context));
+std::string slack_variable(plan::JobId job, const lower::Notification& notification,
+                           const Context& context) {
+  return plan::slack_variable(fixed(notification.api_key, job, context).value());
 }
 
 }  // namespace pwc::backend::oozie

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "compiler/backend/common/hooks.h"
+#include "compiler/backend/common/context.h"
 
 namespace pwc::backend::oozie {
 
@@ -16,13 +16,14 @@ struct Script {
   std::set<std::string> secrets;
 };
 
-Script step_script(plan::JobId job, const plan::Step& step, const Context& context);
+Script step_script(plan::JobId job, const lower::Step& step, const Context& context);
 
 // Posts to an HTTP endpoint or to Slack.
-Script notice_script(plan::JobId job, const Notice& notice, bool has_succeeded,
-                     const Context& context);
+Script notification_script(plan::JobId job, const lower::Notification& notification,
+                           bool has_succeeded, const Context& context);
 
 // The environment variable that holds the address of a Slack key.
-std::string slack_variable(plan::JobId job, const Notice& notice, const Context& context);
+std::string slack_variable(plan::JobId job, const lower::Notification& notification,
+                           const Context& context);
 
 }  // namespace pwc::backend::oozie

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "compiler/backend/common/draft.h"
+#include "compiler/backend/common/temporary_file.h"
 #include "runtime/plan/plan_file.h"
 
 namespace pwc::backend {
@@ -51,18 +51,18 @@ std::error_code replace_file(fs::path path, const std::string& bytes) {
     path = path.parent_path() / fs::read_symlink(path);
   }
 
-  fs::path draft = path;
-  draft += "." + std::to_string(::getpid()) + ".tmp";
+  fs::path temporary = path;
+  temporary += "." + std::to_string(::getpid()) + ".tmp";
 
-  // A build that was killed leaves its draft, and in a container each build has the same id.
-  if (may_replace(draft)) {
-    fs::remove(draft, error);
+  // A build that was killed leaves this file, and in a container each build has the same id.
+  if (may_replace(temporary)) {
+    fs::remove(temporary, error);
   }
 
-  error = write_draft(draft, bytes, path, {.is_synced = true});
+  error = write_temporary_file(temporary, bytes, path, {.is_synced = true});
   if (!error) {
-    fs::rename(draft, path, error);
-    std::remove(draft.c_str());
+    fs::rename(temporary, path, error);
+    std::remove(temporary.c_str());
   }
   return error;
 }

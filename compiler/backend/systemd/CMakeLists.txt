@@ -6,6 +6,6 @@ pwc_library(pwc_backend_systemd
     services.cpp
     systemd.cpp
     units.cpp
-  USES pwc_backend_common pwc_backend_plan)
+  USES pwc_backend_common)
 
 pwc_embed(pwc_backend_systemd systemd_readme deploying.md)

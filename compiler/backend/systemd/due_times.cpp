@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "compiler/backend/common/cron_fields.h"
-#include "runtime/plan/evaluate.h"
 
 namespace pwc::backend::systemd {
 namespace {
@@ -94,20 +93,19 @@ class BatchTimes {
  public:
   explicit BatchTimes(const plan::Plan& plan) : plan_(plan) {}
 
-  void add(const plan::Daily& daily) {
-    const std::int64_t delay = std::max<std::int64_t>(0, plan::usual_delay(plan_, daily));
-    const std::int64_t shift = delay / seconds_per_day;
-    at(delay % seconds_per_day, shift).days |= daily.days.shifted(shift);
-  }
-
   // `tick` takes no run before its date has begun. A start that no clock will see needs no timer.
-  void add(const plan::Daily& daily, plan::NumberId start_after) {
-    for (const plan::Moment& run : plan::runs_on(daily, daily.days.extent(), plan_.zone)) {
-      const time::WallTime due =
-          std::clamp(plan::evaluate(plan_.expressions, start_after, run), run.day * seconds_per_day,
-                     (plan_.dates.last + solar_cycle.size()) * seconds_per_day);
-      const time::Day day = floor_divide(due, seconds_per_day);
-      at(floor_modulo(due, seconds_per_day), day - run.day).days.insert(day);
+  void add(const lower::Delay& delay) {
+    const std::int64_t seconds = std::max<std::int64_t>(0, delay.seconds);
+    const auto longest_for = [&](time::Day day) {
+      return (plan_.dates.last + solar_cycle.size() - day) * seconds_per_day;
+    };
+
+    if (seconds <= longest_for(delay.days.extent().last)) {
+      add(delay.days, seconds);
+      return;
+    }
+    for (const time::Day day : delay.days.days()) {
+      add(time::DaySet({day, day}), std::min(seconds, longest_for(day)));
     }
   }
 
@@ -131,8 +129,9 @@ class BatchTimes {
   }
 
  private:
-  // For runs that are due `shift` days after their date.
-  DueTimes& at(std::int64_t time, std::int64_t shift) {
+  void add(const time::DaySet& days, std::int64_t delay) {
+    const std::int64_t shift = delay / seconds_per_day;
+    const std::int64_t time = delay % seconds_per_day;
     const time::DateRange window{plan_.dates.first + shift, plan_.dates.last + shift};
     const auto [entry, is_new] = by_time_.try_emplace(time);
     DueTimes& due = entry->second;
@@ -141,7 +140,7 @@ class BatchTimes {
       due = {.window = window, .times = {time}};
     }
     due.window = {std::max(due.window.first, window.first), std::min(due.window.last, window.last)};
-    return due;
+    due.days |= days.shifted(shift);
   }
 
   const plan::Plan& plan_;
@@ -150,27 +149,23 @@ class BatchTimes {
 
 }  // namespace
 
-Timing timing_of(const plan::Job& job) {
-  const auto* batch = std::get_if<plan::Batch>(&job.work);
-  return {job.schedule, batch == nullptr ? std::nullopt : batch->start_after};
-}
-
-std::vector<DueTimes> due_times(const plan::Plan& plan, const std::set<Timing>& timings) {
+std::vector<DueTimes> due_times(const plan::Plan& plan, const lower::Jobs& jobs,
+                                const std::set<lower::TimingId>& timings) {
   std::vector<DueTimes> all;
   BatchTimes batches(plan);
 
-  for (const auto& [id, start_after] : timings) {
-    const plan::Schedule& schedule = plan.schedules[id];
+  for (const lower::TimingId id : timings) {
+    const plan::Schedule& schedule = plan.schedules[jobs.timings[id].schedule];
 
     if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
       add_cron(*cron, all);
     } else if (const auto* periodic = std::get_if<plan::Periodic>(&schedule)) {
       const bool is_in_minutes = periodic->recurrence.unit == time::Recurrence::Unit::Minute;
       (is_in_minutes ? add_minutes : add_days_or_months)(periodic->recurrence, all);
-    } else if (start_after) {
-      batches.add(std::get<plan::Daily>(schedule), *start_after);
-    } else {
-      batches.add(std::get<plan::Daily>(schedule));
+    }
+
+    for (const lower::Delay& delay : jobs.timings[id].delays) {
+      batches.add(delay);
     }
   }
 

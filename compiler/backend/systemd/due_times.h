@@ -2,26 +2,14 @@
 
 #pragma once
 
-#include <compare>
 #include <cstdint>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "runtime/plan/plan.h"
+#include "compiler/lower/jobs.h"
 
 namespace pwc::backend::systemd {
-
-// All that a template's due times depend on. Thousands of templates share a few.
-struct Timing {
-  plan::ScheduleId schedule{};
-  std::optional<plan::NumberId> start_after;
-
-  auto operator<=>(const Timing&) const = default;
-};
-
-Timing timing_of(const plan::Job& job);
 
 // Each of the times on each of the days.
 struct DueTimes {
@@ -39,6 +27,7 @@ struct DueTimes {
 
 // A coordinator's rhythm is taken to have no start and no end. One in minutes that does not repeat
 // each week gets more times than it has.
-std::vector<DueTimes> due_times(const plan::Plan& plan, const std::set<Timing>& timings);
+std::vector<DueTimes> due_times(const plan::Plan& plan, const lower::Jobs& jobs,
+                                const std::set<lower::TimingId>& timings);
 
 }  // namespace pwc::backend::systemd

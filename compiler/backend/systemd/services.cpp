@@ -23,9 +23,10 @@ bool is_host_name(std::string_view name) {
   });
 }
 
-class Divider {
+class ServiceBuilder {
  public:
-  explicit Divider(const Context& context) : context_(context), plan_(context.program.plan()) {
+  explicit ServiceBuilder(const Context& context)
+      : context_(context), plan_(context.program.plan()) {
     std::map<plan::StringId, std::size_t> positions;
 
     for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
@@ -39,12 +40,12 @@ class Divider {
       jobs_[entry->second].push_back(id);
 
       if (runs_several_times_a_day(job)) {
-        timings_by_line_[{job.file, job.line}].insert(timing_of(job));
+        timings_by_line_[{job.file, job.line}].insert(context_.jobs[id].timing);
       }
     }
   }
 
-  std::vector<Service> divide() {
+  std::vector<Service> build() {
     std::map<std::tuple<const Calendar*, std::string, std::string>, std::vector<plan::JobId>>
         groups;
     for (const Templates& job : jobs_) {
@@ -65,7 +66,8 @@ class Divider {
   // Those of one name.
   using Templates = std::vector<plan::JobId>;
 
-  using Place = std::optional<plan::TextId> plan::Batch::*;
+  using Timings = std::set<lower::TimingId>;
+  using Place = std::optional<lower::Setting> lower::Job::*;
 
   bool runs_several_times_a_day(const plan::Job& job) const {
     const auto* daily = std::get_if<plan::Daily>(&plan_.schedules[job.schedule]);
@@ -74,31 +76,32 @@ class Divider {
 
   // Equal calendars are one object.
   const Calendar& calendar_for(const Templates& job) {
-    std::set<Timing> timings;
+    Timings timings;
     for (const plan::JobId id : job) {
       const plan::Job& variant = plan_.jobs[id];
-      timings.insert(timing_of(variant));
+      timings.insert(context_.jobs[id].timing);
 
       // An hourly file declares a job for each hour, and they are one schedule to its author.
       if (runs_several_times_a_day(variant)) {
-        const std::set<Timing>& all_day = timings_by_line_.at({variant.file, variant.line});
+        const Timings& all_day = timings_by_line_.at({variant.file, variant.line});
         timings.insert(all_day.begin(), all_day.end());
       }
     }
 
     const auto [entry, is_new] = calendars_by_timings_.try_emplace(std::move(timings));
     if (is_new) {
-      entry->second = &*calendars_.insert(calendar_of(due_times(plan_, entry->first))).first;
+      entry->second =
+          &*calendars_.insert(calendar_of(due_times(plan_, context_.jobs, entry->first))).first;
     }
     return *entry->second;
   }
 
   std::string node_of(const Templates& job) const {
-    return place_of(job, &plan::Batch::exec_node, "exec_node");
+    return place_of(job, &lower::Job::node, "exec_node");
   }
 
   std::string host_of(const Templates& job) const {
-    std::string host = place_of(job, &plan::Batch::exec_host, "exec_host");
+    std::string host = place_of(job, &lower::Job::host, "exec_host");
     if (!is_host_name(host)) {
       context_
           .cannot_express(context_.program.origin(job.front()).job,
@@ -109,16 +112,18 @@ class Divider {
   }
 
   std::string place_of(const Templates& job, Place setting, std::string_view word) const {
-    const auto text_of = [&](plan::JobId id) {
-      const auto* batch = std::get_if<plan::Batch>(&plan_.jobs[id].work);
-      const std::optional<plan::TextId> text = batch == nullptr ? std::nullopt : batch->*setting;
-      return text ? context_.program.texts().load(*text) : ir::Text();
+    const auto fixed_value = [&](plan::JobId id) -> std::optional<std::string> {
+      const std::optional<lower::Setting>& place = context_.jobs[id].*setting;
+      if (!place) {
+        return "";
+      }
+      return place->varies ? std::nullopt : std::optional(place->value());
     };
 
-    const ir::Text place = text_of(job.front());
-    if (place.is_constant() &&
-        std::ranges::all_of(job, [&](plan::JobId id) { return text_of(id) == place; })) {
-      return place.expect_constant();
+    const std::optional<std::string> place = fixed_value(job.front());
+    if (place &&
+        std::ranges::all_of(job, [&](plan::JobId id) { return fixed_value(id) == place; })) {
+      return *place;
     }
 
     context_
@@ -132,9 +137,9 @@ class Divider {
   const Context& context_;
   const plan::Plan& plan_;
   std::vector<Templates> jobs_;
-  std::map<std::pair<plan::StringId, std::uint32_t>, std::set<Timing>> timings_by_line_;
+  std::map<std::pair<plan::StringId, std::uint32_t>, Timings> timings_by_line_;
   std::set<Calendar> calendars_;
-  std::map<std::set<Timing>, const Calendar*> calendars_by_timings_;
+  std::map<Timings, const Calendar*> calendars_by_timings_;
 };
 
 // Different services have different descriptions.
@@ -160,7 +165,7 @@ std::string describe_service(const Service& service, const time::Zone& project_z
 }  // namespace
 
 std::vector<Service> divide_into_services(const Context& context) {
-  std::vector<Service> services = Divider(context).divide();
+  std::vector<Service> services = ServiceBuilder(context).build();
 
   std::vector<std::string> descriptions;
   descriptions.reserve(services.size());

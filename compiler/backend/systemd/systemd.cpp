@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/common/identifiers.h"
-#include "compiler/backend/plan/plan_writer.h"
 #include "compiler/backend/systemd/services.h"
 #include "compiler/backend/systemd/units.h"
 #include "embedded/systemd_readme.h"
@@ -52,7 +51,7 @@ GeneratedFiles generate(const Context& context) {
   const std::vector<Service> services = divide_into_services(context);
 
   GeneratedFiles files{{"README.md", readme(project, services)},
-                       {project + ".plan", encode_plan(context.program.plan())},
+                       {project + ".plan", context.encode_plan(context.program.plan())},
                        {target_name(project), target_unit(project, services)}};
 
   for (const Service& service : services) {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <system_error>
+
+namespace pwc::backend {
+
+struct TemporaryFileOptions {
+  bool is_executable = false;
+
+  // Whether it has to be on the disk when this returns.
+  bool is_synced = false;
+};
+
+// Writes a new file that is to be renamed to `destination`. If a file is there, the new one gets
+// its owner, mode and access list, so that what an operator has closed stays closed. A failure
+// leaves no file.
+std::error_code write_temporary_file(const std::filesystem::path& temporary,
+                                     std::string_view content,
+                                     const std::filesystem::path& destination,
+                                     TemporaryFileOptions options);
+
+// Writes all of `content` to an open file.
+std::error_code write_all(int descriptor, std::string_view content);
+
+}  // namespace pwc::backend

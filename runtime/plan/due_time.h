@@ -1,0 +1,13 @@
+// When a PBC run is due, to the scheduler and to every target alike.
+
+#pragma once
+
+#include "runtime/plan/plan.h"
+
+namespace pwc::plan {
+
+// A run is due at its own start time, or else once its period is over. The time is on the wall
+// clock of the project's zone, so a day of 23 or 25 hours is over at midnight all the same.
+time::WallTime due_wall_time(const Plan& plan, const Run& run);
+
+}  // namespace pwc::plan
