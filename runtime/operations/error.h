@@ -15,6 +15,8 @@ class Error : public std::runtime_error {
     // The request is wrong in itself.
     BadFilter,
     BadTime,
+    BadSince,
+    BadState,
     BadJobList,
     NothingToKeep,
 

@@ -5,6 +5,7 @@
 
 #include <sys/stat.h>
 
+#include "runtime/operations/error.h"
 #include "runtime/operations/times.h"
 
 namespace pwc::operations {
@@ -12,7 +13,11 @@ namespace pwc::operations {
 PlanWatcher::PlanWatcher(TickedPlan file)
     : file_(std::move(file)),
       stamp_(read_stamp()),
-      latest_(std::make_shared<LoadedPlan>(file_.path)) {}
+      latest_(std::make_shared<LoadedPlan>(file_.path)) {
+  if (!file_.since.empty() && !parse_since(file_.since, time::Zone())) {
+    throw Error(Error::Kind::BadSince, "`" + file_.since + "` is not a date or a time");
+  }
+}
 
 bool PlanWatcher::reload() {
   if (const Stamp stamp = read_stamp(); std::exchange(stamp_, stamp) == stamp) {

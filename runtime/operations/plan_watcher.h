@@ -26,7 +26,7 @@ struct TickedPlan {
 // This holds the latest version of the plan file that a tick or a worker goes by.
 class PlanWatcher {
  public:
-  // This throws PlanError.
+  // This throws PlanError and Error.
   explicit PlanWatcher(TickedPlan file);
 
   const std::shared_ptr<const LoadedPlan>& latest() const { return latest_; }

@@ -101,7 +101,7 @@ std::int64_t prune_records(store::Store& store, store::ProjectId project, time::
 }  // namespace
 
 std::optional<Pruned> prune(const Context& context, const PruneRequest& request) {
-  if (!request.before && !request.keep_days) {
+  if (!request.before && request.keep_days.value_or(0) < 1) {
     throw Error(Error::Kind::NothingToKeep, "say what to keep");
   }
 

@@ -186,6 +186,10 @@ std::vector<store::Record> rerun(const Context& context, const RerunRequest& req
 }
 
 store::Record mark(const Context& context, const RunName& name, store::State state) {
+  if (state == store::State::Running) {
+    throw Error(Error::Kind::BadState, "only a runtime can say that a run is running", name.id);
+  }
+
   const auto store = open_existing_store(context, store::Purpose::Write);
   store::Record record = find_run(*store, name);
 

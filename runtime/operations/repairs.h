@@ -36,7 +36,7 @@ struct RunOutput {
 std::vector<store::Record> rerun(const Context& context, const RerunRequest& request,
                                  const Visit<RunOutput>& visit);
 
-// This gives the run as it was. The state is not Running, which only a runtime can give.
+// This gives the run as it was. It refuses the state Running, which only a runtime can give.
 store::Record mark(const Context& context, const RunName& name, store::State state);
 
 struct Deletion {

@@ -52,6 +52,12 @@ TEST_F(Repairs, NoneTouchesARunThatIsRunning) {
   EXPECT_EQ(world_.state("sum_2027-01-01"), State::Waiting);
 }
 
+TEST_F(Repairs, NoRunIsMarkedAsRunning) {
+  world_.run(chain_, "2027-01-01");
+
+  EXPECT_EQ(error_of([&] { mark(context_, {"load_2027-01-01"}, State::Running); }), Error::Kind::BadState);
+}
+
 TEST_F(Repairs, OnlyAnUnfinishedWorkflowIsResumed) {
   world_.run(chain_, "2027-01-01");
 
@@ -76,6 +82,7 @@ TEST_F(Repairs, PruningRemovesOnlyOldSuccesses) {
   world_.failures["daily@2"] = 1;
   world_.run(Project().add(daily), "2015-01-01,2015-01-03");
   EXPECT_EQ(error_of([&] { prune(context_, {}); }), Error::Kind::NothingToKeep);
+  EXPECT_EQ(error_of([&] { prune(context_, {.keep_days = 0}); }), Error::Kind::NothingToKeep);
 
   const Pruned pruned = prune(context_, {.keep_days = 1}).value_or(Pruned());
   EXPECT_EQ(pruned.records, 1);
