@@ -51,7 +51,7 @@ void WaitingRuns::move(NodeId id, Phase phase, Queue queue) {
     return;
   }
 
-  file(id, place, /*is_entering=*/false);
+  update_queues(id, place, /*is_entering=*/false);
   place.phase = phase;
   place.counts_as_waiting =
       phase >= Phase::Blocked && phase < Phase::Ready && graph_[id].progress().created;
@@ -62,10 +62,10 @@ void WaitingRuns::move(NodeId id, Phase phase, Queue queue) {
     place.ticket = next_ticket_++;
     place.queue = queue;
   }
-  file(id, place, /*is_entering=*/true);
+  update_queues(id, place, /*is_entering=*/true);
 }
 
-void WaitingRuns::file(NodeId id, Place& place, bool is_entering) {
+void WaitingRuns::update_queues(NodeId id, Place& place, bool is_entering) {
   if (place.phase == Phase::None) {
     return;
   }
@@ -78,13 +78,13 @@ void WaitingRuns::file(NodeId id, Place& place, bool is_entering) {
   }
 
   if (place.coordinator != nullptr) {
-    file_in_coordinator(id, place, is_entering);
+    update_coordinator(id, place, is_entering);
   } else if (place.phase == Phase::Ready) {
     line_up(id, is_entering);
   }
 }
 
-void WaitingRuns::file_in_coordinator(NodeId id, const Place& place, bool is_entering) {
+void WaitingRuns::update_coordinator(NodeId id, const Place& place, bool is_entering) {
   Coordinator& coordinator = *place.coordinator;
   const time::Instant time = graph_[id].run.moment.time;
   const int change = is_entering ? 1 : -1;

@@ -89,8 +89,8 @@ class WaitingRuns {
   };
 
   Place& place_of(NodeId id);
-  void file(NodeId id, Place& place, bool is_entering);
-  void file_in_coordinator(NodeId id, const Place& place, bool is_entering);
+  void update_queues(NodeId id, Place& place, bool is_entering);
+  void update_coordinator(NodeId id, const Place& place, bool is_entering);
   void line_up(NodeId id, bool is_entering);
   void renew_head(Coordinator& coordinator);
   static std::optional<NodeId> head_of(const Coordinator& coordinator);

@@ -55,7 +55,8 @@ TEST_F(Repairs, NoneTouchesARunThatIsRunning) {
 TEST_F(Repairs, NoRunIsMarkedAsRunning) {
   world_.run(chain_, "2027-01-01");
 
-  EXPECT_EQ(error_of([&] { mark(context_, {"load_2027-01-01"}, State::Running); }), Error::Kind::BadState);
+  EXPECT_EQ(error_of([&] { mark(context_, {"load_2027-01-01"}, State::Running); }),
+            Error::Kind::BadState);
 }
 
 TEST_F(Repairs, OnlyAnUnfinishedWorkflowIsResumed) {

@@ -86,7 +86,10 @@ TEST_F(Running, ATickRefusesAWrongTime) {
   tick_at(chain_, "2027-01-05T01:00Z");
 
   EXPECT_EQ(error_of([&] { tick_at(chain_, "noon"); }), Error::Kind::BadTime);
-  EXPECT_EQ(error_of([&] { tick(context_, {{write_plan(chain_), "yesterday"}}, recorder_); }), Error::Kind::BadSince);
+  EXPECT_EQ(error_of([&] {
+              tick(context_, {{write_plan(chain_), "yesterday"}}, recorder_);
+            }),
+            Error::Kind::BadSince);
   EXPECT_EQ(error_of<scheduler::Refusal>([&] { tick_at(chain_, "2027-01-03T01:00Z"); }),
             scheduler::Refusal::Kind::ClockBehind);
 }
