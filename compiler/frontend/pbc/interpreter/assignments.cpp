@@ -116,7 +116,7 @@ Value Interpreter::value_of(const Node&, const ast::Targets&) {
   return {};
 }
 
-Value Interpreter::value_of(const Node&, const ast::Assign& assignment) {
+LazyValue Interpreter::value_of(const Node&, const ast::Assign& assignment) {
   // `count = count + 1` is `count += 1`.
   const auto* sum = spans::is_in_loop(machine_) && assignment.value != nullptr
                         ? std::get_if<ast::Call>(&assignment.value->kind)
@@ -156,7 +156,7 @@ std::optional<Value> Interpreter::updated(const Node& node, const ast::OperatorA
 }
 
 // `total + 1` in the block of an `inject` over a span. Nothing for any other call.
-std::optional<Value> Interpreter::add_to_running_total(const ast::Call& sum) {
+std::optional<LazyValue> Interpreter::add_to_running_total(const ast::Call& sum) {
   const auto* local =
       sum.name == "+" && is_operation(sum) ? std::get_if<ast::Local>(&sum.receiver->kind) : nullptr;
   if (local == nullptr) {
@@ -167,7 +167,7 @@ std::optional<Value> Interpreter::add_to_running_total(const ast::Call& sum) {
 }
 
 // This finds the variable, if it is set and a loop over a span has to hold back a change to it.
-Value* Interpreter::outside_slot(ast::Expr variable) {
+LazyValue* Interpreter::outside_slot(ast::Expr variable) {
   if (const auto* local = std::get_if<ast::Local>(&variable->kind)) {
     Frame& holder = frame_of(*local);
     return spans::is_held_back(machine_, holder.serial) ? &holder.slots[local->slot] : nullptr;
@@ -187,21 +187,21 @@ Value* Interpreter::outside_slot(ast::Expr variable) {
   }
 
   const auto found =
-      std::ranges::find(self->variables, field->name, &std::pair<std::string, Value>::first);
+      std::ranges::find(self->variables, field->name, &std::pair<std::string, LazyValue>::first);
   return found != self->variables.end() ? &found->second : nullptr;
 }
 
 // `count += 1` or `list += [...]` in a loop over a span. Nothing for any other assignment.
-std::optional<Value> Interpreter::accumulate(ast::Expr variable, std::string_view operation,
-                                             ast::Expr more) {
-  Value* slot = spans::is_in_loop(machine_) ? outside_slot(variable) : nullptr;
+std::optional<LazyValue> Interpreter::accumulate(ast::Expr variable, std::string_view operation,
+                                                 ast::Expr more) {
+  LazyValue* slot = spans::is_in_loop(machine_) ? outside_slot(variable) : nullptr;
   if (slot == nullptr) {
     return std::nullopt;
   }
   return spans::accumulate(machine_, *slot, operation, [&] { return evaluate(more); });
 }
 
-Value Interpreter::value_of(const Node& node, const ast::OperatorAssign& assignment) {
+LazyValue Interpreter::value_of(const Node& node, const ast::OperatorAssign& assignment) {
   if (const auto total = accumulate(assignment.target, assignment.operation, assignment.value)) {
     return *total;
   }

@@ -94,7 +94,7 @@ Proc& Interpreter::make_proc(const ast::Function& function) {
   return proc;
 }
 
-Value Interpreter::value_of(const Node& node, const ast::Call& written) {
+LazyValue Interpreter::value_of(const Node& node, const ast::Call& written) {
   if (const auto sum = spans::is_in_loop(machine_) ? add_to_running_total(written) : std::nullopt) {
     return *sum;
   }

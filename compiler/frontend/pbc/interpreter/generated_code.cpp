@@ -164,7 +164,7 @@ Value evaluate_string(Call& call, Definee definee) {
   code.insert(call.text(0), machine.place);
 
   // The code gets copies of the variables, which are written back when it is done.
-  std::vector<Value*> variables;
+  std::vector<LazyValue*> variables;
   for (Frame* scope = machine.state.frame; scope != nullptr; scope = scope->outer.get()) {
     machine.will_change(scope->serial);
 
@@ -184,7 +184,7 @@ Value evaluate_string(Call& call, Definee definee) {
   const std::shared_ptr<Frame> frame = code.make_frame(machine, call.self, caller.nesting);
   frame->definee = definee;
   std::ranges::transform(variables, frame->slots.begin(),
-                         [](const Value* value) { return *value; });
+                         [](const LazyValue* value) { return *value; });
 
   const absl::Cleanup write_back = [&] {
     for (std::size_t slot = 0; slot < variables.size(); ++slot) {

@@ -12,7 +12,7 @@ namespace pwc::frontend::pbc {
 
 // How a statement ended. Most jumps stand in statements, and so need no C++ exception.
 struct Completion {
-  Value value;
+  LazyValue value;
   std::optional<ast::Jump::Kind> jump;
 };
 
@@ -74,10 +74,10 @@ class Interpreter {
   std::vector<Value> evaluate_all(const std::vector<ast::Expr>& nodes);
 
   // Variables.
-  Value value_of(const Node& node, const ast::Local& local);
+  LazyValue value_of(const Node& node, const ast::Local& local);
   Value value_of(const Node& node, const ast::InstanceVariable& variable);
   Value value_of(const Node& node, const ast::ClassVariable& variable);
-  Value value_of(const Node& node, const ast::Global& global);
+  LazyValue value_of(const Node& node, const ast::Global& global);
   Value value_of(const Node& node, const ast::Constant& constant);
   Value value_of(const Node& node, const ast::Defined& query);
   Frame& frame_of(const ast::Local& local) const;
@@ -89,12 +89,13 @@ class Interpreter {
 
   // Assignments.
   Value value_of(const Node& node, const ast::Targets& targets);
-  Value value_of(const Node& node, const ast::Assign& assignment);
-  Value value_of(const Node& node, const ast::OperatorAssign& assignment);
+  LazyValue value_of(const Node& node, const ast::Assign& assignment);
+  LazyValue value_of(const Node& node, const ast::OperatorAssign& assignment);
   Value value_of(const Node& node, const ast::MatchAssign& assignment);
-  std::optional<Value> add_to_running_total(const ast::Call& sum);
-  Value* outside_slot(ast::Expr variable);
-  std::optional<Value> accumulate(ast::Expr variable, std::string_view operation, ast::Expr more);
+  std::optional<LazyValue> add_to_running_total(const ast::Call& sum);
+  LazyValue* outside_slot(ast::Expr variable);
+  std::optional<LazyValue> accumulate(ast::Expr variable, std::string_view operation,
+                                      ast::Expr more);
   void assign_global(const ast::Global& global, const Value& value);
   void assign_all(const ast::Targets& targets, const Value& value);
   void assign_attribute(const Node& node, Call reader, const Value& value);
@@ -102,7 +103,7 @@ class Interpreter {
                                const Value& old_value);
 
   // Calls.
-  Value value_of(const Node& node, const ast::Call& written);
+  LazyValue value_of(const Node& node, const ast::Call& written);
   Value value_of(const Node& node, const ast::Super& written);
   Value value_of(const Node& node, const ast::Yield& yield);
   Value value_of(const Node& node, const ast::Lambda& lambda);

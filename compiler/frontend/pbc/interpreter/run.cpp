@@ -43,18 +43,20 @@ class Activation {
 // What a `break` or a `return` does in a block that is no lambda.
 [[noreturn]] void leave_block(Machine& machine, const Proc& proc, const Frame& frame,
                               const Completion& completion) {
+  const Value value = machine.known_value(completion.value);
+
   if (completion.jump == JumpKind::Break) {
-    throw NonLocalJump{JumpKind::Break, completion.value, &proc, machine.place};
+    throw NonLocalJump{JumpKind::Break, value, &proc, machine.place};
   }
   if (frame.returns_from == nullptr || !frame.returns_from->is_running) {
     machine.raise("LocalJumpError", "unexpected return");
   }
-  throw NonLocalJump{JumpKind::Return, completion.value, frame.returns_from, machine.place};
+  throw NonLocalJump{JumpKind::Return, value, frame.returns_from, machine.place};
 }
 
 }  // namespace
 
-Value run_proc(Proc& proc, Frame& frame, Call& call, bool is_lambda) {
+LazyValue run_proc(Proc& proc, Frame& frame, Call& call, bool is_lambda) {
   Machine& machine = call.machine;
   const Machine::NestingLevel level(machine);
   const Activation activation(machine, frame);

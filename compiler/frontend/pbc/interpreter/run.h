@@ -10,7 +10,7 @@ namespace pwc::frontend::pbc {
 // This runs a file, or the body of a class.
 Value run_frame(Machine& machine, Frame& frame);
 
-// This is the `run` of every Proc that is written in Ruby. Its result may be a Pending.
-Value run_proc(Proc& proc, Frame& frame, Call& call, bool is_lambda);
+// This is the `run` of every Proc that is written in Ruby.
+LazyValue run_proc(Proc& proc, Frame& frame, Call& call, bool is_lambda);
 
 }  // namespace pwc::frontend::pbc

@@ -31,18 +31,20 @@ class CurrentException {
   CurrentException& operator=(const CurrentException&) = delete;
 
  private:
-  Value& variable_;
-  Value outer_;
+  LazyValue& variable_;
+  LazyValue outer_;
 };
 
 }  // namespace
 
 Value Interpreter::evaluate(ast::Expr node) {
   const Completion completion = execute(node);
+  const Value value = machine_.known_value(completion.value);
+
   if (completion.jump) {
-    throw NonLocalJump{*completion.jump, completion.value, &frame_, node->span};
+    throw NonLocalJump{*completion.jump, value, &frame_, node->span};
   }
-  return machine_.known_value(completion.value);
+  return value;
 }
 
 Completion Interpreter::execute_body(ast::Expr node) {
@@ -124,7 +126,7 @@ bool Interpreter::matches(ast::Expr test, const std::optional<Value>& subject) {
 }
 
 bool Interpreter::try_as_span(const ast::While& loop) {
-  const auto variable = [&](const ast::Local& local) -> Value& {
+  const auto variable = [&](const ast::Local& local) -> LazyValue& {
     return frame_of(local).slots[local.slot];
   };
   const auto evaluate_limit = [&](ast::Expr limit) { return evaluate(limit); };
@@ -166,9 +168,12 @@ Completion Interpreter::execute(const ast::For& loop) {
     machine_.state.frame = caller;
 
     if (completion.jump && completion.jump != ast::Jump::Kind::Next) {
-      throw NonLocalJump{*completion.jump, completion.value, &loop};
+      throw NonLocalJump{*completion.jump, machine_.known_value(completion.value), &loop};
     }
-    return completion.value;
+
+    // What a block gives becomes a LazyValue again, so `count += 1` needs no value yet.
+    Pending* pending = completion.value.pending();
+    return pending != nullptr ? Value(*pending) : *completion.value.plain();
   };
 
   // `each` may keep the block, which must not outlive this call.

@@ -58,8 +58,7 @@ Frame& Interpreter::frame_of(const ast::Local& local) const {
   return *holder;
 }
 
-// It may be a Pending, which whoever uses the value looks at.
-Value Interpreter::value_of(const Node&, const ast::Local& local) {
+LazyValue Interpreter::value_of(const Node&, const ast::Local& local) {
   return frame_of(local).slots[local.slot];
 }
 
@@ -103,7 +102,7 @@ Value Interpreter::value_of(const Node&, const ast::ClassVariable& variable) {
   return found->second;
 }
 
-Value Interpreter::value_of(const Node& node, const ast::Global& global) {
+LazyValue Interpreter::value_of(const Node& node, const ast::Global& global) {
   machine_.session().has_read_home |= global.name == "$home";
 
   if (const auto found = machine_.globals.find(global.name); found != machine_.globals.end()) {

@@ -19,10 +19,10 @@ const Value* Instance::find(std::string_view name) const {
     if (its_name != name) {
       continue;
     }
-    if (value.is<Pending>()) {
+    if (value.pending() != nullptr) {
       throw SpanEscape{};
     }
-    return &value;
+    return value.plain();
   }
   return nullptr;
 }

@@ -45,7 +45,7 @@ struct Instance : Object {
   // Holds the methods of this object alone.
   Class* singleton = nullptr;
 
-  std::vector<std::pair<std::string, Value>> variables;
+  std::vector<std::pair<std::string, LazyValue>> variables;
 };
 
 // One of `builtin` and `body`.

@@ -25,7 +25,7 @@ struct Definee {
 // One activation of a file, a method or a block. The blocks that are written in it keep it alive.
 struct Frame : std::enable_shared_from_this<Frame> {
   const ast::Function* function = nullptr;
-  std::vector<Value> slots;
+  std::vector<LazyValue> slots;
   std::shared_ptr<Frame> outer;
   Value self;
   Definee definee;
@@ -55,7 +55,7 @@ struct Frame : std::enable_shared_from_this<Frame> {
 
   // In a home frame.
   Proc* block = nullptr;
-  Value last_match;
+  LazyValue last_match;
 };
 
 }  // namespace pwc::frontend::pbc

@@ -157,8 +157,8 @@ Value Machine::last_match() const {
   return known_value(saved_last_match());
 }
 
-Value Machine::saved_last_match() const {
-  return state.frame != nullptr ? state.frame->home->last_match : Value();
+LazyValue Machine::saved_last_match() const {
+  return state.frame != nullptr ? state.frame->home->last_match : LazyValue();
 }
 
 Value Machine::resolve(Pending& pending) const {
@@ -171,7 +171,7 @@ Value Machine::resolve(Pending& pending) const {
   return *pending.value;
 }
 
-void Machine::set_last_match(const Value& match) {
+void Machine::set_last_match(const LazyValue& match) {
   if (state.frame == nullptr) {
     return;
   }

@@ -30,7 +30,7 @@ class WriteBuffer {
   // This tells whether something with the serial existed before the code was started.
   virtual bool is_outside(std::uint32_t serial) const = 0;
 
-  virtual void assign(Value& slot, const Value& value) = 0;
+  virtual void assign(LazyValue& slot, const LazyValue& value) = 0;
 };
 
 // One evaluation of one file: its objects, classes and globals, its guards and its budgets.
@@ -101,7 +101,7 @@ class Machine {
     std::size_t objects_;
     std::size_t memory_;
     std::int64_t steps_;
-    Value last_match_;
+    LazyValue last_match_;
   };
 
   // Classes and calls.
@@ -134,19 +134,16 @@ class Machine {
 
   // Variables that outlive a frame.
 
-  std::map<std::string, Value, std::less<>> globals;
+  std::map<std::string, LazyValue, std::less<>> globals;
 
   // `$~`: a MatchData or nil. Each method and file has its own.
   Value last_match() const;
-  void set_last_match(const Value& match);
+  void set_last_match(const LazyValue& match);
+  LazyValue saved_last_match() const;
 
-  // The same, but perhaps a Pending, and so only to be set again later.
-  Value saved_last_match() const;
-
-  // This gives the value itself, or that for which a Pending stands. It throws SpanEscape if that
-  // is not known yet.
-  Value known_value(const Value& value) const {
-    return value.is<Pending>() ? resolve(*value.as<Pending>()) : value;
+  // This throws SpanEscape while a loop over a span is changing the value.
+  Value known_value(const LazyValue& value) const {
+    return value.pending() != nullptr ? resolve(*value.pending()) : *value.plain();
   }
 
   // Errors and warnings, at the call that is being evaluated.

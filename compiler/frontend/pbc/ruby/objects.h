@@ -133,7 +133,7 @@ class LazyElements : public Object {
 };
 
 // A variable holds one while a loop over a span is changing it, and afterwards if its value takes
-// some work to find out. Ruby code never gets one: see `Machine::known_value`.
+// some work to find out. Ruby code never gets one.
 struct Pending : Object {
   static constexpr Tag own_tag = Tag::Pending;
 
@@ -144,6 +144,29 @@ struct Pending : Object {
   // It is empty while the loop runs.
   std::function<Value()> work_out;
   std::optional<Value> value;
+};
+
+// This is what a variable holds, or a statement gives: a value or a Pending. `Machine::known_value`
+// reads it.
+class LazyValue {
+ public:
+  LazyValue() = default;
+
+  LazyValue(const Value& value) : value_(value) {}
+
+  LazyValue(Object& object) : value_(object) {}
+
+  // One of these two is null.
+  const Value* plain() const { return pending() == nullptr ? &value_ : nullptr; }
+
+  Pending* pending() const { return value_.as<Pending>(); }
+
+  bool is_same_object(const LazyValue& other) const {
+    return value_.as<Object>() == other.value_.as<Object>();
+  }
+
+ private:
+  Value value_;
 };
 
 // Keeps the order of insertion. Comparing a key that depends on the date records guards.
@@ -241,7 +264,7 @@ struct Proc final : Object {
 
   // A Proc that is written in Ruby has its tree, and the code that runs that in a new frame.
   const ast::Function* function = nullptr;
-  Value (*run)(Proc& proc, Frame& frame, Call& call, bool is_lambda) = nullptr;
+  LazyValue (*run)(Proc& proc, Frame& frame, Call& call, bool is_lambda) = nullptr;
 
   // Where it was written.
   std::shared_ptr<Frame> frame;

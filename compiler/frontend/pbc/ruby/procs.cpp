@@ -23,8 +23,7 @@ std::shared_ptr<Frame> frame_for(Machine& machine, const Proc& proc) {
   return frame;
 }
 
-// The result may be a Pending.
-Value run_as_block(Proc& proc, Call& call) {
+LazyValue run_as_block(Proc& proc, Call& call) {
   if (proc.native) {
     const Machine::NestingLevel level(call.machine);
     call.machine.spend(1);
@@ -76,7 +75,7 @@ Value call_proc(Proc& proc, Call& call) {
   return call.machine.known_value(run_as_block(proc, call));
 }
 
-Value call_for_effect(Machine& machine, Proc& proc, std::vector<Value> arguments) {
+LazyValue call_for_effect(Machine& machine, Proc& proc, std::vector<Value> arguments) {
   Call call{machine, Value(), "call", std::move(arguments)};
   return run_as_block(proc, call);
 }

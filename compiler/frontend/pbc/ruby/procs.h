@@ -36,7 +36,7 @@ Value call_proc(Proc& proc, Call& call);
 
 // This is for a loop that ignores the block's value. Over a span that may be a Pending, as the
 // value of `count += 1` is.
-Value call_for_effect(Machine& machine, Proc& proc, std::vector<Value> arguments);
+LazyValue call_for_effect(Machine& machine, Proc& proc, std::vector<Value> arguments);
 
 // With the call's receiver as `self`, as `instance_eval` and `class_eval` do.
 Value call_with_self(Proc& proc, Definee definee, Call& call);

@@ -40,7 +40,7 @@ Comprehension* try_comprehension(Machine& machine, const ItemRange& items,
              : nullptr;
 }
 
-// The comprehension's group, as values of a new comprehension that is being made.
+// This copies the group, for a new comprehension that is being made.
 std::vector<Value> borrow_group(Machine& machine, const Comprehension& comprehension) {
   std::vector<Value> group;
   group.reserve(comprehension.group.size());
@@ -50,8 +50,8 @@ std::vector<Value> borrow_group(Machine& machine, const Comprehension& comprehen
   return group;
 }
 
-// Builds an array from the parts of another. `whole` gives what stands for a comprehension, or null
-// to have it unrolled. `each` adds what stands for an element.
+// This builds an array from the parts of another. `whole` gives what stands for a comprehension, or
+// null to have it unrolled. `each` adds what stands for an element.
 Array& transform(Machine& machine, Array& source,
                  const std::function<Comprehension*(Comprehension&)>& whole,
                  const std::function<void(Array&, const Value&)>& each) {
@@ -113,8 +113,8 @@ void flatten_into(Machine& machine, Array& result, Array& array, std::int64_t de
   open.pop_back();
 }
 
-// Whether no value of a comprehension can equal any other value of the array, as their beginnings
-// show.
+// This tells whether no value of a comprehension can equal any other value of the array, as their
+// beginnings show.
 bool are_comprehensions_apart(Machine& machine, const std::vector<Value>& parts) {
   struct Beginning {
     std::string_view text;

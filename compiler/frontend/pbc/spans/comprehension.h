@@ -45,8 +45,8 @@ class Comprehension final : public LazyElements {
   std::vector<Value> make_elements(Machine& machine) const override;
 };
 
-// In the group of a comprehension: one of several values, as `map { |day| day.to_s if day.monday?
-// }` has. Strings alone need none, since a text can hold a choice.
+// The items of a comprehension may each stand for one of several values, as they do in
+// `map { |day| day.to_s if day.monday? }`. Strings alone need none, since a text can hold a choice.
 struct Alternatives final : Object {
   Alternatives(ir::Number its_index, std::vector<Value> its_options)
       : index(its_index), options(std::move(its_options)) {}

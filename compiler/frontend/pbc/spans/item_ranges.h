@@ -1,4 +1,4 @@
-// The items of a span, and comprehensions over only some of them.
+// These functions count the items of a span, and make comprehensions over only some of them.
 //
 // Those that a filter keeps are listed in a table, once for all dates. The comprehension then
 // counts through the part of the table that lies between the span's ends.
@@ -46,10 +46,11 @@ ir::Bounds loose_bounds(Machine& machine, const ItemRange& range);
 std::int64_t longest_length(Machine& machine, const ItemRange& range);
 std::optional<ir::Bounds> item_bounds(Machine& machine, const ItemRange& range);
 
-// Each item that the range has on any live day, in its order. It must have bounds.
+// This lists each item that the range has on any live day, in its order. It must have bounds.
 std::vector<std::int64_t> possible_items(Machine& machine, const ItemRange& range);
 
-// The first of its items that is one of `wanted`, if any is. With any wanted, it must have bounds.
+// This finds the first of its items that is one of `wanted`, if any is. With any wanted, it must
+// have bounds.
 std::optional<ir::Number> first_among(Machine& machine, const ItemRange& range,
                                       const time::DaySet& wanted);
 
@@ -63,7 +64,7 @@ std::vector<Value> comprehensions_of(Machine& machine, const Selection& selectio
 std::optional<ir::Number> sum_of(Machine& machine, const Selection& selection,
                                  const std::vector<Portion>& portions, ir::Number start);
 
-// The comprehension without its repeats, if each follows on what it repeats. Null otherwise.
+// This drops the repeats, if each follows on what it repeats. The result is null otherwise.
 Comprehension* without_repeats(Machine& machine, Comprehension& comprehension);
 
 }  // namespace pwc::frontend::pbc::spans

@@ -31,7 +31,7 @@ class Scope {
  private:
   Machine& machine_;
   Machine::State state_;
-  Value last_match_;
+  LazyValue last_match_;
   bool restores_match_ = true;
 };
 

@@ -63,7 +63,7 @@ bool runs_to_end(const std::function<void()>& work) {
   return false;
 }
 
-// Whether `operation` on the value is the built-in one that a symbolic loop can add up.
+// This tells whether `operation` on the value is the built-in one that a symbolic loop can add up.
 bool is_summable(Machine& machine, const Value& value, std::string_view operation) {
   const bool is_addition = operation == "+" && (value.is<Array>() || value.is<String>());
   const bool is_arithmetic = (operation == "+" || operation == "-") && value.is<Integer>();
@@ -219,7 +219,7 @@ void SymbolicLoop::add(const void* owner, std::size_t site, const Value& element
 void SymbolicLoop::push(Array& array, const Value& element) {
   // A total starts as a copy of its array, which would have only some of the elements.
   const auto starts_from_it = [&](const Variable& variable) {
-    return variable.is_total && variable.before.as<Array>() == &array;
+    return variable.is_total && variable.before.is_same_object(array);
   };
   if (array.is_frozen || array.is_stand_in || std::ranges::any_of(variables_, starts_from_it)) {
     throw SpanEscape{};
@@ -232,27 +232,27 @@ void SymbolicLoop::push(Array& array, const Value& element) {
   add(&array, 0, element, [&](const Value& part) { spans::push(machine_, array, part); });
 }
 
-SymbolicLoop::Variable& SymbolicLoop::variable_at(Value& slot) {
+SymbolicLoop::Variable& SymbolicLoop::variable_at(LazyValue& slot) {
   const auto known = std::ranges::find(variables_, &slot, &Variable::slot);
   return known != variables_.end() ? *known : variables_.emplace_back(Variable{&slot, slot});
 }
 
-void SymbolicLoop::assign(Value& slot, const Value& value) {
+void SymbolicLoop::assign(LazyValue& slot, const LazyValue& value) {
   if (variable_at(slot).is_total) {
     throw SpanEscape{};
   }
   slot = value;
 }
 
-std::optional<Value> SymbolicLoop::accumulate(Value& slot, std::string_view operation,
-                                              const std::function<Value()>& more) {
+std::optional<LazyValue> SymbolicLoop::accumulate(LazyValue& slot, std::string_view operation,
+                                                  const std::function<Value()>& more) {
   const auto known = std::ranges::find(variables_, &slot, &Variable::slot);
   if (known != variables_.end() && !known->is_total) {
     return std::nullopt;
   }
 
   // A Pending that an earlier loop has left stands for the start of the total.
-  const Value before = known != variables_.end() ? known->before : machine_.known_value(slot);
+  const Value before = machine_.known_value(known != variables_.end() ? known->before : slot);
   if (!is_summable(machine_, before, operation)) {
     return std::nullopt;
   }
@@ -269,11 +269,11 @@ std::optional<Value> SymbolicLoop::accumulate(Value& slot, std::string_view oper
   }
 
   add_to_total(slot, operation, operand);
-  return pending_;
+  return LazyValue(pending_);
 }
 
-void SymbolicLoop::add_to_total(Value& slot, std::string_view operation, const Value& more) {
-  const Value before = variable_at(slot).before;
+void SymbolicLoop::add_to_total(LazyValue& slot, std::string_view operation, const Value& more) {
+  const Value before = machine_.known_value(variable_at(slot).before);
 
   if (before.is<Integer>() && more.is<Integer>()) {
     const Value term = operation == "+" ? more : machine_.send(more, "-@");
@@ -285,7 +285,8 @@ void SymbolicLoop::add_to_total(Value& slot, std::string_view operation, const V
     const auto append = [this, &slot](const Value& part) {
       Array& texts = machine_.array();
       spans::push(machine_, texts, part);
-      slot = machine_.string(slot.as<String>()->text + spans::join(machine_, texts, ""));
+      slot = machine_.string(machine_.known_value(slot).as<String>()->text +
+                             spans::join(machine_, texts, ""));
     };
     add(&slot, 0, machine_.string(more.as<String>()->text), append);
     return;
@@ -298,7 +299,7 @@ void SymbolicLoop::add_to_total(Value& slot, std::string_view operation, const V
 
   const auto add_to_copy = [this, &slot](const Value& part) {
     Array& copy = machine_.array();
-    spans::append(machine_, copy, *slot.as<Array>());
+    spans::append(machine_, copy, *machine_.known_value(slot).as<Array>());
     spans::push(machine_, copy, part);
     slot = copy;
   };
@@ -320,7 +321,7 @@ bool SymbolicLoop::commit(const Selection& selection) {
   }
 
   for (std::size_t list = 0; list < lists_.size(); ++list) {
-    if (Value* total = lists_[list].total) {
+    if (LazyValue* total = lists_[list].total) {
       *total = parts[list].front();
     } else {
       std::ranges::for_each(parts[list], lists_[list].adder);
@@ -371,21 +372,27 @@ std::optional<std::vector<Value>> SymbolicLoop::parts_for(std::size_t list,
     return std::nullopt;
   }
 
-  const Value* total = lists_[list].total;
+  const LazyValue* total = lists_[list].total;
   if (total == nullptr) {
     return comprehensions_of(machine_, selection, *portions, floor_);
   }
 
-  const auto sum = sum_of(machine_, selection, *portions, *total->as<Integer>());
+  const auto sum =
+      sum_of(machine_, selection, *portions, *machine_.known_value(*total).as<Integer>());
   return sum ? std::optional(std::vector<Value>{*sum}) : std::nullopt;
 }
 
 // What the last item that sets the variable leaves in it.
-Value SymbolicLoop::final_value(std::size_t variable, const Selection& selection) {
-  const Value before = variables_[variable].before;
+LazyValue SymbolicLoop::final_value(std::size_t variable, const Selection& selection) {
+  const LazyValue before = variables_[variable].before;
   std::optional<std::vector<Portion>> portions = portions_of([&](const Case& one) {
-    const Value& value = one.assigned[variable];
-    return value.as<Pending>() == &pending_ ? std::vector<Value>() : std::vector{value};
+    const LazyValue& value = one.assigned[variable];
+    if (value.pending() == &pending_) {
+      return std::vector<Value>();
+    }
+
+    // A Pending of an earlier loop is older than the floor, and so comes back as it is.
+    return std::vector{value.pending() != nullptr ? Value(*value.pending()) : *value.plain()};
   });
 
   if (portions && portions->size() == 1) {

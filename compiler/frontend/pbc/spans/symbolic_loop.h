@@ -23,7 +23,7 @@ namespace pwc::frontend::pbc::spans {
 
 class SymbolicLoop final : public WriteBuffer {
  public:
-  // Takes an element or a comprehension.
+  // It takes an element or a comprehension.
   using Adder = std::function<void(const Value& part)>;
 
   // The items that take one way through the body, and what the body does for them.
@@ -33,7 +33,7 @@ class SymbolicLoop final : public WriteBuffer {
 
     // By list, and by variable.
     std::vector<std::vector<Value>> added;
-    std::vector<Value> assigned;
+    std::vector<LazyValue> assigned;
 
     // The body did something that cannot be held back, so the symbolic loop ends before these
     // items.
@@ -50,8 +50,8 @@ class SymbolicLoop final : public WriteBuffer {
   // Those that `run` has taken.
   const ItemRange& items() const { return items_; }
 
-  // Makes the changes of the body for `selection`, which has some or all of the items. False, with
-  // nothing changed, if they do not fit into comprehensions.
+  // This makes the changes of the body for `selection`, which has some or all of the items. It is
+  // false, with nothing changed, if they do not fit into comprehensions.
   bool commit(const Selection& selection);
 
   const std::vector<Case>& cases() const { return cases_; }
@@ -67,12 +67,12 @@ class SymbolicLoop final : public WriteBuffer {
   void push(Array& array, const Value& element);
 
   // `slot = value`
-  void assign(Value& slot, const Value& value) override;
+  void assign(LazyValue& slot, const LazyValue& value) override;
 
   // `slot += more` for an Integer, a String or an Array, and `slot -= more` for an Integer. Gives a
   // Pending for the result, or nothing if it is none of those.
-  std::optional<Value> accumulate(Value& slot, std::string_view operation,
-                                  const std::function<Value()>& more);
+  std::optional<LazyValue> accumulate(LazyValue& slot, std::string_view operation,
+                                      const std::function<Value()>& more);
 
  private:
   enum class Result : std::uint8_t { Done, LooksAtItems, Cut, Failed };
@@ -83,7 +83,7 @@ class SymbolicLoop final : public WriteBuffer {
     Adder adder;
 
     // For an Integer, which gets the sum of the list and needs no adder.
-    Value* total = nullptr;
+    LazyValue* total = nullptr;
   };
 
   // While the body runs, these hold an unknown or a Pending, so that reading them ends the case.
@@ -93,8 +93,8 @@ class SymbolicLoop final : public WriteBuffer {
   };
 
   struct Variable {
-    Value* slot;
-    Value before;
+    LazyValue* slot;
+    LazyValue before;
     bool is_total = false;
   };
 
@@ -104,15 +104,15 @@ class SymbolicLoop final : public WriteBuffer {
   bool end_before_stuck_items();
   std::size_t list_at(const List& list);
   void add_to(std::size_t list, const Value& element);
-  void add_to_total(Value& slot, std::string_view operation, const Value& more);
-  Variable& variable_at(Value& slot);
+  void add_to_total(LazyValue& slot, std::string_view operation, const Value& more);
+  Variable& variable_at(LazyValue& slot);
   void restore();
 
   using GroupOf = std::function<std::vector<Value>(const Case&)>;
 
   std::optional<std::vector<Portion>> portions_of(const GroupOf& group_of) const;
   std::optional<std::vector<Value>> parts_for(std::size_t list, const Selection& selection);
-  Value final_value(std::size_t variable, const Selection& selection);
+  LazyValue final_value(std::size_t variable, const Selection& selection);
 
   Machine& machine_;
   ItemRange items_;

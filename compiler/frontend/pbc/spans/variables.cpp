@@ -14,8 +14,8 @@ struct RunningTotal final : Pending {
   Integer added;
 };
 
-const RunningTotal* as_running_total(const Value& value) {
-  return dynamic_cast<const RunningTotal*>(value.as<Pending>());
+const RunningTotal* as_running_total(const LazyValue& value) {
+  return dynamic_cast<const RunningTotal*>(value.pending());
 }
 
 // Whether its first argument goes straight into a variable.
@@ -35,7 +35,7 @@ bool is_held_back(const Machine& machine, std::uint32_t serial) {
   return loop_holding(machine, serial) != nullptr;
 }
 
-void assign(Machine& machine, std::uint32_t serial, Value& slot, const Value& value) {
+void assign(Machine& machine, std::uint32_t serial, LazyValue& slot, const Value& value) {
   if (SymbolicLoop* loop = loop_holding(machine, serial)) {
     loop->assign(slot, value);
   } else {
@@ -44,12 +44,12 @@ void assign(Machine& machine, std::uint32_t serial, Value& slot, const Value& va
   }
 }
 
-std::optional<Value> accumulate(Machine& machine, Value& slot, std::string_view operation,
-                                const std::function<Value()>& more) {
+std::optional<LazyValue> accumulate(Machine& machine, LazyValue& slot, std::string_view operation,
+                                    const std::function<Value()>& more) {
   return running_loop(machine)->accumulate(slot, operation, more);
 }
 
-bool try_inject(Machine& machine, Proc* block, Value& total, const Value& element) {
+bool try_inject(Machine& machine, Proc* block, LazyValue& total, const Value& element) {
   const auto added_by_block = [&]() -> Value {
     const Value running = machine.make<RunningTotal>(0);
 
@@ -61,12 +61,15 @@ bool try_inject(Machine& machine, Proc* block, Value& total, const Value& elemen
     return next->added;
   };
 
-  return names_first_argument(block) && !total.is<Array>() && !total.is<String>() &&
+  const Value* plain = total.plain();
+  const bool is_list = plain != nullptr && (plain->is<Array>() || plain->is<String>());
+
+  return names_first_argument(block) && !is_list &&
          spans::accumulate(machine, total, "+", added_by_block);
 }
 
-std::optional<Value> add_to_running_total(Machine& machine, const Value& total,
-                                          const std::function<Value()>& term) {
+std::optional<LazyValue> add_to_running_total(Machine& machine, const LazyValue& total,
+                                              const std::function<Value()>& term) {
   if (as_running_total(total) == nullptr) {
     return std::nullopt;
   }
@@ -75,7 +78,7 @@ std::optional<Value> add_to_running_total(Machine& machine, const Value& total,
   if (!added.is<Integer>()) {
     throw SpanEscape{};
   }
-  return machine.make<RunningTotal>(*added.as<Integer>());
+  return LazyValue(machine.make<RunningTotal>(*added.as<Integer>()));
 }
 
 }  // namespace pwc::frontend::pbc::spans

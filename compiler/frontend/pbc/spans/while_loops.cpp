@@ -87,11 +87,11 @@ std::optional<Test> test_of(const ast::While& loop, bool is_counter_left) {
 // Nothing if evaluating it does more than give a value.
 std::optional<Position> limit_of(Machine& machine, const WhileLoop& loop, ast::Expr node) {
   std::optional<Position> position;
-  const Object* last_match = machine.saved_last_match().as<Object>();
+  const LazyValue last_match = machine.saved_last_match();
 
   try_without_changes(machine, nullptr, [&] {
     const Value value = loop.evaluate(node);
-    if (machine.saved_last_match().as<Object>() == last_match) {
+    if (machine.saved_last_match().is_same_object(last_match)) {
       position = position_of(machine, value);
     }
   });
@@ -148,15 +148,17 @@ void note_copied(Machine& machine, const Value& counter) {
 enum class Rounds : std::uint8_t { None, Some, All };
 
 Rounds try_loop(Machine& machine, const WhileLoop& loop, const Test& test) {
-  Value& counter = loop.variable(*test.counter);
+  LazyValue& counter = loop.variable(*test.counter);
   Witness& witness = machine.witness();
 
-  const Value start = counter = machine.known_value(counter);
+  const Value start = machine.known_value(counter);
+  counter = start;
+
   const std::optional<Position> first = position_of(machine, start);
   const std::optional<Position> limit = first ? limit_of(machine, loop, test.limit) : std::nullopt;
   if (!first || !limit || first->unit != limit->unit ||
       first->number.term() == limit->number.term() ||
-      machine.find_method(counter, test.name).value_or(Method()).builtin == nullptr ||
+      machine.find_method(start, test.name).value_or(Method()).builtin == nullptr ||
       !witness.bounds(first->number).within(INT32_MIN, INT32_MAX) ||
       !witness.bounds(limit->number).within(INT32_MIN, INT32_MAX)) {
     return Rounds::None;
@@ -175,19 +177,21 @@ Rounds try_loop(Machine& machine, const WhileLoop& loop, const Test& test) {
   std::vector<ir::Number> moves;
 
   const auto run_round = [&] {
-    rounds.assign(counter, value_at(machine, first->unit, machine.algebra().item()));
-    note_copied(machine, counter);
+    const Value before = value_at(machine, first->unit, machine.algebra().item());
+    rounds.assign(counter, before);
+    note_copied(machine, before);
     if (position_of(machine, loop.evaluate(test.limit)) != limit) {
       throw SpanEscape{};
     }
 
     const std::optional<ast::Jump::Kind> jump = loop.run_body();
-    const std::optional<Position> next = position_of(machine, counter);
+    const Value after = machine.known_value(counter);
+    const std::optional<Position> next = position_of(machine, after);
     if ((jump && jump != ast::Jump::Kind::Next) || !next || next->unit != first->unit) {
       throw SpanEscape{};
     }
 
-    note_copied(machine, counter);
+    note_copied(machine, after);
     moves.resize(rounds.cases().size());
     moves.back() = next->number;
   };

@@ -20,7 +20,7 @@ namespace pwc::frontend::pbc::spans {
 // The functions work in the frame that holds the loop.
 struct WhileLoop {
   const ast::While& tree;
-  std::function<Value&(const ast::Local&)> variable;
+  std::function<LazyValue&(const ast::Local&)> variable;
   std::function<Value(ast::Expr)> evaluate;
 
   // It gives the jump that ended the round, if one did.

@@ -85,6 +85,13 @@ static_assert(std::same_as<decltype(Rational::numerator), ir::Number>);
 static_assert(!ShowsParts<Array> && !OpensArrays<LazyElements>);
 static_assert(!std::convertible_to<spans::Part, Value>);
 
+// A variable may hold what a loop over a span has yet to work out.
+static_assert(!std::constructible_from<Value, LazyValue>);
+static_assert(std::same_as<decltype(Frame::slots)::value_type, LazyValue>);
+static_assert(std::same_as<decltype(Frame::last_match), LazyValue>);
+static_assert(std::same_as<decltype(Machine::globals)::mapped_type, LazyValue>);
+static_assert(std::same_as<decltype(Instance::variables)::value_type::second_type, LazyValue>);
+
 class SymbolicValuesTest : public testing::Test {
  protected:
   // The array has the numbers from 1 to the day of the month.

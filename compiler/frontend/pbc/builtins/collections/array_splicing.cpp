@@ -12,7 +12,8 @@
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// Puts `values` in the place of a indexes, after padding the array with nil up to it.
+// This puts `values` in the place of those at `indexes`, after padding the array with nil up to
+// them.
 void splice(const Call& call, IndexRange indexes, const std::vector<Value>& values) {
   Machine& machine = call.machine;
   auto& array = call.receiver<Array>();

@@ -75,7 +75,7 @@ Value enumerable_select(Call& call) {
 Value enumerable_grep(Call& call) {
   Machine& machine = call.machine;
   const bool wanted = call.name == "grep";
-  const Value earlier_match = machine.saved_last_match();
+  const LazyValue earlier_match = machine.saved_last_match();
   Array& result = machine.array();
 
   each_at_once(machine, call.self, [&](const Element& element) {

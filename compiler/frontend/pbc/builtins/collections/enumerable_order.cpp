@@ -198,8 +198,9 @@ Value enumerable_minmax(Call& call) {
 
 // This makes `total` what `update` gives. In a loop over a span, which `serial` is older than, it
 // can only be added to, by `operation`.
-void update_total(Machine& machine, std::uint32_t serial, Value& total, std::string_view operation,
-                  const Value& operand, const std::function<Value()>& update) {
+void update_total(Machine& machine, std::uint32_t serial, LazyValue& total,
+                  std::string_view operation, const Value& operand,
+                  const std::function<Value()>& update) {
   if (!spans::is_held_back(machine, serial) ||
       !spans::accumulate(machine, total, operation, [&] { return operand; })) {
     machine.will_change(serial);
@@ -217,13 +218,15 @@ class Sum {
   }
 
   Value result() const {
-    return lost_ == 0 ? total_ : Float::of(expect_real(machine_, total_) + lost_);
+    return lost_ == 0 ? total() : Float::of(expect_real(machine_, total()) + lost_);
   }
 
  private:
+  Value total() const { return machine_.known_value(total_); }
+
   Value plus(const Value& value) {
-    if (numbers::is_number(total_) && numbers::is_number(value) &&
-        (total_.is<Float>() || value.is<Float>())) {
+    if (numbers::is_number(total()) && numbers::is_number(value) &&
+        (total().is<Float>() || value.is<Float>())) {
       return plus_real(expect_real(machine_, value));
     }
 
@@ -233,7 +236,7 @@ class Sum {
   }
 
   Value plus_real(double term) {
-    const double before = expect_real(machine_, total_);
+    const double before = expect_real(machine_, total());
     const double after = before + term;
 
     if (std::isfinite(after)) {
@@ -244,7 +247,7 @@ class Sum {
   }
 
   Machine& machine_;
-  Value total_;
+  LazyValue total_;
   double lost_ = 0;
   std::uint32_t serial_ = machine_.next_serial();
 };
@@ -278,7 +281,7 @@ Value enumerable_sum(Call& call) {
 
 // This is one round of `inject` with a block. In a loop over a span, which `serial` is older than,
 // the block may give back the same object, or an Integer with something added.
-void fold(const Call& call, std::uint32_t serial, Value& total, const Value& element) {
+void fold(const Call& call, std::uint32_t serial, LazyValue& total, const Value& element) {
   Machine& machine = call.machine;
 
   if (spans::is_held_back(machine, serial) &&
@@ -286,8 +289,8 @@ void fold(const Call& call, std::uint32_t serial, Value& total, const Value& ele
     return;
   }
 
-  const Value next = call.yield({total, element});
-  if (!next.is<Object>() || next.as<Object>() != total.as<Object>()) {
+  const Value next = call.yield({machine.known_value(total), element});
+  if (!next.is<Object>() || !total.is_same_object(next)) {
     machine.will_change(serial);
     total = next;
   }
@@ -299,7 +302,7 @@ Value enumerable_inject(Call& call) {
   const bool has_operator = call.size() == 2 || (call.size() == 1 && call.block == nullptr);
   const std::string name = has_operator ? call.word(call.size() - 1) : "";
 
-  std::optional<Value> total;
+  std::optional<LazyValue> total;
   if (call.size() == (has_operator ? 2U : 1U)) {
     total = call[0];
   }
@@ -311,13 +314,14 @@ Value enumerable_inject(Call& call) {
       machine.will_change(serial);
       total = element.value;
     } else if (has_operator) {
-      update_total(machine, serial, *total, name, element.value,
-                   [&] { return machine.send(*total, name, {element.value}); });
+      update_total(machine, serial, *total, name, element.value, [&] {
+        return machine.send(machine.known_value(*total), name, {element.value});
+      });
     } else {
       fold(call, serial, *total, element.value);
     }
   });
-  return total.value_or(Value());
+  return total ? machine.known_value(*total) : Value();
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ std::optional<IndexRange> indexes_to_read(const Call& call);
 // The argument of `first`, `last` and the like, cut to the array's length before it is pinned.
 std::int64_t length_to_take(const Call& call, const char* complaint);
 
-// A copy of the elements at indexes that lie inside the receiver.
+// This copies the elements at `indexes`, which lie inside the receiver.
 Array& elements_in(const Call& call, IndexRange indexes);
 
 }  // namespace pwc::frontend::pbc::collections

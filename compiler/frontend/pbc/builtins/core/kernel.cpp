@@ -16,7 +16,7 @@ Value exception_from(Call& call) {
   Machine& machine = call.machine;
 
   if (call.size() == 0) {
-    const Value current = machine.globals["$!"];
+    const Value current = machine.known_value(machine.globals["$!"]);
     return current.is_nil() ? make_exception(machine, "RuntimeError", "unhandled exception")
                             : current;
   }
@@ -64,11 +64,11 @@ Value loop(Call& call) {
 
 // The tags of the `catch` blocks that are running.
 Array& open_catches(Machine& machine) {
-  Value& tags = machine.globals["catch"];
-  if (tags.is_nil()) {
+  LazyValue& tags = machine.globals["catch"];
+  if (machine.known_value(tags).is_nil()) {
     tags = machine.array();
   }
-  return *tags.as<Array>();
+  return *machine.known_value(tags).as<Array>();
 }
 
 Value catch_tag(Call& call) {
