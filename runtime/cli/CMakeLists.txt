@@ -19,3 +19,8 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     worker.cpp
   USES pwc_operations pwc_terminal CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")
+
+# Nor is there room for speed in the code that mostly waits for processes and the store.
+foreach(target pwc-run pwc_operations pwc_process pwc_store pwc_workflow)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+endforeach()
