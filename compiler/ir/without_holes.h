@@ -12,7 +12,7 @@ class WithoutHoles {
 };
 
 // This runs the literal parts of a text together. That is no value which a text with holes has, so
-// it is only for a reader that means to look past them. Nothing that evaluates Ruby includes it.
+// it is only for a reader that means to look past them. No built-in method includes it.
 inline constexpr WithoutHoles without_holes;
 
 }  // namespace pwc::ir

@@ -19,14 +19,14 @@ namespace hooks {
 
 using Kind = plan::Hook::Kind;
 
-struct Description {
+struct HookDescription {
   std::string_view word;
   Kind kind;
   std::vector<std::string> properties;
 };
 
-const Description& describe(std::string_view word) {
-  static const std::array<Description, 6> all{{
+const HookDescription& describe(std::string_view word) {
+  static const std::array<HookDescription, 6> all{{
       {"retrial", Kind::Retrial, {"count", "interval"}},
       {"skip_on_fail", Kind::SkipOnFail, {}},
       {"discard_on_fail", Kind::DiscardOnFail, {}},
@@ -34,7 +34,7 @@ const Description& describe(std::string_view word) {
       {"http_notification", Kind::HttpNotification, {"callback_url", "on"}},
       {"slack_notification", Kind::SlackNotification, {"api_key", "channel", "username", "on"}},
   }};
-  return *std::ranges::find(all, word, &Description::word);
+  return *std::ranges::find(all, word, &HookDescription::word);
 }
 
 [[noreturn]] void reject(Machine& machine, std::string message, std::string help = "") {
@@ -106,7 +106,7 @@ void check_property(Machine& machine, const Param& property) {
   }
 }
 
-void check(Machine& machine, const Description& description, const Hook& hook) {
+void check(Machine& machine, const HookDescription& description, const Hook& hook) {
   std::vector<std::string> unknown;
   for (const Param& property : hook.properties) {
     if (std::ranges::find(description.properties, property.name) == description.properties.end()) {
@@ -141,7 +141,7 @@ Value add_hook(Call& call) {
   Machine& machine = call.machine;
   Job& job = changed_job(call);
 
-  const Description& description = describe(call.name);
+  const HookDescription& description = describe(call.name);
   Hook hook{.kind = description.kind, .place = machine.place};
   if (call.size() > 0) {
     for (const auto& [key, value] : std::vector(call.hash(0).entries())) {

@@ -75,7 +75,7 @@ class TokenReader final : public antlr4::TokenStream {
 };
 
 // Leaves the parser at the first unexpected token.
-class GiveUp final : public antlr4::ANTLRErrorStrategy {
+class StopAtFirstError final : public antlr4::ANTLRErrorStrategy {
  public:
   antlr4::Token* recoverInline(antlr4::Parser* parser) override { give_up(*parser); }
 
@@ -117,7 +117,7 @@ std::unique_ptr<ast::Tree> build_tree(const Code& code, Tokens& tokens) {
   TokenReader reader(code, tokens.list);
   Pbc parser(&reader);
   parser.setBuildParseTree(false);
-  parser.setErrorHandler(std::make_shared<GiveUp>());
+  parser.setErrorHandler(std::make_shared<StopAtFirstError>());
 
   auto tree = std::make_unique<ast::Tree>();
   Builder builder(code, tokens, *tree);

@@ -1,9 +1,8 @@
 // Calls every built-in method on dates and spans, in random programs, and looks at what the calls
 // leave behind. Each program's plan must give what plain evaluation does.
 //
-//   random_calls GRAMMAR                 runs a program for each call in the grammar, and also
-//   fails
-//                                        if there is a built-in method that none has called
+//   random_calls GRAMMAR                 runs a program for each call in the grammar, and
+//                                        fails if there is a built-in method that none has called
 //   random_calls GRAMMAR FIRST COUNT     runs those programs, and also prints each with its results
 //                                        as a line of JSON, for `random/compare_with_ruby.rb`
 

@@ -6,7 +6,6 @@
 
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
-#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -15,10 +14,6 @@ namespace {
 thread_local std::set<std::pair<const Object*, const Object*>> open_visits;
 
 }  // namespace
-
-void push(Machine& machine, Array& array, const Value& value) {
-  spans::push(machine, array, value);
-}
 
 Array& copy_of(Machine& machine, const Array& array) {
   Array& copy = machine.array();

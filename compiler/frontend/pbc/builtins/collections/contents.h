@@ -6,11 +6,11 @@
 #include <string>
 
 #include "compiler/frontend/pbc/ruby/machine.h"
+#include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc::collections {
 
-// It does not call `will_change`.
-void push(Machine& machine, Array& array, const Value& value);
+using spans::push;
 
 // Keeps spans.
 Array& copy_of(Machine& machine, const Array& array);

@@ -171,9 +171,9 @@ Value enumerable_zip(Call& call) {
 }
 
 // Gathers elements into runs, and yields each run when it ends.
-class Runs {
+class RunCollector {
  public:
-  Runs(Machine& machine, Proc& block) : machine_(machine), block_(block) {}
+  RunCollector(Machine& machine, Proc& block) : machine_(machine), block_(block) {}
 
   bool is_open() const { return run_ != nullptr; }
 
@@ -203,12 +203,12 @@ class Runs {
 };
 
 // An Enumerator of the runs that `place` puts the elements into.
-Value enumerate_runs(const Call& call, void (*place)(const Call&, Runs&, const Value&)) {
+Value enumerate_runs(const Call& call, void (*place)(const Call&, RunCollector&, const Value&)) {
   Enumerator& result = enumerator_for(call);
 
   result.size = [] { return Value(); };
   result.generator = [call = keep(call, result), place](Proc& block) {
-    Runs runs(call.machine, block);
+    RunCollector runs(call.machine, block);
     each_element(call.machine, call.self,
                  [&](const Element& element) { place(call, runs, element.value); });
     runs.close();
@@ -217,7 +217,7 @@ Value enumerate_runs(const Call& call, void (*place)(const Call&, Runs&, const V
   return result;
 }
 
-void place_by_neighbour(const Call& call, Runs& runs, const Value& value) {
+void place_by_neighbour(const Call& call, RunCollector& runs, const Value& value) {
   const bool splits_on = call.name == "slice_when";
 
   if (runs.is_open() && call.yield({runs.latest(), value}).is_truthy() == splits_on) {
@@ -233,7 +233,7 @@ Value enumerable_slice_when(Call& call) {
   return enumerate_runs(call, place_by_neighbour);
 }
 
-void place_by_marker(const Call& call, Runs& runs, const Value& value) {
+void place_by_marker(const Call& call, RunCollector& runs, const Value& value) {
   const bool is_marker = call.block != nullptr ? call.yield({value}).is_truthy()
                                                : is_case_equal(call.machine, call[0], value);
 
@@ -256,7 +256,7 @@ Value enumerable_slice_at(Call& call) {
   return enumerate_runs(call, place_by_marker);
 }
 
-void place_by_label(const Call& call, Runs& runs, const Value& value) {
+void place_by_label(const Call& call, RunCollector& runs, const Value& value) {
   Machine& machine = call.machine;
 
   const Value label = call.yield({value});

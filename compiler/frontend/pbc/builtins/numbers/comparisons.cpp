@@ -50,7 +50,7 @@ Value relation(Call& call) {
     raise_incomparable(call);
   }
 
-  const std::optional<Aligned> terms = align(call);
+  const std::optional<CommonDenominator> terms = align(call);
   if (!terms) {
     return lift(call, float_relation);
   }
@@ -63,7 +63,7 @@ Value relation(Call& call) {
 }
 
 Value equals(Call& call) {
-  if (const std::optional<Aligned> terms = align(call)) {
+  if (const std::optional<CommonDenominator> terms = align(call)) {
     return call.machine.witness().equal(terms->left, terms->right);
   }
   if (is_number(call[0])) {
@@ -90,7 +90,7 @@ Value float_order(Call& call) {
 }
 
 Value order(Call& call) {
-  if (const std::optional<Aligned> terms = align(call)) {
+  if (const std::optional<CommonDenominator> terms = align(call)) {
     ir::Algebra& algebra = call.machine.algebra();
     return algebra.subtract(algebra.less(terms->right, terms->left),
                             algebra.less(terms->left, terms->right));

@@ -177,7 +177,7 @@ Rational ratio_product(Machine& machine, Rational left, Rational right) {
                  product(machine, first.denominator, second.denominator).expect_constant());
 }
 
-Aligned align(Machine& machine, Rational left, Rational right) {
+CommonDenominator align(Machine& machine, Rational left, Rational right) {
   if (left.denominator == right.denominator) {
     return {left.numerator, right.numerator, left.denominator};
   }
@@ -188,7 +188,7 @@ Aligned align(Machine& machine, Rational left, Rational right) {
           product(machine, left.denominator, right.denominator / common).expect_constant()};
 }
 
-std::optional<Aligned> align(const Call& call) {
+std::optional<CommonDenominator> align(const Call& call) {
   const std::optional<Rational> left = as_ratio(call.self);
   const std::optional<Rational> right = as_ratio(call[0]);
 

@@ -35,16 +35,16 @@ Rational make_ratio(Machine& machine, Integer numerator, Integer denominator);
 Rational ratio_product(Machine& machine, Rational left, Rational right);
 
 // Two numerators over one denominator.
-struct Aligned {
+struct CommonDenominator {
   Integer left;
   Integer right;
   std::int64_t denominator = 1;
 };
 
-Aligned align(Machine& machine, Rational left, Rational right);
+CommonDenominator align(Machine& machine, Rational left, Rational right);
 
 // Nothing unless the call's receiver and first argument are both exact.
-std::optional<Aligned> align(const Call& call);
+std::optional<CommonDenominator> align(const Call& call);
 
 // `value` is a constant number.
 double to_double(const Value& value);

@@ -51,7 +51,7 @@ Value float_plus(Call& call) {
 }
 
 Value plus(Call& call) {
-  if (const std::optional<Aligned> terms = align(call)) {
+  if (const std::optional<CommonDenominator> terms = align(call)) {
     return exact_result(call, sum(call.machine, terms->left, terms->right), terms->denominator);
   }
   return inexact(call, float_plus);
@@ -62,7 +62,7 @@ Value float_minus(Call& call) {
 }
 
 Value minus(Call& call) {
-  if (const std::optional<Aligned> terms = align(call)) {
+  if (const std::optional<CommonDenominator> terms = align(call)) {
     return exact_result(call, difference(call.machine, terms->left, terms->right),
                         terms->denominator);
   }
@@ -123,7 +123,7 @@ Value float_floor_divide(Call& call) {
 }
 
 Value floor_divide(Call& call) {
-  if (const std::optional<Aligned> terms = align(call)) {
+  if (const std::optional<CommonDenominator> terms = align(call)) {
     return quotient(call.machine, terms->left, terms->right);
   }
   return inexact(call, float_floor_divide);
@@ -149,7 +149,7 @@ Value float_modulo(Call& call) {
 }
 
 Value modulo(Call& call) {
-  if (const std::optional<Aligned> terms = align(call)) {
+  if (const std::optional<CommonDenominator> terms = align(call)) {
     return exact_result(call, modulus(call.machine, terms->left, terms->right), terms->denominator);
   }
   return inexact(call, float_modulo);
@@ -193,7 +193,7 @@ Value float_remainder(Call& call) {
 }
 
 Value truncated_remainder(Call& call) {
-  const std::optional<Aligned> terms = align(call);
+  const std::optional<CommonDenominator> terms = align(call);
   if (!terms) {
     return inexact(call, float_remainder);
   }

@@ -32,13 +32,13 @@ std::optional<std::size_t> fixed_size(const Witness& witness, const ir::Text& te
 }
 
 // The receiver as the affix would cut it.
-struct Halves {
+struct AffixSplit {
   ir::Text edge;
   ir::Text rest;
 };
 
 // With these a date is compared by its numbers. Nothing if it takes a table, or needs none.
-std::optional<Halves> halves_for(const Call& call, const ir::Text& affix) {
+std::optional<AffixSplit> halves_for(const Call& call, const ir::Text& affix) {
   Witness& witness = call.machine.witness();
   const ir::Text& text = self_text(call);
 
@@ -53,7 +53,7 @@ std::optional<Halves> halves_for(const Call& call, const ir::Text& affix) {
   const ir::Text head = slice_bytes(witness, text, 0, middle);
   const ir::Text tail = slice_bytes(witness, text, middle, *size);
 
-  return is_about_start(call) ? Halves{head, tail} : Halves{tail, head};
+  return is_about_start(call) ? AffixSplit{head, tail} : AffixSplit{tail, head};
 }
 
 Value plain_has_affix(Call& call) {
@@ -71,7 +71,7 @@ bool has_affix(const Call& call, const Value& affix) {
   }
 
   const ir::Text& text = expect_text(machine, affix);
-  if (const std::optional<Halves> halves = halves_for(call, text)) {
+  if (const std::optional<AffixSplit> halves = halves_for(call, text)) {
     return are_equal(machine.witness(), halves->edge, text);
   }
 
@@ -93,7 +93,7 @@ Value plain_delete(Call& call) {
 }
 
 Value delete_affix(Call& call) {
-  const std::optional<Halves> halves = halves_for(call, call.text(0));
+  const std::optional<AffixSplit> halves = halves_for(call, call.text(0));
   if (!halves) {
     return lift_search(call, plain_delete);
   }

@@ -12,12 +12,12 @@ namespace {
 // Longer than any change of the clocks, and shorter than the time between two.
 constexpr std::int64_t across_a_change = 6 * time::seconds_per_hour;
 
-void expect_supported(Machine& machine, const TimeZone& place, Number seconds) {
+void expect_supported(Machine& machine, const TimeZone& time_zone, Number seconds) {
   static const std::int64_t first_date = time::first_of_month(first_year, 1);
   static const std::int64_t first_time = time::first_of_month(1, 1);
   static const std::int64_t end = time::first_of_month(last_year + 1, 1);
 
-  const time::Day first = place.kind == Time::Kind::DateTime ? first_date : first_time;
+  const time::Day first = time_zone.kind == Time::Kind::DateTime ? first_date : first_time;
   if (!is_within(machine, seconds, first * time::seconds_per_day, end * time::seconds_per_day)) {
     refuse_distant(machine);
   }
@@ -130,26 +130,27 @@ TimeZone time_zone_of(Machine& machine, const Time& time) {
   return {time.kind, machine.algebra().subtract(time.wall, time.instant)};
 }
 
-Time& at_instant(Machine& machine, const TimeZone& place, Seconds instant) {
-  expect_supported(machine, place, instant.whole);
+Time& at_instant(Machine& machine, const TimeZone& time_zone, Seconds instant) {
+  expect_supported(machine, time_zone, instant.whole);
 
   ir::Algebra& algebra = machine.algebra();
   const Number seconds = tabulated_if_costly(machine, instant.whole);
-  const Number wall = place.kind == Time::Kind::Local
+  const Number wall = time_zone.kind == Time::Kind::Local
                           ? algebra.to_wall(zone_at(machine, seconds), seconds)
-                          : algebra.add(seconds, place.offset);
-  return machine.make<Time>(place.kind, wall, seconds, instant.nanoseconds);
+                          : algebra.add(seconds, time_zone.offset);
+  return machine.make<Time>(time_zone.kind, wall, seconds, instant.nanoseconds);
 }
 
-Time& at_wall(Machine& machine, const TimeZone& place, Seconds wall) {
-  expect_supported(machine, place, wall.whole);
+Time& at_wall(Machine& machine, const TimeZone& time_zone, Seconds wall) {
+  expect_supported(machine, time_zone, wall.whole);
   wall.whole = tabulated_if_costly(machine, wall.whole);
 
-  if (place.kind == Time::Kind::Local) {
+  if (time_zone.kind == Time::Kind::Local) {
     return local_time(machine, wall);
   }
-  return machine.make<Time>(place.kind, wall.whole,
-                            machine.algebra().subtract(wall.whole, place.offset), wall.nanoseconds);
+  return machine.make<Time>(time_zone.kind, wall.whole,
+                            machine.algebra().subtract(wall.whole, time_zone.offset),
+                            wall.nanoseconds);
 }
 
 Number wall_time(ir::Algebra& algebra, Number day, Number hour, Number minute, Number second) {
@@ -175,14 +176,14 @@ Seconds seconds_in_days(Machine& machine, const Value& days) {
 
 Time& later_by(Machine& machine, const Time& time, Seconds seconds) {
   ir::Algebra& algebra = machine.algebra();
-  const TimeZone place = time_zone_of(machine, time);
+  const TimeZone time_zone = time_zone_of(machine, time);
   const std::int64_t nanoseconds = std::int64_t{time.nanoseconds} + seconds.nanoseconds;
 
   if (time.kind == Time::Kind::Local) {
-    return at_instant(machine, place,
+    return at_instant(machine, time_zone,
                       carried(algebra, algebra.add(time.instant, seconds.whole), nanoseconds));
   }
-  return at_wall(machine, place,
+  return at_wall(machine, time_zone,
                  carried(algebra, algebra.add(time.wall, seconds.whole), nanoseconds));
 }
 

@@ -37,11 +37,11 @@ bool is_time(const Value& value);
 
 TimeZone time_zone_of(Machine& machine, const Time& time);
 
-Time& at_instant(Machine& machine, const TimeZone& place, Seconds instant);
+Time& at_instant(Machine& machine, const TimeZone& time_zone, Seconds instant);
 
 // As in Ruby, a local time that the clocks skip is moved on, and one that they repeat is the
 // second.
-Time& at_wall(Machine& machine, const TimeZone& place, Seconds wall);
+Time& at_wall(Machine& machine, const TimeZone& time_zone, Seconds wall);
 
 Number wall_time(ir::Algebra& algebra, Number day, Number hour, Number minute, Number second);
 

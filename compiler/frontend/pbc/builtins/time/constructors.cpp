@@ -112,9 +112,10 @@ Value build_date_time(const Call& call, const Notation& notation) {
     fields.nanoseconds = seconds.nanoseconds;
   }
 
-  const TimeZone place = date_time_zone(machine, call.size() > clock + 3 ? call[clock + 3] : 0);
+  const TimeZone time_zone =
+      expect_date_time_zone(machine, call.size() > clock + 3 ? call[clock + 3] : 0);
   const Number wall = date_time_wall(machine, expect_day(machine, notation.day(call)), fields);
-  return at_wall(machine, place, {wall, fields.nanoseconds});
+  return at_wall(machine, time_zone, {wall, fields.nanoseconds});
 }
 
 template <const Notation& notation>
@@ -163,7 +164,7 @@ Seconds wall_arguments(const Call& call) {
   return {time_wall(call.machine, fields), seconds.nanoseconds};
 }
 
-Value time_of_fields(Call& call, const TimeZone& place) {
+Value time_of_fields(Call& call, const TimeZone& time_zone) {
   Machine& machine = call.machine;
 
   if (call.size() > 7) {
@@ -180,7 +181,7 @@ Value time_of_fields(Call& call, const TimeZone& place) {
     wall.nanoseconds =
         static_cast<std::int32_t>(machine.witness().pin(expect_number(machine, nanoseconds)));
   }
-  return at_wall(machine, place, wall);
+  return at_wall(machine, time_zone, wall);
 }
 
 Value new_local_time(Call& call) {
@@ -198,7 +199,8 @@ Value new_time(Call& call) {
     return call.machine.send(call.self, "now");
   }
   const Seconds wall = wall_arguments(call);
-  return at_wall(call.machine, time_zone(call.machine, zone.is_nil() ? call[6] : zone), wall);
+  return at_wall(call.machine, expect_time_zone(call.machine, zone.is_nil() ? call[6] : zone),
+                 wall);
 }
 
 std::int64_t units_per_second(const Call& call) {
@@ -219,15 +221,15 @@ std::int64_t units_per_second(const Call& call) {
 Value time_at(Call& call) {
   Machine& machine = call.machine;
   const Value zone = call.take_keywords({"in"}).front();
-  const TimeZone place = time_zone(machine, zone);
+  const TimeZone time_zone = expect_time_zone(machine, zone);
 
   if (is_time(call[0])) {
     const Time& time = *call[0].as<Time>();
-    return at_instant(machine, zone.is_nil() ? time_zone_of(machine, time) : place,
+    return at_instant(machine, zone.is_nil() ? time_zone_of(machine, time) : time_zone,
                       {time.instant, time.nanoseconds});
   }
 
-  Time& time = at_instant(machine, place, seconds_in(machine, call[0]));
+  Time& time = at_instant(machine, time_zone, seconds_in(machine, call[0]));
   if (call.size() < 2) {
     return time;
   }

@@ -153,8 +153,8 @@ Value reform_day(Call& /*call*/) {
 
 Value with_offset(Call& call) {
   const Time& time = call.receiver<Time>();
-  const TimeZone place = date_time_zone(call.machine, call.size() > 0 ? call[0] : 0);
-  return at_instant(call.machine, place, {time.instant, time.nanoseconds});
+  const TimeZone time_zone = expect_date_time_zone(call.machine, call.size() > 0 ? call[0] : 0);
+  return at_instant(call.machine, time_zone, {time.instant, time.nanoseconds});
 }
 
 // The months are counted from 1, so their list starts with nil.

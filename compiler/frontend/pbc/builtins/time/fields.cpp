@@ -83,7 +83,7 @@ Time& in_written_zone(Machine& machine, const std::string& zone, std::int64_t of
   if (machine.witness().equal(offset_of(machine, local), offset)) {
     return local;
   }
-  return at_instant(machine, time_zone(machine, offset), instant);
+  return at_instant(machine, expect_time_zone(machine, offset), instant);
 }
 
 // Time knows one more name than the common ones: the local zone's. It ignores any other.
@@ -104,10 +104,10 @@ Date make_date(Machine& machine, const Fields& fields) {
 }
 
 Time& make_date_time(Machine& machine, const Fields& fields) {
-  const TimeZone place{Time::Kind::DateTime,
-                       fields.zone.empty() ? 0 : date_offset(machine, fields.zone)};
+  const TimeZone time_zone{Time::Kind::DateTime,
+                           fields.zone.empty() ? 0 : date_offset(machine, fields.zone)};
   if (fields.instant) {
-    return at_instant(machine, place, {*fields.instant, fields.nanoseconds});
+    return at_instant(machine, time_zone, {*fields.instant, fields.nanoseconds});
   }
 
   // A leap second is read as the second before it.
@@ -115,7 +115,7 @@ Time& make_date_time(Machine& machine, const Fields& fields) {
   clock.second = machine.algebra().minimum(fields.second, 59);
 
   const Number wall = date_time_wall(machine, make_date(machine, fields).day, clock);
-  return at_wall(machine, place, {wall, fields.nanoseconds});
+  return at_wall(machine, time_zone, {wall, fields.nanoseconds});
 }
 
 Time& make_time(Machine& machine, const Fields& fields) {

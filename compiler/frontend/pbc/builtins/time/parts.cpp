@@ -122,8 +122,8 @@ Seconds wall_seconds(const Call& call) {
 }
 
 Value convert_to_date_time(Call& call) {
-  const TimeZone place{Time::Kind::DateTime, offset_of(call.machine, call.self)};
-  return at_wall(call.machine, place, wall_seconds(call));
+  const TimeZone time_zone{Time::Kind::DateTime, offset_of(call.machine, call.self)};
+  return at_wall(call.machine, time_zone, wall_seconds(call));
 }
 
 Value convert_to_time(Call& call) {

@@ -61,20 +61,20 @@ Value time_copy(Call& call) {
   return copy;
 }
 
-Time& seen_from(const Call& call, const TimeZone& place) {
+Time& seen_from(const Call& call, const TimeZone& time_zone) {
   const Time& time = call.receiver<Time>();
-  return at_instant(call.machine, place, {time.instant, time.nanoseconds});
+  return at_instant(call.machine, time_zone, {time.instant, time.nanoseconds});
 }
 
-Value move_to(const Call& call, const TimeZone& place) {
+Value move_to(const Call& call, const TimeZone& time_zone) {
   Time& time = call.receiver<Time>();
-  if (time.kind == place.kind && place.kind != Time::Kind::FixedOffset) {
+  if (time.kind == time_zone.kind && time_zone.kind != Time::Kind::FixedOffset) {
     return time;
   }
 
   call.machine.will_change(time);
-  time.wall = seen_from(call, place).wall;
-  time.kind = place.kind;
+  time.wall = seen_from(call, time_zone).wall;
+  time.kind = time_zone.kind;
   return time;
 }
 
@@ -83,7 +83,7 @@ Value get_utc(Call& call) {
 }
 
 Value get_local(Call& call) {
-  return seen_from(call, time_zone(call.machine, call[0]));
+  return seen_from(call, expect_time_zone(call.machine, call[0]));
 }
 
 Value move_to_utc(Call& call) {
@@ -91,14 +91,14 @@ Value move_to_utc(Call& call) {
 }
 
 Value move_to_local(Call& call) {
-  return move_to(call, time_zone(call.machine, call[0]));
+  return move_to(call, expect_time_zone(call.machine, call[0]));
 }
 
 Value is_utc(Call& call) {
   return call.receiver<Time>().kind == Time::Kind::Utc;
 }
 
-Value time_zone(Call& call) {
+Value zone_of_time(Call& call) {
   return zone_name(call.machine, call.receiver<Time>());
 }
 
@@ -131,7 +131,7 @@ void add_time_methods(Library& library) {
       {"utc gmtime", move_to_utc},
       {"localtime", move_to_local, {0, 1}},
       {"utc? gmt?", is_utc},
-      {"zone", time_zone},
+      {"zone", zone_of_time},
       {"dst? isdst", saves_daylight},
   });
 }

@@ -135,25 +135,25 @@ std::int64_t date_offset(Machine& machine, std::string_view zone) {
   return *offset;
 }
 
-TimeZone time_zone(Machine& machine, const Value& zone) {
+TimeZone expect_time_zone(Machine& machine, const Value& zone) {
   if (zone.is_nil()) {
     return {};
   }
 
-  TimeZone place{Time::Kind::FixedOffset};
+  TimeZone time_zone{Time::Kind::FixedOffset};
   if (const auto* name = zone.as<String>()) {
-    place = named_time_zone(machine, machine.witness().pin(name->text));
+    time_zone = named_time_zone(machine, machine.witness().pin(name->text));
   } else {
-    place.offset = machine.witness().pin(seconds_in(machine, zone).whole);
+    time_zone.offset = machine.witness().pin(seconds_in(machine, zone).whole);
   }
 
-  if (!is_offset(machine, place.offset)) {
+  if (!is_offset(machine, time_zone.offset)) {
     machine.raise("ArgumentError", "utc_offset out of range");
   }
-  return place;
+  return time_zone;
 }
 
-TimeZone date_time_zone(Machine& machine, const Value& offset) {
+TimeZone expect_date_time_zone(Machine& machine, const Value& offset) {
   if (const auto* name = offset.as<String>()) {
     return {Time::Kind::DateTime, date_offset(machine, machine.witness().pin(name->text))};
   }

@@ -21,8 +21,8 @@ std::optional<std::int64_t> common_offset(std::string_view zone);
 std::int64_t date_offset(Machine& machine, std::string_view zone);
 
 // The argument of Time's `new` and `getlocal`, and of DateTime's `new` and `new_offset`.
-TimeZone time_zone(Machine& machine, const Value& zone);
-TimeZone date_time_zone(Machine& machine, const Value& offset);
+TimeZone expect_time_zone(Machine& machine, const Value& zone);
+TimeZone expect_date_time_zone(Machine& machine, const Value& offset);
 
 // "UTC", "JST" and so on. nil for a Time that has only an offset.
 Value zone_name(Machine& machine, Time& time);
