@@ -1,6 +1,7 @@
 pwc_library(pwc_checks
   SOURCES
     checks.cpp
+    context.cpp
     cycle.cpp
     done_flag_differs.cpp
     duplicate_id.cpp
@@ -10,7 +11,6 @@ pwc_library(pwc_checks
     no_name_node.cpp
     similar_products.cpp
     similar_uri.cpp
-    subject.cpp
     too_many_names.cpp
     unmet_needs.cpp
     unresolved_product.cpp

@@ -8,7 +8,7 @@ namespace pwc::checks {
 namespace {
 
 struct Check {
-  void (*run)(const Subject&, diagnostics::Diagnostics&);
+  void (*run)(const Context&, diagnostics::Diagnostics&);
 
   // Whether a job that failed to compile could account for what it finds.
   bool needs_every_job;
@@ -31,11 +31,11 @@ constexpr std::array all_checks{
 }  // namespace
 
 void run(const ir::Program& program, const source::Files& files, diagnostics::Diagnostics& out) {
-  const Subject subject(program, files);
+  const Context context(program, files);
 
   for (const Check& check : all_checks) {
     if (program.is_complete() || !check.needs_every_job) {
-      check.run(subject, out);
+      check.run(context, out);
     }
   }
 }

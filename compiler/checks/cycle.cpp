@@ -17,23 +17,23 @@ bool waits_for_later_date(const dependencies::Wait& wait) {
 }
 
 // A wait for a later date is the likeliest to be the mistake.
-void start_at_likeliest_mistake(const Subject& subject, WaitPath& path) {
+void start_at_likeliest_mistake(const Context& context, WaitPath& path) {
   const auto start = std::ranges::min_element(path, {}, [&](const dependencies::Wait& wait) {
-    return std::pair(!waits_for_later_date(wait), subject.order_of(place_of(subject, wait)));
+    return std::pair(!waits_for_later_date(wait), context.order_of(place_of(context, wait)));
   });
   std::rotate(path.begin(), start, path.end());
 }
 
 // The dates of the first run on which all the PBC jobs of the path run, as they do in it.
-std::string when_runs_meet(const Subject& subject, const WaitPath& path) {
+std::string when_runs_meet(const Context& context, const WaitPath& path) {
   constexpr std::int64_t edge = 45;
 
-  const time::DaySet every_day(subject.plan.dates);
+  const time::DaySet every_day(context.plan.dates);
   time::DaySet days = every_day;
 
   for (const dependencies::Wait& wait : path) {
     const plan::Schedule& schedule =
-        subject.plan.schedules[subject.plan.jobs[wait.run.job].schedule];
+        context.plan.schedules[context.plan.jobs[wait.run.job].schedule];
 
     if (const auto* daily = std::get_if<plan::Daily>(&schedule);
         daily && daily->days != every_day) {
@@ -45,27 +45,27 @@ std::string when_runs_meet(const Subject& subject, const WaitPath& path) {
 
 }  // namespace
 
-void check_cycle(const Subject& subject, diagnostics::Diagnostics& out) {
-  for (WaitPath& path : distinct_paths(subject, dependencies::Deadlock::Kind::Cycle)) {
+void check_cycle(const Context& context, diagnostics::Diagnostics& out) {
+  for (WaitPath& path : distinct_paths(context, dependencies::Deadlock::Kind::Cycle)) {
     // A missing job could make the product sooner, and then nothing would wait for a later date.
-    if (!subject.program.is_complete() && std::ranges::any_of(path, waits_for_later_date)) {
+    if (!context.program.is_complete() && std::ranges::any_of(path, waits_for_later_date)) {
       continue;
     }
-    start_at_likeliest_mistake(subject, path);
+    start_at_likeliest_mistake(context, path);
 
     const plan::Run& first = path.front().run;
     const std::string message =
-        path.size() == 1 ? fmt::format("`{}` waits for itself on {}", subject.id_of(first),
-                                       subject.time_of(first))
-                         : fmt::format("runs wait for each other on {}: {}", subject.time_of(first),
-                                       describe_path(subject, path));
+        path.size() == 1 ? fmt::format("`{}` waits for itself on {}", context.id_of(first),
+                                       context.time_of(first))
+                         : fmt::format("runs wait for each other on {}: {}", context.time_of(first),
+                                       describe_path(context, path));
 
     diagnostics::Diagnostic& finding =
-        out.report(diagnostics::rules::cycle, place_of(subject, path.front()), message);
-    explain_path(subject, path, finding);
+        out.report(diagnostics::rules::cycle, place_of(context, path.front()), message);
+    explain_path(context, path, finding);
 
     const bool is_within_a_date = std::ranges::none_of(path, waits_for_later_date);
-    if (const std::string when = is_within_a_date ? when_runs_meet(subject, path) : "";
+    if (const std::string when = is_within_a_date ? when_runs_meet(context, path) : "";
         !when.empty()) {
       finding.note("the jobs meet in this way only " + when);
     }

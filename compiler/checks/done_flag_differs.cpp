@@ -10,7 +10,7 @@
 #include <fmt/core.h>
 
 #include "compiler/checks/rules.h"
-#include "runtime/plan/outline_index.h"
+#include "runtime/plan/skeleton_index.h"
 
 namespace pwc::checks {
 namespace {
@@ -18,31 +18,31 @@ namespace {
 using dependencies::Use;
 
 // Whether the job reads the folder under the awaited flag itself, and so is a later stage.
-bool is_later_stage(const Subject& subject, plan::JobId job, const dependencies::Demand& demand) {
-  const std::string folder = plan::outline_of(subject.plan.expressions, demand.series.entry.text);
+bool is_later_stage(const Context& context, plan::JobId job, const dependencies::Demand& demand) {
+  const std::string folder = plan::skeleton_of(context.plan.expressions, demand.series.entry.text);
 
-  return std::ranges::any_of(subject.graph.demands_of(job), [&](dependencies::DemandId id) {
-    const dependencies::Demand& own = subject.graph.demands()[id];
+  return std::ranges::any_of(context.graph.demands_of(job), [&](dependencies::DemandId id) {
+    const dependencies::Demand& own = context.graph.demands()[id];
     return own.done_flag == demand.done_flag &&
-           plan::outline_of(subject.plan.expressions, own.series.entry.text) == folder;
+           plan::skeleton_of(context.plan.expressions, own.series.entry.text) == folder;
   });
 }
 
 // Two flags that one file declares are meant to differ.
-std::optional<Use> producer_at_odds(const Subject& subject, const dependencies::Demand& demand,
+std::optional<Use> producer_at_odds(const Context& context, const dependencies::Demand& demand,
                                     const ir::DatasetOrigin& read) {
   std::optional<Use> found;
 
   for (const dependencies::SupplyId supply : demand.other_stages) {
-    for (const Use maker : subject.graph.supplies()[supply].makers) {
-      if (!subject.is_coordinator(maker.job)) {
+    for (const Use maker : context.graph.supplies()[supply].makers) {
+      if (!context.is_coordinator(maker.job)) {
         continue;
       }
 
       const ir::DatasetOrigin& made =
-          subject.program.origin(maker.job).product_datasets[maker.index];
+          context.program.origin(maker.job).product_datasets[maker.index];
       if (made.done_flag_place.file == read.done_flag_place.file ||
-          is_later_stage(subject, maker.job, demand)) {
+          is_later_stage(context, maker.job, demand)) {
         return std::nullopt;
       }
       found = found.value_or(maker);
@@ -51,12 +51,12 @@ std::optional<Use> producer_at_odds(const Subject& subject, const dependencies::
   return found;
 }
 
-diagnostics::Diagnostic& report_flags(const Subject& subject, Use consumer, Use producer,
+diagnostics::Diagnostic& report_flags(const Context& context, Use consumer, Use producer,
                                       diagnostics::Diagnostics& out) {
   const ir::DatasetOrigin& read =
-      subject.program.origin(consumer.job).need_datasets[consumer.index];
+      context.program.origin(consumer.job).need_datasets[consumer.index];
   const ir::DatasetOrigin& made =
-      subject.program.origin(producer.job).product_datasets[producer.index];
+      context.program.origin(producer.job).product_datasets[producer.index];
 
   const std::string awaited =
       read.done_flag.empty() ? "no done-flag" : "the done-flag " + in_ticks(read.done_flag);
@@ -65,40 +65,40 @@ diagnostics::Diagnostic& report_flags(const Subject& subject, Use consumer, Use 
   return out
       .report(diagnostics::rules::done_flag_differs, read.done_flag_place,
               fmt::format("`{}` waits for {} in `{}`, but its producer declares {}",
-                          subject.name_of(consumer.job), awaited, read.name, declared))
+                          context.name_of(consumer.job), awaited, read.name, declared))
       .label(read.done_flag.empty() ? "so it can start while the data is being written"
                                     : "so it may wait for ever")
       .note(made.done_flag_place,
-            fmt::format("`{}` declares the dataset here", subject.name_of(producer.job)));
+            fmt::format("`{}` declares the dataset here", context.name_of(producer.job)));
 }
 
 }  // namespace
 
-void check_done_flag_differs(const Subject& subject, diagnostics::Diagnostics& out) {
+void check_done_flag_differs(const Context& context, diagnostics::Diagnostics& out) {
   std::set<source::Span> reported;
 
   // Consumers that agree with each other are one finding: it may be the producer that is wrong.
   std::map<std::pair<source::Span, plan::DoneFlag>, diagnostics::Diagnostic*> findings;
 
-  for (const dependencies::Demand& demand : subject.graph.demands()) {
-    if (!subject.is_coordinator(demand.users.front().job)) {
+  for (const dependencies::Demand& demand : context.graph.demands()) {
+    if (!context.is_coordinator(demand.users.front().job)) {
       continue;
     }
 
     for (const Use user : demand.users) {
-      const ir::DatasetOrigin& read = subject.program.origin(user.job).need_datasets[user.index];
-      const std::optional<Use> maker = producer_at_odds(subject, demand, read);
+      const ir::DatasetOrigin& read = context.program.origin(user.job).need_datasets[user.index];
+      const std::optional<Use> maker = producer_at_odds(context, demand, read);
       if (!maker || !reported.insert(read.done_flag_place).second) {
         continue;
       }
 
       diagnostics::Diagnostic*& finding =
-          findings[{subject.place_of_product(*maker), demand.done_flag}];
+          findings[{context.place_of_product(*maker), demand.done_flag}];
       if (finding == nullptr) {
-        finding = &report_flags(subject, user, *maker, out);
+        finding = &report_flags(context, user, *maker, out);
       } else {
         finding->note(read.done_flag_place,
-                      fmt::format("`{}` waits for the same", subject.name_of(user.job)));
+                      fmt::format("`{}` waits for the same", context.name_of(user.job)));
       }
     }
   }

@@ -19,16 +19,16 @@ using diagnostics::Diagnostics;
 
 constexpr std::size_t max_holders_noted = 10;
 
-source::Span place_of_name(const Subject& subject, IdHolder holder) {
-  const ir::Origin& origin = subject.program.origin(holder.job);
+source::Span place_of_name(const Context& context, IdHolder holder) {
+  const ir::Origin& origin = context.program.origin(holder.job);
   if (holder.step) {
     return origin.steps[*holder.step];
   }
   return origin.name.has_place() ? origin.name : origin.job;
 }
 
-std::int32_t time_of_day(const Subject& subject, IdHolder holder) {
-  const plan::Plan& plan = subject.plan;
+std::int32_t time_of_day(const Context& context, IdHolder holder) {
+  const plan::Plan& plan = context.plan;
   return std::get<plan::Daily>(plan.schedules[plan.jobs[holder.job].schedule]).time_of_day;
 }
 
@@ -48,56 +48,56 @@ void drop_steps_of_clashing_jobs(std::vector<IdClash>& clashes) {
 
 // A file of several jobs, all of which another file has too, is one mistake: a copy left behind.
 // Takes the clashes of such files out of the list.
-void report_copied_files(const Subject& subject, std::vector<IdClash>& clashes, Diagnostics& out) {
+void report_copied_files(const Context& context, std::vector<IdClash>& clashes, Diagnostics& out) {
   std::map<std::string_view, std::vector<const IdClash*>> by_file;
   for (const IdClash& clash : clashes) {
     if (!clash.second.step) {
-      by_file[subject.file_of(clash.second.job)].push_back(&clash);
+      by_file[context.file_of(clash.second.job)].push_back(&clash);
     }
   }
 
   std::map<std::string_view, std::size_t> job_counts;
-  for (const plan::Job& job : subject.plan.jobs) {
-    ++job_counts[subject.plan.expressions.strings[job.file]];
+  for (const plan::Job& job : context.plan.jobs) {
+    ++job_counts[context.plan.expressions.strings[job.file]];
   }
 
   std::set<std::string_view> copies;
   for (const auto& [file, of_file] : by_file) {
     const IdClash& first = *of_file.front();
-    const std::string& original = subject.file_of(first.first.job);
+    const std::string& original = context.file_of(first.first.job);
     const auto is_with_original = [&](const IdClash* clash) {
-      return subject.file_of(clash->first.job) == original;
+      return context.file_of(clash->first.job) == original;
     };
 
     if (original == file || of_file.size() != job_counts[file] ||
         !std::ranges::all_of(of_file, is_with_original) ||
-        place_of_name(subject, first.second) == place_of_name(subject, of_file.back()->second)) {
+        place_of_name(context, first.second) == place_of_name(context, of_file.back()->second)) {
       continue;
     }
 
     copies.insert(file);
-    out.report(diagnostics::rules::duplicate_id, place_of_name(subject, first.second),
+    out.report(diagnostics::rules::duplicate_id, place_of_name(context, first.second),
                fmt::format("every job of `{}` has the id of one in `{}`", file, original))
-        .label(fmt::format("for example, `{}`", subject.name_of(first.second.job)))
-        .note(place_of_name(subject, first.first),
-              fmt::format("`{}` is named here", subject.name_of(first.first.job)))
+        .label(fmt::format("for example, `{}`", context.name_of(first.second.job)))
+        .note(place_of_name(context, first.first),
+              fmt::format("`{}` is named here", context.name_of(first.first.job)))
         .help("rename the jobs, or if one file is a spare copy, remove or `exclude` it");
   }
 
   std::erase_if(clashes, [&](const IdClash& clash) {
-    return copies.contains(subject.file_of(clash.second.job));
+    return copies.contains(context.file_of(clash.second.job));
   });
 }
 
 // Clashes with the same earlier job are one mistake, and so are clashes at the same place.
-std::vector<std::vector<IdClash>> gather_clashes(const Subject& subject,
+std::vector<std::vector<IdClash>> gather_clashes(const Context& context,
                                                  const std::vector<IdClash>& clashes) {
   std::map<source::Span, std::size_t> mistake_at;
   std::vector<std::vector<IdClash>> mistakes;
 
   for (const IdClash& clash : clashes) {
-    const source::Span first = place_of_name(subject, clash.first);
-    const source::Span second = place_of_name(subject, clash.second);
+    const source::Span first = place_of_name(context, clash.first);
+    const source::Span second = place_of_name(context, clash.second);
 
     const auto known =
         mistake_at.contains(second) ? mistake_at.find(second) : mistake_at.find(first);
@@ -112,15 +112,15 @@ std::vector<std::vector<IdClash>> gather_clashes(const Subject& subject,
 }
 
 // The clash is between runs of the same lines: on two dates, at two hours, or in a loop.
-void report_repeated_id(const Subject& subject, const IdClash& clash, const std::string& id,
+void report_repeated_id(const Context& context, const IdClash& clash, const std::string& id,
                         Diagnostic& finding) {
   const std::string example =
-      plan::render(subject.plan.expressions, clash.second.id(subject.plan), {clash.second_day});
+      plan::render(context.plan.expressions, clash.second.id(context.plan), {clash.second_day});
 
-  if (subject.file_of(clash.first.job) != subject.file_of(clash.second.job)) {
+  if (context.file_of(clash.first.job) != context.file_of(clash.second.job)) {
     finding.message =
         fmt::format("`{}` and `{}` both make a job with the id `{}`",
-                    subject.file_of(clash.first.job), subject.file_of(clash.second.job), id);
+                    context.file_of(clash.first.job), context.file_of(clash.second.job), id);
     finding.help("pass each a name of its own");
   } else if (clash.first_day != clash.second_day) {
     finding.message = fmt::format("runs on different dates share the id `{}`", id);
@@ -128,9 +128,9 @@ void report_repeated_id(const Subject& subject, const IdClash& clash, const std:
                               time::format_date(clash.first_day),
                               time::format_date(clash.second_day)));
     finding.help("put the whole date in `name_suffix`, or run the file less often");
-  } else if (time_of_day(subject, clash.first) != time_of_day(subject, clash.second)) {
+  } else if (time_of_day(context, clash.first) != time_of_day(context, clash.second)) {
     finding.message = fmt::format("runs at different times of a day share the id `{}`", id);
-    if (const source::Span interval = subject.program.origin(clash.second.job).schedule;
+    if (const source::Span interval = context.program.origin(clash.second.job).schedule;
         interval.has_place()) {
       finding.note(interval, "the file runs several times a day, and the time is no part of an id");
     }
@@ -141,11 +141,11 @@ void report_repeated_id(const Subject& subject, const IdClash& clash, const std:
   }
 }
 
-void report_clashes(const Subject& subject, const std::vector<IdClash>& clashes, Diagnostics& out) {
+void report_clashes(const Context& context, const std::vector<IdClash>& clashes, Diagnostics& out) {
   const IdClash& clash = clashes.front();
-  const plan::TextId text = clash.second.id(subject.plan);
-  const std::string id = plan::describe(subject.plan.expressions, text);
-  const source::Span place = place_of_name(subject, clash.second);
+  const plan::TextId text = clash.second.id(context.plan);
+  const std::string id = plan::describe(context.plan.expressions, text);
+  const source::Span place = place_of_name(context, clash.second);
 
   Diagnostic& finding =
       out.report(diagnostics::rules::duplicate_id, place,
@@ -157,27 +157,27 @@ void report_clashes(const Subject& subject, const std::vector<IdClash>& clashes,
   for (const IdClash& other : clashes) {
     for (const IdHolder holder : {other.first, other.second}) {
       if (noted.size() <= max_holders_noted &&
-          noted.insert(place_of_name(subject, holder)).second) {
-        finding.note(place_of_name(subject, holder),
-                     fmt::format("`{}` is named here", plan::describe(subject.plan.expressions,
-                                                                      holder.id(subject.plan))));
+          noted.insert(place_of_name(context, holder)).second) {
+        finding.note(place_of_name(context, holder),
+                     fmt::format("`{}` is named here", plan::describe(context.plan.expressions,
+                                                                      holder.id(context.plan))));
       }
     }
   }
 
-  if (place_of_name(subject, clash.first) == place) {
-    report_repeated_id(subject, clash, id, finding);
+  if (place_of_name(context, clash.first) == place) {
+    report_repeated_id(context, clash, id, finding);
   } else {
     finding.help("rename one of them");
   }
 }
 
 // Actions are numbered from 1, so coordinators of one name clash whenever they run.
-void check_coordinator_names(const Subject& subject, Diagnostics& out) {
+void check_coordinator_names(const Context& context, Diagnostics& out) {
   std::map<std::string_view, std::vector<plan::JobId>> by_name;
-  for (std::size_t number = 0; number < subject.plan.jobs.size(); ++number) {
-    if (const auto job = static_cast<plan::JobId>(number); subject.is_coordinator(job)) {
-      by_name[subject.name_of(job)].push_back(job);
+  for (std::size_t number = 0; number < context.plan.jobs.size(); ++number) {
+    if (const auto job = static_cast<plan::JobId>(number); context.is_coordinator(job)) {
+      by_name[context.name_of(job)].push_back(job);
     }
   }
 
@@ -186,7 +186,7 @@ void check_coordinator_names(const Subject& subject, Diagnostics& out) {
       continue;
     }
 
-    const source::Span place = place_of_name(subject, {jobs[1]});
+    const source::Span place = place_of_name(context, {jobs[1]});
     Diagnostic& finding =
         out.report(diagnostics::rules::duplicate_id, place,
                    fmt::format("{} coordinators are named `{}`, so their actions share ids",
@@ -194,8 +194,8 @@ void check_coordinator_names(const Subject& subject, Diagnostics& out) {
 
     std::set<source::Span> noted{place};
     for (const plan::JobId job : jobs) {
-      if (noted.size() <= max_holders_noted && noted.insert(place_of_name(subject, {job})).second) {
-        finding.note(place_of_name(subject, {job}), fmt::format("`{}` is named here", name));
+      if (noted.size() <= max_holders_noted && noted.insert(place_of_name(context, {job})).second) {
+        finding.note(place_of_name(context, {job}), fmt::format("`{}` is named here", name));
       }
     }
     finding.help(noted.size() > 1 ? "rename one of them"
@@ -206,17 +206,17 @@ void check_coordinator_names(const Subject& subject, Diagnostics& out) {
 
 }  // namespace
 
-void check_duplicate_id(const Subject& subject, Diagnostics& out) {
-  std::vector<IdClash> clashes = find_id_clashes(subject.plan);
+void check_duplicate_id(const Context& context, Diagnostics& out) {
+  std::vector<IdClash> clashes = find_id_clashes(context.plan);
   if (!clashes.empty()) {
     drop_steps_of_clashing_jobs(clashes);
-    report_copied_files(subject, clashes, out);
+    report_copied_files(context, clashes, out);
   }
 
-  for (const std::vector<IdClash>& mistake : gather_clashes(subject, clashes)) {
-    report_clashes(subject, mistake, out);
+  for (const std::vector<IdClash>& mistake : gather_clashes(context, clashes)) {
+    report_clashes(context, mistake, out);
   }
-  check_coordinator_names(subject, out);
+  check_coordinator_names(context, out);
 }
 
 }  // namespace pwc::checks

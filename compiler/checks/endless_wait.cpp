@@ -7,15 +7,15 @@
 
 namespace pwc::checks {
 
-void check_endless_wait(const Subject& subject, diagnostics::Diagnostics& out) {
-  for (const WaitPath& path : distinct_paths(subject, dependencies::Deadlock::Kind::Endless)) {
+void check_endless_wait(const Context& context, diagnostics::Diagnostics& out) {
+  for (const WaitPath& path : distinct_paths(context, dependencies::Deadlock::Kind::Endless)) {
     const std::string message =
         fmt::format("each run of `{}` waits for a later one, so none starts: {} -> ...",
-                    subject.name_of(path.front().run.job), describe_path(subject, path));
+                    context.name_of(path.front().run.job), describe_path(context, path));
 
     diagnostics::Diagnostic& finding =
-        out.report(diagnostics::rules::endless_wait, place_of(subject, path.front()), message);
-    explain_path(subject, path, finding);
+        out.report(diagnostics::rules::endless_wait, place_of(context, path.front()), message);
+    explain_path(context, path, finding);
     finding.help("check the sign of the offset: a job can wait only for its earlier runs");
   }
 }

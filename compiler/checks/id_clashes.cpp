@@ -7,7 +7,7 @@
 
 #include "compiler/dependencies/matcher.h"
 #include "compiler/dependencies/shifted_dates.h"
-#include "runtime/plan/outline_index.h"
+#include "runtime/plan/skeleton_index.h"
 
 namespace pwc::checks {
 namespace {
@@ -50,24 +50,24 @@ class ClashFinder {
   std::vector<IdClash> find() {
     // Ids are looked up by their texts, each of which may have thousands of holders.
     absl::flat_hash_map<plan::TextId, std::uint32_t> places;
-    std::vector<std::string> outlines;
+    std::vector<std::string> skeletons;
     places.reserve(ids_.size());
 
     for (const IdSeries& id : ids_) {
-      if (places.try_emplace(id.series.entry.text, outlines.size()).second) {
-        outlines.push_back(plan::outline_of(plan_.expressions, id.series.entry.text));
+      if (places.try_emplace(id.series.entry.text, skeletons.size()).second) {
+        skeletons.push_back(plan::skeleton_of(plan_.expressions, id.series.entry.text));
       }
     }
 
-    plan::OutlineIndex index(outlines);
-    std::vector<std::vector<const IdSeries*>> earlier(outlines.size());
+    plan::SkeletonIndex index(skeletons);
+    std::vector<std::vector<const IdSeries*>> earlier(skeletons.size());
     std::vector<IdClash> clashes;
 
     for (const IdSeries& id : ids_) {
       const std::uint32_t place = places.at(id.series.entry.text);
       std::optional<IdClash> clash;
 
-      for (const std::uint32_t candidate : index.candidates(outlines[place])) {
+      for (const std::uint32_t candidate : index.candidates(skeletons[place])) {
         clash = clash ? clash : clash_with(id, earlier[candidate]);
       }
       clash = clash ? clash : clash_with_itself(id);
@@ -89,7 +89,7 @@ class ClashFinder {
       }
 
       const dependencies::Match& match =
-          matcher_.match(id.series, {other->series}, dependencies::Matcher::Excuse::Any);
+          matcher_.match(id.series, {other->series}, dependencies::Matcher::Exemption::Any);
       if (const std::optional<dependencies::Link>& link = match.links.front()) {
         return IdClash{other->holder, link->producer_day, id.holder, link->consumer.day};
       }
@@ -120,7 +120,7 @@ class ClashFinder {
     std::string name;
 
     for (const time::Day day : series.daily(plan_)->days.days()) {
-      series.spell(name, plan_.expressions, {day});
+      series.render_name(name, plan_.expressions, {day});
       if (const auto [first, is_new] = first_days.try_emplace(name, day); !is_new) {
         return TwoDays(first->second, day);
       }

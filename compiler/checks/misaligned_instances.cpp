@@ -16,17 +16,17 @@ namespace {
 using dependencies::Supply;
 
 // One for each place, those that meet some of the need before those that meet none.
-std::vector<const Supply*> dataset_producers(const Subject& subject,
+std::vector<const Supply*> dataset_producers(const Context& context,
                                              const dependencies::Demand& demand) {
-  std::vector<dependencies::SupplyId> ids = subject.graph.suppliers_of(demand);
+  std::vector<dependencies::SupplyId> ids = context.graph.suppliers_of(demand);
   ids.insert(ids.end(), demand.candidates.begin(), demand.candidates.end());
 
   std::set<source::Span> places;
   std::vector<const Supply*> supplies;
 
   for (const dependencies::SupplyId id : ids) {
-    const Supply& supply = subject.graph.supplies()[id];
-    if (places.insert(subject.place_of_product(supply.makers.front())).second) {
+    const Supply& supply = context.graph.supplies()[id];
+    if (places.insert(context.place_of_product(supply.makers.front())).second) {
       supplies.push_back(&supply);
     }
   }
@@ -54,36 +54,36 @@ std::vector<std::string> instances_from(const plan::Plan& plan, const dependenci
   return names;
 }
 
-void report_misaligned(const Subject& subject, const Mistake& mistake,
+void report_misaligned(const Context& context, const Mistake& mistake,
                        diagnostics::Diagnostics& out) {
   constexpr std::size_t max_producers = 3;
 
   const Unmet& first = mistake.front();
   const plan::Run run{first.user.job, first.example};
-  std::vector<const Supply*> producers = dataset_producers(subject, *first.demand);
+  std::vector<const Supply*> producers = dataset_producers(context, *first.demand);
   producers.resize(std::min(producers.size(), max_producers));
 
   const std::string message =
-      fmt::format("`{}` waits for instances of `{}` that {}", subject.name_of(run.job),
-                  subject.program.origin(run.job).need_datasets[first.user.index].name,
+      fmt::format("`{}` waits for instances of `{}` that {}", context.name_of(run.job),
+                  context.program.origin(run.job).need_datasets[first.user.index].name,
                   first.demand->match->has_links() ? "its producer passes over"
                                                    : "never line up with those of its producer");
 
   diagnostics::Diagnostic& finding = out.report(diagnostics::rules::misaligned_instances,
-                                                subject.place_of_need(first.user), message);
-  finding.label(fmt::format("for example, the action at {} waits for `{}`", subject.time_of(run),
-                            example_name(subject, first)));
-  note_other_consumers(subject, mistake, finding);
+                                                context.place_of_need(first.user), message);
+  finding.label(fmt::format("for example, the action at {} waits for `{}`", context.time_of(run),
+                            example_name(context, first)));
+  note_other_consumers(context, mistake, finding);
 
   for (const Supply* supply : producers) {
     const dependencies::Use maker = supply->makers.front();
-    std::vector<std::string> made = instances_from(subject.plan, supply->series, run.moment.day);
+    std::vector<std::string> made = instances_from(context.plan, supply->series, run.moment.day);
     if (made.empty()) {
-      made.push_back(in_ticks(subject.describe(supply->series)));
+      made.push_back(in_ticks(context.describe(supply->series)));
     }
 
-    finding.note(subject.place_of_product(maker),
-                 fmt::format("`{}` makes {}{}", subject.name_of(maker.job), made.front(),
+    finding.note(context.place_of_product(maker),
+                 fmt::format("`{}` makes {}{}", context.name_of(maker.job), made.front(),
                              made.size() > 1 ? ", then " + made.back() : ""));
   }
   finding.help("compare the two jobs' start times and frequencies, and those of their datasets");
@@ -91,9 +91,9 @@ void report_misaligned(const Subject& subject, const Mistake& mistake,
 
 }  // namespace
 
-void check_misaligned_instances(const Subject& subject, diagnostics::Diagnostics& out) {
-  for (const Mistake& mistake : find_unmet_needs(subject, Consumers::Coordinators)) {
-    report_misaligned(subject, mistake, out);
+void check_misaligned_instances(const Context& context, diagnostics::Diagnostics& out) {
+  for (const Mistake& mistake : find_unmet_needs(context, Consumers::Coordinators)) {
+    report_misaligned(context, mistake, out);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "compiler/checks/subject.h"
+#include "compiler/checks/context.h"
 #include "compiler/diagnostics/diagnostics.h"
 
 namespace pwc::diagnostics::rules {
@@ -43,16 +43,16 @@ inline constexpr Rule too_many_names{
 
 namespace pwc::checks {
 
-void check_cycle(const Subject& subject, diagnostics::Diagnostics& out);
-void check_done_flag_differs(const Subject& subject, diagnostics::Diagnostics& out);
-void check_duplicate_id(const Subject& subject, diagnostics::Diagnostics& out);
-void check_endless_wait(const Subject& subject, diagnostics::Diagnostics& out);
-void check_misaligned_instances(const Subject& subject, diagnostics::Diagnostics& out);
-void check_no_name_node(const Subject& subject, diagnostics::Diagnostics& out);
-void check_similar_uri(const Subject& subject, diagnostics::Diagnostics& out);
-void check_too_many_names(const Subject& subject, diagnostics::Diagnostics& out);
-void check_unresolved_product(const Subject& subject, diagnostics::Diagnostics& out);
-void check_uri_scheme(const Subject& subject, diagnostics::Diagnostics& out);
-void check_waits_for_future(const Subject& subject, diagnostics::Diagnostics& out);
+void check_cycle(const Context& context, diagnostics::Diagnostics& out);
+void check_done_flag_differs(const Context& context, diagnostics::Diagnostics& out);
+void check_duplicate_id(const Context& context, diagnostics::Diagnostics& out);
+void check_endless_wait(const Context& context, diagnostics::Diagnostics& out);
+void check_misaligned_instances(const Context& context, diagnostics::Diagnostics& out);
+void check_no_name_node(const Context& context, diagnostics::Diagnostics& out);
+void check_similar_uri(const Context& context, diagnostics::Diagnostics& out);
+void check_too_many_names(const Context& context, diagnostics::Diagnostics& out);
+void check_unresolved_product(const Context& context, diagnostics::Diagnostics& out);
+void check_uri_scheme(const Context& context, diagnostics::Diagnostics& out);
+void check_waits_for_future(const Context& context, diagnostics::Diagnostics& out);
 
 }  // namespace pwc::checks

@@ -56,8 +56,8 @@ std::string stem_of(const plan::Expressions& expressions, plan::TextId text) {
   return stem;
 }
 
-SimilarProducts::SimilarProducts(const Subject& subject) : subject_(subject) {
-  const dependencies::Graph& graph = subject.graph;
+SimilarProducts::SimilarProducts(const Context& context) : context_(context) {
+  const dependencies::Graph& graph = context.graph;
 
   std::vector<bool> is_needed(graph.supplies().size());
   for (const dependencies::Demand& demand : graph.demands()) {
@@ -69,16 +69,16 @@ SimilarProducts::SimilarProducts(const Subject& subject) : subject_(subject) {
   for (std::size_t index = 0; index < is_needed.size(); ++index) {
     const dependencies::Supply& supply =
         graph.supplies()[static_cast<dependencies::SupplyId>(index)];
-    const std::string stem = stem_of(subject.plan.expressions, supply.series.entry.text);
+    const std::string stem = stem_of(context.plan.expressions, supply.series.entry.text);
 
     Similar& similar = by_stem_.try_emplace(stem, Similar{&supply}).first->second;
     similar.is_needed = similar.is_needed || is_needed[index];
     by_unpadded_stem_.try_emplace(without_padding(stem), &supply);
   }
 
-  for (std::size_t number = 0; number < subject.plan.jobs.size(); ++number) {
+  for (std::size_t number = 0; number < context.plan.jobs.size(); ++number) {
     const auto job = static_cast<plan::JobId>(number);
-    jobs_.try_emplace(subject.name_of(job), job);
+    jobs_.try_emplace(context.name_of(job), job);
   }
 
   for (const bool wanted : {false, true}) {
@@ -95,7 +95,7 @@ std::optional<SimilarProducts::Similar> SimilarProducts::nearest(
   // With thousands of unresolved products, something other than spelling is wrong.
   constexpr std::size_t max_comparisons = 1'000'000;
 
-  const std::string stem = stem_of(subject_.plan.expressions, demand.series.entry.text);
+  const std::string stem = stem_of(context_.plan.expressions, demand.series.entry.text);
   if (const auto same = by_stem_.find(stem); same != by_stem_.end()) {
     return same->second;
   }
@@ -110,13 +110,13 @@ std::optional<SimilarProducts::Similar> SimilarProducts::nearest(
 
 std::vector<const dependencies::Supply*> SimilarProducts::numbered_otherwise(
     const dependencies::Demand& demand, const dependencies::Supply& near) const {
-  const plan::Expressions& expressions = subject_.plan.expressions;
+  const plan::Expressions& expressions = context_.plan.expressions;
   const std::string words = without_numbers(stem_of(expressions, demand.series.entry.text));
-  const source::Span place = subject_.place_of_product(near.makers.front());
+  const source::Span place = context_.place_of_product(near.makers.front());
 
   std::vector<const dependencies::Supply*> supplies;
   for (const auto& [stem, similar] : by_stem_) {
-    if (subject_.place_of_product(similar.supply->makers.front()) == place &&
+    if (context_.place_of_product(similar.supply->makers.front()) == place &&
         without_numbers(stem) == words) {
       supplies.push_back(similar.supply);
     }
@@ -125,13 +125,13 @@ std::vector<const dependencies::Supply*> SimilarProducts::numbered_otherwise(
 }
 
 std::optional<plan::JobId> SimilarProducts::job_named_as(const dependencies::Demand& demand) const {
-  const auto found = jobs_.find(subject_.describe(demand.series));
+  const auto found = jobs_.find(context_.describe(demand.series));
   return found == jobs_.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::optional<SimilarProducts::Respelling> SimilarProducts::padded_otherwise(
     const dependencies::Demand& demand) const {
-  const plan::Expressions& expressions = subject_.plan.expressions;
+  const plan::Expressions& expressions = context_.plan.expressions;
   const std::string stem = stem_of(expressions, demand.series.entry.text);
 
   const auto found = by_unpadded_stem_.find(without_padding(stem));

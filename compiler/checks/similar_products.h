@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "compiler/checks/subject.h"
+#include "compiler/checks/context.h"
 
 namespace pwc::checks {
 
@@ -31,7 +31,7 @@ class SimilarProducts {
     std::string made;
   };
 
-  explicit SimilarProducts(const Subject& subject);
+  explicit SimilarProducts(const Context& context);
 
   std::optional<Similar> nearest(const dependencies::Demand& demand);
   std::optional<Respelling> padded_otherwise(const dependencies::Demand& demand) const;
@@ -44,7 +44,7 @@ class SimilarProducts {
   std::optional<plan::JobId> job_named_as(const dependencies::Demand& demand) const;
 
  private:
-  const Subject& subject_;
+  const Context& context_;
   std::map<std::string, Similar> by_stem_;
   std::map<std::string, const dependencies::Supply*> by_unpadded_stem_;
   std::unordered_map<std::string_view, plan::JobId> jobs_;

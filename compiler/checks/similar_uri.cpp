@@ -9,8 +9,8 @@
 
 #include "compiler/checks/rules.h"
 #include "compiler/checks/similar_products.h"
-#include "runtime/plan/outline_index.h"
 #include "runtime/plan/producers.h"
+#include "runtime/plan/skeleton_index.h"
 
 namespace pwc::checks {
 namespace {
@@ -19,8 +19,8 @@ using dependencies::Demand;
 using dependencies::Supply;
 
 // Without the scheme, the host and all punctuation.
-std::string bare_path(const Subject& subject, const dependencies::Series& series) {
-  std::string path = stem_of(subject.plan.expressions, series.entry.text);
+std::string bare_path(const Context& context, const dependencies::Series& series) {
+  std::string path = stem_of(context.plan.expressions, series.entry.text);
 
   if (support::is_uri(path)) {
     path.erase(0, path.find('/', path.find("://") + 3));
@@ -29,53 +29,53 @@ std::string bare_path(const Subject& subject, const dependencies::Series& series
   return path;
 }
 
-bool is_outside_feed(const Subject& subject, const Demand& demand) {
+bool is_outside_feed(const Context& context, const Demand& demand) {
   return demand.is_data && !demand.match->has_links() && demand.match->misses.empty() &&
-         !plan::is_external(subject.plan,
-                            plan::outline_of(subject.plan.expressions, demand.written));
+         !plan::is_external(context.plan,
+                            plan::skeleton_of(context.plan.expressions, demand.written));
 }
 
 // A job that copies data reads one path and writes a like one.
-bool could_be_meant(const Subject& subject, const Demand& demand, const Supply& supply) {
-  const plan::Expressions& expressions = subject.plan.expressions;
+bool could_be_meant(const Context& context, const Demand& demand, const Supply& supply) {
+  const plan::Expressions& expressions = context.plan.expressions;
 
   return supply.makers.front().job != demand.users.front().job &&
-         plan::outline_of(expressions, supply.series.entry.text) !=
-             plan::outline_of(expressions, demand.series.entry.text);
+         plan::skeleton_of(expressions, supply.series.entry.text) !=
+             plan::skeleton_of(expressions, demand.series.entry.text);
 }
 
 }  // namespace
 
-void check_similar_uri(const Subject& subject, diagnostics::Diagnostics& out) {
+void check_similar_uri(const Context& context, diagnostics::Diagnostics& out) {
   std::map<std::string, std::vector<const Demand*>> feeds;
-  for (const Demand& demand : subject.graph.demands()) {
-    if (is_outside_feed(subject, demand)) {
-      feeds[bare_path(subject, demand.series)].push_back(&demand);
+  for (const Demand& demand : context.graph.demands()) {
+    if (is_outside_feed(context, demand)) {
+      feeds[bare_path(context, demand.series)].push_back(&demand);
     }
   }
 
   feeds.erase("");
   std::set<source::Span> reported;
 
-  for (const Supply& supply : subject.graph.supplies()) {
-    const auto alike = feeds.empty() ? feeds.end() : feeds.find(bare_path(subject, supply.series));
+  for (const Supply& supply : context.graph.supplies()) {
+    const auto alike = feeds.empty() ? feeds.end() : feeds.find(bare_path(context, supply.series));
     if (alike == feeds.end()) {
       continue;
     }
 
     for (const Demand* demand : alike->second) {
-      const source::Span place = subject.place_of_need(demand->users.front());
-      if (!could_be_meant(subject, *demand, supply) || !reported.insert(place).second) {
+      const source::Span place = context.place_of_need(demand->users.front());
+      if (!could_be_meant(context, *demand, supply) || !reported.insert(place).second) {
         continue;
       }
 
       out.report(
              diagnostics::rules::similar_uri, place,
              fmt::format("nothing in the project produces `{}`, so it counts as an outside feed",
-                         subject.describe(demand->series)))
-          .note(subject.place_of_product(supply.makers.front()),
-                fmt::format("`{}` makes `{}`", subject.name_of(supply.makers.front().job),
-                            subject.describe(supply.series)))
+                         context.describe(demand->series)))
+          .note(context.place_of_product(supply.makers.front()),
+                fmt::format("`{}` makes `{}`", context.name_of(supply.makers.front().job),
+                            context.describe(supply.series)))
           .help("if these are the same data, spell them alike");
     }
     feeds.erase(alike);

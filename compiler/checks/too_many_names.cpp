@@ -4,10 +4,10 @@
 
 namespace pwc::checks {
 
-void check_too_many_names(const Subject& subject, diagnostics::Diagnostics& out) {
-  for (const dependencies::Demand& demand : subject.graph.demands()) {
+void check_too_many_names(const Context& context, diagnostics::Diagnostics& out) {
+  for (const dependencies::Demand& demand : context.graph.demands()) {
     if (demand.match->is_cut_short) {
-      out.report(diagnostics::rules::too_many_names, subject.place_of_need(demand.users.front()),
+      out.report(diagnostics::rules::too_many_names, context.place_of_need(demand.users.front()),
                  "this requirement involves too many different names to check on every date")
           .help("narrow `dates` in pwc.toml");
     }

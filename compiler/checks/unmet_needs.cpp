@@ -10,8 +10,8 @@
 #include <fmt/core.h>
 
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/outline_index.h"
 #include "runtime/plan/producers.h"
+#include "runtime/plan/skeleton_index.h"
 
 namespace pwc::checks {
 namespace {
@@ -29,15 +29,15 @@ std::shared_ptr<const time::DaySet> days_of(const std::vector<plan::Moment>& mom
 
 class UnmetFinder {
  public:
-  explicit UnmetFinder(const Subject& subject) : subject_(subject) {}
+  explicit UnmetFinder(const Context& context) : context_(context) {}
 
   std::optional<Unmet> examine(const Demand& demand) {
-    const plan::Plan& plan = subject_.plan;
+    const plan::Plan& plan = context_.plan;
     const plan::TextId text = demand.written;
     const std::vector<plan::Moment>& misses = demand.match->misses;
 
-    // A pattern that matches the outline has a `*` over each of its holes.
-    if (misses.empty() || plan::is_external(plan, plan::outline_of(plan.expressions, text))) {
+    // A pattern that matches the skeleton has a `*` over each of its holes.
+    if (misses.empty() || plan::is_external(plan, plan::skeleton_of(plan.expressions, text))) {
       return std::nullopt;
     }
 
@@ -45,7 +45,7 @@ class UnmetFinder {
       return plan::is_external(plan, plan::render(plan.expressions, text, miss));
     };
     const Use user = std::ranges::min(
-        demand.users, {}, [&](Use use) { return subject_.order_of(subject_.place_of_need(use)); });
+        demand.users, {}, [&](Use use) { return context_.order_of(context_.place_of_need(use)); });
 
     if (!is_external(misses.front()) && !is_external(misses.back())) {
       std::shared_ptr<const time::DaySet>& days = days_[demand.match];
@@ -64,7 +64,7 @@ class UnmetFinder {
   }
 
  private:
-  const Subject& subject_;
+  const Context& context_;
   std::map<const dependencies::Match*, std::shared_ptr<const time::DaySet>> days_;
 };
 
@@ -95,20 +95,20 @@ class Partition {
 
 // The places that fail for some files and serve others well: lines of a macro that are sound
 // in themselves.
-std::set<source::Span> places_that_serve_others(const Subject& subject,
+std::set<source::Span> places_that_serve_others(const Context& context,
                                                 const std::vector<Unmet>& all) {
   std::map<source::Span, std::set<std::string_view>> failing_files;
   for (const Unmet& unmet : all) {
     for (const Use user : unmet.demand->users) {
-      failing_files[subject.place_of_need(user)].insert(subject.file_of(user.job));
+      failing_files[context.place_of_need(user)].insert(context.file_of(user.job));
     }
   }
 
   std::set<source::Span> places;
-  for (const Demand& demand : subject.graph.demands()) {
+  for (const Demand& demand : context.graph.demands()) {
     for (const Use user : demand.users) {
-      const auto failing = failing_files.find(subject.place_of_need(user));
-      if (failing != failing_files.end() && !failing->second.contains(subject.file_of(user.job))) {
+      const auto failing = failing_files.find(context.place_of_need(user));
+      if (failing != failing_files.end() && !failing->second.contains(context.file_of(user.job))) {
         places.insert(failing->first);
       }
     }
@@ -116,12 +116,12 @@ std::set<source::Span> places_that_serve_others(const Subject& subject,
   return places;
 }
 
-std::vector<Mistake> gather_mistakes(const Subject& subject, const std::vector<Unmet>& all) {
+std::vector<Mistake> gather_mistakes(const Context& context, const std::vector<Unmet>& all) {
   if (all.empty()) {
     return {};
   }
 
-  const std::set<source::Span> sound_places = places_that_serve_others(subject, all);
+  const std::set<source::Span> sound_places = places_that_serve_others(context, all);
   Partition partition(all.size());
   std::map<std::pair<source::Span, std::string_view>, std::size_t> first_at_place;
   std::map<std::string, std::size_t> first_of_product;
@@ -129,13 +129,13 @@ std::vector<Mistake> gather_mistakes(const Subject& subject, const std::vector<U
   for (std::size_t index = 0; index < all.size(); ++index) {
     const Demand& demand = *all[index].demand;
     const std::string product =
-        plan::outline_of(subject.plan.expressions, demand.series.entry.text);
+        plan::skeleton_of(context.plan.expressions, demand.series.entry.text);
     partition.unite(index, first_of_product.try_emplace(product, index).first->second);
 
     for (const Use user : demand.users) {
-      const source::Span place = subject.place_of_need(user);
+      const source::Span place = context.place_of_need(user);
       const std::string_view file =
-          sound_places.contains(place) ? subject.file_of(user.job) : std::string_view();
+          sound_places.contains(place) ? context.file_of(user.job) : std::string_view();
       partition.unite(index, first_at_place.try_emplace({place, file}, index).first->second);
     }
   }
@@ -150,12 +150,12 @@ std::vector<Mistake> gather_mistakes(const Subject& subject, const std::vector<U
 
 }  // namespace
 
-std::vector<Mistake> find_unmet_needs(const Subject& subject, Consumers consumers) {
-  UnmetFinder finder(subject);
+std::vector<Mistake> find_unmet_needs(const Context& context, Consumers consumers) {
+  UnmetFinder finder(context);
   std::vector<Unmet> all;
 
-  for (const Demand& demand : subject.graph.demands()) {
-    if (subject.is_coordinator(demand.users.front().job) !=
+  for (const Demand& demand : context.graph.demands()) {
+    if (context.is_coordinator(demand.users.front().job) !=
         (consumers == Consumers::Coordinators)) {
       continue;
     }
@@ -165,26 +165,26 @@ std::vector<Mistake> find_unmet_needs(const Subject& subject, Consumers consumer
   }
 
   std::ranges::stable_sort(all, {}, [&](const Unmet& unmet) {
-    return std::pair(subject.order_of(subject.place_of_need(unmet.user)), unmet.example.time);
+    return std::pair(context.order_of(context.place_of_need(unmet.user)), unmet.example.time);
   });
-  return gather_mistakes(subject, all);
+  return gather_mistakes(context, all);
 }
 
-std::string example_name(const Subject& subject, const Unmet& unmet) {
-  return plan::render(subject.plan.expressions, unmet.demand->written, unmet.example);
+std::string example_name(const Context& context, const Unmet& unmet) {
+  return plan::render(context.plan.expressions, unmet.demand->written, unmet.example);
 }
 
-void note_other_consumers(const Subject& subject, const Mistake& mistake,
+void note_other_consumers(const Context& context, const Mistake& mistake,
                           diagnostics::Diagnostic& finding) {
   constexpr std::size_t max_notes = 10;
 
   std::map<std::pair<std::string_view, source::Span>, const Demand*> others;
   for (const Unmet& unmet : mistake) {
     for (const Use user : unmet.demand->users) {
-      others.try_emplace(subject.order_of(subject.place_of_need(user)), unmet.demand);
+      others.try_emplace(context.order_of(context.place_of_need(user)), unmet.demand);
     }
   }
-  others.erase(subject.order_of(finding.span));
+  others.erase(context.order_of(finding.span));
 
   std::size_t shown = 0;
   for (const auto& [order, demand] : others) {
@@ -193,7 +193,7 @@ void note_other_consumers(const Subject& subject, const Mistake& mistake,
       break;
     }
     finding.note(order.second,
-                 fmt::format("`{}` is needed here too", subject.describe(demand->series)));
+                 fmt::format("`{}` is needed here too", context.describe(demand->series)));
   }
 }
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "compiler/checks/subject.h"
+#include "compiler/checks/context.h"
 #include "compiler/diagnostics/diagnostics.h"
 
 namespace pwc::checks {
@@ -29,13 +29,13 @@ using Mistake = std::vector<Unmet>;
 enum class Consumers { Batches, Coordinators };
 
 // External products are left out.
-std::vector<Mistake> find_unmet_needs(const Subject& subject, Consumers consumers);
+std::vector<Mistake> find_unmet_needs(const Context& context, Consumers consumers);
 
 // The name that is missed at `example`.
-std::string example_name(const Subject& subject, const Unmet& unmet);
+std::string example_name(const Context& context, const Unmet& unmet);
 
 // Points at the places where the mistake shows, other than its first.
-void note_other_consumers(const Subject& subject, const Mistake& mistake,
+void note_other_consumers(const Context& context, const Mistake& mistake,
                           diagnostics::Diagnostic& finding);
 
 }  // namespace pwc::checks

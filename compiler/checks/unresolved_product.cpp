@@ -11,7 +11,7 @@
 #include "compiler/checks/similar_products.h"
 #include "compiler/checks/unmet_needs.h"
 #include "compiler/ir/wording.h"
-#include "runtime/plan/outline_index.h"
+#include "runtime/plan/skeleton_index.h"
 
 namespace pwc::checks {
 namespace {
@@ -24,14 +24,14 @@ using diagnostics::Diagnostic;
 constexpr std::int64_t range_edge_days = 45;
 
 // Those of the mistake's first place. Empty when it is every date on which they are needed.
-std::string when_unmet(const Subject& subject, const Mistake& mistake) {
-  const source::Span place = subject.place_of_need(mistake.front().user);
+std::string when_unmet(const Context& context, const Mistake& mistake) {
+  const source::Span place = context.place_of_need(mistake.front().user);
   time::DaySet unmet_days;
   time::DaySet needed_days;
 
   for (const Unmet& unmet : mistake) {
     const Demand& demand = *unmet.demand;
-    if (subject.place_of_need(unmet.user) != place) {
+    if (context.place_of_need(unmet.user) != place) {
       continue;
     }
     if (demand.series.entry.span) {
@@ -41,7 +41,7 @@ std::string when_unmet(const Subject& subject, const Mistake& mistake) {
     unmet_days |= *unmet.days;
     for (const time::DateRange dates : demand.match->examined) {
       time::DaySet examined(dates);
-      examined &= demand.series.daily(subject.plan)->days;
+      examined &= demand.series.daily(context.plan)->days;
       needed_days |= examined;
     }
   }
@@ -51,44 +51,44 @@ std::string when_unmet(const Subject& subject, const Mistake& mistake) {
   return is_ever_met ? ir::describe_days(unmet_days, needed_days, range_edge_days) : "";
 }
 
-std::string unresolved_message(const Subject& subject, const Mistake& mistake) {
+std::string unresolved_message(const Context& context, const Mistake& mistake) {
   constexpr std::size_t max_named = 2;
 
   const Demand& first = *mistake.front().demand;
-  const source::Span place = subject.place_of_need(mistake.front().user);
+  const source::Span place = context.place_of_need(mistake.front().user);
   std::set<std::string> seen;
   std::vector<std::string> names;
 
   for (const Unmet& unmet : mistake) {
-    const std::string name = in_ticks(subject.describe(unmet.demand->series));
-    if (subject.place_of_need(unmet.user) == place && seen.insert(name).second) {
+    const std::string name = in_ticks(context.describe(unmet.demand->series));
+    if (context.place_of_need(unmet.user) == place && seen.insert(name).second) {
       names.push_back(name);
     }
   }
 
   const bool is_partly_met = first.series.entry.span && first.match->has_links();
-  const std::string when = when_unmet(subject, mistake);
+  const std::string when = when_unmet(context, mistake);
   return fmt::format("nothing produces {}{}{}{}", is_partly_met ? "some of " : "",
                      ir::in_words(names, max_named), when.empty() ? "" : " ", when);
 }
 
 // The supplies that are the product on other dates.
-std::vector<const Supply*> producers_on_other_dates(const Subject& subject, const Demand& demand) {
-  const plan::Expressions& expressions = subject.plan.expressions;
-  const std::string outline = plan::outline_of(expressions, demand.series.entry.text);
+std::vector<const Supply*> producers_on_other_dates(const Context& context, const Demand& demand) {
+  const plan::Expressions& expressions = context.plan.expressions;
+  const std::string skeleton = plan::skeleton_of(expressions, demand.series.entry.text);
   std::vector<const Supply*> supplies;
 
   for (std::size_t index = 0; index < demand.candidates.size(); ++index) {
-    const Supply& supply = subject.graph.supplies()[demand.candidates[index]];
+    const Supply& supply = context.graph.supplies()[demand.candidates[index]];
     if (demand.match->links[index] ||
-        plan::outline_of(expressions, supply.series.entry.text) == outline) {
+        plan::skeleton_of(expressions, supply.series.entry.text) == skeleton) {
       supplies.push_back(&supply);
     }
   }
   return supplies;
 }
 
-void note_producers(const Subject& subject, const std::vector<const Supply*>& supplies,
+void note_producers(const Context& context, const std::vector<const Supply*>& supplies,
                     Diagnostic& finding) {
   constexpr std::size_t max_notes = 3;
 
@@ -97,13 +97,13 @@ void note_producers(const Subject& subject, const std::vector<const Supply*>& su
     time::DaySet days;
   };
 
-  const time::DaySet every_day(subject.plan.dates);
+  const time::DaySet every_day(context.plan.dates);
   std::map<source::Span, Producer> producers;
 
   for (const Supply* supply : supplies) {
-    const source::Span place = subject.place_of_product(supply->makers.front());
+    const source::Span place = context.place_of_product(supply->makers.front());
     if (producers.size() < max_notes || producers.contains(place)) {
-      const plan::Daily* daily = supply->series.daily(subject.plan);
+      const plan::Daily* daily = supply->series.daily(context.plan);
       producers.try_emplace(place, Producer{supply}).first->second.days |=
           daily ? daily->days : every_day;
     }
@@ -116,18 +116,18 @@ void note_producers(const Subject& subject, const std::vector<const Supply*>& su
     }
 
     finding.note(place, fmt::format("`{}` makes `{}`{}",
-                                    subject.name_of(producer.supply->makers.front().job),
-                                    subject.describe(producer.supply->series), when));
+                                    context.name_of(producer.supply->makers.front().job),
+                                    context.describe(producer.supply->series), when));
   }
 }
 
-bool runs_hourly(const Subject& subject, const dependencies::Series& series) {
-  const plan::Daily* daily = series.daily(subject.plan);
+bool runs_hourly(const Context& context, const dependencies::Series& series) {
+  const plan::Daily* daily = series.daily(context.plan);
   return daily != nullptr && daily->period != 0;
 }
 
 // Whether all the needs are products whose numbers are padded otherwise.
-bool explain_padding(const Subject& subject, const Mistake& mistake, const SimilarProducts& similar,
+bool explain_padding(const Context& context, const Mistake& mistake, const SimilarProducts& similar,
                      Diagnostic& finding) {
   std::map<std::string, SimilarProducts::Respelling> respellings;
 
@@ -141,13 +141,13 @@ bool explain_padding(const Subject& subject, const Mistake& mistake, const Simil
 
   const SimilarProducts::Respelling& first = respellings.begin()->second;
   const SimilarProducts::Respelling& last = respellings.rbegin()->second;
-  const source::Span place = subject.place_of_product(first.supply->makers.front());
-  const bool are_hours = runs_hourly(subject, first.supply->series) ||
-                         runs_hourly(subject, mistake.front().demand->series);
+  const source::Span place = context.place_of_product(first.supply->makers.front());
+  const bool are_hours = runs_hourly(context, first.supply->series) ||
+                         runs_hourly(context, mistake.front().demand->series);
 
   if (respellings.size() == 1) {
     finding.note(place, fmt::format("{} is spelt {} here, in `{}`", first.needed, first.made,
-                                    subject.describe(first.supply->series)));
+                                    context.describe(first.supply->series)));
   } else {
     finding.note(place, fmt::format("{}{} to {} are spelt {} to {} here", are_hours ? "hours " : "",
                                     first.needed, last.needed, first.made, last.made));
@@ -160,16 +160,16 @@ bool explain_padding(const Subject& subject, const Mistake& mistake, const Simil
 }
 
 // Whether the product is one of a numbered row, such as the hours, that its producer leaves out.
-bool explain_numbering(const Subject& subject, const std::vector<const Supply*>& supplies,
+bool explain_numbering(const Context& context, const std::vector<const Supply*>& supplies,
                        Diagnostic& finding) {
   if (supplies.size() < 2) {
     return false;
   }
 
-  finding.note(subject.place_of_product(supplies.front()->makers.front()),
+  finding.note(context.place_of_product(supplies.front()->makers.front()),
                fmt::format("only {} like it are made here, from `{}` to `{}`", supplies.size(),
-                           subject.describe(supplies.front()->series),
-                           subject.describe(supplies.back()->series)));
+                           context.describe(supplies.front()->series),
+                           context.describe(supplies.back()->series)));
   finding.help("require only those that are made, or make the others too");
   return true;
 }
@@ -187,10 +187,10 @@ void add_renaming(const std::string& written, const std::string& meant,
   }
 }
 
-void suggest_product(const Subject& subject, const Demand& demand, SimilarProducts& similar,
+void suggest_product(const Context& context, const Demand& demand, SimilarProducts& similar,
                      Diagnostic& finding) {
   if (const std::optional<plan::JobId> job = similar.job_named_as(demand)) {
-    finding.note(subject.program.origin(*job).job, "that is the id of this job");
+    finding.note(context.program.origin(*job).job, "that is the id of this job");
     finding.help("`require` takes products: name one that the job produces");
     return;
   }
@@ -201,55 +201,55 @@ void suggest_product(const Subject& subject, const Demand& demand, SimilarProduc
         "if it is made outside the project, list it under `external_products` in pwc.toml");
     return;
   }
-  if (explain_numbering(subject, similar.numbered_otherwise(demand, *near->supply), finding)) {
+  if (explain_numbering(context, similar.numbered_otherwise(demand, *near->supply), finding)) {
     return;
   }
 
-  const std::string name = subject.describe(near->supply->series);
+  const std::string name = context.describe(near->supply->series);
   finding.note(
-      subject.place_of_product(near->supply->makers.front()),
+      context.place_of_product(near->supply->makers.front()),
       fmt::format("`{}` is made here{}", name, near->is_needed ? "" : ", and nothing requires it"));
   finding.help(fmt::format("did you mean `{}`?", name));
-  add_renaming(subject.describe(demand.series), name, finding);
+  add_renaming(context.describe(demand.series), name, finding);
 }
 
-void report_unresolved(const Subject& subject, const Mistake& mistake, SimilarProducts& similar,
+void report_unresolved(const Context& context, const Mistake& mistake, SimilarProducts& similar,
                        diagnostics::Diagnostics& out) {
   const Unmet& first = mistake.front();
   Diagnostic& finding =
-      out.report(diagnostics::rules::unresolved_product, subject.place_of_need(first.user),
-                 unresolved_message(subject, mistake));
+      out.report(diagnostics::rules::unresolved_product, context.place_of_need(first.user),
+                 unresolved_message(context, mistake));
 
   finding.label(fmt::format("for example, `{}` needs `{}`",
-                            subject.id_of({first.user.job, first.example}),
-                            example_name(subject, first)));
+                            context.id_of({first.user.job, first.example}),
+                            example_name(context, first)));
 
   // A need in a macro may be wrong because of what the job passes to it.
-  if (const source::Span job = subject.program.origin(first.user.job).job;
+  if (const source::Span job = context.program.origin(first.user.job).job;
       job.file != finding.span.file) {
     finding.note(job, "the job is declared here");
   }
-  note_other_consumers(subject, mistake, finding);
+  note_other_consumers(context, mistake, finding);
 
-  if (const auto producers = producers_on_other_dates(subject, *first.demand); !producers.empty()) {
-    note_producers(subject, producers, finding);
+  if (const auto producers = producers_on_other_dates(context, *first.demand); !producers.empty()) {
+    note_producers(context, producers, finding);
     finding.help("require it only for the dates on which it is made, or make it on the others too");
-  } else if (!explain_padding(subject, mistake, similar, finding)) {
-    suggest_product(subject, *first.demand, similar, finding);
+  } else if (!explain_padding(context, mistake, similar, finding)) {
+    suggest_product(context, *first.demand, similar, finding);
   }
 }
 
 }  // namespace
 
-void check_unresolved_product(const Subject& subject, diagnostics::Diagnostics& out) {
-  const std::vector<Mistake> mistakes = find_unmet_needs(subject, Consumers::Batches);
+void check_unresolved_product(const Context& context, diagnostics::Diagnostics& out) {
+  const std::vector<Mistake> mistakes = find_unmet_needs(context, Consumers::Batches);
   if (mistakes.empty()) {
     return;
   }
 
-  SimilarProducts similar(subject);
+  SimilarProducts similar(context);
   for (const Mistake& mistake : mistakes) {
-    report_unresolved(subject, mistake, similar, out);
+    report_unresolved(context, mistake, similar, out);
   }
 }
 

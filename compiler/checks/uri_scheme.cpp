@@ -13,26 +13,26 @@
 
 namespace pwc::checks {
 
-void check_uri_scheme(const Subject& subject, diagnostics::Diagnostics& out) {
+void check_uri_scheme(const Context& context, diagnostics::Diagnostics& out) {
   std::set<source::Span> reported;
 
-  for (const dependencies::Demand& demand : subject.graph.demands()) {
+  for (const dependencies::Demand& demand : context.graph.demands()) {
     const std::string_view start = demand.series.shape.prefix;
     if (!demand.is_data || demand.match->has_links() ||
-        plan::can_look_for(start, subject.plan.mounts, subject.plan.probes)) {
+        plan::can_look_for(start, context.plan.mounts, context.plan.probes)) {
       continue;
     }
 
     for (const dependencies::Use user : demand.users) {
-      const source::Span place = subject.place_of_need(user);
-      if (subject.is_coordinator(user.job) || !reported.insert(place).second) {
+      const source::Span place = context.place_of_need(user);
+      if (context.is_coordinator(user.job) || !reported.insert(place).second) {
         continue;
       }
 
       out.report(diagnostics::rules::uri_scheme, place,
                  fmt::format("nothing can look for `{}:` data", support::scheme_of(start)))
           .note(fmt::format("nothing in the project produces `{}`, so the job never starts",
-                            subject.describe(demand.series)))
+                            context.describe(demand.series)))
           .help(std::string(plan::ways_to_look));
     }
   }

@@ -13,22 +13,22 @@ namespace {
 using dependencies::Deadlock;
 using dependencies::Wait;
 
-std::string describe_wait(const Subject& subject, const Wait& wait) {
-  return fmt::format("`{}` needs `{}`, from `{}`", subject.id_of(wait.run), wait.name.text,
-                     subject.id_of(wait.producer));
+std::string describe_wait(const Context& context, const Wait& wait) {
+  return fmt::format("`{}` needs `{}`, from `{}`", context.id_of(wait.run), wait.name.text,
+                     context.id_of(wait.producer));
 }
 
-source::Span place_of_product(const Subject& subject, const Wait& wait) {
-  const plan::Job& job = subject.plan.jobs[wait.producer.job];
+source::Span place_of_product(const Context& context, const Wait& wait) {
+  const plan::Job& job = context.plan.jobs[wait.producer.job];
 
   for (std::uint32_t index = 0; index < job.products.size(); ++index) {
     const plan::ProductEntry entry = plan::product_entry(job, index);
     const std::vector<std::string> names =
-        plan::render(subject.plan.expressions, {entry.name}, wait.producer.moment);
+        plan::render(context.plan.expressions, {entry.name}, wait.producer.moment);
 
     if (plan::flags_agree(entry.done_flag, wait.name.done_flag) &&
         std::ranges::find(names, wait.name.text) != names.end()) {
-      return subject.place_of_product({wait.producer.job, index});
+      return context.place_of_product({wait.producer.job, index});
     }
   }
   return {};
@@ -41,9 +41,9 @@ bool is_wait_for_itself(const WaitPath& path) {
 
 }  // namespace
 
-std::vector<WaitPath> distinct_paths(const Subject& subject, Deadlock::Kind kind) {
+std::vector<WaitPath> distinct_paths(const Context& context, Deadlock::Kind kind) {
   std::vector<const Deadlock*> all;
-  for (const Deadlock& deadlock : subject.deadlocks) {
+  for (const Deadlock& deadlock : context.deadlocks) {
     all.push_back(&deadlock);
   }
   std::ranges::stable_sort(all, {}, [](const Deadlock* deadlock) {
@@ -56,7 +56,7 @@ std::vector<WaitPath> distinct_paths(const Subject& subject, Deadlock::Kind kind
 
   for (const Deadlock* deadlock : all) {
     if (std::ranges::any_of(deadlock->waits, [&](const Wait& wait) {
-          return reported.contains(place_of(subject, wait));
+          return reported.contains(place_of(context, wait));
         })) {
       continue;
     }
@@ -64,12 +64,12 @@ std::vector<WaitPath> distinct_paths(const Subject& subject, Deadlock::Kind kind
     // A group's product holds back each member that requires it.
     if (const Wait& wait = deadlock->waits.front();
         is_wait_for_itself(deadlock->waits) &&
-        !own_products.emplace(place_of_product(subject, wait), wait.name.text).second) {
+        !own_products.emplace(place_of_product(context, wait), wait.name.text).second) {
       continue;
     }
 
     for (const Wait& wait : deadlock->waits) {
-      reported.insert(place_of(subject, wait));
+      reported.insert(place_of(context, wait));
     }
     if (deadlock->kind == kind) {
       paths.push_back(deadlock->waits);
@@ -78,29 +78,29 @@ std::vector<WaitPath> distinct_paths(const Subject& subject, Deadlock::Kind kind
   return paths;
 }
 
-source::Span place_of(const Subject& subject, const Wait& wait) {
-  return subject.place_of_need({wait.run.job, wait.need});
+source::Span place_of(const Context& context, const Wait& wait) {
+  return context.place_of_need({wait.run.job, wait.need});
 }
 
-std::string describe_path(const Subject& subject, const WaitPath& path) {
+std::string describe_path(const Context& context, const WaitPath& path) {
   constexpr std::size_t max_named = 6;
 
   std::string text;
   for (std::size_t index = 0; index < std::min(path.size(), max_named); ++index) {
-    text += in_ticks(subject.id_of(path[index].run)) + " -> ";
+    text += in_ticks(context.id_of(path[index].run)) + " -> ";
   }
   if (path.size() > max_named) {
     text += fmt::format("{} more -> ", path.size() - max_named);
   }
-  return text + in_ticks(subject.id_of(path.back().producer));
+  return text + in_ticks(context.id_of(path.back().producer));
 }
 
-void explain_path(const Subject& subject, const WaitPath& path, diagnostics::Diagnostic& finding) {
+void explain_path(const Context& context, const WaitPath& path, diagnostics::Diagnostic& finding) {
   constexpr std::size_t max_notes = 30;
 
-  finding.label(describe_wait(subject, path.front()));
+  finding.label(describe_wait(context, path.front()));
   if (is_wait_for_itself(path)) {
-    finding.note(place_of_product(subject, path.front()), "the same run produces it here");
+    finding.note(place_of_product(context, path.front()), "the same run produces it here");
   }
 
   // A long chain that a loop makes is shown by its first link.
@@ -108,9 +108,9 @@ void explain_path(const Subject& subject, const WaitPath& path, diagnostics::Dia
   std::size_t left_out = 0;
 
   for (std::size_t index = 1; index < path.size(); ++index) {
-    const source::Span place = place_of(subject, path[index]);
+    const source::Span place = place_of(context, path[index]);
     if (shown.size() < max_notes && shown.insert(place).second) {
-      finding.note(place, describe_wait(subject, path[index]));
+      finding.note(place, describe_wait(context, path[index]));
     } else {
       ++left_out;
     }

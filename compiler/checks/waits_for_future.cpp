@@ -27,10 +27,10 @@ bool may_wait_for_later_date(const dependencies::Demand& demand) {
 }
 
 // An example, which holds for every user of the demand but for the job's id.
-std::optional<dependencies::Wait> wait_for_later_date(const Subject& subject,
+std::optional<dependencies::Wait> wait_for_later_date(const Context& context,
                                                       dependencies::Use user,
                                                       plan::Producers& producers) {
-  const plan::Plan& plan = subject.plan;
+  const plan::Plan& plan = context.plan;
   time::Day from =
       std::min(plan.dates.first + days_to_settle, std::midpoint(plan.dates.first, plan.dates.last));
 
@@ -45,7 +45,7 @@ std::optional<dependencies::Wait> wait_for_later_date(const Subject& subject,
     const plan::Run run{user.job, *moment};
     for (const plan::Need& need : plan::needs_of(plan, run, user.index)) {
       for (const plan::Run& producer : producers.awaited_by(run, need)) {
-        if (producer.moment.day > moment->day && !subject.is_coordinator(producer.job)) {
+        if (producer.moment.day > moment->day && !context.is_coordinator(producer.job)) {
           return dependencies::Wait{run, user.index, need.name, producer};
         }
       }
@@ -66,38 +66,38 @@ bool is_held_up(const plan::Plan& plan, const plan::Run& run, const plan::Run& p
 
 }  // namespace
 
-void check_waits_for_future(const Subject& subject, diagnostics::Diagnostics& out) {
+void check_waits_for_future(const Context& context, diagnostics::Diagnostics& out) {
   // A need on which a run never starts has its error.
   std::set<source::Span> reported;
-  for (const dependencies::Deadlock& deadlock : subject.deadlocks) {
+  for (const dependencies::Deadlock& deadlock : context.deadlocks) {
     for (const dependencies::Wait& wait : deadlock.waits) {
-      reported.insert(subject.place_of_need({wait.run.job, wait.need}));
+      reported.insert(context.place_of_need({wait.run.job, wait.need}));
     }
   }
 
   std::optional<plan::Producers> producers;
-  for (const dependencies::Demand& demand : subject.graph.demands()) {
-    if (!may_wait_for_later_date(demand) || subject.is_coordinator(demand.users.front().job)) {
+  for (const dependencies::Demand& demand : context.graph.demands()) {
+    if (!may_wait_for_later_date(demand) || context.is_coordinator(demand.users.front().job)) {
       continue;
     }
     if (!producers) {
-      producers.emplace(subject.plan);
+      producers.emplace(context.plan);
     }
 
-    const auto wait = wait_for_later_date(subject, demand.users.front(), *producers);
+    const auto wait = wait_for_later_date(context, demand.users.front(), *producers);
     if (!wait) {
       continue;
     }
 
     for (const dependencies::Use user : demand.users) {
       const plan::Run run{user.job, wait->run.moment};
-      const source::Span place = subject.place_of_need(user);
+      const source::Span place = context.place_of_need(user);
 
-      if (is_held_up(subject.plan, run, wait->producer) && reported.insert(place).second) {
+      if (is_held_up(context.plan, run, wait->producer) && reported.insert(place).second) {
         out.report(diagnostics::rules::waits_for_future, place,
-                   fmt::format("`{}` waits for a run of a later date", subject.name_of(user.job)))
-            .label(fmt::format("`{}` waits for `{}`", subject.id_of(run),
-                               subject.id_of(wait->producer)))
+                   fmt::format("`{}` waits for a run of a later date", context.name_of(user.job)))
+            .label(fmt::format("`{}` waits for `{}`", context.id_of(run),
+                               context.id_of(wait->producer)))
             .help("check the sign of the offset; if the wait is meant, say so with `exec_date`");
       }
     }

@@ -1,9 +1,9 @@
 pwc_library(pwc_diff
   SOURCES
-    aspects.cpp
     checkouts.cpp
     diff.cpp
     edges.cpp
+    fields.cpp
     line.cpp
     report.cpp
     schedules.cpp

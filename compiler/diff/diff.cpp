@@ -113,11 +113,11 @@ class Comparison {
       difference_.jobs.push_back({.kind = kind, .changes = std::move(changes)});
     }
 
-    const Side& side = kind == Kind::Removed ? before_ : after_;
-    const plan::Job& job = side.plan.jobs[side.jobs.at(name).front()];
+    const ComparedPlan& compared = kind == Kind::Removed ? before_ : after_;
+    const plan::Job& job = compared.plan.jobs[compared.jobs.at(name).front()];
     difference_.jobs[place->second].jobs.push_back(
         {std::string(name),
-         fmt::format("{}:{}", side.plan.expressions.strings[job.file], job.line)});
+         fmt::format("{}:{}", compared.plan.expressions.strings[job.file], job.line)});
   }
 
   // A job that waited for these only in the old plan is affected too, if it is still there.
@@ -146,8 +146,8 @@ class Comparison {
     difference_.downstream = downstream_of(all);
   }
 
-  const Side before_;
-  const Side after_;
+  const ComparedPlan before_;
+  const ComparedPlan after_;
   const Edges old_edges_{before_};
   const Edges new_edges_{after_};
   const Templates none_;

@@ -15,7 +15,7 @@ namespace pwc::diff {
 
 struct Change {
   // What it is about: "command", "requires".
-  std::string aspect;
+  std::string field;
 
   std::vector<std::string> removed;
   std::vector<std::string> added;

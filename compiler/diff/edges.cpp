@@ -6,7 +6,7 @@
 
 namespace pwc::diff {
 
-Edges::Edges(const Side& side) : side_(side), graph_(side.plan) {
+Edges::Edges(const ComparedPlan& compared) : compared_(compared), graph_(compared.plan) {
   support::Store<dependencies::SupplyId, std::size_t> supply_marks;
   for (const dependencies::Supply& supply : graph_.supplies()) {
     std::size_t mark = 0;
@@ -24,7 +24,7 @@ Edges::Edges(const Side& side) : side_(side), graph_(side.plan) {
     marks_.add(mark);
   }
 
-  waiters_.resize(side.plan.jobs.size() + graph_.demands().size() + graph_.supplies().size());
+  waiters_.resize(compared.plan.jobs.size() + graph_.demands().size() + graph_.supplies().size());
   for (const dependencies::Edge& edge : dependencies::waiting_edges(graph_)) {
     waiters_[edge.to].push_back(edge.from);
   }
@@ -62,7 +62,7 @@ JobNames Edges::downstream_of(const JobNames& names) const {
   std::vector<std::uint32_t> pending;
 
   for (const std::string_view name : names) {
-    if (const auto job = side_.jobs.find(name); job != side_.jobs.end()) {
+    if (const auto job = compared_.jobs.find(name); job != compared_.jobs.end()) {
       for (const plan::JobId id : job->second) {
         pending.push_back(dependencies::Nodes::of(id));
       }
@@ -87,7 +87,7 @@ JobNames Edges::downstream_of(const JobNames& names) const {
 }
 
 std::string_view Edges::name_of(plan::JobId job) const {
-  return side_.plan.expressions.strings[side_.plan.jobs[job].name];
+  return compared_.plan.expressions.strings[compared_.plan.jobs[job].name];
 }
 
 }  // namespace pwc::diff

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "compiler/dependencies/graph.h"
-#include "compiler/diff/side.h"
+#include "compiler/diff/compared_plan.h"
 
 namespace pwc::diff {
 
@@ -17,7 +17,7 @@ using JobNames = std::set<std::string_view>;
 
 class Edges {
  public:
-  explicit Edges(const Side& side);
+  explicit Edges(const ComparedPlan& compared);
 
   // The jobs that make what the templates need.
   JobNames upstream_of(const Templates& templates) const;
@@ -32,7 +32,7 @@ class Edges {
  private:
   std::string_view name_of(plan::JobId job) const;
 
-  const Side& side_;
+  const ComparedPlan& compared_;
   dependencies::Graph graph_;
   support::Store<dependencies::DemandId, std::size_t> marks_;
 

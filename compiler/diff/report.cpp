@@ -56,7 +56,7 @@ std::vector<TextLines> split_values(const std::vector<std::string>& values) {
 void append_values(std::string& out, char sign, const Change& change,
                    const std::vector<TextLines>& values) {
   const std::string heading =
-      change.when.empty() ? change.aspect : fmt::format("{} ({})", change.aspect, change.when);
+      change.when.empty() ? change.field : fmt::format("{} ({})", change.field, change.when);
 
   for (std::size_t index = 0; index < std::min(values.size(), max_values_shown); ++index) {
     const TextLines& lines = values[index];

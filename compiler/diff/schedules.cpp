@@ -71,11 +71,12 @@ std::string describe_periodic(const plan::Periodic& periodic) {
          describe_times(periodic.recurrence.origin, periodic.end);
 }
 
-Timetable timetable_of(const Side& side, const Templates& templates, const time::DaySet& dates) {
+Timetable timetable_of(const ComparedPlan& compared, const Templates& templates,
+                       const time::DaySet& dates) {
   Timetable timetable;
 
   for (const plan::JobId job : templates) {
-    const plan::Schedule& schedule = side.schedule_of(job);
+    const plan::Schedule& schedule = compared.schedule_of(job);
 
     if (const auto* daily = std::get_if<plan::Daily>(&schedule)) {
       time::DaySet& days = timetable.days[daily->time_of_day];

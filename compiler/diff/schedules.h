@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "compiler/diff/compared_plan.h"
 #include "compiler/diff/diff.h"
-#include "compiler/diff/side.h"
 
 namespace pwc::diff {
 

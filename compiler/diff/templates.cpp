@@ -7,7 +7,7 @@
 #include <set>
 
 #include "compiler/dependencies/series.h"
-#include "compiler/diff/aspects.h"
+#include "compiler/diff/fields.h"
 #include "compiler/ir/wording.h"
 
 namespace pwc::diff {
@@ -15,14 +15,14 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
-// An aspect of one template, with the means to read it.
-struct Reading {
+// This is a field of one template, with the means to read it.
+struct FieldView {
   const LineReader& reader;
-  const Aspect& aspect;
+  const Field& field;
 
   std::vector<std::size_t> fingerprints() const {
     std::vector<std::size_t> all;
-    for (const Line& line : aspect.lines) {
+    for (const Line& line : field.lines) {
       all.push_back(reader.fingerprint(line));
     }
     return normal(std::move(all));
@@ -30,7 +30,7 @@ struct Reading {
 
   Strings described() const {
     Strings all;
-    for (const Line& line : aspect.lines) {
+    for (const Line& line : field.lines) {
       all.push_back(reader.describe(line));
     }
     return normal(std::move(all));
@@ -38,21 +38,21 @@ struct Reading {
 
   Strings rendered(const plan::Moment& moment) const {
     Strings all;
-    for (const Line& line : aspect.lines) {
+    for (const Line& line : field.lines) {
       std::ranges::move(reader.render(line, moment), std::back_inserter(all));
     }
     return normal(std::move(all));
   }
 
   bool needs_example() const {
-    return aspect.needs_example && !std::ranges::all_of(aspect.lines, [&](const Line& line) {
+    return field.needs_example && !std::ranges::all_of(field.lines, [&](const Line& line) {
              return reader.is_constant(line);
            });
   }
 
   template <class Items>
   Items normal(Items items) const {
-    if (aspect.is_set) {
+    if (field.is_set) {
       std::ranges::sort(items);
       items.erase(std::unique(items.begin(), items.end()), items.end());
     }
@@ -68,9 +68,9 @@ Strings without(Strings lines, const Strings& others) {
 }
 
 // When only the order differs, both lists are shown whole.
-Change change_between(const std::string& aspect, const Strings& before, const Strings& after) {
-  Change change{aspect, without(before, after), without(after, before)};
-  return change.removed.empty() && change.added.empty() ? Change{aspect, before, after} : change;
+Change change_between(const std::string& field, const Strings& before, const Strings& after) {
+  Change change{field, without(before, after), without(after, before)};
+  return change.removed.empty() && change.added.empty() ? Change{field, before, after} : change;
 }
 
 std::string example_at(const plan::Schedule& schedule, const plan::Moment& moment) {
@@ -83,7 +83,7 @@ std::string example_at(const plan::Schedule& schedule, const plan::Moment& momen
 // instance of a dataset is left out.
 constexpr std::int64_t days_to_settle = 35;
 
-std::optional<plan::Moment> first_difference(const Reading& before, const Reading& after,
+std::optional<plan::Moment> first_difference(const FieldView& before, const FieldView& after,
                                              const plan::Schedule& schedule, const time::Zone& zone,
                                              time::DateRange dates) {
   constexpr std::size_t max_runs = 80'000;
@@ -101,7 +101,7 @@ std::optional<plan::Moment> first_difference(const Reading& before, const Readin
 }
 
 // A PBC job is tried on all its dates, and a coordinator on those of its first years.
-std::optional<plan::Moment> differing_run(const Reading& before, const Reading& after,
+std::optional<plan::Moment> differing_run(const FieldView& before, const FieldView& after,
                                           const plan::Schedule& schedule, const time::Zone& zone) {
   constexpr std::int64_t max_coordinator_days = 1500;
 
@@ -125,13 +125,13 @@ std::optional<plan::Moment> example_run(const plan::Plan& plan, plan::ScheduleId
   return dependencies::first_run(plan, schedule, first->day + days_to_settle).value_or(*first);
 }
 
-std::optional<Change> compare_aspect(const Reading& before, const Reading& after,
-                                     const plan::Schedule& schedule, const time::Zone& zone) {
+std::optional<Change> compare_field(const FieldView& before, const FieldView& after,
+                                    const plan::Schedule& schedule, const time::Zone& zone) {
   if (before.fingerprints() == after.fingerprints()) {
     return std::nullopt;
   }
 
-  const std::string& name = after.aspect.name;
+  const std::string& name = after.field.name;
   const bool reads_alike = before.described() == after.described();
   const std::optional<plan::Moment> run = differing_run(before, after, schedule, zone);
 
@@ -148,29 +148,28 @@ std::optional<Change> compare_aspect(const Reading& before, const Reading& after
   return std::nullopt;
 }
 
-struct AspectPair {
-  Aspect before;
-  Aspect after;
+struct FieldPair {
+  Field before;
+  Field after;
 };
 
-// By name, in the order of the new template and then of the old. A side that lacks an aspect gets
-// one with no lines.
-std::vector<AspectPair> pair_up(const std::vector<Aspect>& before,
-                                const std::vector<Aspect>& after) {
-  const auto emptied = [](const Aspect& aspect) { return Aspect{aspect.name, {}, aspect.is_set}; };
+// Fields are paired by name, in the order of the new template and then of the old. A template that
+// lacks a field gets one with no lines.
+std::vector<FieldPair> pair_up(const std::vector<Field>& before, const std::vector<Field>& after) {
+  const auto emptied = [](const Field& field) { return Field{field.name, {}, field.is_set}; };
 
-  std::vector<AspectPair> pairs;
+  std::vector<FieldPair> pairs;
   std::map<std::string, std::size_t> positions;
-  for (const Aspect& aspect : after) {
-    positions[aspect.name] = pairs.size();
-    pairs.push_back({emptied(aspect), aspect});
+  for (const Field& field : after) {
+    positions[field.name] = pairs.size();
+    pairs.push_back({emptied(field), field});
   }
 
-  for (const Aspect& aspect : before) {
-    if (const auto found = positions.find(aspect.name); found != positions.end()) {
-      pairs[found->second].before = aspect;
+  for (const Field& field : before) {
+    if (const auto found = positions.find(field.name); found != positions.end()) {
+      pairs[found->second].before = field;
     } else {
-      pairs.push_back({aspect, emptied(aspect)});
+      pairs.push_back({field, emptied(field)});
     }
   }
   return pairs;
@@ -238,9 +237,9 @@ void compare_pair(const JobPair& job, plan::JobId old_id, plan::JobId new_id,
   const plan::Plan& new_plan = job.after.plan;
   changes.cover(runs);
 
-  for (const auto& [before, after] : pair_up(aspects_of(old_plan, old_plan.jobs[old_id]),
-                                             aspects_of(new_plan, new_plan.jobs[new_id]))) {
-    if (std::optional<Change> change = compare_aspect(
+  for (const auto& [before, after] : pair_up(fields_of(old_plan, old_plan.jobs[old_id]),
+                                             fields_of(new_plan, new_plan.jobs[new_id]))) {
+    if (std::optional<Change> change = compare_field(
             {job.before.lines, before}, {job.after.lines, after}, runs, new_plan.zone)) {
       changes.add(std::move(*change), runs);
     }
@@ -271,23 +270,22 @@ std::vector<Change> compare_templates(const JobPair& job) {
   return changes.take();
 }
 
-std::vector<Change> list_templates(const Side& side, const Templates& templates) {
+std::vector<Change> list_templates(const ComparedPlan& compared, const Templates& templates) {
   DatedChanges changes;
 
   for (const plan::JobId id : templates) {
-    const plan::Job& job = side.plan.jobs[id];
-    const plan::Schedule& schedule = side.schedule_of(id);
-    const std::optional<plan::Moment> run = example_run(side.plan, job.schedule);
+    const plan::Job& job = compared.plan.jobs[id];
+    const plan::Schedule& schedule = compared.schedule_of(id);
+    const std::optional<plan::Moment> run = example_run(compared.plan, job.schedule);
     changes.cover(schedule);
 
-    for (const Aspect& aspect : aspects_of(side.plan, job)) {
-      const Reading reading{side.lines, aspect};
+    for (const Field& field : fields_of(compared.plan, job)) {
+      const FieldView view{compared.lines, field};
 
-      if (run && reading.needs_example()) {
-        changes.add({aspect.name, {}, reading.rendered(*run), example_at(schedule, *run)},
-                    schedule);
-      } else if (!aspect.lines.empty()) {
-        changes.add({aspect.name, {}, reading.described()}, schedule);
+      if (run && view.needs_example()) {
+        changes.add({field.name, {}, view.rendered(*run), example_at(schedule, *run)}, schedule);
+      } else if (!field.lines.empty()) {
+        changes.add({field.name, {}, view.described()}, schedule);
       }
     }
   }

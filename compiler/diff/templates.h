@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "compiler/diff/compared_plan.h"
 #include "compiler/diff/diff.h"
-#include "compiler/diff/side.h"
 
 namespace pwc::diff {
 
@@ -11,6 +11,6 @@ namespace pwc::diff {
 std::vector<Change> compare_templates(const JobPair& job);
 
 // What a job that is in one plan does, as additions.
-std::vector<Change> list_templates(const Side& side, const Templates& templates);
+std::vector<Change> list_templates(const ComparedPlan& compared, const Templates& templates);
 
 }  // namespace pwc::diff

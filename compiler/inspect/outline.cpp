@@ -117,14 +117,14 @@ class Outliner {
   }
 
   void describe(const plan::FileOperation& operation) {
-    using Reach = plan::FileOperation::Reach;
+    using Depth = plan::FileOperation::Depth;
     Phrase& words = add(plan::name_of(operation.kind), {operation.path}).words;
 
     if (!expressions_.texts[operation.argument].empty()) {
       words.insert(words.end(), {"to", operation.argument});
     }
-    if (operation.reach != Reach::Itself) {
-      words.emplace_back(operation.reach == Reach::Tree ? "(and all below)" : "(and its children)");
+    if (operation.depth != Depth::Itself) {
+      words.emplace_back(operation.depth == Depth::Tree ? "(and all below)" : "(and its children)");
     }
     if (!operation.skips_trash) {
       words.emplace_back("(into the trash)");

@@ -235,7 +235,7 @@ class DayFinder {
 
       for (std::int64_t index = 0; index < items.count && ++steps_ <= max_names_made; ++index) {
         run.item = items[index];
-        product.spell(name_, plan_.expressions, run);
+        product.render_name(name_, plan_.expressions, run);
 
         RunsOfName& runs = runs_by_name_[name_];
         (is_undated ? runs.undated : runs.dated).push_back({run.day, group});
@@ -248,7 +248,7 @@ class DayFinder {
     auto runs = runs_by_name_.end();
 
     if (!runs_by_name_.empty()) {
-      series_.need.spell(name_, plan_.expressions, moment);
+      series_.need.render_name(name_, plan_.expressions, moment);
       runs = runs_by_name_.find(name_);
     }
 

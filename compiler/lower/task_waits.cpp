@@ -8,9 +8,9 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "compiler/dependencies/components.h"
+#include "compiler/dependencies/name_time.h"
 #include "compiler/dependencies/sample_dates.h"
 #include "compiler/dependencies/shifted_dates.h"
-#include "compiler/dependencies/stamp.h"
 #include "runtime/plan/evaluate.h"
 
 namespace pwc::lower {
@@ -212,12 +212,12 @@ class TaskWaitFinder {
   std::optional<plan::Bounds> date_offsets(const Series& series) {
     const auto [entry, is_new] = offsets_.try_emplace(
         {plan::key_of(series.shape.pieces, series.entry.span), series.schedule});
-    const std::optional<dependencies::Stamp> stamp =
-        dependencies::Stamp::of(plan_.expressions, series);
+    const std::optional<dependencies::NameTime> name_time =
+        dependencies::NameTime::of(plan_.expressions, series);
     const std::optional<plan::Moment> last = dependencies::last_run(plan_, series.schedule);
 
     std::optional<plan::Bounds>& offsets = entry->second;
-    if (!is_new || !stamp || !last) {
+    if (!is_new || !name_time || !last) {
       return offsets;
     }
 
@@ -227,7 +227,7 @@ class TaskWaitFinder {
     for (const time::DateRange range : dates) {
       for (const plan::Moment& run :
            plan::runs_on(plan_.schedules[series.schedule], range, plan_.zone)) {
-        const plan::Bounds named = stamp->over(run);
+        const plan::Bounds named = name_time->over(run);
         const plan::Bounds days{time::floor_divide(named.low, time::seconds_per_day) - run.day,
                                 time::floor_divide(named.high, time::seconds_per_day) - run.day};
         offsets = joined(days, offsets.value_or(days));

@@ -5,7 +5,7 @@
 
 #include "runtime/cli/arguments.h"
 #include "runtime/process/keeper.h"
-#include "runtime/process/warden.h"
+#include "runtime/process/lease_watchdog.h"
 #include "runtime/terminal/program.h"
 
 namespace {
@@ -28,8 +28,8 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
 
   return pwc::terminal::exit_status_of("pwc-run", [&] {
-    if (argc == 2 && argv[1] == pwc::process::warden_command) {
-      pwc::process::serve_as_warden();
+    if (argc == 2 && argv[1] == pwc::process::watchdog_command) {
+      pwc::process::serve_as_watchdog();
       return 0;
     }
     if (argc == 2 && argv[1] == pwc::process::keeper_command) {

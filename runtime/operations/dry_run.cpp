@@ -6,7 +6,7 @@
 #include "runtime/plan/evaluate.h"
 #include "runtime/process/scripts.h"
 #include "runtime/scheduler/waiting_runs.h"
-#include "runtime/workflow/rehearsal.h"
+#include "runtime/workflow/dry_run.h"
 
 namespace pwc::operations {
 namespace {
@@ -39,7 +39,7 @@ std::vector<std::string> commands_of(const Context& context, const scheduler::Pl
   const plan::Plan& plan = catalog.plan(run);
   const plan::Batch* batch = catalog.batch(run);
   if (batch == nullptr) {
-    return workflow::rehearse(plan, catalog.local(run), context.mounts);
+    return workflow::dry_run_lines(plan, catalog.local(run), context.mounts);
   }
 
   std::vector<std::string> commands;

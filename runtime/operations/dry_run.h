@@ -14,7 +14,7 @@ struct PlannedRun {
   std::string id;
   std::vector<std::string> awaited_paths;
 
-  // An action has the lines that workflow::rehearse gives.
+  // An action has the lines that workflow::dry_run_lines gives.
   std::vector<std::string> commands;
 };
 

@@ -25,10 +25,10 @@ scheduler::Policy on_this_host(scheduler::Policy policy, const Context& context,
 LocalRuntime::LocalRuntime(Setup setup, scheduler::InitialRuns initial_runs)
     : setup_(std::move(setup)),
       files_(setup_.context.store),
-      warden_(setup_.store),
+      watchdog_(setup_.store),
       notifier_(files_, setup_.loop, [this](const std::string& text) { warned(text); }),
       runner_(
-          files_, setup_.loop, notifier_, warden_,
+          files_, setup_.loop, notifier_, watchdog_,
           workflow::workflow_drivers(setup_.loop, setup_.store, setup_.context.mounts),
           setup_.time_limit,
           [this](store::RowId row, scheduler::Outcome outcome) {

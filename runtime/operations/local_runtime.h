@@ -75,7 +75,7 @@ class LocalRuntime final : scheduler::Observer {
 
   Setup setup_;
   process::JobFiles files_;
-  process::Warden warden_;
+  process::LeaseWatchdog watchdog_;
   process::Notifier notifier_;
   process::JobRunner runner_;
   process::ProbeSet probe_;

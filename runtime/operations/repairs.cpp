@@ -11,6 +11,7 @@
 #include "runtime/operations/reasons.h"
 #include "runtime/plan/mounts.h"
 #include "runtime/process/job_files.h"
+#include "runtime/process/leftover_killer.h"
 #include "runtime/process/sweep.h"
 #include "runtime/scheduler/downstream.h"
 #include "runtime/store/clocks.h"
@@ -29,10 +30,10 @@ void require_not_running(const Context& context, store::Store& store, const stor
                 record.id);
   }
 
-  process::Sweep sweep({process::JobFiles(context.store).log(record)},
-                       {.heeds_lock = !store.has_leases()});
-  while (!sweep.advance()) {
-    std::this_thread::sleep_for(process::sweep_interval);
+  process::LeftoverKiller leftovers({process::JobFiles(context.store).log(record)},
+                                    {.heeds_lock = !store.has_leases()});
+  while (!leftovers.advance()) {
+    std::this_thread::sleep_for(process::termination_interval);
   }
 }
 

@@ -25,7 +25,6 @@ pwc_library(pwc_plan
     limits.cpp
     mounts.cpp
     name_search.cpp
-    outline_index.cpp
     plan.cpp
     plan_file.cpp
     producers.cpp
@@ -35,6 +34,7 @@ pwc_library(pwc_plan
     schemes.cpp
     search_cache.cpp
     shape.cpp
+    skeleton_index.cpp
     time_limit.cpp
     workflow.cpp
     ${schema_header}

@@ -11,9 +11,9 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 
-#include "runtime/plan/outline_index.h"
 #include "runtime/plan/products.h"
 #include "runtime/plan/shape.h"
+#include "runtime/plan/skeleton_index.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::plan {
@@ -142,7 +142,7 @@ class PathRespeller {
   bool is_choice_of_paths(const Piece& piece) const {
     const auto* choice = std::get_if<Choice>(&piece);
     const auto has_slash = [&](TextId option) {
-      return outline_of(expressions_, option).find('/') != std::string::npos;
+      return skeleton_of(expressions_, option).find('/') != std::string::npos;
     };
     return choice != nullptr &&
            std::ranges::any_of(expressions_.options[choice->options], has_slash);

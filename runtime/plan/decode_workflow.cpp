@@ -124,7 +124,7 @@ FileOperation Decoder::read(const format::FileOperation& stored) {
   return {.kind = up_to(FileOperation::Kind::SetReplication, stored.kind()),
           .path = text(stored.path()),
           .argument = text(stored.argument()),
-          .reach = up_to(FileOperation::Reach::Tree, stored.reach()),
+          .depth = up_to(FileOperation::Depth::Tree, stored.reach()),
           .skips_trash = stored.skips_trash(),
           .settings = each(stored.settings())};
 }

@@ -11,10 +11,10 @@
 #include <absl/container/inlined_vector.h>
 
 #include "runtime/plan/name_search.h"
-#include "runtime/plan/outline_index.h"
 #include "runtime/plan/producer_rule.h"
 #include "runtime/plan/search_cache.h"
 #include "runtime/plan/shape.h"
+#include "runtime/plan/skeleton_index.h"
 
 namespace pwc::plan {
 namespace {
@@ -61,11 +61,11 @@ struct ProductTable {
     }
   }
 
-  std::vector<std::string> outlines(const Expressions& expressions) const {
+  std::vector<std::string> skeletons(const Expressions& expressions) const {
     std::vector<std::string> all;
     all.reserve(texts.size());
     for (const TextId text : texts) {
-      all.push_back(outline_of(expressions, text));
+      all.push_back(skeleton_of(expressions, text));
     }
     return all;
   }
@@ -74,12 +74,12 @@ struct ProductTable {
 class Producers::Index {
  public:
   explicit Index(const Plan& plan)
-      : plan_(plan), products_(plan), outlines_(products_.outlines(plan.expressions)) {}
+      : plan_(plan), products_(plan), skeletons_(products_.skeletons(plan.expressions)) {}
 
   const Plan& plan() const { return plan_; }
 
   std::vector<Run> of(const ProductName& name, time::Day day) {
-    const std::vector<std::uint32_t> candidates = outlines_.candidates(name.text);
+    const std::vector<std::uint32_t> candidates = skeletons_.candidates(name.text);
     const auto search = [&](time::DateRange dates, Wanted wanted) {
       return find(candidates, name, dates, wanted);
     };
@@ -129,7 +129,7 @@ class Producers::Index {
 
   const Plan& plan_;
   ProductTable products_;
-  OutlineIndex outlines_;
+  SkeletonIndex skeletons_;
   SearchCache searches_{plan_};
 };
 

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/outline_index.h"
 #include "runtime/plan/shape.h"
+#include "runtime/plan/skeleton_index.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::plan {
@@ -32,8 +32,9 @@ ProductName with_flag_split_off(ProductName name, const std::vector<std::string>
 // reads.
 bool has_product_like(const Plan& plan, const Job& job, const ProductEntry& need) {
   return std::ranges::any_of(job.compared_products, [&](const ProductEntry& product) {
-    return product.done_flag == need.done_flag && outline_of(plan.expressions, product.name.text) ==
-                                                      outline_of(plan.expressions, need.name.text);
+    return product.done_flag == need.done_flag &&
+           skeleton_of(plan.expressions, product.name.text) ==
+               skeleton_of(plan.expressions, need.name.text);
   });
 }
 

@@ -42,7 +42,7 @@ struct FileOperation {
   };
 
   // What a change of mode or group applies to, if the path is a folder.
-  enum class Reach : std::uint8_t { Itself, Children, Tree };
+  enum class Depth : std::uint8_t { Itself, Children, Tree };
 
   Kind kind = Kind::Delete;
 
@@ -53,7 +53,7 @@ struct FileOperation {
   // Empty for the kinds that have none.
   TextId argument{};
 
-  Reach reach = Reach::Itself;
+  Depth depth = Depth::Itself;
   bool skips_trash = true;
 
   // Hadoop's properties, for a path that is not on this host.

@@ -6,13 +6,14 @@ pwc_library(pwc_process
     gs_client.cpp
     hadoop_client.cpp
     hcat_client.cpp
-    helper.cpp
     job_files.cpp
     job_runner.cpp
     json.cpp
     keeper.cpp
     keeper_messages.cpp
     keeper_pool.cpp
+    lease_watchdog.cpp
+    leftover_killer.cpp
     local_probe.cpp
     log_folder.cpp
     log_writer.cpp
@@ -26,8 +27,7 @@ pwc_library(pwc_process
     scripts.cpp
     shared_listing.cpp
     spawn.cpp
-    sweep.cpp
     table_uri.cpp
     termination.cpp
-    warden.cpp
+    tool_runner.cpp
   USES pwc_scheduler nlohmann_json::nlohmann_json static::xxhash Threads::Threads)

@@ -17,7 +17,7 @@ namespace pwc::process {
 namespace {
 
 // A project's own probe answers as `test -e` does.
-Inquiry read_probe(const Uris& uris, const HelperResult& result) {
+Inquiry read_probe(const Uris& uris, const ToolResult& result) {
   Inquiry inquiry;
   if (const int code = result.exit_code.value_or(-1); code == 0 || code == 1) {
     inquiry.settle(uris.front(), code == 0);
@@ -53,7 +53,7 @@ Inquiry ask_client(const plan::Plan& plan, plan::DataClient client, const Uris& 
 
 }  // namespace
 
-Inquiry Query::read(const HelperResult& result) const {
+Inquiry Query::read(const ToolResult& result) const {
   if (result.has_started) {
     return reader(uris, result);
   }

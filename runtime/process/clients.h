@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/process/helper.h"
+#include "runtime/process/tool_runner.h"
 #include "runtime/scheduler/services.h"
 
 namespace pwc::process {
@@ -29,9 +29,9 @@ struct Query {
   Uris uris;
 
   // A listing that is cut short leaves some of the URIs to further queries.
-  std::function<Inquiry(const Uris& uris, const HelperResult& result)> reader;
+  std::function<Inquiry(const Uris& uris, const ToolResult& result)> reader;
 
-  Inquiry read(const HelperResult& result) const;
+  Inquiry read(const ToolResult& result) const;
 };
 
 // Each URI that was asked about has an answer, or is in one query.

@@ -21,7 +21,7 @@ DataProbe::DataProbe(const plan::Plan& plan, const std::vector<plan::Mount>& mou
       loop_(loop),
       on_probe_result_(std::move(on_probe_result)),
       local_(loop, look_time_limit, on_probe_result_),
-      helpers_(loop, look_time_limit) {}
+      tools_(loop, look_time_limit) {}
 
 void DataProbe::look(std::vector<std::string> paths) {
   std::vector<LocalProbe::Target> local;
@@ -47,13 +47,13 @@ void DataProbe::look(std::vector<std::string> paths) {
 
 void DataProbe::pursue(Inquiry inquiry) {
   for (Query& query : inquiry.queries) {
-    Helpers::Call call{.server = server_of(query.uris.front()),
-                       .command = std::move(query.command),
-                       .gives_up_with_server = true};
-    call.on_result = [this, query = std::move(query)](const HelperResult& result) {
+    ToolRunner::Call call{.server = server_of(query.uris.front()),
+                          .command = std::move(query.command),
+                          .gives_up_with_server = true};
+    call.on_result = [this, query = std::move(query)](const ToolResult& result) {
       pursue(query.read(result));
     };
-    helpers_.run(std::move(call));
+    tools_.run(std::move(call));
   }
 
   // The scheduler may be in the middle of a step.

@@ -5,8 +5,8 @@
 
 #include "runtime/process/clients.h"
 #include "runtime/process/event_loop.h"
-#include "runtime/process/helper.h"
 #include "runtime/process/local_probe.h"
+#include "runtime/process/tool_runner.h"
 #include "runtime/scheduler/services.h"
 
 namespace pwc::process {
@@ -29,7 +29,7 @@ class DataProbe {
   EventLoop& loop_;
   OnProbeResult on_probe_result_;
   LocalProbe local_;
-  Helpers helpers_;
+  ToolRunner tools_;
 };
 
 }  // namespace pwc::process

@@ -34,7 +34,7 @@ struct Assignment {
       start;
 
   // For what the driver itself could not write to a log.
-  std::function<void(const Loss&)> on_loss;
+  std::function<void(const LostOutput&)> on_loss;
 
   // Is called once, and never from within a call of the driver.
   std::function<void(scheduler::Outcome)> on_end;

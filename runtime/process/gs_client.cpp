@@ -32,7 +32,7 @@ std::string gs_address(const std::string& uri) {
   return fmt::format("gs://{}/{}", support::split_uri(uri).server(), key_of(uri));
 }
 
-Inquiry read_gs_entries(const Uris& uris, const HelperResult& result) {
+Inquiry read_gs_entries(const Uris& uris, const ToolResult& result) {
   Inquiry inquiry;
   if (result.exit_code == 0 || absl::StrContains(result.errors, "matched no objects")) {
     inquiry.settle(uris.front(), result.exit_code == 0);

@@ -36,7 +36,7 @@ struct HadoopReport {
   std::string other_errors;
   bool has_failure = false;
 
-  explicit HadoopReport(const HelperResult& result) {
+  explicit HadoopReport(const ToolResult& result) {
     // The last line of a shell that was killed may be the start of another path.
     if (result.exit_code) {
       for (const std::string& line : lines_of(result.output)) {
@@ -78,10 +78,10 @@ struct HadoopReport {
   }
 };
 
-Inquiry read_hadoop(const Uris& uris, const HelperResult& result) {
+Inquiry read_hadoop(const Uris& uris, const ToolResult& result) {
   const HadoopReport report(result);
   const bool has_all = result.exit_code == 0 && !report.has_failure && report.missing.empty();
-  const std::string problem = result.ending + gist_of(report.other_errors);
+  const std::string problem = result.ending + error_summary(report.other_errors);
 
   Inquiry inquiry;
   for (const std::string& uri : uris) {

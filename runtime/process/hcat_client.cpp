@@ -52,16 +52,16 @@ bool shows(const std::string& line, const TableUri& uri) {
 }
 
 // Hive's log follows its message, and may do so on the same stream.
-std::string hcat_problem(const HelperResult& result) {
+std::string hcat_problem(const ToolResult& result) {
   for (const std::string& line : lines_of(result.errors)) {
     if (line.starts_with("FAILED: ")) {
-      return result.ending + gist_of(line);
+      return result.ending + error_summary(line);
     }
   }
   return result.problem;
 }
 
-Inquiry read_hcat(const Uris& uris, const HelperResult& result) {
+Inquiry read_hcat(const Uris& uris, const ToolResult& result) {
   const std::vector<std::string> lines = lines_of(result.output);
   const bool lacks_database = absl::StrContains(result.errors, "Database does not exist");
 

@@ -19,7 +19,7 @@ using scheduler::Outcome;
 namespace {
 
 // After this long, a wait for processes to end is explained.
-constexpr std::chrono::milliseconds patience_with_processes = 500 * sweep_interval;
+constexpr std::chrono::milliseconds patience_with_processes = 500 * termination_interval;
 
 Outcome not_started(const store::Record& record, std::string_view reason) {
   return {Outcome::Kind::NotStarted, fmt::format("cannot start {}: {}", record.id, reason)};
@@ -48,13 +48,13 @@ std::string with_secrets_revealed(std::string url) {
 
 }  // namespace
 
-JobRunner::JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier, Warden& warden,
-                     StartDriver start_driver, store::Duration time_limit, OnFinished on_finished,
-                     OnWarning on_warning)
+JobRunner::JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier,
+                     LeaseWatchdog& watchdog, StartDriver start_driver, store::Duration time_limit,
+                     OnFinished on_finished, OnWarning on_warning)
     : files_(files),
       loop_(loop),
       notifier_(notifier),
-      warden_(warden),
+      watchdog_(watchdog),
       start_driver_(std::move(start_driver)),
       default_time_limit_(time_limit),
       on_finished_(std::move(on_finished)),
@@ -81,23 +81,23 @@ void JobRunner::start(scheduler::Attempt attempt) {
   }
 
   if (!suspects.empty()) {
-    job.sweep = sweep_of(std::move(suspects));
+    job.leftovers = killer_for(std::move(suspects));
   }
   await_earlier_attempts(job);
 }
 
-Sweep JobRunner::sweep_of(std::vector<std::filesystem::path> logs) const {
-  return {std::move(logs), {.heeds_lock = !warden_.is_on_duty()}};
+LeftoverKiller JobRunner::killer_for(std::vector<std::filesystem::path> logs) const {
+  return {std::move(logs), {.heeds_lock = !watchdog_.is_on_duty()}};
 }
 
 void JobRunner::await_earlier_attempts(Job& job) {
   if (!end_processes(job)) {
-    loop_.after(sweep_interval, [this, &job] { await_earlier_attempts(job); });
+    loop_.after(termination_interval, [this, &job] { await_earlier_attempts(job); });
     return;
   }
 
   std::optional<scheduler::Attempt> attempt = std::exchange(job.postponed, std::nullopt);
-  job.sweep.reset();
+  job.leftovers.reset();
   job.time_spent_ending = {};
 
   if (attempt && !job.outcome) {
@@ -119,7 +119,7 @@ void JobRunner::begin(Job& job, scheduler::Attempt attempt) {
   guard(job, [&] {
     job.log_path = files_.create_log(job.record);
     job.environment = environment_of(job, attempt.run);
-    warden_.watch(job.record, job.log_path);
+    watchdog_.watch(job.record, job.log_path);
     if (!may_go_on(job)) {
       return;
     }
@@ -167,7 +167,7 @@ std::shared_ptr<ProcessTree> JobRunner::launch(Job& job, Command command, Stream
     job.loss.add(report.log_loss);
 
     if (report.kind == Report::Kind::KeeperDied) {
-      job.sweep = sweep_of({job.log_path});
+      job.leftovers = killer_for({job.log_path});
       stop(job, {Outcome::Kind::Failed, "lost its keeper, which " + describe_exit(report.status),
                  job.script.text});
     }
@@ -241,12 +241,12 @@ void JobRunner::hand_to_driver(Job& job, scheduler::Attempt attempt) {
                      .redactor = job.redactor,
                      .may_go_on = [this, &job] { return may_go_on(job); },
                      .start = std::bind_front(&JobRunner::launch, this, std::ref(job)),
-                     .on_loss = [&job](const Loss& loss) { job.loss.add(loss); },
+                     .on_loss = [&job](const LostOutput& loss) { job.loss.add(loss); },
                      .on_end = on_end});
 }
 
 bool JobRunner::may_go_on(Job& job) {
-  if (warden_.has_lapsed(job.record)) {
+  if (watchdog_.has_lapsed(job.record)) {
     stop(job, {Outcome::Kind::Stopped, "was stopped, since its lease could not be renewed"});
   }
   return !job.outcome;
@@ -295,12 +295,12 @@ void JobRunner::stop(Job& job, Outcome outcome) {
 void JobRunner::see_out(Job& job) {
   // A driver may start a process until it has noticed the stop.
   if (job.stop_driver || !end_processes(job)) {
-    loop_.after(sweep_interval, [this, &job] { see_out(job); });
+    loop_.after(termination_interval, [this, &job] { see_out(job); });
     return;
   }
 
   // Its runtime had no chance to remove the files that held a secret.
-  if (job.is_reclaimed && !(job.sweep && job.sweep->is_held_up())) {
+  if (job.is_reclaimed && !(job.leftovers && job.leftovers->is_held_up())) {
     std::error_code left_for_pruning;
     std::filesystem::remove_all(work_folder_of(job.log_path), left_for_pruning);
   }
@@ -309,7 +309,7 @@ void JobRunner::see_out(Job& job) {
     loop_.cancel(*job.time_limit);
   }
 
-  warden_.release(job.log_path);
+  watchdog_.release(job.log_path);
 
   const store::RowId row = job.record.row;
   Outcome outcome = std::move(job.outcome).value_or(Outcome{Outcome::Kind::Stopped});
@@ -323,18 +323,18 @@ void JobRunner::see_out(Job& job) {
 }
 
 bool JobRunner::end_processes(Job& job) {
-  if (job.sweep && job.is_hurried) {
-    job.sweep->hurry();
+  if (job.leftovers && job.is_hurried) {
+    job.leftovers->hurry();
   }
 
-  // An interrupt need not wait for a job that the sweep spares, since the next attempt does.
-  const bool is_swept =
-      !job.sweep || job.sweep->advance() || (job.is_interrupted && job.sweep->is_held_up());
+  // An interrupt need not wait for a job that the killer spares, since the next attempt does.
+  const bool is_swept = !job.leftovers || job.leftovers->advance() ||
+                        (job.is_interrupted && job.leftovers->is_held_up());
   if (end_all(job.trees, job.is_hurried) && is_swept) {
     return true;
   }
 
-  job.time_spent_ending += sweep_interval;
+  job.time_spent_ending += termination_interval;
   if (job.time_spent_ending == patience_with_processes) {
     on_warning_(job.record.id +
                 " waits for processes that cannot be ended from here: those of another account or "
@@ -348,7 +348,7 @@ void JobRunner::reclaim(const store::Record& record) {
   job.record = record;
   job.log_path = files_.log(record);
   job.is_reclaimed = true;
-  job.sweep = sweep_of({job.log_path});
+  job.leftovers = killer_for({job.log_path});
 
   conclude(job, {Outcome::Kind::Stopped, "was cut off when its runtime died"});
 }

@@ -11,10 +11,10 @@
 #include "runtime/process/event_loop.h"
 #include "runtime/process/job_files.h"
 #include "runtime/process/keeper_pool.h"
+#include "runtime/process/lease_watchdog.h"
+#include "runtime/process/leftover_killer.h"
 #include "runtime/process/notifier.h"
 #include "runtime/process/scripts.h"
-#include "runtime/process/sweep.h"
-#include "runtime/process/warden.h"
 #include "runtime/scheduler/services.h"
 
 namespace pwc::process {
@@ -26,7 +26,7 @@ class JobRunner final : public scheduler::Runner {
   using OnFinished = std::function<void(store::RowId, scheduler::Outcome)>;
 
   // `time_limit` is for runs that the plan sets none for. 0 is no limit.
-  JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier, Warden& warden,
+  JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier, LeaseWatchdog& watchdog,
             StartDriver start_driver, store::Duration time_limit, OnFinished on_finished,
             OnWarning on_warning);
 
@@ -58,11 +58,11 @@ class JobRunner final : public scheduler::Runner {
     // Of a coordinator action, while its driver is at work.
     StopDriver stop_driver;
 
-    // The sweep is for the processes that no keeper of this attempt has.
+    // The leftovers are the processes that no keeper of this attempt has.
     ProcessTrees trees;
-    std::optional<Sweep> sweep;
+    std::optional<LeftoverKiller> leftovers;
     std::chrono::milliseconds time_spent_ending{};
-    Loss loss;
+    LostOutput loss;
 
     // Once it is decided, all that remains is to see the processes out.
     std::optional<scheduler::Outcome> outcome;
@@ -71,7 +71,7 @@ class JobRunner final : public scheduler::Runner {
     bool is_hurried = false;
   };
 
-  Sweep sweep_of(std::vector<std::filesystem::path> logs) const;
+  LeftoverKiller killer_for(std::vector<std::filesystem::path> logs) const;
   void await_earlier_attempts(Job& job);
   void begin(Job& job, scheduler::Attempt attempt);
 
@@ -103,7 +103,7 @@ class JobRunner final : public scheduler::Runner {
   const JobFiles& files_;
   EventLoop& loop_;
   Notifier& notifier_;
-  Warden& warden_;
+  LeaseWatchdog& watchdog_;
   StartDriver start_driver_;
   store::Duration default_time_limit_;
   OnFinished on_finished_;

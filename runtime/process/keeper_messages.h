@@ -52,8 +52,8 @@ struct Report {
   bool has_left_processes = false;
 
   // Of the log, and of the order's streams.
-  Loss log_loss;
-  Loss stream_loss;
+  LostOutput log_loss;
+  LostOutput stream_loss;
 };
 
 // Gives whether the socket took it.

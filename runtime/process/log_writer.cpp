@@ -9,14 +9,14 @@
 
 namespace pwc::process {
 
-void Loss::add(const Loss& other) {
+void LostOutput::add(const LostOutput& other) {
   if (other.bytes > 0) {
     bytes += other.bytes;
     error = other.error;
   }
 }
 
-std::string Loss::describe() const {
+std::string LostOutput::describe() const {
   return fmt::format("{} {} lost: {}", bytes,
                      bytes == 1 ? "byte of output was" : "bytes of output were",
                      std::generic_category().message(error));
@@ -44,7 +44,7 @@ void LogWriter::put(std::string_view bytes) {
     bytes.remove_prefix(written);
   }
 
-  const Loss rest{bytes.size(), errno};
+  const LostOutput rest{bytes.size(), errno};
   gap_.add(rest);
   loss_.add(rest);
 }

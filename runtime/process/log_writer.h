@@ -11,13 +11,13 @@
 namespace pwc::process {
 
 // Output that could not be written.
-struct Loss {
+struct LostOutput {
   std::uint64_t bytes = 0;
 
   // The last error number.
   int error = 0;
 
-  void add(const Loss& other);
+  void add(const LostOutput& other);
 
   // "12 bytes of output were lost: No space left on device".
   std::string describe() const;
@@ -36,7 +36,7 @@ class LogWriter {
   // For when nothing more will come.
   void finish();
 
-  const Loss& loss() const { return loss_; }
+  const LostOutput& loss() const { return loss_; }
 
  private:
   void put(std::string_view bytes);
@@ -44,10 +44,10 @@ class LogWriter {
   Descriptor file_;
   const Redactor& redactor_;
   std::string pending_;
-  Loss loss_;
+  LostOutput loss_;
 
   // The part of the loss that the file does not mention yet.
-  Loss gap_;
+  LostOutput gap_;
 };
 
 }  // namespace pwc::process

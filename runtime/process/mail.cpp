@@ -11,7 +11,7 @@
 #include <fmt/core.h>
 
 #include "runtime/plan/mounts.h"
-#include "runtime/process/helper.h"
+#include "runtime/process/tool_runner.h"
 
 namespace pwc::process {
 namespace {

@@ -33,7 +33,7 @@ std::string curl_string(const std::string& text) {
 }  // namespace
 
 Notifier::Notifier(const JobFiles& files, EventLoop& loop, OnWarning on_warning)
-    : files_(files), helpers_(loop, notification_time_limit), on_warning_(std::move(on_warning)) {}
+    : files_(files), tools_(loop, notification_time_limit), on_warning_(std::move(on_warning)) {}
 
 void Notifier::send(const Notification& notification, const store::Record& record) {
   switch (notification.kind) {
@@ -67,12 +67,12 @@ void Notifier::mail(const Notification& notification, const store::Record& recor
                              files_.log_tail(record), record.progress.note);
   }
 
-  const auto on_result = [this, subject](const HelperResult& result) {
+  const auto on_result = [this, subject](const ToolResult& result) {
     if (result.exit_code != 0) {
       warn(subject, result.problem);
     }
   };
-  helpers_.run({"mail", {sendmail_words(*notification.plan, mail)}, compose(mail), on_result});
+  tools_.run({"mail", {sendmail_words(*notification.plan, mail)}, compose(mail), on_result});
 }
 
 void Notifier::post_to_slack(const Notification& notification, const store::Record& record) {
@@ -108,7 +108,7 @@ void Notifier::post(const plan::Plan& plan, const std::string& url, const std::s
 
   // A redirect is no failure to curl. It is not followed, since it often leads to a login page,
   // which would take the post and drop it.
-  const auto on_result = [this, subject](const HelperResult& result) {
+  const auto on_result = [this, subject](const ToolResult& result) {
     if (result.exit_code != 0) {
       warn(subject, result.problem);
     } else if (result.output.starts_with('3')) {
@@ -118,10 +118,10 @@ void Notifier::post(const plan::Plan& plan, const std::string& url, const std::s
     }
   };
 
-  helpers_.run({support::split_uri(url).origin,
-                {std::move(words)},
-                fmt::format("url = {}\ndata-raw = {}\n", curl_string(url), curl_string(json)),
-                on_result});
+  tools_.run({support::split_uri(url).origin,
+              {std::move(words)},
+              fmt::format("url = {}\ndata-raw = {}\n", curl_string(url), curl_string(json)),
+              on_result});
 }
 
 void Notifier::warn(const std::string& subject, const std::string& problem) const {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/process/helper.h"
 #include "runtime/process/job_files.h"
+#include "runtime/process/tool_runner.h"
 #include "runtime/scheduler/services.h"
 
 namespace pwc::process {
@@ -19,7 +19,7 @@ class Notifier {
 
   void send(const scheduler::Notification& notification, const store::Record& record);
 
-  bool is_busy() const { return helpers_.running() > 0; }
+  bool is_busy() const { return tools_.running() > 0; }
 
  private:
   void mail(const scheduler::Notification& notification, const store::Record& record);
@@ -29,7 +29,7 @@ class Notifier {
   void warn(const std::string& subject, const std::string& problem) const;
 
   const JobFiles& files_;
-  Helpers helpers_;
+  ToolRunner tools_;
   OnWarning on_warning_;
 };
 

@@ -41,7 +41,7 @@ bool is_s3_entry(absl::string_view line, const std::string& name) {
 }
 
 // `aws s3 ls` lists whatever starts with the key. When that is nothing it exits with 1 in silence.
-Inquiry read_s3_entries(const Uris& uris, const HelperResult& result) {
+Inquiry read_s3_entries(const Uris& uris, const ToolResult& result) {
   const std::string key = key_of(uris.front());
   const std::string name = key.substr(key.rfind('/') + 1);
   const auto is_wanted = [&](const std::string& line) { return is_s3_entry(line, name); };

@@ -32,7 +32,7 @@ Inquiry ask_one_by_one(const ObjectStore& store, const Uris& uris) {
 Inquiry try_one_key(const ObjectStore& store, const Uris& uris) {
   const Query first = store.query_alone(store.client, uris.front());
 
-  const auto read = [store, first](const Uris& asked, const HelperResult& result) {
+  const auto read = [store, first](const Uris& asked, const ToolResult& result) {
     const Uris others(asked.begin() + 1, asked.end());
     Inquiry inquiry = first.read(result);
 
@@ -46,7 +46,7 @@ Inquiry try_one_key(const ObjectStore& store, const Uris& uris) {
   return {.queries = {{first.command, uris, read}}};
 }
 
-Inquiry read_listing(const ObjectStore& store, const Uris& uris, const HelperResult& result) {
+Inquiry read_listing(const ObjectStore& store, const Uris& uris, const ToolResult& result) {
   Inquiry inquiry;
   if (!result.exit_code) {
     inquiry.fail(uris, result.problem);
@@ -94,7 +94,7 @@ Inquiry ask_together(const ObjectStore& store, const Uris& uris) {
     return ask_one_by_one(store, uris);
   }
 
-  const auto read = [store](const Uris& asked, const HelperResult& result) {
+  const auto read = [store](const Uris& asked, const ToolResult& result) {
     return read_listing(store, asked, result);
   };
   return {.queries = {{store.list(store.client, uris), uris, read}}};

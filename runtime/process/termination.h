@@ -10,7 +10,7 @@
 namespace pwc::process {
 
 // Between two looks at what is left to end.
-constexpr std::chrono::milliseconds sweep_interval(20);
+constexpr std::chrono::milliseconds termination_interval(20);
 
 // Ends processes: SIGTERM first, and SIGKILL after a while. It signals their process groups, so it
 // is for whole sessions.

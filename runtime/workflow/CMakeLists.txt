@@ -1,22 +1,22 @@
 pwc_library(pwc_workflow
   SOURCES
-    activity.cpp
-    bench.cpp
+    attempt_context.cpp
     cleanup.cpp
+    drop_table.cpp
+    dry_run.cpp
     error_codes.cpp
     file_change.cpp
     file_system.cpp
     glob.cpp
     hadoop_files.cpp
-    host.cpp
     interpreter.cpp
     journal.cpp
     local_files.cpp
-    operations.cpp
     outputs.cpp
     properties.cpp
-    rehearsal.cpp
-    sealed_step.cpp
-    tables.cpp
+    step_operations.cpp
+    step_secrets.cpp
+    step_try.cpp
+    step_workspace.cpp
     workflow_driver.cpp
   USES pwc_process)

@@ -13,10 +13,10 @@
 #include "runtime/process/clients.h"
 #include "runtime/store/clocks.h"
 #include "runtime/support/uri.h"
-#include "runtime/workflow/activity.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
 #include "runtime/workflow/glob.h"
+#include "runtime/workflow/step_try.h"
 
 namespace pwc::workflow {
 namespace {
@@ -34,21 +34,23 @@ Cleanup cleanup_of(const store::StepRecord& step) {
 }
 
 process::Command client_call(const char* client, const std::vector<std::string>& arguments,
-                             const Bench& bench) {
-  return process::client_command(process::program_words(bench.host().plan(), client), arguments);
+                             const StepWorkspace& workspace) {
+  return process::client_command(process::program_words(workspace.context().plan(), client),
+                                 arguments);
 }
 
-void remove_from_s3(const OldOutput& output, Bench& bench) {
+void remove_from_s3(const OldOutput& output, StepWorkspace& workspace) {
   const std::string key = support::normal_uri(output.uri);
-  bench.demand("FS005", client_call("aws", {"s3", "rm", key}, bench));
+  workspace.run_or_fail("FS005", client_call("aws", {"s3", "rm", key}, workspace));
 
   // Without the slash, it would take every key that starts alike.
   if (!output.is_flag) {
-    bench.demand("FS005", client_call("aws", {"s3", "rm", key + "/", "--recursive"}, bench));
+    workspace.run_or_fail("FS005",
+                          client_call("aws", {"s3", "rm", key + "/", "--recursive"}, workspace));
   }
 }
 
-void remove_from_gs(const OldOutput& output, Bench& bench) {
+void remove_from_gs(const OldOutput& output, StepWorkspace& workspace) {
   if (output.uri.find_first_of("*?[]") != std::string::npos) {
     throw std::invalid_argument(fmt::format("gcloud would take `{}` for a pattern", output.uri));
   }
@@ -58,7 +60,7 @@ void remove_from_gs(const OldOutput& output, Bench& bench) {
     arguments.emplace_back("--recursive");
   }
 
-  const process::HelperResult result = bench.ask(client_call("gcloud", arguments, bench));
+  const process::ToolResult result = workspace.capture(client_call("gcloud", arguments, workspace));
   if (result.exit_code != 0 && !absl::StrContains(result.errors, "matched no objects")) {
     throw StepError("FS005", result.problem);
   }
@@ -66,41 +68,41 @@ void remove_from_gs(const OldOutput& output, Bench& bench) {
 
 // An object store is reached by the client that looks for its data, since the host may have no
 // other. Where a probe looks, the host may have none, so one is called only if there is need.
-void remove_output(const OldOutput& output, Bench& bench) {
+void remove_output(const OldOutput& output, StepWorkspace& workspace) {
   const FileChange change{.kind = FileChange::Kind::Delete, .path = literal_pattern(output.uri)};
-  refuse_if_reckless(change, bench.host().mounts());
+  require_safe(change, workspace.context().mounts());
 
   std::optional<plan::DataClient> client;
-  if (!plan::local_path(bench.host().mounts(), output.uri)) {
+  if (!plan::local_path(workspace.context().mounts(), output.uri)) {
     const std::string scheme = support::scheme_of(output.uri);
 
-    if (process::find_command(bench.host().plan().probes, scheme) == nullptr) {
+    if (process::find_command(workspace.context().plan().probes, scheme) == nullptr) {
       client = plan::client_of(scheme);
-    } else if (!is_present(output.uri, bench)) {
+    } else if (!is_present(output.uri, workspace)) {
       return;
     }
   }
 
   if (client == plan::DataClient::S3) {
-    remove_from_s3(output, bench);
+    remove_from_s3(output, workspace);
   } else if (client == plan::DataClient::Gs) {
-    remove_from_gs(output, bench);
+    remove_from_gs(output, workspace);
   } else if (!output.is_flag) {
-    change_files(change, bench);
-  } else if (!file_system_for(output.uri, bench)->remove_file(output.uri)) {
-    bench.say(fmt::format("keeps {}: it is a folder, which holds data", output.uri));
+    change_files(change, workspace);
+  } else if (!file_system_for(output.uri, workspace)->remove_file(output.uri)) {
+    workspace.log(fmt::format("keeps {}: it is a folder, which holds data", output.uri));
   }
 }
 
-void remove_outputs(const el::RunFacts& facts, Cleanup cleanup, Bench& bench) {
-  const Host& host = bench.host();
+void remove_outputs(const el::RunFacts& facts, Cleanup cleanup, StepWorkspace& workspace) {
+  const AttemptContext& context = workspace.context();
 
   for (const OldOutput& output :
-       old_outputs(host.plan(), host.attempt().run, facts, host.mounts(), cleanup)) {
+       old_outputs(context.plan(), context.attempt().run, facts, context.mounts(), cleanup)) {
     if (output.why_it_stays.empty()) {
-      remove_output(output, bench);
+      remove_output(output, workspace);
     } else {
-      bench.say(fmt::format("keeps {}: {}", output.uri, output.why_it_stays));
+      workspace.log(fmt::format("keeps {}: {}", output.uri, output.why_it_stays));
     }
   }
 }
@@ -126,13 +128,13 @@ void reset_cleanup(store::Store& store, const store::Record& run) {
   }
 }
 
-std::optional<store::StepRecord> pending_cleanup(Host& host, Journal& journal) {
+std::optional<store::StepRecord> pending_cleanup(AttemptContext& context, Journal& journal) {
   if (const std::optional<store::StepRecord> known = journal.find(cleanup_step, 0)) {
     return known->state == store::State::Succeeded ? std::nullopt : known;
   }
 
-  const scheduler::Attempt& attempt = host.attempt();
-  const auto& action = std::get<plan::Action>(host.plan().jobs[attempt.run.job].work);
+  const scheduler::Attempt& attempt = context.attempt();
+  const auto& action = std::get<plan::Action>(context.plan().jobs[attempt.run.job].work);
   const store::Progress& progress = attempt.record.progress;
 
   // A flag that is there before the first attempt is not pwc's to take.
@@ -148,28 +150,28 @@ std::optional<store::StepRecord> pending_cleanup(Host& host, Journal& journal) {
   return step;
 }
 
-void clean_up(store::StepRecord& step, Host& host, const el::RunFacts& facts) {
+void clean_up(store::StepRecord& step, AttemptContext& context, const el::RunFacts& facts) {
   step = {.path = step.path,
           .state = store::State::Succeeded,
           .started = store::wall_time(),
           .data = step.data};
 
-  Bench bench(host, step.path, host.stop_token());
-  bench.say(fmt::format("== {} (the outputs of the earlier run)", step.path));
+  StepWorkspace workspace(context, step.path, context.stop_token());
+  workspace.log(fmt::format("== {} (the outputs of the earlier run)", step.path));
 
   try {
-    remove_outputs(facts, cleanup_of(step), bench);
+    remove_outputs(facts, cleanup_of(step), workspace);
   } catch (const MissingProgram& error) {
-    fail_step(step, error.code(), error.what(), bench);
-    bench.say("help: install it, or leave the outputs as they are with `rerun --keep-flags`");
+    fail_step(step, error.code(), error.what(), workspace);
+    workspace.log("help: install it, or leave the outputs as they are with `rerun --keep-flags`");
   } catch (const StepError& error) {
-    fail_step(step, error.code(), error.what(), bench);
+    fail_step(step, error.code(), error.what(), workspace);
   } catch (const std::filesystem::filesystem_error& error) {
-    fail_step(step, "FS014", error.what(), bench);
+    fail_step(step, "FS014", error.what(), workspace);
   } catch (const std::invalid_argument& error) {
-    fail_step(step, "FS005", error.what(), bench);
+    fail_step(step, "FS005", error.what(), workspace);
   } catch (const el::EvaluationError& error) {
-    fail_step(step, expression_error, error.what(), bench);
+    fail_step(step, expression_error, error.what(), workspace);
   }
 
   step.finished = store::wall_time();

@@ -18,9 +18,9 @@ void reset_cleanup(store::Store& store, const store::Record& run);
 
 // The step, if it is still to be done. A workflow that follows an earlier one has it unasked. It is
 // then recorded here, so this comes before the workflow's own start is recorded.
-std::optional<store::StepRecord> pending_cleanup(Host& host, Journal& journal);
+std::optional<store::StepRecord> pending_cleanup(AttemptContext& context, Journal& journal);
 
 // Leaves the step succeeded or failed, for the caller to record. Throws Stopped.
-void clean_up(store::StepRecord& step, Host& host, const el::RunFacts& facts);
+void clean_up(store::StepRecord& step, AttemptContext& context, const el::RunFacts& facts);
 
 }  // namespace pwc::workflow

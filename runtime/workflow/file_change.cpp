@@ -55,7 +55,7 @@ std::string file_system_named_by(const std::string& uri) {
 FileChange render_change(const plan::Expressions& expressions, const plan::FileOperation& operation,
                          const plan::Moment& moment) {
   FileChange change{operation.kind, plan::render(expressions, operation.path, moment),
-                    plan::render(expressions, operation.argument, moment), operation.reach,
+                    plan::render(expressions, operation.argument, moment), operation.depth,
                     operation.skips_trash};
   absl::StripAsciiWhitespace(&change.path);
   absl::StripAsciiWhitespace(&change.argument);
@@ -157,7 +157,7 @@ void require_changeable(const std::string& uri, std::string_view verb,
        "plan again, or for a path on this host put `file://` before it or give it a mount");
 }
 
-void refuse_if_reckless(const FileChange& change, const std::vector<plan::Mount>& mounts) {
+void require_safe(const FileChange& change, const std::vector<plan::Mount>& mounts) {
   const bool is_move = change.kind == FileChange::Kind::Move;
 
   // Braces can lead anywhere, so each path that they stand for is held to the rules.

@@ -20,12 +20,12 @@ struct ClientSettings {
 // A `plan::FileOperation` with its texts rendered.
 struct FileChange {
   using Kind = plan::FileOperation::Kind;
-  using Reach = plan::FileOperation::Reach;
+  using Depth = plan::FileOperation::Depth;
 
   Kind kind = Kind::Delete;
   std::string path;
   std::string argument;
-  Reach reach = Reach::Itself;
+  Depth depth = Depth::Itself;
   bool skips_trash = true;
   ClientSettings client;
 
@@ -61,7 +61,7 @@ void require_changeable(const std::string& uri, std::string_view verb,
 
 // Throws StepError unless all of its paths may be changed, and if it would delete or move a root,
 // all that is in a root, or the root of a mount. It touches no file.
-void refuse_if_reckless(const FileChange& change, const std::vector<plan::Mount>& mounts);
+void require_safe(const FileChange& change, const std::vector<plan::Mount>& mounts);
 
 [[noreturn]] void refuse(const FileChange& change, const std::string& reason);
 

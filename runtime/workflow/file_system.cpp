@@ -13,15 +13,15 @@
 namespace pwc::workflow {
 namespace {
 
-std::string answer_about(el::Function function, const std::string& uri, Bench& bench) {
+std::string answer_about(el::Function function, const std::string& uri, StepWorkspace& workspace) {
   if (uri.empty()) {
     throw std::invalid_argument("the path is empty");
   }
   if (function == el::Function::Exists) {
-    return is_present(uri, bench) ? "true" : "false";
+    return is_present(uri, workspace) ? "true" : "false";
   }
 
-  const std::unique_ptr<FileSystem> files = file_system_for(uri, bench);
+  const std::unique_ptr<FileSystem> files = file_system_for(uri, workspace);
   const std::optional<FileStatus> status = files->status(uri);
   const bool is_folder = status && status->is_folder;
 
@@ -44,20 +44,20 @@ std::string answer_about(el::Function function, const std::string& uri, Bench& b
 
 }  // namespace
 
-std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench,
+std::unique_ptr<FileSystem> file_system_for(const std::string& uri, StepWorkspace& workspace,
                                             const ClientSettings& client) {
-  if (plan::local_path(bench.host().mounts(), uri)) {
-    return local_files(bench);
+  if (plan::local_path(workspace.context().mounts(), uri)) {
+    return local_files(workspace);
   }
   if (support::scheme_of(uri) == "hcat") {
     throw StepError("FS001",
                     fmt::format("`{}` is a table, which can only be looked for or deleted", uri));
   }
-  return hadoop_files(bench, client);
+  return hadoop_files(workspace, client);
 }
 
-bool is_present(const std::string& uri, Bench& bench) {
-  const plan::Plan& plan = bench.host().plan();
+bool is_present(const std::string& uri, StepWorkspace& workspace) {
+  const plan::Plan& plan = workspace.context().plan();
   const std::string scheme = support::scheme_of(uri);
 
   // Only Hadoop's shell can match a pattern.
@@ -65,14 +65,14 @@ bool is_present(const std::string& uri, Bench& bench) {
       scheme == "hcat" || (plan::client_of(scheme) && literal_pattern(uri) == uri);
   const bool is_probed = has_client || process::find_command(plan.probes, scheme) != nullptr;
 
-  if (!is_probed || plan::local_path(bench.host().mounts(), uri)) {
-    return file_system_for(uri, bench)->has_match(uri);
+  if (!is_probed || plan::local_path(workspace.context().mounts(), uri)) {
+    return file_system_for(uri, workspace)->has_match(uri);
   }
 
   process::Inquiry inquiry = process::inquire(plan, {uri});
   while (inquiry.answers.empty()) {
     const process::Query query = inquiry.queries.front();
-    inquiry = query.read(bench.ask(query.command));
+    inquiry = query.read(workspace.capture(query.command));
   }
 
   using Kind = scheduler::ProbeResult::Kind;
@@ -83,9 +83,9 @@ bool is_present(const std::string& uri, Bench& bench) {
   return probe_result.kind == Kind::Present;
 }
 
-std::string inspect_path(el::Function function, const std::string& uri, Bench& bench) {
+std::string inspect_path(el::Function function, const std::string& uri, StepWorkspace& workspace) {
   try {
-    return answer_about(function, uri, bench);
+    return answer_about(function, uri, workspace);
   } catch (const StepError& error) {
     fail_to_look(uri, error);
   } catch (const std::filesystem::filesystem_error& error) {

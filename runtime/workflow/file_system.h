@@ -7,8 +7,8 @@
 #include <string>
 
 #include "runtime/el/calls.h"
-#include "runtime/workflow/bench.h"
 #include "runtime/workflow/file_change.h"
+#include "runtime/workflow/step_workspace.h"
 
 namespace pwc::workflow {
 
@@ -32,7 +32,7 @@ class FileSystem {
   virtual std::int64_t block_size(const std::string& uri) = 0;
 
   // A local path to read the file or folder from: itself, or a copy that is made at `spare`.
-  virtual std::filesystem::path reach(const std::string& uri,
+  virtual std::filesystem::path fetch(const std::string& uri,
                                       const std::filesystem::path& spare) = 0;
 
   // Copies what a folder holds into another, over the files of the same names. The rest stay.
@@ -43,20 +43,20 @@ class FileSystem {
 };
 
 // This host's own for local paths and mounts, and `hdfs dfs` for any other.
-std::unique_ptr<FileSystem> file_system_for(const std::string& uri, Bench& bench,
+std::unique_ptr<FileSystem> file_system_for(const std::string& uri, StepWorkspace& workspace,
                                             const ClientSettings& client = {});
 
-std::unique_ptr<FileSystem> local_files(Bench& bench);
-std::unique_ptr<FileSystem> hadoop_files(Bench& bench, const ClientSettings& client);
+std::unique_ptr<FileSystem> local_files(StepWorkspace& workspace);
+std::unique_ptr<FileSystem> hadoop_files(StepWorkspace& workspace, const ClientSettings& client);
 
 // What a change of a remote path calls. One of the files in a folder may take further calls.
 std::vector<std::vector<std::string>> hadoop_calls(const plan::Plan& plan,
                                                    const FileChange& change);
 
 // A table, and a scheme that has a probe, are looked for as a job's inputs are.
-bool is_present(const std::string& uri, Bench& bench);
+bool is_present(const std::string& uri, StepWorkspace& workspace);
 
 // As `el::RunFacts::inspect_path`. Throws el::CallError if it cannot look.
-std::string inspect_path(el::Function function, const std::string& uri, Bench& bench);
+std::string inspect_path(el::Function function, const std::string& uri, StepWorkspace& workspace);
 
 }  // namespace pwc::workflow

@@ -37,7 +37,7 @@ Words rights_arguments(const FileChange& change) {
   const bool is_mode = change.kind == FileChange::Kind::ChangeMode;
   Words words{is_mode ? "-chmod" : "-chgrp"};
 
-  if (change.reach == FileChange::Reach::Tree) {
+  if (change.depth == FileChange::Depth::Tree) {
     words.emplace_back("-R");
   }
 
@@ -48,7 +48,7 @@ Words rights_arguments(const FileChange& change) {
   return words;
 }
 
-bool says_missing(const process::HelperResult& result) {
+bool says_missing(const process::ToolResult& result) {
   return absl::StrContains(result.errors, "': No such file or directory");
 }
 
@@ -60,12 +60,12 @@ Words delete_arguments(const FileChange& change) {
 
 class HadoopFiles final : public FileSystem {
  public:
-  HadoopFiles(Bench& bench, ClientSettings client)
-      : bench_(bench), plan_(bench.host().plan()), client_(std::move(client)) {}
+  HadoopFiles(StepWorkspace& workspace, ClientSettings client)
+      : workspace_(workspace), plan_(workspace.context().plan()), client_(std::move(client)) {}
 
   void apply(const FileChange& change) override {
     if (change.kind == FileChange::Kind::Move) {
-      if (plan::local_path(bench_.host().mounts(), change.argument)) {
+      if (plan::local_path(workspace_.context().mounts(), change.argument)) {
         refuse(change, "its target is on this host, and it is not");
       }
       if (change.is_repeated && !has_match(change.path) && status(change.argument)) {
@@ -88,7 +88,7 @@ class HadoopFiles final : public FileSystem {
     }
 
     for (const Words& words : calls) {
-      const process::HelperResult result = call(words);
+      const process::ToolResult result = call(words);
       if (result.exit_code != 0 && !is_there_anyway(change, result)) {
         throw StepError(code_of(change, result), result.problem);
       }
@@ -126,7 +126,7 @@ class HadoopFiles final : public FileSystem {
     return size;
   }
 
-  std::filesystem::path reach(const std::string& uri, const std::filesystem::path& spare) override {
+  std::filesystem::path fetch(const std::string& uri, const std::filesystem::path& spare) override {
     demand("JA008", {"-get", literal_pattern(uri), local_uri(spare)});
     return spare;
   }
@@ -145,7 +145,7 @@ class HadoopFiles final : public FileSystem {
   }
 
   bool remove_file(const std::string& uri) override {
-    const process::HelperResult result = ask({"-rm", "-f", "-skipTrash", literal_pattern(uri)});
+    const process::ToolResult result = ask({"-rm", "-f", "-skipTrash", literal_pattern(uri)});
 
     if (result.exit_code != 0 && !absl::StrContains(result.errors, "': Is a directory")) {
       throw StepError("FS005", result.problem);
@@ -154,28 +154,28 @@ class HadoopFiles final : public FileSystem {
   }
 
  private:
-  process::HelperResult call(const Words& words) {
+  process::ToolResult call(const Words& words) {
     process::Command command = process::client_command(words, {});
     command.environment.insert(command.environment.end(), client_.environment.begin(),
                                client_.environment.end());
-    return bench_.ask(command);
+    return workspace_.capture(command);
   }
 
-  process::HelperResult ask(const Words& arguments) { return call(dfs(plan_, client_, arguments)); }
+  process::ToolResult ask(const Words& arguments) { return call(dfs(plan_, client_, arguments)); }
 
   void demand(const char* code, const Words& arguments) {
-    if (const process::HelperResult result = ask(arguments); result.exit_code != 0) {
+    if (const process::ToolResult result = ask(arguments); result.exit_code != 0) {
       throw StepError(code, result.problem);
     }
   }
 
   // Oozie's `mkdir` is content with anything that is there, even a file.
-  bool is_there_anyway(const FileChange& change, const process::HelperResult& result) {
+  bool is_there_anyway(const FileChange& change, const process::ToolResult& result) {
     return change.kind == FileChange::Kind::MakeFolder &&
            absl::StrContains(result.errors, "': Is not a directory") && status(change.path);
   }
 
-  const char* code_of(const FileChange& change, const process::HelperResult& result) {
+  const char* code_of(const FileChange& change, const process::ToolResult& result) {
     if (absl::StrContains(result.errors, "Permission denied")) {
       return "FS014";
     }
@@ -201,7 +201,7 @@ class HadoopFiles final : public FileSystem {
   }
 
   static bool changes_children(const FileChange& change) {
-    return change.reach == FileChange::Reach::Children &&
+    return change.depth == FileChange::Depth::Children &&
            (change.kind == FileChange::Kind::ChangeMode ||
             change.kind == FileChange::Kind::ChangeGroup);
   }
@@ -209,7 +209,7 @@ class HadoopFiles final : public FileSystem {
   // Nothing when the path does not exist. A line is `RIGHTS COPIES OWNER GROUP SIZE DATE TIME
   // PATH`, but an object store may leave the owner and the group blank.
   std::optional<std::vector<FileStatus>> list(const Words& arguments) {
-    const process::HelperResult result = ask(arguments);
+    const process::ToolResult result = ask(arguments);
     if (result.exit_code != 0) {
       if (!says_missing(result)) {
         throw StepError("FS001", result.problem);
@@ -232,15 +232,15 @@ class HadoopFiles final : public FileSystem {
     return entries;
   }
 
-  Bench& bench_;
+  StepWorkspace& workspace_;
   const plan::Plan& plan_;
   ClientSettings client_;
 };
 
 }  // namespace
 
-std::unique_ptr<FileSystem> hadoop_files(Bench& bench, const ClientSettings& client) {
-  return std::make_unique<HadoopFiles>(bench, client);
+std::unique_ptr<FileSystem> hadoop_files(StepWorkspace& workspace, const ClientSettings& client) {
+  return std::make_unique<HadoopFiles>(workspace, client);
 }
 
 std::vector<Words> hadoop_calls(const plan::Plan& plan, const FileChange& change) {

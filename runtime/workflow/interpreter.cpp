@@ -10,12 +10,12 @@
 #include <fmt/core.h>
 
 #include "runtime/store/clocks.h"
-#include "runtime/workflow/activity.h"
 #include "runtime/workflow/cleanup.h"
 #include "runtime/workflow/error_codes.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/journal.h"
-#include "runtime/workflow/operations.h"
+#include "runtime/workflow/step_operations.h"
+#include "runtime/workflow/step_try.h"
 
 namespace pwc::workflow {
 namespace {
@@ -31,7 +31,7 @@ store::Duration wait_before_retry(const plan::Retry& retry, std::int32_t number)
 }
 
 // Where one path through a workflow is.
-struct Trail {
+struct Cursor {
   plan::NodeIndex node = 0;
 
   // For `Journal::find`.
@@ -47,12 +47,12 @@ struct Trail {
 class WorkflowRun {
  public:
   // `prefix` starts the paths of its steps.
-  WorkflowRun(Host& host, Journal& journal, plan::WorkflowIndex index, std::string prefix,
-              el::RunFacts facts, Properties secrets = {})
-      : host_(host),
+  WorkflowRun(AttemptContext& context, Journal& journal, plan::WorkflowIndex index,
+              std::string prefix, el::RunFacts facts, Properties secrets = {})
+      : context_(context),
         journal_(journal),
-        workflow_(
-            std::get<plan::Action>(host.plan().jobs[host.attempt().run.job].work).workflows[index]),
+        workflow_(std::get<plan::Action>(context.plan().jobs[context.attempt().run.job].work)
+                      .workflows[index]),
         nodes_(workflow_.nodes),
         joins_(plan::joins_of(workflow_)),
         prefix_(std::move(prefix)),
@@ -64,9 +64,9 @@ class WorkflowRun {
     const std::stop_callback pass_on(stop, [this] { stop_.request_stop(); });
 
     try {
-      if (const std::optional<Trail> trail = follow({.since = since})) {
-        end({.reason = fmt::format("came to the join `{}` from outside its fork", path_of(*trail)),
-             .cause = trail->cause});
+      if (const std::optional<Cursor> cursor = follow({.since = since})) {
+        end({.reason = fmt::format("came to the join `{}` from outside its fork", path_of(*cursor)),
+             .cause = cursor->cause});
       }
     } catch (const Stopped&) {
       if (!ending_) {
@@ -79,100 +79,102 @@ class WorkflowRun {
  private:
   // Goes on until the path reaches a join, and gives it there. Gives nothing if the path has ended
   // the workflow, or has run into another.
-  std::optional<Trail> follow(Trail start) {
-    std::optional<Trail> trail = std::move(start);
+  std::optional<Cursor> follow(Cursor start) {
+    std::optional<Cursor> cursor = std::move(start);
 
-    while (trail && !std::holds_alternative<plan::Join>(nodes_[trail->node].kind)) {
+    while (cursor && !std::holds_alternative<plan::Join>(nodes_[cursor->node].kind)) {
       if (stop_.stop_requested()) {
         throw Stopped();
       }
-      if (!claim(*trail)) {
+      if (!claim(*cursor)) {
         return std::nullopt;
       }
-      trail = std::visit([&, at = *trail](const auto& kind) { return pass(kind, at); },
-                         nodes_[trail->node].kind);
+      cursor = std::visit([&, at = *cursor](const auto& kind) { return pass(kind, at); },
+                          nodes_[cursor->node].kind);
     }
-    return trail;
+    return cursor;
   }
 
-  bool claim(const Trail& trail) {
+  bool claim(const Cursor& cursor) {
     const std::lock_guard lock(mutex_);
-    if (visited_.insert(trail.node).second) {
+    if (visited_.insert(cursor.node).second) {
       return true;
     }
 
     dead_end_ = {.reason = fmt::format("two paths came to `{}`, so only one of them could go on to "
                                        "its join",
-                                       path_of(trail)),
-                 .cause = trail.cause};
+                                       path_of(cursor)),
+                 .cause = cursor.cause};
     return false;
   }
 
-  std::optional<Trail> pass(const plan::End& /*end*/, const Trail& /*trail*/) {
+  std::optional<Cursor> pass(const plan::End& /*end*/, const Cursor& /*trail*/) {
     return end({.has_succeeded = true});
   }
 
-  std::optional<Trail> pass(const plan::Kill& kill, const Trail& trail) {
-    Bench bench(host_, path_of(trail), stop_.get_token());
+  std::optional<Cursor> pass(const plan::Kill& kill, const Cursor& cursor) {
+    StepWorkspace workspace(context_, path_of(cursor), stop_.get_token());
     std::string message;
 
     try {
-      message = Renderer(bench, facts(), secrets_).shown(kill.message);
+      message = Renderer(workspace, facts(), secrets_).shown(kill.message);
     } catch (const el::EvaluationError& error) {
       message = error.what();
     }
 
     const std::string reason =
-        fmt::format("ended at the kill node `{}`: {}", path_of(trail), message);
-    bench.say("== " + reason);
-    return end({.reason = reason, .is_killed = true, .cause = trail.cause});
+        fmt::format("ended at the kill node `{}`: {}", path_of(cursor), message);
+    workspace.log("== " + reason);
+    return end({.reason = reason, .is_killed = true, .cause = cursor.cause});
   }
 
-  std::optional<Trail> pass(const plan::Unrunnable& node, const Trail& trail) {
-    return end(
-        {.reason = fmt::format("cannot run the node `{}`: {}", path_of(trail), string(node.reason)),
-         .cause = trail.cause});
+  std::optional<Cursor> pass(const plan::Unrunnable& node, const Cursor& cursor) {
+    return end({.reason = fmt::format("cannot run the node `{}`: {}", path_of(cursor),
+                                      string(node.reason)),
+                .cause = cursor.cause});
   }
 
   // Only a fork passes a join.
-  static std::optional<Trail> pass(const plan::Join& /*join*/, const Trail& trail) { return trail; }
+  static std::optional<Cursor> pass(const plan::Join& /*join*/, const Cursor& cursor) {
+    return cursor;
+  }
 
-  std::optional<Trail> pass(const plan::Fork& fork, const Trail& trail) {
-    note_transition(trail.node, "*");
-    const std::vector<Trail> arrivals = follow_paths(fork, trail);
+  std::optional<Cursor> pass(const plan::Fork& fork, const Cursor& cursor) {
+    note_transition(cursor.node, "*");
+    const std::vector<Cursor> arrivals = follow_paths(fork, cursor);
     if (arrivals.size() < fork.paths.size()) {
       return std::nullopt;
     }
 
-    Trail joined = trail;
+    Cursor joined = cursor;
     joined.node = arrivals.front().node;
 
-    for (const Trail& arrival : arrivals) {
+    for (const Cursor& arrival : arrivals) {
       joined.since = std::max(joined.since, arrival.since);
       joined.cause = joined.cause ? joined.cause : arrival.cause;
     }
 
-    if (std::ranges::count(arrivals, joined.node, &Trail::node) < std::ssize(arrivals)) {
+    if (std::ranges::count(arrivals, joined.node, &Cursor::node) < std::ssize(arrivals)) {
       return end({.reason = fmt::format("the paths of the fork `{}` came to different joins",
-                                        path_of(trail)),
+                                        path_of(cursor)),
                   .cause = joined.cause});
     }
 
     // The join of an outer fork has other paths to wait for.
-    if (std::ranges::count(trail.awaited_joins, joined.node) > 0) {
+    if (std::ranges::count(cursor.awaited_joins, joined.node) > 0) {
       return joined;
     }
     return past_join(joined);
   }
 
   // Gives the paths that have come to a join.
-  std::vector<Trail> follow_paths(const plan::Fork& fork, const Trail& trail) {
-    Trail start = trail;
-    if (const std::optional<plan::NodeIndex> join = joins_[trail.node]) {
+  std::vector<Cursor> follow_paths(const plan::Fork& fork, const Cursor& cursor) {
+    Cursor start = cursor;
+    if (const std::optional<plan::NodeIndex> join = joins_[cursor.node]) {
       start.awaited_joins.push_back(*join);
     }
 
-    std::vector<std::future<std::optional<Trail>>> paths;
+    std::vector<std::future<std::optional<Cursor>>> paths;
     stop_on_error([&] {
       for (const plan::NodeIndex node : fork.paths) {
         start.node = node;
@@ -182,10 +184,10 @@ class WorkflowRun {
       }
     });
 
-    std::vector<Trail> arrivals;
+    std::vector<Cursor> arrivals;
     for (auto& path : paths) {
       try {
-        if (std::optional<Trail> arrived = path.get()) {
+        if (std::optional<Cursor> arrived = path.get()) {
           arrivals.push_back(std::move(*arrived));
         }
       } catch (const Stopped&) {
@@ -213,22 +215,22 @@ class WorkflowRun {
   }
 
   // The way is recorded, since the files that decided it may be gone after a crash.
-  std::optional<Trail> pass(const plan::Decision& decision, const Trail& trail) {
-    StepRecord step = recorded(trail);
+  std::optional<Cursor> pass(const plan::Decision& decision, const Cursor& cursor) {
+    StepRecord step = recorded(cursor);
 
-    for (const plan::NodeIndex target : plan::transitions_of(nodes_[trail.node])) {
+    for (const plan::NodeIndex target : plan::transitions_of(nodes_[cursor.node])) {
       if (step.state == State::Succeeded && step.data == name_of(target)) {
-        return go(trail, target, step, step.data);
+        return go(cursor, target, step, step.data);
       }
     }
 
-    Bench bench(host_, step.path, stop_.get_token());
-    bench.say(fmt::format("== {} (decision)", step.path));
+    StepWorkspace workspace(context_, step.path, stop_.get_token());
+    workspace.log(fmt::format("== {} (decision)", step.path));
     step = {.path = step.path, .state = State::Succeeded, .started = store::wall_time()};
     plan::NodeIndex target = decision.otherwise;
 
     try {
-      Renderer renderer(bench, facts(), secrets_);
+      Renderer renderer(workspace, facts(), secrets_);
       const auto taken =
           std::ranges::find_if(decision.cases, [&](const plan::Decision::Case& each) {
             return renderer.real(each.condition) == "true";
@@ -236,20 +238,20 @@ class WorkflowRun {
       target = taken != decision.cases.end() ? taken->target : target;
       step.data = name_of(target);
       step.note = "goes to " + step.data;
-      bench.say(step.note);
+      workspace.log(step.note);
     } catch (const el::EvaluationError& error) {
-      fail_step(step, expression_error, error.what(), bench);
+      fail_step(step, expression_error, error.what(), workspace);
     }
 
     step.finished = store::wall_time();
     journal_.save(step);
-    return step.state == State::Succeeded ? go(trail, target, step, step.data)
+    return step.state == State::Succeeded ? go(cursor, target, step, step.data)
                                           : end({.cause = step});
   }
 
-  std::optional<Trail> pass(const plan::Activity& activity, const Trail& start) {
-    Trail trail = start;
-    StepRecord step = recorded(trail);
+  std::optional<Cursor> pass(const plan::Activity& activity, const Cursor& start) {
+    Cursor cursor = start;
+    StepRecord step = recorded(cursor);
     std::optional<StepRecord> inner_cause;
 
     while (step.state == State::Waiting || step.state == State::Running) {
@@ -259,32 +261,32 @@ class WorkflowRun {
             stop_.get_token());
       }
 
-      inner_cause = try_activity(activity, step, trail.since);
+      inner_cause = try_activity(activity, step, cursor.since);
       if (step.state == State::Failed && step.code != expression_error &&
           step.failures < activity.retry.count) {
         step.state = State::Waiting;
         ++step.failures;
       }
       journal_.save(step);
-      trail.since = step.attempt;
+      cursor.since = step.attempt;
     }
 
     if (step.state == State::Succeeded) {
       const std::lock_guard lock(mutex_);
-      facts_.action_data[name_of(trail.node)] = parse_properties(step.data);
+      facts_.action_data[name_of(cursor.node)] = parse_properties(step.data);
     } else if (step.code == expression_error) {
       return end({.cause = step});
     } else {
       const std::lock_guard lock(mutex_);
-      facts_.failures[name_of(trail.node)] = failure_of(string(activity.type), step);
-      facts_.last_error_node = name_of(trail.node);
+      facts_.failures[name_of(cursor.node)] = failure_of(string(activity.type), step);
+      facts_.last_error_node = name_of(cursor.node);
 
       // The failure of a step that only reports an error does not hide that error.
-      if (!trail.cause || !std::holds_alternative<plan::Kill>(nodes_[activity.on_ok].kind)) {
-        trail.cause = inner_cause.value_or(step);
+      if (!cursor.cause || !std::holds_alternative<plan::Kill>(nodes_[activity.on_ok].kind)) {
+        cursor.cause = inner_cause.value_or(step);
       }
     }
-    return go(trail, step.state == State::Succeeded ? activity.on_ok : activity.on_error, step,
+    return go(cursor, step.state == State::Succeeded ? activity.on_ok : activity.on_error, step,
               external_status_of(string(activity.type), step));
   }
 
@@ -294,7 +296,7 @@ class WorkflowRun {
       return descend(call, step, since, renderer);
     };
     return try_once(activity, step,
-                    {host_, journal_, stop_.get_token(), facts(), secrets_, run_sub_workflow});
+                    {context_, journal_, stop_.get_token(), facts(), secrets_, run_sub_workflow});
   }
 
   // Each retry has steps of its own.
@@ -322,30 +324,31 @@ class WorkflowRun {
                        .reruns = start.resumptions,
                        .user = outer.user};
 
-    return WorkflowRun(host_, journal_, call.workflow, prefix, std::move(inner), std::move(secret))
+    return WorkflowRun(context_, journal_, call.workflow, prefix, std::move(inner),
+                       std::move(secret))
         .run(start.attempt, stop_.get_token());
   }
 
-  StepRecord recorded(const Trail& trail) const {
-    const std::string path = path_of(trail);
-    return journal_.find(path, trail.since).value_or(StepRecord{path, State::Waiting});
+  StepRecord recorded(const Cursor& cursor) const {
+    const std::string path = path_of(cursor);
+    return journal_.find(path, cursor.since).value_or(StepRecord{path, State::Waiting});
   }
 
-  Trail go(const Trail& trail, plan::NodeIndex target, const StepRecord& step,
-           const std::string& external_status) {
-    note_transition(trail.node, name_of(target));
+  Cursor go(const Cursor& cursor, plan::NodeIndex target, const StepRecord& step,
+            const std::string& external_status) {
+    note_transition(cursor.node, name_of(target));
 
     const std::lock_guard lock(mutex_);
-    facts_.external_statuses[name_of(trail.node)] = external_status;
-    return {target, step.attempt, trail.cause, trail.awaited_joins};
+    facts_.external_statuses[name_of(cursor.node)] = external_status;
+    return {target, step.attempt, cursor.cause, cursor.awaited_joins};
   }
 
-  Trail past_join(Trail trail) {
-    const plan::NodeIndex next = std::get<plan::Join>(nodes_[trail.node].kind).next;
-    note_transition(trail.node, name_of(next));
+  Cursor past_join(Cursor cursor) {
+    const plan::NodeIndex next = std::get<plan::Join>(nodes_[cursor.node].kind).next;
+    note_transition(cursor.node, name_of(next));
 
-    trail.node = next;
-    return trail;
+    cursor.node = next;
+    return cursor;
   }
 
   void note_transition(plan::NodeIndex node, const std::string& target) {
@@ -354,7 +357,7 @@ class WorkflowRun {
   }
 
   // The first path to end the workflow decides how.
-  std::optional<Trail> end(Ending ending) {
+  std::optional<Cursor> end(Ending ending) {
     {
       const std::lock_guard lock(mutex_);
       if (!ending_) {
@@ -372,14 +375,14 @@ class WorkflowRun {
   }
 
   const std::string& string(plan::StringId id) const {
-    return host_.plan().expressions.strings[id];
+    return context_.plan().expressions.strings[id];
   }
 
   const std::string& name_of(plan::NodeIndex node) const { return string(nodes_[node].name); }
 
-  std::string path_of(const Trail& trail) const { return prefix_ + name_of(trail.node); }
+  std::string path_of(const Cursor& cursor) const { return prefix_ + name_of(cursor.node); }
 
-  Host& host_;
+  AttemptContext& context_;
   Journal& journal_;
   const plan::Workflow& workflow_;
   const std::vector<plan::WorkflowNode>& nodes_;
@@ -422,7 +425,7 @@ el::RunFacts first_facts(const scheduler::Attempt& attempt, Journal& journal, st
   return facts;
 }
 
-scheduler::Outcome outcome_of(const Ending& ending, Host& host) {
+scheduler::Outcome outcome_of(const Ending& ending, AttemptContext& context) {
   if (ending.has_succeeded) {
     return {};
   }
@@ -431,7 +434,7 @@ scheduler::Outcome outcome_of(const Ending& ending, Host& host) {
   }
 
   const StepRecord& cause = *ending.cause;
-  host.blame(cause.path);
+  context.link_failure_log(cause.path);
   return {scheduler::Outcome::Kind::Failed,
           fmt::format("{} in its step `{}`{}{}", cause.note, cause.path,
                       ending.reason.empty() ? "" : "; ", ending.reason),
@@ -440,32 +443,33 @@ scheduler::Outcome outcome_of(const Ending& ending, Host& host) {
 
 }  // namespace
 
-scheduler::Outcome interpret(Host& host) {
+scheduler::Outcome interpret(AttemptContext& context) {
   try {
-    Journal journal(host);
-    std::optional<StepRecord> cleanup = pending_cleanup(host, journal);
+    Journal journal(context);
+    std::optional<StepRecord> cleanup = pending_cleanup(context, journal);
 
     std::int32_t since = 0;
-    el::RunFacts facts = first_facts(host.attempt(), journal, since);
+    el::RunFacts facts = first_facts(context.attempt(), journal, since);
 
     if (cleanup) {
-      clean_up(*cleanup, host, facts);
+      clean_up(*cleanup, context, facts);
       journal.save(*cleanup);
 
       if (cleanup->state == State::Failed) {
-        return outcome_of({.cause = cleanup}, host);
+        return outcome_of({.cause = cleanup}, context);
       }
     }
 
     return outcome_of(
-        WorkflowRun(host, journal, 0, "", std::move(facts)).run(since, host.stop_token()), host);
+        WorkflowRun(context, journal, 0, "", std::move(facts)).run(since, context.stop_token()),
+        context);
   } catch (const Stopped&) {
     return {scheduler::Outcome::Kind::Stopped, "was stopped"};
   } catch (const el::CallError& error) {
     return {scheduler::Outcome::Kind::Failed, error.what()};
   } catch (const std::exception& error) {
     return {scheduler::Outcome::Kind::NotStarted,
-            fmt::format("cannot go on with {}: {}", host.attempt().record.id, error.what())};
+            fmt::format("cannot go on with {}: {}", context.attempt().record.id, error.what())};
   }
 }
 

@@ -52,8 +52,9 @@ void resume_steps(store::Store& store, const store::Record& run) {
   }
 }
 
-Journal::Journal(Host& host) : host_(host), attempt_(host.attempt().record.progress.attempt) {
-  for (const store::StepRecord& step : host.load_steps()) {
+Journal::Journal(AttemptContext& context)
+    : context_(context), attempt_(context.attempt().record.progress.attempt) {
+  for (const store::StepRecord& step : context.load_steps()) {
     earlier_.emplace(step.path, step);
   }
 }
@@ -68,7 +69,7 @@ std::optional<store::StepRecord> Journal::find(const std::string& path, std::int
 
 void Journal::save(store::StepRecord& step) {
   step.attempt = attempt_;
-  host_.save(step);
+  context_.save(step);
 }
 
 WorkflowStart Journal::begin_workflow(const std::string& path, const Properties& inputs,
@@ -83,7 +84,7 @@ WorkflowStart Journal::begin_workflow(const std::string& path, const Properties&
   }
 
   return {.inputs = parse_properties(start->data),
-          .id = with_plain_characters(host_.attempt().record.id + "/" + path) + start->note,
+          .id = with_plain_characters(context_.attempt().record.id + "/" + path) + start->note,
           .resumptions = start->failures,
           .attempt = start->attempt};
 }

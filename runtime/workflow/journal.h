@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "runtime/workflow/host.h"
+#include "runtime/workflow/attempt_context.h"
 #include "runtime/workflow/properties.h"
 
 namespace pwc::workflow {
@@ -34,7 +34,7 @@ void resume_steps(store::Store& store, const store::Record& run);
 // run again, all that follows it is too.
 class Journal {
  public:
-  explicit Journal(Host& host);
+  explicit Journal(AttemptContext& context);
 
   // The attempt that is under way.
   std::int32_t attempt() const { return attempt_; }
@@ -51,7 +51,7 @@ class Journal {
                                std::int32_t since);
 
  private:
-  Host& host_;
+  AttemptContext& context_;
   std::int32_t attempt_;
   std::map<std::string, store::StepRecord> earlier_;
 };

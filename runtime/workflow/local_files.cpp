@@ -45,9 +45,9 @@ bool is_within(const fs::path& inner, const fs::path& outer) {
 }
 
 // A link in a folder is left alone, since it may lead anywhere.
-std::vector<fs::path> within_reach(const fs::path& path, FileChange::Reach reach) {
+std::vector<fs::path> paths_to_depth(const fs::path& path, FileChange::Depth depth) {
   std::vector<fs::path> paths{path};
-  if (reach == FileChange::Reach::Itself || !fs::is_directory(path)) {
+  if (depth == FileChange::Depth::Itself || !fs::is_directory(path)) {
     return paths;
   }
 
@@ -55,7 +55,7 @@ std::vector<fs::path> within_reach(const fs::path& path, FileChange::Reach reach
     if (!entry->is_symlink()) {
       paths.push_back(entry->path());
     }
-    if (reach == FileChange::Reach::Children) {
+    if (depth == FileChange::Depth::Children) {
       entry.disable_recursion_pending();
     }
   }
@@ -124,10 +124,10 @@ void copy_over(const fs::path& source, const fs::path& target) {
 
 class LocalFiles final : public FileSystem {
  public:
-  explicit LocalFiles(Bench& bench) : bench_(bench) {}
+  explicit LocalFiles(StepWorkspace& workspace) : workspace_(workspace) {}
 
   void apply(const FileChange& change) override {
-    bench_.announce(describe(change));
+    workspace_.log_command(describe(change));
 
     switch (change.kind) {
       case FileChange::Kind::Delete:
@@ -180,7 +180,7 @@ class LocalFiles final : public FileSystem {
     return status.st_blksize;
   }
 
-  fs::path reach(const std::string& uri, const fs::path& /*spare*/) override {
+  fs::path fetch(const std::string& uri, const fs::path& /*spare*/) override {
     if (!status(uri)) {
       throw StepError("JA008", fmt::format("the file `{}` does not exist", uri));
     }
@@ -198,7 +198,7 @@ class LocalFiles final : public FileSystem {
       return false;
     }
 
-    bench_.announce(describe({.path = uri}));
+    workspace_.log_command(describe({.path = uri}));
     if (fs::exists(fs::symlink_status(path))) {
       fs::remove(path);
     }
@@ -211,7 +211,7 @@ class LocalFiles final : public FileSystem {
   }
 
   plan::LocalPlace place_of(const std::string& uri) const {
-    const auto place = plan::local_place(bench_.host().mounts(), uri);
+    const auto place = plan::local_place(workspace_.context().mounts(), uri);
     if (!place || uri.empty()) {
       throw std::invalid_argument(fmt::format("`{}` is no path on this host", uri));
     }
@@ -241,14 +241,14 @@ class LocalFiles final : public FileSystem {
       const fs::path real = fs::is_symlink(path)
                                 ? fs::canonical(path.parent_path()) / path.filename()
                                 : fs::canonical(path);
-      for (const plan::Mount& mount : bench_.host().mounts()) {
+      for (const plan::Mount& mount : workspace_.context().mounts()) {
         const fs::path root = fs::absolute(mount.folder);
         if (is_within(fs::weakly_canonical(root), real) ||
             is_within(root.lexically_normal(), real)) {
           refuse(change, fmt::format("it is or holds the root of the mount {}", mount.prefix));
         }
       }
-      if (is_within(fs::weakly_canonical(bench_.place()), real)) {
+      if (is_within(fs::weakly_canonical(workspace_.folder_path()), real)) {
         refuse(change, "it holds this runtime's own files");
       }
     }
@@ -303,7 +303,7 @@ class LocalFiles final : public FileSystem {
     }
 
     for (const fs::path& root : roots) {
-      for (const fs::path& path : within_reach(root, change.reach)) {
+      for (const fs::path& path : paths_to_depth(root, change.depth)) {
         const int result = is_mode ? ::chmod(path.c_str(), value)
                                    : ::chown(path.c_str(), static_cast<uid_t>(-1), value);
         check_call(result == 0, "cannot change the rights", path);
@@ -324,13 +324,13 @@ class LocalFiles final : public FileSystem {
     check_call(file.is_open(), "cannot make the file", path);
   }
 
-  Bench& bench_;
+  StepWorkspace& workspace_;
 };
 
 }  // namespace
 
-std::unique_ptr<FileSystem> local_files(Bench& bench) {
-  return std::make_unique<LocalFiles>(bench);
+std::unique_ptr<FileSystem> local_files(StepWorkspace& workspace) {
+  return std::make_unique<LocalFiles>(workspace);
 }
 
 }  // namespace pwc::workflow

@@ -40,9 +40,9 @@ class OperationWriter {
     if (!file_.plan().expressions.texts[operation.argument].empty()) {
       arguments.push_back(function(operation.argument));
     }
-    if (operation.reach != plan::FileOperation::Reach::Itself) {
+    if (operation.depth != plan::FileOperation::Depth::Itself) {
       arguments.push_back("reach=" +
-                          string_literal(reaches.at(support::index_of(operation.reach))));
+                          string_literal(reaches.at(support::index_of(operation.depth))));
     }
     if (!operation.skips_trash) {
       arguments.emplace_back("skips_trash=False");

@@ -79,7 +79,7 @@ flatbuffers::Offset<format::FileOperation> Encoder::write(const plan::FileOperat
   const auto argument = id(operation.argument);
   const auto settings = each(operation.settings);
   return format::CreateFileOperation(builder_, kind(operation.kind), path, argument,
-                                     kind(operation.reach), operation.skips_trash, settings);
+                                     kind(operation.depth), operation.skips_trash, settings);
 }
 
 flatbuffers::Offset<format::Invocation> Encoder::write(const plan::Invocation& invocation) {

@@ -71,11 +71,11 @@ struct ModelBucket {
     return keys;
   }
 
-  static HelperResult exit_with(int code, const std::string& output, const std::string& errors) {
+  static ToolResult exit_with(int code, const std::string& output, const std::string& errors) {
     return {.has_started = true, .exit_code = code, .output = output, .errors = errors};
   }
 
-  HelperResult answer(const Words& words) {
+  ToolResult answer(const Words& words) {
     const bool is_alone = words[2] == "ls";
     const std::string prefix = is_alone ? key_of(words[3]) : option_of(words, "--prefix=");
 
@@ -88,7 +88,7 @@ struct ModelBucket {
     return is_alone ? s3_ls(prefix) : s3_page(prefix, words);
   }
 
-  HelperResult s3_ls(const std::string& prefix) const {
+  ToolResult s3_ls(const std::string& prefix) const {
     const std::size_t start = prefix.rfind('/') + 1;
 
     std::set<std::string> lines;
@@ -106,7 +106,7 @@ struct ModelBucket {
     return exit_with(lines.empty() ? 1 : 0, output, "");
   }
 
-  HelperResult s3_page(const std::string& prefix, const Words& words) {
+  ToolResult s3_page(const std::string& prefix, const Words& words) {
     const std::string start = option_of(words, "--start-after=");
     const std::size_t limit = std::stoul(option_of(words, "--max-keys="));
 
@@ -120,7 +120,7 @@ struct ModelBucket {
     return exit_with(0, page.dump(), "");
   }
 
-  HelperResult gs_list(const Words& words) {
+  ToolResult gs_list(const Words& words) {
     const std::size_t limit = std::stoul(option_of(words, "--limit="));
 
     nlohmann::json list = nlohmann::json::array();

@@ -45,13 +45,13 @@ std::string fixed_attribute_of(const xml::Element& element, std::string_view nam
 }
 
 // Oozie takes `dir-files` to be true unless it is given.
-FileOperation::Reach reach_of(const xml::Element& element, const Action& action) {
+FileOperation::Depth depth_to_change(const xml::Element& element, const Action& action) {
   if (element.has_attribute("dir-files") &&
       !absl::EqualsIgnoreCase(fixed_attribute_of(element, "dir-files", action), "true")) {
-    return FileOperation::Reach::Itself;
+    return FileOperation::Depth::Itself;
   }
-  return element.find("recursive") != nullptr ? FileOperation::Reach::Tree
-                                              : FileOperation::Reach::Children;
+  return element.find("recursive") != nullptr ? FileOperation::Depth::Tree
+                                              : FileOperation::Depth::Children;
 }
 
 // A target that names no server is on the source's, which the runtime sees to.
@@ -114,7 +114,7 @@ FileOperation lower_file_command(FileOperation::Kind kind, const xml::Element& e
     argument = attribute_of(element, "replication-factor", action);
   } else if (kind == FileOperation::Kind::ChangeMode || kind == FileOperation::Kind::ChangeGroup) {
     argument = attribute_of(element, element.name == "chmod" ? "permissions" : "group", action);
-    operation.reach = reach_of(element, action);
+    operation.depth = depth_to_change(element, action);
   }
   operation.argument = texts.store(argument);
 

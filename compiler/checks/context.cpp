@@ -1,0 +1,87 @@
+#include "compiler/checks/context.h"
+
+#include <algorithm>
+
+#include "runtime/plan/describe.h"
+#include "runtime/plan/evaluate.h"
+#include "runtime/plan/skeleton_index.h"
+
+namespace pwc::checks {
+namespace {
+
+// For data that a run reads and that it alone makes: whether something outside may bring it first.
+bool may_preexist(const ir::Program& program, dependencies::Use need) {
+  const plan::Plan& plan = program.plan();
+  const plan::Job& job = plan.jobs[need.job];
+  const auto skeleton = [&](const plan::Entry& entry) {
+    return plan::skeleton_of(plan.expressions, entry.text);
+  };
+
+  if (plan::is_external(plan, skeleton(job.needs[need.index]))) {
+    return true;
+  }
+
+  // A path that several instances share is state, which the job reads and writes again.
+  if (std::holds_alternative<plan::Action>(job.work)) {
+    return !program.origin(need.job).need_datasets[need.index].names_each_instance;
+  }
+
+  // A PBC job may read a folder and write its flag, or the other way round.
+  const plan::ProductEntry read = plan::need_entry(job, need.index);
+  return std::ranges::none_of(job.compared_products, [&](const plan::ProductEntry& made) {
+    return made.done_flag == read.done_flag && skeleton(made.name) == skeleton(read.name);
+  });
+}
+
+}  // namespace
+
+Context::Context(const ir::Program& program, const source::Files& files)
+    : program(program),
+      files(files),
+      plan(program.plan()),
+      graph(plan),
+      deadlocks(dependencies::find_deadlocks(
+          graph, [&](dependencies::Use need) { return may_preexist(program, need); })) {}
+
+source::Span Context::place_of_need(dependencies::Use use) const {
+  return program.origin(use.job).needs[use.index];
+}
+
+source::Span Context::place_of_product(dependencies::Use use) const {
+  return program.origin(use.job).products[use.index];
+}
+
+std::pair<std::string_view, source::Span> Context::order_of(source::Span place) const {
+  return {place.has_place() ? files[place.file].path.native() : std::string_view(), place};
+}
+
+bool Context::is_coordinator(plan::JobId job) const {
+  return std::holds_alternative<plan::Action>(plan.jobs[job].work);
+}
+
+const std::string& Context::file_of(plan::JobId job) const {
+  return plan.expressions.strings[plan.jobs[job].file];
+}
+
+const std::string& Context::name_of(plan::JobId job) const {
+  return plan.expressions.strings[plan.jobs[job].name];
+}
+
+std::string Context::id_of(const plan::Run& run) const {
+  return plan::render(plan.expressions, plan.jobs[run.job].id, run.moment);
+}
+
+std::string Context::time_of(const plan::Run& run) const {
+  return is_coordinator(run.job) ? time::format_instant(run.moment.time)
+                                 : time::format_date(run.moment.day);
+}
+
+std::string Context::describe(const dependencies::Series& series) const {
+  return plan::describe(plan.expressions, series.entry.text);
+}
+
+std::string in_ticks(std::string_view text) {
+  return "`" + std::string(text) + "`";
+}
+
+}  // namespace pwc::checks

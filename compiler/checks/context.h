@@ -1,0 +1,53 @@
+// What the rules look at, and the words and places that their findings share.
+
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "compiler/dependencies/deadlocks.h"
+#include "compiler/dependencies/graph.h"
+#include "compiler/ir/program.h"
+#include "compiler/source/files.h"
+
+namespace pwc::checks {
+
+struct Context {
+  Context(const ir::Program& program, const source::Files& files);
+
+  const ir::Program& program;
+  const source::Files& files;
+  const plan::Plan& plan;
+  dependencies::Graph graph;
+  std::vector<dependencies::Deadlock> deadlocks;
+
+  source::Span place_of_need(dependencies::Use use) const;
+  source::Span place_of_product(dependencies::Use use) const;
+
+  // Sorts places by path, then by position.
+  std::pair<std::string_view, source::Span> order_of(source::Span place) const;
+
+  bool is_coordinator(plan::JobId job) const;
+
+  // The file that declares the job, from the project's root.
+  const std::string& file_of(plan::JobId job) const;
+
+  // `sh_report_{date}`.
+  const std::string& name_of(plan::JobId job) const;
+
+  // `sh_report_2015-04-01`.
+  std::string id_of(const plan::Run& run) const;
+
+  // The date of a PBC run, and the nominal time of an action.
+  std::string time_of(const plan::Run& run) const;
+
+  // `sales_{date-1}`.
+  std::string describe(const dependencies::Series& series) const;
+};
+
+// In backticks.
+std::string in_ticks(std::string_view text);
+
+}  // namespace pwc::checks

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/plan/expression.h"
+
+namespace pwc::plan {
+
+// A text's literals, with a byte that UTF-8 never uses in the place of each other piece. A plain
+// name is its own skeleton.
+std::string skeleton_of(const Expressions& expressions, TextId text);
+
+// Finds, among many texts, the few that could spell the same name as another.
+class SkeletonIndex {
+ public:
+  explicit SkeletonIndex(std::vector<std::string> skeletons);
+  ~SkeletonIndex();
+
+  // Positions in `skeletons`, ascending. None that can match is left out.
+  std::vector<std::uint32_t> candidates(std::string_view skeleton);
+
+ private:
+  class Tables;
+  std::unique_ptr<Tables> tables_;
+};
+
+}  // namespace pwc::plan

@@ -1,0 +1,51 @@
+// Once a lease has ended, another host repeats its runs, so their processes must be gone by then.
+// The runtime cannot promise that, since it may be dead or frozen. So it keeps a second process
+// informed, which ends an attempt when its lease is about to run out or the runtime goes away.
+
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "runtime/process/descriptor.h"
+#include "runtime/store/store.h"
+
+namespace pwc::process {
+
+// The runtime's side. With a store that has no leases, it does nothing.
+class LeaseWatchdog {
+ public:
+  explicit LeaseWatchdog(store::Store& store);
+  ~LeaseWatchdog();
+
+  bool is_on_duty() const { return store_.has_leases(); }
+
+  // Before the attempt's first process starts. Throws std::system_error.
+  void watch(const store::Record& record, const std::filesystem::path& log);
+  void release(const std::filesystem::path& log);
+
+  // If so, the attempt may start no process, and how one has ended says nothing about the job.
+  bool has_lapsed(const store::Record& record) const;
+
+ private:
+  // Both need the mutex. A watchdog that is not there is started, and told all that is known.
+  bool tell(const std::string& message);
+  void launch();
+
+  store::Store& store_;
+
+  std::mutex mutex_;
+  Descriptor pipe_;
+  store::Lease lease_;
+  std::map<std::string, store::Owner> owners_by_log_;
+};
+
+// The argument with which the runtime starts its own program as the second process.
+constexpr std::string_view watchdog_command = "--warden";
+
+// That process. It reads its standard input, and returns when that has ended and no job is left.
+void serve_as_watchdog();
+
+}  // namespace pwc::process

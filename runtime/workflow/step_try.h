@@ -1,0 +1,51 @@
+// One try of a step that does work. The interpreter decides which step, and how often.
+
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "runtime/workflow/journal.h"
+#include "runtime/workflow/step_operations.h"
+
+namespace pwc::workflow {
+
+// As in Oozie, an expression that cannot be evaluated fails the workflow, not just its step.
+constexpr const char* expression_error = "EL_ERROR";
+
+// How a workflow has ended.
+struct Ending {
+  bool has_succeeded = false;
+  std::string reason;
+
+  // Whether it has failed at a kill node.
+  bool is_killed = false;
+
+  // The step whose failure led here, from within any sub-workflow.
+  std::optional<store::StepRecord> cause;
+};
+
+// What a try takes from the workflow that its step is in.
+struct EnclosingWorkflow {
+  AttemptContext& context;
+  Journal& journal;
+  std::stop_token stop;
+
+  // As for a Renderer.
+  el::RunFacts facts;
+  const Properties& secrets;
+
+  std::function<Ending(const plan::SubWorkflow&, Renderer&)> run_sub_workflow;
+};
+
+// Leaves the step succeeded or failed, for the caller to record. Gives the cause of a
+// sub-workflow's failure. Throws Stopped.
+std::optional<store::StepRecord> try_once(const plan::Activity& activity, store::StepRecord& step,
+                                          const EnclosingWorkflow& enclosing);
+
+void fail_step(store::StepRecord& step, std::string code, std::string message,
+               StepWorkspace& workspace);
+
+}  // namespace pwc::workflow
