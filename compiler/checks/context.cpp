@@ -4,7 +4,7 @@
 
 #include "runtime/plan/describe.h"
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/skeleton_index.h"
+#include "runtime/plan/shape.h"
 
 namespace pwc::checks {
 namespace {

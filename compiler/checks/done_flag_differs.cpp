@@ -10,7 +10,7 @@
 #include <fmt/core.h>
 
 #include "compiler/checks/rules.h"
-#include "runtime/plan/skeleton_index.h"
+#include "runtime/plan/shape.h"
 
 namespace pwc::checks {
 namespace {

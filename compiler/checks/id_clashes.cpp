@@ -7,7 +7,8 @@
 
 #include "compiler/dependencies/matcher.h"
 #include "compiler/dependencies/shifted_dates.h"
-#include "runtime/plan/skeleton_index.h"
+#include "runtime/plan/search/skeleton_index.h"
+#include "runtime/plan/shape.h"
 
 namespace pwc::checks {
 namespace {

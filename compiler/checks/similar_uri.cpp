@@ -9,8 +9,8 @@
 
 #include "compiler/checks/rules.h"
 #include "compiler/checks/similar_products.h"
-#include "runtime/plan/producers.h"
-#include "runtime/plan/skeleton_index.h"
+#include "runtime/plan/products.h"
+#include "runtime/plan/shape.h"
 
 namespace pwc::checks {
 namespace {

@@ -10,8 +10,8 @@
 #include <fmt/core.h>
 
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/producers.h"
-#include "runtime/plan/skeleton_index.h"
+#include "runtime/plan/products.h"
+#include "runtime/plan/shape.h"
 
 namespace pwc::checks {
 namespace {

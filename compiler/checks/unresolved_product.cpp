@@ -11,7 +11,7 @@
 #include "compiler/checks/similar_products.h"
 #include "compiler/checks/unmet_needs.h"
 #include "compiler/ir/wording.h"
-#include "runtime/plan/skeleton_index.h"
+#include "runtime/plan/shape.h"
 
 namespace pwc::checks {
 namespace {

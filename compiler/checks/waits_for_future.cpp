@@ -9,7 +9,7 @@
 
 #include "compiler/checks/rules.h"
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/producers.h"
+#include "runtime/plan/search/producers.h"
 
 namespace pwc::checks {
 namespace {

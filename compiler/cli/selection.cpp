@@ -8,7 +8,7 @@
 #include "compiler/cli/output.h"
 #include "compiler/cli/report.h"
 #include "compiler/driver/compile.h"
-#include "runtime/plan/plan_file.h"
+#include "runtime/plan/codec/plan_file.h"
 
 namespace pwc::cli {
 

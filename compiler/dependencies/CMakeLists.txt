@@ -14,4 +14,4 @@ pwc_library(pwc_dependencies
     sample_dates.cpp
     series.cpp
     shifted_dates.cpp
-  USES pwc_plan)
+  USES pwc_plan_search)

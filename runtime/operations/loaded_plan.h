@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "runtime/plan/plan_file.h"
+#include "runtime/plan/codec/plan_file.h"
 #include "runtime/scheduler/plan_version.h"
 
 namespace pwc::operations {

@@ -13,7 +13,6 @@
 
 #include "runtime/plan/products.h"
 #include "runtime/plan/shape.h"
-#include "runtime/plan/skeleton_index.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::plan {

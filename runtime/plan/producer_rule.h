@@ -7,7 +7,7 @@
 #include <functional>
 #include <vector>
 
-#include "runtime/plan/name_search.h"
+#include "runtime/plan/search/name_search.h"
 
 namespace pwc::plan {
 

@@ -5,7 +5,6 @@
 
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/shape.h"
-#include "runtime/plan/skeleton_index.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::plan {

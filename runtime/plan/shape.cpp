@@ -119,4 +119,20 @@ bool is_undated(const Expressions& expressions, const Entry& entry) {
   return !text_varies(expressions, entry.text, item_varies);
 }
 
+std::string skeleton_of(const Expressions& expressions, TextId text) {
+  constexpr std::size_t usual_length = 63;
+
+  std::string skeleton;
+  skeleton.reserve(usual_length);
+
+  for (const Piece& piece : expressions.texts[text]) {
+    if (const auto* literal = std::get_if<Literal>(&piece)) {
+      skeleton += expressions.strings[literal->string];
+    } else {
+      skeleton += std::holds_alternative<Digits>(piece) ? digits_hole : any_hole;
+    }
+  }
+  return skeleton;
+}
+
 }  // namespace pwc::plan

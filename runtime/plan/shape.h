@@ -35,4 +35,10 @@ std::string key_of(std::span<const Piece> pieces, const std::optional<Span>& spa
 // Whether the entry gives the same names on every run that gives any.
 bool is_undated(const Expressions& expressions, const Entry& entry);
 
+// A skeleton is a text's literals, with one of these bytes, which UTF-8 never uses, in the place of
+// each other piece. A plain name is its own skeleton.
+constexpr char digits_hole = '\xFF';
+constexpr char any_hole = '\xFE';
+std::string skeleton_of(const Expressions& expressions, TextId text);
+
 }  // namespace pwc::plan

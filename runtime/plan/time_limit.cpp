@@ -1,6 +1,6 @@
 #include "runtime/plan/time_limit.h"
 
-#include "runtime/plan/producers.h"
+#include "runtime/plan/products.h"
 
 namespace pwc::plan {
 

@@ -26,4 +26,4 @@ pwc_library(pwc_scheduler
     tick_range.cpp
     timing.cpp
     waiting_runs.cpp
-  USES pwc_store)
+  USES pwc_plan_codec pwc_plan_search pwc_store)

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/plan/plan.h"
-#include "runtime/plan/producers.h"
+#include "runtime/plan/search/producers.h"
 #include "runtime/scheduler/job_table.h"
 #include "runtime/scheduler/plan_version.h"
 

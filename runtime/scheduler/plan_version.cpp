@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/plan/plan_file.h"
+#include "runtime/plan/codec/plan_file.h"
 
 namespace pwc::scheduler {
 

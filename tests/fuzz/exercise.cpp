@@ -9,8 +9,8 @@
 #include "compiler/diagnostics/print/print.h"
 #include "compiler/driver/compile.h"
 #include "compiler/inspect/run_formats.h"
-#include "runtime/plan/plan_file.h"
-#include "runtime/plan/producers.h"
+#include "runtime/plan/codec/plan_file.h"
+#include "runtime/plan/search/producers.h"
 
 namespace pwc::fuzz {
 namespace {

@@ -79,7 +79,7 @@ def properties_seeds() -> Iterator[bytes]:
 
 
 def plan_seeds() -> Iterator[bytes]:
-    """The bodies of plans. runtime/plan/envelope.h says what lies around one."""
+    """The bodies of plans. runtime/plan/codec/envelope.h says what lies around one."""
     projects = [*oozie_cases(), *sorted((TESTS / "conformance" / "pbc").iterdir())]
     projects += sorted((TESTS.parent / "examples").iterdir())
 

@@ -14,8 +14,8 @@
 #include "compiler/frontend/oozie/el/syntax.h"
 #include "compiler/frontend/oozie/el/value.h"
 #include "compiler/frontend/oozie/submission/properties_file.h"
-#include "runtime/plan/envelope.h"
-#include "runtime/plan/plan_file.h"
+#include "runtime/plan/codec/envelope.h"
+#include "runtime/plan/codec/plan_file.h"
 #include "tests/fuzz/exercise.h"
 
 namespace pwc::fuzz {

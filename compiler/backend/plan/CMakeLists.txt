@@ -6,4 +6,4 @@ pwc_library(pwc_backend_plan
     encode_workflow.cpp
     plan_writer.cpp
     used_expressions.cpp
-  USES pwc_backend_common pwc_plan)
+  USES pwc_backend_common pwc_plan_codec)

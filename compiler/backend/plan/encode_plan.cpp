@@ -2,7 +2,7 @@
 
 #include "compiler/backend/plan/encoder.h"
 #include "compiler/backend/plan/plan_writer.h"
-#include "runtime/plan/envelope.h"
+#include "runtime/plan/codec/envelope.h"
 
 namespace pwc::backend {
 namespace {

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "compiler/backend/common/temporary_file.h"
-#include "runtime/plan/plan_file.h"
+#include "runtime/plan/codec/plan_file.h"
 
 namespace pwc::backend {
 namespace {

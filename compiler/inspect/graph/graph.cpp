@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "compiler/inspect/run_view.h"
-#include "runtime/plan/producers.h"
+#include "runtime/plan/search/producers.h"
 
 namespace pwc::inspect {
 namespace {

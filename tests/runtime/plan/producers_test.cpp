@@ -1,4 +1,4 @@
-#include "runtime/plan/producers.h"
+#include "runtime/plan/search/producers.h"
 
 #include <algorithm>
 #include <map>

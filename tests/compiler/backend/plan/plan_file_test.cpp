@@ -1,4 +1,4 @@
-#include "runtime/plan/plan_file.h"
+#include "runtime/plan/codec/plan_file.h"
 
 #include <string>
 
@@ -8,8 +8,8 @@
 
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/ir/program.h"
+#include "runtime/plan/codec/envelope.h"
 #include "runtime/plan/describe.h"
-#include "runtime/plan/envelope.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/limits.h"
 

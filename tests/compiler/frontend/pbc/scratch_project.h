@@ -13,7 +13,7 @@
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/frontend/pbc/pbc.h"
 #include "compiler/secrets/ledger.h"
-#include "runtime/plan/plan_file.h"
+#include "runtime/plan/codec/plan_file.h"
 
 namespace pwc::frontend::pbc {
 

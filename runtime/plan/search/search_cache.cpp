@@ -1,4 +1,4 @@
-#include "runtime/plan/search_cache.h"
+#include "runtime/plan/search/search_cache.h"
 
 #include <algorithm>
 #include <functional>

@@ -1,4 +1,4 @@
-#include "runtime/plan/decoder.h"
+#include "runtime/plan/codec/decoder.h"
 
 namespace pwc::plan {
 

@@ -1,4 +1,4 @@
-#include "runtime/plan/envelope.h"
+#include "runtime/plan/codec/envelope.h"
 
 #include <absl/strings/str_cat.h>
 #include <xxhash.h>

@@ -1,4 +1,4 @@
-#include "runtime/plan/plan_file.h"
+#include "runtime/plan/codec/plan_file.h"
 
 #include <array>
 #include <cerrno>
@@ -6,7 +6,7 @@
 #include <cstring>
 #include <memory>
 
-#include "runtime/plan/envelope.h"
+#include "runtime/plan/codec/envelope.h"
 #include "runtime/plan/limits.h"
 
 namespace pwc::plan {

@@ -6,13 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/plan/expression.h"
-
 namespace pwc::plan {
-
-// A text's literals, with a byte that UTF-8 never uses in the place of each other piece. A plain
-// name is its own skeleton.
-std::string skeleton_of(const Expressions& expressions, TextId text);
 
 // Finds, among many texts, the few that could spell the same name as another.
 class SkeletonIndex {

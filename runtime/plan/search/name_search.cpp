@@ -1,4 +1,4 @@
-#include "runtime/plan/name_search.h"
+#include "runtime/plan/search/name_search.h"
 
 #include <algorithm>
 #include <charconv>

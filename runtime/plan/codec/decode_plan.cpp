@@ -1,8 +1,8 @@
 #include "runtime/el/errors.h"
+#include "runtime/plan/codec/decoder.h"
+#include "runtime/plan/codec/envelope.h"
+#include "runtime/plan/codec/plan_file.h"
 #include "runtime/plan/compared_products.h"
-#include "runtime/plan/decoder.h"
-#include "runtime/plan/envelope.h"
-#include "runtime/plan/plan_file.h"
 
 namespace pwc::plan {
 

@@ -2,7 +2,7 @@
 // words between fields are the same on every run. Two skeletons can match only if their words are
 // equal, and each pair of fields agrees at both ends for as far as both are known.
 
-#include "runtime/plan/skeleton_index.h"
+#include "runtime/plan/search/skeleton_index.h"
 
 #include <algorithm>
 #include <optional>
@@ -10,11 +10,10 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "runtime/plan/shape.h"
+
 namespace pwc::plan {
 namespace {
-
-constexpr char digits_hole = '\xFF';
-constexpr char any_hole = '\xFE';
 
 // Words and fields are a few bytes long, which is too short for a general hash to pay. A collision
 // only adds a candidate.
@@ -233,22 +232,6 @@ class SkeletonIndex::Tables {
   SkeletonTable irregular_{skeletons_, CutSkeleton::Way::AsOneField};
   std::optional<SkeletonTable> all_;
 };
-
-std::string skeleton_of(const Expressions& expressions, TextId text) {
-  constexpr std::size_t usual_length = 63;
-
-  std::string skeleton;
-  skeleton.reserve(usual_length);
-
-  for (const Piece& piece : expressions.texts[text]) {
-    if (const auto* literal = std::get_if<Literal>(&piece)) {
-      skeleton += expressions.strings[literal->string];
-    } else {
-      skeleton += std::holds_alternative<Digits>(piece) ? digits_hole : any_hole;
-    }
-  }
-  return skeleton;
-}
 
 SkeletonIndex::SkeletonIndex(std::vector<std::string> skeletons)
     : tables_(std::make_unique<Tables>(std::move(skeletons))) {}

@@ -1,4 +1,4 @@
-#include "runtime/plan/producers.h"
+#include "runtime/plan/search/producers.h"
 
 #include <algorithm>
 #include <optional>
@@ -10,11 +10,11 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
-#include "runtime/plan/name_search.h"
 #include "runtime/plan/producer_rule.h"
-#include "runtime/plan/search_cache.h"
+#include "runtime/plan/search/name_search.h"
+#include "runtime/plan/search/search_cache.h"
+#include "runtime/plan/search/skeleton_index.h"
 #include "runtime/plan/shape.h"
-#include "runtime/plan/skeleton_index.h"
 
 namespace pwc::plan {
 namespace {

@@ -11,7 +11,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "runtime/plan/name_search.h"
+#include "runtime/plan/search/name_search.h"
 
 namespace pwc::plan {
 

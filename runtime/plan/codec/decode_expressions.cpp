@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "runtime/el/calls.h"
-#include "runtime/plan/decoder.h"
+#include "runtime/plan/codec/decoder.h"
 #include "runtime/plan/limits.h"
 
 namespace pwc::plan {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "runtime/plan/decoder.h"
+#include "runtime/plan/codec/decoder.h"
 
 namespace pwc::plan {
 namespace {
