@@ -1,7 +1,5 @@
 #include "compiler/checks/context.h"
 
-#include <algorithm>
-
 #include "runtime/plan/describe.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/shape.h"
@@ -13,11 +11,8 @@ namespace {
 bool may_preexist(const ir::Program& program, dependencies::Use need) {
   const plan::Plan& plan = program.plan();
   const plan::Job& job = plan.jobs[need.job];
-  const auto skeleton = [&](const plan::Entry& entry) {
-    return plan::skeleton_of(plan.expressions, entry.text);
-  };
 
-  if (plan::is_external(plan, skeleton(job.needs[need.index]))) {
+  if (plan::is_external(plan, plan::skeleton_of(plan.expressions, job.needs[need.index].text))) {
     return true;
   }
 
@@ -27,10 +22,7 @@ bool may_preexist(const ir::Program& program, dependencies::Use need) {
   }
 
   // A PBC job may read a folder and write its flag, or the other way round.
-  const plan::ProductEntry read = plan::need_entry(job, need.index);
-  return std::ranges::none_of(job.compared_products, [&](const plan::ProductEntry& made) {
-    return made.done_flag == read.done_flag && skeleton(made.name) == skeleton(read.name);
-  });
+  return !plan::has_product_like(plan, job, plan::need_entry(job, need.index));
 }
 
 }  // namespace

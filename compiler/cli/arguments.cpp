@@ -6,7 +6,7 @@
 #include "compiler/cli/commands.h"
 #include "compiler/cli/patriot.h"
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/source/utf8.h"
+#include "runtime/support/utf8.h"
 #include "runtime/terminal/command_line.h"
 
 namespace pwc::cli {
@@ -25,7 +25,7 @@ std::pair<std::string, std::string> split_assignment(const std::string& word) {
 
 // A property is held to the same rule as the sources that it becomes a part of.
 void require_utf8(const std::string& assignment) {
-  if (source::find_bad_byte(assignment)) {
+  if (support::find_bad_byte(assignment)) {
     throw CLI::ValidationError("a property is not UTF-8 text");
   }
 }

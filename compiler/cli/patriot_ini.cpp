@@ -4,7 +4,6 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <iterator>
 
 #include <absl/strings/ascii.h>
@@ -16,7 +15,8 @@
 #include "compiler/cli/commands.h"
 #include "compiler/source/files.h"
 #include "runtime/plan/hook_settings.h"
-#include "runtime/plan/mounts.h"
+#include "runtime/support/escapes.h"
+#include "runtime/support/files.h"
 
 namespace pwc::cli {
 namespace {
@@ -58,15 +58,13 @@ std::string plain_value(std::string_view text) {
 
 // Unlike a source, it may be a pipe, which keeps its passwords off the disk.
 std::string read_ini_text(const std::filesystem::path& path) {
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream || std::filesystem::is_directory(path)) {
-    throw Failure(
-        fmt::format("cannot read `{}`: {}", path.string(), std::strerror(stream ? EISDIR : errno)));
+  std::optional<std::string> bytes = support::read_file(path);
+  if (!bytes) {
+    throw Failure(fmt::format("cannot read `{}`: {}", path.string(), std::strerror(errno)));
   }
 
   source::Files files;
-  const source::File& file =
-      files[files.add(path, std::string(std::istreambuf_iterator<char>(stream), {}))];
+  const source::File& file = files[files.add(path, std::move(*bytes))];
   if (file.fault) {
     const source::Position place = file.position(file.fault->offset);
     throw Failure(fmt::format("{}:{}:{}: this file is not UTF-8 text; save it as UTF-8",
@@ -118,7 +116,7 @@ std::vector<IniLine> read_ini(const std::filesystem::path& path) {
 }
 
 std::string percent_encoded(std::string_view text) {
-  return plan::percent_encoded(text, ".-_");
+  return support::percent_encoded(text, ".-_");
 }
 
 bool is_slack_key(std::string_view key) {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "compiler/ir/wording.h"
+#include "runtime/time/cron_fields.h"
 
 namespace pwc::diff {
 namespace {
@@ -21,26 +22,8 @@ struct Timetable {
   bool operator==(const Timetable&) const = default;
 };
 
-// The bits from `first` to `last` as a field of cron, where bit n stands for n + `shift`.
-std::string cron_field(std::uint64_t bits, int first, int last, int shift = 0) {
-  std::vector<std::string> ranges;
-
-  for (int value = first; value <= last; ++value) {
-    const int start = value;
-    while (value <= last && (bits >> value & 1) != 0) {
-      ++value;
-    }
-
-    if (value - start > last - first) {
-      return "*";
-    }
-    if (value - start > 1) {
-      ranges.push_back(fmt::format("{}-{}", start + shift, value - 1 + shift));
-    } else if (value > start) {
-      ranges.push_back(std::to_string(start + shift));
-    }
-  }
-  return ranges.empty() ? "?" : fmt::to_string(fmt::join(ranges, ","));
+std::string cron_field(std::uint64_t set, int first, int last) {
+  return set == 0 ? "?" : time::cron_field(set, first, last, {.shortest_range = 2});
 }
 
 std::string describe_times(time::Instant start, time::Instant end) {
@@ -56,7 +39,8 @@ std::string describe_cron(const time::Cron& cron) {
     days += "W";
   }
 
-  std::string weekdays = cron_field(cron.weekdays, 0, 6, 1);
+  // Oozie counts Sunday as 1.
+  std::string weekdays = cron_field(std::uint64_t{cron.weekdays} << 1, 1, 7);
   if (cron.week != time::Cron::every_week) {
     weekdays += cron.week == time::Cron::last_week ? "L" : fmt::format("#{}", cron.week);
   }

@@ -4,6 +4,7 @@
 
 #include "compiler/inspect/outline.h"
 #include "compiler/inspect/run_formats.h"
+#include "runtime/support/shell_words.h"
 
 namespace pwc::inspect {
 namespace {
@@ -120,7 +121,7 @@ class DetailList {
 std::string shell_word(const std::string& word) {
   const bool is_plain =
       !word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()*?[#~") == std::string::npos;
-  return is_plain ? word : "'" + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'";
+  return is_plain ? word : support::in_quotes(word);
 }
 
 std::vector<Detail> details_of(const RunView& run) {

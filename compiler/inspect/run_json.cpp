@@ -1,11 +1,11 @@
-#include <nlohmann/json.hpp>
 
 #include "compiler/inspect/run_formats.h"
+#include "runtime/support/json.h"
 
 namespace pwc::inspect {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using support::Json;
 
 Json optional_text(const RunView& run, std::optional<plan::TextId> text) {
   return text ? Json(run(*text)) : Json();
@@ -95,7 +95,7 @@ std::string run_to_json(const RunView& run) {
   row["date"] = time::format_date(run.moment().day);
   std::visit([&](const auto& work) { add_work(row, run, work); }, run.job().work);
 
-  return row.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return support::to_json_text(row) + "\n";
 }
 
 }  // namespace pwc::inspect

@@ -4,15 +4,15 @@
 #include <absl/strings/match.h>
 
 #include "runtime/support/shell_words.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::ir {
 
 std::vector<std::string> spellings_of_home(const std::string& home) {
   std::string escaped;
   for (const char byte : home) {
-    const bool continues_character = (byte & 0xC0) == 0x80;
     if (!absl::ascii_isalnum(byte) && !absl::StrContains("_-.,:+/@", byte) &&
-        !continues_character) {
+        !support::continues_character(byte)) {
       escaped += '\\';
     }
     escaped += byte;

@@ -12,13 +12,6 @@ namespace {
 using time::Day;
 using Classes = std::set<int>;
 
-constexpr std::array<std::string_view, 7> weekday_names{
-    "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};
-
-constexpr std::array<std::string_view, 12> month_names{
-    "January", "February", "March",     "April",   "May",      "June",
-    "July",    "August",   "September", "October", "November", "December"};
-
 constexpr std::size_t max_listed = 6;
 
 // Three or more in a row become "first to last".
@@ -42,10 +35,11 @@ std::string list_with_ranges(const Classes& classes, Namer name) {
   return in_words(items);
 }
 
+// A week is listed from Monday, which is 0 here.
 std::string say_weekdays(const Classes& classes) {
   const std::string plural = classes.size() <= 2 ? "s" : "";
   return "on " + list_with_ranges(classes, [&](int weekday) {
-           return std::string(weekday_names[weekday]) + plural;
+           return std::string(time::day_names[(weekday + 1) % 7]) + plural;
          });
 }
 
@@ -60,14 +54,15 @@ std::string say_days_of_month(const Classes& classes) {
 }
 
 std::string say_months(const Classes& classes) {
-  return "in " +
-         list_with_ranges(classes, [](int month) { return std::string(month_names[month - 1]); });
+  return "in " + list_with_ranges(
+                     classes, [](int month) { return std::string(time::month_names[month - 1]); });
 }
 
 std::string say_days_of_year(const Classes& classes) {
   std::vector<std::string> dates;
   for (const int date : classes) {
-    dates.push_back(std::to_string(date % 100) + " " + std::string(month_names[date / 100 - 1]));
+    dates.push_back(std::to_string(date % 100) + " " +
+                    std::string(time::month_names[date / 100 - 1]));
   }
   return "on " + in_words(dates, max_listed) + " of each year";
 }

@@ -47,22 +47,7 @@ struct ComparedSeries {
         shapes.push_back(&product.shape);
       }
     }
-
-    std::string_view head = need.shape.prefix;
-    std::string_view tail = need.shape.suffix;
-    for (const plan::Shape* shape : shapes) {
-      while (!shape->prefix.starts_with(head)) {
-        head.remove_suffix(1);
-      }
-      while (!shape->suffix.ends_with(tail)) {
-        tail.remove_prefix(1);
-      }
-    }
-
-    for (plan::Shape* shape : shapes) {
-      shape->prefix.remove_prefix(head.size());
-      shape->suffix.remove_suffix(tail.size());
-    }
+    plan::trim_shared_text(shapes);
   }
 };
 

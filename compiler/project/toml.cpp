@@ -6,6 +6,7 @@
 #include <toml++/toml.h>
 
 #include "compiler/diagnostics/rules.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::project {
 namespace {
@@ -15,13 +16,8 @@ constexpr std::ptrdiff_t max_dots_in_line = 1000;
 
 class TomlReader {
  public:
-  TomlReader(const source::Files& files, source::FileId id) : file_(files[id]), id_(id) {
-    for (std::uint32_t offset = 0; offset <= file_.text.size(); ++offset) {
-      if ((file_.text[offset] & 0xC0) != 0x80) {
-        character_starts_.push_back(offset);
-      }
-    }
-  }
+  TomlReader(const source::Files& files, source::FileId id)
+      : file_(files[id]), id_(id), character_starts_(support::character_starts(file_.text)) {}
 
   source::Span span_of(const toml::source_region& region) const {
     const std::uint32_t begin = offset_of(region.begin);

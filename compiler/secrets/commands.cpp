@@ -14,6 +14,7 @@
 #include "compiler/secrets/addresses.h"
 #include "compiler/secrets/clients.h"
 #include "compiler/secrets/files.h"
+#include "runtime/support/text.h"
 
 namespace pwc::secrets {
 namespace {
@@ -317,7 +318,7 @@ Finds search_environment(const Names& names, std::string_view list, std::string_
 
   for (std::string_view item : split_environment(list, separator)) {
     item = without_blanks(item);
-    const std::string_view variable = take_until(item, "=");
+    const std::string_view variable = support::take_until(item, "=");
     if (!item.starts_with('$') || std::ranges::any_of(item, absl::ascii_islower)) {
       append(finds, search_setting(names, variable, item, depth + 1));
     }

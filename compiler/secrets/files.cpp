@@ -15,11 +15,11 @@
 #include "compiler/secrets/addresses.h"
 #include "compiler/secrets/commands.h"
 #include "compiler/secrets/setting_lines.h"
+#include "runtime/support/text.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::secrets {
 namespace {
-
-constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 
 constexpr auto formats_by_extension = std::to_array<std::pair<std::string_view, Format>>({
     {".jceks", Format::Keys},       {".jks", Format::Keys},
@@ -84,14 +84,14 @@ struct Leaf {
 
 void add_attributes(std::string_view attributes, std::vector<Leaf>& leaves) {
   while (attributes.find('=') != std::string_view::npos) {
-    const std::string_view name = without_blanks(take_until(attributes, "="));
+    const std::string_view name = without_blanks(support::take_until(attributes, "="));
     attributes = without_blanks(attributes);
 
     if (attributes.starts_with('"') || attributes.starts_with('\'')) {
       const std::string_view quote = attributes.substr(0, 1);
       attributes.remove_prefix(1);
 
-      if (const std::string_view value = take_until(attributes, quote); !value.empty()) {
+      if (const std::string_view value = support::take_until(attributes, quote); !value.empty()) {
         leaves.push_back({name, value});
       }
     }
@@ -116,12 +116,12 @@ void name_by_attribute(const Names& names, std::string_view element, std::span<L
 std::vector<Leaf> leaves_of(const Names& names, std::string_view xml) {
   std::vector<Leaf> leaves;
 
-  for (take_until(xml, "<"); !xml.empty(); take_until(xml, "<")) {
+  for (support::take_until(xml, "<"); !xml.empty(); support::take_until(xml, "<")) {
     if (xml.starts_with('!') || xml.starts_with('/')) {
       continue;
     }
 
-    const std::string_view tag = take_until(xml, ">");
+    const std::string_view tag = support::take_until(xml, ">");
     const std::string_view element = tag.substr(0, tag.find_first_of(blank_bytes));
     if (element == "property" || tag.find("-action:") != std::string_view::npos) {
       leaves.push_back({element, ""});
@@ -131,8 +131,8 @@ std::vector<Leaf> leaves_of(const Names& names, std::string_view xml) {
 
     std::string_view text = without_blanks(xml.substr(0, xml.find('<')));
     if (text.empty() && without_blanks(xml).starts_with("<![CDATA[")) {
-      take_until(xml, "<![CDATA[");
-      text = without_blanks(take_until(xml, "]]>"));
+      support::take_until(xml, "<![CDATA[");
+      text = without_blanks(support::take_until(xml, "]]>"));
     }
     if (!text.empty()) {
       leaves.push_back({element, text});
@@ -170,13 +170,13 @@ void mark_xml_sections(std::string_view xml, Finds& finds) {
   }
 
   auto next = finds.begin();
-  for (take_until(xml, "<!"); !xml.empty(); take_until(xml, "<!")) {
+  for (support::take_until(xml, "<!"); !xml.empty(); support::take_until(xml, "<!")) {
     const bool is_comment = xml.starts_with("--");
     if (!is_comment && !xml.starts_with("[CDATA[")) {
       continue;
     }
 
-    const std::string_view section = take_until(xml, is_comment ? "-->" : "]]>");
+    const std::string_view section = support::take_until(xml, is_comment ? "-->" : "]]>");
     for (; next != finds.end() && next->value.begin() < section.end(); ++next) {
       if (lies_in(*next, section)) {
         next->is_in_comment = is_comment;
@@ -258,14 +258,13 @@ Format format_of(const Names& names, const std::filesystem::path& file, std::str
   }
 
   // Such as `db.properties.template` and `.env.prod`. A key's `.pub` is no secret.
-  const Format by_content =
-      format_by_content(bytes.substr(bytes.starts_with(utf8_mark) ? utf8_mark.size() : 0));
+  const Format by_content = format_by_content(support::without_byte_order_mark(bytes));
   const Format inner = format_by_extension(name.substr(0, name.rfind('.'))).value_or(by_content);
   return by_content == Format::Binary || inner == Format::Keys ? by_content : inner;
 }
 
 Finds find_in_file(const Names& names, Format format, std::string_view bytes) {
-  bytes.remove_prefix(bytes.starts_with(utf8_mark) ? utf8_mark.size() : 0);
+  bytes = support::without_byte_order_mark(bytes);
 
   switch (format) {
     case Format::Properties:
@@ -298,7 +297,7 @@ Finds find_in_json(const Names& names, std::string_view text) {
   std::string_view listed_name;
 
   while (!text.empty()) {
-    const std::string_view gap = without_blanks(take_until(text, "\""));
+    const std::string_view gap = without_blanks(support::take_until(text, "\""));
     const std::string_view string = take_json_string(text);
 
     // A list may have a setting as its `name` and its `value`.

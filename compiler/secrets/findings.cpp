@@ -10,6 +10,7 @@
 #include "compiler/secrets/addresses.h"
 #include "compiler/secrets/commands.h"
 #include "compiler/secrets/files.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::secrets {
 namespace {
@@ -24,7 +25,7 @@ void blank_out(std::string& text, std::size_t begin, std::size_t end) {
 
   while (begin < end) {
     std::size_t size = 1;
-    while (size < marks.size() && (text[begin + size] & 0xC0) == 0x80) {
+    while (size < marks.size() && support::continues_character(text[begin + size])) {
       ++size;
     }
 

@@ -81,13 +81,6 @@ inline std::string_view without_blanks(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blank_bytes) + 1);
 }
 
-// Takes the text up to a mark, and the mark. What is left of a text without one is empty.
-inline std::string_view take_until(std::string_view& text, std::string_view mark) {
-  const std::string_view taken = text.substr(0, text.find(mark));
-  text.remove_prefix(std::min(taken.size() + mark.size(), text.size()));
-  return taken;
-}
-
 // Sorts finds of one text, and drops each that overlaps an earlier one.
 inline Finds in_order(Finds finds) {
   std::ranges::stable_sort(finds, {}, [](const Found& found) { return found.value.data(); });

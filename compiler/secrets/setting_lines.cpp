@@ -8,6 +8,7 @@
 #include <absl/strings/ascii.h>
 
 #include "compiler/secrets/commands.h"
+#include "runtime/support/text.h"
 
 namespace pwc::secrets {
 namespace {
@@ -182,7 +183,7 @@ class LineSearch {
 
   Value yaml_value(std::string_view text) const {
     std::string_view below = below_;
-    const std::string_view next = without_blanks(take_until(below, "\n"));
+    const std::string_view next = without_blanks(support::take_until(below, "\n"));
     const bool is_scalar_below =
         text.empty() && next.find(':') == next.npos && !starts_with_any(next, "-#") && !is_comment_;
 
@@ -275,11 +276,11 @@ bool has_only_setting_lines(std::string_view text) {
 }
 
 std::string_view take_line(std::string_view& text) {
-  const std::string_view first = take_until(text, "\n");
+  const std::string_view first = support::take_until(text, "\n");
   std::string_view last = first;
 
   while (is_continued(last) && !text.empty() && !is_comment(first)) {
-    last = take_until(text, "\n");
+    last = support::take_until(text, "\n");
   }
   return without_blanks({first.begin(), last.end()});
 }

@@ -7,5 +7,4 @@ pwc_library(pwc_source
     git_index.cpp
     overlay.cpp
     recorder.cpp
-    utf8.cpp
-  USES fmt::fmt static::utf8proc static::xxhash)
+  USES pwc_support fmt::fmt static::xxhash)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/source/utf8.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::source {
 namespace {
@@ -37,7 +37,7 @@ std::optional<std::string> apply_edits(std::string_view saved, std::vector<Edit>
   edits.erase(std::unique(edits.begin(), edits.end()), edits.end());
 
   const std::string_view line_end = first_line_end(saved);
-  std::string edited(saved.starts_with(byte_order_mark) ? byte_order_mark : "");
+  std::string edited(saved.starts_with(support::byte_order_mark) ? support::byte_order_mark : "");
   std::string_view rest = saved.substr(edited.size());
   std::uint32_t done = 0;
 
@@ -48,7 +48,8 @@ std::optional<std::string> apply_edits(std::string_view saved, std::vector<Edit>
 
     const auto kept = take_saved(rest, edit.span.begin - done);
     const auto replaced = take_saved(rest, edit.span.end - edit.span.begin);
-    if (!kept || !replaced || with_plain_line_ends(std::string(*replaced)) != edit.original) {
+    if (!kept || !replaced ||
+        support::with_plain_line_ends(std::string(*replaced)) != edit.original) {
       return std::nullopt;
     }
 

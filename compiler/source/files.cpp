@@ -6,13 +6,13 @@
 #include <fmt/core.h>
 
 #include "compiler/source/boundary.h"
-#include "compiler/source/utf8.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::source {
 namespace {
 
 std::optional<Fault> check_encoding(std::string_view text) {
-  const std::optional<std::size_t> offset = find_bad_byte(text);
+  const std::optional<std::size_t> offset = support::find_bad_byte(text);
   if (!offset) {
     return std::nullopt;
   }
@@ -52,11 +52,10 @@ Position File::position(std::uint32_t offset) const {
   const auto next_line = std::ranges::upper_bound(line_starts, offset);
   const std::uint32_t line_start = *(next_line - 1);
 
-  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
   const std::string_view before = std::string_view(text).substr(line_start, offset - line_start);
 
   return {static_cast<std::uint32_t>(next_line - line_starts.begin()),
-          static_cast<std::uint32_t>(std::ranges::count_if(before, starts_character) + 1)};
+          static_cast<std::uint32_t>(support::count_characters(before) + 1)};
 }
 
 Region File::region(Span span) const {
@@ -103,9 +102,9 @@ FileId Files::add(const std::filesystem::path& name, std::string text) {
   File& file = files_.emplace_back();
   file.path = name;
 
-  file.had_byte_order_mark = text.starts_with(byte_order_mark);
-  text.erase(0, file.had_byte_order_mark ? byte_order_mark.size() : 0);
-  file.text = with_plain_line_ends(std::move(text));
+  file.had_byte_order_mark = text.starts_with(support::byte_order_mark);
+  text.erase(0, file.had_byte_order_mark ? support::byte_order_mark.size() : 0);
+  file.text = support::with_plain_line_ends(std::move(text));
 
   file.fault = check_encoding(file.text);
   if (file.fault) {

@@ -8,17 +8,17 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
-#include "runtime/process/job_files.h"
+#include "runtime/support/files.h"
 #include "runtime/terminal/program.h"
 
 namespace pwc::run_cli {
 namespace {
 
-process::Descriptor open_with_folder(const std::filesystem::path& path, mode_t mode) {
+support::Descriptor open_with_folder(const std::filesystem::path& path, mode_t mode) {
   std::error_code shown_by_open;
   std::filesystem::create_directories(path.parent_path(), shown_by_open);
 
-  process::Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, mode));
+  support::Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, mode));
   if (!file.is_open()) {
     throw terminal::Failure(
         fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
@@ -30,7 +30,7 @@ process::Descriptor open_with_folder(const std::filesystem::path& path, mode_t m
 
 PidFile::PidFile(const std::filesystem::path& path) : file_(open_with_folder(path, 0666)) {
   if (::flock(file_.number(), LOCK_EX | LOCK_NB) != 0) {
-    std::string holder = process::read_rest(file_.number());
+    std::string holder = support::read_rest(file_.number());
     absl::StripAsciiWhitespace(&holder);
     throw terminal::Failure(fmt::format("a worker with {} is {}", path.string(),
                                         holder.empty()
@@ -41,7 +41,7 @@ PidFile::PidFile(const std::filesystem::path& path) : file_(open_with_folder(pat
 }
 
 void PidFile::write(pid_t process) {
-  if (!process::write_all(file_.number(), fmt::format("{}\n", process))) {
+  if (support::write_all(file_.number(), fmt::format("{}\n", process)) != std::error_code()) {
     throw terminal::Failure(
         fmt::format("cannot write the worker's process id: {}", std::strerror(errno)));
   }
@@ -52,8 +52,8 @@ void PidFile::clear() {
 }
 
 pid_t detach(const std::filesystem::path& log, bool is_shared) {
-  const process::Descriptor output = open_with_folder(log, is_shared ? 0666 : 0600);
-  const process::Descriptor input(::open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const support::Descriptor output = open_with_folder(log, is_shared ? 0666 : 0600);
+  const support::Descriptor input(::open("/dev/null", O_RDONLY | O_CLOEXEC));
 
   const pid_t child = ::fork();
   if (child < 0) {

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "runtime/process/descriptor.h"
+#include "runtime/support/descriptor.h"
 
 namespace pwc::run_cli {
 
@@ -19,7 +19,7 @@ class PidFile {
   void clear();
 
  private:
-  process::Descriptor file_;
+  support::Descriptor file_;
 };
 
 // Forks. The child goes on in a session of its own with its output in the log, and gets 0. The

@@ -5,14 +5,13 @@
 #include <optional>
 #include <string>
 
-#include <nlohmann/json.hpp>
-
 #include "runtime/cli/output.h"
 #include "runtime/scheduler/timing.h"
+#include "runtime/support/json.h"
 
 namespace pwc::run_cli {
 
-using Json = nlohmann::ordered_json;
+using support::Json;
 
 // Times are in UTC.
 inline Json json_time(std::optional<store::Time> time) {
@@ -24,9 +23,8 @@ inline Json json_text(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
 
-// Bytes that are not UTF-8 become U+FFFD.
 inline void print_row(const Json& row) {
-  print_data(row.dump(-1, ' ', false, Json::error_handler_t::replace));
+  print_data(support::to_json_text(row));
   print_raw("\n");
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/wording.h"
+#include "runtime/support/files.h"
 
 namespace pwc::run_cli {
 
@@ -26,7 +27,7 @@ Exit logs(const Options& options) {
       print_message(fmt::format("--- attempt {} of {}", log.attempt, attempts));
     }
     for (const std::filesystem::path& file : log.files) {
-      has_log = process::read_blocks(file, print_raw) || has_log;
+      has_log = support::read_blocks(file, print_raw) || has_log;
     }
 
     if (log.status == NoSuchStep) {

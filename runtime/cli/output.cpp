@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-#include "runtime/process/job_files.h"
+#include "runtime/support/files.h"
 
 namespace pwc::run_cli {
 
@@ -18,7 +18,7 @@ void print_raw(std::string_view bytes) {
 
 void print_message(std::string_view line) {
   std::fflush(stdout);
-  process::write_all(STDERR_FILENO, terminal::printable(line) + (line.ends_with('\n') ? "" : "\n"));
+  support::write_all(STDERR_FILENO, terminal::printable(line) + (line.ends_with('\n') ? "" : "\n"));
 }
 
 std::string indented(std::string_view text, std::string_view margin) {

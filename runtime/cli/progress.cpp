@@ -12,6 +12,7 @@
 #include "runtime/cli/output.h"
 #include "runtime/cli/wording.h"
 #include "runtime/store/clocks.h"
+#include "runtime/support/files.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -40,7 +41,7 @@ void print_log(const std::filesystem::path& log) {
   const auto may_go_on = [](unsigned char byte) { return byte >= 0xc0 || byte == '\r'; };
   std::string pending;
 
-  process::read_blocks(log, [&](std::string_view block) {
+  support::read_blocks(log, [&](std::string_view block) {
     pending += block;
     const auto tail = pending.end() - std::min(std::ssize(pending), max_character_size);
     const auto cut = std::find_if(tail, pending.end(), may_go_on);
@@ -194,7 +195,7 @@ void ProgressPrinter::draw_line(const scheduler::Tally& tally) {
   std::ranges::replace(line, '\n', ' ');
 
   if (line != drawn_line_) {
-    process::write_all(STDERR_FILENO,
+    support::write_all(STDERR_FILENO,
                        fmt::format("{}{}{}{}", erase_line, wrapping_off, line, wrapping_on));
     drawn_line_ = std::move(line);
     drawn_at_ = now;
@@ -203,7 +204,7 @@ void ProgressPrinter::draw_line(const scheduler::Tally& tally) {
 
 void ProgressPrinter::clear_line() {
   if (!std::exchange(drawn_line_, "").empty()) {
-    process::write_all(STDERR_FILENO, erase_line);
+    support::write_all(STDERR_FILENO, erase_line);
   }
 }
 

@@ -5,10 +5,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
@@ -16,7 +14,10 @@
 #include "runtime/el/java_text.h"
 #include "runtime/el/partitions.h"
 #include "runtime/el/secrets.h"
+#include "runtime/support/escapes.h"
+#include "runtime/support/properties.h"
 #include "runtime/support/shell_words.h"
+#include "runtime/support/text.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::el {
@@ -35,19 +36,11 @@ Value value_at(const std::map<std::string, Value>& map, const std::string& key) 
 }
 
 std::string xml_text(const std::string& text) {
-  return absl::StrReplaceAll(text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\r", "&#13;"}});
+  return absl::StrReplaceAll(support::markup_escaped(text), {{"\r", "&#13;"}});
 }
 
 std::string json_string(const std::string& text) {
-  std::string out = "\"";
-  for (const char byte : text) {
-    if (absl::ascii_iscntrl(byte)) {
-      absl::StrAppendFormat(&out, "\\u%04x", byte);
-    } else {
-      out.append(byte == '"' || byte == '\\' ? "\\" : "").push_back(byte);
-    }
-  }
-  return out + '"';
+  return '"' + support::json_escaped(text) + '"';
 }
 
 std::string write_data(const std::map<std::string, std::string>& data, const std::string& format) {
@@ -56,7 +49,8 @@ std::string write_data(const std::map<std::string, std::string>& data, const std
     if (format == "json") {
       entries.push_back(absl::StrCat(json_string(key), ":", json_string(value)));
     } else if (format == "properties") {
-      entries.push_back(absl::StrCat(properties_value(key), "=", properties_value(value), "\n"));
+      entries.push_back(absl::StrCat(support::properties_value(key), "=",
+                                     support::properties_value(value), "\n"));
     } else {
       entries.push_back(absl::StrCat("<property><name>", xml_text(key), "</name><value>",
                                      xml_text(value), "</value></property>"));
@@ -222,7 +216,7 @@ std::string call_on_text(Function function, const std::string& text, const std::
     case Function::TextLess:
       return truth(text < second);
     case Function::Trim:
-      return java_trim(text);
+      return std::string(support::trimmed(text));
     case Function::UpperCase:
       return java_upper_case(text);
     case Function::LowerCase:
@@ -250,7 +244,7 @@ std::string call_on_text(Function function, const std::string& text, const std::
     case Function::XmlText:
       return xml_text(text);
     case Function::PropertiesValue:
-      return properties_value(text);
+      return support::properties_value(text);
     case Function::ResolvePath:
       return resolve_path(text, second);
     case Function::OnNameNode:

@@ -10,6 +10,7 @@
 
 #include "runtime/el/calls.h"
 #include "runtime/el/java_pattern.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::el {
 namespace {
@@ -140,7 +141,7 @@ std::vector<JavaRegex::Match> JavaRegex::find_all(const std::string& text) const
 
     // An empty match moves on by one character.
     from = match.end + (match.begin == match.end ? 1 : 0);
-    while (from < text.size() && (static_cast<unsigned char>(text[from]) & 0xC0) == 0x80) {
+    while (from < text.size() && support::continues_character(text[from])) {
       ++from;
     }
   }

@@ -5,13 +5,13 @@
 #include <cmath>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
 #include "runtime/el/calls.h"
 #include "runtime/el/java_regex.h"
+#include "runtime/support/escapes.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::el {
 namespace {
@@ -42,7 +42,7 @@ int utf16_units(unsigned char byte) {
   if (byte >= 0xF0) {
     return 2;
   }
-  return (byte & 0xC0) == 0x80 ? 0 : 1;
+  return support::continues_character(static_cast<char>(byte)) ? 0 : 1;
 }
 
 std::string wholly_changed(const JavaRegex& left_over, std::string text) {
@@ -114,35 +114,8 @@ std::string java_lower_case(const std::string& text) {
   return wholly_changed(left_over, absl::AsciiStrToLower(text));
 }
 
-std::string java_trim(std::string_view text) {
-  while (!text.empty() && static_cast<unsigned char>(text.front()) <= ' ') {
-    text.remove_prefix(1);
-  }
-  while (!text.empty() && static_cast<unsigned char>(text.back()) <= ' ') {
-    text.remove_suffix(1);
-  }
-  return std::string(text);
-}
-
 std::string url_encode(std::string_view text) {
-  std::string out;
-  for (const char byte : text) {
-    if (absl::ascii_isalnum(byte) || absl::StrContains(".-*_", byte)) {
-      out += byte;
-    } else if (byte == ' ') {
-      out += '+';
-    } else {
-      out += '%' + absl::AsciiStrToUpper(absl::BytesToHexString(absl::string_view(&byte, 1)));
-    }
-  }
-  return out;
-}
-
-std::string properties_value(std::string_view text) {
-  const std::string escaped = absl::StrReplaceAll(
-      std::string(text),
-      {{"\\", "\\\\"}, {"\n", "\\n"}, {"\r", "\\r"}, {"\t", "\\t"}, {"\f", "\\f"}});
-  return escaped.starts_with(' ') ? "\\" + escaped : escaped;
+  return absl::StrReplaceAll(support::percent_encoded(text, ".-*_ "), {{" ", "+"}});
 }
 
 }  // namespace pwc::el

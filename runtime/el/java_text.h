@@ -21,16 +21,11 @@ std::int64_t java_length(std::string_view text);
 std::string java_substring(std::string_view text, std::int64_t begin, std::int64_t end);
 
 // As `toUpperCase` and `toLowerCase`. They throw CallError for a letter outside ASCII that would
-// change, since the runtime has no room for Unicode's tables of case.
+// change, since Java's result may depend on the letter's neighbours and on the locale.
 std::string java_upper_case(const std::string& text);
 std::string java_lower_case(const std::string& text);
 
-std::string java_trim(std::string_view text);
-
 // As `URLEncoder.encode`.
 std::string url_encode(std::string_view text);
-
-// As `Properties.store` writes a value, but with UTF-8 left as it is.
-std::string properties_value(std::string_view text);
 
 }  // namespace pwc::el

@@ -4,13 +4,14 @@
 #include <array>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <iterator>
 #include <utility>
 
 #include <absl/strings/ascii.h>
 
 #include "runtime/el/calls.h"
+#include "runtime/support/files.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::el {
 namespace {
@@ -24,20 +25,18 @@ constexpr auto secret_endings = std::to_array<std::string_view>(
 
 // Editors and `echo` add a line end, and some a byte-order mark, which are no part of the value.
 std::string read_secret_file(const std::filesystem::path& path) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
   std::error_code unreadable;
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream || !std::filesystem::is_regular_file(path, unreadable)) {
+  const std::optional<std::string> bytes =
+      std::filesystem::is_regular_file(path, unreadable) ? support::read_file(path) : std::nullopt;
+  if (!bytes) {
     throw CallError("cannot read the secret in " + path.string());
   }
 
-  std::string value(std::istreambuf_iterator<char>(stream), {});
+  std::string value(support::without_byte_order_mark(*bytes));
   if (value.find('\0') != std::string::npos) {
     throw CallError("the secret in " + path.string() + " holds a NUL byte; save it as UTF-8");
   }
 
-  value.erase(0, value.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
   if (value.ends_with('\n')) {
     value.resize(value.size() - (value.ends_with("\r\n") ? 2 : 1));
   }

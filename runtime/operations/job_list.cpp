@@ -8,12 +8,12 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
-#include <absl/strings/strip.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include "runtime/operations/error.h"
-#include "runtime/process/job_files.h"
+#include "runtime/support/files.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::operations {
 
@@ -28,14 +28,14 @@ scheduler::JobNames read_job_list(const std::filesystem::path& path, const plan:
   std::vector<std::string> known = scheduler::job_names(plan);
   std::ranges::sort(known);
 
-  const std::string text = process::read_file(path);
+  const std::string text = support::read_file(path).value_or("");
   if (text.find('\0') != std::string::npos) {
     throw Error(Error::Kind::BadJobList,
                 fmt::format("{}: this list is not UTF-8 text; save it as UTF-8", path.string()));
   }
 
   const std::string plain =
-      absl::StrReplaceAll(absl::StripPrefix(text, "\xEF\xBB\xBF"), {{"\r\n", "\n"}});
+      absl::StrReplaceAll(std::string(support::without_byte_order_mark(text)), {{"\r\n", "\n"}});
   const std::vector<std::string> lines = absl::StrSplit(plain, absl::ByAnyChar("\r\n"));
   scheduler::JobNames jobs;
 

@@ -12,7 +12,7 @@
 #include "runtime/plan/mounts.h"
 #include "runtime/process/job_files.h"
 #include "runtime/process/leftover_killer.h"
-#include "runtime/process/sweep.h"
+#include "runtime/process/termination.h"
 #include "runtime/scheduler/downstream.h"
 #include "runtime/store/clocks.h"
 #include "runtime/workflow/cleanup.h"

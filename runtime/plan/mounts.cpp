@@ -4,9 +4,6 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
-
 namespace pwc::plan {
 namespace {
 
@@ -44,16 +41,6 @@ std::string with_normal_origin(const std::string& text) {
 }
 
 }  // namespace
-
-std::string percent_encoded(std::string_view text, std::string_view kept) {
-  std::string encoded;
-  for (const char byte : text) {
-    const bool is_plain = absl::ascii_isalnum(byte) || kept.find(byte) != std::string_view::npos;
-    encoded += is_plain ? std::string{byte}
-                        : "%" + absl::AsciiStrToUpper(absl::BytesToHexString({&byte, 1}));
-  }
-  return encoded;
-}
 
 std::vector<Mount> all_mounts(const Plan& plan, const std::vector<Mount>& more) {
   std::vector<Mount> mounts = plan.mounts;

@@ -10,9 +10,6 @@
 
 namespace pwc::plan {
 
-// With `%XX` for each byte that is no letter or digit, and is not in `kept`.
-std::string percent_encoded(std::string_view text, std::string_view kept);
-
 // The plan's, and then those that come on top of them.
 std::vector<Mount> all_mounts(const Plan& plan, const std::vector<Mount>& more);
 

@@ -27,16 +27,6 @@ ProductName with_flag_split_off(ProductName name, const std::vector<std::string>
   return name;
 }
 
-// Paths such as `/state/${HOUR}` come round, so a later run of the job may give what this one
-// reads.
-bool has_product_like(const Plan& plan, const Job& job, const ProductEntry& need) {
-  return std::ranges::any_of(job.compared_products, [&](const ProductEntry& product) {
-    return product.done_flag == need.done_flag &&
-           skeleton_of(plan.expressions, product.name.text) ==
-               skeleton_of(plan.expressions, need.name.text);
-  });
-}
-
 void mark_rewritten(const Plan& plan, const Run& run, std::span<Need> needs) {
   std::vector<ProductName> made = products_of(plan, run);
   std::ranges::sort(made);
@@ -86,6 +76,14 @@ ProductEntry product_entry(const Job& job, std::size_t index) {
                                        : job.compared_products[index];
 }
 
+bool has_product_like(const Plan& plan, const Job& job, const ProductEntry& need) {
+  return std::ranges::any_of(job.compared_products, [&](const ProductEntry& product) {
+    return product.done_flag == need.done_flag &&
+           skeleton_of(plan.expressions, product.name.text) ==
+               skeleton_of(plan.expressions, need.name.text);
+  });
+}
+
 bool is_data(const Plan& plan, const Job& job, std::size_t index) {
   return std::holds_alternative<Action>(job.work) ||
          support::is_uri(start_of(plan.expressions, job.needs[index].text));
@@ -107,6 +105,9 @@ std::vector<Need> needs_of(const Plan& plan, const Run& run, std::size_t index) 
       (need++)->written = std::move(written);
     }
   }
+
+  // Paths such as `/state/${HOUR}` come round, so a later run of the job may give what this one
+  // reads.
   if (std::holds_alternative<Action>(job.work) && has_product_like(plan, job, entry)) {
     for (Need& need : needs) {
       need.is_rewritten = true;

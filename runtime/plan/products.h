@@ -43,6 +43,9 @@ ProductName product_name(const ProductNaming& naming, std::string_view name_node
 ProductEntry need_entry(const Job& job, std::size_t index);
 ProductEntry product_entry(const Job& job, std::size_t index);
 
+// This tells whether a path that the job makes has the need's skeleton and done-flag.
+bool has_product_like(const Plan& plan, const Job& job, const ProductEntry& need);
+
 // Whether that need can be looked for, and so may come from outside the project.
 bool is_data(const Plan& plan, const Job& job, std::size_t index);
 

@@ -1,5 +1,6 @@
 #include "runtime/plan/shape.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -79,6 +80,23 @@ Shape shape_of(const Expressions& expressions, TextId text) {
     shape.pieces = shape.pieces.first(shape.pieces.size() - 1);
   }
   return shape;
+}
+
+void trim_shared_text(std::span<Shape* const> shapes) {
+  std::string_view head = shapes.front()->prefix;
+  std::string_view tail = shapes.front()->suffix;
+
+  for (const Shape* shape : shapes) {
+    head = {head.begin(), std::ranges::mismatch(head, shape->prefix).in1};
+    const auto ends =
+        std::mismatch(tail.rbegin(), tail.rend(), shape->suffix.rbegin(), shape->suffix.rend());
+    tail = {ends.first.base(), tail.end()};
+  }
+
+  for (Shape* shape : shapes) {
+    shape->prefix.remove_prefix(head.size());
+    shape->suffix.remove_suffix(tail.size());
+  }
 }
 
 std::string_view start_of(const Expressions& expressions, TextId text) {

@@ -26,6 +26,9 @@ struct Shape {
 
 Shape shape_of(const Expressions& expressions, TextId text);
 
+// This leaves out the literal text with which all the shapes start and end. There is at least one.
+void trim_shared_text(std::span<Shape* const> shapes);
+
 // The literal text with which it starts. Where it starts with a choice, that of the first option.
 std::string_view start_of(const Expressions& expressions, TextId text);
 

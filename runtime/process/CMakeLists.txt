@@ -8,7 +8,6 @@ pwc_library(pwc_process
     hcat_client.cpp
     job_files.cpp
     job_runner.cpp
-    json.cpp
     keeper.cpp
     keeper_messages.cpp
     keeper_pool.cpp

@@ -18,7 +18,7 @@ namespace {
 
 using SteadyClock = std::chrono::steady_clock;
 
-Descriptor take_over_signals() {
+support::Descriptor take_over_signals() {
   sigset_t taken;
   ::sigemptyset(&taken);
   for (const int number : {SIGCHLD, SIGINT, SIGTERM}) {
@@ -39,13 +39,13 @@ Descriptor take_over_signals() {
   std::signal(SIGPIPE, SIG_IGN);
 
   ::sigprocmask(SIG_BLOCK, &taken, nullptr);
-  return Descriptor(::signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK));
+  return support::Descriptor(::signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
 }  // namespace
 
 struct EventLoop::Mailbox {
-  Descriptor bell{::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  support::Descriptor bell{::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
   std::mutex mutex;
   std::vector<Callback> letters;
 };

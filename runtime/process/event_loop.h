@@ -9,7 +9,7 @@
 
 #include <sys/types.h>
 
-#include "runtime/process/descriptor.h"
+#include "runtime/support/descriptor.h"
 
 namespace pwc::process {
 
@@ -60,7 +60,7 @@ class EventLoop {
   void take_mail();
   void fire_timers();
 
-  Descriptor signals_;
+  support::Descriptor signals_;
   std::shared_ptr<Mailbox> mailbox_;
   Callback on_interrupt_;
   int input_ = -1;

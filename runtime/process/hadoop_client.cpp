@@ -7,6 +7,7 @@
 #include <absl/strings/match.h>
 
 #include "runtime/process/clients.h"
+#include "runtime/support/escapes.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::process {
@@ -17,13 +18,8 @@ constexpr std::size_t hadoop_batch_size = 200;
 // The shell takes a pattern. It knows schemes in lower case only, and takes a URI with no path for
 // the home folder.
 std::string hdfs_argument(const std::string& uri) {
-  std::string argument =
-      support::scheme_of(uri) + "://" + std::string(support::split_uri(uri).server()) + "/";
-
-  for (const char byte : key_of(uri)) {
-    argument += absl::StrContains("\\*?[]{}", byte) ? std::string{'\\', byte} : std::string{byte};
-  }
-  return argument;
+  return support::scheme_of(uri) + "://" + std::string(support::split_uri(uri).server()) + "/" +
+         support::glob_escaped(key_of(uri));
 }
 
 // What the shell has said about the paths of one server, which are known by their keys since it

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -22,6 +23,8 @@ namespace {
 
 // The client runs its statements one after the other.
 constexpr std::size_t hcat_batch_size = 100;
+
+using TablesByUri = std::map<std::string, TableUri>;
 
 std::string statement_for(const TableUri& uri) {
   if (uri.partition.empty()) {
@@ -61,13 +64,14 @@ std::string hcat_problem(const ToolResult& result) {
   return result.problem;
 }
 
-Inquiry read_hcat(const Uris& uris, const ToolResult& result) {
+// `tables` has an entry for each URI.
+Inquiry read_hcat(const Uris& uris, const TablesByUri& tables, const ToolResult& result) {
   const std::vector<std::string> lines = lines_of(result.output);
   const bool lacks_database = absl::StrContains(result.errors, "Database does not exist");
 
   Inquiry inquiry;
   for (const std::string& uri : uris) {
-    const TableUri wanted = parse_table_uri(uri).value_or(TableUri());
+    const TableUri& wanted = tables.at(uri);
     const auto shows_it = [&](const std::string& line) { return shows(line, wanted); };
 
     // To Oozie too, it is an error to ask for a partition of a table that is not there.
@@ -82,17 +86,21 @@ Inquiry read_hcat(const Uris& uris, const ToolResult& result) {
   return inquiry;
 }
 
-Query query_metastore(const plan::Plan& plan, Uris uris) {
-  const TableUri first = parse_table_uri(uris.front()).value_or(TableUri());
+Query query_metastore(const plan::Plan& plan, Uris uris,
+                      const std::shared_ptr<TablesByUri>& tables) {
+  const TableUri& first = tables->at(uris.front());
 
   std::string script = fmt::format("USE `{}`", first.database);
   for (const std::string& uri : uris) {
-    script += "; " + statement_for(parse_table_uri(uri).value_or(TableUri()));
+    script += "; " + statement_for(tables->at(uri));
   }
 
+  const auto read = [tables](const Uris& asked, const ToolResult& result) {
+    return read_hcat(asked, *tables, result);
+  };
   return {client_command(program_words(plan, "hcat"),
                          {"-Dhive.metastore.uris=" + first.metastores, "-e", script}),
-          std::move(uris), read_hcat};
+          std::move(uris), read};
 }
 
 }  // namespace
@@ -100,8 +108,9 @@ Query query_metastore(const plan::Plan& plan, Uris uris) {
 Inquiry ask_hcat(const plan::Plan& plan, const Uris& uris) {
   // The client stops at the first statement that fails, and its lines do not name their table. So a
   // call is about the tables of one database, or about the same keys of one table.
-  using Subject = std::tuple<std::string, std::string, std::vector<std::string>>;
-  std::map<Subject, Uris> groups;
+  using GroupKey = std::tuple<std::string, std::string, std::vector<std::string>>;
+  std::map<GroupKey, Uris> groups;
+  const auto tables = std::make_shared<TablesByUri>();
 
   Inquiry inquiry;
   for (const std::string& uri : uris) {
@@ -116,11 +125,12 @@ Inquiry ask_hcat(const plan::Plan& plan, const Uris& uris) {
       names.push_back(parsed->table + "." + key);
     }
     groups[{parsed->metastores, parsed->database, names}].push_back(uri);
+    tables->emplace(uri, *parsed);
   }
 
-  for (const auto& [subject, group] : groups) {
+  for (const auto& [group_key, group] : groups) {
     for (Uris& batch : in_batches(group, hcat_batch_size)) {
-      inquiry.queries.push_back(query_metastore(plan, std::move(batch)));
+      inquiry.queries.push_back(query_metastore(plan, std::move(batch), tables));
     }
   }
   return inquiry;

@@ -12,6 +12,8 @@
 #include <sys/stat.h>
 
 #include "runtime/process/log_folder.h"
+#include "runtime/support/files.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::process {
 namespace {
@@ -36,8 +38,11 @@ int last_repetition(const fs::path& root, const store::Record& record, int attem
 }
 
 // A full disk still takes an empty file, and only a write knows of quotas and reserved blocks.
-std::error_code try_writing_to(const Descriptor& empty_file) {
-  if (!write_all(empty_file.number(), "\n") || ::ftruncate(empty_file.number(), 0) != 0) {
+std::error_code try_writing_to(const support::Descriptor& empty_file) {
+  if (const std::error_code error = support::write_all(empty_file.number(), "\n")) {
+    return error;
+  }
+  if (::ftruncate(empty_file.number(), 0) != 0) {
     return {errno, std::generic_category()};
   }
   return {};
@@ -45,9 +50,10 @@ std::error_code try_writing_to(const Descriptor& empty_file) {
 
 // If this fails, the log is still pruned for as long as its run has a record.
 void add_to_written_list(const fs::path& log, mode_t mode) {
-  const Descriptor list(::open((log.parent_path() / written_list).c_str(),
-                               O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, mode));
-  write_all(list.number(), log.stem().string() + "\n");
+  const support::Descriptor list(::open((log.parent_path() / written_list).c_str(),
+                                        O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC,
+                                        mode));
+  support::write_all(list.number(), log.stem().string() + "\n");
 }
 
 }  // namespace
@@ -84,7 +90,7 @@ fs::path JobFiles::create_log(const store::Record& record) const {
   for (int repetition = last_repetition(root, record, attempt);; ++repetition) {
     fs::path log = log_path(root, record, attempt, repetition);
 
-    Descriptor file;
+    support::Descriptor file;
     try {
       file = create_file(log, O_EXCL, log_mode());
     } catch (const std::system_error& error) {
@@ -126,9 +132,9 @@ std::string JobFiles::log_tail(const store::Record& record) const {
   constexpr off_t max_bytes = 4000;
   constexpr int max_lines = 20;
 
-  const Descriptor file(::open(failure_log(record).c_str(), O_RDONLY | O_CLOEXEC));
+  const support::Descriptor file(::open(failure_log(record).c_str(), O_RDONLY | O_CLOEXEC));
   ::lseek(file.number(), -max_bytes, SEEK_END);
-  std::string tail = read_rest(file.number());
+  std::string tail = support::read_rest(file.number());
   if (tail.ends_with('\n')) {
     tail.pop_back();
   }
@@ -141,7 +147,7 @@ std::string JobFiles::log_tail(const store::Record& record) const {
   }
 
   // The cut may have fallen within a character.
-  while (start < tail.size() && (tail[start] & 0xc0) == 0x80) {
+  while (start < tail.size() && support::continues_character(tail[start])) {
     ++start;
   }
   return tail.substr(start);
@@ -155,11 +161,12 @@ std::string run_stem(const store::Record& record) {
 }
 
 std::set<std::string> written_stems(const fs::path& date_folder) {
-  return absl::StrSplit(read_file(date_folder / written_list), '\n', absl::SkipEmpty());
+  return absl::StrSplit(support::read_file(date_folder / written_list).value_or(""), '\n',
+                        absl::SkipEmpty());
 }
 
 bool is_log_in_use(const fs::path& log) {
-  const Descriptor file(::open(log.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const support::Descriptor file(::open(log.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   return file.is_open() && ::flock(file.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
@@ -174,7 +181,7 @@ bool is_lack_of_room(const std::error_code& code) {
 
 std::error_code try_writing_in(const fs::path& folder) {
   std::string path = folder / ".trial-XXXXXX";
-  const Descriptor file(::mkostemp(path.data(), O_CLOEXEC));
+  const support::Descriptor file(::mkostemp(path.data(), O_CLOEXEC));
   if (!file.is_open()) {
     return {errno, std::generic_category()};
   }
@@ -232,53 +239,18 @@ std::vector<fs::path> with_step_logs(const fs::path& log, const std::string& ste
   return logs;
 }
 
-Descriptor create_file(const fs::path& path, int flags, mode_t mode) {
+support::Descriptor create_file(const fs::path& path, int flags, mode_t mode) {
   flags |= O_WRONLY | O_CREAT | O_CLOEXEC;
-  Descriptor file(::open(path.c_str(), flags, mode));
+  support::Descriptor file(::open(path.c_str(), flags, mode));
 
   if (!file.is_open() && errno == ENOENT) {
     fs::create_directories(path.parent_path());
-    file = Descriptor(::open(path.c_str(), flags, mode));
+    file = support::Descriptor(::open(path.c_str(), flags, mode));
   }
   if (!file.is_open()) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
   }
   return file;
-}
-
-bool read_blocks(const fs::path& path, const std::function<void(std::string_view)>& use) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-
-  std::array<char, 1 << 16> block;
-  for (ssize_t size = 0; (size = ::read(file.number(), block.data(), block.size())) > 0;) {
-    use({block.data(), static_cast<std::size_t>(size)});
-  }
-  return file.is_open();
-}
-
-std::string read_rest(int descriptor) {
-  std::string bytes;
-  std::array<char, 4096> block;
-
-  for (ssize_t size = 0; (size = ::read(descriptor, block.data(), block.size())) > 0;) {
-    bytes.append(block.data(), size);
-  }
-  return bytes;
-}
-
-std::string read_file(const fs::path& path) {
-  return read_rest(Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)).number());
-}
-
-bool write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-    if (written <= 0) {
-      return false;
-    }
-    bytes.remove_prefix(written);
-  }
-  return true;
 }
 
 }  // namespace pwc::process

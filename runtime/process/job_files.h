@@ -1,16 +1,15 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <vector>
 
-#include "runtime/process/descriptor.h"
 #include "runtime/store/address.h"
 #include "runtime/store/record.h"
+#include "runtime/support/descriptor.h"
 
 namespace pwc::process {
 
@@ -88,17 +87,6 @@ std::vector<std::filesystem::path> with_step_logs(const std::filesystem::path& l
                                                   const std::string& step = "");
 
 // Makes its folder too. Throws std::system_error.
-Descriptor create_file(const std::filesystem::path& path, int flags, mode_t mode);
-
-// For a file that may be larger than the memory. Gives whether it could be opened.
-bool read_blocks(const std::filesystem::path& path,
-                 const std::function<void(std::string_view)>& use);
-
-// From the open file's offset on. What cannot be read is left out.
-std::string read_rest(int descriptor);
-std::string read_file(const std::filesystem::path& path);
-
-// Whether all of it was written.
-bool write_all(int descriptor, std::string_view bytes);
+support::Descriptor create_file(const std::filesystem::path& path, int flags, mode_t mode);
 
 }  // namespace pwc::process

@@ -17,6 +17,7 @@
 
 #include "runtime/process/job_files.h"
 #include "runtime/process/keeper_messages.h"
+#include "runtime/support/files.h"
 
 namespace pwc::process {
 namespace {
@@ -28,7 +29,7 @@ constexpr std::chrono::milliseconds no_limit(-1);
 
 // A pipe, and the file that its content goes to.
 struct Outlet {
-  Descriptor pipe;
+  support::Descriptor pipe;
   LogWriter writer;
   bool is_log = false;
 
@@ -99,7 +100,7 @@ class Custody {
 
  private:
   void start() {
-    const Descriptor marker = create_file(order_.attempt_log, O_APPEND, order_.log_mode);
+    const support::Descriptor marker = create_file(order_.attempt_log, O_APPEND, order_.log_mode);
     ::flock(marker.number(), LOCK_SH);
     ::dup2(marker.number(), keeper_marker_descriptor);
 
@@ -108,9 +109,10 @@ class Custody {
       throw std::system_error(EPIPE, std::generic_category());
     }
 
-    const Descriptor log = open_outlet(create_file(order_.log, O_APPEND, order_.log_mode), true);
-    const Descriptor output = open_stream(order_.streams.output);
-    const Descriptor errors = open_stream(order_.streams.errors);
+    const support::Descriptor log =
+        open_outlet(create_file(order_.log, O_APPEND, order_.log_mode), true);
+    const support::Descriptor output = open_stream(order_.streams.output);
+    const support::Descriptor errors = open_stream(order_.streams.errors);
 
     is_host_ready_ = true;
     command_ = spawn(order_.command, {.input = order_.streams.input,
@@ -120,16 +122,16 @@ class Custody {
   }
 
   // Gives the end for the command to write to.
-  Descriptor open_outlet(Descriptor file, bool is_log) {
-    Pipe pipe = make_pipe();
+  support::Descriptor open_outlet(support::Descriptor file, bool is_log) {
+    support::Pipe pipe = support::make_pipe();
     outlets_.push_back(
         {std::move(pipe.reader), {std::move(file), is_log ? redactor_ : no_secrets_}, is_log});
     return std::move(pipe.writer);
   }
 
-  Descriptor open_stream(int file) {
-    return file < 0 ? Descriptor()
-                    : open_outlet(Descriptor(::fcntl(file, F_DUPFD_CLOEXEC, 0)), false);
+  support::Descriptor open_stream(int file) {
+    return file < 0 ? support::Descriptor()
+                    : open_outlet(support::Descriptor(::fcntl(file, F_DUPFD_CLOEXEC, 0)), false);
   }
 
   Report refusal(const std::system_error& error) const {
@@ -198,12 +200,12 @@ class Custody {
   bool is_alone_ = false;
 };
 
-Descriptor take_child_signals() {
+support::Descriptor take_child_signals() {
   sigset_t signals;
   ::sigemptyset(&signals);
   ::sigaddset(&signals, SIGCHLD);
   ::sigprocmask(SIG_BLOCK, &signals, nullptr);
-  return Descriptor(::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
+  return support::Descriptor(::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
 }  // namespace
@@ -223,13 +225,13 @@ void serve_as_keeper() {
   }
   ::prctl(PR_SET_NAME, keeper_name);
 
-  const Descriptor child_signals = take_child_signals();
-  const Descriptor no_marker(::fcntl(keeper_marker_descriptor, F_DUPFD_CLOEXEC, 0));
+  const support::Descriptor child_signals = take_child_signals();
+  const support::Descriptor no_marker(::fcntl(keeper_marker_descriptor, F_DUPFD_CLOEXEC, 0));
   if (!child_signals.is_open() || ::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot keep processes");
   }
 
-  std::vector<Descriptor> streams;
+  std::vector<support::Descriptor> streams;
   while (const std::optional<Order> order = receive_order(STDIN_FILENO, streams)) {
     Custody custody(*order, child_signals.number());
     Report report = custody.run();
@@ -239,7 +241,7 @@ void serve_as_keeper() {
       ::dup2(no_marker.number(), keeper_marker_descriptor);
     }
     streams.clear();
-    write_all(STDOUT_FILENO, {reinterpret_cast<const char*>(&report), sizeof(report)});
+    support::write_all(STDOUT_FILENO, {reinterpret_cast<const char*>(&report), sizeof(report)});
 
     if (report.has_left_processes) {
       custody.outlast_children();

@@ -6,7 +6,7 @@
 
 #include <sys/socket.h>
 
-#include "runtime/process/job_files.h"
+#include "runtime/support/files.h"
 
 namespace pwc::process {
 namespace {
@@ -112,10 +112,11 @@ bool send_order(int socket, const Order& order) {
 
   const ssize_t sent = ::sendmsg(socket, &message, MSG_NOSIGNAL);
   return sent >= ssize_t{sizeof(header)} &&
-         write_all(socket, std::string_view(texts).substr(sent - sizeof(header)));
+         support::write_all(socket, std::string_view(texts).substr(sent - sizeof(header))) ==
+             std::error_code();
 }
 
-std::optional<Order> receive_order(int socket, std::vector<Descriptor>& files) {
+std::optional<Order> receive_order(int socket, std::vector<support::Descriptor>& files) {
   OrderHeader header;
   ControlBuffer control;
   iovec part{&header, sizeof(header)};

@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
-#include "runtime/process/descriptor.h"
 #include "runtime/process/log_writer.h"
 #include "runtime/process/spawn.h"
+#include "runtime/support/descriptor.h"
 
 namespace pwc::process {
 
@@ -60,6 +60,6 @@ struct Report {
 bool send_order(int socket, const Order& order);
 
 // Gives nothing once the socket is closed. `files` comes to own the order's streams.
-std::optional<Order> receive_order(int socket, std::vector<Descriptor>& files);
+std::optional<Order> receive_order(int socket, std::vector<support::Descriptor>& files);
 
 }  // namespace pwc::process

@@ -27,7 +27,7 @@ bool end_all(ProcessTrees& trees, bool is_hurried) {
   return trees.empty();
 }
 
-KeeperPool::KeeperPool(EventLoop& loop) : loop_(loop), reports_(make_pipe()) {
+KeeperPool::KeeperPool(EventLoop& loop) : loop_(loop), reports_(support::make_pipe()) {
   ::getrlimit(RLIMIT_NOFILE, &file_limit_);
   const rlimit raised{file_limit_.rlim_max, file_limit_.rlim_max};
   ::setrlimit(RLIMIT_NOFILE, &raised);
@@ -89,15 +89,15 @@ pid_t KeeperPool::hand_over(const Order& order) {
 }
 
 pid_t KeeperPool::launch() {
-  const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+  const support::Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
   std::array<int, 2> ends{};
   if (!nowhere.is_open() ||
       ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw std::system_error(errno, std::generic_category());
   }
 
-  Descriptor socket(ends[0]);
-  const Descriptor far_end(ends[1]);
+  support::Descriptor socket(ends[0]);
+  const support::Descriptor far_end(ends[1]);
 
   // It may outlive the runtime, so it must not hold the runtime's own output open.
   const pid_t id = spawn(

@@ -7,10 +7,10 @@
 
 #include <sys/resource.h>
 
-#include "runtime/process/descriptor.h"
 #include "runtime/process/event_loop.h"
 #include "runtime/process/keeper_messages.h"
 #include "runtime/process/termination.h"
+#include "runtime/support/descriptor.h"
 
 namespace pwc::process {
 
@@ -58,7 +58,7 @@ class KeeperPool {
  private:
   struct Keeper {
     // It is closed for a keeper that gets no further order.
-    Descriptor socket;
+    support::Descriptor socket;
 
     std::shared_ptr<ProcessTree> tree;
     OnReport on_report;
@@ -74,7 +74,7 @@ class KeeperPool {
   rlimit file_limit_{};
 
   // All keepers share this, so a running command needs no descriptor here.
-  Pipe reports_;
+  support::Pipe reports_;
 
   std::map<pid_t, Keeper> keepers_;
   std::vector<pid_t> idle_;

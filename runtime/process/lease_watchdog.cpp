@@ -11,10 +11,10 @@
 #include <fmt/core.h>
 #include <poll.h>
 
-#include "runtime/process/job_files.h"
 #include "runtime/process/leftover_killer.h"
 #include "runtime/process/spawn.h"
 #include "runtime/store/clocks.h"
+#include "runtime/support/files.h"
 
 namespace pwc::process {
 namespace {
@@ -179,7 +179,7 @@ bool LeaseWatchdog::has_lapsed(const store::Record& record) const {
 
 bool LeaseWatchdog::tell(const std::string& message) {
   try {
-    if (!write_all(pipe_.number(), message)) {
+    if (support::write_all(pipe_.number(), message) != std::error_code()) {
       launch();
     }
     return true;
@@ -189,7 +189,7 @@ bool LeaseWatchdog::tell(const std::string& message) {
 }
 
 void LeaseWatchdog::launch() {
-  Pipe pipe = make_pipe();
+  support::Pipe pipe = support::make_pipe();
   spawn({.words = {"/proc/self/exe", std::string(watchdog_command)}},
         {.input = pipe.reader.number(), .output = STDERR_FILENO, .errors = STDERR_FILENO});
   pipe_ = std::move(pipe.writer);
@@ -198,7 +198,7 @@ void LeaseWatchdog::launch() {
   for (const auto& [log, owner] : owners_by_log_) {
     known += watch_message(owner, log);
   }
-  write_all(pipe_.number(), known);
+  support::write_all(pipe_.number(), known);
 }
 
 void serve_as_watchdog() {

@@ -9,8 +9,8 @@
 #include <mutex>
 #include <string>
 
-#include "runtime/process/descriptor.h"
 #include "runtime/store/store.h"
+#include "runtime/support/descriptor.h"
 
 namespace pwc::process {
 
@@ -37,7 +37,7 @@ class LeaseWatchdog {
   store::Store& store_;
 
   std::mutex mutex_;
-  Descriptor pipe_;
+  support::Descriptor pipe_;
   store::Lease lease_;
   std::map<std::string, store::Owner> owners_by_log_;
 };

@@ -8,6 +8,7 @@
 #include "runtime/process/job_files.h"
 #include "runtime/process/keeper.h"
 #include "runtime/process/spawn.h"
+#include "runtime/support/files.h"
 
 namespace pwc::process {
 namespace {
@@ -120,11 +121,13 @@ bool LeftoverKiller::has_log_open(const Process& process, int descriptor) const 
   return link_targets_.contains(
              std::filesystem::read_symlink(process.folder() / "fd" / number, closed)) &&
          (descriptor == keeper_marker_descriptor ||
-          read_file(process.folder() / "fdinfo" / number).find("FLOCK") != std::string::npos);
+          support::read_file(process.folder() / "fdinfo" / number).value_or("").find("FLOCK") !=
+              std::string::npos);
 }
 
 bool LeftoverKiller::names_log(const Process& process) const {
-  const std::string environment = '\0' + read_file(process.folder() / "environ");
+  const std::string environment =
+      '\0' + support::read_file(process.folder() / "environ").value_or("");
 
   return std::ranges::any_of(logs_, [&](const std::filesystem::path& log) {
     const std::string entry = '\0' + std::string(log_variable) + "=" + log.string() + '\0';

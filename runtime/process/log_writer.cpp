@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/process/job_files.h"
+#include "runtime/support/files.h"
 
 namespace pwc::process {
 
@@ -32,7 +32,8 @@ void LogWriter::finish() {
 
 void LogWriter::put(std::string_view bytes) {
   if (gap_.bytes > 0 &&
-      write_all(file_.number(), fmt::format("\n[pwc-run: {}]\n", gap_.describe()))) {
+      support::write_all(file_.number(), fmt::format("\n[pwc-run: {}]\n", gap_.describe())) ==
+          std::error_code()) {
     gap_ = {};
   }
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/process/descriptor.h"
 #include "runtime/process/redactor.h"
+#include "runtime/support/descriptor.h"
 
 namespace pwc::process {
 
@@ -27,7 +27,7 @@ struct LostOutput {
 // full disk, and a line stands in its place once there is room.
 class LogWriter {
  public:
-  LogWriter(Descriptor file, const Redactor& redactor)
+  LogWriter(support::Descriptor file, const Redactor& redactor)
       : file_(std::move(file)), redactor_(redactor) {}
 
   // An end that may begin a secret is held back.
@@ -41,7 +41,7 @@ class LogWriter {
  private:
   void put(std::string_view bytes);
 
-  Descriptor file_;
+  support::Descriptor file_;
   const Redactor& redactor_;
   std::string pending_;
   LostOutput loss_;

@@ -10,8 +10,9 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "runtime/plan/mounts.h"
 #include "runtime/process/tool_runner.h"
+#include "runtime/support/escapes.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::process {
 namespace {
@@ -34,7 +35,7 @@ std::string header_text(const std::string& text) {
   std::vector<std::string> words;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
     end = std::min(start + word_bytes, text.size());
-    while (end < text.size() && end > start + 1 && (text[end] & 0xc0) == 0x80) {
+    while (end < text.size() && end > start + 1 && support::continues_character(text[end])) {
       --end;
     }
     words.push_back("=?UTF-8?B?" + absl::Base64Escape(text.substr(start, end - start)) + "?=");
@@ -84,7 +85,7 @@ std::string body_part(const Mail& mail) {
 
 // RFC 2231, unless the name is plain.
 std::string file_name_parameter(const std::string& name) {
-  const std::string escaped = plan::percent_encoded(name, "._-");
+  const std::string escaped = support::percent_encoded(name, "._-");
   return (escaped == name ? "filename=" : "filename*=UTF-8''") + escaped;
 }
 

@@ -8,8 +8,9 @@
 
 #include "runtime/el/secrets.h"
 #include "runtime/plan/hook_settings.h"
-#include "runtime/process/json.h"
 #include "runtime/process/mail.h"
+#include "runtime/support/escapes.h"
+#include "runtime/support/json.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::process {
@@ -42,7 +43,7 @@ void Notifier::send(const Notification& notification, const store::Record& recor
       break;
     case Notification::Kind::Http:
       post(*notification.plan, notification.to.front(),
-           json_object({{"job_id", record.id}, {"state", result_word(notification)}}),
+           support::to_json_text({{"job_id", record.id}, {"state", result_word(notification)}}),
            "the HTTP notification of " + record.id);
       break;
     case Notification::Kind::Slack:
@@ -86,10 +87,9 @@ void Notifier::post_to_slack(const Notification& notification, const store::Reco
   }
 
   // Slack reads these three as markup.
-  const std::string id =
-      absl::StrReplaceAll(record.id, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}});
+  const std::string id = support::markup_escaped(record.id);
   post(*notification.plan, *url,
-       json_object(
+       support::to_json_text(
            {{"channel", notification.channel},
             {"username", notification.username},
             {"icon_emoji", notification.has_succeeded ? ":white_check_mark:" : ":x:"},

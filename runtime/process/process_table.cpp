@@ -3,7 +3,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 
-#include "runtime/process/job_files.h"
+#include "runtime/support/files.h"
 
 namespace pwc::process {
 
@@ -12,7 +12,7 @@ std::optional<Process> find_process(pid_t id) {
   constexpr std::size_t start_time_field = 19;
 
   Process process{.id = id};
-  const std::string line = read_file(process.folder() / "stat");
+  const std::string line = support::read_file(process.folder() / "stat").value_or("");
   const std::size_t name_start = line.find('(') + 1;
   const std::size_t name_end = line.rfind(") ");
   if (name_end == std::string::npos) {

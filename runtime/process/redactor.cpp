@@ -5,7 +5,8 @@
 #include <absl/strings/str_replace.h>
 
 #include "runtime/el/java_text.h"
-#include "runtime/process/job_files.h"
+#include "runtime/support/files.h"
+#include "runtime/support/properties.h"
 #include "runtime/support/shell_words.h"
 
 namespace pwc::process {
@@ -88,7 +89,7 @@ bool Redactor::is_in_file(const std::filesystem::path& file) const {
   bool is_found = false;
   std::string pending;
 
-  read_blocks(file, [&](std::string_view block) {
+  support::read_blocks(file, [&](std::string_view block) {
     const std::string whole = pending.append(block);
     const std::string start = redact_start(pending);
     is_found = is_found || start + pending != whole;
@@ -109,8 +110,8 @@ void Redactor::add(const std::string& variable, const std::string& value) {
 
   const std::lock_guard lock(mutex_);
   for (const std::string& spelling :
-       {value, el::properties_value(value), support::escape_quotes(value), el::url_encode(value),
-        el::call(el::Function::XmlText, {value}, nullptr)}) {
+       {value, support::properties_value(value), support::escape_quotes(value),
+        el::url_encode(value), el::call(el::Function::XmlText, {value}, nullptr)}) {
     marks_.emplace(spelling, variable.empty() ? "***" : "$" + variable);
   }
   if (!variable.empty()) {

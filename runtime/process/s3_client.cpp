@@ -12,6 +12,7 @@
 
 #include "runtime/process/shared_listing.h"
 #include "runtime/support/uri.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::process {
 namespace {
@@ -63,14 +64,10 @@ Query query_s3_key(const ObjectStore::Words& client, const std::string& uri) {
   return {client_command(client, {"s3", "ls", address}), {uri}, read_s3_entries};
 }
 
-bool continues_character(char byte) {
-  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
-}
-
 // In whole characters, since the client takes only text.
 std::string common_start(const std::string& first, const std::string& last) {
   std::size_t size = std::ranges::mismatch(first, last).in1 - first.begin();
-  while (size > 0 && continues_character(first[size])) {
+  while (size > 0 && support::continues_character(first[size])) {
     --size;
   }
   return first.substr(0, size);
@@ -83,7 +80,7 @@ std::string shortly_before(std::string key) {
     return key + "~";
   }
 
-  while (key.size() > 1 && continues_character(key.back())) {
+  while (key.size() > 1 && support::continues_character(key.back())) {
     key.pop_back();
   }
   key.pop_back();

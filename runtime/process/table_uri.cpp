@@ -5,33 +5,17 @@
 #include <vector>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
+#include "runtime/support/escapes.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::process {
 namespace {
-
-std::string percent_decoded(const std::string& text) {
-  std::string decoded;
-  for (std::size_t index = 0; index < text.size(); ++index) {
-    const std::string digits = text.substr(index + 1, 2);
-
-    if (text[index] == '%' && digits.size() == 2 &&
-        std::ranges::all_of(digits, absl::ascii_isxdigit)) {
-      decoded += absl::HexStringToBytes(digits);
-      index += digits.size();
-    } else {
-      decoded += text[index];
-    }
-  }
-  return decoded;
-}
 
 bool is_hive_name(const std::string& name) {
   const auto is_allowed = [](char byte) { return absl::ascii_isalnum(byte) || byte == '_'; };
@@ -48,7 +32,7 @@ std::optional<PartitionSpec> parse_partition(const std::string& text, char separ
     if (sides.size() != 2 || !is_hive_name(sides[0]) || sides[1].empty()) {
       return std::nullopt;
     }
-    partition[absl::AsciiStrToLower(sides[0])] = percent_decoded(sides[1]);
+    partition[absl::AsciiStrToLower(sides[0])] = support::percent_decoded(sides[1]);
   }
   return partition;
 }

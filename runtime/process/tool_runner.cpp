@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-#include "runtime/process/job_files.h"
+#include "runtime/support/files.h"
 
 namespace pwc::process {
 namespace {
@@ -24,9 +24,9 @@ constexpr std::size_t max_shared_calls = 16;
 constexpr std::size_t max_calls = 48;
 
 // Unlike a pipe, a file in memory never makes either side wait.
-Descriptor memory_file(std::string_view content) {
-  Descriptor file(::memfd_create("pwc-run", MFD_CLOEXEC));
-  if (!file.is_open() || !write_all(file.number(), content)) {
+support::Descriptor memory_file(std::string_view content) {
+  support::Descriptor file(::memfd_create("pwc-run", MFD_CLOEXEC));
+  if (!file.is_open() || support::write_all(file.number(), content) != std::error_code()) {
     throw std::system_error(errno, std::generic_category());
   }
 
@@ -34,9 +34,9 @@ Descriptor memory_file(std::string_view content) {
   return file;
 }
 
-std::string content_of(const Descriptor& file) {
+std::string content_of(const support::Descriptor& file) {
   ::lseek(file.number(), 0, SEEK_SET);
-  return read_rest(file.number());
+  return support::read_rest(file.number());
 }
 
 }  // namespace

@@ -18,6 +18,7 @@
 #include "runtime/plan/plan.h"
 #include "runtime/process/event_loop.h"
 #include "runtime/process/spawn.h"
+#include "runtime/support/descriptor.h"
 
 namespace pwc::process {
 
@@ -60,9 +61,9 @@ class CapturedStreams {
   ToolResult result(const std::string& program, int status) const;
 
  private:
-  Descriptor input_;
-  Descriptor output_;
-  Descriptor errors_;
+  support::Descriptor input_;
+  support::Descriptor output_;
+  support::Descriptor errors_;
 };
 
 // A few tools run at a time for each server, and each for a limited time. Some room is kept for

@@ -5,14 +5,14 @@
 #include <map>
 #include <utility>
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 #include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
 #include "runtime/store/mysql_store.h"
 #include "runtime/store/sqlite_files.h"
 #include "runtime/store/sqlite_store.h"
+#include "runtime/support/escapes.h"
+#include "runtime/support/text.h"
 
 namespace pwc::store {
 namespace {
@@ -33,37 +33,18 @@ constexpr const char* password_variable = "PWC_MYSQL_PASSWORD";
 }
 
 std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-
-  for (std::size_t index = 0; index < text.size(); ++index) {
-    if (text[index] != '%') {
-      decoded += text[index];
-      continue;
-    }
-
-    const std::string digits(text.substr(index + 1, 2));
-    if (digits.size() != 2 || !std::ranges::all_of(digits, absl::ascii_isxdigit)) {
-      refuse_address("has a `%` that two hexadecimal digits do not follow");
-    }
-    decoded += absl::HexStringToBytes(digits);
-    index += 2;
+  if (support::has_stray_percent(text)) {
+    refuse_address("has a `%` that two hexadecimal digits do not follow");
   }
-  return decoded;
-}
-
-// What comes before the first `separator`. The text keeps what comes after it.
-std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view head = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(head.size() + 1, text.size()));
-  return head;
+  return support::percent_decoded(text);
 }
 
 void read_host(std::string_view text, Server& server) {
   if (text.starts_with('[')) {
-    server.host = take_until(text, ']').substr(1);
-    take_until(text, ':');
+    server.host = support::take_until(text, "]").substr(1);
+    support::take_until(text, ":");
   } else {
-    server.host = percent_decoded(take_until(text, ':'));
+    server.host = percent_decoded(support::take_until(text, ":"));
   }
 
   const bool is_port = absl::SimpleAtoi(std::string(text), &server.port) && server.port <= 65535;
@@ -88,7 +69,7 @@ void read_parameter(std::string_view text, Server& server) {
                                                        {"ssl-ca", &server.ssl_ca},
                                                        {"ssl-cert", &server.ssl_cert},
                                                        {"ssl-key", &server.ssl_key}};
-  const std::string_view name = take_until(text, '=');
+  const std::string_view name = support::take_until(text, "=");
 
   if (name == "password") {
     refuse_password();
@@ -110,8 +91,8 @@ Server read_server(std::string_view text) {
   }
 
   Server server;
-  std::string_view path = take_until(text, '?');
-  std::string_view host = take_until(path, '/');
+  std::string_view path = support::take_until(text, "?");
+  std::string_view host = support::take_until(path, "/");
 
   if (const std::size_t sign = host.rfind('@'); sign != std::string_view::npos) {
     if (host.find(':') < sign) {
@@ -128,7 +109,7 @@ Server read_server(std::string_view text) {
   }
 
   while (!text.empty()) {
-    read_parameter(take_until(text, '&'), server);
+    read_parameter(support::take_until(text, "&"), server);
   }
 
   if (const char* password = std::getenv(password_variable)) {

@@ -14,6 +14,7 @@
 #include <mysqld_error.h>
 
 #include "runtime/store/mysql_client.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::store {
 namespace {
@@ -64,8 +65,7 @@ std::string read_password(const Server& server) {
                                  server.password_file, std::strerror(errno)));
   }
 
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  line.erase(0, line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  line = std::string(support::without_byte_order_mark(line));
   if (line.ends_with('\r')) {
     line.pop_back();
   }

@@ -1,5 +1,9 @@
 pwc_library(pwc_support
   SOURCES
+    escapes.cpp
+    files.cpp
+    properties.cpp
     shell_words.cpp
     uri.cpp
-  USES static::abseil)
+    utf8.cpp
+  USES nlohmann_json::nlohmann_json static::abseil static::utf8proc)

@@ -2,4 +2,4 @@ pwc_library(pwc_terminal
   SOURCES
     output.cpp
     program.cpp
-  USES static::abseil static::utf8proc)
+  USES pwc_support)

@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include <absl/strings/str_format.h>
-#include <utf8proc.h>
 
+#include "runtime/support/utf8.h"
 #include "runtime/terminal/program.h"
 
 namespace pwc::terminal {
@@ -33,18 +33,17 @@ std::string printable(std::string_view bytes) {
       return text;
     }
 
-    utf8proc_int32_t code = 0;
-    const utf8proc_ssize_t size = utf8proc_iterate(
-        reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), &code);
+    const bool is_before_line_feed = bytes.starts_with("\r\n");
+    const support::Character character = support::take_character(bytes);
+    const std::int32_t code = character.code.value_or(0);
 
-    if (size > 0 && code > 0x9f) {
-      text += bytes.substr(0, size);
-    } else if (size > 0 && code >= 0x7f) {
+    if (code > 0x9f) {
+      text += character.bytes;
+    } else if (code >= 0x7f) {
       text += absl::StrFormat("\\u%04x", code);
-    } else if (!bytes.starts_with("\r\n")) {
-      text += absl::StrFormat("\\x%02x", static_cast<unsigned char>(bytes.front()));
+    } else if (!is_before_line_feed) {
+      text += absl::StrFormat("\\x%02x", static_cast<unsigned char>(character.bytes.front()));
     }
-    bytes.remove_prefix(std::max<utf8proc_ssize_t>(size, 1));
   }
 }
 

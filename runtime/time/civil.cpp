@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 
+#include <absl/strings/str_format.h>
 #include <absl/time/civil_time.h>
 
 namespace pwc::time {
@@ -100,6 +102,12 @@ std::string format_wall_time(WallTime time) {
 
 std::string format_instant(Instant time) {
   return absl::FormatCivilTime(absl::CivilMinute(absl::CivilSecond(1970) + time)) + "Z";
+}
+
+std::string format_offset(std::int64_t seconds, std::string_view separator) {
+  const std::int64_t minutes = std::abs(seconds) / seconds_per_minute;
+  return absl::StrFormat("%c%02d%s%02d", seconds < 0 ? '-' : '+', minutes / 60,
+                         std::string(separator), minutes % 60);
 }
 
 }  // namespace pwc::time

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,6 +22,14 @@ using WallTime = std::int64_t;
 constexpr std::int64_t seconds_per_minute = 60;
 constexpr std::int64_t seconds_per_hour = 3600;
 constexpr std::int64_t seconds_per_day = 86400;
+constexpr std::int64_t minutes_per_day = 1440;
+
+inline constexpr std::array<std::string_view, 12> month_names = {
+    "January", "February", "March",     "April",   "May",      "June",
+    "July",    "August",   "September", "October", "November", "December"};
+
+inline constexpr std::array<std::string_view, 7> day_names = {
+    "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
 
 // Both ends are included.
 struct DateRange {
@@ -84,5 +93,8 @@ std::string format_wall_time(WallTime time);
 
 // YYYY-MM-DDTHH:MMZ, as Oozie writes a time.
 std::string format_instant(Instant time);
+
+// The result is like `+09:00`, or `+0900` with no separator.
+std::string format_offset(std::int64_t seconds, std::string_view separator);
 
 }  // namespace pwc::time

@@ -13,7 +13,6 @@ pwc_library(pwc_workflow
     journal.cpp
     local_files.cpp
     outputs.cpp
-    properties.cpp
     step_operations.cpp
     step_secrets.cpp
     step_try.cpp

@@ -12,10 +12,10 @@
 #include "runtime/plan/schemes.h"
 #include "runtime/process/clients.h"
 #include "runtime/store/clocks.h"
+#include "runtime/support/escapes.h"
 #include "runtime/support/uri.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
-#include "runtime/workflow/glob.h"
 #include "runtime/workflow/step_try.h"
 
 namespace pwc::workflow {
@@ -69,7 +69,8 @@ void remove_from_gs(const OldOutput& output, StepWorkspace& workspace) {
 // An object store is reached by the client that looks for its data, since the host may have no
 // other. Where a probe looks, the host may have none, so one is called only if there is need.
 void remove_output(const OldOutput& output, StepWorkspace& workspace) {
-  const FileChange change{.kind = FileChange::Kind::Delete, .path = literal_pattern(output.uri)};
+  const FileChange change{.kind = FileChange::Kind::Delete,
+                          .path = support::glob_escaped(output.uri)};
   require_safe(change, workspace.context().mounts());
 
   std::optional<plan::DataClient> client;

@@ -7,8 +7,8 @@
 #include "runtime/plan/mounts.h"
 #include "runtime/plan/schemes.h"
 #include "runtime/process/clients.h"
+#include "runtime/support/escapes.h"
 #include "runtime/workflow/errors.h"
-#include "runtime/workflow/glob.h"
 
 namespace pwc::workflow {
 namespace {
@@ -62,7 +62,7 @@ bool is_present(const std::string& uri, StepWorkspace& workspace) {
 
   // Only Hadoop's shell can match a pattern.
   const bool has_client =
-      scheme == "hcat" || (plan::client_of(scheme) && literal_pattern(uri) == uri);
+      scheme == "hcat" || (plan::client_of(scheme) && support::glob_escaped(uri) == uri);
   const bool is_probed = has_client || process::find_command(plan.probes, scheme) != nullptr;
 
   if (!is_probed || plan::local_path(workspace.context().mounts(), uri)) {

@@ -45,15 +45,6 @@ void match_part(const std::filesystem::path& folder, const std::string& part,
 
 }  // namespace
 
-std::string literal_pattern(const std::string& path) {
-  std::string pattern;
-  for (const char byte : path) {
-    pattern += std::string_view("\\*?[]{}").find(byte) == std::string_view::npos ? "" : "\\";
-    pattern += byte;
-  }
-  return pattern;
-}
-
 std::vector<std::string> expand_braces(const std::string& pattern) {
   constexpr std::size_t max_patterns = 10'000;
   std::vector<std::string> plain;

@@ -8,9 +8,6 @@
 
 namespace pwc::workflow {
 
-// The pattern that matches this path alone.
-std::string literal_pattern(const std::string& path);
-
 // The patterns without braces that this one stands for. Throws std::invalid_argument if those are
 // too many.
 std::vector<std::string> expand_braces(const std::string& pattern);

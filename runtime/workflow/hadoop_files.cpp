@@ -10,9 +10,9 @@
 
 #include "runtime/plan/mounts.h"
 #include "runtime/process/clients.h"
+#include "runtime/support/escapes.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
-#include "runtime/workflow/glob.h"
 
 namespace pwc::workflow {
 namespace {
@@ -100,7 +100,7 @@ class HadoopFiles final : public FileSystem {
   }
 
   std::optional<FileStatus> status(const std::string& uri) override {
-    const auto entries = list({"-ls", "-d", literal_pattern(uri)});
+    const auto entries = list({"-ls", "-d", support::glob_escaped(uri)});
     if (entries && entries->empty()) {
       throw StepError("FS001", fmt::format("`hdfs dfs -ls` gave no line for {}", uri));
     }
@@ -110,14 +110,14 @@ class HadoopFiles final : public FileSystem {
   std::int64_t folder_size(const std::string& uri) override {
     std::int64_t size = 0;
     for (const FileStatus& entry :
-         list({"-ls", literal_pattern(uri)}).value_or(std::vector<FileStatus>())) {
+         list({"-ls", support::glob_escaped(uri)}).value_or(std::vector<FileStatus>())) {
       size += entry.is_folder ? 0 : entry.size;
     }
     return size;
   }
 
   std::int64_t block_size(const std::string& uri) override {
-    const auto result = ask({"-stat", "%o", literal_pattern(uri)});
+    const auto result = ask({"-stat", "%o", support::glob_escaped(uri)});
 
     std::int64_t size = 0;
     if (result.exit_code != 0 || !absl::SimpleAtoi(result.output, &size)) {
@@ -127,7 +127,7 @@ class HadoopFiles final : public FileSystem {
   }
 
   std::filesystem::path fetch(const std::string& uri, const std::filesystem::path& spare) override {
-    demand("JA008", {"-get", literal_pattern(uri), local_uri(spare)});
+    demand("JA008", {"-get", support::glob_escaped(uri), local_uri(spare)});
     return spare;
   }
 
@@ -138,14 +138,14 @@ class HadoopFiles final : public FileSystem {
       arguments.push_back(local_uri(entry.path()));
     }
     std::sort(arguments.begin() + 2, arguments.end());
-    arguments.push_back(literal_pattern(uri));
+    arguments.push_back(support::glob_escaped(uri));
 
-    demand(launcher_error, {"-mkdir", "-p", literal_pattern(uri)});
+    demand(launcher_error, {"-mkdir", "-p", support::glob_escaped(uri)});
     demand(launcher_error, arguments);
   }
 
   bool remove_file(const std::string& uri) override {
-    const process::ToolResult result = ask({"-rm", "-f", "-skipTrash", literal_pattern(uri)});
+    const process::ToolResult result = ask({"-rm", "-f", "-skipTrash", support::glob_escaped(uri)});
 
     if (result.exit_code != 0 && !absl::StrContains(result.errors, "': Is a directory")) {
       throw StepError("FS005", result.problem);
@@ -197,7 +197,7 @@ class HadoopFiles final : public FileSystem {
 
   // The shell reads a local path as a URI.
   static std::string local_uri(const std::filesystem::path& path) {
-    return plan::percent_encoded(path.native(), "/._-@");
+    return support::percent_encoded(path.native(), "/._-@");
   }
 
   static bool changes_children(const FileChange& change) {
@@ -246,7 +246,7 @@ std::unique_ptr<FileSystem> hadoop_files(StepWorkspace& workspace, const ClientS
 std::vector<Words> hadoop_calls(const plan::Plan& plan, const FileChange& change) {
   const auto call = [&](const Words& arguments) { return dfs(plan, change.client, arguments); };
   const auto literal = [&](const std::string& path) {
-    return change.has_expressions ? path : literal_pattern(path);
+    return change.has_expressions ? path : support::glob_escaped(path);
   };
 
   switch (change.kind) {

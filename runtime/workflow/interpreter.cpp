@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "runtime/store/clocks.h"
+#include "runtime/support/properties.h"
 #include "runtime/workflow/cleanup.h"
 #include "runtime/workflow/error_codes.h"
 #include "runtime/workflow/errors.h"
@@ -48,7 +49,7 @@ class WorkflowRun {
  public:
   // `prefix` starts the paths of its steps.
   WorkflowRun(AttemptContext& context, Journal& journal, plan::WorkflowIndex index,
-              std::string prefix, el::RunFacts facts, Properties secrets = {})
+              std::string prefix, el::RunFacts facts, support::Properties secrets = {})
       : context_(context),
         journal_(journal),
         workflow_(std::get<plan::Action>(context.plan().jobs[context.attempt().run.job].work)
@@ -273,7 +274,7 @@ class WorkflowRun {
 
     if (step.state == State::Succeeded) {
       const std::lock_guard lock(mutex_);
-      facts_.action_data[name_of(cursor.node)] = parse_properties(step.data);
+      facts_.action_data[name_of(cursor.node)] = support::parse_properties(step.data);
     } else if (step.code == expression_error) {
       return end({.cause = step});
     } else {
@@ -305,8 +306,8 @@ class WorkflowRun {
     const std::string prefix =
         step.path + (step.failures == 0 ? "" : fmt::format("#{}", step.failures + 1)) + "/";
 
-    Properties shown;
-    Properties secret;
+    support::Properties shown;
+    support::Properties secret;
     for (const plan::Property& argument : call.arguments) {
       const std::string& name = string(argument.name);
       shown[name] = renderer.shown(argument.value);
@@ -388,7 +389,7 @@ class WorkflowRun {
   const std::vector<plan::WorkflowNode>& nodes_;
   std::vector<std::optional<plan::NodeIndex>> joins_;
   std::string prefix_;
-  Properties secrets_;
+  support::Properties secrets_;
   std::stop_source stop_;
 
   // Guards the rest, which the paths of a fork share.
@@ -406,7 +407,7 @@ el::RunFacts first_facts(const scheduler::Attempt& attempt, Journal& journal, st
   // No input can have this name.
   const std::string time_key = "actual time";
 
-  Properties inputs{{time_key, std::to_string(attempt.facts.actual_time)}};
+  support::Properties inputs{{time_key, std::to_string(attempt.facts.actual_time)}};
   for (const auto& [name, uris] : attempt.facts.found_uris) {
     inputs[name] = absl::StrJoin(uris, ",");
   }

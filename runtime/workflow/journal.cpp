@@ -72,18 +72,18 @@ void Journal::save(store::StepRecord& step) {
   context_.save(step);
 }
 
-WorkflowStart Journal::begin_workflow(const std::string& path, const Properties& inputs,
+WorkflowStart Journal::begin_workflow(const std::string& path, const support::Properties& inputs,
                                       std::int32_t since) {
   std::optional<store::StepRecord> start = find(path, since);
   if (!start) {
     start = store::StepRecord{.path = path,
                               .state = store::State::Succeeded,
                               .note = unique_suffix(),
-                              .data = format_properties(inputs)};
+                              .data = support::format_properties(inputs)};
     save(*start);
   }
 
-  return {.inputs = parse_properties(start->data),
+  return {.inputs = support::parse_properties(start->data),
           .id = with_plain_characters(context_.attempt().record.id + "/" + path) + start->note,
           .resumptions = start->failures,
           .attempt = start->attempt};

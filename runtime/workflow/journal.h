@@ -5,13 +5,13 @@
 #include <optional>
 #include <string>
 
+#include "runtime/support/properties.h"
 #include "runtime/workflow/attempt_context.h"
-#include "runtime/workflow/properties.h"
 
 namespace pwc::workflow {
 
 struct WorkflowStart {
-  Properties inputs;
+  support::Properties inputs;
 
   // For `wf:id()` and `wf:run()`.
   std::string id;
@@ -47,7 +47,7 @@ class Journal {
 
   // Records what a workflow begins with, unless an earlier attempt has, and gives what holds.
   // `path` is empty, or ends in a slash.
-  WorkflowStart begin_workflow(const std::string& path, const Properties& inputs,
+  WorkflowStart begin_workflow(const std::string& path, const support::Properties& inputs,
                                std::int32_t since);
 
  private:

@@ -319,7 +319,7 @@ class LocalFiles final : public FileSystem {
     }
 
     fs::create_directories(path.parent_path());
-    const process::Descriptor file(
+    const support::Descriptor file(
         ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
     check_call(file.is_open(), "cannot make the file", path);
   }

@@ -12,12 +12,13 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
-#include "runtime/el/java_text.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/preparation.h"
 #include "runtime/process/clients.h"
 #include "runtime/process/mail.h"
+#include "runtime/support/files.h"
 #include "runtime/support/shell_words.h"
+#include "runtime/support/text.h"
 #include "runtime/workflow/drop_table.h"
 #include "runtime/workflow/errors.h"
 #include "runtime/workflow/file_system.h"
@@ -86,12 +87,12 @@ class WorkingFolder {
   }
 
   // Closed when the program has none.
-  process::Descriptor open_input(const std::vector<plan::WorkFile>& files) const {
+  support::Descriptor open_input(const std::vector<plan::WorkFile>& files) const {
     const auto file = std::ranges::find(files, plan::WorkFile::Kind::Input, &plan::WorkFile::kind);
     if (file == files.end()) {
       return {};
     }
-    return process::Descriptor(::open(place_of(*file).c_str(), O_RDONLY | O_CLOEXEC));
+    return support::Descriptor(::open(place_of(*file).c_str(), O_RDONLY | O_CLOEXEC));
   }
 
  private:
@@ -115,9 +116,9 @@ class WorkingFolder {
       secret_files_.push_back(place);
     }
 
-    const process::Descriptor file(
+    const support::Descriptor file(
         ::open(place.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700));
-    if (!file.is_open() || !process::write_all(file.number(), content)) {
+    if (!file.is_open() || support::write_all(file.number(), content) != std::error_code()) {
       throw fs::filesystem_error("cannot write", place, {errno, std::generic_category()});
     }
   }
@@ -211,30 +212,30 @@ process::Command command_of(const plan::Invocation& invocation, Renderer& render
   return command;
 }
 
-Properties read_captured(const fs::path& path) {
+support::Properties read_captured(const fs::path& path) {
   constexpr std::uintmax_t max_bytes = 1 << 20;
 
   if (fs::exists(path) && fs::file_size(path) > max_bytes) {
     throw StepError(launcher_error,
                     fmt::format("gave over 1 MiB of output to capture, in {}", path.string()));
   }
-  return parse_properties(process::read_file(path));
+  return support::parse_properties(support::read_file(path).value_or(""));
 }
 
 process::Mail::Attachment read_attachment(const std::string& uri, const fs::path& spare,
                                           StepWorkspace& workspace) {
   const fs::path file = file_system_for(uri, workspace)->fetch(uri, spare);
 
-  const process::Descriptor content(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  const support::Descriptor content(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
   if (!content.is_open() || !fs::is_regular_file(file)) {
     throw StepError("EM007", fmt::format("cannot read the attachment `{}`", uri));
   }
-  return {fs::path(uri).filename(), process::read_rest(content.number())};
+  return {fs::path(uri).filename(), support::read_rest(content.number())};
 }
 
 }  // namespace
 
-Renderer::Renderer(StepWorkspace& workspace, el::RunFacts facts, Properties secrets)
+Renderer::Renderer(StepWorkspace& workspace, el::RunFacts facts, support::Properties secrets)
     : expressions_(workspace.context().plan().expressions),
       shown_facts_(std::move(facts)),
       moment_(workspace.context().attempt().run.moment) {
@@ -300,8 +301,8 @@ void change_files(const FileChange& change, StepWorkspace& workspace) {
   }
 }
 
-Properties invoke(const plan::Invocation& invocation, Renderer& renderer,
-                  StepWorkspace& workspace) {
+support::Properties invoke(const plan::Invocation& invocation, Renderer& renderer,
+                           StepWorkspace& workspace) {
   using Capture = plan::Invocation::Capture;
 
   std::vector<std::string> shown;
@@ -319,13 +320,13 @@ Properties invoke(const plan::Invocation& invocation, Renderer& renderer,
   const process::Command command = command_of(invocation, renderer, folder.path());
 
   fs::path captured = folder.path() / plan::Invocation::captured_file;
-  process::Descriptor output;
+  support::Descriptor output;
   if (invocation.capture == Capture::StandardOutput) {
     captured = workspace.folder() / "output";
     output = process::create_file(captured, O_TRUNC, 0600);
   }
 
-  const process::Descriptor input = folder.open_input(invocation.files);
+  const support::Descriptor input = folder.open_input(invocation.files);
 
   workspace.log_command(support::quote_words(shown));
   const int status = workspace.run(command, {.input = input.number(), .output = output.number()});
@@ -341,16 +342,17 @@ Properties invoke(const plan::Invocation& invocation, Renderer& renderer,
   for (const plan::WorkFile& file : invocation.files) {
     folder.publish(file);
   }
-  return invocation.capture == Capture::Nothing ? Properties() : read_captured(captured);
+  return invocation.capture == Capture::Nothing ? support::Properties() : read_captured(captured);
 }
 
 void send_mail(const plan::Mail& mail, Renderer& renderer, StepWorkspace& workspace) {
-  process::Mail message{.to = split_list(renderer.shown(mail.to)),
-                        .cc = split_list(renderer.shown(mail.cc)),
-                        .bcc = split_list(renderer.shown(mail.bcc)),
-                        .subject = el::java_trim(renderer.shown(mail.subject)),
-                        .body = el::java_trim(renderer.real(mail.body)),
-                        .content_type = el::java_trim(renderer.shown(mail.content_type))};
+  process::Mail message{
+      .to = split_list(renderer.shown(mail.to)),
+      .cc = split_list(renderer.shown(mail.cc)),
+      .bcc = split_list(renderer.shown(mail.bcc)),
+      .subject = std::string(support::trimmed(renderer.shown(mail.subject))),
+      .body = std::string(support::trimmed(renderer.real(mail.body))),
+      .content_type = std::string(support::trimmed(renderer.shown(mail.content_type)))};
   if (message.to.empty()) {
     throw StepError("EM001", "its mail has no address in `<to>`");
   }

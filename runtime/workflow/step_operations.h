@@ -5,8 +5,8 @@
 #include <string>
 
 #include "runtime/el/calls.h"
+#include "runtime/support/properties.h"
 #include "runtime/workflow/file_change.h"
-#include "runtime/workflow/properties.h"
 #include "runtime/workflow/step_workspace.h"
 
 namespace pwc::workflow {
@@ -15,7 +15,7 @@ namespace pwc::workflow {
 class Renderer {
  public:
   // `secrets` are the real values of those of the facts' arguments that hide one.
-  Renderer(StepWorkspace& workspace, el::RunFacts facts, Properties secrets);
+  Renderer(StepWorkspace& workspace, el::RunFacts facts, support::Properties secrets);
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
 
@@ -36,7 +36,8 @@ class Renderer {
 void change_files(const FileChange& change, StepWorkspace& workspace);
 
 // Gives the captured output.
-Properties invoke(const plan::Invocation& invocation, Renderer& renderer, StepWorkspace& workspace);
+support::Properties invoke(const plan::Invocation& invocation, Renderer& renderer,
+                           StepWorkspace& workspace);
 
 void send_mail(const plan::Mail& mail, Renderer& renderer, StepWorkspace& workspace);
 

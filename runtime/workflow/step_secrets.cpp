@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 
 #include "runtime/el/secrets.h"
+#include "runtime/support/properties.h"
 #include "runtime/workflow/journal.h"
-#include "runtime/workflow/properties.h"
 
 namespace pwc::workflow {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::string_view placeholder_opener = "${sealed ";
 // Captured output is kept as a properties file, and the commands of an `fs` action as they are.
 std::map<std::string, std::string> spellings_by_placeholder(const std::string& variable,
                                                             const std::string& value) {
-  const std::string line = format_properties({{"", value}});
+  const std::string line = support::format_properties({{"", value}});
 
   return {{fmt::format("{}{} plain}}", placeholder_opener, variable), value},
           {fmt::format("{}{} escaped}}", placeholder_opener, variable),

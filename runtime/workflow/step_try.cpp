@@ -65,10 +65,10 @@ bool has_filled(const std::filesystem::path& folder,
 }
 
 // Gives the captured output.
-Properties perform(const plan::Activity& activity, store::StepRecord& step,
-                   const EnclosingWorkflow& enclosing, Renderer& renderer, StepWorkspace& workspace,
-                   std::optional<store::StepRecord>& cause) {
-  Properties captured;
+support::Properties perform(const plan::Activity& activity, store::StepRecord& step,
+                            const EnclosingWorkflow& enclosing, Renderer& renderer,
+                            StepWorkspace& workspace, std::optional<store::StepRecord>& cause) {
+  support::Properties captured;
 
   for (const plan::Operation& operation : activity.operations) {
     if (const auto* files = std::get_if<plan::FileOperation>(&operation)) {
@@ -106,7 +106,8 @@ std::optional<store::StepRecord> try_once(const plan::Activity& activity, store:
     if (std::ranges::all_of(activity.operations, is_on_files)) {
       change_files_once(activity, step, was_cut_off, enclosing.journal, renderer, workspace);
     } else {
-      step.data = format_properties(perform(activity, step, enclosing, renderer, workspace, cause));
+      step.data = support::format_properties(
+          perform(activity, step, enclosing, renderer, workspace, cause));
     }
     step.state = store::State::Succeeded;
     workspace.remove_folder();

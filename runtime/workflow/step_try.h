@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <string>
 
+#include "runtime/support/properties.h"
 #include "runtime/workflow/journal.h"
 #include "runtime/workflow/step_operations.h"
 
@@ -35,7 +36,7 @@ struct EnclosingWorkflow {
 
   // As for a Renderer.
   el::RunFacts facts;
-  const Properties& secrets;
+  const support::Properties& secrets;
 
   std::function<Ending(const plan::SubWorkflow&, Renderer&)> run_sub_workflow;
 };

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 
+#include "runtime/support/files.h"
 #include "runtime/support/shell_words.h"
 #include "runtime/workflow/errors.h"
 
@@ -64,7 +65,7 @@ void StepWorkspace::log(std::string_view line) {
 
 void StepWorkspace::copy_to_log(const std::filesystem::path& file) {
   process::LogWriter writer = open_log();
-  process::read_blocks(file, [&](std::string_view block) { writer.write(block); });
+  support::read_blocks(file, [&](std::string_view block) { writer.write(block); });
   close_log(writer);
 }
 

@@ -4,7 +4,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/backend/common/cron_fields.h"
+#include "runtime/time/cron_fields.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -26,7 +26,7 @@ std::string month_day_field(const time::Cron& cron) {
   if (cron.days == 0) {
     return cron.days_before_last ? "L" : "*";
   }
-  return cron_field(cron.days, 1, 31) + (cron.days_before_last ? ",L" : "");
+  return time::cron_field(cron.days, 1, 31) + (cron.days_before_last ? ",L" : "");
 }
 
 std::string weekday_field(const time::Cron& cron) {
@@ -34,11 +34,11 @@ std::string weekday_field(const time::Cron& cron) {
     return "*";
   }
   if (cron.week == time::Cron::every_week) {
-    return list_with_ranges(cron.weekdays, {.spell = cron_weekday});
+    return time::list_with_ranges(cron.weekdays, {.spell = time::cron_weekday});
   }
 
   Codes items;
-  for (const int day : members_of(cron.weekdays)) {
+  for (const int day : time::members_of(cron.weekdays)) {
     items.push_back(cron.week < 0 ? fmt::format("L{}", day) : fmt::format("{}#{}", day, cron.week));
   }
   return absl::StrJoin(items, ",");
@@ -82,7 +82,7 @@ time::Cron covering_cron(const time::DaySet& days) {
     for (time::Cron candidate : {daily, by_weekday, by_date, by_date_and_end}) {
       candidate.months = in_months;
       const std::int64_t size =
-          best_size == days.size() ? best_size : days_of(candidate, days.extent()).size();
+          best_size == days.size() ? best_size : time::days_of(candidate, days.extent()).size();
       if (size < best_size) {
         best = candidate;
         best_size = size;
@@ -93,7 +93,7 @@ time::Cron covering_cron(const time::DaySet& days) {
 }
 
 std::string day_fields(const time::Cron& cron) {
-  const std::string months = cron_field(cron.months, 1, 12);
+  const std::string months = time::cron_field(cron.months, 1, 12);
   if (takes_every_day(cron)) {
     return "* " + months + " *";
   }
@@ -102,13 +102,13 @@ std::string day_fields(const time::Cron& cron) {
   if (cron.moves_off_weekend || cron.days_before_last.value_or(0) != 0 || mixes_weeks) {
     // 2001 to 2028 have every date on every weekday.
     const time::DateRange round{time::first_of_month(2001, 1), time::first_of_month(2029, 1) - 1};
-    return day_fields(covering_cron(days_of(cron, round)));
+    return day_fields(covering_cron(time::days_of(cron, round)));
   }
   return fmt::format("{} {} {}", month_day_field(cron), months, weekday_field(cron));
 }
 
 std::string python_set(std::uint64_t bits) {
-  const std::vector<int> members = members_of(bits);
+  const std::vector<int> members = time::members_of(bits);
   if (members.size() > 4 && members.back() - members.front() + 1 == std::ssize(members)) {
     return fmt::format("range({}, {})", members.front(), members.back() + 1);
   }
@@ -121,7 +121,7 @@ std::string calendar_label(const time::Cron& cron) {
     parts.push_back("on_" + (cron.weekdays != 0 ? weekday_field(cron) : month_day_field(cron)));
   }
   if (cron.months != every_month) {
-    parts.push_back("in_months_" + cron_field(cron.months, 1, 12));
+    parts.push_back("in_months_" + time::cron_field(cron.months, 1, 12));
   }
   return absl::StrReplaceAll(absl::StrJoin(parts, "_"), {{",", "_"}, {"L", "last_day"}});
 }
@@ -137,7 +137,7 @@ Codes days_arguments(const time::Cron& cron, time::DateRange range) {
   }
 
   if (has_month_days(cron)) {
-    std::vector<int> days = members_of(cron.days);
+    std::vector<int> days = time::members_of(cron.days);
     if (cron.days_before_last) {
       days.push_back(-1 - *cron.days_before_last);
     }
@@ -148,8 +148,8 @@ Codes days_arguments(const time::Cron& cron, time::DateRange range) {
   }
 
   Codes weekdays;
-  for (const int day : members_of(cron.weekdays)) {
-    weekdays.push_back(string_literal(cron_weekday(day)));
+  for (const int day : time::members_of(cron.weekdays)) {
+    weekdays.push_back(string_literal(time::cron_weekday(day)));
   }
   if (!weekdays.empty()) {
     arguments.push_back("weekdays=" + list_of(weekdays));
@@ -174,7 +174,7 @@ const Codes& Calendars::arguments(const time::DaySet* days) {
     return arguments;
   }
 
-  time::DaySet others = days_of(cover(days), days->extent());
+  time::DaySet others = time::days_of(cover(days), days->extent());
   others -= *days;
 
   arguments = days_arguments(cover(days), days->extent());

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
-#include "compiler/backend/common/characters.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::backend::airflow {
 namespace {
@@ -42,7 +42,7 @@ std::string escaped(std::string_view text) {
   std::string out;
 
   while (!text.empty()) {
-    const auto [bytes, code] = take_character(text);
+    const auto [bytes, code] = support::take_character(text);
 
     if (!code) {
       out += fmt::format("\\udc{:02x}", static_cast<unsigned char>(bytes.front()));

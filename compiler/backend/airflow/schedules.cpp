@@ -5,13 +5,12 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/expressions.h"
-#include "compiler/backend/common/cron_fields.h"
+#include "runtime/time/cron_fields.h"
 
 namespace pwc::backend::airflow {
 namespace {
 
 constexpr std::int64_t minutes_in_hour = 60;
-constexpr std::int64_t minutes_in_day = 1440;
 
 // Python's dates stop at the year 9999, and a run has to be able to name later ones.
 time::Instant within_python_years(time::Instant end) {
@@ -67,12 +66,12 @@ std::string minutes_line(const time::Recurrence& recurrence) {
   std::uint64_t minutes = 0;
   std::uint64_t hours = 0;
 
-  for (std::int64_t step = 0; step < minutes_in_day; step += recurrence.count) {
-    const std::int64_t minute = time::floor_modulo(start + step, minutes_in_day);
+  for (std::int64_t step = 0; step < time::minutes_per_day; step += recurrence.count) {
+    const std::int64_t minute = time::floor_modulo(start + step, time::minutes_per_day);
     minutes |= std::uint64_t{1} << (minute % minutes_in_hour);
     hours |= std::uint64_t{1} << (minute / minutes_in_hour);
   }
-  return cron_field(minutes, 0, 59) + " " + cron_field(hours, 0, 23);
+  return time::cron_field(minutes, 0, 59) + " " + time::cron_field(hours, 0, 23);
 }
 
 // The days that a recurrence can fall on, as its own zone shows them.
@@ -98,7 +97,7 @@ std::string periodic_line(const time::Recurrence& recurrence) {
   const time::Zone zone = recurrence.unit == Unit::Minute ? time::Zone() : recurrence.zone;
 
   const std::int64_t days =
-      recurrence.unit == Unit::Minute ? recurrence.count / minutes_in_day : recurrence.count;
+      recurrence.unit == Unit::Minute ? recurrence.count / time::minutes_per_day : recurrence.count;
   const bool has_pattern = recurrence.unit == Unit::Month || (days > 0 && days % 7 == 0);
   const std::string day_part =
       has_pattern ? day_fields(days_of_recurrence(recurrence, zone)) : "* * *";
@@ -143,8 +142,8 @@ std::string trigger_code(DagFile& file) {
   const std::string name = schedule_code(file, dag.tasks.front(), nullptr);
 
   if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
-    return trigger_call(name, fmt::format("{} {} {}", cron_field(cron->minutes, 0, 59),
-                                          cron_field(cron->hours, 0, 23), day_fields(*cron)));
+    return trigger_call(name, fmt::format("{} {} {}", time::cron_field(cron->minutes, 0, 59),
+                                          time::cron_field(cron->hours, 0, 23), day_fields(*cron)));
   }
   return trigger_call(name, counts_from_start(schedule)
                                 ? ""
@@ -158,7 +157,7 @@ bool counts_from_start(const plan::Schedule& schedule) {
   }
 
   const std::int64_t minutes = periodic->recurrence.count;
-  return minutes_in_day % minutes != 0 && minutes % minutes_in_day != 0;
+  return time::minutes_per_day % minutes != 0 && minutes % time::minutes_per_day != 0;
 }
 
 }  // namespace pwc::backend::airflow

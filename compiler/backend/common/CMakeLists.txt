@@ -1,8 +1,6 @@
 pwc_library(pwc_backend_common
   SOURCES
-    characters.cpp
     context.cpp
-    cron_fields.cpp
     fixed_settings.cpp
     folder_ownership.cpp
     identifiers.cpp

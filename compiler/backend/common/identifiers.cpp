@@ -8,7 +8,7 @@
 #include <utf8proc.h>
 #include <xxhash.h>
 
-#include "compiler/backend/common/characters.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::backend {
 namespace {
@@ -26,7 +26,7 @@ bool is_letter(std::int32_t code) {
   return UTF8PROC_CATEGORY_LU <= category && category <= UTF8PROC_CATEGORY_LO;
 }
 
-bool fits(const Character& character, const IdentifierStyle& style) {
+bool fits(const support::Character& character, const IdentifierStyle& style) {
   if (!character.code || (character.bytes.size() > 1 && !style.takes_any_script)) {
     return false;
   }
@@ -35,7 +35,8 @@ bool fits(const Character& character, const IdentifierStyle& style) {
 }
 
 bool starts_well(std::string_view name, const IdentifierStyle& style) {
-  const Character first = name.empty() ? Character() : take_character(name);
+  const support::Character first =
+      name.empty() ? support::Character() : support::take_character(name);
   return first.code && is_letter(*first.code) && fits(first, style);
 }
 
@@ -44,7 +45,7 @@ std::string fitting_part(std::string_view name, const IdentifierStyle& style, st
   std::string part = starts_well(name, style) ? "" : "job_";
 
   while (!name.empty()) {
-    const Character next = take_character(name);
+    const support::Character next = support::take_character(name);
     const std::string_view stand_in = part.ends_with('_') ? "" : "_";
     const std::string_view bytes = fits(next, style) ? next.bytes : stand_in;
     if (part.size() + bytes.size() > room) {

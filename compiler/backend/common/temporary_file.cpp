@@ -9,6 +9,8 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "runtime/support/files.h"
+
 namespace pwc::backend {
 namespace {
 
@@ -65,7 +67,7 @@ std::error_code write_temporary_file(const std::filesystem::path& temporary,
     return error_unless(false);
   }
 
-  std::error_code error = write_all(file, content);
+  std::error_code error = support::write_all(file, content);
   if (!error && replaces) {
     error = copy_access(destination, old, file, options.is_executable);
   }
@@ -80,17 +82,6 @@ std::error_code write_temporary_file(const std::filesystem::path& temporary,
     ::unlink(temporary.c_str());
   }
   return error;
-}
-
-std::error_code write_all(int descriptor, std::string_view content) {
-  while (!content.empty()) {
-    const ssize_t written = ::write(descriptor, content.data(), content.size());
-    if (written < 0) {
-      return error_unless(false);
-    }
-    content.remove_prefix(written);
-  }
-  return {};
 }
 
 }  // namespace pwc::backend

@@ -21,7 +21,4 @@ std::error_code write_temporary_file(const std::filesystem::path& temporary,
                                      const std::filesystem::path& destination,
                                      TemporaryFileOptions options);
 
-// Writes all of `content` to an open file.
-std::error_code write_all(int descriptor, std::string_view content);
-
 }  // namespace pwc::backend

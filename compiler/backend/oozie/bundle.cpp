@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/common/identifiers.h"
-#include "runtime/el/java_text.h"
+#include "runtime/support/properties.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -54,9 +54,9 @@ std::string property_line(std::string_view name, std::string_view value) {
   std::string key;
   for (const char byte : name) {
     key += absl::StrContains("=:#!", byte) ? "\\" : "";
-    key += el::properties_value({&byte, 1});
+    key += support::properties_value({&byte, 1});
   }
-  return key + "=" + el::properties_value(value) + "\n";
+  return key + "=" + support::properties_value(value) + "\n";
 }
 
 std::string cluster_properties(const Context& context, const Deployment& deployment) {

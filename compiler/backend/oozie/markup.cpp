@@ -7,8 +7,8 @@
 #include <absl/strings/str_replace.h>
 #include <pugixml.hpp>
 
-#include "compiler/backend/common/characters.h"
 #include "compiler/backend/common/context.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 // XML has no way to write most control characters, and reads a carriage return as a line feed.
 bool is_xml_text(std::string_view text) {
   while (!text.empty()) {
-    const std::int32_t code = take_character(text).code.value_or(0);
+    const std::int32_t code = support::take_character(text).code.value_or(0);
     if ((code < ' ' && code != '\t' && code != '\n') || code == 0xfffe || code == 0xffff) {
       return false;
     }

@@ -1,7 +1,5 @@
 #include "compiler/backend/oozie/script.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "compiler/backend/common/fixed_settings.h"
@@ -9,27 +7,15 @@
 #include "compiler/backend/oozie/shell_writer.h"
 #include "runtime/el/secrets.h"
 #include "runtime/plan/hook_settings.h"
+#include "runtime/support/escapes.h"
 #include "runtime/support/shell_words.h"
 
 namespace pwc::backend::oozie {
 namespace {
 
-std::string json_escaped(std::string_view text) {
-  std::string escaped;
-  for (const char byte : text) {
-    if (absl::ascii_iscntrl(static_cast<unsigned char>(byte))) {
-      escaped += fmt::format("\\u{:04x}", static_cast<int>(byte));
-    } else {
-      escaped += byte == '"' || byte == '\\' ? std::string{'\\', byte} : std::string{byte};
-    }
-  }
-  return escaped;
-}
-
 // Slack reads these three as markup.
 std::string slack_escaped(std::string_view text) {
-  return json_escaped(
-      absl::StrReplaceAll(std::string(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}}));
+  return support::json_escaped(support::markup_escaped(text));
 }
 
 }  // namespace
@@ -70,7 +56,8 @@ Script notification_script(plan::JobId job, const lower::Notification& notificat
   writer.use("post");
 
   if (notification.kind == plan::Hook::Kind::HttpNotification) {
-    writer.add_line("body=" + support::in_quotes(R"({"job_id":")") + writer.word(id, json_escaped) +
+    writer.add_line("body=" + support::in_quotes(R"({"job_id":")") +
+                    writer.word(id, support::json_escaped) +
                     support::in_quotes(fmt::format(R"(","state":"{}"}})", result)));
     writer.add_line("url=" + writer.word(notification.callback_url.text()));
     if (writer.secrets().empty()) {
@@ -84,9 +71,10 @@ Script notification_script(plan::JobId job, const lower::Notification& notificat
 
   const std::string channel = fixed(notification.channel, job, context).value();
   const std::string username = fixed(notification.username, job, context).value();
-  const std::string head = fmt::format(
-      R"({{"channel":"{}","username":"{}","icon_emoji":"{}","text":")", json_escaped(channel),
-      json_escaped(username), has_succeeded ? ":white_check_mark:" : ":x:");
+  const std::string head =
+      fmt::format(R"({{"channel":"{}","username":"{}","icon_emoji":"{}","text":")",
+                  support::json_escaped(channel), support::json_escaped(username),
+                  has_succeeded ? ":white_check_mark:" : ":x:");
   writer.add_line("body=" + support::in_quotes(head) + writer.word(id, slack_escaped) +
                   support::in_quotes(fmt::format(R"( {}"}})", result)));
 

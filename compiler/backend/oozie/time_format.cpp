@@ -4,24 +4,18 @@
 
 #include <fmt/core.h>
 
-#include "compiler/backend/common/cron_fields.h"
+#include "runtime/time/cron_fields.h"
 
 namespace pwc::backend::oozie {
 namespace {
 
-constexpr ListStyle as_numbers{.shortest_range = 2};
+constexpr time::ListStyle as_numbers{.shortest_range = 2};
 
 // Oozie's numbers for weekdays are not cron's: its 1 is Sunday.
-constexpr ListStyle as_weekdays{.spell = cron_weekday, .shortest_range = 2};
-
-std::string offset_text(std::int64_t offset, std::string_view separator) {
-  const std::int64_t minutes = std::abs(offset) / time::seconds_per_minute;
-  return fmt::format("{}{:02}{}{:02}", offset < 0 ? '-' : '+', minutes / 60, separator,
-                     minutes % 60);
-}
+constexpr time::ListStyle as_weekdays{.spell = time::cron_weekday, .shortest_range = 2};
 
 std::string cron_days(const time::Cron& cron) {
-  std::string days = cron_field(cron.days, 1, 31, as_numbers);
+  std::string days = time::cron_field(cron.days, 1, 31, as_numbers);
   if (cron.days_before_last) {
     days = *cron.days_before_last == 0 ? "L" : fmt::format("L-{}", *cron.days_before_last);
   }
@@ -29,7 +23,7 @@ std::string cron_days(const time::Cron& cron) {
 }
 
 std::string cron_weekdays(const time::Cron& cron) {
-  std::string weekdays = cron_field(cron.weekdays, 0, 6, as_weekdays);
+  std::string weekdays = time::cron_field(cron.weekdays, 0, 6, as_weekdays);
   if (cron.week != time::Cron::every_week) {
     weekdays += cron.week == time::Cron::last_week ? "L" : fmt::format("#{}", cron.week);
   }
@@ -42,10 +36,10 @@ std::string cron_text(const time::Cron& cron) {
 
   // A day fires if either field picks it, but a `*` gives way to the other field.
   const bool is_every_day = days == "*" || weekdays == "*";
-  return fmt::format("{} {} {} {} {}", cron_field(cron.minutes, 0, 59, as_numbers),
-                     cron_field(cron.hours, 0, 23, as_numbers),
+  return fmt::format("{} {} {} {} {}", time::cron_field(cron.minutes, 0, 59, as_numbers),
+                     time::cron_field(cron.hours, 0, 23, as_numbers),
                      is_every_day || days.empty() ? "*" : days,
-                     cron_field(cron.months, 1, 12, as_numbers),
+                     time::cron_field(cron.months, 1, 12, as_numbers),
                      is_every_day || weekdays.empty() ? "*" : weekdays);
 }
 
@@ -54,7 +48,7 @@ std::string cron_text(const time::Cron& cron) {
 std::string ServerClock::format(time::Instant time) const {
   std::string text = time::format_instant(time + offset);
   if (offset != 0) {
-    text.replace(text.size() - 1, 1, offset_text(offset, ""));
+    text.replace(text.size() - 1, 1, time::format_offset(offset, ""));
   }
   return text;
 }
@@ -68,7 +62,7 @@ std::string zone_name(const time::Zone& zone) {
   if (!offset) {
     return zone.name();
   }
-  return *offset == 0 ? "UTC" : "GMT" + offset_text(*offset, ":");
+  return *offset == 0 ? "UTC" : "GMT" + time::format_offset(*offset, ":");
 }
 
 std::string frequency_of(const time::Recurrence& recurrence) {

@@ -7,7 +7,8 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
-#include "compiler/backend/common/characters.h"
+#include "runtime/support/escapes.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -31,15 +32,9 @@ std::string uri_encoded(std::string_view path, bool keeps_percent) {
   std::string encoded;
 
   while (!path.empty()) {
-    const auto [bytes, code] = take_character(path);
-    if (code && stands_in_uri(*code, keeps_percent)) {
-      encoded += bytes;
-      continue;
-    }
-
-    for (const char byte : bytes) {
-      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(byte));
-    }
+    const auto [bytes, code] = support::take_character(path);
+    const bool is_plain = code && stands_in_uri(*code, keeps_percent);
+    encoded += is_plain ? bytes : support::percent_encoded(bytes, "");
   }
   return encoded;
 }

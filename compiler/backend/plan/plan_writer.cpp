@@ -10,6 +10,7 @@
 
 #include "compiler/backend/common/temporary_file.h"
 #include "runtime/plan/codec/plan_file.h"
+#include "runtime/support/files.h"
 
 namespace pwc::backend {
 namespace {
@@ -35,7 +36,7 @@ std::error_code write_to_stream(const fs::path& path, const std::string& bytes) 
   }
 
   const absl::Cleanup close = [&] { ::close(stream); };
-  return write_all(stream, bytes);
+  return support::write_all(stream, bytes);
 }
 
 // An empty file is what `mktemp` leaves for the purpose.
@@ -74,7 +75,7 @@ void write_plan_file(const std::string& bytes, const fs::path& path) {
   const fs::file_status status = fs::status(path, error);
 
   if (is_standard_output(path)) {
-    error = write_all(STDOUT_FILENO, bytes);
+    error = support::write_all(STDOUT_FILENO, bytes);
   } else if (fs::is_character_file(status) || fs::is_fifo(status)) {
     error = write_to_stream(path, bytes);
   } else if (status.type() == fs::file_type::not_found || may_replace(path)) {

@@ -7,7 +7,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/backend/common/cron_fields.h"
+#include "runtime/time/cron_fields.h"
 
 namespace pwc::backend::systemd {
 namespace {
@@ -23,12 +23,12 @@ std::string weekday_name(int value) {
 
 // "01..05,15".
 std::string as_list(std::uint64_t set, std::string (*spell)(int) = two_digits) {
-  return list_with_ranges(set, {.spell = spell, .through = ".."});
+  return time::list_with_ranges(set, {.spell = spell, .through = ".."});
 }
 
 // Hours or minutes, of which there are `count`: "*", "05/15" or a list.
 std::string clock_field(std::uint64_t set, int count) {
-  const std::vector<int> values = members_of(set);
+  const std::vector<int> values = time::members_of(set);
   if (std::ssize(values) == count) {
     return "*";
   }

@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include "compiler/backend/common/cron_fields.h"
+#include "runtime/time/cron_fields.h"
 
 namespace pwc::backend::systemd {
 namespace {
@@ -40,10 +40,10 @@ void add_in_zone(DueTimes local, const time::Zone& zone, std::vector<DueTimes>& 
 }
 
 void add_cron(const time::Cron& cron, std::vector<DueTimes>& out) {
-  DueTimes local{.days = days_of(cron, solar_cycle), .window = solar_cycle};
+  DueTimes local{.days = time::days_of(cron, solar_cycle), .window = solar_cycle};
 
-  for (const int hour : members_of(cron.hours)) {
-    for (const int minute : members_of(cron.minutes)) {
+  for (const int hour : time::members_of(cron.hours)) {
+    for (const int minute : time::members_of(cron.minutes)) {
       local.times.insert(hour * time::seconds_per_hour + minute * time::seconds_per_minute);
     }
   }

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
+#include "runtime/support/utf8.h"
+
 namespace pwc::diagnostics {
 namespace {
 
@@ -33,32 +35,15 @@ Glyph escaped_glyph(std::string text) {
 
 // Takes the first character off a text that is not empty.
 Glyph take_glyph(std::string_view& text) {
-  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-  utf8proc_int32_t character = 0;
-  const utf8proc_ssize_t length = utf8proc_iterate(bytes, std::ssize(text), &character);
+  const auto [bytes, code] = support::take_character(text);
 
-  const std::string_view spelling = text.substr(0, std::max<utf8proc_ssize_t>(length, 1));
-  text.remove_prefix(spelling.size());
-
-  if (length < 0) {
-    return escaped_glyph(fmt::format("\\x{:02X}", *bytes));
+  if (!code) {
+    return escaped_glyph(fmt::format("\\x{:02X}", static_cast<unsigned char>(bytes.front())));
   }
-  if (character != '\t' && character != '\n' && steers_terminal(character)) {
-    return escaped_glyph(fmt::format("<U+{:04X}>", character));
+  if (*code != '\t' && *code != '\n' && steers_terminal(*code)) {
+    return escaped_glyph(fmt::format("<U+{:04X}>", *code));
   }
-  return {std::string(spelling), static_cast<std::size_t>(utf8proc_charwidth(character))};
-}
-
-// The byte at which each character starts, and then the end of the line.
-std::vector<std::size_t> character_starts(std::string_view line) {
-  std::vector<std::size_t> starts;
-  for (std::size_t offset = 0; offset < line.size(); ++offset) {
-    if ((line[offset] & 0xC0) != 0x80) {
-      starts.push_back(offset);
-    }
-  }
-  starts.push_back(line.size());
-  return starts;
+  return {std::string(bytes), static_cast<std::size_t>(utf8proc_charwidth(*code))};
 }
 
 // The first character to show, so that the start of the mark is in view.
@@ -72,7 +57,7 @@ std::size_t window_start(std::size_t length, std::size_t first) {
 }  // namespace
 
 Excerpt make_excerpt(std::string_view line, std::size_t first, std::size_t end) {
-  const std::vector<std::size_t> starts = character_starts(line);
+  const std::vector<std::uint32_t> starts = support::character_starts(line);
   const std::size_t length = starts.size() - 1;
   const std::size_t from = window_start(length, first);
   const std::size_t until = std::min(length, from + max_characters);

@@ -1,4 +1,5 @@
-#include <nlohmann/json.hpp>
+
+#include "runtime/support/json.h"
 
 #include "compiler/diagnostics/print/place.h"
 #include "compiler/diagnostics/print/print.h"
@@ -6,7 +7,7 @@
 namespace pwc::diagnostics {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using support::Json;
 
 void add_message(Json& object, const std::string& message, source::Span span,
                  const source::Files& files) {
@@ -46,7 +47,7 @@ std::string to_json(Findings findings, const source::Files& files) {
   for (const Diagnostic& found : findings) {
     list.push_back(finding_object(found, files));
   }
-  return list.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return support::to_json_text(list, 2) + "\n";
 }
 
 }  // namespace pwc::diagnostics

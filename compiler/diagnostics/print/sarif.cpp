@@ -2,29 +2,21 @@
 
 #include <algorithm>
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "compiler/diagnostics/print/place.h"
 #include "compiler/diagnostics/print/print.h"
+#include "runtime/support/escapes.h"
+#include "runtime/support/json.h"
 
 namespace pwc::diagnostics {
 namespace {
 
-using Sarif = nlohmann::ordered_json;
+using Sarif = support::Json;
 
 std::string relative_uri(std::string_view path) {
-  std::string uri;
-  for (const char c : path) {
-    if (absl::ascii_isalnum(c) || std::string_view("/-._~").find(c) != std::string_view::npos) {
-      uri += c;
-    } else {
-      uri += fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-  }
-  return uri;
+  return support::percent_encoded(path, "/-._~");
 }
 
 // In a message, `{0}` is a placeholder and `[text](target)` is a link.
@@ -107,7 +99,7 @@ std::string to_sarif(Findings findings, const source::Files& files) {
   run["tool"]["driver"]["rules"] = std::move(rules);
   run["columnKind"] = "unicodeCodePoints";
   run["results"] = std::move(results);
-  return log.dump(2, ' ', false, Sarif::error_handler_t::replace) + "\n";
+  return support::to_json_text(log, 2) + "\n";
 }
 
 }  // namespace pwc::diagnostics

@@ -4,24 +4,13 @@
 
 #include "compiler/inspect/graph/formats.h"
 #include "compiler/inspect/run_formats.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::inspect {
 namespace {
 
 // Graphviz refuses a string of 16 KiB, and escapes make a text up to five times as long.
 constexpr std::size_t max_dot_bytes = 2000;
-
-std::string shortened(std::string text) {
-  if (text.size() <= max_dot_bytes) {
-    return text;
-  }
-
-  std::size_t end = max_dot_bytes;
-  while (end > 0 && (text[end] & 0xC0) == 0x80) {
-    --end;
-  }
-  return text.substr(0, end) + "...";
-}
 
 // Graphviz reads backslash escapes and HTML entities in the text that it shows. In a tooltip, it
 // reads the escapes twice.
@@ -30,7 +19,7 @@ constexpr std::string_view tooltip_backslash = R"(\\\\)";
 
 std::string dot_string(const std::string& text, std::string_view backslash) {
   std::string quoted = "\"";
-  for (const char c : shortened(text)) {
+  for (const char c : support::shortened(text, max_dot_bytes)) {
     if (c == '\\') {
       quoted += backslash;
     } else if (c == '"') {

@@ -1,7 +1,6 @@
 #include "compiler/frontend/oozie/coordinator/date_format.h"
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 #include <absl/strings/ascii.h>
@@ -12,13 +11,6 @@ namespace {
 
 constexpr std::string_view pattern_letters = "GyYMLwWDdFEuaHkKhmsSzZX";
 constexpr std::size_t max_field_width = 64;
-
-constexpr auto month_names =
-    std::to_array<std::string_view>({"January", "February", "March", "April", "May", "June", "July",
-                                     "August", "September", "October", "November", "December"});
-
-constexpr auto weekday_names = std::to_array<std::string_view>(
-    {"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"});
 
 // Two quotes in a row stand for one, inside quotes or out.
 std::string without_quotes(std::string_view source) {
@@ -53,18 +45,18 @@ class FieldWriter {
         return write_year(end_of_week(), width);
       case 'M':
       case 'L':
-        return width < 3
-                   ? texts_.digits(algebra_.month(day_), width)
-                   : write_name(algebra_.subtract(algebra_.month(day_), 1), month_names, width);
+        return width < 3 ? texts_.digits(algebra_.month(day_), width)
+                         : write_name(algebra_.subtract(algebra_.month(day_), 1), time::month_names,
+                                      width);
       case 'E':
-        return write_name(algebra_.weekday(day_), weekday_names, width);
+        return write_name(algebra_.weekday(day_), time::day_names, width);
       case 'a':
         return texts_.choice(algebra_.divide(algebra_.hour(wall_), 12), {"AM", "PM"});
       case 'z':
         return width > 3 && processing_zone_.suffix == "Z" ? "Coordinated Universal Time"
                                                            : processing_zone_.name();
       case 'Z':
-        return format_offset(processing_zone_.offset, "");
+        return time::format_offset(processing_zone_.offset, "");
       case 'X':
         return write_iso_offset(width);
       default:
@@ -134,7 +126,7 @@ class FieldWriter {
       return "Z";
     }
 
-    const std::string offset = format_offset(processing_zone_.offset, width == 3 ? ":" : "");
+    const std::string offset = time::format_offset(processing_zone_.offset, width == 3 ? ":" : "");
     return width == 1 ? offset.substr(0, 3) : offset;
   }
 

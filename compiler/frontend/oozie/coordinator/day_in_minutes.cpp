@@ -9,10 +9,8 @@ namespace pwc::frontend::oozie::coordinator {
 void check_day_in_minutes(const Period& frequency, const EvaluatedText& zone_name,
                           const time::Zone& zone, const Timetable& timetable,
                           ApplicationReader& reader) {
-  constexpr std::int64_t minutes_per_day = 1440;
-
   if (frequency.unit != time::Recurrence::Unit::Minute || !frequency.count ||
-      *frequency.count % minutes_per_day != 0 || !timetable.first ||
+      *frequency.count % time::minutes_per_day != 0 || !timetable.first ||
       offsets_during(zone, *timetable.first, timetable.end).size() == 1) {
     return;
   }
@@ -22,7 +20,7 @@ void check_day_in_minutes(const Period& frequency, const EvaluatedText& zone_nam
               fmt::format("a frequency of {} minutes slips against the clock when it changes in {}",
                           *frequency.count, zone_name.word()))
       .help(fmt::format("`${{coord:days({})}}` keeps the local time of day",
-                        *frequency.count / minutes_per_day));
+                        *frequency.count / time::minutes_per_day));
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

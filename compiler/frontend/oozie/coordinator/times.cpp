@@ -48,7 +48,7 @@ std::string ProcessingZone::format(time::Instant time) const {
 }
 
 std::string ProcessingZone::name() const {
-  return suffix == "Z" ? "UTC" : "GMT" + format_offset(offset, ":");
+  return suffix == "Z" ? "UTC" : "GMT" + time::format_offset(offset, ":");
 }
 
 // As in Java, a field need not be padded.
@@ -114,12 +114,6 @@ std::optional<time::Instant> read_time(const EvaluatedText& evaluated,
         .help(fmt::format("the same instant is `{}`", processing_zone.format(timestamp->instant)));
   }
   return timestamp->instant;
-}
-
-std::string format_offset(std::int64_t seconds, std::string_view separator) {
-  const std::int64_t minutes = std::abs(seconds) / time::seconds_per_minute;
-  return fmt::format("{}{:02}{}{:02}", seconds < 0 ? '-' : '+', minutes / 60, separator,
-                     minutes % 60);
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -44,7 +44,4 @@ std::optional<time::Instant> read_time(const EvaluatedText& evaluated,
                                        const ProcessingZone& processing_zone,
                                        ApplicationReader& reader);
 
-// `+09:00`, or `+0900` with no separator.
-std::string format_offset(std::int64_t seconds, std::string_view separator);
-
 }  // namespace pwc::frontend::oozie::coordinator

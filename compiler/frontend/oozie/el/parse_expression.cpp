@@ -9,6 +9,7 @@
 #include <ElParser.h>
 
 #include "compiler/frontend/oozie/el/syntax.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
@@ -55,13 +56,7 @@ std::string unquoted(std::string_view literal) {
 // ANTLR counts characters, and ranges count bytes.
 class ByteOffsets {
  public:
-  explicit ByteOffsets(std::string_view text) {
-    for (std::uint32_t offset = 0; offset <= text.size(); ++offset) {
-      if (offset == text.size() || (text[offset] & 0xC0) != 0x80) {
-        starts_.push_back(offset);
-      }
-    }
-  }
+  explicit ByteOffsets(std::string_view text) : starts_(support::character_starts(text)) {}
 
   Range of(const antlr4::Token* first, const antlr4::Token* last) const {
     const std::uint32_t begin = at(first->getStartIndex());

@@ -1,4 +1,4 @@
-// Java's `.properties` format.
+// This is a `.properties` file as Oozie takes it, with the place of each key and value.
 
 #pragma once
 

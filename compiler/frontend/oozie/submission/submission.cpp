@@ -11,6 +11,7 @@
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
+#include "runtime/support/text.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -133,11 +134,11 @@ Submission::Submission(DocumentLoader& shared,
   }
   for (const auto& [name, value] : context.settings.properties) {
     configuration.unset(name);
-    configuration.set(name, {std::string(xml::trimmed(value))});
+    configuration.set(name, {std::string(support::trimmed(value))});
   }
 
   for (const auto& [name, value] : context.settings.default_properties) {
-    configuration.set_project_default(name, {std::string(xml::trimmed(value))});
+    configuration.set_project_default(name, {std::string(support::trimmed(value))});
   }
 
   unresolved = configuration;

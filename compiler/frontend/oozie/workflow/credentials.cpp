@@ -11,6 +11,7 @@
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/action.h"
 #include "compiler/ir/without_holes.h"
+#include "runtime/support/text.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -31,7 +32,7 @@ bool skips_credentials(const Action& action, const ActionConfiguration& configur
 
 void check_credential_names(const Action& action, const EvaluatedText& list) {
   for (const absl::string_view name : absl::StrSplit(list.word(), ',', absl::SkipWhitespace())) {
-    const std::string_view wanted = xml::trimmed({name.data(), name.size()});
+    const std::string_view wanted = support::trimmed({name.data(), name.size()});
 
     if (std::ranges::none_of(action.step.credentials, [&](const xml::Element* credential) {
           return is_named(*credential, wanted);

@@ -13,6 +13,7 @@
 #include "compiler/ir/masked_text.h"
 #include "runtime/el/calls.h"
 #include "runtime/el/java_text.h"
+#include "runtime/support/properties.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -188,7 +189,7 @@ ir::Text as_properties(const std::vector<Assignment>& assignments, ir::Program& 
   ir::Text lines;
 
   for (const auto& [name, value] : assignments) {
-    const std::string key = absl::StrReplaceAll(pwc::el::properties_value(name),
+    const std::string key = absl::StrReplaceAll(support::properties_value(name),
                                                 {{"=", "\\="}, {":", "\\:"}, {" ", "\\ "}});
     lines.append_literal(key + "=")
         .append(escaped(pwc::el::Function::PropertiesValue, value, program))

@@ -10,6 +10,7 @@
 #include "compiler/secrets/files.h"
 #include "compiler/secrets/ledger.h"
 #include "runtime/el/calls.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -19,7 +20,7 @@ source::Span span_in(source::FileId id, const source::File& file, std::string_vi
                      std::string_view part) {
   const auto offset_of = [&](const char* position) {
     const std::string_view before(bytes.data(), position);
-    std::size_t offset = before.size() - (before.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    std::size_t offset = support::without_byte_order_mark(before).size();
 
     for (std::size_t at = 0; (at = before.find("\r\n", at)) != std::string_view::npos; at += 2) {
       --offset;
@@ -60,8 +61,7 @@ std::string value_of(const secrets::Found& found) {
     return written;
   }
   if (found.escaping == secrets::Escaping::Properties) {
-    const std::string line = "key=" + absl::StrReplaceAll(written, {{"\r\n", "\n"}});
-    return parse_properties(line, source::FileId::None).lines.front().value;
+    return parse_properties("key=" + written, source::FileId::None).lines.front().value;
   }
 
   Escapes reversed;

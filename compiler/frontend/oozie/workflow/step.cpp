@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/workflow/lints.h"
+#include "runtime/support/text.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -120,7 +121,7 @@ void add_credentials(PartCollector& collector, const xml::Element& workflow,
 
   for (const xml::Element& credential : workflow["credentials"].children) {
     if (std::ranges::any_of(names, [&](const std::string& name) {
-          return is_named(credential, xml::trimmed(name));
+          return is_named(credential, support::trimmed(name));
         })) {
       collector.credentials.push_back(&credential);
       for (const xml::Element& property : credential.children) {

@@ -33,16 +33,4 @@ const Text& Element::attribute(std::string_view wanted) const {
   return found == attributes.end() ? missing : found->text;
 }
 
-std::string_view trimmed(std::string_view text) {
-  const auto is_blank = [](unsigned char byte) { return byte <= ' '; };
-
-  while (!text.empty() && is_blank(text.front())) {
-    text.remove_prefix(1);
-  }
-  while (!text.empty() && is_blank(text.back())) {
-    text.remove_suffix(1);
-  }
-  return text;
-}
-
 }  // namespace pwc::frontend::oozie::xml

@@ -54,7 +54,4 @@ struct Element {
   bool has_attribute(std::string_view wanted) const { return attribute(wanted).span.has_place(); }
 };
 
-// As Java's `String.trim`, which takes control characters and spaces.
-std::string_view trimmed(std::string_view text);
-
 }  // namespace pwc::frontend::oozie::xml

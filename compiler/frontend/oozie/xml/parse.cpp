@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules.h"
+#include "runtime/support/text.h"
 
 namespace pwc::frontend::oozie::xml {
 namespace {
@@ -84,8 +85,8 @@ class TreeBuilder {
       const std::size_t open = rest.find_first_of("'\"", sign);
       const std::size_t close = rest.find(rest[open], open + 1);
 
-      const std::string_view name = trimmed(rest.substr(0, sign));
-      const source::Span place = span_of(trimmed(rest.substr(open + 1, close - open - 1)));
+      const std::string_view name = support::trimmed(rest.substr(0, sign));
+      const source::Span place = span_of(support::trimmed(rest.substr(open + 1, close - open - 1)));
       rest.remove_prefix(close + 1);
       if (name == "xmlns" || name.starts_with("xmlns:")) {
         continue;
@@ -93,7 +94,7 @@ class TreeBuilder {
 
       if (!std::string_view(attributes[0]).starts_with(instance_prefix)) {
         element.attributes.push_back(
-            {std::string(name), {std::string(trimmed(attributes[1])), place}});
+            {std::string(name), {std::string(support::trimmed(attributes[1])), place}});
       }
       attributes += 2;
     }
@@ -104,8 +105,8 @@ class TreeBuilder {
     const std::string_view piece(bytes, size);
     Text& text = elements_[open_.back()].text;
 
-    if (!trimmed(piece).empty()) {
-      const source::Span place = span_of(trimmed(event()));
+    if (!support::trimmed(piece).empty()) {
+      const source::Span place = span_of(support::trimmed(event()));
       text.span = {file_, text.value.empty() ? place.begin : text.span.begin, place.end};
       text.value += piece;
     } else if (!text.value.empty()) {
@@ -122,7 +123,7 @@ class TreeBuilder {
     }
 
     std::string& text = element->text.value;
-    if (const std::string_view kept = trimmed(text); kept.size() != text.size()) {
+    if (const std::string_view kept = support::trimmed(text); kept.size() != text.size()) {
       text = std::string(kept);
     }
 

@@ -9,7 +9,7 @@
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/rules/rules.h"
-#include "compiler/source/utf8.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -34,7 +34,7 @@ Job& make_file_group(Machine& machine, Script& script, const Target& target) {
 
   // A String is always UTF-8.
   const std::string& home = machine.session().context.settings.root.native();
-  if (!source::find_bad_byte(home)) {
+  if (!support::find_bad_byte(home)) {
     machine.globals["$home"] = machine.string(home);
   }
   return file;

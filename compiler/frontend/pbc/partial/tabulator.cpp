@@ -9,6 +9,7 @@
 #include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/partial/text_cursor.h"
 #include "runtime/plan/evaluate.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -19,10 +20,6 @@ constexpr std::int64_t cache_bytes = std::int64_t{32} << 20;
 // A string of a table is kept to the end, and takes some hundreds of bytes.
 constexpr std::int64_t steps_per_option = 30;
 
-bool continues_character(char byte) {
-  return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
-}
-
 // A common prefix or suffix must not cut a character, a number or a date in two.
 
 bool is_inside_token(std::string_view text, std::size_t position) {
@@ -31,7 +28,7 @@ bool is_inside_token(std::string_view text, std::size_t position) {
   }
 
   const auto is_numeric = [](char byte) { return (byte >= '0' && byte <= '9') || byte == '-'; };
-  return continues_character(text[position]) ||
+  return support::continues_character(text[position]) ||
          (is_numeric(text[position - 1]) && is_numeric(text[position]));
 }
 

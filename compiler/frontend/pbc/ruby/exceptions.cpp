@@ -9,6 +9,7 @@
 #include "compiler/frontend/pbc/partial/example.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/rules/rules.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -18,18 +19,6 @@ constexpr std::size_t longest_message_shown = 400;
 
 // For wording the finding. `Machine::NestingLevel` counts the unwinding.
 constexpr std::int64_t steps_to_raise = 200;
-
-std::string shortened(std::string message) {
-  if (message.size() <= longest_message_shown) {
-    return message;
-  }
-
-  std::size_t end = longest_message_shown;
-  while ((static_cast<unsigned char>(message[end]) & 0xC0) == 0x80) {
-    --end;
-  }
-  return message.substr(0, end) + "...";
-}
 
 }  // namespace
 
@@ -44,7 +33,8 @@ void raise_exception(Machine& machine, const Value& exception) {
 
   const ir::Text message = to_text(machine, machine.send(exception, "message"));
   const std::string example = fmt::format("{}", Example(machine.witness(), message));
-  std::string shown = fmt::format("{} ({})", shortened(example), type_name(machine, exception));
+  std::string shown = fmt::format("{} ({})", support::shortened(example, longest_message_shown),
+                                  type_name(machine, exception));
 
   throw RubyError{exception,
                   machine.finding(diagnostics::rules::ruby_error, machine.place, std::move(shown))};

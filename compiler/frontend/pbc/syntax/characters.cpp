@@ -1,17 +1,12 @@
 #include "compiler/frontend/pbc/syntax/characters.h"
 
-#include <array>
-
 #include <fmt/core.h>
 #include <utf8proc.h>
 
+#include "runtime/support/utf8.h"
+
 namespace pwc::frontend::pbc::syntax {
 namespace {
-
-utf8proc_ssize_t decode_first(std::string_view text, utf8proc_int32_t& code) {
-  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                          static_cast<utf8proc_ssize_t>(text.size()), &code);
-}
 
 utf8proc_category_t category_of(char32_t code) {
   return utf8proc_category(static_cast<utf8proc_int32_t>(code));
@@ -48,31 +43,12 @@ int digit_value(char c) {
 }
 
 Character first_character(std::string_view text) {
-  utf8proc_int32_t code = 0;
-  const utf8proc_ssize_t size = decode_first(text, code);
-  if (size <= 0) {
+  if (text.empty()) {
     return {};
   }
-  return {static_cast<char32_t>(code), static_cast<std::uint32_t>(size)};
-}
 
-void append_character(std::string& text, char32_t code) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const utf8proc_ssize_t size =
-      utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), bytes.data());
-  text.append(bytes.begin(), bytes.begin() + size);
-}
-
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    utf8proc_int32_t code = 0;
-    const utf8proc_ssize_t size = decode_first(text, code);
-    if (size <= 0) {
-      return false;
-    }
-    text.remove_prefix(static_cast<std::size_t>(size));
-  }
-  return true;
+  const auto [bytes, code] = support::take_character(text);
+  return {static_cast<char32_t>(code.value_or(0)), static_cast<std::uint32_t>(bytes.size())};
 }
 
 bool is_constant_name(std::string_view name) {

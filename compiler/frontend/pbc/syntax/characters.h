@@ -49,8 +49,6 @@ struct Character {
 };
 
 Character first_character(std::string_view text);
-void append_character(std::string& text, char32_t code);
-bool is_utf8(std::string_view text);
 
 bool is_constant_name(std::string_view name);
 

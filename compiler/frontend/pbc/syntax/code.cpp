@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "compiler/frontend/pbc/syntax/characters.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -43,7 +44,7 @@ source::Span Code::origin(std::uint32_t begin, std::uint32_t end) const {
 
 std::string hole_marker(std::size_t index) {
   std::string marker;
-  syntax::append_character(marker, syntax::first_hole + static_cast<char32_t>(index));
+  marker += support::to_utf8(syntax::first_hole + static_cast<char32_t>(index));
   return marker;
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "compiler/frontend/pbc/syntax/characters.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc::syntax {
 namespace {
@@ -35,7 +36,7 @@ void read_code_point(Cursor& cursor, std::uint32_t begin, int fewest, int most, 
     cursor.fail(cursor.since(begin), "this escape is not a Unicode character");
   }
 
-  append_character(text, *code);
+  text += support::to_utf8(*code);
 }
 
 void read_unicode(Cursor& cursor, std::uint32_t begin, std::string& text) {

@@ -7,6 +7,7 @@
 #include "compiler/frontend/pbc/syntax/characters.h"
 #include "compiler/frontend/pbc/syntax/escapes.h"
 #include "compiler/frontend/pbc/syntax/lexer.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc::syntax {
 namespace {
@@ -326,7 +327,7 @@ void Lexer::flush_text() {
 }
 
 std::uint32_t Lexer::take_text() {
-  if (byte_escape_ && !is_utf8(text_)) {
+  if (byte_escape_ && !support::is_utf8(text_)) {
     cursor_.fail(*byte_escape_, "the escapes in this string do not make UTF-8 text",
                  "write a character as itself or as `\\u00e9`; to leave the escape to the "
                  "command, use single quotes");

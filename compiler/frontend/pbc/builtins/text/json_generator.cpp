@@ -1,6 +1,5 @@
 #include <array>
 #include <cmath>
-#include <cstdio>
 #include <optional>
 
 #include "compiler/frontend/pbc/builtins/text/methods.h"
@@ -9,6 +8,7 @@
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 #include "compiler/frontend/pbc/spans/arrays.h"
+#include "runtime/support/json.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -89,25 +89,11 @@ Layout with_options(Machine& machine, Layout layout, const Value& options) {
 }
 
 Value plain_escape(Call& call) {
-  constexpr std::string_view special = "\"\\\n\r\t\f\b";
-  constexpr std::string_view spelled = "\"\\nrtfb";
-
   const std::string& string = self_string(call);
   call.machine.spend(std::ssize(string) / 8);
 
-  std::string out;
-  for (const char byte : string) {
-    if (const std::size_t index = special.find(byte); index != std::string::npos) {
-      out.append("\\").push_back(spelled[index]);
-    } else if (static_cast<unsigned char>(byte) < ' ') {
-      std::array<char, 16> escape{};
-      std::snprintf(escape.data(), escape.size(), "\\u%04x", byte);
-      out += escape.data();
-    } else {
-      out += byte;
-    }
-  }
-  return call.machine.string(std::move(out));
+  const std::string quoted = support::to_json_text(string);
+  return call.machine.string(quoted.substr(1, quoted.size() - 2));
 }
 
 class Generator {

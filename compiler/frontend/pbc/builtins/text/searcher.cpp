@@ -13,6 +13,7 @@
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/builtins/text/regexp_source.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -179,7 +180,7 @@ std::shared_ptr<Searcher::Program> Searcher::compile(Machine& machine, std::stri
     const int size = onig_error_code_to_str(buffer.data(), status, &details);
 
     const std::string problem(buffer.begin(), buffer.begin() + size);
-    machine.raise("RegexpError", (unicode::is_valid(problem) ? problem : "invalid pattern") + ": " +
+    machine.raise("RegexpError", (support::is_utf8(problem) ? problem : "invalid pattern") + ": " +
                                      as_regexp_literal(source, options));
   }
 

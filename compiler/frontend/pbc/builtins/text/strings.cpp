@@ -6,6 +6,7 @@
 
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -186,7 +187,7 @@ std::string character_of(Machine& machine, std::int64_t code) {
 }
 
 void expect_utf8(Machine& machine, std::string_view bytes) {
-  if (!unicode::is_valid(bytes)) {
+  if (!support::is_utf8(bytes)) {
     machine.refuse("this would make a string that is not valid UTF-8",
                    "work on whole characters, as `[]` and `chars` do");
   }

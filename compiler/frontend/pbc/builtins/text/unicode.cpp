@@ -8,14 +8,12 @@
 
 #include <utf8proc.h>
 
+#include "runtime/support/utf8.h"
+
 namespace pwc::frontend::pbc::unicode {
 namespace {
 
 constexpr char32_t dotted_capital_i = 0x130;
-
-const utf8proc_uint8_t* bytes_of(std::string_view string) {
-  return reinterpret_cast<const utf8proc_uint8_t*>(string.data());
-}
 
 utf8proc_int32_t point(char32_t code) {
   return static_cast<utf8proc_int32_t>(code);
@@ -40,18 +38,6 @@ bool is_ascii(std::string_view string) {
   return std::ranges::all_of(string, [](unsigned char byte) { return byte < 0x80; });
 }
 
-bool is_valid(std::string_view bytes) {
-  while (!bytes.empty()) {
-    utf8proc_int32_t code = 0;
-    const auto size = utf8proc_iterate(bytes_of(bytes), std::ssize(bytes), &code);
-    if (size < 0) {
-      return false;
-    }
-    bytes.remove_prefix(size);
-  }
-  return true;
-}
-
 bool is_character(std::int64_t code) {
   return code >= 0 && code <= INT32_MAX &&
          utf8proc_codepoint_valid(static_cast<utf8proc_int32_t>(code));
@@ -71,15 +57,12 @@ bool is_upper(char32_t code) {
 }
 
 bool is_boundary(std::string_view string, std::size_t position) {
-  return position >= string.size() || (string[position] & 0xC0) != 0x80;
+  return position >= string.size() || !support::continues_character(string[position]);
 }
 
 char32_t code_at(std::string_view string, std::size_t position) {
-  const std::string_view rest = string.substr(position);
-
-  utf8proc_int32_t code = 0;
-  utf8proc_iterate(bytes_of(rest), std::ssize(rest), &code);
-  return static_cast<char32_t>(code);
+  std::string_view rest = string.substr(position);
+  return static_cast<char32_t>(support::take_character(rest).code.value_or(-1));
 }
 
 std::size_t next(std::string_view string, std::size_t position) {
@@ -97,7 +80,7 @@ std::size_t previous(std::string_view string, std::size_t position) {
 }
 
 std::size_t length(std::string_view string) {
-  return std::ranges::count_if(string, [](char byte) { return (byte & 0xC0) != 0x80; });
+  return support::count_characters(string);
 }
 
 std::size_t position_of(std::string_view string, std::size_t index) {
@@ -117,9 +100,7 @@ std::u32string decode(std::string_view string) {
 }
 
 std::string encode(char32_t code) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const auto size = utf8proc_encode_char(point(code), bytes.data());
-  return {bytes.begin(), bytes.begin() + size};
+  return support::to_utf8(code);
 }
 
 std::string to_upper(char32_t code) {
@@ -161,8 +142,9 @@ std::string normalize(std::string_view string, bool composes, bool is_compatible
                       (is_compatible ? UTF8PROC_COMPAT : 0);
 
   utf8proc_uint8_t* bytes = nullptr;
-  const auto size = utf8proc_map(bytes_of(string), std::ssize(string), &bytes,
-                                 static_cast<utf8proc_option_t>(options));
+  const auto size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(string.data()), std::ssize(string),
+                   &bytes, static_cast<utf8proc_option_t>(options));
   if (size < 0) {
     throw std::bad_alloc();
   }

@@ -23,7 +23,6 @@ constexpr bool is_space(char32_t code) {
 }
 
 bool is_ascii(std::string_view string);
-bool is_valid(std::string_view bytes);
 bool is_character(std::int64_t code);
 bool is_printable(char32_t code);
 bool is_upper(char32_t code);

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -12,13 +11,8 @@
 namespace pwc::frontend::pbc::dates {
 
 using ir::Number;
-
-inline constexpr std::array<std::string_view, 12> month_names = {
-    "January", "February", "March",     "April",   "May",      "June",
-    "July",    "August",   "September", "October", "November", "December"};
-
-inline constexpr std::array<std::string_view, 7> day_names = {
-    "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
+using time::day_names;
+using time::month_names;
 
 constexpr std::size_t abbreviation_size = 3;
 

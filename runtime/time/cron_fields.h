@@ -10,7 +10,7 @@
 #include "runtime/time/cron.h"
 #include "runtime/time/day_set.h"
 
-namespace pwc::backend {
+namespace pwc::time {
 
 // Ascending.
 std::vector<int> members_of(std::uint64_t set);
@@ -34,6 +34,6 @@ std::string cron_field(std::uint64_t set, int first, int last, const ListStyle& 
 std::string cron_weekday(int weekday);
 
 // The days within `range` on which the day fields fire.
-time::DaySet days_of(time::Cron cron, time::DateRange range);
+DaySet days_of(Cron cron, DateRange range);
 
-}  // namespace pwc::backend
+}  // namespace pwc::time

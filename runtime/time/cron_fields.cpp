@@ -1,11 +1,11 @@
-#include "compiler/backend/common/cron_fields.h"
+#include "runtime/time/cron_fields.h"
 
 #include <array>
 #include <bit>
 
 #include <absl/strings/str_join.h>
 
-namespace pwc::backend {
+namespace pwc::time {
 
 std::vector<int> members_of(std::uint64_t set) {
   std::vector<int> members;
@@ -44,17 +44,17 @@ std::string cron_weekday(int weekday) {
   return names.at(weekday);
 }
 
-time::DaySet days_of(time::Cron cron, time::DateRange range) {
+DaySet days_of(Cron cron, DateRange range) {
   cron.minutes = 1;
   cron.hours = 1;
   cron.offset = 0;
 
-  time::DaySet days;
-  for (const time::Instant midnight : cron.between(range.first * time::seconds_per_day,
-                                                   (range.last + 1) * time::seconds_per_day)) {
-    days.insert(time::floor_divide(midnight, time::seconds_per_day));
+  DaySet days;
+  for (const Instant midnight :
+       cron.between(range.first * seconds_per_day, (range.last + 1) * seconds_per_day)) {
+    days.insert(floor_divide(midnight, seconds_per_day));
   }
   return days;
 }
 
-}  // namespace pwc::backend
+}  // namespace pwc::time

@@ -8,7 +8,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-namespace pwc::process {
+namespace pwc::support {
 
 // Owns an open file, or nothing when its number is negative.
 class Descriptor {
@@ -52,4 +52,4 @@ inline Pipe make_pipe() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-}  // namespace pwc::process
+}  // namespace pwc::support
