@@ -3,6 +3,7 @@ pwc_library(pwc_el
     calls.cpp
     java_classes.cpp
     java_pattern.cpp
+    java_pattern_reader.cpp
     java_regex.cpp
     java_text.cpp
     partitions.cpp
