@@ -1,4 +1,8 @@
 pwc_unit_test(support_test
   SOURCES
+    escapes_test.cpp
+    files_test.cpp
+    properties_test.cpp
     uri_test.cpp
+    utf8_test.cpp
   USES pwc_support)
