@@ -1,0 +1,5 @@
+pwc_unit_test(lower_test
+  SOURCES
+    jobs_test.cpp
+    waits_test.cpp
+  USES pwc_lower)
