@@ -26,3 +26,4 @@ add_test(NAME rules_page
 add_subdirectory(conformance)
 add_subdirectory(fuzz)
 add_subdirectory(install)
+add_subdirectory(parity)

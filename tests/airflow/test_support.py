@@ -27,10 +27,9 @@ from pwc_airflow import (
     secret_values,
     workflow_tasks,
 )
-from pwc_airflow.data import Unanswered, exists, local_path, look_in_turn
+from pwc_airflow.data import Unanswered, exists, look_in_turn
 from pwc_airflow.history import current_run
 from pwc_airflow.hooks import post
-from pwc_airflow.operations import read_properties
 from pwc_airflow.processes import Failed
 from pwc_airflow.schedules import Run
 from pwc_airflow.times import in_utc
@@ -61,35 +60,6 @@ class Expressions(unittest.TestCase):
         url = el.upper_case(el.replace_all("db/ma@ple", "@", "-"))
 
         self.assertEqual((url, secret_values.redact(url)), ("DB/MA-PLE", "DB/***"))
-
-    def test_values_are_as_in_java(self):
-        partitions = "hcat://h/db/t/day=2;kind=a,hcat://h/db/t/day=10;kind=b"
-        for got, expected in [
-            (el.add("", "2"), "2"),
-            (el.add("9223372036854775807", "1"), "-9223372036854775808"),
-            (el.multiply("2.5", "4000000"), "1.0E7"),
-            (el.divide("1", "8000"), "1.25E-4"),
-            (el.divide("-1", "0"), "-Infinity"),
-            (el.remainder("-7", "2"), "-1"),
-            (el.number_equal("1.0", "1"), "true"),
-            (el.length("a🙂"), "3"),
-            (el.substring("🙂ab", "2", ""), "ab"),
-            (el.replace_all("a.b", r"(\w)\.", r"\$$1"), "$ab"),
-            (el.append_all("a,b,", "/x", ","), "a/x,b/x"),
-            (el.url_encode("a b~*é"), "a+b%7E*%C3%A9"),
-            (el.resolve_path("/x", "hdfs://nn/app"), "hdfs://nn/x"),
-            (el.on_name_node("/x", "nn:8020"), "hdfs://nn:8020/x"),
-            (el.on_name_node("hdfs:/x", "hdfs://nn/"), "hdfs://nn/x"),
-            (el.on_name_node("x", "hdfs://nn"), "x"),
-            (el.partition_minimum(partitions, "day"), "10"),
-            (el.partition_export("hcat://h/db/t/day=2;kind=a"), "day='2',kind='a'"),
-        ]:
-            self.assertEqual(got, expected)
-        self.assertRaises(el.EvaluationError, el.add, "one", "2")
-
-    def test_captured_properties(self):
-        text = "# no\r\n a = 1\\\n   2\nb\\ c:\\u65e5\\t\nempty\n"
-        self.assertEqual(read_properties(text), {"a": "12", "b c": "日\t", "empty": ""})
 
 
 class Data(unittest.TestCase):
@@ -146,19 +116,6 @@ class Data(unittest.TestCase):
             "-Dhive.metastore.uris=thrift://m,thrift://n -e USE `db`; "
             "SHOW PARTITIONS `t` PARTITION (`hour`='05', `shop`='it\\047s')\n",
         )
-
-    def test_a_mount_covers_azure_with_tls_and_without(self):
-        project = hourly(mounts={"abfs://c@a": "/lake", "wasbs://c@a": "/blobs"}).project
-
-        self.assertEqual(local_path(project, "abfss://c@a/x"), "/lake/x")
-        self.assertEqual(local_path(project, "wasb://c@a/x"), "/blobs/x")
-
-    def test_a_mount_covers_every_spelling(self):
-        project = hourly(mounts={"hdfs://nn/a": "/one", "maprfs:///": "/two"}).project
-
-        self.assertEqual(local_path(project, "hdfs://NN:8020//a/x"), "/one/x")
-        self.assertEqual(local_path(project, "maprfs:/x"), "/two/x")
-        self.assertIsNone(local_path(project, "hdfs://nn:9000/a/x"))
 
     def test_a_redirect_is_no_delivery(self):
         post(hourly(programs={"curl": script("printf 204")}).project, "http://hook.test", {})

@@ -116,12 +116,12 @@ std::string trigger_call(const std::string& schedule, const std::string& line) {
 }  // namespace
 
 std::string schedule_code(DagFile& file, TaskId task, const time::DaySet* days) {
-  const Task& owner = file.layout().tasks[task];
+  const Task& scheduled = file.layout().tasks[task];
   const plan::Schedule& schedule =
-      file.plan().schedules[file.plan().jobs[owner.variants.front()].schedule];
+      file.plan().schedules[file.plan().jobs[scheduled.variants.front()].schedule];
 
   if (const auto* daily = std::get_if<plan::Daily>(&schedule)) {
-    return daily_code(file, days, file.layout().dags[owner.dag].lag, daily->time_of_day);
+    return daily_code(file, days, file.layout().dags[scheduled.dag].lag, daily->time_of_day);
   }
   return file.constant("SCHEDULE", nominal_code(file, schedule));
 }

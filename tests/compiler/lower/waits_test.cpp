@@ -7,7 +7,7 @@
 #include "compiler/lower/awaited_days.h"
 #include "compiler/lower/task_waits.h"
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/producers.h"
+#include "runtime/plan/search/producers.h"
 #include "tests/compiler/lower/project.h"
 
 namespace pwc::lower {

@@ -21,23 +21,7 @@ time::Instant midnight(const char* date) {
   return time::parse_date(date).value_or(0) * time::seconds_per_day;
 }
 
-std::vector<std::string> firings(const time::Cron& cron, const char* from, const char* until) {
-  std::vector<std::string> times;
-  for (const time::Instant time : cron.between(midnight(from), midnight(until))) {
-    times.push_back(time::format_instant(time));
-  }
-  return times;
-}
-
 constexpr std::uint16_t all_months = 0x1FFE;
-
-TEST(Cron, NearestWeekdayStaysInItsMonthAndNeedsTheDay) {
-  const time::Cron cron{
-      .minutes = 1, .hours = 1, .months = all_months, .days = 1U << 31, .moves_off_weekend = true};
-
-  EXPECT_THAT(firings(cron, "2021-01-01", "2021-06-01"),
-              ElementsAre("2021-01-29T00:00Z", "2021-03-31T00:00Z", "2021-05-31T00:00Z"));
-}
 
 TEST(Cron, CountsWhatItLists) {
   const time::Cron cron{.minutes = (1ULL << 5) | (1ULL << 50),
@@ -91,21 +75,6 @@ TEST(Schedule, NumbersActionsFromTheStartAndStopsBeforeTheEnd) {
   EXPECT_EQ(runs[1].number, 4);
 }
 
-TEST(FlagPath, CollapsesDoubledSlashes) {
-  EXPECT_EQ(flag_path("hdfs://nn/a//b/", "_DONE"), "hdfs://nn/a/b/_DONE");
-  EXPECT_EQ(flag_path("file:///a", ""), "file:///a");
-}
-
-TEST(Calls, WritePartitionsAsOozieDoes) {
-  const std::string uris = "hcat://a:1,hcat://b:1/db/t/day=9;in=us,hcat://a:1/db/t/day=10;in=us";
-
-  EXPECT_EQ(el::call(el::Function::PartitionFilter, {uris, "pig"}, nullptr),
-            "(day=='9' AND in=='us') OR (day=='10' AND in=='us')");
-  EXPECT_EQ(el::call(el::Function::PartitionMinimum, {uris, "day"}, nullptr), "10");
-  EXPECT_EQ(el::call(el::Function::PartitionList, {"hcat://a/db/t/x=1;y=2"}, nullptr), "'x=1,y=2'");
-  EXPECT_EQ(el::call(el::Function::UrlEncode, {"a b/é"}, nullptr), "a+b%2F%C3%A9");
-}
-
 // Daily instances `NAME/0`, `NAME/1`..., and an action whose nominal time is that of instance 10.
 class Inputs : public testing::Test {
  protected:
@@ -125,11 +94,11 @@ class Inputs : public testing::Test {
     action.inputs.push_back({texts().intern(name), {}, texts().intern(""), {search}});
   }
 
-  Readiness check(const std::set<std::string>& existing, std::int64_t minutes_waited = 0) {
+  Readiness check(const std::set<std::string>& existing) {
     const auto is_there = [&](const Event& /*input*/, const std::string& /*uri*/,
                               const std::string& path) { return existing.contains(path); };
     return check_inputs(program.plan().expressions, action, {.time = 10 * time::seconds_per_day},
-                        12 * time::seconds_per_day, minutes_waited, is_there);
+                        12 * time::seconds_per_day, /*minutes_waited=*/0, is_there);
   }
 
   TextId uri_of(const std::string& name) {
@@ -142,22 +111,13 @@ class Inputs : public testing::Test {
   Action action;
 };
 
-TEST_F(Inputs, LatestCountsBackFromTheActualTime) {
+TEST_F(Inputs, ASearchThatComesUpShortIsNamedAsItIsWritten) {
   add_search("a", Search::Direction::Latest, 1, 2);
 
-  EXPECT_THAT(check({"a/13", "a/12", "a/7", "a/0"}).facts.found_uris["a"],
-              ElementsAre("a/7", "a/0"));
   EXPECT_THAT(check({"a/12", "a/7"}).missing, ElementsAre("a: latestRange(-2, -1)"));
 }
 
-TEST_F(Inputs, FutureStopsAtItsLimit) {
-  add_search("a", Search::Direction::Future, 1, 1);
-
-  EXPECT_THAT(check({"a/9", "a/10", "a/13"}).facts.found_uris["a"], ElementsAre("a/13"));
-  EXPECT_FALSE(check({"a/10", "a/14"}).is_ready);
-}
-
-TEST_F(Inputs, OrTakesTheFirstWholeInput) {
+TEST_F(Inputs, WhatTheLogicChoseIsRenderedOnceItIsKnown) {
   add_range("a", 2, 1);
   add_range("b", 2, 1);
   const StringId unnamed = texts().intern("");
@@ -165,23 +125,10 @@ TEST_F(Inputs, OrTakesTheFirstWholeInput) {
                   {Condition::Kind::Inputs, unnamed, {0}},
                   {Condition::Kind::Inputs, unnamed, {1}}};
 
-  EXPECT_FALSE(check({"a/1", "b/2"}).is_ready);
-
   const Readiness ready = check({"a/1", "b/1", "b/2"});
   const TextId found = texts().store(texts().call(el::Function::FoundUris, {"in"}));
   EXPECT_EQ(render(program.plan().expressions, found, {.facts = &ready.facts}), "b/2,b/1");
   EXPECT_EQ(render(program.plan().expressions, found, {}), "${coord:dataIn('in')}");
-}
-
-TEST_F(Inputs, CombineAcceptsItsMinimumAfterTheWait) {
-  add_range("a", 3, 1);
-  add_range("b", 3, 1);
-  action.logic = {{Condition::Kind::Inputs, texts().intern("in"), {0, 1}, 2, 30}};
-
-  EXPECT_FALSE(check({"a/1", "b/1", "b/3"}, 29).is_ready);
-  EXPECT_FALSE(check({"a/1", "b/1"}, 30).is_ready);
-  EXPECT_THAT(check({"a/1", "b/1", "b/3"}, 30).facts.found_uris["in"], ElementsAre("b/3", "a/1"));
-  EXPECT_TRUE(check({"a/1", "a/2", "b/3"}, 0).is_ready);
 }
 
 }  // namespace

@@ -3,6 +3,5 @@ pwc_unit_test(support_test
     escapes_test.cpp
     files_test.cpp
     properties_test.cpp
-    uri_test.cpp
     utf8_test.cpp
   USES pwc_support)

@@ -25,27 +25,12 @@ TEST(Civil, ReadsOnlyRealDatesInFull) {
   EXPECT_EQ(parse_dates("2016-02-28,2016-03-01")->size(), 3);
 }
 
-TEST(Civil, AddingMonthsClampsTheDay) {
-  EXPECT_EQ(format_date(add_months(day("2016-01-31"), 1)), "2016-02-29");
-  EXPECT_EQ(format_date(add_months(day("2016-02-29"), 12)), "2017-02-28");
-  EXPECT_EQ(format_date(add_months(day("2016-03-31"), -4)), "2015-11-30");
-}
-
 TEST(Zone, IsNamedOnlyByTzdata) {
   EXPECT_TRUE(Zone::find("Asia/Seoul"));
   EXPECT_FALSE(Zone::find("Europe/Berln"));
   EXPECT_FALSE(Zone::find("localtime"));
   EXPECT_FALSE(Zone::find("/usr/share/zoneinfo/UTC"));
   EXPECT_EQ(Zone::find(Zone::fixed(-5400).name())->fixed_offset(), -5400);
-}
-
-TEST(Recurrence, KeepsTheLocalTimeAcrossAClockChange) {
-  const Recurrence daily{utc("2021-03-13", 17), 1, Recurrence::Unit::Day,
-                         Zone::find("America/Los_Angeles").value()};
-
-  EXPECT_EQ(format_instant(daily.at(1)), "2021-03-14T16:00Z");
-  EXPECT_EQ(daily.index_at(utc("2021-03-14", 15, 59)), 0);
-  EXPECT_EQ(daily.index_at(utc("2021-03-14", 16)), 1);
 }
 
 TEST(Recurrence, IndexAtInvertsAt) {

@@ -16,7 +16,7 @@ from airflow.exceptions import AirflowFailException
 
 from pwc_airflow.processes import ask
 from pwc_airflow.project import Project
-from pwc_airflow.uris import Place, place_of
+from pwc_airflow.uris import Place, place_of, split_uri
 
 # `http` and `https` are left out, since Hadoop takes every such path to exist.
 HADOOP_SCHEMES = """hdfs webhdfs swebhdfs hftp hsftp viewfs har maprfs o3fs ofs alluxio dbfs abfs
@@ -193,7 +193,7 @@ def parse_partition(text: str, separator: str) -> dict[str, str] | None:
 def parse_table_uri(uri: str) -> TableUri | None:
     """A URI may start with several servers, as in `hcat://one,hcat://two/database/table`."""
     place = place_of(re.sub(",hcat://?", ",", uri))
-    parts = re.fullmatch(r"(\w+)/(\w+)(?:/([^/]*))?", place.key, re.ASCII)
+    parts = re.fullmatch(r"/+(\w+)/+(\w+)(?:/+([^/]+))?/*", split_uri(place.uri)[1], re.ASCII)
     partition = parse_partition(parts[3] or "", ";") if parts else None
 
     if parts is None or partition is None or not place.server:

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent import futures
 from itertools import islice
+from typing import NamedTuple
 
 from airflow.exceptions import AirflowFailException
 
@@ -33,24 +34,40 @@ def comparable(uri: str) -> str:
     return (split_uri(normal_uri(uri))[0] or origin) + re.sub("/+", "/", path)
 
 
-def local_path(project: Project, uri: str) -> str | None:
-    """Where the data is on this host, if it is here."""
+class Mount(NamedTuple):
+    # This is spelt as `comparable` gives it.
+    prefix: str
+
+    folder: str
+
+
+def mount_over(project: Project, uri: str) -> Mount | None:
+    """The mount with the longest prefix counts, and of equal ones the last."""
     normal = comparable(uri)
-    mounts = {comparable(prefix): folder for prefix, folder in project.mounts.items()}
+    folders = {comparable(prefix): folder for prefix, folder in project.mounts.items()}
     prefixes = [
         prefix
-        for prefix in mounts
+        for prefix in folders
         if normal == prefix or normal.startswith(prefix.removesuffix("/") + "/")
     ]
-    if prefixes:
-        prefix = max(prefixes, key=len)
+    if not prefixes:
+        return None
+
+    prefix = max(prefixes, key=len)
+    return Mount(prefix, os.path.normpath(os.path.join(start_folder(), folders[prefix])))
+
+
+def local_path(project: Project, uri: str) -> str | None:
+    """Where the data is on this host, if it is here."""
+    if mount := mount_over(project, uri):
+        prefix, normal = mount.prefix, comparable(uri)
 
         # The mount of a whole scheme has a folder for each server, named as the URI has it.
         keeps_server = prefix.endswith("://") and uri.startswith(prefix)
         rest = os.path.normpath((uri if keeps_server else normal)[len(prefix) :].lstrip("/"))
         if rest.split("/")[0] == "..":
             raise AirflowFailException(f"{uri} leads out of the mount {prefix}")
-        return os.path.normpath(os.path.join(start_folder(), mounts[prefix], rest))
+        return os.path.normpath(os.path.join(mount.folder, rest))
 
     if scheme_of(uri) not in ("", "file"):
         return None

@@ -5,21 +5,23 @@ for null.
 """
 
 import getpass
-import json
 import math
 import operator
 import os
 import re
-import shlex
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
+from itertools import accumulate
 from typing import Any
-from urllib.parse import quote_plus
-from xml.sax.saxutils import escape
 
-from pwc_airflow import data, files
-from pwc_airflow.processes import to_bytes
+from pwc_airflow import files, java_regex
+from pwc_airflow.escapes import json_string
+from pwc_airflow.escapes import properties_value as properties_value
+from pwc_airflow.escapes import shell_word as shell_word
+from pwc_airflow.escapes import url_encode as url_encode
+from pwc_airflow.escapes import xml_text as xml_text
 from pwc_airflow.schedules import Run
 from pwc_airflow.secret_values import MissingSecret, follows_secrets, reveal
 from pwc_airflow.times import clock
@@ -64,7 +66,8 @@ def action_data(run: Run, node: str, key: str) -> str:
 def all_action_data(run: Run, node: str, form: str) -> str:
     pairs = sorted(_fact(run, "data", node, {}).items())
     if form == "json":
-        return json.dumps(dict(pairs), ensure_ascii=False, separators=(",", ":"))
+        members = (f"{json_string(key)}:{json_string(text)}" for key, text in pairs)
+        return "{" + ",".join(members) + "}"
     if form == "properties":
         return "".join(f"{properties_value(key)}={properties_value(text)}\n" for key, text in pairs)
 
@@ -184,10 +187,14 @@ def partition_export(uri: str) -> str:
 
 
 def _number(text: str, is_real: bool) -> float:
-    try:
-        return float(text or 0) if is_real else int(text or 0)
-    except ValueError:
-        raise EvaluationError(f"`{text}` is not a number") from None
+    """Python alone would also take `1_000`, blanks, other scripts' digits and any size."""
+    if not re.search(r"[^!-~]|_", text):
+        with suppress(ValueError):
+            if is_real:
+                return float(text or 0)
+            if -(2**63) <= (number := int(text or 0)) < 2**63:
+                return number
+    raise EvaluationError(f"`{text}` is not a number")
 
 
 def _java_double(value: float) -> str:
@@ -211,7 +218,7 @@ def _calculate(operation: Callable[[Any, Any], Any], left: str, right: str) -> s
 
 def _java_remainder(left: float, right: float) -> float:
     if isinstance(left, float):
-        return math.fmod(left, right) if right else math.nan
+        return math.fmod(left, right) if right and math.isfinite(left) else math.nan
     if right == 0:
         raise EvaluationError("an expression divides by zero")
     return abs(left) % abs(right) * (1 if left >= 0 else -1)
@@ -239,7 +246,9 @@ def multiply(left: str, right: str) -> str:
 
 def divide(left: str, right: str) -> str:
     dividend, divisor = _number(left, True), _number(right, True)
-    return _java_double(dividend / divisor if divisor else dividend * math.inf)
+    return _java_double(
+        dividend / divisor if divisor else dividend * math.copysign(math.inf, divisor)
+    )
 
 
 def remainder(left: str, right: str) -> str:
@@ -290,8 +299,9 @@ def substring(text: str, begin: str, end: str) -> str:
     if not 0 <= first <= last <= int(length(text)):
         raise EvaluationError(f"`{text}` has no substring from {first} to {last}")
 
-    units = text.encode("utf-16-le", "surrogatepass")
-    return units[2 * first : 2 * last].decode("utf-16-le", "replace")
+    # A character of two units goes with the second.
+    ends = accumulate(int(length(character)) for character in text)
+    return "".join(each for each, unit in zip(text, ends, strict=True) if first < unit <= last)
 
 
 def contains(text: str, part: str) -> str:
@@ -308,53 +318,31 @@ def ends_with(text: str, part: str) -> str:
 
 @follows_secrets
 def replace(text: str, part: str, replacement: str) -> str:
-    return text.replace(part, replacement)
+    return text.replace(part, replacement) if part else text
 
 
 @follows_secrets
 def replace_all(text: str, pattern: str, replacement: str) -> str:
-    def expand(found: re.Match[str]) -> str:
-        return re.sub(
-            r"\\(.)|\$(\d)", lambda mark: mark[1] or found[int(mark[2])] or "", replacement
-        )
-
     try:
-        return re.sub(pattern, expand, text, flags=re.ASCII)
-    except (re.error, IndexError) as error:
-        raise EvaluationError(f"cannot replace `{pattern}`: {error}") from None
+        return java_regex.replace_all(text, pattern, replacement)
+    except re.error as error:
+        raise EvaluationError(f"cannot replace `{pattern}`: {error.msg}") from None
 
 
 @follows_secrets
 def append_all(text: str, suffix: str, delimiter: str) -> str:
-    items = re.split(delimiter, text, flags=re.ASCII)
-    while text and items and not items[-1]:
-        items.pop()
-    return delimiter.join(item + suffix for item in items)
-
-
-def url_encode(text: str) -> str:
-    return quote_plus(to_bytes(text), safe="*").replace("~", "%7E")
+    try:
+        return delimiter.join(item + suffix for item in java_regex.split(text, delimiter))
+    except re.error as error:
+        raise EvaluationError(f"cannot split at `{delimiter}`: {error.msg}") from None
 
 
 # For what is written for a client.
 
 
-def shell_word(text: str) -> str:
-    return shlex.quote(text)
-
-
-def xml_text(text: str) -> str:
-    return escape(text, {"\r": "&#13;"})
-
-
-def properties_value(text: str) -> str:
-    escapes = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\f": "\\f"}
-    return ("\\" if text.startswith(" ") else "") + "".join(escapes.get(c, c) for c in text)
-
-
 def resolve_path(path: str, folder: str) -> str:
     """An empty path stays empty, so that it is refused and does not come to mean the folder."""
-    if not path or not folder or data.scheme_of(path):
+    if not path or not folder or re.match("[^/]*:/", path):
         return path
     if not path.startswith("/"):
         return f"{folder.removesuffix('/')}/{path}"

@@ -1,19 +1,20 @@
 """The work of actions on files: here for local and mounted paths, and otherwise by `hdfs dfs`."""
 
-import glob
 import logging
 import os
+import posixpath
 import re
 import shutil
 import stat
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from pwc_airflow.clients import parse_table_uri, partition_clause
-from pwc_airflow.data import exists, hadoop_literal, local_path, scheme_of
+from pwc_airflow.data import exists, hadoop_literal, local_path, mount_over, scheme_of
 from pwc_airflow.error_codes import StepError
 from pwc_airflow.hooks import Text
 from pwc_airflow.processes import Failed, Runner, printable, tell, to_bytes
@@ -56,13 +57,29 @@ def local_uri(path: Path) -> str:
 
 
 def choices_of(pattern: str) -> list[str]:
-    """In Hadoop's globs, `{a,b}` is a choice."""
-    choice = re.search(r"\{([^{}]*)\}", pattern)
-    if choice is None:
+    """In Hadoop's globs, `{a,b}` is a choice, and a backslash makes the next character plain."""
+    marks = first_brace_group(pattern)
+    if not marks:
         return [pattern]
 
-    head, tail = pattern[: choice.start()], pattern[choice.end() :]
-    return [each for arm in choice[1].split(",") for each in choices_of(head + arm + tail)]
+    head, tail = pattern[: marks[0]], pattern[marks[-1] + 1 :]
+    arms = [pattern[start + 1 : end] for start, end in pairwise(marks)]
+    return [each for arm in arms for each in choices_of(head + arm + tail)]
+
+
+def first_brace_group(pattern: str) -> list[int]:
+    """The result holds the positions of the first `{`, of its commas and of its `}`."""
+    marks, depth = [], 0
+    for token in re.finditer(r"\\.|[{,}]", pattern, re.DOTALL):
+        depth += token[0] == "{"
+        if depth == 1 and token[0] in ("{", ",", "}"):
+            marks.append(token.start())
+
+        if token[0] == "}" and depth == 1:
+            return marks
+        if token[0] == "}" and depth > 1:
+            depth -= 1
+    return []
 
 
 def matches_here(project: Project, pattern: str) -> list[str]:
@@ -71,7 +88,7 @@ def matches_here(project: Project, pattern: str) -> list[str]:
         return sorted({path for choice in choices for path in matches_here(project, choice)})
 
     # The folder of a mount is no pattern.
-    wildcard = re.search(r"/[^/]*[*?\[].*", pattern, re.DOTALL)
+    wildcard = re.search(r"/[^/]*[*?\[\\].*", pattern, re.DOTALL)
     if wildcard is None:
         path = local_path(project, pattern)
         return [path] if path is not None and os.path.lexists(path) else []
@@ -80,8 +97,34 @@ def matches_here(project: Project, pattern: str) -> list[str]:
     if folder is None:
         raise Failed(f"`{pattern}` has a wildcard in the name of its mount")
 
-    below = re.sub(r"\*+", "*", wildcard[0].strip("/").replace("[^", "[!"))
-    return sorted(map(str, Path(folder).glob(below)))
+    paths = [folder]
+    for part in Path(wildcard[0].lstrip("/")).parts:
+        paths = [path for parent in paths for path in matches_in(parent, part)]
+    return sorted(paths)
+
+
+def matches_in(folder: str, part: str) -> list[str]:
+    if not re.search(r"[*?\[\\]", part):
+        path = os.path.join(folder, part)
+        return [path] if os.path.lexists(path) else []
+
+    regex = re.sub(r"(?s)\[([!^]?)((?:\\.|.)(?:\\.|[^\]])*)\]|\*+|\\?.", glob_token_regex, part)
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return [os.path.join(folder, name) for name in names if re.fullmatch(regex, name, re.DOTALL)]
+
+
+def glob_token_regex(token: re.Match[str]) -> str:
+    if token[2] is None:
+        return {"*": ".*", "?": "."}.get(token[0][0], re.escape(token[0][-1]))
+
+    # A range that ends before it starts holds nothing.
+    ranges = re.findall(r"\\?(.)(?:-\\?(.))?", token[2], re.DOTALL)
+    members = [
+        f"[{re.escape(first)}-{re.escape(last or first)}]"
+        for first, last in ranges
+        if first <= (last or first)
+    ]
+    return f"(?{'!' if token[1] else '='}{'|'.join(members) or '(?!)'})."
 
 
 def describe(project: Project, pattern: str, children: bool = False) -> list[Entry]:
@@ -100,7 +143,7 @@ def describe(project: Project, pattern: str, children: bool = False) -> list[Ent
 
 
 def matches_any(project: Project, pattern: str) -> bool:
-    is_glob = glob.has_magic(pattern) or "{" in pattern
+    is_glob = hadoop_literal(pattern) != pattern
     return bool(describe(project, pattern)) if is_glob else exists(project, pattern)
 
 
@@ -117,10 +160,8 @@ def fetch(project: Project, uri: str, target: Path) -> Path:
 
 def mount_of(project: Project, uri: str) -> Path | None:
     """The folder of the innermost mount that the URI is under."""
-    prefixes = [each for each in project.mounts if (uri + "/").startswith(each.rstrip("/") + "/")]
-    if not prefixes:
-        return None
-    return Path(os.path.normpath(Path(start_folder(), project.mounts[max(prefixes, key=len)])))
+    mount = mount_over(project, uri)
+    return Path(mount.folder) if mount else None
 
 
 def may_be_changed(project: Project, uri: str) -> bool:
@@ -133,6 +174,8 @@ def may_be_changed(project: Project, uri: str) -> bool:
 
 
 def require_changeable(project: Project, uri: str) -> None:
+    if not uri:
+        raise StepError("IllegalArgumentException", "refuses to work on an empty path")
     if not split_uri(uri)[1].startswith("/"):
         raise StepError("FS011", f"refuses to work on `{uri}`, which is no absolute path")
     if not may_be_changed(project, uri):
@@ -143,10 +186,20 @@ def require_changeable(project: Project, uri: str) -> None:
         )
 
 
+def require_safe(project: Project, kind: str, pattern: str) -> None:
+    for choice in [pattern, *choices_of(pattern)]:
+        require_changeable(project, choice)
+
+    if kind in ("delete", "move"):
+        check_target(project, pattern)
+
+
 def check_target(project: Project, pattern: str) -> None:
     """A variable that came out empty must not make an action work on everything."""
     for uri in choices_of(pattern):
-        place = normal_uri(uri)
+        # To a file system, the parent of its root is the root.
+        origin, path = split_uri(uri)
+        place = normal_uri(origin + posixpath.normpath("/" + path.lstrip("/")))
         if not split_uri(place)[1].strip("/*?"):
             raise Failed(f"refuses to work on `{uri}`, which is no absolute path below a root")
         if any((normal_uri(prefix) + "/").startswith(place + "/") for prefix in project.mounts):
@@ -193,11 +246,8 @@ class FileOperation:
             raise StepError(code, redact(str(error))) from None
 
     def _perform(self, project: Project, path: str, argument: str) -> None:
-        for choice in [path, *choices_of(path)]:
-            require_changeable(project, choice)
+        require_safe(project, self.kind, path)
 
-        if self.kind in ("delete", "move"):
-            check_target(project, path)
         if self.kind == "move":
             argument = move_target(project, path, argument)
         if self.kind == "chmod":
@@ -317,7 +367,7 @@ def make_folder_elsewhere(project: Project, literal: str) -> None:
 
 def drop_table(project: Project, uri: str) -> None:
     """`hcat://server/database/table/key=value;key=value`, or without the keys the table."""
-    table = None if ".." in uri.split("/") else parse_table_uri(uri)
+    table = parse_table_uri(uri)
 
     # `TABLE/${partition}` with an empty variable must not drop the table.
     if table is None or not (

@@ -83,8 +83,7 @@ class SlackHook(Hook):
     username: Text
 
     def send(self, run: Run, result: Result) -> None:
-        variable = "PWC_SLACK_URL_" + re.sub(rb"\W", b"_", self.api_key(run).encode()).decode()
-        url = reveal(variable.upper())
+        url = reveal(slack_variable(self.api_key(run)))
 
         job_id = escape(result.job_id, quote=False)
         body = {
@@ -94,6 +93,10 @@ class SlackHook(Hook):
             "text": f"{job_id} {result.state.upper()} on {socket.gethostname()}",
         }
         post(run.project, url, body)
+
+
+def slack_variable(api_key: str) -> str:
+    return "PWC_SLACK_URL_" + re.sub(rb"\W", b"_", api_key.encode()).decode().upper()
 
 
 def send_mail(project: Project, message: EmailMessage, recipients: Sequence[str]) -> None:

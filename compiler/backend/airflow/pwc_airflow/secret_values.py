@@ -11,12 +11,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote_plus
-from xml.sax.saxutils import escape
 
 from airflow.sdk.log import mask_secret
 
+from pwc_airflow.escapes import properties_value, quotes_escaped, url_encode, xml_text
+
 PREFIX = "PWC_SECRET_"
 FOLDER_VARIABLE = "PWC_SECRETS_DIR"
+
+# The store's password, and every variable of a plan of format 1, ends with one of these.
+ENDINGS = "PASSWORD|PASSWD|PASSPHRASE|SECRET|SECRET(ACCESS)?KEY|APIKEY|(ACCESS|API|AUTH)TOKEN"
 
 revealed: dict[str, str] = {}
 
@@ -28,10 +32,17 @@ class MissingSecret(ValueError):
     """The worker has no usable value for a variable."""
 
 
+def is_secret_variable(name: str) -> bool:
+    if name.startswith((PREFIX, "PWC_SLACK_URL_")) or name == FOLDER_VARIABLE:
+        return True
+
+    letters = re.sub("[^A-Za-z]", "", name)
+    return name.startswith("PWC_") and re.search(f"({ENDINGS})$", letters) is not None
+
+
 def ordinary_environment() -> dict[str, str]:
     """What a program inherits."""
-    withheld = (PREFIX, "PWC_SLACK_URL_", "PWC_MYSQL_PASSWORD", FOLDER_VARIABLE)
-    return {name: value for name, value in os.environ.items() if not name.startswith(withheld)}
+    return {name: value for name, value in os.environ.items() if not is_secret_variable(name)}
 
 
 def reveal(variable: str) -> str:
@@ -96,8 +107,10 @@ def _with_texts_changed(facts: Any, change: Callable[[str], str]) -> Any:
 
 
 def _spellings(value: str) -> list[str]:
-    escaped = [escape(value), quote_plus(value), value.replace("'", "'\\''")]
-    escaped.append(value.replace("'", "'\"'\"'"))
+    escaped = [change(value) for change in (properties_value, quotes_escaped, url_encode, xml_text)]
+
+    # These are how Python's own libraries write it.
+    escaped += [quote_plus(value, errors="surrogateescape"), value.replace("'", "'\"'\"'")]
 
     # The log is written line by line.
     return [value, value.replace("\\", "\\\\"), *escaped, *value.splitlines()]
@@ -123,6 +136,9 @@ def _read_file(variable: str) -> str:
             continue
         except OSError as error:
             raise MissingSecret(f"cannot read the secret in {error.filename}") from None
+
+        if "\0" in text:
+            raise MissingSecret(f"the secret in {folder}/{variable} holds a NUL byte")
         return re.sub(r"\r?\n\Z", "", text)
 
     raise MissingSecret(

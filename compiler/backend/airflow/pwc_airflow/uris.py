@@ -1,6 +1,5 @@
 """URIs as Hadoop reads them."""
 
-import posixpath
 import re
 from typing import NamedTuple
 
@@ -36,10 +35,12 @@ def on_name_node(path: str, name_node: str) -> str:
 def normal_uri(uri: str) -> str:
     """The one spelling of a place, for comparing. A local file's has no scheme."""
     scheme, server = scheme_of(uri), server_of(uri).lower()
-    path = posixpath.normpath("/" + split_uri(uri)[1].lstrip("/"))
+    path = _normal_path(("/" if scheme else "") + split_uri(uri)[1])
 
     if scheme == "" or (scheme == "file" and server in ("", "localhost")):
         return path
+    if scheme == "hcat":
+        path = _normal_table_path(path)
     if scheme == "hdfs":
         server = server.removesuffix(":8020")
 
@@ -47,6 +48,25 @@ def normal_uri(uri: str) -> str:
     if scheme in ("s3a", "s3n", "abfss", "wasbs"):
         scheme = scheme[:-1]
     return f"{scheme}://{server}{path}"
+
+
+def _normal_path(path: str) -> str:
+    """A `..` that leads above the root stays, so that the path is taken for no other."""
+    parts: list[str] = []
+    for part in path.split("/"):
+        if part == ".." and parts and parts[-1] != "..":
+            parts.pop()
+        elif part not in ("", "."):
+            parts.append(part)
+    return ("/" if path.startswith("/") else "") + "/".join(parts)
+
+
+def _normal_table_path(path: str) -> str:
+    """Hive ignores the case of names, and the keys of a partition may stand in any order."""
+    table, _, partition = path.rpartition("/")
+    pairs = [pair.partition("=") for pair in partition.split(";") if pair]
+    spelt = sorted(key.lower() + equals + value for key, equals, value in pairs)
+    return f"{table.lower()}/{';'.join(spelt)}"
 
 
 class Place(NamedTuple):
