@@ -98,10 +98,10 @@ void note_producers(const Context& context, const std::vector<const Supply*>& su
   };
 
   const time::DaySet every_day(context.plan.dates);
-  std::map<source::Span, Producer> producers;
+  std::map<std::pair<std::string_view, source::Span>, Producer> producers;
 
   for (const Supply* supply : supplies) {
-    const source::Span place = context.place_of_product(supply->makers.front());
+    const auto place = context.order_of(context.place_of_product(supply->makers.front()));
     if (producers.size() < max_notes || producers.contains(place)) {
       const plan::Daily* daily = supply->series.daily(context.plan);
       producers.try_emplace(place, Producer{supply}).first->second.days |=
@@ -115,9 +115,9 @@ void note_producers(const Context& context, const std::vector<const Supply*>& su
       when.insert(0, when.starts_with("except") ? " " : " only ");
     }
 
-    finding.note(place, fmt::format("`{}` makes `{}`{}",
-                                    context.name_of(producer.supply->makers.front().job),
-                                    context.describe(producer.supply->series), when));
+    finding.note(place.second, fmt::format("`{}` makes `{}`{}",
+                                           context.name_of(producer.supply->makers.front().job),
+                                           context.describe(producer.supply->series), when));
   }
 }
 

@@ -1,6 +1,9 @@
 #include "compiler/cli/arguments.h"
 
+#include <cstdlib>
+
 #include <CLI/CLI.hpp>
+#include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
 #include "compiler/cli/commands.h"
@@ -28,6 +31,17 @@ void require_utf8(const std::string& assignment) {
   if (support::find_bad_byte(assignment)) {
     throw CLI::ValidationError("a property is not UTF-8 text");
   }
+}
+
+// The result is 0 if the environment leaves the choice to pwc.
+std::size_t wanted_threads() {
+  const char* text = std::getenv("PWC_THREADS");
+  std::size_t count = 0;
+
+  if (text != nullptr && *text != '\0' && (!absl::SimpleAtoi(text, &count) || count == 0)) {
+    throw Failure(fmt::format("PWC_THREADS must be a number above 0, not `{}`", text));
+  }
+  return count;
 }
 
 void add_version(CLI::App& app) {
@@ -69,6 +83,7 @@ class Parser {
   }
 
   int run(int argc, char** argv) {
+    options_.compiler.threads = wanted_threads();
     if (argc > 1 && argv[1][0] != '-') {
       require_command(argv[1]);
     }

@@ -14,7 +14,6 @@
 #include "compiler/cli/output.h"
 #include "compiler/cli/report.h"
 #include "compiler/driver/compile.h"
-#include "compiler/ir/oozie_sources.h"
 
 namespace pwc::cli {
 namespace {
@@ -76,7 +75,7 @@ Exit build_plan(const Options& options) {
         fmt::format("`{}` is named like a source, so no plan is written there", output.string()));
   }
 
-  driver::Compilation compilation = driver::translate(options.sources);
+  driver::Compilation compilation = driver::translate(options.sources, options.compiler);
   std::future<std::string> bytes = start_encoding(compilation);
   driver::conclude(compilation, checks_of(options));
 
@@ -92,13 +91,12 @@ Exit build_plan(const Options& options) {
 
 // Adds the back end's findings to the compilation's.
 backend::GeneratedFiles run_back_end(const Target& target, const Options& options,
-                                     driver::Compilation& compilation,
-                                     const ir::OozieSources* copies) {
+                                     driver::Compilation& compilation) {
   diagnostics::Diagnostics found;
   const lower::Jobs jobs = lower::lower_jobs(*compilation.program);
   backend::GeneratedFiles files =
       target.generate({target.title, output_name(options), *compilation.program, jobs,
-                       compilation.project.settings, found, backend::encode_plan, copies});
+                       compilation.project.settings, found, backend::encode_plan});
 
   std::ranges::move(found.sorted(compilation.files), std::back_inserter(compilation.findings));
   driver::hide_secrets_in_findings(compilation);
@@ -141,13 +139,13 @@ void write_own_folder(const backend::GeneratedFiles& files, const plan::Plan& pl
 }
 
 Exit build_folder(const Target& target, const Options& options) {
-  ir::OozieSources oozie_sources;
-  ir::OozieSources* copies = target.name == "oozie" ? &oozie_sources : nullptr;
+  driver::Options compiler = options.compiler;
+  compiler.keeps_oozie_sources = target.name == "oozie";
 
-  driver::Compilation compilation = driver::compile(options.sources, checks_of(options), copies);
+  driver::Compilation compilation = driver::compile(options.sources, checks_of(options), compiler);
   backend::GeneratedFiles files;
   if (!compilation.has_errors()) {
-    files = run_back_end(target, options, compilation, copies);
+    files = run_back_end(target, options, compilation);
   }
 
   report_findings(compilation);

@@ -7,7 +7,8 @@
 namespace pwc::cli {
 
 Exit check(const Options& options) {
-  const driver::Compilation compilation = driver::compile(options.sources, driver::Checks::Run);
+  const driver::Compilation compilation =
+      driver::compile(options.sources, driver::Checks::Run, options.compiler);
 
   if (options.format == "json") {
     write_data(diagnostics::to_json(compilation.findings, compilation.files));

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/driver/compile.h"
 #include "compiler/project/project.h"
 #include "runtime/terminal/program.h"
 
@@ -18,6 +19,7 @@ enum class Exit { Fine = 0, BadInput = 1, CouldNotRun = terminal::could_not_run 
 // What the command line says. Each command reads its own part.
 struct Options {
   project::Request sources;
+  driver::Options compiler;
   std::string dates;
 
   // Empty for the command's usual format.

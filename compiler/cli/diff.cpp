@@ -20,7 +20,7 @@ Exit diff(const Options& options) {
       request = {.paths = {path}};
     }
 
-    std::optional<plan::Plan> plan = load_plan(request);
+    std::optional<plan::Plan> plan = load_plan(request, options.compiler);
     if (!plan) {
       return Exit::BadInput;
     }

@@ -16,9 +16,10 @@ Exit execute(const Options& options) {
   const time::DateRange dates = parse_dates_argument(options.dates);
   read_config(options, "execute");
 
-  const driver::Compilation compilation =
-      driver::compile(options.sources, options.no_check || options.debug ? driver::Checks::Skip
-                                                                         : driver::Checks::Run);
+  const driver::Compilation compilation = driver::compile(
+      options.sources,
+      options.no_check || options.debug ? driver::Checks::Skip : driver::Checks::Run,
+      options.compiler);
 
   report_findings(compilation);
   if (compilation.has_errors()) {

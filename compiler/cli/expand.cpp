@@ -8,7 +8,7 @@ namespace pwc::cli {
 
 Exit expand(const Options& options) {
   const time::DateRange dates = parse_dates_argument(options.dates);
-  const std::optional<plan::Plan> plan = load_plan(options.sources);
+  const std::optional<plan::Plan> plan = load_plan(options.sources, options.compiler);
   if (!plan) {
     return Exit::BadInput;
   }

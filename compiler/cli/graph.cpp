@@ -62,7 +62,7 @@ std::string page_title(const Options& options) {
 
 Exit graph(const Options& options) {
   const time::DateRange dates = parse_dates_argument(options.dates);
-  const std::optional<plan::Plan> plan = load_plan(options.sources);
+  const std::optional<plan::Plan> plan = load_plan(options.sources, options.compiler);
   if (!plan) {
     return Exit::BadInput;
   }

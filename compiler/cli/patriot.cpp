@@ -122,7 +122,8 @@ Exit validate(const Options& options) {
     parse_dates_argument(options.dates);
   }
 
-  driver::Compilation compilation = driver::compile(options.sources, driver::Checks::Run);
+  driver::Compilation compilation =
+      driver::compile(options.sources, driver::Checks::Run, options.compiler);
   auto& findings = compilation.findings;
 
   const auto error =
@@ -145,7 +146,8 @@ Exit register_runs(const Options& options) {
   Arguments arguments = runtime_command("register", options, read_config(options, "register"));
 
   const driver::Compilation compilation = driver::compile(
-      options.sources, options.no_check ? driver::Checks::Skip : driver::Checks::Run);
+      options.sources, options.no_check ? driver::Checks::Skip : driver::Checks::Run,
+      options.compiler);
   report_findings(compilation);
   if (compilation.has_errors()) {
     if (has_unresolved_product(compilation)) {

@@ -61,9 +61,10 @@ void for_each_run(const plan::Plan& plan, time::DateRange dates,
   }
 }
 
-std::optional<plan::Plan> load_plan(const project::Request& request) {
+std::optional<plan::Plan> load_plan(const project::Request& request,
+                                    const driver::Options& options) {
   if (!names_plan(request)) {
-    const driver::Compilation compilation = driver::compile(request, driver::Checks::Skip);
+    const driver::Compilation compilation = driver::compile(request, driver::Checks::Skip, options);
     report_findings(compilation);
     return compilation.has_errors() ? std::nullopt : std::optional(compilation.program->plan());
   }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "compiler/driver/compile.h"
 #include "compiler/project/project.h"
 #include "runtime/plan/plan.h"
 
@@ -24,6 +25,7 @@ void for_each_run(const plan::Plan& plan, time::DateRange dates,
 bool names_plan(const project::Request& request);
 
 // Reads one plan, or compiles sources without the graph checks. Says why if it gives nothing.
-std::optional<plan::Plan> load_plan(const project::Request& request);
+std::optional<plan::Plan> load_plan(const project::Request& request,
+                                    const driver::Options& options);
 
 }  // namespace pwc::cli

@@ -59,6 +59,16 @@ class Diagnostics {
 
   void add(Diagnostic finding) { found_.push_back(std::move(finding)); }
 
+  // This adds what another collection has.
+  void add_all(const Diagnostics& other) {
+    found_.insert(found_.end(), other.found_.begin(), other.found_.end());
+  }
+
+  // This removes the findings, and gives them in the order in which they were reported.
+  std::deque<Diagnostic> take() { return std::exchange(found_, {}); }
+
+  std::size_t size() const { return found_.size(); }
+
   bool has_errors() const;
 
   // In order of path and position. A finding reported again, with the same rule, place and

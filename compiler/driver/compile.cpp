@@ -8,7 +8,7 @@
 #include "compiler/frontend/oozie/oozie.h"
 #include "compiler/frontend/oozie/rules/related_findings.h"
 #include "compiler/frontend/pbc/pbc.h"
-#include "compiler/ir/oozie_sources.h"
+#include "compiler/link/linker.h"
 #include "compiler/project/levels.h"
 #include "compiler/secrets/findings.h"
 #include "compiler/secrets/ledger.h"
@@ -31,24 +31,43 @@ plan::Plan plan_without_jobs(const project::Settings& settings) {
   return plan;
 }
 
-// Gives false if they have learnt that a property is a secret, and so have to start again.
-bool run_front_ends(Compilation& result, secrets::LearntProperties& learnt,
-                    ir::OozieSources* copies) {
-  const auto& [settings, inputs] = result.project;
-  const std::size_t known = learnt.size();
+// This makes the program anew from all the units, and gives what they have shown of the secrets.
+secrets::Learnt compile_and_link(Compilation& result, const frontend::Environment& environment,
+                                 const frontend::Workers& workers) {
+  result.program = std::make_unique<ir::Program>(plan_without_jobs(environment.settings));
+  link::Linker linker(*result.program, result.files, result.reported);
+  const frontend::UnitSink sink = [&](ir::Unit& unit) { linker.add(unit); };
 
-  secrets::Ledger ledger(settings.secrets, learnt, result.program->texts(), result.reported);
-  secrets::point_out_in_programs(settings, ledger);
+  frontend::UnitBuilder of_settings(environment);
+  secrets::point_out_in_programs(environment.settings, of_settings.context().secrets);
+  sink(of_settings.finish());
 
-  const frontend::Context context{settings,        inputs,          result.files,
-                                  *result.program, result.reported, ledger};
-  frontend::pbc::compile(context);
-  frontend::oozie::compile(context, copies);
+  frontend::pbc::compile(environment, workers, sink);
+  frontend::oozie::compile(environment, workers, sink);
   result.program->close();
 
-  result.secret_variables = ledger.variables();
-  result.secret_places = ledger.values();
-  return learnt.size() == known;
+  result.secret_variables = linker.secrets().variables();
+  result.secret_places = linker.secrets().values();
+  return linker.secrets().learnt();
+}
+
+// This gives false if a pass has shown nothing that it was not told, so that its result stands.
+bool learn(secrets::Learnt& known, secrets::Learnt shown, const Options& options) {
+  shown.properties.places.insert(known.properties.places.begin(), known.properties.places.end());
+  shown.properties.names.insert(known.properties.names.begin(), known.properties.names.end());
+
+  // With more secret properties, other values will be left out.
+  if (shown.properties != known.properties) {
+    known = {std::move(shown.properties)};
+    return true;
+  }
+
+  // Only the copies of the sources need these, and they have no effect on what is left out.
+  if (options.keeps_oozie_sources && known.left_out.empty() && !shown.left_out.empty()) {
+    known = std::move(shown);
+    return true;
+  }
+  return false;
 }
 
 std::set<std::string> oozie_lints(const diagnostics::Diagnostics& found,
@@ -74,17 +93,18 @@ std::size_t Compilation::count(diagnostics::Severity severity) const {
   return std::ranges::count(findings, severity, &diagnostics::Diagnostic::severity);
 }
 
-Compilation compile(const project::Request& request, Checks checks, ir::OozieSources* copies) {
-  Compilation result = translate(request, copies);
+Compilation compile(const project::Request& request, Checks checks, const Options& options) {
+  Compilation result = translate(request, options);
   conclude(result, checks);
+  frontend::throw_if_cancelled(options.stop);
 
-  if (copies != nullptr) {
-    copies->lints = oozie_lints(result.reported, result.files);
+  if (options.keeps_oozie_sources) {
+    result.program->oozie_sources().lints = oozie_lints(result.reported, result.files);
   }
   return result;
 }
 
-Compilation translate(const project::Request& request, ir::OozieSources* copies) {
+Compilation translate(const project::Request& request, const Options& options) {
   Compilation result;
   result.project = project::open(request, catalogue(), result.files, result.reported);
 
@@ -97,14 +117,14 @@ Compilation translate(const project::Request& request, ir::OozieSources* copies)
   }
 
   const diagnostics::Diagnostics of_settings = result.reported;
-  secrets::LearntProperties learnt;
+  secrets::Learnt learnt;
+  const frontend::Environment environment{settings, result.project.inputs, result.files, learnt,
+                                          options.keeps_oozie_sources};
+  const frontend::Workers workers(options.threads > 0 ? options.threads : frontend::usable_cores(),
+                                  options.stop);
 
-  while (!run_front_ends(result, learnt, copies)) {
-    result.program = std::make_unique<ir::Program>(plan_without_jobs(settings));
+  while (learn(learnt, compile_and_link(result, environment, workers), options)) {
     result.reported = of_settings;
-    if (copies != nullptr) {
-      *copies = {};
-    }
   }
 
   result.can_be_checked = check_size(*result.program, result.reported);

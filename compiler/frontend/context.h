@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/ir/program.h"
 #include "compiler/project/inputs.h"
@@ -8,18 +10,35 @@
 
 namespace pwc::secrets {
 class Ledger;
-}
+struct Learnt;
+}  // namespace pwc::secrets
 
 namespace pwc::frontend {
 
-// What a front end reads, and where it puts its jobs and findings.
-struct Context {
+// All the units of a project are compiled in one environment, which none of them changes.
+struct Environment {
   const project::Settings& settings;
   const project::Inputs& inputs;
+  const source::Files& files;
+  const secrets::Learnt& learnt;
+
+  // Only the Oozie back end needs them, and they hold every script and library that a job brings.
+  bool keeps_oozie_sources = false;
+};
+
+// The context of one unit says what it reads, and where it puts its jobs and findings.
+struct Context {
+  const Environment& environment;
+  const project::Settings& settings = environment.settings;
+  const project::Inputs& inputs = environment.inputs;
+
   source::Files& files;
   ir::Program& program;
   diagnostics::Diagnostics& diagnostics;
   secrets::Ledger& secrets;
+
+  // The budgets look at this, so that a long evaluation ends soon after it is cancelled.
+  std::stop_token stop;
 
   const source::FileSystem& file_system() const { return *files.file_system(); }
 };

@@ -3,11 +3,13 @@ pwc_library(pwc_ir
     algebra.cpp
     algebra_calendar.cpp
     digit_probe.cpp
+    expression_copier.cpp
     home.cpp
+    importer.cpp
     masked_text.cpp
     nodes.cpp
     program.cpp
     text.cpp
     texts.cpp
     wording.cpp
-  USES pwc_diagnostics pwc_plan)
+  USES pwc_diagnostics pwc_plan pwc_source)

@@ -82,6 +82,8 @@ class Algebra {
   const plan::Expressions& expressions() const { return expressions_; }
 
  private:
+  friend class Importer;
+
   static Number shifted(Number number, std::int64_t by);
 
   // Folds the operation when its operands are constant or its bounds meet; stores it otherwise.

@@ -52,6 +52,7 @@ class Number {
 
  private:
   friend class Algebra;
+  friend class Importer;
 
   std::int64_t offset_ = 0;
   std::optional<plan::NumberId> base_;

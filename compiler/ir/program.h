@@ -1,13 +1,17 @@
-// The IR: the job templates of a plan, with the places in the sources that they come from.
+// A program holds the job templates of a plan, with the places in the sources that they come from.
+// Each unit has one, and linking them gives that of the whole project.
 
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "compiler/ir/algebra.h"
+#include "compiler/ir/oozie_sources.h"
 #include "compiler/ir/texts.h"
 #include "compiler/source/span.h"
 #include "runtime/plan/compared_products.h"
@@ -47,6 +51,13 @@ struct Origin {
   std::vector<source::Span> steps;
 };
 
+// An attachment is a file that a unit's jobs carry. Many units may carry one large file, so each
+// has only an empty string in its place until it is linked.
+struct Attachment {
+  plan::StringId placeholder{};
+  std::shared_ptr<const std::string> bytes;
+};
+
 class Program {
  public:
   // `settings` is a plan without jobs: the zone, dates, lag, mounts and external products.
@@ -63,6 +74,17 @@ class Program {
   plan::ScheduleId add_schedule(const plan::Schedule& schedule);
 
   plan::JobId add_job(plan::Job job, Origin origin);
+
+  // This removes the jobs, and lets `receive` move from each in turn.
+  void take_jobs(const std::function<void(plan::Job&, Origin&)>& receive);
+
+  // The text that it gives will be these bytes in the linked program. There must be some.
+  plan::TextId attach(std::shared_ptr<const std::string> bytes);
+
+  const std::vector<Attachment>& attachments() const { return attachments_; }
+
+  // They are empty unless the compilation was asked to keep them.
+  OozieSources& oozie_sources() { return oozie_sources_; }
 
   // Records that jobs hold this path because of PBC's `$home`.
   void set_home(const std::string& home) { plan_.home = home; }
@@ -86,6 +108,8 @@ class Program {
   Texts texts_;
   support::Store<plan::JobId, Origin> origins_;
   std::multimap<std::size_t, plan::ScheduleId> schedules_by_hash_;
+  std::vector<Attachment> attachments_;
+  OozieSources oozie_sources_;
   bool is_complete_ = true;
 };
 

@@ -123,14 +123,21 @@ Text Texts::call(el::Function function, const std::vector<Text>& arguments) {
 
 plan::OptionsId Texts::store(const std::vector<Text>& options) {
   std::vector<plan::TextId> ids;
-  Variables read;
+  ids.reserve(options.size());
   for (const Text& option : options) {
     ids.push_back(store(option));
-    read = read | index_->text_variables[ids.back()];
   }
+  return store_options(ids);
+}
 
+plan::OptionsId Texts::store_options(const std::vector<plan::TextId>& ids) {
   const auto [entry, is_new] = index_->options.try_emplace(ids);
   if (is_new) {
+    Variables read;
+    for (const plan::TextId id : ids) {
+      read = read | index_->text_variables[id];
+    }
+
     entry->second = expressions_.options.add(ids);
     index_->option_variables.add(read);
   }
@@ -217,6 +224,9 @@ Variables Texts::variables(const Text& text) const {
 Variables Texts::variables(const plan::Piece& piece) const {
   const auto read_by = [&](plan::NumberId id) { return algebra_.variables({id, 0}); };
 
+  if (std::holds_alternative<plan::Literal>(piece)) {
+    return {};
+  }
   if (const auto* number = std::get_if<plan::Digits>(&piece)) {
     return read_by(number->number);
   }
@@ -259,12 +269,20 @@ plan::TextId Texts::store(const Text& text) {
       pieces.push_back(text.holes()[index].piece);
     }
   }
+  return store_pieces(pieces);
+}
 
+plan::TextId Texts::store_pieces(std::span<const plan::Piece> pieces) {
   return index_->texts.find_or_add(
       hash_of(pieces),
       [&](plan::TextId id) { return std::ranges::equal(expressions_.texts[id], pieces); },
       [&] {
-        index_->text_variables.add(variables(text));
+        Variables read;
+        for (const plan::Piece& piece : pieces) {
+          read = read | variables(piece);
+        }
+
+        index_->text_variables.add(read);
         return expressions_.texts.add(pieces);
       });
 }

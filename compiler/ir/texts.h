@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,8 +42,13 @@ class Texts {
   Text load(plan::TextId id) const;
 
  private:
+  friend class Importer;
+  friend class Program;
+
   struct Index;
 
+  plan::TextId store_pieces(std::span<const plan::Piece> pieces);
+  plan::OptionsId store_options(const std::vector<plan::TextId>& ids);
   plan::OptionsId store(const std::vector<Text>& options);
   std::vector<Text> with_item(plan::OptionsId options, Number value);
   Text piece_with_item(const plan::Piece& piece, Number value);

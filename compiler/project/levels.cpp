@@ -18,9 +18,8 @@ class Silencer {
   Silencer(diagnostics::Catalogue catalogue, const source::Files& files,
            diagnostics::Diagnostics& out)
       : catalogue_(catalogue), files_(files) {
-    for (std::size_t index = 0; index < files.size(); ++index) {
-      const auto file = static_cast<source::FileId>(index);
-      for (const IgnoreComment& comment : find_ignore_comments(files, file)) {
+    for (const auto& file : files.all()) {
+      for (const IgnoreComment& comment : find_ignore_comments(files, file->id)) {
         add(comment, out);
       }
     }

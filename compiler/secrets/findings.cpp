@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <string_view>
 #include <utility>
 
@@ -54,7 +55,7 @@ Finds find_in_source(const Names& names, const source::File& file) {
 
 class Hider {
  public:
-  Hider(const Names& names, const std::multimap<source::Span, std::string>& known,
+  Hider(const Names& names, const std::set<std::pair<source::Span, std::string>>& known,
         source::Files& files)
       : names_(names), known_(known), files_(files) {}
 
@@ -164,7 +165,7 @@ class Hider {
     }
 
     // A value that is written with escapes is not found as it is, so all of its place is hidden.
-    for (auto entry = known_.lower_bound({id, 0, 0});
+    for (auto entry = known_.lower_bound({{id, 0, 0}, ""});
          entry != known_.end() && entry->first.file == id; ++entry) {
       const std::string_view written = files_.text(entry->first);
       const std::size_t begin = written.rfind(entry->second);
@@ -177,14 +178,15 @@ class Hider {
   }
 
   const Names& names_;
-  const std::multimap<source::Span, std::string>& known_;
+  const std::set<std::pair<source::Span, std::string>>& known_;
   source::Files& files_;
   std::map<source::FileId, Copy> copies_;
 };
 
 }  // namespace
 
-void hide_in_findings(const Names& names, const std::multimap<source::Span, std::string>& known,
+void hide_in_findings(const Names& names,
+                      const std::set<std::pair<source::Span, std::string>>& known,
                       source::Files& files, std::vector<diagnostics::Diagnostic>& findings) {
   Hider hider(names, known, files);
   for (diagnostics::Diagnostic& finding : findings) {

@@ -2,8 +2,9 @@
 
 #pragma once
 
-#include <map>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/diagnostics/diagnostics.h"
@@ -15,7 +16,8 @@ namespace pwc::secrets {
 // Blanks out the secrets in the messages, and points the findings at copies of their files in which
 // the same is done. `known` has the values that compiling has met. The files are searched as well,
 // for those that it did not get to.
-void hide_in_findings(const Names& names, const std::multimap<source::Span, std::string>& known,
+void hide_in_findings(const Names& names,
+                      const std::set<std::pair<source::Span, std::string>>& known,
                       source::Files& files, std::vector<diagnostics::Diagnostic>& findings);
 
 }  // namespace pwc::secrets

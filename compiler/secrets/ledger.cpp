@@ -47,28 +47,29 @@ std::string variable_for(const Secret& secret) {
   return std::string(el::secret_prefix) + absl::StrJoin(parts, "__");
 }
 
-// A search of a file gives the place of the value, and a search of a property that of all its text.
-bool is_same_place(source::Span one, source::Span other) {
-  return one == other || (one.file == other.file && one.begin < other.end && other.begin < one.end);
+bool has_property(const ir::LearntProperties& learnt, const std::string& name, source::Span place) {
+  return place.has_place() ? learnt.places.contains(place) : learnt.names.contains(name);
 }
 
 }  // namespace
 
-void LearntProperties::add(const std::string& name, source::Span place) {
-  if (place.has_place()) {
-    places_.insert(place);
-  } else {
-    names_.insert(name);
-  }
+bool is_same_place(source::Span one, source::Span other) {
+  return one == other || (one.file == other.file && one.begin < other.end && other.begin < one.end);
 }
 
-bool LearntProperties::contains(const std::string& name, source::Span place) const {
-  return place.has_place() ? places_.contains(place) : names_.contains(name);
+void Ledger::learn(const std::string& name, source::Span place) {
+  if (place.has_place()) {
+    unit_.secrets.learnt.places.insert(place);
+  } else {
+    unit_.secrets.learnt.names.insert(name);
+  }
 }
 
 Finds Ledger::find_in_property(const std::string& name, std::string_view value,
                                source::Span place) const {
-  if (learnt.contains(name, place) && is_spelt_out(value) && !names.is_excluded(name)) {
+  const bool is_learnt = has_property(learnt_.properties, name, place) ||
+                         has_property(unit_.secrets.learnt, name, place);
+  if (is_learnt && is_spelt_out(value) && !names.is_excluded(name)) {
     return {{name, value}};
   }
   return find_in_setting(names, name, value);
@@ -81,35 +82,30 @@ ir::Text Ledger::leave_out(Secret secret) {
   }
 
   const std::string variable = free_variable_for(secret);
-  const Secret& first = left_out_.try_emplace(variable, secret).first->second;
-  left_out_by_place_[secret.place].insert(secret.value);
-  keep_value(secret.place, secret.value);
+  owners_.try_emplace(variable, secret);
 
-  // Sources often hold the same dummy for two passwords, so equal values prove nothing.
-  if (first.value != secret.value || (!is_shared && !is_same_place(first.place, secret.place))) {
-    out_.report(diagnostics::rules::secret_clash, secret.place,
-                fmt::format("two different secrets would both come from `{}`", variable))
-        .note(first.place, fmt::format("the other is `{}`", first.name))
-        .help("rename one of the jobs, workflows or properties that the variable is named after")
-        .help("if both are one secret, list its name under `shared` in `[secrets]`");
-  } else if (reported_.emplace(variable, secret.place).second) {
-    out_.report(diagnostics::rules::secret_left_out, secret.place,
-                fmt::format("`{}` stays out of the plan, and a run takes it from `{}`", secret.name,
-                            variable));
+  // The linker replaces the note if the variable turns out to be another secret's.
+  if (left_out_.emplace(variable, secret.place, secret.value).second) {
+    unit_.secrets.values.emplace(secret.place, secret.value);
+    unit_.secrets.variables.push_back(
+        {variable, secret.name, secret.value, secret.place, is_shared, unit_.findings.size()});
+    unit_.findings.report(diagnostics::rules::secret_left_out, secret.place,
+                          fmt::format("`{}` stays out of the plan, and a run takes it from `{}`",
+                                      secret.name, variable));
   }
-  return texts_.call(el::Function::Secret, {variable});
+  return unit_.program.texts().call(el::Function::Secret, {variable});
 }
 
 // Namesakes in one action or file are numbered. Those of two jobs or files cannot be, since the
 // variable of one would then depend on the other.
 std::string Ledger::free_variable_for(const Secret& secret) const {
   const auto is_taken = [&](const std::string& variable) {
-    const auto entry = left_out_.find(variable);
-    if (entry == left_out_.end() || secret.scope.empty()) {
+    const Secret* owner = owner_of(variable);
+    if (owner == nullptr || secret.scope.empty()) {
       return false;
     }
 
-    const Secret& other = entry->second;
+    const Secret& other = *owner;
     return other.scope == secret.scope && (secret.scope.size() > 1 || other.name == secret.name) &&
            other.place.file == secret.place.file && !is_same_place(other.place, secret.place);
   };
@@ -122,47 +118,43 @@ std::string Ledger::free_variable_for(const Secret& secret) const {
   return variable;
 }
 
+const Secret* Ledger::owner_of(const std::string& variable) const {
+  if (const Secret* first = earlier_ != nullptr ? earlier_->owner_of(variable) : nullptr) {
+    return first;
+  }
+
+  const auto entry = owners_.find(variable);
+  return entry != owners_.end() ? &entry->second : nullptr;
+}
+
 void Ledger::keep_file_out(const Found& found, source::Span place) {
-  keep_value(place, found.value);
-  if (reported_.emplace(found.name, place).second) {
-    out_.report(diagnostics::rules::secret_left_out, place,
-                fmt::format("this file stays out of the plan for its `{}`, and a run fetches it "
-                            "from where the application is deployed",
-                            found.name));
+  unit_.secrets.values.emplace(place, found.value);
+  if (pointed_out_.emplace(found.name, place).second) {
+    unit_.findings.report(
+        diagnostics::rules::secret_left_out, place,
+        fmt::format("this file stays out of the plan for its `{}`, and a run fetches it "
+                    "from where the application is deployed",
+                    found.name));
   }
 }
 
 void Ledger::point_out(const Found& found, source::Span place) {
-  keep_value(place, found.value);
-  if (!reported_.emplace(found.name, place).second) {
+  unit_.secrets.values.emplace(place, found.value);
+  if (!pointed_out_.emplace(found.name, place).second) {
     return;
   }
 
-  out_.report(diagnostics::rules::secret_in_plan, place,
+  unit_.findings
+      .report(diagnostics::rules::secret_in_plan, place,
               fmt::format("this `{}` goes into the plan as it is written", found.name))
       .note("pwc rewrites no script, query or program of `pwc.toml`")
       .help("have it read the value from a variable or a file when it runs");
 }
 
-std::map<std::string, std::string> Ledger::variables() const {
-  std::map<std::string, std::string> values;
-  for (const auto& [variable, secret] : left_out_) {
-    values.emplace(variable, secret.value);
-  }
-  return values;
-}
-
 std::set<std::string> Ledger::left_out_at(source::Span place) const {
-  const auto entry = left_out_by_place_.find(place);
-  return place.has_place() && entry != left_out_by_place_.end() ? entry->second
-                                                                : std::set<std::string>();
-}
-
-void Ledger::keep_value(source::Span place, std::string_view value) {
-  const auto [first, last] = values_.equal_range(place);
-  if (std::none_of(first, last, [&](const auto& kept) { return kept.second == value; })) {
-    values_.emplace(place, value);
-  }
+  const auto entry = learnt_.left_out.find(place);
+  return place.has_place() && entry != learnt_.left_out.end() ? entry->second
+                                                              : std::set<std::string>();
 }
 
 void number_namesakes(Finds& finds) {

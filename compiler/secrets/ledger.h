@@ -1,4 +1,5 @@
-// The secrets that one compilation leaves out, each with the variable that a run takes it from.
+// A ledger keeps the secrets that one unit leaves out, each with the variable that a run takes it
+// from.
 
 #pragma once
 
@@ -7,29 +8,23 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
-#include "compiler/diagnostics/diagnostics.h"
-#include "compiler/ir/texts.h"
+#include "compiler/ir/unit.h"
 #include "compiler/secrets/found.h"
 #include "compiler/secrets/names.h"
 
 namespace pwc::secrets {
 
-// The properties that only their use shows to be secrets, as `<password>${x}</password>` does. By
-// then a copy may be in the plan, so the sources are compiled again with what has been learnt.
-class LearntProperties {
- public:
-  // `place` is where the value is written, which is nowhere for `-D`.
-  void add(const std::string& name, source::Span place);
-  bool contains(const std::string& name, source::Span place) const;
+// This is what an earlier pass over all the units has shown.
+struct Learnt {
+  ir::LearntProperties properties;
 
-  std::size_t size() const { return places_.size() + names_.size(); }
-
- private:
-  std::set<source::Span> places_;
-  std::set<std::string> names_;
+  // These are the values that any job has left out of the text at a place. Jobs share files, and
+  // the copy of a file must hold no job's secret.
+  std::map<source::Span, std::set<std::string>> left_out;
 };
 
 struct Secret {
@@ -43,9 +38,14 @@ struct Secret {
 
 class Ledger {
  public:
-  Ledger(const project::SecretSettings& settings, LearntProperties& properties, ir::Texts& texts,
-         diagnostics::Diagnostics& out)
-      : names(settings), learnt(properties), texts_(texts), out_(out) {}
+  Ledger(const project::SecretSettings& settings, const Learnt& learnt, ir::Unit& unit)
+      : names(settings), learnt_(learnt), unit_(unit) {}
+
+  // Namesakes are numbered on from those in `earlier`, the ledger of the step that started the job.
+  void continue_from(const Ledger& earlier) { earlier_ = &earlier; }
+
+  // This notes that a property is a secret. `place` is where its value is written, if anywhere.
+  void learn(const std::string& name, source::Span place);
 
   // As `find_in_setting`, with what has been learnt. `place` is where the value is written.
   Finds find_in_property(const std::string& name, std::string_view value, source::Span place) const;
@@ -59,31 +59,27 @@ class Ledger {
   // Reports one that has to stay where it is.
   void point_out(const Found& found, source::Span place);
 
-  // The value that the sources have for each variable.
-  std::map<std::string, std::string> variables() const;
-
-  // By place, and with those that were only pointed out.
-  const std::multimap<source::Span, std::string>& values() const { return values_; }
-
   // The values that have been left out of the text at a place.
   std::set<std::string> left_out_at(source::Span place) const;
 
   const Names names;
-  LearntProperties& learnt;
 
  private:
   std::string free_variable_for(const Secret& secret) const;
-  void keep_value(source::Span place, std::string_view value);
+  const Secret* owner_of(const std::string& variable) const;
 
-  ir::Texts& texts_;
-  diagnostics::Diagnostics& out_;
-  std::map<std::string, Secret> left_out_;
-  std::map<source::Span, std::set<std::string>> left_out_by_place_;
-  std::multimap<source::Span, std::string> values_;
+  const Learnt& learnt_;
+  ir::Unit& unit_;
+  const Ledger* earlier_ = nullptr;
+  std::map<std::string, Secret> owners_;
 
-  // A PBC file is evaluated many times over. These are the variables and names that have a finding.
-  std::set<std::pair<std::string, source::Span>> reported_;
+  // A PBC file is evaluated many times over, so these tell what has a finding already.
+  std::set<std::tuple<std::string, source::Span, std::string>> left_out_;
+  std::set<std::pair<std::string, source::Span>> pointed_out_;
 };
+
+// A search of a file gives the place of the value, and a search of a property that of all its text.
+bool is_same_place(source::Span one, source::Span other);
 
 // Where several have one name, the later ones become `password 2` and so on. Comments do not count.
 void number_namesakes(Finds& finds);

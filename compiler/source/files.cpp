@@ -4,8 +4,10 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include "compiler/source/boundary.h"
+#include "runtime/support/memo.h"
 #include "runtime/support/utf8.h"
 
 namespace pwc::source {
@@ -46,6 +48,47 @@ std::vector<std::uint32_t> find_line_starts(std::string_view text) {
   return starts;
 }
 
+FileId id_of(std::string_view text, std::uint64_t seed = 0) {
+  return static_cast<FileId>(XXH3_64bits_withSeed(text.data(), text.size(), seed));
+}
+
+File make_file(FileId id, const std::filesystem::path& name, std::string text) {
+  File file{id, name};
+
+  file.had_byte_order_mark = text.starts_with(support::byte_order_mark);
+  text.erase(0, file.had_byte_order_mark ? support::byte_order_mark.size() : 0);
+  file.text = support::with_plain_line_ends(std::move(text));
+
+  file.fault = check_encoding(file.text);
+  if (file.fault) {
+    // What follows cannot be shown in an excerpt.
+    file.text.resize(file.fault->offset);
+  }
+
+  file.line_starts = find_line_starts(file.text);
+  return file;
+}
+
+File read_file(FileId id, const std::filesystem::path& path, const SharedFileSystem& file_system) {
+  const Recorder recorder(file_system);
+  Contents contents = recorder.read(path, max_file_size + 1);
+  std::optional<Fault> fault = check_read(contents);
+
+  File file = make_file(id, path, fault ? std::string() : std::move(contents.bytes));
+  file.reads = recorder.record();
+  if (fault) {
+    file.fault = std::move(fault);
+  }
+  return file;
+}
+
+void merge(ReadRecord& record, const ReadRecord& more) {
+  record.is_inconsistent |= more.is_inconsistent;
+  for (const auto& [query, answer] : more.answers) {
+    record.is_inconsistent |= record.answers.try_emplace(query, answer).first->second != answer;
+  }
+}
+
 }  // namespace
 
 Position File::position(std::uint32_t offset) const {
@@ -69,27 +112,41 @@ std::string_view File::line(std::uint32_t number) const {
   return rest.substr(0, rest.find('\n'));
 }
 
+struct Files::Shared {
+  explicit Shared(SharedFileSystem base) : file_system(std::move(base)) {}
+
+  SharedFileSystem file_system;
+  support::Memo<FileId, File> files;
+};
+
+Files::Files(SharedFileSystem file_system)
+    : shared_(std::make_shared<Shared>(file_system)), file_system_(std::move(file_system)) {}
+
+Files::Files(std::shared_ptr<Shared> shared)
+    : shared_(std::move(shared)),
+      recorder_(std::make_shared<Recorder>(shared_->file_system)),
+      file_system_(recorder_) {}
+
+Files Files::branch() const {
+  return Files(shared_);
+}
+
 FileId Files::load(const std::filesystem::path& path) {
   // Most paths are normal already, and making one so takes longer than reading a small file.
-  if (const auto known = ids_.find(path.native()); known != ids_.end()) {
-    return known->second;
+  const FileId as_given = id_of(path.native());
+  if (by_id_.contains(as_given)) {
+    return as_given;
   }
 
-  const std::filesystem::path normal = std::filesystem::absolute(path).lexically_normal();
-  if (const auto known = ids_.find(normal.native()); known != ids_.end()) {
-    return known->second;
+  std::shared_ptr<const File> file = shared_->files.find(as_given);
+  if (!file) {
+    const std::filesystem::path normal = std::filesystem::absolute(path).lexically_normal();
+    const FileId id = id_of(normal.native());
+    file = shared_->files.get(id, [&] { return read_file(id, normal, shared_->file_system); });
   }
 
-  Contents contents = file_system_->read(normal, max_file_size + 1);
-  std::optional<Fault> fault = check_read(contents);
-
-  const FileId id = add(normal, fault ? std::string() : std::move(contents.bytes));
-  if (fault) {
-    files_.back().fault = std::move(fault);
-  }
-
-  ids_.emplace(normal.native(), id);
-  return id;
+  include(file);
+  return file->id;
 }
 
 std::optional<std::string> Files::read_bytes(const std::filesystem::path& path,
@@ -98,22 +155,36 @@ std::optional<std::string> Files::read_bytes(const std::filesystem::path& path,
   return contents.error ? std::nullopt : std::optional(std::move(contents.bytes));
 }
 
+// The name may be that of a file too, so the text has a part in the id.
 FileId Files::add(const std::filesystem::path& name, std::string text) {
-  File& file = files_.emplace_back();
-  file.path = name;
+  const FileId id = id_of(text, static_cast<std::uint64_t>(id_of(name.native())));
+  include(shared_->files.get(id, [&] { return make_file(id, name, std::move(text)); }));
+  return id;
+}
 
-  file.had_byte_order_mark = text.starts_with(support::byte_order_mark);
-  text.erase(0, file.had_byte_order_mark ? support::byte_order_mark.size() : 0);
-  file.text = support::with_plain_line_ends(std::move(text));
-
-  file.fault = check_encoding(file.text);
-  if (file.fault) {
-    // What follows cannot be shown in an excerpt.
-    file.text.resize(file.fault->offset);
+void Files::include(const std::shared_ptr<const File>& file) {
+  if (by_id_.try_emplace(file->id, file.get()).second) {
+    files_.push_back(file);
   }
+}
 
-  file.line_starts = find_line_starts(file.text);
-  return static_cast<FileId>(files_.size() - 1);
+const File& Files::operator[](FileId id) const {
+  const auto own = by_id_.find(id);
+  return own != by_id_.end() ? *own->second : *shared_->files.find(id);
+}
+
+void Files::note(const ReadRecord& reads) {
+  merge(noted_, reads);
+}
+
+ReadRecord Files::reads() const {
+  ReadRecord record = recorder_ ? recorder_->record() : ReadRecord();
+  merge(record, noted_);
+
+  for (const std::shared_ptr<const File>& file : files_) {
+    merge(record, file->reads);
+  }
+  return record;
 }
 
 std::string_view Files::text(Span span) const {

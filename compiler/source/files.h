@@ -2,16 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <filesystem>
-#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <unordered_map>
 #include <vector>
 
 #include "compiler/source/file_system.h"
+#include "compiler/source/recorder.h"
 #include "compiler/source/span.h"
 
 namespace pwc::source {
@@ -44,6 +44,8 @@ struct Fault {
 };
 
 struct File {
+  FileId id = FileId::None;
+
   // Absolute and normal.
   std::filesystem::path path;
 
@@ -55,6 +57,9 @@ struct File {
   std::optional<Fault> fault;
   std::vector<std::uint32_t> line_starts;
 
+  // This is what was asked of the file system to get it.
+  ReadRecord reads;
+
   Position position(std::uint32_t offset) const;
 
   // A span that runs past the end of the text is cut short.
@@ -64,10 +69,15 @@ struct File {
   std::string_view line(std::uint32_t number) const;
 };
 
-// Every file that the compiler has read. References to them stay valid.
+// These are the files that a compilation or one of its units has read. References to them stay
+// valid. One thread may use it at a time, but each of its branches may be on another.
 class Files {
  public:
-  explicit Files(SharedFileSystem file_system = disk()) : file_system_(std::move(file_system)) {}
+  explicit Files(SharedFileSystem file_system = disk());
+
+  // A branch starts with no files, and records what it reads. A file that several branches load is
+  // read once.
+  Files branch() const;
 
   // Whoever looks for a file or lists a folder asks the file system that the files come from.
   const SharedFileSystem& file_system() const { return file_system_; }
@@ -82,16 +92,35 @@ class Files {
   // Text that is not on disk, under a name of the caller's choice.
   FileId add(const std::filesystem::path& name, std::string text);
 
-  const File& operator[](FileId id) const { return files_[static_cast<std::size_t>(id)]; }
+  void include(const std::shared_ptr<const File>& file);
 
-  std::size_t size() const { return files_.size(); }
+  // The file may be one that only another branch has loaded.
+  const File& operator[](FileId id) const;
+
+  const std::vector<std::shared_ptr<const File>>& all() const { return files_; }
 
   std::string_view text(Span span) const;
 
+  // This tells a branch that it uses a result for which another has read something.
+  void note(const ReadRecord& reads);
+
+  // This is all that a branch has asked of the file system.
+  ReadRecord reads() const;
+
  private:
+  struct Shared;
+
+  explicit Files(std::shared_ptr<Shared> shared);
+
+  std::shared_ptr<Shared> shared_;
+
+  // Only a branch has a recorder, which is then its file system.
+  std::shared_ptr<const Recorder> recorder_;
   SharedFileSystem file_system_;
-  std::deque<File> files_;
-  std::map<std::string, FileId> ids_;
+  ReadRecord noted_;
+
+  std::vector<std::shared_ptr<const File>> files_;
+  std::unordered_map<FileId, const File*> by_id_;
 };
 
 }  // namespace pwc::source

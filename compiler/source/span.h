@@ -5,7 +5,9 @@
 
 namespace pwc::source {
 
-enum class FileId : std::uint32_t { None = UINT32_MAX };
+// An id is a hash of the file's path, so it is the same whichever other files are read. The order
+// of ids means nothing.
+enum class FileId : std::uint64_t { None = UINT64_MAX };
 
 // Byte offsets into a file's text. The default span is nowhere.
 struct Span {

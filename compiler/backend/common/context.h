@@ -11,10 +11,6 @@
 #include "compiler/lower/jobs.h"
 #include "compiler/project/settings.h"
 
-namespace pwc::ir {
-struct OozieSources;
-}
-
 namespace pwc::backend {
 
 struct Context {
@@ -33,9 +29,6 @@ struct Context {
 
   // This gives the bytes of a plan file, for a target that runs the plan itself.
   std::string (*encode_plan)(const plan::Plan&) = nullptr;
-
-  // Null for any target but Oozie.
-  const ir::OozieSources* oozie_sources = nullptr;
 
   // Reports the error "TARGET cannot express WHAT", after which no file is written.
   diagnostics::Diagnostic& cannot_express(source::Span place, std::string_view what) const;

@@ -26,7 +26,7 @@ std::string bundle_name(const Context& context) {
 std::string given(std::initializer_list<const char*> names, std::string otherwise,
                   const Context& context) {
   std::vector<const Properties*> layers{&context.settings.properties};
-  for (const auto& [job, coordinator] : context.oozie_sources->coordinators) {
+  for (const auto& [job, coordinator] : context.program.oozie_sources().coordinators) {
     layers.push_back(&coordinator.application.properties);
   }
   layers.push_back(&context.settings.default_properties);

@@ -169,7 +169,7 @@ Properties with_own_secrets(const ir::OozieApplication& application, const std::
       return other != job.second.application.secrets.end() && other->second != secret.second;
     };
 
-    if (std::ranges::any_of(context.oozie_sources->coordinators, means_another)) {
+    if (std::ranges::any_of(context.program.oozie_sources().coordinators, means_another)) {
       properties[name] = fmt::format("${{{}.{}}}", identifier, name);
       deployment.secrets.insert(fmt::format("{}.{}", identifier, name));
     } else {
@@ -194,7 +194,7 @@ void add_coordinator(plan::JobId id, const std::string& identifier, const Contex
   const plan::Job& job = plan.jobs[id];
   const auto& action = std::get<plan::Action>(job.work);
   const plan::Schedule& schedule = plan.schedules[job.schedule];
-  const ir::OozieCoordinator& source = context.oozie_sources->coordinators.at(id);
+  const ir::OozieCoordinator& source = context.program.oozie_sources().coordinators.at(id);
   const ir::OozieApplication& application = source.application;
 
   // `endOfDays` and its like can move the first action past the end.
@@ -230,7 +230,7 @@ void add_coordinator(plan::JobId id, const std::string& identifier, const Contex
 
 void add_workflow_jobs(const Context& context, const support::Store<plan::JobId, JobNames>& jobs,
                        Deployment& deployment) {
-  const std::vector<ir::OozieWorkflowJob>& workflows = context.oozie_sources->workflows;
+  const std::vector<ir::OozieWorkflowJob>& workflows = context.program.oozie_sources().workflows;
   if (workflows.empty()) {
     return;
   }

@@ -20,7 +20,7 @@ ServerClock clock_of(const ir::OozieSources& sources) {
 
 GeneratedFiles generate(const Context& context) {
   const plan::Plan& plan = context.program.plan();
-  const ir::OozieSources& sources = *context.oozie_sources;
+  const ir::OozieSources& sources = context.program.oozie_sources();
   const support::Store<plan::JobId, JobNames> names = name_jobs(plan);
 
   Deployment deployment{.lints = sources.lints};

@@ -6,7 +6,7 @@
 
 namespace pwc::backend::oozie {
 
-// The context has its `oozie_sources`.
+// The program must have been compiled so that it keeps its Oozie sources.
 GeneratedFiles generate(const Context& context);
 
 }  // namespace pwc::backend::oozie

@@ -5,5 +5,4 @@ pwc_library(pwc_backend_plan
     encode_plan.cpp
     encode_workflow.cpp
     plan_writer.cpp
-    used_expressions.cpp
-  USES pwc_backend_common pwc_plan_codec)
+  USES pwc_backend_common pwc_ir pwc_plan_codec)

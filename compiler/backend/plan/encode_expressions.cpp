@@ -108,7 +108,7 @@ format::Node Encoder::write(const plan::Node& node) {
 }
 
 format::Entry Encoder::write(const plan::Entry& entry) {
-  return {id(entry.text), entry.span ? stored_span(used_.use(*entry.span)) : format::Span()};
+  return {id(entry.text), entry.span ? stored_span(used_.copy(*entry.span)) : format::Span()};
 }
 
 flatbuffers::Offset<format::Lookup> Encoder::write(const plan::Table& table) {

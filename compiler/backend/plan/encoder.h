@@ -40,7 +40,7 @@ class Encoder {
 
   template <class Id>
   std::uint32_t id(Id original) {
-    return static_cast<std::uint32_t>(used_.use(original));
+    return static_cast<std::uint32_t>(used_.copy(original));
   }
 
   template <class Id>

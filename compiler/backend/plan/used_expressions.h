@@ -1,50 +1,38 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <vector>
-
-#include "runtime/plan/expression.h"
+#include "compiler/ir/expression_copier.h"
+#include "runtime/plan/limits.h"
 
 namespace pwc::backend {
 
-// Copies expressions as they are asked for, operands first. What nobody asks for is dropped, and
-// the new ids depend on the order of asking alone.
-class UsedExpressions {
+// This gathers the expressions that are asked for. What nobody asks for is dropped, and the new ids
+// depend on the order of asking alone.
+class UsedExpressions final : public ir::ExpressionCopier {
  public:
-  explicit UsedExpressions(const plan::Expressions& all);
-
-  plan::NumberId use(plan::NumberId id);
-  plan::StringId use(plan::StringId id);
-  plan::TextId use(plan::TextId id);
-  plan::RecurrenceId use(plan::RecurrenceId id);
-  plan::Span use(const plan::Span& span);
+  // The limit only guards the stack: texts, options and numbers each add their own depth.
+  explicit UsedExpressions(const plan::Expressions& all)
+      : ExpressionCopier(all, 3 * plan::max_expression_depth) {}
 
   const plan::Expressions& expressions() const { return used_; }
 
  private:
-  template <class Id>
-  using Renumbering = std::vector<std::optional<Id>>;
+  plan::NumberId add(const plan::Node& node) override { return used_.numbers.add(node); }
 
-  // The new id of an entry, from `copy` if it has none yet.
-  template <class Id, class Copy>
-  Id renumber(Renumbering<Id>& ids, Id id, Copy copy);
+  plan::StringId add(const std::string& string) override { return used_.strings.add(string); }
 
-  plan::OptionsId use(plan::OptionsId id);
-  plan::Piece use(const plan::Piece& piece);
-  std::int64_t use_value(const plan::Node& node);
+  plan::TextId add(std::span<const plan::Piece> text) override { return used_.texts.add(text); }
 
-  const plan::Expressions& all_;
+  plan::OptionsId add(std::span<const plan::TextId> ids) override { return used_.options.add(ids); }
+
+  plan::TableId add(const plan::Table& table) override { return used_.tables.add(table); }
+
+  plan::ZoneId add(const time::Zone& zone) override { return used_.zones.add(zone); }
+
+  plan::RecurrenceId add(const time::Recurrence& recurrence) override {
+    return used_.recurrences.add(recurrence);
+  }
+
   plan::Expressions used_;
-  int depth_ = 0;
-
-  Renumbering<plan::NumberId> numbers_;
-  Renumbering<plan::StringId> strings_;
-  Renumbering<plan::TextId> texts_;
-  Renumbering<plan::OptionsId> options_;
-  Renumbering<plan::TableId> tables_;
-  Renumbering<plan::ZoneId> zones_;
-  Renumbering<plan::RecurrenceId> recurrences_;
 };
 
 }  // namespace pwc::backend

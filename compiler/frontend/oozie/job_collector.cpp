@@ -13,12 +13,12 @@ void JobCollector::submit() {
 }
 
 void JobCollector::start_named(const ApplicationKind& kind) {
-  for (Job& job : jobs_) {
+  for (StartedJob& job : jobs_) {
     current_file_ = &job.file;
 
     if (job.bundle && &kind == &coordinator_kind) {
       for (coordinator::StartedCoordinator& start : start_bundle(*job.bundle, job.submission)) {
-        add_coordinator(std::move(start));
+        add_coordinator(std::move(start), job);
       }
       job.bundle.reset();
     }
@@ -42,7 +42,7 @@ void JobCollector::start_the_rest(const ApplicationKind& kind, const DocumentLoa
   }
 
   for (const auto& file : &kind == &bundle_kind ? files_.bundles : files_.coordinators) {
-    if (loader_.is_started(file) || (other != nullptr && other->is_started(file))) {
+    if (loader_.started.contains(file) || (other != nullptr && other->started.contains(file))) {
       continue;
     }
 
@@ -58,7 +58,7 @@ void JobCollector::start_the_rest(const ApplicationKind& kind, const DocumentLoa
       continue;
     }
 
-    Job& job = jobs_.emplace_back(
+    StartedJob& job = jobs_.emplace_back(
         loader_, file,
         loader_.context.file_system().is_file(beside) ? std::optional(beside) : std::nullopt);
     if (job.submission.is_usable) {
@@ -67,15 +67,9 @@ void JobCollector::start_the_rest(const ApplicationKind& kind, const DocumentLoa
   }
 }
 
-void JobCollector::finish() {
-  for (Job& job : jobs_) {
-    job.submission.finish();
-  }
-}
-
 void JobCollector::submit(const std::filesystem::path& properties) {
   current_file_ = &properties;
-  Job& job = jobs_.emplace_back(loader_, properties, properties);
+  StartedJob& job = jobs_.emplace_back(loader_, properties, properties);
   Submission& submission = job.submission;
 
   job.kind = submission.is_usable ? kind_named_by(submission) : nullptr;
@@ -121,28 +115,29 @@ const ApplicationKind* JobCollector::kind_named_by(const Submission& submission)
   return named;
 }
 
-void JobCollector::start(const xml::Element& application, const ApplicationKind& kind, Job& job) {
+void JobCollector::start(const xml::Element& application, const ApplicationKind& kind,
+                         StartedJob& job) {
   Submission& submission = job.submission;
   submission.begin(application);
 
   if (&kind == &bundle_kind) {
     job.bundle = read_bundle(application, submission);
   } else if (&kind == &coordinator_kind) {
-    add_coordinator(coordinator::start(application, submission.configuration, submission));
+    add_coordinator(coordinator::start(application, submission.configuration, submission), job);
   } else {
-    workflows_.emplace_back(&application, &submission);
+    job.workflow = &application;
   }
 }
 
 // What the path lacks is reported when the coordinator is compiled.
-void JobCollector::add_coordinator(coordinator::StartedCoordinator start) {
+void JobCollector::add_coordinator(coordinator::StartedCoordinator start, StartedJob& job) {
   const xml::Element& root = *start.coordinator;
   const EvaluatedText path =
       ApplicationReader(*start.submission, start.configuration)
           .evaluate_fully(root["action"]["workflow"]["app-path"].text, el::Phase::Setting);
 
   loader_.claim(path, workflow_kind, loader_.folder_of(root.span), start.configuration);
-  coordinators_.push_back(std::move(start));
+  job.coordinators.push_back(std::move(start));
 }
 
 }  // namespace pwc::frontend::oozie

@@ -6,7 +6,6 @@
 #include <deque>
 #include <filesystem>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "compiler/frontend/oozie/bundle.h"
@@ -14,6 +13,28 @@
 #include "compiler/frontend/oozie/oozie_files.h"
 
 namespace pwc::frontend::oozie {
+
+// This is one `oozie job -run`, with what it starts.
+struct StartedJob {
+  StartedJob(DocumentLoader& loader, const std::filesystem::path& first,
+             const std::optional<std::filesystem::path>& properties)
+      : file(first), submission(loader, properties) {}
+
+  const std::filesystem::path& file;
+  Submission submission;
+
+  // What its properties file names, if that is where it starts.
+  const ApplicationKind* kind = nullptr;
+  EvaluatedText path;
+
+  // This is kept until its coordinators are started.
+  std::optional<Bundle> bundle;
+
+  std::vector<coordinator::StartedCoordinator> coordinators;
+
+  // This is null unless the properties file starts a workflow directly.
+  const xml::Element* workflow = nullptr;
+};
 
 class JobCollector {
  public:
@@ -30,48 +51,23 @@ class JobCollector {
   // own, with the `job.properties` beside it.
   void start_the_rest(const ApplicationKind& kind, const DocumentLoader* other = nullptr);
 
-  // Reports what each job has gathered.
-  void finish();
-
-  const std::vector<coordinator::StartedCoordinator>& coordinators() const { return coordinators_; }
-
-  // The workflows that properties files start directly.
-  const std::vector<std::pair<const xml::Element*, Submission*>>& workflows() const {
-    return workflows_;
-  }
+  const std::deque<StartedJob>& jobs() const { return jobs_; }
 
   // The file that starts what was last worked on.
   const std::filesystem::path& current_file() const { return *current_file_; }
 
  private:
-  struct Job {
-    Job(DocumentLoader& loader, const std::filesystem::path& first,
-        const std::optional<std::filesystem::path>& properties)
-        : file(first), submission(loader, properties) {}
-
-    const std::filesystem::path& file;
-    Submission submission;
-
-    // What its properties file names, if that is where it starts.
-    const ApplicationKind* kind = nullptr;
-    EvaluatedText path;
-
-    std::optional<Bundle> bundle;
-  };
-
   void submit(const std::filesystem::path& properties);
   const ApplicationKind* kind_named_by(const Submission& submission) const;
 
-  void start(const xml::Element& application, const ApplicationKind& kind, Job& job);
-  void add_coordinator(coordinator::StartedCoordinator start);
+  void start(const xml::Element& application, const ApplicationKind& kind, StartedJob& job);
+  void add_coordinator(coordinator::StartedCoordinator start, StartedJob& job);
 
   DocumentLoader& loader_;
   const OozieFiles& files_;
   const std::filesystem::path* current_file_;
 
-  std::deque<Job> jobs_;
-  std::vector<coordinator::StartedCoordinator> coordinators_;
-  std::vector<std::pair<const xml::Element*, Submission*>> workflows_;
+  std::deque<StartedJob> jobs_;
 };
 
 }  // namespace pwc::frontend::oozie

@@ -1,5 +1,6 @@
 #include "compiler/frontend/oozie/oozie.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
@@ -7,11 +8,9 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules.h"
-#include "compiler/frontend/oozie/coordinator/coordinator.h"
-#include "compiler/frontend/oozie/copy/application.h"
 #include "compiler/frontend/oozie/job_collector.h"
+#include "compiler/frontend/oozie/job_unit.h"
 #include "compiler/frontend/oozie/oozie_files.h"
-#include "compiler/frontend/oozie/own_defaults.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/unchosen_jobs.h"
 
@@ -19,19 +18,6 @@ namespace pwc::frontend::oozie {
 namespace {
 
 namespace fs = std::filesystem;
-
-// In the order in which jobs come to them.
-std::vector<source::FileId> xml_files_of(const OozieFiles& found, source::Files& files) {
-  std::vector<source::FileId> ids;
-
-  for (const auto* kind :
-       {&found.bundles, &found.coordinators, &found.datasets, &found.workflows}) {
-    for (const fs::path& file : *kind) {
-      ids.push_back(files.load(file));
-    }
-  }
-  return ids;
-}
 
 ProjectTree::Files files_by_kind(const OozieFiles& chosen, const OozieFiles& unchosen) {
   ProjectTree::Files files;
@@ -48,124 +34,189 @@ ProjectTree::Files files_by_kind(const OozieFiles& chosen, const OozieFiles& unc
   return files;
 }
 
-// All the Oozie jobs of a project. They are started first, and compiled once all names are known.
-class Estate {
+// Which file a path means, and which name a job gets, depends on all the jobs of a project. So they
+// are started together on one thread, and only then compiled apart.
+class ProjectCompiler {
  public:
-  Estate(const Context& context, OozieFiles files, ir::OozieSources* copies)
-      : files_(std::move(files)),
-        unchosen_(context),
-        locator_(context.settings, context.inputs, context.file_system(),
+  ProjectCompiler(UnitBuilder& starting, OozieFiles files, Caches& caches, const Workers& workers,
+                  const UnitSink& sink)
+      : starting_(starting),
+        context_(starting.context()),
+        files_(std::move(files)),
+        caches_(caches),
+        workers_(workers),
+        sink_(sink),
+        unchosen_(context_, workers),
+        budget_(workers.stop()),
+        locator_(context_.settings, context_.inputs, context_.file_system(),
                  files_by_kind(files_, unchosen_.files()), budget_),
-        loader_(context, budget_, locator_, xml_files_of(files_, context.files)),
-        workflows_(loader_),
-        collector_(loader_, files_) {
-    loader_.copies = copies;
-  }
+        path_findings_(context_.settings, locator_),
+        loader_(context_, budget_, locator_, caches.sources),
+        collector_(loader_, files_) {}
 
   void compile() {
     budget_.allow_for_sources(files_.bytes + unchosen_.files().bytes);
 
-    try {
-      start_all();
-      compile_all();
-    } catch (const Budget::Exhausted&) {
-      report_exhaustion();
+    start_jobs();
+    hand_over(starting_, loader_.lookups);
+    started_ = loader_.started;
+
+    if (last_file_ == nullptr) {
+      compile_jobs();
     }
-    loader_.report_inferred_sources();
+    if (last_file_ == nullptr) {
+      check_lone_workflows();
+    }
+    conclude();
   }
 
  private:
   // Each kind of application names the next, and is looked for once every job has named its own.
-  void start_all() {
-    collector_.submit();
-    unchosen_.submit(locator_);
+  void start_jobs() {
+    try {
+      collector_.submit();
+      unchosen_.submit(locator_, caches_.sources);
 
-    for (const ApplicationKind* kind : application_kinds) {
-      locator_.settle(*kind);
-      collector_.start_named(*kind);
-      collector_.start_the_rest(*kind);
-      unchosen_.start(*kind, loader_);
+      for (const ApplicationKind* kind : application_kinds) {
+        locator_.settle(*kind);
+        collector_.start_named(*kind);
+        collector_.start_the_rest(*kind);
+        unchosen_.start(*kind, loader_);
+      }
+      order_jobs();
+      name_coordinators();
+    } catch (const Budget::Exhausted&) {
+      last_file_ = &collector_.current_file();
     }
   }
 
-  void compile_all() {
-    for (const auto& [workflow, submission] : collector_.workflows()) {
-      current_file_ = &loader_.path_of(submission->start);
-      workflows_.check(*workflow, submission->configuration, *submission);
-      copy::add_workflow_job(*workflow, *submission);
+  // Workflows that are started directly come first. Within each kind, the order is that of the
+  // paths.
+  void order_jobs() {
+    for (const StartedJob& job : collector_.jobs()) {
+      jobs_.push_back(&job);
+    }
+    std::stable_partition(jobs_.begin(), jobs_.end(),
+                          [](const StartedJob* job) { return job->workflow != nullptr; });
+  }
 
-      if (exports_project_defaults()) {
-        keep_own_defaults(submission->configuration, loader_.copies->workflows.back());
+  void name_coordinators() {
+    std::map<std::string, std::vector<const coordinator::StartedCoordinator*>> by_name;
+    for (const StartedJob* job : jobs_) {
+      for (const coordinator::StartedCoordinator& start : job->coordinators) {
+        by_name[start.name.word()].push_back(&start);
       }
     }
-    compile_coordinators();
-    collector_.finish();
 
+    std::set<source::Span> lines;
+    for (const StartedJob* job : jobs_) {
+      std::vector<CoordinatorPlace>& places = places_.emplace_back();
+
+      for (const coordinator::StartedCoordinator& start : job->coordinators) {
+        const std::vector<const coordinator::StartedCoordinator*>& namesakes =
+            by_name[start.name.word()];
+        const bool is_shared = namesakes.size() > 1 && start.name.is_known();
+        if (is_shared && &start == namesakes.front()) {
+          report_shared_name(namesakes);
+        }
+
+        const bool has_own_name = lines.insert(start.name.span).second;
+        const bool has_own_start = lines.insert(starting_point(start)).second;
+        places.push_back(
+            {is_shared ? qualified_name(start) : start.name.word(), has_own_name || has_own_start});
+      }
+    }
+  }
+
+  void compile_jobs() {
+    const Budget so_far = budget_;
+
+    std::vector<std::size_t> lines_before{0};
+    for (const std::vector<CoordinatorPlace>& places : places_) {
+      lines_before.push_back(lines_before.back() +
+                             std::ranges::count(places, true, &CoordinatorPlace::has_own_line));
+    }
+
+    workers_.run(
+        jobs_.size(),
+        [&](std::size_t index, const std::stop_token& stop) {
+          return compile_job(*jobs_[index], places_[index], loader_, caches_,
+                             so_far.for_unit(lines_before[index], stop));
+        },
+        [&](std::size_t index, JobUnit& unit) { return take(unit, jobs_[index]->file); });
+  }
+
+  void check_lone_workflows() {
+    const Budget so_far = budget_;
+
+    std::vector<const fs::path*> lone;
     for (const fs::path& file : files_.workflows) {
-      current_file_ = &file;
-      const xml::Element* workflow = loader_.is_started(file) ? nullptr : loader_.application(file);
-      if (workflow != nullptr) {
-        workflows_.check_structure(*workflow);
-        Submission no_job(loader_);
-        copy::add_workflow_job(*workflow, no_job);
+      if (!started_.contains(file.native())) {
+        lone.push_back(&file);
       }
     }
-    for (const fs::path& file : files_.datasets) {
-      loader_.document(file);
-    }
+
+    workers_.run(
+        lone.size(),
+        [&](std::size_t index, const std::stop_token& stop) {
+          return check_lone_workflow(*lone[index], loader_, caches_, so_far.for_unit(0, stop));
+        },
+        [&](std::size_t index, JobUnit& unit) { return take(unit, *lone[index]); });
   }
 
-  void report_exhaustion() const {
-    const Context& context = loader_.context;
-    const fs::path& file = current_file_ != nullptr ? *current_file_ : collector_.current_file();
+  // This gives false once the project is past its budget. `file` is where the unit's job starts.
+  bool take(JobUnit& unit, const fs::path& file) {
+    hand_over(*unit.builder, unit.lookups);
+    started_.merge(unit.started);
+
+    try {
+      budget_.add(unit.budget);
+    } catch (const Budget::Exhausted&) {
+      unit.is_over_budget = true;
+    }
+
+    if (unit.is_over_budget) {
+      last_file_ = &file;
+    }
+    return !unit.is_over_budget;
+  }
+
+  // A path that many jobs share gets one finding, so paths are reported in the order of the units.
+  void hand_over(UnitBuilder& unit, const std::vector<PathLookup>& lookups) {
+    for (const PathLookup& lookup : lookups) {
+      path_findings_.add(lookup, unit.context());
+    }
+    sink_(unit.finish());
+  }
+
+  // The last unit has what can be said only of the whole project.
+  void conclude() {
+    UnitBuilder unit(context_.environment);
+    const Context& context = unit.context();
+
+    if (last_file_ != nullptr) {
+      report_exhaustion(context);
+    } else {
+      for (const fs::path& file : files_.datasets) {
+        const source::FileId id = context.files.load(file);
+        context.diagnostics.add_all(caches_.sources.documents.parsed(context.files, id).findings);
+      }
+    }
+
+    path_findings_.report_inferred(context.diagnostics);
+    sink_(unit.finish());
+  }
+
+  void report_exhaustion(const Context& context) const {
     context.program.mark_incomplete();
 
     context.diagnostics
         .report(
-            diagnostics::rules::limit, {context.files.load(file), 0, 0},
+            diagnostics::rules::limit, {context.files.load(*last_file_), 0, 0},
             fmt::format("with this file, Oozie's jobs take more than {} million steps to compile",
-                        loader_.budget.allowed() / 1'000'000))
+                        budget_.allowed() / 1'000'000))
         .note("each job has its own copy of the properties, datasets and workflows that it uses")
         .help("split it into projects, and declare what one needs of another as external");
-  }
-
-  void compile_coordinators() {
-    std::map<std::string, std::vector<const coordinator::StartedCoordinator*>> by_name;
-    for (const coordinator::StartedCoordinator& start : collector_.coordinators()) {
-      by_name[start.name.word()].push_back(&start);
-    }
-
-    coordinator::DatasetLibrary library;
-    std::set<source::Span> places;
-
-    for (const coordinator::StartedCoordinator& start : collector_.coordinators()) {
-      const std::vector<const coordinator::StartedCoordinator*>& namesakes =
-          by_name[start.name.word()];
-      const bool is_shared = namesakes.size() > 1 && start.name.is_known();
-      current_file_ = &loader_.path_of(starting_point(start));
-
-      if (is_shared && &start == namesakes.front()) {
-        report_shared_name(namesakes);
-      }
-
-      const bool has_own_name = places.insert(start.name.span).second;
-      const bool has_own_start = places.insert(starting_point(start)).second;
-      if (has_own_name || has_own_start) {
-        loader_.budget.allow_for_job();
-      }
-
-      const std::size_t jobs_before = loader_.context.program.plan().jobs.size();
-      coordinator::compile(start, is_shared ? qualified_name(start) : start.name.word(), library,
-                           workflows_);
-
-      if (exports_project_defaults() && loader_.context.program.plan().jobs.size() > jobs_before) {
-        keep_own_defaults(start.configuration, loader_.copies->coordinators.rbegin()->second);
-      }
-    }
-  }
-
-  bool exports_project_defaults() const {
-    return loader_.copies != nullptr && !loader_.context.settings.default_properties.empty();
   }
 
   // Where a job starts: at its properties file, or else at its bundle's entry or its own name.
@@ -182,7 +233,7 @@ class Estate {
   void report_shared_name(
       const std::vector<const coordinator::StartedCoordinator*>& namesakes) const {
     const EvaluatedText& name = namesakes.front()->name;
-    diagnostics::Diagnostic& found = loader_.context.diagnostics.report(
+    diagnostics::Diagnostic& found = context_.diagnostics.report(
         diagnostics::rules::shared_name, name.span,
         fmt::format("{} jobs are named `{}`", namesakes.size(), name.word()));
 
@@ -192,23 +243,42 @@ class Estate {
     }
   }
 
+  UnitBuilder& starting_;
+  const Context& context_;
   OozieFiles files_;
+  Caches& caches_;
+  const Workers& workers_;
+  const UnitSink& sink_;
+
   UnchosenJobs unchosen_;
   Budget budget_;
   Locator locator_;
+  PathFindings path_findings_;
   DocumentLoader loader_;
-  workflow::Workflows workflows_;
   JobCollector collector_;
 
-  // The file that starts what is being compiled.
-  const fs::path* current_file_ = nullptr;
+  // Each job has a list of places at the same position.
+  std::vector<const StartedJob*> jobs_;
+  std::vector<std::vector<CoordinatorPlace>> places_;
+
+  // These are the applications that any job has started so far.
+  std::set<std::string> started_;
+
+  // This is null until the budget runs out, and then the file of the job with which it did.
+  const fs::path* last_file_ = nullptr;
 };
 
 }  // namespace
 
-void compile(const Context& context, ir::OozieSources* copies) {
-  if (OozieFiles files = find_oozie_files(context); files.first() != nullptr) {
-    Estate(context, std::move(files), copies).compile();
+void compile(const Environment& environment, const Workers& workers, const UnitSink& sink) {
+  Caches caches;
+  UnitBuilder starting(environment, workers.stop());
+  OozieFiles files = find_oozie_files(starting.context(), workers, &caches.sources.documents);
+
+  if (files.first() == nullptr) {
+    sink(starting.finish());
+  } else {
+    ProjectCompiler(starting, std::move(files), caches, workers, sink).compile();
   }
 }
 

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "compiler/frontend/context.h"
-
-namespace pwc::ir {
-struct OozieSources;
-}
+#include "compiler/frontend/unit_builder.h"
+#include "compiler/frontend/workers.h"
 
 namespace pwc::frontend::oozie {
 
-// Adds a job for each coordinator that the inputs start, and checks their workflows. It
-// fills in `copies`, if that is given.
-void compile(const Context& context, ir::OozieSources* copies = nullptr);
+// This makes a unit of each job that the inputs start, with a job template for each of its
+// coordinators. One unit before those has what was found in starting them.
+void compile(const Environment& environment, const Workers& workers, const UnitSink& sink);
 
 }  // namespace pwc::frontend::oozie

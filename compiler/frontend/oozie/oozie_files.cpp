@@ -36,7 +36,9 @@ bool names_application(std::string_view text) {
   return file.first_excess || std::ranges::any_of(file.lines, has_path_key);
 }
 
-std::vector<std::filesystem::path>* list_for_xml(std::string_view text, OozieFiles& found) {
+using List = std::vector<std::filesystem::path> OozieFiles::*;
+
+List list_for_xml(std::string_view text) {
   const std::string root = xml::root_name(text);
 
   // A fault before the root, such as a comment that is never closed, hides it.
@@ -46,15 +48,51 @@ std::vector<std::filesystem::path>* list_for_xml(std::string_view text, OozieFil
   };
 
   if (has_root(bundle_kind)) {
-    return &found.bundles;
+    return &OozieFiles::bundles;
   }
   if (has_root(coordinator_kind)) {
-    return &found.coordinators;
+    return &OozieFiles::coordinators;
   }
   if (has_root(workflow_kind)) {
-    return &found.workflows;
+    return &OozieFiles::workflows;
   }
-  return root == "datasets" && text.find("uri-template") != text.npos ? &found.datasets : nullptr;
+  return root == "datasets" && text.find("uri-template") != text.npos ? &OozieFiles::datasets
+                                                                      : nullptr;
+}
+
+bool is_unread(const source::File& file) {
+  return file.fault && (file.fault->kind == source::Fault::Kind::Unreadable ||
+                        file.fault->kind == source::Fault::Kind::Outside);
+}
+
+struct Classified {
+  // This is null for a file that is not Oozie's.
+  List list = nullptr;
+
+  std::size_t bytes = 0;
+};
+
+Classified classify(const std::filesystem::path& path, source::Files files,
+                    xml::Documents* documents) {
+  const source::File& file = files[files.load(path)];
+  if (is_unread(file)) {
+    return {};
+  }
+
+  const std::string salvaged = file.fault ? ascii_start(path, files) : "";
+  const std::string_view text = file.fault ? salvaged : file.text;
+  if (path.extension() != ".xml") {
+    return {names_application(text) ? &OozieFiles::properties : nullptr, text.size()};
+  }
+
+  const List list = list_for_xml(text);
+  if (list != nullptr && documents != nullptr) {
+    const xml::Document& document = documents->parsed(files, file.id);
+    if (document.root && list != &OozieFiles::datasets) {
+      documents->validated(*document.root);
+    }
+  }
+  return {list, text.size()};
 }
 
 }  // namespace
@@ -68,39 +106,35 @@ const std::filesystem::path* OozieFiles::first() const {
   return nullptr;
 }
 
-OozieFiles find_oozie_files(const Context& context) {
-  OozieFiles found;
-
+OozieFiles find_oozie_files(const Context& context, const Workers& workers,
+                            xml::Documents* documents) {
+  std::vector<const std::filesystem::path*> paths;
   for (const project::Input& input : context.inputs.files) {
-    const bool is_xml = input.path.extension() == ".xml";
-    if (!is_xml && input.path.extension() != ".properties") {
-      continue;
-    }
-
-    const source::FileId id = context.files.load(input.path);
-    const source::File& file = context.files[id];
-    if (file.fault && (file.fault->kind == source::Fault::Kind::Unreadable ||
-                       file.fault->kind == source::Fault::Kind::Outside)) {
-      diagnostics::check_usable(context.files, id, context.diagnostics);
-      context.program.mark_incomplete();
-      continue;
-    }
-
-    const std::string salvaged = file.fault ? ascii_start(input.path, context.files) : "";
-    const std::string_view text = file.fault ? salvaged : file.text;
-
-    std::vector<std::filesystem::path>* list = nullptr;
-    if (is_xml) {
-      list = list_for_xml(text, found);
-    } else if (names_application(text)) {
-      list = &found.properties;
-    }
-
-    if (list != nullptr) {
-      list->push_back(input.path);
-      found.bytes += text.size();
+    if (input.path.extension() == ".xml" || input.path.extension() == ".properties") {
+      paths.push_back(&input.path);
     }
   }
+
+  const auto make = [&](std::size_t index, const std::stop_token& /*stop*/) {
+    return classify(*paths[index], context.files.branch(), documents);
+  };
+
+  OozieFiles found;
+  const auto take = [&](std::size_t index, const Classified& classified) {
+    const source::FileId id = context.files.load(*paths[index]);
+    if (is_unread(context.files[id])) {
+      diagnostics::check_usable(context.files, id, context.diagnostics);
+      context.program.mark_incomplete();
+    }
+
+    if (classified.list != nullptr) {
+      (found.*classified.list).push_back(*paths[index]);
+      found.bytes += classified.bytes;
+    }
+    return true;
+  };
+
+  workers.run(paths.size(), make, take);
   return found;
 }
 

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "compiler/frontend/context.h"
+#include "compiler/frontend/oozie/xml/document.h"
+#include "compiler/frontend/workers.h"
 
 namespace pwc::frontend::oozie {
 
@@ -25,8 +27,10 @@ struct OozieFiles {
   const std::filesystem::path* first() const;
 };
 
-// A file that is broken, or is not UTF-8, is still known by what can be read of it.
-OozieFiles find_oozie_files(const Context& context);
+// A file that is broken, or is not UTF-8, is still known by what can be read of it. If `documents`
+// is given, the XML is parsed into it meanwhile, since the jobs are started on one core.
+OozieFiles find_oozie_files(const Context& context, const Workers& workers,
+                            xml::Documents* documents = nullptr);
 
 // The project's files that the PATHs leave out.
 project::Inputs unchosen_inputs(const Context& context);

@@ -1,25 +1,21 @@
 #include "compiler/frontend/oozie/unchosen_jobs.h"
 
-#include <vector>
-
 namespace pwc::frontend::oozie {
 
-UnchosenJobs::UnchosenJobs(const Context& chosen)
+UnchosenJobs::UnchosenJobs(const Context& chosen, const Workers& workers)
     : inputs_(unchosen_inputs(chosen)),
-      files_(chosen.files.file_system()),
-      program_(plan::Plan()),
-      secrets_(chosen.settings.secrets, learnt_, program_.texts(), unheard_),
-      context_{chosen.settings, inputs_, files_, program_, unheard_, secrets_},
-      oozie_files_(find_oozie_files(context_)) {
-  budget_.allow_for_sources(oozie_files_.bytes);
+      environment_{chosen.settings, inputs_, chosen.environment.files, chosen.environment.learnt},
+      unit_(environment_, chosen.stop),
+      files_(find_oozie_files(unit_.context(), workers)),
+      budget_(chosen.stop) {
+  budget_.allow_for_sources(files_.bytes);
 }
 
-void UnchosenJobs::submit(Locator& locator) {
-  DocumentLoader& loader =
-      loader_.emplace(context_, budget_, locator, std::vector<source::FileId>());
+void UnchosenJobs::submit(Locator& locator, SourceCaches& caches) {
+  DocumentLoader& loader = loader_.emplace(unit_.context(), budget_, locator, caches);
 
   try {
-    collector_.emplace(loader, oozie_files_).submit();
+    collector_.emplace(loader, files_).submit();
   } catch (const Budget::Exhausted&) {
     collector_.reset();
   }

@@ -7,29 +7,28 @@
 #include <optional>
 
 #include "compiler/frontend/oozie/job_collector.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/frontend/unit_builder.h"
 
 namespace pwc::frontend::oozie {
 
 class UnchosenJobs {
  public:
-  explicit UnchosenJobs(const Context& chosen);
+  UnchosenJobs(const Context& chosen, const Workers& workers);
 
-  const OozieFiles& files() const { return oozie_files_; }
+  const OozieFiles& files() const { return files_; }
 
   // These follow the same steps of the chosen jobs.
-  void submit(Locator& locator);
+  void submit(Locator& locator, SourceCaches& caches);
   void start(const ApplicationKind& kind, const DocumentLoader& chosen);
 
  private:
   project::Inputs inputs_;
-  source::Files files_;
-  ir::Program program_;
-  diagnostics::Diagnostics unheard_;
-  secrets::LearntProperties learnt_;
-  secrets::Ledger secrets_;
-  Context context_;
-  OozieFiles oozie_files_;
+  Environment environment_;
+
+  // This unit is never linked.
+  UnitBuilder unit_;
+
+  OozieFiles files_;
   Budget budget_;
 
   std::optional<DocumentLoader> loader_;

@@ -12,13 +12,11 @@ add_subdirectory(calendar)
 pwc_library(pwc_frontend_pbc
   SOURCES
     file_compiler.cpp
-    large_stack.cpp
-    parse_ahead.cpp
     pbc.cpp
     standard_library.cpp
     variants.cpp
   USES
+    pwc_frontend
     pwc_pbc_builtins
     pwc_pbc_calendar
-    pwc_pbc_dsl
-    Threads::Threads)
+    pwc_pbc_dsl)

@@ -1,6 +1,7 @@
 #include "compiler/frontend/pbc/file_compiler.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -160,10 +161,7 @@ bool FileCompiler::report_findings(Machine& machine, std::int32_t time_of_day) {
               : fmt::format("for example on {}", time::format_date(machine.witness().day())));
     }
 
-    // Other files may load the same macro.
-    if (session_.reported.emplace(finding.span, finding.message).second) {
-      session_.context.diagnostics.report(*finding.rule, finding.span, "") = std::move(finding);
-    }
+    session_.context.diagnostics.add(std::move(finding));
   }
   return is_clean;
 }
@@ -209,8 +207,12 @@ void FileCompiler::report_too_many() {
 
 // Points at the code that tells the most dates apart, if any does.
 void FileCompiler::report_too_much(source::Span place, std::string message) {
-  const auto worst =
-      std::ranges::max_element(splits_, {}, &std::pair<const source::Span, int>::second);
+  // Between equals, the file itself comes before its macros, and those go by their paths.
+  const auto worst = std::ranges::min_element(splits_, {}, [&](const auto& split) {
+    const source::FileId file = split.first.file;
+    return std::tuple(-split.second, file != tree_.top.span.file,
+                      std::string_view(session_.context.files[file].path.native()));
+  });
   const bool has_culprit = worst != splits_.end() && worst->second > 1;
 
   diagnostics::Diagnostic& finding = session_.context.diagnostics.report(

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <utility>
 
+#include "compiler/frontend/pbc/dsl/loading.h"
 #include "compiler/frontend/pbc/file_compiler.h"
-#include "compiler/frontend/pbc/large_stack.h"
-#include "compiler/frontend/pbc/parse_ahead.h"
 #include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/standard_library.h"
 #include "compiler/ir/home.h"
@@ -17,28 +17,82 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct JobFile {
-  const project::Input* input = nullptr;
-  source::FileId id{};
+// This says where each global variable is first assigned.
+using Globals = std::map<std::string, source::Span>;
+
+struct CompiledFile {
+  std::unique_ptr<UnitBuilder> unit;
+  Globals globals_set;
+
+  // These are the variables that it read while they were not set.
+  std::set<std::string> unset_names;
 };
 
-class ProjectCompiler {
+// A plan whose jobs do not hold the path is the same from every checkout.
+void record_home(const Context& context) {
+  const std::string& home = context.settings.root.native();
+  const std::vector<std::string> spellings = ir::spellings_of_home(home);
+
+  const auto holds_home = [&](const std::string& text) {
+    return std::ranges::any_of(spellings, [&](const std::string& spelling) {
+      return text.find(spelling) != std::string::npos;
+    });
+  };
+  if (std::ranges::any_of(context.program.plan().expressions.strings, holds_home)) {
+    context.program.set_home(home);
+  }
+}
+
+// Any number of threads may use one of these at once.
+class UnitCompiler {
  public:
-  ProjectCompiler(const Context& context, std::optional<time::Day> plain_day)
-      : context_(context),
+  UnitCompiler(const Environment& environment, std::optional<time::Day> plain_day)
+      : environment_(environment),
         plain_day_(plain_day),
-        session_{context,
-                 standard_library(),
-                 {context.program.algebra(), context.program.texts(), context.settings.dates}},
-        top_folder_(context.file_system().exists(context.settings.root / "pwc.toml")
-                        ? context.settings.root
+        tables_(std::make_shared<SharedTables>(environment.settings.dates)),
+        top_folder_(environment.files.file_system()->exists(environment.settings.root / "pwc.toml")
+                        ? environment.settings.root
                         : fs::current_path()) {}
 
-  bool compile(const JobFile& file, Parsed parsed) {
-    const std::optional<Calendar> calendar = calendar_of(*file.input, file.id);
+  CompiledFile compile(const project::Input& input, Globals of_earlier_files,
+                       const std::stop_token& stop) {
+    auto unit = std::make_unique<UnitBuilder>(environment_, stop);
+    const Context& context = unit->context();
+    ir::Program& program = context.program;
 
+    Session session{context,
+                    standard_library(),
+                    {program.algebra(), program.texts(), context.settings.dates, tables_},
+                    caches_};
+    session.tabulator.budget().watch(stop);
+    session.globals_of_earlier_files = std::move(of_earlier_files);
+
+    if (!add_jobs(input, session)) {
+      program.mark_incomplete();
+    }
+    if (session.has_read_home) {
+      record_home(context);
+    }
+
+    CompiledFile compiled{std::move(unit), std::move(session.globals_of_this_file)};
+    for (const Unset& unset : session.unset_reads) {
+      compiled.unset_names.insert(unset.name);
+    }
+    return compiled;
+  }
+
+ private:
+  bool add_jobs(const project::Input& input, Session& session) {
+    const Context& context = session.context;
+    const source::FileId file = context.files.load(input.path);
+    if (!diagnostics::check_usable(context.files, file, context.diagnostics)) {
+      return false;
+    }
+
+    const std::optional<Calendar> calendar = calendar_of(input, file, context);
+    Parsed parsed = parse(code_of(context.files[file].text, file));
     if (auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed)) {
-      context_.diagnostics.report(*mistake->rule, mistake->span, "") = std::move(*mistake);
+      context.diagnostics.add(std::move(*mistake));
       return false;
     }
     if (!calendar) {
@@ -47,120 +101,103 @@ class ProjectCompiler {
 
     const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(parsed);
     const ir::Number day =
-        plain_day_ ? ir::Number(*plain_day_) : context_.program.algebra().run_day();
-    session_.globals_of_earlier_files.merge(std::exchange(session_.globals_of_this_file, {}));
-    return FileCompiler(session_, tree, *calendar, days_of(*calendar), day).compile();
+        plain_day_ ? ir::Number(*plain_day_) : context.program.algebra().run_day();
+    return FileCompiler(session, tree, *calendar, *days_of(*calendar, context), day).compile();
   }
 
-  // A plan whose jobs do not hold the path is the same from every checkout.
-  void record_home() {
-    const std::string& home = context_.settings.root.native();
-    const std::vector<std::string> spellings = ir::spellings_of_home(home);
-
-    const auto holds_home = [&](const std::string& text) {
-      return std::ranges::any_of(spellings, [&](const std::string& spelling) {
-        return text.find(spelling) != std::string::npos;
-      });
-    };
-    if (session_.has_read_home &&
-        std::ranges::any_of(context_.program.plan().expressions.strings, holds_home)) {
-      context_.program.set_home(home);
-    }
-  }
-
- private:
-  std::optional<Calendar> calendar_of(const project::Input& input, source::FileId file) {
-    std::optional<Calendar> calendar = read_interval(context_.files, file, context_.diagnostics);
+  std::optional<Calendar> calendar_of(const project::Input& input, source::FileId file,
+                                      const Context& context) const {
+    std::optional<Calendar> calendar = read_interval(context.files, file, context.diagnostics);
 
     // The folders above the project are not the project's.
     if (calendar && !input.is_named) {
       apply_folders(input.path.lexically_relative(top_folder_), {file}, calendar->days,
-                    context_.diagnostics);
+                    context.diagnostics);
     }
     return calendar;
   }
 
-  const time::DaySet& days_of(const Calendar& calendar) {
-    const auto [entry, is_new] = days_by_rule_.try_emplace(calendar.days);
-    if (is_new) {
-      entry->second = calendar.days.days_in(plain_day_ ? time::DateRange{*plain_day_, *plain_day_}
-                                                       : context_.settings.dates);
-    }
+  std::shared_ptr<const time::DaySet> days_of(const Calendar& calendar, const Context& context) {
+    std::shared_ptr<const time::DaySet> days = days_by_rule_.get(calendar.days, [&] {
+      return calendar.days.days_in(plain_day_ ? time::DateRange{*plain_day_, *plain_day_}
+                                              : context.settings.dates);
+    });
 
     // Every day of the year falls on every weekday within these years.
     constexpr time::DateRange any_years{0, 28 * 366};
-    if (entry->second.empty() && calendar.days.days_in(any_years).empty()) {
-      context_.diagnostics.report(diagnostics::rules::misleading_interval, calendar.place,
-                                  "this file never runs, since no date fits its schedule");
+    if (days->empty() && calendar.days.days_in(any_years).empty()) {
+      context.diagnostics.report(diagnostics::rules::misleading_interval, calendar.place,
+                                 "this file never runs, since no date fits its schedule");
     }
-    return entry->second;
+    return days;
   }
 
-  const Context& context_;
+  const Environment& environment_;
   std::optional<time::Day> plain_day_;
-  Session session_;
+  std::shared_ptr<SharedTables> tables_;
+  std::shared_ptr<SharedCaches> caches_ = std::make_shared<SharedCaches>();
+  support::Memo<DayRule, time::DaySet> days_by_rule_;
   fs::path top_folder_;
-  std::map<DayRule, time::DaySet> days_by_rule_;
 };
 
-std::vector<JobFile> load_job_files(const Context& context) {
-  const std::vector<fs::path>& job_types = context.settings.job_types;
-  std::vector<JobFile> files;
+std::vector<const project::Input*> job_files_of(const Environment& environment) {
+  const std::vector<fs::path>& job_types = environment.settings.job_types;
+  std::vector<const project::Input*> files;
 
-  for (const project::Input& input : context.inputs.files) {
+  for (const project::Input& input : environment.inputs.files) {
     // A file of job types may be called `.pbc` too.
-    if (input.path.extension() != ".pbc" ||
-        std::ranges::find(job_types, input.path) != job_types.end()) {
-      continue;
-    }
-
-    const source::FileId id = context.files.load(input.path);
-    if (diagnostics::check_usable(context.files, id, context.diagnostics)) {
-      files.push_back({&input, id});
-    } else {
-      context.program.mark_incomplete();
+    if (input.path.extension() == ".pbc" && std::ranges::count(job_types, input.path) == 0) {
+      files.push_back(&input);
     }
   }
   return files;
 }
 
-void compile_files(const Context& context, std::optional<time::Day> plain_day) {
-  const std::vector<JobFile> files = load_job_files(context);
-  if (files.empty()) {
-    return;
-  }
-
-  std::vector<ParseAhead::Source> sources;
-  sources.reserve(files.size());
-  for (const JobFile& file : files) {
-    sources.push_back({&context.files[file.id].text, file.id});
-  }
-  ParseAhead trees(std::move(sources));
-
-  run_on_large_stack([&] {
-    ProjectCompiler compiler(context, plain_day);
-    for (const JobFile& file : files) {
-      if (!compiler.compile(file, trees.next())) {
-        context.program.mark_incomplete();
-      }
-
-      // The driver reports it. The other files would only add to the wait.
-      if (context.program.plan().jobs.size() > ir::max_jobs) {
-        return;
-      }
+Globals globals_named(const std::set<std::string>& names, const Globals& globals) {
+  Globals named;
+  for (const std::string& name : names) {
+    if (const auto global = globals.find(name); global != globals.end()) {
+      named.insert(*global);
     }
-    compiler.record_home();
-  });
+  }
+  return named;
+}
+
+void compile_files(const Environment& environment, std::optional<time::Day> plain_day,
+                   const Workers& workers, const UnitSink& sink) {
+  const std::vector<const project::Input*> files = job_files_of(environment);
+  UnitCompiler compiler(environment, plain_day);
+  Globals globals;
+  std::size_t job_count = 0;
+
+  const auto make = [&](std::size_t index, const std::stop_token& stop) {
+    return compiler.compile(*files[index], {}, stop);
+  };
+  const auto take = [&](std::size_t index, CompiledFile& file) {
+    // In Patriot an earlier file's global would have a value here, and the findings must say so.
+    if (Globals earlier = globals_named(file.unset_names, globals); !earlier.empty()) {
+      file = compiler.compile(*files[index], std::move(earlier), workers.stop());
+    }
+    globals.merge(file.globals_set);
+
+    ir::Unit& unit = file.unit->finish();
+    job_count += unit.program.plan().jobs.size();
+    sink(unit);
+
+    // The driver reports it. The other files would only add to the wait.
+    return job_count <= ir::max_jobs;
+  };
+  workers.run(files.size(), make, take);
 }
 
 }  // namespace
 
-void compile(const Context& context) {
-  compile_files(context, std::nullopt);
+void compile(const Environment& environment, const Workers& workers, const UnitSink& sink) {
+  compile_files(environment, std::nullopt, workers, sink);
 }
 
-void compile_plainly(const Context& context, time::Day day) {
-  compile_files(context, day);
+void compile_plainly(const Environment& environment, time::Day day, const UnitSink& sink) {
+  compile_files(environment, day, Workers(), sink);
 }
 
 }  // namespace pwc::frontend::pbc

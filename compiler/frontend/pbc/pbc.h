@@ -2,15 +2,16 @@
 
 #pragma once
 
-#include "compiler/frontend/context.h"
+#include "compiler/frontend/unit_builder.h"
+#include "compiler/frontend/workers.h"
 
 namespace pwc::frontend::pbc {
 
-// Adds the jobs of every `.pbc` file among the inputs, for every date of the project's range.
-void compile(const Context& context);
+// This makes a unit of each `.pbc` file among the inputs, for every date of the project's range.
+void compile(const Environment& environment, const Workers& workers, const UnitSink& sink);
 
-// Adds the jobs of one date by plain evaluation, in which nothing is symbolic. On that date, the
-// jobs that `compile` adds must have the same runs.
-void compile_plainly(const Context& context, time::Day day);
+// This makes the units of one date by plain evaluation, in which nothing is symbolic. On that date,
+// the jobs that `compile` gives must have the same runs.
+void compile_plainly(const Environment& environment, time::Day day, const UnitSink& sink);
 
 }  // namespace pwc::frontend::pbc

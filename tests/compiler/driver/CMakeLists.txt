@@ -4,3 +4,9 @@ pwc_unit_test(sources_test
     fixes_test.cpp
   USES pwc_backend_plan pwc_driver pwc_print)
 target_compile_definitions(sources_test PRIVATE PWC_CHECKOUT="${PROJECT_SOURCE_DIR}")
+
+pwc_unit_test(units_test
+  SOURCES
+    units_test.cpp
+    workers_test.cpp
+  USES pwc_backend_plan pwc_driver)

@@ -6,7 +6,6 @@
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/diagnostics/print/print.h"
 #include "compiler/driver/compile.h"
-#include "compiler/ir/oozie_sources.h"
 #include "compiler/source/git_index.h"
 #include "compiler/source/recorder.h"
 #include "tests/compiler/driver/buffered_project.h"
@@ -27,15 +26,14 @@ struct Output {
 };
 
 Output output_of(const project::Request& request) {
-  ir::OozieSources copies;
-  const Compilation compilation = compile(request, Checks::Run, &copies);
+  const Compilation compilation = compile(request, Checks::Run, {.keeps_oozie_sources = true});
 
   Output output{diagnostics::to_text(compilation.findings, compilation.files, false)};
   if (!compilation.has_errors()) {
     output.plan = backend::encode_plan(compilation.program->plan());
     output.job_count = compilation.program->plan().jobs.size();
   }
-  for (const auto& [job, coordinator] : copies.coordinators) {
+  for (const auto& [job, coordinator] : compilation.program->oozie_sources().coordinators) {
     output.exported_files.insert(coordinator.application.folder.files.begin(),
                                  coordinator.application.folder.files.end());
   }

@@ -9,6 +9,7 @@ pwc_library(pwc_oozie_coordinator
     cron_ignores_timezone.cpp
     cron_syntax.cpp
     dataset.cpp
+    dataset_summaries.cpp
     datasets.cpp
     date_format.cpp
     date_pattern.cpp

@@ -75,7 +75,7 @@ class JobBuilder {
     action.name_node = compiled.name_node.is_constant() ? compiled.name_node.expect_constant() : "";
     add_job(*timetable_.schedule, std::move(action));
 
-    if (loader.copies != nullptr) {
+    if (loader.context.environment.keeps_oozie_sources) {
       copy_last_job({start_, timetable_, inputs_, outputs_},
                     {workflow, workflow_configuration(app_path, properties)});
     }

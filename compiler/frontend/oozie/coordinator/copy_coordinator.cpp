@@ -78,7 +78,7 @@ void copy_last_job(const ParsedCoordinator& parsed, copy::WorkflowStart workflow
                                                  *start.submission, coordinator.configuration);
 
   const auto job = static_cast<plan::JobId>(loader.context.program.plan().jobs.size() - 1);
-  loader.copies->coordinators.emplace(job, std::move(coordinator));
+  loader.context.program.oozie_sources().coordinators.emplace(job, std::move(coordinator));
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

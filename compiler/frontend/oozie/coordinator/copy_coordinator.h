@@ -18,7 +18,7 @@ struct ParsedCoordinator {
   const std::vector<Event>& outputs;
 };
 
-// This copies the coordinator of the job that was added last. The loader must want copies.
+// This copies the coordinator of the job that was added last into the program's Oozie sources.
 void copy_last_job(const ParsedCoordinator& parsed, copy::WorkflowStart workflow);
 
 }  // namespace pwc::frontend::oozie::coordinator

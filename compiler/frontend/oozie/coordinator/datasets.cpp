@@ -7,42 +7,65 @@
 
 #include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/rules/rules.h"
-#include "compiler/ir/without_holes.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
 
+void evaluate_part(const xml::Element& element, const ProcessingZone& processing_zone,
+                   ApplicationReader& reader, DatasetFile& file) {
+  if (element.name == "include") {
+    file.includes.push_back(reader.evaluate_fully(element.text, el::Phase::Setting));
+  } else {
+    file.datasets.emplace(&element, read_dataset(element, processing_zone, reader));
+  }
+}
+
 // Of two datasets with one name in a coordinator, the last wins.
 void add_declarations(const xml::Element& parent, bool is_included,
                       const ProcessingZone& processing_zone, ApplicationReader& reader,
-                      DatasetFile& file) {
+                      DatasetFile& file, Declarations& declarations) {
   for (const xml::Element& element : parent.children) {
-    if (element.name == "include") {
-      file.includes.push_back(reader.evaluate_fully(element.text, el::Phase::Setting));
+    const bool is_dataset = is_included ? is_included_dataset(element) : element.name == "dataset";
+    if (is_dataset || element.name == "include") {
+      evaluate_part(element, processing_zone, reader, file);
     }
-    if (element.name != "dataset" || (is_included && !element.space.empty())) {
+    if (!is_dataset) {
       continue;
     }
 
-    Dataset dataset = read_dataset(element, processing_zone, reader);
-    const std::string name = dataset.name;
-    if (const auto first = file.datasets.find(name); is_included && first != file.datasets.end()) {
+    const xml::Text& name = element.attribute("name");
+    const xml::Element* other = std::exchange(declarations[name.value], &element);
+    if (is_included && other != nullptr) {
       reader
-          .report(diagnostics::rules::duplicate_name, element.attribute("name").span,
-                  fmt::format("two included datasets are named `{}`", name))
-          .note(first->second.span, "the other is here");
+          .report(diagnostics::rules::duplicate_name, name.span,
+                  fmt::format("two included datasets are named `{}`", name.value))
+          .note(other->span, "the other is here");
     }
-    file.datasets.insert_or_assign(name, std::move(dataset));
   }
+}
+
+std::shared_ptr<DatasetFile> evaluate_whole(const xml::Element& root, bool is_included,
+                                            const ProcessingZone& processing_zone,
+                                            ApplicationReader& reader) {
+  const auto declarations = std::make_shared<Declarations>();
+  auto file = std::make_shared<DatasetFile>(DatasetFile{&root, declarations});
+
+  if (!is_included) {
+    add_declarations(root["datasets"], false, processing_zone, reader, *file, *declarations);
+  }
+  add_declarations(root, is_included, processing_zone, reader, *file, *declarations);
+  return file;
 }
 
 void check_distinct(const DatasetFile& earlier, const DatasetFile& later,
                     const EvaluatedText& include, ApplicationReader& reader) {
-  const bool is_smaller = earlier.datasets.size() < later.datasets.size();
-  reader.budget().spend(1 + std::min(earlier.datasets.size(), later.datasets.size()));
+  const Declarations& first = *earlier.declarations;
+  const Declarations& second = *later.declarations;
+  const bool is_smaller = first.size() < second.size();
+  reader.budget().spend(1 + std::min(first.size(), second.size()));
 
-  for (const auto& [name, dataset] : (is_smaller ? earlier : later).datasets) {
-    if (!(is_smaller ? later : earlier).datasets.contains(name)) {
+  for (const auto& [name, dataset] : is_smaller ? first : second) {
+    if (!(is_smaller ? second : first).contains(name)) {
       continue;
     }
 
@@ -50,10 +73,10 @@ void check_distinct(const DatasetFile& earlier, const DatasetFile& later,
         reader.report(diagnostics::rules::duplicate_name, include.span,
                       fmt::format("this includes a second dataset named `{}`", name));
     if (earlier.root == later.root) {
-      found.note(dataset.span, "its file has been included already");
+      found.note(dataset->span, "its file has been included already");
     } else {
-      found.note(earlier.datasets.at(name).span, "the first is here")
-          .note(later.datasets.at(name).span, "the second is here");
+      found.note(first.at(name)->span, "the first is here")
+          .note(second.at(name)->span, "the second is here");
     }
     return;
   }
@@ -68,18 +91,20 @@ const xml::Element* find_included(const EvaluatedText& path, ApplicationReader& 
   return root;
 }
 
-std::optional<std::string> value_of(const std::string& name, const Configuration& configuration) {
-  const Setting* setting = configuration.find(name);
-  return setting == nullptr ? std::nullopt : std::optional(ir::without_holes(setting->value));
-}
-
 }  // namespace
 
-const Dataset* Datasets::find(const std::string& name) const {
+const Dataset* Datasets::find(const std::string& name, const ProcessingZone& processing_zone,
+                              ApplicationReader& reader) const {
   for (const auto& file : files) {
-    if (const auto found = file->datasets.find(name); found != file->datasets.end()) {
-      return &found->second;
+    const auto declared = file->declarations->find(name);
+    if (declared == file->declarations->end()) {
+      continue;
     }
+
+    if (!file->datasets.contains(declared->second)) {
+      evaluate_part(*declared->second, processing_zone, reader, *file);
+    }
+    return &file->datasets.at(declared->second);
   }
   return nullptr;
 }
@@ -89,8 +114,9 @@ void Datasets::report_undeclared(const EvaluatedText& name, ApplicationReader& r
   const xml::Element* hidden = nullptr;
 
   for (const auto& file : files) {
-    reader.budget().spend(cost::operation * (file->datasets.size() + file->root->children.size()));
-    for (const auto& [declared, dataset] : file->datasets) {
+    reader.budget().spend(cost::operation *
+                          (file->declarations->size() + file->root->children.size()));
+    for (const auto& [declared, dataset] : *file->declarations) {
       names.push_back(declared);
     }
     for (const xml::Element* element : file->root->all("dataset")) {
@@ -117,9 +143,8 @@ void Datasets::report_undeclared(const EvaluatedText& name, ApplicationReader& r
 
 Datasets DatasetLibrary::read(const xml::Element& coordinator,
                               const ProcessingZone& processing_zone, ApplicationReader& reader) {
-  const auto own = std::make_shared<DatasetFile>(DatasetFile{&coordinator});
-  add_declarations(coordinator["datasets"], false, processing_zone, reader, *own);
-  add_declarations(coordinator, false, processing_zone, reader, *own);
+  const std::shared_ptr<DatasetFile> own =
+      evaluate_whole(coordinator, false, processing_zone, reader);
 
   // The files that are being included, each with how many of its own includes are done.
   std::vector<std::pair<const DatasetFile*, std::size_t>> open{{own.get(), 0}};
@@ -144,7 +169,7 @@ Datasets DatasetLibrary::read(const xml::Element& coordinator,
                     fmt::format("`{}` includes itself",
                                 reader.loader().shown_path(reader.loader().path_of(root->span))));
     } else {
-      const std::shared_ptr<const DatasetFile> included = include(*root, processing_zone, reader);
+      const std::shared_ptr<DatasetFile> included = include(*root, processing_zone, reader);
       bool is_new = true;
       for (std::size_t index = 1; index < result.files.size(); ++index) {
         check_distinct(*result.files[index], *included, path, reader);
@@ -160,36 +185,27 @@ Datasets DatasetLibrary::read(const xml::Element& coordinator,
   return result;
 }
 
-std::shared_ptr<const DatasetFile> DatasetLibrary::include(const xml::Element& root,
-                                                           const ProcessingZone& processing_zone,
-                                                           ApplicationReader& reader) {
-  const auto is_unchanged = [&](const auto& property) {
-    return value_of(property.first, reader.configuration) == property.second;
-  };
-
-  std::vector<Evaluation>& evaluations = evaluations_[&root];
-  for (const Evaluation& earlier : evaluations) {
-    reader.budget().spend(1);
-    if (earlier.clock_suffix == processing_zone.suffix &&
-        std::ranges::all_of(earlier.properties, is_unchanged)) {
-      return earlier.file;
-    }
-  }
-
+std::shared_ptr<DatasetFile> DatasetLibrary::include(const xml::Element& root,
+                                                     const ProcessingZone& processing_zone,
+                                                     ApplicationReader& reader) {
+  const std::shared_ptr<const DatasetSummary> summary =
+      summaries_.of(root, processing_zone, reader);
   ApplicationReader file_reader(reader.submission, reader.configuration);
-  const auto file = std::make_shared<DatasetFile>(DatasetFile{&root});
-  add_declarations(root, true, processing_zone, file_reader, *file);
 
   // A failure has to be put to every job that it stops.
-  if (file_reader.has_failed) {
-    reader.has_failed = true;
+  if (!summary->is_sound) {
+    std::shared_ptr<DatasetFile> file = evaluate_whole(root, true, processing_zone, file_reader);
+    reader.has_failed = reader.has_failed || file_reader.has_failed;
     append_missing(reader.missing, file_reader.missing);
     return file;
   }
 
-  Evaluation& evaluation = evaluations.emplace_back(Evaluation{processing_zone.suffix, {}, file});
-  for (const std::string& name : file_reader.names_read) {
-    evaluation.properties.try_emplace(name, value_of(name, reader.configuration));
+  std::shared_ptr<DatasetFile>& file = included_[summary];
+  if (!file) {
+    file = std::make_shared<DatasetFile>(DatasetFile{&root, {summary, &summary->declarations}});
+    for (const xml::Element* element : summary->eager_elements) {
+      evaluate_part(*element, processing_zone, file_reader, *file);
+    }
   }
   return file;
 }

@@ -4,53 +4,53 @@
 
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "compiler/frontend/oozie/coordinator/dataset.h"
+#include "compiler/frontend/oozie/coordinator/dataset_summaries.h"
 
 namespace pwc::frontend::oozie::coordinator {
 
 // What one file contributes.
 struct DatasetFile {
   const xml::Element* root = nullptr;
-  std::map<std::string, Dataset> datasets;
+  std::shared_ptr<const Declarations> declarations;
+
+  // These are the datasets that have been evaluated so far.
+  std::map<const xml::Element*, Dataset> datasets;
+
   std::vector<EvaluatedText> includes;
 };
 
 struct Datasets {
   // The coordinator's own first, since those override.
-  std::vector<std::shared_ptr<const DatasetFile>> files;
+  std::vector<std::shared_ptr<DatasetFile>> files;
 
   // False when an include could not be read, so that a name may be declared out of sight.
   bool is_complete = true;
 
-  const Dataset* find(const std::string& name) const;
+  const Dataset* find(const std::string& name, const ProcessingZone& processing_zone,
+                      ApplicationReader& reader) const;
 
   // Reports that no dataset has this name.
   void report_undeclared(const EvaluatedText& name, ApplicationReader& reader) const;
 };
 
-// Many coordinators include one large file, mostly with the same values for the few properties
-// that it reads. So it is evaluated once for each set of those values.
+// The coordinators of one unit read their datasets through this.
 class DatasetLibrary {
  public:
+  explicit DatasetLibrary(DatasetSummaries& summaries) : summaries_(summaries) {}
+
   Datasets read(const xml::Element& coordinator, const ProcessingZone& processing_zone,
                 ApplicationReader& reader);
 
  private:
-  struct Evaluation {
-    std::string clock_suffix;
-    std::map<std::string, std::optional<std::string>> properties;
-    std::shared_ptr<const DatasetFile> file;
-  };
+  std::shared_ptr<DatasetFile> include(const xml::Element& root,
+                                       const ProcessingZone& processing_zone,
+                                       ApplicationReader& reader);
 
-  std::shared_ptr<const DatasetFile> include(const xml::Element& root,
-                                             const ProcessingZone& processing_zone,
-                                             ApplicationReader& reader);
-
-  std::map<const xml::Element*, std::vector<Evaluation>> evaluations_;
+  DatasetSummaries& summaries_;
+  std::map<std::shared_ptr<const DatasetSummary>, std::shared_ptr<DatasetFile>> included_;
 };
 
 }  // namespace pwc::frontend::oozie::coordinator

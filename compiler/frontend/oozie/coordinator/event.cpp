@@ -35,7 +35,8 @@ Event read_event(const xml::Element& element, const Datasets& datasets, const Ti
 
   const EvaluatedText name =
       reader.evaluate_fully(element.attribute("dataset"), el::Phase::Setting);
-  const Dataset* dataset = name.is_known() ? datasets.find(name.word()) : nullptr;
+  const Dataset* dataset =
+      name.is_known() ? datasets.find(name.word(), timetable.processing_zone, reader) : nullptr;
   if (dataset == nullptr && name.is_known() && datasets.is_complete) {
     datasets.report_undeclared(name, reader);
   }

@@ -103,7 +103,7 @@ class FolderBuilder {
   void add_sub_workflow(const xml::Element& call, std::string& path_text, const Visit& visit,
                         const std::string& action) {
     const EvaluatedText path = evaluate(call["app-path"].text, visit);
-    const Location location = loader_.locator.find(reference_to(
+    const Location location = loader_.locate(reference_to(
         path.word(), workflow_kind.default_name, visit.source_folder, visit.configuration));
     if (!path.value.text.is_constant() || location.kind != Location::Kind::Found ||
         folder.documents.size() > max_documents) {
@@ -171,7 +171,7 @@ class FolderBuilder {
   // Returns the path by which the copied workflow finds the file.
   std::string add_named_file(const std::string& path, const Visit& visit) {
     const Location location =
-        loader_.locator.find(reference_to(path, "", visit.source_folder, visit.configuration));
+        loader_.locate(reference_to(path, "", visit.source_folder, visit.configuration));
     const fs::path normal = fs::path(path).lexically_normal();
     const bool is_inside = is_relative(path) && !normal.native().starts_with("../");
 
@@ -298,7 +298,7 @@ ir::OozieApplication application_of(const xml::Element& root, const Configuratio
 
 void add_workflow_job(const xml::Element& workflow, Submission& submission) {
   const DocumentLoader& loader = submission.loader;
-  if (loader.copies == nullptr) {
+  if (!loader.context.environment.keeps_oozie_sources) {
     return;
   }
 
@@ -307,7 +307,7 @@ void add_workflow_job(const xml::Element& workflow, Submission& submission) {
   const Configuration& properties = submission.configuration;
   std::vector<ir::Markup> no_others;
 
-  loader.copies->workflows.push_back(
+  loader.context.program.oozie_sources().workflows.push_back(
       {loader.shown_path(file.replace_extension()), is_started,
        application_of(workflow, properties, {&workflow, properties}, submission, no_others)});
 }

@@ -1,7 +1,6 @@
 #include "compiler/frontend/oozie/copy/secrets.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -42,7 +41,7 @@ std::string name_attribute(const ir::Markup& element) {
 
 // Jobs that share a file share the secrets that are written in it.
 std::string identity_of(const ir::Markup& element) {
-  return fmt::format("{}:{}", static_cast<std::uint32_t>(element.span.file), element.span.begin);
+  return fmt::format("{}:{}", support::index_of(element.span.file), element.span.begin);
 }
 
 std::string conf_call(std::string_view prefix, const std::string& name) {

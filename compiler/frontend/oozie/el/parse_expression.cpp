@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 #include <string>
 #include <utility>
 
@@ -182,6 +183,10 @@ class ExpressionBuilder {
 }  // namespace
 
 Expression parse_expression(std::string_view text) {
+  // All lexers and parsers of a grammar build one automaton, which ANTLR 4.9 does not fully guard.
+  static std::mutex antlr_mutex;
+  const std::lock_guard lock(antlr_mutex);
+
   const ByteOffsets offsets(text);
 
   antlr4::ANTLRInputStream input(text.data(), text.size());

@@ -31,6 +31,19 @@ std::uint32_t narrow(std::size_t offset) {
   return static_cast<std::uint32_t>(offset);
 }
 
+Parsed parse_or_explain(std::string_view text) {
+  Parsed parsed;
+  try {
+    parsed.expression = parse_expression(text);
+  } catch (const SyntaxError& error) {
+    parsed.error = error;
+  } catch (const std::exception&) {
+    // Files are checked when they are read, but a `-D` value can hold any bytes.
+    parsed.error = {"this expression is not UTF-8 text"};
+  }
+  return parsed;
+}
+
 }  // namespace
 
 Template Parser::parse(std::string_view text) {
@@ -73,23 +86,14 @@ Template Parser::parse(std::string_view text) {
   return result;
 }
 
-const Parser::Parsed& Parser::parse_between_braces(std::string_view text) {
-  if (const auto known = parsed_.find(text); known != parsed_.end()) {
-    return known->second;
+const Parsed& Parser::parse_between_braces(std::string_view text) {
+  if (const auto known = used_.find(text); known != used_.end()) {
+    return *known->second;
   }
 
-  bytes_parsed_ += text.size();
-
-  Parsed parsed;
-  try {
-    parsed.expression = parse_expression(text);
-  } catch (const SyntaxError& error) {
-    parsed.error = error;
-  } catch (const std::exception&) {
-    // Files are checked when they are read, but a `-D` value can hold any bytes.
-    parsed.error = {"this expression is not UTF-8 text"};
-  }
-  return parsed_.emplace(text, std::move(parsed)).first->second;
+  on_first_use_(text);
+  return *used_.emplace(text, shared_.get(text, [&] { return parse_or_explain(text); }))
+              .first->second;
 }
 
 }  // namespace pwc::frontend::oozie::el

@@ -3,11 +3,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "runtime/support/memo.h"
 
 namespace pwc::frontend::oozie::el {
 
@@ -71,24 +76,29 @@ struct Template {
   std::optional<SyntaxError> error;
 };
 
-// Parses each distinct expression once. Templates point into it.
+struct Parsed {
+  Expression expression;
+  std::optional<SyntaxError> error;
+};
+
+// Parsers on any threads may share this, so that each distinct expression is parsed once.
+using ParsedExpressions = support::Memo<std::string, Parsed>;
+
+// The templates that a parser gives point into it.
 class Parser {
  public:
+  // `on_first_use` sees each distinct expression before this parser first looks it up.
+  Parser(ParsedExpressions& shared, std::function<void(std::string_view)> on_first_use)
+      : shared_(shared), on_first_use_(std::move(on_first_use)) {}
+
   Template parse(std::string_view text);
 
-  // Of the distinct expressions so far.
-  std::size_t bytes_parsed() const { return bytes_parsed_; }
-
  private:
-  struct Parsed {
-    Expression expression;
-    std::optional<SyntaxError> error;
-  };
-
   const Parsed& parse_between_braces(std::string_view text);
 
-  std::map<std::string, Parsed, std::less<>> parsed_;
-  std::size_t bytes_parsed_ = 0;
+  ParsedExpressions& shared_;
+  std::function<void(std::string_view)> on_first_use_;
+  std::map<std::string, std::shared_ptr<const Parsed>, std::less<>> used_;
 };
 
 // One expression without its braces. Throws SyntaxError.

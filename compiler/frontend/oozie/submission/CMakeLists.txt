@@ -1,6 +1,7 @@
 pwc_library(pwc_oozie_submission
   SOURCES
     application_reader.cpp
+    budget.cpp
     configuration.cpp
     deployment/claims.cpp
     deployment/deployed_path.cpp
@@ -19,4 +20,4 @@ pwc_library(pwc_oozie_submission
     properties_file.cpp
     secrets.cpp
     submission.cpp
-  USES pwc_oozie_el pwc_oozie_xml pwc_project pwc_secrets)
+  USES pwc_frontend pwc_oozie_el pwc_oozie_xml pwc_project pwc_secrets)

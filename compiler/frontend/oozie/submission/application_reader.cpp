@@ -135,6 +135,7 @@ class TextScope final : public el::Scope {
   }
 
   bool has_property(const std::string& name) const override {
+    reader_.names_read.push_back(name);
     return reader_.configuration.settings().contains(name);
   }
 
@@ -245,14 +246,7 @@ EvaluatedText ApplicationReader::evaluate(const xml::Text& text, Phase phase,
     check_missing_dollar(text, configuration, context);
   }
 
-  el::Parser& parser = loader().expression_parser;
-  const std::size_t bytes_before = parser.bytes_parsed();
-  const el::Template parsed = parser.parse(text.value);
-  if (const std::size_t bytes = parser.bytes_parsed() - bytes_before; bytes > 0) {
-    // Each start of ANTLR costs as much as a few records.
-    budget().spend(3 * cost::record * parsed.segments.size() + cost::value * bytes);
-  }
-
+  const el::Template parsed = loader().expression_parser.parse(text.value);
   if (parsed.error) {
     report(diagnostics::rules::syntax, locate_in(text, parsed.error->range, context.files),
            parsed.error->message);

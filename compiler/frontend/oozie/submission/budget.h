@@ -5,7 +5,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
+#include <stop_token>
+#include <string_view>
+#include <utility>
 
+#include "compiler/frontend/cancellation.h"
 #include "compiler/ir/text.h"
 
 namespace pwc::frontend::oozie {
@@ -42,9 +47,13 @@ constexpr std::size_t of_search(std::size_t length) {
 
 }  // namespace cost
 
+// A project has one budget. Each unit works with one of its own, which is added to the project's in
+// the order of the units, so the job with which that runs out is the same on any number of threads.
 class Budget {
  public:
   struct Exhausted {};
+
+  explicit Budget(std::stop_token stop) : stop_(std::move(stop)) {}
 
   // Each line of a bundle gets a copy of the properties, so sources may ask for far more than their
   // size. Past what fits in memory, they get only what reading them takes.
@@ -54,18 +63,49 @@ class Budget {
 
   // For a job that has a line of its own. It comes when the job's turn does, so that jobs which are
   // each too large are refused soon, however many there are.
-  void allow_for_job() { allowed_ += steps_a_job; }
+  void allow_for_job() {
+    allowed_ += steps_a_job;
+    ++jobs_;
+  }
 
+  // This and the next two throw Exhausted or Cancelled.
   void spend(std::size_t steps) {
+    own_steps_ += steps;
+    count(steps);
+  }
+
+  // The project pays once for work of one name, however many units need it.
+  void spend_once(std::string_view work, std::size_t steps);
+
+  // This makes such work of what has been spent since `own_steps` gave this number.
+  void count_once(std::string_view work, std::size_t own_steps_before);
+
+  // A unit gets all that is left, with what the jobs before it add. So if it runs out, the project
+  // does too.
+  Budget for_unit(std::size_t earlier_jobs, std::stop_token stop) const;
+
+  // This pays for a unit, and may throw as `spend` does.
+  void add(const Budget& unit);
+
+  std::size_t allowed() const { return allowed_; }
+
+  std::size_t spent() const { return spent_; }
+
+  std::size_t own_steps() const { return own_steps_; }
+
+  const std::stop_token& stop() const { return stop_; }
+
+ private:
+  void count(std::size_t steps) {
     spent_ += steps;
     if (spent_ > allowed_) {
       throw Exhausted();
     }
+    throw_if_cancelled(stop_);
   }
 
-  std::size_t allowed() const { return allowed_; }
+  void pay_for(std::size_t work, std::size_t steps);
 
- private:
   static constexpr std::size_t steps_a_job = 100'000;
   static constexpr std::size_t steps_a_byte = 300;
   static constexpr std::size_t most_for_sources = 200'000'000;
@@ -73,6 +113,12 @@ class Budget {
 
   std::size_t allowed_ = 100'000'000;
   std::size_t spent_ = 0;
+  std::size_t jobs_ = 0;
+  std::stop_token stop_;
+
+  // The steps that are paid for once are kept apart, by a hash of the name of their work.
+  std::size_t own_steps_ = 0;
+  std::map<std::size_t, std::size_t> shared_steps_;
 };
 
 }  // namespace pwc::frontend::oozie

@@ -178,6 +178,15 @@ void Configuration::resolve(Budget& budget, diagnostics::Diagnostics& out) {
   }
 }
 
+void Configuration::import_values(ir::Importer& importer) {
+  for (auto& [name, setting] : settings_) {
+    setting.value = importer.copy(std::move(setting.value));
+  }
+  for (auto& [name, provisional] : provisional_) {
+    provisional.original.value = importer.copy(std::move(provisional.original.value));
+  }
+}
+
 std::size_t Configuration::steps() const {
   std::size_t total = cost::value * (settings_.size() + emptied_.size() + provisional_.size());
   for (const auto& [name, setting] : settings_) {

@@ -10,6 +10,7 @@
 
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/frontend/oozie/submission/budget.h"
+#include "compiler/ir/importer.h"
 #include "compiler/ir/text.h"
 #include "compiler/source/span.h"
 
@@ -60,6 +61,9 @@ class Configuration {
 
   // Replaces each `${name}` in each value, from the left, up to the first name that is not set.
   void resolve(Budget& budget, diagnostics::Diagnostics& out);
+
+  // This makes the holes of the values those of the importer's program.
+  void import_values(ir::Importer& importer);
 
   // What a copy of it takes from the budget.
   std::size_t steps() const;

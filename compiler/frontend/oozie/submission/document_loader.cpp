@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/rules/rules.h"
-#include "compiler/frontend/oozie/xml/validate.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -28,22 +27,41 @@ std::optional<std::string> search_text_of(const EvaluatedText& path,
 
 }  // namespace
 
+DocumentLoader::DocumentLoader(const Context& unit, Budget& steps, Locator& paths,
+                               SourceCaches& shared)
+    : context(unit),
+      budget(steps),
+      locator(paths),
+      caches(shared),
+      expression_parser(shared.expressions, [&steps](std::string_view expression) {
+        // Each start of ANTLR costs as much as a few records.
+        steps.spend_once(expression, 6 * cost::record + cost::value * expression.size());
+      }) {}
+
 const xml::Element* DocumentLoader::document(const std::filesystem::path& file) {
-  const std::optional<xml::Element>& root = load(file).root;
+  const auto [entry, is_new] = documents_.try_emplace(context.files.load(file));
+  if (is_new) {
+    entry->second = &caches.documents.parsed(context.files, entry->first);
+    context.diagnostics.add_all(entry->second->findings);
+  }
+
+  const std::optional<xml::Element>& root = entry->second->root;
   return root ? &*root : nullptr;
 }
 
 const xml::Element* DocumentLoader::application(const std::filesystem::path& file) {
-  Document& loaded = load(file);
-  if (!loaded.is_valid.has_value()) {
-    loaded.is_valid = loaded.root && xml::validate(*loaded.root, context.diagnostics);
-  }
+  const xml::Element* root = document(file);
+  const xml::Validation* validation =
+      root != nullptr ? &caches.documents.validated(*root) : nullptr;
 
-  if (!loaded.root || loaded.is_valid == false) {
+  if (started.insert(file.native()).second && validation != nullptr) {
+    context.diagnostics.add_all(validation->findings);
+  }
+  if (validation == nullptr || !validation->is_valid) {
     context.program.mark_incomplete();
     return nullptr;
   }
-  return &*loaded.root;
+  return root;
 }
 
 void DocumentLoader::claim(const EvaluatedText& path, const ApplicationKind& kind,
@@ -65,8 +83,8 @@ const xml::Element* DocumentLoader::find_application(const EvaluatedText& path,
   }
 
   const Reference reference = reference_to(*spelt, kind.default_name, base, configuration);
-  const Location location = locator.find(reference);
-  path_findings_.add(path, reference, &kind, location);
+  const Location location = locate(reference);
+  note_lookup(path, reference, &kind, location);
 
   const bool is_found = location.kind == Location::Kind::Found;
   const xml::Element* root = is_found ? application_of_kind(location.file, path, kind) : nullptr;
@@ -82,8 +100,8 @@ const xml::Element* DocumentLoader::find_application(const EvaluatedText& path,
 const xml::Element* DocumentLoader::find_datasets(const EvaluatedText& path,
                                                   const Configuration& configuration) {
   const Reference reference = reference_to(path.word(), "", folder_of(path.span), configuration);
-  const Location location = locator.find(reference);
-  path_findings_.add(path, reference, nullptr, location);
+  const Location location = locate(reference);
+  note_lookup(path, reference, nullptr, location);
 
   return location.kind == Location::Kind::Found ? document(location.file) : nullptr;
 }
@@ -113,11 +131,6 @@ const xml::Element* DocumentLoader::defaults_beside(source::Span application,
   return entry->second;
 }
 
-bool DocumentLoader::is_started(const std::filesystem::path& file) const {
-  const auto found = documents_.find(file.native());
-  return found != documents_.end() && found->second.is_valid.has_value();
-}
-
 const std::filesystem::path& DocumentLoader::path_of(source::Span span) const {
   return context.files[span.file].path;
 }
@@ -126,20 +139,11 @@ std::string DocumentLoader::shown_path(const std::filesystem::path& file) const 
   return file.lexically_relative(context.settings.root);
 }
 
-DocumentLoader::Document& DocumentLoader::load(const std::filesystem::path& file) {
-  const auto [entry, is_new] = documents_.try_emplace(file.native());
-  Document& loaded = entry->second;
-  if (!is_new) {
-    return loaded;
+void DocumentLoader::note_lookup(const EvaluatedText& path, const Reference& reference,
+                                 const ApplicationKind* kind, const Location& location) {
+  if (path.is_known() && (location.kind != Location::Kind::Found || location.is_inferred())) {
+    lookups.push_back({path, reference, kind, location});
   }
-
-  const source::FileId id = context.files.load(file);
-  loaded.root = read_ahead_.take(id);
-
-  if (!loaded.root && diagnostics::check_usable(context.files, id, context.diagnostics)) {
-    loaded.root = xml_parser_.parse(context.files[id].text, id, context.diagnostics);
-  }
-  return loaded;
 }
 
 }  // namespace pwc::frontend::oozie

@@ -1,10 +1,10 @@
-// What all Oozie jobs of one compilation share: the files, each read and checked once.
+// A loader finds and reads the files for one unit.
 
 #pragma once
 
 #include <filesystem>
 #include <map>
-#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,25 +16,19 @@
 #include "compiler/frontend/oozie/submission/evaluated_text.h"
 #include "compiler/frontend/oozie/submission/locator.h"
 #include "compiler/frontend/oozie/submission/path_findings.h"
-#include "compiler/frontend/oozie/xml/parse.h"
-#include "compiler/frontend/oozie/xml/read_ahead.h"
-
-namespace pwc::ir {
-struct OozieSources;
-}
+#include "compiler/frontend/oozie/xml/document.h"
 
 namespace pwc::frontend::oozie {
 
+// All the loaders of a project share these.
+struct SourceCaches {
+  xml::Documents documents;
+  el::ParsedExpressions expressions;
+};
+
 class DocumentLoader {
  public:
-  // `expected` are the XML files that are going to be asked for, as nearly in order as is known.
-  DocumentLoader(const Context& compilation, Budget& steps, Locator& paths,
-                 std::vector<source::FileId> expected)
-      : context(compilation),
-        budget(steps),
-        locator(paths),
-        path_findings_(compilation, paths),
-        read_ahead_(compilation.files, std::move(expected)) {}
+  DocumentLoader(const Context& unit, Budget& steps, Locator& paths, SourceCaches& shared);
 
   // The root of a well-formed file. Otherwise null, and that has been reported.
   const xml::Element* document(const std::filesystem::path& file);
@@ -47,8 +41,12 @@ class DocumentLoader {
              const std::filesystem::path& base, const Configuration& configuration,
              bool is_from_properties = false);
 
-  // The application that a path leads to. When it is null, a finding says why, unless the path
-  // is not fully known.
+  Location locate(const Reference& reference) const {
+    return locator.find(reference, {context.file_system(), budget});
+  }
+
+  // This gives the application that a path leads to. When that is null, a finding or one of the
+  // `lookups` says why, unless the path is not fully known.
   const xml::Element* find_application(const EvaluatedText& path, const ApplicationKind& kind,
                                        const std::filesystem::path& base,
                                        const Configuration& configuration);
@@ -56,13 +54,8 @@ class DocumentLoader {
   // The same for an `<include>`.
   const xml::Element* find_datasets(const EvaluatedText& path, const Configuration& configuration);
 
-  // States the inferred mappings by which those two have found files.
-  void report_inferred_sources() const { path_findings_.report_inferred(); }
-
   // The root of the file of defaults beside an application's file, if there is one.
   const xml::Element* defaults_beside(source::Span application, const ApplicationKind& kind);
-
-  bool is_started(const std::filesystem::path& file) const;
 
   const std::filesystem::path& path_of(source::Span span) const;
 
@@ -74,30 +67,27 @@ class DocumentLoader {
   const Context& context;
   Budget& budget;
   Locator& locator;
+  SourceCaches& caches;
   el::Parser expression_parser;
 
-  // Where to copy the sources to. Null unless they are wanted.
-  ir::OozieSources* copies = nullptr;
+  // These are the paths that `PathFindings` has something to say of.
+  std::vector<PathLookup> lookups;
+
+  // These are the files that have been read as applications.
+  std::set<std::string> started;
 
   // Whether an error has hidden a file that starts coordinators, or which one it starts.
   bool has_lost_starts = false;
 
  private:
-  struct Document {
-    std::optional<xml::Element> root;
-
-    // Nothing until it is loaded as an application.
-    std::optional<bool> is_valid;
-  };
-
-  Document& load(const std::filesystem::path& file);
+  void note_lookup(const EvaluatedText& path, const Reference& reference,
+                   const ApplicationKind* kind, const Location& location);
   const xml::Element* application_of_kind(const std::filesystem::path& file,
                                           const EvaluatedText& path, const ApplicationKind& kind);
 
-  PathFindings path_findings_;
-  xml::Parser xml_parser_;
-  xml::ReadAhead read_ahead_;
-  std::map<std::string, Document> documents_;
+  // The unit has the findings of these documents already.
+  std::map<source::FileId, const xml::Document*> documents_;
+
   std::map<std::pair<source::FileId, std::string_view>, const xml::Element*> defaults_;
 };
 

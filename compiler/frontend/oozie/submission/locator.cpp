@@ -24,10 +24,49 @@ bool spells_name(const Reference& reference) {
   return extension == ".xml" || diagnostics::near_match(extension, {".xml"}).has_value();
 }
 
+// The file system knows better than the spelling whether a path names a file or a folder.
+Location as_found(Location location, const Reference& reference,
+                  const source::FileSystem& file_system) {
+  if (location.kind != Location::Kind::Missing || reference.default_name.empty()) {
+    return location;
+  }
+
+  const fs::path other =
+      spells_name(reference) ? location.file / reference.default_name : location.file.parent_path();
+  if (file_system.is_file(other)) {
+    location.kind = Location::Kind::Found;
+    location.file = other;
+  }
+  return location;
+}
+
+Location find_relative(const Reference& reference, const source::FileSystem& file_system) {
+  fs::path file = reference.base / support::normal_uri(reference.path);
+  file = (spells_name(reference) ? file : file / reference.default_name).lexically_normal();
+
+  return as_found(
+      {file_system.is_file(file) ? Location::Kind::Found : Location::Kind::Missing, file},
+      reference, file_system);
+}
+
+// Where it is not known to be in the project, Oozie looks for it in the user's home.
+bool may_be_at_home(const Reference& reference, const Location& relative,
+                    const source::FileSystem& file_system) {
+  return relative.kind == Location::Kind::Missing &&
+         !(spells_name(reference) && file_system.is_folder(relative.file.parent_path()));
+}
+
+Location confined(Location location, const source::FileSystem& file_system) {
+  if (!location.file.empty() && !file_system.is_within_boundary(location.file)) {
+    location.kind = Location::Kind::Outside;
+  }
+  return location;
+}
+
 }  // namespace
 
 DeployedPath Reference::deployed_file() const {
-  const std::string absolute = (is_relative(path) ? "/user/?/" : "") + std::string(path);
+  const std::string absolute = (is_relative(path) ? "/user/?/" : "") + path;
   DeployedPath file = DeployedPath::parse(support::on_name_node(absolute, name_node));
 
   if (!spells_name(*this)) {
@@ -39,14 +78,14 @@ DeployedPath Reference::deployed_file() const {
 Reference reference_to(std::string_view path, std::string_view default_name,
                        const std::filesystem::path& base, const Configuration& configuration) {
   const ir::Text name_node = is_relative(path) ? ir::Text() : name_node_of(configuration, nullptr);
-  return {path, default_name, base, name_node.is_constant() ? name_node.expect_constant() : ""};
+  return {std::string(path), default_name, base,
+          name_node.is_constant() ? name_node.expect_constant() : ""};
 }
 
 Locator::Locator(const project::Settings& settings, const project::Inputs& inputs,
                  const source::FileSystem& file_system, const ProjectTree::Files& files,
                  Budget& budget)
     : file_system_(file_system),
-      budget_(budget),
       tree_(inputs.search_folders, files),
       map_(settings.sources, file_system, budget),
       claims_(tree_, map_, file_system, budget) {
@@ -62,9 +101,9 @@ void Locator::claim(const Reference& reference, const ApplicationKind& kind,
   const std::string_view base = text_of_folder(reference.base);
 
   if (is_relative(reference.path)) {
-    const Location location = find_relative(reference);
+    const Location location = find_relative(reference, file_system_);
     if (!is_from_properties || reference.path.starts_with('.') ||
-        !may_be_at_home(reference, location)) {
+        !may_be_at_home(reference, location, file_system_)) {
       claims_.add_local(location.file.native(), base);
       return;
     }
@@ -72,64 +111,29 @@ void Locator::claim(const Reference& reference, const ApplicationKind& kind,
   claims_.add({&kind, reference.deployed_file(), std::string(base), is_from_properties});
 }
 
-Location Locator::find(const Reference& reference) const {
-  budget_.spend(cost::record + reference.path.size());
+Location Locator::find(const Reference& reference, const Access& access) const {
+  const source::FileSystem& file_system = access.file_system;
+
+  access.budget.spend(cost::record + reference.path.size());
   if (!is_relative(reference.path)) {
-    return confined(find_deployed(reference));
+    return confined(find_deployed(reference, access), file_system);
   }
 
-  Location location = confined(find_relative(reference));
-  if (!may_be_at_home(reference, location)) {
+  Location location = confined(find_relative(reference, file_system), file_system);
+  if (!may_be_at_home(reference, location, file_system)) {
     return location;
   }
 
   const Location* verdict =
       claims_.verdict(reference.deployed_file(), text_of_folder(reference.base));
-  return verdict != nullptr ? confined(*verdict) : Location();
+  return verdict != nullptr ? confined(*verdict, file_system) : Location();
 }
 
 fs::path Locator::lookalike(const Reference& reference, const ApplicationKind* kind) const {
   return tree_.lookalike(reference.deployed_file().path, kind, text_of_folder(reference.base));
 }
 
-// The file system knows better than the spelling whether a path names a file or a folder.
-Location Locator::as_found(Location location, const Reference& reference) const {
-  if (location.kind != Location::Kind::Missing || reference.default_name.empty()) {
-    return location;
-  }
-
-  const fs::path other =
-      spells_name(reference) ? location.file / reference.default_name : location.file.parent_path();
-  if (file_system_.is_file(other)) {
-    location.kind = Location::Kind::Found;
-    location.file = other;
-  }
-  return location;
-}
-
-Location Locator::find_relative(const Reference& reference) const {
-  fs::path file = reference.base / support::normal_uri(reference.path);
-  file = (spells_name(reference) ? file : file / reference.default_name).lexically_normal();
-
-  return as_found(
-      {file_system_.is_file(file) ? Location::Kind::Found : Location::Kind::Missing, file},
-      reference);
-}
-
-// Where it is not known to be in the project, Oozie looks for it in the user's home.
-bool Locator::may_be_at_home(const Reference& reference, const Location& relative) const {
-  return relative.kind == Location::Kind::Missing &&
-         !(spells_name(reference) && file_system_.is_folder(relative.file.parent_path()));
-}
-
-Location Locator::confined(Location location) const {
-  if (!location.file.empty() && !file_system_.is_within_boundary(location.file)) {
-    location.kind = Location::Kind::Outside;
-  }
-  return location;
-}
-
-Location Locator::find_deployed(const Reference& reference) const {
+Location Locator::find_deployed(const Reference& reference, const Access& access) const {
   const DeployedPath file = reference.deployed_file();
   const std::string_view base = text_of_folder(reference.base);
 
@@ -139,12 +143,12 @@ Location Locator::find_deployed(const Reference& reference) const {
   }
 
   // A mapping that came after a claim was refused still answers it.
-  std::optional<Location> mapped = map_.find(file, base);
+  std::optional<Location> mapped = map_.find(file, base, access);
   if (!mapped) {
     return verdict != nullptr ? *verdict : Location();
   }
 
-  Location location = as_found(std::move(*mapped), reference);
+  Location location = as_found(std::move(*mapped), reference, access.file_system);
   const bool is_in_doubt = location.kind == Location::Kind::Missing && location.is_inferred();
   return is_in_doubt && is_workflow_kept_elsewhere(reference, location) ? Location() : location;
 }

@@ -17,7 +17,7 @@
 namespace pwc::frontend::oozie {
 
 struct Reference {
-  std::string_view path;
+  std::string path;
 
   // The file that a folder stands for. Empty when the path must name a file.
   std::string_view default_name;
@@ -47,21 +47,17 @@ class Locator {
   // Call it once all applications of the kind are claimed, and before any is looked for.
   void settle(const ApplicationKind& kind) { claims_.settle(kind); }
 
-  Location find(const Reference& reference) const;
+  // Once all is settled, any number of threads may call this, each with its own access.
+  Location find(const Reference& reference, const Access& access) const;
 
   // A file that looks like the one which a path names, for a suggestion. It may be empty.
   std::filesystem::path lookalike(const Reference& reference, const ApplicationKind* kind) const;
 
  private:
-  Location as_found(Location location, const Reference& reference) const;
-  Location find_relative(const Reference& reference) const;
-  bool may_be_at_home(const Reference& reference, const Location& relative) const;
-  Location confined(Location location) const;
-  Location find_deployed(const Reference& reference) const;
+  Location find_deployed(const Reference& reference, const Access& access) const;
   bool is_workflow_kept_elsewhere(const Reference& reference, const Location& missing) const;
 
   const source::FileSystem& file_system_;
-  Budget& budget_;
 
   ProjectTree tree_;
   SourceMap map_;

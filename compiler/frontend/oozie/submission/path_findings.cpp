@@ -50,13 +50,10 @@ std::string list_of_folders(const std::set<std::string>& folders) {
 
 }  // namespace
 
-void PathFindings::add(const EvaluatedText& path, const Reference& reference,
-                       const ApplicationKind* kind, const Location& location) {
-  if (!path.is_known()) {
-    return;
-  }
+void PathFindings::add(const PathLookup& lookup, const Context& context) {
+  const EvaluatedText& path = lookup.path;
+  const Location& location = lookup.location;
 
-  const Lookup lookup{path, reference, kind, location};
   switch (location.kind) {
     case Location::Kind::Found:
       if (location.is_inferred()) {
@@ -64,27 +61,27 @@ void PathFindings::add(const EvaluatedText& path, const Reference& reference,
       }
       break;
     case Location::Kind::Missing:
-      report_missing(lookup);
+      report_missing(lookup, context);
       break;
     case Location::Kind::Ambiguous:
-      report_ambiguous(lookup);
+      report_ambiguous(lookup, context);
       break;
     case Location::Kind::Doubtful:
-      report_doubtful(lookup);
+      report_doubtful(lookup, context);
       break;
     case Location::Kind::Outside:
-      path.report(context_.diagnostics, diagnostics::rules::outside_project,
+      path.report(context.diagnostics, diagnostics::rules::outside_project,
                   fmt::format("`{}` leads out of the project, so it is not read",
-                              el::shown(context_.program, path.value.text)))
+                              el::shown(context.program, path.value.text)))
           .help("put a pwc.toml in a folder that holds both files, or name the other as a PATH");
       break;
     case Location::Kind::Remote:
-      report_unmapped(lookup);
+      report_unmapped(lookup, context);
       break;
   }
 }
 
-void PathFindings::report_inferred() const {
+void PathFindings::report_inferred(diagnostics::Diagnostics& out) const {
   std::map<std::string, std::set<std::string>> folders;
   for (const Mapping* mapping : inferred_) {
     folders[mapping->prefix.shown()].insert(shown(mapping->folder));
@@ -102,28 +99,28 @@ void PathFindings::report_inferred() const {
   }
 
   if (lines.size() == 1) {
-    context_.diagnostics.report(diagnostics::rules::inferred_sources, {}, lines.front());
+    out.report(diagnostics::rules::inferred_sources, {}, lines.front());
   } else if (!lines.empty()) {
-    diagnostics::Diagnostic& found = context_.diagnostics.report(
-        diagnostics::rules::inferred_sources, {},
-        fmt::format("the jobs' own paths show where {} prefixes are deployed from",
-                    folders.size()));
+    diagnostics::Diagnostic& found =
+        out.report(diagnostics::rules::inferred_sources, {},
+                   fmt::format("the jobs' own paths show where {} prefixes are deployed from",
+                               folders.size()));
     for (std::string& line : lines) {
       found.note(std::move(line));
     }
   }
 }
 
-void PathFindings::report_missing(const Lookup& lookup) {
+void PathFindings::report_missing(const PathLookup& lookup, const Context& context) {
   const Location& location = lookup.location;
   if (!missing_.emplace(lookup.path.origin(), location.file).second) {
     return;
   }
 
   diagnostics::Diagnostic& found =
-      lookup.path.report(context_.diagnostics, diagnostics::rules::missing_file,
+      lookup.path.report(context.diagnostics, diagnostics::rules::missing_file,
                          fmt::format("the project has no {} for `{}`", noun_of(lookup.kind),
-                                     el::shown(context_.program, lookup.path.value.text)));
+                                     el::shown(context.program, lookup.path.value.text)));
 
   std::string evidence = fmt::format("it would be `{}`", shown(location.file));
   if (location.is_inferred()) {
@@ -132,10 +129,10 @@ void PathFindings::report_missing(const Lookup& lookup) {
   }
   found.note(std::move(evidence));
 
-  const fs::path absent = first_absent_part(location.file);
-  if (const std::optional<std::string> near = similar_neighbour(absent)) {
+  const fs::path absent = first_absent_part(location.file, context);
+  if (const std::optional<std::string> near = similar_neighbour(absent, context)) {
     found.suggest(absent.filename(), *near);
-  } else if (const fs::path alike = lookalike_of(lookup); !alike.empty()) {
+  } else if (const fs::path alike = lookalike_of(lookup, context); !alike.empty()) {
     found.help(fmt::format("did you mean the path of `{}`?", shown(alike)));
   }
 
@@ -148,9 +145,9 @@ void PathFindings::report_missing(const Lookup& lookup) {
   }
 }
 
-void PathFindings::report_ambiguous(const Lookup& lookup) const {
+void PathFindings::report_ambiguous(const PathLookup& lookup, const Context& context) const {
   const Location& location = lookup.location;
-  const std::string path = el::shown(context_.program, lookup.path.value.text);
+  const std::string path = el::shown(context.program, lookup.path.value.text);
 
   const std::string message =
       location.rivals.empty()
@@ -158,7 +155,7 @@ void PathFindings::report_ambiguous(const Lookup& lookup) const {
                         shown(location.file), path)
           : fmt::format("more than one {} fits `{}`", noun_of(lookup.kind), path);
   diagnostics::Diagnostic& found =
-      lookup.path.report(context_.diagnostics, diagnostics::rules::ambiguous_path, message);
+      lookup.path.report(context.diagnostics, diagnostics::rules::ambiguous_path, message);
 
   if (!location.rivals.empty()) {
     found.note(fmt::format("it may be `{}`", shown(location.file)));
@@ -169,34 +166,35 @@ void PathFindings::report_ambiguous(const Lookup& lookup) const {
   found.help(advise_mapping(lookup.reference, location.file));
 }
 
-void PathFindings::report_doubtful(const Lookup& lookup) const {
+void PathFindings::report_doubtful(const PathLookup& lookup, const Context& context) const {
   const fs::path& file = lookup.location.file;
 
   lookup.path
-      .report(context_.diagnostics, diagnostics::rules::ambiguous_path,
+      .report(context.diagnostics, diagnostics::rules::ambiguous_path,
               fmt::format("only `{}` fits `{}`, but the names of their folders differ", shown(file),
-                          el::shown(context_.program, lookup.path.value.text)))
+                          el::shown(context.program, lookup.path.value.text)))
       .help(advise_mapping(lookup.reference, file))
       .help("if it is not in the project, map that path to `false`");
 }
 
 // An application can be run from where it is, but a coordinator has no meaning without its include.
-void PathFindings::report_unmapped(const Lookup& lookup) {
+void PathFindings::report_unmapped(const PathLookup& lookup, const Context& context) {
   const bool is_declared = lookup.location.mapping != nullptr;
   if (lookup.kind != nullptr && !remote_.insert(lookup.reference.deployed_file()).second) {
     return;
   }
 
-  const std::string path = el::shown(context_.program, lookup.path.value.text);
+  const std::string path = el::shown(context.program, lookup.path.value.text);
   diagnostics::Diagnostic& found =
       lookup.kind != nullptr
           ? lookup.path.report(
-                context_.diagnostics, diagnostics::rules::remote_application,
+                context.diagnostics, diagnostics::rules::remote_application,
                 fmt::format("the {} at `{}` is not in the project", lookup.kind->noun, path))
-          : lookup.path.report(context_.diagnostics, diagnostics::rules::missing_file,
+          : lookup.path.report(context.diagnostics, diagnostics::rules::missing_file,
                                fmt::format("the project has no file of datasets for `{}`", path));
 
-  const fs::path alike = is_relative(lookup.reference.path) ? fs::path() : lookalike_of(lookup);
+  const fs::path alike =
+      is_relative(lookup.reference.path) ? fs::path() : lookalike_of(lookup, context);
   if (is_declared) {
     found.note(fmt::format("`[sources]` says that `{}` is remote",
                            lookup.location.mapping->prefix.shown()));
@@ -210,21 +208,22 @@ void PathFindings::report_unmapped(const Lookup& lookup) {
 }
 
 // The result is the shortest start of the path that is not there.
-fs::path PathFindings::first_absent_part(fs::path missing) const {
-  while (missing.has_relative_path() && !context_.file_system().is_folder(missing.parent_path())) {
+fs::path PathFindings::first_absent_part(fs::path missing, const Context& context) {
+  while (missing.has_relative_path() && !context.file_system().is_folder(missing.parent_path())) {
     missing = missing.parent_path();
   }
   return missing;
 }
 
-std::optional<std::string> PathFindings::similar_neighbour(const fs::path& absent) {
+std::optional<std::string> PathFindings::similar_neighbour(const fs::path& absent,
+                                                           const Context& context) {
   if (names_compared_ > max_names_compared) {
     return std::nullopt;
   }
 
   std::vector<std::string> names;
   for (const source::FolderEntry& entry :
-       context_.file_system().list(absent.parent_path()).entries) {
+       context.file_system().list(absent.parent_path()).entries) {
     names.push_back(entry.path.filename());
   }
 
@@ -233,10 +232,10 @@ std::optional<std::string> PathFindings::similar_neighbour(const fs::path& absen
 }
 
 // The file that holds a path is hardly the one that it means.
-fs::path PathFindings::lookalike_of(const Lookup& lookup) const {
+fs::path PathFindings::lookalike_of(const PathLookup& lookup, const Context& context) const {
   fs::path alike = locator_.lookalike(lookup.reference, lookup.kind);
   const source::Span place = lookup.path.span;
-  return place.has_place() && alike == context_.files[place.file].path ? fs::path() : alike;
+  return place.has_place() && alike == context.files[place.file].path ? fs::path() : alike;
 }
 
 // The advice maps no more than the file's own folder, since a wider prefix may be others' too.
@@ -248,7 +247,7 @@ std::string PathFindings::advise_mapping(const Reference& reference, const fs::p
 }
 
 std::string PathFindings::shown(const fs::path& path) const {
-  return path.lexically_relative(context_.settings.root);
+  return path.lexically_relative(settings_.root);
 }
 
 }  // namespace pwc::frontend::oozie

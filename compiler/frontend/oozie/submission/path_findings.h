@@ -15,39 +15,44 @@
 
 namespace pwc::frontend::oozie {
 
+// A lookup is the path of an application or an include, with where it leads.
+struct PathLookup {
+  EvaluatedText path;
+  Reference reference;
+
+  // An include has none.
+  const ApplicationKind* kind = nullptr;
+
+  Location location;
+};
+
+// There is one of these for a project.
 class PathFindings {
  public:
-  PathFindings(const Context& context, const Locator& locator)
-      : context_(context), locator_(locator) {}
+  PathFindings(const project::Settings& settings, const Locator& locator)
+      : settings_(settings), locator_(locator) {}
 
-  // Reports a path that leads to no one file, unless it is not fully known. An include has no kind.
-  void add(const EvaluatedText& path, const Reference& reference, const ApplicationKind* kind,
-           const Location& location);
+  // This reports a path that leads to no one file, in the unit that has looked it up.
+  void add(const PathLookup& lookup, const Context& context);
 
   // One note for all the inferred mappings that those paths have followed.
-  void report_inferred() const;
+  void report_inferred(diagnostics::Diagnostics& out) const;
 
  private:
-  // A path with what is known of it.
-  struct Lookup {
-    const EvaluatedText& path;
-    const Reference& reference;
-    const ApplicationKind* kind;
-    const Location& location;
-  };
+  void report_missing(const PathLookup& lookup, const Context& context);
+  void report_ambiguous(const PathLookup& lookup, const Context& context) const;
+  void report_doubtful(const PathLookup& lookup, const Context& context) const;
+  void report_unmapped(const PathLookup& lookup, const Context& context);
 
-  void report_missing(const Lookup& lookup);
-  void report_ambiguous(const Lookup& lookup) const;
-  void report_doubtful(const Lookup& lookup) const;
-  void report_unmapped(const Lookup& lookup);
-
-  std::filesystem::path first_absent_part(std::filesystem::path missing) const;
-  std::optional<std::string> similar_neighbour(const std::filesystem::path& absent);
-  std::filesystem::path lookalike_of(const Lookup& lookup) const;
+  static std::filesystem::path first_absent_part(std::filesystem::path missing,
+                                                 const Context& context);
+  std::optional<std::string> similar_neighbour(const std::filesystem::path& absent,
+                                               const Context& context);
+  std::filesystem::path lookalike_of(const PathLookup& lookup, const Context& context) const;
   std::string advise_mapping(const Reference& reference, const std::filesystem::path& file) const;
   std::string shown(const std::filesystem::path& path) const;
 
-  const Context& context_;
+  const project::Settings& settings_;
   const Locator& locator_;
 
   std::set<const Mapping*> inferred_;

@@ -79,7 +79,7 @@ void mark_source_as_secret(const secrets::Found& found, std::string_view searche
     const bool is_one_word = source.value.find_first_of(secrets::blank_bytes) == std::string::npos;
     if (start <= begin && begin + found.value.size() <= position &&
         (is_one_word || source.value == found.value)) {
-      ledger.learnt.add(source.name, source.span);
+      ledger.learn(source.name, source.span);
     }
   }
 }

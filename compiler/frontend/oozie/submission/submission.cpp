@@ -146,6 +146,19 @@ Submission::Submission(DocumentLoader& shared,
   loader.budget.spend(configuration.steps());
 }
 
+Submission::Submission(DocumentLoader& own, const Submission& started, ir::Importer& importer)
+    : loader(own),
+      file(started.file),
+      configuration(started.configuration),
+      name(started.name),
+      folder(started.folder),
+      is_usable(started.is_usable),
+      start(started.start),
+      missing(started.missing),
+      blamed(started.blamed) {
+  configuration.import_values(importer);
+}
+
 void Submission::begin(const xml::Element& application) {
   name = name_for_secrets(application, *this);
   folder = loader.folder_of(application.span);

@@ -23,6 +23,9 @@ struct Submission {
   explicit Submission(DocumentLoader& shared)
       : loader(shared), configuration(Configuration::open()) {}
 
+  // This takes a job that was started with another loader over into a unit.
+  Submission(DocumentLoader& own, const Submission& started, ir::Importer& importer);
+
   // Names the job after the application that it starts, and only then can leave out its secrets.
   void begin(const xml::Element& application);
 

@@ -19,7 +19,7 @@ void check_missing_script(const EvaluatedText& path, const std::filesystem::path
   }
 
   const Location location =
-      reader.loader().locator.find(reference_to(name, "", folder, reader.configuration));
+      reader.loader().locate(reference_to(name, "", folder, reader.configuration));
   const std::string shown = reader.loader().shown_path(location.file);
 
   // Nothing else would tell that the plan lacks the file. A link that is a source has its error.

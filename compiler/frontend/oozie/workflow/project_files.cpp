@@ -1,7 +1,6 @@
 #include "compiler/frontend/oozie/workflow/project_files.h"
 
 #include <algorithm>
-#include <array>
 #include <string_view>
 
 #include <absl/strings/str_replace.h>
@@ -89,6 +88,24 @@ ir::Text escaped_for(secrets::Escaping escaping, ir::Text secret, ir::Texts& tex
   return escaping == secrets::Escaping::NewQuotes ? "\"" + secret + "\"" : secret;
 }
 
+ScannedFile scan(const std::filesystem::path& file, const Context& context) {
+  const source::Files reader = context.files.branch();
+  std::optional<std::string> bytes = reader.read_bytes(file, source::max_file_size + 1);
+
+  ScannedFile scanned{.reads = reader.reads()};
+  if (!bytes || bytes->size() > source::max_file_size) {
+    return scanned;
+  }
+
+  const secrets::Format format = secrets::format_of(context.secrets.names, file, *bytes);
+  if (format != secrets::Format::Keys) {
+    scanned.bytes = std::make_shared<const std::string>(std::move(*bytes));
+    scanned.finds = secrets::find_in_file(context.secrets.names, format, *scanned.bytes);
+    secrets::number_namesakes(scanned.finds);
+  }
+  return scanned;
+}
+
 }  // namespace
 
 std::optional<std::filesystem::path> ProjectFiles::find(const ir::Text& path,
@@ -99,42 +116,28 @@ std::optional<std::filesystem::path> ProjectFiles::find(const ir::Text& path,
     return std::nullopt;
   }
 
-  const Location location = loader_.locator.find(reference_to(*spelt, "", folder, configuration));
+  const Location location = loader_.locate(reference_to(*spelt, "", folder, configuration));
   return location.kind == Location::Kind::Found ? std::optional(location.file) : std::nullopt;
 }
 
 std::optional<plan::TextId> ProjectFiles::content_of(const std::filesystem::path& file,
                                                      Submission& submission) {
-  // The variables in a file are each job's own, so only a file without secrets is the same for all.
-  for (const Submission* owner : std::array<const Submission*, 2>{nullptr, &submission}) {
-    if (const auto known = contents_.find({file, owner}); known != contents_.end()) {
-      return known->second;
-    }
+  if (const auto known = contents_.find(file); known != contents_.end()) {
+    return known->second;
   }
 
-  const std::optional<std::string> bytes =
-      loader_.context.files.read_bytes(file, source::max_file_size + 1);
-  const bool fits = bytes && bytes->size() <= source::max_file_size;
-  const std::optional<ir::Text> text = fits ? text_of(file, *bytes, submission) : std::nullopt;
-
-  std::optional<plan::TextId>& content =
-      contents_[{file, text && !text->is_constant() ? &submission : nullptr}];
-  if (text) {
-    content = loader_.context.program.texts().store(*text);
-  }
-  return content;
+  const std::shared_ptr<const ScannedFile> scanned =
+      scanned_.get(file.native(), [&] { return scan(file, loader_.context); });
+  loader_.context.files.note(scanned->reads);
+  return contents_[file] = scanned->bytes ? store(file, *scanned, submission) : std::nullopt;
 }
 
-std::optional<ir::Text> ProjectFiles::text_of(const std::filesystem::path& file,
-                                              const std::string& bytes, Submission& submission) {
+std::optional<plan::TextId> ProjectFiles::store(const std::filesystem::path& file,
+                                                const ScannedFile& scanned,
+                                                Submission& submission) {
   const Context& context = loader_.context;
-  const secrets::Format format = secrets::format_of(context.secrets.names, file, bytes);
-  if (format == secrets::Format::Keys) {
-    return std::nullopt;
-  }
-
-  secrets::Finds finds = secrets::find_in_file(context.secrets.names, format, bytes);
-  secrets::number_namesakes(finds);
+  const std::string& bytes = *scanned.bytes;
+  secrets::Finds finds = scanned.finds;
 
   const auto place_of = [&](const secrets::Found& found) {
     loader_.budget.spend(cost::record + cost::of_bytes(bytes.size()));
@@ -157,7 +160,11 @@ std::optional<ir::Text> ProjectFiles::text_of(const std::filesystem::path& file,
     return found.is_in_script && !found.is_in_comment;
   });
 
-  return secrets::replace_finds(bytes, bytes, finds, [&](const secrets::Found& found) {
+  if (finds.empty() && !bytes.empty()) {
+    return context.program.attach(scanned.bytes);
+  }
+
+  const auto stand_in = [&](const secrets::Found& found) {
     if (found.is_in_comment) {
       return ir::Text();
     }
@@ -168,7 +175,8 @@ std::optional<ir::Text> ProjectFiles::text_of(const std::filesystem::path& file,
                                    value_of(found),
                                    place_of(found)});
     return escaped_for(found.escaping, secret, context.program.texts());
-  });
+  };
+  return context.program.texts().store(secrets::replace_finds(bytes, bytes, finds, stand_in));
 }
 
 std::vector<std::filesystem::path> ProjectFiles::files_in(

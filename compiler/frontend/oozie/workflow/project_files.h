@@ -4,18 +4,34 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/submission.h"
+#include "compiler/secrets/files.h"
+#include "runtime/support/memo.h"
 
 namespace pwc::frontend::oozie::workflow {
 
+// This is a file that has been searched for secrets.
+struct ScannedFile {
+  // This is null if the file cannot be read, is too large or holds keys.
+  std::shared_ptr<const std::string> bytes;
+
+  secrets::Finds finds;
+  source::ReadRecord reads;
+};
+
+// All the units of a project share this. The key is the path.
+using ScannedFiles = support::Memo<std::string, ScannedFile>;
+
 class ProjectFiles {
  public:
-  explicit ProjectFiles(DocumentLoader& loader) : loader_(loader) {}
+  ProjectFiles(DocumentLoader& loader, ScannedFiles& scanned)
+      : loader_(loader), scanned_(scanned) {}
 
   // The file that a path of an application in `folder` names, if the project holds it.
   std::optional<std::filesystem::path> find(const ir::Text& path,
@@ -31,12 +47,12 @@ class ProjectFiles {
   std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) const;
 
  private:
-  std::optional<ir::Text> text_of(const std::filesystem::path& file, const std::string& bytes,
-                                  Submission& submission);
+  std::optional<plan::TextId> store(const std::filesystem::path& file, const ScannedFile& scanned,
+                                    Submission& submission);
 
   DocumentLoader& loader_;
-  std::map<std::pair<std::filesystem::path, const Submission*>, std::optional<plan::TextId>>
-      contents_;
+  ScannedFiles& scanned_;
+  std::map<std::filesystem::path, std::optional<plan::TextId>> contents_;
 };
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -152,6 +152,7 @@ const Graph* Workflows::graph_of(const xml::Element& workflow, const Configurati
   Structure& structure = entry->second;
 
   if (is_new) {
+    const std::size_t steps_before = loader_.budget.own_steps();
     structure.graph = build_graph(workflow, out);
 
     // With no variable known, this finds the faults that are the same for every job.
@@ -162,6 +163,7 @@ const Graph* Workflows::graph_of(const xml::Element& workflow, const Configurati
         evaluate_all(element, {}, reader);
       }
     }
+    loader_.budget.count_once(loader_.path_of(workflow.span).native(), steps_before);
   }
 
   if (!structure.graph) {

@@ -27,7 +27,8 @@ struct CompiledWorkflows {
 
 class Workflows {
  public:
-  explicit Workflows(DocumentLoader& loader) : loader_(loader), files_(loader) {}
+  Workflows(DocumentLoader& loader, ScannedFiles& scanned)
+      : loader_(loader), files_(loader, scanned) {}
 
   // For a workflow that nothing starts.
   void check_structure(const xml::Element& workflow);

@@ -1,10 +1,10 @@
 pwc_library(pwc_oozie_xml
   SOURCES
     content_model.cpp
+    document.cpp
     element.cpp
     parse.cpp
-    read_ahead.cpp
     root_name.cpp
     schemas.cpp
     validate.cpp
-  USES pwc_oozie_rules static::expat static::pugixml Threads::Threads)
+  USES pwc_oozie_rules static::expat static::pugixml)

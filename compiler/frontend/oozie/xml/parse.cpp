@@ -206,8 +206,8 @@ Parser::Parser() : expat_(XML_ParserCreateNS("UTF-8", namespace_end), XML_Parser
 }
 
 std::optional<Element> Parser::parse(std::string_view text, source::FileId file,
-                                     diagnostics::Diagnostics& out) {
-  return TreeBuilder(expat_.get(), text, file, namespaces_).build(out);
+                                     Namespaces& namespaces, diagnostics::Diagnostics& out) {
+  return TreeBuilder(expat_.get(), text, file, namespaces).build(out);
 }
 
 }  // namespace pwc::frontend::oozie::xml

@@ -13,7 +13,6 @@ struct XML_ParserStruct;
 
 namespace pwc::frontend::oozie::xml {
 
-// Keeps the namespaces of all that it has read. Elements point into it.
 class Parser {
  public:
   using Namespaces = std::set<std::string, std::less<>>;
@@ -21,13 +20,12 @@ class Parser {
   Parser();
 
   // The root element. Nothing, and a finding, when the text is not well formed. As in Oozie, a
-  // DOCTYPE is refused too, so no entity is ever read.
-  std::optional<Element> parse(std::string_view text, source::FileId file,
+  // DOCTYPE is refused too, so no entity is ever read. The elements point into `namespaces`.
+  std::optional<Element> parse(std::string_view text, source::FileId file, Namespaces& namespaces,
                                diagnostics::Diagnostics& out);
 
  private:
   std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> expat_;
-  Namespaces namespaces_;
 };
 
 }  // namespace pwc::frontend::oozie::xml

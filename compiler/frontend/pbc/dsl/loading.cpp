@@ -104,13 +104,14 @@ Value run_file_in(Machine& machine, Job& job, source::FileId file,
 
   const auto [entry, is_new] = session.parsed.try_emplace(std::to_string(support::index_of(file)));
   if (is_new) {
-    entry->second = parse(code_of(session.context.files[file].text, file));
+    entry->second = session.shared->parsed.get(
+        entry->first, [&] { return parse(code_of(session.context.files[file].text, file)); });
   }
-  if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(&entry->second)) {
+  if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(entry->second.get())) {
     fail_to_parse(machine, *mistake);
   }
 
-  const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(entry->second);
+  const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(*entry->second);
   return run_frame(machine, *make_frame(machine, tree.top, job, std::move(nesting)));
 }
 

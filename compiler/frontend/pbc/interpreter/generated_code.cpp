@@ -70,13 +70,14 @@ const Parsed& parse_once(Machine& machine, const Code& code) {
 
   const auto [entry, is_new] = machine.session().parsed.try_emplace(key_of(code));
   if (is_new) {
-    entry->second = pbc::parse(code);
+    entry->second =
+        machine.session().shared->parsed.get(entry->first, [&] { return pbc::parse(code); });
 
     // The tree is kept, so this also bounds the memory that generated code takes.
     machine.session().tabulator.budget().spend(steps_to_start_parsing +
                                                Budget::units_per_step * std::ssize(code.text));
   }
-  return entry->second;
+  return *entry->second;
 }
 
 void fail_to_parse(Machine& machine, const diagnostics::Diagnostic& mistake) {

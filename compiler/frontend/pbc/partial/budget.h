@@ -1,6 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <stop_token>
+#include <utility>
+
+#include "compiler/frontend/cancellation.h"
 
 namespace pwc::frontend::pbc {
 
@@ -17,6 +21,9 @@ class Budget {
 
   void reset(std::int64_t steps) { left_ = steps; }
 
+  // After a request to stop, `spend` throws Cancelled.
+  void watch(std::stop_token stop) { stop_ = std::move(stop); }
+
   std::int64_t left() const { return left_; }
 
   void spend(std::int64_t steps) {
@@ -24,6 +31,16 @@ class Budget {
     if (left_ < 0) {
       throw OverBudget{};
     }
+    throw_if_cancelled(stop_);
+  }
+
+  // This does work that other files will share, and gives its steps back. Each file that uses the
+  // result then spends as many.
+  template <class Work>
+  std::int64_t measure(Work work) {
+    const std::int64_t before = left_;
+    work();
+    return before - std::exchange(left_, before);
   }
 
   // Where nothing may be thrown. The next `spend` tells.
@@ -31,6 +48,7 @@ class Budget {
 
  private:
   std::int64_t left_ = INT64_MAX;
+  std::stop_token stop_;
 };
 
 }  // namespace pwc::frontend::pbc

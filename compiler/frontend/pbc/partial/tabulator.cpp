@@ -2,20 +2,19 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
 
 #include "compiler/frontend/pbc/partial/secret_holes.h"
 #include "compiler/frontend/pbc/partial/text_cursor.h"
+#include "compiler/ir/importer.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc {
 namespace {
-
-// Each cache is emptied when it passes about this size.
-constexpr std::int64_t cache_bytes = std::int64_t{32} << 20;
 
 // A string of a table is kept to the end, and takes some hundreds of bytes.
 constexpr std::int64_t steps_per_option = 30;
@@ -76,7 +75,12 @@ std::optional<Column> read_each(const std::vector<std::string_view>& values, Rea
 
 }  // namespace
 
+// This is what the unit has paid for.
 struct Tabulator::Cache {
+  Cache(const plan::Expressions& own, ir::Program& shared)
+      : keys(own, shared.algebra(), shared.texts()) {}
+
+  ir::Importer keys;
   absl::flat_hash_map<plan::NumberId, std::shared_ptr<const Column>> columns;
   absl::flat_hash_map<std::pair<plan::NumberId, std::int64_t>, time::DaySet> days;
   absl::flat_hash_map<std::pair<plan::TextId, plan::TextId>, ir::Number> orders;
@@ -85,7 +89,15 @@ struct Tabulator::Cache {
 };
 
 Tabulator::Tabulator(ir::Algebra& algebra, ir::Texts& texts, time::DateRange dates)
-    : algebra_(algebra), texts_(texts), dates_(dates), cache_(std::make_unique<Cache>()) {}
+    : Tabulator(algebra, texts, dates, std::make_shared<SharedTables>(dates)) {}
+
+Tabulator::Tabulator(ir::Algebra& algebra, ir::Texts& texts, time::DateRange dates,
+                     std::shared_ptr<SharedTables> shared)
+    : algebra_(algebra),
+      texts_(texts),
+      dates_(dates),
+      shared_(std::move(shared)),
+      cache_(std::make_unique<Cache>(algebra.expressions(), shared_->keys)) {}
 
 Tabulator::~Tabulator() = default;
 
@@ -100,20 +112,40 @@ Tabulator& Tabulator::over_items(ir::Bounds items) {
 
   std::unique_ptr<Tabulator>& tabulator = kept[key];
   if (!tabulator) {
-    tabulator =
-        std::make_unique<Tabulator>(algebra_, texts_, time::DateRange{items.low, items.high});
+    tabulator = std::make_unique<Tabulator>(algebra_, texts_,
+                                            time::DateRange{items.low, items.high}, shared_);
     tabulator->variable_ = plan::Op::Item;
     tabulator->budget_ = budget_;
   }
   return *tabulator;
 }
 
+std::unique_ptr<Tabulator> Tabulator::for_program(ir::Program& program) const {
+  auto tabulator = std::make_unique<Tabulator>(program.algebra(), program.texts(), dates_, shared_);
+  tabulator->variable_ = variable_;
+  tabulator->budget_ = budget_;
+  return tabulator;
+}
+
+plan::NumberId Tabulator::key_of(plan::NumberId id) {
+  const std::lock_guard lock(shared_->keys_mutex);
+  return cache_->keys.copy(id);
+}
+
+plan::TextId Tabulator::key_of(plan::TextId id) {
+  const std::lock_guard lock(shared_->keys_mutex);
+  return cache_->keys.copy(id);
+}
+
 ir::Bounds Tabulator::bounds(ir::Number number) {
   const plan::NumberId id = algebra_.store(number);
 
   if (!cache_->bounds.contains(id)) {
-    const auto [low, high] = std::ranges::minmax(*base_column(id));
-    cache_->bounds[id] = {low, high};
+    const std::shared_ptr<const Column> values = base_column(id);
+    cache_->bounds[id] = *shared_->bounds.get(std::tuple(domain(), key_of(id)), [&] {
+      const auto [low, high] = std::ranges::minmax(*values);
+      return ir::Bounds{low, high};
+    });
   }
   return cache_->bounds[id];
 }
@@ -132,8 +164,10 @@ const time::DaySet& Tabulator::days_where(ir::Number number, std::int64_t value)
   if (!days) {
     budget_->spend(dates_.size() / Budget::units_per_step);
     const std::shared_ptr<const Column> values = base_column(id);
-    days = time::DaySet::where(
-        dates_, [&](time::Day day) { return (*values)[day - dates_.first] == value; });
+    days = *shared_->days.get(std::tuple(domain(), key_of(id), value), [&] {
+      return time::DaySet::where(
+          dates_, [&](time::Day day) { return (*values)[day - dates_.first] == value; });
+    });
   }
 
   if (std::ssize(cache_->days) * dates_.size() / 8 > cache_bytes) {
@@ -174,17 +208,20 @@ std::shared_ptr<const Column> Tabulator::base_column(plan::NumberId id) {
 
   const plan::Expressions& expressions = algebra_.expressions();
   const plan::Node node = expressions.numbers[id];
-  auto values = std::make_shared<Column>(dates_.size(), node.value);
+  const int operands = plan::operand_count(node.op);
+  const auto left = operands > 0 ? base_column(node.left) : nullptr;
+  const auto right = operands > 1 ? base_column(node.right) : left;
 
-  if (node.op == variable_) {
-    std::ranges::generate(*values, [day = dates_.first]() mutable { return day++; });
-  } else if (plan::operand_count(node.op) > 0) {
-    const auto left = base_column(node.left);
-    const auto right = plan::operand_count(node.op) == 2 ? base_column(node.right) : left;
-    for (std::size_t index = 0; index < values->size(); ++index) {
-      (*values)[index] = plan::apply(expressions, node, (*left)[index], (*right)[index]);
+  auto values = shared_->columns.get(std::tuple(domain(), key_of(id)), [&] {
+    Column made(dates_.size(), node.value);
+    if (node.op == variable_) {
+      std::iota(made.begin(), made.end(), dates_.first);
     }
-  }
+    for (std::size_t index = 0; operands > 0 && index < made.size(); ++index) {
+      made[index] = plan::apply(expressions, node, (*left)[index], (*right)[index]);
+    }
+    return made;
+  });
 
   if (std::ssize(cache_->columns) * dates_.size() * 8 > cache_bytes) {
     cache_->columns.clear();
@@ -202,15 +239,24 @@ ir::Number Tabulator::order(const ir::Text& left, const ir::Text& right) {
     throw SecretIsRead{};
   }
 
-  Column signs;
-  for (time::Day day = dates_.first; day <= dates_.last; ++day) {
-    const std::string first = texts_.render(left, moment(day));
-    const std::string second = texts_.render(right, moment(day));
-    budget_->spend(1 + (std::ssize(first) + std::ssize(second)) / Budget::units_per_step);
+  const auto compare = [&](Column& signs) {
+    for (time::Day day = dates_.first; day <= dates_.last; ++day) {
+      const std::string first = texts_.render(left, moment(day));
+      const std::string second = texts_.render(right, moment(day));
+      budget_->spend(1 + (std::ssize(first) + std::ssize(second)) / Budget::units_per_step);
 
-    signs.push_back(std::clamp(first.compare(second), -1, 1));
-  }
-  return cache_->orders[key] = number(std::move(signs));
+      signs.push_back(std::clamp(first.compare(second), -1, 1));
+    }
+  };
+  const auto signs =
+      shared_->orders.get(std::tuple(domain(), key_of(key.first), key_of(key.second)), [&] {
+        SharedTables::Signs made;
+        made.steps = budget_->measure([&] { compare(made.values); });
+        return made;
+      });
+
+  budget_->spend(signs->steps);
+  return cache_->orders[key] = number(signs->values);
 }
 
 ir::Number Tabulator::number(Column values) {

@@ -8,21 +8,20 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/partial/budget.h"
+#include "compiler/frontend/pbc/partial/shared_tables.h"
 #include "compiler/ir/algebra.h"
 #include "compiler/ir/texts.h"
 #include "runtime/time/day_set.h"
 
 namespace pwc::frontend::pbc {
 
-// A value for each day of the project's range.
-using Column = std::vector<std::int64_t>;
-
-// Turns expressions into their values on every day, and such values back into expressions. What it
-// works out is kept for the whole project, since files tend to ask the same things.
-// Nothing given to it may read `Item`, unless it is one that `over_items` gave.
+// A tabulator turns expressions into their values on every day, and such values back into
+// expressions. Nothing given to it may read `Item`, unless it is one that `over_items` gave.
 class Tabulator {
  public:
   Tabulator(ir::Algebra& algebra, ir::Texts& texts, time::DateRange dates);
+  Tabulator(ir::Algebra& algebra, ir::Texts& texts, time::DateRange dates,
+            std::shared_ptr<SharedTables> shared);
   ~Tabulator();
 
   ir::Algebra& algebra() { return algebra_; }
@@ -35,6 +34,13 @@ class Tabulator {
 
   // One whose "days" are these values of `Item`. The reference lasts until the next call.
   Tabulator& over_items(ir::Bounds items);
+
+  // This gives one for the same days and budget, which makes its expressions in another program.
+  std::unique_ptr<Tabulator> for_program(ir::Program& program) const;
+
+  // These give an id that is the same for equal expressions of all the project's units.
+  plan::NumberId key_of(plan::NumberId id);
+  plan::TextId key_of(plan::TextId id);
 
   bool is_over_items() const { return variable_ == plan::Op::Item; }
 
@@ -59,6 +65,8 @@ class Tabulator {
  private:
   struct Cache;
 
+  SharedTables::Domain domain() const { return {variable_, dates_.first, dates_.last}; }
+
   std::shared_ptr<const Column> base_column(plan::NumberId id);
   std::optional<time::DaySet> solve(plan::NumberId id, std::int64_t value) const;
   ir::Text varying_text(const std::vector<std::string_view>& values);
@@ -69,6 +77,7 @@ class Tabulator {
   plan::Op variable_ = plan::Op::RunDay;
   Budget own_budget_;
   Budget* budget_ = &own_budget_;
+  std::shared_ptr<SharedTables> shared_;
   std::unique_ptr<Cache> cache_;
 };
 

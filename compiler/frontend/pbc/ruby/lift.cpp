@@ -12,6 +12,7 @@
 #include "compiler/frontend/pbc/ruby/samples.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/ir/digit_probe.h"
+#include "compiler/ir/importer.h"
 
 namespace pwc::frontend::pbc {
 
@@ -19,6 +20,16 @@ namespace pwc::frontend::pbc {
 struct Lifted {
   ir::Number outcome_index;
   std::vector<Outcome> outcomes;
+};
+
+// The files of a project share this, and each copies it into its own unit.
+struct SharedLifted {
+  std::unique_ptr<ir::Program> program;
+
+  // Its expressions are in that program. It is null if there is no table to use.
+  std::shared_ptr<const Lifted> lifted;
+
+  std::int64_t steps = 0;
 };
 
 namespace {
@@ -157,12 +168,13 @@ bool append_key(Machine& machine, std::string& key, const Value& value) {
              (value.is<Object>() && !value.is<String>() && !value.is<Symbol>())) {
     return false;
   } else {
+    Tabulator& tabulator = machine.session().tabulator;
     const auto name_number = [&](ir::Number number) {
-      key += std::to_string(support::index_of(machine.algebra().store(number)));
+      key += std::to_string(support::index_of(tabulator.key_of(machine.algebra().store(number))));
       return number;
     };
     const auto name_text = [&](const ir::Text& text) {
-      key += std::to_string(support::index_of(machine.texts().store(text)));
+      key += std::to_string(support::index_of(tabulator.key_of(machine.texts().store(text))));
       return text;
     };
     map_expressions(machine, value, {name_number, name_text});
@@ -280,6 +292,39 @@ std::shared_ptr<const Lifted> tabulate(const Call& call, Function function, Tabu
   return lifted;
 }
 
+std::shared_ptr<const Lifted> copy_into_unit(const SharedLifted& shared, ir::Program& program) {
+  ir::Importer importer(*shared.program, program);
+  auto lifted = std::make_shared<Lifted>(*shared.lifted);
+
+  lifted->outcome_index = importer.copy(lifted->outcome_index);
+  for (Outcome& outcome : lifted->outcomes) {
+    for (ir::Number& number : outcome.numbers) {
+      number = importer.copy(number);
+    }
+    for (ir::Text& text : outcome.texts) {
+      text = importer.copy(std::move(text));
+    }
+  }
+  return lifted;
+}
+
+// A file gets the same expressions and pays the same steps, whether or not it is the first to ask.
+std::shared_ptr<const Lifted> shared_table(const std::string& key, const Call& call,
+                                           Function function, Tabulator& tabulator) {
+  const Session& session = call.machine.session();
+
+  const auto shared = session.shared->lifted.get(key, [&] {
+    SharedLifted made{
+        std::make_unique<ir::Program>(plan::Plan{.dates = session.context.settings.dates})};
+    made.steps = tabulator.budget().measure(
+        [&] { made.lifted = tabulate(call, function, *tabulator.for_program(*made.program)); });
+    return made;
+  });
+
+  tabulator.budget().spend(shared->steps);
+  return shared->lifted ? copy_into_unit(*shared, session.context.program) : nullptr;
+}
+
 // The operands read only the variable that `tabulator` is for. Null if there is no table to use.
 std::shared_ptr<const Lifted> table_for(const Call& call, Function function, Tabulator& tabulator,
                                         bool is_worth_making) {
@@ -293,8 +338,9 @@ std::shared_ptr<const Lifted> table_for(const Call& call, Function function, Tab
   if (const auto known = cache.find(*key); known != cache.end()) {
     return known->second;
   }
-  return is_worth_making ? cache.emplace(*key, tabulate(call, function, tabulator)).first->second
-                         : nullptr;
+  return is_worth_making
+             ? cache.emplace(*key, shared_table(*key, call, function, tabulator)).first->second
+             : nullptr;
 }
 
 std::optional<Outcome> look_up(const Call& call, Function function, Witness& witness) {

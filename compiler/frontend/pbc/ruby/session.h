@@ -12,29 +12,35 @@
 #include "compiler/frontend/pbc/ruby/library.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 #include "compiler/frontend/pbc/syntax/parse.h"
+#include "runtime/support/memo.h"
 
 namespace pwc::frontend::pbc {
 
 struct Lifted;
 struct Method;
+struct SharedLifted;
 
-// What all the evaluations of a project share.
+// All the files of a project share these. Their keys are those of the same members of a session.
+struct SharedCaches {
+  support::Memo<std::string, SharedLifted> lifted;
+  support::Memo<std::string, Parsed> parsed;
+};
+
+// All the evaluations of one file share a session.
 struct Session {
   Context context;
   const Library& library;
   Tabulator tabulator;
+  std::shared_ptr<SharedCaches> shared = std::make_shared<SharedCaches>();
 
   // Results of `lift`, by function and operands.
   std::map<std::string, std::shared_ptr<const Lifted>> lifted;
 
   // Macro files, templates and late strings, by text and place.
-  std::map<std::string, Parsed> parsed;
+  std::map<std::string, std::shared_ptr<const Parsed>> parsed;
 
   // By the path that the sources name them with.
   std::map<std::string, source::FileId> named_files;
-
-  // The place and message of each finding so far.
-  std::set<std::pair<source::Span, std::string>> reported;
 
   // What the nils of variables that are not set point to.
   std::set<Unset> unset_reads;

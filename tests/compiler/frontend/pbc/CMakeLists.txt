@@ -7,7 +7,7 @@ add_test(NAME ruby_programs COMMAND ruby_programs ${CMAKE_CURRENT_SOURCE_DIR}/ru
 
 pwc_unit_test(partial_evaluation_test
   SOURCES partial_evaluation_test.cpp
-  USES pwc_backend_plan pwc_frontend_pbc)
+  USES pwc_backend_plan pwc_frontend_pbc pwc_link)
 set_tests_properties(partial_evaluation_test PROPERTIES
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/random)
 
@@ -17,7 +17,7 @@ target_compile_definitions(symbolic_values_test
 
 pwc_program(random_calls
   SOURCES random_calls.cpp
-  USES nlohmann_json::nlohmann_json pwc_backend_plan pwc_frontend_pbc)
+  USES nlohmann_json::nlohmann_json pwc_backend_plan pwc_frontend_pbc pwc_link)
 set_target_properties(random_calls PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME random_calls COMMAND random_calls ${CMAKE_CURRENT_SOURCE_DIR}/random/calls.grammar)
 

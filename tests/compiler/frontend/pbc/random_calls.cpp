@@ -13,7 +13,6 @@
 #include <nlohmann/json.hpp>
 
 #include "compiler/diagnostics/rules.h"
-#include "compiler/frontend/pbc/large_stack.h"
 #include "compiler/frontend/pbc/rules/rules.h"
 #include "runtime/plan/evaluate.h"
 #include "tests/compiler/frontend/pbc/method_coverage.h"

@@ -14,7 +14,6 @@
 #include <random>
 #include <sstream>
 
-#include "compiler/frontend/pbc/large_stack.h"
 #include "tests/compiler/frontend/pbc/test_program.h"
 
 namespace pwc::frontend::pbc {

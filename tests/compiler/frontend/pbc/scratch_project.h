@@ -12,7 +12,7 @@
 
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/frontend/pbc/pbc.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/link/linker.h"
 #include "runtime/plan/codec/plan_file.h"
 
 namespace pwc::frontend::pbc {
@@ -53,11 +53,12 @@ class ScratchProject {
     source::Files files;
     diagnostics::Diagnostics found;
     ir::Program program(plan::Plan{.zone = settings.zone, .dates = settings.dates});
-    secrets::LearntProperties learnt;
-    secrets::Ledger ledger(settings.secrets, learnt, program.texts(), found);
-    const Context context{settings, inputs, files, program, found, ledger};
+    link::Linker linker(program, files, found);
+    const UnitSink sink = [&](ir::Unit& unit) { linker.add(unit); };
 
-    day ? compile_plainly(context, *day) : pbc::compile(context);
+    const secrets::Learnt learnt;
+    const Environment environment{settings, inputs, files, learnt};
+    day ? compile_plainly(environment, *day, sink) : pbc::compile(environment, Workers(), sink);
 
     Compiled compiled{program.plan()};
     for (const diagnostics::Diagnostic& finding : found.sorted(files)) {

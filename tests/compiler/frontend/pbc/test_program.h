@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <sstream>
 
 #include "compiler/frontend/pbc/dsl/dsl.h"
@@ -11,12 +12,22 @@
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/standard_library.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/frontend/unit_builder.h"
+#include "compiler/frontend/workers.h"
 
 namespace pwc::frontend::pbc {
 
 // 2015-12-01 to 2021-03-31: short, for speed, and with two leap days.
 constexpr time::DateRange test_dates{16770, 18717};
+
+// Deep evaluations need the stack that a worker has.
+inline void run_on_large_stack(const std::function<void()>& work) {
+  const auto make = [&](std::size_t /*index*/, const std::stop_token& /*stop*/) {
+    work();
+    return true;
+  };
+  Workers().run(1, make, [](std::size_t /*index*/, bool is_done) { return is_done; });
+}
 
 inline std::string read_file(const std::filesystem::path& path) {
   std::stringstream text;
@@ -50,9 +61,7 @@ class TestProgram {
   explicit TestProgram(const std::filesystem::path& path)
       : settings_(settings_for(path)),
         inputs_{.search_folders = {settings_.root}},
-        program_(plan::Plan{.zone = settings_.zone, .dates = test_dates}),
-        ledger_(settings_.secrets, learnt_, program_.texts(), diagnostics_),
-        session_{{settings_, inputs_, files_, program_, diagnostics_, ledger_},
+        session_{unit_.context(),
                  standard_library(),
                  {program_.algebra(), program_.texts(), test_dates}},
         parsed_(parse(code_of(files_[files_.load(path)].text, files_.load(path)))) {}
@@ -113,11 +122,12 @@ class TestProgram {
 
   project::Settings settings_;
   project::Inputs inputs_;
-  source::Files files_;
-  ir::Program program_;
-  diagnostics::Diagnostics diagnostics_;
-  secrets::LearntProperties learnt_;
-  secrets::Ledger ledger_;
+  source::Files project_files_;
+  secrets::Learnt learnt_;
+  Environment environment_{settings_, inputs_, project_files_, learnt_};
+  UnitBuilder unit_{environment_};
+  source::Files& files_ = unit_.context().files;
+  ir::Program& program_ = unit_.context().program;
   Session session_;
   Parsed parsed_;
 };

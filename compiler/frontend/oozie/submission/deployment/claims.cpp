@@ -104,7 +104,7 @@ void Claims::follow_mappings() {
   }
 
   for (TrackedClaim* claim : open_) {
-    std::optional<Location> mapped = map_.find(claim->file, claim->base);
+    std::optional<Location> mapped = map_.find(claim->file, claim->base, {file_system_, budget_});
 
     if (!mapped || may_be_gathered_from_elsewhere(*claim, *mapped)) {
       continue;
@@ -164,7 +164,8 @@ void Claims::grant_by_tail(const ApplicationKind& kind, std::size_t length) {
   // A shorter path gives a wider mapping, and a longer path under that has to follow it.
   for (auto& [depth, group] : by_depth) {
     std::erase_if(group, [&](const Pick& pick) {
-      const std::optional<Location> mapped = map_.find(pick.claim->file, pick.claim->base);
+      const std::optional<Location> mapped =
+          map_.find(pick.claim->file, pick.claim->base, {file_system_, budget_});
       return mapped && !may_be_gathered_from_elsewhere(*pick.claim, *mapped);
     });
     std::erase_if(group, [&](const Pick& pick) {
@@ -392,7 +393,7 @@ bool Claims::seems_anothers(const Pick& pick) const {
   // `/apps/finance/purge` is not `users/purge` if that is known to be at `/apps/users/purge`.
   DeployedPath sibling = claim.file;
   sibling.path = std::string(parent_of(named)).append(tail_of(pick.file, claim.longest_tail + 1));
-  const std::optional<Location> mapped = map_.find(sibling, claim.base);
+  const std::optional<Location> mapped = map_.find(sibling, claim.base, {file_system_, budget_});
   return mapped && mapped->file == pick.file;
 }
 

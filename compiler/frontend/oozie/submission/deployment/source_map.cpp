@@ -96,7 +96,8 @@ const Mapping& SourceMap::infer(Mapping mapping) {
   return added;
 }
 
-std::optional<Location> SourceMap::find(const DeployedPath& file, std::string_view base) const {
+std::optional<Location> SourceMap::find(const DeployedPath& file, std::string_view base,
+                                        const Access& access) const {
   for (std::string_view folder = file.path; !folder.empty();) {
     const std::string_view name = name_of(folder);
     folder = parent_of(folder);
@@ -108,12 +109,12 @@ std::optional<Location> SourceMap::find(const DeployedPath& file, std::string_vi
 
     Mappings mappings = declared_for(file, prefix->second);
     if (mappings.empty()) {
-      mappings = inferred_for(file, name, base, prefix->second);
+      mappings = inferred_for(file, name, base, prefix->second, access);
     }
     if (!mappings.empty()) {
-      budget_.spend(cost::record * mappings.size());
+      access.budget.spend(cost::record * mappings.size());
       return follow_nearest(mappings, std::string_view(file.path).substr(folder.size() + 1), base,
-                            file_system_);
+                            access.file_system);
     }
   }
   return std::nullopt;
@@ -143,7 +144,8 @@ SourceMap::Mappings SourceMap::declared_for(const DeployedPath& file, const Pref
 
 // `name` is the first one of the file's path below the prefix.
 SourceMap::Mappings SourceMap::inferred_for(const DeployedPath& file, std::string_view name,
-                                            std::string_view base, const Prefix& prefix) const {
+                                            std::string_view base, const Prefix& prefix,
+                                            const Access& access) {
   const Mapping* should_have = nullptr;
 
   for (std::string_view folder = base; !folder.empty(); folder = parent_of(folder)) {
@@ -153,7 +155,7 @@ SourceMap::Mappings SourceMap::inferred_for(const DeployedPath& file, std::strin
         continue;
       }
 
-      if (own->extent == Mapping::Extent::Whole || file_system_.exists(own->folder / name)) {
+      if (own->extent == Mapping::Extent::Whole || access.file_system.exists(own->folder / name)) {
         return {own};
       }
       if (own->extent == Mapping::Extent::Gathered && should_have == nullptr) {
@@ -164,10 +166,10 @@ SourceMap::Mappings SourceMap::inferred_for(const DeployedPath& file, std::strin
 
   Mappings others;
   if (const auto holders = prefix.by_name.find(name); holders != prefix.by_name.end()) {
-    others = nearest_of(holders->second, file, base);
+    others = nearest_of(holders->second, file, base, access);
   } else if (prefix.inferred.size() == 1 &&
-             file_system_.exists(prefix.inferred.begin()->second->folder / name)) {
-    others = nearest_of(prefix.inferred, file, base);
+             access.file_system.exists(prefix.inferred.begin()->second->folder / name)) {
+    others = nearest_of(prefix.inferred, file, base, access);
   }
   if (!others.empty()) {
     return others;
@@ -183,7 +185,8 @@ SourceMap::Mappings SourceMap::inferred_for(const DeployedPath& file, std::strin
 
 // Those in the innermost folder around `base` that has any, and at most one too many to be tried.
 SourceMap::Mappings SourceMap::nearest_of(const MappingsByFolder& mappings,
-                                          const DeployedPath& file, std::string_view base) const {
+                                          const DeployedPath& file, std::string_view base,
+                                          const Access& access) {
   for (std::string_view folder = base;; folder = parent_of(folder)) {
     Mappings near;
 
@@ -191,7 +194,7 @@ SourceMap::Mappings SourceMap::nearest_of(const MappingsByFolder& mappings,
          entry != mappings.end() && is_within(entry->first, folder) &&
          near.size() <= max_folders_tried;
          ++entry) {
-      budget_.spend(cost::operation);
+      access.budget.spend(cost::operation);
       if (applies_to(file, entry->second)) {
         near.push_back(entry->second);
       }

@@ -16,6 +16,12 @@
 
 namespace pwc::frontend::oozie {
 
+// Whoever looks for a file does so on their own file system and budget.
+struct Access {
+  const source::FileSystem& file_system;
+  Budget& budget;
+};
+
 class SourceMap {
  public:
   // Of two mappings of one prefix, however it is spelt, the later counts.
@@ -27,7 +33,8 @@ class SourceMap {
 
   // Under the longest prefix that covers the file. Nothing when none does. Several folders may be
   // deployed to one prefix, as two copies of a tree are, and then the one at `base` counts.
-  std::optional<Location> find(const DeployedPath& file, std::string_view base) const;
+  std::optional<Location> find(const DeployedPath& file, std::string_view base,
+                               const Access& access) const;
 
  private:
   using Mappings = std::vector<const Mapping*>;
@@ -46,10 +53,10 @@ class SourceMap {
   void list_names(const Mapping& mapping, Prefix& prefix);
 
   static Mappings declared_for(const DeployedPath& file, const Prefix& prefix);
-  Mappings inferred_for(const DeployedPath& file, std::string_view name, std::string_view base,
-                        const Prefix& prefix) const;
-  Mappings nearest_of(const MappingsByFolder& mappings, const DeployedPath& file,
-                      std::string_view base) const;
+  static Mappings inferred_for(const DeployedPath& file, std::string_view name,
+                               std::string_view base, const Prefix& prefix, const Access& access);
+  static Mappings nearest_of(const MappingsByFolder& mappings, const DeployedPath& file,
+                             std::string_view base, const Access& access);
 
   const source::FileSystem& file_system_;
   Budget& budget_;

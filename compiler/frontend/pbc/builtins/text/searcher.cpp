@@ -42,7 +42,7 @@ constexpr std::size_t most_classes = 2000;
 constexpr std::size_t most_cached_weight = 4096;
 constexpr std::size_t source_bytes_per_weight = 256;
 
-// Of this thread alone, since another is parsing.
+// This is the time of this thread alone, since others compile other files.
 std::chrono::nanoseconds processor_time() {
   std::timespec time{};
   ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);

@@ -1,0 +1,24 @@
+#include "compiler/frontend/unit_builder.h"
+
+#include <utility>
+
+namespace pwc::frontend {
+
+UnitBuilder::UnitBuilder(const Environment& environment, std::stop_token stop)
+    : unit_({.zone = environment.settings.zone, .dates = environment.settings.dates}),
+      files_(environment.files.branch()),
+      ledger_(environment.settings.secrets, environment.learnt, unit_),
+      context_{.environment = environment,
+               .files = files_,
+               .program = unit_.program,
+               .diagnostics = unit_.findings,
+               .secrets = ledger_,
+               .stop = std::move(stop)} {}
+
+ir::Unit& UnitBuilder::finish() {
+  unit_.files = files_.all();
+  unit_.reads = files_.reads();
+  return unit_;
+}
+
+}  // namespace pwc::frontend

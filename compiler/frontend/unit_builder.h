@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "compiler/frontend/context.h"
+#include "compiler/ir/unit.h"
+#include "compiler/secrets/ledger.h"
+
+namespace pwc::frontend {
+
+// A front end hands its units to this one at a time, in an order that follows from their paths.
+using UnitSink = std::function<void(ir::Unit&)>;
+
+// A builder holds a unit while it is being compiled.
+class UnitBuilder {
+ public:
+  explicit UnitBuilder(const Environment& environment, std::stop_token stop = {});
+
+  UnitBuilder(const UnitBuilder&) = delete;
+  UnitBuilder& operator=(const UnitBuilder&) = delete;
+
+  const Context& context() const { return context_; }
+
+  // This notes in the unit what has been read.
+  ir::Unit& finish();
+
+ private:
+  ir::Unit unit_;
+  source::Files files_;
+  secrets::Ledger ledger_;
+  Context context_;
+};
+
+}  // namespace pwc::frontend

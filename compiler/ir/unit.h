@@ -1,0 +1,65 @@
+// A unit is what a front end makes of one PBC file or one Oozie job. Its ids are its own, and
+// nothing in it depends on which other units are compiled, on which thread or in what order.
+
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/diagnostics/diagnostics.h"
+#include "compiler/ir/program.h"
+#include "compiler/source/files.h"
+
+namespace pwc::ir {
+
+// This is a secret that a run takes from a variable.
+struct SecretVariable {
+  std::string variable;
+  std::string name;
+  std::string value;
+  source::Span place;
+
+  // This says whether the project has declared that all jobs take it from one variable.
+  bool is_shared = false;
+
+  // This is the position, among the unit's findings, of the note that names the variable.
+  std::size_t note = 0;
+};
+
+// These are the properties that only their use shows to be secrets, as `<password>${x}</password>`
+// does. By then a copy may be in the plan, so the sources are compiled again with this knowledge.
+struct LearntProperties {
+  // A property is known by where its value is written, or by its name if it comes from `-D`.
+  std::set<source::Span> places;
+  std::set<std::string> names;
+
+  bool operator==(const LearntProperties&) const = default;
+};
+
+struct Secrets {
+  std::vector<SecretVariable> variables;
+
+  // These are all the values that the sources spell out, also those that stay in the plan.
+  std::set<std::pair<source::Span, std::string>> values;
+
+  LearntProperties learnt;
+};
+
+struct Unit {
+  explicit Unit(plan::Plan settings) : program(std::move(settings)) {}
+
+  Program program;
+  diagnostics::Diagnostics findings;
+  Secrets secrets;
+
+  // These are the texts that it loaded, and all that it asked of the file system.
+  std::vector<std::shared_ptr<const source::File>> files;
+  source::ReadRecord reads;
+};
+
+}  // namespace pwc::ir

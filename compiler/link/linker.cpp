@@ -1,0 +1,75 @@
+#include "compiler/link/linker.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+#include "compiler/link/relocate.h"
+
+namespace pwc::link {
+
+void Linker::add(ir::Unit& unit) {
+  for (const std::shared_ptr<const source::File>& file : unit.files) {
+    files_.include(file);
+  }
+
+  std::deque<diagnostics::Diagnostic> findings = unit.findings.take();
+  secrets_.add(unit.secrets, findings);
+  for (diagnostics::Diagnostic& finding : findings) {
+    findings_.add(std::move(finding));
+  }
+
+  ir::Program& part = unit.program;
+  if (!part.is_complete()) {
+    program_.mark_incomplete();
+  }
+  if (!part.plan().home.empty()) {
+    program_.set_home(part.plan().home);
+  }
+
+  // The sources name their jobs by id, so they go in while the count of jobs is still the old one.
+  add_oozie_sources(std::exchange(part.oozie_sources(), {}));
+
+  // In the order of their ids, operands come first, so no copy has to go deep.
+  ir::Importer importer(part, program_);
+  add_attachments(part, importer);
+  importer.copy_all();
+  add_jobs(part, importer);
+}
+
+void Linker::add_attachments(const ir::Program& part, ir::Importer& importer) {
+  for (const auto& [placeholder, bytes] : part.attachments()) {
+    const auto [entry, is_new] = attachments_.try_emplace(bytes);
+    if (is_new) {
+      entry->second = program_.texts().intern(*bytes);
+    }
+    importer.substitute(placeholder, entry->second);
+  }
+}
+
+void Linker::add_oozie_sources(ir::OozieSources sources) {
+  ir::OozieSources& all = program_.oozie_sources();
+  const std::size_t first_job = program_.plan().jobs.size();
+
+  for (auto& [job, coordinator] : sources.coordinators) {
+    all.coordinators.emplace(static_cast<plan::JobId>(first_job + support::index_of(job)),
+                             std::move(coordinator));
+  }
+  std::ranges::move(sources.workflows, std::back_inserter(all.workflows));
+}
+
+void Linker::add_jobs(ir::Program& part, ir::Importer& importer) {
+  std::vector<plan::ScheduleId> schedules;
+  for (const plan::Schedule& schedule : part.plan().schedules) {
+    schedules.push_back(program_.add_schedule(schedule));
+  }
+
+  part.take_jobs([&](plan::Job& job, ir::Origin& origin) {
+    relocate(job, importer);
+    job.schedule = schedules[support::index_of(job.schedule)];
+    program_.add_job(std::move(job), std::move(origin));
+  });
+}
+
+}  // namespace pwc::link
