@@ -155,8 +155,8 @@ std::optional<Inputs::Tracks> Inputs::tracks_of(const lower::DaysQuery& query, p
   Tracks tracks;
 
   for (lower::AwaitedDays::Source& source : awaited->sources) {
-    const std::optional<lower::PathDate> date =
-        tracks.size() == query.groups.size() ? query.outside : std::nullopt;
+    const lower::PathDate* date =
+        tracks.size() == query.groups.size() && query.outside ? &*query.outside : nullptr;
     NeededDays needed{
         awaited->runs, times, {}, source.first_day, date ? date->unit : DateUnit::Day};
     tracks.emplace_back();
