@@ -23,6 +23,11 @@ add_test(NAME rules_page
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/rules/make_page.py
           --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
+add_test(NAME layers
+  COMMAND Python3::Interpreter -B -m unittest layers_test
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(layers PROPERTIES LABELS unsanitized)
+
 add_subdirectory(conformance)
 add_subdirectory(fuzz)
 add_subdirectory(install)
