@@ -1,4 +1,4 @@
-// Where a store is: a SQLite file, or a database of a MySQL or MariaDB server.
+// A store is in a SQLite file, or in a database of a MySQL or MariaDB server.
 
 #pragma once
 
@@ -17,7 +17,7 @@ struct Server {
   std::string user;
   std::string host;
 
-  // 0 for the usual one.
+  // The usual port is meant by 0.
   unsigned port = 0;
 
   std::string database;
@@ -33,24 +33,25 @@ struct Server {
 
   Duration lease = std::chrono::seconds(60);
 
-  // For messages: `mysql://USER@HOST:PORT/DATABASE`.
+  // Messages name the server as `mysql://USER@HOST:PORT/DATABASE`.
   std::string name() const;
 };
 
 struct Address {
-  // Counts only when there is no server.
+  // The file counts only when there is no server.
   std::filesystem::path file = ".pwc/state.db";
   std::optional<Server> server;
 
-  // Where this host keeps the files of attempts, unless it is empty.
+  // Unless the path is empty, this host keeps the files of attempts there.
   std::filesystem::path files;
 
-  // Whether a new store and new logs follow the umask. Otherwise they are their owner's alone.
+  // If shared, a new store and new logs follow the umask. Otherwise they are their owner's alone.
   bool is_shared = false;
 };
 
-// A path, or `mysql://[USER@]HOST[:PORT]/DATABASE[?NAME=VALUE&...]`, whose password is moved out of
-// the environment so that no job inherits it. Throws StoreError, which never quotes the text.
+// The text is a path, or `mysql://[USER@]HOST[:PORT]/DATABASE[?NAME=VALUE&...]`, whose password is
+// moved out of the environment so that no job inherits it. A fault is thrown as a StoreError, which
+// never quotes the text.
 Address parse_address(std::string_view text);
 
 // A server's store is taken to exist.
@@ -63,13 +64,13 @@ enum class Purpose : std::uint8_t {
   // The store's file or tables are created if there are none.
   Write,
 
-  // As for writing, but on a full disk too, for transactions that mostly delete.
+  // Pruning is like writing, but works on a full disk too, for transactions that mostly delete.
   Prune,
 };
 
 std::unique_ptr<Store> open(const Address& address, Purpose purpose = Purpose::Write);
 
-// The folder that holds the logs of the jobs that this host runs.
+// The folder holds the logs of the jobs that this host runs.
 std::filesystem::path files_of(const Address& address);
 
 }  // namespace pwc::store

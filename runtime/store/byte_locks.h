@@ -1,6 +1,6 @@
-// Locks on single bytes of a file or folder, by which the processes of a host tell each other what
-// they are doing. The kernel drops them however a process ends, and closing some other descriptor
-// of the file does not.
+// The processes of a host tell each other what they are doing by locks on single bytes of a file or
+// folder. The kernel drops them however a process ends, and closing some other descriptor of the
+// file does not.
 
 #pragma once
 
@@ -19,22 +19,22 @@ class ByteLocks {
   ByteLocks& operator=(const ByteLocks&) = delete;
   ~ByteLocks();
 
-  // Throws StoreError if it could not be opened.
+  // A path that could not be opened is reported as a StoreError.
   void require_open() const;
 
   // Any number may share a byte, and need only the right to read.
   void share(std::int64_t offset);
 
-  // Waits until nobody else has the byte.
+  // The call waits until nobody else has the byte.
   void take(std::int64_t offset);
 
   void release_all();
 
-  // By another object, in this process or not.
+  // Only the locks of other objects count, in this process or not.
   bool is_any_locked(std::int64_t first, std::int64_t count = 1) const;
 
  private:
-  // Gives the type of lock that `command` leaves in its request.
+  // The result is the type of lock that `command` leaves in its request.
   int control(int command, int type, std::int64_t first, std::int64_t count) const;
   [[noreturn]] void fail(int error) const;
 
@@ -46,20 +46,20 @@ class ByteLocks {
 // The offsets below this are for owners.
 constexpr std::int64_t first_claim_offset = std::int64_t{1} << 62;
 
-// A value that a process states on some topic for as long as it lives. It is a lock on a folder,
-// which no cleaner can remove without what is in it.
+// A claim is a value that a process states on some topic for as long as it lives. It is a lock on a
+// folder, which no cleaner can remove without what is in it.
 class Claim {
  public:
   Claim(std::filesystem::path folder, std::string_view topic);
 
-  // Adds to the values that this object holds.
+  // The value joins those that this object holds already.
   void hold(std::uint32_t value = 0) { locks_.share(first_ + value); }
 
   void drop() { locks_.release_all(); }
 
   bool is_held_by_another() const;
 
-  // Whether another holds any other value.
+  // A value is disputed if another claim holds any other value.
   bool is_disputed(std::uint32_t value) const;
 
  private:

@@ -6,16 +6,16 @@
 
 namespace pwc::store {
 
-// Room on the store's disk that is set aside in a file, since even to delete a record takes some.
+// Some room on the store's disk is set aside in a file, since even to delete a record takes some.
 // Nothing here fails: a store works without a reserve until its disk is full.
 class DiskReserve {
  public:
   explicit DiskReserve(const SqliteFiles& files) : files_(files) {}
 
-  // Takes no more than half of the room that there is.
+  // The reserve takes no more than half of the room that there is.
   void fill();
 
-  // It keeps the other half for pruning. Gives whether it had more than that.
+  // The other half is kept for pruning. The result says whether the reserve had more than that.
   bool release_half();
 
   void release_all();

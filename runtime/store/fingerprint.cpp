@@ -83,7 +83,7 @@ bool Fingerprint::is_foreign_to_log(Database& database) const {
   return !changed_pages.empty() && is_of_this_log();
 }
 
-// Nothing while a checkpoint is under way, or after one has failed.
+// There is none while a checkpoint is under way, or after one has failed.
 std::optional<Fingerprint::Checkpoint> Fingerprint::last_checkpoint(Database& database) {
   const std::optional<LogPosition> log = database.log_position();
   if (!log || !log->is_settled()) {

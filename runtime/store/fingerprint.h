@@ -10,9 +10,10 @@
 
 namespace pwc::store {
 
-// Notices that something was copied over a store's file. While the log is in use, only a checkpoint
-// writes to the file, and each checkpoint shows in the log's index. So a file that changes between
-// checkpoints was written by something other than SQLite, and the log no longer belongs to it.
+// A fingerprint shows that something was copied over a store's file. While the log is in use, only
+// a checkpoint writes to the file, and each checkpoint shows in the log's index. So a file that
+// changes between checkpoints was written by something other than SQLite, and the log no longer
+// belongs to it.
 //
 // What the file was after the last checkpoint is shared through `STORE.files/fingerprint`, for the
 // processes that were not there to see it.
@@ -37,15 +38,15 @@ class Fingerprint {
     bool operator==(const Checkpoint&) const = default;
   };
 
-  // Hashes of the file's first pages, which have the roots of the tables, and of its last, which
-  // have the latest runs.
+  // A sample holds hashes of the file's first pages, which have the roots of the tables, and of its
+  // last, which have the latest runs.
   struct Sample {
     std::int64_t file_size = 0;
     std::array<std::uint64_t, 256> hashes{};
 
     static Sample take(Database& database, std::int64_t file_size);
 
-    // The number of the page that a hash is of.
+    // The index is a hash's, and the result is the number of its page.
     std::int64_t page_at(std::int64_t index) const;
 
     bool operator==(const Sample&) const = default;

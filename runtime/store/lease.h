@@ -6,8 +6,8 @@
 
 namespace pwc::store {
 
-// What an owner's lease means on its own host. Both times are of `uptime`, and come well before the
-// lease ends by the database's clock.
+// These times say what an owner's lease means on its own host. Both are of `uptime`, and come well
+// before the lease ends by the database's clock.
 struct Lease {
   Owner owner = Owner::Nobody;
 

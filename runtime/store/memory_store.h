@@ -6,7 +6,7 @@
 
 namespace pwc::store {
 
-// An empty store that only this process has, and that leaves nothing behind.
+// The store begins empty, belongs to this process alone, and leaves nothing behind.
 std::unique_ptr<Store> open_in_memory();
 
 }  // namespace pwc::store

@@ -1,8 +1,8 @@
-// The steps of a migration that are the same SQL for SQLite and MySQL.
+// These steps of a migration are the same SQL for SQLite and MySQL.
 
 #pragma once
 
-// From format 1, in which each job had a tick position of its own. The furthest one counted.
+// In format 1, each job had a tick position of its own, and the furthest one counted.
 #define PWC_FILL_PROJECTS                                                              \
   "REPLACE INTO pwc_projects"                                                          \
   " SELECT plan, '', plan, '', '', 0, 0, coalesce(min(first_date), 0), NULL,"          \

@@ -1,5 +1,5 @@
-// MariaDB's client library, which speaks to MySQL too. It brings OpenSSL with it, so it is loaded
-// only by a process that uses such a store.
+// MariaDB's client library speaks to MySQL too. It brings OpenSSL with it, so it is loaded only by
+// a process that uses such a store.
 
 #pragma once
 
@@ -25,7 +25,7 @@ struct MysqlClient {
   decltype(&::mysql_store_result) store_result;
 };
 
-// Throws StoreError if the library is not installed.
+// A StoreError is thrown if the library is not installed.
 const MysqlClient& mysql_client();
 
 }  // namespace pwc::store

@@ -29,7 +29,7 @@ constexpr std::string_view forget_silence = "SET SESSION wait_timeout = DEFAULT"
 // MySQL 8 sends this before it drops a silent client.
 constexpr unsigned mysql_client_was_silent = 4031;
 
-// Whether the error comes of a restart, a failover, a crowd or the network.
+// An error may pass if it comes of a restart, a failover, a crowd or the network.
 bool may_pass(unsigned code) {
   constexpr std::array<unsigned, 9> of_server{
       ER_CON_COUNT_ERROR,   ER_SERVER_SHUTDOWN,           ER_LOCK_WAIT_TIMEOUT,
@@ -56,7 +56,7 @@ std::string_view help_for(unsigned code) {
   }
 }
 
-// Its first line.
+// The password is the file's first line.
 std::string read_password(const Server& server) {
   std::ifstream file(server.password_file);
   std::string line;

@@ -1,4 +1,4 @@
-// A thin layer over a connection to MySQL, in the shape of the one over SQLite.
+// This thin layer over a connection to MySQL has the shape of the one over SQLite.
 
 #pragma once
 
@@ -26,12 +26,12 @@ class RightMissing : public StoreError {
   using StoreError::StoreError;
 };
 
-// A whole answer.
+// The rows are a whole answer of the server.
 class Rows {
  public:
   explicit Rows(st_mysql_res* result = nullptr) : result_(result) {}
 
-  // Moves to the next row, if there is one.
+  // Each call moves to the next row, if there is one.
   bool next();
 
   bool is_null(int column) const { return row_[column] == nullptr; }
@@ -53,8 +53,8 @@ class Rows {
   unsigned long* lengths_ = nullptr;
 };
 
-// Adds `sql` to the text with the values in place of its question marks. Text goes in hexadecimal,
-// which means the same under every character set and SQL mode.
+// `sql` is added to the text with the values in place of its question marks. Text goes in
+// hexadecimal, which means the same under every character set and SQL mode.
 void append_sql(std::string& text, std::string_view sql, std::initializer_list<SqlValue> values);
 
 // Any error ends the connection, and with it the transaction. It is made again for the next
@@ -69,7 +69,7 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
-  // Of several statements, gives the last answer.
+  // If there are several statements, the last one's answer is returned.
   template <class... Values>
   Rows query(std::string_view sql, const Values&... values) {
     std::string text;
@@ -77,14 +77,14 @@ class Connection {
     return execute(text);
   }
 
-  // Gives the number of rows that matched.
+  // The result is the number of rows that matched.
   template <class... Values>
   std::int64_t run(std::string_view sql, const Values&... values) {
     query(sql, values...);
     return matched_rows_;
   }
 
-  // Runs an INSERT or REPLACE with the tuple that `values_of` gives for each item, many at a time.
+  // An INSERT or REPLACE gets the tuple that `values_of` gives for each item, many at a time.
   template <class Items, class ValuesOf>
   void run_for_each(std::string_view sql, const Items& items, ValuesOf values_of) {
     const std::string_view row = sql.substr(sql.rfind('('));
@@ -107,7 +107,7 @@ class Connection {
     }
   }
 
-  // The first value of the first row, unless there is none or it is null.
+  // The result is the first value of the first row, unless there is none or it is null.
   template <class... Values>
   std::optional<std::int64_t> integer(std::string_view sql, const Values&... values) {
     Rows rows = query(sql, values...);
@@ -120,12 +120,12 @@ class Connection {
   void commit();
   void rollback() noexcept;
 
-  // For how long the server has been up, or within reach again if the connection was ever lost.
+  // The time counts from the server's start, or from its return if the connection was ever lost.
   Duration time_in_service() const { return uptime() - in_service_since_; }
 
   [[noreturn]] void fail(std::string_view problem) const;
 
-  // About how long a statement with many rows gets.
+  // A statement with many rows gets about this long.
   static constexpr std::size_t batch_bytes = 256 << 10;
 
  private:

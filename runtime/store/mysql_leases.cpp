@@ -4,13 +4,13 @@
 #include <csignal>
 #include <random>
 
-// In milliseconds, whatever the session's time zone.
+// The time is in milliseconds, whatever the session's time zone.
 #define PWC_DATABASE_NOW "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000)"
 
 namespace pwc::store {
 namespace {
 
-// A lease in twelfths, counted from when its last renewal was sent.
+// A lease is divided into twelfths, counted from when its last renewal was sent.
 constexpr int twelfths = 12;
 constexpr int renew_at = 1;
 constexpr int stop_at = 9;
@@ -77,7 +77,7 @@ Lease LeaseHolder::write(Owner owner) {
   connection_.run("REPLACE INTO pwc_leases VALUES (?, " PWC_DATABASE_NOW ", ?)", owner,
                   duration_.count());
 
-  // By their keys, so that no lease that is in use gets locked.
+  // Dead leases are deleted by their keys, so that no lease that is in use gets locked.
   for (Rows dead = connection_.query(
            "SELECT owner FROM pwc_leases WHERE renewed + duration + ? < " PWC_DATABASE_NOW,
            dead_lease_kept.count());
@@ -92,7 +92,7 @@ Lease LeaseHolder::lease_from(Duration start, Owner owner) const {
 }
 
 void LeaseHolder::keep_renewing() {
-  // They are for the thread that waits for them.
+  // Signals are left to the thread that waits for them.
   sigset_t signals;
   ::sigfillset(&signals);
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);

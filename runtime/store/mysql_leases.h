@@ -1,4 +1,4 @@
-// Tells which processes are alive when they are on many hosts. An owner renews its row of
+// Leases tell which processes are alive when they are on many hosts. An owner renews its row of
 // pwc_leases, and is dead once the row is older than its duration by the database's clock.
 
 #pragma once
@@ -14,7 +14,7 @@
 
 namespace pwc::store {
 
-// This process's lease. It is renewed by a thread with a connection of its own, so that no long
+// This process's lease is renewed by a thread with a connection of its own, so that no long
 // transaction or computation lets it run out.
 class LeaseHolder {
  public:
@@ -23,16 +23,16 @@ class LeaseHolder {
   // The lease is left to run out, since jobs may still be on their way out.
   ~LeaseHolder();
 
-  // Takes a lease, as a new owner, unless it holds one.
+  // Unless the process holds a lease, it takes one as a new owner.
   Owner self();
 
-  // Nothing for an owner that this process never was.
+  // There is no answer for an owner that this process never was.
   std::optional<bool> holds(Owner owner);
 
   void listen(LeaseListener listener);
 
  private:
-  // Gives the lease as it then stands.
+  // The lease is returned as it stands after the write.
   Lease write(Owner owner);
   Lease lease_from(Duration start, Owner owner) const;
 
@@ -59,7 +59,7 @@ class LeaseHolder {
   std::thread thread_;
 };
 
-// The leases of other processes.
+// A reader follows the leases of other processes.
 class LeaseReader {
  public:
   explicit LeaseReader(Connection& connection) : connection_(connection) {}

@@ -6,7 +6,7 @@
 
 namespace pwc::store {
 
-// Creates the store's tables if the database has none, unless a reader may not.
+// The store's tables are created if the database has none, unless a reader may not create them.
 std::unique_ptr<Store> open_mysql(const Server& server, Purpose purpose);
 
 }  // namespace pwc::store

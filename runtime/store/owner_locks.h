@@ -9,13 +9,13 @@
 
 namespace pwc::store {
 
-// Tells which processes are alive, with no process ids to be reused and no leases to run out. An
-// owner is a random offset, which it locks in the store's folder and in the file `owners`.
+// These locks tell which processes are alive, with no process ids to be reused and no leases to run
+// out. An owner is a random offset, which it locks in the store's folder and in the file `owners`.
 class OwnerLocks {
  public:
   explicit OwnerLocks(const SqliteFiles& files);
 
-  // Throws StoreUnavailable while an owner lives whose store was at this path before, since this
+  // StoreUnavailable is thrown while an owner lives whose store was at this path before, since this
   // store may not know which jobs that one is running.
   Owner self();
 
@@ -24,10 +24,10 @@ class OwnerLocks {
   // This needs no right to write.
   bool is_alive(Owner owner);
 
-  // Says that this process's store is no longer the one at its path.
+  // The mark says that this process's store is no longer the one at its path.
   void mark_store_as_lost();
 
-  // Lets one process at a time lay out a new store.
+  // Only one process at a time may lay out a new store.
   void lock_creation();
   void unlock_creation();
 
@@ -38,7 +38,7 @@ class OwnerLocks {
   ByteLocks folder_;
   std::optional<ByteLocks> file_;
 
-  // Which store an owner works for. The claim in the folder above outlasts that of the store.
+  // These say which store an owner works for. The claim in the folder above outlasts the store's.
   Claim store_;
   Claim store_above_;
 

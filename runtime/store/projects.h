@@ -1,4 +1,4 @@
-// What a store knows about projects and their jobs. docs/projects.md says what they mean.
+// A store keeps these records of projects and their jobs. docs/projects.md says what they mean.
 
 #pragma once
 
@@ -13,11 +13,11 @@ namespace pwc::store {
 enum class PlanId : std::int64_t {};
 enum class ProjectId : std::int64_t {};
 
-// Where a project or a job begins in a store, or where ticking does.
+// Projects, jobs and ticking each have a beginning in a store.
 struct Beginning {
   time::Day date = 0;
 
-  // If it begins at a time, and not with a whole date: with the runs that fall due then or later.
+  // With a time, it begins not with a whole date, but with the runs that fall due then or later.
   std::optional<Time> time;
 
   bool operator==(const Beginning&) const = default;
@@ -35,11 +35,11 @@ struct TickPosition {
   bool operator==(const TickPosition&) const = default;
 };
 
-// Where a plan file was read.
+// The source is where a plan file was read.
 struct PlanSource {
   std::string host;
 
-  // Absolute.
+  // The path is absolute.
   std::string path;
 
   bool operator==(const PlanSource&) const = default;
@@ -48,16 +48,16 @@ struct PlanSource {
 struct ProjectRecord {
   ProjectId id{};
 
-  // Empty unless a plan has given one.
+  // The name is empty unless a plan has given one.
   std::string name;
 
-  // The plan that was deployed last. A project that was never deployed, as one from format 1, has
-  // the plan that it began with, and no source.
+  // The plan is the one that was deployed last. A project that was never deployed, as one from
+  // format 1, has the plan that it began with, and no source.
   PlanId plan{};
   PlanSource source;
 
-  // A hash of the plan before that, and how often in a row a deploy has gone back to the former
-  // one.
+  // The hash is of the plan before that. The turns count how often in a row a deploy has gone back
+  // to the former plan.
   std::int64_t former_plan_hash = 0;
   std::int64_t turns = 0;
 
@@ -73,21 +73,21 @@ struct JobRecord {
   std::string name;
   ProjectId project{};
 
-  // The plan that defines it now, or that did last.
+  // This plan defines the job now, or was the last to do so.
   PlanId plan{};
 
-  // If that plan holds only a part of the project: the name of that part.
+  // If that plan holds only a part of the project, the part is named here.
   std::string part;
 
-  // Nothing until a registration has covered it.
+  // A job has no beginning until a registration has covered it.
   std::optional<Beginning> beginning;
 
-  // Whether the project's ticks register its runs. If a later plan added it, they leave out those
-  // that were due by the time it `joined`.
+  // The project's ticks register the runs of a ticked job. If a later plan added it, they leave out
+  // those that were due by the time it `joined`.
   bool is_ticked = false;
   std::optional<Time> joined;
 
-  // Once it has left its project: none of its runs is later than this.
+  // The date is set once the job has left its project, and none of its runs is later.
   std::optional<time::Day> last_date;
 
   // A job that begins at a time has joined in the last millisecond before it.

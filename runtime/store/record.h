@@ -1,4 +1,4 @@
-// What a store knows about a run.
+// A store keeps these records of a run.
 
 #pragma once
 
@@ -50,15 +50,15 @@ constexpr bool is_failure(State state) {
   return state == State::Failed || state == State::TimedOut;
 }
 
-// A run's number in its store.
+// Each run has a number in its store.
 enum class RowId : std::int64_t { None = 0 };
 
-// A process that runs jobs.
+// An owner is a process that runs jobs.
 enum class Owner : std::int64_t { Nobody = 0 };
 
-// What makes a run the same run under a later plan. For a PBC run it is the midnight of its date,
-// taken as UTC, and its id, which outlast a change of the hour. For a coordinator action it is the
-// nominal time and the job's name, which outlast a renumbering.
+// The key makes a run the same run under a later plan. For a PBC run it is the midnight of its
+// date, taken as UTC, and its id, which outlast a change of the hour. For a coordinator action it
+// is the nominal time and the job's name, which outlast a renumbering.
 struct RunKey {
   time::Instant slot = 0;
   std::string name;
@@ -71,41 +71,42 @@ struct RunKey {
   }
 };
 
-// The part of a record that changes.
+// Progress is the part of a record that changes.
 struct Progress {
   State state = State::Waiting;
 
   // An operator asked for this run, so LAST_ONLY, NONE, `skip` and `suspend` leave it be.
   bool is_requested = false;
 
-  // How often it has been started, and how many of its retries are used up.
+  // These count how often the run has been started, and how many of its retries are used up.
   std::int32_t attempt = 0;
   std::int32_t failures = 0;
 
-  // Who runs it now.
+  // The owner is whoever runs it now.
   Owner owner = Owner::Nobody;
 
-  // When a coordinator action got past its throttle.
+  // A coordinator action is created when it gets past its throttle.
   std::optional<Time> created;
 
   std::optional<Time> retry_at;
 
-  // Of the last attempt.
+  // Both times are the last attempt's.
   std::optional<Time> started;
   std::optional<Time> finished;
 
-  // Why it is in this state, and the command that failed.
+  // The note says why the run is in this state, and the command is the one that failed.
   std::string note;
   std::string command;
 
-  // The attempt that began its workflow, or 0. Later attempts go on from the steps recorded since.
+  // This attempt began the workflow, unless it is 0. Later ones go on from the steps recorded
+  // since.
   std::int32_t first_attempt = 0;
 
-  // Where the last attempt ran, and the folder of its files unless they are beside the store.
+  // The last attempt ran on this host. Its files are in the folder, or else beside the store.
   std::string host;
   std::string folder;
 
-  // In place of the plan's.
+  // A priority here takes the place of the plan's.
   std::optional<std::int64_t> priority;
 
   // It was registered again while it ran: the attempt's result is dropped for this state.
@@ -128,31 +129,31 @@ struct Record {
   bool operator==(const Record&) const = default;
 };
 
-// What a step of a run's workflow last did.
+// A step of a run's workflow has a record of what it last did.
 struct StepRecord {
-  // The names of the sub-workflows that it is in, then its own, joined by `/`.
+  // The path has the names of the sub-workflows that the step is in, then its own, joined by `/`.
   std::string path;
 
-  // Waiting, Running, Succeeded or Failed.
+  // A step is only ever Waiting, Running, Succeeded or Failed.
   State state = State::Running;
 
-  // The run's attempt that this is from, and how often the step has failed.
+  // The record is from this attempt of the run, and the step has failed so many times.
   std::int32_t attempt = 0;
   std::int32_t failures = 0;
 
   std::optional<Time> started;
   std::optional<Time> finished;
 
-  // Of a failure: Oozie's error code, the message and the command.
+  // A failure leaves Oozie's error code, the message and the command.
   std::string code;
   std::string note;
   std::string command;
 
-  // What later steps may read, such as captured output. Any bytes.
+  // Later steps may read the data, such as captured output. It may hold any bytes.
   std::string data;
 };
 
-// A fresh start, with all of its retries.
+// The run gets a fresh start, with all of its retries.
 Progress restarted(const Progress& progress);
 
 }  // namespace pwc::store

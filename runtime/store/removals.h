@@ -1,5 +1,5 @@
-// What is left of the runs that were taken out of a store: a hash of each key. So a pruned success
-// can be told from a run that was deleted, and both from one that was never registered.
+// A run that is taken out of a store leaves a hash of its key behind. So a pruned success can be
+// told from a run that was deleted, and both from one that was never registered.
 
 #pragma once
 
@@ -17,12 +17,12 @@ namespace pwc::store {
 // Only a success is pruned.
 enum class Removal : std::uint8_t { Pruned, Deleted };
 
-// Those of the slots of one day in UTC.
+// One object covers the slots of one day in UTC.
 class Removals {
  public:
   Removals() = default;
 
-  // From what `bytes` gave.
+  // The argument is what `bytes` gave.
   explicit Removals(std::string_view bytes);
 
   static time::Day day_of(const RunKey& key);
@@ -34,7 +34,7 @@ class Removals {
   std::string bytes() const;
 
  private:
-  // In order. Each is a hash, with the kind of removal as its lowest bit.
+  // The entries are sorted. Each is a hash, with the kind of removal as its lowest bit.
   std::vector<std::uint64_t> entries_;
 };
 

@@ -1,4 +1,4 @@
-// How records lie in the rows of either database.
+// Records lie in the rows of either database in the same way.
 
 #pragma once
 
@@ -7,7 +7,7 @@
 
 #include "runtime/store/store.h"
 
-// In the order of `values_of`.
+// The columns are in the order of `values_of`.
 #define PWC_PROGRESS_COLUMNS                                                                    \
   "state, is_requested, attempt, failures, owner, created, retry_at, started, finished, note, " \
   "command, first_attempt, host, folder, priority, next_state, is_from_tick"
@@ -19,16 +19,16 @@
 #define PWC_JOB_COLUMNS \
   "name, project, plan, part, first_date, first_time, is_ticked, joined, last_date"
 
-// A column of a run's job. Unlike a join, this cannot make a database start from the jobs.
+// A subquery reads a column of a run's job, since a join could make a database start from the jobs.
 #define PWC_OF_JOB(column) \
   "(SELECT pwc_jobs." column " FROM pwc_jobs WHERE pwc_jobs.job = pwc_runs.job)"
 
-// What `RowReader::record` takes.
+// `RowReader::record` expects these columns.
 #define PWC_SELECT_RUNS                                      \
   "SELECT run, slot, name, coalesce(id, name), " PWC_OF_JOB( \
       "name") ", date, " PWC_PROGRESS_COLUMNS " FROM pwc_runs "
 
-// Those of a date and a project that `prune` removes.
+// `prune` removes these runs of a date and a project.
 #define PWC_FROM_PRUNABLE_RUNS \
   "FROM pwc_runs WHERE date = ? AND " PWC_OF_JOB("project") " = ?" \
   " AND (state = 2 OR state <> 1 AND " PWC_OF_JOB("last_date") " IS NOT NULL)"
@@ -70,7 +70,7 @@ inline auto values_of(const JobRecord& job) {
                         std::tie(job.is_ticked, job.joined, job.last_date));
 }
 
-// Reads the columns of the current row from left to right.
+// The columns of the current row are read from left to right.
 template <class Database, class Rows>
 class RowReader {
  public:

@@ -1,4 +1,4 @@
-// The part of a store that is the same SQL for SQLite and MySQL. docs/formats.md has the tables.
+// This part of a store is the same SQL for SQLite and MySQL. docs/formats.md has the tables.
 //
 // Writers take turns, and each stamps the runs that it writes with the next revision. So revisions
 // are committed in order, and what has changed is one range of an index.
@@ -187,7 +187,7 @@ class SqlStore : public Store {
                                     dates.first, dates.last, id));
   }
 
-  // A date at a time, since a client holds a whole answer in memory.
+  // The runs are read a date at a time, since a client holds a whole answer in memory.
   void for_each(time::DateRange dates, const std::function<void(const Record&)>& visit) final {
     for (auto day = next_date(dates.first); day && *day <= dates.last; day = next_date(*day + 1)) {
       for (auto rows = database_.query(PWC_SELECT_RUNS "WHERE date = ? ORDER BY run", *day);
@@ -317,7 +317,7 @@ class SqlStore : public Store {
   Database database_;
 
  private:
-  // Where the store stands.
+  // The head says where the store stands.
   struct Head {
     std::int64_t revision = 0;
     std::int64_t edition = 0;
@@ -351,7 +351,7 @@ class SqlStore : public Store {
     return latest;
   }
 
-  // What this transaction stamps on the runs that it writes.
+  // The transaction stamps this revision on the runs that it writes.
   std::int64_t revision() {
     if (revision_ == 0) {
       revision_ = head().revision + 1;

@@ -1,4 +1,4 @@
-// The values that a statement takes in place of its question marks.
+// A statement takes these values in place of its question marks.
 
 #pragma once
 
@@ -12,7 +12,7 @@
 
 namespace pwc::store {
 
-// Bytes that need not be text.
+// A blob's bytes need not be text.
 struct Blob {
   std::string_view bytes;
 };

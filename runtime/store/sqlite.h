@@ -1,4 +1,4 @@
-// A thin layer over SQLite that turns its failures into StoreError.
+// This thin layer over SQLite turns its failures into StoreError.
 
 #pragma once
 
@@ -27,20 +27,20 @@ class DiskFull : public StoreError {
   using StoreError::StoreError;
 };
 
-// From the header of the index of the write-ahead log.
+// The position comes from the header of the index of the write-ahead log.
 struct LogPosition {
   // It is drawn anew whenever the log starts over.
   std::uint64_t salt = 0;
   std::uint32_t frames = 0;
 
-  // How many of them checkpoints have moved into the file, and how many they may have.
+  // Checkpoints have moved so many frames into the file, and may have moved as many as they tried.
   std::uint32_t frames_moved = 0;
   std::uint32_t frames_tried = 0;
 
   bool is_settled() const { return frames_moved == frames_tried && frames_moved <= frames; }
 };
 
-// A page that the write-ahead log holds.
+// A frame is a page that the write-ahead log holds.
 struct LogFrame {
   // The first page of a file has the number 1.
   std::uint32_t page = 0;
@@ -49,7 +49,7 @@ struct LogFrame {
   std::uint32_t pages_after_commit = 0;
 };
 
-// One execution of a statement.
+// A query is one execution of a statement.
 class Query {
  public:
   template <class... Values>
@@ -62,7 +62,7 @@ class Query {
   Query& operator=(const Query&) = delete;
   ~Query();
 
-  // Moves to the next row, if there is one.
+  // Each call moves to the next row, if there is one.
   bool next();
 
   std::int64_t integer(int column) const;
@@ -81,7 +81,7 @@ class Query {
 
 class Database {
  public:
-  // Opens a database, and looks after its files.
+  // A file manager opens a database, and looks after its files.
   class FileManager {
    public:
     virtual ~FileManager() = default;
@@ -94,28 +94,28 @@ class Database {
     // A statement has read a page that was not in memory, and nobody has seen its row yet.
     virtual void after_reading() {}
 
-    // The disk is full. Gives whether there is more room now.
+    // The disk is full. The result says whether there is more room now.
     virtual bool make_room() { return false; }
   };
 
   struct Unopened {
-    // For messages.
+    // The name is used in messages.
     std::string name;
   };
 
-  // What a reader takes the database to be.
+  // A view is what a reader takes the database to be.
   enum class View : std::uint8_t {
-    // The file, with no log and no locks.
+    // The reader has the file, with no log and no locks.
     FileAlone,
 
-    // The file and its log, with an index in this process's memory, and no locks.
+    // The reader has the file and its log, with an index in this process's memory, and no locks.
     OwnIndex,
 
-    // What writers see.
+    // The reader sees what writers see.
     SharedIndex,
   };
 
-  // Creates the file if there is none.
+  // The file is created if there is none.
   explicit Database(const std::string& path);
   explicit Database(Unopened unopened);
 
@@ -144,14 +144,14 @@ class Database {
     return Query(*this, statement(sql), values...);
   }
 
-  // Gives the number of rows changed.
+  // The result is the number of rows changed.
   template <class... Values>
   std::int64_t run(const char* sql, const Values&... values) {
     query(sql, values...).next();
     return changes();
   }
 
-  // Runs an INSERT or REPLACE with the tuple that `values_of` gives for each item.
+  // An INSERT or REPLACE is run with the tuple that `values_of` gives for each item.
   template <class Items, class ValuesOf>
   void run_for_each(const char* sql, const Items& items, ValuesOf values_of) {
     for (const auto& item : items) {
@@ -159,7 +159,7 @@ class Database {
     }
   }
 
-  // The first value of the first row, unless there is none or it is null.
+  // The result is the first value of the first row, unless there is none or it is null.
   template <class... Values>
   std::optional<std::int64_t> integer(const char* sql, const Values&... values) {
     Query rows = query(sql, values...);
@@ -168,10 +168,10 @@ class Database {
 
   void run_script(const std::string& sql);
 
-  // Opens the log, if the file has one.
+  // Reading the header opens the log, if the file has one.
   void read_header() { run_script("PRAGMA user_version"); }
 
-  // Begins a transaction that lasts until the database is closed, unless a writer is in the way.
+  // Unless a writer is in the way, a transaction begins that lasts until the database is closed.
   bool try_to_begin_snapshot();
 
   void begin_reading();
@@ -182,10 +182,10 @@ class Database {
   void commit();
   void rollback() noexcept;
 
-  // Puts on the disk what any process has committed.
+  // Whatever any process has committed is put on the disk.
   void sync_log();
 
-  // Moves the log into the file as far as it can without waiting. Gives whether that was all of it.
+  // The log moves into the file as far as it can without waiting. The result says if all of it did.
   bool checkpoint();
 
   // Closing would otherwise move the write-ahead log into the file.
@@ -200,7 +200,7 @@ class Database {
   void empty_log();
   bool is_log_cut_short();
 
-  // Throws unless `code` is a success.
+  // Any `code` but a success is thrown as an error.
   void check(int code) const;
   [[noreturn]] void fail(std::string_view problem) const;
 

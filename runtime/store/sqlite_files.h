@@ -1,6 +1,6 @@
-// The files of a SQLite store. SQLite finds its log and the log's index by their names, and trusts
-// that they belong together. So whoever has them open claims them, and a newcomer that would get
-// others waits for it to let go.
+// A SQLite store has several files. SQLite finds its log and the log's index by their names, and
+// trusts that they belong together. So whoever has them open claims them, and a newcomer that would
+// get others waits for it to let go.
 
 #pragma once
 
@@ -16,7 +16,7 @@
 
 namespace pwc::store {
 
-// The inode, or 0 if nothing is there.
+// The result is 0 if nothing is there.
 std::uint64_t inode_of(const std::filesystem::path& path);
 
 struct Inodes {
@@ -33,7 +33,7 @@ struct SqliteFiles {
 
   Inodes inodes() const;
 
-  // That of the store's file, for the files that are made beside it.
+  // The files that are made beside the store's file get its mode.
   mode_t mode() const;
 
   // Its value is the digest of the inodes that a connection has open.
@@ -42,13 +42,13 @@ struct SqliteFiles {
   // It is held by a reader that SQLite's locks do not protect, and puts checkpoints off.
   Claim claim_against_checkpoints() const;
 
-  // Calls `connect` until it succeeds. Throws StoreUnavailable if that takes too long.
+  // `connect` is called until it succeeds. StoreUnavailable is thrown if that takes too long.
   void keep_trying(const std::function<bool()>& connect) const;
 
-  // As the user wrote it.
+  // The name is as the user wrote it.
   std::string name;
 
-  // With links resolved, so that every path to one store leads to the same locks.
+  // Links are resolved, so that every path to one store leads to the same locks.
   std::filesystem::path file;
   std::filesystem::path log;
   std::filesystem::path index;

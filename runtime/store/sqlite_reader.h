@@ -8,9 +8,9 @@
 
 namespace pwc::store {
 
-// Opens a database as it stands at this moment, and neither writes nor creates any of its files.
-// SQLite by itself would create the log and its index, which the store's owner might not be able to
-// write. An older store is migrated in a temporary copy.
+// A reader opens a database as it stands at this moment, and neither writes nor creates any of its
+// files. SQLite by itself would create the log and its index, which the store's owner might not be
+// able to write. An older store is migrated in a temporary copy.
 class SqliteReader final : public Database::FileManager {
  public:
   SqliteReader(Database& database, const SqliteFiles& files);
@@ -32,7 +32,7 @@ class SqliteReader final : public Database::FileManager {
   Claim claim_;
   Claim against_checkpoints_;
 
-  // When the file was last written, if SQLite's locks do not protect this reader.
+  // If SQLite's locks do not protect this reader, it notes when the file was last written.
   std::optional<std::filesystem::file_time_type> written_;
 };
 

@@ -8,7 +8,7 @@
 namespace pwc::store {
 namespace {
 
-// "PWCS".
+// The bytes spell "PWCS".
 constexpr std::int64_t application_id = 0x50574353;
 
 // docs/formats.md describes the columns. A new store is one of format 1 with every migration

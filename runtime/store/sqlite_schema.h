@@ -8,14 +8,14 @@ namespace pwc::store {
 void create_tables(Database& database);
 void create_tables_of_format_1(Database& database);
 
-// Lays out an empty database, and migrates an older one. Refuses, without writing to it, one that
-// is newer or no job store.
+// An empty database is laid out, and an older one is migrated. One that is newer, or is no job
+// store, is refused without being written to.
 void prepare_schema(Database& database, OwnerLocks& locks);
 
-// Whether `prepare_schema` would have to write. It refuses what that refuses.
+// The answer is yes if `prepare_schema` would have to write. Both refuse the same databases.
 bool needs_preparing(Database& database);
 
-// Does the same for a copy that no other process has, and then lets nothing write to it.
+// A copy that no other process has is prepared in the same way, and then nothing may write to it.
 void prepare_copy(Database& database);
 
 }  // namespace pwc::store

@@ -7,7 +7,7 @@
 
 namespace pwc::store {
 
-// Creates the store, and its folder, if there is none and it is opened for writing.
+// A missing store is created, with its folder, if it is opened for writing.
 std::unique_ptr<Store> open_sqlite(const std::filesystem::path& path,
                                    Purpose purpose = Purpose::Write, bool is_shared = false);
 

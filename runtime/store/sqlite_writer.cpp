@@ -10,7 +10,7 @@
 namespace pwc::store {
 namespace {
 
-// As SQLite has it.
+// SQLite itself uses the same number.
 constexpr std::uint32_t frames_before_checkpoint = 1000;
 
 }  // namespace

@@ -13,12 +13,12 @@
 
 namespace pwc::store {
 
-// Opens a database for writing, and keeps it on the files that are at its path. If the log or its
-// index is removed, the database moves to new ones. If the store's own file is deleted, replaced
-// or overwritten, every later use throws StoreLost, and the file that is there now is left alone.
+// A writer opens a database, and keeps it on the files that are at its path. If the log or its
+// index is removed, the database moves to new ones. If the store's own file is deleted, replaced or
+// overwritten, every later use throws StoreLost, and the file that is there now is left alone.
 class SqliteWriter final : public Database::FileManager {
  public:
-  // Creates the file and its tables if there are none, and migrates older ones.
+  // The file and its tables are created if there are none, and older ones are migrated.
   SqliteWriter(Database& database, const SqliteFiles& files, OwnerLocks& locks, Purpose purpose,
                bool is_shared);
   ~SqliteWriter() override;
@@ -35,7 +35,7 @@ class SqliteWriter final : public Database::FileManager {
   void disconnect();
   void close_without_checkpoint();
 
-  // Gives whether the log and its index are still at their paths.
+  // The result says whether the log and its index are still at their paths.
   bool look();
   [[noreturn]] void lose(std::string_view fate);
   void remove_own_log() const;

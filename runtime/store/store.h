@@ -1,4 +1,4 @@
-// The job store: the one place where the processes that run a project's jobs meet.
+// The job store is the one place where the processes that run a project's jobs meet.
 
 #pragma once
 
@@ -47,7 +47,7 @@ class Store {
   // A reader sees one state throughout, and a writer has the store to itself.
   virtual void begin(Access access) = 0;
 
-  // Begins to write, unless that means waiting for another writer.
+  // A write transaction begins, unless that means waiting for another writer.
   virtual bool try_begin() = 0;
 
   // What is committed survives the death of the process, and after `sync` also that of the host.
@@ -55,7 +55,7 @@ class Store {
   virtual void rollback() noexcept = 0;
   virtual void sync() = 0;
 
-  // Between the transactions of a long task, lets the writers that are waiting have their turns.
+  // A long task calls this between its transactions, so that waiting writers have their turns.
   virtual void give_way() = 0;
 
   // A plan file is kept once, and for as long as a job or a project refers to it.
@@ -70,31 +70,32 @@ class Store {
   virtual std::vector<ProjectRecord> projects() = 0;
   virtual std::vector<JobRecord> jobs() = 0;
 
-  // Grows with each change to what runs mean that `changes` does not show: by `put_jobs`, `remove`
-  // and `prune`.
+  // The edition grows with each change to what runs mean that `changes` does not show: by
+  // `put_jobs`, `remove` and `prune`.
   virtual std::int64_t edition() = 0;
 
-  // Adds the records that have no row, and replaces the others. Their jobs are in the store.
+  // Records that have no row are added, and the others are replaced. Their jobs are in the store.
   virtual void put(std::span<const Record> records) = 0;
 
-  // With its steps. A pruned run, which has no row, then counts as deleted.
+  // The run's steps go with it. A pruned run, which has no row, then counts as deleted.
   virtual void remove(const Record& record) = 0;
 
-  // Does nothing, and gives false, unless the run still has the state and attempt of `from`.
+  // Nothing changes, and the result is false, unless the run still has the state and attempt of
+  // `from`.
   virtual bool update(RowId row, const Progress& from, const Progress& to) = 0;
 
   virtual std::optional<Record> find(const RunKey& key) = 0;
 
-  // In the order of the keys, which may repeat.
+  // The records come in the order of the keys, which may repeat.
   virtual std::vector<std::optional<Record>> find_all(std::span<const RunKey> keys) = 0;
 
-  // The latest run with this id.
+  // If several runs have this id, the latest is found.
   virtual std::optional<Record> find(std::string_view id, time::DateRange dates) = 0;
 
-  // By date, then in the order of registration.
+  // The runs come by date, then in the order of registration.
   virtual void for_each(time::DateRange dates, const std::function<void(const Record&)>& visit) = 0;
 
-  // The first date from this one on that has a run, and the last date of all or of one project.
+  // Only dates with a run count: the first from this one on, and the last of all or of one project.
   virtual std::optional<time::Day> next_date(time::Day from) = 0;
   virtual std::optional<time::Day> last_date() = 0;
   virtual std::optional<time::Day> last_date(ProjectId project) = 0;
@@ -104,7 +105,7 @@ class Store {
   virtual std::vector<Record> running() = 0;
   virtual std::vector<Record> failures() = 0;
 
-  // The plans that define a job which has not left, and has a run that has not succeeded.
+  // A plan is in use if it defines a job which has not left and has a run that has not succeeded.
   virtual std::vector<PlanId> plans_in_use() = 0;
 
   // `changes` gives what others have written since it, or `watch`, was last called. Both throw
@@ -112,23 +113,23 @@ class Store {
   virtual void watch() = 0;
   virtual std::vector<Record> changes() = 0;
 
-  // Replaces the run's step of that path. `steps` gives them in the order of saving.
+  // A saved step replaces the run's step of that path. `steps` gives them in the order of saving.
   virtual void save_step(RowId row, const StepRecord& step) = 0;
   virtual std::vector<StepRecord> steps(RowId row) = 0;
 
-  // Removes a project's successes of one date, and all runs of jobs that have left it but for those
-  // that are running. Gives their number.
+  // A project's successes of one date are removed, and so are all runs of jobs that have left it
+  // but for those that are running. The result is their number.
   virtual std::int64_t prune(ProjectId project, time::Day date) = 0;
 
-  // Of one `Removals::day_of`, and the last such day that has any.
+  // The days are those of `Removals::day_of`. The second call gives the last that has any removals.
   virtual Removals removals(time::Day day) = 0;
   virtual std::optional<time::Day> last_removal_day() = 0;
 
   // Format 1 kept no removals, but only the date before which it had pruned.
   virtual std::optional<time::Day> pruned_before() = 0;
 
-  // This process, which others see as alive until it ends or its lease does. An owner that has been
-  // taken for dead starts nothing more: after a lost lease, the process is a new owner.
+  // Others see this process as alive until it ends or its lease does. An owner that has been taken
+  // for dead starts nothing more: after a lost lease, the process is a new owner.
   virtual Owner self() = 0;
   virtual bool is_alive(Owner owner) = 0;
 
@@ -138,14 +139,14 @@ class Store {
   virtual void on_lease(LeaseListener listener) = 0;
 };
 
-// Rolls back unless it is committed.
+// A transaction rolls back unless it is committed.
 class Transaction {
  public:
   explicit Transaction(Store& store, Store::Access access = Store::Access::Write) : store_(store) {
     store_.begin(access);
   }
 
-  // Takes over from `Store::try_begin`.
+  // With this tag, the transaction takes over from `Store::try_begin`.
   struct Begun {};
 
   Transaction(Store& store, Begun /*tag*/) : store_(store) {}
@@ -169,21 +170,21 @@ class Transaction {
   bool is_committed_ = false;
 };
 
-// The steps that a run's next attempt would go on from: none that are from before a fresh start.
+// A run's next attempt would go on from these steps. None of them is from before a fresh start.
 std::vector<StepRecord> current_steps(Store& store, const Record& run);
 
-// The record as it now is, unless that attempt is over.
+// The record is returned as it now is, unless that attempt is over.
 std::optional<Record> still_running(Store& store, const Record& attempt);
 
 // An older store is migrated when it is opened, and a newer one is refused untouched.
 constexpr std::int64_t store_format_version = 2;
 std::string describe_newer_format(std::int64_t version);
 
-// How long a writer waits for another.
+// A writer waits this long for another.
 constexpr int lock_wait_seconds = 15;
 std::string describe_lock_timeout();
 
-// Wide enough for any run.
+// The range is wide enough for any run.
 constexpr time::DateRange all_dates{-4'000'000, 4'000'000};
 
 }  // namespace pwc::store
