@@ -1,4 +1,4 @@
-// What the registration of a plan does to the projects and jobs of a store.
+// A deployment is what the registration of a plan does to the projects and jobs of a store.
 
 #pragma once
 
@@ -15,7 +15,7 @@
 
 namespace pwc::scheduler {
 
-// The command that registers it.
+// One of these commands registers the plan.
 enum class DeployedBy : std::uint8_t { Run, Register, Tick };
 
 class Deployment {
@@ -27,19 +27,19 @@ class Deployment {
 
   store::ProjectId project() const { return project_.id; }
 
-  // The jobs that the plan now defines.
+  // The plan now defines these jobs.
   const std::vector<std::string>& jobs() const { return jobs_; }
 
-  // Those of them that another plan defined before, each with that plan.
+  // Another plan defined these jobs before, and each comes with that plan.
   const absl::flat_hash_map<std::string, store::PlanId>& redefined() const { return redefined_; }
 
-  // For the project if it is new, and for the jobs that have no beginning yet.
+  // The beginning goes to the project if it is new, and to the jobs that have none yet.
   void begin(store::Beginning beginning);
 
   std::vector<Notice> notices() const;
 
  private:
-  // How much of its project the plan answers for.
+  // The scope says how much of its project the plan answers for.
   enum class Scope : std::uint8_t {
     Whole,   // it replaces the project's plan
     Part,    // it replaces what the same part was before
@@ -75,7 +75,7 @@ class Deployment {
   std::vector<std::string> retired_;
 };
 
-// "the project `sales`", or by its plan file.
+// A project is called "the project `sales`", or is named by its plan file.
 std::string describe_project(const ProjectRecord& project);
 
 }  // namespace pwc::scheduler

@@ -18,7 +18,7 @@ std::string without_origin(const std::string& name) {
   return support::is_uri(name) ? support::split_uri(name).path : name;
 }
 
-// Holds the needs of one date at a time, since a store may hold years.
+// The search holds the needs of one date at a time, since a store may hold years.
 class DownstreamSearch {
  public:
   DownstreamSearch(PlanCatalog& catalog, store::Store& store) : catalog_(catalog), store_(store) {}
@@ -49,7 +49,7 @@ class DownstreamSearch {
     plan::Need need;
   };
 
-  // By each name under which a plan may have the product.
+  // Consumers are listed under each name by which a plan may have the product.
   using Consumers = absl::flat_hash_map<std::string, std::vector<Consumer>>;
 
   void search(time::Day day) {
@@ -73,7 +73,8 @@ class DownstreamSearch {
     }
   }
 
-  // Whether the product is remade for all of these consumers. Those of one plan mostly ask alike.
+  // The result says whether the product is remade for all of these consumers. Those of one plan
+  // mostly ask alike.
   bool follow(const std::vector<Consumer>& consumers) {
     const Consumer* judged = nullptr;
     bool is_affected = false;

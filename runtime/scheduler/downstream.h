@@ -8,8 +8,8 @@
 
 namespace pwc::scheduler {
 
-// The other registered runs, of any date, that need what the roots make, directly or not.
-// What `latest` and `future` once picked is not known, and does not count. By date.
+// The result has the other registered runs, of any date, that need what the roots make, directly or
+// not. They come by date. What `latest` and `future` once picked is not known, and does not count.
 std::vector<store::Record> downstream_of(std::span<const plan::Run> roots, PlanCatalog& catalog,
                                          store::Store& store);
 

@@ -1,4 +1,4 @@
-// When a need on a run that is not registered counts as met. docs/runtime.md has the rule.
+// An exemption lets a need on an unregistered run count as met. docs/runtime.md has the rule.
 
 #pragma once
 
@@ -31,7 +31,7 @@ class Exemptions {
 
   Exemption find(const plan::Need& need, const plan::Run& consumer, const plan::Run& producer);
 
-  // For data whose done-flag is looked for. A flag proves nothing if the run that was to make the
+  // Here the data's done-flag is looked for. A flag proves nothing if the run that was to make the
   // data has been deleted, or was renamed before it succeeded.
   Exemption find_for_flag(const plan::Need& need, const plan::Run& consumer,
                           const plan::Run& producer);
@@ -41,11 +41,11 @@ class Exemptions {
   bool is_before_project(const plan::Run& consumer) const;
   bool depends_on_consumer(const plan::Run& consumer, const plan::Run& producer) const;
 
-  // Whether an answer rests on the state of this run, and that has changed.
+  // An answer is outdated if it rests on the state of this run, and that has changed.
   bool is_outdated_by(const store::Record& record) const;
 
  private:
-  // What became of the runs that earlier plans had in a producer's place.
+  // The value says what became of the runs that earlier plans had in a producer's place.
   enum class Predecessors : std::uint8_t { NeverRegistered, Unfinished, Succeeded };
 
   Predecessors predecessors_of(const plan::Need& need, const plan::Run& consumer,
@@ -66,7 +66,7 @@ class Exemptions {
 
   absl::flat_hash_map<store::RunKey, Predecessors> outcomes_;
 
-  // By the consumer's job and the producer's.
+  // The key is the consumer's job and the producer's.
   absl::flat_hash_map<std::pair<const JobRecord*, const JobRecord*>, bool> loops_;
 };
 

@@ -11,7 +11,7 @@ namespace {
 // The store is asked about so many runs at once.
 constexpr std::size_t keys_at_once = 1024;
 
-// Which of its products a producer holds back.
+// A hold says which of its products a producer holds back.
 enum class Hold : std::uint8_t { None, UnlessExempt, All };
 
 Hold hold_of(const Node& producer) {
@@ -25,7 +25,7 @@ bool applies_to(Hold hold, Exemption exemption) {
   return hold == Hold::All || (hold == Hold::UnlessExempt && exemption == Exemption::None);
 }
 
-// The path to look for, if the need's producers are actions that were left to another scheduler.
+// A path is looked for if the need's producers are actions that were left to another scheduler.
 std::optional<std::string> flag_left_to_others(PlanCatalog& catalog, const plan::Need& need,
                                                const std::vector<plan::Run>& producers) {
   const auto is_left_to_others = [&](const plan::Run& run) {

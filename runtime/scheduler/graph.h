@@ -1,5 +1,5 @@
-// Runs and the products between them. A product is a node of its own, with a count of the
-// producers that hold it back, so many producers and many consumers cost their sum.
+// The graph holds runs and the products between them. A product is a node of its own, with a count
+// of the producers that hold it back, so many producers and many consumers cost their sum.
 
 #pragma once
 
@@ -30,11 +30,12 @@ enum class ProductId : std::uint32_t {};
 template <class Id>
 using Edges = absl::InlinedVector<Id, 4>;
 
-// The edge from a producer to its product.
+// The edge leads from a producer to its product.
 struct OutputEdge {
   ProductId product{};
 
-  // Why the product's consumers do not wait for the run as long as it is not registered.
+  // The exemption says why the product's consumers do not wait for the run while it is
+  // unregistered.
   Exemption exemption = Exemption::None;
 };
 
@@ -47,7 +48,7 @@ struct Node {
   std::unique_ptr<Progress> own_progress;
   static inline const Progress no_progress;
 
-  // Whether it is this process's business to run it. The others are here as producers.
+  // A selected run is this process's business to run. The others are here as producers.
   bool is_selected = false;
 
   // These three hold once it is linked.
@@ -55,7 +56,7 @@ struct Node {
   std::uint32_t unmet_needs = 0;
   Edges<ProductId> needs;
 
-  // Those that some linked run needs.
+  // Only the products that some linked run needs are listed.
   absl::InlinedVector<OutputEdge, 2> outputs;
 
   bool is_registered() const { return row != RowId::None; }
@@ -73,11 +74,11 @@ struct Product {
     Unproduced  // never there
   };
 
-  // As the first consumer writes it.
+  // The name is spelt as the first consumer writes it.
   std::string name;
   Kind kind = Kind::Made;
 
-  // The same name as other plans than the consumers' make it. They need that too.
+  // Other plans than the consumers' may make the same name. The consumers then need that too.
   std::optional<ProductId> foreign;
 
   std::uint32_t unmet_producers = 0;
@@ -87,7 +88,7 @@ struct Product {
   bool is_met() const { return unmet_producers == 0 && kind != Kind::Unproduced; }
 };
 
-// A product that counts as met though no success of a producer is on record.
+// An assumed product counts as met though no success of a producer is on record.
 struct Assumption {
   ProductId product{};
 
@@ -113,17 +114,17 @@ class Graph {
 
   const Product& operator[](ProductId id) const { return *products_[id]; }
 
-  // Adds the runs and links those that wait. Gives the ones that were not selected before.
+  // The runs are added, and those that wait are linked. The result has the newly selected ones.
   std::vector<NodeId> select(std::span<const plan::Run> runs);
 
-  // Adds a run's needs and their producers, unless that is done.
+  // Linking adds a run's needs and their producers, unless that is done already.
   void link(NodeId id);
 
   std::optional<NodeId> find(const store::RunKey& key) const;
   std::string id_of(NodeId id) const;
   Record record(NodeId id) const;
 
-  // Appends to `affected` the consumers that this frees or holds back.
+  // The consumers that the update frees or holds back are appended to `affected`.
   void update(NodeId id, RowId row, Progress progress, std::vector<NodeId>& affected);
 
   Exemptions& exemptions() const { return exemptions_; }
@@ -134,24 +135,25 @@ class Graph {
   std::span<const Assumption> assumptions() const { return assumptions_; }
 
  private:
-  // The slot and the name of a node's own key.
+  // The pair is the slot and the name of a node's own key.
   using NodeKey = std::pair<time::Instant, std::string_view>;
 
   // Consumers share products if they have one plan and date, and `Exemptions::is_before_project`.
   using Cohort = std::tuple<const plan::Plan*, time::Day, bool>;
 
-  // With a product's own name.
+  // The view is of the product's own name.
   using ProductKey = std::pair<std::string_view, Cohort>;
 
-  // The same for data: as it is written and as it is compared, and whether an action needs it.
+  // Data is known by its name as written and as compared, its cohort, and whether an action needs
+  // it.
   using DataKey = std::tuple<std::string, plan::ProductName, Cohort, bool>;
 
-  // What a product that is not counted yet was added for.
+  // A request says what a product that is not counted yet was added for.
   struct ProductRequest {
     plan::Need need;
     plan::Run consumer;
 
-    // As the consumer's plan has them. Their nodes may be from other plans.
+    // The runs are as the consumer's plan has them. Their nodes may be from other plans.
     std::vector<plan::Run> producers;
   };
 

@@ -10,7 +10,7 @@
 
 namespace pwc::scheduler {
 
-// The runs of a store, for reading only. What it says of removed ones holds for one edition.
+// A history only reads the runs of a store. What it says of removed ones holds for one edition.
 class History {
  public:
   // `store` is null when there is none yet.
@@ -21,10 +21,10 @@ class History {
 
   JobNames jobs_with_runs_on(time::Day date) const;
 
-  // Whether an action has steps to go on from.
+  // An action has begun if it has steps to go on from.
   bool has_begun(store::RowId row, const store::Progress& progress) const;
 
-  // How a run of this date was last taken out of the store, if it ever was.
+  // The result says how a run of this date was last taken out of the store, if it ever was.
   std::optional<store::Removal> removal(const store::RunKey& key, time::Day date);
 
   bool is_pruned(const store::RunKey& key, time::Day date) {

@@ -1,4 +1,4 @@
-// What a PBC job's hooks make of an attempt's result.
+// A PBC job's hooks have a say in the result of an attempt.
 
 #pragma once
 
@@ -14,10 +14,10 @@ namespace pwc::scheduler {
 struct HookResult {
   State state = State::Succeeded;
 
-  // When the state is Waiting.
+  // The interval applies when the state is Waiting.
   Duration retry_interval{};
 
-  // What to add to the note of a failure that does not end as one.
+  // The remark is added to the note of a failure that does not end as one.
   std::string remark;
 
   std::vector<Notification> notifications;

@@ -14,19 +14,19 @@
 
 namespace pwc::scheduler {
 
-// Shares what is known about paths between runs, and says when a path is worth another look.
+// The watcher shares what is known of paths between runs, and says when one is worth another look.
 class InputWatcher {
  public:
   using Round = std::int64_t;
 
-  // Which answers one check of a run's inputs takes.
+  // Freshness decides which answers one check of a run's inputs takes.
   struct Freshness {
-    // Any answer to a question that was put in the round in which the check began, or later.
+    // An answer counts if its question was put in the round in which the check began, or later.
     Round round = 0;
     Time began;
 
-    // Also an older one that was costly, until that path's next look is due. Such a check can only
-    // tell that the run still waits.
+    // A lenient check also takes an older answer that was costly, until that path's next look is
+    // due. Such a check can only tell that the run still waits.
     bool is_lenient = false;
   };
 
@@ -38,21 +38,21 @@ class InputWatcher {
 
   void begin_round() { ++round_; }
 
-  // Nothing when the answer is still to come. `asker` is then among those whom `saw` gives.
+  // The result is empty while the answer is to come. `asker` is then among those whom `saw` gives.
   std::optional<ProbeResult> look(ProbeId probe_id, const std::string& path, const Freshness& since,
                                   NodeId asker);
 
-  // Whether the last answer said so, however old it is.
+  // The last answer counts, however old it is.
   bool was_missing(ProbeId probe_id, const std::string& path) const;
 
-  // Hands the new questions to the probe.
+  // The new questions are handed to the probe.
   void ask();
 
-  // Gives the runs that now have all the answers they were waiting for.
+  // The result lists the runs that now have all the answers they were waiting for.
   std::vector<NodeId> saw(ProbeId probe_id, const std::string& path, ProbeResult probe_result,
                           Time now);
 
-  // Drops the paths that no check has wanted which began at that time or later.
+  // A path is dropped unless a check that began at that time or later has wanted it.
   void forget(Time before);
 
  private:

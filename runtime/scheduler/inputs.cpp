@@ -11,7 +11,7 @@
 namespace pwc::scheduler {
 namespace {
 
-// Where `latest` gives up on a dataset that has a long past and no data.
+// `latest` gives up here on a dataset that has a long past and no data.
 constexpr std::int64_t max_missing_instances = 100'000;
 
 // For so many of the missing ones, the store is asked whether a run is about to make them.
@@ -143,7 +143,7 @@ class InputCheck {
     }
   }
 
-  // Gives whether it is registered.
+  // The result says whether the run is registered.
   bool note_producer(const plan::Run& run, const std::string& flag) {
     const std::optional<Record> record = graph_.history().find(graph_.catalog().key(run));
     if (record && record->progress.state != State::Succeeded) {
@@ -189,11 +189,12 @@ class InputCheck {
   std::int64_t missing_ = 0;
   std::int64_t unanswered_ = 0;
 
-  // The instances that could not be looked for, and the flags that a search has passed over.
+  // The first holds instances that could not be looked for, the second flags that a search passed
+  // over.
   absl::flat_hash_set<std::string> unknown_;
   absl::flat_hash_set<std::string> passed_over_;
 
-  // For a flag, a run that makes it and has yet to succeed.
+  // Each flag maps to a run that makes it and has yet to succeed.
   std::map<std::string, std::string> unfinished_;
 };
 

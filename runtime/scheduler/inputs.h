@@ -1,4 +1,4 @@
-// Whether the data that a run reads is there: an action's inputs, or a PBC job's outside paths.
+// These check that a run's data is there: an action's inputs, or a PBC job's outside paths.
 
 #pragma once
 
@@ -42,7 +42,7 @@ struct InputStatus {
 
   el::RunFacts facts;
 
-  // Whether a run that makes some of the missing data has yet to end.
+  // The flag is set if a run that makes some of the missing data has yet to end.
   bool awaits_producer = false;
 };
 

@@ -17,11 +17,11 @@ namespace pwc::scheduler {
 using store::JobRecord;
 using store::ProjectRecord;
 
-// A copy of a store's projects and jobs. A registration changes it and saves it, and a dry run only
-// changes it.
+// The table is a copy of a store's projects and jobs. A registration changes it and saves it, and a
+// dry run only changes it.
 class JobTable {
  public:
-  // For a store that is not there yet.
+  // An empty table stands for a store that is not there yet.
   JobTable() = default;
 
   explicit JobTable(store::Store& store) { refresh(store); }
@@ -33,7 +33,7 @@ class JobTable {
   // The records never move.
   const std::deque<JobRecord>& jobs() const { return jobs_; }
 
-  // Null for a job that the store does not know.
+  // The result is null for a job that the store does not know.
   const JobRecord* job(const std::string& name) const;
 
   const std::vector<ProjectRecord>& projects() const { return projects_; }
@@ -49,7 +49,7 @@ class JobTable {
   // No job is in it any more.
   void remove(store::ProjectId id);
 
-  // Writes what has changed, within a transaction.
+  // Only what has changed is written, within a transaction.
   void save(store::Store& store);
 
  private:

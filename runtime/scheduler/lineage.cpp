@@ -18,8 +18,8 @@ JobNames set_of_names(const plan::Plan& plan) {
   return {names.begin(), names.end()};
 }
 
-// What a job is known by when its name has changed: the products of its first run, or failing those
-// its commands.
+// A job whose name has changed is known by the products of its first run, or failing those by its
+// commands.
 std::string trait_of(const plan::Plan& plan, const plan::Job& job) {
   constexpr time::Day longest_period = 366;
 
@@ -44,12 +44,12 @@ std::string trait_of(const plan::Plan& plan, const plan::Job& job) {
   return absl::StrJoin(lines, "\n");
 }
 
-// How many of one plan's jobs are in another.
+// An overlap counts how many of one plan's jobs are in another.
 struct Overlap {
   std::size_t shared = 0;
   std::size_t renamed = 0;
 
-  // How many jobs the smaller plan has.
+  // The smaller plan has this many jobs.
   std::size_t size = 0;
 
   bool is_any() const { return shared + renamed > 0; }

@@ -1,4 +1,4 @@
-// Which of a store's projects a plan is a later version of. docs/projects.md has the rules.
+// A plan may be a later version of some of a store's projects. docs/projects.md has the rules.
 
 #pragma once
 
@@ -14,17 +14,17 @@ namespace pwc::scheduler {
 struct Ancestor {
   ProjectRecord project;
 
-  // How many jobs the project has now, and how many of those the plan holds.
+  // The project has so many jobs now, and the plan holds so many of those.
   std::size_t jobs = 0;
   std::size_t shared_jobs = 0;
 };
 
 struct Lineage {
-  // The likeliest first. There are several where a plan merges projects, or where format 1 kept
-  // older plans of one.
+  // The likeliest comes first. There are several where a plan merges projects, or where format 1
+  // kept older plans of one.
   std::vector<Ancestor> ancestors;
 
-  // For a part: the plans that were that part before.
+  // If the plan is a part, these plans were that part before.
   std::set<store::PlanId> earlier_parts;
 
   bool includes(store::ProjectId id) const;

@@ -9,7 +9,7 @@
 namespace pwc::scheduler {
 namespace {
 
-// The same jobs, on every day of the years before the project's dates.
+// The result has the same jobs, on every day of the years before the project's dates.
 plan::Plan before_range(plan::Plan plan) {
   constexpr time::Day ten_years = 3653;
   plan.dates = {plan.dates.first - ten_years, plan.dates.first - 1};

@@ -15,8 +15,8 @@ namespace pwc::scheduler {
 std::string id_of(const plan::Plan& plan, const plan::Run& run);
 store::RunKey key_of(const plan::Plan& plan, const plan::Run& run);
 
-// Translates between the runs of plans and the records of a store. It numbers the jobs of its plans
-// one after another, so with one plan its runs are that plan's.
+// A catalog translates between the runs of plans and the records of a store. It numbers the jobs of
+// its plans one after another, so with one plan its runs are that plan's.
 class PlanCatalog {
  public:
   // This holds one plan by itself, with an empty job table. The plan must outlive this.
@@ -38,19 +38,19 @@ class PlanCatalog {
 
   const plan::Plan& plan(const plan::Run& run) const { return **entry(run).plan; }
 
-  // For what may outlive a store's catalog.
+  // Whatever may outlive a store's catalog shares the plan.
   std::shared_ptr<const plan::Plan> shared_plan(const plan::Run& run) const {
     return *entry(run).plan;
   }
 
-  // As the run's own plan numbers it.
+  // The result is numbered as in the run's own plan.
   plan::Run local(const plan::Run& run) const { return {entry(run).id, run.moment}; }
 
   const plan::Job& job(const plan::Run& run) const { return plan(run).jobs[entry(run).id]; }
 
   const JobRecord& job_record(const plan::Run& run) const { return *entry(run).record; }
 
-  // Whether no other plan has taken its plan's place, and its job has not left.
+  // A run is current if no other plan has taken its plan's place, and its job has not left.
   bool is_current(const plan::Run& run) const { return entry(run).is_current; }
 
   // One of these is null.
@@ -63,14 +63,14 @@ class PlanCatalog {
 
   store::RunKey key(const plan::Run& run) const { return key_of(plan(run), local(run)); }
 
-  // As it would be registered.
+  // Both describe the run as it would be registered.
   store::Progress first_progress(const plan::Run& run) const;
   store::Record record(const plan::Run& run) const;
 
-  // Nothing when the job has left, or its plan has no such run any more.
+  // There is no run when the job has left, or its plan has no such run any more.
   std::optional<plan::Run> run_of(const store::Record& record);
 
-  // Of every plan.
+  // The runs come from every plan.
   std::vector<plan::Run> runs_on(time::Day day);
 
   // A plan is in use if it had a run which had not succeeded when the store was read. These count
@@ -78,23 +78,24 @@ class PlanCatalog {
   bool use_plan_of(const JobRecord& job);
   void use_plans_of(const PlanCatalog& other);
 
-  // As `plan::needs_of`, for every entry.
+  // The result joins what `plan::needs_of` gives for each entry of the job's needs.
   std::vector<plan::Need> needs(const plan::Run& run) const;
 
-  // As `plan::Producers::awaited_by`, in the consumer's own plan.
+  // `plan::Producers::awaited_by` finds them in the consumer's own plan.
   std::vector<plan::Run> producers(const plan::Need& need, const plan::Run& consumer);
 
-  // The runs that would make the product if the dates of that plan began earlier.
+  // These runs would make the product if the dates of that plan began earlier.
   std::vector<plan::Run> producers_before_range(const plan::Need& need, const plan::Run& consumer);
 
-  // In the other plans that are in use. What a project makes itself, no other project makes for it.
+  // The other plans in use are searched. What a project makes itself, no other project makes for
+  // it.
   std::vector<plan::Run> other_producers(const plan::Need& need, const plan::Run& consumer);
 
-  // In the latest other plan that makes the product.
+  // The runs come from the latest other plan that makes the product.
   std::vector<plan::Run> nearest_producers(const plan::Need& need, const plan::Run& consumer);
 
-  // For each earlier plan of the producer's project that did not have its job: the runs that made
-  // the product there, of jobs that are gone from the producer's plan.
+  // There is a list for each earlier plan of the producer's project that did not have its job. It
+  // holds the runs that made the product there, of jobs that are gone from the producer's plan.
   std::vector<std::vector<plan::Run>> former_producers(const plan::Need& need,
                                                        const plan::Run& consumer,
                                                        const plan::Run& producer);

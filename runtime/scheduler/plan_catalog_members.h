@@ -1,4 +1,4 @@
-// What a catalog keeps of each of its plans.
+// A catalog keeps a member for each of its plans.
 
 #pragma once
 
@@ -11,19 +11,19 @@
 
 namespace pwc::scheduler {
 
-// One plan. Each index is built on first use: most ticks need none.
+// Each index of the plan is built on first use, since most ticks need none.
 struct PlanCatalog::Member {
   store::PlanId id{};
 
-  // Null until it is read.
+  // The plan is null until it is read.
   std::shared_ptr<const plan::Plan> plan;
 
-  // One of the jobs that it defines, unless all of them have left.
+  // The job is any that the plan defines, unless all of them have left.
   const JobRecord* some_job = nullptr;
 
   bool is_in_use = false;
 
-  // The catalog's number for its first job.
+  // The plan's first job has this number in the catalog.
   std::size_t offset = 0;
 
   absl::flat_hash_map<std::string_view, std::vector<plan::JobId>> templates_by_name;
@@ -47,7 +47,7 @@ struct PlanCatalog::Member {
 struct PlanCatalog::Members {
   std::map<store::PlanId, Member> by_id;
 
-  // Each project's earlier plans, with the last date on which their jobs can have runs.
+  // Each project's earlier plans come with the last date on which their jobs can have runs.
   std::map<store::ProjectId, std::map<store::PlanId, time::Day>> former;
 };
 

@@ -1,4 +1,4 @@
-// Who makes a product in other plans than its consumer's.
+// These find who makes a product in other plans than its consumer's.
 
 #include <filesystem>
 #include <set>
@@ -10,7 +10,7 @@
 namespace pwc::scheduler {
 namespace {
 
-// Nothing for a URI that leads out of its mount, of which a look for it tells.
+// A URI that leads out of its mount has no path. A look for it reports that fault.
 std::optional<std::filesystem::path> mounted_path(const plan::Plan& plan, const std::string& uri) {
   try {
     const std::optional<plan::LocalPlace> place = plan::local_place(plan.mounts, uri);
@@ -23,7 +23,7 @@ std::optional<std::filesystem::path> mounted_path(const plan::Plan& plan, const 
   }
 }
 
-// Whether the plans keep the data of one URI in two places.
+// Two plans may keep the data of one URI in different places.
 bool is_mounted_apart(const std::string& uri, const plan::Plan& one, const plan::Plan& other) {
   const auto here = mounted_path(one, uri);
   const auto there = mounted_path(other, uri);

@@ -11,15 +11,15 @@
 
 namespace pwc::scheduler {
 
-// A plan on its way into a store.
+// A version is a plan on its way into a store.
 struct PlanVersion {
   const plan::Plan& plan;
 
-  // The bytes that hold it, and where they were read.
+  // The file's bytes hold the plan, and the source says where they were read.
   std::string_view file;
   store::PlanSource source;
 
-  // Empty unless it holds only a part of its project. Then the name of that part.
+  // If the plan holds only a part of its project, the part is named here. Otherwise this is empty.
   std::string part;
 
   bool is_plan_of(const store::ProjectRecord& project, store::Store& store) const {
@@ -29,7 +29,7 @@ struct PlanVersion {
 
 using JobNames = absl::flat_hash_set<std::string>;
 
-// Each once, in the plan's order.
+// Each name comes once, in the plan's order.
 std::vector<std::string> job_names(const plan::Plan& plan);
 
 // Unlike coordinators, they have no runs outside the plan's dates.

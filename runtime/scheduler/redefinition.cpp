@@ -14,7 +14,7 @@ bool may_change_runs(const plan::Job& job) {
   return batch == nullptr || batch->state != plan::Batch::State::Wait;
 }
 
-// The plans that defined the jobs before. Each is read when it is first asked about.
+// These plans defined the jobs before. Each is read when it is first asked about.
 class FormerPlans {
  public:
   explicit FormerPlans(store::Store& store) : store_(store) {}
@@ -25,7 +25,7 @@ class FormerPlans {
     return run ? catalog.first_progress(*run).state : State::Waiting;
   }
 
-  // The date of a coordinator's `end`.
+  // The date is that of a coordinator's `end`.
   std::optional<time::Day> last_date(store::PlanId id, const std::string& name) {
     const auto& dates = former(id).last_dates;
     return dates.contains(name) ? std::optional(dates.at(name)) : std::nullopt;

@@ -10,7 +10,7 @@ namespace pwc::scheduler {
 std::vector<Notice> redefine_runs(const plan::Plan& plan, const Deployment& deployment,
                                   const JobTable& job_table, store::Store& store);
 
-// What becomes of a waiting run that would be registered as `planned` now, if that holds it.
+// If a waiting run would now be registered as held, it takes that state from `planned`.
 std::optional<store::Progress> with_planned_hold(const store::Progress& progress,
                                                  const store::Progress& planned);
 

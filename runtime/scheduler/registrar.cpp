@@ -161,7 +161,7 @@ Registration Registrar::enter_due(const TickOptions& options) {
   return finish();
 }
 
-// Gives whether it has caught up.
+// The result says whether the tick has caught up.
 bool Registrar::take_turn(const TickOptions& options, bool is_first) {
   store::Transaction transaction(store_);
   job_table_.refresh(store_);
@@ -267,7 +267,7 @@ void Registrar::for_each(std::span<const plan::Run> runs, const Visit& visit) {
   }
 }
 
-// Writes only what is new or has changed.
+// Only what is new or has changed is written.
 void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
   constexpr std::size_t records_at_once = 1024;
 

@@ -1,5 +1,5 @@
-// Enters runs into a store. Each call is all or nothing, up to `max_runs_a_turn`. More runs are
-// entered some dates at a time, so that others can write in between.
+// A registrar enters runs into a store. Each call is all or nothing, up to `max_runs_a_turn`. More
+// runs are entered some dates at a time, so that others can write in between.
 
 #pragma once
 
@@ -29,20 +29,20 @@ constexpr std::size_t max_runs_a_turn = 100'000;
 std::vector<plan::Run> list_runs(const plan::Plan& plan, time::DateRange dates,
                                  const std::function<bool(const plan::Run&)>& is_wanted = {});
 
-// Runs of a plan that an operator has asked for, by date.
+// An operator has asked for these runs of a plan. They come by date.
 struct ChosenRuns {
   std::vector<plan::Run> runs;
 
-  // The first of the dates that they were chosen from.
+  // The dates that they were chosen from begin here.
   time::Day first_date = 0;
 
-  // If a filter chose them: their jobs. The others keep their definitions.
+  // If a filter chose the runs, these are their jobs. The others keep their definitions.
   std::optional<JobNames> jobs;
 };
 
-// What an operator asks of a registration.
+// An operator asks these things of a registration.
 struct RegistrationOptions {
-  // What becomes of a run that the store has already.
+  // The choice decides what becomes of a run that the store has already.
   enum class Known : std::uint8_t {
     Keep,     // it keeps its state
     Require,  // the same, and a run that is new is an error
@@ -51,11 +51,11 @@ struct RegistrationOptions {
 
   Known known = Known::Keep;
 
-  // In place of the plan's. The state is for the runs that are new or reset.
+  // These take the place of the plan's. The state is for the runs that are new or reset.
   std::optional<State> state;
   std::optional<std::int64_t> priority;
 
-  // Also sets back to waiting all that depends on the runs.
+  // All that depends on the runs is set back to waiting too.
   bool restarts_downstream = false;
 };
 
@@ -66,8 +66,8 @@ struct TickOptions {
   // The operator vouches for the clock, however far it is from the last tick.
   bool trusts_clock = false;
 
-  // For a process that has ticked this plan before, with the project that it found. If another plan
-  // has been deployed since, that is ticked instead, so that the deploy is not undone.
+  // A process that has ticked this plan before names the project that it found. If another plan has
+  // been deployed since, that is ticked instead, so that the deploy is not undone.
   std::optional<store::ProjectId> continues;
 };
 
@@ -101,12 +101,12 @@ class Registrar {
   // the runs is recorded as running, this continues that work instead, and its failures stand.
   Registration enter_or_restart(const ChosenRuns& choice);
 
-  // Enters what has fallen due since the project's last tick.
+  // A run is entered if it has fallen due since the project's last tick.
   Registration enter_due(const TickOptions& options);
 
  private:
-  // Gets a run as it is planned and as it is known, if it is. Gives new progress for it, or
-  // nothing.
+  // The function gets a run as it is planned and as it is known, if it is. It gives new progress
+  // for the run, or nothing.
   using Amend =
       std::function<std::optional<Progress>(const Record& planned, const std::optional<Record>&)>;
 
@@ -134,7 +134,7 @@ class Registrar {
   Registration registration_;
 };
 
-// When the first run that is not due yet will be, or else a time at which to ask again.
+// The result is when the next run falls due, or else a time at which to ask again.
 Time next_due_time(const plan::Plan& plan, Time now);
 
 }  // namespace pwc::scheduler

@@ -8,16 +8,16 @@
 namespace pwc::scheduler {
 namespace {
 
-// How soon another process's write is noticed.
+// Another process's write is noticed within this time.
 constexpr Duration watch_interval(200);
 
-// How soon a worker tries again to claim a run, when another process had the turn.
+// A worker tries again this soon to claim a run, when another process had the turn.
 constexpr Duration turn_interval(5);
 
-// How long another worker gets to take a run that is ready for it.
+// Another worker gets this long to take a run that is ready for it.
 constexpr Duration handover_time(2000);
 
-// How long a result that nothing has needed yet may stay off the disk.
+// A result that nothing has needed yet may stay off the disk for this long.
 constexpr Duration sync_interval(1000);
 
 }  // namespace
@@ -282,7 +282,7 @@ bool Scheduler::has_work() const {
          !overdue_actions().empty();
 }
 
-// Whether nothing will happen here unless the clock, the data or another process brings it about.
+// When idle, nothing happens here unless the clock, the data or another process brings it about.
 bool Scheduler::is_idle() const {
   return active_.empty() && worklist_.empty() && unadopted_.empty() &&
          waiting_runs_.count(Phase::Checking) == 0 && !waiting_runs_.next_to_start();

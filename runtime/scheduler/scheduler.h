@@ -34,32 +34,32 @@
 namespace pwc::scheduler {
 
 struct Policy {
-  // How many attempts run at once.
+  // So many attempts run at once.
   std::size_t slots = 1;
 
   Timing timing = Timing::Ignored;
 
-  // Whether to stay for data, for retries, and for runs that another process has.
+  // A scheduler that waits stays for data, for retries, and for runs that another process has.
   bool waits = true;
 
-  // Between looks for missing data.
+  // This much time passes between looks for missing data.
   Duration poll = std::chrono::seconds(5);
 
-  // Whether costly looks become rarer than that while the data stays missing.
+  // Backing off makes costly looks rarer than that while the data stays missing.
   bool backs_off = true;
 
-  // Whether a worker is ended once it is done, so that it will not look again.
+  // Such a worker is ended once it is done, so it will not look again.
   bool leaves_when_idle = false;
 
   bool applies_hooks = true;
 
-  // As for a Graph.
+  // The flag means the same as for a Graph.
   bool is_isolated = false;
 
-  // The jobs of which it takes on whatever is registered, if there are any.
+  // The scheduler takes on whatever is registered of the jobs that pass this test, if there is one.
   std::function<bool(const JobRecord&)> takes;
 
-  // What each attempt is recorded with.
+  // Each attempt is recorded with these.
   std::string host;
   std::string folder;
 
@@ -80,7 +80,7 @@ struct Services {
   Observer& observer;
 };
 
-// How many of the selected runs are in each state.
+// A tally counts the selected runs in each state.
 struct Tally {
   std::array<std::int64_t, store::state_names.size()> counts{};
 
@@ -102,40 +102,41 @@ class Scheduler {
   void adopt(std::span<const plan::Run> runs);
   void succeed(Scheduler& predecessor);
 
-  // Keeps to the runs that it has.
+  // From then on, the scheduler keeps to the runs that it has.
   void stop_adopting() { is_adopting_ = false; }
 
   void finished(RowId row, Outcome outcome);
   void saw(ProbeId probe_id, const std::string& path, ProbeResult probe_result);
 
-  // Makes one that does not wait look for missing data again, for as long as its jobs run.
+  // Even a scheduler that does not wait then looks again for missing data, as long as its jobs run.
   void expect_data() { may_have_new_data_ = may_have_new_data_ || !active_.empty(); }
 
-  // Starts nothing more, and lets what is running end.
+  // Nothing more starts, and what is running may end.
   void drain() { is_draining_ = true; }
 
-  // Starts nothing more, and stops what is running.
+  // Nothing more starts, and what is running is stopped.
   void interrupt();
 
   void step();
 
-  // When to step again if nothing happens until then.
+  // The next step is due at this time, if nothing happens until then.
   Time next_step() const;
 
   bool is_done() const;
 
   const Tally& tally() const { return tally_; }
 
-  // Whether this process saw a run fail or time out, or failed to look for data.
+  // There was trouble if this process saw a run fail or time out, or failed to look for data.
   bool saw_trouble() const { return saw_trouble_; }
 
-  // What made it give up. It then starts nothing, but lets attempts end and tries to record them.
+  // A fault makes it give up. It then starts nothing, but lets attempts end and tries to record
+  // them.
   const std::optional<std::string>& fault() const { return fault_; }
 
-  // How many unfinished runs it has had to let go, since they were deleted or are in no plan now.
+  // So many unfinished runs had to be let go, since they were deleted or are in no plan now.
   std::size_t dropped_runs() const { return dropped_runs_; }
 
-  // Whether runs could start, but other ticks have all the slots.
+  // A tick is crowded out when runs could start, but other ticks have all the slots.
   bool is_crowded_out() const;
 
   void mark_stale() { is_stale_ = true; }
@@ -145,11 +146,11 @@ class Scheduler {
   // The scheduler gives up, unless it is a worker's and the error may pass.
   void handle(const std::runtime_error& error);
 
-  // The error of a worker's store in the last step, if it had one.
+  // If a worker's store had an error in the last step, it is kept here.
   const std::optional<std::string>& transient_error() const { return transient_error_; }
 
  private:
-  // An attempt that this process runs or reclaims, until its outcome is recorded.
+  // An attempt that this process runs or reclaims is active until its outcome is recorded.
   struct Active {
     Record record;
 
@@ -162,7 +163,7 @@ class Scheduler {
     Time finished;
   };
 
-  // What waits for a transaction to be committed.
+  // Effects wait for their transaction to be committed.
   struct Effects {
     std::vector<std::pair<Record, State>> changes;
     std::vector<std::pair<Notification, Record>> notifications;
@@ -240,20 +241,21 @@ class Scheduler {
   std::set<std::pair<Time, NodeId>> alarms_;
   Effects effects_;
 
-  // For the runs in the phases Checking and Ready.
+  // Only the runs in the phases Checking and Ready have entries here.
   std::map<NodeId, InputWatcher::Freshness> checks_;
   std::map<NodeId, el::RunFacts> facts_;
 
   Time next_poll_;
 
-  // Whether a job may have written data since the last look before idling, and ended since any.
+  // The first says that a job may have written data since the last look before idling, and the
+  // second that one has ended since the last look of any kind.
   bool may_have_new_data_ = false;
   bool has_job_ended_ = false;
 
-  // Whether no run was running or could start when the last look began.
+  // The flag is set if no run was running or could start when the last look began.
   bool was_idle_ = false;
 
-  // Of every process, and of this one.
+  // The first has the attempts of every process, and the second those of this one.
   std::map<RowId, Record> running_;
   std::map<RowId, Active> active_;
 
@@ -265,7 +267,7 @@ class Scheduler {
   bool is_draining_ = false;
   std::optional<std::string> fault_;
 
-  // Whom this process last claimed a run as.
+  // This process last claimed a run as this owner.
   store::Owner self_ = store::Owner::Nobody;
 
   std::int64_t edition_ = 0;

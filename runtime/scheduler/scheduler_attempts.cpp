@@ -1,4 +1,4 @@
-// How attempts are claimed, and what is recorded when they end.
+// These claim attempts, and record what has happened when they end.
 
 #include <algorithm>
 
@@ -10,8 +10,8 @@
 namespace pwc::scheduler {
 namespace {
 
-// The run's record, if the store has been restored to a time before this attempt. Its result must
-// not be lost, or the run would be repeated.
+// A record is found only if the store has been restored to a time before this attempt. The
+// attempt's result must not be lost, or the run would be repeated.
 std::optional<Record> before_attempt(store::Store& store, const Record& attempt) {
   std::optional<Record> current = store.find(attempt.key);
   const bool is_earlier = current && current->row == attempt.row &&

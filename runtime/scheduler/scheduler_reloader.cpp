@@ -16,7 +16,7 @@ constexpr Duration clock_slip = std::chrono::seconds(1);
 
 }  // namespace
 
-// The store as it stood once, and the scheduler that has followed it since.
+// A snapshot holds the store as it stood once, and the scheduler that has followed it since.
 struct SchedulerReloader::Snapshot {
   Snapshot(const Policy& policy, Services services, const PlanVersion* version,
            JobTable earlier_table = {})

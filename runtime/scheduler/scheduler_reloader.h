@@ -35,10 +35,10 @@ class SchedulerReloader {
 
   void step();
 
-  // How long to wait before the next step, if nothing happens until then.
+  // The next step can wait this long, if nothing happens until then.
   Duration pause() const;
 
-  // The graph's assumptions that this has not given yet.
+  // Each of the graph's assumptions is given only once.
   std::span<const Assumption> take_assumptions();
 
  private:

@@ -1,4 +1,4 @@
-// How a waiting run moves from phase to phase.
+// These move a waiting run from phase to phase.
 
 #include <algorithm>
 #include <utility>
@@ -12,7 +12,7 @@
 namespace pwc::scheduler {
 namespace {
 
-// How long a path is remembered when no run asks about it, with the pause that its looks have
+// A path that no run asks about is remembered this long, with the pause that its looks have
 // reached.
 constexpr Duration path_memory = std::chrono::minutes(2);
 
@@ -270,8 +270,8 @@ std::vector<NodeId> Scheduler::overdue_actions() const {
   return actions;
 }
 
-// For each run, whether it or something that it waits for is running, or about to. A worker may
-// never be idle, so it cannot wait for that as a tick does.
+// A run is marked if it or something that it waits for is running, or about to. A worker may never
+// be idle, so it cannot wait for that as a tick does.
 std::vector<bool> Scheduler::runs_behind_progress() const {
   std::vector<bool> is_marked(graph_.size());
   std::vector<NodeId> worklist;

@@ -1,5 +1,5 @@
-// The world as the scheduler sees it. No call here blocks: answers come back later, through
-// `Scheduler::finished` and `Scheduler::saw`.
+// The scheduler sees the world through these services. No call here blocks: answers come back
+// later, through `Scheduler::finished` and `Scheduler::saw`.
 
 #pragma once
 
@@ -32,11 +32,11 @@ struct Attempt {
   std::shared_ptr<const plan::Plan> plan;
   plan::Run run;
 
-  // For a coordinator action.
+  // Only a coordinator action has facts.
   el::RunFacts facts;
 };
 
-// How an attempt ended. None of its processes is left, unless it succeeded.
+// An outcome says how an attempt ended. None of its processes is left, unless it succeeded.
 struct Outcome {
   enum class Kind : std::uint8_t {
     Succeeded,
@@ -56,14 +56,14 @@ struct Notification {
   Kind kind = Kind::Mail;
   bool has_succeeded = false;
 
-  // Mail addresses, a URL, or the key under which the host knows a Slack address.
+  // The targets are mail addresses, a URL, or the key under which the host knows a Slack address.
   std::vector<std::string> to;
 
-  // For Slack.
+  // Only Slack uses these two.
   std::string channel;
   std::string username;
 
-  // Says which programs send it.
+  // The plan says which programs send the notification.
   std::shared_ptr<const plan::Plan> plan;
 };
 
@@ -73,13 +73,13 @@ class Runner {
 
   virtual void start(Attempt attempt) = 0;
 
-  // Ends what is left of an attempt whose runtime has died.
+  // Reclaiming ends what is left of an attempt whose runtime has died.
   virtual void reclaim(const Record& record) = 0;
 
-  // Asks every attempt to stop, and insists when called again.
+  // The first call asks every attempt to stop, and a later one insists.
   virtual void stop_all() = 0;
 
-  // Has no answer, since it cannot change a result.
+  // A notification has no answer, since it cannot change a result.
   virtual void notify(const Notification& notification, const Record& record) = 0;
 };
 
@@ -94,7 +94,7 @@ struct ProbeResult {
   Kind kind = Kind::Missing;
   std::string error;
 
-  // Whether it took a program to look, so that looks should become rarer while a run waits.
+  // A look is costly if it took a program. Such looks should become rarer while a run waits.
   bool is_costly = false;
 };
 
@@ -111,7 +111,7 @@ class Probe {
   virtual void look(ProbeId probe_id, std::vector<std::string> paths) = 0;
 };
 
-// Is told of each change that the scheduler has committed.
+// An observer is told of each change that the scheduler has committed.
 class Observer {
  public:
   virtual ~Observer() = default;

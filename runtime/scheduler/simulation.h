@@ -1,5 +1,5 @@
-// The real scheduler on a virtual clock, in a world where nothing goes wrong: every job succeeds a
-// second after it starts, and all outside data is there.
+// A simulation runs the real scheduler on a virtual clock, in a world where nothing goes wrong:
+// every job succeeds a second after it starts, and all outside data is there.
 
 #pragma once
 
@@ -18,7 +18,7 @@ class Simulation final : Clock, Runner, Probe, Observer {
   Simulation(store::Store& store, const PlanVersion& version, std::span<const plan::Run> runs,
              std::size_t slots, Time start);
 
-  // Plays until no more runs can start. Throws std::runtime_error if the scheduler gives up.
+  // Play ends when no more runs can start. It throws std::runtime_error if the scheduler gives up.
   void play();
 
   const Graph& graph() const { return reloader_.graph(); }
@@ -28,7 +28,7 @@ class Simulation final : Clock, Runner, Probe, Observer {
   Time now() override { return now_; }
 
  private:
-  // Gives whether there were any.
+  // The result says whether there were any answers.
   bool deliver_answers();
 
   void start(Attempt attempt) override;
@@ -49,7 +49,7 @@ class Simulation final : Clock, Runner, Probe, Observer {
   Time now_;
   SchedulerReloader reloader_;
 
-  // By the time at which each ends.
+  // Attempts are ordered by the time at which each ends.
   std::multimap<Time, RowId> attempts_;
 
   std::vector<std::string> questions_;

@@ -13,7 +13,7 @@
 
 namespace pwc::scheduler {
 
-// A named set of threads, as in Patriot.
+// A node is a named set of threads, as in Patriot.
 struct WorkerNode {
   std::string name;
   std::size_t threads = 1;
@@ -22,10 +22,10 @@ struct WorkerNode {
   bool takes_any = true;
 };
 
-// Where a ready run stands in line. Each node has a queue, after the one that is common to them.
+// A ready run stands in a queue. Each node has one, numbered after the one that is common to them.
 enum class Queue : std::size_t { Common = 0 };
 
-// What a run's `exec_node` and `exec_host` say.
+// A placement holds what a run's `exec_node` and `exec_host` say.
 struct Placement {
   std::optional<std::string> node;
   std::optional<std::string> host;

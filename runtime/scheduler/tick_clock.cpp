@@ -18,13 +18,14 @@ constexpr Duration clock_tolerance = std::chrono::minutes(1);
 constexpr Duration long_pause = std::chrono::days(2);
 constexpr Duration longest_outage = std::chrono::days(366);
 
-// For a store of format 1, the earliest time at which it can have been.
+// A store of format 1 did not record it, so the earliest possible time stands in.
 Time last_tick_of(const plan::Plan& plan, const store::TickPosition& position) {
   const time::Instant next_date = plan.zone.to_instant(position.next * time::seconds_per_day);
   return position.last_tick.value_or(store::to_time(next_date));
 }
 
-// What an operator ran ahead of its time, under a right clock, stays done. Gives how many.
+// What an operator ran ahead of its time, under a right clock, stays done. The result counts the
+// runs that are removed.
 std::size_t remove_early_runs(const plan::Plan& plan, time::DateRange dates, Time now,
                               store::Store& store) {
   PlanCatalog catalog(plan);

@@ -11,7 +11,7 @@
 
 namespace pwc::scheduler {
 
-// Whether the last tick was later than now, by more than clocks usually differ.
+// The clock is behind if the last tick was later than now, by more than clocks usually differ.
 bool is_clock_behind(const plan::Plan& plan, const store::TickPosition& position, store::Time now);
 
 // This throws Refusal if the clock is behind, or further ahead than any outage lasts.

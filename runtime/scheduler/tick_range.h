@@ -1,5 +1,5 @@
-// Where ticking begins, for a project and for a job that joins it later. Another scheduler may have
-// done the runs before that, so they must not be repeated.
+// Ticking has a beginning, for a project and for a job that joins it later. Another scheduler may
+// have done the runs before that, so they must not be repeated.
 
 #pragma once
 
@@ -13,27 +13,27 @@
 
 namespace pwc::scheduler {
 
-// The first date to run, or the time from which runs that fall due are run.
+// The value is the first date to run, or the time from which runs that fall due are run.
 using Since = std::variant<time::Day, store::Time>;
 
 bool is_before(const store::Beginning& beginning, const plan::Plan& plan, const plan::Run& run);
 
-// Whether the run fell due before ticking began, or before its job joined in.
+// A run is left out if it fell due before ticking began, or before its job joined in.
 bool is_left_out(const JobTable& job_table, const JobRecord& job, const plan::Plan& plan,
                  const plan::Run& run);
 
-// The runs that one tick takes into account, be they due or not.
+// The range holds the runs that one tick takes into account, be they due or not.
 class TickRange {
  public:
   // This lets the jobs of the deployment join in, in the job table that it has changed.
   TickRange(const plan::Plan& plan, Deployment& deployment, JobTable& job_table, store::Time now,
             const std::optional<Since>& since);
 
-  // From where the project's ticking goes on, up to today.
+  // The backlog reaches from where the project's ticking goes on, up to today.
   time::DateRange backlog() const { return {position_.next, dates_.last}; }
 
-  // Gives the runs to register, and moves the project's position past them. Once it has so many, it
-  // stops at the end of a date, and is then not caught up.
+  // The result has the runs to register, and the project's position moves past them. Once there are
+  // `enough`, the range stops at the end of a date, and is then not caught up.
   std::vector<plan::Run> take_due_runs(History& history, std::size_t enough);
 
   bool is_caught_up() const { return is_caught_up_; }
@@ -55,14 +55,14 @@ class TickRange {
   time::DateRange dates_;
   bool is_caught_up_ = false;
 
-  // Those that join with this tick, after a time.
+  // These jobs join with this tick, after a time.
   JobNames newcomers_;
 };
 
-// The first date that may have a run which falls due at this time or later.
+// No date before the result has a run which falls due at this time or later.
 time::Day earliest_date_due_after(const plan::Plan& plan, store::Time time);
 
-// The date that it was one lag ago, and the date that it is.
+// The range goes from the date that it was one lag ago to the date that it is.
 time::DateRange open_dates(const plan::Plan& plan, store::Time now);
 
 }  // namespace pwc::scheduler

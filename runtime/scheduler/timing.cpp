@@ -9,7 +9,7 @@ namespace {
 
 using Execution = plan::Controls::Execution;
 
-// Beyond any calendar, and near enough that milliseconds do not overflow.
+// The instant is beyond any calendar, and near enough that milliseconds do not overflow.
 constexpr time::Instant far_future = std::int64_t{1} << 39;
 
 bool has_start_time(const plan::Job& job) {

@@ -1,4 +1,4 @@
-// What the clock means for a run.
+// These say what the clock means for a run.
 
 #pragma once
 
@@ -17,18 +17,18 @@ enum class Timing : std::uint8_t {
   Due         // `tick`: a PBC run also waits until its period is over
 };
 
-// Nothing when the run need not wait. Retries are not counted here.
+// There is no such time when the run need not wait. Retries are not counted here.
 std::optional<Time> earliest_start(const plan::Plan& plan, const plan::Run& run, Timing timing);
 
 Time due_time(const plan::Plan& plan, const plan::Run& run);
 
-// When LAST_ONLY or NONE skips an action that has not started.
+// At this time, LAST_ONLY or NONE skips an action that has not started.
 std::optional<Time> skip_time(const plan::Plan& plan, const plan::Run& run);
 
-// When an action that has waited for its inputs since `start` gives up.
+// At this time, an action that has waited for its inputs since `start` gives up.
 std::optional<Time> timeout_time(const plan::Controls& controls, Time start);
 
-// How many actions may wait at once.
+// So many actions may wait at once.
 std::int64_t waiting_limit(const plan::Controls& controls);
 
 // A time is shown to an operator in the zone of its project.
@@ -39,7 +39,7 @@ struct ZonedTime {
   bool operator==(const ZonedTime&) const = default;
 };
 
-// ISO 8601, to the second.
+// The text is in ISO 8601, to the second.
 std::string format_time(Time time, const time::Zone& zone);
 
 }  // namespace pwc::scheduler

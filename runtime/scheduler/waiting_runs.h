@@ -14,7 +14,7 @@
 
 namespace pwc::scheduler {
 
-// What a selected run that has the state `waiting` is waiting for.
+// The phase says what a selected run that has the state `waiting` is waiting for.
 enum class Phase : std::uint8_t {
   None,         // it has another state, or is both blocked and meant for elsewhere
   Early,        // its time
@@ -28,7 +28,7 @@ enum class Phase : std::uint8_t {
   Ready         // a free slot, and its coordinator's concurrency
 };
 
-// Keeps each waiting run in its phase, and decides whose turn it is.
+// This class keeps each waiting run in its phase, and decides whose turn it is.
 class WaitingRuns {
  public:
   explicit WaitingRuns(const Graph& graph) : graph_(graph) {}
@@ -42,16 +42,16 @@ class WaitingRuns {
 
   std::size_t count(Phase phase) const { return counts_[static_cast<std::size_t>(phase)]; }
 
-  // In the order of selection. A coordinator's are left out while it has a check under way, so
-  // that slow probes cannot keep it checking for ever.
+  // The runs come in the order of selection. A coordinator's are left out while it has a check
+  // under way, so that slow probes cannot keep it checking for ever.
   std::vector<NodeId> missing_data() const;
 
   std::vector<NodeId> blocked_actions() const;
 
-  // Counts the runs of a job that any process is running.
+  // The count covers the runs of a job that any process is running.
   void count_running(const std::string& job, int change);
 
-  // The oldest action that its throttle now lets through.
+  // The oldest action that its throttle now lets through is next.
   std::optional<NodeId> next_to_create();
 
   // Given slots, it looks only at the queues that a free one serves.
@@ -63,10 +63,10 @@ class WaitingRuns {
   std::uint64_t next_ticket() const { return next_ticket_; }
 
  private:
-  // Priority, date, time, ticket.
+  // Runs are ranked by priority, then by date, time and ticket.
   using Rank = std::tuple<std::int64_t, time::Day, time::Instant, std::uint64_t>;
 
-  // The actions of one coordinator, by nominal time.
+  // The actions of one coordinator are kept by nominal time.
   struct Coordinator {
     const plan::Controls* controls = nullptr;
     std::map<time::Instant, NodeId> throttled;
@@ -75,7 +75,7 @@ class WaitingRuns {
     std::int64_t waiting = 0;
     std::int64_t running = 0;
 
-    // The one that may start, which stands in line for all of them.
+    // The head is the action that may start, and stands in line for all of them.
     std::optional<NodeId> head;
   };
 
