@@ -68,7 +68,7 @@ plan::Mount mount_of(const std::string& word) {
   return {word.substr(0, sign), word.substr(sign + 1)};
 }
 
-// NAME=THREADS, and perhaps a colon and the type.
+// The word is NAME=THREADS, and perhaps a colon and the type.
 scheduler::WorkerNode node_of(const std::string& word) {
   const std::size_t sign = word.rfind('=');
   const std::size_t colon = word.find(':', sign);

@@ -2,7 +2,7 @@
 
 namespace pwc::run_cli {
 
-// Reads the command line, runs the command that it names, and gives the exit status.
+// The command that the command line names is run, and its exit status is returned.
 int dispatch(int argc, char** argv);
 
 }  // namespace pwc::run_cli

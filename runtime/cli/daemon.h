@@ -1,4 +1,4 @@
-// What lets a worker run in the background with no service manager.
+// These let a worker run in the background with no service manager.
 
 #pragma once
 
@@ -12,7 +12,7 @@ namespace pwc::run_cli {
 // worker's process id until that has been asked to stop.
 class PidFile {
  public:
-  // Throws Failure if another worker has it.
+  // A Failure is thrown if another worker has the file.
   explicit PidFile(const std::filesystem::path& path);
 
   void write(pid_t process);
@@ -22,8 +22,8 @@ class PidFile {
   support::Descriptor file_;
 };
 
-// Forks. The child goes on in a session of its own with its output in the log, and gets 0. The
-// parent gets the child's id. There must be no thread, and no open store.
+// The process forks. The child goes on in a session of its own with its output in the log, and gets
+// 0. The parent gets the child's id. There must be no thread, and no open store.
 pid_t detach(const std::filesystem::path& log, bool is_shared);
 
 }  // namespace pwc::run_cli

@@ -15,10 +15,10 @@ using terminal::counted;
 void print_data(std::string_view text);
 void print_raw(std::string_view bytes);
 
-// Adds the line's end. A message that cannot be written is dropped, and the jobs go on.
+// The line's end is added. A message that cannot be written is dropped, and the jobs go on.
 void print_message(std::string_view line);
 
-// With each of its lines after the margin, and a line's end after the last.
+// Each line of the text comes after the margin, and a line's end follows the last.
 std::string indented(std::string_view text, std::string_view margin);
 
 // This takes the padding of empty columns off the end of a table's line, and adds the line's end.

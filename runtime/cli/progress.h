@@ -10,8 +10,8 @@
 
 namespace pwc::run_cli {
 
-// Tells the operator what happens. A terminal gets one line that is redrawn, with only trouble
-// scrolling above it. Anything else gets a plain line for each event.
+// The printer tells the operator what happens. A terminal gets one line that is redrawn, with only
+// trouble scrolling above it. Anything else gets a plain line for each event.
 class ProgressPrinter : public operations::Observer {
  public:
   // A log always has plain lines, each after the time in place of a count.
@@ -35,7 +35,7 @@ class ProgressPrinter : public operations::Observer {
   // This prints a message at once.
   void announce(const std::string& text);
 
-  // Takes the progress line away.
+  // The progress line is taken away.
   void clear_line();
 
  private:

@@ -22,7 +22,7 @@ std::string filter_for(const std::string& id) {
   return pattern + "$";
 }
 
-// Empty for the usual store.
+// The usual store needs no option.
 std::string store_option(const store::Address& address) {
   const std::string name = address.server ? address.server->name() : address.file.string();
   return name == store::Address().file ? "" : " --store " + support::shell_word(name);

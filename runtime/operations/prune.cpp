@@ -17,7 +17,7 @@
 namespace pwc::operations {
 namespace {
 
-// The first date to keep, for each project that is pruned.
+// Each project that is pruned has a first date to keep.
 using Cutoffs = std::map<store::ProjectId, time::Day>;
 
 std::vector<store::ProjectRecord> chosen_projects(store::Store& store, const std::string& choice) {
@@ -55,7 +55,7 @@ Cutoffs find_cutoffs(store::Store& store, const PruneRequest& request) {
   return cutoffs;
 }
 
-// Of the runs before a date: those that are running, or that their projects keep.
+// A run before the date is kept if it is running, or if its project keeps it.
 absl::flat_hash_set<store::RowId> kept_runs(store::Store& store, const Cutoffs& cutoffs,
                                             time::Day before) {
   const store::Transaction reading(store, store::Store::Access::Read);
@@ -77,7 +77,7 @@ absl::flat_hash_set<store::RowId> kept_runs(store::Store& store, const Cutoffs& 
   return kept;
 }
 
-// A date at a time, so that a runtime at work is never locked out for long.
+// Records go a date at a time, so that a runtime at work is never locked out for long.
 std::int64_t prune_records(store::Store& store, store::ProjectId project, time::Day before) {
   std::int64_t removed = 0;
   std::size_t since_pause = 0;

@@ -11,10 +11,10 @@
 
 namespace pwc::operations {
 
-// In ISO 8601. A date alone is its midnight.
+// The text is in ISO 8601. A date alone is its midnight.
 std::optional<store::Time> parse_time(const std::string& text, const time::Zone& zone);
 
-// Nothing for a text that is neither a date nor a time.
+// The result is empty for a text that is neither a date nor a time.
 std::optional<scheduler::Since> parse_since(const std::string& text, const time::Zone& zone);
 
 }  // namespace pwc::operations

@@ -1,5 +1,5 @@
-// What the command lines of `pwc` and `pwc-run` have in common. It is all in the header, since
-// CLI11 is slow to compile, and a source file of its own would compile it once more.
+// The command lines of `pwc` and `pwc-run` share this code. It is all in the header, since CLI11 is
+// slow to compile, and a source file of its own would compile it once more.
 
 #pragma once
 
@@ -14,7 +14,7 @@
 
 namespace pwc::terminal {
 
-// Reads the command line into the program's options, and gives the exit status of `run_command`.
+// The command line is read into the program's options, and `run_command` gives the exit status.
 // That is not called if the line asks for help or the version, or names no command.
 inline int parse_and_run(CLI::App& program, int argc, char** argv,
                          const std::function<int()>& run_command) {

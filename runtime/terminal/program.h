@@ -1,4 +1,4 @@
-// How `pwc` and `pwc-run` end.
+// `pwc` and `pwc-run` end in the same way.
 
 #pragma once
 
@@ -7,16 +7,16 @@
 
 namespace pwc::terminal {
 
-// The exit status for wrong usage, and for a command that cannot go on.
+// Wrong usage has this exit status, and so has a command that cannot go on.
 constexpr int could_not_run = 2;
 
-// Ends the command with this message and `could_not_run`.
+// A failure ends the command with its message and `could_not_run`.
 class Failure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// The status that `work` returns, once its data is written. What it throws becomes a message.
+// The status is what `work` returns, once its data is written. What it throws becomes a message.
 int exit_status_of(const char* program, const std::function<int()>& work);
 
 }  // namespace pwc::terminal
