@@ -10,7 +10,7 @@
 
 namespace pwc::frontend::oozie::el {
 
-// A call whose arguments are known, and have the types that its signature asks for.
+// A call's arguments are known, and have the types that its signature asks for.
 struct Call {
   std::string_view name;
   std::vector<Value> arguments;
@@ -20,7 +20,7 @@ struct Call {
 
   const ir::Text& text(std::size_t index) const { return arguments[index].text; }
 
-  // A string that has to be the same on every run.
+  // A word is a string that has to be the same on every run.
   const std::string& word(std::size_t index) const {
     if (!text(index).is_constant()) {
       throw Inexpressible{"an argument of `" + std::string(name) +

@@ -15,10 +15,10 @@
 namespace pwc::frontend::oozie::el {
 namespace {
 
-// Well within what a plan allows, which leaves room for what is built on the value.
+// The limit is well within what a plan allows, which leaves room for what is built on the value.
 constexpr std::int64_t max_cost = 2000;
 
-// `a.b-c` as it was written, if the expression is nothing but such a name.
+// The result is `a.b-c` as it was written, if the expression is nothing but such a name.
 std::optional<std::string> as_property_name(const Expression& expression) {
   if (expression.kind == Expression::Kind::Variable) {
     return expression.text;
@@ -95,7 +95,7 @@ class Evaluator {
     return value;
   }
 
-  // In closed form if there is one, and otherwise at run time, where the place allows that.
+  // The closed form is used if there is one. Otherwise the run does the work, if the place allows.
   template <class Now, class Later>
   Value now_or_later(const std::vector<Value>& operands, Now now, Later later) const {
     if (std::ranges::any_of(operands, &Value::is_deferred)) {
@@ -249,7 +249,7 @@ class Evaluator {
         [&] { return defer_choice(program_, condition, then, otherwise); });
   }
 
-  // A Boolean, or unknown.
+  // The result is a Boolean, or unknown.
   Value evaluate_condition(const Expression& expression) {
     const Value value = evaluate(expression);
     const auto now = [&] { return Value::of_boolean(to_boolean(program_, value)); };

@@ -10,7 +10,7 @@
 
 namespace pwc::frontend::oozie::el {
 
-// What gives an expression's names their meaning, and hears of its faults. Ranges count from the
+// A scope gives an expression's names their meaning, and hears of its faults. Ranges count from the
 // start of the template.
 class Scope {
  public:
@@ -21,19 +21,20 @@ class Scope {
   virtual Value variable(const std::string& name, Range range, bool is_certain) = 0;
   virtual Value call(const Call& call, Range range) = 0;
 
-  // Whether a property has this name, which an expression would take apart at its dots or dashes.
+  // A property may have a name that an expression would take apart at its dots or dashes.
   virtual bool has_property(const std::string& name) const = 0;
 
   virtual source::Span locate(Range range) const = 0;
 
-  // Hears of each value that is worked out, so that it can bound the work.
+  // The scope hears of each value that is worked out, so that it can bound the work.
   virtual void count(const Value& value) = 0;
 
   virtual void refuse(const EvaluationError& error, Range range) = 0;
   virtual void give_up(const Inexpressible& reason, Range range) = 0;
 };
 
-// A string, or unknown. A fault goes to the scope, and evaluation goes on with the next part.
+// The result is a string, or unknown. A fault goes to the scope, and evaluation goes on with the
+// next part.
 Value evaluate(const Template& text, Phase phase, Scope& scope, ir::Program& program);
 
 }  // namespace pwc::frontend::oozie::el

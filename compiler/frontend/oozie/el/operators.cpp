@@ -65,7 +65,7 @@ double on_doubles(char symbol, double left, double right) {
   }
 }
 
-// Has the sign of the dividend.
+// The remainder has the sign of the dividend.
 ir::Number java_remainder(ir::Algebra& algebra, ir::Number dividend, ir::Number divisor) {
   if (divisor == ir::Number(0)) {
     throw EvaluationError{"this divides by zero", "0"};
@@ -127,7 +127,7 @@ Value arithmetic(ir::Program& program, char symbol, const Value& left, const Val
       on_fractions(program.algebra(), symbol, to_fraction(one), to_fraction(other)));
 }
 
-// Two integers that compare as the values do, if either value is a number.
+// If either value is a number, this gives two integers that compare as the values do.
 std::optional<std::pair<ir::Number, ir::Number>> as_numbers(ir::Program& program, const Value& left,
                                                             const Value& right) {
   if (!is_either(Value::Kind::Real, left, right)) {

@@ -1,4 +1,4 @@
-// The only file of this front end that sees ANTLR.
+// No other file of this front end sees ANTLR.
 
 #include <algorithm>
 #include <array>

@@ -110,7 +110,7 @@ constexpr auto signatures = std::to_array<Signature>({
     {"hadoop:counters", "s", in_workflow},
 });
 
-// In the order of `Phase`.
+// The names are in the order of `Phase`.
 constexpr auto phase_names = std::to_array<std::string_view>({
     "a name",
     "a bundle",

@@ -1,4 +1,4 @@
-// Oozie's functions: what each takes, and where it may be called.
+// A signature says what one of Oozie's functions takes, and where it may be called.
 
 #pragma once
 
@@ -7,7 +7,8 @@
 
 namespace pwc::frontend::oozie::el {
 
-// Where an expression stands. That decides when Oozie evaluates it, and with which functions.
+// The phase is where an expression stands. That decides when Oozie evaluates it, and with which
+// functions.
 enum class Phase : std::uint8_t {
   Name,  // of an application; also a URI template's second evaluation
   Bundle,
@@ -25,7 +26,7 @@ enum class Phase : std::uint8_t {
 struct Signature {
   std::string_view name;
 
-  // A letter each: `i` for an integer, `s` for a string, `o` for anything.
+  // Each parameter is a letter: `i` for an integer, `s` for a string, `o` for anything.
   std::string_view parameters;
 
   // Bit n stands for the place n.

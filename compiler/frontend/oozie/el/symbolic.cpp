@@ -31,7 +31,8 @@ ir::Number all_equal(ir::Algebra& algebra, const Characters& left, const Charact
 ir::Number sorts_before(ir::Algebra& algebra, const Characters& left, const Characters& right) {
   ir::Number result = left.size() < right.size() ? 1 : 0;
 
-  // From the last character: a text is less if this one is, or if it is equal and the rest is less.
+  // The loop starts at the last character. A text is less if this character is, or if it is equal
+  // and the rest is less.
   for (std::size_t index = std::min(left.size(), right.size()); index-- > 0;) {
     result = algebra.less(left[index], algebra.add(right[index], result));
   }
@@ -65,7 +66,7 @@ const plan::Digits* sole_number(const ir::Text& text) {
   return is_one_hole ? std::get_if<plan::Digits>(&text.holes().front().piece) : nullptr;
 }
 
-// For a text with one hole that has few values.
+// This works only for a text with one hole that has few values.
 std::optional<ir::Text> transform_each_value(ir::Program& program, const ir::Text& text,
                                              const Transformation& function) {
   if (text.holes().size() != 1) {

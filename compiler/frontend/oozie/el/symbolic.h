@@ -1,4 +1,4 @@
-// Java's operations on numbers and texts that depend on the run.
+// Java's operations are applied here to numbers and texts that depend on the run.
 
 #pragma once
 
@@ -17,7 +17,7 @@ ir::Number select(ir::Algebra& algebra, ir::Number condition, ir::Number then,
 
 ir::Number negation(ir::Algebra& algebra, ir::Number condition);
 
-// Rounds toward zero. The divisor is positive.
+// The quotient is rounded toward zero. The divisor is positive.
 ir::Number truncating_quotient(ir::Algebra& algebra, ir::Number dividend, std::int64_t divisor);
 
 // These give 1 or 0. All throw Inexpressible for a text that can be spelt in too many ways.
@@ -25,19 +25,19 @@ ir::Number texts_equal(ir::Program& program, const ir::Text& left, const ir::Tex
 ir::Number text_less(ir::Program& program, const ir::Text& left, const ir::Text& right);
 ir::Number text_is_empty(ir::Program& program, const ir::Text& text);
 
-// Nothing unless the text is all digits on every run.
+// The result is empty unless the text is all digits on every run.
 std::optional<ir::Number> text_as_integer(ir::Program& program, const ir::Text& text);
 
-// The text for each value that a number can take. Nothing when there are too many.
+// The table has a text for each value that the number can take. Too many values give no table.
 std::optional<ir::Text> tabulate(ir::Program& program, ir::Number number,
                                  const std::function<ir::Text(std::int64_t)>& text_for);
 
-// Applies a function of strings. One that `tells_digits_apart` needs a text with few values, and
-// any other needs holes of a fixed width.
+// `function` is applied to the text. One that `tells_digits_apart` needs a text with few values,
+// and any other needs holes of a fixed width.
 ir::Text transform(ir::Program& program, const ir::Text& text, bool tells_digits_apart,
                    const std::function<std::string(const std::string&)>& function);
 
-// Puts `filling` in the place of the literal bytes from `begin` up to `end`.
+// `filling` takes the place of the literal bytes from `begin` up to `end`.
 ir::Text splice(const ir::Text& text, std::size_t begin, std::size_t end, const ir::Text& filling);
 
 ir::Text trim(ir::Text text);

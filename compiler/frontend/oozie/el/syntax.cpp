@@ -6,7 +6,7 @@
 namespace pwc::frontend::oozie::el {
 namespace {
 
-// The `}` that ends an expression, or npos. Braces inside strings do not count.
+// The result is npos if no `}` ends the expression. Braces inside strings do not count.
 std::size_t find_closing_brace(std::string_view text, std::size_t from) {
   char quote = 0;
 

@@ -1,4 +1,4 @@
-// A text with `${...}` in it, parsed.
+// A text with `${...}` in it is parsed into these types.
 
 #pragma once
 
@@ -16,7 +16,7 @@
 
 namespace pwc::frontend::oozie::el {
 
-// Byte offsets.
+// Both ends are byte offsets.
 struct Range {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
@@ -40,7 +40,7 @@ struct Expression {
     Call,
     Method,
 
-    // `a[b]`, and `a.b` as `a['b']`.
+    // An index is `a[b]`, and `a.b` is read as `a['b']`.
     Index,
 
     // `text` is the operator, as a symbol where it has one: `<` also stands for `lt`.
@@ -54,7 +54,7 @@ struct Expression {
   std::string text;
   std::vector<Expression> operands;
 
-  // From the start of what is between the braces.
+  // The range counts from the start of what is between the braces.
   Range range;
 };
 
@@ -63,7 +63,7 @@ struct SyntaxError {
   Range range;
 };
 
-// Literal text, and then an expression unless the text ends there.
+// A segment is literal text, and then an expression unless the text ends there.
 struct Segment {
   std::string literal;
 
@@ -101,7 +101,7 @@ class Parser {
   std::map<std::string, std::shared_ptr<const Parsed>, std::less<>> used_;
 };
 
-// One expression without its braces. Throws SyntaxError.
+// The text is one expression without its braces. A fault is thrown as a SyntaxError.
 Expression parse_expression(std::string_view text);
 
 }  // namespace pwc::frontend::oozie::el

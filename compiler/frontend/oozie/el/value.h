@@ -1,4 +1,4 @@
-// The values of expressions. Each may depend on the run.
+// The value of an expression may depend on the run.
 
 #pragma once
 
@@ -36,7 +36,7 @@ struct TimeMeaning {
 
 struct Value {
   enum class Kind : std::uint8_t {
-    // After an error, and for what a plan cannot express. It spreads in silence.
+    // A value is unknown after an error, or if a plan cannot express it. That spreads in silence.
     Unknown,
 
     Null,
@@ -45,21 +45,22 @@ struct Value {
     Real,
     String,
 
-    // The data of the action that `text` names.
+    // A map is the data of the action that `text` names.
     Map
   };
 
   Kind kind = Kind::Unknown;
 
-  // A Boolean's 1 or 0, or an Integer. A Real that depends on the run is `number / denominator`.
+  // The number is a Boolean's 1 or 0, or an Integer. A Real that depends on the run is `number /
+  // denominator`.
   ir::Number number;
   std::int64_t denominator = 1;
 
-  // A Real that does not.
+  // A constant Real is kept here.
   double real = 0;
 
-  // A String, or a deferred value as the runtime writes it. Of an unknown value, the parts that are
-  // known.
+  // The text is a String, or a deferred value as the runtime writes it. For an unknown value, it
+  // has the parts that are known.
   ir::Text text;
 
   TimeMeaning meaning;
@@ -82,7 +83,7 @@ struct Value {
     return is_known() && kind != Kind::Map && number.is_constant() && text.is_constant();
   }
 
-  // Whether the runtime works it out, and so all that is made of it.
+  // The runtime works out a deferred value, and so all that is made of it.
   bool is_deferred() const {
     return kind == Kind::Map || std::ranges::any_of(text.holes(), [](const ir::Text::Hole& hole) {
              return std::holds_alternative<plan::Call>(hole.piece);
@@ -90,16 +91,16 @@ struct Value {
   }
 };
 
-// Thrown for what Oozie would refuse to evaluate.
+// This error is thrown for what Oozie would refuse to evaluate.
 struct EvaluationError {
   std::string message;
 
-  // The value at fault. If a property gave it, the finding is placed there.
+  // This is the value at fault. If a property gave it, the finding is placed there.
   std::string offending;
 
   std::string help;
 
-  // For a finding of another kind than an invalid expression.
+  // The rule is set for a finding of another kind than an invalid expression.
   const diagnostics::Rule* rule = nullptr;
 
   // These are a name in the expression, and the one that was probably meant, if there is one.
@@ -107,9 +108,9 @@ struct EvaluationError {
   std::optional<std::string> meant;
 };
 
-// Thrown for what Oozie would evaluate, but that a plan cannot express.
+// This is thrown for what Oozie would evaluate, but a plan cannot express.
 struct Inexpressible {
-  // A noun phrase, such as "`hadoop:counters`".
+  // The text is a noun phrase, such as "`hadoop:counters`".
   std::string what;
 };
 

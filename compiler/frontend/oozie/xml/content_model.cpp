@@ -48,7 +48,7 @@ struct Version {
   ContentModel model;
 };
 
-// By schema and element. Of the versions that apply, the last wins.
+// The key is a schema and an element. Of the versions that apply, the last wins.
 using ModelIndex = std::map<std::pair<const Schema*, std::string_view>, std::vector<Version>>;
 
 ModelIndex index_models() {

@@ -1,4 +1,4 @@
-// The shapes of schemas.h, taken apart for the validator.
+// The shapes of schemas.h are taken apart here for the validator.
 
 #pragma once
 
@@ -12,20 +12,20 @@
 
 namespace pwc::frontend::oozie::xml {
 
-// One version of one schema.
+// A dialect is one version of one schema.
 struct Dialect {
   const Schema* schema = nullptr;
   std::string_view version;
 
-  // Of `uri:oozie:FAMILY:VERSION`. The schema is null when no family has that name, and the
-  // version is empty when the family lacks it.
+  // The namespace has the form `uri:oozie:FAMILY:VERSION`. The schema is null when no family has
+  // that name, and the version is empty when the family lacks it.
   static Dialect of(std::string_view space);
 
   std::vector<std::string_view> all_versions() const;
   std::string space() const;
 };
 
-// A position among an element's children, or one of its attributes.
+// A slot is a position among an element's children, or one of its attributes.
 struct Slot {
   std::vector<std::string_view> names;
   std::string_view type;

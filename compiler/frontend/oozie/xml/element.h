@@ -1,4 +1,4 @@
-// An XML document as a tree in which everything knows its place in the file.
+// An XML document is read into a tree in which everything knows its place in the file.
 
 #pragma once
 
@@ -10,7 +10,7 @@
 
 namespace pwc::frontend::oozie::xml {
 
-// With entities decoded, comments left out and both ends trimmed.
+// Entities are decoded, comments are left out and both ends are trimmed.
 struct Text {
   std::string value;
   source::Span span;
@@ -22,13 +22,13 @@ struct Attribute {
 };
 
 struct Element {
-  // Without a prefix.
+  // The name has no prefix.
   std::string name;
 
-  // The namespace's URI.
+  // The namespace is given by its URI.
   std::string_view space;
 
-  // Of the name in the start tag.
+  // The span covers the name in the start tag.
   source::Span span;
 
   // An element that is written as one tag has no end tag.
@@ -40,15 +40,15 @@ struct Element {
   std::vector<Element> children;
   Text text;
 
-  // The first child of that name, if any.
+  // The result is the first child of that name, or null.
   const Element* find(std::string_view child) const;
 
-  // The same, but an empty element stands for a missing one.
+  // Here an empty element stands for a missing child.
   const Element& operator[](std::string_view child) const;
 
   std::vector<const Element*> all(std::string_view child) const;
 
-  // Empty, and with no place, when there is no such attribute.
+  // The text is empty, and has no place, when there is no such attribute.
   const Text& attribute(std::string_view wanted) const;
 
   bool has_attribute(std::string_view wanted) const { return attribute(wanted).span.has_place(); }

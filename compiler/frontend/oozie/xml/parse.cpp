@@ -78,7 +78,8 @@ class TreeBuilder {
     }
   }
 
-  // Expat gives them in order, but without their places and without those that declare namespaces.
+  // Expat gives the attributes in order, but without their places and without those that declare
+  // namespaces.
   void add_attributes(std::string_view rest, const char** attributes, Element& element) const {
     while (*attributes != nullptr) {
       const std::size_t sign = rest.find('=');
@@ -172,7 +173,7 @@ class TreeBuilder {
     return known != namespaces_.end() ? *known : *namespaces_.emplace(uri).first;
   }
 
-  // The source of what Expat is telling of.
+  // The result is the source text of what Expat is reporting.
   std::string_view event() const {
     return text_.substr(XML_GetCurrentByteIndex(expat_), XML_GetCurrentByteCount(expat_));
   }
@@ -187,12 +188,12 @@ class TreeBuilder {
   source::FileId file_;
   Parser::Namespaces& namespaces_;
 
-  // The elements that are open, each followed by its children so far.
+  // Each open element is followed by its children so far.
   std::vector<Element> elements_;
   std::vector<std::size_t> open_;
   std::size_t count_ = 0;
 
-  // Why the parser was stopped, if it was.
+  // These say why the parser was stopped, if it was.
   const diagnostics::Rule* broken_rule_ = nullptr;
   std::string reason_;
 };

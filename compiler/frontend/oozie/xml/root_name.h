@@ -5,7 +5,7 @@
 
 namespace pwc::frontend::oozie::xml {
 
-// The root's name without a prefix, however broken the rest is. Empty when there is none.
+// The name is found however broken the rest is. It has no prefix, and is empty without a root.
 std::string root_name(std::string_view text);
 
 }  // namespace pwc::frontend::oozie::xml

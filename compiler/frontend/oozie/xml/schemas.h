@@ -1,4 +1,4 @@
-// What Oozie's schemas allow in each element.
+// These tables say what Oozie's schemas allow in each element.
 
 #pragma once
 
@@ -9,27 +9,28 @@ namespace pwc::frontend::oozie::xml {
 
 // An element that has no shape holds only text.
 struct ElementDeclaration {
-  // `name`, or `parent/name` where the parent makes a difference.
+  // The element is written `name`, or `parent/name` where the parent makes a difference.
   std::string_view element;
 
-  // The first version that has this shape. A later row for the element replaces it.
+  // The shape holds from this version on, until a later row for the element replaces it.
   std::string_view since;
 
-  // In order, as in a DTD: `a b? c|d* e+`. `#sla` and `#extension` are elements of another
+  // The children are listed in order, as in a DTD: `a b? c|d* e+`. `#sla` and `#extension` are
+  // elements of another namespace, and `#text` allows text.
   // namespace, and `#text` allows text.
   std::string_view children;
 
-  // `a b? c:name d:flag?`: `name` is an identifier, `flag` a boolean and `number` an integer.
+  // In `a b? c:name d:flag?`, `name` is an identifier and `flag` a boolean. `number` is an integer.
   std::string_view attributes;
 };
 
 struct Schema {
-  // `coordinator` in `uri:oozie:coordinator:0.4`.
+  // The family of `uri:oozie:coordinator:0.4` is `coordinator`.
   std::string_view family;
 
   std::string_view root;
 
-  // Oldest first, separated by spaces. They sort as text.
+  // The versions are separated by spaces, oldest first. They sort as text.
   std::string_view versions;
 
   std::span<const ElementDeclaration> declarations;
@@ -37,7 +38,7 @@ struct Schema {
 
 std::span<const Schema> schemas();
 
-// The shapes that all families have.
+// All families have these shapes.
 std::span<const ElementDeclaration> common_declarations();
 
 }  // namespace pwc::frontend::oozie::xml

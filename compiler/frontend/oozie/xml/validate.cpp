@@ -15,7 +15,7 @@ namespace {
 
 namespace rules = diagnostics::rules;
 
-// An element, with what its schema says of it.
+// An element is paired with what its schema says of it.
 struct CheckedElement {
   const Element& element;
   std::string_view parent;
@@ -31,7 +31,7 @@ bool is_identifier(std::string_view text, const Dialect& dialect) {
   return !text.empty() && is_start(text.front()) && std::ranges::all_of(text, is_part);
 }
 
-// What the value would have to be. Empty when it is that.
+// The result says what the value would have to be, and is empty when the value fits.
 std::string_view unmet_type(std::string_view value, std::string_view type, const Dialect& dialect) {
   if (type == "name" && !is_identifier(value, dialect)) {
     return "a letter followed by letters, digits, `-` and `_`";
@@ -45,7 +45,7 @@ std::string_view unmet_type(std::string_view value, std::string_view type, const
   return "";
 }
 
-// The name under which a content model lists the child.
+// A content model lists the child under this name.
 std::string_view slot_name(const Element& parent, const Element& child) {
   if (child.space == parent.space) {
     return child.name;
@@ -64,7 +64,7 @@ std::vector<std::string> names_in(const std::vector<Slot>& slots) {
   return names;
 }
 
-// The oldest later version in which `name` is among the element's children or attributes.
+// This finds the oldest later version in which the element has `name` as a child or attribute.
 std::optional<Dialect> later_dialect(const CheckedElement& checked, std::string_view name,
                                      std::vector<Slot> ContentModel::*slots) {
   for (const std::string_view version : checked.dialect.all_versions()) {
@@ -103,7 +103,7 @@ class Validator {
 
   bool is_valid() const { return is_valid_; }
 
-  // An element that has a namespace of its own.
+  // A root is any element that has a namespace of its own.
   void check_root(const Element& element, const Schema* expected) {
     const Dialect dialect = Dialect::of(element.space);
     const Schema* schema = expected != nullptr ? expected : dialect.schema;

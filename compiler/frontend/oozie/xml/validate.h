@@ -5,8 +5,8 @@
 
 namespace pwc::frontend::oozie::xml {
 
-// Checks a coordinator, bundle or workflow against the schema that its namespace names. When this
-// returns true, every element has the children and attributes that it must have.
+// A coordinator, bundle or workflow is checked against the schema that its namespace names. When
+// this returns true, every element has the children and attributes that it must have.
 bool validate(const Element& root, diagnostics::Diagnostics& out);
 
 }  // namespace pwc::frontend::oozie::xml
