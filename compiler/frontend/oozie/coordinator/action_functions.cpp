@@ -37,7 +37,7 @@ const Event& find_event(const std::string& name, bool is_input, const ActionFunc
   throw el::EvaluationError(error);
 }
 
-// 1 is the database, and 2 the table.
+// Part 1 is the database, and part 2 the table.
 std::string table_part(const Event& event, std::size_t index) {
   const std::string& uri = event.dataset->uri_template.word();
   const std::vector<std::string> parts =

@@ -8,7 +8,7 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// The functions of an action's configuration and SLA: its times, its names and its events.
+// These functions give an action's configuration and SLA its times, its names and its events.
 struct ActionFunctions {
   el::Value operator()(const el::Call& call) const;
 

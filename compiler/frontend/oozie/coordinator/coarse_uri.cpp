@@ -12,7 +12,7 @@ namespace {
 struct UriField {
   std::string_view name;
 
-  // The least time for which it stays the same.
+  // The field stays the same for at least this long.
   std::int64_t seconds;
 };
 
@@ -32,7 +32,7 @@ bool takes_each_path_once(const EventInContext& use) {
          use.timetable.shortest_gap() >= resolution_of(use.event.pattern);
 }
 
-// That is a finding of its own.
+// A missing `$` is a finding of its own.
 bool lacks_dollar(const Dataset& dataset, const UriField& field) {
   return dataset.uri_template.word().find(fmt::format("{{{}}}", field.name)) != std::string::npos;
 }

@@ -12,7 +12,7 @@
 namespace pwc::frontend::oozie::coordinator {
 namespace {
 
-// What a server makes of a throttle that is out of range.
+// A server uses this in place of a throttle that is out of range.
 constexpr std::int64_t max_throttle = 500;
 
 std::optional<plan::Controls::Execution> read_execution(const EvaluatedText& evaluated,

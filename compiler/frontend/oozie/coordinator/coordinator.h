@@ -1,4 +1,4 @@
-// Makes a job template of a coordinator.
+// A coordinator is compiled into a job template.
 
 #pragma once
 
@@ -11,21 +11,21 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// A coordinator with the properties that it is started with, its defaults among them.
+// A coordinator is paired with the properties that it is started with, its defaults among them.
 struct StartedCoordinator {
   Submission* submission = nullptr;
   const xml::Element* coordinator = nullptr;
   Configuration configuration;
 
-  // Its own, or that of its entry in a bundle.
+  // The name is the coordinator's own, or that of its entry in a bundle.
   EvaluatedText name;
 
-  // From its bundle.
+  // These come from the coordinator's bundle.
   std::optional<time::Instant> kick_off;
   bool is_critical = false;
 };
 
-// `entry_name` is the name that a bundle gives it.
+// `entry_name` is the name that a bundle gives the coordinator.
 StartedCoordinator start(const xml::Element& coordinator, Configuration configuration,
                          Submission& submission,
                          std::optional<EvaluatedText> entry_name = std::nullopt);

@@ -1,4 +1,4 @@
-// A coordinator as it is written, put right where it is loose, for the Oozie back end.
+// The Oozie back end gets a coordinator as it is written, but put right where it is loose.
 
 #pragma once
 
@@ -10,7 +10,7 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// A coordinator that has been read without a fault.
+// The coordinator has been read without a fault.
 struct ParsedCoordinator {
   const StartedCoordinator& start;
   const Timetable& timetable;

@@ -16,7 +16,7 @@ bool survives_rotation(std::uint64_t set, std::int64_t by, int size) {
   return (((set << shift) | (set >> (size - shift))) & all) == set;
 }
 
-// Whether the cron fires at the same instants on a clock that is `seconds` ahead.
+// A cron is indifferent if it fires at the same instants on a clock that is `seconds` ahead.
 bool is_indifferent(const time::Cron& cron, std::int64_t seconds) {
   const bool fires_daily =
       std::popcount(cron.months) == 12 &&

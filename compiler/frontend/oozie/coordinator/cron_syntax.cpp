@@ -19,7 +19,7 @@ struct CronField {
   int low = 0;
   int high = 0;
 
-  // Three letters each, from `low`.
+  // Each name has three letters, and the first stands for `low`.
   std::string_view names;
 };
 
@@ -54,7 +54,7 @@ int parse_value(std::string_view text, const CronField& field) {
   return parse_bounded(text, field.noun, field.low, field.high);
 }
 
-// `*`, `a` or `a-b`, each perhaps with `/step`. A range whose end is smaller wraps around.
+// An item is `*`, `a` or `a-b`, perhaps with `/step`. A range whose end is smaller wraps around.
 std::uint64_t parse_item(std::string_view item, const CronField& field) {
   const std::size_t slash = item.find('/');
   const std::string_view range = item.substr(0, slash);
@@ -92,7 +92,7 @@ std::uint64_t parse_list(const std::string& text, const CronField& field) {
   return set;
 }
 
-// A list, `15W`, `L`, `L-3`, `LW` or `L-3W`.
+// The field is a list, `15W`, `L`, `L-3`, `LW` or `L-3W`.
 void parse_days(std::string text, time::Cron& cron) {
   cron.moves_off_weekend = text.ends_with('W');
   if (cron.moves_off_weekend) {
@@ -110,7 +110,7 @@ void parse_days(std::string text, time::Cron& cron) {
   }
 }
 
-// A list, `6#3`, `6L`, or `L` for Saturday.
+// The field is a list, `6#3`, `6L`, or `L` for Saturday.
 void parse_weekdays(const std::string& text, time::Cron& cron) {
   std::uint64_t set = 0;
 

@@ -48,7 +48,7 @@ std::optional<time::Instant> read_origin(const EvaluatedText& initial,
   return origin;
 }
 
-// `hcat://server/database/table`, and then perhaps `/key=value;key=value`.
+// The form is `hcat://server/database/table`, and then perhaps `/key=value;key=value`.
 bool is_hcatalog_uri(const std::string& uri) {
   const std::vector<std::string> parts =
       absl::StrSplit(uri.substr(uri.rfind(":/") + 1), '/', absl::SkipEmpty());

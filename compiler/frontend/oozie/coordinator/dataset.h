@@ -11,16 +11,16 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// A URI template after its second evaluation.
+// A pattern is a URI template after its second evaluation.
 struct UriPattern {
-  // Of the instance whose time is `Item`.
+  // The text is the URI of the instance whose time is `Item`.
   ir::Text text;
 
-  // The time fields that it reads.
+  // The template reads these time fields.
   std::set<std::string, std::less<>> fields;
 };
 
-// A `<dataset>`, as it is when the job is submitted.
+// A `<dataset>` is kept as it is when the job is submitted.
 struct Dataset {
   std::string name;
   source::Span span;
@@ -29,7 +29,7 @@ struct Dataset {
   EvaluatedText initial_instance;
   EvaluatedText zone_name;
 
-  // It still has its `${YEAR}`.
+  // The template still has its `${YEAR}`.
   EvaluatedText uri_template;
 
   std::string done_flag;
@@ -37,10 +37,11 @@ struct Dataset {
 
   time::Zone zone;
 
-  // Nothing after a fault in any part.
+  // The instances are absent after a fault in any part.
   std::optional<time::Recurrence> instances;
 
-  // What `read_uri_pattern` gave, for the next event. An unused template is never evaluated.
+  // The result of `read_uri_pattern` is kept for the next event. An unused template is never
+  // evaluated.
   mutable std::optional<UriPattern> pattern;
 
   bool is_hcatalog() const { return support::scheme_of(uri_template.word()) == "hcat"; }

@@ -146,7 +146,7 @@ Datasets DatasetLibrary::read(const xml::Element& coordinator,
   const std::shared_ptr<DatasetFile> own =
       evaluate_whole(coordinator, false, processing_zone, reader);
 
-  // The files that are being included, each with how many of its own includes are done.
+  // Each file that is being included is paired with how many of its own includes are done.
   std::vector<std::pair<const DatasetFile*, std::size_t>> open{{own.get(), 0}};
   Datasets result{{own}};
 

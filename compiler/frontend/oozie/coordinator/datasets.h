@@ -1,4 +1,4 @@
-// The datasets that a coordinator declares and includes.
+// A coordinator has the datasets that it declares and those that it includes.
 
 #pragma once
 
@@ -11,7 +11,6 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// What one file contributes.
 struct DatasetFile {
   const xml::Element* root = nullptr;
   std::shared_ptr<const Declarations> declarations;
@@ -26,13 +25,12 @@ struct Datasets {
   // The coordinator's own first, since those override.
   std::vector<std::shared_ptr<DatasetFile>> files;
 
-  // False when an include could not be read, so that a name may be declared out of sight.
+  // This is false when an include could not be read, so that a name may be declared out of sight.
   bool is_complete = true;
 
   const Dataset* find(const std::string& name, const ProcessingZone& processing_zone,
                       ApplicationReader& reader) const;
 
-  // Reports that no dataset has this name.
   void report_undeclared(const EvaluatedText& name, ApplicationReader& reader) const;
 };
 

@@ -102,7 +102,7 @@ class FieldWriter {
 
   ir::Number week_of(ir::Number ordinal) { return algebra_.divide(algebra_.add(ordinal, 6), 7); }
 
-  // Counts 1 to `cycle`, where 0 becomes the last.
+  // The result runs from 1 to `cycle`, and 0 becomes the last.
   ir::Number from_one(ir::Number number, int cycle) {
     return algebra_.add(algebra_.modulo(algebra_.add(number, cycle - 1), cycle), 1);
   }

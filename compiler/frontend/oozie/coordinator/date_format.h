@@ -1,4 +1,4 @@
-// Java's SimpleDateFormat in the en_US locale, over a time that depends on the run.
+// A time that depends on the run is formatted as by Java's SimpleDateFormat in the en_US locale.
 
 #pragma once
 
@@ -11,12 +11,12 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// A run of one letter, or the text between such runs.
+// A part is a run of one letter, or the text between such runs.
 struct PatternPart {
-  // As written, quotes and all.
+  // The source is as written, quotes and all.
   std::string_view source;
 
-  // 0 for literal text.
+  // The letter is 0 for literal text.
   char letter = 0;
 };
 

@@ -30,7 +30,7 @@ bool has_any(std::string_view letters, std::string_view wanted) {
   return letters.find_first_of(wanted) != std::string_view::npos;
 }
 
-// `letters` has one for each field of the pattern.
+// `letters` has one letter for each field of the pattern.
 bool is_slip(std::string_view letters, std::size_t index, std::size_t width) {
   const std::string_view before = index == 0 ? "" : letters.substr(index - 1, 1);
   const std::string_view after = letters.substr(index + 1, 1);

@@ -12,7 +12,7 @@
 namespace pwc::frontend::oozie::coordinator {
 namespace {
 
-// The schema's choice between a list and a range.
+// The schema asks for either a list or a range.
 bool has_list_or_range(const xml::Element& element, ApplicationReader& reader) {
   const bool has_list = element.find("instance") != nullptr;
   const bool has_start = element.find("start-instance") != nullptr;
@@ -50,7 +50,7 @@ Event read_event(const xml::Element& element, const Datasets& datasets, const Ti
   }
 
   if (dataset == nullptr || !dataset->instances || !pattern) {
-    // Their own faults, and the variables that they lack, can still be found.
+    // The instances' own faults, and the variables that they lack, can still be found.
     for (const xml::Element& child : element.children) {
       reader.evaluate(child.text,
                       child.name == "instance" ? el::Phase::Instance : el::Phase::RangeEnd);

@@ -1,4 +1,4 @@
-// A `<data-in>` or `<data-out>`: instances of a dataset, in closed form.
+// An event is a `<data-in>` or `<data-out>`. It holds instances of a dataset, in closed form.
 
 #pragma once
 
@@ -12,21 +12,22 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// One `<instance>`, or one range.
+// A selection is one `<instance>`, or one range.
 struct Selection {
   plan::Entry entry;
   source::Span span;
 
-  // How many instances it holds. Less than 1 means none.
+  // The size counts instances, and less than 1 means none.
   ir::Number size = 1;
 
-  // For `current`: its newest instance, counted from `current(0)`, and where that is written.
+  // With `current`, these give the newest instance, counted from `current(0)`, and where that is
+  // written.
   std::optional<ir::Number> newest;
   source::Span newest_span;
 
   bool is_single = true;
 
-  // Whether it is a time that is written out, which the initial instance does not limit.
+  // A literal is a time that is written out, which the initial instance does not limit.
   bool is_literal = false;
 };
 
@@ -34,7 +35,7 @@ struct Event {
   std::string name;
   source::Span span;
 
-  // Null after a fault.
+  // The dataset is null after a fault.
   const Dataset* dataset = nullptr;
 
   UriPattern pattern;
@@ -44,11 +45,11 @@ struct Event {
 
   plan::Event lower(ir::Program& program) const;
 
-  // The URIs with commas between them, as `coord:dataIn` gives them.
+  // The URIs have commas between them, as `coord:dataIn` gives them.
   ir::Text joined_uris(ir::Program& program) const;
 };
 
-// The children of `<input-events>` or `<output-events>`.
+// `parent` is an `<input-events>` or an `<output-events>`.
 std::vector<Event> read_events(const xml::Element& parent, const Datasets& datasets,
                                const Timetable& timetable, ApplicationReader& reader);
 

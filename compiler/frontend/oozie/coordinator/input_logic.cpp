@@ -13,7 +13,7 @@
 namespace pwc::frontend::oozie::coordinator {
 namespace {
 
-// An element that is yet to be read, with what it inherits.
+// An element waits here to be read, with what it inherits.
 struct PendingCondition {
   const xml::Element* element = nullptr;
   std::int64_t minimum = -1;
@@ -26,7 +26,8 @@ class LogicReader {
               ApplicationReader& reader)
       : inputs_(inputs), timetable_(timetable), reader_(reader) {}
 
-  // Breadth first, so that a condition's operands come after it. The root stands for an `<and>`.
+  // The walk is breadth first, so that a condition's operands come after it. The root stands for an
+  // `<and>`.
   InputLogic read(const xml::Element& root) {
     for (pending_.push_back({&root}); !pending_.empty(); pending_.pop_front()) {
       logic_.conditions.push_back(read_condition(pending_.front()));
@@ -67,7 +68,7 @@ class LogicReader {
     return condition;
   }
 
-  // Here `dataset` names an input event. Empty after a fault.
+  // Here `dataset` names an input event. The result is empty after a fault.
   std::vector<std::uint32_t> read_input(const xml::Element& element) {
     const EvaluatedText name = attribute(element, "dataset");
     reader_.budget().spend(cost::of_search(inputs_.size()));

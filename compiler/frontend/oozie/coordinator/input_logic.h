@@ -9,10 +9,10 @@
 namespace pwc::frontend::oozie::coordinator {
 
 struct InputLogic {
-  // Empty when the action needs all of its inputs.
+  // There are no conditions when the action needs all of its inputs.
   std::vector<plan::Condition> conditions;
 
-  // The names that `coord:dataIn` can ask for.
+  // `coord:dataIn` can ask for these names.
   std::set<std::string> names;
 };
 

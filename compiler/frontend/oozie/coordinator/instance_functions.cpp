@@ -41,7 +41,7 @@ Value InstanceFunctions::operator()(const el::Call& call) const {
     return Value::of_integer(*number);
   }
 
-  // The rest take a time first.
+  // The other functions take a time as their first argument.
   el::Call of_time = call;
   of_time.arguments[0] = as_time(call.arguments[0]);
   if (call.name == "coord:absolute") {
@@ -58,7 +58,7 @@ Value InstanceFunctions::instance(ir::Number index, TimeMeaning meaning) const {
   return value;
 }
 
-// Counts from `current(0)`, and not from the nominal time.
+// An offset counts from `current(0)`, and not from the nominal time.
 Value InstanceFunctions::offset(const el::Call& call) const {
   const TimeUnit unit = parse_time_unit(call.word(1));
   const ir::Number amount = algebra_.multiply(call.integer(0), unit.count);

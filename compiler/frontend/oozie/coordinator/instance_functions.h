@@ -5,7 +5,7 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// `coord:current` and the other functions of an event's instances.
+// This class answers `coord:current` and the other functions of an event's instances.
 class InstanceFunctions {
  public:
   InstanceFunctions(const time::Recurrence& instances, const time::Zone& zone,
@@ -13,7 +13,7 @@ class InstanceFunctions {
 
   el::Value operator()(const el::Call& call) const;
 
-  // The index of `current(0)`, which is negative before the first instance.
+  // The index of `current(0)` is negative before the first instance.
   ir::Number current() const { return current_; }
 
  private:

@@ -4,8 +4,8 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// Adds the selections and searches of `element` to an event that has its dataset and pattern.
-// Returns false after a fault.
+// The selections and searches of `element` are added to an event that has its dataset and pattern.
+// The result is false after a fault.
 bool read_instances(const xml::Element& element, const time::Recurrence& instances,
                     const Timetable& timetable, ApplicationReader& reader, Event& event);
 

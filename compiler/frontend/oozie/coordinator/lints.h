@@ -1,4 +1,4 @@
-// The lints of a coordinator by itself, each in a file of its own.
+// These lints look at a coordinator by itself. Each has a file of its own.
 
 #pragma once
 
@@ -21,7 +21,7 @@ void check_day_in_minutes(const Period& frequency, const EvaluatedText& zone_nam
 
 void check_date_pattern(const std::string& pattern, source::Span call, ApplicationReader& reader);
 
-// An event that has been read without a fault, in a coordinator that has actions.
+// The event has been read without a fault, and its coordinator has actions.
 struct EventInContext {
   const Event& event;
   const Dataset& dataset;
@@ -30,7 +30,7 @@ struct EventInContext {
   const Timetable& timetable;
   time::Instant first_action;
 
-  // How many of the coordinator's events, this among them, use the dataset.
+  // These count the coordinator's events that use the dataset, this one among them.
   std::ptrdiff_t reader_count = 0;
   std::ptrdiff_t writer_count = 0;
 };
@@ -40,14 +40,14 @@ void check_coarse_uri(const EventInContext& use, ApplicationReader& reader);
 void check_before_initial_instance(const std::vector<EventInContext>& uses,
                                    ApplicationReader& reader);
 
-// For inputs.
+// These two apply to inputs.
 void check_two_days_back(const EventInContext& use, ApplicationReader& reader);
 void check_lone_instance(const EventInContext& use, ApplicationReader& reader);
 
-// The least time in which the URI changes, in seconds. Nothing when it never does.
+// The resolution is the least time in which the URI changes, in seconds. A fixed URI has none.
 std::optional<std::int64_t> resolution_of(const UriPattern& pattern);
 
-// Whether no two instances of the event's dataset have the same URI.
+// This holds when no two instances of the event's dataset have the same URI.
 bool names_each_instance(const Event& event);
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -1,4 +1,4 @@
-// Lengths of time: a frequency that is no cron, and a timeout.
+// A period is a length of time: a frequency that is no cron, or a timeout.
 
 #pragma once
 
@@ -11,33 +11,33 @@
 namespace pwc::frontend::oozie::coordinator {
 
 struct Period {
-  // What `endOfDays` and its like first move the origin to the end of.
+  // `endOfDays` and its like first move the origin to the end of such a unit.
   enum class Anchor : std::uint8_t { None, Day, Week, Month };
 
   EvaluatedText evaluated;
 
-  // Nothing when the text is no integer.
+  // The count is absent when the text is no integer.
   std::optional<std::int64_t> count;
 
   time::Recurrence::Unit unit = time::Recurrence::Unit::Minute;
   Anchor anchor = Anchor::None;
 
-  // Nothing, and a finding, unless the count is a positive integer.
+  // A count that is no positive integer gives a finding, and no recurrence.
   std::optional<time::Recurrence> from(time::Instant origin, const time::Zone& zone,
                                        ApplicationReader& reader) const;
 };
 
 Period read_period(const xml::Text& text, el::Phase phase, ApplicationReader& reader);
 
-// The midnight in `zone` that starts the day, week or month which lies `periods` after the one
-// that holds `instant`.
+// The result is the midnight in `zone` that starts the day, week or month which lies `periods`
+// after the one that holds `instant`.
 ir::Number period_start(ir::Algebra& algebra, ir::Number instant, Period::Anchor anchor,
                         ir::Number periods, const time::Zone& zone);
 
-// The anchor of `coord:endOfDays` and its like.
+// `function` is a name such as `coord:endOfDays`.
 Period::Anchor anchor_of(std::string_view function);
 
-// With a month as 30 days.
+// A month counts as 30 days.
 std::int64_t approximate_seconds(std::int64_t count, time::Recurrence::Unit unit);
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -31,7 +31,7 @@ constexpr auto time_units = std::to_array<NamedUnit>({
     {"END_OF_MONTH", {time::Recurrence::Unit::Month, 1}},
 });
 
-// A time that `formatTime` has put together, as in "yyyy-MM-01'T'00:00'Z'": each field is either
+// `formatTime` can put a time together, as in "yyyy-MM-01'T'00:00'Z'", where each field is either
 // one hole or constant. A stand-in for the holes lets the ordinary parser check the rest.
 std::optional<ir::Number> parse_assembled_time(ir::Algebra& algebra, const ir::Text& text) {
   std::array<std::optional<ir::Number>, 5> holes;
@@ -97,7 +97,7 @@ ir::Number add_months_in(ir::Algebra& algebra, ir::Number instant, ir::Number mo
                                               algebra.modulo(wall, time::seconds_per_day)));
 }
 
-// The local digits, passed off as a time on the coordinator's clock.
+// The local digits are passed off as a time on the coordinator's clock.
 el::Value shift_to_zone(const el::Call& call, const ProcessingZone& processing_zone,
                         ApplicationReader& reader) {
   const ir::Number instant = instant_of(reader.program, call.arguments[0]);

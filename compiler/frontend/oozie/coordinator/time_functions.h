@@ -1,4 +1,4 @@
-// The `coord:` functions that compute with times.
+// These are the `coord:` functions that compute with times.
 
 #pragma once
 
@@ -10,27 +10,27 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// The string that a function returns for an instant.
+// A function returns an instant as this string.
 el::Value time_value(ir::Program& program, ir::Number instant,
                      const ProcessingZone& processing_zone);
 
 // This gives the instant that a string stands for, and throws an EvaluationError if it is no time.
 ir::Number instant_of(ir::Program& program, const el::Value& value);
 
-// One of Oozie's time units, such as WEEK, as a multiple of a unit of recurrences.
+// Each of Oozie's time units, such as WEEK, is a multiple of a unit of recurrences.
 struct TimeUnit {
   time::Recurrence::Unit unit;
   std::int64_t count;
 };
 
-// This throws an EvaluationError for any other word.
+// A word that names no unit throws an EvaluationError.
 TimeUnit parse_time_unit(const std::string& word);
 
-// As `time::advance`, in closed form.
+// This is `time::advance` in closed form.
 ir::Number advance(ir::Algebra& algebra, ir::Number instant, ir::Number amount,
                    time::Recurrence::Unit unit, const time::Zone& zone);
 
-// `dateOffset`, `dateTzOffset`, `formatTime` and `epochTime`. Nothing for a call of any other.
+// Only `dateOffset`, `dateTzOffset`, `formatTime` and `epochTime` give a result.
 std::optional<el::Value> call_time_function(const el::Call& call,
                                             const ProcessingZone& processing_zone,
                                             ApplicationReader& reader);

@@ -1,4 +1,4 @@
-// Times as Oozie writes them: `2017-10-09T00:00Z`, or `2017-10-09T09:00+0900`.
+// Oozie writes a time as `2017-10-09T00:00Z` or `2017-10-09T09:00+0900`.
 
 #pragma once
 
@@ -12,20 +12,20 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// The processing zone: the offset in which a coordinator's `start` is written. URI templates,
+// The processing zone is the offset in which a coordinator's `start` is written. URI templates,
 // date functions and cron fields are all read in it.
 struct ProcessingZone {
-  // Seconds east of UTC.
+  // The offset is in seconds east of UTC.
   std::int64_t offset = 0;
 
   std::string suffix = "Z";
 
-  // Where `start` is written. Nowhere when it could not be read.
+  // The span is that of `start`, and has no place when that could not be read.
   source::Span span;
 
   std::string format(time::Instant time) const;
 
-  // `UTC` or `GMT+09:00`.
+  // The name looks like `UTC` or `GMT+09:00`.
   std::string name() const;
 };
 
@@ -36,10 +36,10 @@ struct Timestamp {
 
 std::optional<Timestamp> parse_timestamp(std::string_view text);
 
-// Reports a value that is known but is no time.
+// A value that is known but is no time is reported.
 std::optional<Timestamp> read_timestamp(const EvaluatedText& evaluated, ApplicationReader& reader);
 
-// The same, with a warning if it is not written on the coordinator's clock.
+// This one also warns of a time that is not written on the coordinator's clock.
 std::optional<time::Instant> read_time(const EvaluatedText& evaluated,
                                        const ProcessingZone& processing_zone,
                                        ApplicationReader& reader);

@@ -18,7 +18,7 @@ constexpr std::int64_t least_minutes = 5;
 // A calendar repeats after 400 years, but every cron that fires at all does so within 40.
 constexpr std::int64_t longest_cron_gap = 41 * 366 * time::seconds_per_day;
 
-// The first nominal time at or after `from`, wherever the coordinator ends.
+// This finds the first nominal time at or after `from`, wherever the coordinator ends.
 std::optional<time::Instant> next_time(const plan::Schedule& schedule, time::Instant from) {
   if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
     return cron->first_between(from, from + longest_cron_gap);
@@ -79,7 +79,7 @@ std::vector<time::Instant> Timetable::samples() const {
   constexpr std::size_t consecutive = 32;
   constexpr std::size_t monthly = 14;
 
-  // A little over 29 days, so that the day of the week and the time of day move on too.
+  // The stride is a little over 29 days, so that the weekday and the time of day move on too.
   constexpr std::int64_t stride = 29 * time::seconds_per_day + 7 * time::seconds_per_hour;
 
   std::vector<time::Instant> times;

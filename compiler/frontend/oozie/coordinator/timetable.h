@@ -1,4 +1,4 @@
-// When a coordinator's actions are: its `start`, `end`, `timezone` and `frequency`.
+// A coordinator's `start`, `end`, `timezone` and `frequency` say when its actions are.
 
 #pragma once
 
@@ -15,19 +15,19 @@ struct Timetable {
   ProcessingZone processing_zone;
   time::Zone zone;
 
-  // Nothing after a fault.
+  // The schedule is absent after a fault.
   std::optional<plan::Schedule> schedule;
 
-  // Nothing also when the coordinator ends before its first action.
+  // The first time is also absent when the coordinator ends before its first action.
   std::optional<time::Instant> first;
 
   time::Instant end = 0;
 
-  // The first nominal times, and then one a month or so for over a year. What holds for all of
-  // these is taken to hold for the coordinator.
+  // The samples are the first nominal times, and then one a month or so for over a year. What holds
+  // for all of them is taken to hold for the coordinator.
   std::vector<time::Instant> samples() const;
 
-  // The least time between two of its first actions, in seconds.
+  // The gap is in seconds, and only the first actions are looked at.
   std::int64_t shortest_gap() const;
 
   bool is_daily_or_slower() const { return shortest_gap() >= 22 * time::seconds_per_hour; }

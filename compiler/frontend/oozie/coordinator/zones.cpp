@@ -22,7 +22,7 @@ namespace {
 
 using Alias = std::pair<std::string_view, std::string_view>;
 
-// What `java.time.ZoneId.SHORT_IDS` has, but for three that are fixed offsets.
+// These are the names in `java.time.ZoneId.SHORT_IDS`, but for three that are fixed offsets.
 constexpr auto short_names = std::to_array<Alias>({
     {"ACT", "Australia/Darwin"},
     {"AET", "Australia/Sydney"},
@@ -63,7 +63,7 @@ std::string_view unabbreviated(std::string_view name) {
   return alias == short_names.end() ? name : alias->second;
 }
 
-// `GMT+09:00` or `GMT+0900`, and no other spelling.
+// Only the spellings `GMT+09:00` and `GMT+0900` are accepted.
 std::optional<time::Zone> find_fixed_zone(std::string_view name) {
   std::string offset(name.substr(3));
   if (offset.size() == 6 && offset[3] == ':') {

@@ -1,4 +1,4 @@
-// Time zones by the names that Java knows.
+// Time zones go by the names that Java knows.
 
 #pragma once
 
@@ -11,10 +11,10 @@
 
 namespace pwc::frontend::oozie::coordinator {
 
-// Reports a name that is unknown, or an abbreviation.
+// An unknown name is reported, and so is an abbreviation.
 std::optional<time::Zone> read_zone(const EvaluatedText& name, ApplicationReader& reader);
 
-// The offsets that a zone has in the first years of a period.
+// Only the first years of the period are looked at.
 std::set<std::int64_t> offsets_during(const time::Zone& zone, time::Instant from,
                                       time::Instant until);
 

@@ -20,10 +20,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// More workflows and defaults than a job may call. That has been reported where it matters.
+// No job may call this many workflows and defaults. An excess has been reported where it matters.
 constexpr std::size_t max_documents = 10'002;
 
-// Deeper than any setting lets a run go.
+// No setting lets a run go this deep.
 constexpr std::size_t max_nesting = 200;
 
 bool names_files(const std::string& element) {
@@ -60,7 +60,7 @@ class FolderBuilder {
     const Configuration& configuration;
     fs::path source_folder;
 
-    // Empty, or ending with a slash.
+    // The place is empty, or ends with a slash.
     std::string place;
   };
 
@@ -80,7 +80,7 @@ class FolderBuilder {
         .evaluate(text, el::Phase::Workflow, functions);
   }
 
-  // Points the paths below `element` at the copies of what they name.
+  // The paths below `element` are pointed at the copies of what they name.
   void relocate(const xml::Element& element, ir::Markup& copy, const Visit& visit,
                 const std::string& action) {
     for (std::size_t index = 0; index < element.children.size(); ++index) {
@@ -168,7 +168,7 @@ class FolderBuilder {
     }
   }
 
-  // Returns the path by which the copied workflow finds the file.
+  // The result is the path by which the copied workflow finds the file.
   std::string add_named_file(const std::string& path, const Visit& visit) {
     const Location location =
         loader_.locate(reference_to(path, "", visit.source_folder, visit.configuration));
@@ -200,7 +200,7 @@ class FolderBuilder {
     return path;
   }
 
-  // Oozie takes these without being told.
+  // Oozie takes these files without being told.
   void add_neighbours(const Visit& visit) {
     if (const xml::Element* root = loader_.defaults_beside(callers_.back()->span, workflow_kind)) {
       folder.documents.push_back({visit.place + std::string(workflow_kind.defaults_file),
@@ -221,7 +221,7 @@ class FolderBuilder {
     }
   }
 
-  // Gives false for a file that has a secret in it, and so stays where it is.
+  // The result is false for a file that has a secret in it, and so stays where it is.
   bool add_file(const std::string& path, const fs::path& file) {
     const std::optional<std::string> bytes = loader_.context.files.read_bytes(file);
     if (!bytes) {
@@ -283,7 +283,7 @@ ir::OozieApplication application_of(const xml::Element& root, const Configuratio
       application.secrets[name] =
           submission.loader.context.program.texts().render(setting.value, {});
     } else if (!submission.loader.context.secrets.left_out_at(setting.span).empty()) {
-      // Only the action that uses it has shown that it holds one.
+      // Only the action that uses the property has shown that it holds a secret.
       application.secrets[name] =
           fmt::format("{} {}", submission.loader.path_of(setting.span).native(), name);
     } else if (setting.is_known &&

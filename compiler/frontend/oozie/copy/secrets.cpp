@@ -67,7 +67,8 @@ class SecretRemover {
   SecretRemover(const Context& context, std::map<std::string, std::string>& secrets)
       : context_(context), ledger_(context.secrets), secrets_(secrets) {}
 
-  // `prefix` is that of the `conf` function. Gives the properties that the document now asks for.
+  // `prefix` is that of the `conf` function. The result names the properties that the document now
+  // asks for.
   std::set<std::string> withhold_document(ir::Markup& root, std::string_view prefix,
                                           const std::string& scope) {
     prefix_ = prefix;
@@ -131,7 +132,7 @@ class SecretRemover {
     }
   }
 
-  // Adds the secrets that show only in the evaluated text, as where a variable names the option.
+  // Some secrets show only in the evaluated text, as where a variable names the option.
   secrets::Finds with_recorded(secrets::Finds finds, const ir::Markup& element,
                                std::string_view searched) const {
     for (const std::string& value : ledger_.left_out_at(element.span)) {
@@ -157,7 +158,7 @@ class SecretRemover {
     }
   }
 
-  // A default is not evaluated, so it cannot ask.
+  // A default is not evaluated, so it cannot ask for a secret.
   void withhold_defaults(ir::Markup& defaults) {
     std::erase_if(defaults.children, [&](const ir::Markup& setting) {
       if (setting.children.empty()) {
@@ -220,7 +221,7 @@ class SecretRemover {
   std::string_view prefix_;
   std::set<std::string> asked_for_;
 
-  // By the name that was wanted and the place.
+  // The key is the name that was wanted and the place.
   std::map<std::tuple<std::string, std::string, std::string>, std::string> names_;
 };
 
@@ -260,7 +261,7 @@ void withhold_secrets(const Context& context, ir::OozieApplication& application,
   SecretRemover remover(context, application.secrets);
   std::vector<ir::WorkflowFolder::Document>& documents = application.folder.documents;
 
-  // By folder, what its workflow and all that this calls ask for.
+  // Each folder maps to what its workflow, and all that this calls, ask for.
   std::map<std::string, std::set<std::string>> asked_for;
   const auto withhold = [&](bool are_defaults) {
     for (ir::WorkflowFolder::Document& document : documents) {

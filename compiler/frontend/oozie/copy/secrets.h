@@ -14,16 +14,16 @@
 
 namespace pwc::frontend::oozie::copy {
 
-// Takes out what the plan leaves out too. The texts then ask for it with `conf`, and the job is
-// given it when it is submitted.
+// Whatever the plan leaves out is taken out here too. The texts then ask for it with `conf`, and
+// the job is given it when it is submitted.
 void withhold_secrets(const Context& context, ir::OozieApplication& application,
                       std::vector<ir::Markup>& coordinator_parts);
 
-// Reports the secrets in an element's attributes that `withhold_secrets` cannot take out.
+// A secret in an element's attributes is reported if `withhold_secrets` cannot take it out.
 void refuse_hidden_in_attributes(const Context& context, const xml::Element& element);
 
-// The file with the secrets in its comments blanked. Nothing if it holds keys, or settings with a
-// secret among them.
+// The secrets in the file's comments are blanked. The result is empty if the file holds keys, or
+// settings with a secret among them.
 std::optional<std::string> bytes_to_copy(const secrets::Names& names,
                                          const std::filesystem::path& file,
                                          const std::string& bytes);

@@ -16,7 +16,7 @@ using diagnostics::Note;
 using diagnostics::Severity;
 namespace rules = diagnostics::rules;
 
-// A slip of one character, which spoils the value that holds it.
+// A slip is one wrong character, which spoils the value that holds it.
 bool is_slip(const Diagnostic& finding) {
   return finding.rule == &rules::missing_dollar || finding.rule == &rules::no_break_space;
 }

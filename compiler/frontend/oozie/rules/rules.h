@@ -1,4 +1,4 @@
-// Findings in Oozie's coordinators, bundles, workflows and properties.
+// These rules are for findings in Oozie's coordinators, bundles, workflows and properties.
 
 #pragma once
 
