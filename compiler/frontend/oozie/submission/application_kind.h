@@ -5,7 +5,6 @@
 
 namespace pwc::frontend::oozie {
 
-// A kind of application.
 struct ApplicationKind {
   std::string_view noun;
   std::string_view root;
@@ -25,7 +24,7 @@ inline constexpr ApplicationKind coordinator_kind{"coordinator", "coordinator-ap
 inline constexpr ApplicationKind workflow_kind{"workflow", "workflow-app", "workflow.xml",
                                                "config-default.xml", "oozie.wf.application.path"};
 
-// From the outermost.
+// The outermost kind comes first.
 inline constexpr std::array application_kinds{&bundle_kind, &coordinator_kind, &workflow_kind};
 
 }  // namespace pwc::frontend::oozie

@@ -89,7 +89,6 @@ bool is_passed_on(Phase phase) {
   return phase == Phase::Workflow || phase == Phase::Configuration || phase == Phase::Bundle;
 }
 
-// The scope of one text.
 class TextScope final : public el::Scope {
  public:
   TextScope(ApplicationReader& reader, const xml::Text& text, Phase phase,
@@ -178,7 +177,7 @@ class TextScope final : public el::Scope {
   std::vector<EvaluatedText::Source> sources;
 
  private:
-  // Null when it is not set.
+  // The value is null when the property is not set.
   Value property(const std::string& name, el::Range range) {
     reader_.names_read.push_back(name);
 

@@ -1,4 +1,4 @@
-// Evaluates the texts of one application with one job's properties.
+// A reader evaluates the texts of one application with one job's properties.
 
 #pragma once
 
@@ -14,16 +14,16 @@
 
 namespace pwc::frontend::oozie {
 
-// Answers the calls that are particular to a place. The reader itself has `conf`, `user` and the
-// basic functions.
+// A callback answers the calls that are particular to a place. The reader itself has `conf`, `user`
+// and the basic functions.
 using Functions = std::function<el::Value(const el::Call&)>;
 
-// What keeps a workflow's text from being part of a plan.
+// An obstacle keeps a workflow's text from being part of a plan.
 struct Obstacle {
   std::string what;
   source::Span span;
 
-  // Whether its cause has a finding of its own.
+  // This is set when the cause has a finding of its own.
   bool is_reported = false;
 };
 
@@ -32,18 +32,18 @@ class ApplicationReader {
   ApplicationReader(Submission& job, const Configuration& properties)
       : submission(job), configuration(properties), program(job.loader.context.program) {}
 
-  // Trimmed. The result is unknown after any fault.
+  // The result is trimmed, and is unknown after any fault.
   EvaluatedText evaluate(const xml::Text& text, el::Phase phase, const Functions& functions = {});
 
-  // For a time, a number or a path, in which a `${name}` that a property left behind cannot stay.
+  // A `${name}` that a property left behind cannot stay in a time, a number or a path.
   EvaluatedText evaluate_fully(const xml::Text& text, el::Phase phase,
                                const Functions& functions = {});
 
-  // Makes the text unknown if it holds such a name. A URI template may keep its time fields.
+  // The text becomes unknown if it holds such a name. A URI template may keep its time fields.
   void require_substituted(EvaluatedText& evaluated, bool allows_time_fields);
 
-  // The same for a path that only has to be found, which it can be without the user's name. Oozie's
-  // client always supplies that.
+  // A path that only has to be found may lack the user's name, which Oozie's client always
+  // supplies. Any other name makes it unknown.
   void require_findable(EvaluatedText& path);
 
   // These note an error in `has_failed`.
@@ -52,10 +52,10 @@ class ApplicationReader {
   diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Span span,
                                   std::string message);
 
-  // Adds a variable to `missing`.
+  // The variable is added to `missing`.
   void note_missing(const std::string& name, source::Span use, MissingVariable::Effect effect);
 
-  // The place in a property's value at which a `${name}` was written.
+  // This finds the place in a property's value at which a `${name}` was written.
   source::Span find_writer_of(const std::string& placeholder, source::Span fallback) const;
 
   DocumentLoader& loader() const { return submission.loader; }
@@ -66,21 +66,21 @@ class ApplicationReader {
   const Configuration& configuration;
   ir::Program& program;
 
-  // Whether there has been an error, or a value that is unknown.
+  // A reader has failed once it has met an error, or a value that is unknown.
   bool has_failed = false;
 
   // The owner passes these on.
   std::vector<MissingVariable> missing;
   std::optional<Obstacle> obstacle;
 
-  // Every name that has been looked up, set or not.
+  // Every name that is looked up is listed, set or not.
   std::vector<std::string> names_read;
 };
 
-// Whether workflows have a constant of this name, such as `GB`.
+// Workflows have constants such as `GB`.
 bool is_workflow_constant(std::string_view name);
 
-// The place of a part of a text. That of the whole when escapes or comments hide the part.
+// The place is that of the whole text when escapes or comments hide the part.
 source::Span locate_in(const xml::Text& text, el::Range range, const source::Files& files);
 
 }  // namespace pwc::frontend::oozie

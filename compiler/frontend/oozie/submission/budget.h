@@ -18,18 +18,18 @@ namespace pwc::frontend::oozie {
 // A step is about as much as two bytes that are kept, or a few dozen instructions.
 namespace cost {
 
-// A bundle, coordinator or workflow that is started, with its place in the plan.
+// Each bundle, coordinator or workflow that is started costs this, with its place in the plan.
 constexpr std::size_t application = 500;
 
 constexpr std::size_t dataset = 300;
 
-// An instance, a finding or a look at the disk.
+// A record is an instance, a finding or a look at the disk.
 constexpr std::size_t record = 150;
 
-// A property that is copied, or a text that is evaluated.
+// A value is a property that is copied, or a text that is evaluated.
 constexpr std::size_t value = 40;
 
-// An operation of an expression, or a name that is compared with one that may be a slip for it.
+// This pays for an operation of an expression, or for comparing a name with a possible slip.
 constexpr std::size_t operation = 5;
 
 constexpr std::size_t of_bytes(std::size_t count) {
@@ -40,7 +40,7 @@ inline std::size_t of_text(const ir::Text& text) {
   return of_bytes(text.bytes());
 }
 
-// A plain search of a list.
+// The cost is that of a plain search of a list.
 constexpr std::size_t of_search(std::size_t length) {
   return length / 8;
 }

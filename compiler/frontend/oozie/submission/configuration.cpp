@@ -18,7 +18,7 @@ struct Substitution {
   std::string name;
   Setting result;
 
-  // The names that were put in, in order.
+  // The trail has the names that were put in, in order.
   std::vector<std::string> trail;
 
   bool is_too_long() const { return result.value.literals().size() > el::max_text_size; }

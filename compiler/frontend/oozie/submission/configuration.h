@@ -1,4 +1,4 @@
-// A job's properties, as they are layered on the way from its properties file to a workflow.
+// A job's properties are layered on the way from its properties file to a workflow.
 
 #pragma once
 
@@ -16,16 +16,16 @@
 
 namespace pwc::frontend::oozie {
 
-// In one value. Oozie refuses more.
+// Oozie refuses more substitutions than this in one value.
 constexpr std::size_t max_substitutions = 19;
 
 struct Setting {
   ir::Text value;
 
-  // Where the value was written. Nowhere for `-D`.
+  // The span is where the value was written, and has no place for `-D`.
   source::Span span;
 
-  // When it is not, the cause has been dealt with, and `value` has the parts that are known.
+  // If the value is unknown, the cause has been dealt with, and `value` has the known parts.
   bool is_known = true;
 };
 
@@ -33,7 +33,7 @@ class Configuration {
  public:
   using Settings = std::map<std::string, Setting, std::less<>>;
 
-  // For a workflow that nothing starts: every name is set, to an unknown value.
+  // A workflow that nothing starts has every name set, to an unknown value.
   static Configuration open();
 
   bool is_open() const { return is_open_; }
@@ -48,18 +48,19 @@ class Configuration {
   void set_default(const std::string& name, Setting setting);
   void unset(const std::string& name);
 
-  // A value from `[default_properties]`. It gives way to any that the job sets later, even as a
-  // default, and the values that it has gone into are then substituted anew.
+  // A value from `[default_properties]` gives way to any that the job sets later, even as a
+  // default. The values that it has gone into are then substituted anew.
   void set_project_default(const std::string& name, Setting setting);
 
   bool is_project_default(const std::string& name) const {
     return project_defaults_.contains(name);
   }
 
-  // Where the name was given an empty value, if anywhere.
+  // The result is where the name was given an empty value, if anywhere.
   source::Span emptied_at(const std::string& name) const;
 
-  // Replaces each `${name}` in each value, from the left, up to the first name that is not set.
+  // In each value, every `${name}` is replaced, from the left, up to the first name that is not
+  // set.
   void resolve(Budget& budget, diagnostics::Diagnostics& out);
 
   // This makes the holes of the values those of the importer's program.
@@ -69,7 +70,7 @@ class Configuration {
   std::size_t steps() const;
 
  private:
-  // A value as it was before the project's defaults went into it.
+  // A value is kept as it was before the project's defaults went into it.
   struct ValueBeforeDefaults {
     Setting original;
     std::set<std::string> defaults;
@@ -77,7 +78,7 @@ class Configuration {
 
   void note_defaults_in(const std::string& name, const std::vector<std::string>& substituted);
 
-  // Call it when the job sets or unsets the name.
+  // This must be called when the job sets or unsets the name.
   void withdraw_project_default(const std::string& name);
 
   Settings settings_;
@@ -87,7 +88,7 @@ class Configuration {
   bool is_open_ = false;
 };
 
-// A `${name}` in a property's value. This is substitution of text, and no expression.
+// A placeholder is a `${name}` in a property's value. It is replaced as text, and is no expression.
 struct Placeholder {
   std::string_view name;
   std::size_t begin = std::string::npos;
@@ -98,7 +99,7 @@ struct Placeholder {
 
 Placeholder find_placeholder(std::string_view text, std::size_t from = 0);
 
-// YEAR, MONTH, DAY, HOUR or MINUTE.
+// The time fields are YEAR, MONTH, DAY, HOUR and MINUTE.
 bool is_time_field(std::string_view name);
 
 }  // namespace pwc::frontend::oozie

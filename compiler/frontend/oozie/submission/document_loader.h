@@ -30,13 +30,13 @@ class DocumentLoader {
  public:
   DocumentLoader(const Context& unit, Budget& steps, Locator& paths, SourceCaches& shared);
 
-  // The root of a well-formed file. Otherwise null, and that has been reported.
+  // The result is the root of a well-formed file. When it is null, the fault has been reported.
   const xml::Element* document(const std::filesystem::path& file);
 
-  // The same, for a file that fits its schema. It then counts as started.
+  // An application must also fit its schema. It then counts as started.
   const xml::Element* application(const std::filesystem::path& file);
 
-  // Says that a path is that of a job's own application. See `Locator::claim`.
+  // The path is that of a job's own application. See `Locator::claim`.
   void claim(const EvaluatedText& path, const ApplicationKind& kind,
              const std::filesystem::path& base, const Configuration& configuration,
              bool is_from_properties = false);
@@ -51,7 +51,7 @@ class DocumentLoader {
                                        const std::filesystem::path& base,
                                        const Configuration& configuration);
 
-  // The same for an `<include>`.
+  // The file of an `<include>` is found in the same way.
   const xml::Element* find_datasets(const EvaluatedText& path, const Configuration& configuration);
 
   // The root of the file of defaults beside an application's file, if there is one.
@@ -61,7 +61,7 @@ class DocumentLoader {
 
   std::filesystem::path folder_of(source::Span span) const { return path_of(span).parent_path(); }
 
-  // Relative to the project's root.
+  // The path is shown relative to the project's root.
   std::string shown_path(const std::filesystem::path& file) const;
 
   const Context& context;
@@ -76,7 +76,7 @@ class DocumentLoader {
   // These are the files that have been read as applications.
   std::set<std::string> started;
 
-  // Whether an error has hidden a file that starts coordinators, or which one it starts.
+  // This is set when an error has hidden a file that starts coordinators, or which one it starts.
   bool has_lost_starts = false;
 
  private:

@@ -11,15 +11,15 @@
 
 namespace pwc::frontend::oozie {
 
-// An evaluated text, with the places that it came from.
+// An evaluated text remembers the places that it came from.
 struct EvaluatedText {
-  // A property that went into it.
+  // A source is a property that went into the text.
   struct Source {
     std::string name;
     std::string value;
     source::Span span;
 
-    // Where the text reads it.
+    // The text reads the property in this range.
     el::Range range;
   };
 
@@ -29,15 +29,15 @@ struct EvaluatedText {
 
   bool is_known() const { return value.is_known(); }
 
-  // All of it, when it is the same on every run.
+  // The word is the whole text, when that is the same on every run.
   const std::string& word() const { return ir::without_holes(value.text); }
 
-  // The line to change: the property that gave the whole value, or else the text itself.
+  // The origin is the line to change: the property that gave the whole value, or else the text.
   source::Span origin() const;
 
   Setting as_setting() const { return {value.text, origin(), is_known()}; }
 
-  // Reports at the origin, with notes on the other places.
+  // The finding is placed at the origin, with notes on the other places.
   diagnostics::Diagnostic& report(diagnostics::Diagnostics& out, const diagnostics::Rule& rule,
                                   std::string message) const;
 };

@@ -1,4 +1,4 @@
-// Finds the file of the project that is deployed at a path of the cluster.
+// The locator finds the file of the project that is deployed at a path of the cluster.
 
 #pragma once
 
@@ -19,20 +19,20 @@ namespace pwc::frontend::oozie {
 struct Reference {
   std::string path;
 
-  // The file that a folder stands for. Empty when the path must name a file.
+  // A folder stands for the file of this name. The name is empty when the path must name a file.
   std::string_view default_name;
 
-  // The folder of the file that holds the path.
+  // The base is the folder of the file that holds the path.
   std::filesystem::path base;
 
-  // Where a path without a scheme is. When that is not known, it may be on any file system.
+  // A path without a scheme is on this name node. If that is unknown, any file system may hold it.
   std::string name_node;
 
-  // The file that the path names, if it is not relative.
+  // This is the file that the path names, if the path is not relative.
   DeployedPath deployed_file() const;
 };
 
-// The path as a job with these properties means it.
+// The path is read as a job with these properties means it.
 Reference reference_to(std::string_view path, std::string_view default_name,
                        const std::filesystem::path& base, const Configuration& configuration);
 
@@ -41,16 +41,17 @@ class Locator {
   Locator(const project::Settings& settings, const project::Inputs& inputs,
           const source::FileSystem& file_system, const ProjectTree::Files& files, Budget& budget);
 
-  // Says that the path is that of a job's own application. No other path is ever found by likeness.
+  // A claimed path is that of a job's own application. No other path is ever found by likeness.
   void claim(const Reference& reference, const ApplicationKind& kind, bool is_from_properties);
 
-  // Call it once all applications of the kind are claimed, and before any is looked for.
+  // This must be called once all applications of the kind are claimed, and before any is looked
+  // for.
   void settle(const ApplicationKind& kind) { claims_.settle(kind); }
 
   // Once all is settled, any number of threads may call this, each with its own access.
   Location find(const Reference& reference, const Access& access) const;
 
-  // A file that looks like the one which a path names, for a suggestion. It may be empty.
+  // A suggestion can offer a file that looks like the one which a path names. There may be none.
   std::filesystem::path lookalike(const Reference& reference, const ApplicationKind* kind) const;
 
  private:
@@ -64,11 +65,11 @@ class Locator {
   Claims claims_;
 };
 
-// A path as far as it tells which file is meant, with `?` for the user's name. Nothing for one that
-// changes from run to run.
+// The path is kept as far as it tells which file is meant, with `?` for the user's name. One that
+// changes from run to run gives nothing.
 std::optional<std::string> path_for_search(const ir::Text& path);
 
-// Whether a path has neither a scheme nor a leading slash.
+// A relative path has neither a scheme nor a leading slash.
 bool is_relative(std::string_view path);
 
 }  // namespace pwc::frontend::oozie

@@ -10,10 +10,10 @@
 namespace pwc::frontend::oozie {
 namespace {
 
-// More would say nothing new.
+// More findings would say nothing new.
 constexpr int max_findings_a_text = 20;
 
-// `${`, a dollar that is put in later, or the mark of another template language.
+// A sigil is `${`, a dollar that is put in later, or the mark of another template language.
 bool has_sigil(std::string_view before) {
   return before.ends_with("\"$\"}") || before.ends_with("'$'}") ||
          (!before.empty() && std::string_view("${#%@\\").find(before.back()) != before.npos);

@@ -11,7 +11,7 @@ namespace pwc::frontend::oozie {
 void check_missing_dollar(const xml::Text& text, const Configuration& configuration,
                           const Context& context);
 
-// For the value of a property, where it is no error as it is in an expression.
+// An unclosed `${` is an error in an expression, but not in the value of a property.
 void check_unclosed_placeholder(const xml::Text& text, const Configuration& configuration,
                                 const Context& context);
 

@@ -25,7 +25,7 @@ std::string letters_of(std::string_view name) {
   return letters;
 }
 
-// Stricter than a near match, since `start_time` is no slip for `stop_time`.
+// The test is stricter than a near match, since `start_time` is no slip for `stop_time`.
 bool differ_by_a_slip(std::string_view one, std::string_view other) {
   const auto head = std::ranges::mismatch(one, other).in1 - one.begin();
   one.remove_prefix(head);
@@ -51,7 +51,7 @@ std::string similar_name(const std::string& name, const Configuration& configura
   return diagnostics::near_match(name, candidates).value_or("");
 }
 
-// In the order in which they were met, each with its worst effect.
+// The variables stay in the order in which they were met, each with its worst effect.
 std::vector<MissingVariable> once_each(const std::vector<MissingVariable>& missing) {
   std::vector<MissingVariable> distinct;
   std::map<std::string, std::size_t> positions;

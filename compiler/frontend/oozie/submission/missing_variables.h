@@ -1,4 +1,4 @@
-// Variables that have no value. They are gathered over a whole job, and reported together.
+// Variables that have no value are gathered over a whole job, and reported together.
 
 #pragma once
 
@@ -13,7 +13,7 @@
 namespace pwc::frontend::oozie {
 
 struct MissingVariable {
-  // From the mildest.
+  // The mildest effect comes first.
   enum class Effect : std::uint8_t {
     FailsBranch,  // on some runs, or on none
     FailsWorkflow,
@@ -30,7 +30,7 @@ struct MissingVariable {
   source::Span span;
   Effect effect;
 
-  // A property whose name this one is probably a slip for.
+  // The variable's name is probably a slip for that of this property.
   std::string similar;
   source::Span similar_span;
 
@@ -39,7 +39,7 @@ struct MissingVariable {
 
   source::Span emptied_at;
 
-  // The `<sub-workflow>` that would have to pass it.
+  // This `<sub-workflow>` would have to pass the variable.
   source::Span caller;
 };
 

@@ -26,7 +26,7 @@ bool has_placeholder(const ir::Text& text) {
   return text.literals().find("${") != std::string::npos;
 }
 
-// Empty when it has no value, or one that is not complete.
+// The result is empty when the property has no value, or one that is not complete.
 ir::Text complete_value(const Configuration& configuration, std::string_view name) {
   const Setting* setting = configuration.find(name);
   const bool is_complete =
@@ -34,7 +34,8 @@ ir::Text complete_value(const Configuration& configuration, std::string_view nam
   return is_complete ? setting->value : ir::Text();
 }
 
-// Empty when the text needs more than the job's properties, such as an earlier step's output.
+// The result is empty when the text needs more than the job's properties, such as an earlier step's
+// output.
 ir::Text with_properties_filled_in(std::string_view text, const Configuration& configuration) {
   ir::Text filled;
 
@@ -67,9 +68,9 @@ bool is_same_file_system(const ir::Text& one, const ir::Text& other) {
          support::normal_uri(ir::without_holes(other) + "/");
 }
 
-// What the `<name-node>` elements of a workflow's actions say.
+// This sums up the `<name-node>` elements of a workflow's actions.
 struct ActionNameNodes {
-  // Empty when there is none, and when they differ.
+  // The text is empty when no action names one, and when they differ.
   ir::Text agreed;
 
   bool differ = false;

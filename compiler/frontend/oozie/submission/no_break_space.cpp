@@ -29,7 +29,7 @@ std::string without(const std::string& text, std::string_view bytes) {
   return absl::StrReplaceAll(text, {{{bytes.data(), bytes.size()}, ""}});
 }
 
-// Between the words of Japanese or French prose, the others are there on purpose.
+// Between the words of Japanese or French prose, such spaces are there on purpose.
 bool is_suspect_in_value(std::string_view value, const FalseSpace& space) {
   return value.starts_with(space.bytes) || value.ends_with(space.bytes) ||
          (&space == false_spaces.data() && value.find(space.bytes) != std::string_view::npos &&
@@ -43,8 +43,8 @@ source::Span narrowed(source::Span span, std::string_view bytes, const source::F
   return span;
 }
 
-// Those at the two ends of a key or value can only be meant as spaces. Any others are replaced only
-// if there are none of those.
+// False spaces at the two ends of a key or value can only be meant as spaces. Any others are
+// replaced only if the ends have none.
 diagnostics::Fix replace_with_spaces(source::Span span, const FalseSpace& space,
                                      const source::Files& files) {
   const std::string_view text = files.text(span);
@@ -80,7 +80,7 @@ diagnostics::Fix replace_with_spaces(source::Span span, const FalseSpace& space,
 
 void check_no_break_space(const PropertyLine& line, const source::Files& files,
                           std::vector<MissingVariable>& missing, diagnostics::Diagnostics& out) {
-  // The source text, since `\u00A0` written out is meant.
+  // The source text is searched, since a `\u00A0` that is written out is meant.
   const std::string_view key = files.text(line.key_span);
   const std::string_view value = files.text(line.value_span);
   if (!has_no_break_space(key) && !has_no_break_space(value)) {

@@ -1,4 +1,4 @@
-// What is said of the paths of applications and includes.
+// These findings are about the paths of applications and includes.
 
 #pragma once
 
@@ -57,7 +57,7 @@ class PathFindings {
 
   std::set<const Mapping*> inferred_;
 
-  // What has been reported: remote files, and the places of paths with the files that they lack.
+  // These have been reported: remote files, and the places of paths with the files that they lack.
   std::set<DeployedPath> remote_;
   std::set<std::pair<source::Span, std::filesystem::path>> missing_;
 

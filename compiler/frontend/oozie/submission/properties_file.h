@@ -16,7 +16,7 @@ constexpr std::size_t max_properties = 100'000;
 struct PropertyLine {
   std::string key;
 
-  // Trimmed, as Oozie trims it.
+  // The value is trimmed, as Oozie trims it.
   std::string value;
 
   source::Span key_span;
@@ -26,10 +26,10 @@ struct PropertyLine {
 struct PropertiesFile {
   std::vector<PropertyLine> lines;
 
-  // The first `\u` that four hexadecimal digits do not follow, which is all that Java refuses.
+  // Java refuses only a `\u` that four hexadecimal digits do not follow. The first is kept.
   std::optional<source::Span> bad_escape;
 
-  // The first line past `max_properties`, at which reading stopped.
+  // Reading stopped at this line, the first past `max_properties`.
   std::optional<source::Span> first_excess;
 };
 

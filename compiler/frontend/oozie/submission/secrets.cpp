@@ -33,7 +33,7 @@ bool is_release_version(std::string_view name, std::string_view value) {
          (dot != value.npos && dot > digit && value[dot] == '.');
 }
 
-// The job, the application or file, and the action or section.
+// A scope names the job, the application or file, and the action or section.
 std::vector<std::string> scope_of(source::Span place, Submission& submission) {
   if (!place.has_place()) {
     return {};

@@ -1,4 +1,4 @@
-// Takes the passwords and keys out of an Oozie job's texts. In the place of each stands a call for
+// Passwords and keys are taken out of an Oozie job's texts. In the place of each stands a call for
 // a variable, which is named after the job and the place in it.
 
 #pragma once
@@ -14,31 +14,31 @@
 
 namespace pwc::frontend::oozie {
 
-// The name of the application that a job starts, and that of its properties file if that is no
-// usual one. No other job and no folder has a part in it.
+// The name is that of the application that a job starts, with that of its properties file if that
+// is no usual one. No other job and no folder has a part in it.
 std::string name_for_secrets(const xml::Element& application, const Submission& submission);
 
-// A file's path from the folder of the application that the job starts.
+// A file goes by its path from the folder of the application that the job starts.
 std::string file_name_for_secrets(const std::filesystem::path& file, const Submission& submission);
 
-// Makes the job's configuration again from its unresolved properties, if it spells out a secret.
+// If the job's configuration spells out a secret, it is made again from its unresolved properties.
 void leave_out_secret_properties(Configuration unresolved, Submission& submission);
 
-// A property or an element: all of its value, or the password of a URL or of an option in it.
+// A property or an element may lose all of its value, or the password of a URL or an option in it.
 Setting without_secret(std::string_view name, const EvaluatedText& evaluated,
                        Submission& submission);
 Setting without_secret(std::string_view name, const Setting& setting, Submission& submission);
 
-// Finds the secrets in texts that belong together, as the words of a command do.
+// A search finds the secrets in texts that belong together, as the words of a command do.
 using SecretSearch = std::function<secrets::Finds(std::span<const std::string_view>)>;
 
 void leave_out_secrets(std::span<EvaluatedText* const> texts, const SecretSearch& search,
                        Submission& submission);
 
-// As `Configuration::resolve`, and leaves out the secrets that show only once that is done.
+// Some secrets show only after `Configuration::resolve`, so this resolves and then leaves them out.
 void resolve_without_secrets(Configuration& configuration, Submission& submission);
 
-// Whether `without_secret` would change it.
+// A setting spells out a secret if `without_secret` would change it.
 bool spells_out_secret(const std::string& name, const Setting& setting,
                        const DocumentLoader& loader);
 

@@ -1,4 +1,4 @@
-// One `oozie job -run`: a properties file, and all that it starts.
+// A submission is one `oozie job -run`: a properties file, and all that it starts.
 
 #pragma once
 
@@ -16,10 +16,10 @@
 namespace pwc::frontend::oozie {
 
 struct Submission {
-  // The properties file's lines, overlaid by `-D`, with the project's defaults in the gaps.
+  // The properties file's lines are overlaid by `-D`, and the project's defaults fill the gaps.
   Submission(DocumentLoader& shared, const std::optional<std::filesystem::path>& properties);
 
-  // For checking a file by itself: every variable is unknown, and none is missing.
+  // When a file is checked by itself, every variable is unknown, and none is missing.
   explicit Submission(DocumentLoader& shared)
       : loader(shared), configuration(Configuration::open()) {}
 
@@ -29,37 +29,38 @@ struct Submission {
   // Names the job after the application that it starts, and only then can leave out its secrets.
   void begin(const xml::Element& application);
 
-  // Where the file last sets a key. Nowhere if it does not.
+  // The span is where the file last sets the key, and has no place if it never does.
   source::Span line_of(std::string_view key) const;
 
-  // Reports what has been gathered.
+  // All that has been gathered is reported now.
   void finish();
 
   DocumentLoader& loader;
   PropertiesFile file;
   Configuration configuration;
 
-  // The same before any `${name}` was replaced, until the job begins.
+  // Until the job begins, this holds the configuration before any `${name}` was replaced.
   Configuration unresolved;
 
-  // What the variables of its secrets are named after, and where the paths in those names start.
+  // The variables of the job's secrets are named after `name`, and the paths in those names start
+  // at `folder`.
   std::string name;
   std::filesystem::path folder;
 
-  // False when the properties file cannot be read.
+  // A submission is unusable when its properties file cannot be read.
   bool is_usable = true;
 
-  // The line that names the application, if any does.
+  // This line names the application, if any does.
   source::Span start;
 
   std::vector<MissingVariable> missing;
 
-  // The values that have had an error.
+  // These values have had an error.
   std::set<source::Span> blamed;
 };
 
-// Fills in what an application brings itself: the defaults file beside it, and its `<parameters>`.
-// Returns the parameters that are left without a value.
+// An application brings its own defaults, in the file beside it and in its `<parameters>`. The
+// result lists the parameters that are left without a value.
 std::vector<MissingVariable> apply_defaults(Submission& submission, const xml::Element& application,
                                             const ApplicationKind& kind,
                                             Configuration& configuration);

@@ -96,7 +96,7 @@ const Location* Claims::verdict(const DeployedPath& file, std::string_view base)
   return has_one ? &found->second->verdict.value() : nullptr;
 }
 
-// Closes the claims that the mappings answer.
+// The claims that the mappings answer are closed.
 void Claims::follow_mappings() {
   std::erase_if(open_, std::mem_fn(&TrackedClaim::is_closed));
   if (!std::exchange(has_news_, false)) {
@@ -119,7 +119,8 @@ void Claims::follow_mappings() {
   std::erase_if(open_, std::mem_fn(&TrackedClaim::is_closed));
 }
 
-// With no kind, only where the folder's name is in the path too, and no file is more like it.
+// With no kind, a claim is granted only where the folder's name is in the path too, and no file is
+// more like it.
 void Claims::grant_beside(const ApplicationKind* kind) {
   follow_mappings();
   std::vector<Pick> picks;
@@ -263,7 +264,7 @@ bool Claims::may_take_beside(const TrackedClaim& claim) const {
          (claim.is_from_properties && (claim.tail_beside > 1 || !taken->second));
 }
 
-// Gives the claim a verdict instead, where it is in doubt.
+// A claim that is in doubt gets a verdict instead of a file.
 std::optional<std::string> Claims::pick_by_tail(TrackedClaim& claim, FreeFiles& known) {
   std::vector<std::string_view> files = nearest_free_files(claim, known);
 
@@ -301,7 +302,7 @@ std::optional<std::string> Claims::pick_by_tail(TrackedClaim& claim, FreeFiles& 
   return std::string(files.front());
 }
 
-// Those with the claim's longest tail, in the innermost folder around it that has any.
+// The files have the claim's longest tail, and lie in the innermost folder around it that has any.
 std::vector<std::string_view> Claims::nearest_free_files(const TrackedClaim& claim,
                                                          FreeFiles& known) const {
   const std::string_view tail = tail_of(claim.file.path, claim.longest_tail);
@@ -328,7 +329,7 @@ std::vector<std::string_view> Claims::nearest_free_files(const TrackedClaim& cla
   }
 }
 
-// Whether no other job has a better claim to a file. `shared` holds both it and the claimant.
+// A file is free if no other job has a better claim to it. `shared` holds both it and the claimant.
 bool Claims::is_free(std::string_view file, std::size_t tail, std::string_view shared,
                      bool is_own) const {
   if (taken_.contains(file)) {
@@ -362,7 +363,8 @@ bool Claims::misspells_own_folder(const TrackedClaim& claim) const {
          is_slip_for(name_of(parent_of(claim.file.path)), name_of(claim.base));
 }
 
-// Whether the file lies in a folder of another name than the path has, outside the job's own.
+// A file seems another job's if it lies outside the job's own folder, in one of another name than
+// the path has.
 bool Claims::seems_anothers(const Pick& pick) const {
   const TrackedClaim& claim = *pick.claim;
   const std::string_view path = claim.file.path;
@@ -397,7 +399,7 @@ bool Claims::seems_anothers(const Pick& pick) const {
   return mapped && mapped->file == pick.file;
 }
 
-// The files named `workflow.xml` that are the job's own, and in no folder of a part of it.
+// A file named `workflow.xml` counts if it is the job's own, and in no folder of a part of the job.
 std::vector<std::string_view> Claims::workflows_of(std::string_view job_folder) const {
   const auto below = tree_.files_of(&workflow_kind)
                          .files_with(child_of("", workflow_kind.default_name), job_folder);

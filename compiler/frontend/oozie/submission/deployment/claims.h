@@ -1,4 +1,4 @@
-// Works out where a project is deployed from where its jobs say that their own files are.
+// Where a project is deployed is worked out from where its jobs say that their own files are.
 //
 // Claims are settled from the best to the worst, and those that are equally good are settled
 // together, so the order of the jobs makes no difference. Each one that is granted adds a mapping,
@@ -27,7 +27,7 @@ struct Claim {
   const ApplicationKind* kind = nullptr;
   DeployedPath file;
 
-  // The folder of the file that says so, and whether that is a properties file.
+  // These give the folder of the file that says so, and whether that is a properties file.
   std::string base;
   bool is_from_properties = false;
 };
@@ -40,32 +40,31 @@ class Claims {
 
   void add(Claim claim);
 
-  // For a job that names its own file by a relative path, which tells nothing of where it is
-  // deployed.
+  // A job may name its own file by a relative path, which tells nothing of where it is deployed.
   void add_local(std::string_view file, std::string_view base);
 
-  // Says that `[sources]` has told where a folder is deployed.
+  // `[sources]` has told where this folder is deployed.
   void add_mapped_folder(std::string_view folder) { mapped_folders_.emplace(folder); }
 
   // All the claims to files of this kind must have been added.
   void settle(const ApplicationKind& kind);
 
-  // Null for a path that was not claimed, and for one that nothing fits.
+  // The verdict is null for a path that was not claimed, and for one that nothing fits.
   const Location* verdict(const DeployedPath& file, std::string_view base) const;
 
  private:
   struct TrackedClaim : Claim {
-    // The most names that it has in common with any file of its kind, and with the file of its name
-    // at `base`. That is 0 where there is none.
+    // These count the most names that the path has in common with any file of its kind, and with
+    // the file of its name at `base`. The count is 0 where there is no such file.
     std::size_t longest_tail = 0;
     std::size_t tail_beside = 0;
 
-    // What an inferred mapping leads to, where the file is not there.
+    // An inferred mapping leads to this location, but the file is not there.
     std::optional<Location> missing;
 
     std::optional<Location> verdict;
 
-    // Whether it is past being given a file.
+    // A closed claim can no longer be given a file.
     bool is_closed = false;
 
     std::string file_beside() const;
@@ -76,7 +75,7 @@ class Claims {
     std::string file;
   };
 
-  // By tail, folder, and whether the folder is the claim's own.
+  // The key is a tail, a folder, and whether the folder is the claim's own.
   using FreeFiles =
       std::map<std::tuple<std::string_view, std::string_view, bool>, std::vector<std::string_view>>;
 
@@ -108,17 +107,17 @@ class Claims {
   std::map<std::pair<DeployedPath, std::string>, const TrackedClaim*> by_path_;
   std::vector<TrackedClaim*> open_;
 
-  // Whether a claim or a mapping has come since the open claims were last looked up.
+  // This is set when a claim or a mapping has come since the open claims were last looked up.
   bool has_news_ = false;
 
-  // The files that jobs have, each with whether a job has said where it is deployed.
+  // Each file that a job has maps to whether a job has said where it is deployed.
   std::map<std::string, bool, std::less<>> taken_;
 
-  // The folders in which jobs have their properties, bundles and coordinators.
+  // Jobs have their properties, bundles and coordinators in these folders.
   std::set<std::string, std::less<>> homes_;
 
-  // Folders that are deployed with all that is below them, and folders of applications that have
-  // been found by their deployed paths.
+  // A mapped folder is deployed with all that is below it. A located one holds an application that
+  // has been found by its deployed path.
   std::set<std::string, std::less<>> mapped_folders_;
   std::set<std::string, std::less<>> located_folders_;
 };

@@ -6,7 +6,7 @@
 
 namespace pwc::frontend::oozie {
 
-// A place on the cluster, in the one spelling that all the ways to write it share.
+// A place on the cluster is kept in the one spelling that all the ways to write it share.
 struct DeployedPath {
   // A variable without a value, such as `${user.name}`, becomes `?`.
   static DeployedPath parse(std::string_view uri);
@@ -14,7 +14,7 @@ struct DeployedPath {
   // What either leaves out of its scheme and server may be the other's.
   bool may_share_file_system_with(const DeployedPath& other) const;
 
-  // As it would be written under `[sources]`.
+  // The path is shown as it would be written under `[sources]`.
   std::string shown() const;
 
   auto operator<=>(const DeployedPath&) const = default;
@@ -22,7 +22,7 @@ struct DeployedPath {
   std::string scheme;
   std::string server;
 
-  // As in path_text.h.
+  // The path has the form that path_text.h describes.
   std::string path;
 };
 

@@ -1,4 +1,4 @@
-// Finds files by how their paths end.
+// The index finds files by how their paths end.
 
 #pragma once
 
@@ -24,13 +24,13 @@ class FileIndex {
 
   std::size_t size() const { return files_.size(); }
 
-  // Whether a file lies right in the folder.
+  // Only a file that lies right in the folder counts.
   bool has_file_in(std::string_view folder) const { return folders_.contains(folder); }
 
-  // The most names that any file has in common with the end of the path.
+  // The result is the most names that any file has in common with the end of the path.
   std::size_t longest_tail(std::string_view path) const;
 
-  // The files below a folder that end with a tail, in order.
+  // The files below the folder that end with the tail come in order.
   std::span<const std::string_view> files_with(std::string_view tail,
                                                std::string_view folder) const;
 
@@ -40,7 +40,7 @@ class FileIndex {
   std::unordered_map<std::string_view, std::vector<std::string_view>> by_tail_;
 };
 
-// How many names a path and a file below `top` have in common at their ends.
+// This counts the names that a path and a file below `top` have in common at their ends.
 std::size_t shared_tail(std::string_view path, std::string_view file, std::string_view top);
 
 }  // namespace pwc::frontend::oozie

@@ -13,7 +13,7 @@
 namespace pwc::frontend::oozie {
 namespace {
 
-// Each may also have an `s` at its end.
+// Each word may also have an `s` at its end.
 constexpr auto words_for_kinds = std::to_array<std::string_view>(
     {"app",   "application", "bundle", "conf",       "config",   "configuration",
      "coord", "coordinator", "deploy", "deployment", "env",      "etc",

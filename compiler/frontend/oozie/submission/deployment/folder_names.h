@@ -1,5 +1,5 @@
-// What the names of folders tell. Some, such as `conf` and `workflows`, only say what kind of file
-// is in them. Any other is taken to say whose the files are.
+// Some names of folders, such as `conf` and `workflows`, only say what kind of file is in them. Any
+// other is taken to say whose the files are.
 
 #pragma once
 
@@ -7,11 +7,11 @@
 
 namespace pwc::frontend::oozie {
 
-// The innermost folder around this one whose name says whose it is, or else `top`. It is `sales`
-// for `sales/conf` and for `sales/src/main/oozie`.
+// The job's folder is the innermost one around `folder` whose name says whose it is, or else `top`.
+// It is `sales` for `sales/conf` and for `sales/src/main/oozie`.
 std::string_view job_folder_of(std::string_view folder, std::string_view top);
 
-// Whether one of the names says whose the files are, and the deployed path does not have it.
+// A name is foreign if it says whose the files are, and the deployed path does not have it.
 // `/apps/sales-live` has `sales`.
 bool has_name_foreign_to(std::string_view names, std::string_view path);
 

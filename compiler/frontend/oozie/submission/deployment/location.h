@@ -10,7 +10,7 @@ namespace pwc::frontend::oozie {
 
 // What is deployed under a prefix has its sources in a folder.
 struct Mapping {
-  // What else may be under the prefix.
+  // The extent says what else may be under the prefix.
   enum class Extent : std::uint8_t {
     Whole,     // nothing
     Gathered,  // files with names of their own, from other folders of the project
@@ -19,7 +19,7 @@ struct Mapping {
 
   DeployedPath prefix;
 
-  // Empty when `[sources]` says that the prefix is deployed from elsewhere.
+  // The folder is empty when `[sources]` says that the prefix is deployed from elsewhere.
   std::filesystem::path folder;
 
   bool is_inferred = false;
@@ -27,7 +27,7 @@ struct Mapping {
   Extent extent = Extent::Whole;
 };
 
-// Where a deployed path leads.
+// A location is where a deployed path leads.
 struct Location {
   enum class Kind : std::uint8_t {
     Found,
@@ -41,10 +41,11 @@ struct Location {
   Kind kind = Kind::Remote;
   std::filesystem::path file;
 
-  // Empty for an ambiguous file that is the only one, but fits another job's path just as well.
+  // An ambiguous file has no rivals if it is the only one, but fits another job's path just as
+  // well.
   std::vector<std::filesystem::path> rivals;
 
-  // The one that covers the path, if any does.
+  // This mapping covers the path, if any does.
   const Mapping* mapping = nullptr;
 
   bool is_inferred() const { return mapping != nullptr && mapping->is_inferred; }

@@ -1,5 +1,5 @@
-// Absolute and normal paths as plain text, whether they are deployed or local. None ends with a
-// slash, so the root is empty.
+// These functions take absolute and normal paths as plain text, whether deployed or local. No path
+// ends with a slash, so the root is empty.
 
 #pragma once
 
@@ -26,12 +26,12 @@ inline std::size_t depth_of(std::string_view path) {
   return std::ranges::count(path, '/');
 }
 
-// Whether the path is the folder, or lies below it.
+// A folder counts as within itself.
 inline bool is_within(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
 }
 
-// The innermost folder that both are within.
+// The result is the innermost folder that both are within.
 inline std::string_view common_folder(std::string_view path, std::string_view folder) {
   while (!is_within(path, folder)) {
     folder = parent_of(folder);
@@ -39,7 +39,7 @@ inline std::string_view common_folder(std::string_view path, std::string_view fo
   return folder;
 }
 
-// The path without its last `count` names.
+// The last `count` names are cut off.
 inline std::string_view without_tail(std::string_view path, std::size_t count) {
   for (; count > 0; --count) {
     path = parent_of(path);
@@ -47,7 +47,7 @@ inline std::string_view without_tail(std::string_view path, std::size_t count) {
   return path;
 }
 
-// The last `count` names, each after its slash.
+// The tail is the last `count` names, each after its slash.
 inline std::string_view tail_of(std::string_view path, std::size_t count) {
   return path.substr(without_tail(path, count).size());
 }

@@ -1,4 +1,4 @@
-// Oozie's files in the whole project, whichever of them the PATHs choose.
+// The tree has Oozie's files in the whole project, whichever of them the PATHs choose.
 
 #pragma once
 
@@ -15,21 +15,20 @@ namespace pwc::frontend::oozie {
 
 class ProjectTree {
  public:
-  // By their kind. Files of datasets have none.
+  // Files are grouped by their kind. Files of datasets have none.
   using Files = std::map<const ApplicationKind*, std::vector<std::filesystem::path>>;
 
   ProjectTree(const std::vector<std::filesystem::path>& search_folders, const Files& files);
 
-  // The folder that holds all of the project.
+  // The top folder holds all of the project.
   std::string_view top() const { return top_; }
 
-  // Whether the folder is a part of the project.
   bool has_folder(std::string_view folder) const;
 
   const FileIndex& files_of(const ApplicationKind* kind) const { return indexes_.at(kind); }
 
-  // The file nearest to `base` of those whose paths end most like this one. Empty if none has more
-  // in common with it than the name that all of its kind have.
+  // Of the files whose paths end most like this one, the nearest to `base` is chosen. The result is
+  // empty if none has more in common with the path than the name that all of its kind have.
   std::string_view lookalike(std::string_view path, const ApplicationKind* kind,
                              std::string_view base) const;
 

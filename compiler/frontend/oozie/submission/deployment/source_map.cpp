@@ -19,7 +19,7 @@ bool applies_to(const DeployedPath& file, const Mapping* mapping) {
   return mapping->prefix.may_share_file_system_with(file);
 }
 
-// Follows the mappings whose folders are nearest to `base`.
+// Only the mappings whose folders are nearest to `base` are followed.
 Location follow_nearest(const std::vector<const Mapping*>& mappings, std::string_view rest,
                         std::string_view base, const source::FileSystem& file_system) {
   const auto nearness = [&](const Mapping* mapping) {
@@ -127,7 +127,7 @@ void SourceMap::list_names(const Mapping& mapping, Prefix& prefix) {
   }
 }
 
-// One that names the file's server comes before one that is for any server.
+// A mapping that names the file's server comes before one that is for any server.
 SourceMap::Mappings SourceMap::declared_for(const DeployedPath& file, const Prefix& prefix) {
   Mappings fitting;
 
@@ -183,7 +183,8 @@ SourceMap::Mappings SourceMap::inferred_for(const DeployedPath& file, std::strin
   return any != prefix.unshared.end() ? Mappings{*any} : Mappings();
 }
 
-// Those in the innermost folder around `base` that has any, and at most one too many to be tried.
+// The mappings come from the innermost folder around `base` that has any. The list stops at one too
+// many to be tried.
 SourceMap::Mappings SourceMap::nearest_of(const MappingsByFolder& mappings,
                                           const DeployedPath& file, std::string_view base,
                                           const Access& access) {

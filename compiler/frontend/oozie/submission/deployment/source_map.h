@@ -1,4 +1,4 @@
-// Maps deployed paths to sources by prefix, and by nothing else.
+// Deployed paths are mapped to sources by prefix, and by nothing else.
 
 #pragma once
 
@@ -28,7 +28,7 @@ class SourceMap {
   SourceMap(const std::vector<project::SourceMapping>& declared,
             const source::FileSystem& file_system, Budget& budget);
 
-  // Adds an inferred mapping, unless it is there. The reference stays valid.
+  // An inferred mapping is added unless it is there already. The reference stays valid.
   const Mapping& infer(Mapping mapping);
 
   // Under the longest prefix that covers the file. Nothing when none does. Several folders may be
@@ -43,8 +43,8 @@ class SourceMap {
   struct Prefix {
     Mappings declared;
 
-    // The inferred ones: all, those that are not shared, and by each name in their folders. The
-    // last is kept only where there are several.
+    // The inferred mappings are kept three ways: all of them, those that are not shared, and by
+    // each name in their folders. The last is kept only where there are several.
     MappingsByFolder inferred;
     Mappings unshared;
     std::map<std::string, MappingsByFolder, std::less<>> by_name;
@@ -62,7 +62,7 @@ class SourceMap {
   Budget& budget_;
   std::deque<Mapping> mappings_;
 
-  // By the path alone.
+  // The key is the prefix's path alone.
   std::map<std::string, Prefix, std::less<>> prefixes_;
 };
 
