@@ -13,7 +13,7 @@ namespace {
 
 using FileKind = plan::WorkFile::Kind;
 
-// An element may list several, with commas between them.
+// An element may list several paths, with commas between them.
 Words listed_paths(const Words& elements) {
   Words paths = split_words(join_words(elements, ","), ",\n");
   for (ir::Text& path : paths) {

@@ -1,4 +1,4 @@
-// An action as the code that lowers its type sees it.
+// The code that lowers each type of action sees the action through this class.
 
 #pragma once
 
@@ -17,7 +17,7 @@
 
 namespace pwc::frontend::oozie::workflow {
 
-// What the actions of one workflow share.
+// The actions of one workflow share a context.
 struct ActionContext {
   DocumentLoader& loader;
   ProjectFiles& files;
@@ -35,7 +35,7 @@ class Action {
         program(owner.loader.context.program),
         command(owner.loader) {}
 
-  // Of the parts at a path, with no secret spelt out. The first is empty if there is none.
+  // These give the parts at a path, with no secret spelt out. `text` is empty if there is none.
   ir::Text text(std::string_view path) const;
   Words texts(std::string_view path) const;
 
@@ -43,31 +43,32 @@ class Action {
 
   ir::Text id() const { return application.identity.id + "@" + step.node->name; }
 
-  // It is read on first need. What lowers the action may add to it.
+  // The configuration is read on first need. What lowers the action may add to it.
   ActionConfiguration& configuration() const;
 
-  // With no secret spelt out. Only a property that a client gets may ask for a secret's variable.
+  // A safe value spells out no secret. Only a property that a client gets may ask for a secret's
+  // variable.
   ir::Text safe_value(const Property& property) const;
 
-  // Without those that only tell Oozie how to launch the client, and with safe values.
+  // The values are made safe, and the properties that only tell Oozie how to launch the client go.
   Properties for_client(Properties properties) const;
 
-  // The same, for all that are known before the run.
+  // `for_client` is applied to all the properties that are known before the run.
   std::vector<std::pair<std::string, ir::Text>> properties() const;
 
-  // Of the paths that have no scheme: its name node, or else the workflow's.
+  // Paths that have no scheme are on the action's name node, or else on the workflow's.
   ir::Text file_system() const;
 
-  // Where a path of the application is deployed.
+  // The result is where a path of the application is deployed.
   ir::Text deployed(const ir::Text& path) const;
 
-  // The file of the project that a path of the application names.
+  // A path of the application may name a file of the project.
   std::optional<std::filesystem::path> find_file(const ir::Text& path) const;
 
-  // Whether that file can travel in the plan.
+  // A file that is carried travels in the plan.
   bool can_carry(const ir::Text& path) const { return content_at(path).has_value(); }
 
-  // The file of the project that it has brought under this name.
+  // The result is the file of the project that the action has brought under this name.
   std::optional<std::filesystem::path> carried_as(const ir::Text& name) const;
 
   // These put files in the working folder, and return the names there. `path#name` becomes `name`.
@@ -77,21 +78,22 @@ class Action {
 
   Words stage_files();
 
-  // The same for `<archive>`, but returns each as `URI#name`.
+  // Each `<archive>` is staged likewise, but is returned as `URI#name`.
   Words stage_archives();
 
-  // The application's `lib` folder, and all of `oozie.libpath`. Returns the names that are known.
+  // The libraries are the application's `lib` folder and all of `oozie.libpath`. The names that are
+  // known are returned.
   Words stage_libraries(bool tries_deployed_folder = true);
 
-  // For a file that pwc makes. Its name starts with `pwc-`, which keeps it from a job's tasks.
+  // The name of a file that pwc makes starts with `pwc-`, which keeps it from a job's tasks.
   ir::Text write_file(const ir::Text& name, const ir::Text& content);
 
-  // Whether it has brought any file but its script, or may do so in a run.
+  // This holds if the action has brought any file but its script, or may do so in a run.
   bool has_own_files() const { return has_own_files_; }
 
   bool has_remote_libraries() const;
 
-  // At the action itself, if the span has no place.
+  // The finding is placed at the action itself if the span has no place.
   diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Span span,
                                   std::string message) const;
 
@@ -112,11 +114,11 @@ class Action {
   mutable std::optional<ActionConfiguration> configuration_;
   bool has_own_files_ = false;
 
-  // Each name in the working folder with its path.
+  // Each name in the working folder is paired with its path.
   std::vector<std::pair<ir::Text, ir::Text>> carried_;
 };
 
-// Of a `<file>` or the like: its path, and its name in the working folder.
+// A `<file>` or the like gives a path, and a name in the working folder.
 std::pair<ir::Text, ir::Text> path_and_name(const ir::Text& written);
 
 }  // namespace pwc::frontend::oozie::workflow

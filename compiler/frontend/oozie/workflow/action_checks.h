@@ -1,4 +1,4 @@
-// Findings about an action that do not depend on how its type is lowered.
+// These checks of an action do not depend on how its type is lowered.
 
 #pragma once
 
@@ -12,7 +12,7 @@ void check_unsplit_values(const Action& action);
 // Oozie reads more files like `config-default.xml` if the job lists them.
 void check_default_files(const Action& action);
 
-// For a `<sub-workflow>`.
+// This check applies to a `<sub-workflow>`.
 void check_class_path_inheritance(const Action& action);
 
 }  // namespace pwc::frontend::oozie::workflow

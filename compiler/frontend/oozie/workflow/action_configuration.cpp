@@ -20,7 +20,8 @@ namespace {
 
 using Renaming = std::pair<std::string_view, std::string_view>;
 
-// Hadoop has many more. These are the ones that pwc reads, or that layers often set both ways.
+// Hadoop has many more renamings. These are the ones that pwc reads, or that layers often set both
+// ways.
 constexpr auto renamings = std::to_array<Renaming>({
     {"fs.default.name", file_system_property},
     {"mapred.input.dir", input_property},

@@ -1,4 +1,4 @@
-// An action's Hadoop properties, layered as Oozie layers them.
+// An action's Hadoop properties are layered as Oozie layers them.
 
 #pragma once
 
@@ -20,10 +20,10 @@ struct Property {
   std::string name;
   ir::Text value;
 
-  // Where the value was written. Nowhere for one that Oozie adds.
+  // The span is where the value was written, and has no place for one that Oozie adds.
   source::Span span;
 
-  // The properties of the job that went into a value from a file.
+  // For a value from a file, these are the properties of the job that went into it.
   std::vector<EvaluatedText::Source> sources;
 };
 
@@ -33,18 +33,18 @@ using Properties = std::vector<Property>;
 // properties into layers, one more than there are files, and each file lies between two layers.
 class ActionConfiguration {
  public:
-  // In the top layer. As in Oozie, an empty value sets nothing.
+  // The property goes into the top layer. As in Oozie, an empty value sets nothing.
   void set(Property property);
 
-  // In the bottom layer, unless the property is set.
+  // A default goes into the bottom layer, unless the property is set.
   void set_default(Property property);
 
   void add_remote_file(const EvaluatedText& path) { remote_files_.push_back(path); }
 
-  // In any layer, under any of Hadoop's names for it.
+  // A property is found in any layer, under any of Hadoop's names for it.
   const Property* find(std::string_view name) const;
 
-  // Empty if it is not set.
+  // The value is empty if the property is not set.
   ir::Text value_of(std::string_view name) const;
 
   bool is_true(std::string_view name) const;
@@ -53,7 +53,7 @@ class ActionConfiguration {
 
   const std::vector<EvaluatedText>& remote_files() const { return remote_files_; }
 
-  // In the order in which they were set, since a client may know two names as one.
+  // Properties come in the order in which they were set, since a client may know two names as one.
   Properties layer(std::size_t index) const;
 
   Properties top_layer() const { return layer(remote_files_.size()); }
@@ -75,8 +75,8 @@ inline constexpr std::string_view resource_manager_property = "yarn.resourcemana
 inline constexpr std::string_view input_property = "mapreduce.input.fileinputformat.inputdir";
 inline constexpr std::string_view output_property = "mapreduce.output.fileoutputformat.outputdir";
 
-// From the bottom: the `<job-xml>` files, `config-default.xml`, `<global>`, the action's own
-// `<launcher>` and `<configuration>`, and its credentials.
+// From the bottom, the order is the `<job-xml>` files, `config-default.xml`, `<global>`, the
+// action's own `<launcher>` and `<configuration>`, and its credentials.
 ActionConfiguration configuration_of(const Action& action);
 
 }  // namespace pwc::frontend::oozie::workflow

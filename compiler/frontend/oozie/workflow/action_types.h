@@ -1,4 +1,4 @@
-// What each type of action becomes.
+// Each type of action has a function that lowers it.
 
 #pragma once
 
@@ -8,10 +8,10 @@
 
 namespace pwc::frontend::oozie::workflow {
 
-// file_actions.cpp: the commands in an `<fs>` or a `<prepare>`.
+// file_actions.cpp lowers the commands in an `<fs>` or a `<prepare>`.
 std::vector<plan::Operation> lower_file_commands(const xml::Element& parent, const Action& action);
 
-// plain_actions.cpp. These and the rest put together the action's `command`.
+// These two are in plain_actions.cpp. They and the rest put together the action's `command`.
 void lower_shell(Action& action);
 void lower_java(Action& action);
 

@@ -4,15 +4,15 @@
 
 namespace pwc::frontend::oozie::workflow {
 
-// Where a path is that the action deletes, moves or writes: on its name node, unless it says
-// otherwise. Reports one that the runtime will refuse, and throws an Obstacle for a relative one.
+// A path that the action deletes, moves or writes is on its name node, unless it says otherwise.
+// One that the runtime will refuse is reported, and a relative one throws an Obstacle.
 ir::Text changed_path(const ir::Text& written, source::Span span, const Action& action);
 
-// Reports a mount that covers a path as it is written, but not where the name node has put it.
+// A mount is reported if it covers a path as written, but not where the name node has put it.
 void check_bypassed_mount(const ir::Text& written, const ir::Text& path, source::Span span,
                           const Context& context);
 
-// For a path that a Hadoop client deletes or overwrites. Reports one that is left to the client's
+// A path that a Hadoop client deletes or overwrites is reported if it is left to the client's
 // default file system. No mount counts, since the client knows of none.
 void check_client_target(const ir::Text& target, const Words& arguments, const Action& action);
 

@@ -1,4 +1,4 @@
-// The ways in which an action's configuration, files and jars reach a client.
+// An action's configuration, files and jars reach a client in these ways.
 
 #pragma once
 
@@ -11,10 +11,10 @@ namespace pwc::frontend::oozie::workflow {
 
 // Arguments show what a step does, so they carry all that they can. Files carry the rest.
 struct ClientConfiguration {
-  // The files in the working folder that hold the layers below the top one, from the bottom.
+  // These files in the working folder hold the layers below the top one, from the bottom.
   Words lower_files;
 
-  // The top layer. Every account on the host can read a program's arguments.
+  // The top layer is split, since every account on the host can read a program's arguments.
   Properties plain;
   Properties secret;
 
@@ -23,20 +23,20 @@ struct ClientConfiguration {
   bool needs_file() const { return !lower_files.empty() || !secret.empty(); }
 };
 
-// Lays the `lower_files`. Leaves out the properties that are only for Oozie.
+// This lays the `lower_files`. The properties that are only for Oozie are left out.
 ClientConfiguration stage_configuration(Action& action);
 
-// Lays a Hadoop configuration file, in which the properties override the files that it includes.
+// In the Hadoop configuration file that is laid, the properties override the included files.
 void write_configuration(Action& action, const ir::Text& name, const Words& includes,
                          const Properties& properties);
 
-// Puts the working folder and its jars first on the class path that this variable holds.
+// The working folder and its jars go first on the class path that this variable holds.
 void extend_class_path(Action& action, const char* variable);
 
-// Gives a client that Hadoop's scripts start the action's files, jars, archives and Java options.
+// A client that Hadoop's scripts start gets the action's files, jars, archives and Java options.
 void stage_for_hadoop(Action& action);
 
-// Takes the `options` that assign a secret out of the arguments, and into the configuration.
+// The `options` that assign a secret move from the arguments into the configuration.
 void move_secret_properties(Words& arguments, std::initializer_list<std::string_view> options,
                             Action& action);
 
@@ -54,7 +54,7 @@ inline constexpr const char* hive_file_list = "pwc-files.hql";
 // `site_layers`, if the working folder has that. The script also completes `spark_properties`.
 void configure_client(Action& action, const char* client, const char* site_file);
 
-// Lays `site_layers`, over the site file that the action brings or else the host's.
+// `site_layers` is laid over the site file that the action brings, or else the host's.
 void write_site_file(Action& action, Words includes, const Properties& properties);
 
 inline constexpr const char* site_layers = "pwc-site.xml";

@@ -1,4 +1,4 @@
-// Puts together the call of a program.
+// A command puts together the call of a program.
 
 #pragma once
 
@@ -13,14 +13,14 @@
 
 namespace pwc::frontend::oozie::workflow {
 
-// A program's working folder as an absolute path, for as long as the program stays in it.
+// This absolute path names a program's working folder, for as long as the program stays in it.
 inline constexpr std::string_view working_folder = "/proc/self/cwd";
 
 class Command {
  public:
   explicit Command(DocumentLoader& loader) : loader_(loader) {}
 
-  // The client of that usual name, or what `[programs]` puts in its place.
+  // A client goes by its usual name, unless `[programs]` puts something in its place.
   std::vector<std::string> client(std::string_view name) const;
   Command& add_client(std::string_view name);
 
@@ -29,25 +29,25 @@ class Command {
   Command& add(const ir::Text& word);
   Command& add_all(const Words& words);
 
-  // Both, unless the value is empty.
+  // An option whose value is empty is left out.
   Command& add_option(const char* option, const ir::Text& value);
 
-  // Lays a script of pwc's own, and adds `sh NAME`.
+  // A script of pwc's own is laid, and the command gains `sh NAME`.
   Command& add_script(const char* name, std::string_view text);
 
-  // The same, for one that submits a job and waits for it.
+  // A script that submits a job and waits for it is added likewise.
   Command& add_submit_script(const char* name, std::string_view text);
 
   void set_variable(const ir::Text& assignment);
 
   bool sets_variable(const std::string& name) const { return variables_.contains(name); }
 
-  // What the program would find in it, with the assignments so far.
+  // The result is what the program would find in the variable, with the assignments so far.
   ir::Text variable(const std::string& name) const;
 
   bool has_secret_word() const { return has_secret_word_; }
 
-  // Of two with one name, the first stays.
+  // Of two files with one name, the first stays.
   void add_file(plan::WorkFile::Kind kind, const ir::Text& name, plan::TextId source);
   void add_file(plan::WorkFile::Kind kind, const ir::Text& name, const ir::Text& source);
 

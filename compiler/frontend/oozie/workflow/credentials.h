@@ -11,7 +11,8 @@ namespace pwc::frontend::oozie::workflow {
 
 inline constexpr std::string_view hive2_principal_property = "hive2.server.principal";
 
-// Adds the properties of the credentials that the action names, and what they mean to a client.
+// The configuration gains the properties of the credentials that the action names, and what they
+// mean to a client.
 void apply_credentials(const Action& action, ActionConfiguration& configuration);
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -33,7 +33,7 @@ ir::Text attribute_of(const xml::Element& element, std::string_view name, const 
   return evaluated == nullptr ? ir::Text() : evaluated->value.text;
 }
 
-// For an attribute that decides what the command is.
+// An attribute that decides what the command is cannot depend on the run.
 std::string fixed_attribute_of(const xml::Element& element, std::string_view name,
                                const Action& action) {
   const ir::Text value = attribute_of(element, name, action);
@@ -67,7 +67,7 @@ ir::Text target_of(const xml::Element& move, const ir::Text& source, const Actio
   return is_origin_known ? on_file_system_of(start.origin + "/", target, action.program) : target;
 }
 
-// Those of the action's properties that a file system's client reads. Every path names its file
+// A file system's client reads only some of the action's properties. Every path names its file
 // system, so the default is not among them.
 std::vector<plan::Property> client_settings_of(const Action& action) {
   constexpr auto families = std::to_array<std::string_view>({"fs.", "dfs.", "hadoop.", "ipc."});

@@ -1,5 +1,4 @@
-// Oozie's own rules for forks, which keep a node from being run twice or a join from waiting for
-// ever.
+// Oozie's own rules for forks keep a node from being run twice, and a join from waiting for ever.
 
 #include <algorithm>
 #include <map>
@@ -19,14 +18,14 @@ namespace {
 struct Visit {
   Transition transition;
 
-  // The innermost fork and the outermost decision on the way here.
+  // These are the innermost fork and the outermost decision on the way here.
   const Node* fork = nullptr;
   const Node* decision = nullptr;
 
-  // Whether no `error` transition is on the way.
+  // An ok path has no `error` transition on it.
   bool is_ok_path = true;
 
-  // Whether this is a fork whose paths have been walked, so that its join comes next.
+  // A fork is closing when its paths have been walked, so that its join comes next.
   bool is_closing = false;
 };
 

@@ -1,4 +1,4 @@
-// The `wf:`, `fs:` and `hcat:` functions.
+// The `wf:`, `fs:` and `hcat:` functions are answered here.
 
 #pragma once
 
@@ -6,25 +6,26 @@
 
 namespace pwc::frontend::oozie::workflow {
 
-// What a running workflow knows about itself.
+// An identity is what a running workflow knows about itself.
 struct Identity {
-  // Each start of the workflow has a new one.
+  // Each start of the workflow has a new id.
   ir::Text id;
 
-  // The run and the calls that lead to the workflow, such as `load@7/publish`, in every rerun
-  // alike.
+  // This names the run and the calls that lead to the workflow, such as `load@7/publish`. It is the
+  // same in every rerun.
   ir::Text run;
 
   el::Value name;
 
-  // Where its files are deployed. For a relative app-path, their folder under the project's root.
+  // The workflow's files are deployed here. For a relative app-path, this is their folder under the
+  // project's root.
   ir::Text folder;
 
-  // The name node of the paths that have no scheme. Empty when the job names none.
+  // Paths that have no scheme are on this name node. It is empty when the job names none.
   ir::Text file_system;
 };
 
-// Throws Inexpressible for one that only a cluster or an Oozie server can answer.
+// A call that only a cluster or an Oozie server can answer throws Inexpressible.
 el::Value call_workflow_function(const el::Call& call, const Identity& identity,
                                  ApplicationReader& reader);
 

@@ -1,4 +1,4 @@
-// The `<git>` action: a clone of a repository, put where the workflow wants it.
+// The `<git>` action clones a repository, and puts the clone where the workflow wants it.
 
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"

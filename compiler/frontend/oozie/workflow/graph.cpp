@@ -15,10 +15,10 @@ namespace {
 
 constexpr std::size_t max_name_length = 128;
 
-// Each takes a search of all the nodes.
+// Each suggestion takes a search of all the nodes.
 constexpr std::size_t max_suggestions = 50;
 
-// In the order of `Node::Kind`.
+// The names are in the order of `Node::Kind`.
 constexpr auto node_elements =
     std::to_array<std::string_view>({"start", "end", "kill", "decision", "fork", "join", "action"});
 
@@ -67,7 +67,7 @@ class GraphBuilder {
  private:
   enum class Mark : std::uint8_t { New, Open, Done };
 
-  // A node on the current path, and how many of its transitions have been followed.
+  // An entry is a node on the current path, with how many of its transitions have been followed.
   struct PathEntry {
     std::size_t node;
     std::size_t followed = 0;
@@ -109,7 +109,7 @@ class GraphBuilder {
         continue;
       }
 
-      // From the last, so that the reversed order lists `ok` before `error`.
+      // The last transition is taken first, so that the reversed order lists `ok` before `error`.
       const Transition next = transitions[transitions.size() - ++step.followed];
       if (marks[next.target] == Mark::New) {
         enter(next.target);

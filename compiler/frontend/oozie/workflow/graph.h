@@ -1,4 +1,4 @@
-// A workflow's nodes and transitions, which are the same for every job that runs it.
+// A workflow's nodes and transitions are the same for every job that runs it.
 
 #pragma once
 
@@ -25,7 +25,7 @@ struct Node {
   std::string name;
   const xml::Element* element = nullptr;
 
-  // An action's ok and error, a fork's paths, or a decision's cases and then its default.
+  // These are an action's ok and error, a fork's paths, or a decision's cases and then its default.
   std::vector<Transition> transitions;
 
   source::Span name_span() const {
@@ -34,14 +34,14 @@ struct Node {
 };
 
 struct Graph {
-  // In the order of the file, so the start is first.
+  // The nodes are in the order of the file, so the start is first.
   std::vector<Node> nodes;
 
-  // The nodes that the start leads to, each before all that it leads to.
+  // The order has the nodes that the start leads to, each before all that it leads to.
   std::vector<std::size_t> order;
 };
 
-// Nothing, and findings, when a name is repeated or missing, or transitions form a loop.
+// A name that is repeated or missing, or a loop of transitions, gives findings and no graph.
 std::optional<Graph> build_graph(const xml::Element& workflow, diagnostics::Diagnostics& out);
 
 }  // namespace pwc::frontend::oozie::workflow

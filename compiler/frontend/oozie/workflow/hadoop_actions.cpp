@@ -1,4 +1,4 @@
-// The actions whose clients take Hadoop's generic options.
+// The clients of these actions take Hadoop's generic options.
 
 #include <algorithm>
 #include <optional>
@@ -32,7 +32,7 @@ ClientConfiguration prepare_hadoop_client(Action& action) {
   return configuration;
 }
 
-// These come before a tool's own options.
+// Generic options come before a tool's own.
 void add_generic_options(Action& action, const ClientConfiguration& configuration) {
   for (const ir::Text& file : configuration.lower_files) {
     action.command.add("-conf").add(file);

@@ -1,4 +1,4 @@
-// The actions that run a Hive script: `hive` with Hive's own client, and `hive2` with Beeline.
+// Two actions run a Hive script: `hive` with Hive's own client, and `hive2` with Beeline.
 
 #include <algorithm>
 #include <optional>
@@ -35,7 +35,7 @@ Words hive_arguments(const Action& action) {
   return words;
 }
 
-// `jdbc:hive2://HOSTS/DATABASE;NAME=VALUE;...?SETTINGS#VARIABLES`
+// A URL has the form `jdbc:hive2://HOSTS/DATABASE;NAME=VALUE;...?SETTINGS#VARIABLES`.
 class JdbcUrl {
  public:
   explicit JdbcUrl(const ir::Text& url) {
@@ -45,7 +45,7 @@ class JdbcUrl {
     rest_ = masked.slice(end);
   }
 
-  // Of the session's variables, which are those after the database.
+  // Only the session's variables are searched, which are those after the database.
   std::optional<ir::Text> find(const std::string& name) const {
     const auto part = position_of(name);
     return part == parts_.end() ? std::nullopt : std::optional(cut(*part, '=').second);

@@ -1,5 +1,5 @@
-// `<launcher>` and the `oozie.launcher.` properties, which set up the container in which Oozie ran
-// an action's client. Its size, queue, priority and access lists mean nothing without it.
+// `<launcher>` and the `oozie.launcher.` properties set up the container in which Oozie ran an
+// action's client. Its size, queue, priority and access lists mean nothing without it.
 
 #pragma once
 
@@ -9,17 +9,17 @@
 
 namespace pwc::frontend::oozie::workflow {
 
-// Sets the launcher's variables, and reports the settings that cannot be honoured. `client` is the
-// usual name of the program that does the work.
+// The launcher's variables are set, and the settings that cannot be honoured are reported. `client`
+// is the usual name of the program that does the work.
 void apply_launcher_settings(Action& action, std::string_view client);
 
-// The action's own `<java-opts>` and `<java-opt>`, or else the launcher's.
+// The options are the action's own `<java-opts>` and `<java-opt>`, or else the launcher's.
 ir::Text java_options(Action& action);
 
-// Adds those to the variable in which the client's start script looks for them.
+// Those options are added to the variable in which the client's start script looks for them.
 void pass_java_options(Action& action, const char* variable);
 
-// The names of the server's shared libraries that the action asks for.
+// The result names the server's shared libraries that the action asks for.
 Words shared_libraries(Action& action);
 
 }  // namespace pwc::frontend::oozie::workflow

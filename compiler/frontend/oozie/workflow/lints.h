@@ -1,4 +1,4 @@
-// The checks of a workflow's structure, each in a file of its own.
+// Each of these checks of a workflow's structure has a file of its own.
 
 #pragma once
 
@@ -9,7 +9,7 @@
 
 namespace pwc::frontend::oozie::workflow {
 
-// Reports the first fault, as Oozie does. Returns whether there is none.
+// As in Oozie, only the first fault is reported. The result is true if there is none.
 bool check_fork_join(const Graph& graph, diagnostics::Diagnostics& out);
 
 void check_unreachable_node(const Graph& graph, diagnostics::Diagnostics& out);
@@ -18,7 +18,7 @@ void check_unreachable_node(const Graph& graph, diagnostics::Diagnostics& out);
 void check_missing_script(const EvaluatedText& path, const std::filesystem::path& folder,
                           ApplicationReader& reader);
 
-// For a value that an action uses, in which a property may have left a `${name}`.
+// A property may have left a `${name}` in a value that an action uses.
 void check_unfilled_property(const EvaluatedText& evaluated, ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -25,7 +25,8 @@ struct CommandType {
   std::string_view name;
   void (*lower)(Action&);
 
-  // The usual name of the program that does the work, if Oozie ran that in a launcher.
+  // The client is the usual name of the program that does the work, if Oozie ran that in a
+  // launcher.
   std::string_view client;
 };
 
@@ -221,7 +222,7 @@ class Lowering {
   }
 
   plan::Activity lower_action(const Step& step) {
-    // Its parts are looked up among each other.
+    // The step's parts are looked up among each other.
     application_.loader.budget.spend(step.parts.size() * cost::of_search(step.parts.size()));
 
     Action action(step, application_);
@@ -260,7 +261,7 @@ class Lowering {
   const ActionContext& application_;
   ir::Texts& texts_;
 
-  // For each node of the graph, where it or its stand-in is in the plan.
+  // Each node of the graph maps to where it or its stand-in is in the plan.
   std::vector<plan::NodeIndex> positions_;
 };
 

@@ -1,4 +1,4 @@
-// The actions that run a program of the project's own.
+// These actions run a program of the project's own.
 
 #include <string>
 
@@ -34,7 +34,7 @@ ir::Text with_former_value(const ir::Text& assignment, const Command& command) {
   return el::splice(assignment, begin, end, command.variable(name));
 }
 
-// Gives its path, which programs put after `file://`, and so cannot be relative.
+// The path that is returned cannot be relative, since programs put it after `file://`.
 std::string write_action_xml(Action& action) {
   if (const Setting* user = action.application.configuration.find("user.name")) {
     action.configuration().set_default({"user.name", user->value});

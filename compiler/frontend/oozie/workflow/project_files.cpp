@@ -31,7 +31,7 @@ source::Span span_in(source::FileId id, const source::File& file, std::string_vi
 
 using Escapes = std::vector<std::pair<std::string, std::string>>;
 
-// Each byte with its spelling, in the order in which they are replaced.
+// Each byte is paired with its spelling, in the order in which they are replaced.
 Escapes escapes_of(secrets::Escaping escaping) {
   using enum secrets::Escaping;
 
@@ -53,7 +53,7 @@ Escapes escapes_of(secrets::Escaping escaping) {
   }
 }
 
-// What a program reads where the file has the secret.
+// The value is what a program reads where the file has the secret.
 std::string value_of(const secrets::Found& found) {
   std::string written(found.value);
   if (found.escaping == secrets::Escaping::NewQuotes) {

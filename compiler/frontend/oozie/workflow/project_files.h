@@ -1,4 +1,4 @@
-// The files of the project that a plan carries for its actions, each read once.
+// A plan carries files of the project for its actions, and each is read once.
 
 #pragma once
 
@@ -33,17 +33,18 @@ class ProjectFiles {
   ProjectFiles(DocumentLoader& loader, ScannedFiles& scanned)
       : loader_(loader), scanned_(scanned) {}
 
-  // The file that a path of an application in `folder` names, if the project holds it.
+  // The path belongs to an application in `folder`. The result is empty if the project lacks the
+  // file.
   std::optional<std::filesystem::path> find(const ir::Text& path,
                                             const std::filesystem::path& folder,
                                             const Configuration& configuration);
 
-  // Nothing for a file that is too large, or that holds keys or a secret that cannot be replaced.
-  // Those are fetched when a run needs them. In a file of settings, each secret gives way to a
-  // variable of the job.
+  // The result is empty for a file that is too large, or that holds keys or a secret that cannot be
+  // replaced. Those are fetched when a run needs them. In a file of settings, each secret gives way
+  // to a variable of the job.
   std::optional<plan::TextId> content_of(const std::filesystem::path& file, Submission& submission);
 
-  // The files directly in a folder, by name.
+  // Only the files directly in the folder are listed, by name.
   std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) const;
 
  private:

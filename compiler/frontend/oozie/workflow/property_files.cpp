@@ -14,7 +14,7 @@
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
-// Sets aside all findings that are reported while it lives.
+// All findings that are reported while this object lives are set aside.
 class DiscardedFindings {
  public:
   explicit DiscardedFindings(diagnostics::Diagnostics& out)

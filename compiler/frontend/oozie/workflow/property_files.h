@@ -1,4 +1,5 @@
-// Reads the files of the project that give an action properties, and evaluates their expressions.
+// The files of the project that give an action properties are read here, and their expressions
+// evaluated.
 
 #pragma once
 
@@ -8,7 +9,7 @@
 
 namespace pwc::frontend::oozie::workflow {
 
-// Nothing if the project lacks the file.
+// The result is empty if the project lacks the file.
 std::optional<Properties> read_job_xml(const ir::Text& path, const Action& action);
 
 // Oozie copies these into every action's `<configuration>`. A property of the job does not replace

@@ -1,4 +1,4 @@
-// The `<spark>` action: a call of spark-submit.
+// The `<spark>` action becomes a call of spark-submit.
 
 #include <algorithm>
 #include <filesystem>
@@ -23,8 +23,8 @@
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
-// The options that the action's author wrote. Those that pwc adds to are taken out of them, since
-// spark-submit keeps only the last of an option, and prefers an option to its `--conf`.
+// The action's author wrote these options. Those that pwc adds to are taken out, since spark-submit
+// keeps only the last of an option, and prefers an option to its `--conf`.
 class SparkOptions {
  public:
   explicit SparkOptions(const Action& action)
@@ -41,7 +41,7 @@ class SparkOptions {
     }
   }
 
-  // The values of an option, or of a property that `--conf` sets.
+  // The name is that of an option, or of a property that `--conf` sets.
   Words take(std::string_view name) {
     Words values;
     std::erase_if(options_, [&](const SparkOption& option) {
@@ -54,7 +54,7 @@ class SparkOptions {
     return values;
   }
 
-  // Empty if it is not given.
+  // The value is empty if the option is not given.
   ir::Text last(std::string_view name) const {
     ir::Text found;
     for (const SparkOption& option : options_) {
@@ -101,7 +101,7 @@ class ShippedFiles {
     }
   }
 
-  // For lists of which Spark takes only the last.
+  // For some options, Spark takes only the last list.
   void add_last(const Words& lists) { add(lists.empty() ? Words() : Words{lists.back()}); }
 
   void erase(const ir::Text& name) {
@@ -238,13 +238,13 @@ class SparkLowering {
  private:
   bool is_on_yarn() const { return master_ == ir::Text("yarn"); }
 
-  // Gives the application's own jar or script.
+  // The result is the application's own jar or script.
   ir::Text stage_all() {
     files_.add(action_.stage_files());
     files_.add(action_.stage_libraries());
     archives_.add(action_.stage_archives());
 
-    // Any after the first are libraries.
+    // Any paths after the first are libraries.
     Words given = split_words(action_.text("jar"), ", \n");
     if (given.empty()) {
       throw Obstacle{"an empty `<jar>`", (*action_.step.work)["jar"].span};

@@ -1,4 +1,4 @@
-// The `<ssh>` action: a command on another host.
+// The `<ssh>` action runs a command on another host.
 //
 // As under Oozie, the remote shell reads what the author wrote, so `$HOME` and `*.csv` mean what
 // they do there. What only a run knows is passed beside the line, and is never read as code.
@@ -18,10 +18,10 @@
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
-// Follows the quoting of a shell's line, a byte at a time.
+// The quoting of a shell's line is followed a byte at a time.
 class ShellQuoting {
  public:
-  // Whether the byte is outside any quotes, escape and `$(...)`, and opens none.
+  // A byte is bare if it is outside any quotes, escape and `$(...)`, and opens none.
   bool is_bare(char byte) {
     const char previous = std::exchange(previous_, byte);
 
@@ -45,7 +45,7 @@ class ShellQuoting {
 
   bool opens_substitution(char byte) const { return byte == '(' && previous_ == '$'; }
 
-  // The byte that would close it, or 0.
+  // The result is the byte that would close the innermost quoting, or 0.
   char innermost() const { return closers_.empty() ? '\0' : closers_.back(); }
 
   bool is_closed() const { return closers_.empty() && !is_escaped_; }
@@ -56,7 +56,7 @@ class ShellQuoting {
   bool is_escaped_ = false;
 };
 
-// The bytes that would end an argument or its command. Oozie garbles them, and here they are text.
+// These bytes would end an argument or its command. Oozie garbles them, and here they are text.
 constexpr std::string_view shell_operators = ";&|<>()#";
 
 bool has_closed_quotes(const ir::Text& text) {
@@ -75,7 +75,7 @@ bool is_enclosed_in_quotes(const ir::Text& word) {
          (head.starts_with('\'') && tail.ends_with('\''));
 }
 
-// At the blanks that are outside quotes, which stay.
+// The line is split at the blanks that are outside quotes, and the quotes stay.
 Words split_shell_line(const ir::Text& line) {
   Words words(1);
   ShellQuoting quoting;
@@ -97,14 +97,14 @@ Words split_shell_line(const ir::Text& line) {
   return words;
 }
 
-// The line for the remote shell, and the values that it refers to.
+// This class builds the line for the remote shell, and keeps the values that it refers to.
 class RemoteLine {
  public:
   explicit RemoteLine(ir::Program& program) : program_(program) {}
 
   void add_command(const ir::Text& command) { words_.push_back(spelt(command, "", false)); }
 
-  // A word of `<args>`. Oozie splits what it comes to at blanks, even at quoted ones.
+  // Oozie splits what a word of `<args>` comes to at blanks, even at quoted ones.
   void add_flattened(const ir::Text& word) {
     const ir::Text spelling = spelt(word, std::string(shell_operators), false);
     const bool is_quoted = word.literals().find_first_of("\"'\\") != std::string::npos;
@@ -112,7 +112,7 @@ class RemoteLine {
     words_.push_back(is_quoted ? "$(printf %s\\  " + spelling + ")" : spelling);
   }
 
-  // An `<arg>`. Oozie escapes its spaces, and with them its backslashes, unless it is in quotes.
+  // Oozie escapes the spaces of an `<arg>`, and with them its backslashes, unless it is in quotes.
   void add_whole(const ir::Text& word) {
     std::string kept_as_text(shell_operators);
     if (!is_enclosed_in_quotes(word)) {
@@ -122,7 +122,7 @@ class RemoteLine {
     words_.push_back(spelt(word, kept_as_text, true));
   }
 
-  // What follows the name of the remote script.
+  // These words follow the name of the remote script.
   Words arguments() const {
     Words all{join_words(words_, " ")};
     all.insert(all.end(), values_.begin(), values_.end());
@@ -134,7 +134,7 @@ class RemoteLine {
 
  private:
   ir::Text spelt(const ir::Text& word, std::string kept_as_text, bool keeps_values_whole) {
-    // An apostrophe in an argument, which Oozie's shell would stop at.
+    // An argument may hold an apostrophe, which Oozie's shell would stop at.
     if (!kept_as_text.empty() && !has_closed_quotes(word)) {
       kept_as_text += "\"'`\\$";
     }

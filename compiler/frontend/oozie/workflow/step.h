@@ -1,4 +1,4 @@
-// A node of a workflow with one job's variables filled in.
+// A step is a node of a workflow with one job's variables filled in.
 
 #pragma once
 
@@ -15,8 +15,8 @@
 
 namespace pwc::frontend::oozie::workflow {
 
-// A text or attribute within the node, named by its path: `script`, `prepare/delete/path`,
-// `configuration/NAME`.
+// A part is a text or attribute within the node. It is named by its path: `script`,
+// `prepare/delete/path`, `configuration/NAME`.
 struct Part {
   std::string path;
   EvaluatedText evaluated;
@@ -36,38 +36,39 @@ bool is_named(const xml::Element& credential, std::string_view name);
 struct Step {
   const Node* node = nullptr;
 
-  // The element that says what an action does, and otherwise the node's own.
+  // This element says what an action does. For any other node, it is the node's own.
   const xml::Element* work = nullptr;
 
   // What `<global>` adds comes first, so a later part overrides an earlier one.
   std::vector<Part> parts;
 
-  // Those that the action names.
+  // Only the credentials that the action names are listed.
   std::vector<const xml::Element*> credentials;
 
-  // The nodes that this job can go on to, which for a decision may be fewer than all.
+  // The job can go on to these nodes, which for a decision may be fewer than all.
   std::vector<std::size_t> next;
 
   std::vector<MissingVariable> missing;
   std::optional<Obstacle> obstacle;
 
-  // What a `<sub-workflow>` calls.
+  // Only a `<sub-workflow>` has a callee.
   std::optional<plan::SubWorkflow> callee;
 
   std::vector<const EvaluatedText*> all(std::string_view path) const;
 
-  // Null for an attribute that is not there.
+  // The result is null for an attribute that is not there.
   const EvaluatedText* value_of(const xml::Text& text) const;
 };
 
-// A workflow's `<global>`, and then those of the callers that propagate their configuration to it.
+// A workflow's own `<global>` comes first, and then those of the callers that propagate their
+// configuration to it.
 using Globals = std::vector<const xml::Element*>;
 
 Step evaluate_step(const Node& node, const xml::Element& workflow, const Globals& globals,
                    const Identity& identity, Submission& submission,
                    const Configuration& configuration);
 
-// Evaluates every text and attribute below an element, for the faults alone.
+// Every text and attribute below the element is evaluated, for the faults alone.
 void evaluate_all(const xml::Element& element, const Identity& identity, ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -35,7 +35,7 @@ bool wants_forks_checked(const Configuration& configuration) {
   return setting == nullptr || !absl::EqualsIgnoreCase(ir::without_holes(setting->value), "false");
 }
 
-// The names whose absence fails the workflow whichever way its decisions go.
+// The absence of any of these names fails the workflow, whichever way its decisions go.
 Names needed_on_every_branch(const Graph& graph, const std::vector<Step>& steps, Budget& budget) {
   std::vector<Names> needed(graph.nodes.size());
 

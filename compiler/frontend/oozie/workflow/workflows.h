@@ -1,4 +1,4 @@
-// Follows a job's variables through its workflow and sub-workflows, and lowers them.
+// A job's variables are followed through its workflow and sub-workflows, which are then lowered.
 
 #pragma once
 
@@ -17,10 +17,10 @@
 namespace pwc::frontend::oozie::workflow {
 
 struct CompiledWorkflows {
-  // As in `plan::Action`.
+  // The workflows are laid out as in `plan::Action`.
   std::vector<plan::Workflow> workflows;
 
-  // The job's. It may be empty because the workflow's actions name several.
+  // The job's name node may be empty because the workflow's actions name several.
   ir::Text name_node;
   bool actions_differ_in_name_node = false;
 };
@@ -30,13 +30,13 @@ class Workflows {
   Workflows(DocumentLoader& loader, ScannedFiles& scanned)
       : loader_(loader), files_(loader, scanned) {}
 
-  // For a workflow that nothing starts.
+  // A workflow that nothing starts has only its structure checked.
   void check_structure(const xml::Element& workflow);
 
-  // For one that a properties file starts, and that so has no schedule.
+  // A workflow that a properties file starts has no schedule, so it is only checked.
   void check(const xml::Element& workflow, Configuration configuration, Submission& submission);
 
-  // For a coordinator's, which is null if it is remote.
+  // The workflow is a coordinator's, and is null if it is remote.
   CompiledWorkflows compile(const xml::Element* workflow, Configuration configuration,
                             const ir::Text& run_id, Submission& submission);
 
@@ -44,28 +44,29 @@ class Workflows {
   struct Structure {
     std::optional<Graph> graph;
 
-    // Nothing until a job asks for them to be checked.
+    // The answer is unknown until a job asks for the forks to be checked.
     std::optional<bool> has_sound_forks;
   };
 
-  // The state of one job's descent.
+  // A traversal holds the state of one job's descent.
   struct Traversal {
     Submission& submission;
     ir::Text run_id;
 
-    // For the workflow that is being followed. Empty when no property or caller names one.
+    // The name node is that of the workflow being followed. It is empty when no property or caller
+    // names one.
     ir::Text name_node;
 
     std::vector<const xml::Element*> callers;
 
-    // Those that the workflow which is being followed inherits.
+    // The workflow that is being followed inherits these.
     Globals globals;
 
     // Calls in the later rounds of a recursion count apart.
     std::size_t visits = 0;
     std::size_t repeated_visits = 0;
 
-    // Whether the workflow is the launcher's to run, so that it is only checked.
+    // A workflow that is handed over is the launcher's to run, so it is only checked.
     bool is_handed_over = false;
 
     CompiledWorkflows compiled;
@@ -82,7 +83,7 @@ class Workflows {
   void follow_sub_workflow(Step& step, const Configuration& configuration, const Identity& identity,
                            Traversal& traversal);
 
-  // Why a call is not followed, if it is not.
+  // The result says why a call is not followed, and is empty if it is followed.
   std::optional<std::string> count_visit(const xml::Element* workflow, const EvaluatedText& path,
                                          Traversal& traversal);
 
