@@ -1,4 +1,4 @@
-// Ruby's built-in classes. Each function adds the tables of one file.
+// These are Ruby's built-in classes. Each function adds the tables of one file.
 
 #pragma once
 
@@ -6,7 +6,7 @@
 
 namespace pwc::frontend::pbc {
 
-// All of them.
+// One call adds every built-in class.
 void add_builtins(Library& library);
 
 }  // namespace pwc::frontend::pbc

@@ -88,7 +88,7 @@ Value array_each_index(Call& call) {
   return call.self;
 }
 
-// Visits from the last element until `is_done`, and gives the index at which that was.
+// The walk goes from the last element until `is_done`, and gives the index at which it stopped.
 Value walk_backwards(Call& call, const std::function<bool(const Value&)>& is_done) {
   Machine& machine = call.machine;
   auto& array = call.receiver<Array>();

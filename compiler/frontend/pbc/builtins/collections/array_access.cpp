@@ -1,4 +1,4 @@
-// The methods that read an Array at a position.
+// These methods read an Array at a position.
 
 #include <optional>
 #include <string>
@@ -54,7 +54,7 @@ std::optional<Value> choose_string(Machine& machine, const std::vector<Value>& o
   return chosen;
 }
 
-// `%w(Sun Mon ...)[wday]` as one expression, which needs no guard.
+// A lookup such as `%w(Sun Mon ...)[wday]` becomes one expression, which needs no guard.
 std::optional<Value> choose(Machine& machine, const std::vector<Value>& items, ir::Number index) {
   const std::int64_t size = std::ssize(items);
   const ir::Bounds bounds = machine.witness().bounds(index);
@@ -78,7 +78,7 @@ ir::Number from_start(Machine& machine, ir::Number index, ir::Number size) {
   return machine.witness().less(index, 0) ? machine.algebra().add(index, size) : index;
 }
 
-// `span[range]`
+// This is `span[range]`.
 Value slice_span(Machine& machine, Array& span, const Range& range) {
   ir::Algebra& algebra = machine.algebra();
   const ir::Number size = spans::size(machine, span);
@@ -96,7 +96,7 @@ Value slice_span(Machine& machine, Array& span, const Range& range) {
   return spans::slice(machine, span, begin, algebra.minimum(end, size));
 }
 
-// Nothing for an index outside the array.
+// The result is empty for an index outside the array.
 std::optional<Value> element_at(const Call& call, const Value& position) {
   Machine& machine = call.machine;
   auto& array = call.receiver<Array>();
@@ -171,7 +171,7 @@ Value array_dig(Call& call) {
   return dig_further(call, array_at(call));
 }
 
-// `first` and `last`.
+// One function serves both `first` and `last`.
 Value array_end(Call& call) {
   Machine& machine = call.machine;
   auto& array = call.receiver<Array>();

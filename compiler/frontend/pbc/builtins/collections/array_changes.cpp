@@ -17,7 +17,7 @@ Array& array_to_change(const Call& call) {
   return array;
 }
 
-// Moves the parts of `fresh`, which nothing else refers to, into the receiver.
+// Nothing else refers to `fresh`, so its parts are moved into the receiver.
 Value take_over(const Call& call, Array& fresh) {
   Array& array = array_to_change(call);
 
@@ -56,7 +56,7 @@ Value array_clear(Call& call) {
   return take_over(call, call.machine.array());
 }
 
-// What the method of the same name without the `!` gives.
+// The result is that of the method of the same name without the `!`.
 Array& unchanged_result(const Call& call) {
   array_to_change(call);
 
@@ -69,7 +69,7 @@ Value array_rearrange(Call& call) {
   return take_over(call, unchanged_result(call));
 }
 
-// nil if nothing was removed.
+// The result is nil if nothing was removed.
 Value array_thin_out(Call& call) {
   Machine& machine = call.machine;
   Array& result = unchanged_result(call);

@@ -13,7 +13,7 @@
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// The elements that are, or are not, in `other`.
+// `wants_shared` chooses between the elements that are in `other` and those that are not.
 Array& sifted(Machine& machine, Array& array, Array& other, bool wants_shared) {
   Hash& index = index_of(machine, other);
   Array& result = machine.array();
@@ -85,10 +85,11 @@ Value array_transpose(Call& call) {
   return columns;
 }
 
-// Finds each way to take one element from every pool in turn, in the order of their indices.
+// The finder tries each way to take one element from every pool in turn, in the order of their
+// indices.
 class CombinationFinder {
  public:
-  // Whether an index may follow those picked so far.
+  // A rule says whether an index may follow those picked so far.
   using Rule = std::function<bool(const std::vector<std::size_t>& picked, std::size_t index)>;
 
   CombinationFinder(Machine& machine, std::vector<Array*> pools, Rule allows)
@@ -151,7 +152,8 @@ Value array_product(Call& call) {
   return call.block != nullptr ? call.self : rows;
 }
 
-// Yields each choice of the receiver's elements that the rule allows. The argument is their number.
+// The block gets each choice of the receiver's elements that the rule allows. The call's argument
+// says how many to choose.
 Value yield_choices(const Call& call, const CombinationFinder::Rule& allows) {
   Machine& machine = call.machine;
   Array& pool = elements_of(machine, call.self);

@@ -1,4 +1,4 @@
-// The methods that change an Array at a position.
+// These methods change an Array at a position.
 
 #include <algorithm>
 #include <optional>
@@ -33,7 +33,8 @@ void splice(const Call& call, IndexRange indexes, const std::vector<Value>& valu
                values.end());
 }
 
-// Where writing at `position` begins. `lowest` is the least position that there is.
+// The result is the index at which writing at `position` begins. `lowest` is the least position
+// that there is.
 std::int64_t start_of_writing(Machine& machine, std::int64_t position, std::int64_t lowest) {
   if (position < lowest) {
     machine.raise("IndexError", "index " + std::to_string(position) +
@@ -91,7 +92,7 @@ Value remove_stretch(const Call& call, IndexRange indexes) {
   return removed;
 }
 
-// nil for an index outside the array.
+// The result is nil for an index outside the array.
 Value remove_element(const Call& call, std::int64_t position) {
   call.machine.will_change(call.receiver<Array>());
 

@@ -4,7 +4,7 @@
 
 namespace pwc::frontend::pbc {
 
-// Enumerable, Array, Hash, Range, Set, Enumerator, Struct and OpenStruct.
+// The collections are Enumerable, Array, Hash, Range, Set, Enumerator, Struct and OpenStruct.
 void add_collections(Library& library);
 
 }  // namespace pwc::frontend::pbc

@@ -10,7 +10,7 @@
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// Follows the call stack, so it is empty between evaluations.
+// The set follows the call stack, so it is empty between evaluations.
 thread_local std::set<std::pair<const Object*, const Object*>> open_visits;
 
 }  // namespace

@@ -129,7 +129,7 @@ Value enumerable_find(Call& call) {
   return call[0].is_nil() ? Value() : call.machine.send(call[0], "call");
 }
 
-// Whether the element equals the argument or, without one, passes the block.
+// An element is sought if it equals the argument or, without one, passes the block.
 bool is_sought(Call& call, const Element& element) {
   if (call.size() > 0) {
     return is_equal(call.machine, element.value, call[0]);
@@ -179,7 +179,7 @@ Value enumerable_include(Call& call) {
                       [&](const Element& element) { return is_sought(call, element); });
 }
 
-// The test of `all?` and its kin.
+// `all?` and its kin share this test.
 bool passes_test(Call& call, const Element& element) {
   if (call.size() > 0) {
     return is_case_equal(call.machine, call[0], element.value);
@@ -187,7 +187,7 @@ bool passes_test(Call& call, const Element& element) {
   return (call.block != nullptr ? yield_parts(call, element) : element.value).is_truthy();
 }
 
-// Whether the test gives `outcome` for some element.
+// The answer is true if the test gives `outcome` for some element.
 bool some_test_gives(Call& call, bool outcome) {
   Machine& machine = call.machine;
   Value source = call.self;

@@ -51,7 +51,7 @@ Value enumerable_tally(Call& call) {
   return counts;
 }
 
-// The argument of `each_slice` or `each_cons`.
+// The size is the argument of `each_slice` or `each_cons`.
 std::size_t window_size(const Call& call, const char* complaint) {
   const std::size_t size = count_argument(call, complaint);
   if (size == 0) {
@@ -124,7 +124,7 @@ Value enumerable_cycle(Call& call) {
   return {};
 }
 
-// At least the first `size` elements of an argument of `zip`, which may be endless.
+// An argument of `zip` may be endless, so its column need only hold the first `size` elements.
 Array& zip_column(Machine& machine, const Value& source, std::size_t size) {
   if (Array* array = try_array(machine, source)) {
     return *array;
@@ -193,7 +193,7 @@ class RunCollector {
     }
   }
 
-  // For `chunk`, what the elements of the run have in common.
+  // For `chunk`, the label is what the elements of the run have in common.
   std::optional<Value> label;
 
  private:

@@ -17,14 +17,14 @@
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// An element, and what it is compared by.
+// The value is an element, and the key is what it is compared by.
 struct Ranked {
   Value key;
   Value value;
 };
 
-// How one call orders its elements: by `<=>`, by a block that compares two, or, for the methods
-// whose names end in `_by`, by a block that gives a key.
+// A call orders its elements by `<=>`, by a block that compares two, or, for the methods whose
+// names end in `_by`, by a block that gives a key.
 class Ordering {
  public:
   explicit Ordering(const Call& call) : call_(call), has_keys_(call.name.ends_with("_by")) {}
@@ -99,7 +99,7 @@ class Ordering {
   bool has_keys_;
 };
 
-// Stable, and unlike the standard library's it is safe whatever the comparison answers.
+// This sort is stable and, unlike the standard library's, safe whatever the comparison answers.
 std::vector<Ranked> merge_sorted(const std::vector<Ranked>& items, const Ordering& ordering) {
   if (items.size() < 2) {
     return items;
@@ -144,7 +144,7 @@ Value enumerable_sort(Call& call) {
   return sorted_elements(call);
 }
 
-// `min(n)` and `max(n)`.
+// One function serves both `min(n)` and `max(n)`.
 Value several_extremes(const Call& call, bool is_max) {
   const std::int64_t wanted = call.integer(0);
   if (wanted < 0) {
@@ -208,7 +208,7 @@ void update_total(Machine& machine, std::uint32_t serial, LazyValue& total,
   }
 }
 
-// Adds with `+`, except that it makes up for the rounding of Floats, as Ruby does.
+// A sum adds with `+`, except that it makes up for the rounding of Floats, as Ruby does.
 class Sum {
  public:
   Sum(Machine& machine, const Value& start) : machine_(machine), total_(start) {}
@@ -252,7 +252,8 @@ class Sum {
   std::uint32_t serial_ = machine_.next_serial();
 };
 
-// The size times the mean of the ends. It goes through `send`, which checks for overflow.
+// The sum is the size times the mean of the ends. It goes through `send`, which checks for
+// overflow.
 Value sum_of_count(Machine& machine, const Progression& count) {
   const ir::Number size = spans::size_of(machine, count);
 

@@ -27,7 +27,7 @@ bool is_among(std::string_view names, const std::string& name) {
   return names.find(" " + name + " ") != std::string_view::npos;
 }
 
-// For the call that an Enumerator keeps.
+// An Enumerator keeps its call, so the call counts against the budgets.
 void reserve_call(Machine& machine, std::string_view method, const std::vector<Value>& arguments) {
   machine.reserve_bytes(method.size(), method.size());
   machine.reserve_elements(arguments.size(), arguments.size());
@@ -56,7 +56,7 @@ Value object_enum_for(Call& call) {
   return enumerator;
 }
 
-// What the block of `Enumerator.new` hands its elements to.
+// The block of `Enumerator.new` hands its elements to a yielder.
 struct EnumeratorYielder final : Object {
   explicit EnumeratorYielder(Proc& its_block) : block(its_block) {}
 
@@ -94,7 +94,7 @@ Value enumerator_new(Call& call) {
   return enumerator;
 }
 
-// Nothing if the producer raises StopIteration.
+// The result is empty if the producer raises StopIteration.
 std::optional<Value> produce(Machine& machine, const Enumerator& enumerator,
                              const std::vector<Value>& earlier) {
   try {
@@ -171,7 +171,8 @@ Value enumerator_each(Call& call) {
   return enumerate(call.machine, call.receiver<Enumerator>(), *call.block);
 }
 
-// `span.map.with_index` and `span.each.with_index`. Nothing for any other Enumerator.
+// Only `span.map.with_index` and `span.each.with_index` qualify. Any other Enumerator gives
+// nothing.
 std::optional<Value> try_numbering_span(Call& call) {
   Machine& machine = call.machine;
   const auto& enumerator = call.receiver<Enumerator>();
@@ -222,7 +223,7 @@ Value enumerator_with_object(Call& call) {
   return call[0];
 }
 
-// For `each_slice`, `each_cons` and `cycle`, whose receiver has `size` elements.
+// The method is `each_slice`, `each_cons` or `cycle`, and its receiver has `size` elements.
 Value size_of_regrouped(Machine& machine, const Enumerator& enumerator, const Value& size) {
   const Value argument = enumerator.arguments.empty() ? Value() : enumerator.arguments.front();
 
@@ -286,7 +287,7 @@ Value enumerator_size(Call& call) {
   machine.refuse("pwc does not know the size of an Enumerator of `" + method + "`", "use `count`");
 }
 
-// The method and its arguments, as `inspect` shows them.
+// The method and its arguments are written as `inspect` shows them.
 ir::Text describe_call(Machine& machine, const Enumerator& enumerator) {
   ir::Text text = enumerator.method;
   const char* separator = "(";

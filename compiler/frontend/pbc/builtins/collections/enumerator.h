@@ -10,7 +10,7 @@
 
 namespace pwc::frontend::pbc::collections {
 
-// A call that is waiting for its block.
+// An Enumerator is a call that is waiting for its block.
 struct Enumerator final : Object {
   enum class Kind : std::uint8_t { Plain, Arithmetic, Chain, Lazy };
 
@@ -27,24 +27,24 @@ struct Enumerator final : Object {
   std::function<Value(Proc& block)> generator;
   std::function<Value()> size;
 
-  // For `Enumerator.produce`: the element after those given.
+  // For `Enumerator.produce`, the producer makes the element after those given.
   std::function<Value(const std::vector<Value>& earlier)> producer;
 
-  // The elements that `next` and `peek` have reached, and the one that `next` gives now.
+  // `next` and `peek` have reached these elements, and `next` now gives the one at `position`.
   std::vector<Value> reached;
   std::size_t position = 0;
 };
 
-// The Enumerator that `call` gives without a block. It is lazy if the receiver is.
+// Without a block, `call` gives this Enumerator, which is lazy if the receiver is.
 Enumerator& enumerator_for(const Call& call);
 
-// nil for what has no `size`.
+// The result is nil for a source that has no `size`.
 Value size_if_known(Machine& machine, const Value& source);
 
-// A copy of the call that lasts as long as the Enumerator that was made for it.
+// The copy of the call lasts as long as the Enumerator that was made for it.
 Call keep(const Call& call, const Enumerator& enumerator);
 
-// Runs it with the block.
+// The waiting call is run with the block.
 Value enumerate(Machine& machine, const Enumerator& enumerator, Proc& block);
 
 }  // namespace pwc::frontend::pbc::collections

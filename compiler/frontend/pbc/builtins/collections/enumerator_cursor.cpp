@@ -47,7 +47,7 @@ std::optional<Value> replay(Machine& machine, Enumerator& enumerator) {
   return next;
 }
 
-// The element after those that have been reached.
+// The result is the element after those that have been reached.
 std::optional<Value> reach_further(Machine& machine, Enumerator& enumerator) {
   const std::int64_t index = std::ssize(enumerator.reached);
 

@@ -101,7 +101,7 @@ Value hash_store(Call& call) {
   return call[1];
 }
 
-// The value of the key, or else what the block gives.
+// If the key is missing, the block gives the value.
 Value fetch_value(const Call& call, const Value& key) {
   Machine& machine = call.machine;
 
@@ -157,7 +157,7 @@ Value hash_has_key(Call& call) {
   return call.receiver<Hash>().find(call.machine, call[0]).has_value();
 }
 
-// The first entry whose key or value equals the argument.
+// The result is the first entry whose `side`, key or value, equals the argument.
 std::optional<Hash::Entry> entry_with(const Call& call, Value Hash::Entry::*side) {
   const auto& hash = call.receiver<Hash>();
 
@@ -304,7 +304,7 @@ Value hash_eql(Call& call) {
   return call[0].is<Hash>() && is_same_key(call.machine, call.self, call[0]);
 }
 
-// `<`, `<=`, `>` and `>=`.
+// One function serves `<`, `<=`, `>` and `>=`.
 Value hash_inclusion(Call& call) {
   Machine& machine = call.machine;
   const Hash& part = call.name.starts_with('<') ? call.receiver<Hash>() : call.hash(0);

@@ -9,7 +9,7 @@
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// Gives the receiver the entries of `fresh`. It keeps its default.
+// The receiver gets the entries of `fresh`, and keeps its default.
 Value refill(const Call& call, const Hash& fresh) {
   auto& hash = call.receiver<Hash>();
 
@@ -24,7 +24,7 @@ Value refill(const Call& call, const Hash& fresh) {
   return hash;
 }
 
-// The receiver if the method is one that changes it, and otherwise a copy.
+// A method that changes its receiver works on the receiver, and any other on a copy.
 Hash& hash_to_change(const Call& call) {
   auto& hash = call.receiver<Hash>();
 
@@ -49,7 +49,7 @@ Value hash_rehash(Call& call) {
   return refill(call, call.receiver<Hash>());
 }
 
-// Stores `value`, or what the block makes of it and of the value that the key has.
+// The key gets `value`, or what the block makes of it and of the value that the key has.
 void merge_entry(const Call& call, Hash& hash, const Value& key, const Value& value) {
   const std::optional<Value> old =
       call.block != nullptr ? hash.find(call.machine, key) : std::nullopt;
@@ -231,7 +231,7 @@ void add_hash_transforms(Library& library) {
       {"to_h", hash_to_h},
       {"flatten", hash_flatten, {0, 1}},
 
-      // From ActiveSupport, which Patriot loads.
+      // These come from ActiveSupport, which Patriot loads.
       {"deep_merge deep_merge!", hash_deep_merge, 1},
   });
 }

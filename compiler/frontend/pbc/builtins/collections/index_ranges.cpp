@@ -8,7 +8,7 @@
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// Its `begin` is negative if it starts before the array.
+// The result's `begin` is negative if the range starts before the array.
 IndexRange indexes_of_range(Machine& machine, const Range& range, std::int64_t size) {
   const std::int64_t first = range.first.is_nil() ? 0 : pin_position(machine, range.first);
   const std::int64_t begin = counted_from_start(first, size);

@@ -13,12 +13,12 @@
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// Leaves the `each` that `owner` started, through any others within it.
+// Throwing this leaves the `each` that `owner` started, through any others within it.
 struct WalkStopped {
   const void* owner;
 };
 
-// In the copies of all the hashes that are being walked, one within another.
+// The count covers the copies of all the hashes that are being walked, one within another.
 thread_local std::size_t entries_in_walks = 0;
 
 bool walk_array(Machine& machine, Array& array,
@@ -54,7 +54,7 @@ bool walk_by_each(Machine& machine, const Value& source,
   return false;
 }
 
-// The span of `span.each_with_index`. Null for any other source.
+// The result is the span of `span.each_with_index`, and null for any other source.
 Array* span_with_index(Machine& machine, const Value& source) {
   const auto* enumerator = source.as<Enumerator>();
   const bool is_numbering =

@@ -13,15 +13,15 @@
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// One run of one step of a lazy pipeline.
+// Each run of a step of a lazy pipeline has a state of its own.
 struct LazyRun {
-  // The call that added the step.
+  // This call added the step.
   const Call& call;
 
-  // The next step.
+  // This block is the next step.
   Proc& onward;
 
-  // Of the element at hand.
+  // The index is that of the element at hand.
   std::int64_t index = 0;
 
   bool has_passed_any = false;
@@ -42,7 +42,7 @@ struct LazyRun {
 
 using LazyStep = void (*)(LazyRun&, const Element&);
 
-// A lazy Enumerator of what `step` passes on. Its size is unknown.
+// The new lazy Enumerator yields what `step` passes on. Its size is unknown.
 Enumerator& add_step(const Call& call, LazyStep step) {
   Enumerator& lazy = enumerator_for(call);
 
@@ -75,7 +75,7 @@ Value with_same_size(Machine& machine, Enumerator& enumerator) {
   return enumerator;
 }
 
-// For `take` and `drop`, whose size is `rule` of their source's size and their argument.
+// The size of `take` or `drop` follows by `rule` from its source's size and its argument.
 Value with_size_by(Machine& machine, Enumerator& enumerator, std::int64_t count,
                    Value (*rule)(Machine&, const Value& size, const Value& count)) {
   enumerator.size = [&machine, source = enumerator.receiver, count, rule] {
@@ -85,7 +85,7 @@ Value with_size_by(Machine& machine, Enumerator& enumerator, std::int64_t count,
   return enumerator;
 }
 
-// `lazy` and `eager`.
+// One function serves both `lazy` and `eager`.
 Value enumerable_lazy(Call& call) {
   Machine& machine = call.machine;
   const bool is_lazy = call.name == "lazy";

@@ -12,7 +12,7 @@
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// Some centuries of days.
+// A table can hold some centuries of days.
 constexpr std::int64_t longest_table = 100'000;
 
 std::optional<ir::Number> position_of(Machine& machine, const Value& value) {
@@ -27,7 +27,7 @@ bool may_vary(const Value& value) {
   return !spans::ordinal(value).value_or(0).is_constant();
 }
 
-// Empty unless all the candidates are constants of the value's class.
+// The list is empty unless all the candidates are constants of the value's class.
 std::vector<std::int64_t> constant_positions(Machine& machine, const Value& value,
                                              const std::vector<Value>& candidates) {
   std::vector<std::int64_t> positions;

@@ -1,5 +1,5 @@
-// Looks for a value that depends on the date among constants, such as a list of holidays. Comparing
-// it with each in turn would have the file evaluated once for each of them.
+// A value that depends on the date is looked for among constants, such as a list of holidays.
+// Comparing it with each in turn would have the file evaluated once for each of them.
 
 #pragma once
 
@@ -9,8 +9,9 @@
 
 namespace pwc::frontend::pbc::collections {
 
-// Whether `value` is an element of an Array or a key of a Hash, with one guard on the answer alone.
-// Nothing unless they are all Integers, all Dates or all strings of dates.
+// The value is looked for among the elements of an Array or the keys of a Hash, with one guard on
+// the answer alone. There is no answer unless they are all Integers, all Dates or all strings of
+// dates.
 std::optional<bool> is_listed(Machine& machine, const Value& value, const Value& collection);
 
 }  // namespace pwc::frontend::pbc::collections

@@ -7,7 +7,7 @@
 namespace pwc::frontend::pbc::collections {
 namespace {
 
-// Within it, neither a size nor an element can overflow.
+// Within this limit, neither a size nor an element can overflow.
 constexpr std::int64_t largest_end = std::int64_t{1} << 60;
 
 bool is_countable(Machine& machine, ir::Number number) {
@@ -42,7 +42,7 @@ std::optional<Progression> progression_of_range(Machine& machine, const Range& r
   return progression_between(machine, range.first, range.last, step, range.excludes_end);
 }
 
-// For an Enumerator of a method of Integer or Date.
+// The Enumerator is that of a method of Integer or Date.
 std::optional<Progression> progression_of_scalar(Machine& machine, const Enumerator& enumerator) {
   const Value& start = enumerator.receiver;
   const std::string& method = enumerator.method;

@@ -13,8 +13,8 @@ using spans::Progression;
 
 std::optional<Progression> as_progression(Machine& machine, const Value& source);
 
-// The elements of `source`, if how many there are depends on the date and they can stay a span.
-// The result may be `source` itself.
+// The result holds the elements of `source`, if how many there are depends on the date and they can
+// stay a span. It may be `source` itself.
 Array* as_span(Machine& machine, const Value& source);
 
 }  // namespace pwc::frontend::pbc::collections

@@ -68,7 +68,7 @@ Value range_equal(Call& call) {
          are_alike(call.machine, range.last, other->last);
 }
 
-// False for two that cannot be compared.
+// Two values that cannot be compared are not in order.
 bool are_in_order(Machine& machine, const Value& left, const Value& right, bool must_differ) {
   const std::optional<ir::Number> order = order_of(machine, left, right);
   return order && machine.witness().less(*order, must_differ ? 0 : 1);
@@ -120,7 +120,7 @@ Value range_cover(Call& call) {
   return range_case_equal(call);
 }
 
-// The text with a 0 for each of its digits.
+// The layout is the text with a 0 for each of its digits.
 std::string digit_layout(Machine& machine, const ir::Text& text) {
   const ir::Text fixed = with_fixed_widths(machine.witness(), text);
 
@@ -137,7 +137,7 @@ std::string digit_layout(Machine& machine, const ir::Text& text) {
   return layout;
 }
 
-// Whether `succ` counts through such strings like an odometer, as it does for dates.
+// `succ` counts through strings of such a layout like an odometer, as it does for dates.
 bool is_odometer(const std::string& layout) {
   return layout.starts_with('0') && layout.find_first_not_of("0-/:._ ") == std::string::npos;
 }
@@ -185,7 +185,7 @@ Value range_include(Call& call) {
   return has_element(machine, range, call[0]);
 }
 
-// Calls Enumerable's method of the same name.
+// The call is passed on to Enumerable's method of the same name.
 Value by_walking(const Call& call) {
   Machine& machine = call.machine;
   return machine.send(machine.send(call.self, "each"), call.name, call.arguments, call.block);

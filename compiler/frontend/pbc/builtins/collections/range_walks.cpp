@@ -19,7 +19,8 @@ namespace {
 
 using Yielder = std::function<void(const Value&)>;
 
-// Goes from the range's start by `advance` until the end is passed. `direction` is 1 or -1.
+// The walk goes from the range's start by `advance` until the end is passed. `direction` is 1 or
+// -1.
 void walk_while_inside(Machine& machine, const Range& range, int direction,
                        const std::function<Value(const Value&)>& advance, const Yielder& yield) {
   Witness& witness = machine.witness();
@@ -115,7 +116,7 @@ Value count_steps(Machine& machine, const Range& range, const Value& step) {
   return machine.send(strides, "+", {range.excludes_end && lands_on_end ? 0 : 1});
 }
 
-// What `step` does with a block, except that numbers can be stepped through backwards.
+// This does what `step` does with a block, except that numbers can be stepped through backwards.
 void step_through(Machine& machine, Enumerator& steps, const Value& step, Proc& block) {
   const auto& range = *steps.receiver.as<Range>();
   const Yielder yield = [&](const Value& value) { machine.call(block, {value}); };

@@ -35,7 +35,7 @@ Hash& members_to_change(const Call& call) {
   return members;
 }
 
-// A Set of the receiver's class.
+// The new Set has the receiver's class.
 Instance& set_like(const Call& call, Hash& members) {
   Instance& set = copy_instance(call);
   set.set(set_variable, members);
@@ -54,7 +54,7 @@ void add_members(Machine& machine, Hash& members, Hash& more) {
              [&](const Value& member, const Value&) { members.store(machine, member, true); });
 }
 
-// Those of `members` that are, or are not, in `other`.
+// `wants_shared` chooses between the members that are in `other` and those that are not.
 Hash& sifted_members(Machine& machine, Hash& members, const Hash& other, bool wants_shared) {
   Hash& result = machine.hash();
 
@@ -113,7 +113,7 @@ Value set_copy(Call& call) {
   return finish_copy(call, set_like(call, members));
 }
 
-// For the methods that the Hash of members has under the same name.
+// The Hash of members has these methods under the same names, so it answers for the Set.
 Value set_query(Call& call) {
   const std::string_view name = call.name == "===" ? "include?" : call.name;
   return call.machine.send(members_of(call.machine, call.self), name, call.arguments);

@@ -17,7 +17,8 @@ namespace {
 constexpr std::string_view fields_variable = "fields";
 constexpr std::string_view keyword_variable = "keyword_init";
 
-// The class that `Struct.new` made, which `type` is or inherits. Null for Struct itself.
+// The result is the class that `Struct.new` made, which `type` is or inherits. It is null for
+// Struct itself.
 const Class* declaring_class(const Class& type) {
   const Class* ancestor = &type;
 
@@ -27,7 +28,7 @@ const Class* declaring_class(const Class& type) {
   return ancestor;
 }
 
-// For a call on a struct, or on its class.
+// The receiver may be a struct or its class.
 const Class& declaration_of(const Call& call) {
   const auto* type = call.self.as<Class>();
 
@@ -40,13 +41,13 @@ const Class& declaration_of(const Call& call) {
   return *declaring;
 }
 
-// As Symbols.
+// The names of the fields are Symbols.
 const std::vector<Value>& fields_of(const Call& call) {
   return declaration_of(call).get(fields_variable).as<Array>()->items(call.machine);
 }
 
-// The variable that holds a field, with the charge for finding it. The dot keeps a field called
-// `@x` apart from that variable.
+// A slot is the variable that holds a field, and finding it is charged here. The dot keeps a field
+// called `@x` apart from that variable.
 std::string slot_of(Machine& machine, const Instance& record, const Value& field) {
   spend_on_moving(machine, record.variables.size());
   return "." + expect_word(machine, field);
@@ -214,7 +215,7 @@ Value struct_to_h(Call& call) {
   return machine.send(hash, "to_h", {}, call.block);
 }
 
-// It stops at the first name that is no field's.
+// The lookup stops at the first name that is no field's.
 Value struct_named_fields(Call& call) {
   Machine& machine = call.machine;
   if (call[0].is_nil()) {
@@ -233,7 +234,7 @@ Value struct_named_fields(Call& call) {
   return hash;
 }
 
-// The field that a name or a position means.
+// The key may be a field's name or its position.
 Value field_at(const Call& call, const Value& key) {
   Machine& machine = call.machine;
 

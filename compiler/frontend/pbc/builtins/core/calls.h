@@ -1,4 +1,4 @@
-// What the built-ins of several classes do with a call.
+// The built-ins of several classes share these ways to handle a call.
 
 #pragma once
 
@@ -9,14 +9,14 @@
 
 namespace pwc::frontend::pbc {
 
-// The same arguments and block, for another method. The copy is charged, since a call can be
-// passed on thousands of times before any of them returns.
+// Another method gets the same arguments and block. The copy is charged, since a call can be passed
+// on thousands of times before any of them returns.
 Call forwarded(const Call& call, const Value& receiver, std::string_view name);
 
-// Passes a call of `new` on to the `initialize` of the object that it has made.
+// A call of `new` is passed on to the `initialize` of the object that it has made.
 Instance& initialized(const Call& call, Instance& instance);
 
-// The ends between which `clamp` keeps its receiver. nil is no end.
+// `clamp` keeps its receiver between these two ends. nil is no end.
 std::pair<Value, Value> clamp_limits(const Call& call);
 
 }  // namespace pwc::frontend::pbc

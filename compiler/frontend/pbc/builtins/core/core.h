@@ -1,4 +1,4 @@
-// What every object has, and the classes that the language itself rests on.
+// The core is what every object has, and the classes that the language itself rests on.
 
 #pragma once
 
@@ -8,7 +8,7 @@ namespace pwc::frontend::pbc {
 
 void add_core(Library& library);
 
-// Its parts.
+// `add_core` is made of these parts.
 void add_object(Library& library);
 void add_kernel(Library& library);
 void add_comparable(Library& library);

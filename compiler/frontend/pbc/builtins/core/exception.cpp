@@ -10,7 +10,7 @@ namespace pwc::frontend::pbc {
 namespace {
 namespace exception {
 
-// Each class and its parent.
+// Each row names a class and its parent.
 constexpr std::pair<std::string_view, std::string_view> hierarchy[] = {
     {"ScriptError", "Exception"},
     {"LoadError", "ScriptError"},

@@ -1,4 +1,4 @@
-// The functions that need no receiver.
+// Kernel's functions need no receiver.
 
 #include "compiler/frontend/pbc/builtins/core/core.h"
 #include "compiler/frontend/pbc/interpreter/generated_code.h"
@@ -62,7 +62,7 @@ Value loop(Call& call) {
   }
 }
 
-// The tags of the `catch` blocks that are running.
+// The array holds the tags of the `catch` blocks that are running.
 Array& open_catches(Machine& machine) {
   LazyValue& tags = machine.globals["catch"];
   if (machine.known_value(tags).is_nil()) {
@@ -76,7 +76,7 @@ Value catch_tag(Call& call) {
   const Value tag =
       call.size() > 0 ? call[0] : machine.make<Instance>(&machine.builtin_class("Object"));
 
-  // Its address is what `throw` aims at.
+  // `throw` aims at the marker's address.
   Array& marker = machine.array({tag});
   std::vector<Value>& open = open_catches(machine).items(machine);
   open.emplace_back(marker);

@@ -1,4 +1,4 @@
-// `Marshal.load(Marshal.dump(value))`, which is Ruby's way to copy nested data.
+// Marshal is here for `Marshal.load(Marshal.dump(value))`, which is Ruby's way to copy nested data.
 
 #include <map>
 

@@ -1,4 +1,4 @@
-// Module and Class.
+// These are the methods of Module and Class.
 
 #include <fmt/core.h>
 
@@ -34,7 +34,7 @@ Value has_instance(Call& call) {
   return call.machine.is_a(call[0], call.receiver<Class>());
 }
 
-// `<`, `<=`, `>` and `>=`. nil for classes that are not related.
+// One function serves `<`, `<=`, `>` and `>=`. It gives nil for classes that are not related.
 Value compare(Call& call) {
   const Class* lower = &call.receiver<Class>();
   const Class* upper = &expect_class(call.machine, call[0]);

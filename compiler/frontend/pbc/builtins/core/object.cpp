@@ -189,7 +189,7 @@ Value is_frozen(Call& call) {
   return !call.self.is<Object>() || call.machine.is_frozen(call.receiver<Object>());
 }
 
-// Built-in classes whose objects can change have their own.
+// Built-in classes whose objects can change have their own way to copy them.
 Value copy(Call& call) {
   const auto* original = call.self.as<Instance>();
   if (original == nullptr) {
@@ -302,7 +302,7 @@ void add_object(Library& library) {
       {"then yield_self", object::then, 0},
       {"to_s inspect", object::show, 0},
 
-      // From ActiveSupport, which Patriot loads.
+      // These come from ActiveSupport, which Patriot loads.
       {"blank?", object::is_blank, 0},
       {"present?", object::is_present, 0},
       {"presence", object::presence, 0},

@@ -61,7 +61,7 @@ Value stream(Machine& machine) {
   return machine.make<Instance>(&machine.builtin_class("IO::Console"));
 }
 
-// All jobs share the variables of these, as they share the values.
+// All jobs share the variables of these secrets, as they share the values.
 ir::Text without_secrets(const std::string& name, const std::string& value,
                          secrets::Ledger& ledger) {
   secrets::Finds finds = ledger.find_in_property(name, value, {});

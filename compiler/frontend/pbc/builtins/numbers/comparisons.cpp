@@ -17,7 +17,7 @@ long double widened(const Value& value) {
   return to_double(value);
 }
 
-// By the name of the call.
+// The name of the call says which relation is meant.
 Value float_relation(Call& call) {
   const long double left = widened(call.self);
   const long double right = widened(call[0]);

@@ -1,4 +1,4 @@
-// Kernel's `Integer()`, `Float()` and `Rational()`, which take only a string that is all number.
+// Kernel's `Integer()`, `Float()` and `Rational()` take only a string that is all number.
 
 #include <algorithm>
 #include <cctype>
@@ -18,7 +18,7 @@ namespace {
 
 constexpr int max_radix = 36;
 
-// Takes a number apart from the left.
+// A numeral is taken apart from the left.
 class Numeral {
  public:
   explicit Numeral(std::string_view text) {
@@ -29,7 +29,7 @@ class Numeral {
 
   bool at_end() const { return rest_.empty(); }
 
-  // `word` is in lower case, and matches either.
+  // `word` is in lower case, and matches either case.
   bool take(std::string_view word) {
     const auto lower = [](unsigned char c) { return std::tolower(c); };
     const bool is_there = std::ranges::equal(rest_.substr(0, word.size()), word, {}, lower);
@@ -38,10 +38,10 @@ class Numeral {
     return is_there;
   }
 
-  // "-" or "".
+  // The sign is "-" or "".
   std::string take_sign() { return !take("+") && take("-") ? "-" : ""; }
 
-  // Without the single underscores that may stand between them.
+  // The single underscores that may stand between digits are dropped.
   std::string take_digits(int radix = 10) {
     std::string digits;
 
@@ -52,7 +52,7 @@ class Numeral {
     return digits;
   }
 
-  // What a prefix such as `0x` says, if it agrees with `wanted`, where 0 is any.
+  // A prefix such as `0x` gives the radix if it agrees with `wanted`, where 0 is any.
   int take_radix(int wanted) {
     using Prefix = std::pair<std::string_view, int>;
 

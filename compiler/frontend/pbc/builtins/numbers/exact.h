@@ -1,4 +1,4 @@
-// Arithmetic on Integers and Rationals that never wraps. It keeps the closed form when the bounds
+// This arithmetic on Integers and Rationals never wraps. It keeps the closed form when the bounds
 // of the operands rule out an overflow, and is lifted otherwise.
 
 #pragma once
@@ -26,10 +26,10 @@ std::int64_t power(Machine& machine, std::int64_t base, std::int64_t exponent);
 
 bool is_number(const Value& value);
 
-// An Integer or a Rational, as a Rational.
+// Only an Integer or a Rational gives a result.
 std::optional<Rational> as_ratio(const Value& value);
 
-// Pins the denominator, and raises ZeroDivisionError.
+// The denominator is pinned, and zero raises ZeroDivisionError.
 Rational make_ratio(Machine& machine, Integer numerator, Integer denominator);
 
 Rational ratio_product(Machine& machine, Rational left, Rational right);

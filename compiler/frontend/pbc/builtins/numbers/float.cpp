@@ -12,7 +12,7 @@ namespace {
 
 using Limits = std::numeric_limits<double>;
 
-// The fewest digits that read back as the same number, and always a point.
+// The text has the fewest digits that read back as the same number, and always a point.
 std::string shortest_text(double real) {
   if (std::isnan(real)) {
     return "NaN";

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::int64_t top_bit = 63;
 
-// Only within a lifted method.
+// Only a lifted method may ask, since the receiver must be a constant.
 std::int64_t own_value(const Call& call) {
   return call.receiver<Integer>().expect_constant();
 }

@@ -1,4 +1,4 @@
-// `times`, `upto`, `downto` and `step`. They pin at most how often they go round.
+// The loops `times`, `upto`, `downto` and `step` pin at most how often they go round.
 
 #include "compiler/frontend/pbc/spans/loops.h"
 
@@ -13,7 +13,7 @@ namespace {
 // The budget of steps ends such a loop, unless its block does.
 constexpr std::int64_t endless = INT64_MAX;
 
-// How many steps from `first` do not pass `limit`, counting `first` itself.
+// The count includes `first` itself, and every step from it that does not pass `limit`.
 std::int64_t count_to(Machine& machine, const Value& first, const Value& limit, const Value& step) {
   const bool is_rising = is_greater(machine, step, 0);
   if (limit.is_nil()) {
@@ -21,7 +21,7 @@ std::int64_t count_to(Machine& machine, const Value& first, const Value& limit, 
   }
 
   if (!is_number(limit)) {
-    // Raises as Ruby's own loop does.
+    // The comparison raises as Ruby's own loop does.
     machine.send(first, is_rising ? ">" : "<", {limit});
   }
   if (machine.send(limit, "infinite?").is_truthy()) {
@@ -42,7 +42,7 @@ void count_integers(const Call& call, Integer first, std::int64_t count, Integer
   }
 }
 
-// Whether the loop could be run as one over a span.
+// The result says whether the loop could be run as one over a span.
 bool try_as_span(const Call& call, const Value& first, const Value& last, const Value& step) {
   if (!first.is<Integer>() || !last.is<Integer>() || !step.is<Integer>() ||
       !step.as<Integer>()->is_constant()) {

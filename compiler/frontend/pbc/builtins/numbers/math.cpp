@@ -16,7 +16,7 @@ struct RealFunction {
   std::string_view name;
   double (*apply)(double);
 
-  // Its domain.
+  // These bound the function's domain.
   double least = -HUGE_VAL;
   double most = HUGE_VAL;
 };
@@ -45,7 +45,7 @@ double real_argument(const Call& call, std::size_t index) {
   return to_double(call[index]);
 }
 
-// The function that the call names.
+// The name of the call says which function is applied.
 double apply_to_argument(const Call& call, std::size_t index) {
   const RealFunction& function = *std::ranges::find(real_functions, call.name, &RealFunction::name);
   const double real = real_argument(call, index);

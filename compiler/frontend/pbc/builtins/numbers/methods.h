@@ -4,7 +4,7 @@
 
 namespace pwc::frontend::pbc::numbers {
 
-// What Integer, Float and Rational share.
+// Integer, Float and Rational share the methods that these four add.
 void add_operators(MethodTable& methods);
 void add_comparisons(MethodTable& methods);
 void add_rounding(MethodTable& methods);

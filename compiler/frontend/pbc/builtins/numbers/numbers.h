@@ -4,7 +4,7 @@
 
 namespace pwc::frontend::pbc {
 
-// Numeric, Integer, Float, Rational, Math, and Kernel's conversions to them.
+// The numbers are Numeric, Integer, Float and Rational, with Math and Kernel's conversions to them.
 void add_numbers(Library& library);
 
 }  // namespace pwc::frontend::pbc

@@ -1,4 +1,4 @@
-// The small methods that every number has.
+// Every number has these small methods.
 
 #include <cmath>
 

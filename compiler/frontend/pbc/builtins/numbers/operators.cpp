@@ -1,4 +1,4 @@
-// Arithmetic between any two numbers. It is exact unless one of them is a Float.
+// Arithmetic between any two numbers is exact unless one of them is a Float.
 
 #include <cmath>
 
@@ -30,7 +30,7 @@ Value coerced(Call& call) {
   return machine.send(operands[0], call.name, {operands[1]});
 }
 
-// For operands that are not both exact.
+// At least one of the operands is not exact.
 Value inexact(Call& call, Function on_floats) {
   return is_number(call[0]) ? lift(call, on_floats) : coerced(call);
 }
@@ -129,7 +129,7 @@ Value floor_divide(Call& call) {
   return inexact(call, float_floor_divide);
 }
 
-// Has the sign of the divisor.
+// The remainder has the sign of the divisor.
 double floored_remainder(double dividend, double divisor) {
   const double rest = std::fmod(dividend, divisor);
   return divisor * rest < 0 ? rest + divisor : rest;
@@ -227,7 +227,7 @@ Value constant_power(Call& call) {
     machine.refuse("this power is a complex number", "pwc has no complex numbers");
   }
 
-  // Their only roots that Ruby keeps exact.
+  // The roots of 0 and 1 are the only ones that Ruby keeps exact.
   if (base && exponent && (real_base == 0 || real_base == 1)) {
     return real_exponent < 0 ? make_ratio(machine, 1, base->numerator) : *base;
   }

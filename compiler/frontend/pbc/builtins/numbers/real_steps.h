@@ -6,13 +6,13 @@
 
 namespace pwc::frontend::pbc::numbers {
 
-// A range that is stepped through in Floats. Each is a multiple of the step, so that errors of
+// The range is stepped through in Floats. Each is a multiple of the step, so that errors of
 // rounding do not add up.
 class RealSteps {
  public:
   RealSteps(Machine& machine, const Range& range, const Value& step);
 
-  // Allows for the rounding of the operands, so that 0.0 to 0.3 by 0.1 gets to 0.3.
+  // The size allows for the rounding of the operands, so that 0.0 to 0.3 by 0.1 gets to 0.3.
   double size() const;
 
   void each(const std::function<void(const Value&)>& visit) const;

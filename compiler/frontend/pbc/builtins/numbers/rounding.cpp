@@ -17,7 +17,7 @@ Integer nearest(Machine& machine, Rational ratio, Mode mode) {
   ir::Algebra& algebra = machine.algebra();
   const Integer is_below_zero = algebra.less(ratio.numerator, 0);
 
-  // Twice the number plus a half, so that rounding down sends a tie upwards.
+  // A half is added and the terms are doubled, so that rounding down sends a tie upwards.
   const Integer top = sum(machine, product(machine, ratio.numerator, 2), ratio.denominator);
   const Integer bottom = product(machine, ratio.denominator, 2);
 
@@ -60,8 +60,8 @@ Value round_exact(Machine& machine, Rational ratio, std::int64_t places, Mode mo
   return product(machine, units, scale);
 }
 
-// `real * scale` as a whole number. That product is inexact, so the candidates are divided again
-// and held against `real`, which makes 2.675 a tie as it is written.
+// The result is `real * scale` as a whole number. That product is inexact, so the candidates are
+// divided again and held against `real`, which makes 2.675 a tie as it is written.
 double nearest_units(double real, double scale, Mode mode) {
   const double size = std::fabs(real);
   double units = std::round(size * scale);
@@ -94,7 +94,7 @@ double round_fraction(Machine& machine, double real, std::int64_t places, Mode m
   int exponent = 0;
   std::frexp(real, &exponent);
 
-  // Ruby's estimate of whether the number has that many places at all.
+  // This is how Ruby estimates whether the number has that many places at all.
   const int whole_digits = exponent > 0 ? exponent / 4 : exponent / 3 - 1;
   if (real == 0 || !std::isfinite(real) || places >= float_digits - whole_digits) {
     return real;
@@ -112,7 +112,7 @@ double round_fraction(Machine& machine, double real, std::int64_t places, Mode m
   return scaled_units(real, scale, mode) / scale;
 }
 
-// Its arguments are the places and the mode.
+// The call's arguments are the places and the mode.
 Value round_float(Call& call) {
   Machine& machine = call.machine;
   const double real = to_double(call.self);

@@ -1,4 +1,4 @@
-// One directive of a format string, such as `%-8s` or `%02d`.
+// A directive is one part of a format string, such as `%-8s` or `%02d`.
 
 #pragma once
 
@@ -11,7 +11,7 @@
 namespace pwc::frontend::pbc::strings {
 
 struct Directive {
-  // Any of "-+ 0#".
+  // The flags are any of "-+ 0#".
   std::string flags;
 
   std::int64_t width = 0;
@@ -21,7 +21,7 @@ struct Directive {
   bool has(char flag) const { return flags.find(flag) != std::string::npos; }
 };
 
-// What the directive makes of a value, which may depend on the date.
+// The value may depend on the date.
 ir::Text apply_directive(Machine& machine, const Directive& directive, const Value& value);
 
 }  // namespace pwc::frontend::pbc::strings

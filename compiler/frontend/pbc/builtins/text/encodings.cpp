@@ -9,7 +9,7 @@ namespace pwc::frontend::pbc::strings {
 namespace {
 namespace encodings {
 
-// UTF-8 is the only one.
+// UTF-8 is the only encoding.
 struct Encoding final : Object {
   std::string_view class_name() const override { return "Encoding"; }
 };

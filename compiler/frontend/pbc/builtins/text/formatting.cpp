@@ -12,13 +12,13 @@ namespace pwc::frontend::pbc::strings {
 namespace {
 namespace formatting {
 
-// Walks a format string, which may itself have holes.
+// A cursor walks a format string, which may itself have holes.
 class Cursor {
  public:
   Cursor(Machine& machine, const ir::Text& format)
       : machine_(machine), format_(format), pending_(format.literal_before(0)) {}
 
-  // Copies what stands before the next `%`, and says whether there is one.
+  // What stands before the next `%` is copied, and the result says whether there is one.
   bool copy_to_directive(ir::Text& out) {
     while (true) {
       const std::size_t percent = pending_.find('%', position_);
@@ -62,7 +62,7 @@ class Cursor {
 
   Machine& machine_;
 
-  // A copy, since `to_s` of an argument can change the string.
+  // The format is copied, since `to_s` of an argument can change the string.
   ir::Text format_;
 
   std::string pending_;
@@ -155,7 +155,7 @@ class Formatter {
     return conversion;
   }
 
-  // Digits, or `*` for an argument.
+  // A count is written in digits, or as `*` for an argument.
   std::int64_t take_count() {
     if (!cursor_.accept('*')) {
       return take_digits();

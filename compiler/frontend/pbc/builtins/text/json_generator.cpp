@@ -28,7 +28,7 @@ struct Layout {
   std::int64_t depth = 0;
 };
 
-// What a class's own `to_json` is given, and hands on.
+// A class's own `to_json` is given the state, and hands it on.
 struct State final : Object {
   explicit State(Layout its_layout) : layout(std::move(its_layout)) {}
 
@@ -37,7 +37,7 @@ struct State final : Object {
   Layout layout;
 };
 
-// Every level of a document has a copy of it.
+// The spacing must be short, since every level of a document has a copy of it.
 std::string expect_spacing(Machine& machine, const std::string& key, const Value& value) {
   constexpr std::size_t longest = 255;
 
@@ -100,7 +100,7 @@ class Generator {
  public:
   Generator(Machine& machine, Layout layout) : machine_(machine), layout_(std::move(layout)) {}
 
-  // Asks an object whose class has a `to_json` of its own.
+  // An object whose class has a `to_json` of its own is asked for its text.
   ir::Text value(const Value& value) const {
     const bool is_basic = value.is<String>() || value.is<Array>() || value.is<Hash>() ||
                           value.is<Integer>() || value.is<Float>();

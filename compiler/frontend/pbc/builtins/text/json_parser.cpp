@@ -15,17 +15,17 @@ namespace json_parser {
 
 using Json = nlohmann::ordered_json;
 
-// A noncharacter, which stands for a hole within a string while the document is parsed.
+// This noncharacter stands for a hole within a string while the document is parsed.
 constexpr std::string_view hole_mark = "\uFDD0";
 
 struct Document {
   std::string source;
 
-  // In the order of their marks.
+  // The holes are in the order of their marks.
   std::vector<ir::Text> holes;
 };
 
-// Follows a document far enough to know where a hole is just part of a string.
+// The tracker follows a document far enough to know where a hole is just part of a string.
 class StringTracker {
  public:
   void pass(std::string_view source) {
@@ -50,7 +50,7 @@ class StringTracker {
   int escape_left_ = 0;
 };
 
-// Marks the holes that cannot change the structure, and pins the others.
+// The holes that cannot change the structure are marked, and the others are pinned.
 Document document_of(Machine& machine, const ir::Text& text) {
   std::string special = "\"\\\xEF";
   for (char control = 0; control < ' '; ++control) {
@@ -114,7 +114,7 @@ Options options_of(Machine& machine, const Value& given) {
   return options;
 }
 
-// Makes Ruby's values as the parser goes, so that nothing recurses.
+// Ruby's values are made as the parser goes, so that nothing recurses.
 class Builder final : public nlohmann::json_sax<Json> {
  public:
   Builder(Machine& machine, const Document& document, Options options)
@@ -249,7 +249,7 @@ Value load(Call& call) {
   return call[0].is_nil() || call.text(0) == "" ? Value() : parse(call);
 }
 
-// `JSON(x)` and `JSON[x]`
+// This is `JSON(x)`, and also `JSON[x]`.
 Value convert(Call& call) {
   return call.machine.send(call.machine.builtin_class("JSON"),
                            call[0].is<String>() ? "parse" : "generate", call.arguments);

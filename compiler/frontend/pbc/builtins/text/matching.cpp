@@ -42,7 +42,7 @@ Value plain_is_found(Call& call) {
   return answer_of(call).has_value();
 }
 
-// Where each group begins and ends, or -1 twice. Empty without a match.
+// Each group gives where it begins and ends, or -1 twice. The array is empty without a match.
 Value plain_offsets(Call& call) {
   std::vector<Value> offsets;
   for (const std::optional<Extent>& group : answer_of(call).value_or(Groups())) {
@@ -52,7 +52,7 @@ Value plain_offsets(Call& call) {
   return call.machine.array(std::move(offsets));
 }
 
-// Each name, and then the numbers of its groups.
+// Each name is followed by the numbers of its groups.
 Value plain_names(Call& call) {
   std::vector<Value> parts;
   for (const NamedGroup& group : searcher_of(call).names()) {
@@ -73,7 +73,7 @@ Value lift_query(Machine& machine, Function plain, String& subject, const Patter
                 {*pattern.source, pattern.options, static_cast<int>(query.kind), query.from});
 }
 
-// Null if there is no match.
+// The result is null if there is no match.
 MatchData* find_match(Machine& machine, String& subject, const Pattern& pattern, Query query) {
   std::optional<Groups> groups;
 

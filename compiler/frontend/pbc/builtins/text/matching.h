@@ -1,4 +1,4 @@
-// Searches whose subject or pattern may depend on the date.
+// In these searches, the subject or the pattern may depend on the date.
 
 #pragma once
 
@@ -14,17 +14,17 @@
 
 namespace pwc::frontend::pbc::strings {
 
-// A regular expression, or a string to be found as it is.
+// A pattern is a regular expression, or a string to be found as it is.
 struct Pattern {
-  // Frozen.
+  // The source is frozen.
   String* source = nullptr;
 
-  // As `Searcher` takes them.
+  // The options are as `Searcher` takes them.
   int options = Searcher::literal;
 
   bool is_literal() const { return options == Searcher::literal; }
 
-  // How a search for it in `subject` is lifted.
+  // The trait says how a search for the pattern in `subject` is lifted.
   Trait trait_on(const ir::Text& subject) const;
 
   std::vector<NamedGroup> names(Machine& machine) const;
@@ -38,26 +38,27 @@ struct Regexp final : Object {
   Pattern pattern;
 };
 
-// Raises RegexpError.
+// A faulty source raises RegexpError.
 Regexp& make_regexp(Machine& machine, const ir::Text& source, int options);
 
-// Of a Regexp or a String. Raises TypeError.
+// Anything but a Regexp or a String raises TypeError.
 Pattern expect_pattern(Machine& machine, const Value& value);
 
-// For a plain function whose first two arguments are the source and the options of a pattern.
+// The call is that of a plain function, whose first two arguments are the source and the options of
+// a pattern.
 Searcher searcher_of(const Call& call);
 
-// The string itself if it cannot change, or else a copy that cannot.
+// The result is the string itself if it cannot change, or else a copy that cannot.
 String& frozen(Machine& machine, String& string);
 
-// Which match is wanted.
+// A query says which match is wanted.
 struct Query {
   // `Final` is the last of those that `gsub` would replace.
   enum class Kind : std::uint8_t { Forward, Backward, Anchored, Final };
 
   Kind kind = Kind::Forward;
 
-  // In bytes.
+  // The position is in bytes.
   std::size_t from = 0;
 };
 
@@ -75,15 +76,16 @@ class MatchData final : public ObjectWithExpressions {
 
   Extent whole(Machine& machine) { return *groups(machine).front(); }
 
-  // Of an Integer, which may count from the end, or of a name. Nothing if there is no such number.
+  // The reference is a name, or an Integer that may count from the end. The result is empty if
+  // there is no such number.
   std::optional<std::size_t> number_of(Machine& machine, const Value& reference);
 
-  // A String, or nil.
+  // The result is a String, or nil.
   Value group(Machine& machine, std::size_t number);
 
   std::vector<Value> captures(Machine& machine);
 
-  // Frozen.
+  // The subject is frozen.
   String& subject;
 
   Pattern pattern;
@@ -95,14 +97,14 @@ class MatchData final : public ObjectWithExpressions {
 
 bool is_found(Machine& machine, String& subject, const Pattern& pattern, Query query = {});
 
-// Null if there is no match. Sets `$~`.
+// The search sets `$~`, and gives null if there is no match.
 MatchData* search(Machine& machine, String& subject, const Pattern& pattern, Query query = {});
 
-// The match after `previous`, or the first, as `gsub` finds them. Leaves `$~` alone.
+// The result is the match after `previous`, or the first, as `gsub` finds them. `$~` is left alone.
 MatchData* search_after(Machine& machine, String& subject, const Pattern& pattern,
                         MatchData* previous);
 
-// Sets `$~`.
+// The match becomes `$~`.
 void remember(Machine& machine, MatchData* match);
 
 }  // namespace pwc::frontend::pbc::strings

@@ -1,4 +1,4 @@
-// Each adds the tables of the file of its name.
+// Each function adds the tables of the file that it is named for.
 
 #pragma once
 

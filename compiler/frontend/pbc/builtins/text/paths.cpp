@@ -117,7 +117,7 @@ Value path_itself(Call& call) {
   return call.machine.string(path_at(call, 0));
 }
 
-// Without `.`, `..` and repeated slashes. Those at the root stay, as in Ruby.
+// `.`, `..` and repeated slashes are taken out. The slashes at the root stay, as in Ruby.
 std::string resolved(std::string_view path) {
   const std::size_t root = std::min(path.find_first_not_of('/'), path.size());
   std::string out(root, '/');

@@ -21,7 +21,7 @@ std::string code_escape(char32_t code, bool is_dump) {
   return escape.data();
 }
 
-// What stands between the quotes of `inspect` or `dump`.
+// The result is what stands between the quotes of `inspect` or `dump`.
 std::string escaped(Machine& machine, std::string_view string, bool is_dump) {
   constexpr std::string_view special = "\"\\\n\r\t\f\v\b\a\033";
   constexpr std::string_view spelled = "\"\\nrtfvbae";

@@ -37,7 +37,7 @@ std::string_view ascii_class(char shorthand) {
   }
 }
 
-// The inside of `\u{61 62}`, as `\x{61}\x{62}`.
+// The list is the inside of `\u{61 62}`, which becomes `\x{61}\x{62}`.
 std::string code_points(std::string_view list) {
   std::string out;
   for (std::size_t begin = list.find_first_not_of(" \t"); begin != nowhere;) {
@@ -48,7 +48,7 @@ std::string code_points(std::string_view list) {
   return out;
 }
 
-// The letters of `(?mi-x)` or `(?mi-x:`, if `rest` starts with such.
+// The options are the letters of `(?mi-x)` or `(?mi-x:`, if `rest` starts with such.
 std::string_view inline_options(std::string_view rest) {
   if (!rest.starts_with("(?")) {
     return "";
@@ -56,7 +56,7 @@ std::string_view inline_options(std::string_view rest) {
   return rest.substr(2, rest.find_first_not_of("mixadu-", 2) - 2);
 }
 
-// The size of `{2}` or `{1,3}`, if `rest` starts with such.
+// The size is 0 unless `rest` starts with an interval such as `{2}` or `{1,3}`.
 std::size_t interval_size(std::string_view rest) {
   if (!rest.starts_with('{')) {
     return 0;
@@ -78,7 +78,7 @@ bool may_have_comments(std::string_view source, int options) {
   return source.find(is_extended ? "#" : "(?#") != nowhere;
 }
 
-// The others can name a digit by its code, or refer back to one.
+// The other escapes can name a digit by its code, or refer back to one.
 bool is_blind_escape(char escaped) {
   return std::string_view("dDwWsShHbBAzZGKRXntrfvea").find(escaped) != nowhere ||
          !(unicode::is_ascii_letter(escaped) || unicode::is_digit(escaped));
@@ -114,7 +114,7 @@ std::string between_slashes(std::string_view source) {
   return out;
 }
 
-// Whether the group that opens the source is closed by its last character.
+// The source is one group if the group that opens it is closed by its last character.
 bool is_one_group(std::string_view source) {
   int groups = 0;
   int classes = 0;
@@ -146,7 +146,7 @@ int with_inline_options(int options, std::string_view letters) {
 }  // namespace
 
 std::string for_oniguruma(Machine& machine, std::string_view source) {
-  // How much of the source follows its last `}`.
+  // This many bytes of the source follow its last `}`.
   const std::size_t after_braces = source.size() - (source.rfind('}') + 1);
   std::string out;
 

@@ -79,7 +79,7 @@ Value try_convert(Call& call) {
   return call[0].is<Regexp>() ? call[0] : Value();
 }
 
-// The subject and the start that `match` and its like are given. Nothing if there is no search.
+// `match` and its like are given a subject and a start. The result is empty if there is no search.
 std::optional<std::pair<String*, Query>> request_of(const Call& call) {
   if (call[0].is_nil()) {
     return std::nullopt;

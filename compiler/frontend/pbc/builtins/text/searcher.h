@@ -1,4 +1,4 @@
-// Searches in constant strings, by Oniguruma or for a literal.
+// Constant strings are searched here, by Oniguruma or for a literal.
 
 #pragma once
 
@@ -14,7 +14,7 @@
 
 namespace pwc::frontend::pbc::strings {
 
-// The whole match, then each group that took part.
+// The whole match comes first, and then each group that took part.
 using Groups = std::vector<std::optional<Extent>>;
 
 struct NamedGroup {
@@ -24,32 +24,33 @@ struct NamedGroup {
   std::vector<int> numbers;
 };
 
-// The number of the last group of a name that took part. Raises IndexError for an unknown name.
+// Of the groups of a name, the last that took part counts. An unknown name raises IndexError.
 std::size_t group_number(Machine& machine, const std::vector<NamedGroup>& names,
                          const Groups& groups, std::string_view name);
 
-// Where to search after a match, so that an empty one is not found again.
+// The next search starts here, so that an empty match is not found again.
 std::size_t position_after(std::string_view subject, Extent match);
 
 class Searcher {
  public:
-  // Ruby's options.
+  // These options are Ruby's.
   static constexpr int ignore_case = 1;
   static constexpr int extended = 2;
   static constexpr int multiline = 4;
 
-  // In the place of options: the source is a string to be found as it is.
+  // In the place of options, this says that the source is a string to be found as it is.
   static constexpr int literal = -1;
 
-  // Raises RegexpError.
+  // A faulty source raises RegexpError.
   Searcher(Machine& machine, std::string_view source, int options);
 
-  // The first match that starts at `from` or later, the last at `from` or earlier, and the one at.
+  // These find the first match that starts at `from` or later, the last at `from` or earlier, and
+  // the one that starts exactly at `at`.
   std::optional<Groups> forward(std::string_view subject, std::size_t from) const;
   std::optional<Groups> backward(std::string_view subject, std::size_t from) const;
   std::optional<Groups> anchored(std::string_view subject, std::size_t at) const;
 
-  // In the order in which they are written.
+  // The names come in the order in which they are written.
   std::vector<NamedGroup> names() const;
 
  private:
@@ -66,7 +67,7 @@ class Searcher {
 
   Machine& machine_;
 
-  // One of the two.
+  // Only one of these two is in use.
   std::shared_ptr<Program> program_;
   std::string needle_;
 };

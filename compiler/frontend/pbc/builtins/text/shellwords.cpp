@@ -52,7 +52,8 @@ Value joined(Machine& machine, const Value& words) {
   return machine.string(spans::join(machine, escaped_words, " "));
 }
 
-// Moves what stands between the quotes with which `rest` starts to `word`. False if they are open.
+// What stands between the quotes with which `rest` starts is moved to `word`. The result is false
+// if they are not closed.
 bool take_quoted(std::string_view& rest, std::string& word) {
   const char quote = rest.front();
 

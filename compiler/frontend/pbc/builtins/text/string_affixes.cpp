@@ -1,4 +1,4 @@
-// Prefixes and suffixes.
+// These methods of String deal with prefixes and suffixes.
 
 #include <algorithm>
 #include <optional>
@@ -17,7 +17,7 @@ bool is_about_start(const Call& call) {
   return call.name == "start_with?" || call.name == "delete_prefix";
 }
 
-// Nothing unless it is the same on every day.
+// The result is empty unless the size is the same on every day.
 std::optional<std::size_t> fixed_size(const Witness& witness, const ir::Text& text) {
   std::size_t size = text.literals().size();
 

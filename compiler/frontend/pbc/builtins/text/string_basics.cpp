@@ -169,7 +169,7 @@ Value reverse(Call& call) {
   return call.machine.string(std::move(reversed));
 }
 
-// Steps a letter or digit. If that wraps around, gives what is carried.
+// A letter or digit is moved on by one. If it wraps around, the result is what is carried.
 std::optional<char> step_alphanumeric(char& character) {
   switch (character) {
     case '9':

@@ -86,7 +86,7 @@ Value capitalize(Call& call) {
       changed(call.machine, string.substr(split), unicode::to_lower, mapping));
 }
 
-// Compares the two as `downcase(option)` gives them.
+// The two strings are compared as `downcase(option)` gives them.
 Value compare_lowered(Call& call, const char* option, std::string_view comparison) {
   if (!call[0].is<String>()) {
     return {};

@@ -12,7 +12,7 @@ namespace pwc::frontend::pbc::strings {
 namespace {
 namespace string_numbers {
 
-// Reads as much of a number as there is at the start of a string.
+// The reader takes as much of a number as there is at the start of a string.
 class Reader {
  public:
   Reader(Machine& machine, std::string_view string) : machine_(machine), rest_(string) {
@@ -21,10 +21,11 @@ class Reader {
     }
   }
 
-  // "-" or "".
+  // The sign is "-" or "".
   std::string sign() { return take("+-") == '-' ? "-" : ""; }
 
-  // The base that a prefix such as `0x` names, if it is one of `letters`.
+  // The result is the base that a prefix such as `0x` names, or 0 unless its letter is in
+  // `letters`.
   int prefix(std::string_view letters) {
     const char letter = rest_.size() > 1 ? static_cast<char>(rest_[1] | 0x20) : '\0';
     if (!rest_.starts_with('0') || letters.find(letter) == std::string::npos) {
@@ -37,7 +38,7 @@ class Reader {
 
   bool starts_with_zero() const { return rest_.starts_with('0'); }
 
-  // Without the single underscores that may stand between them.
+  // The single underscores that may stand between digits are dropped.
   std::string digits(int base = 10) {
     std::string found;
     while (is_digit_at(0, base) ||
@@ -50,7 +51,7 @@ class Reader {
     return found;
   }
 
-  // The digits after `mark`, if both are there.
+  // The result is empty unless both `mark` and digits after it are there.
   std::string digits_after(char mark) {
     if (!rest_.starts_with(mark) || !is_digit_at(1, 10)) {
       return "";
@@ -60,7 +61,7 @@ class Reader {
     return digits();
   }
 
-  // With its sign, or "0".
+  // The exponent comes with its sign, and is "0" if there is none.
   std::string exponent() {
     if (take("eE") == '\0') {
       return "0";
@@ -119,7 +120,8 @@ class Reader {
   std::string_view rest_;
 };
 
-// In `base`, unless a prefix among `letters` names another. Base 0 is 8 after a zero, or else 10.
+// The digits are in `base`, unless a prefix among `letters` names another. Base 0 is 8 after a
+// zero, or else 10.
 Value read_integer(const Call& call, int base, std::string_view letters) {
   Reader reader(call.machine, self_string(call));
   const std::string sign = reader.sign();

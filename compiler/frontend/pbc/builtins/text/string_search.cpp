@@ -19,7 +19,7 @@ Value includes(Call& call) {
   return lift_search(call, plain_includes);
 }
 
-// Where `index` or `rindex` starts. Nothing if there is nowhere to look.
+// The query says where `index` or `rindex` starts. There is none if there is nowhere to look.
 std::optional<Query> query_of(const Call& call) {
   const bool is_backward = call.name.starts_with('r');
   const Query::Kind kind = is_backward ? Query::Kind::Backward : Query::Kind::Forward;
@@ -112,7 +112,7 @@ Value match_position(Call& call) {
   return call.machine.send(call[0], "=~", {call.self});
 }
 
-// `match` and `match?`, which read a String as a regular expression.
+// `match` and `match?` read a String as a regular expression.
 Value match(Call& call) {
   const Pattern pattern = expect_pattern(call.machine, call[0]);
 

@@ -11,7 +11,7 @@ namespace pwc::frontend::pbc::strings {
 namespace {
 namespace string_sets {
 
-// An argument of `tr`, `delete`, `squeeze` or `count`, such as "a-z_" or "^0-9".
+// A set is an argument of `tr`, `delete`, `squeeze` or `count`, such as "a-z_" or "^0-9".
 class CharacterSet {
  public:
   CharacterSet(Machine& machine, std::string_view source, bool may_negate = true)
@@ -36,7 +36,7 @@ class CharacterSet {
 
   bool contains(char32_t code) const { return index_of(code).has_value() != is_negated_; }
 
-  // The last place at which it is listed.
+  // The index is the last place at which the character is listed.
   std::optional<std::size_t> index_of(char32_t code) const {
     machine_.spend(std::ssize(runs_) / 32);
 
@@ -48,7 +48,7 @@ class CharacterSet {
     return run->index + (code - run->first);
   }
 
-  // Past the end, the last.
+  // An index past the end gives the last character.
   char32_t at(std::size_t index) const {
     const Run& run = *(std::ranges::upper_bound(runs_, index, {}, &Run::index) - 1);
     return run.first + std::min<std::size_t>(index - run.index, run.last - run.first);
@@ -78,7 +78,7 @@ class CharacterSet {
   std::size_t size_ = 0;
 };
 
-// The characters that are in every argument.
+// A character is selected if it is in every argument.
 class Selection {
  public:
   explicit Selection(const Call& call) {
@@ -156,7 +156,8 @@ Value plain_translate(Call& call) {
   return call.machine.string(std::move(out));
 }
 
-// How many of the ten digits the first `count` arguments select, if that is the same on all days.
+// The result is how many of the ten digits the first `count` arguments select, if that is the same
+// on all days.
 std::optional<int> selected_digits(const Call& call, std::size_t count) {
   Call sets = call;
   sets.arguments.resize(count);

@@ -38,7 +38,7 @@ std::optional<Extent> from_range(Machine& machine, const Range& range, std::int6
   return from_start(first, end - first, length);
 }
 
-// What an index, a start and a count, or a range selects among `size` units.
+// The arguments select among `size` units by an index, a start and a count, or a range.
 std::optional<Extent> selected(const Call& call, std::size_t size) {
   const auto length = static_cast<std::int64_t>(size);
   if (call.size() == 2) {
@@ -94,7 +94,7 @@ std::optional<Extent> matched_group(Call& call, const Regexp& regexp) {
   return number ? match->groups(call.machine)[*number] : std::nullopt;
 }
 
-// The bytes that the arguments of `[]` select. Pins them.
+// The bytes that the arguments of `[]` select are found and pinned.
 std::optional<Extent> locate(Call& call) {
   if (const Regexp* regexp = call[0].as<Regexp>()) {
     return matched_group(call, *regexp);

@@ -30,7 +30,7 @@ Value listing(Call& call) {
   return yield_or_return(call, lifted(call.machine, plain, trait, call.self));
 }
 
-// The fields of `split`, under its limit.
+// The fields of `split` are gathered here, under its limit.
 class Fields {
  public:
   Fields(Machine& machine, std::string_view string, std::int64_t limit)
@@ -43,7 +43,7 @@ class Fields {
     ++count_;
   }
 
-  // Does not count toward the limit.
+  // A capture does not count towards the limit.
   void add_capture(Extent capture) { push_string(machine_, fields_, capture.of(string_)); }
 
   Value finish(std::size_t rest) {
@@ -149,7 +149,8 @@ Value split(Call& call) {
                                       call.self, {*pattern.source, pattern.options, limit}));
 }
 
-// Only as a way to cut fields of fixed widths: `a` takes bytes, `A` trims them, and `x` skips them.
+// `unpack` is only a way to cut fields of fixed widths: `a` takes bytes, `A` trims them, and `x`
+// skips them.
 Value unpack(Call& call) {
   Machine& machine = call.machine;
   const std::string layout = call.string(0);

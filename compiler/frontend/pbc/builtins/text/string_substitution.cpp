@@ -21,7 +21,7 @@ std::string_view last_capture(std::string_view subject, const Groups& groups) {
   return "";
 }
 
-// A replacement string, with its references to the match.
+// A replacement is a string that may refer to the match.
 class Replacement {
  public:
   Replacement(Machine& machine, std::string_view source, std::vector<NamedGroup> names)
@@ -40,7 +40,7 @@ class Replacement {
   }
 
  private:
-  // Removes the escape with which `rest` starts, and gives what it stands for.
+  // The escape with which `rest` starts is removed, and the result is what it stands for.
   std::string_view take_escape(std::string_view& rest, std::string_view subject,
                                const Groups& groups) const {
     const auto group = [&](std::size_t number) {
@@ -88,7 +88,7 @@ class Replacement {
   std::vector<NamedGroup> names_;
 };
 
-// Takes a pattern, a replacement, and whether to replace every match.
+// The arguments are a pattern, a replacement, and whether to replace every match.
 Value plain_substitute(Call& call) {
   const std::string_view subject = self_string(call);
   const Searcher searcher = searcher_of(call);
@@ -116,7 +116,7 @@ bool replaces_all(const Call& call) {
   return call.name.starts_with('g');
 }
 
-// Pins where the matches are, and keeps what is put between them as it is.
+// The places of the matches are pinned, and what is put between them stays as it is.
 Value substitute_each(Call& call, const Pattern& pattern,
                       const std::function<ir::Text(MatchData&)>& replacement) {
   Machine& machine = call.machine;

@@ -1,5 +1,5 @@
-// What the methods of this folder share. A "plain" function is one written for constants, which
-// `lift` carries over dates.
+// The methods of this folder share these helpers. A "plain" function is one written for constants,
+// which `lift` carries over dates.
 
 #pragma once
 
@@ -15,7 +15,7 @@
 
 namespace pwc::frontend::pbc::strings {
 
-// Bytes of a string.
+// An extent is a stretch of a string's bytes.
 struct Extent {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -29,29 +29,30 @@ struct Extent {
 
 const ir::Text& self_text(const Call& call);
 
-// The receiver of a plain function. Charges for one pass over it.
+// A plain function gets its receiver here, and is charged for one pass over it.
 const std::string& self_string(const Call& call);
 
 String& new_string(Machine& machine, std::string_view string);
 
-// Adds a string to the elements of a new array, within the limits.
+// The string is added to the elements of a new array, within the limits.
 void push_string(Machine& machine, std::vector<Value>& elements, std::string_view string);
 
-// Appends within the limits, to a text or string that is not an object yet.
+// These append, within the limits, to a text or string that is not an object yet.
 void grow(Machine& machine, ir::Text& text, const ir::Text& more);
 void grow(Machine& machine, std::string& string, std::string_view more);
 
-// Replaces the text of the receiver, and returns the receiver.
+// The receiver gets the new text, and is returned.
 Value assign(Call& call, ir::Text text);
 
-// For the table: `strip!` by way of `strip`, and so on. The first gives nil if nothing changes.
+// With these, a method table defines `strip!` by way of `strip`, and so on. The first gives nil if
+// nothing changes.
 Value in_place_or_nil(Call& call);
 Value in_place(Call& call);
 
-// Calls the method whose name is that of the call without its `!`.
+// The call is passed on to the method of the same name without the `!`.
 Value without_bang(Call& call);
 
-// Lifts a plain function over operands other than those of the call.
+// A plain function is lifted here over operands other than those of the call.
 Value lifted(Machine& machine, Function plain, Trait trait, const Value& self,
              std::vector<Value> arguments = {});
 
@@ -59,34 +60,34 @@ constexpr Trait blind_if(bool is_blind) {
   return is_blind ? Trait::DigitBlind : Trait::Pure;
 }
 
-// Whether searching for this cannot tell one digit from another.
+// A needle is blind if searching for it cannot tell one digit from another.
 bool is_blind_needle(const ir::Text& needle);
 
-// Lifts a plain function that searches the receiver for the strings among its arguments.
+// The plain function that is lifted searches the receiver for the strings among its arguments.
 Value lift_search(Call& call, Function plain);
 
-// The bytes of a string, which may depend on the date.
+// These cut bytes out of a string, which may depend on the date.
 ir::Text cut(Machine& machine, String& string, Extent extent);
 ir::Text cut_from(Machine& machine, String& string, std::size_t begin);
 
-// The byte at which a character starts. A negative index counts from the end. Nothing if it is
-// outside the string, whose end is inside. Pins the answer.
+// The result is the byte at which a character starts, and is pinned. A negative index counts from
+// the end. The result is empty for an index outside the string, whose end is inside.
 std::optional<std::size_t> byte_position(Machine& machine, String& string, std::int64_t index);
 
-// The index of the character that starts at a byte.
+// The index is that of the character that starts at the byte `position`.
 Value character_index(Machine& machine, String& string, std::size_t position);
 
-// As `std::string_view::find`, but never quadratic.
+// The search is like `std::string_view::find`, but never quadratic.
 std::size_t find_bytes(std::string_view string, std::string_view needle, std::size_t from = 0);
 
-// The last place, up to `from`, at which `needle` starts.
+// The result is the last place, up to `from`, at which `needle` starts.
 std::size_t find_last_bytes(Machine& machine, std::string_view string, std::string_view needle,
                             std::size_t from);
 
-// The character with a code. Raises RangeError if there is none.
+// A code that no character has raises RangeError.
 std::string character_of(Machine& machine, std::int64_t code);
 
-// Refuses bytes that are not UTF-8, which no string may hold.
+// Bytes that are not UTF-8 are refused, since no string may hold them.
 void expect_utf8(Machine& machine, std::string_view bytes);
 
 }  // namespace pwc::frontend::pbc::strings

@@ -22,7 +22,7 @@ plan::Region region_within(Machine& machine, const plan::Joined& joined, plan::R
   return region;
 }
 
-// The characters with which a number may print.
+// The alphabet has every character with which the number may print.
 std::string alphabet_of(Machine& machine, const plan::Digits& digits, const plan::Region& region) {
   std::string alphabet = "0123456789";
   if (digits.pad != '0') {

@@ -1,5 +1,5 @@
-// Works on a text around its holes. Unlike `lift`, this pins nothing: names of months, numbers of
-// varying width and joined spans stay as they are.
+// These functions work on a text around its holes. Unlike `lift`, they pin nothing: names of
+// months, numbers of varying width and joined spans stay as they are.
 
 #pragma once
 
@@ -13,23 +13,23 @@
 
 namespace pwc::frontend::pbc::strings {
 
-// False only if none of the ASCII `characters` is in it on any day.
+// The answer is false only if none of the ASCII `characters` is in the text on any day.
 bool may_contain(Machine& machine, const ir::Text& text, std::string_view characters);
 
 ir::Text hole_text(const ir::Text& text, std::size_t index);
 
-// Without so many bytes of the literals with which it begins and ends.
+// The text loses so many bytes of the literals with which it begins and ends.
 ir::Text without_edges(const ir::Text& text, std::size_t front, std::size_t back);
 
-// What it does to a string is what it does to each character.
+// What such a map does to a string is what it does to each character.
 using CharacterMap = std::function<std::string(std::string_view)>;
 
-// Nothing if that would change how a number prints, or the text holds a large table.
+// The result is empty if the map would change how a number prints, or the text holds a large table.
 std::optional<ir::Text> map_characters(Machine& machine, const ir::Text& text,
                                        const CharacterMap& map);
 
-// Calls a plain function that is such a map of its receiver's characters, or else lifts it by
-// `trait`.
+// The plain function is such a map of its receiver's characters. Where it cannot be applied as one,
+// it is lifted by `trait`.
 Value by_character(Call& call, Function plain, Trait trait);
 
 }  // namespace pwc::frontend::pbc::strings

@@ -63,7 +63,7 @@ bool is_global_name(std::string_view name) {
          (!name.empty() && name.front() != '0' && std::ranges::all_of(name, unicode::is_digit));
 }
 
-// Whether it can be written without quotes.
+// A bare name can be written without quotes.
 bool is_bare(std::string_view name) {
   static constexpr auto operators = std::to_array<std::string_view>(
       {"+", "-", "+@", "-@", "*",  "**", "/",   "%",  "&",   "|",  "^",  "~",  "!",  "`",

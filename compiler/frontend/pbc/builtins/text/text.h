@@ -4,7 +4,8 @@
 
 namespace pwc::frontend::pbc {
 
-// String, Symbol, Regexp, MatchData, Encoding, `format`, File's paths, Shellwords and JSON.
+// Text covers String, Symbol, Regexp, MatchData, Encoding, `format`, File's paths, Shellwords and
+// JSON.
 void add_text(Library& library);
 
 }  // namespace pwc::frontend::pbc

@@ -1,4 +1,4 @@
-// Characters of valid UTF-8. Positions are in bytes.
+// These functions work on the characters of valid UTF-8. Positions are in bytes.
 
 #pragma once
 
@@ -30,15 +30,15 @@ bool is_upper(char32_t code);
 bool is_boundary(std::string_view string, std::size_t position);
 char32_t code_at(std::string_view string, std::size_t position);
 
-// Where the next character starts. From the end, that is one past it.
+// The result is where the next character starts. From the end, that is one past it.
 std::size_t next(std::string_view string, std::size_t position);
 
 std::size_t previous(std::string_view string, std::size_t position);
 
-// In characters.
+// The length is in characters.
 std::size_t length(std::string_view string);
 
-// Where the character `index` starts, or the end.
+// The result is where the character `index` starts, or else the end.
 std::size_t position_of(std::string_view string, std::size_t index);
 
 std::u32string decode(std::string_view string);
@@ -52,7 +52,7 @@ std::string fold_case(char32_t code);
 
 std::string normalize(std::string_view string, bool composes, bool is_compatible);
 
-// Where each grapheme cluster ends.
+// Each position is the end of a grapheme cluster.
 std::vector<std::size_t> grapheme_ends(std::string_view string);
 
 }  // namespace pwc::frontend::pbc::unicode

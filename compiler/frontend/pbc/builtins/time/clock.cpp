@@ -9,7 +9,7 @@
 namespace pwc::frontend::pbc::dates {
 namespace {
 
-// Longer than any change of the clocks, and shorter than the time between two.
+// The interval is longer than any change of the clocks, and shorter than the time between two.
 constexpr std::int64_t across_a_change = 6 * time::seconds_per_hour;
 
 void expect_supported(Machine& machine, const TimeZone& time_zone, Number seconds) {
@@ -29,8 +29,8 @@ Number settled(Machine& machine, Number change) {
   return machine.algebra().variables(change).item ? change : machine.witness().pin(change);
 }
 
-// The project's zone, or a fixed one that agrees with it at `times`. The Algebra finds that out by
-// itself, but not within a span, whose extent it does not know.
+// The result is the project's zone, or a fixed one that agrees with it at `times`. The Algebra
+// finds that out by itself, but not within a span, whose extent it does not know.
 time::Zone zone_at(Machine& machine, Number times) {
   const time::Zone& zone = machine.zone();
   if (zone.fixed_offset() || !machine.algebra().variables(times).item) {

@@ -1,4 +1,4 @@
-// Times of day, on numbers that may depend on the date.
+// Times of day are worked out here, on numbers that may depend on the date.
 
 #pragma once
 
@@ -16,7 +16,7 @@ struct Seconds {
   std::int32_t nanoseconds = 0;
 };
 
-// A Time's kind, with its offset unless that is the project's zone's.
+// A zone is a Time's kind, with its offset unless that is the project's zone's.
 struct TimeZone {
   Time::Kind kind = Time::Kind::Local;
   Number offset;
@@ -29,10 +29,10 @@ Number instant_of(Machine& machine, const Value& moment);
 Number offset_of(Machine& machine, const Value& moment);
 std::int32_t nanoseconds_of(const Value& moment);
 
-// A Date or a DateTime.
+// Both a Date and a DateTime count.
 bool is_date(const Value& value);
 
-// A Time, and not a DateTime.
+// A DateTime does not count.
 bool is_time(const Value& value);
 
 TimeZone time_zone_of(Machine& machine, const Time& time);
@@ -45,16 +45,16 @@ Time& at_wall(Machine& machine, const TimeZone& time_zone, Seconds wall);
 
 Number wall_time(ir::Algebra& algebra, Number day, Number hour, Number minute, Number second);
 
-// A number of seconds or of days. What is finer than a nanosecond is dropped.
+// These take a number of seconds or of days. What is finer than a nanosecond is dropped.
 Seconds seconds_in(Machine& machine, const Value& seconds);
 Seconds seconds_in_days(Machine& machine, const Value& days);
 
 Time& later_by(Machine& machine, const Time& time, Seconds seconds);
 
-// From `earlier` to `later`, as a Rational number of units of that many seconds.
+// The time from `earlier` to `later` is a Rational number of units, each of `unit` seconds.
 Value time_between(Machine& machine, const Value& later, const Value& earlier, std::int64_t unit);
 
-// -1, 0 or 1.
+// The order is -1, 0 or 1.
 Number order_in_time(Machine& machine, const Value& left, const Value& right);
 
 }  // namespace pwc::frontend::pbc::dates

@@ -1,4 +1,4 @@
-// The class methods that make a Date, a DateTime or a Time from numbers.
+// These class methods make a Date, a DateTime or a Time from numbers.
 
 #include <string>
 
@@ -10,7 +10,7 @@
 namespace pwc::frontend::pbc::dates {
 namespace {
 
-// What Ruby takes for a year that is left out.
+// Ruby takes this for a year that is left out.
 constexpr std::int64_t default_year = -4712;
 
 Number date_argument(const Call& call, std::size_t index, const char* name, Number otherwise) {
@@ -23,7 +23,7 @@ Number date_argument(const Call& call, std::size_t index, const char* name, Numb
   return call.number(index);
 }
 
-// A way to name a day, by the first `size` arguments of a call.
+// A notation names a day by the first `size` arguments of a call.
 struct Notation {
   std::optional<Number> (*day)(const Call&);
   std::size_t size;

@@ -1,4 +1,4 @@
-// The arithmetic of Date and DateTime. A receiver is either.
+// Date and DateTime share this arithmetic, so a receiver may be either.
 
 #include <span>
 #include <string>

@@ -1,5 +1,5 @@
-// Patriot's date functions. They take and give strings, which they split at dashes and read with
-// `to_i`, so "2015-4-1" and "2015-04-01 04:30" are both dates.
+// Patriot's date functions take and give strings, which they split at dashes and read with `to_i`,
+// so "2015-4-1" and "2015-04-01 04:30" are both dates.
 
 #include <string>
 
@@ -27,7 +27,7 @@ Triple split_numbers(Machine& machine, const Value& text, const char* separator)
   return numbers;
 }
 
-// What nearly every call is given, and found without splitting anything.
+// Nearly every call is given a plain date, which is found without splitting anything.
 std::optional<Number> plain_date(Machine& machine, const Value& date) {
   const auto* string = date.as<String>();
   const std::optional<Number> day =

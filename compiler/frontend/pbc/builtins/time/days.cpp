@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t shortest_month = 28;
 constexpr std::int64_t longest_month = 31;
 
-// A field from 1 to `most`, or from -1 to `-most`.
+// A field runs from 1 to `most`, or from -1 to `-most`.
 bool is_field(Machine& machine, Number field, std::int64_t most) {
   return is_within(machine, field, 1, most) || is_within(machine, field, -most, -1);
 }
@@ -20,7 +20,8 @@ void expect_year(Machine& machine, Number year) {
   }
 }
 
-// The `position`-th stretch of `length` days between `first` and `end`, which is not included.
+// The result starts the `position`-th stretch of `length` days between `first` and `end`, which is
+// not included.
 std::optional<Number> nth_between(Machine& machine, Number first, Number end, Number position,
                                   std::int64_t length) {
   ir::Algebra& algebra = machine.algebra();

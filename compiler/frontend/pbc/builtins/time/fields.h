@@ -1,4 +1,4 @@
-// The fields that a text or a list of arguments gives, and the date or time that they make.
+// A text or a list of arguments gives fields, and the fields make a date or a time.
 
 #pragma once
 
@@ -15,14 +15,14 @@ struct Fields {
   std::optional<Number> day;
   std::optional<Number> day_of_year;
 
-  // ISO 8601's.
+  // These two are counted as in ISO 8601.
   std::optional<Number> week_year;
   std::optional<Number> week;
 
   // 0 is Sunday.
   std::optional<Number> weekday;
 
-  // A week as `%U` and `%W` count it, with the weekday on which it starts.
+  // A plain week is counted as by `%U` and `%W`, and starts on `first_weekday`.
   std::optional<Number> plain_week;
   int first_weekday = 0;
 
@@ -31,10 +31,10 @@ struct Fields {
   Number second;
   std::int32_t nanoseconds = 0;
 
-  // Since 1970. It overrides all of the above but the fraction.
+  // The instant counts from 1970, and overrides all of the above but the fraction.
   std::optional<Number> instant;
 
-  // Empty, or in upper case.
+  // The zone is empty, or in upper case.
   std::string zone;
 };
 
@@ -43,10 +43,10 @@ Date make_date(Machine& machine, const Fields& fields);
 Time& make_date_time(Machine& machine, const Fields& fields);
 Time& make_time(Machine& machine, const Fields& fields);
 
-// The wall time of the clock fields on `day`, by DateTime's rules. Raises Date::Error.
+// The clock fields on `day` give a wall time by DateTime's rules. A bad field raises Date::Error.
 Number date_time_wall(Machine& machine, Number day, const Fields& fields);
 
-// By Time's rules, under which 30 February is in March. Raises ArgumentError.
+// Time's rules apply, under which 30 February is in March. A bad field raises ArgumentError.
 Number time_wall(Machine& machine, const Fields& fields);
 
 [[noreturn]] void refuse_incomplete(Machine& machine);

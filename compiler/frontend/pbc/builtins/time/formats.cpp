@@ -1,4 +1,4 @@
-// The methods that print a Date, a DateTime or a Time.
+// These methods print a Date, a DateTime or a Time.
 
 #include <string>
 

@@ -54,7 +54,7 @@ class FreeParser {
     }
   }
 
-  // A whole run of digits.
+  // A number takes a whole run of digits.
   Number number(std::size_t least, std::size_t most) {
     const std::size_t count = scanner_.digits_ahead();
     expect(least <= count && count <= most);
@@ -65,7 +65,7 @@ class FreeParser {
     const std::optional<std::int64_t> index = scanner_.take_name(month_names);
     expect(index.has_value());
 
-    // As in "Sept".
+    // September may be shortened to "Sept".
     scanner_.take("T");
     return index.value_or(0) + 1;
   }
@@ -81,7 +81,7 @@ class FreeParser {
     scanner_.take_name(suffixes);
   }
 
-  // "April 1st, 2015", "Apr 2015" or "Apr  1 04:30:00 UTC 2015".
+  // The forms are "April 1st, 2015", "Apr 2015" and "Apr  1 04:30:00 UTC 2015".
   void read_month_first() {
     fields_.month = named_month();
     skip_punctuation();
@@ -105,7 +105,7 @@ class FreeParser {
     fields_.year = number(4, 4);
   }
 
-  // "1 April 2015", "01-Apr-2015", "01/04/2015" or "15-04-01".
+  // The forms are "1 April 2015", "01-Apr-2015", "01/04/2015" and "15-04-01".
   void read_short_number_first() {
     if (is_at_clock()) {
       refuse_incomplete(machine_);
@@ -139,7 +139,7 @@ class FreeParser {
     read_final_year();
   }
 
-  // "2015-04-01", "2015/4/1", "2015/04", "2015-Apr-01", "2015-091" or "2015-W14-3".
+  // The forms are "2015-04-01", "2015/4/1", "2015/04", "2015-Apr-01", "2015-091" and "2015-W14-3".
   void read_year_first() {
     const Number year = number(4, 4);
     const std::string_view separator = scanner_.shape().substr(0, 1);
@@ -179,7 +179,7 @@ class FreeParser {
     }
   }
 
-  // "150401", "2015091", "20150401", "201504010430" or "20150401T043000Z".
+  // The forms are "150401", "2015091", "20150401", "201504010430" and "20150401T043000Z".
   void read_compact() {
     const std::size_t count = scanner_.digits_ahead();
     expect(count == 7 || (count >= 6 && count <= 14 && count % 2 == 0));
@@ -223,7 +223,7 @@ class FreeParser {
     return scanner_.shape().starts_with("0:0") || scanner_.shape().starts_with("00:0");
   }
 
-  // Whether the time is set off by blanks alone, which an underscore also is to Ruby.
+  // The result says whether the time is set off by blanks alone. To Ruby, an underscore is a blank.
   bool skip_to_time() {
     if (scanner_.shape().starts_with("T0") || scanner_.shape().starts_with("t0")) {
       scanner_.take("T");
@@ -250,7 +250,7 @@ class FreeParser {
     }
   }
 
-  // "4:30", "04:30:00.5 pm" or "04:30:00+09:00".
+  // The forms are "4:30", "04:30:00.5 pm" and "04:30:00+09:00".
   void read_clock() {
     has_clock_ = true;
 

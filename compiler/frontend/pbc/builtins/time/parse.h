@@ -8,11 +8,12 @@
 
 namespace pwc::frontend::pbc::dates {
 
-// Reads a date, with a time and a zone if it has them, in one of the usual forms. Nothing when Ruby
-// finds no date there either. Refuses any other text, at whose meaning Ruby would guess.
+// A date is read in one of the usual forms, with a time and a zone if it has them. The result is
+// empty when Ruby finds no date there either. Any other text, at whose meaning Ruby would guess, is
+// refused.
 std::optional<Fields> parse_freely(Scanner& scanner);
 
-// As `strptime` does, which ignores what follows the match. Nothing when there is none.
+// As in `strptime`, what follows the match is ignored. The result is empty when there is no match.
 std::optional<Fields> parse_by_format(Scanner& scanner, std::string_view format);
 
 // 69 is 1969, and 68 is 2068.

@@ -1,4 +1,4 @@
-// The fields of a Date, a DateTime or a Time, and the conversions between the three.
+// These methods give the fields of a Date, a DateTime or a Time, and convert between the three.
 
 #include <algorithm>
 #include <string>
@@ -25,13 +25,13 @@ Value clock_part(Call& call) {
   return (call.machine.algebra().*field)(wall_of(call.machine, call.self));
 }
 
-// Counted from the Julian day number `origin`.
+// The days are counted from the Julian day number `origin`.
 template <std::int64_t origin>
 Value day_number(Call& call) {
   return call.machine.algebra().add(day_of(call.machine, call.self), epoch_julian_day - origin);
 }
 
-// The call's name says which.
+// The call's name says which weekday is meant.
 Value is_weekday(Call& call) {
   const std::string wanted = upper_case(call.name.substr(0, call.name.size() - 1));
   const auto index = std::ranges::find(day_names, wanted, upper_case) - day_names.begin();

@@ -1,4 +1,4 @@
-// The class methods that make a Date, a DateTime or a Time from a text.
+// These class methods make a Date, a DateTime or a Time from a text.
 
 #include <algorithm>
 #include <string>
@@ -128,7 +128,7 @@ Value read_iso(Call& call, ResultClass made) {
   return made_of(call, made, parse_freely(scanner), no_timestamp);
 }
 
-// Whether reading the text's shape would pin a table, which has another entry for nearly every day.
+// Reading the shape of such a text would pin a table, which has another entry for nearly every day.
 bool is_tabulated(const Machine& machine, const ir::Text& text) {
   return std::ranges::any_of(text.holes(), [&](const ir::Text::Hole& hole) {
     const auto* choice = std::get_if<plan::Choice>(&hole.piece);

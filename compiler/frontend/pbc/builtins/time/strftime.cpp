@@ -12,11 +12,12 @@ namespace {
 
 constexpr int max_width = UINT8_MAX;
 
-// `%`, flags, a width, colons or a modifier, and a letter.
+// A directive is made of `%`, flags, a width, colons or a modifier, and a letter.
 struct Directive {
   std::string_view written;
 
-  // 0 if it is cut short, or if what comes before the letter does not suit it.
+  // The letter is 0 if the directive is cut short, or if what comes before the letter does not suit
+  // it.
   char letter = 0;
 
   char pad = 0;
@@ -66,7 +67,7 @@ Directive read_directive(std::string_view format) {
   return directive;
 }
 
-// Whether what follows the text could become part of a directive.
+// What follows such a text could become part of a directive.
 bool ends_within_directive(std::string_view format) {
   while (format.find('%') != std::string_view::npos) {
     format.remove_prefix(format.find('%'));

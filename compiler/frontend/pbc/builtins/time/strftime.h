@@ -6,10 +6,10 @@
 
 namespace pwc::frontend::pbc::dates {
 
-// Of a Date, a DateTime or a Time. Every field keeps its closed form.
+// The moment is a Date, a DateTime or a Time. Every field keeps its closed form.
 ir::Text format_moment(Machine& machine, const Value& moment, const ir::Text& format);
 
-// What a directive such as `%F` is short for. Empty for any other.
+// The result is what a directive such as `%F` is short for, and empty for any other.
 std::string_view expansion_of(char directive);
 
 }  // namespace pwc::frontend::pbc::dates

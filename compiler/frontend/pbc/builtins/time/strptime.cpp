@@ -88,7 +88,7 @@ class FormatParser {
     return value;
   }
 
-  // Two digits, of which the first may be a blank.
+  // The field has two digits, of which the first may be a blank.
   Number padded_field(std::int64_t least, std::int64_t most) {
     return field(scanner_.take(" ") ? 1 : 2, least, most);
   }

@@ -4,7 +4,8 @@
 
 namespace pwc::frontend::pbc {
 
-// Date, DateTime, Time, and the module DateUtil, which holds Patriot's date functions.
+// The tables are those of Date, DateTime, Time, and the module DateUtil, which holds Patriot's date
+// functions.
 void add_time(Library& library);
 
 }  // namespace pwc::frontend::pbc

@@ -1,4 +1,4 @@
-// Time's arithmetic and zones.
+// These are Time's methods for arithmetic and zones.
 
 #include <algorithm>
 
@@ -37,7 +37,7 @@ Value time_equals(Call& call) {
          call.machine.witness().equal(call.receiver<Time>().instant, call[0].as<Time>()->instant);
 }
 
-// By the name of the call.
+// The name of the call says which way to round.
 Value rounded_time(Call& call) {
   const std::int64_t places = call[0].is_nil() ? 0 : call.integer(0);
   if (places < 0) {
