@@ -1,4 +1,4 @@
-// When a PBC file runs: its `#interval` line, and the folder that it is in.
+// A PBC file's `#interval` line and the folder that it is in say when it runs.
 
 #pragma once
 
@@ -31,18 +31,18 @@ struct DayRule {
 struct Calendar {
   DayRule days;
 
-  // Seconds after midnight, ascending.
+  // The times are in seconds after midnight, and ascend.
   std::vector<std::int32_t> times{0};
 
-  // The `#interval` line, if there is one.
+  // The place is that of the `#interval` line, if there is one.
   source::Span place;
 };
 
-// Nothing when the line has an error.
+// The result is empty when the line has an error.
 std::optional<Calendar> read_interval(const source::Files& files, source::FileId file,
                                       diagnostics::Diagnostics& out);
 
-// Narrows the days by the `monthly/` or `weekly/N/` in the file's path. Findings go to `place`.
+// A `monthly/` or `weekly/N/` in the file's path narrows the days. Findings go to `place`.
 void apply_folders(const std::filesystem::path& path, source::Span place, DayRule& days,
                    diagnostics::Diagnostics& out);
 

@@ -1,4 +1,4 @@
-// Patriot's own kind of cron: a step keeps every n-th value of the list before it.
+// Patriot has its own kind of cron, in which a step keeps every n-th value of the list before it.
 
 #include <algorithm>
 #include <array>
@@ -23,12 +23,12 @@ constexpr std::string_view month_end = "end_of_every_month";
 struct CronField {
   std::string_view name;
 
-  // What `*` stands for, and the highest value that may be written.
+  // `*` stands for `first` to `last`, and no value above `highest` may be written.
   int first;
   int last;
   int highest;
 
-  // Three letters for each value from `first`.
+  // Each value from `first` has a name of three letters.
   std::string_view value_names;
 };
 
@@ -256,9 +256,9 @@ bool may_be_interval(std::string_view line) {
          line.find("NTERVAL") != std::string_view::npos;
 }
 
-// Whether a line is a comment that was meant to be the `#interval`.
+// Such a line is a comment that was meant to be the `#interval`.
 bool looks_like_interval(std::string_view line) {
-  // Slips of case, a colon, and the full-width space that an input method types.
+  // The usual slips are of case, a colon, and the full-width space that an input method types.
   const std::string plain = absl::StrReplaceAll(absl::AsciiStrToLower(std::string(line)),
                                                 {{":", " "}, {"=", " "}, {"\u3000", " "}});
 
@@ -277,7 +277,8 @@ bool looks_like_interval(std::string_view line) {
           std::all_of(words.begin() + 1, words.begin() + 4, is_cron));
 }
 
-// What keeps Patriot from seeing the `#interval` on line 1. Empty if nothing does.
+// An obstacle keeps Patriot from seeing the `#interval` on line 1. The result is empty if there is
+// none.
 std::string_view obstacle_for_patriot(const source::File& file) {
   if (file.line(1).substr(directive.size()).starts_with('\t')) {
     return "the tab after it";

@@ -1,5 +1,5 @@
-// The job types that come with pwc. Each is declared in the `.pat` file of its name, just as a
-// project declares its own.
+// These job types come with pwc. Each is declared in the `.pat` file of its name, just as a project
+// declares its own.
 
 #pragma once
 
@@ -15,7 +15,7 @@ struct ShippedJobType {
 
 std::span<const ShippedJobType> shipped_job_types();
 
-// What the declarations share. It stands before each of them.
+// The preamble holds what the declarations share, and stands before each of them.
 std::string_view shipped_preamble();
 
 }  // namespace pwc::frontend::pbc

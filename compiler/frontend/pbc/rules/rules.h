@@ -1,4 +1,4 @@
-// Findings about PBC files.
+// Findings about PBC files fall under these rules.
 
 #pragma once
 

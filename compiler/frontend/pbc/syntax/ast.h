@@ -1,5 +1,5 @@
-// The syntax tree of a PBC file. Sugar is gone: `unless` is an `If`, `a + b` and `a[i]` are calls,
-// a heredoc is a `String`, and each local variable has been given its slot.
+// The syntax tree of a PBC file has no sugar: `unless` is an `If`, `a + b` and `a[i]` are calls, a
+// heredoc is a `String`, and each local variable has been given its slot.
 
 #pragma once
 
@@ -16,7 +16,7 @@ namespace pwc::frontend::pbc::ast {
 
 struct Node;
 
-// Null where the source has nothing, as for a missing `else` or an empty body.
+// An expression is null where the source has nothing, as for a missing `else` or an empty body.
 using Expr = const Node*;
 
 // Literals.
@@ -37,13 +37,13 @@ struct Float {
   double value = 0;
 };
 
-// In lowest terms.
+// The fraction is in lowest terms.
 struct Rational {
   std::int64_t numerator = 0;
   std::int64_t denominator = 1;
 };
 
-// See `Code::has_holes`.
+// `Code::has_holes` says what a hole is.
 struct Hole {
   std::size_t index = 0;
 };
@@ -61,7 +61,7 @@ struct Regexp {
   // Escapes are as written, but for those of the delimiter and of line ends.
   String source;
 
-  // As `Regexp.new` takes them: 1 for `i`, 2 for `x`, 4 for `m`.
+  // The options are as `Regexp.new` takes them: 1 for `i`, 2 for `x`, 4 for `m`.
   int options = 0;
 };
 
@@ -78,7 +78,7 @@ struct Hash {
 
   std::vector<Pair> pairs;
 
-  // Written without braces, at the end of an argument list.
+  // Keywords are written without braces, at the end of an argument list.
   bool is_keywords = false;
 };
 
@@ -88,15 +88,15 @@ struct Range {
   bool excludes_end = false;
 };
 
-// `*operand`, among elements, arguments, targets and the tests of `when` and `rescue`.
+// A splat is `*operand`, among elements, arguments, targets and the tests of `when` and `rescue`.
 struct Splat {
   Expr operand = nullptr;
 };
 
-// Variables. Names keep their sigils.
+// Variables. Their names keep their sigils.
 
 struct Local {
-  // How many blocks lie between the use and the scope that holds the variable.
+  // This many blocks lie between the use and the scope that holds the variable.
   std::uint32_t depth = 0;
   std::uint32_t slot = 0;
 };
@@ -109,12 +109,12 @@ struct ClassVariable {
   std::string name;
 };
 
-// Also `$1`, `$~` and the like.
+// `$1`, `$~` and the like are globals too.
 struct Global {
   std::string name;
 };
 
-// `name`, `owner::name` or `::name`.
+// A constant is written as `name`, `owner::name` or `::name`.
 struct Constant {
   Expr owner = nullptr;
   std::string name;
@@ -129,20 +129,21 @@ struct Parameter {
   Kind kind = Kind::Required;
   std::string name;
 
-  // A `Local`, or `Targets` for `(a, b)`. Null for a bare `*` or `**`; `|a,|` ends in such a rest.
+  // The target is a `Local`, or `Targets` for `(a, b)`. It is null for a bare `*` or `**`; `|a,|`
+  // ends in such a rest.
   Expr target = nullptr;
 
-  // A keyword without one is required.
+  // A keyword without a default is required.
   Expr default_value = nullptr;
 };
 
-// Code with a scope of its own: a file, a block, a method or the body of a class. Only a block or
-// a lambda sees the scopes around it. `_1` and `_2` appear as required parameters.
+// A function is code with a scope of its own: a file, a block, a method or the body of a class.
+// Only a block or a lambda sees the scopes around it. `_1` and `_2` appear as required parameters.
 struct Function {
   std::vector<Parameter> parameters;
   Expr body = nullptr;
 
-  // The name of each slot.
+  // Each slot has its name here.
   std::vector<std::string> locals;
 
   source::Span span;
@@ -151,7 +152,7 @@ struct Function {
 struct Arguments {
   std::vector<Expr> values;
 
-  // At most one of `&value` and a written block.
+  // A call has at most one of `&value` and a written block.
   Expr block_value = nullptr;
   const Function* block = nullptr;
 };
@@ -163,10 +164,10 @@ struct Call {
   source::Span name_span;
   Arguments arguments;
 
-  // `&.`
+  // A call that is written with `&.` skips nil.
   bool skips_nil = false;
 
-  // A word alone, which could as well be a misspelt variable.
+  // A bare call is a word alone, which could as well be a misspelt variable.
   bool is_bare = false;
 };
 
@@ -187,7 +188,7 @@ struct Lambda {
 
 // Assignments. A target is a variable, a constant, `Targets`, or the `Call` that would read it.
 
-// `a, (b, c), *d`.
+// Several targets are written as in `a, (b, c), *d`.
 struct Targets {
   std::vector<Expr> targets;
 };
@@ -201,7 +202,7 @@ struct Assign {
 struct OperatorAssign {
   Expr target = nullptr;
 
-  // Without the `=`: `+`, `<<`, `||`, `&&`.
+  // The operation is written without the `=`, as in `+`, `<<`, `||` and `&&`.
   std::string operation;
 
   Expr value = nullptr;
@@ -260,14 +261,15 @@ struct While {
   bool tests_last = false;
 };
 
-// Its variables belong to the scope around it.
+// The variables of a `for` belong to the scope around it.
 struct For {
   Expr target = nullptr;
   Expr collection = nullptr;
   Expr body = nullptr;
 };
 
-// Also `a rescue b`, and the clauses at the end of a method or a `do` block.
+// The node also stands for `a rescue b`, and for the clauses at the end of a method or a `do`
+// block.
 struct Begin {
   struct Rescue {
     std::vector<Expr> classes;
@@ -291,7 +293,7 @@ struct Jump {
 
 // Definitions.
 
-// `def name`, or `def owner.name`.
+// A method is defined by `def name`, or by `def owner.name`.
 struct Def {
   Expr owner = nullptr;
   std::string name;
@@ -305,7 +307,7 @@ struct ClassDef {
   bool is_module = false;
 };
 
-// `class << owner`.
+// The node stands for `class << owner`.
 struct SingletonDef {
   Expr owner = nullptr;
   const Function* body = nullptr;
@@ -316,10 +318,10 @@ struct Alias {
   std::string old_name;
 };
 
-// `__FILE__`.
+// The node stands for `__FILE__`.
 struct FileName {};
 
-// Ruby that pwc does not have, such as backticks. Reaching it is an error.
+// The node stands for Ruby that pwc does not have, such as backticks. Reaching it is an error.
 struct Refused {
   std::string message;
   std::string help;
@@ -335,7 +337,7 @@ struct Node {
       kind;
 };
 
-// Owns the nodes. Moving it keeps them in place.
+// The tree owns the nodes. Moving it keeps them in place.
 struct Tree {
   Function top;
   std::deque<Node> nodes;

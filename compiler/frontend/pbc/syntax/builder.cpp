@@ -35,7 +35,7 @@ bool is_variable(const ast::Node& node) {
          std::holds_alternative<ast::Constant>(node.kind);
 }
 
-// `a[i]` or `a.name`.
+// Only `a[i]` and `a.name` have setters.
 bool has_setter(const Pbc::SuffixContext& suffix, std::string_view name) {
   const bool is_index = token_of(suffix.start).type == Pbc::INDEX_BEGIN;
   return suffix.attached == nullptr &&
@@ -133,7 +133,7 @@ ast::Expr Builder::statement(const Pbc::StatementContext& context) {
   return result;
 }
 
-// The clause before joint `next`, and those that `and` and `or` join to it.
+// A conjunction is the clause before joint `next`, and those that `and` and `or` join to it.
 ast::Expr Builder::conjunction(const Pbc::StatementContext& context, std::size_t& next) {
   Chain chain(*this);
   const Pbc::ClauseContext& first = next == 0 ? *context.first : *context.rest[next - 1];
@@ -188,7 +188,7 @@ ast::Expr Builder::clause(const Pbc::ClauseContext& context) {
   return context.rest.empty() ? value(*context.first) : list_assignment(context);
 }
 
-// `a = 1, 2`
+// A list assignment looks like `a = 1, 2`.
 ast::Expr Builder::list_assignment(const Pbc::ClauseContext& context) {
   Reading reading(*context.first);
   const Token* sign = reading.next_operator();

@@ -1,4 +1,4 @@
-// Makes the syntax tree from the parser's contexts.
+// The builder makes the syntax tree from the parser's contexts.
 
 #pragma once
 
@@ -15,7 +15,7 @@
 
 namespace pwc::frontend::pbc::syntax {
 
-// Throws `Mistake` on what the grammar lets through and Ruby does not, such as `1 = 2`.
+// What the grammar lets through and Ruby does not, such as `1 = 2`, is thrown as a `Mistake`.
 class Builder {
  public:
   Builder(const Code& code, const Tokens& tokens, ast::Tree& tree);
@@ -27,8 +27,8 @@ class Builder {
   using Expr = ast::Expr;
   using Kind = decltype(ast::Node::kind);
 
-  // Counts the links of a chain such as `a + b + c`, where the tree deepens though the code does
-  // not nest. The count goes on from that of the longest chain inside.
+  // In a chain such as `a + b + c` the tree deepens though the code does not nest, so the links are
+  // counted. The count goes on from that of the longest chain inside.
   class Chain {
    public:
     explicit Chain(Builder& builder)
@@ -43,7 +43,7 @@ class Builder {
     std::size_t before_;
   };
 
-  // How far a flat list of terms and operators has been read.
+  // A reading tells how far a flat list of terms and operators has been read.
   struct Reading {
     const Pbc::ExpressionContext* expression = nullptr;
     const Pbc::TermContext* term = nullptr;
@@ -52,7 +52,7 @@ class Builder {
 
     explicit Reading(const Pbc::ExpressionContext& whole) : expression(&whole), term(whole.first) {}
 
-    // Null at the end.
+    // The result is null at the end.
     const Token* next_operator() const;
 
     const Pbc::LinkContext& take_link();
@@ -148,7 +148,7 @@ class Builder {
   std::vector<Expr> lines_;
   std::size_t longest_chain_ = 0;
 
-  // Operations whose right side is being built, as in `a = b = c` or `!!a`.
+  // An operation is open while its right side is being built, as in `a = b = c` or `!!a`.
   std::size_t open_operations_ = 0;
 
   // `begin ... end while` differs from any other statement before `while`.

@@ -1,4 +1,4 @@
-// Control flow, definitions and functions.
+// This part of the builder handles control flow, definitions and functions.
 
 #include "compiler/frontend/pbc/syntax/builder.h"
 
@@ -248,7 +248,7 @@ ast::Parameter Builder::parameter(const Pbc::ParameterContext& context) {
   return result;
 }
 
-// The `(a, b)` of `|(a, b), c|`.
+// Nested parameters are the `(a, b)` of `|(a, b), c|`.
 ast::Expr Builder::nested_parameters(const Pbc::ParametersContext& context) {
   ast::Targets result;
 

@@ -1,4 +1,4 @@
-// Gives the flat lists of terms and operators their shape, by precedence climbing.
+// The flat lists of terms and operators get their shape here, by precedence climbing.
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@ Precedence precedence_of(const Token& token) {
   return static_cast<Precedence>(token.value);
 }
 
-// The loosest operator that the right side of an operator may hold.
+// The result is the loosest operator that the right side of an operator may hold.
 Precedence right_side_of(Precedence precedence) {
   const bool groups_right = precedence == Precedence::Ternary || precedence == Precedence::Power;
   return groups_right ? precedence : static_cast<Precedence>(static_cast<int>(precedence) + 1);
@@ -40,7 +40,7 @@ ast::Expr Builder::value(const Pbc::ExpressionContext& context) {
   return without_splat(element(context));
 }
 
-// A value or a splat.
+// An element is a value or a splat.
 ast::Expr Builder::element(const Pbc::ExpressionContext& context) {
   if (context.links.empty() && context.first->prefixes.empty()) {
     return term(*context.first);

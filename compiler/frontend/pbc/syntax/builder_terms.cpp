@@ -1,4 +1,4 @@
-// Literals and calls.
+// This part of the builder handles literals and calls.
 
 #include <fmt/core.h>
 
@@ -48,7 +48,7 @@ bool is_pair(const Pbc::ArgumentContext& argument) {
 
 }  // namespace
 
-// Without its prefixes.
+// The term is built without its prefixes.
 ast::Expr Builder::term(const Pbc::TermContext& context) {
   Chain chain(*this);
   Expr result = primary(context);
@@ -210,7 +210,7 @@ ast::Expr Builder::call(const Pbc::CallContext& context) {
   }
 }
 
-// Also `yield`.
+// `yield` is built here too.
 ast::Expr Builder::jump(const Token& keyword, ast::Arguments passed, Place place) {
   const std::string_view word = text(keyword.place);
   if (passed.block != nullptr || passed.block_value != nullptr) {

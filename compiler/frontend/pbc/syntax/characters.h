@@ -1,4 +1,4 @@
-// Classes of characters in Ruby code.
+// These functions classify the characters of Ruby code.
 
 #pragma once
 
@@ -40,7 +40,7 @@ constexpr bool is_one_of(char c, std::string_view set) {
   return set.find(c) != std::string_view::npos;
 }
 
-// The value of a digit in any base up to 16. Anything else gives 16.
+// The digit may be of any base up to 16. Anything else gives 16.
 int digit_value(char c);
 
 struct Character {
@@ -52,7 +52,7 @@ Character first_character(std::string_view text);
 
 bool is_constant_name(std::string_view name);
 
-// A character that a word processor or an input method puts where an ASCII one was meant. Ruby
+// A word processor or an input method puts such a character where an ASCII one was meant. Ruby
 // would take it for a letter, and fail later on a name that looks right.
 struct Lookalike {
   std::string_view kind;

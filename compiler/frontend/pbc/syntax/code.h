@@ -1,4 +1,4 @@
-// Ruby text to be parsed, and where in the sources each part of it was written.
+// Code is Ruby text to be parsed, with where in the sources each part of it was written.
 
 #pragma once
 
@@ -11,7 +11,7 @@
 
 namespace pwc::frontend::pbc {
 
-// The code from `offset` up to the next segment.
+// A segment is the code from `offset` up to the next segment.
 struct Segment {
   std::uint32_t offset = 0;
   source::Span origin;
@@ -21,26 +21,26 @@ struct Segment {
 };
 
 struct Code {
-  // Valid UTF-8, with "\n" for each line end.
+  // The text is valid UTF-8, with "\n" for each line end.
   std::string text;
 
-  // By offset. The first is at 0.
+  // The segments are sorted by offset, and the first is at 0.
   std::vector<Segment> segments;
 
-  // Variables that exist before the code runs. They take the first slots.
+  // These variables exist before the code runs, and take the first slots.
   std::vector<std::string> locals;
 
   // Code that a template or a late string makes may hold parts that depend on the date. Each stands
   // in the text as a `hole_marker`, and in a literal of the tree as an `ast::Hole`.
   bool has_holes = false;
 
-  // Where the bytes from `begin` to `end` were written.
+  // The origin is where the bytes from `begin` to `end` were written.
   source::Span origin(std::uint32_t begin, std::uint32_t end) const;
 };
 
 constexpr std::size_t max_holes = 65000;
 
-// The private-use character U+100000 + index.
+// The marker is the private-use character U+100000 + index.
 std::string hole_marker(std::size_t index);
 
 }  // namespace pwc::frontend::pbc

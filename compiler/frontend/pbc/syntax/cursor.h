@@ -11,7 +11,7 @@
 
 namespace pwc::frontend::pbc::syntax {
 
-// The lexer's position in the code.
+// The cursor is the lexer's position in the code.
 class Cursor {
  public:
   explicit Cursor(const Code& code) : code_(code), text_(code.text) {}
@@ -22,7 +22,7 @@ class Cursor {
 
   bool at_line_start() const { return offset_ == 0 || text_[offset_ - 1] == '\n'; }
 
-  // Zero past the end.
+  // Peeking past the end gives zero.
   char peek(std::size_t ahead = 0) const {
     return offset_ + ahead < text_.size() ? text_[offset_ + ahead] : '\0';
   }
@@ -41,26 +41,26 @@ class Cursor {
 
   Place since(std::uint32_t begin) const { return {begin, offset_}; }
 
-  // Moves within a line.
+  // The move must stay within a line.
   Place take(std::size_t size) {
     const Place place = ahead(size);
     offset_ = place.end;
     return place;
   }
 
-  // Moves over one byte. After a line end come the lines that no heredoc has taken.
+  // A step moves over one byte. After a line end come the lines that no heredoc has taken.
   void step();
 
   void skip_spaces();
   void skip_line();
 
-  // The size of the name that starts so many bytes ahead, without any `?` or `!`. Fails on a
-  // character that only looks like punctuation, and throws `BareHole` on a hole.
+  // The name starts so many bytes ahead, and its size leaves out any `?` or `!`. A character that
+  // only looks like punctuation is a mistake, and a hole is thrown as a `BareHole`.
   std::size_t name_size(std::size_t start = 0) const;
 
   std::optional<std::size_t> hole(std::size_t ahead = 0) const;
 
-  // Throws `BareHole` if one is next.
+  // If a hole is next, it is thrown as a `BareHole`.
   void refuse_hole(std::size_t ahead = 0) const;
 
   // A heredoc's body is read as soon as its opener is, and then the opener's line goes on.
@@ -75,7 +75,7 @@ class Cursor {
   std::string_view text_;
   std::uint32_t offset_ = 0;
 
-  // Where the next line starts, if heredocs began on this one.
+  // The next line starts here, if heredocs began on this one.
   std::optional<std::uint32_t> after_heredocs_;
 };
 

@@ -1,4 +1,4 @@
-// ERB templates, as Ruby that writes their output.
+// An ERB template is translated into Ruby that writes its output.
 
 #pragma once
 

@@ -8,7 +8,7 @@
 namespace pwc::frontend::pbc::syntax {
 namespace {
 
-// Reads from `fewest` to `most` digits.
+// A code has from `fewest` to `most` digits.
 std::optional<char32_t> read_code(Cursor& cursor, int base, int fewest, int most) {
   int code = 0;
   int count = 0;
@@ -62,7 +62,7 @@ char named_escape(char name) {
   return index == std::string_view::npos ? name : bytes[index];
 }
 
-// What follows a backslash, but for `\u`, `\c`, `\C-` and `\M-`.
+// A plain escape is whatever follows a backslash, but for `\u`, `\c`, `\C-` and `\M-`.
 char read_plain_escape(Cursor& cursor, std::uint32_t begin) {
   const char first = cursor.peek();
   if (digit_value(first) < 8) {
@@ -82,7 +82,7 @@ char read_plain_escape(Cursor& cursor, std::uint32_t begin) {
   return static_cast<char>(*code);
 }
 
-// `\cx`, `\C-x` and `\M-x`, where x may be another escape.
+// The modified escapes are `\cx`, `\C-x` and `\M-x`, where x may be another escape.
 char read_modified_escape(Cursor& cursor, std::uint32_t begin) {
   bool is_control = false;
   bool is_meta = false;

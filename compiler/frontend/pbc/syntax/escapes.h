@@ -6,7 +6,7 @@
 
 namespace pwc::frontend::pbc::syntax {
 
-// Reads an escape as in double quotes, and appends what it stands for. The cursor is at the
+// The escape is read as in double quotes, and what it stands for is appended. The cursor is at the
 // backslash. The result need not be whole characters.
 void read_escape(Cursor& cursor, std::string& text);
 

@@ -46,7 +46,7 @@ void Lexer::run() {
   lex_until_closed();
 }
 
-// Reads to the end of the innermost construct, which is the file or an interpolation.
+// The lexer reads to the end of the innermost construct, which is the file or an interpolation.
 void Lexer::lex_until_closed() {
   const std::size_t depth = nesting_.depth();
 
@@ -103,7 +103,7 @@ void Lexer::skip_blanks() {
   }
 }
 
-// Skips `=begin` to `=end`, or `__END__` and all after it.
+// A document is `=begin` to `=end`, or `__END__` and all after it.
 bool Lexer::skip_document() {
   if (cursor_.at("__END__\n") || cursor_.rest() == "__END__") {
     cursor_.take(cursor_.rest().size());
@@ -209,13 +209,14 @@ bool Lexer::expects_operand() const {
   return after_ == After::Operator || after_ == After::Jump;
 }
 
-// Whether the operator ahead begins an operand, as in `priority -5`, but not `total - 5`.
+// The operator ahead begins an operand in `priority -5`, but not in `total - 5`.
 bool Lexer::starts_operand(std::size_t size) const {
   return expects_operand() ||
          (after_ == After::Method && is_spaced_ && !is_space(cursor_.peek(size)));
 }
 
-// As in `name name`, or `sh { ... }` where `sh` is also a variable.
+// A variable turns out to be a method in `name name`, or in `sh { ... }` where `sh` is also a
+// variable.
 void Lexer::treat_variable_as_method() {
   if (after_ == After::Variable) {
     last().type = Pbc::IDENTIFIER;

@@ -1,4 +1,4 @@
-// Turns Ruby into tokens that mean one thing each. See grammar/PbcParser.g4.
+// The lexer turns Ruby into tokens that mean one thing each. grammar/PbcParser.g4 says more.
 
 #pragma once
 
@@ -17,10 +17,10 @@
 
 namespace pwc::frontend::pbc::syntax {
 
-// Stops at the first mistake. Throws `BareHole`.
+// Lexing stops at the first mistake, and may throw a `BareHole`.
 Tokens lex(const Code& code);
 
-// How the inside of a literal is read.
+// The quoting says how the inside of a literal is read.
 struct Quoting {
   enum class Escapes : std::uint8_t { None, Quotes, All, Regexp };
 
@@ -28,10 +28,10 @@ struct Quoting {
   char close = '\0';
   Escapes escapes = Escapes::All;
 
-  // In `%w[]`, where a space ends the element.
+  // A word is an element of `%w[]`, which a space ends.
   bool is_word = false;
 
-  // How many of `open` are open inside the literal.
+  // This many of `open` are open inside the literal.
   std::size_t depth = 0;
 
   bool interpolates() const { return escapes == Escapes::All || escapes == Escapes::Regexp; }
@@ -52,18 +52,19 @@ class Lexer {
   void run();
 
  private:
-  // What came last, which decides between the meanings of `-`, `[`, `/`, `if` and many more.
+  // What came last decides between the meanings of `-`, `[`, `/`, `if` and many more.
   enum class After : std::uint8_t {
     // An operand must follow, perhaps on the next line.
     Operator,
 
-    // `return`, `rescue` and the like: an operand may follow on this line.
+    // After `return`, `rescue` and the like, an operand may follow on this line.
     Jump,
 
     // Arguments may follow without parentheses.
     Method,
 
-    // A value, unless what follows can only be an argument: then it is a method after all.
+    // A variable is a value, unless what follows can only be an argument: then it is a method after
+    // all.
     Variable,
 
     Value,
@@ -203,14 +204,16 @@ class Lexer {
   After after_ = After::Operator;
   bool is_spaced_ = false;
 
-  // The part of a literal that has no token yet, and the first escape in it that gave a raw byte.
+  // These hold the part of a literal that has no token yet, and the first escape in it that gave a
+  // raw byte.
   std::string text_;
   std::optional<Place> byte_escape_;
 
-  // The last regular expression without interpolation, whose groups `=~` would make variables.
+  // The last regular expression without interpolation is kept, since `=~` would make its groups
+  // variables.
   std::optional<PlainRegexp> plain_regexp_;
 
-  // Made for the first `__LINE__`.
+  // The list is made for the first `__LINE__`.
   std::vector<std::uint32_t> line_starts_;
 };
 

@@ -1,4 +1,4 @@
-// Brackets, commas, and the lists of targets that commas make.
+// This part of the lexer reads brackets, commas, and the lists of targets that commas make.
 
 #include "compiler/frontend/pbc/syntax/characters.h"
 #include "compiler/frontend/pbc/syntax/lexer.h"
@@ -69,7 +69,7 @@ void Lexer::lex_brace() {
     return;
   }
 
-  // `step (1) { ... }`
+  // In `step (1) { ... }` the arguments end before the block.
   if (last_type() == Pbc::GROUP_END && nesting_.is_in(Construct::Command)) {
     end_innermost_command();
   }
@@ -97,7 +97,7 @@ void Lexer::lex_closer(Place place) {
     scopes_.close();
   }
 
-  // `(a, b), c = ...`
+  // A group may hold targets, as in `(a, b), c = ...`.
   if (frame.construct == Construct::Group && frame.clause.is_list && !frame.clause.has_assignment) {
     Clause& outer = nesting_.top().clause;
     outer.is_list = true;
@@ -169,7 +169,7 @@ void Lexer::end_targets() {
   }
 }
 
-// At the `=` of a multiple assignment, or the `in` of `for`.
+// Targets are declared at the `=` of a multiple assignment, or at the `in` of `for`.
 void Lexer::declare_targets() {
   end_targets();
   for (const std::size_t index : nesting_.top().clause.targets) {

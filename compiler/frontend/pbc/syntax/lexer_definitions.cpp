@@ -1,4 +1,4 @@
-// The heads of methods, classes, blocks and lambdas.
+// This part of the lexer reads the heads of methods, classes, blocks and lambdas.
 
 #include <array>
 
@@ -36,7 +36,7 @@ void Lexer::lex_def(Place place) {
   }
 }
 
-// The `self.` of `def self.name`.
+// The owner is the `self.` of `def self.name`.
 void Lexer::lex_def_owner() {
   const std::size_t sigil_size = sigil_variable_size(0);
   const std::size_t size = sigil_size > 0 ? sigil_size : cursor_.name_size();
@@ -57,7 +57,7 @@ void Lexer::lex_def_owner() {
   skip_blanks();
 }
 
-// The `=` of `def twice(x) = 2 * x`, if it is there.
+// An endless body starts at the `=` of `def twice(x) = 2 * x`, if that is there.
 void Lexer::lex_endless_body() {
   cursor_.skip_spaces();
   if (cursor_.peek() != '=') {
@@ -171,7 +171,8 @@ Place Lexer::take_method_name(std::string_view keyword) {
   return cursor_.take(size);
 }
 
-// As in a definition or a symbol: a word, a setter or an operator. Zero if there is none.
+// As in a definition or a symbol, the name is a word, a setter or an operator. The size is zero if
+// there is none.
 std::size_t Lexer::method_name_size(std::size_t start) const {
   if (!is_name_start(cursor_.peek(start))) {
     for (const std::string_view name : operator_methods) {
@@ -222,7 +223,7 @@ void Lexer::open_parameters(Place place, Construct construct) {
   nesting_.top().clause.allows_command = false;
 }
 
-// Their frame is closed already.
+// The frame of the parameters is closed already.
 void Lexer::close_parameters(Place place) {
   const bool is_nested = nesting_.top().holds_parameters();
   emit(Pbc::PARAMETERS_END, place, is_nested ? After::Value : After::Operator);
@@ -232,7 +233,7 @@ void Lexer::close_parameters(Place place) {
   }
 }
 
-// Whether a name here is that of a parameter, and not part of a default value.
+// A name here may be that of a parameter, or else part of a default value.
 bool Lexer::is_at_parameter() const {
   if (!nesting_.top().holds_parameters()) {
     return false;

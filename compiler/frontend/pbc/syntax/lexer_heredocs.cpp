@@ -1,4 +1,4 @@
-// Heredocs. Their tokens stand where the opener does, as if they were strings.
+// The tokens of a heredoc stand where its opener does, as if it were a string.
 
 #include <algorithm>
 #include <limits>
@@ -16,7 +16,7 @@ std::size_t width_after(std::size_t width, char blank) {
   return blank == '\t' ? width + tab_width - width % tab_width : width + 1;
 }
 
-// The indentation that `<<~` takes from every line: that of the least indented one.
+// `<<~` takes a margin from every line: the indentation of the least indented one.
 class Margin {
  public:
   // `text` is the index of a text that holds the indentation alone.
@@ -59,7 +59,7 @@ bool is_almost(std::string_view line, std::string_view name) {
 
 }  // namespace
 
-// False if the `<<` is an operator.
+// The result is false if the `<<` is an operator.
 bool Lexer::lex_heredoc() {
   const char style = is_one_of(cursor_.peek(2), "-~") ? cursor_.peek(2) : '\0';
   const std::size_t start = style == '\0' ? 2 : 3;

@@ -1,4 +1,4 @@
-// Strings, symbols, regular expressions and lists of words.
+// This part of the lexer reads strings, symbols, regular expressions and lists of words.
 
 #include <utility>
 
@@ -138,7 +138,7 @@ void Lexer::lex_regexp(Place opener, Quoting quoting) {
   }
 }
 
-// Gives the tokens of an array.
+// A list of words gives the tokens of an array.
 void Lexer::lex_words(int type, Place opener, Quoting quoting) {
   begin_operand();
   emit(Pbc::ARRAY_BEGIN, opener, After::Operator);
@@ -165,7 +165,7 @@ void Lexer::lex_words(int type, Place opener, Quoting quoting) {
   emit(Pbc::ARRAY_END, cursor_.take(1), After::Value);
 }
 
-// `?a`
+// A character is written as `?a`.
 void Lexer::lex_character() {
   cursor_.refuse_hole(1);
   const std::size_t first = begin_literal(Pbc::STRING_BEGIN, cursor_.take(1));
@@ -179,7 +179,7 @@ void Lexer::lex_character() {
   end_literal(first, cursor_.ahead(0));
 }
 
-// Gives the index of the opening token.
+// The result is the index of the opening token.
 std::size_t Lexer::begin_literal(int type, Place opener) {
   emit_operand(type, opener);
   return out_.list.size() - 1;
@@ -200,7 +200,7 @@ void Lexer::end_literal(std::size_t first, Place closer) {
   }
 }
 
-// Reads the rest of a literal, and gives the place of its closer.
+// The rest of the literal is read, and the result is the place of its closer.
 Place Lexer::read_closed(Place opener, Quoting& quoting) {
   if (!read_content(quoting)) {
     fail_unclosed_literal(opener, quoting);
@@ -220,7 +220,7 @@ void Lexer::fail_unclosed_literal(Place opener, const Quoting& quoting) const {
   throw Mistake{std::move(error)};
 }
 
-// Reads up to the closer, or the end of a word. False at the end of the code.
+// Reading stops at the closer, or at the end of a word. The result is false at the end of the code.
 bool Lexer::read_content(Quoting& quoting) {
   while (true) {
     read_plain_run(quoting);
@@ -251,7 +251,7 @@ bool Lexer::read_content(Quoting& quoting) {
   }
 }
 
-// Copies what cannot mean anything but itself.
+// What cannot mean anything but itself is simply copied.
 void Lexer::read_plain_run(const Quoting& quoting) {
   const std::string_view rest = cursor_.rest();
   std::size_t size = 0;
@@ -300,7 +300,8 @@ void Lexer::read_backslash(const Quoting& quoting) {
   cursor_.step();
 }
 
-// `#{code}`, `#@name` or `#$name`. False if the `#` is only itself.
+// An interpolation is `#{code}`, `#@name` or `#$name`. The result is false if the `#` is only
+// itself.
 bool Lexer::read_interpolation(const Quoting& quoting) {
   if (cursor_.peek(1) == '{') {
     flush_text();

@@ -1,4 +1,5 @@
-// Operators, and the punctuation that is one in some places and starts an operand in others.
+// This part of the lexer reads operators, and the punctuation that is one in some places and starts
+// an operand in others.
 
 #include <algorithm>
 #include <array>
@@ -14,7 +15,7 @@ struct BinaryOperator {
   std::string_view spelling;
   Precedence precedence;
 
-  // Whether there is an assignment such as `+=` for it.
+  // Some operators have an assignment of their own, such as `+=`.
   bool assigns = false;
 };
 
@@ -82,7 +83,7 @@ void Lexer::lex_punctuation() {
   }
 }
 
-// Reads the operator ahead as the start of an operand, if that is what it is here.
+// The operator ahead is read as the start of an operand, if that is what it is here.
 bool Lexer::lex_operand_start() {
   const char first = cursor_.peek();
 
@@ -291,7 +292,7 @@ void Lexer::emit_operator(int type, Place place, Precedence precedence) {
   nesting_.top().clause.allows_command = false;
 }
 
-// Each `(?<name>` in the source of a regular expression.
+// Each `(?<name>` in the source of a regular expression makes a variable.
 void Lexer::emit_captures(Place source) {
   Cursor scan(code_);
   scan.take(source.begin);

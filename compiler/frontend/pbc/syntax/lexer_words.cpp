@@ -1,4 +1,4 @@
-// Names and keywords.
+// This part of the lexer reads names and keywords.
 
 #include <algorithm>
 #include <array>
@@ -11,7 +11,7 @@
 namespace pwc::frontend::pbc::syntax {
 namespace {
 
-// A keyword, and the token that it is unless its surroundings say otherwise.
+// A keyword is a token of this type, unless its surroundings say otherwise.
 struct Keyword {
   std::string_view word;
   int type = 0;
@@ -129,7 +129,7 @@ void Lexer::lex_label(std::size_t size) {
   nesting_.top().clause.allows_command = false;
 }
 
-// After `.`, `&.` or `::`, where keywords and operators are names too.
+// After `.`, `&.` or `::`, keywords and operators are names too.
 void Lexer::lex_method_name() {
   const std::size_t size = is_name_start(cursor_.peek()) ? word_size() : method_name_size(0);
   if (size == 0) {
@@ -160,7 +160,7 @@ void Lexer::lex_sigil_variable() {
   emit_operand(type, cursor_.take(size));
 }
 
-// A name with its `?` or `!`.
+// A word is a name with its `?` or `!`.
 std::size_t Lexer::word_size(std::size_t start) const {
   const std::size_t size = cursor_.name_size(start);
   const std::size_t end = start + size;
@@ -171,7 +171,7 @@ std::size_t Lexer::word_size(std::size_t start) const {
   return has_mark ? size + 1 : size;
 }
 
-// Zero if no `@name`, `@@name` or `$name` starts there.
+// The size is zero if no `@name`, `@@name` or `$name` starts there.
 std::size_t Lexer::sigil_variable_size(std::size_t start) const {
   const char sigil = cursor_.peek(start);
   const char next = cursor_.peek(start + 1);
@@ -202,7 +202,7 @@ std::size_t Lexer::sigil_variable_size(std::size_t start) const {
   return is_one_of(next, "~*$?!@/\\;,.=:<>\"&`'+") ? 2 : 0;
 }
 
-// Whether a word or a string that ends so far ahead is the key of a pair.
+// Such a colon makes the word or string that ends so far ahead the key of a pair.
 bool Lexer::is_label_colon(std::size_t ahead) const {
   if (cursor_.peek(ahead) != ':' || cursor_.peek(ahead + 1) == ':' ||
       nesting_.is_in(Construct::Ternary)) {
@@ -316,7 +316,7 @@ void Lexer::lex_rescue(Place place) {
     return;
   }
 
-  // It guards the value of the nearest assignment, or else the whole statement.
+  // The `rescue` guards the value of the nearest assignment, or else the whole statement.
   while (is_in_command() && !nesting_.top().clause.has_assignment) {
     end_innermost_command();
   }

@@ -1,4 +1,4 @@
-// How the lexer and the tree builder give up. `parse` catches what they throw.
+// The lexer and the tree builder give up by throwing, and `parse` catches what they throw.
 
 #pragma once
 
@@ -12,18 +12,18 @@
 
 namespace pwc::frontend::pbc::syntax {
 
-// Brackets, blocks and calls without parentheses, one inside another.
+// The limit is on brackets, blocks and calls without parentheses, one inside another.
 constexpr std::size_t max_nesting = 200;
 
-// Operators, method calls, modifiers and `elsif`s, each on the result of another. A level of
-// nesting adds at most five other nodes, so no tree is more than 2,000 deep.
+// The limit is on operators, method calls, modifiers and `elsif`s, each on the result of another. A
+// level of nesting adds at most five other nodes, so no tree is more than 2,000 deep.
 constexpr std::size_t max_chain = 1000;
 
 // These two bound the memory of a parse.
 constexpr std::size_t max_tokens = 4'000'000;
 constexpr std::size_t max_statement_tokens = 1'000'000;
 
-// Offsets into `Code::text`.
+// Both ends are offsets into `Code::text`.
 struct Place {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;

@@ -20,12 +20,12 @@ enum class Construct : std::uint8_t {
   Control,
   Definition,
 
-  // What follows `while`, `for` and `class A <`, up to `do`, `in` or the end of the line.
+  // These are what follows `while`, `for` and `class A <`, up to `do`, `in` or the end of the line.
   LoopHeader,
   ForVariables,
   ClassHeader,
 
-  // Lists in brackets.
+  // These are lists in brackets.
   Arguments,
   Index,
   Array,
@@ -39,12 +39,12 @@ enum class Construct : std::uint8_t {
   JumpValue,
   EndlessDefinition,
 
-  // From `?` to `:`, and from `->` to the body.
+  // These run from `?` to `:`, and from `->` to the body.
   Ternary,
   Lambda,
 };
 
-// What the lexer has seen of the statement or argument that it is in.
+// A clause is what the lexer has seen of the statement or argument that it is in.
 struct Clause {
   // Ruby takes a call without parentheses only at the start, and as an assignment's value.
   bool allows_command = true;
@@ -54,7 +54,7 @@ struct Clause {
   // A comma or a `*` came before any assignment, so a `=` would assign to several targets.
   bool is_list = false;
 
-  // The tokens that such a `=` would turn into variables.
+  // Such a `=` would turn these tokens into variables.
   std::vector<std::size_t> targets;
 };
 
@@ -62,7 +62,7 @@ struct Frame {
   Construct construct = Construct::File;
   Place opener;
 
-  // The index of the opening token.
+  // This is the index of the opening token.
   std::size_t token = 0;
 
   Clause clause;
@@ -71,11 +71,11 @@ struct Frame {
 
   bool holds_parameters() const;
 
-  // Empty if it has none.
+  // The result is empty if the construct has no closer.
   std::string_view closer() const;
 };
 
-// The constructs that are open, innermost last.
+// The open constructs are kept on a stack, innermost last.
 class Nesting {
  public:
   explicit Nesting(const Code& code);
@@ -91,10 +91,10 @@ class Nesting {
   void push(Construct construct, Place opener, std::size_t token);
   Frame pop();
 
-  // Pops the innermost construct, and fails unless the text at that place is its closer.
+  // The innermost construct is popped. It is a mistake if the text at that place is not its closer.
   Frame close(Place closer);
 
-  // At the end of the code.
+  // The lexer calls this at the end of the code.
   [[noreturn]] void fail_unclosed() const;
 
  private:
@@ -109,13 +109,15 @@ class Nesting {
   diagnostics::Diagnostic stray(Place closer) const;
   bool closes_outer(std::string_view closer) const;
 
-  // How much further the closer is indented than the opener's line. Zero unless it starts a line.
+  // The drift is how much further the closer is indented than the opener's line. It is zero unless
+  // the closer starts a line.
   int drift(const Pair& pair) const;
 
   const Code& code_;
   std::vector<Frame> frames_;
 
-  // In the order of their closers. Their indentation tells where a closer was left out or added.
+  // The pairs are in the order of their closers. Their indentation tells where a closer was left
+  // out or added.
   std::vector<Pair> closed_;
 };
 

@@ -36,7 +36,7 @@ int read_base(Cursor& cursor) {
   return is_one_of(mark, "oO") ? 8 : 10;
 }
 
-// Gives how many digits there were.
+// The result is how many digits there were.
 std::size_t read_digits(Cursor& cursor, int base, std::string& digits) {
   std::size_t count = 0;
 

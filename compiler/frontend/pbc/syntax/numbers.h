@@ -9,7 +9,7 @@ namespace pwc::frontend::pbc::syntax {
 
 using Number = std::variant<ast::Integer, ast::Float, ast::Rational, ast::Refused>;
 
-// Reads a numeric literal. The cursor is at its first digit.
+// The cursor is at the first digit of a numeric literal.
 Number read_number(Cursor& cursor, bool is_negative);
 
 }  // namespace pwc::frontend::pbc::syntax

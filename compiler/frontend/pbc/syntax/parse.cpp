@@ -14,7 +14,7 @@ namespace pwc::frontend::pbc {
 namespace syntax {
 namespace {
 
-// The lexer's tokens, as ANTLR reads them.
+// ANTLR reads the lexer's tokens through this stream.
 class TokenReader final : public antlr4::TokenStream {
  public:
   TokenReader(const Code& code, std::vector<Token>& tokens) : code_(code), tokens_(tokens) {}

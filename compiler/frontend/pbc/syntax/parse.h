@@ -17,10 +17,10 @@ struct BareHole {
   std::size_t index = 0;
 };
 
-// The tree, or the first mistake in the code.
+// A parse gives the tree, or the first mistake in the code.
 using Parsed = std::variant<std::unique_ptr<ast::Tree>, diagnostics::Diagnostic, BareHole>;
 
-// May be called from several threads at once.
+// Several threads may parse at once.
 Parsed parse(const Code& code);
 
 }  // namespace pwc::frontend::pbc

@@ -11,24 +11,24 @@
 
 namespace pwc::frontend::pbc::syntax {
 
-// What the tree needs to know of a scope.
+// The tree needs to know only this much of a scope.
 struct Scope {
-  // The name of each slot.
+  // Each slot has its name here.
   std::vector<std::string> locals;
 
-  // The slots of `_1`, `_2` and so on.
+  // These are the slots of `_1`, `_2` and so on.
   std::vector<std::uint32_t> numbered;
 };
 
-// The local variables. In Ruby a name is one from the point where the text assigns to it, and
-// that changes how what follows the name is read, so the lexer keeps track of them.
+// In Ruby a name is a local variable from the point where the text assigns to it. That changes how
+// what follows the name is read, so the lexer keeps track of them.
 class Scopes {
  public:
   enum class Kind : std::uint8_t { Closed, Block };
 
   explicit Scopes(std::vector<Scope>& all) : all_(all) {}
 
-  // Gives the scope's index among all.
+  // The result is the new scope's index among all.
   std::uint32_t open(Kind kind);
   void close();
 
@@ -38,10 +38,10 @@ class Scopes {
   std::optional<ast::Local> find(std::string_view name);
   bool is_in_innermost(std::string_view name) const;
 
-  // The variable that an assignment to the name sets.
+  // The result is the variable that an assignment to the name sets.
   ast::Local assign(std::string_view name);
 
-  // A new variable, which hides any in the scopes around.
+  // The variable is new, and hides any in the scopes around.
   ast::Local add(std::string_view name);
 
  private:

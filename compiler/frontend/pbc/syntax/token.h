@@ -1,4 +1,4 @@
-// What the lexer hands to the parser.
+// The lexer hands these tokens to the parser.
 
 #pragma once
 
@@ -17,13 +17,13 @@
 
 namespace pwc::frontend::pbc::syntax {
 
-// The generated parser, which names the types of tokens and of rule contexts.
+// The generated parser names the types of tokens and of rule contexts.
 using Pbc = pwc_grammar::PbcParser;
 
-// Widens to ANTLR's EOF.
+// The value widens to ANTLR's EOF.
 constexpr int end_of_code = -1;
 
-// From the loosest to the tightest.
+// The levels go from the loosest to the tightest.
 enum class Precedence : std::uint8_t {
   Not,
   Assignment,
@@ -49,15 +49,15 @@ struct Token final : antlr4::Token {
 
   int type;
 
-  // Empty for a bracket that the lexer supplied.
+  // The place is empty for a bracket that the lexer supplied.
   Place place;
 
-  // For a literal, its index in `Tokens`; for the opener of a scope, the scope's. For a hole, its
-  // index; for the start of a regular expression, its options. For a binary operator, its
-  // precedence; for a prefix, that of the loosest operator that its operand may hold.
+  // A literal has its index in `Tokens` here, and the opener of a scope has the scope's. A hole has
+  // its index, and the start of a regular expression its options. A binary operator has its
+  // precedence, and a prefix that of the loosest operator that its operand may hold.
   std::uint32_t value;
 
-  // The variable that a name or a label stands for.
+  // A name or a label may stand for this variable.
   std::optional<ast::Local> local;
 
   std::size_t getType() const override { return static_cast<std::size_t>(type); }
@@ -88,13 +88,13 @@ inline const Token& token_of(const antlr4::Token* token) {
 }
 
 struct Tokens {
-  // The last is `end_of_code`, or MISTAKE if there is a mistake.
+  // The last token is `end_of_code`, or MISTAKE if there is a mistake.
   std::vector<Token> list;
 
   std::vector<std::string> texts;
   std::vector<Number> numbers;
 
-  // The first is the whole code's.
+  // The first scope is that of the whole code.
   std::vector<Scope> scopes;
 
   std::optional<diagnostics::Diagnostic> mistake;

@@ -36,7 +36,7 @@ bool starts_value(const Token& token) {
                  Pbc::ARRAY_BEGIN, Pbc::HASH_BEGIN, Pbc::LAMBDA});
 }
 
-// Tries the usual mistakes in turn.
+// The usual mistakes are tried in turn.
 class Explainer {
  public:
   Explainer(const Unexpected& unexpected, const Code& code, const Tokens& tokens)
@@ -249,7 +249,7 @@ class Explainer {
     return unexpected(other_cause().value_or("put an operator before it, or start a new line"));
   }
 
-  // Why two values may stand side by side.
+  // The result says why two values may stand side by side.
   std::optional<std::string> other_cause() const {
     if (found_.type == Pbc::NEWLINE) {
       return std::nullopt;
@@ -264,7 +264,7 @@ class Explainer {
     return std::nullopt;
   }
 
-  // The first token of the literal that ends just before the unexpected one.
+  // The result is the first token of the literal that ends just before the unexpected one.
   const Token* literal_before() const {
     if (before_.type != Pbc::STRING && before_.type != Pbc::LITERAL_END) {
       return nullptr;

@@ -9,19 +9,19 @@
 
 namespace pwc::frontend::pbc::syntax {
 
-// A token that the grammar has no place for.
+// The grammar has no place for this token.
 struct Unexpected {
   const Token* token = nullptr;
 
-  // The innermost rule being parsed, and its first token.
+  // These are the innermost rule being parsed, and its first token.
   std::size_t rule = 0;
   const Token* rule_start = nullptr;
 
-  // The innermost `#{` around the token, if any.
+  // This is the innermost `#{` around the token, if there is one.
   const Token* interpolation = nullptr;
 };
 
-// Says what is likely to be wrong, in the terms of someone who writes PBC.
+// The diagnostic says what is likely to be wrong, in the terms of someone who writes PBC.
 diagnostics::Diagnostic explain(const Unexpected& unexpected, const Code& code,
                                 const Tokens& tokens);
 
