@@ -233,7 +233,7 @@ class Parser {
                  "Set all that depends on the runs back to waiting");
     add_no_check(app);
 
-    // It orders Patriot's registrations, which transactions do here.
+    // The option orders Patriot's registrations, which transactions do here.
     app.add_option("--update-id,--update_id")->group("");
 
     add_store(app);
@@ -303,7 +303,7 @@ class Parser {
     app.add_flag_callback(names, pass_on, help);
   }
 
-  // An option that `pwc-run` gets under the last of its names.
+  // `pwc-run` gets the option under the last of its names.
   CLI::Option* add_run_option(CLI::App& app, const std::string& names,
                               const std::string& value_name, const std::string& help) {
     const auto pass_on = [this, names](const std::string& value) {

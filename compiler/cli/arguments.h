@@ -2,7 +2,7 @@
 
 namespace pwc::cli {
 
-// Reads the command line, runs the command that it names, and gives the exit status.
+// This reads the command line, runs the command that it names, and gives the exit status.
 int dispatch(int argc, char** argv);
 
 }  // namespace pwc::cli

@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A target whose output is a folder.
+// The output of such a target is a folder.
 struct Target {
   std::string_view name;
   std::string_view title;
@@ -36,7 +36,7 @@ const std::vector<Target>& folder_targets() {
   return targets;
 }
 
-// `pipelines/` gives `pipelines`.
+// Unless a name is given, the path `pipelines/` gives the name `pipelines`.
 std::string output_name(const Options& options) {
   if (!options.name.empty()) {
     return options.name;
@@ -55,7 +55,8 @@ driver::Checks checks_of(const Options& options) {
   return options.no_check ? driver::Checks::Skip : driver::Checks::Run;
 }
 
-// The checks take about as long as this, so it runs beside them unless it is sure to be wasted.
+// Encoding takes about as long as the checks, so it runs beside them unless it is sure to be
+// wasted.
 std::future<std::string> start_encoding(const driver::Compilation& compilation) {
   const bool is_promising = compilation.can_be_checked && !compilation.reported.has_errors();
   return std::async(is_promising ? std::launch::async : std::launch::deferred, backend::encode_plan,
@@ -89,7 +90,7 @@ Exit build_plan(const Options& options) {
   return Exit::Fine;
 }
 
-// Adds the back end's findings to the compilation's.
+// The back end's findings are added to the compilation's.
 backend::GeneratedFiles run_back_end(const Target& target, const Options& options,
                                      driver::Compilation& compilation) {
   diagnostics::Diagnostics found;

@@ -1,4 +1,4 @@
-// The commands of `pwc`, each in the file of its name.
+// Each command of `pwc` is in the file of its name.
 
 #pragma once
 
@@ -16,13 +16,13 @@ using terminal::Failure;
 
 enum class Exit { Fine = 0, BadInput = 1, CouldNotRun = terminal::could_not_run };
 
-// What the command line says. Each command reads its own part.
+// The options hold what the command line says. Each command reads its own part.
 struct Options {
   project::Request sources;
   driver::Options compiler;
   std::string dates;
 
-  // Empty for the command's usual format.
+  // When this is empty, the command uses its usual format.
   std::string format;
 
   std::string target = "plan";
@@ -48,11 +48,11 @@ struct Options {
   bool keeps_state = false;
   bool is_foreground = false;
 
-  // The options that are for `pwc-run`.
+  // These options are passed on to `pwc-run`.
   std::vector<std::string> run_arguments;
 };
 
-// What `--target` takes.
+// `--target` takes one of these names.
 std::vector<std::string> target_names();
 
 Exit check(const Options& options);

@@ -30,7 +30,7 @@ std::string list_of_rules() {
   return list;
 }
 
-// The rule's section of the manual, with its code indented in place of fenced.
+// The rule's section is taken from the manual, with its code indented in place of fenced.
 std::string manual_section(const diagnostics::Rule& rule) {
   const std::string heading = fmt::format("## {}", rule.name);
   const std::vector<std::string> lines = absl::StrSplit(std::string(embedded::rules_page), '\n');

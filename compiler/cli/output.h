@@ -1,4 +1,4 @@
-// What `pwc` prints.
+// `pwc` prints through these functions.
 
 #pragma once
 
@@ -6,12 +6,12 @@
 
 namespace pwc::cli {
 
-// Throws Failure when the data cannot be written.
+// A Failure is thrown when the data cannot be written.
 void write_data(std::string_view data);
 
 void write_message(std::string_view message);
 
-// Whether messages go to a terminal whose user has not turned colour off.
+// Messages take colour if they go to a terminal whose user has not turned it off.
 bool messages_take_colour();
 
 }  // namespace pwc::cli

@@ -84,7 +84,7 @@ Exit stop_worker(const std::string& name, const std::filesystem::path& pid_file)
 
 }  // namespace
 
-// It must be the same for each checkout of the project.
+// The option must be the same for each checkout of the project.
 std::string part_option(const Options& options, const project::Settings& settings) {
   const bool has_fixed_root = options.sources.file_system->exists(settings.root / "pwc.toml");
   std::set<std::string> paths;
@@ -95,7 +95,7 @@ std::string part_option(const Options& options, const project::Settings& setting
     paths.insert(has_fixed_root ? path.lexically_relative(settings.root) : path.filename());
   }
 
-  // All of them together may be too long for one argument.
+  // The paths together may be too long for one argument.
   const std::string all = absl::StrJoin(paths, ":");
   return fmt::format("--part={:016x}", XXH64(all.data(), all.size(), 0));
 }

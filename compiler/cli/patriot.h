@@ -1,4 +1,4 @@
-// Patriot's commands, as fronts for `check`, `build` and `pwc-run`. `execute` has its own file.
+// Patriot's commands are fronts for `check`, `build` and `pwc-run`. `execute` has its own file.
 
 #pragma once
 
@@ -9,11 +9,11 @@
 
 namespace pwc::cli {
 
-// The file that `-c` names, or else `config/patriot.ini` if there is one. Says which of its keys
-// mean nothing here.
+// The file is the one that `-c` names, or else `config/patriot.ini` if there is one. The user is
+// told which of its keys mean nothing here.
 PatriotIni read_config(const Options& options, const std::string& section);
 
-// Tells `pwc-run` that the PATHs may be only a part of their project, and which.
+// The option tells `pwc-run` that the PATHs may be only a part of their project, and which.
 std::string part_option(const Options& options, const project::Settings& settings);
 
 Exit validate(const Options& options);

@@ -31,7 +31,7 @@ struct IniLine {
   int number = 0;
 };
 
-// As Patriot reads it: `;` and `#` start a comment, unless they are in quotes or after a backslash.
+// As in Patriot, `;` and `#` start a comment, unless they are in quotes or after a backslash.
 std::string plain_value(std::string_view text) {
   std::string value;
   bool is_quoted = false;
@@ -56,7 +56,7 @@ std::string plain_value(std::string_view text) {
   return value;
 }
 
-// Unlike a source, it may be a pipe, which keeps its passwords off the disk.
+// Unlike a source, the file may be a pipe, which keeps its passwords off the disk.
 std::string read_ini_text(const std::filesystem::path& path) {
   std::optional<std::string> bytes = support::read_file(path);
   if (!bytes) {

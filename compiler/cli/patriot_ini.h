@@ -1,4 +1,4 @@
-// What a `patriot.ini` means to pwc. docs/from-patriot.md lists the keys.
+// This class says what a `patriot.ini` means to pwc. docs/from-patriot.md lists the keys.
 
 #pragma once
 
@@ -12,25 +12,26 @@ namespace pwc::cli {
 
 class PatriotIni {
  public:
-  // Has no keys.
+  // A default one has no keys.
   PatriotIni() = default;
 
-  // Reads `[common]`, with the command's section laid over it. Throws Failure, as all of these do.
+  // The command's section is laid over `[common]`. Here and below, a fault is thrown as a Failure.
   PatriotIni(std::filesystem::path path, const std::string& section);
 
-  // As `--store` takes it. Nothing when the file names no store that outlasts a process.
+  // The store is written as `--store` takes it. There is none unless the file names one that
+  // outlasts a process.
   std::optional<std::string> store() const;
 
-  // Each as `--node` takes it.
+  // Each node is written as `--node` takes it.
   std::vector<std::string> nodes() const;
 
-  // What `pwc-run` takes from its environment. This has the secrets.
+  // `pwc-run` takes these settings, which include the secrets, from its environment.
   std::map<std::string, std::string> environment() const;
 
-  // The folder for a worker's process id and log: `run/` in Patriot's home.
+  // A worker's process id and log go in this folder, which is `run/` in Patriot's home.
   std::filesystem::path run_folder() const;
 
-  // Empty when it is not set.
+  // The value is empty when the key is not set.
   std::string operator[](const std::string& key) const;
 
   std::vector<std::string> meaningless_keys() const;

@@ -13,7 +13,7 @@
 namespace pwc::cli {
 namespace {
 
-// Puts the program before the arguments, and gives them all as `exec` takes them.
+// The program is put before the arguments, and the result is in the form that `exec` takes.
 std::vector<char*> runtime_argv(std::vector<std::string>& words) {
   const std::filesystem::path own_path = std::filesystem::read_symlink("/proc/self/exe");
   words.insert(words.begin(), own_path.parent_path() / "pwc-run");

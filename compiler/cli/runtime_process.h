@@ -7,11 +7,11 @@
 
 namespace pwc::cli {
 
-// Runs the `pwc-run` that lies beside this program and waits for it. A request to stop is passed
-// on to it. Throws Failure.
+// This runs the `pwc-run` that lies beside this program and waits for it. A request to stop is
+// passed on to it, and a fault is thrown as a Failure.
 Exit call_runtime(std::vector<std::string> arguments);
 
-// The same in place of this process, so that a signal to this id reaches it, whichever it is.
+// `pwc-run` takes the place of this process, so that any signal to this id reaches it.
 [[noreturn]] void become_runtime(std::vector<std::string> arguments);
 
 }  // namespace pwc::cli

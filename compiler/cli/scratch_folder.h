@@ -12,7 +12,7 @@
 
 namespace pwc::cli {
 
-// Is removed, with all that it holds, when this goes.
+// The folder is removed, with all that it holds, when this object goes.
 class ScratchFolder {
  public:
   ScratchFolder() {

@@ -1,4 +1,4 @@
-// What `DATES PATH...|PLAN` stands for.
+// These functions work out what `DATES PATH...|PLAN` stands for.
 
 #pragma once
 
@@ -12,13 +12,13 @@
 
 namespace pwc::cli {
 
-// Throws Failure.
+// A bad argument is thrown as a Failure.
 time::DateRange parse_dates_argument(const std::string& text);
 
-// Throws Failure if the plan has PBC jobs and they were not compiled for these dates.
+// A Failure is thrown if the plan has PBC jobs and they were not compiled for these dates.
 void require_compiled(const plan::Plan& plan, time::DateRange dates);
 
-// In the order of `plan::runs_on`, with memory that does not grow with the range.
+// The runs come in the order of `plan::runs_on`, and memory does not grow with the range.
 void for_each_run(const plan::Plan& plan, time::DateRange dates,
                   const std::function<void(const plan::Run&)>& visit);
 

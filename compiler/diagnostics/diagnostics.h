@@ -1,4 +1,4 @@
-// Findings as data. Passes report them and never print.
+// Findings are data. Passes report them and never print.
 
 #pragma once
 
@@ -14,7 +14,7 @@
 
 namespace pwc::diagnostics {
 
-// Evidence, at a place or without one, or the way to fix the problem.
+// A note gives evidence, at a place or without one, or the way to fix the problem.
 struct Note {
   std::string message;
   source::Span span;
@@ -25,13 +25,13 @@ struct Diagnostic {
   const Rule* rule = nullptr;
   Severity severity = Severity::Error;
 
-  // Names the problem in the user's terms.
+  // The message names the problem in the user's terms.
   std::string message;
 
   // `source::File::region` gives the lines and columns of its two ends.
   source::Span span;
 
-  // Shown beside the caret.
+  // The label is shown beside the caret.
   std::string caret_label;
 
   std::vector<Note> notes;
@@ -71,8 +71,8 @@ class Diagnostics {
 
   bool has_errors() const;
 
-  // In order of path and position. A finding reported again, with the same rule, place and
-  // message, stands once. Only the fixes that `narrow_fixes` can place are kept.
+  // The findings are in order of path and position. One that is reported again, with the same rule,
+  // place and message, stands once. Only the fixes that `narrow_fixes` can place are kept.
   std::vector<Diagnostic> sorted(const source::Files& files) const;
 
  private:
@@ -82,7 +82,7 @@ class Diagnostics {
 // This says whether a name can stand in any source language as it is, with no escapes.
 bool needs_no_escapes(std::string_view name);
 
-// Whether a file's text can be used. If it cannot, reports why.
+// If a file's text cannot be used, the result is false and the reason is reported.
 bool check_usable(const source::Files& files, source::FileId file, Diagnostics& out);
 
 }  // namespace pwc::diagnostics

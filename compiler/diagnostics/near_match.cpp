@@ -14,7 +14,7 @@ constexpr std::size_t max_slips = 4;
 // Longer texts are no words, and would take quadratic time.
 constexpr std::size_t max_word_length = 500;
 
-// Counts insertions, deletions, changes and swaps of neighbours. Case is free.
+// The distance counts insertions, deletions, changes and swaps of neighbours. Case is free.
 class EditDistance {
  public:
   explicit EditDistance(std::string_view word)
@@ -36,7 +36,7 @@ class EditDistance {
   }
 
  private:
-  // The slips between `start` and each start of the word.
+  // The row counts the slips between `start` and each start of the word.
   void fill_row(std::string_view start) {
     const char last = start.back();
     row_[0] = start.size();

@@ -7,7 +7,7 @@
 
 namespace pwc::diagnostics {
 
-// The candidate that `word` is most likely a slip for, if any is near enough.
+// The result is the candidate that `word` is most likely a slip for, if any is near enough.
 std::optional<std::string> near_match(std::string_view word,
                                       const std::vector<std::string>& candidates);
 

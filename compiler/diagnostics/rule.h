@@ -26,7 +26,7 @@ enum class Kind : std::uint8_t {
 // A rule is a kind of finding. Each part of the compiler declares its own in a `rules.h`, and the
 // driver lists them all.
 struct Rule {
-  // Stable: projects and scripts refer to it.
+  // The name must not change, since projects and scripts refer to it.
   std::string_view name;
 
   Severity severity;

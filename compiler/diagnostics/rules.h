@@ -1,4 +1,4 @@
-// Findings that any source language can have.
+// Any source language can have these findings.
 
 #pragma once
 

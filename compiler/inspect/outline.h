@@ -1,4 +1,4 @@
-// An action's workflows in words, for `pwc expand` and `pwc diff`.
+// An outline puts an action's workflows into words, for `pwc expand` and `pwc diff`.
 
 #pragma once
 
@@ -16,20 +16,21 @@ using Phrase = std::vector<std::variant<std::string, plan::TextId>>;
 
 struct NodeOutline {
   struct Fact {
-    // Such as `command`, `env`, `delete` or `ok`.
+    // The label is a word such as `command`, `env`, `delete` or `ok`.
     std::string_view label;
 
-    // Words, with a space between them.
+    // The words are shown with a space between them.
     Phrase words;
 
-    // The bytes of a file that the plan carries.
+    // The content is the bytes of a file that the plan carries.
     std::optional<plan::TextId> content;
   };
 
-  // The names of the sub-workflow actions that lead to it and its own, with `/` between them.
+  // The path names the sub-workflow actions that lead to the node, and then the node, with `/`
+  // between them.
   std::string path;
 
-  // Its element, such as `fork` or `hive`.
+  // The type is the node's element, such as `fork` or `hive`.
   std::string type;
 
   std::vector<Fact> facts;

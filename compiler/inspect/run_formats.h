@@ -1,4 +1,4 @@
-// All that there is to say of one run, for people and for programs.
+// These formats say all that there is to say of one run, for people and for programs.
 
 #pragma once
 
@@ -15,16 +15,16 @@ struct Detail {
   std::string value;
 };
 
-// Leaves out what has its default value. A list gives a detail for each member.
+// Whatever has its default value is left out. A list gives a detail for each member.
 std::vector<Detail> details_of(const RunView& run);
 
-// The id, and under it a labelled line for each detail.
+// The text has the id, and under it a labelled line for each detail.
 std::string run_to_text(const RunView& run);
 
-// One line, with its line end.
+// The result is one line, with its line end.
 std::string run_to_json(const RunView& run);
 
-// An argument as one would type it into a shell.
+// The argument is written as one would type it into a shell.
 std::string shell_word(const std::string& word);
 
 }  // namespace pwc::inspect

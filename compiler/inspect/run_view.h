@@ -10,7 +10,7 @@
 
 namespace pwc::inspect {
 
-// A job template as one of its runs sees it.
+// A view shows a job template as one of its runs sees it.
 class RunView {
  public:
   using Strings = std::vector<std::string>;
@@ -36,13 +36,14 @@ class RunView {
     return plan::evaluate(expressions_, id, moment_);
   }
 
-  // `file:line`, from the project's root.
+  // The form is `file:line`, with the path from the project's root.
   std::string source_line() const { return (*this)(job_.file) + ":" + std::to_string(job_.line); }
 
-  // In Oozie's order. `latest` and `future`, which only a run can resolve, stand as written.
+  // The URIs are in Oozie's order. `latest` and `future`, which only a run can resolve, stand as
+  // written.
   Strings uris(const plan::Event& event) const;
 
-  // As the workflow gets them: Oozie drops a property whose value is empty.
+  // The properties are those that the workflow gets: Oozie drops one whose value is empty.
   std::vector<std::pair<std::string, std::string>> config(const plan::Action& action) const;
 
   // These are sorted, and hold each name once.
@@ -56,7 +57,7 @@ class RunView {
   plan::Moment moment_;
 };
 
-// As PBC spells them.
+// The names are spelt as in PBC.
 std::string_view name_of(plan::Batch::State state);
 std::string_view name_of(plan::Hook::Kind kind);
 

@@ -29,8 +29,8 @@ std::string_view first_word(std::string_view text) {
   return word.substr(0, word.find_last_not_of('-') + 1);
 }
 
-// Works on lines and not on tokens, so that one reading serves all three languages, and files
-// that do not parse.
+// The finder works on lines and not on tokens, so that one reading serves all three languages, and
+// files that do not parse.
 class CommentFinder {
  public:
   CommentFinder(const source::Files& files, source::FileId id)
@@ -55,7 +55,7 @@ class CommentFinder {
 
   std::uint32_t line_count() const { return static_cast<std::uint32_t>(file_.line_starts.size()); }
 
-  // The length of the comment sign that `text` ends with, or 0.
+  // The result is the length of the comment sign that `text` ends with, or 0.
   std::size_t opener_at_end(std::string_view text) const {
     if (is_xml_) {
       return text.ends_with("<!--") ? 4 : 0;
@@ -107,7 +107,7 @@ class CommentFinder {
     }
   }
 
-  // The next line of code, with the lines that go on from it.
+  // A comment covers the next line of code, and the lines that go on from it.
   Lines lines_under(std::uint32_t comment) {
     // `#interval` can have no comment above it or beside it.
     if (comment == 2 && file_.text.starts_with("#interval")) {

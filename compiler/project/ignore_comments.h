@@ -1,4 +1,4 @@
-// Comments of the form `pwc: ignore RULE`.
+// A comment of the form `pwc: ignore RULE` silences that rule.
 
 #pragma once
 
@@ -10,15 +10,15 @@
 
 namespace pwc::project {
 
-// One rule that one comment names.
+// A comment gives one of these for each rule that it names.
 struct IgnoreComment {
-  // Empty when the comment names none.
+  // The rule is empty when the comment names none.
   std::string_view rule;
 
-  // Of the rule's name, or failing that of the word `ignore`.
+  // The span is that of the rule's name, or failing that of the word `ignore`.
   source::Span span;
 
-  // The lines that it covers.
+  // The comment covers these lines.
   std::uint32_t first_line = 0;
   std::uint32_t last_line = 0;
 };

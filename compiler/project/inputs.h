@@ -1,4 +1,4 @@
-// The files that a command's PATHs choose.
+// The inputs are the files that a command's PATHs choose.
 
 #pragma once
 
@@ -14,34 +14,33 @@
 namespace pwc::project {
 
 struct Input {
-  // Absolute and normal.
+  // The path is absolute and normal.
   std::filesystem::path path;
 
-  // Whether it was a PATH itself, and not found in a folder.
+  // A named file was a PATH itself, and was not just found in a folder.
   bool is_named = false;
 };
 
 struct Inputs {
-  // The `.pbc`, `.xml` and `.properties` files under the PATHs, sorted, each once.
+  // The `.pbc`, `.xml` and `.properties` files under the PATHs are sorted, and each stands once.
   std::vector<Input> files;
 
-  // Where the files that those refer to may lie: the root, and the folders of the PATHs.
+  // The files that those refer to may lie under the root, or in the folders of the PATHs.
   std::vector<std::filesystem::path> search_folders;
 
-  // Every file below those of them that were PATHs, in no order.
+  // Each search folder that was a PATH has every file below it listed here, in no order.
   std::map<std::filesystem::path, std::vector<std::string>> listed;
 };
 
-// Whether a name ends in `.pbc`, `.xml` or `.properties`.
+// A source's name ends in `.pbc`, `.xml` or `.properties`.
 bool is_source(const std::filesystem::path& path);
 
-// The paths are absolute and normal. Reports the folders that cannot be listed.
+// The paths are absolute and normal. A folder that cannot be listed is reported.
 Inputs find_inputs(const std::vector<std::filesystem::path>& paths, const Settings& settings,
                    const source::FileSystem& file_system, diagnostics::Diagnostics& out);
 
-// Every file below a folder, sorted, but for names that start with a dot, what the project
-// excludes and what pwc generated in the folders below. As in Patriot, links to folders are not
-// followed.
+// The list is sorted. It leaves out names that start with a dot, what the project excludes and what
+// pwc generated in the folders below. As in Patriot, links to folders are not followed.
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
                                                const Settings& settings,
                                                const source::FileSystem& file_system);

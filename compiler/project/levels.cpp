@@ -12,7 +12,7 @@ namespace {
 
 using diagnostics::Diagnostic;
 
-// The comments of every file, and which of them have silenced something.
+// A silencer knows the comments of every file, and which of them have silenced something.
 class Silencer {
  public:
   Silencer(diagnostics::Catalogue catalogue, const source::Files& files,

@@ -9,8 +9,8 @@
 
 namespace pwc::project {
 
-// The findings that the project wants to see, in order: without those that a comment silences or
-// whose rule is off, at the levels of `[lint]`, and with findings about the comments themselves.
+// The findings come in order, at the levels of `[lint]`. Those that a comment silences or whose
+// rule is off are dropped, and findings about the comments themselves are added.
 std::vector<diagnostics::Diagnostic> wanted_findings(const diagnostics::Diagnostics& found,
                                                      diagnostics::Catalogue catalogue,
                                                      const Settings& settings,

@@ -1,5 +1,5 @@
-// The list of the files that `pwc build --target` wrote in a folder. It tells the next build what
-// it may replace, and the search for sources what to pass over.
+// A manifest lists the files that `pwc build --target` wrote in a folder. It tells the next build
+// what it may replace, and the search for sources what to pass over.
 
 #pragma once
 
@@ -14,12 +14,12 @@ namespace pwc::project {
 
 constexpr std::string_view manifest_name = ".pwc-generated";
 
-// Whose files they are. All of it is empty in a manifest that does not say.
+// The owner says whose files they are. All of it is empty in a manifest that does not say.
 struct Owner {
-  // The `project` of pwc.toml, if it has one.
+  // This is the `project` of pwc.toml, if it has one.
   std::string project;
 
-  // What the deployment is called.
+  // The name is that of the deployment.
   std::string name;
 
   std::set<std::string> jobs;
@@ -28,7 +28,7 @@ struct Owner {
 };
 
 struct Manifest {
-  // Paths from the folder.
+  // The paths are relative to the folder.
   std::set<std::string> files;
 
   // No text in it has a line end.
@@ -37,10 +37,10 @@ struct Manifest {
   bool operator==(const Manifest&) const = default;
 };
 
-// Whether a path can be listed: it fits on a line, and does not lead out of the folder.
+// A path can be listed if it fits on a line, and does not lead out of the folder.
 bool is_manifest_path(const std::string& path);
 
-// Empty for a folder that has none.
+// The manifest is empty for a folder that has none.
 Manifest read_manifest(const std::filesystem::path& folder, const source::FileSystem& file_system);
 
 std::string format_manifest(const Manifest& manifest);

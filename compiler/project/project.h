@@ -15,12 +15,12 @@
 
 namespace pwc::project {
 
-// What the command line says about the sources. Paths are as they were typed.
+// A request is what the command line says about the sources. Paths are as they were typed.
 struct Request {
-  // At least one.
+  // There is at least one path.
   std::vector<std::filesystem::path> paths;
 
-  // Empty for the nearest `pwc.toml`.
+  // When this is empty, the nearest `pwc.toml` is used.
   std::filesystem::path settings_file;
 
   std::map<std::string, std::string> properties;
@@ -41,17 +41,17 @@ struct Project {
   Inputs inputs;
 };
 
-// Finds the root, confines `files` to the project, reads its `pwc.toml` and lists the sources.
-// Throws RequestError.
+// Opening finds the root, confines `files` to the project, reads its `pwc.toml` and lists the
+// sources. A bad request is thrown as a RequestError.
 Project open(const Request& request, diagnostics::Catalogue catalogue, source::Files& files,
              diagnostics::Diagnostics& out);
 
-// The `pwc.toml` at or above an absolute path.
+// The search for a `pwc.toml` goes up from `start`, which is an absolute path.
 std::optional<std::filesystem::path> nearest_settings_file(const std::filesystem::path& start,
                                                            const source::FileSystem& file_system);
 
-// Absolute and normal, with no slash at the end. Links stay as they are written, except before a
-// `..`, which leads up from where the link points.
+// The result is absolute and normal, with no slash at the end. Links stay as they are written,
+// except before a `..`, which leads up from where the link points.
 std::filesystem::path normal_path(const std::filesystem::path& path,
                                   const source::FileSystem& file_system);
 

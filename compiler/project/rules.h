@@ -1,4 +1,4 @@
-// Findings about the project as a whole.
+// These findings are about the project as a whole.
 
 #pragma once
 

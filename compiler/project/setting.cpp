@@ -16,7 +16,7 @@ using Type = TomlValue::Type;
 
 constexpr std::int64_t max_duration_days = 3660;
 
-// Abseil's durations, which have no unit longer than the hour, after an optional count of days.
+// An optional count of days comes before Abseil's duration, which has no unit longer than the hour.
 std::optional<std::int64_t> parse_duration(std::string text) {
   std::uint32_t days = 0;
   if (const std::size_t unit = text.find('d'); unit != std::string::npos) {

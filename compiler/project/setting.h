@@ -21,7 +21,8 @@ struct SettingContext {
   diagnostics::Diagnostics& out;
 };
 
-// One value of `pwc.toml`. Asked for what it is not, it reports that and gives nothing.
+// A setting is one value of `pwc.toml`. Asked for what it is not, it reports that and gives
+// nothing.
 class Setting {
  public:
   // `name` is the dotted key.
@@ -42,19 +43,19 @@ class Setting {
   std::optional<std::int64_t> integer(std::int64_t least, std::int64_t most) const;
   std::optional<time::Day> date() const;
 
-  // Seconds, from a string such as "1d6h".
+  // A string such as "1d6h" is read as a number of seconds.
   std::optional<std::int64_t> duration() const;
 
-  // A string, or any other single value as it is written.
+  // A string gives its content, and any other single value comes as it is written.
   std::optional<std::string> text() const;
 
-  // The position of the value among `words`.
+  // The result is the position of the value among `words`.
   std::optional<std::size_t> one_of(const std::vector<std::string>& words) const;
 
-  // A program alone, or a list of a program and its first arguments.
+  // A command is a program alone, or a list of a program and its first arguments.
   std::vector<std::string> command() const;
 
-  // The items of a list of strings.
+  // The value must be a list of strings.
   std::vector<std::string> strings() const;
 
   std::vector<Setting> list() const;

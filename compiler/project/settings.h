@@ -1,4 +1,4 @@
-// What `pwc.toml` and the command line say about a project.
+// The settings are what `pwc.toml` and the command line say about a project.
 
 #pragma once
 
@@ -15,36 +15,36 @@
 
 namespace pwc::project {
 
-// 2000-01-01 to 2099-12-31.
+// The range is 2000-01-01 to 2099-12-31.
 constexpr time::DateRange default_dates{10957, 47481};
 
-// The folder that holds the sources which are deployed under a URI prefix.
+// A mapping names the folder that holds the sources which are deployed under a URI prefix.
 struct SourceMapping {
   std::string prefix;
 
-  // Empty for a prefix whose sources are no part of the project.
+  // The folder is empty for a prefix whose sources are no part of the project.
   std::filesystem::path folder;
 };
 
-// `[workflows]`.
+// These settings come from `[workflows]`.
 struct WorkflowSettings {
-  // What runs a workflow in pwc-run's place. Empty for the one that submits it to Oozie.
+  // The launcher runs a workflow in pwc-run's place. Empty means the one that submits it to Oozie.
   std::vector<std::string> launcher;
 
-  // Patterns of the paths, under the root, of the workflows that are handed to the launcher.
+  // A workflow is handed to the launcher if its path under the root matches one of these patterns.
   std::vector<std::string> hand_over;
 
-  // How far sub-workflows nest. The default is Oozie's.
+  // Sub-workflows may nest this deep. The default is Oozie's.
   std::int64_t max_depth = 50;
 };
 
-// `[secrets]`: patterns of the names of properties, options and variables.
+// `[secrets]` holds patterns of the names of properties, options and variables.
 struct SecretSettings {
-  // Those that are secrets too, and those that are none.
+  // The included names are secrets too, and the excluded ones are not.
   std::vector<std::string> include;
   std::vector<std::string> exclude;
 
-  // Those that all jobs take from one variable.
+  // All jobs take a shared secret from one variable.
   std::vector<std::string> shared;
 };
 
@@ -53,17 +53,17 @@ struct SecretSettings {
 struct Settings {
   std::filesystem::path root;
 
-  // Empty unless it is set.
+  // The name is empty unless it is set.
   std::string name;
 
   time::Zone zone;
   time::DateRange dates = default_dates;
   std::int64_t lag = time::seconds_per_day;
 
-  // `[properties]`, overlaid by `-D`.
+  // These come from `[properties]`, overlaid by `-D`.
   std::map<std::string, std::string> properties;
 
-  // For an Oozie job that sets no value itself, not even a default.
+  // These apply where an Oozie job sets no value itself, not even a default.
   std::map<std::string, std::string> default_properties;
 
   std::vector<SourceMapping> sources;
@@ -76,16 +76,16 @@ struct Settings {
   WorkflowSettings workflows;
   SecretSettings secrets;
 
-  // For coordinators that leave a control out.
+  // A coordinator that leaves a control out gets it from here.
   plan::Controls controls;
 
-  // Patterns of paths under the root that are no part of the project.
+  // Paths under the root that match these patterns are no part of the project.
   std::vector<std::string> exclude;
 
-  // Files that declare PBC job types for every file of the project.
+  // These files declare PBC job types for every file of the project.
   std::vector<std::filesystem::path> job_types;
 
-  // `[lint]`: the severity of a rule, or nothing for a rule that is off.
+  // `[lint]` gives a rule its severity. A rule that is off has none.
   std::map<const diagnostics::Rule*, std::optional<diagnostics::Severity>> levels;
 };
 

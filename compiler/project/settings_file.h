@@ -9,7 +9,7 @@
 
 namespace pwc::project {
 
-// Reads a `pwc.toml` into settings that have their root already.
+// A `pwc.toml` is read into `settings`, which must have their root already.
 void read_settings(const std::filesystem::path& path, diagnostics::Catalogue catalogue,
                    Settings& settings, source::Files& files, diagnostics::Diagnostics& out);
 

@@ -1,4 +1,4 @@
-// A TOML document as plain values with their places. It keeps toml++ to one file.
+// A TOML document is read into plain values with their places, which keeps toml++ to one file.
 
 #pragma once
 
@@ -18,20 +18,20 @@ struct TomlValue {
   Type type = Type::Other;
   source::Span span;
 
-  // The content of a string, and how any other single value is written.
+  // The text is the content of a string, or any other single value as it is written.
   std::string text;
 
   std::int64_t integer = 0;
 
-  // Of a list or a table.
+  // Only a list or a table has members.
   std::vector<TomlValue> members;
 
-  // Of a member of a table.
+  // Only a member of a table has a key.
   std::string key;
   source::Span key_span;
 };
 
-// The document's table. Reports why if there is none.
+// The result is the document's table. If there is none, the reason is reported.
 std::optional<TomlValue> parse_toml(const source::Files& files, source::FileId file,
                                     diagnostics::Diagnostics& out);
 

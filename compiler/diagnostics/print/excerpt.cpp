@@ -16,7 +16,7 @@ constexpr std::size_t max_characters = 140;
 constexpr std::size_t characters_before_mark = 50;
 constexpr std::string_view ellipsis = "...";
 
-// Control characters, and those that change the direction of the text after them.
+// Control characters steer it, and so do those that change the direction of the text after them.
 bool steers_terminal(utf8proc_int32_t character) {
   return utf8proc_category(character) == UTF8PROC_CATEGORY_CC ||
          (character >= 0x202A && character <= 0x202E) ||
@@ -33,7 +33,7 @@ Glyph escaped_glyph(std::string text) {
   return {std::move(text), cells};
 }
 
-// Takes the first character off a text that is not empty.
+// The first character is taken off the text, which must not be empty.
 Glyph take_glyph(std::string_view& text) {
   const auto [bytes, code] = support::take_character(text);
 
@@ -46,7 +46,7 @@ Glyph take_glyph(std::string_view& text) {
   return {std::string(bytes), static_cast<std::size_t>(utf8proc_charwidth(*code))};
 }
 
-// The first character to show, so that the start of the mark is in view.
+// The first character to show is chosen so that the start of the mark is in view.
 std::size_t window_start(std::size_t length, std::size_t first) {
   if (length <= max_characters || first <= characters_before_mark) {
     return 0;

@@ -1,4 +1,4 @@
-// Source text as a terminal shows it.
+// These functions make source text fit for a terminal.
 
 #pragma once
 
@@ -8,19 +8,20 @@
 
 namespace pwc::diagnostics {
 
-// One line, cut to a readable length, and the terminal cells that a part of it takes.
+// An excerpt is one line, cut to a readable length, with the terminal cells that a part of it
+// takes.
 struct Excerpt {
   std::string text;
   std::size_t cells_before = 0;
 
-  // At least 1.
+  // At least one cell is marked.
   std::size_t cells_marked = 1;
 };
 
 // `first` and `end` count the characters of the line from 0, and may lie past its end.
 Excerpt make_excerpt(std::string_view line, std::size_t first, std::size_t end);
 
-// The text without what would steer a terminal. Line ends and tabs stay.
+// Whatever would steer a terminal is taken out. Line ends and tabs stay.
 std::string printable(std::string_view text);
 
 }  // namespace pwc::diagnostics

@@ -1,4 +1,4 @@
-// The workflow commands that GitHub Actions turns into annotations.
+// Findings are written as the workflow commands that GitHub Actions turns into annotations.
 
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>

@@ -6,7 +6,7 @@
 
 namespace pwc::diagnostics {
 
-// A span as users name it.
+// A place is a span as users name it.
 struct Place : source::Region {
   // The path is relative to the current folder.
   std::string path;

@@ -1,4 +1,4 @@
-// Findings as people and programs read them. Paths are relative to the current folder.
+// Findings are written out here for people and programs. Paths are relative to the current folder.
 
 #pragma once
 
@@ -17,7 +17,7 @@ std::string to_json(Findings findings, const source::Files& files);
 std::string to_sarif(Findings findings, const source::Files& files);
 std::string to_github(Findings findings, const source::Files& files);
 
-// The message with its label and notes, a line each, for formats that show one text.
+// For formats that show one text, the message, its label and its notes get a line each.
 std::string full_message(const Diagnostic& found, const source::Files& files);
 
 }  // namespace pwc::diagnostics

@@ -1,4 +1,4 @@
-// SARIF 2.1.0, which code scanning services and editors read.
+// The format is SARIF 2.1.0, which code scanning services and editors read.
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 namespace pwc::diagnostics {
 namespace {
 
-// The parameters of a terminal's "select graphic rendition".
+// A style holds the parameters of a terminal's "select graphic rendition".
 using Style = std::string_view;
 
 constexpr Style bold = "1";
@@ -65,7 +65,7 @@ class TextPrinter {
     return in_colour_ ? fmt::format("\x1B[{}m{}\x1B[0m", style, text) : text;
   }
 
-  // The place, its first line, and carets under it.
+  // The text shows the place, its first line, and carets under that.
   std::string source_lines(source::Span span, Style style, std::string_view label,
                            bool shows_line = true) const {
     if (!span.has_place()) {

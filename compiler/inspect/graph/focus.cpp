@@ -23,7 +23,7 @@ std::vector<NodeId> runs_where(const Graph& graph, const std::function<bool(cons
   return found;
 }
 
-// The nodes that are reached by following edges from their `tail` to their `head`.
+// A node is reached by following edges from their `tail` to their `head`.
 std::vector<bool> reached_from(const Graph& graph, std::vector<NodeId> pending, NodeId Edge::*tail,
                                NodeId Edge::*head) {
   std::vector<std::vector<NodeId>> next(graph.nodes.size());

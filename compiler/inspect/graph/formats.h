@@ -1,4 +1,4 @@
-// The formats of `pwc graph`. In each, whatever a name or a command holds stays text.
+// In each format of `pwc graph`, whatever a name or a command holds stays text.
 
 #pragma once
 
@@ -12,7 +12,7 @@ namespace pwc::inspect {
 std::string to_dot(const Graph& graph, const plan::Plan& plan);
 std::string to_mermaid(const Graph& graph);
 
-// One page that needs no network. It opens at `focus`.
+// The result is one page that needs no network. It opens at `focus`.
 std::string to_html(const Graph& graph, const plan::Plan& plan, const std::string& title,
                     std::optional<NodeId> focus);
 

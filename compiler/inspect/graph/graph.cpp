@@ -22,7 +22,7 @@ void make_set(std::vector<T>& items) {
   items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
-// Where a product comes from, for the consumers of one date.
+// A supply says where a product comes from, for the consumers of one date.
 struct Supply {
   std::string name;
   std::vector<plan::Run> producers;
@@ -35,7 +35,7 @@ struct Supply {
   }
 };
 
-// What a run needs, in the groups in which it was written.
+// A run's needs stay in the groups in which they were written.
 std::vector<std::vector<plan::Need>> grouped_needs(const plan::Plan& plan, const plan::Run& run) {
   const RunView view(plan, run);
   std::vector<std::vector<plan::Need>> groups;
@@ -101,7 +101,7 @@ class GraphBuilder {
     return entry->second;
   }
 
-  // Links what nothing produces, and gives the rest.
+  // The needs that nothing produces are linked at once, and the rest are returned.
   std::vector<Supply*> find_supplies(const plan::Run& run) {
     std::vector<Supply*> found;
 

@@ -1,4 +1,4 @@
-// The runs of some dates, and what each waits for.
+// A graph shows the runs of some dates, and what each waits for.
 
 #pragma once
 
@@ -25,13 +25,13 @@ struct Node {
 
   Kind kind = Kind::Run;
 
-  // The ids of the runs, or the names of the products. Only `Run` and `Product` have just one.
+  // The names are the ids of runs or the names of products. Only `Run` and `Product` have just one.
   std::vector<std::string> names;
 
-  // For `Run`.
+  // Only a node of the kind `Run` uses this.
   plan::Run run;
 
-  // The name, or the first of several and how many follow.
+  // The label is the name, or the first of several and how many follow.
   std::string label() const;
 };
 
@@ -46,18 +46,18 @@ struct Edge {
 struct Graph {
   support::Store<NodeId, Node> nodes;
 
-  // Sorted, and each once.
+  // The edges are sorted, and none is repeated.
   std::vector<Edge> edges;
 };
 
 // The first nodes are `runs`, in order.
 Graph make_graph(const plan::Plan& plan, const std::vector<plan::Run>& runs);
 
-// The runs that a user means by `job`: the one with this id, or else those of the job with this
-// name, with or without its type and date.
+// By `job` a user means the run with this id, or else the runs of the job with this name, with or
+// without its type and date.
 std::vector<NodeId> find_runs(const Graph& graph, const plan::Plan& plan, std::string_view job);
 
-// These nodes, with all that is upstream or downstream of them.
+// The result keeps these nodes, and all that is upstream or downstream of them.
 Graph focus_on(const Graph& graph, const std::vector<NodeId>& centres);
 
 }  // namespace pwc::inspect
