@@ -53,7 +53,7 @@ std::vector<Template> build_jobs(Machine& machine, Job& file) {
   return templates;
 }
 
-// What files use of Patriot's own modules. A plugin needs more, which is refused.
+// Files use this much of Patriot's own modules. A plugin needs more, which is refused.
 void add_patriot_constants(Library& library) {
   const auto define = [&](std::string_view module,
                           std::initializer_list<std::pair<std::string_view, int>> values) {

@@ -1,4 +1,4 @@
-// Patriot's DSL: one evaluation of a PBC file, from its tree to job templates.
+// One evaluation of Patriot's DSL takes a PBC file from its tree to job templates.
 
 #pragma once
 
@@ -14,15 +14,15 @@ namespace pwc::frontend::pbc {
 void add_dsl(Library& library);
 
 struct Target {
-  // The run's date: the variable, or a constant for plain evaluation.
+  // The run's date is the variable, or a constant for plain evaluation.
   ir::Number day;
 
-  // Seconds after its midnight.
+  // The time is in seconds after that day's midnight.
   std::int32_t time_of_day = 0;
 };
 
 // The templates hold for the days that are live in the machine afterwards. Mistakes are added to
-// its findings. Throws SpansRefused and OverBudget.
+// its findings. SpansRefused and OverBudget may be thrown.
 std::vector<Template> evaluate_file(Machine& machine, const ast::Tree& tree, const Target& target);
 
 }  // namespace pwc::frontend::pbc

@@ -1,4 +1,4 @@
-// The `id` and `commands` blocks of a job type. Their words take values, never shell text, so an
+// The words of a job type's `id` and `commands` blocks take values, never shell text, so an
 // attribute reaches its program as it was written.
 
 #include <algorithm>
@@ -23,7 +23,7 @@ namespace expanding {
 
 constexpr std::string_view class_name = "Patriot::Expansion";
 
-// The `self` of those blocks.
+// An expander is the `self` of those blocks.
 struct Expander final : TargetTimeHolder {
   Expander(Class* its_class, Job& its_job, Array& output)
       : TargetTimeHolder(its_class, its_job.script), job(its_job), commands(output) {}
@@ -62,7 +62,7 @@ void add_command(const Call& call, ir::Text command) {
   commands.push_back(call.machine.string(std::move(command)));
 }
 
-// `run 'program', @argument...`
+// The word is written `run 'program', @argument...`.
 Value run(Call& call) {
   add_command(call, quoted_words(call.machine, call.arguments));
   return {};
@@ -89,7 +89,8 @@ bool is_shell_name(std::string_view name) {
          std::ranges::all_of(name, is_letter);
 }
 
-// `shell 'script', @argument..., variable: @value...`. The script reads "$@" and "$variable".
+// The word is written `shell 'script', @argument..., variable: @value...`. The script reads "$@"
+// and "$variable".
 Value shell(Call& call) {
   Machine& machine = call.machine;
   ir::Text command;
@@ -115,7 +116,8 @@ Value shell(Call& call) {
   return {};
 }
 
-// From `:attribute, 'why', 'help'`. It stands at the job that set the attribute.
+// The arguments are `:attribute, 'why', 'help'`. The finding stands where the job set the
+// attribute.
 diagnostics::Diagnostic finding_of(const Call& call, const diagnostics::Rule& rule) {
   Machine& machine = call.machine;
   const Job& job = call.receiver<Expander>().job;
@@ -143,12 +145,13 @@ Value ignore(Call& call) {
   return {};
 }
 
-// Leaves the `commands` block.
+// This is thrown to leave the `commands` block.
 struct CannotRun {
   ir::Text reason;
 };
 
-// For what Patriot compiles and then fails to run. The job keeps its place in the graph.
+// The word is for what Patriot compiles and then fails to run. The job keeps its place in the
+// graph.
 Value cannot_run(Call& call) {
   report(call, diagnostics::rules::unrunnable_job);
   throw CannotRun{call.text(1)};

@@ -28,8 +28,8 @@ std::string_view word_for(Job::Kind kind, const JobType* declared) {
   }
 }
 
-// Patriot keeps a job's state in variables of the job, and pwc does not. Gives what to use in the
-// place of one, or nothing for any other name.
+// Patriot keeps a job's state in variables of the job, and pwc does not. The advice says what to
+// use in the place of one, and is empty for any other name.
 std::string_view advice_on(const Job& job, std::string_view variable) {
   const bool is_composite = job.kind == Job::Kind::Composite;
 

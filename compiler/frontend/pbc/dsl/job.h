@@ -1,4 +1,4 @@
-// The objects that a PBC file builds up. Each block of the DSL runs with one of them as `self`.
+// A PBC file builds up these objects. Each block of the DSL runs with one of them as `self`.
 
 #pragma once
 
@@ -17,7 +17,7 @@ namespace pwc::frontend::pbc {
 struct Script;
 struct JobType;
 
-// The names of the built-in classes that hold the DSL's words.
+// The built-in classes with these names hold the DSL's words.
 namespace job_class {
 constexpr std::string_view dated = "Patriot::TargetTimeHolder";
 constexpr std::string_view base = "Patriot::Command::Base";
@@ -26,12 +26,11 @@ constexpr std::string_view composite = "Patriot::Command::CompositeCommand";
 constexpr std::string_view sh = "Patriot::Command::ShCommand";
 }  // namespace job_class
 
-// Patriot's numbers for the `state` param.
+// Patriot uses these numbers for the `state` param.
 constexpr int skipped_state = 0;
 constexpr int waiting_state = 1;
 constexpr int suspended_state = 3;
 
-// An object that knows the target time.
 struct TargetTimeHolder : Instance {
   TargetTimeHolder(Class* its_class, Script& its_script)
       : Instance(its_class), script(its_script) {}
@@ -58,13 +57,13 @@ struct Hook {
   source::Span place;
 };
 
-// A variable that was read while it had no value.
+// This records a variable that was read while it had no value.
 struct UnsetRead {
   std::string name;
   source::Span place;
 };
 
-// A job, a composite or a group. A file is a group.
+// A Job is a job, a composite or a group. A file is a group.
 struct Job final : TargetTimeHolder {
   enum class Kind : std::uint8_t { Group, Composite, Sh, Declared };
 
@@ -73,20 +72,20 @@ struct Job final : TargetTimeHolder {
   Value read(Machine& machine, std::string_view name, source::Span where) override;
   void check_variable(Machine& machine, std::string_view name, source::Span where) const override;
 
-  // Null when it is not set here.
+  // The result is null when the param is not set here.
   const Param* find_param(std::string_view name) const;
 
-  // Where an attribute was set; failing that, where the job was.
+  // The place is where the attribute was set, or failing that where the job was made.
   source::Span place_of(std::string_view attribute) const;
 
   Kind kind = Kind::Group;
   const JobType* type = nullptr;
 
-  // The word that made it, and where.
+  // This word made the job, at this place.
   std::string_view word;
   source::Span place;
 
-  // The group in whose block it was made.
+  // The parent is the group in whose block the job was made.
   Job* parent = nullptr;
   std::vector<Job*> members;
 
@@ -96,23 +95,23 @@ struct Job final : TargetTimeHolder {
   std::vector<Hook> hooks;
   source::Span commands_place;
 
-  // A module with the macros that it sees. Jobs share one until another macro is defined.
+  // This module has the macros that the job sees. Jobs share one until another macro is defined.
   Class* macros = nullptr;
   bool shares_macros = false;
 
   std::vector<UnsetRead> unset_reads;
 };
 
-// YYYY-MM.
+// The form is YYYY-MM.
 ir::Text month_text(Machine& machine, ir::Number day);
 
-// Sets a param as `param` does: a hash is merged into the one that is there, deeply.
+// As with the word `param`, a hash is merged deeply into the one that is there.
 void merge_param(Machine& machine, std::vector<Param>& params, const Param& param);
 
-// The job that a call of a DSL word is about to change.
+// The result is the job that a call of a DSL word is about to change.
 Job& changed_job(const Call& call);
 
-// Runs the call's block on a new member of the group that receives it.
+// The call's block is run on a new member of the group that receives the call.
 Value add_member(Call& call, Job::Kind kind, Class& type, const JobType* declared = nullptr);
 
 }  // namespace pwc::frontend::pbc

@@ -1,4 +1,4 @@
-// Declaring a job type, and finding the declarations.
+// Job types are declared here, and their declarations found.
 
 #include "compiler/frontend/pbc/dsl/job_type.h"
 
@@ -21,7 +21,7 @@ namespace declaring {
 
 constexpr std::string_view class_name = "Patriot::JobType";
 
-// The `self` of a `job_type` block.
+// A declaration is the `self` of a `job_type` block.
 struct Declaration final : Instance {
   using Instance::Instance;
 
@@ -48,7 +48,7 @@ JobType::Attribute& attribute_named(const Call& call, const std::string& name) {
   return type.attributes.emplace_back(JobType::Attribute{name});
 }
 
-// `attributes :a, :b, c: default`, and `required :a`.
+// This serves both `attributes :a, :b, c: default` and `required :a`.
 Value attributes(Call& call) {
   for (const Value& argument : call.arguments) {
     if (const auto* defaults = argument.as<Hash>()) {

@@ -1,4 +1,4 @@
-// Job types that are declared in PBC, in the place of Patriot's plugins.
+// Job types that are declared in PBC take the place of Patriot's plugins.
 
 #pragma once
 
@@ -26,22 +26,23 @@ struct JobType {
   Proc* id = nullptr;
   Proc* commands = nullptr;
 
-  // The class of its jobs, which has a word for each attribute.
+  // Jobs of the type have this class, which has a word for each attribute.
   Class* job_class = nullptr;
 };
 
-// Loads the project's declarations and the shipped ones as far as it has to. Null for no such type.
+// The project's declarations and the shipped ones are loaded as far as they are needed. The result
+// is null if there is no such type.
 const JobType* find_job_type(Machine& machine, Job& group, std::string_view word);
 
 struct Expansion {
-  // Nothing for the usual one.
+  // A job with the usual id has none here.
   std::optional<ir::Text> id;
 
-  // Strings.
+  // The commands are Strings.
   Array* commands = nullptr;
 };
 
-// What a job of a declared type becomes, once its attributes have been evaluated.
+// A job of a declared type is expanded once its attributes have been evaluated.
 Expansion expand_declared_job(Machine& machine, Job& job);
 
 }  // namespace pwc::frontend::pbc

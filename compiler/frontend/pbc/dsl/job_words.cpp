@@ -148,7 +148,7 @@ Value list_products(Call& call) {
       list.push_back({whole, place});
     };
 
-    // Their order does not matter, so each place in the source makes a list of its own.
+    // The order of products does not matter, so each place in the source makes its own list.
     is_held_back ? part.add_after_loop(machine, &list, place.begin, add) : add(part);
   }
   return {};
@@ -170,7 +170,7 @@ Value composite(Call& call) {
 
 // Unknown words.
 
-// Whether the file has a variable of this name anywhere.
+// The variable may be anywhere in the file.
 bool has_local(const ast::Tree& tree, std::string_view name) {
   const auto declares = [&](const ast::Function& function) {
     return std::ranges::find(function.locals, name) != function.locals.end();
@@ -178,7 +178,7 @@ bool has_local(const ast::Tree& tree, std::string_view name) {
   return declares(tree.top) || std::ranges::any_of(tree.functions, declares);
 }
 
-// What to say of a word that exists, but not here. Empty for any other.
+// The help is for a word that exists, but not here. It is empty for any other.
 std::string help_with_scope(Machine& machine, const Job& job, std::string_view name) {
   const bool is_group = job.kind == Job::Kind::Group || job.kind == Job::Kind::Composite;
 

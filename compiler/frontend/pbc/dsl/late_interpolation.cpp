@@ -44,7 +44,7 @@ bool hides_opener(Machine& machine, const plan::Piece& hole) {
           expressions.strings[join->separator].find(opener) != std::string::npos);
 }
 
-// The same text, with every `#{` in its literal part.
+// The result is the same text, with every `#{` in its literal part.
 ir::Text with_openers_shown(Machine& machine, const ir::Text& text) {
   ir::Text shown;
   for (std::size_t index = 0; index < text.holes().size(); ++index) {
@@ -70,8 +70,8 @@ std::size_t find_opener(const ir::Text& text, std::size_t from) {
   return position;
 }
 
-// The braces that could close code which starts at `begin`, likeliest first: the one that
-// balances, and then the others, since a brace may stand in a string.
+// The braces that could close code which starts at `begin` are listed likeliest first. The one that
+// balances leads, and the others follow, since a brace may stand in a string.
 std::vector<std::size_t> closers(ir::Literals literal, std::size_t begin) {
   std::vector<std::size_t> found;
   bool is_balanced = false;
@@ -92,7 +92,7 @@ std::vector<std::size_t> closers(ir::Literals literal, std::size_t begin) {
   return found;
 }
 
-// Where `needle` is written: in the string's literal, or in a heredoc after it.
+// `needle` may be written in the string's literal, or in a heredoc after it.
 std::optional<source::Span> find_in_source(Machine& machine, source::Span origin,
                                            const std::string& needle) {
   if (!origin.has_place()) {

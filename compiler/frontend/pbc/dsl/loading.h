@@ -1,4 +1,4 @@
-// Reading the files that a PBC file names.
+// These functions read the files that a PBC file names.
 
 #pragma once
 
@@ -9,16 +9,16 @@
 
 namespace pwc::frontend::pbc {
 
-// The whole of a file.
+// The code is the whole of the file.
 Code code_of(const std::string& text, source::FileId file);
 
-// A path from the project's root. Fails if it names no usable file of the project.
+// The path is from the project's root. Loading fails if it names no usable file of the project.
 source::FileId load_named_file(Machine& machine, const std::string& path);
 
-// Fails on a file that cannot be read or is not UTF-8.
+// The check fails on a file that cannot be read or is not UTF-8.
 void expect_usable(Machine& machine, source::FileId file);
 
-// Runs a file with `job` as `self`.
+// The file runs with `job` as `self`.
 Value run_file_in(Machine& machine, Job& job, source::FileId file,
                   std::shared_ptr<const Nesting> nesting);
 

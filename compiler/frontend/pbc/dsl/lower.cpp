@@ -29,7 +29,8 @@ namespace {
 constexpr std::string_view command_noun = "a command";
 constexpr std::string_view url_noun = "`callback_url`";
 
-// Any other text is needed before the run starts, or names it.
+// Only a command or a `callback_url` may hold a secret. Any other text is needed before the run
+// starts, or names it.
 void check_secrets(Machine& machine, const ir::Text& text, std::string_view what,
                    source::Span place) {
   secrets::Ledger& ledger = machine.session().context.secrets;
@@ -45,7 +46,7 @@ void check_secrets(Machine& machine, const ir::Text& text, std::string_view what
   }
 }
 
-// A name or a command: `what` says which.
+// The value is a name or a command, and `what` says which.
 plan::TextId store_text(Machine& machine, const Value& value, std::string_view what,
                         source::Span place) {
   if (value.is_nil() || value.is<bool>() || value.is<Hash>() || value.is<Array>() ||
@@ -101,7 +102,7 @@ plan::List lower_commands(Machine& machine, const Value& commands, source::Span 
   return list;
 }
 
-// WORD_NAME_SUFFIX.
+// The usual id is WORD_NAME_SUFFIX.
 ir::Text usual_id(Machine& machine, Job& job, std::string_view word) {
   const Value suffix = job.get("@name_suffix");
   machine.place = job.place_of("name");
@@ -165,7 +166,7 @@ std::int64_t priority_of(Machine& machine, const Job& job) {
     return plan::Batch().priority;
   }
 
-  // A late one is a string.
+  // A priority that is evaluated late is a string.
   machine.place = job.place_of("priority");
   const std::string text = machine.witness().pin(to_text(machine, value));
 

@@ -5,7 +5,7 @@
 
 namespace pwc::frontend::pbc {
 
-// A job of the plan, still without its name, schedule and file.
+// A template is a job of the plan, still without its name, schedule and file.
 struct Template {
   plan::Job job;
   ir::Origin origin;

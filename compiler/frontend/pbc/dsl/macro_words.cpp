@@ -1,4 +1,4 @@
-// The ways in which files share code: macros, macro files and ERB templates.
+// Files share code through macros, macro files and ERB templates.
 
 #include <algorithm>
 

@@ -22,11 +22,11 @@ namespace {
 
 namespace rules = diagnostics::rules;
 
-// What says when and where a job runs. These are evaluated late in this order.
+// These params say when and where a job runs. They are evaluated late, in this order.
 constexpr std::array<std::string_view, 5> placement{"priority", "start_after", "exec_date",
                                                     "exec_node", "exec_host"};
 
-// The variables that Patriot's own objects have.
+// Patriot's own objects have variables of these names.
 constexpr std::array<std::string_view, 8> reserved_params{
     "config", "logger", "param", "requisites", "products", "macros", "test_mode", "COMMAND_CLASS"};
 

@@ -6,19 +6,19 @@
 
 namespace pwc::frontend::pbc {
 
-// A job with all that it inherits, and with its late strings evaluated.
+// A resolved job has all that it inherits, and its late strings have been evaluated.
 struct Resolved {
   Job* job = nullptr;
 
-  // Of a composite, in order, however they were nested. Any other job is its own step.
+  // A composite's steps are in order, however they were nested. Any other job is its own step.
   std::vector<Job*> steps;
 };
 
-// Hands each group's settings down to its members. A job with a mistake is left out, and the
+// Each group's settings are handed down to its members. A job with a mistake is left out, and the
 // mistake is added to the machine's findings.
 std::vector<Resolved> resolve_jobs(Machine& machine, Job& file);
 
-// Runs `work` for one job. A mistake in it becomes a finding, so that other jobs are still checked.
+// A mistake in the `work` for one job becomes a finding, so that other jobs are still checked.
 void keep_going(Machine& machine, const std::function<void()>& work);
 
 }  // namespace pwc::frontend::pbc

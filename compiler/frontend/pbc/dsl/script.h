@@ -11,17 +11,17 @@
 
 namespace pwc::frontend::pbc {
 
-// The DSL's state in one evaluation of a file.
+// A script holds the DSL's state in one evaluation of a file.
 struct Script {
   const ast::Tree& tree;
 
-  // Where the file's constants are.
+  // The file's constants are kept here.
   std::shared_ptr<const Nesting> nesting;
 
   std::deque<JobType> types;
   bool has_project_types = false;
 
-  // The output of each template that is being rendered, innermost last.
+  // Each template that is being rendered has its output here, innermost last.
   struct Rendering {
     source::FileId file;
     GeneratedCode output;
@@ -29,10 +29,10 @@ struct Script {
 
   std::deque<Rendering> renderings;
 
-  // Of every job and group.
+  // The names come from every job and group.
   std::set<std::string> param_names;
 
-  // Jobs and groups made so far.
+  // This counts the jobs and groups made so far.
   std::size_t member_count = 0;
 
   // The file has run, and its jobs are being resolved.

@@ -24,7 +24,7 @@ bool needs_no_quotes(const ir::Text& text) {
          std::ranges::all_of(text.holes(), is_number);
 }
 
-// Escapes the quotes in every text that the holes can give.
+// The quotes are escaped in every text that the holes can give.
 class QuoteEscaper {
  public:
   QuoteEscaper(const ir::Algebra& algebra, ir::Texts& texts) : algebra_(algebra), texts_(texts) {}

@@ -5,10 +5,10 @@
 
 namespace pwc::frontend::pbc {
 
-// One word of a POSIX shell that stands for exactly `text`, on every date.
+// The result is one word of a POSIX shell that stands for exactly `text`, on every date.
 ir::Text shell_quote(const ir::Algebra& algebra, ir::Texts& texts, const ir::Text& text);
 
-// The same, also where the text needs no quotes.
+// This form adds quotes even where the text needs none.
 ir::Text in_shell_quotes(const ir::Algebra& algebra, ir::Texts& texts, const ir::Text& text);
 
 }  // namespace pwc::frontend::pbc

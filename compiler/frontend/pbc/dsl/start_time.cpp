@@ -25,7 +25,7 @@ const ir::Text& text_of_setting(Machine& machine, const Job& job, std::string_vi
   return value.as<String>()->text;
 }
 
-// H, H:MM or H:MM:SS, up to 24:00:00.
+// A time is written H, H:MM or H:MM:SS, and may go up to 24:00:00.
 std::optional<std::int64_t> parse_time_of_day(std::string_view text) {
   std::int64_t seconds = 0;
 

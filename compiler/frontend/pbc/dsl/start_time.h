@@ -6,7 +6,7 @@
 
 namespace pwc::frontend::pbc {
 
-// The wall time that `start_after` and `exec_date` set, if the job has either.
+// `start_after` and `exec_date` set this wall time. A job with neither has none.
 std::optional<ir::Number> start_time_of(Machine& machine, Job& job);
 
 }  // namespace pwc::frontend::pbc

@@ -1,4 +1,4 @@
-// The words of Patriot's DSL, as built-in methods of jobs.
+// The words of Patriot's DSL are built-in methods of jobs.
 
 #pragma once
 
@@ -12,7 +12,7 @@ void add_macro_words(Library& library);
 void add_job_type_words(Library& library);
 void add_expansion_words(Library& library);
 
-// An attribute's word, such as `priority`: it sets the param of its own name.
+// An attribute's word, such as `priority`, sets the param of its own name.
 Value set_attribute(Call& call);
 
 }  // namespace pwc::frontend::pbc

@@ -11,7 +11,7 @@
 namespace pwc::frontend::pbc {
 namespace {
 
-// Whether it has a receiver and one plain argument, as `a + b` has.
+// An operation has a receiver and one plain argument, as `a + b` has.
 bool is_operation(const ast::Call& call) {
   const ast::Arguments& arguments = call.arguments;
 
@@ -111,7 +111,7 @@ void Interpreter::assign_attribute(const Node& node, Call reader, const Value& v
   send_public(reader);
 }
 
-// It stands only as a target.
+// Such a node stands only as a target.
 Value Interpreter::value_of(const Node&, const ast::Targets&) {
   return {};
 }
@@ -142,7 +142,7 @@ LazyValue Interpreter::value_of(const Node&, const ast::Assign& assignment) {
   return value;
 }
 
-// Nothing when `||=` or `&&=` leaves the target as it is.
+// The result is empty when `||=` or `&&=` leaves the target as it is.
 std::optional<Value> Interpreter::updated(const Node& node, const ast::OperatorAssign& assignment,
                                           const Value& old_value) {
   if (assignment.operation == "||" || assignment.operation == "&&") {
@@ -155,7 +155,7 @@ std::optional<Value> Interpreter::updated(const Node& node, const ast::OperatorA
   return machine_.send(old_value, assignment.operation, {operand});
 }
 
-// `total + 1` in the block of an `inject` over a span. Nothing for any other call.
+// This takes `total + 1` in the block of an `inject` over a span. Any other call gives nothing.
 std::optional<LazyValue> Interpreter::add_to_running_total(const ast::Call& sum) {
   const auto* local =
       sum.name == "+" && is_operation(sum) ? std::get_if<ast::Local>(&sum.receiver->kind) : nullptr;
@@ -191,7 +191,8 @@ LazyValue* Interpreter::outside_slot(ast::Expr variable) {
   return found != self->variables.end() ? &found->second : nullptr;
 }
 
-// `count += 1` or `list += [...]` in a loop over a span. Nothing for any other assignment.
+// This takes `count += 1` or `list += [...]` in a loop over a span. Any other assignment gives
+// nothing.
 std::optional<LazyValue> Interpreter::accumulate(ast::Expr variable, std::string_view operation,
                                                  ast::Expr more) {
   LazyValue* slot = spans::is_in_loop(machine_) ? outside_slot(variable) : nullptr;

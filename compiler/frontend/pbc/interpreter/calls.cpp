@@ -12,8 +12,8 @@
 namespace pwc::frontend::pbc {
 namespace {
 
-// What a finding about a call points at: a method's name and arguments, without its receiver or
-// its block; or the whole of an operation.
+// A finding about a call points at the method's name and arguments, without its receiver or its
+// block, or else at the whole of an operation.
 source::Span place_of(const ast::Node& node, const ast::Call& call) {
   const auto first = static_cast<unsigned char>(call.name.front());
   if (first != '_' && std::ispunct(first) != 0) {
@@ -59,7 +59,7 @@ Call Interpreter::prepare(const Value& receiver, std::string_view name,
   return call;
 }
 
-// Adds the block and makes the call, which a `break` in a block that is written here ends.
+// The block is added and the call is made. A `break` in a block that is written here ends the call.
 Value Interpreter::finish(Call& call, const ast::Arguments& arguments, source::Span place,
                           const std::function<Value(Call&)>& send) {
   if (arguments.block_value != nullptr) {

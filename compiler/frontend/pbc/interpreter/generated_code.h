@@ -12,13 +12,13 @@
 
 namespace pwc::frontend::pbc {
 
-// Parses each distinct piece of code once a project.
+// Each distinct piece of code is parsed once a project.
 const Parsed& parse_once(Machine& machine, const Code& code);
 
-// Throws the mistake as a Fatal, with the calls that led to it.
+// The mistake is thrown as a Fatal, with the calls that led to it.
 [[noreturn]] void fail_to_parse(Machine& machine, const diagnostics::Diagnostic& mistake);
 
-// Ruby that an evaluation has written: the output of a template, or a late `#{...}`. Where it has
+// An evaluation writes Ruby as the output of a template, or as a late `#{...}`. Where that code has
 // a date inside a string, it stays one program for all dates.
 class GeneratedCode {
  public:
@@ -28,13 +28,13 @@ class GeneratedCode {
   // `text` is something that the code at `origin` made.
   void insert(ir::Text text, source::Span origin);
 
-  // Variables that exist before the code runs. They take the first slots of its frame.
+  // These variables exist before the code runs. They take the first slots of its frame.
   std::vector<std::string> locals;
 
-  // Gives the mistake, if there is one. Pins the holes on which the parse depends.
+  // The result is the mistake, if there is one. The holes on which the parse depends are pinned.
   std::optional<diagnostics::Diagnostic> parse(Machine& machine);
 
-  // For code that has been parsed.
+  // The code must have been parsed.
   std::shared_ptr<Frame> make_frame(Machine& machine, const Value& self,
                                     std::shared_ptr<const Nesting> nesting) const;
 
@@ -54,8 +54,8 @@ class GeneratedCode {
   const ast::Tree* tree_ = nullptr;
 };
 
-// Runs the call's first argument as code, with the call's receiver as `self`. It sees the variables
-// of the calling frame.
+// The call's first argument is run as code, with the call's receiver as `self`. It sees the
+// variables of the calling frame.
 Value evaluate_string(Call& call, Definee definee);
 
 }  // namespace pwc::frontend::pbc

@@ -10,20 +10,21 @@
 
 namespace pwc::frontend::pbc {
 
-// How a statement ended. Most jumps stand in statements, and so need no C++ exception.
+// A completion says how a statement ended. Most jumps stand in statements, and so need no C++
+// exception.
 struct Completion {
   LazyValue value;
   std::optional<ast::Jump::Kind> jump;
 };
 
-// It walks the tree of one frame. Each heading below has a file of its name.
+// An interpreter walks the tree of one frame. Each heading below has a file of its name.
 class Interpreter {
  public:
   Interpreter(Machine& machine, Frame& frame) : machine_(machine), frame_(frame) {}
 
   Machine& machine() const { return machine_; }
 
-  // nil for no node. A jump in it is thrown.
+  // A null node gives nil. A jump in the node is thrown.
   Value evaluate(ast::Expr node);
 
   // Every jump that is meant for this frame comes back as the completion.
@@ -31,7 +32,7 @@ class Interpreter {
 
   void assign(ast::Expr target, const Value& value);
 
-  // What a value gives to several targets: its elements, or itself.
+  // A value gives several targets its elements, or else itself.
   std::vector<Value> destructure(const Value& value);
 
  private:
@@ -125,8 +126,8 @@ class Interpreter {
   Machine& machine_;
   Frame& frame_;
 
-  // Set within the operands of a comparison, a predicate or a `case`, where a variable that is not
-  // set may be converted, as in `ENV['MODE'].to_s.empty?`.
+  // The flag is set within the operands of a comparison, a predicate or a `case`, where a variable
+  // that is not set may be converted, as in `ENV['MODE'].to_s.empty?`.
   bool is_in_test_ = false;
 };
 

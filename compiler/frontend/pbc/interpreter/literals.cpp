@@ -94,7 +94,7 @@ Value Interpreter::value_of(const Node& node, const ast::Range& literal) {
   return range;
 }
 
-// As in `a = *b`.
+// A splat stands alone in `a = *b`.
 Value Interpreter::value_of(const Node&, const ast::Splat& many) {
   Array& copy = machine_.array();
   spans::append(machine_, copy, splat(many.operand));

@@ -4,7 +4,7 @@
 
 namespace pwc::frontend::pbc {
 
-// Gives the parameters of the interpreter's frame their values. A lambda or a method raises
+// The parameters get their values in the interpreter's frame. A lambda or a method raises
 // ArgumentError where a block drops arguments, fills in nil, or spreads a lone array.
 void bind_parameters(Interpreter& interpreter, const ast::Function& function, const Call& call,
                      bool is_lambda);

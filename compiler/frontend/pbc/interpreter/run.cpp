@@ -11,7 +11,7 @@ namespace {
 
 using JumpKind = ast::Jump::Kind;
 
-// Makes a frame the current one.
+// While an activation lives, its frame is the current one.
 class Activation {
  public:
   Activation(Machine& machine, Frame& frame)
@@ -40,7 +40,7 @@ class Activation {
   source::Span place_;
 };
 
-// What a `break` or a `return` does in a block that is no lambda.
+// A `break` or a `return` leaves this way in a block that is no lambda.
 [[noreturn]] void leave_block(Machine& machine, const Proc& proc, const Frame& frame,
                               const Completion& completion) {
   const Value value = machine.known_value(completion.value);

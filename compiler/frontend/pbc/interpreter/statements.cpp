@@ -19,7 +19,7 @@ template <class Kind>
 concept Statement = OneOf<Kind, ast::Sequence, ast::Logical, ast::If, ast::Case, ast::While,
                           ast::For, ast::Begin, ast::Jump>;
 
-// Sets `$!` while a `rescue` clause runs.
+// `$!` holds the exception while a `rescue` clause runs.
 class CurrentException {
  public:
   CurrentException(Machine& machine, const Value& exception)

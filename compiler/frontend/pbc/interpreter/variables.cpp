@@ -18,7 +18,7 @@ bool is_digit(char character) {
   return character >= '0' && character <= '9';
 }
 
-// `$~`, `$1` and the like. Nothing for any other name.
+// The match variables are `$~`, `$1` and the like. Any other name gives nothing.
 std::optional<Value> match_variable(Machine& machine, std::string_view name) {
   const std::string_view rest = name.substr(1);
   const Value match = machine.last_match();
@@ -41,7 +41,7 @@ std::optional<Value> match_variable(Machine& machine, std::string_view name) {
   return std::nullopt;
 }
 
-// `$$`, `$0` and the rest, which tell of the Ruby process.
+// `$$`, `$0` and the rest tell of the Ruby process.
 bool is_process_variable(std::string_view name) {
   const auto first = static_cast<unsigned char>(name[1]);
   const bool is_word = std::isalpha(first) != 0 || first == '_' || first >= 0x80;
@@ -133,7 +133,7 @@ LazyValue Interpreter::value_of(const Node& node, const ast::Global& global) {
   return unset_global(machine_, global.name, node.span);
 }
 
-// Where the constant is looked for, or is set.
+// The owner is where the constant is looked for, or is set.
 Class& Interpreter::owner_of(const ast::Constant& constant) {
   if (constant.owner == nullptr) {
     const bool is_nested = !constant.is_top_level && frame_.nesting != nullptr;
@@ -186,7 +186,7 @@ bool Interpreter::is_defined(const ast::Call& call) {
   }
 }
 
-// What `defined?` says. Null for nil.
+// The result is what `defined?` says, with null for nil.
 const char* Interpreter::describe(ast::Expr node) {
   const auto when = [](bool is_so, const char* description) {
     return is_so ? description : nullptr;

@@ -10,13 +10,13 @@ namespace pwc::frontend::pbc {
 
 struct OverBudget {};
 
-// The work that is left for the file being compiled, over all its dates.
+// A budget is the work that is left for the file being compiled, over all its dates.
 class Budget {
  public:
   // Going through this many bytes, or through this many days of a column, counts as a step.
   static constexpr std::int64_t units_per_step = 16;
 
-  // And so does copying, comparing or hashing this many.
+  // Copying, comparing or hashing this many bytes counts as a step too.
   static constexpr std::int64_t copied_bytes_per_step = 256;
 
   void reset(std::int64_t steps) { left_ = steps; }
@@ -43,7 +43,7 @@ class Budget {
     return before - std::exchange(left_, before);
   }
 
-  // Where nothing may be thrown. The next `spend` tells.
+  // This is for places where nothing may be thrown. The next `spend` notices the debt.
   void owe(std::int64_t steps) { left_ -= steps; }
 
  private:

@@ -19,7 +19,7 @@ bool is_or_holds_secret(const plan::Expressions& expressions, const plan::Piece&
     return is_in_text(joined->item);
   }
 
-  // PBC has no other calls.
+  // In PBC, a secret is the only kind of call.
   return std::holds_alternative<plan::Call>(piece);
 }
 

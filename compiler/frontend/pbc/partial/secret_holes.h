@@ -6,7 +6,7 @@
 
 namespace pwc::frontend::pbc {
 
-// Ends the evaluation of a file whose course would depend on the value of a secret.
+// This is thrown to end the evaluation of a file whose course would depend on a secret's value.
 struct SecretIsRead {};
 
 bool holds_secret(const plan::Expressions& expressions, const ir::Text& text);

@@ -59,7 +59,7 @@ std::size_t common_suffix(const std::vector<std::string_view>& values) {
   return length;
 }
 
-// What `read` makes of each value, if it takes them all.
+// The column has what `read` makes of each value. There is none unless it takes them all.
 template <class Reader>
 std::optional<Column> read_each(const std::vector<std::string_view>& values, Reader read) {
   Column column;

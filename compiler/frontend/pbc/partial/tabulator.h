@@ -32,7 +32,7 @@ class Tabulator {
 
   Budget& budget() { return *budget_; }
 
-  // One whose "days" are these values of `Item`. The reference lasts until the next call.
+  // The "days" of the result are these values of `Item`. The reference lasts until the next call.
   Tabulator& over_items(ir::Bounds items);
 
   // This gives one for the same days and budget, which makes its expressions in another program.
@@ -50,13 +50,13 @@ class Tabulator {
 
   Column column(ir::Number number);
 
-  // Its least and its greatest value.
+  // The bounds are the number's least and greatest values.
   ir::Bounds bounds(ir::Number number);
 
   // The reference lasts until the next call.
   const time::DaySet& days_where(ir::Number number, std::int64_t value);
 
-  // The sign of `left <=> right`.
+  // The result is the sign of `left <=> right`.
   ir::Number order(const ir::Text& left, const ir::Text& right);
 
   ir::Number number(Column values);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::int64_t days_in_every_month = 28;
 
-// The day with these fields, if they are plainly those of one day.
+// The fields give a day only if they are plainly those of one day.
 std::optional<ir::Number> day_with_fields(ir::Algebra& algebra, ir::Number year, ir::Number month,
                                           ir::Number day) {
   if (year.is_constant() && month.is_constant() && day.is_constant()) {

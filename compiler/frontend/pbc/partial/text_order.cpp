@@ -1,5 +1,5 @@
-// The part of text_rules.h that compares. Texts that are laid out alike, as two dates are, compare
-// as their numbers do. Any others are compared on every day.
+// The comparisons of text_rules.h are here. Texts that are laid out alike, as two dates are,
+// compare as their numbers do. Any others are compared on every day.
 
 #include <algorithm>
 #include <vector>
@@ -10,8 +10,8 @@
 namespace pwc::frontend::pbc {
 namespace {
 
-// Walks two texts side by side. The first difference that is not 0 decides their order, and
-// failing that, the last word does.
+// An alignment walks two texts side by side. The first difference that is not 0 decides their
+// order, and failing that, the last word does.
 class Alignment {
  public:
   Alignment(Witness& witness, const ir::Text& left, const ir::Text& right)
@@ -20,10 +20,10 @@ class Alignment {
     }
   }
 
-  // Whether the texts differ on every day.
+  // This is true if the texts differ on every day.
   bool always_differ() const { return last_word_ && *last_word_ != 0; }
 
-  // Nothing when the texts are not laid out alike.
+  // The result is empty when the texts are not laid out alike.
   std::optional<ir::Number> order() const;
 
  private:
@@ -38,7 +38,7 @@ class Alignment {
   std::optional<std::int64_t> last_word_;
 };
 
-// What comes next, for ordering: -1 at the end, and '0' for any digit of a hole.
+// For ordering, the end counts as -1, and any digit of a hole as '0'.
 std::optional<int> next_byte(const Witness& witness, const TextCursor& cursor) {
   if (cursor.at_end()) {
     return -1;

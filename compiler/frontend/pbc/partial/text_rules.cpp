@@ -29,7 +29,8 @@ ir::Text unrolled_join(Witness& witness, const plan::Joined& join) {
   return text;
 }
 
-// Guards a number that is not negative on how many digits it has, or on having at most `least`.
+// The number must not be negative. The guard is on how many digits it has, or on its having at most
+// `least`.
 int pin_length(Witness& witness, ir::Number number, int least) {
   int length = least;
   while (length <= most_digits && !witness.less(number, ir::power_of_ten(length))) {
@@ -71,7 +72,7 @@ ir::Text fixed_hole(Witness& witness, const plan::Piece& hole) {
   return with_fixed_widths(witness, open_hole(witness, hole));
 }
 
-// Collects the part of a text that lies between two byte positions.
+// A slicer collects the part of a text that lies between two byte positions.
 class Slicer {
  public:
   Slicer(Witness& witness, std::size_t begin, std::size_t end)
@@ -81,7 +82,7 @@ class Slicer {
 
   const ir::Text& slice() const { return slice_; }
 
-  // Its holes have fixed widths.
+  // The text's holes must have fixed widths.
   void add(const ir::Text& text) {
     for (std::size_t index = 0; index < text.holes().size(); ++index) {
       add_literal(text.literal_before(index));
@@ -108,7 +109,7 @@ class Slicer {
     slice_.append(witness_.texts().digits(number, static_cast<int>(count)));
   }
 
-  // Which of the next `length` bytes are wanted: the first, and how many.
+  // The result says which of the next `length` bytes are wanted: the first, and how many.
   std::pair<std::size_t, std::size_t> advance(std::size_t length) {
     const std::size_t start = position_;
     position_ += length;

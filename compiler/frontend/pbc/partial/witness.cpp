@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t few_days = 16;
 
-// Far quicker than taking the one from the other, and true of most guards.
+// This test is far quicker than taking the one set from the other, and most guards pass it.
 bool is_subset(const time::DaySet& part, const time::DaySet& whole) {
   const std::span<const std::uint64_t> ours = part.words();
   const std::int64_t start = part.first_word() - whole.first_word();

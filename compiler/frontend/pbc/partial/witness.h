@@ -48,30 +48,32 @@ class Witness {
 
   time::Day day() const { return day_; }
 
-  // The days that have passed every guard.
+  // The live days are those that have passed every guard.
   const time::DaySet& live() const { return live_; }
 
-  // Whether so few are left that pinning is cheaper than working something out for every day.
+  // A witness is narrow when so few days are left that pinning is cheaper than working something
+  // out for every day.
   bool is_narrow() const;
 
-  // The value on the witness day, guarded: live days all have it. Pin only what the result really
-  // turns on, as the file is evaluated once more for each other value. Throws SpanEscape.
+  // Pinning gives the value on the witness day, and guards that all live days have it. Pin only
+  // what the result really turns on, as the file is evaluated once more for each other value.
+  // SpanEscape may be thrown.
   std::int64_t pin(ir::Number number);
   std::string pin(const ir::Text& text);
 
-  // Pins a comparison, which is 1 or 0.
+  // The condition is a comparison, which is 1 or 0, and it is pinned.
   bool holds(ir::Number condition) { return pin(condition) != 0; }
 
   bool less(ir::Number left, ir::Number right);
   bool equal(ir::Number left, ir::Number right);
 
-  // Like `Algebra::bounds`, but knows how far the present span's `Item` goes.
+  // Unlike `Algebra::bounds`, this knows how far the present span's `Item` goes.
   ir::Bounds bounds(ir::Number number) const;
 
   // Outside a span nothing can answer for `Item`, so this throws SpansRefused.
   ItemGuards& item_guards() const;
 
-  // Where the guard that kept the smallest share of its days was recorded.
+  // The guard that kept the smallest share of its days was recorded at this place.
   source::Span narrowest_guard() const { return narrowest_guard_; }
 
   Tabulator& tabulator() const { return tabulator_; }
@@ -89,7 +91,7 @@ class Witness {
   std::int64_t live_count_;
   time::Day day_;
 
-  // The live days, once they are few.
+  // The live days are listed here once they are few.
   std::vector<time::Day> few_;
   std::unordered_set<plan::NumberId> pinned_;
 

@@ -19,7 +19,7 @@ namespace {
                                          type_name(machine, value), type));
 }
 
-// The value as a `T`, through Ruby's method of implicit conversion if it has that.
+// The value becomes a `T` through Ruby's method of implicit conversion, if it has that.
 template <class T>
 T& converted(Machine& machine, const Value& value, std::string_view method, std::string_view type) {
   T* object = value.as<T>();
@@ -33,7 +33,8 @@ T& converted(Machine& machine, const Value& value, std::string_view method, std:
   return *object;
 }
 
-// By the built-in method, as in Ruby. A script's own could change what the caller is working on.
+// As in Ruby, the built-in method is used. A script's own could change what the caller is working
+// on.
 Value truncated(Machine& machine, const Value& fraction) {
   Class& type = machine.class_of(fraction);
   Call call{machine, fraction, "to_i"};
@@ -83,7 +84,7 @@ double expect_real(Machine& machine, const Value& value) {
 const ir::Text& expect_text(Machine& machine, const Value& value) {
   const ir::Text& text = converted<String>(machine, value, "to_str", "String").text;
 
-  // Nearly every caller copies it or goes through it.
+  // Nearly every caller copies the text or goes through it.
   machine.spend(std::ssize(text.literals()) / Budget::copied_bytes_per_step);
   return text;
 }

@@ -10,18 +10,19 @@
 
 namespace pwc::frontend::pbc {
 
-// A call, as a built-in method sees it. An accessor that finds the wrong type raises TypeError.
+// A built-in method sees its call in this form. An accessor that finds the wrong type raises
+// TypeError.
 struct Call {
   Machine& machine;
   Value self;
 
-  // The alias by which it was called.
+  // The name is the alias by which the method was called.
   std::string_view name;
 
   std::vector<Value> arguments;
   Proc* block = nullptr;
 
-  // Whether the last argument is a Hash that was written as keywords.
+  // This is true if the last argument is a Hash that was written as keywords.
   bool has_keywords = false;
 
   // `T` is the class in whose table the method stands.
@@ -32,7 +33,7 @@ struct Call {
 
   std::size_t size() const { return arguments.size(); }
 
-  // nil past the last.
+  // An index past the last argument gives nil.
   Value operator[](std::size_t index) const { return index < size() ? arguments[index] : Value(); }
 
   // These keep what depends on the date symbolic. A Float or a Rational is cut to an Integer.
@@ -41,24 +42,24 @@ struct Call {
   Array& array(std::size_t index) const;
   Hash& hash(std::size_t index) const;
 
-  // These pin it. `word` takes a String or a Symbol.
+  // These pin what depends on the date. `word` takes a String or a Symbol.
   std::int64_t integer(std::size_t index) const;
   double real(std::size_t index) const;
   std::string string(std::size_t index) const;
   std::string word(std::size_t index) const;
 
-  // Removes the keywords from the arguments, and gives the value of each of `names`, or nil. Any
+  // The keywords are removed from the arguments, and each of `names` gives its value or nil. Any
   // other keyword raises ArgumentError.
   std::vector<Value> take_keywords(const std::vector<std::string_view>& names);
 
-  // A block with several parameters spreads a lone array over them. Raises without a block.
+  // A block with several parameters spreads a lone array over them. A call with no block raises.
   Value yield(std::vector<Value> values) const;
 
-  // The same for a loop that ignores the block's value: see `call_for_effect`.
+  // This form is for a loop that ignores the block's value: see `call_for_effect`.
   void yield_for_effect(std::vector<Value> values) const;
 };
 
-// The conversions behind the accessors.
+// The accessors are built on these conversions.
 ir::Number expect_number(Machine& machine, const Value& value);
 double expect_real(Machine& machine, const Value& value);
 const ir::Text& expect_text(Machine& machine, const Value& value);

@@ -45,8 +45,8 @@ bool is_path_under(const Value& value, const std::string& home) {
   return path.starts_with(home) && (path == home || path[home.size()] == '/');
 }
 
-// Where an array has the parts of `home` as `split('/')` gives them. Two more, `file:` and an empty
-// one, may come first.
+// This finds where an array has the parts of `home` as `split('/')` gives them. Two more, `file:`
+// and an empty one, may come first.
 std::optional<std::ptrdiff_t> find_parts_of(const std::string& home, const Array& array) {
   const std::span<const Value> items = array.leading_items();
   const std::ptrdiff_t starts = std::min<std::ptrdiff_t>(3, std::ssize(items));
@@ -67,7 +67,7 @@ std::optional<std::ptrdiff_t> find_parts_of(const std::string& home, const Array
   return std::nullopt;
 }
 
-// A copy of a value, as it would be if the project were at `to`.
+// The value is copied as it would be if the project were at `to`.
 Value moved(Machine& machine, const Value& value, const std::string& from, const std::string& to) {
   if (const auto* string = value.as<String>()) {
     ir::Text text;
@@ -115,8 +115,8 @@ bool are_alike(Machine& machine, const Value& left, const Value& right) {
   return left.is_truthy() == right.is_truthy();
 }
 
-// What a call has given, and what it has left of its receiver. Where a match starts hardly ever
-// matters, but what it has captured does.
+// A call's effect is what it has given, and what it has left of its receiver. Where a match starts
+// hardly ever matters, but what it has captured does.
 Value effect_of(const Call& call, Value result) {
   Machine& machine = call.machine;
   if (is_among(call.name, {"=~", "match", "==="}) && result.is_truthy()) {

@@ -12,7 +12,8 @@
 
 namespace pwc::frontend::pbc {
 
-// Gives the result of `perform(call)`, and fails if it depends on where the project is checked out.
+// The result is that of `perform(call)`. The call fails if that depends on where the project is
+// checked out.
 Value call_in_any_checkout(const Method& method, Call& call,
                            const std::function<Value(Call&)>& perform);
 

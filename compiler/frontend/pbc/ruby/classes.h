@@ -1,5 +1,5 @@
-// Classes, modules and their instances. Each evaluation has its own, so a file that adds a method
-// to a built-in class changes nothing for other files.
+// Each evaluation has its own classes, modules and instances, so a file that adds a method to a
+// built-in class changes nothing for other files.
 
 #pragma once
 
@@ -18,7 +18,7 @@ namespace pwc::frontend::pbc {
 
 struct Class;
 
-// An object with instance variables.
+// An Instance is an object with instance variables.
 struct Instance : Object {
   explicit Instance(Class* its_class, Tag its_tag = Tag::Instance)
       : Object(its_tag), klass(its_class) {}
@@ -31,24 +31,24 @@ struct Instance : Object {
   Value get(std::string_view name) const;
   void set(std::string_view name, const Value& value);
 
-  // As Ruby code reads a variable.
+  // Ruby code reads a variable through this.
   virtual Value read(Machine& /*machine*/, std::string_view name, source::Span /*place*/) {
     return get(name);
   }
 
-  // Fails for a variable that Ruby code may neither set nor ask about.
+  // The check fails for a variable that Ruby code may neither set nor ask about.
   virtual void check_variable(Machine& /*machine*/, std::string_view /*name*/,
                               source::Span /*place*/) const {}
 
   Class* klass;
 
-  // Holds the methods of this object alone.
+  // The singleton class holds the methods of this object alone.
   Class* singleton = nullptr;
 
   std::vector<std::pair<std::string, LazyValue>> variables;
 };
 
-// One of `builtin` and `body`.
+// A method has either `builtin` or `body`.
 struct Method {
   const Builtin* builtin = nullptr;
   Proc* body = nullptr;
@@ -60,29 +60,29 @@ struct Class final : Instance {
 
   explicit Class(Class* its_class) : Instance(its_class, own_tag) {}
 
-  // The class, then what it includes and inherits, in the order in which methods are looked up.
+  // The class comes first, then what it includes and inherits, in the order of method lookup.
   std::vector<Class*> ancestors();
 
   bool inherits(const Class& other) const;
   void include(Class& module);
 
-  // Its own, or the nearest inherited.
+  // The method that is found is the class's own, or the nearest inherited one.
   std::optional<Method> find_method(std::string_view method);
   std::optional<Method> own_method(std::string_view method);
 
-  // Empty until it is assigned to a constant.
+  // The name is empty until the class is assigned to a constant.
   std::string name;
 
   bool is_module = false;
   Class* parent = nullptr;
 
-  // With what they include. The latest comes first.
+  // The modules are listed with those that they include. The latest comes first.
   std::vector<Class*> includes;
 
-  // For a singleton class, its one instance.
+  // A singleton class is attached to its one instance.
   Instance* attached = nullptr;
 
-  // For a built-in class.
+  // Only a built-in class has these.
   const BuiltinClass* builtin = nullptr;
   const MethodTable* builtin_methods = nullptr;
 

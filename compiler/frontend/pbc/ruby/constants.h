@@ -9,10 +9,10 @@
 
 namespace pwc::frontend::pbc {
 
-// `owner::name`: its own, or an inherited one.
+// `owner::name` is the owner's own constant, or an inherited one.
 std::optional<Value> find_constant_in(Machine& machine, Class& owner, std::string_view name);
 
-// A name alone, in code that `nesting` encloses.
+// This looks up a name that stands alone, in code that `nesting` encloses.
 std::optional<Value> find_constant_around(Machine& machine, const Nesting* nesting,
                                           std::string_view name);
 

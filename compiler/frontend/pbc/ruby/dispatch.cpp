@@ -20,7 +20,7 @@ bool is_kernel_function(const Method& method) {
   return method.builtin != nullptr && method.owner->name == "Kernel";
 }
 
-// As Ruby's manual writes it: `String#crypt`, `Time.now`, `system`.
+// The name is written as in Ruby's manual: `String#crypt`, `Time.now`, `system`.
 std::string full_name(const Method& method, const Call& call) {
   if (is_kernel_function(method)) {
     return std::string(call.name);
@@ -85,7 +85,7 @@ std::vector<std::string> method_names(Class& type) {
   return names;
 }
 
-// The name alone, of a call whose place starts with it.
+// The span is cut down to the name, if the call's place starts with that.
 source::Span name_span(const Call& call) {
   source::Span span = call.machine.place;
   if (span.has_place() && call.machine.session().context.files.text(span).starts_with(call.name)) {

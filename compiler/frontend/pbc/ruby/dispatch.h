@@ -1,4 +1,4 @@
-// Finding and calling methods. `Machine::send` is the usual way in.
+// These functions find and call methods. `Machine::send` is the usual way in.
 
 #pragma once
 
@@ -11,18 +11,18 @@ namespace pwc::frontend::pbc {
 
 Value invoke(const Method& method, Call& call);
 
-// A call with a written receiver, which Kernel's functions do not answer.
+// The call has a written receiver, so Kernel's functions do not answer it.
 Value send_public(Call& call);
 
-// The same call, made to the next class that has the method after `owner`.
+// The call goes to the next class after `owner` that has the method.
 Value send_super(Class& owner, Call& call);
 
-// What a finding says of a missing method, where the caller knows better than the default.
+// A caller that knows better than the default can word the finding about a missing method.
 struct MissingMethod {
   std::string message;
   std::string help;
 
-  // Candidates for the near match, besides the receiver's methods.
+  // These are candidates for the near match, besides the receiver's methods.
   std::vector<std::string> more_names;
 };
 
@@ -30,7 +30,7 @@ struct MissingMethod {
 
 void check_arity(Machine& machine, std::size_t given, Arity arity);
 
-// The Proc that `&value` passes. Null for nil.
+// The result is the Proc that `&value` passes, or null for nil.
 Proc* to_block(Machine& machine, const Value& value);
 
 }  // namespace pwc::frontend::pbc

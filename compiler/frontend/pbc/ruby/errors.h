@@ -11,13 +11,13 @@
 
 namespace pwc::frontend::pbc {
 
-// A Ruby exception. It becomes `finding` unless a `rescue` takes it.
+// A Ruby exception becomes `finding` unless a `rescue` takes it.
 struct RubyError {
   Value exception;
   diagnostics::Diagnostic finding;
 };
 
-// A mistake that no `rescue` takes, since going on could give a wrong job.
+// No `rescue` takes this mistake, since going on could give a wrong job.
 struct Fatal {
   diagnostics::Diagnostic finding;
 };

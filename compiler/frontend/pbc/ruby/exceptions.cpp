@@ -1,4 +1,4 @@
-// Ruby's exceptions, and the part of Machine that reports.
+// This file has Ruby's exceptions, and the part of Machine that reports.
 
 #include "compiler/frontend/pbc/ruby/exceptions.h"
 
@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t most_callers_shown = 8;
 constexpr std::size_t longest_message_shown = 400;
 
-// For wording the finding. `Machine::NestingLevel` counts the unwinding.
+// These steps pay for wording the finding. `Machine::NestingLevel` counts the unwinding.
 constexpr std::int64_t steps_to_raise = 200;
 
 }  // namespace

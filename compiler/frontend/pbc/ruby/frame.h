@@ -8,21 +8,23 @@
 
 namespace pwc::frontend::pbc {
 
-// The classes and modules whose text encloses some code, innermost first. Constants are found here.
+// A nesting lists the classes and modules whose text encloses some code, innermost first. Constants
+// are found here.
 struct Nesting {
   Class* module = nullptr;
   std::shared_ptr<const Nesting> outer;
 };
 
-// Where `def` puts a method.
+// The definee is where `def` puts a method.
 struct Definee {
   Instance* object = nullptr;
 
-  // Whether it is a method of that object alone. If not, the object is a class.
+  // A singleton method belongs to that object alone. Otherwise the object is a class.
   bool is_singleton = true;
 };
 
-// One activation of a file, a method or a block. The blocks that are written in it keep it alive.
+// A frame is one activation of a file, a method or a block. The blocks that are written in it keep
+// it alive.
 struct Frame : std::enable_shared_from_this<Frame> {
   const ast::Function* function = nullptr;
   std::vector<LazyValue> slots;
@@ -32,28 +34,28 @@ struct Frame : std::enable_shared_from_this<Frame> {
   std::shared_ptr<const Nesting> nesting;
   std::shared_ptr<const std::vector<ir::Text>> holes;
 
-  // The frame of the file or the `def` that this one's text lies in.
+  // The home is the frame of the file or the `def` that this one's text lies in.
   Frame* home = this;
 
-  // The frame that `return` leaves: the nearest of a method or a lambda, if any.
+  // `return` leaves this frame, which is the nearest of a method or a lambda, if there is one.
   Frame* returns_from = nullptr;
 
   bool is_running = true;
 
-  // After a bare `module_function`.
+  // A bare `module_function` sets this.
   bool defines_module_functions = false;
 
-  // A `#{...}` that is evaluated when its job is built.
+  // A late frame runs a `#{...}` that is evaluated when its job is built.
   bool is_late = false;
 
-  // Of the next object, when the frame was made.
+  // This was the serial of the next object when the frame was made.
   std::uint32_t serial = 0;
 
-  // In a method's frame, while it runs: the call, and the class that has the method.
+  // While a method runs, its frame has the call, and the class that has the method.
   const Call* call = nullptr;
   Class* owner = nullptr;
 
-  // In a home frame.
+  // Only a home frame uses these.
   Proc* block = nullptr;
   LazyValue last_match;
 };

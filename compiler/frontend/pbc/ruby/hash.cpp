@@ -21,7 +21,7 @@ std::optional<std::size_t> hash_text(Machine& machine, const ir::Text& text) {
                             : std::nullopt;
 }
 
-// Equal for keys that are `eql?`. Nothing for a key that may depend on the date.
+// Keys that are `eql?` hash alike. A key that may depend on the date has no hash.
 std::optional<std::size_t> hash_key(Machine& machine, const Value& key) {
   if (const auto* string = key.as<String>()) {
     return hash_text(machine, string->text);
@@ -57,18 +57,18 @@ std::optional<std::size_t> hash_key(Machine& machine, const Value& key) {
 
 }  // namespace
 
-// Knows entries by tickets, which stay the same when an earlier entry is erased.
+// The index knows entries by tickets, which stay the same when an earlier entry is erased.
 struct Hash::Index {
   using Tickets = std::vector<std::size_t>;
 
   std::unordered_map<std::size_t, Tickets> by_hash;
   Tickets unhashed;
 
-  // Ascending: one for each of the first so many entries.
+  // Each of the first so many entries has its ticket here, in ascending order.
   Tickets in_use;
   std::size_t next_ticket = 0;
 
-  // Also forgets the tickets of erased entries.
+  // The tickets of erased entries are forgotten on the way.
   void add_positions(Tickets& tickets, std::vector<std::size_t>& positions) const {
     std::erase_if(tickets,
                   [&](std::size_t ticket) { return !std::ranges::binary_search(in_use, ticket); });
@@ -104,7 +104,7 @@ void Hash::store(Machine& machine, const Value& key, const Value& value) {
     entry.key = copy;
   }
 
-  // The key, the value and their share of the index.
+  // The room is for the key, the value and their share of the index.
   machine.reserve_elements(entries_.size() + 1, 5);
   entries_.push_back(entry);
 }

@@ -1,4 +1,4 @@
-// The tables of built-in classes and methods. They are filled once, and shared by all evaluations.
+// The tables of built-in classes and methods are filled once, and shared by all evaluations.
 
 #pragma once
 
@@ -19,7 +19,7 @@ struct Call;
 
 using Function = Value (*)(Call&);
 
-// How many arguments a method takes. Keywords arrive as one last Hash.
+// The arity is how many arguments a method takes. Keywords arrive as one last Hash.
 struct Arity {
   static constexpr int any = INT32_MAX;
 
@@ -44,14 +44,14 @@ enum class Trait : std::uint8_t {
 };
 
 struct Builtin {
-  // With its aliases: "map collect".
+  // The name is followed by its aliases, as in "map collect".
   std::string_view names;
 
   Function function = nullptr;
   Arity arity = 0;
   Trait trait = Trait::None;
 
-  // For a method that Ruby has and pwc does not: why not, or what to use.
+  // For a method that Ruby has and pwc does not, this says why not, or what to use.
   std::string_view refusal;
 };
 
@@ -64,7 +64,7 @@ class MethodTable {
 
   const Builtin* find(std::string_view name) const;
 
-  // In no order.
+  // The names are in no order.
   std::vector<std::string_view> names() const;
 
  private:
@@ -74,7 +74,7 @@ class MethodTable {
 };
 
 struct BuiltinClass {
-  // "Float", or "Date::Error".
+  // The name is in full, as in "Float" or "Date::Error".
   std::string_view name;
 
   bool is_module = false;
@@ -86,19 +86,19 @@ struct BuiltinClass {
   std::map<std::string_view, std::function<Value(Machine&)>> constants;
 };
 
-// Every string given to it must outlive it.
+// Every string given to a library must outlive it.
 class Library {
  public:
   // Each makes the entry if it is new, so several tables can add to one class.
   BuiltinClass& define_class(std::string_view name);
   BuiltinClass& define_module(std::string_view name);
 
-  // Constants that name what pwc does not have, such as `Thread`.
+  // The names are those of constants that pwc does not have, such as `Thread`.
   void refuse(std::string_view names, std::string_view help);
 
   const BuiltinClass* find(std::string_view name) const;
 
-  // Empty for any other name.
+  // The result is empty for a name that is not refused.
   std::string_view refusal(std::string_view name) const;
 
   std::vector<std::string_view> names() const;
@@ -108,7 +108,7 @@ class Library {
   std::map<std::string_view, std::string_view> refusals_;
 };
 
-// Whether pwc has what Ruby's `require name` would load.
+// A library is built in if pwc has what Ruby's `require name` would load.
 bool is_built_in_library(std::string_view name);
 
 }  // namespace pwc::frontend::pbc

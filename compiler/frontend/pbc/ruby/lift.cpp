@@ -16,7 +16,7 @@
 
 namespace pwc::frontend::pbc {
 
-// A function's results on every day.
+// This holds a function's results on every day.
 struct Lifted {
   ir::Number outcome_index;
   std::vector<Outcome> outcomes;
@@ -58,9 +58,9 @@ ExpressionMap pinning(Witness& witness) {
           [&](const ir::Text& text) { return ir::Text(witness.pin(text)); }};
 }
 
-// What the operands of a call read.
+// The facts say what the operands of a call read.
 struct OperandFacts {
-  // Anything but texts whose holes can be made digits by a few guards.
+  // Operands are regular if they vary only in texts whose holes a few guards can make digits.
   bool is_irregular = false;
 
   ir::Variables reads;
@@ -143,7 +143,8 @@ std::optional<Outcome> probe_digits(const Call& original, Function function) {
 
 // Tables.
 
-// Names an operand exactly, for the project's cache. False for an object that cannot be named.
+// The key names an operand exactly, for the project's cache. The result is false for an object that
+// cannot be named.
 bool append_key(Machine& machine, std::string& key, const Value& value) {
   const Machine::NestingLevel level(machine);
   key += type_name(machine, value) + "(";
@@ -202,7 +203,7 @@ std::optional<std::string> cache_key(const Call& call, Function function) {
   return is_named ? std::optional(key) : std::nullopt;
 }
 
-// A sample for each day of the range. Nothing if they grow too large.
+// Each day of the range gets a sample. None is returned if they grow too large.
 std::vector<Sample> sample_every_day(const Call& call, Function function,
                                      const Tabulator& tabulator) {
   Machine& machine = call.machine;
@@ -265,7 +266,7 @@ Outcome tabulate_shape(Tabulator& tabulator, const std::vector<Sample>& samples,
   return outcome;
 }
 
-// Null if the results are too many and too large.
+// The table is null if the results are too many and too large.
 std::shared_ptr<const Lifted> tabulate(const Call& call, Function function, Tabulator& tabulator) {
   const std::vector<Sample> samples = sample_every_day(call, function, tabulator);
 
@@ -351,7 +352,7 @@ std::optional<Outcome> look_up(const Call& call, Function function, Witness& wit
   return lifted->outcomes[call.machine.witness().pin(lifted->outcome_index)];
 }
 
-// A call on strings that print one day near the run's, with `Item` in the place of that day.
+// The call is on strings that print one day near the run's, with `Item` in the place of that day.
 struct CallOnDay {
   Call call;
   ir::Number day;

@@ -1,4 +1,4 @@
-// Carries a function that is written for constants over values that depend on the date.
+// Lifting carries a function that is written for constants over values that depend on the date.
 
 #pragma once
 
@@ -10,13 +10,14 @@
 
 namespace pwc::frontend::pbc {
 
-// Whether nothing in the value, or in the arrays, hashes and ranges within it, depends on the date.
+// A value is constant if nothing in it, or in the arrays, hashes and ranges within it, depends on
+// the date.
 bool is_constant(Machine& machine, const Value& value);
 
-// A copy of the value with all that pinned, or the value itself if it is constant.
+// The result is a copy with all of that pinned, or the value itself if it is constant.
 Value pinned(Machine& machine, const Value& value);
 
-// Calls `function`, which gets only constants, changes nothing, ignores the block, and depends on
+// `function` is called with constants only. It must change nothing, ignore the block, and depend on
 // nothing but the call's name, receiver and arguments. Constant operands cost nothing extra.
 //
 // Trait::Pure runs it for every day of the project's range, once a project, and makes tables of the

@@ -1,4 +1,4 @@
-// The part of Machine that keeps objects and classes.
+// This part of Machine keeps objects and classes.
 
 #include "compiler/frontend/pbc/ruby/machine.h"
 
@@ -41,7 +41,8 @@ std::string_view builtin_name_of(const Value& value) {
 Machine::Machine(Session& session, time::DaySet days)
     : session_(session), witness_(session.tabulator, std::move(days), place, state.items) {}
 
-// Newest first, since a frame keeps the frames around it alive and long chains would recurse.
+// The newest go first, since a frame keeps the frames around it alive and long chains would
+// recurse.
 Machine::~Machine() {
   while (!heap_.empty()) {
     heap_.pop_back();

@@ -33,7 +33,7 @@ class WriteBuffer {
   virtual void assign(LazyValue& slot, const LazyValue& value) = 0;
 };
 
-// One evaluation of one file: its objects, classes and globals, its guards and its budgets.
+// A machine is one evaluation of one file, with its objects, classes, globals, guards and budgets.
 class Machine {
  public:
   // The witness is the first of `days`.
@@ -51,7 +51,7 @@ class Machine {
 
   ir::Texts& texts() const { return witness_.texts(); }
 
-  // The project's, which is Ruby's local zone.
+  // The project's zone is Ruby's local zone.
   const time::Zone& zone() const;
 
   // Objects. They all live until the evaluation ends.
@@ -72,10 +72,10 @@ class Machine {
 
   Proc& native(std::function<Value(Call&)> code) { return make<Proc>(std::move(code)); }
 
-  // Raises FrozenError if it may not.
+  // FrozenError is raised if the object may not change.
   void will_change(Object& object);
 
-  // For state that is no object, and was made when the next object's serial was `serial`.
+  // This form is for state that is no object, and was made when the next serial was `serial`.
   void will_change(std::uint32_t serial) const;
 
   // Freezing a stand-in does not reach the other copies, so a file may do that or ask whether one
@@ -86,8 +86,8 @@ class Machine {
 
   std::uint32_t next_serial() const { return static_cast<std::uint32_t>(heap_.size()); }
 
-  // Frees the objects that were made during its life, and gives back what they took of this
-  // evaluation's budgets. Nothing may refer to them afterwards.
+  // A Scratch frees the objects that were made during its life, and gives back what they took of
+  // this evaluation's budgets. Nothing may refer to them afterwards.
   class Scratch {
    public:
     explicit Scratch(Machine& machine);
@@ -106,14 +106,14 @@ class Machine {
 
   // Classes and calls.
 
-  // A built-in class or module, by its full name.
+  // `name` is the full name of a built-in class or module.
   Class& builtin_class(std::string_view name);
 
   Class& make_class(Class* parent);
   Class& class_of(const Value& value);
   Class& singleton_of(Instance& instance);
 
-  // Where the search for a value's methods starts: its singleton class, if it has one.
+  // The search for a value's methods starts here, at its singleton class if it has one.
   Class& method_class_of(const Value& value);
 
   bool is_a(const Value& value, const Class& type);
@@ -127,7 +127,7 @@ class Machine {
   Value send(const Value& receiver, std::string_view name, std::vector<Value> arguments = {},
              Proc* block = nullptr);
 
-  // Calls `call.name` on `call.self`.
+  // The method `call.name` is called on `call.self`.
   Value send(Call& call);
 
   Value call(Proc& proc, std::vector<Value> arguments);
@@ -136,7 +136,7 @@ class Machine {
 
   std::map<std::string, LazyValue, std::less<>> globals;
 
-  // `$~`: a MatchData or nil. Each method and file has its own.
+  // `$~` is a MatchData or nil. Each method and file has its own.
   Value last_match() const;
   void set_last_match(const LazyValue& match);
   LazyValue saved_last_match() const;
@@ -151,7 +151,7 @@ class Machine {
   // `type` is a built-in exception class. Use Ruby's own message, since a script can read it.
   [[noreturn]] void raise(std::string_view type, const ir::Text& message);
 
-  // Ruby that pwc does not have, or a case of a method that it cannot do exactly.
+  // A refusal is for Ruby that pwc does not have, or a case of a method that it cannot do exactly.
   [[noreturn]] void refuse(std::string message, std::string help = "");
 
   [[noreturn]] void fail(const diagnostics::Rule& rule, std::string message, std::string help = "");
@@ -159,23 +159,24 @@ class Machine {
   diagnostics::Diagnostic* warn(const diagnostics::Rule& rule, std::string message,
                                 std::string help = "");
 
-  // A finding at `span`, with a note for each call that led there.
+  // The finding stands at `span`, with a note for each call that led there.
   diagnostics::Diagnostic finding(const diagnostics::Rule& rule, source::Span span,
                                   std::string message) const;
 
   // Budgets.
 
-  // For work that calls no Ruby code: about a step for each element, or for each 16 bytes.
+  // Work that calls no Ruby code spends about a step for each element, or for each 16 bytes.
   void spend(std::int64_t steps);
 
-  // Before making or growing a string or a collection to `total`, of which `added` is new.
+  // Call these before making or growing a string or a collection to `total`, of which `added` is
+  // new.
   void reserve_bytes(std::size_t total, std::size_t added);
   void reserve_elements(std::size_t total, std::size_t added);
 
-  // For a text that is being put together, and is no object yet.
+  // This check is for a text that is being put together, and is no object yet.
   void check_size(const ir::Text& text);
 
-  // Held by anything that recurses, such as over nested data.
+  // Anything that recurses, such as a walk over nested data, holds one of these.
   class NestingLevel {
    public:
     explicit NestingLevel(Machine& machine);
@@ -190,16 +191,16 @@ class Machine {
 
   // The evaluator's own state.
 
-  // A call of Ruby code that has not returned, for the notes of a finding.
+  // A call of Ruby code is kept until it returns, for the notes of a finding.
   struct Caller {
     source::Span place;
 
-    // As in "in this call of" and "ymd". The name may be empty.
+    // The lead may be "in this call of", and the name "ymd". The name may be empty.
     std::string_view lead;
     std::string_view name;
   };
 
-  // Something that `puts` or `p` wrote.
+  // `puts` or `p` wrote this text.
   struct Printed {
     source::Span place;
     ir::Text text;

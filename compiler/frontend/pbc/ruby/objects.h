@@ -1,4 +1,4 @@
-// The built-in objects that the evaluator itself knows. Call `Machine::will_change` before changing
+// The evaluator itself knows these built-in objects. Call `Machine::will_change` before changing
 // one that already existed.
 
 #pragma once
@@ -23,7 +23,7 @@ class Machine;
 struct Call;
 struct Frame;
 
-// Always valid UTF-8.
+// A String is always valid UTF-8.
 struct String final : Object {
   static constexpr Tag own_tag = Tag::String;
 
@@ -33,7 +33,7 @@ struct String final : Object {
 
   ir::Text text;
 
-  // The literal or the call that made it.
+  // The origin is the literal or the call that made the string.
   source::Span origin;
 };
 
@@ -169,7 +169,7 @@ class LazyValue {
   Value value_;
 };
 
-// Keeps the order of insertion. Comparing a key that depends on the date records guards.
+// A hash keeps the order of insertion. Comparing a key that depends on the date records guards.
 class Hash final : public Object {
  public:
   static constexpr Tag own_tag = Tag::Hash;
@@ -196,7 +196,7 @@ class Hash final : public Object {
 
   Value default_value;
 
-  // A Proc, or nil.
+  // This is a Proc or nil.
   Value default_proc;
 
  private:
@@ -217,14 +217,14 @@ struct Range final : Object {
 
   std::string_view class_name() const override { return "Range"; }
 
-  // nil for an open end.
+  // An open end is nil.
   Value first;
   Value last;
 
   bool excludes_end;
 };
 
-// A Time or a DateTime.
+// This serves for both Time and DateTime.
 struct Time final : Object {
   static constexpr Tag own_tag = Tag::Time;
 
@@ -240,14 +240,14 @@ struct Time final : Object {
 
   Kind kind;
 
-  // A `time::WallTime` and a `time::Instant`. Their difference is the offset from UTC.
+  // These are a `time::WallTime` and a `time::Instant`. Their difference is the offset from UTC.
   ir::Number wall;
   ir::Number instant;
 
   std::int32_t nanoseconds;
 };
 
-// A block, a lambda or the body of a method: written in Ruby, or native.
+// A Proc is a block, a lambda or the body of a method. It is written in Ruby, or is native.
 struct Proc final : Object {
   static constexpr Tag own_tag = Tag::Proc;
 
@@ -257,7 +257,7 @@ struct Proc final : Object {
 
   std::string_view class_name() const override { return "Proc"; }
 
-  // As `Proc#arity`. -1 for a native one.
+  // The result is that of `Proc#arity`, and -1 for a native Proc.
   int arity() const;
 
   std::function<Value(Call&)> native;
@@ -266,13 +266,13 @@ struct Proc final : Object {
   const ast::Function* function = nullptr;
   LazyValue (*run)(Proc& proc, Frame& frame, Call& call, bool is_lambda) = nullptr;
 
-  // Where it was written.
+  // The Proc was written in this frame.
   std::shared_ptr<Frame> frame;
 
-  // Checks its arguments, and `return` leaves only it.
+  // A lambda checks its arguments, and `return` leaves only the lambda.
   bool is_lambda = false;
 
-  // Made by `def`, so it sees none of the frame's variables.
+  // A Proc that `def` made sees none of the frame's variables.
   bool is_def = false;
 };
 

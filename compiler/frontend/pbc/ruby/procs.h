@@ -1,4 +1,4 @@
-// Running blocks, lambdas and methods.
+// These functions run blocks, lambdas and methods.
 
 #pragma once
 
@@ -10,12 +10,12 @@
 
 namespace pwc::frontend::pbc {
 
-// A `break`, `next`, `return` or `throw` on its way out through C++ frames.
+// This carries a `break`, `next`, `return` or `throw` out through C++ frames.
 struct NonLocalJump {
   ast::Jump::Kind kind = ast::Jump::Kind::Return;
   Value value;
 
-  // The Frame in which it goes on, or the Proc whose call a `break` ends.
+  // The target is the Frame in which evaluation goes on, or the Proc whose call a `break` ends.
   const void* target = nullptr;
 
   source::Span place;
@@ -31,19 +31,19 @@ struct Signature {
 
 Signature signature_of(const ast::Function& function);
 
-// With the `self` of the place where it was written.
+// The Proc runs with the `self` of the place where it was written.
 Value call_proc(Proc& proc, Call& call);
 
 // This is for a loop that ignores the block's value. Over a span that may be a Pending, as the
 // value of `count += 1` is.
 LazyValue call_for_effect(Machine& machine, Proc& proc, std::vector<Value> arguments);
 
-// With the call's receiver as `self`, as `instance_eval` and `class_eval` do.
+// The call's receiver becomes `self`, as with `instance_eval` and `class_eval`.
 Value call_with_self(Proc& proc, Definee definee, Call& call);
 
 Value call_as_method(Proc& body, Class& owner, Call& call);
 
-// A frame for code that sees no variables but its own.
+// Code in the new frame sees no variables but its own.
 std::shared_ptr<Frame> make_frame(Machine& machine, const ast::Function& code, const Value& self,
                                   std::shared_ptr<const Nesting> nesting);
 

@@ -11,7 +11,7 @@ namespace {
 
 using Comparison = bool (*)(Machine&, const Value&, const Value&);
 
-// The texts of two Strings, or of two Symbols.
+// Only two Strings, or two Symbols, give a pair of texts.
 std::optional<std::pair<const ir::Text*, const ir::Text*>> text_pair(const Value& left,
                                                                      const Value& right) {
   if (left.is<String>() && right.is<String>()) {
@@ -23,7 +23,7 @@ std::optional<std::pair<const ir::Text*, const ir::Text*>> text_pair(const Value
   return std::nullopt;
 }
 
-// The numbers of two Integers, or of two Dates.
+// Only two Integers, or two Dates, give a pair of numbers.
 std::optional<std::pair<ir::Number, ir::Number>> number_pair(const Value& left,
                                                              const Value& right) {
   if (left.is<Integer>() && right.is<Integer>()) {
@@ -55,7 +55,7 @@ bool are_equal_hashes(Machine& machine, const Hash& left, const Hash& right, Com
     return false;
   }
 
-  // By index, since a user's `==` can change the hash.
+  // The loop goes by index, since a user's `==` can change the hash.
   // NOLINTNEXTLINE(modernize-loop-convert)
   for (std::size_t index = 0; index < left.entries().size(); ++index) {
     const auto [key, value] = left.entries()[index];
@@ -67,7 +67,8 @@ bool are_equal_hashes(Machine& machine, const Hash& left, const Hash& right, Com
   return true;
 }
 
-// What `==` and `eql?` have in common. Nothing where the class's own method must answer.
+// `==` and `eql?` have this much in common. The result is empty where the class's own method must
+// answer.
 std::optional<bool> compare_builtins(Machine& machine, const Value& left, const Value& right,
                                      Comparison compare) {
   if (const auto texts = text_pair(left, right)) {

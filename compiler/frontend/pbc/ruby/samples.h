@@ -1,4 +1,4 @@
-// The result of a call, taken apart into a shape and leaves, so that it can leave its evaluation
+// The result of a call is taken apart into a shape and leaves, so that it can leave its evaluation
 // and the results of many calls can be put together leaf by leaf.
 
 #pragma once
@@ -25,16 +25,17 @@ struct ShapeStep {
     Array,
     Raised,
 
-    // What cannot be taken apart.
+    // The value cannot be taken apart.
     Unknown
   };
 
   Kind kind = Kind::Nil;
 
-  // A truth, a denominator, a kind of time and its nanoseconds, or how many elements follow.
+  // The detail is a truth, a denominator, a kind of time and its nanoseconds, or how many elements
+  // follow.
   std::int64_t detail = 0;
 
-  // The class of what was raised.
+  // This names the class of what was raised.
   std::string_view exception;
 
   auto operator<=>(const ShapeStep&) const = default;
@@ -42,14 +43,14 @@ struct ShapeStep {
 
 using Shape = std::vector<ShapeStep>;
 
-// Of one call on constants.
+// A sample is the result of one call on constants.
 struct Sample {
   Shape shape;
   std::vector<std::int64_t> numbers;
   std::vector<std::string> strings;
 };
 
-// Of the calls on all the days that give one shape.
+// An outcome joins the results of all the days that give one shape.
 struct Outcome {
   Shape shape;
   std::vector<ir::Number> numbers;
@@ -60,7 +61,7 @@ struct Outcome {
 
 Sample take_sample(Call& call, Function function);
 
-// Gives the value, or raises the exception.
+// If the outcome is an exception, it is raised.
 Value value_of_outcome(Machine& machine, const Outcome& outcome);
 
 }  // namespace pwc::frontend::pbc

@@ -33,19 +33,19 @@ struct Session {
   Tabulator tabulator;
   std::shared_ptr<SharedCaches> shared = std::make_shared<SharedCaches>();
 
-  // Results of `lift`, by function and operands.
+  // The results of `lift` are kept by function and operands.
   std::map<std::string, std::shared_ptr<const Lifted>> lifted;
 
   // Macro files, templates and late strings, by text and place.
   std::map<std::string, std::shared_ptr<const Parsed>> parsed;
 
-  // By the path that the sources name them with.
+  // The key is the path by which the sources name the file.
   std::map<std::string, source::FileId> named_files;
 
   // What the nils of variables that are not set point to.
   std::set<Unset> unset_reads;
 
-  // Where each was assigned.
+  // Each global is kept with the place where it was assigned.
   std::map<std::string, source::Span> globals_of_this_file;
   std::map<std::string, source::Span> globals_of_earlier_files;
 

@@ -61,7 +61,7 @@ Value unset_global(Machine& machine, const std::string& name, source::Span place
       {name, place,
        "each file has its own globals: set it here, or in a macro file that this one loads"});
 
-  // In Patriot it would have a value, so even a test of it comes out differently.
+  // In Patriot the global would have a value, so even a test of it comes out differently.
   if (machine.session().globals_of_earlier_files.contains(name)) {
     machine.place = place;
     machine.findings.push_back(finding_about(machine, *cause_of(nil),

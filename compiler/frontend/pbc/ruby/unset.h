@@ -15,7 +15,7 @@ class Machine;
 struct Call;
 
 struct Unset {
-  // As in `ENV['QUEUE']` or `$bucket`.
+  // The name reads like `ENV['QUEUE']` or `$bucket`.
   std::string name;
 
   source::Span place;
@@ -24,26 +24,26 @@ struct Unset {
   auto operator<=>(const Unset&) const = default;
 };
 
-// The default proc of `ENV`.
+// `ENV` has this as its default proc.
 Value unset_environment_value(Call& call);
 
 bool is_environment(const Value& value);
 
 Value unset_global(Machine& machine, const std::string& name, source::Span place);
 
-// Null for any other value.
+// The cause is null for any value but an unset one.
 inline const Unset* cause_of(const Value& value) {
   const Nil* nil = value.as<Nil>();
   return nil != nullptr ? nil->cause : nullptr;
 }
 
-// Fails if the value is unset. Call it where nil would silently count as no text or no setting.
+// An unset value fails this check. Call it where nil would silently count as no text or no setting.
 void expect_set(Machine& machine, const Value& value);
 
-// The same for all that a list holds, before its nils are dropped.
+// All that a list holds is checked in the same way, before its nils are dropped.
 void expect_all_set(Machine& machine, const Value& value);
 
-// Warns if the value is unset, where it counts as 0.
+// An unset value gets only a warning where it counts as 0.
 void warn_if_unset(Machine& machine, const Value& value);
 
 }  // namespace pwc::frontend::pbc

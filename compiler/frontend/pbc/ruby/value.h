@@ -1,4 +1,4 @@
-// Ruby's values. Numbers, dates and strings may depend on the run's date, and are then expressions.
+// Ruby's numbers, dates and strings may depend on the run's date, and are then expressions.
 // Everything else about a value (its class, whether it is nil or true, the length of an array) is
 // the same on all the days for which an evaluation holds.
 
@@ -14,10 +14,10 @@
 
 namespace pwc::frontend::pbc {
 
-// 64 bits. Overflow is an error.
+// An Integer has 64 bits, and overflow is an error.
 using Integer = ir::Number;
 
-// One that depends on the date is a table of bit patterns, so only lifted methods can use it.
+// A Float that depends on the date is a table of bit patterns, so only lifted methods can use it.
 struct Float {
   ir::Number bits;
 
@@ -27,17 +27,19 @@ struct Float {
   double expect_constant() const { return std::bit_cast<double>(bits.expect_constant()); }
 };
 
-// The denominator is positive. In lowest terms, unless the numerator depends on the date.
+// The denominator is positive. The ratio is in lowest terms, unless the numerator depends on the
+// date.
 struct Rational {
   ir::Number numerator;
   std::int64_t denominator = 1;
 };
 
 struct Date {
-  // A `time::Day`.
+  // The number is a `time::Day`.
   ir::Number day;
 
-  // Dates that share it are one object in Ruby. Others may be too: a Date is kept as a value.
+  // Dates that share an identity are one object in Ruby. Others may be too: a Date is kept as a
+  // value.
   std::uint64_t identity = new_identity();
 
   static std::uint64_t new_identity() {
@@ -46,9 +48,9 @@ struct Date {
   }
 };
 
-// Anything that lives on the heap of one evaluation.
+// An object lives on the heap of one evaluation.
 struct Object {
-  // Makes `Value::as` quick for the commonest classes.
+  // The tag makes `Value::as` quick for the commonest classes.
   enum class Tag : std::uint8_t {
     Other,
     String,
@@ -68,10 +70,10 @@ struct Object {
 
   virtual ~Object() = default;
 
-  // Its built-in class.
+  // The name is that of the object's built-in class.
   virtual std::string_view class_name() const = 0;
 
-  // Older objects have lower ones.
+  // Older objects have lower serials.
   std::uint32_t serial = 0;
 
   Tag tag;
@@ -85,17 +87,17 @@ struct Object {
 struct Instance;
 struct Unset;
 
-// One with a cause stands for a variable that is not set: see unset.h.
+// A nil with a cause stands for a variable that is not set: see unset.h.
 struct Nil {
   const Unset* cause = nullptr;
 };
 
 class Value {
  public:
-  // nil.
+  // The default value is nil.
   Value() = default;
 
-  // Implicit, so that a built-in can return what it has.
+  // The conversions are implicit, so that a built-in can return what it has.
   Value(std::same_as<bool> auto truth) : content_(truth) {}
 
   template <std::integral T>
@@ -122,7 +124,8 @@ class Value {
     return truth != nullptr ? *truth : !is_nil();
   }
 
-  // A pointer to the `T` that this is, or null. `T` is bool, a scalar above, or a kind of Object.
+  // The pointer is null unless the value is a `T`, which is bool, a scalar above, or a kind of
+  // Object.
   template <class T>
   auto* as() const {
     if constexpr (std::derived_from<T, Object>) {

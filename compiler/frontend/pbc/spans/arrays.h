@@ -1,5 +1,5 @@
-// Arrays whose length depends on the date, such as the days of the month so far. The functions here
-// keep such a run of elements as one part of its array. Any other use unrolls it, by
+// The length of an array may depend on the date, as with the days of the month so far. The
+// functions here keep such a run of elements as one part of its array. Any other use unrolls it, by
 // `Array::items`. They all work on plain arrays too.
 
 #pragma once
@@ -13,10 +13,11 @@
 
 namespace pwc::frontend::pbc::spans {
 
-// The number that stands for an Integer or a Date.
+// An ordinal is the number that stands for an Integer or a Date.
 std::optional<ir::Number> ordinal(const Value& value);
 
-// `element(n)` for each n from `first` by `step`, which is not 0, while it has not passed `last`.
+// The array has `element(n)` for each n from `first` by `step`, which is not 0, while n has not
+// passed `last`.
 Array& count(Machine& machine, ir::Number first, ir::Number last, std::int64_t step,
              const std::function<Value(ir::Number)>& element);
 
@@ -38,10 +39,10 @@ ir::Number size(Machine& machine, Array& array);
 // This tells whether it is one span, with an element for each item.
 bool can_slice(Machine& machine, Array& array);
 
-// The elements of such an array from the index `begin` to before `end`, which are both within it.
+// A slice of such an array runs from the index `begin` to before `end`, which are both within it.
 Array& slice(Machine& machine, Array& array, ir::Number begin, ir::Number end);
 
-// nil for an empty array.
+// An empty array gives nil.
 Value first(Machine& machine, Array& array);
 Value last(Machine& machine, Array& array);
 
@@ -49,7 +50,7 @@ Array& map(Machine& machine, Array& array, const std::function<Value(const Value
 Array& reverse(Machine& machine, Array& array);
 Array& compact(Machine& machine, Array& array);
 
-// A negative depth is no limit. Raises ArgumentError for an array that holds itself.
+// A negative depth is no limit. An array that holds itself raises ArgumentError.
 Array& flatten(Machine& machine, Array& array, std::int64_t depth = -1);
 
 // This gives an array of booleans that has `true` and `false` if the array has a true and a false

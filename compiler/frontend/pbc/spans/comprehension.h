@@ -14,9 +14,9 @@
 
 namespace pwc::frontend::pbc::spans {
 
-// It stands for the values of `group`, for each `Item` from `first` by `step` to `last`, and has at
-// least one item on every live day. One with no group stands for elements that are not known yet:
-// see symbolic_loop.h.
+// A comprehension stands for the values of `group`, for each `Item` from `first` by `step` to
+// `last`, and has at least one item on every live day. One with no group stands for elements that
+// are not known yet: see symbolic_loop.h.
 class Comprehension final : public LazyElements {
  public:
   using LazyElements::parts_of;
@@ -57,11 +57,11 @@ struct Alternatives final : Object {
   std::vector<Value> options;
 };
 
-// A copy of a value of a group, for one item. Other arrays may hold that element too, as copies of
-// their own, so it must not change.
+// A stand-in is a copy of a value of a group, for one item. Other arrays may hold that element too,
+// as copies of their own, so it must not change.
 Value stand_in(Machine& machine, const Value& value, ir::Number item, std::uint32_t floor);
 
-// Whether `stand_in` can copy all of a value that is newer than `floor`.
+// A value is copyable if `stand_in` can copy all of it that is newer than `floor`.
 bool is_copyable(Machine& machine, const Value& value, std::uint32_t floor);
 
 // These are elements and comprehensions, none of which has been unrolled.

@@ -12,7 +12,7 @@
 namespace pwc::frontend::pbc::spans {
 namespace {
 
-// Some centuries of days.
+// This many days make some centuries.
 constexpr std::int64_t widest_bounds = 200'000;
 
 // Up to this many groups of evenly spaced items are each a comprehension, and need no table.
@@ -29,8 +29,8 @@ ir::Bounds exact_bounds(Machine& machine, ir::Number number) {
   return machine.witness().tabulator().bounds(number);
 }
 
-// How many of `items`, which are in the range's order, come before the item `position`. With
-// `weights`, each counts as its weight.
+// This counts how many of `items`, which are in the range's order, come before the item `position`.
+// With `weights`, each counts as its weight.
 ir::Number count_before(Machine& machine, const ItemRange& range,
                         const std::vector<std::int64_t>& items, ir::Number position,
                         const std::vector<std::int64_t>& weights = {}) {
@@ -57,7 +57,7 @@ const Portion& portion_of(const std::vector<Portion>& portions, std::int64_t ite
   });
 }
 
-// The index of the last of `items` that is not after `position`.
+// The index is that of the last of `items` that is not after `position`.
 ir::Number last_index(Machine& machine, const ItemRange& range,
                       const std::vector<std::int64_t>& items, ir::Number position) {
   ir::Algebra& algebra = machine.algebra();
@@ -66,7 +66,7 @@ ir::Number last_index(Machine& machine, const ItemRange& range,
   return algebra.subtract(count_before(machine, range, items, after), 1);
 }
 
-// Evenly spaced items of one portion.
+// These items are evenly spaced, and belong to one portion.
 struct EvenItems {
   const Portion* portion;
   std::int64_t first;
@@ -74,7 +74,7 @@ struct EvenItems {
   std::int64_t step;
 };
 
-// The items of a selection whose groups are not empty.
+// An item of a selection is kept if its group is not empty.
 class KeptItems {
  public:
   KeptItems(Machine& machine, const Selection& selection, const std::vector<Portion>& portions,
@@ -109,7 +109,7 @@ class KeptItems {
   }
 
  private:
-  // Stops once there are too many.
+  // The search stops once there are too many groups.
   std::vector<EvenItems> even_groups() const {
     std::vector<EvenItems> found;
 
@@ -165,7 +165,7 @@ class KeptItems {
     return {first, last_index(machine_, range_, items, range_.last)};
   }
 
-  // Lists each value of each group, with a second table that says which it is.
+  // Each value of each group is listed, and a second table says which it is.
   void add_choice() {
     std::vector<const Value*> options;
     std::vector<std::int64_t> items;
@@ -222,15 +222,15 @@ class KeptItems {
   ir::Bounds bounds_;
   std::uint32_t floor_;
 
-  // The portion of each item.
+  // Each item has its portion at the same index.
   std::vector<std::int64_t> items_;
   std::vector<const Portion*> portions_;
 
   std::vector<Value> comprehensions_;
 };
 
-// The items at which a value starts to be another than before. Nothing if one comes back later,
-// or if the value depends on more than the item.
+// The changes are the items at which a value starts to be another than before. There is no result
+// if a value comes back later, or if it depends on more than the item.
 std::optional<std::vector<std::int64_t>> changes_of(Machine& machine, const Value& value,
                                                     const std::vector<std::int64_t>& items) {
   const std::optional<ir::Number> number = spans::ordinal(value);
@@ -270,7 +270,7 @@ bool is_small(ir::Bounds bounds) {
   return bounds.within(-largest_term, largest_term);
 }
 
-// The sum of a weight for each item of the selection. Nothing if one is too large.
+// A weight is added up for each item of the selection. There is no sum if one is too large.
 std::optional<ir::Number> weighed(Machine& machine, const Selection& selection,
                                   const std::function<std::int64_t(std::int64_t)>& weight_of) {
   const ItemRange& range = selection.range;
@@ -291,7 +291,7 @@ std::optional<ir::Number> weighed(Machine& machine, const Selection& selection,
                                     count_before(machine, range, items, range.first, weights));
 }
 
-// The terms of the sum of a group. Nothing if one may be too large.
+// The terms are those of the group's sum. There are none if one may be too large.
 std::optional<ItemTerms> terms_of(Machine& machine, const std::vector<Value>& group,
                                   ir::Bounds bounds) {
   ir::Algebra& algebra = machine.algebra();

@@ -13,7 +13,7 @@
 
 namespace pwc::frontend::pbc::spans {
 
-// From `first` by `step`, which is not 0, while `last` has not been passed.
+// The items go from `first` by `step`, which is not 0, while `last` has not been passed.
 struct ItemRange {
   ir::Number first;
   ir::Number last;
@@ -23,11 +23,12 @@ struct ItemRange {
 struct Selection {
   ItemRange range;
 
-  // If there are any, only these, in the range's order. They start at its first.
+  // If any items are listed, only those are selected. They are in the range's order, and start at
+  // its first.
   std::vector<std::int64_t> only;
 };
 
-// Some items, and the values that each of them stands for.
+// A portion is some items, with the values that each of them stands for.
 struct Portion {
   time::DaySet items;
   std::vector<Value> group;
@@ -54,13 +55,13 @@ std::vector<std::int64_t> possible_items(Machine& machine, const ItemRange& rang
 std::optional<ir::Number> first_among(Machine& machine, const ItemRange& range,
                                       const time::DaySet& wanted);
 
-// The parts of an array that has the group of its portion for each item. A lone portion has all
-// the items. Objects from `floor` on were made for the item.
+// The result is the parts of an array that has the group of its portion for each item. A lone
+// portion has all the items. Objects from `floor` on were made for the item.
 std::vector<Value> comprehensions_of(Machine& machine, const Selection& selection,
                                      const std::vector<Portion>& portions, std::uint32_t floor);
 
-// `start` plus the elements of that array, which are Integers. Nothing if that might overflow, or
-// if one is no sum of a term of the item and a term of the run.
+// The elements of that array, which are Integers, are added to `start`. The result is empty if that
+// might overflow, or if one is no sum of a term of the item and a term of the run.
 std::optional<ir::Number> sum_of(Machine& machine, const Selection& selection,
                                  const std::vector<Portion>& portions, ir::Number start);
 

@@ -1,4 +1,4 @@
-// Numbers that read both a span's `Item` and the run's date, as `today - day` does.
+// A number may read both a span's `Item` and the run's date, as `today - day` does.
 
 #pragma once
 
@@ -8,16 +8,16 @@
 
 namespace pwc::frontend::pbc::spans {
 
-// Their sum is the number.
+// The two terms add up to the number.
 struct ItemTerms {
-  // It reads nothing but `Item`.
+  // This term reads nothing but `Item`.
   ir::Number of_item;
 
-  // It does not read `Item`.
+  // The rest does not read `Item`.
   ir::Number rest;
 };
 
-// Nothing if the number is no such sum.
+// The result is empty if the number is no such sum.
 std::optional<ItemTerms> item_terms(ir::Algebra& algebra, ir::Number number);
 
 ItemTerms scaled(ir::Algebra& algebra, const ItemTerms& terms, std::int64_t factor);

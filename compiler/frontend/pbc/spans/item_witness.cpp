@@ -52,8 +52,8 @@ Witness& ItemWitness::witness() {
   return *cases_;
 }
 
-// The same number for the span's items, with the run's part in its comparisons and remainders
-// pinned.
+// The number stays the same for the span's items, but the run's part in its comparisons and
+// remainders is pinned.
 ir::Number ItemWitness::with_run_pinned(ir::Number number) {
   if (!reads_item_and_run(algebra_, number)) {
     return number;
@@ -86,7 +86,8 @@ ir::Number ItemWitness::with_run_pinned(ir::Number number) {
   }
 }
 
-// Nothing unless the difference reads both, is a sum of such terms, and cannot overflow.
+// The result is empty unless the difference reads both the item and the run, is a sum of such
+// terms, and cannot overflow.
 std::optional<ItemTerms> ItemWitness::terms_between(ir::Number left, ir::Number right) const {
   const auto is_moderate = [&](ir::Number term) {
     constexpr std::int64_t largest = std::int64_t{1} << 60;
@@ -103,7 +104,7 @@ std::optional<ItemTerms> ItemWitness::terms_between(ir::Number left, ir::Number 
   return is_usable ? terms : std::nullopt;
 }
 
-// For `(today - day) % 7`.
+// This handles a remainder such as `(today - day) % 7`.
 ir::Number ItemWitness::remainder_for_items(ir::Number dividend, ir::Number divisor) {
   const std::optional<ItemTerms> terms = terms_between(dividend, 0);
   if (terms && divisor.is_constant() && has_few_values({0, *divisor.constant()})) {
@@ -147,7 +148,7 @@ ir::Number ItemWitness::comparison_for_items(plan::Op op, ir::Number left, ir::N
   return days_.pin(algebra_.with_item(comparison, ends.low));
 }
 
-// 1 if it never falls from one item to the next, and -1 if it never rises.
+// The direction is 1 if the term never falls from one item to the next, and -1 if it never rises.
 std::optional<int> ItemWitness::direction_of(ir::Number of_item) {
   for (const int direction : {1, -1}) {
     if (algebra_.multiply(of_item, direction) == algebra_.item()) {
@@ -164,7 +165,7 @@ std::optional<int> ItemWitness::direction_of(ir::Number of_item) {
   return std::ranges::is_sorted(values, std::greater()) ? std::optional(-1) : std::nullopt;
 }
 
-// The lowest item for which the sum of the terms is `level` or more.
+// The result is the lowest item for which the sum of the terms is `level` or more.
 ir::Number ItemWitness::first_item_reaching(const ItemTerms& rising, std::int64_t level) {
   const ir::Number target = algebra_.subtract(level, rising.rest);
   if (rising.of_item == algebra_.item()) {

@@ -15,7 +15,7 @@ constexpr std::int64_t longest_unrolled_span = 400;
 
 constexpr int most_symbolic_runs = 32;
 
-// Runs `round` for each item: for as many at once as it can, and for the rest one by one.
+// `round` is run for as many items at once as it can be, and for the rest one by one.
 void run_rounds(Machine& machine, ItemRange range, const std::function<void(ir::Number)>& round) {
   ir::Algebra& algebra = machine.algebra();
   int real_rounds = 0;

@@ -27,13 +27,13 @@ class ReadOnlyArray {
   bool was_stand_in_;
 };
 
-// Visits each element, as `Array#each` does. A visit may stand for many elements, so it must keep
+// Each element is visited, as by `Array#each`. A visit may stand for many elements, so it must keep
 // no state of its own: it adds to lists with `push`. `index`, if given, is set before each visit.
 void each(Machine& machine, Array& array, const std::function<void(const Value&)>& visit,
           ir::Number* index = nullptr);
 
-// The same for each n from `first` by `step` while it has not passed `last`, if how many those are
-// depends on the date. False, with nothing done, if it does not.
+// Each n from `first` by `step` is visited in the same way while it has not passed `last`, if how
+// many those are depends on the date. If it does not, the result is false and nothing is done.
 bool try_counting(Machine& machine, ir::Number first, ir::Number last, std::int64_t step,
                   const std::function<void(ir::Number)>& visit);
 

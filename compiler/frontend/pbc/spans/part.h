@@ -19,7 +19,7 @@ class Part {
 
   explicit Part(const Value& element) : value_(element) {}
 
-  // It is empty for a span.
+  // A span gives no element.
   std::optional<Value> element() const;
 
   // This makes a new array that has only this part.

@@ -9,7 +9,7 @@
 
 namespace pwc::frontend::pbc::spans {
 
-// From `first` by `step`, which is not 0, while `last` has not been passed.
+// A progression goes from `first` by `step`, which is not 0, while `last` has not been passed.
 struct Progression {
   ir::Number first;
   ir::Number last;
@@ -25,10 +25,10 @@ ir::Number size_of(Machine& machine, const Progression& progression);
 
 Array& elements_of(Machine& machine, const Progression& progression);
 
-// Its first `limit` elements.
+// The head is the first `limit` elements.
 Progression head_of(Machine& machine, Progression progression, ir::Number limit);
 
-// Yields each element. At most the size is pinned.
+// Each element is yielded to the block. At most the size is pinned.
 void walk(Machine& machine, const Progression& progression, Proc& block);
 
 Progression reversed(Machine& machine, const Progression& progression);

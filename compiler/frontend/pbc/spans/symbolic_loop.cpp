@@ -18,7 +18,7 @@ constexpr int most_cuts = 16;
 // A span that is never longer is unrolled instead, which gives a plainer plan than tables do.
 constexpr std::int64_t longest_unsplit_span = 7;
 
-// Whether one of two values that the body made could stand for the other.
+// Two values that the body made are alike if one could stand for the other.
 bool are_alike(const Value& one, const Value& other, std::uint32_t floor) {
   const Object* left = one.as<Object>();
   const Object* right = other.as<Object>();
@@ -161,7 +161,7 @@ void SymbolicLoop::run_case(const std::function<void()>& body, ir::Bounds items,
   }
 }
 
-// False if that leaves no items.
+// The result is false if no items are left.
 bool SymbolicLoop::end_before_stuck_items() {
   if (std::ranges::all_of(cases_, &Case::is_stuck)) {
     return false;
@@ -335,7 +335,7 @@ bool SymbolicLoop::commit(const Selection& selection) {
   return true;
 }
 
-// The cases, with those that have alike groups as one. Nothing if a group cannot be copied.
+// Cases whose groups are alike make one portion. The result is empty if a group cannot be copied.
 std::optional<std::vector<Portion>> SymbolicLoop::portions_of(const GroupOf& group_of) const {
   const auto alike = [&](const Value& a, const Value& b) { return are_alike(a, b, floor_); };
   const auto can_copy = [&](const Value& value) { return is_copyable(machine_, value, floor_); };
@@ -382,7 +382,7 @@ std::optional<std::vector<Value>> SymbolicLoop::parts_for(std::size_t list,
   return sum ? std::optional(std::vector<Value>{*sum}) : std::nullopt;
 }
 
-// What the last item that sets the variable leaves in it.
+// The final value is what the last item that sets the variable leaves in it.
 LazyValue SymbolicLoop::final_value(std::size_t variable, const Selection& selection) {
   const LazyValue before = variables_[variable].before;
   std::optional<std::vector<Portion>> portions = portions_of([&](const Case& one) {

@@ -1,4 +1,4 @@
-// Runs the body of a loop for all the items of a span at once, as a file is run for all dates.
+// The body of a loop is run for all the items of a span at once, as a file is run for all dates.
 //
 // The body gets `Item`. Where it looks at that, the items fall into cases, and it is run once for
 // each case. It may change nothing that existed before, except by adding to a list or a total, or
@@ -23,15 +23,15 @@ namespace pwc::frontend::pbc::spans {
 
 class SymbolicLoop final : public WriteBuffer {
  public:
-  // It takes an element or a comprehension.
+  // An adder takes an element or a comprehension.
   using Adder = std::function<void(const Value& part)>;
 
-  // The items that take one way through the body, and what the body does for them.
+  // A case has the items that take one way through the body, and what the body does for them.
   struct Case {
-    // Empty when it is the only case.
+    // The set is empty when this is the only case.
     time::DaySet items;
 
-    // By list, and by variable.
+    // `added` is indexed by list, and `assigned` by variable.
     std::vector<std::vector<Value>> added;
     std::vector<LazyValue> assigned;
 
@@ -43,11 +43,11 @@ class SymbolicLoop final : public WriteBuffer {
   // `items` has at least one on every live day.
   SymbolicLoop(Machine& machine, const ItemRange& items);
 
-  // False if the body cannot be run for many items at once. Either way, it has had no effect.
-  // Unless `may_get_stuck`, a case that is stuck makes it false.
+  // The result is false if the body cannot be run for many items at once, or if a case is stuck and
+  // `may_get_stuck` is not set. Either way, the body has had no effect.
   bool run(const std::function<void()>& body, bool may_get_stuck);
 
-  // Those that `run` has taken.
+  // These are the items that `run` has taken.
   const ItemRange& items() const { return items_; }
 
   // This makes the changes of the body for `selection`, which has some or all of the items. It is
@@ -60,17 +60,17 @@ class SymbolicLoop final : public WriteBuffer {
 
   bool is_outside(std::uint32_t serial) const override { return serial < floor_; }
 
-  // A list that the body has no way to read. `owner` and `site` name it.
+  // The element is for a list that the body has no way to read. `owner` and `site` name the list.
   void add(const void* owner, std::size_t site, const Value& element, const Adder& adder);
 
-  // `array << element`
+  // This holds back `array << element`.
   void push(Array& array, const Value& element);
 
-  // `slot = value`
+  // This holds back `slot = value`.
   void assign(LazyValue& slot, const LazyValue& value) override;
 
-  // `slot += more` for an Integer, a String or an Array, and `slot -= more` for an Integer. Gives a
-  // Pending for the result, or nothing if it is none of those.
+  // This holds back `slot += more` for an Integer, a String or an Array, and `slot -= more` for an
+  // Integer. It gives a Pending for the result, or nothing in any other case.
   std::optional<LazyValue> accumulate(LazyValue& slot, std::string_view operation,
                                       const std::function<Value()>& more);
 
@@ -82,7 +82,7 @@ class SymbolicLoop final : public WriteBuffer {
     std::size_t site;
     Adder adder;
 
-    // For an Integer, which gets the sum of the list and needs no adder.
+    // An Integer total gets the sum of the list, and needs no adder.
     LazyValue* total = nullptr;
   };
 

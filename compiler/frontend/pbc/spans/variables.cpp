@@ -18,7 +18,7 @@ const RunningTotal* as_running_total(const LazyValue& value) {
   return dynamic_cast<const RunningTotal*>(value.pending());
 }
 
-// Whether its first argument goes straight into a variable.
+// A block names its first argument if that goes straight into a variable.
 bool names_first_argument(const Proc* block) {
   if (block == nullptr || block->native || block->function->parameters.empty()) {
     return false;

@@ -14,7 +14,7 @@ namespace pwc::frontend::pbc::spans {
 namespace {
 namespace counted {
 
-// What a loop can count with. Strings of dates and of months are in the order of their days.
+// A loop can count in these units. Strings of dates and of months are in the order of their days.
 enum class Unit : std::uint8_t { Integer, Date, DateString, MonthString };
 
 struct Position {
@@ -84,7 +84,7 @@ std::optional<Test> test_of(const ast::While& loop, bool is_counter_left) {
               call->name.ends_with('=') != loop.is_until};
 }
 
-// Nothing if evaluating it does more than give a value.
+// There is no limit if evaluating the node does more than give a value.
 std::optional<Position> limit_of(Machine& machine, const WhileLoop& loop, ast::Expr node) {
   std::optional<Position> position;
   const LazyValue last_match = machine.saved_last_match();
@@ -98,7 +98,7 @@ std::optional<Position> limit_of(Machine& machine, const WhileLoop& loop, ast::E
   return position;
 }
 
-// Which items the counter comes to, given where each case of the rounds moves it.
+// The path is the items that the counter comes to, given where each case of the rounds moves it.
 std::optional<Selection> path_of(Machine& machine, const SymbolicLoop& rounds, ItemRange range,
                                  const std::vector<ir::Number>& moves) {
   ir::Algebra& algebra = machine.algebra();
@@ -144,7 +144,7 @@ void note_copied(Machine& machine, const Value& counter) {
   }
 }
 
-// How many of the loop's remaining rounds have been run.
+// This says how many of the loop's remaining rounds have been run.
 enum class Rounds : std::uint8_t { None, Some, All };
 
 Rounds try_loop(Machine& machine, const WhileLoop& loop, const Test& test) {
@@ -173,7 +173,7 @@ Rounds try_loop(Machine& machine, const WhileLoop& loop, const Test& test) {
 
   SymbolicLoop rounds(machine, range);
 
-  // Where the counter goes, for each case.
+  // Each case moves the counter to one of these.
   std::vector<ir::Number> moves;
 
   const auto run_round = [&] {
