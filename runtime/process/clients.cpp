@@ -93,7 +93,7 @@ void Inquiry::refuse(std::string uri, std::string reason) {
 Inquiry inquire(const plan::Plan& plan, const Uris& uris) {
   Inquiry inquiry;
 
-  // By the scheme and the server as they are written, which is how a client gets them.
+  // The URIs are grouped by scheme and server as they are written, which is how a client gets them.
   std::map<std::pair<std::string, std::string>, Uris> groups;
 
   for (const std::string& uri : uris) {

@@ -1,4 +1,4 @@
-// How the clients of outside file systems are asked whether data is there. Nothing here starts a
+// These ask the clients of outside file systems whether data is there. Nothing here starts a
 // program, so the scheduler's probe and a workflow's steps can each run the calls in their own way.
 
 #pragma once
@@ -23,7 +23,7 @@ struct Answer {
 
 struct Inquiry;
 
-// One call of a client.
+// A query is one call of a client.
 struct Query {
   Command command;
   Uris uris;
@@ -48,27 +48,27 @@ struct Inquiry {
   void refuse(std::string uri, std::string reason);
 };
 
-// For data that is not on this host. The URIs of one query are on one server.
+// This is for data that is not on this host. The URIs of one query are on one server.
 Inquiry inquire(const plan::Plan& plan, const Uris& uris);
 
-// The same for each client, which is given the URIs of one server.
+// Each of these does the same through one client, and is given the URIs of one server.
 Inquiry ask_hadoop(const plan::Plan& plan, const Uris& uris);
 Inquiry ask_s3(const plan::Plan& plan, const Uris& uris);
 Inquiry ask_gs(const plan::Plan& plan, const Uris& uris);
 Inquiry ask_hcat(const plan::Plan& plan, const Uris& uris);
 
-// The scheme and the server, in one spelling.
+// The result is the scheme and the server, in their normal spelling.
 std::string server_of(std::string_view uri);
 
-// The path in one spelling, without its first slash. That is an object's key in its bucket.
+// The key is the path in its normal spelling, without its first slash, as a bucket names an object.
 std::string key_of(std::string_view uri);
 
-// A client's words and arguments, in an environment in which its answer can be read.
+// The command gets an environment in which the client's answer can be read.
 Command client_command(std::vector<std::string> words, const std::vector<std::string>& arguments);
 
 std::vector<Uris> in_batches(const Uris& uris, std::size_t batch_size);
 
-// Without their ends.
+// The lines come without their ends.
 std::vector<std::string> lines_of(const std::string& text);
 
 }  // namespace pwc::process

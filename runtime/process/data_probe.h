@@ -11,7 +11,7 @@
 
 namespace pwc::process {
 
-// Looks for data on this host, and elsewhere through each scheme's client.
+// The probe looks for data on this host, and elsewhere through each scheme's client.
 class DataProbe {
  public:
   // `mounts` come on top of the plan's.

@@ -1,4 +1,4 @@
-// How a JobRunner hands over an attempt that is more than a list of commands: a workflow.
+// A JobRunner hands a driver each attempt that is more than a list of commands: a workflow.
 
 #pragma once
 
@@ -13,7 +13,7 @@
 
 namespace pwc::process {
 
-// Its functions are for the event loop's thread.
+// The functions of an assignment are for the event loop's thread.
 struct Assignment {
   scheduler::Attempt attempt;
 
@@ -24,23 +24,23 @@ struct Assignment {
   // Whatever renders a secret tells this.
   std::shared_ptr<Redactor> redactor;
 
-  // False once the attempt has been stopped. What ends after that has no result.
+  // The answer is false once the attempt has been stopped. What ends after that has no result.
   std::function<bool()> may_go_on;
 
-  // Starts a command as the attempt's. Output that the streams leave out goes to the given log.
-  // The driver waits for the report, also after a stop.
+  // This starts a command as the attempt's. Output that the streams leave out goes to the given
+  // log. The driver waits for the report, also after a stop.
   std::function<std::shared_ptr<ProcessTree>(Command, Streams, const std::filesystem::path&,
                                              KeeperPool::OnReport)>
       start;
 
-  // For what the driver itself could not write to a log.
+  // The driver reports here what it could not itself write to a log.
   std::function<void(const LostOutput&)> on_loss;
 
-  // Is called once, and never from within a call of the driver.
+  // The end is reported once, and never from within a call of the driver.
   std::function<void(scheduler::Outcome)> on_end;
 };
 
-// Asks the driver to end early, and insists when called again.
+// A first call asks the driver to end early, and a second insists.
 using StopDriver = std::function<void()>;
 
 using StartDriver = std::function<StopDriver(Assignment)>;

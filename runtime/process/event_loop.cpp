@@ -25,7 +25,7 @@ support::Descriptor take_over_signals() {
     ::sigaddset(&taken, number);
   }
 
-  // Under `nohup` it stays ignored.
+  // Under `nohup`, SIGHUP stays ignored.
   struct sigaction hangup {};
 
   ::sigaction(SIGHUP, nullptr, &hangup);

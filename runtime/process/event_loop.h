@@ -13,8 +13,9 @@
 
 namespace pwc::process {
 
-// The one place where the runtime sleeps. Every callback is called from `wait`. There is one loop a
-// process, made before any thread: it takes over SIGCHLD and the signals that ask to stop.
+// The loop is the one place where the runtime sleeps. Every callback is called from `wait`. There
+// is one loop a process, made before any thread: it takes over SIGCHLD and the signals that ask to
+// stop.
 class EventLoop {
  public:
   using Callback = std::function<void()>;
@@ -22,10 +23,10 @@ class EventLoop {
 
   EventLoop();
 
-  // Kills the process groups that are still watched.
+  // The process groups that are still watched are killed.
   ~EventLoop();
 
-  // For SIGINT, SIGTERM and SIGHUP. It is called before the children that died of them are seen.
+  // SIGINT, SIGTERM and SIGHUP call the callback, before the children that died of them are seen.
   void on_interrupt(Callback callback) { on_interrupt_ = std::move(callback); }
 
   // The callback gets the status from `wait`.
@@ -34,22 +35,22 @@ class EventLoop {
   // The child is then left to itself.
   void forget(pid_t child) { children_.erase(child); }
 
-  // Watches one descriptor, in place of the last. A negative number is none.
+  // One descriptor is watched, so this replaces the last. A negative number is none.
   void on_input(int descriptor, Callback callback);
 
   Timer after(std::chrono::milliseconds delay, Callback callback);
 
   void cancel(Timer timer) { timers_.erase(timer); }
 
-  // For work that may hang, and so cannot be waited for: it may outlive the loop, and must own all
-  // that it uses. What it gives is called from `wait`.
+  // This is for work that may hang, and so cannot be waited for: it may outlive the loop, and must
+  // own all that it uses. What it gives is called from `wait`.
   void in_background(std::function<Callback()> work);
 
-  // Lets any thread have something called from `wait`, in the order of posting.
+  // Any thread may post a callback, which `wait` then calls in the order of posting.
   using Post = std::function<void(Callback)>;
   Post post() const;
 
-  // Returns once something has happened, or the time is up.
+  // The call returns once something has happened, or the time is up.
   void wait(std::chrono::milliseconds limit);
 
  private:

@@ -1,5 +1,5 @@
-// Looks through `gcloud`. `storage ls` stops at the first URI that is missing. `storage objects
-// list` goes on, so that is the call which many keys share.
+// Data is looked for through `gcloud`. `storage ls` stops at the first URI that is missing.
+// `storage objects list` goes on, so that is the call which many keys share.
 
 #include <cstddef>
 #include <optional>

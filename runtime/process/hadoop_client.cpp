@@ -1,5 +1,6 @@
-// Looks through Hadoop's FileSystem shell. `-test -e` exits with 1 for an error too, and starts a
-// JVM for each path. `-ls -d` lists each path that is there, and names each that is not.
+// Data is looked for through Hadoop's FileSystem shell. `-test -e` exits with 1 for an error too,
+// and starts a JVM for each path. `-ls -d` lists each path that is there, and names each that is
+// not.
 
 #include <set>
 #include <utility>
@@ -22,13 +23,13 @@ std::string hdfs_argument(const std::string& uri) {
          support::glob_escaped(key_of(uri));
 }
 
-// What the shell has said about the paths of one server, which are known by their keys since it
-// spells the rest of a URI in its own way.
+// The report holds what the shell has said about the paths of one server. They are known by their
+// keys, since the shell spells the rest of a URI in its own way.
 struct HadoopReport {
   std::set<std::string> listed;
   std::set<std::string> missing;
 
-  // All else on its standard error, and whether that holds an error of its own.
+  // These are the rest of the shell's standard error, and whether that holds an error of its own.
   std::string other_errors;
   bool has_failure = false;
 

@@ -1,5 +1,5 @@
-// Looks through `hcat`. As in Oozie, a URI that names some of a table's partition keys is there if
-// any partition has those values, and one that names none is there if the table is.
+// Data is looked for through `hcat`. As in Oozie, a URI that names some of a table's partition keys
+// is there if any partition has those values, and one that names none is there if the table is.
 //
 // Each URI is a statement of its own, so no call lists all the partitions of a table.
 

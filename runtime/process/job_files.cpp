@@ -110,7 +110,7 @@ fs::path JobFiles::create_log(const store::Record& record) const {
   }
 }
 
-// Nobody else can enter them, so what a step makes in them is free to follow the umask.
+// Nobody else can enter these folders, so what a step makes in them is free to follow the umask.
 void JobFiles::create_workflow_folders(const fs::path& log) const {
   for (const fs::path& folder : {step_folder_of(log), work_folder_of(log)}) {
     fs::create_directories(folder.parent_path());

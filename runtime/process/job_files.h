@@ -13,8 +13,8 @@
 
 namespace pwc::process {
 
-// Where attempts leave their files: `logs/DATE/` and `work/DATE/` in the folder beside the store,
-// or in the one that a record names.
+// Attempts leave their files under `logs/DATE/` and `work/DATE/`, in the folder beside the store or
+// in the one that a record names.
 //
 // An attempt's files have the stem `NAME.ROW.ATTEMPT`. A store that was made anew or restored
 // repeats those numbers, and the stem then gets `-2`, `-3` and so on. The last is the store's own.
@@ -25,18 +25,18 @@ class JobFiles {
 
   mode_t log_mode() const { return is_shared_ ? 0666 : 0600; }
 
-  // Makes an empty log for the last attempt, and gives its path. Both throw std::system_error, the
-  // first also when the disk is full.
+  // The first makes an empty log for the last attempt, and gives its path. Both throw
+  // std::system_error, the first also when the disk is full.
   std::filesystem::path create_log(const store::Record& record) const;
   void create_workflow_folders(const std::filesystem::path& log) const;
 
   std::filesystem::path log(const store::Record& record, int attempt) const;
 
-  // These are of the last attempt.
+  // These two read from the last attempt.
   std::filesystem::path log(const store::Record& record) const;
   std::string log_tail(const store::Record& record) const;
 
-  // The log of the step that failed the run, or else the attempt's.
+  // The result is the log of the step that failed the run, or else the attempt's.
   std::filesystem::path failure_log(const store::Record& record) const;
 
  private:
@@ -46,47 +46,48 @@ class JobFiles {
   bool is_shared_;
 };
 
-// `DATE/NAME.ROW`, with which the stems of all of a run's attempts begin.
+// The stems of all of a run's attempts begin with this `DATE/NAME.ROW`.
 std::string run_stem(const store::Record& record);
 
-// The file in each `logs/DATE/` that lists the stems that were written there, one a line.
+// Each `logs/DATE/` has this file, which lists the stems that were written there, one a line.
 constexpr const char* written_list = ".written";
 std::set<std::string> written_stems(const std::filesystem::path& date_folder);
 
-// Whether a process of the attempt still holds its lock.
+// A log is in use while a process of the attempt still holds its lock.
 bool is_log_in_use(const std::filesystem::path& log);
 
-// The folder of the working folders of an attempt's steps.
+// This folder holds the working folders of an attempt's steps.
 std::filesystem::path work_folder_of(const std::filesystem::path& log);
 
-// Whether it is the error of a full disk, or of a quota that is used up.
+// Room is lacking on a full disk, and under a quota that is used up.
 bool is_lack_of_room(const std::error_code& code);
 
-// The error that a write to a new file in the folder meets, if any.
+// The result is the error that a write to a new file in the folder meets, if any.
 std::error_code try_writing_in(const std::filesystem::path& folder);
 
-// None if it cannot be read.
+// A folder that cannot be read has no entries.
 std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder);
 
 std::string host_name();
 
-// Any text as one harmless part of a path. Different texts may give the same.
+// Any text becomes one harmless part of a path. Different texts may give the same name.
 std::string file_name_for(std::string_view text);
 
-// The folder beside an attempt's log that has the logs of its workflow's steps.
+// The logs of a workflow's steps are in this folder, beside the attempt's log.
 std::filesystem::path step_folder_of(const std::filesystem::path& log);
 
-// In that folder.
+// A link of this name in that folder leads to the log of the step that failed the run.
 constexpr const char* failed_step_link = "failed";
 
-// For the log and the working folder of the step that is the attempt's `number`th to start.
+// A step's log and working folder have this name. The step is the attempt's `number`th to start.
 std::string step_file_name(int number, std::string_view step);
 
-// An attempt's log, then its steps' in the order of starting. With `step`, only that step's.
+// The attempt's log comes first, then its steps' in the order of starting. With `step`, only that
+// step's logs are given.
 std::vector<std::filesystem::path> with_step_logs(const std::filesystem::path& log,
                                                   const std::string& step = "");
 
-// Makes its folder too. Throws std::system_error.
+// The file's folder is made too. A failure is thrown as a std::system_error.
 support::Descriptor create_file(const std::filesystem::path& path, int flags, mode_t mode);
 
 }  // namespace pwc::process

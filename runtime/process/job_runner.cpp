@@ -299,7 +299,7 @@ void JobRunner::see_out(Job& job) {
     return;
   }
 
-  // Its runtime had no chance to remove the files that held a secret.
+  // The runtime of a reclaimed job had no chance to remove the files that held a secret.
   if (job.is_reclaimed && !(job.leftovers && job.leftovers->is_held_up())) {
     std::error_code left_for_pruning;
     std::filesystem::remove_all(work_folder_of(job.log_path), left_for_pruning);

@@ -19,7 +19,7 @@
 
 namespace pwc::process {
 
-// Runs attempts as processes of this host.
+// This runner runs attempts as processes of this host.
 class JobRunner final : public scheduler::Runner {
  public:
   using OnWarning = std::function<void(const std::string&)>;
@@ -44,18 +44,18 @@ class JobRunner final : public scheduler::Runner {
     std::optional<EventLoop::Timer> time_limit;
     std::shared_ptr<Redactor> redactor = std::make_shared<Redactor>();
 
-    // The attempt, for as long as it waits for what earlier ones have left to be gone.
+    // The attempt stays here while it waits for what earlier ones have left to be gone.
     std::optional<scheduler::Attempt> postponed;
 
-    // Of a PBC run. `script` is the last command.
+    // These are the commands of a PBC run. `script` is the one that was started last.
     std::vector<Script> scripts;
     std::size_t scripts_started = 0;
     Script script;
 
-    // The same with their secrets in them, if any has one.
+    // If any script has a secret, these are the same scripts with their secrets in them.
     std::vector<Script> revealed_scripts;
 
-    // Of a coordinator action, while its driver is at work.
+    // A coordinator action has this while its driver is at work.
     StopDriver stop_driver;
 
     // The leftovers are the processes that no keeper of this attempt has.
@@ -64,7 +64,7 @@ class JobRunner final : public scheduler::Runner {
     std::chrono::milliseconds time_spent_ending{};
     LostOutput loss;
 
-    // Once it is decided, all that remains is to see the processes out.
+    // Once the outcome is decided, all that remains is to see the processes out.
     std::optional<scheduler::Outcome> outcome;
     bool is_reclaimed = false;
     bool is_interrupted = false;
@@ -78,7 +78,7 @@ class JobRunner final : public scheduler::Runner {
   store::Duration time_limit_of(const Job& job) const;
   std::vector<std::string> environment_of(const Job& job, const plan::Run& run) const;
 
-  // Runs `step`, and turns what it throws into the job's outcome.
+  // What `step` throws becomes the job's outcome.
   void guard(Job& job, const std::function<void()>& step);
 
   std::shared_ptr<ProcessTree> launch(Job& job, Command command, Streams streams,
@@ -89,7 +89,7 @@ class JobRunner final : public scheduler::Runner {
   void fail_script(Job& job, const std::string& failure);
   void hand_to_driver(Job& job, scheduler::Attempt attempt);
 
-  // Stops the job if its lease has lapsed.
+  // A job whose lease has lapsed is stopped here.
   bool may_go_on(Job& job);
 
   void script_ended(Job& job, const Report& report);
@@ -97,7 +97,7 @@ class JobRunner final : public scheduler::Runner {
   void stop(Job& job, scheduler::Outcome outcome);
   void see_out(Job& job);
 
-  // Gives whether nothing is left to wait for. Call it until then.
+  // The result is true once nothing is left to wait for, and the call is repeated until then.
   bool end_processes(Job& job);
 
   const JobFiles& files_;

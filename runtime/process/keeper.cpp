@@ -27,13 +27,13 @@ constexpr std::chrono::milliseconds time_for_stragglers(100);
 
 constexpr std::chrono::milliseconds no_limit(-1);
 
-// A pipe, and the file that its content goes to.
+// An outlet is a pipe, and the file that its content goes to.
 struct Outlet {
   support::Descriptor pipe;
   LogWriter writer;
   bool is_log = false;
 
-  // It takes no more than is there, so a program that goes on writing cannot hold the keeper up.
+  // This takes no more than is there, so a program that goes on writing cannot hold the keeper up.
   void copy() {
     int size = 0;
     if (!pipe.is_open() || ::ioctl(pipe.number(), FIONREAD, &size) != 0 || size == 0) {
@@ -53,13 +53,13 @@ struct Outlet {
   }
 };
 
-// One command, from its start to the end of the last process below it.
+// The custody of a command lasts from its start to the end of the last process below it.
 class Custody {
  public:
   Custody(const Order& order, int child_signals)
       : order_(order), child_signals_(child_signals), redactor_(order.secret_marks) {}
 
-  // Gives the report once the command has ended.
+  // The report is given once the command has ended.
   Report run() {
     try {
       start();
@@ -121,7 +121,7 @@ class Custody {
                                       .marker = marker.number()});
   }
 
-  // Gives the end for the command to write to.
+  // The result is the end of the pipe that the command writes to.
   support::Descriptor open_outlet(support::Descriptor file, bool is_log) {
     support::Pipe pipe = support::make_pipe();
     outlets_.push_back(

@@ -16,21 +16,22 @@
 
 namespace pwc::process {
 
-// The argument with which the runtime starts its own program as a keeper.
+// The runtime starts its own program as a keeper with this argument.
 constexpr std::string_view keeper_command = "--keeper";
 
-// Its name as a process. It takes the second once no runtime is waiting for its command.
+// A keeper's process has the first name, and takes the second once no runtime is waiting for its
+// command.
 constexpr const char* keeper_name = "pwc-keeper";
 constexpr const char* lone_keeper_name = "pwc-lone-keeper";
 
-// It has the attempt's log open under this number, for as long as it keeps any process.
+// A keeper has the attempt's log open under this number, for as long as it keeps any process.
 constexpr int keeper_marker_descriptor = STDERR_FILENO;
 
-// The processes below a keeper. No signal for their groups reaches the keeper.
+// These are the processes below a keeper. No signal for their groups reaches the keeper.
 std::vector<Process> kept_by(pid_t keeper, const ProcessTable& table);
 
-// The keeper's process. It reads orders from its standard input, and reports on its standard
-// output. It takes no other order after a command that has left processes behind.
+// The keeper's process runs this. It reads orders from its standard input, and reports on its
+// standard output. It takes no other order after a command that has left processes behind.
 void serve_as_keeper();
 
 }  // namespace pwc::process

@@ -13,7 +13,7 @@ namespace {
 
 static_assert(sizeof(Report) <= PIPE_BUF);
 
-// The streams travel with this, and the texts follow it, each after its size.
+// The streams travel with the header, and the texts follow it, each after its size.
 struct OrderHeader {
   std::size_t text_bytes = 0;
   std::size_t words = 0;

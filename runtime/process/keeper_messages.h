@@ -1,4 +1,4 @@
-// What the runtime and its keepers tell each other. Both are one program, so the bytes need no
+// The runtime and its keepers exchange these messages. Both are one program, so the bytes need no
 // format that lasts.
 
 #pragma once
@@ -16,7 +16,7 @@
 
 namespace pwc::process {
 
-// A command for a keeper to run.
+// An order gives a keeper a command to run.
 struct Order {
   Command command;
 
@@ -24,16 +24,16 @@ struct Order {
   Streams streams;
   std::filesystem::path log;
 
-  // By this, another runtime finds the keeper.
+  // Another runtime finds the keeper by this log.
   std::filesystem::path attempt_log;
 
-  // For a log that has been removed, and is made again.
+  // A log that has been removed is made again with this mode.
   mode_t log_mode = 0;
 
   Redactor::Marks secret_marks;
 };
 
-// How a command ended. It is small enough for a pipe to take it in one piece.
+// A report says how a command ended. It is small enough for a pipe to take it in one piece.
 struct Report {
   enum class Kind : std::uint8_t {
     Exited,       // `status` is from `wait`
@@ -46,20 +46,20 @@ struct Report {
   Kind kind = Kind::Exited;
   int status = 0;
 
-  // Why it was not started. A NUL byte ends the text.
+  // The text says why the command was not started, and ends at a NUL byte.
   std::array<char, 400> problem{};
 
   bool has_left_processes = false;
 
-  // Of the log, and of the order's streams.
+  // The first loss is the log's, and the second is that of the order's streams.
   LostOutput log_loss;
   LostOutput stream_loss;
 };
 
-// Gives whether the socket took it.
+// The result is whether the socket took the order.
 bool send_order(int socket, const Order& order);
 
-// Gives nothing once the socket is closed. `files` comes to own the order's streams.
+// There is no order once the socket is closed. `files` comes to own the order's streams.
 std::optional<Order> receive_order(int socket, std::vector<support::Descriptor>& files);
 
 }  // namespace pwc::process

@@ -99,7 +99,7 @@ pid_t KeeperPool::launch() {
   support::Descriptor socket(ends[0]);
   const support::Descriptor far_end(ends[1]);
 
-  // It may outlive the runtime, so it must not hold the runtime's own output open.
+  // A keeper may outlive the runtime, so it must not hold the runtime's own output open.
   const pid_t id = spawn(
       {.words = {"/proc/self/exe", std::string(keeper_command)}},
       {.input = far_end.number(), .output = reports_.writer.number(), .errors = nowhere.number()});

@@ -14,15 +14,16 @@
 
 namespace pwc::process {
 
-// A command with all that it has started. It is for the event loop's thread.
+// A tree is a command with all that it has started. It is for the event loop's thread.
 class ProcessTree {
  public:
   explicit ProcessTree(pid_t keeper) : keeper_(keeper) {}
 
-  // If so, its report has been given.
+  // The report of a tree that is gone has been given.
   bool is_gone() const { return keeper_ == 0; }
 
-  // Gives `is_gone`. Call it until then. In a hurry it kills at once.
+  // The result is `is_gone`, and the call is repeated until that holds. In a hurry it kills at
+  // once.
   bool end(bool is_hurried);
 
  private:
@@ -34,30 +35,30 @@ class ProcessTree {
 
 using ProcessTrees = std::vector<std::shared_ptr<ProcessTree>>;
 
-// The same for several, of which those that are gone are dropped.
+// This does the same for several trees, and drops those that are gone.
 bool end_all(ProcessTrees& trees, bool is_hurried);
 
-// The runtime's side of its keepers. To start one takes longer than a short job does, so a keeper
-// whose command has left nothing behind gets the next.
+// The pool is the runtime's side of its keepers. To start one takes longer than a short job does,
+// so a keeper whose command has left nothing behind gets the next.
 class KeeperPool {
  public:
   using OnReport = std::function<void(const Report&)>;
 
-  // Raises this process's limit on open files. The jobs keep the one that it had.
+  // The pool raises this process's limit on open files. The jobs keep the one that it had.
   explicit KeeperPool(EventLoop& loop);
 
   KeeperPool(const KeeperPool&) = delete;
   KeeperPool& operator=(const KeeperPool&) = delete;
 
-  // Kills the commands that are still running.
+  // The commands that are still running are killed.
   ~KeeperPool();
 
-  // `on_report` is called once, from the loop. Throws std::system_error.
+  // `on_report` is called once, from the loop. A failure is thrown as a std::system_error.
   std::shared_ptr<ProcessTree> start(const Order& order, OnReport on_report);
 
  private:
   struct Keeper {
-    // It is closed for a keeper that gets no further order.
+    // The socket is closed for a keeper that gets no further order.
     support::Descriptor socket;
 
     std::shared_ptr<ProcessTree> tree;

@@ -47,7 +47,8 @@ class Watch {
     std::optional<LeftoverKiller> leftovers;
   };
 
-  // Gives how long it may rest. That is never long, since `poll` does not count a suspension.
+  // The result is how long the watchdog may rest. That is never long, since `poll` does not count a
+  // suspension.
   store::Duration patrol() {
     store::Duration rest = std::chrono::seconds(1);
 
@@ -69,7 +70,7 @@ class Watch {
     return rest;
   }
 
-  // Whether nothing is left.
+  // This ends the ward's processes, and gives true once none is left.
   static bool leftovers(const std::string& log, Ward& ward) {
     LeftoverKiller& leftovers =
         ward.leftovers ? *ward.leftovers

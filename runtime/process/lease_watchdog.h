@@ -14,7 +14,7 @@
 
 namespace pwc::process {
 
-// The runtime's side. With a store that has no leases, it does nothing.
+// This is the runtime's side of the watchdog. With a store that has no leases, it does nothing.
 class LeaseWatchdog {
  public:
   explicit LeaseWatchdog(store::Store& store);
@@ -22,11 +22,13 @@ class LeaseWatchdog {
 
   bool is_on_duty() const { return store_.has_leases(); }
 
-  // Before the attempt's first process starts. Throws std::system_error.
+  // The watch must begin before the attempt's first process starts. A failure is thrown as a
+  // std::system_error.
   void watch(const store::Record& record, const std::filesystem::path& log);
   void release(const std::filesystem::path& log);
 
-  // If so, the attempt may start no process, and how one has ended says nothing about the job.
+  // After a lapse the attempt may start no process, and how one has ended says nothing about the
+  // job.
   bool has_lapsed(const store::Record& record) const;
 
  private:
@@ -42,10 +44,11 @@ class LeaseWatchdog {
   std::map<std::string, store::Owner> owners_by_log_;
 };
 
-// The argument with which the runtime starts its own program as the second process.
+// The runtime starts its own program as the second process with this argument.
 constexpr std::string_view watchdog_command = "--warden";
 
-// That process. It reads its standard input, and returns when that has ended and no job is left.
+// The second process runs this. It reads its standard input, and returns when that has ended and no
+// job is left.
 void serve_as_watchdog();
 
 }  // namespace pwc::process

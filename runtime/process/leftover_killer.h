@@ -11,11 +11,11 @@
 
 namespace pwc::process {
 
-// The variable that holds the path of an attempt's log, and so marks its processes.
+// This variable holds the path of an attempt's log, and so marks its processes.
 constexpr const char* log_variable = "PWC_LOG";
 
-// Ends the processes of attempts that are known only by their logs. It needs no recorded process
-// id, which could be missing or reused.
+// The killer ends the processes of attempts that are known only by their logs. It needs no recorded
+// process id, which could be missing or reused.
 //
 // It takes all that is below a keeper that has such a log open. Where the keeper was killed, it
 // takes the sessions that still have the log open, or name it in their environment. And the log is
@@ -26,19 +26,19 @@ class LeftoverKiller {
     // A store with leases has other hosts, which may hold the lock and never answer.
     bool heeds_lock = true;
 
-    // Whether a command that a live runtime is waiting for is left to end by itself. That runtime
-    // works on a copy of the store, or on one that has since been replaced.
+    // If this is set, a command that a live runtime is waiting for is left to end by itself. That
+    // runtime works on a copy of the store, or on one that has since been replaced.
     bool spares_attended = true;
   };
 
   LeftoverKiller(std::vector<std::filesystem::path> logs, Terms terms);
 
-  // Whether nothing is left. Call it until then.
+  // The result is true once nothing is left, and the call is repeated until then.
   bool advance();
 
   void hurry() { termination_.hurry(); }
 
-  // Whether the last call found a command that it spares.
+  // The killer is held up if its last call found a command that it spares.
   bool is_held_up() const { return is_held_up_; }
 
  private:
@@ -50,7 +50,7 @@ class LeftoverKiller {
   Terms terms_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 
-  // The logs as /proc shows them.
+  // These are the logs' paths as /proc shows them.
   std::set<std::string> link_targets_;
 
   std::set<pid_t> sessions_;

@@ -28,7 +28,7 @@ ProbeResult look_at_file(const std::string& path) {
   return {ProbeResult::Kind::Failed, std::generic_category().message(errno)};
 }
 
-// The host's mount points. They are found by name alone, since asking a file system could hang.
+// The host's mount points are found by name alone, since asking a file system could hang.
 class MountPoints {
  public:
   MountPoints() {
@@ -45,7 +45,7 @@ class MountPoints {
     }
   }
 
-  // Empty for the root.
+  // The result is empty for the root.
   std::string holding(const std::string& path) const {
     std::string folder = (current_folder_ / path).lexically_normal();
     while (!folders_.contains(folder) && folder.find('/') != std::string::npos) {

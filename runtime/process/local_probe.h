@@ -14,15 +14,16 @@ namespace pwc::process {
 
 using OnProbeResult = std::function<void(const std::string& uri, scheduler::ProbeResult)>;
 
-// Looks for data on this host. A path may be on a network file system that hangs, and nothing can
-// end a thread that waits for one. So each file system gets a thread of its own, and only one.
+// The probe looks for data on this host. A path may be on a network file system that hangs, and
+// nothing can end a thread that waits for one. So each file system gets a thread of its own, and
+// only one.
 class LocalProbe {
  public:
   struct Target {
     std::string uri;
     std::string path;
 
-    // As `LocalPlace::folder`. It may be a link to another file system.
+    // This is a `LocalPlace::folder`, which may be a link to another file system.
     std::string folder;
   };
 
@@ -47,7 +48,7 @@ class LocalProbe {
   std::chrono::milliseconds time_limit_;
   OnProbeResult on_probe_result_;
 
-  // By the target's folder and the host's mount point.
+  // The key is the target's folder and the host's mount point.
   std::map<std::pair<std::string, std::string>, FileSystem> file_systems_;
 };
 

@@ -9,14 +9,14 @@
 
 namespace pwc::process {
 
-// Where the store's files are without `--log-dir`.
+// The store's files are here unless `--log-dir` is given.
 std::filesystem::path default_folder(store::Address address);
 
-// Where its new attempts leave their files. The second takes the folder if no store has yet.
+// The store's new attempts leave their files here. The second takes the folder if no store has yet.
 std::filesystem::path own_folder(const store::Address& address);
 std::filesystem::path claim_folder(const store::Address& address);
 
-// Whether it is the folder of a store that was not the first.
+// An inner folder belongs to a store that was not the first.
 bool is_inner_folder(const std::filesystem::path& folder);
 
 }  // namespace pwc::process

@@ -10,21 +10,21 @@
 
 namespace pwc::process {
 
-// Output that could not be written.
+// This counts the output that could not be written.
 struct LostOutput {
   std::uint64_t bytes = 0;
 
-  // The last error number.
+  // Only the last error's number is kept.
   int error = 0;
 
   void add(const LostOutput& other);
 
-  // "12 bytes of output were lost: No space left on device".
+  // The text is like "12 bytes of output were lost: No space left on device".
   std::string describe() const;
 };
 
-// Writes all but the secrets. What the file does not take is dropped, so that no job waits for a
-// full disk, and a line stands in its place once there is room.
+// The writer writes all but the secrets. What the file does not take is dropped, so that no job
+// waits for a full disk, and a line stands in its place once there is room.
 class LogWriter {
  public:
   LogWriter(support::Descriptor file, const Redactor& redactor)
@@ -33,7 +33,7 @@ class LogWriter {
   // An end that may begin a secret is held back.
   void write(std::string_view bytes);
 
-  // For when nothing more will come.
+  // This is called when nothing more will come.
   void finish();
 
   const LostOutput& loss() const { return loss_; }
@@ -46,7 +46,7 @@ class LogWriter {
   std::string pending_;
   LostOutput loss_;
 
-  // The part of the loss that the file does not mention yet.
+  // The gap is the part of the loss that the file does not mention yet.
   LostOutput gap_;
 };
 

@@ -21,7 +21,8 @@ bool has_control(const std::string& text) {
   return std::ranges::any_of(text, absl::ascii_iscntrl);
 }
 
-// RFC 2047, in words that are short enough and hold whole characters.
+// Text that is not plain is encoded by RFC 2047, in words that are short enough and hold whole
+// characters.
 std::string header_text(const std::string& text) {
   constexpr std::size_t word_bytes = 39;
   constexpr std::size_t max_plain_size = 900;
@@ -83,7 +84,7 @@ std::string body_part(const Mail& mail) {
                      mail.body.ends_with('\n') ? "" : "\n");
 }
 
-// RFC 2231, unless the name is plain.
+// A name that is not plain is encoded by RFC 2231.
 std::string file_name_parameter(const std::string& name) {
   const std::string escaped = support::percent_encoded(name, "._-");
   return (escaped == name ? "filename=" : "filename*=UTF-8''") + escaped;

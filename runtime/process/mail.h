@@ -1,4 +1,4 @@
-// Mail, as `sendmail` takes it.
+// Mail is written here as `sendmail` takes it.
 
 #pragma once
 
@@ -21,20 +21,20 @@ struct Mail {
 
   std::string subject;
 
-  // In UTF-8. It is plain text unless a type is given.
+  // The body is in UTF-8. It is plain text unless a type is given.
   std::string body;
   std::string content_type;
 
   std::vector<Attachment> attachments;
 
-  // Whether it has an address, and none with a control character. Send only such mail.
+  // Mail may be sent only if it has an address, and none with a control character.
   bool is_addressed() const;
 };
 
 // The recipients are arguments, so no header can add one.
 std::vector<std::string> sendmail_words(const plan::Plan& plan, const Mail& mail);
 
-// The input of those words. The sender is $PWC_MAIL_FROM, if that is set.
+// The result is the input of that command. The sender is $PWC_MAIL_FROM, if that is set.
 std::string compose(const Mail& mail);
 
 }  // namespace pwc::process

@@ -24,7 +24,7 @@ const char* result_word(const Notification& notification) {
   return notification.has_succeeded ? "SUCCEEDED" : "FAILED";
 }
 
-// A value in curl's configuration syntax.
+// The text becomes a value in curl's configuration syntax.
 std::string curl_string(const std::string& text) {
   return '"' +
          absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\r", "\\r"}}) +
@@ -86,7 +86,7 @@ void Notifier::post_to_slack(const Notification& notification, const store::Reco
     return;
   }
 
-  // Slack reads these three as markup.
+  // Slack reads `&`, `<` and `>` as markup.
   const std::string id = support::markup_escaped(record.id);
   post(*notification.plan, *url,
        support::to_json_text(

@@ -10,7 +10,7 @@
 
 namespace pwc::process {
 
-// Sends what hooks ask for, through `sendmail` and `curl`, while the jobs go on.
+// The notifier sends what hooks ask for, through `sendmail` and `curl`, while the jobs go on.
 class Notifier {
  public:
   using OnWarning = std::function<void(const std::string&)>;

@@ -9,7 +9,7 @@
 
 namespace pwc::process {
 
-// Looks for each plan's data through that plan's own mounts and clients.
+// Each plan's data is looked for through that plan's own mounts and clients.
 class ProbeSet final : public scheduler::Probe {
  public:
   using OnProbeResult =

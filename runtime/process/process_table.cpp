@@ -83,7 +83,7 @@ std::vector<Process> ProcessTable::ancestors_of(pid_t id) const {
 const ProcessTable& recent_processes(std::chrono::steady_clock::time_point since) {
   using Clock = std::chrono::steady_clock;
 
-  // So reading takes a small share of the time, however many processes the host has.
+  // This keeps reading to a small share of the time, however many processes the host has.
   constexpr int lifetime_in_readings = 5;
 
   static std::optional<ProcessTable> table;

@@ -12,7 +12,7 @@
 
 namespace pwc::process {
 
-// A process as /proc showed it once.
+// This is a process as /proc showed it once.
 struct Process {
   pid_t id = 0;
   pid_t parent = 0;
@@ -21,7 +21,7 @@ struct Process {
   std::string name;
   bool is_zombie = false;
 
-  // This tells it from a later process with the same id.
+  // The start time tells a process from a later one with the same id.
   std::uint64_t start_time = 0;
 
   std::filesystem::path folder() const { return "/proc/" + std::to_string(id); }
@@ -29,14 +29,14 @@ struct Process {
 
 std::optional<Process> find_process(pid_t id);
 
-// The host's processes. They are read one by one, so one that starts meanwhile may be missing.
+// The host's processes are read one by one, so one that starts meanwhile may be missing.
 class ProcessTable {
  public:
   ProcessTable();
 
   const std::map<pid_t, Process>& all() const { return processes_; }
 
-  // Neither has the process itself.
+  // Neither list has the process itself.
   std::vector<Process> descendants_of(pid_t id) const;
   std::vector<Process> ancestors_of(pid_t id) const;
 

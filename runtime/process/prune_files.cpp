@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// What an attempt leaves under a date: its stem with an ending.
+// Each file that an attempt leaves under a date is named by its stem and an ending.
 struct FileKind {
   const char* folder;
   std::string_view ending;
@@ -36,7 +36,7 @@ bool has_type(const fs::path& path, fs::file_type type) {
   return fs::symlink_status(path, absent).type() == type;
 }
 
-// The files of one date under one root.
+// One pruning covers the files of one date under one root.
 class DatePruning {
  public:
   // Unless the root `is_own`, its list is another store's.

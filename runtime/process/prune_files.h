@@ -8,13 +8,13 @@
 
 namespace pwc::process {
 
-// Whether the files of a run may go. The store may no longer have a run of that row.
+// This says whether the files of a run may go. The store may no longer have a run of that row.
 using MayPrune = std::function<bool(store::RowId)>;
 
-// Removes the logs and work folders that this store's attempts have left under earlier dates, but
-// for those that a process still writes to. Gives how many.
+// This removes the logs and work folders that this store's attempts have left under earlier dates,
+// but for those that a process still writes to. The result is how many it removed.
 //
-// Call it before the records are pruned: a log that is in no list of written logs, as those of
+// It must run before the records are pruned: a log that is in no list of written logs, as those of
 // format 1 are not, is known only by its run's record.
 std::size_t prune_files(const store::Address& address, store::Store& store, time::Day before,
                         const MayPrune& may_prune);

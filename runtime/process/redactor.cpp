@@ -12,7 +12,7 @@
 namespace pwc::process {
 namespace {
 
-// Where the end of the text starts to spell the secret, or else the text's size.
+// The result is where the end of the text starts to spell the secret, or else the text's size.
 std::size_t start_of_unfinished(std::string_view text, std::string_view secret) {
   std::size_t start = text.size() - std::min(text.size(), secret.size() - 1);
   while (start < text.size() && !secret.starts_with(text.substr(start))) {

@@ -1,4 +1,4 @@
-// Keeps the secrets that an attempt has been given out of its logs and out of the store.
+// A redactor keeps the secrets that an attempt has been given out of its logs and out of the store.
 
 #pragma once
 
@@ -13,17 +13,17 @@
 
 namespace pwc::process {
 
-// Any thread may use it.
+// Any thread may use a redactor.
 class Redactor {
  public:
-  // What takes the place of each spelling of a secret.
+  // Each spelling of a secret maps to the mark that takes its place.
   using Marks = std::map<std::string, std::string>;
 
   Redactor() = default;
 
   explicit Redactor(Marks marks) : marks_(std::move(marks)) {}
 
-  // Makes the facts render secrets, of which this is then told.
+  // The facts then render secrets, and tell the redactor of each.
   void reveal_in(el::RunFacts& facts);
 
   bool has_secrets() const;
@@ -32,13 +32,13 @@ class Redactor {
   // Each secret becomes `$VARIABLE`, also where it is escaped for XML, a URL or the shell.
   std::string redact(std::string_view text) const;
 
-  // The same for a text that comes in pieces. An end that may begin a secret is left in `pending`.
+  // This is for a text that comes in pieces. An end that may begin a secret is left in `pending`.
   std::string redact_start(std::string& pending) const;
 
-  // At any depth. What cannot be read or removed is left for pruning.
+  // Files at any depth are searched. What cannot be read or removed is left for pruning.
   void remove_files_with_secrets(const std::filesystem::path& folder) const;
 
-  // By variable.
+  // The keys are the secrets' variables.
   std::map<std::string, std::string> secrets() const;
 
   void add(const std::string& variable, const std::string& value);

@@ -1,5 +1,6 @@
-// Looks through `aws`. S3 lists keys in order, from any point. So one page that starts just before
-// the first of many keys tells of all those up to its end, and of every one if it is the last page.
+// Data is looked for through `aws`. S3 lists keys in order, from any point. So one page that starts
+// just before the first of many keys tells of all those up to its end, and of every one if it is
+// the last page.
 
 #include <algorithm>
 #include <optional>
@@ -25,7 +26,7 @@ std::string bucket_of(const std::string& uri) {
   return server.substr(server.rfind('@') + 1);
 }
 
-// Whether a line of `aws s3 ls` is `PRE NAME/` or `DATE TIME SIZE NAME`.
+// An entry of `aws s3 ls` is the line `PRE NAME/` or `DATE TIME SIZE NAME`.
 bool is_s3_entry(absl::string_view line, const std::string& name) {
   if (absl::StripLeadingAsciiWhitespace(line) == "PRE " + name + "/") {
     return true;
@@ -64,7 +65,7 @@ Query query_s3_key(const ObjectStore::Words& client, const std::string& uri) {
   return {client_command(client, {"s3", "ls", address}), {uri}, read_s3_entries};
 }
 
-// In whole characters, since the client takes only text.
+// The result has only whole characters, since the client takes only text.
 std::string common_start(const std::string& first, const std::string& last) {
   std::size_t size = std::ranges::mismatch(first, last).in1 - first.begin();
   while (size > 0 && support::continues_character(first[size])) {
@@ -73,7 +74,7 @@ std::string common_start(const std::string& first, const std::string& last) {
   return first.substr(0, size);
 }
 
-// A text that sorts before the key, with few other keys between the two.
+// The result sorts before the key, with few other keys between the two.
 std::string shortly_before(std::string key) {
   if (absl::ascii_isgraph(key.back())) {
     --key.back();

@@ -7,9 +7,10 @@
 
 namespace pwc::process {
 
-// A command of a PBC run. Each is its own shell, and the first that fails ends the run.
+// A script is one command of a PBC run. Each is its own shell, and the first that fails ends the
+// run.
 struct Script {
-  // The id of its step in a composite, or empty.
+  // The id is that of the script's step in a composite, or else empty.
   std::string step;
 
   std::string text;

@@ -16,10 +16,10 @@ namespace pwc::process {
 
 bool holds_key(const std::set<std::string>& objects, const std::string& key);
 
-// Whether a listing shows a key to be there. Nothing when it ends too soon to tell.
+// A listing says whether a key is there, and gives nothing when it ends too soon to tell.
 using Listing = std::function<std::optional<bool>(const std::string& key)>;
 
-// How the client of an object store is called.
+// These say how the client of an object store is called.
 struct ObjectStore {
   using Words = std::vector<std::string>;
 
@@ -28,10 +28,10 @@ struct ObjectStore {
   Query (*query_alone)(const Words& client, const std::string& uri) = nullptr;
   Command (*list)(const Words& client, const Uris& uris) = nullptr;
 
-  // Throws what nlohmann::json throws.
+  // The parser throws what nlohmann::json throws.
   Listing (*parse)(const std::string& output) = nullptr;
 
-  // What its errors hold when a part of the bucket may not be listed.
+  // The client's errors hold this text when a part of the bucket may not be listed.
   std::string_view denial;
 };
 

@@ -19,7 +19,7 @@
 namespace pwc::process {
 namespace {
 
-// Null-terminated, as `exec` takes them.
+// The list ends with a null pointer, as `exec` needs.
 using Pointers = std::vector<const char*>;
 
 Pointers merge_environment(const std::vector<std::string>& overrides) {
@@ -103,7 +103,7 @@ class Launch {
     ::posix_spawn_file_actions_destroy(&actions_);
   }
 
-  // Gives the error number, or 0.
+  // The result is the error number, or 0.
   int run(pid_t& child, const char* program, const Pointers& arguments,
           const Pointers& environment) {
     return ::posix_spawn(&child, program, &actions_, &attributes_,

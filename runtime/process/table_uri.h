@@ -1,4 +1,5 @@
-// `hcat://server/database/table/key=value;key=value`, and its parts in Hive's statements.
+// These read `hcat://server/database/table/key=value;key=value`, and write its parts for Hive's
+// statements.
 
 #pragma once
 
@@ -8,11 +9,11 @@
 
 namespace pwc::process {
 
-// Values by their keys. Hive keeps all names in lower case.
+// Each partition key maps to its value. Hive keeps all names in lower case.
 using PartitionSpec = std::map<std::string, std::string>;
 
 struct TableUri {
-  // As `hive.metastore.uris` takes them.
+  // The servers are written as `hive.metastore.uris` takes them.
   std::string metastores;
 
   std::string database;
@@ -29,7 +30,7 @@ std::optional<TableUri> parse_table_uri(const std::string& text);
 // The client splits its text at each `;`, and Hive replaces each `${NAME}`, within quotes too.
 std::string hive_string(const std::string& value);
 
-// As in ``PARTITION (`day`='1')``.
+// The clause is like ``PARTITION (`day`='1')``.
 std::string partition_clause(const PartitionSpec& partition);
 
 }  // namespace pwc::process

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::chrono::seconds grace_period(5);
 
-// While this holds, the id of its group cannot have gone to another.
+// While a process is unchanged, the id of its group cannot have gone to another.
 bool is_unchanged(const Process& process) {
   const std::optional<Process> now = find_process(process.id);
   return now && now->start_time == process.start_time && now->group == process.group;

@@ -9,14 +9,14 @@
 
 namespace pwc::process {
 
-// Between two looks at what is left to end.
+// This much time passes between two looks at what is left to end.
 constexpr std::chrono::milliseconds termination_interval(20);
 
-// Ends processes: SIGTERM first, and SIGKILL after a while. It signals their process groups, so it
-// is for whole sessions.
+// Processes get SIGTERM first, and SIGKILL after a while. The signals go to their process groups,
+// so a termination is for whole sessions.
 class Termination {
  public:
-  // Call it with all that is left, until nothing is.
+  // The caller passes all that is left, again and again until nothing is.
   void advance(const std::vector<Process>& processes);
 
   void hurry() { kill_time_.emplace(); }

@@ -155,7 +155,7 @@ void ToolRunner::launch(Server& server) {
     return;
   }
 
-  // Its exit is not waited for then, since a process that is stuck in the kernel never ends.
+  // The tool's exit is not waited for then, since a process that is stuck in the kernel never ends.
   running->deadline = loop_.after(time_limit_, [this, running] {
     ::kill(-running->child, SIGKILL);
     time_out(*running);
@@ -171,7 +171,7 @@ void ToolRunner::launch(Server& server) {
   });
 }
 
-// It calls itself again for as long as a server is shut out.
+// This calls itself again for as long as a server is shut out.
 void ToolRunner::make_room() {
   constexpr std::chrono::milliseconds interval(200);
 

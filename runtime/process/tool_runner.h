@@ -22,37 +22,39 @@
 
 namespace pwc::process {
 
-// Null when the list has none of that name.
+// The result is null when the list has no command of that name.
 const std::vector<std::string>* find_command(const std::vector<plan::NamedCommand>& commands,
                                              std::string_view name);
 
-// What the project has stand for a program, or else its name.
+// The words are those that the project gives for a program, or else just its name.
 std::vector<std::string> program_words(const plan::Plan& plan, std::string_view name);
 
 struct ToolResult {
   bool has_started = false;
 
-  // Whether it is the program's fault that it has not started, and not the host's.
+  // This is set when it is the program's fault that it has not started, and not the host's.
   bool lacks_program = false;
 
-  // Nothing when it did not exit by itself.
+  // There is no code when the tool did not exit by itself.
   std::optional<int> exit_code;
 
   std::string output;
   std::string errors;
 
-  // For when it has failed: how it ended, and the same with the gist of its errors.
+  // For a tool that has failed, `ending` says how it ended, and `problem` adds the gist of its
+  // errors.
   std::string ending;
   std::string problem;
 };
 
-// A colon and the last line that is not a frame of a stack trace. Empty if there is none.
+// The summary is a colon and the last line that is not a frame of a stack trace. It is empty if
+// there is no such line.
 std::string error_summary(const std::string& errors);
 
 // These are the streams of one call of a tool.
 class CapturedStreams {
  public:
-  // Throws std::system_error.
+  // A failure is thrown as a std::system_error.
   explicit CapturedStreams(std::string_view input);
 
   Streams streams() const { return {input_.number(), output_.number(), errors_.number()}; }
@@ -77,8 +79,8 @@ class ToolRunner {
     std::string input;
     std::function<void(const ToolResult&)> on_result;
 
-    // Whether it fails untried when its server has let another call run out of time. Such a call
-    // may also be cut short and repeated.
+    // If this is set, the call fails untried when its server has let another run out of time. Such
+    // a call may also be cut short and repeated.
     bool gives_up_with_server = false;
   };
 
@@ -96,15 +98,16 @@ class ToolRunner {
     std::deque<Call> queue;
     std::size_t running = 0;
 
-    // The number of the call that it was last given, and of all that it has answered.
+    // These are the turn of the server's latest call, and the count of the calls that it has
+    // answered.
     std::uint64_t last_turn = 0;
     std::uint64_t answers = 0;
 
-    // It has answered nothing for as long as a call may take.
+    // A silent server has answered nothing for as long as a call may take.
     bool is_silent = false;
 
-    // How old a call must be to give way to this server. It grows whenever the server's own call
-    // gives way, so those that hang come to wait their turn.
+    // A call must be this old to give way to this server. The patience grows whenever the server's
+    // own call gives way, so those that hang come to wait their turn.
     std::chrono::steady_clock::duration patience = first_patience;
   };
 
@@ -123,7 +126,7 @@ class ToolRunner {
   std::map<std::string, Server> servers_;
   std::uint64_t turns_ = 0;
 
-  // By turn, so the oldest is the first.
+  // The key is the call's turn, so the oldest is the first.
   std::map<std::uint64_t, std::shared_ptr<RunningCall>> running_;
   bool is_making_room_ = false;
 };
