@@ -33,14 +33,14 @@ std::string why_not_started(const process::Command& command, const process::Repo
              : "it is not installed, or not on PATH";
 }
 
-// How a command's report gets from the event loop's thread to the one that waits for it.
+// A delivery takes a command's report from the event loop's thread to the one that waits for it.
 struct Delivery {
   std::mutex mutex;
   std::condition_variable_any arrival;
 
   std::optional<process::Report> report;
 
-  // The attempt had been stopped by then.
+  // A report is late if the attempt had been stopped when it came.
   bool is_late = false;
 };
 

@@ -34,18 +34,19 @@ class AttemptContext {
 
   const std::shared_ptr<process::Redactor>& redactor() const { return assignment_.redactor; }
 
-  // Gives the report of a command that has run. Unless its status is 0, none of its processes is
-  // left. Output that `streams` leaves out goes to the step's log. Throws MissingProgram.
+  // The result is the report of a command that has run. Unless its status is 0, none of its
+  // processes is left. Output that `streams` leaves out goes to the step's log. MissingProgram may
+  // be thrown.
   process::Report run(const std::string& step, const process::Command& command,
                       process::Streams streams, const std::stop_token& stop);
 
-  // Ends what the commands of a step, or of its sub-workflow, have left running.
+  // This ends what the commands of a step, or of its sub-workflow, have left running.
   void end_processes_of(const std::string& step);
 
-  // For what could not be written to a step's log.
+  // Output that could not be written to a step's log is reported here.
   void note_loss(const process::LostOutput& loss);
 
-  // Returns once what the step has done is on the disk.
+  // The call returns once what the step has done is on the disk.
   void save(const store::StepRecord& step);
   std::vector<store::StepRecord> load_steps();
 
@@ -53,16 +54,16 @@ class AttemptContext {
   std::filesystem::path log_of(const std::string& step);
   std::filesystem::path folder_of(const std::string& step);
 
-  // Makes a step's log the one that is shown with the run's failure.
+  // The step's log becomes the one that is shown with the run's failure.
   void link_failure_log(const std::string& step);
 
   std::stop_token stop_token() const { return stop_.get_token(); }
 
-  // For the event loop's thread. A second call kills what is slow to stop.
+  // Only the event loop's thread may call this. A second call kills what is slow to stop.
   void stop();
 
  private:
-  // Has the event loop's thread do the work, and passes on what that throws.
+  // The event loop's thread does the work, and what that throws is passed on to the caller.
   void on_loop(const std::function<void()>& work);
 
   void end(process::ProcessTrees trees);
@@ -84,10 +85,10 @@ class AttemptContext {
   std::map<std::string, int> step_numbers_;
 };
 
-// The account that this process runs as.
+// The user is the account that this process runs as.
 std::string user_name();
 
-// Throws Stopped.
+// A request to stop ends the sleep by throwing Stopped.
 void sleep_for(store::Duration duration, const std::stop_token& stop);
 
 }  // namespace pwc::workflow

@@ -24,7 +24,7 @@ namespace {
 // No node can have this name.
 constexpr const char* cleanup_step = ":cleanup";
 
-// The step's `data` for each kind of cleanup.
+// The step's `data` names the kind of cleanup with one of these.
 constexpr auto cleanup_names = std::to_array<std::string_view>({"nothing", "", "data"});
 
 Cleanup cleanup_of(const store::StepRecord& step) {
@@ -43,7 +43,7 @@ void remove_from_s3(const OldOutput& output, StepWorkspace& workspace) {
   const std::string key = support::normal_uri(output.uri);
   workspace.run_or_fail("FS005", client_call("aws", {"s3", "rm", key}, workspace));
 
-  // Without the slash, it would take every key that starts alike.
+  // Without the slash, the client would take every key that starts alike.
   if (!output.is_flag) {
     workspace.run_or_fail("FS005",
                           client_call("aws", {"s3", "rm", key + "/", "--recursive"}, workspace));

@@ -1,4 +1,4 @@
-// The step with which a rerun begins. Being a step, it has a log and is done once: a later attempt
+// A rerun begins with the cleanup. Being a step, it has a log and is done once: a later attempt
 // does not take away what the workflow has written since.
 
 #pragma once
@@ -13,14 +13,14 @@ namespace pwc::workflow {
 // what the run's next workflow is to take away, in place of any earlier request.
 void request_cleanup(store::Store& store, const store::Record& run, Cleanup cleanup);
 
-// Leaves no more of an earlier request than the removal of the flags.
+// The second leaves no more of an earlier request than the removal of the flags.
 void reset_cleanup(store::Store& store, const store::Record& run);
 
-// The step, if it is still to be done. A workflow that follows an earlier one has it unasked. It is
-// then recorded here, so this comes before the workflow's own start is recorded.
+// The result is the step, if it is still to be done. A workflow that follows an earlier one has it
+// unasked. It is then recorded here, so this comes before the workflow's own start is recorded.
 std::optional<store::StepRecord> pending_cleanup(AttemptContext& context, Journal& journal);
 
-// Leaves the step succeeded or failed, for the caller to record. Throws Stopped.
+// The step is left succeeded or failed, for the caller to record. Stopped may be thrown.
 void clean_up(store::StepRecord& step, AttemptContext& context, const el::RunFacts& facts);
 
 }  // namespace pwc::workflow

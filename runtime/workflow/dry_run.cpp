@@ -70,7 +70,7 @@ class DryRun {
  private:
   enum class Way : std::uint8_t { None, AfterError, Normal };
 
-  // Gives the nodes that it may go to.
+  // The result is the nodes that the decision may go to.
   std::vector<plan::NodeIndex> show(const plan::Decision& decision,
                                     const std::vector<plan::WorkflowNode>& nodes) {
     std::vector<plan::NodeIndex> targets;

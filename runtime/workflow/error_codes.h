@@ -1,5 +1,5 @@
-// What `wf:errorCode`, `wf:errorMessage` and `wf:actionExternalStatus` give, which in Oozie depends
-// on the action's type.
+// These are the results of `wf:errorCode`, `wf:errorMessage` and `wf:actionExternalStatus`, which
+// in Oozie depend on the action's type.
 
 #pragma once
 
@@ -11,12 +11,12 @@
 
 namespace pwc::workflow {
 
-// For a program that has exited with this status, which is not 0.
+// The action's program has exited with `status`, which is not 0.
 std::string exit_error_code(std::string_view type, int status);
 
 el::RunFacts::Failure failure_of(std::string_view type, const store::StepRecord& step);
 
-// Of an action that has finished.
+// The action must have finished.
 std::string external_status_of(std::string_view type, const store::StepRecord& step);
 
 }  // namespace pwc::workflow

@@ -1,4 +1,4 @@
-// The ways in which a step can end early.
+// A step can end early in these ways.
 
 #pragma once
 
@@ -10,7 +10,7 @@
 
 namespace pwc::workflow {
 
-// Oozie's code for whatever goes wrong around a program, and not in it.
+// Oozie has this code for whatever goes wrong around a program, and not in it.
 constexpr const char* launcher_error = "JA018";
 
 // The step has failed. The message is like "exited with status 3".
@@ -19,7 +19,7 @@ class StepError : public std::runtime_error {
   StepError(std::string code, const std::string& message)
       : std::runtime_error(message), code_(std::move(code)) {}
 
-  // What `wf:errorCode` gives. These are Oozie's, where it has one for the case.
+  // `wf:errorCode` gives this code. It is Oozie's, where Oozie has one for the case.
   const std::string& code() const { return code_; }
 
  private:
@@ -32,14 +32,14 @@ class ProgramFailed : public std::runtime_error {
   ProgramFailed(int status, const std::string& message)
       : std::runtime_error(message), status_(status) {}
 
-  // As a shell gives it.
+  // The status is as a shell gives it.
   int status() const { return status_; }
 
  private:
   int status_;
 };
 
-// A program that is not installed, or may not be run.
+// The program is not installed, or may not be run.
 class MissingProgram : public StepError {
  public:
   using StepError::StepError;

@@ -9,7 +9,8 @@
 namespace pwc::workflow {
 namespace {
 
-// The positions of the first `{`, of its commas and of its `}`. Empty if there is no such group.
+// The result has the positions of the first `{`, of its commas and of its `}`. It is empty if there
+// is no such group.
 std::vector<std::size_t> first_brace_group(const std::string& pattern) {
   std::vector<std::size_t> marks;
   int depth = 0;

@@ -1,4 +1,5 @@
-// Hadoop's patterns: `*`, `?`, `[a-z]`, `[^a]`, `{a,b}` and `\`. A dot is a letter like any other.
+// Hadoop's patterns have `*`, `?`, `[a-z]`, `[^a]`, `{a,b}` and `\`. A dot is a letter like any
+// other.
 
 #pragma once
 
@@ -8,11 +9,12 @@
 
 namespace pwc::workflow {
 
-// The patterns without braces that this one stands for. Throws std::invalid_argument if those are
-// too many.
+// The result is the patterns without braces that this one stands for. If those are too many,
+// std::invalid_argument is thrown.
 std::vector<std::string> expand_braces(const std::string& pattern);
 
-// What exists under `folder`, which is no pattern. A wildcard never matches `.` or `..`.
+// The matches are what exists under `folder`, which is no pattern. A wildcard never matches `.` or
+// `..`.
 std::vector<std::filesystem::path> match_files(const std::filesystem::path& folder,
                                                const std::filesystem::path& pattern);
 

@@ -1,4 +1,4 @@
-// The `fs` commands through Hadoop's FileSystem shell, which takes every path for a pattern.
+// The `fs` commands go through Hadoop's FileSystem shell, which takes every path for a pattern.
 
 #include <algorithm>
 #include <utility>
@@ -206,8 +206,8 @@ class HadoopFiles final : public FileSystem {
             change.kind == FileChange::Kind::ChangeGroup);
   }
 
-  // Nothing when the path does not exist. A line is `RIGHTS COPIES OWNER GROUP SIZE DATE TIME
-  // PATH`, but an object store may leave the owner and the group blank.
+  // The result is nothing when the path does not exist. A line is `RIGHTS COPIES OWNER GROUP SIZE
+  // DATE TIME PATH`, but an object store may leave the owner and the group blank.
   std::optional<std::vector<FileStatus>> list(const Words& arguments) {
     const process::ToolResult result = ask(arguments);
     if (result.exit_code != 0) {

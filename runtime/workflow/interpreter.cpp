@@ -31,20 +31,20 @@ store::Duration wait_before_retry(const plan::Retry& retry, std::int32_t number)
                               << doublings);
 }
 
-// Where one path through a workflow is.
+// A cursor marks where one path through a workflow is.
 struct Cursor {
   plan::NodeIndex node = 0;
 
-  // For `Journal::find`.
+  // `Journal::find` takes no record from an attempt before this one.
   std::int32_t since = 0;
 
   std::optional<StepRecord> cause;
 
-  // Those of the forks that the path is in.
+  // These are the joins of the forks that the path is in.
   std::vector<plan::NodeIndex> awaited_joins;
 };
 
-// One run of a workflow or sub-workflow.
+// This is one run of a workflow or sub-workflow.
 class WorkflowRun {
  public:
   // `prefix` starts the paths of its steps.
@@ -60,7 +60,7 @@ class WorkflowRun {
         secrets_(std::move(secrets)),
         facts_(std::move(facts)) {}
 
-  // Throws Stopped.
+  // A run that is asked to stop throws Stopped.
   Ending run(std::int32_t since, const std::stop_token& stop) {
     const std::stop_callback pass_on(stop, [this] { stop_.request_stop(); });
 
@@ -78,8 +78,8 @@ class WorkflowRun {
   }
 
  private:
-  // Goes on until the path reaches a join, and gives it there. Gives nothing if the path has ended
-  // the workflow, or has run into another.
+  // The path is followed until it reaches a join, and the result is its cursor there. There is none
+  // if the path has ended the workflow, or has run into another.
   std::optional<Cursor> follow(Cursor start) {
     std::optional<Cursor> cursor = std::move(start);
 
@@ -168,7 +168,7 @@ class WorkflowRun {
     return past_join(joined);
   }
 
-  // Gives the paths that have come to a join.
+  // The result is the paths that have come to a join.
   std::vector<Cursor> follow_paths(const plan::Fork& fork, const Cursor& cursor) {
     Cursor start = cursor;
     if (const std::optional<plan::NodeIndex> join = joins_[cursor.node]) {
@@ -202,7 +202,8 @@ class WorkflowRun {
     return arrivals;
   }
 
-  // Otherwise the fork would wait for its other paths to finish. On a full disk it does.
+  // An error stops the fork's other paths, which it would otherwise wait for. On a full disk it
+  // does wait.
   template <class Work>
   auto stop_on_error(const Work& work) -> decltype(work()) {
     try {
@@ -392,13 +393,13 @@ class WorkflowRun {
   support::Properties secrets_;
   std::stop_source stop_;
 
-  // Guards the rest, which the paths of a fork share.
+  // The mutex guards the members below, which the paths of a fork share.
   std::mutex mutex_;
   el::RunFacts facts_;
   std::set<plan::NodeIndex> visited_;
   std::optional<Ending> ending_;
 
-  // How it ends if no path comes to an end or kill node.
+  // The workflow ends this way if no path comes to an end or kill node.
   Ending dead_end_;
 };
 

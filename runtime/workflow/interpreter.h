@@ -5,8 +5,8 @@
 
 namespace pwc::workflow {
 
-// Runs an action's workflow from its start, passing over the steps that are recorded as finished.
-// It blocks, and takes a thread for each path of a fork. When it returns, no step is running.
+// An action's workflow is run from its start, passing over the steps that are recorded as finished.
+// The call blocks, and takes a thread for each path of a fork. When it returns, no step is running.
 scheduler::Outcome interpret(AttemptContext& context);
 
 }  // namespace pwc::workflow

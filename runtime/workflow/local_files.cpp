@@ -1,4 +1,4 @@
-// The `fs` commands on this host's own files, with the meaning that they have on HDFS.
+// The `fs` commands work on this host's own files here, with the meaning that they have on HDFS.
 
 #include <algorithm>
 #include <cerrno>

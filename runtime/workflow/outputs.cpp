@@ -45,7 +45,7 @@ bool share_data(const std::string& one, const std::string& other) {
   return one == other || one.starts_with(other + "/") || other.starts_with(one + "/");
 }
 
-// Dataset instances and their flags.
+// The places are dataset instances and their flags.
 class Places {
  public:
   Places(const plan::Action& action, const std::vector<plan::Mount>& mounts)
@@ -56,7 +56,7 @@ class Places {
     flags_.merge(names_of(plan::flag_path(uri, done_flag)));
   }
 
-  // Whether to remove the output would take one of the flags, or any of the data.
+  // The result is whether to remove the output would take one of the flags, or any of the data.
   bool would_lose(const OldOutput& output) const {
     return std::ranges::any_of(names_of(output.uri), [&](const std::string& name) {
       return output.is_flag ? flags_.contains(name) : overlaps(name);

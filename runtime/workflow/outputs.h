@@ -1,4 +1,5 @@
-// What a rerun takes away before its workflow starts, so that no consumer starts on the old data.
+// A rerun takes old outputs away before its workflow starts, so that no consumer starts on the old
+// data.
 
 #pragma once
 
@@ -14,11 +15,11 @@ namespace pwc::workflow {
 enum class Cleanup : std::uint8_t { Nothing, Flags, Data };
 
 struct OldOutput {
-  // A done-flag, or a whole instance.
+  // The URI names a done-flag, or a whole instance.
   std::string uri;
   bool is_flag = true;
 
-  // Empty when it is to go.
+  // The reason is empty when the output is to go.
   std::string why_it_stays;
 };
 

@@ -28,7 +28,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A program's working folder and the files in it. Those that may hold a secret go when this does.
+// This owns a program's working folder and the files in it. Those that may hold a secret go when it
+// does.
 class WorkingFolder {
  public:
   WorkingFolder(Renderer& renderer, StepWorkspace& workspace)
@@ -86,7 +87,7 @@ class WorkingFolder {
     }
   }
 
-  // Closed when the program has none.
+  // The descriptor is closed when the program has no input.
   support::Descriptor open_input(const std::vector<plan::WorkFile>& files) const {
     const auto file = std::ranges::find(files, plan::WorkFile::Kind::Input, &plan::WorkFile::kind);
     if (file == files.end()) {

@@ -1,4 +1,4 @@
-// What a step's operations do, but for a sub-workflow. Each throws StepError if it fails.
+// These carry out a step's operations, but for a sub-workflow. Each throws StepError if it fails.
 
 #pragma once
 
@@ -11,7 +11,8 @@
 
 namespace pwc::workflow {
 
-// Renders texts for one try of a step. What it learns of a path holds for all of them.
+// A renderer serves one try of a step. What it learns of a path holds for all the texts of that
+// try.
 class Renderer {
  public:
   // `secrets` are the real values of those of the facts' arguments that hide one.
@@ -19,7 +20,7 @@ class Renderer {
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
 
-  // Fit for a log or the store: a secret stands as its name.
+  // A shown text is fit for a log or the store: a secret stands as its name.
   std::string shown(plan::TextId text);
 
   std::string real(plan::TextId text);
@@ -35,13 +36,13 @@ class Renderer {
 
 void change_files(const FileChange& change, StepWorkspace& workspace);
 
-// Gives the captured output.
+// The result is the captured output.
 support::Properties invoke(const plan::Invocation& invocation, Renderer& renderer,
                            StepWorkspace& workspace);
 
 void send_mail(const plan::Mail& mail, Renderer& renderer, StepWorkspace& workspace);
 
-// The items of a list with commas between them, trimmed.
+// The list has commas between its items, and each item is trimmed.
 std::vector<std::string> split_list(const std::string& list);
 
 }  // namespace pwc::workflow

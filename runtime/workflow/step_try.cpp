@@ -44,7 +44,7 @@ void prepare_files(const FileChange& change, StepWorkspace& workspace) {
   }
 }
 
-// Sets `cause` when it fails, and leaves in the step's data how it has ended.
+// A sub-workflow that fails sets `cause`, and leaves in the step's data how it has ended.
 void call_sub_workflow(const plan::SubWorkflow& call, store::StepRecord& step,
                        const EnclosingWorkflow& enclosing, Renderer& renderer,
                        std::optional<store::StepRecord>& cause) {
@@ -64,7 +64,7 @@ bool has_filled(const std::filesystem::path& folder,
   return process::is_lack_of_room(error.code()) && written.native().starts_with(folder.native());
 }
 
-// Gives the captured output.
+// The result is the captured output.
 support::Properties perform(const plan::Activity& activity, store::StepRecord& step,
                             const EnclosingWorkflow& enclosing, Renderer& renderer,
                             StepWorkspace& workspace, std::optional<store::StepRecord>& cause) {

@@ -1,4 +1,4 @@
-// One try of a step that does work. The interpreter decides which step, and how often.
+// This makes one try of a step that does work. The interpreter decides which step, and how often.
 
 #pragma once
 
@@ -16,33 +16,33 @@ namespace pwc::workflow {
 // As in Oozie, an expression that cannot be evaluated fails the workflow, not just its step.
 constexpr const char* expression_error = "EL_ERROR";
 
-// How a workflow has ended.
+// An ending says how a workflow has ended.
 struct Ending {
   bool has_succeeded = false;
   std::string reason;
 
-  // Whether it has failed at a kill node.
+  // A workflow is killed if it has failed at a kill node.
   bool is_killed = false;
 
-  // The step whose failure led here, from within any sub-workflow.
+  // The cause is the step whose failure led here, from within any sub-workflow.
   std::optional<store::StepRecord> cause;
 };
 
-// What a try takes from the workflow that its step is in.
+// A try takes these from the workflow that its step is in.
 struct EnclosingWorkflow {
   AttemptContext& context;
   Journal& journal;
   std::stop_token stop;
 
-  // As for a Renderer.
+  // These two are as a Renderer takes them.
   el::RunFacts facts;
   const support::Properties& secrets;
 
   std::function<Ending(const plan::SubWorkflow&, Renderer&)> run_sub_workflow;
 };
 
-// Leaves the step succeeded or failed, for the caller to record. Gives the cause of a
-// sub-workflow's failure. Throws Stopped.
+// The step is left succeeded or failed, for the caller to record. The result is the cause of a
+// sub-workflow's failure. Stopped may be thrown.
 std::optional<store::StepRecord> try_once(const plan::Activity& activity, store::StepRecord& step,
                                           const EnclosingWorkflow& enclosing);
 

@@ -47,7 +47,7 @@ void StepWorkspace::require_room() const {
   }
 }
 
-// It is not kept open, since thousands of steps may be running.
+// The log is not kept open, since thousands of steps may be running.
 process::LogWriter StepWorkspace::open_log() const {
   return {process::create_file(log_path_, O_APPEND, 0666), *context_.redactor()};
 }

@@ -13,10 +13,11 @@
 
 namespace pwc::workflow {
 
-// What one try of a step works with: its log, a new folder, and programs.
+// One try of a step works with a log, a new folder, and programs.
 class StepWorkspace {
  public:
-  // Throws DiskFull, as `run` does for a command that may have failed for lack of room.
+  // The constructor throws DiskFull, as `run` does for a command that may have failed for lack of
+  // room.
   StepWorkspace(AttemptContext& context, const std::string& step, std::stop_token stop);
 
   StepWorkspace(const StepWorkspace&) = delete;
@@ -27,33 +28,33 @@ class StepWorkspace {
 
   AttemptContext& context() const { return context_; }
 
-  // It is made on first use.
+  // The folder is made on first use.
   const std::filesystem::path& folder();
 
-  // Where that is, or would be.
+  // This is where the folder is, or would be.
   const std::filesystem::path& folder_path() const { return folder_; }
 
   void remove_folder();
 
-  // Adds a line to the log. No secret enters that, by any way.
+  // These add to the log. No secret enters that, by any way.
   void log(std::string_view line);
   void copy_to_log(const std::filesystem::path& file);
 
-  // What is shown if the step fails now.
+  // This command is shown if the step fails now.
   void set_command(std::string command) { last_command_ = std::move(command); }
 
-  // The same, and logs it. Throws Stopped.
+  // The command is logged as well as set. After a request to stop, this throws Stopped.
   void log_command(std::string command);
 
   const std::string& last_command() const { return last_command_; }
 
-  // Output that `streams` leaves out goes to the log. Gives the status from `wait`.
+  // Output that `streams` leaves out goes to the log. The result is the status from `wait`.
   int run(const process::Command& command, process::Streams streams = {});
 
-  // Announces and runs a program, and keeps its output from the log unless it fails.
+  // The program is announced and run, and its output is kept from the log unless it fails.
   process::ToolResult capture(const process::Command& command, std::string_view input = "");
 
-  // The same, and throws StepError with this code if it fails.
+  // This is `capture`, but a program that fails throws StepError with the given code.
   void run_or_fail(const char* code, const process::Command& command, std::string_view input = "");
 
  private:

@@ -15,7 +15,7 @@ process::StartDriver workflow_drivers(process::EventLoop& loop, store::Store& st
     const auto context =
         std::make_shared<AttemptContext>(std::move(assignment), loop, store, mounts);
 
-    // The host lasts until the loop has had the last of the thread's letters.
+    // The context lasts until the loop has run the last callback that the thread posted.
     loop.in_background([context, on_end = std::move(on_end)] {
       return [context, on_end, outcome = interpret(*context)] { on_end(outcome); };
     });

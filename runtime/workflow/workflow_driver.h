@@ -8,7 +8,7 @@
 
 namespace pwc::workflow {
 
-// What lets a JobRunner run coordinator actions. `mounts` come on top of the plan's.
+// The result lets a JobRunner run coordinator actions. `mounts` come on top of the plan's.
 process::StartDriver workflow_drivers(process::EventLoop& loop, store::Store& store,
                                       std::vector<plan::Mount> mounts);
 
