@@ -1,4 +1,5 @@
-// The functions of texts that have no closed form, and what only a run in progress knows.
+// These are the functions of texts that have no closed form, and the facts that only a run in
+// progress knows.
 
 #pragma once
 
@@ -16,7 +17,7 @@ namespace pwc::el {
 // Arguments and results are texts: `true` or `false`, numbers as Java writes them, and the empty
 // text for null.
 //
-// Plans store these values: add to the end.
+// Plans store these values, so a new one goes at the end.
 enum class Function : std::uint8_t {
   // Of the run's facts.
   FoundUris,       // (name of an input, or of a node of the input logic)
@@ -91,20 +92,21 @@ enum class Function : std::uint8_t {
 
 inline constexpr Function last_function = Function::WorkflowId;
 
-// Each workflow and sub-workflow has its own.
+// Each workflow and sub-workflow has its own facts.
 struct RunFacts {
   struct Failure {
     std::string code;
     std::string message;
   };
 
-  // When the action was created.
+  // The action was created at this time.
   time::Instant actual_time = 0;
 
-  // By the name of an input, or of a node of the input logic.
+  // The key is the name of an input, or of a node of the input logic.
   std::map<std::string, std::vector<std::string>> found_uris;
 
-  // By the name of a workflow's node. A node that is done has a transition: the next one's name.
+  // The keys are the names of a workflow's nodes. A node that is done has a transition: the next
+  // one's name.
   std::map<std::string, Failure> failures;
   std::map<std::string, std::map<std::string, std::string>> action_data;
   std::map<std::string, std::string> transitions;
@@ -112,12 +114,12 @@ struct RunFacts {
 
   std::string last_error_node;
 
-  // What a sub-workflow's caller has rendered for it.
+  // A sub-workflow's caller has rendered these for it.
   std::map<std::string, std::string> arguments;
 
   std::string workflow_id;
 
-  // How often the workflow has been resumed after a failure.
+  // The workflow has been resumed this often after a failure.
   std::int64_t reruns = 0;
 
   time::Instant now = 0;
@@ -126,23 +128,23 @@ struct RunFacts {
   // Unless this is set, a secret is rendered as `$NAME`, which is fit to be shown and stored.
   bool reveals_secrets = false;
 
-  // Is told of each secret that is revealed, so that it can be kept out of logs.
+  // The callback is told of each secret that is revealed, so that it can be kept out of logs.
   std::function<void(const std::string& variable, const std::string& value)> on_reveal;
 
-  // Gives the result of `Exists` to `BlockSize`. What it throws passes through `render`.
+  // The callback answers `Exists` to `BlockSize`. What it throws passes through `render`.
   std::function<std::string(Function, const std::string& path)> inspect_path;
 };
 
-// Whether the result depends on more than the arguments.
+// The result of such a function depends on more than its arguments.
 constexpr bool reads_facts(Function function) {
   return function <= Function::BlockSize || function == Function::WorkflowId;
 }
 
-// An argument that is missing counts as empty. Throws CallError. Without facts, a function that
-// reads them is spelt.
+// An argument that is missing counts as empty, and a fault is thrown as a CallError. Without facts,
+// a function that reads them is spelt.
 std::string call(Function function, std::vector<std::string> arguments, const RunFacts* facts);
 
-// The call in Oozie's notation, such as `${wf:errorCode('load')}`, for a result that is not known.
+// A call whose result is not known is shown in Oozie's notation, such as `${wf:errorCode('load')}`.
 std::string spell_call(Function function, std::vector<std::string> arguments);
 
 }  // namespace pwc::el

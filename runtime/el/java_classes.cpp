@@ -12,7 +12,7 @@ struct NamedClass {
   std::string_view name;
   std::string_view members;
 
-  // What it is where case is ignored, if that differs.
+  // The class has these members where case is ignored, if they differ.
   std::string_view in_any_case;
 };
 

@@ -1,5 +1,5 @@
-// The classes of characters that Java's patterns have names for, as PCRE2 writes them between
-// brackets.
+// Java's patterns have names for some classes of characters. These give their members as PCRE2
+// writes them between brackets.
 
 #pragma once
 
@@ -9,10 +9,10 @@
 
 namespace pwc::el {
 
-// For the name in `\p{NAME}`. Nothing for one that is not known.
+// The name is that in `\p{NAME}`. The result is nothing for one that is not known.
 std::optional<std::string> java_class(std::string_view name, bool ignores_case);
 
-// For the small letter of `\d`, `\h`, `\s`, `\v` or `\w`.
+// `letter` is the small letter of `\d`, `\h`, `\s`, `\v` or `\w`.
 std::optional<std::string> java_shorthand(char letter);
 
 }  // namespace pwc::el

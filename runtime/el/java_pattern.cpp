@@ -30,12 +30,12 @@ std::string spelt(char32_t character) {
              : absl::StrFormat("\\x{%x}", static_cast<unsigned>(character));
 }
 
-// A class of characters. PCRE2 has no operators on classes, so those become lookaheads.
+// PCRE2 has no operators on classes of characters, so those become lookaheads.
 struct CharacterSet {
-  // As they stand between brackets.
+  // The members are written as they stand between brackets.
   std::string members;
 
-  // Patterns that match one character each.
+  // These patterns match one character each.
   std::vector<std::string> others;
 
   static CharacterSet of_pattern(std::string pattern) { return {.others = {std::move(pattern)}}; }
@@ -112,7 +112,7 @@ class PatternTranslator {
     return text;
   }
 
-  // Empty for a change of the flags.
+  // The result is empty for a change of the flags.
   std::string atom() {
     switch (const char32_t character = reader_.take()) {
       case '(':
@@ -201,7 +201,7 @@ class PatternTranslator {
     return name;
   }
 
-  // Gives the `:` or `)` after them.
+  // The result is the `:` or `)` after the flags.
   char32_t read_flags() {
     for (bool is_on = true;;) {
       switch (const char32_t letter = reader_.take()) {
@@ -235,7 +235,7 @@ class PatternTranslator {
     }
   }
 
-  // After a backslash outside a class.
+  // A backslash outside a class has just been taken.
   std::string escape() {
     if (const std::optional<CharacterSet> set = named_set()) {
       return set->pattern();
@@ -259,7 +259,7 @@ class PatternTranslator {
       case 'B':
         return absl::StrFormat("(?(?<=%1$s)(?=%1$s)|(?!%1$s))", word_character);
       case 'R':
-        // Java's gives the `\n` of a CRLF back, but not when it is repeated.
+        // Java's `\R` gives the `\n` of a CRLF back, but not when it is repeated.
         return is_among(reader_.peek(), "?*+{") ? R"(\R)" : R"((?:\r\n|\v))";
       case 'k':
         if (!reader_.accept('<')) {
@@ -288,7 +288,7 @@ class PatternTranslator {
     return "\\g{" + group + "}";
   }
 
-  // After a backslash, if `\d`, `\p{L}` or the like follows.
+  // A backslash has just been taken. There is a set if it begins `\d`, `\p{L}` or the like.
   std::optional<CharacterSet> named_set() {
     if (!is_among(reader_.ahead(), "dDhHpPsSvVwW")) {
       return std::nullopt;
@@ -322,7 +322,7 @@ class PatternTranslator {
     return set;
   }
 
-  // After a `[`.
+  // The `[` has just been taken.
   CharacterSet bracketed() {
     descend();
     const bool is_negated = reader_.ahead() == '^' && reader_.accept('^');
@@ -337,7 +337,7 @@ class PatternTranslator {
     return is_negated ? set.negated() : set;
   }
 
-  // The members of a class up to its `]` or the next `&&`.
+  // An operand is the members of a class up to its `]` or the next `&&`.
   CharacterSet operand(bool is_first) {
     CharacterSet set;
 

@@ -7,8 +7,8 @@
 
 namespace pwc::el {
 
-// Reads a pattern as Java 17 does. Its groups keep their numbers and names. Throws CallError for
-// one that Java refuses, and for the few things that have no sure equivalent.
+// The pattern is read as Java 17 reads it, and its groups keep their numbers and names. CallError
+// is thrown for one that Java refuses, and for the few things that have no sure equivalent.
 std::string to_pcre(const std::string& java_pattern);
 
 }  // namespace pwc::el

@@ -20,7 +20,7 @@ std::u32string code_points_of(std::string_view text) {
   return points;
 }
 
-// As Java does first: what stands between `\Q` and `\E` is escaped character by character.
+// What stands between `\Q` and `\E` is escaped character by character, as Java does first.
 std::u32string without_quoting(const std::u32string& pattern) {
   std::u32string plain;
 

@@ -9,21 +9,21 @@ struct pcre2_real_code_8;
 
 namespace pwc::el {
 
-// A regular expression in Java's syntax. Faults are thrown as a CallError.
+// The regular expression is in Java's syntax. Faults are thrown as a CallError.
 class JavaRegex {
  public:
-  // PCRE2's own is for patterns that do not come from Oozie's sources.
+  // PCRE2's own syntax is for patterns that do not come from Oozie's sources.
   enum class Syntax : bool { Java, Pcre };
 
   explicit JavaRegex(const std::string& pattern, Syntax syntax = Syntax::Java);
 
   bool is_found_in(const std::string& text) const { return !find_all(text).empty(); }
 
-  // As `String.replaceAll`: `$1` and `${name}` are groups, and a backslash quotes the next
+  // As in `String.replaceAll`, `$1` and `${name}` are groups, and a backslash quotes the next
   // character.
   std::string replace_all(const std::string& text, const std::string& replacement) const;
 
-  // As `String.split`, which drops empty pieces at the end.
+  // Empty pieces at the end are dropped, as `String.split` drops them.
   std::vector<std::string> split(const std::string& text) const;
 
  private:

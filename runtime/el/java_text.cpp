@@ -37,7 +37,7 @@ std::string with_point(const std::string& digits) {
   return digits.find('.') == std::string::npos ? digits + ".0" : digits;
 }
 
-// Of the character that starts with this byte of UTF-8. A later byte has none.
+// A character's units are counted at its first byte of UTF-8. A later byte has none.
 int utf16_units(unsigned char byte) {
   if (byte >= 0xF0) {
     return 2;

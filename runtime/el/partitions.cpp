@@ -11,10 +11,10 @@
 namespace pwc::el {
 namespace {
 
-// Keys and their values, in the URI's order.
+// The keys and their values are in the URI's order.
 using Partition = std::vector<std::pair<std::string, std::string>>;
 
-// The partitions of `hcat://server/database/table/key=value;key=value,hcat://...`. A URI may start
+// The text is like `hcat://server/database/table/key=value;key=value,hcat://...`. A URI may start
 // with several servers, as in `hcat://one,hcat://two/database/table`.
 std::vector<Partition> partitions_of(const std::string& uris) {
   std::vector<Partition> partitions;
@@ -34,7 +34,7 @@ std::vector<Partition> partitions_of(const std::string& uris) {
   return partitions;
 }
 
-// How a language writes the partitions.
+// Each language writes the partitions in its own style.
 struct PartitionStyle {
   const char* open;
   const char* equals;

@@ -1,4 +1,4 @@
-// The partitions that `hcat://` URIs name, as the HCatalog functions of coordinators write them.
+// The partitions that `hcat://` URIs name are written as by the HCatalog functions of coordinators.
 
 #pragma once
 
@@ -8,7 +8,7 @@
 
 namespace pwc::el {
 
-// Takes `PartitionFilter` to `PartitionExport`.
+// `function` is one of `PartitionFilter` to `PartitionExport`.
 std::string call_on_partitions(Function function, const std::string& uris,
                                const std::string& detail);
 

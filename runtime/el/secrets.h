@@ -16,15 +16,16 @@ inline constexpr std::string_view script_variable = "PWC_SECRET_SCRIPT";
 inline constexpr std::string_view script_starter =
     R"(set -- "$PWC_SECRET_SCRIPT"; unset PWC_SECRET_SCRIPT; eval "shift; $1")";
 
-// Whether a variable of the environment holds a secret, or says where they are. The name alone
+// A secret variable of the environment holds a secret, or says where they are. The name alone
 // tells, so it does not matter which plan a variable is meant for.
 bool is_secret_variable(std::string_view name);
 
-// From the environment, or else from the file of that name in $PWC_SECRETS_DIR or in systemd's
-// $CREDENTIALS_DIRECTORY. It is read anew each time. Throws CallError for a file that is of no use.
+// A secret comes from the environment, or else from the file of that name in $PWC_SECRETS_DIR or in
+// systemd's $CREDENTIALS_DIRECTORY. It is read anew each time. A file that is of no use throws
+// CallError.
 std::optional<std::string> find_secret(const std::string& variable);
 
-// The same, and throws CallError if there is none.
+// This does the same, but throws CallError if there is no such secret.
 std::string read_secret(const std::string& variable);
 
 }  // namespace pwc::el

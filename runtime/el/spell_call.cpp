@@ -8,7 +8,8 @@
 namespace pwc::el {
 namespace {
 
-// In the order of `Function`. One without a notation is shown as its first argument.
+// The notations are in the order of `Function`. A function without one is shown as its first
+// argument.
 constexpr auto notations = std::to_array<const char*>({
     "coord:dataIn($0)",
     "wf:lastErrorNode()",

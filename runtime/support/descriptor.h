@@ -10,7 +10,7 @@
 
 namespace pwc::support {
 
-// Owns an open file, or nothing when its number is negative.
+// A descriptor owns an open file, or nothing when its number is negative.
 class Descriptor {
  public:
   Descriptor() = default;
@@ -43,7 +43,7 @@ struct Pipe {
   Descriptor writer;
 };
 
-// Throws std::system_error.
+// A failure is thrown as a std::system_error.
 inline Pipe make_pipe() {
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) {

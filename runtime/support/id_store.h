@@ -15,7 +15,7 @@ constexpr std::size_t index_of(Id id) {
   return static_cast<std::size_t>(id);
 }
 
-// Hold ids across `add`, since references dangle.
+// References dangle after `add`, so callers hold ids across it.
 template <class Id, class T>
 class Store {
  public:
@@ -38,7 +38,7 @@ class Store {
   std::vector<T> items_;
 };
 
-// A store of short sequences that share one array.
+// The sequences are short, and share one array.
 template <class Id, class T>
 class SequenceStore {
  public:

@@ -1,4 +1,4 @@
-// Dates and times as plain integers, on the proleptic Gregorian calendar.
+// Dates and times are plain integers, on the proleptic Gregorian calendar.
 
 #pragma once
 
@@ -10,13 +10,13 @@
 
 namespace pwc::time {
 
-// Days since 1970-01-01.
+// Days are counted from 1970-01-01.
 using Day = std::int64_t;
 
-// Seconds since 1970-01-01T00:00Z.
+// An instant is the seconds since 1970-01-01T00:00Z.
 using Instant = std::int64_t;
 
-// What a clock on the wall shows, as seconds since it showed 1970-01-01 00:00.
+// A wall time is what a clock on the wall shows, as seconds since it showed 1970-01-01 00:00.
 using WallTime = std::int64_t;
 
 constexpr std::int64_t seconds_per_minute = 60;
@@ -49,13 +49,13 @@ struct CivilDate {
   int day = 1;
 };
 
-// Rounds down. The divisor is not 0, and the quotient fits.
+// The quotient is rounded down, and must fit. The divisor is not 0.
 constexpr std::int64_t floor_divide(std::int64_t dividend, std::int64_t divisor) {
   const bool was_rounded_up = dividend % divisor != 0 && (dividend < 0) != (divisor < 0);
   return dividend / divisor - (was_rounded_up ? 1 : 0);
 }
 
-// Has the sign of the divisor.
+// The result has the sign of the divisor.
 constexpr std::int64_t floor_modulo(std::int64_t dividend, std::int64_t divisor) {
   const std::int64_t remainder = dividend % divisor;
   return remainder != 0 && (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
@@ -67,7 +67,7 @@ CivilDate to_civil(Day day);
 // A month outside 1 to 12 carries into the year.
 Day first_of_month(std::int64_t year, std::int64_t month);
 
-// Nothing when there is no such date.
+// The result is nothing when there is no such date.
 std::optional<Day> to_day(std::int64_t year, std::int64_t month, std::int64_t day);
 
 int days_in_month(std::int64_t year, std::int64_t month);
@@ -81,17 +81,17 @@ int weekday(Day day);
 // 1 January is 1.
 int day_of_year(Day day);
 
-// YYYY-MM-DD.
+// A date is written YYYY-MM-DD.
 std::string format_date(Day day);
 std::optional<Day> parse_date(std::string_view text);
 
-// YYYY-MM-DD, or FROM,TO. A reversed range is empty.
+// The text is YYYY-MM-DD, or FROM,TO. A reversed range is empty.
 std::optional<DateRange> parse_dates(std::string_view text);
 
-// YYYY-MM-DDTHH:MM:SS.
+// The form is YYYY-MM-DDTHH:MM:SS.
 std::string format_wall_time(WallTime time);
 
-// YYYY-MM-DDTHH:MMZ, as Oozie writes a time.
+// The form is YYYY-MM-DDTHH:MMZ, as Oozie writes a time.
 std::string format_instant(Instant time);
 
 // The result is like `+09:00`, or `+0900` with no separator.

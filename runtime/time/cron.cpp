@@ -64,7 +64,7 @@ MonthDays firing_days(const Cron& cron, const CronMonth& month) {
   return days;
 }
 
-// Counts the firing days of thousands of years without visiting them.
+// The firing days of thousands of years are counted without visiting them.
 class FiringDayCounter {
  public:
   explicit FiringDayCounter(const Cron& cron) : cron_(cron) {}
@@ -124,7 +124,7 @@ class FiringDayCounter {
   std::array<std::array<std::optional<std::int64_t>, 7>, 2> by_kind_of_year_;
 };
 
-// The days, on the cron's clock, that meet the times.
+// The result is the days, on the cron's clock, that meet the times.
 DateRange days_of(const Cron& cron, Instant from, Instant until) {
   // The calendar stops at some 30,000 years, and a cron is not read beyond 10,000.
   constexpr Day horizon = 3'000'000;
@@ -137,7 +137,7 @@ Instant midnight_of(const Cron& cron, Day day) {
   return day * seconds_per_day - cron.offset;
 }
 
-// Calls `visit` with the midnight of each firing day that meets the times, while it returns true.
+// `visit` gets the midnight of each firing day that meets the times, while it returns true.
 template <class Visit>
 void visit_midnights(const Cron& cron, Instant from, Instant until, Visit visit) {
   const auto [first, last] = days_of(cron, from, until);

@@ -8,7 +8,8 @@
 
 namespace pwc::time {
 
-// A coordinator with a cron frequency. In each set, bit n stands for the value n.
+// This is the schedule of a coordinator with a cron frequency. In each set, bit n stands for the
+// value n.
 struct Cron {
   static constexpr std::int8_t every_week = 0;
   static constexpr std::int8_t last_week = -1;
@@ -25,13 +26,13 @@ struct Cron {
   // `L` is 0, and `L-3` is 3.
   std::optional<std::uint8_t> days_before_last;
 
-  // `W`: a day of the month moves to the nearest Monday to Friday of that month.
+  // With `W`, a day of the month moves to the nearest Monday to Friday of that month.
   bool moves_off_weekend = false;
 
   // Sunday is 0.
   std::uint8_t weekdays = 0;
 
-  // Which of a weekday's occurrences in the month, from 1 to 5.
+  // The week picks one of a weekday's occurrences in the month, from 1 to 5.
   std::int8_t week = every_week;
 
   // The fields are read on a clock this many seconds east of UTC.
@@ -41,13 +42,13 @@ struct Cron {
   Instant start = 0;
   Instant end = 0;
 
-  // The firings from `from` up to but not including `until`, whatever `start` and `end` are.
+  // The firings run from `from` up to but not including `until`, whatever `start` and `end` are.
   std::vector<Instant> between(Instant from, Instant until) const;
 
-  // How many of those there are, without listing them.
+  // The same firings are counted without being listed.
   std::int64_t count_between(Instant from, Instant until) const;
 
-  // The first of those.
+  // The result is the first of those firings.
   std::optional<Instant> first_between(Instant from, Instant until) const;
 
   bool operator==(const Cron&) const = default;

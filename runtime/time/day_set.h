@@ -9,7 +9,7 @@
 
 namespace pwc::time {
 
-// A set of days, one bit each. Equal sets have equal words.
+// The set has one bit for each day. Equal sets have equal words.
 class DaySet {
  public:
   static constexpr std::int64_t days_per_word = 64;
@@ -31,7 +31,7 @@ class DaySet {
     return days;
   }
 
-  // Quickest in ascending order.
+  // Days are quickest to insert in ascending order.
   void insert(Day day);
 
   bool contains(Day day) const;
@@ -40,16 +40,16 @@ class DaySet {
 
   std::int64_t size() const;
 
-  // From the first member to the last.
+  // The extent runs from the first member to the last.
   DateRange extent() const;
 
   std::optional<Day> at_or_after(Day day) const;
   std::optional<Day> at_or_before(Day day) const;
 
-  // The members, ascending.
+  // The days are in ascending order.
   std::vector<Day> days() const;
 
-  // Each member, so many days later.
+  // Each member moves so many days later.
   DaySet shifted(std::int64_t days) const;
 
   DaySet& operator|=(const DaySet& other);

@@ -5,11 +5,11 @@
 namespace pwc::time {
 namespace {
 
-// Far enough for any calendar, and near enough that no sum overflows.
+// These limits are far enough for any calendar, and near enough that no sum overflows.
 constexpr std::int64_t max_amount = std::int64_t{1} << 36;
 constexpr Instant max_instant = std::int64_t{1} << 39;
 
-// 24 hours a day, corrected by the change of offset unless that lands on another date.
+// A day is 24 hours, corrected by the change of offset unless that lands on another date.
 Instant add_days(Instant time, std::int64_t days, const Zone& zone) {
   const Instant elapsed = time + days * seconds_per_day;
   const std::int64_t correction = zone.offset_at(time) - zone.offset_at(elapsed);

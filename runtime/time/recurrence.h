@@ -7,7 +7,7 @@
 
 namespace pwc::time {
 
-// Times at a fixed frequency from an origin: a coordinator's actions, or a dataset's instances.
+// A coordinator's actions, or a dataset's instances, recur at a fixed frequency from an origin.
 struct Recurrence {
   enum class Unit : std::uint8_t { Minute, Day, Month };
 
@@ -16,10 +16,10 @@ struct Recurrence {
   Unit unit = Unit::Day;
   Zone zone;
 
-  // One addition from the origin, which has index 0. The index may be negative.
+  // Each time is one addition from the origin, which has index 0. The index may be negative.
   Instant at(std::int64_t index) const;
 
-  // The index of the last time at or before `time`.
+  // The result is the index of the last time at or before `time`.
   std::int64_t index_at(Instant time) const;
 
   bool operator==(const Recurrence&) const = default;

@@ -11,26 +11,26 @@
 
 namespace pwc::time {
 
-// A time zone. A plan holds its name, and the rules come from the host's tzdata.
+// A plan holds a time zone's name, and the rules come from the host's tzdata.
 class Zone {
  public:
-  // UTC.
+  // The default zone is UTC.
   Zone() = default;
 
-  // Takes a tzdata name, or a name that `fixed` gave. Paths and `localtime` name no zone.
+  // The name is tzdata's, or one that `fixed` gave. Paths and `localtime` name no zone.
   static std::optional<Zone> find(std::string_view name);
 
   static Zone fixed(std::int64_t offset_seconds);
 
   const std::string& name() const { return name_; }
 
-  // The offset of UTC and of a zone made by `fixed`.
+  // Only UTC and the zones made by `fixed` have a fixed offset.
   std::optional<std::int64_t> fixed_offset() const { return fixed_offset_; }
 
-  // Seconds east of UTC.
+  // The offset is in seconds east of UTC.
   std::int64_t offset_at(Instant time) const;
 
-  // Whether the clocks do not change from `first` to `last`.
+  // A zone is steady if its clocks do not change from `first` to `last`.
   bool is_steady(Instant first, Instant last) const;
 
   // A time that the clocks skip counts from before the change, so 02:30 is the instant shown as
