@@ -1,4 +1,4 @@
-// What a coordinator's action does.
+// These types say what a coordinator's action does.
 
 #pragma once
 
@@ -16,10 +16,11 @@ namespace pwc::plan {
 struct Controls {
   enum class Execution : std::uint8_t { Fifo, Lifo, LastOnly, None };
 
-  // Minutes to wait for inputs. Negative waits for ever, and 0 does not wait.
+  // Inputs are awaited for this many minutes: for ever if it is negative, and not at all if it is
+  // 0.
   std::int64_t timeout = -1;
 
-  // Negative is unlimited.
+  // A negative value sets no limit.
   std::int64_t concurrency = 1;
 
   std::int64_t throttle = 12;
@@ -28,7 +29,7 @@ struct Controls {
   bool operator==(const Controls&) const = default;
 };
 
-// `latest` or `future`: instances that are picked by counting those that exist.
+// `latest` and `future` pick their instances by counting those that exist.
 struct Search {
   enum class Direction : std::uint8_t {
     Latest,  // back from the action's actual time
@@ -38,39 +39,39 @@ struct Search {
   Direction direction = Direction::Latest;
   RecurrenceId instances{};
 
-  // Of the instance whose index is `Item`.
+  // The URI is that of the instance whose index is `Item`.
   TextId uri{};
 
-  // Which of the instances found are taken, counted from 0.
+  // The instances found are counted from 0, and those from `nearest` to `farthest` are taken.
   NumberId nearest{};
   NumberId farthest{};
 
-  // How many instances `Future` looks ahead. `Latest` goes back to the first.
+  // `Future` looks this many instances ahead. `Latest` goes back to the first.
   NumberId limit{};
 
   bool operator==(const Search&) const = default;
 };
 
-// A `<data-in>` or `<data-out>`.
+// An event is a `<data-in>` or a `<data-out>`.
 struct Event {
   StringId name{};
 
-  // In Oozie's order.
+  // The URIs are in Oozie's order.
   List uris;
 
-  // Empty when the URI itself is the sign that the data is there.
+  // The flag is empty when the URI itself is the sign that the data is there.
   StringId done_flag{};
 
   // What these find comes before `uris`.
   std::vector<Search> searches;
 
-  // `nocleanup`: a rerun leaves the output alone.
+  // Under `nocleanup`, a rerun leaves the output alone.
   bool is_kept = false;
 
   bool operator==(const Event&) const = default;
 };
 
-// A node of `<input-logic>`.
+// A condition is a node of `<input-logic>`.
 struct Condition {
   enum class Kind : std::uint8_t {
     Inputs,  // one input, or a `<combine>`: each position is filled by the first input that has it
@@ -80,14 +81,15 @@ struct Condition {
 
   Kind kind = Kind::Inputs;
 
-  // Empty when it has none.
+  // The name is empty when the node has none.
   StringId name{};
 
-  // At least one. Positions in `Action::inputs` for `Inputs`, and otherwise later conditions.
+  // There is at least one operand. Each is a position in `Action::inputs` for `Inputs`, and
+  // otherwise that of a later condition.
   std::vector<std::uint32_t> operands;
 
-  // For `Inputs`: so many instances are enough once `wait` minutes have passed. Negative asks for
-  // all of them.
+  // For `Inputs`, this many instances are enough once `wait` minutes have passed. A negative
+  // minimum asks for all of them.
   std::int64_t minimum = -1;
   std::int64_t wait = 0;
 
@@ -108,23 +110,23 @@ struct Action {
   // The first is the root. When there is none, the action needs all of its inputs.
   std::vector<Condition> logic;
 
-  // A bundle's kick-off time, before which no action is due.
+  // No action is due before its bundle's kick-off time.
   std::optional<time::Instant> kick_off;
 
-  // Where the URIs of its events are when they leave that out, as `on_name_node` takes it. Empty
-  // when the job names none, and in a plan of format 1.
+  // An event's URI that names no server lies here, as `on_name_node` takes it. The text is empty
+  // when the job names no name node, and in a plan of format 1.
   std::string name_node;
 
   bool operator==(const Action&) const = default;
 };
 
-// For each input, whether the action cannot start without it.
+// The result says of each input whether the action cannot start without it.
 std::vector<bool> required_inputs(const Action& action);
 
-// The path whose presence says that an instance is complete.
+// An instance is complete once this path exists.
 std::string flag_path(std::string_view uri, std::string_view done_flag);
 
-// The same for an instance of one of the action's events, on the action's name node.
+// This overload takes an instance of one of the action's events, on the action's name node.
 std::string flag_path(const Expressions& expressions, const Action& action, const Event& event,
                       std::string_view uri);
 

@@ -1,4 +1,4 @@
-// What a PBC job does.
+// These types say what a PBC job does.
 
 #pragma once
 
@@ -10,11 +10,11 @@
 
 namespace pwc::plan {
 
-// Shell commands that run in order, each as its own process.
+// A step's shell commands run in order, each as its own process.
 struct Step {
   TextId id{};
 
-  // The word of the job type: `sh`, or a declared type such as `hive`.
+  // The job type is given by its word: `sh`, or a declared type such as `hive`.
   StringId type{};
 
   List commands;
@@ -62,7 +62,7 @@ struct Batch {
   std::int64_t priority = 1;
   State state = State::Wait;
 
-  // A wall time in the project's zone, from `start_after` and `exec_date`.
+  // `start_after` and `exec_date` give this wall time, which is in the project's zone.
   std::optional<NumberId> start_after;
 
   std::optional<TextId> exec_node;

@@ -33,7 +33,7 @@ Bounds quotient(Bounds left, Bounds right) {
   return {low, high};
 }
 
-// Whether the operation counts up and starts again, but does not start again within `left`.
+// Some operations count up and start again. This is true of one that does not do so within `left`.
 bool stays_in_one_cycle(const Node& node, Bounds left, Bounds right) {
   switch (node.op) {
     case Op::Modulo:

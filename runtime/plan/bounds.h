@@ -1,4 +1,4 @@
-// What an expression can be over many moments, found without visiting them.
+// Bounds tell what an expression can be over many moments, without a visit to each.
 
 #pragma once
 
@@ -22,10 +22,10 @@ struct Bounds {
   bool is_point() const { return low == high; }
 };
 
-// The bounds of an operation's result, given those of its operands. Unknown if it could wrap.
+// The bounds of a result follow from those of the operands, and are unknown if it could wrap.
 Bounds bounds_of(const Expressions& expressions, const Node& node, Bounds left, Bounds right);
 
-// Bounds for each variable.
+// A region gives bounds for each variable.
 struct Region {
   Bounds day;
   Bounds time;

@@ -82,7 +82,8 @@ std::vector<DoneFlag> flags_of(const Expressions& expressions, const List& list,
   return flags;
 }
 
-// Applies `product_name` to texts that have holes. Equal results get one id, as equal sources have.
+// The respeller applies `product_name` to texts that have holes. Equal results get one id, as equal
+// sources have.
 class PathRespeller {
  public:
   explicit PathRespeller(Plan& plan) : expressions_(plan.expressions), naming_(plan.naming) {}

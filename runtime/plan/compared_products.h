@@ -4,8 +4,8 @@
 
 namespace pwc::plan {
 
-// Works out the plan's `naming`, and each job's `compared_needs` and `compared_products`, by the
-// rules of products.h. Call it once the plan has all of its jobs.
+// The plan's `naming`, and each job's `compared_needs` and `compared_products`, are worked out by
+// the rules of products.h. The plan must have all of its jobs by then.
 void derive_compared_products(Plan& plan);
 
 }  // namespace pwc::plan

@@ -70,7 +70,7 @@ std::string describe_operand(const Expressions& expressions, NumberId number) {
   return infix_symbol(expressions.numbers[number].op).empty() ? text : "(" + text + ")";
 }
 
-// The day whose `field` the piece prints at its usual width.
+// If the piece prints a day's `field` at its usual width, the result is that day.
 std::optional<NumberId> day_of_field(const Expressions& expressions, const Piece& piece, Op field) {
   const auto* digits = std::get_if<Digits>(&piece);
   if (digits == nullptr || digits->pad != '0' || digits->width != (field == Op::Year ? 4 : 2)) {
@@ -81,7 +81,7 @@ std::optional<NumberId> day_of_field(const Expressions& expressions, const Piece
   return node.op == field ? std::optional(node.left) : std::nullopt;
 }
 
-// The day that the first five pieces print as YYYY-MM-DD.
+// If the first five pieces print a day as YYYY-MM-DD, the result is that day.
 std::optional<NumberId> leading_date(const Expressions& expressions,
                                      std::span<const Piece> pieces) {
   const auto is_dash = [&](const Piece& piece) {

@@ -1,4 +1,4 @@
-// Time expressions as people read them: `sales_{date-1}`, `logs/{YYYY}/{MM}`.
+// Time expressions are shown as people read them: `sales_{date-1}`, `logs/{YYYY}/{MM}`.
 
 #pragma once
 

@@ -1,4 +1,4 @@
-// When a PBC run is due, to the scheduler and to every target alike.
+// The scheduler and every target ask here when a PBC run is due, so that they agree.
 
 #pragma once
 

@@ -16,7 +16,7 @@ namespace {
 // Times are brought within some 17,000 years before a zone's offset is added to them.
 constexpr std::int64_t max_time = std::int64_t{1} << 39;
 
-// About the bytes that an empty string takes in a list.
+// An empty string takes about this many bytes in a list.
 constexpr std::int64_t steps_per_item = 32;
 
 std::uint64_t wrapping(std::int64_t value) {
@@ -57,10 +57,10 @@ class Evaluator {
   const Expressions& expressions_;
   std::int64_t steps_left_ = max_evaluation_steps;
 
-  // How many calls have been spelt for want of facts.
+  // This many calls have been spelt out for want of facts.
   std::int64_t unresolved_ = 0;
 
-  // The secrets that have been revealed, and what calls have made of them.
+  // The set holds the secrets that have been revealed, and what calls have made of them.
   std::set<std::string> secrets_;
 };
 

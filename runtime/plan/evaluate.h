@@ -1,5 +1,5 @@
-// The value of a time expression at one moment. A call that would take more than
-// `max_evaluation_steps` throws el::EvaluationError.
+// These functions give the value of a time expression at one moment. A call that would take more
+// than `max_evaluation_steps` throws el::EvaluationError.
 
 #pragma once
 
@@ -12,13 +12,13 @@
 
 namespace pwc::plan {
 
-// One operation on operands that are known already. Variables have no such value.
+// One operation is applied to operands that are known already. Variables have no such value.
 std::int64_t apply(const Expressions& expressions, const Node& node, std::int64_t left,
                    std::int64_t right);
 
 std::int64_t evaluate(const Expressions& expressions, NumberId number, const Moment& moment);
 
-// The values that `Item` takes.
+// `Item` takes these values in turn.
 struct Items {
   std::int64_t first = 0;
   std::int64_t step = 1;

@@ -6,7 +6,7 @@
 
 namespace pwc::plan {
 
-// Oozie's words, in the order of `Controls::Execution`.
+// Oozie's words are listed in the order of `Controls::Execution`.
 constexpr std::array execution_names{"FIFO", "LIFO", "LAST_ONLY", "NONE"};
 
 constexpr const char* name_of(Controls::Execution execution) {

@@ -1,5 +1,5 @@
-// Time expressions: the numbers and texts of a job template, as functions of a run's time.
-// Each refers only to entries before it in its store, so none can loop.
+// Time expressions are the numbers and texts of a job template, as functions of a run's time. Each
+// refers only to entries before it in its store, so none can loop.
 
 #pragma once
 
@@ -29,7 +29,7 @@ enum class TableId : std::uint32_t {};
 enum class ZoneId : std::uint32_t {};
 enum class RecurrenceId : std::uint32_t {};
 
-// Plans store these values: add to the end.
+// Plans store these values, so new ones go at the end.
 enum class Op : std::uint8_t {
   Constant,
 
@@ -40,7 +40,8 @@ enum class Op : std::uint8_t {
   ActualTime,  // when a coordinator action was created; its nominal time until then
   Item,        // what the enclosing span is counting
 
-  // Of `left` and `right`. Arithmetic wraps, division rounds down, and dividing by 0 gives 0.
+  // These work on `left` and `right`. Arithmetic wraps, division rounds down, and dividing by 0
+  // gives 0.
   Add,
   Subtract,
   Multiply,
@@ -53,7 +54,7 @@ enum class Op : std::uint8_t {
   AddMonths,     // the day `left`, `right` months later
   FirstOfMonth,  // of the year `left` and the month `right`
 
-  // Of the day `left`.
+  // These work on the day `left`.
   Year,
   Month,
   DayOfMonth,
@@ -61,7 +62,7 @@ enum class Op : std::uint8_t {
   Weekday,  // 0 is Sunday
   MonthStart,
 
-  // Of `left`, and of the entry that `value` names in another store.
+  // These work on `left`, and on the entry that `value` names in another store.
   Lookup,        // table
   ToWall,        // zone
   ToInstant,     // zone
@@ -69,7 +70,7 @@ enum class Op : std::uint8_t {
   InstanceIndex  // recurrence: the last index at or before the time `left`
 };
 
-// How many of `left` and `right` an operation reads.
+// An operation reads no operand, `left` alone, or both `left` and `right`.
 constexpr int operand_count(Op op) {
   if (op < Op::Add) {
     return 0;
@@ -86,7 +87,7 @@ struct Node {
   bool operator==(const Node&) const = default;
 };
 
-// A function that has no closed form. An argument outside the table gets the nearest value.
+// A table holds a function that has no closed form. An argument outside it gets the nearest value.
 struct Table {
   std::int64_t first = 0;
   std::vector<std::int64_t> values;
@@ -109,7 +110,7 @@ struct Literal {
   bool operator==(const Literal&) const = default;
 };
 
-// A decimal number, padded on the left to at least `width` with '0' or ' ', as printf does.
+// The number is in decimal, padded on the left to at least `width` with '0' or ' ', as by printf.
 struct Digits {
   NumberId number{};
   std::uint8_t width = 0;
@@ -118,7 +119,7 @@ struct Digits {
   bool operator==(const Digits&) const = default;
 };
 
-// One of several texts, counted from 0. An index outside them gets the nearest.
+// The index picks one of several texts, counted from 0. An index outside them gets the nearest.
 struct Choice {
   NumberId index{};
   OptionsId options{};
@@ -126,7 +127,7 @@ struct Choice {
   bool operator==(const Choice&) const = default;
 };
 
-// A text for each item of a span, with a separator between them.
+// The text is rendered for each item of the span, with the separator between them.
 struct Joined {
   TextId item{};
   Span span;
@@ -135,7 +136,7 @@ struct Joined {
   bool operator==(const Joined&) const = default;
 };
 
-// A function of texts that is applied when the text is rendered. No id or product has one.
+// A call applies a function to texts at the time of rendering. No id or product has one.
 struct Call {
   el::Function function{};
   OptionsId arguments{};
@@ -145,7 +146,7 @@ struct Call {
 
 using Piece = std::variant<Literal, Digits, Choice, Joined, Call>;
 
-// One string, or one for each item of a span.
+// An entry gives one string, or one for each item of its span.
 struct Entry {
   TextId text{};
   std::optional<Span> span;
@@ -165,14 +166,14 @@ struct Expressions {
   support::Store<RecurrenceId, time::Recurrence> recurrences;
 };
 
-// What the variables stand for.
+// A moment gives the variables their values.
 struct Moment {
   time::Day day = 0;
   time::Instant time = 0;
   std::int64_t number = 0;
   std::int64_t item = 0;
 
-  // Set only while a coordinator action that has its inputs is being run.
+  // The facts are set only while a coordinator action that has its inputs is being run.
   const el::RunFacts* facts = nullptr;
 
   bool operator==(const Moment&) const = default;

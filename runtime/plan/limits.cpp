@@ -9,7 +9,7 @@
 namespace pwc::plan {
 namespace {
 
-// An expression written out as a tree.
+// An expression is weighed as if it were written out as a tree.
 struct Weight {
   int depth = 0;
   std::int64_t cost = 0;

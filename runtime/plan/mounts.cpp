@@ -26,7 +26,7 @@ LocalPlace under_mount(const Mount& mount, std::string_view uri) {
   return {mount.folder, relative, true};
 }
 
-// `${nameNode}/${folder}` often has two.
+// `${nameNode}/${folder}` often gives two slashes in a row.
 std::string with_single_slashes(std::string_view text) {
   support::Uri uri = support::split_uri(text);
   const auto is_doubled = [](char left, char right) { return left == '/' && right == '/'; };
@@ -34,7 +34,7 @@ std::string with_single_slashes(std::string_view text) {
   return uri.origin + uri.path;
 }
 
-// The same with one spelling of its server. `..` stays, since it must not lead out of a mount.
+// Only the server is respelt. `..` stays, since it must not lead out of a mount.
 std::string with_normal_origin(const std::string& text) {
   const std::string origin = support::split_uri(support::normal_uri(text)).origin;
   return origin.empty() ? text : origin + support::split_uri(text).path;

@@ -10,23 +10,23 @@
 
 namespace pwc::plan {
 
-// The plan's, and then those that come on top of them.
+// The plan's mounts come first, and then those that go on top of them.
 std::vector<Mount> all_mounts(const Plan& plan, const std::vector<Mount>& more);
 
-// Where this host has the data: under the mount with the longest prefix (of equal ones, the last),
-// at a `file:` URI's path, or at a plain path. Nothing for data that is elsewhere. Throws
-// std::invalid_argument when `..` leads out of a mount.
+// This host has the data under the mount with the longest prefix (of equal ones, the last), at a
+// `file:` URI's path, or at a plain path. The result is empty for data that is elsewhere. A `..`
+// that leads out of a mount throws std::invalid_argument.
 std::optional<std::string> local_path(const std::vector<Mount>& mounts, std::string_view uri);
 
 struct LocalPlace {
-  // The mount's folder, `/`, or `.` for a relative path.
+  // The folder is the mount's, or `/`, or `.` for a relative path.
   std::string folder;
 
   std::string path;
   bool is_mounted = false;
 };
 
-// The same in two parts, of which only the second comes from the URI.
+// This gives `local_path` in two parts, of which only the second comes from the URI.
 std::optional<LocalPlace> local_place(const std::vector<Mount>& mounts, std::string_view uri);
 
 }  // namespace pwc::plan

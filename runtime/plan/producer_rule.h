@@ -1,5 +1,5 @@
-// Which of the runs that give a name a consumer waits for. The runtime searches for those runs and
-// the exports list them, but both choose among them here.
+// Many runs may give a name, and this rule says which of them a consumer waits for. The runtime
+// searches for those runs and the exports list them, but both choose among them here.
 
 #pragma once
 

@@ -10,7 +10,7 @@
 namespace pwc::plan {
 namespace {
 
-// So that `_DONE` and `/_DONE` are one flag.
+// `_DONE` and `/_DONE` have to count as one flag.
 std::string normal_flag(const std::string& flag) {
   return support::normal_uri("/" + flag).substr(1);
 }

@@ -1,5 +1,5 @@
-// When a need and a product are one and the same. The checks, the runtime and the exports all ask
-// here.
+// These rules say when a need and a product are one and the same. The checks, the runtime and the
+// exports all ask here.
 //
 // A name that is no path is compared as text. A path is compared in its normal spelling, on the
 // job's name node, and with its done-flag: one folder may pass through stages, each with a flag of
@@ -32,42 +32,42 @@ struct ProductName {
 
 bool flags_agree(const DoneFlag& one, const DoneFlag& other);
 
-// Whether a name is a URI or an absolute path.
+// A path is a URI or an absolute path.
 bool is_path(std::string_view name);
 
 // `name_node` is empty for a job that names none.
 ProductName product_name(const ProductNaming& naming, std::string_view name_node,
                          std::string_view written, DoneFlag done_flag);
 
-// Of the job's entry with this index, as it is compared.
+// These give the job's entry with this index, in the form in which it is compared.
 ProductEntry need_entry(const Job& job, std::size_t index);
 ProductEntry product_entry(const Job& job, std::size_t index);
 
 // This tells whether a path that the job makes has the need's skeleton and done-flag.
 bool has_product_like(const Plan& plan, const Job& job, const ProductEntry& need);
 
-// Whether that need can be looked for, and so may come from outside the project.
+// A need is data if it can be looked for, and so may come from outside the project.
 bool is_data(const Plan& plan, const Job& job, std::size_t index);
 
-// One name that a run needs.
+// A need is one name that a run asks for.
 struct Need {
   ProductName name;
   bool is_data = false;
 
-  // Empty when it is the name's text.
+  // This is left empty when it equals the name's text.
   std::string written;
 
-  // Whether it is data that the run also makes, or a required input of a dataset that its job
-  // makes.
+  // A need is rewritten if it is data that the run also makes, or a required input of a dataset
+  // that its job makes.
   bool is_rewritten = false;
 
   const std::string& as_written() const { return written.empty() ? name.text : written; }
 };
 
-// Of the job's entry with this index.
+// `index` picks one entry of the job's needs.
 std::vector<Need> needs_of(const Plan& plan, const Run& run, std::size_t index);
 
-// Any instance of an action's input, also one that the action can start without.
+// `uri` may be any instance of an action's input, even one that the action can start without.
 Need need_for_input(const Plan& plan, const Run& run, const Event& input, std::string uri);
 
 std::vector<ProductName> products_of(const Plan& plan, const Run& run);
@@ -75,7 +75,7 @@ std::vector<ProductName> products_of(const Plan& plan, const Run& run);
 // In a pattern, `*` stands for any text.
 bool matches_pattern(std::string_view pattern, std::string_view name);
 
-// Whether the project declares that the product is made elsewhere.
+// A product is external if the project declares that it is made elsewhere.
 bool is_external(const Plan& plan, std::string_view name);
 
 }  // namespace pwc::plan

@@ -13,10 +13,10 @@ namespace {
 
 using Uris = std::vector<std::string>;
 
-// The instances that an input asks for, each with its URI if it is there.
+// Each instance that an input asks for has a position, which holds its URI if it is there.
 using Positions = std::vector<std::optional<std::string>>;
 
-// The URIs that satisfy a condition. Nothing when it does not hold.
+// A verdict has the URIs that satisfy a condition, and no value when the condition does not hold.
 using Verdict = std::optional<Uris>;
 
 class InputCheck {
@@ -143,7 +143,7 @@ Positions InputCheck::probe_searches(const Event& input) {
   return positions;
 }
 
-// The first `wanted` instances that exist, in the order in which the search meets them.
+// The result has the first `wanted` instances that exist, in the order in which they are met.
 Uris InputCheck::find(const Event& input, const Search& search, std::int64_t wanted) const {
   const time::Recurrence& instances = expressions_.recurrences[search.instances];
   const bool is_latest = search.direction == Search::Direction::Latest;

@@ -1,4 +1,5 @@
-// Whether a coordinator action has its inputs: done-flags, `latest`, `future` and input logic.
+// Done-flags, `latest`, `future` and input logic decide whether a coordinator action has its
+// inputs.
 
 #pragma once
 
@@ -13,21 +14,22 @@
 
 namespace pwc::plan {
 
-// Whether the instance `uri` of an input, whose done-flag is at `flag_path`, is there to be read.
+// A probe tells whether the instance `uri` of an input, whose done-flag is at `flag_path`, is there
+// to be read.
 using InstanceProbe =
     std::function<bool(const Event& input, const std::string& uri, const std::string& flag_path)>;
 
 struct Readiness {
   bool is_ready = false;
 
-  // When it is not: the flag paths that were looked for in vain, and the searches that came up
-  // short, as `name: latest(-1)`.
+  // An action that is not ready lists the flag paths that were looked for in vain, and the searches
+  // that came up short, as `name: latest(-1)`.
   std::vector<std::string> missing;
 
-  // When it is: what `Moment::facts` must point to while the action's texts are rendered.
+  // Once the action is ready, `Moment::facts` must point to these while its texts are rendered.
   el::RunFacts facts;
 
-  // Also then: the instances by which its input logic holds.
+  // The input logic of a ready action holds by these instances.
   std::vector<std::string> chosen;
 };
 
@@ -37,7 +39,7 @@ Readiness check_inputs(const Expressions& expressions, const Action& action, con
                        time::Instant actual_time, std::int64_t minutes_waited,
                        const InstanceProbe& is_there);
 
-// As it is written in a coordinator: `latest(-1)`, `futureRange(0, 2, 10)`.
+// The search is shown as a coordinator writes it: `latest(-1)`, `futureRange(0, 2, 10)`.
 std::string describe(const Expressions& expressions, const Search& search, const Moment& moment);
 
 }  // namespace pwc::plan

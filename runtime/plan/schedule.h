@@ -1,4 +1,4 @@
-// When a job template has runs.
+// A schedule says when a job template has runs.
 
 #pragma once
 
@@ -15,21 +15,21 @@ namespace pwc::plan {
 
 enum class ScheduleId : std::uint32_t {};
 
-// A PBC job: once on each day of a calendar, at a target time in the project's zone.
+// A PBC job runs once on each day of a calendar, at a target time in the project's zone.
 struct Daily {
   time::DaySet days;
 
-  // Seconds after midnight.
+  // The time is in seconds after midnight.
   std::int32_t time_of_day = 0;
 
-  // In a file that runs several times a day, the seconds from this target time to the next.
-  // Otherwise 0.
+  // In a file that runs several times a day, the next target time is this many seconds later.
+  // Otherwise the period is 0.
   std::int32_t period = 0;
 
   bool operator==(const Daily&) const = default;
 };
 
-// A coordinator with a frequency: action k is at index k - 1, up to but not including `end`.
+// A coordinator with a frequency has its action k at index k - 1, up to but not including `end`.
 struct Periodic {
   time::Recurrence recurrence;
   time::Instant end = 0;
@@ -39,11 +39,11 @@ struct Periodic {
 
 using Schedule = std::variant<Daily, Periodic, time::Cron>;
 
-// The runs whose date in `zone` is one of `dates`, oldest first.
+// A run is listed if its date in `zone` is one of `dates`. The oldest comes first.
 std::vector<Moment> runs_on(const Schedule& schedule, time::DateRange dates,
                             const time::Zone& zone);
 
-// Dates in `zone` that hold every run.
+// Every run falls within these dates, as they are told in `zone`.
 time::DateRange extent(const Schedule& schedule, const time::Zone& zone);
 
 }  // namespace pwc::plan

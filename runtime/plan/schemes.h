@@ -1,4 +1,4 @@
-// Which data can be looked for. The checks and the runtime both take it from here.
+// The checks and the runtime both ask here which data can be looked for.
 
 #pragma once
 
@@ -13,14 +13,14 @@ namespace pwc::plan {
 
 enum class DataClient : std::uint8_t { Hadoop, S3, Gs, Hcat };
 
-// The program that looks under a scheme for which the project has no probe.
+// The client is the program that looks under a scheme for which the project has no probe.
 std::optional<DataClient> client_of(std::string_view scheme);
 
-// What to tell the user when nothing looks under a scheme.
+// The user is told this when nothing looks under a scheme.
 constexpr std::string_view ways_to_look =
     "in pwc.toml, give the scheme a command under [probes], or the data a folder under [mounts]";
 
-// Whether anything looks for the URIs that begin with this text.
+// The result is true if anything looks for the URIs that begin with `start`.
 bool can_look_for(std::string_view start, std::span<const Mount> mounts,
                   std::span<const NamedCommand> probes);
 

@@ -1,5 +1,5 @@
-// The part of a text that changes from run to run. Thousands of names share a few shapes, so what
-// is worked out for a shape serves them all.
+// A shape is the part of a text that changes from run to run. Thousands of names share a few
+// shapes, so what is worked out for a shape serves them all.
 
 #pragma once
 
@@ -15,12 +15,12 @@ namespace pwc::plan {
 struct Shape {
   std::string_view prefix;
 
-  // From the first piece that is no literal to the last. None in a constant text.
+  // These run from the first piece that is no literal to the last. A constant text has none.
   std::span<const Piece> pieces;
 
   std::string_view suffix;
 
-  // What is left of a name without the prefix and suffix. Nothing if it lacks them.
+  // The middle is the name without the prefix and suffix. A name that lacks them has none.
   std::optional<std::string_view> middle_of(std::string_view name) const;
 };
 
@@ -29,13 +29,13 @@ Shape shape_of(const Expressions& expressions, TextId text);
 // This leaves out the literal text with which all the shapes start and end. There is at least one.
 void trim_shared_text(std::span<Shape* const> shapes);
 
-// The literal text with which it starts. Where it starts with a choice, that of the first option.
+// The result is the text's leading literal. If a choice comes first, its first option is taken.
 std::string_view start_of(const Expressions& expressions, TextId text);
 
-// Bytes that are equal for equal pieces and spans, to look them up by.
+// Equal pieces and spans give equal bytes, by which they can be looked up.
 std::string key_of(std::span<const Piece> pieces, const std::optional<Span>& span);
 
-// Whether the entry gives the same names on every run that gives any.
+// An entry is undated if it gives the same names on every run that gives any.
 bool is_undated(const Expressions& expressions, const Entry& entry);
 
 // A skeleton is a text's literals, with one of these bytes, which UTF-8 never uses, in the place of

@@ -8,7 +8,7 @@
 
 namespace pwc::plan {
 
-// The seconds of the longest pattern that matches a run's id. Nothing if none does.
+// The longest pattern that matches a run's id gives the seconds. The result is empty if none does.
 std::optional<std::int64_t> time_limit_for(const Plan& plan, std::string_view id);
 
 }  // namespace pwc::plan

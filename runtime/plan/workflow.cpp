@@ -9,10 +9,11 @@ namespace {
 
 enum class Errors : std::uint8_t { Left, Followed };
 
-// The first join that more than one of the fork's paths lead to.
+// A join is common if more than one of the fork's paths lead to it.
 std::optional<NodeIndex> first_common_join(const Workflow& workflow, const Fork& fork,
                                            Errors errors) {
-  // The paths that lead to each node. Transitions go to later nodes, so the first has all of its.
+  // Each node is mapped to the paths that lead to it. Transitions go to later nodes, so the first
+  // node has all of its paths.
   std::map<NodeIndex, std::set<std::size_t>> ahead;
   for (std::size_t path = 0; path < fork.paths.size(); ++path) {
     ahead[fork.paths[path]].insert(path);

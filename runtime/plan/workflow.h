@@ -1,4 +1,4 @@
-// An Oozie workflow as nodes and transitions, with its variables filled in for one job.
+// An Oozie workflow is held as nodes and transitions, with its variables filled in for one job.
 //
 // No action type is left in it: the compiler has turned each into operations on files, programs,
 // mail and sub-workflows. What only a run in progress knows is a `Call` in a text (calls.h).
@@ -15,10 +15,10 @@
 
 namespace pwc::plan {
 
-// A position in `Workflow::nodes`.
+// The index is a position in `Workflow::nodes`.
 using NodeIndex = std::uint32_t;
 
-// A position in `Action::workflows`.
+// The index is a position in `Action::workflows`.
 using WorkflowIndex = std::uint32_t;
 
 struct Property {
@@ -28,9 +28,9 @@ struct Property {
   bool operator==(const Property&) const = default;
 };
 
-// A command of an `fs` action or of a `<prepare>`.
+// A file operation is a command of an `fs` action or of a `<prepare>`.
 struct FileOperation {
-  // Plans store these values: add to the end.
+  // Plans store these values, so new ones go at the end.
   enum class Kind : std::uint8_t {
     Delete,         // of nothing is fine
     MakeFolder,     // with its parents
@@ -41,30 +41,30 @@ struct FileOperation {
     SetReplication  // `argument` is the factor
   };
 
-  // What a change of mode or group applies to, if the path is a folder.
+  // If the path is a folder, a change of mode or group reaches this deep.
   enum class Depth : std::uint8_t { Itself, Children, Tree };
 
   Kind kind = Kind::Delete;
 
-  // A URI, or a path under a mount. It is a glob for all but `MakeFolder`, `Touch` and
+  // The path is a URI, or lies under a mount. It is a glob for all but `MakeFolder`, `Touch` and
   // `SetReplication`.
   TextId path{};
 
-  // Empty for the kinds that have none.
+  // The argument is empty for the kinds that take none.
   TextId argument{};
 
   Depth depth = Depth::Itself;
   bool skips_trash = true;
 
-  // Hadoop's properties, for a path that is not on this host.
+  // Hadoop is given these properties for a path that is not on this host.
   std::vector<Property> settings;
 
   bool operator==(const FileOperation&) const = default;
 };
 
-// A file or folder in a program's working folder.
+// A work file is a file or folder in a program's working folder.
 struct WorkFile {
-  // Plans store these values: add to the end.
+  // Plans store these values, so new ones go at the end.
   enum class Kind : std::uint8_t {
     Content,  // `source` is the file's bytes. It may be run.
     Copy,     // `source` is the URI of a file or folder. It may be run.
@@ -78,7 +78,7 @@ struct WorkFile {
 
   Kind kind = Kind::Content;
 
-  // One component of a path. The runtime refuses any other.
+  // The name is one component of a path. The runtime refuses any other.
   TextId name{};
 
   TextId source{};
@@ -86,19 +86,20 @@ struct WorkFile {
   bool operator==(const WorkFile&) const = default;
 };
 
-// It runs in a new folder of its own, which comes first on its PATH, and succeeds with status 0.
+// The program runs in a new folder of its own, which comes first on its PATH, and succeeds with
+// status 0.
 struct Invocation {
-  // Where the Java properties are that become the action's data.
+  // The Java properties that become the action's data are read from here.
   enum class Capture : std::uint8_t { Nothing, StandardOutput, File };
 
-  // For `Capture::File`, in the working folder. The program need not write it.
+  // `Capture::File` reads this file of the working folder. The program need not write it.
   static constexpr std::string_view captured_file = "output.properties";
 
-  // The program and its arguments, passed as a list and never through a shell. The project's
+  // The program and its arguments are passed as a list, and never through a shell. The project's
   // `[programs]` have been applied.
   std::vector<TextId> words;
 
-  // NAME=VALUE, on top of the runtime's own.
+  // Each entry is a NAME=VALUE, which goes on top of the runtime's own environment.
   std::vector<TextId> environment;
 
   std::vector<WorkFile> files;
@@ -108,7 +109,7 @@ struct Invocation {
 };
 
 struct Mail {
-  // Addresses with commas between them. The last two may be empty.
+  // Addresses have commas between them. `cc` and `bcc` may be empty.
   TextId to{};
   TextId cc{};
   TextId bcc{};
@@ -117,18 +118,18 @@ struct Mail {
   TextId body{};
   TextId content_type{};
 
-  // URIs with commas between them.
+  // Attachments are URIs with commas between them.
   TextId attachments{};
 
   bool operator==(const Mail&) const = default;
 };
 
-// It runs with facts of its own, and fails if it does not reach its end.
+// A sub-workflow runs with facts of its own, and fails if it does not reach its end.
 struct SubWorkflow {
-  // A later one. Recursion has been unrolled.
+  // The workflow is always a later one, since recursion has been unrolled.
   WorkflowIndex workflow = 0;
 
-  // Rendered by the caller as it starts the workflow, which reads them as `RunFacts::arguments`.
+  // The caller renders these as it starts the workflow, which reads them as `RunFacts::arguments`.
   std::vector<Property> arguments;
 
   // The call is beyond the limit of nesting, and `workflow` only fails with that reason.
@@ -140,20 +141,21 @@ struct SubWorkflow {
 using Operation = std::variant<FileOperation, Invocation, Mail, SubWorkflow>;
 
 struct Retry {
-  // How many times a failed action is tried again, from its first operation.
+  // A failed action is tried again this many times, from its first operation.
   std::int32_t count = 0;
 
   std::int64_t wait_seconds = 0;
 
-  // Whether each wait is twice as long as the one before.
+  // If this is set, each wait is twice as long as the one before.
   bool doubles = false;
 
   bool operator==(const Retry&) const = default;
 };
 
-// An `<action>`. Its operations run in turn, and the first that fails takes it to `on_error`.
+// An activity is an `<action>`. Its operations run in turn, and the first that fails takes it to
+// `on_error`.
 struct Activity {
-  // For people to read: its element, such as `hive`, or `launcher`.
+  // The type is for people to read: the action's element, such as `hive`, or `launcher`.
   StringId type{};
 
   std::vector<Operation> operations;
@@ -179,15 +181,16 @@ struct Decision {
   bool operator==(const Decision&) const = default;
 };
 
-// Its paths run side by side. Several may come to one node, as error paths do, which runs once.
+// A fork's paths run side by side. Several may come to one node, as error paths do, which runs
+// once.
 struct Fork {
-  // At least one.
+  // There is at least one path.
   std::vector<NodeIndex> paths;
 
   bool operator==(const Fork&) const = default;
 };
 
-// It is passed once every path of its fork has come to it.
+// A join is passed once every path of its fork has come to it.
 struct Join {
   NodeIndex next = 0;
 
@@ -206,24 +209,24 @@ struct Kill {
   bool operator==(const Kill&) const = default;
 };
 
-// A node that the runtime has no way to run. Reaching it fails the workflow with this reason.
+// The runtime has no way to run such a node. Reaching it fails the workflow with this reason.
 struct Unrunnable {
   StringId reason{};
 
-  // Its element: `hive`, `decision`, `sub-workflow`.
+  // The type is the node's element: `hive`, `decision`, `sub-workflow`.
   StringId type{};
 
-  // What the element holds, named by path: `script`, `prepare/delete/path`, `configuration/NAME`.
+  // What the element holds is named by path: `script`, `prepare/delete/path`, `configuration/NAME`.
   std::vector<Property> settings;
 
-  // An action's ok and error, or a decision's cases and then its default.
+  // These are an action's ok and error, or a decision's cases and then its default.
   std::vector<NodeIndex> transitions;
 
   bool operator==(const Unrunnable&) const = default;
 };
 
 struct WorkflowNode {
-  // No two of a workflow are the same.
+  // No two nodes of a workflow have the same name.
   StringId name{};
 
   std::variant<End, Kill, Activity, Decision, Fork, Join, Unrunnable> kind;
@@ -238,14 +241,15 @@ struct Workflow {
   bool operator==(const Workflow&) const = default;
 };
 
-// An action's ok and error, a fork's paths, or a decision's cases and then its default.
+// The result has an action's ok and error, a fork's paths, or a decision's cases and then its
+// default.
 std::vector<NodeIndex> transitions_of(const WorkflowNode& node);
 
-// For each fork among the nodes, the join at which its paths are meant to meet. An error path may
+// Each fork among the nodes gets the join at which its paths are meant to meet. An error path may
 // lead to that of another fork.
 std::vector<std::optional<NodeIndex>> joins_of(const Workflow& workflow);
 
-// As Oozie's element is named.
+// The name is that of Oozie's element.
 std::string_view name_of(FileOperation::Kind kind);
 
 }  // namespace pwc::plan

@@ -9,7 +9,7 @@
 namespace pwc::plan {
 namespace {
 
-// Takes the next sequence off those that lie end to end.
+// Sequences lie end to end, so the next one is taken off the front.
 template <class T>
 std::span<const T> take_front(std::span<const T>& rest, std::uint32_t length) {
   if (length > rest.size()) {

@@ -1,5 +1,5 @@
-// Turns the body of a plan file into the model. FlatBuffers' verifier has seen to the offsets;
-// every id, kind and number is checked here as it is read.
+// The decoder turns the body of a plan file into the model. FlatBuffers' verifier has seen to the
+// offsets; every id, kind and number is checked here as it is read.
 
 #pragma once
 
@@ -26,7 +26,7 @@ class Decoder {
   template <class T>
   using Vector = flatbuffers::Vector<T>;
 
-  // Wide enough for the years 0 to 9999.
+  // The range is wide enough for the years 0 to 9999.
   static constexpr time::Instant max_instant = std::int64_t{1} << 38;
   static constexpr time::Day max_day = max_instant / time::seconds_per_day;
 
@@ -81,7 +81,7 @@ class Decoder {
     return items;
   }
 
-  // The same by the overload of `read` that fits.
+  // Here each item is converted by the overload of `read` that fits.
   template <class T>
   auto each(const Vector<T>* stored) {
     return each(stored, [this](const auto* item) { return this->read(*item); });
@@ -160,7 +160,7 @@ class Decoder {
   Plan plan_;
   std::size_t bytes_left_;
 
-  // For each list of options, how many texts there must be for all its ids to be valid.
+  // Each list of options needs this many texts for all its ids to be valid.
   support::Store<OptionsId, std::size_t> texts_needed_;
 };
 

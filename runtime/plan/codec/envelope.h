@@ -1,4 +1,4 @@
-// What a plan file wraps its body in. Integers are little-endian.
+// A plan file wraps its body in this envelope. Integers are little-endian.
 //
 //   8 bytes  magic
 //   4 bytes  format version
@@ -21,10 +21,10 @@ constexpr std::uint32_t plan_format_version = 2;
 
 std::string seal(std::string_view body);
 
-// Throws PlanError.
+// A fault in the envelope is thrown as a PlanError.
 std::string unseal(std::string_view file);
 
-// Of a file that `unseal` takes.
+// The file must be one that `unseal` accepts.
 std::uint32_t format_of(std::string_view file);
 
 }  // namespace pwc::plan

@@ -12,7 +12,7 @@
 namespace pwc::plan {
 namespace {
 
-// Stops once `enough` says so, since a path may name something huge or endless.
+// Reading stops once `enough` says so, since a path may name something huge or endless.
 template <class Enough>
 std::string read_until(const std::filesystem::path& path, Enough enough) {
   const auto close = [](std::FILE* file) { std::fclose(file); };

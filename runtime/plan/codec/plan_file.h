@@ -9,8 +9,8 @@
 
 namespace pwc::plan {
 
-// Every id in the result is valid, and every expression is within the limits. Throws PlanError,
-// whose message names the file.
+// Every id in the result is valid, and every expression is within the limits. A fault is thrown as
+// a PlanError, whose message names the file.
 Plan read_plan(const std::filesystem::path& path);
 
 struct PlanFile {
@@ -18,13 +18,13 @@ struct PlanFile {
   Plan plan;
 };
 
-// The same, with the bytes that it was read from.
+// This reads a plan as `read_plan` does, and keeps the file's bytes too.
 PlanFile read_plan_file(const std::filesystem::path& path);
 
-// The same for the bytes of a plan file.
+// The bytes of a plan file are checked as `read_plan` checks them.
 Plan decode_plan(std::string_view file);
 
-// Whether the file starts as a plan does, whatever its state after that.
+// Only the start of the file counts, so a plan that is damaged after that is still a plan.
 bool is_plan_file(const std::filesystem::path& path);
 
 }  // namespace pwc::plan

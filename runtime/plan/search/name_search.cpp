@@ -9,11 +9,11 @@
 namespace pwc::plan {
 namespace {
 
-// Offsets into a name: where the pieces read so far may end.
+// The pieces read so far may end at any of these offsets into a name.
 using NameOffsets = std::vector<std::size_t>;
 
-// Reads a name as the pieces might print it anywhere in a region. It may allow too much, but
-// never too little.
+// The reader takes a name as the pieces might print it anywhere in a region. It may allow too much,
+// but never too little.
 class NameReader {
  public:
   NameReader(const Expressions& expressions, std::string_view name, const Region& region)
@@ -111,7 +111,7 @@ class NameReader {
     return ends;
   }
 
-  // The number that `digits` prints as exactly this text.
+  // There is a result only if `digits` prints that number as exactly this text.
   static std::optional<std::int64_t> printed_as(const Digits& digits, std::string_view text) {
     const std::size_t padding = std::min(text.find_first_not_of(' '), text.size());
     std::int64_t value = 0;
@@ -127,7 +127,7 @@ class NameReader {
   Region region_;
 };
 
-// Holds every run of the schedule on these dates.
+// The region holds every run of the schedule on these dates.
 Region region_of(const Schedule& schedule, time::DateRange dates, const time::Zone& zone) {
   Region region{.day = {dates.first, dates.last}};
 
@@ -158,7 +158,8 @@ class Drought {
   bool is_final() const { return days_ >= least_days && runs_ >= least_runs; }
 
  private:
-  // Enough for both changes of the clocks, and for a frequency that drifts through the day.
+  // These are enough for both changes of the clocks, and for a frequency that drifts through the
+  // day.
   static constexpr std::int64_t least_days = 400;
   static constexpr std::int64_t least_runs = 40'000;
 

@@ -13,8 +13,9 @@ namespace pwc::plan {
 
 constexpr time::DateRange all_dates{INT32_MIN, INT32_MAX};
 
-// Finds the runs of a schedule on which some pieces spell a name. It halves the dates, and drops
-// each half whose bounds cannot give the name's digits, so a thousand years take a few dozen steps.
+// The search finds the runs of a schedule on which some pieces spell a name. It halves the dates,
+// and drops each half whose bounds cannot give the name's digits, so a thousand years take a few
+// dozen steps.
 class NameSearch {
  public:
   enum class Wanted : std::uint8_t { All, FirstDay, LastDay };
@@ -24,7 +25,7 @@ class NameSearch {
              std::string_view name)
       : plan_(plan), pieces_(pieces), span_(span), name_(name) {}
 
-  // Oldest first.
+  // The oldest run comes first.
   std::vector<Moment> find(const Schedule& schedule, time::DateRange dates, Wanted wanted) const;
 
   bool matches(Moment moment) const;

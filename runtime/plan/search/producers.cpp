@@ -31,7 +31,7 @@ time::Day day_of_run(const Run& run) {
 
 }  // namespace
 
-// The products of a plan, with one place for each distinct text.
+// The table holds a plan's products, with one place for each distinct text.
 struct ProductTable {
   struct Maker {
     JobId job{};

@@ -9,7 +9,7 @@
 
 namespace pwc::plan {
 
-// Finds the runs that make a product, given only its name.
+// The runs that make a product are found from its name alone.
 class Producers {
  public:
   // The plan must outlive this.
@@ -20,8 +20,8 @@ class Producers {
   // when nothing ever makes the name. They are in the order of `runs_on`, each once.
   std::vector<Run> of(const ProductName& name, time::Day day);
 
-  // The same for one run. If it makes the data too, it waits for other jobs and for the earlier
-  // runs of its own, but never for itself.
+  // Here the consumer is one run. If it makes the data too, it waits for other jobs and for the
+  // earlier runs of its own, but never for itself.
   std::vector<Run> awaited_by(const Run& consumer, const Need& need);
 
  private:

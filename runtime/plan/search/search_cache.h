@@ -15,8 +15,8 @@
 
 namespace pwc::plan {
 
-// Searches for names, without repeating work. Thousands of products share a shape and a date, and
-// so a question. A shape that is asked about many dates is spelt out for all of them.
+// The cache keeps searches for names from repeating work. Thousands of products share a shape and a
+// date, and so a question. A shape that is asked about many dates is spelt out for all of them.
 class SearchCache {
  public:
   struct Question {
@@ -30,14 +30,15 @@ class SearchCache {
 
   explicit SearchCache(const Plan& plan) : plan_(plan) {}
 
-  // As `NameSearch::find`. The result is valid until the next call.
+  // The answer is that of `NameSearch::find`, and is valid until the next call.
   const std::vector<Moment>& find(const Question& question);
 
  private:
   struct Spelt {
     std::size_t searches = 0;
 
-    // The hash of each day's name and the day, sorted. Empty until it is worth making.
+    // Each day is paired with the hash of its name. The list is sorted, and stays empty until it is
+    // worth making.
     std::vector<std::pair<std::size_t, time::Day>> days;
   };
 

@@ -39,7 +39,7 @@ bool is_irregular(std::string_view skeleton) {
 
 }  // namespace
 
-// How many bytes of a field come before its first hole, and after its last.
+// A field has `head` bytes before its first hole, and `tail` bytes after its last.
 struct KnownEnds {
   std::size_t head = std::string_view::npos;
   std::size_t tail = std::string_view::npos;
@@ -49,7 +49,7 @@ struct KnownEnds {
 
 using FieldMask = std::vector<KnownEnds>;
 
-// One skeleton at a time, so that its lists are allocated once.
+// One object serves for one skeleton after another, so that its lists are allocated once.
 struct CutSkeleton {
   enum class Way : std::uint8_t {
     AtNumbers,  // for a skeleton whose holes are all numbers
@@ -109,7 +109,7 @@ struct CutSkeleton {
   }
 };
 
-// Skeletons that are all cut in one way.
+// The skeletons of a table are all cut in one way.
 class SkeletonTable {
  public:
   SkeletonTable(const std::vector<std::string>& skeletons, CutSkeleton::Way way)
@@ -152,18 +152,18 @@ class SkeletonTable {
  private:
   using Keyed = std::pair<std::uint64_t, std::uint32_t>;
 
-  // Skeletons by the hash of the ends that a mask leaves.
+  // A listing keys skeletons by the hash of the ends that its mask leaves.
   struct Listing {
     FieldMask mask;
     std::vector<Keyed> members;
     bool is_sorted = false;
   };
 
-  // Skeletons with the same words and the same mask: listed by that mask, and then by each other
-  // that a search has needed.
+  // The skeletons of a family have the same words and the same mask. They are listed by that mask,
+  // and then by each other that a search has needed.
   using Family = std::vector<Listing>;
 
-  // The one by the ends that are known both in the family and in `cut_`.
+  // The listing goes by the ends that are known both in the family and in `cut_`.
   const Listing& listing_to_search(Family& family) {
     shared_mask_ = family.front().mask;
     for (std::size_t index = 0; index < shared_mask_.size(); ++index) {
@@ -195,7 +195,7 @@ class SkeletonTable {
   CutSkeleton cut_;
   FieldMask shared_mask_;
 
-  // By the hash of the words, and the number of fields.
+  // The key is the hash of the words, and the number of fields.
   absl::flat_hash_map<std::pair<std::uint64_t, std::size_t>, std::vector<Family>> families_;
 };
 

@@ -8,13 +8,13 @@
 
 namespace pwc::plan {
 
-// Finds, among many texts, the few that could spell the same name as another.
+// The index finds, among many texts, the few that could spell the same name as another.
 class SkeletonIndex {
  public:
   explicit SkeletonIndex(std::vector<std::string> skeletons);
   ~SkeletonIndex();
 
-  // Positions in `skeletons`, ascending. None that can match is left out.
+  // The candidates are positions in `skeletons`, ascending. None that can match is left out.
   std::vector<std::uint32_t> candidates(std::string_view skeleton);
 
  private:
