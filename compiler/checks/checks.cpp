@@ -10,7 +10,7 @@ namespace {
 struct Check {
   void (*run)(const Context&, diagnostics::Diagnostics&);
 
-  // Whether a job that failed to compile could account for what it finds.
+  // A check needs every job if one that failed to compile could account for what it finds.
   bool needs_every_job;
 };
 

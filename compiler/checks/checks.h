@@ -6,7 +6,8 @@
 
 namespace pwc::checks {
 
-// Reports whatever would keep a run from starting, or make it replace another, on any date.
+// The checks report whatever would keep a run from starting, or make it replace another, on any
+// date.
 void run(const ir::Program& program, const source::Files& files, diagnostics::Diagnostics& out);
 
 }  // namespace pwc::checks

@@ -7,7 +7,8 @@
 namespace pwc::checks {
 namespace {
 
-// For data that a run reads and that it alone makes: whether something outside may bring it first.
+// A run reads data that it alone makes, so it can start only if something outside may bring the
+// data first.
 bool may_preexist(const ir::Program& program, dependencies::Use need) {
   const plan::Plan& plan = program.plan();
   const plan::Job& job = plan.jobs[need.job];

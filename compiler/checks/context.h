@@ -1,4 +1,4 @@
-// What the rules look at, and the words and places that their findings share.
+// The context holds what the rules look at, and the words and places that their findings share.
 
 #pragma once
 
@@ -26,28 +26,27 @@ struct Context {
   source::Span place_of_need(dependencies::Use use) const;
   source::Span place_of_product(dependencies::Use use) const;
 
-  // Sorts places by path, then by position.
+  // The key sorts places by path, then by position.
   std::pair<std::string_view, source::Span> order_of(source::Span place) const;
 
   bool is_coordinator(plan::JobId job) const;
 
-  // The file that declares the job, from the project's root.
+  // The path of the file that declares the job is given from the project's root.
   const std::string& file_of(plan::JobId job) const;
 
-  // `sh_report_{date}`.
+  // A job's name reads like `sh_report_{date}`.
   const std::string& name_of(plan::JobId job) const;
 
-  // `sh_report_2015-04-01`.
+  // A run's id reads like `sh_report_2015-04-01`.
   std::string id_of(const plan::Run& run) const;
 
-  // The date of a PBC run, and the nominal time of an action.
+  // A PBC run is shown by its date, and an action by its nominal time.
   std::string time_of(const plan::Run& run) const;
 
-  // `sales_{date-1}`.
+  // A series reads like `sales_{date-1}`.
   std::string describe(const dependencies::Series& series) const;
 };
 
-// In backticks.
 std::string in_ticks(std::string_view text);
 
 }  // namespace pwc::checks

@@ -24,7 +24,8 @@ void start_at_likeliest_mistake(const Context& context, WaitPath& path) {
   std::rotate(path.begin(), start, path.end());
 }
 
-// The dates of the first run on which all the PBC jobs of the path run, as they do in it.
+// The text gives the dates of the first run on which all the PBC jobs of the path run, as far apart
+// as they do in the path.
 std::string when_runs_meet(const Context& context, const WaitPath& path) {
   constexpr std::int64_t edge = 45;
 

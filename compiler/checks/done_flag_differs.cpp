@@ -17,7 +17,7 @@ namespace {
 
 using dependencies::Use;
 
-// Whether the job reads the folder under the awaited flag itself, and so is a later stage.
+// A job that itself reads the folder under the awaited flag is a later stage.
 bool is_later_stage(const Context& context, plan::JobId job, const dependencies::Demand& demand) {
   const std::string folder = plan::skeleton_of(context.plan.expressions, demand.series.entry.text);
 

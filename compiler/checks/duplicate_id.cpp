@@ -47,7 +47,7 @@ void drop_steps_of_clashing_jobs(std::vector<IdClash>& clashes) {
 }
 
 // A file of several jobs, all of which another file has too, is one mistake: a copy left behind.
-// Takes the clashes of such files out of the list.
+// The clashes of such files are taken out of the list.
 void report_copied_files(const Context& context, std::vector<IdClash>& clashes, Diagnostics& out) {
   std::map<std::string_view, std::vector<const IdClash*>> by_file;
   for (const IdClash& clash : clashes) {

@@ -8,7 +8,7 @@
 
 namespace pwc::checks {
 
-// A PBC job, or a step of a composite.
+// An id is held by a PBC job, or by a step of a composite.
 struct IdHolder {
   plan::JobId job{};
   std::optional<std::uint32_t> step;
@@ -18,7 +18,7 @@ struct IdHolder {
   bool operator==(const IdHolder&) const = default;
 };
 
-// Two runs with one id. They may be of one holder, on different dates.
+// Two runs clash when they have one id. They may be of one holder, on different dates.
 struct IdClash {
   IdHolder first;
   time::Day first_day = 0;

@@ -15,7 +15,7 @@ namespace {
 
 using dependencies::Supply;
 
-// One for each place, those that meet some of the need before those that meet none.
+// Each place gives one producer. Those that meet some of the need come before those that meet none.
 std::vector<const Supply*> dataset_producers(const Context& context,
                                              const dependencies::Demand& demand) {
   std::vector<dependencies::SupplyId> ids = context.graph.suppliers_of(demand);
@@ -33,7 +33,7 @@ std::vector<const Supply*> dataset_producers(const Context& context,
   return supplies;
 }
 
-// What the first two runs from `day` on make.
+// The names are those that the first two runs from `day` on make.
 std::vector<std::string> instances_from(const plan::Plan& plan, const dependencies::Series& series,
                                         time::Day day) {
   std::vector<std::string> names;

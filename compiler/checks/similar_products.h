@@ -12,11 +12,11 @@
 
 namespace pwc::checks {
 
-// The literal text of a name, without the punctuation inside its date. It is the same however
-// the date is written.
+// A stem is the literal text of a name, without the punctuation inside its date. It is the same
+// however the date is written.
 std::string stem_of(const plan::Expressions& expressions, plan::TextId text);
 
-// Finds the product that a need was probably meant to name.
+// This class finds the product that a need was probably meant to name.
 class SimilarProducts {
  public:
   struct Similar {
@@ -24,7 +24,7 @@ class SimilarProducts {
     bool is_needed = false;
   };
 
-  // A number that the need and a product pad differently.
+  // The need and a product pad this number differently.
   struct Respelling {
     const dependencies::Supply* supply = nullptr;
     std::string needed;
@@ -36,11 +36,11 @@ class SimilarProducts {
   std::optional<Similar> nearest(const dependencies::Demand& demand);
   std::optional<Respelling> padded_otherwise(const dependencies::Demand& demand) const;
 
-  // The products of the same line as `near` that differ from the need in their numbers alone.
+  // These products are of the same line as `near`, and differ from the need in their numbers alone.
   std::vector<const dependencies::Supply*> numbered_otherwise(
       const dependencies::Demand& demand, const dependencies::Supply& near) const;
 
-  // The job whose id stands where a product should.
+  // A job's id may have been written where a product should stand.
   std::optional<plan::JobId> job_named_as(const dependencies::Demand& demand) const;
 
  private:

@@ -18,7 +18,7 @@ namespace {
 using dependencies::Demand;
 using dependencies::Supply;
 
-// Without the scheme, the host and all punctuation.
+// A bare path lacks the scheme, the host and all punctuation.
 std::string bare_path(const Context& context, const dependencies::Series& series) {
   std::string path = stem_of(context.plan.expressions, series.entry.text);
 

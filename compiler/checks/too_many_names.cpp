@@ -1,4 +1,4 @@
-// Says where the proof is not complete.
+// The user is told where the proof is not complete.
 
 #include "compiler/checks/rules.h"
 

@@ -68,7 +68,7 @@ class UnmetFinder {
   std::map<const dependencies::Match*, std::shared_ptr<const time::DaySet>> days_;
 };
 
-// Disjoint sets of the numbers below a count, each named by its least member.
+// The numbers below a count fall into disjoint sets, each named by its least member.
 class Partition {
  public:
   explicit Partition(std::size_t count) : parents_(count) {
@@ -93,8 +93,8 @@ class Partition {
   std::vector<std::size_t> parents_;
 };
 
-// The places that fail for some files and serve others well: lines of a macro that are sound
-// in themselves.
+// A place that fails for some files and serves others well is a line of a macro that is sound in
+// itself.
 std::set<source::Span> places_that_serve_others(const Context& context,
                                                 const std::vector<Unmet>& all) {
   std::map<source::Span, std::set<std::string_view>> failing_files;

@@ -1,4 +1,4 @@
-// Needs that nothing meets, gathered by the mistake behind them.
+// Needs that nothing meets are gathered by the mistake behind them.
 
 #pragma once
 
@@ -13,17 +13,18 @@ namespace pwc::checks {
 struct Unmet {
   const dependencies::Demand* demand = nullptr;
 
-  // The first time that it is not met, and all the dates of such runs.
+  // The example is the first time that the need is not met, and `days` has the dates of all such
+  // runs.
   plan::Moment example;
   std::shared_ptr<const time::DaySet> days;
 
-  // Its first user in the sources.
+  // This user of the need comes first in the sources.
   dependencies::Use user;
 };
 
 // Needs at one place are one mistake, unless that place is shared and serves other files well. So
-// are needs for one product, wherever they are, since it may be the producer that is wrong. In the
-// order of the sources.
+// are needs for one product, wherever they are, since it may be the producer that is wrong. They
+// are kept in the order of the sources.
 using Mistake = std::vector<Unmet>;
 
 enum class Consumers { Batches, Coordinators };
@@ -31,10 +32,10 @@ enum class Consumers { Batches, Coordinators };
 // External products are left out.
 std::vector<Mistake> find_unmet_needs(const Context& context, Consumers consumers);
 
-// The name that is missed at `example`.
+// The name is the one that is missed at `example`.
 std::string example_name(const Context& context, const Unmet& unmet);
 
-// Points at the places where the mistake shows, other than its first.
+// The notes point at the places where the mistake shows, other than its first.
 void note_other_consumers(const Context& context, const Mistake& mistake,
                           diagnostics::Diagnostic& finding);
 

@@ -23,7 +23,8 @@ using diagnostics::Diagnostic;
 // Needs that reach past the date range leave a gap of about this many days at its ends.
 constexpr std::int64_t range_edge_days = 45;
 
-// Those of the mistake's first place. Empty when it is every date on which they are needed.
+// Only the needs at the mistake's first place count. The text is empty when they are unmet on every
+// date on which they are needed.
 std::string when_unmet(const Context& context, const Mistake& mistake) {
   const source::Span place = context.place_of_need(mistake.front().user);
   time::DaySet unmet_days;
@@ -72,7 +73,7 @@ std::string unresolved_message(const Context& context, const Mistake& mistake) {
                      ir::in_words(names, max_named), when.empty() ? "" : " ", when);
 }
 
-// The supplies that are the product on other dates.
+// These supplies are the same product on other dates.
 std::vector<const Supply*> producers_on_other_dates(const Context& context, const Demand& demand) {
   const plan::Expressions& expressions = context.plan.expressions;
   const std::string skeleton = plan::skeleton_of(expressions, demand.series.entry.text);
@@ -126,7 +127,8 @@ bool runs_hourly(const Context& context, const dependencies::Series& series) {
   return daily != nullptr && daily->period != 0;
 }
 
-// Whether all the needs are products whose numbers are padded otherwise.
+// The explanation is given, and the result is true, only if all the needs are products whose
+// numbers are padded otherwise.
 bool explain_padding(const Context& context, const Mistake& mistake, const SimilarProducts& similar,
                      Diagnostic& finding) {
   std::map<std::string, SimilarProducts::Respelling> respellings;
@@ -159,7 +161,8 @@ bool explain_padding(const Context& context, const Mistake& mistake, const Simil
   return true;
 }
 
-// Whether the product is one of a numbered row, such as the hours, that its producer leaves out.
+// The result is true if the product is one of a numbered row, such as the hours, that its producer
+// leaves out.
 bool explain_numbering(const Context& context, const std::vector<const Supply*>& supplies,
                        Diagnostic& finding) {
   if (supplies.size() < 2) {

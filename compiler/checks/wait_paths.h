@@ -1,4 +1,4 @@
-// Deadlocks as findings show them.
+// Findings show a deadlock as a path of waits.
 
 #pragma once
 
@@ -12,16 +12,16 @@ namespace pwc::checks {
 
 using WaitPath = std::vector<dependencies::Wait>;
 
-// One for each mistake. Deadlocks that pass through the same requirement in the sources are taken
-// to be the same one, at another hour or in another turn of a loop.
+// Each mistake gives one path. Deadlocks that pass through the same requirement in the sources are
+// taken to be the same one, at another hour or in another turn of a loop.
 std::vector<WaitPath> distinct_paths(const Context& context, dependencies::Deadlock::Kind kind);
 
 source::Span place_of(const Context& context, const dependencies::Wait& wait);
 
-// "`a` -> `b` -> `a`".
+// A path reads like "`a` -> `b` -> `a`".
 std::string describe_path(const Context& context, const WaitPath& path);
 
-// Labels the finding with the first wait, and adds a note for each of the others.
+// The first wait labels the finding, and each of the others adds a note.
 void explain_path(const Context& context, const WaitPath& path, diagnostics::Diagnostic& finding);
 
 }  // namespace pwc::checks

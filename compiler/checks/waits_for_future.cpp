@@ -26,7 +26,7 @@ bool may_wait_for_later_date(const dependencies::Demand& demand) {
                              [](const auto& link) { return link && link->max_lag > 0; });
 }
 
-// An example, which holds for every user of the demand but for the job's id.
+// The wait is an example, which holds for every user of the demand but for the job's id.
 std::optional<dependencies::Wait> wait_for_later_date(const Context& context,
                                                       dependencies::Use user,
                                                       plan::Producers& producers) {
