@@ -4,8 +4,8 @@
 
 namespace pwc::diff {
 
-// Makes a plan read as if it had been compiled in the other's checkout, so that paths under `$home`
-// are no change.
+// The plan is made to read as if it had been compiled in the other's checkout, so that paths under
+// `$home` are no change.
 void move_to_checkout_of(const plan::Plan& other, plan::Plan& plan);
 
 }  // namespace pwc::diff

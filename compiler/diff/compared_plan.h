@@ -9,10 +9,10 @@
 
 namespace pwc::diff {
 
-// The templates of one name. None when a plan lacks the job.
+// These templates share one name. There are none when a plan lacks the job.
 using Templates = std::vector<plan::JobId>;
 
-// One of the two plans.
+// Each of the two plans is read through one of these.
 struct ComparedPlan {
   explicit ComparedPlan(const plan::Plan& plan) : plan(plan), lines(plan.expressions) {
     for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
@@ -30,7 +30,7 @@ struct ComparedPlan {
   std::map<std::string_view, Templates> jobs;
 };
 
-// One job in both plans.
+// A pair holds one job as each of the two plans has it.
 struct JobPair {
   const ComparedPlan& before;
   const ComparedPlan& after;

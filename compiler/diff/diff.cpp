@@ -23,7 +23,7 @@ constexpr std::size_t max_downstream_counts = 500;
 
 constexpr std::size_t max_edges_named = 10;
 
-// One line that names the jobs in `all` that are not in `others`, if there are any.
+// One line names the jobs in `all` that are not in `others`. There is no line if there are none.
 std::vector<std::string> line_of_jobs(const JobNames& all, const JobNames& others) {
   std::vector<std::string> names;
   for (const std::string_view name : all) {

@@ -1,4 +1,4 @@
-// What differs between two plans, over all dates.
+// Two plans are compared over all dates.
 
 #pragma once
 
@@ -14,13 +14,14 @@
 namespace pwc::diff {
 
 struct Change {
-  // What it is about: "command", "requires".
+  // The field says what the change is about: "command", "requires".
   std::string field;
 
   std::vector<std::string> removed;
   std::vector<std::string> added;
 
-  // When it applies, or the run that the lines are an example of. Empty for always.
+  // The text says when the change applies, or which run the lines are an example of. It is empty
+  // for a change that always applies.
   std::string when;
 
   auto operator<=>(const Change&) const = default;
@@ -29,11 +30,11 @@ struct Change {
 struct NamedJob {
   std::string name;
 
-  // `file:line`.
+  // The place is written as `file:line`.
   std::string place;
 };
 
-// Jobs that changed in the same way.
+// Jobs that changed in the same way are reported together.
 struct JobChange {
   enum class Kind : std::uint8_t { Added, Removed, Changed };
 
@@ -41,7 +42,7 @@ struct JobChange {
   std::vector<NamedJob> jobs;
   std::vector<Change> changes;
 
-  // The other jobs that wait for these, directly or not. Not counted in a very long report.
+  // This many other jobs wait for these, directly or not. A very long report does not count them.
   std::optional<std::size_t> downstream;
 };
 
@@ -49,14 +50,14 @@ struct Difference {
   std::vector<Change> settings;
   std::vector<JobChange> jobs;
 
-  // The jobs that did not change, but wait for one that did.
+  // This many jobs did not change, but wait for one that did.
   std::size_t downstream = 0;
 };
 
 // Jobs are paired by name. Sources that are written differently but mean the same do not differ.
 Difference compare(const plan::Plan& before, const plan::Plan& after);
 
-// For a reviewer to read. Lines start with `-` and `+`, so that tools colour them as a diff.
+// The text is for a reviewer. Lines start with `-` and `+`, so that tools colour them as a diff.
 std::string to_text(const Difference& difference);
 
 }  // namespace pwc::diff

@@ -1,4 +1,4 @@
-// Which jobs of a plan wait for which, on any date.
+// The edges say which jobs of a plan wait for which, on any date.
 
 #pragma once
 
@@ -19,14 +19,14 @@ class Edges {
  public:
   explicit Edges(const ComparedPlan& compared);
 
-  // The jobs that make what the templates need.
+  // Upstream jobs make what the templates need.
   JobNames upstream_of(const Templates& templates) const;
 
   // Jobs with equal marks have the same upstream, whichever plans they are in. It is quick even
   // when thousands of jobs make one product.
   std::size_t upstream_mark(const Templates& templates) const;
 
-  // The jobs that wait for any of these, directly or not, but for these themselves.
+  // Downstream jobs wait for any of those named, directly or not. The named ones are left out.
   JobNames downstream_of(const JobNames& names) const;
 
  private:
@@ -36,7 +36,7 @@ class Edges {
   dependencies::Graph graph_;
   support::Store<dependencies::DemandId, std::size_t> marks_;
 
-  // For each node of `dependencies::Nodes`, those that wait for it.
+  // Each node of `dependencies::Nodes` has a list of those that wait for it.
   std::vector<std::vector<std::uint32_t>> waiters_;
 };
 

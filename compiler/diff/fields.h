@@ -1,4 +1,4 @@
-// Everything that a job template says, but for its schedule, under the names that a report uses.
+// Fields hold all that a job template says but its schedule, under the names that a report uses.
 
 #pragma once
 
@@ -14,14 +14,14 @@ struct Field {
   std::string name;
   std::vector<Line> lines;
 
-  // Whether the order of the lines, and repeats among them, mean nothing.
+  // In a set, the order of the lines and repeats among them mean nothing.
   bool is_set = false;
 
-  // Whether its expressions read so badly that it is shown by the values of one run.
+  // A field whose expressions read too badly is shown by the values of one run.
   bool needs_example = false;
 };
 
-// Each name once. What has its default value is left out.
+// Each name occurs once. What has its default value is left out.
 std::vector<Field> fields_of(const plan::Plan& plan, const plan::Job& job);
 
 }  // namespace pwc::diff

@@ -1,4 +1,4 @@
-// A value of a job template, in a form that can be compared with one from another plan.
+// A line is a value of a job template, in a form that can be compared with one from another plan.
 
 #pragma once
 
@@ -32,12 +32,13 @@ class LineReader {
  public:
   explicit LineReader(const plan::Expressions& expressions);
 
-  // Equal for lines that are built alike, whichever plans they are in.
+  // Lines that are built alike have equal fingerprints, whichever plans they are in.
   std::size_t fingerprint(const Line& line) const;
 
   bool is_constant(const Line& line) const;
 
-  // As a function of the date. It may leave out what a table or a dataset's arithmetic does.
+  // The line is shown as a function of the date. That may leave out what a table or a dataset's
+  // arithmetic does.
   std::string describe(const Line& line) const;
 
   std::vector<std::string> render(const Line& line, plan::Moment moment) const;

@@ -20,7 +20,7 @@ std::string count_of_jobs(std::size_t count) {
   return fmt::format("{} job{}", count, count == 1 ? "" : "s");
 }
 
-// Of two versions of a long script, keeps the stretch in which they differ.
+// Two versions of a long script are cut down to the stretch in which they differ.
 void trim_common_lines(TextLines& before, TextLines& after) {
   std::size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
   head = std::min({head, before.size() - 1, after.size() - 1});

@@ -12,9 +12,9 @@
 namespace pwc::diff {
 namespace {
 
-// All the runs of a job.
+// A timetable covers all the runs of a job.
 struct Timetable {
-  // A PBC job's dates, by its target time.
+  // A PBC job's dates are keyed by its target time.
   std::map<std::int32_t, time::DaySet> days;
 
   std::vector<std::string> frequencies;

@@ -6,7 +6,7 @@
 
 namespace pwc::diff {
 
-// The settings of `pwc.toml` that a plan carries.
+// The settings are those of `pwc.toml` that a plan carries.
 std::vector<Change> compare_settings(const plan::Plan& before, const plan::Plan& after);
 
 }  // namespace pwc::diff

@@ -175,7 +175,7 @@ std::vector<FieldPair> pair_up(const std::vector<Field>& before, const std::vect
   return pairs;
 }
 
-// Gathers the changes of a job's templates, with the dates on which each applies.
+// The changes of a job's templates are gathered with the dates on which each applies.
 class DatedChanges {
  public:
   void cover(const plan::Schedule& schedule) {
@@ -217,7 +217,7 @@ class DatedChanges {
   time::DaySet all_days_;
 };
 
-// The runs on which two templates can be compared. Nothing if they have none in common.
+// Two templates can be compared on these runs. The result is empty if they have none in common.
 std::optional<plan::Schedule> common_runs(const plan::Schedule& before,
                                           const plan::Schedule& after) {
   const auto* old_daily = std::get_if<plan::Daily>(&before);

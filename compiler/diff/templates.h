@@ -7,10 +7,10 @@
 
 namespace pwc::diff {
 
-// What a job that is in both plans does differently, on the dates on which it runs in both.
+// A job that is in both plans is compared on the dates on which it runs in both.
 std::vector<Change> compare_templates(const JobPair& job);
 
-// What a job that is in one plan does, as additions.
+// For a job that is in only one plan, all that it does is listed as additions.
 std::vector<Change> list_templates(const ComparedPlan& compared, const Templates& templates);
 
 }  // namespace pwc::diff

@@ -1,4 +1,4 @@
-// Secrets in the elements of an Oozie action, which together make a command.
+// The elements of an Oozie action are searched for secrets together, since they make one command.
 
 #pragma once
 

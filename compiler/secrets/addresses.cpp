@@ -98,7 +98,7 @@ void find_in_parameters(const Names& names, std::string_view url, bool is_databa
   }
 }
 
-// It may list several.
+// One URL may list several servers, each with a `://` of its own.
 Finds find_in_url(const Names& names, std::string_view url) {
   Finds finds;
   const std::size_t database = std::min(url.find("jdbc:"), url.find("odbc:"));

@@ -1,4 +1,4 @@
-// Secrets in the addresses of servers.
+// These searches find secrets in the addresses of servers.
 
 #pragma once
 
@@ -9,16 +9,17 @@
 
 namespace pwc::secrets {
 
-// In the user parts and parameters of the URLs anywhere in a text, JDBC's among them.
+// The URLs anywhere in the text, JDBC's among them, are searched in their user parts and
+// parameters.
 Finds find_in_urls(const Names& names, std::string_view text);
 
-// In a word that need not be a whole URL, such as `${url};password=x`.
+// The word need not be a whole URL, and may be like `${url};password=x`.
 Finds find_in_address(const Names& names, std::string_view word);
 
-// In `Server=db;User=etl;Password=x` or `host=db password=x`, if the whole text is such a list.
+// The whole text must be a list such as `Server=db;User=etl;Password=x` or `host=db password=x`.
 Finds find_in_connection_string(const Names& names, std::string_view text);
 
-// In Oracle's `scott/tiger@db`.
+// Oracle writes a login as `scott/tiger@db`.
 Finds find_in_oracle_login(std::string_view login);
 
 }  // namespace pwc::secrets

@@ -57,14 +57,14 @@ constexpr auto known_programs = std::to_array<std::pair<std::string_view, std::s
 });
 
 struct PasswordOption {
-  // Where its value can be.
+  // The form says where the option's value can be.
   enum class Form : std::uint8_t { NextWord, SameWord, Either };
 
   std::string_view client;
   std::string_view option;
   Form form = Form::Either;
 
-  // What comes between a user's name and the password, if the value has both.
+  // The separator comes between a user's name and the password, if the value has both.
   std::string_view separator;
 };
 

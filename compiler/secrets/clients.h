@@ -1,4 +1,4 @@
-// The options by which programs take a password, where the option's name does not say so.
+// Some programs take a password by an option whose name does not say so.
 
 #pragma once
 
@@ -7,17 +7,18 @@
 
 namespace pwc::secrets {
 
-// A program that pwc knows. Empty for any other. Programs that take the same options have one name.
+// The name is empty for a program that pwc does not know. Programs that take the same options have
+// one name.
 std::string_view client_named(std::string_view path);
 
-// The password in `word`, which follows the word `before` in a command of that client.
+// The password is sought in `word`, which follows the word `before` in a command of that client.
 std::optional<std::string_view> client_password(std::string_view client, std::string_view before,
                                                 std::string_view word);
 
-// Whether an option is a switch, which only speaks of a password: `--no-password`.
+// A switch only speaks of a password, as `--no-password` does.
 bool is_switch(std::string_view client, std::string_view option);
 
-// Whether the program runs the command that follows its own options, as `sudo` does.
+// Some programs run the command that follows their own options, as `sudo` does.
 bool runs_another(std::string_view path);
 
 }  // namespace pwc::secrets

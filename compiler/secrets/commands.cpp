@@ -25,14 +25,14 @@ constexpr int deepest_nesting = 4;
 constexpr auto sql_verbs = std::to_array<std::string_view>(
     {"select", "insert", "update", "delete", "merge", "create", "alter", "drop", "grant", "with"});
 
-// The last words of the names of options and properties whose values are in some language.
+// An option or property whose name ends in one of these words has a value in some language.
 constexpr auto code_words =
     std::to_array<std::string_view>({"query", "sql", "hql", "where", "condition", "filter",
                                      "predicate", "statement", "execute", "eval", "expression"});
 
 constexpr auto command_separators = std::to_array<std::string_view>({";", "|", "||", "&&", "&"});
 
-// The last words of the names of properties that may hold Oracle's `scott/tiger@db`.
+// A property whose name ends in one of these words may hold Oracle's `scott/tiger@db`.
 constexpr auto login_words =
     std::to_array<std::string_view>({"conn", "connect", "connection", "connstr", "str", "string",
                                      "dsn", "login", "logon", "userid", "credentials"});
@@ -47,7 +47,7 @@ bool is_option(std::string_view word) {
   return word.starts_with('-') && is_name(word);
 }
 
-// `--db-password` and `-Ddb.password` without their marks.
+// The leading marks of `--db-password` and `-Ddb.password` are no part of the name.
 std::string_view bare_name(std::string_view option) {
   return option.substr(
       option.starts_with("-D") ? 2 : std::min(option.find_first_not_of('-'), option.size()));
@@ -68,12 +68,12 @@ bool is_named_for_code(std::string_view name) {
   return ends_in_word(name, code_words);
 }
 
-// Such as Sqoop's `--map-column-java password=String`.
+// Sqoop's `--map-column-java password=String` is an example.
 bool lists_columns(std::string_view word) {
   return word.starts_with("--") && word.substr(0, word.find('=')).find("column") != word.npos;
 }
 
-// Unlike a Kerberos principal, which ends in its realm: `hive/host@EXAMPLE.ORG`.
+// A Kerberos principal looks much the same, but ends in its realm: `hive/host@EXAMPLE.ORG`.
 bool is_oracle_login(std::string_view name, std::string_view value) {
   const std::size_t sign = value.rfind('@');
   if (sign == value.npos || value.find_first_of(blank_bytes) != value.npos) {
@@ -107,7 +107,7 @@ Finds marked_as_script(Finds finds) {
 
 enum class Syntax : std::uint8_t { Words, ShellLine, ShellScript };
 
-// As a shell divides it, but with the quotes left in. The end of a command is the word `;`.
+// The line is divided as by a shell, but the quotes stay in. The end of a command is the word `;`.
 std::vector<std::string_view> words_in(std::string_view line, Syntax syntax) {
   const bool are_lines_commands = syntax == Syntax::ShellScript;
   std::vector<std::string_view> words;
@@ -151,7 +151,7 @@ std::vector<std::string_view> words_in(std::span<const std::string_view> parts, 
 
 Finds search_setting(const Names& names, std::string_view name, std::string_view value, int depth);
 
-// Reads a command's words from left to right.
+// A command's words are read from left to right.
 class CommandSearch {
  public:
   // Words that were cut from a line still have their quotes, and the line may be no command at all.
@@ -164,7 +164,7 @@ class CommandSearch {
         is_shell_(source == Source::Shell),
         depth_(depth) {}
 
-  // Takes each `name=value` for a setting, as in the configuration of a JAAS login.
+  // Each `name=value` is then taken for a setting, as in the configuration of a JAAS login.
   void trust_assignments() { trusts_assignments_ = true; }
 
   Finds run(std::span<const std::string_view> words) {
@@ -311,7 +311,7 @@ Finds search_value(const Names& names, std::string_view value, int depth) {
   return search.run(words_in(value, Syntax::ShellLine));
 }
 
-// Hadoop's `A=1,B=2`, in which `$B` is a variable. Oozie's launcher has colons for the commas.
+// Hadoop writes `A=1,B=2`, in which `$B` is a variable. Oozie's launcher has colons for the commas.
 Finds search_environment(const Names& names, std::string_view list, std::string_view separator,
                          int depth) {
   Finds finds;
@@ -336,14 +336,14 @@ Finds search_by_name(const Names& names, std::string_view name, std::string_view
   return finds.empty() && is_oracle_login(name, value) ? find_in_oracle_login(value) : finds;
 }
 
-// Unlike the SET of an UPDATE, which follows a table and names a column.
+// The SET of an UPDATE starts no statement: it follows a table and names a column.
 bool starts_statement(std::string_view before_set, std::string_view name) {
   const std::string_view before = without_blanks(before_set);
   return before.empty() || before.ends_with(';') || std::ranges::count(name, '.') > 1 ||
          name.find(':') != name.npos;
 }
 
-// Hive's `SET a.password=x;`, and a table's `'a.password'='x'`.
+// The settings are Hive's `SET a.password=x;`, and a table's `'a.password'='x'`.
 Finds find_in_sql_settings(const Names& names, std::string_view script) {
   constexpr std::size_t longest = 4096;
   Finds finds;

@@ -1,4 +1,4 @@
-// Secrets in commands, and in the settings that become parts of commands.
+// These searches find secrets in commands, and in the settings that become parts of commands.
 
 #pragma once
 
@@ -13,14 +13,16 @@ namespace pwc::secrets {
 // The first word is the program, which tells what an option such as `-p` means.
 Finds find_in_command(const Names& names, std::span<const std::string_view> words);
 
-// The same for the parts of a line, which is yet to be split at its blanks. No shell reads it.
+// Here the command is the parts of a line, which is yet to be split at its blanks. No shell reads
+// it.
 Finds find_in_line(const Names& names, std::span<const std::string_view> parts);
 
-// The same for a line that a shell reads, and the words that are added to it whole.
+// Here a shell reads the line, and `whole_words` are added to it whole.
 Finds find_in_shell_line(const Names& names, std::span<const std::string_view> parts,
                          std::span<const std::string_view> whole_words);
 
-// The whole value, if the name says so. Otherwise what a URL or a list of options in it holds.
+// The whole value is a secret if the name says so. Otherwise a URL or a list of options in it may
+// hold one.
 Finds find_in_setting(const Names& names, std::string_view name, std::string_view value);
 
 // These mark all that they find as being in a script. Of other languages, only URLs and the

@@ -76,7 +76,8 @@ Finds find_in_options(const Names& names, std::string_view text) {
   return find_in_command(names, words);
 }
 
-// An attribute, or the text of an element. The start of an action or a property has none.
+// A leaf is an attribute, or the text of an element. The leaf that starts an action or a property
+// has no text.
 struct Leaf {
   std::string_view element;
   std::string_view text;
@@ -163,7 +164,7 @@ std::string_view name_for(const std::vector<Leaf>& leaves, std::size_t value) {
   return "";
 }
 
-// Notes which finds are in a comment, and which in a CDATA section, where nothing is escaped.
+// Each find is marked if it is in a comment, or in a CDATA section, where nothing is escaped.
 void mark_xml_sections(std::string_view xml, Finds& finds) {
   for (Found& found : finds) {
     found.escaping = Escaping::Xml;
@@ -250,14 +251,15 @@ Format format_of(const Names& names, const std::filesystem::path& file, std::str
     return interpreter.ends_with("sh") ? Format::ShellScript : Format::OtherText;
   }
 
-  // Such as `db.password` and `api_token.txt`.
+  // A file may be named for its secret, as `db.password` and `api_token.txt` are.
   const std::string_view first_line = without_blanks(bytes.substr(0, bytes.find('\n')));
   if (names.is_secret(file.filename().native(), first_line) ||
       names.is_secret(file.stem().native(), first_line)) {
     return Format::Keys;
   }
 
-  // Such as `db.properties.template` and `.env.prod`. A key's `.pub` is no secret.
+  // The format may show before the last extension, as in `db.properties.template` and `.env.prod`.
+  // A key's `.pub` is no secret.
   const Format by_content = format_by_content(support::without_byte_order_mark(bytes));
   const Format inner = format_by_extension(name.substr(0, name.rfind('.'))).value_or(by_content);
   return by_content == Format::Binary || inner == Format::Keys ? by_content : inner;

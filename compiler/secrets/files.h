@@ -1,5 +1,5 @@
-// Secrets in files of settings. The searches go by a file's bytes, so that all the rest of it can
-// stay exactly as it is, and so that they work on a file that does not parse.
+// Files of settings are searched for secrets by their bytes, so that all the rest of a file can
+// stay exactly as it is, and so that one that does not parse can be searched too.
 
 #pragma once
 
@@ -13,25 +13,25 @@
 namespace pwc::secrets {
 
 enum class Format : std::uint8_t {
-  // A key store, a private key, or a file that is named for a password: all of it is secret.
+  // A key store, a private key, or a file that is named for a password is secret as a whole.
   Keys,
 
   Properties,
   Xml,
   Json,
 
-  // Lines of `name = value` or `name: value`, as in INI.
+  // The lines are `name = value` or `name: value`, as in INI.
   Settings,
 
-  // The same with rules for quotes. HOCON, JAAS and MySQL have those of TOML, and `.env` a shell's.
+  // These add rules for quotes. HOCON, JAAS and MySQL have those of TOML, and `.env` a shell's.
   Yaml,
   Toml,
   Env,
 
-  // Such lines in a file whose name does not tell its rules.
+  // The file has such lines, but its name does not tell its rules.
   UnknownSettings,
 
-  // A word a line, as in Sqoop's options files.
+  // Each line is one word, as in Sqoop's options files.
   Options,
 
   ShellScript,
@@ -41,7 +41,7 @@ enum class Format : std::uint8_t {
 
 Format format_of(const Names& names, const std::filesystem::path& file, std::string_view bytes);
 
-// A value is as the file spells it, escapes and all. Gives nothing for keys or a binary file.
+// A value is as the file spells it, escapes and all. Nothing is found in keys or a binary file.
 Finds find_in_file(const Names& names, Format format, std::string_view bytes);
 
 Finds find_in_json(const Names& names, std::string_view text);

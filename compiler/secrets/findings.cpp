@@ -82,7 +82,7 @@ class Hider {
   struct Copy {
     source::FileId file;
 
-    // Parts of the original's text, in order.
+    // The secrets are parts of the original's text, in order.
     Parts secrets;
   };
 
@@ -98,7 +98,7 @@ class Hider {
     return !touched.empty() || title != fix.title;
   }
 
-  // Moves the place to the copy of its file. A message may quote the secrets that the place holds.
+  // The place is moved to the copy of its file. A message may quote the secrets that it holds.
   void show_copy(source::Span& place, Replacements& replacements) {
     if (!place.has_place()) {
       return;

@@ -1,4 +1,4 @@
-// What the searches for secrets give, and the little that they share.
+// The searches for secrets share their result types and a few helpers.
 
 #pragma once
 
@@ -15,35 +15,35 @@
 
 namespace pwc::secrets {
 
-// Stands in a searched text for what is not known yet, such as the run's date.
+// In a searched text, this byte stands for what is not known yet, such as the run's date.
 inline constexpr char unknown_byte = ir::MaskedText::mask;
 
 inline constexpr std::string_view blank_bytes = " \t\r\n";
 
-// How a file has to spell a value at the place of a secret.
+// The escaping says how a file has to spell a value at the place of a secret.
 enum class Escaping : std::uint8_t {
   None,
   Properties,
   Xml,
 
-  // Between the double quotes of JSON, YAML or TOML.
+  // The value is between the double quotes of JSON, YAML or TOML.
   Backslashes,
 
-  // For YAML: between single quotes, and where the value had no quotes.
+  // A value in YAML is between single quotes, or had no quotes.
   DoubledApostrophes,
   NewQuotes,
 
-  // For a shell: outside quotes, between double ones, and between single ones.
+  // A value for a shell is outside quotes, between double ones, or between single ones.
   ShellWord,
   ShellQuotes,
   ShellApostrophes
 };
 
 struct Found {
-  // Its property, option or parameter: `db_password`, `password`.
+  // The name is that of the secret's property, option or parameter: `db_password`, `password`.
   std::string name;
 
-  // A part of the text that was searched, so it tells the place too.
+  // The value is a part of the text that was searched, so it tells the place too.
   std::string_view value;
 
   // SQL and scripts are never rewritten, so such a secret can only be pointed out.
@@ -58,7 +58,7 @@ struct Found {
   Escaping escaping = Escaping::None;
 };
 
-// In the order of the text. No two overlap.
+// Finds are in the order of the text, and no two overlap.
 using Finds = std::vector<Found>;
 
 inline void append(Finds& all, const Finds& more) {
@@ -81,7 +81,7 @@ inline std::string_view without_blanks(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blank_bytes) + 1);
 }
 
-// Sorts finds of one text, and drops each that overlaps an earlier one.
+// The finds must be of one text. They are sorted, and each that overlaps an earlier one is dropped.
 inline Finds in_order(Finds finds) {
   std::ranges::stable_sort(finds, {}, [](const Found& found) { return found.value.data(); });
 

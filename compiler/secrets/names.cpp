@@ -27,8 +27,9 @@ constexpr auto likely_endings =
     std::to_array<std::string_view>({"pwd", "dbpass", "keypass", "sshpass", "storepass", "userpass",
                                      "encryptionkey", "licensekey", "privatekey", "signingkey"});
 
-// Hadoop's `hadoop.security.sensitive-config-keys`, as far as the endings do not cover it. It also
-// hides user names, algorithms and end points, which are no secrets. Spark puts a prefix on each.
+// These are Hadoop's `hadoop.security.sensitive-config-keys`, as far as the endings do not cover
+// them. Hadoop also hides user names, algorithms and end points, which are no secrets. Spark puts a
+// prefix on each.
 constexpr auto hadoop_keys = std::to_array<const char*>(
     {"*fs.s3a.*session.key", "*fs.azure.account.key.*", "*fs.azure.sas.*.*.*.*.*",
      "*fs.azure.sas.fixed.token*", "*fs.gs.encryption.key.hash", "*oauth*.secret.*.*",
@@ -39,7 +40,7 @@ constexpr auto variant_words = std::to_array<std::string_view>(
     {"dev", "test", "qa", "uat", "stage", "staging", "prod", "production", "old", "new", "ro", "rw",
      "value", "plain", "base"});
 
-// What may follow `password` in the name of one: `password_mysql`.
+// These words may follow `password` in the name of one: `password_mysql`.
 constexpr auto system_words = std::to_array<std::string_view>(
     {"db",       "database",  "jdbc",       "mysql", "mariadb",   "oracle",
      "pg",       "postgres",  "postgresql", "mssql", "sqlserver", "teradata",
@@ -47,7 +48,7 @@ constexpr auto system_words = std::to_array<std::string_view>(
      "ftp",      "sftp",      "ssh",        "smtp",  "ldap",      "src",
      "dst",      "dest",      "target",     "admin", "root"});
 
-// What follows it in the name of something else, whose value may look like a password.
+// After `password`, these words name something else, whose value may look like a password.
 constexpr auto aspect_words = std::to_array<std::string_view>(
     {"file",   "path",     "dir",      "alias",      "name",      "id",    "key",    "ref",
      "env",    "var",      "property", "column",     "col",       "field", "table",  "type",
@@ -58,7 +59,7 @@ constexpr auto location_starts = std::to_array<std::string_view>(
     {"hdfs:/", "file:/", "viewfs:/", "webhdfs://", "maprfs:/", "jceks://", "localjceks://", "s3://",
      "s3a://", "s3n://", "gs://", "wasb://", "wasbs://", "abfs://", "abfss://", "arn:aws:"});
 
-// What makes a `pass` a round of work, and a `token` a piece of text.
+// These words make a `pass` a round of work, and a `token` a piece of text.
 constexpr auto counting_words = std::to_array<std::string_view>(
     {"first", "second", "third", "last",  "final", "next", "previous", "current", "single",
      "multi", "one",    "two",   "by",    "low",   "high", "min",      "max",     "num",
@@ -90,7 +91,8 @@ bool is_path(std::string_view value) {
          value.starts_with("~/") || value.find("://") != std::string_view::npos;
 }
 
-// Surely a place, even under a password's name. A key in Base64 may start with a slash too.
+// Such a value is surely a place, even under a password's name. A key in Base64 may start with a
+// slash too.
 bool is_location(std::string_view value) {
   const auto starts_it = [&](std::string_view start) { return value.starts_with(start); };
   const auto is_of_path = [](char byte) {
@@ -103,7 +105,7 @@ bool is_location(std::string_view value) {
           (value.find('.') != value.npos || std::ranges::none_of(value, absl::ascii_isupper)));
 }
 
-// As in `boarding_pass=flights.boarding`, where the table is named for the same thing.
+// In `boarding_pass=flights.boarding`, the value is a table that is named for the same thing.
 bool is_table_of(const std::vector<std::string>& words, std::string_view value) {
   const auto is_of_table = [](char byte) {
     return absl::ascii_islower(byte) || byte == '_' || byte == '.';
@@ -113,14 +115,14 @@ bool is_table_of(const std::vector<std::string>& words, std::string_view value) 
          value.substr(value.find('.') + 1).starts_with(words[words.size() - 2]);
 }
 
-// Unlike a word, a number or a sentence.
+// A value that is made up looks unlike a word, a number or a sentence.
 bool looks_made_up(std::string_view value) {
   return value.size() >= 6 && value.find(' ') == std::string_view::npos &&
          std::ranges::any_of(value, absl::ascii_isalpha) &&
          (value.size() >= 20 || !std::ranges::all_of(value, absl::ascii_isalpha));
 }
 
-// For a name that says what the password is for in its last word.
+// The last word of a name may say what the password is for.
 bool is_password_for(const std::vector<std::string>& words, std::string_view value) {
   constexpr auto password_words = std::to_array<std::string_view>({"password", "passwd", "pwd"});
   if (words.size() < 2 || !is_among(words[words.size() - 2], password_words)) {
@@ -132,7 +134,7 @@ bool is_password_for(const std::vector<std::string>& words, std::string_view val
           std::ranges::any_of(value, absl::ascii_isdigit));
 }
 
-// For the words that have other meanings too.
+// Some words have other meanings too, so the value has to decide.
 bool is_likely_secret(const std::vector<std::string>& words, std::string_view value) {
   const std::string& last = words.back();
   const bool is_alone = words.size() == 1;

@@ -1,4 +1,4 @@
-// Which names of properties, options and variables say that their value is a secret.
+// The name of a property, an option or a variable may say that its value is a secret.
 
 #pragma once
 
@@ -17,26 +17,27 @@ class Names {
   // The value counts too: `db_pass=hunter2` is one, and `db_pass=2` and `is_secret=1` are not.
   bool is_secret(std::string_view name, std::string_view value) const;
 
-  // The same for a parameter of a URL or a connection string, where `PWD` can mean nothing else.
+  // In a parameter of a URL or a connection string, `PWD` can mean nothing but a password.
   bool is_secret_parameter(std::string_view name, std::string_view value) const;
 
-  // Whether the project has said that it is none.
+  // A name is excluded if the project has said that it is no secret.
   bool is_excluded(std::string_view name) const;
 
-  // Whether all jobs take it from one variable.
+  // A secret is shared if all jobs take it from one variable.
   bool is_shared(std::string_view name) const;
 
  private:
   const project::SecretSettings& settings_;
 };
 
-// In lower case: `dbPwd2` has `db`, `pwd` and `2`.
+// The words are in lower case: `dbPwd2` has `db`, `pwd` and `2`.
 std::vector<std::string> words_of(std::string_view name);
 
-// Such as `string` and `varchar(64)`, which a schema has under the name of a column.
+// A schema has a type, such as `string` or `varchar(64)`, under the name of a column.
 bool is_type_name(std::string_view value);
 
-// Whether a value is there in full, and does not only say where to get it, as `${password}` does.
+// A value is spelt out if it is there in full, and does not only say where to get it, as
+// `${password}` does.
 bool is_spelt_out(std::string_view value);
 
 }  // namespace pwc::secrets

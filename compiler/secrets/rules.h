@@ -1,4 +1,4 @@
-// Findings on passwords and keys, in any source language.
+// These rules cover passwords and keys, in any source language.
 
 #pragma once
 

@@ -31,7 +31,7 @@ bool starts_with_url(std::string_view text) {
   return std::string_view(scheme_end, text.end()).starts_with("://");
 }
 
-// Reads the settings of one file, of which a line may have several.
+// The search reads the settings of one file, of which a line may have several.
 class LineSearch {
  public:
   LineSearch(const Names& names, Format format) : names_(names), format_(format) {}
@@ -57,7 +57,7 @@ class LineSearch {
     std::string_view text;
     char quote = 0;
 
-    // Whether every program that may read the file takes just this text for the value.
+    // A value is sure if every program that may read the file takes just this text for it.
     bool is_sure = true;
   };
 
@@ -238,13 +238,13 @@ class LineSearch {
   Format format_;
   Finds finds_;
 
-  // What is left of the line, and the lines below it.
+  // These hold what is left of the line, and the lines below it.
   std::string_view line_;
   std::string_view below_;
 
   bool is_comment_ = false;
 
-  // Whether the line has opened a table or a list, where a comma ends a value.
+  // This is set once the line has opened a table or a list, where a comma ends a value.
   bool is_inline_ = false;
 
   std::string_view listed_name_;

@@ -1,4 +1,4 @@
-// Secrets in the files that have a setting a line: properties, INI, YAML, TOML and their like.
+// This search is for files that have a setting a line: properties, INI, YAML, TOML and their like.
 
 #pragma once
 
@@ -10,10 +10,10 @@ namespace pwc::secrets {
 
 Finds find_in_setting_lines(const Names& names, Format format, std::string_view text);
 
-// Whether each line is a setting, a section's heading or a comment.
+// A section's heading and a comment count as setting lines too.
 bool has_only_setting_lines(std::string_view text);
 
-// Together with the lines that a final backslash joins to it.
+// The line comes with those that a final backslash joins to it.
 std::string_view take_line(std::string_view& text);
 
 }  // namespace pwc::secrets
