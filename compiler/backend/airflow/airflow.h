@@ -4,7 +4,7 @@
 
 namespace pwc::backend::airflow {
 
-// DAG files for Airflow 3, the package that they import, and a README.
+// The export holds DAG files for Airflow 3, the package that they import, and a README.
 GeneratedFiles generate(const Context& context);
 
 }  // namespace pwc::backend::airflow

@@ -1,4 +1,4 @@
-// The DAG of some PBC files: a task for each job, a sensor before it if need be, and the edges.
+// The DAG of some PBC files has a task for each job, a sensor before it if need be, and the edges.
 
 #include <algorithm>
 #include <map>
@@ -16,7 +16,7 @@
 namespace pwc::backend::airflow {
 namespace {
 
-// A date that is blocked holds one of these, and must not soon hold back the later ones.
+// A blocked date keeps its DAG run open, and must not soon hold back the later dates.
 constexpr int max_open_dates = 64;
 
 class BatchDagWriter {
@@ -34,7 +34,7 @@ class BatchDagWriter {
   std::string edges_code(TaskId task, const std::set<TaskId>& upstream);
   void refuse_cycles();
 
-  // A function of the run that gives what `code_of` gives for the variant of that day.
+  // The result is a function of the run, giving what `code_of` gives for the variant of that day.
   template <class CodeOf>
   std::string by_variant(const Task& task, CodeOf code_of);
 
@@ -187,7 +187,7 @@ std::string BatchDagWriter::edges_code(TaskId task, const std::set<TaskId>& upst
                      variable_of(task));
 }
 
-// The checks find these first, unless they are turned off.
+// The checks find cycles first, unless they are turned off.
 void BatchDagWriter::refuse_cycles() {
   for (const TaskId first : lower::cycles_among(upstream_)) {
     file_.begin_job(tasks_[first].variants.front());

@@ -73,7 +73,7 @@ time::Cron covering_cron(const time::DaySet& days) {
     }
   }
 
-  // Of those that fit equally well, the simplest.
+  // Of the crons that fit equally well, the simplest wins.
   time::Cron best{.months = every_month, .days = every_day};
   std::int64_t best_size = days.extent().size();
 

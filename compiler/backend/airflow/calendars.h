@@ -1,4 +1,4 @@
-// Sets of days, as cron lines and the support package's `Days` say them.
+// Sets of days are written as cron lines, or as the support package's `Days`.
 
 #pragma once
 
@@ -14,20 +14,20 @@
 
 namespace pwc::backend::airflow {
 
-// The day fields of a cron that fires on all of `days`, and between the first and the last of them
-// on as few others as one list of weekdays or of days of the month allows.
+// The cron has only day fields. It fires on all of `days`, and between the first and the last of
+// them on as few others as one list of weekdays or of days of the month allows.
 time::Cron covering_cron(const time::DaySet& days);
 
-// "* * MON-FRI". For day fields that croniter does not have, it fires on more days.
+// The fields look like "* * MON-FRI". Where croniter lacks a day field, they fire on more days.
 std::string day_fields(const time::Cron& cron);
 
-// "[0, 30]".
+// A set looks like "[0, 30]".
 std::string python_set(std::uint64_t bits);
 
-// "on_MON-FRI". Empty for every day.
+// A label looks like "on_MON-FRI", and is empty for every day.
 std::string calendar_label(const time::Cron& cron);
 
-// The arguments of `Days`.
+// The arguments are for a call of `Days`.
 Codes days_arguments(const time::Cron& cron, time::DateRange range);
 
 // Thousands of jobs share a few calendars, so each is worked out once. Equal sets have one address.
@@ -37,7 +37,7 @@ class Calendars {
 
   const time::Cron& cover(const time::DaySet* days);
 
-  // The arguments of the `Days` that holds exactly these.
+  // With these arguments, a `Days` holds exactly `days`.
   const Codes& arguments(const time::DaySet* days);
 
  private:

@@ -1,4 +1,4 @@
-// The functions of Oozie's expression language, by their names in the support package's `el`.
+// A function of Oozie's expression language is called by its name in the support package's `el`.
 
 #include <algorithm>
 

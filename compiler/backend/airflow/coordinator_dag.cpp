@@ -1,4 +1,4 @@
-// The DAG of a coordinator: its inputs, its controls and its workflow.
+// A coordinator's DAG holds its inputs, its controls and its workflow.
 
 #include <algorithm>
 #include <array>
@@ -86,7 +86,7 @@ std::string condition_code(DagFile& file, const plan::Action& action, std::uint3
   return file.call(kinds.at(support::index_of(condition.kind)), arguments);
 }
 
-// Those with a done-flag, which a run that is cleared takes away.
+// Only outputs with a done-flag are listed, since a run that is cleared takes the flag away.
 Codes output_arguments(DagFile& file, const plan::Action& action) {
   Codes outputs;
   for (const plan::Event& output : action.outputs) {
@@ -103,7 +103,7 @@ Codes output_arguments(DagFile& file, const plan::Action& action) {
 }
 
 Codes control_arguments(DagFile& file, const plan::Action& action) {
-  // A hundred years, which is how long the sensors wait anyway.
+  // The limit is a hundred years, which is how long the sensors wait anyway.
   constexpr std::int64_t max_timeout = 52'560'000;
 
   const plan::Controls& controls = action.controls;
@@ -125,7 +125,7 @@ Codes control_arguments(DagFile& file, const plan::Action& action) {
   return arguments;
 }
 
-// Those that may wait, and those that may run.
+// The active runs are those that may wait as well as those that may run.
 std::int64_t max_active_runs(const plan::Controls& controls) {
   constexpr std::int64_t most = 500;
   const auto bounded = [&](std::int64_t count) { return count < 1 || count > most ? most : count; };

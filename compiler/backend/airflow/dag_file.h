@@ -1,4 +1,4 @@
-// A DAG file in the making: what it imports, and the constants that stand before its DAG.
+// A DAG file in the making collects its imports, and the constants that stand before its DAG.
 
 #pragma once
 
@@ -30,13 +30,13 @@ class DagFile {
 
   diagnostics::Diagnostic& cannot_express(std::string_view what) const;
 
-  // Imports a name, from the support package unless another module is given.
+  // The name is imported from the support package, unless another module is given.
   std::string use(const std::string& name, const std::string& module = "pwc_airflow");
 
-  // A call of what the support package has by this name.
+  // The call is to what the support package has by this name.
   std::string call(const std::string& name, const Codes& arguments);
 
-  // The name of a constant with this value, such as `DAYS_2`.
+  // The result names a constant with this value, such as `DAYS_2`.
   std::string constant(const std::string& kind, const std::string& value);
 
   std::string zone(const time::Zone& zone);

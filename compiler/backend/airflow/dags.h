@@ -1,4 +1,4 @@
-// The text of a DAG file.
+// Each kind of DAG has a function that writes the text of its file.
 
 #pragma once
 
@@ -11,7 +11,7 @@ namespace pwc::backend::airflow {
 std::string write_batch_dag(DagFile& file);
 std::string write_coordinator_dag(DagFile& file);
 
-// The nodes of an action's workflow, as a list. Its sub-workflows become constants.
+// The nodes of an action's workflow become a list, and its sub-workflows become constants.
 std::string workflow_code(DagFile& file, const plan::Action& action);
 
 }  // namespace pwc::backend::airflow

@@ -1,4 +1,4 @@
-// The arguments of a PBC job's task that Airflow fixes when it reads the DAG.
+// Airflow fixes these arguments of a PBC job's task when it reads the DAG.
 
 #pragma once
 
@@ -6,10 +6,10 @@
 
 namespace pwc::backend::airflow {
 
-// The priority and queue, which a job shares with its sensor.
+// The placement is the priority and queue, which a job shares with its sensor.
 Codes placement_arguments(DagFile& file, plan::JobId job);
 
-// Retries, what becomes of a failure, and notifications.
+// The hooks set the retries, what becomes of a failure, and the notifications.
 Codes hook_arguments(DagFile& file, plan::JobId job);
 
 }  // namespace pwc::backend::airflow

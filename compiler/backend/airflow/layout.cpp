@@ -16,7 +16,7 @@ namespace {
 // Airflow takes 250 characters, and ids become parts of file names.
 constexpr std::size_t max_id_length = 120;
 
-// In the order of the labels. One that repeats gets an id of its own.
+// The ids come in the order of the labels, and a label that repeats gets an id of its own.
 std::vector<std::string> distinct_ids(std::vector<std::string> labels,
                                       std::string_view punctuation) {
   std::map<std::string, int> uses;
@@ -34,7 +34,7 @@ std::vector<std::string> distinct_ids(std::vector<std::string> labels,
   return labels;
 }
 
-// What is fixed for a task in Airflow, or is not worth choosing by the day.
+// The settings compared are fixed for a task in Airflow, or are not worth choosing by the day.
 bool has_same_settings(const plan::Plan& plan, plan::JobId one, plan::JobId other) {
   const auto settings = [&](plan::JobId job) {
     const auto& batch = std::get<plan::Batch>(plan.jobs[job].work);
@@ -178,7 +178,7 @@ TaskId LayoutBuilder::place_batch(plan::JobId job) {
   return same_name.back();
 }
 
-// They have no dots, which leaves `ID.wait` free for a job's sensor.
+// Task ids have no dots, which leaves `ID.wait` free for a job's sensor.
 void LayoutBuilder::name_tasks(Dag& dag) {
   std::vector<std::string> labels;
   for (const TaskId task : dag.tasks) {

@@ -1,4 +1,4 @@
-// Which DAG and task each job template becomes.
+// The layout says which DAG and task each job template becomes.
 //
 // Airflow keeps history by these ids, so they depend only on a job's own name and file. The PBC
 // files of one folder share a DAG if they run on the same days, and a coordinator is a DAG.
@@ -20,15 +20,15 @@ using lower::TaskId;
 enum class DagId : std::uint32_t {};
 
 struct Task {
-  // For a coordinator, the task that succeeds when its action does.
+  // For a coordinator, the id is that of the task that succeeds when its action does.
   std::string id;
 
   DagId dag{};
 
-  // The templates of one job that differ only in their texts. No two run on one day.
+  // Variants are templates of one job that differ only in their texts. No two run on one day.
   std::vector<plan::JobId> variants;
 
-  // For PBC: the days on which it runs, and the seconds from the start of those until it is due.
+  // A PBC task runs on `days`, and is due `due` seconds after the start of each.
   const time::DaySet* days = nullptr;
   plan::Bounds due;
 };
@@ -37,7 +37,7 @@ struct Dag {
   std::string id;
   std::vector<TaskId> tasks;
 
-  // For PBC: the days on which a task runs, and the seconds from their start until the DAG does.
+  // A PBC DAG has a task to run on each of `days`, and starts `lag` seconds into the day.
   const time::DaySet* days = nullptr;
   std::int64_t lag = 0;
 };
@@ -45,7 +45,7 @@ struct Dag {
 struct Layout {
   explicit Layout(const Context& context);
 
-  // What the Variables of this deployment are named after.
+  // The Variables of this deployment are named after it.
   std::string name;
 
   Calendars calendars;
@@ -57,7 +57,7 @@ struct Layout {
   lower::TaskWaits task_waits;
 };
 
-// Of a PBC job.
+// The job must be a PBC job.
 const plan::Daily& daily_of(const plan::Plan& plan, plan::JobId job);
 
 }  // namespace pwc::backend::airflow

@@ -19,7 +19,7 @@ namespace {
 using lower::ProducingTask;
 using lower::TaskWait;
 
-// Keeps its keys in the order in which they first come.
+// A grouping keeps its keys in the order in which they first come.
 template <class Key, class Value>
 class Grouping {
  public:
@@ -54,7 +54,7 @@ class NeedsWriter {
   TaskNeeds write();
 
  private:
-  // A call of `Runs` or `Products`, under a comment.
+  // A sensor's need is written as a call of `Runs` or `Products`, under a comment.
   struct SensorNeed {
     std::string heading;
     std::string kind;

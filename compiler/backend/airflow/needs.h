@@ -1,4 +1,4 @@
-// A task's needs, as edges where they can be, and otherwise as what its sensor waits for.
+// A task's needs become edges where they can, and its sensor waits for the rest.
 
 #pragma once
 
@@ -9,10 +9,10 @@
 namespace pwc::backend::airflow {
 
 struct TaskNeeds {
-  // Tasks of the same DAG that it needs on every one of its days, and for that same day.
+  // The task needs these tasks of its own DAG on every one of its days, and for that same day.
   std::set<TaskId> upstream;
 
-  // Items of the sensor's `needs`.
+  // These become the items of the sensor's `needs`.
   Codes sensed;
 };
 

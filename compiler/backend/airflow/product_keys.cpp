@@ -13,7 +13,7 @@ namespace pwc::backend::airflow {
 // A description leaves out widths, choices and a coordinator's instances, which a week of names
 // shows.
 std::string product_key(const plan::Expressions& expressions, const plan::Entry& product) {
-  // 1 January 2030.
+  // The samples start on 1 January 2030.
   constexpr time::Day first_sample = 21'915;
 
   std::string text = plan::describe(expressions, product.text);

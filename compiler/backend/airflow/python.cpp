@@ -11,7 +11,7 @@
 namespace pwc::backend::airflow {
 namespace {
 
-// Leaves room for the indentation that is added later.
+// The width leaves room for the indentation that is added later.
 constexpr std::size_t max_inline_width = 72;
 
 bool is_visible(utf8proc_int32_t code) {

@@ -60,7 +60,7 @@ std::string time_fields(std::int64_t time_of_day) {
   return fmt::format("{} {}", minutes % minutes_in_hour, minutes / minutes_in_hour);
 }
 
-// Every so many minutes, in UTC. Where that does not divide an hour, the line fires more often.
+// The line fires every so many minutes in UTC, or more often where that does not divide an hour.
 std::string minutes_line(const time::Recurrence& recurrence) {
   const std::int64_t start = time::floor_divide(recurrence.origin, time::seconds_per_minute);
   std::uint64_t minutes = 0;
@@ -74,9 +74,9 @@ std::string minutes_line(const time::Recurrence& recurrence) {
   return time::cron_field(minutes, 0, 59) + " " + time::cron_field(hours, 0, 23);
 }
 
-// The days that a recurrence can fall on, as its own zone shows them.
+// The cron has the days that a recurrence can fall on, as its own zone shows them.
 time::Cron days_of_recurrence(const time::Recurrence& recurrence, const time::Zone& zone) {
-  // Enough to show every weekday, date and month that it ever meets.
+  // The samples are enough to show every weekday, date and month that the recurrence ever meets.
   constexpr std::int64_t samples = 1500;
   constexpr time::Day horizon = 150'000;
 

@@ -1,4 +1,4 @@
-// Schedules as the support package has them, and the cron lines that start their DAGs.
+// A schedule is written for the support package, and as the cron line that starts its DAG.
 
 #pragma once
 
@@ -8,13 +8,13 @@
 
 namespace pwc::backend::airflow {
 
-// The name of a constant. For a PBC task, `days` says which of its days are meant.
+// The code is the name of a constant. For a PBC task, `days` says which of its days are meant.
 std::string schedule_code(DagFile& file, TaskId task, const time::DaySet* days);
 
-// The arguments of `DAG` that say when it runs, as `**` and a call.
+// The code is `**` and a call, which give `DAG` the arguments that say when it runs.
 std::string trigger_code(DagFile& file);
 
-// Whether no cron line can say the schedule, so that Airflow has to count from its start.
+// Airflow has to count from a schedule's start if no cron line can say the schedule.
 bool counts_from_start(const plan::Schedule& schedule);
 
 }  // namespace pwc::backend::airflow

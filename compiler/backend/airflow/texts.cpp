@@ -12,16 +12,16 @@
 namespace pwc::backend::airflow {
 namespace {
 
-// A piece that strftime can print.
+// A time field is a piece that strftime can print.
 struct TimeField {
-  // A wall time, or else a day.
+  // The number is a wall time, or else a day.
   plan::NumberId of{};
   bool is_of_wall_time = false;
 
   std::string_view directive;
 };
 
-// The x of `x op constant`.
+// The result is x if the number is `x op constant`.
 std::optional<plan::NumberId> operand_of(const plan::Expressions& expressions,
                                          plan::NumberId number, plan::Op op,
                                          std::int64_t constant) {
@@ -83,7 +83,7 @@ class TextWriter {
   void add_other(const plan::Piece& piece);
   void end_line();
 
-  // Takes the fields of one time, with what stands between them, off the front of `pieces`.
+  // The fields of one time, and what stands between them, are taken off the front of `pieces`.
   std::string take_time(std::span<const plan::Piece>& pieces, const TimeField& first);
 
   std::string choice_code(const plan::Choice& choice);
@@ -92,7 +92,7 @@ class TextWriter {
   const plan::Expressions& expressions_;
   std::vector<Part> parts_;
 
-  // The line in the making, both as a plain string's content and as an f-string's.
+  // The line in the making is kept both as a plain string's content and as an f-string's.
   std::string plain_;
   std::string formatted_;
   bool has_fields_ = false;

@@ -1,4 +1,4 @@
-// A workflow as the support package's nodes, which it makes tasks of.
+// A workflow is written as nodes, which the support package makes tasks of.
 
 #include <algorithm>
 #include <array>
@@ -244,7 +244,7 @@ class WorkflowWriter {
   const Callees& callees_;
   OperationWriter operations_;
 
-  // Of the node that is being written.
+  // The name and the join belong to the node that is being written.
   std::string name_;
   std::optional<plan::NodeIndex> join_;
 

@@ -14,13 +14,13 @@
 namespace pwc::backend {
 
 struct Context {
-  // As messages call it: "Oozie".
+  // Messages call the target by this name, such as "Oozie".
   std::string_view target;
 
-  // What the deployment is called. It can be any text.
+  // The deployment's name can be any text.
   std::string name;
 
-  // It has no errors. A back end may build expressions in it, but adds no jobs.
+  // The program has no errors. A back end may build expressions in it, but adds no jobs.
   ir::Program& program;
   const lower::Jobs& jobs;
 
@@ -33,14 +33,14 @@ struct Context {
   // Reports the error "TARGET cannot express WHAT", after which no file is written.
   diagnostics::Diagnostic& cannot_express(source::Span place, std::string_view what) const;
 
-  // "daily/report.pbc:12", from the project's root. It has no control characters, so it can end a
-  // line of comment.
+  // The place looks like "daily/report.pbc:12", from the project's root. It has no control
+  // characters, so it can end a line of comment.
   std::string source_line(plan::JobId job) const;
 };
 
 using BackEnd = GeneratedFiles (*)(const Context&);
 
-// Text for one line of a comment: a control character shows as `\x0a`.
+// A control character shows as `\x0a`, so that the text fits on one line of a comment.
 std::string on_one_line(std::string_view text);
 
 }  // namespace pwc::backend

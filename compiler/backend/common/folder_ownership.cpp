@@ -26,7 +26,7 @@ std::uint64_t hash_of(const std::vector<fs::path>& sources) {
   return hash;
 }
 
-// Nothing for a folder that was copied, or whose file system has no extended attributes.
+// A folder has no record if it was copied, or if its file system has no extended attributes.
 std::optional<std::uint64_t> recorded_sources(const fs::path& folder) {
   std::uint64_t hash = 0;
   const ssize_t size = ::getxattr(folder.c_str(), sources_attribute, &hash, sizeof hash);

@@ -13,12 +13,12 @@ namespace pwc::backend {
 
 project::Owner owner_of(const plan::Plan& plan, const std::string& name);
 
-// Throws std::runtime_error if the folder holds the files of another project. `sources` are the
-// absolute PATHs.
+// A std::runtime_error is thrown if the folder holds the files of another project. `sources` are
+// the absolute PATHs.
 void require_own_folder(const std::filesystem::path& folder, const project::Owner& owner,
                         const std::vector<std::filesystem::path>& sources);
 
-// The output has the same bytes from every checkout, so this is kept in an extended attribute.
+// The output has the same bytes from every checkout, so the record is an extended attribute.
 void record_sources(const std::filesystem::path& folder,
                     const std::vector<std::filesystem::path>& sources);
 

@@ -6,7 +6,7 @@
 namespace pwc::backend {
 
 struct GeneratedFile {
-  // From the output folder, with `/` between its parts.
+  // The path starts at the output folder, and has `/` between its parts.
   std::string path;
 
   std::string content;

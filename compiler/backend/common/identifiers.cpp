@@ -13,7 +13,7 @@
 namespace pwc::backend {
 namespace {
 
-// `_` and eight hex digits.
+// A hash is written as `_` and eight hex digits.
 constexpr std::size_t hash_length = 9;
 
 std::string_view without_date(std::string_view name) {
@@ -40,7 +40,7 @@ bool starts_well(std::string_view name, const IdentifierStyle& style) {
   return first.code && is_letter(*first.code) && fits(first, style);
 }
 
-// What fits of a name in so many bytes, with one `_` for each stretch that does not.
+// The part is what fits of a name in `room` bytes, with one `_` for each stretch that does not.
 std::string fitting_part(std::string_view name, const IdentifierStyle& style, std::size_t room) {
   std::string part = starts_well(name, style) ? "" : "job_";
 

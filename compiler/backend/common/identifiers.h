@@ -1,4 +1,4 @@
-// Names that a target accepts, made from names that can be any text.
+// A name can be any text, so it is made into an identifier that the target accepts.
 
 #pragma once
 
@@ -12,20 +12,20 @@ namespace pwc::backend {
 
 // An identifier starts with a letter, and goes on with letters, digits, `_` and `punctuation`.
 struct IdentifierStyle {
-  // In bytes, and at least 16.
+  // The length is in bytes, and at least 16.
   std::size_t max_length = 64;
 
   std::string_view punctuation = "-";
 
-  // Whether letters and digits outside ASCII count.
+  // When this is set, letters and digits outside ASCII count too.
   bool takes_any_script = false;
 
-  // Identifiers that the target or the back end uses itself.
+  // The target or the back end uses these identifiers itself.
   std::vector<std::string> reserved;
 };
 
-// An identifier for each of the names, which may repeat. No two are equal, even in ASCII letter
-// case, so they can name files too.
+// Each name gets an identifier, and the names may repeat. No two identifiers are equal, even in
+// ASCII letter case, so they can name files too.
 //
 // A name that fits the style is kept, less a final `_{date}`. Any other becomes what fits of it,
 // and a hash of the whole: `a b` gives `a_b_` and eight hex digits. So an identifier depends on its
@@ -33,11 +33,11 @@ struct IdentifierStyle {
 std::map<std::string, std::string> make_identifiers(std::vector<std::string> names,
                                                     const IdentifierStyle& style);
 
-// The same in the order of the names, where one that repeats gets an identifier of its own.
+// Here the identifiers come in the order of the names, and a name that repeats gets one of its own.
 std::vector<std::string> distinct_identifiers(std::vector<std::string> names,
                                               const IdentifierStyle& style);
 
-// The same for a name that shares its scope with no other.
+// This form is for a name that shares its scope with no other.
 std::string make_identifier(const std::string& name, const IdentifierStyle& style);
 
 }  // namespace pwc::backend

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Where files are written before they are moved into place. It lasts as long as this object.
+// Files are written here before they are moved into place. The folder lasts as long as this object.
 class StagingFolder {
  public:
   explicit StagingFolder(const fs::path& output) : folder_(output / ".pwc-drafts") {
@@ -40,7 +40,7 @@ class StagingFolder {
     moves_.emplace_back(temporary, destination);
   }
 
-  // In the order in which they were added.
+  // The files are moved in the order in which they were added.
   void move_into_place() {
     for (const auto& [temporary, destination] : moves_) {
       fs::create_directories(destination.parent_path());
@@ -71,7 +71,7 @@ bool is_up_to_date(const fs::path& path, const GeneratedFile& file) {
   return holds_content(path, file.content) && is_executable == file.is_executable;
 }
 
-// What would be lost, or would stop the build half way, if the file were written.
+// An obstacle is what would be lost, or would stop the build half way, if the file were written.
 std::optional<fs::path> obstacle(const GeneratedFile& file, const fs::path& folder,
                                  const project::Manifest& generated) {
   const fs::path path = folder / file.path;
@@ -91,7 +91,7 @@ std::optional<fs::path> obstacle(const GeneratedFile& file, const fs::path& fold
   return std::nullopt;
 }
 
-// Removes a file, with the folders that this leaves empty. No build makes a link, so what lies
+// The file is removed with the folders that this leaves empty. No build makes a link, so what lies
 // behind one is the user's, whatever the manifest says.
 void remove_generated(const fs::path& file, const fs::path& folder) {
   for (fs::path above = file.parent_path(); !above.empty(); above = above.parent_path()) {

@@ -7,11 +7,11 @@
 
 namespace pwc::backend {
 
-// Makes a folder hold these files, in place of those that the last build wrote there. It touches no
-// other file, nor one that is already as it should be.
+// The files take the place of those that the last build wrote in the folder. No other file is
+// touched, nor one that is already as it should be.
 //
-// Throws std::runtime_error if a file cannot be written, or if one that no build wrote is in the
-// way. Every file is written in full before the first is replaced.
+// A std::runtime_error is thrown if a file cannot be written, or if one that no build wrote is in
+// the way. Every file is written in full before the first is replaced.
 void write_folder(const GeneratedFiles& files, const project::Owner& owner,
                   const std::filesystem::path& folder);
 

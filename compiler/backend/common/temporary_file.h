@@ -9,13 +9,13 @@ namespace pwc::backend {
 struct TemporaryFileOptions {
   bool is_executable = false;
 
-  // Whether it has to be on the disk when this returns.
+  // A synced file is on the disk by the time that the call returns.
   bool is_synced = false;
 };
 
-// Writes a new file that is to be renamed to `destination`. If a file is there, the new one gets
-// its owner, mode and access list, so that what an operator has closed stays closed. A failure
-// leaves no file.
+// The new file is meant to be renamed to `destination`. If a file is there, the new one gets its
+// owner, mode and access list, so that what an operator has closed stays closed. A failure leaves
+// no file.
 std::error_code write_temporary_file(const std::filesystem::path& temporary,
                                      std::string_view content,
                                      const std::filesystem::path& destination,

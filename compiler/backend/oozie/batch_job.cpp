@@ -61,7 +61,7 @@ void BatchJobs::add(plan::JobId job, const JobNames& names) {
   add_coordinators(job, names, parts_of(job, inputs), workflow);
 }
 
-// This gives none when there are too many.
+// The result is empty when there are too many parts.
 std::vector<BatchJobs::Part> BatchJobs::parts_by_delay(const lower::Timing& timing) {
   std::vector<Part> parts;
 
@@ -160,7 +160,8 @@ void BatchJobs::add_coordinators(plan::JobId job, const JobNames& names,
       coordinator.configuration.push_back(property("oozie.suspend.on.nodes", hold_node));
     }
 
-    // Both are meant: they are the first-date rule, and the very day that the source asks for.
+    // Both findings are intended: one is the first-date rule, and the other is the very day that
+    // the source asks for.
     const time::DateRange dates = part.days.extent();
     const time::Instant start =
         plan_.zone.to_instant(dates.first * time::seconds_per_day + part.delay);

@@ -1,5 +1,5 @@
-// A PBC job as coordinators. It is one, unless its calendar, its start time or the days that it
-// waits for are more than one coordinator can say.
+// A PBC job becomes one coordinator, or several if its calendar, its start time or the days that it
+// waits for are more than one can say.
 
 #pragma once
 
@@ -22,7 +22,7 @@ class BatchJobs {
   void add(plan::JobId job, const JobNames& names);
 
  private:
-  // Runs that are alike in their delay and their inputs.
+  // The runs of one part are alike in their delay and their inputs.
   struct Part {
     time::DaySet days;
     std::int64_t delay = 0;
@@ -46,7 +46,7 @@ class BatchJobs {
   ServerClock clock_;
   Deployment& deployment_;
 
-  // The priorities of the jobs, the last to start first.
+  // The jobs' priorities are sorted, with the one that starts last at the front.
   std::vector<std::int64_t> priorities_;
 
   absl::node_hash_map<std::pair<time::DaySet, std::int64_t>, std::optional<Timetable>> timetables_;

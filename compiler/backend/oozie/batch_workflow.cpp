@@ -158,7 +158,7 @@ class WorkflowWriter {
     return action;
   }
 
-  // One that cannot be sent changes nothing.
+  // A notification that cannot be sent changes nothing.
   std::string add_notifications(bool has_succeeded, std::string next) {
     for (std::size_t number = hooks_.notifications.size(); number > 0; --number) {
       const lower::Notification& notification = hooks_.notifications[number - 1];

@@ -1,4 +1,4 @@
-// A PBC job as a workflow: a shell action for each step, then its hooks and its flags. It is given
+// A PBC job's workflow has a shell action for each step, then its hooks and its flags. It is given
 // the run's date as `date`.
 
 #pragma once
@@ -15,19 +15,19 @@ namespace pwc::backend::oozie {
 struct BatchWorkflow {
   plan::JobId job{};
 
-  // From the output folder.
+  // The path starts at the output folder.
   std::string folder;
 
   std::size_t flag_count = 0;
 
-  // For YARN, where the highest starts first.
+  // The priority is for YARN, where the highest starts first.
   std::optional<std::int64_t> priority;
 };
 
-// The node at which a suspended job waits to be resumed.
+// A suspended job waits at this node to be resumed.
 inline constexpr const char* hold_node = "on-hold";
 
-// What holds the folder of a flag, counted from 1.
+// The property holds the folder of a flag. Flags are counted from 1.
 std::string flag_property(std::size_t number);
 
 void add_workflow(const BatchWorkflow& workflow, const Context& context, Deployment& deployment);

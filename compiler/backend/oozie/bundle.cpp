@@ -22,7 +22,7 @@ std::string bundle_name(const Context& context) {
   return make_identifier(context.name, {});
 }
 
-// The first of the names that `-D`, `pwc.toml` or a coordinator sets.
+// The value is that of the first of the names that `-D`, `pwc.toml` or a coordinator sets.
 std::string given(std::initializer_list<const char*> names, std::string otherwise,
                   const Context& context) {
   std::vector<const Properties*> layers{&context.settings.properties};

@@ -1,4 +1,4 @@
-// What is submitted: bundles, and the properties files that start them.
+// The export is submitted as bundles, with properties files that start them.
 
 #pragma once
 
@@ -8,16 +8,16 @@
 
 namespace pwc::backend::oozie {
 
-// Where the output is deployed, unless that is changed in `job.properties`.
+// The output is deployed under this root, unless that is changed in `job.properties`.
 std::string deployed_root(const Context& context);
 
-// The dates on which the coordinators of PBC jobs run: those of the project, from `pwcStart` on.
+// The coordinators of PBC jobs run on the project's dates, from `pwcStart` on.
 time::DateRange batch_dates(const Context& context);
 
-// One, unless the coordinators differ in their processing zones or kick-off times.
+// There is one bundle, unless the coordinators differ in their processing zones or kick-off times.
 void add_bundles(const Context& context, Deployment& deployment);
 
-// A properties file in which `key` names an application of the output.
+// A submission is a properties file in which `key` names an application of the output.
 void add_submission(const std::string& path, const std::string& key, const std::string& application,
                     const Properties& properties, const Context& context, Deployment& deployment);
 

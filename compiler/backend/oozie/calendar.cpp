@@ -12,21 +12,21 @@ using RecurrenceUnit = time::Recurrence::Unit;
 
 constexpr auto month_steps = std::to_array<std::int64_t>({1, 2, 3, 4, 6, 12, 24, 48});
 
-// The gaps to so many of the next days are tried as steps.
+// The gaps to this many of the next days are tried as steps.
 constexpr int max_day_steps = 64;
 
-// How far ahead a cron's fields are read off the calendar: a season, a leap cycle, and all of it.
+// A cron's fields are read off a season of the calendar, a leap cycle, and then all of it.
 constexpr auto horizons = std::to_array<std::int64_t>({92, 1461, 1'000'000});
 
-// What a cron can pick days by. Only the first two take a list.
+// A cron can pick days by these fields. Only the first two take a list.
 enum class Field : std::uint8_t { Weekday, DayOfMonth, DaysBeforeLast, NthWeekday, LastWeekday };
 
 constexpr std::array all_fields{Field::Weekday, Field::DayOfMonth, Field::DaysBeforeLast,
                                 Field::NthWeekday, Field::LastWeekday};
 
-// A day as a cron sees it.
+// A cron sees only this much of a day.
 struct CronDay {
-  // Stands for a value that the field cannot be given.
+  // This number stands for a value that the field cannot be given.
   static constexpr int no_value = 63;
 
   int month = 0;
@@ -52,7 +52,7 @@ struct CronPattern {
   std::uint16_t months = 0;
   std::uint64_t values = 0;
 
-  // Beside days of the month: a cron with both fields fires on the days of either.
+  // Weekdays may stand beside days of the month, and the cron then fires on the days of either.
   std::uint64_t weekdays_too = 0;
 
   bool fires(const CronDay& day) const {
@@ -81,8 +81,8 @@ struct CronPattern {
   }
 };
 
-// Takes the first day that is left, and the schedule from there that covers most, until none is
-// left. Its days are those of the actions, in the zone.
+// The fitter takes the first day that is left, and the schedule from there that covers most, until
+// none is left. Its days are those of the actions, in the zone.
 class ScheduleFitter {
  public:
   // `is_in_order` admits no schedule that passes over a day that is left. That suits a pattern with
@@ -125,10 +125,10 @@ class ScheduleFitter {
     return zone_.to_instant(day * time::seconds_per_day + time_of_day_);
   }
 
-  // So that an action an hour late, at a change of the clocks, is still before it.
+  // The margin keeps an action before the end even if a change of the clocks makes it an hour late.
   time::Instant end_after(Day last) const { return time_of(last) + 2 * time::seconds_per_hour; }
 
-  // Adds the next day of a schedule, unless the schedule has to end before it.
+  // The next day of a schedule is added, unless the schedule has to end before it.
   bool extend(std::vector<Day>& days, Day next) const {
     const bool fits = is_in_order_ && !days.empty() ? left_.at_or_after(days.back() + 1) == next
                                                     : left_.contains(next);
@@ -205,7 +205,8 @@ class ScheduleFitter {
     }
   }
 
-  // Keeps the first day's month and takes all the values that it can, and then the other way round.
+  // The first try keeps the first day's month and takes all the values that it can. The second goes
+  // the other way round.
   void try_field(Field field, Day last) {
     const CronDay& first = cron_day(first_);
     const bool takes_list = field == Field::Weekday || field == Field::DayOfMonth;
@@ -266,7 +267,7 @@ class ScheduleFitter {
   ServerClock clock_;
   bool is_in_order_;
 
-  // For each day of the extent, the day that its action has on the server's clock.
+  // Each day of the extent is held as the day that its action has on the server's clock.
   std::vector<CronDay> cron_days_;
   Day cron_shift_ = 0;
 

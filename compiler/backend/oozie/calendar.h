@@ -11,11 +11,11 @@
 
 namespace pwc::backend::oozie {
 
-// For one template of a job.
+// The limit is for one template of a job.
 constexpr std::size_t max_coordinators = 100;
 
-// Schedules that between them have one action for each of `days` and no other, `delay` seconds on
-// the wall clock after the day's start. Nothing when that takes more than `max_coordinators`.
+// Between them, the schedules have one action for each of `days` and no other, `delay` seconds on
+// the wall clock after the day's start. There is no result if that takes over `max_coordinators`.
 std::optional<std::vector<plan::Schedule>> schedules_for(const time::DaySet& days,
                                                          std::int64_t delay, const time::Zone& zone,
                                                          ServerClock clock);

@@ -1,5 +1,5 @@
-// Puts a coordinator together. Each declares its own datasets, so it can be read and submitted by
-// itself.
+// A coordinator is put together here. Each declares its own datasets, so it can be read and
+// submitted by itself.
 
 #pragma once
 
@@ -18,7 +18,7 @@ class Coordinator {
  public:
   explicit Coordinator(ServerClock clock) : clock_(clock) {}
 
-  // This returns its name, which is the dataset's own if Oozie takes that.
+  // The result is the declared name, which is the dataset's own if Oozie takes that.
   std::string add_dataset(const Dataset& dataset, const time::Recurrence& instances,
                           const time::Zone& zone);
 
@@ -26,7 +26,7 @@ class Coordinator {
   std::string add_input(const Dataset& dataset, const InstanceRange& range);
   std::string add_output(const Dataset& dataset, const InstanceRange& range);
 
-  // A name that no event has yet.
+  // The name is one that no event has yet.
   std::string new_event_name(const std::string& wanted);
 
   Markup finish(const std::string& name, const plan::Schedule& schedule, const time::Zone& zone,
@@ -49,7 +49,8 @@ class Coordinator {
   std::set<std::string> dataset_names_;
   std::map<std::string, std::string> datasets_by_key_;
 
-  // The position of the input that lists single instances of a dataset, or that has a range.
+  // The map gives the position of the input that lists a dataset's single instances, or has a
+  // range.
   std::map<std::string, std::size_t> inputs_by_key_;
 };
 

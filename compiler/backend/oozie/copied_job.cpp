@@ -16,17 +16,17 @@
 namespace pwc::backend::oozie {
 namespace {
 
-// The size of the column in Oozie's database.
+// The limit is the size of the column in Oozie's database.
 constexpr std::size_t max_job_name = 255;
 
-// A need that reaches past the end of the PBC jobs' dates is cut short on so many days at most.
+// A need that reaches past the end of the PBC jobs' dates is cut short on this many days at most.
 constexpr std::int64_t days_at_the_end = 62;
 
 std::string& attribute_of(Markup& element, std::string_view name) {
   return std::ranges::find(element.attributes, name, &Attributes::value_type::first)->second;
 }
 
-// For the first evaluation, which leaves the time fields as they are.
+// The text is escaped for the first evaluation, which leaves the time fields as they are.
 std::string template_literal(const std::string& uri_template) {
   std::vector<std::pair<std::string, std::string>> fields;
   for (const char* name : {"YEAR", "MONTH", "DAY", "HOUR", "MINUTE"}) {
@@ -240,7 +240,7 @@ void add_workflow_jobs(const Context& context, const support::Store<plan::JobId,
     style.reserved.push_back(job.identifier);
   }
 
-  // A slash would give each a hash.
+  // A slash would give each identifier a hash.
   std::vector<std::string> names;
   names.reserve(workflows.size());
   for (const ir::OozieWorkflowJob& workflow : workflows) {

@@ -1,4 +1,4 @@
-// What the jobs add up to.
+// A deployment collects what all the jobs add to the export.
 
 #pragma once
 
@@ -19,7 +19,7 @@ using Properties = std::map<std::string, std::string>;
 struct BundleEntry {
   std::string name;
 
-  // From the output folder.
+  // The path starts at the output folder.
   std::string path;
 
   source::Span place;
@@ -33,16 +33,16 @@ struct Deployment {
   GeneratedFiles files;
   std::vector<BundleEntry> entries;
 
-  // The properties files that start something.
+  // Each submission is a properties file that starts something.
   std::vector<std::string> submissions;
 
-  // The properties that stand for an `exec_node`.
+  // Each of these properties stands for an `exec_node`.
   std::set<std::string> queues;
 
-  // Rules that pwc would apply to the output for what the sources mean.
+  // pwc would apply these rules to the output, for things that the sources intend.
   std::set<std::string> lints;
 
-  // What the README has to ask for.
+  // The rest says what the README has to ask for.
   time::DateRange batch_dates;
   bool has_batch_jobs = false;
   bool sends_mail = false;
@@ -52,12 +52,12 @@ struct Deployment {
   std::set<std::string> variables;
   std::set<std::string> absent_files;
 
-  // Reports at `place` if XML cannot hold it.
+  // An error is reported at `place` if XML cannot hold the markup.
   void add_xml(std::string path, const Markup& root, std::string_view heading, source::Span place,
                const Context& context);
 };
 
-// The first line of each of a job's files.
+// The heading is the first line of each of a job's files.
 std::string heading_of(plan::JobId job, const Context& context);
 
 }  // namespace pwc::backend::oozie

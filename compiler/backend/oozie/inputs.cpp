@@ -27,7 +27,7 @@ std::vector<time::Instant> nominal_times_of(const plan::Plan& plan, plan::JobId 
   return times;
 }
 
-// Any instance has the path that prints no date. That of the action's own day is the plainest.
+// If a path prints no date, any instance has it. That of the action's own day is the plainest.
 void move_to_action_days(lower::Track& track, const NeededDays& needed, ServerClock clock) {
   for (std::size_t run = 0; run < track.size(); ++run) {
     if (track[run].size() > 0) {

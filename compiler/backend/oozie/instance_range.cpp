@@ -20,7 +20,7 @@ constexpr std::int64_t half_day = time::seconds_per_day / 2;
 // clocks moves an action past both.
 constexpr std::array<std::int64_t, 2> usual_zones{0, -half_day};
 
-// Where even an action late on the next day is still on its run's date, and so in its month.
+// In this zone, even an action late on the next day is on its run's date, and so in its month.
 constexpr std::int64_t farthest_west = -time::seconds_per_day + time::seconds_per_minute;
 
 constexpr std::int64_t max_listed_days = 400;

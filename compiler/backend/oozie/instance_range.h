@@ -1,6 +1,7 @@
-// How a `<data-in>` names days. The data has one path a day, but a coordinator is free to declare
-// it as a weekly or monthly dataset, or in another zone. Then `current(0)` is "last Sunday's", or
-// `endOfMonths` starts at the month of the run's date and not that of its action.
+// An instance range is how a `<data-in>` names days. The data has one path a day, but a coordinator
+// is free to declare it as a weekly or monthly dataset, or in another zone. Then `current(0)` is
+// "last Sunday's", or `endOfMonths` starts at the month of the run's date and not that of its
+// action.
 
 #pragma once
 
@@ -17,7 +18,7 @@ namespace pwc::backend::oozie {
 using lower::DateUnit;
 
 struct InstanceRange {
-  // What `from` and `to` are.
+  // The form says what `from` and `to` are.
   enum class Form : std::uint8_t {
     Current,    // instances, counted from current(0)
     FromMonth,  // months counted from the action's; and an instance from current(0)
@@ -25,26 +26,27 @@ struct InstanceRange {
     Dates       // days
   };
 
-  // Those before the first are left out. That is how a job gets started that needs its own past.
+  // Instances before the first are left out. That is how a job that needs its own past gets
+  // started.
   time::Recurrence instances;
 
   Form form = Form::Current;
   std::int64_t from = 0;
   std::int64_t to = 0;
 
-  // The children of `<data-in>`.
+  // The elements are the children of `<data-in>`.
   std::vector<Markup> elements(ServerClock clock) const;
 };
 
-// Runs that wait in the same way.
+// The runs of a group wait in the same way.
 struct RunGroup {
   time::DaySet days;
 
-  // Nothing when they do not wait.
+  // Runs that do not wait have no range.
   std::optional<InstanceRange> range;
 };
 
-// The days that each of a job's runs needs, one stretch a run.
+// Each of a job's runs needs one stretch of days.
 struct NeededDays {
   std::span<const plan::Moment> runs;
   std::span<const time::Instant> nominal_times;
@@ -64,12 +66,12 @@ constexpr time::Day earliest_day = 2;
 std::optional<std::vector<RunGroup>> group_runs(const NeededDays& needed, ServerClock clock,
                                                 std::size_t limit);
 
-// A daily dataset, and the one `current` that is the run's own date on all of `days`. The actions
-// are `delay` seconds on the wall clock after the start of their days.
+// The range has a daily dataset, and the one `current` that is the run's own date on all of `days`.
+// The actions are `delay` seconds on the wall clock after the start of their days.
 std::optional<InstanceRange> own_day(const time::DaySet& days, std::int64_t delay,
                                      const time::Zone& zone, ServerClock clock);
 
-// The expression for that date, as YYYY-MM-DD.
+// The expression gives the date of an `own_day` range, as YYYY-MM-DD.
 std::string date_expression(const InstanceRange& own, ServerClock clock);
 
 }  // namespace pwc::backend::oozie

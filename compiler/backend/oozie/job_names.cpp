@@ -17,15 +17,14 @@ std::string numbered(const std::string& identifier, std::size_t number) {
   return number == 1 ? identifier : fmt::format("{}.{}", identifier, number);
 }
 
-// The templates of one name.
 struct TemplatesOfName {
   std::size_t count = 0;
 
-  // Those that never run on the same day share their flags, so that a consumer need not tell them
-  // apart. These are the days of each such group.
+  // Templates that never run on the same day share their flags, so that a consumer need not tell
+  // them apart. These are the days of each such group.
   std::vector<time::DaySet> groups;
 
-  // Returns the number of the group.
+  // The result is the number of the group.
   std::size_t join(const time::DaySet& days) {
     auto group = std::ranges::find_if(groups, [&](time::DaySet taken) {
       taken &= days;

@@ -1,4 +1,4 @@
-// What the jobs are called, and where each leaves word that a run has succeeded.
+// Each job gets a name, and places to leave word that a run has succeeded.
 
 #pragma once
 
@@ -9,9 +9,9 @@
 
 namespace pwc::backend::oozie {
 
-// Paths, one a day.
+// A dataset has one path a day.
 struct Dataset {
-  // Any text, to name its dataset after.
+  // The name can be any text, and Oozie's dataset is named after it.
   std::string name;
 
   std::string uri_template;
@@ -19,10 +19,11 @@ struct Dataset {
 };
 
 struct JobNames {
-  // Of its files and coordinators. The templates of one job have `.2`, `.3` and so on.
+  // The identifier names the job's files and coordinators. Later templates have `.2`, `.3` and so
+  // on.
   std::string identifier;
 
-  // One for each product of a PBC job: `PRODUCT/JOB/DATE`, where the date is that of the run.
+  // Each product of a PBC job has a flag at `PRODUCT/JOB/DATE`, where the date is that of the run.
   std::vector<Dataset> flags;
 };
 

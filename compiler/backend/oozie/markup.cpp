@@ -24,7 +24,7 @@ bool is_xml_text(std::string_view text) {
   return true;
 }
 
-// Nothing in it may end the comment, or be an expression or a directive to pwc.
+// Nothing in the text may end the comment, or be an expression or a directive to pwc.
 std::string comment_text(std::string_view text) {
   std::string line = absl::StrReplaceAll(
       on_one_line(text), {{"--", "- - "}, {"${", "$ {"}, {"#{", "# {"}, {"pwc:", "pwc :"}});

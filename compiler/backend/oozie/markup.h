@@ -1,4 +1,4 @@
-// XML, and text that Oozie must not take for an expression.
+// These functions write XML, and text that Oozie must not take for an expression.
 
 #pragma once
 
@@ -16,16 +16,16 @@ using Attributes = decltype(Markup::attributes);
 Markup parent(std::string name, std::vector<Markup> children, Attributes attributes = {});
 Markup property(std::string name, std::string value);
 
-// Adds an element that holds `children`, unless there are none.
+// An element is added to hold `children`, unless there are none.
 void add_list(Markup& to, std::string name, std::vector<Markup> children);
 
-// What evaluates to `text`.
+// Oozie evaluates the result to `text`.
 std::string literal(std::string_view text);
 
-// Whether XML can hold every text below an element, and knows the prefix of every attribute.
+// An element is writable if XML can hold every text below it, and knows every attribute's prefix.
 bool is_writable(const Markup& element);
 
-// A whole file, with a comment at its top.
+// The result is a whole file, with the heading as a comment at its top.
 std::string to_xml(const Markup& root, std::string_view heading);
 
 }  // namespace pwc::backend::oozie

@@ -1,4 +1,4 @@
-// Translates job templates into a bundle, with its coordinators and workflows.
+// The Oozie back end translates job templates into a bundle, with its coordinators and workflows.
 
 #pragma once
 

@@ -13,11 +13,11 @@
 namespace pwc::backend::oozie {
 namespace {
 
-// What a server allows unless it is set up otherwise.
+// A server has these limits unless it is set up otherwise.
 constexpr std::int64_t default_max_retries = 3;
 constexpr std::size_t default_max_workflow_size = 100'000;
 
-// What the sources may be warned of, and the output has put right.
+// The sources may be warned of these faults, but the output has put them right.
 constexpr auto mended_lints = std::to_array<std::string_view>(
     {"off-schema", "mixed-offsets", "mixed-units", "timezone-abbreviation"});
 

@@ -4,7 +4,7 @@
 
 namespace pwc::backend::oozie {
 
-// Adds `README.md`, and the `pwc.toml` with which pwc reads the output as a project of its own.
+// Beside `README.md` goes the `pwc.toml` with which pwc reads the output as a project of its own.
 void add_readme(const Context& context, Deployment& deployment);
 
 }  // namespace pwc::backend::oozie

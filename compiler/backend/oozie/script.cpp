@@ -13,7 +13,7 @@
 namespace pwc::backend::oozie {
 namespace {
 
-// Slack reads these three as markup.
+// Slack reads `&`, `<` and `>` as markup.
 std::string slack_escaped(std::string_view text) {
   return support::json_escaped(support::markup_escaped(text));
 }

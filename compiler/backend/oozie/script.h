@@ -1,4 +1,4 @@
-// The scripts of a PBC job's shell actions. Each is run as `sh SCRIPT DATE`.
+// Each shell action of a PBC job has a script, which is run as `sh SCRIPT DATE`.
 
 #pragma once
 
@@ -12,17 +12,17 @@ namespace pwc::backend::oozie {
 struct Script {
   std::string text;
 
-  // The variables that it needs in its environment.
+  // The script needs these variables in its environment.
   std::set<std::string> secrets;
 };
 
 Script step_script(plan::JobId job, const lower::Step& step, const Context& context);
 
-// Posts to an HTTP endpoint or to Slack.
+// The script posts to an HTTP endpoint or to Slack.
 Script notification_script(plan::JobId job, const lower::Notification& notification,
                            bool has_succeeded, const Context& context);
 
-// The environment variable that holds the address of a Slack key.
+// The environment variable of this name holds the address of a Slack key.
 std::string slack_variable(plan::JobId job, const lower::Notification& notification,
                            const Context& context);
 

@@ -13,8 +13,8 @@ struct ShellFunction {
   std::string_view body;
 };
 
-// Each calls only later ones. All but the first two run in `$(...)`, so their variables are their
-// own.
+// Each function calls only later ones. All but the first two run in `$(...)`, so their variables
+// are their own.
 constexpr auto shell_functions = std::to_array<ShellFunction>({
     {"run_on", R"sh(
   printf %s "$2" |

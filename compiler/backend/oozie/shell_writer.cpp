@@ -17,7 +17,7 @@ namespace {
 
 using plan::Op;
 
-// How an operation is written: between its operands, or as a function of them.
+// An operation is written between its operands, or as a function of them.
 struct Spelling {
   Op op;
   const char* symbol;
@@ -54,7 +54,7 @@ std::string number_list(const std::vector<std::int64_t>& numbers) {
   return list;
 }
 
-// The day that pieces start with as YYYY-MM-DD.
+// If the pieces start with a day as YYYY-MM-DD, the result is that day.
 std::optional<plan::NumberId> leading_day(const plan::Expressions& expressions,
                                           std::span<const plan::Piece> pieces) {
   const auto day_of = [&](std::size_t index, Op field, int width) {

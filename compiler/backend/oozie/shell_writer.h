@@ -1,5 +1,5 @@
-// Texts and numbers as POSIX shell. Oozie's expression language cannot do arithmetic on a date or
-// loop over a span, so a script gets only the run's date and works out the rest.
+// Texts and numbers are written as POSIX shell. Oozie's expression language cannot do arithmetic on
+// a date or loop over a span, so a script gets only the run's date and works out the rest.
 
 #pragma once
 
@@ -22,19 +22,19 @@ class ShellWriter {
   ShellWriter(plan::JobId job, const Context& context)
       : job_(job), context_(context), expressions_(context.program.plan().expressions) {}
 
-  // A word that expands to the text, with `escape` applied to its literal parts. It may first add
-  // lines that set the variables in it.
+  // The word expands to the text, with `escape` applied to its literal parts. Lines that set the
+  // variables in it may be added first.
   std::string word(plan::TextId text, Escape escape = nullptr);
 
   void add_line(std::string_view line);
 
-  // Puts the lines that `body` adds in a loop, if there is a span.
+  // The lines that `body` adds go in a loop, if there is a span.
   void for_each(const std::optional<plan::Span>& span, const std::function<void()>& body);
 
-  // Asks for one of the functions in shell_functions.h.
+  // The script gets the definition of this function from shell_functions.h.
   void use(const std::string& function) { functions_.insert(function); }
 
-  // The variables that the script needs in its environment.
+  // The script needs these variables in its environment.
   const std::set<std::string>& secrets() const { return secrets_; }
 
   std::string finish(std::string_view heading);
@@ -46,7 +46,7 @@ class ShellWriter {
   std::string joined_variable(plan::Joined joined, Escape escape);
   std::string date_word(plan::NumberId day);
 
-  // What goes between `$((` and `))`, and the same as one word.
+  // `arithmetic` gives what goes between `$((` and `))`, and `argument` gives the same as one word.
   std::string arithmetic(plan::NumberId number);
   std::string argument(plan::NumberId number);
 
@@ -65,14 +65,14 @@ class ShellWriter {
   std::size_t depth_ = 0;
   int variable_count_ = 0;
 
-  // The variable of the innermost loop.
+  // The innermost loop has this variable.
   std::string item_;
 
   bool reads_day_ = false;
   std::set<std::string> functions_;
   std::set<std::string> secrets_;
 
-  // Variables that hold a list of numbers.
+  // Each of these variables holds a list of numbers.
   std::map<std::string, std::string> lists_;
 };
 

@@ -1,4 +1,4 @@
-// Times, zones and frequencies as Oozie writes them.
+// Times, zones and frequencies are written here in Oozie's forms.
 
 #pragma once
 
@@ -10,9 +10,10 @@
 
 namespace pwc::backend::oozie {
 
-// The server's processing zone. It reads times, URI templates and cron fields in no other.
+// The clock is the server's processing zone. Oozie reads times, URI templates and cron fields in no
+// other.
 struct ServerClock {
-  // Seconds east of UTC.
+  // The offset is in seconds east of UTC.
   std::int64_t offset = 0;
 
   std::string format(time::Instant time) const;
@@ -23,14 +24,14 @@ struct ServerClock {
 
   time::Instant start_of(time::Day day) const { return day * time::seconds_per_day - offset; }
 
-  // With `east` seconds more. It is UTC itself where it can be.
+  // The zone is `east` seconds further east than the server's, and is UTC itself where it can be.
   time::Zone zone(std::int64_t east = 0) const;
 };
 
 std::string zone_name(const time::Zone& zone);
 std::string frequency_of(const time::Recurrence& recurrence);
 
-// A coordinator's `frequency`, `start` and `end`. The schedule is not `Daily`.
+// The attributes are a coordinator's `frequency`, `start` and `end`. The schedule is not `Daily`.
 Attributes schedule_attributes(const plan::Schedule& schedule, ServerClock clock);
 
 }  // namespace pwc::backend::oozie

@@ -1,4 +1,4 @@
-// What a PBC job needs that no PBC job makes, as a URI template.
+// What a PBC job needs and no PBC job makes is written as a URI template.
 
 #pragma once
 

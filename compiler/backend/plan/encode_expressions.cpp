@@ -13,7 +13,7 @@ format::Span stored_span(const plan::Span& span) {
   return {raw(span.first), raw(span.last), span.step};
 }
 
-// Strings, texts and options, each kind end to end.
+// Strings, texts and options are stored end to end, each kind by itself.
 struct Sequences {
   explicit Sequences(const plan::Expressions& expressions) {
     for (const std::string& string : expressions.strings) {

@@ -1,4 +1,4 @@
-// Turns the model into the body of a plan file.
+// The encoder turns the model into the body of a plan file.
 //
 // C++ leaves the order of a call's arguments open, and the order of writing decides the bytes. So
 // whatever writes or takes an id gets a statement of its own.
@@ -26,7 +26,7 @@ class Encoder {
   explicit Encoder(const plan::Plan& plan)
       : plan_(plan), used_(plan.expressions), schedule_ids_(plan.schedules.size()) {}
 
-  // The result lives as long as this does.
+  // The result lives as long as the encoder does.
   std::string_view encode();
 
  private:
@@ -63,7 +63,7 @@ class Encoder {
     }
   }
 
-  // A vector of what the fitting overload of `write` gives for each item.
+  // The vector holds what the fitting overload of `write` gives for each item.
   template <class Items>
   auto each(const Items& items) {
     std::vector<decltype(write(*items.begin()))> written;

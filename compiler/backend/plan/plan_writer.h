@@ -8,12 +8,12 @@
 
 namespace pwc::backend {
 
-// The bytes of a plan file. They depend on the jobs and their order alone, not on which other
-// expressions were built or when. Throws plan::PlanError for a plan that is past a limit.
+// The bytes depend on the jobs and their order alone, not on which other expressions were built or
+// when. A plan::PlanError is thrown for a plan that is past a limit.
 std::string encode_plan(const plan::Plan& plan);
 
-// Replaces a plan in one step, so a failure leaves what was there, and writes to a pipe or a
-// terminal. Throws plan::PlanError, also if any other file is in the way.
+// An old plan is replaced in one step, so a failure leaves what was there. The path may also be a
+// pipe or a terminal. A failure, or any other file in the way, throws plan::PlanError.
 void write_plan_file(const std::string& bytes, const std::filesystem::path& path);
 
 inline void write_plan(const plan::Plan& plan, const std::filesystem::path& path) {

@@ -21,12 +21,12 @@ std::string weekday_name(int value) {
   return names.at(value - 1);
 }
 
-// "01..05,15".
+// A list looks like "01..05,15".
 std::string as_list(std::uint64_t set, std::string (*spell)(int) = two_digits) {
   return time::list_with_ranges(set, {.spell = spell, .through = ".."});
 }
 
-// Hours or minutes, of which there are `count`: "*", "05/15" or a list.
+// The field is for hours or minutes, of which there are `count`. It is "*", "05/15" or a list.
 std::string clock_field(std::uint64_t set, int count) {
   const std::vector<int> values = time::members_of(set);
   if (std::ssize(values) == count) {
@@ -68,7 +68,7 @@ std::string days_words(const DayPattern& pattern) {
   return words;
 }
 
-// One event for each set of hours that have the same minutes, and of minutes with the same seconds.
+// Hours that have the same minutes share one event, as do minutes that have the same seconds.
 void add_events(const std::string& zone, const DayPattern& days,
                 const std::set<std::int64_t>& times, Calendar& calendar) {
   std::map<std::int64_t, std::uint64_t> seconds_by_minute;

@@ -1,4 +1,4 @@
-// Calendar events, as systemd.time(7) describes them.
+// Calendar events are written as systemd.time(7) describes them.
 
 #pragma once
 
@@ -20,19 +20,19 @@ struct CalendarEvent {
   std::uint64_t minutes = 0;
   std::uint64_t seconds = 0;
 
-  // For `OnCalendar=`: "Mon..Fri *-*-* 09:30:00 Asia/Tokyo".
+  // The text is for `OnCalendar=`, and looks like "Mon..Fri *-*-* 09:30:00 Asia/Tokyo".
   std::string text() const;
 
-  // For a unit's name, and without the zone: "MontoFri-09h30".
+  // The words are for a unit's name, and leave out the zone: "MontoFri-09h30".
   std::string words() const;
 
   auto operator<=>(const CalendarEvent&) const = default;
 };
 
-// Sorted.
+// The events are sorted.
 using Calendar = std::vector<CalendarEvent>;
 
-// It elapses at each of the due times, and at others only where systemd has no way to say which.
+// The calendar elapses at each due time, and at others only where systemd has no way to say which.
 Calendar calendar_of(const std::vector<DueTimes>& due_times);
 
 }  // namespace pwc::backend::systemd

@@ -9,7 +9,7 @@ namespace {
 // systemd counts no further back from the end of a month than February reaches.
 constexpr int max_from_end = 28;
 
-// All that a pattern can see of a day.
+// A day's kind is all that a pattern can see of it.
 struct DayKind {
   int month = 0;
   int day = 0;
@@ -89,7 +89,7 @@ class Coverer {
     return pattern;
   }
 
-  // To every value if that does no harm, and otherwise by the values that only help.
+  // The field takes every value if that does no harm, and otherwise the values that only help.
   void widen(DayPattern& pattern, std::uint32_t DayPattern::*field, std::uint32_t all,
              int last_value) const {
     DayPattern trial = pattern;

@@ -7,7 +7,7 @@
 
 namespace pwc::backend::systemd {
 
-// The days that match all three sets. In each, bit n stands for the value n.
+// A day matches if it is in all three sets. In each, bit n stands for the value n.
 struct DayPattern {
   static constexpr std::uint32_t all_weekdays = 0xfe;
   static constexpr std::uint32_t all_months = 0x1ffe;
@@ -19,14 +19,14 @@ struct DayPattern {
   std::uint32_t months = all_months;
   std::uint32_t days = all_days;
 
-  // Whether day 1 is the last of its month, and day 2 the one before.
+  // When this is set, day 1 is the last of its month, and day 2 the one before.
   bool counts_from_end = false;
 
   auto operator<=>(const DayPattern&) const = default;
 };
 
-// A few patterns that match all of `days`. Of the other days in `window`, they match only those
-// that no pattern can tell from one of `days`: every second Monday gives every Monday.
+// The cover is a few patterns that match all of `days`. Of the other days in `window`, they match
+// only those that no pattern can tell from one of `days`: every second Monday gives every Monday.
 std::vector<DayPattern> cover(const time::DaySet& days, time::DateRange window);
 
 }  // namespace pwc::backend::systemd

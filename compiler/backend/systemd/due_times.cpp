@@ -13,7 +13,7 @@ using time::floor_divide;
 using time::floor_modulo;
 using time::seconds_per_day;
 
-// 2000 to 2027, in which each date falls on each weekday.
+// The cycle runs from 2000 to 2027, in which each date falls on each weekday.
 constexpr time::DateRange solar_cycle{10957, 21183};
 
 // systemd has no name for a fixed offset, so such times are given in UTC.
@@ -110,7 +110,7 @@ class BatchTimes {
   }
 
   void move_to(std::vector<DueTimes>& out) {
-    // So many times of day follow no pattern worth the search, and share their days.
+    // Beyond this many, times of day follow no pattern worth the search, and share their days.
     constexpr std::size_t max_searches = 100;
     const bool is_irregular = by_time_.size() > max_searches;
     DueTimes all{.window = plan_.dates};

@@ -1,4 +1,4 @@
-// When the runs of job templates are due under `pwc-run tick`, as a clock on the wall shows it.
+// Due times say when `pwc-run tick` has runs of job templates due, as a clock on the wall shows it.
 
 #pragma once
 
@@ -11,17 +11,17 @@
 
 namespace pwc::backend::systemd {
 
-// Each of the times on each of the days.
+// A run is due at each of the times on each of the days.
 struct DueTimes {
-  // As tzdata and systemd name it.
+  // The zone has the name that tzdata and systemd give it.
   std::string zone;
 
   time::DaySet days;
 
-  // Outside it, nothing is known of the days.
+  // Nothing is known of the days outside the window.
   time::DateRange window;
 
-  // Seconds after midnight.
+  // The times are in seconds after midnight.
   std::set<std::int64_t> times;
 };
 

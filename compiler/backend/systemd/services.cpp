@@ -63,7 +63,7 @@ class ServiceBuilder {
   }
 
  private:
-  // Those of one name.
+  // The templates in one list have the same name.
   using Templates = std::vector<plan::JobId>;
 
   using Timings = std::set<lower::TimingId>;

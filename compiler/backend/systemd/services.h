@@ -8,24 +8,24 @@
 
 namespace pwc::backend::systemd {
 
-// The jobs that are due at the same times, in the same place. A service runs these and no others,
-// so it has slots of its own, and is never busy with the long job of another schedule.
+// A service runs the jobs that are due at the same times in the same place, and no others. So it
+// has slots of its own, and is never busy with the long job of another schedule.
 struct Service {
-  // Of its calendar and place: "daily-00h00".
+  // The name is made from the calendar and the place, as in "daily-00h00".
   std::string name;
 
-  // Never empty.
+  // The calendar is never empty.
   Calendar calendar;
 
-  // From `exec_node` and `exec_host`, or empty.
+  // The node and host come from `exec_node` and `exec_host`, or are empty.
   std::string node;
   std::string host;
 
-  // The first template of each.
+  // Each job is listed by its first template.
   std::vector<plan::JobId> jobs;
 };
 
-// In order of name. A job that is never due is in none.
+// The services come in order of name. A job that is never due is in none.
 std::vector<Service> divide_into_services(const Context& context);
 
 }  // namespace pwc::backend::systemd

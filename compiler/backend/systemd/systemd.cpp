@@ -14,13 +14,14 @@
 namespace pwc::backend::systemd {
 namespace {
 
-// It has no `-`, so that `pwc-a-*` and the drop-ins of `pwc-a-` cannot reach a project `a-b`.
+// The identifier has no `-`, so that `pwc-a-*` and the drop-ins of `pwc-a-` cannot reach a project
+// `a-b`.
 std::string project_identifier(std::string name) {
   std::ranges::replace(name, '-', '_');
   return make_identifier(name, {.punctuation = ""});
 }
 
-// As `pwc-run tick --only` reads it.
+// The list is in the form that `pwc-run tick --only` reads.
 std::string job_list(const Context& context, const Service& service) {
   const plan::Plan& plan = context.program.plan();
   std::string list;

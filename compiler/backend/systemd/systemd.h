@@ -4,7 +4,7 @@
 
 namespace pwc::backend::systemd {
 
-// The plan, and the units that wake `pwc-run tick` on it. They serve as system or as user units.
+// The export is the plan, and units that wake `pwc-run tick` on it, as system or as user units.
 GeneratedFiles generate(const Context& context);
 
 }  // namespace pwc::backend::systemd

@@ -1,5 +1,5 @@
-// The text of the unit files. Of what users wrote, only comments and host names get into them: the
-// commands are in the plan.
+// These functions write the unit files. Of what users wrote, only comments and host names get into
+// them: the commands are in the plan.
 
 #pragma once
 
@@ -14,7 +14,7 @@ namespace pwc::backend::systemd {
 // `project` is an identifier.
 std::string target_name(const std::string& project);
 
-// Without `.timer` or `.service`.
+// The name has no `.timer` or `.service` at its end.
 std::string unit_name(const std::string& project, const Service& service);
 
 std::string target_unit(const std::string& project, const std::vector<Service>& services);
