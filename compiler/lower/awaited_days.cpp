@@ -21,10 +21,10 @@ constexpr std::int64_t max_steps = 50'000'000;
 constexpr std::int64_t max_names_made = 5'000'000;
 constexpr std::size_t max_tracks = 64;
 
-// A coordinator may start before the PBC jobs do. So many of those days show that it does not wait.
+// A coordinator may start before the PBC jobs do. This many such days show that it does not wait.
 constexpr std::int64_t days_before_range = 40;
 
-// The names of a query, without the literal text with which all of them start and end.
+// A query's names are compared without the literal text with which all of them start and end.
 struct ComparedSeries {
   Series need;
   std::vector<std::vector<Series>> groups;

@@ -1,5 +1,5 @@
-// On which days the runs are that each run of a job waits for. They are found by spelling out the
-// names, so they are right however the names are computed.
+// The awaited days are those of the runs that each run of a job waits for. They are found by
+// spelling out the names, so they are right however the names are computed.
 
 #pragma once
 
@@ -15,7 +15,7 @@ namespace pwc::lower {
 // This is the smallest part of a date that a path prints.
 enum class DateUnit : std::uint8_t { Day, Month, Year };
 
-// The date that a path of outside data prints.
+// A path of outside data prints this date.
 struct PathDate {
   // A path that prints no date has none, and is awaited on the day of the run itself.
   std::optional<plan::NumberId> day;
@@ -48,7 +48,7 @@ struct AwaitedDays {
   // These are the consumer's runs within the project's dates, and a few before.
   std::vector<plan::Moment> runs;
 
-  // There is one for each group, and then one for the outside data.
+  // There is a source for each group, and then one for the outside data.
   std::vector<Source> sources;
 };
 

@@ -1,4 +1,4 @@
-// What a PBC job's hooks come to, for a target that must know it before the job runs.
+// A PBC job's hooks are worked out here, for a target that must know them before the job runs.
 
 #pragma once
 

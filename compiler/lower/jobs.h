@@ -1,4 +1,4 @@
-// What every target needs to know of each job template: when its runs are due, where they run,
+// Every target needs to know this much of each job template: when its runs are due, where they run,
 // their steps and their hooks. What they wait for is in waits.h.
 
 #pragma once
@@ -30,7 +30,7 @@ struct Timing {
   // A PBC job with a start time of its own is due at this wall time.
   std::optional<plan::NumberId> start_after;
 
-  // The shortest comes first. A coordinator has none, since an action is due at its nominal time.
+  // The shortest is first. A coordinator has no delays, since an action is due at its nominal time.
   std::vector<Delay> delays;
 };
 

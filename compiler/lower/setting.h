@@ -1,4 +1,4 @@
-// A setting of a job, which a target may have to know before the job runs.
+// A target may have to know a setting of a job before the job runs.
 
 #pragma once
 
@@ -11,7 +11,7 @@
 namespace pwc::lower {
 
 struct Setting {
-  // This is its word in the source.
+  // The name is the setting's word in the source.
   std::string_view name;
 
   plan::List entries;

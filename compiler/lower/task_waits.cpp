@@ -208,7 +208,8 @@ class TaskWaitFinder {
     return plan::Bounds{needed->low - made->high - margin, needed->high - made->low + margin};
   }
 
-  // So many days lie between a run and the dates in its names. The last runs show any drift.
+  // The offsets are the days between a run and the dates in its names. The last runs show any
+  // drift.
   std::optional<plan::Bounds> date_offsets(const Series& series) {
     const auto [entry, is_new] = offsets_.try_emplace(
         {plan::key_of(series.shape.pieces, series.entry.span), series.schedule});

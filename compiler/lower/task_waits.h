@@ -1,5 +1,5 @@
-// The waits among tasks, for a target that can work out a date or search for a name as it runs.
-// A task is one or more templates of a job, which the target runs under one name.
+// Waits among tasks serve a target that can work out a date or search for a name as it runs. A task
+// is one or more templates of a job, which the target runs under one name.
 
 #pragma once
 
@@ -25,7 +25,7 @@ struct ProducingTask {
   // A PBC task makes the product on these days. A coordinator has none.
   const time::DaySet* days = nullptr;
 
-  // It can be made so many days from the consumer's date. With no bounds, it can be on any.
+  // The product can be made this many days from the consumer's date, or with no bounds, on any day.
   std::optional<plan::Bounds> within;
 };
 

@@ -14,7 +14,7 @@
 namespace pwc::lower {
 namespace {
 
-// With one `0` for each stretch of what a number is printed with: `s3_2027-01` gives `s0_0`.
+// One `0` replaces each stretch of what a number is printed with: `s3_2027-01` gives `s0_0`.
 std::string with_numbers_masked(std::string_view text) {
   std::string outline;
   for (const char byte : text) {
@@ -27,8 +27,8 @@ std::string with_numbers_masked(std::string_view text) {
   return outline;
 }
 
-// Whether a part of the pattern can lie on what changes in an id. If none can, the pattern matches
-// every run or no run.
+// A pattern may pick runs if a part of it can lie on what changes in an id. If no part can, it
+// matches every run or no run.
 bool may_pick_runs(std::string_view pattern, const plan::Shape& id,
                    const plan::Expressions& expressions) {
   const std::string_view head = pattern.substr(0, pattern.find('*'));
@@ -59,9 +59,9 @@ bool may_pick_runs(std::string_view pattern, const plan::Shape& id,
   });
 }
 
-// Stops once there are two.
+// The search stops once there are two limits.
 void add_limits(const plan::Plan& plan, const plan::Job& job, std::set<std::int64_t>& limits) {
-  // As far as a coordinator's runs are compared.
+  // A coordinator's runs are compared only this far.
   constexpr time::Day max_days = 75'000;
   constexpr std::size_t max_runs = 100'000;
 

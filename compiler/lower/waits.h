@@ -1,4 +1,4 @@
-// What the jobs wait for, and who makes it. This is the graph that the checks have judged.
+// The waits say what the jobs wait for and who makes it, in the graph that the checks have judged.
 //
 // On which dates it is made depends on what a target can say. awaited_days.h lists the days, for a
 // target that must know them beforehand. task_waits.h serves one that can work them out as it runs.
@@ -37,7 +37,7 @@ struct OutsideData {
   // for a name that is no path.
   std::set<std::string> done_flags;
 
-  // Then the path is waited for even where a PBC job makes it too.
+  // If a coordinator makes the data, the path is waited for even where a PBC job makes it too.
   bool is_made_by_coordinator = false;
 
   // When this is false, the checks found a PBC job for every name that needs one.
@@ -56,10 +56,10 @@ struct Wait {
   // Data can be looked for, so it may come from outside the project.
   bool is_data = false;
 
-  // These are known to give names that it needs.
+  // These products are known to give names that the wait needs.
   std::vector<ProductId> products;
 
-  // These are the same, and those that may give a name on dates that were not compared.
+  // This list has `products`, and those that may give a name on dates that were not compared.
   std::vector<ProductId> possible_products;
 
   // These are the known ones that may give a name as late as the run that needs it.
@@ -75,8 +75,8 @@ struct Waits {
   support::Store<ProductId, Product> products;
   support::Store<WaitId, Wait> all;
 
-  // A job has one for each entry of its `needs`. One that is skipped has succeeded from the start,
-  // and has none.
+  // A job has a wait for each entry of its `needs`. A job that is skipped has succeeded from the
+  // start, and has none.
   support::SequenceStore<plan::JobId, WaitId> of_job;
 
   const Wait& operator[](WaitId wait) const { return all[wait]; }
