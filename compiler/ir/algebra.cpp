@@ -19,7 +19,7 @@ std::int64_t wrapping_product(std::int64_t left, std::int64_t right) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(left) * right);
 }
 
-// The zone's offset, if it has only one at `times`, which are instants or wall times.
+// The result is empty unless the zone has one offset at `times`, which are instants or wall times.
 std::optional<std::int64_t> sole_offset(const time::Zone& zone, Bounds times) {
   constexpr std::int64_t farthest = std::int64_t{1} << 39;
   constexpr std::int64_t margin = time::seconds_per_day;

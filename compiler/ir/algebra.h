@@ -10,8 +10,8 @@ namespace pwc::ir {
 
 class Nodes;
 
-// Builds numbers in a canonical form: constants fold, and an expression is stored once. So two
-// ways to write the same shift give the same id. `plan::Op` says what each operation means.
+// The algebra builds numbers in a canonical form: constants fold, and an expression is stored once.
+// So two ways to write the same shift give the same id. `plan::Op` says what each operation means.
 class Algebra {
  public:
   // `dates` bounds the variable `RunDay`.
@@ -57,18 +57,18 @@ class Algebra {
   Number instance_at(const time::Recurrence& recurrence, Number index);
   Number instance_index(const time::Recurrence& recurrence, Number instant);
 
-  // The same number with `value` in the place of `Item`.
+  // The result is the same number with `value` in the place of `Item`.
   Number with_item(Number number, Number value);
 
   Bounds bounds(Number number) const;
   Variables variables(Number number) const;
 
-  // The operations that one evaluation performs.
+  // The cost is the number of operations that one evaluation performs.
   std::int64_t cost(Number number) const;
 
   std::int64_t evaluate(Number number, const plan::Moment& moment) const;
 
-  // The node of a number that is `op` of something, its offset aside.
+  // A number matches if it is `op` of something, its offset aside. The result is then its node.
   std::optional<plan::Node> match(Number number, plan::Op op) const;
 
   // The number must not be a constant. Its addend is left aside.
@@ -86,11 +86,11 @@ class Algebra {
 
   static Number shifted(Number number, std::int64_t by);
 
-  // Folds the operation when its operands are constant or its bounds meet; stores it otherwise.
+  // The operation is folded when its operands are constant or its bounds meet, and else stored.
   Number make(plan::Op op, Number left, Number right = 0, std::int64_t entry = 0);
   Number rebuild(const plan::Node& node, Number left, Number right);
 
-  // `number` as `term * factor + number.addend()`.
+  // A scaled number is split up as `term * factor + number.addend()`.
   struct Scaled {
     Number term;
     std::int64_t factor;
@@ -98,7 +98,8 @@ class Algebra {
 
   Scaled as_scaled(Number number) const;
 
-  // For one of the first 28 days of the month of some other day, that day. Otherwise `day`.
+  // If `day` is one of the first 28 days of the month of some other day, the result is that other
+  // day. Otherwise it is `day`.
   Number same_month(Number day) const;
 
   plan::Expressions& expressions_;

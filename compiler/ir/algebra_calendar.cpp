@@ -1,4 +1,4 @@
-// The part of Algebra that knows the calendar.
+// This part of Algebra knows the calendar.
 
 #include "compiler/ir/algebra.h"
 

@@ -18,7 +18,7 @@ char probe_digit(std::size_t label, std::size_t round) {
   return static_cast<char>('0' + digit);
 }
 
-// The label of the digit at a position of the results, if it is one.
+// A position of the results has a label only if a hole's digit stands there.
 std::optional<std::size_t> label_at(const std::vector<std::string>& results, std::size_t position) {
   if (position >= results[0].size() || results[0][position] != '1' || results[1][position] != '2') {
     return std::nullopt;

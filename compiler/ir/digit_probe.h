@@ -10,25 +10,25 @@
 
 namespace pwc::ir {
 
-// Carries texts through a string operation that cannot tell one digit from another, such as
+// A probe carries texts through a string operation that cannot tell one digit from another, such as
 // `strip`, a slice, or replacing "-". Such an operation moves the digits of a date to the same
-// places on every run. So it is run a few times, on strings whose digits spell out where they
-// came from, and the places are read off its results.
+// places on every run. So it is run a few times, on strings whose digits spell out where they came
+// from, and the places are read off its results.
 class DigitProbe {
  public:
   DigitProbe(Algebra& algebra, Texts& texts) : algebra_(algebra), texts_(texts) {}
 
-  // Registers a hole of an input. It must print as exactly `length` digits on every run.
+  // Each hole of an input is added here. It must print as exactly `length` digits on every run.
   void add(const plan::Digits& hole, int length);
 
-  // How often to run the operation.
+  // The operation has to be run once for each round.
   std::size_t rounds() const;
 
-  // What to give the operation in place of `text`, whose holes have all been added.
+  // The operation gets this string in place of `text`, whose holes must all have been added.
   std::string input(const Text& text, std::size_t round) const;
 
-  // The text behind one result of the operation, given that result from each round. Nothing when
-  // the results show that the operation did tell digits apart.
+  // Given one result of the operation from each round, the probe finds the text behind it. There is
+  // none when the results show that the operation did tell digits apart.
   std::optional<Text> output(const std::vector<std::string>& results) const;
 
  private:

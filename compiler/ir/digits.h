@@ -15,7 +15,8 @@ constexpr std::int64_t power_of_ten(std::size_t exponent) {
   return power;
 }
 
-// What `count` digits spell, from the digit `first` on, in a number that is printed as `length`.
+// The result is what `count` digits spell, from the digit `first` on, in a number that is printed
+// as `length` digits.
 inline Number some_digits(Algebra& algebra, Number number, std::size_t length, std::size_t first,
                           std::size_t count) {
   if (first + count < length) {

@@ -32,7 +32,7 @@ class ExpressionCopier {
   plan::Span copy(const plan::Span& span);
   plan::Piece copy(const plan::Piece& piece);
 
-  // This copies every expression, in the order of the ids.
+  // The expressions are copied in the order of their ids.
   void copy_all();
 
   // From now on, `copied` is the copy of the string `id`.
@@ -51,7 +51,7 @@ class ExpressionCopier {
   virtual plan::ZoneId add(const time::Zone& zone) = 0;
   virtual plan::RecurrenceId add(const time::Recurrence& recurrence) = 0;
 
-  // This gives the new id of an entry, from `make` if it has none yet.
+  // An entry that has no new id yet gets one from `make`.
   template <class Id, class Make>
   Id renumber(NewIds<Id>& ids, const auto& store, Id id, Make make);
 

@@ -7,7 +7,7 @@
 
 namespace pwc::ir {
 
-// Finds the id of a value that lives in a store, and keeps no second copy of it.
+// An index finds the id of a value that lives in a store, and keeps no second copy of the value.
 template <class Id>
 class IdIndex {
  public:

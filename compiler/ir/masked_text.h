@@ -1,4 +1,5 @@
-// A text with holes as plain bytes, for code that parses it with a string's own methods.
+// Masking turns a text with holes into plain bytes, for code that parses it with a string's own
+// methods.
 
 #pragma once
 
@@ -12,20 +13,20 @@ namespace pwc::ir {
 
 class MaskedText {
  public:
-  // Stands for a hole. No syntax that is parsed this way gives it a meaning.
+  // The mask stands for a hole. No syntax that is parsed this way gives it a meaning.
   static constexpr char mask = '\0';
 
   explicit MaskedText(const Text& text);
 
   const std::string& bytes() const { return bytes_; }
 
-  // What the bytes from `begin` up to `end` stand for.
+  // A slice is the text that the bytes from `begin` up to `end` stand for.
   Text slice(std::size_t begin, std::size_t end = std::string::npos) const;
 
  private:
   std::string bytes_;
 
-  // Each with the position of its mask.
+  // Each hole has the position of its mask.
   std::vector<Text::Hole> holes_;
 };
 

@@ -14,8 +14,8 @@ using plan::Op;
 // Coordinators run between the years 1000 and 9999.
 constexpr Bounds run_time_bounds{-30'610'224'000, 253'402'300'799};
 
-// 2000 to 2099. Within narrower bounds a date's year would fold to a constant, and the names of
-// jobs would change with the project's range.
+// The bounds cover at least 2000 to 2099. Within narrower ones a date's year would fold to a
+// constant, and the names of jobs would change with the project's range.
 constexpr Bounds least_day_bounds{10'957, 47'481};
 
 constexpr std::int64_t max_cost = std::int64_t{1} << 40;

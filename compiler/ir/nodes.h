@@ -10,14 +10,14 @@
 
 namespace pwc::ir {
 
-// Stores each distinct node once, with what is known about it.
+// Each distinct node is stored once, with what is known about it.
 class Nodes {
  public:
   struct Facts {
     Bounds bounds;
     Variables variables;
 
-    // The operations that one evaluation performs.
+    // The cost is the number of operations that one evaluation performs.
     std::int64_t cost = 1;
   };
 
@@ -26,7 +26,7 @@ class Nodes {
 
   plan::NumberId add(const plan::Node& node);
 
-  // Each gives the `value` of a node that refers to the entry.
+  // Each overload gives the `value` of a node that refers to the entry.
   std::int64_t add(plan::Table table);
   std::int64_t add(const time::Zone& zone);
   std::int64_t add(const time::Recurrence& recurrence);

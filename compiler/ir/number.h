@@ -10,27 +10,27 @@
 
 namespace pwc::ir {
 
-// An integer that may depend on the run: an expression plus a constant. Most are only the
-// constant, and cost nothing to make. Equal numbers are equal on every run.
+// A number is an integer that may depend on the run: an expression plus a constant. Most are only
+// the constant, and cost nothing to make. Equal numbers are equal on every run.
 //
 // It gives a plain integer only if it is one. `Witness::pin` makes it one, under a guard.
 class Number {
  public:
   Number() = default;
 
-  // Implicit, so that constants mix freely with expressions.
+  // The conversion is implicit, so that constants mix freely with expressions.
   Number(std::int64_t constant) : offset_(constant) {}
 
   Number(plan::NumberId expression, std::int64_t plus) : offset_(plus), base_(expression) {}
 
   bool is_constant() const { return !base_; }
 
-  // It is empty if the number depends on the run.
+  // The result is empty if the number depends on the run.
   std::optional<std::int64_t> constant() const {
     return base_ ? std::nullopt : std::optional(offset_);
   }
 
-  // This is for a number that was made of constants. It throws std::logic_error for any other.
+  // The number must have been made of constants. Any other causes a std::logic_error.
   std::int64_t expect_constant() const {
     if (base_) {
       throw std::logic_error("a number that depends on the run was taken for a constant");
@@ -58,7 +58,7 @@ class Number {
   std::optional<plan::NumberId> base_;
 };
 
-// The variables that an expression reads.
+// The flags say which variables an expression reads.
 struct Variables {
   bool run = false;
   bool item = false;

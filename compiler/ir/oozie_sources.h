@@ -1,5 +1,5 @@
-// Oozie applications as they are written, for the back end that writes Oozie again. A plan has what
-// they come to, but not the expressions and the action types that a server needs.
+// Oozie applications are kept as they are written, for the back end that writes Oozie again. A plan
+// has what they come to, but not the expressions and the action types that a server needs.
 
 #pragma once
 
@@ -16,53 +16,53 @@
 
 namespace pwc::ir {
 
-// An XML element. Its texts are trimmed, and hold their `${...}`.
+// Markup is one XML element. Its texts are trimmed, and hold their `${...}`.
 struct Markup {
-  // Without a prefix.
+  // The name has no prefix.
   std::string name;
 
   std::string text;
   std::vector<std::pair<std::string, std::string>> attributes;
   std::vector<Markup> children;
 
-  // The namespace's URI. Empty for that of its parent.
+  // The namespace is given by its URI, and is empty if it is the parent's.
   std::string space;
 
-  // Of the text.
+  // The span is that of the text.
   source::Span span;
 };
 
-// A workflow with all that it calls and brings, laid out as one folder that can be deployed
+// A workflow and all that it calls and brings are laid out as one folder that can be deployed
 // anywhere. Paths start at that folder.
 struct WorkflowFolder {
   struct Document {
     std::string path;
     Markup root;
 
-    // "sales/workflow.xml:1".
+    // The line is written as in "sales/workflow.xml:1".
     std::string source_line;
   };
 
-  // Workflows and their defaults. The first is `workflow.xml`, and there is none when the workflow
-  // is remote.
+  // The documents are workflows and their defaults. The first is `workflow.xml`, and there is none
+  // when the workflow is remote.
   std::vector<Document> documents;
 
-  // Scripts and libraries, as their bytes are.
+  // Scripts and libraries are kept byte for byte.
   std::map<std::string, std::string> files;
 
-  // What the workflows expect beside them, and the project does not hold or has a secret in.
+  // The workflows expect these files beside them, but the project lacks them or they hold a secret.
   std::set<std::string> absent_files;
 };
 
 struct OozieApplication {
-  // Of its root element.
+  // The span is that of the root element.
   source::Span span;
 
   // Defaults are filled in, and values substituted as far as they go.
   std::map<std::string, std::string> properties;
 
-  // The properties that stand for secrets. They are left out, and read with `conf`. Each has a text
-  // that is the same in two applications only if they mean the same secret.
+  // The properties that stand for secrets are left out, and read with `conf`. Each has a text that
+  // is the same in two applications only if they mean the same secret.
   std::map<std::string, std::string> secrets;
 
   WorkflowFolder folder;
@@ -73,42 +73,43 @@ struct OozieDataset {
   time::Recurrence instances;
   time::Zone zone;
 
-  // After its first evaluation, so with its `${YEAR}`.
+  // The template has had its first evaluation, so it still has its `${YEAR}`.
   std::string uri_template;
 
   std::string done_flag;
 };
 
-// Its schedule, controls and kick-off time are those of its job.
+// A coordinator's schedule, controls and kick-off time are those of its job.
 struct OozieCoordinator {
   OozieApplication application;
 
-  // What `coord:name()` gives.
+  // The name is what `coord:name()` gives.
   std::string name;
 
-  // The processing zone, in seconds east of UTC. Every time that is written out is in it.
+  // The clock is the processing zone, in seconds east of UTC. Every time is written out in it.
   std::int64_t clock = 0;
 
   time::Zone zone;
   bool is_critical = false;
 
-  // Those that its events name, wherever they were declared.
+  // The list has the datasets that the events name, wherever they were declared.
   std::vector<OozieDataset> datasets;
 
-  // `<data-in>` and `<data-out>`.
+  // The events are the `<data-in>` and `<data-out>` elements.
   std::vector<Markup> inputs;
   std::vector<Markup> outputs;
 
-  // The children of `<input-logic>`, and of the action's `<configuration>`.
+  // The lists hold the children of `<input-logic>`, and of the action's `<configuration>`.
   std::vector<Markup> logic;
   std::vector<Markup> configuration;
 
   std::optional<Markup> sla;
 };
 
-// A workflow that no coordinator starts, and so is no job of the plan.
+// No coordinator starts this workflow, so it is no job of the plan.
 struct OozieWorkflowJob {
-  // The path of the file that starts it, or else its own, without the extension.
+  // The name is the path of the file that starts the workflow, or else the workflow's own, without
+  // the extension.
   std::string name;
 
   bool has_properties_file = false;
@@ -119,7 +120,7 @@ struct OozieSources {
   std::map<plan::JobId, OozieCoordinator> coordinators;
   std::vector<OozieWorkflowJob> workflows;
 
-  // The rules of the warnings and notes that these sources get.
+  // The set names the rules of the warnings and notes that these sources get.
   std::set<std::string> lints;
 };
 

@@ -19,35 +19,35 @@
 
 namespace pwc::ir {
 
-// The dataset that a coordinator's need or product is an instance of.
+// A coordinator's need or product is an instance of a dataset, which is its origin.
 struct DatasetOrigin {
   std::string name;
   std::string done_flag;
 
-  // Its `<done-flag>`, or the `<dataset>` when it has none.
+  // The place is the `<done-flag>`, or the `<dataset>` when it has none.
   source::Span done_flag_place;
 
-  // False when several instances share a path.
+  // The flag is false when several instances share a path.
   bool names_each_instance = true;
 };
 
 struct Origin {
-  // Where the job is declared, and where it gets its name.
+  // The job is declared at one place, and gets its name at the other.
   source::Span job;
   source::Span name;
 
-  // What sets its calendar: an `#interval` line or a frequency. Nowhere for the default.
+  // An `#interval` line or a frequency sets the job's calendar. The default one has no place.
   source::Span schedule;
 
-  // One for each entry of the job's lists.
+  // There is a span for each entry of the job's lists.
   std::vector<source::Span> needs;
   std::vector<source::Span> products;
 
-  // A coordinator has one for each entry too.
+  // A coordinator also has a dataset for each entry.
   std::vector<DatasetOrigin> need_datasets;
   std::vector<DatasetOrigin> product_datasets;
 
-  // Where each step of a composite gets its name.
+  // Each step of a composite has the place where it gets its name.
   std::vector<source::Span> steps;
 };
 
@@ -75,29 +75,29 @@ class Program {
 
   plan::JobId add_job(plan::Job job, Origin origin);
 
-  // This removes the jobs, and lets `receive` move from each in turn.
+  // The jobs are removed, and `receive` may move from each in turn.
   void take_jobs(const std::function<void(plan::Job&, Origin&)>& receive);
 
-  // The text that it gives will be these bytes in the linked program. There must be some.
+  // The resulting text will be these bytes in the linked program. There must be some.
   plan::TextId attach(std::shared_ptr<const std::string> bytes);
 
   const std::vector<Attachment>& attachments() const { return attachments_; }
 
-  // They are empty unless the compilation was asked to keep them.
+  // The sources are empty unless the compilation was asked to keep them.
   OozieSources& oozie_sources() { return oozie_sources_; }
 
-  // Records that jobs hold this path because of PBC's `$home`.
+  // The plan records that jobs hold this path because of PBC's `$home`.
   void set_home(const std::string& home) { plan_.home = home; }
 
-  // Makes the plan ready to be checked and exported, with the jobs that it has.
+  // Closing makes the plan ready to be checked and exported, with the jobs that it has.
   void close() { plan::derive_compared_products(plan_); }
 
-  // Records that a source had errors, so that jobs may be missing.
+  // A program is incomplete if a source had errors, so that jobs may be missing.
   void mark_incomplete() { is_complete_ = false; }
 
   bool is_complete() const { return is_complete_; }
 
-  // Its expressions include ones that no job uses.
+  // The plan's expressions include ones that no job uses.
   const plan::Plan& plan() const { return plan_; }
 
   const Origin& origin(plan::JobId job) const { return origins_[job]; }

@@ -32,7 +32,7 @@ Text Text::slice(std::size_t begin, std::size_t end) const {
 }
 
 Text& Text::append(const Text& other) {
-  // By index, since `other` may be this text.
+  // The holes are copied by index, since `other` may be this text.
   const std::size_t start = holes_.size();
   const std::size_t count = other.holes_.size();
   holes_.resize(start + count);

@@ -11,8 +11,8 @@
 
 namespace pwc::ir {
 
-// These are the literal bytes of a text, as `Text::Hole::position` counts them. They are no value
-// that the text has, so they can be measured and searched, but are no string.
+// The literal bytes of a text are what `Text::Hole::position` counts. They are no value that the
+// text has, so they can be measured and searched, but are no string.
 class Literals : private std::string_view {
  public:
   explicit Literals(std::string_view bytes) : std::string_view(bytes) {}
@@ -30,13 +30,13 @@ class Literals : private std::string_view {
   }
 };
 
-// A string that may depend on the run: literal text with holes in it. Most have no hole, and are
-// just their `std::string`. Equal texts are equal on every run.
+// A text is a string that may depend on the run: literal bytes with holes among them. Most have no
+// hole, and are just their `std::string`. Equal texts are equal on every run.
 //
 // It gives a plain string only if it is one. `Witness::pin` makes it one, under a guard.
 class Text {
  public:
-  // A piece that is not a literal, and the byte of the literal text before which it stands.
+  // A hole is a piece that is not a literal. It stands before the literal byte at `position`.
   struct Hole {
     std::size_t position = 0;
     plan::Piece piece;
@@ -46,31 +46,31 @@ class Text {
 
   Text() = default;
 
-  // Implicit, so that literals mix freely with expressions.
+  // The conversions are implicit, so that literals mix freely with expressions.
   Text(std::string literal) : literal_(std::move(literal)) {}
 
   Text(const char* literal) : literal_(literal) {}
 
   bool is_constant() const { return holes_.empty(); }
 
-  // It is null if the text depends on the run.
+  // The result is null if the text depends on the run.
   const std::string* constant() const { return is_constant() ? &literal_ : nullptr; }
 
-  // This is for a text that was made of constants. It throws std::logic_error for any other.
+  // The text must have been made of constants. Any other causes a std::logic_error.
   const std::string& expect_constant() const;
 
   Literals literals() const { return Literals(literal_); }
 
   const std::vector<Hole>& holes() const { return holes_; }
 
-  // The literal text before hole `index`, back to the hole before it. One past the last hole
-  // gives the rest.
+  // The literal before hole `index` reaches back to the previous hole. An index one past the last
+  // hole gives the rest.
   std::string_view literal_before(std::size_t index) const;
 
-  // This gives the literal bytes from `begin` to `end`, with the holes among them and at both ends.
+  // A slice has the literal bytes from `begin` to `end`, and the holes among them and at both ends.
   Text slice(std::size_t begin, std::size_t end) const;
 
-  // These tell how much memory it takes, and how much more it has room for.
+  // A text takes `bytes` of memory, and has room for `spare_bytes` more.
   std::size_t bytes() const { return literal_.size() + holes_.size() * sizeof(Hole); }
 
   std::size_t spare_bytes() const { return literal_.capacity() - literal_.size(); }

@@ -22,7 +22,7 @@ std::uint64_t packed(Ids... ids) {
   return all;
 }
 
-// The same for equal pieces, and seldom for others.
+// The digest is the same for equal pieces, and seldom for others.
 std::uint64_t digest_of(const plan::Piece& piece) {
   if (const auto* literal = std::get_if<plan::Literal>(&piece)) {
     return packed(literal->string);
@@ -165,7 +165,7 @@ Text Texts::with_item(const Text& text, Number value) {
 }
 
 std::vector<Text> Texts::with_item(plan::OptionsId options, Number value) {
-  // A copy, since storing more options moves these.
+  // The ids are copied, since storing more options moves them.
   const std::span<const plan::TextId> stored = expressions_.options[options];
   const std::vector ids(stored.begin(), stored.end());
 

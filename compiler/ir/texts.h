@@ -11,7 +11,7 @@
 
 namespace pwc::ir {
 
-// Builds the holes of texts, and stores each distinct string and text once.
+// The holes of texts are built here, and each distinct string and text is stored once.
 class Texts {
  public:
   Texts(plan::Expressions& expressions, Algebra& algebra);
@@ -19,19 +19,19 @@ class Texts {
 
   Text digits(Number number, int width = 0, char pad = '0');
 
-  // YYYY-MM-DD.
+  // The date is written as YYYY-MM-DD.
   Text date(Number day);
 
   Text choice(Number index, const std::vector<Text>& options);
 
-  // `item` for each value of `Item` in the span.
+  // The text `item` is repeated for each value of `Item` in the span.
   Text joined(const Text& item, const plan::Span& span, std::string_view separator);
 
   Text call(el::Function function, const std::vector<Text>& arguments);
 
   plan::Span span(Number first, Number last, int step = 1);
 
-  // The same text with `value` in the place of `Item`.
+  // The result is the same text with `value` in the place of `Item`.
   Text with_item(const Text& text, Number value);
 
   Variables variables(const Text& text) const;

@@ -17,22 +17,22 @@
 
 namespace pwc::ir {
 
-// This is a secret that a run takes from a variable.
+// A run takes each of these secrets from a variable.
 struct SecretVariable {
   std::string variable;
   std::string name;
   std::string value;
   source::Span place;
 
-  // This says whether the project has declared that all jobs take it from one variable.
+  // A secret is shared if the project has declared that all jobs take it from one variable.
   bool is_shared = false;
 
-  // This is the position, among the unit's findings, of the note that names the variable.
+  // The note that names the variable has this position among the unit's findings.
   std::size_t note = 0;
 };
 
-// These are the properties that only their use shows to be secrets, as `<password>${x}</password>`
-// does. By then a copy may be in the plan, so the sources are compiled again with this knowledge.
+// Some properties are shown to be secrets only by their use, as in `<password>${x}</password>`. By
+// then a copy may be in the plan, so the sources are compiled again with this knowledge.
 struct LearntProperties {
   // A property is known by where its value is written, or by its name if it comes from `-D`.
   std::set<source::Span> places;
@@ -44,7 +44,7 @@ struct LearntProperties {
 struct Secrets {
   std::vector<SecretVariable> variables;
 
-  // These are all the values that the sources spell out, also those that stay in the plan.
+  // The set has all the values that the sources spell out, also those that stay in the plan.
   std::set<std::pair<source::Span, std::string>> values;
 
   LearntProperties learnt;
@@ -57,7 +57,7 @@ struct Unit {
   diagnostics::Diagnostics findings;
   Secrets secrets;
 
-  // These are the texts that it loaded, and all that it asked of the file system.
+  // A unit keeps the texts that it loaded, and all that it asked of the file system.
   std::vector<std::shared_ptr<const source::File>> files;
   source::ReadRecord reads;
 };

@@ -67,7 +67,7 @@ std::string say_days_of_year(const Classes& classes) {
   return "on " + in_words(dates, max_listed) + " of each year";
 }
 
-// A way to sort days into classes, such as by their weekday.
+// A pattern sorts days into classes, such as by their weekday.
 struct DayPattern {
   // Over fewer days than this, a fit would be chance.
   std::int64_t least_days;
@@ -157,7 +157,7 @@ std::string describe_days(const time::DaySet& days, const time::DaySet& among, s
     return "on " + in_words(dates);
   }
 
-  // All but a few holidays, say.
+  // A job may run on all days but a few, such as holidays.
   time::DaySet others = among;
   others -= days;
   if (!others.empty() && others.size() <= 3 && days.extent() == among.extent()) {

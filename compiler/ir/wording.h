@@ -1,4 +1,4 @@
-// Lists and calendars in the words of a message.
+// Lists and calendars are put into words here, for messages.
 
 #pragma once
 
@@ -11,12 +11,12 @@
 
 namespace pwc::ir {
 
-// "a, b and c". Items past the limit are counted: "a, b and 7 more".
+// A list reads "a, b and c". Items past the limit are counted: "a, b and 7 more".
 std::string in_words(const std::vector<std::string>& items, std::size_t limit = SIZE_MAX);
 
-// What sets `days` apart within `among`: "on Mondays", "on the last day of each month from
-// 2015-04-30". Empty when nothing does. A start or an end is left unsaid if it is within `slack`
-// days of where the pattern would start or end anyway.
+// The words say what sets `days` apart within `among`: "on Mondays", "on the last day of each month
+// from 2015-04-30". They are empty when nothing does. A start or an end is left unsaid if it is
+// within `slack` days of where the pattern would start or end anyway.
 std::string describe_days(const time::DaySet& days, const time::DaySet& among,
                           std::int64_t slack = 0);
 

@@ -18,7 +18,7 @@ class Linker {
   Linker(ir::Program& program, source::Files& files, diagnostics::Diagnostics& findings)
       : program_(program), files_(files), findings_(findings) {}
 
-  // This takes the unit's jobs, findings and Oozie sources away. Its expressions stay as they are.
+  // The unit loses its jobs, findings and Oozie sources. Its expressions stay as they are.
   void add(ir::Unit& unit);
 
   const SecretTable& secrets() const { return secrets_; }

@@ -5,8 +5,7 @@
 
 namespace pwc::link {
 
-// This replaces the id of each expression in the job with the one that the importer gives it. The
-// id of the schedule stays.
+// Each expression in the job gets the id that the importer gives it. The id of the schedule stays.
 void relocate(plan::Job& job, ir::Importer& importer);
 
 }  // namespace pwc::link

@@ -18,7 +18,7 @@ class SecretTable {
   // Where a variable is another secret's, an error takes the place of the note among `findings`.
   void add(const ir::Secrets& secrets, std::deque<diagnostics::Diagnostic>& findings);
 
-  // This gives the value that the sources have for each variable.
+  // Each variable maps to the value that the sources have for it.
   std::map<std::string, std::string> variables() const;
 
   const std::set<std::pair<source::Span, std::string>>& values() const { return values_; }
