@@ -31,7 +31,7 @@ plan::Plan plan_without_jobs(const project::Settings& settings) {
   return plan;
 }
 
-// This makes the program anew from all the units, and gives what they have shown of the secrets.
+// The program is made anew from all the units. The result is what they have shown of the secrets.
 secrets::Learnt compile_and_link(Compilation& result, const frontend::Environment& environment,
                                  const frontend::Workers& workers) {
   result.program = std::make_unique<ir::Program>(plan_without_jobs(environment.settings));
@@ -51,7 +51,7 @@ secrets::Learnt compile_and_link(Compilation& result, const frontend::Environmen
   return linker.secrets().learnt();
 }
 
-// This gives false if a pass has shown nothing that it was not told, so that its result stands.
+// The result is false if a pass has shown nothing that it was not told, so that its work stands.
 bool learn(secrets::Learnt& known, secrets::Learnt shown, const Options& options) {
   shown.properties.places.insert(known.properties.places.begin(), known.properties.places.end());
   shown.properties.names.insert(known.properties.names.begin(), known.properties.names.end());

@@ -17,7 +17,7 @@
 
 namespace pwc::driver {
 
-// Whether to run the graph checks and keep the lints.
+// The caller chooses whether to run the graph checks and keep the lints.
 enum class Checks { Skip, Run };
 
 struct Options {
@@ -27,7 +27,7 @@ struct Options {
   // After a request to stop, the compilation soon ends by throwing `Cancelled`.
   std::stop_token stop;
 
-  // This makes the program keep Oozie's sources, with their scripts and libraries.
+  // On request, the program keeps Oozie's sources, with their scripts and libraries.
   bool keeps_oozie_sources = false;
 };
 
@@ -37,20 +37,20 @@ struct Compilation {
   source::Files files;
   project::Project project;
 
-  // Never null.
+  // The program is never null.
   std::unique_ptr<ir::Program> program;
 
-  // As the passes report them.
+  // The findings are kept here as the passes report them.
   diagnostics::Diagnostics reported;
 
-  // The secrets that the sources spell out: by variable, and by the place where they are written.
+  // The secrets that the sources spell out are kept by variable, and by where they are written.
   std::map<std::string, std::string> secret_variables;
   std::set<std::pair<source::Span, std::string>> secret_places;
 
-  // False if the settings are wrong or the project is past a limit.
+  // The checks cannot run if the settings are wrong or the project is past a limit.
   bool can_be_checked = false;
 
-  // As the user sees them: in order, and at the levels that the project sets.
+  // The user sees the findings in this form: in order, and at the levels that the project sets.
   std::vector<diagnostics::Diagnostic> findings;
 
   std::size_t count(diagnostics::Severity severity) const;
@@ -58,15 +58,15 @@ struct Compilation {
   bool has_errors() const { return count(diagnostics::Severity::Error) > 0; }
 };
 
-// This runs the compiler's passes in turn.
+// A compilation runs the passes in turn.
 Compilation compile(const project::Request& request, Checks checks, const Options& options = {});
 
-// The two halves of `compile`, for a caller with work to do beside the checks. `conclude` only
-// reads the program, and it fills in the findings.
+// A caller with work to do beside the checks can run the two halves of `compile` apart. `conclude`
+// only reads the program, and it fills in the findings.
 Compilation translate(const project::Request& request, const Options& options = {});
 void conclude(Compilation& compilation, Checks checks);
 
-// `conclude` ends with this. It is for a caller that adds findings after that.
+// `conclude` ends with this step. A caller that adds findings afterwards has to repeat it.
 void hide_secrets_in_findings(Compilation& compilation);
 
 }  // namespace pwc::driver

@@ -5,7 +5,8 @@
 
 namespace pwc::driver {
 
-// Whether the project is within the limits on jobs and runs. Reports the job that passes one.
+// The project must be within the limits on jobs and runs. The job that passes one is reported, and
+// the result is then false.
 bool check_size(const ir::Program& program, diagnostics::Diagnostics& out);
 
 }  // namespace pwc::driver

@@ -18,17 +18,18 @@
 
 namespace pwc::secrets {
 
-// This is what an earlier pass over all the units has shown.
+// An earlier pass over all the units has shown these facts.
 struct Learnt {
   ir::LearntProperties properties;
 
-  // These are the values that any job has left out of the text at a place. Jobs share files, and
-  // the copy of a file must hold no job's secret.
+  // Each place maps to the values that any job has left out of the text there. Jobs share files,
+  // and the copy of a file must hold no job's secret.
   std::map<source::Span, std::set<std::string>> left_out;
 };
 
 struct Secret {
-  // Its job, and then where in the job it is. Empty if it is the same for all jobs.
+  // The scope names the job, and then where in the job the secret is. It is empty if the secret is
+  // the same for all jobs.
   std::vector<std::string> scope;
 
   std::string name;
@@ -44,22 +45,23 @@ class Ledger {
   // Namesakes are numbered on from those in `earlier`, the ledger of the step that started the job.
   void continue_from(const Ledger& earlier) { earlier_ = &earlier; }
 
-  // This notes that a property is a secret. `place` is where its value is written, if anywhere.
+  // The property is noted as a secret. `place` is where its value is written, if anywhere.
   void learn(const std::string& name, source::Span place);
 
-  // As `find_in_setting`, with what has been learnt. `place` is where the value is written.
+  // The search is that of `find_in_setting`, with what has been learnt. The value is written at
+  // `place`.
   Finds find_in_property(const std::string& name, std::string_view value, source::Span place) const;
 
-  // Gives what stands for it in the plan, and reports the variable.
+  // The result stands for the secret in the plan, and a note names its variable.
   ir::Text leave_out(Secret secret);
 
-  // Reports one for whose sake its file stays out of the plan.
+  // A finding says that the secret's file stays out of the plan for its sake.
   void keep_file_out(const Found& found, source::Span place);
 
-  // Reports one that has to stay where it is.
+  // A secret that has to stay where it is gets a finding.
   void point_out(const Found& found, source::Span place);
 
-  // The values that have been left out of the text at a place.
+  // The result has the values that have been left out of the text at a place.
   std::set<std::string> left_out_at(source::Span place) const;
 
   const Names names;
@@ -81,10 +83,11 @@ class Ledger {
 // A search of a file gives the place of the value, and a search of a property that of all its text.
 bool is_same_place(source::Span one, source::Span other);
 
-// Where several have one name, the later ones become `password 2` and so on. Comments do not count.
+// Where several finds have one name, the later ones become `password 2` and so on. Those in
+// comments and scripts do not count.
 void number_namesakes(Finds& finds);
 
-// Puts what `stand_in` gives in the place of each find. `searched` has the bytes of `text` as
+// Each find is replaced with what `stand_in` gives. `searched` has the bytes of `text` as
 // `ir::MaskedText` gives them.
 ir::Text replace_finds(const ir::Text& text, std::string_view searched, const Finds& finds,
                        const std::function<ir::Text(const Found&)>& stand_in);

@@ -7,7 +7,8 @@
 namespace pwc::source {
 namespace {
 
-// This takes the saved bytes for a part of the text. There is no result if too few are left.
+// The saved bytes for a part of the text are taken off `rest`. There is no result if too few are
+// left.
 std::optional<std::string_view> take_saved(std::string_view& rest, std::size_t text_size) {
   std::size_t size = 0;
   for (; text_size > 0; --text_size) {

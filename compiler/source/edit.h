@@ -13,7 +13,7 @@ namespace pwc::source {
 struct Edit {
   Span span;
 
-  // This is what the span holds before the edit.
+  // The original is what the span holds before the edit.
   std::string original;
 
   std::string replacement;
@@ -21,7 +21,7 @@ struct Edit {
   auto operator<=>(const Edit&) const = default;
 };
 
-// This applies edits of one file to its bytes as they are saved. A byte-order mark and all line
+// The edits of one file are applied to its bytes as they are saved. A byte-order mark and all line
 // ends stay, and a new line ends as the first one does. An edit that is given twice is made once.
 // There is no result if edits overlap, or the file no longer has an edit's original.
 std::optional<std::string> apply_edits(std::string_view saved, std::vector<Edit> edits);

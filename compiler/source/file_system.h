@@ -15,7 +15,7 @@ namespace pwc::source {
 
 using FileType = std::filesystem::file_type;
 
-// This says whether a path that ends in a link stands for the link's target, or for the link.
+// A path that ends in a link stands either for the link's target or for the link itself.
 enum class Links : std::uint8_t { Follow, Keep };
 
 struct Status {
@@ -34,7 +34,7 @@ struct Contents {
 };
 
 struct FolderEntry {
-  // This is the folder's path as it was given, and then the entry's name.
+  // The path is the folder's as it was given, and then the entry's name.
   std::filesystem::path path;
 
   // Links are not followed.
@@ -58,16 +58,17 @@ class FileSystem {
 
   virtual Status status(const std::filesystem::path& path, Links links) const = 0;
 
-  // This gives the first `limit` bytes of a file, as they are saved.
+  // A read gives the first `limit` bytes of a file, as they are saved.
   virtual Contents read(const std::filesystem::path& path, std::size_t limit) const = 0;
 
   virtual Listing list(const std::filesystem::path& folder) const = 0;
 
-  // This follows the links in an absolute path, for as much of it as exists. The result is empty if
+  // The links in an absolute path are followed, for as much of it as exists. The result is empty if
   // the path can be opened, but nothing tells where it leads.
   virtual std::filesystem::path resolve(const std::filesystem::path& path) const = 0;
 
-  // This says whether an absolute path leads to a place that may be read. It need not exist.
+  // An absolute path is within the boundary if it leads where reading is allowed. It need not
+  // exist.
   virtual bool is_within_boundary(const std::filesystem::path& /*path*/) const { return true; }
 
   // These three follow links.

@@ -18,7 +18,7 @@ namespace pwc::source {
 
 constexpr std::size_t max_file_size = std::size_t{16} << 20;
 
-// Both count from 1, and the column counts characters.
+// Lines and columns count from 1, and the column counts characters.
 struct Position {
   std::uint32_t line = 1;
   std::uint32_t column = 1;
@@ -34,7 +34,7 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
-// Why a file's text cannot be used.
+// A fault says why a file's text cannot be used.
 struct Fault {
   enum class Kind { Unreadable, Outside, TooLarge, NotUtf8 };
 
@@ -46,10 +46,11 @@ struct Fault {
 struct File {
   FileId id = FileId::None;
 
-  // Absolute and normal.
+  // The path is absolute and normal.
   std::filesystem::path path;
 
-  // Without a byte-order mark, and with "\n" for each line end. Valid UTF-8: it stops at a fault.
+  // The text has no byte-order mark, and "\n" for each line end. It stops at a fault, so it is
+  // valid UTF-8.
   std::string text;
 
   bool had_byte_order_mark = false;
@@ -57,7 +58,7 @@ struct File {
   std::optional<Fault> fault;
   std::vector<std::uint32_t> line_starts;
 
-  // This is what was asked of the file system to get it.
+  // The record has what was asked of the file system to get this file.
   ReadRecord reads;
 
   Position position(std::uint32_t offset) const;
@@ -65,12 +66,12 @@ struct File {
   // A span that runs past the end of the text is cut short.
   Region region(Span span) const;
 
-  // Without its line end.
+  // The line comes without its line end.
   std::string_view line(std::uint32_t number) const;
 };
 
-// These are the files that a compilation or one of its units has read. References to them stay
-// valid. One thread may use it at a time, but each of its branches may be on another.
+// A compilation, and each of its units, keeps the files that it has read. References to them stay
+// valid. One thread may use a `Files` at a time, but each of its branches may be on another.
 class Files {
  public:
   explicit Files(SharedFileSystem file_system = disk());
@@ -82,14 +83,15 @@ class Files {
   // Whoever looks for a file or lists a folder asks the file system that the files come from.
   const SharedFileSystem& file_system() const { return file_system_; }
 
-  // Reads a file once, however often it is asked for. One that cannot be used has a `fault`.
+  // A file is read once, however often it is asked for. One that cannot be used has a `fault`.
   FileId load(const std::filesystem::path& path);
 
-  // The first `limit` bytes of a file, as they are. Nothing if it cannot or may not be read.
+  // The result is the first `limit` bytes, unchanged, or nothing if the file cannot or may not be
+  // read.
   std::optional<std::string> read_bytes(const std::filesystem::path& path,
                                         std::size_t limit = SIZE_MAX) const;
 
-  // Text that is not on disk, under a name of the caller's choice.
+  // Text that is not on disk is added under a name of the caller's choice.
   FileId add(const std::filesystem::path& name, std::string text);
 
   void include(const std::shared_ptr<const File>& file);
@@ -101,10 +103,10 @@ class Files {
 
   std::string_view text(Span span) const;
 
-  // This tells a branch that it uses a result for which another has read something.
+  // A branch that uses another's result takes over what was read for that result.
   void note(const ReadRecord& reads);
 
-  // This is all that a branch has asked of the file system.
+  // The record has all that a branch has asked of the file system.
   ReadRecord reads() const;
 
  private:

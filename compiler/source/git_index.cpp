@@ -84,7 +84,7 @@ class GitProcess {
     return fread(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size();
   }
 
-  // This waits for git to end, and says whether it has succeeded.
+  // The call waits for git to end, and says whether it has succeeded.
   bool finish() {
     int status = -1;
     if (std::exchange(stream_, nullptr) != nullptr) {

@@ -15,8 +15,8 @@ class GitError : public std::runtime_error {
 
 // In the result, the work tree holds what is staged, and nothing else. Submodules, and all that is
 // outside the work tree, are as on the disk. A file of `git add -N` is there, and empty. The index
-// is the one that `git` uses in `folder`, so a hook must give the folder in which it was started.
-// This throws GitError.
+// is the one that `git` uses in `folder`, so a hook must give the folder in which it was started. A
+// failure is thrown as a GitError.
 SharedFileSystem git_index(const std::filesystem::path& folder);
 
 }  // namespace pwc::source

@@ -40,7 +40,7 @@ class Overlay final : public FileSystem {
   std::filesystem::path resolve(const std::filesystem::path& path) const override;
 
  private:
-  // This is where a path leads, and what is there.
+  // A destination is where a path leads, and what is there.
   struct Destination {
     std::filesystem::path path;
     Status status;

@@ -32,10 +32,10 @@ struct ReadRecord {
   // Each answer is a hash, which is the same in every process.
   std::map<Query, std::uint64_t> answers;
 
-  // This is set if one query got two answers, because a file changed in between.
+  // A record is inconsistent if one query got two answers, because a file changed in between.
   bool is_inconsistent = false;
 
-  // This says whether every query still gets the same answer.
+  // A record is current while every query still gets the same answer.
   bool is_current(const FileSystem& file_system) const;
 };
 

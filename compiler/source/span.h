@@ -9,7 +9,7 @@ namespace pwc::source {
 // of ids means nothing.
 enum class FileId : std::uint64_t { None = UINT64_MAX };
 
-// Byte offsets into a file's text. The default span is nowhere.
+// A span is a pair of byte offsets into a file's text. The default span is nowhere.
 struct Span {
   FileId file = FileId::None;
   std::uint32_t begin = 0;
