@@ -22,7 +22,8 @@ struct Environment {
   const source::Files& files;
   const secrets::Learnt& learnt;
 
-  // Only the Oozie back end needs them, and they hold every script and library that a job brings.
+  // Only the Oozie back end needs the sources, which hold every script and library that a job
+  // brings.
   bool keeps_oozie_sources = false;
 };
 

@@ -9,7 +9,7 @@
 
 namespace pwc::frontend {
 
-// A front end hands its units to this one at a time, in an order that follows from their paths.
+// A front end hands its units to the sink one at a time, in an order that follows from their paths.
 using UnitSink = std::function<void(ir::Unit&)>;
 
 // A builder holds a unit while it is being compiled.
@@ -22,7 +22,7 @@ class UnitBuilder {
 
   const Context& context() const { return context_; }
 
-  // This notes in the unit what has been read.
+  // A finished unit has a record of what has been read.
   ir::Unit& finish();
 
  private:

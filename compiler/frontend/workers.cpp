@@ -19,7 +19,7 @@ namespace {
 // Pages that are never touched cost nothing.
 constexpr std::size_t stack_size = std::size_t{128} << 20;
 
-// This runs `work` on up to `count` threads, and waits for them. std::thread cannot be told the
+// Up to `count` threads run `work`, and the caller waits for them. std::thread cannot be told the
 // size of its stack.
 void run_on_threads(std::size_t count, std::function<void()> work) {
   const auto start = [](void* function) -> void* {

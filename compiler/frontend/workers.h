@@ -13,7 +13,7 @@
 
 namespace pwc::frontend {
 
-// This counts the cores that the process may run on.
+// A core counts only if the process may run on it.
 std::size_t usable_cores();
 
 class Workers {
@@ -21,9 +21,9 @@ class Workers {
   explicit Workers(std::size_t threads = 1, std::stop_token stop = {})
       : threads_(threads), stop_(std::move(stop)) {}
 
-  // This calls `make(index, stop)` for the indexes below `count`, several at a time. It calls
-  // `take(index, result)` for one index after the other, until that returns false. The tasks that
-  // are left are then told to stop.
+  // The workers call `make(index, stop)` for the indexes below `count`, several at a time. They
+  // call `take(index, result)` for one index after the other, until that returns false. The tasks
+  // that are left are then told to stop.
   //
   // What either throws comes out when its turn has come. After a request to stop, that is
   // Cancelled.

@@ -9,14 +9,14 @@
 
 namespace pwc::frontend::oozie {
 
-// A bundle as it is evaluated with one job's properties.
+// A bundle is held as it is evaluated with one job's properties.
 struct Bundle {
   struct Entry {
     EvaluatedText name;
     EvaluatedText path;
     std::vector<std::pair<std::string, Setting>> properties;
 
-    // Nothing when that is unknown, or when an earlier entry has its name.
+    // The flag is empty when it is unknown, or when an earlier entry has the same name.
     std::optional<bool> is_enabled;
 
     bool is_critical = false;
@@ -28,10 +28,10 @@ struct Bundle {
   std::vector<Entry> entries;
 };
 
-// It also claims the coordinators of the entries.
+// Reading a bundle also claims the coordinators of its entries.
 Bundle read_bundle(const xml::Element& root, Submission& submission);
 
-// The enabled coordinators of a bundle, each with the bundle's properties under those of its entry.
+// Each enabled coordinator is started with the bundle's properties under those of its entry.
 std::vector<coordinator::StartedCoordinator> start_bundle(const Bundle& bundle,
                                                           Submission& submission);
 

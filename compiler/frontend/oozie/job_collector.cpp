@@ -92,7 +92,7 @@ void JobCollector::submit(const std::filesystem::path& properties) {
   loader_.claim(job.path, *job.kind, properties.parent_path(), submission.configuration, true);
 }
 
-// Of several, the outermost.
+// If the properties name several kinds, the outermost wins.
 const ApplicationKind* JobCollector::kind_named_by(const Submission& submission) const {
   const ApplicationKind* named = nullptr;
 

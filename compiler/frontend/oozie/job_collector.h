@@ -1,5 +1,5 @@
-// Starts a project's jobs, one kind of application at a time: bundles, then coordinators, then
-// workflows. Each step claims the applications that the next one looks for.
+// The collector starts a project's jobs, one kind of application at a time: bundles, then
+// coordinators, then workflows. Each step claims the applications that the next one looks for.
 
 #pragma once
 
@@ -14,7 +14,7 @@
 
 namespace pwc::frontend::oozie {
 
-// This is one `oozie job -run`, with what it starts.
+// A started job stands for one `oozie job -run`, with what that starts.
 struct StartedJob {
   StartedJob(DocumentLoader& loader, const std::filesystem::path& first,
              const std::optional<std::filesystem::path>& properties)
@@ -23,16 +23,16 @@ struct StartedJob {
   const std::filesystem::path& file;
   Submission submission;
 
-  // What its properties file names, if that is where it starts.
+  // A job that starts at a properties file has the kind and the path that the file names.
   const ApplicationKind* kind = nullptr;
   EvaluatedText path;
 
-  // This is kept until its coordinators are started.
+  // The bundle is kept until its coordinators are started.
   std::optional<Bundle> bundle;
 
   std::vector<coordinator::StartedCoordinator> coordinators;
 
-  // This is null unless the properties file starts a workflow directly.
+  // The workflow is null unless the properties file starts one directly.
   const xml::Element* workflow = nullptr;
 };
 
@@ -41,10 +41,10 @@ class JobCollector {
   JobCollector(DocumentLoader& loader, const OozieFiles& files)
       : loader_(loader), files_(files), current_file_(files.first()) {}
 
-  // Reads the properties files.
+  // Jobs are submitted by reading their properties files.
   void submit();
 
-  // Starts the applications of a kind that properties files and bundles name.
+  // The applications of one kind are started if a properties file or a bundle names them.
   void start_named(const ApplicationKind& kind);
 
   // A bundle or coordinator that nothing starts, here or in the `other` loader, is a job of its
@@ -53,7 +53,7 @@ class JobCollector {
 
   const std::deque<StartedJob>& jobs() const { return jobs_; }
 
-  // The file that starts what was last worked on.
+  // The current file is the one that starts what was last worked on.
   const std::filesystem::path& current_file() const { return *current_file_; }
 
  private:

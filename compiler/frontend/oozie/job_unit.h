@@ -22,7 +22,7 @@ struct Caches {
 
 // The whole project decides these for each coordinator of a job.
 struct CoordinatorPlace {
-  // This is its name, made distinct from all others.
+  // The coordinator's name is made distinct from all others.
   std::string name;
 
   // A coordinator that has a file or a line of its own adds to the budget.
@@ -35,7 +35,7 @@ struct JobUnit {
   Budget budget;
   bool is_over_budget = false;
 
-  // These are as in `DocumentLoader`.
+  // Both members mean what they do in `DocumentLoader`.
   std::vector<PathLookup> lookups;
   std::set<std::string> started;
 };

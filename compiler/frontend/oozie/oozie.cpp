@@ -164,7 +164,7 @@ class ProjectCompiler {
         [&](std::size_t index, JobUnit& unit) { return take(unit, *lone[index]); });
   }
 
-  // This gives false once the project is past its budget. `file` is where the unit's job starts.
+  // The result is false once the project is past its budget. The unit's job starts at `file`.
   bool take(JobUnit& unit, const fs::path& file) {
     hand_over(*unit.builder, unit.lookups);
     started_.merge(unit.started);
@@ -219,12 +219,12 @@ class ProjectCompiler {
         .help("split it into projects, and declare what one needs of another as external");
   }
 
-  // Where a job starts: at its properties file, or else at its bundle's entry or its own name.
+  // A job starts at its properties file, or else at its bundle's entry or its own name.
   static source::Span starting_point(const coordinator::StartedCoordinator& start) {
     return start.submission->start.has_place() ? start.submission->start : start.name.span;
   }
 
-  // It depends on no other job's name or order, so a store knows the job in every later plan.
+  // The name depends on no other job's name or order, so a store knows the job in every later plan.
   std::string qualified_name(const coordinator::StartedCoordinator& start) const {
     fs::path file = loader_.path_of(starting_point(start));
     return start.name.word() + ":" + loader_.shown_path(file.replace_extension());
@@ -261,10 +261,10 @@ class ProjectCompiler {
   std::vector<const StartedJob*> jobs_;
   std::vector<std::vector<CoordinatorPlace>> places_;
 
-  // These are the applications that any job has started so far.
+  // The set holds the applications that any job has started so far.
   std::set<std::string> started_;
 
-  // This is null until the budget runs out, and then the file of the job with which it did.
+  // The file is null until the budget runs out, and then is that of the job with which it did.
   const fs::path* last_file_ = nullptr;
 };
 

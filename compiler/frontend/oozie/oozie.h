@@ -5,8 +5,8 @@
 
 namespace pwc::frontend::oozie {
 
-// This makes a unit of each job that the inputs start, with a job template for each of its
-// coordinators. One unit before those has what was found in starting them.
+// Each job that the inputs start becomes a unit, with a job template for each of its coordinators.
+// One unit before those has what was found in starting them.
 void compile(const Environment& environment, const Workers& workers, const UnitSink& sink);
 
 }  // namespace pwc::frontend::oozie

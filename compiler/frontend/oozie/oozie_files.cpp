@@ -11,7 +11,7 @@
 namespace pwc::frontend::oozie {
 namespace {
 
-// Leaves only ASCII, which is enough to know a file by, in UTF-16 or any other encoding.
+// Only ASCII is kept, which is enough to know a file by, in UTF-16 or any other encoding.
 std::string ascii_start(const std::filesystem::path& file, const source::Files& files) {
   std::string bytes = files.read_bytes(file, std::size_t{1} << 16).value_or("");
 
@@ -66,7 +66,7 @@ bool is_unread(const source::File& file) {
 }
 
 struct Classified {
-  // This is null for a file that is not Oozie's.
+  // The list is null for a file that is not Oozie's.
   List list = nullptr;
 
   std::size_t bytes = 0;

@@ -1,4 +1,4 @@
-// Tells Oozie's files from the other XML and properties that a project holds.
+// Oozie's files have to be told from the other XML and properties that a project holds.
 
 #pragma once
 
@@ -12,7 +12,7 @@
 namespace pwc::frontend::oozie {
 
 struct OozieFiles {
-  // Those that name an application.
+  // A properties file is listed only if it names an application.
   std::vector<std::filesystem::path> properties;
 
   std::vector<std::filesystem::path> bundles;
@@ -20,10 +20,10 @@ struct OozieFiles {
   std::vector<std::filesystem::path> workflows;
   std::vector<std::filesystem::path> datasets;
 
-  // Of all these together.
+  // The size is that of all these files together.
   std::size_t bytes = 0;
 
-  // The first of them. Null when there are none.
+  // The result is null when all the lists are empty.
   const std::filesystem::path* first() const;
 };
 
@@ -32,7 +32,7 @@ struct OozieFiles {
 OozieFiles find_oozie_files(const Context& context, const Workers& workers,
                             xml::Documents* documents = nullptr);
 
-// The project's files that the PATHs leave out.
+// The unchosen inputs are the project's files that the PATHs leave out.
 project::Inputs unchosen_inputs(const Context& context);
 
 }  // namespace pwc::frontend::oozie

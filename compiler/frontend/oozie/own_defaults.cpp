@@ -46,8 +46,8 @@ class DefaultsKeeper {
     }
   }
 
-  // What has to be passed to the workflow at `place`. Oozie hands it `inherited`, which is
-  // `configuration` but for what its caller sets.
+  // The result is what has to be passed to the workflow at `place`. Oozie hands that workflow
+  // `inherited`, which is `configuration` but for what its caller sets.
   Values enter(const std::string& place, const Configuration& inherited,
                Configuration configuration) {
     const auto workflow = roots_.find(place + std::string(workflow_kind.default_name));

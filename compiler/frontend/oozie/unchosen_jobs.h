@@ -1,6 +1,6 @@
-// The project's jobs that the PATHs leave out. They are started only to hear where their files are
-// deployed, so that a job has the same files whether it is compiled alone or with all the others.
-// What is wrong with them is not reported.
+// The jobs that the PATHs leave out are started only to hear where their files are deployed, so
+// that a job has the same files whether it is compiled alone or with all the others. What is wrong
+// with them is not reported.
 
 #pragma once
 
@@ -17,7 +17,7 @@ class UnchosenJobs {
 
   const OozieFiles& files() const { return files_; }
 
-  // These follow the same steps of the chosen jobs.
+  // Each of these steps follows the same step of the chosen jobs.
   void submit(Locator& locator, SourceCaches& caches);
   void start(const ApplicationKind& kind, const DocumentLoader& chosen);
 
@@ -33,7 +33,7 @@ class UnchosenJobs {
 
   std::optional<DocumentLoader> loader_;
 
-  // Nothing once they have proved too many to start.
+  // The collector is dropped once the jobs have proved too many to start.
   std::optional<JobCollector> collector_;
 };
 

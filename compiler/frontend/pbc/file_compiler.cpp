@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t most_lines_printed = 100;
 
-// What it costs to start an evaluation, and to keep a template, a list entry or a word of days.
+// It costs steps to start an evaluation, and to keep a template, a list entry or a word of days.
 constexpr std::int64_t steps_per_evaluation = 400;
 constexpr std::int64_t steps_per_template = 100;
 constexpr std::int64_t steps_per_entry = 20;
@@ -32,13 +32,13 @@ std::int64_t cost_of(const std::vector<Template>& templates, const time::DaySet&
   return steps;
 }
 
-// Tells early that a file will pass its budget, which would take a long while to use up.
+// The pace tells early that a file will pass its budget, which would take a long while to use up.
 class Pace {
  public:
   Pace(const Budget& budget, const time::DaySet& uncovered)
       : budget_(budget), steps_(budget.left()), days_(uncovered.size()) {}
 
-  // Called after each evaluation.
+  // The question is asked after each evaluation.
   bool is_hopeless(const time::DaySet& uncovered) {
     constexpr std::int64_t least_steps = limits::steps_for_all_dates / 20;
     constexpr int least_evaluations = 100;
@@ -53,7 +53,7 @@ class Pace {
     steps_ = budget_.left();
     evaluations_ = 0;
 
-    // Later dates may be quicker, so it gets the benefit of the doubt until half is spent.
+    // Later dates may be quicker, so the file gets the benefit of the doubt until half is spent.
     const bool is_early = steps_ > limits::steps_for_all_dates / 2;
     return spent * days_ / covered > (is_early ? margin * limits::steps_for_all_dates : steps_);
   }
@@ -61,7 +61,7 @@ class Pace {
  private:
   const Budget& budget_;
 
-  // What was left when the pace was last judged.
+  // So many steps and days were left when the pace was last judged.
   std::int64_t steps_;
   std::int64_t days_;
   int evaluations_ = 0;
@@ -137,7 +137,7 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
   return true;
 }
 
-// One mistake is one finding, however many jobs and dates it shows on. False if one
+// One mistake is one finding, however many jobs and dates it shows on. The result is false if one
 // leaves the file without a meaning.
 bool FileCompiler::report_findings(Machine& machine, std::int32_t time_of_day) {
   const bool is_on_some_dates = machine.witness().live() != days_;
@@ -205,7 +205,7 @@ void FileCompiler::report_too_many() {
       .help("run fewer jobs this often");
 }
 
-// Points at the code that tells the most dates apart, if any does.
+// The finding points at the code that tells the most dates apart, if any does.
 void FileCompiler::report_too_much(source::Span place, std::string message) {
   // Between equals, the file itself comes before its macros, and those go by their paths.
   const auto worst = std::ranges::min_element(splits_, {}, [&](const auto& split) {

@@ -13,7 +13,7 @@
 
 namespace pwc::frontend::pbc {
 
-// Evaluates one file again and again, each time for a day that no evaluation has covered yet.
+// A file is evaluated again and again, each time for a day that no evaluation has covered yet.
 class FileCompiler {
  public:
   // `day` is the variable `RunDay`, or a constant for plain evaluation.
@@ -21,7 +21,7 @@ class FileCompiler {
                const time::DaySet& days, ir::Number day)
       : session_(session), tree_(tree), calendar_(calendar), days_(days), day_(day) {}
 
-  // Adds the file's jobs to the program, or none of them if it has an error.
+  // The file's jobs are added to the program, or none of them if it has an error.
   bool compile();
 
  private:
@@ -42,7 +42,7 @@ class FileCompiler {
   bool unrolls_spans_ = false;
   std::size_t template_count_ = 0;
 
-  // How many evaluations each guard has ended soonest.
+  // Each guard has a count of the evaluations in which it was the narrowest.
   std::map<source::Span, int> splits_;
 
   std::set<std::pair<const diagnostics::Rule*, source::Span>> reported_;

@@ -17,14 +17,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// This says where each global variable is first assigned.
+// Each global variable maps to the place where it is first assigned.
 using Globals = std::map<std::string, source::Span>;
 
 struct CompiledFile {
   std::unique_ptr<UnitBuilder> unit;
   Globals globals_set;
 
-  // These are the variables that it read while they were not set.
+  // The file read these variables while they were not set.
   std::set<std::string> unset_names;
 };
 

@@ -1,4 +1,4 @@
-// The front end for Patriot's batch configuration files.
+// The PBC front end compiles Patriot's batch configuration files.
 
 #pragma once
 
@@ -7,11 +7,11 @@
 
 namespace pwc::frontend::pbc {
 
-// This makes a unit of each `.pbc` file among the inputs, for every date of the project's range.
+// Each `.pbc` file among the inputs becomes a unit, for every date of the project's range.
 void compile(const Environment& environment, const Workers& workers, const UnitSink& sink);
 
-// This makes the units of one date by plain evaluation, in which nothing is symbolic. On that date,
-// the jobs that `compile` gives must have the same runs.
+// Plain evaluation, in which nothing is symbolic, makes the units of one date. On that date, the
+// jobs that `compile` gives must have the same runs.
 void compile_plainly(const Environment& environment, time::Day day, const UnitSink& sink);
 
 }  // namespace pwc::frontend::pbc

@@ -4,7 +4,7 @@
 
 namespace pwc::frontend::pbc {
 
-// Ruby's built-ins and Patriot's words.
+// The library holds Ruby's built-ins and Patriot's words.
 const Library& standard_library();
 
 }  // namespace pwc::frontend::pbc

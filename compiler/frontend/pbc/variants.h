@@ -10,8 +10,8 @@
 
 namespace pwc::frontend::pbc {
 
-// The templates that a file gives for one target time. Equal ones from different evaluations are
-// kept once, with their days united.
+// The variants are the templates that a file gives for one target time. Equal ones from different
+// evaluations are kept once, with their days united.
 class Variants {
  public:
   struct Variant {
