@@ -36,15 +36,15 @@ Context::Context(const ir::Program& program, const source::Files& files)
       deadlocks(dependencies::find_deadlocks(
           graph, [&](dependencies::Use need) { return may_preexist(program, need); })) {}
 
-source::Span Context::place_of_need(dependencies::Use use) const {
+source::Location Context::place_of_need(dependencies::Use use) const {
   return program.origin(use.job).needs[use.index];
 }
 
-source::Span Context::place_of_product(dependencies::Use use) const {
+source::Location Context::place_of_product(dependencies::Use use) const {
   return program.origin(use.job).products[use.index];
 }
 
-std::pair<std::string_view, source::Span> Context::order_of(source::Span place) const {
+std::pair<std::string_view, source::Location> Context::order_of(source::Location place) const {
   return {place.has_place() ? files[place.file].path.native() : std::string_view(), place};
 }
 

@@ -23,11 +23,11 @@ struct Context {
   dependencies::Graph graph;
   std::vector<dependencies::Deadlock> deadlocks;
 
-  source::Span place_of_need(dependencies::Use use) const;
-  source::Span place_of_product(dependencies::Use use) const;
+  source::Location place_of_need(dependencies::Use use) const;
+  source::Location place_of_product(dependencies::Use use) const;
 
   // The key sorts places by path, then by position.
-  std::pair<std::string_view, source::Span> order_of(source::Span place) const;
+  std::pair<std::string_view, source::Location> order_of(source::Location place) const;
 
   bool is_coordinator(plan::JobId job) const;
 

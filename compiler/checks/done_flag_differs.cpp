@@ -75,10 +75,10 @@ diagnostics::Diagnostic& report_flags(const Context& context, Use consumer, Use 
 }  // namespace
 
 void check_done_flag_differs(const Context& context, diagnostics::Diagnostics& out) {
-  std::set<source::Span> reported;
+  std::set<source::Location> reported;
 
   // Consumers that agree with each other are one finding: it may be the producer that is wrong.
-  std::map<std::pair<source::Span, plan::DoneFlag>, diagnostics::Diagnostic*> findings;
+  std::map<std::pair<source::Location, plan::DoneFlag>, diagnostics::Diagnostic*> findings;
 
   for (const dependencies::Demand& demand : context.graph.demands()) {
     if (!context.is_coordinator(demand.users.front().job)) {

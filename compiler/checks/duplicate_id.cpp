@@ -19,7 +19,7 @@ using diagnostics::Diagnostics;
 
 constexpr std::size_t max_holders_noted = 10;
 
-source::Span place_of_name(const Context& context, IdHolder holder) {
+source::Location place_of_name(const Context& context, IdHolder holder) {
   const ir::Origin& origin = context.program.origin(holder.job);
   if (holder.step) {
     return origin.steps[*holder.step];
@@ -92,12 +92,12 @@ void report_copied_files(const Context& context, std::vector<IdClash>& clashes, 
 // Clashes with the same earlier job are one mistake, and so are clashes at the same place.
 std::vector<std::vector<IdClash>> gather_clashes(const Context& context,
                                                  const std::vector<IdClash>& clashes) {
-  std::map<source::Span, std::size_t> mistake_at;
+  std::map<source::Location, std::size_t> mistake_at;
   std::vector<std::vector<IdClash>> mistakes;
 
   for (const IdClash& clash : clashes) {
-    const source::Span first = place_of_name(context, clash.first);
-    const source::Span second = place_of_name(context, clash.second);
+    const source::Location first = place_of_name(context, clash.first);
+    const source::Location second = place_of_name(context, clash.second);
 
     const auto known =
         mistake_at.contains(second) ? mistake_at.find(second) : mistake_at.find(first);
@@ -130,7 +130,7 @@ void report_repeated_id(const Context& context, const IdClash& clash, const std:
     finding.help("put the whole date in `name_suffix`, or run the file less often");
   } else if (time_of_day(context, clash.first) != time_of_day(context, clash.second)) {
     finding.message = fmt::format("runs at different times of a day share the id `{}`", id);
-    if (const source::Span interval = context.program.origin(clash.second.job).schedule;
+    if (const source::Location interval = context.program.origin(clash.second.job).schedule;
         interval.has_place()) {
       finding.note(interval, "the file runs several times a day, and the time is no part of an id");
     }
@@ -145,7 +145,7 @@ void report_clashes(const Context& context, const std::vector<IdClash>& clashes,
   const IdClash& clash = clashes.front();
   const plan::TextId text = clash.second.id(context.plan);
   const std::string id = plan::describe(context.plan.expressions, text);
-  const source::Span place = place_of_name(context, clash.second);
+  const source::Location place = place_of_name(context, clash.second);
 
   Diagnostic& finding =
       out.report(diagnostics::rules::duplicate_id, place,
@@ -153,7 +153,7 @@ void report_clashes(const Context& context, const std::vector<IdClash>& clashes,
                              clash.first.step ? "a step of a composite" : "another job", id));
   finding.label(fmt::format("for example on {}", time::format_date(clash.second_day)));
 
-  std::set<source::Span> noted{place};
+  std::set<source::Location> noted{place};
   for (const IdClash& other : clashes) {
     for (const IdHolder holder : {other.first, other.second}) {
       if (noted.size() <= max_holders_noted &&
@@ -186,13 +186,13 @@ void check_coordinator_names(const Context& context, Diagnostics& out) {
       continue;
     }
 
-    const source::Span place = place_of_name(context, {jobs[1]});
+    const source::Location place = place_of_name(context, {jobs[1]});
     Diagnostic& finding =
         out.report(diagnostics::rules::duplicate_id, place,
                    fmt::format("{} coordinators are named `{}`, so their actions share ids",
                                jobs.size(), name));
 
-    std::set<source::Span> noted{place};
+    std::set<source::Location> noted{place};
     for (const plan::JobId job : jobs) {
       if (noted.size() <= max_holders_noted && noted.insert(place_of_name(context, {job})).second) {
         finding.note(place_of_name(context, {job}), fmt::format("`{}` is named here", name));

@@ -21,7 +21,7 @@ std::vector<const Supply*> dataset_producers(const Context& context,
   std::vector<dependencies::SupplyId> ids = context.graph.suppliers_of(demand);
   ids.insert(ids.end(), demand.candidates.begin(), demand.candidates.end());
 
-  std::set<source::Span> places;
+  std::set<source::Location> places;
   std::vector<const Supply*> supplies;
 
   for (const dependencies::SupplyId id : ids) {

@@ -26,7 +26,7 @@ bool is_looked_for_here(const Context& context, const dependencies::Demand& dema
 }  // namespace
 
 void check_no_name_node(const Context& context, diagnostics::Diagnostics& out) {
-  std::set<source::Span> reported;
+  std::set<source::Location> reported;
 
   for (const dependencies::Demand& demand : context.graph.demands()) {
     if (!demand.match->has_links() || !support::is_uri(demand.series.shape.prefix)) {
@@ -34,7 +34,7 @@ void check_no_name_node(const Context& context, diagnostics::Diagnostics& out) {
     }
 
     for (const dependencies::Use user : demand.users) {
-      const source::Span place = context.place_of_need(user);
+      const source::Location place = context.place_of_need(user);
       if (!is_looked_for_here(context, demand, user.job) || !reported.insert(place).second) {
         continue;
       }

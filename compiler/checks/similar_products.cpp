@@ -112,7 +112,7 @@ std::vector<const dependencies::Supply*> SimilarProducts::numbered_otherwise(
     const dependencies::Demand& demand, const dependencies::Supply& near) const {
   const plan::Expressions& expressions = context_.plan.expressions;
   const std::string words = without_numbers(stem_of(expressions, demand.series.entry.text));
-  const source::Span place = context_.place_of_product(near.makers.front());
+  const source::Location place = context_.place_of_product(near.makers.front());
 
   std::vector<const dependencies::Supply*> supplies;
   for (const auto& [stem, similar] : by_stem_) {

@@ -55,7 +55,7 @@ void check_similar_uri(const Context& context, diagnostics::Diagnostics& out) {
   }
 
   feeds.erase("");
-  std::set<source::Span> reported;
+  std::set<source::Location> reported;
 
   for (const Supply& supply : context.graph.supplies()) {
     const auto alike = feeds.empty() ? feeds.end() : feeds.find(bare_path(context, supply.series));
@@ -64,7 +64,7 @@ void check_similar_uri(const Context& context, diagnostics::Diagnostics& out) {
     }
 
     for (const Demand* demand : alike->second) {
-      const source::Span place = context.place_of_need(demand->users.front());
+      const source::Location place = context.place_of_need(demand->users.front());
       if (!could_be_meant(context, *demand, supply) || !reported.insert(place).second) {
         continue;
       }

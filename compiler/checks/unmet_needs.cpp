@@ -95,16 +95,16 @@ class Partition {
 
 // A place that fails for some files and serves others well is a line of a macro that is sound in
 // itself.
-std::set<source::Span> places_that_serve_others(const Context& context,
-                                                const std::vector<Unmet>& all) {
-  std::map<source::Span, std::set<std::string_view>> failing_files;
+std::set<source::Location> places_that_serve_others(const Context& context,
+                                                    const std::vector<Unmet>& all) {
+  std::map<source::Location, std::set<std::string_view>> failing_files;
   for (const Unmet& unmet : all) {
     for (const Use user : unmet.demand->users) {
       failing_files[context.place_of_need(user)].insert(context.file_of(user.job));
     }
   }
 
-  std::set<source::Span> places;
+  std::set<source::Location> places;
   for (const Demand& demand : context.graph.demands()) {
     for (const Use user : demand.users) {
       const auto failing = failing_files.find(context.place_of_need(user));
@@ -121,9 +121,9 @@ std::vector<Mistake> gather_mistakes(const Context& context, const std::vector<U
     return {};
   }
 
-  const std::set<source::Span> sound_places = places_that_serve_others(context, all);
+  const std::set<source::Location> sound_places = places_that_serve_others(context, all);
   Partition partition(all.size());
-  std::map<std::pair<source::Span, std::string_view>, std::size_t> first_at_place;
+  std::map<std::pair<source::Location, std::string_view>, std::size_t> first_at_place;
   std::map<std::string, std::size_t> first_of_product;
 
   for (std::size_t index = 0; index < all.size(); ++index) {
@@ -133,7 +133,7 @@ std::vector<Mistake> gather_mistakes(const Context& context, const std::vector<U
     partition.unite(index, first_of_product.try_emplace(product, index).first->second);
 
     for (const Use user : demand.users) {
-      const source::Span place = context.place_of_need(user);
+      const source::Location place = context.place_of_need(user);
       const std::string_view file =
           sound_places.contains(place) ? context.file_of(user.job) : std::string_view();
       partition.unite(index, first_at_place.try_emplace({place, file}, index).first->second);
@@ -178,13 +178,13 @@ void note_other_consumers(const Context& context, const Mistake& mistake,
                           diagnostics::Diagnostic& finding) {
   constexpr std::size_t max_notes = 10;
 
-  std::map<std::pair<std::string_view, source::Span>, const Demand*> others;
+  std::map<std::pair<std::string_view, source::Location>, const Demand*> others;
   for (const Unmet& unmet : mistake) {
     for (const Use user : unmet.demand->users) {
       others.try_emplace(context.order_of(context.place_of_need(user)), unmet.demand);
     }
   }
-  others.erase(context.order_of(finding.span));
+  others.erase(context.order_of(finding.location));
 
   std::size_t shown = 0;
   for (const auto& [order, demand] : others) {

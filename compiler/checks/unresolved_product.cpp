@@ -26,7 +26,7 @@ constexpr std::int64_t range_edge_days = 45;
 // Only the needs at the mistake's first place count. The text is empty when they are unmet on every
 // date on which they are needed.
 std::string when_unmet(const Context& context, const Mistake& mistake) {
-  const source::Span place = context.place_of_need(mistake.front().user);
+  const source::Location place = context.place_of_need(mistake.front().user);
   time::DaySet unmet_days;
   time::DaySet needed_days;
 
@@ -56,7 +56,7 @@ std::string unresolved_message(const Context& context, const Mistake& mistake) {
   constexpr std::size_t max_named = 2;
 
   const Demand& first = *mistake.front().demand;
-  const source::Span place = context.place_of_need(mistake.front().user);
+  const source::Location place = context.place_of_need(mistake.front().user);
   std::set<std::string> seen;
   std::vector<std::string> names;
 
@@ -99,7 +99,7 @@ void note_producers(const Context& context, const std::vector<const Supply*>& su
   };
 
   const time::DaySet every_day(context.plan.dates);
-  std::map<std::pair<std::string_view, source::Span>, Producer> producers;
+  std::map<std::pair<std::string_view, source::Location>, Producer> producers;
 
   for (const Supply* supply : supplies) {
     const auto place = context.order_of(context.place_of_product(supply->makers.front()));
@@ -143,7 +143,7 @@ bool explain_padding(const Context& context, const Mistake& mistake, const Simil
 
   const SimilarProducts::Respelling& first = respellings.begin()->second;
   const SimilarProducts::Respelling& last = respellings.rbegin()->second;
-  const source::Span place = context.place_of_product(first.supply->makers.front());
+  const source::Location place = context.place_of_product(first.supply->makers.front());
   const bool are_hours = runs_hourly(context, first.supply->series) ||
                          runs_hourly(context, mistake.front().demand->series);
 
@@ -228,8 +228,8 @@ void report_unresolved(const Context& context, const Mistake& mistake, SimilarPr
                             example_name(context, first)));
 
   // A need in a macro may be wrong because of what the job passes to it.
-  if (const source::Span job = context.program.origin(first.user.job).job;
-      job.file != finding.span.file) {
+  if (const source::Location job = context.program.origin(first.user.job).job;
+      job.file != finding.location.file) {
     finding.note(job, "the job is declared here");
   }
   note_other_consumers(context, mistake, finding);

@@ -14,7 +14,7 @@
 namespace pwc::checks {
 
 void check_uri_scheme(const Context& context, diagnostics::Diagnostics& out) {
-  std::set<source::Span> reported;
+  std::set<source::Location> reported;
 
   for (const dependencies::Demand& demand : context.graph.demands()) {
     const std::string_view start = demand.series.shape.prefix;
@@ -24,7 +24,7 @@ void check_uri_scheme(const Context& context, diagnostics::Diagnostics& out) {
     }
 
     for (const dependencies::Use user : demand.users) {
-      const source::Span place = context.place_of_need(user);
+      const source::Location place = context.place_of_need(user);
       if (context.is_coordinator(user.job) || !reported.insert(place).second) {
         continue;
       }

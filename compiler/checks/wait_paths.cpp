@@ -18,7 +18,7 @@ std::string describe_wait(const Context& context, const Wait& wait) {
                      context.id_of(wait.producer));
 }
 
-source::Span place_of_product(const Context& context, const Wait& wait) {
+source::Location place_of_product(const Context& context, const Wait& wait) {
   const plan::Job& job = context.plan.jobs[wait.producer.job];
 
   for (std::uint32_t index = 0; index < job.products.size(); ++index) {
@@ -50,8 +50,8 @@ std::vector<WaitPath> distinct_paths(const Context& context, Deadlock::Kind kind
     return std::pair(deadlock->kind, deadlock->waits.front().run.moment.time);
   });
 
-  std::set<source::Span> reported;
-  std::set<std::pair<source::Span, std::string>> own_products;
+  std::set<source::Location> reported;
+  std::set<std::pair<source::Location, std::string>> own_products;
   std::vector<WaitPath> paths;
 
   for (const Deadlock* deadlock : all) {
@@ -78,7 +78,7 @@ std::vector<WaitPath> distinct_paths(const Context& context, Deadlock::Kind kind
   return paths;
 }
 
-source::Span place_of(const Context& context, const Wait& wait) {
+source::Location place_of(const Context& context, const Wait& wait) {
   return context.place_of_need({wait.run.job, wait.need});
 }
 
@@ -104,11 +104,11 @@ void explain_path(const Context& context, const WaitPath& path, diagnostics::Dia
   }
 
   // A long chain that a loop makes is shown by its first link.
-  std::set<source::Span> shown;
+  std::set<source::Location> shown;
   std::size_t left_out = 0;
 
   for (std::size_t index = 1; index < path.size(); ++index) {
-    const source::Span place = place_of(context, path[index]);
+    const source::Location place = place_of(context, path[index]);
     if (shown.size() < max_notes && shown.insert(place).second) {
       finding.note(place, describe_wait(context, path[index]));
     } else {

@@ -16,7 +16,7 @@ using WaitPath = std::vector<dependencies::Wait>;
 // taken to be the same one, at another hour or in another turn of a loop.
 std::vector<WaitPath> distinct_paths(const Context& context, dependencies::Deadlock::Kind kind);
 
-source::Span place_of(const Context& context, const dependencies::Wait& wait);
+source::Location place_of(const Context& context, const dependencies::Wait& wait);
 
 // A path reads like "`a` -> `b` -> `a`".
 std::string describe_path(const Context& context, const WaitPath& path);

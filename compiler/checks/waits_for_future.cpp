@@ -68,7 +68,7 @@ bool is_held_up(const plan::Plan& plan, const plan::Run& run, const plan::Run& p
 
 void check_waits_for_future(const Context& context, diagnostics::Diagnostics& out) {
   // A need on which a run never starts has its error.
-  std::set<source::Span> reported;
+  std::set<source::Location> reported;
   for (const dependencies::Deadlock& deadlock : context.deadlocks) {
     for (const dependencies::Wait& wait : deadlock.waits) {
       reported.insert(context.place_of_need({wait.run.job, wait.need}));
@@ -91,7 +91,7 @@ void check_waits_for_future(const Context& context, diagnostics::Diagnostics& ou
 
     for (const dependencies::Use user : demand.users) {
       const plan::Run run{user.job, wait->run.moment};
-      const source::Span place = context.place_of_need(user);
+      const source::Location place = context.place_of_need(user);
 
       if (is_held_up(context.plan, run, wait->producer) && reported.insert(place).second) {
         out.report(diagnostics::rules::waits_for_future, place,

@@ -16,7 +16,7 @@ Diagnostic& Diagnostic::label(std::string text) {
   return *this;
 }
 
-Diagnostic& Diagnostic::note(source::Span place, std::string text) {
+Diagnostic& Diagnostic::note(source::Location place, std::string text) {
   notes.push_back({std::move(text), place});
   return *this;
 }
@@ -31,7 +31,7 @@ Diagnostic& Diagnostic::help(std::string text) {
 }
 
 Diagnostic& Diagnostic::fix(std::string original, std::string replacement, Safety safety) {
-  return fix({span, std::move(original), std::move(replacement)}, safety);
+  return fix({location, std::move(original), std::move(replacement)}, safety);
 }
 
 Diagnostic& Diagnostic::fix(source::Edit edit, Safety safety) {
@@ -45,8 +45,8 @@ Diagnostic& Diagnostic::suggest(std::string written, std::string meant) {
   return needs_no_escapes(meant) ? fix(std::move(written), std::move(meant)) : *this;
 }
 
-Diagnostic& Diagnostics::report(const Rule& rule, source::Span span, std::string message) {
-  return found_.emplace_back(Diagnostic{&rule, rule.severity, std::move(message), span});
+Diagnostic& Diagnostics::report(const Rule& rule, source::Location location, std::string message) {
+  return found_.emplace_back(Diagnostic{&rule, rule.severity, std::move(message), location});
 }
 
 bool Diagnostics::has_errors() const {
@@ -55,10 +55,10 @@ bool Diagnostics::has_errors() const {
 }
 
 std::vector<Diagnostic> Diagnostics::sorted(const source::Files& files) const {
-  std::set<std::tuple<const Rule*, source::Span, std::string_view>> seen;
+  std::set<std::tuple<const Rule*, source::Location, std::string_view>> seen;
   std::vector<Diagnostic> distinct;
   for (const Diagnostic& found : found_) {
-    if (seen.emplace(found.rule, found.span, found.message).second) {
+    if (seen.emplace(found.rule, found.location, found.message).second) {
       distinct.push_back(found);
       narrow_fixes(distinct.back().fixes, files);
     }
@@ -66,8 +66,8 @@ std::vector<Diagnostic> Diagnostics::sorted(const source::Files& files) const {
 
   const auto place = [&](const Diagnostic& found) {
     const std::string_view path =
-        found.span.has_place() ? files[found.span.file].path.native() : std::string_view();
-    return std::pair(path, found.span.begin);
+        found.location.has_place() ? files[found.location.file].path.native() : std::string_view();
+    return std::pair(path, found.location.begin);
   };
   std::ranges::stable_sort(distinct, {}, place);
   return distinct;
@@ -86,7 +86,7 @@ bool check_usable(const source::Files& files, source::FileId file, Diagnostics& 
     return true;
   }
 
-  const source::Span place{file, fault->offset, fault->offset};
+  const source::Location place{file, fault->offset, fault->offset};
   switch (fault->kind) {
     case source::Fault::Kind::Unreadable:
       out.report(rules::unreadable_file, place, fault->message);

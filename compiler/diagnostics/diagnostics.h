@@ -10,14 +10,14 @@
 
 #include "compiler/diagnostics/fix.h"
 #include "compiler/diagnostics/rule.h"
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::diagnostics {
 
 // A note gives evidence, at a place or without one, or the way to fix the problem.
 struct Note {
   std::string message;
-  source::Span span;
+  source::Location location;
   bool is_help = false;
 };
 
@@ -29,7 +29,7 @@ struct Diagnostic {
   std::string message;
 
   // `source::File::region` gives the lines and columns of its two ends.
-  source::Span span;
+  source::Location location;
 
   // The label is shown beside the caret.
   std::string caret_label;
@@ -40,11 +40,11 @@ struct Diagnostic {
   std::vector<Fix> fixes;
 
   Diagnostic& label(std::string text);
-  Diagnostic& note(source::Span place, std::string text);
+  Diagnostic& note(source::Location place, std::string text);
   Diagnostic& note(std::string text);
   Diagnostic& help(std::string text);
 
-  // This adds a fix that replaces a text within the finding's span, or within another.
+  // This adds a fix that replaces a text within the finding's location, or within another.
   Diagnostic& fix(std::string original, std::string replacement, Safety safety = Safety::Unsafe);
   Diagnostic& fix(source::Edit edit, Safety safety = Safety::Unsafe);
 
@@ -55,7 +55,7 @@ struct Diagnostic {
 class Diagnostics {
  public:
   // The reference stays valid.
-  Diagnostic& report(const Rule& rule, source::Span span, std::string message);
+  Diagnostic& report(const Rule& rule, source::Location location, std::string message);
 
   void add(Diagnostic finding) { found_.push_back(std::move(finding)); }
 

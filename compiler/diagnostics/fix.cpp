@@ -27,18 +27,18 @@ std::size_t find_whole_words(std::string_view text, std::string_view words, std:
 }
 
 bool narrow_edit(source::Edit& edit, const source::Files& files) {
-  if (!edit.span.has_place() || edit.span.end > files[edit.span.file].text.size()) {
+  if (!edit.location.has_place() || edit.location.end > files[edit.location.file].text.size()) {
     return false;
   }
 
-  const std::string_view text = files.text(edit.span);
+  const std::string_view text = files.text(edit.location);
   const std::size_t at = find_whole_words(text, edit.original, 0);
   if (at == text.npos || find_whole_words(text, edit.original, at + 1) != text.npos) {
     return false;
   }
 
-  edit.span.begin += static_cast<std::uint32_t>(at);
-  edit.span.end = edit.span.begin + static_cast<std::uint32_t>(edit.original.size());
+  edit.location.begin += static_cast<std::uint32_t>(at);
+  edit.location.end = edit.location.begin + static_cast<std::uint32_t>(edit.original.size());
   return true;
 }
 

@@ -27,10 +27,10 @@ struct Fix {
   Safety safety = Safety::Unsafe;
 };
 
-// A pass knows a value, but seldom just where it is written, so it may give an edit any span around
-// the original. This narrows each span to the original. A fix is dropped if one of its spans does
-// not hold that exactly once as whole words, as when the value is computed, or written with
-// escapes.
+// A pass knows a value, but seldom just where it is written, so it may give an edit any location
+// around the original. This narrows each location to the original. A fix is dropped if one of its
+// locations does not hold that exactly once as whole words, as when the value is computed, or
+// written with escapes.
 void narrow_fixes(std::vector<Fix>& fixes, const source::Files& files);
 
 }  // namespace pwc::diagnostics

@@ -77,7 +77,7 @@ std::set<std::string> oozie_lints(const diagnostics::Diagnostics& found,
   for (const diagnostics::Diagnostic& finding : found.sorted(files)) {
     // The note on a secret of `-D` has no place.
     const std::filesystem::path kind =
-        finding.span.has_place() ? files[finding.span.file].path.extension() : ".xml";
+        finding.location.has_place() ? files[finding.location.file].path.extension() : ".xml";
     const bool is_oozies = kind == ".xml" || kind == ".properties";
 
     if (is_oozies && finding.severity != diagnostics::Severity::Error) {

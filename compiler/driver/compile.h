@@ -45,7 +45,7 @@ struct Compilation {
 
   // The secrets that the sources spell out are kept by variable, and by where they are written.
   std::map<std::string, std::string> secret_variables;
-  std::set<std::pair<source::Span, std::string>> secret_places;
+  std::set<std::pair<source::Location, std::string>> secret_places;
 
   // The checks cannot run if the settings are wrong or the project is past a limit.
   bool can_be_checked = false;

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 #include "runtime/plan/plan.h"
 
 namespace pwc::ir {
@@ -28,8 +28,8 @@ struct Markup {
   // The namespace is given by its URI, and is empty if it is the parent's.
   std::string space;
 
-  // The span is that of the text.
-  source::Span span;
+  // The location is that of the text.
+  source::Location location;
 };
 
 // A workflow and all that it calls and brings are laid out as one folder that can be deployed
@@ -55,8 +55,8 @@ struct WorkflowFolder {
 };
 
 struct OozieApplication {
-  // The span is that of the root element.
-  source::Span span;
+  // The location is that of the root element.
+  source::Location location;
 
   // Defaults are filled in, and values substituted as far as they go.
   std::map<std::string, std::string> properties;

@@ -13,7 +13,7 @@
 #include "compiler/ir/algebra.h"
 #include "compiler/ir/oozie_sources.h"
 #include "compiler/ir/texts.h"
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 #include "runtime/plan/compared_products.h"
 #include "runtime/plan/plan.h"
 
@@ -25,7 +25,7 @@ struct DatasetOrigin {
   std::string done_flag;
 
   // The place is the `<done-flag>`, or the `<dataset>` when it has none.
-  source::Span done_flag_place;
+  source::Location done_flag_place;
 
   // The flag is false when several instances share a path.
   bool names_each_instance = true;
@@ -33,22 +33,22 @@ struct DatasetOrigin {
 
 struct Origin {
   // The job is declared at one place, and gets its name at the other.
-  source::Span job;
-  source::Span name;
+  source::Location job;
+  source::Location name;
 
   // An `#interval` line or a frequency sets the job's calendar. The default one has no place.
-  source::Span schedule;
+  source::Location schedule;
 
-  // There is a span for each entry of the job's lists.
-  std::vector<source::Span> needs;
-  std::vector<source::Span> products;
+  // There is a location for each entry of the job's lists.
+  std::vector<source::Location> needs;
+  std::vector<source::Location> products;
 
   // A coordinator also has a dataset for each entry.
   std::vector<DatasetOrigin> need_datasets;
   std::vector<DatasetOrigin> product_datasets;
 
   // Each step of a composite has the place where it gets its name.
-  std::vector<source::Span> steps;
+  std::vector<source::Location> steps;
 };
 
 // An attachment is a file that a unit's jobs carry. Many units may carry one large file, so each

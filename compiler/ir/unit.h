@@ -22,7 +22,7 @@ struct SecretVariable {
   std::string variable;
   std::string name;
   std::string value;
-  source::Span place;
+  source::Location place;
 
   // A secret is shared if the project has declared that all jobs take it from one variable.
   bool is_shared = false;
@@ -35,7 +35,7 @@ struct SecretVariable {
 // then a copy may be in the plan, so the sources are compiled again with this knowledge.
 struct LearntProperties {
   // A property is known by where its value is written, or by its name if it comes from `-D`.
-  std::set<source::Span> places;
+  std::set<source::Location> places;
   std::set<std::string> names;
 
   bool operator==(const LearntProperties&) const = default;
@@ -45,7 +45,7 @@ struct Secrets {
   std::vector<SecretVariable> variables;
 
   // The set has all the values that the sources spell out, also those that stay in the plan.
-  std::set<std::pair<source::Span, std::string>> values;
+  std::set<std::pair<source::Location, std::string>> values;
 
   LearntProperties learnt;
 };

@@ -21,13 +21,13 @@ class SecretTable {
   // Each variable maps to the value that the sources have for it.
   std::map<std::string, std::string> variables() const;
 
-  const std::set<std::pair<source::Span, std::string>>& values() const { return values_; }
+  const std::set<std::pair<source::Location, std::string>>& values() const { return values_; }
 
   const secrets::Learnt& learnt() const { return learnt_; }
 
  private:
   std::map<std::string, ir::SecretVariable> owners_;
-  std::set<std::pair<source::Span, std::string>> values_;
+  std::set<std::pair<source::Location, std::string>> values_;
   secrets::Learnt learnt_;
 };
 

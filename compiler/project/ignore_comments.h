@@ -15,8 +15,8 @@ struct IgnoreComment {
   // The rule is empty when the comment names none.
   std::string_view rule;
 
-  // The span is that of the rule's name, or failing that of the word `ignore`.
-  source::Span span;
+  // The location is that of the rule's name, or failing that of the word `ignore`.
+  source::Location location;
 
   // The comment covers these lines.
   std::uint32_t first_line = 0;

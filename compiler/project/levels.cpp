@@ -26,12 +26,12 @@ class Silencer {
   }
 
   bool silences(const Diagnostic& finding) {
-    const auto candidates = comments_.find({finding.span.file, finding.rule});
+    const auto candidates = comments_.find({finding.location.file, finding.rule});
     if (candidates == comments_.end()) {
       return false;
     }
 
-    const std::uint32_t line = files_[finding.span.file].position(finding.span.begin).line;
+    const std::uint32_t line = files_[finding.location.file].position(finding.location.begin).line;
     bool is_silenced = false;
     for (auto& [comment, is_used] : candidates->second) {
       if (comment.first_line <= line && line <= comment.last_line) {
@@ -46,7 +46,7 @@ class Silencer {
     for (const auto& [key, entries] : comments_) {
       for (const auto& [comment, is_used] : entries) {
         if (!is_used) {
-          out.report(diagnostics::rules::unused_ignore, comment.span,
+          out.report(diagnostics::rules::unused_ignore, comment.location,
                      fmt::format("there is no `{}` finding here to ignore", comment.rule))
               .help("remove the comment, or move it above the line that the finding names");
         }
@@ -63,7 +63,7 @@ class Silencer {
   void add(const IgnoreComment& comment, diagnostics::Diagnostics& out) {
     const diagnostics::Rule* rule = diagnostics::find_rule(catalogue_, comment.rule);
     const auto report = [&](std::string message) -> Diagnostic& {
-      return out.report(diagnostics::rules::bad_ignore, comment.span, std::move(message));
+      return out.report(diagnostics::rules::bad_ignore, comment.location, std::move(message));
     };
 
     if (comment.rule.empty()) {
@@ -75,7 +75,7 @@ class Silencer {
       report(fmt::format("`{}` cannot be ignored", rule->name))
           .note("sources that break this rule cannot be compiled");
     } else {
-      comments_[{comment.span.file, rule}].push_back({comment});
+      comments_[{comment.location.file, rule}].push_back({comment});
     }
   }
 

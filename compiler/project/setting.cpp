@@ -127,11 +127,12 @@ std::vector<Setting> Setting::table() const {
 }
 
 diagnostics::Diagnostic& Setting::report(std::string message) const {
-  return context_->out.report(diagnostics::rules::bad_setting, value_->span, std::move(message));
+  return context_->out.report(diagnostics::rules::bad_setting, value_->location,
+                              std::move(message));
 }
 
 diagnostics::Diagnostic& Setting::report_key(std::string message) const {
-  return context_->out.report(diagnostics::rules::bad_setting, value_->key_span,
+  return context_->out.report(diagnostics::rules::bad_setting, value_->key_location,
                               std::move(message));
 }
 

@@ -19,20 +19,20 @@ class TomlReader {
   TomlReader(const source::Files& files, source::FileId id)
       : file_(files[id]), id_(id), character_starts_(support::character_starts(file_.text)) {}
 
-  source::Span span_of(const toml::source_region& region) const {
+  source::Location location_of(const toml::source_region& region) const {
     const std::uint32_t begin = offset_of(region.begin);
     return {id_, begin, std::max(begin, offset_of(region.end))};
   }
 
   TomlValue convert(const toml::node& node) const {
-    TomlValue value{.span = span_of(node.source())};
+    TomlValue value{.location = location_of(node.source())};
 
     if (const auto* table = node.as_table()) {
       value.type = TomlValue::Type::Table;
       for (const auto& [key, member] : *table) {
         TomlValue& converted = value.members.emplace_back(convert(member));
         converted.key = key.str();
-        converted.key_span = span_of(key.source());
+        converted.key_location = location_of(key.source());
       }
     } else if (const auto* list = node.as_array()) {
       value.type = TomlValue::Type::List;
@@ -50,7 +50,7 @@ class TomlReader {
 
  private:
   void convert_literal(const toml::node& node, TomlValue& value) const {
-    value.text = file_.text.substr(value.span.begin, value.span.end - value.span.begin);
+    value.text = file_.text.substr(value.location.begin, value.location.end - value.location.begin);
 
     if (const auto* integer = node.as_integer()) {
       value.type = TomlValue::Type::Integer;
@@ -100,7 +100,8 @@ std::optional<TomlValue> parse_toml(const source::Files& files, source::FileId f
   try {
     return reader.convert(toml::parse(files[file].text));
   } catch (const toml::parse_error& error) {
-    out.report(diagnostics::rules::syntax, reader.span_of(error.source()), "this is not valid TOML")
+    out.report(diagnostics::rules::syntax, reader.location_of(error.source()),
+               "this is not valid TOML")
         .note(std::string(error.description()));
     return std::nullopt;
   }

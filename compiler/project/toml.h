@@ -16,7 +16,7 @@ struct TomlValue {
   enum class Type : std::uint8_t { String, Integer, List, Table, Other };
 
   Type type = Type::Other;
-  source::Span span;
+  source::Location location;
 
   // The text is the content of a string, or any other single value as it is written.
   std::string text;
@@ -28,7 +28,7 @@ struct TomlValue {
 
   // Only a member of a table has a key.
   std::string key;
-  source::Span key_span;
+  source::Location key_location;
 };
 
 // The result is the document's table. If there is none, the reason is reported.

@@ -55,16 +55,16 @@ Finds find_in_source(const Names& names, const source::File& file) {
 
 class Hider {
  public:
-  Hider(const Names& names, const std::set<std::pair<source::Span, std::string>>& known,
+  Hider(const Names& names, const std::set<std::pair<source::Location, std::string>>& known,
         source::Files& files)
       : names_(names), known_(known), files_(files) {}
 
   void hide_in(diagnostics::Diagnostic& finding) {
     Replacements replacements;
 
-    show_copy(finding.span, replacements);
+    show_copy(finding.location, replacements);
     for (diagnostics::Note& note : finding.notes) {
-      show_copy(note.span, replacements);
+      show_copy(note.location, replacements);
     }
 
     hide_in(finding.message, replacements);
@@ -90,7 +90,7 @@ class Hider {
   bool shows_secret(const diagnostics::Fix& fix) {
     Replacements touched;
     for (source::Edit edit : fix.edits) {
-      show_copy(edit.span, touched);
+      show_copy(edit.location, touched);
     }
 
     std::string title = fix.title;
@@ -99,7 +99,7 @@ class Hider {
   }
 
   // The place is moved to the copy of its file. A message may quote the secrets that it holds.
-  void show_copy(source::Span& place, Replacements& replacements) {
+  void show_copy(source::Location& place, Replacements& replacements) {
     if (!place.has_place()) {
       return;
     }
@@ -178,7 +178,7 @@ class Hider {
   }
 
   const Names& names_;
-  const std::set<std::pair<source::Span, std::string>>& known_;
+  const std::set<std::pair<source::Location, std::string>>& known_;
   source::Files& files_;
   std::map<source::FileId, Copy> copies_;
 };
@@ -186,7 +186,7 @@ class Hider {
 }  // namespace
 
 void hide_in_findings(const Names& names,
-                      const std::set<std::pair<source::Span, std::string>>& known,
+                      const std::set<std::pair<source::Location, std::string>>& known,
                       source::Files& files, std::vector<diagnostics::Diagnostic>& findings) {
   Hider hider(names, known, files);
   for (diagnostics::Diagnostic& finding : findings) {

@@ -17,7 +17,7 @@ namespace pwc::secrets {
 // the same is done. `known` has the values that compiling has met. The files are searched as well,
 // for those that it did not get to.
 void hide_in_findings(const Names& names,
-                      const std::set<std::pair<source::Span, std::string>>& known,
+                      const std::set<std::pair<source::Location, std::string>>& known,
                       source::Files& files, std::vector<diagnostics::Diagnostic>& findings);
 
 }  // namespace pwc::secrets

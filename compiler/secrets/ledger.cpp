@@ -47,17 +47,18 @@ std::string variable_for(const Secret& secret) {
   return std::string(el::secret_prefix) + absl::StrJoin(parts, "__");
 }
 
-bool has_property(const ir::LearntProperties& learnt, const std::string& name, source::Span place) {
+bool has_property(const ir::LearntProperties& learnt, const std::string& name,
+                  source::Location place) {
   return place.has_place() ? learnt.places.contains(place) : learnt.names.contains(name);
 }
 
 }  // namespace
 
-bool is_same_place(source::Span one, source::Span other) {
+bool is_same_place(source::Location one, source::Location other) {
   return one == other || (one.file == other.file && one.begin < other.end && other.begin < one.end);
 }
 
-void Ledger::learn(const std::string& name, source::Span place) {
+void Ledger::learn(const std::string& name, source::Location place) {
   if (place.has_place()) {
     unit_.secrets.learnt.places.insert(place);
   } else {
@@ -66,7 +67,7 @@ void Ledger::learn(const std::string& name, source::Span place) {
 }
 
 Finds Ledger::find_in_property(const std::string& name, std::string_view value,
-                               source::Span place) const {
+                               source::Location place) const {
   const bool is_learnt = has_property(learnt_.properties, name, place) ||
                          has_property(unit_.secrets.learnt, name, place);
   if (is_learnt && is_spelt_out(value) && !names.is_excluded(name)) {
@@ -127,7 +128,7 @@ const Secret* Ledger::owner_of(const std::string& variable) const {
   return entry != owners_.end() ? &entry->second : nullptr;
 }
 
-void Ledger::keep_file_out(const Found& found, source::Span place) {
+void Ledger::keep_file_out(const Found& found, source::Location place) {
   unit_.secrets.values.emplace(place, found.value);
   if (pointed_out_.emplace(found.name, place).second) {
     unit_.findings.report(
@@ -138,7 +139,7 @@ void Ledger::keep_file_out(const Found& found, source::Span place) {
   }
 }
 
-void Ledger::point_out(const Found& found, source::Span place) {
+void Ledger::point_out(const Found& found, source::Location place) {
   unit_.secrets.values.emplace(place, found.value);
   if (!pointed_out_.emplace(found.name, place).second) {
     return;
@@ -151,7 +152,7 @@ void Ledger::point_out(const Found& found, source::Span place) {
       .help("have it read the value from a variable or a file when it runs");
 }
 
-std::set<std::string> Ledger::left_out_at(source::Span place) const {
+std::set<std::string> Ledger::left_out_at(source::Location place) const {
   const auto entry = learnt_.left_out.find(place);
   return place.has_place() && entry != learnt_.left_out.end() ? entry->second
                                                               : std::set<std::string>();

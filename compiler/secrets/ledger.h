@@ -24,7 +24,7 @@ struct Learnt {
 
   // Each place maps to the values that any job has left out of the text there. Jobs share files,
   // and the copy of a file must hold no job's secret.
-  std::map<source::Span, std::set<std::string>> left_out;
+  std::map<source::Location, std::set<std::string>> left_out;
 };
 
 struct Secret {
@@ -34,7 +34,7 @@ struct Secret {
 
   std::string name;
   std::string value;
-  source::Span place;
+  source::Location place;
 };
 
 class Ledger {
@@ -46,23 +46,24 @@ class Ledger {
   void continue_from(const Ledger& earlier) { earlier_ = &earlier; }
 
   // The property is noted as a secret. `place` is where its value is written, if anywhere.
-  void learn(const std::string& name, source::Span place);
+  void learn(const std::string& name, source::Location place);
 
   // The search is that of `find_in_setting`, with what has been learnt. The value is written at
   // `place`.
-  Finds find_in_property(const std::string& name, std::string_view value, source::Span place) const;
+  Finds find_in_property(const std::string& name, std::string_view value,
+                         source::Location place) const;
 
   // The result stands for the secret in the plan, and a note names its variable.
   ir::Text leave_out(Secret secret);
 
   // A finding says that the secret's file stays out of the plan for its sake.
-  void keep_file_out(const Found& found, source::Span place);
+  void keep_file_out(const Found& found, source::Location place);
 
   // A secret that has to stay where it is gets a finding.
-  void point_out(const Found& found, source::Span place);
+  void point_out(const Found& found, source::Location place);
 
   // The result has the values that have been left out of the text at a place.
-  std::set<std::string> left_out_at(source::Span place) const;
+  std::set<std::string> left_out_at(source::Location place) const;
 
   const Names names;
 
@@ -76,12 +77,12 @@ class Ledger {
   std::map<std::string, Secret> owners_;
 
   // A PBC file is evaluated many times over, so these tell what has a finding already.
-  std::set<std::tuple<std::string, source::Span, std::string>> left_out_;
-  std::set<std::pair<std::string, source::Span>> pointed_out_;
+  std::set<std::tuple<std::string, source::Location, std::string>> left_out_;
+  std::set<std::pair<std::string, source::Location>> pointed_out_;
 };
 
 // A search of a file gives the place of the value, and a search of a property that of all its text.
-bool is_same_place(source::Span one, source::Span other);
+bool is_same_place(source::Location one, source::Location other);
 
 // Where several finds have one name, the later ones become `password 2` and so on. Those in
 // comments and scripts do not count.

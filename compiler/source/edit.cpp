@@ -43,12 +43,12 @@ std::optional<std::string> apply_edits(std::string_view saved, std::vector<Edit>
   std::uint32_t done = 0;
 
   for (const Edit& edit : edits) {
-    if (edit.span.begin < done) {
+    if (edit.location.begin < done) {
       return std::nullopt;
     }
 
-    const auto kept = take_saved(rest, edit.span.begin - done);
-    const auto replaced = take_saved(rest, edit.span.end - edit.span.begin);
+    const auto kept = take_saved(rest, edit.location.begin - done);
+    const auto replaced = take_saved(rest, edit.location.end - edit.location.begin);
     if (!kept || !replaced ||
         support::with_plain_line_ends(std::string(*replaced)) != edit.original) {
       return std::nullopt;
@@ -58,7 +58,7 @@ std::optional<std::string> apply_edits(std::string_view saved, std::vector<Edit>
     for (const char& byte : edit.replacement) {
       edited += byte == '\n' ? line_end : std::string_view(&byte, 1);
     }
-    done = edit.span.end;
+    done = edit.location.end;
   }
   return edited.append(rest);
 }

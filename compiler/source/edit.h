@@ -5,15 +5,15 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::source {
 
 // An edit is in terms of a file's text, which has no byte-order mark and "\n" for each line end.
 struct Edit {
-  Span span;
+  Location location;
 
-  // The original is what the span holds before the edit.
+  // The original is what the location holds before the edit.
   std::string original;
 
   std::string replacement;

@@ -101,10 +101,10 @@ Position File::position(std::uint32_t offset) const {
           static_cast<std::uint32_t>(support::count_characters(before) + 1)};
 }
 
-Region File::region(Span span) const {
+Region File::region(Location location) const {
   const auto size = static_cast<std::uint32_t>(text.size());
-  const std::uint32_t begin = std::min(span.begin, size);
-  return {position(begin), position(std::clamp(span.end, begin, size))};
+  const std::uint32_t begin = std::min(location.begin, size);
+  return {position(begin), position(std::clamp(location.end, begin, size))};
 }
 
 std::string_view File::line(std::uint32_t number) const {
@@ -187,8 +187,9 @@ ReadRecord Files::reads() const {
   return record;
 }
 
-std::string_view Files::text(Span span) const {
-  return std::string_view((*this)[span.file].text).substr(span.begin, span.end - span.begin);
+std::string_view Files::text(Location location) const {
+  return std::string_view((*this)[location.file].text)
+      .substr(location.begin, location.end - location.begin);
 }
 
 }  // namespace pwc::source

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "compiler/source/file_system.h"
+#include "compiler/source/location.h"
 #include "compiler/source/recorder.h"
-#include "compiler/source/span.h"
 
 namespace pwc::source {
 
@@ -26,7 +26,7 @@ struct Position {
   bool operator==(const Position&) const = default;
 };
 
-// A region says where a span is in lines and columns. Its end is just past its last character.
+// A region says where a location is in lines and columns. Its end is just past its last character.
 struct Region {
   Position begin;
   Position end;
@@ -63,8 +63,8 @@ struct File {
 
   Position position(std::uint32_t offset) const;
 
-  // A span that runs past the end of the text is cut short.
-  Region region(Span span) const;
+  // A location that runs past the end of the text is cut short.
+  Region region(Location location) const;
 
   // The line comes without its line end.
   std::string_view line(std::uint32_t number) const;
@@ -101,7 +101,7 @@ class Files {
 
   const std::vector<std::shared_ptr<const File>>& all() const { return files_; }
 
-  std::string_view text(Span span) const;
+  std::string_view text(Location location) const;
 
   // A branch that uses another's result takes over what was read for that result.
   void note(const ReadRecord& reads);

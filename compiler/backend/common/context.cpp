@@ -7,7 +7,8 @@
 
 namespace pwc::backend {
 
-diagnostics::Diagnostic& Context::cannot_express(source::Span place, std::string_view what) const {
+diagnostics::Diagnostic& Context::cannot_express(source::Location place,
+                                                 std::string_view what) const {
   return diagnostics.report(diagnostics::rules::unsupported_by_target, place,
                             fmt::format("{} cannot express {}", target, what));
 }

@@ -31,7 +31,7 @@ struct Context {
   std::string (*encode_plan)(const plan::Plan&) = nullptr;
 
   // Reports the error "TARGET cannot express WHAT", after which no file is written.
-  diagnostics::Diagnostic& cannot_express(source::Span place, std::string_view what) const;
+  diagnostics::Diagnostic& cannot_express(source::Location place, std::string_view what) const;
 
   // The place looks like "daily/report.pbc:12", from the project's root. It has no control
   // characters, so it can end a line of comment.

@@ -23,7 +23,7 @@ std::vector<const Dataset*> distinct_flags(const JobNames& names) {
   return flags;
 }
 
-void report_too_many(const Context& context, source::Span place, std::string_view what) {
+void report_too_many(const Context& context, source::Location place, std::string_view what) {
   context.cannot_express(place, what)
       .note(fmt::format("it would take more than {} coordinators", max_coordinators))
       .help("if it is regular on the dates that matter, narrow `[dates]` in pwc.toml");

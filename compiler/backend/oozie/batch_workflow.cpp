@@ -207,7 +207,7 @@ class WorkflowWriter {
   const Context& context_;
   Deployment& deployment_;
   const lower::Job& job_;
-  source::Span place_;
+  source::Location place_;
   const lower::Hooks& hooks_;
   std::vector<Markup> nodes_;
 };

@@ -8,7 +8,7 @@
 namespace pwc::backend::oozie {
 
 void Deployment::add_xml(std::string path, const Markup& root, std::string_view heading,
-                         source::Span place, const Context& context) {
+                         source::Location place, const Context& context) {
   if (!is_writable(root)) {
     context.cannot_express(place, "this in XML")
         .note(

@@ -22,7 +22,7 @@ struct BundleEntry {
   // The path starts at the output folder.
   std::string path;
 
-  source::Span place;
+  source::Location place;
   ServerClock clock;
   std::optional<time::Instant> kick_off;
   bool is_critical = false;
@@ -53,8 +53,8 @@ struct Deployment {
   std::set<std::string> absent_files;
 
   // An error is reported at `place` if XML cannot hold the markup.
-  void add_xml(std::string path, const Markup& root, std::string_view heading, source::Span place,
-               const Context& context);
+  void add_xml(std::string path, const Markup& root, std::string_view heading,
+               source::Location place, const Context& context);
 };
 
 // The heading is the first line of each of a job's files.

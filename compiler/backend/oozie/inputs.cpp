@@ -49,7 +49,7 @@ std::vector<Input> Inputs::of(plan::JobId job, ServerClock clock) {
   std::vector<Input> inputs;
 
   for (std::size_t index = 0; index < waits_.of_job[job].size(); ++index) {
-    const source::Span place = context_.program.origin(job).needs[index];
+    const source::Location place = context_.program.origin(job).needs[index];
     lower::DaysQuery query{waits_.of_job[job][index]};
 
     std::vector<std::vector<Dataset>> sources = add_flags(query);
@@ -114,7 +114,8 @@ std::vector<std::vector<Dataset>> Inputs::add_flags(lower::DaysQuery& query) con
   return flags;
 }
 
-std::vector<Dataset> Inputs::add_outside_data(lower::DaysQuery& query, source::Span place) const {
+std::vector<Dataset> Inputs::add_outside_data(lower::DaysQuery& query,
+                                              source::Location place) const {
   const lower::Wait& wait = waits_[query.wait];
   if (!wait.outside) {
     return {};

@@ -21,7 +21,7 @@ struct Input {
   // Every run of the job is in one of these. They live as long as the `Inputs`.
   const std::vector<RunGroup>* groups = nullptr;
 
-  source::Span need;
+  source::Location need;
 };
 
 // This gives the seconds from the start of a PBC run's date until its action, for a run that is due
@@ -45,7 +45,7 @@ class Inputs {
 
   // These two add to the query, and give the datasets of each source that they add.
   std::vector<std::vector<Dataset>> add_flags(lower::DaysQuery& query) const;
-  std::vector<Dataset> add_outside_data(lower::DaysQuery& query, source::Span place) const;
+  std::vector<Dataset> add_outside_data(lower::DaysQuery& query, source::Location place) const;
 
   std::optional<Tracks> tracks_of(const lower::DaysQuery& query, plan::JobId job,
                                   ServerClock clock) const;

@@ -35,11 +35,11 @@ std::string to_github(Findings findings, const source::Files& files) {
   std::string commands;
 
   for (const Diagnostic& found : findings) {
-    commands +=
-        fmt::format("::{} {}title={}::{}\n",
-                    found.severity == Severity::Note ? "notice" : name_of(found.severity),
-                    found.span.has_place() ? place_properties(place_of(found.span, files)) : "",
-                    found.rule->name, command_data(full_message(found, files)));
+    commands += fmt::format(
+        "::{} {}title={}::{}\n",
+        found.severity == Severity::Note ? "notice" : name_of(found.severity),
+        found.location.has_place() ? place_properties(place_of(found.location, files)) : "",
+        found.rule->name, command_data(full_message(found, files)));
   }
   return commands;
 }

@@ -9,15 +9,15 @@ namespace {
 
 using support::Json;
 
-void add_message(Json& object, const std::string& message, source::Span span,
+void add_message(Json& object, const std::string& message, source::Location location,
                  const source::Files& files) {
   object["message"] = message;
   object["file"] = nullptr;
   object["line"] = nullptr;
   object["column"] = nullptr;
 
-  if (span.has_place()) {
-    const Place place = place_of(span, files);
+  if (location.has_place()) {
+    const Place place = place_of(location, files);
     object["file"] = place.path;
     object["line"] = place.begin.line;
     object["column"] = place.begin.column;
@@ -28,14 +28,14 @@ Json finding_object(const Diagnostic& found, const source::Files& files) {
   Json object;
   object["rule"] = found.rule->name;
   object["severity"] = name_of(found.severity);
-  add_message(object, found.message, found.span, files);
+  add_message(object, found.message, found.location, files);
 
   Json& notes = object["notes"] = Json::array();
   if (!found.caret_label.empty()) {
-    add_message(notes.emplace_back(), found.caret_label, found.span, files);
+    add_message(notes.emplace_back(), found.caret_label, found.location, files);
   }
   for (const Note& note : found.notes) {
-    add_message(notes.emplace_back(), note.message, note.span, files);
+    add_message(notes.emplace_back(), note.message, note.location, files);
   }
   return object;
 }

@@ -2,9 +2,9 @@
 
 namespace pwc::diagnostics {
 
-Place place_of(source::Span span, const source::Files& files) {
-  const source::File& file = files[span.file];
-  return {file.region(span),
+Place place_of(source::Location location, const source::Files& files) {
+  const source::File& file = files[location.file];
+  return {file.region(location),
           file.path.lexically_proximate(std::filesystem::current_path()).string()};
 }
 

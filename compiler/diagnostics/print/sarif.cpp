@@ -26,8 +26,8 @@ Sarif sarif_message(const std::string& text) {
   return message;
 }
 
-Sarif sarif_location(source::Span span, const source::Files& files) {
-  const Place place = place_of(span, files);
+Sarif sarif_location(source::Location location, const source::Files& files) {
+  const Place place = place_of(location, files);
 
   Sarif location;
   Sarif& physical = location["physicalLocation"];
@@ -48,14 +48,14 @@ Sarif sarif_result(const Diagnostic& found, std::size_t rule_index, const source
   result["level"] = name_of(found.severity);
   result["message"] = sarif_message(full_message(found, files));
 
-  if (found.span.has_place()) {
-    result["locations"].push_back(sarif_location(found.span, files));
+  if (found.location.has_place()) {
+    result["locations"].push_back(sarif_location(found.location, files));
   }
 
   for (const Note& note : found.notes) {
-    if (note.span.has_place()) {
+    if (note.location.has_place()) {
       Sarif& related = result["relatedLocations"];
-      Sarif location = sarif_location(note.span, files);
+      Sarif location = sarif_location(note.location, files);
       location["id"] = related.size();
       location["message"] = sarif_message(note.message);
       related.push_back(std::move(location));

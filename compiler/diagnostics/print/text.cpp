@@ -50,12 +50,12 @@ class TextPrinter {
     const std::string heading = fmt::format("{}[{}]", name_of(found.severity), found.rule->name);
 
     std::string text = paint(style, heading) + paint(bold, ": " + hanging(found.message)) + "\n";
-    text += source_lines(found.span, style, found.caret_label, found.rule->shows_source_line);
+    text += source_lines(found.location, style, found.caret_label, found.rule->shows_source_line);
 
     for (const Note& note : found.notes) {
       text += note.is_help ? paint(green, "help") : paint(cyan, "note");
       text += fmt::format(": {}\n", hanging(note.message));
-      text += source_lines(note.span, cyan, "");
+      text += source_lines(note.location, cyan, "");
     }
     return text;
   }
@@ -66,19 +66,19 @@ class TextPrinter {
   }
 
   // The text shows the place, its first line, and carets under that.
-  std::string source_lines(source::Span span, Style style, std::string_view label,
+  std::string source_lines(source::Location location, Style style, std::string_view label,
                            bool shows_line = true) const {
-    if (!span.has_place()) {
+    if (!location.has_place()) {
       return "";
     }
 
-    const Place place = place_of(span, files_);
+    const Place place = place_of(location, files_);
     const std::string number = std::to_string(place.begin.line);
     const std::string margin(number.size(), ' ');
     std::string text = fmt::format("{}{} {}:{}:{}\n", margin, paint(blue, "-->"),
                                    printable(place.path), number, place.begin.column);
 
-    const source::File& file = files_[span.file];
+    const source::File& file = files_[location.file];
     if (file.text.empty() || !shows_line) {
       return text;
     }
@@ -123,8 +123,8 @@ std::string full_message(const Diagnostic& found, const source::Files& files) {
 
   for (const Note& note : found.notes) {
     text += fmt::format("\n{}: {}", note.is_help ? "help" : "note", note.message);
-    if (note.span.has_place()) {
-      const Place place = place_of(note.span, files);
+    if (note.location.has_place()) {
+      const Place place = place_of(note.location, files);
       text += fmt::format(" ({}:{})", place.path, place.begin.line);
     }
   }

@@ -61,7 +61,7 @@ class BundleReader {
     }
 
     DocumentLoader& loader = reader_.loader();
-    loader.claim(entry.path, coordinator_kind, loader.folder_of(element.span),
+    loader.claim(entry.path, coordinator_kind, loader.folder_of(element.location),
                  bundle_.configuration);
   }
 
@@ -77,11 +77,11 @@ class BundleReader {
   }
 
   bool has_new_name(const EvaluatedText& name) {
-    const auto [first, is_new] = names_.try_emplace(name.word(), name.span);
+    const auto [first, is_new] = names_.try_emplace(name.word(), name.location);
 
     if (!is_new && name.is_known()) {
       reader_
-          .report(diagnostics::rules::duplicate_name, name.span,
+          .report(diagnostics::rules::duplicate_name, name.location,
                   fmt::format("two coordinators of the bundle are named `{}`", name.word()))
           .note(first->second, "the first is here");
       return false;
@@ -99,7 +99,7 @@ class BundleReader {
 
   ApplicationReader reader_;
   Bundle& bundle_;
-  std::map<std::string, source::Span> names_;
+  std::map<std::string, source::Location> names_;
 };
 
 coordinator::StartedCoordinator start_entry(const Bundle& bundle, const Bundle::Entry& entry,
@@ -107,9 +107,9 @@ coordinator::StartedCoordinator start_entry(const Bundle& bundle, const Bundle::
                                             Submission& submission) {
   if (coordinator.space == "uri:oozie:coordinator:0.1") {
     submission.loader.context.diagnostics
-        .report(diagnostics::rules::schema, coordinator.span,
+        .report(diagnostics::rules::schema, coordinator.location,
                 "a bundle cannot start a coordinator of schema 0.1")
-        .note(entry.path.span, "it is started here")
+        .note(entry.path.location, "it is started here")
         .help("use `uri:oozie:coordinator:0.2` or later");
   }
 
@@ -141,7 +141,7 @@ Bundle read_bundle(const xml::Element& root, Submission& submission) {
 std::vector<coordinator::StartedCoordinator> start_bundle(const Bundle& bundle,
                                                           Submission& submission) {
   DocumentLoader& loader = submission.loader;
-  const std::filesystem::path folder = loader.folder_of(bundle.root->span);
+  const std::filesystem::path folder = loader.folder_of(bundle.root->location);
   std::vector<coordinator::StartedCoordinator> starts;
 
   for (const Bundle::Entry& entry : bundle.entries) {

@@ -82,7 +82,7 @@ void JobCollector::submit(const std::filesystem::path& properties) {
   submission.start = submission.line_of(job.kind->path_property);
 
   job.path = {el::Value::of_string(setting.value),
-              setting.span.has_place() ? setting.span : submission.start};
+              setting.location.has_place() ? setting.location : submission.start};
   job.path.value.kind = setting.is_known ? job.path.value.kind : el::Value::Kind::Unknown;
 
   ApplicationReader reader(submission, submission.configuration);
@@ -97,7 +97,7 @@ const ApplicationKind* JobCollector::kind_named_by(const Submission& submission)
   const ApplicationKind* named = nullptr;
 
   for (const ApplicationKind* kind : application_kinds) {
-    const source::Span line = submission.line_of(kind->path_property);
+    const source::Location line = submission.line_of(kind->path_property);
     if (!line.has_place() || submission.configuration.find(kind->path_property) == nullptr) {
       continue;
     }
@@ -136,7 +136,7 @@ void JobCollector::add_coordinator(coordinator::StartedCoordinator start, Starte
       ApplicationReader(*start.submission, start.configuration)
           .evaluate_fully(root["action"]["workflow"]["app-path"].text, el::Phase::Setting);
 
-  loader_.claim(path, workflow_kind, loader_.folder_of(root.span), start.configuration);
+  loader_.claim(path, workflow_kind, loader_.folder_of(root.location), start.configuration);
   job.coordinators.push_back(std::move(start));
 }
 

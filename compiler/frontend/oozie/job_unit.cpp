@@ -37,7 +37,7 @@ bool exports_project_defaults(const Context& context) {
 void compile_workflow(const xml::Element& workflow, Submission& submission,
                       workflow::Workflows& workflows) {
   const Context& context = submission.loader.context;
-  context.files.load(submission.loader.path_of(workflow.span));
+  context.files.load(submission.loader.path_of(workflow.location));
 
   workflows.check(workflow, submission.configuration, submission);
   copy::add_workflow_job(workflow, submission);
@@ -52,7 +52,7 @@ void compile_coordinator(const coordinator::StartedCoordinator& start,
                          workflow::Workflows& workflows) {
   DocumentLoader& loader = start.submission->loader;
   ir::Program& program = loader.context.program;
-  loader.context.files.load(loader.path_of(start.coordinator->span));
+  loader.context.files.load(loader.path_of(start.coordinator->location));
 
   if (place.has_own_line) {
     loader.budget.allow_for_job();

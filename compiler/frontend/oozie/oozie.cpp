@@ -108,7 +108,7 @@ class ProjectCompiler {
       }
     }
 
-    std::set<source::Span> lines;
+    std::set<source::Location> lines;
     for (const StartedJob* job : jobs_) {
       std::vector<CoordinatorPlace>& places = places_.emplace_back();
 
@@ -120,7 +120,7 @@ class ProjectCompiler {
           report_shared_name(namesakes);
         }
 
-        const bool has_own_name = lines.insert(start.name.span).second;
+        const bool has_own_name = lines.insert(start.name.location).second;
         const bool has_own_start = lines.insert(starting_point(start)).second;
         places.push_back(
             {is_shared ? qualified_name(start) : start.name.word(), has_own_name || has_own_start});
@@ -220,8 +220,8 @@ class ProjectCompiler {
   }
 
   // A job starts at its properties file, or else at its bundle's entry or its own name.
-  static source::Span starting_point(const coordinator::StartedCoordinator& start) {
-    return start.submission->start.has_place() ? start.submission->start : start.name.span;
+  static source::Location starting_point(const coordinator::StartedCoordinator& start) {
+    return start.submission->start.has_place() ? start.submission->start : start.name.location;
   }
 
   // The name depends on no other job's name or order, so a store knows the job in every later plan.
@@ -234,7 +234,7 @@ class ProjectCompiler {
       const std::vector<const coordinator::StartedCoordinator*>& namesakes) const {
     const EvaluatedText& name = namesakes.front()->name;
     diagnostics::Diagnostic& found = context_.diagnostics.report(
-        diagnostics::rules::shared_name, name.span,
+        diagnostics::rules::shared_name, name.location,
         fmt::format("{} jobs are named `{}`", namesakes.size(), name.word()));
 
     for (const coordinator::StartedCoordinator* start : namesakes) {

@@ -148,7 +148,7 @@ bool FileCompiler::report_findings(Machine& machine, std::int32_t time_of_day) {
     const bool is_error = finding.severity == diagnostics::Severity::Error;
     is_clean = is_clean && finding.rule->kind == diagnostics::Kind::Lint;
 
-    if (!reported_.emplace(finding.rule, finding.span).second) {
+    if (!reported_.emplace(finding.rule, finding.location).second) {
       continue;
     }
 
@@ -185,7 +185,7 @@ void FileCompiler::report_printed(Machine& machine) {
   }
 }
 
-void FileCompiler::report_too_long(source::Span place) {
+void FileCompiler::report_too_long(source::Location place) {
   report_too_much(place,
                   fmt::format("evaluating this file for every date takes over {} million steps",
                               limits::steps_for_all_dates / 1'000'000));
@@ -195,7 +195,7 @@ void FileCompiler::report_too_many() {
   const std::string message =
       fmt::format("this file gives more than {} different jobs", ir::max_jobs);
   if (template_count_ == 0) {
-    report_too_much(tree_.top.span, message);
+    report_too_much(tree_.top.location, message);
     return;
   }
 
@@ -206,11 +206,11 @@ void FileCompiler::report_too_many() {
 }
 
 // The finding points at the code that tells the most dates apart, if any does.
-void FileCompiler::report_too_much(source::Span place, std::string message) {
+void FileCompiler::report_too_much(source::Location place, std::string message) {
   // Between equals, the file itself comes before its macros, and those go by their paths.
   const auto worst = std::ranges::min_element(splits_, {}, [&](const auto& split) {
     const source::FileId file = split.first.file;
-    return std::tuple(-split.second, file != tree_.top.span.file,
+    return std::tuple(-split.second, file != tree_.top.location.file,
                       std::string_view(session_.context.files[file].path.native()));
   });
   const bool has_culprit = worst != splits_.end() && worst->second > 1;
@@ -252,7 +252,7 @@ void FileCompiler::add_jobs(Variants& variants, std::size_t time_index) {
       schedule = program.add_schedule(daily);
     }
 
-    const source::Span place = lowered.origin.job;
+    const source::Location place = lowered.origin.job;
     if (file != place.file) {
       file = place.file;
       path = program.texts().intern(context.files[place.file]

@@ -28,9 +28,9 @@ class FileCompiler {
   bool cover_days(std::int32_t time_of_day, Variants& variants);
   bool report_findings(Machine& machine, std::int32_t time_of_day);
   void report_printed(Machine& machine);
-  void report_too_long(source::Span place);
+  void report_too_long(source::Location place);
   void report_too_many();
-  void report_too_much(source::Span place, std::string message);
+  void report_too_much(source::Location place, std::string message);
   void add_jobs(Variants& variants, std::size_t time_index);
 
   Session& session_;
@@ -43,9 +43,9 @@ class FileCompiler {
   std::size_t template_count_ = 0;
 
   // Each guard has a count of the evaluations in which it was the narrowest.
-  std::map<source::Span, int> splits_;
+  std::map<source::Location, int> splits_;
 
-  std::set<std::pair<const diagnostics::Rule*, source::Span>> reported_;
+  std::set<std::pair<const diagnostics::Rule*, source::Location>> reported_;
   std::set<std::string> printed_;
 };
 

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Each global variable maps to the place where it is first assigned.
-using Globals = std::map<std::string, source::Span>;
+using Globals = std::map<std::string, source::Location>;
 
 struct CompiledFile {
   std::unique_ptr<UnitBuilder> unit;

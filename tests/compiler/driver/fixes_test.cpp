@@ -178,7 +178,7 @@ TEST_P(FixTest, TakesItsFindingAway) {
   const diagnostics::Fix& fix = broken.findings.front().fixes.front();
   EXPECT_EQ(fix.safety, mistake.safety);
 
-  const std::filesystem::path& file = broken.files[fix.edits.front().span.file].path;
+  const std::filesystem::path& file = broken.files[fix.edits.front().location.file].path;
   std::string& saved = sources.at(file.lexically_relative(buffer_root));
   saved = source::apply_edits(saved, fix.edits).value_or("The edits do not fit.");
 
@@ -220,8 +220,8 @@ TEST(Findings, HaveTheLinesAndColumnsOfBothEnds) {
   const Compilation compilation = compile_without_notes(project_with("${wf:id()}", "{wf:id()}"));
   ASSERT_EQ(compilation.findings.size(), 1);
 
-  const source::Span span = compilation.findings.front().span;
-  EXPECT_EQ(compilation.files[span.file].region(span), (source::Region{{8, 28}, {8, 37}}));
+  const source::Location location = compilation.findings.front().location;
+  EXPECT_EQ(compilation.files[location.file].region(location), (source::Region{{8, 28}, {8, 37}}));
 }
 
 }  // namespace

@@ -81,8 +81,8 @@ UnitContents contents_of(const ir::Unit& unit) {
     text += string + ";";
   }
   for (const diagnostics::Diagnostic& finding : diagnostics::Diagnostics(unit.findings).take()) {
-    text += fmt::format("{} {} {};", support::index_of(finding.span.file), finding.span.begin,
-                        finding.message);
+    text += fmt::format("{} {} {};", support::index_of(finding.location.file),
+                        finding.location.begin, finding.message);
   }
   for (const ir::SecretVariable& secret : unit.secrets.variables) {
     text += secret.variable + secret.value;

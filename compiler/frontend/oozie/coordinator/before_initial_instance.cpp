@@ -35,9 +35,9 @@ void check_before_initial_instance(const std::vector<EventInContext>& uses,
     found = &reader.report(diagnostics::rules::before_initial_instance,
                            use.dataset.initial_instance, "there are actions before " + instance);
     found
-        ->note(processing_zone.span,
+        ->note(processing_zone.location,
                fmt::format("the first action is at {}", processing_zone.format(use.first_action)))
-        .note(use.event.span,
+        .note(use.event.location,
               fmt::format("until then `{}` is empty, and the action runs without it",
                           use.event.name));
   }

@@ -58,10 +58,10 @@ void check_coarse_uri(const EventInContext& use, ApplicationReader& reader) {
     if (!is_read(*field)) {
       reader
           .report(
-              diagnostics::rules::coarse_uri, use.dataset.uri_template.span,
+              diagnostics::rules::coarse_uri, use.dataset.uri_template.location,
               fmt::format("the URI of `{}` has no `${{{}}}`, so different instances share a path",
                           use.dataset.name, field->name))
-          .note(use.dataset.frequency.evaluated.span, "its frequency is finer than the URI")
+          .note(use.dataset.frequency.evaluated.location, "its frequency is finer than the URI")
           .note("the first of those instances satisfies all who wait for the others");
       return;
     }

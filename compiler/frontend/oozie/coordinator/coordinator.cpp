@@ -59,7 +59,7 @@ class JobBuilder {
 
     DocumentLoader& loader = reader_.loader();
     const xml::Element* workflow = loader.find_application(
-        app_path, workflow_kind, loader.folder_of(root_.span), start_.configuration);
+        app_path, workflow_kind, loader.folder_of(root_.location), start_.configuration);
     workflow::CompiledWorkflows compiled = workflows.compile(
         workflow, workflow_configuration(app_path, properties), id_, *start_.submission);
     check_places(compiled);
@@ -139,8 +139,8 @@ class JobBuilder {
         if (event.dataset != nullptr && name_node.is_constant()) {
           const EvaluatedText& uri = event.dataset->uri_template;
           workflow::check_bypassed_mount(
-              uri.word(), support::on_name_node(uri.word(), name_node.expect_constant()), uri.span,
-              reader_.loader().context);
+              uri.word(), support::on_name_node(uri.word(), name_node.expect_constant()),
+              uri.location, reader_.loader().context);
         }
       }
     }
@@ -235,13 +235,14 @@ class JobBuilder {
 
     const std::vector<bool> is_required = plan::required_inputs(action);
 
-    plan::Job job{.name = texts.intern(job_name_),
-                  .id = texts.store(id_),
-                  .schedule = program_.add_schedule(schedule),
-                  .work = std::move(action),
-                  .file = texts.intern(loader.shown_path(loader.path_of(root_.span))),
-                  .line = loader.context.files[root_.span.file].position(root_.span.begin).line};
-    ir::Origin origin{root_.span, start_.name.span, root_.attribute("frequency").span};
+    plan::Job job{
+        .name = texts.intern(job_name_),
+        .id = texts.store(id_),
+        .schedule = program_.add_schedule(schedule),
+        .work = std::move(action),
+        .file = texts.intern(loader.shown_path(loader.path_of(root_.location))),
+        .line = loader.context.files[root_.location.file].position(root_.location.begin).line};
+    ir::Origin origin{root_.location, start_.name.location, root_.attribute("frequency").location};
 
     for (std::size_t index = 0; index < inputs_.size(); ++index) {
       if (is_required[index]) {
@@ -257,13 +258,13 @@ class JobBuilder {
   }
 
   static void list_instances(const Event& event, plan::List& list,
-                             std::vector<source::Span>& phases,
+                             std::vector<source::Location>& phases,
                              std::vector<ir::DatasetOrigin>& datasets) {
     for (const Selection& selection : event.selections) {
       list.push_back(selection.entry);
-      phases.push_back(selection.span);
+      phases.push_back(selection.location);
       datasets.push_back({event.dataset->name, event.dataset->done_flag,
-                          event.dataset->done_flag_span, names_each_instance(event)});
+                          event.dataset->done_flag_location, names_each_instance(event)});
     }
   }
 

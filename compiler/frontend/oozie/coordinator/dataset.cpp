@@ -22,14 +22,15 @@ constexpr auto field_patterns = std::to_array<std::pair<const char*, const char*
 bool has_all_parts(const xml::Element& element, ApplicationReader& reader) {
   for (const std::string_view name : {"name", "frequency", "initial-instance", "timezone"}) {
     if (!element.has_attribute(name)) {
-      reader.report(diagnostics::rules::schema, element.span,
+      reader.report(diagnostics::rules::schema, element.location,
                     fmt::format("`<dataset>` lacks the attribute `{}`", name));
       return false;
     }
   }
 
   if (element["uri-template"].text.value.empty()) {
-    reader.report(diagnostics::rules::schema, element.span, "`<dataset>` lacks a `<uri-template>`");
+    reader.report(diagnostics::rules::schema, element.location,
+                  "`<dataset>` lacks a `<uri-template>`");
     return false;
   }
   return true;
@@ -68,7 +69,7 @@ Dataset read_dataset(const xml::Element& element, const ProcessingZone& processi
                      ApplicationReader& reader) {
   reader.budget().spend(cost::dataset);
 
-  Dataset dataset{element.attribute("name").value, element.span};
+  Dataset dataset{element.attribute("name").value, element.location};
   if (!has_all_parts(element, reader)) {
     return dataset;
   }
@@ -83,12 +84,12 @@ Dataset read_dataset(const xml::Element& element, const ProcessingZone& processi
 
   const xml::Element* flag = element.find("done-flag");
   const EvaluatedText done_flag =
-      flag == nullptr ? EvaluatedText{el::Value::of_string("_SUCCESS"), element.span}
+      flag == nullptr ? EvaluatedText{el::Value::of_string("_SUCCESS"), element.location}
                       : reader.evaluate(flag->text, el::Phase::Setting);
 
   // A partition is complete as soon as it is registered.
   dataset.done_flag = dataset.is_hcatalog() ? "" : done_flag.word();
-  dataset.done_flag_span = done_flag.span;
+  dataset.done_flag_location = done_flag.location;
 
   const std::optional<time::Instant> origin =
       read_origin(dataset.initial_instance, processing_zone, reader);

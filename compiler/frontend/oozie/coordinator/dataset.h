@@ -23,7 +23,7 @@ struct UriPattern {
 // A `<dataset>` is kept as it is when the job is submitted.
 struct Dataset {
   std::string name;
-  source::Span span;
+  source::Location location;
 
   Period frequency;
   EvaluatedText initial_instance;
@@ -33,7 +33,7 @@ struct Dataset {
   EvaluatedText uri_template;
 
   std::string done_flag;
-  source::Span done_flag_span;
+  source::Location done_flag_location;
 
   time::Zone zone;
 

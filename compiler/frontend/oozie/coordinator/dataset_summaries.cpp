@@ -98,7 +98,8 @@ Trial try_out(const xml::Element& root, const ProcessingZone& processing_zone,
 
 std::string key_of(const xml::Element& root, const ProcessingZone& processing_zone,
                    const std::vector<std::string>& names, const Configuration& configuration) {
-  std::string key = fmt::format("{} {}", support::index_of(root.span.file), processing_zone.suffix);
+  std::string key =
+      fmt::format("{} {}", support::index_of(root.location.file), processing_zone.suffix);
 
   for (const std::string& name : names) {
     if (const Setting* setting = configuration.find(name)) {
@@ -117,7 +118,7 @@ std::string key_of(const xml::Element& root, const ProcessingZone& processing_zo
 std::shared_ptr<const DatasetSummary> DatasetSummaries::of(const xml::Element& root,
                                                            const ProcessingZone& processing_zone,
                                                            ApplicationReader& reader) {
-  OfFile& file = **files_.get(root.span.file, [] { return std::make_unique<OfFile>(); });
+  OfFile& file = **files_.get(root.location.file, [] { return std::make_unique<OfFile>(); });
   const std::lock_guard lock(file.mutex);
 
   for (const auto& [names, by_values] : file.entries) {

@@ -37,9 +37,9 @@ void add_declarations(const xml::Element& parent, bool is_included,
     const xml::Element* other = std::exchange(declarations[name.value], &element);
     if (is_included && other != nullptr) {
       reader
-          .report(diagnostics::rules::duplicate_name, name.span,
+          .report(diagnostics::rules::duplicate_name, name.location,
                   fmt::format("two included datasets are named `{}`", name.value))
-          .note(other->span, "the other is here");
+          .note(other->location, "the other is here");
     }
   }
 }
@@ -70,13 +70,13 @@ void check_distinct(const DatasetFile& earlier, const DatasetFile& later,
     }
 
     diagnostics::Diagnostic& found =
-        reader.report(diagnostics::rules::duplicate_name, include.span,
+        reader.report(diagnostics::rules::duplicate_name, include.location,
                       fmt::format("this includes a second dataset named `{}`", name));
     if (earlier.root == later.root) {
-      found.note(dataset->span, "its file has been included already");
+      found.note(dataset->location, "its file has been included already");
     } else {
-      found.note(first.at(name)->span, "the first is here")
-          .note(second.at(name)->span, "the second is here");
+      found.note(first.at(name)->location, "the first is here")
+          .note(second.at(name)->location, "the second is here");
     }
     return;
   }
@@ -126,9 +126,9 @@ void Datasets::report_undeclared(const EvaluatedText& name, ApplicationReader& r
 
   if (hidden != nullptr) {
     reader
-        .report(diagnostics::rules::undeclared_dataset, hidden->span,
+        .report(diagnostics::rules::undeclared_dataset, hidden->location,
                 "Oozie does not see the datasets of an included file that has a namespace")
-        .note(name.span, fmt::format("`{}` is needed here", name.word()))
+        .note(name.location, fmt::format("`{}` is needed here", name.word()))
         .help("remove the `xmlns`");
     return;
   }
@@ -165,9 +165,10 @@ Datasets DatasetLibrary::read(const xml::Element& coordinator,
       result.is_complete = false;
       reader.has_failed = true;
     } else if (std::ranges::any_of(open, has_root)) {
-      reader.report(diagnostics::rules::include_loop, path.span,
-                    fmt::format("`{}` includes itself",
-                                reader.loader().shown_path(reader.loader().path_of(root->span))));
+      reader.report(
+          diagnostics::rules::include_loop, path.location,
+          fmt::format("`{}` includes itself",
+                      reader.loader().shown_path(reader.loader().path_of(root->location))));
     } else {
       const std::shared_ptr<DatasetFile> included = include(*root, processing_zone, reader);
       bool is_new = true;

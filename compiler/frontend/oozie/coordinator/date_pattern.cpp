@@ -58,7 +58,8 @@ bool is_slip(std::string_view letters, std::size_t index, std::size_t width) {
 
 }  // namespace
 
-void check_date_pattern(const std::string& pattern, source::Span call, ApplicationReader& reader) {
+void check_date_pattern(const std::string& pattern, source::Location call,
+                        ApplicationReader& reader) {
   if (pattern.find("%Y") != std::string::npos || pattern.find("%d") != std::string::npos) {
     reader
         .report(diagnostics::rules::date_pattern, call,

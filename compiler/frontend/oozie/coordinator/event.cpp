@@ -20,7 +20,7 @@ bool has_list_or_range(const xml::Element& element, ApplicationReader& reader) {
 
   if (has_list ? has_start || has_end : !has_start || !has_end) {
     reader.report(
-        diagnostics::rules::schema, element.span,
+        diagnostics::rules::schema, element.location,
         "`<data-in>` needs either `<instance>`, or `<start-instance>` and `<end-instance>`");
     return false;
   }
@@ -30,7 +30,7 @@ bool has_list_or_range(const xml::Element& element, ApplicationReader& reader) {
 Event read_event(const xml::Element& element, const Datasets& datasets, const Timetable& timetable,
                  ApplicationReader& reader) {
   reader.budget().spend(cost::record + cost::of_search(datasets.files.size()));
-  Event event{element.attribute("name").value, element.attribute("name").span};
+  Event event{element.attribute("name").value, element.attribute("name").location};
   event.is_kept = element.attribute("nocleanup").value == "true";
 
   const EvaluatedText name =
@@ -105,15 +105,15 @@ ir::Text Event::joined_uris(ir::Program& program) const {
 std::vector<Event> read_events(const xml::Element& parent, const Datasets& datasets,
                                const Timetable& timetable, ApplicationReader& reader) {
   std::vector<Event> events;
-  std::map<std::string, source::Span> names;
+  std::map<std::string, source::Location> names;
 
   for (const xml::Element* element :
        parent.all(parent.name == "input-events" ? "data-in" : "data-out")) {
     const Event& event = events.emplace_back(read_event(*element, datasets, timetable, reader));
 
-    if (const auto [first, is_new] = names.try_emplace(event.name, event.span); !is_new) {
+    if (const auto [first, is_new] = names.try_emplace(event.name, event.location); !is_new) {
       reader
-          .report(diagnostics::rules::duplicate_name, event.span,
+          .report(diagnostics::rules::duplicate_name, event.location,
                   fmt::format("two `<{}>` elements are named `{}`", element->name, event.name))
           .note(first->second, "the first is here");
     }

@@ -15,7 +15,7 @@ namespace pwc::frontend::oozie::coordinator {
 // A selection is one `<instance>`, or one range.
 struct Selection {
   plan::Entry entry;
-  source::Span span;
+  source::Location location;
 
   // The size counts instances, and less than 1 means none.
   ir::Number size = 1;
@@ -23,7 +23,7 @@ struct Selection {
   // With `current`, these give the newest instance, counted from `current(0)`, and where that is
   // written.
   std::optional<ir::Number> newest;
-  source::Span newest_span;
+  source::Location newest_location;
 
   bool is_single = true;
 
@@ -33,7 +33,7 @@ struct Selection {
 
 struct Event {
   std::string name;
-  source::Span span;
+  source::Location location;
 
   // The dataset is null after a fault.
   const Dataset* dataset = nullptr;

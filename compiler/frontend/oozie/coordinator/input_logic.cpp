@@ -55,7 +55,7 @@ class LogicReader {
     }
 
     if (element.children.empty()) {
-      refuse(element.span, fmt::format("`<{}>` is empty", element.name));
+      refuse(element.location, fmt::format("`<{}>` is empty", element.name));
     }
 
     condition.kind = element.name == "or" ? plan::Condition::Kind::Or : plan::Condition::Kind::And;
@@ -103,7 +103,7 @@ class LogicReader {
 
   std::vector<std::uint32_t> read_combined(const xml::Element& element) {
     if (element.children.size() < 2) {
-      refuse(element.span, "`<combine>` needs two inputs or more");
+      refuse(element.location, "`<combine>` needs two inputs or more");
       return {};
     }
 
@@ -119,7 +119,7 @@ class LogicReader {
 
   void check_combinable(const Event& input, const Event& first, const xml::Element& element) {
     if (!input.searches.empty()) {
-      refuse(element.span, "`<combine>` cannot take `latest` or `future`");
+      refuse(element.location, "`<combine>` cannot take `latest` or `future`");
       return;
     }
     if (!timetable_.first || input.dataset == nullptr || first.dataset == nullptr ||
@@ -130,7 +130,7 @@ class LogicReader {
     const std::int64_t count = count_instances(input, *timetable_.first);
     const std::int64_t wanted = count_instances(first, *timetable_.first);
     if (count != wanted) {
-      refuse(element.span,
+      refuse(element.location,
              fmt::format(
                  "the inputs of `<combine>` must be equally long, but `{}` has {} and `{}` has {}",
                  first.name, wanted, input.name, count));
@@ -150,8 +150,8 @@ class LogicReader {
     return reader_.evaluate_fully(element.attribute(name), el::Phase::Setting);
   }
 
-  void refuse(source::Span span, std::string message) {
-    reader_.report(diagnostics::rules::invalid_input_logic, span, std::move(message));
+  void refuse(source::Location location, std::string message) {
+    reader_.report(diagnostics::rules::invalid_input_logic, location, std::move(message));
   }
 
   const std::vector<Event>& inputs_;

@@ -45,7 +45,7 @@ class InstanceReader {
     if (kind == MeaningKind::Current) {
       add_current(operands[0], operands[1], instance, instance);
     } else if (kind == MeaningKind::Offset) {
-      add_indexes(operands[0], operands[0], instance.span);
+      add_indexes(operands[0], operands[0], instance.location);
     } else if (kind != MeaningKind::Latest && kind != MeaningKind::Future) {
       add_literal(instance);
     } else if (is_output) {
@@ -71,7 +71,7 @@ class InstanceReader {
       add_from_boundary(start, end);
     } else if (kind == MeaningKind::Offset) {
       require_never(algebra_.less(to[2], from[2]), start, reversed_range);
-      add_indexes(from[1], to[0], start.span).is_single = false;
+      add_indexes(from[1], to[0], start.location).is_single = false;
     } else {
       add_search({kind, {from[0], to[1], to[2]}}, start);
     }
@@ -120,7 +120,7 @@ class InstanceReader {
       refuse(end, from == MeaningKind::Boundary
                       ? "a range that starts at `absolute` or `endOf...` must end at `current`"
                       : "both ends of a range must use the same function")
-          .note(start.span, "it starts here");
+          .note(start.location, "it starts here");
       return false;
     }
     return true;
@@ -132,9 +132,9 @@ class InstanceReader {
 
     const ir::Number current = functions_.current();
     Selection& selection =
-        add_indexes(algebra_.add(current, oldest), algebra_.add(current, newest), start.span);
+        add_indexes(algebra_.add(current, oldest), algebra_.add(current, newest), start.location);
     selection.newest = newest;
-    selection.newest_span = end.span;
+    selection.newest_location = end.location;
     selection.is_single = oldest == newest && &start == &end;
   }
 
@@ -153,18 +153,18 @@ class InstanceReader {
                       "this range starts between two instances of the dataset")) {
       require_never(algebra_.less(newest, oldest), start, reversed_range);
     }
-    add_indexes(oldest, newest, start.span).is_single = false;
+    add_indexes(oldest, newest, start.location).is_single = false;
   }
 
   // Instances before the first are left out, and a run before the first has none at all.
-  Selection& add_indexes(ir::Number oldest, ir::Number newest, source::Span span) {
+  Selection& add_indexes(ir::Number oldest, ir::Number newest, source::Location location) {
     const ir::Number current = functions_.current();
     const std::int64_t first_current =
         timetable_.first ? instances_.index_at(*timetable_.first) : -1;
     const std::int64_t reach = algebra_.bounds(algebra_.subtract(oldest, current)).low;
     const bool is_clear = first_current >= 0 && reach >= -first_current;
 
-    Selection& selection = event_.selections.emplace_back(Selection{.span = span});
+    Selection& selection = event_.selections.emplace_back(Selection{.location = location});
     if (is_clear && oldest == newest) {
       selection.entry = {uri_at(algebra_.instance_at(instances_, newest))};
       return selection;
@@ -191,7 +191,7 @@ class InstanceReader {
     for (const time::Instant time : samples()) {
       if (algebra_.evaluate(selection.size, {.time = time}) > max_range_size) {
         is_sound_ = false;
-        reader_.report(diagnostics::rules::limit, selection.span,
+        reader_.report(diagnostics::rules::limit, selection.location,
                        fmt::format("this range has more than {} instances for the action of {}",
                                    max_range_size, timetable_.processing_zone.format(time)));
         return;
@@ -212,7 +212,8 @@ class InstanceReader {
 
     try {
       const plan::TextId uri = uri_at(instant_of(reader_.program, instance.value));
-      event_.selections.push_back({.entry = {uri}, .span = instance.span, .is_literal = true});
+      event_.selections.push_back(
+          {.entry = {uri}, .location = instance.location, .is_literal = true});
     } catch (const el::EvaluationError& error) {
       const bool is_list = instance.word().find(',') != std::string::npos;
       refuse(instance, is_list ? "an `<instance>` holds one instance, not a list" : error.message)
@@ -289,7 +290,7 @@ bool read_instances(const xml::Element& element, const time::Recurrence& instanc
                     const Timetable& timetable, ApplicationReader& reader, Event& event) {
   if (element.children.size() > max_listed_instances) {
     reader
-        .report(diagnostics::rules::limit, element.span,
+        .report(diagnostics::rules::limit, element.location,
                 fmt::format("this lists more than {} instances", max_listed_instances))
         .help("give a range, with `<start-instance>` and `<end-instance>`");
     return false;

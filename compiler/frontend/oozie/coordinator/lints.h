@@ -19,7 +19,8 @@ void check_day_in_minutes(const Period& frequency, const EvaluatedText& zone_nam
                           const time::Zone& zone, const Timetable& timetable,
                           ApplicationReader& reader);
 
-void check_date_pattern(const std::string& pattern, source::Span call, ApplicationReader& reader);
+void check_date_pattern(const std::string& pattern, source::Location call,
+                        ApplicationReader& reader);
 
 // The event has been read without a fault, and its coordinator has actions.
 struct EventInContext {

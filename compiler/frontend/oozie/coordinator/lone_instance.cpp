@@ -32,10 +32,10 @@ void check_lone_instance(const EventInContext& use, ApplicationReader& reader) {
   }
 
   reader
-      .report(diagnostics::rules::lone_instance, selections.front().span,
+      .report(diagnostics::rules::lone_instance, selections.front().location,
               fmt::format("this waits for one instance of `{}`, of about {} between two actions",
                           use.dataset.name, count))
-      .note(use.dataset.frequency.evaluated.span, "the dataset has this frequency")
+      .note(use.dataset.frequency.evaluated.location, "the dataset has this frequency")
       .help("to wait for them all, use `<start-instance>` and `<end-instance>`");
 }
 

@@ -48,7 +48,7 @@ Period add_in_minutes(const xml::Text& text, el::Phase phase, ApplicationReader&
   period.count = count_in(period.evaluated);
 
   reader
-      .report(diagnostics::rules::mixed_units, text.span,
+      .report(diagnostics::rules::mixed_units, text.location,
               "Oozie does not convert between these units")
       .note(fmt::format("it would add the bare numbers; pwc takes this as {} minutes",
                         period.evaluated.word()))

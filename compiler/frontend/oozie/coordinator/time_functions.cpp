@@ -102,7 +102,7 @@ el::Value shift_to_zone(const el::Call& call, const ProcessingZone& processing_z
                         ApplicationReader& reader) {
   const ir::Number instant = instant_of(reader.program, call.arguments[0]);
   const std::optional<time::Zone> zone =
-      read_zone({el::Value::of_string(call.word(1)), call.span}, reader);
+      read_zone({el::Value::of_string(call.word(1)), call.location}, reader);
   if (!zone) {
     return {};
   }
@@ -164,7 +164,7 @@ std::optional<el::Value> call_time_function(const el::Call& call,
   if (call.name == "coord:formatTime") {
     ir::Text text =
         format_time(program, instant_of(program, call.arguments[0]), call.word(1), processing_zone);
-    check_date_pattern(call.word(1), call.span, reader);
+    check_date_pattern(call.word(1), call.location, reader);
     return el::Value::of_string(std::move(text));
   }
 

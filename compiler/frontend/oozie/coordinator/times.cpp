@@ -92,7 +92,7 @@ std::optional<Timestamp> read_timestamp(const EvaluatedText& evaluated, Applicat
     return std::nullopt;
   }
 
-  timestamp->processing_zone.span = evaluated.origin();
+  timestamp->processing_zone.location = evaluated.origin();
   return timestamp;
 }
 
@@ -104,13 +104,14 @@ std::optional<time::Instant> read_time(const EvaluatedText& evaluated,
     return std::nullopt;
   }
 
-  if (processing_zone.span.has_place() &&
+  if (processing_zone.location.has_place() &&
       timestamp->processing_zone.suffix != processing_zone.suffix) {
     reader
         .report(diagnostics::rules::mixed_offsets, evaluated,
                 fmt::format("`{}` is not written in {}, as `start` is", evaluated.word(),
                             processing_zone.name()))
-        .note(processing_zone.span, "an Oozie server accepts only one offset, its processing zone")
+        .note(processing_zone.location,
+              "an Oozie server accepts only one offset, its processing zone")
         .help(fmt::format("the same instant is `{}`", processing_zone.format(timestamp->instant)));
   }
   return timestamp->instant;

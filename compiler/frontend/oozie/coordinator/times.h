@@ -20,8 +20,8 @@ struct ProcessingZone {
 
   std::string suffix = "Z";
 
-  // The span is that of `start`, and has no place when that could not be read.
-  source::Span span;
+  // The location is that of `start`, and has no place when that could not be read.
+  source::Location location;
 
   std::string format(time::Instant time) const;
 

@@ -35,7 +35,7 @@ void check_two_days_back(const EventInContext& use, ApplicationReader& reader) {
   const std::string uri = reader.program.texts().render(use.event.pattern.text, {.item = instance});
 
   reader
-      .report(diagnostics::rules::two_days_back, yesterday->newest_span,
+      .report(diagnostics::rules::two_days_back, yesterday->newest_location,
               fmt::format("`current(-1)` of `{}` is two days back, not one", use.dataset.name))
       .note(fmt::format("the action of {} reads `{}`",
                         timetable.processing_zone.format(use.first_action), uri))

@@ -39,7 +39,7 @@ class FolderBuilder {
 
   void add(const xml::Element& workflow, Configuration configuration, const std::string& place) {
     apply_defaults(submission_, workflow, workflow_kind, configuration);
-    const Visit visit{configuration, loader_.folder_of(workflow.span), place};
+    const Visit visit{configuration, loader_.folder_of(workflow.location), place};
 
     const std::size_t index = folder.documents.size();
     folder.documents.emplace_back();
@@ -65,8 +65,9 @@ class FolderBuilder {
   };
 
   std::string line_of(const xml::Element& element) const {
-    return fmt::format("{}:{}", loader_.shown_path(loader_.path_of(element.span)),
-                       loader_.context.files[element.span.file].position(element.span.begin).line);
+    return fmt::format(
+        "{}:{}", loader_.shown_path(loader_.path_of(element.location)),
+        loader_.context.files[element.location.file].position(element.location.begin).line);
   }
 
   EvaluatedText evaluate(const xml::Text& text, const Visit& visit) {
@@ -103,14 +104,14 @@ class FolderBuilder {
   void add_sub_workflow(const xml::Element& call, std::string& path_text, const Visit& visit,
                         const std::string& action) {
     const EvaluatedText path = evaluate(call["app-path"].text, visit);
-    const Location location = loader_.locate(reference_to(
+    const Resolution resolution = loader_.locate(reference_to(
         path.word(), workflow_kind.default_name, visit.source_folder, visit.configuration));
-    if (!path.value.text.is_constant() || location.kind != Location::Kind::Found ||
+    if (!path.value.text.is_constant() || resolution.kind != Resolution::Kind::Found ||
         folder.documents.size() > max_documents) {
       return;
     }
 
-    const xml::Element* workflow = loader_.document(location.file);
+    const xml::Element* workflow = loader_.document(resolution.file);
     if (workflow == nullptr || workflow->name != workflow_kind.root) {
       return;
     }
@@ -170,27 +171,27 @@ class FolderBuilder {
 
   // The result is the path by which the copied workflow finds the file.
   std::string add_named_file(const std::string& path, const Visit& visit) {
-    const Location location =
+    const Resolution resolution =
         loader_.locate(reference_to(path, "", visit.source_folder, visit.configuration));
     const fs::path normal = fs::path(path).lexically_normal();
     const bool is_inside = is_relative(path) && !normal.native().starts_with("../");
 
-    if (location.kind != Location::Kind::Found) {
+    if (resolution.kind != Resolution::Kind::Found) {
       if (is_relative(path) && path.find('?') == std::string::npos) {
         folder.absent_files.insert(visit.place + path);
       }
       return path;
     }
     if (is_inside && normal != workflow_kind.default_name) {
-      add_own_file(visit.place + normal.native(), location.file);
+      add_own_file(visit.place + normal.native(), resolution.file);
       return path;
     }
 
     // The name stays, since an action finds the file by it.
-    const auto [entry, is_new] = outside_files_.try_emplace(location.file, outside_files_.size());
+    const auto [entry, is_new] = outside_files_.try_emplace(resolution.file, outside_files_.size());
     std::string moved =
-        fmt::format("shared-{}/{}", entry->second + 1, location.file.filename().native());
-    if (add_file(visit.place + moved, location.file)) {
+        fmt::format("shared-{}/{}", entry->second + 1, resolution.file.filename().native());
+    if (add_file(visit.place + moved, resolution.file)) {
       return moved;
     }
 
@@ -202,7 +203,8 @@ class FolderBuilder {
 
   // Oozie takes these files without being told.
   void add_neighbours(const Visit& visit) {
-    if (const xml::Element* root = loader_.defaults_beside(callers_.back()->span, workflow_kind)) {
+    if (const xml::Element* root =
+            loader_.defaults_beside(callers_.back()->location, workflow_kind)) {
       folder.documents.push_back({visit.place + std::string(workflow_kind.defaults_file),
                                   markup_of(*root), line_of(*root)});
     }
@@ -226,7 +228,7 @@ class FolderBuilder {
     const std::optional<std::string> bytes = loader_.context.files.read_bytes(file);
     if (!bytes) {
       loader_.context.diagnostics.report(
-          diagnostics::rules::unreadable_file, callers_.back()->span,
+          diagnostics::rules::unreadable_file, callers_.back()->location,
           fmt::format("cannot read `{}`, which this workflow needs", loader_.shown_path(file)));
     }
 
@@ -247,7 +249,8 @@ class FolderBuilder {
 };
 
 ir::Markup markup_within(const xml::Element& element, std::string_view parent_space) {
-  ir::Markup markup{.name = element.name, .text = element.text.value, .span = element.text.span};
+  ir::Markup markup{
+      .name = element.name, .text = element.text.value, .location = element.text.location};
   if (element.space != parent_space) {
     markup.space = element.space;
   }
@@ -277,15 +280,15 @@ ir::OozieApplication application_of(const xml::Element& root, const Configuratio
     builder.add(*start.workflow, std::move(start.configuration), "");
   }
 
-  ir::OozieApplication application{.span = root.span, .folder = std::move(builder.folder)};
+  ir::OozieApplication application{.location = root.location, .folder = std::move(builder.folder)};
   for (const auto& [name, setting] : properties.settings()) {
     if (holds_secret(setting.value)) {
       application.secrets[name] =
           submission.loader.context.program.texts().render(setting.value, {});
-    } else if (!submission.loader.context.secrets.left_out_at(setting.span).empty()) {
+    } else if (!submission.loader.context.secrets.left_out_at(setting.location).empty()) {
       // Only the action that uses the property has shown that it holds a secret.
       application.secrets[name] =
-          fmt::format("{} {}", submission.loader.path_of(setting.span).native(), name);
+          fmt::format("{} {}", submission.loader.path_of(setting.location).native(), name);
     } else if (setting.is_known &&
                std::ranges::count(application_kinds, name, &ApplicationKind::path_property) == 0) {
       application.properties[name] = ir::without_holes(setting.value);
@@ -303,7 +306,7 @@ void add_workflow_job(const xml::Element& workflow, Submission& submission) {
   }
 
   const bool is_started = submission.start.has_place();
-  fs::path file = loader.path_of(is_started ? submission.start : workflow.span);
+  fs::path file = loader.path_of(is_started ? submission.start : workflow.location);
   const Configuration& properties = submission.configuration;
   std::vector<ir::Markup> no_others;
 

@@ -41,7 +41,7 @@ std::string name_attribute(const ir::Markup& element) {
 
 // Jobs that share a file share the secrets that are written in it.
 std::string identity_of(const ir::Markup& element) {
-  return fmt::format("{}:{}", support::index_of(element.span.file), element.span.begin);
+  return fmt::format("{}:{}", support::index_of(element.location.file), element.location.begin);
 }
 
 std::string conf_call(std::string_view prefix, const std::string& name) {
@@ -49,7 +49,7 @@ std::string conf_call(std::string_view prefix, const std::string& name) {
                      absl::StrReplaceAll(name, {{"\\", "\\\\"}, {"'", "\\'"}}));
 }
 
-void refuse_export(const Context& context, source::Span place) {
+void refuse_export(const Context& context, source::Location place) {
   context.diagnostics
       .report(diagnostics::rules::unsupported_by_target, place,
               "the Oozie export cannot take the secret out of this text")
@@ -135,14 +135,14 @@ class SecretRemover {
   // Some secrets show only in the evaluated text, as where a variable names the option.
   secrets::Finds with_recorded(secrets::Finds finds, const ir::Markup& element,
                                std::string_view searched) const {
-    for (const std::string& value : ledger_.left_out_at(element.span)) {
+    for (const std::string& value : ledger_.left_out_at(element.location)) {
       if (is_in_finds(value, finds)) {
         continue;
       }
 
       const std::size_t begin = searched.find(value);
       if (begin == searched.npos || begin != searched.rfind(value)) {
-        refuse_export(context_, element.span);
+        refuse_export(context_, element.location);
       } else {
         finds.push_back({"secret", searched.substr(begin, value.size())});
       }
@@ -167,7 +167,7 @@ class SecretRemover {
 
       const std::string& name = setting.children[0].text;
       if (is_property(setting) &&
-          (!ledger_.left_out_at(setting.children[1].span).empty() ||
+          (!ledger_.left_out_at(setting.children[1].location).empty() ||
            !find_in_property(setting, with_expressions_unknown(setting.children[1].text))
                 .empty())) {
         secrets_.emplace(name, identity_of(setting.children[1]));
@@ -178,7 +178,8 @@ class SecretRemover {
   }
 
   secrets::Finds find_in_property(const ir::Markup& property, std::string_view value) const {
-    return ledger_.find_in_property(property.children[0].text, value, property.children[1].span);
+    return ledger_.find_in_property(property.children[0].text, value,
+                                    property.children[1].location);
   }
 
   void replace(std::string& text, const ir::Markup& element, std::string_view searched,
@@ -297,11 +298,11 @@ void withhold_secrets(const Context& context, ir::OozieApplication& application,
 
 void refuse_hidden_in_attributes(const Context& context, const xml::Element& element) {
   for (const xml::Attribute& attribute : element.attributes) {
-    for (const std::string& value : context.secrets.left_out_at(attribute.text.span)) {
+    for (const std::string& value : context.secrets.left_out_at(attribute.text.location)) {
       const std::string searched = with_expressions_unknown(attribute.text.value);
       if (!is_in_finds(value,
                        secrets::find_in_setting(context.secrets.names, attribute.name, searched))) {
-        refuse_export(context, attribute.text.span);
+        refuse_export(context, attribute.text.location);
       }
     }
   }

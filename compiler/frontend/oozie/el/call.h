@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/el/value.h"
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::frontend::oozie::el {
 
@@ -14,7 +14,7 @@ namespace pwc::frontend::oozie::el {
 struct Call {
   std::string_view name;
   std::vector<Value> arguments;
-  source::Span span;
+  source::Location location;
 
   ir::Number integer(std::size_t index) const { return arguments[index].number; }
 

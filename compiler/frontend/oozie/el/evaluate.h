@@ -24,7 +24,7 @@ class Scope {
   // A property may have a name that an expression would take apart at its dots or dashes.
   virtual bool has_property(const std::string& name) const = 0;
 
-  virtual source::Span locate(Range range) const = 0;
+  virtual source::Location locate(Range range) const = 0;
 
   // The scope hears of each value that is worked out, so that it can bound the work.
   virtual void count(const Value& value) = 0;

@@ -24,7 +24,7 @@ bool is_slip(const Diagnostic& finding) {
 // A finding without a rule has been merged into another.
 void merge_into(Diagnostic& kept, Diagnostic& merged) {
   std::vector<Note> notes{
-      {merged.message, merged.span == kept.span ? source::Span() : merged.span}};
+      {merged.message, merged.location == kept.location ? source::Location() : merged.location}};
 
   // It is the slip's help that mends the mistake.
   const Diagnostic& helpful = is_slip(merged) ? merged : kept;
@@ -39,15 +39,15 @@ void merge_into(Diagnostic& kept, Diagnostic& merged) {
 
 // Of a slip and what it spoils, the graver is kept, and between equals the slip.
 void merge_slips(std::vector<Diagnostic>& findings) {
-  std::map<source::Span, Diagnostic*> slips;
+  std::map<source::Location, Diagnostic*> slips;
   for (Diagnostic& finding : findings) {
-    if (is_slip(finding) && finding.span.has_place()) {
-      slips.try_emplace(finding.span, &finding);
+    if (is_slip(finding) && finding.location.has_place()) {
+      slips.try_emplace(finding.location, &finding);
     }
   }
 
   for (Diagnostic& finding : findings) {
-    const source::Span value = finding.span;
+    const source::Location value = finding.location;
     const auto slip = slips.lower_bound({value.file, value.begin, value.begin});
     if (finding.rule == nullptr || is_slip(finding) || finding.severity == Severity::Note ||
         slip == slips.end() || slip->first.file != value.file || slip->first.end > value.end) {
@@ -82,7 +82,7 @@ void merge_undeclared_datasets(std::vector<Diagnostic>& findings) {
     const auto [first, is_new] = first_uses.try_emplace(finding.message + help, &finding);
     if (!is_new) {
       std::vector<Note>& notes = first->second->notes;
-      notes.insert(notes.end() - (help.empty() ? 0 : 1), {"it is used here too", finding.span});
+      notes.insert(notes.end() - (help.empty() ? 0 : 1), {"it is used here too", finding.location});
       add_edits(finding, *first->second);
       finding.rule = nullptr;
     }

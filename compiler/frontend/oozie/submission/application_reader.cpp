@@ -138,7 +138,7 @@ class TextScope final : public el::Scope {
     return reader_.configuration.settings().contains(name);
   }
 
-  source::Span locate(el::Range range) const override {
+  source::Location locate(el::Range range) const override {
     return locate_in(text_, range, reader_.loader().context.files);
   }
 
@@ -192,7 +192,7 @@ class TextScope final : public el::Scope {
     }
 
     reader_.budget().spend(cost::value + cost::of_text(setting->value));
-    sources.push_back({name, ir::without_holes(setting->value), setting->span, range});
+    sources.push_back({name, ir::without_holes(setting->value), setting->location, range});
     if (!setting->is_known) {
       return {.text = setting->value};
     }
@@ -225,18 +225,18 @@ EvaluatedText ApplicationReader::evaluate(const xml::Text& text, Phase phase,
   budget().spend(cost::value + cost::of_bytes(text.value.size()));
 
   if (!is_passed_on(phase) && !secrets::find_in_urls(context.secrets.names, text.value).empty()) {
-    report(diagnostics::rules::limit, text.span,
+    report(diagnostics::rules::limit, text.location,
            "a plan cannot express a secret as part of a name, time or URI")
         .help("give the password or key to the client that looks for the data");
-    return {Value(), text.span};
+    return {Value(), text.location};
   }
   if (text.value.find('{') == std::string::npos) {
-    return {Value::of_string(text.value), text.span};
+    return {Value::of_string(text.value), text.location};
   }
   if (text.value.size() > el::max_text_size && text.value.find("${") != std::string::npos) {
-    report(diagnostics::rules::limit, text.span,
+    report(diagnostics::rules::limit, text.location,
            "a text with expressions cannot be longer than 1 MiB");
-    return {Value(), text.span};
+    return {Value(), text.location};
   }
 
   // An instance that lacks its `$` gets an error instead.
@@ -249,7 +249,7 @@ EvaluatedText ApplicationReader::evaluate(const xml::Text& text, Phase phase,
   if (parsed.error) {
     report(diagnostics::rules::syntax, locate_in(text, parsed.error->range, context.files),
            parsed.error->message);
-    return {Value(), text.span};
+    return {Value(), text.location};
   }
 
   TextScope scope(*this, text, phase, functions);
@@ -257,7 +257,7 @@ EvaluatedText ApplicationReader::evaluate(const xml::Text& text, Phase phase,
   value.text = el::trim(std::move(value.text));
 
   has_failed = has_failed || !value.is_known();
-  return {std::move(value), text.span, std::move(scope.sources)};
+  return {std::move(value), text.location, std::move(scope.sources)};
 }
 
 EvaluatedText ApplicationReader::evaluate_fully(const xml::Text& text, Phase phase,
@@ -281,7 +281,7 @@ void ApplicationReader::require_substituted(EvaluatedText& evaluated, bool allow
       continue;
     }
     if (configuration.find(name) == nullptr) {
-      note_missing(name, find_writer_of("${" + name + "}", evaluated.span),
+      note_missing(name, find_writer_of("${" + name + "}", evaluated.location),
                    MissingVariable::Effect::RefusesJob);
     } else if (!stranded) {
       stranded = "${" + name + "}";
@@ -290,7 +290,7 @@ void ApplicationReader::require_substituted(EvaluatedText& evaluated, bool allow
 
   const bool lacks_values = missing.size() > missing_before;
   if (stranded && !lacks_values && evaluated.is_known()) {
-    report(diagnostics::rules::invalid_value, find_writer_of(*stranded, evaluated.span),
+    report(diagnostics::rules::invalid_value, find_writer_of(*stranded, evaluated.location),
            fmt::format("`{}` is never filled in", *stranded))
         .note(
             "in a property's value, Oozie stops at the first name that is no property, such as "
@@ -325,7 +325,7 @@ diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule
   if (rule.severity == diagnostics::Severity::Error && rule.kind == diagnostics::Kind::Refusal) {
     has_failed = true;
     for (const EvaluatedText::Source& source : evaluated.sources) {
-      submission.blamed.insert(source.span);
+      submission.blamed.insert(source.location);
     }
     if (has_no_break_space(evaluated.word())) {
       found.note("it holds a no-break space or the like, which is not trimmed");
@@ -334,28 +334,28 @@ diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule
   return found;
 }
 
-diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule, source::Span span,
-                                                   std::string message) {
-  return report(rule, EvaluatedText{.span = span}, std::move(message));
+diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule,
+                                                   source::Location location, std::string message) {
+  return report(rule, EvaluatedText{.location = location}, std::move(message));
 }
 
-void ApplicationReader::note_missing(const std::string& name, source::Span use,
+void ApplicationReader::note_missing(const std::string& name, source::Location use,
                                      MissingVariable::Effect effect) {
   budget().spend(cost::record + cost::operation * configuration.settings().size());
   missing.emplace_back(name, use, effect, configuration);
 }
 
 // Substitution has copied the placeholder from the one value in which it was written.
-source::Span ApplicationReader::find_writer_of(const std::string& placeholder,
-                                               source::Span fallback) const {
+source::Location ApplicationReader::find_writer_of(const std::string& placeholder,
+                                                   source::Location fallback) const {
   for (const auto& [name, setting] : configuration.settings()) {
     const std::string_view raw =
-        setting.span.has_place() ? loader().context.files.text(setting.span) : "";
+        setting.location.has_place() ? loader().context.files.text(setting.location) : "";
     budget().spend(1 + cost::of_search(raw.size()));
 
     if (const std::size_t at = raw.find(placeholder); at != std::string_view::npos) {
-      const std::uint32_t begin = setting.span.begin + static_cast<std::uint32_t>(at);
-      return {setting.span.file, begin, begin + static_cast<std::uint32_t>(placeholder.size())};
+      const std::uint32_t begin = setting.location.begin + static_cast<std::uint32_t>(at);
+      return {setting.location.file, begin, begin + static_cast<std::uint32_t>(placeholder.size())};
     }
   }
   return fallback;
@@ -367,9 +367,9 @@ bool is_workflow_constant(std::string_view name) {
          std::ranges::count(counter_names, name) > 0;
 }
 
-source::Span locate_in(const xml::Text& text, el::Range range, const source::Files& files) {
-  if (!text.span.has_place()) {
-    return text.span;
+source::Location locate_in(const xml::Text& text, el::Range range, const source::Files& files) {
+  if (!text.location.has_place()) {
+    return text.location;
   }
 
   const std::string_view part =
@@ -378,13 +378,13 @@ source::Span locate_in(const xml::Text& text, el::Range range, const source::Fil
   // Escapes and comments only move a part further on, and seldom far.
   constexpr std::size_t farthest = 16'384;
   const std::size_t at =
-      files.text(text.span).substr(0, range.end + farthest).find(part, range.begin);
+      files.text(text.location).substr(0, range.end + farthest).find(part, range.begin);
   if (at == std::string_view::npos) {
-    return text.span;
+    return text.location;
   }
 
-  const std::uint32_t begin = text.span.begin + static_cast<std::uint32_t>(at);
-  return {text.span.file, begin, begin + static_cast<std::uint32_t>(part.size())};
+  const std::uint32_t begin = text.location.begin + static_cast<std::uint32_t>(at);
+  return {text.location.file, begin, begin + static_cast<std::uint32_t>(part.size())};
 }
 
 }  // namespace pwc::frontend::oozie

@@ -21,7 +21,7 @@ using Functions = std::function<el::Value(const el::Call&)>;
 // An obstacle keeps a workflow's text from being part of a plan.
 struct Obstacle {
   std::string what;
-  source::Span span;
+  source::Location location;
 
   // This is set when the cause has a finding of its own.
   bool is_reported = false;
@@ -49,14 +49,14 @@ class ApplicationReader {
   // These note an error in `has_failed`.
   diagnostics::Diagnostic& report(const diagnostics::Rule& rule, const EvaluatedText& evaluated,
                                   std::string message);
-  diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Span span,
+  diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Location location,
                                   std::string message);
 
   // The variable is added to `missing`.
-  void note_missing(const std::string& name, source::Span use, MissingVariable::Effect effect);
+  void note_missing(const std::string& name, source::Location use, MissingVariable::Effect effect);
 
   // This finds the place in a property's value at which a `${name}` was written.
-  source::Span find_writer_of(const std::string& placeholder, source::Span fallback) const;
+  source::Location find_writer_of(const std::string& placeholder, source::Location fallback) const;
 
   DocumentLoader& loader() const { return submission.loader; }
 
@@ -81,6 +81,6 @@ class ApplicationReader {
 bool is_workflow_constant(std::string_view name);
 
 // The place is that of the whole text when escapes or comments hide the part.
-source::Span locate_in(const xml::Text& text, el::Range range, const source::Files& files);
+source::Location locate_in(const xml::Text& text, el::Range range, const source::Files& files);
 
 }  // namespace pwc::frontend::oozie

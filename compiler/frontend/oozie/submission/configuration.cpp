@@ -41,8 +41,8 @@ Substitution substitute(const std::string& name, const Setting& setting,
     }
 
     // A value that only passes another on was written where that one was.
-    if (next.begin == 0 && next.end == value.literals().size() && named->span.has_place()) {
-      done.result.span = named->span;
+    if (next.begin == 0 && next.end == value.literals().size() && named->location.has_place()) {
+      done.result.location = named->location;
     }
 
     done.trail.emplace_back(next.name);
@@ -53,7 +53,7 @@ Substitution substitute(const std::string& name, const Setting& setting,
   return done;
 }
 
-void report_failure(Substitution failure, source::Span place, diagnostics::Diagnostics& out) {
+void report_failure(Substitution failure, source::Location place, diagnostics::Diagnostics& out) {
   std::string message = fmt::format("`{}` needs more than the {} substitutions that Oozie makes",
                                     failure.name, max_substitutions);
   if (failure.is_loop()) {
@@ -85,13 +85,13 @@ const Setting* Configuration::find(std::string_view name) const {
 
 void Configuration::set(const std::string& name, Setting setting) {
   if (setting.is_known && setting.value == ir::Text()) {
-    emptied_[name] = setting.span;
+    emptied_[name] = setting.location;
     return;
   }
 
   // All that a job sets has a place. Without one, it is the project's default that is rewritten, as
   // when its secret is left out.
-  if (setting.span.has_place() || !is_project_default(name)) {
+  if (setting.location.has_place() || !is_project_default(name)) {
     withdraw_project_default(name);
   }
   settings_[name] = std::move(setting);
@@ -149,9 +149,9 @@ void Configuration::note_defaults_in(const std::string& name,
   }
 }
 
-source::Span Configuration::emptied_at(const std::string& name) const {
+source::Location Configuration::emptied_at(const std::string& name) const {
   const auto found = emptied_.find(name);
-  return found == emptied_.end() ? source::Span() : found->second;
+  return found == emptied_.end() ? source::Location() : found->second;
 }
 
 void Configuration::resolve(Budget& budget, diagnostics::Diagnostics& out) {
@@ -168,7 +168,7 @@ void Configuration::resolve(Budget& budget, diagnostics::Diagnostics& out) {
     culprit = std::ranges::find_if(changes, &Substitution::has_failed);
   }
   if (culprit != changes.end()) {
-    report_failure(*culprit, settings_[culprit->name].span, out);
+    report_failure(*culprit, settings_[culprit->name].location, out);
   }
 
   for (Substitution& change : changes) {

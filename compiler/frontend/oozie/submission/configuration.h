@@ -12,7 +12,7 @@
 #include "compiler/frontend/oozie/submission/budget.h"
 #include "compiler/ir/importer.h"
 #include "compiler/ir/text.h"
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::frontend::oozie {
 
@@ -22,8 +22,8 @@ constexpr std::size_t max_substitutions = 19;
 struct Setting {
   ir::Text value;
 
-  // The span is where the value was written, and has no place for `-D`.
-  source::Span span;
+  // The location is where the value was written, and has no place for `-D`.
+  source::Location location;
 
   // If the value is unknown, the cause has been dealt with, and `value` has the known parts.
   bool is_known = true;
@@ -57,7 +57,7 @@ class Configuration {
   }
 
   // The result is where the name was given an empty value, if anywhere.
-  source::Span emptied_at(const std::string& name) const;
+  source::Location emptied_at(const std::string& name) const;
 
   // In each value, every `${name}` is replaced, from the left, up to the first name that is not
   // set.
@@ -82,7 +82,7 @@ class Configuration {
   void withdraw_project_default(const std::string& name);
 
   Settings settings_;
-  std::map<std::string, source::Span> emptied_;
+  std::map<std::string, source::Location> emptied_;
   std::set<std::string> project_defaults_;
   std::map<std::string, ValueBeforeDefaults> provisional_;
   bool is_open_ = false;

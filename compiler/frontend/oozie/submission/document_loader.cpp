@@ -83,13 +83,13 @@ const xml::Element* DocumentLoader::find_application(const EvaluatedText& path,
   }
 
   const Reference reference = reference_to(*spelt, kind.default_name, base, configuration);
-  const Location location = locate(reference);
-  note_lookup(path, reference, &kind, location);
+  const Resolution resolution = locate(reference);
+  note_lookup(path, reference, &kind, resolution);
 
-  const bool is_found = location.kind == Location::Kind::Found;
-  const xml::Element* root = is_found ? application_of_kind(location.file, path, kind) : nullptr;
+  const bool is_found = resolution.kind == Resolution::Kind::Found;
+  const xml::Element* root = is_found ? application_of_kind(resolution.file, path, kind) : nullptr;
 
-  const bool is_remote = location.kind == Location::Kind::Remote && path.is_known();
+  const bool is_remote = resolution.kind == Resolution::Kind::Remote && path.is_known();
   const bool is_known_coordinator = &kind == &coordinator_kind && is_found;
   if (root == nullptr && &kind != &workflow_kind && !is_remote && !is_known_coordinator) {
     has_lost_starts = true;
@@ -99,11 +99,12 @@ const xml::Element* DocumentLoader::find_application(const EvaluatedText& path,
 
 const xml::Element* DocumentLoader::find_datasets(const EvaluatedText& path,
                                                   const Configuration& configuration) {
-  const Reference reference = reference_to(path.word(), "", folder_of(path.span), configuration);
-  const Location location = locate(reference);
-  note_lookup(path, reference, nullptr, location);
+  const Reference reference =
+      reference_to(path.word(), "", folder_of(path.location), configuration);
+  const Resolution resolution = locate(reference);
+  note_lookup(path, reference, nullptr, resolution);
 
-  return location.kind == Location::Kind::Found ? document(location.file) : nullptr;
+  return resolution.kind == Resolution::Kind::Found ? document(resolution.file) : nullptr;
 }
 
 const xml::Element* DocumentLoader::application_of_kind(const std::filesystem::path& file,
@@ -116,11 +117,11 @@ const xml::Element* DocumentLoader::application_of_kind(const std::filesystem::p
 
   path.report(context.diagnostics, diagnostics::rules::invalid_value,
               fmt::format("`{}` is not a {}", shown_path(file), kind.noun))
-      .note(root->span, fmt::format("its root would be `<{}>`", kind.root));
+      .note(root->location, fmt::format("its root would be `<{}>`", kind.root));
   return nullptr;
 }
 
-const xml::Element* DocumentLoader::defaults_beside(source::Span application,
+const xml::Element* DocumentLoader::defaults_beside(source::Location application,
                                                     const ApplicationKind& kind) {
   const auto [entry, is_new] = defaults_.try_emplace({application.file, kind.defaults_file});
 
@@ -131,8 +132,8 @@ const xml::Element* DocumentLoader::defaults_beside(source::Span application,
   return entry->second;
 }
 
-const std::filesystem::path& DocumentLoader::path_of(source::Span span) const {
-  return context.files[span.file].path;
+const std::filesystem::path& DocumentLoader::path_of(source::Location location) const {
+  return context.files[location.file].path;
 }
 
 std::string DocumentLoader::shown_path(const std::filesystem::path& file) const {
@@ -140,9 +141,9 @@ std::string DocumentLoader::shown_path(const std::filesystem::path& file) const 
 }
 
 void DocumentLoader::note_lookup(const EvaluatedText& path, const Reference& reference,
-                                 const ApplicationKind* kind, const Location& location) {
-  if (path.is_known() && (location.kind != Location::Kind::Found || location.is_inferred())) {
-    lookups.push_back({path, reference, kind, location});
+                                 const ApplicationKind* kind, const Resolution& resolution) {
+  if (path.is_known() && (resolution.kind != Resolution::Kind::Found || resolution.is_inferred())) {
+    lookups.push_back({path, reference, kind, resolution});
   }
 }
 

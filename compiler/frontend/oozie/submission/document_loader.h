@@ -41,7 +41,7 @@ class DocumentLoader {
              const std::filesystem::path& base, const Configuration& configuration,
              bool is_from_properties = false);
 
-  Location locate(const Reference& reference) const {
+  Resolution locate(const Reference& reference) const {
     return locator.find(reference, {context.file_system(), budget});
   }
 
@@ -55,11 +55,13 @@ class DocumentLoader {
   const xml::Element* find_datasets(const EvaluatedText& path, const Configuration& configuration);
 
   // The root of the file of defaults beside an application's file, if there is one.
-  const xml::Element* defaults_beside(source::Span application, const ApplicationKind& kind);
+  const xml::Element* defaults_beside(source::Location application, const ApplicationKind& kind);
 
-  const std::filesystem::path& path_of(source::Span span) const;
+  const std::filesystem::path& path_of(source::Location location) const;
 
-  std::filesystem::path folder_of(source::Span span) const { return path_of(span).parent_path(); }
+  std::filesystem::path folder_of(source::Location location) const {
+    return path_of(location).parent_path();
+  }
 
   // The path is shown relative to the project's root.
   std::string shown_path(const std::filesystem::path& file) const;
@@ -81,7 +83,7 @@ class DocumentLoader {
 
  private:
   void note_lookup(const EvaluatedText& path, const Reference& reference,
-                   const ApplicationKind* kind, const Location& location);
+                   const ApplicationKind* kind, const Resolution& resolution);
   const xml::Element* application_of_kind(const std::filesystem::path& file,
                                           const EvaluatedText& path, const ApplicationKind& kind);
 

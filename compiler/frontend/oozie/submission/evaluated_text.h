@@ -17,14 +17,14 @@ struct EvaluatedText {
   struct Source {
     std::string name;
     std::string value;
-    source::Span span;
+    source::Location location;
 
     // The text reads the property in this range.
     el::Range range;
   };
 
   el::Value value;
-  source::Span span;
+  source::Location location;
   std::vector<Source> sources;
 
   bool is_known() const { return value.is_known(); }
@@ -33,7 +33,7 @@ struct EvaluatedText {
   const std::string& word() const { return ir::without_holes(value.text); }
 
   // The origin is the line to change: the property that gave the whole value, or else the text.
-  source::Span origin() const;
+  source::Location origin() const;
 
   Setting as_setting() const { return {value.text, origin(), is_known()}; }
 

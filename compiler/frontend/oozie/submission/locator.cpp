@@ -25,42 +25,42 @@ bool spells_name(const Reference& reference) {
 }
 
 // The file system knows better than the spelling whether a path names a file or a folder.
-Location as_found(Location location, const Reference& reference,
-                  const source::FileSystem& file_system) {
-  if (location.kind != Location::Kind::Missing || reference.default_name.empty()) {
-    return location;
+Resolution as_found(Resolution resolution, const Reference& reference,
+                    const source::FileSystem& file_system) {
+  if (resolution.kind != Resolution::Kind::Missing || reference.default_name.empty()) {
+    return resolution;
   }
 
-  const fs::path other =
-      spells_name(reference) ? location.file / reference.default_name : location.file.parent_path();
+  const fs::path other = spells_name(reference) ? resolution.file / reference.default_name
+                                                : resolution.file.parent_path();
   if (file_system.is_file(other)) {
-    location.kind = Location::Kind::Found;
-    location.file = other;
+    resolution.kind = Resolution::Kind::Found;
+    resolution.file = other;
   }
-  return location;
+  return resolution;
 }
 
-Location find_relative(const Reference& reference, const source::FileSystem& file_system) {
+Resolution find_relative(const Reference& reference, const source::FileSystem& file_system) {
   fs::path file = reference.base / support::normal_uri(reference.path);
   file = (spells_name(reference) ? file : file / reference.default_name).lexically_normal();
 
   return as_found(
-      {file_system.is_file(file) ? Location::Kind::Found : Location::Kind::Missing, file},
+      {file_system.is_file(file) ? Resolution::Kind::Found : Resolution::Kind::Missing, file},
       reference, file_system);
 }
 
 // Where it is not known to be in the project, Oozie looks for it in the user's home.
-bool may_be_at_home(const Reference& reference, const Location& relative,
+bool may_be_at_home(const Reference& reference, const Resolution& relative,
                     const source::FileSystem& file_system) {
-  return relative.kind == Location::Kind::Missing &&
+  return relative.kind == Resolution::Kind::Missing &&
          !(spells_name(reference) && file_system.is_folder(relative.file.parent_path()));
 }
 
-Location confined(Location location, const source::FileSystem& file_system) {
-  if (!location.file.empty() && !file_system.is_within_boundary(location.file)) {
-    location.kind = Location::Kind::Outside;
+Resolution confined(Resolution resolution, const source::FileSystem& file_system) {
+  if (!resolution.file.empty() && !file_system.is_within_boundary(resolution.file)) {
+    resolution.kind = Resolution::Kind::Outside;
   }
-  return location;
+  return resolution;
 }
 
 }  // namespace
@@ -101,17 +101,17 @@ void Locator::claim(const Reference& reference, const ApplicationKind& kind,
   const std::string_view base = text_of_folder(reference.base);
 
   if (is_relative(reference.path)) {
-    const Location location = find_relative(reference, file_system_);
+    const Resolution resolution = find_relative(reference, file_system_);
     if (!is_from_properties || reference.path.starts_with('.') ||
-        !may_be_at_home(reference, location, file_system_)) {
-      claims_.add_local(location.file.native(), base);
+        !may_be_at_home(reference, resolution, file_system_)) {
+      claims_.add_local(resolution.file.native(), base);
       return;
     }
   }
   claims_.add({&kind, reference.deployed_file(), std::string(base), is_from_properties});
 }
 
-Location Locator::find(const Reference& reference, const Access& access) const {
+Resolution Locator::find(const Reference& reference, const Access& access) const {
   const source::FileSystem& file_system = access.file_system;
 
   access.budget.spend(cost::record + reference.path.size());
@@ -119,43 +119,44 @@ Location Locator::find(const Reference& reference, const Access& access) const {
     return confined(find_deployed(reference, access), file_system);
   }
 
-  Location location = confined(find_relative(reference, file_system), file_system);
-  if (!may_be_at_home(reference, location, file_system)) {
-    return location;
+  Resolution resolution = confined(find_relative(reference, file_system), file_system);
+  if (!may_be_at_home(reference, resolution, file_system)) {
+    return resolution;
   }
 
-  const Location* verdict =
+  const Resolution* verdict =
       claims_.verdict(reference.deployed_file(), text_of_folder(reference.base));
-  return verdict != nullptr ? confined(*verdict, file_system) : Location();
+  return verdict != nullptr ? confined(*verdict, file_system) : Resolution();
 }
 
 fs::path Locator::lookalike(const Reference& reference, const ApplicationKind* kind) const {
   return tree_.lookalike(reference.deployed_file().path, kind, text_of_folder(reference.base));
 }
 
-Location Locator::find_deployed(const Reference& reference, const Access& access) const {
+Resolution Locator::find_deployed(const Reference& reference, const Access& access) const {
   const DeployedPath file = reference.deployed_file();
   const std::string_view base = text_of_folder(reference.base);
 
-  const Location* verdict = claims_.verdict(file, base);
-  if (verdict != nullptr && verdict->kind == Location::Kind::Found) {
+  const Resolution* verdict = claims_.verdict(file, base);
+  if (verdict != nullptr && verdict->kind == Resolution::Kind::Found) {
     return *verdict;
   }
 
   // A mapping that came after a claim was refused still answers it.
-  std::optional<Location> mapped = map_.find(file, base, access);
+  std::optional<Resolution> mapped = map_.find(file, base, access);
   if (!mapped) {
-    return verdict != nullptr ? *verdict : Location();
+    return verdict != nullptr ? *verdict : Resolution();
   }
 
-  Location location = as_found(std::move(*mapped), reference, access.file_system);
-  const bool is_in_doubt = location.kind == Location::Kind::Missing && location.is_inferred();
-  return is_in_doubt && is_workflow_kept_elsewhere(reference, location) ? Location() : location;
+  Resolution resolution = as_found(std::move(*mapped), reference, access.file_system);
+  const bool is_in_doubt = resolution.kind == Resolution::Kind::Missing && resolution.is_inferred();
+  return is_in_doubt && is_workflow_kept_elsewhere(reference, resolution) ? Resolution()
+                                                                          : resolution;
 }
 
 // Some repositories hold only the coordinators, and the workflows join them when they are deployed.
 bool Locator::is_workflow_kept_elsewhere(const Reference& reference,
-                                         const Location& missing) const {
+                                         const Resolution& missing) const {
   if (reference.default_name != workflow_kind.default_name || spells_name(reference)) {
     return false;
   }

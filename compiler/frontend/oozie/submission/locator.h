@@ -49,14 +49,14 @@ class Locator {
   void settle(const ApplicationKind& kind) { claims_.settle(kind); }
 
   // Once all is settled, any number of threads may call this, each with its own access.
-  Location find(const Reference& reference, const Access& access) const;
+  Resolution find(const Reference& reference, const Access& access) const;
 
   // A suggestion can offer a file that looks like the one which a path names. There may be none.
   std::filesystem::path lookalike(const Reference& reference, const ApplicationKind* kind) const;
 
  private:
-  Location find_deployed(const Reference& reference, const Access& access) const;
-  bool is_workflow_kept_elsewhere(const Reference& reference, const Location& missing) const;
+  Resolution find_deployed(const Reference& reference, const Access& access) const;
+  bool is_workflow_kept_elsewhere(const Reference& reference, const Resolution& missing) const;
 
   const source::FileSystem& file_system_;
 

@@ -71,8 +71,8 @@ std::vector<MissingVariable> once_each(const std::vector<MissingVariable>& missi
 }
 
 void explain(diagnostics::Diagnostic& found, const MissingVariable& variable) {
-  if (variable.span != found.span) {
-    found.note(variable.span, fmt::format("`{}` is needed here", variable.name));
+  if (variable.location != found.location) {
+    found.note(variable.location, fmt::format("`{}` is needed here", variable.name));
   }
   if (variable.caller.has_place()) {
     found.note(variable.caller, fmt::format("this does not pass `{}` on", variable.name));
@@ -82,7 +82,7 @@ void explain(diagnostics::Diagnostic& found, const MissingVariable& variable) {
                fmt::format("Oozie drops `{}`, since its value is empty", variable.name));
   }
   if (!variable.similar.empty()) {
-    found.note(variable.similar_span, fmt::format("there is a `{}`", variable.similar));
+    found.note(variable.similar_location, fmt::format("there is a `{}`", variable.similar));
   }
 }
 
@@ -92,13 +92,13 @@ diagnostics::Diagnostic& report_alone(const MissingVariable& variable,
 
   if (variable.effect == Effect::FailsBranch) {
     return out.report(
-        rules::branch_variable, variable.span,
+        rules::branch_variable, variable.location,
         fmt::format("`{}` has no value, so the workflow fails if it gets here", variable.name));
   }
 
   const bool is_refused = variable.effect == Effect::RefusesJob;
   return out.report(is_refused ? rules::undefined_variable : rules::variable_not_passed,
-                    variable.span, fmt::format("`{}` has no value", variable.name));
+                    variable.location, fmt::format("`{}` has no value", variable.name));
 }
 
 // In an expression, a name with a dot or a dash would be read as something else.
@@ -111,12 +111,12 @@ void add_renaming(diagnostics::Diagnostic& found, const MissingVariable& variabl
   }
 
   std::vector<source::Edit>& edits = found.fix(variable.name, variable.similar).fixes.back().edits;
-  for (const source::Span use : variable.other_uses) {
+  for (const source::Location use : variable.other_uses) {
     edits.push_back({use, variable.name, variable.similar});
   }
 }
 
-void report_together(const std::vector<MissingVariable>& group, source::Span start,
+void report_together(const std::vector<MissingVariable>& group, source::Location start,
                      diagnostics::Diagnostics& out) {
   std::string names;
   std::string options;
@@ -131,12 +131,12 @@ void report_together(const std::vector<MissingVariable>& group, source::Span sta
   const bool is_one = group.size() == 1;
   diagnostics::Diagnostic& found = out.report(
       is_refused ? diagnostics::rules::missing_property : diagnostics::rules::variable_not_passed,
-      group.front().span, fmt::format("{} {} no value", names, is_one ? "has" : "have"));
+      group.front().location, fmt::format("{} {} no value", names, is_one ? "has" : "have"));
 
   for (const MissingVariable& variable : group) {
     explain(found, variable);
   }
-  if (start.has_place() && start != found.span) {
+  if (start.has_place() && start != found.location) {
     found.note(start, "the job starts here");
   }
   found.help(
@@ -147,24 +147,24 @@ void report_together(const std::vector<MissingVariable>& group, source::Span sta
 
 }  // namespace
 
-MissingVariable::MissingVariable(std::string variable, source::Span use, Effect consequence,
+MissingVariable::MissingVariable(std::string variable, source::Location use, Effect consequence,
                                  const Configuration& configuration)
     : name(std::move(variable)),
-      span(use),
+      location(use),
       effect(consequence),
       emptied_at(configuration.emptied_at(name)) {
   if (!emptied_at.has_place() && name != "user.name") {
     similar = similar_name(name, configuration);
   }
   if (const Setting* setting = similar.empty() ? nullptr : configuration.find(similar)) {
-    similar_span = setting->span;
+    similar_location = setting->location;
   }
 }
 
 void MissingVariable::add_use(const MissingVariable& other) {
   if (!similar.empty() && other.similar == similar) {
     other_uses.insert(other.other_uses.begin(), other.other_uses.end());
-    other_uses.insert(other.span);
+    other_uses.insert(other.location);
   }
 }
 
@@ -172,7 +172,7 @@ void append_missing(std::vector<MissingVariable>& to, const std::vector<MissingV
   to.insert(to.end(), more.begin(), more.end());
 }
 
-void report_missing(const std::vector<MissingVariable>& missing, source::Span start,
+void report_missing(const std::vector<MissingVariable>& missing, source::Location start,
                     diagnostics::Diagnostics& out) {
   std::vector<MissingVariable> group;
 

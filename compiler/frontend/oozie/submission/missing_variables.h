@@ -20,33 +20,33 @@ struct MissingVariable {
     RefusesJob
   };
 
-  MissingVariable(std::string variable, source::Span use, Effect consequence,
+  MissingVariable(std::string variable, source::Location use, Effect consequence,
                   const Configuration& configuration);
 
   // This stands for another use of the variable as well, from now on.
   void add_use(const MissingVariable& other);
 
   std::string name;
-  source::Span span;
+  source::Location location;
   Effect effect;
 
   // The variable's name is probably a slip for that of this property.
   std::string similar;
-  source::Span similar_span;
+  source::Location similar_location;
 
   // A fix puts the similar name at these places too.
-  std::set<source::Span> other_uses;
+  std::set<source::Location> other_uses;
 
-  source::Span emptied_at;
+  source::Location emptied_at;
 
   // This `<sub-workflow>` would have to pass the variable.
-  source::Span caller;
+  source::Location caller;
 };
 
 void append_missing(std::vector<MissingVariable>& to, const std::vector<MissingVariable>& more);
 
 // `start` is where the job starts, if a properties file does that.
-void report_missing(const std::vector<MissingVariable>& missing, source::Span start,
+void report_missing(const std::vector<MissingVariable>& missing, source::Location start,
                     diagnostics::Diagnostics& out);
 
 }  // namespace pwc::frontend::oozie

@@ -37,17 +37,18 @@ bool is_suspect_in_value(std::string_view value, const FalseSpace& space) {
                               [](unsigned char byte) { return byte < 0x80; }));
 }
 
-source::Span narrowed(source::Span span, std::string_view bytes, const source::Files& files) {
-  span.begin += static_cast<std::uint32_t>(files.text(span).find(bytes));
-  span.end = span.begin + static_cast<std::uint32_t>(bytes.size());
-  return span;
+source::Location narrowed(source::Location location, std::string_view bytes,
+                          const source::Files& files) {
+  location.begin += static_cast<std::uint32_t>(files.text(location).find(bytes));
+  location.end = location.begin + static_cast<std::uint32_t>(bytes.size());
+  return location;
 }
 
 // False spaces at the two ends of a key or value can only be meant as spaces. Any others are
 // replaced only if the ends have none.
-diagnostics::Fix replace_with_spaces(source::Span span, const FalseSpace& space,
+diagnostics::Fix replace_with_spaces(source::Location location, const FalseSpace& space,
                                      const source::Files& files) {
-  const std::string_view text = files.text(span);
+  const std::string_view text = files.text(location);
   const std::size_t size = space.bytes.size();
 
   std::size_t begin = 0;
@@ -67,8 +68,8 @@ diagnostics::Fix replace_with_spaces(source::Span span, const FalseSpace& space,
   for (std::size_t at = text.find(space.bytes); at != text.npos;
        at = text.find(space.bytes, at + size)) {
     if (!is_at_ends || at < begin || at >= end) {
-      const auto offset = static_cast<std::uint32_t>(span.begin + at);
-      fix.edits.push_back({{span.file, offset, static_cast<std::uint32_t>(offset + size)},
+      const auto offset = static_cast<std::uint32_t>(location.begin + at);
+      fix.edits.push_back({{location.file, offset, static_cast<std::uint32_t>(offset + size)},
                            std::string(space.bytes),
                            " "});
     }
@@ -81,8 +82,8 @@ diagnostics::Fix replace_with_spaces(source::Span span, const FalseSpace& space,
 void check_no_break_space(const PropertyLine& line, const source::Files& files,
                           std::vector<MissingVariable>& missing, diagnostics::Diagnostics& out) {
   // The source text is searched, since a `\u00A0` that is written out is meant.
-  const std::string_view key = files.text(line.key_span);
-  const std::string_view value = files.text(line.value_span);
+  const std::string_view key = files.text(line.key_location);
+  const std::string_view value = files.text(line.value_location);
   if (!has_no_break_space(key) && !has_no_break_space(value)) {
     return;
   }
@@ -101,18 +102,19 @@ void check_no_break_space(const PropertyLine& line, const source::Files& files,
 
       out.report(is_needed ? diagnostics::rules::undefined_variable
                            : diagnostics::rules::no_break_space,
-                 narrowed(line.key_span, space.bytes, files),
+                 narrowed(line.key_location, space.bytes, files),
                  fmt::format("`{}` has no value, since {} is part of this key", name, space.name))
           .help("replace it with an ordinary space")
-          .fixes.push_back(replace_with_spaces(line.key_span, space, files));
+          .fixes.push_back(replace_with_spaces(line.key_location, space, files));
       return;
     }
 
     if (is_suspect_in_value(value, space)) {
-      out.report(diagnostics::rules::no_break_space, narrowed(line.value_span, space.bytes, files),
+      out.report(diagnostics::rules::no_break_space,
+                 narrowed(line.value_location, space.bytes, files),
                  fmt::format("{} is part of the value of `{}`", space.name, name))
           .help("replace it with an ordinary space, or write it as an escape if it is meant")
-          .fixes.push_back(replace_with_spaces(line.value_span, space, files));
+          .fixes.push_back(replace_with_spaces(line.value_location, space, files));
       return;
     }
   }

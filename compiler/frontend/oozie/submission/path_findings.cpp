@@ -52,30 +52,30 @@ std::string list_of_folders(const std::set<std::string>& folders) {
 
 void PathFindings::add(const PathLookup& lookup, const Context& context) {
   const EvaluatedText& path = lookup.path;
-  const Location& location = lookup.location;
+  const Resolution& resolution = lookup.resolution;
 
-  switch (location.kind) {
-    case Location::Kind::Found:
-      if (location.is_inferred()) {
-        inferred_.insert(location.mapping);
+  switch (resolution.kind) {
+    case Resolution::Kind::Found:
+      if (resolution.is_inferred()) {
+        inferred_.insert(resolution.mapping);
       }
       break;
-    case Location::Kind::Missing:
+    case Resolution::Kind::Missing:
       report_missing(lookup, context);
       break;
-    case Location::Kind::Ambiguous:
+    case Resolution::Kind::Ambiguous:
       report_ambiguous(lookup, context);
       break;
-    case Location::Kind::Doubtful:
+    case Resolution::Kind::Doubtful:
       report_doubtful(lookup, context);
       break;
-    case Location::Kind::Outside:
+    case Resolution::Kind::Outside:
       path.report(context.diagnostics, diagnostics::rules::outside_project,
                   fmt::format("`{}` leads out of the project, so it is not read",
                               el::shown(context.program, path.value.text)))
           .help("put a pwc.toml in a folder that holds both files, or name the other as a PATH");
       break;
-    case Location::Kind::Remote:
+    case Resolution::Kind::Remote:
       report_unmapped(lookup, context);
       break;
   }
@@ -112,8 +112,8 @@ void PathFindings::report_inferred(diagnostics::Diagnostics& out) const {
 }
 
 void PathFindings::report_missing(const PathLookup& lookup, const Context& context) {
-  const Location& location = lookup.location;
-  if (!missing_.emplace(lookup.path.origin(), location.file).second) {
+  const Resolution& resolution = lookup.resolution;
+  if (!missing_.emplace(lookup.path.origin(), resolution.file).second) {
     return;
   }
 
@@ -122,21 +122,21 @@ void PathFindings::report_missing(const PathLookup& lookup, const Context& conte
                          fmt::format("the project has no {} for `{}`", noun_of(lookup.kind),
                                      el::shown(context.program, lookup.path.value.text)));
 
-  std::string evidence = fmt::format("it would be `{}`", shown(location.file));
-  if (location.is_inferred()) {
+  std::string evidence = fmt::format("it would be `{}`", shown(resolution.file));
+  if (resolution.is_inferred()) {
     evidence += fmt::format(", since `{}` is taken to be deployed from `{}`",
-                            location.mapping->prefix.shown(), shown(location.mapping->folder));
+                            resolution.mapping->prefix.shown(), shown(resolution.mapping->folder));
   }
   found.note(std::move(evidence));
 
-  const fs::path absent = first_absent_part(location.file, context);
+  const fs::path absent = first_absent_part(resolution.file, context);
   if (const std::optional<std::string> near = similar_neighbour(absent, context)) {
     found.suggest(absent.filename(), *near);
   } else if (const fs::path alike = lookalike_of(lookup, context); !alike.empty()) {
     found.help(fmt::format("did you mean the path of `{}`?", shown(alike)));
   }
 
-  const bool is_declared = location.mapping != nullptr && !location.is_inferred();
+  const bool is_declared = resolution.mapping != nullptr && !resolution.is_inferred();
   if (!is_declared && !is_relative(lookup.reference.path)) {
     const DeployedPath folder = deployed_folder_of(lookup.reference);
     found.help(fmt::format(
@@ -146,28 +146,28 @@ void PathFindings::report_missing(const PathLookup& lookup, const Context& conte
 }
 
 void PathFindings::report_ambiguous(const PathLookup& lookup, const Context& context) const {
-  const Location& location = lookup.location;
+  const Resolution& resolution = lookup.resolution;
   const std::string path = el::shown(context.program, lookup.path.value.text);
 
   const std::string message =
-      location.rivals.empty()
+      resolution.rivals.empty()
           ? fmt::format("`{}` fits `{}`, but it fits another job's path as well",
-                        shown(location.file), path)
+                        shown(resolution.file), path)
           : fmt::format("more than one {} fits `{}`", noun_of(lookup.kind), path);
   diagnostics::Diagnostic& found =
       lookup.path.report(context.diagnostics, diagnostics::rules::ambiguous_path, message);
 
-  if (!location.rivals.empty()) {
-    found.note(fmt::format("it may be `{}`", shown(location.file)));
+  if (!resolution.rivals.empty()) {
+    found.note(fmt::format("it may be `{}`", shown(resolution.file)));
   }
-  for (const fs::path& rival : location.rivals) {
+  for (const fs::path& rival : resolution.rivals) {
     found.note(fmt::format("it may be `{}`", shown(rival)));
   }
-  found.help(advise_mapping(lookup.reference, location.file));
+  found.help(advise_mapping(lookup.reference, resolution.file));
 }
 
 void PathFindings::report_doubtful(const PathLookup& lookup, const Context& context) const {
-  const fs::path& file = lookup.location.file;
+  const fs::path& file = lookup.resolution.file;
 
   lookup.path
       .report(context.diagnostics, diagnostics::rules::ambiguous_path,
@@ -179,7 +179,7 @@ void PathFindings::report_doubtful(const PathLookup& lookup, const Context& cont
 
 // An application can be run from where it is, but a coordinator has no meaning without its include.
 void PathFindings::report_unmapped(const PathLookup& lookup, const Context& context) {
-  const bool is_declared = lookup.location.mapping != nullptr;
+  const bool is_declared = lookup.resolution.mapping != nullptr;
   if (lookup.kind != nullptr && !remote_.insert(lookup.reference.deployed_file()).second) {
     return;
   }
@@ -197,7 +197,7 @@ void PathFindings::report_unmapped(const PathLookup& lookup, const Context& cont
       is_relative(lookup.reference.path) ? fs::path() : lookalike_of(lookup, context);
   if (is_declared) {
     found.note(fmt::format("`[sources]` says that `{}` is remote",
-                           lookup.location.mapping->prefix.shown()));
+                           lookup.resolution.mapping->prefix.shown()));
   } else if (!alike.empty()) {
     found.help(advise_mapping(lookup.reference, alike));
   } else if (lookup.kind != nullptr) {
@@ -234,7 +234,7 @@ std::optional<std::string> PathFindings::similar_neighbour(const fs::path& absen
 // The file that holds a path is hardly the one that it means.
 fs::path PathFindings::lookalike_of(const PathLookup& lookup, const Context& context) const {
   fs::path alike = locator_.lookalike(lookup.reference, lookup.kind);
-  const source::Span place = lookup.path.span;
+  const source::Location place = lookup.path.location;
   return place.has_place() && alike == context.files[place.file].path ? fs::path() : alike;
 }
 

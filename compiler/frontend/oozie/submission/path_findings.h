@@ -23,7 +23,7 @@ struct PathLookup {
   // An include has none.
   const ApplicationKind* kind = nullptr;
 
-  Location location;
+  Resolution resolution;
 };
 
 // There is one of these for a project.
@@ -59,7 +59,7 @@ class PathFindings {
 
   // These have been reported: remote files, and the places of paths with the files that they lack.
   std::set<DeployedPath> remote_;
-  std::set<std::pair<source::Span, std::filesystem::path>> missing_;
+  std::set<std::pair<source::Location, std::filesystem::path>> missing_;
 
   std::size_t names_compared_ = 0;
 };

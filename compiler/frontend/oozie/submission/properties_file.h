@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::frontend::oozie {
 
@@ -19,18 +19,18 @@ struct PropertyLine {
   // The value is trimmed, as Oozie trims it.
   std::string value;
 
-  source::Span key_span;
-  source::Span value_span;
+  source::Location key_location;
+  source::Location value_location;
 };
 
 struct PropertiesFile {
   std::vector<PropertyLine> lines;
 
   // Java refuses only a `\u` that four hexadecimal digits do not follow. The first is kept.
-  std::optional<source::Span> bad_escape;
+  std::optional<source::Location> bad_escape;
 
   // Reading stopped at this line, the first past `max_properties`.
-  std::optional<source::Span> first_excess;
+  std::optional<source::Location> first_excess;
 };
 
 PropertiesFile parse_properties(std::string_view text, source::FileId file);

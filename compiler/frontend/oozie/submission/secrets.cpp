@@ -34,7 +34,7 @@ bool is_release_version(std::string_view name, std::string_view value) {
 }
 
 // A scope names the job, the application or file, and the action or section.
-std::vector<std::string> scope_of(source::Span place, Submission& submission) {
+std::vector<std::string> scope_of(source::Location place, Submission& submission) {
   if (!place.has_place()) {
     return {};
   }
@@ -51,8 +51,9 @@ std::vector<std::string> scope_of(source::Span place, Submission& submission) {
 
   std::vector<std::string> scope{submission.name,
                                  without_expressions(root->attribute("name").value)};
-  const auto after = std::ranges::partition_point(
-      root->children, [&](const xml::Element& child) { return child.span.begin <= place.begin; });
+  const auto after = std::ranges::partition_point(root->children, [&](const xml::Element& child) {
+    return child.location.begin <= place.begin;
+  });
 
   if (after != root->children.begin()) {
     const xml::Element& section = *(after - 1);
@@ -79,7 +80,7 @@ void mark_source_as_secret(const secrets::Found& found, std::string_view searche
     const bool is_one_word = source.value.find_first_of(secrets::blank_bytes) == std::string::npos;
     if (start <= begin && begin + found.value.size() <= position &&
         (is_one_word || source.value == found.value)) {
-      ledger.learn(source.name, source.span);
+      ledger.learn(source.name, source.location);
     }
   }
 }
@@ -137,7 +138,7 @@ void leave_out_secret_properties(Configuration unresolved, Submission& submissio
 Setting without_secret(std::string_view name, const EvaluatedText& evaluated,
                        Submission& submission) {
   const secrets::Ledger& ledger = submission.loader.context.secrets;
-  const source::Span origin = evaluated.origin();
+  const source::Location origin = evaluated.origin();
   const auto search = [&](std::span<const std::string_view> values) {
     return ledger.find_in_property(std::string(name), values.front(), origin);
   };
@@ -150,7 +151,7 @@ Setting without_secret(std::string_view name, const EvaluatedText& evaluated,
 Setting without_secret(std::string_view name, const Setting& setting, Submission& submission) {
   return setting.is_known
              ? without_secret(name,
-                              EvaluatedText{el::Value::of_string(setting.value), setting.span},
+                              EvaluatedText{el::Value::of_string(setting.value), setting.location},
                               submission)
              : setting;
 }
@@ -171,7 +172,7 @@ void leave_out_secrets(std::span<EvaluatedText* const> texts, const SecretSearch
   auto next = finds.begin();
   for (std::size_t index = 0; index < texts.size() && next != finds.end(); ++index) {
     EvaluatedText& evaluated = *texts[index];
-    const source::Span place = evaluated.origin();
+    const source::Location place = evaluated.origin();
 
     secrets::Finds own;
     for (; next != finds.end() && secrets::lies_in(*next, searched[index]); ++next) {
@@ -187,7 +188,7 @@ void leave_out_secrets(std::span<EvaluatedText* const> texts, const SecretSearch
 
     const auto stand_in = [&](const secrets::Found& found) {
       return ledger.leave_out(
-          {scope_of(evaluated.span, submission), found.name, std::string(found.value), place});
+          {scope_of(evaluated.location, submission), found.name, std::string(found.value), place});
     };
     if (!own.empty() && evaluated.is_known()) {
       evaluated.value = el::Value::of_string(
@@ -213,12 +214,12 @@ void resolve_without_secrets(Configuration& configuration, Submission& submissio
       continue;
     }
 
-    EvaluatedText evaluated{el::Value::of_string(setting.value), setting.span};
+    EvaluatedText evaluated{el::Value::of_string(setting.value), setting.location};
     for (Placeholder next = find_placeholder(text); next.is_found();
          next = find_placeholder(text, next.end)) {
       if (const Setting* source = configuration.find(next.name)) {
         evaluated.sources.push_back(
-            {std::string(next.name), ir::without_holes(source->value), source->span});
+            {std::string(next.name), ir::without_holes(source->value), source->location});
       }
     }
     configuration.set(name, without_secret(name, evaluated, submission));
@@ -229,7 +230,7 @@ bool spells_out_secret(const std::string& name, const Setting& setting,
                        const DocumentLoader& loader) {
   const std::string value = ir::MaskedText(setting.value).bytes();
   return setting.is_known &&
-         !loader.context.secrets.find_in_property(name, value, setting.span).empty();
+         !loader.context.secrets.find_in_property(name, value, setting.location).empty();
 }
 
 bool holds_secret(const ir::Text& text) {

@@ -24,7 +24,7 @@ void refuse_constants(DocumentLoader& loader, const xml::Element& application,
     if (is_workflow_constant(name) || (is_time_field(name) && &kind != &workflow_kind)) {
       loader.context.diagnostics.report(
           diagnostics::rules::forbidden_property,
-          setting.span.has_place() ? setting.span : application.span,
+          setting.location.has_place() ? setting.location : application.location,
           fmt::format("`{}` is one of Oozie's constants, and cannot be a property", name));
       refused.push_back(name);
     }
@@ -46,14 +46,14 @@ void add_default(const std::string& name, const Setting& setting, Configuration&
 void apply_defaults_file(Submission& submission, const xml::Element& application,
                          const ApplicationKind& kind, Configuration& configuration) {
   DocumentLoader& loader = submission.loader;
-  const xml::Element* root = loader.defaults_beside(application.span, kind);
+  const xml::Element* root = loader.defaults_beside(application.location, kind);
   if (root == nullptr) {
     return;
   }
 
   diagnostics::Diagnostics& out = loader.context.diagnostics;
   if (root->name != "configuration") {
-    out.report(diagnostics::rules::schema, root->span,
+    out.report(diagnostics::rules::schema, root->location,
                fmt::format("the root of `{}` must be `<configuration>`", kind.defaults_file));
   }
 
@@ -63,11 +63,11 @@ void apply_defaults_file(Submission& submission, const xml::Element& application
     const xml::Text& value = (*property)["value"].text;
 
     if (name.value == "user.name" || name.value == "mapreduce.job.user.name") {
-      out.report(diagnostics::rules::forbidden_property, name.span,
+      out.report(diagnostics::rules::forbidden_property, name.location,
                  fmt::format("`{}` cannot be given a default", name.value));
     }
     loader.budget.spend(cost::value + cost::of_bytes(value.value.size()));
-    defaults.set(name.value, {value.value, value.span});
+    defaults.set(name.value, {value.value, value.location});
   }
 
   for (const auto& [name, setting] : defaults.settings()) {
@@ -87,14 +87,14 @@ std::vector<MissingVariable> apply_parameters(Submission& submission,
     loader.budget.spend(cost::value);
 
     if (name.value.empty()) {
-      loader.context.diagnostics.report(diagnostics::rules::invalid_value, name.span,
+      loader.context.diagnostics.report(diagnostics::rules::invalid_value, name.location,
                                         "a parameter's name cannot be empty");
     } else if (value != nullptr && value->text.value != "${" + name.value + "}") {
       check_missing_dollar(value->text, configuration, loader.context);
-      add_default(name.value, {value->text.value, value->text.span}, configuration, submission);
+      add_default(name.value, {value->text.value, value->text.location}, configuration, submission);
     } else if (configuration.find(name.value) == nullptr) {
       loader.budget.spend(cost::operation * configuration.settings().size());
-      missing.emplace_back(name.value, name.span, MissingVariable::Effect::RefusesJob,
+      missing.emplace_back(name.value, name.location, MissingVariable::Effect::RefusesJob,
                            configuration);
       configuration.set(name.value, {.is_known = false});
     }
@@ -130,7 +130,7 @@ Submission::Submission(DocumentLoader& shared,
 
   for (const PropertyLine& line : file.lines) {
     configuration.unset(line.key);
-    configuration.set(line.key, {line.value, line.value_span});
+    configuration.set(line.key, {line.value, line.value_location});
   }
   for (const auto& [name, value] : context.settings.properties) {
     configuration.unset(name);
@@ -161,24 +161,24 @@ Submission::Submission(DocumentLoader& own, const Submission& started, ir::Impor
 
 void Submission::begin(const xml::Element& application) {
   name = name_for_secrets(application, *this);
-  folder = loader.folder_of(application.span);
+  folder = loader.folder_of(application.location);
   leave_out_secret_properties(std::exchange(unresolved, {}), *this);
 }
 
-source::Span Submission::line_of(std::string_view key) const {
+source::Location Submission::line_of(std::string_view key) const {
   const auto last =
       std::ranges::find(file.lines.rbegin(), file.lines.rend(), key, &PropertyLine::key);
-  return last == file.lines.rend() ? source::Span() : last->key_span;
+  return last == file.lines.rend() ? source::Location() : last->key_location;
 }
 
 void Submission::finish() {
   const Context& context = loader.context;
 
   for (const PropertyLine& line : file.lines) {
-    if (!blamed.contains(line.value_span)) {
+    if (!blamed.contains(line.value_location)) {
       check_no_break_space(line, context.files, missing, context.diagnostics);
-      check_missing_dollar({line.value, line.value_span}, configuration, context);
-      check_unclosed_placeholder({line.value, line.value_span}, configuration, context);
+      check_missing_dollar({line.value, line.value_location}, configuration, context);
+      check_unclosed_placeholder({line.value, line.value_location}, configuration, context);
     }
   }
   report_missing(missing, start, context.diagnostics);

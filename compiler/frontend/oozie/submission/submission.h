@@ -29,8 +29,8 @@ struct Submission {
   // Names the job after the application that it starts, and only then can leave out its secrets.
   void begin(const xml::Element& application);
 
-  // The span is where the file last sets the key, and has no place if it never does.
-  source::Span line_of(std::string_view key) const;
+  // The location is where the file last sets the key, and has no place if it never does.
+  source::Location line_of(std::string_view key) const;
 
   // All that has been gathered is reported now.
   void finish();
@@ -51,12 +51,12 @@ struct Submission {
   bool is_usable = true;
 
   // This line names the application, if any does.
-  source::Span start;
+  source::Location start;
 
   std::vector<MissingVariable> missing;
 
   // These values have had an error.
-  std::set<source::Span> blamed;
+  std::set<source::Location> blamed;
 };
 
 // An application brings its own defaults, in the file beside it and in its `<parameters>`. The

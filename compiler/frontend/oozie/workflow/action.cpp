@@ -55,7 +55,7 @@ ActionConfiguration& Action::configuration() const {
 }
 
 ir::Text Action::safe_value(const Property& property) const {
-  const EvaluatedText evaluated{el::Value::of_string(property.value), property.span,
+  const EvaluatedText evaluated{el::Value::of_string(property.value), property.location,
                                 property.sources};
   return without_secret(property.name, evaluated, application.submission).value;
 }
@@ -187,15 +187,15 @@ bool Action::has_remote_libraries() const {
   return std::ranges::count(command.invocation.files, FileKind::Library, &plan::WorkFile::kind) > 0;
 }
 
-diagnostics::Diagnostic& Action::report(const diagnostics::Rule& rule, source::Span span,
+diagnostics::Diagnostic& Action::report(const diagnostics::Rule& rule, source::Location location,
                                         std::string message) const {
   application.loader.budget.spend(cost::record + cost::of_bytes(message.size()));
   return application.loader.context.diagnostics.report(
-      rule, span.has_place() ? span : step.work->span, std::move(message));
+      rule, location.has_place() ? location : step.work->location, std::move(message));
 }
 
 void Action::report_secret_in_arguments() const {
-  report(diagnostics::rules::secret_in_arguments, step.work->span,
+  report(diagnostics::rules::secret_in_arguments, step.work->location,
          fmt::format("`{}` has a secret among its arguments, where every account on the host can "
                      "read it",
                      step.node->name))

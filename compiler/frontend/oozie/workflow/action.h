@@ -93,8 +93,8 @@ class Action {
 
   bool has_remote_libraries() const;
 
-  // The finding is placed at the action itself if the span has no place.
-  diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Span span,
+  // The finding is placed at the action itself if the location has no place.
+  diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Location location,
                                   std::string message) const;
 
   void report_secret_in_arguments() const;
@@ -105,7 +105,7 @@ class Action {
   Command command;
 
  private:
-  std::filesystem::path folder() const { return application.loader.folder_of(step.work->span); }
+  std::filesystem::path folder() const { return application.loader.folder_of(step.work->location); }
 
   std::optional<plan::TextId> content_at(const ir::Text& path) const;
   ir::Text put_in_working_folder(const ir::Text& path);

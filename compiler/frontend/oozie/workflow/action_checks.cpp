@@ -24,7 +24,7 @@ void check_unsplit_values(const Action& action) {
       if (!is_value && word.literals().empty() &&
           el::reads_workflow_facts(action.program, word.holes().front().piece)) {
         action
-            .report(diagnostics::rules::not_honoured, part.evaluated.span,
+            .report(diagnostics::rules::not_honoured, part.evaluated.location,
                     "a value that only the run knows is not split at its spaces")
             .help("write the options out, and let the run give only their values");
       }
@@ -38,7 +38,7 @@ void check_default_files(const Action& action) {
 
   if (list != nullptr && list->value != ir::Text()) {
     action
-        .report(diagnostics::rules::not_honoured, list->span,
+        .report(diagnostics::rules::not_honoured, list->location,
                 "the files of `oozie.default.configuration.path` are not read")
         .help("move their properties into the `config-default.xml` beside the workflow");
   }
@@ -57,7 +57,7 @@ void check_class_path_inheritance(const Action& action) {
   const Setting setting = own.empty() ? *inherited : own.back()->as_setting();
   if (absl::EqualsIgnoreCase(ir::without_holes(setting.value), "true")) {
     action
-        .report(diagnostics::rules::not_honoured, setting.span,
+        .report(diagnostics::rules::not_honoured, setting.location,
                 "a sub-workflow does not get the `lib` folder of its caller")
         .help("name that folder in the sub-workflow's `oozie.libpath`");
   }

@@ -60,7 +60,7 @@ void check_reserved_properties(const ActionConfiguration& configuration, const A
     if (const Property* property = configuration.find(name)) {
       action
           .report(
-              diagnostics::rules::off_schema, property->span,
+              diagnostics::rules::off_schema, property->location,
               fmt::format("Oozie fails an action whose configuration sets `{}`", property->name))
           .help(name == file_system_property ? "use `<name-node>`" : "use `<resource-manager>`");
     }

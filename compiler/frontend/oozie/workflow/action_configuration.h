@@ -10,7 +10,7 @@
 
 #include "compiler/frontend/oozie/submission/evaluated_text.h"
 #include "compiler/ir/text.h"
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::frontend::oozie::workflow {
 
@@ -20,8 +20,8 @@ struct Property {
   std::string name;
   ir::Text value;
 
-  // The span is where the value was written, and has no place for one that Oozie adds.
-  source::Span span;
+  // The location is where the value was written, and has no place for one that Oozie adds.
+  source::Location location;
 
   // For a value from a file, these are the properties of the job that went into it.
   std::vector<EvaluatedText::Source> sources;

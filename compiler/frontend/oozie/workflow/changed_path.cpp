@@ -42,9 +42,10 @@ bool starts_at_root(const ir::Text& path) {
 
 }  // namespace
 
-ir::Text changed_path(const ir::Text& written, source::Span span, const Action& action) {
+ir::Text changed_path(const ir::Text& written, source::Location location, const Action& action) {
   if (is_relative_text(written)) {
-    throw Obstacle{"a relative path, which Oozie refuses or takes to be in a home folder", span};
+    throw Obstacle{"a relative path, which Oozie refuses or takes to be in a home folder",
+                   location};
   }
 
   const Context& context = action.application.loader.context;
@@ -52,25 +53,25 @@ ir::Text changed_path(const ir::Text& written, source::Span span, const Action& 
 
   if (starts_at_root(path) && !may_be_mounted(path, context)) {
     context.diagnostics
-        .report(diagnostics::rules::no_name_node, span,
+        .report(diagnostics::rules::no_name_node, location,
                 "this path has no scheme and the job names no name node, so the action will fail")
         .help(
             "set `nameNode` in the job's properties; for a path on this host, put `file://` "
             "before it, or give it a mount");
   }
 
-  check_bypassed_mount(written, path, span, context);
+  check_bypassed_mount(written, path, location, context);
   return path;
 }
 
-void check_bypassed_mount(const ir::Text& written, const ir::Text& path, source::Span span,
+void check_bypassed_mount(const ir::Text& written, const ir::Text& path, source::Location location,
                           const Context& context) {
   const std::string origin = support::split_uri(path.literal_before(0)).origin;
   if (starts_at_root(written) && !origin.empty() && may_be_mounted(written, context) &&
       !may_be_mounted(path, context)) {
     context.diagnostics
         .report(
-            diagnostics::rules::bypassed_mount, span,
+            diagnostics::rules::bypassed_mount, location,
             fmt::format("this path is on `{}`, so the mount that fits it as written is not used",
                         origin))
         .help(fmt::format("to keep it on this host, put `{}` before the mount's prefix", origin));

@@ -6,10 +6,10 @@ namespace pwc::frontend::oozie::workflow {
 
 // A path that the action deletes, moves or writes is on its name node, unless it says otherwise.
 // One that the runtime will refuse is reported, and a relative one throws an Obstacle.
-ir::Text changed_path(const ir::Text& written, source::Span span, const Action& action);
+ir::Text changed_path(const ir::Text& written, source::Location location, const Action& action);
 
 // A mount is reported if it covers a path as written, but not where the name node has put it.
-void check_bypassed_mount(const ir::Text& written, const ir::Text& path, source::Span span,
+void check_bypassed_mount(const ir::Text& written, const ir::Text& path, source::Location location,
                           const Context& context);
 
 // A path that a Hadoop client deletes or overwrites is reported if it is left to the client's

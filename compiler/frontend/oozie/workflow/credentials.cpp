@@ -37,7 +37,7 @@ void check_credential_names(const Action& action, const EvaluatedText& list) {
     if (std::ranges::none_of(action.step.credentials, [&](const xml::Element* credential) {
           return is_named(*credential, wanted);
         })) {
-      action.report(diagnostics::rules::not_honoured, list.span,
+      action.report(diagnostics::rules::not_honoured, list.location,
                     fmt::format("the workflow has no credential `{}`", wanted));
     }
   }
@@ -49,12 +49,13 @@ void check_credential_type(const Action& action, const xml::Element& credential)
 
   if (std::ranges::find(known_credential_types, type.value) == known_credential_types.end()) {
     action
-        .report(diagnostics::rules::not_honoured, type.span,
+        .report(diagnostics::rules::not_honoured, type.location,
                 fmt::format("pwc-run gets no token for a credential of type `{}`", type.value))
         .note("the action gets the credential's properties, and has to log in by itself");
   } else if (type.value == "hive2" && (work == "shell" || work == "java")) {
     action
-        .report(diagnostics::rules::not_honoured, action.step.node->element->attribute("cred").span,
+        .report(diagnostics::rules::not_honoured,
+                action.step.node->element->attribute("cred").location,
                 fmt::format("a `{}` action gets no delegation token for HiveServer2", work))
         .help("let the program connect with `;principal=` in its JDBC URL");
   }
@@ -63,7 +64,7 @@ void check_credential_type(const Action& action, const xml::Element& credential)
 void add_metastore_login(ActionConfiguration& configuration) {
   const auto pass_on = [&](std::string_view from, const char* to) {
     if (const Property* property = configuration.find(from)) {
-      configuration.set_default({to, property->value, property->span});
+      configuration.set_default({to, property->value, property->location});
     }
   };
 

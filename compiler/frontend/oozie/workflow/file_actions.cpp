@@ -39,7 +39,7 @@ std::string fixed_attribute_of(const xml::Element& element, std::string_view nam
   const ir::Text value = attribute_of(element, name, action);
   if (!value.is_constant()) {
     throw Obstacle{fmt::format("a `{}` that depends on the run", name),
-                   element.attribute(name).span};
+                   element.attribute(name).location};
   }
   return ir::without_holes(value);
 }
@@ -59,7 +59,7 @@ ir::Text target_of(const xml::Element& move, const ir::Text& source, const Actio
   const ir::Text target = attribute_of(move, "target", action);
   if (is_relative_text(target)) {
     throw Obstacle{"a relative path, which would be in a home folder",
-                   move.attribute("target").span};
+                   move.attribute("target").location};
   }
 
   const support::Uri start = support::split_uri(source.literal_before(0));
@@ -91,7 +91,7 @@ void check_own_job_xml(const xml::Element& parent, const Action& action) {
 
     if (path != nullptr && !action.find_file(path->value.text)) {
       action
-          .report(diagnostics::rules::not_honoured, path->span,
+          .report(diagnostics::rules::not_honoured, path->location,
                   "an `fs` action does not get a `<job-xml>` that the project lacks")
           .help("add the file to the project, or its properties to `<configuration>`");
     }
@@ -103,7 +103,7 @@ FileOperation lower_file_command(FileOperation::Kind kind, const xml::Element& e
   ir::Texts& texts = action.program.texts();
   const char* path_name = kind == FileOperation::Kind::Move ? "source" : "path";
   const ir::Text path = changed_path(attribute_of(element, path_name, action),
-                                     element.attribute(path_name).span, action);
+                                     element.attribute(path_name).location, action);
 
   FileOperation operation{.kind = kind, .path = texts.store(path)};
   ir::Text argument;

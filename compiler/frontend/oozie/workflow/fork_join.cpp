@@ -72,8 +72,8 @@ class ForkWalk {
 
     const auto [first, is_new] = first_ok_visits_.try_emplace(&node, visit);
     if (!is_new && (visit.decision == nullptr || visit.decision != first->second.decision)) {
-      fail(visit.transition.span, fmt::format("`{}` could be run twice", node.name))
-          .note(first->second.transition.span, "this also leads to it")
+      fail(visit.transition.location, fmt::format("`{}` could be run twice", node.name))
+          .note(first->second.transition.location, "this also leads to it")
           .help("let the paths meet at a `<join>` first");
     }
   }
@@ -99,7 +99,7 @@ class ForkWalk {
       const bool may_repeat = target.kind == Node::Kind::Join || target.kind == Node::Kind::Kill;
       if (node.kind == Node::Kind::Fork && !paths.insert(next.transition.target).second &&
           !may_repeat && !has_failed_) {
-        fail(next.transition.span,
+        fail(next.transition.location,
              fmt::format("the fork `{}` starts `{}` twice", node.name, target.name));
       }
     }
@@ -107,9 +107,9 @@ class ForkWalk {
 
   void reach_join(const Node& join, const Visit& visit) {
     if (visit.fork == nullptr) {
-      fail(visit.transition.span,
+      fail(visit.transition.location,
            fmt::format("this leads to the join `{}` from outside any fork", join.name))
-          .note(join.name_span(), "the join is here");
+          .note(join.name_location(), "the join is here");
       return;
     }
 
@@ -117,13 +117,13 @@ class ForkWalk {
     const Node* first = joins_by_fork_.try_emplace(visit.fork, &join).first->second;
 
     if (owner != visit.fork) {
-      fail(visit.transition.span, fmt::format("the forks `{}` and `{}` share the join `{}`",
-                                              owner->name, visit.fork->name, join.name))
-          .note(visit.fork->name_span(), "this fork needs a join of its own");
+      fail(visit.transition.location, fmt::format("the forks `{}` and `{}` share the join `{}`",
+                                                  owner->name, visit.fork->name, join.name))
+          .note(visit.fork->name_location(), "this fork needs a join of its own");
     } else if (first != &join) {
-      fail(visit.transition.span, fmt::format("the fork `{}` has two joins, `{}` and `{}`",
-                                              visit.fork->name, first->name, join.name))
-          .note(visit.fork->name_span(), "the fork is here");
+      fail(visit.transition.location, fmt::format("the fork `{}` has two joins, `{}` and `{}`",
+                                                  visit.fork->name, first->name, join.name))
+          .note(visit.fork->name_location(), "the fork is here");
     }
   }
 
@@ -145,22 +145,22 @@ class ForkWalk {
     };
 
     if (count(Node::Kind::Join) < count(Node::Kind::Fork)) {
-      report_no_join(*visit.fork).note(visit.transition.span, "this path goes on to the end");
+      report_no_join(*visit.fork).note(visit.transition.location, "this path goes on to the end");
     } else {
-      fail(visit.transition.span,
+      fail(visit.transition.location,
            fmt::format("a path of the fork `{}` goes to `{}` without joining", visit.fork->name,
                        end.name))
-          .note(visit.fork->name_span(), "the fork is here");
+          .note(visit.fork->name_location(), "the fork is here");
     }
   }
 
   diagnostics::Diagnostic& report_no_join(const Node& fork) {
-    return fail(fork.name_span(), fmt::format("the fork `{}` has no join", fork.name));
+    return fail(fork.name_location(), fmt::format("the fork `{}` has no join", fork.name));
   }
 
-  diagnostics::Diagnostic& fail(source::Span span, std::string message) {
+  diagnostics::Diagnostic& fail(source::Location location, std::string message) {
     has_failed_ = true;
-    return out_.report(diagnostics::rules::fork_join, span, std::move(message));
+    return out_.report(diagnostics::rules::fork_join, location, std::move(message));
   }
 
   const Graph& graph_;

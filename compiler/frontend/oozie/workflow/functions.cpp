@@ -78,7 +78,7 @@ void check_probe_settings(const el::Call& call, const ApplicationReader& reader)
   if (first != settings.end() && first->first.starts_with(prefix)) {
     reader.loader()
         .context.diagnostics
-        .report(diagnostics::rules::not_honoured, call.span,
+        .report(diagnostics::rules::not_honoured, call.location,
                 fmt::format("`{}` does not get the properties `{}*`", call.name, prefix))
         .help("put them in the `core-site.xml` of the host that runs the job");
   }

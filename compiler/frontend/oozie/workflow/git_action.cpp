@@ -19,7 +19,7 @@ void lower_git(Action& action) {
   command.add_all({"--", action.text("git-uri"), "repository"});
   command.add_file(plan::WorkFile::Kind::Result, "repository",
                    changed_path(action.text("destination-uri"),
-                                (*action.step.work)["destination-uri"].span, action));
+                                (*action.step.work)["destination-uri"].location, action));
 }
 
 }  // namespace pwc::frontend::oozie::workflow

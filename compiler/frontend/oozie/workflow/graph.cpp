@@ -77,11 +77,11 @@ class GraphBuilder {
     const auto [entry, is_new] = positions_.try_emplace(node.name, graph_.nodes.size());
 
     if (!is_new) {
-      refuse(diagnostics::rules::duplicate_name, node.name_span(),
+      refuse(diagnostics::rules::duplicate_name, node.name_location(),
              fmt::format("two nodes are named `{}`", node.name))
-          .note(graph_.nodes[entry->second].name_span(), "the first is here");
+          .note(graph_.nodes[entry->second].name_location(), "the first is here");
     } else if (node.name.size() > max_name_length) {
-      refuse(diagnostics::rules::invalid_value, node.name_span(),
+      refuse(diagnostics::rules::invalid_value, node.name_location(),
              fmt::format("a node's name cannot be longer than {} characters", max_name_length));
     }
     graph_.nodes.push_back(std::move(node));
@@ -129,7 +129,7 @@ class GraphBuilder {
   void link(Node& node, bool is_reached) {
     for (const xml::Text* target : targets_of(node)) {
       if (const auto found = positions_.find(target->value); found != positions_.end()) {
-        node.transitions.push_back({found->second, target->span});
+        node.transitions.push_back({found->second, target->location});
       } else if (is_reached) {
         report_missing(*target);
       }
@@ -140,14 +140,14 @@ class GraphBuilder {
   void report_missing(const xml::Text& target) {
     diagnostics::Diagnostic*& found = missing_[target.value];
     if (found != nullptr) {
-      found->note(target.span, "it is also named here");
+      found->note(target.location, "it is also named here");
       for (diagnostics::Fix& fix : found->fixes) {
-        fix.edits.push_back({target.span, target.value, fix.edits.front().replacement});
+        fix.edits.push_back({target.location, target.value, fix.edits.front().replacement});
       }
       return;
     }
 
-    found = &refuse(diagnostics::rules::missing_node, target.span,
+    found = &refuse(diagnostics::rules::missing_node, target.location,
                     fmt::format("the workflow has no node `{}`", target.value));
     if (missing_.size() > max_suggestions) {
       return;
@@ -176,16 +176,16 @@ class GraphBuilder {
     }
 
     const Node& first = graph_.nodes[back.target];
-    refuse(diagnostics::rules::workflow_loop, back.span,
+    refuse(diagnostics::rules::workflow_loop, back.location,
            fmt::format("the workflow has a loop: {}{}", names, first.name))
-        .note(first.name_span(), "it starts here")
+        .note(first.name_location(), "it starts here")
         .help("to repeat work, use `retry-max`, or a sub-workflow that calls itself");
   }
 
-  diagnostics::Diagnostic& refuse(const diagnostics::Rule& rule, source::Span span,
+  diagnostics::Diagnostic& refuse(const diagnostics::Rule& rule, source::Location location,
                                   std::string message) {
     is_sound_ = false;
-    return out_.report(rule, span, std::move(message));
+    return out_.report(rule, location, std::move(message));
   }
 
   diagnostics::Diagnostics& out_;

@@ -15,7 +15,7 @@ namespace pwc::frontend::oozie::workflow {
 
 struct Transition {
   std::size_t target = 0;
-  source::Span span;
+  source::Location location;
 };
 
 struct Node {
@@ -28,8 +28,8 @@ struct Node {
   // These are an action's ok and error, a fork's paths, or a decision's cases and then its default.
   std::vector<Transition> transitions;
 
-  source::Span name_span() const {
-    return kind == Kind::Start ? element->span : element->attribute("name").span;
+  source::Location name_location() const {
+    return kind == Kind::Start ? element->location : element->attribute("name").location;
   }
 };
 

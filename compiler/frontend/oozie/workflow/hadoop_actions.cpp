@@ -55,7 +55,7 @@ Words sqoop_words(Action& action) {
 
   if (action.has("command") && action.has("arg")) {
     action
-        .report(diagnostics::rules::off_schema, (*action.step.work)["arg"].span,
+        .report(diagnostics::rules::off_schema, (*action.step.work)["arg"].location,
                 "`<sqoop>` takes `<command>` or `<arg>`, but not both")
         .note("pwc passes the arguments after the command");
   }
@@ -117,7 +117,7 @@ void lower_streaming(Action& action) {
   const ir::Text output = take_property(action, output_property);
   if (input == ir::Text() || output == ir::Text()) {
     throw Obstacle{"a streaming job whose input or output is not in its configuration",
-                   (*action.step.work)["streaming"].span};
+                   (*action.step.work)["streaming"].location};
   }
 
   // In Oozie, the configuration overrides the elements.
@@ -185,7 +185,7 @@ void lower_pipes(Action& action) {
 void lower_configured_job(Action& action) {
   ActionConfiguration& properties = action.configuration();
   if (const Property* jar = properties.find("oozie.mapreduce.uber.jar")) {
-    properties.set({"mapreduce.job.jar", action.deployed(jar->value), jar->span});
+    properties.set({"mapreduce.job.jar", action.deployed(jar->value), jar->location});
   }
 
   // Oozie takes the old API unless it is told, and this client the new one unless it finds a class
@@ -242,7 +242,7 @@ void lower_pig(Action& action) {
 void lower_sqoop(Action& action) {
   Words words = sqoop_words(action);
   if (words.empty() || !words.front().is_constant()) {
-    throw Obstacle{"a command whose tool is not known before the run", action.step.work->span};
+    throw Obstacle{"a command whose tool is not known before the run", action.step.work->location};
   }
 
   if (std::ranges::count(words, ir::Text("--delete-target-dir")) > 0) {
@@ -288,7 +288,7 @@ void lower_distcp(Action& action) {
 void lower_map_reduce(Action& action) {
   if (action.has("config-class")) {
     throw Obstacle{"`<config-class>`, which only Oozie's launcher can call",
-                   (*action.step.work)["config-class"].span};
+                   (*action.step.work)["config-class"].location};
   }
 
   if (action.has("streaming")) {

@@ -105,9 +105,9 @@ void set_launcher_variables(Action& action) {
       const ir::Text value = with_variables(variable->value, action.command);
       action.command.set_variable(
           ir::Text(variable->name + "=") +
-          action.safe_value({variable->name, value, list->span, list->sources}));
+          action.safe_value({variable->name, value, list->location, list->sources}));
     } else {
-      action.report(diagnostics::rules::not_honoured, list->span,
+      action.report(diagnostics::rules::not_honoured, list->location,
                     "the launcher's variables are ignored where they are not `NAME=VALUE`");
     }
   }
@@ -124,7 +124,7 @@ std::optional<Property> shared_library_list(Action& action) {
 
   const Setting* setting = action.application.configuration.find(name);
   return setting == nullptr ? std::nullopt
-                            : std::optional(Property{name, setting->value, setting->span});
+                            : std::optional(Property{name, setting->value, setting->location});
 }
 
 // A client comes with its own libraries and with Hive's. Any other name asks for another version
@@ -145,7 +145,7 @@ void check_shared_libraries(Action& action, std::string_view client) {
     }
 
     action
-        .report(diagnostics::rules::not_honoured, list->span,
+        .report(diagnostics::rules::not_honoured, list->location,
                 fmt::format("the Oozie server's shared library `{}` is not used", name))
         .help(runs_own_program(action)
                   ? "name the folder of its jars in `oozie.libpath`"
@@ -164,7 +164,7 @@ void apply_launcher_settings(Action& action, std::string_view client) {
   if (const Property* main_class =
           configuration.find(fmt::format("{}action.main.class", launcher_prefix))) {
     action
-        .report(diagnostics::rules::not_honoured, main_class->span,
+        .report(diagnostics::rules::not_honoured, main_class->location,
                 fmt::format("the launcher's main class `{}` is not called",
                             ir::without_holes(main_class->value)))
         .help(

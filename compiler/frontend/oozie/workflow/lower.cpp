@@ -90,7 +90,7 @@ std::vector<plan::Operation> operations_of(Action& action) {
 
   const auto* type = std::ranges::find(command_types, work.name, &CommandType::name);
   if (!is_oozies || type == command_types.end()) {
-    throw Obstacle{fmt::format("the action type `{}`", work.name), work.span};
+    throw Obstacle{fmt::format("the action type `{}`", work.name), work.location};
   }
 
   std::vector<plan::Operation> operations = lower_file_commands(work["prepare"], action);
@@ -117,7 +117,7 @@ std::int64_t retry_number(const Step& step, std::string_view name, std::int64_t 
 
   const std::optional<std::int64_t> number = el::parse_integer(evaluated->word());
   if (!evaluated->value.is_constant() || !number) {
-    throw Obstacle{fmt::format("a `{}` that is not a fixed number", name), evaluated->span};
+    throw Obstacle{fmt::format("a `{}` that is not a fixed number", name), evaluated->location};
   }
   return std::clamp<std::int64_t>(*number, 0, most);
 }
@@ -196,7 +196,7 @@ class Lowering {
     if (const auto part = std::ranges::find_if(step.parts, is_lacking); part != step.parts.end()) {
       return step.obstacle
                  ? unrunnable(step, *step.obstacle)
-                 : unrunnable(step, {"a value that is at fault", part->evaluated.span, true});
+                 : unrunnable(step, {"a value that is at fault", part->evaluated.location, true});
     }
 
     try {
@@ -239,10 +239,11 @@ class Lowering {
         fmt::format("pwc-run cannot run `{}`, because of {}", step.node->name, obstacle.what);
 
     if (!obstacle.is_reported) {
-      loader.context.diagnostics.report(diagnostics::rules::unrunnable_node, obstacle.span, reason)
+      loader.context.diagnostics
+          .report(diagnostics::rules::unrunnable_node, obstacle.location, reason)
           .help(fmt::format("to leave this workflow to the launcher, add `\"{}\"` to `hand_over` "
                             "under `[workflows]` in pwc.toml",
-                            loader.shown_path(loader.path_of(step.work->span))));
+                            loader.shown_path(loader.path_of(step.work->location))));
     }
 
     plan::Unrunnable node{.reason = texts_.intern(reason),

@@ -18,13 +18,13 @@ void check_missing_script(const EvaluatedText& path, const std::filesystem::path
     return;
   }
 
-  const Location location =
+  const Resolution resolution =
       reader.loader().locate(reference_to(name, "", folder, reader.configuration));
-  const std::string shown = reader.loader().shown_path(location.file);
+  const std::string shown = reader.loader().shown_path(resolution.file);
 
   // Nothing else would tell that the plan lacks the file. A link that is a source has its error.
-  if (location.kind == Location::Kind::Outside && !shown.starts_with("../") &&
-      !project::is_source(location.file)) {
+  if (resolution.kind == Resolution::Kind::Outside && !shown.starts_with("../") &&
+      !project::is_source(resolution.file)) {
     reader
         .report(diagnostics::rules::missing_script, path,
                 fmt::format("`{}` is a link out of the project, so it is not read", shown))
@@ -32,23 +32,23 @@ void check_missing_script(const EvaluatedText& path, const std::filesystem::path
     return;
   }
 
-  const std::filesystem::path kind = location.file.extension();
+  const std::filesystem::path kind = resolution.file.extension();
   const source::FileSystem& file_system = reader.loader().context.file_system();
-  if (location.kind != Location::Kind::Missing || kind.empty() || kind == ".jar" ||
-      file_system.exists(location.file)) {
+  if (resolution.kind != Resolution::Kind::Missing || kind.empty() || kind == ".jar" ||
+      file_system.exists(resolution.file)) {
     return;
   }
 
   std::vector<std::string> alike;
-  for (const source::FolderEntry& entry : file_system.list(location.file.parent_path()).entries) {
+  for (const source::FolderEntry& entry : file_system.list(resolution.file.parent_path()).entries) {
     reader.budget().spend(cost::value);
-    if (entry.path.extension() == kind || entry.path.stem() == location.file.stem()) {
+    if (entry.path.extension() == kind || entry.path.stem() == resolution.file.stem()) {
       alike.push_back(entry.path.filename());
     }
   }
 
   // Every application's folder has XML and properties in it.
-  const auto near = diagnostics::near_match(location.file.filename().native(), alike);
+  const auto near = diagnostics::near_match(resolution.file.filename().native(), alike);
   const bool keeps_kind = kind != ".xml" && kind != ".properties" && is_relative(name) &&
                           std::ranges::any_of(alike, [&](const std::string& other) {
                             return other.ends_with(kind.native());
@@ -60,7 +60,7 @@ void check_missing_script(const EvaluatedText& path, const std::filesystem::path
   diagnostics::Diagnostic& found = reader.report(diagnostics::rules::missing_script, path,
                                                  fmt::format("there is no file `{}`", shown));
   if (near) {
-    found.suggest(location.file.filename(), *near);
+    found.suggest(resolution.file.filename(), *near);
   }
 }
 

@@ -82,7 +82,7 @@ void lower_shell(Action& action) {
   constexpr std::string_view own_folder = "oozie.action.shell.setup.hadoop.conf.dir";
   if (action.configuration().is_true(own_folder)) {
     action
-        .report(diagnostics::rules::not_honoured, action.configuration().find(own_folder)->span,
+        .report(diagnostics::rules::not_honoured, action.configuration().find(own_folder)->location,
                 "`HADOOP_CONF_DIR` gets no more of the action's configuration than its name node")
         .help("give Hadoop's clients `-conf \"$OOZIE_ACTION_CONF_XML\"`");
   }

@@ -14,9 +14,9 @@
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
-// A span counts in the text as it is loaded: without a byte-order mark, and with LF for CRLF.
-source::Span span_in(source::FileId id, const source::File& file, std::string_view bytes,
-                     std::string_view part) {
+// A location counts in the text as it is loaded: without a byte-order mark, and with LF for CRLF.
+source::Location location_in(source::FileId id, const source::File& file, std::string_view bytes,
+                             std::string_view part) {
   const auto offset_of = [&](const char* position) {
     const std::string_view before(bytes.data(), position);
     std::size_t offset = support::without_byte_order_mark(before).size();
@@ -116,8 +116,8 @@ std::optional<std::filesystem::path> ProjectFiles::find(const ir::Text& path,
     return std::nullopt;
   }
 
-  const Location location = loader_.locate(reference_to(*spelt, "", folder, configuration));
-  return location.kind == Location::Kind::Found ? std::optional(location.file) : std::nullopt;
+  const Resolution resolution = loader_.locate(reference_to(*spelt, "", folder, configuration));
+  return resolution.kind == Resolution::Kind::Found ? std::optional(resolution.file) : std::nullopt;
 }
 
 std::optional<plan::TextId> ProjectFiles::content_of(const std::filesystem::path& file,
@@ -142,7 +142,7 @@ std::optional<plan::TextId> ProjectFiles::store(const std::filesystem::path& fil
   const auto place_of = [&](const secrets::Found& found) {
     loader_.budget.spend(cost::record + cost::of_bytes(bytes.size()));
     const source::FileId id = context.files.load(file);
-    return span_in(id, context.files[id], bytes, found.value);
+    return location_in(id, context.files[id], bytes, found.value);
   };
 
   if (const auto unsure = std::ranges::find_if(finds, &secrets::Found::is_unsure);

@@ -45,10 +45,11 @@ std::optional<EvaluatedText> try_to_evaluate(const xml::Text& text,
 }
 
 // Only Oozie has functions.
-void check_unevaluated(const std::string& expression, source::Span span, const Action& action) {
+void check_unevaluated(const std::string& expression, source::Location location,
+                       const Action& action) {
   if (expression.find('(') != std::string::npos) {
     action.report(
-        diagnostics::rules::unfilled_property, span,
+        diagnostics::rules::unfilled_property, location,
         fmt::format("`{}` cannot be evaluated, so the action gets it as text", expression));
   }
 }
@@ -73,11 +74,11 @@ ir::Text partly_evaluated(const xml::Text& text, const Action& action) {
 
     if (setting != nullptr && setting->is_known) {
       value.append(setting->value);
-    } else if (const auto part = try_to_evaluate({expression, text.span}, application)) {
+    } else if (const auto part = try_to_evaluate({expression, text.location}, application)) {
       value.append(part->value.text);
     } else {
       value.append_literal(expression);
-      check_unevaluated(expression, text.span, action);
+      check_unevaluated(expression, text.location, action);
     }
 
     application.loader.budget.spend(cost::of_text(value));
@@ -88,12 +89,12 @@ ir::Text partly_evaluated(const xml::Text& text, const Action& action) {
 
 Property evaluated(std::string name, const xml::Text& text, const Action& action) {
   if (text.value.find("${") == std::string::npos) {
-    return {std::move(name), text.value, text.span};
+    return {std::move(name), text.value, text.location};
   }
   if (std::optional<EvaluatedText> whole = try_to_evaluate(text, action.application)) {
-    return {std::move(name), whole->value.text, text.span, std::move(whole->sources)};
+    return {std::move(name), whole->value.text, text.location, std::move(whole->sources)};
   }
-  return {std::move(name), partly_evaluated(text, action), text.span};
+  return {std::move(name), partly_evaluated(text, action), text.location};
 }
 
 }  // namespace
@@ -127,7 +128,7 @@ std::optional<Properties> read_job_xml(const ir::Text& path, const Action& actio
       properties.push_back(evaluated(ir::without_holes(name), value, action));
     } else {
       action
-          .report(diagnostics::rules::not_honoured, element.span,
+          .report(diagnostics::rules::not_honoured, element.location,
                   fmt::format("`<{}>` is ignored in a `<job-xml>` file", element.name))
           .note("Oozie takes only `<configuration>` and `<property>` there");
     }
@@ -137,7 +138,7 @@ std::optional<Properties> read_job_xml(const ir::Text& path, const Action& actio
 
 Properties read_config_default(const Action& action) {
   DocumentLoader& loader = action.application.loader;
-  const xml::Element* root = loader.defaults_beside(action.step.work->span, workflow_kind);
+  const xml::Element* root = loader.defaults_beside(action.step.work->location, workflow_kind);
   if (root == nullptr) {
     return {};
   }
@@ -146,7 +147,7 @@ Properties read_config_default(const Action& action) {
   for (const xml::Element* property : root->all("property")) {
     const xml::Text& value = (*property)["value"].text;
     loader.budget.spend(cost::value + cost::of_bytes(value.value.size()));
-    defaults.set((*property)["name"].text.value, {value.value, value.span});
+    defaults.set((*property)["name"].text.value, {value.value, value.location});
   }
 
   // A loop has been reported with the job's properties, unless one of those breaks it.
@@ -162,8 +163,8 @@ Properties read_config_default(const Action& action) {
     if (setting != nullptr && setting->is_known) {
       properties.push_back(
           setting->value.is_constant()
-              ? evaluated(name, {setting->value.expect_constant(), setting->span}, action)
-              : Property{name, setting->value, setting->span});
+              ? evaluated(name, {setting->value.expect_constant(), setting->location}, action)
+              : Property{name, setting->value, setting->location});
     }
   }
   return properties;

@@ -30,13 +30,13 @@ class SparkOptions {
   explicit SparkOptions(const Action& action)
       : options_(split_spark_options(action.text("spark-opts"))) {
     const Words stray = take("");
-    const source::Span span = (*action.step.work)["spark-opts"].text.span;
+    const source::Location location = (*action.step.work)["spark-opts"].text.location;
 
     if (!stray.empty() && !stray.front().is_constant()) {
-      throw Obstacle{"`<spark-opts>` whose options are not known before the run", span};
+      throw Obstacle{"`<spark-opts>` whose options are not known before the run", location};
     }
     if (!stray.empty()) {
-      action.report(diagnostics::rules::not_honoured, span,
+      action.report(diagnostics::rules::not_honoured, location,
                     "the text before the first `--option` of `<spark-opts>` is ignored");
     }
   }
@@ -247,7 +247,7 @@ class SparkLowering {
     // Any paths after the first are libraries.
     Words given = split_words(action_.text("jar"), ", \n");
     if (given.empty()) {
-      throw Obstacle{"an empty `<jar>`", (*action_.step.work)["jar"].span};
+      throw Obstacle{"an empty `<jar>`", (*action_.step.work)["jar"].location};
     }
     for (ir::Text& path : given) {
       path = stage_application(action_, path);
@@ -313,7 +313,7 @@ class SparkLowering {
 
         if (is_list && shipped->list() != ir::Text()) {
           action_
-              .report(diagnostics::rules::not_honoured, line.key_span,
+              .report(diagnostics::rules::not_honoured, line.key_location,
                       fmt::format("the action's own `--{}` takes the place of this list", kind))
               .help(fmt::format("move it into `<spark-opts>`, as `--conf {}=...`", line.key));
         }

@@ -232,7 +232,7 @@ Step evaluate_step(const Node& node, const xml::Element& workflow, const Globals
     }
 
     if (part.path == "script" || part.path == "file" || part.path == "job-xml") {
-      check_missing_script(part.evaluated, submission.loader.folder_of(workflow.span), reader);
+      check_missing_script(part.evaluated, submission.loader.folder_of(workflow.location), reader);
     }
     check_unfilled_property(part.evaluated, reader);
   }

@@ -22,13 +22,13 @@ bool is_like_a_property(std::string_view name) {
 void check_unfilled_property(const EvaluatedText& evaluated, ApplicationReader& reader) {
   for (const EvaluatedText::Source& source : evaluated.sources) {
     const Placeholder left = find_placeholder(source.value);
-    if (!left.is_found() || !source.span.has_place() || !is_like_a_property(left.name) ||
+    if (!left.is_found() || !source.location.has_place() || !is_like_a_property(left.name) ||
         evaluated.word().find(fmt::format("${{{}}}", left.name)) == std::string::npos) {
       continue;
     }
 
     reader.budget().spend(cost::operation * reader.configuration.settings().size());
-    const MissingVariable variable(std::string(left.name), source.span,
+    const MissingVariable variable(std::string(left.name), source.location,
                                    MissingVariable::Effect::FailsBranch, reader.configuration);
     const bool is_path =
         source.value.find('/') != std::string::npos && source.value.find(' ') == std::string::npos;
@@ -38,12 +38,12 @@ void check_unfilled_property(const EvaluatedText& evaluated, ApplicationReader& 
 
     diagnostics::Diagnostic& found =
         reader.report(diagnostics::rules::unfilled_property,
-                      reader.find_writer_of(fmt::format("${{{}}}", left.name), source.span),
+                      reader.find_writer_of(fmt::format("${{{}}}", left.name), source.location),
                       fmt::format("`{}` has no value, so the workflow gets `${{{}}}` as text",
                                   left.name, left.name));
-    found.note(evaluated.span, "it is used here");
+    found.note(evaluated.location, "it is used here");
     if (!variable.similar.empty()) {
-      found.note(variable.similar_span, fmt::format("there is a `{}`", variable.similar));
+      found.note(variable.similar_location, fmt::format("there is a `{}`", variable.similar));
     }
   }
 }

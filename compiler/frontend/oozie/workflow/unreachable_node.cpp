@@ -46,7 +46,7 @@ void check_unreachable_node(const Graph& graph, diagnostics::Diagnostics& out) {
         continue;
       }
 
-      out.report(diagnostics::rules::unreachable_node, node.name_span(),
+      out.report(diagnostics::rules::unreachable_node, node.name_location(),
                  fmt::format("no path from the start leads to `{}`", node.name));
       mark_all_after(index, graph, is_covered);
     }

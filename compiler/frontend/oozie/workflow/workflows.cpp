@@ -92,14 +92,14 @@ ir::Text deployed_folder(const xml::Element& workflow, const Configuration& conf
                          const DocumentLoader& loader) {
   const Setting* path = configuration.find(workflow_kind.path_property);
   if (path == nullptr || is_relative_text(path->value)) {
-    return loader.shown_path(loader.folder_of(workflow.span));
+    return loader.shown_path(loader.folder_of(workflow.location));
   }
   return ir::without_holes(path->value).ends_with(".xml") ? cut_last(path->value, '/').first
                                                           : path->value;
 }
 
 bool is_handed_over(const xml::Element& workflow, const DocumentLoader& loader) {
-  const std::string file = loader.shown_path(loader.path_of(workflow.span));
+  const std::string file = loader.shown_path(loader.path_of(workflow.location));
 
   return std::ranges::any_of(
       loader.context.settings.workflows.hand_over, [&](const std::string& pattern) {
@@ -163,7 +163,7 @@ const Graph* Workflows::graph_of(const xml::Element& workflow, const Configurati
         evaluate_all(element, {}, reader);
       }
     }
-    loader_.budget.count_once(loader_.path_of(workflow.span).native(), steps_before);
+    loader_.budget.count_once(loader_.path_of(workflow.location).native(), steps_before);
   }
 
   if (!structure.graph) {
@@ -298,7 +298,7 @@ void Workflows::follow_sub_workflow(Step& step, const Configuration& configurati
   append_missing(step.missing, reader.missing);
 
   const xml::Element* workflow = loader_.find_application(
-      path, workflow_kind, loader_.folder_of(step.work->span), configuration);
+      path, workflow_kind, loader_.folder_of(step.work->location), configuration);
   step.callee =
       plan::SubWorkflow{static_cast<plan::WorkflowIndex>(traversal.compiled.workflows.size())};
 
@@ -321,7 +321,7 @@ void Workflows::follow_sub_workflow(Step& step, const Configuration& configurati
   traversal.name_node = outer;
 
   for (MissingVariable& variable : missing) {
-    variable.caller = variable.caller.has_place() ? variable.caller : step.work->span;
+    variable.caller = variable.caller.has_place() ? variable.caller : step.work->location;
     step.missing.push_back(std::move(variable));
   }
 }
@@ -346,7 +346,7 @@ std::optional<std::string> Workflows::count_visit(const xml::Element* workflow,
 
   std::string reason = fmt::format("a job can call sub-workflows {} times at most", max_visits);
   if (traversal.visits == max_visits + 1) {
-    loader_.context.diagnostics.report(diagnostics::rules::limit, path.span, reason);
+    loader_.context.diagnostics.report(diagnostics::rules::limit, path.location, reason);
   }
   return reason;
 }

@@ -18,7 +18,7 @@ const Document& Documents::parsed(const source::Files& files, source::FileId fil
 }
 
 const Validation& Documents::validated(const Element& root) {
-  return *validations_.get(root.span.file, [&] {
+  return *validations_.get(root.location.file, [&] {
     Validation validation;
     validation.is_valid = validate(root, validation.findings);
     return validation;

@@ -6,14 +6,14 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::frontend::oozie::xml {
 
 // Entities are decoded, comments are left out and both ends are trimmed.
 struct Text {
   std::string value;
-  source::Span span;
+  source::Location location;
 };
 
 struct Attribute {
@@ -28,11 +28,11 @@ struct Element {
   // The namespace is given by its URI.
   std::string_view space;
 
-  // The span covers the name in the start tag.
-  source::Span span;
+  // The location covers the name in the start tag.
+  source::Location location;
 
   // An element that is written as one tag has no end tag.
-  source::Span end_tag;
+  source::Location end_tag;
 
   // Namespace declarations and `xsi:` attributes are left out.
   std::vector<Attribute> attributes;
@@ -51,7 +51,9 @@ struct Element {
   // The text is empty, and has no place, when there is no such attribute.
   const Text& attribute(std::string_view wanted) const;
 
-  bool has_attribute(std::string_view wanted) const { return attribute(wanted).span.has_place(); }
+  bool has_attribute(std::string_view wanted) const {
+    return attribute(wanted).location.has_place();
+  }
 };
 
 }  // namespace pwc::frontend::oozie::xml

@@ -66,8 +66,8 @@ class TreeBuilder {
     Element& element = elements_.emplace_back();
     element.name = name.substr(split + 1);
     element.space = split == name.npos ? "" : kept_namespace(name.substr(0, split));
-    element.span = span_of(written);
-    element.text.span = element.span;
+    element.location = location_of(written);
+    element.text.location = element.location;
     add_attributes(tag.substr(written.size()), attributes, element);
 
     if (open_.size() > max_depth) {
@@ -87,7 +87,8 @@ class TreeBuilder {
       const std::size_t close = rest.find(rest[open], open + 1);
 
       const std::string_view name = support::trimmed(rest.substr(0, sign));
-      const source::Span place = span_of(support::trimmed(rest.substr(open + 1, close - open - 1)));
+      const source::Location place =
+          location_of(support::trimmed(rest.substr(open + 1, close - open - 1)));
       rest.remove_prefix(close + 1);
       if (name == "xmlns" || name.starts_with("xmlns:")) {
         continue;
@@ -107,8 +108,8 @@ class TreeBuilder {
     Text& text = elements_[open_.back()].text;
 
     if (!support::trimmed(piece).empty()) {
-      const source::Span place = span_of(support::trimmed(event()));
-      text.span = {file_, text.value.empty() ? place.begin : text.span.begin, place.end};
+      const source::Location place = location_of(support::trimmed(event()));
+      text.location = {file_, text.value.empty() ? place.begin : text.location.begin, place.end};
       text.value += piece;
     } else if (!text.value.empty()) {
       text.value += piece;
@@ -120,7 +121,7 @@ class TreeBuilder {
     open_.pop_back();
 
     if (const std::string_view tag = event(); tag.starts_with("</")) {
-      element->end_tag = span_of(tag);
+      element->end_tag = location_of(tag);
     }
 
     std::string& text = element->text.value;
@@ -147,7 +148,7 @@ class TreeBuilder {
   void report_fault(diagnostics::Diagnostics& out) const {
     const XML_Index index =
         std::clamp<XML_Index>(XML_GetCurrentByteIndex(expat_), 0, std::ssize(text_));
-    const source::Span place = span_of(text_.substr(index, 0));
+    const source::Location place = location_of(text_.substr(index, 0));
     if (broken_rule_ != nullptr) {
       out.report(*broken_rule_, place, reason_);
       return;
@@ -161,7 +162,7 @@ class TreeBuilder {
                                is_cut_short ? "the file ends too soon" : XML_ErrorString(error)));
 
     if (is_cut_short || error == XML_ERROR_TAG_MISMATCH) {
-      const std::uint32_t bracket = elements_[open_.back()].span.begin - 1;
+      const std::uint32_t bracket = elements_[open_.back()].location.begin - 1;
       found.note({file_, bracket, bracket}, "this element is still open");
     } else if (error == XML_ERROR_INVALID_TOKEN) {
       found.help("write `&` as `&amp;` and `<` as `&lt;` in text, and keep `--` out of comments");
@@ -178,7 +179,7 @@ class TreeBuilder {
     return text_.substr(XML_GetCurrentByteIndex(expat_), XML_GetCurrentByteCount(expat_));
   }
 
-  source::Span span_of(std::string_view part) const {
+  source::Location location_of(std::string_view part) const {
     const auto begin = static_cast<std::uint32_t>(part.data() - text_.data());
     return {file_, begin, begin + static_cast<std::uint32_t>(part.size())};
   }

@@ -80,7 +80,8 @@ std::optional<Dialect> later_dialect(const CheckedElement& checked, std::string_
 
 // The name is written once in each of the `places`.
 void suggest(diagnostics::Diagnostic& found, const CheckedElement& checked, std::string_view name,
-             std::vector<Slot> ContentModel::*slots, std::initializer_list<source::Span> places) {
+             std::vector<Slot> ContentModel::*slots,
+             std::initializer_list<source::Location> places) {
   if (const std::optional<Dialect> later = later_dialect(checked, name, slots)) {
     found.help(fmt::format("it needs the namespace `{}`", later->space()));
   } else if (const auto near = diagnostics::near_match(name, names_in(checked.model.*slots))) {
@@ -88,7 +89,7 @@ void suggest(diagnostics::Diagnostic& found, const CheckedElement& checked, std:
 
     for (diagnostics::Fix& fix : found.fixes) {
       fix.edits.clear();
-      for (const source::Span place : places) {
+      for (const source::Location place : places) {
         if (place.has_place()) {
           fix.edits.push_back({place, std::string(name), *near});
         }
@@ -115,14 +116,14 @@ class Validator {
 
     if (dialect.schema != schema || dialect.version.empty()) {
       const Dialect newest{schema, Dialect{schema}.all_versions().back()};
-      refuse(element.span,
+      refuse(element.location,
              element.space.empty()
                  ? fmt::format("`<{}>` has no namespace", element.name)
                  : fmt::format("Oozie has no `<{}>` in `{}`", element.name, element.space))
           .help(fmt::format("the newest is `xmlns=\"{}\"`", newest.space()));
     } else if (element.name != schema->root) {
-      refuse(element.span, fmt::format("the element of `{}` is `<{}>`, not `<{}>`", element.space,
-                                       schema->root, element.name));
+      refuse(element.location, fmt::format("the element of `{}` is `<{}>`, not `<{}>`",
+                                           element.space, schema->root, element.name));
     } else {
       check(element, "", dialect);
     }
@@ -135,7 +136,7 @@ class Validator {
 
     check_attributes(checked);
     if (!checked.model.allows_text && !element.text.value.empty()) {
-      refuse(element.text.span, fmt::format("`<{}>` cannot hold text", element.name));
+      refuse(element.text.location, fmt::format("`<{}>` cannot hold text", element.name));
     }
 
     // One mistake among the children would also upset their count and their order.
@@ -157,29 +158,30 @@ class Validator {
 
   void check_attributes(const CheckedElement& checked) {
     const Element& element = checked.element;
-    std::uint32_t done = element.span.end;
+    std::uint32_t done = element.location.end;
 
     for (const auto& [name, text] : element.attributes) {
-      const source::Span before_value{text.span.file, done, text.span.begin};
-      done = text.span.end;
+      const source::Location before_value{text.location.file, done, text.location.begin};
+      done = text.location.end;
 
       const std::optional<std::size_t> slot = find_slot(checked.model.attributes, name);
       if (!slot) {
-        suggest(refuse(text.span, fmt::format("`<{}>` has no attribute `{}`", element.name, name)),
-                checked, name, &ContentModel::attributes, {before_value});
+        suggest(
+            refuse(text.location, fmt::format("`<{}>` has no attribute `{}`", element.name, name)),
+            checked, name, &ContentModel::attributes, {before_value});
         return;
       }
 
       const std::string_view wanted =
           unmet_type(text.value, checked.model.attributes[*slot].type, checked.dialect);
       if (!wanted.empty()) {
-        refuse(text.span, fmt::format("`{}` must be {}, not `{}`", name, wanted, text.value));
+        refuse(text.location, fmt::format("`{}` must be {}, not `{}`", name, wanted, text.value));
       }
     }
 
     for (const Slot& slot : checked.model.attributes) {
       if (slot.is_required && !element.has_attribute(slot.names.front())) {
-        refuse(element.span,
+        refuse(element.location,
                fmt::format("`<{}>` lacks the attribute `{}`", element.name, slot.names.front()));
       }
     }
@@ -198,10 +200,10 @@ class Validator {
       const std::optional<Dialect> later = later_dialect(checked, name, &ContentModel::children);
       if (element.name == "coordinator-app" && (name == "dataset" || name == "include")) {
         if (!std::exchange(has_warned, true)) {
-          warn(child.span, fmt::format("`<{}>` belongs inside `<datasets>`", name));
+          warn(child.location, fmt::format("`<{}>` belongs inside `<datasets>`", name));
         }
       } else if (element.name == "controls" && later) {
-        warn(child.span, fmt::format("`<{}>` needs the namespace `{}`", name, later->space()));
+        warn(child.location, fmt::format("`<{}>` needs the namespace `{}`", name, later->space()));
       } else {
         refuse_child(checked, child);
         return false;
@@ -213,7 +215,7 @@ class Validator {
   void refuse_child(const CheckedElement& checked, const Element& child) {
     const Element& element = checked.element;
     diagnostics::Diagnostic& found =
-        refuse(child.span, fmt::format("`<{}>` cannot hold `<{}>`", element.name, child.name));
+        refuse(child.location, fmt::format("`<{}>` cannot hold `<{}>`", element.name, child.name));
 
     const auto extension = std::ranges::find(schemas(), child.name, &Schema::root);
     if (child.space != element.space && find_slot(checked.model.children, child.name)) {
@@ -223,7 +225,7 @@ class Validator {
       found.help(fmt::format("it needs a namespace of its own, such as `{}`", newest.space()));
     } else {
       suggest(found, checked, slot_name(element, child), &ContentModel::children,
-              {child.span, child.end_tag});
+              {child.location, child.end_tag});
     }
   }
 
@@ -235,9 +237,9 @@ class Validator {
     for (const Element& child : element.children) {
       const std::optional<std::size_t> slot = find_slot(slots, slot_name(element, child));
       if (slot && first_in[*slot] != nullptr && !slots[*slot].can_repeat) {
-        refuse(child.span,
+        refuse(child.location,
                fmt::format("`<{}>` is one too many in `<{}>`", child.name, element.name))
-            .note(first_in[*slot]->span, "this already takes its place");
+            .note(first_in[*slot]->location, "this already takes its place");
         return false;
       }
       if (slot) {
@@ -248,15 +250,15 @@ class Validator {
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {
       if (slots[slot].is_required && first_in[slot] == nullptr) {
         const bool is_work = slots[slot].names.back() == "#extension";
-        refuse(element.span, is_work ? "`<action>` does not say what to do"
-                                     : fmt::format("`<{}>` lacks `<{}>`", element.name,
-                                                   fmt::join(slots[slot].names, ">` or `<")));
+        refuse(element.location, is_work ? "`<action>` does not say what to do"
+                                         : fmt::format("`<{}>` lacks `<{}>`", element.name,
+                                                       fmt::join(slots[slot].names, ">` or `<")));
         return false;
       }
     }
 
     if (element.name == "fork" && element.children.size() < 2) {
-      refuse(element.span, "a `<fork>` needs two paths or more");
+      refuse(element.location, "a `<fork>` needs two paths or more");
     }
     return true;
   }
@@ -281,20 +283,20 @@ class Validator {
           fmt::format("`<{}>` must come before `<{}>`", child.name, furthest->name);
       const bool is_of_controls = element.name == "controls" || child.name == "controls";
       if (is_of_controls && checked.dialect.schema->family == "coordinator") {
-        warn(child.span, std::move(message));
+        warn(child.location, std::move(message));
       } else {
-        refuse(child.span, std::move(message)).note(furthest->span, "which is here");
+        refuse(child.location, std::move(message)).note(furthest->location, "which is here");
         return;
       }
     }
   }
 
-  diagnostics::Diagnostic& refuse(source::Span place, std::string message) {
+  diagnostics::Diagnostic& refuse(source::Location place, std::string message) {
     is_valid_ = false;
     return out_.report(rules::schema, place, std::move(message));
   }
 
-  void warn(source::Span place, std::string message) {
+  void warn(source::Location place, std::string message) {
     out_.report(rules::off_schema, place, std::move(message))
         .note("pwc reads it as meant, but an Oozie server would refuse the file");
   }

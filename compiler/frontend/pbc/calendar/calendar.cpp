@@ -13,7 +13,7 @@ bool has_bit(std::uint64_t bits, int index) {
   return (bits >> index & 1) != 0;
 }
 
-void apply_weekday(const std::string& name, source::Span place, DayRule& days,
+void apply_weekday(const std::string& name, source::Location place, DayRule& days,
                    diagnostics::Diagnostics& out) {
   const auto warn = [&](std::string message) {
     out.report(diagnostics::rules::misleading_folder, place, std::move(message))
@@ -51,7 +51,7 @@ time::DaySet DayRule::days_in(time::DateRange dates) const {
   });
 }
 
-void apply_folders(const std::filesystem::path& path, source::Span place, DayRule& days,
+void apply_folders(const std::filesystem::path& path, source::Location place, DayRule& days,
                    diagnostics::Diagnostics& out) {
   const std::vector<std::string> names(path.begin(), path.end());
   const auto file_name = names.end() - 1;

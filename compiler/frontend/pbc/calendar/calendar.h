@@ -35,7 +35,7 @@ struct Calendar {
   std::vector<std::int32_t> times{0};
 
   // The place is that of the `#interval` line, if there is one.
-  source::Span place;
+  source::Location place;
 };
 
 // The result is empty when the line has an error.
@@ -43,7 +43,7 @@ std::optional<Calendar> read_interval(const source::Files& files, source::FileId
                                       diagnostics::Diagnostics& out);
 
 // A `monthly/` or `weekly/N/` in the file's path narrows the days. Findings go to `place`.
-void apply_folders(const std::filesystem::path& path, source::Span place, DayRule& days,
+void apply_folders(const std::filesystem::path& path, source::Location place, DayRule& days,
                    diagnostics::Diagnostics& out);
 
 }  // namespace pwc::frontend::pbc

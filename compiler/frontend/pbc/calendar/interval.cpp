@@ -84,7 +84,7 @@ class IntervalReader {
       : text_(files[file].text), file_(file), out_(out) {}
 
   Calendar read(std::string_view line) {
-    Calendar calendar{.place = span_of(line)};
+    Calendar calendar{.place = location_of(line)};
     const std::vector<std::string_view> words = words_of(line.substr(directive.size()));
 
     if (words.size() == 1 && words.front() == month_end) {
@@ -98,7 +98,7 @@ class IntervalReader {
     return calendar;
   }
 
-  source::Span span_of(std::string_view part) const {
+  source::Location location_of(std::string_view part) const {
     const auto begin = static_cast<std::uint32_t>(part.data() - text_.data());
     return {file_, begin, static_cast<std::uint32_t>(begin + part.size())};
   }
@@ -106,7 +106,7 @@ class IntervalReader {
  private:
   [[noreturn]] void reject(std::string_view part, std::string message, std::string help = "") {
     auto& finding =
-        out_.report(diagnostics::rules::invalid_interval, span_of(part), std::move(message));
+        out_.report(diagnostics::rules::invalid_interval, location_of(part), std::move(message));
     if (!help.empty()) {
       finding.help(std::move(help));
     }
@@ -114,7 +114,8 @@ class IntervalReader {
   }
 
   diagnostics::Diagnostic& warn(std::string_view part, std::string message, std::string help) {
-    return out_.report(diagnostics::rules::misleading_interval, span_of(part), std::move(message))
+    return out_
+        .report(diagnostics::rules::misleading_interval, location_of(part), std::move(message))
         .help(std::move(help));
   }
 
@@ -216,7 +217,7 @@ class IntervalReader {
 
       if (last < first) {
         const std::string meant = fmt::format("{}-{},{}-{}", first, field.last, field.first, last);
-        out_.report(diagnostics::rules::invalid_interval, span_of(item),
+        out_.report(diagnostics::rules::invalid_interval, location_of(item),
                     fmt::format("the range `{}` runs backwards, and so is empty", item))
             .help(fmt::format("write `{}`", meant))
             .fix(std::string(item), meant);
@@ -306,7 +307,7 @@ std::optional<Calendar> read_interval(const source::Files& files, source::FileId
 
   if (const std::string_view obstacle = has_interval ? obstacle_for_patriot(source) : "";
       !obstacle.empty()) {
-    out.report(diagnostics::rules::misleading_interval, reader.span_of(first_line),
+    out.report(diagnostics::rules::misleading_interval, reader.location_of(first_line),
                "this `#interval` counts in pwc, but Patriot runs the file every day")
         .help(fmt::format("Patriot misses it because of {}", obstacle));
   }
@@ -314,7 +315,7 @@ std::optional<Calendar> read_interval(const source::Files& files, source::FileId
   for (std::uint32_t number = has_interval ? 2 : 1; number <= source.line_starts.size(); ++number) {
     const std::string_view line = source.line(number);
     if (may_be_interval(line) && looks_like_interval(line)) {
-      out.report(diagnostics::rules::ignored_interval, reader.span_of(line),
+      out.report(diagnostics::rules::ignored_interval, reader.location_of(line),
                  has_interval ? "this `#interval` is ignored, since line 1 has one"
                               : "this `#interval` is ignored, so the file runs every day")
           .help(

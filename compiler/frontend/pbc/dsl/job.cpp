@@ -55,7 +55,7 @@ std::string_view advice_on(const Job& job, std::string_view variable) {
   return "";
 }
 
-[[noreturn]] void refuse_variable(Machine& machine, std::string_view name, source::Span where,
+[[noreturn]] void refuse_variable(Machine& machine, std::string_view name, source::Location where,
                                   std::string_view advice) {
   machine.place = where;
   machine.refuse(fmt::format("`{}` is Patriot's own variable, which pwc does not have", name),
@@ -64,7 +64,7 @@ std::string_view advice_on(const Job& job, std::string_view variable) {
 
 }  // namespace
 
-Value Job::read(Machine& machine, std::string_view name, source::Span where) {
+Value Job::read(Machine& machine, std::string_view name, source::Location where) {
   if (const Value* value = find(name)) {
     return *value;
   }
@@ -83,7 +83,7 @@ Value Job::read(Machine& machine, std::string_view name, source::Span where) {
   return {};
 }
 
-void Job::check_variable(Machine& machine, std::string_view name, source::Span where) const {
+void Job::check_variable(Machine& machine, std::string_view name, source::Location where) const {
   if (const std::string_view advice = advice_on(*this, name); !advice.empty()) {
     refuse_variable(machine, name, where, advice);
   }
@@ -94,7 +94,7 @@ const Param* Job::find_param(std::string_view name) const {
   return found != params.end() ? &*found : nullptr;
 }
 
-source::Span Job::place_of(std::string_view attribute) const {
+source::Location Job::place_of(std::string_view attribute) const {
   if (attribute == "commands" && commands_place.has_place()) {
     return commands_place;
   }

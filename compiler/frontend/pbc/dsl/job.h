@@ -42,25 +42,25 @@ struct Param {
   std::string name;
   bool is_symbol = false;
   Value value;
-  source::Span place;
+  source::Location place;
 };
 
 // A `require` or `produce` list holds these. Each is a String, or a span of them.
 struct ListedProduct {
   spans::Part part;
-  source::Span place;
+  source::Location place;
 };
 
 struct Hook {
   plan::Hook::Kind kind = plan::Hook::Kind::Retrial;
   std::vector<Param> properties;
-  source::Span place;
+  source::Location place;
 };
 
 // This records a variable that was read while it had no value.
 struct UnsetRead {
   std::string name;
-  source::Span place;
+  source::Location place;
 };
 
 // A Job is a job, a composite or a group. A file is a group.
@@ -69,21 +69,22 @@ struct Job final : TargetTimeHolder {
 
   using TargetTimeHolder::TargetTimeHolder;
 
-  Value read(Machine& machine, std::string_view name, source::Span where) override;
-  void check_variable(Machine& machine, std::string_view name, source::Span where) const override;
+  Value read(Machine& machine, std::string_view name, source::Location where) override;
+  void check_variable(Machine& machine, std::string_view name,
+                      source::Location where) const override;
 
   // The result is null when the param is not set here.
   const Param* find_param(std::string_view name) const;
 
   // The place is where the attribute was set, or failing that where the job was made.
-  source::Span place_of(std::string_view attribute) const;
+  source::Location place_of(std::string_view attribute) const;
 
   Kind kind = Kind::Group;
   const JobType* type = nullptr;
 
   // This word made the job, at this place.
   std::string_view word;
-  source::Span place;
+  source::Location place;
 
   // The parent is the group in whose block the job was made.
   Job* parent = nullptr;
@@ -93,7 +94,7 @@ struct Job final : TargetTimeHolder {
   std::vector<ListedProduct> needs;
   std::vector<ListedProduct> products;
   std::vector<Hook> hooks;
-  source::Span commands_place;
+  source::Location commands_place;
 
   // This module has the macros that the job sees. Jobs share one until another macro is defined.
   Class* macros = nullptr;

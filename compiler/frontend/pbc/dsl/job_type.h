@@ -19,7 +19,7 @@ struct JobType {
   };
 
   std::string word;
-  source::Span place;
+  source::Location place;
   std::vector<Attribute> attributes;
 
   // Each runs with the job's attributes as its variables. Without `id`, it is WORD_NAME_SUFFIX.

@@ -108,9 +108,9 @@ Value variable(Call& call) {
 }
 
 // A name is pointed at where it is written, if that is in this call.
-source::Span place_of_product(const Machine& machine, const spans::Part& part) {
-  const std::optional<source::Span> origin = part.origin();
-  const source::Span call = machine.place;
+source::Location place_of_product(const Machine& machine, const spans::Part& part) {
+  const std::optional<source::Location> origin = part.origin();
+  const source::Location call = machine.place;
 
   const bool is_in_call =
       origin && origin->file == call.file && origin->begin >= call.begin && origin->end <= call.end;
@@ -142,7 +142,7 @@ Value list_products(Call& call) {
           : spans::compact(machine, spans::flatten(machine, given));
 
   for (const spans::Part& part : spans::parts_of(names)) {
-    const source::Span place = place_of_product(machine, part);
+    const source::Location place = place_of_product(machine, part);
     const auto add = [&machine, &list, place](const spans::Part& whole) {
       machine.reserve_elements(list.size() + 1, 2);
       list.push_back({whole, place});

@@ -93,8 +93,8 @@ std::vector<std::size_t> closers(ir::Literals literal, std::size_t begin) {
 }
 
 // `needle` may be written in the string's literal, or in a heredoc after it.
-std::optional<source::Span> find_in_source(Machine& machine, source::Span origin,
-                                           const std::string& needle) {
+std::optional<source::Location> find_in_source(Machine& machine, source::Location origin,
+                                               const std::string& needle) {
   if (!origin.has_place()) {
     return std::nullopt;
   }
@@ -108,14 +108,14 @@ std::optional<source::Span> find_in_source(Machine& machine, source::Span origin
   if (position == std::string_view::npos) {
     return std::nullopt;
   }
-  return source::Span{origin.file, static_cast<std::uint32_t>(position),
-                      static_cast<std::uint32_t>(position + needle.size())};
+  return source::Location{origin.file, static_cast<std::uint32_t>(position),
+                          static_cast<std::uint32_t>(position + needle.size())};
 }
 
-GeneratedCode code_for(Machine& machine, ir::Text text, source::Span origin) {
+GeneratedCode code_for(Machine& machine, ir::Text text, source::Location origin) {
   GeneratedCode code;
 
-  const std::optional<source::Span> written =
+  const std::optional<source::Location> written =
       text.is_constant() ? find_in_source(machine, origin, "#{" + *text.constant() + "}")
                          : std::nullopt;
   if (written) {
@@ -132,7 +132,7 @@ struct Interpolation {
 };
 
 Interpolation parse_interpolation(Machine& machine, const ir::Text& text, std::size_t begin,
-                                  source::Span origin) {
+                                  source::Location origin) {
   machine.spend(std::ssize(text.literals()) / Budget::units_per_step);
   std::optional<diagnostics::Diagnostic> first_mistake;
 

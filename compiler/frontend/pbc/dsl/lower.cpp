@@ -20,7 +20,7 @@
 namespace pwc::frontend::pbc {
 namespace {
 
-[[noreturn]] void reject_job(Machine& machine, source::Span place, std::string message,
+[[noreturn]] void reject_job(Machine& machine, source::Location place, std::string message,
                              std::string help = "") {
   machine.place = place;
   machine.fail(diagnostics::rules::invalid_job, std::move(message), std::move(help));
@@ -32,7 +32,7 @@ constexpr std::string_view url_noun = "`callback_url`";
 // Only a command or a `callback_url` may hold a secret. Any other text is needed before the run
 // starts, or names it.
 void check_secrets(Machine& machine, const ir::Text& text, std::string_view what,
-                   source::Span place) {
+                   source::Location place) {
   secrets::Ledger& ledger = machine.session().context.secrets;
 
   if (what == command_noun) {
@@ -48,7 +48,7 @@ void check_secrets(Machine& machine, const ir::Text& text, std::string_view what
 
 // The value is a name or a command, and `what` says which.
 plan::TextId store_text(Machine& machine, const Value& value, std::string_view what,
-                        source::Span place) {
+                        source::Location place) {
   if (value.is_nil() || value.is<bool>() || value.is<Hash>() || value.is<Array>() ||
       value.is<Range>()) {
     reject_job(machine, place,
@@ -68,13 +68,13 @@ plan::TextId store_text(Machine& machine, const Value& value, std::string_view w
 }
 
 plan::List entries_of(Machine& machine, const spans::Part& part, std::string_view what,
-                      source::Span place) {
+                      source::Location place) {
   return part.entries(machine,
                       [&](const Value& value) { return store_text(machine, value, what, place); });
 }
 
 void lower_products(Machine& machine, const std::vector<ListedProduct>& names, plan::List& list,
-                    std::vector<source::Span>& places) {
+                    std::vector<source::Location>& places) {
   std::set<plan::TextId> seen;
 
   for (const ListedProduct& name : names) {
@@ -90,7 +90,7 @@ void lower_products(Machine& machine, const std::vector<ListedProduct>& names, p
   }
 }
 
-plan::List lower_commands(Machine& machine, const Value& commands, source::Span place) {
+plan::List lower_commands(Machine& machine, const Value& commands, source::Location place) {
   Array& flat = spans::flatten(
       machine, commands.is<Array>() ? *commands.as<Array>() : machine.array({commands}));
 
@@ -265,7 +265,7 @@ std::vector<plan::Hook> lower_hooks(Machine& machine, const Job& job, plan::Text
   return hooks;
 }
 
-source::Span name_place(const Job& job) {
+source::Location name_place(const Job& job) {
   return job.place_of(job.find_param("name") != nullptr ? "name" : "name_suffix");
 }
 

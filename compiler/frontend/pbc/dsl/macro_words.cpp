@@ -39,7 +39,7 @@ void check_is_new(Machine& machine, Job& job, const std::string& name, const Pro
     fatal.finding.help(
         "this line runs a second time: macros are inherited, so define or load them once");
   } else {
-    fatal.finding.note(earlier->function->span, "first defined here");
+    fatal.finding.note(earlier->function->location, "first defined here");
   }
   throw Fatal(std::move(fatal));
 }
@@ -81,7 +81,7 @@ Value load(Call& call) {
 
 // Templates.
 
-source::Span template_span(const Call& call, std::size_t first_argument) {
+source::Location template_location(const Call& call, std::size_t first_argument) {
   const Script& script = call.receiver<Job>().script;
   if (script.renderings.empty()) {
     call.machine.refuse("no template is being rendered");
@@ -96,20 +96,20 @@ source::Span template_span(const Call& call, std::size_t first_argument) {
 }
 
 Value write_text(Call& call) {
-  const source::Span span = template_span(call, 0);
-  const std::string_view text = call.machine.session().context.files.text(span);
+  const source::Location location = template_location(call, 0);
+  const std::string_view text = call.machine.session().context.files.text(location);
 
   call.machine.reserve_bytes(text.size(), text.size() + sizeof(String));
-  call.receiver<Job>().script.renderings.back().output.copy(std::string(text), span);
+  call.receiver<Job>().script.renderings.back().output.copy(std::string(text), location);
   return {};
 }
 
 Value write_value(Call& call) {
   ir::Text text = to_text(call.machine, call[0]);
-  const source::Span span = template_span(call, 1);
+  const source::Location location = template_location(call, 1);
 
   call.machine.reserve_bytes(text.literals().size(), text.literals().size() + sizeof(String));
-  call.receiver<Job>().script.renderings.back().output.insert(std::move(text), span);
+  call.receiver<Job>().script.renderings.back().output.insert(std::move(text), location);
   return {};
 }
 

@@ -33,7 +33,7 @@ void Interpreter::assign(ast::Expr target, const Value& value) {
     return;
   }
 
-  machine_.place = target->span;
+  machine_.place = target->location;
 
   if (const auto* variable = std::get_if<ast::InstanceVariable>(&target->kind)) {
     set_instance_variable(machine_, frame_.self, variable->name, value);
@@ -107,7 +107,7 @@ void Interpreter::assign_attribute(const Node& node, Call reader, const Value& v
   reader.arguments.push_back(value);
   reader.has_keywords = false;
 
-  machine_.place = node.span;
+  machine_.place = node.location;
   send_public(reader);
 }
 
@@ -151,7 +151,7 @@ std::optional<Value> Interpreter::updated(const Node& node, const ast::OperatorA
   }
 
   const Value operand = evaluate(assignment.value);
-  machine_.place = node.span;
+  machine_.place = node.location;
   return machine_.send(old_value, assignment.operation, {operand});
 }
 
@@ -226,7 +226,7 @@ LazyValue Interpreter::value_of(const Node& node, const ast::OperatorAssign& ass
   }
 
   Call reading = call;
-  machine_.place = assignment.target->span;
+  machine_.place = assignment.target->location;
   const Value old_value = send_public(reading);
 
   const std::optional<Value> value = updated(node, assignment, old_value);

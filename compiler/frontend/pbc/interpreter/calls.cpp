@@ -14,19 +14,19 @@ namespace {
 
 // A finding about a call points at the method's name and arguments, without its receiver or its
 // block, or else at the whole of an operation.
-source::Span place_of(const ast::Node& node, const ast::Call& call) {
+source::Location place_of(const ast::Node& node, const ast::Call& call) {
   const auto first = static_cast<unsigned char>(call.name.front());
   if (first != '_' && std::ispunct(first) != 0) {
-    return node.span;
+    return node.location;
   }
 
   const ast::Arguments& arguments = call.arguments;
-  source::Span last = node.span;
+  source::Location last = node.location;
   if (arguments.block != nullptr) {
-    last = arguments.values.empty() ? call.name_span : arguments.values.back()->span;
+    last = arguments.values.empty() ? call.name_location : arguments.values.back()->location;
   }
 
-  source::Span place = call.name_span;
+  source::Location place = call.name_location;
   if (last.file == place.file && last.end > place.end) {
     place.end = last.end;
   }
@@ -60,7 +60,7 @@ Call Interpreter::prepare(const Value& receiver, std::string_view name,
 }
 
 // The block is added and the call is made. A `break` in a block that is written here ends the call.
-Value Interpreter::finish(Call& call, const ast::Arguments& arguments, source::Span place,
+Value Interpreter::finish(Call& call, const ast::Arguments& arguments, source::Location place,
                           const std::function<Value(Call&)>& send) {
   if (arguments.block_value != nullptr) {
     call.block = to_block(machine_, evaluate(arguments.block_value));
@@ -134,7 +134,7 @@ Value Interpreter::value_of(const Node& node, const ast::Super& written) {
     pass_on_parameters(*method, call);
   }
 
-  return finish(call, written.arguments, node.span,
+  return finish(call, written.arguments, node.location,
                 [&](Call& ready) { return send_super(*method->owner, ready); });
 }
 
@@ -174,7 +174,7 @@ void Interpreter::pass_on_parameters(const Frame& method, Call& call) {
 Value Interpreter::value_of(const Node& node, const ast::Yield& yield) {
   Call call = prepare(Value(), "call", yield.values);
 
-  machine_.place = node.span;
+  machine_.place = node.location;
   if (frame_.home->block == nullptr) {
     machine_.raise("LocalJumpError", "no block given (yield)");
   }

@@ -36,7 +36,7 @@ Class& Interpreter::open_class(const Node& node, const ast::ClassDef& definition
   Class& owner = owner_of(definition.name);
   const Value parent = definition.superclass != nullptr ? evaluate(definition.superclass)
                                                         : machine_.builtin_class("Object");
-  machine_.place = node.span;
+  machine_.place = node.location;
 
   // The top level of a file is not Object, so `class String` there is a new class.
   const bool is_there = owner.constants.contains(name) || owner.builtin != nullptr;

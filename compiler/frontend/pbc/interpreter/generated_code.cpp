@@ -83,16 +83,16 @@ const Parsed& parse_once(Machine& machine, const Code& code) {
 void fail_to_parse(Machine& machine, const diagnostics::Diagnostic& mistake) {
   Fatal fatal{mistake};
 
-  const diagnostics::Diagnostic traced = machine.finding(*mistake.rule, mistake.span, "");
+  const diagnostics::Diagnostic traced = machine.finding(*mistake.rule, mistake.location, "");
   fatal.finding.notes.insert(fatal.finding.notes.end(), traced.notes.begin(), traced.notes.end());
   throw Fatal(std::move(fatal));
 }
 
-void GeneratedCode::copy(std::string text, source::Span origin) {
+void GeneratedCode::copy(std::string text, source::Location origin) {
   parts_.push_back({std::move(text), origin, true});
 }
 
-void GeneratedCode::insert(ir::Text text, source::Span origin) {
+void GeneratedCode::insert(ir::Text text, source::Location origin) {
   parts_.push_back({std::move(text), origin, false});
 }
 

@@ -23,10 +23,10 @@ const Parsed& parse_once(Machine& machine, const Code& code);
 class GeneratedCode {
  public:
   // `text` is what stands at `origin`, byte for byte.
-  void copy(std::string text, source::Span origin);
+  void copy(std::string text, source::Location origin);
 
   // `text` is something that the code at `origin` made.
-  void insert(ir::Text text, source::Span origin);
+  void insert(ir::Text text, source::Location origin);
 
   // These variables exist before the code runs. They take the first slots of its frame.
   std::vector<std::string> locals;
@@ -41,7 +41,7 @@ class GeneratedCode {
  private:
   struct Part {
     ir::Text text;
-    source::Span origin;
+    source::Location origin;
     bool is_copy = false;
   };
 

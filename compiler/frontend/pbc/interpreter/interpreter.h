@@ -109,7 +109,7 @@ class Interpreter {
   Value value_of(const Node& node, const ast::Yield& yield);
   Value value_of(const Node& node, const ast::Lambda& lambda);
   Call prepare(const Value& receiver, std::string_view name, const std::vector<ast::Expr>& values);
-  Value finish(Call& call, const ast::Arguments& arguments, source::Span place,
+  Value finish(Call& call, const ast::Arguments& arguments, source::Location place,
                const std::function<Value(Call&)>& send);
   void pass_on_parameters(const Frame& method, Call& call);
   Proc& make_proc(const ast::Function& function);

@@ -31,7 +31,7 @@ Value Interpreter::value_of(const Node&, const ast::Rational& literal) {
 Value Interpreter::value_of(const Node& node, const ast::String& literal) {
   ir::Text text = interpolate(literal);
 
-  machine_.place = node.span;
+  machine_.place = node.location;
   return machine_.string(std::move(text));
 }
 
@@ -42,7 +42,7 @@ Value Interpreter::value_of(const Node&, const ast::Symbol& literal) {
 Value Interpreter::value_of(const Node& node, const ast::Regexp& literal) {
   String& source = machine_.string(interpolate(literal.source));
 
-  machine_.place = node.span;
+  machine_.place = node.location;
   return machine_.send(machine_.builtin_class("Regexp"), "new", {source, literal.options});
 }
 
@@ -81,7 +81,7 @@ Value Interpreter::value_of(const Node&, const ast::Hash& literal) {
 Value Interpreter::value_of(const Node& node, const ast::Range& literal) {
   const Value first = evaluate(literal.first);
   const Value last = evaluate(literal.last);
-  machine_.place = node.span;
+  machine_.place = node.location;
 
   const bool is_open = first.is_nil() || last.is_nil();
   const bool is_of_strings = first.is<String>() && last.is<String>();

@@ -37,7 +37,7 @@ class Activation {
   Machine& machine_;
   Frame& frame_;
   Frame* caller_;
-  source::Span place_;
+  source::Location place_;
 };
 
 // A `break` or a `return` leaves this way in a block that is no lambda.

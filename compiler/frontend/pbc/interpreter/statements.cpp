@@ -42,7 +42,7 @@ Value Interpreter::evaluate(ast::Expr node) {
   const Value value = machine_.known_value(completion.value);
 
   if (completion.jump) {
-    throw NonLocalJump{*completion.jump, value, &frame_, node->span};
+    throw NonLocalJump{*completion.jump, value, &frame_, node->location};
   }
   return value;
 }
@@ -63,7 +63,7 @@ Completion Interpreter::execute(ast::Expr node) {
     return {};
   }
 
-  machine_.place = node->span;
+  machine_.place = node->location;
   machine_.spend(1);
   const Machine::NestingLevel level(machine_);
 
@@ -120,7 +120,7 @@ Completion Interpreter::execute(const ast::Case& choice) {
 
 bool Interpreter::matches(ast::Expr test, const std::optional<Value>& subject) {
   return std::ranges::any_of(evaluate_all({test}), [&](const Value& pattern) {
-    machine_.place = test->span;
+    machine_.place = test->location;
     return subject ? is_case_equal(machine_, pattern, *subject) : pattern.is_truthy();
   });
 }
@@ -197,7 +197,7 @@ Completion Interpreter::execute(const ast::For& loop) {
 }
 
 Completion Interpreter::execute(const ast::Jump& jump) {
-  const source::Span place = machine_.place;
+  const source::Location place = machine_.place;
   const Value value = evaluate(jump.value);
 
   machine_.place = place;

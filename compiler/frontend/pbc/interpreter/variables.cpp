@@ -69,7 +69,7 @@ Value Interpreter::value_of(const Node& node, const ast::InstanceVariable& varia
   }
 
   machine_.spend(std::ssize(self->variables) / Budget::units_per_step);
-  return self->read(machine_, variable.name, node.span);
+  return self->read(machine_, variable.name, node.location);
 }
 
 // Class variables lie among the constants of the outermost ancestor that has them.
@@ -130,7 +130,7 @@ LazyValue Interpreter::value_of(const Node& node, const ast::Global& global) {
                     "to leave it for the shell, write `\\#` or use single quotes");
   }
 
-  return unset_global(machine_, global.name, node.span);
+  return unset_global(machine_, global.name, node.location);
 }
 
 // The owner is where the constant is looked for, or is set.
@@ -140,7 +140,7 @@ Class& Interpreter::owner_of(const ast::Constant& constant) {
     return is_nested ? *frame_.nesting->module : machine_.builtin_class("Object");
   }
 
-  const source::Span place = machine_.place;
+  const source::Location place = machine_.place;
   const Value owner = evaluate(constant.owner);
   machine_.place = place;
 
@@ -198,7 +198,7 @@ const char* Interpreter::describe(ast::Expr node) {
   if (const auto* variable = std::get_if<ast::InstanceVariable>(&node->kind)) {
     const auto* self = frame_.self.as<Instance>();
     if (self != nullptr) {
-      self->check_variable(machine_, variable->name, node->span);
+      self->check_variable(machine_, variable->name, node->location);
     }
     return when(self != nullptr && self->find(variable->name) != nullptr, "instance-variable");
   }

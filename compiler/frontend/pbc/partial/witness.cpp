@@ -28,7 +28,7 @@ bool is_subset(const time::DaySet& part, const time::DaySet& whole) {
 
 }  // namespace
 
-Witness::Witness(Tabulator& tabulator, time::DaySet candidates, const source::Span& place,
+Witness::Witness(Tabulator& tabulator, time::DaySet candidates, const source::Location& place,
                  ItemGuards* const& items)
     : tabulator_(tabulator),
       live_(std::move(candidates)),

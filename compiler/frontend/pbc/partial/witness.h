@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/partial/tabulator.h"
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::frontend::pbc {
 
@@ -43,7 +43,7 @@ class Witness {
  public:
   // The witness is the first of `candidates`. `place` and `items` follow the code that is being
   // evaluated, and `items` is null outside a span.
-  Witness(Tabulator& tabulator, time::DaySet candidates, const source::Span& place,
+  Witness(Tabulator& tabulator, time::DaySet candidates, const source::Location& place,
           ItemGuards* const& items);
 
   time::Day day() const { return day_; }
@@ -74,7 +74,7 @@ class Witness {
   ItemGuards& item_guards() const;
 
   // The guard that kept the smallest share of its days was recorded at this place.
-  source::Span narrowest_guard() const { return narrowest_guard_; }
+  source::Location narrowest_guard() const { return narrowest_guard_; }
 
   Tabulator& tabulator() const { return tabulator_; }
 
@@ -95,9 +95,9 @@ class Witness {
   std::vector<time::Day> few_;
   std::unordered_set<plan::NumberId> pinned_;
 
-  const source::Span& place_;
+  const source::Location& place_;
   ItemGuards* const& items_;
-  source::Span narrowest_guard_;
+  source::Location narrowest_guard_;
   double narrowest_share_ = 1;
 };
 

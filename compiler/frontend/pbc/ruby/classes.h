@@ -32,13 +32,13 @@ struct Instance : Object {
   void set(std::string_view name, const Value& value);
 
   // Ruby code reads a variable through this.
-  virtual Value read(Machine& /*machine*/, std::string_view name, source::Span /*place*/) {
+  virtual Value read(Machine& /*machine*/, std::string_view name, source::Location /*place*/) {
     return get(name);
   }
 
   // The check fails for a variable that Ruby code may neither set nor ask about.
   virtual void check_variable(Machine& /*machine*/, std::string_view /*name*/,
-                              source::Span /*place*/) const {}
+                              source::Location /*place*/) const {}
 
   Class* klass;
 

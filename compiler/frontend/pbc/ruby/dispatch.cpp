@@ -86,12 +86,13 @@ std::vector<std::string> method_names(Class& type) {
 }
 
 // The span is cut down to the name, if the call's place starts with that.
-source::Span name_span(const Call& call) {
-  source::Span span = call.machine.place;
-  if (span.has_place() && call.machine.session().context.files.text(span).starts_with(call.name)) {
-    span.end = span.begin + call.name.size();
+source::Location name_location(const Call& call) {
+  source::Location location = call.machine.place;
+  if (location.has_place() &&
+      call.machine.session().context.files.text(location).starts_with(call.name)) {
+    location.end = location.begin + call.name.size();
   }
-  return span;
+  return location;
 }
 
 std::string describe_receiver(Machine& machine, const Value& receiver) {
@@ -159,7 +160,7 @@ void raise_no_method(const Call& call, const MissingMethod& missing) {
   const std::string receiver = describe_receiver(machine, call.self);
 
   diagnostics::Diagnostic finding = machine.finding(
-      diagnostics::rules::unknown_word, name_span(call),
+      diagnostics::rules::unknown_word, name_location(call),
       missing.message.empty() ? fmt::format("`{}` is not defined for {}", call.name, receiver)
                               : missing.message);
 

@@ -59,7 +59,7 @@ void Machine::fail(const diagnostics::Rule& rule, std::string message, std::stri
 diagnostics::Diagnostic* Machine::warn(const diagnostics::Rule& rule, std::string message,
                                        std::string help) {
   const auto is_repeat = [&](const diagnostics::Diagnostic& earlier) {
-    return earlier.rule == &rule && earlier.span == place;
+    return earlier.rule == &rule && earlier.location == place;
   };
   if (std::ranges::any_of(findings, is_repeat)) {
     return nullptr;
@@ -72,14 +72,16 @@ diagnostics::Diagnostic* Machine::warn(const diagnostics::Rule& rule, std::strin
   return &findings.back();
 }
 
-diagnostics::Diagnostic Machine::finding(const diagnostics::Rule& rule, source::Span span,
+diagnostics::Diagnostic Machine::finding(const diagnostics::Rule& rule, source::Location location,
                                          std::string message) const {
-  diagnostics::Diagnostic found{&rule, rule.severity, std::move(message), span};
+  diagnostics::Diagnostic found{&rule, rule.severity, std::move(message), location};
 
   for (auto caller = callers.rbegin(); caller != callers.rend(); ++caller) {
     // A recursion is shown once.
-    const auto is_here = [&](const diagnostics::Note& note) { return note.span == caller->place; };
-    if (caller->place == span || std::ranges::any_of(found.notes, is_here)) {
+    const auto is_here = [&](const diagnostics::Note& note) {
+      return note.location == caller->place;
+    };
+    if (caller->place == location || std::ranges::any_of(found.notes, is_here)) {
       continue;
     }
 

@@ -160,7 +160,7 @@ class Machine {
                                 std::string help = "");
 
   // The finding stands at `span`, with a note for each call that led there.
-  diagnostics::Diagnostic finding(const diagnostics::Rule& rule, source::Span span,
+  diagnostics::Diagnostic finding(const diagnostics::Rule& rule, source::Location location,
                                   std::string message) const;
 
   // Budgets.
@@ -193,7 +193,7 @@ class Machine {
 
   // A call of Ruby code is kept until it returns, for the notes of a finding.
   struct Caller {
-    source::Span place;
+    source::Location place;
 
     // The lead may be "in this call of", and the name "ymd". The name may be empty.
     std::string_view lead;
@@ -202,11 +202,11 @@ class Machine {
 
   // `puts` or `p` wrote this text.
   struct Printed {
-    source::Span place;
+    source::Location place;
     ir::Text text;
   };
 
-  source::Span place;
+  source::Location place;
   std::vector<Printed> printed;
   std::vector<diagnostics::Diagnostic> findings;
   std::vector<Caller> callers;

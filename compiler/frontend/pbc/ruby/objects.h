@@ -15,7 +15,7 @@
 #include "compiler/frontend/pbc/ruby/value.h"
 #include "compiler/frontend/pbc/syntax/ast.h"
 #include "compiler/ir/text.h"
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::frontend::pbc {
 
@@ -34,7 +34,7 @@ struct String final : Object {
   ir::Text text;
 
   // The origin is the literal or the call that made the string.
-  source::Span origin;
+  source::Location origin;
 };
 
 struct Symbol final : Object {

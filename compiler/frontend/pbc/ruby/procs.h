@@ -18,7 +18,7 @@ struct NonLocalJump {
   // The target is the Frame in which evaluation goes on, or the Proc whose call a `break` ends.
   const void* target = nullptr;
 
-  source::Span place;
+  source::Location place;
 };
 
 struct Signature {

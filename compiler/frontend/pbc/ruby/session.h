@@ -46,8 +46,8 @@ struct Session {
   std::set<Unset> unset_reads;
 
   // Each global is kept with the place where it was assigned.
-  std::map<std::string, source::Span> globals_of_this_file;
-  std::map<std::string, source::Span> globals_of_earlier_files;
+  std::map<std::string, source::Location> globals_of_this_file;
+  std::map<std::string, source::Location> globals_of_earlier_files;
 
   bool has_read_home = false;
 

@@ -22,7 +22,7 @@ diagnostics::Diagnostic finding_about(Machine& machine, const Unset& unset,
                                       const diagnostics::Rule& rule, std::string message) {
   diagnostics::Diagnostic finding = machine.finding(rule, unset.place, std::move(message));
 
-  const source::Span use = machine.place;
+  const source::Location use = machine.place;
   const bool is_in_place =
       use.file == unset.place.file && use.begin < unset.place.end && unset.place.begin < use.end;
   if (use.has_place() && !is_in_place) {
@@ -55,7 +55,7 @@ bool is_environment(const Value& value) {
   return code != nullptr && *code == unset_environment_value;
 }
 
-Value unset_global(Machine& machine, const std::string& name, source::Span place) {
+Value unset_global(Machine& machine, const std::string& name, source::Location place) {
   const Value nil = nil_for(
       machine,
       {name, place,
@@ -78,7 +78,7 @@ void expect_set(Machine& machine, const Value& value) {
   }
 
   std::erase_if(machine.findings, [&](const diagnostics::Diagnostic& warning) {
-    return warning.rule == &diagnostics::rules::unset_variable && warning.span == unset->place;
+    return warning.rule == &diagnostics::rules::unset_variable && warning.location == unset->place;
   });
   throw Fatal{finding_about(machine, *unset, diagnostics::rules::unset_value,
                             fmt::format("`{}` is not set, and its value is needed", unset->name))};

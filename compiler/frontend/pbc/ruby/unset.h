@@ -7,7 +7,7 @@
 #include <string>
 
 #include "compiler/frontend/pbc/ruby/value.h"
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::frontend::pbc {
 
@@ -18,7 +18,7 @@ struct Unset {
   // The name reads like `ENV['QUEUE']` or `$bucket`.
   std::string name;
 
-  source::Span place;
+  source::Location place;
   std::string help;
 
   auto operator<=>(const Unset&) const = default;
@@ -29,7 +29,7 @@ Value unset_environment_value(Call& call);
 
 bool is_environment(const Value& value);
 
-Value unset_global(Machine& machine, const std::string& name, source::Span place);
+Value unset_global(Machine& machine, const std::string& name, source::Location place);
 
 // The cause is null for any value but an unset one.
 inline const Unset* cause_of(const Value& value) {

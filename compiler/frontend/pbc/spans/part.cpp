@@ -17,7 +17,7 @@ Array& Part::to_array(Machine& machine) const {
   return array;
 }
 
-std::optional<source::Span> Part::origin() const {
+std::optional<source::Location> Part::origin() const {
   const auto* comprehension = value_.as<Comprehension>();
   const auto* string =
       (comprehension != nullptr ? comprehension->group.front() : value_).as<String>();

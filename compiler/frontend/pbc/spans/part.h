@@ -26,7 +26,7 @@ class Part {
   Array& to_array(Machine& machine) const;
 
   // This tells where its first value was made, if that is a String.
-  std::optional<source::Span> origin() const;
+  std::optional<source::Location> origin() const;
 
   // The loop that is running calls `add` when it is over, with what the part is for all its items.
   // `list` and `site` name a list that the loop's body has no way to read.

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::frontend::pbc::ast {
 
@@ -146,7 +146,7 @@ struct Function {
   // Each slot has its name here.
   std::vector<std::string> locals;
 
-  source::Span span;
+  source::Location location;
 };
 
 struct Arguments {
@@ -161,7 +161,7 @@ struct Arguments {
 struct Call {
   Expr receiver = nullptr;
   std::string name;
-  source::Span name_span;
+  source::Location name_location;
   Arguments arguments;
 
   // A call that is written with `&.` skips nil.
@@ -328,7 +328,7 @@ struct Refused {
 };
 
 struct Node {
-  source::Span span;
+  source::Location location;
   std::variant<Nil, Self, Boolean, Integer, Float, Rational, String, Symbol, Regexp, Array, Hash,
                Range, Splat, Local, InstanceVariable, ClassVariable, Global, Constant, Call, Super,
                Yield, Lambda, Targets, Assign, OperatorAssign, MatchAssign, Sequence, Logical,

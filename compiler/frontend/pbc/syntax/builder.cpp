@@ -7,7 +7,7 @@
 namespace pwc::frontend::pbc::syntax {
 namespace {
 
-source::Span spanning(source::Span first, source::Span last) {
+source::Location covering(source::Location first, source::Location last) {
   if (last.file == first.file && last.end > first.end) {
     first.end = last.end;
   }
@@ -56,7 +56,7 @@ void Builder::add_line(const Pbc::LineContext& line) {
 void Builder::finish() {
   tree_.top.body = sequence(std::move(lines_));
   tree_.top.locals = tokens_.scopes.front().locals;
-  tree_.top.span = span({0, static_cast<std::uint32_t>(code_.text.size())});
+  tree_.top.location = location_of({0, static_cast<std::uint32_t>(code_.text.size())});
 }
 
 ast::Expr Builder::body(const Pbc::BodyContext* context) {
@@ -80,7 +80,8 @@ ast::Expr Builder::sequence(std::vector<Expr> statements) {
     return statements.empty() ? nullptr : statements.front();
   }
 
-  const source::Span whole = spanning(statements.front()->span, statements.back()->span);
+  const source::Location whole =
+      covering(statements.front()->location, statements.back()->location);
   return add(whole, ast::Sequence{std::move(statements)});
 }
 
@@ -174,7 +175,7 @@ ast::Expr Builder::as_condition(Expr test) {
     return test;
   }
 
-  return add(test->span,
+  return add(test->location,
              ast::Refused{"pwc has no flip-flops, which a range in a condition is",
                           "to test for a value in a range, use `(a..b).cover?(value)`"});
 }
@@ -282,16 +283,16 @@ ast::Expr Builder::one_or_array(std::vector<Expr> values) {
     return values.front();
   }
 
-  const source::Span whole = spanning(values.front()->span, values.back()->span);
+  const source::Location whole = covering(values.front()->location, values.back()->location);
   return add(whole, ast::Array{std::move(values)});
 }
 
 ast::Expr Builder::add(Place place, Kind kind) {
-  return add(span(place), std::move(kind));
+  return add(location_of(place), std::move(kind));
 }
 
-ast::Expr Builder::add(source::Span span, Kind kind) {
-  return &tree_.nodes.emplace_back(ast::Node{span, std::move(kind)});
+ast::Expr Builder::add(source::Location location, Kind kind) {
+  return &tree_.nodes.emplace_back(ast::Node{location, std::move(kind)});
 }
 
 ast::Expr Builder::local(const Token& token) {

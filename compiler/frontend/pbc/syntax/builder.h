@@ -127,12 +127,12 @@ class Builder {
 
   // Shared.
   Expr add(Place place, Kind kind);
-  Expr add(source::Span span, Kind kind);
+  Expr add(source::Location location, Kind kind);
   Expr local(const Token& token);
   std::string_view text(Place place) const;
   std::string text(const antlr4::Token* token) const;
 
-  source::Span span(Place place) const { return code_.origin(place.begin, place.end); }
+  source::Location location_of(Place place) const { return code_.origin(place.begin, place.end); }
 
   void check_chain(std::size_t length, Place place) const;
   [[noreturn]] void fail(Place place, std::string message, std::string help = {}) const;

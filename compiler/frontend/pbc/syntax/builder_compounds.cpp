@@ -177,7 +177,8 @@ const ast::Function* Builder::function(const antlr4::ParserRuleContext& whole,
   const Token& opener = token_of(whole.start);
   const Scope& scope = tokens_.scopes[opener.value];
 
-  ast::Function result{.body = code, .locals = scope.locals, .span = span(place_of(whole))};
+  ast::Function result{
+      .body = code, .locals = scope.locals, .location = location_of(place_of(whole))};
   if (taken != nullptr) {
     result.parameters = parameters(*taken);
   }

@@ -66,7 +66,7 @@ ast::Expr Builder::without_splat(Expr node) const {
     diagnostics::Diagnostic error =
         syntax_error(code_, {}, "`*` spreads a list only among arguments or elements",
                      "to go on with a multiplication, put the `*` at the end of the line before");
-    error.span = node->span;
+    error.location = node->location;
     throw Mistake{std::move(error)};
   }
   return node;
@@ -200,7 +200,8 @@ ast::Expr Builder::binary(Expr left, const Pbc::LinkContext& link, Expr right, P
 
 ast::Expr Builder::operator_call(Expr receiver, std::string name, const Token& sign, Expr argument,
                                  Place place) {
-  ast::Call result{.receiver = receiver, .name = std::move(name), .name_span = span(sign.place)};
+  ast::Call result{
+      .receiver = receiver, .name = std::move(name), .name_location = location_of(sign.place)};
   if (argument != nullptr) {
     result.arguments.values.push_back(argument);
   }

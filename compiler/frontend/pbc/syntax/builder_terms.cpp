@@ -121,9 +121,9 @@ ast::Expr Builder::atom(const Token& token) {
 }
 
 ast::Expr Builder::bare_call(Place name) {
-  const source::Span where = span(name);
+  const source::Location where = location_of(name);
   return add(where, ast::Call{.name = std::string(text(name)),
-                              .name_span = where,
+                              .name_location = where,
                               .is_bare = is_name_part(text(name).back())});
 }
 
@@ -199,7 +199,7 @@ ast::Expr Builder::call(const Pbc::CallContext& context) {
     case Pbc::IDENTIFIER:
     case Pbc::CONSTANT:
       return add(place, ast::Call{.name = text(&name),
-                                  .name_span = span(name.place),
+                                  .name_location = location_of(name.place),
                                   .arguments = std::move(passed)});
     case Pbc::SUPER:
       return add(place, ast::Super{std::move(passed), context.passed == nullptr});
@@ -238,7 +238,7 @@ ast::Expr Builder::suffixed(Expr receiver, const Pbc::SuffixContext& context, Pl
   if (first.type == Pbc::INDEX_BEGIN) {
     return add(place, ast::Call{.receiver = receiver,
                                 .name = "[]",
-                                .name_span = span(place_of(context)),
+                                .name_location = location_of(place_of(context)),
                                 .arguments = arguments(context.items, context.attached)});
   }
 
@@ -251,7 +251,8 @@ ast::Expr Builder::suffixed(Expr receiver, const Pbc::SuffixContext& context, Pl
   const bool has_name = context.name != nullptr;
   return add(place, ast::Call{.receiver = receiver,
                               .name = has_name ? text(context.name) : "call",
-                              .name_span = span((has_name ? token_of(context.name) : first).place),
+                              .name_location =
+                                  location_of((has_name ? token_of(context.name) : first).place),
                               .arguments = call_arguments(context.passed, context.attached),
                               .skips_nil = text(first.place) == "&."});
 }

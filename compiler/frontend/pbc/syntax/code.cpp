@@ -19,7 +19,7 @@ std::uint32_t copied_from(const Segment& segment, std::uint32_t offset) {
 
 }  // namespace
 
-source::Span Code::origin(std::uint32_t begin, std::uint32_t end) const {
+source::Location Code::origin(std::uint32_t begin, std::uint32_t end) const {
   if (segments.empty()) {
     return {};
   }
@@ -27,19 +27,19 @@ source::Span Code::origin(std::uint32_t begin, std::uint32_t end) const {
   const Segment& first = segment_at(segments, begin);
   const Segment& last = end > begin ? segment_at(segments, end - 1) : first;
 
-  source::Span span = first.origin;
+  source::Location location = first.origin;
   if (first.is_copy) {
-    span.begin = copied_from(first, begin);
+    location.begin = copied_from(first, begin);
   }
 
   // Code that was put together from several places is shown where it starts.
   const std::uint32_t stop =
       last.is_copy ? copied_from(last, std::max(begin, end)) : last.origin.end;
-  if (last.origin.file == span.file && stop >= span.begin) {
-    span.end = stop;
+  if (last.origin.file == location.file && stop >= location.begin) {
+    location.end = stop;
   }
 
-  return span;
+  return location;
 }
 
 std::string hole_marker(std::size_t index) {

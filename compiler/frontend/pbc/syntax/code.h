@@ -7,14 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "compiler/source/span.h"
+#include "compiler/source/location.h"
 
 namespace pwc::frontend::pbc {
 
 // A segment is the code from `offset` up to the next segment.
 struct Segment {
   std::uint32_t offset = 0;
-  source::Span origin;
+  source::Location origin;
 
   // A copy maps byte for byte. Any place in other text maps to the whole origin.
   bool is_copy = true;
@@ -35,7 +35,7 @@ struct Code {
   bool has_holes = false;
 
   // The origin is where the bytes from `begin` to `end` were written.
-  source::Span origin(std::uint32_t begin, std::uint32_t end) const;
+  source::Location origin(std::uint32_t begin, std::uint32_t end) const;
 };
 
 constexpr std::size_t max_holes = 65000;

@@ -111,13 +111,13 @@ class ErbTranslator {
       const std::string_view rest = text_.substr(begin, end - begin);
       const std::string_view piece = rest.substr(0, rest.find("%%>"));
 
-      append(piece, {.origin = span(begin, begin + piece.size()), .is_copy = true});
+      append(piece, {.origin = location(begin, begin + piece.size()), .is_copy = true});
       begin += piece.size() + 1;
     }
   }
 
   void generate(std::string_view code, std::size_t begin, std::size_t end) {
-    append(code, {.origin = span(begin, end), .is_copy = false});
+    append(code, {.origin = location(begin, end), .is_copy = false});
   }
 
   void append(std::string_view code, Segment segment) {
@@ -126,7 +126,7 @@ class ErbTranslator {
     code_.text += code;
   }
 
-  source::Span span(std::size_t begin, std::size_t end) const {
+  source::Location location(std::size_t begin, std::size_t end) const {
     return {file_, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
   }
 
@@ -134,7 +134,7 @@ class ErbTranslator {
                          std::string_view help) const {
     diagnostics::Diagnostic error{.rule = &diagnostics::rules::syntax,
                                   .message = std::move(message),
-                                  .span = span(begin, end)};
+                                  .location = location(begin, end)};
     error.help(std::string(help));
     throw syntax::Mistake{std::move(error)};
   }

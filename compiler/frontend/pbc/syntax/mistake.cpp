@@ -10,7 +10,7 @@ diagnostics::Diagnostic syntax_error(const Code& code, Place place, std::string 
                                      std::string help) {
   diagnostics::Diagnostic error{.rule = &diagnostics::rules::syntax,
                                 .message = std::move(message),
-                                .span = code.origin(place.begin, place.end)};
+                                .location = code.origin(place.begin, place.end)};
   if (!help.empty()) {
     error.help(std::move(help));
   }

@@ -132,7 +132,7 @@ void Nesting::note_culprit(diagnostics::Diagnostic& error) const {
       continue;
     }
 
-    const source::Span opener = code_.origin(pair.opener.begin, pair.opener.end);
+    const source::Location opener = code_.origin(pair.opener.begin, pair.opener.end);
     if (all.substr(0, pair.opener.end).ends_with("else if")) {
       error.note(opener, "`else if` needs an `end` of its own; `elsif` does not");
       return;

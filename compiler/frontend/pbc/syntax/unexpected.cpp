@@ -55,7 +55,7 @@ class Explainer {
 
     // What follows a bracket that lacks its closer rarely makes sense inside it.
     const bool is_in_unclosed =
-        rule_ != Pbc::RuleLine && tokens_.mistake && tokens_.mistake->span == span(opener_);
+        rule_ != Pbc::RuleLine && tokens_.mistake && tokens_.mistake->location == location(opener_);
     if (tokens_.mistake && (found_.type == Pbc::MISTAKE || is_in_unclosed)) {
       return *tokens_.mistake;
     }
@@ -131,7 +131,7 @@ class Explainer {
         code_, before_.place,
         fmt::format("expected a {} after {}", wants_name ? "name" : "value", describe(before_)));
     if (is_written(found_)) {
-      error.note(span(found_), fmt::format("{} comes instead", describe(found_)));
+      error.note(location(found_), fmt::format("{} comes instead", describe(found_)));
     }
     return error;
   }
@@ -151,7 +151,7 @@ class Explainer {
     Diagnostic error =
         syntax_error(code_, found_.place, fmt::format("{} is out of place here", describe(found_)));
     if (rule_ != Pbc::RuleLine && is_written(opener_)) {
-      error.note(span(opener_), fmt::format("it is inside this {}", describe(opener_)));
+      error.note(location(opener_), fmt::format("it is inside this {}", describe(opener_)));
     }
     return error;
   }
@@ -316,7 +316,7 @@ class Explainer {
     return syntax_error(code_, found_.place, "unexpected " + describe(found_), std::move(help));
   }
 
-  source::Span span(const Token& token) const {
+  source::Location location(const Token& token) const {
     return code_.origin(token.place.begin, token.place.end);
   }
 

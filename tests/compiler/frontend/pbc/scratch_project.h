@@ -63,7 +63,7 @@ class ScratchProject {
     Compiled compiled{program.plan()};
     for (const diagnostics::Diagnostic& finding : found.sorted(files)) {
       compiled.findings.push_back(
-          {finding.rule, finding.message + ", at " + std::string(files.text(finding.span))});
+          {finding.rule, finding.message + ", at " + std::string(files.text(finding.location))});
     }
 
     if (!day) {

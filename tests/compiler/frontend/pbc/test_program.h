@@ -115,8 +115,9 @@ class TestProgram {
   }
 
   std::string describe(const diagnostics::Diagnostic& finding) const {
-    const source::Span span = finding.span;
-    const std::uint32_t line = span.has_place() ? files_[span.file].position(span.begin).line : 0;
+    const source::Location location = finding.location;
+    const std::uint32_t line =
+        location.has_place() ? files_[location.file].position(location.begin).line : 0;
     return "line " + std::to_string(line) + ": " + finding.message + "\n";
   }
 

@@ -31,8 +31,8 @@ bool has_default_name(const Claim& claim) {
   return name_of(claim.file.path) == claim.kind->default_name;
 }
 
-bool may_be_gathered_from_elsewhere(const Claim& claim, const Location& mapped) {
-  return mapped.kind == Location::Kind::Missing && !has_default_name(claim) &&
+bool may_be_gathered_from_elsewhere(const Claim& claim, const Resolution& mapped) {
+  return mapped.kind == Resolution::Kind::Missing && !has_default_name(claim) &&
          mapped.mapping->extent == Mapping::Extent::Gathered;
 }
 
@@ -90,7 +90,7 @@ void Claims::settle(const ApplicationKind& kind) {
   std::erase_if(open_, [&](const TrackedClaim* claim) { return claim->kind == &kind; });
 }
 
-const Location* Claims::verdict(const DeployedPath& file, std::string_view base) const {
+const Resolution* Claims::verdict(const DeployedPath& file, std::string_view base) const {
   const auto found = by_path_.find({file, std::string(base)});
   const bool has_one = found != by_path_.end() && found->second->verdict.has_value();
   return has_one ? &found->second->verdict.value() : nullptr;
@@ -104,13 +104,13 @@ void Claims::follow_mappings() {
   }
 
   for (TrackedClaim* claim : open_) {
-    std::optional<Location> mapped = map_.find(claim->file, claim->base, {file_system_, budget_});
+    std::optional<Resolution> mapped = map_.find(claim->file, claim->base, {file_system_, budget_});
 
     if (!mapped || may_be_gathered_from_elsewhere(*claim, *mapped)) {
       continue;
     }
 
-    if (mapped->kind == Location::Kind::Missing && mapped->is_inferred()) {
+    if (mapped->kind == Resolution::Kind::Missing && mapped->is_inferred()) {
       claim->missing = std::move(mapped);
     } else {
       close(*claim, std::move(*mapped));
@@ -165,13 +165,13 @@ void Claims::grant_by_tail(const ApplicationKind& kind, std::size_t length) {
   // A shorter path gives a wider mapping, and a longer path under that has to follow it.
   for (auto& [depth, group] : by_depth) {
     std::erase_if(group, [&](const Pick& pick) {
-      const std::optional<Location> mapped =
+      const std::optional<Resolution> mapped =
           map_.find(pick.claim->file, pick.claim->base, {file_system_, budget_});
       return mapped && !may_be_gathered_from_elsewhere(*pick.claim, *mapped);
     });
     std::erase_if(group, [&](const Pick& pick) {
       if (seems_anothers(pick)) {
-        pick.claim->verdict = Location{Location::Kind::Doubtful, pick.file};
+        pick.claim->verdict = Resolution{Resolution::Kind::Doubtful, pick.file};
       }
       return pick.claim->verdict.has_value();
     });
@@ -241,7 +241,7 @@ void Claims::find_slips(const ApplicationKind& kind) {
     }
 
     if (!file.empty() && !file_system_.is_file(file)) {
-      claim->verdict = Location{Location::Kind::Missing, file};
+      claim->verdict = Resolution{Resolution::Kind::Missing, file};
     }
   }
 }
@@ -284,8 +284,8 @@ std::optional<std::string> Claims::pick_by_tail(TrackedClaim& claim, FreeFiles& 
     files.push_back(beside);
   }
   if (files.size() > 1) {
-    claim.verdict =
-        Location{Location::Kind::Ambiguous, files.front(), {std::next(files.begin()), files.end()}};
+    claim.verdict = Resolution{
+        Resolution::Kind::Ambiguous, files.front(), {std::next(files.begin()), files.end()}};
     return std::nullopt;
   }
 
@@ -295,8 +295,8 @@ std::optional<std::string> Claims::pick_by_tail(TrackedClaim& claim, FreeFiles& 
   const std::string sibling = child_of(parent_of(differing), name_of(named));
 
   if (differing.size() > tree_.top().size() && !named.empty() && file_system_.is_folder(sibling)) {
-    claim.verdict = Location{Location::Kind::Missing,
-                             sibling + std::string(tail_of(claim.file.path, claim.longest_tail))};
+    claim.verdict = Resolution{Resolution::Kind::Missing,
+                               sibling + std::string(tail_of(claim.file.path, claim.longest_tail))};
     return std::nullopt;
   }
   return std::string(files.front());
@@ -395,7 +395,7 @@ bool Claims::seems_anothers(const Pick& pick) const {
   // `/apps/finance/purge` is not `users/purge` if that is known to be at `/apps/users/purge`.
   DeployedPath sibling = claim.file;
   sibling.path = std::string(parent_of(named)).append(tail_of(pick.file, claim.longest_tail + 1));
-  const std::optional<Location> mapped = map_.find(sibling, claim.base, {file_system_, budget_});
+  const std::optional<Resolution> mapped = map_.find(sibling, claim.base, {file_system_, budget_});
   return mapped && mapped->file == pick.file;
 }
 
@@ -431,7 +431,7 @@ void Claims::refuse_contested(std::vector<Pick>& picks) const {
       return false;
     }
 
-    claim.verdict = Location{Location::Kind::Ambiguous, pick.file};
+    claim.verdict = Resolution{Resolution::Kind::Ambiguous, pick.file};
     return true;
   });
 }
@@ -461,11 +461,11 @@ void Claims::grant(const Pick& pick) {
   mapped_folders_.emplace(is_whole ? folder : without_tail(pick.file, tail - 1));
 
   has_news_ = true;
-  close(claim, {Location::Kind::Found, pick.file, {}, &map_.infer(std::move(mapping))});
+  close(claim, {Resolution::Kind::Found, pick.file, {}, &map_.infer(std::move(mapping))});
 }
 
-void Claims::close(TrackedClaim& claim, Location verdict) {
-  if (verdict.kind == Location::Kind::Found) {
+void Claims::close(TrackedClaim& claim, Resolution verdict) {
+  if (verdict.kind == Resolution::Kind::Found) {
     taken_[verdict.file] = true;
     located_folders_.emplace(parent_of(verdict.file.native()));
   }

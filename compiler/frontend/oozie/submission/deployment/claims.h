@@ -50,7 +50,7 @@ class Claims {
   void settle(const ApplicationKind& kind);
 
   // The verdict is null for a path that was not claimed, and for one that nothing fits.
-  const Location* verdict(const DeployedPath& file, std::string_view base) const;
+  const Resolution* verdict(const DeployedPath& file, std::string_view base) const;
 
  private:
   struct TrackedClaim : Claim {
@@ -59,10 +59,10 @@ class Claims {
     std::size_t longest_tail = 0;
     std::size_t tail_beside = 0;
 
-    // An inferred mapping leads to this location, but the file is not there.
-    std::optional<Location> missing;
+    // An inferred mapping leads to this resolution, but the file is not there.
+    std::optional<Resolution> missing;
 
-    std::optional<Location> verdict;
+    std::optional<Resolution> verdict;
 
     // A closed claim can no longer be given a file.
     bool is_closed = false;
@@ -96,7 +96,7 @@ class Claims {
 
   void refuse_contested(std::vector<Pick>& picks) const;
   void grant(const Pick& pick);
-  void close(TrackedClaim& claim, Location verdict);
+  void close(TrackedClaim& claim, Resolution verdict);
 
   const ProjectTree& tree_;
   SourceMap& map_;

@@ -20,8 +20,8 @@ bool applies_to(const DeployedPath& file, const Mapping* mapping) {
 }
 
 // Only the mappings whose folders are nearest to `base` are followed.
-Location follow_nearest(const std::vector<const Mapping*>& mappings, std::string_view rest,
-                        std::string_view base, const source::FileSystem& file_system) {
+Resolution follow_nearest(const std::vector<const Mapping*>& mappings, std::string_view rest,
+                          std::string_view base, const source::FileSystem& file_system) {
   const auto nearness = [&](const Mapping* mapping) {
     return common_folder(text_of_folder(mapping->folder), base).size();
   };
@@ -39,9 +39,9 @@ Location follow_nearest(const std::vector<const Mapping*>& mappings, std::string
   }
 
   if (files.empty() || (files.size() == 1 && !file_system.is_file(*files.begin()))) {
-    return {Location::Kind::Missing, nearest->folder / rest, {}, nearest};
+    return {Resolution::Kind::Missing, nearest->folder / rest, {}, nearest};
   }
-  return {files.size() == 1 ? Location::Kind::Found : Location::Kind::Ambiguous,
+  return {files.size() == 1 ? Resolution::Kind::Found : Resolution::Kind::Ambiguous,
           *files.begin(),
           {std::next(files.begin()), files.end()},
           nearest};
@@ -96,8 +96,8 @@ const Mapping& SourceMap::infer(Mapping mapping) {
   return added;
 }
 
-std::optional<Location> SourceMap::find(const DeployedPath& file, std::string_view base,
-                                        const Access& access) const {
+std::optional<Resolution> SourceMap::find(const DeployedPath& file, std::string_view base,
+                                          const Access& access) const {
   for (std::string_view folder = file.path; !folder.empty();) {
     const std::string_view name = name_of(folder);
     folder = parent_of(folder);

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/budget.h"
-#include "compiler/frontend/oozie/submission/deployment/location.h"
+#include "compiler/frontend/oozie/submission/deployment/resolution.h"
 #include "compiler/project/settings.h"
 #include "compiler/source/file_system.h"
 
@@ -33,8 +33,8 @@ class SourceMap {
 
   // Under the longest prefix that covers the file. Nothing when none does. Several folders may be
   // deployed to one prefix, as two copies of a tree are, and then the one at `base` counts.
-  std::optional<Location> find(const DeployedPath& file, std::string_view base,
-                               const Access& access) const;
+  std::optional<Resolution> find(const DeployedPath& file, std::string_view base,
+                                 const Access& access) const;
 
  private:
   using Mappings = std::vector<const Mapping*>;

@@ -183,7 +183,9 @@ TEST(Mutations, GiveATreeOrAMistakeWithinTheText) {
 
     const Parsed parsed = parse(code_of(text));
     if (const auto* error = std::get_if<diagnostics::Diagnostic>(&parsed)) {
-      EXPECT_TRUE(error->span.begin <= error->span.end && error->span.end <= text.size()) << text;
+      EXPECT_TRUE(error->location.begin <= error->location.end &&
+                  error->location.end <= text.size())
+          << text;
       EXPECT_TRUE(syntax::is_utf8(outcome(parsed, text))) << text;
     }
   }

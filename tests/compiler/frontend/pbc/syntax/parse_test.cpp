@@ -222,7 +222,7 @@ TEST(Parse, NodesKnowTheirText) {
 
   std::vector<std::string> spelt;
   for (const ast::Node& node : std::get<0>(parsed)->nodes) {
-    spelt.push_back(text.substr(node.span.begin, node.span.end - node.span.begin));
+    spelt.push_back(text.substr(node.location.begin, node.location.end - node.location.begin));
   }
 
   const std::vector<std::string> expected{

@@ -15,20 +15,21 @@ namespace {
 constexpr source::FileId only_file{0};
 
 // The column counts bytes.
-std::string position(source::Span span, std::string_view source) {
-  if (!span.has_place()) {
+std::string position(source::Location location, std::string_view source) {
+  if (!location.has_place()) {
     return {};
   }
 
-  const std::string_view before = source.substr(0, span.begin);
+  const std::string_view before = source.substr(0, location.begin);
   const std::size_t line_start = before.rfind('\n') + 1;
-  return fmt::format("{}:{} ", std::ranges::count(before, '\n') + 1, span.begin - line_start + 1);
+  return fmt::format("{}:{} ", std::ranges::count(before, '\n') + 1,
+                     location.begin - line_start + 1);
 }
 
 }  // namespace
 
 Code code_of(std::string text) {
-  const source::Span whole{only_file, 0, static_cast<std::uint32_t>(text.size())};
+  const source::Location whole{only_file, 0, static_cast<std::uint32_t>(text.size())};
   return {.text = std::move(text), .segments = {{.origin = whole}}};
 }
 
@@ -41,9 +42,9 @@ std::string outcome(const Parsed& parsed, std::string_view source) {
   }
 
   const auto& error = std::get<diagnostics::Diagnostic>(parsed);
-  std::string text = position(error.span, source) + error.message;
+  std::string text = position(error.location, source) + error.message;
   for (const diagnostics::Note& note : error.notes) {
-    text += " | " + position(note.span, source) + note.message;
+    text += " | " + position(note.location, source) + note.message;
   }
   return text;
 }

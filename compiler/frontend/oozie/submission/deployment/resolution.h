@@ -27,8 +27,8 @@ struct Mapping {
   Extent extent = Extent::Whole;
 };
 
-// A location is where a deployed path leads.
-struct Location {
+// A resolution is where a deployed path leads.
+struct Resolution {
   enum class Kind : std::uint8_t {
     Found,
     Missing,    // the project should hold it, at `file`
