@@ -24,9 +24,15 @@ function(pwc_configure target)
     $<$<BOOL:${PWC_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
-# pwc_library(NAME SOURCES file... [USES target...])
+# pwc_library(NAME [SOURCES file...] [USES target...]). A folder of headers has no sources.
 function(pwc_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  if(NOT arg_SOURCES)
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE ${arg_USES})
+    return()
+  endif()
+
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC ${arg_USES})
   pwc_configure(${name})

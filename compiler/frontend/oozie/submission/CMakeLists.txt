@@ -2,22 +2,22 @@ pwc_library(pwc_oozie_submission
   SOURCES
     application_reader.cpp
     budget.cpp
+    claims.cpp
     configuration.cpp
-    deployment/claims.cpp
-    deployment/deployed_path.cpp
-    deployment/file_index.cpp
-    deployment/folder_names.cpp
-    deployment/project_tree.cpp
-    deployment/source_map.cpp
+    deployed_path.cpp
     document_loader.cpp
     evaluated_text.cpp
+    file_index.cpp
+    folder_names.cpp
     locator.cpp
     missing_dollar.cpp
     missing_variables.cpp
     name_node.cpp
     no_break_space.cpp
     path_findings.cpp
+    project_tree.cpp
     properties_file.cpp
     secrets.cpp
+    source_map.cpp
     submission.cpp
   USES pwc_frontend pwc_oozie_el pwc_oozie_xml pwc_project pwc_secrets)

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/frontend/oozie/submission/deployment/path_text.h"
 #include "compiler/frontend/oozie/submission/name_node.h"
+#include "compiler/frontend/oozie/submission/path_text.h"
 #include "runtime/el/calls.h"
 #include "runtime/support/uri.h"
 

@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "compiler/frontend/oozie/submission/budget.h"
+#include "compiler/frontend/oozie/submission/claims.h"
 #include "compiler/frontend/oozie/submission/configuration.h"
-#include "compiler/frontend/oozie/submission/deployment/claims.h"
 #include "compiler/ir/text.h"
 #include "compiler/project/inputs.h"
 #include "compiler/project/settings.h"

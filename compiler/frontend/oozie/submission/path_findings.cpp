@@ -10,7 +10,7 @@
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/el/coercion.h"
 #include "compiler/frontend/oozie/rules/rules.h"
-#include "compiler/frontend/oozie/submission/deployment/path_text.h"
+#include "compiler/frontend/oozie/submission/path_text.h"
 
 namespace pwc::frontend::oozie {
 namespace {

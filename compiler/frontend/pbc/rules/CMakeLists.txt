@@ -1,2 +1,1 @@
-add_library(pwc_pbc_rules INTERFACE)
-target_link_libraries(pwc_pbc_rules INTERFACE pwc_diagnostics)
+pwc_library(pwc_pbc_rules USES pwc_diagnostics)

@@ -1,4 +1,4 @@
-#include "compiler/frontend/oozie/submission/deployment/deployed_path.h"
+#include "compiler/frontend/oozie/submission/deployed_path.h"
 
 #include <absl/strings/str_replace.h>
 

@@ -1,8 +1,8 @@
-#include "compiler/frontend/oozie/submission/deployment/file_index.h"
+#include "compiler/frontend/oozie/submission/file_index.h"
 
 #include <algorithm>
 
-#include "compiler/frontend/oozie/submission/deployment/path_text.h"
+#include "compiler/frontend/oozie/submission/path_text.h"
 
 namespace pwc::frontend::oozie {
 

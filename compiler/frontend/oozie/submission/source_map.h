@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/budget.h"
-#include "compiler/frontend/oozie/submission/deployment/resolution.h"
+#include "compiler/frontend/oozie/submission/resolution.h"
 #include "compiler/project/settings.h"
 #include "compiler/source/file_system.h"
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/application_kind.h"
-#include "compiler/frontend/oozie/submission/deployment/file_index.h"
+#include "compiler/frontend/oozie/submission/file_index.h"
 
 namespace pwc::frontend::oozie {
 

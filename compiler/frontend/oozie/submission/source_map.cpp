@@ -1,11 +1,11 @@
-#include "compiler/frontend/oozie/submission/deployment/source_map.h"
+#include "compiler/frontend/oozie/submission/source_map.h"
 
 #include <algorithm>
 #include <iterator>
 #include <set>
 #include <utility>
 
-#include "compiler/frontend/oozie/submission/deployment/path_text.h"
+#include "compiler/frontend/oozie/submission/path_text.h"
 
 namespace pwc::frontend::oozie {
 namespace {

@@ -1,12 +1,12 @@
-#include "compiler/frontend/oozie/submission/deployment/claims.h"
+#include "compiler/frontend/oozie/submission/claims.h"
 
 #include <algorithm>
 #include <functional>
 #include <iterator>
 
 #include "compiler/diagnostics/near_match.h"
-#include "compiler/frontend/oozie/submission/deployment/folder_names.h"
-#include "compiler/frontend/oozie/submission/deployment/path_text.h"
+#include "compiler/frontend/oozie/submission/folder_names.h"
+#include "compiler/frontend/oozie/submission/path_text.h"
 
 namespace pwc::frontend::oozie {
 namespace {

@@ -1,8 +1,8 @@
-#include "compiler/frontend/oozie/submission/deployment/project_tree.h"
+#include "compiler/frontend/oozie/submission/project_tree.h"
 
 #include <algorithm>
 
-#include "compiler/frontend/oozie/submission/deployment/path_text.h"
+#include "compiler/frontend/oozie/submission/path_text.h"
 
 namespace pwc::frontend::oozie {
 

@@ -17,8 +17,8 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/frontend/oozie/submission/deployment/project_tree.h"
-#include "compiler/frontend/oozie/submission/deployment/source_map.h"
+#include "compiler/frontend/oozie/submission/project_tree.h"
+#include "compiler/frontend/oozie/submission/source_map.h"
 
 namespace pwc::frontend::oozie {
 

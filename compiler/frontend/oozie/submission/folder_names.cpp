@@ -1,4 +1,4 @@
-#include "compiler/frontend/oozie/submission/deployment/folder_names.h"
+#include "compiler/frontend/oozie/submission/folder_names.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 
-#include "compiler/frontend/oozie/submission/deployment/path_text.h"
+#include "compiler/frontend/oozie/submission/path_text.h"
 
 namespace pwc::frontend::oozie {
 namespace {

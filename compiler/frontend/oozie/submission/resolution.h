@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "compiler/frontend/oozie/submission/deployment/deployed_path.h"
+#include "compiler/frontend/oozie/submission/deployed_path.h"
 
 namespace pwc::frontend::oozie {
 
