@@ -9,7 +9,7 @@
 
 #include "compiler/dependencies/series.h"
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/producer_rule.h"
+#include "runtime/plan/search/producer_rule.h"
 
 namespace pwc::lower {
 namespace {

@@ -53,10 +53,11 @@ Finds find_in_source(const Names& names, const source::File& file) {
   return finds;
 }
 
-class Hider {
+class FindingRedactor {
  public:
-  Hider(const Names& names, const std::set<std::pair<source::Location, std::string>>& known,
-        source::Files& files)
+  FindingRedactor(const Names& names,
+                  const std::set<std::pair<source::Location, std::string>>& known,
+                  source::Files& files)
       : names_(names), known_(known), files_(files) {}
 
   void hide_in(diagnostics::Diagnostic& finding) {
@@ -188,9 +189,9 @@ class Hider {
 void hide_in_findings(const Names& names,
                       const std::set<std::pair<source::Location, std::string>>& known,
                       source::Files& files, std::vector<diagnostics::Diagnostic>& findings) {
-  Hider hider(names, known, files);
+  FindingRedactor redactor(names, known, files);
   for (diagnostics::Diagnostic& finding : findings) {
-    hider.hide_in(finding);
+    redactor.hide_in(finding);
   }
 }
 

@@ -41,9 +41,9 @@ PidFile::PidFile(const std::filesystem::path& path) : file_(open_with_folder(pat
 }
 
 void PidFile::write(pid_t process) {
-  if (support::write_all(file_.number(), fmt::format("{}\n", process)) != std::error_code()) {
+  if (const auto error = support::write_all(file_.number(), fmt::format("{}\n", process))) {
     throw terminal::Failure(
-        fmt::format("cannot write the worker's process id: {}", std::strerror(errno)));
+        fmt::format("cannot write the worker's process id: {}", error.message()));
   }
 }
 

@@ -77,7 +77,16 @@ std::int64_t pretend_to_register(scheduler::Graph& graph, const std::vector<Node
   return waiting;
 }
 
-// This gives how many runs have started.
+PlannedRun planned_run(const Context& context, scheduler::Graph& graph, NodeId id) {
+  try {
+    return {graph.id_of(id), awaited_paths(graph, id),
+            commands_of(context, graph.catalog(), graph[id].run)};
+  } catch (const el::EvaluationError& error) {
+    throw el::EvaluationError(graph.id_of(id) + ": " + error.what());
+  }
+}
+
+// The result is the number of runs that have started.
 std::int64_t pretend_to_run(const Context& context, scheduler::Graph& graph,
                             std::vector<NodeId> worklist, const Visit<PlannedRun>& visit) {
   scheduler::WaitingRuns waiting_runs(graph);
@@ -95,8 +104,7 @@ std::int64_t pretend_to_run(const Context& context, scheduler::Graph& graph,
       return started;
     }
 
-    visit({graph.id_of(*next), awaited_paths(graph, *next),
-           commands_of(context, graph.catalog(), graph[*next].run)});
+    visit(planned_run(context, graph, *next));
     waiting_runs.move(*next, scheduler::Phase::None);
     graph.update(*next, graph[*next].row, {.state = store::State::Succeeded}, worklist);
   }

@@ -44,9 +44,9 @@ scheduler::Registration PlanWatcher::tick(store::Store& store, store::Time now) 
   return done;
 }
 
-bool PlanWatcher::is_deployed(store::Store& store) const {
+bool PlanWatcher::is_deployed(store::Store& store, store::ProjectId id) const {
   return std::ranges::any_of(store.projects(), [&](const store::ProjectRecord& project) {
-    return project.id == project_ && latest_->version().is_plan_of(project, store);
+    return project.id == id && latest_->version().is_plan_of(project, store);
   });
 }
 

@@ -38,8 +38,8 @@ class PlanWatcher {
   // This registers what has fallen due. Each version of the file is deployed only the first time.
   scheduler::Registration tick(store::Store& store, store::Time now);
 
-  // This gives whether the project of the last tick has the latest version as its plan.
-  bool is_deployed(store::Store& store) const;
+  // A project has the latest version once any process has deployed that for it.
+  bool is_deployed(store::Store& store, store::ProjectId id) const;
 
   // This gives the plan's last date, once its PBC jobs have had their last runs.
   std::optional<time::Day> expiry(store::Time now) const;

@@ -42,7 +42,8 @@ class Tick {
     observer_.registered(registration);
     last_poll_ = clock_.now();
 
-    const scheduler::Policy policy = policy_for(registration.project);
+    project_ = registration.project;
+    const scheduler::Policy policy = make_policy();
     TickResult result{run_jobs(*store, policy, std::move(registration.job_table))};
 
     result.was_plan_refused = was_plan_refused_;
@@ -55,11 +56,11 @@ class Tick {
 
  private:
   // The runs of every job are registered, so that those which are not chosen hold consumers back.
-  scheduler::Policy policy_for(store::ProjectId project) const {
+  scheduler::Policy make_policy() const {
     scheduler::Policy policy{.timing = scheduler::Timing::Due, .waits = false};
 
-    policy.takes = [this, project](const store::JobRecord& job) {
-      return job.project == project && job.is_ticked && (!only_ || only_->contains(job.name));
+    policy.takes = [this](const store::JobRecord& job) {
+      return job.project == project_ && job.is_ticked && (!only_ || only_->contains(job.name));
     };
     if (request_.keeps_up) {
       policy.poll = request_.settings.poll;
@@ -110,7 +111,7 @@ class Tick {
 
     try {
       const auto store = open_existing_store(context_, store::Purpose::Write);
-      if (!watcher_.is_deployed(*store)) {
+      if (!watcher_.is_deployed(*store, project_)) {
         observer_.registered(watcher_.tick(*store, clock_.now()));
       }
     } catch (const std::exception& error) {
@@ -141,6 +142,9 @@ class Tick {
   std::shared_ptr<const LoadedPlan> first_;
   SystemClock clock_;
   std::optional<scheduler::JobNames> only_;
+
+  // A later version of the plan may be another project's, whose runs this tick does not take.
+  store::ProjectId project_{};
 
   store::Time last_poll_;
   bool was_plan_refused_ = false;

@@ -30,7 +30,7 @@ class JobTable {
   // The jobs are many, so they are read only if the store has had a new edition.
   void refresh(store::Store& store);
 
-  // The records never move.
+  // A record stays where it is until the next `refresh`.
   const std::deque<JobRecord>& jobs() const { return jobs_; }
 
   // The result is null for a job that the store does not know.

@@ -32,10 +32,11 @@ std::int64_t cost_of(const std::vector<Template>& templates, const time::DaySet&
   return steps;
 }
 
-// The pace tells early that a file will pass its budget, which would take a long while to use up.
-class Pace {
+// The forecast tells early that a file will pass its budget, which would take a long while to use
+// up.
+class BudgetForecast {
  public:
-  Pace(const Budget& budget, const time::DaySet& uncovered)
+  BudgetForecast(const Budget& budget, const time::DaySet& uncovered)
       : budget_(budget), steps_(budget.left()), days_(uncovered.size()) {}
 
   // The question is asked after each evaluation.
@@ -61,7 +62,7 @@ class Pace {
  private:
   const Budget& budget_;
 
-  // So many steps and days were left when the pace was last judged.
+  // So many steps and days were left when the forecast was last judged.
   std::int64_t steps_;
   std::int64_t days_;
   int evaluations_ = 0;
@@ -88,7 +89,7 @@ bool FileCompiler::compile() {
 
 bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
   time::DaySet uncovered = days_;
-  Pace pace(session_.tabulator.budget(), uncovered);
+  BudgetForecast forecast(session_.tabulator.budget(), uncovered);
 
   while (!uncovered.empty()) {
     Machine machine(session_, uncovered);
@@ -125,7 +126,7 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
       ++splits_[machine.witness().narrowest_guard()];
     }
 
-    if (pace.is_hopeless(uncovered)) {
+    if (forecast.is_hopeless(uncovered)) {
       report_too_long(machine.place);
       return false;
     }

@@ -5,7 +5,7 @@ pwc_library(pwc_graph
     graph.cpp
     html.cpp
     mermaid.cpp
-  USES pwc_inspect)
+  USES pwc_inspect pwc_plan_search)
 
 # The page lays graphs out with dagre, and so carries it and its licence.
 find_file(DAGRE_SCRIPT dagre.min.js PATHS /usr/share/nodejs/dagre/dist REQUIRED)

@@ -148,7 +148,7 @@ Region region_of(const Schedule& schedule, time::DateRange dates, const time::Zo
 
 // Bounds cannot rule out a name without a year, such as `/data/03/07`, and a coordinator may run
 // until the year 3000. But such names come round, so a long stretch without one settles it.
-class Drought {
+class SearchCutoff {
  public:
   void note_day(std::int64_t runs, bool has_match) {
     days_ = has_match ? 0 : days_ + 1;
@@ -175,9 +175,9 @@ std::vector<Moment> NameSearch::find(const Schedule& schedule, time::DateRange d
   std::vector<time::DateRange> pending{
       {std::max(dates.first, whole.first), std::min(dates.last, whole.last)}};
   std::vector<Moment> found;
-  Drought drought;
+  SearchCutoff cutoff;
 
-  while (!pending.empty() && !drought.is_final() && (found.empty() || wanted == Wanted::All)) {
+  while (!pending.empty() && !cutoff.is_final() && (found.empty() || wanted == Wanted::All)) {
     const time::DateRange part = pending.back();
     pending.pop_back();
 
@@ -193,7 +193,7 @@ std::vector<Moment> NameSearch::find(const Schedule& schedule, time::DateRange d
 
       // A PBC job's names follow no rhythm, and the project's range bounds its dates.
       if (!std::holds_alternative<Daily>(schedule)) {
-        drought.note_day(std::ssize(runs), found.size() > found_before);
+        cutoff.note_day(std::ssize(runs), found.size() > found_before);
       }
       continue;
     }

@@ -10,8 +10,8 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
-#include "runtime/plan/producer_rule.h"
 #include "runtime/plan/search/name_search.h"
+#include "runtime/plan/search/producer_rule.h"
 #include "runtime/plan/search/search_cache.h"
 #include "runtime/plan/search/skeleton_index.h"
 #include "runtime/plan/shape.h"

@@ -6,4 +6,4 @@ pwc_library(pwc_pbc_partial
     text_order.cpp
     text_rules.cpp
     witness.cpp
-  USES pwc_ir pwc_plan pwc_source pwc_time)
+  USES pwc_frontend pwc_ir pwc_plan pwc_source pwc_time)

@@ -19,6 +19,7 @@ pwc_library(pwc_pbc_ruby
     unset.cpp
   USES
     pwc_diagnostics
+    pwc_frontend
     pwc_ir
     pwc_pbc_partial
     pwc_pbc_rules
