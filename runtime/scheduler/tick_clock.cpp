@@ -102,7 +102,10 @@ std::optional<Notice> notice_of_pause(const plan::Plan& plan, const store::TickP
 Notice rewind(const plan::Plan& plan, store::ProjectId id, JobTable& job_table, Time now,
               store::Store& store) {
   ProjectRecord project = job_table.project(id);
-  store::TickPosition position = project.tick.value_or(store::TickPosition());
+  store::TickPosition position;
+  if (project.tick) {
+    position = *project.tick;
+  }
 
   const Time last_tick = last_tick_of(plan, position);
   const time::Day first = earliest_date_due_after(plan, now);

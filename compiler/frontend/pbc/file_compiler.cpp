@@ -62,7 +62,7 @@ class BudgetForecast {
  private:
   const Budget& budget_;
 
-  // So many steps and days were left when the forecast was last judged.
+  // So many steps and days were left at the last forecast.
   std::int64_t steps_;
   std::int64_t days_;
   int evaluations_ = 0;

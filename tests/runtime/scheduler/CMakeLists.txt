@@ -25,3 +25,5 @@ add_test(NAME histories COMMAND play_histories 1 300)
 
 # In this rare one, a consumer on a loop and another need the same run from before the project.
 add_test(NAME history_with_shared_need COMMAND play_histories 21892 1)
+
+set_tests_properties(scheduler_test histories PROPERTIES LABELS single_threaded)
