@@ -1,9 +1,10 @@
 #include "compiler/frontend/workers.h"
 
 #include <algorithm>
-#include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <system_error>
 #include <thread>
 
@@ -18,6 +19,9 @@ namespace {
 // The deepest parse and the deepest evaluation that the limits allow need this much, in any build.
 // Pages that are never touched cost nothing.
 constexpr std::size_t stack_size = std::size_t{128} << 20;
+
+// Results wait in memory for their turn, so each thread may get only so far ahead of a slow task.
+constexpr std::size_t tasks_ahead_per_thread = 64;
 
 // Up to `count` threads run `work`, and the caller waits for them. std::thread cannot be told the
 // size of its stack.
@@ -54,24 +58,24 @@ void run_on_threads(std::size_t count, std::function<void()> work) {
 }
 
 // A thread that finishes a task also takes the results that are next in order, unless another
-// thread is doing so. That way no thread waits for another.
+// thread is doing so. A thread waits only when `window` tasks have been started and not taken.
 class TaskQueue {
  public:
-  TaskQueue(std::size_t count, const std::function<void(std::size_t, const std::stop_token&)>& make,
+  TaskQueue(std::size_t count, std::size_t window,
+            const std::function<void(std::size_t, const std::stop_token&)>& make,
             const std::function<bool(std::size_t)>& take)
-      : make_(make), take_(take), tasks_(count) {}
+      : make_(make), take_(take), window_(window), tasks_(count) {}
 
   void work() {
     const std::stop_token token = stop.get_token();
 
-    for (std::size_t index = started_++; index < tasks_.size() && !token.stop_requested();
-         index = started_++) {
+    while (const std::optional<std::size_t> index = start(token)) {
       try {
-        make_(index, token);
+        make_(*index, token);
       } catch (...) {
-        tasks_[index].error = std::current_exception();
+        tasks_[*index].error = std::current_exception();
       }
-      finish(index);
+      finish(*index);
     }
   }
 
@@ -84,6 +88,18 @@ class TaskQueue {
     std::exception_ptr error;
   };
 
+  // This gives the next task, or nothing if there is no more to do.
+  std::optional<std::size_t> start(const std::stop_token& token) {
+    std::unique_lock lock(mutex_);
+    window_moved_.wait(lock, token,
+                       [&] { return started_ == tasks_.size() || started_ < taken_ + window_; });
+
+    if (started_ == tasks_.size() || token.stop_requested()) {
+      return std::nullopt;
+    }
+    return started_++;
+  }
+
   void finish(std::size_t index) {
     std::unique_lock lock(mutex_);
     tasks_[index].is_done = true;
@@ -91,10 +107,13 @@ class TaskQueue {
       return;
     }
 
-    for (; taken_ < tasks_.size() && tasks_[taken_].is_done && !stop.stop_requested(); ++taken_) {
+    while (taken_ < tasks_.size() && tasks_[taken_].is_done && !stop.stop_requested()) {
       lock.unlock();
       take(taken_);
       lock.lock();
+
+      ++taken_;
+      window_moved_.notify_all();
     }
     is_taking_ = false;
   }
@@ -116,10 +135,12 @@ class TaskQueue {
   const std::function<void(std::size_t, const std::stop_token&)>& make_;
   const std::function<bool(std::size_t)>& take_;
 
+  std::size_t window_;
   std::vector<Task> tasks_;
-  std::atomic<std::size_t> started_ = 0;
 
   std::mutex mutex_;
+  std::condition_variable_any window_moved_;
+  std::size_t started_ = 0;
   std::size_t taken_ = 0;
   bool is_taking_ = false;
 };
@@ -138,10 +159,11 @@ std::size_t usable_cores() {
 void Workers::run_tasks(std::size_t count,
                         const std::function<void(std::size_t, const std::stop_token&)>& make,
                         const std::function<bool(std::size_t)>& take) const {
-  TaskQueue queue(count, make, take);
+  const std::size_t threads = std::min(threads_, count);
+  TaskQueue queue(count, threads * tasks_ahead_per_thread, make, take);
   const std::stop_callback pass_on(stop_, [&] { queue.stop.request_stop(); });
 
-  run_on_threads(std::min(threads_, count), [&] { queue.work(); });
+  run_on_threads(threads, [&] { queue.work(); });
 
   throw_if_cancelled(stop_);
   if (queue.error) {

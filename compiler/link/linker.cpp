@@ -16,8 +16,12 @@ void Linker::add(ir::Unit& unit) {
 
   std::deque<diagnostics::Diagnostic> findings = unit.findings.take();
   secrets_.add(unit.secrets, findings);
+
+  // Every job repeats the findings of a file that it shares. The first stands, as in `sorted`.
   for (diagnostics::Diagnostic& finding : findings) {
-    findings_.add(std::move(finding));
+    if (seen_findings_.emplace(finding.rule, finding.location, finding.message).second) {
+      findings_.add(std::move(finding));
+    }
   }
 
   ir::Program& part = unit.program;

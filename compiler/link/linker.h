@@ -5,7 +5,9 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
+#include <tuple>
 
 #include "compiler/ir/importer.h"
 #include "compiler/ir/unit.h"
@@ -31,6 +33,7 @@ class Linker {
   ir::Program& program_;
   source::Files& files_;
   diagnostics::Diagnostics& findings_;
+  std::set<std::tuple<const diagnostics::Rule*, source::Location, std::string>> seen_findings_;
   SecretTable secrets_;
   std::map<std::shared_ptr<const std::string>, plan::StringId> attachments_;
 };

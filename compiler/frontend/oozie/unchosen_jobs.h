@@ -17,6 +17,8 @@ class UnchosenJobs {
 
   const OozieFiles& files() const { return files_; }
 
+  source::ReadRecord reads() const { return unit_.context().files.reads(); }
+
   // Each of these steps follows the same step of the chosen jobs.
   void submit(Locator& locator, SourceCaches& caches);
   void start(const ApplicationKind& kind, const DocumentLoader& chosen);

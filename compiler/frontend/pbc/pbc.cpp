@@ -49,10 +49,13 @@ class UnitCompiler {
   UnitCompiler(const Environment& environment, std::optional<time::Day> plain_day)
       : environment_(environment),
         plain_day_(plain_day),
-        tables_(std::make_shared<SharedTables>(environment.settings.dates)),
-        top_folder_(environment.files.file_system()->exists(environment.settings.root / "pwc.toml")
-                        ? environment.settings.root
-                        : fs::current_path()) {}
+        tables_(std::make_shared<SharedTables>(environment.settings.dates)) {
+    const source::Files probe = environment.files.branch();
+    const fs::path& root = environment.settings.root;
+
+    top_folder_ = probe.file_system()->exists(root / "pwc.toml") ? root : fs::current_path();
+    top_folder_reads_ = probe.reads();
+  }
 
   CompiledFile compile(const project::Input& input, Globals of_earlier_files,
                        const std::stop_token& stop) {
@@ -111,6 +114,7 @@ class UnitCompiler {
 
     // The folders above the project are not the project's.
     if (calendar && !input.is_named) {
+      context.files.note(top_folder_reads_);
       apply_folders(input.path.lexically_relative(top_folder_), {file}, calendar->days,
                     context.diagnostics);
     }
@@ -138,6 +142,7 @@ class UnitCompiler {
   std::shared_ptr<SharedCaches> caches_ = std::make_shared<SharedCaches>();
   support::Memo<DayRule, time::DaySet> days_by_rule_;
   fs::path top_folder_;
+  source::ReadRecord top_folder_reads_;
 };
 
 std::vector<const project::Input*> job_files_of(const Environment& environment) {

@@ -7,6 +7,7 @@ target_compile_definitions(sources_test PRIVATE PWC_CHECKOUT="${PROJECT_SOURCE_D
 
 pwc_unit_test(units_test
   SOURCES
+    sessions_test.cpp
     units_test.cpp
     workers_test.cpp
   USES pwc_backend_plan pwc_driver)

@@ -9,6 +9,7 @@
 #include "compiler/driver/catalogue.h"
 #include "compiler/driver/compile.h"
 #include "compiler/frontend/oozie/oozie.h"
+#include "compiler/frontend/oozie/submission/budget.h"
 #include "compiler/frontend/pbc/pbc.h"
 #include "tests/compiler/driver/buffered_project.h"
 
@@ -145,6 +146,50 @@ TEST(Units, KnowWhatTheyReadAlsoWhereAnotherReadItFirst) {
                            "flow/workflow.xml", "flow/load.sh", "flow/config-default.xml"}) {
     EXPECT_FALSE(is_current_after_edit("second/coordinator.xml", file)) << file;
   }
+}
+
+TEST(Units, KnowThatTheProjectHadItsSettings) {
+  Sources sources = twin_project();
+  const auto units = units_of(sources);
+  sources.erase("pwc.toml");
+
+  EXPECT_FALSE(
+      units.at("first.pbc").reads.is_current(*request_for_buffers(root, sources).file_system));
+}
+
+TEST(Units, DoNotPayAgainForWhatTheProjectHasPaid) {
+  frontend::oozie::Budget project({});
+  const std::size_t steps = project.allowed();
+  project.spend_once("work", steps);
+
+  frontend::oozie::Budget unit = project.for_unit(0, {});
+  EXPECT_NO_THROW(unit.spend_once("work", steps));
+  EXPECT_THROW(unit.spend_once("other work", 1), frontend::oozie::Budget::Exhausted);
+}
+
+// The script has a megabyte and 300 passwords, and is saved as an editor of Windows would save it.
+TEST(Units, ShareTheCostAndTheFindingsOfAScript) {
+  constexpr std::uint32_t passwords = 300;
+  Sources sources = twin_project();
+  std::string& script = sources["flow/load.sh"];
+
+  script = "\xEF\xBB\xBF# " + std::string(std::size_t{1} << 20, 'x') + "\r\n";
+  for (std::uint32_t count = 0; count < passwords; ++count) {
+    script += "DB_PASSWORD=hunter2\r\n";
+  }
+
+  Compilation result = translate(request_for_buffers(root, sources), {});
+  EXPECT_FALSE(result.reported.has_errors());
+
+  std::uint32_t line = 1;
+  for (const diagnostics::Diagnostic& finding : result.reported.take()) {
+    if (finding.rule->name == "secret-in-plan") {
+      const source::Location location = finding.location;
+      ASSERT_EQ(result.files[location.file].position(location.begin).line, ++line);
+      ASSERT_EQ(result.files.text(location), "hunter2");
+    }
+  }
+  EXPECT_EQ(line, 1 + passwords);
 }
 
 // This compiles on one thread, and asks to stop as soon as the file `trigger` is read. It says

@@ -41,6 +41,25 @@ TEST(Workers, HandResultsOverInOrderThoughTheFirstEndsLast) {
   EXPECT_EQ(taken, expected);
 }
 
+TEST(Workers, GetOnlySoFarAheadOfASlowTask) {
+  constexpr std::size_t window = 128;
+  std::latch others(window - 1);
+  std::atomic<std::size_t> taken = 0;
+
+  Workers(2).run(
+      10 * window,
+      [&](std::size_t index, const std::stop_token& /*stop*/) {
+        EXPECT_LT(index, taken + window);
+        if (index < window) {
+          index == 0 ? others.wait() : others.count_down();
+        }
+        return 0;
+      },
+      [&](std::size_t /*index*/, int /*result*/) { return ++taken < 5 * window; });
+
+  EXPECT_EQ(taken, 5 * window);
+}
+
 TEST(Workers, ThrowWhatTheFirstTaskInOrderThrew) {
   std::latch later_has_failed(1);
 

@@ -20,6 +20,7 @@ Budget Budget::for_unit(std::size_t earlier_jobs, std::stop_token stop) const {
   Budget part(std::move(stop));
   part.allowed_ = allowed_ + earlier_jobs * steps_a_job;
   part.spent_ = spent_;
+  part.project_ = this;
   return part;
 }
 
@@ -33,7 +34,8 @@ void Budget::add(const Budget& unit) {
 }
 
 void Budget::pay_for(std::size_t work, std::size_t steps) {
-  if (shared_steps_.try_emplace(work, steps).second) {
+  const bool is_paid = project_ != nullptr && project_->shared_steps_.contains(work);
+  if (!is_paid && shared_steps_.try_emplace(work, steps).second) {
     count(steps);
   }
 }

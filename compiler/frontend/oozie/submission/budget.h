@@ -81,7 +81,7 @@ class Budget {
   void count_once(std::string_view work, std::size_t own_steps_before);
 
   // A unit gets all that is left, with what the jobs before it add. So if it runs out, the project
-  // does too.
+  // does too. This budget must outlive the unit's, and stay as it is.
   Budget for_unit(std::size_t earlier_jobs, std::stop_token stop) const;
 
   // This pays for a unit, and may throw as `spend` does.
@@ -119,6 +119,9 @@ class Budget {
   // The steps that are paid for once are kept apart, by a hash of the name of their work.
   std::size_t own_steps_ = 0;
   std::map<std::size_t, std::size_t> shared_steps_;
+
+  // A unit does not pay again for what the budget that it came from had paid for.
+  const Budget* project_ = nullptr;
 };
 
 }  // namespace pwc::frontend::oozie

@@ -15,18 +15,29 @@ namespace pwc::frontend::oozie::workflow {
 namespace {
 
 // A location counts in the text as it is loaded: without a byte-order mark, and with LF for CRLF.
-source::Location location_in(source::FileId id, const source::File& file, std::string_view bytes,
-                             std::string_view part) {
-  const auto offset_of = [&](const char* position) {
-    const std::string_view before(bytes.data(), position);
-    std::size_t offset = support::without_byte_order_mark(before).size();
+std::map<const char*, source::Location> locations_in(const source::File& file,
+                                                     std::string_view bytes,
+                                                     const secrets::Finds& finds) {
+  const std::string_view text = support::without_byte_order_mark(bytes);
 
-    for (std::size_t at = 0; (at = before.find("\r\n", at)) != std::string_view::npos; at += 2) {
-      --offset;
-    }
-    return static_cast<std::uint32_t>(std::min(offset, file.text.size()));
+  std::vector<const char*> crlf_ends;
+  for (std::size_t at = 0; (at = text.find("\r\n", at)) != std::string_view::npos; at += 2) {
+    crlf_ends.push_back(text.data() + at + 2);
+  }
+
+  const auto offset_of = [&](const char* position) {
+    const std::ptrdiff_t dropped =
+        std::ranges::upper_bound(crlf_ends, position) - crlf_ends.begin();
+    return static_cast<std::uint32_t>(
+        std::min(position - text.data() - dropped, std::ssize(file.text)));
   };
-  return {id, offset_of(part.data()), offset_of(part.data() + part.size())};
+
+  std::map<const char*, source::Location> locations;
+  for (const secrets::Found& found : finds) {
+    const char* begin = found.value.data();
+    locations[begin] = {file.id, offset_of(begin), offset_of(begin + found.value.size())};
+  }
+  return locations;
 }
 
 using Escapes = std::vector<std::pair<std::string, std::string>>;
@@ -89,7 +100,7 @@ ir::Text escaped_for(secrets::Escaping escaping, ir::Text secret, ir::Texts& tex
 }
 
 ScannedFile scan(const std::filesystem::path& file, const Context& context) {
-  const source::Files reader = context.files.branch();
+  source::Files reader = context.files.branch();
   std::optional<std::string> bytes = reader.read_bytes(file, source::max_file_size + 1);
 
   ScannedFile scanned{.reads = reader.reads()};
@@ -102,6 +113,9 @@ ScannedFile scan(const std::filesystem::path& file, const Context& context) {
     scanned.bytes = std::make_shared<const std::string>(std::move(*bytes));
     scanned.finds = secrets::find_in_file(context.secrets.names, format, *scanned.bytes);
     secrets::number_namesakes(scanned.finds);
+  }
+  if (!scanned.finds.empty()) {
+    scanned.locations = locations_in(reader[reader.load(file)], *scanned.bytes, scanned.finds);
   }
   return scanned;
 }
@@ -139,10 +153,14 @@ std::optional<plan::TextId> ProjectFiles::store(const std::filesystem::path& fil
   const std::string& bytes = *scanned.bytes;
   secrets::Finds finds = scanned.finds;
 
+  if (!finds.empty()) {
+    loader_.budget.spend_once("secrets in " + file.native(), cost::of_bytes(bytes.size()));
+  }
+
   const auto place_of = [&](const secrets::Found& found) {
-    loader_.budget.spend(cost::record + cost::of_bytes(bytes.size()));
-    const source::FileId id = context.files.load(file);
-    return location_in(id, context.files[id], bytes, found.value);
+    loader_.budget.spend(cost::record);
+    context.files.load(file);
+    return scanned.locations.at(found.value.data());
   };
 
   if (const auto unsure = std::ranges::find_if(finds, &secrets::Found::is_unsure);
@@ -176,7 +194,13 @@ std::optional<plan::TextId> ProjectFiles::store(const std::filesystem::path& fil
                                    place_of(found)});
     return escaped_for(found.escaping, secret, context.program.texts());
   };
-  return context.program.texts().store(secrets::replace_finds(bytes, bytes, finds, stand_in));
+  const ir::Text text = secrets::replace_finds(bytes, bytes, finds, stand_in);
+
+  // The variables are each job's own, so the plan has a copy of such a file for each.
+  if (!text.is_constant()) {
+    loader_.budget.spend(cost::of_text(text));
+  }
+  return context.program.texts().store(text);
 }
 
 std::vector<std::filesystem::path> ProjectFiles::files_in(

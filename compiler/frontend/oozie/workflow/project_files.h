@@ -22,6 +22,10 @@ struct ScannedFile {
   std::shared_ptr<const std::string> bytes;
 
   secrets::Finds finds;
+
+  // The key is where the value of a find starts in the bytes.
+  std::map<const char*, source::Location> locations;
+
   source::ReadRecord reads;
 };
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/partial/secret_holes.h"
@@ -312,9 +314,16 @@ std::shared_ptr<const Lifted> copy_into_unit(const SharedLifted& shared, ir::Pro
 // A file gets the same expressions and pays the same steps, whether or not it is the first to ask.
 std::shared_ptr<const Lifted> shared_table(const std::string& key, const Call& call,
                                            Function function, Tabulator& tabulator) {
-  const Session& session = call.machine.session();
+  Session& session = call.machine.session();
 
   const auto shared = session.shared->lifted.get(key, [&] {
+    const Machine::FreshLimits limits(call.machine);
+
+    // The table's steps include those for its regular expressions, whichever the file has compiled.
+    const absl::Cleanup restore = [&session, own = std::exchange(session.regexps, nullptr)] {
+      session.regexps = own;
+    };
+
     SharedLifted made{
         std::make_unique<ir::Program>(plan::Plan{.dates = session.context.settings.dates})};
     made.steps = tabulator.budget().measure(

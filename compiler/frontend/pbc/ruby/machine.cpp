@@ -154,6 +154,18 @@ Machine::Scratch::~Scratch() {
   machine_.steps_ = steps_;
 }
 
+Machine::FreshLimits::FreshLimits(Machine& machine)
+    : machine_(machine),
+      steps_(std::exchange(machine.steps_, 0)),
+      memory_(std::exchange(machine.memory_, 0)),
+      depth_(std::exchange(machine.depth_, 0)) {}
+
+Machine::FreshLimits::~FreshLimits() {
+  machine_.steps_ = steps_;
+  machine_.memory_ = memory_;
+  machine_.depth_ = depth_;
+}
+
 Value Machine::last_match() const {
   return known_value(saved_last_match());
 }

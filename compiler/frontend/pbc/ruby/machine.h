@@ -104,6 +104,23 @@ class Machine {
     LazyValue last_match_;
   };
 
+  // While this lives, the limits on steps, memory and depth count from nothing. So work that other
+  // files will share does not depend on how near to them this evaluation has come.
+  class FreshLimits {
+   public:
+    explicit FreshLimits(Machine& machine);
+    ~FreshLimits();
+
+    FreshLimits(const FreshLimits&) = delete;
+    FreshLimits& operator=(const FreshLimits&) = delete;
+
+   private:
+    Machine& machine_;
+    std::int64_t steps_;
+    std::size_t memory_;
+    int depth_;
+  };
+
   // Classes and calls.
 
   // `name` is the full name of a built-in class or module.

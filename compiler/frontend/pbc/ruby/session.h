@@ -20,6 +20,10 @@ struct Lifted;
 struct Method;
 struct SharedLifted;
 
+namespace strings {
+struct RegexpCache;
+}
+
 // All the files of a project share these. Their keys are those of the same members of a session.
 struct SharedCaches {
   support::Memo<std::string, SharedLifted> lifted;
@@ -38,6 +42,9 @@ struct Session {
 
   // Macro files, templates and late strings, by text and place.
   std::map<std::string, std::shared_ptr<const Parsed>> parsed;
+
+  // Compiling a regular expression costs steps, so no file may find one that another compiled.
+  std::shared_ptr<strings::RegexpCache> regexps;
 
   // The key is the path by which the sources name the file.
   std::map<std::string, source::FileId> named_files;

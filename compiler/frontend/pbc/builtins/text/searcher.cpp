@@ -13,6 +13,7 @@
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/builtins/text/regexp_source.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
+#include "compiler/frontend/pbc/ruby/session.h"
 #include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc::strings {
@@ -104,6 +105,11 @@ struct Searcher::Program {
   OnigMatchParam* limits = onig_new_match_param();
 };
 
+struct RegexpCache {
+  std::map<std::pair<std::string, int>, std::shared_ptr<Searcher::Program>> programs;
+  std::size_t weight = 0;
+};
+
 std::size_t group_number(Machine& machine, const std::vector<NamedGroup>& names,
                          const Groups& groups, std::string_view name) {
   const auto named = std::ranges::find(names, name, &NamedGroup::name);
@@ -127,23 +133,24 @@ Searcher::Searcher(Machine& machine, std::string_view source, int options) : mac
     return;
   }
 
-  thread_local std::map<std::pair<std::string, int>, std::shared_ptr<Program>> programs;
-  thread_local std::size_t cached_weight = 0;
+  std::shared_ptr<RegexpCache>& cache = machine.session().regexps;
+  if (!cache) {
+    cache = std::make_shared<RegexpCache>();
+  }
 
   std::pair key(std::string(source), options);
-  if (const auto cached = programs.find(key); cached != programs.end()) {
+  if (const auto cached = cache->programs.find(key); cached != cache->programs.end()) {
     program_ = cached->second;
     return;
   }
 
-  if (cached_weight > most_cached_weight) {
-    programs.clear();
-    cached_weight = 0;
+  if (cache->weight > most_cached_weight) {
+    *cache = {};
   }
 
   program_ = compile(machine, source, options);
-  programs.emplace(std::move(key), program_);
-  cached_weight += program_->weight;
+  cache->programs.emplace(std::move(key), program_);
+  cache->weight += program_->weight;
 }
 
 std::shared_ptr<Searcher::Program> Searcher::compile(Machine& machine, std::string_view source,

@@ -54,6 +54,7 @@ class Searcher {
   std::vector<NamedGroup> names() const;
 
  private:
+  friend struct RegexpCache;
   struct Program;
 
   enum class Direction : std::uint8_t { Forward, Backward, Anchored };
