@@ -29,8 +29,8 @@ Sarif sarif_message(const std::string& text) {
 Sarif sarif_location(source::Location location, const source::Files& files) {
   const Place place = place_of(location, files);
 
-  Sarif location;
-  Sarif& physical = location["physicalLocation"];
+  Sarif sarif;
+  Sarif& physical = sarif["physicalLocation"];
   physical["artifactLocation"]["uri"] = relative_uri(place.path);
 
   Sarif& region = physical["region"];
@@ -38,7 +38,7 @@ Sarif sarif_location(source::Location location, const source::Files& files) {
   region["startColumn"] = place.begin.column;
   region["endLine"] = place.end.line;
   region["endColumn"] = place.end.column;
-  return location;
+  return sarif;
 }
 
 Sarif sarif_result(const Diagnostic& found, std::size_t rule_index, const source::Files& files) {
