@@ -10,8 +10,8 @@
 #include "compiler/frontend/pbc/pbc.h"
 #include "compiler/link/linker.h"
 #include "compiler/project/levels.h"
+#include "compiler/secrets/collector.h"
 #include "compiler/secrets/findings.h"
-#include "compiler/secrets/ledger.h"
 #include "compiler/secrets/programs.h"
 
 namespace pwc::driver {

@@ -9,7 +9,7 @@
 #include "compiler/source/files.h"
 
 namespace pwc::secrets {
-class Ledger;
+class Collector;
 struct Learnt;
 }  // namespace pwc::secrets
 
@@ -36,7 +36,7 @@ struct Context {
   source::Files& files;
   ir::Program& program;
   diagnostics::Diagnostics& diagnostics;
-  secrets::Ledger& secrets;
+  secrets::Collector& secrets;
 
   // The budgets look at this, so that a long evaluation ends soon after it is cancelled.
   std::stop_token stop;

@@ -7,12 +7,12 @@ namespace pwc::frontend {
 UnitBuilder::UnitBuilder(const Environment& environment, std::stop_token stop)
     : unit_({.zone = environment.settings.zone, .dates = environment.settings.dates}),
       files_(environment.files.branch()),
-      ledger_(environment.settings.secrets, environment.learnt, unit_),
+      collector_(environment.settings.secrets, environment.learnt, unit_),
       context_{.environment = environment,
                .files = files_,
                .program = unit_.program,
                .diagnostics = unit_.findings,
-               .secrets = ledger_,
+               .secrets = collector_,
                .stop = std::move(stop)} {}
 
 ir::Unit& UnitBuilder::finish() {

@@ -5,7 +5,7 @@
 
 #include "compiler/frontend/context.h"
 #include "compiler/ir/unit.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/secrets/collector.h"
 
 namespace pwc::frontend {
 
@@ -28,7 +28,7 @@ class UnitBuilder {
  private:
   ir::Unit unit_;
   source::Files files_;
-  secrets::Ledger ledger_;
+  secrets::Collector collector_;
   Context context_;
 };
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "compiler/ir/unit.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/secrets/collector.h"
 
 namespace pwc::link {
 

@@ -3,10 +3,10 @@ pwc_library(pwc_secrets
     actions.cpp
     addresses.cpp
     clients.cpp
+    collector.cpp
     commands.cpp
     files.cpp
     findings.cpp
-    ledger.cpp
     names.cpp
     programs.cpp
     setting_lines.cpp

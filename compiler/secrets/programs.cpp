@@ -10,24 +10,24 @@ namespace pwc::secrets {
 namespace {
 
 void point_out_in_program(const std::string& key, const std::vector<std::string>& command,
-                          Ledger& ledger) {
+                          Collector& collector) {
   const std::vector<std::string_view> words(command.begin(), command.end());
 
-  for (const Found& found : find_in_command(ledger.names, words)) {
-    ledger.point_out({key + " " + found.name, found.value}, {});
+  for (const Found& found : find_in_command(collector.names, words)) {
+    collector.point_out({key + " " + found.name, found.value}, {});
   }
 }
 
 }  // namespace
 
-void point_out_in_programs(const project::Settings& settings, Ledger& ledger) {
+void point_out_in_programs(const project::Settings& settings, Collector& collector) {
   for (const plan::NamedCommand& program : settings.programs) {
-    point_out_in_program("programs." + program.name, program.words, ledger);
+    point_out_in_program("programs." + program.name, program.words, collector);
   }
   for (const plan::NamedCommand& probe : settings.probes) {
-    point_out_in_program("probes." + probe.name, probe.words, ledger);
+    point_out_in_program("probes." + probe.name, probe.words, collector);
   }
-  point_out_in_program("workflows.launcher", settings.workflows.launcher, ledger);
+  point_out_in_program("workflows.launcher", settings.workflows.launcher, collector);
 }
 
 }  // namespace pwc::secrets

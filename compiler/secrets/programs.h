@@ -3,10 +3,10 @@
 #pragma once
 
 #include "compiler/project/settings.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/secrets/collector.h"
 
 namespace pwc::secrets {
 
-void point_out_in_programs(const project::Settings& settings, Ledger& ledger);
+void point_out_in_programs(const project::Settings& settings, Collector& collector);
 
 }  // namespace pwc::secrets

@@ -33,11 +33,11 @@ enum class Function : std::uint8_t {
   Timestamp,       // ()
   User,            // ()
 
-  // Of the runtime's environment.
+  // These read the runtime's environment.
   Variable,  // (name)
   Secret,    // (name), which has to be set
 
-  // Of a path. A size is -1 if the path is not a folder or file as the name asks.
+  // These look at a path. A size is -1 if the path is missing.
   Exists,
   IsFolder,
   FolderSize,  // of the files directly in it

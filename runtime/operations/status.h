@@ -47,10 +47,10 @@ struct Grid {
 };
 
 // The least worrying state comes first.
-constexpr std::array states_by_worry{store::State::Skipped,   store::State::Succeeded,
-                                     store::State::Discarded, store::State::Suspended,
-                                     store::State::Waiting,   store::State::Running,
-                                     store::State::TimedOut,  store::State::Failed};
+inline constexpr std::array states_by_worry{store::State::Skipped,   store::State::Succeeded,
+                                            store::State::Discarded, store::State::Suspended,
+                                            store::State::Waiting,   store::State::Running,
+                                            store::State::TimedOut,  store::State::Failed};
 
 struct FailedRun {
   RunStatus status;

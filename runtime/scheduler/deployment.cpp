@@ -33,7 +33,7 @@ Deployment::Deployment(const PlanVersion& version, store::PlanId id, DeployedBy 
       names_(job_names(version.plan)),
       lineage_(lineage_of(version, id, deployed_by == DeployedBy::Tick, job_table, store)) {
   if (lineage_.ancestors.empty()) {
-    found_project();
+    create_project();
   } else {
     project_ = lineage_.ancestors.front().project;
   }
@@ -57,7 +57,7 @@ Deployment::Deployment(const PlanVersion& version, store::PlanId id, DeployedBy 
 }
 
 // A project that is split off another has that one's past.
-void Deployment::found_project() {
+void Deployment::create_project() {
   project_ = {.id = job_table_.unused_project_id(), .name = version_.plan.project, .plan = plan_};
 
   const auto is_known = [&](const std::string& name) { return job_table_.job(name) != nullptr; };

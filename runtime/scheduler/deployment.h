@@ -46,7 +46,7 @@ class Deployment {
     OwnJobs  // it only redefines jobs
   };
 
-  void found_project();
+  void create_project();
   Scope find_scope(DeployedBy deployed_by) const;
   void merge_projects();
   void absorb(const ProjectRecord& other, bool has_jobs_in_plan);

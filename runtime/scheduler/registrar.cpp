@@ -155,14 +155,14 @@ void Registrar::enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by,
 
 // A long way is caught up in several turns, and the next tick goes on from the last of them.
 Registration Registrar::enter_due(const TickOptions& options) {
-  for (bool is_first = true; !take_turn(options, is_first); is_first = false) {
+  for (bool is_first = true; !register_batch(options, is_first); is_first = false) {
     store_.give_way();
   }
   return finish();
 }
 
 // The result says whether the tick has caught up.
-bool Registrar::take_turn(const TickOptions& options, bool is_first) {
+bool Registrar::register_batch(const TickOptions& options, bool is_first) {
   store::Transaction transaction(store_);
   job_table_.refresh(store_);
 

@@ -114,7 +114,7 @@ class Registrar {
 
   void enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by, const Amend& amend,
                       const std::function<void()>& conclude);
-  bool take_turn(const TickOptions& options, bool is_first);
+  bool register_batch(const TickOptions& options, bool is_first);
   bool enter_some_due(const TickOptions& options, bool is_first);
   void check_clock(store::ProjectId id, const TickOptions& options);
   void save(const Deployment& deployment);

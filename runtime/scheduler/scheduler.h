@@ -100,7 +100,7 @@ class Scheduler {
   // Both also take on what the policy takes. The first is for registered runs of the catalog's
   // first plan. The second takes over from another scheduler, which is then of no more use.
   void adopt(std::span<const plan::Run> runs);
-  void succeed(Scheduler& predecessor);
+  void take_over(Scheduler& predecessor);
 
   // From then on, the scheduler keeps to the runs that it has.
   void stop_adopting() { is_adopting_ = false; }

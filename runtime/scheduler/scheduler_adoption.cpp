@@ -36,7 +36,7 @@ void Scheduler::adopt(std::span<const plan::Run> runs) {
 }
 
 // A worker has no use for the runs that have ended. The others count them.
-void Scheduler::succeed(Scheduler& predecessor) {
+void Scheduler::take_over(Scheduler& predecessor) {
   watch();
   is_adopting_ = predecessor.is_adopting_;
   dropped_runs_ = predecessor.dropped_runs_;

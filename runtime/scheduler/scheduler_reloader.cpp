@@ -103,7 +103,7 @@ void SchedulerReloader::reload() {
   const store::Transaction reading(services_.store, store::Store::Access::Read);
 
   auto snapshot = std::make_unique<Snapshot>(policy_, services_, version_);
-  snapshot->scheduler.succeed(scheduler());
+  snapshot->scheduler.take_over(scheduler());
   snapshot_ = std::move(snapshot);
 }
 

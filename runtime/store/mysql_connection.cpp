@@ -138,18 +138,18 @@ void Connection::begin_reading() {
 }
 
 void Connection::begin_writing() {
-  if (!take_turn("FOR UPDATE")) {
+  if (!lock_for_writing("FOR UPDATE")) {
     fail("the store is damaged: the table pwc_store is empty");
   }
 }
 
 bool Connection::try_begin_writing() {
-  return take_turn("FOR UPDATE SKIP LOCKED");
+  return lock_for_writing("FOR UPDATE SKIP LOCKED");
 }
 
-// The turn is the lock on the one row of pwc_store. The transaction's snapshot is taken by its
+// Writers lock the one row of pwc_store. The transaction's snapshot is taken by its
 // first plain read, so it has all that earlier writers have committed.
-bool Connection::take_turn(std::string_view manner) {
+bool Connection::lock_for_writing(std::string_view manner) {
   is_in_transaction_ =
       execute(fmt::format(
                   "SET SESSION wait_timeout = {}; START TRANSACTION; SELECT 1 FROM pwc_store {}",

@@ -132,7 +132,7 @@ class Connection {
   void connect();
   void set_options();
   void start_session();
-  bool take_turn(std::string_view manner);
+  bool lock_for_writing(std::string_view manner);
   Rows execute(const std::string& text);
   Rows send(std::string_view text);
   [[noreturn]] void fail_with_last_error();

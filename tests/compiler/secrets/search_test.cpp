@@ -14,6 +14,7 @@
 #include "compiler/secrets/actions.h"
 #include "compiler/secrets/commands.h"
 #include "compiler/secrets/files.h"
+#include "runtime/support/text.h"
 
 namespace pwc::secrets {
 namespace {
@@ -66,7 +67,7 @@ Search as_action(const char* type) {
   return [type](std::string_view text) {
     std::vector<ActionElement> elements;
     while (!text.empty()) {
-      std::string_view element = take_until(text, "\t");
+      std::string_view element = support::take_until(text, "\t");
       const std::string_view name = take_until(element, ":");
       elements.push_back({name, element});
     }

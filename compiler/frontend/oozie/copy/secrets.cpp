@@ -65,7 +65,7 @@ bool is_in_finds(const std::string& value, const secrets::Finds& finds) {
 class SecretRemover {
  public:
   SecretRemover(const Context& context, std::map<std::string, std::string>& secrets)
-      : context_(context), ledger_(context.secrets), secrets_(secrets) {}
+      : context_(context), collector_(context.secrets), secrets_(secrets) {}
 
   // `prefix` is that of the `conf` function. The result names the properties that the document now
   // asks for.
@@ -119,7 +119,7 @@ class SecretRemover {
       elements.push_back({child.name, searched.emplace_back(with_expressions_unknown(child.text))});
     }
 
-    const secrets::Finds finds = secrets::find_in_action(ledger_.names, parent.name, elements);
+    const secrets::Finds finds = secrets::find_in_action(collector_.names, parent.name, elements);
     auto next = finds.begin();
 
     for (std::size_t index = 0; index < searched.size(); ++index) {
@@ -135,7 +135,7 @@ class SecretRemover {
   // Some secrets show only in the evaluated text, as where a variable names the option.
   secrets::Finds with_recorded(secrets::Finds finds, const ir::Markup& element,
                                std::string_view searched) const {
-    for (const std::string& value : ledger_.left_out_at(element.location)) {
+    for (const std::string& value : collector_.left_out_at(element.location)) {
       if (is_in_finds(value, finds)) {
         continue;
       }
@@ -153,7 +153,7 @@ class SecretRemover {
   void withhold_in_attributes(ir::Markup& element, const std::string& scope) {
     for (auto& [name, value] : element.attributes) {
       const std::string searched = with_expressions_unknown(value);
-      replace(value, element, searched, secrets::find_in_setting(ledger_.names, name, searched),
+      replace(value, element, searched, secrets::find_in_setting(collector_.names, name, searched),
               scope + ".");
     }
   }
@@ -167,7 +167,7 @@ class SecretRemover {
 
       const std::string& name = setting.children[0].text;
       if (is_property(setting) &&
-          (!ledger_.left_out_at(setting.children[1].location).empty() ||
+          (!collector_.left_out_at(setting.children[1].location).empty() ||
            !find_in_property(setting, with_expressions_unknown(setting.children[1].text))
                 .empty())) {
         secrets_.emplace(name, identity_of(setting.children[1]));
@@ -178,8 +178,8 @@ class SecretRemover {
   }
 
   secrets::Finds find_in_property(const ir::Markup& property, std::string_view value) const {
-    return ledger_.find_in_property(property.children[0].text, value,
-                                    property.children[1].location);
+    return collector_.find_in_property(property.children[0].text, value,
+                                       property.children[1].location);
   }
 
   void replace(std::string& text, const ir::Markup& element, std::string_view searched,
@@ -217,7 +217,7 @@ class SecretRemover {
   }
 
   const Context& context_;
-  const secrets::Ledger& ledger_;
+  const secrets::Collector& collector_;
   std::map<std::string, std::string>& secrets_;
   std::string_view prefix_;
   std::set<std::string> asked_for_;

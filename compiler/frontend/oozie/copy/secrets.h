@@ -10,7 +10,7 @@
 #include "compiler/frontend/context.h"
 #include "compiler/frontend/oozie/xml/parse.h"
 #include "compiler/ir/oozie_sources.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/secrets/collector.h"
 
 namespace pwc::frontend::oozie::copy {
 

@@ -17,7 +17,7 @@
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/ir/without_holes.h"
 #include "compiler/secrets/addresses.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/secrets/collector.h"
 
 namespace pwc::frontend::oozie {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "compiler/ir/without_holes.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/secrets/collector.h"
 #include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie {
@@ -65,7 +65,7 @@ std::vector<std::string> scope_of(source::Location place, Submission& submission
 // A property that a secret comes from is one too, wherever else it goes. The properties stand in
 // the text in the order in which they were read, which tells a password from a user of that name.
 void mark_source_as_secret(const secrets::Found& found, std::string_view searched,
-                           const EvaluatedText& evaluated, secrets::Ledger& ledger) {
+                           const EvaluatedText& evaluated, secrets::Collector& collector) {
   const auto begin = static_cast<std::size_t>(found.value.data() - searched.data());
   std::size_t position = 0;
 
@@ -80,7 +80,7 @@ void mark_source_as_secret(const secrets::Found& found, std::string_view searche
     const bool is_one_word = source.value.find_first_of(secrets::blank_bytes) == std::string::npos;
     if (start <= begin && begin + found.value.size() <= position &&
         (is_one_word || source.value == found.value)) {
-      ledger.learn(source.name, source.location);
+      collector.learn(source.name, source.location);
     }
   }
 }
@@ -137,10 +137,10 @@ void leave_out_secret_properties(Configuration unresolved, Submission& submissio
 
 Setting without_secret(std::string_view name, const EvaluatedText& evaluated,
                        Submission& submission) {
-  const secrets::Ledger& ledger = submission.loader.context.secrets;
+  const secrets::Collector& collector = submission.loader.context.secrets;
   const source::Location origin = evaluated.origin();
   const auto search = [&](std::span<const std::string_view> values) {
-    return ledger.find_in_property(std::string(name), values.front(), origin);
+    return collector.find_in_property(std::string(name), values.front(), origin);
   };
 
   EvaluatedText result = evaluated;
@@ -158,7 +158,7 @@ Setting without_secret(std::string_view name, const Setting& setting, Submission
 
 void leave_out_secrets(std::span<EvaluatedText* const> texts, const SecretSearch& search,
                        Submission& submission) {
-  secrets::Ledger& ledger = submission.loader.context.secrets;
+  secrets::Collector& collector = submission.loader.context.secrets;
 
   std::vector<std::string> searched;
   searched.reserve(texts.size());
@@ -177,17 +177,17 @@ void leave_out_secrets(std::span<EvaluatedText* const> texts, const SecretSearch
     secrets::Finds own;
     for (; next != finds.end() && secrets::lies_in(*next, searched[index]); ++next) {
       submission.loader.budget.spend(cost::record + cost::of_search(evaluated.sources.size()));
-      mark_source_as_secret(*next, searched[index], evaluated, ledger);
+      mark_source_as_secret(*next, searched[index], evaluated, collector);
 
       if (next->is_in_script) {
-        ledger.point_out(*next, place);
+        collector.point_out(*next, place);
       } else {
         own.push_back(*next);
       }
     }
 
     const auto stand_in = [&](const secrets::Found& found) {
-      return ledger.leave_out(
+      return collector.leave_out(
           {scope_of(evaluated.location, submission), found.name, std::string(found.value), place});
     };
     if (!own.empty() && evaluated.is_known()) {

@@ -6,8 +6,8 @@
 #include <absl/strings/str_replace.h>
 
 #include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/secrets/collector.h"
 #include "compiler/secrets/files.h"
-#include "compiler/secrets/ledger.h"
 #include "runtime/el/calls.h"
 #include "runtime/support/utf8.h"
 

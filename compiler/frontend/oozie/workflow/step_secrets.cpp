@@ -7,7 +7,7 @@
 
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/secrets/actions.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/secrets/collector.h"
 
 namespace pwc::frontend::oozie::workflow {
 

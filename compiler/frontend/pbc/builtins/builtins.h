@@ -1,4 +1,4 @@
-// These are Ruby's built-in classes. Each function adds the tables of one file.
+// These are Ruby's built-in classes.
 
 #pragma once
 
@@ -6,7 +6,6 @@
 
 namespace pwc::frontend::pbc {
 
-// One call adds every built-in class.
 void add_builtins(Library& library);
 
 }  // namespace pwc::frontend::pbc

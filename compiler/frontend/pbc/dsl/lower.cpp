@@ -14,8 +14,8 @@
 #include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/spans/arrays.h"
 #include "compiler/ir/without_holes.h"
+#include "compiler/secrets/collector.h"
 #include "compiler/secrets/commands.h"
-#include "compiler/secrets/ledger.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -33,12 +33,12 @@ constexpr std::string_view url_noun = "`callback_url`";
 // starts, or names it.
 void check_secrets(Machine& machine, const ir::Text& text, std::string_view what,
                    source::Location place) {
-  secrets::Ledger& ledger = machine.session().context.secrets;
+  secrets::Collector& collector = machine.session().context.secrets;
 
   if (what == command_noun) {
     const std::string script = ir::MaskedText(text).bytes();
-    for (const secrets::Found& found : secrets::find_in_shell_script(ledger.names, script)) {
-      ledger.point_out(found, place);
+    for (const secrets::Found& found : secrets::find_in_shell_script(collector.names, script)) {
+      collector.point_out(found, place);
     }
   } else if (what != url_noun && holds_secret(machine.algebra().expressions(), text)) {
     reject_job(machine, place, fmt::format("{} cannot hold a secret", what),
@@ -207,16 +207,16 @@ std::optional<plan::TextId> optional_text(Machine& machine, const Job& job,
 
 // The variables are named after the job's id, without what changes from run to run.
 Value url_without_secrets(Machine& machine, const Param& url, plan::TextId job_id) {
-  secrets::Ledger& ledger = machine.session().context.secrets;
+  secrets::Collector& collector = machine.session().context.secrets;
   const ir::Text& text = url.value.as<String>()->text;
   const std::string searched = ir::MaskedText(text).bytes();
 
-  secrets::Finds finds = secrets::find_in_setting(ledger.names, url.name, searched);
+  secrets::Finds finds = secrets::find_in_setting(collector.names, url.name, searched);
   secrets::number_namesakes(finds);
 
   const auto stand_in = [&](const secrets::Found& found) {
     const std::string job = ir::without_holes(machine.texts().load(job_id));
-    return ledger.leave_out({{job}, found.name, std::string(found.value), url.place});
+    return collector.leave_out({{job}, found.name, std::string(found.value), url.place});
   };
   return machine.string(secrets::replace_finds(text, searched, finds, stand_in));
 }

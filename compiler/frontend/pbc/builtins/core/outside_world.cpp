@@ -5,7 +5,7 @@
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/spans/arrays.h"
-#include "compiler/secrets/ledger.h"
+#include "compiler/secrets/collector.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -63,13 +63,13 @@ Value stream(Machine& machine) {
 
 // All jobs share the variables of these secrets, as they share the values.
 ir::Text without_secrets(const std::string& name, const std::string& value,
-                         secrets::Ledger& ledger) {
-  secrets::Finds finds = ledger.find_in_property(name, value, {});
+                         secrets::Collector& collector) {
+  secrets::Finds finds = collector.find_in_property(name, value, {});
   std::erase_if(finds, [](const secrets::Found& found) { return found.is_in_script; });
   secrets::number_namesakes(finds);
 
   return secrets::replace_finds(value, value, finds, [&](const secrets::Found& found) {
-    return ledger.leave_out({.name = found.name, .value = std::string(found.value)});
+    return collector.leave_out({.name = found.name, .value = std::string(found.value)});
   });
 }
 

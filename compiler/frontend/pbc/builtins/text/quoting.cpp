@@ -5,6 +5,7 @@
 #include "compiler/frontend/pbc/builtins/text/strings.h"
 #include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -37,7 +38,7 @@ std::string escaped(Machine& machine, std::string_view string, bool is_dump) {
     } else if (pair == "#{" || pair == "#$" || pair == "#@") {
       out += "\\#";
     } else if (unicode::is_printable(code) && (code < 0x80 || !is_dump)) {
-      out += unicode::encode(code);
+      out += support::to_utf8(code);
     } else {
       out += code_escape(code, is_dump);
     }

@@ -6,6 +6,7 @@
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -260,7 +261,7 @@ Value upto(Call& call) {
 
   if (first.size() == 1 && last.size() == 1) {
     for (int code = static_cast<unsigned char>(first[0]); code <= last[0] - excluded; ++code) {
-      yield_string(call, unicode::encode(code));
+      yield_string(call, support::to_utf8(code));
     }
   } else if (is_numeral(first) && is_numeral(last)) {
     const std::int64_t end = std::stoll(last) - excluded;

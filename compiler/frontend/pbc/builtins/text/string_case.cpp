@@ -5,6 +5,7 @@
 #include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -44,7 +45,7 @@ std::string changed(Machine& machine, std::string_view string, Change change,
 
   std::string out;
   for (const char32_t code : unicode::decode(string)) {
-    out += mapping == Mapping::Ascii && code > 0x7F ? unicode::encode(code) : change(code);
+    out += mapping == Mapping::Ascii && code > 0x7F ? support::to_utf8(code) : change(code);
   }
   return out;
 }
@@ -55,7 +56,7 @@ Value change_all(Call& call, Change change) {
 
 std::string swapped(char32_t code) {
   const std::string lower = unicode::to_lower(code);
-  return lower == unicode::encode(code) ? unicode::to_upper(code) : lower;
+  return lower == support::to_utf8(code) ? unicode::to_upper(code) : lower;
 }
 
 Value upcase(Call& call) {

@@ -6,6 +6,7 @@
 #include "compiler/frontend/pbc/builtins/text/strings.h"
 #include "compiler/frontend/pbc/builtins/text/symbolic_text.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc::strings {
 namespace {
@@ -63,7 +64,8 @@ class CharacterSet {
 
   void add(char32_t first, char32_t last) {
     if (first > last) {
-      const std::string range = " \"" + unicode::encode(first) + "-" + unicode::encode(last) + "\"";
+      const std::string range =
+          " \"" + support::to_utf8(first) + "-" + support::to_utf8(last) + "\"";
       machine_.raise("ArgumentError",
                      "invalid range" + (first < 0x80 ? range : "") + " in string transliteration");
     }
@@ -113,7 +115,7 @@ Value plain_delete(Call& call) {
   std::string out;
   for (const char32_t code : self_codes(call)) {
     if (!selection.contains(code)) {
-      out += unicode::encode(code);
+      out += support::to_utf8(code);
     }
   }
   return call.machine.string(std::move(out));
@@ -126,7 +128,7 @@ Value plain_squeeze(Call& call) {
   std::string out;
   for (std::size_t at = 0; at < codes.size(); ++at) {
     if (at == 0 || codes[at] != codes[at - 1] || !selection.contains(codes[at])) {
-      out += unicode::encode(codes[at]);
+      out += support::to_utf8(codes[at]);
     }
   }
   return call.machine.string(std::move(out));
@@ -143,7 +145,7 @@ Value plain_translate(Call& call) {
 
   for (const char32_t code : self_codes(call)) {
     if (!from.contains(code)) {
-      out += unicode::encode(code);
+      out += support::to_utf8(code);
       last_translated = no_character;
     } else if (!to.is_empty()) {
       const char32_t translated = to.at(from.index_of(code).value_or(SIZE_MAX));

@@ -183,7 +183,7 @@ std::string character_of(Machine& machine, std::int64_t code) {
   if (!unicode::is_character(code)) {
     machine.raise("RangeError", std::to_string(code) + " out of char range");
   }
-  return unicode::encode(static_cast<char32_t>(code));
+  return support::to_utf8(static_cast<char32_t>(code));
 }
 
 void expect_utf8(Machine& machine, std::string_view bytes) {

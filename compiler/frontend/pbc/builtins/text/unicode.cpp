@@ -99,30 +99,27 @@ std::u32string decode(std::string_view string) {
   return codes;
 }
 
-std::string encode(char32_t code) {
-  return support::to_utf8(code);
-}
-
 std::string to_upper(char32_t code) {
   if (!has_long_capital(code)) {
-    return encode(utf8proc_toupper(point(code)));
+    return support::to_utf8(utf8proc_toupper(point(code)));
   }
 
   std::string upper;
   for (const char32_t part : folded(code)) {
-    upper += encode(utf8proc_toupper(point(part)));
+    upper += support::to_utf8(utf8proc_toupper(point(part)));
   }
   return upper;
 }
 
 std::string to_lower(char32_t code) {
-  return code == dotted_capital_i ? fold_case(code) : encode(utf8proc_tolower(point(code)));
+  return code == dotted_capital_i ? fold_case(code)
+                                  : support::to_utf8(utf8proc_tolower(point(code)));
 }
 
 std::string to_title(char32_t code) {
   const utf8proc_int32_t title = utf8proc_totitle(point(code));
   if (!has_long_capital(code) || utf8proc_category(title) == UTF8PROC_CATEGORY_LT) {
-    return encode(title);
+    return support::to_utf8(title);
   }
 
   const std::string parts = fold_case(code);
@@ -132,7 +129,7 @@ std::string to_title(char32_t code) {
 std::string fold_case(char32_t code) {
   std::string out;
   for (const char32_t part : folded(code)) {
-    out += encode(part);
+    out += support::to_utf8(part);
   }
   return out;
 }

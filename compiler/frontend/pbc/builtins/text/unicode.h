@@ -42,7 +42,6 @@ std::size_t length(std::string_view string);
 std::size_t position_of(std::string_view string, std::size_t index);
 
 std::u32string decode(std::string_view string);
-std::string encode(char32_t code);
 
 // One character can become several.
 std::string to_upper(char32_t code);

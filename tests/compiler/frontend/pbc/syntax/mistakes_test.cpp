@@ -8,7 +8,7 @@
 
 #include <gtest/gtest.h>
 
-#include "compiler/frontend/pbc/syntax/characters.h"
+#include "runtime/support/utf8.h"
 #include "tests/compiler/frontend/pbc/syntax/parsing.h"
 
 namespace pwc::frontend::pbc {
@@ -177,7 +177,7 @@ TEST(Mutations, GiveATreeOrAMistakeWithinTheText) {
     const std::string& donor = sources[random() % sources.size()];
     text.replace(random() % (text.size() + 1), random() % 8,
                  donor.substr(random() % (donor.size() + 1), random() % 8));
-    if (!syntax::is_utf8(text)) {
+    if (!support::is_utf8(text)) {
       continue;
     }
 
@@ -186,7 +186,7 @@ TEST(Mutations, GiveATreeOrAMistakeWithinTheText) {
       EXPECT_TRUE(error->location.begin <= error->location.end &&
                   error->location.end <= text.size())
           << text;
-      EXPECT_TRUE(syntax::is_utf8(outcome(parsed, text))) << text;
+      EXPECT_TRUE(support::is_utf8(outcome(parsed, text))) << text;
     }
   }
 }

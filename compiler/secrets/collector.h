@@ -1,5 +1,5 @@
-// A ledger keeps the secrets that one unit leaves out, each with the variable that a run takes it
-// from.
+// A collector keeps the secrets that one unit leaves out, each with the variable that a run takes
+// it from.
 
 #pragma once
 
@@ -37,13 +37,14 @@ struct Secret {
   source::Location place;
 };
 
-class Ledger {
+class Collector {
  public:
-  Ledger(const project::SecretSettings& settings, const Learnt& learnt, ir::Unit& unit)
+  Collector(const project::SecretSettings& settings, const Learnt& learnt, ir::Unit& unit)
       : names(settings), learnt_(learnt), unit_(unit) {}
 
-  // Namesakes are numbered on from those in `earlier`, the ledger of the step that started the job.
-  void continue_from(const Ledger& earlier) { earlier_ = &earlier; }
+  // Namesakes are numbered on from those in `earlier`, the collector of the step that started the
+  // job.
+  void continue_from(const Collector& earlier) { earlier_ = &earlier; }
 
   // The property is noted as a secret. `place` is where its value is written, if anywhere.
   void learn(const std::string& name, source::Location place);
@@ -73,7 +74,7 @@ class Ledger {
 
   const Learnt& learnt_;
   ir::Unit& unit_;
-  const Ledger* earlier_ = nullptr;
+  const Collector* earlier_ = nullptr;
   std::map<std::string, Secret> owners_;
 
   // A PBC file is evaluated many times over, so these tell what has a finding already.

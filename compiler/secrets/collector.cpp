@@ -1,4 +1,4 @@
-#include "compiler/secrets/ledger.h"
+#include "compiler/secrets/collector.h"
 
 #include <algorithm>
 #include <utility>
@@ -58,7 +58,7 @@ bool is_same_place(source::Location one, source::Location other) {
   return one == other || (one.file == other.file && one.begin < other.end && other.begin < one.end);
 }
 
-void Ledger::learn(const std::string& name, source::Location place) {
+void Collector::learn(const std::string& name, source::Location place) {
   if (place.has_place()) {
     unit_.secrets.learnt.places.insert(place);
   } else {
@@ -66,8 +66,8 @@ void Ledger::learn(const std::string& name, source::Location place) {
   }
 }
 
-Finds Ledger::find_in_property(const std::string& name, std::string_view value,
-                               source::Location place) const {
+Finds Collector::find_in_property(const std::string& name, std::string_view value,
+                                  source::Location place) const {
   const bool is_learnt = has_property(learnt_.properties, name, place) ||
                          has_property(unit_.secrets.learnt, name, place);
   if (is_learnt && is_spelt_out(value) && !names.is_excluded(name)) {
@@ -76,7 +76,7 @@ Finds Ledger::find_in_property(const std::string& name, std::string_view value,
   return find_in_setting(names, name, value);
 }
 
-ir::Text Ledger::leave_out(Secret secret) {
+ir::Text Collector::leave_out(Secret secret) {
   const bool is_shared = names.is_shared(secret.name);
   if (is_shared) {
     secret.scope.clear();
@@ -99,7 +99,7 @@ ir::Text Ledger::leave_out(Secret secret) {
 
 // Namesakes in one action or file are numbered. Those of two jobs or files cannot be, since the
 // variable of one would then depend on the other.
-std::string Ledger::free_variable_for(const Secret& secret) const {
+std::string Collector::free_variable_for(const Secret& secret) const {
   const auto is_taken = [&](const std::string& variable) {
     const Secret* owner = owner_of(variable);
     if (owner == nullptr || secret.scope.empty()) {
@@ -119,7 +119,7 @@ std::string Ledger::free_variable_for(const Secret& secret) const {
   return variable;
 }
 
-const Secret* Ledger::owner_of(const std::string& variable) const {
+const Secret* Collector::owner_of(const std::string& variable) const {
   if (const Secret* first = earlier_ != nullptr ? earlier_->owner_of(variable) : nullptr) {
     return first;
   }
@@ -128,7 +128,7 @@ const Secret* Ledger::owner_of(const std::string& variable) const {
   return entry != owners_.end() ? &entry->second : nullptr;
 }
 
-void Ledger::keep_file_out(const Found& found, source::Location place) {
+void Collector::keep_file_out(const Found& found, source::Location place) {
   unit_.secrets.values.emplace(place, found.value);
   if (pointed_out_.emplace(found.name, place).second) {
     unit_.findings.report(
@@ -139,7 +139,7 @@ void Ledger::keep_file_out(const Found& found, source::Location place) {
   }
 }
 
-void Ledger::point_out(const Found& found, source::Location place) {
+void Collector::point_out(const Found& found, source::Location place) {
   unit_.secrets.values.emplace(place, found.value);
   if (!pointed_out_.emplace(found.name, place).second) {
     return;
@@ -152,7 +152,7 @@ void Ledger::point_out(const Found& found, source::Location place) {
       .help("have it read the value from a variable or a file when it runs");
 }
 
-std::set<std::string> Ledger::left_out_at(source::Location place) const {
+std::set<std::string> Collector::left_out_at(source::Location place) const {
   const auto entry = learnt_.left_out.find(place);
   return place.has_place() && entry != learnt_.left_out.end() ? entry->second
                                                               : std::set<std::string>();
