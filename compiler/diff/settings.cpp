@@ -36,7 +36,7 @@ SettingValues settings_of(const plan::Plan& plan) {
   for (const plan::Mount& mount : plan.mounts) {
     settings["mounts"].insert(mount.prefix + " = " + mount.folder);
   }
-  for (const plan::TimeLimit& limit : plan.time_limits) {
+  for (const plan::PatternDuration& limit : plan.time_limits) {
     settings["time_limits"].insert(fmt::format("{} = {} seconds", limit.pattern, limit.seconds));
   }
   return settings;

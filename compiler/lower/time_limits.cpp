@@ -8,8 +8,8 @@
 #include <absl/strings/str_split.h>
 
 #include "runtime/plan/evaluate.h"
+#include "runtime/plan/run_settings.h"
 #include "runtime/plan/shape.h"
-#include "runtime/plan/time_limit.h"
 
 namespace pwc::lower {
 namespace {
@@ -66,9 +66,10 @@ void add_limits(const plan::Plan& plan, const plan::Job& job, std::set<std::int6
   constexpr std::size_t max_runs = 100'000;
 
   const plan::Shape id = plan::shape_of(plan.expressions, job.id);
-  const bool may_differ = std::ranges::any_of(plan.time_limits, [&](const plan::TimeLimit& limit) {
-    return may_pick_runs(limit.pattern, id, plan.expressions);
-  });
+  const bool may_differ =
+      std::ranges::any_of(plan.time_limits, [&](const plan::PatternDuration& limit) {
+        return may_pick_runs(limit.pattern, id, plan.expressions);
+      });
 
   const plan::Schedule& schedule = plan.schedules[job.schedule];
   const time::DateRange life = plan::extent(schedule, plan.zone);
@@ -80,7 +81,7 @@ void add_limits(const plan::Plan& plan, const plan::Job& job, std::set<std::int6
        first += days, days *= 2) {
     for (const plan::Moment& run : plan::runs_on(schedule, {first, first + days - 1}, plan.zone)) {
       const std::string run_id = plan::render(plan.expressions, job.id, run);
-      limits.insert(plan::time_limit_for(plan, run_id).value_or(0));
+      limits.insert(plan::duration_for(plan.time_limits, run_id).value_or(0));
       ++seen;
     }
   }

@@ -71,7 +71,7 @@ struct Settings {
   std::vector<std::string> external_products;
   std::vector<plan::NamedCommand> programs;
   std::vector<plan::NamedCommand> probes;
-  std::vector<plan::TimeLimit> time_limits;
+  std::vector<plan::PatternDuration> time_limits;
 
   WorkflowSettings workflows;
   SecretSettings secrets;

@@ -60,6 +60,9 @@ struct Options {
 
   operations::PruneRequest pruning;
 
+  // `simulate` takes its durations from this store.
+  std::optional<store::Address> timings;
+
   operations::Selection selection() const {
     return {plan, dates.value_or(time::DateRange()), filter, part};
   }
@@ -77,6 +80,9 @@ struct Options {
 
 Exit run(const Options& options);
 Exit simulate(const Options& options);
+Exit forecast(const Options& options);
+Exit metrics(const Options& options);
+Exit alerts(const Options& options);
 Exit tick(const Options& options);
 Exit register_runs(const Options& options);
 Exit worker(const Options& options);

@@ -22,4 +22,4 @@ pwc_library(pwc_operations
     waits.cpp
     why.cpp
     worker.cpp
-  USES pwc_workflow)
+  USES pwc_alerts pwc_forecast pwc_workflow)

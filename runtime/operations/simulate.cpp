@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/forecast/simulation.h"
 #include "runtime/operations/loaded_plan.h"
-#include "runtime/scheduler/simulation.h"
 #include "runtime/store/memory_store.h"
 
 namespace pwc::operations {

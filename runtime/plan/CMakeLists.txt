@@ -3,6 +3,7 @@ pwc_library(pwc_plan
     action.cpp
     bounds.cpp
     compared_products.cpp
+    deadlines.cpp
     describe.cpp
     due_time.cpp
     evaluate.cpp
@@ -12,10 +13,10 @@ pwc_library(pwc_plan
     plan.cpp
     products.cpp
     readiness.cpp
+    run_settings.cpp
     schedule.cpp
     schemes.cpp
     shape.cpp
-    time_limit.cpp
     workflow.cpp
   USES pwc_el pwc_support pwc_time)
 

@@ -96,6 +96,27 @@ struct Condition {
   bool operator==(const Condition&) const = default;
 };
 
+// This is an `<sla:info>`. Each limit is in seconds.
+struct Sla {
+  // The path is that of a step, as a store has it, or is empty for the whole run.
+  std::string step;
+
+  // Start and end count from this instant.
+  NumberId nominal_time{};
+
+  std::optional<NumberId> should_start;
+  std::optional<NumberId> should_end;
+  std::optional<NumberId> max_duration;
+
+  // The contacts are mail addresses. They hear only of the misses that `alert-events` names.
+  std::vector<std::string> contacts;
+  bool mails_start = false;
+  bool mails_end = false;
+  bool mails_duration = false;
+
+  bool operator==(const Sla&) const = default;
+};
+
 struct Action {
   Controls controls;
   std::vector<Event> inputs;
@@ -116,6 +137,9 @@ struct Action {
   // An event's URI that names no server lies here, as `on_name_node` takes it. The text is empty
   // when the job names no name node, and in a plan of format 1.
   std::string name_node;
+
+  // These come from the coordinator, its workflow and the steps of that.
+  std::vector<Sla> slas;
 
   bool operator==(const Action&) const = default;
 };

@@ -11,6 +11,7 @@
 #include "runtime/plan/action.h"
 #include "runtime/plan/batch.h"
 #include "runtime/plan/expression.h"
+#include "runtime/plan/run_settings.h"
 #include "runtime/plan/schedule.h"
 
 namespace pwc::plan {
@@ -76,15 +77,6 @@ struct NamedCommand {
   std::vector<std::string> words;
 };
 
-// A run may take only so long. Of the patterns that match its id, the longest counts.
-struct TimeLimit {
-  // `*` stands for any text.
-  std::string pattern;
-
-  // 0 is no limit.
-  std::int64_t seconds = 0;
-};
-
 struct Plan {
   // The format is that of the file that was read, and 0 for a plan that has just been compiled.
   std::uint32_t format = 0;
@@ -109,13 +101,24 @@ struct Plan {
   // text.
   std::vector<std::string> external_products;
 
+  // These are made outside too, but their consumers wait until somebody provides them.
+  std::vector<std::string> awaited_products;
+
   // Each command stands for an outside program, such as `sendmail`, and goes by its usual name.
   std::vector<NamedCommand> programs;
 
   // Each probe looks for data, and is named for its URI scheme.
   std::vector<NamedCommand> probes;
 
-  std::vector<TimeLimit> time_limits;
+  // A run may take only so long.
+  std::vector<PatternDuration> time_limits;
+
+  // So long after it is due, a run must have succeeded, and one that still waits gives up.
+  std::vector<PatternDuration> deadlines;
+  std::vector<PatternDuration> wait_limits;
+
+  std::vector<Pool> pools;
+  AlertSettings alerts;
 
   Expressions expressions;
   support::Store<ScheduleId, Schedule> schedules;

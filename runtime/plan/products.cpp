@@ -172,4 +172,10 @@ bool is_external(const Plan& plan, std::string_view name) {
   });
 }
 
+bool is_awaited(const Plan& plan, std::string_view name) {
+  return std::ranges::any_of(plan.awaited_products, [&](const std::string& pattern) {
+    return matches_pattern(pattern, name);
+  });
+}
+
 }  // namespace pwc::plan

@@ -78,4 +78,7 @@ bool matches_pattern(std::string_view pattern, std::string_view name);
 // A product is external if the project declares that it is made elsewhere.
 bool is_external(const Plan& plan, std::string_view name);
 
+// The consumers of an awaited product wait until somebody provides it.
+bool is_awaited(const Plan& plan, std::string_view name);
+
 }  // namespace pwc::plan

@@ -9,7 +9,7 @@
 
 #include "runtime/el/errors.h"
 #include "runtime/el/secrets.h"
-#include "runtime/plan/time_limit.h"
+#include "runtime/plan/run_settings.h"
 #include "runtime/scheduler/timing.h"
 
 namespace pwc::process {
@@ -134,7 +134,8 @@ void JobRunner::begin(Job& job, scheduler::Attempt attempt) {
 }
 
 store::Duration JobRunner::time_limit_of(const Job& job) const {
-  const std::optional<std::int64_t> seconds = plan::time_limit_for(*job.plan, job.record.id);
+  const std::optional<std::int64_t> seconds =
+      plan::duration_for(job.plan->time_limits, job.record.id);
   return seconds ? std::chrono::seconds(*seconds) : default_time_limit_;
 }
 

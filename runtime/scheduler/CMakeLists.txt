@@ -20,7 +20,6 @@ pwc_library(pwc_scheduler
     scheduler_attempts.cpp
     scheduler_reloader.cpp
     scheduler_waits.cpp
-    simulation.cpp
     slots.cpp
     tick_clock.cpp
     tick_range.cpp

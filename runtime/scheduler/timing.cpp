@@ -37,12 +37,7 @@ std::optional<Time> earliest_start(const plan::Plan& plan, const plan::Run& run,
 }
 
 Time due_time(const plan::Plan& plan, const plan::Run& run) {
-  if (const auto* action = std::get_if<plan::Action>(&plan.jobs[run.job].work)) {
-    return store::to_time(std::max(run.moment.time, action->kick_off.value_or(run.moment.time)));
-  }
-
-  const time::WallTime wall = std::clamp(plan::due_wall_time(plan, run), -far_future, far_future);
-  return store::to_time(plan.zone.to_instant(wall));
+  return store::to_time(plan::due_instant(plan, run));
 }
 
 std::optional<Time> skip_time(const plan::Plan& plan, const plan::Run& run) {

@@ -12,6 +12,7 @@ pwc_library(pwc_store
     mysql_schema.cpp
     mysql_store.cpp
     owner_locks.cpp
+    portable_tables.cpp
     record.cpp
     removals.cpp
     sqlite.cpp

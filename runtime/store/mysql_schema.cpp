@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/store/migrations.h"
+#include "runtime/store/portable_tables.h"
 
 namespace pwc::store {
 namespace {
@@ -116,7 +117,21 @@ ALTER TABLE pwc_jobs
   ADD COLUMN first_time BIGINT,
   ADD COLUMN is_ticked BOOLEAN NOT NULL DEFAULT 0,
   ADD COLUMN joined BIGINT,
-  ADD COLUMN last_date INT)";
+  ADD COLUMN last_date INT,
+  ADD COLUMN is_paused BOOLEAN NOT NULL DEFAULT 0)";
+
+constexpr const char* mysql_run_columns_of_format_2 = R"(
+ALTER TABLE pwc_runs
+  ADD COLUMN is_from_tick BOOLEAN NOT NULL DEFAULT 0,
+  ADD COLUMN entered BIGINT,
+  ADD COLUMN is_stopping BOOLEAN NOT NULL DEFAULT 0)";
+
+constexpr Dialect mysql_dialect{.serial = "BIGINT PRIMARY KEY AUTO_INCREMENT",
+                                .name = "VARBINARY(3000)",
+                                .text = "LONGBLOB",
+                                .blob = "LONGBLOB",
+                                .numbered = "ENGINE = InnoDB",
+                                .keyed = "ENGINE = InnoDB ROW_FORMAT = DYNAMIC"};
 
 // A migration that was cut off is begun again, so each of its statements may find its work done.
 void migrate_from_format_1(Connection& connection) {
@@ -125,8 +140,9 @@ void migrate_from_format_1(Connection& connection) {
   };
 
   connection.run(mysql_tables_of_format_2);
+  connection.run(portable_tables(mysql_dialect));
   if (!has_column("pwc_runs", "is_from_tick")) {
-    connection.run("ALTER TABLE pwc_runs ADD COLUMN is_from_tick BOOLEAN NOT NULL DEFAULT 0");
+    connection.run(mysql_run_columns_of_format_2);
   }
   if (!has_column("pwc_jobs", "project")) {
     connection.run(mysql_job_columns_of_format_2);

@@ -90,6 +90,9 @@ struct JobRecord {
   // The date is set once the job has left its project, and none of its runs is later.
   std::optional<time::Day> last_date;
 
+  // No run of a paused job starts.
+  bool is_paused = false;
+
   // A job that begins at a time has joined in the last millisecond before it.
   static constexpr Time joining_to_begin_at(Time time) { return time - Duration(1); }
 

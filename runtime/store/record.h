@@ -115,6 +115,12 @@ struct Progress {
   // A tick started the last attempt, so that takes a slot of the ticks that overlap with it.
   bool is_from_tick = false;
 
+  // The run was registered, or last set back, at this time. Format 1 did not record it.
+  std::optional<Time> entered;
+
+  // An operator has asked for the attempt to be stopped, and the note says who. The run then fails.
+  bool is_stopping = false;
+
   bool operator==(const Progress&) const = default;
 };
 

@@ -10,14 +10,14 @@
 // The columns are in the order of `values_of`.
 #define PWC_PROGRESS_COLUMNS                                                                    \
   "state, is_requested, attempt, failures, owner, created, retry_at, started, finished, note, " \
-  "command, first_attempt, host, folder, priority, next_state, is_from_tick"
+  "command, first_attempt, host, folder, priority, next_state, is_from_tick, entered, is_stopping"
 
 #define PWC_PROJECT_COLUMNS                                                            \
   "project, name, plan, host, path, former_plan_hash, turns, first_date, first_time, " \
   "since_date, since_time, next_date, last_tick"
 
 #define PWC_JOB_COLUMNS \
-  "name, project, plan, part, first_date, first_time, is_ticked, joined, last_date"
+  "name, project, plan, part, first_date, first_time, is_ticked, joined, last_date, is_paused"
 
 // A subquery reads a column of a run's job, since a join could make a database start from the jobs.
 #define PWC_OF_JOB(column) \
@@ -43,7 +43,7 @@ inline auto values_of(const Progress& progress) {
                   progress.owner, progress.created, progress.retry_at, progress.started,
                   progress.finished, progress.note, progress.command, progress.first_attempt,
                   progress.host, progress.folder, progress.priority, progress.next_state,
-                  progress.is_from_tick);
+                  progress.is_from_tick, progress.entered, progress.is_stopping);
 }
 
 inline auto values_of(const std::optional<Beginning>& beginning) {
@@ -67,7 +67,7 @@ inline auto values_of(const ProjectRecord& project) {
 inline auto values_of(const JobRecord& job) {
   return std::tuple_cat(std::tie(job.name, job.project, job.plan, job.part),
                         values_of(job.beginning),
-                        std::tie(job.is_ticked, job.joined, job.last_date));
+                        std::tie(job.is_ticked, job.joined, job.last_date, job.is_paused));
 }
 
 // The columns of the current row are read from left to right.
@@ -98,7 +98,9 @@ class RowReader {
                          .folder = bytes(),
                          .priority = optional_integer(),
                          .next_state = optional_state(),
-                         .is_from_tick = integer() != 0}};
+                         .is_from_tick = integer() != 0,
+                         .entered = time(),
+                         .is_stopping = integer() != 0}};
   }
 
   StepRecord step() {
@@ -133,10 +135,10 @@ class RowReader {
             .beginning = beginning(),
             .is_ticked = integer() != 0,
             .joined = time(),
-            .last_date = optional_integer()};
+            .last_date = optional_integer(),
+            .is_paused = integer() != 0};
   }
 
- private:
   std::int64_t integer() { return rows_.integer(column_++); }
 
   std::optional<std::int64_t> optional_integer() { return rows_.optional_integer(column_++); }
@@ -150,6 +152,9 @@ class RowReader {
     return milliseconds ? std::optional(Time(Duration(*milliseconds))) : std::nullopt;
   }
 
+  State state() { return state_of(integer()); }
+
+ private:
   std::optional<Beginning> beginning() {
     const std::optional<time::Day> day = optional_integer();
     const std::optional<Time> instant = time();
@@ -166,8 +171,6 @@ class RowReader {
     require(all_dates.contains(day));
     return day;
   }
-
-  State state() { return state_of(integer()); }
 
   std::optional<State> optional_state() {
     const std::optional<std::int64_t> number = optional_integer();

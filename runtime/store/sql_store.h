@@ -13,7 +13,12 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "runtime/store/sql_attempt_log.h"
+#include "runtime/store/sql_audit_log.h"
+#include "runtime/store/sql_outbox.h"
+#include "runtime/store/sql_provisions.h"
 #include "runtime/store/sql_rows.h"
+#include "runtime/store/sql_timings.h"
 #include "runtime/store/sql_values.h"
 #include "runtime/store/store.h"
 
@@ -88,7 +93,7 @@ class SqlStore : public Store {
     };
 
     database_.run_for_each("REPLACE INTO pwc_jobs (job, " PWC_JOB_COLUMNS
-                           ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                           ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                            jobs, values_of_job);
     database_.run(
         "DELETE FROM pwc_plans WHERE plan NOT IN (SELECT DISTINCT plan FROM pwc_jobs)"
@@ -142,12 +147,13 @@ class SqlStore : public Store {
 
     database_.run_for_each(
         "REPLACE INTO pwc_runs (run, slot, name, id, job, date, revision, " PWC_PROGRESS_COLUMNS
-        ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         records, values_of_record);
   }
 
   void remove(const Record& record) final {
     note_removal({record.key}, Removal::Deleted);
+    database_.run("DELETE FROM pwc_attempts WHERE run = ?", record.row);
     database_.run("DELETE FROM pwc_steps WHERE run = ?", record.row);
     database_.run("DELETE FROM pwc_runs WHERE run = ?", record.row);
   }
@@ -159,7 +165,8 @@ class SqlStore : public Store {
           "UPDATE pwc_runs SET state = ?, is_requested = ?, attempt = ?, failures = ?, owner = ?,"
           " created = ?, retry_at = ?, started = ?, finished = ?, note = ?, command = ?,"
           " first_attempt = ?, host = ?, folder = ?, priority = ?, next_state = ?,"
-          " is_from_tick = ?, revision = ? WHERE run = ? AND state = ? AND attempt = ?",
+          " is_from_tick = ?, entered = ?, is_stopping = ?, revision = ?"
+          " WHERE run = ? AND state = ? AND attempt = ?",
           values..., stamp, row, from.state, from.attempt);
     };
     return std::apply(write, values_of(to)) == 1;
@@ -283,6 +290,8 @@ class SqlStore : public Store {
 
     note_removal(successes, Removal::Pruned);
     note_removal(others, Removal::Deleted);
+    database_.run("DELETE FROM pwc_attempts WHERE run IN (SELECT run " PWC_FROM_PRUNABLE_RUNS ")",
+                  date, project);
     database_.run("DELETE FROM pwc_steps WHERE run IN (SELECT run " PWC_FROM_PRUNABLE_RUNS ")",
                   date, project);
     return database_.run("DELETE " PWC_FROM_PRUNABLE_RUNS, date, project);
@@ -300,6 +309,16 @@ class SqlStore : public Store {
   std::optional<time::Day> pruned_before() final {
     return database_.integer("SELECT pruned_before FROM pwc_store");
   }
+
+  AttemptLog& attempt_log() final { return attempt_log_; }
+
+  AuditLog& audit_log() final { return audit_log_; }
+
+  Outbox& outbox() final { return outbox_; }
+
+  Provisions& provisions() final { return provisions_; }
+
+  Timings& timings() final { return timings_; }
 
  protected:
   template <class Location>
@@ -401,6 +420,12 @@ class SqlStore : public Store {
   std::optional<Record> first_of(Rows&& rows) const {
     return rows.next() ? std::optional(RowReader(database_, rows).record()) : std::nullopt;
   }
+
+  SqlAttemptLog<Database> attempt_log_{database_};
+  SqlAuditLog<Database> audit_log_{database_};
+  SqlOutbox<Database> outbox_{database_};
+  SqlProvisions<Database> provisions_{database_, [this] { next_edition(); }};
+  SqlTimings<Database> timings_{database_};
 
   bool is_in_transaction_ = false;
   std::optional<Head> head_;

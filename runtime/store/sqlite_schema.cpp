@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/store/migrations.h"
+#include "runtime/store/portable_tables.h"
 #include "runtime/store/store.h"
 
 namespace pwc::store {
@@ -83,7 +84,7 @@ INSERT INTO pwc_store VALUES (0, 0, NULL);
 )";
 
 // Format 2 knows projects. Each plan of format 1 begins as one.
-constexpr const char* from_format_1 = R"(
+constexpr const char* changes_of_format_2 = R"(
 CREATE TABLE pwc_projects (
   project INTEGER PRIMARY KEY,
   name TEXT NOT NULL,
@@ -106,6 +107,8 @@ CREATE TABLE pwc_removals (
 );
 
 ALTER TABLE pwc_runs ADD COLUMN is_from_tick INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pwc_runs ADD COLUMN entered INTEGER;
+ALTER TABLE pwc_runs ADD COLUMN is_stopping INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE pwc_jobs ADD COLUMN project INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE pwc_jobs ADD COLUMN part TEXT NOT NULL DEFAULT '';
@@ -113,11 +116,23 @@ ALTER TABLE pwc_jobs ADD COLUMN first_time INTEGER;
 ALTER TABLE pwc_jobs ADD COLUMN is_ticked INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE pwc_jobs ADD COLUMN joined INTEGER;
 ALTER TABLE pwc_jobs ADD COLUMN last_date INTEGER;
+ALTER TABLE pwc_jobs ADD COLUMN is_paused INTEGER NOT NULL DEFAULT 0;
 )" PWC_FILL_PROJECTS R"(;
 
 ALTER TABLE pwc_jobs DROP COLUMN tick_since;
 ALTER TABLE pwc_jobs DROP COLUMN tick_next;
 )";
+
+constexpr Dialect sqlite_dialect{.serial = "INTEGER PRIMARY KEY AUTOINCREMENT",
+                                 .name = "TEXT",
+                                 .text = "TEXT",
+                                 .blob = "BLOB",
+                                 .numbered = "",
+                                 .keyed = "WITHOUT ROWID"};
+
+std::string from_format_1() {
+  return fmt::format("{} {};", changes_of_format_2, portable_tables(sqlite_dialect));
+}
 
 std::int64_t version_of(Database& database) {
   return database.integer("PRAGMA user_version").value_or(0);
@@ -127,7 +142,7 @@ std::int64_t version_of(Database& database) {
 void migrate(Database& database) {
   database.begin_writing();
   if (version_of(database) == 1) {
-    database.run_script(from_format_1);
+    database.run_script(from_format_1());
     database.run_script("PRAGMA user_version = 2");
   }
   database.commit();
@@ -143,7 +158,7 @@ void create_tables(Database& database) {
   database.run_script("PRAGMA journal_mode = WAL");
   database.run_script(fmt::format(
       "BEGIN IMMEDIATE; {} {} PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT", tables,
-      from_format_1, application_id, store_format_version));
+      from_format_1(), application_id, store_format_version));
 }
 
 void prepare_schema(Database& database, OwnerLocks& locks) {

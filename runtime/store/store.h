@@ -11,8 +11,11 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/store/attempt_log.h"
+#include "runtime/store/audit_log.h"
 #include "runtime/store/lease.h"
 #include "runtime/store/projects.h"
+#include "runtime/store/provisions.h"
 #include "runtime/store/record.h"
 #include "runtime/store/removals.h"
 
@@ -36,6 +39,9 @@ class StoreLost : public StoreError {
  public:
   using StoreError::StoreError;
 };
+
+class Outbox;
+class Timings;
 
 // Whatever writes does so inside a Transaction.
 class Store {
@@ -71,7 +77,7 @@ class Store {
   virtual std::vector<JobRecord> jobs() = 0;
 
   // The edition grows with each change to what runs mean that `changes` does not show: by
-  // `put_jobs`, `remove` and `prune`.
+  // `put_jobs`, `remove`, `prune` and a provision.
   virtual std::int64_t edition() = 0;
 
   // Records that have no row are added, and the others are replaced. Their jobs are in the store.
@@ -127,6 +133,13 @@ class Store {
 
   // Format 1 kept no removals, but only the date before which it had pruned.
   virtual std::optional<time::Day> pruned_before() = 0;
+
+  // These parts share the store's transactions.
+  virtual AttemptLog& attempt_log() = 0;
+  virtual AuditLog& audit_log() = 0;
+  virtual Outbox& outbox() = 0;
+  virtual Provisions& provisions() = 0;
+  virtual Timings& timings() = 0;
 
   // Others see this process as alive until it ends or its lease does. An owner that has been taken
   // for dead starts nothing more: after a lost lease, the process is a new owner.

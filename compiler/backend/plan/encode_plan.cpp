@@ -51,7 +51,7 @@ flatbuffers::Offset<format::NamedCommand> Encoder::write(const plan::NamedComman
   return format::CreateNamedCommand(builder_, name, words);
 }
 
-flatbuffers::Offset<format::TimeLimit> Encoder::write(const plan::TimeLimit& limit) {
+flatbuffers::Offset<format::TimeLimit> Encoder::write(const plan::PatternDuration& limit) {
   return format::CreateTimeLimit(builder_, write(limit.pattern), limit.seconds);
 }
 

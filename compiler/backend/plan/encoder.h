@@ -88,7 +88,7 @@ class Encoder {
   std::uint32_t schedule_id(plan::ScheduleId original);
   Offset<format::Mount> write(const plan::Mount& mount);
   Offset<format::NamedCommand> write(const plan::NamedCommand& command);
-  Offset<format::TimeLimit> write(const plan::TimeLimit& limit);
+  Offset<format::TimeLimit> write(const plan::PatternDuration& limit);
   Offset<format::Schedule> write(const plan::Daily& daily);
   Offset<format::Schedule> write(const plan::Periodic& periodic);
   Offset<format::Schedule> write(const time::Cron& cron);

@@ -60,7 +60,7 @@ NamedCommand Decoder::read(const format::NamedCommand& stored) {
   return command;
 }
 
-TimeLimit Decoder::read(const format::TimeLimit& stored) {
+PatternDuration Decoder::read(const format::TimeLimit& stored) {
   return {read(*stored.pattern()), within(stored.seconds(), 0, max_instant, "time limit")};
 }
 

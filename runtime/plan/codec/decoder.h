@@ -127,7 +127,7 @@ class Decoder {
   // decode_plan.cpp
   Mount read(const format::Mount& stored);
   NamedCommand read(const format::NamedCommand& stored);
-  TimeLimit read(const format::TimeLimit& stored);
+  PatternDuration read(const format::TimeLimit& stored);
   Schedule read(const format::Schedule& stored);
   static time::Cron read(const format::Cron& stored);
   Job read(const format::Job& stored);

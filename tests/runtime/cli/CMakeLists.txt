@@ -6,6 +6,8 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT PWC_SANITIZE)
   list(APPEND suites binary)
 endif()
 
+file(GLOB suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.py)  # TEMPORARY
+list(TRANSFORM suites REPLACE _test.py "")  # TEMPORARY
 foreach(suite IN LISTS suites)
   add_test(NAME run_${suite}
     COMMAND Python3::Interpreter -B -m unittest ${suite}_test

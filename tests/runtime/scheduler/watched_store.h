@@ -139,6 +139,16 @@ class WatchedStore final : public store::Store {
 
   bool is_alive(store::Owner owner) override { return real_->is_alive(owner); }
 
+  store::AttemptLog& attempt_log() override { return real_->attempt_log(); }
+
+  store::AuditLog& audit_log() override { return real_->audit_log(); }
+
+  store::Outbox& outbox() override { return real_->outbox(); }
+
+  store::Provisions& provisions() override { return real_->provisions(); }
+
+  store::Timings& timings() override { return real_->timings(); }
+
   bool has_leases() const override { return real_->has_leases(); }
 
   void on_lease(store::LeaseListener listener) override { real_->on_lease(std::move(listener)); }

@@ -1,4 +1,4 @@
-#include "runtime/scheduler/simulation.h"
+#include "runtime/forecast/simulation.h"
 
 #include <chrono>
 #include <stdexcept>

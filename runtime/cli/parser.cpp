@@ -1,0 +1,213 @@
+#include "runtime/cli/parser.h"
+
+#include <algorithm>
+#include <thread>
+
+#include <absl/strings/numbers.h>
+#include <absl/time/time.h>
+
+#include "runtime/cli/errors.h"
+#include "runtime/cli/output.h"
+#include "runtime/operations/error.h"
+#include "runtime/operations/times.h"
+#include "runtime/scheduler/refusal.h"
+#include "runtime/terminal/command_line.h"
+
+namespace pwc::run_cli {
+namespace {
+
+plan::Mount mount_of(const std::string& word) {
+  const std::size_t sign = word.find('=');
+  if (sign == 0 || sign == std::string::npos || sign + 1 == word.size()) {
+    throw CLI::ValidationError(fmt::format("`{}` is not of the form PREFIX=DIR", word));
+  }
+  return {word.substr(0, sign), word.substr(sign + 1)};
+}
+
+}  // namespace
+
+time::Day date_of(const std::string& word) {
+  return valid(time::parse_date(word), word, "a date: write YYYY-MM-DD");
+}
+
+time::DateRange dates_of(const std::string& word) {
+  return valid(time::parse_dates(word), word, "a date or a range: write YYYY-MM-DD or FROM,TO");
+}
+
+int number_of(const std::string& word, int least) {
+  int number = 0;
+  if (!absl::SimpleAtoi(word, &number) || number < least) {
+    throw CLI::ValidationError(fmt::format("`{}` is not a whole number from {} up", word, least));
+  }
+  return number;
+}
+
+store::State marked_state_of(const std::string& word) {
+  // Only a runtime can say that a run is running.
+  const bool is_running = word == store::name_of(store::State::Running);
+  return valid(store::parse_state(is_running ? "" : word), word,
+               "one of waiting, succeeded, failed, suspended, timedout, skipped and discarded");
+}
+
+store::Duration duration_of(const std::string& word) {
+  absl::Duration duration;
+  const bool is_read =
+      absl::ParseDuration(word, &duration) || absl::ParseDuration(word + "s", &duration);
+
+  if (!is_read || duration < absl::ZeroDuration() || duration > absl::Hours(1'000'000)) {
+    throw CLI::ValidationError(
+        fmt::format("`{}` is not a length of time: write 90, 0.5, 10m or 2h", word));
+  }
+  return absl::ToChronoMilliseconds(duration);
+}
+
+CLI::Option* add_option(CLI::App& app, const char* name, const char* type, const char* help,
+                        const Reader& read) {
+  return app.add_option_function<std::string>(name, read, help)->type_name(type);
+}
+
+Parser::Parser() {
+  options.settings.slots = std::max(2U, std::thread::hardware_concurrency());
+
+  app_.require_subcommand(0, 1);
+  app_.get_formatter()->column_width(28);
+  add_common_options(app_);
+}
+
+int Parser::parse_and_run(int argc, char** argv) {
+  app_.footer(
+      "`pwc-run COMMAND --help` describes a command. `pwc build` makes a plan.\n"
+      "Exit status: 0 fine, 1 jobs not succeeded, 2 wrong usage or could not run.");
+
+  return terminal::parse_and_run(app_, argc, argv,
+                                 [this] { return static_cast<int>(run_command()); });
+}
+
+// Dates that have no runs are worth a message, but nothing has gone wrong.
+Exit Parser::run_command() const {
+  try {
+    return command_(options);
+  } catch (const operations::Error& error) {
+    if (error.kind != operations::Error::Kind::NoRunsSelected) {
+      throw terminal::Failure(describe_error(error));
+    }
+    print_message(error.what());
+    return Exit::Fine;
+  } catch (const scheduler::Refusal& refusal) {
+    throw terminal::Failure(describe_error(refusal));
+  }
+}
+
+void Parser::add_common_options(CLI::App& app) {
+  app.set_version_flag("--version", "pwc-run " PWC_VERSION, "Print the version and exit");
+  add_option(app, "--store", "STORE",
+             "A file (default .pwc/state.db), or mysql://USER@HOST/DATABASE",
+             [this](const std::string& word) {
+               store::Address address = store::parse_address(word);
+               address.files = options.context.store.files;
+               address.is_shared = options.context.store.is_shared;
+               options.context.store = std::move(address);
+             });
+  add_option(app, "--log-dir", "DIR",
+             "Where this host keeps logs (default: beside the store, or in .pwc)",
+             [this](const std::string& word) { options.context.store.files = word; });
+  app.add_flag("--share", options.context.store.is_shared,
+               "Let the umask say who can read a new store and new logs (default: their owner)");
+
+  add_option(app, "--mount", "PREFIX=DIR",
+             "The local folder that holds the data under a URI prefix; repeatable",
+             [this](const std::string& word) { options.context.mounts.push_back(mount_of(word)); })
+      ->trigger_on_parse();
+}
+
+CLI::App& Parser::add_command(const char* name, Command command, const char* summary,
+                              const char* example) {
+  CLI::App& app = *app_.add_subcommand(name, summary);
+  app.footer(std::string("Example: ") + example);
+  app.callback([this, command] { command_ = command; });
+  add_common_options(app);
+  return app;
+}
+
+void Parser::add_format(CLI::App& app) {
+  add_option(app, "--format", "text|jsonl", "(default text)", [this](const std::string& word) {
+    const bool is_known = word == "text" || word == "jsonl";
+    options.format = valid(is_known ? std::optional(word) : std::nullopt, word, "text or jsonl");
+  });
+}
+
+void Parser::add_slots(CLI::App& app) {
+  add_option(app, "-j,--jobs", "N", "Runs at once (default: the processors, and 2 at least)",
+             [this](const std::string& word) { options.settings.slots = number_of(word, 1); });
+}
+
+void Parser::add_running_options(CLI::App& app) {
+  add_slots(app);
+  add_option(app, "--time-limit", "SECONDS", "For each run that the project sets no limit for",
+             [this](const std::string& word) { options.settings.time_limit = duration_of(word); });
+  app.add_flag("--show-output", options.shows_output, "Print each run's output when it ends");
+}
+
+void Parser::add_poll(CLI::App& app) {
+  add_option(app, "--poll", "SECONDS",
+             "Between looks for missing data (default: 1 on this host, and up to 64 elsewhere)",
+             [this](const std::string& word) { set_poll(word); });
+}
+
+void Parser::set_poll(const std::string& word) {
+  options.settings.poll = std::max(duration_of(word), store::Duration(10));
+  options.settings.backs_off = false;
+}
+
+CLI::Option* Parser::add_since(CLI::App& app) {
+  return add_option(
+      app, "--since", "DATE|TIME",
+      "The first date to run, or the time from which what falls due is run (default for a "
+      "new store: the date one lag ago)",
+      [this](const std::string& word) {
+        valid(operations::parse_since(word, time::Zone()), word,
+              "a date or a time: write 2027-01-05 or 2027-01-05T09:00Z");
+        options.since = word;
+      });
+}
+
+void Parser::add_plan(CLI::App& app) {
+  add_option(app, "PLAN", "", "A file made by `pwc build`", [this](const std::string& word) {
+    options.plan = word;
+  })->required();
+}
+
+void Parser::add_part(CLI::App& app) {
+  add_option(app, "--part", "NAME",
+             "The plan is only this part of its project, whose other jobs stay",
+             [this](const std::string& word) { options.part = word; });
+}
+
+CLI::Option* Parser::add_dates(CLI::App& app) {
+  return add_option(app, "DATES", "", "YYYY-MM-DD or FROM,TO, in the project's zone",
+                    [this](const std::string& word) { options.dates = dates_of(word); });
+}
+
+void Parser::add_filter(CLI::App& app) {
+  add_option(app, "--filter", "REGEX", "Only the runs whose ids hold a match",
+             [this](const std::string& word) { options.filter = word; });
+}
+
+void Parser::add_job(CLI::App& app) {
+  add_option(app, "JOB", "", "A run's id, as `status` shows it", [this](const std::string& word) {
+    options.job = word;
+  })->required();
+  add_date_of_job(app);
+}
+
+void Parser::add_jobs(CLI::App& app) {
+  app.add_option("JOB", options.jobs, "Ids of runs")->type_name("")->required();
+  add_date_of_job(app);
+}
+
+void Parser::add_date_of_job(CLI::App& app) {
+  add_option(app, "--date", "DATE", "Which, if several dates have that id (default: the latest)",
+             [this](const std::string& word) { options.dates = dates_of(word); });
+}
+
+}  // namespace pwc::run_cli

@@ -1,0 +1,40 @@
+// A run's record has only its last attempt, so each attempt that ends is also written here.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/store/record.h"
+
+namespace pwc::store {
+
+struct AttemptRecord {
+  std::int32_t attempt = 0;
+
+  // This is how the attempt itself ended, whatever hooks made of it: Succeeded, Failed, or Waiting
+  // for one that was cut off.
+  State state = State::Succeeded;
+
+  std::optional<Time> started;
+  std::optional<Time> finished;
+  std::string host;
+  std::string note;
+
+  bool operator==(const AttemptRecord&) const = default;
+};
+
+// The attempts of a run go when the run does.
+class AttemptLog {
+ public:
+  virtual ~AttemptLog() = default;
+
+  virtual void add(RowId row, const AttemptRecord& attempt) = 0;
+
+  // The oldest comes first. Format 1 kept none.
+  virtual std::vector<AttemptRecord> of(RowId row) = 0;
+};
+
+}  // namespace pwc::store

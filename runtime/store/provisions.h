@@ -1,0 +1,23 @@
+// An awaited product is made outside its project, and is there once somebody has provided it.
+
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "runtime/store/projects.h"
+
+namespace pwc::store {
+
+class Provisions {
+ public:
+  virtual ~Provisions() = default;
+
+  // The store gets a new edition, so that the runtimes at work see it.
+  virtual void add(ProjectId project, std::string_view product, Time time) = 0;
+
+  // The result is when the product was provided, if it was.
+  virtual std::optional<Time> find(ProjectId project, std::string_view product) = 0;
+};
+
+}  // namespace pwc::store
