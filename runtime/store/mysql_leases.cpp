@@ -168,4 +168,10 @@ bool LeaseReader::is_alive(Owner owner) {
   return left > Duration::zero();
 }
 
+std::optional<Duration> LeaseReader::age(Owner owner) {
+  const std::optional<std::int64_t> milliseconds = connection_.integer(
+      "SELECT " PWC_DATABASE_NOW " - renewed FROM pwc_leases WHERE owner = ?", owner);
+  return milliseconds ? std::optional(Duration(*milliseconds)) : std::nullopt;
+}
+
 }  // namespace pwc::store

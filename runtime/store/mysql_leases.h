@@ -65,6 +65,7 @@ class LeaseReader {
   explicit LeaseReader(Connection& connection) : connection_(connection) {}
 
   bool is_alive(Owner owner);
+  std::optional<Duration> age(Owner owner);
 
  private:
   Connection& connection_;

@@ -55,6 +55,8 @@ class MysqlStore final : public SqlStore<Connection> {
 
   void on_lease(LeaseListener listener) override { own_lease_.listen(std::move(listener)); }
 
+  std::optional<Duration> lease_age(Owner owner) override { return other_leases_.age(owner); }
+
  private:
   // Each has few enough keys for the server to look them up one by one in its index.
   static std::vector<std::string> conditions_for(

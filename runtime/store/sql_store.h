@@ -18,6 +18,7 @@
 #include "runtime/store/sql_outbox.h"
 #include "runtime/store/sql_provisions.h"
 #include "runtime/store/sql_rows.h"
+#include "runtime/store/sql_runtimes.h"
 #include "runtime/store/sql_timings.h"
 #include "runtime/store/sql_values.h"
 #include "runtime/store/store.h"
@@ -318,6 +319,8 @@ class SqlStore : public Store {
 
   Provisions& provisions() final { return provisions_; }
 
+  Runtimes& runtimes() final { return runtimes_; }
+
   Timings& timings() final { return timings_; }
 
  protected:
@@ -425,6 +428,7 @@ class SqlStore : public Store {
   SqlAuditLog<Database> audit_log_{database_};
   SqlOutbox<Database> outbox_{database_};
   SqlProvisions<Database> provisions_{database_, [this] { next_edition(); }};
+  SqlRuntimes<Database> runtimes_{database_};
   SqlTimings<Database> timings_{database_};
 
   bool is_in_transaction_ = false;

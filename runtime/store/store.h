@@ -41,6 +41,7 @@ class StoreLost : public StoreError {
 };
 
 class Outbox;
+class Runtimes;
 class Timings;
 
 // Whatever writes does so inside a Transaction.
@@ -139,6 +140,7 @@ class Store {
   virtual AuditLog& audit_log() = 0;
   virtual Outbox& outbox() = 0;
   virtual Provisions& provisions() = 0;
+  virtual Runtimes& runtimes() = 0;
   virtual Timings& timings() = 0;
 
   // Others see this process as alive until it ends or its lease does. An owner that has been taken
@@ -150,6 +152,9 @@ class Store {
   // whenever this process takes or renews one, and is done with the listener that this replaces.
   virtual bool has_leases() const = 0;
   virtual void on_lease(LeaseListener listener) = 0;
+
+  // An owner renewed its lease this long ago, by the database's clock.
+  virtual std::optional<Duration> lease_age(Owner /*owner*/) { return std::nullopt; }
 };
 
 // A transaction rolls back unless it is committed.

@@ -147,6 +147,8 @@ class WatchedStore final : public store::Store {
 
   store::Provisions& provisions() override { return real_->provisions(); }
 
+  store::Runtimes& runtimes() override { return real_->runtimes(); }
+
   store::Timings& timings() override { return real_->timings(); }
 
   bool has_leases() const override { return real_->has_leases(); }

@@ -1,0 +1,53 @@
+// The ticks and workers that serve a store leave a record each. Forecasts take their slots from
+// these, and metrics tell by them that a worker has died.
+
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/store/projects.h"
+
+namespace pwc::store {
+
+struct RuntimeRecord {
+  // Stores hold these values: add to the end.
+  enum class Kind : std::uint8_t { Tick, Worker };
+
+  // A record counts for this long after it was last seen.
+  static constexpr Duration lifetime = std::chrono::hours(25);
+
+  Kind kind = Kind::Tick;
+  std::string host;
+
+  // A worker's name is its process id. Ticks that share their slots have one record, whose name is
+  // the file of `--only` or is empty.
+  std::string name;
+
+  // Only ticks have a project, and only a worker has an owner.
+  ProjectId project{};
+  Owner owner = Owner::Nobody;
+
+  std::int64_t slots = 1;
+
+  // It is renewed only every few minutes.
+  Time seen;
+
+  bool operator==(const RuntimeRecord&) const = default;
+};
+
+class Runtimes {
+ public:
+  virtual ~Runtimes() = default;
+
+  // A worker that has died is still among them. One that ended in good order is not.
+  virtual std::vector<RuntimeRecord> all() = 0;
+
+  // These replace all that there are.
+  virtual void set(std::span<const RuntimeRecord> runtimes) = 0;
+};
+
+}  // namespace pwc::store
