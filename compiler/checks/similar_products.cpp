@@ -5,7 +5,7 @@
 
 #include <absl/strings/ascii.h>
 
-#include "compiler/diagnostics/near_match.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::checks {
 namespace {
@@ -104,7 +104,7 @@ std::optional<SimilarProducts::Similar> SimilarProducts::nearest(
   }
 
   comparisons_ += stems_.size();
-  const std::optional<std::string> near = diagnostics::near_match(stem, stems_);
+  const std::optional<std::string> near = support::near_match(stem, stems_);
   return near ? std::optional(by_stem_.at(*near)) : std::nullopt;
 }
 

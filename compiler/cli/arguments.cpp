@@ -8,7 +8,7 @@
 
 #include "compiler/cli/commands.h"
 #include "compiler/cli/patriot.h"
-#include "compiler/diagnostics/near_match.h"
+#include "runtime/support/near_match.h"
 #include "runtime/support/utf8.h"
 #include "runtime/terminal/command_line.h"
 
@@ -372,7 +372,7 @@ class Parser {
       return;
     }
 
-    const std::optional<std::string> match = diagnostics::near_match(word, names_);
+    const std::optional<std::string> match = support::near_match(word, names_);
     throw Failure(fmt::format(
         "there is no command `{}`\nhelp: {}", word,
         match ? fmt::format("did you mean `{}`?", *match) : "`pwc --help` lists the commands"));

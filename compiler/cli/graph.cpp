@@ -5,8 +5,8 @@
 #include "compiler/cli/commands.h"
 #include "compiler/cli/output.h"
 #include "compiler/cli/selection.h"
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/inspect/graph/formats.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::cli {
 namespace {
@@ -43,7 +43,7 @@ std::vector<inspect::NodeId> runs_in_focus(const inspect::Graph& graph, const pl
     }
   }
 
-  const std::optional<std::string> match = diagnostics::near_match(options.focus, ids);
+  const std::optional<std::string> match = support::near_match(options.focus, ids);
   throw Failure(fmt::format(
       "there is no job `{}` on {}\nhelp: {}", options.focus, options.dates,
       match ? fmt::format("did you mean `{}`?", *match) : "`pwc expand` lists the runs"));

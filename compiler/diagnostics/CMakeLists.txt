@@ -3,7 +3,6 @@ pwc_library(pwc_diagnostics
     catalogue.cpp
     diagnostics.cpp
     fix.cpp
-    near_match.cpp
-  USES pwc_source static::abseil)
+  USES pwc_source pwc_support static::abseil)
 
 add_subdirectory(print)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/diagnostics/near_match.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::diagnostics {
 
@@ -17,7 +17,7 @@ void suggest_rule(Catalogue catalogue, const std::string& name, Diagnostic& find
     names.emplace_back(rule->name);
   }
 
-  if (const std::optional<std::string> match = near_match(name, names)) {
+  if (const std::optional<std::string> match = support::near_match(name, names)) {
     finding.suggest(name, *match);
   } else {
     finding.help("`pwc explain` lists the rules");

@@ -8,10 +8,10 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/catalogue.h"
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/project/project.h"
 #include "compiler/project/setting.h"
 #include "runtime/plan/execution_names.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::project {
 namespace {
@@ -33,7 +33,7 @@ void report_unknown_key(const Setting& member, std::span<const Key> keys) {
   }
 
   auto& finding = member.report_key(fmt::format("unknown key `{}`", member.key()));
-  if (const auto match = diagnostics::near_match(member.key(), names)) {
+  if (const auto match = support::near_match(member.key(), names)) {
     finding.suggest(member.key(), *match);
   } else {
     finding.help(fmt::format("the keys here are {}", absl::StrJoin(names, ", ")));

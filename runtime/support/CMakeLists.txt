@@ -2,6 +2,7 @@ pwc_library(pwc_support
   SOURCES
     escapes.cpp
     files.cpp
+    near_match.cpp
     properties.cpp
     shell_words.cpp
     uri.cpp

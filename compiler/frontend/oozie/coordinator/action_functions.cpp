@@ -5,9 +5,9 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/coordinator/time_functions.h"
 #include "runtime/el/calls.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -32,7 +32,7 @@ const Event& find_event(const std::string& name, bool is_input, const ActionFunc
     error.help = fmt::format("`{}` is an {}", name, is_input ? "output" : "input");
   } else {
     error.misspelt = name;
-    error.meant = diagnostics::near_match(name, names);
+    error.meant = support::near_match(name, names);
   }
   throw el::EvaluationError(error);
 }

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -136,7 +136,7 @@ void Datasets::report_undeclared(const EvaluatedText& name, ApplicationReader& r
   diagnostics::Diagnostic& found =
       reader.report(diagnostics::rules::undeclared_dataset, name,
                     fmt::format("there is no dataset `{}`", name.word()));
-  if (const std::optional<std::string> near = diagnostics::near_match(name.word(), names)) {
+  if (const std::optional<std::string> near = support::near_match(name.word(), names)) {
     found.suggest(name.word(), *near);
   }
 }

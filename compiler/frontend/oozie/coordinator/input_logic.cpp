@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/coordinator/controls.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -88,7 +88,7 @@ class LogicReader {
       names.push_back(event.name);
       meant = event.dataset != nullptr && event.dataset->name == name.word() ? event.name : meant;
     }
-    meant = meant ? meant : diagnostics::near_match(name.word(), names);
+    meant = meant ? meant : support::near_match(name.word(), names);
 
     diagnostics::Diagnostic& found =
         reader_.report(diagnostics::rules::invalid_input_logic, name,

@@ -13,9 +13,9 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/coordinator/times.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
@@ -130,7 +130,7 @@ std::optional<std::string> similar_zone(const std::string& name, Budget& budget)
       places.push_back(zone);
     }
   }
-  return diagnostics::near_match(name, places);
+  return support::near_match(name, places);
 }
 
 void check_abbreviation(const EvaluatedText& name, const time::Zone& zone,

@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/el/value.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie::el {
 namespace {
@@ -135,7 +135,7 @@ EvaluationError unknown_function(std::string_view name, Phase phase) {
 
   return {.message = fmt::format("there is no function `{}`", name),
           .misspelt = std::string(name),
-          .meant = diagnostics::near_match(name, candidates)};
+          .meant = support::near_match(name, candidates)};
 }
 
 EvaluationError misplaced_function(const Signature& signature, Phase phase) {

@@ -4,9 +4,9 @@
 #include <functional>
 #include <iterator>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/submission/folder_names.h"
 #include "compiler/frontend/oozie/submission/path_text.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -19,7 +19,7 @@ std::string child_of(std::string_view folder, std::string_view name) {
 }
 
 bool is_slip_for(std::string_view name, std::string_view meant) {
-  return diagnostics::near_match(name, {std::string(meant)}).has_value();
+  return support::near_match(name, {std::string(meant)}).has_value();
 }
 
 // Many teams deploy into `/apps`, and a user keeps many things at home.

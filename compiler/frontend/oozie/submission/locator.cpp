@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/submission/name_node.h"
 #include "compiler/frontend/oozie/submission/path_text.h"
 #include "runtime/el/calls.h"
+#include "runtime/support/near_match.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie {
@@ -21,7 +21,7 @@ bool spells_name(const Reference& reference) {
   }
 
   const std::string extension = fs::path(support::normal_uri(reference.path)).extension();
-  return extension == ".xml" || diagnostics::near_match(extension, {".xml"}).has_value();
+  return extension == ".xml" || support::near_match(extension, {".xml"}).has_value();
 }
 
 // The file system knows better than the spelling whether a path names a file or a folder.

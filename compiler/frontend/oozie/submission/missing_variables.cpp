@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -48,7 +48,7 @@ std::string similar_name(const std::string& name, const Configuration& configura
       candidates.push_back(other);
     }
   }
-  return diagnostics::near_match(name, candidates).value_or("");
+  return support::near_match(name, candidates).value_or("");
 }
 
 // The variables stay in the order in which they were met, each with its worst effect.

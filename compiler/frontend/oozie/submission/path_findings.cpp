@@ -6,11 +6,11 @@
 
 #include <fmt/format.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/el/coercion.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/path_text.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -228,7 +228,7 @@ std::optional<std::string> PathFindings::similar_neighbour(const fs::path& absen
   }
 
   names_compared_ += names.size();
-  return diagnostics::near_match(absent.filename().native(), names);
+  return support::near_match(absent.filename().native(), names);
 }
 
 // The file that holds a path is hardly the one that it means.

@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
@@ -159,7 +159,7 @@ class GraphBuilder {
       names.push_back(node.name);
     }
 
-    if (const std::optional<std::string> near = diagnostics::near_match(target.value, names)) {
+    if (const std::optional<std::string> near = support::near_match(target.value, names)) {
       found->suggest(target.value, *near);
     }
   }

@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/workflow/lints.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie::workflow {
 
@@ -48,7 +48,7 @@ void check_missing_script(const EvaluatedText& path, const std::filesystem::path
   }
 
   // Every application's folder has XML and properties in it.
-  const auto near = diagnostics::near_match(resolution.file.filename().native(), alike);
+  const auto near = support::near_match(resolution.file.filename().native(), alike);
   const bool keeps_kind = kind != ".xml" && kind != ".properties" && is_relative(name) &&
                           std::ranges::any_of(alike, [&](const std::string& other) {
                             return other.ends_with(kind.native());

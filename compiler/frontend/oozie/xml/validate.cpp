@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/xml/content_model.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie::xml {
 namespace {
@@ -84,7 +84,7 @@ void suggest(diagnostics::Diagnostic& found, const CheckedElement& checked, std:
              std::initializer_list<source::Location> places) {
   if (const std::optional<Dialect> later = later_dialect(checked, name, slots)) {
     found.help(fmt::format("it needs the namespace `{}`", later->space()));
-  } else if (const auto near = diagnostics::near_match(name, names_in(checked.model.*slots))) {
+  } else if (const auto near = support::near_match(name, names_in(checked.model.*slots))) {
     found.suggest(std::string(name), *near);
 
     for (diagnostics::Fix& fix : found.fixes) {

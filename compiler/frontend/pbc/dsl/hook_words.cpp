@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/pbc/dsl/job.h"
 #include "compiler/frontend/pbc/dsl/words.h"
 #include "compiler/frontend/pbc/partial/example.h"
@@ -12,6 +11,7 @@
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 #include "compiler/frontend/pbc/rules/rules.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -118,7 +118,7 @@ void check(Machine& machine, const HookDescription& description, const Hook& hoo
 
   for (const std::string& name : description.properties) {
     if (std::ranges::find(hook.properties, name, &Param::name) == hook.properties.end()) {
-      const std::optional<std::string> slip = diagnostics::near_match(name, unknown);
+      const std::optional<std::string> slip = support::near_match(name, unknown);
       diagnostics::Diagnostic finding =
           machine.finding(diagnostics::rules::invalid_hook, machine.place,
                           fmt::format("`{}` has no `{}`", description.word, name));

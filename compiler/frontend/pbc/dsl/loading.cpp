@@ -4,13 +4,13 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/interpreter/run.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -43,7 +43,7 @@ std::vector<fs::path> homes(const Context& context) {
     }
   }
   if (!near) {
-    near = diagnostics::near_match(path, candidates);
+    near = support::near_match(path, candidates);
   }
 
   diagnostics::Diagnostic finding =

@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/late_interpolation.h"
@@ -16,6 +15,7 @@
 #include "compiler/frontend/pbc/ruby/unset.h"
 #include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/spans/arrays.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -98,7 +98,7 @@ void check_late_reads(Machine& machine, Job& job) {
       names.push_back(name);
     }
 
-    const std::optional<std::string> near = diagnostics::near_match(read.name, names);
+    const std::optional<std::string> near = support::near_match(read.name, names);
     if (near && *near != read.name && !job.script.param_names.contains(read.name.substr(1))) {
       machine.place = read.place;
       if (auto* finding =

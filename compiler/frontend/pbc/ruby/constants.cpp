@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/rules/rules.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -113,7 +113,7 @@ void fail_on_constant(Machine& machine, Class* owner, std::string_view name) {
   if (owner == nullptr && machine.state.frame->is_late) {
     finding.help(
         "late evaluation does not see the file's constants: use double quotes, or a `param`");
-  } else if (const auto near = diagnostics::near_match(name, constant_names(machine, owner))) {
+  } else if (const auto near = support::near_match(name, constant_names(machine, owner))) {
     finding.suggest(std::string(name), *near);
   }
   throw Fatal{std::move(finding)};

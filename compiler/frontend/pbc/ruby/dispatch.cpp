@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/near_match.h"
 #include "compiler/frontend/pbc/ruby/checkout_path.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
@@ -12,6 +11,7 @@
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/rules/rules.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -169,7 +169,7 @@ void raise_no_method(const Call& call, const MissingMethod& missing) {
   std::ranges::sort(names);
   machine.spend(4 * std::ssize(names));
 
-  const std::optional<std::string> near = diagnostics::near_match(call.name, names);
+  const std::optional<std::string> near = support::near_match(call.name, names);
   if (!missing.help.empty()) {
     finding.help(missing.help);
   } else if (near && *near != call.name && !call.self.is_nil()) {

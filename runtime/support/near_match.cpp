@@ -1,4 +1,4 @@
-#include "compiler/diagnostics/near_match.h"
+#include "runtime/support/near_match.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -6,7 +6,7 @@
 
 #include <absl/strings/ascii.h>
 
-namespace pwc::diagnostics {
+namespace pwc::support {
 namespace {
 
 constexpr std::size_t max_slips = 4;
@@ -86,4 +86,4 @@ std::optional<std::string> near_match(std::string_view word,
   return best;
 }
 
-}  // namespace pwc::diagnostics
+}  // namespace pwc::support
