@@ -27,7 +27,7 @@ plan::Plan plan_without_jobs(const project::Settings& settings) {
   plan.external_products = settings.external_products;
   plan.programs = settings.programs;
   plan.probes = settings.probes;
-  plan.time_limits = settings.time_limits;
+  plan.time_limits = plan::PatternDurations(settings.time_limits);
   return plan;
 }
 

@@ -10,6 +10,7 @@ pwc_library(pwc_plan
     hook_settings.cpp
     limits.cpp
     mounts.cpp
+    patterns.cpp
     plan.cpp
     products.cpp
     readiness.cpp

@@ -9,7 +9,7 @@ namespace pwc::plan {
 namespace {
 
 std::optional<time::Instant> time_after_due(const Plan& plan, const Run& run, std::string_view id,
-                                            std::span<const PatternDuration> durations) {
+                                            const PatternDurations& durations) {
   const std::int64_t seconds = duration_for(durations, id).value_or(0);
   return seconds != 0 ? std::optional(due_instant(plan, run) + seconds) : std::nullopt;
 }

@@ -111,11 +111,11 @@ struct Plan {
   std::vector<NamedCommand> probes;
 
   // A run may take only so long.
-  std::vector<PatternDuration> time_limits;
+  PatternDurations time_limits;
 
   // So long after it is due, a run must have succeeded, and one that still waits gives up.
-  std::vector<PatternDuration> deadlines;
-  std::vector<PatternDuration> wait_limits;
+  PatternDurations deadlines;
+  PatternDurations wait_limits;
 
   std::vector<Pool> pools;
   AlertSettings alerts;

@@ -141,31 +141,6 @@ std::vector<ProductName> products_of(const Plan& plan, const Run& run) {
   return names;
 }
 
-bool matches_pattern(std::string_view pattern, std::string_view name) {
-  const std::size_t star = pattern.find('*');
-  if (star == std::string_view::npos) {
-    return pattern == name;
-  }
-  if (!name.starts_with(pattern.substr(0, star))) {
-    return false;
-  }
-
-  name.remove_prefix(star);
-  pattern.remove_prefix(star + 1);
-
-  // Taking each part at its first place leaves the most for the parts after it.
-  for (std::size_t end = pattern.find('*'); end != std::string_view::npos;
-       end = pattern.find('*')) {
-    const std::size_t place = name.find(pattern.substr(0, end));
-    if (place == std::string_view::npos) {
-      return false;
-    }
-    name.remove_prefix(place + end);
-    pattern.remove_prefix(end + 1);
-  }
-  return name.ends_with(pattern);
-}
-
 bool is_external(const Plan& plan, std::string_view name) {
   return std::ranges::any_of(plan.external_products, [&](const std::string& pattern) {
     return matches_pattern(pattern, name);

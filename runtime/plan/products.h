@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/plan/patterns.h"
 #include "runtime/plan/plan.h"
 
 namespace pwc::plan {
@@ -71,9 +72,6 @@ std::vector<Need> needs_of(const Plan& plan, const Run& run, std::size_t index);
 Need need_for_input(const Plan& plan, const Run& run, const Event& input, std::string uri);
 
 std::vector<ProductName> products_of(const Plan& plan, const Run& run);
-
-// In a pattern, `*` stands for any text.
-bool matches_pattern(std::string_view pattern, std::string_view name);
 
 // A product is external if the project declares that it is made elsewhere.
 bool is_external(const Plan& plan, std::string_view name);

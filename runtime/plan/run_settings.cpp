@@ -1,27 +1,22 @@
 #include "runtime/plan/run_settings.h"
 
-#include <algorithm>
-
-#include "runtime/plan/products.h"
+#include <utility>
 
 namespace pwc::plan {
 
-std::optional<std::int64_t> duration_for(std::span<const PatternDuration> durations,
-                                         std::string_view id) {
-  const PatternDuration* best = nullptr;
-
-  for (const PatternDuration& duration : durations) {
-    const bool is_longer = best == nullptr || duration.pattern.size() > best->pattern.size();
-    if (is_longer && matches_pattern(duration.pattern, id)) {
-      best = &duration;
-    }
+PatternDurations::PatternDurations(std::vector<PatternDuration> durations)
+    : durations_(std::move(durations)) {
+  std::vector<std::string> patterns;
+  patterns.reserve(durations_.size());
+  for (const PatternDuration& duration : durations_) {
+    patterns.push_back(duration.pattern);
   }
-  return best != nullptr ? std::optional(best->seconds) : std::nullopt;
+  patterns_ = Patterns(std::move(patterns));
 }
 
-bool Pool::holds(std::string_view id) const {
-  return std::ranges::any_of(
-      patterns, [&](const std::string& pattern) { return matches_pattern(pattern, id); });
+std::optional<std::int64_t> duration_for(const PatternDurations& durations, std::string_view id) {
+  const std::optional<std::size_t> match = durations.patterns().longest_match(id);
+  return match ? std::optional(durations[*match].seconds) : std::nullopt;
 }
 
 }  // namespace pwc::plan

@@ -40,7 +40,7 @@ Plan Decoder::decode(const format::Plan& stored) {
   plan_.external_products = each(stored.external_products());
   plan_.programs = each(stored.programs());
   plan_.probes = each(stored.probes());
-  plan_.time_limits = each(stored.time_limits());
+  plan_.time_limits = PatternDurations(each(stored.time_limits()));
 
   read_expressions(*stored.expressions());
   each(stored.schedules(), [&](const auto* item) { return plan_.schedules.add(read(*item)); });

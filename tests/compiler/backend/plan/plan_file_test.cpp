@@ -197,7 +197,7 @@ TEST(PlanFile, GivesTheSameRunsAndBytesAfterARoundTrip) {
   EXPECT_EQ(read.zone.name(), "Europe/Berlin");
   EXPECT_EQ(read.lag, 7200);
   EXPECT_EQ(read.programs.at(0).words.at(1), "--ipv4");
-  EXPECT_EQ(read.time_limits.at(0).seconds, 60);
+  EXPECT_EQ(read.time_limits[0].seconds, 60);
 
   const auto& batch = std::get<plan::Batch>(read.jobs[plan::JobId{0}].work);
   EXPECT_EQ(batch.priority, -4);
