@@ -21,6 +21,9 @@ enum class Exit { Fine = 0, NotSucceeded = 1 };
 struct Options {
   operations::Context context;
 
+  // A command that is suggested to the user ends in this, so that it finds the same store.
+  std::string store_option;
+
   std::filesystem::path plan;
   std::string part;
   std::optional<time::DateRange> dates;

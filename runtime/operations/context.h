@@ -5,6 +5,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Context {
 
   // These mounts come on top of every plan's.
   std::vector<plan::Mount> mounts;
+
+  // What is changed by hand is recorded in this name. Without one, it is whoever runs this process.
+  std::optional<store::Actor> actor;
 };
 
 // If several of the dates have a run with this id, the latest is meant.

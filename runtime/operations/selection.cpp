@@ -2,27 +2,20 @@
 
 #include <fmt/core.h>
 
-#include "runtime/el/errors.h"
-#include "runtime/el/java_regex.h"
 #include "runtime/operations/error.h"
+#include "runtime/operations/filter.h"
 #include "runtime/operations/loaded_plan.h"
 
 namespace pwc::operations {
 namespace {
 
-// Patriot's filters are Ruby's, and PCRE2's syntax is as good as the same.
 void apply_filter(const plan::Plan& plan, const Selection& selection,
                   scheduler::ChosenRuns& choice) {
   const scheduler::PlanCatalog catalog(plan);
+  const Filter filter(selection.filter);
 
-  try {
-    const el::JavaRegex filter(selection.filter, el::JavaRegex::Syntax::Pcre);
-    choice.runs = scheduler::list_runs(plan, selection.dates, [&](const plan::Run& run) {
-      return filter.is_found_in(catalog.id(run));
-    });
-  } catch (const el::CallError& error) {
-    throw Error(Error::Kind::BadFilter, error.what());
-  }
+  choice.runs = scheduler::list_runs(
+      plan, selection.dates, [&](const plan::Run& run) { return filter.matches(catalog.id(run)); });
 
   choice.jobs.emplace();
   for (const plan::Run& run : choice.runs) {

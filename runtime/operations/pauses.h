@@ -1,0 +1,49 @@
+// No run of a paused job starts. Those that are running go on.
+
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/operations/context.h"
+
+namespace pwc::operations {
+
+struct Pause {
+  store::Actor actor;
+  store::Time since;
+};
+
+// The keys are the names of jobs.
+using Pauses = std::map<std::string, Pause>;
+
+// This gives the paused jobs that are in a project, within a transaction.
+Pauses read_pauses(store::Store& store);
+
+// This gives "paused by alice on batch1 since 2027-01-05T03:12:00Z".
+std::string describe(const Pause& pause);
+
+struct PauseRequest {
+  // The jobs are those whose names hold a match. It is an error if there is none.
+  std::string pattern;
+
+  // Otherwise the jobs are resumed.
+  bool pauses = true;
+
+  bool is_dry_run = false;
+};
+
+struct PauseResult {
+  // These are names of jobs. The second were paused already, or else were not paused.
+  std::vector<std::string> changed;
+  std::vector<std::string> unchanged;
+
+  // These count the runs of the changed jobs.
+  std::size_t running = 0;
+  std::size_t waiting = 0;
+};
+
+PauseResult set_paused(const Context& context, const PauseRequest& request);
+
+}  // namespace pwc::operations
