@@ -46,7 +46,11 @@ class Observer {
   // The plan that a worker follows has no PBC runs after this date.
   virtual void plan_expired(time::Day /*last_date*/) {}
 
-  // The text is a line for a log, about trouble with the clock, the store, the host or a hook.
+  // The summary is a line about runs that are late, or will be. Only one runtime is told of each.
+  virtual void alerted(const std::string& /*summary*/) {}
+
+  // The text is a line for a log, about trouble with the clock, the store, the host, a hook or the
+  // delivery of an alert.
   virtual void warned(const std::string& /*text*/) {}
 };
 
