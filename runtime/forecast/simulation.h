@@ -38,6 +38,8 @@ class Simulation final : Clock, Runner, Probe, Observer {
 
   void reclaim(const Record& /*record*/) override {}
 
+  void stop(RowId /*row*/) override {}
+
   void stop_all() override {}
 
   void notify(const Notification& /*notification*/, const Record& /*record*/) override {}

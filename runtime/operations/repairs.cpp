@@ -63,14 +63,14 @@ void change_runs(const Context& context, store::Store& store,
 store::Progress resumed(store::Store& store, const store::Record& run) {
   workflow::resume_steps(store, run);
 
-  store::Progress progress = store::restarted(run.progress);
+  store::Progress progress = store::restarted(run.progress, {store::wall_time()});
   progress.first_attempt = run.progress.first_attempt;
   return progress;
 }
 
 store::Progress started_afresh(store::Store& store, const store::Record& run) {
   workflow::reset_cleanup(store, run);
-  return store::restarted(run.progress);
+  return store::restarted(run.progress, {store::wall_time()});
 }
 
 // A run that starts afresh is going to take these away. Only a run itself knows what `latest` and
@@ -178,7 +178,7 @@ std::vector<store::Record> rerun(const Context& context, const RerunRequest& req
       }
       if (outputs.rows.contains(run.row)) {
         workflow::request_cleanup(*store, run, request.cleanup);
-        return store::restarted(run.progress);
+        return store::restarted(run.progress, {store::wall_time()});
       }
       return started_afresh(*store, run);
     });

@@ -14,7 +14,7 @@ scheduler::Registration register_runs(const Context& context, const Selection& s
 
   const auto store = store::open(context.store);
   scheduler::Registration registration =
-      scheduler::Registrar(loaded.version(), *store).enter(choice, options);
+      scheduler::Registrar(loaded.version(), *store).enter(choice, options, store::wall_time());
   store->sync();
   return registration;
 }
@@ -25,7 +25,7 @@ RunResult run(const Context& context, const RunRequest& request, Observer& obser
 
   const auto store = store::open(context.store);
   scheduler::Registration registration =
-      scheduler::Registrar(loaded.version(), *store).enter_or_restart(choice);
+      scheduler::Registrar(loaded.version(), *store).enter_or_restart(choice, store::wall_time());
   observer.registered(registration);
 
   const scheduler::Policy policy = on_this_host({.waits = request.waits,

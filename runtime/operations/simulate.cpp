@@ -49,11 +49,11 @@ Simulated simulate(const Selection& selection, std::size_t slots) {
   const scheduler::ChosenRuns choice = choose_runs(loaded.plan(), selection);
 
   const auto store = store::open_in_memory();
-  scheduler::Registrar(loaded.version(), *store).enter_or_restart(choice);
 
   // As a backfill does, it begins once the dates are over. `latest` counts back from then.
   const time::Instant start =
       loaded.plan().zone.to_instant((selection.dates.last + 1) * time::seconds_per_day);
+  scheduler::Registrar(loaded.version(), *store).enter_or_restart(choice, store::to_time(start));
   scheduler::Simulation simulation(*store, loaded.version(), choice.runs, slots,
                                    store::to_time(start));
   simulation.play();

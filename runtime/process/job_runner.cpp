@@ -354,6 +354,10 @@ void JobRunner::reclaim(const store::Record& record) {
   conclude(job, {Outcome::Kind::Stopped, "was cut off when its runtime died"});
 }
 
+void JobRunner::stop(store::RowId row) {
+  stop(jobs_.at(row), {Outcome::Kind::Stopped});
+}
+
 void JobRunner::stop_all() {
   for (auto& [row, job] : jobs_) {
     job.is_interrupted = true;

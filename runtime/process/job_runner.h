@@ -32,6 +32,7 @@ class JobRunner final : public scheduler::Runner {
 
   void start(scheduler::Attempt attempt) override;
   void reclaim(const store::Record& record) override;
+  void stop(store::RowId row) override;
   void stop_all() override;
   void notify(const scheduler::Notification& notification, const store::Record& record) override;
 

@@ -70,6 +70,7 @@ struct Product {
     Input,      // a coordinator's: looked for, and held back by producers that did not make it
     Foreign,    // held back only by the registered producers of other plans
     Path,       // made outside the project, and looked for
+    Awaited,    // made outside the project, and there once it is provided
     External,   // made outside the project, and taken on trust
     Unproduced  // never there
   };

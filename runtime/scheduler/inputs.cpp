@@ -220,6 +220,12 @@ std::string describe(const InputReason& reason) {
   return "";
 }
 
+// `describe` begins each reason with one of these words.
+bool lacks_data(const Progress& progress) {
+  return progress.state == State::Waiting &&
+         (progress.note.starts_with("waits for ") || progress.note.starts_with("cannot look for "));
+}
+
 InputStatus check_inputs(const Graph& graph, NodeId id, InputWatcher& input_watcher,
                          const InputWatcher::Freshness& since, Time created, Duration waited) {
   InputCheck check(graph, id, input_watcher, since);

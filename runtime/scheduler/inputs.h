@@ -30,6 +30,9 @@ struct InputReason {
 // A run's note holds these words, such as "waits for /data/_SUCCESS, which is missing".
 std::string describe(const InputReason& reason);
 
+// The last look of any runtime did not find all of the waiting run's data.
+bool lacks_data(const Progress& progress);
+
 struct InputStatus {
   // Each outweighs those before it. While anything is unknown that could change their choice,
   // `or` and `latest` do not decide.

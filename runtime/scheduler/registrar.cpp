@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/scheduler/backfill.h"
 #include "runtime/scheduler/downstream.h"
 #include "runtime/scheduler/history.h"
 #include "runtime/scheduler/redefinition.h"
@@ -17,15 +18,21 @@ namespace pwc::scheduler {
 namespace {
 
 // An attempt that is under way is left to end, so that no second copy starts beside it.
-Progress reset(const Progress& known, State state, std::string note) {
+Progress reset(const Progress& known, store::Entry entry, State state, std::string note) {
   if (known.state == State::Running) {
     Progress progress = known;
     progress.next_state = state;
-    progress.note = "registered again, so this attempt's result will be dropped";
+    progress.entered = entry.time;
+    progress.gives_way = entry.gives_way;
+
+    // The note of a stop says who asked for it.
+    if (!progress.is_stopping) {
+      progress.note = "registered again, so this attempt's result will be dropped";
+    }
     return progress;
   }
 
-  Progress progress = store::restarted(known);
+  Progress progress = store::restarted(known, entry);
   progress.state = state;
   progress.note = std::move(note);
   return progress;
@@ -39,7 +46,7 @@ void require_known(const Record& planned, const std::optional<Record>& known) {
   }
 }
 
-Progress progress_on(const RegistrationOptions& options, const Record& planned,
+Progress progress_on(const RegistrationOptions& options, store::Entry entry, const Record& planned,
                      const std::optional<Record>& known) {
   Progress progress = planned.progress;
   if (options.state) {
@@ -47,7 +54,7 @@ Progress progress_on(const RegistrationOptions& options, const Record& planned,
   }
 
   if (known && options.known == RegistrationOptions::Known::Reset) {
-    progress = reset(known->progress, progress.state, progress.note);
+    progress = reset(known->progress, entry, progress.state, progress.note);
   } else if (known) {
     progress = known->progress;
   }
@@ -56,6 +63,16 @@ Progress progress_on(const RegistrationOptions& options, const Record& planned,
     progress.priority = options.priority;
   }
   return progress;
+}
+
+// A backfill may have entered a run ahead of time that is one of today's now.
+void note_entry(Progress& progress, store::Entry entry, bool is_new) {
+  if (is_new) {
+    progress.entered = entry.time;
+    progress.gives_way = entry.gives_way;
+  } else if (progress.state == State::Waiting && !entry.gives_way) {
+    progress.gives_way = false;
+  }
 }
 
 // A date is never divided, since its runs may depend on each other in any order.
@@ -93,14 +110,16 @@ std::vector<plan::Run> list_runs(const plan::Plan& plan, time::DateRange dates,
   return runs;
 }
 
-Registration Registrar::enter(const ChosenRuns& choice, const RegistrationOptions& options) {
+Registration Registrar::enter(const ChosenRuns& choice, const RegistrationOptions& options,
+                              Time now) {
+  entry_ = entry_of(choice, now);
   if (options.known == RegistrationOptions::Known::Require) {
     const store::Transaction reading(store_, store::Store::Access::Read);
     for_each(choice.runs, require_known);
   }
 
   const auto amend = [&](const Record& planned, const std::optional<Record>& known) {
-    return progress_on(options, planned, known);
+    return progress_on(options, entry_, planned, known);
   };
   enter_in_turns(choice, DeployedBy::Register, amend, [&] {
     if (options.restarts_downstream) {
@@ -110,7 +129,8 @@ Registration Registrar::enter(const ChosenRuns& choice, const RegistrationOption
   return finish();
 }
 
-Registration Registrar::enter_or_restart(const ChosenRuns& choice) {
+Registration Registrar::enter_or_restart(const ChosenRuns& choice, Time now) {
+  entry_ = entry_of(choice, now);
   std::vector<Record> failed;
   bool is_under_way = false;
 
@@ -124,10 +144,18 @@ Registration Registrar::enter_or_restart(const ChosenRuns& choice) {
 
   enter_in_turns(choice, DeployedBy::Run, take_stock, [&] {
     for (const Record& record : is_under_way ? std::span<Record>() : failed) {
-      store_.update(record.row, record.progress, store::restarted(record.progress));
+      store_.update(record.row, record.progress, store::restarted(record.progress, entry_));
     }
   });
   return finish();
+}
+
+store::Entry Registrar::entry_of(const ChosenRuns& choice, Time now) const {
+  if (choice.runs.empty()) {
+    return {now};
+  }
+  return entry_by_hand(version_.plan,
+                       {choice.runs.front().moment.day, choice.runs.back().moment.day}, now);
 }
 
 void Registrar::enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by, const Amend& amend,
@@ -193,6 +221,7 @@ bool Registrar::register_batch(const TickOptions& options, bool is_first) {
 bool Registrar::enter_some_due(const TickOptions& options, bool is_first) {
   constexpr time::Day usual_backlog = 2;
   const std::optional<JobNames> all_jobs;
+  entry_ = {options.now};
 
   Deployment deployment(version_, store_.keep_plan(version_.file), DeployedBy::Tick, all_jobs,
                         job_table_, &store_);
@@ -286,6 +315,7 @@ void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
     const Progress& usual = known ? known->progress : record.progress;
     record.progress = (amend ? amend(record, known) : std::nullopt).value_or(usual);
     record.row = known ? known->row : RowId::None;
+    note_entry(record.progress, entry_, /*is_new=*/!known);
 
     if (record != known) {
       changed.push_back(std::move(record));
@@ -323,8 +353,9 @@ void Registrar::restart_downstream(std::span<const plan::Run> runs) {
   }
 
   std::vector<Record> records = downstream_of(roots, whole, store_);
+  const store::Entry entry = entry_by_hand(whole, records, entry_.time);
   for (Record& record : records) {
-    record.progress = reset(record.progress, State::Waiting, "");
+    record.progress = reset(record.progress, entry, State::Waiting, "");
   }
   store_.put(records);
   registration_.restarted_downstream = records.size();

@@ -95,11 +95,11 @@ class Registrar {
             std::size_t runs_a_turn = max_runs_a_turn)
       : version_(version), catalog_(version.plan), store_(store), runs_a_turn_(runs_a_turn) {}
 
-  Registration enter(const ChosenRuns& choice, const RegistrationOptions& options);
+  Registration enter(const ChosenRuns& choice, const RegistrationOptions& options, Time now);
 
   // Known runs keep their states, but those that failed or timed out get a fresh start. If one of
   // the runs is recorded as running, this continues that work instead, and its failures stand.
-  Registration enter_or_restart(const ChosenRuns& choice);
+  Registration enter_or_restart(const ChosenRuns& choice, Time now);
 
   // A run is entered if it has fallen due since the project's last tick.
   Registration enter_due(const TickOptions& options);
@@ -112,6 +112,7 @@ class Registrar {
 
   using Visit = std::function<void(Record planned, const std::optional<Record>& known)>;
 
+  store::Entry entry_of(const ChosenRuns& choice, Time now) const;
   void enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by, const Amend& amend,
                       const std::function<void()>& conclude);
   bool register_batch(const TickOptions& options, bool is_first);
@@ -130,6 +131,7 @@ class Registrar {
   store::Store& store_;
   std::size_t runs_a_turn_;
 
+  store::Entry entry_;
   JobTable job_table_;
   Registration registration_;
 };

@@ -30,7 +30,8 @@ Scheduler::Scheduler(Graph& graph, Policy policy, Services services)
     : graph_(graph),
       policy_(std::move(policy)),
       services_(services),
-      slots_(policy_.is_worker() ? Slots(policy_.nodes, policy_.host) : Slots(policy_.slots)),
+      slots_(policy_.is_worker() ? Slots(policy_.nodes, policy_.host, policy_.routing)
+                                 : Slots(policy_.slots)),
       waiting_runs_(graph),
       input_watcher_(services.probe),
       now_(services.clock.now()),
@@ -341,8 +342,11 @@ Time Scheduler::next_step() const {
     return now_;
   }
 
-  const Time next = std::min(now_ + watch_interval, next_poll_);
-  return alarms_.empty() ? next : std::min(next, alarms_.begin()->first);
+  return std::min({now_ + watch_interval, next_poll_, next_alarm().value_or(Time::max())});
+}
+
+std::optional<Time> Scheduler::next_alarm() const {
+  return alarms_.empty() ? std::nullopt : std::optional(alarms_.begin()->first);
 }
 
 }  // namespace pwc::scheduler

@@ -53,6 +53,13 @@ struct Policy {
 
   bool applies_hooks = true;
 
+  // A simulated scheduler is alone on its store, and keeps no attempts or timings there. It takes
+  // awaited products to be there.
+  bool is_simulated = false;
+
+  // A forecast holds a run back until it would be registered and have its data.
+  std::function<std::optional<Time>(NodeId)> not_before;
+
   // The flag means the same as for a Graph.
   bool is_isolated = false;
 
@@ -65,6 +72,9 @@ struct Policy {
 
   // A worker has these in place of slots. It heeds `exec_node` and `exec_host`.
   std::vector<WorkerNode> nodes;
+
+  // If there is one, it takes the place of `exec_node` and `exec_host`.
+  Routing* routing = nullptr;
 
   bool is_worker() const { return !nodes.empty(); }
 
@@ -102,6 +112,9 @@ class Scheduler {
   void adopt(std::span<const plan::Run> runs);
   void take_over(Scheduler& predecessor);
 
+  // An attempt that another process has under way becomes this one's, in a slot of the node.
+  void inherit(NodeId id, std::size_t worker_node);
+
   // From then on, the scheduler keeps to the runs that it has.
   void stop_adopting() { is_adopting_ = false; }
 
@@ -121,6 +134,9 @@ class Scheduler {
 
   // The next step is due at this time, if nothing happens until then.
   Time next_step() const;
+
+  // Unless it has work now, no run's wait ends by the clock before this time.
+  std::optional<Time> next_alarm() const;
 
   bool is_done() const;
 

@@ -62,6 +62,13 @@ void Scheduler::claim_runs() {
   }
 }
 
+void Scheduler::inherit(NodeId id, std::size_t worker_node) {
+  const plan::Run& run = graph_[id].run;
+  active_[graph_[id].row] = {graph_.record(id), graph_.catalog().shared_plan(run),
+                             graph_.catalog().local(run), worker_node};
+  slots_.occupy(worker_node);
+}
+
 // A run of its own that it does not have was claimed in a commit whose answer was lost.
 void Scheduler::reclaim_abandoned() {
   for (const auto& [row, record] : running_) {
@@ -125,7 +132,8 @@ void Scheduler::record_outcomes() {
 Progress Scheduler::progress_after(const Record& record, const Active& active,
                                    const Outcome& outcome) {
   if (const std::optional<State> next_state = record.progress.next_state) {
-    Progress progress = store::restarted(record.progress);
+    Progress progress = store::restarted(
+        record.progress, {record.progress.entered.value_or(now_), record.progress.gives_way});
     progress.state = *next_state;
     progress.note = "was registered again while it ran, so its result was dropped";
     return progress;

@@ -76,6 +76,9 @@ class Runner {
   // Reclaiming ends what is left of an attempt whose runtime has died.
   virtual void reclaim(const Record& record) = 0;
 
+  // The attempt is stopped with all that it has started, unless its outcome is decided already.
+  virtual void stop(RowId row) = 0;
+
   // The first call asks every attempt to stop, and a later one insists.
   virtual void stop_all() = 0;
 

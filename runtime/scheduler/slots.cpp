@@ -20,6 +20,9 @@ Placement placement_of(const PlanCatalog& catalog, const plan::Run& run) {
 }
 
 std::optional<Queue> Slots::queue_of(const PlanCatalog& catalog, const plan::Run& run) const {
+  if (routing_ != nullptr) {
+    return routing_->queue_of(catalog, run);
+  }
   if (!host_) {
     return Queue::Common;
   }
@@ -41,16 +44,21 @@ std::optional<std::size_t> Slots::free_node(Queue queue) const {
   std::size_t most_free = 0;
 
   for (std::size_t node = 0; node < nodes_.size(); ++node) {
-    const bool serves =
-        queue == Queue::Common ? nodes_[node].takes_any : queue == static_cast<Queue>(node + 1);
     const std::size_t free = nodes_[node].threads - std::min(busy_[node], nodes_[node].threads);
 
-    if (serves && free > most_free) {
+    if (free > most_free && serves(node, queue)) {
       best = node;
       most_free = free;
     }
   }
   return best;
+}
+
+bool Slots::serves(std::size_t node, Queue queue) const {
+  if (routing_ != nullptr) {
+    return routing_->serves(node, queue);
+  }
+  return queue == Queue::Common ? nodes_[node].takes_any : queue == static_cast<Queue>(node + 1);
 }
 
 }  // namespace pwc::scheduler

@@ -33,13 +33,22 @@ struct Placement {
 
 Placement placement_of(const PlanCatalog& catalog, const plan::Run& run);
 
+// A forecast has the slots of all runtimes as its nodes, and says itself which of them take a run.
+class Routing {
+ public:
+  virtual ~Routing() = default;
+
+  virtual std::optional<Queue> queue_of(const PlanCatalog& catalog, const plan::Run& run) = 0;
+  virtual bool serves(std::size_t node, Queue queue) const = 0;
+};
+
 class Slots {
  public:
   // These take every run, wherever it is meant to be.
   explicit Slots(std::size_t count) : nodes_{{.threads = count}}, busy_(1) {}
 
-  Slots(std::vector<WorkerNode> nodes, std::string host)
-      : nodes_(std::move(nodes)), host_(std::move(host)), busy_(nodes_.size()) {}
+  Slots(std::vector<WorkerNode> nodes, std::string host, Routing* routing = nullptr)
+      : nodes_(std::move(nodes)), host_(std::move(host)), routing_(routing), busy_(nodes_.size()) {}
 
   // This gives nothing for a run that none of these slots takes.
   std::optional<Queue> queue_of(const PlanCatalog& catalog, const plan::Run& run) const;
@@ -55,8 +64,11 @@ class Slots {
   void lend(std::size_t count) { busy_[0] += count - std::exchange(lent_, count); }
 
  private:
+  bool serves(std::size_t node, Queue queue) const;
+
   std::vector<WorkerNode> nodes_;
   std::optional<std::string> host_;
+  Routing* routing_ = nullptr;
   std::vector<std::size_t> busy_;
   std::size_t lent_ = 0;
 };

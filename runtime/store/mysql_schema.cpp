@@ -124,7 +124,9 @@ constexpr const char* mysql_run_columns_of_format_2 = R"(
 ALTER TABLE pwc_runs
   ADD COLUMN is_from_tick BOOLEAN NOT NULL DEFAULT 0,
   ADD COLUMN entered BIGINT,
-  ADD COLUMN is_stopping BOOLEAN NOT NULL DEFAULT 0)";
+  ADD COLUMN is_stopping BOOLEAN NOT NULL DEFAULT 0,
+  ADD COLUMN gives_way BOOLEAN NOT NULL DEFAULT 0,
+  ADD COLUMN arrived BIGINT)";
 
 constexpr Dialect mysql_dialect{.serial = "BIGINT PRIMARY KEY AUTO_INCREMENT",
                                 .name = "VARBINARY(3000)",

@@ -18,6 +18,12 @@ class Provisions {
 
   // The result is when the product was provided, if it was.
   virtual std::optional<Time> find(ProjectId project, std::string_view product) = 0;
+
+  // The second project gets what has been provided to the first.
+  virtual void copy(ProjectId from, ProjectId to) = 0;
+
+  // The project's number may be given to another.
+  virtual void remove(ProjectId project) = 0;
 };
 
 }  // namespace pwc::store

@@ -12,12 +12,14 @@ std::optional<State> parse_state(std::string_view name) {
   return static_cast<State>(found - state_names.begin());
 }
 
-Progress restarted(const Progress& progress) {
+Progress restarted(const Progress& progress, Entry entry) {
   return {.is_requested = true,
           .attempt = progress.attempt,
           .host = progress.host,
           .folder = progress.folder,
-          .priority = progress.priority};
+          .priority = progress.priority,
+          .entered = entry.time,
+          .gives_way = entry.gives_way};
 }
 
 }  // namespace pwc::store

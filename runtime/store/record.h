@@ -82,7 +82,7 @@ struct Progress {
   std::int32_t attempt = 0;
   std::int32_t failures = 0;
 
-  // The owner is whoever runs it now.
+  // The owner is whoever runs it now. That of a waiting run keeps it a place in its pools.
   Owner owner = Owner::Nobody;
 
   // A coordinator action is created when it gets past its throttle.
@@ -118,8 +118,17 @@ struct Progress {
   // The run was registered, or last set back, at this time. Format 1 did not record it.
   std::optional<Time> entered;
 
-  // An operator has asked for the attempt to be stopped, and the note says who. The run then fails.
+  // An operator has asked for the attempt to be stopped, and the note says who. The run then fails,
+  // and keeps the flag until it is set back.
   bool is_stopping = false;
+
+  // It was entered by hand as part of a backfill, so it gives way to today's runs.
+  bool gives_way = false;
+
+  // Its outside data was first seen to be there at this time, which is among its job's timings.
+  std::optional<Time> arrived;
+
+  bool was_stopped() const { return is_stopping && state == State::Failed; }
 
   bool operator==(const Progress&) const = default;
 };
@@ -159,7 +168,13 @@ struct StepRecord {
   std::string data;
 };
 
+// One command enters or sets back all of its runs alike. The members are those of a Progress.
+struct Entry {
+  Time time;
+  bool gives_way = false;
+};
+
 // The run gets a fresh start, with all of its retries.
-Progress restarted(const Progress& progress);
+Progress restarted(const Progress& progress, Entry entry);
 
 }  // namespace pwc::store

@@ -34,6 +34,16 @@ class SqlProvisions final : public Provisions {
     return time ? std::optional(Time(Duration(*time))) : std::nullopt;
   }
 
+  void copy(ProjectId from, ProjectId to) override {
+    database_.run(
+        "REPLACE INTO pwc_provisions SELECT ?, product, time FROM pwc_provisions WHERE project = ?",
+        to, from);
+  }
+
+  void remove(ProjectId project) override {
+    database_.run("DELETE FROM pwc_provisions WHERE project = ?", project);
+  }
+
  private:
   Database& database_;
   std::function<void()> next_edition_;

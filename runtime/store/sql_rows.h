@@ -10,7 +10,8 @@
 // The columns are in the order of `values_of`.
 #define PWC_PROGRESS_COLUMNS                                                                    \
   "state, is_requested, attempt, failures, owner, created, retry_at, started, finished, note, " \
-  "command, first_attempt, host, folder, priority, next_state, is_from_tick, entered, is_stopping"
+  "command, first_attempt, host, folder, priority, next_state, is_from_tick, entered, "         \
+  "is_stopping, gives_way, arrived"
 
 #define PWC_PROJECT_COLUMNS                                                            \
   "project, name, plan, host, path, former_plan_hash, turns, first_date, first_time, " \
@@ -43,7 +44,8 @@ inline auto values_of(const Progress& progress) {
                   progress.owner, progress.created, progress.retry_at, progress.started,
                   progress.finished, progress.note, progress.command, progress.first_attempt,
                   progress.host, progress.folder, progress.priority, progress.next_state,
-                  progress.is_from_tick, progress.entered, progress.is_stopping);
+                  progress.is_from_tick, progress.entered, progress.is_stopping, progress.gives_way,
+                  progress.arrived);
 }
 
 inline auto values_of(const std::optional<Beginning>& beginning) {
@@ -100,7 +102,9 @@ class RowReader {
                          .next_state = optional_state(),
                          .is_from_tick = integer() != 0,
                          .entered = time(),
-                         .is_stopping = integer() != 0}};
+                         .is_stopping = integer() != 0,
+                         .gives_way = integer() != 0,
+                         .arrived = time()}};
   }
 
   StepRecord step() {

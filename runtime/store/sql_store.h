@@ -148,7 +148,8 @@ class SqlStore : public Store {
 
     database_.run_for_each(
         "REPLACE INTO pwc_runs (run, slot, name, id, job, date, revision, " PWC_PROGRESS_COLUMNS
-        ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         records, values_of_record);
   }
 
@@ -166,7 +167,8 @@ class SqlStore : public Store {
           "UPDATE pwc_runs SET state = ?, is_requested = ?, attempt = ?, failures = ?, owner = ?,"
           " created = ?, retry_at = ?, started = ?, finished = ?, note = ?, command = ?,"
           " first_attempt = ?, host = ?, folder = ?, priority = ?, next_state = ?,"
-          " is_from_tick = ?, entered = ?, is_stopping = ?, revision = ?"
+          " is_from_tick = ?, entered = ?, is_stopping = ?, gives_way = ?, arrived = ?, revision = "
+          "?"
           " WHERE run = ? AND state = ? AND attempt = ?",
           values..., stamp, row, from.state, from.attempt);
     };
@@ -230,6 +232,23 @@ class SqlStore : public Store {
 
   std::vector<Record> failures() final {
     return all_of(database_.query(PWC_SELECT_RUNS "WHERE state <> 2 AND state IN (3, 5)"));
+  }
+
+  RunCounts count_runs(ProjectId project, time::Day first_date_of_successes) final {
+    auto rows = database_.query(
+        "SELECT state, count(*) FROM pwc_runs WHERE state <> 2 AND state IN (0, 1, 3, 4, 5, 6, 7)"
+        " AND " PWC_OF_JOB("project") " = ? GROUP BY state"
+        " UNION ALL SELECT 2, count(*) FROM pwc_runs WHERE date >= ? AND state = 2"
+        " AND " PWC_OF_JOB("project") " = ?",
+        project, first_date_of_successes, project);
+
+    RunCounts counts{};
+    while (rows.next()) {
+      RowReader columns(database_, rows);
+      const auto state = static_cast<std::size_t>(columns.state());
+      counts[state] = columns.integer();
+    }
+    return counts;
   }
 
   std::vector<PlanId> plans_in_use() final {

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -39,6 +40,8 @@ class StoreLost : public StoreError {
  public:
   using StoreError::StoreError;
 };
+
+using RunCounts = std::array<std::int64_t, state_names.size()>;
 
 class Outbox;
 class Runtimes;
@@ -111,6 +114,10 @@ class Store {
   virtual std::vector<Record> waiting() = 0;
   virtual std::vector<Record> running() = 0;
   virtual std::vector<Record> failures() = 0;
+
+  // A project's runs are counted by state. Successes count only from a date on, so that this takes
+  // no longer for a long history.
+  virtual RunCounts count_runs(ProjectId project, time::Day first_date_of_successes) = 0;
 
   // A plan is in use if it defines a job which has not left and has a run that has not succeeded.
   virtual std::vector<PlanId> plans_in_use() = 0;

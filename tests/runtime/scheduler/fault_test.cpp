@@ -199,7 +199,7 @@ TEST(Sharing, AProducerThatIsSetBackHoldsAReadyConsumer) {
   const auto other = world.open_store();
   const Record source = world.record("source_2027-01-05");
   store::Transaction transaction(*other);
-  other->update(source.row, source.progress, store::restarted(source.progress));
+  other->update(source.row, source.progress, store::restarted(source.progress, {world.time}));
   transaction.commit();
 
   runtime.proceed();

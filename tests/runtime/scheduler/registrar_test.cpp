@@ -43,18 +43,18 @@ TEST_F(LargeRegistration, LetsOthersWriteBetweenWholeDates) {
     seen.push_back(registered());
   };
 
-  EXPECT_EQ(registrar().enter(ten_days(), {}).added, 20U);
+  EXPECT_EQ(registrar().enter(ten_days(), {}, {}).added, 20U);
   EXPECT_THAT(seen, ::testing::ElementsAre(4, 8, 12, 16));
 }
 
 TEST_F(LargeRegistration, ChangesNothingIfALateRunIsUnknown) {
   ChosenRuns nine_days = ten_days();
   nine_days.runs.resize(18);
-  registrar().enter(nine_days, {});
+  registrar().enter(nine_days, {}, {});
 
-  EXPECT_THROW(
-      registrar().enter(ten_days(), {.known = RegistrationOptions::Known::Require, .priority = 5}),
-      std::runtime_error);
+  EXPECT_THROW(registrar().enter(ten_days(),
+                                 {.known = RegistrationOptions::Known::Require, .priority = 5}, {}),
+               std::runtime_error);
   EXPECT_EQ(world_.record("load_2027-01-01").progress.priority, std::nullopt);
 }
 
@@ -77,7 +77,7 @@ TEST_F(LargeRegistration, IsFinishedByTheNextTickWhereverItWasCutOff) {
 }
 
 TEST_F(LargeRegistration, LeavesAJobTableThatIsReadAgainOnlyAfterAChange) {
-  JobTable table = registrar().enter(ten_days(), {}).job_table;
+  JobTable table = registrar().enter(ten_days(), {}, {}).job_table;
   const std::vector<JobRecord> jobs = store_.jobs();
   const int reads = store_.job_reads;
 

@@ -113,6 +113,10 @@ class WatchedStore final : public store::Store {
 
   std::vector<Record> failures() override { return real_->failures(); }
 
+  store::RunCounts count_runs(store::ProjectId project, time::Day first_date) override {
+    return real_->count_runs(project, first_date);
+  }
+
   std::vector<store::PlanId> plans_in_use() override { return real_->plans_in_use(); }
 
   void watch() override { real_->watch(); }

@@ -70,7 +70,7 @@ void Runtime::begin_run(const std::string& dates, const Policy& policy) {
   const time::DateRange range = time::parse_dates(dates).value_or(time::DateRange());
   const ChosenRuns choice{list_runs(version_.plan, range), range.first};
 
-  Registrar(version_, store).enter_or_restart(choice);
+  Registrar(version_, store).enter_or_restart(choice, world_.time);
   begin(choice.runs, policy);
 }
 
@@ -141,6 +141,12 @@ void Runtime::start(Attempt attempt) {
 void Runtime::reclaim(const Record& record) {
   world_.reclaimed.push_back(record.id);
   jobs_[record.row] = {world_.time + world_.job_duration, {Outcome::Kind::Stopped}};
+}
+
+void Runtime::stop(RowId row) {
+  if (Job& job = jobs_.at(row); job.end > world_.time) {
+    job = {world_.time, {Outcome::Kind::Stopped}};
+  }
 }
 
 void Runtime::stop_all() {

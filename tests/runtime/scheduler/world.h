@@ -92,6 +92,7 @@ class Runtime final : Runner, Probe, Observer {
 
   void start(Attempt attempt) override;
   void reclaim(const Record& record) override;
+  void stop(RowId row) override;
   void stop_all() override;
   void notify(const Notification& notification, const Record& record) override;
   void look(ProbeId probe_id, std::vector<std::string> paths) override;

@@ -223,7 +223,7 @@ void Player::enter(Team& team, bool runs_them) {
   Model& model = model_of(team);
   std::set<RunName> names = model.enter(team.sources, dates, only);
   if (!runs_them) {
-    Registrar(version, store_, runs_a_turn).enter(choice, {});
+    Registrar(version, store_, runs_a_turn).enter(choice, {}, scene_.time);
     return;
   }
 
@@ -237,7 +237,7 @@ void Player::enter(Team& team, bool runs_them) {
     }
   }
 
-  Registrar(version, store_, runs_a_turn).enter_or_restart(choice);
+  Registrar(version, store_, runs_a_turn).enter_or_restart(choice, scene_.time);
   add_process().begin_run(team.build, choice.runs, std::move(names));
   advance(processes_.size() - 1, /*ends_all=*/false);
 }
@@ -262,7 +262,7 @@ void Player::repair(Team& team) {
     model.remove(name);
   } else {
     constexpr std::array states{State::Waiting, State::Waiting, State::Succeeded, State::Failed};
-    Progress progress = store::restarted(record->progress);
+    Progress progress = store::restarted(record->progress, {scene_.time});
     progress.state = states.at(between(0, states.size() - 1));
 
     tell(progress.state == State::Waiting ? "rerun" : "mark",

@@ -87,6 +87,8 @@ class Process final : Runner, Probe, Observer {
   void start(Attempt attempt) override;
   void reclaim(const Record& record) override;
 
+  void stop(RowId /*row*/) override {}
+
   void stop_all() override {}
 
   void notify(const Notification& /*notification*/, const Record& /*record*/) override {}
