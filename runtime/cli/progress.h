@@ -27,6 +27,9 @@ class ProgressPrinter : public operations::Observer {
                const process::JobFiles& files) override;
   void interrupted() override;
   void tick_failed(operations::FailedTick tick, const std::exception& error) override;
+
+  void alerted(const std::string& summary) override { announce(summary); }
+
   void warned(const std::string& text) override;
 
   // This prints what has changed since the last step.

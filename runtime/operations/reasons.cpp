@@ -2,21 +2,7 @@
 
 namespace pwc::operations {
 
-std::vector<Blocker> blockers_of(const scheduler::Graph& graph, scheduler::ProductId id) {
-  if (graph[id].kind == scheduler::Product::Kind::Unproduced) {
-    return {{id}};
-  }
-
-  std::vector<Blocker> blockers;
-  for (const scheduler::NodeId producer : graph[id].producers) {
-    if (graph.holds_back(producer, id)) {
-      blockers.push_back({id, producer});
-    }
-  }
-  return blockers;
-}
-
-UnmetNeed unmet_need(const scheduler::Graph& graph, Blocker blocker) {
+UnmetNeed unmet_need(const scheduler::Graph& graph, scheduler::Blocker blocker) {
   const std::string& product = graph[blocker.product].name;
   if (!blocker.producer) {
     return {product};

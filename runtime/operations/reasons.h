@@ -59,16 +59,7 @@ struct ExemptRun {
 // An orphan is a record for which no plan has a run any more.
 enum class Orphan : std::uint8_t { JobHasLeft, JobLacksRun };
 
-// This is an UnmetNeed as the graph has it.
-struct Blocker {
-  scheduler::ProductId product{};
-  std::optional<scheduler::NodeId> producer;
-};
-
-// A product that is not there has at least one.
-std::vector<Blocker> blockers_of(const scheduler::Graph& graph, scheduler::ProductId id);
-
-UnmetNeed unmet_need(const scheduler::Graph& graph, Blocker blocker);
+UnmetNeed unmet_need(const scheduler::Graph& graph, scheduler::Blocker blocker);
 
 // This gives a start time or a retry that is still to come.
 std::optional<TimeWait> time_wait(const scheduler::Graph& graph, scheduler::NodeId id,

@@ -30,7 +30,7 @@ std::optional<Wait::Reason> root_of_wait(const scheduler::Graph& graph, schedule
       continue;
     }
 
-    for (const Blocker blocker : blockers_of(graph, need)) {
+    for (const scheduler::Blocker blocker : blockers_of(graph, need)) {
       if (!blocker.producer || !is_selected_and_waiting(graph[*blocker.producer])) {
         return unmet_need(graph, blocker);
       }

@@ -11,6 +11,7 @@
 namespace pwc::operations {
 namespace {
 
+using scheduler::Blocker;
 using scheduler::NodeId;
 
 // This counts, for each job, the runs that take up one of its coordinator's limits.

@@ -23,7 +23,7 @@ class DownstreamSearch {
  public:
   DownstreamSearch(PlanCatalog& catalog, store::Store& store) : catalog_(catalog), store_(store) {}
 
-  std::vector<store::Record> from(std::span<const plan::Run> roots) {
+  std::vector<store::Record> from(std::span<const plan::Run> roots, time::DateRange dates) {
     for (const plan::Run& root : roots) {
       reach(root);
     }
@@ -31,7 +31,7 @@ class DownstreamSearch {
     // A run can need one of a later date, so the dates are swept until nothing more is found.
     for (std::size_t known = 0; known != reached_.size();) {
       known = reached_.size();
-      for (auto day = store_.next_date(store::all_dates.first); day;
+      for (auto day = store_.next_date(dates.first); day && *day <= dates.last;
            day = store_.next_date(*day + 1)) {
         search(*day);
       }
@@ -176,8 +176,8 @@ class DownstreamSearch {
 }  // namespace
 
 std::vector<store::Record> downstream_of(std::span<const plan::Run> roots, PlanCatalog& catalog,
-                                         store::Store& store) {
-  return DownstreamSearch(catalog, store).from(roots);
+                                         store::Store& store, time::DateRange dates) {
+  return DownstreamSearch(catalog, store).from(roots, dates);
 }
 
 }  // namespace pwc::scheduler

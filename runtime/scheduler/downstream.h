@@ -8,9 +8,10 @@
 
 namespace pwc::scheduler {
 
-// The result has the other registered runs, of any date, that need what the roots make, directly or
+// The result has the other registered runs of the dates that need what the roots make, directly or
 // not. They come by date. What `latest` and `future` once picked is not known, and does not count.
 std::vector<store::Record> downstream_of(std::span<const plan::Run> roots, PlanCatalog& catalog,
-                                         store::Store& store);
+                                         store::Store& store,
+                                         time::DateRange dates = store::all_dates);
 
 }  // namespace pwc::scheduler

@@ -356,4 +356,18 @@ void Graph::count_producer(ProductId id, bool holds, std::vector<NodeId>& affect
   }
 }
 
+std::vector<Blocker> blockers_of(const Graph& graph, ProductId id) {
+  if (graph[id].kind == Product::Kind::Unproduced) {
+    return {{id}};
+  }
+
+  std::vector<Blocker> blockers;
+  for (const NodeId producer : graph[id].producers) {
+    if (graph.holds_back(producer, id)) {
+      blockers.push_back({id, producer});
+    }
+  }
+  return blockers;
+}
+
 }  // namespace pwc::scheduler

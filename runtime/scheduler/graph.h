@@ -192,4 +192,13 @@ class Graph {
   std::vector<ProductRequest> requests_;
 };
 
+// A blocker keeps a product from being there. One that nothing makes has no producer.
+struct Blocker {
+  ProductId product{};
+  std::optional<NodeId> producer;
+};
+
+// A product that is not met has at least one.
+std::vector<Blocker> blockers_of(const Graph& graph, ProductId id);
+
 }  // namespace pwc::scheduler

@@ -30,6 +30,8 @@ class JobTable {
   // The jobs are many, so they are read only if the store has had a new edition.
   void refresh(store::Store& store);
 
+  std::optional<std::int64_t> edition() const { return edition_; }
+
   // A record stays where it is until the next `refresh`.
   const std::deque<JobRecord>& jobs() const { return jobs_; }
 

@@ -87,6 +87,13 @@ void PlanCatalog::load(Member& member) {
   }
 }
 
+std::shared_ptr<const plan::Plan> PlanCatalog::shared_plan(store::PlanId id) {
+  Member& member = members_->by_id[id];
+  member.id = id;
+  load(member);
+  return member.plan;
+}
+
 void PlanCatalog::number_jobs(Member& member) {
   const plan::Plan& plan = *member.plan;
   member.offset = entries_.size();

@@ -43,6 +43,9 @@ class PlanCatalog {
     return *entry(run).plan;
   }
 
+  // This may be a project's plan that defines no job any more.
+  std::shared_ptr<const plan::Plan> shared_plan(store::PlanId id);
+
   // The result is numbered as in the run's own plan.
   plan::Run local(const plan::Run& run) const { return {entry(run).id, run.moment}; }
 

@@ -59,6 +59,10 @@ Progress progress_on(const RegistrationOptions& options, store::Entry entry, con
     progress = known->progress;
   }
 
+  if (options.state && (!known || options.known == RegistrationOptions::Known::Reset)) {
+    progress.is_marked = progress.state > State::Running;
+  }
+
   if (options.priority || options.known != RegistrationOptions::Known::Keep) {
     progress.priority = options.priority;
   }
@@ -113,13 +117,18 @@ std::vector<plan::Run> list_runs(const plan::Plan& plan, time::DateRange dates,
 Registration Registrar::enter(const ChosenRuns& choice, const RegistrationOptions& options,
                               Time now) {
   entry_ = entry_of(choice, now);
+  audit_ = options.audit;
   if (options.known == RegistrationOptions::Known::Require) {
     const store::Transaction reading(store_, store::Store::Access::Read);
     for_each(choice.runs, require_known);
   }
 
   const auto amend = [&](const Record& planned, const std::optional<Record>& known) {
-    return progress_on(options, entry_, planned, known);
+    Progress progress = progress_on(options, entry_, planned, known);
+    if (audit_ && (known ? progress != known->progress : options.state.has_value())) {
+      audit_->add(planned);
+    }
+    return progress;
   };
   enter_in_turns(choice, DeployedBy::Register, amend, [&] {
     if (options.restarts_downstream) {
@@ -171,14 +180,22 @@ void Registrar::enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by,
   std::span<const plan::Run> runs = choice.runs;
   put(take_dates(runs, runs_a_turn_), amend);
   while (!runs.empty()) {
-    transaction->commit();
+    end_turn(*transaction);
     store_.give_way();
     transaction.emplace(store_);
     put(take_dates(runs, runs_a_turn_), amend);
   }
 
   conclude();
-  transaction->commit();
+  end_turn(*transaction);
+}
+
+void Registrar::end_turn(store::Transaction& transaction) {
+  if (audit_) {
+    store_.audit_log().add(*audit_);
+    audit_->runs.clear();
+  }
+  transaction.commit();
 }
 
 // A long way is caught up in several turns, and the next tick goes on from the last of them.
@@ -356,6 +373,9 @@ void Registrar::restart_downstream(std::span<const plan::Run> runs) {
   const store::Entry entry = entry_by_hand(whole, records, entry_.time);
   for (Record& record : records) {
     record.progress = reset(record.progress, entry, State::Waiting, "");
+    if (audit_) {
+      audit_->add(record);
+    }
   }
   store_.put(records);
   registration_.restarted_downstream = records.size();

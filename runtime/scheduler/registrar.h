@@ -57,6 +57,9 @@ struct RegistrationOptions {
 
   // All that depends on the runs is set back to waiting too.
   bool restarts_downstream = false;
+
+  // The audit log gets this record, with the runs that these options have changed.
+  std::optional<store::AuditRecord> audit;
 };
 
 struct TickOptions {
@@ -115,6 +118,7 @@ class Registrar {
   store::Entry entry_of(const ChosenRuns& choice, Time now) const;
   void enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by, const Amend& amend,
                       const std::function<void()>& conclude);
+  void end_turn(store::Transaction& transaction);
   bool register_batch(const TickOptions& options, bool is_first);
   bool enter_some_due(const TickOptions& options, bool is_first);
   void check_clock(store::ProjectId id, const TickOptions& options);
@@ -132,6 +136,10 @@ class Registrar {
   std::size_t runs_a_turn_;
 
   store::Entry entry_;
+
+  // It has the runs that were changed by hand in this turn.
+  std::optional<store::AuditRecord> audit_;
+
   JobTable job_table_;
   Registration registration_;
 };

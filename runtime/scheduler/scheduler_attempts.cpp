@@ -56,7 +56,10 @@ void Scheduler::claim_runs() {
                .host = policy_.host,
                .folder = policy_.folder,
                .priority = waiting.priority,
-               .is_from_tick = policy_.is_tick()});
+               .is_from_tick = policy_.is_tick(),
+               .entered = waiting.entered,
+               .gives_way = waiting.gives_way,
+               .arrived = waiting.arrived});
     slots_.occupy(worker_node);
     effects_.starts.emplace_back(*id, worker_node);
   }
@@ -135,6 +138,7 @@ Progress Scheduler::progress_after(const Record& record, const Active& active,
     Progress progress = store::restarted(
         record.progress, {record.progress.entered.value_or(now_), record.progress.gives_way});
     progress.state = *next_state;
+    progress.is_marked = *next_state != State::Waiting;
     progress.note = "was registered again while it ran, so its result was dropped";
     return progress;
   }

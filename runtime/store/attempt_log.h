@@ -23,6 +23,9 @@ struct AttemptRecord {
   std::string host;
   std::string note;
 
+  // This is the digest of what the attempt was to do. One whose runtime died has none.
+  std::optional<std::int64_t> work;
+
   bool operator==(const AttemptRecord&) const = default;
 };
 

@@ -126,7 +126,8 @@ ALTER TABLE pwc_runs
   ADD COLUMN entered BIGINT,
   ADD COLUMN is_stopping BOOLEAN NOT NULL DEFAULT 0,
   ADD COLUMN gives_way BOOLEAN NOT NULL DEFAULT 0,
-  ADD COLUMN arrived BIGINT)";
+  ADD COLUMN arrived BIGINT,
+  ADD COLUMN is_marked BOOLEAN NOT NULL DEFAULT 0)";
 
 constexpr Dialect mysql_dialect{.serial = "BIGINT PRIMARY KEY AUTO_INCREMENT",
                                 .name = "VARBINARY(3000)",

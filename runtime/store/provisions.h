@@ -13,8 +13,9 @@ class Provisions {
  public:
   virtual ~Provisions() = default;
 
-  // The store gets a new edition, so that the runtimes at work see it.
+  // With both, the store gets a new edition, so that the runtimes at work see the change.
   virtual void add(ProjectId project, std::string_view product, Time time) = 0;
+  virtual void remove(ProjectId project, std::string_view product) = 0;
 
   // The result is when the product was provided, if it was.
   virtual std::optional<Time> find(ProjectId project, std::string_view product) = 0;
@@ -23,7 +24,7 @@ class Provisions {
   virtual void copy(ProjectId from, ProjectId to) = 0;
 
   // The project's number may be given to another.
-  virtual void remove(ProjectId project) = 0;
+  virtual void clear(ProjectId project) = 0;
 };
 
 }  // namespace pwc::store

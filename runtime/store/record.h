@@ -128,7 +128,12 @@ struct Progress {
   // Its outside data was first seen to be there at this time, which is among its job's timings.
   std::optional<Time> arrived;
 
+  // An operator gave the run its state, with `mark` or `register --state`.
+  bool is_marked = false;
+
   bool was_stopped() const { return is_stopping && state == State::Failed; }
+
+  bool is_set_by_hand() const { return is_marked || was_stopped(); }
 
   bool operator==(const Progress&) const = default;
 };

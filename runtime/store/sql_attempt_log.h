@@ -17,6 +17,7 @@ CREATE TABLE IF NOT EXISTS pwc_attempts (
   finished BIGINT,
   host {text} NOT NULL,
   note {text} NOT NULL,
+  work BIGINT,
   PRIMARY KEY (run, attempt)
 ) {keyed})";
 
@@ -26,13 +27,14 @@ class SqlAttemptLog final : public AttemptLog {
   explicit SqlAttemptLog(Database& database) : database_(database) {}
 
   void add(RowId row, const AttemptRecord& attempt) override {
-    database_.run("REPLACE INTO pwc_attempts VALUES (?, ?, ?, ?, ?, ?, ?)", row, attempt.attempt,
-                  attempt.state, attempt.started, attempt.finished, attempt.host, attempt.note);
+    database_.run("REPLACE INTO pwc_attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row, attempt.attempt,
+                  attempt.state, attempt.started, attempt.finished, attempt.host, attempt.note,
+                  attempt.work);
   }
 
   std::vector<AttemptRecord> of(RowId row) override {
     auto rows = database_.query(
-        "SELECT attempt, state, started, finished, host, note FROM pwc_attempts"
+        "SELECT attempt, state, started, finished, host, note, work FROM pwc_attempts"
         " WHERE run = ? ORDER BY attempt",
         row);
 
@@ -40,7 +42,7 @@ class SqlAttemptLog final : public AttemptLog {
     while (rows.next()) {
       RowReader columns(database_, rows);
       attempts.push_back({columns.count(), columns.state(), columns.time(), columns.time(),
-                          columns.bytes(), columns.bytes()});
+                          columns.bytes(), columns.bytes(), columns.optional_integer()});
     }
     return attempts;
   }

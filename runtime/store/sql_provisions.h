@@ -28,6 +28,11 @@ class SqlProvisions final : public Provisions {
     next_edition_();
   }
 
+  void remove(ProjectId project, std::string_view product) override {
+    database_.run("DELETE FROM pwc_provisions WHERE project = ? AND product = ?", project, product);
+    next_edition_();
+  }
+
   std::optional<Time> find(ProjectId project, std::string_view product) override {
     const auto time = database_.integer(
         "SELECT time FROM pwc_provisions WHERE project = ? AND product = ?", project, product);
@@ -40,7 +45,7 @@ class SqlProvisions final : public Provisions {
         to, from);
   }
 
-  void remove(ProjectId project) override {
+  void clear(ProjectId project) override {
     database_.run("DELETE FROM pwc_provisions WHERE project = ?", project);
   }
 

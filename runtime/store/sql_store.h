@@ -149,7 +149,7 @@ class SqlStore : public Store {
     database_.run_for_each(
         "REPLACE INTO pwc_runs (run, slot, name, id, job, date, revision, " PWC_PROGRESS_COLUMNS
         ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         records, values_of_record);
   }
 
@@ -167,9 +167,8 @@ class SqlStore : public Store {
           "UPDATE pwc_runs SET state = ?, is_requested = ?, attempt = ?, failures = ?, owner = ?,"
           " created = ?, retry_at = ?, started = ?, finished = ?, note = ?, command = ?,"
           " first_attempt = ?, host = ?, folder = ?, priority = ?, next_state = ?,"
-          " is_from_tick = ?, entered = ?, is_stopping = ?, gives_way = ?, arrived = ?, revision = "
-          "?"
-          " WHERE run = ? AND state = ? AND attempt = ?",
+          " is_from_tick = ?, entered = ?, is_stopping = ?, gives_way = ?, arrived = ?,"
+          " is_marked = ?, revision = ? WHERE run = ? AND state = ? AND attempt = ?",
           values..., stamp, row, from.state, from.attempt);
     };
     return std::apply(write, values_of(to)) == 1;
