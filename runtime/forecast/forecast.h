@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,34 +22,44 @@ using store::Time;
 // An index points into `Forecast::runs`.
 using RunIndex = std::size_t;
 
-// This is the last thing that a run waits for before it starts. One that never starts waits for it
-// for ever.
+// A run waits for this before it starts. One that never starts waits for it for ever.
 struct Wait {
   enum class Kind : std::uint8_t {
     Nothing,       // it has started, or can start at once
-    DueTime,       // the time at which it is due, or that of its next attempt
-    Producer,      // the other run, which makes a product that it needs
+    DueTime,       // the time at which it is due
+    Retry,         // the time of its next attempt
+    Producer,      // the other run, which makes the named product
     Data,          // the named data or awaited product from outside
-    Slot,          // the slot that the other run frees
-    Pool,          // the place in the named pool that the other run frees
-    Coordinator,   // its coordinator's concurrency or throttle, which the other run takes up
+    Slot,          // a free slot
+    Pool,          // a place in the named pool
+    Coordinator,   // its coordinator's concurrency or throttle
     Worker,        // a worker with its node, or on its host
     Resumption,    // an operator, since its job is paused
-    Registration,  // the named run, which nothing is going to register
+    Registration,  // an operator, since nothing is going to register it
     Product        // the named product, which nothing makes
   };
 
   Kind kind = Kind::Nothing;
   std::string name;
+
+  // This is the producer that it waits for last, also if it then stands in a queue.
   std::optional<RunIndex> run;
+};
+
+// A run that is ready may stand in a queue: for a slot, a pool or its coordinator.
+struct Queueing {
+  Time since;
+
+  // It has waited for this until then.
+  Wait before;
 };
 
 struct ExpectedRun {
   enum class Outlook : std::uint8_t {
-    Ended,     // it is not going to run: it has succeeded, or has been skipped or discarded
+    Ended,     // it has succeeded, or is skipped or discarded
     Expected,  // it is expected to succeed at `finish`
-    Untimed,   // it is expected to start, but nothing says how long its job takes
-    Stuck      // it does not succeed unless somebody acts, or data comes that is not expected
+    Untimed,   // nothing says how long its job takes, or when data that it lacks will come
+    Stuck      // it does not succeed unless somebody acts
   };
 
   store::RunKey key;
@@ -57,8 +68,15 @@ struct ExpectedRun {
   time::Day date = 0;
   store::ProjectId project{};
 
+  // The other runs are here since those that were asked for wait for them, or compete with them.
+  bool is_asked_for = false;
+
   // A run that is not registered yet has no state.
   std::optional<store::State> state;
+
+  // The forecast leaves it in this state. The note says why, or else what data it lacks now.
+  store::State last_state = store::State::Waiting;
+  std::string note;
 
   Outlook outlook = Outlook::Stuck;
   Time due;
@@ -67,15 +85,17 @@ struct ExpectedRun {
   std::optional<Time> start;
   std::optional<Time> finish;
 
-  // It cannot succeed before this time, even if each untimed job takes no time at all.
+  // It would succeed at this time if all that is not known took no time.
   std::optional<Time> earliest_finish;
 
   // The run must have succeeded by then, as `plan::end_deadline` says.
   std::optional<Time> deadline;
 
+  // This is the last thing that it waits for.
   Wait wait;
+  std::optional<Queueing> queueing;
 
-  // It runs for longer than it ever has, or its data is later than it has ever been.
+  // It runs for longer than it lately has, or its data is later than it has lately been.
   bool is_overdue = false;
 
   // It is expected to wait too long, and to time out.
@@ -88,7 +108,7 @@ struct ExpectedRun {
   // its data comes.
   std::optional<RunIndex> rests_on;
 
-  // The answer is empty if it turns on a time that is not known.
+  // The answer is empty if it turns on an untimed run.
   std::optional<bool> is_late;
 };
 
@@ -102,23 +122,35 @@ struct Request {
 
   // So many runs run at once, in place of the slots of the runtimes that serve the store.
   std::optional<std::size_t> slots;
+
+  // A project that nothing is known to serve is taken to get this many.
+  std::size_t default_slots = 2;
 };
 
 struct Forecast {
-  // Besides the runs that were asked for, these are all that those wait for or compete with.
   std::vector<ExpectedRun> runs;
 
   // It is false if no job of the store has ever been timed.
   bool has_history = false;
 
-  // So many runs were let run at once. It is empty if the store knows of no runtime.
-  std::optional<std::size_t> slots;
+  // So many runs are let run at once, in all.
+  std::size_t slots = 0;
 
-  // The path leads from the run back through what each last waits for.
-  std::vector<RunIndex> critical_path(RunIndex run) const;
+  // These have runs to do, but no tick or worker is known to serve them.
+  std::vector<store::ProjectRecord> unserved_projects;
+
+  // The runs that are due are taken to last this many times as long as usual.
+  double pace = 1;
+
+  std::map<store::ProjectId, time::Zone> zones;
+
+  // The path leads from the run back through the producer that each waits for last. It has at most
+  // so many runs.
+  std::vector<RunIndex> critical_path(RunIndex run, std::size_t most = SIZE_MAX) const;
 };
 
-// This only reads the store, in one transaction of its own. It covers all projects.
+// This only reads the store, in one transaction of its own. It covers all projects, and throws
+// scheduler::Refusal if they have too many runs to register.
 Forecast predict(store::Store& store, const Request& request);
 
 }  // namespace pwc::forecast
