@@ -4,6 +4,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -12,6 +13,17 @@
 #include "runtime/store/projects.h"
 
 namespace pwc::store {
+
+// A node is a named set of threads, as in Patriot.
+struct WorkerNode {
+  std::string name;
+  std::size_t threads = 1;
+
+  // A node of the type `own` takes only the runs that name it in `exec_node`.
+  bool takes_any = true;
+
+  bool operator==(const WorkerNode&) const = default;
+};
 
 struct RuntimeRecord {
   // Stores hold these values: add to the end.
@@ -31,7 +43,9 @@ struct RuntimeRecord {
   ProjectId project{};
   Owner owner = Owner::Nobody;
 
+  // A worker's slots are the threads of all its nodes.
   std::int64_t slots = 1;
+  std::vector<WorkerNode> nodes;
 
   // It is renewed only every few minutes.
   Time seen;

@@ -19,6 +19,15 @@ CREATE TABLE IF NOT EXISTS pwc_runtimes (
   owner BIGINT NOT NULL,
   slots BIGINT NOT NULL,
   seen BIGINT NOT NULL
+) {keyed};
+
+CREATE TABLE IF NOT EXISTS pwc_nodes (
+  runtime INT NOT NULL,
+  node INT NOT NULL,
+  name {text} NOT NULL,
+  threads BIGINT NOT NULL,
+  takes_any BOOLEAN NOT NULL,
+  PRIMARY KEY (runtime, node)
 ) {keyed})";
 
 template <class Database>
@@ -33,25 +42,52 @@ class SqlRuntimes final : public Runtimes {
     std::vector<RuntimeRecord> runtimes;
     while (rows.next()) {
       RowReader columns(database_, rows);
-      runtimes.push_back({static_cast<RuntimeRecord::Kind>(columns.integer()), columns.bytes(),
-                          columns.bytes(), ProjectId{columns.integer()}, Owner{columns.integer()},
-                          columns.integer(), Time(Duration(columns.integer()))});
+      runtimes.push_back({.kind = static_cast<RuntimeRecord::Kind>(columns.integer()),
+                          .host = columns.bytes(),
+                          .name = columns.bytes(),
+                          .project = ProjectId{columns.integer()},
+                          .owner = Owner{columns.integer()},
+                          .slots = columns.integer(),
+                          .nodes = nodes_of(runtimes.size()),
+                          .seen = Time(Duration(columns.integer()))});
     }
     return runtimes;
   }
 
   void set(std::span<const RuntimeRecord> runtimes) override {
+    database_.run("DELETE FROM pwc_nodes");
     database_.run("DELETE FROM pwc_runtimes");
 
-    int number = 0;
-    for (const RuntimeRecord& runtime : runtimes) {
-      database_.run("INSERT INTO pwc_runtimes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", ++number,
-                    runtime.kind, runtime.host, runtime.name, runtime.project, runtime.owner,
-                    runtime.slots, runtime.seen);
+    for (std::size_t number = 0; number < runtimes.size(); ++number) {
+      add(number, runtimes[number]);
     }
   }
 
  private:
+  std::vector<WorkerNode> nodes_of(std::size_t runtime) {
+    auto rows = database_.query(
+        "SELECT name, threads, takes_any FROM pwc_nodes WHERE runtime = ? ORDER BY node", runtime);
+
+    std::vector<WorkerNode> nodes;
+    while (rows.next()) {
+      nodes.push_back(
+          {rows.bytes(0), static_cast<std::size_t>(rows.integer(1)), rows.integer(2) != 0});
+    }
+    return nodes;
+  }
+
+  void add(std::size_t number, const RuntimeRecord& runtime) {
+    database_.run("INSERT INTO pwc_runtimes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", number, runtime.kind,
+                  runtime.host, runtime.name, runtime.project, runtime.owner, runtime.slots,
+                  runtime.seen);
+
+    for (std::size_t index = 0; index < runtime.nodes.size(); ++index) {
+      const WorkerNode& node = runtime.nodes[index];
+      database_.run("INSERT INTO pwc_nodes VALUES (?, ?, ?, ?, ?)", number, index, node.name,
+                    node.threads, node.takes_any);
+    }
+  }
+
   Database& database_;
 };
 
