@@ -10,17 +10,11 @@
 #include <vector>
 
 #include "runtime/scheduler/plan_catalog.h"
+#include "runtime/store/runtimes.h"
 
 namespace pwc::scheduler {
 
-// A node is a named set of threads, as in Patriot.
-struct WorkerNode {
-  std::string name;
-  std::size_t threads = 1;
-
-  // A node of the type `own` takes only the runs that name it in `exec_node`.
-  bool takes_any = true;
-};
+using store::WorkerNode;
 
 // A ready run stands in a queue. Each node has one, numbered after the one that is common to them.
 enum class Queue : std::size_t { Common = 0 };

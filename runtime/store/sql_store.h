@@ -196,6 +196,13 @@ class SqlStore : public Store {
                                     dates.first, dates.last, id));
   }
 
+  std::vector<Record> find_between(std::string_view name, time::Instant first_slot,
+                                   time::Instant last_slot) final {
+    return all_of(database_.query(PWC_SELECT_RUNS
+                                  "WHERE slot BETWEEN ? AND ? AND name = ? ORDER BY slot",
+                                  first_slot, last_slot, name));
+  }
+
   // The runs are read a date at a time, since a client holds a whole answer in memory.
   void for_each(time::DateRange dates, const std::function<void(const Record&)>& visit) final {
     for (auto day = next_date(dates.first); day && *day <= dates.last; day = next_date(*day + 1)) {
@@ -231,6 +238,10 @@ class SqlStore : public Store {
 
   std::vector<Record> failures() final {
     return all_of(database_.query(PWC_SELECT_RUNS "WHERE state <> 2 AND state IN (3, 5)"));
+  }
+
+  std::vector<Record> unfinished() final {
+    return all_of(database_.query(PWC_SELECT_RUNS "WHERE state <> 2 AND state IN (0, 1, 3, 4, 5)"));
   }
 
   RunCounts count_runs(ProjectId project, time::Day first_date_of_successes) final {
@@ -270,10 +281,15 @@ class SqlStore : public Store {
       return {};
     }
 
-    std::vector<Record> changed =
-        all_of(database_.query(PWC_SELECT_RUNS "WHERE revision > ?", seen_revision_));
+    std::vector<Record> changed = changed_since(seen_revision_);
     seen_revision_ = last;
     return changed;
+  }
+
+  std::int64_t last_revision() final { return latest_revision(); }
+
+  std::vector<Record> changed_since(std::int64_t revision) final {
+    return all_of(database_.query(PWC_SELECT_RUNS "WHERE revision > ?", revision));
   }
 
   void save_step(RowId row, const StepRecord& step) final {

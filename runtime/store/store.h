@@ -102,6 +102,10 @@ class Store {
   // If several runs have this id, the latest is found.
   virtual std::optional<Record> find(std::string_view id, time::DateRange dates) = 0;
 
+  // The runs have this name in their keys, and come by slot. Only that range of the keys is read.
+  virtual std::vector<Record> find_between(std::string_view name, time::Instant first_slot,
+                                           time::Instant last_slot) = 0;
+
   // The runs come by date, then in the order of registration.
   virtual void for_each(time::DateRange dates, const std::function<void(const Record&)>& visit) = 0;
 
@@ -115,6 +119,9 @@ class Store {
   virtual std::vector<Record> running() = 0;
   virtual std::vector<Record> failures() = 0;
 
+  // These are the runs that may yet be late: waiting, running, failed, suspended or timed out.
+  virtual std::vector<Record> unfinished() = 0;
+
   // A project's runs are counted by state. Successes count only from a date on, so that this takes
   // no longer for a long history.
   virtual RunCounts count_runs(ProjectId project, time::Day first_date_of_successes) = 0;
@@ -126,6 +133,11 @@ class Store {
   // StoreLost if the store has gone back to an earlier state since then.
   virtual void watch() = 0;
   virtual std::vector<Record> changes() = 0;
+
+  // The revision grows with each transaction that writes runs. The runs that are given were written
+  // after it, by whichever process.
+  virtual std::int64_t last_revision() = 0;
+  virtual std::vector<Record> changed_since(std::int64_t revision) = 0;
 
   // A saved step replaces the run's step of that path. `steps` gives them in the order of saving.
   virtual void save_step(RowId row, const StepRecord& step) = 0;

@@ -113,6 +113,19 @@ class WatchedStore final : public store::Store {
 
   std::vector<Record> failures() override { return real_->failures(); }
 
+  std::vector<Record> unfinished() override { return real_->unfinished(); }
+
+  std::vector<Record> find_between(std::string_view name, time::Instant first_slot,
+                                   time::Instant last_slot) override {
+    return real_->find_between(name, first_slot, last_slot);
+  }
+
+  std::int64_t last_revision() override { return real_->last_revision(); }
+
+  std::vector<Record> changed_since(std::int64_t revision) override {
+    return real_->changed_since(revision);
+  }
+
   store::RunCounts count_runs(store::ProjectId project, time::Day first_date) override {
     return real_->count_runs(project, first_date);
   }
