@@ -9,9 +9,11 @@ pwc_library(pwc_checks
     id_clashes.cpp
     misaligned_instances.cpp
     no_name_node.cpp
+    pattern_fits.cpp
     similar_products.cpp
     similar_uri.cpp
     too_many_names.cpp
+    unmatched_pattern.cpp
     unmet_needs.cpp
     unresolved_product.cpp
     uri_scheme.cpp
@@ -21,4 +23,5 @@ pwc_library(pwc_checks
     pwc_dependencies
     pwc_diagnostics
     pwc_ir
+    pwc_project
     fmt::fmt)

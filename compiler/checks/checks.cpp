@@ -23,6 +23,7 @@ constexpr std::array all_checks{
     Check{check_no_name_node, false},
     Check{check_similar_uri, true},
     Check{check_too_many_names, false},
+    Check{check_unmatched_pattern, true},
     Check{check_unresolved_product, true},
     Check{check_uri_scheme, true},
     Check{check_waits_for_future, true},
@@ -30,8 +31,9 @@ constexpr std::array all_checks{
 
 }  // namespace
 
-void run(const ir::Program& program, const source::Files& files, diagnostics::Diagnostics& out) {
-  const Context context(program, files);
+void run(const ir::Program& program, const project::Project& project, const source::Files& files,
+         const Timings& timings, diagnostics::Diagnostics& out) {
+  const Context context(program, project, files, timings);
 
   for (const Check& check : all_checks) {
     if (program.is_complete() || !check.needs_every_job) {

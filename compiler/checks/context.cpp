@@ -13,7 +13,8 @@ bool may_preexist(const ir::Program& program, dependencies::Use need) {
   const plan::Plan& plan = program.plan();
   const plan::Job& job = plan.jobs[need.job];
 
-  if (plan::is_external(plan, plan::skeleton_of(plan.expressions, job.needs[need.index].text))) {
+  if (plan::comes_from_outside(plan,
+                               plan::skeleton_of(plan.expressions, job.needs[need.index].text))) {
     return true;
   }
 
@@ -28,9 +29,12 @@ bool may_preexist(const ir::Program& program, dependencies::Use need) {
 
 }  // namespace
 
-Context::Context(const ir::Program& program, const source::Files& files)
+Context::Context(const ir::Program& program, const project::Project& project,
+                 const source::Files& files, const Timings& timings)
     : program(program),
+      project(project),
       files(files),
+      timings(timings),
       plan(program.plan()),
       graph(plan),
       deadlocks(dependencies::find_deadlocks(

@@ -39,6 +39,9 @@ inline constexpr Rule too_many_names{
     "too-many-names", Severity::Note,
     "A list gives so many different names that only its first dates were checked."};
 
+inline constexpr Rule unmatched_pattern{"unmatched-pattern", Severity::Warning,
+                                        "A pattern of run ids in `pwc.toml` matches no job."};
+
 }  // namespace pwc::diagnostics::rules
 
 namespace pwc::checks {
@@ -51,6 +54,7 @@ void check_misaligned_instances(const Context& context, diagnostics::Diagnostics
 void check_no_name_node(const Context& context, diagnostics::Diagnostics& out);
 void check_similar_uri(const Context& context, diagnostics::Diagnostics& out);
 void check_too_many_names(const Context& context, diagnostics::Diagnostics& out);
+void check_unmatched_pattern(const Context& context, diagnostics::Diagnostics& out);
 void check_unresolved_product(const Context& context, diagnostics::Diagnostics& out);
 void check_uri_scheme(const Context& context, diagnostics::Diagnostics& out);
 void check_waits_for_future(const Context& context, diagnostics::Diagnostics& out);

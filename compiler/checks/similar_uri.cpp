@@ -31,8 +31,8 @@ std::string bare_path(const Context& context, const dependencies::Series& series
 
 bool is_outside_feed(const Context& context, const Demand& demand) {
   return demand.is_data && !demand.match->has_links() && demand.match->misses.empty() &&
-         !plan::is_external(context.plan,
-                            plan::skeleton_of(context.plan.expressions, demand.written));
+         !plan::comes_from_outside(context.plan,
+                                   plan::skeleton_of(context.plan.expressions, demand.written));
 }
 
 // A job that copies data reads one path and writes a like one.

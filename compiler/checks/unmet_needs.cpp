@@ -37,17 +37,18 @@ class UnmetFinder {
     const std::vector<plan::Moment>& misses = demand.match->misses;
 
     // A pattern that matches the skeleton has a `*` over each of its holes.
-    if (misses.empty() || plan::is_external(plan, plan::skeleton_of(plan.expressions, text))) {
+    if (misses.empty() ||
+        plan::comes_from_outside(plan, plan::skeleton_of(plan.expressions, text))) {
       return std::nullopt;
     }
 
-    const auto is_external = [&](const plan::Moment& miss) {
-      return plan::is_external(plan, plan::render(plan.expressions, text, miss));
+    const auto is_outside = [&](const plan::Moment& miss) {
+      return plan::comes_from_outside(plan, plan::render(plan.expressions, text, miss));
     };
     const Use user = std::ranges::min(
         demand.users, {}, [&](Use use) { return context_.order_of(context_.place_of_need(use)); });
 
-    if (!is_external(misses.front()) && !is_external(misses.back())) {
+    if (!is_outside(misses.front()) && !is_outside(misses.back())) {
       std::shared_ptr<const time::DaySet>& days = days_[demand.match];
       if (!days) {
         days = days_of(misses);
@@ -56,7 +57,7 @@ class UnmetFinder {
     }
 
     std::vector<plan::Moment> rest = misses;
-    std::erase_if(rest, is_external);
+    std::erase_if(rest, is_outside);
     if (rest.empty()) {
       return std::nullopt;
     }

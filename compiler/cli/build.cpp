@@ -99,8 +99,7 @@ backend::GeneratedFiles run_back_end(const Target& target, const Options& option
       target.generate({target.title, output_name(options), *compilation.program, jobs,
                        compilation.project.settings, found, backend::encode_plan});
 
-  std::ranges::move(found.sorted(compilation.files), std::back_inserter(compilation.findings));
-  driver::hide_secrets_in_findings(compilation);
+  driver::add_findings(compilation, found);
   return files;
 }
 

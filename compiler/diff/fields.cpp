@@ -70,6 +70,9 @@ class FieldLister {
     }
 
     list_workflows(action);
+    for (const plan::Sla& sla : action.slas) {
+      list_sla(sla);
+    }
 
     for (Field& field : fields) {
       field.needs_example = true;
@@ -175,6 +178,23 @@ class FieldLister {
     add("concurrency", {std::to_string(controls.concurrency)});
     add("throttle", {std::to_string(controls.throttle)});
     add("execution", {plan::name_of(controls.execution)});
+  }
+
+  void list_sla(const plan::Sla& sla) {
+    const std::string name = sla.step.empty() ? "sla " : fmt::format("node {} sla ", sla.step);
+    add(name + "nominal-time", {WallTimeOf{sla.nominal_time}, " UTC"});
+
+    const auto add_limit = [&](const char* term, std::optional<plan::NumberId> limit, bool mails) {
+      if (limit) {
+        const std::string contacts =
+            mails ? fmt::format(", or mail to {}", fmt::join(sla.contacts, ", ")) : "";
+        add(name + term, {*limit, " seconds" + contacts});
+      }
+    };
+
+    add_limit("should-start", sla.should_start, sla.mails_start);
+    add_limit("should-end", sla.should_end, sla.mails_end);
+    add_limit("max-duration", sla.max_duration, sla.mails_duration);
   }
 
   void list_workflows(const plan::Action& action) {

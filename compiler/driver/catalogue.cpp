@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compiler/backend/airflow/rules.h"
+#include "compiler/backend/common/rules.h"
 #include "compiler/checks/rules.h"
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/rules/rules.h"
@@ -119,6 +120,10 @@ constexpr std::array declared_rules{
     &rules::done_flag_differs,
     &rules::similar_uri,
     &rules::too_many_names,
+    &rules::unmatched_pattern,
+
+    // backend/common/rules.h
+    &rules::weaker_in_target,
 
     // backend/airflow/rules.h
     &rules::catches_up_from_start,

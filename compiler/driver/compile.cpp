@@ -10,6 +10,8 @@
 #include "compiler/frontend/pbc/pbc.h"
 #include "compiler/link/linker.h"
 #include "compiler/project/levels.h"
+#include "compiler/project/rules.h"
+#include "compiler/secrets/alerts.h"
 #include "compiler/secrets/collector.h"
 #include "compiler/secrets/findings.h"
 #include "compiler/secrets/programs.h"
@@ -25,9 +27,13 @@ plan::Plan plan_without_jobs(const project::Settings& settings) {
   plan.lag = settings.lag;
   plan.mounts = settings.mounts;
   plan.external_products = settings.external_products;
+  plan.awaited_products = settings.awaited_products;
   plan.programs = settings.programs;
   plan.probes = settings.probes;
   plan.time_limits = plan::PatternDurations(settings.time_limits);
+  plan.deadlines = plan::PatternDurations(settings.deadlines);
+  plan.wait_limits = plan::PatternDurations(settings.wait_limits);
+  plan.pools = settings.pools;
   return plan;
 }
 
@@ -39,7 +45,10 @@ secrets::Learnt compile_and_link(Compilation& result, const frontend::Environmen
   const frontend::UnitSink sink = [&](ir::Unit& unit) { linker.add(unit); };
 
   frontend::UnitBuilder of_settings(environment);
-  secrets::point_out_in_programs(environment.settings, of_settings.context().secrets);
+  const frontend::Context& context = of_settings.context();
+  secrets::point_out_in_programs(environment.settings, context.secrets);
+  context.program.set_alerts(secrets::alerts_without_secrets(
+      environment.settings, context.program.texts(), context.secrets));
   sink(of_settings.finish());
 
   frontend::pbc::compile(environment, workers, sink);
@@ -87,6 +96,11 @@ std::set<std::string> oozie_lints(const diagnostics::Diagnostics& found,
   return rules;
 }
 
+void hide_secrets_in_findings(Compilation& compilation) {
+  secrets::hide_in_findings(secrets::Names(compilation.project.settings.secrets),
+                            compilation.secret_places, compilation.files, compilation.findings);
+}
+
 }  // namespace
 
 std::size_t Compilation::count(diagnostics::Severity severity) const {
@@ -95,7 +109,7 @@ std::size_t Compilation::count(diagnostics::Severity severity) const {
 
 Compilation compile(const project::Request& request, Checks checks, const Options& options) {
   Compilation result = translate(request, options);
-  conclude(result, checks);
+  conclude(result, checks, options);
   frontend::throw_if_cancelled(options.stop);
 
   if (options.keeps_oozie_sources) {
@@ -131,7 +145,7 @@ Compilation translate(const project::Request& request, const Options& options) {
   return result;
 }
 
-void conclude(Compilation& compilation, Checks checks) {
+void conclude(Compilation& compilation, Checks checks, const Options& options) {
   if (checks == Checks::Skip) {
     compilation.findings = compilation.reported.sorted(compilation.files);
     std::erase_if(compilation.findings, [](const diagnostics::Diagnostic& finding) {
@@ -142,16 +156,25 @@ void conclude(Compilation& compilation, Checks checks) {
   }
 
   if (compilation.can_be_checked) {
-    checks::run(*compilation.program, compilation.files, compilation.reported);
+    checks::run(*compilation.program, compilation.project, compilation.files, options.timings,
+                compilation.reported);
   }
   compilation.findings = frontend::oozie::merge_related_findings(project::wanted_findings(
       compilation.reported, catalogue(), compilation.project.settings, compilation.files));
   hide_secrets_in_findings(compilation);
 }
 
-void hide_secrets_in_findings(Compilation& compilation) {
-  secrets::hide_in_findings(secrets::Names(compilation.project.settings.secrets),
-                            compilation.secret_places, compilation.files, compilation.findings);
+void add_findings(Compilation& compilation, const diagnostics::Diagnostics& found) {
+  namespace rules = diagnostics::rules;
+
+  for (diagnostics::Diagnostic& finding : project::wanted_findings(
+           found, catalogue(), compilation.project.settings, compilation.files)) {
+    // The comments themselves have had their findings.
+    if (finding.rule != &rules::bad_ignore && finding.rule != &rules::unused_ignore) {
+      compilation.findings.push_back(std::move(finding));
+    }
+  }
+  hide_secrets_in_findings(compilation);
 }
 
 }  // namespace pwc::driver

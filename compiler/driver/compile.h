@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/checks/timings.h"
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/frontend/cancellation.h"
 #include "compiler/ir/program.h"
@@ -29,6 +30,9 @@ struct Options {
 
   // On request, the program keeps Oozie's sources, with their scripts and libraries.
   bool keeps_oozie_sources = false;
+
+  // Deadlines are checked against these measured times, where a job has any.
+  checks::Timings timings;
 };
 
 using frontend::Cancelled;
@@ -64,9 +68,9 @@ Compilation compile(const project::Request& request, Checks checks, const Option
 // A caller with work to do beside the checks can run the two halves of `compile` apart. `conclude`
 // only reads the program, and it fills in the findings.
 Compilation translate(const project::Request& request, const Options& options = {});
-void conclude(Compilation& compilation, Checks checks);
+void conclude(Compilation& compilation, Checks checks, const Options& options = {});
 
-// `conclude` ends with this step. A caller that adds findings afterwards has to repeat it.
-void hide_secrets_in_findings(Compilation& compilation);
+// A back end's findings come after `conclude`, and are treated like the others.
+void add_findings(Compilation& compilation, const diagnostics::Diagnostics& found);
 
 }  // namespace pwc::driver

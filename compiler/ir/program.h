@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/ir/algebra.h"
@@ -31,6 +32,17 @@ struct DatasetOrigin {
   bool names_each_instance = true;
 };
 
+struct SlaOrigin {
+  // The place is the `<sla:info>`.
+  source::Location place;
+
+  // Otherwise it stands in a workflow.
+  bool is_coordinators = false;
+
+  // Each of the SLA's limits has a place, in the order of `plan::deadlines_of`.
+  std::vector<source::Location> limits;
+};
+
 struct Origin {
   // The job is declared at one place, and gets its name at the other.
   source::Location job;
@@ -49,6 +61,9 @@ struct Origin {
 
   // Each step of a composite has the place where it gets its name.
   std::vector<source::Location> steps;
+
+  // There is one for each of an action's SLAs.
+  std::vector<SlaOrigin> slas;
 };
 
 // An attachment is a file that a unit's jobs carry. Many units may carry one large file, so each
@@ -88,6 +103,8 @@ class Program {
 
   // The plan records that jobs hold this path because of PBC's `$home`.
   void set_home(const std::string& home) { plan_.home = home; }
+
+  void set_alerts(plan::AlertSettings alerts) { plan_.alerts = std::move(alerts); }
 
   // Closing makes the plan ready to be checked and exported, with the jobs that it has.
   void close() { plan::derive_compared_products(plan_); }

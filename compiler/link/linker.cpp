@@ -40,6 +40,11 @@ void Linker::add(ir::Unit& unit) {
   add_attachments(part, importer);
   importer.copy_all();
   add_jobs(part, importer);
+
+  if (plan::AlertSettings alerts = part.plan().alerts; !alerts.is_empty()) {
+    relocate(alerts, importer);
+    program_.set_alerts(std::move(alerts));
+  }
 }
 
 void Linker::add_attachments(const ir::Program& part, ir::Importer& importer) {

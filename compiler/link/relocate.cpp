@@ -17,6 +17,8 @@ class Relocator {
     visit_all(job.name, job.id, job.needs, job.products, job.work, job.file);
   }
 
+  void visit(plan::AlertSettings& alerts) { visit_all(alerts.command, alerts.webhook); }
+
  private:
   void visit_all(auto&... members) { (visit(members), ...); }
 
@@ -60,7 +62,11 @@ class Relocator {
 
   void visit(plan::Action& action) {
     visit_all(action.inputs, action.outputs, action.app_path, action.config, action.workflows,
-              action.logic);
+              action.logic, action.slas);
+  }
+
+  void visit(plan::Sla& sla) {
+    visit_all(sla.nominal_time, sla.should_start, sla.should_end, sla.max_duration);
   }
 
   void visit(plan::Event& event) {
@@ -119,6 +125,10 @@ class Relocator {
 
 void relocate(plan::Job& job, ir::Importer& importer) {
   Relocator(importer).visit(job);
+}
+
+void relocate(plan::AlertSettings& alerts, ir::Importer& importer) {
+  Relocator(importer).visit(alerts);
 }
 
 }  // namespace pwc::link

@@ -5,6 +5,7 @@ pwc_library(pwc_project
     levels.cpp
     manifest.cpp
     project.cpp
+    run_settings.cpp
     setting.cpp
     settings_file.cpp
     toml.cpp

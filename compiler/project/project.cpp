@@ -1,7 +1,10 @@
 #include "compiler/project/project.h"
 
+#include <algorithm>
 #include <optional>
+#include <set>
 
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include "compiler/project/settings_file.h"
@@ -66,6 +69,20 @@ bool is_in_current_folder(const fs::path& root, const Request& request) {
   return source::confine(request.file_system, {fs::current_path()})->is_within_boundary(root);
 }
 
+// A project also has files such as `pom.xml` and `log4j.properties`, and workflows, which are no
+// jobs.
+bool may_hold_job(const fs::path& path, const source::Files& files) {
+  if (!is_source(path) || path.extension() == ".pbc") {
+    return is_source(path);
+  }
+
+  const std::string text = files.read_bytes(path).value_or("");
+  return absl::StrContains(text, "uri:oozie:coordinator:") ||
+         absl::StrContains(text, "uri:oozie:bundle:") ||
+         absl::StrContains(text, "oozie.coord.application.path") ||
+         absl::StrContains(text, "oozie.bundle.application.path");
+}
+
 }  // namespace
 
 Project open(const Request& request, diagnostics::Catalogue catalogue, source::Files& files,
@@ -103,6 +120,26 @@ Project open(const Request& request, diagnostics::Catalogue catalogue, source::F
 
   Inputs inputs = find_inputs(paths, settings, *files.file_system(), out);
   return {std::move(settings), std::move(inputs)};
+}
+
+bool leaves_out_jobs(const Project& project, const source::Files& files) {
+  if (project.inputs.listed.contains(project.settings.root)) {
+    return false;
+  }
+
+  std::set<std::string_view> seen;
+  for (const Input& input : project.inputs.files) {
+    seen.insert(input.path.native());
+  }
+  for (const std::shared_ptr<const source::File>& file : files.all()) {
+    seen.insert(file->path.native());
+  }
+
+  return std::ranges::any_of(
+      files_below(project.settings.root, project.settings, *files.file_system()),
+      [&](const fs::path& path) {
+        return !seen.contains(path.native()) && may_hold_job(path, files);
+      });
 }
 
 std::optional<fs::path> nearest_settings_file(const fs::path& start,

@@ -46,6 +46,10 @@ struct Project {
 Project open(const Request& request, diagnostics::Catalogue catalogue, source::Files& files,
              diagnostics::Diagnostics& out);
 
+// This tells whether the root holds jobs that the PATHs do not choose. `files` are those that the
+// compilation has read.
+bool leaves_out_jobs(const Project& project, const source::Files& files);
+
 // The search for a `pwc.toml` goes up from `start`, which is an absolute path.
 std::optional<std::filesystem::path> nearest_settings_file(const std::filesystem::path& start,
                                                            const source::FileSystem& file_system);

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "compiler/project/rules.h"
+#include "runtime/support/near_match.h"
 
 namespace pwc::project {
 namespace {
@@ -32,10 +33,27 @@ std::optional<std::int64_t> parse_duration(std::string text) {
   }
 
   duration += absl::Hours(24) * days;
-  if (duration > absl::Hours(24) * max_duration_days) {
+
+  // Less than a second would count as 0, which turns a limit off.
+  const bool is_too_short = duration > absl::ZeroDuration() && duration < absl::Seconds(1);
+  if (is_too_short || duration > absl::Hours(24) * max_duration_days) {
     return std::nullopt;
   }
   return absl::ToInt64Seconds(duration);
+}
+
+void report_unknown_key(const Setting& member, std::span<const Key> keys) {
+  std::vector<std::string> names;
+  for (const Key& key : keys) {
+    names.emplace_back(key.name);
+  }
+
+  auto& finding = member.report_key(fmt::format("unknown key `{}`", member.key()));
+  if (const auto match = support::near_match(member.key(), names)) {
+    finding.suggest(member.key(), *match);
+  } else {
+    finding.help(fmt::format("the keys here are {}", absl::StrJoin(names, ", ")));
+  }
 }
 
 }  // namespace
@@ -121,9 +139,21 @@ std::vector<Setting> Setting::table() const {
 
   std::vector<Setting> members;
   for (const TomlValue& member : value_->members) {
-    members.emplace_back(member, name_.empty() ? member.key : name_ + "." + member.key, *context_);
+    members.emplace_back(member, name_of_member(member.key), *context_);
   }
   return members;
+}
+
+std::vector<Setting> Setting::one_or_many() const {
+  return value_->type == Type::List ? list() : std::vector{*this};
+}
+
+std::optional<Setting> Setting::member(std::string_view key) const {
+  const auto found = std::ranges::find(value_->members, key, &TomlValue::key);
+  if (found == value_->members.end()) {
+    return std::nullopt;
+  }
+  return Setting(*found, name_of_member(found->key), *context_);
 }
 
 diagnostics::Diagnostic& Setting::report(std::string message) const {
@@ -136,9 +166,31 @@ diagnostics::Diagnostic& Setting::report_key(std::string message) const {
                               std::move(message));
 }
 
+std::string Setting::name_of_member(const std::string& key) const {
+  return name_.empty() ? key : name_ + "." + key;
+}
+
 std::nullopt_t Setting::refuse(std::string_view expected) const {
   report(fmt::format("`{}` must be {}", name_, expected));
   return std::nullopt;
+}
+
+bool read_keys(const Setting& table, std::span<const Key> keys, Settings& settings) {
+  bool knows_all = table.is_table();
+
+  for (const Setting& member : table.table()) {
+    if (std::ranges::find(keys, member.key(), &Key::name) == keys.end()) {
+      report_unknown_key(member, keys);
+      knows_all = false;
+    }
+  }
+
+  for (const Key& key : keys) {
+    if (const std::optional<Setting> member = table.member(key.name)) {
+      key.read(*member, settings);
+    }
+  }
+  return knows_all;
 }
 
 }  // namespace pwc::project

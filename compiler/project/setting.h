@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,16 @@ class Setting {
 
   const std::string& key() const { return value_->key; }
 
+  const std::string& name() const { return name_; }
+
+  source::Location place() const { return value_->location; }
+
+  source::Location key_place() const { return value_->key_location; }
+
+  bool is_empty_list() const {
+    return value_->type == TomlValue::Type::List && value_->members.empty();
+  }
+
   bool is_table() const { return value_->type == TomlValue::Type::Table; }
 
   bool is_false() const {
@@ -61,15 +72,32 @@ class Setting {
   std::vector<Setting> list() const;
   std::vector<Setting> table() const;
 
+  // A value that is no list is its own one item.
+  std::vector<Setting> one_or_many() const;
+
+  std::optional<Setting> member(std::string_view key) const;
+
   diagnostics::Diagnostic& report(std::string message) const;
   diagnostics::Diagnostic& report_key(std::string message) const;
 
  private:
+  std::string name_of_member(const std::string& key) const;
   std::nullopt_t refuse(std::string_view expected) const;
 
   const TomlValue* value_;
   std::string name_;
   const SettingContext* context_;
 };
+
+struct Settings;
+
+struct Key {
+  std::string_view name;
+  void (*read)(const Setting&, Settings&);
+};
+
+// The members are read in the order of `keys`. The result is false if the value is no table, or has
+// a key that is not among them.
+bool read_keys(const Setting& table, std::span<const Key> keys, Settings& settings);
 
 }  // namespace pwc::project

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "compiler/diagnostics/rule.h"
+#include "compiler/source/location.h"
 #include "runtime/plan/action.h"
 #include "runtime/plan/plan.h"
 
@@ -48,6 +49,25 @@ struct SecretSettings {
   std::vector<std::string> shared;
 };
 
+struct WrittenText {
+  std::string text;
+  source::Location place;
+};
+
+// `[alerts]` is kept as it is written, secrets and all.
+struct AlertSettings {
+  std::vector<WrittenText> command;
+  std::vector<WrittenText> mail;
+  std::optional<WrittenText> webhook;
+};
+
+// This is a pattern of run ids, under a key such as `deadlines` or `pools.warehouse.jobs`.
+struct RunPattern {
+  std::string text;
+  source::Location place;
+  std::string key;
+};
+
 // Every path here is absolute and normal, but for the mounts: like the paths in commands, those are
 // for the runtime to resolve.
 struct Settings {
@@ -69,10 +89,22 @@ struct Settings {
   std::vector<SourceMapping> sources;
   std::vector<plan::Mount> mounts;
   std::vector<std::string> external_products;
+  std::vector<std::string> awaited_products;
   std::vector<plan::NamedCommand> programs;
   std::vector<plan::NamedCommand> probes;
-  std::vector<plan::PatternDuration> time_limits;
 
+  std::vector<plan::PatternDuration> time_limits;
+  std::vector<plan::PatternDuration> deadlines;
+  std::vector<plan::PatternDuration> wait_limits;
+  std::vector<plan::Pool> pools;
+
+  // Each pool has the place of its name.
+  std::vector<source::Location> pool_places;
+
+  // These are the patterns of all the limits, deadlines and pools, for the findings about them.
+  std::vector<RunPattern> run_patterns;
+
+  AlertSettings alerts;
   WorkflowSettings workflows;
   SecretSettings secrets;
 

@@ -1,17 +1,14 @@
 #include "compiler/project/settings_file.h"
 
-#include <algorithm>
 #include <array>
-#include <span>
 
-#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/catalogue.h"
 #include "compiler/project/project.h"
+#include "compiler/project/run_settings.h"
 #include "compiler/project/setting.h"
 #include "runtime/plan/execution_names.h"
-#include "runtime/support/near_match.h"
 
 namespace pwc::project {
 namespace {
@@ -20,36 +17,6 @@ namespace fs = std::filesystem;
 
 // The compiler's work and memory grow with the date range.
 constexpr std::int64_t max_years = 200;
-
-struct Key {
-  std::string_view name;
-  void (*read)(const Setting&, Settings&);
-};
-
-void report_unknown_key(const Setting& member, std::span<const Key> keys) {
-  std::vector<std::string> names;
-  for (const Key& key : keys) {
-    names.emplace_back(key.name);
-  }
-
-  auto& finding = member.report_key(fmt::format("unknown key `{}`", member.key()));
-  if (const auto match = support::near_match(member.key(), names)) {
-    finding.suggest(member.key(), *match);
-  } else {
-    finding.help(fmt::format("the keys here are {}", absl::StrJoin(names, ", ")));
-  }
-}
-
-void read_keys(const Setting& table, std::span<const Key> keys, Settings& settings) {
-  for (const Setting& member : table.table()) {
-    const auto key = std::ranges::find(keys, member.key(), &Key::name);
-    if (key == keys.end()) {
-      report_unknown_key(member, keys);
-    } else {
-      key->read(member, settings);
-    }
-  }
-}
 
 void read_project_name(const Setting& setting, Settings& settings) {
   constexpr std::size_t max_size = 200;
@@ -215,12 +182,6 @@ void read_probes(const Setting& setting, Settings& settings) {
   }
 }
 
-void read_time_limits(const Setting& setting, Settings& settings) {
-  for (const Setting& member : setting.table()) {
-    settings.time_limits.push_back({member.key(), member.duration().value_or(0)});
-  }
-}
-
 // TOML reads `user.name = "etl"` as a table within a table.
 template <std::map<std::string, std::string> Settings::*Properties>
 void read_properties(const Setting& setting, Settings& settings) {
@@ -295,6 +256,7 @@ constexpr std::array top_level_keys{
     Key{"dates", read_dates},
     Key{"exclude", read_exclude},
     Key{"external_products", read_external_products},
+    Key{"awaited_products", read_awaited_products},
     Key{"job_types", read_job_types},
     Key{"properties", read_properties<&Settings::properties>},
     Key{"default_properties", read_properties<&Settings::default_properties>},
@@ -303,6 +265,10 @@ constexpr std::array top_level_keys{
     Key{"programs", read_programs},
     Key{"probes", read_probes},
     Key{"time_limits", read_time_limits},
+    Key{"deadlines", read_deadlines},
+    Key{"wait_limits", read_wait_limits},
+    Key{"pools", read_pools},
+    Key{"alerts", read_alerts},
     Key{"controls", read_controls},
     Key{"workflows", read_workflows},
     Key{"secrets", read_secrets},

@@ -2,6 +2,7 @@ pwc_library(pwc_secrets
   SOURCES
     actions.cpp
     addresses.cpp
+    alerts.cpp
     clients.cpp
     collector.cpp
     commands.cpp

@@ -166,6 +166,41 @@ Finds find_in_list(const Names& names, std::string_view text, char separator) {
   return has_connection_key ? finds : Finds();
 }
 
+// Names seldom have a digit beside a letter, or two capitals in a row.
+std::size_t count_odd_pairs(std::string_view part) {
+  std::size_t count = 0;
+
+  for (std::size_t at = 1; at < part.size(); ++at) {
+    const char last = part[at - 1];
+    const char byte = part[at];
+    const bool has_digit = absl::ascii_isdigit(last) != absl::ascii_isdigit(byte);
+    const bool has_capital = absl::ascii_isupper(last) && absl::ascii_isupper(byte);
+
+    count += absl::ascii_isalnum(last) && absl::ascii_isalnum(byte) && (has_digit || has_capital)
+                 ? 1
+                 : 0;
+  }
+  return count;
+}
+
+bool looks_random(std::string_view part) {
+  constexpr std::size_t shortest = 16;
+  constexpr std::size_t bytes_per_pair = 6;
+
+  const auto has = [&](auto is_kind) { return std::ranges::any_of(part, is_kind); };
+  if (part.size() < shortest || !has(absl::ascii_isalpha)) {
+    return false;
+  }
+
+  const bool is_hexadecimal = part.find_first_not_of("0123456789abcdefABCDEF-") == nowhere;
+  if (has(absl::ascii_isdigit) &&
+      (is_hexadecimal || std::ranges::all_of(part, absl::ascii_isalnum))) {
+    return true;
+  }
+  return has(absl::ascii_islower) && has(absl::ascii_isupper) &&
+         count_odd_pairs(part) * bytes_per_pair >= part.size();
+}
+
 }  // namespace
 
 Finds find_in_urls(const Names& names, std::string_view text) {
@@ -185,6 +220,20 @@ Finds find_in_urls(const Names& names, std::string_view text) {
     append(finds, in_order(std::move(own)));
   }
   return finds;
+}
+
+Finds find_in_webhook(const Names& names, std::string_view url) {
+  const std::string name = "webhook";
+  Finds finds = find_in_urls(names, url);
+
+  for (std::size_t at = url.find_first_of("/?", url.find("://") + 3); at < url.size();) {
+    const std::string_view part = up_to(url.substr(at + 1), "/?&=#");
+    if (looks_random(part) && is_spelt_out(part) && !names.is_excluded(name)) {
+      finds.push_back({name, part});
+    }
+    at += part.size() + 1;
+  }
+  return in_order(std::move(finds));
 }
 
 Finds find_in_address(const Names& names, std::string_view word) {

@@ -13,6 +13,10 @@ namespace pwc::secrets {
 // parameters.
 Finds find_in_urls(const Names& names, std::string_view text);
 
+// Most services tell a webhook's sender by a token in the URL. So here every part of the path or
+// the query that looks random is one too.
+Finds find_in_webhook(const Names& names, std::string_view url);
+
 // The word need not be a whole URL, and may be like `${url};password=x`.
 Finds find_in_address(const Names& names, std::string_view word);
 

@@ -45,9 +45,18 @@ Finds find_in_source(const Names& names, const source::File& file) {
   }
 
   Finds finds = find_in_file(names, Format::Settings, file.text);
+  bool follows_webhook = false;
+
   for (std::string_view rest = file.text; !rest.empty();) {
     const std::string_view piece = rest.substr(0, rest.find_first_of("\"'\n"));
     append(finds, find_in_shell_script(names, piece));
+
+    // Wrong settings are shown before the webhook of `[alerts]` has been searched.
+    if (follows_webhook) {
+      append(finds, find_in_webhook(names, piece));
+    }
+    follows_webhook = without_blanks(piece).ends_with('=') && piece.find("webhook") != piece.npos;
+
     rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
   }
   return finds;

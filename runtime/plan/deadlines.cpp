@@ -14,14 +14,21 @@ std::optional<time::Instant> time_after_due(const Plan& plan, const Run& run, st
   return seconds != 0 ? std::optional(due_instant(plan, run) + seconds) : std::nullopt;
 }
 
+// The bound is beyond any calendar, and keeps a plan's numbers from overflowing as milliseconds.
+std::int64_t seconds_of(const Plan& plan, NumberId number, const Run& run) {
+  constexpr std::int64_t most = std::int64_t{1} << 39;
+
+  return std::clamp(evaluate(plan.expressions, number, run.moment), -most, most);
+}
+
 void add_deadlines(std::vector<Deadline>& deadlines, const Plan& plan, const Run& run,
                    const Sla& sla) {
-  const time::Instant nominal_time = evaluate(plan.expressions, sla.nominal_time, run.moment);
+  const time::Instant nominal_time = seconds_of(plan, sla.nominal_time, run);
 
   const auto add = [&](Deadline::Kind kind, std::optional<NumberId> limit, bool mails) {
     if (limit) {
       const time::Instant base = kind == Deadline::Kind::Duration ? 0 : nominal_time;
-      deadlines.push_back({kind, base + evaluate(plan.expressions, *limit, run.moment), sla.step,
+      deadlines.push_back({kind, base + seconds_of(plan, *limit, run), sla.step,
                            mails ? sla.contacts : std::vector<std::string>()});
     }
   };

@@ -62,9 +62,14 @@ std::optional<std::size_t> Patterns::longest_match(std::string_view name) const 
   return best;
 }
 
-std::vector<std::size_t> Patterns::candidates(std::string_view name) const {
+std::vector<std::size_t> Patterns::candidates(std::string_view prefix) const {
   std::vector<std::size_t> positions;
-  for (std::size_t at = longest_start_of(name); at != none; at = starts_[at].enclosing) {
+
+  for (std::size_t at = longest_start_of(prefix); at != none; at = starts_[at].enclosing) {
+    positions.push_back(starts_[at].pattern);
+  }
+  for (std::size_t at = first_after(prefix);
+       at < starts_.size() && text_of(starts_[at]).starts_with(prefix); ++at) {
     positions.push_back(starts_[at].pattern);
   }
   return positions;
@@ -74,12 +79,16 @@ std::string_view Patterns::text_of(const Start& start) const {
   return {patterns_[start.pattern].data(), start.length};
 }
 
+std::size_t Patterns::first_after(std::string_view name) const {
+  const auto text = [&](const Start& start) { return text_of(start); };
+  return std::ranges::upper_bound(starts_, name, {}, text) - starts_.begin();
+}
+
 // Every start of the name is also one of the last text that does not sort after the name.
 std::size_t Patterns::longest_start_of(std::string_view name) const {
-  const auto after = std::ranges::upper_bound(starts_, name, {},
-                                              [&](const Start& start) { return text_of(start); });
+  const std::size_t after = first_after(name);
 
-  std::size_t at = after == starts_.begin() ? none : after - starts_.begin() - 1;
+  std::size_t at = after == 0 ? none : after - 1;
   while (at != none && !name.starts_with(text_of(starts_[at]))) {
     at = starts_[at].enclosing;
   }

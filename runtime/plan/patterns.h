@@ -31,11 +31,13 @@ class Patterns {
 
   bool empty() const { return patterns_.empty(); }
 
+  const std::string& operator[](std::size_t position) const { return patterns_[position]; }
+
   // The result is a position. Of several that are as long, the first counts.
   std::optional<std::size_t> longest_match(std::string_view name) const;
 
-  // The result has the positions of all the patterns whose start the name has, in no order.
-  std::vector<std::size_t> candidates(std::string_view name) const;
+  // No other pattern can match a name that has this prefix. The positions are in no order.
+  std::vector<std::size_t> candidates(std::string_view prefix) const;
 
  private:
   static constexpr std::size_t none = -1;
@@ -49,6 +51,7 @@ class Patterns {
   };
 
   std::string_view text_of(const Start& start) const;
+  std::size_t first_after(std::string_view name) const;
   std::size_t longest_start_of(std::string_view name) const;
 
   std::vector<std::string> patterns_;

@@ -79,4 +79,9 @@ bool is_external(const Plan& plan, std::string_view name);
 // The consumers of an awaited product wait until somebody provides it.
 bool is_awaited(const Plan& plan, std::string_view name);
 
+// Such a product is external or awaited, so it needs no producer.
+inline bool comes_from_outside(const Plan& plan, std::string_view name) {
+  return is_external(plan, name) || is_awaited(plan, name);
+}
+
 }  // namespace pwc::plan

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <utility>
 
 #include <absl/strings/str_format.h>
 #include <absl/time/civil_time.h>
@@ -102,6 +103,20 @@ std::string format_wall_time(WallTime time) {
 
 std::string format_instant(Instant time) {
   return absl::FormatCivilTime(absl::CivilMinute(absl::CivilSecond(1970) + time)) + "Z";
+}
+
+std::string format_seconds(std::int64_t seconds) {
+  constexpr std::array<std::pair<std::int64_t, char>, 4> units{
+      {{seconds_per_day, 'd'}, {seconds_per_hour, 'h'}, {seconds_per_minute, 'm'}, {1, 's'}}};
+
+  std::string text = seconds < 0 ? "-" : "";
+  for (const auto& [size, letter] : units) {
+    if (seconds / size != 0) {
+      text += std::to_string(std::abs(seconds / size)) + letter;
+    }
+    seconds %= size;
+  }
+  return text.empty() ? "0s" : text;
 }
 
 std::string format_offset(std::int64_t seconds, std::string_view separator) {

@@ -94,6 +94,9 @@ std::string format_wall_time(WallTime time);
 // The form is YYYY-MM-DDTHH:MMZ, as Oozie writes a time.
 std::string format_instant(Instant time);
 
+// The result is a duration as pwc.toml has it, such as `1d6h`, `1h30m` or `0s`.
+std::string format_seconds(std::int64_t seconds);
+
 // The result is like `+09:00`, or `+0900` with no separator.
 std::string format_offset(std::int64_t seconds, std::string_view separator);
 

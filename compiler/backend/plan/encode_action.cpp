@@ -11,14 +11,27 @@ flatbuffers::Offset<format::Action> Encoder::write(const plan::Action& action) {
   const auto workflows = each(action.workflows);
   const auto logic = each(action.logic);
   const auto name_node = builder_.CreateString(action.name_node);
+  const auto slas = each(action.slas);
 
   return format::CreateAction(builder_, controls, inputs, outputs, app_path, config, workflows,
-                              logic, optional(action.kick_off), name_node);
+                              logic, optional(action.kick_off), name_node, slas);
 }
 
 flatbuffers::Offset<format::Controls> Encoder::write(const plan::Controls& controls) {
   return format::CreateControls(builder_, controls.timeout, controls.concurrency, controls.throttle,
                                 kind(controls.execution));
+}
+
+flatbuffers::Offset<format::Sla> Encoder::write(const plan::Sla& sla) {
+  const auto step = write(sla.step);
+  const auto nominal_time = id(sla.nominal_time);
+  const auto should_start = id(sla.should_start);
+  const auto should_end = id(sla.should_end);
+  const auto max_duration = id(sla.max_duration);
+  const auto contacts = each(sla.contacts);
+
+  return format::CreateSla(builder_, step, nominal_time, should_start, should_end, max_duration,
+                           contacts, sla.mails_start, sla.mails_end, sla.mails_duration);
 }
 
 flatbuffers::Offset<format::Event> Encoder::write(const plan::Event& event) {

@@ -19,8 +19,9 @@ std::string encode_plan(const plan::Plan& plan) {
 }
 
 std::string_view Encoder::encode() {
-  // The jobs come first, since they decide which schedules and expressions are used.
+  // The jobs and the alerts come first, since they decide which schedules and expressions are used.
   const auto jobs = each(plan_.jobs);
+  const auto alerts = write(plan_.alerts);
   const auto schedules = vector(schedules_);
   const auto expressions = write_expressions();
 
@@ -32,10 +33,15 @@ std::string_view Encoder::encode() {
   const auto time_limits = each(plan_.time_limits);
   const auto project = write(plan_.project);
   const auto home = write(plan_.home);
+  const auto awaited_products = each(plan_.awaited_products);
+  const auto deadlines = each(plan_.deadlines);
+  const auto wait_limits = each(plan_.wait_limits);
+  const auto pools = each(plan_.pools);
 
   builder_.Finish(format::CreatePlan(builder_, zone, plan_.dates.first, plan_.dates.last, plan_.lag,
                                      mounts, external_products, programs, probes, time_limits,
-                                     expressions, schedules, jobs, project, home));
+                                     expressions, schedules, jobs, project, home, awaited_products,
+                                     deadlines, wait_limits, pools, alerts));
   return {reinterpret_cast<const char*>(builder_.GetBufferPointer()), builder_.GetSize()};
 }
 
@@ -51,8 +57,25 @@ flatbuffers::Offset<format::NamedCommand> Encoder::write(const plan::NamedComman
   return format::CreateNamedCommand(builder_, name, words);
 }
 
-flatbuffers::Offset<format::TimeLimit> Encoder::write(const plan::PatternDuration& limit) {
-  return format::CreateTimeLimit(builder_, write(limit.pattern), limit.seconds);
+flatbuffers::Offset<format::PatternDuration> Encoder::write(const plan::PatternDuration& duration) {
+  return format::CreatePatternDuration(builder_, write(duration.pattern), duration.seconds);
+}
+
+flatbuffers::Offset<format::Pool> Encoder::write(const plan::Pool& pool) {
+  const auto name = write(pool.name);
+  const auto patterns = each(pool.patterns);
+  return format::CreatePool(builder_, name, pool.size, patterns);
+}
+
+flatbuffers::Offset<format::AlertSettings> Encoder::write(const plan::AlertSettings& alerts) {
+  if (alerts.is_empty()) {
+    return 0;
+  }
+
+  const auto command = each(alerts.command);
+  const auto mail = each(alerts.mail);
+  const auto webhook = id(alerts.webhook);
+  return format::CreateAlertSettings(builder_, command, mail, webhook);
 }
 
 std::uint32_t Encoder::schedule_id(plan::ScheduleId original) {

@@ -88,7 +88,9 @@ class Encoder {
   std::uint32_t schedule_id(plan::ScheduleId original);
   Offset<format::Mount> write(const plan::Mount& mount);
   Offset<format::NamedCommand> write(const plan::NamedCommand& command);
-  Offset<format::TimeLimit> write(const plan::PatternDuration& limit);
+  Offset<format::PatternDuration> write(const plan::PatternDuration& duration);
+  Offset<format::Pool> write(const plan::Pool& pool);
+  Offset<format::AlertSettings> write(const plan::AlertSettings& alerts);
   Offset<format::Schedule> write(const plan::Daily& daily);
   Offset<format::Schedule> write(const plan::Periodic& periodic);
   Offset<format::Schedule> write(const time::Cron& cron);
@@ -103,6 +105,7 @@ class Encoder {
   Offset<format::Controls> write(const plan::Controls& controls);
   Offset<format::Search> write(const plan::Search& search);
   Offset<format::Condition> write(const plan::Condition& condition);
+  Offset<format::Sla> write(const plan::Sla& sla);
   Offset<format::Event> write(const plan::Event& event);
   format::Property write(const plan::Property& property);
 

@@ -119,7 +119,7 @@ class GraphBuilder {
 
       if (!unproduced.empty()) {
         const bool is_expected =
-            group.front().is_data || plan::is_external(plan_, unproduced.front());
+            group.front().is_data || plan::comes_from_outside(plan_, unproduced.front());
         const Node::Kind kind = is_expected ? Node::Kind::Outside : Node::Kind::Missing;
         link_shared(kind, std::move(unproduced), run_nodes_.at(key_of(run)));
       }

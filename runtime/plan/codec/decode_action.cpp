@@ -9,7 +9,8 @@ Action Decoder::read(const format::Action& stored) {
                 .app_path = text(stored.app_path()),
                 .config = each(stored.config()),
                 .workflows = each(stored.workflows()),
-                .logic = each(stored.logic())};
+                .logic = each(stored.logic()),
+                .slas = each(stored.slas())};
 
   if (const auto time = stored.kick_off()) {
     action.kick_off = within(*time, -max_instant, max_instant, "time");
@@ -70,6 +71,18 @@ Controls Decoder::read(const format::Controls& stored) {
           .concurrency = stored.concurrency(),
           .throttle = stored.throttle(),
           .execution = up_to(Controls::Execution::None, stored.execution())};
+}
+
+Sla Decoder::read(const format::Sla& stored) {
+  return {.step = stored.step() != nullptr ? read(*stored.step()) : "",
+          .nominal_time = number(stored.nominal_time()),
+          .should_start = number(stored.should_start()),
+          .should_end = number(stored.should_end()),
+          .max_duration = number(stored.max_duration()),
+          .contacts = each(stored.contacts()),
+          .mails_start = stored.mails_start(),
+          .mails_end = stored.mails_end(),
+          .mails_duration = stored.mails_duration()};
 }
 
 Event Decoder::read(const format::Event& stored) {

@@ -38,13 +38,21 @@ Plan Decoder::decode(const format::Plan& stored) {
   plan_.lag = within(stored.lag(), -max_instant, max_instant, "lag");
   plan_.mounts = each(stored.mounts());
   plan_.external_products = each(stored.external_products());
+  plan_.awaited_products = each(stored.awaited_products());
   plan_.programs = each(stored.programs());
   plan_.probes = each(stored.probes());
   plan_.time_limits = PatternDurations(each(stored.time_limits()));
+  plan_.deadlines = PatternDurations(each(stored.deadlines()));
+  plan_.wait_limits = PatternDurations(each(stored.wait_limits()));
+  plan_.pools = each(stored.pools());
 
   read_expressions(*stored.expressions());
   each(stored.schedules(), [&](const auto* item) { return plan_.schedules.add(read(*item)); });
   each(stored.jobs(), [&](const auto* item) { return plan_.jobs.add(read(*item)); });
+
+  if (const format::AlertSettings* alerts = stored.alerts()) {
+    plan_.alerts = read(*alerts);
+  }
   return std::move(plan_);
 }
 
@@ -60,8 +68,21 @@ NamedCommand Decoder::read(const format::NamedCommand& stored) {
   return command;
 }
 
-PatternDuration Decoder::read(const format::TimeLimit& stored) {
-  return {read(*stored.pattern()), within(stored.seconds(), 0, max_instant, "time limit")};
+PatternDuration Decoder::read(const format::PatternDuration& stored) {
+  return {read(*stored.pattern()), within(stored.seconds(), 0, max_instant, "duration")};
+}
+
+Pool Decoder::read(const format::Pool& stored) {
+  return {read(*stored.name()), within(stored.size(), 1, INT32_MAX, "pool"),
+          Patterns(each(stored.patterns()))};
+}
+
+AlertSettings Decoder::read(const format::AlertSettings& stored) {
+  AlertSettings alerts{.command = texts(stored.command()), .mail = each(stored.mail())};
+  if (const auto id = stored.webhook()) {
+    alerts.webhook = text(*id);
+  }
+  return alerts;
 }
 
 Schedule Decoder::read(const format::Schedule& stored) {
@@ -135,15 +156,13 @@ Batch Decoder::read(const format::Batch& stored) {
               .steps = each(stored.steps()),
               .priority = stored.priority(),
               .state = up_to(Batch::State::Suspend, stored.state()),
+              .start_after = number(stored.start_after()),
               .hooks = each(stored.hooks())};
 
   if (!batch.is_composite && batch.steps.size() != 1) {
     damaged("job");
   }
 
-  if (const auto id = stored.start_after()) {
-    batch.start_after = number(*id);
-  }
   if (const auto id = stored.exec_node()) {
     batch.exec_node = text(*id);
   }

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -97,6 +98,10 @@ class Decoder {
     return below<NumberId>(id, plan_.expressions.numbers.size(), "number");
   }
 
+  std::optional<NumberId> number(flatbuffers::Optional<std::uint32_t> id) const {
+    return id ? std::optional(number(*id)) : std::nullopt;
+  }
+
   StringId string(std::uint32_t id) const {
     return below<StringId>(id, plan_.expressions.strings.size(), "string");
   }
@@ -127,7 +132,9 @@ class Decoder {
   // decode_plan.cpp
   Mount read(const format::Mount& stored);
   NamedCommand read(const format::NamedCommand& stored);
-  PatternDuration read(const format::TimeLimit& stored);
+  PatternDuration read(const format::PatternDuration& stored);
+  Pool read(const format::Pool& stored);
+  AlertSettings read(const format::AlertSettings& stored);
   Schedule read(const format::Schedule& stored);
   static time::Cron read(const format::Cron& stored);
   Job read(const format::Job& stored);
@@ -142,6 +149,7 @@ class Decoder {
   Search read(const format::Search& stored) const;
   Condition read(const format::Condition& stored);
   static void check_logic(const Action& action);
+  Sla read(const format::Sla& stored);
   Event read(const format::Event& stored);
   Property read(const format::Property& stored) const;
 
