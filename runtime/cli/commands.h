@@ -66,6 +66,12 @@ struct Options {
   // `simulate` takes its durations from this store.
   std::optional<store::Address> timings;
 
+  // `forecast` goes by the slots of the store's runtimes, unless this is set.
+  std::optional<std::size_t> forecast_slots;
+
+  // `alerts` sends a trial alert, and lists none.
+  bool sends_trial = false;
+
   operations::Selection selection() const {
     return {plan, dates.value_or(time::DateRange()), filter, part};
   }

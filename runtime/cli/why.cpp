@@ -22,12 +22,6 @@ std::string filter_for(const std::string& id) {
   return pattern + "$";
 }
 
-// The usual store needs no option.
-std::string store_option(const store::Address& address) {
-  const std::string name = address.server ? address.server->name() : address.file.string();
-  return name == store::Address().file ? "" : " --store " + support::shell_word(name);
-}
-
 // This gives the lines for each kind of fact.
 class FactWriter {
  public:

@@ -12,6 +12,7 @@
 #include "runtime/store/sqlite_files.h"
 #include "runtime/store/sqlite_store.h"
 #include "runtime/support/escapes.h"
+#include "runtime/support/shell_words.h"
 #include "runtime/support/text.h"
 
 namespace pwc::store {
@@ -131,7 +132,9 @@ std::string Server::name() const {
 Address parse_address(std::string_view text) {
   for (const std::string_view scheme : {"mysql://", "mariadb://"}) {
     if (text.starts_with(scheme)) {
-      return {.server = read_server(text.substr(scheme.size()))};
+      Server server = read_server(text.substr(scheme.size()));
+      server.text = text;
+      return {.server = std::move(server)};
     }
   }
 
@@ -139,6 +142,11 @@ Address parse_address(std::string_view text) {
     refuse_address("is neither a path nor a mysql:// address");
   }
   return {.file = text};
+}
+
+std::string store_option(const Address& address) {
+  const std::string text = address.server ? address.server->text : address.file.string();
+  return text == Address().file ? "" : " --store " + support::shell_word(text);
 }
 
 bool exists(const Address& address) {

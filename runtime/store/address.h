@@ -33,6 +33,9 @@ struct Server {
 
   Duration lease = std::chrono::seconds(60);
 
+  // The address was written so. It never holds a password.
+  std::string text;
+
   // Messages name the server as `mysql://USER@HOST:PORT/DATABASE`.
   std::string name() const;
 };
@@ -53,6 +56,9 @@ struct Address {
 // moved out of the environment so that no job inherits it. A fault is thrown as a StoreError, which
 // never quotes the text.
 Address parse_address(std::string_view text);
+
+// A command finds the store if it ends in this ` --store STORE`. The usual store needs nothing.
+std::string store_option(const Address& address);
 
 // A server's store is taken to exist.
 bool exists(const Address& address);
