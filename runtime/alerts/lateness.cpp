@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/support/text.h"
+
 namespace pwc::alerts {
 namespace {
 
@@ -32,20 +34,34 @@ Work work_of_run(const store::Progress& progress) {
           .is_repeated = progress.attempt > (progress.started ? 1 : 0)};
 }
 
+// The steps of a sub-workflow that is tried again have paths such as `sub#2/load`.
+std::string without_tries(std::string_view path) {
+  std::string plain(support::take_until(path, "#"));
+  while (!path.empty()) {
+    support::take_until(path, "/");
+    plain += '/';
+    plain += support::take_until(path, "#");
+  }
+  return plain;
+}
+
 // A workflow that has succeeded has no more use for a step that it never came to, or that failed.
 Work work_of_step(const store::Progress& run, std::span<const store::StepRecord> steps,
                   const std::string& path) {
   const bool has_run_succeeded = run.state == State::Succeeded;
-  const auto step = std::ranges::find(steps, path, &store::StepRecord::path);
-  if (step == steps.end()) {
+  const auto step = std::find_if(steps.rbegin(), steps.rend(), [&](const store::StepRecord& one) {
+    return without_tries(one.path) == path;
+  });
+  if (step == steps.rend()) {
     return {.has_succeeded = has_run_succeeded};
   }
 
-  return {.started = step->started,
-          .finished = step->finished,
-          .is_running = step->state == State::Running && run.state == State::Running,
-          .has_succeeded = step->state == State::Succeeded || has_run_succeeded,
-          .is_repeated = step->failures > (step->state == State::Failed ? 1 : 0)};
+  return {
+      .started = step->started,
+      .finished = step->finished,
+      .is_running = step->state == State::Running && run.state == State::Running,
+      .has_succeeded = step->state == State::Succeeded || has_run_succeeded,
+      .is_repeated = step->path != path || step->failures > (step->state == State::Failed ? 1 : 0)};
 }
 
 // A deadline is missed if what it asks for happens after its time, or has not happened by then.

@@ -43,6 +43,16 @@ LocalRuntime::LocalRuntime(Setup setup, scheduler::InitialRuns initial_runs)
       reloader_(setup_.policy, {setup_.clock, setup_.store, runner_, probe_, *this},
                 std::move(initial_runs)) {
   setup_.loop.on_interrupt([this] { interrupt(); });
+
+  if (setup_.record) {
+    presence_.emplace(setup_.store, *setup_.record);
+  }
+  if (setup_.policy.applies_hooks) {
+    alerting_.emplace(
+        setup_.store, setup_.loop, setup_.clock, setup_.observer,
+        alerts::Monitor::Settings{setup_.project, store::store_option(setup_.context.store),
+                                  setup_.policy.slots});
+  }
 }
 
 RunResult LocalRuntime::drive(const BeforeStep& before_step) {
@@ -52,11 +62,12 @@ RunResult LocalRuntime::drive(const BeforeStep& before_step) {
     setup_.loop.wait(pause());
   }
 
-  while (notifier_.is_busy() && interrupts_ <= interrupts_to_stop_jobs()) {
-    setup_.loop.wait(std::chrono::seconds(1));
-  }
+  finish_sending();
   if (const std::optional<std::string>& fault = scheduler().fault()) {
     throw Error(Error::Kind::SchedulerGaveUp, *fault);
+  }
+  if (presence_) {
+    presence_->leave();
   }
 
   RunResult result{.tally = scheduler().tally(),
@@ -87,6 +98,7 @@ void LocalRuntime::step(const BeforeStep& before_step) {
   if (before_step && !is_leaving()) {
     next_call_ = before_step(scheduler());
   }
+  watch_over_runs();
 
   // A worker takes its runs on as it steps, while the others have theirs from the start.
   if (is_worker()) {
@@ -97,6 +109,34 @@ void LocalRuntime::step(const BeforeStep& before_step) {
     reloader_.step();
   }
   setup_.observer.stepped(scheduler().tally());
+}
+
+// A worker whose store is out of reach has enough to do with trying to reach it.
+void LocalRuntime::watch_over_runs() {
+  if (scheduler().needs_successor() || scheduler().fault()) {
+    return;
+  }
+
+  if (presence_) {
+    presence_->renew(setup_.clock.now());
+  }
+  if (alerting_) {
+    alerting_->step(reloader_.graph().catalog());
+  }
+}
+
+void LocalRuntime::finish_sending() {
+  if (alerting_) {
+    alerting_->leave(reloader_.graph().catalog());
+  }
+
+  while ((notifier_.is_busy() || (alerting_ && alerting_->is_sending())) &&
+         interrupts_ <= interrupts_to_stop_jobs()) {
+    setup_.loop.wait(std::chrono::seconds(1));
+    if (alerting_) {
+      alerting_->deliver();
+    }
+  }
 }
 
 void LocalRuntime::report_assumptions() {
@@ -127,6 +167,9 @@ void LocalRuntime::interrupt() {
 
 void LocalRuntime::changed(const store::Record& record, store::State previous) {
   setup_.observer.changed(record, previous, files_);
+  if (alerting_ && store::is_failure(record.progress.state)) {
+    alerting_->note_failure(record);
+  }
 }
 
 void LocalRuntime::warned(const std::string& text) {

@@ -5,8 +5,10 @@
 #include <optional>
 #include <span>
 
+#include "runtime/operations/alerting.h"
 #include "runtime/operations/context.h"
 #include "runtime/operations/observer.h"
+#include "runtime/operations/presence.h"
 #include "runtime/operations/running.h"
 #include "runtime/process/job_runner.h"
 #include "runtime/process/probe_set.h"
@@ -47,6 +49,12 @@ class LocalRuntime final : scheduler::Observer {
     scheduler::Clock& clock;
     store::Store& store;
     operations::Observer& observer;
+
+    // It raises and delivers the alerts of this project, or else those of all.
+    std::optional<store::ProjectId> project;
+
+    // A tick or a worker keeps this record of itself in the store.
+    std::optional<store::RuntimeRecord> record;
   };
 
   LocalRuntime(Setup setup, scheduler::InitialRuns initial_runs);
@@ -67,6 +75,8 @@ class LocalRuntime final : scheduler::Observer {
   bool is_done();
   store::Duration pause();
   void step(const BeforeStep& before_step);
+  void watch_over_runs();
+  void finish_sending();
   void report_assumptions();
   void interrupt();
 
@@ -80,6 +90,10 @@ class LocalRuntime final : scheduler::Observer {
   process::JobRunner runner_;
   process::ProbeSet probe_;
   scheduler::SchedulerReloader reloader_;
+  std::optional<Presence> presence_;
+
+  // There is none where hooks are left out.
+  std::optional<Alerting> alerting_;
 
   std::optional<store::Time> next_call_;
   int interrupts_ = 0;

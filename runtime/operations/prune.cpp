@@ -6,6 +6,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
+#include "runtime/alerts/lateness.h"
 #include "runtime/operations/error.h"
 #include "runtime/operations/loaded_plan.h"
 #include "runtime/operations/lookup.h"
@@ -98,6 +99,20 @@ std::int64_t prune_records(store::Store& store, store::ProjectId project, time::
   return removed;
 }
 
+// An event that a search could find again has to stay, or it would be news once more.
+void prune_alerts(store::Store& store, store::ProjectId project, time::Day before) {
+  store::Transaction transaction(store);
+  store::Time searched = store::wall_time();
+
+  for (const store::WatchRecord& watch : store.outbox().watches()) {
+    searched = watch.project == project ? watch.searched : searched;
+  }
+
+  store.outbox().prune(project, std::min(store::to_time(before * time::seconds_per_day),
+                                         searched - 2 * alerts::news_horizon));
+  transaction.commit();
+}
+
 }  // namespace
 
 std::optional<Pruned> prune(const Context& context, const PruneRequest& request) {
@@ -125,6 +140,7 @@ std::optional<Pruned> prune(const Context& context, const PruneRequest& request)
 
     for (const auto& [project, before] : cutoffs) {
       records += prune_records(*store, project, before);
+      prune_alerts(*store, project, before);
     }
   }
 

@@ -35,9 +35,9 @@ RunResult run(const Context& context, const RunRequest& request, Observer& obser
                                                 context, request.settings);
   process::EventLoop loop;
   SystemClock clock;
-  LocalRuntime runtime(
-      {context, request.settings.time_limit, policy, loop, clock, *store, observer},
-      {&loaded.version(), choice.runs, std::move(registration.job_table)});
+  LocalRuntime runtime({context, request.settings.time_limit, policy, loop, clock, *store, observer,
+                        registration.project},
+                       {&loaded.version(), choice.runs, std::move(registration.job_table)});
   return runtime.drive();
 }
 

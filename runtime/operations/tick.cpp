@@ -71,9 +71,15 @@ class Tick {
   RunResult run_jobs(store::Store& store, const scheduler::Policy& policy,
                      scheduler::JobTable job_table) {
     process::EventLoop loop;
-    LocalRuntime runtime(
-        {context_, request_.settings.time_limit, policy, loop, clock_, store, observer_},
-        {.version = &first_->version(), .job_table = std::move(job_table)});
+    const store::RuntimeRecord record{.kind = store::RuntimeRecord::Kind::Tick,
+                                      .host = policy.host,
+                                      .name = request_.only.string(),
+                                      .project = project_,
+                                      .slots = static_cast<std::int64_t>(policy.slots)};
+
+    LocalRuntime runtime({context_, request_.settings.time_limit, policy, loop, clock_, store,
+                          observer_, project_, record},
+                         {.version = &first_->version(), .job_table = std::move(job_table)});
 
     return runtime.drive([this](scheduler::Scheduler& scheduler) {
       keep_up(scheduler);

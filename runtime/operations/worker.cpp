@@ -1,5 +1,7 @@
 #include "runtime/operations/worker.h"
 
+#include <unistd.h>
+
 #include "runtime/operations/local_runtime.h"
 #include "runtime/operations/plan_follower.h"
 
@@ -23,6 +25,19 @@ scheduler::Policy worker_policy(const Context& context, const WorkRequest& reque
   return policy;
 }
 
+store::RuntimeRecord record_of_worker(const scheduler::Policy& policy) {
+  store::RuntimeRecord record{.kind = store::RuntimeRecord::Kind::Worker,
+                              .host = policy.host,
+                              .name = std::to_string(::getpid()),
+                              .slots = 0};
+
+  record.nodes = policy.nodes;
+  for (const scheduler::WorkerNode& node : policy.nodes) {
+    record.slots += static_cast<std::int64_t>(node.threads);
+  }
+  return record;
+}
+
 }  // namespace
 
 RunResult work(const Context& context, const WorkRequest& request, Observer& observer) {
@@ -36,8 +51,9 @@ RunResult work(const Context& context, const WorkRequest& request, Observer& obs
     follower.emplace(context, *request.follow, observer, clock.now());
   }
 
-  LocalRuntime runtime(
-      {context, request.settings.time_limit, policy, loop, clock, *store, observer}, {});
+  LocalRuntime runtime({context, request.settings.time_limit, policy, loop, clock, *store, observer,
+                        std::nullopt, record_of_worker(policy)},
+                       {});
   observer.began_work(policy.host, policy.nodes);
 
   return runtime.drive([&](scheduler::Scheduler& /*scheduler*/) {

@@ -130,6 +130,9 @@ std::string compose(const Mail& mail) {
   if (!mail.cc.empty()) {
     text += fmt::format("Cc: {}\n", absl::StrJoin(mail.cc, ",\n "));
   }
+  if (!mail.id.empty()) {
+    text += fmt::format("Message-ID: <{}@pwc.invalid>\n", mail.id);
+  }
 
   return fmt::format("{}Subject: {}\nAuto-Submitted: auto-generated\nMIME-Version: 1.0\n{}", text,
                      header_text(mail.subject),

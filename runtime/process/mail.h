@@ -21,6 +21,9 @@ struct Mail {
 
   std::string subject;
 
+  // A mail that is sent again has the same id, if it has any. It is of letters and digits.
+  std::string id;
+
   // The body is in UTF-8. It is plain text unless a type is given.
   std::string body;
   std::string content_type;

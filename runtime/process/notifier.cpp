@@ -3,15 +3,12 @@
 #include <optional>
 #include <utility>
 
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "runtime/el/secrets.h"
 #include "runtime/plan/hook_settings.h"
-#include "runtime/process/mail.h"
 #include "runtime/support/escapes.h"
 #include "runtime/support/json.h"
-#include "runtime/support/uri.h"
 
 namespace pwc::process {
 namespace {
@@ -24,17 +21,10 @@ const char* result_word(const Notification& notification) {
   return notification.has_succeeded ? "SUCCEEDED" : "FAILED";
 }
 
-// The text becomes a value in curl's configuration syntax.
-std::string curl_string(const std::string& text) {
-  return '"' +
-         absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\r", "\\r"}}) +
-         '"';
-}
-
 }  // namespace
 
 Notifier::Notifier(const JobFiles& files, EventLoop& loop, OnWarning on_warning)
-    : files_(files), tools_(loop, notification_time_limit), on_warning_(std::move(on_warning)) {}
+    : files_(files), sender_(loop, notification_time_limit), on_warning_(std::move(on_warning)) {}
 
 void Notifier::send(const Notification& notification, const store::Record& record) {
   switch (notification.kind) {
@@ -53,13 +43,8 @@ void Notifier::send(const Notification& notification, const store::Record& recor
 }
 
 void Notifier::mail(const Notification& notification, const store::Record& record) {
-  const std::string subject = "the mail about " + record.id;
   Mail mail{.to = notification.to,
             .subject = record.id + (notification.has_succeeded ? " succeeded" : " failed")};
-  if (!mail.is_addressed()) {
-    warn(subject, "it has no address, or one with a control character");
-    return;
-  }
 
   mail.body =
       fmt::format("{} on {}.\nLog: {}\n", mail.subject, host_name(), files_.log(record).string());
@@ -68,12 +53,7 @@ void Notifier::mail(const Notification& notification, const store::Record& recor
                              files_.log_tail(record), record.progress.note);
   }
 
-  const auto on_result = [this, subject](const ToolResult& result) {
-    if (result.exit_code != 0) {
-      warn(subject, result.problem);
-    }
-  };
-  tools_.run({"mail", {sendmail_words(*notification.plan, mail)}, compose(mail), on_result});
+  sender_.mail(*notification.plan, mail, warn_about("the mail about " + record.id));
 }
 
 void Notifier::post_to_slack(const Notification& notification, const store::Record& record) {
@@ -82,7 +62,7 @@ void Notifier::post_to_slack(const Notification& notification, const store::Reco
 
   const std::optional<std::string> url = el::find_secret(variable);
   if (!url) {
-    warn(subject, variable + " is not set");
+    sender_.refuse(variable + " is not set", warn_about(subject));
     return;
   }
 
@@ -97,35 +77,18 @@ void Notifier::post_to_slack(const Notification& notification, const store::Reco
        subject);
 }
 
-// The address may be a secret, so it goes through the input and never shows in a list of processes.
 void Notifier::post(const plan::Plan& plan, const std::string& url, const std::string& json,
                     const std::string& subject) {
-  std::vector<std::string> words = program_words(plan, "curl");
-  words.insert(words.end(),
-               {"--silent", "--show-error", "--fail", "--globoff", "--proto", "=http,https",
-                "--max-time", "15", "--retry", "2", "--header", "Content-Type: application/json",
-                "--output", "/dev/null", "--write-out", "%{http_code}", "--config", "-"});
-
-  // A redirect is no failure to curl. It is not followed, since it often leads to a login page,
-  // which would take the post and drop it.
-  const auto on_result = [this, subject](const ToolResult& result) {
-    if (result.exit_code != 0) {
-      warn(subject, result.problem);
-    } else if (result.output.starts_with('3')) {
-      warn(subject, fmt::format("the server answered with the redirect {}; use the address that it "
-                                "leads to",
-                                result.output));
-    }
-  };
-
-  tools_.run({support::split_uri(url).origin,
-              {std::move(words)},
-              fmt::format("url = {}\ndata-raw = {}\n", curl_string(url), curl_string(json)),
-              on_result});
+  constexpr int retries = 2;
+  sender_.post(plan, url, json, retries, warn_about(subject));
 }
 
-void Notifier::warn(const std::string& subject, const std::string& problem) const {
-  on_warning_(fmt::format("could not send {}: {}", subject, problem));
+Sender::OnEnd Notifier::warn_about(std::string subject) const {
+  return [this, subject = std::move(subject)](const std::string& problem) {
+    if (!problem.empty()) {
+      on_warning_(fmt::format("could not send {}: {}", subject, problem));
+    }
+  };
 }
 
 }  // namespace pwc::process

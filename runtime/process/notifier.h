@@ -2,15 +2,14 @@
 
 #include <functional>
 #include <string>
-#include <vector>
 
 #include "runtime/process/job_files.h"
-#include "runtime/process/tool_runner.h"
+#include "runtime/process/sender.h"
 #include "runtime/scheduler/services.h"
 
 namespace pwc::process {
 
-// The notifier sends what hooks ask for, through `sendmail` and `curl`, while the jobs go on.
+// The notifier sends what hooks ask for. Each notification is tried once, and is not kept.
 class Notifier {
  public:
   using OnWarning = std::function<void(const std::string&)>;
@@ -19,17 +18,17 @@ class Notifier {
 
   void send(const scheduler::Notification& notification, const store::Record& record);
 
-  bool is_busy() const { return tools_.running() > 0; }
+  bool is_busy() const { return sender_.is_busy(); }
 
  private:
   void mail(const scheduler::Notification& notification, const store::Record& record);
   void post_to_slack(const scheduler::Notification& notification, const store::Record& record);
   void post(const plan::Plan& plan, const std::string& url, const std::string& json,
             const std::string& subject);
-  void warn(const std::string& subject, const std::string& problem) const;
+  Sender::OnEnd warn_about(std::string subject) const;
 
   const JobFiles& files_;
-  ToolRunner tools_;
+  Sender sender_;
   OnWarning on_warning_;
 };
 

@@ -147,8 +147,9 @@ class Outbox {
   virtual AlertId add_alert(const AlertRecord& alert) = 0;
   virtual std::optional<AlertRecord> find_alert(AlertId number) = 0;
 
-  // The oldest comes first.
+  // In both, the oldest comes first.
   virtual std::vector<AlertRecord> alerts_since(Time time) = 0;
+  virtual std::vector<AlertRecord> latest_alerts(std::int64_t count) = 0;
 
   // The first adds or replaces.
   virtual void put_delivery(const DeliveryRecord& delivery) = 0;

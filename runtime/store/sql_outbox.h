@@ -167,6 +167,13 @@ class SqlOutbox final : public Outbox {
         database_.query("SELECT * FROM pwc_alerts WHERE raised >= ? ORDER BY raised, alert", time));
   }
 
+  std::vector<AlertRecord> latest_alerts(std::int64_t count) override {
+    std::vector<AlertRecord> alerts =
+        alerts_in(database_.query("SELECT * FROM pwc_alerts ORDER BY alert DESC LIMIT ?", count));
+    std::ranges::reverse(alerts);
+    return alerts;
+  }
+
   void put_delivery(const DeliveryRecord& delivery) override {
     database_.run("REPLACE INTO pwc_deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", delivery.alert,
                   delivery.channel, delivery.project, delivery.is_delivered, delivery.time,
