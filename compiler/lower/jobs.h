@@ -1,5 +1,5 @@
 // Every target needs to know this much of each job template: when its runs are due, where they run,
-// their steps and their hooks. What they wait for is in waits.h.
+// their steps, limits and hooks. What they wait for is in waits.h.
 
 #pragma once
 
@@ -10,6 +10,7 @@
 
 #include "compiler/ir/program.h"
 #include "compiler/lower/hooks.h"
+#include "compiler/lower/run_settings.h"
 #include "compiler/lower/setting.h"
 
 namespace pwc::lower {
@@ -41,9 +42,11 @@ struct Step {
   plan::List commands;
 };
 
-// A coordinator has only a timing. Its steps are the workflows of its `plan::Action`.
+// A coordinator has only a timing and run settings. Its steps are the workflows of its
+// `plan::Action`.
 struct Job {
   TimingId timing{};
+  RunSettings run_settings;
 
   plan::Batch::State state = plan::Batch::State::Wait;
   std::int64_t priority = 1;

@@ -126,7 +126,7 @@ class TaskWaitFinder {
   bool is_made_on_same_day(const Series& need, const std::vector<ProducingTask>& producers) {
     return !need.entry.span && std::ranges::all_of(producers, [&](const ProducingTask& producer) {
       return producer.product == need.entry && producer.days != nullptr &&
-             includes(*producer.days, need.daily(plan_)->days) &&
+             producer.days->includes(need.daily(plan_)->days) &&
              (plan::is_undated(plan_.expressions, need.entry) ||
               gives_each_name_once(need, producer.days));
     });
@@ -174,7 +174,7 @@ class TaskWaitFinder {
     for (const ProductId id : wait.possible_products) {
       made |= series_of(id).daily(plan_)->days;
     }
-    return includes(made, need.daily(plan_)->days.shifted(*need_shift - shift));
+    return made.includes(need.daily(plan_)->days.shifted(*need_shift - shift));
   }
 
   bool gives_each_name_once(const Series& series, const time::DaySet* days) {
@@ -213,18 +213,24 @@ class TaskWaitFinder {
   std::optional<plan::Bounds> date_offsets(const Series& series) {
     const auto [entry, is_new] = offsets_.try_emplace(
         {plan::key_of(series.shape.pieces, series.entry.span), series.schedule});
+    if (is_new) {
+      entry->second = sampled_offsets(series);
+    }
+    return entry->second;
+  }
+
+  std::optional<plan::Bounds> sampled_offsets(const Series& series) const {
     const std::optional<dependencies::NameTime> name_time =
         dependencies::NameTime::of(plan_.expressions, series);
     const std::optional<plan::Moment> last = dependencies::last_run(plan_, series.schedule);
-
-    std::optional<plan::Bounds>& offsets = entry->second;
-    if (!is_new || !name_time || !last) {
-      return offsets;
+    if (!name_time || !last) {
+      return std::nullopt;
     }
 
     dependencies::Dates dates = dependencies::sample_dates(plan_, {&series, 1});
     dates.push_back({last->day - 31, last->day});
 
+    std::optional<plan::Bounds> offsets;
     for (const time::DateRange range : dates) {
       for (const plan::Moment& run :
            plan::runs_on(plan_.schedules[series.schedule], range, plan_.zone)) {
@@ -309,11 +315,6 @@ std::vector<TaskId> cycles_among(const std::map<TaskId, std::set<TaskId>>& upstr
     lowest.push_back(static_cast<TaskId>(std::ranges::min(cycle, {}, &dependencies::Edge::to).to));
   }
   return lowest;
-}
-
-bool includes(const time::DaySet& whole, time::DaySet part) {
-  part -= whole;
-  return part.empty();
 }
 
 }  // namespace pwc::lower

@@ -67,6 +67,4 @@ TaskWaits waits_among_tasks(const plan::Plan& plan, const Waits& waits,
 // This gives the lowest task of each cycle, where every task waits for those that it is mapped to.
 std::vector<TaskId> cycles_among(const std::map<TaskId, std::set<TaskId>>& upstream);
 
-bool includes(const time::DaySet& whole, time::DaySet part);
-
 }  // namespace pwc::lower

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/dependencies/graph.h"
+#include "compiler/lower/patterns.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/products.h"
 
@@ -38,10 +39,30 @@ void add_products(const Graph& graph, const Demand& demand, Wait& wait) {
   }
 }
 
+// Data that no job makes is no miss, so there the patterns are held against the text itself.
+bool may_be_awaited(const plan::Plan& plan, const Demand& demand) {
+  const plan::Expressions& expressions = plan.expressions;
+  if (plan.awaited_products.empty()) {
+    return false;
+  }
+
+  if (!demand.is_data) {
+    return std::ranges::any_of(demand.match->misses, [&](const plan::Moment& at) {
+      return plan::is_awaited(plan, plan::render(expressions, demand.written, at));
+    });
+  }
+
+  const plan::Shape shape = plan::shape_of(expressions, demand.written);
+  return plan::is_awaited(plan, plan::skeleton_of(expressions, demand.written)) ||
+         std::ranges::any_of(plan.awaited_products, [&](const std::string& pattern) {
+           return may_pick_names(pattern, shape, expressions);
+         });
+}
+
 std::optional<OutsideData> outside_data(const ir::Program& program, const Graph& graph,
                                         const Demand& demand) {
   const plan::Plan& plan = program.plan();
-  OutsideData outside;
+  OutsideData outside{.is_awaited = may_be_awaited(plan, demand)};
 
   // A need that names its flag is that file. Any other is the folder under each of its flags.
   for (const dependencies::SupplyId supply : graph.suppliers_of(demand)) {
@@ -61,12 +82,12 @@ std::optional<OutsideData> outside_data(const ir::Program& program, const Graph&
   const bool is_unproduced = std::ranges::any_of(demand.match->misses, [&](const plan::Moment& at) {
     return !plan::is_external(plan, plan::render(plan.expressions, demand.written, at));
   });
-  if (outside.done_flags.empty() && !is_unproduced) {
+  if (outside.done_flags.empty() && !is_unproduced && !outside.is_awaited) {
     return std::nullopt;
   }
 
-  outside.is_required =
-      is_unproduced || outside.is_made_by_coordinator || !demand.match->has_links();
+  outside.is_required = is_unproduced || (outside.is_awaited && !demand.match->misses.empty()) ||
+                        outside.is_made_by_coordinator || !demand.match->has_links();
   return outside;
 }
 

@@ -40,6 +40,9 @@ struct OutsideData {
   // If a coordinator makes the data, the path is waited for even where a PBC job makes it too.
   bool is_made_by_coordinator = false;
 
+  // Some name is there only once somebody provides it, whether or not it is a path.
+  bool is_awaited = false;
+
   // When this is false, the checks found a PBC job for every name that needs one.
   bool is_required = false;
 };

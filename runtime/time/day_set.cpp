@@ -55,6 +55,15 @@ bool DaySet::contains(Day day) const {
   return ((word_at(word_of(day)) >> bit_of(day)) & 1) != 0;
 }
 
+bool DaySet::includes(const DaySet& part) const {
+  for (std::int64_t word = part.first_word_; word < part.end_word(); ++word) {
+    if ((part.word_at(word) & ~word_at(word)) != 0) {
+      return false;
+    }
+  }
+  return true;
+}
+
 std::int64_t DaySet::size() const {
   std::int64_t count = 0;
   for (const std::uint64_t word : words_) {

@@ -35,6 +35,7 @@ class DaySet {
   void insert(Day day);
 
   bool contains(Day day) const;
+  bool includes(const DaySet& part) const;
 
   bool empty() const { return words_.empty(); }
 

@@ -6,10 +6,12 @@ pwc_library(pwc_backend_airflow
     calls.cpp
     coordinator_dag.cpp
     dag_file.cpp
+    deadlines.cpp
     job_settings.cpp
     layout.cpp
     needs.cpp
     numbers.cpp
+    pools.cpp
     product_keys.cpp
     python.cpp
     schedules.cpp

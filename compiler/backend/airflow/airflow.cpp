@@ -3,17 +3,42 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/dags.h"
+#include "compiler/backend/airflow/pools.h"
 #include "compiler/backend/airflow/product_keys.h"
+#include "compiler/backend/common/rules.h"
 #include "embedded/airflow_readme.h"
 #include "embedded/airflow_support.h"
+#include "runtime/plan/deadlines.h"
 
 namespace pwc::backend::airflow {
+namespace {
+
+void warn_of_missing_forecast(const Context& context) {
+  const project::AlertSettings& alerts = context.settings.alerts;
+  const std::vector<project::WrittenText>& list =
+      alerts.mail.empty() ? alerts.command : alerts.mail;
+
+  context.diagnostics
+      .report(diagnostics::rules::weaker_in_target,
+              list.empty() ? alerts.webhook->place : list.front().place,
+              "Airflow makes no forecast, so it sends no `will-be-late`")
+      .note("it sends `late` once a deadline has passed");
+}
+
+}  // namespace
 
 GeneratedFiles generate(const Context& context) {
+  const plan::Plan& plan = context.program.plan();
+  if (!plan.alerts.is_empty() && plan::has_deadlines(plan)) {
+    warn_of_missing_forecast(context);
+  }
+
   Layout layout(context);
-  GeneratedFiles files{
-      {"README.md", std::string(embedded::airflow_readme)},
-      {"makers.json", product_keys_file(context.program.plan().expressions, layout)}};
+  GeneratedFiles files{{"README.md", std::string(embedded::airflow_readme)},
+                       {"makers.json", product_keys_file(plan.expressions, layout)}};
+  if (!plan.pools.empty()) {
+    files.push_back({"pools.json", pools_file(context)});
+  }
 
   // With a dot in its name, a DAG file cannot be imported in the place of some other module.
   for (std::size_t index = 0; index < layout.dags.size(); ++index) {

@@ -1,7 +1,9 @@
-// The DAG of some PBC files has a task for each job, a sensor before it if need be, and the edges.
+// The DAG of some PBC files has a task for each job, a sensor before it if need be, the edges, and
+// the tasks that watch deadlines.
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -9,6 +11,7 @@
 #include "compiler/backend/airflow/expressions.h"
 #include "compiler/backend/airflow/job_settings.h"
 #include "compiler/backend/airflow/needs.h"
+#include "compiler/backend/airflow/pools.h"
 #include "compiler/backend/airflow/schedules.h"
 #include "compiler/backend/common/fixed_settings.h"
 #include "compiler/backend/common/identifiers.h"
@@ -29,6 +32,8 @@ class BatchDagWriter {
  private:
   std::string task_code(TaskId id);
   std::string job_code(const Task& task, Codes arguments);
+  Codes wait_arguments(const Task& task, const TaskNeeds& needs);
+  std::string deadlines_code();
   std::string due_code(const Task& task);
   std::string commands_code(plan::JobId job);
   std::string edges_code(TaskId task, const std::set<TaskId>& upstream);
@@ -64,7 +69,10 @@ std::string BatchDagWriter::write() {
   }
 
   refuse_cycles();
-  return file_.finish(arguments, body + (edge_lines_.empty() ? "" : "\n") + edge_lines_);
+  for (const std::string& lines : {edge_lines_, deadlines_code()}) {
+    body += (lines.empty() ? "" : "\n") + lines;
+  }
+  return file_.finish(arguments, body);
 }
 
 std::string BatchDagWriter::task_code(TaskId id) {
@@ -96,15 +104,7 @@ std::string BatchDagWriter::task_code(TaskId id) {
   edge_lines_ += edges_code(id, needs.upstream);
   upstream_[id] = needs.upstream;
 
-  Codes waits;
-  if (task.due.high > file_.dag().lag) {
-    waits.push_back("until=" + of_run(due_code(task)));
-  }
-  if (!needs.sensed.empty()) {
-    waits.push_back("needs=" + list_of(needs.sensed));
-  }
-
-  if (!waits.empty()) {
+  if (const Codes waits = wait_arguments(task, needs); !waits.empty()) {
     Codes arguments = arguments_of(".wait");
     append_all(arguments, waits);
     code += fmt::format("{} << {}\n", variable_of(id), file_.call("Wait", arguments));
@@ -122,11 +122,64 @@ std::string BatchDagWriter::job_code(const Task& task, Codes arguments) {
   arguments.push_back("commands=" +
                       by_variant(task, [&](plan::JobId job) { return commands_code(job); }));
 
-  if (const std::int64_t limit = fixed_time_limit(task.variants, file_.context()); limit > 0) {
-    arguments.push_back("execution_timeout=" + file_.duration(limit));
+  const lower::RunSettings& settings = fixed_run_settings(task.variants.front(), file_.context());
+  if (settings.time_limit > 0) {
+    arguments.push_back("execution_timeout=" + file_.duration(settings.time_limit));
   }
+  append_all(arguments, pool_arguments(file_, task.variants.front()));
   append_all(arguments, hook_arguments(file_, task.variants.front()));
   return file_.call("Job", arguments);
+}
+
+// A job that has none of these needs no sensor.
+Codes BatchDagWriter::wait_arguments(const Task& task, const TaskNeeds& needs) {
+  Codes arguments;
+  if (task.due.high > file_.dag().lag) {
+    arguments.push_back("until=" + of_run(due_code(task)));
+  }
+  if (!needs.sensed.empty()) {
+    arguments.push_back("needs=" + list_of(needs.sensed));
+  }
+
+  const std::int64_t limit = file_.context().jobs[task.variants.front()].run_settings.wait_limit;
+  if (limit == 0 || (needs.sensed.empty() && needs.upstream.empty())) {
+    return arguments;
+  }
+  arguments.push_back("limit=" + file_.duration(limit));
+
+  Codes edges;
+  for (const TaskId other : needs.upstream) {
+    edges.push_back(string_literal(tasks_[other].id));
+  }
+  if (!edges.empty()) {
+    arguments.push_back("edges=" + list_of(edges));
+  }
+  return arguments;
+}
+
+// Each look of a sensor is a process, so the jobs that share a deadline share its task.
+std::string BatchDagWriter::deadlines_code() {
+  std::map<std::tuple<std::int64_t, std::string, std::string>, Codes> jobs_by_deadline;
+
+  for (const TaskId id : file_.dag().tasks) {
+    const Task& task = tasks_[id];
+    const std::int64_t within = file_.context().jobs[task.variants.front()].run_settings.deadline;
+    if (within > 0) {
+      const std::string schedule = schedule_code(file_, id, file_.dag().days);
+      jobs_by_deadline[{within, due_code(task), schedule}].push_back(variable_of(id));
+    }
+  }
+
+  std::string code;
+  int count = 0;
+  for (const auto& [deadline, jobs] : jobs_by_deadline) {
+    const auto& [within, due, schedule] = deadline;
+    code += file_.call("Deadline", {fmt::format("task_id=\"deadline.{}\"", ++count),
+                                    "schedule=" + schedule, "due=" + of_run(due),
+                                    "within=" + file_.duration(within), "jobs=" + list_of(jobs)});
+    code += '\n';
+  }
+  return code;
 }
 
 std::string BatchDagWriter::due_code(const Task& task) {
@@ -137,8 +190,9 @@ std::string BatchDagWriter::due_code(const Task& task) {
     return fmt::format("{}.to_instant({})", file_.zone(plan_.zone), wall);
   }
 
-  const std::int64_t days = task.due.high / time::seconds_per_day;
-  const std::string time = time::format_wall_time(task.due.high % time::seconds_per_day).substr(11);
+  const std::int64_t days = time::floor_divide(task.due.high, time::seconds_per_day);
+  const std::string time =
+      time::format_wall_time(time::floor_modulo(task.due.high, time::seconds_per_day)).substr(11);
   return fmt::format("{}.at(run.day{}, \"{}\")", file_.zone(plan_.zone),
                      days == 0 ? "" : fmt::format(" + {}", days), time);
 }

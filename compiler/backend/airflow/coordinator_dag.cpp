@@ -6,8 +6,10 @@
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/dags.h"
+#include "compiler/backend/airflow/deadlines.h"
 #include "compiler/backend/airflow/expressions.h"
 #include "compiler/backend/airflow/needs.h"
+#include "compiler/backend/airflow/pools.h"
 #include "compiler/backend/airflow/rules.h"
 #include "compiler/backend/airflow/schedules.h"
 #include "compiler/backend/common/fixed_settings.h"
@@ -102,11 +104,11 @@ Codes output_arguments(DagFile& file, const plan::Action& action) {
   return {"outputs=" + list_of(outputs), "name_node=" + string_literal(action.name_node)};
 }
 
-Codes control_arguments(DagFile& file, const plan::Action& action) {
+Codes control_arguments(DagFile& file, const plan::Action& action, std::int64_t wait_limit) {
   // The limit is a hundred years, which is how long the sensors wait anyway.
   constexpr std::int64_t max_timeout = 52'560'000;
 
-  const plan::Controls& controls = action.controls;
+  const plan::Controls controls = lower::with_wait_limit(action.controls, wait_limit);
   Codes arguments;
 
   if (action.kick_off) {
@@ -161,9 +163,14 @@ std::string write_coordinator_dag(DagFile& file) {
 
   Codes arguments{"name=" + name_literal(file, job.name),
                   "schedule=" + schedule_code(file, id, nullptr)};
-  append_all(arguments, control_arguments(file, action));
-  if (const std::int64_t limit = fixed_time_limit(task.variants, file.context()); limit > 0) {
-    arguments.push_back("time_limit=" + file.duration(limit));
+  const lower::RunSettings& settings = fixed_run_settings(task.variants.front(), file.context());
+  append_all(arguments, control_arguments(file, action, settings.wait_limit));
+  if (settings.time_limit > 0) {
+    arguments.push_back("time_limit=" + file.duration(settings.time_limit));
+  }
+  append_all(arguments, pool_arguments(file, task.variants.front()));
+  if (const Codes terms = deadline_terms(file, task.variants.front()); !terms.empty()) {
+    arguments.push_back("deadlines=" + list_of(terms));
   }
 
   Codes inputs;

@@ -3,6 +3,8 @@
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
+#include "compiler/backend/airflow/expressions.h"
+
 namespace pwc::backend::airflow {
 namespace {
 
@@ -27,6 +29,25 @@ std::string dictionary_of(const std::vector<plan::NamedCommand>& commands) {
                       list_of(string_literals(command.words)));
   }
   return bracketed("{", entries, "}");
+}
+
+std::string alerts_code(DagFile& file, const plan::AlertSettings& alerts) {
+  Codes words;
+  for (const plan::TextId word : alerts.command) {
+    words.push_back(text_code(file, word));
+  }
+
+  Codes arguments;
+  if (!words.empty()) {
+    arguments.push_back("command=" + of_run(list_of(words)));
+  }
+  if (!alerts.mail.empty()) {
+    arguments.push_back("mail=" + list_of(string_literals(alerts.mail)));
+  }
+  if (alerts.webhook) {
+    arguments.push_back("webhook=" + of_run(text_code(file, *alerts.webhook)));
+  }
+  return file.call("Alerts", arguments);
 }
 
 }  // namespace
@@ -95,6 +116,12 @@ std::string DagFile::project() {
   if (!settings.external_products.empty()) {
     arguments.push_back("external_products=" +
                         list_of(string_literals(settings.external_products)));
+  }
+  if (!settings.awaited_products.empty()) {
+    arguments.push_back("awaited_products=" + list_of(string_literals(settings.awaited_products)));
+  }
+  if (!settings.alerts.is_empty()) {
+    arguments.push_back("alerts=" + alerts_code(*this, settings.alerts));
   }
   return call("Project", arguments);
 }

@@ -82,6 +82,8 @@ Codes hook_arguments(DagFile& file, plan::JobId job) {
   }
   if (hooks.on_failure == lower::Hooks::OnFailure::Skip) {
     arguments.emplace_back("skip_on_fail=True");
+  } else if (hooks.on_failure == lower::Hooks::OnFailure::Discard) {
+    arguments.emplace_back("discard_on_fail=True");
   }
 
   Codes notifications;

@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include <absl/strings/str_replace.h>
-#include <fmt/core.h>
 
 #include "compiler/backend/common/identifiers.h"
 
@@ -14,33 +13,18 @@ namespace pwc::backend::airflow {
 namespace {
 
 // Airflow takes 250 characters, and ids become parts of file names.
-constexpr std::size_t max_id_length = 120;
-
-// The ids come in the order of the labels, and a label that repeats gets an id of its own.
-std::vector<std::string> distinct_ids(std::vector<std::string> labels,
-                                      std::string_view punctuation) {
-  std::map<std::string, int> uses;
-  for (std::string& label : labels) {
-    if (const int use = ++uses[label]; use > 1) {
-      label += fmt::format("{}{}", '\0', use);
-    }
-  }
-
-  const auto ids = make_identifiers(
-      labels, {.max_length = max_id_length, .punctuation = punctuation, .takes_any_script = true});
-  for (std::string& label : labels) {
-    label = ids.at(label);
-  }
-  return labels;
+IdentifierStyle id_style(std::string_view punctuation) {
+  return {.max_length = 120, .punctuation = punctuation, .takes_any_script = true};
 }
 
 // The settings compared are fixed for a task in Airflow, or are not worth choosing by the day.
-bool has_same_settings(const plan::Plan& plan, plan::JobId one, plan::JobId other) {
+bool has_same_settings(const Context& context, plan::JobId one, plan::JobId other) {
+  const plan::Plan& plan = context.program.plan();
   const auto settings = [&](plan::JobId job) {
     const auto& batch = std::get<plan::Batch>(plan.jobs[job].work);
     const plan::Daily& daily = daily_of(plan, job);
     return std::tie(daily.time_of_day, daily.period, batch.priority, batch.state, batch.start_after,
-                    batch.exec_node, batch.exec_host, batch.hooks);
+                    batch.exec_node, batch.exec_host, batch.hooks, context.jobs[job].run_settings);
   };
   return settings(one) == settings(other);
 }
@@ -92,7 +76,7 @@ void LayoutBuilder::build() {
     }
   }
 
-  const std::vector<std::string> ids = distinct_ids(dag_labels_, "-.");
+  const std::vector<std::string> ids = distinct_identifiers(dag_labels_, id_style("-."));
   for (std::size_t index = 0; index < ids.size(); ++index) {
     Dag& dag = layout_.dags[static_cast<DagId>(index)];
     dag.id = ids[index];
@@ -165,7 +149,7 @@ TaskId LayoutBuilder::place_batch(plan::JobId job) {
     both |= days;
 
     if (both.size() == task.days->size() + days.size() &&
-        has_same_settings(plan_, task.variants.front(), job)) {
+        has_same_settings(context_, task.variants.front(), job)) {
       task.variants.push_back(job);
       task.days = layout_.calendars.intern(both);
       task.due = {std::min(task.due.low, due.low), std::max(task.due.high, due.high)};
@@ -187,7 +171,7 @@ void LayoutBuilder::name_tasks(Dag& dag) {
                                          {{"_{date}", ""}, {"{", ""}, {"}", ""}}));
   }
 
-  const std::vector<std::string> ids = distinct_ids(std::move(labels), "-");
+  const std::vector<std::string> ids = distinct_identifiers(std::move(labels), id_style("-"));
   for (std::size_t index = 0; index < ids.size(); ++index) {
     layout_.tasks[dag.tasks[index]].id = ids[index];
   }
@@ -196,7 +180,8 @@ void LayoutBuilder::name_tasks(Dag& dag) {
 }  // namespace
 
 Layout::Layout(const Context& context)
-    : name(distinct_ids({context.name}, "-.").front()), waits(lower::lower_waits(context.program)) {
+    : name(make_identifier(context.name, id_style("-."))),
+      waits(lower::lower_waits(context.program)) {
   LayoutBuilder(context, *this).build();
   task_waits = lower::waits_among_tasks(context.program.plan(), waits, task_of);
 }

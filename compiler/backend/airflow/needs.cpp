@@ -109,7 +109,7 @@ std::set<TaskId> NeedsWriter::same_day_producers(plan::JobId job) {
     const TaskWait& wait = file_.layout().task_waits[id];
     for (const ProducingTask& producer : wait.producers) {
       if (wait.is_on_same_day() && file_.layout().tasks[producer.task].dag == task_.dag &&
-          lower::includes(*producer.days, daily_of(plan_, job).days)) {
+          producer.days->includes(daily_of(plan_, job).days)) {
         producers.insert(producer.task);
       }
     }

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/lower/time_limits.h"
-
 namespace pwc::backend {
 namespace {
 
@@ -32,15 +30,15 @@ const lower::Hooks& fixed_hooks(plan::JobId job, const Context& context) {
   return hooks;
 }
 
-std::int64_t fixed_time_limit(const std::vector<plan::JobId>& templates, const Context& context) {
-  const std::optional<std::int64_t> limit = lower::time_limit_of(context.program.plan(), templates);
-  if (!limit) {
+const lower::RunSettings& fixed_run_settings(plan::JobId job, const Context& context) {
+  const lower::RunSettings& settings = context.jobs[job].run_settings;
+  for (const lower::VaryingSetting& setting : settings.varying) {
     context
-        .cannot_express(context.program.origin(templates.front()).job,
-                        "a time limit that holds for only some runs of a job")
-        .help("in [time_limits], write `*` for the part of the id that changes");
+        .cannot_express(context.program.origin(job).job,
+                        fmt::format("{} that holds for only some runs of a job", setting.noun))
+        .help(fmt::format("in [{}], write `*` for the part of the id that changes", setting.table));
   }
-  return limit.value_or(0);
+  return settings;
 }
 
 }  // namespace pwc::backend

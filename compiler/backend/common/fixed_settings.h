@@ -3,9 +3,6 @@
 
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "compiler/backend/common/context.h"
 
 namespace pwc::backend {
@@ -14,7 +11,6 @@ const lower::Setting& fixed(const lower::Setting& setting, plan::JobId job, cons
 
 const lower::Hooks& fixed_hooks(plan::JobId job, const Context& context);
 
-// This gives the seconds that the runs of a job's templates may take, or 0 for no limit.
-std::int64_t fixed_time_limit(const std::vector<plan::JobId>& templates, const Context& context);
+const lower::RunSettings& fixed_run_settings(plan::JobId job, const Context& context);
 
 }  // namespace pwc::backend

@@ -95,10 +95,10 @@ std::map<std::string, std::string> make_identifiers(std::vector<std::string> nam
 
 std::vector<std::string> distinct_identifiers(std::vector<std::string> names,
                                               const IdentifierStyle& style) {
-  std::set<std::string> seen;
+  std::map<std::string, int> uses;
   for (std::string& name : names) {
-    while (!seen.insert(name).second) {
-      name += '\'';
+    if (const int use = ++uses[name]; use > 1) {
+      name += fmt::format("{}{}", '\0', use);
     }
   }
 

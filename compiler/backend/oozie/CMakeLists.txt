@@ -16,6 +16,8 @@ pwc_library(pwc_backend_oozie
     script.cpp
     shell_functions.cpp
     shell_writer.cpp
+    sla.cpp
     time_format.cpp
+    unsupported_settings.cpp
     uri_template.cpp
   USES pwc_backend_common static::pugixml static::utf8proc)

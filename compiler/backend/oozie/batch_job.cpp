@@ -5,8 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "compiler/backend/common/fixed_settings.h"
 #include "compiler/backend/oozie/calendar.h"
 #include "compiler/backend/oozie/coordinator.h"
+#include "compiler/backend/oozie/sla.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -61,13 +63,26 @@ void BatchJobs::add(plan::JobId job, const JobNames& names) {
   add_coordinators(job, names, parts_of(job, inputs), workflow);
 }
 
+// A limit counts from when the run is due. Its action is later than that if the time has seconds,
+// or is before the run's date.
+BatchJobs::ActionTimes BatchJobs::action_times(std::int64_t due,
+                                               const lower::RunSettings& settings) {
+  const std::int64_t delay = action_delay(due);
+  const auto minutes_left = [&](std::int64_t limit) {
+    return limit > 0 ? std::optional(lower::whole_minutes(due + limit - delay)) : std::nullopt;
+  };
+  return {delay, minutes_left(settings.deadline), minutes_left(settings.wait_limit)};
+}
+
 // The result is empty when there are too many parts.
-std::vector<BatchJobs::Part> BatchJobs::parts_by_delay(const lower::Timing& timing) {
+std::vector<BatchJobs::Part> BatchJobs::parts_by_times(plan::JobId job) const {
+  const lower::RunSettings& settings = fixed_run_settings(job, context_);
   std::vector<Part> parts;
 
-  for (const auto& [seconds, days] : timing.delays) {
-    if (parts.empty() || parts.back().delay != action_delay(seconds)) {
-      parts.push_back({.delay = action_delay(seconds)});
+  for (const auto& [seconds, days] : context_.jobs.timing_of(job).delays) {
+    const ActionTimes times = action_times(seconds, settings);
+    if (parts.empty() || parts.back().times != times) {
+      parts.push_back({.times = times});
     }
     if (parts.size() > max_coordinators) {
       return {};
@@ -79,7 +94,7 @@ std::vector<BatchJobs::Part> BatchJobs::parts_by_delay(const lower::Timing& timi
 
 std::vector<BatchJobs::Part> BatchJobs::parts_of(plan::JobId job,
                                                  const std::vector<Input>& inputs) {
-  std::vector<Part> parts = parts_by_delay(context_.jobs.timing_of(job));
+  std::vector<Part> parts = parts_by_times(job);
   if (parts.empty()) {
     report_too_many(context_, context_.program.origin(job).job,
                     "a start time that keeps no fixed distance from the run's date");
@@ -121,11 +136,12 @@ std::vector<BatchJobs::Part> BatchJobs::parts_of(plan::JobId job,
 }
 
 const std::optional<BatchJobs::Timetable>& BatchJobs::timetable_for(const Part& part) {
-  const auto [entry, is_new] = timetables_.try_emplace({part.days, part.delay});
+  const auto [entry, is_new] = timetables_.try_emplace({part.days, part.times.delay});
 
   if (is_new) {
-    const auto schedules = schedules_for(part.days, part.delay, plan_.zone, clock_);
-    const std::optional<InstanceRange> own = own_day(part.days, part.delay, plan_.zone, clock_);
+    const auto schedules = schedules_for(part.days, part.times.delay, plan_.zone, clock_);
+    const std::optional<InstanceRange> own =
+        own_day(part.days, part.times.delay, plan_.zone, clock_);
     if (schedules && own) {
       entry->second = Timetable{*schedules, *own};
     }
@@ -159,12 +175,17 @@ void BatchJobs::add_coordinators(plan::JobId job, const JobNames& names,
     if (context_.jobs[job].state == plan::Batch::State::Suspend) {
       coordinator.configuration.push_back(property("oozie.suspend.on.nodes", hold_node));
     }
+    if (part.times.should_end) {
+      coordinator.sla = deadline_sla(*part.times.should_end, plan_.alerts);
+      deployment_.has_slas = true;
+    }
+    const plan::Controls controls{.timeout = part.times.timeout.value_or(-1)};
 
     // Both findings are intended: one is the first-date rule, and the other is the very day that
     // the source asks for.
     const time::DateRange dates = part.days.extent();
     const time::Instant start =
-        plan_.zone.to_instant(dates.first * time::seconds_per_day + part.delay);
+        plan_.zone.to_instant(dates.first * time::seconds_per_day + part.times.delay);
     for (const auto& [dataset, range] : part.inputs) {
       coordinator.add_input(*dataset, *range);
       if (start < range->instances.origin) {
@@ -184,7 +205,7 @@ void BatchJobs::add_coordinators(plan::JobId job, const JobNames& names,
       const time::Zone zone =
           std::holds_alternative<time::Cron>(schedule) ? clock_.zone() : plan_.zone;
       deployment_.add_xml(
-          path, coordinator.finish(name, schedule, zone, {}, "${pwcRoot}/" + workflow.folder),
+          path, coordinator.finish(name, schedule, zone, controls, "${pwcRoot}/" + workflow.folder),
           heading, origin.job, context_);
       deployment_.entries.push_back({name, path, origin.job, clock_});
     }

@@ -22,10 +22,20 @@ class BatchJobs {
   void add(plan::JobId job, const JobNames& names);
 
  private:
-  // The runs of one part are alike in their delay and their inputs.
+  // An action comes `delay` seconds after the start of its run's date. Its limits are in minutes
+  // after that.
+  struct ActionTimes {
+    std::int64_t delay = 0;
+    std::optional<std::int64_t> should_end;
+    std::optional<std::int64_t> timeout;
+
+    bool operator==(const ActionTimes&) const = default;
+  };
+
+  // The runs of one part are alike in their times and their inputs.
   struct Part {
     time::DaySet days;
-    std::int64_t delay = 0;
+    ActionTimes times;
     std::vector<std::pair<const Dataset*, const InstanceRange*>> inputs;
   };
 
@@ -34,7 +44,8 @@ class BatchJobs {
     InstanceRange own_day;
   };
 
-  static std::vector<Part> parts_by_delay(const lower::Timing& timing);
+  static ActionTimes action_times(std::int64_t due, const lower::RunSettings& settings);
+  std::vector<Part> parts_by_times(plan::JobId job) const;
   std::vector<Part> parts_of(plan::JobId job, const std::vector<Input>& inputs);
   const std::optional<Timetable>& timetable_for(const Part& part);
   void add_coordinators(plan::JobId job, const JobNames& names, const std::vector<Part>& parts,

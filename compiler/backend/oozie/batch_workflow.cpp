@@ -106,11 +106,11 @@ class WorkflowWriter {
     if (hooks_.on_failure != OnFailure::Fail) {
       on_error = hooks_.on_failure == OnFailure::Skip ? done : "end";
     }
-    on_error = add_notifications(false, on_error);
+    on_error = add_notifications(false, add_failure_alert(on_error));
 
     std::string next = add_notifications(true, done);
     const std::vector<std::string> names = step_names();
-    const std::int64_t time_limit = fixed_time_limit({workflow_.job}, context_);
+    const std::int64_t time_limit = job_.run_settings.time_limit;
     const lower::Retries retries = hooks_.retries.value_or(lower::Retries());
 
     for (std::size_t index = names.size(); index-- > 0;) {
@@ -118,7 +118,7 @@ class WorkflowWriter {
       next = add_action(names[index], shell(names[index], script, time_limit), next, on_error);
 
       if (retries.count > 0) {
-        const std::int64_t minutes = (retries.interval + 59) / 60;
+        const std::int64_t minutes = lower::whole_minutes(retries.interval);
         nodes_.back().attributes.emplace_back("retry-max", std::to_string(retries.count));
         nodes_.back().attributes.emplace_back("retry-interval", std::to_string(minutes));
         deployment_.max_retries = std::max(deployment_.max_retries, retries.count);
@@ -158,6 +158,14 @@ class WorkflowWriter {
     return action;
   }
 
+  // The SLA of a job with a deadline tells of its failure already.
+  std::string add_failure_alert(const std::string& next) {
+    const std::vector<std::string>& to = context_.program.plan().alerts.mail;
+    const bool is_wanted =
+        !to.empty() && hooks_.on_failure == OnFailure::Fail && job_.run_settings.deadline == 0;
+    return is_wanted ? add_action("on-failure-alert", mail(to, false), next, next) : next;
+  }
+
   // A notification that cannot be sent changes nothing.
   std::string add_notifications(bool has_succeeded, std::string next) {
     for (std::size_t number = hooks_.notifications.size(); number > 0; --number) {
@@ -169,7 +177,8 @@ class WorkflowWriter {
       const std::string name =
           fmt::format("on-{}-{}", has_succeeded ? "success" : "failure", number);
       if (notification.kind == plan::Hook::Kind::MailNotification) {
-        next = add_action(name, mail(notification, has_succeeded), next, next);
+        const lower::Setting& to = fixed(notification.to, workflow_.job, context_);
+        next = add_action(name, mail(to.values, has_succeeded), next, next);
         continue;
       }
 
@@ -183,8 +192,7 @@ class WorkflowWriter {
     return next;
   }
 
-  Markup mail(const lower::Notification& notification, bool has_succeeded) {
-    const std::vector<std::string>& to = fixed(notification.to, workflow_.job, context_).values;
+  Markup mail(const std::vector<std::string>& to, bool has_succeeded) {
     const auto is_one_address = [](const std::string& address) {
       return address.find_first_of(",\r\n") == std::string::npos;
     };

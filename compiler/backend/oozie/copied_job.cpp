@@ -11,6 +11,7 @@
 #include "compiler/backend/common/identifiers.h"
 #include "compiler/backend/oozie/bundle.h"
 #include "compiler/backend/oozie/coordinator.h"
+#include "compiler/backend/oozie/sla.h"
 #include "runtime/plan/evaluate.h"
 
 namespace pwc::backend::oozie {
@@ -50,13 +51,13 @@ void rename_output(Markup& element, const std::string& from, const std::string& 
   }
 }
 
-Coordinator coordinator_of(const ir::OozieCoordinator& source) {
+Coordinator coordinator_of(const ir::OozieCoordinator& source, std::optional<Markup> sla) {
   Coordinator coordinator(ServerClock{source.clock});
   coordinator.inputs = source.inputs;
   coordinator.logic = source.logic;
   coordinator.outputs = source.outputs;
   coordinator.configuration = source.configuration;
-  coordinator.sla = source.sla;
+  coordinator.sla = std::move(sla);
 
   std::map<std::string, std::string> datasets;
   for (const ir::OozieDataset& dataset : source.datasets) {
@@ -203,12 +204,15 @@ void add_coordinator(plan::JobId id, const std::string& identifier, const Contex
   if (periodic != nullptr && periodic->recurrence.origin >= periodic->end) {
     return;
   }
-  if (fixed_time_limit({id}, context) > 0) {
+
+  const lower::RunSettings& settings = fixed_run_settings(id, context);
+  if (settings.time_limit > 0) {
     context.cannot_express(application.location, "a time limit on a coordinator's actions")
         .help("leave this job out of `[time_limits]` in pwc.toml");
   }
 
-  Coordinator coordinator = coordinator_of(source);
+  Coordinator coordinator = coordinator_of(source, coordinator_sla(id, context));
+  deployment.has_slas = deployment.has_slas || coordinator.sla;
   add_flags(inputs.of(id, ServerClock{source.clock}), coordinator, job, context, deployment);
 
   const std::string folder = "workflows/" + identifier;
@@ -218,10 +222,11 @@ void add_coordinator(plan::JobId id, const std::string& identifier, const Contex
   const std::string app_path = application.folder.documents.empty()
                                    ? literal(render(plan.expressions, action.app_path, {}))
                                    : "${pwcRoot}/" + folder;
-  deployment.add_xml(path,
-                     coordinator.finish(source.name, schedule, zone_of(source, schedule),
-                                        action.controls, app_path),
-                     heading_of(id, context), application.location, context);
+  const plan::Controls controls = lower::with_wait_limit(action.controls, settings.wait_limit);
+  deployment.add_xml(
+      path,
+      coordinator.finish(source.name, schedule, zone_of(source, schedule), controls, app_path),
+      heading_of(id, context), application.location, context);
 
   deployment.entries.push_back({entry_name(plan.expressions.strings[job.name], identifier), path,
                                 application.location, ServerClock{source.clock}, action.kick_off,

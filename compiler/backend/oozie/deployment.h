@@ -45,6 +45,7 @@ struct Deployment {
   // The rest says what the README has to ask for.
   time::DateRange batch_dates;
   bool has_batch_jobs = false;
+  bool has_slas = false;
   bool sends_mail = false;
   std::int64_t max_retries = 0;
   std::size_t max_workflow_size = 0;

@@ -4,11 +4,13 @@
 #include <set>
 #include <utility>
 
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include "compiler/backend/oozie/calendar.h"
 #include "compiler/backend/oozie/uri_template.h"
 #include "runtime/plan/describe.h"
+#include "runtime/plan/shape.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -42,7 +44,7 @@ void move_to_action_days(lower::Track& track, const NeededDays& needed, ServerCl
 // Oozie counts in minutes, and no run is known of before its date begins.
 std::int64_t action_delay(std::int64_t delay) {
   constexpr std::int64_t century = 36'525 * time::seconds_per_day;
-  return (std::clamp<std::int64_t>(delay, 0, century) + 59) / 60 * 60;
+  return lower::whole_minutes(std::min(delay, century)) * time::seconds_per_minute;
 }
 
 std::vector<Input> Inputs::of(plan::JobId job, ServerClock clock) {
@@ -118,6 +120,17 @@ std::vector<Dataset> Inputs::add_outside_data(lower::DaysQuery& query,
                                               source::Location place) const {
   const lower::Wait& wait = waits_[query.wait];
   if (!wait.outside) {
+    return {};
+  }
+
+  // A path in HDFS has no colon.
+  const bool fits_flag =
+      !wait.is_data && !absl::StrContains(plan::skeleton_of(plan_.expressions, wait.written), ':');
+  if (wait.outside->is_awaited && wait.outside->is_required &&
+      !wait.outside->is_made_by_coordinator && !fits_flag) {
+    const std::string name = describe(plan_.expressions, wait.written);
+    context_.cannot_express(place, fmt::format("`{}` as an awaited product", name))
+        .note("such a product is a flag named after it, so it can be no URI and have no colon");
     return {};
   }
 

@@ -6,6 +6,7 @@
 #include "compiler/backend/oozie/bundle.h"
 #include "compiler/backend/oozie/copied_job.h"
 #include "compiler/backend/oozie/readme.h"
+#include "compiler/backend/oozie/unsupported_settings.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -22,6 +23,8 @@ GeneratedFiles generate(const Context& context) {
   const plan::Plan& plan = context.program.plan();
   const ir::OozieSources& sources = context.program.oozie_sources();
   const support::Store<plan::JobId, JobNames> names = name_jobs(plan);
+
+  report_unsupported_settings(context);
 
   Deployment deployment{.lints = sources.lints};
   deployment.batch_dates = batch_dates(context);

@@ -55,6 +55,11 @@ std::string first_date_section(const plan::Plan& plan, time::DateRange dates) {
       time::format_date(plan.dates.first));
 }
 
+constexpr std::string_view awaited_section =
+    "\n## Awaited products\n\n"
+    "To provide one, make the flag `outside/PRODUCT/_SUCCESS` in `pwcFlags`, with\n"
+    "`hdfs dfs -mkdir -p` and `-touchz`.\n";
+
 std::vector<std::string> requirements_of(const Deployment& deployment) {
   std::vector<std::string> lines;
 
@@ -86,7 +91,13 @@ std::vector<std::string> requirements_of(const Deployment& deployment) {
         "`oozie.service.WorkflowAppService.WorkflowDefinitionMaxLength` must be {} or more.",
         deployment.max_workflow_size));
   }
-  if (deployment.sends_mail) {
+  if (deployment.has_slas) {
+    lines.emplace_back(
+        "For SLAs, `oozie.services.ext` needs `EventHandlerService` and `SLAService`, and\n"
+        "  `oozie.service.EventHandlerService.event.listeners` needs `SLAJobEventListener` and\n"
+        "  `SLAEmailEventListener`.");
+  }
+  if (deployment.sends_mail || deployment.has_slas) {
     lines.emplace_back("For mail, set `oozie.email.smtp.host` and `oozie.email.from.address`.");
   }
 
@@ -135,6 +146,7 @@ void add_readme(const Context& context, Deployment& deployment) {
   text += deploy_section(context, deployment);
   if (deployment.has_batch_jobs) {
     text += first_date_section(context.program.plan(), deployment.batch_dates);
+    text += context.program.plan().awaited_products.empty() ? "" : awaited_section;
   }
 
   if (const std::vector<std::string> lines = requirements_of(deployment); !lines.empty()) {

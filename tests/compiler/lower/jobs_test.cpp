@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "compiler/lower/time_limits.h"
 #include "tests/compiler/lower/project.h"
 
 namespace pwc::lower {
@@ -16,10 +15,6 @@ constexpr std::int64_t hour = time::seconds_per_hour;
 
 class LoweredJobs : public ProjectTest {
  protected:
-  LoweredJobs()
-      : ProjectTest(
-            {.dates = project_dates, .time_limits = {{"job0_*", 60}, {"job1_2027-02-*", 60}}}) {}
-
   Job lowered(const plan::Batch& work) {
     const plan::JobId job = add({.work = work});
     return lower_jobs(program)[job];
@@ -109,17 +104,6 @@ TEST_F(LoweredJobs, HooksNameWhatMustBeFixedAndIsNot) {
                           .hooks;
 
   EXPECT_THAT(hooks.varying_settings, ElementsAre("interval", "on"));
-}
-
-TEST_F(LoweredJobs, ATimeLimitHoldsForEveryRunOrIsNone) {
-  const plan::JobId limited = add({});
-  const plan::JobId limited_in_february = add({});
-  const plan::JobId unlimited = add({});
-
-  EXPECT_EQ(time_limit_of(plan(), {limited}), 60);
-  EXPECT_EQ(time_limit_of(plan(), {unlimited}), 0);
-  EXPECT_EQ(time_limit_of(plan(), {limited_in_february}), std::nullopt);
-  EXPECT_EQ(time_limit_of(plan(), {limited, unlimited}), std::nullopt);
 }
 
 }  // namespace

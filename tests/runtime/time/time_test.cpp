@@ -46,6 +46,17 @@ TEST(Recurrence, IndexAtInvertsAt) {
   }
 }
 
+TEST(DaySet, IncludesOnlyItsSubsets) {
+  const DaySet days(DateRange{-70, 70});
+
+  EXPECT_TRUE(days.includes(days));
+  EXPECT_TRUE(days.includes(DaySet()));
+  EXPECT_TRUE(days.includes(DaySet(DateRange{0, 64})));
+  EXPECT_FALSE(days.includes(DaySet(DateRange{0, 71})));
+  EXPECT_FALSE(days.includes(DaySet(DateRange{-300, -299})));
+  EXPECT_FALSE(DaySet().includes(days));
+}
+
 TEST(DaySet, BehavesLikeASet) {
   std::mt19937 random(1);
 

@@ -2,6 +2,7 @@
 
 from pwc_airflow import el
 from pwc_airflow.coordinators import Coordinator, Execution
+from pwc_airflow.deadlines import Deadline, Term
 from pwc_airflow.files import FileOperation
 from pwc_airflow.hooks import MailHook, PostHook, SlackHook
 from pwc_airflow.inputs import AllOf, AnyOf, Input, Inputs, Search
@@ -9,7 +10,7 @@ from pwc_airflow.jobs import Hold, Job, Wait, by_day
 from pwc_airflow.needs import Maker, Products, Runs
 from pwc_airflow.operations import Mail, Program
 from pwc_airflow.outputs import Output
-from pwc_airflow.project import Project
+from pwc_airflow.project import Alerts, Project
 from pwc_airflow.schedules import Cron, Daily, Periodic
 from pwc_airflow.times import (
     Days,
@@ -35,12 +36,14 @@ from pwc_airflow.workflows import Action, Decision, End, Fork, Join, Kill, SubWo
 
 __all__ = [
     "Action",
+    "Alerts",
     "AllOf",
     "AnyOf",
     "Coordinator",
     "Cron",
     "Daily",
     "Days",
+    "Deadline",
     "Decision",
     "End",
     "Execution",
@@ -67,6 +70,7 @@ __all__ = [
     "SlackHook",
     "SubWorkflow",
     "Table",
+    "Term",
     "Wait",
     "WorkFile",
     "Zone",

@@ -10,9 +10,10 @@ from typing import Any
 from airflow.exceptions import AirflowSkipException
 from airflow.sdk import Context
 
+from pwc_airflow.deadlines import STARTED, ActionDeadline, Term
 from pwc_airflow.history import History
 from pwc_airflow.inputs import Condition, Input, Survey
-from pwc_airflow.jobs import FOR_EVER, Sensor, Wait
+from pwc_airflow.jobs import FOR_EVER, Gate, Sensor, Wait
 from pwc_airflow.needs import Need, first_blocker
 from pwc_airflow.outputs import Output, remove_old_flags
 from pwc_airflow.schedules import Nominal, Run
@@ -56,11 +57,13 @@ class Coordinator:
 
     execution: Execution = Execution.FIFO
     time_limit: timedelta | None = None
+    pool: str | None = None
+    deadlines: Sequence[Term] = ()
 
     def add_tasks(self) -> None:
         """To the DAG of the enclosing `with`."""
         task = start = Start(task_id="start", coordinator=self)
-        layout = Layout(self.name, self.schedule, self.time_limit, on_rerun=self.remove_old_flags)
+        layout = Layout(self.name, self.schedule, self.time_limit, self.pool, self.remove_old_flags)
         layout.add(self.workflow, start)
 
         if self.inputs:
@@ -68,6 +71,9 @@ class Coordinator:
         if self.kick_off is not None:
             due = instant(self.kick_off)
             task.set_upstream(Wait(task_id="kick_off", schedule=self.schedule, until=lambda _: due))
+
+        for term in self.deadlines:
+            ActionDeadline(coordinator=self.name, schedule=self.schedule, term=term)
 
     def remove_old_flags(self, run: Run) -> None:
         remove_old_flags(run, self.outputs, self.inputs, self.name_node)
@@ -87,7 +93,7 @@ class Coordinator:
             raise AirflowSkipException(f"its time has passed, under {self.execution.value}")
 
 
-class WaitForInputs(Sensor):
+class WaitForInputs(Gate):
     def __init__(self, *, coordinator: Coordinator, **kwargs: Any) -> None:
         # As in Oozie, the whole minutes waited have to exceed a timeout other than 0.
         minutes = coordinator.timeout
@@ -113,6 +119,9 @@ class WaitForInputs(Sensor):
 
         context["ti"].xcom_push("found_uris", survey.found)
         return None
+
+    def run_id(self, run: Run) -> str:
+        return f"{self.coordinator.name}@{run.number}"
 
 
 class Start(Sensor):
@@ -143,4 +152,5 @@ class Start(Sensor):
 
         found = ti.xcom_pull(task_ids="wait", key="found_uris") if coordinator.inputs else None
         ti.xcom_push(LEFT, {"found_uris": found or {}})
+        ti.xcom_push(STARTED, int(time.time()))
         return None

@@ -17,8 +17,9 @@ from pwc_airflow.times import date, in_utc
 
 log = logging.getLogger("airflow.task.pwc")
 
-# Logical dates travel in a URL.
+# Logical dates and task ids travel in a URL.
 DATES_AT_ONCE = 100
+TASKS_AT_ONCE = 20
 
 
 class Upstream(NamedTuple):
@@ -75,6 +76,16 @@ def begin_run(schedule: Schedule, context: Context) -> Run:
             description="A later run's need on an earlier date counts as met.",
         )
     return run
+
+
+def states_of(ti: Any, task_ids: Sequence[str]) -> dict[str, str]:
+    """Of tasks in the same DAG run."""
+    if not task_ids:
+        return {}
+
+    asked = list(task_ids) if len(task_ids) <= TASKS_AT_ONCE else None
+    states = ti.get_task_states(ti.dag_id, task_ids=asked, run_ids=[ti.run_id])[ti.run_id]
+    return {task_id: states.get(task_id) for task_id in task_ids}
 
 
 def first_date_key(project: Project) -> str:

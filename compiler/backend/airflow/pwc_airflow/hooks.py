@@ -6,7 +6,7 @@ import os
 import re
 import socket
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from email.message import EmailMessage
 from html import escape
@@ -57,12 +57,8 @@ class MailHook(Hook):
 
     def send(self, run: Run, result: Result) -> None:
         headline = printable(f"{result.job_id} {result.state}")
-
-        message = EmailMessage()
-        message["To"] = ", ".join(self.to(run))
-        message["Subject"] = " ".join(headline.splitlines())
-        message.set_content(f"{headline} on {socket.gethostname()}.\n{result.details}")
-        send_mail(run.project, message, self.to(run))
+        text = f"{headline} on {socket.gethostname()}.\n{result.details}"
+        send_text(run.project, self.to(run), headline, text)
 
 
 @dataclass(kw_only=True)
@@ -99,6 +95,14 @@ def slack_variable(api_key: str) -> str:
     return "PWC_SLACK_URL_" + re.sub(rb"\W", b"_", api_key.encode()).decode().upper()
 
 
+def send_text(project: Project, recipients: Sequence[str], subject: str, text: str) -> None:
+    message = EmailMessage()
+    message["To"] = ", ".join(recipients)
+    message["Subject"] = " ".join(subject.splitlines())
+    message.set_content(text)
+    send_mail(project, message, recipients)
+
+
 def send_mail(project: Project, message: EmailMessage, recipients: Sequence[str]) -> None:
     """The recipients are arguments, so no header can add one."""
     if sender := os.environ.get("PWC_MAIL_FROM"):
@@ -109,7 +113,7 @@ def send_mail(project: Project, message: EmailMessage, recipients: Sequence[str]
     tell([*project.program("sendmail"), "-i", "--", *recipients], text)
 
 
-def post(project: Project, url: str, body: dict[str, str]) -> None:
+def post(project: Project, url: str, body: Mapping[str, object]) -> None:
     """The address may be a secret, so it goes through the input and shows in no process list."""
     options = "--silent --show-error --fail --globoff --proto =http,https --max-time 15 --retry 2"
     words = [*options.split(), "--header", "Content-Type: application/json"]

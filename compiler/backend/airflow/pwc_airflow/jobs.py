@@ -1,23 +1,26 @@
 """The tasks of PBC jobs."""
 
 import dataclasses
+import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from airflow.exceptions import (
     AirflowException,
     AirflowFailException,
     AirflowRescheduleException,
+    AirflowSensorTimeout,
     AirflowSkipException,
     AirflowTaskTimeout,
 )
-from airflow.sdk import BaseOperator, BaseSensorOperator, Context
+from airflow.sdk import DAG, BaseOperator, BaseSensorOperator, Context
 
+from pwc_airflow.alerts import Alert, send_alert
 from pwc_airflow.data import Unanswered
 from pwc_airflow.el import EvaluationError
-from pwc_airflow.history import History, begin_run, current_run
+from pwc_airflow.history import History, begin_run, current_run, states_of
 from pwc_airflow.hooks import Hook, Result, Text
 from pwc_airflow.makers import Makers
 from pwc_airflow.needs import Need, first_blocker
@@ -26,10 +29,15 @@ from pwc_airflow.project import poll_seconds
 from pwc_airflow.schedules import Run, Schedule
 from pwc_airflow.times import Days, in_utc
 
+log = logging.getLogger("airflow.task.pwc")
+
 T = TypeVar("T")
 
 FOR_EVER = timedelta(days=36500)
 SENSOR_RETRIES = 5
+
+DONE = ("success", "skipped")
+FAILED = ("failed", "upstream_failed")
 
 
 def by_day(*variants: tuple[Days, Callable[[Run], T]]) -> Callable[[Run], T]:
@@ -49,10 +57,15 @@ class Job(BaseOperator):
         job_id: Text,
         commands: Callable[[Run], Sequence[str]],
         skip_on_fail: bool = False,
+        discard_on_fail: bool = False,
         hooks: Sequence[Hook] = (),
         retries: int = 0,
         **kwargs: Any,
     ) -> None:
+        # Airflow calls this after the last attempt, also where the worker was lost.
+        if not discard_on_fail:
+            kwargs["on_failure_callback"] = alert_of_failure
+
         super().__init__(retries=retries, weight_rule="absolute", **kwargs)
         self.schedule = schedule
         self.job_id = job_id
@@ -107,6 +120,20 @@ class Job(BaseOperator):
             self.runner.stop()
 
 
+def alert_of_failure(context: Context) -> None:
+    job = context["task"]
+    run = current_run(job.schedule, context)
+    detail = str(context.get("exception") or "Its task failed.")
+    send_alert(run, Alert("failed", [job.job_id(run)], detail), context)
+
+
+def sleep_until(instant: int, run: Run) -> None:
+    """Ends this look of a sensor if the instant is still to come, and has the next one then."""
+    if instant > time.time():
+        log.info("Waits until %s", run.project.zone.local(instant).isoformat())
+        raise AirflowRescheduleException(in_utc(instant))
+
+
 class Sensor(BaseSensorOperator):
     """Holds no worker slot between two looks, and by default never gives up."""
 
@@ -140,7 +167,29 @@ class Sensor(BaseSensorOperator):
         raise NotImplementedError
 
 
-class Wait(Sensor):
+class Gate(Sensor):
+    """A sensor that a run has to pass. If it gives up, the run does."""
+
+    def execute(self, context: Context) -> Any:
+        try:
+            return super().execute(context)
+        except (AirflowSensorTimeout, AirflowFailException) as error:
+            if not self.is_cause_told(context):
+                run = current_run(self.schedule, context)
+                alert = Alert("failed", [self.run_id(run)], str(error))
+                if isinstance(error, AirflowSensorTimeout):
+                    alert.event = "timedout"
+                send_alert(run, alert, context)
+            raise
+
+    def run_id(self, run: Run) -> str:
+        raise NotImplementedError
+
+    def is_cause_told(self, context: Context) -> bool:
+        return False
+
+
+class Wait(Gate):
     """Waits until an instant, and then for needs."""
 
     def __init__(
@@ -148,17 +197,44 @@ class Wait(Sensor):
         *,
         until: Callable[[Run], int] | None = None,
         needs: Sequence[Need] = (),
+        limit: timedelta | None = None,
+        edges: Sequence[str] = (),
         **kwargs: Any,
     ) -> None:
+        """No edge times out, so with a limit this also waits for the tasks of the job's edges."""
         super().__init__(**kwargs)
         self.until = until
         self.needs = needs
+        self.limit = limit
+        self.edges = edges
 
     def blocker(self, run: Run, context: Context) -> str | None:
-        if self.until is not None and (due := self.until(run)) > time.time():
-            self.log.info("Waits until %s", run.project.zone.local(due).isoformat())
-            raise AirflowRescheduleException(in_utc(due))
-        return first_blocker(run, self.needs, History(run, context))
+        since = max(run.actual_time, self.until(run)) if self.until else run.actual_time
+        if self.until is not None:
+            sleep_until(since, run)
+
+        holdups = self.holdups(context)
+        if holdups:
+            blocker: str | None = ", ".join(map(str, holdups))
+        else:
+            blocker = first_blocker(run, self.needs, History(run, context))
+
+        is_over = self.limit is not None and time.time() >= since + self.limit.total_seconds()
+        if blocker and is_over and all(each.is_stuck() for each in holdups):
+            raise AirflowSensorTimeout(printable(f"It gave up waiting for {blocker}"))
+        return blocker
+
+    def holdups(self, context: Context) -> "list[Holdup]":
+        if not self.edges:
+            return []
+        return holdups_of(self.dag, self.edges, states_of(context["ti"], self.dag.task_ids))
+
+    def run_id(self, run: Run) -> str:
+        job: Job = self.dag.task_dict[self.task_id.removesuffix(".wait")]
+        return job.job_id(run)
+
+    def is_cause_told(self, context: Context) -> bool:
+        return any(each.state in FAILED for each in self.holdups(context))
 
 
 class Hold(Sensor):
@@ -167,3 +243,36 @@ class Hold(Sensor):
     def blocker(self, run: Run, context: Context) -> str | None:
         self.poke_interval = timedelta(days=1).total_seconds()
         return "someone to mark this task as a success, since the job is suspended"
+
+
+class Holdup(NamedTuple):
+    """An unfinished task that waits for no other task of its DAG."""
+
+    task: BaseOperator
+    state: str | None
+
+    def __str__(self) -> str:
+        return f"the task {self.task.task_id} ({self.state or 'not yet scheduled'})"
+
+    def is_stuck(self) -> bool:
+        """Otherwise it is on its way, or only waits for its time."""
+        has_needs = isinstance(self.task, Wait) and bool(self.task.needs)
+        return self.state in FAILED or isinstance(self.task, Hold) or has_needs
+
+
+def holdups_of(dag: DAG, task_ids: Iterable[str], states: Mapping[str, str]) -> list[Holdup]:
+    """They are among these tasks, or before them."""
+    unfinished = {task_id for task_id, state in states.items() if state not in DONE}
+    seen = unfinished.intersection(task_ids)
+    left, found = list(seen), []
+
+    while left:
+        task = dag.task_dict[left.pop()]
+        sensed = task.edges if isinstance(task, Wait) else ()
+        upstream = unfinished.intersection([*task.upstream_task_ids, *sensed])
+        if not upstream:
+            found.append(Holdup(task, states[task.task_id]))
+
+        left += upstream - seen
+        seen |= upstream
+    return sorted(found, key=str)

@@ -1,13 +1,18 @@
 """The needs that cannot be edges: on other DAGs, on other dates, and on outside data."""
 
+import hashlib
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from airflow.exceptions import AirflowFailException
+from airflow.sdk import Variable
 
 from pwc_airflow.data import look_in_turn, scheme_of
 from pwc_airflow.history import History, Upstream
+from pwc_airflow.processes import to_bytes
+from pwc_airflow.project import Project
 from pwc_airflow.schedules import Daily, Run, Schedule
 from pwc_airflow.times import Days, day_number, span
 
@@ -144,6 +149,11 @@ class Products:
 
         written = zip(self.names(run), (self.paths or self.names)(run), strict=True)
         unmade = [path for name, path in written if not makings[name]]
+        for name in filter(run.project.is_awaited, unmade):
+            if Variable.get(key := provision_key(run.project, name), default=None) is None:
+                return f"{name}. Once it is there, run `airflow variables set {key} yes`."
+
+        unmade = [name for name in unmade if not run.project.is_awaited(name)]
         uris = list(filter(is_uri, unmade))
         for name, is_there in zip(uris, look_in_turn(run.project, uris), strict=True):
             if not is_there:
@@ -189,6 +199,14 @@ def by_task(makings: dict[str, list[Making]]) -> list[Upstream]:
     return [
         Upstream(*task, [found[time] for time in sorted(found)]) for task, found in runs.items()
     ]
+
+
+def provision_key(project: Project, product: str) -> str:
+    """The Variable that says that an awaited product is there. It goes in a URL and a command."""
+    plain = re.sub("[^A-Za-z0-9_.-]+", "_", product)[:100]
+    if plain != product:
+        plain += "_" + hashlib.sha256(to_bytes(product)).hexdigest()[:12]
+    return f"pwc.provided.{project.name}.{plain}"
 
 
 def is_uri(name: str) -> bool:

@@ -3,10 +3,20 @@
 import datetime as dt
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from pwc_airflow.times import Zone
+
+
+@dataclass(kw_only=True)
+class Alerts:
+    """Where alerts go. What may hold a secret is a function of the run, as a job's texts are."""
+
+    command: Callable[[Any], Sequence[str]] | None = None
+    mail: Sequence[str] = ()
+    webhook: Callable[[Any], str] | None = None
 
 
 @dataclass
@@ -23,15 +33,17 @@ class Project:
     programs: Mapping[str, Sequence[str]] = field(default_factory=dict)
     probes: Mapping[str, Sequence[str]] = field(default_factory=dict)
     external_products: Sequence[str] = ()
+    awaited_products: Sequence[str] = ()
+    alerts: Alerts = field(default_factory=Alerts)
 
     def program(self, name: str) -> list[str]:
         return list(self.programs.get(name, [name]))
 
     def is_external(self, product: str) -> bool:
-        return any(
-            re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), product, re.DOTALL)
-            for pattern in self.external_products
-        )
+        return matches_any(self.external_products, product)
+
+    def is_awaited(self, product: str) -> bool:
+        return matches_any(self.awaited_products, product)
 
     def parse_time(self, text: str) -> int:
         """An ISO 8601 date or time, which is in the project's zone unless it says otherwise."""
@@ -44,6 +56,13 @@ class Project:
             return self.parse_time(text) if text else None
         except ValueError:
             raise ValueError(f"PWC_SINCE is {text!r}, not a date such as 2027-01-31") from None
+
+
+def matches_any(patterns: Sequence[str], name: str) -> bool:
+    return any(
+        re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), name, re.DOTALL)
+        for pattern in patterns
+    )
 
 
 def start_folder() -> str:

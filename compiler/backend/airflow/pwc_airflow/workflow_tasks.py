@@ -23,6 +23,7 @@ from airflow.exceptions import (
 )
 from airflow.sdk import BaseOperator, Context, Label, TriggerRule
 
+from pwc_airflow.alerts import Alert, send_alert
 from pwc_airflow.data import Unanswered
 from pwc_airflow.el import EvaluationError
 from pwc_airflow.error_codes import (
@@ -33,7 +34,7 @@ from pwc_airflow.error_codes import (
     message_of,
 )
 from pwc_airflow.files import FileOperation
-from pwc_airflow.history import current_run
+from pwc_airflow.history import current_run, states_of
 from pwc_airflow.joins import Branch, position_past
 from pwc_airflow.makers import Makers
 from pwc_airflow.processes import Failed, Runner, environment_of, printable
@@ -65,6 +66,7 @@ class Layout:
     coordinator: str
     schedule: Schedule
     time_limit: timedelta | None
+    pool: str | None = None
 
     # Is called before the first node of a run that has been cleared.
     on_rerun: Callable[[Run], None] = lambda _: None
@@ -105,6 +107,10 @@ class NodeTask(BaseOperator):
             kwargs["retries"] = node.retries
             kwargs["retry_delay"] = timedelta(seconds=node.retry_seconds)
             kwargs["retry_exponential_backoff"] = node.backs_off
+
+        # The other nodes only steer, and take no place in a pool.
+        if isinstance(node, Action) and node.calls is None:
+            kwargs["pool"] = layout.pool
 
         super().__init__(execution_timeout=layout.time_limit, weight_rule="absolute", **kwargs)
         self.layout = layout
@@ -260,8 +266,22 @@ class EndTask(NodeTask):
             facts["status"] = "ERROR" if is_too_deep else "KILLED" if is_killed else "FAILED"
 
         ti.xcom_push(LEFT, sealed(facts))
-        if not has_ended:
-            raise AirflowFailException(facts["failure"])
+        if has_ended:
+            return
+
+        # An action that never started has had its alert from the task that gave up.
+        if self.node is None and state == "success":
+            self.alert_of_failure(context)
+        raise AirflowFailException(facts["failure"])
+
+    def alert_of_failure(self, context: Context) -> None:
+        run = current_run(self.layout.schedule, context)
+        nodes = [each for each in self.dag.task_ids if each.startswith("workflow.")]
+        states = states_of(context["ti"], nodes)
+        failed = ", ".join(each for each in nodes if states[each] == "failed")
+
+        run_id = f"{self.layout.coordinator}@{run.number}"
+        send_alert(run, Alert("failed", [run_id], f"These tasks failed: {failed}"), context)
 
 
 def perform(action: Action, run: Run, runner: Runner) -> None:
@@ -286,13 +306,6 @@ def perform(action: Action, run: Run, runner: Runner) -> None:
                 raise
             log.warning("will try again: %s", printable(str(error)))
             time.sleep(action.retry_seconds * (2**retry if action.backs_off else 1))
-
-
-def states_of(ti: Any, task_ids: list[str]) -> dict[str, str]:
-    if not task_ids:
-        return {}
-    states = ti.get_task_states(ti.dag_id, task_ids=task_ids, run_ids=[ti.run_id])[ti.run_id]
-    return {task_id: states.get(task_id) for task_id in task_ids}
 
 
 def facts_of(ti: Any, task_id: str) -> Facts:

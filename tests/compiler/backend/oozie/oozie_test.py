@@ -17,7 +17,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from round_trip import Comparison, applications, findings, run, validate
+from round_trip import Comparison, applications, expand, findings, run, validate
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent))
@@ -33,6 +33,19 @@ HOSTILE = [
 ]
 
 TWO_YEARS = "[dates]\nfirst = 2024-01-01\nlast = 2025-12-31\n"
+
+OLD_SLA = """<coordinator-app xmlns="uri:oozie:coordinator:0.4" name="old" frequency="60"
+    start="2025-01-01T00:00Z" end="2026-01-01T00:00Z" timezone="UTC">
+  <action>
+    <workflow><app-path>hdfs://nn/apps/remote</app-path></workflow>
+    <info xmlns="uri:oozie:sla:0.1">
+      <app-name>old</app-name><nominal-time>${coord:nominalTime()}</nominal-time>
+      <should-start>5</should-start><should-end>300</should-end>
+      <alert-contact>a@example.org</alert-contact><dev-contact>b@example.org</dev-contact>
+      <qa-contact>c@example.org</qa-contact><se-contact>d@example.org</se-contact>
+    </info>
+  </action>
+</coordinator-app>"""
 
 # Why each conformance source that Oozie cannot take is refused.
 REFUSED = {"pbc/start-after-and-exec-date": "no fixed distance from the run's date"}
@@ -302,6 +315,28 @@ class Running(Case):
             )
             self.assertEqual(done.returncode, exit_code, done.stderr)
         self.assertIn(b"redirect 308", done.stderr)
+
+
+class Operating(Case):
+    def test_deadlines_are_valid_slas_beside_those_of_the_sources(self):
+        case = (HERE / "deadlines.test").read_text().partition("# RUN:")[0]
+        files = dict(part.split("\n", 1) for part in case.split("# FILE: jobs/")[1:])
+        files["old.xml"] = OLD_SLA
+        output = self.build(self.project(files))
+
+        self.assertEqual(findings(PWC, output), [])
+        self.assertIn(">120</sla:should-end>", (output / "coordinators/old.xml").read_text())
+        self.assert_valid()
+
+    def test_an_awaited_product_is_a_flag_even_if_it_is_external_too(self):
+        settings = 'awaited_products = ["bill_*"]\nexternal_products = ["*l_*"]\n' + TWO_YEARS
+        job = """sh { name 'a'; require ["bill_#{_date_}"]; commands 'true' }"""
+        output = self.build(self.project({"pwc.toml": settings, "a.pbc": job}), "--name", "p")
+
+        (action,) = expand(PWC, output, "2024-01-06", "2024-01-06", ())
+        flag = "hdfs://localhost:8020/flags/p/outside/bill_2024-01-05/_SUCCESS"
+        self.assertEqual(action["waits_for"], [flag])
+        self.assertIn("outside/PRODUCT/_SUCCESS", (output / "README.md").read_text())
 
 
 if __name__ == "__main__":

@@ -307,6 +307,54 @@ class Services(UnitsCase):
         call("pwc-run", "mark", "discarded", "sh_bad_2027-01-10", cwd=self.folder)
         self.assertEqual(self.wake("daily-00h00"), "")
 
+    def test_a_pool_holds_across_services(self):
+        jobs = """
+            sh { name 'long'; commands 'touch began; until [ -e go ]; do sleep 0.05; done' }
+            sh { name 'next'; exec_node 'n'; commands 'touch next' }"""
+        self.build({"a.pbc": jobs, "pwc.toml": '[pools.db]\nsize = 1\njobs = ["*"]'})
+
+        holder = self.start("daily-00h00")
+        self.wait_for("began")
+        self.wake("daily-00h00--node-n")
+        self.assertFalse((self.folder / "next").exists())
+
+        (self.folder / "go").touch()
+        self.assertEqual(holder.wait(PATIENCE_SECONDS), 0)
+        self.wake("daily-00h00--node-n")
+        self.assertTrue((self.folder / "next").exists())
+
+    def test_a_late_run_is_told_of_once_whichever_services_wake(self):
+        jobs = """
+            sh { name 'report'; require ["bill_#{_date_}"]; commands 'touch report' }
+            sh { name 'other'; exec_node 'n'; commands 'true' }"""
+        settings = """
+            awaited_products = ["bill_*"]
+            deadlines = { "sh_report_*" = "6h" }
+            programs = { curl = ["sh", "-c", "cat >> posts; printf 200", "curl"] }
+            [alerts]
+            command = ["./notify"]
+            webhook = "http://hooks.invalid/x?token=m8Kq2LzP0aVt"
+        """
+        self.build({"a.pbc": jobs, "pwc.toml": settings})
+
+        # The README says where the program and the secret go.
+        (self.folder / "notify").write_text("#!/bin/sh\ncat >> events\n")
+        (self.folder / "notify").chmod(0o755)
+        (self.folder / "PWC_SECRET_ALERTS__TOKEN").write_text("given\n")
+        self.enterContext(patch.dict(ENVIRONMENT, CREDENTIALS_DIRECTORY=str(self.folder)))
+
+        self.wake("daily-00h00", "2027-01-11T01:00Z")
+        for service in ("daily-00h00--node-n", "daily-00h00"):
+            self.wake(service, "2027-01-11T07:00Z")
+            events = map(json.loads, (self.folder / "events").read_text().splitlines())
+            late = [event["id"] for event in events if event["event"] == "late"]
+            self.assertEqual(late, ["sh_report_2027-01-10"])
+        self.assertIn("token=given", (self.folder / "posts").read_text())
+
+        call("pwc-run", "provide", "bill_2027-01-10", cwd=self.folder)
+        self.wake("daily-00h00", "2027-01-11T07:05Z")
+        self.assertTrue((self.folder / "report").exists())
+
     def test_text_stays_text(self):
         text = '"q" % %h $x ${x} {{ x }} ]]> \\ \\n\n日本語 run.sh'
         names = ["日本語", "中国語", "a b", "a_b", "a\\tb", '"a"', "#%h\\"]
