@@ -195,6 +195,10 @@ class FieldLister {
     add_limit("should-start", sla.should_start, sla.mails_start);
     add_limit("should-end", sla.should_end, sla.mails_end);
     add_limit("max-duration", sla.max_duration, sla.mails_duration);
+
+    if (sla.is_silent) {
+      add(name + "alerts disabled", {*sla.is_silent});
+    }
   }
 
   void list_workflows(const plan::Action& action) {

@@ -107,6 +107,7 @@ constexpr std::array declared_rules{
     &rules::inferred_sources,
     &rules::bypassed_mount,
     &rules::not_honoured,
+    &rules::sla_not_kept,
     &rules::remote_job_xml,
     &rules::secret_in_arguments,
 

@@ -66,7 +66,7 @@ class Relocator {
   }
 
   void visit(plan::Sla& sla) {
-    visit_all(sla.nominal_time, sla.should_start, sla.should_end, sla.max_duration);
+    visit_all(sla.nominal_time, sla.should_start, sla.should_end, sla.max_duration, sla.is_silent);
   }
 
   void visit(plan::Event& event) {

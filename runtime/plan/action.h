@@ -114,6 +114,9 @@ struct Sla {
   bool mails_end = false;
   bool mails_duration = false;
 
+  // This is not 0 for a run whose misses raise no alert at all.
+  std::optional<NumberId> is_silent;
+
   bool operator==(const Sla&) const = default;
 };
 

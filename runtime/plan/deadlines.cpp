@@ -24,12 +24,15 @@ std::int64_t seconds_of(const Plan& plan, NumberId number, const Run& run) {
 void add_deadlines(std::vector<Deadline>& deadlines, const Plan& plan, const Run& run,
                    const Sla& sla) {
   const time::Instant nominal_time = seconds_of(plan, sla.nominal_time, run);
+  const bool is_silent =
+      sla.is_silent && evaluate(plan.expressions, *sla.is_silent, run.moment) != 0;
 
   const auto add = [&](Deadline::Kind kind, std::optional<NumberId> limit, bool mails) {
     if (limit) {
       const time::Instant base = kind == Deadline::Kind::Duration ? 0 : nominal_time;
       deadlines.push_back({kind, base + seconds_of(plan, *limit, run), sla.step,
-                           mails ? sla.contacts : std::vector<std::string>()});
+                           mails && !is_silent ? sla.contacts : std::vector<std::string>(),
+                           is_silent});
     }
   };
 

@@ -27,6 +27,10 @@ struct Deadline {
 
   // These mail addresses hear of a miss, besides the project's alerts.
   std::vector<std::string> contacts;
+
+  // Oozie's `oozie.sla.disable.alerts` says that nobody is to hear of a miss. It is late all the
+  // same.
+  bool is_silent = false;
 };
 
 // A plan that passes this test may have runs with deadlines.

@@ -29,9 +29,10 @@ flatbuffers::Offset<format::Sla> Encoder::write(const plan::Sla& sla) {
   const auto should_end = id(sla.should_end);
   const auto max_duration = id(sla.max_duration);
   const auto contacts = each(sla.contacts);
+  const auto is_silent = id(sla.is_silent);
 
   return format::CreateSla(builder_, step, nominal_time, should_start, should_end, max_duration,
-                           contacts, sla.mails_start, sla.mails_end, sla.mails_duration);
+                           contacts, sla.mails_start, sla.mails_end, sla.mails_duration, is_silent);
 }
 
 flatbuffers::Offset<format::Event> Encoder::write(const plan::Event& event) {

@@ -82,7 +82,8 @@ Sla Decoder::read(const format::Sla& stored) {
           .contacts = each(stored.contacts()),
           .mails_start = stored.mails_start(),
           .mails_end = stored.mails_end(),
-          .mails_duration = stored.mails_duration()};
+          .mails_duration = stored.mails_duration(),
+          .is_silent = number(stored.is_silent())};
 }
 
 Event Decoder::read(const format::Event& stored) {

@@ -14,12 +14,14 @@ pwc_library(pwc_oozie_coordinator
     date_format.cpp
     date_pattern.cpp
     day_in_minutes.cpp
+    disabled_alerts.cpp
     event.cpp
     input_logic.cpp
     instance_functions.cpp
     instances.cpp
     lone_instance.cpp
     period.cpp
+    slas.cpp
     time_functions.cpp
     times.cpp
     timetable.cpp

@@ -9,6 +9,7 @@
 #include "compiler/frontend/oozie/coordinator/controls.h"
 #include "compiler/frontend/oozie/coordinator/copy_coordinator.h"
 #include "compiler/frontend/oozie/coordinator/lints.h"
+#include "compiler/frontend/oozie/coordinator/slas.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
@@ -73,7 +74,11 @@ class JobBuilder {
     plan::Action action = lower_action(app_path, properties);
     action.workflows = std::move(compiled.workflows);
     action.name_node = compiled.name_node.is_constant() ? compiled.name_node.expect_constant() : "";
-    add_job(*timetable_.schedule, std::move(action));
+
+    KeptSlas kept =
+        keep_slas(root_["action"], start_.name.word(), action_functions(), compiled.slas);
+    action.slas = std::move(kept.slas);
+    add_job(*timetable_.schedule, std::move(action), std::move(kept.origins));
 
     if (loader.context.environment.keeps_oozie_sources) {
       copy_last_job({start_, timetable_, inputs_, outputs_},
@@ -158,18 +163,22 @@ class JobBuilder {
     }
   }
 
+  ActionFunctions action_functions() {
+    const std::string& own_name = root_.attribute("name").value;
+    const bool is_plain = own_name.find("${") == std::string::npos;
+
+    return {is_plain ? el::Value::of_string(own_name) : start_.name.value,
+            id_,
+            timetable_.processing_zone,
+            inputs_,
+            outputs_,
+            logic_,
+            reader_};
+  }
+
   // Of two properties with one name the last wins, and one that is empty is dropped.
   ActionProperties read_action() {
-    const std::string& own_name = root_.attribute("name").value;
-    const ActionFunctions functions{own_name.find("${") == std::string::npos
-                                        ? el::Value::of_string(own_name)
-                                        : start_.name.value,
-                                    id_,
-                                    timetable_.processing_zone,
-                                    inputs_,
-                                    outputs_,
-                                    logic_,
-                                    reader_};
+    const ActionFunctions functions = action_functions();
 
     ActionProperties properties;
     for (const xml::Element& property : root_["action"]["workflow"]["configuration"].children) {
@@ -187,7 +196,7 @@ class JobBuilder {
       }
     }
 
-    // A plan keeps no SLA, but Oozie refuses a job whose SLA it cannot evaluate.
+    // Oozie refuses a job whose SLA it cannot evaluate, also in a part that no plan keeps.
     for (const xml::Element& term : root_["action"]["info"].children) {
       reader_.evaluate(term.text, el::Phase::Sla, std::cref(functions));
     }
@@ -229,7 +238,8 @@ class JobBuilder {
     return action;
   }
 
-  void add_job(const plan::Schedule& schedule, plan::Action action) {
+  void add_job(const plan::Schedule& schedule, plan::Action action,
+               std::vector<ir::SlaOrigin> sla_origins) {
     ir::Texts& texts = program_.texts();
     const DocumentLoader& loader = reader_.loader();
 
@@ -243,6 +253,7 @@ class JobBuilder {
         .file = texts.intern(loader.shown_path(loader.path_of(root_.location))),
         .line = loader.context.files[root_.location.file].position(root_.location.begin).line};
     ir::Origin origin{root_.location, start_.name.location, root_.attribute("frequency").location};
+    origin.slas = std::move(sla_origins);
 
     for (std::size_t index = 0; index < inputs_.size(); ++index) {
       if (is_required[index]) {

@@ -179,6 +179,9 @@ inline constexpr Rule bypassed_mount{
 inline constexpr Rule not_honoured{"not-honoured", Severity::Warning,
                                    "An action asks for something that pwc-run does not give it."};
 
+inline constexpr Rule sla_not_kept{"sla-not-kept", Severity::Warning,
+                                   "pwc-run cannot keep an SLA, or a part of one."};
+
 inline constexpr Rule remote_job_xml{
     "remote-job-xml", Severity::Note,
     "A `<job-xml>` file is not in the project, so the client gets it as it is."};

@@ -319,6 +319,10 @@ diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule
   budget().spend(cost::record + cost::of_bytes(message.size()) +
                  cost::value * evaluated.sources.size());
 
+  if (held_back) {
+    return evaluated.report(*held_back, rule, std::move(message));
+  }
+
   diagnostics::Diagnostic& found =
       evaluated.report(loader().context.diagnostics, rule, std::move(message));
 

@@ -69,6 +69,9 @@ class ApplicationReader {
   // A reader has failed once it has met an error, or a value that is unknown.
   bool has_failed = false;
 
+  // If this is set, the findings go here, and nobody sees them.
+  std::optional<diagnostics::Diagnostics> held_back;
+
   // The owner passes these on.
   std::vector<MissingVariable> missing;
   std::optional<Obstacle> obstacle;

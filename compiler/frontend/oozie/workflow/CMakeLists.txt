@@ -31,6 +31,7 @@ pwc_library(pwc_oozie_workflow
     unreachable_node.cpp
     words.cpp
     workflows.cpp
+    written_sla.cpp
   USES pwc_oozie_submission)
 
 pwc_embed(pwc_oozie_workflow await_job_script scripts/await-job.sh)

@@ -187,7 +187,7 @@ class Lowering {
         break;
     }
 
-    // A plan has no use for an SLA.
+    // An action can run without its SLA.
     const auto is_lacking = [&](const Part& part) {
       const bool is_unused = part.path.starts_with("sla/");
       return !part.evaluated.is_known() && (!is_unused || !step.missing.empty());

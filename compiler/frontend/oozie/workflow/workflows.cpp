@@ -128,7 +128,15 @@ void Workflows::check_structure(const xml::Element& workflow) {
 
 void Workflows::check(const xml::Element& workflow, Configuration configuration,
                       Submission& submission) {
-  compile(&workflow, std::move(configuration), "workflow", submission);
+  const CompiledWorkflows compiled =
+      compile(&workflow, std::move(configuration), "workflow", submission);
+
+  if (!compiled.slas.empty()) {
+    loader_.context.diagnostics
+        .report(diagnostics::rules::sla_not_kept, compiled.slas.front().info->location,
+                "no SLA is kept for a workflow that is started directly")
+        .note(submission.start, "this job has no schedule, so no run of it is ever due");
+  }
 }
 
 CompiledWorkflows Workflows::compile(const xml::Element* workflow, Configuration configuration,
@@ -194,9 +202,10 @@ std::vector<MissingVariable> Workflows::follow(const xml::Element* workflow,
   std::vector<MissingVariable> missing;
   if (workflow != nullptr) {
     const std::size_t count = traversal.compiled.workflows.size();
-    const bool was_handed_over = std::exchange(traversal.is_handed_over, true);
+    const std::optional<std::string> outer = traversal.handed_over_at;
+    traversal.handed_over_at = outer.value_or(traversal.path);
     missing = follow_nodes(*workflow, configuration, id, traversal);
-    traversal.is_handed_over = was_handed_over;
+    traversal.handed_over_at = outer;
     traversal.compiled.workflows.resize(count);
   }
 
@@ -227,6 +236,7 @@ std::vector<MissingVariable> Workflows::follow_nodes(const xml::Element& workflo
                                                        : name_node_of(configuration, &workflow)};
   evaluate_all(workflow["info"], identity, reader);
   append_missing(missing, reader.missing);
+  add_sla(workflow, traversal.path, configuration, identity, traversal);
 
   // The workflow's own defaults may have given the job its name node.
   if (traversal.callers.empty()) {
@@ -259,6 +269,8 @@ std::vector<MissingVariable> Workflows::follow_nodes(const xml::Element& workflo
                                                   traversal.submission, configuration));
     leave_out_secrets(step, traversal.submission);
     check_environment(step, reader);
+    add_sla(*step.node->element, traversal.path_of(*step.node), configuration, identity, traversal);
+
     if (step.work->name == "sub-workflow") {
       traversal.globals =
           step.work->find("propagate-configuration") != nullptr ? globals : Globals();
@@ -276,7 +288,7 @@ std::vector<MissingVariable> Workflows::follow_nodes(const xml::Element& workflo
   }
 
   traversal.callers.pop_back();
-  if (!traversal.is_handed_over) {
+  if (!traversal.handed_over_at) {
     traversal.compiled.workflows[position] =
         lower(*graph, steps, {loader_, files_, configuration, identity, traversal.submission});
   }
@@ -316,14 +328,40 @@ void Workflows::follow_sub_workflow(Step& step, const Configuration& configurati
   step.callee->arguments = take_arguments(child, name_node, reader.program);
 
   const ir::Text outer = std::exchange(traversal.name_node, name_node);
+  std::string outer_path = std::exchange(traversal.path, traversal.path_of(*step.node));
   std::vector<MissingVariable> missing =
       follow(workflow, std::move(child), identity.run + "/" + step.node->name, traversal);
   traversal.name_node = outer;
+  traversal.path = std::move(outer_path);
 
   for (MissingVariable& variable : missing) {
     variable.caller = variable.caller.has_place() ? variable.caller : step.work->location;
     step.missing.push_back(std::move(variable));
   }
+}
+
+// The SLA's faults have been reported with those of its workflow or its action.
+void Workflows::add_sla(const xml::Element& owner, std::string step,
+                        const Configuration& configuration, const Identity& identity,
+                        Traversal& traversal) {
+  const xml::Element* info = owner.find("info");
+  if (info == nullptr) {
+    return;
+  }
+
+  ApplicationReader reader(traversal.submission, configuration);
+  reader.held_back.emplace();
+
+  WrittenSla sla = evaluate_sla(*info, [&](const xml::Text& text) {
+    return reader.evaluate(text, el::Phase::Workflow, [&](const el::Call& call) {
+      return call_workflow_function(call, identity, reader);
+    });
+  });
+
+  sla.is_launchers = traversal.handed_over_at && *traversal.handed_over_at != step;
+  sla.step = std::move(step);
+  sla.obstacle = std::move(reader.obstacle);
+  traversal.compiled.slas.push_back(std::move(sla));
 }
 
 // A recursion is unrolled as far as it can go, and a run that goes further fails as under Oozie.

@@ -12,6 +12,7 @@
 #include "compiler/frontend/oozie/workflow/graph.h"
 #include "compiler/frontend/oozie/workflow/project_files.h"
 #include "compiler/frontend/oozie/workflow/step.h"
+#include "compiler/frontend/oozie/workflow/written_sla.h"
 #include "runtime/plan/workflow.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -23,6 +24,9 @@ struct CompiledWorkflows {
   // The job's name node may be empty because the workflow's actions name several.
   ir::Text name_node;
   bool actions_differ_in_name_node = false;
+
+  // These are of the workflows, and of those of their actions that the job can reach.
+  std::vector<WrittenSla> slas;
 };
 
 class Workflows {
@@ -66,8 +70,16 @@ class Workflows {
     std::size_t visits = 0;
     std::size_t repeated_visits = 0;
 
-    // A workflow that is handed over is the launcher's to run, so it is only checked.
-    bool is_handed_over = false;
+    // This is the step that calls the workflow being followed, and is empty for the job's own.
+    std::string path;
+
+    // A workflow that is handed over is the launcher's to run, so it is only checked. This is the
+    // path of the outermost such.
+    std::optional<std::string> handed_over_at;
+
+    std::string path_of(const Node& node) const {
+      return path.empty() ? node.name : path + "/" + node.name;
+    }
 
     CompiledWorkflows compiled;
   };
@@ -82,6 +94,11 @@ class Workflows {
                                             Traversal& traversal);
   void follow_sub_workflow(Step& step, const Configuration& configuration, const Identity& identity,
                            Traversal& traversal);
+
+  // `owner` is a workflow or an action, which may have an SLA.
+  static void add_sla(const xml::Element& owner, std::string step,
+                      const Configuration& configuration, const Identity& identity,
+                      Traversal& traversal);
 
   // The result says why a call is not followed, and is empty if it is followed.
   std::optional<std::string> count_visit(const xml::Element* workflow, const EvaluatedText& path,
