@@ -79,7 +79,7 @@ void Presence::write(store::Time now) {
   std::vector<RuntimeRecord> runtimes = store_.runtimes().all();
 
   std::erase_if(runtimes, [&](const RuntimeRecord& other) {
-    return is_own(other) || is_replaced(other) || now - other.seen > RuntimeRecord::lifetime;
+    return is_own(other) || is_replaced(other) || other.has_expired(now);
   });
   record_.seen = now;
   runtimes.push_back(record_);

@@ -50,6 +50,8 @@ struct RuntimeRecord {
   // It is renewed only every few minutes.
   Time seen;
 
+  bool has_expired(Time now) const { return now - seen > lifetime; }
+
   bool operator==(const RuntimeRecord&) const = default;
 };
 
