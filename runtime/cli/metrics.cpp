@@ -24,8 +24,8 @@ class Gauges {
            std::int64_t value) {
     auto gauge = std::ranges::find(gauges_, name, &Gauge::name);
     if (gauge == gauges_.end()) {
-      gauge = gauges_.insert(
-          gauge, {name, fmt::format("# HELP {0} {1}\n# TYPE {0} gauge\n", name, help)});
+      gauge = gauges_.insert(gauge,
+                             {name, fmt::format("# HELP {0} {1}\n# TYPE {0} gauge\n", name, help)});
     }
     gauge->text += fmt::format("{}{} {}\n", name, labels.empty() ? "" : "{" + labels + "}", value);
   }

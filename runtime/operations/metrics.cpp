@@ -53,7 +53,8 @@ std::vector<ProjectMetrics> project_metrics(store::Store& store,
   };
 
   for (const alerts::LateRun& late : alerts::late_runs(catalog, store, now)) {
-    ++project_of(late.record).late_runs;
+    const bool is_backfill = std::ranges::all_of(late.misses, &alerts::Miss::is_history);
+    project_of(late.record).late_runs += is_backfill ? 0 : 1;
   }
   for (const store::Record& record : running) {
     project_of(record).abandoned_runs += store.is_alive(record.progress.owner) ? 0 : 1;

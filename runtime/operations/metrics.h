@@ -22,7 +22,7 @@ struct ProjectMetrics {
 
   store::RunCounts runs{};
 
-  // These have missed a deadline, and have still not succeeded.
+  // These have missed a deadline, and have still not succeeded. A backfill's are left out.
   std::int64_t late_runs = 0;
 
   // These are recorded as running, but their runtime has died.
