@@ -46,13 +46,15 @@ void Alerting::step(scheduler::PlanCatalog& catalog) {
 void Alerting::note_failure(const store::Record& record) {
   if (is_watching()) {
     monitor_.note_failure(record);
+    has_seen_failure_ = true;
   }
 }
 
+// A tick that comes and goes beside a failing backfill must not release what that holds back.
 void Alerting::leave(scheduler::PlanCatalog& catalog) {
   courier_.wind_down(clock_.now());
   begin(catalog);
-  search(catalog, /*is_leaving=*/true);
+  search(catalog, /*is_leaving=*/has_seen_failure_);
 }
 
 void Alerting::deliver() {

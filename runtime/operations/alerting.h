@@ -43,6 +43,9 @@ class Alerting {
   // The time is an `uptime`, which does not jump.
   store::Duration next_search_;
 
+  // This runtime has seen a run of its own fail or time out.
+  bool has_seen_failure_ = false;
+
   // New settings may leave deliveries to be dropped, even in a project that is no longer watched.
   bool has_new_settings_ = false;
 
