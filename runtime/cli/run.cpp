@@ -23,6 +23,12 @@ void print_planned_run(const operations::PlannedRun& run) {
   for (const std::string& path : run.awaited_paths) {
     print_data("  # looks for " + path + "\n");
   }
+  for (const std::string& product : run.awaited_products) {
+    print_data("  # waits for " + product + " to be provided\n");
+  }
+  for (const std::string& pool : run.pools) {
+    print_data("  # takes a place in the pool " + pool + "\n");
+  }
   for (const std::string& command : run.commands) {
     print_data(indented(command, "  "));
   }
@@ -37,14 +43,14 @@ Exit dry_run(const Options& options) {
                           print_assumptions, print_planned_run);
 
   const std::int64_t left = result.could_not_start;
-  std::ranges::for_each(messages_on(result.waits), print_message);
+  std::ranges::for_each(messages_on(result.waits, options.store_option), print_message);
   print_message(fmt::format("{} of {} would start{}", result.would_start,
                             counted(result.selected, "run"),
                             left == 0 ? "" : fmt::format(", and {} could not", left)));
   return Exit::Fine;
 }
 
-void print_unfinished(const operations::RunResult& result) {
+void print_unfinished(const Options& options, const operations::RunResult& result) {
   if (result.dropped_runs > 0 && !result.was_interrupted) {
     print_message("note: left out, since deleted or no longer in the project: " +
                   counted(result.dropped_runs, "run"));
@@ -52,7 +58,7 @@ void print_unfinished(const operations::RunResult& result) {
   if (result.is_crowded_out) {
     print_message("note: other ticks have all the slots (-j), and take on the runs that can start");
   }
-  std::ranges::for_each(messages_on(result.waits), print_message);
+  std::ranges::for_each(messages_on(result.waits, options.store_option), print_message);
 }
 
 std::string describe_counts(const scheduler::Registration& done,
@@ -98,7 +104,7 @@ Exit run(const Options& options) {
   printer.clear_line();
 
   const scheduler::Tally& tally = result.tally;
-  print_unfinished(result);
+  print_unfinished(options, result);
   print_message(format_tally(tally));
 
   const bool is_complete =
@@ -135,7 +141,7 @@ Exit tick(const Options& options) {
   const operations::TickResult result = operations::tick(options.context, request, printer);
   printer.clear_line();
 
-  print_unfinished(result.run);
+  print_unfinished(options, result.run);
   if (result.run.tally.total() > 0) {
     print_message(format_tally(result.run.tally));
   }

@@ -1,8 +1,8 @@
 #include "runtime/operations/why.h"
 
 #include <algorithm>
+#include <utility>
 
-#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
@@ -13,19 +13,10 @@
 namespace pwc::run_cli {
 namespace {
 
-std::string filter_for(const std::string& id) {
-  std::string pattern = "^";
-  for (const char byte : id) {
-    const bool is_special = absl::ascii_ispunct(byte) && byte != '_' && byte != '-';
-    pattern += is_special ? std::string{'\\', byte} : std::string{byte};
-  }
-  return pattern + "$";
-}
-
 // This gives the lines for each kind of fact.
 class FactWriter {
  public:
-  explicit FactWriter(const store::Address& address) : store_option_(store_option(address)) {}
+  explicit FactWriter(std::string store_option) : store_option_(std::move(store_option)) {}
 
   std::string operator()(const operations::RootRun& run) const {
     const std::string note = run.state == store::State::Waiting ? "" : run.note;
@@ -55,7 +46,7 @@ class FactWriter {
 
     const std::string arguments = fmt::format(
         "{} {} --filter {}{}", run.plan.empty() ? "PLAN" : support::shell_word(run.plan),
-        time::format_date(run.date), support::shell_word(filter_for(run.id)), store_option_);
+        time::format_date(run.date), exact_pattern(run.id), store_option_);
     return fmt::format(
         "to backfill it: pwc-run run {0}\nto mark it as done: pwc-run register {0} --state "
         "succeeded",
@@ -81,8 +72,18 @@ class FactWriter {
   }
 
   std::string operator()(const scheduler::InputReason& reason) const {
-    return scheduler::describe(reason);
+    if (reason.kind != scheduler::InputReason::Kind::NotProvided) {
+      return scheduler::describe(reason);
+    }
+    return fmt::format("{}\nonce it is there: pwc-run provide {}{}", scheduler::describe(reason),
+                       support::shell_word(reason.path), store_option_);
   }
+
+  std::string operator()(const operations::PausedJob& paused) const {
+    return describe(paused) + "\n" + how_to_resume(paused, store_option_);
+  }
+
+  std::string operator()(const scheduler::PoolUse& pool) const { return describe(pool); }
 
   std::string operator()(const operations::RecordedNote& note) const {
     return "at the runtime's last look: " + note.text;
@@ -92,6 +93,9 @@ class FactWriter {
     const auto& [node, host] = fact.placement;
 
     std::string text = "can start: it waits for a `run` or `tick`, or for a free slot of one (-j)";
+    if (fact.gives_way) {
+      text += "\nis part of a backfill, so today's runs go first";
+    }
     if (node || host) {
       text +=
           fmt::format("\nis only for a worker{}{}", node ? " with the node `" + *node + "`" : "",
@@ -109,7 +113,7 @@ class FactWriter {
 
 Exit why(const Options& options) {
   constexpr std::size_t max_margin = 32;
-  FactWriter writer(options.context.store);
+  FactWriter writer(options.store_option);
 
   operations::why(options.context, options.run_name(), [&](const operations::WhyLine& line) {
     const std::string margin(std::min(2 * line.depth, max_margin), ' ');

@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include "runtime/cli/output.h"
@@ -182,6 +183,28 @@ std::string describe(const operations::RecordedNote& note) {
   return note.text;
 }
 
+std::string describe(const operations::PausedJob& paused) {
+  return fmt::format("waits for its job `{}`, which is {}", paused.job,
+                     paused.pause ? describe(*paused.pause) : "paused");
+}
+
+std::string describe(const scheduler::PoolUse& pool) {
+  return scheduler::describe_wait(pool);
+}
+
+std::string exact_pattern(const std::string& name) {
+  std::string pattern = "^";
+  for (const char byte : name) {
+    const bool is_special = absl::ascii_ispunct(byte) && byte != '_' && byte != '-';
+    pattern += is_special ? std::string{'\\', byte} : std::string{byte};
+  }
+  return support::shell_word(pattern + "$");
+}
+
+std::string how_to_resume(const operations::PausedJob& paused, const std::string& store_option) {
+  return fmt::format("to resume it: pwc-run resume {}{}", exact_pattern(paused.job), store_option);
+}
+
 std::string describe(const operations::ExemptRun& run) {
   const store::Beginning& beginning = run.project_beginning;
 
@@ -241,16 +264,20 @@ std::vector<std::string> messages_on(const operations::Assumptions& assumptions)
   return messages;
 }
 
-std::vector<std::string> messages_on(const operations::Waits& waits) {
+std::vector<std::string> messages_on(const operations::Waits& waits,
+                                     const std::string& store_option) {
   const auto in_words = [](const auto& reason) { return describe(reason); };
   std::vector<std::string> messages;
 
   for (const operations::Wait& wait : waits.roots) {
     messages.push_back(fmt::format("note: {} {}", wait.run, std::visit(in_words, wait.reason)));
+    if (const auto* paused = std::get_if<operations::PausedJob>(&wait.reason)) {
+      messages.push_back("help: " + how_to_resume(*paused, store_option));
+    }
   }
   if (waits.first_run) {
-    messages.push_back(fmt::format("help: `pwc-run why {}` follows a wait to its root",
-                                   support::shell_word(*waits.first_run)));
+    messages.push_back(fmt::format("help: `pwc-run why {}{}` follows a wait to its root",
+                                   support::shell_word(*waits.first_run), store_option));
   }
   return messages;
 }

@@ -37,7 +37,14 @@ std::string describe_state(const store::Progress& progress);
 std::string describe(const operations::UnmetNeed& need);
 std::string describe(const operations::TimeWait& wait);
 std::string describe(const operations::RecordedNote& note);
+std::string describe(const operations::PausedJob& paused);
+std::string describe(const scheduler::PoolUse& pool);
 std::string describe(const operations::ExemptRun& run);
+
+// The result is a word for the shell, with a regular expression that matches only this name.
+std::string exact_pattern(const std::string& name);
+
+std::string how_to_resume(const operations::PausedJob& paused, const std::string& store_option);
 
 std::string describe_orphan(operations::Orphan orphan);
 std::string describe_expiry(time::Day last_date);
@@ -45,6 +52,7 @@ std::string describe_expiry(time::Day last_date);
 // These give whole lines, which begin with `note:`, `warning:` or `help:`.
 std::vector<std::string> messages_on(const scheduler::Registration& registration);
 std::vector<std::string> messages_on(const operations::Assumptions& assumptions);
-std::vector<std::string> messages_on(const operations::Waits& waits);
+std::vector<std::string> messages_on(const operations::Waits& waits,
+                                     const std::string& store_option);
 
 }  // namespace pwc::run_cli

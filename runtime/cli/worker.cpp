@@ -50,7 +50,7 @@ Exit work_here(const Options& options, const operations::WorkRequest& request,
     return result.has_stopped_jobs ? Exit::NotSucceeded : Exit::Fine;
   }
 
-  std::ranges::for_each(messages_on(result.waits), print_message);
+  std::ranges::for_each(messages_on(result.waits, options.store_option), print_message);
   log.announce("idle");
   return result.saw_trouble ? Exit::NotSucceeded : Exit::Fine;
 }

@@ -6,6 +6,7 @@
 #include "runtime/plan/evaluate.h"
 #include "runtime/process/scripts.h"
 #include "runtime/scheduler/waiting_runs.h"
+#include "runtime/store/clocks.h"
 #include "runtime/workflow/dry_run.h"
 
 namespace pwc::operations {
@@ -61,13 +62,20 @@ store::State state_to_be(const scheduler::Graph& graph, NodeId id) {
 }
 
 // This gives how many of the runs then wait.
-std::int64_t pretend_to_register(scheduler::Graph& graph, const std::vector<NodeId>& runs) {
+std::int64_t pretend_to_register(scheduler::Graph& graph, const std::vector<NodeId>& runs,
+                                 store::Entry entry) {
   std::int64_t waiting = 0;
   std::vector<NodeId> listed_already;
 
   for (const NodeId id : runs) {
+    const store::Progress& known = graph[id].progress();
+    const bool keeps_its_turn =
+        graph[id].is_registered() && !store::is_failure(known.state) && !known.gives_way;
+
     graph.update(id, graph[id].row,
-                 {.state = state_to_be(graph, id), .priority = graph[id].progress().priority},
+                 {.state = state_to_be(graph, id),
+                  .priority = known.priority,
+                  .gives_way = entry.gives_way && !keeps_its_turn},
                  listed_already);
     if (graph[id].progress().state == store::State::Waiting) {
       graph.link(id);
@@ -78,28 +86,46 @@ std::int64_t pretend_to_register(scheduler::Graph& graph, const std::vector<Node
 }
 
 PlannedRun planned_run(const Context& context, scheduler::Graph& graph, NodeId id) {
+  PlannedRun run{graph.id_of(id)};
+
   try {
-    return {graph.id_of(id), awaited_paths(graph, id),
-            commands_of(context, graph.catalog(), graph[id].run)};
+    run.awaited_paths = awaited_paths(graph, id);
+    run.commands = commands_of(context, graph.catalog(), graph[id].run);
   } catch (const el::EvaluationError& error) {
-    throw el::EvaluationError(graph.id_of(id) + ": " + error.what());
+    throw el::EvaluationError(run.id + ": " + error.what());
   }
+
+  for (const scheduler::ProductId need : graph[id].needs) {
+    if (graph[need].kind == scheduler::Product::Kind::Awaited && !graph.is_provided(id, need)) {
+      run.awaited_products.push_back(graph[need].name);
+    }
+  }
+  for (const plan::Pool& pool : graph.catalog().plan(graph[id].run).pools) {
+    if (pool.holds(run.id)) {
+      run.pools.push_back(pool.name);
+    }
+  }
+  return run;
 }
 
-// The result is the number of runs that have started.
+// The result is the number of runs that have started. Each ends before the next starts, so it finds
+// room in its pools.
 std::int64_t pretend_to_run(const Context& context, scheduler::Graph& graph,
                             std::vector<NodeId> worklist, const Visit<PlannedRun>& visit) {
-  scheduler::WaitingRuns waiting_runs(graph);
+  const scheduler::Pools pools(graph.catalog().job_table(), nullptr);
+  scheduler::WaitingRuns waiting_runs(graph, pools);
 
   for (std::int64_t started = 0;; ++started) {
     for (const NodeId id : worklist) {
-      if (graph[id].progress().state == store::State::Waiting && graph[id].unmet_needs == 0) {
-        waiting_runs.move(id, scheduler::Phase::Ready);
+      const scheduler::Node& node = graph[id];
+      if (node.progress().state == store::State::Waiting && node.unmet_needs == 0 &&
+          !graph.catalog().is_paused(node.run)) {
+        waiting_runs.move(id, scheduler::Phase::Ready, {.gives_way = node.progress().gives_way});
       }
     }
     worklist.clear();
 
-    const std::optional<NodeId> next = waiting_runs.next_to_start();
+    const std::optional<NodeId> next = waiting_runs.ready().next();
     if (!next) {
       return started;
     }
@@ -138,7 +164,8 @@ DryRun dry_run(const Context& context, const Selection& selection, bool is_isola
   scheduler::Graph graph(catalog, history, is_isolated);
 
   std::vector<NodeId> runs = graph.select(choice.runs);
-  const std::int64_t waiting = pretend_to_register(graph, runs);
+  const std::int64_t waiting = pretend_to_register(
+      graph, runs, scheduler::entry_of(version.plan, choice, store::wall_time()));
   visit_assumptions(list_assumptions(graph, graph.assumptions()));
 
   const std::int64_t started = pretend_to_run(context, graph, std::move(runs), visit);

@@ -13,6 +13,10 @@ namespace pwc::operations {
 struct PlannedRun {
   std::string id;
   std::vector<std::string> awaited_paths;
+  std::vector<std::string> awaited_products;
+
+  // These are names.
+  std::vector<std::string> pools;
 
   // An action has the lines that workflow::dry_run_lines gives.
   std::vector<std::string> commands;
@@ -27,8 +31,8 @@ struct DryRun {
   Waits waits;
 };
 
-// This visits the runs that `run` would start, in an order that it could start them in, supposing
-// that all succeed and that all data comes. It changes nothing, and makes no store.
+// This visits the runs that `run` would start, in an order that it could start them in one by one,
+// supposing that all succeed and that all data comes. It changes nothing, and makes no store.
 DryRun dry_run(const Context& context, const Selection& selection, bool is_isolated,
                const Visit<Assumptions>& visit_assumptions, const Visit<PlannedRun>& visit);
 

@@ -1,5 +1,7 @@
 #include "runtime/operations/reasons.h"
 
+#include "runtime/scheduler/backfill.h"
+
 namespace pwc::operations {
 
 UnmetNeed unmet_need(const scheduler::Graph& graph, scheduler::Blocker blocker) {
@@ -39,6 +41,50 @@ std::optional<TimeWait> time_wait(const scheduler::Graph& graph, scheduler::Node
       scheduler::earliest_start(plan, run, scheduler::Timing::StartTime).has_value();
   return TimeWait{is_set ? TimeWait::Kind::StartTime : TimeWait::Kind::EndOfPeriod,
                   {*start, plan.zone}};
+}
+
+std::optional<PausedJob> HoldFinder::pause_of(scheduler::NodeId id) {
+  const plan::Run& run = graph_[id].run;
+  if (!graph_.catalog().is_paused(run)) {
+    return std::nullopt;
+  }
+
+  if (!pauses_) {
+    pauses_ = read_pauses(*graph_.history().store());
+  }
+
+  PausedJob paused{graph_.catalog().job_name(run)};
+  if (const auto known = pauses_->find(paused.job);
+      known != pauses_->end() && !known->second.actor.user.empty()) {
+    paused.pause = known->second;
+  }
+  return paused;
+}
+
+std::vector<scheduler::PoolId> HoldFinder::full_pool_ids(scheduler::NodeId id) {
+  const scheduler::PlanCatalog& catalog = graph_.catalog();
+  const scheduler::Node& node = graph_[id];
+
+  return pools_.full_pools(
+      pools_.of(catalog, node.run),
+      scheduler::gives_way(catalog.plan(node.run), catalog.local(node.run), node.progress(), now_));
+}
+
+std::vector<scheduler::PoolUse> HoldFinder::full_pools_of(scheduler::NodeId id) {
+  std::vector<scheduler::PoolUse> uses;
+  for (const scheduler::PoolId pool : full_pool_ids(id)) {
+    uses.push_back(pools_.use_of(pool));
+  }
+  return uses;
+}
+
+std::optional<scheduler::PoolUse> HoldFinder::next_full_pool_of(scheduler::NodeId id) {
+  for (const scheduler::PoolId pool : full_pool_ids(id)) {
+    if (given_pools_.insert(pool).second) {
+      return pools_.use_of(pool);
+    }
+  }
+  return std::nullopt;
 }
 
 ExemptRun exempt_run(const scheduler::Graph& graph, scheduler::NodeId producer,

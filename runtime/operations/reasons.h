@@ -5,11 +5,14 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "runtime/operations/pauses.h"
 #include "runtime/scheduler/graph.h"
+#include "runtime/scheduler/pools.h"
 #include "runtime/scheduler/timing.h"
 
 namespace pwc::operations {
@@ -47,6 +50,13 @@ struct RecordedNote {
   std::string text;
 };
 
+struct PausedJob {
+  std::string job;
+
+  // Who paused it is not known after a rename.
+  std::optional<Pause> pause;
+};
+
 // This producer is not registered, and yet nobody waits for it.
 struct ExemptRun {
   std::string id;
@@ -64,6 +74,29 @@ UnmetNeed unmet_need(const scheduler::Graph& graph, scheduler::Blocker blocker);
 // This gives a start time or a retry that is still to come.
 std::optional<TimeWait> time_wait(const scheduler::Graph& graph, scheduler::NodeId id,
                                   scheduler::Timing timing, store::Time now);
+
+// This finds what holds a waiting run back that is set for its job or for many. It reads the store
+// only if there is any such thing.
+class HoldFinder {
+ public:
+  HoldFinder(const scheduler::Graph& graph, store::Time now)
+      : graph_(graph), now_(now), pools_(graph.catalog().job_table(), graph.history().store()) {}
+
+  std::optional<PausedJob> pause_of(scheduler::NodeId id);
+  std::vector<scheduler::PoolUse> full_pools_of(scheduler::NodeId id);
+
+  // This gives a full pool of the run that it has not given before.
+  std::optional<scheduler::PoolUse> next_full_pool_of(scheduler::NodeId id);
+
+ private:
+  std::vector<scheduler::PoolId> full_pool_ids(scheduler::NodeId id);
+
+  const scheduler::Graph& graph_;
+  store::Time now_;
+  scheduler::Pools pools_;
+  std::optional<Pauses> pauses_;
+  std::set<scheduler::PoolId> given_pools_;
+};
 
 ExemptRun exempt_run(const scheduler::Graph& graph, scheduler::NodeId producer,
                      scheduler::Exemption exemption);

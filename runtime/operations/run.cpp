@@ -2,19 +2,51 @@
 
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "runtime/operations/audit.h"
 #include "runtime/operations/loaded_plan.h"
 #include "runtime/operations/local_runtime.h"
 
 namespace pwc::operations {
+namespace {
+
+std::string describe_registration(const Selection& selection,
+                                  const scheduler::RegistrationOptions& options) {
+  std::string text = "dates " + time::format_date(selection.dates.first);
+  if (selection.dates.size() > 1) {
+    text += "," + time::format_date(selection.dates.last);
+  }
+
+  if (!selection.filter.empty()) {
+    text += "; filter " + selection.filter;
+  }
+  if (options.known == scheduler::RegistrationOptions::Known::Reset) {
+    text += "; reset";
+  }
+  if (options.state) {
+    text += fmt::format("; state {}", store::name_of(*options.state));
+  }
+  if (options.priority) {
+    text += fmt::format("; priority {}", *options.priority);
+  }
+  return text + (options.restarts_downstream ? "; downstream" : "");
+}
+
+}  // namespace
 
 scheduler::Registration register_runs(const Context& context, const Selection& selection,
                                       const scheduler::RegistrationOptions& options) {
   const LoadedPlan loaded(selection.plan, selection.part);
   const scheduler::ChosenRuns choice = choose_runs(loaded.plan(), selection);
 
+  scheduler::RegistrationOptions audited = options;
+  audited.audit =
+      begin_audit_record(context, "register", describe_registration(selection, options));
+
   const auto store = store::open(context.store);
   scheduler::Registration registration =
-      scheduler::Registrar(loaded.version(), *store).enter(choice, options, store::wall_time());
+      scheduler::Registrar(loaded.version(), *store).enter(choice, audited, store::wall_time());
   store->sync();
   return registration;
 }

@@ -12,33 +12,63 @@ bool is_selected_and_waiting(const scheduler::Node& node) {
   return node.is_selected && node.progress().state == store::State::Waiting;
 }
 
-// There is none if the run waits only for other selected runs that wait too. `rootless` has the
-// products that are known to be held back by such runs alone.
-std::optional<Wait::Reason> root_of_wait(const scheduler::Graph& graph, scheduler::NodeId id,
-                                         scheduler::Timing timing, store::Time now,
-                                         std::set<scheduler::ProductId>& rootless) {
-  if (std::optional<TimeWait> time = time_wait(graph, id, timing, now)) {
-    return *time;
-  }
-  if (graph[id].unmet_needs == 0) {
-    const std::string& note = graph[id].progress().note;
-    return note.empty() ? std::nullopt : std::optional<Wait::Reason>(RecordedNote{note});
-  }
+class RootFinder {
+ public:
+  RootFinder(const scheduler::Graph& graph, scheduler::Timing timing, store::Time now)
+      : graph_(graph), timing_(timing), now_(now), holds_(graph, now) {}
 
-  for (const scheduler::ProductId need : graph[id].needs) {
-    if (rootless.contains(need)) {
-      continue;
+  // There is none if the run waits only for other selected runs that wait too, or for a pause or a
+  // pool that has been given already.
+  std::optional<Wait::Reason> root_of(scheduler::NodeId id) {
+    if (std::optional<TimeWait> time = time_wait(graph_, id, timing_, now_)) {
+      return *time;
+    }
+    if (std::optional<PausedJob> paused = holds_.pause_of(id)) {
+      const bool is_new = paused_jobs_.insert(paused->job).second;
+      return is_new ? std::optional<Wait::Reason>(std::move(*paused)) : std::nullopt;
+    }
+    if (graph_[id].unmet_needs > 0) {
+      return root_of_needs(id);
     }
 
-    for (const scheduler::Blocker blocker : blockers_of(graph, need)) {
-      if (!blocker.producer || !is_selected_and_waiting(graph[*blocker.producer])) {
-        return unmet_need(graph, blocker);
+    const store::Progress& progress = graph_[id].progress();
+    const bool is_note_on_data = !progress.note.empty() && !progress.started;
+    if (is_note_on_data) {
+      return RecordedNote{progress.note};
+    }
+    if (std::optional<scheduler::PoolUse> pool = holds_.next_full_pool_of(id)) {
+      return std::move(*pool);
+    }
+    return progress.note.empty() ? std::nullopt
+                                 : std::optional<Wait::Reason>(RecordedNote{progress.note});
+  }
+
+ private:
+  std::optional<Wait::Reason> root_of_needs(scheduler::NodeId id) {
+    for (const scheduler::ProductId need : graph_[id].needs) {
+      if (rootless_.contains(need)) {
+        continue;
       }
+
+      for (const scheduler::Blocker blocker : blockers_of(graph_, need)) {
+        if (!blocker.producer || !is_selected_and_waiting(graph_[*blocker.producer])) {
+          return unmet_need(graph_, blocker);
+        }
+      }
+      rootless_.insert(need);
     }
-    rootless.insert(need);
+    return std::nullopt;
   }
-  return std::nullopt;
-}
+
+  const scheduler::Graph& graph_;
+  scheduler::Timing timing_;
+  store::Time now_;
+  HoldFinder holds_;
+
+  // These products are known to be held back only by selected runs that wait.
+  std::set<scheduler::ProductId> rootless_;
+  std::set<std::string> paused_jobs_;
+};
 
 }  // namespace
 
@@ -59,7 +89,7 @@ Assumptions list_assumptions(const scheduler::Graph& graph,
 
 Waits list_waits(const scheduler::Graph& graph, scheduler::Timing timing, store::Time now) {
   Waits waits;
-  std::set<scheduler::ProductId> rootless;
+  RootFinder finder(graph, timing, now);
 
   for (std::size_t index = 0; index < graph.size() && waits.roots.size() < max_listed; ++index) {
     const auto id = static_cast<scheduler::NodeId>(index);
@@ -70,7 +100,7 @@ Waits list_waits(const scheduler::Graph& graph, scheduler::Timing timing, store:
     if (!waits.first_run) {
       waits.first_run = graph.id_of(id);
     }
-    if (std::optional<Wait::Reason> root = root_of_wait(graph, id, timing, now, rootless)) {
+    if (std::optional<Wait::Reason> root = finder.root_of(id)) {
       waits.roots.push_back({graph.id_of(id), std::move(*root)});
     }
   }

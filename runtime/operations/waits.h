@@ -34,14 +34,15 @@ Assumptions list_assumptions(const scheduler::Graph& graph,
                              std::span<const scheduler::Assumption> assumptions);
 
 struct Wait {
-  using Reason = std::variant<UnmetNeed, TimeWait, RecordedNote>;
+  using Reason = std::variant<UnmetNeed, TimeWait, RecordedNote, PausedJob, scheduler::PoolUse>;
 
   std::string run;
   Reason reason;
 };
 
 struct Waits {
-  // These are the selected runs that wait for something other than a selected run that waits.
+  // These are the selected runs that wait for something other than a selected run that waits. Only
+  // the first run is given for a paused job or a full pool.
   std::vector<Wait> roots;
 
   // This is the id of the first selected run that waits at all.

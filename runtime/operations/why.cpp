@@ -6,6 +6,7 @@
 #include "runtime/operations/error.h"
 #include "runtime/operations/lookup.h"
 #include "runtime/process/probe_set.h"
+#include "runtime/scheduler/backfill.h"
 #include "runtime/store/clocks.h"
 
 namespace pwc::operations {
@@ -53,7 +54,7 @@ class WaitExplainer {
         watcher_(probe_) {
     for (const store::Record& record : store.waiting()) {
       if (record.progress.created) {
-        throttles_.add(record);
+        throttle_for(record.progress).add(record);
       }
     }
     for (const store::Record& record : store.running()) {
@@ -92,6 +93,10 @@ class WaitExplainer {
     // This run is followed below the line.
     std::optional<NodeId> producer;
   };
+
+  LimitUse& throttle_for(const store::Progress& progress) {
+    return progress.gives_way ? backfill_throttles_ : throttles_;
+  }
 
   void add(WhyLine::Fact fact, std::optional<NodeId> producer = std::nullopt) {
     found_.push_back({{std::move(fact)}, producer});
@@ -138,8 +143,10 @@ class WaitExplainer {
     const std::string& job = graph_.catalog().job_name(node.run);
 
     add_if_any(time_wait(graph_, id, scheduler::Timing::Due, now_));
+    add_if_any(holds_.pause_of(id));
     if (action != nullptr && !node.progress().created) {
-      add_if_any(throttles_.if_reached(job, scheduler::waiting_limit(action->controls)));
+      add_if_any(throttle_for(node.progress())
+                     .if_reached(job, scheduler::waiting_limit(action->controls)));
     }
     if (node.unmet_needs > 0) {
       add_unmet_needs(id);
@@ -150,8 +157,15 @@ class WaitExplainer {
     if (action != nullptr && action->controls.concurrency >= 0) {
       add_if_any(concurrency_.if_reached(job, action->controls.concurrency));
     }
+    for (scheduler::PoolUse& pool : holds_.full_pools_of(id)) {
+      add(std::move(pool));
+    }
+
     if (found_.empty()) {
-      add(CanStart{scheduler::placement_of(graph_.catalog(), node.run)});
+      const scheduler::PlanCatalog& catalog = graph_.catalog();
+      add(CanStart{scheduler::placement_of(catalog, node.run),
+                   scheduler::gives_way(catalog.plan(node.run), catalog.local(node.run),
+                                        node.progress(), now_)});
     }
   }
 
@@ -210,7 +224,9 @@ class WaitExplainer {
   process::JobFiles files_;
   store::Time now_ = store::wall_time();
   LimitUse throttles_{CoordinatorLimit::Kind::Throttle};
+  LimitUse backfill_throttles_{CoordinatorLimit::Kind::Throttle};
   LimitUse concurrency_{CoordinatorLimit::Kind::Concurrency};
+  HoldFinder holds_{graph_, now_};
 
   // These are the runs and products that have been followed.
   std::set<NodeId> seen_;

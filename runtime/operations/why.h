@@ -40,6 +40,9 @@ struct CoordinatorLimit {
 // The run lacks only a runtime with a free slot.
 struct CanStart {
   scheduler::Placement placement;
+
+  // It is part of a backfill, so today's runs go first.
+  bool gives_way = false;
 };
 
 // The run is recorded as running, and its runtime has died.
@@ -57,9 +60,10 @@ struct UnregisteredRun {
 // A line is about the root, or else about the producer of the nearest UnmetNeed above it that has
 // less depth.
 struct WhyLine {
-  using Fact = std::variant<RootRun, Orphan, std::vector<Step>, FailedCommand, LostRuntime,
-                            UnregisteredRun, TimeWait, CoordinatorLimit, UnmetNeed, RepeatedNeed,
-                            scheduler::InputReason, RecordedNote, CanStart>;
+  using Fact =
+      std::variant<RootRun, Orphan, std::vector<Step>, FailedCommand, LostRuntime, UnregisteredRun,
+                   TimeWait, CoordinatorLimit, UnmetNeed, RepeatedNeed, scheduler::InputReason,
+                   RecordedNote, PausedJob, scheduler::PoolUse, CanStart>;
 
   Fact fact;
   std::size_t depth = 0;

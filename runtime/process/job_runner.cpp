@@ -355,7 +355,8 @@ void JobRunner::reclaim(const store::Record& record) {
 }
 
 void JobRunner::stop(store::RowId row) {
-  stop(jobs_.at(row), {Outcome::Kind::Stopped});
+  Job& job = jobs_.at(row);
+  stop(job, {Outcome::Kind::Stopped, "", job.script.text});
 }
 
 void JobRunner::stop_all() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include <fmt/core.h>
 #include <xxhash.h>
@@ -54,6 +55,7 @@ Deployment::Deployment(const PlanVersion& version, store::PlanId id, DeployedBy 
 
   job_table_.put(project_);
   define_jobs();
+  move_pauses();
 }
 
 // A project that is split off another has that one's past.
@@ -63,7 +65,9 @@ void Deployment::create_project() {
   const auto is_known = [&](const std::string& name) { return job_table_.job(name) != nullptr; };
   is_new_project_ = names_.empty() || !std::ranges::all_of(names_, is_known);
   if (!is_new_project_) {
-    project_.beginning = job_table_.project(job_table_.job(names_.front())->project).beginning;
+    const store::ProjectId whole = job_table_.job(names_.front())->project;
+    project_.beginning = job_table_.project(whole).beginning;
+    split_from_ = whole;
   }
 }
 
@@ -139,6 +143,7 @@ void Deployment::absorb(const ProjectRecord& other, bool has_jobs_in_plan) {
     }
   }
   job_table_.remove(other.id);
+  absorbed_.push_back(other.id);
 }
 
 // The jobs that a draft has added stay until the project's plan changes.
@@ -202,6 +207,40 @@ void Deployment::define_jobs() {
     job.last_date.reset();
     job_table_.put(std::move(job));
     jobs_.push_back(name);
+  }
+}
+
+// A job that was paused must not start under a new name.
+void Deployment::move_pauses() {
+  std::map<store::PlanId, JobNames> paused_by_plan;
+  for (const std::string& name : retired_) {
+    if (const JobRecord& job = *job_table_.job(name); job.is_paused) {
+      paused_by_plan[job.plan].insert(name);
+    }
+  }
+
+  const auto set_paused = [&](const std::string& name, bool is_paused) {
+    JobRecord job = *job_table_.job(name);
+    job.is_paused = is_paused;
+    job_table_.put(std::move(job));
+  };
+
+  for (const auto& [plan, names] : paused_by_plan) {
+    for (const auto& [old_name, new_name] :
+         renamed_jobs(stored_plan(*store_, plan), names, version_.plan)) {
+      set_paused(old_name, false);
+      set_paused(new_name, true);
+    }
+  }
+}
+
+void Deployment::move_provisions(store::Provisions& provisions) const {
+  if (split_from_) {
+    provisions.copy(*split_from_, project_.id);
+  }
+  for (const store::ProjectId other : absorbed_) {
+    provisions.copy(other, project_.id);
+    provisions.clear(other);
   }
 }
 

@@ -38,6 +38,10 @@ class Deployment {
 
   std::vector<Notice> notices() const;
 
+  // The project gets what was provided to those that it was merged from or split off. The store is
+  // in a transaction that writes.
+  void move_provisions(store::Provisions& provisions) const;
+
  private:
   // The scope says how much of its project the plan answers for.
   enum class Scope : std::uint8_t {
@@ -55,6 +59,7 @@ class Deployment {
   void replace_plan();
   void count_turn();
   void define_jobs();
+  void move_pauses();
   void retire_jobs(const std::function<bool(const JobRecord&)>& is_concerned);
 
   const PlanVersion& version_;
@@ -69,6 +74,8 @@ class Deployment {
 
   ProjectRecord project_;
   bool is_new_project_ = false;
+  std::optional<store::ProjectId> split_from_;
+  std::vector<store::ProjectId> absorbed_;
 
   std::vector<std::string> jobs_;
   absl::flat_hash_map<std::string, store::PlanId> redefined_;

@@ -208,6 +208,8 @@ ProductId Graph::add_product(const plan::Need& need, const plan::Run& consumer) 
   } else if (std::optional<std::string> flag = flag_left_to_others(catalog_, need, producers)) {
     kind = Product::Kind::Path;
     name = std::move(*flag);
+  } else if (producers.empty() && plan::is_awaited(catalog_.plan(consumer), name)) {
+    kind = Product::Kind::Awaited;
   } else if (producers.empty() && need.is_data) {
     kind = Product::Kind::Path;
   } else if (producers.empty() && plan::is_external(catalog_.plan(consumer), name)) {
@@ -304,6 +306,11 @@ Exemption Graph::exemption(NodeId producer, ProductId product) const {
 
 bool Graph::holds_back(NodeId producer, ProductId product) const {
   return applies_to(hold_of(*nodes_[producer]), exemption(producer, product));
+}
+
+bool Graph::is_provided(NodeId consumer, ProductId product) const {
+  return history_.is_provided(catalog_.job_record(nodes_[consumer]->run).project,
+                              products_[product]->name);
 }
 
 std::optional<NodeId> Graph::find(const store::RunKey& key) const {

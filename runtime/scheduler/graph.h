@@ -133,6 +133,9 @@ class Graph {
   Exemption exemption(NodeId producer, ProductId product) const;
   bool holds_back(NodeId producer, ProductId product) const;
 
+  // The product is an awaited one, and is provided or not to the consumer's project.
+  bool is_provided(NodeId consumer, ProductId product) const;
+
   std::span<const Assumption> assumptions() const { return assumptions_; }
 
  private:

@@ -44,4 +44,15 @@ std::optional<store::Removal> History::removal(const store::RunKey& key, time::D
   return date < pruned_before_ ? std::optional(store::Removal::Pruned) : std::nullopt;
 }
 
+bool History::is_provided(store::ProjectId project, const std::string& product) {
+  auto key = std::pair(project, product);
+  if (const auto known = provisions_.find(key); known != provisions_.end()) {
+    return known->second;
+  }
+
+  const bool is_there = store_ != nullptr && store_->provisions().find(project, product);
+  provisions_.emplace(std::move(key), is_there);
+  return is_there;
+}
+
 }  // namespace pwc::scheduler

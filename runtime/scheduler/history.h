@@ -3,6 +3,8 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/scheduler/plan_version.h"
@@ -10,11 +12,14 @@
 
 namespace pwc::scheduler {
 
-// A history only reads the runs of a store. What it says of removed ones holds for one edition.
+// A history only reads a store. What it says of removed runs and of provisions holds for one
+// edition.
 class History {
  public:
   // `store` is null when there is none yet.
   explicit History(store::Store* store);
+
+  store::Store* store() const { return store_; }
 
   std::optional<store::Record> find(const store::RunKey& key) const;
   std::vector<std::optional<store::Record>> find_all(std::span<const store::RunKey> keys) const;
@@ -31,11 +36,14 @@ class History {
     return removal(key, date) == store::Removal::Pruned;
   }
 
+  bool is_provided(store::ProjectId project, const std::string& product);
+
  private:
   store::Store* store_;
   std::optional<time::Day> last_removal_day_;
   std::optional<time::Day> pruned_before_;
   std::map<time::Day, store::Removals> removals_;
+  std::map<std::pair<store::ProjectId, std::string>, bool> provisions_;
 };
 
 }  // namespace pwc::scheduler

@@ -62,8 +62,9 @@ const plan::Hook* innermost_retrial(const std::vector<plan::Hook>& hooks) {
 }  // namespace
 
 HookResult apply_hooks(const plan::Expressions& expressions, const std::vector<plan::Hook>& hooks,
-                       const plan::Moment& moment, bool has_succeeded, std::int64_t failures) {
-  const plan::Hook* retrial = has_succeeded ? nullptr : innermost_retrial(hooks);
+                       const plan::Moment& moment, bool has_succeeded, std::int64_t failures,
+                       bool is_stopped) {
+  const plan::Hook* retrial = has_succeeded || is_stopped ? nullptr : innermost_retrial(hooks);
   const auto attempts = static_cast<std::int64_t>(
       retrial == nullptr ? 0 : HookProperties(expressions, *retrial, moment).number("count"));
   const bool will_retry = retrial != nullptr && failures < attempts;
@@ -85,7 +86,7 @@ HookResult apply_hooks(const plan::Expressions& expressions, const std::vector<p
 
       case HookKind::SkipOnFail:
       case HookKind::DiscardOnFail:
-        if (!has_succeeded) {
+        if (!has_succeeded && !is_stopped) {
           const bool skips = hook.kind == HookKind::SkipOnFail;
           result.state = skips ? State::Succeeded : State::Discarded;
           result.remark = skips ? "skip_on_fail" : "discard_on_fail";

@@ -23,8 +23,10 @@ struct HookResult {
   std::vector<Notification> notifications;
 };
 
-// `failures` counts this attempt's too.
+// `failures` counts this attempt's too. The failure of an attempt that `is_stopped` stands, and is
+// only notified.
 HookResult apply_hooks(const plan::Expressions& expressions, const std::vector<plan::Hook>& hooks,
-                       const plan::Moment& moment, bool has_succeeded, std::int64_t failures);
+                       const plan::Moment& moment, bool has_succeeded, std::int64_t failures,
+                       bool is_stopped);
 
 }  // namespace pwc::scheduler

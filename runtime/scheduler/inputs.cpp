@@ -23,11 +23,17 @@ class InputCheck {
              const InputWatcher::Freshness& since)
       : graph_(graph), id_(id), input_watcher_(input_watcher), since_(since) {}
 
-  InputStatus of_batch() {
+  InputStatus of_batch(bool assumes_provisions) {
     for (const ProductId need : graph_[id_].needs) {
       const Product& product = graph_[need];
-      if (product.kind == Product::Kind::Path && look(product.name) == ProbeResult::Kind::Missing) {
+      const bool is_path = product.kind == Product::Kind::Path;
+      const bool is_awaited = product.kind == Product::Kind::Awaited;
+      status_.has_outside_data = status_.has_outside_data || is_path || is_awaited;
+
+      if (is_path && look(product.name) == ProbeResult::Kind::Missing) {
         report(InputStatus::Kind::Missing, reason_for_missing(product.name));
+      } else if (is_awaited && !assumes_provisions && !graph_.is_provided(id_, need)) {
+        report(InputStatus::Kind::Missing, {InputReason::Kind::NotProvided, product.name});
       }
     }
     return std::move(status_);
@@ -37,6 +43,8 @@ class InputCheck {
     for (plan::Need& need : graph_.catalog().needs(graph_[id_].run)) {
       met_needs_.insert(std::move(need.name));
     }
+    status_.has_outside_data = std::ranges::any_of(
+        graph_[id_].needs, [&](ProductId need) { return is_from_outside(graph_[need]); });
 
     plan::Readiness readiness = plan::check_inputs(
         graph_.catalog().plan(graph_[id_].run).expressions, action, graph_[id_].run.moment,
@@ -52,7 +60,7 @@ class InputCheck {
       for (auto& [name, uris] : readiness.facts.found_uris) {
         std::erase_if(uris, is_unknown);
       }
-      return {.facts = std::move(readiness.facts)};
+      return {.facts = std::move(readiness.facts), .has_outside_data = status_.has_outside_data};
     }
 
     if (status_.kind == InputStatus::Kind::Ready) {
@@ -69,6 +77,12 @@ class InputCheck {
   }
 
  private:
+  bool is_from_outside(const Product& product) const {
+    return product.kind == Product::Kind::Input &&
+           std::ranges::none_of(product.producers,
+                                [&](NodeId producer) { return graph_[producer].is_registered(); });
+  }
+
   // Saying yes to what is unknown ends a search, whose result is then not used. Asking about as
   // many instances again as were missing gets a long search done in few steps.
   bool is_there(const plan::Event& input, const std::string& uri, const std::string& flag) {
@@ -132,7 +146,10 @@ class InputCheck {
     PlanCatalog& catalog = graph_.catalog();
     const plan::Run& consumer = graph_[id_].run;
 
-    for (const plan::Run& run : catalog.producers(need, consumer)) {
+    const std::vector<plan::Run> producers = catalog.producers(need, consumer);
+    status_.has_outside_data = status_.has_outside_data || producers.empty();
+
+    for (const plan::Run& run : producers) {
       if (!note_producer(run, flag) &&
           graph_.exemptions().find_for_flag(need, consumer, run) == Exemption::None) {
         unfinished_.try_emplace(flag, catalog.id(run));
@@ -149,6 +166,8 @@ class InputCheck {
     if (record && record->progress.state != State::Succeeded) {
       unfinished_.try_emplace(flag, record->id);
       status_.awaits_producer |= record->progress.state <= State::Running;
+      status_.awaits_paused_producer |=
+          record->progress.state == State::Waiting && graph_.catalog().is_paused(run);
     }
     return record.has_value();
   }
@@ -206,6 +225,8 @@ std::string describe(const InputReason& reason) {
   switch (reason.kind) {
     case Missing:
       return fmt::format("waits for {}, which is missing", reason.path);
+    case NotProvided:
+      return fmt::format("waits for `{}`, which has not been provided", reason.path);
     case AwaitsProducer:
       return fmt::format("waits for {} to succeed, since it makes {}", reason.producer,
                          reason.path);
@@ -220,14 +241,17 @@ std::string describe(const InputReason& reason) {
   return "";
 }
 
-// `describe` begins each reason with one of these words.
+// The store has the reason only in the words of `describe`.
 bool lacks_data(const Progress& progress) {
-  return progress.state == State::Waiting &&
-         (progress.note.starts_with("waits for ") || progress.note.starts_with("cannot look for "));
+  const std::string& note = progress.note;
+  const bool is_missing = note.starts_with("waits for ") &&
+                          note.find(" to succeed, since it makes ") == std::string::npos;
+  return progress.state == State::Waiting && (is_missing || note.starts_with("cannot look for "));
 }
 
 InputStatus check_inputs(const Graph& graph, NodeId id, InputWatcher& input_watcher,
-                         const InputWatcher::Freshness& since, Time created, Duration waited) {
+                         const InputWatcher::Freshness& since, Time created, Duration waited,
+                         bool assumes_provisions) {
   InputCheck check(graph, id, input_watcher, since);
 
   if (const plan::Action* action = graph.catalog().action(graph[id].run)) {
@@ -237,7 +261,7 @@ InputStatus check_inputs(const Graph& graph, NodeId id, InputWatcher& input_watc
     }
     return check.of_action(*action, created, waited);
   }
-  return check.of_batch();
+  return check.of_batch(assumes_provisions);
 }
 
 }  // namespace pwc::scheduler

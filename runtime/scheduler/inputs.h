@@ -1,4 +1,5 @@
-// These check that a run's data is there: an action's inputs, or a PBC job's outside paths.
+// These check that a run's data is there: an action's inputs, or a PBC job's outside paths and
+// awaited products.
 
 #pragma once
 
@@ -15,6 +16,7 @@ namespace pwc::scheduler {
 struct InputReason {
   enum class Kind : std::uint8_t {
     Missing,
+    NotProvided,     // The path is the name of an awaited product.
     AwaitsProducer,  // The `producer` makes the path, and has yet to succeed.
     CannotLook,      // The `error` says why.
     TooManyMissing,  // A search has given up, and the path is one of those that it missed.
@@ -30,7 +32,7 @@ struct InputReason {
 // A run's note holds these words, such as "waits for /data/_SUCCESS, which is missing".
 std::string describe(const InputReason& reason);
 
-// The last look of any runtime did not find all of the waiting run's data.
+// The last look of any runtime did not find all of the waiting run's outside data.
 bool lacks_data(const Progress& progress);
 
 struct InputStatus {
@@ -45,13 +47,19 @@ struct InputStatus {
 
   el::RunFacts facts;
 
-  // The flag is set if a run that makes some of the missing data has yet to end.
+  // The first is set if a run that makes some of the missing data has yet to end, and the second if
+  // the job of such a run is paused.
   bool awaits_producer = false;
+  bool awaits_paused_producer = false;
+
+  // No registered run makes some of the data.
+  bool has_outside_data = false;
 };
 
 // The run is linked, and no producer holds it back. An action was `created`, and has `waited` as
-// its timeout counts.
+// its timeout counts. A simulation `assumes_provisions`.
 InputStatus check_inputs(const Graph& graph, NodeId id, InputWatcher& input_watcher,
-                         const InputWatcher::Freshness& since, Time created, Duration waited);
+                         const InputWatcher::Freshness& since, Time created, Duration waited,
+                         bool assumes_provisions = false);
 
 }  // namespace pwc::scheduler

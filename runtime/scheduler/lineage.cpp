@@ -18,13 +18,13 @@ JobNames set_of_names(const plan::Plan& plan) {
   return {names.begin(), names.end()};
 }
 
-// A job whose name has changed is known by the products of its first run, or failing those by its
-// commands.
-std::string trait_of(const plan::Plan& plan, const plan::Job& job) {
+// A job whose name has changed is known by the products of its first run from a date on, or failing
+// those by its commands.
+std::string trait_of(const plan::Plan& plan, const plan::Job& job, time::Day from) {
   constexpr time::Day longest_period = 366;
 
   const plan::Schedule& schedule = plan.schedules[job.schedule];
-  const time::Day first = plan::extent(schedule, plan.zone).first;
+  const time::Day first = std::max(from, plan::extent(schedule, plan.zone).first);
 
   std::vector<plan::Moment> moments;
   for (time::Day day = first; moments.empty() && day <= first + longest_period; ++day) {
@@ -61,25 +61,15 @@ Overlap overlap_of(const plan::Plan& earlier, const plan::Plan& later) {
   const JobNames earlier_names = set_of_names(earlier);
   const JobNames later_names = set_of_names(later);
 
-  absl::flat_hash_set<std::string> new_traits;
-  for (const plan::Job& job : later.jobs) {
-    if (!earlier_names.contains(later.expressions.strings[job.name])) {
-      new_traits.insert(trait_of(later, job));
-    }
-  }
-  new_traits.erase("");
+  JobNames gone = earlier_names;
+  absl::erase_if(gone, [&](const std::string& name) { return later_names.contains(name); });
 
-  JobNames shared;
   JobNames renamed;
-  for (const plan::Job& job : earlier.jobs) {
-    const std::string& name = earlier.expressions.strings[job.name];
-    if (later_names.contains(name)) {
-      shared.insert(name);
-    } else if (new_traits.contains(trait_of(earlier, job))) {
-      renamed.insert(name);
-    }
+  for (const auto& [old_name, new_name] : renamed_jobs(earlier, gone, later)) {
+    renamed.insert(old_name);
   }
-  return {shared.size(), renamed.size(), std::min(earlier_names.size(), later_names.size())};
+  return {earlier_names.size() - gone.size(), renamed.size(),
+          std::min(earlier_names.size(), later_names.size())};
 }
 
 class LineageSearch {
@@ -210,6 +200,39 @@ class LineageSearch {
 };
 
 }  // namespace
+
+std::multimap<std::string, std::string> renamed_jobs(const plan::Plan& earlier,
+                                                     const JobNames& names,
+                                                     const plan::Plan& later) {
+  // PBC jobs are compared on a date that both plans have, if there is one.
+  const time::Day common = std::max(earlier.dates.first, later.dates.first);
+  const bool has_common = common <= std::min(earlier.dates.last, later.dates.last);
+  const auto trait_in = [&](const plan::Plan& plan, const plan::Job& job) {
+    const bool is_batch = std::holds_alternative<plan::Batch>(job.work);
+    return trait_of(plan, job, is_batch && has_common ? common : store::all_dates.first);
+  };
+
+  const JobNames earlier_names = set_of_names(earlier);
+  absl::flat_hash_map<std::string, std::set<std::string>> new_names_by_trait;
+  for (const plan::Job& job : later.jobs) {
+    if (const std::string& name = later.expressions.strings[job.name];
+        !earlier_names.contains(name)) {
+      new_names_by_trait[trait_in(later, job)].insert(name);
+    }
+  }
+  new_names_by_trait.erase("");
+
+  std::multimap<std::string, std::string> renamed;
+  for (const plan::Job& job : earlier.jobs) {
+    const std::string& name = earlier.expressions.strings[job.name];
+    if (names.contains(name)) {
+      for (const std::string& new_name : new_names_by_trait[trait_in(earlier, job)]) {
+        renamed.emplace(name, new_name);
+      }
+    }
+  }
+  return renamed;
+}
 
 bool Lineage::includes(store::ProjectId id) const {
   return std::ranges::any_of(ancestors, [&](const Ancestor& one) { return one.project.id == id; });

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "runtime/scheduler/job_table.h"
@@ -33,5 +35,11 @@ struct Lineage {
 // `store` may be null if the job table is empty.
 Lineage lineage_of(const PlanVersion& version, store::PlanId id, bool is_ticked,
                    const JobTable& job_table, store::Store* store);
+
+// Each of these jobs of the earlier plan comes with what it is called in the later one, if it has
+// been renamed.
+std::multimap<std::string, std::string> renamed_jobs(const plan::Plan& earlier,
+                                                     const JobNames& names,
+                                                     const plan::Plan& later);
 
 }  // namespace pwc::scheduler

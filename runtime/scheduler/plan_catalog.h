@@ -53,6 +53,10 @@ class PlanCatalog {
 
   const JobRecord& job_record(const plan::Run& run) const { return *entry(run).record; }
 
+  bool is_paused(const plan::Run& run) const {
+    return entry(run).record != nullptr && entry(run).record->is_paused;
+  }
+
   // A run is current if no other plan has taken its plan's place, and its job has not left.
   bool is_current(const plan::Run& run) const { return entry(run).is_current; }
 

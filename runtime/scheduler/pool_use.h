@@ -1,4 +1,4 @@
-// These read off a store how its projects' pools are used.
+// These say how a store's pools are used.
 
 #pragma once
 
@@ -18,14 +18,18 @@ struct PoolUse {
   // These are the ids of the runs that have a place.
   std::vector<std::string> holders;
 
-  // Only backfills are in the way of these runs, so the next free places are kept for them.
+  // Only backfills have kept these runs out, so the next free places are theirs.
   std::vector<std::string> reserved_for;
 
-  // So many of the pool's runs are waiting, be it for a place or for anything else.
+  // So many of the pool's runs are waiting, be it for a place or for anything else. Only
+  // `pool_uses` counts them.
   std::int64_t waiting = 0;
 };
 
 // Each pool of each project comes once. The store is in the transaction that read the catalog.
 std::vector<PoolUse> pool_uses(PlanCatalog& catalog, store::Store& store);
+
+// This follows a run's id, as in "waits for a place in the pool `db` of 1, held by load@2".
+std::string describe_wait(const PoolUse& pool);
 
 }  // namespace pwc::scheduler

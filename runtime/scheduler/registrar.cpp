@@ -114,9 +114,16 @@ std::vector<plan::Run> list_runs(const plan::Plan& plan, time::DateRange dates,
   return runs;
 }
 
+store::Entry entry_of(const plan::Plan& plan, const ChosenRuns& choice, Time now) {
+  if (choice.runs.empty()) {
+    return {now};
+  }
+  return entry_by_hand(plan, {choice.runs.front().moment.day, choice.runs.back().moment.day}, now);
+}
+
 Registration Registrar::enter(const ChosenRuns& choice, const RegistrationOptions& options,
                               Time now) {
-  entry_ = entry_of(choice, now);
+  entry_ = entry_of(version_.plan, choice, now);
   audit_ = options.audit;
   if (options.known == RegistrationOptions::Known::Require) {
     const store::Transaction reading(store_, store::Store::Access::Read);
@@ -139,7 +146,7 @@ Registration Registrar::enter(const ChosenRuns& choice, const RegistrationOption
 }
 
 Registration Registrar::enter_or_restart(const ChosenRuns& choice, Time now) {
-  entry_ = entry_of(choice, now);
+  entry_ = entry_of(version_.plan, choice, now);
   std::vector<Record> failed;
   bool is_under_way = false;
 
@@ -157,14 +164,6 @@ Registration Registrar::enter_or_restart(const ChosenRuns& choice, Time now) {
     }
   });
   return finish();
-}
-
-store::Entry Registrar::entry_of(const ChosenRuns& choice, Time now) const {
-  if (choice.runs.empty()) {
-    return {now};
-  }
-  return entry_by_hand(version_.plan,
-                       {choice.runs.front().moment.day, choice.runs.back().moment.day}, now);
 }
 
 void Registrar::enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by, const Amend& amend,
@@ -284,6 +283,7 @@ void Registrar::save(const Deployment& deployment) {
   std::ranges::move(redefine_runs(version_.plan, deployment, job_table_, store_),
                     std::back_inserter(registration_.notices));
   job_table_.save(store_);
+  deployment.move_provisions(store_.provisions());
 
   registration_.project = deployment.project();
   std::ranges::move(deployment.notices(), std::back_inserter(registration_.notices));

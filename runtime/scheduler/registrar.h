@@ -40,6 +40,9 @@ struct ChosenRuns {
   std::optional<JobNames> jobs;
 };
 
+// This is how they are entered at that time.
+store::Entry entry_of(const plan::Plan& plan, const ChosenRuns& choice, Time now);
+
 // An operator asks these things of a registration.
 struct RegistrationOptions {
   // The choice decides what becomes of a run that the store has already.
@@ -115,7 +118,6 @@ class Registrar {
 
   using Visit = std::function<void(Record planned, const std::optional<Record>& known)>;
 
-  store::Entry entry_of(const ChosenRuns& choice, Time now) const;
   void enter_in_turns(const ChosenRuns& choice, DeployedBy deployed_by, const Amend& amend,
                       const std::function<void()>& conclude);
   void end_turn(store::Transaction& transaction);

@@ -32,7 +32,9 @@ Scheduler::Scheduler(Graph& graph, Policy policy, Services services)
       services_(services),
       slots_(policy_.is_worker() ? Slots(policy_.nodes, policy_.host, policy_.routing)
                                  : Slots(policy_.slots)),
-      waiting_runs_(graph),
+      pools_(graph.catalog().job_table(), &services.store),
+      waiting_runs_(graph, pools_),
+      timeouts_(graph, waiting_runs_, policy_.timing),
       input_watcher_(services.probe),
       now_(services.clock.now()),
       next_poll_(now_ + policy_.poll),
@@ -97,7 +99,11 @@ void Scheduler::decide() {
     return;
   }
   judges_timeouts_ = judges_timeouts_ && has_missed_turn_;
-  reclaim_abandoned();
+  if (!policy_.is_simulated) {
+    reclaim_abandoned();
+    waiting_runs_.ready().reconsider(pools_.drop_dead_reservations());
+    explain_wait_for_pool();
+  }
 
   // A job may have written data that it does not name as a product.
   if (is_idle() && may_have_new_data_) {
@@ -133,18 +139,28 @@ void Scheduler::take_turn() {
 
 // After a fault the graph may be ahead of the store, so nothing here relies on it.
 void Scheduler::wind_down() {
-  if (has_outcomes()) {
+  const bool gives_up_places = (is_draining_ || fault_) && !own_reservations().empty();
+
+  if (has_outcomes() || gives_up_places) {
     store::Transaction transaction(services_.store);
     record_outcomes();
+    if (gives_up_places) {
+      withdraw_reservations();
+    }
     transaction.commit();
     carry_out();
+  } else if (!active_.empty() && (is_draining_ || fault_)) {
+    // A worker may wait for hours for its jobs to end.
+    const store::Transaction reading(services_.store, store::Store::Access::Read);
+    for (const Record& record : services_.store.running()) {
+      heed_stop(record);
+    }
   }
 }
 
 void Scheduler::give_up(const std::string& reason) {
   const bool was_winding_down = is_draining_ || fault_;
-  const auto has_ended = [](const auto& entry) { return entry.second.outcome.has_value(); };
-  const bool has_all_outcomes = std::ranges::all_of(active_, has_ended);
+  const bool has_all_outcomes = ended_.size() == active_.size();
 
   if (!fault_ && !has_all_outcomes) {
     services_.observer.warned(reason + "; starting nothing more, and waiting for the running jobs");
@@ -156,6 +172,7 @@ void Scheduler::give_up(const std::string& reason) {
   // That was the last try. The store still shows these as running, so the next start repeats them.
   if (was_winding_down && has_all_outcomes) {
     active_.clear();
+    ended_.clear();
   }
 }
 
@@ -189,7 +206,9 @@ void Scheduler::apply(const Record& record) {
   if (state == State::Running) {
     count_running(record, 1);
     running_.emplace(record.row, record);
+    heed_stop(record);
   }
+  waiting_runs_.ready().reconsider(pools_.note(record));
 
   const std::optional<NodeId> id = graph_.find(record.key);
   if (!id) {
@@ -198,7 +217,8 @@ void Scheduler::apply(const Record& record) {
 
   // Another process may have started it and set it back, all since the last look.
   const auto terms_of = [](const Progress& progress) {
-    return std::tuple(progress.state, progress.attempt, progress.retry_at, progress.priority);
+    return std::tuple(progress.state, progress.attempt, progress.retry_at, progress.priority,
+                      progress.gives_way, progress.entered);
   };
 
   const State previous = graph_[*id].progress().state;
@@ -210,6 +230,7 @@ void Scheduler::apply(const Record& record) {
     --tally_[previous];
     ++tally_[state];
     waiting_runs_.move(*id, Phase::None);
+    timeouts_.set(*id, std::nullopt);
     checks_.erase(*id);
     worklist_.push_back(*id);
   } else if (has_passed_throttle && policy_.timing != Timing::Ignored) {
@@ -243,6 +264,7 @@ void Scheduler::carry_out() {
   const Effects effects = std::exchange(effects_, {});
   for (const RowId row : effects.recorded) {
     active_.erase(row);
+    ended_.erase(row);
   }
 
   const auto has_unsynced_inputs = [&](const auto& start) {
@@ -252,7 +274,7 @@ void Scheduler::carry_out() {
     sync();
   }
 
-  for (const auto& [id, worker_node] : effects.starts) {
+  for (const auto& [id, slot] : effects.starts) {
     const plan::Run& run = graph_[id].run;
     Attempt attempt{graph_.record(id), graph_.catalog().shared_plan(run),
                     graph_.catalog().local(run)};
@@ -260,7 +282,7 @@ void Scheduler::carry_out() {
       attempt.facts = std::move(facts.mapped());
     }
 
-    active_[attempt.record.row] = {attempt.record, attempt.plan, attempt.run, worker_node};
+    active_[attempt.record.row] = {attempt.record, attempt.plan, attempt.run, slot};
     services_.runner.start(std::move(attempt));
   }
 
@@ -279,17 +301,22 @@ void Scheduler::sync() {
 }
 
 bool Scheduler::has_work() const {
-  return !worklist_.empty() || has_outcomes() || waiting_runs_.next_to_start(&slots_) ||
-         !overdue_actions().empty();
+  return !worklist_.empty() || has_outcomes() || waiting_runs_.ready().next(&slots_) ||
+         !outdated_reservations(slots_).empty() || !overdue_runs().empty();
 }
 
 // When idle, nothing happens here unless the clock, the data or another process brings it about.
 bool Scheduler::is_idle() const {
   return active_.empty() && worklist_.empty() && unadopted_.empty() &&
-         waiting_runs_.count(Phase::Checking) == 0 && !waiting_runs_.next_to_start();
+         waiting_runs_.count(Phase::Checking) == 0 && !waiting_runs_.ready().next();
 }
 
 bool Scheduler::has_reason_to_stay() const {
+  // Another runtime is about to take the place that it has reserved.
+  if (waiting_runs_.count(Phase::Ready) > 0 && !pools_.reservations().empty()) {
+    return true;
+  }
+
   // More may start there with no help from an operator, from data or from a start time.
   if (policy_.is_worker()) {
     return !running_.empty() || waiting_runs_.count(Phase::Retrying) > 0 ||
@@ -321,13 +348,16 @@ bool Scheduler::is_done() const {
   if (is_winding_down()) {
     return active_.empty() && (is_draining_ || fault_);
   }
-  return (is_idle() || is_crowded_out()) && !has_work() && !(policy_.waits && has_reason_to_stay());
+
+  // Even a tick stays for a place that it has reserved, since a reservation ends with its owner.
+  return (is_idle() || is_crowded_out()) && !has_work() && own_reservations().empty() &&
+         !(policy_.waits && has_reason_to_stay());
 }
 
 // Such a tick does not wait, or cron would pile them up. Those that are at work take its runs on.
 bool Scheduler::is_crowded_out() const {
-  return policy_.is_tick() && active_.empty() && waiting_runs_.next_to_start() &&
-         !waiting_runs_.next_to_start(&slots_);
+  return policy_.is_tick() && active_.empty() && waiting_runs_.ready().next() &&
+         !waiting_runs_.ready().next(&slots_);
 }
 
 Time Scheduler::next_step() const {

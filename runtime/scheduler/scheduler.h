@@ -25,8 +25,10 @@
 #include "runtime/scheduler/graph.h"
 #include "runtime/scheduler/input_watcher.h"
 #include "runtime/scheduler/inputs.h"
+#include "runtime/scheduler/pools.h"
 #include "runtime/scheduler/services.h"
 #include "runtime/scheduler/slots.h"
+#include "runtime/scheduler/timeouts.h"
 #include "runtime/scheduler/timing.h"
 #include "runtime/scheduler/waiting_runs.h"
 #include "runtime/store/store.h"
@@ -173,7 +175,7 @@ class Scheduler {
     // The plan is null for an attempt that it reclaims, which takes no slot.
     std::shared_ptr<const plan::Plan> plan;
     plan::Run run;
-    std::size_t worker_node = 0;
+    Slot slot;
 
     std::optional<Outcome> outcome;
     Time finished;
@@ -185,8 +187,7 @@ class Scheduler {
     std::vector<std::pair<Notification, Record>> notifications;
     std::vector<RowId> recorded;
 
-    // Each comes with the worker's node that it takes a slot of.
-    std::vector<std::pair<NodeId, std::size_t>> starts;
+    std::vector<std::pair<NodeId, Slot>> starts;
   };
 
   // scheduler.cpp
@@ -222,33 +223,50 @@ class Scheduler {
   void ring_alarms();
   void look_again(bool is_last_look);
   void settle();
+  void advance_all();
   void advance(NodeId id);
   Phase next_phase(NodeId id, bool may_run_here);
+  std::optional<Phase> phase_before_start(NodeId id);
   Phase await_inputs(NodeId id);
+  Phase accept_inputs(NodeId id, InputStatus inputs);
   InputStatus check_inputs_of(NodeId id);
   void set_note(NodeId id, std::string note);
   void create(NodeId id);
   bool has_come(NodeId id, std::optional<Time> time);
   Time waiting_since(NodeId id) const;
   std::optional<Time> timeout_of(NodeId id) const;
-  std::vector<NodeId> overdue_actions() const;
-  std::vector<bool> runs_behind_progress() const;
+  std::optional<Time> end_of_wait(NodeId id) const;
+  std::vector<NodeId> overdue_runs() const;
+  void give_up_waiting(NodeId id);
   Phase end_wait(NodeId id, State state, std::string note);
 
   // scheduler_attempts.cpp
-  bool has_outcomes() const;
+  bool has_outcomes() const { return !ended_.empty(); }
+
   void record_outcomes();
+  void record_outcome(const Record& current, const Record& attempt, const Active& active);
   Progress progress_after(const Record& record, const Active& active, const Outcome& outcome);
   bool is_still_ending(NodeId id) const;
   void count_shared_slots();
   void claim_runs();
+  void claim(NodeId id);
   void reclaim_abandoned();
+  void heed_stop(const Record& record);
+
+  // scheduler_pools.cpp
+  std::vector<Record> own_reservations() const;
+  std::vector<Record> outdated_reservations(const Slots& slots) const;
+  void update_reservations(const Slots& slots);
+  void withdraw_reservations();
+  void explain_wait_for_pool();
 
   Graph& graph_;
   Policy policy_;
   Services services_;
   Slots slots_;
+  Pools pools_;
   WaitingRuns waiting_runs_;
+  Timeouts timeouts_;
   InputWatcher input_watcher_;
   Time now_;
 
@@ -275,15 +293,19 @@ class Scheduler {
   std::map<RowId, Record> running_;
   std::map<RowId, Active> active_;
 
+  // These are the active attempts that have their outcomes.
+  std::set<RowId> ended_;
+
   // What made a run ready is on the disk if its ticket is below this.
   std::uint64_t synced_tickets_ = 0;
   std::optional<Time> unsynced_since_;
 
   bool saw_trouble_ = false;
+  bool has_explained_wait_ = false;
   bool is_draining_ = false;
   std::optional<std::string> fault_;
 
-  // This process last claimed a run as this owner.
+  // This process last claimed a run or reserved a place as this owner.
   store::Owner self_ = store::Owner::Nobody;
 
   std::int64_t edition_ = 0;

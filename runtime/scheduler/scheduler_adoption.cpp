@@ -55,15 +55,25 @@ void Scheduler::take_over(Scheduler& predecessor) {
   }
   adopt_all();
 
+  // The predecessor may have reserved places in pools that are gone.
+  if (predecessor.pools_.is_watching()) {
+    pools_.watch();
+  }
+
   // Nothing fails from here on, so the predecessor keeps its attempts if anything does.
   active_ = std::move(predecessor.active_);
+  ended_ = std::move(predecessor.ended_);
   self_ = predecessor.self_;
+  has_explained_wait_ = predecessor.has_explained_wait_;
   saw_trouble_ = predecessor.saw_trouble_;
 
   for (const auto& [row, active] : active_) {
     if (active.plan && !active.outcome) {
-      slots_.occupy(active.worker_node);
+      slots_.occupy(active.slot);
     }
+  }
+  for (const auto& [row, record] : running_) {
+    heed_stop(record);
   }
 }
 
@@ -151,13 +161,17 @@ void Scheduler::adopt_noted(std::size_t most) {
 
 bool Scheduler::is_overgrown() const {
   const auto waiting = static_cast<std::size_t>(tally_[State::Waiting]);
-  return policy_.is_worker() &&
+  return policy_.is_worker() && !policy_.is_simulated &&
          graph_.size() > 2 * std::max(first_graph_size_, waiting) + graph_growth_allowed;
 }
 
 // The graph has no edges to the runs of plans that were not in use, nor to those that stand in for
 // the runs of a renamed job.
 bool Scheduler::is_outdated_by(const Record& record) {
+  if (policy_.is_simulated) {
+    return false;
+  }
+
   PlanCatalog& catalog = graph_.catalog();
   const JobRecord* job = catalog.job_table().job(record.job);
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "runtime/scheduler/hooks.h"
+#include "runtime/scheduler/measurements.h"
 #include "runtime/scheduler/scheduler.h"
 
 namespace pwc::scheduler {
@@ -17,6 +18,15 @@ std::optional<Record> before_attempt(store::Store& store, const Record& attempt)
   const bool is_earlier = current && current->row == attempt.row &&
                           current->progress.attempt < attempt.progress.attempt;
   return is_earlier ? std::move(current) : std::nullopt;
+}
+
+// Unless it has succeeded first, an attempt that was to be stopped has failed, however it ended.
+Outcome in_light_of_stop(Outcome outcome, const Progress& progress) {
+  if (progress.is_stopping && outcome.kind != Outcome::Kind::Succeeded) {
+    outcome.kind = Outcome::Kind::Failed;
+    outcome.note = progress.note + (outcome.note.empty() ? "" : "; " + outcome.note);
+  }
+  return outcome;
 }
 
 }  // namespace
@@ -38,38 +48,65 @@ void Scheduler::count_shared_slots() {
 void Scheduler::claim_runs() {
   count_shared_slots();
 
-  while (const std::optional<NodeId> id = waiting_runs_.next_to_start(&slots_)) {
-    const std::size_t worker_node = slots_.free_node(waiting_runs_.queue(*id)).value_or(0);
-    const Progress& waiting = graph_[*id].progress();
-    self_ = services_.store.self();
+  const auto claim_while = [&](bool takes_backfills) {
+    for (std::optional<NodeId> id; (id = waiting_runs_.ready().next(&slots_)) &&
+                                   (takes_backfills || !waiting_runs_.line(*id).gives_way);) {
+      claim(*id);
+    }
+  };
 
-    const bool begins_workflow =
-        waiting.first_attempt == 0 && graph_.catalog().action(graph_[*id].run) != nullptr;
-    save(*id, {.state = State::Running,
-               .is_requested = waiting.is_requested,
-               .attempt = waiting.attempt + 1,
-               .failures = waiting.failures,
-               .owner = self_,
-               .created = waiting.created,
-               .started = now_,
-               .first_attempt = begins_workflow ? waiting.attempt + 1 : waiting.first_attempt,
-               .host = policy_.host,
-               .folder = policy_.folder,
-               .priority = waiting.priority,
-               .is_from_tick = policy_.is_tick(),
-               .entered = waiting.entered,
-               .gives_way = waiting.gives_way,
-               .arrived = waiting.arrived});
-    slots_.occupy(worker_node);
-    effects_.starts.emplace_back(*id, worker_node);
+  // A run that a pool keeps out gets its reservation though a later run takes the free slot.
+  if (pools_.has_backfills_or_reservations()) {
+    const Slots before = slots_;
+    claim_while(/*takes_backfills=*/false);
+    update_reservations(before);
   }
+  claim_while(/*takes_backfills=*/true);
+}
+
+void Scheduler::claim(NodeId id) {
+  const Line line = waiting_runs_.line(id);
+  const Slot slot{slots_.free_node(line.queue).value_or(0), line.gives_way};
+  const Progress& waiting = graph_[id].progress();
+  self_ = services_.store.self();
+
+  const bool begins_workflow =
+      waiting.first_attempt == 0 && graph_.catalog().action(graph_[id].run) != nullptr;
+  save(id, {.state = State::Running,
+            .is_requested = waiting.is_requested,
+            .attempt = waiting.attempt + 1,
+            .failures = waiting.failures,
+            .owner = self_,
+            .created = waiting.created,
+            .started = now_,
+            .first_attempt = begins_workflow ? waiting.attempt + 1 : waiting.first_attempt,
+            .host = policy_.host,
+            .folder = policy_.folder,
+            .priority = waiting.priority,
+            .is_from_tick = policy_.is_tick(),
+            .entered = waiting.entered,
+            .gives_way = line.gives_way,
+            .arrived = waiting.arrived});
+  slots_.occupy(slot);
+  effects_.starts.emplace_back(id, slot);
 }
 
 void Scheduler::inherit(NodeId id, std::size_t worker_node) {
   const plan::Run& run = graph_[id].run;
+  const Slot slot{worker_node, graph_[id].progress().gives_way};
+
   active_[graph_[id].row] = {graph_.record(id), graph_.catalog().shared_plan(run),
-                             graph_.catalog().local(run), worker_node};
-  slots_.occupy(worker_node);
+                             graph_.catalog().local(run), slot};
+  slots_.occupy(slot);
+}
+
+void Scheduler::heed_stop(const Record& record) {
+  const auto active = record.progress.is_stopping ? active_.find(record.row) : active_.end();
+
+  if (active != active_.end() && !active->second.outcome &&
+      active->second.record.progress.attempt == record.progress.attempt) {
+    services_.runner.stop(record.row);
+  }
 }
 
 // A run of its own that it does not have was claimed in a commit whose answer was lost.
@@ -96,8 +133,9 @@ void Scheduler::finished(RowId row, Outcome outcome) {
   Active& active = active_.at(row);
   active.outcome = std::move(outcome);
   active.finished = services_.clock.now();
+  ended_.insert(row);
   if (active.plan) {
-    slots_.release(active.worker_node);
+    slots_.release(active.slot);
   }
 }
 
@@ -107,34 +145,41 @@ bool Scheduler::is_still_ending(NodeId id) const {
   return active != active_.end() && !active->second.outcome;
 }
 
-bool Scheduler::has_outcomes() const {
-  return std::ranges::any_of(active_,
-                             [](const auto& entry) { return entry.second.outcome.has_value(); });
-}
-
 void Scheduler::record_outcomes() {
-  for (const auto& [row, active] : active_) {
-    if (!active.outcome) {
-      continue;
-    }
+  for (const RowId row : ended_) {
+    const Active& active = active_.at(row);
     effects_.recorded.push_back(row);
 
     // A late result is dropped: several processes may reclaim one attempt.
     if (const std::optional<Record> current =
             store::still_running(services_.store, active.record)) {
-      save(*current, progress_after(*current, active, *active.outcome));
+      record_outcome(*current, *current, active);
     } else if (const std::optional<Record> restored =
                    before_attempt(services_.store, active.record)) {
-      save(*restored, progress_after(active.record, active, *active.outcome));
+      record_outcome(*restored, active.record, active);
     } else if (const std::optional<NodeId> id = graph_.find(active.record.key)) {
       worklist_.push_back(*id);
     }
   }
 }
 
+// The store has the first record, and the second shows the attempt as running.
+void Scheduler::record_outcome(const Record& current, const Record& attempt, const Active& active) {
+  const Outcome outcome = in_light_of_stop(active.outcome.value_or(Outcome()), attempt.progress);
+
+  if (!policy_.is_simulated) {
+    log_attempt(services_.store, attempt, active.plan.get(), active.run, outcome, active.finished);
+  }
+  save(current, progress_after(attempt, active, outcome));
+}
+
 Progress Scheduler::progress_after(const Record& record, const Active& active,
                                    const Outcome& outcome) {
-  if (const std::optional<State> next_state = record.progress.next_state) {
+  const bool has_succeeded = outcome.kind == Outcome::Kind::Succeeded;
+  const bool is_stopped = record.progress.is_stopping && !has_succeeded;
+
+  if (const std::optional<State> next_state = record.progress.next_state;
+      next_state && !is_stopped) {
     Progress progress = store::restarted(
         record.progress, {record.progress.entered.value_or(now_), record.progress.gives_way});
     progress.state = *next_state;
@@ -149,22 +194,24 @@ Progress Scheduler::progress_after(const Record& record, const Active& active,
   progress.finished = std::max(std::optional(active.finished), progress.started);
   progress.note = outcome.note;
   progress.command = outcome.command;
+  progress.next_state.reset();
+  progress.is_stopping = is_stopped;
 
-  const bool has_succeeded = outcome.kind == Outcome::Kind::Succeeded;
-  if (!active.plan || (!has_succeeded && outcome.kind != Outcome::Kind::Failed)) {
+  if (!has_succeeded && outcome.kind != Outcome::Kind::Failed) {
     return progress;
   }
 
   progress.state = has_succeeded ? State::Succeeded : State::Failed;
   progress.failures += has_succeeded ? 0 : 1;
 
-  const auto* batch = std::get_if<plan::Batch>(&active.plan->jobs[active.run.job].work);
+  const auto* batch =
+      active.plan ? std::get_if<plan::Batch>(&active.plan->jobs[active.run.job].work) : nullptr;
   if (batch == nullptr || !policy_.applies_hooks) {
     return progress;
   }
 
   HookResult result = apply_hooks(active.plan->expressions, batch->hooks, active.run.moment,
-                                  has_succeeded, progress.failures);
+                                  has_succeeded, progress.failures, is_stopped);
   progress.state = result.state;
   if (result.state == State::Waiting) {
     progress.retry_at = active.finished + result.retry_interval;

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
+#include "runtime/scheduler/backfill.h"
+#include "runtime/scheduler/measurements.h"
 #include "runtime/scheduler/redefinition.h"
 #include "runtime/scheduler/scheduler.h"
 
@@ -72,11 +73,24 @@ void Scheduler::look_again(bool is_last_look) {
 }
 
 void Scheduler::settle() {
-  for (const NodeId id : overdue_actions()) {
-    end_wait(id, State::TimedOut,
-             "the run that makes " + first_unmet_need(graph_, id) + " has not succeeded");
+  // A worker judges on what its last look found. Once the next has begun, nothing is known.
+  std::vector<NodeId> to_look_at;
+  if (policy_.is_worker() && judges_timeouts_) {
+    for (const NodeId id : std::exchange(worklist_, {})) {
+      (waiting_runs_.phase(id) == Phase::MissingData ? to_look_at : worklist_).push_back(id);
+    }
   }
 
+  advance_all();
+  for (const NodeId id : overdue_runs()) {
+    give_up_waiting(id);
+  }
+
+  worklist_.insert(worklist_.end(), to_look_at.begin(), to_look_at.end());
+  advance_all();
+}
+
+void Scheduler::advance_all() {
   while (true) {
     if (!worklist_.empty()) {
       for (const NodeId id : std::exchange(worklist_, {})) {
@@ -85,9 +99,10 @@ void Scheduler::settle() {
     } else if (const std::optional<NodeId> id = waiting_runs_.next_to_create()) {
       create(*id);
     } else {
-      return;
+      break;
     }
   }
+  timeouts_.link_producers();
 }
 
 void Scheduler::advance(NodeId id) {
@@ -103,9 +118,17 @@ void Scheduler::advance(NodeId id) {
   }
 
   graph_.link(id);
-  const std::optional<Queue> queue = slots_.queue_of(graph_.catalog(), graph_[id].run);
+  timeouts_.set(id, std::nullopt);
+
+  const PlanCatalog& catalog = graph_.catalog();
+  const plan::Run& run = graph_[id].run;
+  const std::optional<Queue> queue = slots_.queue_of(catalog, run);
   const Phase phase = next_phase(id, queue.has_value());
-  waiting_runs_.move(id, phase, queue.value_or(Queue::Common));
+
+  waiting_runs_.move(id, phase,
+                     {queue.value_or(Queue::Common),
+                      gives_way(catalog.plan(run), catalog.local(run), graph_[id].progress(), now_),
+                      phase == Phase::Ready ? pools_.of(catalog, run) : PoolSet::None});
 
   if (phase != Phase::Checking) {
     checks_.erase(id);
@@ -122,13 +145,8 @@ Phase Scheduler::next_phase(NodeId id, bool may_run_here) {
   const bool is_action = graph_.catalog().action(node.run) != nullptr;
   const bool follows_clock = policy_.timing != Timing::Ignored;
 
-  const std::optional<Time> start =
-      std::max(earliest_start(plan, run, policy_.timing), node.progress().retry_at);
-  if (start && !has_come(id, start)) {
-    return start == node.progress().retry_at ? Phase::Retrying : Phase::Early;
-  }
-  if (is_still_ending(id)) {
-    return Phase::Retrying;
+  if (const std::optional<Phase> phase = phase_before_start(id)) {
+    return *phase;
   }
   if (!may_run_here) {
     return node.unmet_needs > 0 ? Phase::None : Phase::Elsewhere;
@@ -150,9 +168,39 @@ Phase Scheduler::next_phase(NodeId id, bool may_run_here) {
   }
 
   if (is_blocked) {
+    timeouts_.set(id, follows_clock ? end_of_wait(id) : std::nullopt);
     return Phase::Blocked;
   }
   return waiting_runs_.phase(id) == Phase::Ready ? Phase::Ready : await_inputs(id);
+}
+
+// The result is empty once neither the clock nor an operator holds the run back.
+std::optional<Phase> Scheduler::phase_before_start(NodeId id) {
+  const Node& node = graph_[id];
+  const PlanCatalog& catalog = graph_.catalog();
+
+  const std::optional<Time> start =
+      std::max(earliest_start(catalog.plan(node.run), catalog.local(node.run), policy_.timing),
+               node.progress().retry_at);
+  if (start && !has_come(id, start)) {
+    return start == node.progress().retry_at ? Phase::Retrying : Phase::Early;
+  }
+  if (is_still_ending(id)) {
+    return Phase::Retrying;
+  }
+  if (catalog.is_paused(node.run)) {
+    return Phase::Paused;
+  }
+
+  const std::optional<Time> held_until = policy_.not_before ? policy_.not_before(id) : std::nullopt;
+  if (!held_until || has_come(id, held_until)) {
+    return std::nullopt;
+  }
+  if (node.unmet_needs == 0 && has_come(id, timeouts_.wait_limit_of(id))) {
+    give_up_waiting(id);
+    return Phase::None;
+  }
+  return Phase::Early;
 }
 
 void Scheduler::create(NodeId id) {
@@ -162,7 +210,7 @@ void Scheduler::create(NodeId id) {
   }
   save(id, std::move(progress));
 
-  waiting_runs_.move(id, Phase::Checking);
+  waiting_runs_.move(id, Phase::Checking, waiting_runs_.line(id));
   advance(id);
 }
 
@@ -172,7 +220,8 @@ InputStatus Scheduler::check_inputs_of(NodeId id) {
       checks_.try_emplace(id, InputWatcher::Freshness{input_watcher_.round(), now_}).first->second;
   const auto check = [&] {
     return check_inputs(graph_, id, input_watcher_, since,
-                        graph_[id].progress().created.value_or(now_), now_ - waiting_since(id));
+                        graph_[id].progress().created.value_or(now_), now_ - waiting_since(id),
+                        policy_.is_simulated);
   };
 
   InputStatus inputs = check();
@@ -181,7 +230,7 @@ InputStatus Scheduler::check_inputs_of(NodeId id) {
     return check();
   }
 
-  const Time timeout = timeout_of(id).value_or(Time::max());
+  const Time timeout = end_of_wait(id).value_or(Time::max());
   if (inputs.kind == InputStatus::Kind::Missing && timeout <= now_ &&
       (since.is_lenient || since.began < timeout)) {
     input_watcher_.begin_round();
@@ -197,26 +246,46 @@ Phase Scheduler::await_inputs(NodeId id) {
     return Phase::Checking;
   }
   if (inputs.kind == InputStatus::Kind::Ready) {
-    if (graph_.catalog().action(graph_[id].run) != nullptr) {
-      facts_[id] = std::move(inputs.facts);
-    }
-    set_note(id, "");
-    return Phase::Ready;
+    return accept_inputs(id, std::move(inputs));
   }
 
   // Only data that is known to be missing runs out the timeout. Without the clock, the time that
   // its producers take does not.
-  const bool has_hope = policy_.timing == Timing::Ignored && inputs.awaits_producer &&
-                        !(was_idle_ && active_.empty());
+  const bool has_hope =
+      inputs.awaits_paused_producer || (policy_.timing == Timing::Ignored &&
+                                        inputs.awaits_producer && !(was_idle_ && active_.empty()));
   std::string note = summarise(inputs.reasons);
   if (inputs.kind != InputStatus::Kind::Missing) {
     saw_trouble_ = true;
   } else if (!has_hope && has_come(id, timeout_of(id))) {
     return end_wait(id, State::TimedOut, std::move(note));
+  } else if (!inputs.awaits_producer && has_come(id, timeouts_.wait_limit_of(id))) {
+    // A late tick may yet run a job that writes the data without naming it.
+    timeouts_.set(id, now_);
   }
 
   set_note(id, std::move(note));
   return inputs.kind == InputStatus::Kind::Impossible ? Phase::CannotLook : Phase::MissingData;
+}
+
+Phase Scheduler::accept_inputs(NodeId id, InputStatus inputs) {
+  const PlanCatalog& catalog = graph_.catalog();
+  const plan::Run& run = graph_[id].run;
+  if (catalog.action(run) != nullptr) {
+    facts_[id] = std::move(inputs.facts);
+  }
+
+  if (inputs.has_outside_data && policy_.timing != Timing::Ignored && !policy_.is_simulated &&
+      log_arrival(services_.store, graph_.record(id), catalog.plan(run), catalog.local(run),
+                  now_)) {
+    Progress progress = graph_[id].progress();
+    progress.arrived = now_;
+    progress.note.clear();
+    save(id, std::move(progress));
+  }
+
+  set_note(id, "");
+  return Phase::Ready;
 }
 
 void Scheduler::set_note(NodeId id, std::string note) {
@@ -230,7 +299,7 @@ void Scheduler::set_note(NodeId id, std::string note) {
 
 // If it has not, the run is advanced again when it does.
 bool Scheduler::has_come(NodeId id, std::optional<Time> time) {
-  if (time && *time > now_) {
+  if (time && *time > now_ && *time != Time::max()) {
     alarms_.emplace(*time, id);
   }
   return time && *time <= now_;
@@ -251,68 +320,37 @@ std::optional<Time> Scheduler::timeout_of(NodeId id) const {
   return action == nullptr ? std::nullopt : timeout_time(action->controls, waiting_since(id));
 }
 
-// An action that waits for a producer is given up only once nothing can be done for it. Otherwise a
-// late tick would time it out just before running that producer.
-std::vector<NodeId> Scheduler::overdue_actions() const {
-  const bool is_time_to_judge =
-      policy_.is_worker() ? judges_timeouts_ : !may_have_new_data_ && is_idle();
-  if (policy_.timing == Timing::Ignored || !is_time_to_judge) {
-    return {};
-  }
-
-  std::vector<NodeId> actions = waiting_runs_.blocked_actions();
-  std::erase_if(actions, [&](NodeId id) { return timeout_of(id).value_or(Time::max()) > now_; });
-
-  if (policy_.is_worker() && !actions.empty()) {
-    const std::vector<bool> has_hope = runs_behind_progress();
-    std::erase_if(actions, [&](NodeId id) { return has_hope[support::index_of(id)]; });
-  }
-  return actions;
+std::optional<Time> Scheduler::end_of_wait(NodeId id) const {
+  const std::optional<Time> timeout = timeout_of(id);
+  const std::optional<Time> limit = timeouts_.wait_limit_of(id);
+  return timeout && limit ? std::min(timeout, limit) : std::max(timeout, limit);
 }
 
-// A run is marked if it or something that it waits for is running, or about to. A worker may never
-// be idle, so it cannot wait for that as a tick does.
-std::vector<bool> Scheduler::runs_behind_progress() const {
-  std::vector<bool> is_marked(graph_.size());
-  std::vector<NodeId> worklist;
-  const auto mark = [&](NodeId id) {
-    if (!is_marked[support::index_of(id)]) {
-      is_marked[support::index_of(id)] = true;
-      worklist.push_back(id);
-    }
-  };
+// A tick judges once its jobs have written all that they will. A worker may never be idle, so it
+// judges with each look.
+std::vector<NodeId> Scheduler::overdue_runs() const {
+  const bool leaves = !policy_.is_worker() || policy_.leaves_when_idle;
+  const bool is_time_to_judge = (policy_.is_worker() && judges_timeouts_ && unadopted_.empty()) ||
+                                (leaves && !may_have_new_data_ && is_idle());
+  return is_time_to_judge ? timeouts_.overdue(now_) : std::vector<NodeId>();
+}
 
-  for (std::size_t index = 0; index < graph_.size(); ++index) {
-    const auto id = static_cast<NodeId>(index);
-    const Phase phase = waiting_runs_.phase(id);
-    if (graph_[id].progress().state == State::Running || phase == Phase::Ready ||
-        phase == Phase::Checking || phase == Phase::Elsewhere) {
-      mark(id);
-    }
+void Scheduler::give_up_waiting(NodeId id) {
+  std::string note = graph_[id].progress().note;
+  if (graph_[id].unmet_needs > 0) {
+    note = "the run that makes " + first_unmet_need(graph_, id) + " has not succeeded";
   }
 
-  absl::flat_hash_set<ProductId> followed;
-  while (!worklist.empty()) {
-    const NodeId producer = worklist.back();
-    worklist.pop_back();
-
-    for (const auto [product, exemption] : graph_[producer].outputs) {
-      if (graph_[product].is_met() || !followed.insert(product).second) {
-        continue;
-      }
-      for (const NodeId consumer : graph_[product].consumers) {
-        if (graph_[consumer].progress().state == State::Waiting) {
-          mark(consumer);
-        }
-      }
-    }
+  if (timeouts_.wait_limit_of(id).value_or(Time::max()) <= now_) {
+    note += note.empty() ? "its wait limit is over" : ", and its wait limit is over";
   }
-  return is_marked;
+  end_wait(id, State::TimedOut, std::move(note));
 }
 
 Phase Scheduler::end_wait(NodeId id, State state, std::string note) {
   Progress progress = graph_[id].progress();
   progress.state = state;
+  progress.owner = store::Owner::Nobody;
   progress.finished = now_;
   progress.note = std::move(note);
   progress.command.clear();

@@ -44,7 +44,7 @@ std::optional<std::size_t> Slots::free_node(Queue queue) const {
   std::size_t most_free = 0;
 
   for (std::size_t node = 0; node < nodes_.size(); ++node) {
-    const std::size_t free = nodes_[node].threads - std::min(busy_[node], nodes_[node].threads);
+    const std::size_t free = nodes_[node].threads - std::min(busy_[node].all, nodes_[node].threads);
 
     if (free > most_free && serves(node, queue)) {
       best = node;
@@ -52,6 +52,24 @@ std::optional<std::size_t> Slots::free_node(Queue queue) const {
     }
   }
   return best;
+}
+
+void Slots::occupy(Slot slot) {
+  ++busy_[slot.node].all;
+  busy_[slot.node].backfills += slot.is_for_backfill ? 1 : 0;
+}
+
+void Slots::release(Slot slot) {
+  --busy_[slot.node].all;
+  busy_[slot.node].backfills -= slot.is_for_backfill ? 1 : 0;
+}
+
+Slots Slots::without_backfills() const {
+  Slots slots = *this;
+  for (Busy& busy : slots.busy_) {
+    busy = {busy.all - busy.backfills};
+  }
+  return slots;
 }
 
 bool Slots::serves(std::size_t node, Queue queue) const {

@@ -36,6 +36,12 @@ class Routing {
   virtual bool serves(std::size_t node, Queue queue) const = 0;
 };
 
+// An attempt has a slot of this node.
+struct Slot {
+  std::size_t node = 0;
+  bool is_for_backfill = false;
+};
+
 class Slots {
  public:
   // These take every run, wherever it is meant to be.
@@ -50,20 +56,27 @@ class Slots {
   // Of the nodes that serve the queue, this gives the one with the most free slots, if any has one.
   std::optional<std::size_t> free_node(Queue queue) const;
 
-  void occupy(std::size_t node) { ++busy_[node]; }
+  void occupy(Slot slot);
+  void release(Slot slot);
 
-  void release(std::size_t node) { --busy_[node]; }
+  // The result is as these would be if no backfill had any of them.
+  Slots without_backfills() const;
 
   // So many slots of the first node are in use by other processes.
-  void lend(std::size_t count) { busy_[0] += count - std::exchange(lent_, count); }
+  void lend(std::size_t count) { busy_[0].all += count - std::exchange(lent_, count); }
 
  private:
+  struct Busy {
+    std::size_t all = 0;
+    std::size_t backfills = 0;
+  };
+
   bool serves(std::size_t node, Queue queue) const;
 
   std::vector<WorkerNode> nodes_;
   std::optional<std::string> host_;
   Routing* routing_ = nullptr;
-  std::vector<std::size_t> busy_;
+  std::vector<Busy> busy_;
   std::size_t lent_ = 0;
 };
 

@@ -32,27 +32,36 @@ Phase WaitingRuns::phase(NodeId id) const {
                                                 : Phase::None;
 }
 
-WaitingRuns::Place& WaitingRuns::place_of(NodeId id) {
-  places_.resize(graph_.size());
-  Place& place = places_[support::index_of(id)];
-
+// A PBC run has none.
+WaitingRuns::Lane* WaitingRuns::lane_of(NodeId id, bool gives_way) {
   const plan::Run& run = graph_[id].run;
   const plan::Action* action = graph_.catalog().action(run);
-  if (action != nullptr && place.coordinator == nullptr) {
-    place.coordinator = &coordinators_[graph_.catalog().job_name(run)];
-    place.coordinator->controls = &action->controls;
+  if (action == nullptr) {
+    return nullptr;
   }
-  return place;
+
+  Coordinator& coordinator = coordinators_[graph_.catalog().job_name(run)];
+  coordinator.controls = &action->controls;
+
+  Lane& lane = coordinator.lanes[gives_way ? 1 : 0];
+  lane.coordinator = &coordinator;
+  return &lane;
 }
 
-void WaitingRuns::move(NodeId id, Phase phase, Queue queue) {
-  Place& place = place_of(id);
+void WaitingRuns::move(NodeId id, Phase phase, Line line) {
+  places_.resize(graph_.size());
+  Place& place = places_[support::index_of(id)];
   if (place.phase == Phase::Ready && phase == Phase::Ready) {
     return;
   }
 
   update_queues(id, place, /*is_entering=*/false);
+  if (place.lane == nullptr || line.gives_way != place.line.gives_way) {
+    place.lane = lane_of(id, line.gives_way);
+  }
+
   place.phase = phase;
+  place.line = line;
   place.counts_as_waiting =
       phase >= Phase::Blocked && phase < Phase::Ready && graph_[id].progress().created;
   if (phase == Phase::Ready) {
@@ -60,7 +69,6 @@ void WaitingRuns::move(NodeId id, Phase phase, Queue queue) {
     place.priority = graph_[id].progress().priority.value_or(
         batch != nullptr ? batch->priority : plan::Batch().priority);
     place.ticket = next_ticket_++;
-    place.queue = queue;
   }
   update_queues(id, place, /*is_entering=*/true);
 }
@@ -77,83 +85,78 @@ void WaitingRuns::update_queues(NodeId id, Place& place, bool is_entering) {
     set_member(missing_data_, id, is_entering);
   }
 
-  if (place.coordinator != nullptr) {
-    update_coordinator(id, place, is_entering);
+  if (place.lane != nullptr) {
+    update_lane(id, place, is_entering);
   } else if (place.phase == Phase::Ready) {
     line_up(id, is_entering);
   }
 }
 
-void WaitingRuns::update_coordinator(NodeId id, const Place& place, bool is_entering) {
-  Coordinator& coordinator = *place.coordinator;
+void WaitingRuns::update_lane(NodeId id, const Place& place, bool is_entering) {
+  Lane& lane = *place.lane;
   const time::Instant time = graph_[id].run.moment.time;
   const int change = is_entering ? 1 : -1;
 
   if (place.phase == Phase::Throttled) {
-    set_member(coordinator.throttled, time, id, is_entering);
-  } else if (place.phase == Phase::Blocked) {
-    set_member(blocked_actions_, id, is_entering);
+    set_member(lane.throttled, time, id, is_entering);
   } else if (place.phase == Phase::Checking) {
-    set_member(coordinator.checking, time, is_entering);
+    set_member(lane.checking, time, is_entering);
   } else if (place.phase == Phase::Ready) {
-    set_member(coordinator.ready, time, id, is_entering);
+    set_member(lane.ready, time, id, is_entering);
   }
-  renew_head(coordinator);
+  renew_head(lane);
 
-  coordinator.waiting += place.counts_as_waiting ? change : 0;
-  if (!coordinator.throttled.empty() &&
-      (coordinators_to_refill_.empty() || coordinators_to_refill_.back() != &coordinator)) {
-    coordinators_to_refill_.push_back(&coordinator);
+  lane.waiting += place.counts_as_waiting ? change : 0;
+  if (!lane.throttled.empty() && (lanes_to_refill_.empty() || lanes_to_refill_.back() != &lane)) {
+    lanes_to_refill_.push_back(&lane);
   }
 }
 
 std::vector<NodeId> WaitingRuns::missing_data() const {
   std::vector<NodeId> ids;
   for (const NodeId id : missing_data_) {
-    const Coordinator* coordinator = places_[support::index_of(id)].coordinator;
-    if (coordinator == nullptr || coordinator->checking.empty()) {
+    const Lane* lane = places_[support::index_of(id)].lane;
+    if (lane == nullptr || lane->checking.empty()) {
       ids.push_back(id);
     }
   }
   return ids;
 }
 
-std::vector<NodeId> WaitingRuns::blocked_actions() const {
-  return {blocked_actions_.begin(), blocked_actions_.end()};
+std::vector<NodeId> WaitingRuns::throttled(const std::string& job) const {
+  std::vector<NodeId> ids;
+  if (const auto coordinator = coordinators_.find(job); coordinator != coordinators_.end()) {
+    for (const Lane& lane : coordinator->second.lanes) {
+      for (const auto& [time, id] : lane.throttled) {
+        ids.push_back(id);
+      }
+    }
+  }
+  return ids;
 }
 
 void WaitingRuns::count_running(const std::string& job, int change) {
   Coordinator& coordinator = coordinators_[job];
   coordinator.running += change;
-  renew_head(coordinator);
+
+  for (Lane& lane : coordinator.lanes) {
+    renew_head(lane);
+  }
 }
 
 std::optional<NodeId> WaitingRuns::next_to_create() {
-  for (; !coordinators_to_refill_.empty(); coordinators_to_refill_.pop_back()) {
-    const Coordinator& coordinator = *coordinators_to_refill_.back();
-    if (!coordinator.throttled.empty() &&
-        coordinator.waiting < waiting_limit(*coordinator.controls)) {
-      return coordinator.throttled.begin()->second;
+  for (; !lanes_to_refill_.empty(); lanes_to_refill_.pop_back()) {
+    const Lane& lane = *lanes_to_refill_.back();
+    if (!lane.throttled.empty() && lane.waiting < waiting_limit(*lane.coordinator->controls)) {
+      return lane.throttled.begin()->second;
     }
   }
   return std::nullopt;
 }
 
-std::optional<NodeId> WaitingRuns::next_to_start(const Slots* slots) const {
-  const std::pair<const Rank, NodeId>* best = nullptr;
-
-  for (const auto& [queue, line] : lines_) {
-    if (!line.empty() && (best == nullptr || line.begin()->first < best->first) &&
-        (slots == nullptr || slots->free_node(queue))) {
-      best = &*line.begin();
-    }
-  }
-  return best == nullptr ? std::nullopt : std::optional(best->second);
-}
-
-void WaitingRuns::renew_head(Coordinator& coordinator) {
-  const std::optional<NodeId> head = head_of(coordinator);
-  const std::optional<NodeId> former = std::exchange(coordinator.head, head);
+void WaitingRuns::renew_head(Lane& lane) {
+  const std::optional<NodeId> head = head_of(lane);
+  const std::optional<NodeId> former = std::exchange(lane.head, head);
 
   if (former && former != head) {
     line_up(*former, /*is_entering=*/false);
@@ -164,21 +167,21 @@ void WaitingRuns::renew_head(Coordinator& coordinator) {
 }
 
 // A ready action waits for the check of one that would go before it.
-std::optional<NodeId> WaitingRuns::head_of(const Coordinator& coordinator) {
-  if (coordinator.ready.empty()) {
+std::optional<NodeId> WaitingRuns::head_of(const Lane& lane) {
+  if (lane.ready.empty()) {
     return std::nullopt;
   }
 
-  const plan::Controls& controls = *coordinator.controls;
-  if (controls.concurrency >= 0 && coordinator.running >= controls.concurrency) {
+  const plan::Controls& controls = *lane.coordinator->controls;
+  if (controls.concurrency >= 0 && lane.coordinator->running >= controls.concurrency) {
     return std::nullopt;
   }
 
   const bool is_fifo = controls.execution == plan::Controls::Execution::Fifo;
-  const auto& [time, id] = is_fifo ? *coordinator.ready.begin() : *coordinator.ready.rbegin();
+  const auto& [time, id] = is_fifo ? *lane.ready.begin() : *lane.ready.rbegin();
 
-  if (!coordinator.checking.empty() &&
-      (is_fifo ? *coordinator.checking.begin() < time : *coordinator.checking.rbegin() > time)) {
+  if (!lane.checking.empty() &&
+      (is_fifo ? *lane.checking.begin() < time : *lane.checking.rbegin() > time)) {
     return std::nullopt;
   }
   return id;
@@ -187,8 +190,14 @@ std::optional<NodeId> WaitingRuns::head_of(const Coordinator& coordinator) {
 void WaitingRuns::line_up(NodeId id, bool is_entering) {
   const plan::Moment& moment = graph_[id].run.moment;
   const Place& place = places_[support::index_of(id)];
-  const Rank rank{place.priority, moment.day, moment.time, place.ticket};
-  set_member(lines_[place.queue], rank, id, is_entering);
+  const ReadyRuns::Rank rank{place.line.gives_way, place.priority, moment.day, moment.time,
+                             place.ticket};
+
+  if (is_entering) {
+    ready_.add(id, place.line, rank);
+  } else {
+    ready_.remove(place.line, rank);
+  }
 }
 
 }  // namespace pwc::scheduler

@@ -6,11 +6,16 @@ pwc_library(scheduler_testing
 
 pwc_unit_test(scheduler_test
   SOURCES
+    backfill_test.cpp
     batch_test.cpp
+    control_test.cpp
     coordinator_test.cpp
     fault_test.cpp
     looks_test.cpp
+    measurements_test.cpp
+    pools_test.cpp
     registrar_test.cpp
+    wait_limits_test.cpp
   USES scheduler_testing)
 
 pwc_program(play_histories

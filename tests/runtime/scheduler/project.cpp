@@ -1,8 +1,17 @@
 #include "tests/runtime/scheduler/project.h"
 
 #include <stdexcept>
+#include <utility>
 
 namespace pwc::scheduler::testing {
+namespace {
+
+plan::Plan with_dates(plan::Plan plan) {
+  plan.dates = {day_of("2026-12-01"), day_of("2027-12-31")};
+  return plan;
+}
+
+}  // namespace
 
 time::Day day_of(const std::string& date) {
   return time::floor_divide(instant_of(date + "T00:00Z"), time::seconds_per_day);
@@ -17,9 +26,9 @@ time::Instant instant_of(const std::string& time) {
 }
 
 Project::Project(const std::string& zone, const std::string& name)
-    : program_({.project = name,
-                .zone = time::Zone::find(zone).value_or(time::Zone()),
-                .dates = {day_of("2026-12-01"), day_of("2027-12-31")}}) {}
+    : Project(plan::Plan{.project = name, .zone = time::Zone::find(zone).value_or(time::Zone())}) {}
+
+Project::Project(plan::Plan settings) : program_(with_dates(std::move(settings))) {}
 
 plan::Entry Project::entry(const Dated& product) {
   const ir::Number day = program_.algebra().add(program_.algebra().run_day(), product.days);

@@ -65,6 +65,9 @@ class Project {
  public:
   explicit Project(const std::string& zone = "UTC", const std::string& name = "");
 
+  // The plan has what pwc.toml would set, but for the dates.
+  explicit Project(plan::Plan settings);
+
   Project& add(const BatchSpec& spec);
   Project& add(const CoordinatorSpec& spec);
 

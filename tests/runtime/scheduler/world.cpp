@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "compiler/backend/plan/plan_writer.h"
-#include "runtime/scheduler/registrar.h"
 #include "runtime/store/sqlite_store.h"
 
 namespace pwc::scheduler::testing {
@@ -60,16 +59,86 @@ Ids World::tick(const Project& project, const std::string& now, const std::strin
   return runtime.started;
 }
 
+void World::play(std::initializer_list<Runtime*> runtimes, Duration duration) {
+  constexpr Duration stride(100);
+  constexpr int steps_a_stride = 3;
+
+  for (const Time end = time + duration; time < end; time += stride) {
+    for (Runtime* runtime : runtimes) {
+      for (int step = 0; step < steps_a_stride; ++step) {
+        runtime->step();
+      }
+    }
+  }
+}
+
+void World::enter(const Project& project, const std::string& dates) {
+  Runtime(*this, project).enter(dates);
+}
+
+void World::rerun(const std::string& id) const {
+  const Record run = record(id);
+  const auto store = open_store();
+  store::Transaction transaction(*store);
+  store->update(run.row, run.progress, store::restarted(run.progress, {time}));
+  transaction.commit();
+}
+
+void World::stop(const std::string& id) const {
+  const Record run = record(id);
+  Progress progress = run.progress;
+  progress.is_stopping = true;
+  progress.note = "stopped by an operator";
+
+  const auto store = open_store();
+  store::Transaction transaction(*store);
+  store->update(run.row, run.progress, progress);
+  transaction.commit();
+}
+
+void World::set_paused(const std::string& job, bool is_paused) const {
+  const auto store = open_store();
+  store::Transaction transaction(*store);
+  JobTable table(*store);
+
+  JobRecord changed = *table.job(job);
+  changed.is_paused = is_paused;
+  table.put(std::move(changed));
+  table.save(*store);
+  transaction.commit();
+}
+
+void World::provide(const std::string& job, const std::string& product) const {
+  const auto store = open_store();
+  store::Transaction transaction(*store);
+  store->provisions().add(JobTable(*store).job(job)->project, product, time);
+  transaction.commit();
+}
+
 Runtime::Runtime(World& world, const Project& project)
     : store(world.open_store()),
       world_(world),
       plan_file_(backend::encode_plan(project.plan())),
-      version_{project.plan(), plan_file_, {"host", "/jobs.plan"}} {}
+      version_{project.plan(), plan_file_, {"host", "/" + project.plan().project + "jobs.plan"}} {}
+
+ChosenRuns Runtime::choose(const std::string& dates) const {
+  const time::DateRange range = time::parse_dates(dates).value_or(time::DateRange());
+  return {list_runs(version_.plan, range), range.first};
+}
+
+void Runtime::enter(const std::string& dates) {
+  Registrar(version_, store).enter(choose(dates), {}, world_.time);
+}
+
+void Runtime::begin_work(std::size_t slots) {
+  begin({}, {.timing = Timing::StartTime,
+             .poll = std::chrono::seconds(1),
+             .takes = [](const JobRecord& /*job*/) { return true; },
+             .nodes = {{"node", slots}}});
+}
 
 void Runtime::begin_run(const std::string& dates, const Policy& policy) {
-  const time::DateRange range = time::parse_dates(dates).value_or(time::DateRange());
-  const ChosenRuns choice{list_runs(version_.plan, range), range.first};
-
+  const ChosenRuns choice = choose(dates);
   Registrar(version_, store).enter_or_restart(choice, world_.time);
   begin(choice.runs, policy);
 }

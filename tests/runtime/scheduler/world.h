@@ -4,12 +4,14 @@
 
 #include <filesystem>
 #include <functional>
+#include <initializer_list>
 #include <map>
 #include <memory>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "runtime/scheduler/registrar.h"
 #include "runtime/scheduler/scheduler_reloader.h"
 #include "tests/runtime/scheduler/project.h"
 #include "tests/runtime/scheduler/watched_store.h"
@@ -17,6 +19,8 @@
 namespace pwc::scheduler::testing {
 
 using Ids = std::vector<std::string>;
+
+class Runtime;
 
 class World final : public Clock {
  public:
@@ -32,6 +36,16 @@ class World final : public Clock {
           const Policy& policy = {.waits = false});
   Ids tick(const Project& project, const std::string& now, const std::string& since = "",
            std::size_t slots = 1);
+
+  // The runtimes step in turn while that time passes.
+  void play(std::initializer_list<Runtime*> runtimes, Duration duration);
+
+  // These change the store as the commands of an operator do.
+  void enter(const Project& project, const std::string& dates);
+  void rerun(const std::string& id) const;
+  void stop(const std::string& id) const;
+  void set_paused(const std::string& job, bool is_paused) const;
+  void provide(const std::string& job, const std::string& product) const;
 
   std::filesystem::path store_file() const { return folder_ / "state.db"; }
 
@@ -57,6 +71,7 @@ class World final : public Clock {
   std::function<void(const Attempt&)> on_start = [](const Attempt&) {};
   std::vector<std::pair<Notification::Kind, bool>> notifications;
   Ids reclaimed;
+  std::vector<std::string> warnings;
 
  private:
   std::filesystem::path folder_;
@@ -69,6 +84,8 @@ class Runtime final : Runner, Probe, Observer {
 
   void begin_run(const std::string& dates, const Policy& policy);
   void begin_tick(const std::string& since, std::size_t slots);
+  void begin_work(std::size_t slots);
+  void enter(const std::string& dates);
 
   // Hands over the answers that are due, and steps once.
   void step();
@@ -88,6 +105,7 @@ class Runtime final : Runner, Probe, Observer {
     Outcome outcome;
   };
 
+  ChosenRuns choose(const std::string& dates) const;
   void begin(const std::vector<plan::Run>& runs, const Policy& policy);
 
   void start(Attempt attempt) override;
@@ -101,7 +119,7 @@ class Runtime final : Runner, Probe, Observer {
 
   void changed(const Record& /*record*/, State /*previous*/) override {}
 
-  void warned(const std::string& /*text*/) override {}
+  void warned(const std::string& text) override { world_.warnings.push_back(text); }
 
   World& world_;
   std::string plan_file_;

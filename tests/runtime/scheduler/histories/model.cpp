@@ -67,6 +67,14 @@ void Model::define(const Sources& sources, const std::optional<std::string>& onl
 
   deployed_version_ = sources.version;
   for (auto& [name, job] : jobs_) {
+    const bool leaves = !job.has_left && !holds_job(sources, name);
+    const auto successor = sources.jobs_by_table.find(job.table);
+    if (leaves && job.is_paused && successor != sources.jobs_by_table.end() &&
+        !holds_job(job.sources, successor->second.name)) {
+      job.is_paused = false;
+      jobs_.at(successor->second.name).is_paused = true;
+    }
+
     job.has_left = !holds_job(sources, name);
     job.is_ticked = job.is_ticked && !job.has_left;
   }
@@ -196,6 +204,13 @@ std::optional<std::string> Model::reason_to_wait(const RunName& name, Driver dri
     return "its job has left";
   }
 
+  if (job.is_paused) {
+    return "its job is paused";
+  }
+  if (is_kept_out(name)) {
+    return "its pool is full";
+  }
+
   const bool heeds_clock =
       driver == Driver::Tick || (driver == Driver::Worker && job.source().start_after);
   if (heeds_clock && due_time(name) > now) {
@@ -208,6 +223,19 @@ std::optional<std::string> Model::reason_to_wait(const RunName& name, Driver dri
     }
   }
   return std::nullopt;
+}
+
+bool Model::is_in_pool(const RunName& name) const {
+  const Job& job = jobs_.at(name.first);
+  return job.sources.pool_size > 0 && job.table % 2 == 1;
+}
+
+bool Model::is_kept_out(const RunName& name) const {
+  const auto holds_place = [&](const auto& entry) {
+    return entry.second.state == State::Running && jobs_.at(entry.first.first).table % 2 == 1;
+  };
+  return is_in_pool(name) &&
+         std::ranges::count_if(runs_, holds_place) >= jobs_.at(name.first).sources.pool_size;
 }
 
 std::optional<bool> Model::has_succeeded(const RunName& name) const {

@@ -45,6 +45,9 @@ struct Sources {
   int version = 0;
 
   std::map<int, JobSource> jobs_by_table;
+
+  // Unless this is 0, the jobs of the odd tables are in a pool of this size.
+  int pool_size = 0;
 };
 
 // A job's name and a date.
@@ -83,6 +86,15 @@ class Model {
   // `tick --trust-clock`, before it ticks.
   void rewind(Time now);
 
+  bool is_paused(const std::string& job) const { return jobs_.at(job).is_paused; }
+
+  void set_paused(const std::string& job, bool is_paused) { jobs_.at(job).is_paused = is_paused; }
+
+  // The pool of its own sources has no place for it, whoever has reserved what.
+  bool is_kept_out(const RunName& name) const;
+
+  bool is_in_pool(const RunName& name) const;
+
   void set_state(const RunName& name, State state);
   void remove(const RunName& name);
   void prune(Day date);
@@ -98,6 +110,7 @@ class Model {
     Sources sources;
     int table = 0;
     bool has_left = false;
+    bool is_paused = false;
 
     // One of these is set once it has begun.
     std::optional<Day> first_date;

@@ -19,7 +19,7 @@ constexpr std::size_t max_processes = 3;
 constexpr std::size_t runs_a_turn = 4;
 
 std::string describe(const Sources& sources) {
-  std::string text;
+  std::string text = fmt::format(" with a pool of {}", sources.pool_size);
   for (const auto& [table, job] : sources.jobs_by_table) {
     text += fmt::format("\n    {} makes {}, needs {}{}", job.name, table, job.needs,
                         job.is_suspended ? ", suspended" : "");
@@ -50,7 +50,7 @@ void Player::begin(std::uint64_t seed) {
 
   store::Database(world_.store_file()).run_script(R"(
     UPDATE pwc_store SET revision = max(revision, (SELECT coalesce(max(revision), 0) FROM pwc_runs));
-    DELETE FROM pwc_runs; DELETE FROM pwc_removals;
+    DELETE FROM pwc_runs; DELETE FROM pwc_removals; DELETE FROM pwc_attempts; DELETE FROM pwc_timings;
     DELETE FROM pwc_jobs; DELETE FROM pwc_projects; DELETE FROM pwc_plans)");
 
   scene_.random.seed(seed);
@@ -67,6 +67,7 @@ void Player::begin(std::uint64_t seed) {
     // If neither had a name, workers would join their products until one of them is ticked.
     team = {letter++, name == "b" || scene_.chance(0.5) ? name : "", "/" + name + ".plan"};
 
+    team.sources.pool_size = between(0, 2);
     for (int jobs = between(1, 3); jobs > 0; --jobs) {
       add_job(team);
     }
@@ -91,8 +92,10 @@ void Player::act() {
     tick(team);
   } else if (draw <= 54) {
     enter(team, /*runs_them=*/draw <= 48);
-  } else if (draw <= 66) {
+  } else if (draw <= 63) {
     repair(team);
+  } else if (draw <= 66) {
+    pause_or_resume(team);
   } else if (draw <= 71) {
     prune(team);
   } else if (draw <= 73) {
@@ -172,6 +175,10 @@ void Player::edit(Team& team) {
     event = "roll back";
     team.sources =
         team.earlier_sources.at(between(0, static_cast<int>(team.earlier_sources.size()) - 1));
+  }
+
+  if (scene_.chance(0.2)) {
+    team.sources.pool_size = between(0, 2);
   }
 
   team.sources.version = ++serial_;
@@ -271,6 +278,25 @@ void Player::repair(Team& team) {
     model.set_state(name, progress.state);
   }
   transaction.commit();
+}
+
+void Player::pause_or_resume(Team& team) {
+  store::Transaction transaction(store_);
+  std::vector<JobRecord> jobs = store_.jobs();
+  std::erase_if(jobs, [&](const JobRecord& job) {
+    return job.name.front() != team.letter || job.has_left();
+  });
+  if (jobs.empty()) {
+    return;
+  }
+
+  JobRecord& job = jobs.at(between(0, static_cast<int>(jobs.size()) - 1));
+  job.is_paused = !model_of(team).is_paused(job.name);
+  tell(job.is_paused ? "pause" : "resume", job.name);
+
+  store_.put_jobs({&job, 1});
+  transaction.commit();
+  model_of(team).set_paused(job.name, job.is_paused);
 }
 
 void Player::prune(Team& team) {

@@ -56,6 +56,7 @@ class Player {
   void tick(Team& team, bool trusts_clock = false);
   void enter(Team& team, bool runs_them);
   void repair(Team& team);
+  void pause_or_resume(Team& team);
   void prune(Team& team);
   void tick_under_wrong_clock(Team& team);
   void tick_early_and_rewind(Team& team);

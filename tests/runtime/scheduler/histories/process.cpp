@@ -8,6 +8,15 @@
 namespace pwc::scheduler::testing {
 namespace {
 
+// Both projects call their pools the same, and have patterns for the other's jobs too.
+plan::Plan settings_of(const Sources& sources, const std::string& name) {
+  plan::Plan settings{.project = name};
+  if (sources.pool_size > 0) {
+    settings.pools = {{"odd", sources.pool_size, {"a1*", "a3*", "b1*", "b3*"}}};
+  }
+  return settings;
+}
+
 Project& add_jobs(Project& project, const Sources& sources) {
   for (const auto& [table, source] : sources.jobs_by_table) {
     BatchSpec spec{
@@ -30,7 +39,7 @@ Project& add_jobs(Project& project, const Sources& sources) {
 }  // namespace
 
 Build::Build(const Sources& sources, const std::string& name, const std::string& path)
-    : project("UTC", name),
+    : project(settings_of(sources, name)),
       file(backend::encode_plan(add_jobs(project, sources).plan())),
       version{project.plan(), file, {"host", path}} {}
 
@@ -156,11 +165,29 @@ bool Process::has_ended() {
 void Process::require_nothing_left() {
   for (const Model& model : scene_.models) {
     for (const auto& [name, run] : model.runs()) {
-      if (is_its_business(name) && !model.reason_to_wait(name, driver_, scene_.time)) {
+      if (is_its_business(name) && !model.reason_to_wait(name, driver_, scene_.time) &&
+          !(model.is_in_pool(name) && yields_to_reservation(name))) {
         throw Violation(id_of(name) + " could start, and was left waiting");
       }
     }
   }
+}
+
+bool Process::yields_to_reservation(const RunName& name) {
+  const std::vector<Record> waiting = store_->waiting();
+
+  const auto is_backfill = [&](const Record& record) {
+    return record.id == id_of(name) && record.progress.gives_way;
+  };
+  const auto is_reserved = [&](const Record& record) {
+    return record.job.front() == name.first.front() &&
+           record.progress.owner != store::Owner::Nobody && store_->is_alive(record.progress.owner);
+  };
+
+  const bool yields =
+      std::ranges::any_of(waiting, is_backfill) && std::ranges::any_of(waiting, is_reserved);
+  scene_.counts["yields to a reservation"] += yields ? 1 : 0;
+  return yields;
 }
 
 void Process::forget_lost_runs() {

@@ -83,6 +83,7 @@ class Process final : Runner, Probe, Observer {
   void begin(Model::Driver driver, const Policy& policy, std::span<const plan::Run> runs);
   void end(RowId row, const Job& job);
   bool is_its_business(const RunName& name) const;
+  bool yields_to_reservation(const RunName& name);
 
   void start(Attempt attempt) override;
   void reclaim(const Record& record) override;
