@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include "runtime/cli/output.h"
+#include "runtime/support/first_few.h"
 #include "runtime/support/shell_words.h"
 
 namespace pwc::run_cli {
@@ -42,15 +42,6 @@ std::string describe_producer(const operations::Producer& producer) {
                      time::format_date(producer.date));
 }
 
-std::string first_few(const std::vector<std::string>& names) {
-  constexpr std::size_t max_named = 5;
-
-  const auto named = std::span(names).first(std::min(names.size(), max_named));
-  const std::size_t others = names.size() - named.size();
-  return fmt::format("{}{}", fmt::join(named, ", "),
-                     others == 0 ? "" : fmt::format(" and {} more", others));
-}
-
 std::string describe_notice(const scheduler::Notice& notice) {
   using enum scheduler::Notice::Kind;
 
@@ -58,7 +49,8 @@ std::string describe_notice(const scheduler::Notice& notice) {
     case NewProject:
       return "this plan begins a new project, beside those that the store has";
     case JobsRetired:
-      return "no longer in the project, and so not started any more: " + first_few(notice.jobs);
+      return "no longer in the project, and so not started any more: " +
+             support::first_few(notice.jobs);
     case ActionsLeftOut:
       return fmt::format(
           "`{}` had ended, so ticks have left out its actions of {},{}: `pwc-run run` backfills "

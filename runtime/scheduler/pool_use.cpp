@@ -1,28 +1,16 @@
 #include "runtime/scheduler/pool_use.h"
 
-#include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
-#include <span>
 #include <utility>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "runtime/scheduler/pools.h"
+#include "runtime/support/first_few.h"
 
 namespace pwc::scheduler {
-namespace {
-
-std::string first_ids(const std::vector<std::string>& ids) {
-  constexpr std::size_t max_named = 3;
-
-  const auto named = std::span(ids).first(std::min(ids.size(), max_named));
-  const std::size_t others = ids.size() - named.size();
-  return fmt::format("{}{}", fmt::join(named, ", "),
-                     others == 0 ? "" : fmt::format(" and {} more", others));
-}
-
-}  // namespace
 
 std::vector<PoolUse> pool_uses(PlanCatalog& catalog, store::Store& store) {
   // Where the plans of a project differ on a pool, the one that came last speaks for it.
@@ -65,10 +53,10 @@ std::string describe_wait(const PoolUse& pool) {
   std::string text = fmt::format("waits for a place in the pool `{}` of {}", pool.name, pool.size);
 
   if (!pool.holders.empty()) {
-    text += ", held by " + first_ids(pool.holders);
+    text += ", held by " + support::first_few(pool.holders);
   }
   if (!pool.reserved_for.empty()) {
-    text += ", with the next kept for " + first_ids(pool.reserved_for);
+    text += ", with the next kept for " + support::first_few(pool.reserved_for);
   }
   return text;
 }

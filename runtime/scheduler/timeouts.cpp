@@ -17,16 +17,16 @@ bool waits_elsewhere(const Node& node) {
 
 }  // namespace
 
-std::optional<Time> Timeouts::wait_limit_of(NodeId id) const {
-  const Node& node = graph_[id];
+std::optional<Time> wait_limit_of(const Graph& graph, NodeId id) {
+  const Node& node = graph[id];
   const Progress& progress = node.progress();
-  const plan::Plan& plan = graph_.catalog().plan(node.run);
-  if (timing_ == Timing::Ignored || progress.attempt > 0 || plan.wait_limits.empty()) {
+  const plan::Plan& plan = graph.catalog().plan(node.run);
+  if (progress.attempt > 0 || plan.wait_limits.empty()) {
     return std::nullopt;
   }
 
-  const plan::Run run = graph_.catalog().local(node.run);
-  const std::optional<time::Instant> limit = plan::give_up_time(plan, run, graph_.id_of(id));
+  const plan::Run run = graph.catalog().local(node.run);
+  const std::optional<time::Instant> limit = plan::give_up_time(plan, run, graph.id_of(id));
   if (!limit) {
     return std::nullopt;
   }

@@ -14,14 +14,18 @@
 
 namespace pwc::scheduler {
 
+// At this time the run's `[wait_limits]` is over, under the clock.
+std::optional<Time> wait_limit_of(const Graph& graph, NodeId id);
+
 // This class keeps the runs whose waits have an end, and says which of them are to give up.
 class Timeouts {
  public:
   Timeouts(Graph& graph, const WaitingRuns& waiting_runs, Timing timing)
       : graph_(graph), waiting_runs_(waiting_runs), timing_(timing) {}
 
-  // At this time the run's `[wait_limits]` is over. There is none without the clock.
-  std::optional<Time> wait_limit_of(NodeId id) const;
+  std::optional<Time> wait_limit_of(NodeId id) const {
+    return timing_ == Timing::Ignored ? std::nullopt : scheduler::wait_limit_of(graph_, id);
+  }
 
   // Without a time, the run is taken out.
   void set(NodeId id, std::optional<Time> time);
