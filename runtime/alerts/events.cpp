@@ -137,6 +137,19 @@ std::string warning_in_words(const forecast::ExpectedRun& run, const time::Zone&
   return text;
 }
 
+// An Oozie job may have turned off the alerts of its SLA.
+bool is_silenced(const forecast::ExpectedRun& expected, scheduler::PlanCatalog& catalog) {
+  const std::optional<plan::Run> run =
+      catalog.run_of({.key = expected.key, .job = expected.job, .date = expected.date});
+  const auto is_heard = [&](const plan::Deadline& deadline) {
+    return !deadline.is_silent && deadline.seconds == store::to_instant(*expected.deadline);
+  };
+
+  return !run ||
+         std::ranges::none_of(
+             plan::deadlines_of(catalog.plan(*run), catalog.local(*run), expected.id), is_heard);
+}
+
 }  // namespace
 
 EventSearch::EventSearch(const Project& project, scheduler::PlanCatalog& catalog,
@@ -223,7 +236,7 @@ void EventSearch::add_misses(const store::Record& record) {
   }
 
   for (const Miss& miss : lateness.misses) {
-    if (miss.is_history || miss.time < horizon_) {
+    if (miss.is_history || miss.deadline.is_silent || miss.time < horizon_) {
       continue;
     }
 
@@ -277,13 +290,15 @@ void EventSearch::add_topics(Chains& chains) {
 }
 
 std::vector<Finding> find_warnings(const Project& project, const forecast::Forecast& forecast,
-                                   store::Outbox& outbox, Time now) {
+                                   scheduler::PlanCatalog& catalog, store::Outbox& outbox,
+                                   Time now) {
   const time::Zone& zone = project.plan->zone;
   std::vector<Finding> findings;
 
   for (forecast::RunIndex index = 0; index < forecast.runs.size(); ++index) {
     const forecast::ExpectedRun& run = forecast.runs[index];
-    if (run.project != project.id || !forecast::deserves_warning(run, now)) {
+    if (run.project != project.id || !forecast::deserves_warning(run, now) ||
+        is_silenced(run, catalog)) {
       continue;
     }
 

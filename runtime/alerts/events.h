@@ -65,6 +65,7 @@ struct Finding {
 // These are the project's runs that a forecast says will be late, but for those that the store has
 // warned of, and those behind a failure, which has an alert of its own. The earliest comes first.
 std::vector<Finding> find_warnings(const Project& project, const forecast::Forecast& forecast,
-                                   store::Outbox& outbox, Time now);
+                                   scheduler::PlanCatalog& catalog, store::Outbox& outbox,
+                                   Time now);
 
 }  // namespace pwc::alerts

@@ -10,6 +10,7 @@
 #include "runtime/alerts/gathering.h"
 #include "runtime/scheduler/timing.h"
 #include "runtime/support/escapes.h"
+#include "runtime/support/first_few.h"
 #include "runtime/support/json.h"
 #include "runtime/support/shell_words.h"
 #include "runtime/support/utf8.h"
@@ -146,8 +147,7 @@ class Composer {
     if (causes_.items().size() == 1) {
       text += ": " + causes_.items().front();
     } else if (!reports().empty()) {
-      text += ", holding up " + reports().front();
-      text += reports().size() > 1 ? fmt::format(" and {} more", reports().size() - 1) : "";
+      text += ", holding up " + support::first_few(reports(), 1);
     }
     return text;
   }

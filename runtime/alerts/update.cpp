@@ -103,7 +103,7 @@ void Updater::release_events(store::WatchRecord& watch) {
 // A warning that has to wait is dropped, since the next forecast knows better.
 std::optional<Update> Updater::warn(const forecast::Forecast& forecast) {
   const std::vector<Finding> findings =
-      find_warnings(setup_.project, forecast, setup_.store.outbox(), setup_.now);
+      find_warnings(setup_.project, forecast, setup_.catalog, setup_.store.outbox(), setup_.now);
 
   std::vector<store::EventRecord> events;
   events.reserve(findings.size());

@@ -95,10 +95,6 @@ class MonitorTest : public ::testing::Test {
     transaction.commit();
   }
 
-  void rerun(const std::string& id) {
-    change(id, [&](store::Progress& run) { run = store::restarted(run, {world_.time}); });
-  }
-
   Json last(const char* member) const { return Json::parse(last_.json).at(member); }
 
   scheduler::testing::World world_;
@@ -130,7 +126,7 @@ Next:
 )");
   EXPECT_THAT(tick(jobs, "2027-01-06T00:30Z"), IsEmpty());
 
-  rerun("load_2027-01-05");
+  world_.rerun("load_2027-01-05");
   EXPECT_THAT(tick(jobs, "2027-01-06T00:31Z"), ElementsAre("failed load_2027-01-05"));
 }
 
@@ -188,7 +184,7 @@ TEST_F(MonitorTest, TellsOfAFailureThatWasSetBackBeforeTheSearch) {
 
   Monitor monitor = new_monitor();
   monitor.note_failure(world_.record("load_2027-01-05"));
-  rerun("load_2027-01-05");
+  world_.rerun("load_2027-01-05");
   EXPECT_THAT(search(monitor), ElementsAre("failed load_2027-01-05"));
 }
 
@@ -288,7 +284,7 @@ TEST_F(MonitorTest, DoesNotCallARunLateThatIsRunAgainAfterItsDeadline) {
   tick(jobs, "2027-01-06T00:00Z");
 
   world_.set_time("2027-01-06T15:00Z");
-  rerun("report_2027-01-05");
+  world_.rerun("report_2027-01-05");
   EXPECT_THAT(tick(jobs, "2027-01-06T15:01Z"), IsEmpty());
 }
 
@@ -340,7 +336,7 @@ TEST_F(MonitorTest, ForecastsSeldomAndOnlyWhileADeadlineIsAhead) {
   EXPECT_FALSE(forecast_of_tick("2027-01-06T00:04Z"));
   EXPECT_TRUE(forecast_of_tick("2027-01-06T00:06Z"));
 
-  rerun("load_2027-01-05");
+  world_.rerun("load_2027-01-05");
   EXPECT_FALSE(forecast_of_tick("2027-01-06T00:20Z"));
 }
 

@@ -305,7 +305,7 @@ class Events(AlertCase):
         self.assertEqual(self.events(), [("timedout", LOAD)])
         self.assertIn("/feed", self.received()[0]["detail"])
 
-    def test_the_contacts_of_an_sla_get_mail_with_no_alerts(self):
+    def write_coordinator_with_sla(self):
         sla = """<sla:info xmlns:sla="uri:oozie:sla:0.2">
           <sla:nominal-time>${coord:nominalTime()}</sla:nominal-time>
           <sla:should-start>10</sla:should-start><sla:should-end>60</sla:should-end>
@@ -315,6 +315,20 @@ class Events(AlertCase):
         xml = coordinator("daily", f"file://{self.folder}/feed/${{DAY}}")
         self.write("p/coordinator.xml", xml.replace("</action>", sla))
         self.write("p/workflow.xml", workflow("job"))
+
+    def test_an_sla_whose_alerts_are_turned_off_is_silent(self):
+        self.write_coordinator_with_sla()
+        self.write(
+            "p/job.properties", "oozie.coord.application.path=/p\noozie.sla.disable.alerts=ALL\n"
+        )
+        self.build(settings=COMMAND)
+
+        self.tick(f"{DATE}T00:30Z")
+        self.assertNotIn("late", self.tick(f"{DATE}T01:30Z"))
+        self.assertEqual(self.listed(), [])
+
+    def test_the_contacts_of_an_sla_get_mail_with_no_alerts(self):
+        self.write_coordinator_with_sla()
         self.build()
 
         self.assertIn("daily@1 is late: it should have started", self.tick(f"{DATE}T00:30Z"))
