@@ -12,7 +12,7 @@ pwc_program(pwc
     main.cpp
     output.cpp
     patriot.cpp
-    patriot_ini.cpp
+    patriot_keys.cpp
     report.cpp
     runtime_process.cpp
     selection.cpp
@@ -30,7 +30,6 @@ pwc_program(pwc
     pwc_ir
     pwc_print
     pwc_project
-    static::inih
     CLI11::CLI11)
 target_compile_definitions(pwc PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 

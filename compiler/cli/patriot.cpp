@@ -34,12 +34,13 @@ using Arguments = std::vector<std::string>;
 Arguments runtime_command(std::string command, const Options& options, const PatriotIni& config) {
   Arguments arguments{std::move(command)};
 
-  const std::string store = options.store.empty() ? config.store().value_or("") : options.store;
-  if (!store.empty()) {
-    arguments.push_back("--store=" + store);
-  }
+  // The store is always named, or `pwc-run` would read a file of its own choice.
+  const std::string store = options.store.empty()
+                                ? config.store().value_or(std::string(terminal::usual_store))
+                                : options.store;
+  arguments.push_back("--store=" + store);
 
-  const std::string password = config["jobstore.root.password"];
+  const std::string password = config.password();
   if (store.starts_with("mysql://") && !password.empty()) {
     ::setenv("PWC_MYSQL_PASSWORD", password.c_str(), /*replace=*/0);
   }
@@ -101,7 +102,7 @@ std::string part_option(const Options& options, const project::Settings& setting
 }
 
 PatriotIni read_config(const Options& options, const std::string& section) {
-  const std::filesystem::path usual = "config/patriot.ini";
+  const std::filesystem::path usual = terminal::usual_patriot_ini;
   if (options.config.empty() && !std::filesystem::exists(usual)) {
     return {};
   }
@@ -109,7 +110,7 @@ PatriotIni read_config(const Options& options, const std::string& section) {
   const std::filesystem::path path = options.config.empty() ? usual : options.config;
   PatriotIni config(path, section);
 
-  if (const std::vector<std::string> keys = config.meaningless_keys(); !keys.empty()) {
+  if (const std::vector<std::string> keys = meaningless_keys(config); !keys.empty()) {
     write_message(fmt::format("note: these keys of {} mean nothing to pwc: {}\n", path.string(),
                               absl::StrJoin(keys, ", ")));
   }
@@ -174,7 +175,7 @@ Exit worker(const Options& options) {
 
   std::string name = options.worker_name.empty() ? config["worker_name"] : options.worker_name;
   name = name.empty() ? "default" : name;
-  const std::string stem = config.run_folder() / ("pwc-worker_" + name);
+  const std::string stem = worker_folder(config) / ("pwc-worker_" + name);
   if (options.action == "stop") {
     return stop_worker(name, stem + ".pid");
   }
@@ -186,7 +187,7 @@ Exit worker(const Options& options) {
   }
 
   if (!has_option(arguments, "--node")) {
-    for (const std::string& node : config.nodes()) {
+    for (const std::string& node : worker_nodes(config)) {
       arguments.push_back("--node=" + node);
     }
   }
@@ -195,7 +196,7 @@ Exit worker(const Options& options) {
     arguments.push_back("--log-dir=" + folder);
   }
 
-  for (const auto& [variable, value] : config.environment()) {
+  for (const auto& [variable, value] : worker_environment(config)) {
     ::setenv(variable.c_str(), value.c_str(), /*replace=*/0);
   }
   become_runtime(std::move(arguments));

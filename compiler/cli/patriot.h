@@ -5,7 +5,7 @@
 #include <string>
 
 #include "compiler/cli/commands.h"
-#include "compiler/cli/patriot_ini.h"
+#include "compiler/cli/patriot_keys.h"
 
 namespace pwc::cli {
 

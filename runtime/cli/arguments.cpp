@@ -10,6 +10,7 @@ int dispatch(int argc, char** argv) {
   add_forecast_commands(parser);
   add_report_commands(parser);
   add_monitoring_commands(parser);
+  add_control_commands(parser);
   add_repair_commands(parser);
 
   return parser.parse_and_run(argc, argv);

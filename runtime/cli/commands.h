@@ -8,10 +8,14 @@
 #include <vector>
 
 #include "runtime/operations/context.h"
+#include "runtime/operations/next_runs.h"
+#include "runtime/operations/provide.h"
 #include "runtime/operations/prune.h"
 #include "runtime/operations/repairs.h"
 #include "runtime/operations/running.h"
 #include "runtime/operations/selection.h"
+#include "runtime/operations/status.h"
+#include "runtime/operations/stop.h"
 
 namespace pwc::run_cli {
 
@@ -24,20 +28,27 @@ struct Options {
   // A command that is suggested to the user ends in this, so that it finds the same store.
   std::string store_option;
 
+  std::string format = "text";
+  bool is_dry_run = false;
+
+  // These choose runs, of a plan or of the store. `job` is the one word of a command that takes
+  // one.
   std::filesystem::path plan;
   std::string part;
   std::optional<time::DateRange> dates;
   std::string filter;
+  std::vector<store::State> states;
   std::string job;
   std::vector<std::string> jobs;
 
+  // These are for the commands that run jobs.
   operations::RunSettings settings;
-  bool is_dry_run = false;
   bool no_wait = false;
   bool no_hooks = false;
   bool is_isolated = false;
   bool shows_output = false;
 
+  // These are mostly for `tick`.
   std::string since;
   std::string now;
   std::filesystem::path only;
@@ -45,23 +56,26 @@ struct Options {
   bool trusts_clock = false;
   bool reports_failures = false;
 
-  scheduler::RegistrationOptions registration;
-
+  // These are for `worker`.
   std::vector<scheduler::WorkerNode> nodes;
   std::string host;
   bool until_idle = false;
   std::filesystem::path pid_file;
   std::filesystem::path detached_log;
 
-  std::string format = "text";
-  std::optional<int> attempt;
-  std::string step;
-  bool downstream = false;
-  bool resumes = false;
-  workflow::Cleanup cleanup = workflow::Cleanup::Flags;
-  store::State state = store::State::Waiting;
-
+  // Each of these requests has its command's own options. The command adds those from above.
+  scheduler::RegistrationOptions registration;
+  operations::StatusRequest status;
+  operations::LogsRequest logs;
+  operations::NextRequest next;
+  operations::RerunRequest rerun;
+  operations::MarkRequest mark;
+  operations::StopRequest stop;
+  operations::ProvideRequest provide;
   operations::PruneRequest pruning;
+
+  // `logs` goes on until the run is over.
+  bool follows = false;
 
   // `simulate` takes its durations from this store.
   std::optional<store::Address> timings;
@@ -71,6 +85,10 @@ struct Options {
 
   // `alerts` sends a trial alert, and lists none.
   bool sends_trial = false;
+
+  bool is_jsonl() const { return format == "jsonl"; }
+
+  operations::RunSelection runs() const { return {jobs, dates, filter, states}; }
 
   operations::Selection selection() const {
     return {plan, dates.value_or(time::DateRange()), filter, part};
@@ -101,6 +119,13 @@ Exit logs(const Options& options);
 Exit rerun(const Options& options);
 Exit mark(const Options& options);
 Exit delete_runs(const Options& options);
+Exit stop(const Options& options);
+Exit pause_jobs(const Options& options);
+Exit resume_jobs(const Options& options);
+Exit provide(const Options& options);
+Exit history(const Options& options);
+Exit audit(const Options& options);
+Exit next_runs(const Options& options);
 Exit upstream(const Options& options);
 Exit prune(const Options& options);
 

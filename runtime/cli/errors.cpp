@@ -12,6 +12,10 @@ std::string with_help(const std::exception& error, const std::string& help) {
   return fmt::format("{}\nhelp: {}", error.what(), help);
 }
 
+std::string with_suggestion(const operations::Error& error, const std::string& other_help) {
+  return with_help(error, error.similar.empty() ? other_help : did_you_mean(error.similar));
+}
+
 std::string message_of(const operations::Error& error) {
   using enum operations::Error::Kind;
 
@@ -24,14 +28,22 @@ std::string message_of(const operations::Error& error) {
       return fmt::format("{}, with --before DATE or --keep-days N", error.what());
     case NoStore:
       return with_help(error, "`pwc-run run` makes one, and --store names another");
+    case EmptySelection:
+      return with_help(error, "give their ids, or any of --dates, --filter and --state");
+    case TooManyRuns:
+      return with_help(error, "take fewer at a time, with --dates");
     case NoSuchRun:
-      return with_help(error, error.similar_runs.empty()
-                                  ? "`pwc-run status DATE` lists the ids"
-                                  : fmt::format("it has {}", fmt::join(error.similar_runs, ", ")));
+      return with_suggestion(error, "`pwc-run status DATE --all` lists the ids");
+    case NoSuchJob:
+      return with_suggestion(error, "the `job` of `pwc-run status --format jsonl` has the names");
+    case NoSuchProduct:
+      return with_suggestion(error,
+                             "declare it in `awaited_products` of pwc.toml, and deploy that");
     case DatesNotCompiled:
       return with_help(error, "set `dates` in pwc.toml, and build the plan again");
     case RunIsRunning:
-      return with_help(error, "let it end, or interrupt the runtime that runs it");
+      return with_help(
+          error, "wait for the end, `pwc-run stop` what is running, or leave it out with --state");
     case NothingToResume:
       return with_help(error, "without --resume it starts afresh");
     case OutputsUnknown:
@@ -71,6 +83,10 @@ std::string message_of(const scheduler::Refusal& refusal) {
 }
 
 }  // namespace
+
+std::string did_you_mean(const std::vector<std::string>& names) {
+  return fmt::format("did you mean `{}`?", fmt::join(names, "` or `"));
+}
 
 std::string describe_error(const std::exception& error) {
   if (const auto* known = dynamic_cast<const operations::Error*>(&error)) {

@@ -1,19 +1,91 @@
 #include "runtime/operations/logs.h"
 
+#include <algorithm>
+#include <thread>
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
+#include "runtime/cli/status_wording.h"
 #include "runtime/cli/wording.h"
+#include "runtime/operations/log_follower.h"
 #include "runtime/support/files.h"
 
 namespace pwc::run_cli {
+namespace {
 
-Exit logs(const Options& options) {
+void print_lack(const operations::AttemptLog& log, const std::string& step) {
   using enum operations::AttemptLog::Status;
 
-  const operations::Logs found =
-      operations::find_logs(options.context, {options.run_name(), options.attempt, options.step});
+  if (log.status == NoSuchStep) {
+    print_message(fmt::format("no step `{}` was started", step));
+  } else if (log.status == OnOtherHost) {
+    print_message("the log is not on this host; it is " + format_location({log.path, log.host}));
+  } else if (log.status == Gone) {
+    print_message("the log is gone: " + log.path.string());
+  }
+}
+
+class LogPrinter final : public operations::LogFollower::Listener {
+ public:
+  explicit LogPrinter(const operations::LogsRequest& request) : request_(request) {}
+
+  void waits(const std::optional<operations::RunStatus>& status) override {
+    print_message(
+        fmt::format("--- {} {}", request_.run.id,
+                    status ? describe_state(status->record.progress.state, status_note(*status))
+                           : "is not registered yet"));
+  }
+
+  void began_attempt(int attempt) override {
+    ++attempts;
+    if (attempt > 1) {
+      print_message(fmt::format("--- attempt {}", attempt));
+    }
+  }
+
+  void wrote(std::string_view bytes) override {
+    print_raw(bytes);
+    terminal::flush_data();
+    has_written = true;
+  }
+
+  void lacks(const operations::AttemptLog& log) override {
+    ++lacking;
+    print_lack(log, request_.step);
+  }
+
+  int attempts = 0;
+  int lacking = 0;
+  bool has_written = false;
+
+ private:
+  const operations::LogsRequest& request_;
+};
+
+// Each look opens the store, so the looks grow rare while nothing is written.
+Exit follow_logs(const operations::Context& context, const operations::LogsRequest& request) {
+  constexpr store::Duration shortest_pause(100);
+  constexpr store::Duration longest_pause(1000);
+
+  LogPrinter printer(request);
+  operations::LogFollower follower(context, request, printer);
+
+  for (store::Duration pause = shortest_pause;; std::this_thread::sleep_for(pause)) {
+    if (const std::optional<store::Record> run = follower.look()) {
+      print_message(fmt::format("--- {} {}", run->id, describe_state(run->progress)));
+      return printer.attempts > printer.lacking ? Exit::Fine : Exit::NotSucceeded;
+    }
+
+    const bool is_lively = std::exchange(printer.has_written, false);
+    pause = is_lively ? shortest_pause : std::min(pause + pause / 4, longest_pause);
+  }
+}
+
+Exit print_logs(const operations::Context& context, const operations::LogsRequest& request) {
+  const operations::Logs found = operations::find_logs(context, request);
   const int attempts = found.run.progress.attempt;
 
   if (found.attempts.empty()) {
@@ -29,17 +101,17 @@ Exit logs(const Options& options) {
     for (const std::filesystem::path& file : log.files) {
       has_log = support::read_blocks(file, print_raw) || has_log;
     }
-
-    if (log.status == NoSuchStep) {
-      print_message(fmt::format("no step `{}` was started", options.step));
-    } else if (log.status == OnOtherHost) {
-      print_message("the log is not on this host; the last one is " +
-                    format_location(found.last_log));
-    } else if (log.status == Gone) {
-      print_message("the log is gone: " + log.path.string());
-    }
+    print_lack(log, request.step);
   }
   return has_log ? Exit::Fine : Exit::NotSucceeded;
+}
+
+}  // namespace
+
+Exit logs(const Options& options) {
+  operations::LogsRequest request = options.logs;
+  request.run = options.run_name();
+  return (options.follows ? follow_logs : print_logs)(options.context, request);
 }
 
 }  // namespace pwc::run_cli

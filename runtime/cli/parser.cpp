@@ -4,6 +4,7 @@
 #include <thread>
 
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 #include <absl/time/time.h>
 
 #include "runtime/cli/errors.h"
@@ -11,6 +12,7 @@
 #include "runtime/operations/error.h"
 #include "runtime/operations/times.h"
 #include "runtime/scheduler/refusal.h"
+#include "runtime/support/shell_words.h"
 #include "runtime/terminal/command_line.h"
 
 namespace pwc::run_cli {
@@ -22,6 +24,14 @@ plan::Mount mount_of(const std::string& word) {
     throw CLI::ValidationError(fmt::format("`{}` is not of the form PREFIX=DIR", word));
   }
   return {word.substr(0, sign), word.substr(sign + 1)};
+}
+
+void add_states(const std::string& word, std::vector<store::State>& states) {
+  for (const std::string& name : std::vector<std::string>(absl::StrSplit(word, ','))) {
+    states.push_back(valid(
+        store::parse_state(name), name,
+        "one of waiting, running, succeeded, failed, suspended, timedout, skipped and discarded"));
+  }
 }
 
 }  // namespace
@@ -84,8 +94,9 @@ int Parser::parse_and_run(int argc, char** argv) {
 }
 
 // Dates that have no runs are worth a message, but nothing has gone wrong.
-Exit Parser::run_command() const {
+Exit Parser::run_command() {
   try {
+    settle_store();
     return command_(options);
   } catch (const operations::Error& error) {
     if (error.kind != operations::Error::Kind::NoRunsSelected) {
@@ -98,16 +109,32 @@ Exit Parser::run_command() const {
   }
 }
 
+// A simulation has no store, and so no use for a `patriot.ini`.
+void Parser::settle_store() {
+  const std::string& command = app_.get_subcommands().front()->get_name();
+  store::Address address =
+      command == "simulate" ? store::Address() : choose_store(store_words_, command);
+
+  address.files = options.context.store.files;
+  address.is_shared = options.context.store.is_shared;
+  options.context.store = std::move(address);
+
+  if (!store_words_.config.empty()) {
+    options.store_option = " -c " + support::shell_word(store_words_.config.string());
+  }
+  if (store_words_.store) {
+    options.store_option += store::store_option(*store_words_.store);
+  }
+}
+
 void Parser::add_common_options(CLI::App& app) {
   app.set_version_flag("--version", "pwc-run " PWC_VERSION, "Print the version and exit");
   add_option(app, "--store", "STORE",
              "A file (default .pwc/state.db), or mysql://USER@HOST/DATABASE",
-             [this](const std::string& word) {
-               store::Address address = store::parse_address(word);
-               address.files = options.context.store.files;
-               address.is_shared = options.context.store.is_shared;
-               options.context.store = std::move(address);
-             });
+             [this](const std::string& word) { store_words_.store = store::parse_address(word); });
+  add_option(app, "-c,--config", "FILE",
+             "A patriot.ini that names the store (default: config/patriot.ini, if it is there)",
+             [this](const std::string& word) { store_words_.config = word; });
   add_option(app, "--log-dir", "DIR",
              "Where this host keeps logs (default: beside the store, or in .pwc)",
              [this](const std::string& word) { options.context.store.files = word; });
@@ -203,6 +230,33 @@ void Parser::add_job(CLI::App& app) {
 void Parser::add_jobs(CLI::App& app) {
   app.add_option("JOB", options.jobs, "Ids of runs")->type_name("")->required();
   add_date_of_job(app);
+}
+
+void Parser::add_runs(CLI::App& app) {
+  app.add_option("JOB", options.jobs, "Ids of runs, in place of the next three or beside them")
+      ->type_name("");
+
+  add_option(
+      app, "--dates,--date", "DATES",
+      "The runs of YYYY-MM-DD or FROM,TO; for an id, which of its dates (default: the latest)",
+      [this](const std::string& word) { options.dates = dates_of(word); });
+
+  // A variable that is not set must not widen the selection.
+  add_option(app, "--filter", "REGEX", "The runs whose ids hold a match",
+             [this](const std::string& word) {
+               if (word.empty()) {
+                 throw CLI::ValidationError("--filter is empty; `.` matches every id");
+               }
+               options.filter = word;
+             });
+
+  add_option(app, "--state", "STATE,...", "The runs in one of these states; repeatable",
+             [this](const std::string& word) { add_states(word, options.states); })
+      ->trigger_on_parse();
+}
+
+void Parser::add_dry_run(CLI::App& app, const char* help) {
+  app.add_flag("--dry-run", options.is_dry_run, help);
 }
 
 void Parser::add_date_of_job(CLI::App& app) {

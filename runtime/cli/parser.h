@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
+#include "runtime/cli/store_choice.h"
 
 namespace pwc::run_cli {
 
@@ -52,6 +53,8 @@ class Parser {
   void add_filter(CLI::App& app);
   void add_job(CLI::App& app);
   void add_jobs(CLI::App& app);
+  void add_runs(CLI::App& app);
+  void add_dry_run(CLI::App& app, const char* help);
   void add_format(CLI::App& app);
   void add_slots(CLI::App& app);
   void add_running_options(CLI::App& app);
@@ -63,12 +66,14 @@ class Parser {
   Options options;
 
  private:
-  Exit run_command() const;
+  Exit run_command();
+  void settle_store();
   void add_common_options(CLI::App& app);
   void add_date_of_job(CLI::App& app);
 
   CLI::App app_{"Runs the plans that pwc builds.", "pwc-run"};
   Command command_ = nullptr;
+  StoreWords store_words_;
 };
 
 void add_running_commands(Parser& parser);
@@ -76,5 +81,6 @@ void add_forecast_commands(Parser& parser);
 void add_report_commands(Parser& parser);
 void add_monitoring_commands(Parser& parser);
 void add_repair_commands(Parser& parser);
+void add_control_commands(Parser& parser);
 
 }  // namespace pwc::run_cli

@@ -5,38 +5,51 @@
 namespace pwc::run_cli {
 namespace {
 
-void add_repairs(Parser& parser) {
-  Options& options = parser.options;
-  CLI::App& rerun_app =
-      parser.add_command("rerun", rerun, "Set a run back to waiting, for the next `run` or `tick`",
-                         "pwc-run rerun sh_import_2027-01-05 --downstream");
-  parser.add_job(rerun_app);
-  rerun_app.add_flag("--downstream", options.downstream,
-                     "Also all that depends on it, on any date");
-  rerun_app.add_flag("--resume", options.resumes, "Go on from the failed step of its workflow");
-  rerun_app
-      .add_flag_callback(
-          "--cleanup", [&] { options.cleanup = workflow::Cleanup::Data; },
-          "Delete the action's outputs, and not only their done-flags")
+void add_rerun(Parser& parser) {
+  operations::RerunRequest& request = parser.options.rerun;
+  CLI::App& app =
+      parser.add_command("rerun", rerun, "Set runs back to waiting, for the next `run` or `tick`",
+                         "pwc-run rerun --dates 2027-01-01,2027-01-31 --state failed");
+  parser.add_runs(app);
+
+  add_option(app, "--changed", "OLD_PLAN",
+             "Only those whose commands were others in that plan, and all that follows them on "
+             "these dates",
+             [&](const std::string& word) {
+               if (word.empty()) {
+                 throw CLI::ValidationError("--changed names no plan");
+               }
+               request.old_plan = word;
+             });
+  app.add_flag("--downstream", request.downstream, "Also all that depends on them, on any date");
+
+  app.add_flag("--resume", request.resumes, "Go on from the failed steps of their workflows")
+      ->excludes("--changed");
+  app.add_flag_callback(
+         "--cleanup", [&] { request.cleanup = workflow::Cleanup::Data; },
+         "Delete the actions' outputs, and not only their done-flags")
       ->excludes("--resume");
-  rerun_app
-      .add_flag_callback(
-          "--keep-flags", [&] { options.cleanup = workflow::Cleanup::Nothing; },
-          "Leave the action's done-flags too")
+  app.add_flag_callback(
+         "--keep-flags", [&] { request.cleanup = workflow::Cleanup::Nothing; },
+         "Leave the actions' done-flags too")
       ->excludes("--cleanup", "--resume");
-  rerun_app.add_flag("--dry-run", options.is_dry_run,
-                     "List the runs and what they would remove, and change nothing");
 
-  CLI::App& mark_app = parser.add_command("mark", mark, "Give a run a state",
-                                          "pwc-run mark succeeded sh_import_2027-01-05");
-  add_option(mark_app, "STATE", "",
+  parser.add_dry_run(app, "List the runs and what they would remove, and change nothing");
+  parser.add_format(app);
+}
+
+void add_mark(Parser& parser) {
+  operations::MarkRequest& request = parser.options.mark;
+  CLI::App& app = parser.add_command("mark", mark, "Give runs a state",
+                                     "pwc-run mark succeeded sh_import_2027-01-05");
+  add_option(app, "STATE", "",
              "waiting, succeeded, failed, suspended, timedout, skipped or discarded",
-             [&](const std::string& word) { options.state = marked_state_of(word); })
+             [&](const std::string& word) { request.state = marked_state_of(word); })
       ->required();
-  parser.add_job(mark_app);
 
-  parser.add_jobs(parser.add_command("delete", delete_runs, "Take runs out of the store",
-                                     "pwc-run delete sh_import_2027-01-05"));
+  parser.add_runs(app);
+  parser.add_dry_run(app, "List the runs, and change nothing");
+  parser.add_format(app);
 }
 
 void add_prune(Parser& parser) {
@@ -58,7 +71,10 @@ void add_prune(Parser& parser) {
 }  // namespace
 
 void add_repair_commands(Parser& parser) {
-  add_repairs(parser);
+  add_rerun(parser);
+  add_mark(parser);
+  parser.add_jobs(parser.add_command("delete", delete_runs, "Take runs out of the store",
+                                     "pwc-run delete sh_import_2027-01-05"));
   add_prune(parser);
 }
 

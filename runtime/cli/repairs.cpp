@@ -6,8 +6,11 @@
 
 #include <fmt/core.h>
 
+#include "runtime/cli/changed_rows.h"
 #include "runtime/cli/commands.h"
+#include "runtime/cli/errors.h"
 #include "runtime/cli/output.h"
+#include "runtime/operations/times.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -19,49 +22,108 @@ std::string fate_of(const workflow::OldOutput& output, const Options& options) {
   return fmt::format("{} remove {}", options.is_dry_run ? "would" : "will", output.uri);
 }
 
+std::string reason_for(operations::Omission omission, const Options& options) {
+  using enum operations::Omission;
+
+  switch (omission) {
+    case SetAside:
+      return "set aside as suspended, skipped or discarded; naming its id reruns one";
+    case Orphan:
+      return "no longer in the project";
+    case NothingToResume:
+      return "with no unfinished workflow to resume";
+    case HasRunSinceDeploy:
+      return "run with the new commands already";
+    case HasThatState:
+      return fmt::format("{} already", store::name_of(options.mark.state));
+  }
+  return "";
+}
+
+void print_remarks(const operations::Repair& repair, const Options& options) {
+  for (const auto& [omission, count] : repair.omitted) {
+    print_message(fmt::format("note: left alone: {}, {}",
+                              counted(static_cast<std::int64_t>(count), "run"),
+                              reason_for(omission, options)));
+  }
+
+  if (repair.running > 0) {
+    print_message(fmt::format("warning: {} of them {} running, so that would be refused for now",
+                              repair.running, repair.running == 1 ? "is" : "are"));
+  }
+}
+
+std::string describe_no_rerun(const operations::Repair& repair, const Options& options) {
+  if (options.rerun.old_plan.empty()) {
+    return "no run to set back fits the selection";
+  }
+  return repair.is_old_plan_deployed
+             ? "that plan is still the store's, so no commands differ\nhelp: deploy the new one "
+               "first, with `tick` or `register`"
+             : "no run of the selection is left with the old commands";
+}
+
 }  // namespace
 
 Exit rerun(const Options& options) {
-  const operations::RerunRequest request{.run = options.run_name(),
-                                         .downstream = options.downstream,
-                                         .resumes = options.resumes,
-                                         .cleanup = options.cleanup,
-                                         .is_dry_run = options.is_dry_run};
-  const std::vector<store::Record> records =
+  operations::RerunRequest request = options.rerun;
+  request.runs = options.runs();
+  request.is_dry_run = options.is_dry_run;
+
+  const operations::Repair repair =
       operations::rerun(options.context, request, [&](const operations::RunOutput& old) {
         print_message(old.run + " " + fate_of(old.output, options));
       });
+  print_changed_runs(repair.runs, store::State::Waiting, options);
 
-  time::DateRange dates{records.front().date, records.front().date};
-  for (const store::Record& record : records) {
-    print_data(record.id + "\n");
-    dates = {std::min(dates.first, record.date), std::max(dates.last, record.date)};
-  }
-
-  const std::string count = counted(std::ssize(records), "run");
-  if (options.is_dry_run) {
+  const std::string count = counted(std::ssize(repair.runs), "run");
+  if (repair.runs.empty()) {
+    print_message(describe_no_rerun(repair, options));
+  } else if (options.is_dry_run) {
     print_message(count + " would be set back to waiting");
   } else {
+    const auto [first, last] = std::ranges::minmax_element(repair.runs, {}, &store::Record::date);
     print_message(
-        fmt::format("{} set back to waiting, for the next `tick` or `pwc-run run PLAN {}{}`", count,
-                    time::format_date(dates.first),
-                    dates.size() == 1 ? "" : "," + time::format_date(dates.last)));
+        fmt::format("{} set back to waiting, for the next `tick` or `pwc-run run PLAN {}`", count,
+                    operations::format_range({first->date, last->date})));
   }
+
+  print_remarks(repair, options);
   return Exit::Fine;
 }
 
 Exit mark(const Options& options) {
-  const store::Record before = operations::mark(options.context, options.run_name(), options.state);
+  const store::State state = options.mark.state;
+  const operations::Repair repair =
+      operations::mark(options.context, {options.runs(), state, options.is_dry_run});
 
-  print_message(fmt::format("{}: {} -> {}", before.id, store::name_of(before.progress.state),
-                            store::name_of(options.state)));
+  const bool is_one = options.jobs.size() == 1 && repair.runs.size() == 1 && !options.is_dry_run;
+  if (!is_one || options.is_jsonl()) {
+    print_changed_runs(repair.runs, state, options);
+  }
+
+  if (is_one) {
+    const store::Record& run = repair.runs.front();
+    print_message(fmt::format("{}: {} -> {}", run.id, store::name_of(run.progress.state),
+                              store::name_of(state)));
+  } else if (repair.runs.empty()) {
+    print_message("no run to mark fits the selection");
+  } else {
+    print_message(fmt::format("{} {}marked as {}", counted(std::ssize(repair.runs), "run"),
+                              options.is_dry_run ? "would be " : "", store::name_of(state)));
+  }
+
+  print_remarks(repair, options);
   return Exit::Fine;
 }
 
 Exit delete_runs(const Options& options) {
-  for (const auto& [id, has_existed] :
+  for (const auto& [id, has_existed, similar] :
        operations::delete_runs(options.context, options.run_names())) {
     print_data(id + (has_existed ? " is deleted\n" : " does not exist\n"));
+    if (!similar.empty()) {
+      print_message("help: " + did_you_mean(similar));
+    }
   }
   return Exit::Fine;
 }

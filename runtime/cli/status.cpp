@@ -1,24 +1,18 @@
 #include "runtime/operations/status.h"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/grid.h"
 #include "runtime/cli/json_rows.h"
 #include "runtime/cli/output.h"
+#include "runtime/cli/status_wording.h"
+#include "runtime/cli/summary.h"
+#include "runtime/cli/table.h"
 #include "runtime/cli/wording.h"
 
 namespace pwc::run_cli {
 namespace {
-
-std::string status_note(const operations::RunStatus& status) {
-  if (status.has_lost_runtime) {
-    return "its runtime has died; the next start repeats it";
-  }
-  return status.orphan ? describe_orphan(*status.orphan) : status.record.progress.note;
-}
 
 Json json_steps(const std::vector<operations::Step>& steps) {
   Json list = Json::array();
@@ -50,38 +44,47 @@ void print_status_row(const operations::RunRow& row) {
                            {"command", json_text(progress.command)},
                            {"steps", json_steps(row.status.steps)},
                            {"host", json_text(progress.host)},
-                           {"log", json_text(row.log.string())}});
+                           {"log", json_text(row.log.string())},
+                           {"nominal_time", json_time(row.status.nominal_time)},
+                           {"deadline", json_time(row.status.deadline)},
+                           {"late", row.status.miss.has_value()}});
+}
+
+std::string list_note(const operations::RunStatus& run) {
+  std::string note = status_note(run);
+  if (!run.miss) {
+    return note;
+  }
+  return fmt::format("{}late: {}", note.empty() ? "" : note + "; ",
+                     describe_miss(*run.miss, run.zone));
 }
 
 void print_list(const std::vector<operations::RunStatus>& runs) {
-  std::size_t id_width = 0;
-  for (const operations::RunStatus& run : runs) {
-    id_width = std::max(id_width, run.record.id.size());
-  }
+  Table table;
 
   for (const operations::RunStatus& run : runs) {
     const store::Progress& progress = run.record.progress;
     const bool is_timed =
         progress.started && progress.finished && progress.state != store::State::Waiting;
-    const std::string took =
-        is_timed ? format_duration(*progress.finished - *progress.started) : "";
 
-    print_data(table_line(fmt::format("{:<{}}  {:<9}  {:>6}  {}", run.record.id, id_width,
-                                      store::name_of(progress.state), took, status_note(run))));
-    print_data(format_steps(run.steps, "  "));
+    table.add({run.record.id, fmt::format("{:<9}", store::name_of(progress.state)),
+               duration_cell(is_timed ? std::optional(*progress.finished - *progress.started)
+                                      : std::nullopt),
+               run.nominal_time ? scheduler::format_time(*run.nominal_time, run.zone) : "",
+               list_note(run)});
+  }
+
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    print_data(table.line(index));
+    print_data(format_steps(runs[index].steps, "  "));
   }
 }
 
-void print_overview(const operations::Overview& overview) {
-  const bool is_one_date = overview.dates.size() == 1;
+void print_details(const operations::Overview& overview) {
+  const bool is_list = !overview.runs.empty();
   const bool has_runs = overview.tally.total() > 0;
 
-  if (overview.oldest_date) {
-    print_message(fmt::format("note: these are the latest dates; the store goes back to {}",
-                              time::format_date(*overview.oldest_date)));
-  }
-
-  if (is_one_date) {
+  if (is_list) {
     print_list(overview.runs);
   } else if (has_runs) {
     print_grid(overview.grid);
@@ -90,19 +93,35 @@ void print_overview(const operations::Overview& overview) {
   for (const auto& [status, command] : overview.failures) {
     print_data(fmt::format(
         "\n{} {}\n{}{}", status.record.id, describe_state(status.record.progress),
-        is_one_date ? "" : format_steps(status.steps, "  "), format_failure(command, "  ")));
+        is_list ? "" : format_steps(status.steps, "  "), format_failure(command, "  ")));
   }
-  print_data(fmt::format("{}{}\n", has_runs ? "\n" : "", format_tally(overview.tally)));
+
+  print_pauses(overview.pauses);
+  print_data(fmt::format("{}{}\n", has_runs || !overview.pauses.empty() ? "\n" : "",
+                         format_tally(overview.tally)));
 }
 
 }  // namespace
 
 Exit status(const Options& options) {
-  if (options.format == "jsonl") {
-    operations::list_runs(options.context, options.dates.value_or(store::all_dates),
-                          print_status_row);
+  operations::StatusRequest request = options.status;
+  request.runs = options.runs();
+
+  if (options.is_jsonl()) {
+    operations::list_runs(options.context, request, print_status_row);
+    return Exit::Fine;
+  }
+
+  const operations::Overview overview = operations::overview(options.context, request);
+  if (overview.oldest_date) {
+    print_message(fmt::format("note: these are the latest dates; the store goes back to {}",
+                              time::format_date(*overview.oldest_date)));
+  }
+
+  if (overview.summary) {
+    print_summary(overview, options);
   } else {
-    print_overview(operations::overview(options.context, options.dates));
+    print_details(overview);
   }
   return Exit::Fine;
 }

@@ -19,10 +19,14 @@ class Error : public std::runtime_error {
     BadState,
     BadJobList,
     NothingToKeep,
+    EmptySelection,
+    BadJobPattern,
 
     // What the request names is not there.
     NoStore,
     NoSuchRun,
+    NoSuchJob,
+    NoSuchProduct,
     NoSuchProject,
     NoRunsSelected,
     DatesNotCompiled,
@@ -33,6 +37,7 @@ class Error : public std::runtime_error {
     RunIsOrphan,
     NothingToResume,
     OutputsUnknown,
+    TooManyRuns,
 
     // The operation has ended before its work was done.
     Interrupted,
@@ -40,17 +45,16 @@ class Error : public std::runtime_error {
   };
 
   Error(Kind kind, const std::string& message, std::string run = "",
-        std::vector<std::string> similar_runs = {})
-      : std::runtime_error(message),
-        kind(kind),
-        run(std::move(run)),
-        similar_runs(std::move(similar_runs)) {}
+        std::vector<std::string> similar = {})
+      : std::runtime_error(message), kind(kind), run(std::move(run)), similar(std::move(similar)) {}
 
   Kind kind;
 
-  // These are ids. `run` is empty unless the error is about one run.
+  // This is an id, and is empty unless the error is about one run.
   std::string run;
-  std::vector<std::string> similar_runs;
+
+  // One of these may be what was meant by a name that is not there.
+  std::vector<std::string> similar;
 };
 
 }  // namespace pwc::operations

@@ -1,18 +1,17 @@
 #include "runtime/operations/filter.h"
 
 #include "runtime/el/errors.h"
-#include "runtime/operations/error.h"
 
 namespace pwc::operations {
 
 // Patriot's filters are Ruby's, and PCRE2's syntax is as good as the same.
-Filter::Filter(const std::string& pattern) {
+Filter::Filter(const std::string& pattern, Error::Kind fault) : fault_(fault) {
   try {
     if (!pattern.empty()) {
       regex_.emplace(pattern, el::JavaRegex::Syntax::Pcre);
     }
   } catch (const el::CallError& error) {
-    throw Error(Error::Kind::BadFilter, error.what());
+    throw Error(fault_, error.what());
   }
 }
 
@@ -20,7 +19,7 @@ bool Filter::matches(const std::string& text) const {
   try {
     return !regex_ || regex_->is_found_in(text);
   } catch (const el::CallError& error) {
-    throw Error(Error::Kind::BadFilter, error.what());
+    throw Error(fault_, error.what());
   }
 }
 

@@ -12,8 +12,20 @@ LogLocation last_log_of(const store::Record& run, const process::JobFiles& files
   return {files.failure_log(run), host == process::host_name() ? "" : host};
 }
 
-AttemptLog find_attempt_log(const store::Record& run, int attempt, const std::string& step,
-                            const process::JobFiles& files) {
+// Only the last attempt's host is known of a run from a store of format 1.
+std::string host_of(store::Store& store, const store::Record& run, int attempt) {
+  for (const store::AttemptRecord& record : store.attempt_log().of(run.row)) {
+    if (record.attempt == attempt) {
+      return record.host;
+    }
+  }
+  return run.progress.host;
+}
+
+}  // namespace
+
+AttemptLog find_attempt_log(store::Store& store, const store::Record& run, int attempt,
+                            const std::string& step, const process::JobFiles& files) {
   AttemptLog log{.attempt = attempt, .path = files.log(run, attempt)};
 
   log.files = process::with_step_logs(log.path, step);
@@ -25,15 +37,13 @@ AttemptLog find_attempt_log(const store::Record& run, int attempt, const std::st
     log.status = AttemptLog::Status::Found;
   } else if (std::filesystem::exists(log.path)) {
     log.status = AttemptLog::Status::NoSuchStep;
-  } else if (run.progress.host != process::host_name()) {
-    log.status = AttemptLog::Status::OnOtherHost;
   } else {
-    log.status = AttemptLog::Status::Gone;
+    log.host = host_of(store, run, attempt);
+    log.status = log.host == process::host_name() ? AttemptLog::Status::Gone
+                                                  : AttemptLog::Status::OnOtherHost;
   }
   return log;
 }
-
-}  // namespace
 
 std::optional<FailedCommand> failed_command(const store::Record& run,
                                             const process::JobFiles& files) {
@@ -44,7 +54,8 @@ std::optional<FailedCommand> failed_command(const store::Record& run,
 }
 
 Logs find_logs(const Context& context, const LogsRequest& request) {
-  Logs logs{find_run(*open_existing_store(context, store::Purpose::Read), request.run)};
+  const auto store = open_existing_store(context, store::Purpose::Read);
+  Logs logs{find_run(*store, request.run)};
 
   const int first = request.attempt.value_or(1);
   const int last = request.attempt.value_or(logs.run.progress.attempt);
@@ -53,9 +64,8 @@ Logs find_logs(const Context& context, const LogsRequest& request) {
   }
 
   const process::JobFiles files(context.store);
-  logs.last_log = last_log_of(logs.run, files);
   for (int attempt = first; attempt <= last; ++attempt) {
-    logs.attempts.push_back(find_attempt_log(logs.run, attempt, request.step, files));
+    logs.attempts.push_back(find_attempt_log(*store, logs.run, attempt, request.step, files));
   }
   return logs;
 }

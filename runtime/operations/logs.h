@@ -47,11 +47,16 @@ struct AttemptLog {
 
   // These files hold the output that was asked for, in order. They may be larger than the memory.
   std::vector<std::filesystem::path> files;
+
+  // This says where the attempt ran, if its log is not there.
+  std::string host;
 };
+
+AttemptLog find_attempt_log(store::Store& store, const store::Record& run, int attempt,
+                            const std::string& step, const process::JobFiles& files);
 
 struct Logs {
   store::Record run;
-  LogLocation last_log;
 
   // There are none if the run has not had the attempt that was asked for.
   std::vector<AttemptLog> attempts;

@@ -1,31 +1,14 @@
 #include "runtime/operations/lookup.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "runtime/operations/error.h"
+#include "runtime/operations/loaded_plan.h"
+#include "runtime/operations/similar_names.h"
 
 namespace pwc::operations {
-namespace {
-
-// This gives the last few of the recent ids that hold the text.
-std::vector<std::string> ids_like(store::Store& store, const std::string& text) {
-  constexpr time::Day recent_days = 7;
-  constexpr std::size_t max_ids = 3;
-  const time::Day last = store.last_date().value_or(0);
-
-  std::vector<std::string> ids;
-  store.for_each({last - recent_days, last}, [&](const store::Record& record) {
-    if (record.id.find(text) != std::string::npos) {
-      ids.push_back(record.id);
-    }
-    if (ids.size() > max_ids) {
-      ids.erase(ids.begin());
-    }
-  });
-  return ids;
-}
-
-}  // namespace
 
 std::unique_ptr<store::Store> open_existing_store(const Context& context, store::Purpose purpose) {
   if (!store::exists(context.store)) {
@@ -34,8 +17,42 @@ std::unique_ptr<store::Store> open_existing_store(const Context& context, store:
   return store::open(context.store, purpose);
 }
 
+std::vector<time::Day> dates_in_use(store::Store& store, time::DateRange dates) {
+  constexpr time::Day days_at_once = 128;
+  const time::Day last = std::min(dates.last, store.last_date().value_or(dates.last));
+
+  std::vector<time::Day> days;
+  for (auto first = store.next_date(dates.first); first && *first <= last;
+       first = store.next_date(*first + days_at_once)) {
+    for (time::Day day = *first; day < *first + days_at_once && day <= last; ++day) {
+      days.push_back(day);
+    }
+  }
+  return days;
+}
+
+// A store has no index of ids, but a PBC run's id is in its key. An action's id is `NAME@NUMBER`.
+std::optional<store::Record> look_up_run(store::Store& store, const RunName& name) {
+  if (name.id.find('@') != std::string::npos) {
+    return store.find(name.id, name.dates);
+  }
+
+  std::vector<store::RunKey> keys;
+  for (const time::Day date : dates_in_use(store, name.dates)) {
+    keys.push_back({date * time::seconds_per_day, name.id});
+  }
+
+  std::optional<store::Record> latest;
+  for (std::optional<store::Record>& record : store.find_all(keys)) {
+    if (record && record->id == name.id) {
+      latest = std::move(record);
+    }
+  }
+  return latest;
+}
+
 store::Record find_run(store::Store& store, const RunName& name) {
-  if (auto record = store.find(name.id, name.dates)) {
+  if (std::optional<store::Record> record = look_up_run(store, name)) {
     return *record;
   }
 
@@ -43,7 +60,25 @@ store::Record find_run(store::Store& store, const RunName& name) {
       Error::Kind::NoSuchRun,
       fmt::format("the store has no run `{}`: its date was never run, or no job has that id",
                   name.id),
-      name.id, ids_like(store, name.id));
+      name.id, similar_ids(store, name.id));
+}
+
+std::vector<store::ProjectRecord> chosen_projects(store::Store& store, const std::string& choice) {
+  std::vector<store::ProjectRecord> projects = store.projects();
+  if (choice.empty()) {
+    return projects;
+  }
+
+  std::erase_if(projects, [&](const store::ProjectRecord& project) {
+    return project.name != choice && project.source.path != source_path(choice);
+  });
+  if (projects.empty()) {
+    throw Error(
+        Error::Kind::NoSuchProject,
+        fmt::format("the store has no project that is named `{}`, or was deployed from there",
+                    choice));
+  }
+  return projects;
 }
 
 }  // namespace pwc::operations

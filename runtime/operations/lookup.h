@@ -1,8 +1,11 @@
-// These find the store and the runs that a request names.
+// These find the store, and the runs and projects that a request names.
 
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "runtime/operations/context.h"
 
@@ -11,7 +14,15 @@ namespace pwc::operations {
 // A missing store is an error, since a mistyped path should not pass for an empty history.
 std::unique_ptr<store::Store> open_existing_store(const Context& context, store::Purpose purpose);
 
-// The error for a missing run has some ids that are like its own.
+// The result has those of the dates on which the store has runs, and some between them. It takes a
+// few questions for each year, and none for a long gap.
+std::vector<time::Day> dates_in_use(store::Store& store, time::DateRange dates);
+
+// The second throws an error, with some ids that are like the missing one.
+std::optional<store::Record> look_up_run(store::Store& store, const RunName& name);
 store::Record find_run(store::Store& store, const RunName& name);
+
+// The choice is a project's name, or the path that it was deployed from. The empty one means all.
+std::vector<store::ProjectRecord> chosen_projects(store::Store& store, const std::string& choice);
 
 }  // namespace pwc::operations

@@ -10,6 +10,7 @@
 
 namespace pwc::operations {
 
+// A pause that has come with a job from its earlier name has no actor.
 struct Pause {
   store::Actor actor;
   store::Time since;
@@ -20,6 +21,9 @@ using Pauses = std::map<std::string, Pause>;
 
 // This gives the paused jobs that are in a project, within a transaction.
 Pauses read_pauses(store::Store& store);
+
+// Such a record says that jobs were paused, or resumed.
+bool is_about_pause(const store::AuditRecord& record);
 
 // This gives "paused by alice on batch1 since 2027-01-05T03:12:00Z".
 std::string describe(const Pause& pause);

@@ -4,11 +4,9 @@
 #include <map>
 
 #include <absl/container/flat_hash_set.h>
-#include <fmt/core.h>
 
 #include "runtime/alerts/lateness.h"
 #include "runtime/operations/error.h"
-#include "runtime/operations/loaded_plan.h"
 #include "runtime/operations/lookup.h"
 #include "runtime/process/prune_files.h"
 #include "runtime/scheduler/job_table.h"
@@ -20,24 +18,6 @@ namespace {
 
 // Each project that is pruned has a first date to keep.
 using Cutoffs = std::map<store::ProjectId, time::Day>;
-
-std::vector<store::ProjectRecord> chosen_projects(store::Store& store, const std::string& choice) {
-  std::vector<store::ProjectRecord> projects = store.projects();
-  if (choice.empty()) {
-    return projects;
-  }
-
-  std::erase_if(projects, [&](const store::ProjectRecord& project) {
-    return project.name != choice && project.source.path != source_path(choice);
-  });
-  if (projects.empty()) {
-    throw Error(
-        Error::Kind::NoSuchProject,
-        fmt::format("the store has no project that is named `{}`, or was deployed from there",
-                    choice));
-  }
-  return projects;
-}
 
 // Each project counts the days from its own last date, so one that is ahead costs another nothing.
 Cutoffs find_cutoffs(store::Store& store, const PruneRequest& request) {

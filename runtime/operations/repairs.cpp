@@ -1,76 +1,60 @@
 #include "runtime/operations/repairs.h"
 
 #include <algorithm>
-#include <set>
-#include <thread>
+#include <utility>
 
-#include <fmt/core.h>
+#include <absl/container/flat_hash_set.h>
+#include <fmt/format.h>
 
+#include "runtime/operations/audit.h"
 #include "runtime/operations/error.h"
 #include "runtime/operations/lookup.h"
-#include "runtime/operations/reasons.h"
+#include "runtime/operations/rerun_choice.h"
+#include "runtime/operations/run_changes.h"
+#include "runtime/operations/similar_names.h"
 #include "runtime/plan/mounts.h"
-#include "runtime/process/job_files.h"
-#include "runtime/process/leftover_killer.h"
-#include "runtime/process/termination.h"
-#include "runtime/scheduler/downstream.h"
+#include "runtime/scheduler/backfill.h"
 #include "runtime/store/clocks.h"
 #include "runtime/workflow/cleanup.h"
 
 namespace pwc::operations {
 namespace {
 
-// A run that is given another state while its processes live could start as a second copy.
-void require_not_running(const Context& context, store::Store& store, const store::Record& record) {
-  if (record.progress.state != store::State::Running) {
+using FreshProgress = std::function<store::Progress(const store::Record&)>;
+
+std::unique_ptr<store::Store> open_for_repair(const Context& context, bool is_dry_run) {
+  return open_existing_store(context, is_dry_run ? store::Purpose::Read : store::Purpose::Write);
+}
+
+void repair_runs(const Context& context, store::Store& store, std::span<const store::Record> runs,
+                 store::AuditRecord audit, const FreshProgress& progress_of) {
+  if (runs.empty()) {
     return;
   }
-  if (store.is_alive(record.progress.owner)) {
-    throw Error(Error::Kind::RunIsRunning, record.id + " is running, so nothing was changed",
-                record.id);
-  }
 
-  process::LeftoverKiller leftovers({process::JobFiles(context.store).log(record)},
-                                    {.heeds_lock = !store.has_leases()});
-  while (!leftovers.advance()) {
-    std::this_thread::sleep_for(process::termination_interval);
-  }
+  require_none_running(context, store, runs);
+  change_runs(store, runs, std::move(audit),
+              [&](const store::Record& chosen, const std::optional<store::Record>& current) {
+                require_unchanged(chosen, current);
+                return progress_of(*current);
+              });
 }
 
-[[noreturn]] void fail_on_race(const store::Record& record) {
-  throw Error(Error::Kind::RunHasChanged,
-              record.id + " has just changed its state, so nothing was changed; try again",
-              record.id);
-}
-
-template <class Change>
-void change_runs(const Context& context, store::Store& store,
-                 const std::vector<store::Record>& records, Change change) {
-  for (const store::Record& record : records) {
-    require_not_running(context, store, record);
-  }
-
-  store::Transaction transaction(store);
-  for (const store::Record& record : records) {
-    if (!store.update(record.row, record.progress, change(record))) {
-      fail_on_race(record);
-    }
-  }
-  transaction.commit();
-  store.sync();
-}
-
-store::Progress resumed(store::Store& store, const store::Record& run) {
+store::Progress resumed(store::Store& store, const store::Record& run, store::Entry entry) {
   workflow::resume_steps(store, run);
 
-  store::Progress progress = store::restarted(run.progress, {store::wall_time()});
+  store::Progress progress = store::restarted(run.progress, entry);
   progress.first_attempt = run.progress.first_attempt;
   return progress;
 }
 
-store::Progress started_afresh(store::Store& store, const store::Record& run) {
-  workflow::reset_cleanup(store, run);
-  return store::restarted(run.progress, {store::wall_time()});
+// Only an action that has not begun since can have an earlier request for a cleanup. The others are
+// not asked about, since each question is a round trip to a server.
+store::Progress started_afresh(store::Store& store, const store::Record& run, store::Entry entry) {
+  if (run.id != run.key.name && run.progress.first_attempt == 0) {
+    workflow::reset_cleanup(store, run);
+  }
+  return store::restarted(run.progress, entry);
 }
 
 // A run that starts afresh is going to take these away. Only a run itself knows what `latest` and
@@ -93,17 +77,15 @@ std::vector<workflow::OldOutput> outputs_to_go(const Context& context, const sto
 }
 
 struct Outputs {
-  // These are the rows of the runs that have any.
-  std::set<store::RowId> rows;
+  // These are the rows of the runs whose cleanup has to be asked for.
+  absl::flat_hash_set<store::RowId> rows;
 
   // These are worked out only if they are to be visited.
   std::vector<RunOutput> listed;
 };
 
-Outputs find_outputs(const Context& context, store::Store& store,
+Outputs find_outputs(const Context& context, scheduler::PlanCatalog& catalog,
                      std::span<const store::Record> records, const RerunRequest& request) {
-  const store::Transaction reading(store, store::Store::Access::Read);
-  scheduler::PlanCatalog catalog(store);
   Outputs outputs;
 
   for (const store::Record& record : records) {
@@ -112,7 +94,11 @@ Outputs find_outputs(const Context& context, store::Store& store,
       continue;
     }
 
-    outputs.rows.insert(record.row);
+    // A workflow that follows an earlier one takes away the flags unasked.
+    if (request.cleanup != workflow::Cleanup::Flags || record.progress.attempt == 0) {
+      outputs.rows.insert(record.row);
+    }
+
     if (request.is_dry_run || request.cleanup == workflow::Cleanup::Data) {
       for (workflow::OldOutput& output :
            outputs_to_go(context, record, *run, catalog, request.cleanup)) {
@@ -123,88 +109,122 @@ Outputs find_outputs(const Context& context, store::Store& store,
   return outputs;
 }
 
-// The root comes first. Of what depends on it, what an operator or a hook has set aside stays so.
-std::vector<store::Record> runs_to_rerun(store::Store& store, const store::Record& root,
-                                         bool with_downstream) {
-  const store::Transaction reading(store, store::Store::Access::Read);
-  scheduler::PlanCatalog catalog(store);
+std::string describe_request(const RerunRequest& request) {
+  std::vector<std::string> terms = terms_of(request.runs);
 
-  const std::optional<plan::Run> run = catalog.run_of(root);
-  if (!run) {
-    throw Error(Error::Kind::RunIsOrphan,
-                fmt::format("nothing would run {}, since {}; nothing was changed", root.id,
-                            cause_of(orphan_of(catalog, root))),
-                root.id);
+  if (!request.old_plan.empty()) {
+    terms.push_back("changed since " + request.old_plan.string());
   }
-  if (!with_downstream) {
-    return {root};
+  if (request.downstream) {
+    terms.emplace_back("downstream");
   }
+  if (request.resumes) {
+    terms.emplace_back("resume");
+  }
+  if (request.cleanup != workflow::Cleanup::Flags) {
+    terms.emplace_back(request.cleanup == workflow::Cleanup::Data ? "cleanup" : "keep flags");
+  }
+  return fmt::to_string(fmt::join(terms, "; "));
+}
 
-  std::vector<store::Record> records = scheduler::downstream_of({&*run, 1}, catalog, store);
-  std::erase_if(records, [](const store::Record& record) {
-    using enum store::State;
-    const store::State state = record.progress.state;
-    return state == Suspended || state == Discarded || state == Skipped;
+std::string describe_request(const MarkRequest& request) {
+  std::vector<std::string> terms = terms_of(request.runs);
+  terms.insert(terms.begin(), fmt::format("as {}", store::name_of(request.state)));
+  return fmt::to_string(fmt::join(terms, "; "));
+}
+
+// A run that has the state already keeps its times and its note, unless it is named.
+Repair choose_runs_to_mark(store::Store& store, const MarkRequest& request) {
+  Repair repair;
+
+  for_each_selected(store, request.runs, [&](const store::Record& run) {
+    if (run.progress.state == request.state && request.runs.ids.empty()) {
+      ++repair.omitted[Omission::HasThatState];
+    } else {
+      repair.runs.push_back(run);
+      require_few_enough(repair.runs.size());
+    }
   });
-  records.insert(records.begin(), root);
-  return records;
+  return repair;
 }
 
 }  // namespace
 
-std::vector<store::Record> rerun(const Context& context, const RerunRequest& request,
-                                 const Visit<RunOutput>& visit) {
-  const auto store = open_existing_store(
-      context, request.is_dry_run ? store::Purpose::Read : store::Purpose::Write);
-  const store::Record root = find_run(*store, request.run);
+Repair rerun(const Context& context, const RerunRequest& request, const Visit<RunOutput>& visit) {
+  require_selection(request.runs);
+  const auto store = open_for_repair(context, request.is_dry_run);
 
-  if (request.resumes && (root.progress.state == store::State::Succeeded ||
-                          store::current_steps(*store, root).empty())) {
-    throw Error(Error::Kind::NothingToResume, root.id + " has no unfinished workflow to resume",
-                root.id);
-  }
-
-  std::vector<store::Record> records = runs_to_rerun(*store, root, request.downstream);
+  std::optional<store::Transaction> reading(std::in_place, *store, store::Store::Access::Read);
+  scheduler::PlanCatalog catalog(*store);
+  RerunChoice choice = choose_reruns(*store, catalog, request);
+  const std::span<const store::Record> runs = choice.repair.runs;
 
   // A run that is resumed keeps what its finished steps have written.
-  const Outputs outputs =
-      find_outputs(context, *store, std::span(records).subspan(request.resumes ? 1 : 0), request);
-  std::ranges::for_each(outputs.listed, visit);
+  const std::size_t resumed_runs = request.resumes ? choice.selected : 0;
+  const Outputs outputs = find_outputs(context, catalog, runs.subspan(resumed_runs), request);
+  const store::Entry entry = scheduler::entry_by_hand(catalog, runs, store::wall_time());
+  reading.reset();
 
-  if (!request.is_dry_run) {
-    change_runs(context, *store, records, [&](const store::Record& run) {
-      if (request.resumes && run.row == root.row) {
-        return resumed(*store, run);
-      }
-      if (outputs.rows.contains(run.row)) {
-        workflow::request_cleanup(*store, run, request.cleanup);
-        return store::restarted(run.progress, {store::wall_time()});
-      }
-      return started_afresh(*store, run);
-    });
+  std::ranges::for_each(outputs.listed, visit);
+  if (request.is_dry_run) {
+    choice.repair.running = running_among(*store, runs).attended.size();
+    return std::move(choice.repair);
   }
-  return records;
+
+  absl::flat_hash_set<store::RowId> resumed_rows;
+  for (const store::Record& run : runs.first(resumed_runs)) {
+    resumed_rows.insert(run.row);
+  }
+
+  const store::AuditRecord audit = begin_audit_record(context, "rerun", describe_request(request));
+  repair_runs(context, *store, runs, audit, [&](const store::Record& run) {
+    if (resumed_rows.contains(run.row)) {
+      return resumed(*store, run, entry);
+    }
+    if (outputs.rows.contains(run.row)) {
+      workflow::request_cleanup(*store, run, request.cleanup);
+      return store::restarted(run.progress, entry);
+    }
+    return started_afresh(*store, run, entry);
+  });
+  return std::move(choice.repair);
 }
 
-store::Record mark(const Context& context, const RunName& name, store::State state) {
-  if (state == store::State::Running) {
-    throw Error(Error::Kind::BadState, "only a runtime can say that a run is running", name.id);
+Repair mark(const Context& context, const MarkRequest& request) {
+  if (request.state == store::State::Running) {
+    throw Error(Error::Kind::BadState, "only a runtime can say that a run is running");
+  }
+  require_selection(request.runs);
+
+  const auto store = open_for_repair(context, request.is_dry_run);
+
+  std::optional<store::Transaction> reading(std::in_place, *store, store::Store::Access::Read);
+  Repair repair = choose_runs_to_mark(*store, request);
+  store::Entry entry{store::wall_time()};
+  if (request.state == store::State::Waiting) {
+    scheduler::PlanCatalog catalog(*store);
+    entry = scheduler::entry_by_hand(catalog, repair.runs, entry.time);
+  }
+  reading.reset();
+
+  if (request.is_dry_run) {
+    repair.running = running_among(*store, repair.runs).attended.size();
+    return repair;
   }
 
-  const auto store = open_existing_store(context, store::Purpose::Write);
-  store::Record record = find_run(*store, name);
+  const store::AuditRecord audit = begin_audit_record(context, "mark", describe_request(request));
+  repair_runs(context, *store, repair.runs, audit, [&](const store::Record& run) {
+    store::Progress marked = started_afresh(*store, run, entry);
+    marked.state = request.state;
 
-  change_runs(context, *store, {record}, [&](const store::Record& run) {
-    store::Progress marked = started_afresh(*store, run);
-    marked.state = state;
-
-    if (state != store::State::Waiting) {
-      marked.finished = store::wall_time();
+    if (request.state != store::State::Waiting) {
+      marked.is_marked = true;
+      marked.finished = entry.time;
       marked.note = "marked by an operator";
     }
     return marked;
   });
-  return record;
+  return repair;
 }
 
 std::vector<Deletion> delete_runs(const Context& context, std::span<const RunName> names) {
@@ -213,22 +233,33 @@ std::vector<Deletion> delete_runs(const Context& context, std::span<const RunNam
   std::vector<store::Record> records;
   std::vector<Deletion> deletions;
   for (const RunName& name : names) {
-    std::optional<store::Record> record = store->find(name.id, name.dates);
+    const std::optional<store::Record> record = look_up_run(*store, name);
     deletions.push_back({name.id, record.has_value()});
 
     if (record) {
-      require_not_running(context, *store, *record);
-      records.push_back(std::move(*record));
+      records.push_back(*record);
     }
   }
 
+  // A search takes a while, and one shows what kind of mistake was made.
+  if (const auto missing = std::ranges::find(deletions, false, &Deletion::has_existed);
+      missing != deletions.end()) {
+    missing->similar = similar_ids(*store, missing->id);
+  }
+  require_none_running(context, *store, records);
+
+  store::AuditRecord audit = begin_audit_record(context, "delete", "");
   store::Transaction transaction(*store);
   for (const store::Record& record : records) {
-    if (store->find(record.key).value_or(record) != record) {
-      fail_on_race(record);
+    // A run may be named twice.
+    if (const std::optional<store::Record> current = store->find(record.key)) {
+      require_unchanged(record, current);
+      store->remove(record);
+      audit.add(record);
     }
-    store->remove(record);
   }
+
+  store->audit_log().add(audit);
   transaction.commit();
   store->sync();
   return deletions;

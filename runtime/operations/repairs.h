@@ -3,22 +3,55 @@
 
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "runtime/operations/context.h"
+#include "runtime/operations/run_selection.h"
 #include "runtime/workflow/outputs.h"
 
 namespace pwc::operations {
 
-struct RerunRequest {
-  RunName run;
+// A selected run is left alone for one of these reasons.
+enum class Omission : std::uint8_t {
+  // It is suspended, skipped or discarded, or its source says `skip`.
+  SetAside,
 
-  // All that depends on the run is set back too, on any date.
+  Orphan,
+  NothingToResume,
+  HasRunSinceDeploy,
+  HasThatState
+};
+
+struct Repair {
+  // The runs are as they were. Those that were selected come before those that follow from them.
+  std::vector<store::Record> runs;
+
+  std::map<Omission, std::size_t> omitted;
+
+  // A dry run counts the runs for which the change would be refused.
+  std::size_t running = 0;
+
+  // The plan that a rerun was to compare with is still deployed.
+  bool is_old_plan_deployed = false;
+};
+
+struct RerunRequest {
+  // A run that is set aside is rerun only if the selection names it, or its state.
+  RunSelection runs;
+
+  // Unless this is empty, only runs whose commands were others in this plan are rerun, and with
+  // them all that depends on them within the selection's dates.
+  std::filesystem::path old_plan;
+
+  // All that depends on the runs is set back too, on any date.
   bool downstream = false;
 
-  // The run goes on from the failed step of its workflow.
+  // The selected runs go on from the failed steps of their workflows.
   bool resumes = false;
 
   workflow::Cleanup cleanup = workflow::Cleanup::Flags;
@@ -31,17 +64,27 @@ struct RunOutput {
   workflow::OldOutput output;
 };
 
-// This sets runs back to waiting, and gives them as they were, with the named one first. In a dry
-// run, and where data is at stake, it visits their outputs before it changes anything.
-std::vector<store::Record> rerun(const Context& context, const RerunRequest& request,
-                                 const Visit<RunOutput>& visit);
+// This sets runs back to waiting. In a dry run, and where data is at stake, it visits their outputs
+// before it changes anything.
+Repair rerun(const Context& context, const RerunRequest& request, const Visit<RunOutput>& visit);
 
-// This gives the run as it was. It refuses the state Running, which only a runtime can give.
-store::Record mark(const Context& context, const RunName& name, store::State state);
+struct MarkRequest {
+  RunSelection runs;
+
+  // Running is refused, since only a runtime can give it.
+  store::State state = store::State::Waiting;
+
+  bool is_dry_run = false;
+};
+
+Repair mark(const Context& context, const MarkRequest& request);
 
 struct Deletion {
   std::string id;
   bool has_existed = false;
+
+  // One of these may have been meant by an id that did not exist.
+  std::vector<std::string> similar;
 };
 
 std::vector<Deletion> delete_runs(const Context& context, std::span<const RunName> names);

@@ -1,40 +1,35 @@
 #include "runtime/operations/status.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/operations/lookup.h"
+#include "runtime/store/clocks.h"
 
 namespace pwc::operations {
 namespace {
 
-// It sees one state of the store throughout, and reads the plans only if a run is waiting.
-class StatusReader {
- public:
-  explicit StatusReader(const Context& context)
-      : store_(open_existing_store(context, store::Purpose::Read)),
-        reading_(*store_, store::Store::Access::Read) {}
+// A longer list or grid does not fit on a screen.
+constexpr std::size_t max_rows = 40;
 
-  store::Store& store() { return *store_; }
+RunSelection selection_of(const StatusRequest& request) {
+  RunSelection selection = request.runs;
 
-  RunStatus status_of(const store::Record& record) {
-    const store::Progress& progress = record.progress;
-    RunStatus status{record, steps_of(*store_, record)};
-
-    if (progress.state == store::State::Running) {
-      status.has_lost_runtime = !store_->is_alive(progress.owner);
-    } else if (progress.state == store::State::Waiting && !catalog().run_of(record)) {
-      status.orphan = orphan_of(catalog(), record);
-    }
-    return status;
+  if (request.is_only_late && selection.states.empty()) {
+    selection.states.assign(states_by_worry.begin(), states_by_worry.end());
+    std::erase(selection.states, store::State::Succeeded);
   }
+  return selection;
+}
 
- private:
-  scheduler::PlanCatalog& catalog() { return catalog_ ? *catalog_ : catalog_.emplace(*store_); }
-
-  std::unique_ptr<store::Store> store_;
-  store::Transaction reading_;
-  std::optional<scheduler::PlanCatalog> catalog_;
-};
+void for_each_asked(StatusReader& reader, const RunSelection& selection, bool is_only_late,
+                    const Visit<store::Record>& visit) {
+  for_each_selected(reader.store(), selection, [&](const store::Record& record) {
+    if (!is_only_late || reader.first_miss(record)) {
+      visit(record);
+    }
+  });
+}
 
 std::ptrdiff_t worry_of(Grid::Cell cell) {
   return cell ? std::ranges::find(states_by_worry, *cell) - states_by_worry.begin() : -1;
@@ -51,52 +46,126 @@ void add_to_grid(Grid& grid, const store::Record& record) {
   cells.back() = std::ranges::max(cells.back(), Grid::Cell(record.progress.state), {}, worry_of);
 }
 
-Overview of_recent_dates(store::Store& store) {
-  constexpr time::Day days = 14;
+// The runs are read once, and it is not known until then whether they are too many to show.
+class OverviewBuilder {
+ public:
+  OverviewBuilder(StatusReader& reader, const StatusRequest& request)
+      : reader_(reader), request_(request), selection_(selection_of(request)) {
+    if (!selection_.dates && selection_.ids.empty() && selection_.allows(store::State::Succeeded)) {
+      keep_to_recent_dates();
+    }
 
-  const time::Day last = store.last_date().value_or(0);
-  const time::Day first = store.next_date(last - days + 1).value_or(last);
-  const time::Day oldest = store.next_date(store::all_dates.first).value_or(last);
-  return {{first, last}, oldest < first ? std::optional(oldest) : std::nullopt};
-}
+    const bool is_picked = !selection_.ids.empty() || !selection_.states.empty();
+    is_list_ = is_picked || selection_.dates.value_or(store::all_dates).size() == 1;
+    may_summarise_ = !is_picked && selection_.filter.empty() && !request.is_whole;
+  }
+
+  Overview build(const process::JobFiles& files) {
+    for_each_asked(reader_, selection_, request_.is_only_late,
+                   [this](const store::Record& record) { add(record); });
+    result_.pauses = reader_.pauses();
+
+    if (is_too_long()) {
+      result_.grid = {};
+      result_.summary = summarise(unfinished_, reader_, files);
+    } else {
+      fill_in(files);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void keep_to_recent_dates() {
+    constexpr time::Day days = 14;
+    store::Store& store = reader_.store();
+
+    const time::Day last = store.last_date().value_or(0);
+    const time::Day first = store.next_date(last - days + 1).value_or(last);
+    const time::Day oldest = store.next_date(store::all_dates.first).value_or(last);
+
+    selection_.dates = {first, last};
+    result_.oldest_date = oldest < first ? std::optional(oldest) : std::nullopt;
+  }
+
+  bool is_too_long() const {
+    return may_summarise_ && std::max(listed_.size(), result_.grid.rows.size()) > max_rows;
+  }
+
+  void add(const store::Record& record) {
+    time::DateRange& dates = result_.dates;
+    dates = dates.size() == 0 ? time::DateRange{record.date, record.date}
+                              : time::DateRange{std::min(dates.first, record.date),
+                                                std::max(dates.last, record.date)};
+    ++result_.tally[record.progress.state];
+
+    if (store::is_failure(record.progress.state) ||
+        (may_summarise_ && record.progress.state != store::State::Succeeded)) {
+      unfinished_.push_back(record);
+    }
+
+    if (is_too_long()) {
+      return;
+    }
+    if (is_list_) {
+      listed_.push_back(record);
+    } else {
+      add_to_grid(result_.grid, record);
+    }
+  }
+
+  void fill_in(const process::JobFiles& files) {
+    constexpr std::size_t max_failures = 5;
+
+    for (const store::Record& record : listed_) {
+      result_.runs.push_back(reader_.status_of(record));
+    }
+    for (auto& [job, cells] : result_.grid.rows) {
+      cells.resize(result_.grid.dates.size());
+    }
+
+    for (const store::Record& record : unfinished_) {
+      if (store::is_failure(record.progress.state) && result_.failures.size() < max_failures) {
+        result_.failures.push_back({reader_.status_of(record), failed_command(record, files)});
+      }
+    }
+  }
+
+  StatusReader& reader_;
+  const StatusRequest& request_;
+  RunSelection selection_;
+  bool is_list_ = false;
+  bool may_summarise_ = false;
+
+  std::vector<store::Record> listed_;
+
+  // Unless a summary may be needed, these are only the failures.
+  std::vector<store::Record> unfinished_;
+
+  Overview result_;
+};
 
 }  // namespace
 
-void list_runs(const Context& context, time::DateRange dates, const Visit<RunRow>& visit) {
-  StatusReader reader(context);
+void list_runs(const Context& context, const StatusRequest& request, const Visit<RunRow>& visit) {
+  const auto store = open_existing_store(context, store::Purpose::Read);
+  const store::Transaction reading(*store, store::Store::Access::Read);
+
+  StatusReader reader(*store, request.now.value_or(store::wall_time()));
   const process::JobFiles files(context.store);
 
-  reader.store().for_each(dates, [&](const store::Record& record) {
-    visit({reader.status_of(record),
-           record.progress.attempt > 0 ? files.log(record) : std::filesystem::path()});
-  });
+  for_each_asked(
+      reader, selection_of(request), request.is_only_late, [&](const store::Record& record) {
+        visit({reader.status_of(record),
+               record.progress.attempt > 0 ? files.log(record) : std::filesystem::path()});
+      });
 }
 
-Overview overview(const Context& context, std::optional<time::DateRange> dates) {
-  constexpr std::size_t max_failures = 5;
+Overview overview(const Context& context, const StatusRequest& request) {
+  const auto store = open_existing_store(context, store::Purpose::Read);
+  const store::Transaction reading(*store, store::Store::Access::Read);
 
-  StatusReader reader(context);
-  const process::JobFiles files(context.store);
-  Overview result = dates ? Overview{*dates} : of_recent_dates(reader.store());
-
-  reader.store().for_each(result.dates, [&](const store::Record& record) {
-    ++result.tally[record.progress.state];
-
-    if (result.dates.size() == 1) {
-      result.runs.push_back(reader.status_of(record));
-    } else {
-      add_to_grid(result.grid, record);
-    }
-
-    if (store::is_failure(record.progress.state) && result.failures.size() < max_failures) {
-      result.failures.push_back({reader.status_of(record), failed_command(record, files)});
-    }
-  });
-
-  for (auto& [job, cells] : result.grid.rows) {
-    cells.resize(result.grid.dates.size());
-  }
-  return result;
+  StatusReader reader(*store, request.now.value_or(store::wall_time()));
+  return OverviewBuilder(reader, request).build(process::JobFiles(context.store));
 }
 
 }  // namespace pwc::operations

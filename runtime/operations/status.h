@@ -9,19 +9,25 @@
 
 #include "runtime/operations/context.h"
 #include "runtime/operations/logs.h"
-#include "runtime/operations/reasons.h"
-#include "runtime/operations/steps.h"
+#include "runtime/operations/run_selection.h"
+#include "runtime/operations/run_status.h"
+#include "runtime/operations/summary.h"
 #include "runtime/scheduler/scheduler.h"
 
 namespace pwc::operations {
 
-struct RunStatus {
-  store::Record record;
-  std::vector<Step> steps;
+struct StatusRequest {
+  // Here the empty selection has every run.
+  RunSelection runs;
 
-  // These say what the record cannot: that nothing is going to move the run on.
-  bool has_lost_runtime = false;
-  std::optional<Orphan> orphan;
+  // Only late runs are meant. Unless the selection has states, those that have succeeded are not.
+  bool is_only_late = false;
+
+  // An overview has every run or job, however many there are.
+  bool is_whole = false;
+
+  // Runs are late by this time, or else by the clock.
+  std::optional<store::Time> now;
 };
 
 struct RunRow {
@@ -31,8 +37,8 @@ struct RunRow {
   std::filesystem::path log;
 };
 
-// The rows come by date, and then in the order of registration.
-void list_runs(const Context& context, time::DateRange dates, const Visit<RunRow>& visit);
+// The rows come in the order of `for_each_selected`.
+void list_runs(const Context& context, const StatusRequest& request, const Visit<RunRow>& visit);
 
 // A grid has jobs by dates.
 struct Grid {
@@ -58,6 +64,7 @@ struct FailedRun {
 };
 
 struct Overview {
+  // The runs lie within these dates.
   time::DateRange dates;
 
   // If the dates are only the latest that the store has, this is its first.
@@ -65,15 +72,21 @@ struct Overview {
 
   scheduler::Tally tally;
 
-  // One date has its runs listed, and several dates have a grid.
+  // One of these three is filled. The runs are listed if they are of one date, or were picked by
+  // id, state or lateness. Several dates have a grid. A summary takes the place of a long list or
+  // grid of whole dates.
   std::vector<RunStatus> runs;
   Grid grid;
+  std::optional<Summary> summary;
 
-  // These are the first few.
+  // These are the first few, beside a list or a grid.
   std::vector<FailedRun> failures;
+
+  Pauses pauses;
 };
 
-// Without dates, it covers the last two weeks that the store has.
-Overview overview(const Context& context, std::optional<time::DateRange> dates);
+// Unless the request has dates or ids, or leaves out successes, it covers the last two weeks that
+// the store has.
+Overview overview(const Context& context, const StatusRequest& request);
 
 }  // namespace pwc::operations

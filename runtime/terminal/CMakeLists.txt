@@ -2,4 +2,4 @@ pwc_library(pwc_terminal
   SOURCES
     output.cpp
     program.cpp
-  USES pwc_support)
+  USES pwc_support static::inih)

@@ -12,6 +12,7 @@
 
 #include "compiler/backend/plan/plan_writer.h"
 #include "runtime/operations/error.h"
+#include "runtime/operations/run_selection.h"
 #include "runtime/operations/selection.h"
 #include "tests/runtime/scheduler/world.h"
 
@@ -44,6 +45,10 @@ class OnStore : public ::testing::Test {
   static time::DateRange dates(const std::string& text) {
     return time::parse_dates(text).value_or(time::DateRange());
   }
+
+  static RunSelection named(const std::string& id) { return {.ids = {id}}; }
+
+  static RunSelection on_dates(const std::string& text) { return {.dates = dates(text)}; }
 
   Selection select(const Project& project, const std::string& range,
                    const std::string& filter = "") const {

@@ -20,7 +20,7 @@ class Questions : public OnStore {
 };
 
 TEST_F(Questions, AMissingStoreIsAnErrorAndIsNotMade) {
-  EXPECT_EQ(error_of([&] { overview(context_, std::nullopt); }), Error::Kind::NoStore);
+  EXPECT_EQ(error_of([&] { overview(context_, {}); }), Error::Kind::NoStore);
   EXPECT_FALSE(store::exists(context_.store));
 }
 
@@ -33,7 +33,7 @@ TEST_F(Questions, AMissingRunComesWithSimilarIds) {
   } catch (const Error& error) {
     EXPECT_EQ(error.kind, Error::Kind::NoSuchRun);
     EXPECT_EQ(error.run, "sum");
-    EXPECT_THAT(error.similar_runs, ElementsAre("sum_2027-01-01", "sum_2027-01-02"));
+    EXPECT_THAT(error.similar, ElementsAre("sum_2027-01-01", "sum_2027-01-02"));
   }
 }
 
@@ -41,7 +41,7 @@ TEST_F(Questions, OneDateHasItsRunsListed) {
   world_.failures["sum_2027-01-01"] = 1;
   world_.run(chain_, "2027-01-01");
 
-  const Overview day = overview(context_, dates("2027-01-01"));
+  const Overview day = overview(context_, {on_dates("2027-01-01")});
   ASSERT_EQ(day.runs.size(), 3U);
   EXPECT_EQ(day.runs[2].record.id, "report_2027-01-01");
   EXPECT_EQ(day.tally[State::Waiting], 1);
@@ -57,7 +57,7 @@ TEST_F(Questions, TheGridHasOnlyTheRecentDatesThatHaveRuns) {
   world_.run(chain_, "2027-02-01");
   register_runs(context_, select(chain_, "2027-02-05", "load"), {});
 
-  const Overview recent = overview(context_, std::nullopt);
+  const Overview recent = overview(context_, {});
   EXPECT_EQ(recent.oldest_date, day_of("2027-01-01"));
   EXPECT_THAT(recent.grid.dates, ElementsAre(day_of("2027-02-01"), day_of("2027-02-05")));
   EXPECT_THAT(recent.grid.rows.at("load"), ElementsAre(State::Succeeded, State::Waiting));
@@ -68,7 +68,7 @@ TEST_F(Questions, ACellHasTheMostWorryingOfItsRuns) {
   world_.failures["hourly@2"] = 1;
   world_.run(Project().add(CoordinatorSpec{"hourly"}), "2027-01-01");
 
-  EXPECT_THAT(overview(context_, dates("2027-01-01,2027-01-02")).grid.rows.at("hourly"),
+  EXPECT_THAT(overview(context_, {on_dates("2027-01-01,2027-01-02")}).grid.rows.at("hourly"),
               ElementsAre(State::Failed));
 }
 
@@ -83,7 +83,7 @@ TEST_F(Questions, ARowSaysThatNothingWillMoveItsRunOn) {
   register_runs(context_, select(smaller, "2027-01-02"), {});
 
   std::vector<RunRow> rows;
-  list_runs(context_, dates("2027-01-01"), [&](const RunRow& row) { rows.push_back(row); });
+  list_runs(context_, {on_dates("2027-01-01")}, [&](const RunRow& row) { rows.push_back(row); });
 
   ASSERT_EQ(rows.size(), 3U);
   EXPECT_TRUE(rows[0].status.has_lost_runtime);

@@ -12,7 +12,7 @@ class Repairs : public OnStore {
     const auto keep = [&](const RunOutput& old) { outputs_.push_back(old.output.uri); };
 
     Ids ids;
-    for (const store::Record& record : rerun(context_, request, keep)) {
+    for (const store::Record& record : rerun(context_, request, keep).runs) {
       ids.push_back(record.id);
     }
     return ids;
@@ -23,10 +23,11 @@ class Repairs : public OnStore {
 
 TEST_F(Repairs, ARerunTakesWhatIsDownstreamUnlessThatIsSetAside) {
   world_.run(chain_, "2027-01-01");
-  EXPECT_EQ(mark(context_, {"report_2027-01-01"}, State::Suspended).progress.state,
-            State::Succeeded);
+  EXPECT_EQ(
+      mark(context_, {named("report_2027-01-01"), State::Suspended}).runs.at(0).progress.state,
+      State::Succeeded);
 
-  EXPECT_THAT(set_back({.run = {"load_2027-01-01"}, .downstream = true}),
+  EXPECT_THAT(set_back({.runs = named("load_2027-01-01"), .downstream = true}),
               ElementsAre("load_2027-01-01", "sum_2027-01-01"));
   EXPECT_EQ(world_.state("sum_2027-01-01"), State::Waiting);
   EXPECT_EQ(world_.state("report_2027-01-01"), State::Suspended);
@@ -35,7 +36,7 @@ TEST_F(Repairs, ARerunTakesWhatIsDownstreamUnlessThatIsSetAside) {
 TEST_F(Repairs, ADryRerunListsTheOutputsAndChangesNothing) {
   world_.run(Project().add(CoordinatorSpec{.name = "write", .output = "table"}), "2027-01-01");
 
-  EXPECT_THAT(set_back({.run = {"write@1"}, .is_dry_run = true}), ElementsAre("write@1"));
+  EXPECT_THAT(set_back({.runs = named("write@1"), .is_dry_run = true}), ElementsAre("write@1"));
   EXPECT_THAT(outputs_, ElementsAre("/table/0/_SUCCESS"));
   EXPECT_EQ(world_.state("write@1"), State::Succeeded);
 }
@@ -46,8 +47,11 @@ TEST_F(Repairs, NoneTouchesARunThatIsRunning) {
   runtime.step();
 
   const std::vector<RunName> names{{"sum_2027-01-01"}, {"load_2027-01-01"}};
-  EXPECT_EQ(error_of([&] { set_back({names[1]}); }), Error::Kind::RunIsRunning);
-  EXPECT_EQ(error_of([&] { mark(context_, names[1], State::Failed); }), Error::Kind::RunIsRunning);
+  EXPECT_EQ(error_of([&] { set_back({named(names[1].id)}); }), Error::Kind::RunIsRunning);
+  EXPECT_EQ(error_of([&] {
+              mark(context_, {named(names[1].id), State::Failed});
+            }),
+            Error::Kind::RunIsRunning);
   EXPECT_EQ(error_of([&] { delete_runs(context_, names); }), Error::Kind::RunIsRunning);
   EXPECT_EQ(world_.state("sum_2027-01-01"), State::Waiting);
 }
@@ -55,14 +59,16 @@ TEST_F(Repairs, NoneTouchesARunThatIsRunning) {
 TEST_F(Repairs, NoRunIsMarkedAsRunning) {
   world_.run(chain_, "2027-01-01");
 
-  EXPECT_EQ(error_of([&] { mark(context_, {"load_2027-01-01"}, State::Running); }),
+  EXPECT_EQ(error_of([&] {
+              mark(context_, {named("load_2027-01-01"), State::Running});
+            }),
             Error::Kind::BadState);
 }
 
 TEST_F(Repairs, OnlyAnUnfinishedWorkflowIsResumed) {
   world_.run(chain_, "2027-01-01");
 
-  EXPECT_EQ(error_of([&] { set_back({.run = {"load_2027-01-01"}, .resumes = true}); }),
+  EXPECT_EQ(error_of([&] { set_back({.runs = named("load_2027-01-01"), .resumes = true}); }),
             Error::Kind::NothingToResume);
 }
 

@@ -1,0 +1,168 @@
+#include "runtime/operations/rerun_choice.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "runtime/operations/error.h"
+#include "runtime/operations/loaded_plan.h"
+#include "runtime/operations/reasons.h"
+#include "runtime/operations/run_changes.h"
+#include "runtime/scheduler/downstream.h"
+#include "runtime/scheduler/work_digest.h"
+
+namespace pwc::operations {
+namespace {
+
+// An operator, a hook or a control has decided that such a run is not to happen.
+bool is_set_aside(store::State state) {
+  return state == store::State::Suspended || state == store::State::Discarded ||
+         state == store::State::Skipped;
+}
+
+// A workflow that was resumed is made of several attempts.
+bool has_done(store::Store& store, const store::Record& run, std::int64_t work) {
+  const store::Progress& progress = run.progress;
+  const std::int32_t first = progress.first_attempt > 0 ? progress.first_attempt : progress.attempt;
+
+  const auto is_such_work = [&](const store::AttemptRecord& attempt) {
+    return attempt.attempt >= first && attempt.work == work;
+  };
+  return std::ranges::count_if(store.attempt_log().of(run.row), is_such_work) ==
+         progress.attempt - first + 1;
+}
+
+class RerunChooser {
+ public:
+  RerunChooser(store::Store& store, scheduler::PlanCatalog& catalog, const RerunRequest& request)
+      : store_(store), catalog_(catalog), request_(request), is_named_(!request.runs.ids.empty()) {
+    if (!request.old_plan.empty()) {
+      old_catalog_.emplace(old_plan_.emplace(request.old_plan).plan());
+    }
+  }
+
+  RerunChoice choose() {
+    for_each_selected(store_, request_.runs, [this](const store::Record& run) { consider(run); });
+
+    if (!roots_.empty() && (request_.downstream || old_plan_)) {
+      add_followers();
+    }
+
+    if (old_plan_) {
+      repair_.is_old_plan_deployed = std::ranges::any_of(
+          catalog_.job_table().projects(),
+          [&](const auto& project) { return old_plan_->version().is_plan_of(project, store_); });
+    }
+    return {std::move(repair_), roots_.size()};
+  }
+
+ private:
+  void consider(const store::Record& record) {
+    const std::optional<plan::Run> run = catalog_.run_of(record);
+    if (!run) {
+      omit_orphan(record);
+      return;
+    }
+    if (old_plan_ && !is_outdated(record, *run)) {
+      return;
+    }
+
+    if (!is_named_ && stays_aside(record, *run)) {
+      ++repair_.omitted[Omission::SetAside];
+    } else if (request_.resumes && !can_resume(record)) {
+      omit_unresumable(record);
+    } else {
+      roots_.push_back(*run);
+      add(record);
+    }
+  }
+
+  // A run that has yet to start for the first time is going to do so with the new commands.
+  bool is_outdated(const store::Record& record, const plan::Run& run) {
+    const std::optional<plan::Run> old_run = old_catalog_->run_of(record);
+    if (!old_run ||
+        (record.progress.state == store::State::Waiting && record.progress.attempt == 0)) {
+      return false;
+    }
+
+    const std::int64_t work = scheduler::work_digest(catalog_.plan(run), catalog_.local(run));
+    if (work == scheduler::work_digest(old_plan_->plan(), *old_run)) {
+      return false;
+    }
+
+    if (has_done(store_, record, work)) {
+      ++repair_.omitted[Omission::HasRunSinceDeploy];
+      return false;
+    }
+    return true;
+  }
+
+  // A run with `skip` counts as succeeded, so no choice of states singles it out.
+  bool stays_aside(const store::Record& record, const plan::Run& run) const {
+    const store::State state = record.progress.state;
+    const bool is_switched_off = state == store::State::Succeeded &&
+                                 catalog_.first_progress(run).state == store::State::Succeeded;
+
+    return is_switched_off || (is_set_aside(state) && request_.runs.states.empty());
+  }
+
+  bool can_resume(const store::Record& record) const {
+    return record.progress.state != store::State::Succeeded &&
+           !store::current_steps(store_, record).empty();
+  }
+
+  void omit_orphan(const store::Record& record) {
+    if (is_named_) {
+      throw Error(Error::Kind::RunIsOrphan,
+                  fmt::format("nothing would run {}, since {}; nothing was changed", record.id,
+                              cause_of(orphan_of(catalog_, record))),
+                  record.id);
+    }
+    ++repair_.omitted[Omission::Orphan];
+  }
+
+  void omit_unresumable(const store::Record& record) {
+    if (is_named_) {
+      throw Error(Error::Kind::NothingToResume, record.id + " has no unfinished workflow to resume",
+                  record.id);
+    }
+    ++repair_.omitted[Omission::NothingToResume];
+  }
+
+  void add_followers() {
+    const time::DateRange dates =
+        request_.downstream ? store::all_dates : request_.runs.dates.value_or(store::all_dates);
+
+    for (store::Record& record : scheduler::downstream_of(roots_, catalog_, store_, dates)) {
+      if (!is_set_aside(record.progress.state)) {
+        add(std::move(record));
+      }
+    }
+  }
+
+  void add(store::Record record) {
+    repair_.runs.push_back(std::move(record));
+    require_few_enough(repair_.runs.size());
+  }
+
+  store::Store& store_;
+  scheduler::PlanCatalog& catalog_;
+  const RerunRequest& request_;
+  bool is_named_;
+
+  std::optional<LoadedPlan> old_plan_;
+  std::optional<scheduler::PlanCatalog> old_catalog_;
+
+  std::vector<plan::Run> roots_;
+  Repair repair_;
+};
+
+}  // namespace
+
+RerunChoice choose_reruns(store::Store& store, scheduler::PlanCatalog& catalog,
+                          const RerunRequest& request) {
+  return RerunChooser(store, catalog, request).choose();
+}
+
+}  // namespace pwc::operations

@@ -1,0 +1,160 @@
+#include "runtime/operations/run_changes.h"
+
+#include <algorithm>
+#include <map>
+#include <thread>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "runtime/operations/error.h"
+#include "runtime/process/job_files.h"
+#include "runtime/process/leftover_killer.h"
+#include "runtime/process/termination.h"
+#include "runtime/store/clocks.h"
+
+namespace pwc::operations {
+namespace {
+
+// The rest of the time for which other writers wait is left for the commit.
+constexpr auto max_write_time = std::chrono::seconds(store::lock_wait_seconds * 2 / 3);
+
+// No runtime is going to record this attempt, once the run has another state.
+store::AttemptRecord lost_attempt(const store::Progress& before, const store::Progress& after) {
+  store::AttemptRecord attempt{.attempt = before.attempt,
+                               .state = store::State::Waiting,
+                               .started = before.started,
+                               .host = before.host,
+                               .note = "its runtime died"};
+  if (after.was_stopped()) {
+    attempt.state = store::State::Failed;
+    attempt.finished = after.finished;
+    attempt.note = after.note;
+  }
+  return attempt;
+}
+
+void change_batch(store::Store& store, std::span<const store::Record> runs,
+                  store::AuditRecord& audit, const Change& change) {
+  std::vector<store::RunKey> keys;
+  for (const store::Record& run : runs) {
+    keys.push_back(run.key);
+  }
+
+  std::vector<store::Record> changed;
+  auto chosen = runs.begin();
+  for (std::optional<store::Record>& current : store.find_all(keys)) {
+    std::optional<store::Progress> progress = change(*chosen++, current);
+    if (!progress || !current) {
+      continue;
+    }
+
+    if (current->progress.state == store::State::Running &&
+        progress->state != store::State::Running) {
+      store.attempt_log().add(current->row, lost_attempt(current->progress, *progress));
+    }
+    current->progress = std::move(*progress);
+    audit.add(*current);
+    changed.push_back(std::move(*current));
+  }
+  store.put(changed);
+}
+
+}  // namespace
+
+void require_selection(const RunSelection& selection) {
+  if (selection.is_empty()) {
+    throw Error(Error::Kind::EmptySelection, "say which runs are meant");
+  }
+}
+
+void require_few_enough(std::size_t runs) {
+  if (runs > max_changed_runs) {
+    throw Error(Error::Kind::TooManyRuns,
+                fmt::format("that is more than {} runs, so nothing was changed", max_changed_runs));
+  }
+}
+
+RunningRuns running_among(store::Store& store, std::span<const store::Record> runs) {
+  RunningRuns running;
+  std::map<store::Owner, bool> is_alive;
+
+  for (const store::Record& run : runs) {
+    if (run.progress.state != store::State::Running) {
+      continue;
+    }
+
+    const store::Owner owner = run.progress.owner;
+    if (!is_alive.contains(owner)) {
+      is_alive[owner] = store.is_alive(owner);
+    }
+    (is_alive[owner] ? running.attended : running.lost).push_back(run);
+  }
+  return running;
+}
+
+void end_leftovers(const Context& context, const store::Store& store,
+                   std::span<const store::Record> lost) {
+  if (lost.empty()) {
+    return;
+  }
+
+  const process::JobFiles files(context.store);
+  std::vector<std::filesystem::path> logs;
+  for (const store::Record& run : lost) {
+    logs.push_back(files.log(run));
+  }
+
+  process::LeftoverKiller leftovers(std::move(logs), {.heeds_lock = !store.has_leases()});
+  while (!leftovers.advance()) {
+    std::this_thread::sleep_for(process::termination_interval);
+  }
+}
+
+void require_none_running(const Context& context, store::Store& store,
+                          std::span<const store::Record> runs) {
+  const auto [attended, lost] = running_among(store, runs);
+
+  if (!attended.empty()) {
+    const std::string& id = attended.front().id;
+    const std::string subject = attended.size() == 1
+                                    ? id + " is"
+                                    : fmt::format("{} and {} more are", id, attended.size() - 1);
+    throw Error(Error::Kind::RunIsRunning, subject + " running, so nothing was changed", id);
+  }
+  end_leftovers(context, store, lost);
+}
+
+void require_unchanged(const store::Record& chosen, const std::optional<store::Record>& current) {
+  if (!current || current->row != chosen.row || current->progress.state != chosen.progress.state ||
+      current->progress.attempt != chosen.progress.attempt) {
+    throw Error(Error::Kind::RunHasChanged,
+                chosen.id + " has just changed its state, so nothing was changed; try again",
+                chosen.id);
+  }
+}
+
+void change_runs(store::Store& store, std::span<const store::Record> runs, store::AuditRecord audit,
+                 const Change& change) {
+  constexpr std::size_t runs_at_once = 1024;
+
+  store::Transaction transaction(store);
+  const store::Duration deadline = store::uptime() + max_write_time;
+
+  for (std::size_t done = 0; done < runs.size(); done += runs_at_once) {
+    if (store::uptime() > deadline) {
+      throw Error(Error::Kind::TooManyRuns,
+                  fmt::format("the store took {} seconds for {} of the {} runs, and others must "
+                              "not wait longer, so nothing was changed",
+                              max_write_time.count(), done, runs.size()));
+    }
+    change_batch(store, runs.subspan(done, std::min(runs_at_once, runs.size() - done)), audit,
+                 change);
+  }
+
+  store.audit_log().add(audit);
+  transaction.commit();
+  store.sync();
+}
+
+}  // namespace pwc::operations

@@ -1,0 +1,53 @@
+// The operations that change runs by hand share these steps. They choose their runs as readers, so
+// that others can go on writing, and hold the store only to check and write what they have chosen.
+
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/operations/context.h"
+#include "runtime/operations/run_selection.h"
+
+namespace pwc::operations {
+
+// No more runs are changed at once, since a change is one transaction.
+constexpr std::size_t max_changed_runs = 200'000;
+
+// Both throw an Error. An empty selection never means every run.
+void require_selection(const RunSelection& selection);
+void require_few_enough(std::size_t runs);
+
+// A run that is recorded as running has either a live runtime, or has lost it.
+struct RunningRuns {
+  std::vector<store::Record> attended;
+  std::vector<store::Record> lost;
+};
+
+RunningRuns running_among(store::Store& store, std::span<const store::Record> runs);
+
+// This returns once no process of these attempts is left on this host.
+void end_leftovers(const Context& context, const store::Store& store,
+                   std::span<const store::Record> lost);
+
+// A run that is given another state while its processes live could start as a second copy. So this
+// throws if one of the runs is attended, and otherwise ends the leftovers.
+void require_none_running(const Context& context, store::Store& store,
+                          std::span<const store::Record> runs);
+
+// This throws unless the run still has the state and attempt with which it was chosen.
+void require_unchanged(const store::Record& chosen, const std::optional<store::Record>& current);
+
+// A change gets a run as it was chosen, and as it is now unless it has been deleted. It gives the
+// new progress, or nothing to leave the run alone.
+using Change = std::function<std::optional<store::Progress>(
+    const store::Record& chosen, const std::optional<store::Record>& current)>;
+
+// The changes and their record are written in one transaction. One that would keep other writers
+// waiting for too long is given up, with an Error.
+void change_runs(store::Store& store, std::span<const store::Record> runs, store::AuditRecord audit,
+                 const Change& change);
+
+}  // namespace pwc::operations

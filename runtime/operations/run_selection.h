@@ -1,0 +1,38 @@
+// A selection names some of the runs that a store has. Every operation on several runs takes one.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/operations/context.h"
+
+namespace pwc::operations {
+
+// A run is selected if it fits each of the parts that are set.
+struct RunSelection {
+  // Each id has to be in the store. If several of the dates have it, the latest is meant.
+  std::vector<std::string> ids;
+
+  std::optional<time::DateRange> dates;
+
+  // A run's id holds a match of this.
+  std::string filter;
+
+  std::vector<store::State> states;
+
+  bool is_empty() const { return ids.empty() && !dates && filter.empty() && states.empty(); }
+
+  bool allows(store::State state) const;
+};
+
+// Runs that are named come in that order, each once. Others come by date, and then in the order of
+// registration. The empty selection has every run.
+void for_each_selected(store::Store& store, const RunSelection& selection,
+                       const Visit<store::Record>& visit);
+
+// A term is like "dates 2027-01-05" or "state failed,timedout". The ids are left out.
+std::vector<std::string> terms_of(const RunSelection& selection);
+
+}  // namespace pwc::operations
