@@ -47,6 +47,10 @@ void print_remarks(const operations::Repair& repair, const Options& options) {
                               reason_for(omission, options)));
   }
 
+  if (repair.paused > 0) {
+    print_message(fmt::format("note: paused, and so not to start before `pwc-run resume`: {}",
+                              counted(static_cast<std::int64_t>(repair.paused), "run")));
+  }
   if (repair.running > 0) {
     print_message(fmt::format("warning: {} of them {} running, so that would be refused for now",
                               repair.running, repair.running == 1 ? "is" : "are"));

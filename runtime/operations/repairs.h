@@ -36,6 +36,9 @@ struct Repair {
   // A dry run counts the runs for which the change would be refused.
   std::size_t running = 0;
 
+  // So many of the runs that a rerun sets back are of paused jobs.
+  std::size_t paused = 0;
+
   // The plan that a rerun was to compare with is still deployed.
   bool is_old_plan_deployed = false;
 };

@@ -142,6 +142,7 @@ class RerunChooser {
   }
 
   void add(store::Record record) {
+    repair_.paused += catalog_.job_table().job(record.job)->is_paused ? 1 : 0;
     repair_.runs.push_back(std::move(record));
     require_few_enough(repair_.runs.size());
   }
