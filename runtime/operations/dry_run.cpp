@@ -112,7 +112,7 @@ PlannedRun planned_run(const Context& context, scheduler::Graph& graph, NodeId i
 // room in its pools.
 std::int64_t pretend_to_run(const Context& context, scheduler::Graph& graph,
                             std::vector<NodeId> worklist, const Visit<PlannedRun>& visit) {
-  const scheduler::Pools pools(graph.catalog().job_table(), nullptr);
+  scheduler::Pools pools(graph.catalog().job_table(), nullptr);
   scheduler::WaitingRuns waiting_runs(graph, pools);
 
   for (std::int64_t started = 0;; ++started) {

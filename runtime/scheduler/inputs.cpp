@@ -246,7 +246,11 @@ bool lacks_data(const Progress& progress) {
   const std::string& note = progress.note;
   const bool is_missing = note.starts_with("waits for ") &&
                           note.find(" to succeed, since it makes ") == std::string::npos;
-  return progress.state == State::Waiting && (is_missing || note.starts_with("cannot look for "));
+  return progress.state == State::Waiting && (is_missing || has_failed_look(progress));
+}
+
+bool has_failed_look(const Progress& progress) {
+  return progress.state == State::Waiting && progress.note.starts_with("cannot look for ");
 }
 
 InputStatus check_inputs(const Graph& graph, NodeId id, InputWatcher& input_watcher,

@@ -35,6 +35,9 @@ std::string describe(const InputReason& reason);
 // The last look of any runtime did not find all of the waiting run's outside data.
 bool lacks_data(const Progress& progress);
 
+// That was since the look itself failed.
+bool has_failed_look(const Progress& progress);
+
 struct InputStatus {
   // Each outweighs those before it. While anything is unknown that could change their choice,
   // `or` and `latest` do not decide.

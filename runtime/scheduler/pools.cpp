@@ -65,7 +65,12 @@ void Pools::count(const Record& record, int change, std::vector<PoolId>& changed
     return std::pair(has_room(id, /*gives_way=*/false), has_room(id, /*gives_way=*/true));
   };
 
-  for (const PoolId id : matching(record)) {
+  std::vector<PoolId> pools = matching(record);
+  if (const bool is_action = record.key.name == record.job; is_action) {
+    pools.push_back(coordinators_pool(record.job));
+  }
+
+  for (const PoolId id : pools) {
     const auto before = room_in(id);
     count_in(id, record.progress, change);
     if (room_in(id) != before) {
@@ -76,16 +81,38 @@ void Pools::count(const Record& record, int change, std::vector<PoolId>& changed
 
 void Pools::count_in(PoolId id, const Progress& progress, int change) {
   Pool& pool = pools_[id];
-  if (progress.state != State::Running) {
-    pool.reserved += change;
-    return;
-  }
+  const bool is_running = progress.state == State::Running;
 
-  pool.running += change;
-  if (progress.gives_way) {
-    pool.backfills += change;
-    backfills_ += change;
+  (is_running ? pool.running : pool.reserved) += change;
+  pool.backfills += is_running && progress.gives_way ? change : 0;
+  note_contest(id);
+}
+
+void Pools::note_contest(PoolId id) {
+  const Pool& pool = pools_[id];
+  if (pool.reserved > 0 || (pool.backfills > 0 && pool.running >= pool.size)) {
+    contested_.insert(id);
+  } else {
+    contested_.erase(id);
   }
+}
+
+// It counts from the first, and gets its size once an action is ready.
+PoolId Pools::coordinators_pool(const std::string& job) {
+  const auto [entry, is_new] = pools_by_coordinator_.try_emplace(job);
+  if (is_new) {
+    entry->second = pools_.add({});
+  }
+  return entry->second;
+}
+
+PoolId Pools::of_coordinator(const std::string& job, std::int64_t concurrency) {
+  watch();
+
+  const PoolId id = coordinators_pool(job);
+  pools_[id].size = concurrency < 0 ? INT64_MAX : concurrency;
+  note_contest(id);
+  return id;
 }
 
 // The parts that Patriot's commands register come from one pwc.toml, but unless that names their
@@ -118,7 +145,7 @@ const Pools::Table& Pools::table_of(const JobRecord& job, const plan::Plan& plan
 
   std::vector<std::string> patterns;
   for (const plan::Pool& definition : plan.pools) {
-    table.pools.push_back(pools_.add({&definition, job.project}));
+    table.pools.push_back(pools_.add({&definition, job.project, definition.size}));
     patterns.insert(patterns.end(), definition.patterns.begin(), definition.patterns.end());
     table.pools_by_pattern.resize(patterns.size(), table.pools.back());
   }
@@ -174,7 +201,7 @@ std::vector<PoolId> Pools::matching(const Record& record) const {
 
 bool Pools::has_room(PoolId id, bool gives_way) const {
   const Pool& pool = pools_[id];
-  return pool.running + (gives_way ? pool.reserved : 0) < pool.definition->size;
+  return pool.running + (gives_way ? pool.reserved : 0) < pool.size;
 }
 
 bool Pools::has_room(PoolSet set, bool gives_way) const {
@@ -183,11 +210,7 @@ bool Pools::has_room(PoolSet set, bool gives_way) const {
 
 std::int64_t Pools::room_without_backfills(PoolId id) const {
   const Pool& pool = pools_[id];
-  return pool.definition->size - pool.running + pool.backfills;
-}
-
-bool Pools::is_contested(PoolId id) const {
-  return pools_[id].reserved > 0 || (pools_[id].backfills > 0 && !has_room(id, false));
+  return pool.size - pool.running + pool.backfills;
 }
 
 PoolUse Pools::use_of(PoolId id) const {
@@ -202,7 +225,7 @@ PoolUse Pools::use_of(PoolId id) const {
     }
     return ids;
   };
-  return {pool.project, pool.definition->name, pool.definition->size, ids_among(running_),
+  return {pool.project, pool.definition->name, pool.size, ids_among(running_),
           ids_among(reservations_)};
 }
 

@@ -1,4 +1,5 @@
-// A pool's places are taken by the runs that the store shows as running, in whichever process.
+// A pool's places are taken by the runs that the store shows as running, in whichever process. A
+// coordinator's `concurrency` is a pool too, of its own actions.
 //
 // A backfill's runtime claims its next run in the transaction that frees a place, so no other would
 // ever see that place free. A runtime therefore reserves places for those of today's runs that only
@@ -9,11 +10,13 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include <absl/container/flat_hash_map.h>
 
 #include "runtime/scheduler/plan_catalog.h"
 #include "runtime/scheduler/pool_use.h"
@@ -29,8 +32,8 @@ enum class PoolSet : std::uint32_t { None = 0 };
 
 class Pools {
  public:
-  // The store is null if there is none yet. Most plans have no pools, so it is read only when the
-  // first is asked for. The plans must outlive this.
+  // The store is null if there is none yet. It is read only when the first pool is asked for. The
+  // plans must outlive this.
   Pools(const JobTable& job_table, store::Store* store) : job_table_(job_table), store_(store) {}
 
   // The store is read now, unless it has been. From then on, each of its changes is to be noted.
@@ -44,6 +47,9 @@ class Pools {
 
   PoolSet of(const PlanCatalog& catalog, const plan::Run& run);
   std::vector<PoolId> all_of(const JobRecord& job, const plan::Plan& plan);
+
+  // A negative concurrency is no limit. This pool is in no set.
+  PoolId of_coordinator(const std::string& job, std::int64_t concurrency);
 
   // Only the plans that have been asked about count.
   std::vector<PoolId> matching(const Record& record) const;
@@ -62,10 +68,7 @@ class Pools {
   std::int64_t room_without_backfills(PoolId id) const;
 
   // A pool is contested if it has reservations, or if it is full and a backfill is in it.
-  bool is_contested(PoolId id) const;
-
-  // Unless this holds, no pool is contested.
-  bool has_backfills_or_reservations() const { return backfills_ > 0 || !reservations_.empty(); }
+  const std::set<PoolId>& contested() const { return contested_; }
 
   const std::map<RowId, Record>& reservations() const { return reservations_; }
 
@@ -76,8 +79,10 @@ class Pools {
 
  private:
   struct Pool {
+    // A coordinator's has no definition.
     const plan::Pool* definition = nullptr;
     store::ProjectId project{};
+    std::int64_t size = INT64_MAX;
 
     // The backfills are among the running runs.
     std::int64_t running = 0;
@@ -95,6 +100,8 @@ class Pools {
   };
 
   const Table& table_of(const JobRecord& job, const plan::Plan& plan);
+  PoolId coordinators_pool(const std::string& job);
+  void note_contest(PoolId id);
   void count(const Record& record, int change, std::vector<PoolId>& changed);
   void count_in(PoolId id, const Progress& progress, int change);
   void forget(std::map<RowId, Record>& records, RowId row, std::vector<PoolId>& changed);
@@ -105,6 +112,7 @@ class Pools {
 
   support::Store<PoolId, Pool> pools_;
   std::map<store::ProjectId, std::map<const plan::Plan*, Table>> tables_by_scope_;
+  absl::flat_hash_map<std::string, PoolId> pools_by_coordinator_;
   std::vector<std::vector<PoolId>> sets_ = std::vector<std::vector<PoolId>>(1);
   std::map<std::vector<PoolId>, PoolSet> set_numbers_{{{}, PoolSet::None}};
 
@@ -112,8 +120,7 @@ class Pools {
   std::map<RowId, Record> running_;
   std::map<RowId, Record> reservations_;
 
-  // This is the sum over all pools.
-  std::int64_t backfills_ = 0;
+  std::set<PoolId> contested_;
 };
 
 }  // namespace pwc::scheduler

@@ -1,7 +1,6 @@
 #include "runtime/scheduler/ready_runs.h"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 namespace pwc::scheduler {
@@ -36,8 +35,10 @@ void ReadyRuns::remove(const Line& line, const Rank& rank) {
 
 void ReadyRuns::reconsider(const std::vector<PoolId>& pools) {
   for (const PoolId pool : pools) {
-    for (PooledLines::value_type* entry : lines_by_pool_[pool]) {
-      renew_first(*entry);
+    if (const auto lines = lines_by_pool_.find(pool); lines != lines_by_pool_.end()) {
+      for (PooledLines::value_type* entry : lines->second) {
+        renew_first(*entry);
+      }
     }
   }
 }
@@ -75,60 +76,28 @@ std::optional<NodeId> ReadyRuns::any_kept_out() const {
   return std::nullopt;
 }
 
-// Each line of today's runs gives as many as its pools could take.
-std::map<ReadyRuns::Rank, std::pair<NodeId, Line>> ReadyRuns::contenders() const {
-  std::map<Rank, std::pair<NodeId, Line>> contenders;
+Contenders ReadyRuns::contenders() const {
+  Contenders contenders;
 
+  // The lines of today's runs come first.
   for (const auto& [line, state] : pooled_lines_) {
+    if (line.gives_way) {
+      break;
+    }
+
     std::int64_t room = INT64_MAX;
     bool is_contested = false;
     for (const PoolId pool : pools_.members(line.pools)) {
       room = std::min(room, pools_.room_without_backfills(pool));
-      is_contested = is_contested || pools_.is_contested(pool);
-    }
-    if (line.gives_way || !is_contested) {
-      continue;
+      is_contested = is_contested || pools_.contested().contains(pool);
     }
 
-    for (auto run = state.runs.begin(); run != state.runs.end() && room > 0; ++run, --room) {
-      contenders.try_emplace(run->first, run->second, line);
+    for (auto run = state.runs.begin(); is_contested && run != state.runs.end() && room > 0;
+         ++run, --room) {
+      contenders[run->first] = {run->second, line, !state.competing};
     }
   }
   return contenders;
-}
-
-std::vector<NodeId> ReadyRuns::deserving_reservations(
-    const Slots& slots, const std::function<bool(NodeId)>& is_reserved) const {
-  std::vector<NodeId> deserving;
-  if (!pools_.has_backfills_or_reservations()) {
-    return deserving;
-  }
-
-  Slots spare_slots = slots.without_backfills();
-  std::map<PoolId, std::int64_t> taken;
-  const auto has_room = [&](PoolId pool) {
-    return taken[pool] < pools_.room_without_backfills(pool);
-  };
-
-  for (const auto& [rank, contender] : contenders()) {
-    const auto& [id, line] = contender;
-    const std::optional<std::size_t> node = spare_slots.free_node(line.queue);
-    const bool is_kept_out = node && !pools_.has_room(line.pools, line.gives_way);
-
-    const std::span<const PoolId> members = pools_.members(line.pools);
-    if (!std::ranges::all_of(members, has_room) || !(is_kept_out || is_reserved(id))) {
-      continue;
-    }
-
-    deserving.push_back(id);
-    for (const PoolId pool : members) {
-      ++taken[pool];
-    }
-    if (node) {
-      spare_slots.occupy({*node});
-    }
-  }
-  return deserving;
 }
 
 }  // namespace pwc::scheduler

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <tuple>
@@ -18,18 +17,29 @@
 namespace pwc::scheduler {
 
 struct Line {
-  Queue queue = Queue::Common;
   bool gives_way = false;
+  Queue queue = Queue::Common;
   PoolSet pools = PoolSet::None;
 
   auto operator<=>(const Line&) const = default;
 };
 
+// Runs are ranked by whether they give way, then by priority, date, time and ticket.
+using Rank = std::tuple<bool, std::int64_t, time::Day, time::Instant, std::uint64_t>;
+
+// A contender is one of today's runs that is ready, and is in a contested pool.
+struct Contender {
+  NodeId id{};
+  Line line;
+
+  // One of its pools is full.
+  bool is_kept_out = false;
+};
+
+using Contenders = std::map<Rank, Contender>;
+
 class ReadyRuns {
  public:
-  // Runs are ranked by whether they give way, then by priority, date, time and ticket.
-  using Rank = std::tuple<bool, std::int64_t, time::Day, time::Instant, std::uint64_t>;
-
   explicit ReadyRuns(const Pools& pools) : pools_(pools) {}
 
   void add(NodeId id, const Line& line, const Rank& rank);
@@ -44,10 +54,8 @@ class ReadyRuns {
   // This gives any run that a full pool keeps out.
   std::optional<NodeId> any_kept_out() const;
 
-  // The result has those of today's runs that would have their places if it were not for backfills.
-  // To get a reservation a run needs one of the slots too, but not to keep it.
-  std::vector<NodeId> deserving_reservations(const Slots& slots,
-                                             const std::function<bool(NodeId)>& is_reserved) const;
+  // Each line gives as many as its pools could take if it were not for backfills.
+  Contenders contenders() const;
 
  private:
   using Runs = std::map<Rank, NodeId>;
@@ -62,7 +70,6 @@ class ReadyRuns {
   using PooledLines = std::map<Line, PooledLine>;
 
   void renew_first(PooledLines::value_type& entry);
-  std::map<Rank, std::pair<NodeId, Line>> contenders() const;
 
   const Pools& pools_;
   std::map<Queue, Runs> competing_;

@@ -101,7 +101,7 @@ void Scheduler::decide() {
   judges_timeouts_ = judges_timeouts_ && has_missed_turn_;
   if (!policy_.is_simulated) {
     reclaim_abandoned();
-    waiting_runs_.ready().reconsider(pools_.drop_dead_reservations());
+    waiting_runs_.reconsider(pools_.drop_dead_reservations());
     explain_wait_for_pool();
   }
 
@@ -190,25 +190,16 @@ void Scheduler::apply(const Record& record) {
   unsynced_since_ = unsynced_since_.value_or(now_);
   last_change_ = now_;
 
-  const auto count_running = [&](const Record& counted, int change) {
-    if (counted.key.name == counted.job) {
-      waiting_runs_.count_running(counted.job, change);
-    }
-  };
-
-  if (const auto known = running_.find(record.row); known != running_.end()) {
-    count_running(known->second, -1);
-    running_.erase(known);
+  if (running_.erase(record.row) > 0) {
     input_watcher_.begin_round();
     may_have_new_data_ = true;
     has_job_ended_ = true;
   }
   if (state == State::Running) {
-    count_running(record, 1);
     running_.emplace(record.row, record);
     heed_stop(record);
   }
-  waiting_runs_.ready().reconsider(pools_.note(record));
+  waiting_runs_.reconsider(pools_.note(record));
 
   const std::optional<NodeId> id = graph_.find(record.key);
   if (!id) {

@@ -56,7 +56,7 @@ void Scheduler::claim_runs() {
   };
 
   // A run that a pool keeps out gets its reservation though a later run takes the free slot.
-  if (pools_.has_backfills_or_reservations()) {
+  if (pools_.is_watching()) {
     const Slots before = slots_;
     claim_while(/*takes_backfills=*/false);
     update_reservations(before);

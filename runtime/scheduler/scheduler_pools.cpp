@@ -1,12 +1,50 @@
 // These keep a scheduler's reservations in pools as they should be. pools.h says what they are for.
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "runtime/scheduler/scheduler.h"
 
 namespace pwc::scheduler {
+namespace {
+
+// The result has the runs that would have their places if it were not for backfills. To get a
+// reservation a run needs one of the slots too, but not to keep it.
+std::vector<NodeId> deserving_runs(const Contenders& contenders, const Graph& graph,
+                                   const Pools& pools, const Slots& slots) {
+  std::vector<NodeId> deserving;
+  Slots spare_slots = slots.without_backfills();
+
+  std::map<PoolId, std::int64_t> taken;
+  const auto has_room = [&](PoolId pool) {
+    return taken[pool] < pools.room_without_backfills(pool);
+  };
+
+  for (const auto& [rank, contender] : contenders) {
+    const std::span<const PoolId> members = pools.members(contender.line.pools);
+    const std::optional<std::size_t> node = spare_slots.free_node(contender.line.queue);
+    const bool is_reserved = pools.reservations().contains(graph[contender.id].row);
+
+    if (!std::ranges::all_of(members, has_room) ||
+        !(is_reserved || (contender.is_kept_out && node))) {
+      continue;
+    }
+
+    deserving.push_back(contender.id);
+    for (const PoolId pool : members) {
+      ++taken[pool];
+    }
+    if (node) {
+      spare_slots.occupy({*node});
+    }
+  }
+  return deserving;
+}
+
+}  // namespace
 
 std::vector<Record> Scheduler::own_reservations() const {
   std::vector<Record> records;
@@ -21,19 +59,16 @@ std::vector<Record> Scheduler::own_reservations() const {
 // One reservation serves all runtimes, so the ticks that come later need not stay.
 std::vector<Record> Scheduler::outdated_reservations(const Slots& slots) const {
   // A `run` that does not wait would be gone before it had the place.
-  if (!pools_.has_backfills_or_reservations() || !(policy_.waits || policy_.is_tick())) {
+  if ((pools_.contested().empty() && pools_.reservations().empty()) ||
+      !(policy_.waits || policy_.is_tick())) {
     return {};
   }
 
-  const auto is_reserved = [&](NodeId id) {
-    return pools_.reservations().contains(graph_[id].row);
-  };
-
   std::vector<Record> outdated;
   std::set<RowId> deserving;
-  for (const NodeId id : waiting_runs_.ready().deserving_reservations(slots, is_reserved)) {
+  for (const NodeId id : deserving_runs(waiting_runs_.contenders(), graph_, pools_, slots)) {
     deserving.insert(graph_[id].row);
-    if (!is_reserved(id)) {
+    if (!pools_.reservations().contains(graph_[id].row)) {
       outdated.push_back(graph_.record(id));
     }
   }
@@ -70,7 +105,7 @@ void Scheduler::withdraw_reservations() {
       progress.owner = store::Owner::Nobody;
       save(std::move(record), std::move(progress));
     } else {
-      waiting_runs_.ready().reconsider(pools_.note({.row = known.row}));
+      waiting_runs_.reconsider(pools_.note({.row = known.row}));
     }
   }
 }

@@ -126,8 +126,8 @@ void Scheduler::advance(NodeId id) {
   const Phase phase = next_phase(id, queue.has_value());
 
   waiting_runs_.move(id, phase,
-                     {queue.value_or(Queue::Common),
-                      gives_way(catalog.plan(run), catalog.local(run), graph_[id].progress(), now_),
+                     {gives_way(catalog.plan(run), catalog.local(run), graph_[id].progress(), now_),
+                      queue.value_or(Queue::Common),
                       phase == Phase::Ready ? pools_.of(catalog, run) : PoolSet::None});
 
   if (phase != Phase::Checking) {

@@ -31,9 +31,10 @@ std::optional<Time> wait_limit_of(const Graph& graph, NodeId id) {
     return std::nullopt;
   }
 
-  // An operator who sets a run back wants it to wait anew.
+  // An operator who backfills a run or sets it back wants it to wait anew.
+  const bool waits_anew = progress.is_requested || progress.gives_way;
   const Time due = due_time(plan, run);
-  const Time start = progress.is_requested ? std::max(due, progress.entered.value_or(due)) : due;
+  const Time start = waits_anew ? std::max(due, progress.entered.value_or(due)) : due;
   return store::to_time(*limit) + (start - due);
 }
 
@@ -72,6 +73,12 @@ std::vector<NodeId> Timeouts::overdue(Time now) const {
 
 bool Timeouts::gives_hope(NodeId id, Time now) const {
   const Node& node = graph_[id];
+
+  // Only data that is known to be missing ends a wait.
+  if (has_failed_look(node.progress())) {
+    return true;
+  }
+
   if (waits_elsewhere(node)) {
     const PlanCatalog& catalog = graph_.catalog();
     const bool can_start = node.unmet_needs == 0 && !lacks_data(node.progress());

@@ -45,6 +45,7 @@ WaitingRuns::Lane* WaitingRuns::lane_of(NodeId id, bool gives_way) {
 
   Lane& lane = coordinator.lanes[gives_way ? 1 : 0];
   lane.coordinator = &coordinator;
+  lane.gives_way = gives_way;
   return &lane;
 }
 
@@ -102,6 +103,7 @@ void WaitingRuns::update_lane(NodeId id, const Place& place, bool is_entering) {
   } else if (place.phase == Phase::Checking) {
     set_member(lane.checking, time, is_entering);
   } else if (place.phase == Phase::Ready) {
+    heed_concurrency(*lane.coordinator, id);
     set_member(lane.ready, time, id, is_entering);
   }
   renew_head(lane);
@@ -135,13 +137,42 @@ std::vector<NodeId> WaitingRuns::throttled(const std::string& job) const {
   return ids;
 }
 
-void WaitingRuns::count_running(const std::string& job, int change) {
-  Coordinator& coordinator = coordinators_[job];
-  coordinator.running += change;
-
-  for (Lane& lane : coordinator.lanes) {
-    renew_head(lane);
+void WaitingRuns::heed_concurrency(Coordinator& coordinator, NodeId id) {
+  if (!coordinator.concurrency) {
+    const PoolId pool = pools_.of_coordinator(graph_.catalog().job_name(graph_[id].run),
+                                              coordinator.controls->concurrency);
+    coordinator.concurrency = pool;
+    coordinators_by_pool_[pool] = &coordinator;
   }
+}
+
+void WaitingRuns::reconsider(const std::vector<PoolId>& pools) {
+  ready_.reconsider(pools);
+
+  for (const PoolId pool : pools) {
+    if (const auto entry = coordinators_by_pool_.find(pool); entry != coordinators_by_pool_.end()) {
+      for (Lane& lane : entry->second->lanes) {
+        renew_head(lane);
+      }
+    }
+  }
+}
+
+Contenders WaitingRuns::contenders() const {
+  Contenders contenders = ready_.contenders();
+
+  for (const PoolId pool : pools_.contested()) {
+    const auto entry = coordinators_by_pool_.find(pool);
+    if (entry == coordinators_by_pool_.end() || pools_.room_without_backfills(pool) <= 0) {
+      continue;
+    }
+
+    const Lane& lane = entry->second->lanes.front();
+    if (const std::optional<NodeId> id = first_of(lane)) {
+      contenders.try_emplace(rank_of(*id), Contender{*id, line(*id), !lane.head});
+    }
+  }
+  return contenders;
 }
 
 std::optional<NodeId> WaitingRuns::next_to_create() {
@@ -155,7 +186,12 @@ std::optional<NodeId> WaitingRuns::next_to_create() {
 }
 
 void WaitingRuns::renew_head(Lane& lane) {
-  const std::optional<NodeId> head = head_of(lane);
+  std::optional<NodeId> head = first_of(lane);
+  if (head && lane.coordinator->concurrency &&
+      !pools_.has_room(*lane.coordinator->concurrency, lane.gives_way)) {
+    head.reset();
+  }
+
   const std::optional<NodeId> former = std::exchange(lane.head, head);
 
   if (former && former != head) {
@@ -167,17 +203,12 @@ void WaitingRuns::renew_head(Lane& lane) {
 }
 
 // A ready action waits for the check of one that would go before it.
-std::optional<NodeId> WaitingRuns::head_of(const Lane& lane) {
+std::optional<NodeId> WaitingRuns::first_of(const Lane& lane) {
   if (lane.ready.empty()) {
     return std::nullopt;
   }
 
-  const plan::Controls& controls = *lane.coordinator->controls;
-  if (controls.concurrency >= 0 && lane.coordinator->running >= controls.concurrency) {
-    return std::nullopt;
-  }
-
-  const bool is_fifo = controls.execution == plan::Controls::Execution::Fifo;
+  const bool is_fifo = lane.coordinator->controls->execution == plan::Controls::Execution::Fifo;
   const auto& [time, id] = is_fifo ? *lane.ready.begin() : *lane.ready.rbegin();
 
   if (!lane.checking.empty() &&
@@ -187,16 +218,17 @@ std::optional<NodeId> WaitingRuns::head_of(const Lane& lane) {
   return id;
 }
 
-void WaitingRuns::line_up(NodeId id, bool is_entering) {
+Rank WaitingRuns::rank_of(NodeId id) const {
   const plan::Moment& moment = graph_[id].run.moment;
   const Place& place = places_[support::index_of(id)];
-  const ReadyRuns::Rank rank{place.line.gives_way, place.priority, moment.day, moment.time,
-                             place.ticket};
+  return {place.line.gives_way, place.priority, moment.day, moment.time, place.ticket};
+}
 
+void WaitingRuns::line_up(NodeId id, bool is_entering) {
   if (is_entering) {
-    ready_.add(id, place.line, rank);
+    ready_.add(id, line(id), rank_of(id));
   } else {
-    ready_.remove(place.line, rank);
+    ready_.remove(line(id), rank_of(id));
   }
 }
 

@@ -31,7 +31,7 @@ enum class Phase : std::uint8_t {
 // This class keeps each waiting run in its phase, and decides whose turn it is.
 class WaitingRuns {
  public:
-  WaitingRuns(const Graph& graph, const Pools& pools) : graph_(graph), ready_(pools) {}
+  WaitingRuns(const Graph& graph, Pools& pools) : graph_(graph), pools_(pools), ready_(pools) {}
 
   Phase phase(NodeId id) const;
 
@@ -48,15 +48,15 @@ class WaitingRuns {
 
   std::vector<NodeId> throttled(const std::string& job) const;
 
-  // The count covers the runs of a job that any process is running.
-  void count_running(const std::string& job, int change);
+  // These pools may have opened or closed.
+  void reconsider(const std::vector<PoolId>& pools);
+
+  Contenders contenders() const;
 
   // The oldest action that its throttle now lets through is next.
   std::optional<NodeId> next_to_create();
 
   // These are the ready runs that no coordinator holds back.
-  ReadyRuns& ready() { return ready_; }
-
   const ReadyRuns& ready() const { return ready_; }
 
   // Runs become ready in the order of their tickets.
@@ -70,7 +70,8 @@ class WaitingRuns {
   // The actions of one coordinator are kept by nominal time. Those of backfills have a lane of
   // their own, so that today's neither wait behind them nor fill the throttle that they need.
   struct Lane {
-    const Coordinator* coordinator = nullptr;
+    Coordinator* coordinator = nullptr;
+    bool gives_way = false;
     std::map<time::Instant, NodeId> throttled;
     std::map<time::Instant, NodeId> ready;
     std::set<time::Instant> checking;
@@ -82,7 +83,11 @@ class WaitingRuns {
 
   struct Coordinator {
     const plan::Controls* controls = nullptr;
-    std::int64_t running = 0;
+
+    // It is set once an action has been ready.
+    std::optional<PoolId> concurrency;
+
+    // Today's comes first.
     std::array<Lane, 2> lanes;
   };
 
@@ -100,9 +105,12 @@ class WaitingRuns {
   void update_lane(NodeId id, const Place& place, bool is_entering);
   void line_up(NodeId id, bool is_entering);
   void renew_head(Lane& lane);
-  static std::optional<NodeId> head_of(const Lane& lane);
+  void heed_concurrency(Coordinator& coordinator, NodeId id);
+  Rank rank_of(NodeId id) const;
+  static std::optional<NodeId> first_of(const Lane& lane);
 
   const Graph& graph_;
+  Pools& pools_;
   std::vector<Place> places_;
   std::array<std::size_t, static_cast<std::size_t>(Phase::Ready) + 1> counts_{};
   std::uint64_t next_ticket_ = 0;
@@ -111,6 +119,7 @@ class WaitingRuns {
   std::set<NodeId> missing_data_;
 
   std::map<std::string, Coordinator> coordinators_;
+  std::map<PoolId, Coordinator*> coordinators_by_pool_;
   std::vector<Lane*> lanes_to_refill_;
 };
 

@@ -93,14 +93,14 @@ class Waits(WorkerCase):
         self.follow_advice(self.runtime(f"why sh_sum_{DATE}").stdout, "once it is there: ")
         self.assertEqual(self.finish(runtime), 0)
 
-    def test_a_worker_gives_up_only_what_cannot_start(self):
+    def test_a_late_tick_gives_up_only_what_cannot_start(self):
         self.build(
             sh("load") + sh("sum", ["load"]) + sh("billed", ["bill"]) + sh("report", ["billed"]),
             'awaited_products = ["bill_*"]\n[wait_limits]\n"sh_*" = "1h"',
         )
-        self.runtime(f"register p.plan {DATE}")
 
-        self.assertIn("has not been provided, and its wait limit is over", self.work(status=1))
+        messages = self.runtime("tick p.plan --now 2015-04-02T09:00Z", status=1).stderr
+        self.assertIn("has not been provided, and its wait limit is over", messages)
         self.assertEqual(
             self.states(),
             {"load": "succeeded", "sum": "succeeded", "billed": "timedout", "report": "timedout"},

@@ -240,6 +240,25 @@ TEST(Reservation, GathersThePlacesOfARunInTwoPools) {
   EXPECT_EQ(world.state("x_2027-01-10"), State::Waiting);
 }
 
+TEST(Reservation, HoldsForACoordinatorsConcurrencyToo) {
+  Project project;
+  project.add(
+      CoordinatorSpec{.name = "c", .start = "2027-05-01T00:00Z", .count = 1440, .actions = 32});
+  World world;
+
+  Runtime backfill(world, project);
+  backfill.begin_run("2027-05-01,2027-05-20", {.slots = 2});
+  backfill.step();
+
+  Runtime other(world, project);
+  other.begin_run("2027-06-01", {});
+  world.play({&backfill, &other}, Duration(1500));
+  EXPECT_EQ(ids_running(world), Ids{"c@32"});
+
+  world.play({&backfill, &other}, seconds(1));
+  EXPECT_EQ(ids_running(world), Ids{"c@2"});
+}
+
 TEST(Reservation, LeavesABackfillTheRoomThatTodaysRunsCannotUse) {
   Project project(plan::Plan{.pools = {{"db", 3, {"*"}}}});
   add_jobs_named(project, {"a", "b", "c", "d", "e", "f"});

@@ -13,6 +13,17 @@ class WaitLimit : public ::testing::Test {
         .add(BatchSpec{.name = "sum", .needs = {{"load"}}});
   }
 
+  // A tick has registered the runs from that date on, long after their limits.
+  std::int64_t successes_of_late_worker(const std::string& since, const std::string& now) {
+    world_.set_time(now);
+    Runtime(world_, project_).begin_tick(since, 1);
+
+    Runtime worker(world_, project_);
+    worker.begin_work(1);
+    worker.proceed();
+    return worker.scheduler().tally()[State::Succeeded];
+  }
+
   Project project_{
       plan::Plan{.wait_limits = {{"*", 3600}}, .pools = {{"db", 1, {"load*", "hog*"}}}}};
   World world_;
@@ -65,18 +76,13 @@ TEST_F(WaitLimit, SparesWhatACatchUpCanStart) {
   EXPECT_EQ(world_.tick(project_, "2027-01-09T12:00Z", "2027-01-05").size(), 12U);
 }
 
-TEST_F(WaitLimit, SparesABackfillThroughARetry) {
+TEST_F(WaitLimit, SparesWhatIsBehindARetry) {
   project_
       .add(BatchSpec{.name = "load",
                      .hooks = {{plan::Hook::Kind::Retrial, {{"count", "2"}, {"interval", "9"}}}}})
       .add(BatchSpec{.name = "sum", .needs = {{"load"}, {"sum", -1}}});
   world_.failures["load_2027-01-05"] = 1;
-  world_.enter(project_, "2027-01-05,2027-01-09");
-
-  Runtime worker(world_, project_);
-  worker.begin_work(1);
-  worker.proceed();
-  EXPECT_EQ(worker.scheduler().tally()[State::Succeeded], 10);
+  EXPECT_EQ(successes_of_late_worker("2027-01-05", "2027-01-10T09:00Z"), 10);
 }
 
 TEST_F(WaitLimit, SparesWhatIsBehindAThrottle) {
@@ -91,12 +97,7 @@ TEST_F(WaitLimit, SparesWhatIsBehindAThrottle) {
     world_.paths.insert("/a/" + std::to_string(index) + "/_SUCCESS");
     world_.paths.insert("/b/" + std::to_string(index) + "/_SUCCESS");
   }
-  world_.enter(project_, "2027-01-01");
-
-  Runtime worker(world_, project_);
-  worker.begin_work(1);
-  worker.proceed();
-  EXPECT_EQ(worker.scheduler().tally()[State::Succeeded], 18);
+  EXPECT_EQ(successes_of_late_worker("2027-01-01", "2027-01-02T09:00Z"), 18);
 }
 
 TEST_F(WaitLimit, SparesWhatIsBehindAFullPoolOrAnotherTicksRun) {
@@ -114,14 +115,17 @@ TEST_F(WaitLimit, SparesWhatIsBehindAFullPoolOrAnotherTicksRun) {
   EXPECT_EQ(world_.state("sum_2027-01-05"), State::Succeeded);
 }
 
-TEST_F(WaitLimit, BeginsAnewWithARerun) {
+TEST_F(WaitLimit, BeginsAnewWithARerunOrABackfill) {
   add_chain();
   world_.tick(project_, "2027-01-06T05:00Z");
   world_.rerun("load_2027-01-05");
+  world_.enter(project_, "2027-01-01");
 
   world_.tick(project_, "2027-01-06T05:59Z");
+  EXPECT_EQ(world_.state("sum_2027-01-01"), State::Waiting);
   EXPECT_EQ(world_.state("load_2027-01-05"), State::Waiting);
   world_.tick(project_, "2027-01-06T06:01Z");
+  EXPECT_EQ(world_.state("sum_2027-01-01"), State::TimedOut);
   EXPECT_EQ(world_.state("load_2027-01-05"), State::TimedOut);
 }
 
@@ -130,6 +134,7 @@ TEST_F(WaitLimit, IsNotRunOutByAFailureToLook) {
   world_.is_probe_broken = true;
   world_.tick(project_, "2027-01-06T05:00Z");
   EXPECT_EQ(world_.state("load_2027-01-05"), State::Waiting);
+  EXPECT_EQ(world_.state("sum_2027-01-05"), State::Waiting);
 }
 
 }  // namespace
