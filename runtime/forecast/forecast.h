@@ -54,6 +54,15 @@ struct Queueing {
   Wait before;
 };
 
+// A doubt is what the timings leave open about a run. Each outweighs those before it, and a
+// forecast takes none of them to cost any time.
+enum class Doubt : std::uint8_t {
+  None,
+  Arrival,     // when its data usually comes
+  Duration,    // how long its job takes
+  MissingData  // when data will come that is known to be missing
+};
+
 struct ExpectedRun {
   enum class Outlook : std::uint8_t {
     Ended,     // it has succeeded, or is skipped or discarded
@@ -104,8 +113,12 @@ struct ExpectedRun {
   // A stuck run is held up by this one, which may be itself.
   std::optional<RunIndex> cause;
 
-  // Its times rest on this run, which may be itself. Nothing says how long that one takes, or when
-  // its data comes.
+  // Its critical path begins with this run, which may be itself.
+  RunIndex origin = 0;
+
+  // The doubt is about this run alone. Of it and all that it waits for, the weightiest doubt is
+  // about the run that its times rest on.
+  Doubt doubt = Doubt::None;
   std::optional<RunIndex> rests_on;
 
   // The answer is empty if it turns on an untimed run.

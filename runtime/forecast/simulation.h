@@ -1,60 +1,106 @@
 // A simulation runs the real scheduler on a virtual clock, in a world where nothing goes wrong:
-// every job succeeds a second after it starts, and all outside data is there.
+// every job succeeds, and all outside data is there when it is looked for.
 
 #pragma once
 
 #include <cstddef>
 #include <map>
+#include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "runtime/scheduler/scheduler_reloader.h"
+#include "runtime/forecast/overlay_store.h"
+#include "runtime/scheduler/scheduler.h"
 
-namespace pwc::scheduler {
+namespace pwc::forecast {
 
-class Simulation final : Clock, Runner, Probe, Observer {
+using scheduler::NodeId;
+using store::Duration;
+using store::State;
+using store::Time;
+
+// A timetable says how the runs of a simulation go.
+class Timetable {
  public:
-  // The runs are of the version's plan, and are registered. The store is the simulation's alone.
-  Simulation(store::Store& store, const PlanVersion& version, std::span<const plan::Run> runs,
-             std::size_t slots, Time start);
+  virtual ~Timetable() = default;
+
+  virtual Duration duration_of(NodeId id) const = 0;
+
+  // The run is held back until then, as if it were not registered or lacked its data.
+  virtual std::optional<Time> not_before(NodeId id) const = 0;
+};
+
+class Simulation final : scheduler::Clock,
+                         scheduler::Runner,
+                         scheduler::Probe,
+                         scheduler::Observer {
+ public:
+  // The catalog is the store's. The store is only read, within a transaction that outlasts this.
+  Simulation(store::Store& store, scheduler::PlanCatalog& catalog, scheduler::Policy policy,
+             Time start);
+
+  // A run is added with its record. If that has no row, it is as if the run were registered now.
+  void add(const plan::Run& run, store::Record record);
+
+  // The scheduler takes on the runs that were added, and the graph then has their producers too.
+  void take_on();
+
+  // The run is recorded as running, and its attempt ends in this way. It has a slot of the node.
+  void inherit(NodeId id, std::size_t worker_node, Time end, scheduler::Outcome::Kind outcome);
 
   // Play ends when no more runs can start. It throws std::runtime_error if the scheduler gives up.
-  void play();
+  void play(const Timetable& timetable);
 
-  const Graph& graph() const { return reloader_.graph(); }
+  const scheduler::Graph& graph() const { return graph_; }
 
-  const Tally& tally() { return reloader_.scheduler().tally(); }
+  const scheduler::Tally& tally() const { return scheduler_.tally(); }
+
+  // These runs have succeeded in play. Each comes after its producers.
+  std::span<const NodeId> successes() const { return successes_; }
 
   Time now() override { return now_; }
 
  private:
+  scheduler::Policy simulated(scheduler::Policy policy);
+  std::optional<Time> next_event() const;
+
   // The result says whether there were any answers.
   bool deliver_answers();
 
-  void start(Attempt attempt) override;
-  void look(ProbeId probe_id, std::vector<std::string> paths) override;
+  void start(scheduler::Attempt attempt) override;
+  void look(scheduler::ProbeId probe_id, std::vector<std::string> paths) override;
+  void changed(const store::Record& record, State previous) override;
 
-  ProbeId probe_for(const plan::Plan& /*plan*/) override { return {}; }
+  scheduler::ProbeId probe_for(const plan::Plan& /*plan*/) override { return {}; }
 
-  void reclaim(const Record& /*record*/) override {}
+  void reclaim(const store::Record& /*record*/) override {}
 
   void stop(RowId /*row*/) override {}
 
   void stop_all() override {}
 
-  void notify(const Notification& /*notification*/, const Record& /*record*/) override {}
-
-  void changed(const Record& /*record*/, State /*previous*/) override {}
+  void notify(const scheduler::Notification& /*notification*/,
+              const store::Record& /*record*/) override {}
 
   void warned(const std::string& /*text*/) override {}
 
   Time now_;
-  SchedulerReloader reloader_;
+  const Timetable* timetable_ = nullptr;
+
+  OverlayStore store_;
+  scheduler::History history_;
+  scheduler::Graph graph_;
+  scheduler::Scheduler scheduler_;
+
+  std::vector<plan::Run> added_;
 
   // Attempts are ordered by the time at which each ends.
-  std::multimap<Time, RowId> attempts_;
+  std::multimap<Time, std::pair<store::RowId, scheduler::Outcome::Kind>> attempts_;
 
   std::vector<std::string> questions_;
+  std::vector<NodeId> successes_;
 };
 
-}  // namespace pwc::scheduler
+}  // namespace pwc::forecast

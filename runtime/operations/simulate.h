@@ -23,6 +23,22 @@ struct SimulatedRun {
 
   // If the run is left waiting for products, this is the first.
   std::optional<UnmetNeed> need;
+
+  // With timings, these say how it would go if each run started once it was due and its data had
+  // come. They are as in a forecast::ExpectedRun.
+  std::optional<store::Time> deadline;
+  std::optional<store::Time> expected_finish;
+  std::optional<bool> is_late;
+};
+
+struct SimulatedTimes {
+  // This is from the first start to the last finish. It is empty if no run's job has been timed.
+  std::optional<store::Duration> length;
+
+  // These have runs that start, and have never been timed. They are taken to need no time.
+  std::vector<std::string> untimed_jobs;
+
+  time::Zone zone;
 };
 
 struct Simulated {
@@ -30,9 +46,14 @@ struct Simulated {
   std::vector<SimulatedRun> runs;
 
   scheduler::Tally tally;
+
+  // There are none without timings.
+  std::optional<SimulatedTimes> times;
 };
 
-// This schedules the runs as `run` would, in a scheduler::Simulation. It touches no store.
-Simulated simulate(const Selection& selection, std::size_t slots);
+// This schedules the runs as `run` would, in a forecast::Simulation. Each takes a second, or as long
+// as its job usually does in the store of `timings`, which is only read.
+Simulated simulate(const Selection& selection, std::size_t slots,
+                   const std::optional<store::Address>& timings = std::nullopt);
 
 }  // namespace pwc::operations

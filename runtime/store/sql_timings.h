@@ -68,6 +68,8 @@ class SqlTimings final : public Timings {
 
   std::vector<Duration> parse(const std::string& text) const {
     std::vector<Duration> values;
+    values.reserve(text.empty() ? 0 : JobTimings::max_kept);
+
     for (const absl::string_view word : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
       std::int64_t milliseconds = 0;
       if (!absl::SimpleAtoi(word, &milliseconds)) {
