@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/scheduler/timeouts.h"
+
 namespace pwc::forecast {
 namespace {
 
@@ -205,15 +207,17 @@ std::optional<scheduler::ProductId> Expectations::outside_need(NodeId id) const 
   return first;
 }
 
-// The scheduler sees no data missing in play, so it does not time out an action that waits for it.
+// The scheduler misses no data in play, so it gives up on none.
 Time Expectations::end_of_patience(NodeId id, Time due) const {
-  const plan::Action* action = graph_.catalog().action(graph_[id].run);
-  if (action == nullptr) {
-    return Time::max();
-  }
+  const scheduler::PlanCatalog& catalog = graph_.catalog();
+  const scheduler::Node& node = graph_[id];
+  Time end = scheduler::wait_limit_of(graph_, id).value_or(Time::max());
 
-  const Time created = std::max(graph_[id].progress().created.value_or(now_), due);
-  return std::max(scheduler::timeout_time(action->controls, created).value_or(Time::max()), now_);
+  if (const plan::Action* action = catalog.action(node.run)) {
+    const Time created = std::max(node.progress().created.value_or(now_), due);
+    end = std::min(end, scheduler::timeout_time(action->controls, created).value_or(end));
+  }
+  return std::max(end, now_);
 }
 
 }  // namespace pwc::forecast

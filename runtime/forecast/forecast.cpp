@@ -17,24 +17,19 @@ void add_registered_runs(Simulation& simulation, store::Store& store, const Requ
       simulation.add(*run, std::move(record));
     }
   };
-  const auto add_all = [&](std::vector<store::Record> records) {
-    for (store::Record& record : records) {
-      add(std::move(record));
-    }
-  };
 
-  add_all(store.running());
-  add_all(store.waiting());
-  if (!request.dates) {
-    add_all(store.failures());
-    return;
+  for (store::Record& record : store.unfinished()) {
+    add(std::move(record));
   }
 
-  store.for_each(*request.dates, [&](const store::Record& record) {
-    if (record.progress.state > State::Running) {
-      add(record);
-    }
-  });
+  if (request.dates) {
+    store.for_each(*request.dates, [&](const store::Record& record) {
+      const State state = record.progress.state;
+      if (state == State::Succeeded || state == State::Skipped || state == State::Discarded) {
+        add(record);
+      }
+    });
+  }
 }
 
 // A run may need one that falls due much later, and that one others.

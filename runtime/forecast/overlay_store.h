@@ -100,6 +100,11 @@ class OverlayStore final : public store::Store {
     refuse();
   }
 
+  std::vector<Record> find_between(std::string_view /*name*/, time::Instant /*first_slot*/,
+                                   time::Instant /*last_slot*/) override {
+    refuse();
+  }
+
   void for_each(time::DateRange /*dates*/,
                 const std::function<void(const Record&)>& /*visit*/) override {
     refuse();
@@ -112,6 +117,12 @@ class OverlayStore final : public store::Store {
   std::optional<time::Day> last_date(store::ProjectId /*project*/) override { refuse(); }
 
   std::vector<Record> failures() override { refuse(); }
+
+  std::vector<Record> unfinished() override { refuse(); }
+
+  std::int64_t last_revision() override { refuse(); }
+
+  std::vector<Record> changed_since(std::int64_t /*revision*/) override { refuse(); }
 
   store::RunCounts count_runs(store::ProjectId /*project*/, time::Day /*first*/) override {
     refuse();

@@ -16,9 +16,11 @@ std::pair<int, Duration> urgency_of(const ExpectedRun& run, Time now) {
   return {*run.deadline > now ? 0 : 1, std::chrono::abs(*run.deadline - now)};
 }
 
+// To suspend a run is no trouble in itself.
 bool is_in_trouble(const ExpectedRun& run) {
+  const bool is_stuck = run.cause && run.last_state != store::State::Suspended;
   return run.is_asked_for && run.outlook != ExpectedRun::Outlook::Ended &&
-         (run.is_late == true || run.cause);
+         (run.is_late == true || is_stuck);
 }
 
 }  // namespace
