@@ -7,6 +7,7 @@ machine. It takes about ten minutes, half of that to run a chain of 100,000 jobs
 
 import argparse
 import os
+import random
 import shutil
 import sqlite3
 import statistics
@@ -18,6 +19,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
 from make_estate import DAY
@@ -29,6 +31,15 @@ NEXT_DAY = str(date.fromisoformat(DAY) + timedelta(1))
 # At this time the runs of DAY are due, and no later ones.
 NOW = f"{NEXT_DAY}T12:00Z"
 SECONDS_PER_DAY = 86_400
+
+# No run of the benchmark misses this deadline.
+ON_CALL_SETTINGS = """
+[deadlines]
+"sh_*" = "23h"
+
+[alerts]
+command = ["true"]
+"""
 
 
 @dataclass
@@ -219,6 +230,72 @@ def history() -> Iterator[Row]:
         yield ratio_row(f"{measure}, with a year of history", costs, "a day of history", 2)
 
 
+def add_timings(store: str) -> None:
+    """Gives each job a full history, so that no two runs of a forecast end at the same moment."""
+    rng = random.Random(1)
+
+    def durations() -> str:
+        usual = rng.uniform(10_000, 300_000)
+        return " ".join(str(round(usual * rng.lognormvariate(0, 0.25))) for _ in range(15))
+
+    with closing(sqlite3.connect(store)) as database, database:
+        jobs = database.execute("SELECT job FROM pwc_timings").fetchall()
+        database.executemany(
+            "UPDATE pwc_timings SET durations = ? WHERE job = ?",
+            [(durations(), job) for (job,) in jobs],
+        )
+
+
+def idle_ticks(measure: str, ticks: list[list[str]], yardstick: str, hour: int) -> Iterator[Row]:
+    """Each of the two commands ticks once a minute for half an hour, as under cron."""
+    times = [
+        [run([*tick, "--now", f"{NEXT_DAY}T{hour}:{minute:02}Z"]).seconds for tick in ticks]
+        for minute in range(30)
+    ]
+    ours, theirs = zip(*times, strict=True)
+
+    medians = Cost(statistics.median(ours), 0), Cost(statistics.median(theirs), 0)
+    yield ratio_row(measure, medians, yardstick, 1.2)
+
+    means = Cost(statistics.mean(ours), 0), Cost(statistics.mean(theirs), 0)
+    yield ratio_row("its mean, with the ticks that make a forecast", means, yardstick, 1.2)
+
+
+def on_call(other_build: Path | None) -> Iterator[Row]:
+    def tick(plan: str, store: str, program: str = "pwc-run") -> list[str]:
+        return [program, "tick", plan, "--store", store, "-j", "64"]
+
+    shutil.copytree("estate/pbc", "watched")
+    Path("watched/pwc.toml").write_text(ON_CALL_SETTINGS)
+    run(["pwc", "build", "watched"])
+
+    plain, watched = tick("pbc.plan", "plain.db"), tick("watched.plan", "watched.db")
+    run([*plain, "--now", NOW])
+    add_timings("plain.db")
+    shutil.copy("plain.db", "watched.db")
+    run([*watched, "--now", f"{NEXT_DAY}T12:30Z"])
+
+    # Runs need products of up to 30 days before, and a forecast has to read how those went.
+    shutil.copy("watched.db", "month.db")
+    add_history("month.db", 31)
+
+    forecast = ["pwc-run", "forecast", "--store", "month.db", "--now", f"{NEXT_DAY}T13:00Z"]
+    costs = in_turn(forecast, NINJA_DRY_RUN, 11)
+    yield ratio_row("`pwc-run forecast` of the next day", costs, "`ninja -n`", 2)
+
+    costs = in_turn([*forecast, "--format", "jsonl"], NINJA_DRY_RUN, 11)
+    yield ratio_row("the same, with `--format jsonl`", costs, "`ninja -n`", 2)
+
+    measure = "`tick` with nothing due, with deadlines and alerts on every job"
+    yield from idle_ticks(measure, [watched, plain], "without", 13)
+
+    if other_build is not None:
+        run([str(other_build / "pwc"), "build", "estate/pbc", "-o", "other.plan"])
+        other = tick("other.plan", "other.db", str(other_build / "pwc-run"))
+        run([*other, "--now", NOW])
+        yield from idle_ticks(measure, [watched, other], "the other build's without", 14)
+
+
 def growth(shape: str, jobs: int, subject: str) -> Iterator[Row]:
     """Compares each command on a shape of make_shape.py with the same on a tenth of it."""
     # Linear growth is 10 x, and somewhat more once the caches are outgrown. Quadratic is 100 x.
@@ -274,13 +351,28 @@ def fan() -> Iterator[Row]:
     return growth("fan", 10_000, "a product with 10,000 producers and 10,000 consumers")
 
 
-PARTS = {part.__name__: part for part in (building, scaling, running, history, chain, fan)}
+def parts(other_build: Path | None = None) -> dict[str, Callable[[], Iterator[Row]]]:
+    return {
+        "building": building,
+        "scaling": scaling,
+        "running": running,
+        "history": history,
+        "on-call": partial(on_call, other_build),
+        "chain": chain,
+        "fan": fan,
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, default=HERE.parents[1] / "build" / "bin")
-    parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
+    parser.add_argument("--only", action="append", choices=parts(), help="may be repeated")
+    parser.add_argument(
+        "--against",
+        type=lambda folder: Path(folder).resolve(),
+        metavar="BIN",
+        help="on-call also holds its idle tick against that of the programs in this folder",
+    )
     args = parser.parse_args()
 
     os.environ["PATH"] = f"{args.bin.resolve()}{os.pathsep}{os.environ['PATH']}"
@@ -291,8 +383,8 @@ def main() -> None:
         run(["pwc", "build", "estate/pbc"])
 
         print("| measure | result | target |\n| --- | --- | --- |")
-        for part in args.only or PARTS:
-            for row in PARTS[part]():
+        for part in args.only or parts():
+            for row in parts(args.against)[part]():
                 verdict = "" if row.is_met else ": **missed**"
                 print(f"| {row.measure} | {row.result} | {row.target}{verdict} |", flush=True)
 

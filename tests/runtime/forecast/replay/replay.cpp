@@ -38,7 +38,7 @@ plan::PatternDurations promised_deadlines(Estate& estate, const Site& site, time
     const auto slack = static_cast<std::int64_t>(estate.uniform(60, 120));
     deadlines.push_back({report + "_*", (usual_delay.count() + slack) * time::seconds_per_minute});
   }
-  return deadlines;
+  return plan::PatternDurations(std::move(deadlines));
 }
 
 void note(const Forecast& forecast, Time now, time::DateRange dates,
