@@ -4,6 +4,7 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/forecast_text.h"
+#include "runtime/cli/forecast_wording.h"
 #include "runtime/cli/json_rows.h"
 #include "runtime/cli/output.h"
 
@@ -55,11 +56,11 @@ void print_forecast_row(const forecast::Forecast& forecast, forecast::RunIndex i
 }  // namespace
 
 Exit forecast(const Options& options) {
-  const operations::ForecastResult result =
-      operations::forecast_runs(options.context, {options.dates, options.filter, options.now,
-                                                  options.forecast_slots, options.settings.slots});
+  const operations::ForecastResult result = operations::forecast_runs(
+      options.context,
+      {options.dates, options.filter, options.now, options.forecast_slots, options.settings.slots});
 
-  if (options.format != "jsonl") {
+  if (!options.is_jsonl()) {
     print_data(format_forecast(result));
   } else {
     for (std::size_t index = 0; index < result.forecast.runs.size(); ++index) {
@@ -72,7 +73,7 @@ Exit forecast(const Options& options) {
     }
   }
 
-  for (const std::string& note : notes_on(result)) {
+  for (const std::string& note : notes_on(result.forecast)) {
     print_message(note);
   }
   return Exit::Fine;

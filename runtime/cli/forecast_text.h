@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "runtime/operations/forecast.h"
 
@@ -9,8 +8,5 @@ namespace pwc::run_cli {
 
 // The text fits on one screen, however many runs there are. What will be late comes first.
 std::string format_forecast(const operations::ForecastResult& result);
-
-// These say what the forecast could not know. They are whole lines, which begin with `note:`.
-std::vector<std::string> notes_on(const operations::ForecastResult& result);
 
 }  // namespace pwc::run_cli

@@ -18,12 +18,12 @@ std::string simulated_note(const operations::SimulatedRun& run) {
 
 void print_simulated_row(const operations::SimulatedRun& run, bool has_timings) {
   Json row(Json::object_t{{"id", run.id},
-                           {"state", store::name_of(run.state)},
-                           {"job", run.job},
-                           {"date", time::format_date(run.date)},
-                           {"started", json_time(run.started)},
-                           {"finished", json_time(run.finished)},
-                           {"note", json_text(simulated_note(run))}});
+                          {"state", store::name_of(run.state)},
+                          {"job", run.job},
+                          {"date", time::format_date(run.date)},
+                          {"started", json_time(run.started)},
+                          {"finished", json_time(run.finished)},
+                          {"note", json_text(simulated_note(run))}});
 
   if (has_timings) {
     row["expected_finish"] = json_time(run.expected_finish);

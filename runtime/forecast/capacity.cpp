@@ -32,10 +32,8 @@ void Capacity::add_worker(const RuntimeRecord& worker) {
   has_workers_ = true;
 
   for (const store::WorkerNode& node : worker.nodes) {
-    nodes_.push_back({.kind = Node::Kind::Worker,
-                      .slots = node,
-                      .host = worker.host,
-                      .owner = worker.owner});
+    nodes_.push_back(
+        {.kind = Node::Kind::Worker, .slots = node, .host = worker.host, .owner = worker.owner});
   }
 }
 

@@ -51,7 +51,8 @@ TimingTable::TimingTable(std::vector<store::JobTimings> timings) : timings_(std:
 
   by_job_.reserve(timings_.size());
   for (store::JobTimings& job : timings_) {
-    std::erase_if(job.durations, [&](Duration time) { return time < Duration() || time > longest; });
+    std::erase_if(job.durations,
+                  [&](Duration time) { return time < Duration() || time > longest; });
     std::erase_if(job.arrivals, [&](Duration time) { return time < -longest || time > longest; });
     by_job_.emplace(job.job, &job);
   }

@@ -83,10 +83,10 @@ Expectation Expectations::expect(NodeId id) const {
   const scheduler::PlanCatalog& catalog = graph_.catalog();
   const State state = node.progress().state;
 
-  Expectation expected{.due =
-                           scheduler::due_time(catalog.plan(node.run), catalog.local(node.run))};
+  Expectation expected{.due = scheduler::due_time(catalog.plan(node.run), catalog.local(node.run))};
   if (!OverlayStore::is_made_up(node.row)) {
     expected.state = state;
+    expected.attempt = node.progress().attempt;
   }
   if (state != State::Waiting && state != State::Running) {
     return expected;
@@ -129,7 +129,8 @@ void Expectations::expect_start_time(NodeId id, Expectation& expected) const {
   const scheduler::PlanCatalog& catalog = graph_.catalog();
   const plan::Run& run = graph_[id].run;
 
-  const bool is_for_workers = expected.state && (has_workers_ || !catalog.job_record(run).is_ticked);
+  const bool is_for_workers =
+      expected.state && (has_workers_ || !catalog.job_record(run).is_ticked);
   const std::optional<Time> start =
       is_for_workers ? scheduler::earliest_start(catalog.plan(run), catalog.local(run),
                                                  scheduler::Timing::StartTime)

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,8 +15,9 @@
 namespace pwc::forecast {
 
 struct Expectation {
-  // This is the state in the real store.
+  // These are as in the real store.
   std::optional<State> state;
+  std::int32_t attempt = 0;
 
   Time due;
   Duration duration{};

@@ -107,6 +107,9 @@ struct ExpectedRun {
   // It runs for longer than it lately has, or its data is later than it has lately been.
   bool is_overdue = false;
 
+  // It is running, but its runtime has died, or it has been registered again.
+  bool is_repeated = false;
+
   // It is expected to wait too long, and to time out.
   bool gives_up = false;
 

@@ -15,8 +15,8 @@ Forecaster::Forecaster(store::Store& store, scheduler::PlanCatalog& catalog, con
       capacity_(store, catalog.job_table().projects(), request),
       simulation_(store, catalog, policy(is_isolated), request.now) {}
 
-// It is a worker's, since that is always at work, as a store's ticks are between them. Due times are
-// left to the expectations.
+// It is a worker's, since that is always at work, as a store's ticks are between them. Due times
+// are left to the expectations.
 scheduler::Policy Forecaster::policy(bool is_isolated) {
   scheduler::Policy policy{.timing = scheduler::Timing::StartTime, .is_isolated = is_isolated};
 

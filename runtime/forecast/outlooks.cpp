@@ -197,6 +197,7 @@ class OutlookReader {
     run.outlook = is_timed ? Outlook::Expected : Outlook::Untimed;
     run.earliest_finish = progress.finished;
     run.finish = is_timed ? progress.finished : std::nullopt;
+    run.is_repeated = run.state == State::Running && progress.attempt > expected->attempt;
     run.rests_on = basis.run;
     run.origin = run.wait.run ? runs_[*run.wait.run].origin : run.origin;
 

@@ -77,7 +77,7 @@ class Simulation final : scheduler::Clock,
 
   void reclaim(const store::Record& /*record*/) override {}
 
-  void stop(RowId /*row*/) override {}
+  void stop(store::RowId /*row*/) override {}
 
   void stop_all() override {}
 

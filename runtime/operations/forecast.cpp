@@ -4,9 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "runtime/el/errors.h"
-#include "runtime/el/java_regex.h"
 #include "runtime/operations/error.h"
+#include "runtime/operations/filter.h"
 #include "runtime/operations/lookup.h"
 #include "runtime/operations/times.h"
 #include "runtime/scheduler/plan_version.h"
@@ -28,32 +27,15 @@ store::Time forecast_time(store::Store& store, const std::string& text) {
     return store::wall_time();
   }
 
-  std::optional<store::Time> now = parse_time(text, time::Zone());
-  if (now != parse_time(text, time::Zone::fixed(time::seconds_per_hour))) {
-    now = parse_time(text, zone_of_first_project(store));
-  }
-
-  if (!now) {
-    throw Error(Error::Kind::BadTime,
-                fmt::format("`{}` is not a time in ISO 8601, such as 2027-01-05T09:00Z", text));
-  }
-  return *now;
-}
-
-void keep_matching(forecast::Forecast& forecast, const std::string& pattern) {
-  try {
-    const el::JavaRegex filter(pattern, el::JavaRegex::Syntax::Pcre);
-    for (forecast::ExpectedRun& run : forecast.runs) {
-      run.is_asked_for = run.is_asked_for && filter.is_found_in(run.id);
-    }
-  } catch (const el::CallError& error) {
-    throw Error(Error::Kind::BadFilter, error.what());
-  }
+  const store::Time in_utc = require_time(text, time::Zone());
+  const bool has_offset = in_utc == parse_time(text, time::Zone::fixed(time::seconds_per_hour));
+  return has_offset ? in_utc : require_time(text, zone_of_first_project(store));
 }
 
 }  // namespace
 
 ForecastResult forecast_runs(const Context& context, const ForecastRequest& request) {
+  const Filter filter(request.filter);
   const auto store = open_existing_store(context, store::Purpose::Read);
   const store::Time now = forecast_time(*store, request.now);
 
@@ -61,14 +43,13 @@ ForecastResult forecast_runs(const Context& context, const ForecastRequest& requ
                                                         .dates = request.dates,
                                                         .slots = request.slots,
                                                         .default_slots = request.default_slots})};
-  if (!request.filter.empty()) {
-    keep_matching(result.forecast, request.filter);
+  for (forecast::ExpectedRun& run : result.forecast.runs) {
+    run.is_asked_for = run.is_asked_for && filter.matches(run.id);
   }
 
   if (std::ranges::none_of(result.forecast.runs, &forecast::ExpectedRun::is_asked_for)) {
     throw Error(Error::Kind::NoRunsSelected,
-                fmt::format("no run {}{}",
-                            request.filter.empty() ? "" : "that matches the filter ",
+                fmt::format("no run {}{}", request.filter.empty() ? "" : "that matches the filter ",
                             request.dates ? "is registered for those dates, or is going to be"
                                           : "is unfinished, or falls due in the next day"));
   }

@@ -51,8 +51,8 @@ struct Simulated {
   std::optional<SimulatedTimes> times;
 };
 
-// This schedules the runs as `run` would, in a forecast::Simulation. Each takes a second, or as long
-// as its job usually does in the store of `timings`, which is only read.
+// This schedules the runs as `run` would, in a forecast::Simulation. Each takes a second, or as
+// long as its job usually does in the store of `timings`, which is only read.
 Simulated simulate(const Selection& selection, std::size_t slots,
                    const std::optional<store::Address>& timings = std::nullopt);
 

@@ -180,6 +180,7 @@ TEST_F(Forecasts, ARunWhoseRuntimeHasDiedIsRepeated) {
   forecast_at(site_.now());
 
   EXPECT_EQ(run("load").finish, midnight_ + 110min);
+  EXPECT_TRUE(run("load").is_repeated);
   EXPECT_THAT(forecast_.unserved_projects, ::testing::SizeIs(1));
 }
 

@@ -111,9 +111,9 @@ void Site::work() {
 
 void Site::start(scheduler::Attempt attempt) {
   const Record& record = attempt.record;
-  attempts_.emplace(now() + duration_of(record),
-                    std::pair(record.row, fails(record) ? Outcome{Outcome::Kind::Failed, "exited"}
-                                                        : Outcome()));
+  attempts_.emplace(
+      now() + duration_of(record),
+      std::pair(record.row, fails(record) ? Outcome{Outcome::Kind::Failed, "exited"} : Outcome()));
 }
 
 void Site::reclaim(const Record& record) {

@@ -122,11 +122,11 @@ void Estate::add_feed(const std::string& name) {
 // A date's daily runs are at work on the day after, beside that day's actions.
 void Estate::add_hourly_job(const std::string& name) {
   const int actions = 24 * (days_ + 1);
-  project_.add(scheduler::testing::CoordinatorSpec{
-      .name = name,
-      .start = time::format_date(first_date_ + 1) + "T00:00Z",
-      .actions = actions,
-      .inputs = {name}});
+  project_.add(
+      scheduler::testing::CoordinatorSpec{.name = name,
+                                          .start = time::format_date(first_date_ + 1) + "T00:00Z",
+                                          .actions = actions,
+                                          .inputs = {name}});
 
   const double usual = uniform(5, 20);
   for (int index = 0; index < actions; ++index) {
@@ -134,8 +134,8 @@ void Estate::add_hourly_job(const std::string& name) {
     durations_[fmt::format("{}@{}", name, index + 1)] =
         from_minutes(usual * slowness * log_normal(run_noise));
 
-    const store::Time due = store::to_time((first_date_ + 1) * time::seconds_per_day +
-                                           index * time::seconds_per_hour);
+    const store::Time due =
+        store::to_time((first_date_ + 1) * time::seconds_per_day + index * time::seconds_per_hour);
     arrivals_[fmt::format("/{}/{}/_SUCCESS", name, index)] =
         due + from_minutes(10 * log_normal(feed_noise));
   }

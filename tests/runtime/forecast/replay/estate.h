@@ -38,6 +38,7 @@ class Estate {
   const std::vector<std::string>& reports() const { return reports_; }
 
   store::Duration duration_of(const store::Record& record) const;
+
   store::Time arrival_of(const std::string& path) const { return arrivals_.at(path); }
 
   // These take the engine's own numbers, which the standard fixes, unlike its distributions.

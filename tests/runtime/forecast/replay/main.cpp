@@ -43,7 +43,8 @@ void print_warnings(const std::string& seed, const Score& score) {
 
 void print_errors(const Score& score) {
   fmt::print(
-      "\n| the run finished | forecasts | median error | 90th percentile | median, with its sign |\n"
+      "\n| the run finished | forecasts | median error | 90th percentile | median, with its sign "
+      "|\n"
       "| --- | --- | --- | --- | --- |\n");
 
   for (std::size_t index = 0; index < score.errors.size(); ++index) {

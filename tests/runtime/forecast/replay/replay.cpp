@@ -41,8 +41,17 @@ plan::PatternDurations promised_deadlines(Estate& estate, const Site& site, time
   return plan::PatternDurations(std::move(deadlines));
 }
 
+// Runtimes make no forecast unless a run is running, or a registered one has a deadline ahead.
+bool is_made_by_runtimes(const Forecast& forecast, Time now) {
+  return std::ranges::any_of(forecast.runs, [&](const ExpectedRun& run) {
+    return run.state == store::State::Running || (run.state && run.deadline > now);
+  });
+}
+
 void note(const Forecast& forecast, Time now, time::DateRange dates,
           std::map<std::string, Watch>& watches) {
+  const bool may_warn = is_made_by_runtimes(forecast, now);
+
   for (const ExpectedRun& run : forecast.runs) {
     if (!run.deadline || !dates.contains(run.date)) {
       continue;
@@ -53,7 +62,7 @@ void note(const Forecast& forecast, Time now, time::DateRange dates,
     if (run.finish) {
       watch.finishes.emplace_back(now, *run.finish);
     }
-    if (!watch.first_warning && deserves_warning(run, now)) {
+    if (may_warn && !watch.first_warning && deserves_warning(run, now)) {
       watch.first_warning = now;
     }
   }
