@@ -295,15 +295,13 @@ std::vector<Finding> find_warnings(const Project& project, const forecast::Forec
   const time::Zone& zone = project.plan->zone;
   std::vector<Finding> findings;
 
-  for (forecast::RunIndex index = 0; index < forecast.runs.size(); ++index) {
-    const forecast::ExpectedRun& run = forecast.runs[index];
+  for (const forecast::ExpectedRun& run : forecast.runs) {
     if (run.project != project.id || !forecast::deserves_warning(run, now) ||
         is_silenced(run, catalog)) {
       continue;
     }
 
-    const forecast::ExpectedRun& root =
-        forecast.runs[run.cause ? *run.cause : forecast.critical_path(index).back()];
+    const forecast::ExpectedRun& root = forecast.runs[run.cause.value_or(run.origin)];
     if (root.state && store::is_failure(*root.state)) {
       continue;
     }
