@@ -4,7 +4,8 @@
 
 namespace pwc::forecast {
 
-Queues::Queues(const Simulation& simulation) : graph_(simulation.graph()) {
+Queues::Queues(const Simulation& simulation)
+    : graph_(simulation.graph()), pools_(graph_.catalog().job_table(), nullptr) {
   for (const NodeId id : simulation.successes()) {
     const store::Progress& progress = graph_[id].progress();
     if (!progress.started || !progress.finished) {
@@ -25,7 +26,7 @@ Queues::Queues(const Simulation& simulation) : graph_(simulation.graph()) {
 }
 
 // If a limit was reached until the run started, more slots would not have helped it.
-Wait Queues::queue_of(NodeId id, Time ready) const {
+Wait Queues::queue_of(NodeId id, Time ready) {
   const store::Progress& progress = graph_[id].progress();
   const Time start = progress.started.value_or(ready);
 
@@ -39,24 +40,20 @@ Wait Queues::queue_of(NodeId id, Time ready) const {
   return {progress.created == start ? Wait::Kind::Coordinator : Wait::Kind::Slot};
 }
 
-std::vector<Queues::Limit> Queues::limits_of(NodeId id) const {
+std::vector<Queues::Limit> Queues::limits_of(NodeId id) {
   const scheduler::PlanCatalog& catalog = graph_.catalog();
   const plan::Run& run = graph_[id].run;
-  const store::ProjectId project = catalog.job_record(run).project;
   std::vector<Limit> limits;
 
   if (const plan::Action* action = catalog.action(run);
       action != nullptr && action->controls.concurrency >= 0) {
     limits.push_back(
-        {project, Wait::Kind::Coordinator, catalog.job_name(run), action->controls.concurrency});
+        {{}, Wait::Kind::Coordinator, catalog.job_name(run), action->controls.concurrency});
   }
 
-  const std::vector<plan::Pool>& pools = catalog.plan(run).pools;
-  const std::string run_id = pools.empty() ? "" : graph_.id_of(id);
-  for (const plan::Pool& pool : pools) {
-    if (pool.holds(run_id)) {
-      limits.push_back({project, Wait::Kind::Pool, pool.name, pool.size});
-    }
+  for (const scheduler::PoolId pool : pools_.members(pools_.of(catalog, run))) {
+    limits.push_back({pools_.scope_of(catalog.job_record(run)), Wait::Kind::Pool, pools_.name(pool),
+                      pools_.use_of(pool).size});
   }
   return limits;
 }

@@ -10,6 +10,7 @@
 
 #include "runtime/forecast/forecast.h"
 #include "runtime/forecast/simulation.h"
+#include "runtime/scheduler/pools.h"
 
 namespace pwc::forecast {
 
@@ -18,18 +19,18 @@ class Queues {
   explicit Queues(const Simulation& simulation);
 
   // The run has succeeded in play, and started later than it was ready.
-  Wait queue_of(NodeId id, Time ready) const;
+  Wait queue_of(NodeId id, Time ready);
 
  private:
   // A limit is a pool, or a coordinator's concurrency.
   struct Limit {
-    store::ProjectId project{};
+    store::ProjectId scope{};
     Wait::Kind kind = Wait::Kind::Pool;
     std::string_view name;
     std::int64_t size = 0;
 
     bool operator<(const Limit& other) const {
-      return std::tie(project, kind, name) < std::tie(other.project, other.kind, other.name);
+      return std::tie(scope, kind, name) < std::tie(other.scope, other.kind, other.name);
     }
   };
 
@@ -41,9 +42,10 @@ class Queues {
     std::int64_t just_before(Time time) const;
   };
 
-  std::vector<Limit> limits_of(NodeId id) const;
+  std::vector<Limit> limits_of(NodeId id);
 
   const scheduler::Graph& graph_;
+  scheduler::Pools pools_;
   std::map<Limit, Use> uses_;
 };
 

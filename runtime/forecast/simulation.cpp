@@ -51,8 +51,8 @@ void Simulation::inherit(NodeId id, std::size_t worker_node, Time end,
   attempts_.emplace(end, std::pair(graph_[id].row, outcome));
 }
 
-// Some waits end with no event, as that of input logic's `wait` does. So between events the clock
-// moves in ever longer strides.
+// Some waits end with no event, as those with a timeout do. So between events the clock moves in
+// ever longer strides, and the last of them ends shortly before the next event.
 void Simulation::play(const Timetable& timetable) {
   constexpr Duration first_stride = std::chrono::minutes(1);
   constexpr Duration last_stride = std::chrono::years(1);
@@ -60,31 +60,42 @@ void Simulation::play(const Timetable& timetable) {
   timetable_ = &timetable;
   Duration stride = first_stride;
 
-  for (scheduler_.step(); !scheduler_.fault(); scheduler_.step()) {
+  while (true) {
+    step();
     if (deliver_answers() || scheduler_.next_step() <= now_) {
       continue;
     }
 
-    const std::optional<Time> event = next_event();
-    if (!event && (scheduler_.is_done() || stride > last_stride)) {
+    const Time event = next_event();
+    if (event == Time::max() && (scheduler_.is_done() || stride > last_stride)) {
       return;
     }
 
-    if (event && *event <= now_ + stride) {
-      now_ = *event;
+    if (event <= now_ + first_stride) {
+      now_ = event;
       stride = first_stride;
       deliver_answers();
     } else {
-      now_ += std::exchange(stride, 2 * stride);
+      now_ = std::min(now_ + std::exchange(stride, 2 * stride), event - first_stride);
     }
   }
-  throw std::runtime_error(scheduler_.fault().value_or(""));
 }
 
-std::optional<Time> Simulation::next_event() const {
-  const Time next = std::min(attempts_.empty() ? Time::max() : attempts_.begin()->first,
-                             scheduler_.next_alarm().value_or(Time::max()));
-  return next < Time::max() ? std::optional(next) : std::nullopt;
+// A scheduler that has met an error starts nothing more, which would pass for runs that are stuck.
+void Simulation::step() {
+  scheduler_.step();
+
+  if (const std::optional<std::string>& error = scheduler_.transient_error()) {
+    throw store::StoreError(*error);
+  }
+  if (const std::optional<std::string>& fault = scheduler_.fault()) {
+    throw std::runtime_error(*fault);
+  }
+}
+
+Time Simulation::next_event() const {
+  return std::min(attempts_.empty() ? Time::max() : attempts_.begin()->first,
+                  scheduler_.next_alarm().value_or(Time::max()));
 }
 
 bool Simulation::deliver_answers() {

@@ -64,7 +64,10 @@ class Simulation final : scheduler::Clock,
 
  private:
   scheduler::Policy simulated(scheduler::Policy policy);
-  std::optional<Time> next_event() const;
+  void step();
+
+  // The result is the end of time if there is none.
+  Time next_event() const;
 
   // The result says whether there were any answers.
   bool deliver_answers();
