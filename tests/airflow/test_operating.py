@@ -7,7 +7,7 @@ import time
 import unittest
 from unittest import mock
 
-from installation import DAGS, new_folder
+from installation import DAGS, build, load, new_folder
 from test_tasks import deploy, job, run
 
 # isort: split
@@ -66,11 +66,11 @@ def seconds_until_an_hour_ago(day):
 
 class Operating(unittest.TestCase):
     def deploy(self, name, files):
-        sources, self.folder = new_folder(name), new_folder(f"{name}-run")
+        self.sources, self.folder = new_folder(name), new_folder(f"{name}-run")
         for path, text in files.items():
-            (sources / path).write_text(text)
+            (self.sources / path).write_text(text)
 
-        (dag,) = deploy(sources, name).values()
+        (dag,) = deploy(self.sources, name).values()
         SerializedDAG.from_dict(SerializedDAG.to_dict(dag))
         return dag
 
@@ -173,6 +173,20 @@ class Operating(unittest.TestCase):
         self.assertEqual(events, [("failed", "c@1"), ("late", "c@1")])
         mail = (self.folder / "mail").read_text()
         self.assertEqual(mail.count("-- oncall@example.org owner@example.org"), 1)
+
+        with self.subTest("alerts that the job has turned off"):
+            (self.sources / "job.properties").write_text(
+                "oozie.coord.application.path=coordinator.xml\noozie.sla.disable.alerts=1"
+            )
+            (silent,) = load(build(self.sources, self.folder / "silent")).values()
+            from pwc_airflow.alerts import Alert
+
+            watch = silent.task_dict["sla.end"]
+
+            with mock.patch("pwc_airflow.deadlines.send_alert") as send:
+                for number in (1, 2):
+                    watch.tell(mock.Mock(number=number), Alert("late", ["c"], ""), {})
+            self.assertEqual([call.args[0].number for call in send.call_args_list], [2])
 
         with self.subTest("a duration counts from the start"):
             ti = mock.Mock(**{"xcom_pull.return_value": 1000})

@@ -8,13 +8,8 @@
 namespace pwc::backend::airflow {
 namespace {
 
-std::string term_code(DagFile& file, const std::string& task_id, const char* kind,
-                      const std::string& limit, const std::vector<std::string>& contacts) {
-  Codes arguments{string_literal(task_id), string_literal(kind), of_run(limit)};
-  if (!contacts.empty()) {
-    arguments.push_back("contacts=" + list_of(string_literals(contacts)));
-  }
-  return file.call("Term", arguments);
+Codes term_arguments(const std::string& task_id, const char* kind, const std::string& limit) {
+  return {string_literal(task_id), string_literal(kind), of_run(limit)};
 }
 
 Codes terms_of_sla(DagFile& file, const plan::Sla& sla, const std::string& name) {
@@ -22,8 +17,14 @@ Codes terms_of_sla(DagFile& file, const plan::Sla& sla, const std::string& name)
   Codes terms;
 
   const auto add = [&](const char* kind, plan::NumberId limit, bool mails) {
-    terms.push_back(term_code(file, name + "." + kind, kind, number_code(file, limit),
-                              mails ? sla.contacts : std::vector<std::string>()));
+    Codes arguments = term_arguments(name + "." + kind, kind, number_code(file, limit));
+    if (mails && !sla.contacts.empty()) {
+      arguments.push_back("contacts=" + list_of(string_literals(sla.contacts)));
+    }
+    if (sla.is_silent) {
+      arguments.push_back("is_silent=" + of_run(number_code(file, *sla.is_silent)));
+    }
+    terms.push_back(file.call("Term", arguments));
   };
   const auto instant = [&](plan::NumberId seconds) {
     return algebra.store(algebra.add(algebra.load(sla.nominal_time), algebra.load(seconds)));
@@ -51,7 +52,8 @@ Codes deadline_terms(DagFile& file, plan::JobId job) {
   if (const std::int64_t seconds = context.jobs[job].run_settings.deadline; seconds > 0) {
     const std::string due =
         action.kick_off ? fmt::format("max(run.time, {})", *action.kick_off) : "run.time";
-    terms.push_back(term_code(file, "deadline", "end", fmt::format("{} + {}", due, seconds), {}));
+    const std::string limit = fmt::format("{} + {}", due, seconds);
+    terms.push_back(file.call("Term", term_arguments("deadline", "end", limit)));
   }
 
   int count = 0;

@@ -61,8 +61,9 @@ void add_contacts(Markup& sla, const plan::AlertSettings& alerts) {
   }
 
   if (sla.space == current_sla_schema && !has_term(sla, "alert-contact")) {
-    const bool has_more = has_term(sla, "should-start") || has_term(sla, "max-duration");
-    term_of(sla, "alert-events") = has_more ? "start_miss,end_miss,duration_miss" : "end_miss";
+    const char* start = has_term(sla, "should-start") ? "start_miss," : "";
+    const char* duration = has_term(sla, "max-duration") ? ",duration_miss" : "";
+    term_of(sla, "alert-events") = fmt::format("{}end_miss{}", start, duration);
   }
   add_to_term(sla, "alert-contact", literal(absl::StrJoin(alerts.mail, ",")));
 }
@@ -159,10 +160,10 @@ std::optional<Markup> coordinator_sla(plan::JobId job, const Context& context) {
                         : std::nullopt;
   }
 
+  add_contacts(*sla, alerts);
   if (deadline > 0) {
     add_deadline(*sla, deadline, job, context);
   }
-  add_contacts(*sla, alerts);
   return sla;
 }
 

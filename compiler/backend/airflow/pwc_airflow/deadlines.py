@@ -6,7 +6,7 @@ that the triggerer can import. A deadline here is for some of its tasks, and nee
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -31,9 +31,8 @@ States = Mapping[str, str]
 class Watch(Sensor):
     """Succeeds once its runs have met their deadline, and fails if they miss it."""
 
-    def __init__(self, *, contacts: Sequence[str] = (), **kwargs: Any) -> None:
+    def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.contacts = contacts
 
         # A teardown task has no say in the state of its DAG run.
         self.as_teardown(on_failure_fail_dagrun=False)
@@ -56,8 +55,11 @@ class Watch(Sensor):
 
         detail = f"These miss the deadline at {when}: {listed(unmet)}"
         cause = listed([str(each) for each in holdups_of(self.dag, self.watched(run), states)])
-        send_alert(run, Alert("late", unmet, detail, cause, deadline, self.contacts), context)
+        self.tell(run, Alert("late", unmet, detail, cause, deadline), context)
         raise AirflowFailException(printable(f"{detail}. Cause: {cause}"))
+
+    def tell(self, run: Run, alert: Alert, context: Context) -> None:
+        send_alert(run, alert, context)
 
     def watched(self, run: Run) -> list[str]:
         """The ids of the tasks that have the deadline."""
@@ -130,13 +132,20 @@ class Term:
     # These hear of a miss, besides the project's alerts.
     contacts: Sequence[str] = ()
 
+    # Gives 1 for an action whose alerts `oozie.sla.disable.alerts` turns off.
+    is_silent: Callable[[Run], int] = lambda _: 0
+
 
 class ActionDeadline(Watch):
     def __init__(self, *, coordinator: str, schedule: Nominal, term: Term) -> None:
-        super().__init__(task_id=term.task_id, schedule=schedule, contacts=term.contacts)
+        super().__init__(task_id=term.task_id, schedule=schedule)
         self.coordinator = coordinator
         self.term = term
         self.last_task = "start" if term.kind == "start" else "end"
+
+    def tell(self, run: Run, alert: Alert, context: Context) -> None:
+        if not self.term.is_silent(run):
+            send_alert(run, replace(alert, contacts=self.term.contacts), context)
 
     def watched(self, run: Run) -> list[str]:
         return [self.last_task]
