@@ -8,6 +8,9 @@
 namespace pwc::alerts {
 namespace {
 
+// A run is warned of only once, so not while it is still tomorrow's business.
+constexpr Duration warning_horizon = std::chrono::hours(12);
+
 using Watches = std::vector<store::WatchRecord>;
 
 const store::WatchRecord* watch_of(const Watches& watches, store::ProjectId project) {
@@ -159,8 +162,8 @@ std::vector<Update> Monitor::read_warnings(std::span<const Update> updates,
   if (std::ranges::none_of(updates, &Update::claims_forecast)) {
     return {};
   }
-  const forecast::Forecast forecast =
-      forecast::predict(store_, {.now = now, .default_slots = settings_.slots});
+  const forecast::Forecast forecast = forecast::predict(
+      store_, {.now = now, .horizon = warning_horizon, .default_slots = settings_.slots});
 
   const store::Transaction reading(store_, store::Store::Access::Read);
   std::optional<scheduler::PlanCatalog> newer;

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
-#include "runtime/operations/error.h"
 #include "runtime/operations/job_list.h"
 #include "runtime/operations/local_runtime.h"
 #include "runtime/operations/lookup.h"
@@ -23,13 +20,7 @@ class Tick {
         watcher_(request.plan),
         first_(watcher_.latest()) {
     if (!request.now.empty()) {
-      const std::optional<store::Time> now = parse_time(request.now, first_->plan().zone);
-      if (!now) {
-        throw Error(
-            Error::Kind::BadTime,
-            fmt::format("`{}` is not a time in ISO 8601, such as 2027-01-05T09:00Z", request.now));
-      }
-      clock_.set(*now);
+      clock_.set(require_time(request.now, first_->plan().zone));
     }
     if (!request.only.empty()) {
       only_ = read_job_list(request.only, first_->plan());
