@@ -6,7 +6,8 @@ namespace pwc::forecast {
 bool deserves_warning(const ExpectedRun& run, Time now) {
   constexpr int margin_divisor = 10;
 
-  if (!run.deadline || *run.deadline <= now || run.is_late != true) {
+  if (!run.deadline || *run.deadline <= now || run.is_late != true ||
+      run.due > now + warning_horizon) {
     return false;
   }
   if (!run.earliest_finish) {

@@ -52,11 +52,13 @@ TEST(Warnings, TakeAMarginThatShrinksAsTheDeadlineNears) {
   EXPECT_FALSE(deserves_warning(run, deadline));
 }
 
-TEST(Warnings, AreForStuckRunsAtOnceAndNeverForAGuess) {
+TEST(Warnings, AreForStuckRunsThatAreSoonDueAndNeverForAGuess) {
   const Time deadline = Time() + 24h;
 
   EXPECT_TRUE(deserves_warning({.deadline = deadline, .is_late = true}, Time()));
   EXPECT_FALSE(deserves_warning({.deadline = deadline}, Time()));
+  EXPECT_FALSE(
+      deserves_warning({.due = deadline - 1h, .deadline = deadline, .is_late = true}, Time()));
 }
 
 }  // namespace
