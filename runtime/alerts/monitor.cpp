@@ -5,11 +5,10 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "runtime/forecast/warning.h"
+
 namespace pwc::alerts {
 namespace {
-
-// A run is warned of only once, so not while it is still tomorrow's business.
-constexpr Duration warning_horizon = std::chrono::hours(12);
 
 using Watches = std::vector<store::WatchRecord>;
 
@@ -163,7 +162,7 @@ std::vector<Update> Monitor::read_warnings(std::span<const Update> updates,
     return {};
   }
   const forecast::Forecast forecast = forecast::predict(
-      store_, {.now = now, .horizon = warning_horizon, .default_slots = settings_.slots});
+      store_, {.now = now, .horizon = forecast::warning_horizon, .default_slots = settings_.slots});
 
   const store::Transaction reading(store_, store::Store::Access::Read);
   std::optional<scheduler::PlanCatalog> newer;
