@@ -23,9 +23,22 @@ LAYERS = [
     ["runtime/el", "runtime/terminal", "compiler/source"],
     ["runtime/plan", "compiler/diagnostics"],
     ["runtime/store", "compiler/project", "compiler/ir"],
-    ["runtime/scheduler", "compiler/secrets", "compiler/dependencies", "compiler/inspect"],
-    ["runtime/process", "runtime/forecast", "compiler/frontend", "compiler/link", "compiler/lower"],
-    ["runtime/workflow", "runtime/alerts", "compiler/backend/common", "compiler/checks", "compiler/diff"],
+    ["runtime/scheduler", "compiler/secrets", "compiler/dependencies"],
+    [
+        "runtime/process",
+        "runtime/forecast",
+        "compiler/frontend",
+        "compiler/inspect",
+        "compiler/link",
+        "compiler/lower",
+    ],
+    [
+        "runtime/workflow",
+        "runtime/alerts",
+        "compiler/backend/common",
+        "compiler/checks",
+        "compiler/diff",
+    ],
     ["runtime/operations", *FRONT_ENDS, *BACK_ENDS],
     ["runtime/cli", "compiler/driver"],
     ["compiler/cli"],
@@ -67,6 +80,8 @@ def why_forbidden(folder, used):
         return "the runtime knows nothing of the compiler"
 
     is_shared = any(is_within(used, f"runtime/{name}") for name in SHARED_RUNTIME)
+    reads_timings = (folder, used) == ("compiler/cli", "runtime/store")
+    is_shared = is_shared or reads_timings
     if folder.startswith("compiler/") and used.startswith("runtime/") and not is_shared:
         return "the compiler runs nothing"
 

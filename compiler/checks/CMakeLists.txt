@@ -3,13 +3,15 @@ pwc_library(pwc_checks
     checks.cpp
     context.cpp
     cycle.cpp
+    deadline_margins.cpp
+    deadline_too_early.cpp
     done_flag_differs.cpp
     duplicate_id.cpp
     endless_wait.cpp
     id_clashes.cpp
     misaligned_instances.cpp
+    missed_deadlines.cpp
     no_name_node.cpp
-    pattern_fits.cpp
     similar_products.cpp
     similar_uri.cpp
     too_many_names.cpp

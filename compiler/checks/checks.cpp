@@ -16,6 +16,7 @@ struct Check {
 
 constexpr std::array all_checks{
     Check{check_cycle, false},
+    Check{check_deadline_too_early, false},
     Check{check_done_flag_differs, true},
     Check{check_duplicate_id, false},
     Check{check_endless_wait, true},
@@ -32,7 +33,7 @@ constexpr std::array all_checks{
 }  // namespace
 
 void run(const ir::Program& program, const project::Project& project, const source::Files& files,
-         const Timings& timings, diagnostics::Diagnostics& out) {
+         const dependencies::Timings& timings, diagnostics::Diagnostics& out) {
   const Context context(program, project, files, timings);
 
   for (const Check& check : all_checks) {

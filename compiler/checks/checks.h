@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/checks/timings.h"
+#include "compiler/dependencies/timings.h"
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/ir/program.h"
 #include "compiler/project/project.h"
@@ -11,6 +11,6 @@ namespace pwc::checks {
 // The checks report whatever would keep a run from starting, make it replace another, or make it
 // late, on any date.
 void run(const ir::Program& program, const project::Project& project, const source::Files& files,
-         const Timings& timings, diagnostics::Diagnostics& out);
+         const dependencies::Timings& timings, diagnostics::Diagnostics& out);
 
 }  // namespace pwc::checks

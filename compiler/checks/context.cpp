@@ -30,7 +30,7 @@ bool may_preexist(const ir::Program& program, dependencies::Use need) {
 }  // namespace
 
 Context::Context(const ir::Program& program, const project::Project& project,
-                 const source::Files& files, const Timings& timings)
+                 const source::Files& files, const dependencies::Timings& timings)
     : program(program),
       project(project),
       files(files),

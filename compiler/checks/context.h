@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/checks/timings.h"
 #include "compiler/dependencies/deadlocks.h"
 #include "compiler/dependencies/graph.h"
+#include "compiler/dependencies/timings.h"
 #include "compiler/ir/program.h"
 #include "compiler/project/project.h"
 #include "compiler/source/files.h"
@@ -18,12 +18,12 @@ namespace pwc::checks {
 
 struct Context {
   Context(const ir::Program& program, const project::Project& project, const source::Files& files,
-          const Timings& timings);
+          const dependencies::Timings& timings);
 
   const ir::Program& program;
   const project::Project& project;
   const source::Files& files;
-  const Timings& timings;
+  const dependencies::Timings& timings;
   const plan::Plan& plan;
   dependencies::Graph graph;
   std::vector<dependencies::Deadlock> deadlocks;

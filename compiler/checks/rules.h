@@ -39,6 +39,14 @@ inline constexpr Rule too_many_names{
     "too-many-names", Severity::Note,
     "A list gives so many different names that only its first dates were checked."};
 
+inline constexpr Rule deadline_too_early{
+    "deadline-too-early", Severity::Warning,
+    "A run cannot meet its deadline, even if nothing fails and nothing waits for a slot."};
+
+inline constexpr Rule deadline_partly_checked{
+    "deadline-partly-checked", Severity::Note,
+    "So many runs lie upstream of a deadline that it was checked on only some dates."};
+
 inline constexpr Rule unmatched_pattern{"unmatched-pattern", Severity::Warning,
                                         "A pattern of run ids in `pwc.toml` matches no job."};
 
@@ -47,6 +55,7 @@ inline constexpr Rule unmatched_pattern{"unmatched-pattern", Severity::Warning,
 namespace pwc::checks {
 
 void check_cycle(const Context& context, diagnostics::Diagnostics& out);
+void check_deadline_too_early(const Context& context, diagnostics::Diagnostics& out);
 void check_done_flag_differs(const Context& context, diagnostics::Diagnostics& out);
 void check_duplicate_id(const Context& context, diagnostics::Diagnostics& out);
 void check_endless_wait(const Context& context, diagnostics::Diagnostics& out);

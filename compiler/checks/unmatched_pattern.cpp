@@ -8,8 +8,8 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "compiler/checks/pattern_fits.h"
 #include "compiler/checks/rules.h"
+#include "compiler/dependencies/pattern_fits.h"
 #include "runtime/plan/shape.h"
 #include "runtime/support/near_match.h"
 
@@ -25,7 +25,7 @@ std::vector<bool> which_match(const plan::Plan& plan, std::vector<std::string> t
   std::size_t left = patterns.size();
 
   for (auto job = plan.jobs.begin(); job != plan.jobs.end() && left > 0; ++job) {
-    for (const PatternFit fit : fits_of(plan, *job, patterns)) {
+    for (const dependencies::PatternFit fit : dependencies::fits_of(plan, *job, patterns)) {
       left -= matches[fit.position] ? 0 : 1;
       matches[fit.position] = true;
     }

@@ -8,6 +8,7 @@ pwc_program(pwc
     expand.cpp
     explain.cpp
     graph.cpp
+    impact.cpp
     init.cpp
     main.cpp
     output.cpp
@@ -16,6 +17,7 @@ pwc_program(pwc
     report.cpp
     runtime_process.cpp
     selection.cpp
+    timings.cpp
   USES
     pwc_backend_airflow
     pwc_backend_common
@@ -30,6 +32,7 @@ pwc_program(pwc
     pwc_ir
     pwc_print
     pwc_project
+    pwc_store
     CLI11::CLI11)
 target_compile_definitions(pwc PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 

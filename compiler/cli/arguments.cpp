@@ -44,6 +44,11 @@ std::size_t wanted_threads() {
   return count;
 }
 
+// An unset variable in a script must not pass for an option that was left out.
+std::string refuse_empty(const std::string& value) {
+  return value.empty() ? "it cannot be empty" : "";
+}
+
 void add_version(CLI::App& app) {
   app.set_version_flag("--version", "pwc " PWC_VERSION, "Print the version and exit");
 }
@@ -69,6 +74,7 @@ class Parser {
     add_execute();
     add_expand();
     add_graph();
+    add_impact();
     add_diff();
     add_explain();
     add_validate();
@@ -108,6 +114,10 @@ class Parser {
     add_paths(app);
     add_format(app, {"text", "json", "sarif", "github"});
     app.add_flag("--deny-warnings", options_.deny_warnings, "Exit with 1 on a warning too");
+    app.add_option("--timings", options_.timings,
+                   "Check deadlines against this store's measured times too")
+        ->check(refuse_empty)
+        ->option_text("STORE");
     add_source_options(app);
   }
 
@@ -160,19 +170,37 @@ class Parser {
 
     add_dates(app);
     add_paths(app, "Sources, or one plan");
+    app.add_option("--filter", options_.filter, "Only the runs whose ids hold a match")
+        ->option_text("REGEX");
     add_format(app, {"text", "jsonl"});
     add_source_options(app);
   }
 
   void add_graph() {
-    CLI::App& app = add_command("graph", graph, "Draw the runs of some dates and what they need");
-    app.footer("Example: pwc graph 2015-04-01 pipelines/ --format html > graph.html");
+    CLI::App& app = add_command("graph", graph, "Draw the jobs, or the runs of some dates");
+    app.footer(
+        "Examples: pwc graph pipelines/ --format html > jobs.html\n"
+        "          pwc graph 2015-04-01 pipelines/ --format html > runs.html");
 
-    add_dates(app);
-    add_paths(app, "Sources, or one plan");
+    add_paths(app,
+              "Sources, or one plan; after YYYY-MM-DD or FROM,TO to draw the runs of those dates");
     add_format(app, {"dot", "mermaid", "html"});
     app.add_option("--focus", options_.focus, "Show a job or run, its upstream and its downstream")
         ->option_text("JOB");
+    add_source_options(app);
+  }
+
+  void add_impact() {
+    CLI::App& app =
+        add_command("impact", impact, "List the jobs downstream of a job, product or URI");
+    app.footer("Example: pwc impact hdfs://nn/data/orders pipelines/");
+
+    app.add_option("NAME", options_.subject, "A job or a run, a product, or a URI or its start")
+        ->required()
+        ->check(refuse_empty)
+        ->option_text(" ");
+    add_paths(app, "Sources, or one plan");
+    add_format(app, {"text", "jsonl"});
     add_source_options(app);
   }
 

@@ -32,6 +32,9 @@ struct Options {
   bool deny_warnings = false;
   bool no_check = false;
 
+  std::string timings;
+  std::string filter;
+  std::string subject;
   std::string focus;
   std::string rule;
   std::filesystem::path folder = ".";
@@ -59,7 +62,8 @@ Exit check(const Options& options);
 Exit build(const Options& options);
 Exit expand(const Options& options);
 Exit execute(const Options& options);
-Exit graph(const Options& options);
+Exit graph(const Options& given);
+Exit impact(const Options& options);
 Exit diff(const Options& options);
 Exit explain(const Options& options);
 Exit init(const Options& options);

@@ -3,11 +3,13 @@
 #include "compiler/cli/selection.h"
 #include "compiler/diagnostics/print/excerpt.h"
 #include "compiler/inspect/run_formats.h"
+#include "runtime/el/java_regex.h"
 
 namespace pwc::cli {
 
 Exit expand(const Options& options) {
   const time::DateRange dates = parse_dates_argument(options.dates);
+  const el::JavaRegex filter(options.filter, el::JavaRegex::Syntax::Pcre);
   const std::optional<plan::Plan> plan = load_plan(options.sources, options.compiler);
   if (!plan) {
     return Exit::BadInput;
@@ -17,13 +19,18 @@ Exit expand(const Options& options) {
   bool has_runs = false;
   for_each_run(*plan, dates, [&](const plan::Run& run) {
     const inspect::RunView view(*plan, run);
+    if (!options.filter.empty() && !filter.is_found_in(view(view.job().id))) {
+      return;
+    }
+
     write_data(options.format == "jsonl" ? inspect::run_to_json(view)
                                          : diagnostics::printable(inspect::run_to_text(view)));
     has_runs = true;
   });
 
   if (!has_runs && dates.size() > 0) {
-    write_message("no runs on " + options.dates + "\n");
+    write_message("no runs on " + options.dates +
+                  (options.filter.empty() ? "\n" : " match the filter\n"));
   }
   return Exit::Fine;
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -6,6 +7,7 @@
 #include "compiler/cli/output.h"
 #include "compiler/cli/selection.h"
 #include "compiler/inspect/graph/formats.h"
+#include "compiler/inspect/job_names.h"
 #include "runtime/support/near_match.h"
 
 namespace pwc::cli {
@@ -29,23 +31,25 @@ std::vector<plan::Run> runs_to_draw(const plan::Plan& plan, time::DateRange date
   return runs;
 }
 
-std::vector<inspect::NodeId> runs_in_focus(const inspect::Graph& graph, const plan::Plan& plan,
-                                           const Options& options) {
-  std::vector<inspect::NodeId> found = inspect::find_runs(graph, plan, options.focus);
+std::vector<inspect::NodeId> nodes_in_focus(const inspect::Graph& graph, const plan::Plan& plan,
+                                            const Options& options) {
+  std::vector<inspect::NodeId> found = inspect::find_jobs(graph, plan, options.focus);
   if (!found.empty()) {
     return found;
   }
 
-  std::vector<std::string> ids;
+  std::vector<std::string> names;
   for (const inspect::Node& node : graph.nodes) {
-    if (node.kind == inspect::Node::Kind::Run) {
-      ids.push_back(node.names.front());
+    if (node.kind == inspect::Node::Kind::Run || node.kind == inspect::Node::Kind::Job) {
+      const std::vector<std::string_view> own = inspect::names_for(node.names.front());
+      names.insert(names.end(), own.begin(), own.end());
     }
   }
 
-  const std::optional<std::string> match = support::near_match(options.focus, ids);
+  const std::optional<std::string> match = support::near_match(options.focus, names);
   throw Failure(fmt::format(
-      "there is no job `{}` on {}\nhelp: {}", options.focus, options.dates,
+      "there is no job `{}`{}\nhelp: {}", options.focus,
+      graph.shows_jobs ? "" : " on " + options.dates,
       match ? fmt::format("did you mean `{}`?", *match) : "`pwc expand` lists the runs"));
 }
 
@@ -55,26 +59,32 @@ std::string page_title(const Options& options) {
       project::normal_path(options.sources.paths.front(), *options.sources.file_system)
           .stem()
           .string(),
-      options.dates);
+      options.dates.empty() ? "all dates" : options.dates);
 }
 
-}  // namespace
+// DATES may be left out. A word that is neither a date nor like a path is taken for a wrong date.
+Options with_dates_apart(Options options) {
+  std::vector<std::filesystem::path>& paths = options.sources.paths;
+  const std::string first = paths.front();
+  const bool is_like_path =
+      first.find_first_of("./") != std::string::npos || options.sources.file_system->exists(first);
 
-Exit graph(const Options& options) {
-  const time::DateRange dates = parse_dates_argument(options.dates);
-  const std::optional<plan::Plan> plan = load_plan(options.sources, options.compiler);
-  if (!plan) {
-    return Exit::BadInput;
+  if (paths.size() > 1 && (time::parse_dates(first) || !is_like_path)) {
+    options.dates = first;
+    paths.erase(paths.begin());
+  } else if (time::parse_dates(first) && !is_like_path) {
+    throw Failure("PATH is required\nhelp: `pwc graph --help` lists the arguments");
   }
-  require_compiled(*plan, dates);
+  return options;
+}
 
-  inspect::Graph graph = inspect::make_graph(*plan, runs_to_draw(*plan, dates));
+Exit draw(inspect::Graph graph, const plan::Plan& plan, const Options& options) {
   const std::vector<inspect::NodeId> focus =
-      options.focus.empty() ? std::vector<inspect::NodeId>() : runs_in_focus(graph, *plan, options);
+      options.focus.empty() ? std::vector<inspect::NodeId>() : nodes_in_focus(graph, plan, options);
 
   // The page keeps every job, since its reader can move on from the focus.
   if (options.format == "html") {
-    write_data(inspect::to_html(graph, *plan, page_title(options),
+    write_data(inspect::to_html(graph, plan, page_title(options),
                                 focus.empty() ? std::nullopt : std::optional(focus.front())));
     return Exit::Fine;
   }
@@ -84,7 +94,7 @@ Exit graph(const Options& options) {
   }
 
   const bool is_mermaid = options.format == "mermaid";
-  write_data(is_mermaid ? inspect::to_mermaid(graph) : inspect::to_dot(graph, *plan));
+  write_data(is_mermaid ? inspect::to_mermaid(graph) : inspect::to_dot(graph, plan));
 
   if (is_mermaid && graph.edges.size() > max_mermaid_edges) {
     write_message(
@@ -93,6 +103,27 @@ Exit graph(const Options& options) {
                     graph.edges.size()));
   }
   return Exit::Fine;
+}
+
+}  // namespace
+
+Exit graph(const Options& given) {
+  const Options options = with_dates_apart(given);
+  const std::optional<time::DateRange> dates =
+      options.dates.empty() ? std::nullopt : std::optional(parse_dates_argument(options.dates));
+
+  std::optional<plan::Plan> plan = load_plan(options.sources, options.compiler);
+  if (!plan) {
+    return Exit::BadInput;
+  }
+
+  if (!dates) {
+    const inspect::Flow flow(std::move(*plan));
+    return draw(inspect::make_job_graph(flow), flow.plan(), options);
+  }
+
+  require_compiled(*plan, *dates);
+  return draw(inspect::make_graph(*plan, runs_to_draw(*plan, *dates)), *plan, options);
 }
 
 }  // namespace pwc::cli

@@ -1,7 +1,10 @@
 pwc_library(pwc_dependencies
   SOURCES
+    awaited_runs.cpp
+    clock_changes.cpp
     components.cpp
     deadlocks.cpp
+    delays.cpp
     exemptions.cpp
     graph.cpp
     loops.cpp
@@ -9,9 +12,11 @@ pwc_library(pwc_dependencies
     name_renderer.cpp
     name_table.cpp
     name_time.cpp
+    pattern_fits.cpp
     printed_date.cpp
     run_search.cpp
     sample_dates.cpp
     series.cpp
     shifted_dates.cpp
+    start_search.cpp
   USES pwc_plan_search)

@@ -121,6 +121,8 @@ constexpr std::array declared_rules{
     &rules::done_flag_differs,
     &rules::similar_uri,
     &rules::too_many_names,
+    &rules::deadline_too_early,
+    &rules::deadline_partly_checked,
     &rules::unmatched_pattern,
 
     // backend/common/rules.h

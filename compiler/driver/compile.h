@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/checks/timings.h"
+#include "compiler/dependencies/timings.h"
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/frontend/cancellation.h"
 #include "compiler/ir/program.h"
@@ -32,7 +32,7 @@ struct Options {
   bool keeps_oozie_sources = false;
 
   // Deadlines are checked against these measured times, where a job has any.
-  checks::Timings timings;
+  dependencies::Timings timings;
 };
 
 using frontend::Cancelled;

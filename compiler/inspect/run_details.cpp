@@ -32,6 +32,7 @@ class DetailList {
     add("requires", run_.needs());
     add("produces", run_.products());
     add_placement(batch);
+    add_limits();
 
     for (const plan::Hook& hook : batch.hooks) {
       add_hook(hook);
@@ -63,6 +64,33 @@ class DetailList {
     }
   }
 
+  void add_limits() {
+    for (const plan::Deadline& deadline : run_.deadlines()) {
+      add_deadline(deadline);
+    }
+    if (const std::optional<time::Instant> time = run_.give_up_time()) {
+      add("gives up", run_.format(*time));
+    }
+    add("pool", run_.pools());
+  }
+
+  void add_deadline(const plan::Deadline& deadline) {
+    using Kind = plan::Deadline::Kind;
+
+    std::string line = deadline.step.empty() ? "" : fmt::format("step {}: ", deadline.step);
+    if (deadline.kind == Kind::Duration) {
+      line += "take at most " + time::format_seconds(deadline.seconds);
+    } else {
+      line += (deadline.kind == Kind::Start ? "start by " : "succeed by ") +
+              run_.format(deadline.seconds);
+    }
+
+    if (!deadline.contacts.empty()) {
+      line += ", or mail " + absl::StrJoin(deadline.contacts, ", ");
+    }
+    add("deadline", line + (deadline.is_silent ? ", with no alert" : ""));
+  }
+
   void add_hook(const plan::Hook& hook) {
     std::string line(name_of(hook.kind));
     for (const plan::HookProperty& property : hook.properties) {
@@ -73,6 +101,7 @@ class DetailList {
 
   void add_work(const plan::Action& action) {
     add("nominal", time::format_instant(run_.moment().time));
+    add_limits();
     add_events("input", action.inputs);
     add("waits for", run_.tested_paths(action));
     add_events("output", action.outputs);

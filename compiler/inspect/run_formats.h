@@ -1,4 +1,4 @@
-// These formats say all that there is to say of one run, for people and for programs.
+// These formats say all that there is to say of one run or job, for people and for programs.
 
 #pragma once
 
@@ -17,6 +17,9 @@ struct Detail {
 
 // Whatever has its default value is left out. A list gives a detail for each member.
 std::vector<Detail> details_of(const RunView& run);
+
+// These are of a job on all dates, whose templates are given. Its source comes first.
+std::vector<Detail> details_of(const plan::Plan& plan, const std::vector<plan::JobId>& templates);
 
 // The text has the id, and under it a labelled line for each detail.
 std::string run_to_text(const RunView& run);

@@ -1,3 +1,4 @@
+#include <array>
 
 #include "compiler/inspect/run_formats.h"
 #include "runtime/support/json.h"
@@ -87,6 +88,39 @@ void add_work(Json& row, const RunView& run, const plan::Action& action) {
   }
 }
 
+Json deadline_object(const RunView& run, const plan::Deadline& deadline) {
+  constexpr std::array kinds{"start", "end", "duration"};
+
+  Json object;
+  object["kind"] = kinds.at(static_cast<std::size_t>(deadline.kind));
+  if (deadline.kind == plan::Deadline::Kind::Duration) {
+    object["seconds"] = deadline.seconds;
+  } else {
+    object["time"] = run.format(deadline.seconds);
+  }
+
+  object["step"] = deadline.step.empty() ? Json() : Json(deadline.step);
+  object["contacts"] = deadline.contacts;
+  object["alerts"] = !deadline.is_silent;
+  return object;
+}
+
+// A run has each of these keys only if it has such a limit.
+void add_limits(Json& row, const RunView& run) {
+  if (const std::optional<time::Instant> end = run.end_deadline()) {
+    row["deadline"] = run.format(*end);
+  }
+  for (const plan::Deadline& deadline : run.deadlines()) {
+    row["deadlines"].push_back(deadline_object(run, deadline));
+  }
+  if (const std::optional<time::Instant> time = run.give_up_time()) {
+    row["gives_up"] = run.format(*time);
+  }
+  if (const RunView::Strings pools = run.pools(); !pools.empty()) {
+    row["pools"] = pools;
+  }
+}
+
 }  // namespace
 
 std::string run_to_json(const RunView& run) {
@@ -94,6 +128,7 @@ std::string run_to_json(const RunView& run) {
   row["id"] = run(run.job().id);
   row["date"] = time::format_date(run.moment().day);
   std::visit([&](const auto& work) { add_work(row, run, work); }, run.job().work);
+  add_limits(row, run);
 
   return support::to_json_text(row) + "\n";
 }

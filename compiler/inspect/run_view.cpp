@@ -54,6 +54,28 @@ RunView::Strings RunView::tested_paths(const plan::Action& action) const {
   return as_set(std::move(paths));
 }
 
+std::vector<plan::Deadline> RunView::deadlines() const {
+  return plan::deadlines_of(plan_, {id_, moment_}, (*this)(job_.id));
+}
+
+std::optional<time::Instant> RunView::end_deadline() const {
+  return plan::end_deadline(plan_, {id_, moment_}, (*this)(job_.id));
+}
+
+std::optional<time::Instant> RunView::give_up_time() const {
+  return plan::give_up_time(plan_, {id_, moment_}, (*this)(job_.id));
+}
+
+RunView::Strings RunView::pools() const {
+  Strings names;
+  for (const plan::Pool& pool : plan_.pools) {
+    if (pool.holds((*this)(job_.id))) {
+      names.push_back(pool.name);
+    }
+  }
+  return names;
+}
+
 std::string_view name_of(plan::Batch::State state) {
   constexpr std::array names{"wait", "skip", "suspend"};
   return names.at(static_cast<std::size_t>(state));

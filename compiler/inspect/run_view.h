@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "runtime/plan/deadlines.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/plan.h"
 
@@ -16,7 +18,11 @@ class RunView {
   using Strings = std::vector<std::string>;
 
   RunView(const plan::Plan& plan, const plan::Run& run)
-      : expressions_(plan.expressions), job_(plan.jobs[run.job]), moment_(run.moment) {}
+      : plan_(plan),
+        id_(run.job),
+        expressions_(plan.expressions),
+        job_(plan.jobs[run.job]),
+        moment_(run.moment) {}
 
   const plan::Expressions& expressions() const { return expressions_; }
 
@@ -51,7 +57,17 @@ class RunView {
   Strings products() const;
   Strings tested_paths(const plan::Action& action) const;
 
+  std::vector<plan::Deadline> deadlines() const;
+  std::optional<time::Instant> end_deadline() const;
+  std::optional<time::Instant> give_up_time() const;
+  Strings pools() const;
+
+  // The time is told in the project's zone.
+  std::string format(time::Instant time) const { return plan_.zone.format(time); }
+
  private:
+  const plan::Plan& plan_;
+  plan::JobId id_;
   const plan::Expressions& expressions_;
   const plan::Job& job_;
   plan::Moment moment_;

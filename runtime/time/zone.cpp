@@ -69,4 +69,14 @@ Instant Zone::to_instant(WallTime time) const {
   return absl::ToUnixSeconds(rules_.At(absl::CivilSecond(1970) + time).pre);
 }
 
+std::string Zone::format(Instant time) const {
+  const std::int64_t offset = offset_at(time);
+  std::string text = format_wall_time(time + offset);
+
+  if (text.ends_with(":00")) {
+    text.resize(text.size() - 3);
+  }
+  return text + (offset == 0 ? "Z" : format_offset(offset, ":"));
+}
+
 }  // namespace pwc::time

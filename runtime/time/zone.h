@@ -41,6 +41,9 @@ class Zone {
 
   Day day_at(Instant time) const { return floor_divide(to_wall(time), seconds_per_day); }
 
+  // The form is `2027-01-05T06:00+09:00` or `2027-01-05T06:00Z`, with seconds if there are any.
+  std::string format(Instant time) const;
+
   const absl::TimeZone& rules() const { return rules_; }
 
   bool operator==(const Zone& other) const { return name_ == other.name_; }

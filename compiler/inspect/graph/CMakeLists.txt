@@ -4,6 +4,7 @@ pwc_library(pwc_graph
     focus.cpp
     graph.cpp
     html.cpp
+    job_graph.cpp
     mermaid.cpp
   USES pwc_inspect pwc_plan_search)
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "compiler/inspect/graph/formats.h"
-#include "compiler/inspect/run_formats.h"
 #include "runtime/support/utf8.h"
 
 namespace pwc::inspect {
@@ -35,11 +34,11 @@ std::string dot_string(const std::string& text, std::string_view backslash) {
   return quoted + "\"";
 }
 
-std::string run_tooltip(const RunView& run) {
-  std::string text = run.source_line();
-  for (const Detail& detail : details_of(run)) {
-    if (detail.label == "command") {
-      text += "\n" + detail.value;
+std::string tooltip_of(const Node& node, const plan::Plan& plan) {
+  std::string text;
+  for (const Detail& detail : details_of(node, plan)) {
+    if (detail.label == "source" || detail.label == "command") {
+      text += (text.empty() ? "" : "\n") + detail.value;
     }
   }
   return text;
@@ -56,9 +55,10 @@ std::string dot_attributes(const Node& node, const plan::Plan& plan) {
     case Node::Kind::Product:
       return "shape=ellipse, style=solid";
     case Node::Kind::Run:
+    case Node::Kind::Job:
       break;
   }
-  return "tooltip=" + dot_string(run_tooltip(RunView(plan, node.run)), tooltip_backslash);
+  return "tooltip=" + dot_string(tooltip_of(node, plan), tooltip_backslash);
 }
 
 }  // namespace

@@ -1,22 +1,19 @@
+#include <algorithm>
 #include <functional>
 
 #include "compiler/inspect/graph/graph.h"
+#include "compiler/inspect/job_names.h"
 
 namespace pwc::inspect {
 namespace {
 
-// `sh_report_{date}` is also `sh_report`, and `report` as its source has it.
-bool is_called(std::string_view job_name, std::string_view word) {
-  const std::string_view undated = job_name.substr(0, job_name.rfind("_{"));
-  const std::string_view untyped = undated.substr(undated.find('_') + 1);
-  return word == job_name || word == undated || (undated != job_name && word == untyped);
-}
-
-std::vector<NodeId> runs_where(const Graph& graph, const std::function<bool(const Node&)>& holds) {
+std::vector<NodeId> jobs_where(const Graph& graph, const std::function<bool(const Node&)>& holds) {
   std::vector<NodeId> found;
   for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
     const auto id = static_cast<NodeId>(index);
-    if (graph.nodes[id].kind == Node::Kind::Run && holds(graph.nodes[id])) {
+    const Node& node = graph.nodes[id];
+
+    if ((node.kind == Node::Kind::Run || node.kind == Node::Kind::Job) && holds(node)) {
       found.push_back(id);
     }
   }
@@ -46,15 +43,16 @@ std::vector<bool> reached_from(const Graph& graph, std::vector<NodeId> pending, 
 
 }  // namespace
 
-std::vector<NodeId> find_runs(const Graph& graph, const plan::Plan& plan, std::string_view job) {
+std::vector<NodeId> find_jobs(const Graph& graph, const plan::Plan& plan, std::string_view job) {
   std::vector<NodeId> with_id =
-      runs_where(graph, [&](const Node& node) { return node.names.front() == job; });
+      jobs_where(graph, [&](const Node& node) { return node.names.front() == job; });
   if (!with_id.empty()) {
     return with_id;
   }
 
-  return runs_where(graph, [&](const Node& node) {
-    return is_called(plan.expressions.strings[plan.jobs[node.run.job].name], job);
+  return jobs_where(graph, [&](const Node& node) {
+    const plan::JobId id = node.kind == Node::Kind::Run ? node.run.job : node.templates.front();
+    return std::ranges::count(names_for(plan.expressions.strings[plan.jobs[id].name]), job) > 0;
   });
 }
 
@@ -65,7 +63,7 @@ Graph focus_on(const Graph& graph, const std::vector<NodeId>& centres) {
     return upstream[support::index_of(id)] || downstream[support::index_of(id)];
   };
 
-  Graph focused;
+  Graph focused{graph.shows_jobs};
   std::vector<NodeId> new_ids(graph.nodes.size());
   for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
     if (const auto id = static_cast<NodeId>(index); is_kept(id)) {

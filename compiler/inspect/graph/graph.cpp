@@ -13,9 +13,6 @@
 namespace pwc::inspect {
 namespace {
 
-// A product that would take more edges than this gets a node of its own.
-constexpr std::size_t max_direct_edges = 32;
-
 template <class T>
 void make_set(std::vector<T>& items) {
   std::ranges::sort(items);
@@ -28,11 +25,6 @@ struct Supply {
   std::vector<plan::Run> producers;
   std::size_t consumer_count = 0;
   std::optional<NodeId> hub;
-
-  bool needs_hub() const {
-    return producers.size() > 1 && consumer_count > 1 &&
-           producers.size() * consumer_count > max_direct_edges;
-  }
 };
 
 // A run's needs stay in the groups in which they were written.
@@ -131,7 +123,7 @@ class GraphBuilder {
     std::vector<plan::Run> direct;
 
     for (Supply* supply : supplies) {
-      if (!supply->needs_hub()) {
+      if (!needs_hub(supply->producers.size(), supply->consumer_count)) {
         direct.insert(direct.end(), supply->producers.begin(), supply->producers.end());
         continue;
       }
@@ -191,6 +183,23 @@ std::string Node::label() const {
     return names.front();
   }
   return fmt::format("{} and {} more", names.front(), names.size() - 1);
+}
+
+std::vector<Detail> details_of(const Node& node, const plan::Plan& plan) {
+  if (node.kind == Node::Kind::Job) {
+    return details_of(plan, node.templates);
+  }
+
+  const RunView run(plan, node.run);
+  std::vector<Detail> details = details_of(run);
+  details.insert(details.begin(), {"source", run.source_line()});
+  return details;
+}
+
+bool needs_hub(std::size_t producers, std::size_t consumers) {
+  constexpr std::size_t max_direct_edges = 32;
+
+  return producers > 1 && consumers > 1 && producers * consumers > max_direct_edges;
 }
 
 Graph make_graph(const plan::Plan& plan, const std::vector<plan::Run>& runs) {

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "compiler/inspect/graph/formats.h"
-#include "compiler/inspect/run_formats.h"
 #include "embedded/dagre_licence.h"
 #include "embedded/dagre_script.h"
 #include "embedded/page_drawing.h"
@@ -32,9 +31,8 @@ Json section(std::string_view label, std::vector<std::string> values) {
 }
 
 // Neighbouring details with one label make a section.
-Json run_sections(const RunView& run) {
-  Json sections = Json::array({section("source", {run.source_line()})});
-  const std::vector<Detail> details = details_of(run);
+Json sections_of(const std::vector<Detail>& details) {
+  Json sections = Json::array();
 
   for (auto detail = details.begin(); detail != details.end();) {
     const std::string_view label = detail->label;
@@ -48,16 +46,19 @@ Json run_sections(const RunView& run) {
 }
 
 Json page_node(const Node& node, const plan::Plan& plan) {
-  constexpr std::array kinds{"run", "other-dates", "outside", "missing", "product"};
+  constexpr std::array kinds{"run", "job", "other-dates", "outside", "missing", "product"};
 
   Json object;
   object["kind"] = kinds.at(static_cast<std::size_t>(node.kind));
   object["label"] = node.label();
 
-  if (node.kind == Node::Kind::Run) {
-    const RunView run(plan, node.run);
-    object["kind"] = std::holds_alternative<plan::Action>(run.job().work) ? "action" : "run";
-    object["sections"] = run_sections(run);
+  if (node.kind == Node::Kind::Run &&
+      std::holds_alternative<plan::Action>(plan.jobs[node.run.job].work)) {
+    object["kind"] = "action";
+  }
+
+  if (node.kind == Node::Kind::Run || node.kind == Node::Kind::Job) {
+    object["sections"] = sections_of(details_of(node, plan));
   } else {
     const bool is_runs = node.kind == Node::Kind::OtherDates;
     object["sections"] = Json::array({section(is_runs ? "runs" : "names", node.names)});
@@ -71,6 +72,7 @@ std::string to_html(const Graph& graph, const plan::Plan& plan, const std::strin
                     std::optional<NodeId> focus) {
   Json data;
   data["title"] = title;
+  data["noun"] = graph.shows_jobs ? "job" : "run";
   data["focus"] = focus ? Json(*focus) : Json();
 
   Json& nodes = data["nodes"] = Json::array();

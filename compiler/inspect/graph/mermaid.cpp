@@ -44,6 +44,7 @@ std::string mermaid_shape(const Node& node) {
     case Node::Kind::Product:
       return "([" + label + "])";
     case Node::Kind::Run:
+    case Node::Kind::Job:
       break;
   }
   return "(" + label + ")";

@@ -10,22 +10,6 @@ namespace {
 
 constexpr std::int64_t few_days = 16;
 
-// This test is far quicker than taking the one set from the other, and most guards pass it.
-bool is_subset(const time::DaySet& part, const time::DaySet& whole) {
-  const std::span<const std::uint64_t> ours = part.words();
-  const std::int64_t start = part.first_word() - whole.first_word();
-  if (start < 0 || start + std::ssize(ours) > std::ssize(whole.words())) {
-    return false;
-  }
-
-  const std::span<const std::uint64_t> theirs = whole.words().subspan(start);
-  std::uint64_t outside = 0;
-  for (std::size_t index = 0; index < ours.size(); ++index) {
-    outside |= ours[index] & ~theirs[index];
-  }
-  return outside == 0;
-}
-
 }  // namespace
 
 Witness::Witness(Tabulator& tabulator, time::DaySet candidates, const source::Location& place,
@@ -125,7 +109,7 @@ void Witness::keep_days_where(ir::Number number, std::int64_t value) {
     tabulator_.budget().spend(std::ssize(live_.words()) / Budget::units_per_step);
 
     const time::DaySet& passing = tabulator_.days_where(number, value);
-    if (is_subset(live_, passing)) {
+    if (passing.includes(live_)) {
       return;
     }
     live_ &= passing;

@@ -16,7 +16,8 @@ for (const [from, to] of data.edges) {
   nodes[to].upstream.push(nodes[from]);
 }
 
-const isRun = (node) => node.kind === "run" || node.kind === "action";
+// In a graph of all dates, each job stands for its runs.
+const isRun = (node) => ["run", "action", "job"].includes(node.kind);
 const runs = nodes.filter(isRun);
 const fitsWhole = nodes.length <= MAX_NODES && data.edges.length <= MAX_EDGES;
 

@@ -5,6 +5,7 @@ const PAGE_SIZE = 200;
 
 const KINDS = {
   run: "A PBC job",
+  job: "A job, on all of its dates",
   action: "A coordinator action",
   "other-dates": "Runs on dates outside this graph",
   outside: "Comes from outside the project",
@@ -47,7 +48,7 @@ function showMatches() {
   const query = byId("search").value;
   const matches = search(query);
 
-  byId("match-count").textContent = counted(matches.length, query.trim() ? "result" : "run");
+  byId("match-count").textContent = counted(matches.length, query.trim() ? "result" : data.noun);
   byId("matches").replaceChildren();
   appendLinks(byId("matches"), matches);
 }
@@ -56,7 +57,7 @@ function appendSide(panel, side) {
   const direct = selection.node[side];
   const runCount = [...selection[side].keys()].filter(isRun).length;
 
-  append(panel, "h3", `${side}: ${counted(runCount, "run")} in all`);
+  append(panel, "h3", `${side}: ${counted(runCount, data.noun)} in all`);
   appendLinks(append(panel, "div", "", `links ${side}`), direct);
 }
 
@@ -66,7 +67,8 @@ function showDetails() {
 
   if (!selection) {
     const hint = "Choose a job to see its commands, its source line, and what lies around it.";
-    append(panel, "p", runs.length > 0 ? hint : "There are no runs on these dates.", "quiet");
+    const none = data.noun === "job" ? "There are no jobs." : "There are no runs on these dates.";
+    append(panel, "p", runs.length > 0 ? hint : none, "quiet");
     return;
   }
 
