@@ -7,4 +7,4 @@ pwc_library(pwc_support
     shell_words.cpp
     uri.cpp
     utf8.cpp
-  USES nlohmann_json::nlohmann_json static::abseil static::utf8proc)
+  USES nlohmann_json::nlohmann_json static::abseil)

@@ -1,28 +1,38 @@
 #include "runtime/support/utf8.h"
 
 #include <algorithm>
-#include <array>
+#include <iterator>
 
-#include <utf8proc.h>
+#include <utf8cpp/utf8.h>
 
 namespace pwc::support {
 
 Character take_character(std::string_view& text) {
-  utf8proc_int32_t code = 0;
-  const utf8proc_ssize_t size = utf8proc_iterate(
-      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  constexpr std::size_t max_size = 4;
 
-  const Character first =
-      size < 0 ? Character{text.substr(0, 1)} : Character{text.substr(0, size), code};
+  const std::string_view start = text.substr(0, max_size);
+  Character first{text.substr(0, 1)};
+
+  if (static_cast<unsigned char>(text.front()) < 0x80) {
+    first.code = text.front();
+  } else if (utf8::find_invalid(start.begin(), start.end()) != start.begin()) {
+    std::string_view::iterator end = start.begin();
+    first.code = static_cast<std::int32_t>(utf8::unchecked::next(end));
+    first.bytes = {start.begin(), end};
+  }
+
   text.remove_prefix(first.bytes.size());
   return first;
 }
 
 std::string to_utf8(char32_t code) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const utf8proc_ssize_t size =
-      utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), bytes.data());
-  return {bytes.begin(), bytes.begin() + size};
+  constexpr char32_t last_code = 0x10FFFF;
+
+  std::string bytes;
+  if (code <= last_code) {
+    utf8::unchecked::append(code, std::back_inserter(bytes));
+  }
+  return bytes;
 }
 
 std::optional<char32_t> join_surrogates(char32_t first, char32_t second) {

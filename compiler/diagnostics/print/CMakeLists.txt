@@ -6,5 +6,5 @@ pwc_library(pwc_print
     place.cpp
     sarif.cpp
     text.cpp
-  USES pwc_diagnostics nlohmann_json::nlohmann_json static::abseil)
+  USES pwc_diagnostics nlohmann_json::nlohmann_json static::abseil static::utf8proc)
 target_compile_definitions(pwc_print PRIVATE PWC_VERSION="${PROJECT_VERSION}")

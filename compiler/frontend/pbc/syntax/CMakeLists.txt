@@ -25,6 +25,6 @@ pwc_library(pwc_pbc_syntax
     parse.cpp
     scopes.cpp
     unexpected.cpp
-  USES pwc_diagnostics pwc_source)
+  USES pwc_diagnostics pwc_source static::utf8proc)
 
 target_link_libraries(pwc_pbc_syntax PRIVATE pwc_pbc_grammar)
