@@ -9,6 +9,7 @@
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/ir/program.h"
 #include "runtime/plan/codec/envelope.h"
+#include "runtime/plan/deadlines.h"
 #include "runtime/plan/describe.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/limits.h"
@@ -30,9 +31,13 @@ plan::Plan settings() {
           .lag = 7200,
           .mounts = {{"hdfs://nn", "data"}},
           .external_products = {"feed_*"},
+          .awaited_products = {"export_*"},
           .programs = {{"curl", {"curl", "--ipv4"}}},
           .probes = {{"ftp", {"probe"}}},
-          .time_limits = {{"sh_*", 60}}};
+          .time_limits = {{"sh_*", 60}},
+          .deadlines = {{"sh_a_*", 3600}, {"c@*", 0}},
+          .wait_limits = {{"*", 7200}},
+          .pools = {{"warehouse", 2, {"sh_*", "c@*"}}}};
 }
 
 void add_batch(ir::Program& program) {
@@ -107,6 +112,16 @@ void add_action(ir::Program& program) {
   action.logic = {{plan::Condition::Kind::Or, texts.intern("any"), {1}},
                   {plan::Condition::Kind::Inputs, texts.intern(""), {0}, 1, 10}};
   action.kick_off = 1000;
+  action.slas = {{.step = "cat",
+                  .nominal_time = algebra.store(algebra.run_time()),
+                  .should_end = algebra.store(1800),
+                  .max_duration = algebra.store(600),
+                  .contacts = {"data@example.org"},
+                  .mails_end = true,
+                  .is_silent = algebra.store(algebra.less(algebra.run_number(), 2))}};
+  program.set_alerts({{texts.store("notify"), texts.store("--all")},
+                      {"oncall@example.org"},
+                      texts.store("https://alerts.example.org/pwc")});
 
   const time::Cron cron{.minutes = 1,
                         .hours = 6,
@@ -149,6 +164,14 @@ std::vector<std::string> expand(const plan::Plan& plan) {
       for (const plan::Step& step : batch->steps) {
         list.insert(list.end(), step.commands.begin(), step.commands.end());
       }
+    }
+
+    for (const plan::Deadline& deadline : plan::deadlines_of(plan, run, "sh_a_1")) {
+      strings.push_back(deadline.step + " " + std::to_string(deadline.seconds));
+      strings.insert(strings.end(), deadline.contacts.begin(), deadline.contacts.end());
+    }
+    for (const plan::TextId word : plan.alerts.command) {
+      list.push_back({word});
     }
 
     strings.push_back(plan::describe(plan.expressions, job.id));
@@ -198,6 +221,13 @@ TEST(PlanFile, GivesTheSameRunsAndBytesAfterARoundTrip) {
   EXPECT_EQ(read.lag, 7200);
   EXPECT_EQ(read.programs.at(0).words.at(1), "--ipv4");
   EXPECT_EQ(read.time_limits[0].seconds, 60);
+  EXPECT_EQ(read.awaited_products.at(0), "export_*");
+  EXPECT_EQ(plan::duration_for(read.wait_limits, "c@1"), 7200);
+  EXPECT_TRUE(read.pools.at(0).size == 2 && read.pools.at(0).holds("c@1"));
+  EXPECT_EQ(read.alerts.mail.at(0), "oncall@example.org");
+  EXPECT_EQ(plan::render(read.expressions, read.alerts.webhook.value_or(plan::TextId()), {}),
+            "https://alerts.example.org/pwc");
+  EXPECT_THAT(expand(read), testing::IsSupersetOf({"cat 600", "data@example.org", "--all"}));
 
   const auto& batch = std::get<plan::Batch>(read.jobs[plan::JobId{0}].work);
   EXPECT_EQ(batch.priority, -4);
