@@ -140,7 +140,13 @@ class MissFinder {
     return all;
   }
 
-  bool finds_miss(plan::JobId job, const Dates& dates) {
+  // A rare date upstream holds up all the jobs downstream, so the last miss's date is tried first.
+  bool finds_miss(plan::JobId job, Dates dates) {
+    if (!found_.misses.empty()) {
+      const time::Day day = found_.misses.back().run.moment.day;
+      dates.insert(dates.begin(), {day, day});
+    }
+
     const plan::Schedule& schedule = plan_.schedules[plan_.jobs[job].schedule];
     const time::DateRange life = life_of(job);
 

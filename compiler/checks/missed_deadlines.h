@@ -23,7 +23,7 @@ struct Miss {
 };
 
 struct MissedDeadlines {
-  // Each job template has its first miss.
+  // A job template has one miss at most.
   std::vector<Miss> misses;
 
   // The work is limited, so these jobs may have been examined on only some of their dates.
