@@ -49,6 +49,7 @@ find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_package(utf8cpp REQUIRED)
 pkg_check_modules(mariadb REQUIRED QUIET libmariadb)
 pkg_check_modules(oniguruma REQUIRED QUIET IMPORTED_TARGET GLOBAL oniguruma)
 
