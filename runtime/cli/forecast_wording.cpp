@@ -8,6 +8,7 @@
 #include "runtime/cli/output.h"
 #include "runtime/cli/wording.h"
 #include "runtime/scheduler/deployment.h"
+#include "runtime/support/first_few.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -108,14 +109,11 @@ std::optional<std::string> note_on_doubt(const forecast::Forecast& forecast, Dou
 std::string some_ids(const forecast::Forecast& forecast, std::span<const RunIndex> runs) {
   constexpr std::size_t max_named = 2;
 
-  std::vector<std::string_view> ids;
-  for (const RunIndex index : runs.first(std::min(runs.size(), max_named))) {
+  std::vector<std::string> ids;
+  for (const RunIndex index : runs) {
     ids.push_back(forecast.runs[index].id);
   }
-
-  const std::size_t others = runs.size() - ids.size();
-  return fmt::format("{}{}", fmt::join(ids, ", "),
-                     others == 0 ? "" : fmt::format(" and {} more", others));
+  return support::first_few(ids, max_named);
 }
 
 std::string format_roughly(store::Duration duration) {

@@ -8,6 +8,7 @@
 #include "runtime/cli/json_rows.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/wording.h"
+#include "runtime/support/first_few.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -55,9 +56,7 @@ void print_length(const operations::SimulatedTimes& times, std::size_t slots) {
   print_message(fmt::format("with {}, they take {}{}", counted(std::int64_t(slots), "slot"),
                             untimed.empty() ? "" : "at least ", format_duration(*times.length)));
   if (!untimed.empty()) {
-    print_message(fmt::format(
-        "note: never timed, and taken to need no time: {}{}", untimed.front(),
-        untimed.size() == 1 ? "" : " and " + counted(std::ssize(untimed) - 1, "other job")));
+    print_message("note: never timed, and taken to need no time: " + support::first_few(untimed));
   }
 }
 
