@@ -179,10 +179,11 @@ class ForecastText {
     }
 
     const ExpectedRun& run = runs_[*tightest];
+    const std::string finish = clock(run.finish) + (run.rests_on ? " at the earliest" : "");
     const std::string remark =
         run.deadline ? fmt::format("is closest to its deadline: expected at {}, with {} to spare",
-                                   clock(run.finish), format_roughly(*run.deadline - *run.finish))
-                     : fmt::format("finishes last, at {}", clock(run.finish));
+                                   finish, format_roughly(*run.deadline - *run.finish))
+                     : "finishes last, at " + finish;
     return fmt::format("\n{} {}\n{}", run.id, remark, format_path(*tightest));
   }
 

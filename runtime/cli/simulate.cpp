@@ -7,6 +7,7 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/json_rows.h"
 #include "runtime/cli/output.h"
+#include "runtime/cli/table.h"
 #include "runtime/cli/wording.h"
 #include "runtime/support/first_few.h"
 
@@ -35,15 +36,11 @@ void print_simulated_row(const operations::SimulatedRun& run, bool has_timings) 
 }
 
 void print_simulated_list(const std::vector<operations::SimulatedRun>& runs) {
-  std::size_t id_width = 0;
+  Table table;
   for (const operations::SimulatedRun& run : runs) {
-    id_width = std::max(id_width, run.id.size());
+    table.add({run.id, fmt::format("{:<9}", store::name_of(run.state)), simulated_note(run)});
   }
-
-  for (const operations::SimulatedRun& run : runs) {
-    print_data(table_line(fmt::format("{:<{}}  {:<9}  {}", run.id, id_width,
-                                      store::name_of(run.state), simulated_note(run))));
-  }
+  print_data(table.text());
 }
 
 void print_length(const operations::SimulatedTimes& times, std::size_t slots) {
@@ -102,7 +99,7 @@ Exit simulate(const Options& options) {
   const auto [runs, tally, times] =
       operations::simulate(options.selection(), options.settings.slots, options.timings);
 
-  if (options.format == "jsonl") {
+  if (options.is_jsonl()) {
     for (const operations::SimulatedRun& run : runs) {
       print_simulated_row(run, times.has_value());
     }

@@ -243,7 +243,7 @@ class OutlookReader {
 
     if (expected == nullptr) {
       run.wait = {Wait::Kind::Registration};
-    } else if (graph_.catalog().job_record(node.run).is_paused) {
+    } else if (graph_.catalog().is_paused(node.run)) {
       run.wait = {Wait::Kind::Resumption};
     } else if (std::optional<Wait> unmet = unmet_need(id)) {
       run.wait = std::move(*unmet);
