@@ -65,7 +65,7 @@ class LogPrinter final : public operations::LogFollower::Listener {
   const operations::LogsRequest& request_;
 };
 
-// Each look opens the store, so the looks grow rare while nothing is written.
+// The looks grow rare while nothing is written.
 Exit follow_logs(const operations::Context& context, const operations::LogsRequest& request) {
   constexpr store::Duration shortest_pause(100);
   constexpr store::Duration longest_pause(1000);

@@ -111,6 +111,9 @@ void print_ways_on(const operations::Overview& overview, const Options& options)
                            support::shell_word(summary.failures.front().record.id),
                            options.store_option));
   }
+  if (overview.tally[store::State::Waiting] > 0) {
+    print_data(fmt::format("             pwc-run forecast{}\n", options.store_option));
+  }
   if (!summary.late.runs.empty()) {
     print_data(fmt::format("             pwc-run why {}{}\n",
                            support::shell_word(summary.late.runs.front().record.id),

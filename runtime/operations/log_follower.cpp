@@ -40,9 +40,24 @@ store::RunKey key_to_follow(store::Store& store, const RunName& name) {
 
 }  // namespace
 
-// The store is closed again before any output is handed over, since a reader may be slow.
+// A store that is opened for reading may go on showing what it held then. A server's is kept for a
+// while all the same, since a connection is dear.
+std::shared_ptr<store::Store> LogFollower::open_store() {
+  constexpr store::Duration connection_life = std::chrono::seconds(30);
+
+  if (!context_.store.server) {
+    return open_existing_store(context_, store::Purpose::Read);
+  }
+  if (!server_store_ || store::uptime() > connected_ + connection_life) {
+    server_store_ = open_existing_store(context_, store::Purpose::Read);
+    connected_ = store::uptime();
+  }
+  return server_store_;
+}
+
+// The transaction ends before any output is handed over, since its reader may be slow.
 LogFollower::Sight LogFollower::read_store() {
-  const auto store = open_existing_store(context_, store::Purpose::Read);
+  const std::shared_ptr<store::Store> store = open_store();
   const store::Transaction reading(*store, store::Store::Access::Read);
 
   if (!key_) {

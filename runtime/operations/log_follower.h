@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,7 +15,7 @@
 namespace pwc::operations {
 
 // A follower hands over a run's output as it is written, through all of its attempts and steps. It
-// keeps nothing open between its looks, and leaves the pauses between them to its caller.
+// leaves the pauses between its looks to its caller.
 class LogFollower {
  public:
   class Listener {
@@ -49,6 +50,7 @@ class LogFollower {
     std::vector<AttemptLog> logs;
   };
 
+  std::shared_ptr<store::Store> open_store();
   Sight read_store();
   void hand_over(const AttemptLog& log, bool is_over);
   void copy_new_bytes(const std::filesystem::path& file);
@@ -56,6 +58,9 @@ class LogFollower {
   Context context_;
   LogsRequest request_;
   Listener& listener_;
+
+  std::shared_ptr<store::Store> server_store_;
+  store::Duration connected_{};
 
   // The run is known by its key from the first look on, since a deploy may change its id.
   std::optional<store::RunKey> key_;

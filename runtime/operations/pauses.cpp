@@ -30,9 +30,8 @@ std::vector<store::JobRecord> matching_jobs(store::Store& store, const PauseRequ
       continue;
     }
 
-    // A name stands for itself, whatever signs it has.
     names.push_back(job.name);
-    if (job.name == request.pattern || filter.matches(job.name)) {
+    if (filter.matches(job.name)) {
       jobs.push_back(job);
     }
   }

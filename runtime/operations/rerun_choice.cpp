@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
 #include "runtime/operations/error.h"
@@ -10,6 +11,7 @@
 #include "runtime/operations/reasons.h"
 #include "runtime/operations/run_changes.h"
 #include "runtime/scheduler/downstream.h"
+#include "runtime/scheduler/graph.h"
 #include "runtime/scheduler/work_digest.h"
 
 namespace pwc::operations {
@@ -33,6 +35,22 @@ bool has_done(store::Store& store, const store::Record& run, std::int64_t work) 
          progress.attempt - first + 1;
 }
 
+// Only the producers that are selected count.
+bool began_before_a_producer_ended(scheduler::Graph& graph, scheduler::NodeId id) {
+  const std::optional<store::Time> started = graph[id].progress().started;
+  if (!started) {
+    return false;
+  }
+
+  const auto has_ended_since = [&](scheduler::NodeId producer) {
+    return graph[producer].is_selected && graph[producer].progress().finished > started;
+  };
+  graph.link(id);
+  return std::ranges::any_of(graph[id].needs, [&](scheduler::ProductId need) {
+    return std::ranges::any_of(graph[need].producers, has_ended_since);
+  });
+}
+
 class RerunChooser {
  public:
   RerunChooser(store::Store& store, scheduler::PlanCatalog& catalog, const RerunRequest& request)
@@ -45,6 +63,9 @@ class RerunChooser {
   RerunChoice choose() {
     for_each_selected(store_, request_.runs, [this](const store::Record& run) { consider(run); });
 
+    if (!redone_.empty()) {
+      add_stale_followers();
+    }
     if (!roots_.empty() && (request_.downstream || old_plan_)) {
       add_followers();
     }
@@ -93,6 +114,9 @@ class RerunChooser {
 
     if (has_done(store_, record, work)) {
       ++repair_.omitted[Omission::HasRunSinceDeploy];
+      if (record.progress.attempt > 1) {
+        redone_.push_back(run);
+      }
       return false;
     }
     return true;
@@ -130,14 +154,43 @@ class RerunChooser {
     ++repair_.omitted[Omission::NothingToResume];
   }
 
-  void add_followers() {
+  std::vector<store::Record> followers_of(std::span<const plan::Run> runs) {
     const time::DateRange dates =
         request_.downstream ? store::all_dates : request_.runs.dates.value_or(store::all_dates);
 
-    for (store::Record& record : scheduler::downstream_of(roots_, catalog_, store_, dates)) {
-      if (!is_set_aside(record.progress.state)) {
-        add(std::move(record));
+    std::vector<store::Record> followers = scheduler::downstream_of(runs, catalog_, store_, dates);
+    std::erase_if(followers,
+                  [](const store::Record& record) { return is_set_aside(record.progress.state); });
+    return followers;
+  }
+
+  // Somebody may have rerun a changed run, and not all that had been made from its old results.
+  void add_stale_followers() {
+    scheduler::History history(&store_);
+    scheduler::Graph graph(catalog_, history);
+    graph.select(redone_);
+
+    absl::flat_hash_set<store::RowId> chosen;
+    for (const store::Record& record : repair_.runs) {
+      chosen.insert(record.row);
+    }
+
+    std::vector<plan::Run> runs;
+    for (const store::Record& record : followers_of(redone_)) {
+      runs.push_back(catalog_.run_of(record).value());
+    }
+
+    for (const scheduler::NodeId id : graph.select(runs)) {
+      if (!chosen.contains(graph[id].row) && began_before_a_producer_ended(graph, id)) {
+        roots_.push_back(graph[id].run);
+        add(graph.record(id));
       }
+    }
+  }
+
+  void add_followers() {
+    for (store::Record& record : followers_of(roots_)) {
+      add(std::move(record));
     }
   }
 
@@ -156,6 +209,10 @@ class RerunChooser {
   std::optional<scheduler::PlanCatalog> old_catalog_;
 
   std::vector<plan::Run> roots_;
+
+  // These have had the new commands, and an earlier attempt.
+  std::vector<plan::Run> redone_;
+
   Repair repair_;
 };
 

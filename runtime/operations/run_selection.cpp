@@ -39,6 +39,11 @@ bool RunSelection::allows(store::State state) const {
   return states.empty() || std::ranges::count(states, state) > 0;
 }
 
+bool RunSelection::is_of_unfinished_runs() const {
+  return !allows(store::State::Succeeded) && !allows(store::State::Skipped) &&
+         !allows(store::State::Discarded);
+}
+
 void for_each_selected(store::Store& store, const RunSelection& selection,
                        const Visit<store::Record>& visit) {
   const Filter filter(selection.filter);
@@ -50,7 +55,7 @@ void for_each_selected(store::Store& store, const RunSelection& selection,
 
   if (!selection.ids.empty()) {
     std::ranges::for_each(named_runs(store, selection), visit_if_fit);
-  } else if (!selection.dates && !selection.allows(store::State::Succeeded)) {
+  } else if (!selection.dates && selection.is_of_unfinished_runs()) {
     std::ranges::for_each(unfinished_runs(store), visit_if_fit);
   } else {
     store.for_each(selection.dates.value_or(store::all_dates), visit_if_fit);

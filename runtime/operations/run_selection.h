@@ -25,6 +25,9 @@ struct RunSelection {
   bool is_empty() const { return ids.empty() && !dates && filter.empty() && states.empty(); }
 
   bool allows(store::State state) const;
+
+  // Such runs are found without reading the history.
+  bool is_of_unfinished_runs() const;
 };
 
 // Runs that are named come in that order, each once. Others come by date, and then in the order of

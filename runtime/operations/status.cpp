@@ -16,8 +16,8 @@ RunSelection selection_of(const StatusRequest& request) {
   RunSelection selection = request.runs;
 
   if (request.is_only_late && selection.states.empty()) {
-    selection.states.assign(states_by_worry.begin(), states_by_worry.end());
-    std::erase(selection.states, store::State::Succeeded);
+    using enum store::State;
+    selection.states = {Waiting, Running, Failed, Suspended, TimedOut};
   }
   return selection;
 }

@@ -1,6 +1,6 @@
 #include "runtime/operations/stop.h"
 
-#include <algorithm>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -56,6 +56,11 @@ void ask_to_stop(const Context& context, store::Store& store, const RunSelection
   const std::vector<store::Record> lost = running_among(store, runs).lost;
   end_leftovers(context, store, lost);
 
+  std::set<std::pair<store::RowId, std::int32_t>> lost_attempts;
+  for (const store::Record& run : lost) {
+    lost_attempts.emplace(run.row, run.progress.attempt);
+  }
+
   const store::AuditRecord audit =
       begin_audit_record(context, "stop", fmt::to_string(fmt::join(terms_of(selection), "; ")));
   const std::string note = "stopped by " + describe(audit.actor);
@@ -69,7 +74,7 @@ void ask_to_stop(const Context& context, store::Store& store, const RunSelection
 
     if (current->progress.state == store::State::Waiting) {
       progress = failed_by_stop(current->progress, note + ", before its retry", audit.time);
-    } else if (std::ranges::count(lost, *current) > 0) {
+    } else if (lost_attempts.contains({current->row, current->progress.attempt})) {
       progress = failed_by_stop(current->progress, note, audit.time);
     } else {
       progress = current->progress;

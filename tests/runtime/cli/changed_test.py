@@ -63,6 +63,12 @@ class Commands(ChangedCase):
             self.picked(f"--dates {DATE},2015-04-04"), ["load2", "sum2", "load3", "sum3"]
         )
 
+    def test_what_was_made_from_old_results_is_picked_after_a_rerun_by_hand(self):
+        self.build(chain("echo new"))
+        self.call(f"pwc-run rerun sh_load_{DATE}")
+        self.run_plan()
+        self.assertEqual(self.picked(), ["sum1"])
+
     def test_a_plan_that_is_still_deployed_is_said_to_be(self):
         messages = self.call(f"pwc-run rerun --changed old.plan --dates {DATE}").stderr
         self.assertIn("deploy the new one first", messages)

@@ -61,6 +61,16 @@ TEST_F(Control, ARunIsSelectedIfItFitsEveryPart) {
               ElementsAre("sum_2027-01-01"));
 }
 
+TEST_F(Control, EveryStateIsSelectedWithoutDates) {
+  register_runs(context_, select(chain_, "2027-01-01", "sum"), {});
+
+  for (const State state : {State::Succeeded, State::Failed, State::Suspended, State::TimedOut,
+                            State::Skipped, State::Discarded, State::Waiting}) {
+    mark(context_, {named("sum_2027-01-01"), state});
+    EXPECT_THAT(selected({.states = {state}}), ElementsAre("sum_2027-01-01")) << name_of(state);
+  }
+}
+
 TEST_F(Control, AnIdIsFoundAcrossLongGaps) {
   for (const char* date : {"2026-12-01", "2027-04-08", "2027-12-31"}) {
     register_runs(context_, select(chain_, date), {});
