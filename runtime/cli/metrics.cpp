@@ -70,7 +70,7 @@ void add_project_gauges(Gauges& gauges, const operations::ProjectMetrics& projec
                         store::Time now) {
   const std::string labels = metric_label("project", project.label);
   const std::string runs_help =
-      fmt::format("Runs by state. Successes are those of the project's last {} dates.",
+      fmt::format("Runs by state. Successes are those of the store's last {} dates.",
                   operations::dates_of_counted_successes);
 
   for (std::size_t state = 0; state < project.runs.size(); ++state) {
@@ -96,7 +96,7 @@ void add_project_gauges(Gauges& gauges, const operations::ProjectMetrics& projec
 
 void add_worker_gauges(Gauges& gauges, const operations::WorkerMetrics& worker) {
   const std::string labels =
-      metric_label("host", worker.host) + "," + metric_label("process", worker.process);
+      metric_label("host", worker.host) + "," + metric_label("worker", worker.name);
 
   gauges.add("pwc_worker_up", "1 for a worker that is alive, and 0 for one that has died.", labels,
              worker.is_alive ? 1 : 0);

@@ -8,6 +8,7 @@
 
 #include "runtime/alerts/lateness.h"
 #include "runtime/operations/lookup.h"
+#include "runtime/operations/run_changes.h"
 #include "runtime/store/clocks.h"
 #include "runtime/store/outbox.h"
 #include "runtime/store/runtimes.h"
@@ -30,7 +31,7 @@ std::string metric_label_of(const store::ProjectRecord& project, const MetricsBy
 
 ProjectMetrics first_metrics_of(const store::ProjectRecord& project, store::Store& store,
                                 const MetricsByProject& earlier) {
-  const time::Day last_date = store.last_date(project.id).value_or(0);
+  const time::Day last_date = store.last_date().value_or(0);
 
   return {.label = metric_label_of(project, earlier),
           .runs = store.count_runs(project.id, last_date - dates_of_counted_successes + 1),
@@ -38,7 +39,7 @@ ProjectMetrics first_metrics_of(const store::ProjectRecord& project, store::Stor
 }
 
 std::vector<ProjectMetrics> project_metrics(store::Store& store,
-                                            const std::vector<store::Record>& running,
+                                            const std::vector<store::Record>& abandoned,
                                             store::Time now) {
   scheduler::PlanCatalog catalog(store);
   const scheduler::JobTable& table = catalog.job_table();
@@ -56,8 +57,8 @@ std::vector<ProjectMetrics> project_metrics(store::Store& store,
     const bool is_backfill = std::ranges::all_of(late.misses, &alerts::Miss::is_history);
     project_of(late.record).late_runs += is_backfill ? 0 : 1;
   }
-  for (const store::Record& record : running) {
-    project_of(record).abandoned_runs += store.is_alive(record.progress.owner) ? 0 : 1;
+  for (const store::Record& record : abandoned) {
+    ++project_of(record).abandoned_runs;
   }
   for (const store::JobRecord& job : table.jobs()) {
     projects.at(job.project).paused_jobs += job.is_paused && !job.has_left() ? 1 : 0;
@@ -87,7 +88,7 @@ std::vector<WorkerMetrics> worker_metrics(store::Store& store,
       return record.progress.owner == runtime.owner;
     };
     workers.push_back({.host = runtime.host,
-                       .process = runtime.name,
+                       .name = runtime.name,
                        .is_alive = store.is_alive(runtime.owner),
                        .slots = runtime.slots,
                        .running = std::ranges::count_if(running, is_its_own),
@@ -105,9 +106,13 @@ Metrics metrics(const Context& context) {
   const store::Time now = store::wall_time();
   const std::vector<store::Record> running = store->running();
 
+  // The leases come first, since they age while the transaction goes on seeing their old rows.
+  std::vector<WorkerMetrics> workers = worker_metrics(*store, running, now);
+  const std::vector<store::Record> abandoned = running_among(*store, running).lost;
+
   return {.time = now,
-          .projects = project_metrics(*store, running, now),
-          .workers = worker_metrics(*store, running, now),
+          .projects = project_metrics(*store, abandoned, now),
+          .workers = std::move(workers),
           .undelivered_alerts = store->outbox().count_undelivered()};
 }
 

@@ -13,7 +13,7 @@
 
 namespace pwc::operations {
 
-// Successes pile up for ever, so only those of a project's last dates are counted.
+// Successes pile up for ever, so only those of the store's last dates are counted.
 constexpr time::Day dates_of_counted_successes = 7;
 
 struct ProjectMetrics {
@@ -38,7 +38,7 @@ struct ProjectMetrics {
 
 struct WorkerMetrics {
   std::string host;
-  std::string process;
+  std::string name;
   bool is_alive = false;
   std::int64_t slots = 0;
   std::int64_t running = 0;

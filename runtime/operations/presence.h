@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "runtime/store/runtimes.h"
 #include "runtime/store/store.h"
@@ -11,7 +13,7 @@ namespace pwc::operations {
 // an error of the store is left for the scheduler to meet and report.
 class Presence {
  public:
-  // The record's owner and time are filled in here.
+  // The record's time is filled in here, and so are a worker's name and owner.
   Presence(store::Store& store, store::RuntimeRecord record);
 
   // This may be called at every step, outside a transaction. It seldom writes.
@@ -21,13 +23,24 @@ class Presence {
   void leave();
 
  private:
+  using Records = std::vector<store::RuntimeRecord>;
+
+  bool is_worker() const { return record_.kind == store::RuntimeRecord::Kind::Worker; }
+
   bool is_own(const store::RuntimeRecord& other) const;
-  bool is_up_to_date(store::Time now);
-  void write(store::Time now);
+  bool is_predecessor(const store::RuntimeRecord& other);
+  bool is_up_to_date(store::Owner owner, store::Time now);
+  std::string free_name(const Records& others) const;
+  void write(store::Owner owner, store::Time now);
 
   store::Store& store_;
+
+  // The owner here is the one that was last written.
   store::RuntimeRecord record_;
+
+  store::Duration start_;
   std::optional<store::Time> last_check_;
+  bool has_replaced_one_ = false;
 };
 
 }  // namespace pwc::operations

@@ -35,8 +35,8 @@ struct RuntimeRecord {
   Kind kind = Kind::Tick;
   std::string host;
 
-  // A worker's name is its process id. Ticks that share their slots have one record, whose name is
-  // the file of `--only` or is empty.
+  // A worker's name is its number on its host. Ticks that share their slots have one record, whose
+  // name is the file of `--only` or is empty.
   std::string name;
 
   // Only ticks have a project, and only a worker has an owner.

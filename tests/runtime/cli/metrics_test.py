@@ -14,7 +14,7 @@ class OnSqlite(WorkerCase):
     def samples(self):
         """The keys leave out the labels of the project and the worker."""
         text = self.runtime("metrics").stdout
-        text = re.sub(r'(project|host|process)="[^"]*",?', "", text).replace("{}", "")
+        text = re.sub(r'(project|host|worker)="[^"]*",?', "", text).replace("{}", "")
         pairs = (line.rsplit(" ", 1) for line in text.splitlines() if not line.startswith("#"))
         return {name: int(value) for name, value in pairs}
 
@@ -95,6 +95,23 @@ class OnSqlite(WorkerCase):
         self.write("gate")
         self.work()
         self.expect({"pwc_abandoned_runs": 0, "pwc_worker_up": None})
+
+    def test_each_new_worker_takes_the_place_of_one_that_died(self):
+        def workers():
+            lines = r'^pwc_worker_up{.*worker="(\d)"} (\d)'
+            return sorted(re.findall(lines, self.runtime("metrics").stdout, re.MULTILINE))
+
+        self.register(sh("load"))
+        first, second = self.start_worker(), self.start_worker()
+        wait_until(lambda: workers() == [("1", "1"), ("2", "1")])
+
+        first.kill()
+        second.kill()
+        wait_until(lambda: workers() == [("1", "0"), ("2", "0")])
+
+        third = self.start_worker()
+        wait_until(lambda: workers() == [("1", "1"), ("2", "0")])
+        self.stop_worker(third)
 
     def test_series_do_not_grow_with_jobs(self):
         self.register(sh("load"))
