@@ -60,10 +60,9 @@ std::optional<ComingRuns::Position> ComingRuns::position_of(
                : std::optional(Position{tick->next, tick->last_tick, /*is_ticked=*/true});
   }
 
-  const std::optional<time::Day> last = store_.last_date(project.id);
-  return !last || *last + 1 < present - longest_delay_by_hand
-             ? std::nullopt
-             : std::optional(Position{std::min(*last + 1, first_asked)});
+  const std::optional<time::Day> last =
+      store_.last_date(project.id, present - longest_delay_by_hand - 1);
+  return last ? std::optional(Position{std::min(*last + 1, first_asked)}) : std::nullopt;
 }
 
 std::vector<plan::Run> ComingRuns::list() {

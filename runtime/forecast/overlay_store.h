@@ -114,7 +114,9 @@ class OverlayStore final : public store::Store {
 
   std::optional<time::Day> last_date() override { refuse(); }
 
-  std::optional<time::Day> last_date(store::ProjectId /*project*/) override { refuse(); }
+  std::optional<time::Day> last_date(store::ProjectId /*project*/, time::Day /*from*/) override {
+    refuse();
+  }
 
   std::vector<Record> failures() override { refuse(); }
 

@@ -25,7 +25,8 @@ Cutoffs find_cutoffs(store::Store& store, const PruneRequest& request) {
   Cutoffs cutoffs;
 
   for (const store::ProjectRecord& project : chosen_projects(store, request.project)) {
-    if (const std::optional<time::Day> last_date = store.last_date(project.id)) {
+    if (const std::optional<time::Day> last_date =
+            store.last_date(project.id, store::all_dates.first)) {
       const plan::Plan plan = scheduler::stored_plan(store, project.plan);
       const time::Day open = scheduler::open_dates(plan, store::wall_time()).first;
       const time::Day recent = std::min(*last_date, open) - request.keep_days.value_or(0) + 1;

@@ -221,10 +221,11 @@ class SqlStore : public Store {
     return database_.integer("SELECT max(date) FROM pwc_runs");
   }
 
-  std::optional<time::Day> last_date(ProjectId project) final {
+  std::optional<time::Day> last_date(ProjectId project, time::Day from) final {
     return database_.integer(
-        "SELECT date FROM pwc_runs WHERE " PWC_OF_JOB("project") " = ? ORDER BY date DESC LIMIT 1",
-        project);
+        "SELECT date FROM pwc_runs WHERE date >= ?"
+        " AND " PWC_OF_JOB("project") " = ? ORDER BY date DESC LIMIT 1",
+        from, project);
   }
 
   // SQLite uses a partial index only for a query that repeats its condition.

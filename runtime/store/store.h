@@ -112,7 +112,9 @@ class Store {
   // Only dates with a run count: the first from this one on, and the last of all or of one project.
   virtual std::optional<time::Day> next_date(time::Day from) = 0;
   virtual std::optional<time::Day> last_date() = 0;
-  virtual std::optional<time::Day> last_date(ProjectId project) = 0;
+
+  // The search ends at `from`, since it passes over the later runs of all other projects.
+  virtual std::optional<time::Day> last_date(ProjectId project, time::Day from) = 0;
 
   // These take no longer for a long history.
   virtual std::vector<Record> waiting() = 0;

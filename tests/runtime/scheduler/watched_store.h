@@ -103,8 +103,8 @@ class WatchedStore final : public store::Store {
 
   std::optional<Day> last_date() override { return real_->last_date(); }
 
-  std::optional<Day> last_date(store::ProjectId project) override {
-    return real_->last_date(project);
+  std::optional<Day> last_date(store::ProjectId project, Day from) override {
+    return real_->last_date(project, from);
   }
 
   std::vector<Record> waiting() override { return real_->waiting(); }

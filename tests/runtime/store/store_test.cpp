@@ -401,8 +401,9 @@ TEST_P(StoreTest, PrunesOneProjectsSuccessesAndNeverReusesARow) {
   EXPECT_EQ(store_->find("old", all_dates), std::nullopt);
   EXPECT_THAT(store_->steps(row), IsEmpty());
   EXPECT_GT(get("new").row, row);
-  EXPECT_EQ(store_->last_date(own_project), 5);
-  EXPECT_EQ(store_->last_date(ProjectId{2}), 1);
+  EXPECT_EQ(store_->last_date(own_project, 0), 5);
+  EXPECT_EQ(store_->last_date(ProjectId{2}, 1), 1);
+  EXPECT_EQ(store_->last_date(ProjectId{2}, 2), std::nullopt);
 }
 
 TEST_P(StoreTest, RemembersHowEachRunWasLastRemoved) {
