@@ -27,23 +27,15 @@ using store::State;
 // A backfill may have a million runs waiting, and the jobs wait while an alert is written.
 constexpr std::size_t max_consumers = 50'000;
 
+// Few runs need one of a later date, and hardly any one that is later by more than this.
+constexpr time::Day days_of_earlier_consumers = 31;
+
 bool can_be_held_up(State state) {
   return state == State::Waiting || state == State::Suspended || state == State::TimedOut;
 }
 
 std::string with_note(std::string_view words, const std::string& note) {
   return fmt::format("{}{}{}", words, note.empty() ? "" : ": ", note);
-}
-
-std::string state_in_words(const store::Progress& progress) {
-  switch (progress.state) {
-    case State::Failed:
-      return with_note("failed", progress.note);
-    case State::TimedOut:
-      return with_note("timed out", progress.note);
-    default:
-      return with_note(fmt::format("is {}", store::name_of(progress.state)), progress.note);
-  }
 }
 
 // Runs that lack the same data have one topic, whatever else they lack. So have those of a backfill
@@ -57,6 +49,17 @@ std::string topic_of_data(std::string_view note, bool is_backfill) {
 }
 
 }  // namespace
+
+std::string state_in_words(State state, const std::string& note) {
+  switch (state) {
+    case State::Failed:
+      return with_note("failed", note);
+    case State::TimedOut:
+      return with_note("timed out", note);
+    default:
+      return with_note(fmt::format("is {}", store::name_of(state)), note);
+  }
+}
 
 std::vector<NodeId> runs_behind(const scheduler::Graph& graph, std::span<const NodeId> roots) {
   std::vector<NodeId> reached(roots.begin(), roots.end());
@@ -202,7 +205,7 @@ Cause::Kind Chains::own_kind(NodeId id) const {
       return SetAside;
   }
 
-  if (catalog_.job_record(node.run).is_paused) {
+  if (catalog_.is_paused(node.run)) {
     return Paused;
   }
   if (!node.is_registered()) {
@@ -217,7 +220,7 @@ Cause::Kind Chains::own_kind(NodeId id) const {
   return is_due ? NotStarted : NotDue;
 }
 
-Cause Chains::describe(const Root& root) const {
+Cause Chains::describe(const Root& root) {
   const store::Record record = graph_.record(root.run);
   const store::Progress& progress = record.progress;
   const plan::Plan& plan = catalog_.plan(graph_[root.run].run);
@@ -232,7 +235,7 @@ Cause Chains::describe(const Root& root) const {
               .id = record.id,
               .topic = record.job,
               .is_backfill = scheduler::is_backfill(plan, run, progress)};
-  std::string words = state_in_words(progress);
+  std::string words = state_in_words(progress.state, progress.note);
   std::string_view command = "why";
 
   switch (root.kind) {
@@ -266,8 +269,7 @@ Cause Chains::describe(const Root& root) const {
       command = "logs --follow";
       break;
     case Cause::Kind::NotStarted:
-      words = "has yet to be started";
-      cause.topic = "not started";
+      words = explain_delay(root.run, cause.topic);
       break;
     case Cause::Kind::Succeeded:
       words = "succeeded at " + at(progress.finished);
@@ -280,6 +282,24 @@ Cause Chains::describe(const Root& root) const {
     cause.command = fmt::format("{} {}", command, support::shell_word(record.id));
   }
   return cause;
+}
+
+// An action that could start is mostly kept back by its own coordinator, whose topic it keeps.
+std::string Chains::explain_delay(NodeId id, std::string& topic) {
+  const scheduler::Node& node = graph_[id];
+  const store::Progress& progress = node.progress();
+
+  const std::vector<scheduler::PoolId> full =
+      pools_.full_pools(pools_.of(catalog_, node.run), progress.gives_way);
+  if (!full.empty()) {
+    topic = "pool " + pools_.name(full.front());
+    return scheduler::describe_wait(pools_.use_of(full.front()));
+  }
+
+  if (catalog_.batch(node.run) != nullptr) {
+    topic = "not started";
+  }
+  return with_note("has yet to be started", progress.note);
 }
 
 HeldUp Chains::held_up_by(std::span<const store::RunKey> roots, const plan::Plan& plan,
@@ -328,7 +348,7 @@ HeldUp Chains::held_up_by(std::span<const store::RunKey> roots, const plan::Plan
 
 // The graph has edges only to the consumers that are linked.
 void Chains::add_consumers(const plan::Plan& plan, time::Day date) {
-  std::vector<store::Record> records = store_.unfinished();
+  std::vector<store::Record> records = store_.unfinished(date - days_of_earlier_consumers);
   std::erase_if(records,
                 [](const store::Record& record) { return !can_be_held_up(record.progress.state); });
 

@@ -12,6 +12,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "runtime/scheduler/graph.h"
+#include "runtime/scheduler/pools.h"
 
 namespace pwc::alerts {
 
@@ -58,6 +59,9 @@ struct HeldUp {
   bool is_partial = false;
 };
 
+// This follows a run's id, as "failed: exited with status 3" does.
+std::string state_in_words(store::State state, const std::string& note);
+
 // The result has the other runs of the graph that cannot start before the roots have succeeded.
 std::vector<scheduler::NodeId> runs_behind(const scheduler::Graph& graph,
                                            std::span<const scheduler::NodeId> roots);
@@ -67,7 +71,12 @@ std::vector<scheduler::NodeId> runs_behind(const scheduler::Graph& graph,
 class Chains {
  public:
   Chains(scheduler::PlanCatalog& catalog, store::Store& store, store::Time now)
-      : catalog_(catalog), store_(store), now_(now), history_(&store), graph_(catalog, history_) {}
+      : catalog_(catalog),
+        store_(store),
+        now_(now),
+        history_(&store),
+        graph_(catalog, history_),
+        pools_(catalog.job_table(), &store) {}
 
   // The causes come in the order of the records. A run that is in no plan any more has none.
   std::vector<std::optional<Cause>> causes_of(std::span<const store::Record> records);
@@ -90,7 +99,8 @@ class Chains {
   Root weightiest_root(scheduler::NodeId id, std::span<const scheduler::ProductId> needs);
   std::optional<Root> root_behind(scheduler::ProductId need, scheduler::NodeId consumer);
   Cause::Kind own_kind(scheduler::NodeId id) const;
-  Cause describe(const Root& root) const;
+  Cause describe(const Root& root);
+  std::string explain_delay(scheduler::NodeId id, std::string& topic);
 
   void add_consumers(const plan::Plan& plan, time::Day date);
   std::vector<plan::Run> coming_runs(const plan::Plan& plan);
@@ -100,6 +110,7 @@ class Chains {
   store::Time now_;
   scheduler::History history_;
   scheduler::Graph graph_;
+  scheduler::Pools pools_;
 
   // An entry is empty while what lies behind it is being followed.
   absl::flat_hash_map<scheduler::NodeId, std::optional<Root>> roots_;

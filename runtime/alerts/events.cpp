@@ -29,14 +29,14 @@ EventRecord with_hash(EventRecord event, std::int64_t occasion = 0) {
 
 // The items are sorted by the times of their events, and those that are no news are taken out.
 template <class Item>
-void keep_new(std::vector<Item>& items, store::Outbox& outbox, store::ProjectId project) {
+void keep_new(std::vector<Item>& items, store::Outbox& outbox) {
   if (items.empty()) {
     return;
   }
   std::ranges::stable_sort(items, {}, [](const Item& item) { return item.event.time; });
 
   const std::vector<std::int64_t> hashes =
-      outbox.event_hashes(project, items.front().event.time, items.back().event.time);
+      outbox.event_hashes(items.front().event.time, items.back().event.time);
   absl::flat_hash_set<std::int64_t> known(hashes.begin(), hashes.end());
 
   std::erase_if(items, [&](const Item& item) { return !known.insert(item.event.hash).second; });
@@ -85,7 +85,7 @@ std::string trouble_in_words(const forecast::ExpectedRun& run, const time::Zone&
     return run.is_overdue ? "has been running for longer than usual" : "is still running";
   }
   if (run.last_state > store::State::Succeeded && !run.gives_up) {
-    return fmt::format("is {}", store::name_of(run.last_state));
+    return state_in_words(run.last_state, run.note);
   }
 
   switch (run.wait.kind) {
@@ -208,8 +208,7 @@ void EventSearch::add_failure(const store::Record& record, bool has_changed) {
                  .key = record.key,
                  .id = record.id,
                  .date = record.date,
-                 .text = fmt::format("{} {}: {}", record.id, has_failed ? "failed" : "timed out",
-                                     progress.note)},
+                 .text = record.id + " " + state_in_words(progress.state, progress.note)},
                 progress.attempt);
 
   if (!has_changed) {
@@ -233,6 +232,7 @@ void EventSearch::add_misses(const store::Record& record) {
   const Lateness lateness = lateness_of(record, catalog_, store_, now_);
   if (lateness.next) {
     next_deadline_ = std::min(next_deadline_.value_or(Time::max()), *lateness.next);
+    first_date_ = std::min(first_date_, record.date);
   }
 
   for (const Miss& miss : lateness.misses) {
@@ -256,8 +256,15 @@ void EventSearch::add_misses(const store::Record& record) {
   }
 }
 
+void EventSearch::extend(store::WatchRecord& watch) const {
+  if (next_deadline_) {
+    watch.next_deadline = std::min(watch.next_deadline.value_or(Time::max()), *next_deadline_);
+    watch.first_date = std::min(watch.first_date.value_or(first_date_), first_date_);
+  }
+}
+
 std::vector<EventRecord> EventSearch::take_new_events(Chains& chains) {
-  keep_new(candidates_, store_.outbox(), project_.id);
+  keep_new(candidates_, store_.outbox());
   add_topics(chains);
 
   std::vector<EventRecord> events;
@@ -290,10 +297,17 @@ void EventSearch::add_topics(Chains& chains) {
 }
 
 std::vector<Finding> find_warnings(const Project& project, const forecast::Forecast& forecast,
-                                   scheduler::PlanCatalog& catalog, store::Outbox& outbox,
-                                   Time now) {
+                                   scheduler::PlanCatalog& catalog, store::Store& store, Time now) {
   const time::Zone& zone = project.plan->zone;
   std::vector<Finding> findings;
+
+  // What an operator has stopped or marked is a failure too, but nobody is told what that holds up.
+  absl::flat_hash_set<store::RunKey> told_failures;
+  for (const store::Record& record : store.failures()) {
+    if (!record.progress.is_set_by_hand()) {
+      told_failures.insert(record.key);
+    }
+  }
 
   for (const forecast::ExpectedRun& run : forecast.runs) {
     if (run.project != project.id || !forecast::deserves_warning(run, now) ||
@@ -302,7 +316,7 @@ std::vector<Finding> find_warnings(const Project& project, const forecast::Forec
     }
 
     const forecast::ExpectedRun& root = forecast.runs[run.cause.value_or(run.origin)];
-    if (root.state && store::is_failure(*root.state)) {
+    if (told_failures.contains(root.key)) {
       continue;
     }
 
@@ -317,7 +331,7 @@ std::vector<Finding> find_warnings(const Project& project, const forecast::Forec
     findings.push_back({std::move(event), std::move(cause)});
   }
 
-  keep_new(findings, outbox, project.id);
+  keep_new(findings, store.outbox());
   return findings;
 }
 

@@ -31,8 +31,8 @@ class EventSearch {
   // The events that the store does not know yet are given, each once and the earliest first.
   std::vector<store::EventRecord> take_new_events(Chains& chains);
 
-  // None of the runs that were added misses a further deadline before this time.
-  std::optional<Time> next_deadline() const { return next_deadline_; }
+  // The watch then also waits for the deadlines that the added runs have ahead.
+  void extend(store::WatchRecord& watch) const;
 
  private:
   // An event has no topic until it is known to be new, since finding its cause takes time.
@@ -54,6 +54,7 @@ class EventSearch {
 
   std::vector<Candidate> candidates_;
   std::optional<Time> next_deadline_;
+  time::Day first_date_ = store::all_dates.last;
 };
 
 // An alert is written from its events, each with its cause if that is still known.
@@ -63,9 +64,8 @@ struct Finding {
 };
 
 // These are the project's runs that a forecast says will be late, but for those that the store has
-// warned of, and those behind a failure, which has an alert of its own. The earliest comes first.
+// warned of, and those behind a failure that has an alert of its own. The earliest comes first.
 std::vector<Finding> find_warnings(const Project& project, const forecast::Forecast& forecast,
-                                   scheduler::PlanCatalog& catalog, store::Outbox& outbox,
-                                   Time now);
+                                   scheduler::PlanCatalog& catalog, store::Store& store, Time now);
 
 }  // namespace pwc::alerts

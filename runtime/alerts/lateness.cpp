@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/scheduler/backfill.h"
 #include "runtime/support/text.h"
 
 namespace pwc::alerts {
@@ -160,12 +161,21 @@ Lateness lateness_of(const store::Record& record, scheduler::PlanCatalog& catalo
   if (record.progress.attempt > 0 && std::ranges::any_of(deadlines, is_of_step)) {
     steps = store::current_steps(store, record);
   }
-  return lateness_of(deadlines, record.progress, steps, now);
+  Lateness lateness = lateness_of(deadlines, record.progress, steps, now);
+
+  // A duration counts from the start, so even that of an old date is missed just now.
+  for (Miss& miss : lateness.misses) {
+    miss.is_history =
+        miss.is_history ||
+        (miss.deadline.kind == DeadlineKind::Duration &&
+         scheduler::is_backfill(catalog.plan(*run), catalog.local(*run), record.progress));
+  }
+  return lateness;
 }
 
 std::vector<LateRun> late_runs(scheduler::PlanCatalog& catalog, store::Store& store, Time now) {
   std::vector<LateRun> runs;
-  for (store::Record& record : store.unfinished()) {
+  for (store::Record& record : store.unfinished(store::all_dates.first)) {
     Lateness lateness = lateness_of(record, catalog, store, now);
     if (!lateness.misses.empty()) {
       runs.push_back({std::move(record), std::move(lateness.misses)});

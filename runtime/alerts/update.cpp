@@ -23,7 +23,9 @@ std::optional<Update> Updater::search(const store::WatchRecord& watch,
   if (needs_search) {
     find_events(moved, failures);
   }
-  if (!update_.found.empty() || is_release_due(watch)) {
+
+  // A new edition may have brought other channels, or the events of a project that was merged.
+  if (!update_.found.empty() || is_release_due(watch) || moved.edition != watch.edition) {
     release_events(moved);
   }
   return std::move(update_);
@@ -34,9 +36,10 @@ bool Updater::is_forecast_due(const store::WatchRecord& watch) const {
   const Project& project = setup_.project;
   const bool is_recent = watch.last_forecast &&
                          std::chrono::abs(setup_.now - *watch.last_forecast) < forecast_interval;
+  const auto is_todays = [](const store::Record& record) { return !record.progress.gives_way; };
 
   return project.has_deadlines && !project.channels.empty() && !is_recent &&
-         (watch.next_deadline || !setup_.store.running().empty());
+         (watch.next_deadline || std::ranges::any_of(setup_.store.running(), is_todays));
 }
 
 // A time that is further off than any pause was set by a clock that has since been put back.
@@ -54,15 +57,18 @@ void Updater::find_events(store::WatchRecord& watch, std::span<const store::Reco
   events.add_changed(store.changed_since(watch.revision));
 
   const bool has_deadline_passed = watch.next_deadline && *watch.next_deadline <= setup_.now;
-  if (const std::optional<Time> next = events.next_deadline()) {
-    watch.next_deadline = std::min(watch.next_deadline.value_or(*next), *next);
-  }
+  events.extend(watch);
 
   // The watch's next deadline may be that of a run which has since succeeded, and so no reason for
   // a forecast.
-  if (has_deadline_passed || watch.edition != store.edition() || is_forecast_due(watch)) {
-    events.add_unfinished(store.unfinished());
-    watch.next_deadline = events.next_deadline();
+  const bool is_new_edition = watch.edition != store.edition();
+  if (is_new_edition || has_deadline_passed || (watch.next_deadline && is_forecast_due(watch))) {
+    const time::Day all = store::all_dates.first;
+    events.add_unfinished(store.unfinished(is_new_edition ? all : watch.first_date.value_or(all)));
+
+    watch.next_deadline.reset();
+    watch.first_date.reset();
+    events.extend(watch);
   }
 
   update_.claims_forecast = is_forecast_due(watch);
@@ -103,7 +109,7 @@ void Updater::release_events(store::WatchRecord& watch) {
 // A warning that has to wait is dropped, since the next forecast knows better.
 std::optional<Update> Updater::warn(const forecast::Forecast& forecast) {
   const std::vector<Finding> findings =
-      find_warnings(setup_.project, forecast, setup_.catalog, setup_.store.outbox(), setup_.now);
+      find_warnings(setup_.project, forecast, setup_.catalog, setup_.store, setup_.now);
 
   std::vector<store::EventRecord> events;
   events.reserve(findings.size());

@@ -18,7 +18,7 @@ void add_registered_runs(Simulation& simulation, store::Store& store, const Requ
     }
   };
 
-  for (store::Record& record : store.unfinished()) {
+  for (store::Record& record : store.unfinished(store::all_dates.first)) {
     add(std::move(record));
   }
 

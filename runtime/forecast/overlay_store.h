@@ -120,7 +120,7 @@ class OverlayStore final : public store::Store {
 
   std::vector<Record> failures() override { refuse(); }
 
-  std::vector<Record> unfinished() override { refuse(); }
+  std::vector<Record> unfinished(time::Day /*first_date*/) override { refuse(); }
 
   std::int64_t last_revision() override { refuse(); }
 

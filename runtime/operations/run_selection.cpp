@@ -13,7 +13,7 @@ namespace {
 
 // This takes no longer for a long history.
 std::vector<store::Record> unfinished_runs(store::Store& store) {
-  std::vector<store::Record> records = store.unfinished();
+  std::vector<store::Record> records = store.unfinished(store::all_dates.first);
 
   std::ranges::sort(records, {},
                     [](const store::Record& record) { return std::pair(record.date, record.row); });

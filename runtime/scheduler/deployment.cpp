@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include "runtime/scheduler/refusal.h"
+#include "runtime/store/outbox.h"
 
 namespace pwc::scheduler {
 namespace {
@@ -234,13 +235,16 @@ void Deployment::move_pauses() {
   }
 }
 
-void Deployment::move_provisions(store::Provisions& provisions) const {
+void Deployment::move_records(store::Store& store) const {
+  store::Provisions& provisions = store.provisions();
+
   if (split_from_) {
     provisions.copy(*split_from_, project_.id);
   }
   for (const store::ProjectId other : absorbed_) {
     provisions.copy(other, project_.id);
     provisions.clear(other);
+    store.outbox().merge(other, project_.id);
   }
 }
 

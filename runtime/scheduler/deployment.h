@@ -38,9 +38,9 @@ class Deployment {
 
   std::vector<Notice> notices() const;
 
-  // The project gets what was provided to those that it was merged from or split off. The store is
-  // in a transaction that writes.
-  void move_provisions(store::Provisions& provisions) const;
+  // The project gets what was provided to those that it was merged from or split off, and the
+  // alerts of the former. The store is in a transaction that writes.
+  void move_records(store::Store& store) const;
 
  private:
   // The scope says how much of its project the plan answers for.

@@ -283,7 +283,7 @@ void Registrar::save(const Deployment& deployment) {
   std::ranges::move(redefine_runs(version_.plan, deployment, job_table_, store_),
                     std::back_inserter(registration_.notices));
   job_table_.save(store_);
-  deployment.move_provisions(store_.provisions());
+  deployment.move_records(store_);
 
   registration_.project = deployment.project();
   std::ranges::move(deployment.notices(), std::back_inserter(registration_.notices));

@@ -36,8 +36,10 @@ struct WatchRecord {
   std::int64_t edition = 0;
   Time searched;
 
-  // No unfinished run misses a deadline before this time.
+  // No unfinished run misses a deadline before this time, and none of an earlier date than this
+  // has any ahead.
   std::optional<Time> next_deadline;
+  std::optional<time::Day> first_date;
 
   // Events are held back until this time. The flag says that some go sooner if a runtime leaves.
   std::optional<Time> next_release;
@@ -136,8 +138,9 @@ class Outbox {
   // The events that the project holds back go with its watch.
   virtual void remove_watch(ProjectId project) = 0;
 
-  // The hashes are those of the events of these times, be they held back or told.
-  virtual std::vector<std::int64_t> event_hashes(ProjectId project, Time first, Time last) = 0;
+  // The hashes are those of the events of these times, be they held back or told. They are of all
+  // projects, since a job may move from one to another.
+  virtual std::vector<std::int64_t> event_hashes(Time first, Time last) = 0;
 
   // An event is held back until an alert tells of it. Held ones come in the order of their times.
   virtual void put_events(ProjectId project, std::span<const EventRecord> events, bool is_told) = 0;
@@ -161,6 +164,9 @@ class Outbox {
 
   // So many alerts have yet to go through one of their channels.
   virtual std::int64_t count_undelivered() = 0;
+
+  // One project gets all that another had, but for its watch.
+  virtual void merge(ProjectId from, ProjectId into) = 0;
 
   // The project's delivered alerts and told events from before the time are removed.
   virtual void prune(ProjectId project, Time before) = 0;

@@ -19,6 +19,7 @@ CREATE TABLE IF NOT EXISTS pwc_watches (
   edition BIGINT NOT NULL,
   searched BIGINT NOT NULL,
   next_deadline BIGINT,
+  first_date INT,
   next_release BIGINT,
   releases_on_leaving INT NOT NULL,
   last_forecast BIGINT
@@ -39,7 +40,7 @@ CREATE TABLE IF NOT EXISTS pwc_events (
   is_backfill INT NOT NULL,
   aspect {text} NOT NULL,
   text {text} NOT NULL,
-  PRIMARY KEY (project, time, hash),
+  PRIMARY KEY (time, hash),
   UNIQUE (is_told, project, time, hash)
 ) {keyed};
 
@@ -83,15 +84,17 @@ class SqlOutbox final : public Outbox {
       RowReader columns(database_, rows);
       watches.push_back({ProjectId{columns.integer()}, columns.integer(), columns.integer(),
                          columns.integer(), time_of(columns.integer()), columns.time(),
-                         columns.time(), columns.integer() != 0, columns.time()});
+                         columns.optional_integer(), columns.time(), columns.integer() != 0,
+                         columns.time()});
     }
     return watches;
   }
 
   void put_watch(const WatchRecord& watch) override {
-    database_.run("REPLACE INTO pwc_watches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", watch.project,
+    database_.run("REPLACE INTO pwc_watches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", watch.project,
                   watch.turn, watch.revision, watch.edition, watch.searched, watch.next_deadline,
-                  watch.next_release, watch.releases_on_leaving, watch.last_forecast);
+                  watch.first_date, watch.next_release, watch.releases_on_leaving,
+                  watch.last_forecast);
   }
 
   void remove_watch(ProjectId project) override {
@@ -99,10 +102,9 @@ class SqlOutbox final : public Outbox {
     database_.run("DELETE FROM pwc_watches WHERE project = ?", project);
   }
 
-  std::vector<std::int64_t> event_hashes(ProjectId project, Time first, Time last) override {
+  std::vector<std::int64_t> event_hashes(Time first, Time last) override {
     auto rows =
-        database_.query("SELECT hash FROM pwc_events WHERE project = ? AND time BETWEEN ? AND ?",
-                        project, first, last);
+        database_.query("SELECT hash FROM pwc_events WHERE time BETWEEN ? AND ?", first, last);
 
     std::vector<std::int64_t> hashes;
     while (rows.next()) {
@@ -199,6 +201,15 @@ class SqlOutbox final : public Outbox {
     return database_
         .integer("SELECT count(DISTINCT alert) FROM pwc_deliveries WHERE is_delivered = 0")
         .value_or(0);
+  }
+
+  void merge(ProjectId from, ProjectId into) override {
+    for (const char* sql : {"UPDATE pwc_events SET project = ? WHERE project = ?",
+                            "UPDATE pwc_alerts SET project = ? WHERE project = ?",
+                            "UPDATE pwc_deliveries SET project = ? WHERE project = ?"}) {
+      database_.run(sql, into, from);
+    }
+    remove_watch(from);
   }
 
   void prune(ProjectId project, Time before) override {

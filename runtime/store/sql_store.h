@@ -241,8 +241,11 @@ class SqlStore : public Store {
     return all_of(database_.query(PWC_SELECT_RUNS "WHERE state <> 2 AND state IN (3, 5)"));
   }
 
-  std::vector<Record> unfinished() final {
-    return all_of(database_.query(PWC_SELECT_RUNS "WHERE state <> 2 AND state IN (0, 1, 3, 4, 5)"));
+  // The sum keeps a database from going through the successes by the index of dates.
+  std::vector<Record> unfinished(time::Day first_date) final {
+    return all_of(database_.query(PWC_SELECT_RUNS
+                                  "WHERE state <> 2 AND state IN (0, 1, 3, 4, 5) AND date + 0 >= ?",
+                                  first_date));
   }
 
   RunCounts count_runs(ProjectId project, time::Day first_date_of_successes) final {

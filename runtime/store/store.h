@@ -122,7 +122,7 @@ class Store {
   virtual std::vector<Record> failures() = 0;
 
   // These are the runs that may yet be late: waiting, running, failed, suspended or timed out.
-  virtual std::vector<Record> unfinished() = 0;
+  virtual std::vector<Record> unfinished(time::Day first_date) = 0;
 
   // A project's runs are counted by state. Successes count only from a date on, so that this takes
   // no longer for a long history.

@@ -323,6 +323,33 @@ TEST_F(MonitorTest, WarnsOnceOfWhatWillBeLateButNotBehindAFailure) {
   EXPECT_THAT(tick(jobs, "2027-01-06T03:00Z"), IsEmpty());
 }
 
+TEST_F(MonitorTest, WarnsOfWhatIsBehindARunThatAnOperatorStopped) {
+  Jobs jobs(settings());
+  add_chain(jobs);
+  world_.failures["load_2027-01-05"] = 1;
+  tick_and_die(jobs, "2027-01-06T00:00Z");
+
+  change("load_2027-01-05", [](store::Progress& run) { run.is_stopping = true; });
+  EXPECT_THAT(search(), ElementsAre("will-be-late report_2027-01-05"));
+}
+
+TEST_F(MonitorTest, NamesTheFullPoolThatKeepsALateRunOut) {
+  plan::Plan plan = settings();
+  plan.pools = {{"db", 1, {"*"}}};
+  Jobs jobs(plan);
+  jobs.add(BatchSpec{.name = "hog"}).add(BatchSpec{.name = "report"});
+  world_.job_duration = std::chrono::hours(9);
+  world_.set_time("2027-01-06T00:00Z");
+
+  scheduler::testing::Runtime runtime(world_, jobs);
+  runtime.begin_tick("", 2);
+  runtime.step();
+  world_.set_time("2027-01-06T06:01Z");
+
+  EXPECT_THAT(search(), ElementsAre("late report_2027-01-05"));
+  EXPECT_THAT(last_.summary, HasSubstr("the pool `db` of 1, held by hog_2027-01-05"));
+}
+
 TEST_F(MonitorTest, ForecastsSeldomAndOnlyWhileADeadlineIsAhead) {
   Jobs jobs(settings());
   add_chain(jobs);

@@ -408,6 +408,18 @@ class Events(AlertCase):
         self.assertEqual(projects, ["b", "b"])
         self.assertEqual(len(self.received()), 2)
 
+    def test_merged_projects_keep_their_alerts(self):
+        self.program("notify", "exit 1")
+        first, second = sh("a", command="false"), sh("b", command="false")
+        for jobs, plan in ((first, "a.plan"), (second, "b.plan")):
+            self.build(jobs, COMMAND, f"-o {plan}")
+            self.runtime(f"tick {plan} --now {MIDNIGHT}", 1)
+
+        self.program("notify", NOTIFY)
+        self.build(first + second, COMMAND)
+        self.tick("2015-04-02T01:00Z")
+        self.assertEqual(self.events(), [("failed", f"sh_{name}_{DATE}") for name in "ab"])
+
     def test_pruning_keeps_what_is_undelivered_and_makes_nothing_new(self):
         self.program("notify", f'{NOTIFY}case $line in *2015-04-02\\"*) exit 1;; esac')
         self.build(sh("load", command="false"), COMMAND)

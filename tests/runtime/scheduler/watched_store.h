@@ -113,7 +113,9 @@ class WatchedStore final : public store::Store {
 
   std::vector<Record> failures() override { return real_->failures(); }
 
-  std::vector<Record> unfinished() override { return real_->unfinished(); }
+  std::vector<Record> unfinished(time::Day first_date) override {
+    return real_->unfinished(first_date);
+  }
 
   std::vector<Record> find_between(std::string_view name, time::Instant first_slot,
                                    time::Instant last_slot) override {
