@@ -1,7 +1,5 @@
 #include "runtime/operations/worker.h"
 
-#include <unistd.h>
-
 #include "runtime/operations/local_runtime.h"
 #include "runtime/operations/plan_follower.h"
 
@@ -26,10 +24,8 @@ scheduler::Policy worker_policy(const Context& context, const WorkRequest& reque
 }
 
 store::RuntimeRecord record_of_worker(const scheduler::Policy& policy) {
-  store::RuntimeRecord record{.kind = store::RuntimeRecord::Kind::Worker,
-                              .host = policy.host,
-                              .name = std::to_string(::getpid()),
-                              .slots = 0};
+  store::RuntimeRecord record{
+      .kind = store::RuntimeRecord::Kind::Worker, .host = policy.host, .slots = 0};
 
   record.nodes = policy.nodes;
   for (const scheduler::WorkerNode& node : policy.nodes) {
