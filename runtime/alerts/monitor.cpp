@@ -161,8 +161,11 @@ std::vector<Update> Monitor::read_warnings(std::span<const Update> updates,
   if (std::ranges::none_of(updates, &Update::claims_forecast)) {
     return {};
   }
-  const forecast::Forecast forecast = forecast::predict(
-      store_, {.now = now, .horizon = forecast::warning_horizon, .default_slots = settings_.slots});
+  const forecast::Forecast forecast =
+      forecast::predict(store_, {.now = now,
+                                 .horizon = forecast::warning_horizon,
+                                 .default_slots = settings_.slots,
+                                 .leaves_out_backfills = true});
 
   const store::Transaction reading(store_, store::Store::Access::Read);
   std::optional<scheduler::PlanCatalog> newer;

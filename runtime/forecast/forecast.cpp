@@ -4,16 +4,24 @@
 
 #include "runtime/forecast/coming_runs.h"
 #include "runtime/forecast/forecaster.h"
+#include "runtime/scheduler/backfill.h"
 
 namespace pwc::forecast {
 namespace {
+
+bool is_waiting_backfill(const scheduler::PlanCatalog& catalog, const plan::Run& run,
+                         const store::Record& record) {
+  return record.progress.state == State::Waiting && record.progress.gives_way &&
+         scheduler::is_backfill(catalog.plan(run), catalog.local(run), record.progress);
+}
 
 // Whatever is waiting or running takes slots, be it asked for or not.
 void add_registered_runs(Simulation& simulation, store::Store& store, const Request& request) {
   scheduler::PlanCatalog& catalog = simulation.graph().catalog();
 
   const auto add = [&](store::Record record) {
-    if (const std::optional<plan::Run> run = catalog.run_of(record)) {
+    const std::optional<plan::Run> run = catalog.run_of(record);
+    if (run && !(request.leaves_out_backfills && is_waiting_backfill(catalog, *run, record))) {
       simulation.add(*run, std::move(record));
     }
   };
@@ -32,25 +40,30 @@ void add_registered_runs(Simulation& simulation, store::Store& store, const Requ
   }
 }
 
-// A run may need one that falls due much later, and that one others.
 void add_coming_runs(Simulation& simulation, ComingRuns& coming) {
+  for (const plan::Run& run : coming.list()) {
+    simulation.add(run, simulation.graph().catalog().record(run));
+  }
+}
+
+// A run may need one that falls due much later, or one of a backfill, and that one others.
+void take_on_with_producers(Simulation& simulation, ComingRuns& coming) {
   const scheduler::Graph& graph = simulation.graph();
-  std::vector<plan::Run> runs = coming.list();
   std::size_t seen = 0;
 
-  do {
-    for (const plan::Run& run : std::exchange(runs, {})) {
-      simulation.add(run, graph.catalog().record(run));
-    }
-    simulation.take_on();
-
+  for (simulation.take_on(); seen < graph.size(); simulation.take_on()) {
     for (; seen < graph.size(); ++seen) {
-      const scheduler::Node& node = graph[static_cast<NodeId>(seen)];
+      const auto id = static_cast<NodeId>(seen);
+      const scheduler::Node& node = graph[id];
+
       if (!node.is_registered() && coming.contains(node.run)) {
-        runs.push_back(node.run);
+        simulation.add(node.run, graph.catalog().record(node.run));
+      } else if (node.is_registered() && !node.is_selected &&
+                 node.progress().state == State::Waiting && graph.catalog().is_current(node.run)) {
+        simulation.add(node.run, graph.record(id));
       }
     }
-  } while (!runs.empty());
+  }
 }
 
 }  // namespace
@@ -73,6 +86,7 @@ Forecast predict(store::Store& store, const Request& request) {
 
   add_registered_runs(forecaster.simulation(), store, request);
   add_coming_runs(forecaster.simulation(), coming);
+  take_on_with_producers(forecaster.simulation(), coming);
   return forecaster.play(TimingTable(store.timings().all()));
 }
 

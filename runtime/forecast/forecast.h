@@ -141,6 +141,10 @@ struct Request {
 
   // A project that nothing is known to serve is taken to get this many.
   std::size_t default_slots = 2;
+
+  // The waiting runs of a backfill may be very many, and hardly delay today's, to which they give
+  // way. With this flag they are played only where another run needs them.
+  bool leaves_out_backfills = false;
 };
 
 struct Forecast {

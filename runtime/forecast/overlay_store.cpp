@@ -13,6 +13,7 @@ store::RowId OverlayStore::add_run(Record record) {
   Record& kept = records_.emplace_back(std::move(record));
   by_key_.emplace(Key(kept.key.slot, kept.key.name), &kept);
   by_row_.emplace(kept.row, &kept);
+  note_state(kept);
   return kept.row;
 }
 
@@ -24,6 +25,7 @@ bool OverlayStore::update(store::RowId row, const store::Progress& /*from*/,
   }
 
   record->second->progress = to;
+  note_state(*record->second);
   return true;
 }
 
@@ -63,14 +65,31 @@ const store::Record* OverlayStore::added(const store::RunKey& key) const {
   return record == by_key_.end() ? nullptr : record->second;
 }
 
-std::vector<store::Record> OverlayStore::added_in(store::State state) const {
+std::vector<store::Record> OverlayStore::waiting() {
   std::vector<Record> records;
   for (const Record& record : records_) {
-    if (record.progress.state == state) {
+    if (record.progress.state == store::State::Waiting) {
       records.push_back(record);
     }
   }
   return records;
+}
+
+// A scheduler asks this each time that it takes runs on, so it does not go over them all.
+std::vector<store::Record> OverlayStore::running() {
+  std::vector<Record> records;
+  for (const store::RowId row : running_) {
+    records.push_back(*by_row_.at(row));
+  }
+  return records;
+}
+
+void OverlayStore::note_state(const Record& record) {
+  if (record.progress.state == store::State::Running) {
+    running_.insert(record.row);
+  } else {
+    running_.erase(record.row);
+  }
 }
 
 }  // namespace pwc::forecast

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include "runtime/store/store.h"
 
@@ -33,9 +34,8 @@ class OverlayStore final : public store::Store {
   std::vector<std::optional<Record>> find_all(std::span<const store::RunKey> keys) override;
 
   // These give only the runs that were added.
-  std::vector<Record> waiting() override { return added_in(store::State::Waiting); }
-
-  std::vector<Record> running() override { return added_in(store::State::Running); }
+  std::vector<Record> waiting() override;
+  std::vector<Record> running() override;
 
   // Nobody else uses the overlay, and nothing of it lasts.
   void begin(Access /*access*/) override {}
@@ -157,7 +157,7 @@ class OverlayStore final : public store::Store {
   }
 
   const Record* added(const store::RunKey& key) const;
-  std::vector<Record> added_in(store::State state) const;
+  void note_state(const Record& record);
 
   Store& real_;
   std::int64_t edition_;
@@ -165,6 +165,7 @@ class OverlayStore final : public store::Store {
   std::deque<Record> records_;
   absl::flat_hash_map<Key, Record*> by_key_;
   absl::flat_hash_map<store::RowId, Record*> by_row_;
+  absl::flat_hash_set<store::RowId> running_;
 };
 
 }  // namespace pwc::forecast

@@ -369,6 +369,25 @@ TEST_F(Forecasts, ARunWaitsForAProducerThatFallsDueAfterTheDates) {
   EXPECT_EQ(run("sum").finish, midnight_ + 3 * 24h + 2h);
 }
 
+TEST_F(Forecasts, ABackfillCanBeLeftOutButForWhatIsNeeded) {
+  begin(plan_of({{"load"}, {"sum", {{"load"}, {"sum", -1}}}, {"report", {{"sum"}}}}));
+  site_.run_until(midnight_ + 12h);
+  site_.kill_worker();
+
+  site_.change([&](store::Store& store) {
+    for (const char* id : {"sum_2027-01-04", "report_2027-01-04", "sum_2027-01-05"}) {
+      const Record record = store.find(id, store::all_dates).value();
+      store.update(record.row, record.progress,
+                   store::restarted(record.progress, {site_.now(), /*gives_way=*/true}));
+    }
+  });
+  forecast_at(site_.now(), {.leaves_out_backfills = true});
+
+  EXPECT_THAT(asked_for(), ::testing::Not(::testing::Contains("report_2027-01-04")));
+  EXPECT_THAT(path_of("sum"), ElementsAre("sum", "sum"));
+  EXPECT_EQ(run("sum").finish, site_.now() + 2h);
+}
+
 TEST_F(Forecasts, ARunThatWasDeletedIsNotExpectedBack) {
   failing_ = {"load_2027-01-05"};
   begin(chain());
