@@ -118,6 +118,9 @@ class OverlayStore final : public store::Store {
     refuse();
   }
 
+  // The one scheduler makes its own reservations.
+  std::vector<Record> reserved() override { return {}; }
+
   std::vector<Record> failures() override { refuse(); }
 
   std::vector<Record> unfinished(time::Day /*first_date*/) override { refuse(); }

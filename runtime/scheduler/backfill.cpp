@@ -37,6 +37,11 @@ store::Entry entry_by_hand(PlanCatalog& catalog, std::span<const Record> records
              : store::Entry{now, true};
 }
 
+store::Entry entry_by_tick(time::DateRange backlog, Time now) {
+  constexpr time::Day longest_outage = 7;
+  return {now, backlog.first < backlog.last - longest_outage};
+}
+
 // A run that was registered ahead of time is one of today's when its day comes.
 bool gives_way(const plan::Plan& plan, const plan::Run& run, const Progress& progress, Time now) {
   if (!progress.gives_way) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <string_view>
 
 #include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
@@ -16,6 +17,11 @@ constexpr std::int64_t max_missing_instances = 100'000;
 
 // For so many of the missing ones, the store is asked whether a run is about to make them.
 constexpr std::int64_t max_instances_traced = 100;
+
+// The store has a run's reason only as its note, so these words tell the kinds apart.
+constexpr std::string_view words_for_wait = "waits for ";
+constexpr std::string_view words_for_producer = " to succeed, since it makes ";
+constexpr std::string_view words_for_failed_look = "cannot look for ";
 
 class InputCheck {
  public:
@@ -224,33 +230,32 @@ std::string describe(const InputReason& reason) {
 
   switch (reason.kind) {
     case Missing:
-      return fmt::format("waits for {}, which is missing", reason.path);
+      return fmt::format("{}{}, which is missing", words_for_wait, reason.path);
     case NotProvided:
-      return fmt::format("waits for `{}`, which has not been provided", reason.path);
+      return fmt::format("{}`{}`, which has not been provided", words_for_wait, reason.path);
     case AwaitsProducer:
-      return fmt::format("waits for {} to succeed, since it makes {}", reason.producer,
+      return fmt::format("{}{}{}{}", words_for_wait, reason.producer, words_for_producer,
                          reason.path);
     case CannotLook:
-      return fmt::format("cannot look for {}: {}", reason.path, reason.error);
+      return fmt::format("{}{}: {}", words_for_failed_look, reason.path, reason.error);
     case TooManyMissing:
-      return fmt::format("waits for data: {} instances are missing, such as {}",
+      return fmt::format("{}data: {} instances are missing, such as {}", words_for_wait,
                          max_missing_instances, reason.path);
     case BelowMinimum:
-      return "waits for the `min` of its input logic";
+      return fmt::format("{}the `min` of its input logic", words_for_wait);
   }
   return "";
 }
 
-// The store has the reason only in the words of `describe`.
 bool lacks_data(const Progress& progress) {
   const std::string& note = progress.note;
-  const bool is_missing = note.starts_with("waits for ") &&
-                          note.find(" to succeed, since it makes ") == std::string::npos;
+  const bool is_missing =
+      note.starts_with(words_for_wait) && note.find(words_for_producer) == std::string::npos;
   return progress.state == State::Waiting && (is_missing || has_failed_look(progress));
 }
 
 bool has_failed_look(const Progress& progress) {
-  return progress.state == State::Waiting && progress.note.starts_with("cannot look for ");
+  return progress.state == State::Waiting && progress.note.starts_with(words_for_failed_look);
 }
 
 InputStatus check_inputs(const Graph& graph, NodeId id, InputWatcher& input_watcher,

@@ -19,7 +19,7 @@ void Pools::watch() {
   for (const Record& record : store_->running()) {
     note(record);
   }
-  for (const Record& record : store_->waiting()) {
+  for (const Record& record : store_->reserved()) {
     note(record);
   }
   drop_dead_reservations();

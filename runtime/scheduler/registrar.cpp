@@ -222,8 +222,10 @@ bool Registrar::register_batch(const TickOptions& options, bool is_first) {
     const PlanVersion deployed{plan, file, project->source};
 
     Registrar other(deployed, store_, runs_a_turn_);
+    other.entry_ = entry_;
     other.job_table_ = std::move(job_table_);
     is_caught_up = other.enter_some_due(options, is_first);
+    entry_ = other.entry_;
     registration_ = std::move(other.registration_);
     job_table_ = std::move(other.job_table_);
   } else {
@@ -237,7 +239,6 @@ bool Registrar::register_batch(const TickOptions& options, bool is_first) {
 bool Registrar::enter_some_due(const TickOptions& options, bool is_first) {
   constexpr time::Day usual_backlog = 2;
   const std::optional<JobNames> all_jobs;
-  entry_ = {options.now};
 
   Deployment deployment(version_, store_.keep_plan(version_.file), DeployedBy::Tick, all_jobs,
                         job_table_, &store_);
@@ -247,6 +248,9 @@ bool Registrar::enter_some_due(const TickOptions& options, bool is_first) {
 
   // Too many runs are refused before any is entered.
   TickRange range(version_.plan, deployment, job_table_, options.now, options.since);
+  if (is_first) {
+    entry_ = entry_by_tick(range.backlog(), options.now);
+  }
   if (is_first && range.backlog().size() > usual_backlog) {
     list_runs(version_.plan, range.backlog());
   }

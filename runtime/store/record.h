@@ -122,7 +122,7 @@ struct Progress {
   // and keeps the flag until it is set back.
   bool is_stopping = false;
 
-  // It was entered by hand as part of a backfill, so it gives way to today's runs.
+  // It was entered as part of a backfill, so it gives way to today's runs.
   bool gives_way = false;
 
   // Its outside data was first seen to be there at this time, which is among its job's timings.

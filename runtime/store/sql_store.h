@@ -237,6 +237,10 @@ class SqlStore : public Store {
     return all_of(database_.query(PWC_SELECT_RUNS "WHERE state <> 2 AND state = 1"));
   }
 
+  std::vector<Record> reserved() final {
+    return all_of(database_.query(PWC_SELECT_RUNS "WHERE state <> 2 AND state = 0 AND owner <> 0"));
+  }
+
   std::vector<Record> failures() final {
     return all_of(database_.query(PWC_SELECT_RUNS "WHERE state <> 2 AND state IN (3, 5)"));
   }

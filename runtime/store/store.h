@@ -121,6 +121,9 @@ class Store {
   virtual std::vector<Record> running() = 0;
   virtual std::vector<Record> failures() = 0;
 
+  // These are the waiting runs that have an owner.
+  virtual std::vector<Record> reserved() = 0;
+
   // These are the runs that may yet be late: waiting, running, failed, suspended or timed out.
   virtual std::vector<Record> unfinished(time::Day first_date) = 0;
 

@@ -77,6 +77,21 @@ TEST(Backfill, OfACoordinatorNeitherHoldsNorThrottlesTodaysAction) {
   EXPECT_EQ(work_off(world, project), (Ids{"c@5", "c@1"}));
 }
 
+TEST(CatchUp, OfMonthsKeepsItsOrderAndGivesWayToLaterTicks) {
+  Project project;
+  project.add(BatchSpec{.name = "a"});
+  World world;
+
+  Runtime first(world, project);
+  first.begin_tick("2027-04-01", 1);
+  first.step();
+
+  world.set_time("2027-06-02T00:00Z");
+  Runtime(world, project).begin_tick("", 1);
+  first.proceed(std::chrono::seconds(1));
+  EXPECT_EQ(first.started, (Ids{"a_2027-04-01", "a_2027-06-01", "a_2027-04-02"}));
+}
+
 TEST(CatchUp, KeepsItsOrderAndYetCountsAsOld) {
   Project project;
   project.add(BatchSpec{.name = "a"});

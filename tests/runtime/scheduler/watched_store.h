@@ -111,6 +111,8 @@ class WatchedStore final : public store::Store {
 
   std::vector<Record> running() override { return real_->running(); }
 
+  std::vector<Record> reserved() override { return real_->reserved(); }
+
   std::vector<Record> failures() override { return real_->failures(); }
 
   std::vector<Record> unfinished(time::Day first_date) override {
