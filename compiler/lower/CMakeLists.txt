@@ -3,9 +3,9 @@ pwc_library(pwc_lower
     awaited_days.cpp
     hooks.cpp
     jobs.cpp
-    patterns.cpp
     run_settings.cpp
     setting.cpp
+    slas.cpp
     task_waits.cpp
     waits.cpp
   USES pwc_dependencies pwc_ir)

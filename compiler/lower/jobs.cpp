@@ -63,7 +63,6 @@ Job lower_batch(ir::Program& program, const plan::Batch& batch) {
 Jobs lower_jobs(ir::Program& program) {
   const plan::Plan& plan = program.plan();
   std::map<std::pair<plan::ScheduleId, std::optional<plan::NumberId>>, TimingId> timings;
-  support::Store<plan::JobId, RunSettings> run_settings = lower_run_settings(plan);
   Jobs jobs;
 
   for (std::size_t index = 0; index < plan.jobs.size(); ++index) {
@@ -78,7 +77,7 @@ Jobs lower_jobs(ir::Program& program) {
     const auto* batch = std::get_if<plan::Batch>(&job.work);
     Job lowered = batch == nullptr ? Job() : lower_batch(program, *batch);
     lowered.timing = timing->second;
-    lowered.run_settings = std::move(run_settings[id]);
+    lowered.run_settings = lower_run_settings(plan, job);
     jobs.templates.add(std::move(lowered));
   }
   return jobs;

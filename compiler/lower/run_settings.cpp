@@ -5,113 +5,87 @@
 #include <optional>
 #include <utility>
 
-#include "compiler/lower/patterns.h"
-#include "compiler/lower/setting.h"
+#include "compiler/dependencies/pattern_fits.h"
 #include "runtime/plan/evaluate.h"
-#include "runtime/plan/shape.h"
 
 namespace pwc::lower {
 namespace {
 
-// A table gives each run a number, by the patterns that its id matches.
-class PatternTable {
- public:
-  using ValueOf = std::function<std::int64_t(std::string_view id)>;
+// A table gives a run a number, by the patterns that its id matches.
+using ValueOfId = std::function<std::int64_t(std::string_view id)>;
 
-  PatternTable(const plan::Plan& plan, const plan::Patterns& patterns, VaryingSetting setting,
-               ValueOf value_of)
-      : plan_(plan),
-        patterns_(patterns),
-        sorted_(patterns.begin(), patterns.end()),
-        setting_(std::move(setting)),
-        value_of_(std::move(value_of)) {
-    std::ranges::sort(sorted_);
+// The result is empty if the job's runs differ in their numbers.
+std::optional<std::int64_t> common_value(const plan::Plan& plan, const plan::Job& job,
+                                         const plan::Patterns& patterns,
+                                         const ValueOfId& value_of) {
+  // A coordinator's runs are compared only this far.
+  constexpr time::Day max_days = 75'000;
+  constexpr std::size_t max_runs = 100'000;
+
+  const std::vector<dependencies::PatternFit> fits = dependencies::fits_of(plan, job, patterns);
+  if (fits.empty()) {
+    return 0;
   }
 
-  PatternTable(const plan::Plan& plan, const plan::PatternDurations& durations,
-               VaryingSetting setting)
-      : PatternTable(plan, durations.patterns(), std::move(setting), [&](std::string_view id) {
-          return plan::duration_for(durations, id).value_or(0);
-        }) {}
+  const bool are_alike = std::ranges::all_of(fits, &dependencies::PatternFit::takes_every_run);
+  const std::size_t wanted = are_alike ? 1 : max_runs;
 
-  // If the job's runs differ in their numbers, that is added to `varying` and the result is 0.
-  std::int64_t value_for(const plan::Job& job, std::vector<VaryingSetting>& varying) const {
-    const plan::Shape id = plan::shape_of(plan_.expressions, job.id);
-    const std::vector<std::string_view> patterns = patterns_that_start_like(id.prefix);
-    if (patterns.empty()) {
-      return 0;
+  const plan::Schedule& schedule = plan.schedules[job.schedule];
+  const time::DateRange life = plan::extent(schedule, plan.zone);
+  const time::Day last = std::min(life.last, life.first + max_days);
+
+  std::optional<std::int64_t> common;
+  std::size_t seen = 0;
+
+  for (time::Day first = life.first, days = 1; first <= last && seen < wanted;
+       first += days, days *= 2) {
+    for (const plan::Moment& run : plan::runs_on(schedule, {first, first + days - 1}, plan.zone)) {
+      const std::int64_t value = value_of(plan::render(plan.expressions, job.id, run));
+      if (common.value_or(value) != value) {
+        return std::nullopt;
+      }
+      common = value;
+      ++seen;
     }
-
-    const auto picks_runs = [&](std::string_view pattern) {
-      return may_pick_names(pattern, id, plan_.expressions);
-    };
-    const bool may_differ = std::ranges::any_of(patterns, picks_runs);
-
-    const std::optional<std::int64_t> value =
-        common_value(plan_, job, may_differ ? max_compared_runs : 1, [&](const plan::Moment& run) {
-          return value_of_(plan::render(plan_.expressions, job.id, run));
-        });
-    if (!value) {
-      varying.push_back(setting_);
-    }
-    return value.value_or(0);
   }
-
- private:
-  // The first `*` of such a pattern is within the prefix, or the pattern spells all of it out.
-  std::vector<std::string_view> patterns_that_start_like(std::string_view prefix) const {
-    std::vector<std::string_view> found;
-    for (const std::size_t position : patterns_.candidates(prefix)) {
-      found.emplace_back(patterns_.begin()[static_cast<std::ptrdiff_t>(position)]);
-    }
-
-    for (auto next = std::ranges::lower_bound(sorted_, prefix);
-         next != sorted_.end() && next->starts_with(prefix); ++next) {
-      found.push_back(*next);
-    }
-    return found;
-  }
-
-  const plan::Plan& plan_;
-  const plan::Patterns& patterns_;
-  std::vector<std::string_view> sorted_;
-  VaryingSetting setting_;
-  ValueOf value_of_;
-};
+  return common.value_or(0);
+}
 
 }  // namespace
 
-support::Store<plan::JobId, RunSettings> lower_run_settings(const plan::Plan& plan) {
-  const PatternTable time_limits(plan, plan.time_limits, {"a time limit", "time_limits"});
-  const PatternTable deadlines(plan, plan.deadlines, {"a deadline", "deadlines"});
-  const PatternTable wait_limits(plan, plan.wait_limits, {"a wait limit", "wait_limits"});
-
-  std::vector<PatternTable> pools;
-  pools.reserve(plan.pools.size());
-  for (const plan::Pool& pool : plan.pools) {
-    pools.emplace_back(plan, pool.patterns, VaryingSetting{"a pool", "pools." + pool.name},
-                       [&](std::string_view id) { return pool.holds(id) ? 1 : 0; });
+RunSettings lower_run_settings(const plan::Plan& plan, const plan::Job& job) {
+  RunSettings settings;
+  const auto* batch = std::get_if<plan::Batch>(&job.work);
+  if (batch != nullptr && batch->state == plan::Batch::State::Skip) {
+    return settings;
   }
 
-  support::Store<plan::JobId, RunSettings> all;
-  for (const plan::Job& job : plan.jobs) {
-    RunSettings& settings = all[all.add({})];
-    const auto* batch = std::get_if<plan::Batch>(&job.work);
-    if (batch != nullptr && batch->state == plan::Batch::State::Skip) {
-      continue;
+  const auto seconds_in = [&](const plan::PatternDurations& table, VaryingSetting setting) {
+    const std::optional<std::int64_t> seconds = common_value(
+        plan, job, table.patterns(),
+        [&](std::string_view id) { return plan::duration_for(table, id).value_or(0); });
+    if (!seconds) {
+      settings.varying.push_back(std::move(setting));
     }
+    return seconds.value_or(0);
+  };
 
-    settings.time_limit = time_limits.value_for(job, settings.varying);
-    settings.deadline = deadlines.value_for(job, settings.varying);
-    settings.wait_limit = wait_limits.value_for(job, settings.varying);
+  settings.time_limit = seconds_in(plan.time_limits, {"a time limit", "time_limits"});
+  settings.deadline = seconds_in(plan.deadlines, {"a deadline", "deadlines"});
+  settings.wait_limit = seconds_in(plan.wait_limits, {"a wait limit", "wait_limits"});
 
-    for (std::size_t pool = 0; pool < pools.size(); ++pool) {
-      if (pools[pool].value_for(job, settings.varying) != 0) {
-        settings.pools.push_back(pool);
-      }
+  for (std::size_t position = 0; position < plan.pools.size(); ++position) {
+    const plan::Pool& pool = plan.pools[position];
+    const std::optional<std::int64_t> is_held = common_value(
+        plan, job, pool.patterns, [&](std::string_view id) { return pool.holds(id) ? 1 : 0; });
+
+    if (!is_held) {
+      settings.varying.push_back({"a pool", "pools." + pool.name});
+    } else if (*is_held != 0) {
+      settings.pools.push_back(position);
     }
   }
-  return all;
+  return settings;
 }
 
 std::int64_t whole_minutes(std::int64_t seconds) {

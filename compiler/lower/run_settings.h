@@ -35,7 +35,7 @@ struct RunSettings {
 };
 
 // A job that is skipped has succeeded from the start, so nothing is set for it.
-support::Store<plan::JobId, RunSettings> lower_run_settings(const plan::Plan& plan);
+RunSettings lower_run_settings(const plan::Plan& plan, const plan::Job& job);
 
 // Oozie counts in minutes. They are rounded up, so that no limit comes sooner than it should.
 std::int64_t whole_minutes(std::int64_t seconds);

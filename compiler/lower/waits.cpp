@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "compiler/dependencies/graph.h"
-#include "compiler/lower/patterns.h"
+#include "compiler/dependencies/pattern_fits.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/products.h"
 
@@ -52,11 +52,10 @@ bool may_be_awaited(const plan::Plan& plan, const Demand& demand) {
     });
   }
 
-  const plan::Shape shape = plan::shape_of(expressions, demand.written);
-  return plan::is_awaited(plan, plan::skeleton_of(expressions, demand.written)) ||
-         std::ranges::any_of(plan.awaited_products, [&](const std::string& pattern) {
-           return may_pick_names(pattern, shape, expressions);
-         });
+  const std::string skeleton = plan::skeleton_of(expressions, demand.written);
+  return std::ranges::any_of(plan.awaited_products, [&](const std::string& pattern) {
+    return dependencies::may_match(pattern, skeleton);
+  });
 }
 
 std::optional<OutsideData> outside_data(const ir::Program& program, const Graph& graph,

@@ -94,7 +94,8 @@ class Operating(unittest.TestCase):
 
         with mock.patch.dict(os.environ, PWC_SECRET_ALERTS__TOKEN="given"):
             states = run(dag, day, self.folder)
-        self.assertEqual([states["deadline.1"], states["deadline.2"]], ["failed", "success"])
+        self.assertEqual(states.pop("deadline.30d"), "success")
+        self.assertEqual([states[each] for each in states if "deadline" in each], ["failed"])
         self.assertEqual(states["sh_report_a.wait"], "failed")
 
         failed, late = self.events()
@@ -114,7 +115,8 @@ class Operating(unittest.TestCase):
         settings = f'{ALERTS}[deadlines]\n"*" = "{seconds_until_an_hour_ago(day)}s"'
         dag = self.deploy("slow", {"jobs.pbc": jobs, "pwc.toml": settings})
 
-        self.assertEqual(run(dag, day, self.folder), {"sh_a": "success", "deadline.1": "failed"})
+        states = run(dag, day, self.folder)
+        self.assertEqual([states.pop("sh_a"), *states.values()], ["success", "failed"])
         self.assertEqual([each.state for each in DagRun.find(dag_id="slow")], ["success"])
 
     def test_old_dates_raise_no_storm(self):
@@ -125,7 +127,7 @@ class Operating(unittest.TestCase):
         with mock.patch("pwc_airflow.alerts.date", return_value="2027-01-01"):
             for day in ("2015-03-01", "2015-03-02"):
                 states = run(dag, day, self.folder)
-                self.assertEqual(states, {"sh_a": "failed", "deadline.1": "skipped"})
+                self.assertEqual(states, {"sh_a": "failed", "deadline.1h": "skipped"})
         self.assertEqual([event["id"] for event in self.events()], ["sh_a_2015-03-01"])
 
     def test_an_awaited_product_is_waited_for_until_the_limit(self):

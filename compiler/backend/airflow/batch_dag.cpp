@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -159,25 +159,40 @@ Codes BatchDagWriter::wait_arguments(const Task& task, const TaskNeeds& needs) {
 
 // Each look of a sensor is a process, so the jobs that share a deadline share its task.
 std::string BatchDagWriter::deadlines_code() {
-  std::map<std::tuple<std::int64_t, std::string, std::string>, Codes> jobs_by_deadline;
+  std::map<std::pair<std::string, Codes>, Codes> jobs_by_deadline;
 
   for (const TaskId id : file_.dag().tasks) {
     const Task& task = tasks_[id];
     const std::int64_t within = file_.context().jobs[task.variants.front()].run_settings.deadline;
-    if (within > 0) {
-      const std::string schedule = schedule_code(file_, id, file_.dag().days);
-      jobs_by_deadline[{within, due_code(task), schedule}].push_back(variable_of(id));
+    if (within == 0) {
+      continue;
     }
+
+    // Airflow keeps history by the id, so that depends on no other deadline.
+    std::string name = "deadline." + time::format_seconds(within);
+    if (task.due.high > file_.dag().lag) {
+      name += ".due_" + time::format_seconds(task.due.high);
+    }
+
+    const Codes arguments{"schedule=" + schedule_code(file_, id, file_.dag().days),
+                          "due=" + of_run(due_code(task)), "within=" + file_.duration(within)};
+    jobs_by_deadline[{name, arguments}].push_back(variable_of(id));
   }
 
-  std::string code;
-  int count = 0;
+  std::vector<std::string> names;
+  names.reserve(jobs_by_deadline.size());
   for (const auto& [deadline, jobs] : jobs_by_deadline) {
-    const auto& [within, due, schedule] = deadline;
-    code += file_.call("Deadline", {fmt::format("task_id=\"deadline.{}\"", ++count),
-                                    "schedule=" + schedule, "due=" + of_run(due),
-                                    "within=" + file_.duration(within), "jobs=" + list_of(jobs)});
-    code += '\n';
+    names.push_back(deadline.first);
+  }
+  const std::vector<std::string> ids = distinct_identifiers(names, {.punctuation = "."});
+
+  std::string code;
+  auto id = ids.begin();
+  for (const auto& [deadline, jobs] : jobs_by_deadline) {
+    Codes arguments{"task_id=" + string_literal(*id++)};
+    append_all(arguments, deadline.second);
+    arguments.push_back("jobs=" + list_of(jobs));
+    code += file_.call("Deadline", arguments) + "\n";
   }
   return code;
 }

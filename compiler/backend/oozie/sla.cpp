@@ -5,13 +5,11 @@
 #include <string>
 #include <utility>
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include "compiler/backend/common/rules.h"
-#include "runtime/plan/evaluate.h"
+#include "compiler/lower/slas.h"
 
 namespace pwc::backend::oozie {
 namespace {
@@ -24,7 +22,8 @@ constexpr auto sla_terms = std::to_array<std::string_view>(
      "notification-msg", "upstream-apps"});
 
 bool has_term(const Markup& sla, std::string_view name) {
-  return std::ranges::count(sla.children, name, &Markup::name) > 0;
+  const auto term = std::ranges::find(sla.children, name, &Markup::name);
+  return term != sla.children.end() && !term->text.empty();
 }
 
 // A term that the SLA lacks is added in its place.
@@ -41,20 +40,7 @@ std::string& term_of(Markup& sla, std::string_view name) {
   return term->text;
 }
 
-void add_to_term(Markup& sla, std::string_view name, const std::string& item) {
-  std::string& list = term_of(sla, name);
-  list += list.empty() ? item : "," + item;
-}
-
-// The older schema has no events, and leaves them to the server.
-void mail_of_end_miss(Markup& sla) {
-  if (has_term(sla, "alert-events") &&
-      !absl::StrContains(absl::AsciiStrToLower(term_of(sla, "alert-events")), "end_miss")) {
-    add_to_term(sla, "alert-events", "end_miss");
-  }
-}
-
-// The events are shared by all contacts, so those that the source's own have chosen stay.
+// All contacts share the events, so those that the source has chosen for its own stay.
 void add_contacts(Markup& sla, const plan::AlertSettings& alerts) {
   if (alerts.mail.empty()) {
     return;
@@ -65,79 +51,61 @@ void add_contacts(Markup& sla, const plan::AlertSettings& alerts) {
     const char* duration = has_term(sla, "max-duration") ? ",duration_miss" : "";
     term_of(sla, "alert-events") = fmt::format("{}end_miss{}", start, duration);
   }
-  add_to_term(sla, "alert-contact", literal(absl::StrJoin(alerts.mail, ",")));
+
+  std::string& contacts = term_of(sla, "alert-contact");
+  contacts += (contacts.empty() ? "" : ",") + literal(absl::StrJoin(alerts.mail, ","));
 }
 
-// The times of an SLA are given in seconds, if they are the same for every action.
-struct SlaTimes {
-  // The SLA counts from so long after the action's nominal time.
-  std::int64_t origin = 0;
-
-  std::int64_t should_start = 0;
-  std::int64_t should_end = 0;
+// A coordinator's own SLA is in the plan too, unless only a server can work out its times.
+struct OwnSla {
+  const plan::Sla* planned = nullptr;
+  source::Location place;
 };
 
-std::optional<SlaTimes> times_of_own_sla(plan::JobId id, const Context& context) {
-  const plan::Plan& plan = context.program.plan();
-  const plan::Job& job = plan.jobs[id];
-  const plan::Sla& sla = std::get<plan::Action>(job.work).slas.front();
-  if (!sla.should_end) {
-    return std::nullopt;
+OwnSla own_sla_of(plan::JobId job, const ir::Program& program) {
+  const ir::Origin& origin = program.origin(job);
+  if (origin.slas.empty() || !origin.slas.front().is_coordinators) {
+    return {nullptr, origin.job};
   }
 
-  const auto common = [&](std::optional<plan::NumberId> number, bool is_instant) {
-    return lower::common_value(plan, job, lower::max_compared_runs, [&](const plan::Moment& run) {
-      const std::int64_t value = number ? plan::evaluate(plan.expressions, *number, run) : 0;
-      return is_instant ? value - run.time : value;
-    });
-  };
-
-  const std::optional<std::int64_t> origin = common(sla.nominal_time, true);
-  const std::optional<std::int64_t> start = common(sla.should_start, false);
-  const std::optional<std::int64_t> end = common(sla.should_end, false);
-  return origin && start && end ? std::optional(SlaTimes{*origin, *start, *end}) : std::nullopt;
+  const auto& action = std::get<plan::Action>(program.plan().jobs[job].work);
+  return {&action.slas.front(), origin.slas.front().place};
 }
 
-void move_end(Markup& sla, const SlaTimes& times, std::int64_t minutes) {
+void move_end(Markup& sla, const lower::SlaTimes& times, std::int64_t minutes) {
   // Oozie takes the time between the start and the end for the duration, which is not to shrink.
-  if (sla.space == current_sla_schema && has_term(sla, "should-start") &&
-      !has_term(sla, "max-duration")) {
+  if (sla.space == current_sla_schema && times.should_start && !has_term(sla, "max-duration")) {
     term_of(sla, "max-duration") =
-        std::to_string(lower::whole_minutes(times.should_end - times.should_start));
+        std::to_string(lower::whole_minutes(times.should_end - *times.should_start));
   }
   term_of(sla, "should-end") = std::to_string(minutes);
 }
 
-void add_deadline(Markup& sla, std::int64_t deadline, plan::JobId job, const Context& context) {
-  // The plan lacks an SLA whose times only a server can work out.
-  const ir::Origin& origin = context.program.origin(job);
-  const bool is_in_plan = !origin.slas.empty() && origin.slas.front().is_coordinators;
-  const source::Location place = is_in_plan ? origin.slas.front().place : origin.job;
-
-  const std::optional<SlaTimes> times = is_in_plan ? times_of_own_sla(job, context) : std::nullopt;
+void add_deadline(Markup& sla, const OwnSla& own, std::int64_t deadline, const Context& context) {
+  const std::optional<lower::SlaTimes> times =
+      own.planned != nullptr
+          ? lower::fixed_times_of(context.program.plan().expressions, *own.planned)
+          : std::nullopt;
   if (!times) {
-    context.cannot_express(place, "a deadline beside the coordinator's own SLA")
+    context.cannot_express(own.place, "a deadline beside the coordinator's own SLA")
         .note("an action has one SLA, and this one keeps no fixed distance from the nominal time")
         .help("leave this job out of `[deadlines]` in pwc.toml");
     return;
   }
 
-  mail_of_end_miss(sla);
-  const std::int64_t own = lower::whole_minutes(times->should_end);
-  const std::int64_t wanted = lower::whole_minutes(deadline - times->origin);
-  if (wanted == own) {
-    return;
+  const std::int64_t by_sla = lower::whole_minutes(times->should_end);
+  const std::int64_t by_deadline = lower::whole_minutes(deadline - times->origin);
+  if (by_deadline < by_sla) {
+    move_end(sla, *times, by_deadline);
   }
 
-  if (wanted < own) {
-    move_end(sla, *times, wanted);
+  if (by_deadline != by_sla) {
+    context.diagnostics
+        .report(diagnostics::rules::weaker_in_target, own.place,
+                "Oozie watches only the earlier of this SLA's end and the job's deadline")
+        .note(fmt::format("`should-end` is {} minutes by the SLA, and {} by `[deadlines]`", by_sla,
+                          by_deadline));
   }
-  context.diagnostics
-      .report(diagnostics::rules::weaker_in_target, place,
-              "Oozie watches one end for an action, so of this SLA and the job's deadline it gets "
-              "the earlier")
-      .note(fmt::format("`should-end` is {} minutes by the SLA, and {} by `[deadlines]`", own,
-                        wanted));
 }
 
 }  // namespace
@@ -160,9 +128,18 @@ std::optional<Markup> coordinator_sla(plan::JobId job, const Context& context) {
                         : std::nullopt;
   }
 
+  const OwnSla own = own_sla_of(job, context.program);
+  if (!alerts.mail.empty() && has_term(*sla, "alert-contact") && own.planned != nullptr &&
+      !own.planned->mails_end) {
+    context.diagnostics
+        .report(diagnostics::rules::weaker_in_target, own.place,
+                "Oozie tells `mail` in `[alerts]` of no failure or missed end of this job")
+        .help("add `end_miss` to `alert-events`, which all the contacts of an SLA share");
+  }
+
   add_contacts(*sla, alerts);
   if (deadline > 0) {
-    add_deadline(*sla, deadline, job, context);
+    add_deadline(*sla, own, deadline, context);
   }
   return sla;
 }

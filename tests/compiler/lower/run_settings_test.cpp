@@ -20,7 +20,9 @@ class LoweredRunSettings : public ProjectTest {
                      .wait_limits = {{"job0_*", 90}},
                      .pools = {{"all", 1, {"job*"}}, {"few", 1, {"job0_*", "job1_*-13"}}}}) {}
 
-  RunSettings settings_of(plan::JobId job) const { return lower_run_settings(plan())[job]; }
+  RunSettings settings_of(plan::JobId job) const {
+    return lower_run_settings(plan(), plan().jobs[job]);
+  }
 };
 
 TEST_F(LoweredRunSettings, EachTableGivesAJobItsValue) {

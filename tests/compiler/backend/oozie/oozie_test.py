@@ -329,7 +329,7 @@ class Operating(Case):
         self.assert_valid()
 
     def test_an_awaited_product_is_a_flag_even_if_it_is_external_too(self):
-        settings = 'awaited_products = ["bill_*"]\nexternal_products = ["*l_*"]\n' + TWO_YEARS
+        settings = 'awaited_products = ["bill_*"]\nexternal_products = ["*-05"]\n' + TWO_YEARS
         job = """sh { name 'a'; require ["bill_#{_date_}"]; commands 'true' }"""
         output = self.build(self.project({"pwc.toml": settings, "a.pbc": job}), "--name", "p")
 
