@@ -47,8 +47,9 @@ inline constexpr Rule deadline_partly_checked{
     "deadline-partly-checked", Severity::Note,
     "So many runs lie upstream of a deadline that it was checked on only some dates."};
 
-inline constexpr Rule unmatched_pattern{"unmatched-pattern", Severity::Warning,
-                                        "A pattern of run ids in `pwc.toml` matches no job."};
+inline constexpr Rule unmatched_pattern{
+    "unmatched-pattern", Severity::Warning,
+    "A pattern in `pwc.toml` matches no job, or nothing that one requires."};
 
 }  // namespace pwc::diagnostics::rules
 

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "compiler/checks/rules.h"
+#include "compiler/checks/unmet_needs.h"
 #include "compiler/dependencies/pattern_fits.h"
 #include "runtime/plan/shape.h"
 #include "runtime/support/near_match.h"
@@ -66,9 +67,7 @@ std::optional<std::string> completed_pattern(const plan::Plan& plan, const std::
   return first != matches.end() ? std::optional(guesses[first - matches.begin()]) : std::nullopt;
 }
 
-}  // namespace
-
-void check_unmatched_pattern(const Context& context, diagnostics::Diagnostics& out) {
+void check_run_patterns(const Context& context, diagnostics::Diagnostics& out) {
   const std::vector<project::RunPattern>& written = context.project.settings.run_patterns;
 
   std::vector<std::string> texts;
@@ -109,6 +108,52 @@ void check_unmatched_pattern(const Context& context, diagnostics::Diagnostics& o
       finding.help("a pattern matches the whole id of a run, as `pwc expand` prints it");
     }
   }
+}
+
+bool is_ever_needed(const plan::Plan& plan, const std::string& pattern) {
+  const auto may_match = [&](const plan::Entry& entry) {
+    return dependencies::may_match(pattern, plan::skeleton_of(plan.expressions, entry.text));
+  };
+  const auto has_match = [&](const plan::Event& input) {
+    return std::ranges::any_of(input.uris, may_match);
+  };
+
+  return std::ranges::any_of(plan.jobs, [&](const plan::Job& job) {
+    const auto* action = std::get_if<plan::Action>(&job.work);
+    return action != nullptr ? std::ranges::any_of(action->inputs, has_match)
+                             : std::ranges::any_of(job.needs, may_match);
+  });
+}
+
+// With a slip in the pattern of a URI, its consumers would start as soon as the folder appears. Any
+// other product is then unresolved, which is the one finding of that slip.
+void check_awaited_patterns(const Context& context, diagnostics::Diagnostics& out) {
+  const project::Settings& settings = context.project.settings;
+
+  std::vector<std::size_t> unmatched;
+  for (std::size_t index = 0; index < settings.awaited_products.size(); ++index) {
+    if (!is_ever_needed(context.plan, settings.awaited_products[index])) {
+      unmatched.push_back(index);
+    }
+  }
+  if (unmatched.empty() || !find_unmet_needs(context, Consumers::Batches).empty() ||
+      project::leaves_out_jobs(context.project, context.files)) {
+    return;
+  }
+
+  for (const std::size_t index : unmatched) {
+    out.report(diagnostics::rules::unmatched_pattern, settings.awaited_places[index],
+               fmt::format("`{}` in `awaited_products` matches nothing that a job requires",
+                           settings.awaited_products[index]))
+        .help("a pattern matches the whole name of a product, as `pwc expand` prints it");
+  }
+}
+
+}  // namespace
+
+void check_unmatched_pattern(const Context& context, diagnostics::Diagnostics& out) {
+  check_run_patterns(context, out);
+  check_awaited_patterns(context, out);
 }
 
 }  // namespace pwc::checks

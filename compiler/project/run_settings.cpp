@@ -77,8 +77,11 @@ bool check_pattern(const std::string& pattern, source::Location place,
   return false;
 }
 
+// Projects already have `[time_limits]` for jobs with such signs in their names, and those must go
+// on compiling. A slip there still gets the warning that it matches no job.
 void add_run_pattern(RunPattern pattern, const Setting& setting, Settings& settings) {
-  if (check_pattern(pattern.text, pattern.place, setting.context().out)) {
+  if (pattern.key == "time_limits" ||
+      check_pattern(pattern.text, pattern.place, setting.context().out)) {
     settings.run_patterns.push_back(std::move(pattern));
   }
 }
@@ -248,6 +251,7 @@ void read_awaited_products(const Setting& setting, Settings& settings) {
           .help("nobody waits for an external product, so list it under only one of them");
     }
     settings.awaited_products.push_back(*pattern);
+    settings.awaited_places.push_back(item.place());
   }
 }
 

@@ -98,8 +98,9 @@ struct Settings {
   std::vector<plan::PatternDuration> wait_limits;
   std::vector<plan::Pool> pools;
 
-  // Each pool has the place of its name.
+  // Each pool has the place of its name, and each awaited product that of its pattern.
   std::vector<source::Location> pool_places;
+  std::vector<source::Location> awaited_places;
 
   // These are the patterns of all the limits, deadlines and pools, for the findings about them.
   std::vector<RunPattern> run_patterns;

@@ -132,7 +132,7 @@ class SlaLowering {
   }
 
   std::optional<ir::Number> read_nominal_time() {
-    constexpr std::string_view loss = "this SLA is not kept";
+    constexpr std::string_view loss = "pwc-run does not watch this SLA";
 
     // The schema's check has reported one that is missing.
     const EvaluatedText* term = written_.term("nominal-time");
@@ -171,7 +171,7 @@ class SlaLowering {
   }
 
   std::optional<ir::Number> read_seconds(std::string_view name) {
-    const std::string loss = fmt::format("this SLA's `{}` is not kept", name);
+    const std::string loss = fmt::format("pwc-run does not watch this `{}`", name);
     const bool is_optional = name != "should-end";
 
     const EvaluatedText* term = written_.term(name);
@@ -252,10 +252,17 @@ class SlaLowering {
   ir::Program& program_;
 };
 
+// A workflow often repeats the SLA of the coordinator or the step that starts it, and one miss is
+// one alert or none.
+bool repeats(plan::Sla sla, const plan::Sla& starters) {
+  sla.is_silent = starters.is_silent;
+  return sla == starters;
+}
+
 void report_launchers(const WrittenSla& first, ApplicationReader& reader) {
   reader
       .report(diagnostics::rules::sla_not_kept, first.info->location,
-              "no SLA is kept within a workflow that is handed over")
+              "pwc-run watches no SLA within a workflow that is handed over")
       .note("the launcher runs its actions, so pwc-run cannot tell when one starts or ends");
 }
 
@@ -281,8 +288,7 @@ KeptSlas keep_slas(const xml::Element& action, const std::string& name,
     std::optional<plan::Sla> sla =
         written.is_launchers ? std::nullopt : SlaLowering(written, functions).lower(origin);
 
-    // A workflow often repeats its coordinator's SLA, and one miss is one alert.
-    if (sla && (kept.slas.empty() || kept.slas.front() != *sla)) {
+    if (sla && (kept.slas.empty() || !repeats(*sla, kept.slas.back()))) {
       kept.slas.push_back(std::move(*sla));
       kept.origins.push_back(std::move(origin));
     }

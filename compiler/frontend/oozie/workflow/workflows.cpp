@@ -134,7 +134,7 @@ void Workflows::check(const xml::Element& workflow, Configuration configuration,
   if (!compiled.slas.empty()) {
     loader_.context.diagnostics
         .report(diagnostics::rules::sla_not_kept, compiled.slas.front().info->location,
-                "no SLA is kept for a workflow that is started directly")
+                "pwc-run watches no SLA of a workflow that is started directly")
         .note(submission.start, "this job has no schedule, so no run of it is ever due");
   }
 }
