@@ -168,14 +168,13 @@ class RerunChooser {
   void add_stale_followers() {
     scheduler::History history(&store_);
     scheduler::Graph graph(catalog_, history);
-    graph.select(redone_);
 
     absl::flat_hash_set<store::RowId> chosen;
     for (const store::Record& record : repair_.runs) {
       chosen.insert(record.row);
     }
 
-    std::vector<plan::Run> runs;
+    std::vector<plan::Run> runs = redone_;
     for (const store::Record& record : followers_of(redone_)) {
       runs.push_back(catalog_.run_of(record).value());
     }
