@@ -12,6 +12,7 @@
 #include "runtime/scheduler/job_table.h"
 #include "runtime/scheduler/registrar.h"
 #include "runtime/store/clocks.h"
+#include "runtime/store/outbox.h"
 
 namespace pwc::operations {
 namespace {
