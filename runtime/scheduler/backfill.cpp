@@ -49,7 +49,7 @@ bool gives_way(const plan::Plan& plan, const plan::Run& run, const Progress& pro
   }
 
   const Time due = due_time(plan, run);
-  return progress.entered > due || now < due || now > due + time_as_todays;
+  return progress.entered >= due || now < due || now > due + time_as_todays;
 }
 
 }  // namespace pwc::scheduler

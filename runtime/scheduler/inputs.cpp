@@ -171,7 +171,9 @@ class InputCheck {
     const std::optional<Record> record = graph_.history().find(graph_.catalog().key(run));
     if (record && record->progress.state != State::Succeeded) {
       unfinished_.try_emplace(flag, record->id);
-      status_.awaits_producer |= record->progress.state <= State::Running;
+      if (record->progress.state <= State::Running) {
+        status_.awaited_producers.push_back(record->key);
+      }
       status_.awaits_paused_producer |=
           record->progress.state == State::Waiting && graph_.catalog().is_paused(run);
     }

@@ -50,9 +50,9 @@ struct InputStatus {
 
   el::RunFacts facts;
 
-  // The first is set if a run that makes some of the missing data has yet to end, and the second if
-  // the job of such a run is paused.
-  bool awaits_producer = false;
+  // These runs make some of the missing data, and have yet to end. The flag is set if the job of
+  // one is paused.
+  std::vector<store::RunKey> awaited_producers;
   bool awaits_paused_producer = false;
 
   // No registered run makes some of the data.

@@ -251,17 +251,19 @@ Phase Scheduler::await_inputs(NodeId id) {
 
   // Only data that is known to be missing runs out the timeout. Without the clock, the time that
   // its producers take does not.
-  const bool has_hope =
-      inputs.awaits_paused_producer || (policy_.timing == Timing::Ignored &&
-                                        inputs.awaits_producer && !(was_idle_ && active_.empty()));
+  const bool awaits_producer = !inputs.awaited_producers.empty();
+  const bool follows_clock = policy_.timing != Timing::Ignored;
+  const bool has_hope = inputs.awaits_paused_producer ||
+                        (!follows_clock && awaits_producer && !(was_idle_ && active_.empty()));
+
   std::string note = summarise(inputs.reasons);
   if (inputs.kind != InputStatus::Kind::Missing) {
     saw_trouble_ = true;
-  } else if (!has_hope && has_come(id, timeout_of(id))) {
+  } else if (!has_hope && !(follows_clock && awaits_producer) && has_come(id, timeout_of(id))) {
     return end_wait(id, State::TimedOut, std::move(note));
-  } else if (!inputs.awaits_producer && has_come(id, timeouts_.wait_limit_of(id))) {
-    // A late tick may yet run a job that writes the data without naming it.
-    timeouts_.set(id, now_);
+  } else if (!has_hope && follows_clock && has_come(id, end_of_wait(id))) {
+    // A late tick may yet run a producer, or a job that writes the data without naming it.
+    timeouts_.set(id, now_, std::move(inputs.awaited_producers));
   }
 
   set_note(id, std::move(note));

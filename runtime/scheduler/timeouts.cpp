@@ -38,18 +38,18 @@ std::optional<Time> wait_limit_of(const Graph& graph, NodeId id) {
   return store::to_time(*limit) + (start - due);
 }
 
-void Timeouts::set(NodeId id, std::optional<Time> time) {
-  if (const auto known = times_.extract(id)) {
-    runs_by_time_.erase({known.mapped(), id});
+void Timeouts::set(NodeId id, std::optional<Time> time, std::vector<store::RunKey> producers) {
+  if (const auto known = waits_.extract(id)) {
+    runs_by_time_.erase({known.mapped().end, id});
   }
   if (time) {
-    times_.emplace(id, *time);
+    waits_[id] = {*time, std::move(producers)};
     runs_by_time_.emplace(*time, id);
   }
 }
 
 void Timeouts::link_producers() {
-  for (; !times_.empty() && nodes_seen_ < graph_.size(); ++nodes_seen_) {
+  for (; !waits_.empty() && nodes_seen_ < graph_.size(); ++nodes_seen_) {
     if (const auto id = static_cast<NodeId>(nodes_seen_); waits_elsewhere(graph_[id])) {
       graph_.link(id);
     }
@@ -62,12 +62,27 @@ std::vector<NodeId> Timeouts::overdue(Time now) const {
     ids.push_back(run->second);
   }
 
-  const auto is_blocked = [&](NodeId id) { return graph_[id].unmet_needs > 0; };
-  if (std::ranges::any_of(ids, is_blocked)) {
-    const std::vector<bool> has_hope = runs_with_hope(now);
-    std::erase_if(ids, [&](NodeId id) { return has_hope[support::index_of(id)]; });
-  }
   std::ranges::sort(ids);
+
+  const auto has_producers = [&](NodeId id) {
+    return graph_[id].unmet_needs > 0 || !waits_.at(id).producers.empty();
+  };
+  if (std::ranges::none_of(ids, has_producers)) {
+    return ids;
+  }
+
+  // What a producer has made since the last look is found by the next.
+  const std::vector<bool> has_hope = runs_with_hope(now);
+  const auto is_coming = [&](const store::RunKey& key) {
+    const std::optional<NodeId> id = graph_.find(key);
+    return id &&
+           (has_hope[support::index_of(*id)] || graph_[*id].progress().state == State::Succeeded);
+  };
+
+  std::erase_if(ids, [&](NodeId id) {
+    return has_hope[support::index_of(id)] ||
+           std::ranges::any_of(waits_.at(id).producers, is_coming);
+  });
   return ids;
 }
 

@@ -27,8 +27,9 @@ class Timeouts {
     return timing_ == Timing::Ignored ? std::nullopt : scheduler::wait_limit_of(graph_, id);
   }
 
-  // Without a time, the run is taken out.
-  void set(NodeId id, std::optional<Time> time);
+  // Without a time, the run is taken out. The producers are those that the graph has no edges from,
+  // as for `latest`.
+  void set(NodeId id, std::optional<Time> time, std::vector<store::RunKey> producers = {});
 
   // Whether a run has hope also depends on producers that other processes are to run. This adds
   // what those need to the graph, within a transaction.
@@ -39,6 +40,11 @@ class Timeouts {
   std::vector<NodeId> overdue(Time now) const;
 
  private:
+  struct Wait {
+    Time end;
+    std::vector<store::RunKey> producers;
+  };
+
   bool gives_hope(NodeId id, Time now) const;
   std::vector<bool> runs_with_hope(Time now) const;
 
@@ -46,7 +52,7 @@ class Timeouts {
   const WaitingRuns& waiting_runs_;
   Timing timing_;
 
-  std::map<NodeId, Time> times_;
+  std::map<NodeId, Wait> waits_;
   std::set<std::pair<Time, NodeId>> runs_by_time_;
   std::size_t nodes_seen_ = 0;
 };

@@ -65,14 +65,14 @@ TEST(AttemptLog, IsNotKeptByASimulation) {
 
 TEST(Arrival, IsWhenMissingDataWasFoundOrElseTheDueTime) {
   Project project(plan::Plan{.awaited_products = {"bill_*"}});
-  project.add(BatchSpec{.name = "late", .needs = {{"/late"}, {"bill"}}})
-      .add(BatchSpec{.name = "early", .needs = {{"/early"}, {"late"}}})
+  project.add(BatchSpec{.name = "late", .needs = {{"s3://b/late"}, {"bill"}}})
+      .add(BatchSpec{.name = "early", .needs = {{"s3://b/early"}, {"late"}}})
       .add(BatchSpec{.name = "inner", .needs = {{"late"}}});
   World world;
-  world.paths = {"/early_2027-01-05"};
+  world.paths = {"s3://b/early_2027-01-05"};
   world.tick(project, "2027-01-06T01:00Z");
 
-  world.paths.insert("/late_2027-01-05");
+  world.paths.insert("s3://b/late_2027-01-05");
   world.tick(project, "2027-01-06T02:00Z");
   world.provide("late", "bill_2027-01-05");
   EXPECT_EQ(world.tick(project, "2027-01-06T03:00Z").size(), 3U);
@@ -104,9 +104,10 @@ TEST(Arrival, OfAFlagCountsOnceAndOnlyIfNoRunMadeIt) {
 
 TEST(Arrival, IsNotRecordedForOldDatesOrReruns) {
   Project project;
-  project.add(BatchSpec{.name = "a", .needs = {{"/feed"}}});
+  project.add(BatchSpec{.name = "a", .needs = {{"s3://b/feed"}}});
   World world;
-  world.paths = {"/feed_2027-01-01", "/feed_2027-01-05", "/feed_2027-01-06", "/feed_2027-01-07"};
+  world.paths = {"s3://b/feed_2027-01-01", "s3://b/feed_2027-01-05", "s3://b/feed_2027-01-06",
+                 "s3://b/feed_2027-01-07"};
 
   world.run(project, "2027-01-01");
   world.tick(project, "2027-01-08T09:00Z", "2027-01-05");

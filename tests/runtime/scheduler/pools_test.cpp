@@ -220,9 +220,9 @@ TEST(Reservation, GathersThePlacesOfARunInTwoPools) {
   Project project(plan::Plan{.pools = {{"x", 1, {"x*", "both*"}}, {"y", 1, {"y*", "both*"}}}});
   project.add(BatchSpec{.name = "x"})
       .add(BatchSpec{.name = "y"})
-      .add(BatchSpec{.name = "both", .needs = {{"/feed"}}, .priority = 0});
+      .add(BatchSpec{.name = "both", .needs = {{"s3://b/feed"}}, .priority = 0});
   World world;
-  world.paths = {"/feed_2027-05-31"};
+  world.paths = {"s3://b/feed_2027-05-31"};
 
   // The backfill's runs in the two pools never end together.
   world.on_start = [&](const Attempt& attempt) {

@@ -9,7 +9,7 @@ namespace {
 class WaitLimit : public ::testing::Test {
  protected:
   void add_chain() {
-    project_.add(BatchSpec{.name = "load", .needs = {{"/feed"}}})
+    project_.add(BatchSpec{.name = "load", .needs = {{"s3://b/feed"}}})
         .add(BatchSpec{.name = "sum", .needs = {{"load"}}});
   }
 
@@ -37,7 +37,7 @@ TEST_F(WaitLimit, EndsTheWaitForDataAndForProducers) {
   world_.tick(project_, "2027-01-06T01:00Z");
   EXPECT_EQ(world_.state("load_2027-01-05"), State::TimedOut);
   EXPECT_EQ(world_.record("load_2027-01-05").progress.note,
-            "waits for /feed_2027-01-05, which is missing, and its wait limit is over");
+            "waits for s3://b/feed_2027-01-05, which is missing, and its wait limit is over");
   EXPECT_EQ(world_.record("sum_2027-01-05").progress.note,
             "the run that makes load_2027-01-05 has not succeeded, and its wait limit is over");
 }
@@ -69,7 +69,7 @@ TEST_F(WaitLimit, SparesWhatACatchUpCanStart) {
   project_.add(BatchSpec{.name = "fetch"});
   world_.on_start = [&](const Attempt& attempt) {
     if (attempt.record.job == "fetch") {
-      world_.paths.insert("/feed_" + time::format_date(attempt.record.date));
+      world_.paths.insert("s3://b/feed_" + time::format_date(attempt.record.date));
     }
   };
 
@@ -103,7 +103,7 @@ TEST_F(WaitLimit, SparesWhatIsBehindAThrottle) {
 TEST_F(WaitLimit, SparesWhatIsBehindAFullPoolOrAnotherTicksRun) {
   project_.add(BatchSpec{.name = "hog", .priority = 0});
   add_chain();
-  world_.paths = {"/feed_2027-01-05"};
+  world_.paths = {"s3://b/feed_2027-01-05"};
   world_.set_time("2027-01-06T05:00Z");
 
   Runtime first(world_, project_);
