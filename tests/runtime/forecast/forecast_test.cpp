@@ -97,7 +97,7 @@ class Forecasts : public ::testing::Test {
   Forecast forecast_;
 
   std::map<std::string, Duration> durations_;
-  std::map<std::string, Time> arrivals_{{"/feed_2027-01-04", midnight_ - 24h + 30min}};
+  std::map<std::string, Time> arrivals_{{"s3://feed_2027-01-04", midnight_ - 24h + 30min}};
   std::set<std::string> failing_;
 };
 
@@ -230,12 +230,12 @@ TEST_F(Forecasts, ACycleIsItsOwnCause) {
 }
 
 TEST_F(Forecasts, DataComesWhenItUsuallyDoesAndNotAtOnceWhenItIsLate) {
-  begin(chain({{"/feed"}}));
+  begin(chain({{"s3://feed"}}));
 
   forecast_at(midnight_ - 1h);
   EXPECT_EQ(run("load").start, midnight_ + 30min);
   EXPECT_EQ(run("load").wait.kind, Wait::Kind::Data);
-  EXPECT_EQ(run("load").wait.name, "/feed_2027-01-05");
+  EXPECT_EQ(run("load").wait.name, "s3://feed_2027-01-05");
 
   forecast_at(midnight_ + 55min);
   EXPECT_GE(run("load").start, site_.now() + 10min);
@@ -244,9 +244,9 @@ TEST_F(Forecasts, DataComesWhenItUsuallyDoesAndNotAtOnceWhenItIsLate) {
 }
 
 TEST_F(Forecasts, DataThatHasComeEarlyIsNotWaitedFor) {
-  arrivals_["/feed_2027-01-05"] = midnight_;
+  arrivals_["s3://feed_2027-01-05"] = midnight_;
   durations_["other_2027-01-05"] = durations_["other_2027-01-04"] = 10min;
-  begin(plan_of({{"other"}, {"load", {{"/feed"}}}}), 1);
+  begin(plan_of({{"other"}, {"load", {{"s3://feed"}}}}), 1);
   forecast_at(midnight_ + 5min);
 
   EXPECT_EQ(run("load").start, midnight_ + 10min);
@@ -255,7 +255,7 @@ TEST_F(Forecasts, DataThatHasComeEarlyIsNotWaitedFor) {
 TEST_F(Forecasts, MissingDataThatHasNeverComeGivesNoTimes) {
   begin(chain());
   site_.run_until(midnight_ - 6h);
-  site_.follow(chain({{"/feed"}}));
+  site_.follow(chain({{"s3://feed"}}));
 
   forecast_at(site_.now());
   EXPECT_EQ(run("load").doubt, Doubt::Arrival);
@@ -289,7 +289,7 @@ TEST_F(Forecasts, AnAwaitedProductIsMissingUntilItIsProvided) {
 }
 
 TEST_F(Forecasts, ARunGivesUpIfItsDataIsExpectedAfterItsWaitLimit) {
-  plan::Plan plan = chain({{"/feed"}});
+  plan::Plan plan = chain({{"s3://feed"}});
   plan.wait_limits = {{"load_*", time::seconds_per_hour}};
   begin(plan);
 
@@ -403,10 +403,11 @@ TEST_F(Forecasts, ARunThatWasDeletedIsNotExpectedBack) {
 }
 
 TEST_F(Forecasts, OnASlowNightTheRestIsExpectedToBeSlowToo) {
-  std::vector<BatchSpec> jobs{{"report"}};
+  std::vector<BatchSpec> jobs{{"sum"}, {"report", {{"sum"}}}};
   for (int number = 0; number < 10; ++number) {
     const std::string name = "load" + std::to_string(number);
-    jobs.front().needs.push_back({name});
+    jobs[0].needs.push_back({name});
+    jobs[1].needs.push_back({name});
     jobs.push_back({name});
     durations_[name + "_2027-01-05"] = 2h;
   }
@@ -421,8 +422,8 @@ TEST_F(Forecasts, OnASlowNightTheRestIsExpectedToBeSlowToo) {
   forecast_at(midnight_ + 130min);
 
   EXPECT_EQ(forecast_.pace, 2);
-  EXPECT_EQ(run("report").finish, midnight_ + 4h);
-  EXPECT_EQ(run("report", "2027-01-06").finish, midnight_ + 26h);
+  EXPECT_EQ(run("report").finish, midnight_ + 6h);
+  EXPECT_EQ(run("report", "2027-01-06").finish, midnight_ + 27h);
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ void Estate::add_service(int service, std::vector<std::string>& earlier) {
     return fmt::format("{}_s{}n{}", kind, service, number);
   };
 
-  const std::string feed = fmt::format("/feeds/s{}", service);
+  const std::string feed = fmt::format("s3://feeds/s{}", service);
   add_feed(feed);
   add_job(name("load", 0), {{feed}});
   add_job(name("load", 1), {});
