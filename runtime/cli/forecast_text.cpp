@@ -63,17 +63,19 @@ class ForecastText {
     return std::ranges::count_if(asked_, [&](RunIndex index) { return test(runs_[index]); });
   }
 
-  // All times are in one zone, and those of today have no date.
-  std::string clock(std::optional<store::Time> time) const {
+  // All times are in one zone. One that is on the same day as the other needs no date.
+  std::string clock(std::optional<store::Time> time, store::Time other) const {
     if (!time) {
       return "?";
     }
 
     const time::Instant instant = store::to_instant(*time);
-    const bool is_today = zone_.day_at(instant) == zone_.day_at(store::to_instant(now_));
-    return absl::FormatTime(is_today ? "%H:%M" : "%Y-%m-%d %H:%M", absl::FromUnixSeconds(instant),
-                            zone_.rules());
+    const bool is_same_day = zone_.day_at(instant) == zone_.day_at(store::to_instant(other));
+    return absl::FormatTime(is_same_day ? "%H:%M" : "%Y-%m-%d %H:%M",
+                            absl::FromUnixSeconds(instant), zone_.rules());
   }
+
+  std::string clock(std::optional<store::Time> time) const { return clock(time, now_); }
 
   std::string headline() const {
     const std::string moment = absl::FormatTime(
@@ -87,7 +89,7 @@ class ForecastText {
 
     const std::string slots =
         forecast_.slots == 0 ? "" : ", with " + counted(std::int64_t(forecast_.slots), "slot");
-    return fmt::format("At {} {}{}: {}.\n", moment, zone_.name(), slots, verdict());
+    return fmt::format("At {} {}{}. {}.\n", moment, zone_.name(), slots, verdict());
   }
 
   std::string verdict() const {
@@ -98,14 +100,14 @@ class ForecastText {
         count([&](const ExpectedRun& run) { return run.is_late == true && run.deadline <= now_; });
 
     if (all == 0) {
-      return "no run has a deadline";
+      return "No run has a deadline";
     }
 
     const std::string text = list_counts({{late - missed, "will be missed"},
                                           {missed, "missed already"},
                                           {unknown, "in doubt"},
                                           {all - late - unknown, "on time"}});
-    return fmt::format("of {}, {}", counted(all, "deadline"), text);
+    return "Deadlines: " + text;
   }
 
   static std::string list_counts(const std::vector<std::pair<std::int64_t, std::string>>& counts) {
@@ -181,8 +183,9 @@ class ForecastText {
     const ExpectedRun& run = runs_[*tightest];
     const std::string finish = clock(run.finish) + (run.rests_on ? " at the earliest" : "");
     const std::string remark =
-        run.deadline ? fmt::format("is closest to its deadline: expected at {}, with {} to spare",
-                                   finish, format_roughly(*run.deadline - *run.finish))
+        run.deadline ? fmt::format("is closest to its deadline: expected at {}, with {}{} to spare",
+                                   finish, run.rests_on ? "at most " : "",
+                                   format_roughly(*run.deadline - *run.finish))
                      : "finishes last, at " + finish;
     return fmt::format("\n{} {}\n{}", run.id, remark, format_path(*tightest));
   }
@@ -221,7 +224,10 @@ class ForecastText {
   }
 
   std::string times_of(const ExpectedRun& run) const {
-    return run.earliest_finish ? fmt::format("{} to {}", clock(run.start), clock(run.finish)) : "";
+    if (!run.earliest_finish) {
+      return "";
+    }
+    return fmt::format("{} to {}", clock(run.start), clock(run.finish, run.start.value_or(now_)));
   }
 
   std::string format_table() const {

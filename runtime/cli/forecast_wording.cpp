@@ -165,6 +165,8 @@ std::string describe_outlook(const forecast::Forecast& forecast, RunIndex index)
     remark = "held up by " + forecast.runs[*run.cause].id;
   } else if (run.rests_on && run.rests_on != index && forecast.has_history) {
     remark = "rests on " + forecast.runs[*run.rests_on].id;
+  } else if (!run.finish && forecast.has_history) {
+    remark = describe_step(forecast, index);
   }
   return join_remarks({run.is_late == true ? "late" : "", std::move(remark)});
 }

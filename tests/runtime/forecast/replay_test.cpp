@@ -10,7 +10,7 @@ using std::chrono::minutes;
 using ::testing::IsEmpty;
 
 ReplaySpec short_replay(EstateSpec estate) {
-  return {estate, /*first_days=*/4, /*days=*/3, minutes(30)};
+  return {estate, /*first_days=*/4, /*days=*/3, minutes(60)};
 }
 
 // What is left is that the worker looks for data only once a minute.
