@@ -82,7 +82,7 @@ class Operating(unittest.TestCase):
         day = days_ago(3)
         jobs = job("load", "rows", "false") + job("other", "rest")
         jobs += job("report_a", "a", rows=0) + job("report_b", "b", rows=0)
-        jobs += "sh { name 'forgiven'; discard_on_fail true; commands 'false' }\n"
+        jobs += "sh { name 'forgiven'; discard_on_fail; commands 'false' }\n"
         settings = f"""{ALERTS}
             [deadlines]
             "sh_report_*" = "{seconds_until_an_hour_ago(day)}s"

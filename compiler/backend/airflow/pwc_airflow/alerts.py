@@ -13,6 +13,7 @@ from typing import Any, Literal
 from airflow.sdk import Context, Variable
 
 from pwc_airflow.el import EvaluationError
+from pwc_airflow.history import began_at
 from pwc_airflow.hooks import post, send_text
 from pwc_airflow.processes import Failed, printable, tell
 from pwc_airflow.schedules import Run
@@ -44,7 +45,7 @@ def send_alert(run: Run, alert: Alert, context: Context) -> None:
     to = list(dict.fromkeys([*settings.mail, *alert.contacts]))
     if not (settings.command or to or settings.webhook):
         return
-    if alert.event != "late" and is_repeat_in_backfill(run, context["ti"]):
+    if alert.event != "late" and is_repeat_in_backfill(run, context):
         log.info("No alert is sent, since this job's backfill has had one today.")
         return
 
@@ -76,12 +77,13 @@ def logging_failure(way: str) -> Iterator[None]:
         log.error("could not send the alert by %s: %s", way, printable(redact(str(error))))
 
 
-def is_repeat_in_backfill(run: Run, ti: Any) -> bool:
+def is_repeat_in_backfill(run: Run, context: Context) -> bool:
     """A job's runs that began over a day after they were due share one alert a day."""
-    if run.actual_time <= run.schedule.due_time(run) + DAY:
+    if began_at(context) <= run.schedule.due_time(run) + DAY:
         return False
 
     # The two ids may fill a key by themselves.
+    ti = context["ti"]
     task = hashlib.sha256(f"{ti.dag_id} {ti.task_id}".encode()).hexdigest()[:16]
     key = f"pwc.alerted.{run.project.name}.{task}"
 

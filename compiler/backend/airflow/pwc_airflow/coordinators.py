@@ -73,7 +73,9 @@ class Coordinator:
             task.set_upstream(Wait(task_id="kick_off", schedule=self.schedule, until=lambda _: due))
 
         for term in self.deadlines:
-            ActionDeadline(coordinator=self.name, schedule=self.schedule, term=term)
+            ActionDeadline(
+                task_id=term.task_id, schedule=self.schedule, coordinator=self.name, term=term
+            )
 
     def remove_old_flags(self, run: Run) -> None:
         remove_old_flags(run, self.outputs, self.inputs, self.name_node)

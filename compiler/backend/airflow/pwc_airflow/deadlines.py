@@ -14,10 +14,10 @@ from airflow.exceptions import AirflowFailException, AirflowSkipException
 from airflow.sdk import Context
 
 from pwc_airflow.alerts import Alert, send_alert
-from pwc_airflow.history import states_of
+from pwc_airflow.history import began_at, states_of
 from pwc_airflow.jobs import DONE, FAILED, Job, Sensor, holdups_of, sleep_until
 from pwc_airflow.processes import printable
-from pwc_airflow.schedules import Nominal, Run
+from pwc_airflow.schedules import Run
 from pwc_airflow.times import DAY
 
 # The XCom with the instant at which an action's workflow began.
@@ -46,7 +46,7 @@ class Watch(Sensor):
         deadline = self.deadline_of(run, context)
         if deadline is None:
             return f"{unmet[0]} to start"
-        if is_history(deadline, run, context):
+        if is_history(deadline, context):
             raise AirflowSkipException("the deadline had passed before this run began")
 
         when = run.project.zone.local(deadline).isoformat()
@@ -83,11 +83,11 @@ def listed(items: Sequence[str]) -> str:
     return ", ".join(items[:MAX_LISTED]) + more
 
 
-def is_history(deadline: int, run: Run, context: Context) -> bool:
+def is_history(deadline: int, context: Context) -> bool:
     """Nobody is told that a backfill, a rerun or a catch-up of long ago is late."""
     dag_run = context["dag_run"]
     is_asked_for = dag_run.run_type == "backfill" or getattr(dag_run, "clear_number", 0) > 0
-    return deadline < run.actual_time - (0 if is_asked_for else DAY)
+    return deadline < began_at(context) - (0 if is_asked_for else DAY)
 
 
 class Deadline(Watch):
@@ -137,8 +137,8 @@ class Term:
 
 
 class ActionDeadline(Watch):
-    def __init__(self, *, coordinator: str, schedule: Nominal, term: Term) -> None:
-        super().__init__(task_id=term.task_id, schedule=schedule)
+    def __init__(self, *, coordinator: str, term: Term, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
         self.coordinator = coordinator
         self.term = term
         self.last_task = "start" if term.kind == "start" else "end"

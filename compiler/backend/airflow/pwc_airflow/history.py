@@ -78,6 +78,12 @@ def begin_run(schedule: Schedule, context: Context) -> Run:
     return run
 
 
+def began_at(context: Context) -> int:
+    """When the DAG run began. `airflow dags test` gives it the logical date as its start."""
+    dag_run = context["dag_run"]
+    return int(max(dag_run.start_date, dag_run.run_after).timestamp())
+
+
 def states_of(ti: Any, task_ids: Sequence[str]) -> dict[str, str]:
     """Of tasks in the same DAG run."""
     if not task_ids:

@@ -20,7 +20,7 @@ from airflow.sdk import DAG, BaseOperator, BaseSensorOperator, Context
 from pwc_airflow.alerts import Alert, send_alert
 from pwc_airflow.data import Unanswered
 from pwc_airflow.el import EvaluationError
-from pwc_airflow.history import History, begin_run, current_run, states_of
+from pwc_airflow.history import History, began_at, begin_run, current_run, states_of
 from pwc_airflow.hooks import Hook, Result, Text
 from pwc_airflow.makers import Makers
 from pwc_airflow.needs import Need, first_blocker
@@ -209,9 +209,8 @@ class Wait(Gate):
         self.edges = edges
 
     def blocker(self, run: Run, context: Context) -> str | None:
-        since = max(run.actual_time, self.until(run)) if self.until else run.actual_time
-        if self.until is not None:
-            sleep_until(since, run)
+        due = 0 if self.until is None else self.until(run)
+        sleep_until(due, run)
 
         holdups = self.holdups(context)
         if holdups:
@@ -219,8 +218,11 @@ class Wait(Gate):
         else:
             blocker = first_blocker(run, self.needs, History(run, context))
 
-        is_over = self.limit is not None and time.time() >= since + self.limit.total_seconds()
-        if blocker and is_over and all(each.is_stuck() for each in holdups):
+        if self.limit is None or blocker is None:
+            return blocker
+
+        waited = timedelta(seconds=time.time() - max(due, began_at(context)))
+        if waited >= self.limit and all(each.is_stuck() for each in holdups):
             raise AirflowSensorTimeout(printable(f"It gave up waiting for {blocker}"))
         return blocker
 
