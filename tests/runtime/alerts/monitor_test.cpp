@@ -273,9 +273,10 @@ TEST_F(MonitorTest, TellsOfAJobThatFailsOnManyOldDatesInOneAlert) {
     world_.failures["load_2027-01-" + std::to_string(day)] = 1;
   }
 
-  EXPECT_THAT(tick(jobs, "2027-02-10T00:00Z", "2027-01-10"), ElementsAre("failed load_2027-01-10"));
-  EXPECT_EQ(last("run_count"), 20);
-  EXPECT_THAT(said_, IsEmpty());
+  EXPECT_THAT(tick(jobs, "2027-02-10T00:00Z", "2027-01-10"),
+              ElementsAre("failed load_2027-01-10", "late report_2027-02-08"));
+  EXPECT_THAT(store_->outbox().latest_alerts(2).front().summary, HasSubstr("and 19 more failed"));
+  EXPECT_THAT(said_, ElementsAre("report_2027-02-08"));
 }
 
 TEST_F(MonitorTest, DoesNotCallARunLateThatIsRunAgainAfterItsDeadline) {
@@ -319,7 +320,7 @@ TEST_F(MonitorTest, WarnsOnceOfWhatWillBeLateButNotBehindAFailure) {
   EXPECT_THAT(tick(jobs, "2027-01-06T00:00Z"),
               ElementsAre("failed load_2027-01-05", "will-be-late report_a_2027-01-05"));
   EXPECT_EQ(last("runs"), Json::array({"report_a_2027-01-05", "report_b_2027-01-05"}));
-  EXPECT_EQ(last("cause_detail"), "held_2027-01-05 is suspended");
+  EXPECT_EQ(last("cause_detail"), "held_2027-01-05 is suspended: its source says `suspend`");
   EXPECT_THAT(tick(jobs, "2027-01-06T03:00Z"), IsEmpty());
 }
 
