@@ -161,15 +161,15 @@ class Channels(AlertCase):
         server = self.serve()
         secret = "k9Xq2LmZ7vB4nR8tW1yC"
         self.build(FAILING_CHAIN, f'[alerts]\nwebhook = "{server.url}/hook?token={secret}"\n')
-        self.assertIn("PWC_SECRET_ALERTS__WEBHOOK", self.tick(status=1))
+        self.assertIn("PWC_SECRET_ALERTS__TOKEN", self.tick(status=1))
 
         # This curl tells all that it was given.
-        self.write("secrets/PWC_SECRET_ALERTS__WEBHOOK__TOKEN", secret + "\n")
+        self.write("secrets/PWC_SECRET_ALERTS__TOKEN", secret + "\n")
         self.environment["CREDENTIALS_DIRECTORY"] = str(self.folder / "secrets")
         self.recorder("curl", then="grep url curl.input >&2; exit 7")
         output = self.tick() + self.runtime("alerts").stdout
 
-        self.assertIn("token=$PWC_SECRET_ALERTS__WEBHOOK__TOKEN", output)
+        self.assertIn("token=$PWC_SECRET_ALERTS__TOKEN", output)
         self.assertNotIn(secret, output + str(self.calls("curl")))
         for path in self.store.parent.rglob("*"):
             self.assertFalse(path.is_file() and secret.encode() in path.read_bytes(), path)
