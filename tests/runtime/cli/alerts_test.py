@@ -456,15 +456,16 @@ class ExactlyOnce(AlertCase):
     def test_a_kill_before_the_alert_is_raised_loses_nothing(self):
         self.addCleanup(self.write, "gate")
         self.build(FAILING_CHAIN + sh("slow", command="job gate"), COMMAND)
-        self.program("notify", "test -e gate || exit 1\n" + NOTIFY)
+        self.program("notify", "exit 1")
+        self.program("mended", NOTIFY)
         tick = self.start_tick()
 
         # The first search is a second away. If it does come first, its delivery fails.
         self.await_message(f"{LOAD} failed")
         tick.kill()
         self.finish(tick)
-        self.program("notify", NOTIFY)
 
+        self.build(settings=COMMAND.replace("notify", "mended"))
         self.write("gate")
         self.tick("2015-04-02T00:01Z")
         self.assertEqual(self.events(), [("failed", LOAD)])
@@ -501,12 +502,13 @@ class ExactlyOnce(AlertCase):
 class TwoWorkersOnMariaDB(AlertCase):
     def test_they_send_each_event_once(self):
         self.use_mysql()
-        today = datetime.datetime.now(datetime.UTC).date()
+        due = datetime.datetime.now(datetime.UTC) - datetime.timedelta(minutes=1)
+        today = due.date()
         names = [f"load{number}" for number in range(5)]
         jobs = "".join(sh(name, command="false") for name in names)
 
-        # The report is due at the start of its date, and is late a second later.
-        jobs += sh("report", ["load0"], extra="start_after '00:00:00'; exec_date _date_")
+        # A worker has no `--now`, so the report's deadline has just passed on the real clock.
+        jobs += sh("report", ["load0"], extra=f"start_after '{due:%H:%M:%S}'; exec_date _date_")
         self.write("p/jobs.pbc", jobs)
         self.write("p/pwc.toml", '[deadlines]\n"sh_report*" = "1s"\n' + COMMAND)
         self.call("pwc build p")
