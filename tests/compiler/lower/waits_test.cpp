@@ -81,8 +81,10 @@ TEST_F(LoweredWaits, WhatNothingMakesIsOutsideUnlessItIsDeclaredExternal) {
 
   using testing::FieldsAre;
   using testing::Optional;
-  EXPECT_THAT(waits[wait_of(job, 0)].outside, Optional(FieldsAre(ElementsAre(""), false, true)));
-  EXPECT_THAT(waits[wait_of(job, 1)].outside, Optional(FieldsAre(ElementsAre(), false, true)));
+  EXPECT_THAT(waits[wait_of(job, 0)].outside,
+              Optional(FieldsAre(ElementsAre(""), false, false, true)));
+  EXPECT_THAT(waits[wait_of(job, 1)].outside,
+              Optional(FieldsAre(ElementsAre(), false, false, true)));
   EXPECT_EQ(waits[wait_of(job, 2)].outside, std::nullopt);
 }
 
