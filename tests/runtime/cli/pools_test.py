@@ -49,7 +49,7 @@ class OnSqlite(WorkerCase):
         self.assertEqual({row["host"] for row in self.rows().values()}, {"a", "b"})
 
     def test_a_killed_worker_frees_its_place(self):
-        self.build(sh("load1", command="job gate") + sh("load2"), pool_of(1))
+        self.build(sh("load1", command="job gate") + sh("load2", extra="priority 99"), pool_of(1))
         self.runtime(f"register p.plan {DATE}")
         if self.address.startswith("mysql"):
             self.address += "?lease=3"

@@ -59,6 +59,7 @@ void Player::begin(std::uint64_t seed) {
   scene_.from_ticks.clear();
   scene_.abandoned_attempts.clear();
   serial_ = 0;
+  has_holds_ = seed % 2 == 1;
   story_.clear();
 
   for (char letter = 'a'; Team & team : teams_) {
@@ -67,7 +68,7 @@ void Player::begin(std::uint64_t seed) {
     // If neither had a name, workers would join their products until one of them is ticked.
     team = {letter++, name == "b" || scene_.chance(0.5) ? name : "", "/" + name + ".plan"};
 
-    team.sources.pool_size = between(0, 2);
+    team.sources.pool_size = has_holds_ ? between(1, 2) : 0;
     for (int jobs = between(1, 3); jobs > 0; --jobs) {
       add_job(team);
     }
@@ -92,7 +93,7 @@ void Player::act() {
     tick(team);
   } else if (draw <= 54) {
     enter(team, /*runs_them=*/draw <= 48);
-  } else if (draw <= 63) {
+  } else if (draw <= (has_holds_ ? 60 : 66)) {
     repair(team);
   } else if (draw <= 66) {
     pause_or_resume(team);
@@ -177,7 +178,7 @@ void Player::edit(Team& team) {
         team.earlier_sources.at(between(0, static_cast<int>(team.earlier_sources.size()) - 1));
   }
 
-  if (scene_.chance(0.2)) {
+  if (has_holds_ && scene_.chance(0.2)) {
     team.sources.pool_size = between(0, 2);
   }
 

@@ -75,6 +75,10 @@ class Player {
   std::array<Team, 2> teams_;
   std::vector<std::unique_ptr<Process>> processes_;
   int serial_ = 0;
+
+  // Only the histories of odd seeds have pools and pauses, which let fewer runs start.
+  bool has_holds_ = false;
+
   std::string story_;
 };
 
