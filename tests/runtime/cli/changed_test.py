@@ -46,10 +46,9 @@ class Commands(ChangedCase):
         self.assertEqual(self.picked(f"--dates {DATES}"), ["load2", "sum2"])
 
     def test_what_alters_no_command_picks_nothing(self):
-        moved = "\n\n".join(
-            reversed(chain(extra="priority 5; retrial count: 2, interval: 0").splitlines())
+        self.write(
+            "p/elsewhere.pbc", "\n\n" + chain(extra="priority 5; retrial count: 2, interval: 0")
         )
-        self.write("p/elsewhere.pbc", moved)
         self.build("# moved", settings='[time_limits]\n"*" = "1h"')
         self.assertEqual(self.picked(), [])
 
