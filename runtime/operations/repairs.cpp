@@ -26,18 +26,18 @@ std::unique_ptr<store::Store> open_for_repair(const Context& context, bool is_dr
   return open_existing_store(context, is_dry_run ? store::Purpose::Read : store::Purpose::Write);
 }
 
-void repair_runs(const Context& context, store::Store& store, std::span<const store::Record> runs,
+void repair_runs(const Context& context, RunWriter& writer, std::span<const store::Record> runs,
                  store::AuditRecord audit, const FreshProgress& progress_of) {
   if (runs.empty()) {
     return;
   }
 
-  require_none_running(context, store, runs);
-  change_runs(store, runs, std::move(audit),
-              [&](const store::Record& chosen, const std::optional<store::Record>& current) {
-                require_unchanged(chosen, current);
-                return progress_of(*current);
-              });
+  require_none_running(context, writer.store(), runs);
+  writer.write(runs, std::move(audit),
+               [&](const store::Record& chosen, const std::optional<store::Record>& current) {
+                 require_unchanged(chosen, current);
+                 return progress_of(*current);
+               });
 }
 
 store::Progress resumed(store::Store& store, const store::Record& run, store::Entry entry) {
@@ -153,6 +153,7 @@ Repair choose_runs_to_mark(store::Store& store, const MarkRequest& request) {
 Repair rerun(const Context& context, const RerunRequest& request, const Visit<RunOutput>& visit) {
   require_selection(request.runs);
   const auto store = open_for_repair(context, request.is_dry_run);
+  RunWriter writer(*store);
 
   std::optional<store::Transaction> reading(std::in_place, *store, store::Store::Access::Read);
   scheduler::PlanCatalog catalog(*store);
@@ -177,7 +178,7 @@ Repair rerun(const Context& context, const RerunRequest& request, const Visit<Ru
   }
 
   const store::AuditRecord audit = begin_audit_record(context, "rerun", describe_request(request));
-  repair_runs(context, *store, runs, audit, [&](const store::Record& run) {
+  repair_runs(context, writer, runs, audit, [&](const store::Record& run) {
     if (resumed_rows.contains(run.row)) {
       return resumed(*store, run, entry);
     }
@@ -197,6 +198,7 @@ Repair mark(const Context& context, const MarkRequest& request) {
   require_selection(request.runs);
 
   const auto store = open_for_repair(context, request.is_dry_run);
+  RunWriter writer(*store);
 
   std::optional<store::Transaction> reading(std::in_place, *store, store::Store::Access::Read);
   Repair repair = choose_runs_to_mark(*store, request);
@@ -213,7 +215,7 @@ Repair mark(const Context& context, const MarkRequest& request) {
   }
 
   const store::AuditRecord audit = begin_audit_record(context, "mark", describe_request(request));
-  repair_runs(context, *store, repair.runs, audit, [&](const store::Record& run) {
+  repair_runs(context, writer, repair.runs, audit, [&](const store::Record& run) {
     store::Progress marked = started_afresh(*store, run, entry);
     marked.state = request.state;
 

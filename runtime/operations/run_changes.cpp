@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
 
 #include "runtime/operations/error.h"
@@ -34,16 +35,31 @@ store::AttemptRecord lost_attempt(const store::Progress& before, const store::Pr
   return attempt;
 }
 
-void change_batch(store::Store& store, std::span<const store::Record> runs,
-                  store::AuditRecord& audit, const Change& change) {
-  std::vector<store::RunKey> keys;
-  for (const store::Record& run : runs) {
-    keys.push_back(run.key);
-  }
+using ChangedRuns = absl::flat_hash_map<store::RowId, store::Record>;
 
+// The result has the runs as they are now. Without `changed`, each is read.
+std::vector<std::optional<store::Record>> present_records(
+    store::Store& store, std::span<const store::Record> runs,
+    const std::optional<ChangedRuns>& changed) {
+  std::vector<std::optional<store::Record>> records;
+  std::vector<store::RunKey> keys;
+
+  for (const store::Record& run : runs) {
+    if (changed) {
+      records.emplace_back(changed->contains(run.row) ? changed->at(run.row) : run);
+    } else {
+      keys.push_back(run.key);
+    }
+  }
+  return changed ? std::move(records) : store.find_all(keys);
+}
+
+void change_batch(store::Store& store, std::span<const store::Record> runs,
+                  std::vector<std::optional<store::Record>> present, store::AuditRecord& audit,
+                  const Change& change) {
   std::vector<store::Record> changed;
   auto chosen = runs.begin();
-  for (std::optional<store::Record>& current : store.find_all(keys)) {
+  for (std::optional<store::Record>& current : present) {
     std::optional<store::Progress> progress = change(*chosen++, current);
     if (!progress || !current) {
       continue;
@@ -134,12 +150,21 @@ void require_unchanged(const store::Record& chosen, const std::optional<store::R
   }
 }
 
-void change_runs(store::Store& store, std::span<const store::Record> runs, store::AuditRecord audit,
-                 const Change& change) {
+void RunWriter::write(std::span<const store::Record> runs, store::AuditRecord audit,
+                      const Change& change) {
   constexpr std::size_t runs_at_once = 1024;
 
-  store::Transaction transaction(store);
+  store::Transaction transaction(store_);
   const store::Duration deadline = store::uptime() + max_write_time;
+
+  // A run that is deleted leaves no trace but a new edition.
+  std::optional<ChangedRuns> changed;
+  if (store_.edition() == edition_) {
+    changed.emplace();
+    for (store::Record& record : store_.changed_since(revision_)) {
+      (*changed)[record.row] = std::move(record);
+    }
+  }
 
   for (std::size_t done = 0; done < runs.size(); done += runs_at_once) {
     if (store::uptime() > deadline) {
@@ -148,13 +173,14 @@ void change_runs(store::Store& store, std::span<const store::Record> runs, store
                               "not wait longer, so nothing was changed",
                               max_write_time.count(), done, runs.size()));
     }
-    change_batch(store, runs.subspan(done, std::min(runs_at_once, runs.size() - done)), audit,
-                 change);
+
+    const auto batch = runs.subspan(done, std::min(runs_at_once, runs.size() - done));
+    change_batch(store_, batch, present_records(store_, batch, changed), audit, change);
   }
 
-  store.audit_log().add(audit);
+  store_.audit_log().add(audit);
   transaction.commit();
-  store.sync();
+  store_.sync();
 }
 
 }  // namespace pwc::operations

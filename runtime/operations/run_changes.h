@@ -45,9 +45,23 @@ void require_unchanged(const store::Record& chosen, const std::optional<store::R
 using Change = std::function<std::optional<store::Progress>(
     const store::Record& chosen, const std::optional<store::Record>& current)>;
 
-// The changes and their record are written in one transaction. One that would keep other writers
-// waiting for too long is given up, with an Error.
-void change_runs(store::Store& store, std::span<const store::Record> runs, store::AuditRecord audit,
-                 const Change& change);
+// A writer is made before the runs are chosen, and so need not read again those that nobody has
+// touched since.
+class RunWriter {
+ public:
+  explicit RunWriter(store::Store& store)
+      : store_(store), revision_(store.last_revision()), edition_(store.edition()) {}
+
+  store::Store& store() const { return store_; }
+
+  // The changes and their record are written in one transaction. One that would keep other writers
+  // waiting for too long is given up, with an Error.
+  void write(std::span<const store::Record> runs, store::AuditRecord audit, const Change& change);
+
+ private:
+  store::Store& store_;
+  std::int64_t revision_;
+  std::int64_t edition_;
+};
 
 }  // namespace pwc::operations

@@ -51,8 +51,9 @@ store::Progress failed_by_stop(store::Progress progress, std::string note, store
 }
 
 // A run may have gone on to its retry, or from an attempt to the wait for one, since it was chosen.
-void ask_to_stop(const Context& context, store::Store& store, const RunSelection& selection,
+void ask_to_stop(const Context& context, RunWriter& writer, const RunSelection& selection,
                  std::span<const store::Record> runs) {
+  store::Store& store = writer.store();
   const std::vector<store::Record> lost = running_among(store, runs).lost;
   end_leftovers(context, store, lost);
 
@@ -83,7 +84,7 @@ void ask_to_stop(const Context& context, store::Store& store, const RunSelection
     }
     return progress;
   };
-  change_runs(store, runs, audit, change);
+  writer.write(runs, audit, change);
 }
 
 bool is_ending(const store::Record& run) {
@@ -120,12 +121,14 @@ StopResult stop(const Context& context, const StopRequest& request) {
 
   const auto store = open_existing_store(
       context, request.is_dry_run ? store::Purpose::Read : store::Purpose::Write);
+  RunWriter writer(*store);
+
   StopResult result = choose_runs_to_stop(*store, request.runs);
   if (request.is_dry_run || result.runs.empty()) {
     return result;
   }
 
-  ask_to_stop(context, *store, request.runs, result.runs);
+  ask_to_stop(context, writer, request.runs, result.runs);
   await_ends(*store, result.runs, request.patience);
   return result;
 }

@@ -135,6 +135,17 @@ TEST_F(Control, ARunThatChangesMeanwhileTakesTheOthersWithIt) {
   EXPECT_EQ(audited().back().action, "mark");
 }
 
+TEST_F(Control, ARunThatIsDeletedMeanwhileDoesNotComeBack) {
+  world_.run(Project().add(CoordinatorSpec{.name = "write", .output = "table"}), "2027-01-01");
+  const RerunRequest request{.runs = on_dates("2027-01-01"), .cleanup = workflow::Cleanup::Data};
+
+  const auto interfere = [&](const RunOutput& /*output*/) {
+    delete_runs(context_, std::vector<RunName>{{"write@3"}});
+  };
+  EXPECT_EQ(error_of([&] { rerun(context_, request, interfere); }), Error::Kind::RunHasChanged);
+  EXPECT_THAT(selected({.filter = "write"}), ElementsAre("write@1", "write@2"));
+}
+
 TEST_F(Control, AFaultAfterTheFirstThousandRunsUndoesThemAll) {
   register_runs(context_, select(chain_, "2027-01-01,2027-12-31"), {});
   const auto store = world_.open_store();
@@ -144,7 +155,8 @@ TEST_F(Control, AFaultAfterTheFirstThousandRunsUndoesThemAll) {
     require_unchanged(chosen, chosen == runs.back() ? std::nullopt : std::optional(chosen));
     return store::Progress{.state = State::Failed};
   };
-  EXPECT_EQ(error_of([&] { change_runs(*store, runs, {}, change); }), Error::Kind::RunHasChanged);
+  EXPECT_EQ(error_of([&] { RunWriter(*store).write(runs, {}, change); }),
+            Error::Kind::RunHasChanged);
   EXPECT_EQ(store->waiting().size(), 3U * 365);
 }
 
