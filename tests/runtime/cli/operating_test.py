@@ -88,6 +88,20 @@ class OnSqlite(OperatingCase):
         self.assertIn(f"needed by sh_a_{DATE}", self.runtime(f"provide export_{DATE}").stderr)
         self.await_states(a="succeeded")
 
+    def test_provide_is_for_each_project_that_awaits_it_unless_one_is_named(self):
+        for name in ("a", "b"):
+            settings = f'project = "{name}"\nawaited_products = ["export_*"]'
+            self.build(sh(name, ["export"]), settings, f"-o {name}.plan")
+            self.runtime(f"register {name}.plan {DATE}")
+
+        self.runtime(f"provide export_{DATE} --project b")
+        self.work()
+        self.assertEqual(self.states(), {"a": "waiting", "b": "succeeded"})
+
+        messages = self.runtime(f"provide export_{DATE}").stderr
+        self.assertIn("is provided for the project `a`", messages)
+        self.assertIn("was provided already for the project `b`", messages)
+
     def test_changes_to_many_runs_are_recorded_whole(self):
         self.build("".join(sh(f"j{number}") for number in range(40)))
         self.runtime(f"register p.plan {DATE},2015-04-30")
