@@ -54,8 +54,8 @@ bool print_ends(const std::vector<store::Record>& runs) {
   }
 
   if (!stopped.empty()) {
-    print_message(fmt::format("{} stopped, and failed until `rerun`: {}",
-                              counted(std::ssize(stopped), "run"), support::first_few(stopped)));
+    print_message(fmt::format("{} stopped, and now failed: {}", counted(std::ssize(stopped), "run"),
+                              support::first_few(stopped)));
   }
   if (!stopping.empty()) {
     print_message(fmt::format("{} asked to stop, and still running: {}",

@@ -233,7 +233,7 @@ void Parser::add_jobs(CLI::App& app) {
 }
 
 void Parser::add_runs(CLI::App& app) {
-  app.add_option("JOB", options.jobs, "Ids of runs, in place of the next three or beside them")
+  app.add_option("JOB", options.jobs, "Ids of runs; or select by --dates, --filter and --state")
       ->type_name("");
 
   add_option(
