@@ -87,6 +87,7 @@ class Operating(unittest.TestCase):
             [deadlines]
             "sh_report_*" = "{seconds_until_an_hour_ago(day)}s"
             "sh_other_*" = "30d"
+            "sh_forgiven_*" = "30d"
             [wait_limits]
             "sh_report_a_*" = "1s"
         """
@@ -147,6 +148,22 @@ class Operating(unittest.TestCase):
 
         Variable.set("pwc.provided.awaited.bill_2015-03-02", "yes")
         self.assertEqual(set(run(dag, "2015-03-02", self.folder).values()), {"success"})
+
+    def test_a_sensor_that_breaks_tells_of_it_after_its_last_try(self):
+        settings = 'awaited_products = ["bill_*"]' + ALERTS
+        self.deploy("broken", {"jobs.pbc": job("a", "p", bill=0), "pwc.toml": settings})
+
+        with (
+            mock.patch("pwc_airflow.jobs.SENSOR_RETRIES", 1),
+            mock.patch("pwc_airflow.jobs.first_blocker", side_effect=OSError("no disk")) as look,
+        ):
+            (dag,) = load(DAGS / "broken").values()
+            self.assertEqual(run(dag, days_ago(1), self.folder)["sh_a.wait"], "failed")
+
+        self.assertEqual(look.call_count, 2)
+        self.assertEqual(
+            [(e["event"], e["detail"]) for e in self.events()], [("failed", "no disk")]
+        )
 
     def test_a_run_does_not_give_up_while_its_producers_are_on_their_way(self):
         jobs = job("a", "p") + job("b", "q", p=0) + job("c", "r", q=0)

@@ -13,7 +13,7 @@ from airflow.sdk import Context
 from pwc_airflow.deadlines import STARTED, ActionDeadline, Term
 from pwc_airflow.history import History
 from pwc_airflow.inputs import Condition, Input, Survey
-from pwc_airflow.jobs import FOR_EVER, Gate, Sensor, Wait
+from pwc_airflow.jobs import FOR_EVER, Gate, Wait
 from pwc_airflow.needs import Need, first_blocker
 from pwc_airflow.outputs import Output, remove_old_flags
 from pwc_airflow.schedules import Nominal, Run
@@ -126,7 +126,7 @@ class WaitForInputs(Gate):
         return f"{self.coordinator.name}@{run.number}"
 
 
-class Start(Sensor):
+class Start(Gate):
     """Lets so many workflows run at once. A limit on DAG runs would count those that wait, too."""
 
     def __init__(self, *, coordinator: Coordinator, **kwargs: Any) -> None:
@@ -156,3 +156,6 @@ class Start(Sensor):
         ti.xcom_push(LEFT, {"found_uris": found or {}})
         ti.xcom_push(STARTED, int(time.time()))
         return None
+
+    def run_id(self, run: Run) -> str:
+        return f"{self.coordinator.name}@{run.number}"

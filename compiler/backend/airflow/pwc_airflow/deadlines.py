@@ -112,8 +112,12 @@ class Deadline(Watch):
         return [each for each in self.job_task_ids if tasks[each].schedule.runs_on(run.day)]
 
     def unmet(self, run: Run, states: States) -> list[str]:
-        tasks = self.dag.task_dict
-        return [tasks[each].job_id(run) for each in self.watched(run) if states[each] not in DONE]
+        jobs = [(self.dag.task_dict[each], states[each]) for each in self.watched(run)]
+        return [
+            job.job_id(run)
+            for job, state in jobs
+            if state not in DONE and not job.is_discarded(state)
+        ]
 
     def deadline_of(self, run: Run, context: Context) -> int:
         return self.due(run) + int(self.within.total_seconds())

@@ -71,6 +71,7 @@ class Job(BaseOperator):
         self.job_id = job_id
         self.commands = commands
         self.skip_on_fail = skip_on_fail
+        self.discard_on_fail = discard_on_fail
         self.hooks = hooks
         self.rendered_commands: list[str] = []
         self.runner: Runner | None = None
@@ -114,6 +115,10 @@ class Job(BaseOperator):
 
         if result.state == "failed" and (result.will_retry or not self.skip_on_fail):
             raise AirflowException(printable(f"{result.job_id} {reason}"))
+
+    def is_discarded(self, state: str | None) -> bool:
+        """Airflow has no such state, so the task has failed. But that is no news."""
+        return self.discard_on_fail and state == "failed"
 
     def on_kill(self) -> None:
         if self.runner is not None:
@@ -173,8 +178,13 @@ class Gate(Sensor):
     def execute(self, context: Context) -> Any:
         try:
             return super().execute(context)
-        except (AirflowSensorTimeout, AirflowFailException) as error:
-            if not self.is_cause_told(context):
+        except (AirflowRescheduleException, AirflowSkipException):
+            raise
+        except Exception as error:
+            ti = context["ti"]
+            is_final = isinstance(error, AirflowSensorTimeout | AirflowFailException)
+
+            if (is_final or ti.try_number > ti.max_tries) and not self.is_cause_told(context):
                 run = current_run(self.schedule, context)
                 alert = Alert("failed", [self.run_id(run)], str(error))
                 if isinstance(error, AirflowSensorTimeout):
@@ -236,7 +246,8 @@ class Wait(Gate):
         return job.job_id(run)
 
     def is_cause_told(self, context: Context) -> bool:
-        return any(each.state in FAILED for each in self.holdups(context))
+        holdups = self.holdups(context)
+        return any(each.state in FAILED and not each.is_discarded() for each in holdups)
 
 
 class Hold(Sensor):
@@ -255,6 +266,9 @@ class Holdup(NamedTuple):
 
     def __str__(self) -> str:
         return f"the task {self.task.task_id} ({self.state or 'not yet scheduled'})"
+
+    def is_discarded(self) -> bool:
+        return isinstance(self.task, Job) and self.task.is_discarded(self.state)
 
     def is_stuck(self) -> bool:
         """Otherwise it is on its way, or only waits for its time."""
