@@ -84,7 +84,7 @@ class MissReport {
     if (miss_.chain.length == 0) {
       return fmt::format("the deadline of `{}` falls before it is due", name);
     }
-    return fmt::format("the deadline of `{}` falls before `{}` is due, which it waits for", name,
+    return fmt::format("the deadline of `{}` falls before `{}`, which it waits for, is due", name,
                        context_.name_of(miss_.chain.origin.job));
   }
 

@@ -183,6 +183,11 @@ std::optional<std::string> nearest_subject(const Flow& flow, const std::string& 
         add_names_of_product(plan.expressions, entry.text, names);
       }
     }
+    for (const auto* entries : {&job.compared_needs, &job.compared_products}) {
+      for (const plan::ProductEntry& entry : *entries) {
+        add_names_of_product(plan.expressions, entry.name.text, names);
+      }
+    }
   }
 
   // The slip in an id or a path is looked for in what comes before its date.
