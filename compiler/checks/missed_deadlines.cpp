@@ -93,6 +93,11 @@ class MissFinder {
       return delays_.dates_of_clock_changes(job, margin.seconds).value_or(Dates{plan_.dates});
     }
 
+    // The runs of a job that falls ever further behind never repeat themselves.
+    if (delays_.may_fall_behind(job)) {
+      return {life_of(job)};
+    }
+
     // An SLA that changes from run to run, or a PBC job's wall clock, has a rhythm of its own.
     const std::vector<dependencies::Series> upstream = series_upstream_of(job);
     const bool has_seasons = std::ranges::any_of(upstream, [&](const dependencies::Series& series) {

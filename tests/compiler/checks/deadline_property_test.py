@@ -178,11 +178,14 @@ def make_store(pwc, folder):
 def main():
     pwc = str(Path(sys.argv[1]).absolute())
     first, last = map(int, sys.argv[2:4] or (1, 80))
+
+    # In this one a coordinator falls ever further behind, and misses only with its last action.
+    seeds = [*range(first, last + 1), 589]
     tally = Counter()
 
     with tempfile.TemporaryDirectory() as folder:
         store = make_store(pwc, folder)
-        for seed in range(first, last + 1):
+        for seed in seeds:
             tally.update(compare(pwc, store, seed))
 
     print(dict(tally))
