@@ -381,12 +381,12 @@ class FullDisk(StoreCase):
         self.assertEqual(result.stderr.count("the disk is full"), 2)
 
     def test_pruning_makes_room_with_no_log_to_remove(self):
-        self.build("200.times { |n| sh { name \"j#{n}\"; commands 'true' } }")
+        self.build("200.times { |n| sh { name \"j#{n}\"; commands 'true'; skip } }")
         result = self.on_small_disk("""
-            pwc-run register p.plan 2015-01-01,2015-02-09 --state succeeded
+            pwc-run register p.plan 2015-01-01,2015-02-09
             for date in 2015-01-20 2015-02-09; do
               fill
-              pwc-run register p.plan 2015-03-01 --state succeeded && exit 1
+              pwc-run register p.plan 2015-03-01 && exit 1
               pwc-run prune --before $date
             done
             pwc-run register p.plan 2015-03-01
