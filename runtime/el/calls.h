@@ -37,7 +37,7 @@ enum class Function : std::uint8_t {
   Variable,  // (name)
   Secret,    // (name), which has to be set
 
-  // These look at a path. A size is -1 if the path is missing.
+  // These look at a path. A missing path has the size -1, and a file the folder size -1.
   Exists,
   IsFolder,
   FolderSize,  // of the files directly in it

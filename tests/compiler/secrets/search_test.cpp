@@ -68,7 +68,7 @@ Search as_action(const char* type) {
     std::vector<ActionElement> elements;
     while (!text.empty()) {
       std::string_view element = support::take_until(text, "\t");
-      const std::string_view name = take_until(element, ":");
+      const std::string_view name = support::take_until(element, ":");
       elements.push_back({name, element});
     }
     return find_in_action(usual, type, elements);
