@@ -24,7 +24,8 @@ void for_each_run(const plan::Plan& plan, time::DateRange dates,
 
 bool names_plan(const project::Request& request);
 
-// Reads one plan, or compiles sources without the graph checks. Says why if it gives nothing.
+// This reads one plan, or compiles sources without the graph checks. If it gives nothing, it has
+// said why.
 std::optional<plan::Plan> load_plan(const project::Request& request,
                                     const driver::Options& options);
 

@@ -146,7 +146,8 @@ Sources project_with(const std::string& right, const std::string& other) {
   Sources sources = sound_project();
   for (auto& [path, bytes] : sources) {
     const std::string mark = path == "jobs.pbc" ? "" : "\uFEFF";
-    bytes = mark + absl::StrReplaceAll(bytes, {{right, other}, {"\n", "\r\n"}});
+    absl::StrReplaceAll({{right, other}, {"\n", "\r\n"}}, &bytes);
+    bytes.insert(0, mark);
   }
   return sources;
 }

@@ -24,7 +24,7 @@ class FolderTest : public testing::Test {
     setenv("GIT_CONFIG_GLOBAL", "/dev/null", 1);
   }
 
-  ~FolderTest() override { std::filesystem::remove_all(folder); }
+  void TearDown() override { std::filesystem::remove_all(folder); }
 
   void write(const std::string& path, const std::string& bytes) const {
     std::filesystem::create_directories((folder / path).parent_path());
