@@ -1,3 +1,10 @@
+# ThreadSanitizer misses the return of a function when an exception passes its `catch`. A Ruby error
+# passes one for each call, so a loop of them overflows the sanitizer's copy of the stack. It is
+# therefore not told of calls here. It still sees every access, but a report has fewer frames.
+if(PWC_SANITIZE STREQUAL thread)
+  add_compile_options("SHELL:-mllvm -tsan-instrument-func-entry-exit=0")
+endif()
+
 add_subdirectory(rules)
 add_subdirectory(syntax)
 add_subdirectory(partial)
