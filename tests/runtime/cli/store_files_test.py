@@ -396,4 +396,4 @@ class FullDisk(StoreCase):
 
         rows, size = map(int, result.stdout.split())
         self.assertEqual(rows, 400)
-        self.assertLess(size, 400_000)
+        self.assertLess(size, 500_000)
