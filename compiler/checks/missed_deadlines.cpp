@@ -78,11 +78,12 @@ class MissFinder {
     return plan::extent(plan_.schedules[plan_.jobs[job].schedule], plan_.zone);
   }
 
+  // What holds the job up longest may be a template that has only a few late dates.
   Dates first_dates(plan::JobId job, const Margin& margin) const {
-    const time::Day first = life_of(job).first;
+    const time::Day first = std::max(life_of(job).first, life_of(delays_.origin_of(job)).first);
 
     Dates dates{{first, first + first_days_searched - 1}};
-    if (margin.day > dates.back().last) {
+    if (margin.day) {
       dates.push_back({*margin.day, *margin.day});
     }
     return dates;
