@@ -4,7 +4,7 @@ namespace pwc::forecast {
 
 // A forecast's error grows with how far ahead it looks, and so does the margin.
 bool deserves_warning(const ExpectedRun& run, Time now) {
-  constexpr int margin_divisor = 10;
+  constexpr int margin_divisor = 5;
 
   if (!run.deadline || *run.deadline <= now || run.is_late != true ||
       run.due > now + warning_horizon) {
