@@ -258,7 +258,7 @@ def idle_ticks(measure: str, ticks: list[list[str]], yardstick: str, hour: int) 
     yield ratio_row(measure, medians, yardstick, 1.2)
 
     means = Cost(statistics.mean(ours), 0), Cost(statistics.mean(theirs), 0)
-    yield ratio_row("its mean, with the ticks that make a forecast", means, yardstick, 1.2)
+    yield ratio_row("the same, by their means", means, yardstick, 1.2)
 
 
 def on_call(other_build: Path | None) -> Iterator[Row]:

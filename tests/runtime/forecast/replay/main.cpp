@@ -78,9 +78,11 @@ void replay_all(const std::vector<std::uint64_t>& seeds) {
 
   print_warnings("all", all);
   print_errors(all);
-  fmt::print("\nA miss with no warning was late by {} at the median, and {} at most.\n",
-             in_minutes(all.silent_misses, 50), in_minutes(all.silent_misses, 100));
-  fmt::print("A run with a false warning had {} to spare at the median.\n",
+  if (!all.silent_misses.empty()) {
+    fmt::print("\nA miss with no warning was late by {} at most.\n",
+               in_minutes(all.silent_misses, 100));
+  }
+  fmt::print("\nA run with a false warning had {} to spare at the median.\n",
              in_minutes(all.false_warnings, 50));
 }
 
