@@ -1,18 +1,37 @@
 # A C++ runtime of its own would take up much of the 5 MB that it may have.
 pwc_program(pwc-run SHARED_CXX_RUNTIME
   SOURCES
+    alerts.cpp
     arguments.cpp
+    changed_rows.cpp
+    control.cpp
+    control_arguments.cpp
     daemon.cpp
     errors.cpp
+    forecast.cpp
+    forecast_arguments.cpp
+    forecast_text.cpp
+    forecast_wording.cpp
     grid.cpp
+    history.cpp
     logs.cpp
     main.cpp
+    metrics.cpp
+    monitoring_arguments.cpp
     output.cpp
+    parser.cpp
     progress.cpp
+    repair_arguments.cpp
     repairs.cpp
+    report_arguments.cpp
     run.cpp
+    running_arguments.cpp
     simulate.cpp
     status.cpp
+    status_wording.cpp
+    store_choice.cpp
+    summary.cpp
+    table.cpp
     upstream.cpp
     why.cpp
     wording.cpp
@@ -21,6 +40,6 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
 target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 
 # Nor is there room for speed in the code that mostly waits for processes and the store.
-foreach(target pwc-run pwc_operations pwc_process pwc_store pwc_workflow)
+foreach(target pwc-run pwc_alerts pwc_operations pwc_process pwc_store pwc_workflow)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()

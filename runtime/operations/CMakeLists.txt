@@ -1,21 +1,42 @@
 pwc_library(pwc_operations
   SOURCES
+    alerting.cpp
+    alerts.cpp
+    audit.cpp
     dry_run.cpp
+    filter.cpp
+    forecast.cpp
+    job_history.cpp
     job_list.cpp
     loaded_plan.cpp
     local_runtime.cpp
+    log_follower.cpp
     logs.cpp
     lookup.cpp
+    metrics.cpp
+    next_runs.cpp
+    pauses.cpp
     plan_follower.cpp
     plan_watcher.cpp
+    presence.cpp
+    provide.cpp
     prune.cpp
     reasons.cpp
     repairs.cpp
+    rerun_choice.cpp
+    root_failures.cpp
     run.cpp
+    run_changes.cpp
+    run_selection.cpp
+    run_status.cpp
     selection.cpp
+    similar_names.cpp
     simulate.cpp
     status.cpp
     steps.cpp
+    stop.cpp
+    stored_job.cpp
+    summary.cpp
     tick.cpp
     times.cpp
     upstream.cpp

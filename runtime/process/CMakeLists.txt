@@ -24,6 +24,7 @@ pwc_library(pwc_process
     redactor.cpp
     s3_client.cpp
     scripts.cpp
+    sender.cpp
     shared_listing.cpp
     spawn.cpp
     table_uri.cpp

@@ -1,5 +1,6 @@
 pwc_library(pwc_scheduler
   SOURCES
+    backfill.cpp
     deployment.cpp
     downstream.cpp
     exemptions.cpp
@@ -10,19 +11,26 @@ pwc_library(pwc_scheduler
     inputs.cpp
     job_table.cpp
     lineage.cpp
+    measurements.cpp
     plan_catalog.cpp
     plan_catalog_other_plans.cpp
     plan_version.cpp
+    pool_use.cpp
+    pools.cpp
+    ready_runs.cpp
     redefinition.cpp
     registrar.cpp
     scheduler.cpp
     scheduler_adoption.cpp
     scheduler_attempts.cpp
+    scheduler_pools.cpp
     scheduler_reloader.cpp
     scheduler_waits.cpp
     slots.cpp
     tick_clock.cpp
     tick_range.cpp
+    timeouts.cpp
     timing.cpp
     waiting_runs.cpp
+    work_digest.cpp
   USES pwc_plan_codec pwc_plan_search pwc_store)

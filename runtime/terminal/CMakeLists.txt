@@ -1,5 +1,6 @@
 pwc_library(pwc_terminal
   SOURCES
     output.cpp
+    patriot_ini.cpp
     program.cpp
   USES pwc_support static::inih)

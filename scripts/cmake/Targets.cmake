@@ -27,11 +27,6 @@ endfunction()
 # pwc_library(NAME [SOURCES file...] [USES target...]). A folder of headers has no sources.
 function(pwc_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
-  if(CMAKE_CURRENT_SOURCE_DIR MATCHES "^${PROJECT_SOURCE_DIR}/(runtime|compiler)/")  # TEMPORARY
-    file(GLOB more RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)  # TEMPORARY
-    list(FILTER arg_SOURCES EXCLUDE REGEX "^[a-z_0-9]+\\.cpp$")  # TEMPORARY
-    list(APPEND arg_SOURCES ${more})  # TEMPORARY
-  endif()  # TEMPORARY
   if(NOT arg_SOURCES)
     add_library(${name} INTERFACE)
     target_link_libraries(${name} INTERFACE ${arg_USES})
@@ -46,11 +41,6 @@ endfunction()
 # pwc_program(NAME [SHARED_CXX_RUNTIME] SOURCES file... [USES target...])
 function(pwc_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "SHARED_CXX_RUNTIME" "" "SOURCES;USES")
-  if(CMAKE_CURRENT_SOURCE_DIR MATCHES "^${PROJECT_SOURCE_DIR}/(runtime|compiler)/")  # TEMPORARY
-    file(GLOB more RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)  # TEMPORARY
-    list(FILTER arg_SOURCES EXCLUDE REGEX "^[a-z_0-9]+\\.cpp$")  # TEMPORARY
-    list(APPEND arg_SOURCES ${more})  # TEMPORARY
-  endif()  # TEMPORARY
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_USES})
   target_link_options(${name} PRIVATE LINKER:--gc-sections)
