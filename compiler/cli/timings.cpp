@@ -33,7 +33,7 @@ dependencies::Timings read_timings(const std::string& store) {
     throw terminal::Failure(fmt::format("there is no store `{}`", address.file.string()));
   }
 
-  const std::unique_ptr<store::Store> opened = store::open(address, store::Purpose::Read);
+  const std::unique_ptr<store::Store> opened = store::open(address, store::Purpose::Inspect);
   const store::Transaction reading(*opened, store::Store::Access::Read);
 
   dependencies::Timings timings;

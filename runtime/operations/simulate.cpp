@@ -35,7 +35,7 @@ class BackfillTimetable final : public forecast::Timetable {
 };
 
 std::vector<store::JobTimings> read_timings(const store::Address& address) {
-  const auto store = open_existing_store({address}, store::Purpose::Read);
+  const auto store = open_existing_store({address}, store::Purpose::Inspect);
   const store::Transaction reading(*store, store::Store::Access::Read);
   return store->timings().all();
 }

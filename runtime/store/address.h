@@ -67,6 +67,9 @@ enum class Purpose : std::uint8_t {
   // This needs no right to write. The store may go on showing what it held when it was opened.
   Read,
 
+  // Unlike reading, this never migrates, creates or tidies anything, even with the right to.
+  Inspect,
+
   // The store's file or tables are created if there are none.
   Write,
 

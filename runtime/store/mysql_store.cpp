@@ -88,23 +88,30 @@ class MysqlStore final : public SqlStore<Connection> {
   LeaseReader other_leases_;
 };
 
+// The result is null unless the tables would have to be created or migrated.
+std::unique_ptr<Store> open_unprepared(const Server& server) {
+  Connection connection(server);
+  const std::optional<std::int64_t> format = format_of(connection);
+  if (format > 1) {
+    return nullptr;
+  }
+  return format ? open_copy_of_format_1(server) : open_in_memory();
+}
+
 }  // namespace
 
 std::unique_ptr<Store> open_mysql(const Server& server, Purpose purpose) {
+  if (auto store = purpose == Purpose::Inspect ? open_unprepared(server) : nullptr) {
+    return store;
+  }
+
   try {
     return std::make_unique<MysqlStore>(server);
   } catch (const RightMissing&) {
-    if (purpose != Purpose::Read) {
-      throw;
+    if (auto store = purpose == Purpose::Read ? open_unprepared(server) : nullptr) {
+      return store;
     }
-
-    // The tables had to be created or migrated.
-    Connection connection(server);
-    const std::optional<std::int64_t> format = format_of(connection);
-    if (format > 1) {
-      throw;
-    }
-    return format ? open_copy_of_format_1(server) : open_in_memory();
+    throw;
   }
 }
 

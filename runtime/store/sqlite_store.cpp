@@ -95,6 +95,11 @@ std::unique_ptr<Store> open_sqlite(const fs::path& path, Purpose purpose, bool i
   if (purpose == Purpose::Read) {
     return open_to_read(files);
   }
+  if (purpose == Purpose::Inspect) {
+    auto store = std::make_unique<SqliteStore>(files);
+    store->open_for_reading();
+    return store;
+  }
 
   fs::create_directories(files.file.parent_path(), error);
   if (error) {
