@@ -11,6 +11,3 @@ pwc_library(pwc_alerts
     project.cpp
     update.cpp
   USES pwc_forecast pwc_process)
-
-# `pwc-run` has no room for speed in code that mostly waits for the store.
-target_compile_options(pwc_alerts PRIVATE $<$<CONFIG:Release>:-Os>)

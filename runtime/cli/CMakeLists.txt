@@ -39,7 +39,9 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
   USES pwc_operations pwc_terminal CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 
-# Nor is there room for speed in the code that mostly waits for processes and the store.
-foreach(target pwc-run pwc_alerts pwc_operations pwc_process pwc_store pwc_workflow)
+# Nor is there room for speed in the code that mostly waits for processes and the store. The
+# scheduler is no slower for it.
+foreach(target pwc-run pwc_alerts pwc_operations pwc_process pwc_scheduler pwc_store
+               pwc_workflow)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()

@@ -113,7 +113,8 @@ TEST(Lateness, SaysWhenToLookAgain) {
 
 TEST(Lateness, IsHistoryIfTheRunWasEnteredLongAfterOrAskedForAfter) {
   constexpr std::int64_t day = time::seconds_per_day;
-  const auto is_history = [](std::int64_t entered, bool is_requested, std::int64_t now = 9 * day) {
+  const auto is_history = [](std::int64_t entered, bool is_requested,
+                             std::int64_t now = 9 * time::seconds_per_day) {
     const store::Progress progress{.is_requested = is_requested, .entered = six_plus(entered)};
     return lateness_of({&end_by_six, 1}, progress, {}, six_plus(now)).misses.at(0).is_history;
   };
