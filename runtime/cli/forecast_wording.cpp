@@ -157,15 +157,14 @@ std::string describe_step(const forecast::Forecast& forecast, RunIndex index) {
 
 std::string describe_outlook(const forecast::Forecast& forecast, RunIndex index) {
   const ExpectedRun& run = forecast.runs[index];
+  const bool explains_itself = run.outlook == ExpectedRun::Outlook::Ended || run.cause == index;
   std::string remark;
 
-  if (run.outlook == ExpectedRun::Outlook::Ended || run.cause == index) {
-    remark = describe_step(forecast, index);
-  } else if (run.cause) {
+  if (!explains_itself && run.cause) {
     remark = "held up by " + forecast.runs[*run.cause].id;
-  } else if (run.rests_on && run.rests_on != index && forecast.has_history) {
+  } else if (!explains_itself && run.rests_on && run.rests_on != index && forecast.has_history) {
     remark = "rests on " + forecast.runs[*run.rests_on].id;
-  } else if (!run.finish && forecast.has_history) {
+  } else if (explains_itself || (!run.finish && forecast.has_history)) {
     remark = describe_step(forecast, index);
   }
   return join_remarks({run.is_late == true ? "late" : "", std::move(remark)});
