@@ -40,6 +40,7 @@ LAYERS = [
         "compiler/diff",
     ],
     ["runtime/operations", *FRONT_ENDS, *BACK_ENDS],
+    ["runtime/report"],
     ["runtime/cli", "compiler/driver"],
     ["compiler/cli"],
 ]

@@ -11,6 +11,7 @@
 #include "compiler/cli/selection.h"
 #include "compiler/ir/wording.h"
 #include "runtime/support/json.h"
+#include "runtime/support/prose.h"
 #include "runtime/terminal/output.h"
 
 namespace pwc::cli {
@@ -43,7 +44,7 @@ std::string summary_of(const std::vector<AffectedJob>& jobs, const std::string& 
 
   const auto with_deadline =
       std::ranges::count_if(jobs, [](const AffectedJob& job) { return job.deadline.has_value(); });
-  return fmt::format("{} downstream of {}{}\n", terminal::counted(std::ssize(jobs), "job"), subject,
+  return fmt::format("{} downstream of {}{}\n", support::counted(std::ssize(jobs), "job"), subject,
                      with_deadline > 0 ? fmt::format(", {} with a deadline", with_deadline) : "");
 }
 
@@ -74,7 +75,7 @@ std::string table_of(const std::vector<AffectedJob>& jobs) {
                         job.deadline ? time::format_seconds(*job.deadline) : "-", job.need,
                         job.producer.empty() ? "" : ", from " + job.producer);
   }
-  return terminal::printable(text);
+  return support::printable(text);
 }
 
 }  // namespace
@@ -108,7 +109,7 @@ Exit impact(const Options& options) {
     terminal::flush_data();
   }
   write_message(
-      terminal::printable(summary_of(jobs, subject_in_words(flow, *subject, options.subject))));
+      support::printable(summary_of(jobs, subject_in_words(flow, *subject, options.subject))));
   return Exit::Fine;
 }
 

@@ -6,7 +6,7 @@
 
 #include "compiler/cli/output.h"
 #include "compiler/diagnostics/print/print.h"
-#include "runtime/terminal/output.h"
+#include "runtime/support/prose.h"
 
 namespace pwc::cli {
 
@@ -21,7 +21,7 @@ void report_findings(const driver::Compilation& compilation) {
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     const auto count = static_cast<std::int64_t>(compilation.count(severity));
     if (count > 0) {
-      counts.push_back(terminal::counted(count, diagnostics::name_of(severity)));
+      counts.push_back(support::counted(count, diagnostics::name_of(severity)));
     }
   }
 
@@ -35,7 +35,7 @@ std::string counted_jobs(const plan::Plan& plan) {
   for (const plan::Job& job : plan.jobs) {
     is_name[support::index_of(job.name)] = true;
   }
-  return terminal::counted(std::ranges::count(is_name, true), "job");
+  return support::counted(std::ranges::count(is_name, true), "job");
 }
 
 }  // namespace pwc::cli

@@ -11,7 +11,6 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     forecast.cpp
     forecast_arguments.cpp
     forecast_text.cpp
-    forecast_wording.cpp
     grid.cpp
     history.cpp
     logs.cpp
@@ -28,20 +27,18 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     running_arguments.cpp
     simulate.cpp
     status.cpp
-    status_wording.cpp
     store_choice.cpp
     summary.cpp
     table.cpp
     upstream.cpp
     why.cpp
-    wording.cpp
     worker.cpp
-  USES pwc_operations pwc_terminal CLI11::CLI11 nlohmann_json::nlohmann_json)
+  USES pwc_report pwc_terminal CLI11::CLI11)
 target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 
 # Nor is there room for speed in the code that mostly waits for processes and the store. The
 # scheduler is no slower for it.
-foreach(target pwc-run pwc_alerts pwc_operations pwc_process pwc_scheduler pwc_store
-               pwc_workflow)
+foreach(target pwc-run pwc_alerts pwc_operations pwc_process pwc_report pwc_scheduler
+               pwc_store pwc_workflow)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()

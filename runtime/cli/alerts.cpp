@@ -7,38 +7,12 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
-#include "runtime/cli/json_rows.h"
 #include "runtime/cli/output.h"
+#include "runtime/report/alert_rows.h"
 #include "runtime/terminal/program.h"
 
 namespace pwc::run_cli {
 namespace {
-
-void print_alert_row(const operations::AlertRow& row) {
-  const store::AlertRecord& alert = row.alert;
-
-  Json deliveries = Json::array();
-  for (const store::DeliveryRecord& delivery : row.deliveries) {
-    const Json time = json_time(delivery.time);
-
-    deliveries.push_back(Json::object_t{{"channel", store::name_of(delivery.channel)},
-                                        {"delivered", delivery.is_delivered ? time : Json()},
-                                        {"next_try", delivery.is_delivered ? Json() : time},
-                                        {"failures", delivery.failures},
-                                        {"problem", json_text(delivery.problem)}});
-  }
-
-  print_row(Json::object_t{{"event", store::name_of(alert.kind)},
-                           {"id", alert.run},
-                           {"alert", alert.id},
-                           {"project", json_text(row.project)},
-                           {"time", json_time(alert.raised)},
-                           {"summary", alert.summary},
-                           {"text", alert.text},
-                           {"for_contacts", !alert.audience.empty()},
-                           {"delivered", row.is_delivered()},
-                           {"deliveries", std::move(deliveries)}});
-}
 
 std::string describe_delay(const store::DeliveryRecord& delivery) {
   if (delivery.failures == 0) {
@@ -74,11 +48,11 @@ Exit send_trials(const Options& options) {
   }
 
   for (const auto& [project, channel, problem] : trials) {
-    if (options.format == "jsonl") {
-      print_row(Json::object_t{{"project", json_text(project)},
-                               {"channel", store::name_of(channel)},
-                               {"delivered", problem.empty()},
-                               {"problem", json_text(problem)}});
+    if (options.is_jsonl()) {
+      print_row(report::Json::object_t{{"project", report::json_text(project)},
+                                       {"channel", store::name_of(channel)},
+                                       {"delivered", problem.empty()},
+                                       {"problem", report::json_text(problem)}});
     } else {
       print_data(fmt::format("{}{}{}: {}\n", project, project.empty() ? "" : " ",
                              store::name_of(channel), problem.empty() ? "sent" : problem));
@@ -97,9 +71,15 @@ Exit alerts(const Options& options) {
   }
 
   const std::vector<operations::AlertRow> rows = operations::list_alerts(options.context);
-  std::ranges::for_each(rows, options.format == "jsonl" ? print_alert_row : print_alert_lines);
+  for (const operations::AlertRow& row : rows) {
+    if (options.is_jsonl()) {
+      print_row(report::alert_row(row));
+    } else {
+      print_alert_lines(row);
+    }
+  }
 
-  if (rows.empty() && options.format != "jsonl") {
+  if (rows.empty() && !options.is_jsonl()) {
     print_message("no alert has been raised");
   }
   return Exit::Fine;

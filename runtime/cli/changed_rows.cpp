@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "runtime/cli/json_rows.h"
 #include "runtime/cli/output.h"
+#include "runtime/report/json_values.h"
 
 namespace pwc::run_cli {
 
@@ -35,10 +35,10 @@ void print_changed_runs(std::span<const store::Record> runs, std::optional<store
       continue;
     }
 
-    Json::object_t row{{"id", run.id},
-                       {"state", store::name_of(state.value_or(run.progress.state))},
-                       {"job", run.job},
-                       {"date", time::format_date(run.date)}};
+    report::Json::object_t row{{"id", run.id},
+                               {"state", store::name_of(state.value_or(run.progress.state))},
+                               {"job", run.job},
+                               {"date", time::format_date(run.date)}};
     if (state) {
       row["previous_state"] = store::name_of(run.progress.state);
     }

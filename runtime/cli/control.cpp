@@ -5,10 +5,10 @@
 #include "runtime/cli/changed_rows.h"
 #include "runtime/cli/commands.h"
 #include "runtime/cli/errors.h"
-#include "runtime/cli/json_rows.h"
 #include "runtime/cli/output.h"
-#include "runtime/cli/wording.h"
 #include "runtime/operations/pauses.h"
+#include "runtime/report/json_values.h"
+#include "runtime/report/wording.h"
 #include "runtime/scheduler/deployment.h"
 #include "runtime/support/first_few.h"
 
@@ -22,7 +22,7 @@ void print_left_alone(const std::vector<store::Record>& runs, const Options& opt
     is_any_waiting = is_any_waiting || run.progress.state == store::State::Waiting;
     if (!options.jobs.empty()) {
       print_message(fmt::format("note: left alone: {}, which {}", run.id,
-                                describe_state(run.progress.state, "")));
+                                report::describe_state(run.progress.state, "")));
     }
   }
 
@@ -49,7 +49,7 @@ bool print_ends(const std::vector<store::Record>& runs) {
       stopping.push_back(run.id + (progress.host.empty() ? "" : " on " + progress.host));
     } else {
       print_message(fmt::format("note: {} was not stopped, since it had ended; it {}", run.id,
-                                describe_state(progress.state, "")));
+                                report::describe_state(progress.state, "")));
     }
   }
 
@@ -84,7 +84,7 @@ Exit set_paused(const Options& options, bool pauses) {
 
   if (options.is_jsonl()) {
     for (const std::string& job : result.changed) {
-      print_row(Json::object_t{{"job", job}, {"paused", pauses}});
+      print_row(report::Json::object_t{{"job", job}, {"paused", pauses}});
     }
   } else {
     print_names(result.changed, options);

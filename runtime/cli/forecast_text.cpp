@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "runtime/cli/forecast_wording.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/table.h"
 #include "runtime/forecast/troubles.h"
+#include "runtime/report/forecast_wording.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -46,7 +46,8 @@ class ForecastText {
     }
 
     if (!others.empty()) {
-      text += fmt::format("\nLate or held up for other reasons: {}\n", some_ids(forecast_, others));
+      text += fmt::format("\nLate or held up for other reasons: {}\n",
+                          report::some_ids(forecast_, others));
     }
     if (troubles.empty()) {
       text += format_tightest();
@@ -141,11 +142,11 @@ class ForecastText {
     }
 
     if (!late.empty()) {
-      text += fmt::format("  also late: {}\n", some_ids(forecast_, late));
+      text += fmt::format("  also late: {}\n", report::some_ids(forecast_, late));
     }
     if (!held.empty()) {
-      text +=
-          fmt::format("  {}held up: {}\n", run.deadline ? "also " : "", some_ids(forecast_, held));
+      text += fmt::format("  {}held up: {}\n", run.deadline ? "also " : "",
+                          report::some_ids(forecast_, held));
     }
     return text;
   }
@@ -159,8 +160,9 @@ class ForecastText {
                          run.cause ? "will not succeed by itself" : "its finish is not known");
     }
     return fmt::format("{} will be {}{} late: expected at {}, with a deadline of {}\n", run.id,
-                       run.rests_on ? "at least " : "", format_roughly(*run.finish - deadline),
-                       clock(run.finish), clock(deadline));
+                       run.rests_on ? "at least " : "",
+                       report::format_roughly(*run.finish - deadline), clock(run.finish),
+                       clock(deadline));
   }
 
   // With nothing wrong, what is nearest to going wrong is of most use.
@@ -185,7 +187,7 @@ class ForecastText {
     const std::string remark =
         run.deadline ? fmt::format("is closest to its deadline: expected at {}, with {}{} to spare",
                                    finish, run.rests_on ? "at most " : "",
-                                   format_roughly(*run.deadline - *run.finish))
+                                   report::format_roughly(*run.deadline - *run.finish))
                      : "finishes last, at " + finish;
     return fmt::format("\n{} {}\n{}", run.id, remark, format_path(*tightest));
   }
@@ -202,7 +204,7 @@ class ForecastText {
       const ExpectedRun& run = runs_[path[step]];
 
       if (path.size() <= 2 * ends + 1 || step < ends || step >= path.size() - ends) {
-        table.add({run.id, times_of(run), describe_step(forecast_, path[step])});
+        table.add({run.id, times_of(run), report::describe_step(forecast_, path[step])});
       } else if (step == ends) {
         table.add({format_middle(std::span(path).subspan(ends, path.size() - 2 * ends))});
       }
@@ -213,14 +215,14 @@ class ForecastText {
   std::string format_middle(std::span<const RunIndex> path) const {
     store::Duration queued{};
     for (const RunIndex index : path) {
-      queued += time_in_queue(runs_[index]);
+      queued += report::time_in_queue(runs_[index]);
     }
 
     return fmt::format(
         "... {} more runs{}", path.size(),
         queued == store::Duration()
             ? ""
-            : fmt::format(", which wait {} for slots and pools", format_roughly(queued)));
+            : fmt::format(", which wait {} for slots and pools", report::format_roughly(queued)));
   }
 
   std::string times_of(const ExpectedRun& run) const {
@@ -242,7 +244,8 @@ class ForecastText {
       const ExpectedRun& run = runs_[index];
       const bool has_no_finish = run.cause || (run.outlook == Outlook::Ended && !run.finish);
       table.add({run.id, has_no_finish ? "-" : clock(run.finish),
-                 run.deadline ? clock(run.deadline) : "-", describe_outlook(forecast_, index)});
+                 run.deadline ? clock(run.deadline) : "-",
+                 report::describe_outlook(forecast_, index)});
     }
     return table.text();
   }

@@ -5,12 +5,12 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
-#include "runtime/cli/json_rows.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/table.h"
-#include "runtime/cli/wording.h"
 #include "runtime/operations/audit.h"
 #include "runtime/operations/job_history.h"
+#include "runtime/report/history_rows.h"
+#include "runtime/report/wording.h"
 #include "runtime/support/first_few.h"
 
 namespace pwc::run_cli {
@@ -18,48 +18,8 @@ namespace {
 
 using operations::HistoryEvent;
 
-std::string_view outcome_of(const store::AttemptRecord& attempt) {
-  return attempt.state == store::State::Waiting ? "cutoff" : store::name_of(attempt.state);
-}
-
-std::optional<store::Duration> time_taken(const store::AttemptRecord& attempt) {
-  return attempt.started && attempt.finished ? std::optional(*attempt.finished - *attempt.started)
-                                             : std::nullopt;
-}
-
 std::string text_of_time(std::optional<store::Time> time, const time::Zone& zone) {
   return time ? scheduler::format_time(*time, zone) : "";
-}
-
-// Every row has every key.
-void print_event_row(const HistoryEvent& event, const std::string& job) {
-  Json::object_t row{{"id", json_text(event.id)},
-                     {"job", job},
-                     {"date", event.date ? Json(time::format_date(*event.date)) : Json()}};
-  for (const char* key :
-       {"event", "attempt", "state", "started", "finished", "duration", "host", "user", "note"}) {
-    row[key] = nullptr;
-  }
-  row["started"] = json_time(event.time());
-
-  if (const auto* attempt = std::get_if<store::AttemptRecord>(&event.what)) {
-    row["event"] = "attempt";
-    row["attempt"] = attempt->attempt;
-    row["state"] = outcome_of(*attempt);
-    row["finished"] = json_time(attempt->finished);
-    row["host"] = json_text(attempt->host);
-    row["note"] = json_text(attempt->note);
-    if (const std::optional<store::Duration> taken = time_taken(*attempt)) {
-      row["duration"] = std::chrono::duration<double>(*taken).count();
-    }
-  } else {
-    const auto& action = std::get<store::AuditRecord>(event.what);
-    row["event"] = action.action;
-    row["host"] = json_text(action.actor.host);
-    row["user"] = action.actor.user;
-    row["note"] = json_text(action.request);
-  }
-  print_row(row);
 }
 
 std::string describe_action(const store::AuditRecord& record) {
@@ -72,10 +32,10 @@ Table::Row cells_of(const HistoryEvent& event, const operations::JobHistory& his
                    event.id.empty() ? history.job : event.id};
 
   if (const auto* attempt = std::get_if<store::AttemptRecord>(&event.what)) {
-    const std::optional<store::Duration> taken = time_taken(*attempt);
-    cells.insert(cells.end(),
-                 {fmt::format("attempt {}", attempt->attempt), std::string(outcome_of(*attempt)),
-                  duration_cell(taken), attempt->host, attempt->note});
+    const std::optional<store::Duration> taken = report::time_taken(*attempt);
+    cells.insert(cells.end(), {fmt::format("attempt {}", attempt->attempt),
+                               std::string(report::outcome_of(*attempt)), duration_cell(taken),
+                               attempt->host, attempt->note});
   } else {
     cells.push_back(describe_action(std::get<store::AuditRecord>(event.what)));
   }
@@ -97,25 +57,26 @@ void print_audit_line(const store::AuditRecord& record) {
 }
 
 void print_audit_row(const store::AuditRecord& record) {
-  print_row(Json::object_t{{"time", json_time(record.time)},
-                           {"user", record.actor.user},
-                           {"account", json_text(record.actor.account)},
-                           {"host", json_text(record.actor.host)},
-                           {"action", record.action},
-                           {"request", json_text(record.request)},
-                           {"ids", ids_in(record)},
-                           {"names", record.names}});
+  print_row(report::Json::object_t{{"time", report::json_time(record.time)},
+                                   {"user", record.actor.user},
+                                   {"account", report::json_text(record.actor.account)},
+                                   {"host", report::json_text(record.actor.host)},
+                                   {"action", record.action},
+                                   {"request", report::json_text(record.request)},
+                                   {"ids", ids_in(record)},
+                                   {"names", record.names}});
 }
 
 void print_next_rows(const operations::NextRuns& next) {
   for (const operations::NextRun& run : next.runs) {
-    print_row(Json::object_t{{"id", run.id},
-                             {"state", run.state ? Json(store::name_of(*run.state)) : Json()},
-                             {"job", next.job.name},
-                             {"date", time::format_date(run.date)},
-                             {"nominal_time", json_time(run.nominal_time)},
-                             {"due", json_time(run.due)},
-                             {"deadline", json_time(run.deadline)}});
+    print_row(report::Json::object_t{
+        {"id", run.id},
+        {"state", run.state ? report::Json(store::name_of(*run.state)) : report::Json()},
+        {"job", next.job.name},
+        {"date", time::format_date(run.date)},
+        {"nominal_time", report::json_time(run.nominal_time)},
+        {"due", report::json_time(run.due)},
+        {"deadline", report::json_time(run.deadline)}});
   }
 }
 
@@ -137,7 +98,7 @@ Exit history(const Options& options) {
   Table table;
   for (const HistoryEvent& event : found.events) {
     if (options.is_jsonl()) {
-      print_event_row(event, found.job);
+      print_row(report::event_row(event, found.job));
     } else {
       table.add(cells_of(event, found));
     }

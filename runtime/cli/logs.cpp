@@ -8,9 +8,9 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
-#include "runtime/cli/status_wording.h"
-#include "runtime/cli/wording.h"
 #include "runtime/operations/log_follower.h"
+#include "runtime/report/status_wording.h"
+#include "runtime/report/wording.h"
 #include "runtime/support/files.h"
 
 namespace pwc::run_cli {
@@ -22,7 +22,8 @@ void print_lack(const operations::AttemptLog& log, const std::string& step) {
   if (log.status == NoSuchStep) {
     print_message(fmt::format("no step `{}` was started", step));
   } else if (log.status == OnOtherHost) {
-    print_message("the log is not on this host; it is " + format_location({log.path, log.host}));
+    print_message("the log is not on this host; it is " +
+                  report::format_location({log.path, log.host}));
   } else if (log.status == Gone) {
     print_message("the log is gone: " + log.path.string());
   }
@@ -33,10 +34,10 @@ class LogPrinter final : public operations::LogFollower::Listener {
   explicit LogPrinter(const operations::LogsRequest& request) : request_(request) {}
 
   void waits(const std::optional<operations::RunStatus>& status) override {
-    print_message(
-        fmt::format("--- {} {}", request_.run.id,
-                    status ? describe_state(status->record.progress.state, status_note(*status))
-                           : "is not registered yet"));
+    print_message(fmt::format(
+        "--- {} {}", request_.run.id,
+        status ? report::describe_state(status->record.progress.state, report::status_note(*status))
+               : "is not registered yet"));
   }
 
   void began_attempt(int attempt) override {
@@ -75,7 +76,7 @@ Exit follow_logs(const operations::Context& context, const operations::LogsReque
 
   for (store::Duration pause = shortest_pause;; std::this_thread::sleep_for(pause)) {
     if (const std::optional<store::Record> run = follower.look()) {
-      print_message(fmt::format("--- {} {}", run->id, describe_state(run->progress)));
+      print_message(fmt::format("--- {} {}", run->id, report::describe_state(run->progress)));
       return printer.attempts > printer.lacking ? Exit::Fine : Exit::NotSucceeded;
     }
 
@@ -90,7 +91,7 @@ Exit print_logs(const operations::Context& context, const operations::LogsReques
 
   if (found.attempts.empty()) {
     print_message(fmt::format("{} has had {}, and {}", found.run.id, counted(attempts, "attempt"),
-                              describe_state(found.run.progress)));
+                              report::describe_state(found.run.progress)));
   }
 
   bool has_log = false;

@@ -9,33 +9,21 @@
 namespace pwc::run_cli {
 
 void print_data(std::string_view text) {
-  print_raw(terminal::printable(text));
+  print_raw(support::printable(text));
 }
 
 void print_raw(std::string_view bytes) {
   std::fwrite(bytes.data(), 1, bytes.size(), stdout);
 }
 
+void print_row(const support::Json& row) {
+  print_data(support::to_json_text(row));
+  print_raw("\n");
+}
+
 void print_message(std::string_view line) {
   std::fflush(stdout);
-  support::write_all(STDERR_FILENO, terminal::printable(line) + (line.ends_with('\n') ? "" : "\n"));
-}
-
-std::string indented(std::string_view text, std::string_view margin) {
-  std::string lines;
-
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    lines.append(margin).append(line).append("\n");
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-  }
-  return lines;
-}
-
-std::string table_line(std::string line) {
-  line.erase(line.find_last_not_of(' ') + 1);
-  line += '\n';
-  return line;
+  support::write_all(STDERR_FILENO, support::printable(line) + (line.ends_with('\n') ? "" : "\n"));
 }
 
 }  // namespace pwc::run_cli

@@ -10,7 +10,7 @@
 
 #include "runtime/cli/errors.h"
 #include "runtime/cli/output.h"
-#include "runtime/cli/wording.h"
+#include "runtime/report/wording.h"
 #include "runtime/store/clocks.h"
 #include "runtime/support/files.h"
 
@@ -69,13 +69,13 @@ void ProgressPrinter::announce(const std::string& text) {
 }
 
 void ProgressPrinter::registered(const scheduler::Registration& registration) {
-  for (const std::string& message : messages_on(registration)) {
+  for (const std::string& message : report::messages_on(registration)) {
     announce(message);
   }
 }
 
 void ProgressPrinter::assumed(const operations::Assumptions& assumptions) {
-  for (const std::string& message : messages_on(assumptions)) {
+  for (const std::string& message : report::messages_on(assumptions)) {
     announce(message);
   }
 }
@@ -109,7 +109,7 @@ void ProgressPrinter::changed(const store::Record& record, State previous,
     running_.erase(record.row);
     report_end(record, files);
   } else if (progress.state != State::Waiting) {
-    events_.push_back(record.id + " " + describe_state(progress));
+    events_.push_back(record.id + " " + report::describe_state(progress));
   } else if (!progress.note.empty()) {
     report_wait(record);
   }
@@ -130,18 +130,20 @@ void ProgressPrinter::report_end(const store::Record& record, const process::Job
   if (progress.state == State::Succeeded && progress.note.empty()) {
     if (!is_terminal_ && progress.started && progress.finished) {
       events_.push_back(event + "succeeded in " +
-                        format_duration(*progress.finished - *progress.started));
+                        report::format_duration(*progress.finished - *progress.started));
     }
     return;
   }
 
   if (progress.retry_at && progress.finished) {
     event += fmt::format("failed, and is tried again in {}: {}",
-                         format_duration(*progress.retry_at - *progress.finished), progress.note);
+                         report::format_duration(*progress.retry_at - *progress.finished),
+                         progress.note);
   } else {
-    event += progress.state == State::Waiting ? progress.note : describe_state(progress);
+    event += progress.state == State::Waiting ? progress.note : report::describe_state(progress);
   }
-  events_.push_back(event + "\n" + format_failure(operations::failed_command(record, files), "  "));
+  events_.push_back(event + "\n" +
+                    report::format_failure(operations::failed_command(record, files), "  "));
 }
 
 // A terminal is not flooded by a backfill that waits.
@@ -191,7 +193,7 @@ void ProgressPrinter::draw_line(const scheduler::Tally& tally) {
     line += fmt::format(" {} running: {}", running_.size(), running_.begin()->second);
   }
 
-  line = terminal::printable(line);
+  line = support::printable(line);
   std::ranges::replace(line, '\n', ' ');
 
   if (line != drawn_line_) {

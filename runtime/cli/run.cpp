@@ -9,9 +9,9 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/progress.h"
-#include "runtime/cli/wording.h"
 #include "runtime/operations/dry_run.h"
 #include "runtime/operations/tick.h"
+#include "runtime/report/wording.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -36,14 +36,14 @@ void print_planned_run(const operations::PlannedRun& run) {
 
 Exit dry_run(const Options& options) {
   const auto print_assumptions = [](const operations::Assumptions& assumptions) {
-    std::ranges::for_each(messages_on(assumptions), print_message);
+    std::ranges::for_each(report::messages_on(assumptions), print_message);
   };
   const operations::DryRun result =
       operations::dry_run(options.context, options.selection(), options.is_isolated,
                           print_assumptions, print_planned_run);
 
   const std::int64_t left = result.could_not_start;
-  std::ranges::for_each(messages_on(result.waits, options.store_option), print_message);
+  std::ranges::for_each(report::messages_on(result.waits, options.store_option), print_message);
   print_message(fmt::format("{} of {} would start{}", result.would_start,
                             counted(result.selected, "run"),
                             left == 0 ? "" : fmt::format(", and {} could not", left)));
@@ -58,7 +58,7 @@ void print_unfinished(const Options& options, const operations::RunResult& resul
   if (result.is_crowded_out) {
     print_message("note: other ticks have all the slots (-j), and take on the runs that can start");
   }
-  std::ranges::for_each(messages_on(result.waits, options.store_option), print_message);
+  std::ranges::for_each(report::messages_on(result.waits, options.store_option), print_message);
 }
 
 std::string describe_counts(const scheduler::Registration& done,
@@ -80,7 +80,7 @@ void print_failures(const std::vector<store::Record>& failures) {
   constexpr std::size_t max_shown = 3;
 
   for (std::size_t index = 0; index < std::min(failures.size(), max_shown); ++index) {
-    print_message(failures[index].id + " " + describe_state(failures[index].progress));
+    print_message(failures[index].id + " " + report::describe_state(failures[index].progress));
   }
   if (failures.size() > max_shown) {
     print_message(fmt::format("and {} more; see `pwc-run status`", failures.size() - max_shown));
@@ -105,7 +105,7 @@ Exit run(const Options& options) {
 
   const scheduler::Tally& tally = result.tally;
   print_unfinished(options, result);
-  print_message(format_tally(tally));
+  print_message(report::format_tally(tally));
 
   const bool is_complete =
       tally[store::State::Succeeded] + tally[store::State::Skipped] == tally.total();
@@ -125,7 +125,7 @@ Exit register_runs(const Options& options) {
 
   const scheduler::Registration done =
       operations::register_runs(options.context, options.selection(), options.registration);
-  std::ranges::for_each(messages_on(done), print_message);
+  std::ranges::for_each(report::messages_on(done), print_message);
   print_message(describe_counts(done, options.registration));
   return Exit::Fine;
 }
@@ -143,11 +143,11 @@ Exit tick(const Options& options) {
 
   print_unfinished(options, result.run);
   if (result.run.tally.total() > 0) {
-    print_message(format_tally(result.run.tally));
+    print_message(report::format_tally(result.run.tally));
   }
   print_failures(result.failures);
   if (result.expiry) {
-    print_message("error: " + describe_expiry(*result.expiry));
+    print_message("error: " + report::describe_expiry(*result.expiry));
   }
 
   const bool has_trouble = result.run.saw_trouble || result.run.was_interrupted ||

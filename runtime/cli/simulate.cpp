@@ -5,32 +5,32 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
-#include "runtime/cli/json_rows.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/table.h"
-#include "runtime/cli/wording.h"
+#include "runtime/report/json_values.h"
+#include "runtime/report/wording.h"
 #include "runtime/support/first_few.h"
 
 namespace pwc::run_cli {
 namespace {
 
 std::string simulated_note(const operations::SimulatedRun& run) {
-  return run.need ? describe(*run.need) : run.note;
+  return run.need ? report::describe(*run.need) : run.note;
 }
 
 void print_simulated_row(const operations::SimulatedRun& run, bool has_timings) {
-  Json row(Json::object_t{{"id", run.id},
-                          {"state", store::name_of(run.state)},
-                          {"job", run.job},
-                          {"date", time::format_date(run.date)},
-                          {"started", json_time(run.started)},
-                          {"finished", json_time(run.finished)},
-                          {"note", json_text(simulated_note(run))}});
+  report::Json row(report::Json::object_t{{"id", run.id},
+                                          {"state", store::name_of(run.state)},
+                                          {"job", run.job},
+                                          {"date", time::format_date(run.date)},
+                                          {"started", report::json_time(run.started)},
+                                          {"finished", report::json_time(run.finished)},
+                                          {"note", report::json_text(simulated_note(run))}});
 
   if (has_timings) {
-    row["expected_finish"] = json_time(run.expected_finish);
-    row["deadline"] = json_time(run.deadline);
-    row["late"] = run.is_late ? Json(*run.is_late) : Json();
+    row["expected_finish"] = report::json_time(run.expected_finish);
+    row["deadline"] = report::json_time(run.deadline);
+    row["late"] = run.is_late ? report::Json(*run.is_late) : report::Json();
   }
   print_row(row);
 }
@@ -51,7 +51,8 @@ void print_length(const operations::SimulatedTimes& times, std::size_t slots) {
 
   const std::vector<std::string>& untimed = times.untimed_jobs;
   print_message(fmt::format("with {}, they take {}{}", counted(std::int64_t(slots), "slot"),
-                            untimed.empty() ? "" : "at least ", format_duration(*times.length)));
+                            untimed.empty() ? "" : "at least ",
+                            report::format_duration(*times.length)));
   if (!untimed.empty()) {
     print_message("note: never timed, and taken to need no time: " + support::first_few(untimed));
   }
@@ -86,7 +87,8 @@ void print_missed_deadlines(const std::vector<operations::SimulatedRun>& runs,
     const store::Time deadline = run.deadline.value_or(store::Time());
     print_message(fmt::format(
         "  {} misses {}{}", run.id, scheduler::format_time(deadline, zone),
-        run.expected_finish ? " by " + format_duration(*run.expected_finish - deadline) : ""));
+        run.expected_finish ? " by " + report::format_duration(*run.expected_finish - deadline)
+                            : ""));
   }
   if (late.size() > max_listed) {
     print_message(fmt::format("  and {} more", late.size() - max_listed));
@@ -108,9 +110,9 @@ Exit simulate(const Options& options) {
   }
 
   const std::int64_t stalled = tally.total() - tally[store::State::Succeeded];
-  print_message(stalled == 0 ? fmt::format("every run would start; {}", format_tally(tally))
+  print_message(stalled == 0 ? fmt::format("every run would start; {}", report::format_tally(tally))
                              : fmt::format("{} would never start; {}", counted(stalled, "run"),
-                                           format_tally(tally)));
+                                           report::format_tally(tally)));
 
   if (times) {
     print_length(*times, options.settings.slots);

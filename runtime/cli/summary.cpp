@@ -7,10 +7,10 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/output.h"
-#include "runtime/cli/status_wording.h"
 #include "runtime/cli/table.h"
-#include "runtime/cli/wording.h"
 #include "runtime/operations/times.h"
+#include "runtime/report/status_wording.h"
+#include "runtime/report/wording.h"
 #include "runtime/support/first_few.h"
 #include "runtime/support/shell_words.h"
 #include "runtime/support/text.h"
@@ -54,7 +54,7 @@ void print_root_failures(const operations::Summary& summary) {
     table.add({record.id,
                held_up == 0 ? "holds up nothing"
                             : "holds up " + counted(static_cast<std::int64_t>(held_up), "run"),
-               one_line(describe_state(record.progress))});
+               one_line(report::describe_state(record.progress))});
   }
 
   print_heading("Root failures", summary.failures.size(), shown);
@@ -70,19 +70,20 @@ using CellsOf = Table::Row (*)(const operations::RunStatus&, store::Time now);
 
 Table::Row late_cells(const operations::RunStatus& run, store::Time /*now*/) {
   return {run.record.id, std::string(store::name_of(run.record.progress.state)),
-          run.miss ? describe_miss(*run.miss, run.zone) : ""};
+          run.miss ? report::describe_miss(*run.miss, run.zone) : ""};
 }
 
 Table::Row running_cells(const operations::RunStatus& run, store::Time now) {
   const store::Progress& progress = run.record.progress;
   return {run.record.id,
-          "for " + format_duration(now - std::min(progress.started.value_or(now), now)),
-          progress.host.empty() ? "" : "on " + progress.host, one_line(status_note(run))};
+          "for " + report::format_duration(now - std::min(progress.started.value_or(now), now)),
+          progress.host.empty() ? "" : "on " + progress.host, one_line(report::status_note(run))};
 }
 
 Table::Row waiting_cells(const operations::RunStatus& run, store::Time /*now*/) {
   const bool is_retry = run.record.progress.retry_at.has_value();
-  return {run.record.id, (is_retry ? "for a retry, since it " : "") + one_line(status_note(run))};
+  return {run.record.id,
+          (is_retry ? "for a retry, since it " : "") + one_line(report::status_note(run))};
 }
 
 void print_excerpt(std::string_view title, const operations::Excerpt& excerpt,
@@ -151,7 +152,7 @@ void print_pauses(const operations::Pauses& pauses, std::size_t max_shown) {
 void print_summary(const operations::Overview& overview, const Options& options) {
   const operations::Summary& summary = *overview.summary;
   print_data(fmt::format("{}: {}\n", operations::format_range(overview.dates),
-                         format_tally(overview.tally)));
+                         report::format_tally(overview.tally)));
 
   print_root_failures(summary);
   print_excerpt("Late", summary.late, 5, late_cells, summary.now);

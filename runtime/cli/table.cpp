@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/output.h"
-#include "runtime/cli/wording.h"
+#include "runtime/report/wording.h"
 #include "runtime/support/utf8.h"
 
 namespace pwc::run_cli {
@@ -42,7 +42,7 @@ std::string Table::text(std::string_view margin) const {
 }
 
 std::string duration_cell(std::optional<store::Duration> duration) {
-  return fmt::format("{:>6}", duration ? format_duration(*duration) : "");
+  return fmt::format("{:>6}", duration ? report::format_duration(*duration) : "");
 }
 
 }  // namespace pwc::run_cli

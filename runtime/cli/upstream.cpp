@@ -6,7 +6,7 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
-#include "runtime/cli/wording.h"
+#include "runtime/report/wording.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -18,7 +18,7 @@ std::string describe_source(const Dependency::Run& run) {
 }
 
 std::string describe_source(const operations::ExemptRun& run) {
-  return fmt::format("{}, not registered, and counts as met: it {}", run.id, describe(run));
+  return fmt::format("{}, not registered, and counts as met: it {}", run.id, report::describe(run));
 }
 
 std::string describe_source(Dependency::NoRun source) {

@@ -7,7 +7,7 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
-#include "runtime/cli/wording.h"
+#include "runtime/report/wording.h"
 #include "runtime/support/shell_words.h"
 
 namespace pwc::run_cli {
@@ -20,17 +20,19 @@ class FactWriter {
 
   std::string operator()(const operations::RootRun& run) const {
     const std::string note = run.state == store::State::Waiting ? "" : run.note;
-    return fmt::format("{} {}\n", run.id, describe_state(run.state, note));
+    return fmt::format("{} {}\n", run.id, report::describe_state(run.state, note));
   }
 
-  std::string operator()(operations::Orphan orphan) const { return describe_orphan(orphan); }
+  std::string operator()(operations::Orphan orphan) const {
+    return report::describe_orphan(orphan);
+  }
 
   std::string operator()(const std::vector<operations::Step>& steps) const {
-    return format_steps(steps, "");
+    return report::format_steps(steps, "");
   }
 
   std::string operator()(const operations::FailedCommand& failure) const {
-    return format_failure(failure, "");
+    return report::format_failure(failure, "");
   }
 
   std::string operator()(operations::LostRuntime /*fact*/) const {
@@ -46,14 +48,14 @@ class FactWriter {
 
     const std::string arguments = fmt::format(
         "{} {} --filter {}{}", run.plan.empty() ? "PLAN" : support::shell_word(run.plan),
-        time::format_date(run.date), exact_pattern(run.id), store_option_);
+        time::format_date(run.date), report::exact_pattern(run.id), store_option_);
     return fmt::format(
         "to backfill it: pwc-run run {0}\nto mark it as done: pwc-run register {0} --state "
         "succeeded",
         arguments);
   }
 
-  std::string operator()(const operations::TimeWait& wait) const { return describe(wait); }
+  std::string operator()(const operations::TimeWait& wait) const { return report::describe(wait); }
 
   std::string operator()(const operations::CoordinatorLimit& limit) const {
     if (limit.kind == operations::CoordinatorLimit::Kind::Throttle) {
@@ -65,10 +67,10 @@ class FactWriter {
                        limit.first_run.empty() ? "" : ": " + limit.first_run + " is running");
   }
 
-  std::string operator()(const operations::UnmetNeed& need) const { return describe(need); }
+  std::string operator()(const operations::UnmetNeed& need) const { return report::describe(need); }
 
   std::string operator()(const operations::RepeatedNeed& repeated) const {
-    return describe(repeated.need) + " (followed elsewhere in this tree)";
+    return report::describe(repeated.need) + " (followed elsewhere in this tree)";
   }
 
   std::string operator()(const scheduler::InputReason& reason) const {
@@ -80,10 +82,10 @@ class FactWriter {
   }
 
   std::string operator()(const operations::PausedJob& paused) const {
-    return describe(paused) + "\n" + how_to_resume(paused, store_option_);
+    return report::describe(paused) + "\n" + report::how_to_resume(paused, store_option_);
   }
 
-  std::string operator()(const scheduler::PoolUse& pool) const { return describe(pool); }
+  std::string operator()(const scheduler::PoolUse& pool) const { return report::describe(pool); }
 
   std::string operator()(const operations::RecordedNote& note) const {
     return "at the runtime's last look: " + note.text;

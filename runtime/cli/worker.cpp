@@ -9,7 +9,7 @@
 #include "runtime/cli/daemon.h"
 #include "runtime/cli/output.h"
 #include "runtime/cli/progress.h"
-#include "runtime/cli/wording.h"
+#include "runtime/report/wording.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -34,7 +34,7 @@ class WorkerLog final : public ProgressPrinter {
     announce("stopping once the running jobs have ended; interrupt again to stop them");
   }
 
-  void plan_expired(time::Day last_date) override { warned(describe_expiry(last_date)); }
+  void plan_expired(time::Day last_date) override { warned(report::describe_expiry(last_date)); }
 
  private:
   std::optional<PidFile>& pid_file_;
@@ -50,7 +50,7 @@ Exit work_here(const Options& options, const operations::WorkRequest& request,
     return result.has_stopped_jobs ? Exit::NotSucceeded : Exit::Fine;
   }
 
-  std::ranges::for_each(messages_on(result.waits, options.store_option), print_message);
+  std::ranges::for_each(report::messages_on(result.waits, options.store_option), print_message);
   log.announce("idle");
   return result.saw_trouble ? Exit::NotSucceeded : Exit::Fine;
 }

@@ -4,6 +4,7 @@ pwc_library(pwc_support
     files.cpp
     near_match.cpp
     properties.cpp
+    prose.cpp
     shell_words.cpp
     uri.cpp
     utf8.cpp

@@ -4,6 +4,7 @@
 #include <exception>
 #include <new>
 
+#include "runtime/support/prose.h"
 #include "runtime/terminal/output.h"
 
 namespace pwc::terminal {
@@ -16,7 +17,7 @@ int exit_status_of(const char* program, const std::function<int()>& work) {
   } catch (const std::bad_alloc&) {
     std::fprintf(stderr, "%s: out of memory\n", program);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s: %s\n", program, printable(error.what()).c_str());
+    std::fprintf(stderr, "%s: %s\n", program, support::printable(error.what()).c_str());
   }
   return could_not_run;
 }

@@ -1,10 +1,10 @@
-#include "runtime/cli/status_wording.h"
+#include "runtime/report/status_wording.h"
 
 #include <fmt/core.h>
 
-#include "runtime/cli/wording.h"
+#include "runtime/report/wording.h"
 
-namespace pwc::run_cli {
+namespace pwc::report {
 
 std::string status_note(const operations::RunStatus& status) {
   const store::Progress& progress = status.record.progress;
@@ -37,4 +37,4 @@ std::string describe_miss(const alerts::Miss& miss, const time::Zone& zone) {
                      scheduler::format_time(miss.time, zone));
 }
 
-}  // namespace pwc::run_cli
+}  // namespace pwc::report

@@ -1,15 +1,14 @@
-// These make the rows of `--format jsonl`.
+// These make the values of rows, which `--format jsonl` prints and the API serves.
 
 #pragma once
 
 #include <optional>
 #include <string>
 
-#include "runtime/cli/output.h"
 #include "runtime/scheduler/timing.h"
 #include "runtime/support/json.h"
 
-namespace pwc::run_cli {
+namespace pwc::report {
 
 using support::Json;
 
@@ -23,9 +22,4 @@ inline Json json_text(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
 
-inline void print_row(const Json& row) {
-  print_data(support::to_json_text(row));
-  print_raw("\n");
-}
-
-}  // namespace pwc::run_cli
+}  // namespace pwc::report

@@ -8,7 +8,7 @@
 
 #include "runtime/forecast/forecast.h"
 
-namespace pwc::run_cli {
+namespace pwc::report {
 
 // This gives "a, b and 7 more".
 std::string some_ids(const forecast::Forecast& forecast, std::span<const forecast::RunIndex> runs);
@@ -27,4 +27,4 @@ std::string describe_outlook(const forecast::Forecast& forecast, forecast::RunIn
 // These say what the forecast could not know. They are whole lines, which begin with `note:`.
 std::vector<std::string> notes_on(const forecast::Forecast& forecast);
 
-}  // namespace pwc::run_cli
+}  // namespace pwc::report

@@ -1,4 +1,4 @@
-// These put into words what several commands print.
+// These put into words what several commands and views show.
 
 #pragma once
 
@@ -13,7 +13,7 @@
 #include "runtime/scheduler/registrar.h"
 #include "runtime/scheduler/scheduler.h"
 
-namespace pwc::run_cli {
+namespace pwc::report {
 
 // This gives "0.3s", "2m05s" or "3h20m".
 std::string format_duration(store::Duration duration);
@@ -55,4 +55,4 @@ std::vector<std::string> messages_on(const operations::Assumptions& assumptions)
 std::vector<std::string> messages_on(const operations::Waits& waits,
                                      const std::string& store_option);
 
-}  // namespace pwc::run_cli
+}  // namespace pwc::report

@@ -1,4 +1,4 @@
-#include "runtime/cli/wording.h"
+#include "runtime/report/wording.h"
 
 #include <algorithm>
 #include <array>
@@ -6,11 +6,11 @@
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
-#include "runtime/cli/output.h"
 #include "runtime/support/first_few.h"
+#include "runtime/support/prose.h"
 #include "runtime/support/shell_words.h"
 
-namespace pwc::run_cli {
+namespace pwc::report {
 namespace {
 
 std::string format_zoned(const scheduler::ZonedTime& time) {
@@ -63,7 +63,7 @@ std::string describe_notice(const scheduler::Notice& notice) {
     case TookBackRuns:
       return fmt::format(
           "took back {} that had been registered early, by the tick at {} or before it",
-          counted(notice.count, "run"), format_zoned(notice.last_tick));
+          support::counted(notice.count, "run"), format_zoned(notice.last_tick));
     case CatchingUp:
       return fmt::format("catching up on the {} days since the last tick, at {}", notice.count,
                          format_zoned(notice.last_tick));
@@ -87,7 +87,7 @@ std::string format_duration(store::Duration duration) {
 
 std::string format_tally(const scheduler::Tally& tally) {
   using enum store::State;
-  std::string text = counted(tally.total(), "run");
+  std::string text = support::counted(tally.total(), "run");
   const char* separator = ": ";
 
   for (const store::State state :
@@ -111,8 +111,9 @@ std::string format_steps(const std::vector<operations::Step>& steps, std::string
     const std::string took =
         step.started && step.finished ? format_duration(*step.finished - *step.started) : "";
 
-    lines += table_line(fmt::format("{}step {:<{}}  {:<9}  {:>6}  {}", margin, step.path, width,
-                                    store::name_of(step.state), took, remarks_on(step)));
+    lines +=
+        support::table_line(fmt::format("{}step {:<{}}  {:<9}  {:>6}  {}", margin, step.path, width,
+                                        store::name_of(step.state), took, remarks_on(step)));
   }
   return lines;
 }
@@ -131,11 +132,12 @@ std::string format_failure(const std::optional<operations::FailedCommand>& failu
     return "";
   }
 
-  std::string command = indented(failure->command, "  ");
+  std::string command = support::indented(failure->command, "  ");
   command.front() = '$';
-  return indented(fmt::format("{}{}log: {}", command, indented(failure->log_tail, "| "),
-                              format_location(failure->log)),
-                  margin);
+  return support::indented(
+      fmt::format("{}{}log: {}", command, support::indented(failure->log_tail, "| "),
+                  format_location(failure->log)),
+      margin);
 }
 
 std::string describe_state(store::State state, const std::string& note) {
@@ -237,7 +239,8 @@ std::vector<std::string> messages_on(const scheduler::Registration& registration
   }
   if (const auto pruned = static_cast<std::int64_t>(registration.pruned); pruned > 0) {
     messages.push_back(fmt::format("warning: {} that had succeeded and been pruned now {} as new",
-                                   counted(pruned, "run"), pruned == 1 ? "counts" : "count"));
+                                   support::counted(pruned, "run"),
+                                   pruned == 1 ? "counts" : "count"));
   }
   return messages;
 }
@@ -274,4 +277,4 @@ std::vector<std::string> messages_on(const operations::Waits& waits,
   return messages;
 }
 
-}  // namespace pwc::run_cli
+}  // namespace pwc::report

@@ -1,16 +1,16 @@
-#include "runtime/cli/forecast_wording.h"
+#include "runtime/report/forecast_wording.h"
 
 #include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
 
-#include "runtime/cli/output.h"
-#include "runtime/cli/wording.h"
+#include "runtime/report/wording.h"
 #include "runtime/scheduler/deployment.h"
 #include "runtime/support/first_few.h"
+#include "runtime/support/prose.h"
 
-namespace pwc::run_cli {
+namespace pwc::report {
 namespace {
 
 using forecast::Doubt;
@@ -100,7 +100,7 @@ std::optional<std::string> note_on_doubt(const forecast::Forecast& forecast, Dou
     return std::nullopt;
   }
 
-  return fmt::format("note: the times of {} rest on {}: {}", counted(resting, "run"),
+  return fmt::format("note: the times of {} rest on {}: {}", support::counted(resting, "run"),
                      some_ids(forecast, std::vector(bases.begin(), bases.end())), reason);
 }
 
@@ -197,4 +197,4 @@ std::vector<std::string> notes_on(const forecast::Forecast& forecast) {
   return notes;
 }
 
-}  // namespace pwc::run_cli
+}  // namespace pwc::report

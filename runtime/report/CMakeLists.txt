@@ -1,0 +1,11 @@
+pwc_library(pwc_report
+  SOURCES
+    alert_rows.cpp
+    forecast_rows.cpp
+    forecast_wording.cpp
+    history_rows.cpp
+    prometheus.cpp
+    status_rows.cpp
+    status_wording.cpp
+    wording.cpp
+  USES pwc_operations nlohmann_json::nlohmann_json)

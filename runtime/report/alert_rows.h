@@ -1,0 +1,12 @@
+// This makes the rows of `alerts`.
+
+#pragma once
+
+#include "runtime/operations/alerts.h"
+#include "runtime/report/json_values.h"
+
+namespace pwc::report {
+
+Json alert_row(const operations::AlertRow& row);
+
+}  // namespace pwc::report

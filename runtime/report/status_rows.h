@@ -1,0 +1,12 @@
+// This makes the rows of `status`.
+
+#pragma once
+
+#include "runtime/operations/status.h"
+#include "runtime/report/json_values.h"
+
+namespace pwc::report {
+
+Json status_row(const operations::RunRow& row);
+
+}  // namespace pwc::report
