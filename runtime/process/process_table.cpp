@@ -86,9 +86,9 @@ const ProcessTable& recent_processes(std::chrono::steady_clock::time_point since
   // This keeps reading to a small share of the time, however many processes the host has.
   constexpr int lifetime_in_readings = 5;
 
-  static std::optional<ProcessTable> table;
-  static Clock::time_point begun;
-  static Clock::time_point expiry;
+  thread_local std::optional<ProcessTable> table;
+  thread_local Clock::time_point begun;
+  thread_local Clock::time_point expiry;
 
   if (!table || begun < since || Clock::now() >= expiry) {
     begun = Clock::now();

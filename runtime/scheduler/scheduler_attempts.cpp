@@ -170,6 +170,9 @@ void Scheduler::record_outcome(const Record& current, const Record& attempt, con
   if (!policy_.is_simulated) {
     log_attempt(services_.store, attempt, active.plan.get(), active.run, outcome, active.finished);
   }
+  for (const store::LogPiece& piece : outcome.log_pieces) {
+    services_.store.attempt_log().add_piece(attempt.row, attempt.progress.attempt, piece);
+  }
   save(current, progress_after(attempt, active, outcome));
 }
 

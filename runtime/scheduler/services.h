@@ -10,6 +10,7 @@
 
 #include "runtime/el/calls.h"
 #include "runtime/plan/plan.h"
+#include "runtime/store/log_tail.h"
 #include "runtime/store/record.h"
 
 namespace pwc::scheduler {
@@ -48,6 +49,9 @@ struct Outcome {
   Kind kind = Kind::Succeeded;
   std::string note;
   std::string command;
+
+  // These are the last pieces of the attempt's logs.
+  std::vector<store::LogPiece> log_pieces;
 };
 
 struct Notification {

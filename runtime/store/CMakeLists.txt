@@ -4,6 +4,7 @@ pwc_library(pwc_store
     byte_locks.cpp
     disk_reserve.cpp
     fingerprint.cpp
+    log_tail.cpp
     memory_store.cpp
     mysql_client.cpp
     mysql_connection.cpp
@@ -22,7 +23,8 @@ pwc_library(pwc_store
     sqlite_store.cpp
     sqlite_writer.cpp
     store.cpp
-  USES pwc_plan fmt::fmt-header-only static::sqlite static::xxhash Threads::Threads ${CMAKE_DL_LIBS})
+  USES pwc_plan fmt::fmt-header-only static::sqlite static::xxhash static::zstd Threads::Threads
+    ${CMAKE_DL_LIBS})
 
 # Only its headers: the library is loaded on demand.
 target_include_directories(pwc_store SYSTEM PRIVATE ${mariadb_INCLUDE_DIRS})

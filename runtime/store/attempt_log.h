@@ -1,4 +1,5 @@
-// A run's record has only its last attempt, so each attempt that ends is also written here.
+// A run's record has only its last attempt, so each attempt that ends is also written here. So are
+// the tails of its logs, for the hosts that cannot read the files.
 
 #pragma once
 
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/store/log_tail.h"
 #include "runtime/store/record.h"
 
 namespace pwc::store {
@@ -38,6 +40,11 @@ class AttemptLog {
 
   // The oldest comes first. Format 1 kept none.
   virtual std::vector<AttemptRecord> of(RowId row) = 0;
+
+  virtual void add_piece(RowId row, std::int32_t attempt, const LogPiece& piece) = 0;
+
+  // The tails come in the order of their names. A log that is empty has none.
+  virtual std::vector<LogTail> tails(RowId row, std::int32_t attempt) = 0;
 };
 
 }  // namespace pwc::store

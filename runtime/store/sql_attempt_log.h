@@ -5,9 +5,11 @@
 
 #include "runtime/store/attempt_log.h"
 #include "runtime/store/sql_rows.h"
+#include "runtime/store/sql_values.h"
 
 namespace pwc::store {
 
+// The pieces are not `keyed`, since SQLite would then give each long one a page to itself.
 inline constexpr std::string_view attempt_tables = R"(
 CREATE TABLE IF NOT EXISTS pwc_attempts (
   run BIGINT NOT NULL,
@@ -19,7 +21,18 @@ CREATE TABLE IF NOT EXISTS pwc_attempts (
   note {text} NOT NULL,
   work BIGINT,
   PRIMARY KEY (run, attempt)
-) {keyed})";
+) {keyed};
+
+CREATE TABLE IF NOT EXISTS pwc_log_pieces (
+  run BIGINT NOT NULL,
+  attempt INT NOT NULL,
+  name {name} NOT NULL,
+  start BIGINT NOT NULL,
+  size INT NOT NULL,
+  has_failed BOOLEAN NOT NULL,
+  data {blob} NOT NULL,
+  PRIMARY KEY (run, attempt, name, start)
+) {numbered})";
 
 template <class Database>
 class SqlAttemptLog final : public AttemptLog {
@@ -45,6 +58,34 @@ class SqlAttemptLog final : public AttemptLog {
                           columns.bytes(), columns.bytes(), columns.optional_integer()});
     }
     return attempts;
+  }
+
+  void add_piece(RowId row, std::int32_t attempt, const LogPiece& piece) override {
+    const LogTail& tail = piece.tail;
+
+    if (piece.replaces_until > 0) {
+      database_.run(
+          "DELETE FROM pwc_log_pieces WHERE run = ? AND attempt = ? AND name = ?"
+          " AND start + size <= ?",
+          row, attempt, tail.name, piece.replaces_until);
+    }
+    database_.run("REPLACE INTO pwc_log_pieces VALUES (?, ?, ?, ?, ?, ?, ?)", row, attempt,
+                  tail.name, tail.start, tail.bytes.size(), tail.has_failed,
+                  Blob{pack_piece(tail.bytes)});
+  }
+
+  std::vector<LogTail> tails(RowId row, std::int32_t attempt) override {
+    auto rows = database_.query(
+        "SELECT name, start, size, data, has_failed FROM pwc_log_pieces"
+        " WHERE run = ? AND attempt = ? ORDER BY name, start",
+        row, attempt);
+
+    std::vector<LogTail> tails;
+    while (rows.next()) {
+      join_piece(tails, {rows.bytes(0), rows.integer(1),
+                         unpack_piece(rows.bytes(3), rows.integer(2)), rows.integer(4) != 0});
+    }
+    return tails;
   }
 
  private:
