@@ -41,11 +41,13 @@ LAYERS = [
     ],
     ["runtime/operations", *FRONT_ENDS, *BACK_ENDS],
     ["runtime/report"],
-    ["runtime/cli", "compiler/driver"],
+    ["runtime/cli", "runtime/console", "compiler/driver"],
     ["compiler/cli"],
 ]
 
 SHARED_RUNTIME = ["support", "time", "el", "plan", "terminal"]
+
+PROGRAMS = ["*/cli", "runtime/console"]
 
 # These know the IR, and none of them uses another.
 STAGES = ["compiler/frontend", "compiler/checks", "compiler/backend"]
@@ -54,7 +56,8 @@ STAGES = ["compiler/frontend", "compiler/checks", "compiler/backend"]
 OUTSIDE_HEADERS = {
     r"antlr4.*|(Pbc|El)(Lexer|Parser)\.h": ["compiler/frontend/*"],
     r"expat\.h|pugixml\.hpp": ["compiler/*"],
-    r"CLI/.*": ["*/cli", "runtime/terminal"],
+    r"CLI/.*": [*PROGRAMS, "runtime/terminal"],
+    r"microhttpd\.h|zlib\.h": ["runtime/console/http"],
     r"sqlite3\.h|mysql.*": ["runtime/store"],
 }
 
@@ -86,7 +89,7 @@ def why_forbidden(folder, used):
     if folder.startswith("compiler/") and used.startswith("runtime/") and not is_shared:
         return "the compiler runs nothing"
 
-    if used == "runtime/terminal" and not fnmatch(folder, "*/cli"):
+    if used == "runtime/terminal" and not any(fnmatch(folder, it) for it in PROGRAMS):
         return "only the command lines print"
 
     stages = {stage for stage in STAGES if is_within(folder, stage) or is_within(used, stage)}

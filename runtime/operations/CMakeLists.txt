@@ -3,6 +3,7 @@ pwc_library(pwc_operations
     alerting.cpp
     alerts.cpp
     audit.cpp
+    common_zone.cpp
     dry_run.cpp
     filter.cpp
     forecast.cpp

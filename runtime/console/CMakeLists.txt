@@ -1,0 +1,3 @@
+add_subdirectory(http)
+add_subdirectory(access)
+add_subdirectory(api)

@@ -1,0 +1,10 @@
+pwc_library(pwc_console_api
+  SOURCES
+    errors.cpp
+    paging.cpp
+    parameters.cpp
+    router.cpp
+    routes.cpp
+    session.cpp
+  USES pwc_console_access pwc_operations pwc_report nlohmann_json::nlohmann_json)
+target_compile_definitions(pwc_console_api PRIVATE PWC_VERSION="${PROJECT_VERSION}")

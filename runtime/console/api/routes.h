@@ -1,0 +1,14 @@
+// Each subject of the API has a file that adds its routes, and one in ../openapi that describes
+// them.
+
+#pragma once
+
+#include "runtime/console/api/router.h"
+
+namespace pwc::console::api {
+
+void add_all_routes(Router& router);
+
+void add_session_routes(Router& router);
+
+}  // namespace pwc::console::api

@@ -1,0 +1,1 @@
+pwc_library(pwc_console_http USES pwc_support)
