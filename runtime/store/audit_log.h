@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -39,6 +40,12 @@ struct AuditRecord {
   bool operator==(const AuditRecord&) const = default;
 };
 
+// Records are numbered in the order in which they were added.
+struct AuditEntry {
+  std::int64_t number = 0;
+  AuditRecord record;
+};
+
 class AuditLog {
  public:
   using Visit = std::function<void(const AuditRecord&)>;
@@ -53,6 +60,11 @@ class AuditLog {
 
   // This leaves out the records about runs, however many there are.
   virtual void for_each_about_names(const Visit& visit) = 0;
+
+  // The newest comes first. One record may name very many runs, so these come without any runs or
+  // names, and the second call adds those.
+  virtual std::vector<AuditEntry> entries_before(std::int64_t number, std::int64_t count) = 0;
+  virtual void read_subjects(AuditEntry& entry, std::optional<time::DateRange> dates) = 0;
 };
 
 }  // namespace pwc::store

@@ -150,9 +150,13 @@ class Outbox {
   virtual AlertId add_alert(const AlertRecord& alert) = 0;
   virtual std::optional<AlertRecord> find_alert(AlertId number) = 0;
 
-  // In both, the oldest comes first.
+  // In these, the oldest comes first.
   virtual std::vector<AlertRecord> alerts_since(Time time) = 0;
-  virtual std::vector<AlertRecord> latest_alerts(std::int64_t count) = 0;
+  virtual std::vector<AlertRecord> alerts_before(AlertId number, std::int64_t count) = 0;
+
+  std::vector<AlertRecord> latest_alerts(std::int64_t count) {
+    return alerts_before(AlertId{INT64_MAX}, count);
+  }
 
   // The first adds or replaces.
   virtual void put_delivery(const DeliveryRecord& delivery) = 0;

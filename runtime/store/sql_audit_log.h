@@ -32,7 +32,8 @@ CREATE TABLE IF NOT EXISTS pwc_audit_subjects (
   entry BIGINT NOT NULL,
   date INT NOT NULL,
   subjects {blob} NOT NULL,
-  UNIQUE (date, entry)
+  UNIQUE (date, entry),
+  UNIQUE (entry, date)
 ) {numbered})";
 
 template <class Database>
@@ -59,14 +60,53 @@ class SqlAuditLog final : public AuditLog {
   }
 
   void for_each(std::optional<time::DateRange> dates, const Visit& visit) override {
-    read(dates.value_or(time::DateRange{no_date, all_dates.last}), visit);
+    read(dates.value_or(all_subjects), visit);
   }
 
   void for_each_about_names(const Visit& visit) override { read({no_date, no_date}, visit); }
 
+  std::vector<AuditEntry> entries_before(std::int64_t number, std::int64_t count) override {
+    auto rows = database_.query(
+        "SELECT entry, time, user, host, account, action, request FROM pwc_audit"
+        " WHERE entry < ? ORDER BY entry DESC LIMIT ?",
+        number, count);
+
+    std::vector<AuditEntry> entries;
+    while (rows.next()) {
+      entries.push_back({rows.integer(0), record_in(rows)});
+    }
+    return entries;
+  }
+
+  void read_subjects(AuditEntry& entry, std::optional<time::DateRange> dates) override {
+    const time::DateRange range = dates.value_or(all_subjects);
+    auto rows = database_.query(
+        "SELECT date, subjects FROM pwc_audit_subjects WHERE entry = ? AND date BETWEEN ? AND ?",
+        entry.number, range.first, range.last);
+
+    while (rows.next()) {
+      set_subjects(entry.record, rows.integer(0), rows.bytes(1));
+    }
+  }
+
  private:
   // Names of jobs and products are filed under this date.
   static constexpr time::Day no_date = all_dates.first - 1;
+  static constexpr time::DateRange all_subjects{no_date, all_dates.last};
+
+  // The row begins with the columns of pwc_audit.
+  template <class Rows>
+  static AuditRecord record_in(Rows& rows) {
+    return {.time = Time(Duration(rows.integer(1))),
+            .actor = {rows.bytes(2), rows.bytes(3), rows.bytes(4)},
+            .action = rows.bytes(5),
+            .request = rows.bytes(6)};
+  }
+
+  static void set_subjects(AuditRecord& record, time::Day date, const std::string& subjects) {
+    std::vector<std::string> names = absl::StrSplit(subjects, '\0');
+    (date == no_date ? record.names : record.runs[date]) = std::move(names);
+  }
 
   void add_subjects(std::int64_t entry, time::Day date, const std::vector<std::string>& names) {
     const std::string subjects = absl::StrJoin(names, std::string(1, '\0'));
@@ -76,22 +116,17 @@ class SqlAuditLog final : public AuditLog {
 
   void read(time::DateRange dates, const Visit& visit) {
     auto rows = database_.query(
-        "SELECT entry, date, subjects, time, user, host, account, action, request"
+        "SELECT entry, time, user, host, account, action, request, date, subjects"
         " FROM pwc_audit_subjects JOIN pwc_audit USING (entry)"
         " WHERE date BETWEEN ? AND ? ORDER BY part",
         dates.first, dates.last);
 
     for (bool has_row = rows.next(); has_row;) {
       const std::int64_t entry = rows.integer(0);
-      AuditRecord record{.time = Time(Duration(rows.integer(3))),
-                         .actor = {rows.bytes(4), rows.bytes(5), rows.bytes(6)},
-                         .action = rows.bytes(7),
-                         .request = rows.bytes(8)};
+      AuditRecord record = record_in(rows);
 
       for (; has_row && rows.integer(0) == entry; has_row = rows.next()) {
-        const time::Day date = rows.integer(1);
-        std::vector<std::string> names = absl::StrSplit(rows.bytes(2), '\0');
-        (date == no_date ? record.names : record.runs[date]) = std::move(names);
+        set_subjects(record, rows.integer(7), rows.bytes(8));
       }
       visit(record);
     }

@@ -169,9 +169,9 @@ class SqlOutbox final : public Outbox {
         database_.query("SELECT * FROM pwc_alerts WHERE raised >= ? ORDER BY raised, alert", time));
   }
 
-  std::vector<AlertRecord> latest_alerts(std::int64_t count) override {
-    std::vector<AlertRecord> alerts =
-        alerts_in(database_.query("SELECT * FROM pwc_alerts ORDER BY alert DESC LIMIT ?", count));
+  std::vector<AlertRecord> alerts_before(AlertId number, std::int64_t count) override {
+    std::vector<AlertRecord> alerts = alerts_in(database_.query(
+        "SELECT * FROM pwc_alerts WHERE alert < ? ORDER BY alert DESC LIMIT ?", number, count));
     std::ranges::reverse(alerts);
     return alerts;
   }
