@@ -110,6 +110,16 @@ class OverlayStore final : public store::Store {
     refuse();
   }
 
+  std::vector<Record> runs_after(time::Day /*date*/, store::RowId /*row*/,
+                                 std::int64_t /*limit*/) override {
+    refuse();
+  }
+
+  void for_each_state(time::DateRange /*dates*/,
+                      const std::function<void(const store::RunState&)>& /*visit*/) override {
+    refuse();
+  }
+
   std::optional<time::Day> next_date(time::Day /*from*/) override { refuse(); }
 
   std::optional<time::Day> last_date() override { refuse(); }

@@ -22,7 +22,12 @@ struct RunSelection {
 
   std::vector<store::State> states;
 
-  bool is_empty() const { return ids.empty() && !dates && filter.empty() && states.empty(); }
+  // A run's job has one of these names.
+  std::vector<std::string> jobs;
+
+  bool is_empty() const {
+    return ids.empty() && !dates && filter.empty() && states.empty() && jobs.empty();
+  }
 
   bool allows(store::State state) const;
 
@@ -34,6 +39,27 @@ struct RunSelection {
 // registration. The empty selection has every run.
 void for_each_selected(store::Store& store, const RunSelection& selection,
                        const Visit<store::Record>& visit);
+
+// A run keeps its position for as long as it is in the store.
+struct RunPosition {
+  time::Day date = 0;
+  store::RowId row = store::RowId::None;
+
+  auto operator<=>(const RunPosition&) const = default;
+};
+
+struct PageRequest {
+  // The first page has no position to begin after.
+  std::optional<RunPosition> after;
+  std::size_t limit = 1000;
+};
+
+// This visits one page of `for_each_selected`, and gives the position after which the next begins.
+// The visitor says whether it counts the run towards the limit. Only so many runs are read for one
+// page, so a page may be short or empty although it is not the last.
+std::optional<RunPosition> for_each_on_page(store::Store& store, const RunSelection& selection,
+                                            const PageRequest& page,
+                                            const std::function<bool(const store::Record&)>& take);
 
 // A term is like "dates 2027-01-05" or "state failed,timedout". The ids are left out.
 std::vector<std::string> terms_of(const RunSelection& selection);

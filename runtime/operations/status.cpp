@@ -146,6 +146,11 @@ class OverviewBuilder {
 
 }  // namespace
 
+RunRow run_row(StatusReader& reader, const process::JobFiles& files, const store::Record& record) {
+  return {reader.status_of(record),
+          record.progress.attempt > 0 ? files.log(record) : std::filesystem::path()};
+}
+
 void list_runs(const Context& context, const StatusRequest& request, const Visit<RunRow>& visit) {
   const auto store = open_existing_store(context, store::Purpose::Read);
   const store::Transaction reading(*store, store::Store::Access::Read);
@@ -153,11 +158,25 @@ void list_runs(const Context& context, const StatusRequest& request, const Visit
   StatusReader reader(*store, request.now.value_or(store::wall_time()));
   const process::JobFiles files(context.store);
 
-  for_each_asked(
-      reader, selection_of(request), request.is_only_late, [&](const store::Record& record) {
-        visit({reader.status_of(record),
-               record.progress.attempt > 0 ? files.log(record) : std::filesystem::path()});
-      });
+  for_each_asked(reader, selection_of(request), request.is_only_late,
+                 [&](const store::Record& record) { visit(run_row(reader, files, record)); });
+}
+
+std::optional<RunPosition> list_page_of_runs(const Context& context, const StatusRequest& request,
+                                             const PageRequest& page, const Visit<RunRow>& visit) {
+  const auto store = open_existing_store(context, store::Purpose::Read);
+  const store::Transaction reading(*store, store::Store::Access::Read);
+
+  StatusReader reader(*store, request.now.value_or(store::wall_time()));
+  const process::JobFiles files(context.store);
+
+  return for_each_on_page(*store, selection_of(request), page, [&](const store::Record& record) {
+    const bool is_asked = !request.is_only_late || reader.first_miss(record);
+    if (is_asked) {
+      visit(run_row(reader, files, record));
+    }
+    return is_asked;
+  });
 }
 
 Overview overview(const Context& context, const StatusRequest& request) {

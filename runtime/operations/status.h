@@ -37,8 +37,14 @@ struct RunRow {
   std::filesystem::path log;
 };
 
+RunRow run_row(StatusReader& reader, const process::JobFiles& files, const store::Record& record);
+
 // The rows come in the order of `for_each_selected`.
 void list_runs(const Context& context, const StatusRequest& request, const Visit<RunRow>& visit);
+
+// The same rows come a page at a time. The result is that of `for_each_on_page`.
+std::optional<RunPosition> list_page_of_runs(const Context& context, const StatusRequest& request,
+                                             const PageRequest& page, const Visit<RunRow>& visit);
 
 // A grid has jobs by dates.
 struct Grid {

@@ -213,6 +213,31 @@ class SqlStore : public Store {
     }
   }
 
+  std::vector<Record> runs_after(time::Day date, RowId row, std::int64_t limit) final {
+    return all_of(database_.query(PWC_SELECT_RUNS "WHERE date = ? AND run > ? ORDER BY run LIMIT ?",
+                                  date, row, limit));
+  }
+
+  void for_each_state(time::DateRange dates,
+                      const std::function<void(const RunState&)>& visit) final {
+    absl::flat_hash_map<std::int64_t, std::size_t> places;
+    for (auto rows = database_.query("SELECT job FROM pwc_jobs ORDER BY job"); rows.next();) {
+      places.emplace(rows.integer(0), places.size());
+    }
+
+    for (auto day = next_date(dates.first); day && *day <= dates.last; day = next_date(*day + 1)) {
+      for (auto rows = database_.query("SELECT job, state FROM pwc_runs WHERE date = ?", *day);
+           rows.next();) {
+        RowReader columns(database_, rows);
+        const auto place = places.find(columns.integer());
+        if (place == places.end()) {
+          database_.fail("the store is damaged: a run belongs to no job");
+        }
+        visit({*day, place->second, columns.state()});
+      }
+    }
+  }
+
   std::optional<time::Day> next_date(time::Day from) final {
     return database_.integer("SELECT min(date) FROM pwc_runs WHERE date >= ?", from);
   }

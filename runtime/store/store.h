@@ -43,6 +43,15 @@ class StoreLost : public StoreError {
 
 using RunCounts = std::array<std::int64_t, state_names.size()>;
 
+struct RunState {
+  time::Day date = 0;
+
+  // This is the place of the run's job in `Store::jobs`.
+  std::size_t job = 0;
+
+  State state = State::Waiting;
+};
+
 class Outbox;
 class Runtimes;
 class Timings;
@@ -78,6 +87,8 @@ class Store {
   virtual void put_jobs(std::span<const JobRecord> jobs) = 0;
 
   virtual std::vector<ProjectRecord> projects() = 0;
+
+  // A job keeps its place in the list, since new ones come last and none is ever removed.
   virtual std::vector<JobRecord> jobs() = 0;
 
   // The edition grows with each change to what runs mean that `changes` does not show: by
@@ -108,6 +119,13 @@ class Store {
 
   // The runs come by date, then in the order of registration.
   virtual void for_each(time::DateRange dates, const std::function<void(const Record&)>& visit) = 0;
+
+  // These are the next few runs of a date, in the order of registration. No others are read.
+  virtual std::vector<Record> runs_after(time::Day date, RowId row, std::int64_t limit) = 0;
+
+  // This is several times quicker than `for_each`. The dates come in order.
+  virtual void for_each_state(time::DateRange dates,
+                              const std::function<void(const RunState&)>& visit) = 0;
 
   // Only dates with a run count: the first from this one on, and the last of all or of one project.
   virtual std::optional<time::Day> next_date(time::Day from) = 0;

@@ -99,6 +99,15 @@ class WatchedStore final : public store::Store {
     real_->for_each(dates, visit);
   }
 
+  std::vector<Record> runs_after(Day date, store::RowId row, std::int64_t limit) override {
+    return real_->runs_after(date, row, limit);
+  }
+
+  void for_each_state(time::DateRange dates,
+                      const std::function<void(const store::RunState&)>& visit) override {
+    real_->for_each_state(dates, visit);
+  }
+
   std::optional<Day> next_date(Day from) override { return real_->next_date(from); }
 
   std::optional<Day> last_date() override { return real_->last_date(); }
