@@ -127,7 +127,8 @@ ALTER TABLE pwc_runs
   ADD COLUMN is_stopping BOOLEAN NOT NULL DEFAULT 0,
   ADD COLUMN gives_way BOOLEAN NOT NULL DEFAULT 0,
   ADD COLUMN arrived BIGINT,
-  ADD COLUMN is_marked BOOLEAN NOT NULL DEFAULT 0)";
+  ADD COLUMN is_marked BOOLEAN NOT NULL DEFAULT 0,
+  ADD COLUMN noted BIGINT)";
 
 constexpr Dialect mysql_dialect{.serial = "BIGINT PRIMARY KEY AUTO_INCREMENT",
                                 .name = "VARBINARY(3000)",

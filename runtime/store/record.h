@@ -131,6 +131,9 @@ struct Progress {
   // An operator gave the run its state, with `mark` or `register --state`.
   bool is_marked = false;
 
+  // A runtime that looked for a waiting run's data wrote the note at this time.
+  std::optional<Time> noted;
+
   bool was_stopped() const { return is_stopping && state == State::Failed; }
 
   bool is_set_by_hand() const { return is_marked || was_stopped(); }

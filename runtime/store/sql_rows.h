@@ -11,7 +11,7 @@
 #define PWC_PROGRESS_COLUMNS                                                                    \
   "state, is_requested, attempt, failures, owner, created, retry_at, started, finished, note, " \
   "command, first_attempt, host, folder, priority, next_state, is_from_tick, entered, "         \
-  "is_stopping, gives_way, arrived, is_marked"
+  "is_stopping, gives_way, arrived, is_marked, noted"
 
 #define PWC_PROJECT_COLUMNS                                                            \
   "project, name, plan, host, path, former_plan_hash, turns, first_date, first_time, " \
@@ -45,7 +45,7 @@ inline auto values_of(const Progress& progress) {
                   progress.finished, progress.note, progress.command, progress.first_attempt,
                   progress.host, progress.folder, progress.priority, progress.next_state,
                   progress.is_from_tick, progress.entered, progress.is_stopping, progress.gives_way,
-                  progress.arrived, progress.is_marked);
+                  progress.arrived, progress.is_marked, progress.noted);
 }
 
 inline auto values_of(const std::optional<Beginning>& beginning) {
@@ -105,7 +105,8 @@ class RowReader {
                          .is_stopping = integer() != 0,
                          .gives_way = integer() != 0,
                          .arrived = time(),
-                         .is_marked = integer() != 0}};
+                         .is_marked = integer() != 0,
+                         .noted = time()}};
   }
 
   StepRecord step() {

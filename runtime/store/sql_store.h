@@ -149,13 +149,14 @@ class SqlStore : public Store {
     database_.run_for_each(
         "REPLACE INTO pwc_runs (run, slot, name, id, job, date, revision, " PWC_PROGRESS_COLUMNS
         ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         records, values_of_record);
   }
 
   void remove(const Record& record) final {
     note_removal({record.key}, Removal::Deleted);
     database_.run("DELETE FROM pwc_attempts WHERE run = ?", record.row);
+    database_.run("DELETE FROM pwc_log_pieces WHERE run = ?", record.row);
     database_.run("DELETE FROM pwc_steps WHERE run = ?", record.row);
     database_.run("DELETE FROM pwc_runs WHERE run = ?", record.row);
   }
@@ -168,7 +169,7 @@ class SqlStore : public Store {
           " created = ?, retry_at = ?, started = ?, finished = ?, note = ?, command = ?,"
           " first_attempt = ?, host = ?, folder = ?, priority = ?, next_state = ?,"
           " is_from_tick = ?, entered = ?, is_stopping = ?, gives_way = ?, arrived = ?,"
-          " is_marked = ?, revision = ? WHERE run = ? AND state = ? AND attempt = ?",
+          " is_marked = ?, noted = ?, revision = ? WHERE run = ? AND state = ? AND attempt = ?",
           values..., stamp, row, from.state, from.attempt);
     };
     return std::apply(write, values_of(to)) == 1;
@@ -359,6 +360,8 @@ class SqlStore : public Store {
     note_removal(successes, Removal::Pruned);
     note_removal(others, Removal::Deleted);
     database_.run("DELETE FROM pwc_attempts WHERE run IN (SELECT run " PWC_FROM_PRUNABLE_RUNS ")",
+                  date, project);
+    database_.run("DELETE FROM pwc_log_pieces WHERE run IN (SELECT run " PWC_FROM_PRUNABLE_RUNS ")",
                   date, project);
     database_.run("DELETE FROM pwc_steps WHERE run IN (SELECT run " PWC_FROM_PRUNABLE_RUNS ")",
                   date, project);
