@@ -69,14 +69,7 @@ void print_audit_row(const store::AuditRecord& record) {
 
 void print_next_rows(const operations::NextRuns& next) {
   for (const operations::NextRun& run : next.runs) {
-    print_row(report::Json::object_t{
-        {"id", run.id},
-        {"state", run.state ? report::Json(store::name_of(*run.state)) : report::Json()},
-        {"job", next.job.name},
-        {"date", time::format_date(run.date)},
-        {"nominal_time", report::json_time(run.nominal_time)},
-        {"due", report::json_time(run.due)},
-        {"deadline", report::json_time(run.deadline)}});
+    print_row(report::next_run_row(run, next.job.name));
   }
 }
 

@@ -7,6 +7,8 @@ pwc_library(pwc_operations
     dry_run.cpp
     filter.cpp
     forecast.cpp
+    job_details.cpp
+    job_grid.cpp
     job_history.cpp
     job_list.cpp
     loaded_plan.cpp
@@ -30,6 +32,7 @@ pwc_library(pwc_operations
     run_changes.cpp
     run_selection.cpp
     run_status.cpp
+    search.cpp
     selection.cpp
     similar_names.cpp
     simulate.cpp

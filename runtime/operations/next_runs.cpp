@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "runtime/operations/lookup.h"
-#include "runtime/operations/stored_job.h"
 #include "runtime/operations/times.h"
 #include "runtime/plan/deadlines.h"
 #include "runtime/scheduler/plan_catalog.h"
@@ -62,27 +61,31 @@ NextRuns next_runs(const Context& context, const NextRequest& request) {
   const StoredJob job = find_job(*store, {request.job});
   const store::Time now =
       request.now.empty() ? store::wall_time() : require_time(request.now, job.plan.zone);
+  return next_runs_of(*store, job, now, request.count);
+}
 
+NextRuns next_runs_of(store::Store& store, const StoredJob& job, store::Time now,
+                      std::size_t count) {
   NextRuns result{job.record, job.plan.zone};
   if (job.record.has_left()) {
     return result;
   }
   if (job.record.is_paused) {
-    result.pause = read_pauses(*store)[job.record.name];
+    result.pause = read_pauses(store)[job.record.name];
   }
 
   std::vector<plan::Run> runs;
   for (const plan::JobId id : job.templates) {
-    const std::vector<plan::Run> more = first_due_after(job.plan, id, now, request.count);
+    const std::vector<plan::Run> more = first_due_after(job.plan, id, now, count);
     runs.insert(runs.end(), more.begin(), more.end());
   }
 
   std::ranges::stable_sort(
       runs, {}, [&](const plan::Run& run) { return scheduler::due_time(job.plan, run); });
-  runs.resize(std::min(runs.size(), request.count));
+  runs.resize(std::min(runs.size(), count));
 
   for (const plan::Run& run : runs) {
-    result.runs.push_back(next_run(*store, job, run));
+    result.runs.push_back(next_run(store, job, run));
   }
   return result;
 }

@@ -7,6 +7,7 @@
 
 #include "runtime/operations/context.h"
 #include "runtime/operations/pauses.h"
+#include "runtime/operations/stored_job.h"
 #include "runtime/time/zone.h"
 
 namespace pwc::operations {
@@ -44,5 +45,9 @@ struct NextRuns {
 };
 
 NextRuns next_runs(const Context& context, const NextRequest& request);
+
+// This is called within a transaction.
+NextRuns next_runs_of(store::Store& store, const StoredJob& job, store::Time now,
+                      std::size_t count);
 
 }  // namespace pwc::operations

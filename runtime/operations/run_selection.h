@@ -10,6 +10,11 @@
 
 namespace pwc::operations {
 
+// A run in one of these states may yet be late, and is found without reading the history.
+inline const std::vector unfinished_states{store::State::Waiting, store::State::Running,
+                                           store::State::Failed, store::State::Suspended,
+                                           store::State::TimedOut};
+
 // A run is selected if it fits each of the parts that are set.
 struct RunSelection {
   // Each id has to be in the store. If several of the dates have it, the latest is meant.

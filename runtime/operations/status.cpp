@@ -16,8 +16,7 @@ RunSelection selection_of(const StatusRequest& request) {
   RunSelection selection = request.runs;
 
   if (request.is_only_late && selection.states.empty()) {
-    using enum store::State;
-    selection.states = {Waiting, Running, Failed, Suspended, TimedOut};
+    selection.states = unfinished_states;
   }
   return selection;
 }

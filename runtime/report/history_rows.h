@@ -1,4 +1,4 @@
-// These make the rows of `history`.
+// These make the rows of `history` and `next`.
 
 #pragma once
 
@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "runtime/operations/job_history.h"
+#include "runtime/operations/next_runs.h"
 #include "runtime/report/json_values.h"
 
 namespace pwc::report {
@@ -16,5 +17,7 @@ std::optional<store::Duration> time_taken(const store::AttemptRecord& attempt);
 
 // Every row has every key.
 Json event_row(const operations::HistoryEvent& event, const std::string& job);
+
+Json next_run_row(const operations::NextRun& run, const std::string& job);
 
 }  // namespace pwc::report

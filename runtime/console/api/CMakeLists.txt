@@ -1,10 +1,14 @@
 pwc_library(pwc_console_api
   SOURCES
     errors.cpp
+    grid.cpp
+    jobs.cpp
     paging.cpp
     parameters.cpp
     router.cpp
     routes.cpp
+    run_list.cpp
+    search.cpp
     session.cpp
   USES pwc_console_access pwc_operations pwc_report nlohmann_json::nlohmann_json)
 target_compile_definitions(pwc_console_api PRIVATE PWC_VERSION="${PROJECT_VERSION}")

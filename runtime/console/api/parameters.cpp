@@ -238,14 +238,17 @@ std::vector<store::State> Parameters::states(std::string_view name) const {
 
 operations::RunSelection Parameters::selection() const {
   const std::string_view ids_name = is_query_ ? "id" : "ids";
+  const std::string_view jobs_name = is_query_ ? "job" : "jobs";
   const std::string_view states_name = is_query_ ? "state" : "states";
 
   operations::RunSelection runs{.ids = texts(ids_name),
                                 .dates = dates("dates"),
                                 .filter = text("filter").value_or(""),
-                                .states = states(states_name)};
+                                .states = states(states_name),
+                                .jobs = texts(jobs_name)};
 
   for (const auto& [name, is_empty] : {std::pair{ids_name, runs.ids.empty()},
+                                       {jobs_name, runs.jobs.empty()},
                                        {states_name, runs.states.empty()},
                                        {"filter", runs.filter.empty()}}) {
     if (is_empty && has(name)) {

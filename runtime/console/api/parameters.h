@@ -27,8 +27,8 @@ struct Names {
 Names operator+(Names first, const Names& second);
 
 // `Parameters::selection` reads these.
-inline const Names selection_in_query{"id", "dates", "filter", "state"};
-inline const Names selection_in_body{"ids", "dates", "filter", "states"};
+inline const Names selection_in_query{"id", "job", "dates", "filter", "state"};
+inline const Names selection_in_body{"ids", "jobs", "dates", "filter", "states"};
 
 // The problem goes on from the parameter's name, as in "must be a date".
 [[noreturn]] void refuse_parameter(std::string_view name, std::string_view problem);

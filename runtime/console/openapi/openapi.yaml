@@ -95,6 +95,11 @@ components:
       in: query
       description: The runs with these ids.
       schema: { type: array, items: { type: string } }
+    Jobs:
+      name: job
+      in: query
+      description: The runs of the jobs with these names, as a run's `job` has them.
+      schema: { type: array, items: { type: string } }
     Dates:
       name: dates
       in: query
@@ -186,6 +191,7 @@ components:
       description: A run is selected if it fits each of the parts that are given.
       properties:
         ids: { type: array, minItems: 1, items: { type: string } }
+        jobs: { type: array, minItems: 1, items: { type: string } }
         dates: { $ref: "#/components/schemas/Dates" }
         filter:
           type: string
