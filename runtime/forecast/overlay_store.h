@@ -135,6 +135,11 @@ class OverlayStore final : public store::Store {
 
   std::vector<Record> unfinished(time::Day /*first_date*/) override { refuse(); }
 
+  std::vector<Record> lately_unfinished(time::Day /*first_date*/, store::Time /*since*/,
+                                        std::int64_t /*limit*/) override {
+    refuse();
+  }
+
   std::int64_t last_revision() override { refuse(); }
 
   std::vector<Record> changed_since(std::int64_t /*revision*/) override { refuse(); }

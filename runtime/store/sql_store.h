@@ -278,6 +278,16 @@ class SqlStore : public Store {
                                   first_date));
   }
 
+  std::vector<Record> lately_unfinished(time::Day first_date, Time since,
+                                        std::int64_t limit) final {
+    return all_of(
+        database_.query(PWC_SELECT_RUNS
+                        "WHERE state <> 2 AND state IN (0, 1, 3, 4, 5)"
+                        " AND (state = 1 OR date + 0 >= ? OR entered >= ? OR finished >= ?)"
+                        " ORDER BY state IN (0, 4), abs(date - ?), run LIMIT ?",
+                        first_date, since, since, first_date, limit));
+  }
+
   RunCounts count_runs(ProjectId project, time::Day first_date_of_successes) final {
     auto rows = database_.query(
         "SELECT state, count(*) FROM pwc_runs WHERE state <> 2 AND state IN (0, 1, 3, 4, 5, 6, 7)"

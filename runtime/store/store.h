@@ -145,6 +145,11 @@ class Store {
   // These are the runs that may yet be late: waiting, running, failed, suspended or timed out.
   virtual std::vector<Record> unfinished(time::Day first_date) = 0;
 
+  // These are those of them that are running, are of a date or later, or were entered or have ended
+  // since a time. The limit cuts off what has not started, from the farthest date inwards.
+  virtual std::vector<Record> lately_unfinished(time::Day first_date, Time since,
+                                                std::int64_t limit) = 0;
+
   // A project's runs are counted by state. Successes count only from a date on, so that this takes
   // no longer for a long history.
   virtual RunCounts count_runs(ProjectId project, time::Day first_date_of_successes) = 0;

@@ -128,6 +128,11 @@ class WatchedStore final : public store::Store {
     return real_->unfinished(first_date);
   }
 
+  std::vector<Record> lately_unfinished(Day first_date, store::Time since,
+                                        std::int64_t limit) override {
+    return real_->lately_unfinished(first_date, since, limit);
+  }
+
   std::vector<Record> find_between(std::string_view name, time::Instant first_slot,
                                    time::Instant last_slot) override {
     return real_->find_between(name, first_slot, last_slot);
