@@ -126,6 +126,19 @@ void Graph::link(NodeId id) {
   }
 }
 
+std::vector<ProductId> Graph::find_products(std::span<const plan::Need> needs,
+                                            const plan::Run& consumer) {
+  std::vector<ProductId> found;
+  for (const plan::Need& need : needs) {
+    found.push_back(find_product(need, consumer));
+    if (const std::optional<ProductId> foreign = products_[found.back()]->foreign) {
+      found.push_back(*foreign);
+    }
+  }
+  count_new_products();
+  return found;
+}
+
 void Graph::add_needs(NodeId id) {
   if (std::exchange(nodes_[id]->is_linked, true)) {
     return;

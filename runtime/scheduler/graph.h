@@ -121,6 +121,10 @@ class Graph {
   // Linking adds a run's needs and their producers, unless that is done already.
   void link(NodeId id);
 
+  // This gives what linking would add for these needs, but leaves their consumer out of the graph.
+  std::vector<ProductId> find_products(std::span<const plan::Need> needs,
+                                       const plan::Run& consumer);
+
   std::optional<NodeId> find(const store::RunKey& key) const;
   std::string id_of(NodeId id) const;
   Record record(NodeId id) const;

@@ -200,6 +200,13 @@ std::vector<plan::Run> PlanCatalog::runs_on(time::Day day) {
   return only_current(std::move(runs));
 }
 
+std::span<const plan::JobId> PlanCatalog::templates_of(const JobRecord& job) {
+  if (job.has_left()) {
+    return {};
+  }
+  return templates_in(members_->by_id.at(job.plan), job.name);
+}
+
 std::vector<plan::Run> PlanCatalog::only_current(std::vector<plan::Run> runs) const {
   std::erase_if(runs, [&](const plan::Run& run) { return !is_current(run); });
   return runs;

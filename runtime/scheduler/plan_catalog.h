@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -79,6 +80,9 @@ class PlanCatalog {
 
   // The runs come from every plan.
   std::vector<plan::Run> runs_on(time::Day day);
+
+  // These are the templates that define a job now. A job that has left has none.
+  std::span<const plan::JobId> templates_of(const JobRecord& job);
 
   // A plan is in use if it had a run which had not succeeded when the store was read. These count
   // more as in use: a job's, which gives whether that is news, and those of another catalog.
