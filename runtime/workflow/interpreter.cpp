@@ -301,11 +301,9 @@ class WorkflowRun {
                     {context_, journal_, stop_.get_token(), facts(), secrets_, run_sub_workflow});
   }
 
-  // Each retry has steps of its own.
   Ending descend(const plan::SubWorkflow& call, const StepRecord& step, std::int32_t since,
                  Renderer& renderer) {
-    const std::string prefix =
-        step.path + (step.failures == 0 ? "" : fmt::format("#{}", step.failures + 1)) + "/";
+    const std::string prefix = sub_workflow_prefix(step);
 
     support::Properties shown;
     support::Properties secret;

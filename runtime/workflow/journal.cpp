@@ -37,6 +37,10 @@ bool is_workflow_start(const store::StepRecord& record) {
   return record.path.empty() || record.path.ends_with('/');
 }
 
+std::string sub_workflow_prefix(const store::StepRecord& caller) {
+  return caller.path + (caller.failures == 0 ? "" : fmt::format("#{}", caller.failures + 1)) + "/";
+}
+
 void resume_steps(store::Store& store, const store::Record& run) {
   for (store::StepRecord& step : store::current_steps(store, run)) {
     if (is_workflow_start(step)) {

@@ -24,6 +24,9 @@ struct WorkflowStart {
 // A record is either of a workflow's start or of a step.
 bool is_workflow_start(const store::StepRecord& record);
 
+// This starts the paths of the steps in the sub-workflow that a step calls. Each retry has its own.
+std::string sub_workflow_prefix(const store::StepRecord& caller);
+
 // `rerun --resume` calls this within its transaction. Each failed step gets one more try, and the
 // workflow itself sees that what follows it is run again.
 void resume_steps(store::Store& store, const store::Record& run);
