@@ -39,6 +39,7 @@ add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
 
 include(scripts/cmake/Libraries.cmake)
 include(scripts/cmake/Targets.cmake)
+include(scripts/cmake/Web.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(grammar)

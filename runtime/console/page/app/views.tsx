@@ -1,0 +1,55 @@
+import type { ComponentChildren } from "preact";
+
+import { Empty, Page } from "../components";
+
+/** These are in the header, and `g` with the letter leads to each. */
+export const destinations = [
+  { path: "/", title: "Attention", letter: "a" },
+  { path: "/grid", title: "Grid", letter: "g" },
+  { path: "/graph", title: "Graph", letter: "d" },
+  { path: "/timeline", title: "Timeline", letter: "t" },
+  { path: "/workers", title: "Workers", letter: "w" },
+  { path: "/activity", title: "Activity", letter: "l" },
+];
+
+/** A path that ends in a slash is followed by a name. */
+const views: Record<string, (name: string) => ComponentChildren> = {
+  // "/": () => <AttentionView />,
+  // "/timeline": () => <TimelineView />,
+  // "/workers": () => <WorkersView />,
+  // "/activity": () => <ActivityView />,
+
+  // "/grid": () => <GridView />,
+  // "/jobs/": (name) => <JobView name={name} />,
+
+  // "/runs/": (id) => <RunView id={id} />,
+
+  // "/graph": () => <GraphView />,
+};
+
+function NotFound() {
+  return (
+    <Page title="Not found">
+      <Empty title="The console has no view at this address." icon="search">
+        Press <kbd>/</kbd> to search for a job or a run, or see <a href="/">what needs attention</a>
+        .
+      </Empty>
+    </Page>
+  );
+}
+
+/** A name that was typed by hand may have a `%` that stands for itself. */
+function decode(name: string): string {
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}
+
+export function viewAt(path: string): ComponentChildren {
+  const [, start = path, name = ""] = /^(\/\w+\/)(.+)$/.exec(path) ?? [];
+  const view = views[name ? start : path.replace(/(?<=.)\/$/, "")];
+
+  return view ? view(decode(name)) : <NotFound />;
+}

@@ -1,0 +1,16 @@
+export { Button, CopyButton } from "./button";
+export { Command, LogExcerpt } from "./code";
+export { Dialog } from "./dialog";
+export { Empty, ErrorState, Loaded, Loading, Notice } from "./feedback";
+export { Choice, Field, SearchField } from "./fields";
+export { Icon, type IconName } from "./icon";
+export { Facts, Page, Section } from "./layout";
+export { JobLink, RunLink } from "./links";
+export { Menu, type MenuItem } from "./menu";
+export { StateBadge, StateIcon, stateWord, Tag, type Tone } from "./state";
+export { type ShownState, stateShapes } from "./state_shapes";
+export { type Column, Pager, Table } from "./table";
+export { Tabs } from "./tabs";
+export { Duration, Time } from "./time";
+export { toast } from "./toast";
+export { counted, formatCount, sentence } from "./words";

@@ -1,0 +1,83 @@
+import "./table.css";
+
+import type { ComponentChildren } from "preact";
+
+import { useQuery } from "../app/address";
+import { Button } from "./button";
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => ComponentChildren;
+  numeric?: boolean;
+  /** The column takes the room that the others leave. */
+  grow?: boolean;
+  nowrap?: boolean;
+  /** Only a screen reader gives the title, as befits a column of buttons. */
+  hideTitle?: boolean;
+}
+
+interface Props<Row> {
+  label: string;
+  rows: readonly Row[];
+  rowKey: (row: Row, index: number) => string | number;
+  columns: readonly Column<Row>[];
+}
+
+function classOf<Row>({ numeric, grow, nowrap }: Column<Row>): string {
+  return [numeric && "table-numeric", grow && "table-grow", nowrap && "table-nowrap"]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** At a phone's width each row is a card, headed by its first cell. */
+export function Table<Row>({ label, rows, rowKey, columns }: Props<Row>) {
+  return (
+    <table class="table" aria-label={label}>
+      <thead>
+        <tr>
+          {columns.map((column, index) => (
+            <th key={index} scope="col" class={classOf(column)}>
+              <span class={column.hideTitle ? "visually-hidden" : undefined}>{column.title}</span>
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row, rowIndex) => (
+          <tr key={rowKey(row, rowIndex)}>
+            {columns.map((column, index) => (
+              <td
+                key={index}
+                class={classOf(column)}
+                data-title={column.hideTitle || index === 0 ? undefined : column.title}
+              >
+                {column.cell(row)}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** The cursor is in the address, under `name`, so Back goes to the page before. */
+export function Pager({ next, name = "cursor" }: { next?: string | null; name?: string }) {
+  const [query, setQuery] = useQuery();
+  const isFirst = !query.has(name);
+
+  if (isFirst && !next) {
+    return null;
+  }
+
+  return (
+    <div class="pager row">
+      <Button small disabled={isFirst} onClick={() => setQuery({ [name]: null }, { push: true })}>
+        First page
+      </Button>
+      <Button small disabled={!next} onClick={() => setQuery({ [name]: next }, { push: true })}>
+        Next page
+      </Button>
+    </div>
+  );
+}
