@@ -7,6 +7,7 @@ import { navigate, place } from "./address";
 import { token } from "./api";
 import { browserZone, clockOf, useClock, useNow, zoneChoice } from "./clock";
 import { Help } from "./help";
+import { Jump } from "./jump";
 import { useObservable } from "./observable";
 import { SessionContext, useSession } from "./session";
 import { useShortcut } from "./shortcuts";
@@ -131,6 +132,7 @@ export function Header() {
         <UserMenu showHelp={() => setDialog("help")} />
       </div>
 
+      {dialog === "jump" && <Jump onClose={close} />}
       {dialog === "help" && <Help onClose={close} />}
     </header>
   );

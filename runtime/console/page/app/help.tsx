@@ -15,7 +15,7 @@ const meanings: [ShownState, string][] = [
   ["timedout", "has given up waiting"],
   ["suspended", "is held until someone reruns it"],
   ["skipped", "is no failure, and frees nothing"],
-  ["discarded", "has failed, and was told to be dropped"],
+  ["discarded", "has failed under discard_on_fail"],
   ["late", "has missed a deadline"],
 ];
 
