@@ -11,23 +11,9 @@
 #include "runtime/operations/log_follower.h"
 #include "runtime/report/status_wording.h"
 #include "runtime/report/wording.h"
-#include "runtime/support/files.h"
 
 namespace pwc::run_cli {
 namespace {
-
-void print_lack(const operations::AttemptLog& log, const std::string& step) {
-  using enum operations::AttemptLog::Status;
-
-  if (log.status == NoSuchStep) {
-    print_message(fmt::format("no step `{}` was started", step));
-  } else if (log.status == OnOtherHost) {
-    print_message("the log is not on this host; it is " +
-                  report::format_location({log.path, log.host}));
-  } else if (log.status == Gone) {
-    print_message("the log is gone: " + log.path.string());
-  }
-}
 
 class LogPrinter final : public operations::LogFollower::Listener {
  public:
@@ -53,9 +39,20 @@ class LogPrinter final : public operations::LogFollower::Listener {
     has_written = true;
   }
 
+  void reads_tail(const operations::AttemptLog& log) override {
+    print_message(log.is_tail ? "--- " + report::describe_source(log)
+                              : fmt::format("--- it runs on the host {}, so this follows the log's "
+                                            "tail in the store",
+                                            log.host));
+  }
+
+  void skipped(std::int64_t bytes) override {
+    print_message(fmt::format("--- the tail leaves out {} here", counted(bytes, "byte")));
+  }
+
   void lacks(const operations::AttemptLog& log) override {
     ++lacking;
-    print_lack(log, request_.step);
+    print_message(report::describe_lack(log, request_.step));
   }
 
   int attempts = 0;
@@ -94,17 +91,23 @@ Exit print_logs(const operations::Context& context, const operations::LogsReques
                               report::describe_state(found.run.progress)));
   }
 
-  bool has_log = false;
+  LogPrinter printer(request);
   for (const operations::AttemptLog& log : found.attempts) {
     if (attempts > 1) {
       print_message(fmt::format("--- attempt {} of {}", log.attempt, attempts));
     }
-    for (const std::filesystem::path& file : log.files) {
-      has_log = support::read_blocks(file, print_raw) || has_log;
+    if (log.status != operations::AttemptLog::Status::Found) {
+      printer.lacks(log);
+    } else if (log.is_tail) {
+      printer.reads_tail(log);
     }
-    print_lack(log, request.step);
+
+    for (const process::Log& one : log.logs) {
+      std::int64_t offset = 0;
+      operations::copy_log(one, offset, printer);
+    }
   }
-  return has_log ? Exit::Fine : Exit::NotSucceeded;
+  return std::ssize(found.attempts) > printer.lacking ? Exit::Fine : Exit::NotSucceeded;
 }
 
 }  // namespace

@@ -120,8 +120,8 @@ void ProgressPrinter::report_end(const store::Record& record, const process::Job
 
   if (shows_output_) {
     clear_line();
-    for (const std::filesystem::path& log : process::with_step_logs(files.log(record))) {
-      print_log(log);
+    for (const process::Log& log : process::log_files(files.log(record))) {
+      print_log(log.file);
     }
     std::fflush(stdout);
   }
@@ -143,7 +143,7 @@ void ProgressPrinter::report_end(const store::Record& record, const process::Job
     event += progress.state == State::Waiting ? progress.note : report::describe_state(progress);
   }
   events_.push_back(event + "\n" +
-                    report::format_failure(operations::failed_command(record, files), "  "));
+                    report::format_failure(operations::own_failed_command(record, files), "  "));
 }
 
 // A terminal is not flooded by a backfill that waits.

@@ -14,6 +14,7 @@ pwc_library(pwc_operations
     loaded_plan.cpp
     local_runtime.cpp
     log_follower.cpp
+    log_reader.cpp
     logs.cpp
     lookup.cpp
     metrics.cpp
@@ -21,6 +22,7 @@ pwc_library(pwc_operations
     pauses.cpp
     plan_follower.cpp
     plan_watcher.cpp
+    planned_run.cpp
     presence.cpp
     provide.cpp
     prune.cpp
@@ -30,6 +32,7 @@ pwc_library(pwc_operations
     root_failures.cpp
     run.cpp
     run_changes.cpp
+    run_details.cpp
     run_selection.cpp
     run_status.cpp
     search.cpp
@@ -44,6 +47,7 @@ pwc_library(pwc_operations
     tick.cpp
     times.cpp
     upstream.cpp
+    wait_tree.cpp
     waits.cpp
     why.cpp
     worker.cpp

@@ -35,21 +35,6 @@ std::vector<std::string> awaited_paths(const scheduler::Graph& graph, NodeId id)
   return paths;
 }
 
-std::vector<std::string> commands_of(const Context& context, const scheduler::PlanCatalog& catalog,
-                                     const plan::Run& run) {
-  const plan::Plan& plan = catalog.plan(run);
-  const plan::Batch* batch = catalog.batch(run);
-  if (batch == nullptr) {
-    return workflow::dry_run_lines(plan, catalog.local(run), context.mounts);
-  }
-
-  std::vector<std::string> commands;
-  for (process::Script& script : process::scripts_of(plan.expressions, *batch, run.moment)) {
-    commands.push_back(std::move(script.text));
-  }
-  return commands;
-}
-
 // This gives the state that a run would have once `run` had registered it.
 store::State state_to_be(const scheduler::Graph& graph, NodeId id) {
   const scheduler::Node& node = graph[id];
@@ -137,6 +122,21 @@ std::int64_t pretend_to_run(const Context& context, scheduler::Graph& graph,
 }
 
 }  // namespace
+
+std::vector<std::string> commands_of(const Context& context, const scheduler::PlanCatalog& catalog,
+                                     const plan::Run& run) {
+  const plan::Plan& plan = catalog.plan(run);
+  const plan::Batch* batch = catalog.batch(run);
+  if (batch == nullptr) {
+    return workflow::dry_run_lines(plan, catalog.local(run), context.mounts);
+  }
+
+  std::vector<std::string> commands;
+  for (process::Script& script : process::scripts_of(plan.expressions, *batch, run.moment)) {
+    commands.push_back(std::move(script.text));
+  }
+  return commands;
+}
 
 DryRun dry_run(const Context& context, const Selection& selection, bool is_isolated,
                const Visit<Assumptions>& visit_assumptions, const Visit<PlannedRun>& visit) {

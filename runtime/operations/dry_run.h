@@ -31,6 +31,10 @@ struct DryRun {
   Waits waits;
 };
 
+// The result is that for `PlannedRun::commands`. It throws el::EvaluationError.
+std::vector<std::string> commands_of(const Context& context, const scheduler::PlanCatalog& catalog,
+                                     const plan::Run& run);
+
 // This visits the runs that `run` would start, in an order that it could start them in one by one,
 // supposing that all succeed and that all data comes. It changes nothing, and makes no store.
 DryRun dry_run(const Context& context, const Selection& selection, bool is_isolated,

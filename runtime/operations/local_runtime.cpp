@@ -26,9 +26,10 @@ LocalRuntime::LocalRuntime(Setup setup, scheduler::InitialRuns initial_runs)
     : setup_(std::move(setup)),
       files_(setup_.context.store),
       watchdog_(setup_.store),
+      tails_(setup_.store),
       notifier_(files_, setup_.loop, [this](const std::string& text) { warned(text); }),
       runner_(
-          files_, setup_.loop, notifier_, watchdog_,
+          files_, setup_.loop, notifier_, watchdog_, tails_,
           workflow::workflow_drivers(setup_.loop, setup_.store, setup_.context.mounts),
           setup_.time_limit,
           [this](store::RowId row, scheduler::Outcome outcome) {
@@ -117,6 +118,7 @@ void LocalRuntime::watch_over_runs() {
     return;
   }
 
+  tails_.save_gains();
   if (presence_) {
     presence_->renew(setup_.clock.now());
   }

@@ -86,6 +86,7 @@ class LocalRuntime final : scheduler::Observer {
   Setup setup_;
   process::JobFiles files_;
   process::LeaseWatchdog watchdog_;
+  process::TailKeeper tails_;
   process::Notifier notifier_;
   process::JobRunner runner_;
   process::ProbeSet probe_;

@@ -1,44 +1,39 @@
 #include "runtime/operations/log_follower.h"
 
 #include <algorithm>
-#include <array>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "runtime/operations/error.h"
 #include "runtime/operations/lookup.h"
-#include "runtime/operations/similar_names.h"
+#include "runtime/operations/planned_run.h"
 #include "runtime/store/clocks.h"
 
 namespace pwc::operations {
 namespace {
-
-// A run that is not registered is sought on the date in its id, or else just after the last date.
-std::optional<store::RunKey> planned_key(store::Store& store, const RunName& name) {
-  const time::Day first = date_in(name.id).value_or(store.last_date().value_or(0));
-  scheduler::PlanCatalog catalog(store);
-
-  for (time::Day date = first; date <= first + 2; ++date) {
-    for (const plan::Run& run : catalog.runs_on(date)) {
-      if (name.dates.contains(date) && catalog.id(run) == name.id) {
-        return catalog.key(run);
-      }
-    }
-  }
-  return std::nullopt;
-}
 
 store::RunKey key_to_follow(store::Store& store, const RunName& name) {
   if (const std::optional<store::Record> run = look_up_run(store, name)) {
     return run->key;
   }
 
-  const std::optional<store::RunKey> key = planned_key(store, name);
-  return key ? *key : find_run(store, name).key;
+  scheduler::PlanCatalog catalog(store);
+  const std::optional<plan::Run> run = find_planned_run(store, catalog, name);
+  return run ? catalog.key(*run) : find_run(store, name).key;
 }
 
 }  // namespace
+
+void copy_log(const process::Log& log, std::int64_t& offset, LogFollower::Listener& listener) {
+  constexpr std::int64_t block_size = 64 << 10;
+
+  if (offset < log.start) {
+    listener.skipped(log.start - offset);
+    offset = log.start;
+  }
+  for (std::string block; offset < log.size && !(block = log.read(offset, block_size)).empty();) {
+    listener.wrote(block);
+    offset += std::ssize(block);
+  }
+}
 
 // A store that is opened for reading may go on showing what it held then. A server's is kept for a
 // while all the same, since a connection is dear.
@@ -79,7 +74,8 @@ LogFollower::Sight LogFollower::read_store() {
   const process::JobFiles files(context_.store);
   const int last = std::min(progress.attempt, request_.attempt.value_or(progress.attempt));
   for (int attempt = attempt_; attempt <= last; ++attempt) {
-    sight.logs.push_back(find_attempt_log(*store, *sight.run, attempt, request_.step, files));
+    sight.logs.push_back(
+        only_step(find_attempt_log(*store, *sight.run, attempt, files), request_.step));
   }
   return sight;
 }
@@ -131,34 +127,27 @@ void LogFollower::hand_over(const AttemptLog& log, bool is_over) {
   if (looks_++ == 0) {
     listener_.began_attempt(log.attempt);
   }
-  for (const std::filesystem::path& file : log.files) {
-    copy_new_bytes(file);
+
+  // An attempt is recorded a moment before its log is made.
+  const bool is_elsewhere = !is_over && log.status == AttemptLog::Status::OnOtherHost && looks_ > 1;
+  if ((log.is_tail || is_elsewhere) && !std::exchange(has_told_of_tail_, true)) {
+    listener_.reads_tail(log);
   }
 
-  // An attempt is recorded a moment before its log is made, and a step may be yet to come.
-  const bool is_lacking = is_over ? log.status != AttemptLog::Status::Found
-                                  : log.status == AttemptLog::Status::OnOtherHost && looks_ > 1;
-  if (is_lacking && !std::exchange(has_told_lack_, true)) {
+  for (const process::Log& one : log.logs) {
+    copy_log(one, offsets_[one.name], listener_);
+  }
+  if (!is_over) {
+    return;
+  }
+
+  if (log.status != AttemptLog::Status::Found) {
     listener_.lacks(log);
   }
-
-  if (is_over) {
-    ++attempt_;
-    looks_ = 0;
-    has_told_lack_ = false;
-    offsets_.clear();
-  }
-}
-
-void LogFollower::copy_new_bytes(const std::filesystem::path& file) {
-  const support::Descriptor log(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
-  off_t& offset = offsets_[file];
-  std::array<char, 1 << 16> block{};
-
-  for (ssize_t size = 0; (size = ::pread(log.number(), block.data(), block.size(), offset)) > 0;) {
-    listener_.wrote({block.data(), static_cast<std::size_t>(size)});
-    offset += size;
-  }
+  ++attempt_;
+  looks_ = 0;
+  has_told_of_tail_ = false;
+  offsets_.clear();
 }
 
 }  // namespace pwc::operations

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <filesystem>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
@@ -29,6 +29,11 @@ class LogFollower {
     virtual void began_attempt(int attempt) = 0;
     virtual void wrote(std::string_view bytes) = 0;
 
+    // The attempt's files are not here, so its output comes from the store. That has only tails,
+    // and so bytes may be skipped.
+    virtual void reads_tail(const AttemptLog& log) = 0;
+    virtual void skipped(std::int64_t bytes) = 0;
+
     // The attempt's output cannot be read here, and the log's status says why.
     virtual void lacks(const AttemptLog& log) = 0;
   };
@@ -53,7 +58,6 @@ class LogFollower {
   std::shared_ptr<store::Store> open_store();
   Sight read_store();
   void hand_over(const AttemptLog& log, bool is_over);
-  void copy_new_bytes(const std::filesystem::path& file);
 
   Context context_;
   LogsRequest request_;
@@ -72,8 +76,11 @@ class LogFollower {
   // The rest is about the attempt that is being followed.
   int attempt_;
   int looks_ = 0;
-  bool has_told_lack_ = false;
-  std::map<std::filesystem::path, off_t> offsets_;
+  bool has_told_of_tail_ = false;
+  std::map<std::string, std::int64_t> offsets_;
 };
+
+// The listener gets the log from the offset on, and the offset is moved to its end.
+void copy_log(const process::Log& log, std::int64_t& offset, LogFollower::Listener& listener);
 
 }  // namespace pwc::operations

@@ -1,60 +1,93 @@
 #include "runtime/operations/logs.h"
 
-#include <unistd.h>
+#include <algorithm>
 
 #include "runtime/operations/lookup.h"
 
 namespace pwc::operations {
 namespace {
 
-LogLocation last_log_of(const store::Record& run, const process::JobFiles& files) {
-  const std::string& host = run.progress.host;
-  return {files.failure_log(run), host == process::host_name() ? "" : host};
-}
-
 // Only the last attempt's host is known of a run from a store of format 1.
-std::string host_of(store::Store& store, const store::Record& run, int attempt) {
+store::AttemptRecord record_of_attempt(store::Store& store, const store::Record& run, int attempt) {
   for (const store::AttemptRecord& record : store.attempt_log().of(run.row)) {
     if (record.attempt == attempt) {
-      return record.host;
+      return record;
     }
   }
-  return run.progress.host;
+  return {.host = run.progress.host};
+}
+
+std::string unless_this_host(const std::string& host) {
+  return host == process::host_name() ? "" : host;
+}
+
+std::optional<FailedCommand> failure_in(const AttemptLog& log, const store::Record& run) {
+  FailedCommand failure{run.progress.command,
+                        process::last_output(log.logs),
+                        {log.path, unless_this_host(run.progress.host), log.is_tail}};
+
+  if (const process::Log* step = process::failure_log(log.logs); step && !step->name.empty()) {
+    failure.log.path = process::step_folder_of(log.path) / (step->name + ".log");
+  }
+  return failure;
 }
 
 }  // namespace
 
 AttemptLog find_attempt_log(store::Store& store, const store::Record& run, int attempt,
-                            const std::string& step, const process::JobFiles& files) {
+                            const process::JobFiles& files) {
   AttemptLog log{.attempt = attempt, .path = files.log(run, attempt)};
 
-  log.files = process::with_step_logs(log.path, step);
-  std::erase_if(log.files, [](const std::filesystem::path& file) {
-    return ::access(file.c_str(), R_OK) != 0;
-  });
+  log.logs = process::log_files(log.path);
+  if (!log.logs.empty()) {
+    return log;
+  }
 
-  if (!log.files.empty()) {
-    log.status = AttemptLog::Status::Found;
-  } else if (std::filesystem::exists(log.path)) {
-    log.status = AttemptLog::Status::NoSuchStep;
-  } else {
-    log.host = host_of(store, run, attempt);
-    log.status = log.host == process::host_name() ? AttemptLog::Status::Gone
-                                                  : AttemptLog::Status::OnOtherHost;
+  const store::AttemptRecord record = record_of_attempt(store, run, attempt);
+  log.host = unless_this_host(record.host);
+  log.logs = process::log_tails(store.attempt_log(), run.row, attempt);
+  log.is_tail = !log.logs.empty();
+
+  if (!log.is_tail && !record.is_silent) {
+    log.status = log.host.empty() ? AttemptLog::Status::Gone : AttemptLog::Status::OnOtherHost;
   }
   return log;
 }
 
-std::optional<FailedCommand> failed_command(const store::Record& run,
+AttemptLog only_step(AttemptLog log, const std::string& step) {
+  if (step.empty() || log.status != AttemptLog::Status::Found) {
+    return log;
+  }
+
+  const std::string label = process::step_label(step);
+  std::erase_if(log.logs, [&](const process::Log& one) { return one.step() != label; });
+  if (log.logs.empty()) {
+    log.status = AttemptLog::Status::NoSuchStep;
+  }
+  return log;
+}
+
+std::optional<FailedCommand> failed_command(store::Store& store, const store::Record& run,
                                             const process::JobFiles& files) {
   if (run.progress.command.empty()) {
     return std::nullopt;
   }
-  return FailedCommand{run.progress.command, files.log_tail(run), last_log_of(run, files)};
+  return failure_in(find_attempt_log(store, run, run.progress.attempt, files), run);
+}
+
+std::optional<FailedCommand> own_failed_command(const store::Record& run,
+                                                const process::JobFiles& files) {
+  if (run.progress.command.empty()) {
+    return std::nullopt;
+  }
+
+  const std::filesystem::path path = files.log(run);
+  return failure_in({.path = path, .logs = process::log_files(path)}, run);
 }
 
 Logs find_logs(const Context& context, const LogsRequest& request) {
   const auto store = open_existing_store(context, store::Purpose::Read);
+  const store::Transaction reading(*store, store::Store::Access::Read);
   Logs logs{find_run(*store, request.run)};
 
   const int first = request.attempt.value_or(1);
@@ -65,9 +98,29 @@ Logs find_logs(const Context& context, const LogsRequest& request) {
 
   const process::JobFiles files(context.store);
   for (int attempt = first; attempt <= last; ++attempt) {
-    logs.attempts.push_back(find_attempt_log(*store, logs.run, attempt, request.step, files));
+    logs.attempts.push_back(
+        only_step(find_attempt_log(*store, logs.run, attempt, files), request.step));
   }
   return logs;
+}
+
+// The tails go a date at a time, so that a runtime at work is never locked out for long.
+bool prune_tails(store::Store& store, store::ProjectId project, time::Day before) {
+  constexpr std::int64_t pieces_a_turn = 50'000;
+  std::int64_t since_pause = 0;
+
+  const std::vector<time::Day> dates = store.attempt_log().dates_with_tails(project, before);
+  for (const time::Day date : dates) {
+    store::Transaction transaction(store);
+    since_pause += store.attempt_log().remove_tails(project, date);
+    transaction.commit();
+
+    if (since_pause >= pieces_a_turn) {
+      store.give_way();
+      since_pause = 0;
+    }
+  }
+  return !dates.empty();
 }
 
 }  // namespace pwc::operations

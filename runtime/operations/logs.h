@@ -8,6 +8,7 @@
 
 #include "runtime/operations/context.h"
 #include "runtime/process/job_files.h"
+#include "runtime/process/log.h"
 
 namespace pwc::operations {
 
@@ -16,6 +17,9 @@ struct LogLocation {
 
   // This is empty if the log is on this host.
   std::string host;
+
+  // The file cannot be read here, so what is shown of it is from its tail in the store.
+  bool is_tail = false;
 };
 
 struct FailedCommand {
@@ -24,9 +28,12 @@ struct FailedCommand {
   LogLocation log;
 };
 
-// There is none unless a command of the run's last attempt failed.
-std::optional<FailedCommand> failed_command(const store::Record& run,
+// There is none unless a command of the run's last attempt failed. The second is for the runtime
+// that ran it, which has the files.
+std::optional<FailedCommand> failed_command(store::Store& store, const store::Record& run,
                                             const process::JobFiles& files);
+std::optional<FailedCommand> own_failed_command(const store::Record& run,
+                                                const process::JobFiles& files);
 
 struct LogsRequest {
   RunName run;
@@ -37,6 +44,7 @@ struct LogsRequest {
 };
 
 struct AttemptLog {
+  // With the last two, the files are not here and the store has no tail of them.
   enum class Status : std::uint8_t { Found, NoSuchStep, OnOtherHost, Gone };
 
   int attempt = 0;
@@ -45,15 +53,19 @@ struct AttemptLog {
   // This is where the attempt's own log belongs.
   std::filesystem::path path;
 
-  // These files hold the output that was asked for, in order. They may be larger than the memory.
-  std::vector<std::filesystem::path> files;
+  // These hold the output, in order. They are the store's tails if the files are not here.
+  std::vector<process::Log> logs;
+  bool is_tail = false;
 
-  // This says where the attempt ran, if its log is not there.
+  // If the files are not here and the attempt ran on another host, this is that host.
   std::string host;
 };
 
 AttemptLog find_attempt_log(store::Store& store, const store::Record& run, int attempt,
-                            const std::string& step, const process::JobFiles& files);
+                            const process::JobFiles& files);
+
+// The step is only compared with the names of the logs. The empty one means all.
+AttemptLog only_step(AttemptLog log, const std::string& step);
 
 struct Logs {
   store::Record run;
@@ -63,5 +75,9 @@ struct Logs {
 };
 
 Logs find_logs(const Context& context, const LogsRequest& request);
+
+// The tails of earlier dates go as the files do, also for runs whose records stay. The result
+// says whether there were any.
+bool prune_tails(store::Store& store, store::ProjectId project, time::Day before);
 
 }  // namespace pwc::operations

@@ -124,7 +124,8 @@ class OverviewBuilder {
 
     for (const store::Record& record : unfinished_) {
       if (store::is_failure(record.progress.state) && result_.failures.size() < max_failures) {
-        result_.failures.push_back({reader_.status_of(record), failed_command(record, files)});
+        result_.failures.push_back(
+            {reader_.status_of(record), failed_command(reader_.store(), record, files)});
       }
     }
   }

@@ -54,7 +54,7 @@ Summary summarise(std::span<const store::Record> unfinished, StatusReader& reade
     summary.failures = root_failures(unfinished, reader.catalog(), reader.store());
   }
   if (!summary.failures.empty()) {
-    summary.worst_command = failed_command(summary.failures.front().record, files);
+    summary.worst_command = failed_command(reader.store(), summary.failures.front().record, files);
   }
   return summary;
 }

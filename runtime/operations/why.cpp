@@ -1,5 +1,6 @@
 #include "runtime/operations/why.h"
 
+#include <functional>
 #include <map>
 #include <set>
 
@@ -40,18 +41,63 @@ class LimitUse {
   std::map<std::string, Use> jobs_;
 };
 
-class WaitExplainer {
+// This is what `why` can do beyond reading the store: look for data, and read logs.
+class Surroundings {
  public:
-  WaitExplainer(const Context& context, store::Store& store, scheduler::Graph& graph)
-      : store_(store),
-        graph_(graph),
-        files_(context.store),
+  explicit Surroundings(const Context& context)
+      : files_(context.store),
         probe_(context.mounts, loop_,
                [this](scheduler::ProbeId probe_id, const std::string& path,
                       scheduler::ProbeResult result) {
-                 is_answered_ = !watcher_.saw(probe_id, path, std::move(result), now_).empty();
-               }),
-        watcher_(probe_) {
+                 is_answered_ = !watcher_.saw(probe_id, path, std::move(result), {}).empty();
+               }) {
+    loop_.on_interrupt([] { throw Error(Error::Kind::Interrupted, "interrupted"); });
+  }
+
+  void await_answers() {
+    for (is_answered_ = false; !is_answered_;) {
+      loop_.wait(std::chrono::seconds(1));
+    }
+  }
+
+  const process::JobFiles& files() const { return files_; }
+
+  scheduler::InputWatcher& watcher() { return watcher_; }
+
+ private:
+  process::JobFiles files_;
+  process::EventLoop loop_;
+  process::ProbeSet probe_;
+  scheduler::InputWatcher watcher_{probe_};
+  bool is_answered_ = false;
+};
+
+// This takes all data to be there. What a run then lacks, it lacks whatever a look would find.
+class HopefulProbe final : public scheduler::Probe {
+ public:
+  scheduler::ProbeId probe_for(const plan::Plan& /*plan*/) override { return {}; }
+
+  void look(scheduler::ProbeId /*probe_id*/, std::vector<std::string> asked) override {
+    paths.insert(paths.end(), asked.begin(), asked.end());
+  }
+
+  void answer(scheduler::InputWatcher& watcher) {
+    for (; answered_ < paths.size(); ++answered_) {
+      watcher.saw({}, paths[answered_], {scheduler::ProbeResult::Kind::Present}, {});
+    }
+  }
+
+  std::vector<std::string> paths;
+
+ private:
+  std::size_t answered_ = 0;
+};
+
+class WaitExplainer {
+ public:
+  // Without surroundings, it keeps to the store.
+  WaitExplainer(store::Store& store, scheduler::Graph& graph, Surroundings* surroundings)
+      : store_(store), graph_(graph), surroundings_(surroundings) {
     for (const store::Record& record : store.waiting()) {
       if (record.progress.created) {
         throttle_for(record.progress).add(record);
@@ -60,8 +106,6 @@ class WaitExplainer {
     for (const store::Record& record : store.running()) {
       concurrency_.add(record);
     }
-
-    loop_.on_interrupt([] { throw Error(Error::Kind::Interrupted, "interrupted"); });
   }
 
   void explain(NodeId root, const Visit<WhyLine>& visit) {
@@ -120,12 +164,20 @@ class WaitExplainer {
 
     if (record.progress.state == store::State::Waiting) {
       add_reasons_to_wait(id);
-    } else if (record.progress.state != store::State::Running) {
-      add_if_any(failed_command(record, files_));
-    } else if (!store_.is_alive(record.progress.owner)) {
+    } else if (record.progress.state == store::State::Running &&
+               !store_.is_alive(record.progress.owner)) {
       add(LostRuntime());
     }
 
+    if (surroundings_ != nullptr) {
+      add_last_attempt(record);
+    }
+  }
+
+  void add_last_attempt(const store::Record& record) {
+    if (record.progress.state > store::State::Running) {
+      add_if_any(failed_command(store_, record, surroundings_->files()));
+    }
     if (std::vector<Step> steps = steps_of(store_, record); !steps.empty()) {
       found_.insert(found_.begin(), Branch{{std::move(steps)}});
     }
@@ -153,7 +205,13 @@ class WaitExplainer {
       return;
     }
 
-    add_missing_data(id);
+    std::optional<UnseenData> unseen;
+    if (surroundings_ != nullptr) {
+      add_missing_data(id);
+    } else {
+      unseen = add_recorded_data(id);
+    }
+
     if (action != nullptr && action->controls.concurrency >= 0) {
       add_if_any(concurrency_.if_reached(job, action->controls.concurrency));
     }
@@ -165,8 +223,10 @@ class WaitExplainer {
       const scheduler::PlanCatalog& catalog = graph_.catalog();
       add(CanStart{scheduler::placement_of(catalog, node.run),
                    scheduler::gives_way(catalog.plan(node.run), catalog.local(node.run),
-                                        node.progress(), now_)});
+                                        node.progress(), now_),
+                   unseen.has_value()});
     }
+    add_if_any(unseen);
   }
 
   // Each product is followed once, however many runs lack it.
@@ -195,33 +255,60 @@ class WaitExplainer {
     }
   }
 
-  // The runtime may have had other mounts, so what it last saw is given too.
-  void add_missing_data(NodeId id) {
-    const store::Progress& progress = graph_[id].progress();
-    const store::Time created = progress.created.value_or(now_);
+  // The result is the reasons that were added.
+  std::vector<scheduler::InputReason> add_input_reasons(
+      NodeId id, scheduler::InputWatcher& watcher, const std::function<void()>& await_answers) {
+    const store::Time created = graph_[id].progress().created.value_or(now_);
+    const auto check = [&] {
+      return scheduler::check_inputs(graph_, id, watcher, {}, created, now_ - created);
+    };
 
-    scheduler::InputStatus inputs =
-        scheduler::check_inputs(graph_, id, watcher_, {}, created, now_ - created);
-    while (inputs.kind == scheduler::InputStatus::Kind::Pending) {
-      watcher_.ask();
-      for (is_answered_ = false; !is_answered_;) {
-        loop_.wait(std::chrono::seconds(1));
-      }
-      inputs = scheduler::check_inputs(graph_, id, watcher_, {}, created, now_ - created);
+    scheduler::InputStatus inputs = check();
+    for (; inputs.kind == scheduler::InputStatus::Kind::Pending; inputs = check()) {
+      watcher.ask();
+      await_answers();
     }
 
     for (const scheduler::InputReason& reason : inputs.reasons) {
       add(reason);
     }
-    if (!inputs.reasons.empty() && !progress.note.empty() &&
-        !progress.note.starts_with(scheduler::describe(inputs.reasons.front()))) {
-      add(RecordedNote{progress.note});
+    return std::move(inputs.reasons);
+  }
+
+  // The runtime may have had other mounts, so what it last saw is given too.
+  void add_missing_data(NodeId id) {
+    const store::Progress& progress = graph_[id].progress();
+    const auto reasons =
+        add_input_reasons(id, surroundings_->watcher(), [&] { surroundings_->await_answers(); });
+
+    if (!reasons.empty() && !progress.note.empty() &&
+        !progress.note.starts_with(scheduler::describe(reasons.front()))) {
+      add(RecordedLook{progress.note, progress.noted});
     }
+  }
+
+  // The result is the data of which nothing is known.
+  std::optional<UnseenData> add_recorded_data(NodeId id) {
+    HopefulProbe probe;
+    scheduler::InputWatcher watcher(probe);
+    const auto reasons = add_input_reasons(id, watcher, [&] { probe.answer(watcher); });
+    if (probe.paths.empty()) {
+      return std::nullopt;
+    }
+
+    const store::Progress& progress = graph_[id].progress();
+    if (!progress.noted && !scheduler::lacks_data(progress)) {
+      return UnseenData{probe.paths.front(), probe.paths.size() - 1};
+    }
+    if (reasons.empty() || progress.note != scheduler::describe(reasons.front())) {
+      add(RecordedLook{progress.note, progress.noted});
+    }
+    return std::nullopt;
   }
 
   store::Store& store_;
   scheduler::Graph& graph_;
-  process::JobFiles files_;
+  Surroundings* surroundings_;
   store::Time now_ = store::wall_time();
   LimitUse throttles_{CoordinatorLimit::Kind::Throttle};
   LimitUse backfill_throttles_{CoordinatorLimit::Kind::Throttle};
@@ -234,12 +321,21 @@ class WaitExplainer {
 
   // These are the lines about the run that is being followed.
   std::vector<Branch> found_;
-
-  process::EventLoop loop_;
-  process::ProbeSet probe_;
-  scheduler::InputWatcher watcher_;
-  bool is_answered_ = false;
 };
+
+void explain_wait(store::Store& store, const store::Record& record, Surroundings* surroundings,
+                  const Visit<WhyLine>& visit) {
+  scheduler::PlanCatalog catalog(store);
+  const std::optional<plan::Run> run = catalog.run_of(record);
+  if (!run) {
+    visit({orphan_of(catalog, record), 1});
+    return;
+  }
+
+  scheduler::History history(&store);
+  scheduler::Graph graph(catalog, history);
+  WaitExplainer(store, graph, surroundings).explain(graph.select({&*run, 1}).front(), visit);
+}
 
 }  // namespace
 
@@ -250,16 +346,12 @@ void why(const Context& context, const RunName& name, const Visit<WhyLine>& visi
   const store::Record record = find_run(*store, name);
   visit({RootRun{record.id, record.progress.state, record.progress.note}});
 
-  scheduler::PlanCatalog catalog(*store);
-  const std::optional<plan::Run> run = catalog.run_of(record);
-  if (!run) {
-    visit({orphan_of(catalog, record), 1});
-    return;
-  }
+  Surroundings surroundings(context);
+  explain_wait(*store, record, &surroundings, visit);
+}
 
-  scheduler::History history(store.get());
-  scheduler::Graph graph(catalog, history);
-  WaitExplainer(context, *store, graph).explain(graph.select({&*run, 1}).front(), visit);
+void why_as_recorded(store::Store& store, const store::Record& run, const Visit<WhyLine>& visit) {
+  explain_wait(store, run, nullptr, visit);
 }
 
 }  // namespace pwc::operations

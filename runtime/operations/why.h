@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -43,6 +44,21 @@ struct CanStart {
 
   // It is part of a backfill, so today's runs go first.
   bool gives_way = false;
+
+  // An UnseenData goes with this.
+  bool needs_unseen_data = false;
+};
+
+// A runtime wrote this note when it looked for the run's data, and none has found otherwise since.
+struct RecordedLook {
+  std::string note;
+  std::optional<store::Time> since;
+};
+
+// The run needs outside data, which was not looked for. No runtime has noted that it is missing.
+struct UnseenData {
+  std::string path;
+  std::size_t more = 0;
 };
 
 // The run is recorded as running, and its runtime has died.
@@ -63,7 +79,7 @@ struct WhyLine {
   using Fact =
       std::variant<RootRun, Orphan, std::vector<Step>, FailedCommand, LostRuntime, UnregisteredRun,
                    TimeWait, CoordinatorLimit, UnmetNeed, RepeatedNeed, scheduler::InputReason,
-                   RecordedNote, PausedJob, scheduler::PoolUse, CanStart>;
+                   RecordedLook, UnseenData, PausedJob, scheduler::PoolUse, CanStart>;
 
   Fact fact;
   std::size_t depth = 0;
@@ -72,5 +88,9 @@ struct WhyLine {
 // This follows a run's wait to its roots, depth first, and each run once. It looks for missing data
 // afresh, and for that it makes the process's one process::EventLoop.
 void why(const Context& context, const RunName& name, const Visit<WhyLine>& visit);
+
+// This does so from the store alone, within the caller's transaction and on any thread. It leaves
+// out the RootRun, steps and failed commands. Of outside data it gives what runtimes have recorded.
+void why_as_recorded(store::Store& store, const store::Record& run, const Visit<WhyLine>& visit);
 
 }  // namespace pwc::operations

@@ -14,6 +14,7 @@ pwc_library(pwc_process
     lease_watchdog.cpp
     leftover_killer.cpp
     local_probe.cpp
+    log.cpp
     log_folder.cpp
     log_writer.cpp
     mail.cpp
@@ -28,6 +29,7 @@ pwc_library(pwc_process
     shared_listing.cpp
     spawn.cpp
     table_uri.cpp
+    tail_keeper.cpp
     termination.cpp
     tool_runner.cpp
   USES pwc_scheduler nlohmann_json::nlohmann_json static::xxhash Threads::Threads)

@@ -13,7 +13,6 @@
 
 #include "runtime/process/log_folder.h"
 #include "runtime/support/files.h"
-#include "runtime/support/utf8.h"
 
 namespace pwc::process {
 namespace {
@@ -121,38 +120,6 @@ void JobFiles::create_workflow_folders(const fs::path& log) const {
   }
 }
 
-fs::path JobFiles::failure_log(const store::Record& record) const {
-  const fs::path steps = step_folder_of(log(record));
-  std::error_code absent;
-  const fs::path step = steps / fs::read_symlink(steps / failed_step_link, absent);
-  return fs::is_regular_file(step, absent) ? step : log(record);
-}
-
-std::string JobFiles::log_tail(const store::Record& record) const {
-  constexpr off_t max_bytes = 4000;
-  constexpr int max_lines = 20;
-
-  const support::Descriptor file(::open(failure_log(record).c_str(), O_RDONLY | O_CLOEXEC));
-  ::lseek(file.number(), -max_bytes, SEEK_END);
-  std::string tail = support::read_rest(file.number());
-  if (tail.ends_with('\n')) {
-    tail.pop_back();
-  }
-
-  std::size_t start = tail.size();
-  for (int lines = 0; start > 0; --start) {
-    if (tail[start - 1] == '\n' && ++lines == max_lines) {
-      break;
-    }
-  }
-
-  // The cut may have fallen within a character.
-  while (start < tail.size() && support::continues_character(tail[start])) {
-    ++start;
-  }
-  return tail.substr(start);
-}
-
 // An action's id and date can change with the plan, but its key cannot.
 std::string run_stem(const store::Record& record) {
   return fmt::format("{}/{}.{}",
@@ -217,26 +184,13 @@ fs::path step_folder_of(const fs::path& log) {
 }
 
 // The end of a long path says more than its start.
-std::string step_file_name(int number, std::string_view step) {
+std::string step_label(std::string_view step) {
   constexpr std::size_t max_size = 120;
-  return fmt::format("{:04}-{}", number,
-                     file_name_for(step.substr(step.size() - std::min(step.size(), max_size))));
+  return file_name_for(step.substr(step.size() - std::min(step.size(), max_size)));
 }
 
-std::vector<fs::path> with_step_logs(const fs::path& log, const std::string& step) {
-  const auto name_in = [](const std::string& file) { return file.substr(file.find('-') + 1); };
-
-  std::vector<fs::path> logs = entries_of(step_folder_of(log));
-  std::erase_if(logs, [&](const fs::path& path) {
-    return path.extension() != ".log" ||
-           (!step.empty() && name_in(path.stem()) != name_in(step_file_name(0, step)));
-  });
-  std::ranges::sort(logs);
-
-  if (step.empty()) {
-    logs.insert(logs.begin(), log);
-  }
-  return logs;
+std::string step_file_name(int number, std::string_view step) {
+  return fmt::format("{:04}-{}", number, step_label(step));
 }
 
 support::Descriptor create_file(const fs::path& path, int flags, mode_t mode) {

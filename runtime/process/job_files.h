@@ -32,12 +32,8 @@ class JobFiles {
 
   std::filesystem::path log(const store::Record& record, int attempt) const;
 
-  // These two read from the last attempt.
+  // This is the last attempt's.
   std::filesystem::path log(const store::Record& record) const;
-  std::string log_tail(const store::Record& record) const;
-
-  // The result is the log of the step that failed the run, or else the attempt's.
-  std::filesystem::path failure_log(const store::Record& record) const;
 
  private:
   std::filesystem::path root_of(const store::Record& record) const;
@@ -79,13 +75,11 @@ std::filesystem::path step_folder_of(const std::filesystem::path& log);
 // A link of this name in that folder leads to the log of the step that failed the run.
 constexpr const char* failed_step_link = "failed";
 
+// The names of a step's files end in this.
+std::string step_label(std::string_view step);
+
 // A step's log and working folder have this name. The step is the attempt's `number`th to start.
 std::string step_file_name(int number, std::string_view step);
-
-// The attempt's log comes first, then its steps' in the order of starting. With `step`, only that
-// step's logs are given.
-std::vector<std::filesystem::path> with_step_logs(const std::filesystem::path& log,
-                                                  const std::string& step = "");
 
 // The file's folder is made too. A failure is thrown as a std::system_error.
 support::Descriptor create_file(const std::filesystem::path& path, int flags, mode_t mode);

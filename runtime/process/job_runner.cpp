@@ -49,12 +49,13 @@ std::string with_secrets_revealed(std::string url) {
 }  // namespace
 
 JobRunner::JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier,
-                     LeaseWatchdog& watchdog, StartDriver start_driver, store::Duration time_limit,
-                     OnFinished on_finished, OnWarning on_warning)
+                     LeaseWatchdog& watchdog, TailKeeper& tails, StartDriver start_driver,
+                     store::Duration time_limit, OnFinished on_finished, OnWarning on_warning)
     : files_(files),
       loop_(loop),
       notifier_(notifier),
       watchdog_(watchdog),
+      tails_(tails),
       start_driver_(std::move(start_driver)),
       default_time_limit_(time_limit),
       on_finished_(std::move(on_finished)),
@@ -120,6 +121,7 @@ void JobRunner::begin(Job& job, scheduler::Attempt attempt) {
     job.log_path = files_.create_log(job.record);
     job.environment = environment_of(job, attempt.run);
     watchdog_.watch(job.record, job.log_path);
+    tails_.watch(job.record, job.log_path);
     if (!may_go_on(job)) {
       return;
     }
@@ -319,6 +321,8 @@ void JobRunner::see_out(Job& job) {
   }
   outcome.note = job.redactor->redact(outcome.note);
   outcome.command = job.redactor->redact(outcome.command);
+  tails_.finish(row, job.log_path, outcome);
+
   jobs_.erase(row);
   on_finished_(row, std::move(outcome));
 }

@@ -15,6 +15,7 @@
 #include "runtime/process/leftover_killer.h"
 #include "runtime/process/notifier.h"
 #include "runtime/process/scripts.h"
+#include "runtime/process/tail_keeper.h"
 #include "runtime/scheduler/services.h"
 
 namespace pwc::process {
@@ -27,8 +28,8 @@ class JobRunner final : public scheduler::Runner {
 
   // `time_limit` is for runs that the plan sets none for. 0 is no limit.
   JobRunner(const JobFiles& files, EventLoop& loop, Notifier& notifier, LeaseWatchdog& watchdog,
-            StartDriver start_driver, store::Duration time_limit, OnFinished on_finished,
-            OnWarning on_warning);
+            TailKeeper& tails, StartDriver start_driver, store::Duration time_limit,
+            OnFinished on_finished, OnWarning on_warning);
 
   void start(scheduler::Attempt attempt) override;
   void reclaim(const store::Record& record) override;
@@ -105,6 +106,7 @@ class JobRunner final : public scheduler::Runner {
   EventLoop& loop_;
   Notifier& notifier_;
   LeaseWatchdog& watchdog_;
+  TailKeeper& tails_;
   StartDriver start_driver_;
   store::Duration default_time_limit_;
   OnFinished on_finished_;

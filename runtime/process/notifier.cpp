@@ -7,6 +7,7 @@
 
 #include "runtime/el/secrets.h"
 #include "runtime/plan/hook_settings.h"
+#include "runtime/process/log.h"
 #include "runtime/support/escapes.h"
 #include "runtime/support/json.h"
 
@@ -50,7 +51,7 @@ void Notifier::mail(const Notification& notification, const store::Record& recor
       fmt::format("{} on {}.\nLog: {}\n", mail.subject, host_name(), files_.log(record).string());
   if (!notification.has_succeeded) {
     mail.body += fmt::format("\n$ {}\n{}\n\nIt {}.\n", record.progress.command,
-                             files_.log_tail(record), record.progress.note);
+                             last_output(log_files(files_.log(record))), record.progress.note);
   }
 
   sender_.mail(*notification.plan, mail, warn_about("the mail about " + record.id));

@@ -7,5 +7,6 @@ pwc_library(pwc_report
     prometheus.cpp
     status_rows.cpp
     status_wording.cpp
+    why_wording.cpp
     wording.cpp
   USES pwc_operations nlohmann_json::nlohmann_json)

@@ -126,6 +126,26 @@ std::string format_location(const operations::LogLocation& log) {
   return log.path.string() + (log.host.empty() ? "" : " on the host " + log.host);
 }
 
+std::string describe_source(const operations::AttemptLog& log) {
+  using enum operations::AttemptLog::Status;
+  const std::string place = format_location({log.path, log.host});
+
+  if (log.is_tail) {
+    return fmt::format("this is the log's tail, from the store; the file {} {}",
+                       log.host.empty() ? "cannot be read:" : "is", place);
+  }
+  if (log.status == OnOtherHost) {
+    return "the log is not on this host, and the store has none of it; it is " + place;
+  }
+  return log.status == Gone ? "the log is gone: " + place : "";
+}
+
+std::string describe_lack(const operations::AttemptLog& log, const std::string& step) {
+  return log.status == operations::AttemptLog::Status::NoSuchStep
+             ? fmt::format("no step `{}` was started", step)
+             : describe_source(log);
+}
+
 std::string format_failure(const std::optional<operations::FailedCommand>& failure,
                            std::string_view margin) {
   if (!failure) {
@@ -135,8 +155,9 @@ std::string format_failure(const std::optional<operations::FailedCommand>& failu
   std::string command = support::indented(failure->command, "  ");
   command.front() = '$';
   return support::indented(
-      fmt::format("{}{}log: {}", command, support::indented(failure->log_tail, "| "),
-                  format_location(failure->log)),
+      fmt::format("{}{}log: {}{}", command, support::indented(failure->log_tail, "| "),
+                  format_location(failure->log),
+                  failure->log.is_tail ? " (these lines are from its tail in the store)" : ""),
       margin);
 }
 

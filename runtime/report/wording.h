@@ -27,6 +27,11 @@ std::string note_of(const operations::Step& step);
 
 std::string format_location(const operations::LogLocation& log);
 
+// The first says that a tail is read, or why nothing can be, and is empty if the files are here.
+// The second is for a log that was not found.
+std::string describe_source(const operations::AttemptLog& log);
+std::string describe_lack(const operations::AttemptLog& log, const std::string& step);
+
 // This shows the command, the end of its output and the log's path, or nothing if there is none.
 std::string format_failure(const std::optional<operations::FailedCommand>& failure,
                            std::string_view margin);

@@ -32,7 +32,8 @@ void log_attempt(store::Store& store, const Record& record, const plan::Plan* pl
       .finished = std::max(started, finished),
       .host = progress.host,
       .note = outcome.note,
-      .work = plan != nullptr ? std::optional(work_digest(*plan, run)) : std::nullopt};
+      .work = plan != nullptr ? std::optional(work_digest(*plan, run)) : std::nullopt,
+      .is_silent = outcome.is_silent};
   store.attempt_log().add(record.row, attempt);
 
   // An attempt that went on from the steps of an earlier one did only a part of the work.

@@ -293,6 +293,7 @@ Phase Scheduler::accept_inputs(NodeId id, InputStatus inputs) {
 void Scheduler::set_note(NodeId id, std::string note) {
   if (note != graph_[id].progress().note) {
     Progress progress = graph_[id].progress();
+    progress.noted = note.empty() ? std::nullopt : std::optional(now_);
     progress.note = std::move(note);
     progress.command.clear();
     save(id, std::move(progress));

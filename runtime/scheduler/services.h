@@ -50,8 +50,9 @@ struct Outcome {
   std::string note;
   std::string command;
 
-  // These are the last pieces of the attempt's logs.
+  // These are the last pieces of the attempt's logs. It is silent if they are known to be empty.
   std::vector<store::LogPiece> log_pieces;
+  bool is_silent = false;
 };
 
 struct Notification {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/store/log_tail.h"
+#include "runtime/store/projects.h"
 #include "runtime/store/record.h"
 
 namespace pwc::store {
@@ -28,6 +29,9 @@ struct AttemptRecord {
   // This is the digest of what the attempt was to do. One whose runtime died has none.
   std::optional<std::int64_t> work;
 
+  // The attempt is known to have written nothing, which is why it has no tail.
+  bool is_silent = false;
+
   bool operator==(const AttemptRecord&) const = default;
 };
 
@@ -45,6 +49,11 @@ class AttemptLog {
 
   // The tails come in the order of their names. A log that is empty has none.
   virtual std::vector<LogTail> tails(RowId row, std::int32_t attempt) = 0;
+
+  // These are for pruning a project's tails, but for those of runs that are running. The second
+  // gives the number of pieces.
+  virtual std::vector<time::Day> dates_with_tails(ProjectId project, time::Day before) = 0;
+  virtual std::int64_t remove_tails(ProjectId project, time::Day date) = 0;
 };
 
 }  // namespace pwc::store

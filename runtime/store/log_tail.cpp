@@ -31,19 +31,11 @@ std::string unpack_piece(const std::string& data, std::int64_t size) {
 void join_piece(std::vector<LogTail>& tails, LogTail piece) {
   if (tails.empty() || tails.back().name != piece.name) {
     tails.push_back(std::move(piece));
-    return;
+  } else if (tails.back().start + std::ssize(tails.back().bytes) == piece.start) {
+    tails.back().bytes += piece.bytes;
+  } else {
+    tails.back() = std::move(piece);
   }
-
-  LogTail& tail = tails.back();
-  if (tail.start + std::ssize(tail.bytes) != piece.start) {
-    tail = std::move(piece);
-    return;
-  }
-
-  tail.bytes += piece.bytes;
-  const std::int64_t excess = std::max<std::int64_t>(std::ssize(tail.bytes) - max_tail_bytes, 0);
-  tail.bytes.erase(0, excess);
-  tail.start += excess;
 }
 
 }  // namespace pwc::store

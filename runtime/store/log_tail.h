@@ -9,6 +9,7 @@
 
 namespace pwc::store {
 
+// No piece is longer, and one goes once so much has been written after it.
 constexpr std::int64_t max_tail_bytes = 64 << 10;
 
 struct LogTail {
@@ -34,7 +35,7 @@ struct LogPiece {
 std::string pack_piece(const std::string& bytes);
 std::string unpack_piece(const std::string& data, std::int64_t size);
 
-// The pieces come by name and offset. What lies before a gap, or past the bound, is dropped.
+// The pieces come by name and offset. What lies before a gap is dropped.
 void join_piece(std::vector<LogTail>& tails, LogTail piece);
 
 }  // namespace pwc::store

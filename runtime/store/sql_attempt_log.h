@@ -20,6 +20,7 @@ CREATE TABLE IF NOT EXISTS pwc_attempts (
   host {text} NOT NULL,
   note {text} NOT NULL,
   work BIGINT,
+  is_silent BOOLEAN NOT NULL DEFAULT 0,
   PRIMARY KEY (run, attempt)
 ) {keyed};
 
@@ -40,14 +41,14 @@ class SqlAttemptLog final : public AttemptLog {
   explicit SqlAttemptLog(Database& database) : database_(database) {}
 
   void add(RowId row, const AttemptRecord& attempt) override {
-    database_.run("REPLACE INTO pwc_attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row, attempt.attempt,
-                  attempt.state, attempt.started, attempt.finished, attempt.host, attempt.note,
-                  attempt.work);
+    database_.run("REPLACE INTO pwc_attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row,
+                  attempt.attempt, attempt.state, attempt.started, attempt.finished, attempt.host,
+                  attempt.note, attempt.work, attempt.is_silent);
   }
 
   std::vector<AttemptRecord> of(RowId row) override {
     auto rows = database_.query(
-        "SELECT attempt, state, started, finished, host, note, work FROM pwc_attempts"
+        "SELECT attempt, state, started, finished, host, note, work, is_silent FROM pwc_attempts"
         " WHERE run = ? ORDER BY attempt",
         row);
 
@@ -55,7 +56,8 @@ class SqlAttemptLog final : public AttemptLog {
     while (rows.next()) {
       RowReader columns(database_, rows);
       attempts.push_back({columns.count(), columns.state(), columns.time(), columns.time(),
-                          columns.bytes(), columns.bytes(), columns.optional_integer()});
+                          columns.bytes(), columns.bytes(), columns.optional_integer(),
+                          columns.integer() != 0});
     }
     return attempts;
   }
@@ -86,6 +88,26 @@ class SqlAttemptLog final : public AttemptLog {
                          unpack_piece(rows.bytes(3), rows.integer(2)), rows.integer(4) != 0});
     }
     return tails;
+  }
+
+  std::vector<time::Day> dates_with_tails(ProjectId project, time::Day before) override {
+    auto rows = database_.query(
+        "SELECT DISTINCT date FROM pwc_runs WHERE run IN (SELECT run FROM pwc_log_pieces)"
+        " AND date + 0 < ? AND state <> 1 AND " PWC_OF_JOB("project") " = ?",
+        before, project);
+
+    std::vector<time::Day> dates;
+    while (rows.next()) {
+      dates.push_back(rows.integer(0));
+    }
+    return dates;
+  }
+
+  std::int64_t remove_tails(ProjectId project, time::Day date) override {
+    return database_.run(
+        "DELETE FROM pwc_log_pieces WHERE run IN (SELECT run FROM pwc_runs WHERE date = ?"
+        " AND state <> 1 AND " PWC_OF_JOB("project") " = ?)",
+        date, project);
   }
 
  private:

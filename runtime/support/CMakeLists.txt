@@ -3,6 +3,7 @@ pwc_library(pwc_support
     escapes.cpp
     files.cpp
     near_match.cpp
+    plain_output.cpp
     properties.cpp
     prose.cpp
     shell_words.cpp

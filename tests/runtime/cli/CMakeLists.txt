@@ -1,6 +1,6 @@
 set(suites actions alerts changed chaos clients control forecast fs holds hooks inputs jobs joins
            kill leftovers logs metrics migration mysql name_node operating patriot pools probes
-           projects promise rerun resume secrets ssh store store_files worker)
+           projects promise rerun resume secrets ssh store store_files tails worker)
 
 # The promise about size holds for what is shipped.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT PWC_SANITIZE)

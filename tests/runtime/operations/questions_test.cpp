@@ -179,7 +179,7 @@ TEST_F(Questions, LogsAreFoundOrSaidToBeGone) {
   EXPECT_EQ(gone.status, AttemptLog::Status::Gone);
 
   process::JobFiles(context_.store).create_log(world_.record(name.id));
-  EXPECT_THAT(find_logs(context_, {name}).attempts.at(0).files, ElementsAre(gone.path));
+  EXPECT_EQ(find_logs(context_, {name}).attempts.at(0).logs.at(0).file, gone.path);
   EXPECT_EQ(find_logs(context_, {name, 1, "copy"}).attempts.at(0).status,
             AttemptLog::Status::NoSuchStep);
 }

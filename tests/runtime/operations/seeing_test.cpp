@@ -158,6 +158,10 @@ class Transcript final : public LogFollower::Listener {
 
   void wrote(std::string_view bytes) override { text += bytes; }
 
+  void reads_tail(const AttemptLog& /*log*/) override { text += "(tail)"; }
+
+  void skipped(std::int64_t bytes) override { text += "(-" + std::to_string(bytes) + ")"; }
+
   void lacks(const AttemptLog& log) override { text += "(on " + log.host + ")"; }
 
   std::string text;
