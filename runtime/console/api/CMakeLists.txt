@@ -3,10 +3,12 @@ pwc_library(pwc_console_api
     errors.cpp
     grid.cpp
     jobs.cpp
+    log.cpp
     paging.cpp
     parameters.cpp
     router.cpp
     routes.cpp
+    run.cpp
     run_list.cpp
     search.cpp
     session.cpp

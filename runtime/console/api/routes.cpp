@@ -5,7 +5,9 @@ namespace pwc::console::api {
 void add_all_routes(Router& router) {
   add_grid_routes(router);
   add_job_routes(router);
+  add_log_routes(router);
   add_run_list_routes(router);
+  add_run_routes(router);
   add_search_routes(router);
   add_session_routes(router);
 }

@@ -11,7 +11,9 @@ void add_all_routes(Router& router);
 
 void add_grid_routes(Router& router);
 void add_job_routes(Router& router);
+void add_log_routes(Router& router);
 void add_run_list_routes(Router& router);
+void add_run_routes(Router& router);
 void add_search_routes(Router& router);
 void add_session_routes(Router& router);
 
