@@ -28,6 +28,7 @@ add_test(NAME layers
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(layers PROPERTIES LABELS unsanitized)
 
+add_subdirectory(browser)
 add_subdirectory(conformance)
 add_subdirectory(fuzz)
 add_subdirectory(install)

@@ -27,7 +27,9 @@ async function signInByLink(): Promise<void> {
   try {
     accept((await post("/sign-in", { body: { code } })).token);
   } catch (error) {
-    problem.value = sentence(asApiError(error).message);
+    // A link that has been used does not sign anybody out.
+    problem.value = token.value ? "" : sentence(asApiError(error).message);
+    isRefused.value = false;
   } finally {
     isUsingLink.value = false;
   }
