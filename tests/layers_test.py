@@ -23,7 +23,7 @@ LAYERS = [
     ["runtime/el", "runtime/terminal", "compiler/source"],
     ["runtime/plan", "compiler/diagnostics"],
     ["runtime/store", "compiler/project", "compiler/ir"],
-    ["runtime/scheduler", "compiler/secrets", "compiler/dependencies"],
+    ["runtime/scheduler", "runtime/options", "compiler/secrets", "compiler/dependencies"],
     [
         "runtime/process",
         "runtime/forecast",
@@ -47,7 +47,7 @@ LAYERS = [
 
 SHARED_RUNTIME = ["support", "time", "el", "plan", "terminal"]
 
-PROGRAMS = ["*/cli", "runtime/console"]
+COMMAND_LINES = ["*/cli", "runtime/console", "runtime/options"]
 
 # These know the IR, and none of them uses another.
 STAGES = ["compiler/frontend", "compiler/checks", "compiler/backend"]
@@ -56,8 +56,9 @@ STAGES = ["compiler/frontend", "compiler/checks", "compiler/backend"]
 OUTSIDE_HEADERS = {
     r"antlr4.*|(Pbc|El)(Lexer|Parser)\.h": ["compiler/frontend/*"],
     r"expat\.h|pugixml\.hpp": ["compiler/*"],
-    r"CLI/.*": [*PROGRAMS, "runtime/terminal"],
+    r"CLI/.*": [*COMMAND_LINES, "runtime/terminal"],
     r"microhttpd\.h|zlib\.h": ["runtime/console/http"],
+    r"gnutls/.*": ["runtime/console/access"],
     r"sqlite3\.h|mysql.*": ["runtime/store"],
 }
 
@@ -89,7 +90,7 @@ def why_forbidden(folder, used):
     if folder.startswith("compiler/") and used.startswith("runtime/") and not is_shared:
         return "the compiler runs nothing"
 
-    if used == "runtime/terminal" and not any(fnmatch(folder, it) for it in PROGRAMS):
+    if used == "runtime/terminal" and not any(fnmatch(folder, it) for it in COMMAND_LINES):
         return "only the command lines print"
 
     stages = {stage for stage in STAGES if is_within(folder, stage) or is_within(used, stage)}

@@ -27,18 +27,17 @@ pwc_program(pwc-run SHARED_CXX_RUNTIME
     running_arguments.cpp
     simulate.cpp
     status.cpp
-    store_choice.cpp
     summary.cpp
     table.cpp
     upstream.cpp
     why.cpp
     worker.cpp
-  USES pwc_report pwc_terminal CLI11::CLI11)
+  USES pwc_report pwc_options CLI11::CLI11)
 target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 
 # Nor is there room for speed in the code that mostly waits for processes and the store. The
 # scheduler is no slower for it.
-foreach(target pwc-run pwc_alerts pwc_operations pwc_process pwc_report pwc_scheduler
+foreach(target pwc-run pwc_alerts pwc_operations pwc_options pwc_process pwc_report pwc_scheduler
                pwc_store pwc_workflow)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()

@@ -13,6 +13,7 @@ namespace pwc::run_cli {
 using support::counted;
 using support::indented;
 using support::table_line;
+using terminal::print_message;
 
 // A failure to write shows when the data is flushed. All but `print_raw` make their text printable.
 void print_data(std::string_view text);
@@ -20,8 +21,5 @@ void print_raw(std::string_view bytes);
 
 // This prints a line of `--format jsonl`.
 void print_row(const support::Json& row);
-
-// The line's end is added. A message that cannot be written is dropped, and the jobs go on.
-void print_message(std::string_view line);
 
 }  // namespace pwc::run_cli

@@ -11,20 +11,13 @@
 #include "runtime/cli/output.h"
 #include "runtime/operations/error.h"
 #include "runtime/operations/times.h"
+#include "runtime/options/store_options.h"
 #include "runtime/scheduler/refusal.h"
 #include "runtime/support/shell_words.h"
 #include "runtime/terminal/command_line.h"
 
 namespace pwc::run_cli {
 namespace {
-
-plan::Mount mount_of(const std::string& word) {
-  const std::size_t sign = word.find('=');
-  if (sign == 0 || sign == std::string::npos || sign + 1 == word.size()) {
-    throw CLI::ValidationError(fmt::format("`{}` is not of the form PREFIX=DIR", word));
-  }
-  return {word.substr(0, sign), word.substr(sign + 1)};
-}
 
 void add_states(const std::string& word, std::vector<store::State>& states) {
   for (const std::string& name : std::vector<std::string>(absl::StrSplit(word, ','))) {
@@ -109,15 +102,10 @@ Exit Parser::run_command() {
   }
 }
 
-// A simulation has no store, and so no use for a `patriot.ini`.
 void Parser::settle_store() {
   const std::string& command = app_.get_subcommands().front()->get_name();
-  store::Address address =
-      command == "simulate" ? store::Address() : choose_store(store_words_, command);
-
-  address.files = options.context.store.files;
-  address.is_shared = options.context.store.is_shared;
-  options.context.store = std::move(address);
+  options.context.store = pwc::options::choose_store(store_words_, command);
+  options.context.mounts = store_words_.mounts;
 
   if (!store_words_.config.empty()) {
     options.store_option = " -c " + support::shell_word(store_words_.config.string());
@@ -129,22 +117,7 @@ void Parser::settle_store() {
 
 void Parser::add_common_options(CLI::App& app) {
   app.set_version_flag("--version", "pwc-run " PWC_VERSION, "Print the version and exit");
-  add_option(app, "--store", "STORE",
-             "A file (default .pwc/state.db), or mysql://USER@HOST/DATABASE",
-             [this](const std::string& word) { store_words_.store = store::parse_address(word); });
-  add_option(app, "-c,--config", "FILE",
-             "A patriot.ini that names the store (default: config/patriot.ini, if it is there)",
-             [this](const std::string& word) { store_words_.config = word; });
-  add_option(app, "--log-dir", "DIR",
-             "Where this host keeps logs (default: beside the store, or in .pwc)",
-             [this](const std::string& word) { options.context.store.files = word; });
-  app.add_flag("--share", options.context.store.is_shared,
-               "Let the umask say who can read a new store and new logs (default: their owner)");
-
-  add_option(app, "--mount", "PREFIX=DIR",
-             "The local folder that holds the data under a URI prefix; repeatable",
-             [this](const std::string& word) { options.context.mounts.push_back(mount_of(word)); })
-      ->trigger_on_parse();
+  pwc::options::add_store_options(app, store_words_);
 }
 
 CLI::App& Parser::add_command(const char* name, Command command, const char* summary,

@@ -10,7 +10,7 @@
 #include <fmt/core.h>
 
 #include "runtime/cli/commands.h"
-#include "runtime/cli/store_choice.h"
+#include "runtime/options/store_choice.h"
 
 namespace pwc::run_cli {
 
@@ -73,7 +73,7 @@ class Parser {
 
   CLI::App app_{"Runs the plans that pwc builds.", "pwc-run"};
   Command command_ = nullptr;
-  StoreWords store_words_;
+  pwc::options::StoreWords store_words_;
 };
 
 void add_running_commands(Parser& parser);

@@ -4,10 +4,21 @@
 #include <exception>
 #include <new>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "runtime/support/prose.h"
 #include "runtime/terminal/output.h"
 
 namespace pwc::terminal {
+
+void fill_standard_streams() {
+  for (int number = STDIN_FILENO; number <= STDERR_FILENO; ++number) {
+    if (::fcntl(number, F_GETFD) < 0) {
+      ::open("/dev/null", O_RDWR);
+    }
+  }
+}
 
 int exit_status_of(const char* program, const std::function<int()>& work) {
   try {

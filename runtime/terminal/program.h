@@ -16,6 +16,9 @@ class Failure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A log or a store must not get the number of a standard stream that the caller has closed.
+void fill_standard_streams();
+
 // The status is what `work` returns, once its data is written. What it throws becomes a message.
 int exit_status_of(const char* program, const std::function<int()>& work);
 

@@ -1,12 +1,12 @@
-#include "runtime/cli/store_choice.h"
+#include "runtime/options/store_choice.h"
 
 #include <fmt/core.h>
 
-#include "runtime/cli/output.h"
+#include "runtime/terminal/output.h"
 #include "runtime/terminal/patriot_ini.h"
 #include "runtime/terminal/program.h"
 
-namespace pwc::run_cli {
+namespace pwc::options {
 namespace {
 
 using terminal::PatriotIni;
@@ -72,7 +72,7 @@ store::Address store_in_use(const std::string& section) {
   const std::optional<store::Address> other = usual_files_store(section);
   std::error_code absent;
   if (other && (other->server || !std::filesystem::equivalent(other->file, usual.file, absent))) {
-    print_message(fmt::format(
+    terminal::print_message(fmt::format(
         "warning: this uses {0}, since that is there, and not the store of {1}\nhelp: say which "
         "is meant, with `--store {0}` or `-c {1}`",
         usual.file.string(), terminal::usual_patriot_ini));
@@ -80,11 +80,7 @@ store::Address store_in_use(const std::string& section) {
   return usual;
 }
 
-}  // namespace
-
-store::Address choose_store(const StoreWords& words, const std::string& command) {
-  const std::string section = section_for(command);
-
+store::Address chosen_address(const StoreWords& words, const std::string& section) {
   if (!words.config.empty()) {
     const PatriotIni ini(words.config, section);
     return words.store ? with_password(*words.store, ini) : address_in(ini);
@@ -100,4 +96,16 @@ store::Address choose_store(const StoreWords& words, const std::string& command)
   return address_in(PatriotIni(terminal::usual_patriot_ini, section));
 }
 
-}  // namespace pwc::run_cli
+}  // namespace
+
+store::Address choose_store(const StoreWords& words, const std::string& command) {
+  // A simulation has no store, and so no use for a `patriot.ini`.
+  store::Address address =
+      command == "simulate" ? store::Address() : chosen_address(words, section_for(command));
+
+  address.files = words.files;
+  address.is_shared = words.is_shared;
+  return address;
+}
+
+}  // namespace pwc::options
