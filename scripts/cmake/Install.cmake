@@ -1,10 +1,10 @@
-# `cmake --install build` installs both programs, the manual and the example, and
+# `cmake --install build` installs the programs, the manual and the example, and
 # `cmake --build build --target package` makes a Debian package of them.
 
 include(GNUInstallDirs)
 
 # pwc calls the pwc-run that lies beside it.
-install(TARGETS pwc pwc-run)
+install(TARGETS pwc pwc-run pwc-console)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN .* EXCLUDE)
 
@@ -15,7 +15,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "compiler and runtime for batch workflows"
 set(CPACK_PACKAGE_DESCRIPTION
 "pwc checks workflows in Patriot's PBC and Oozie's XML on every date, and
 compiles them to a static plan, or for Oozie, systemd or Airflow. pwc-run
-runs the plans.")
+runs the plans, and pwc-console shows them in a browser.")
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION admin)

@@ -1,1 +1,7 @@
-pwc_library(pwc_console_access USES pwc_console_http)
+pwc_library(pwc_console_access
+  SOURCES
+    gate.cpp
+    secret.cpp
+    sign_in_code.cpp
+    token_file.cpp
+  USES pwc_console_http PkgConfig::gnutls)

@@ -113,8 +113,8 @@ http::Response error_response(const std::exception& error, const Json& more) {
 
   http::Response response = json_response(Json::object_t{{"error", std::move(details)}});
   response.status = kind.status;
-  if (kind.status == 401) {
-    response.headers["www-authenticate"] = "Bearer";
+  if (const auto* refused = dynamic_cast<const http::Error*>(&error)) {
+    response.headers.insert(refused->headers.begin(), refused->headers.end());
   }
   return response;
 }

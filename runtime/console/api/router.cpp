@@ -69,7 +69,7 @@ Router::Match Router::find(const http::Request& request) const {
 
   for (const Route& route : routes_) {
     std::optional<PathValues> values =
-        values_in_path(request.path, std::string(prefix) + route.path);
+        values_in_path(request.path, std::string(route.root) + route.path);
 
     if (values && route.method != request.method) {
       of_other_method = &route;
@@ -84,7 +84,8 @@ Router::Match Router::find(const http::Request& request) const {
   }
   if (of_other_method != nullptr) {
     throw http::Error(405, "method_not_allowed",
-                      fmt::format("this path takes {}", of_other_method->method));
+                      fmt::format("this path takes {}", of_other_method->method),
+                      {{"allow", of_other_method->method}});
   }
   throw http::Error(404, "no_such_path",
                     fmt::format("the API has no such path; {}/openapi.json describes it, and an id "

@@ -40,7 +40,7 @@ http::Response json_response(const Json& body);
 struct Route {
   std::string method;
 
-  // It follows the prefix, and is written as in the OpenAPI file: `/runs/{id}`.
+  // It follows the root, and is written as in the OpenAPI file: `/runs/{id}`.
   std::string path;
 
   Names parameters;
@@ -52,6 +52,7 @@ struct Route {
   bool is_shared = false;
 
   std::size_t max_body_bytes = 1 << 20;
+  std::string_view root = prefix;
 };
 
 class Router {

@@ -28,8 +28,9 @@ struct Request {
 
   std::string body;
 
-  // This is the IP address of the connection's other end.
+  // These are the IP addresses of the connection's ends.
   std::string peer;
+  std::string local;
 
   // The value is empty if the header was not sent.
   std::string_view header(std::string_view name) const {
@@ -52,11 +53,15 @@ struct Response {
 // A request is refused by throwing this. The code is for programs, and is in snake_case.
 class Error : public std::runtime_error {
  public:
-  Error(int status, std::string code, const std::string& message)
-      : std::runtime_error(message), status(status), code(std::move(code)) {}
+  Error(int status, std::string code, const std::string& message, Headers headers = {})
+      : std::runtime_error(message),
+        status(status),
+        code(std::move(code)),
+        headers(std::move(headers)) {}
 
   int status;
   std::string code;
+  Headers headers;
 };
 
 }  // namespace pwc::console::http

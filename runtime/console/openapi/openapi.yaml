@@ -63,6 +63,7 @@ paths:
       operationId: getDescription
       summary: This description
       tags: [session]
+      security: []
       responses:
         "200":
           description: An OpenAPI document.
