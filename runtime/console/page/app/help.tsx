@@ -48,7 +48,7 @@ export function Help({ onClose }: { onClose: () => void }) {
   const session = useContext(SessionContext);
 
   return (
-    <Dialog title="Help and shortcuts" wide onClose={onClose}>
+    <Dialog title="Help and shortcuts" wide casual onClose={onClose}>
       <div class="help">
         <div class="stack">
           <Shortcuts title="In this view" scope="view" />

@@ -80,7 +80,7 @@ export function Jump({ onClose }: { onClose: () => void }) {
   }
 
   return (
-    <Dialog title="Go to a job or a run" onClose={onClose}>
+    <Dialog title="Go to a job or a run" casual onClose={onClose}>
       <input
         type="text"
         role="combobox"

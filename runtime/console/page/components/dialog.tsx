@@ -10,11 +10,13 @@ interface Props {
   onClose: () => void;
   footer?: ComponentChildren;
   wide?: boolean;
+  /** A click beside a dialog closes it, if nothing is lost by that. */
+  casual?: boolean;
   children: ComponentChildren;
 }
 
 /** The dialog is modal while it is mounted. It starts at its `autofocus` element, if it has one. */
-export function Dialog({ title, onClose, footer, wide, children }: Props) {
+export function Dialog({ title, onClose, footer, wide, casual, children }: Props) {
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useId();
 
@@ -31,6 +33,7 @@ export function Dialog({ title, onClose, footer, wide, children }: Props) {
       ref={element}
       class={wide ? "dialog dialog-wide" : "dialog"}
       aria-labelledby={titleId}
+      closedby={casual ? "any" : undefined}
       onClose={() => element.current && onClose()}
     >
       <div class="dialog-head">
