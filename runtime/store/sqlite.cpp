@@ -13,6 +13,9 @@
 namespace pwc::store {
 namespace {
 
+// The log's index is mapped in regions of this size.
+constexpr int region_bytes = 32'768;
+
 bool is_lack_of_room(sqlite3* handle, int code) {
   const int system_error = sqlite3_system_errno(handle);
   const bool is_of_system = (code & 0xff) == SQLITE_IOERR || (code & 0xff) == SQLITE_CANTOPEN;
@@ -310,8 +313,6 @@ std::string Database::read_file(std::int64_t offset, std::int64_t size) {
 
 // https://sqlite.org/walformat.html has the header, which is of 32-bit words.
 std::optional<LogPosition> Database::log_position() {
-  constexpr int region_bytes = 32'768;
-
   volatile void* region = nullptr;
   if (log() != nullptr) {
     file()->pMethods->xShmMap(file(), 0, region_bytes, /*extends=*/0, &region);
@@ -328,6 +329,13 @@ std::optional<LogPosition> Database::log_position() {
                      .frames = word_at(16),
                      .frames_moved = word_at(96),
                      .frames_tried = word_at(128)};
+}
+
+bool Database::is_index_read_only() {
+  volatile void* region = nullptr;
+  return log() != nullptr &&
+         (file()->pMethods->xShmMap(file(), 0, region_bytes, /*extends=*/0, &region) & 0xff) ==
+             SQLITE_READONLY;
 }
 
 // https://sqlite.org/fileformat2.html#walformat has the layout.

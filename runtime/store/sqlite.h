@@ -196,6 +196,10 @@ class Database {
   std::int64_t file_size();
   std::string read_file(std::int64_t offset, std::int64_t size);
   std::optional<LogPosition> log_position();
+
+  // The connections of a process share one mapping of the log's index, with the rights of the
+  // first.
+  bool is_index_read_only();
   std::vector<LogFrame> log_frames();
   void empty_log();
   bool is_log_cut_short();

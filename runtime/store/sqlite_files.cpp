@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <mutex>
 #include <thread>
 
 #include <fmt/core.h>
@@ -63,7 +64,15 @@ Claim SqliteFiles::claim_against_checkpoints() const {
 }
 
 void SqliteFiles::keep_trying(const std::function<bool()>& connect) const {
-  if (!comes_true_within(std::chrono::seconds(lock_wait_seconds), connect)) {
+  // One thread connects at a time, so that new readers cannot keep a waiting writer out for ever.
+  static std::mutex turn;
+  const Duration deadline = uptime() + std::chrono::seconds(lock_wait_seconds);
+  const std::lock_guard lock(turn);
+  if (uptime() >= deadline) {
+    throw StoreUnavailable(fmt::format("{}: {}", name, describe_lock_timeout()));
+  }
+
+  if (!comes_true_within(deadline - uptime(), connect)) {
     throw StoreUnavailable(fmt::format(
         "{}: the store is locked: its files were removed or replaced, and a process that has the "
         "old ones open has not let go of them in {} seconds",

@@ -138,6 +138,11 @@ bool SqliteWriter::is_usable() {
   fingerprint_.emplace(files_, Fingerprint::Role::Writer);
   database_.read_header();
 
+  // A reader in another thread has to finish first.
+  if (database_.is_index_read_only()) {
+    return false;
+  }
+
   if (fingerprint_->is_overwritten(database_) || fingerprint_->is_foreign_to_log(database_)) {
     inodes_ = files_.inodes();
     discard_log();

@@ -3,4 +3,5 @@ pwc_unit_test(store_test
   SOURCES
     address_test.cpp
     store_test.cpp
+    threads_test.cpp
   USES pwc_store)
