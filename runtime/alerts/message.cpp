@@ -218,15 +218,16 @@ store::AlertRecord compose(const Draft& draft) {
   return Composer(draft).alert();
 }
 
-store::AlertRecord compose_trial(const Project& project, Time now) {
+store::AlertRecord compose_trial(const Project& project, Time now, std::string_view origin) {
   store::AlertRecord alert{.project = project.id,
                            .raised = now,
+                           .kind = store::EventKind::Trial,
                            .id = alert_id(hash_of({project.name}), now),
                            .run = "test",
                            .summary = with_project(project, "A trial alert from pwc-run")};
 
-  alert.text = alert.summary + "\n\nSomebody ran `pwc-run alerts --test`. Nothing is wrong.\n";
-  alert.json = support::to_json_text(first_members("test", alert, project));
+  alert.text = fmt::format("{}\n\n{}. Nothing is wrong.\n", alert.summary, origin);
+  alert.json = support::to_json_text(first_members(store::name_of(alert.kind), alert, project));
   return alert;
 }
 

@@ -26,8 +26,8 @@ struct Draft {
 
 store::AlertRecord compose(const Draft& draft);
 
-// A trial alert is about no run, and is never stored.
-store::AlertRecord compose_trial(const Project& project, Time now);
+// A trial alert is about no run. The origin is a clause that says who asked for it.
+store::AlertRecord compose_trial(const Project& project, Time now, std::string_view origin);
 
 // This adds the member `text` to an alert's JSON, which is what chat services show.
 std::string webhook_json(const store::AlertRecord& alert);

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "runtime/cli/output.h"
-#include "runtime/report/json_values.h"
+#include "runtime/report/change_wording.h"
 
 namespace pwc::run_cli {
 
@@ -30,19 +30,11 @@ void print_changed_runs(std::span<const store::Record> runs, std::optional<store
   std::vector<std::string> ids;
 
   for (const store::Record& run : runs) {
-    if (!options.is_jsonl()) {
+    if (options.is_jsonl()) {
+      print_row(report::changed_row(run, state));
+    } else {
       ids.push_back(run.id);
-      continue;
     }
-
-    report::Json::object_t row{{"id", run.id},
-                               {"state", store::name_of(state.value_or(run.progress.state))},
-                               {"job", run.job},
-                               {"date", time::format_date(run.date)}};
-    if (state) {
-      row["previous_state"] = store::name_of(run.progress.state);
-    }
-    print_row(row);
   }
   print_names(ids, options);
 }

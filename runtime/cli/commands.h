@@ -40,6 +40,7 @@ struct Options {
   std::vector<store::State> states;
   std::string job;
   std::vector<std::string> jobs;
+  std::vector<std::string> job_names;
 
   // These are for the commands that run jobs.
   operations::RunSettings settings;
@@ -88,10 +89,10 @@ struct Options {
 
   bool is_jsonl() const { return format == "jsonl"; }
 
-  operations::RunSelection runs() const { return {jobs, dates, filter, states}; }
+  operations::RunSelection runs() const { return {jobs, dates, filter, states, job_names}; }
 
   operations::Selection selection() const {
-    return {plan, dates.value_or(time::DateRange()), filter, part};
+    return {plan, dates.value_or(time::DateRange()), filter, part, job_names};
   }
 
   operations::RunName run_name() const { return {job, dates.value_or(store::all_dates)}; }

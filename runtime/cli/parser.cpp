@@ -193,6 +193,12 @@ void Parser::add_filter(CLI::App& app) {
              [this](const std::string& word) { options.filter = word; });
 }
 
+void Parser::add_job_names(CLI::App& app) {
+  add_option(app, "--of-job", "NAME", "The runs of the job with this name; repeatable",
+             [this](const std::string& word) { options.job_names.push_back(word); })
+      ->trigger_on_parse();
+}
+
 void Parser::add_job(CLI::App& app) {
   add_option(app, "JOB", "", "A run's id, as `status` shows it", [this](const std::string& word) {
     options.job = word;
@@ -226,6 +232,7 @@ void Parser::add_runs(CLI::App& app) {
   add_option(app, "--state", "STATE,...", "The runs in one of these states; repeatable",
              [this](const std::string& word) { add_states(word, options.states); })
       ->trigger_on_parse();
+  add_job_names(app);
 }
 
 void Parser::add_dry_run(CLI::App& app, const char* help) {

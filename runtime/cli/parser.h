@@ -51,6 +51,7 @@ class Parser {
   void add_part(CLI::App& app);
   CLI::Option* add_dates(CLI::App& app);
   void add_filter(CLI::App& app);
+  void add_job_names(CLI::App& app);
   void add_job(CLI::App& app);
   void add_jobs(CLI::App& app);
   void add_runs(CLI::App& app);

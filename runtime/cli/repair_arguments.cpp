@@ -21,10 +21,13 @@ void add_rerun(Parser& parser) {
                }
                request.old_plan = word;
              });
+  app.add_flag("--outdated", request.only_outdated,
+               "The same with no old plan: those whose last attempts had other commands")
+      ->excludes("--changed");
   app.add_flag("--downstream", request.downstream, "Also all that depends on them, on any date");
 
   app.add_flag("--resume", request.resumes, "Go on from the failed steps of their workflows")
-      ->excludes("--changed");
+      ->excludes("--changed", "--outdated");
   app.add_flag_callback(
          "--cleanup", [&] { request.cleanup = workflow::Cleanup::Data; },
          "Delete the actions' outputs, and not only their done-flags")

@@ -11,6 +11,7 @@
 #include "runtime/cli/errors.h"
 #include "runtime/cli/output.h"
 #include "runtime/operations/times.h"
+#include "runtime/report/change_wording.h"
 
 namespace pwc::run_cli {
 namespace {
@@ -22,29 +23,11 @@ std::string fate_of(const workflow::OldOutput& output, const Options& options) {
   return fmt::format("{} remove {}", options.is_dry_run ? "would" : "will", output.uri);
 }
 
-std::string reason_for(operations::Omission omission, const Options& options) {
-  using enum operations::Omission;
-
-  switch (omission) {
-    case SetAside:
-      return "set aside as suspended, skipped or discarded; naming its id reruns one";
-    case Orphan:
-      return "no longer in the project";
-    case NothingToResume:
-      return "with no unfinished workflow to resume";
-    case HasRunSinceDeploy:
-      return "run with the new commands already";
-    case HasThatState:
-      return fmt::format("{} already", store::name_of(options.mark.state));
-  }
-  return "";
-}
-
 void print_remarks(const operations::Repair& repair, const Options& options) {
   for (const auto& [omission, count] : repair.omitted) {
     print_message(fmt::format("note: left alone: {}, {}",
                               counted(static_cast<std::int64_t>(count), "run"),
-                              reason_for(omission, options)));
+                              report::reason_for(omission, options.mark.state)));
   }
 
   if (repair.paused > 0) {
@@ -52,19 +35,8 @@ void print_remarks(const operations::Repair& repair, const Options& options) {
                               counted(static_cast<std::int64_t>(repair.paused), "run")));
   }
   if (repair.running > 0) {
-    print_message(fmt::format("warning: {} of them {} running, so that would be refused for now",
-                              repair.running, repair.running == 1 ? "is" : "are"));
+    print_message("warning: " + report::describe_running(repair.running));
   }
-}
-
-std::string describe_no_rerun(const operations::Repair& repair, const Options& options) {
-  if (options.rerun.old_plan.empty()) {
-    return "no run to set back fits the selection";
-  }
-  return repair.is_old_plan_deployed
-             ? "that plan is still the store's, so no commands differ\nhelp: deploy the new one "
-               "first, with `tick` or `register`"
-             : "no run of the selection is left with the old commands";
 }
 
 }  // namespace
@@ -80,26 +52,24 @@ Exit rerun(const Options& options) {
       });
   print_changed_runs(repair.runs, store::State::Waiting, options);
 
-  const std::string count = counted(std::ssize(repair.runs), "run");
-  if (repair.runs.empty()) {
-    print_message(describe_no_rerun(repair, options));
-  } else if (options.is_dry_run) {
-    print_message(count + " would be set back to waiting");
-  } else {
+  std::string summary = report::describe_rerun(repair, request);
+  if (repair.runs.empty() && repair.is_old_plan_deployed) {
+    summary += "\nhelp: deploy the new one first, with `tick` or `register`";
+  } else if (!repair.runs.empty() && !options.is_dry_run) {
     const auto [first, last] = std::ranges::minmax_element(repair.runs, {}, &store::Record::date);
-    print_message(
-        fmt::format("{} set back to waiting, for the next `tick` or `pwc-run run PLAN {}`", count,
-                    operations::format_range({first->date, last->date})));
+    summary += fmt::format(", for the next `tick` or `pwc-run run PLAN {}`",
+                           operations::format_range({first->date, last->date}));
   }
 
+  print_message(summary);
   print_remarks(repair, options);
   return Exit::Fine;
 }
 
 Exit mark(const Options& options) {
   const store::State state = options.mark.state;
-  const operations::Repair repair =
-      operations::mark(options.context, {options.runs(), state, options.is_dry_run});
+  const operations::MarkRequest request{options.runs(), state, options.is_dry_run};
+  const operations::Repair repair = operations::mark(options.context, request);
 
   const bool is_one = options.jobs.size() == 1 && repair.runs.size() == 1 && !options.is_dry_run;
   if (!is_one || options.is_jsonl()) {
@@ -110,11 +80,8 @@ Exit mark(const Options& options) {
     const store::Record& run = repair.runs.front();
     print_message(fmt::format("{}: {} -> {}", run.id, store::name_of(run.progress.state),
                               store::name_of(state)));
-  } else if (repair.runs.empty()) {
-    print_message("no run to mark fits the selection");
   } else {
-    print_message(fmt::format("{} {}marked as {}", counted(std::ssize(repair.runs), "run"),
-                              options.is_dry_run ? "would be " : "", store::name_of(state)));
+    print_message(report::describe_mark(repair, request));
   }
 
   print_remarks(repair, options);
@@ -133,13 +100,8 @@ Exit delete_runs(const Options& options) {
 }
 
 Exit prune(const Options& options) {
-  if (const auto pruned = operations::prune(options.context, options.pruning)) {
-    print_message(fmt::format("removed {} and {} from before {}",
-                              counted(pruned->records, "record"), counted(pruned->files, "file"),
-                              time::format_date(pruned->before)));
-  } else {
-    print_message("the store has no runs to prune");
-  }
+  print_message(report::describe_pruning(operations::prune(options.context, options.pruning),
+                                         /*is_dry_run=*/false));
   return Exit::Fine;
 }
 

@@ -11,6 +11,7 @@
 #include "runtime/cli/progress.h"
 #include "runtime/operations/dry_run.h"
 #include "runtime/operations/tick.h"
+#include "runtime/report/change_wording.h"
 #include "runtime/report/wording.h"
 
 namespace pwc::run_cli {
@@ -59,21 +60,6 @@ void print_unfinished(const Options& options, const operations::RunResult& resul
     print_message("note: other ticks have all the slots (-j), and take on the runs that can start");
   }
   std::ranges::for_each(report::messages_on(result.waits, options.store_option), print_message);
-}
-
-std::string describe_counts(const scheduler::Registration& done,
-                            const scheduler::RegistrationOptions& options) {
-  std::string text = "registered " + counted(static_cast<std::int64_t>(done.added), "run");
-
-  if (done.known > 0) {
-    const bool are_reset = options.known == scheduler::RegistrationOptions::Known::Reset;
-    text += fmt::format("; {} more {}", done.known,
-                        are_reset ? "registered again" : "kept their states");
-  }
-  if (options.restarts_downstream) {
-    text += fmt::format("; {} downstream set back to waiting", done.restarted_downstream);
-  }
-  return text;
 }
 
 void print_failures(const std::vector<store::Record>& failures) {
@@ -126,7 +112,7 @@ Exit register_runs(const Options& options) {
   const scheduler::Registration done =
       operations::register_runs(options.context, options.selection(), options.registration);
   std::ranges::for_each(report::messages_on(done), print_message);
-  print_message(describe_counts(done, options.registration));
+  print_message(report::describe_registration(done, options.registration, /*is_dry_run=*/false));
   return Exit::Fine;
 }
 

@@ -80,6 +80,7 @@ void add_register(Parser& parser) {
   parser.add_plan(app);
   parser.add_dates(app)->required();
   parser.add_filter(app);
+  parser.add_job_names(app);
 
   using Known = scheduler::RegistrationOptions::Known;
   scheduler::RegistrationOptions& registration = options.registration;

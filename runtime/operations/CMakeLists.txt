@@ -3,8 +3,10 @@ pwc_library(pwc_operations
     alerting.cpp
     alerts.cpp
     audit.cpp
+    backfill.cpp
     common_zone.cpp
     dry_run.cpp
+    effect.cpp
     filter.cpp
     forecast.cpp
     job_details.cpp
@@ -24,8 +26,10 @@ pwc_library(pwc_operations
     plan_watcher.cpp
     planned_run.cpp
     presence.cpp
+    project_list.cpp
     provide.cpp
     prune.cpp
+    queued_trials.cpp
     reasons.cpp
     repairs.cpp
     rerun_choice.cpp
@@ -36,6 +40,7 @@ pwc_library(pwc_operations
     run_selection.cpp
     run_status.cpp
     search.cpp
+    runners.cpp
     selection.cpp
     similar_names.cpp
     simulate.cpp

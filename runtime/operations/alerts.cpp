@@ -72,7 +72,8 @@ std::vector<Trial> send_trial_alerts(const Context& context, const std::filesyst
   std::vector<Trial> trials;
 
   for (const alerts::Project& project : projects) {
-    const store::AlertRecord alert = alerts::compose_trial(project, store::wall_time());
+    const store::AlertRecord alert =
+        alerts::compose_trial(project, store::wall_time(), "Somebody ran `pwc-run alerts --test`");
 
     for (const store::Channel channel : project.channels) {
       const auto on_end = [&trials, index = trials.size()](const std::string& problem) {

@@ -21,6 +21,7 @@ class Error : public std::runtime_error {
     NothingToKeep,
     EmptySelection,
     BadJobPattern,
+    SeveralPlans,
 
     // What the request names is not there.
     NoStore,
@@ -30,10 +31,12 @@ class Error : public std::runtime_error {
     NoSuchProject,
     NoRunsSelected,
     DatesNotCompiled,
+    NoChannel,
 
     // A run cannot be changed, so none has been.
     RunIsRunning,
     RunHasChanged,
+    NotAsShown,
     RunIsOrphan,
     NothingToResume,
     OutputsUnknown,

@@ -1,6 +1,7 @@
 #include "runtime/operations/lookup.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -15,6 +16,10 @@ std::unique_ptr<store::Store> open_existing_store(const Context& context, store:
     throw Error(Error::Kind::NoStore, "there is no job store at " + context.store.file.string());
   }
   return store::open(context.store, purpose);
+}
+
+std::unique_ptr<store::Store> open_for_change(const Context& context, bool is_dry_run) {
+  return open_existing_store(context, is_dry_run ? store::Purpose::Read : store::Purpose::Write);
 }
 
 std::vector<time::Day> dates_in_use(store::Store& store, time::DateRange dates) {
@@ -69,8 +74,11 @@ std::vector<store::ProjectRecord> chosen_projects(store::Store& store, const std
     return projects;
   }
 
+  const bool is_name = std::ranges::count(projects, choice, &store::ProjectRecord::name) > 0;
   std::erase_if(projects, [&](const store::ProjectRecord& project) {
-    return project.name != choice && project.source.path != source_path(choice);
+    return is_name ? project.name != choice
+                   : project_word(project.id, "") != choice &&
+                         project.source.path != source_path(choice);
   });
   if (projects.empty()) {
     throw Error(
@@ -79,6 +87,32 @@ std::vector<store::ProjectRecord> chosen_projects(store::Store& store, const std
                     choice));
   }
   return projects;
+}
+
+std::string project_word(store::ProjectId id, const std::string& name) {
+  return name.empty() ? std::to_string(static_cast<std::int64_t>(id)) : name;
+}
+
+std::map<store::PlanId, std::vector<std::string>> jobs_by_plan(
+    store::Store& store, const std::string& project, const std::vector<std::string>& names) {
+  const std::vector<store::ProjectRecord> projects = chosen_projects(store, project);
+  std::set<std::string> missing(names.begin(), names.end());
+
+  std::map<store::PlanId, std::vector<std::string>> jobs;
+  for (const store::JobRecord& job : store.jobs()) {
+    if (!job.has_left() &&
+        std::ranges::count(projects, job.project, &store::ProjectRecord::id) > 0 &&
+        (names.empty() || missing.erase(job.name) > 0)) {
+      jobs[job.plan].push_back(job.name);
+    }
+  }
+
+  if (!missing.empty()) {
+    throw Error(Error::Kind::NoSuchJob,
+                fmt::format("the {} has no job `{}`", project.empty() ? "store" : "project",
+                            *missing.begin()));
+  }
+  return jobs;
 }
 
 }  // namespace pwc::operations

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include <absl/strings/strip.h>
 #include <fmt/core.h>
 
 #include "runtime/operations/audit.h"
@@ -22,6 +23,7 @@ constexpr const char* resume_action = "resume";
 // A job that has left its project may come back, and so can still be resumed.
 std::vector<store::JobRecord> matching_jobs(store::Store& store, const PauseRequest& request) {
   const Filter filter(request.pattern, Error::Kind::BadJobPattern);
+  std::set<std::string> missing(request.jobs.begin(), request.jobs.end());
 
   std::vector<store::JobRecord> jobs;
   std::vector<std::string> names;
@@ -31,11 +33,17 @@ std::vector<store::JobRecord> matching_jobs(store::Store& store, const PauseRequ
     }
 
     names.push_back(job.name);
-    if (filter.matches(job.name)) {
+    const std::string undated(absl::StripSuffix(job.name, "_{date}"));
+    if (request.jobs.empty() ? filter.matches(job.name) || filter.matches(undated)
+                             : missing.erase(job.name) > 0) {
       jobs.push_back(job);
     }
   }
 
+  if (!missing.empty()) {
+    throw Error(Error::Kind::NoSuchJob, fmt::format("the store has no job `{}`", *missing.begin()),
+                "", similar_names(*missing.begin(), names));
+  }
   if (jobs.empty()) {
     throw Error(Error::Kind::NoSuchJob,
                 fmt::format("no job's name holds a match of `{}`", request.pattern), "",
@@ -90,14 +98,14 @@ std::string describe(const Pause& pause) {
 }
 
 PauseResult set_paused(const Context& context, const PauseRequest& request) {
-  if (request.pattern.empty()) {
+  if (request.pattern.empty() && request.jobs.empty()) {
     throw Error(Error::Kind::BadJobPattern, "the pattern is empty; `.` matches every job");
   }
 
-  const auto store = open_existing_store(
-      context, request.is_dry_run ? store::Purpose::Read : store::Purpose::Write);
-  store::AuditRecord audit = begin_audit_record(
-      context, request.pauses ? pause_action : resume_action, "pattern " + request.pattern);
+  const auto store = open_for_change(context, request.is_dry_run);
+  store::AuditRecord audit =
+      begin_audit_record(context, request.pauses ? pause_action : resume_action,
+                         request.jobs.empty() ? "pattern " + request.pattern : "");
   PauseResult result;
 
   {
@@ -113,6 +121,12 @@ PauseResult set_paused(const Context& context, const PauseRequest& request) {
         changed.push_back(std::move(job));
       }
     }
+
+    Effect effect(audit);
+    for (const std::string& name : result.changed) {
+      effect.add(name);
+    }
+    result.digest = effect.confirm(request.shown);
 
     if (!request.is_dry_run && !changed.empty()) {
       audit.names = result.changed;

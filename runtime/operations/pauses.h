@@ -3,10 +3,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "runtime/operations/context.h"
+#include "runtime/operations/effect.h"
 
 namespace pwc::operations {
 
@@ -36,6 +38,10 @@ struct PauseRequest {
   bool pauses = true;
 
   bool is_dry_run = false;
+  std::optional<Digest> shown;
+
+  // These names may take the place of the pattern. Each has to be a job's.
+  std::vector<std::string> jobs;
 };
 
 struct PauseResult {
@@ -46,6 +52,8 @@ struct PauseResult {
   // These count the runs of the changed jobs.
   std::size_t running = 0;
   std::size_t waiting = 0;
+
+  Digest digest{};
 };
 
 PauseResult set_paused(const Context& context, const PauseRequest& request);

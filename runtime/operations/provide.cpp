@@ -33,14 +33,15 @@ std::vector<std::string> awaited_patterns(store::Store& store, const scheduler::
   return patterns;
 }
 
-// This looks at what the waiting runs of some projects need.
+// This looks at what some runs of some projects need.
 class ConsumerSearch {
  public:
   ConsumerSearch(store::Store& store, scheduler::PlanCatalog& catalog, const std::string& product)
       : store_(store), catalog_(catalog), product_(product) {}
 
-  void search(const std::vector<store::ProjectRecord>& projects) {
-    for (const store::Record& record : store_.waiting()) {
+  void search(const std::vector<store::Record>& records,
+              const std::vector<store::ProjectRecord>& projects) {
+    for (const store::Record& record : records) {
       const std::optional<plan::Run> run = catalog_.run_of(record);
       if (run && std::ranges::count(projects, catalog_.job_record(*run).project,
                                     &store::ProjectRecord::id) > 0) {
@@ -49,7 +50,7 @@ class ConsumerSearch {
     }
   }
 
-  std::vector<std::string> take_consumers() { return std::move(consumers_); }
+  std::vector<store::Record> take_consumers() { return std::move(consumers_); }
 
   std::vector<std::string> similar_products() {
     std::vector<std::string> lacking;
@@ -78,7 +79,7 @@ class ConsumerSearch {
     }
 
     if (is_consumer) {
-      consumers_.push_back(record.id);
+      consumers_.push_back(record);
     }
   }
 
@@ -86,7 +87,7 @@ class ConsumerSearch {
   scheduler::PlanCatalog& catalog_;
   const std::string& product_;
 
-  std::vector<std::string> consumers_;
+  std::vector<store::Record> consumers_;
   std::set<std::pair<std::string, store::ProjectId>> others_;
 };
 
@@ -103,6 +104,24 @@ class ConsumerSearch {
   }
   throw Error(Error::Kind::NoSuchProduct, fmt::format("no project awaits `{}`", product), "",
               std::move(similar));
+}
+
+std::vector<std::string> timed_out_consumers(store::Store& store, scheduler::PlanCatalog& catalog,
+                                             const std::string& product,
+                                             const std::vector<store::ProjectRecord>& projects) {
+  std::vector<store::Record> records = store.failures();
+  std::erase_if(records, [](const store::Record& record) {
+    return record.progress.state != store::State::TimedOut;
+  });
+
+  ConsumerSearch search(store, catalog, product);
+  search.search(records, projects);
+
+  std::vector<std::string> ids;
+  for (store::Record& record : search.take_consumers()) {
+    ids.push_back(std::move(record.id));
+  }
+  return ids;
 }
 
 // The result has the projects that await the product.
@@ -135,7 +154,7 @@ std::vector<store::ProjectRecord> find_takers(store::Store& store, const Provide
                           std::ranges::count(all_patterns, request.product) > 0;
 
   ConsumerSearch search(store, catalog, request.product);
-  search.search(takers.empty() ? projects : takers);
+  search.search(store.waiting(), takers.empty() ? projects : takers);
   if (is_pattern) {
     throw Error(Error::Kind::NoSuchProduct,
                 fmt::format("`{}` is a pattern, and not one product", request.product), "",
@@ -146,7 +165,8 @@ std::vector<store::ProjectRecord> find_takers(store::Store& store, const Provide
   }
 
   result.consumers = search.take_consumers();
-  if (result.consumers.empty()) {
+  result.timed_out = timed_out_consumers(store, catalog, request.product, takers);
+  if (result.consumers.empty() && result.timed_out.empty()) {
     result.similar = search.similar_products();
   }
   return takers;
@@ -155,7 +175,8 @@ std::vector<store::ProjectRecord> find_takers(store::Store& store, const Provide
 }  // namespace
 
 ProvideResult provide(const Context& context, const ProvideRequest& request) {
-  const auto store = open_existing_store(context, store::Purpose::Write);
+  using Access = store::Store::Access;
+  const auto store = open_for_change(context, request.is_dry_run);
 
   ProvideResult result;
   const std::vector<store::ProjectRecord> takers = find_takers(*store, request, result);
@@ -163,21 +184,33 @@ ProvideResult provide(const Context& context, const ProvideRequest& request) {
   store::AuditRecord audit =
       begin_audit_record(context, request.undoes ? "unprovide" : "provide",
                          request.project.empty() ? "" : "project " + request.project);
-  store::Transaction transaction(*store);
+  store::Transaction transaction(*store, request.is_dry_run ? Access::Read : Access::Write);
   store::Provisions& provisions = store->provisions();
+
+  Effect effect(audit);
+  effect.add(request.product);
+  effect.add(result.consumers);
 
   for (const store::ProjectRecord& project : takers) {
     if (provisions.find(project.id, request.product).has_value() != request.undoes) {
       result.unchanged.push_back(project);
-      continue;
+    } else {
+      result.changed.push_back(project);
+      effect.add(static_cast<std::int64_t>(project.id));
     }
+  }
 
+  result.digest = effect.confirm(request.shown);
+  if (request.is_dry_run) {
+    return result;
+  }
+
+  for (const store::ProjectRecord& project : result.changed) {
     if (request.undoes) {
       provisions.remove(project.id, request.product);
     } else {
       provisions.add(project.id, request.product, audit.time);
     }
-    result.changed.push_back(project);
     audit.names = {request.product};
   }
 

@@ -20,11 +20,10 @@
 namespace pwc::operations {
 namespace {
 
-using FreshProgress = std::function<store::Progress(const store::Record&)>;
+// A store removes runs one by one, while other writers wait.
+constexpr std::size_t max_deleted_runs = 1000;
 
-std::unique_ptr<store::Store> open_for_repair(const Context& context, bool is_dry_run) {
-  return open_existing_store(context, is_dry_run ? store::Purpose::Read : store::Purpose::Write);
-}
+using FreshProgress = std::function<store::Progress(const store::Record&)>;
 
 void repair_runs(const Context& context, RunWriter& writer, std::span<const store::Record> runs,
                  store::AuditRecord audit, const FreshProgress& progress_of) {
@@ -99,7 +98,7 @@ Outputs find_outputs(const Context& context, scheduler::PlanCatalog& catalog,
       outputs.rows.insert(record.row);
     }
 
-    if (request.is_dry_run || request.cleanup == workflow::Cleanup::Data) {
+    if (request.is_dry_run || request.shown || request.cleanup == workflow::Cleanup::Data) {
       for (workflow::OldOutput& output :
            outputs_to_go(context, record, *run, catalog, request.cleanup)) {
         outputs.listed.push_back({record.id, std::move(output)});
@@ -114,6 +113,9 @@ std::string describe_request(const RerunRequest& request) {
 
   if (!request.old_plan.empty()) {
     terms.push_back("changed since " + request.old_plan.string());
+  }
+  if (request.only_outdated) {
+    terms.emplace_back("outdated");
   }
   if (request.downstream) {
     terms.emplace_back("downstream");
@@ -148,28 +150,67 @@ Repair choose_runs_to_mark(store::Store& store, const MarkRequest& request) {
   return repair;
 }
 
+// All of the repair's runs were selected.
+void conclude_choice(store::Store& store, Repair& repair, const store::AuditRecord& audit,
+                     std::optional<Digest> shown) {
+  Effect effect(audit);
+  effect.add(repair.runs);
+  repair.digest = effect.confirm(shown);
+
+  repair.selected = repair.runs.size();
+  repair.running = running_among(store, repair.runs).attended.size();
+}
+
+void remove_runs(const Context& context, store::Store& store, std::span<const store::Record> runs,
+                 store::AuditRecord audit) {
+  require_none_running(context, store, runs);
+
+  store::Transaction transaction(store);
+  for (const store::Record& record : runs) {
+    // A run may be named twice.
+    if (const std::optional<store::Record> current = store.find(record.key)) {
+      require_unchanged(record, current);
+      store.remove(record);
+      audit.add(record);
+    }
+  }
+
+  store.audit_log().add(audit);
+  transaction.commit();
+  store.sync();
+}
+
 }  // namespace
 
 Repair rerun(const Context& context, const RerunRequest& request, const Visit<RunOutput>& visit) {
   require_selection(request.runs);
-  const auto store = open_for_repair(context, request.is_dry_run);
+  const auto store = open_for_change(context, request.is_dry_run);
   RunWriter writer(*store);
 
   std::optional<store::Transaction> reading(std::in_place, *store, store::Store::Access::Read);
   scheduler::PlanCatalog catalog(*store);
-  RerunChoice choice = choose_reruns(*store, catalog, request);
-  const std::span<const store::Record> runs = choice.repair.runs;
+  Repair repair = choose_reruns(*store, catalog, request);
+  const std::span<const store::Record> runs = repair.runs;
 
   // A run that is resumed keeps what its finished steps have written.
-  const std::size_t resumed_runs = request.resumes ? choice.selected : 0;
+  const std::size_t resumed_runs = request.resumes ? repair.selected : 0;
   const Outputs outputs = find_outputs(context, catalog, runs.subspan(resumed_runs), request);
   const store::Entry entry = scheduler::entry_by_hand(catalog, runs, store::wall_time());
   reading.reset();
 
+  const store::AuditRecord audit = begin_audit_record(context, "rerun", describe_request(request));
+  Effect effect(audit);
+  effect.add(runs);
+  for (const RunOutput& old : outputs.listed) {
+    effect.add(old.output.uri);
+    effect.add(old.output.why_it_stays);
+  }
+  repair.digest = effect.confirm(request.shown);
+
   std::ranges::for_each(outputs.listed, visit);
   if (request.is_dry_run) {
-    choice.repair.running = running_among(*store, runs).attended.size();
-    return std::move(choice.repair);
+    repair.running = running_among(*store, runs).attended.size();
+    return repair;
   }
 
   absl::flat_hash_set<store::RowId> resumed_rows;
@@ -177,7 +218,6 @@ Repair rerun(const Context& context, const RerunRequest& request, const Visit<Ru
     resumed_rows.insert(run.row);
   }
 
-  const store::AuditRecord audit = begin_audit_record(context, "rerun", describe_request(request));
   repair_runs(context, writer, runs, audit, [&](const store::Record& run) {
     if (resumed_rows.contains(run.row)) {
       return resumed(*store, run, entry);
@@ -188,7 +228,7 @@ Repair rerun(const Context& context, const RerunRequest& request, const Visit<Ru
     }
     return started_afresh(*store, run, entry);
   });
-  return std::move(choice.repair);
+  return repair;
 }
 
 Repair mark(const Context& context, const MarkRequest& request) {
@@ -197,7 +237,7 @@ Repair mark(const Context& context, const MarkRequest& request) {
   }
   require_selection(request.runs);
 
-  const auto store = open_for_repair(context, request.is_dry_run);
+  const auto store = open_for_change(context, request.is_dry_run);
   RunWriter writer(*store);
 
   std::optional<store::Transaction> reading(std::in_place, *store, store::Store::Access::Read);
@@ -209,12 +249,12 @@ Repair mark(const Context& context, const MarkRequest& request) {
   }
   reading.reset();
 
+  const store::AuditRecord audit = begin_audit_record(context, "mark", describe_request(request));
+  conclude_choice(*store, repair, audit, request.shown);
   if (request.is_dry_run) {
-    repair.running = running_among(*store, repair.runs).attended.size();
     return repair;
   }
 
-  const store::AuditRecord audit = begin_audit_record(context, "mark", describe_request(request));
   repair_runs(context, writer, repair.runs, audit, [&](const store::Record& run) {
     store::Progress marked = started_afresh(*store, run, entry);
     marked.state = request.state;
@@ -248,23 +288,30 @@ std::vector<Deletion> delete_runs(const Context& context, std::span<const RunNam
       missing != deletions.end()) {
     missing->similar = similar_ids(*store, missing->id);
   }
-  require_none_running(context, *store, records);
 
-  store::AuditRecord audit = begin_audit_record(context, "delete", "");
-  store::Transaction transaction(*store);
-  for (const store::Record& record : records) {
-    // A run may be named twice.
-    if (const std::optional<store::Record> current = store->find(record.key)) {
-      require_unchanged(record, current);
-      store->remove(record);
-      audit.add(record);
-    }
-  }
-
-  store->audit_log().add(audit);
-  transaction.commit();
-  store->sync();
+  remove_runs(context, *store, records, begin_audit_record(context, "delete", ""));
   return deletions;
+}
+
+Repair delete_selected(const Context& context, const DeleteRequest& request) {
+  require_selection(request.runs);
+  const auto store = open_for_change(context, request.is_dry_run);
+  Repair repair;
+
+  std::optional<store::Transaction> reading(std::in_place, *store, store::Store::Access::Read);
+  for_each_selected(*store, request.runs, [&](const store::Record& run) {
+    repair.runs.push_back(run);
+    require_few_enough(repair.runs.size(), max_deleted_runs);
+  });
+  reading.reset();
+
+  const store::AuditRecord audit = begin_audit_record(
+      context, "delete", fmt::to_string(fmt::join(terms_of(request.runs), "; ")));
+  conclude_choice(*store, repair, audit, request.shown);
+  if (!request.is_dry_run) {
+    remove_runs(context, *store, repair.runs, audit);
+  }
+  return repair;
 }
 
 }  // namespace pwc::operations

@@ -6,11 +6,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "runtime/operations/context.h"
+#include "runtime/operations/effect.h"
 #include "runtime/operations/run_selection.h"
 #include "runtime/workflow/outputs.h"
 
@@ -24,12 +26,14 @@ enum class Omission : std::uint8_t {
   Orphan,
   NothingToResume,
   HasRunSinceDeploy,
+  CommandsUnknown,
   HasThatState
 };
 
 struct Repair {
   // The runs are as they were. Those that were selected come before those that follow from them.
   std::vector<store::Record> runs;
+  std::size_t selected = 0;
 
   std::map<Omission, std::size_t> omitted;
 
@@ -41,6 +45,8 @@ struct Repair {
 
   // The plan that a rerun was to compare with is still deployed.
   bool is_old_plan_deployed = false;
+
+  Digest digest{};
 };
 
 struct RerunRequest {
@@ -51,6 +57,9 @@ struct RerunRequest {
   // them all that depends on them within the selection's dates.
   std::filesystem::path old_plan;
 
+  // This does the same with no old plan, by what the runs' last attempts have recorded.
+  bool only_outdated = false;
+
   // All that depends on the runs is set back too, on any date.
   bool downstream = false;
 
@@ -59,6 +68,9 @@ struct RerunRequest {
 
   workflow::Cleanup cleanup = workflow::Cleanup::Flags;
   bool is_dry_run = false;
+  std::optional<Digest> shown;
+
+  bool compares_commands() const { return only_outdated || !old_plan.empty(); }
 };
 
 // A rerun removes this output, unless the output says why it stays.
@@ -67,8 +79,8 @@ struct RunOutput {
   workflow::OldOutput output;
 };
 
-// This sets runs back to waiting. In a dry run, and where data is at stake, it visits their outputs
-// before it changes anything.
+// This sets runs back to waiting. In a dry run, after one, and where data is at stake, it visits
+// their outputs before it changes anything.
 Repair rerun(const Context& context, const RerunRequest& request, const Visit<RunOutput>& visit);
 
 struct MarkRequest {
@@ -78,6 +90,7 @@ struct MarkRequest {
   store::State state = store::State::Waiting;
 
   bool is_dry_run = false;
+  std::optional<Digest> shown;
 };
 
 Repair mark(const Context& context, const MarkRequest& request);
@@ -91,5 +104,13 @@ struct Deletion {
 };
 
 std::vector<Deletion> delete_runs(const Context& context, std::span<const RunName> names);
+
+struct DeleteRequest {
+  RunSelection runs;
+  bool is_dry_run = false;
+  std::optional<Digest> shown;
+};
+
+Repair delete_selected(const Context& context, const DeleteRequest& request);
 
 }  // namespace pwc::operations

@@ -23,16 +23,33 @@ bool is_set_aside(store::State state) {
          state == store::State::Skipped;
 }
 
+// This says what a run's attempts have recorded of their work.
+struct PastWork {
+  // Its present result was made wholly by the work that is asked about, or in part by another.
+  bool is_current = false;
+  bool is_outdated = false;
+
+  // Some attempt, of that result or an earlier one, did another.
+  bool has_differed = false;
+};
+
 // A workflow that was resumed is made of several attempts.
-bool has_done(store::Store& store, const store::Record& run, std::int64_t work) {
+PastWork past_work(store::Store& store, const store::Record& run, std::int64_t work) {
   const store::Progress& progress = run.progress;
   const std::int32_t first = progress.first_attempt > 0 ? progress.first_attempt : progress.attempt;
 
-  const auto is_such_work = [&](const store::AttemptRecord& attempt) {
-    return attempt.attempt >= first && attempt.work == work;
-  };
-  return std::ranges::count_if(store.attempt_log().of(run.row), is_such_work) ==
-         progress.attempt - first + 1;
+  PastWork past;
+  std::int32_t current = 0;
+  for (const store::AttemptRecord& attempt : store.attempt_log().of(run.row)) {
+    const bool differs = attempt.work && attempt.work != work;
+
+    current += attempt.attempt >= first && attempt.work == work ? 1 : 0;
+    past.is_outdated = past.is_outdated || (differs && attempt.attempt >= first);
+    past.has_differed = past.has_differed || differs;
+  }
+
+  past.is_current = current == progress.attempt - first + 1;
+  return past;
 }
 
 // Only the producers that are selected count.
@@ -60,13 +77,13 @@ class RerunChooser {
     }
   }
 
-  RerunChoice choose() {
+  Repair choose() {
     for_each_selected(store_, request_.runs, [this](const store::Record& run) { consider(run); });
 
     if (!redone_.empty()) {
       add_stale_followers();
     }
-    if (!roots_.empty() && (request_.downstream || old_plan_)) {
+    if (!roots_.empty() && (request_.downstream || request_.compares_commands())) {
       add_followers();
     }
 
@@ -75,7 +92,8 @@ class RerunChooser {
           catalog_.job_table().projects(),
           [&](const auto& project) { return old_plan_->version().is_plan_of(project, store_); });
     }
-    return {std::move(repair_), roots_.size()};
+    repair_.selected = roots_.size();
+    return std::move(repair_);
   }
 
  private:
@@ -85,7 +103,7 @@ class RerunChooser {
       omit_orphan(record);
       return;
     }
-    if (old_plan_ && !is_outdated(record, *run)) {
+    if (request_.compares_commands() && !is_outdated(record, *run)) {
       return;
     }
 
@@ -101,25 +119,33 @@ class RerunChooser {
 
   // A run that has yet to start for the first time is going to do so with the new commands.
   bool is_outdated(const store::Record& record, const plan::Run& run) {
-    const std::optional<plan::Run> old_run = old_catalog_->run_of(record);
-    if (!old_run ||
-        (record.progress.state == store::State::Waiting && record.progress.attempt == 0)) {
+    if (record.progress.state == store::State::Waiting && record.progress.attempt == 0) {
       return false;
     }
 
     const std::int64_t work = scheduler::work_digest(catalog_.plan(run), catalog_.local(run));
-    if (work == scheduler::work_digest(old_plan_->plan(), *old_run)) {
+    if (old_plan_ && !was_other_in_old_plan(record, work)) {
       return false;
     }
 
-    if (has_done(store_, record, work)) {
+    const PastWork past = past_work(store_, record, work);
+    if (past.is_current && (old_plan_ || past.has_differed)) {
       ++repair_.omitted[Omission::HasRunSinceDeploy];
       if (record.progress.attempt > 1) {
         redone_.push_back(run);
       }
       return false;
     }
-    return true;
+
+    if (!old_plan_ && !past.is_current && !past.is_outdated && record.progress.attempt > 0) {
+      ++repair_.omitted[Omission::CommandsUnknown];
+    }
+    return old_plan_ || past.is_outdated;
+  }
+
+  bool was_other_in_old_plan(const store::Record& record, std::int64_t work) {
+    const std::optional<plan::Run> old_run = old_catalog_->run_of(record);
+    return old_run && work != scheduler::work_digest(old_plan_->plan(), *old_run);
   }
 
   // A run with `skip` counts as succeeded, so no choice of states singles it out.
@@ -217,8 +243,8 @@ class RerunChooser {
 
 }  // namespace
 
-RerunChoice choose_reruns(store::Store& store, scheduler::PlanCatalog& catalog,
-                          const RerunRequest& request) {
+Repair choose_reruns(store::Store& store, scheduler::PlanCatalog& catalog,
+                     const RerunRequest& request) {
   return RerunChooser(store, catalog, request).choose();
 }
 

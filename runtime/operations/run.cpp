@@ -2,25 +2,21 @@
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/operations/audit.h"
 #include "runtime/operations/loaded_plan.h"
 #include "runtime/operations/local_runtime.h"
+#include "runtime/operations/run_selection.h"
 
 namespace pwc::operations {
-namespace {
 
 std::string describe_registration(const Selection& selection,
                                   const scheduler::RegistrationOptions& options) {
-  std::string text = "dates " + time::format_date(selection.dates.first);
-  if (selection.dates.size() > 1) {
-    text += "," + time::format_date(selection.dates.last);
-  }
+  std::string text = fmt::to_string(fmt::join(
+      terms_of({.dates = selection.dates, .filter = selection.filter, .jobs = selection.jobs}),
+      "; "));
 
-  if (!selection.filter.empty()) {
-    text += "; filter " + selection.filter;
-  }
   if (options.known == scheduler::RegistrationOptions::Known::Reset) {
     text += "; reset";
   }
@@ -32,8 +28,6 @@ std::string describe_registration(const Selection& selection,
   }
   return text + (options.restarts_downstream ? "; downstream" : "");
 }
-
-}  // namespace
 
 scheduler::Registration register_runs(const Context& context, const Selection& selection,
                                       const scheduler::RegistrationOptions& options) {

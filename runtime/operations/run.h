@@ -7,6 +7,10 @@
 
 namespace pwc::operations {
 
+// The audit log has this as the request.
+std::string describe_registration(const Selection& selection,
+                                  const scheduler::RegistrationOptions& options);
+
 // This enters the selected runs in the store, which it makes if there is none, and runs nothing.
 scheduler::Registration register_runs(const Context& context, const Selection& selection,
                                       const scheduler::RegistrationOptions& options);

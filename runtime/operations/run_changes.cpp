@@ -20,6 +20,9 @@ namespace {
 // The rest of the time for which other writers wait is left for the commit.
 constexpr auto max_write_time = std::chrono::seconds(store::lock_wait_seconds * 2 / 3);
 
+// A process may be another user's, or be stuck in the kernel.
+constexpr auto max_time_to_end_leftovers = std::chrono::seconds(30);
+
 // No runtime is going to record this attempt, once the run has another state.
 store::AttemptRecord lost_attempt(const store::Progress& before, const store::Progress& after) {
   store::AttemptRecord attempt{.attempt = before.attempt,
@@ -35,7 +38,7 @@ store::AttemptRecord lost_attempt(const store::Progress& before, const store::Pr
   return attempt;
 }
 
-using ChangedRuns = absl::flat_hash_map<store::RowId, store::Record>;
+using ChangedRuns = absl::flat_hash_map<store::RunKey, store::Record>;
 
 // The result has the runs as they are now. Without `changed`, each is read.
 std::vector<std::optional<store::Record>> present_records(
@@ -45,21 +48,21 @@ std::vector<std::optional<store::Record>> present_records(
   std::vector<store::RunKey> keys;
 
   for (const store::Record& run : runs) {
-    if (changed) {
-      records.emplace_back(changed->contains(run.row) ? changed->at(run.row) : run);
-    } else {
+    if (!changed) {
       keys.push_back(run.key);
+    } else if (changed->contains(run.key)) {
+      records.emplace_back(changed->at(run.key));
+    } else {
+      records.push_back(run.row == store::RowId::None ? std::nullopt : std::optional(run));
     }
   }
   return changed ? std::move(records) : store.find_all(keys);
 }
 
-void change_batch(store::Store& store, std::span<const store::Record> runs,
-                  std::vector<std::optional<store::Record>> present, store::AuditRecord& audit,
-                  const Change& change) {
+void change_batch(store::Store& store, const RunWriter::Batch& batch, const Change& change) {
   std::vector<store::Record> changed;
-  auto chosen = runs.begin();
-  for (std::optional<store::Record>& current : present) {
+  auto chosen = batch.chosen.begin();
+  for (const std::optional<store::Record>& current : batch.present) {
     std::optional<store::Progress> progress = change(*chosen++, current);
     if (!progress || !current) {
       continue;
@@ -69,9 +72,8 @@ void change_batch(store::Store& store, std::span<const store::Record> runs,
         progress->state != store::State::Running) {
       store.attempt_log().add(current->row, lost_attempt(current->progress, *progress));
     }
-    current->progress = std::move(*progress);
-    audit.add(*current);
-    changed.push_back(std::move(*current));
+    changed.emplace_back(*current).progress = std::move(*progress);
+    batch.audit.add(*current);
   }
   store.put(changed);
 }
@@ -84,10 +86,10 @@ void require_selection(const RunSelection& selection) {
   }
 }
 
-void require_few_enough(std::size_t runs) {
-  if (runs > max_changed_runs) {
+void require_few_enough(std::size_t runs, std::size_t most) {
+  if (runs > most) {
     throw Error(Error::Kind::TooManyRuns,
-                fmt::format("that is more than {} runs, so nothing was changed", max_changed_runs));
+                fmt::format("that is more than {} runs, so nothing was changed", most));
   }
 }
 
@@ -122,7 +124,17 @@ void end_leftovers(const Context& context, const store::Store& store,
   }
 
   process::LeftoverKiller leftovers(std::move(logs), {.heeds_lock = !store.has_leases()});
+  const store::Duration deadline = store::uptime() + max_time_to_end_leftovers;
+
   while (!leftovers.advance()) {
+    if (store::uptime() > deadline) {
+      const std::string& id = lost.front().id;
+      throw Error(Error::Kind::RunIsRunning,
+                  fmt::format("{}{} lost its runtime, but has processes that cannot be ended from "
+                              "here, so nothing was changed",
+                              id, lost.size() == 1 ? "" : " or another of the runs"),
+                  id);
+    }
     std::this_thread::sleep_for(process::termination_interval);
   }
 }
@@ -152,6 +164,12 @@ void require_unchanged(const store::Record& chosen, const std::optional<store::R
 
 void RunWriter::write(std::span<const store::Record> runs, store::AuditRecord audit,
                       const Change& change) {
+  transact(runs, std::move(audit),
+           [&](const Batch& batch) { change_batch(store_, batch, change); });
+}
+
+void RunWriter::transact(std::span<const store::Record> runs, store::AuditRecord audit,
+                         const std::function<void(const Batch&)>& work) {
   constexpr std::size_t runs_at_once = 1024;
 
   store::Transaction transaction(store_);
@@ -162,7 +180,7 @@ void RunWriter::write(std::span<const store::Record> runs, store::AuditRecord au
   if (store_.edition() == edition_) {
     changed.emplace();
     for (store::Record& record : store_.changed_since(revision_)) {
-      (*changed)[record.row] = std::move(record);
+      changed->emplace(store::RunKey(record.key), std::move(record));
     }
   }
 
@@ -175,7 +193,7 @@ void RunWriter::write(std::span<const store::Record> runs, store::AuditRecord au
     }
 
     const auto batch = runs.subspan(done, std::min(runs_at_once, runs.size() - done));
-    change_batch(store_, batch, present_records(store_, batch, changed), audit, change);
+    work({batch, present_records(store_, batch, changed), audit});
   }
 
   store_.audit_log().add(audit);

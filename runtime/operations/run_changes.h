@@ -18,7 +18,7 @@ constexpr std::size_t max_changed_runs = 200'000;
 
 // Both throw an Error. An empty selection never means every run.
 void require_selection(const RunSelection& selection);
-void require_few_enough(std::size_t runs);
+void require_few_enough(std::size_t runs, std::size_t most = max_changed_runs);
 
 // A run that is recorded as running has either a live runtime, or has lost it.
 struct RunningRuns {
@@ -28,7 +28,8 @@ struct RunningRuns {
 
 RunningRuns running_among(store::Store& store, std::span<const store::Record> runs);
 
-// This returns once no process of these attempts is left on this host.
+// This returns once no process of these attempts is left on this host, and throws an Error if that
+// takes too long.
 void end_leftovers(const Context& context, const store::Store& store,
                    std::span<const store::Record> lost);
 
@@ -57,6 +58,19 @@ class RunWriter {
   // The changes and their record are written in one transaction. One that would keep other writers
   // waiting for too long is given up, with an Error.
   void write(std::span<const store::Record> runs, store::AuditRecord audit, const Change& change);
+
+  struct Batch {
+    // The second has each of these runs as it is now, if it is in the store.
+    std::span<const store::Record> chosen;
+    std::vector<std::optional<store::Record>> present;
+
+    // The runs that are changed are to be added to it.
+    store::AuditRecord& audit;
+  };
+
+  // This is the same for a change that may add runs. One that is new has no row.
+  void transact(std::span<const store::Record> runs, store::AuditRecord audit,
+                const std::function<void(const Batch&)>& work);
 
  private:
   store::Store& store_;

@@ -14,8 +14,16 @@ void apply_filter(const plan::Plan& plan, const Selection& selection,
   const scheduler::PlanCatalog catalog(plan);
   const Filter filter(selection.filter);
 
-  choice.runs = scheduler::list_runs(
-      plan, selection.dates, [&](const plan::Run& run) { return filter.matches(catalog.id(run)); });
+  // One job may be wanted for a year among thousands, so no name is looked up for each run.
+  const scheduler::JobNames names(selection.jobs.begin(), selection.jobs.end());
+  std::vector<bool> is_wanted;
+  for (const plan::Job& job : plan.jobs) {
+    is_wanted.push_back(names.empty() || names.contains(plan.expressions.strings[job.name]));
+  }
+
+  choice.runs = scheduler::list_runs(plan, selection.dates, [&](const plan::Run& run) {
+    return is_wanted[support::index_of(run.job)] && filter.matches(catalog.id(run));
+  });
 
   choice.jobs.emplace();
   for (const plan::Run& run : choice.runs) {
@@ -41,21 +49,31 @@ void require_within_range(const plan::Plan& plan, time::DateRange dates) {
 }  // namespace
 
 scheduler::ChosenRuns choose_runs(const plan::Plan& plan, const Selection& selection) {
+  scheduler::ChosenRuns choice = fitting_runs(plan, selection);
+  require_some_runs(choice.runs.size(), selection);
+  return choice;
+}
+
+scheduler::ChosenRuns fitting_runs(const plan::Plan& plan, const Selection& selection) {
   require_within_range(plan, selection.dates);
 
   scheduler::ChosenRuns choice{.first_date = selection.dates.first};
-  if (selection.filter.empty()) {
+  if (selection.filter.empty() && selection.jobs.empty()) {
     choice.runs = scheduler::list_runs(plan, selection.dates);
   } else {
     apply_filter(plan, selection, choice);
   }
-
-  if (choice.runs.empty()) {
-    throw Error(Error::Kind::NoRunsSelected,
-                fmt::format("the plan has no runs on {}{}", format_dates(selection.dates),
-                            selection.filter.empty() ? "" : " that match the filter"));
-  }
   return choice;
+}
+
+void require_some_runs(std::size_t count, const Selection& selection) {
+  if (count == 0) {
+    throw Error(
+        Error::Kind::NoRunsSelected,
+        fmt::format("the plan has no runs{} on {}{}",
+                    selection.jobs.empty() ? "" : " of those jobs", format_dates(selection.dates),
+                    selection.filter.empty() ? "" : " that match the filter"));
+  }
 }
 
 void list_planned_runs(const Selection& selection, const Visit<std::string>& visit) {

@@ -4,8 +4,10 @@
 #include <set>
 
 #include "runtime/forecast/forecaster.h"
+#include "runtime/operations/error.h"
 #include "runtime/operations/loaded_plan.h"
 #include "runtime/operations/lookup.h"
+#include "runtime/operations/run_changes.h"
 #include "runtime/store/memory_store.h"
 
 namespace pwc::operations {
@@ -70,17 +72,19 @@ SimulatedRun simulated_run(const scheduler::Graph& graph, scheduler::NodeId id) 
 
 class Simulator {
  public:
-  Simulator(const Selection& selection, std::size_t slots)
-      : loaded_(selection.plan, selection.part),
-        choice_(choose_runs(loaded_.plan(), selection)),
+  Simulator(const scheduler::PlanVersion& version, const Selection& selection, std::size_t slots)
+      : plan_(version.plan),
+        choice_(choose_runs(plan_, selection)),
         slots_(slots),
         end_of_dates_(store::to_time(
-            loaded_.plan().zone.to_instant((selection.dates.last + 1) * time::seconds_per_day))) {
+            plan_.zone.to_instant((selection.dates.last + 1) * time::seconds_per_day))) {
     // The store has only the plan and its jobs. The runs are the simulations' own.
-    scheduler::Registrar(loaded_.version(), *store_)
+    scheduler::Registrar(version, *store_)
         .enter_or_restart({{}, choice_.first_date, choice_.jobs}, end_of_dates_);
-    catalog_.emplace(*store_, &loaded_.version());
+    catalog_.emplace(*store_, &version);
   }
+
+  std::size_t run_count() const { return choice_.runs.size(); }
 
   // As a backfill does, it begins once the dates are over. `latest` counts back from then.
   Simulated play_backfill(const forecast::TimingTable* timings) {
@@ -102,7 +106,7 @@ class Simulator {
   void judge_deadlines(std::vector<SimulatedRun>& runs, const forecast::TimingTable& timings) {
     forecast::Request request{.now = store::Time::max(), .slots = slots_};
     for (const plan::Run& run : choice_.runs) {
-      request.now = std::min(request.now, scheduler::due_time(loaded_.plan(), run));
+      request.now = std::min(request.now, scheduler::due_time(plan_, run));
     }
 
     forecast::Forecaster forecaster(*store_, *catalog_, request, /*is_isolated=*/true);
@@ -118,7 +122,7 @@ class Simulator {
 
   // The times that rest on no timing are taken out of the runs.
   SimulatedTimes measure(std::vector<SimulatedRun>& runs, const forecast::TimingTable& timings) {
-    SimulatedTimes times{.zone = loaded_.plan().zone};
+    SimulatedTimes times{.zone = plan_.zone};
     std::set<std::string> untimed_jobs;
 
     for (SimulatedRun& run : runs) {
@@ -140,7 +144,7 @@ class Simulator {
   }
 
  private:
-  LoadedPlan loaded_;
+  const plan::Plan& plan_;
   scheduler::ChosenRuns choice_;
   std::size_t slots_;
   store::Time end_of_dates_;
@@ -154,25 +158,56 @@ void sort_by_start(std::vector<SimulatedRun>& runs) {
       runs, {}, [](const SimulatedRun& run) { return run.started.value_or(store::Time::max()); });
 }
 
-}  // namespace
-
-Simulated simulate(const Selection& selection, std::size_t slots,
-                   const std::optional<store::Address>& timings) {
-  Simulator simulator(selection, slots);
-
+Simulated play(Simulator& simulator, std::optional<std::vector<store::JobTimings>> timings) {
   if (!timings) {
     Simulated result = simulator.play_backfill(nullptr);
     sort_by_start(result.runs);
     return result;
   }
 
-  const forecast::TimingTable table(read_timings(*timings));
+  const forecast::TimingTable table(std::move(*timings));
   Simulated result = simulator.play_backfill(&table);
 
   simulator.judge_deadlines(result.runs, table);
   sort_by_start(result.runs);
   result.times = simulator.measure(result.runs, table);
   return result;
+}
+
+}  // namespace
+
+Simulated simulate(const Selection& selection, std::size_t slots,
+                   const std::optional<store::Address>& timings) {
+  const LoadedPlan loaded(selection.plan, selection.part);
+  Simulator simulator(loaded.version(), selection, slots);
+  return play(simulator, timings ? std::optional(read_timings(*timings)) : std::nullopt);
+}
+
+Simulated simulate_stored(const Context& context, const StoredSimulationRequest& request) {
+  const auto store = open_existing_store(context, store::Purpose::Read);
+  std::optional<store::Transaction> reading(std::in_place, *store, store::Store::Access::Read);
+
+  const auto jobs = jobs_by_plan(*store, request.project, request.selection.jobs);
+  require_some_runs(jobs.size(), request.selection);
+  if (jobs.size() > 1) {
+    throw Error(Error::Kind::SeveralPlans,
+                "a simulation is of one plan, and several define these jobs; choose a project, or "
+                "some of its jobs");
+  }
+
+  const plan::Plan plan = scheduler::stored_plan(*store, jobs.begin()->first);
+  const std::string file = store->plan_file(jobs.begin()->first).value_or("");
+  auto timings = request.is_timed ? std::optional(store->timings().all()) : std::nullopt;
+  reading.reset();
+
+  // The plan may also hold jobs that have left, or that another plan now defines.
+  Selection selection = request.selection;
+  selection.jobs = jobs.begin()->second;
+
+  const scheduler::PlanVersion version{plan, file};
+  Simulator simulator(version, selection, request.slots);
+  require_few_enough(simulator.run_count());
+  return play(simulator, std::move(timings));
 }
 
 }  // namespace pwc::operations

@@ -56,4 +56,19 @@ struct Simulated {
 Simulated simulate(const Selection& selection, std::size_t slots,
                    const std::optional<store::Address>& timings = std::nullopt);
 
+struct StoredSimulationRequest {
+  // It names no plan file. The project is as for `chosen_projects`.
+  Selection selection;
+  std::string project;
+
+  std::size_t slots = 1;
+
+  // Jobs take as long as they do in the store.
+  bool is_timed = false;
+};
+
+// This does the same with the plan that defines the jobs in the store. It is an error if several
+// do.
+Simulated simulate_stored(const Context& context, const StoredSimulationRequest& request);
+
 }  // namespace pwc::operations

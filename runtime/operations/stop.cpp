@@ -51,7 +51,7 @@ store::Progress failed_by_stop(store::Progress progress, std::string note, store
 }
 
 // A run may have gone on to its retry, or from an attempt to the wait for one, since it was chosen.
-void ask_to_stop(const Context& context, RunWriter& writer, const RunSelection& selection,
+void ask_to_stop(const Context& context, RunWriter& writer, const store::AuditRecord& audit,
                  std::span<const store::Record> runs) {
   store::Store& store = writer.store();
   const std::vector<store::Record> lost = running_among(store, runs).lost;
@@ -62,8 +62,6 @@ void ask_to_stop(const Context& context, RunWriter& writer, const RunSelection& 
     lost_attempts.emplace(run.row, run.progress.attempt);
   }
 
-  const store::AuditRecord audit =
-      begin_audit_record(context, "stop", fmt::to_string(fmt::join(terms_of(selection), "; ")));
   const std::string note = "stopped by " + describe(audit.actor);
 
   const auto change = [&](const store::Record& /*chosen*/,
@@ -85,10 +83,6 @@ void ask_to_stop(const Context& context, RunWriter& writer, const RunSelection& 
     return progress;
   };
   writer.write(runs, audit, change);
-}
-
-bool is_ending(const store::Record& run) {
-  return run.progress.state == store::State::Running && run.progress.is_stopping;
 }
 
 // A run that has been deleted has surely stopped.
@@ -116,19 +110,32 @@ void await_ends(store::Store& store, std::vector<store::Record>& runs, store::Du
 
 }  // namespace
 
+bool is_ending(const store::Record& run) {
+  return run.progress.state == store::State::Running && run.progress.is_stopping;
+}
+
 StopResult stop(const Context& context, const StopRequest& request) {
   require_selection(request.runs);
 
-  const auto store = open_existing_store(
-      context, request.is_dry_run ? store::Purpose::Read : store::Purpose::Write);
+  const auto store = open_for_change(context, request.is_dry_run);
   RunWriter writer(*store);
 
   StopResult result = choose_runs_to_stop(*store, request.runs);
+  const store::AuditRecord audit =
+      begin_audit_record(context, "stop", fmt::to_string(fmt::join(terms_of(request.runs), "; ")));
+
+  Effect effect(audit);
+  for (const store::Record& run : result.runs) {
+    effect.add(run);
+    effect.add(run.progress.is_stopping ? "stopping" : "");
+  }
+  result.digest = effect.confirm(request.shown);
+
   if (request.is_dry_run || result.runs.empty()) {
     return result;
   }
 
-  ask_to_stop(context, writer, request.runs, result.runs);
+  ask_to_stop(context, writer, audit, result.runs);
   await_ends(*store, result.runs, request.patience);
   return result;
 }

@@ -4,9 +4,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "runtime/operations/context.h"
+#include "runtime/operations/effect.h"
 #include "runtime/operations/run_selection.h"
 
 namespace pwc::operations {
@@ -18,6 +20,7 @@ struct StopRequest {
   store::Duration patience = std::chrono::seconds(15);
 
   bool is_dry_run = false;
+  std::optional<Digest> shown;
 };
 
 struct StopResult {
@@ -27,7 +30,12 @@ struct StopResult {
 
   // These were neither. Of the runs that are not named, only those that wait are here.
   std::vector<store::Record> left_alone;
+
+  Digest digest{};
 };
+
+// The run has been asked to stop, and is still running.
+bool is_ending(const store::Record& run);
 
 StopResult stop(const Context& context, const StopRequest& request);
 

@@ -31,9 +31,9 @@ RootKind root_kind_of(const WhyLine& reason) {
 }
 
 // It is given the lines in their order, and follows which run each is about.
-class RootFinder {
+class TreeRootFinder {
  public:
-  explicit RootFinder(const store::Record& run) {
+  explicit TreeRootFinder(const store::Record& run) {
     enter({run.id, run.date, run.progress.state, run.progress.note});
   }
 
@@ -103,7 +103,7 @@ WaitTree wait_tree(const Context& context, const RunName& name, std::size_t max_
     return tree;
   }
 
-  RootFinder finder(record);
+  TreeRootFinder finder(record);
   why_as_recorded(*store, record, [&](const WhyLine& line) {
     finder.add(line);
     if (++tree.line_count <= max_lines) {

@@ -1,10 +1,12 @@
 pwc_library(pwc_report
   SOURCES
     alert_rows.cpp
+    change_wording.cpp
     forecast_rows.cpp
     forecast_wording.cpp
     history_rows.cpp
     prometheus.cpp
+    simulation_wording.cpp
     status_rows.cpp
     status_wording.cpp
     why_wording.cpp

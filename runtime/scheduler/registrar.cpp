@@ -38,14 +38,6 @@ Progress reset(const Progress& known, store::Entry entry, State state, std::stri
   return progress;
 }
 
-void require_known(const Record& planned, const std::optional<Record>& known) {
-  if (!known) {
-    throw Refusal(
-        Refusal::Kind::RunNotRegistered,
-        planned.id + " is not registered, so it has no state to keep; nothing was changed");
-  }
-}
-
 Progress progress_on(const RegistrationOptions& options, store::Entry entry, const Record& planned,
                      const std::optional<Record>& known) {
   Progress progress = planned.progress;
@@ -70,13 +62,17 @@ Progress progress_on(const RegistrationOptions& options, store::Entry entry, con
 }
 
 // A backfill may have entered a run ahead of time that is one of today's now.
-void note_entry(Progress& progress, store::Entry entry, bool is_new) {
-  if (is_new) {
+Record entered(Record record, const std::optional<Record>& known, store::Entry entry) {
+  Progress& progress = record.progress;
+  record.row = known ? known->row : RowId::None;
+
+  if (!known) {
     progress.entered = entry.time;
     progress.gives_way = entry.gives_way;
   } else if (progress.state == State::Waiting && !entry.gives_way) {
     progress.gives_way = false;
   }
+  return record;
 }
 
 // A date is never divided, since its runs may depend on each other in any order.
@@ -119,6 +115,39 @@ store::Entry entry_of(const plan::Plan& plan, const ChosenRuns& choice, Time now
     return {now};
   }
   return entry_by_hand(plan, {choice.runs.front().moment.day, choice.runs.back().moment.day}, now);
+}
+
+void require_known(const Record& planned, const std::optional<Record>& known) {
+  if (!known) {
+    throw Refusal(
+        Refusal::Kind::RunNotRegistered,
+        planned.id + " is not registered, so it has no state to keep; nothing was changed");
+  }
+}
+
+// Jobs of different names can give one id, as `load_{date}` and `load_2027-01-05` do.
+void require_own(const JobTable& job_table, const Record& planned, const Record& known) {
+  const JobRecord* owner = known.job == planned.job ? nullptr : job_table.job(known.job);
+  if (owner == nullptr || owner->has_left() ||
+      owner->project == job_table.job(planned.job)->project) {
+    return;
+  }
+
+  throw Refusal(Refusal::Kind::RunOfOtherProject,
+                fmt::format("the run {} belongs to {}", known.id,
+                            describe_project(job_table.project(owner->project))),
+                {planned.job, known.job});
+}
+
+Record registered(Record planned, const std::optional<Record>& known,
+                  const RegistrationOptions& options, store::Entry entry) {
+  planned.progress = progress_on(options, entry, planned, known);
+  return entered(std::move(planned), known, entry);
+}
+
+Record set_back_downstream(Record known, store::Entry entry) {
+  known.progress = reset(known.progress, entry, State::Waiting, "");
+  return known;
 }
 
 Registration Registrar::enter(const ChosenRuns& choice, const RegistrationOptions& options,
@@ -326,7 +355,7 @@ void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
 
   for_each(runs, [&](Record record, const std::optional<Record>& known) {
     if (known) {
-      require_own(record, *known);
+      require_own(job_table_, record, *known);
       ++registration_.known;
     } else {
       ++registration_.added;
@@ -335,8 +364,7 @@ void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
 
     const Progress& usual = known ? known->progress : record.progress;
     record.progress = (amend ? amend(record, known) : std::nullopt).value_or(usual);
-    record.row = known ? known->row : RowId::None;
-    note_entry(record.progress, entry_, /*is_new=*/!known);
+    record = entered(std::move(record), known, entry_);
 
     if (record != known) {
       changed.push_back(std::move(record));
@@ -346,20 +374,6 @@ void Registrar::put(std::span<const plan::Run> runs, const Amend& amend) {
     }
   });
   store_.put(changed);
-}
-
-// Jobs of different names can give one id, as `load_{date}` and `load_2027-01-05` do.
-void Registrar::require_own(const Record& planned, const Record& known) const {
-  const JobRecord* owner = known.job == planned.job ? nullptr : job_table_.job(known.job);
-  if (owner == nullptr || owner->has_left() ||
-      owner->project == job_table_.job(planned.job)->project) {
-    return;
-  }
-
-  throw Refusal(Refusal::Kind::RunOfOtherProject,
-                fmt::format("the run {} belongs to {}", known.id,
-                            describe_project(job_table_.project(owner->project))),
-                {planned.job, known.job});
 }
 
 // What depends on them may have been registered from other plans.
@@ -376,7 +390,7 @@ void Registrar::restart_downstream(std::span<const plan::Run> runs) {
   std::vector<Record> records = downstream_of(roots, whole, store_);
   const store::Entry entry = entry_by_hand(whole, records, entry_.time);
   for (Record& record : records) {
-    record.progress = reset(record.progress, entry, State::Waiting, "");
+    record = set_back_downstream(std::move(record), entry);
     if (audit_) {
       audit_->add(record);
     }

@@ -65,6 +65,13 @@ struct RegistrationOptions {
   std::optional<store::AuditRecord> audit;
 };
 
+// These are the rules of a registration. The first two throw Refusal.
+void require_known(const Record& planned, const std::optional<Record>& known);
+void require_own(const JobTable& job_table, const Record& planned, const Record& known);
+Record registered(Record planned, const std::optional<Record>& known,
+                  const RegistrationOptions& options, store::Entry entry);
+Record set_back_downstream(Record known, store::Entry entry);
+
 struct TickOptions {
   Time now;
   std::optional<Since> since;
@@ -129,7 +136,6 @@ class Registrar {
 
   void for_each(std::span<const plan::Run> runs, const Visit& visit);
   void put(std::span<const plan::Run> runs, const Amend& amend = {});
-  void require_own(const Record& planned, const Record& known) const;
   void restart_downstream(std::span<const plan::Run> runs);
 
   const PlanVersion& version_;

@@ -15,10 +15,11 @@
 
 namespace pwc::store {
 
-// Stores hold these values: add to the end.
-enum class EventKind : std::uint8_t { Failed, TimedOut, Late, WillBeLate };
+// Stores hold these values: add to the end. A trial is an alert that tells of no event.
+enum class EventKind : std::uint8_t { Failed, TimedOut, Late, WillBeLate, Trial };
 
-constexpr std::array<std::string_view, 4> event_names{"failed", "timedout", "late", "will-be-late"};
+constexpr std::array<std::string_view, 5> event_names{"failed", "timedout", "late", "will-be-late",
+                                                      "test"};
 
 constexpr std::string_view name_of(EventKind kind) {
   return event_names[static_cast<std::size_t>(kind)];

@@ -1,5 +1,8 @@
 pwc_library(pwc_console_api
   SOURCES
+    backfills.cpp
+    change_answer.cpp
+    controls.cpp
     errors.cpp
     grid.cpp
     jobs.cpp
@@ -9,6 +12,7 @@ pwc_library(pwc_console_api
     router.cpp
     routes.cpp
     run.cpp
+    run_changes.cpp
     run_list.cpp
     search.cpp
     session.cpp

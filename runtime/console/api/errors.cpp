@@ -32,6 +32,8 @@ ErrorClass class_of(operations::Error::Kind kind) {
       return {400, "empty_selection"};
     case BadJobPattern:
       return {400, "bad_job_pattern"};
+    case SeveralPlans:
+      return {400, "several_plans"};
 
     case NoStore:
       return {503, "no_store"};
@@ -47,11 +49,15 @@ ErrorClass class_of(operations::Error::Kind kind) {
       return {404, "no_runs_selected"};
     case DatesNotCompiled:
       return {404, "dates_not_compiled"};
+    case NoChannel:
+      return {404, "no_channel"};
 
     case RunIsRunning:
       return {409, "run_is_running"};
     case RunHasChanged:
       return {409, "run_has_changed"};
+    case NotAsShown:
+      return {409, "not_as_shown"};
     case RunIsOrphan:
       return {409, "run_is_orphan"};
     case NothingToResume:

@@ -3,9 +3,12 @@
 namespace pwc::console::api {
 
 void add_all_routes(Router& router) {
+  add_backfill_routes(router);
+  add_control_routes(router);
   add_grid_routes(router);
   add_job_routes(router);
   add_log_routes(router);
+  add_run_change_routes(router);
   add_run_list_routes(router);
   add_run_routes(router);
   add_search_routes(router);

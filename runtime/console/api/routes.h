@@ -9,9 +9,12 @@ namespace pwc::console::api {
 
 void add_all_routes(Router& router);
 
+void add_backfill_routes(Router& router);
+void add_control_routes(Router& router);
 void add_grid_routes(Router& router);
 void add_job_routes(Router& router);
 void add_log_routes(Router& router);
+void add_run_change_routes(Router& router);
 void add_run_list_routes(Router& router);
 void add_run_routes(Router& router);
 void add_search_routes(Router& router);
