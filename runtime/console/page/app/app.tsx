@@ -2,6 +2,7 @@ import "./app.css";
 
 import { Component, type ComponentChildren } from "preact";
 
+import { ActionDialog } from "../actions";
 import { Button, Empty, Loaded, Notice, Page, sentence, Time } from "../components";
 import { Toasts } from "../components/toast";
 import { place } from "./address";
@@ -83,6 +84,7 @@ function Console() {
       <main id="content">
         <StaleBanner />
         <ViewBoundary key={path}>{viewAt(path)}</ViewBoundary>
+        <ActionDialog />
         <Toasts />
       </main>
     </SessionContext.Provider>
