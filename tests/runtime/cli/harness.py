@@ -1,8 +1,10 @@
 """A scratch project, and the real programs to build and run it with."""
 
+import contextlib
 import json
 import os
 import shlex
+import signal
 import subprocess
 import tempfile
 import textwrap
@@ -34,6 +36,14 @@ def is_alive(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
     except (FileNotFoundError, ProcessLookupError):
         return False
+
+
+def end_processes_in(folder):
+    """The job of a runtime that a test has killed would wait for a file in there for ever."""
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if (process / "cwd").readlink().is_relative_to(folder):
+                os.kill(int(process.name), signal.SIGKILL)
 
 
 def coordinator(name, dataset="", config=None):
@@ -68,6 +78,7 @@ class ProjectCase(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory(prefix="pwc-run-")
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name).resolve()
+        self.addCleanup(end_processes_in, self.folder)
         self.store = self.folder / ".pwc" / "state.db"
 
         # A proxy must not get what is meant for a listener on loopback.
