@@ -77,6 +77,31 @@ class Migration(WorkerCase):
                 self.assert_history_is_whole(has_same_times=load == self.load_sqlite)
                 self.assert_history_goes_on()
 
+    def test_what_operating_has_left_is_kept_and_goes_on(self):
+        def column(command, name):
+            output = self.runtime(f"{command} --format jsonl").stdout
+            return [json.loads(line)[name] for line in output.splitlines()]
+
+        self.write("notify", "#!/bin/sh\ncat > /dev/null").chmod(0o755)
+        self.write("mended")
+        self.call(f"pwc build {SAMPLES}/operated -o p.plan")
+
+        for load in (self.load_sqlite, self.load_mysql):
+            with self.subTest(load=load.__name__):
+                load(2, "operated")
+                deadlines = [None, "2015-04-02T01:00:00Z", "2015-04-02T00:30:00Z"]
+                self.assertEqual(column("status", "deadline"), deadlines)
+                self.assertEqual(column("audit", "action"), ["pause", "provide"])
+                self.assertEqual(column("history sh_load", "state"), ["failed"])
+                self.assertEqual(column("alerts", "delivered"), [False] * 4)
+                self.assertIn('pool="warehouse"} 1', self.runtime("metrics").stdout)
+
+                # The product is still provided, and the coordinator still paused.
+                self.runtime("rerun sh_load_2015-04-01")
+                self.runtime("tick p.plan --now 2015-04-02T03:00")
+                self.assertEqual(column("status", "state"), ["succeeded", "succeeded", "waiting"])
+                self.assertEqual(column("alerts", "delivered"), [True] * 4)
+
     def test_a_project_of_format_1_is_known_with_all_its_jobs_renamed(self):
         self.load_sqlite(1, "history")
         jobs = (SAMPLES / "history" / "sales-2" / "jobs.pbc").read_text()
