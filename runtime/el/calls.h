@@ -19,7 +19,7 @@ namespace pwc::el {
 //
 // Plans store these values, so a new one goes at the end.
 enum class Function : std::uint8_t {
-  // Of the run's facts.
+  // These read the run's facts.
   FoundUris,       // (name of an input, or of a node of the input logic)
   LastErrorNode,   // ()
   ErrorCode,       // (node)
@@ -44,14 +44,14 @@ enum class Function : std::uint8_t {
   FileSize,
   BlockSize,
 
-  // Of `hcat://` URIs, joined by commas.
+  // These take `hcat://` URIs, joined by commas.
   PartitionFilter,   // (uris, "pig" or another language)
   PartitionMinimum,  // (uris, key)
   PartitionMaximum,  // (uris, key)
   PartitionList,     // (uri)
   PartitionExport,   // (uri)
 
-  // The operators of the expression language.
+  // These are the operators of the expression language.
   If,           // (condition, then, otherwise), of which only the arm that is taken is rendered
   IsTrue,       // (text): `true` in any case
   Not,          // (condition)
@@ -65,7 +65,7 @@ enum class Function : std::uint8_t {
   Divide,
   Remainder,
 
-  // Of texts, as in Java.
+  // These work on texts as Java does.
   Trim,        // (text)
   UpperCase,   // (text)
   LowerCase,   // (text)
@@ -79,14 +79,14 @@ enum class Function : std::uint8_t {
   AppendAll,   // (text, suffix, delimiter)
   UrlEncode,   // (text)
 
-  // For what the compiler writes for a client.
+  // These serve what the compiler writes for a client.
   ShellWord,        // (text): one word for a POSIX shell
   XmlText,          // (text)
   PropertiesValue,  // (text)
   ResolvePath,      // (path, URI of the folder that it may be relative to)
   OnNameNode,       // (path, name node), as `on_name_node`
 
-  // Of the run's facts.
+  // This reads the run's facts too.
   WorkflowId  // ()
 };
 

@@ -2,6 +2,7 @@ pwc_library(pwc_pbc_ruby
   SOURCES
     array.cpp
     call.cpp
+    call_tables.cpp
     checkout_path.cpp
     classes.cpp
     constants.cpp

@@ -96,4 +96,13 @@ Value map_expressions(Machine& machine, const Value& value, const ExpressionMap&
   return copy;
 }
 
+Call with_expressions(const Call& call, const ExpressionMap& map) {
+  Call changed = call;
+  changed.self = map_expressions(call.machine, call.self, map);
+  for (Value& argument : changed.arguments) {
+    argument = map_expressions(call.machine, argument, map);
+  }
+  return changed;
+}
+
 }  // namespace pwc::frontend::pbc

@@ -25,4 +25,7 @@ struct ObjectWithExpressions : Object {
 // and the objects above. Any other object is kept as it is.
 Value map_expressions(Machine& machine, const Value& value, const ExpressionMap& map);
 
+// This makes the same call, on operands whose numbers and texts are replaced.
+Call with_expressions(const Call& call, const ExpressionMap& map);
+
 }  // namespace pwc::frontend::pbc
