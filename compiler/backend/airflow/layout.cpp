@@ -14,7 +14,10 @@ namespace {
 
 // Airflow takes 250 characters, and ids become parts of file names.
 IdentifierStyle id_style(std::string_view punctuation) {
-  return {.max_length = 120, .punctuation = punctuation, .takes_any_script = true};
+  return {.max_length = 120,
+          .punctuation = punctuation,
+          .takes_any_script = true,
+          .numbers_repeats = true};
 }
 
 // The settings compared are fixed for a task in Airflow, or are not worth choosing by the day.

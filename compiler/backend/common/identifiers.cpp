@@ -97,8 +97,8 @@ std::vector<std::string> distinct_identifiers(std::vector<std::string> names,
                                               const IdentifierStyle& style) {
   std::map<std::string, int> uses;
   for (std::string& name : names) {
-    if (const int use = ++uses[name]; use > 1) {
-      name += fmt::format("{}{}", '\0', use);
+    for (int use = ++uses[name]; use > 1; use = ++uses[name]) {
+      name += style.numbers_repeats ? fmt::format("{}{}", '\0', use) : "'";
     }
   }
 

@@ -22,6 +22,10 @@ struct IdentifierStyle {
 
   // The target or the back end uses these identifiers itself.
   std::vector<std::string> reserved;
+
+  // A name that repeats is hashed with its number if this is set, and otherwise with a `'` for each
+  // earlier use. Schedulers know deployed jobs by these hashes, so a target keeps to its way.
+  bool numbers_repeats = false;
 };
 
 // Each name gets an identifier, and the names may repeat. No two identifiers are equal, even in
