@@ -1,5 +1,6 @@
 #include "compiler/secrets/alerts.h"
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,7 +35,26 @@ std::vector<ir::Text> leave_out_of(std::span<const project::WrittenText> words, 
   return texts;
 }
 
-// The finds are in the order of the words. A command such as `curl URL` holds a webhook too.
+// A command holds a webhook too, as in `curl URL` or `--to=URL`. A word with blanks may be a script
+// for a shell, which would read a value that is put into it as code.
+Finds find_webhooks_in(const Names& names, std::string_view word) {
+  const bool is_script = word.find_first_of(blank_bytes) != std::string_view::npos;
+  Finds finds;
+
+  for (std::string_view rest = word; !rest.empty();) {
+    rest.remove_prefix(std::min({rest.find("http://"), rest.find("https://"), rest.size()}));
+    const std::string_view url = rest.substr(0, rest.find_first_of(" \t\r\n\"'"));
+    append(finds, find_in_webhook(names, url));
+    rest.remove_prefix(url.size());
+  }
+
+  for (Found& found : finds) {
+    found.is_in_script = is_script;
+  }
+  return finds;
+}
+
+// The finds are in the order of the words.
 Finds find_in_alert_command(const Names& names, std::span<const project::WrittenText> command) {
   std::vector<std::string_view> words;
   for (const project::WrittenText& word : command) {
@@ -48,9 +68,7 @@ Finds find_in_alert_command(const Names& names, std::span<const project::Written
     Finds own = by_options;
     std::erase_if(own, [&](const Found& found) { return !lies_in(found, word); });
 
-    if (word.starts_with("http://") || word.starts_with("https://")) {
-      append(own, find_in_webhook(names, word));
-    }
+    append(own, find_webhooks_in(names, word));
     append(finds, in_order(std::move(own)));
   }
   return finds;
