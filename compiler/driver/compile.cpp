@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "compiler/backend/airflow/rules.h"
+#include "compiler/backend/common/rules.h"
 #include "compiler/checks/checks.h"
+#include "compiler/checks/rules.h"
 #include "compiler/driver/catalogue.h"
 #include "compiler/driver/size.h"
 #include "compiler/frontend/oozie/oozie.h"
@@ -96,6 +99,17 @@ std::set<std::string> oozie_lints(const diagnostics::Diagnostics& found,
   return rules;
 }
 
+// Only a back end makes the first two findings, and only timings show some deadlines to be missed.
+std::vector<const diagnostics::Rule*> unchecked_rules(const Options& options) {
+  namespace rules = diagnostics::rules;
+
+  std::vector unchecked{&rules::weaker_in_target, &rules::catches_up_from_start};
+  if (options.timings.empty()) {
+    unchecked.push_back(&rules::deadline_too_early);
+  }
+  return unchecked;
+}
+
 void hide_secrets_in_findings(Compilation& compilation) {
   secrets::hide_in_findings(secrets::Names(compilation.project.settings.secrets),
                             compilation.secret_places, compilation.files, compilation.findings);
@@ -159,18 +173,18 @@ void conclude(Compilation& compilation, Checks checks, const Options& options) {
     checks::run(*compilation.program, compilation.project, compilation.files, options.timings,
                 compilation.reported);
   }
-  compilation.findings = frontend::oozie::merge_related_findings(project::wanted_findings(
-      compilation.reported, catalogue(), compilation.project.settings, compilation.files));
+  compilation.findings = frontend::oozie::merge_related_findings(
+      project::wanted_findings(compilation.reported, catalogue(), unchecked_rules(options),
+                               compilation.project.settings, compilation.files));
   hide_secrets_in_findings(compilation);
 }
 
 void add_findings(Compilation& compilation, const diagnostics::Diagnostics& found) {
-  namespace rules = diagnostics::rules;
-
-  for (diagnostics::Diagnostic& finding : project::wanted_findings(
-           found, catalogue(), compilation.project.settings, compilation.files)) {
+  for (diagnostics::Diagnostic& finding :
+       project::wanted_findings(found, catalogue(), /*unchecked=*/catalogue(),
+                                compilation.project.settings, compilation.files)) {
     // The comments themselves have had their findings.
-    if (finding.rule != &rules::bad_ignore && finding.rule != &rules::unused_ignore) {
+    if (finding.rule != &diagnostics::rules::bad_ignore) {
       compilation.findings.push_back(std::move(finding));
     }
   }

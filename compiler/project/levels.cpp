@@ -1,5 +1,6 @@
 #include "compiler/project/levels.h"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
@@ -42,10 +43,11 @@ class Silencer {
     return is_silenced;
   }
 
-  void report_unused(diagnostics::Diagnostics& out) const {
+  void report_unused(std::span<const diagnostics::Rule* const> unchecked,
+                     diagnostics::Diagnostics& out) const {
     for (const auto& [key, entries] : comments_) {
       for (const auto& [comment, is_used] : entries) {
-        if (!is_used) {
+        if (!is_used && std::ranges::count(unchecked, key.second) == 0) {
           out.report(diagnostics::rules::unused_ignore, comment.location,
                      fmt::format("there is no `{}` finding here to ignore", comment.rule))
               .help("remove the comment, or move it above the line that the finding names");
@@ -104,8 +106,9 @@ std::vector<Diagnostic> at_project_levels(std::vector<Diagnostic> findings,
 }  // namespace
 
 std::vector<Diagnostic> wanted_findings(const diagnostics::Diagnostics& found,
-                                        diagnostics::Catalogue catalogue, const Settings& settings,
-                                        const source::Files& files) {
+                                        diagnostics::Catalogue catalogue,
+                                        std::span<const diagnostics::Rule* const> unchecked,
+                                        const Settings& settings, const source::Files& files) {
   diagnostics::Diagnostics wanted;
   Silencer silencer(catalogue, files, wanted);
   bool has_refusal = false;
@@ -119,7 +122,7 @@ std::vector<Diagnostic> wanted_findings(const diagnostics::Diagnostics& found,
 
   // After a refusal, the check that a comment is for may not have run.
   if (!has_refusal) {
-    silencer.report_unused(wanted);
+    silencer.report_unused(unchecked, wanted);
   }
   return at_project_levels(wanted.sorted(files), settings);
 }

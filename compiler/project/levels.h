@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "compiler/diagnostics/catalogue.h"
@@ -10,10 +11,11 @@
 namespace pwc::project {
 
 // The findings come in order, at the levels of `[lint]`. Those that a comment silences or whose
-// rule is off are dropped, and findings about the comments themselves are added.
-std::vector<diagnostics::Diagnostic> wanted_findings(const diagnostics::Diagnostics& found,
-                                                     diagnostics::Catalogue catalogue,
-                                                     const Settings& settings,
-                                                     const source::Files& files);
+// rule is off are dropped, and findings about the comments themselves are added. The unchecked
+// rules have not been looked for in full, so a comment for one of them does not count as unused.
+std::vector<diagnostics::Diagnostic> wanted_findings(
+    const diagnostics::Diagnostics& found, diagnostics::Catalogue catalogue,
+    std::span<const diagnostics::Rule* const> unchecked, const Settings& settings,
+    const source::Files& files);
 
 }  // namespace pwc::project
