@@ -61,6 +61,10 @@ std::string state_in_words(State state, const std::string& note) {
   }
 }
 
+std::string pause_in_words(const std::string& job) {
+  return fmt::format("the job `{}` is paused", job);
+}
+
 std::vector<NodeId> runs_behind(const scheduler::Graph& graph, std::span<const NodeId> roots) {
   std::vector<NodeId> reached(roots.begin(), roots.end());
   absl::flat_hash_set<NodeId> seen(roots.begin(), roots.end());
@@ -241,9 +245,7 @@ Cause Chains::describe(const Root& root) {
   switch (root.kind) {
     case Cause::Kind::Failed:
     case Cause::Kind::SetAside:
-      break;
     case Cause::Kind::Paused:
-      words = "is of a job that is paused";
       break;
     case Cause::Kind::Unregistered:
       words = "is not registered";
@@ -277,7 +279,8 @@ Cause Chains::describe(const Root& root) {
       break;
   }
 
-  cause.text = record.id + " " + words;
+  cause.text =
+      root.kind == Cause::Kind::Paused ? pause_in_words(record.job) : record.id + " " + words;
   if (!command.empty()) {
     cause.command = fmt::format("{} {}", command, support::shell_word(record.id));
   }

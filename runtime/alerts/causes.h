@@ -62,6 +62,9 @@ struct HeldUp {
 // This follows a run's id, as "failed: exited with status 3" does.
 std::string state_in_words(store::State state, const std::string& note);
 
+// All the runs of a paused job have this one cause.
+std::string pause_in_words(const std::string& job);
+
 // The result has the other runs of the graph that cannot start before the roots have succeeded.
 std::vector<scheduler::NodeId> runs_behind(const scheduler::Graph& graph,
                                            std::span<const scheduler::NodeId> roots);

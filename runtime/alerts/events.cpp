@@ -94,8 +94,6 @@ std::string trouble_in_words(const forecast::ExpectedRun& run, const time::Zone&
                          run.is_overdue ? ", which is later than usual" : "");
     case Wait::Worker:
       return "has no worker for its node or host";
-    case Wait::Resumption:
-      return "is of a job that is paused";
     case Wait::Registration:
       return "is not registered";
     case Wait::Retry:
@@ -116,14 +114,14 @@ Cause cause_in_forecast(const forecast::ExpectedRun& root, const time::Zone& zon
   using Wait = forecast::Wait::Kind;
 
   // Runs that wait for the same data, pool or slots have one topic.
-  const std::string trouble = trouble_in_words(root, zone);
   const Wait wait = root.wait.kind;
   const bool is_shared =
       wait == Wait::Slot || wait == Wait::Pool || (wait == Wait::Data && !root.wait.name.empty());
 
   return {.key = root.key,
           .id = root.id,
-          .text = root.id + " " + trouble,
+          .text = wait == Wait::Resumption ? pause_in_words(root.job)
+                                           : root.id + " " + trouble_in_words(root, zone),
           .command = "forecast",
           .topic = is_shared ? "wait for " + root.wait.name : root.job};
 }

@@ -95,7 +95,11 @@ class Gatherer {
       all.told.insert(all.told.end(), topic.told.begin(), topic.told.end());
     }
 
-    std::ranges::sort(all.events);
+    // An alert is named for its first event and lists only some, so a backfill must not bury
+    // today's.
+    std::ranges::sort(all.events, {}, [&](std::size_t position) {
+      return std::pair(events_[position].is_backfill, position);
+    });
     return all;
   }
 

@@ -25,7 +25,8 @@ constexpr store::Duration flood_pause = std::chrono::minutes(5);
 
 // A bundle is what one alert tells.
 struct Bundle {
-  // These are positions among the events, in the order that they have there.
+  // These are positions among the events, in the order that they have there. In a flood, a
+  // backfill's come last.
   std::vector<std::size_t> events;
 
   // These two are as in a store::AlertRecord.

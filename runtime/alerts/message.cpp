@@ -144,8 +144,15 @@ class Composer {
         others == 0 ? fmt::format("{} {}", first_.event.id, of_one[kind])
                     : fmt::format("{} and {} more {}", first_.event.id, others, of_many[kind]);
 
-    if (causes_.items().size() == 1) {
-      text += ": " + causes_.items().front();
+    // A run that misses its start often misses its end too, and that must not read like a repeat.
+    const auto is_of_start = [](const Finding& finding) { return finding.event.aspect == "start"; };
+    if (std::ranges::all_of(draft_.findings, is_of_start)) {
+      text += " to start";
+    }
+
+    if (const std::vector<std::string>& causes = causes_.items(); !causes.empty()) {
+      text += ": " + causes.front();
+      text += causes.size() > 1 ? fmt::format(" (and {} more)", causes.size() - 1) : "";
     } else if (!reports().empty()) {
       text += ", holding up " + support::first_few(reports(), 1);
     }

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include <absl/strings/strip.h>
 #include <fmt/core.h>
 
 #include "runtime/operations/audit.h"
@@ -31,7 +32,8 @@ std::vector<store::JobRecord> matching_jobs(store::Store& store, const PauseRequ
     }
 
     names.push_back(job.name);
-    if (filter.matches(job.name)) {
+    const std::string undated(absl::StripSuffix(job.name, "_{date}"));
+    if (filter.matches(job.name) || filter.matches(undated)) {
       jobs.push_back(job);
     }
   }

@@ -128,6 +128,16 @@ TEST_F(GatheringTest, TellsOfABackfillAtItsStartAndItsEnd) {
   EXPECT_THAT(release(/*is_leaving=*/true), ElementsAre(364));
 }
 
+TEST_F(GatheringTest, NamesAFloodForTodaysRunAndNotForABackfills) {
+  for (int job = 0; job < 30; ++job) {
+    add(EventKind::Failed, "old" + std::to_string(job), std::to_string(job)).is_backfill = true;
+  }
+  add_failures(1);
+
+  ASSERT_THAT(release(), ElementsAre(31));
+  EXPECT_EQ(last_.bundles.front().events.front(), 30U);
+}
+
 TEST_F(GatheringTest, IsNotSilencedByAClockThatWasAhead) {
   add(EventKind::Late, "a", "load");
   release();

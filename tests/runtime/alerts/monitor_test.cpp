@@ -236,6 +236,18 @@ TEST_F(MonitorTest, NamesTheCauseThatMostNeedsSomebody) {
                           HasSubstr("has yet to be started")));
 }
 
+TEST_F(MonitorTest, NamesACauseInTheSummaryWhereThereAreSeveral) {
+  Jobs jobs(settings());
+  jobs.add(BatchSpec{.name = "held", .state = plan::Batch::State::Suspend})
+      .add(BatchSpec{.name = "report", .needs = {{"held"}}});
+  tick(jobs, "2027-01-06T00:00Z");
+
+  tick(jobs, "2027-01-07T07:00Z");
+  EXPECT_EQ(last_.summary,
+            "report_2027-01-05 and 1 more are late: held_2027-01-05 is suspended: its source says "
+            "`suspend` (and 1 more)");
+}
+
 TEST_F(MonitorTest, GathersTheRunsThatTimeOutForOneCause) {
   Jobs jobs(settings());
   for (const char* name : {"a", "b", "c"}) {

@@ -288,13 +288,13 @@ class Events(AlertCase):
     def test_a_paused_job_will_be_late_and_then_is(self):
         self.build(sh("load") + sh("report", ["load"]), DEADLINES + COMMAND)
         self.tick("2015-04-01T00:00Z")
-        self.runtime("pause sh_load")
+        self.runtime("pause ^sh_load$")
 
         self.tick()
         self.tick(SEVEN)
         self.assertEqual(self.events(), [("will-be-late", REPORT), ("late", REPORT)])
         for alert in self.received():
-            self.assertEqual(alert["cause_detail"], f"{LOAD} is of a job that is paused")
+            self.assertEqual(alert["cause_detail"], "the job `sh_load_{date}` is paused")
 
     def test_a_run_that_gives_up_waiting_times_out(self):
         jobs = f"sh {{ name 'load'; require ['file://{self.folder}/feed']; commands 'true' }}"
@@ -338,6 +338,17 @@ class Events(AlertCase):
         self.tick(f"{DATE}T03:30Z")
         self.assertEqual(self.calls("sendmail"), [["-i", "--", "a@example.org", "b@example.org"]])
         self.assertRegex(self.mail()["Subject"], "daily@1 is late: .*/feed/01/_SUCCESS")
+
+    def test_a_missed_start_does_not_read_like_a_missed_end(self):
+        self.write_coordinator_with_sla()
+        self.build(settings=COMMAND)
+
+        self.tick(f"{DATE}T00:30Z")
+        self.tick(f"{DATE}T01:30Z")
+        self.assertEqual(
+            [alert["summary"].partition(":")[0] for alert in self.received()],
+            ["daily@1 is late to start", "daily@1 is late"],
+        )
 
     def test_a_backfill_raises_no_storm(self):
         self.build(FAILING_CHAIN, DEADLINES + COMMAND)
