@@ -1,6 +1,7 @@
 #include "runtime/forecast/troubles.h"
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
@@ -23,6 +24,11 @@ bool is_in_trouble(const ExpectedRun& run) {
          (run.is_late == true || is_stuck);
 }
 
+// One thing mends all the runs of a job that is paused, or that has no worker.
+bool is_trouble_of_job(const ExpectedRun& origin) {
+  return origin.wait.kind == Wait::Kind::Resumption || origin.wait.kind == Wait::Kind::Worker;
+}
+
 }  // namespace
 
 std::vector<Trouble> troubles_of(const Forecast& forecast, Time now) {
@@ -36,10 +42,15 @@ std::vector<Trouble> troubles_of(const Forecast& forecast, Time now) {
 
   std::vector<Trouble> troubles;
   absl::flat_hash_map<RunIndex, std::size_t> by_origin;
+  absl::flat_hash_map<std::string_view, RunIndex> origins_by_job;
 
   for (const auto& [urgency, index] : ranked) {
-    const auto [entry, is_new] =
-        by_origin.try_emplace(forecast.runs[index].origin, troubles.size());
+    RunIndex origin = forecast.runs[index].origin;
+    if (is_trouble_of_job(forecast.runs[origin])) {
+      origin = origins_by_job.try_emplace(forecast.runs[origin].job, origin).first->second;
+    }
+
+    const auto [entry, is_new] = by_origin.try_emplace(origin, troubles.size());
     if (is_new) {
       troubles.emplace_back();
     }

@@ -9,6 +9,7 @@
 namespace pwc::forecast {
 
 // These runs were asked for, will be late or are stuck, and have critical paths with one origin.
+// The runs of a job that is paused, or that has no worker, count as one origin.
 struct Trouble {
   // The most urgent comes first: the next deadline to be missed, then the last one that was, then
   // the runs that have none.

@@ -219,6 +219,13 @@ TEST_F(Forecasts, PausedAndSuspendedRunsNeverFinish) {
   EXPECT_EQ(job_at(run("report").cause), "load");
   EXPECT_EQ(run("held").last_state, store::State::Suspended);
   EXPECT_EQ(job_at(run("sum").cause), "held");
+
+  // One pause holds the runs of all dates, so they are one trouble.
+  forecast_at(midnight_ + 1h);
+  EXPECT_THAT(troubles_of(forecast_, midnight_ + 1h),
+              ::testing::Contains(::testing::Field(
+                  &Trouble::runs, ::testing::IsSupersetOf({index_of("report_2027-01-05"),
+                                                           index_of("report_2027-01-06")}))));
 }
 
 TEST_F(Forecasts, ACycleIsItsOwnCause) {
