@@ -148,8 +148,14 @@ Exit provide(const Options& options) {
 
   if (!result.consumers.empty()) {
     print_message("needed by " + support::first_few(result.consumers));
-  } else if (!request.undoes) {
+  } else if (!request.undoes && result.timed_out.empty()) {
     print_message("note: no waiting run needs it so far");
+  }
+
+  if (!request.undoes && !result.timed_out.empty()) {
+    print_message("note: it comes too late for what has timed out: " +
+                  support::first_few(result.timed_out));
+    print_message("help: `pwc-run rerun` with `--downstream` lets such a run wait again");
   }
 
   if (request.undoes && !result.changed.empty()) {

@@ -33,14 +33,15 @@ std::vector<std::string> awaited_patterns(store::Store& store, const scheduler::
   return patterns;
 }
 
-// This looks at what the waiting runs of some projects need.
+// This looks at what some runs of some projects need.
 class ConsumerSearch {
  public:
   ConsumerSearch(store::Store& store, scheduler::PlanCatalog& catalog, const std::string& product)
       : store_(store), catalog_(catalog), product_(product) {}
 
-  void search(const std::vector<store::ProjectRecord>& projects) {
-    for (const store::Record& record : store_.waiting()) {
+  void search(const std::vector<store::Record>& records,
+              const std::vector<store::ProjectRecord>& projects) {
+    for (const store::Record& record : records) {
       const std::optional<plan::Run> run = catalog_.run_of(record);
       if (run && std::ranges::count(projects, catalog_.job_record(*run).project,
                                     &store::ProjectRecord::id) > 0) {
@@ -105,6 +106,19 @@ class ConsumerSearch {
               std::move(similar));
 }
 
+std::vector<std::string> timed_out_consumers(store::Store& store, scheduler::PlanCatalog& catalog,
+                                             const std::string& product,
+                                             const std::vector<store::ProjectRecord>& projects) {
+  std::vector<store::Record> records = store.failures();
+  std::erase_if(records, [](const store::Record& record) {
+    return record.progress.state != store::State::TimedOut;
+  });
+
+  ConsumerSearch search(store, catalog, product);
+  search.search(records, projects);
+  return search.take_consumers();
+}
+
 // The result has the projects that await the product.
 std::vector<store::ProjectRecord> find_takers(store::Store& store, const ProvideRequest& request,
                                               ProvideResult& result) {
@@ -135,7 +149,7 @@ std::vector<store::ProjectRecord> find_takers(store::Store& store, const Provide
                           std::ranges::count(all_patterns, request.product) > 0;
 
   ConsumerSearch search(store, catalog, request.product);
-  search.search(takers.empty() ? projects : takers);
+  search.search(store.waiting(), takers.empty() ? projects : takers);
   if (is_pattern) {
     throw Error(Error::Kind::NoSuchProduct,
                 fmt::format("`{}` is a pattern, and not one product", request.product), "",
@@ -146,7 +160,8 @@ std::vector<store::ProjectRecord> find_takers(store::Store& store, const Provide
   }
 
   result.consumers = search.take_consumers();
-  if (result.consumers.empty()) {
+  result.timed_out = timed_out_consumers(store, catalog, request.product, takers);
+  if (result.consumers.empty() && result.timed_out.empty()) {
     result.similar = search.similar_products();
   }
   return takers;

@@ -25,6 +25,9 @@ struct ProvideResult {
   std::vector<store::ProjectRecord> changed;
   std::vector<store::ProjectRecord> unchanged;
 
+  // These are the ids of the runs that need the product, but have timed out and so need a rerun.
+  std::vector<std::string> timed_out;
+
   // These are the ids of the waiting runs that need the product.
   std::vector<std::string> consumers;
 

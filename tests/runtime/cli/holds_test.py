@@ -105,3 +105,7 @@ class Waits(WorkerCase):
             self.states(),
             {"load": "succeeded", "sum": "succeeded", "billed": "timedout", "report": "timedout"},
         )
+
+        messages = self.runtime(f"provide bill_{DATE}").stderr
+        self.assertIn(f"too late for what has timed out: sh_billed_{DATE}\n", messages)
+        self.assertNotIn("no waiting run", messages)
