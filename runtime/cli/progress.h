@@ -32,6 +32,8 @@ class ProgressPrinter : public operations::Observer {
 
   void warned(const std::string& text) override;
 
+  void noted(const std::string& text) override { announce("note: " + text); }
+
   // This prints what has changed since the last step.
   void stepped(const scheduler::Tally& tally) override;
 

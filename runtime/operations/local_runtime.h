@@ -83,6 +83,8 @@ class LocalRuntime final : scheduler::Observer {
   void changed(const store::Record& record, store::State previous) override;
   void warned(const std::string& text) override;
 
+  void noted(const std::string& text) override { setup_.observer.noted(text); }
+
   Setup setup_;
   process::JobFiles files_;
   process::LeaseWatchdog watchdog_;

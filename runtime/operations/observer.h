@@ -52,6 +52,9 @@ class Observer {
   // The text is a line for a log, about trouble with the clock, the store, the host, a hook or the
   // delivery of an alert.
   virtual void warned(const std::string& /*text*/) {}
+
+  // The text says why nothing is running, although nothing is wrong.
+  virtual void noted(const std::string& /*text*/) {}
 };
 
 }  // namespace pwc::operations

@@ -119,7 +119,7 @@ void Scheduler::explain_wait_for_pool() {
   if (const std::optional<NodeId> id = waiting_runs_.ready().any_kept_out(); id && !is_done()) {
     const Line& line = waiting_runs_.line(*id);
     const PoolId pool = pools_.full_pools(line.pools, line.gives_way).front();
-    services_.observer.warned(graph_.id_of(*id) + " " + describe_wait(pools_.use_of(pool)));
+    services_.observer.noted(graph_.id_of(*id) + " " + describe_wait(pools_.use_of(pool)));
     has_explained_wait_ = true;
   }
 }

@@ -120,6 +120,8 @@ class Observer {
   virtual ~Observer() = default;
   virtual void changed(const Record& record, State previous) = 0;
   virtual void warned(const std::string& text) = 0;
+
+  virtual void noted(const std::string& /*text*/) {}
 };
 
 }  // namespace pwc::scheduler

@@ -127,14 +127,15 @@ TEST(Pool, ThatIsFullEndsARunThatDoesNotWaitAndIsNamedByOneThatDoes) {
   holder.begin_run(today, {});
   holder.step();
   EXPECT_EQ(world.run(project, "2027-05-30"), Ids{});
-  EXPECT_EQ(world.warnings, Ids{});
+  EXPECT_EQ(world.notes, Ids{});
 
   Runtime waiter(world, project);
   waiter.begin_run("2027-05-30", {});
   world.play({&holder, &waiter}, seconds(3));
   EXPECT_EQ(waiter.started, Ids{"load_2027-05-30"});
-  EXPECT_EQ(world.warnings, Ids{"load_2027-05-30 waits for a place in the pool `db` of 1, held by "
-                                "load_2027-05-31"});
+  EXPECT_EQ(world.warnings, Ids{});
+  EXPECT_EQ(world.notes, Ids{"load_2027-05-30 waits for a place in the pool `db` of 1, held by "
+                             "load_2027-05-31"});
 }
 
 // A `run` of January has the pool's one place, and always a run that is ready for it.

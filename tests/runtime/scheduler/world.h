@@ -72,6 +72,7 @@ class World final : public Clock {
   std::vector<std::pair<Notification::Kind, bool>> notifications;
   Ids reclaimed;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 
  private:
   std::filesystem::path folder_;
@@ -120,6 +121,8 @@ class Runtime final : Runner, Probe, Observer {
   void changed(const Record& /*record*/, State /*previous*/) override {}
 
   void warned(const std::string& text) override { world_.warnings.push_back(text); }
+
+  void noted(const std::string& text) override { world_.notes.push_back(text); }
 
   World& world_;
   std::string plan_file_;
