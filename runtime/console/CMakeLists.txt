@@ -6,9 +6,9 @@ add_subdirectory(page)
 
 pwc_program(pwc-console
   SOURCES
+    all_routes.cpp
     console.cpp
     main.cpp
-    own_routes.cpp
     settings.cpp
   USES pwc_console_api pwc_console_load pwc_page pwc_options pwc_allocator)
 target_compile_definitions(pwc-console PRIVATE PWC_VERSION="${PROJECT_VERSION}")

@@ -106,42 +106,56 @@ http::Admission Console::admit_to_route(const http::Request& head) {
                       fmt::format("{} is read-only, and this needs an operator", caller.name));
   }
 
-  const auto answer_call = [this, match, caller](const http::Request& request) {
-    api::Call call{context_, caller, match.values, parameters_of(request, match.route)};
-    call.context.actor = {caller.name, caller.is_from_proxy ? "" : request.peer};
-    return answer(match.route, call, request);
-  };
-  return {answer_call, head.method == "GET" ? 0 : match.route.max_body_bytes};
+  return {std::bind_front(&Console::answer, this, Ticket{match, caller}),
+          head.method == "GET" ? 0 : match.route.max_body_bytes};
 }
 
-http::Response Console::answer(const api::Route& route, const api::Call& call,
-                               const http::Request& request) {
+http::Response Console::answer(const Ticket& ticket, const http::Request& request) {
+  const api::Route& route = ticket.match.route;
+
   // These never read the store, so they are answered however busy it is.
   if (route.role == access::Role::Nobody) {
-    return route.handler(call);
+    return route.handler(call_of(ticket, request));
   }
 
-  const std::string caller = request.peer + " " + call.caller.name;
+  const std::string caller = request.peer + " " + ticket.caller.name;
   const load::Turns::Turn place(requests_, caller);
 
   if (route.is_shared) {
     return shared_answers_.answer(request, [&] {
       const load::Turns::Turn turn(views_, caller);
-      return compute(route, call);
+      return compute(route, call_of(ticket, request));
     });
   }
 
   if (route.method == "GET") {
     const load::Turns::Turn turn(live_reads_, caller);
-    http::Response response = route.handler(call);
+    http::Response response = route.handler(call_of(ticket, request));
     return response.stream ? response
                            : http::PreparedResponse(std::move(response)).for_request(request);
   }
 
-  // One who may change nothing must not use up the turns of those who may.
-  const load::Turns::Turn turn(call.caller.role == access::Role::Operator ? changes_ : views_,
-                               caller);
-  return change(route, call);
+  // A POST that any role may make changes nothing, as a simulation does.
+  const bool may_change = route.role == access::Role::Operator;
+  const load::Turns::Turn turn(may_change ? changes_ : views_, caller);
+
+  const api::Call call = call_of(ticket, request);
+  http::Response response = compute(route, call).response;
+
+  // Even a change that has failed may have been made, in whole or in part.
+  if (may_change && call.parameters.json("dry_run") != true) {
+    shared_answers_.outdate_all();
+  }
+  return response;
+}
+
+// A parsed body is several times as large as its text, so this waits for the request's turn.
+api::Call Console::call_of(const Ticket& ticket, const http::Request& request) const {
+  const auto& [match, caller] = ticket;
+
+  api::Call call{context_, caller, match.values, parameters_of(request, match.route)};
+  call.context.actor = {caller.name, caller.is_from_proxy ? "" : request.peer};
+  return call;
 }
 
 load::SharedAnswers::Computed Console::compute(const api::Route& route, const api::Call& call) {
@@ -159,16 +173,6 @@ load::SharedAnswers::Computed Console::compute(const api::Route& route, const ap
   const load::Seconds passed = std::chrono::steady_clock::now() - begun;
   return {std::move(response),
           context_.store.server ? std::min(passed, used * max_server_cost_factor) : used};
-}
-
-// A change that fails may have been made in part, or made without the store's saying so.
-http::Response Console::change(const api::Route& route, const api::Call& call) {
-  http::Response response = compute(route, call).response;
-
-  if (call.caller.role == access::Role::Operator && call.parameters.json("dry_run") != true) {
-    shared_answers_.outdate_all();
-  }
-  return response;
 }
 
 }  // namespace pwc::console

@@ -27,10 +27,15 @@ class Console final : public http::Service {
   http::Admission admit_to_page(const http::Request& head) const;
   http::Admission admit_to_route(const http::Request& head);
 
-  http::Response answer(const api::Route& route, const api::Call& call,
-                        const http::Request& request);
+  // A request has been admitted to this route, for this caller.
+  struct Ticket {
+    api::Router::Match match;
+    access::Identity caller;
+  };
+
+  http::Response answer(const Ticket& ticket, const http::Request& request);
+  api::Call call_of(const Ticket& ticket, const http::Request& request) const;
   load::SharedAnswers::Computed compute(const api::Route& route, const api::Call& call);
-  http::Response change(const api::Route& route, const api::Call& call);
 
   const operations::Context context_;
   const access::Gate& gate_;

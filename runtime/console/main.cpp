@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runtime/console/api/routes.h"
+#include "runtime/console/access/sign_in_code.h"
+#include "runtime/console/all_routes.h"
 #include "runtime/console/console.h"
-#include "runtime/console/own_routes.h"
 #include "runtime/console/settings.h"
 #include "runtime/support/prose.h"
 #include "runtime/terminal/output.h"
@@ -63,7 +63,9 @@ fs::path settled_token_file(const fs::path& named) {
   return path;
 }
 
-void list_routes(const api::Router& router) {
+void list_routes() {
+  const api::Router router = make_router(nullptr);
+
   for (const api::Route& route : router.routes()) {
     fmt::print("{}\t{}{}\t{}\t{}\n", route.method, route.root, route.path,
                route.role == access::Role::Nobody ? "anybody" : access::name_of(route.role),
@@ -106,15 +108,9 @@ void serve(Settings settings) {
   access::TokenFile tokens(token_file, settings.is_exposed ? access::least_exposed_length : 1,
                            terminal::print_message);
   access::SignInCode code;
-
-  api::Router router;
-  api::add_all_routes(router);
-  add_own_routes(router, code, tokens);
-
-  if (settings.only_lists_routes) {
-    list_routes(router);
-    return;
-  }
+  const api::Router router = make_router([&](const std::string& given) {
+    return code.redeem(given) ? std::optional(tokens.first_token()) : std::nullopt;
+  });
 
   // The server's threads inherit the mask, so these signals come to this one.
   sigset_t stops;
@@ -148,7 +144,10 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
 
   return pwc::terminal::exit_status_of("pwc-console", [&] {
-    if (auto settings = pwc::console::read_settings(argc, argv)) {
+    std::optional<pwc::console::Settings> settings = pwc::console::read_settings(argc, argv);
+    if (settings && settings->only_lists_routes) {
+      pwc::console::list_routes();
+    } else if (settings) {
       pwc::console::serve(std::move(*settings));
     }
     return 0;

@@ -6,10 +6,11 @@ import shutil
 import subprocess
 import tempfile
 import unittest
+from http.client import HTTPConnection
 from pathlib import Path
 
 BUILD = Path(os.environ.get("PWC_BUILD", Path(__file__).parents[2] / "build")).resolve()
-PROGRAMS = ("pwc", "pwc-run")
+PROGRAMS = ("pwc", "pwc-run", "pwc-console")
 
 
 def output_of(*words, **options):
@@ -67,8 +68,33 @@ class Package(unittest.TestCase):
         output_of("cmake", "--install", BUILD, "--prefix", self.folder / "local")
         self.assertEqual(files_below(self.folder / "local"), files_below(self.prefix))
 
+    def test_the_console_has_its_page_inside_it(self):
+        self.assertEqual(
+            self.call("pwc-console --version"), f"pwc-console {self.field('Version')}\n"
+        )
+        self.check_help("pwc-console")
+
+        words = [
+            self.prefix / "bin/pwc-console",
+            "--listen",
+            "127.0.0.1:0",
+            "--token-file",
+            "token",
+        ]
+        console = self.enterContext(
+            subprocess.Popen(words, cwd=self.folder, env={}, stdout=subprocess.PIPE, text=True)
+        )
+        self.addCleanup(console.terminate)
+
+        connection = HTTPConnection(console.stdout.readline().strip().removeprefix("http://"))
+        self.addCleanup(connection.close)
+
+        for path, text in [("/", b"/assets/console.js"), ("/assets/console.js", b"/api/v1")]:
+            connection.request("GET", path)
+            self.assertIn(text, connection.getresponse().read())
+
     def test_every_command_has_help_and_tells_the_version(self):
-        for program in PROGRAMS:
+        for program in ("pwc", "pwc-run"):
             version = f"{program} {self.field('Version')}\n"
             self.assertEqual(self.call(f"{program} --version"), version)
 

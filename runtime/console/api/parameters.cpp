@@ -35,28 +35,37 @@ void require_known_name(const std::string& name, const Names& known) {
                                     : fmt::format("this takes {}", fmt::join(known.all, ", "))));
 }
 
-// Copying a value takes a call for each level, and adding a member takes a look at all the others.
-// Of two members with one name, the parser would silently keep the last.
+// The parser looks at all of an object's members for each that it adds, and at all of an array's
+// items after each object in it. Of two members with one name, it would silently keep the last.
 Json parsed_body(std::string_view body) {
-  constexpr int max_depth = 8;
+  using Event = Json::parse_event_t;
+
+  constexpr int max_containers = 32;
   constexpr std::size_t max_members = 64;
+  constexpr int max_values = 200'000;
+
+  int containers = 0;
+  int values = 0;
   std::vector<std::vector<std::string>> names;
 
-  const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (event == Json::parse_event_t::object_start) {
+  const auto check = [&](int /*depth*/, Event event, const Json& parsed) {
+    containers += event == Event::object_start || event == Event::array_start ? 1 : 0;
+
+    if (event == Event::object_start) {
       names.emplace_back();
-    } else if (event == Json::parse_event_t::object_end) {
+    } else if (event == Event::object_end) {
       names.pop_back();
-    } else if (event == Json::parse_event_t::key) {
-      const auto& name = value.get_ref<const std::string&>();
+    } else if (event == Event::key) {
+      const auto& name = parsed.get_ref<const std::string&>();
       if (std::ranges::find(names.back(), name) != names.back().end()) {
         refuse_parameter(support::shortened(name, 100), "is given twice");
       }
       names.back().push_back(name);
     }
 
-    if (depth > max_depth || (!names.empty() && names.back().size() > max_members)) {
-      throw http::Error(400, "bad_body", "the body is nested too deeply, or has too many members");
+    if (containers > max_containers || ++values > max_values ||
+        (!names.empty() && names.back().size() > max_members)) {
+      throw http::Error(400, "bad_body", "the body has too many objects, arrays or values");
     }
     return true;
   };

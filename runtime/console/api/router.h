@@ -62,7 +62,7 @@ class Router {
   Route& get(std::string path, Names query, Handler handler);
   Route& get_live(std::string path, Names query, Handler handler);
 
-  // Only an operator may call this, unless the route's role is then lowered.
+  // Only an operator may call this. If it changes nothing, the route's role may be lowered.
   Route& post(std::string path, Names body, Handler handler);
 
   struct Match {

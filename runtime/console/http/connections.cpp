@@ -11,6 +11,8 @@ namespace {
 // A download may take this many times as long as another answer.
 constexpr int download_factor = 20;
 
+constexpr std::size_t small_request_bytes = 16 << 10;
+
 constexpr std::chrono::milliseconds watch_interval(500);
 constexpr std::chrono::seconds patience_while_draining(1);
 
@@ -57,8 +59,20 @@ void Connections::await_download(int socket) {
   begin(socket, patience_ * download_factor, {});
 }
 
-void Connections::hold(int socket) {
-  begin(socket, {}, {.is_held = true});
+bool Connections::try_to_hold(int socket, std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+
+  std::size_t held_bytes = bytes;
+  for (const auto& [other, stage] : stages_) {
+    held_bytes += stage.is_held ? stage.bytes : 0;
+  }
+
+  const auto found = stages_.find(socket);
+  if (found == stages_.end() || (bytes > small_request_bytes && held_bytes > max_bytes / 2)) {
+    return false;
+  }
+  found->second = {.bytes = bytes, .is_held = true};
+  return true;
 }
 
 void Connections::advance(int socket, std::size_t bytes) {

@@ -37,8 +37,9 @@ class Connections {
   // The download has come to its next piece. Its deadline stays.
   void advance(int socket, std::size_t bytes);
 
-  // The server is at work on the request, so the connection is not cut.
-  void hold(int socket);
+  // The server goes to work on the request, so the connection is not cut. This fails if the request
+  // is large, and so are those that are at work.
+  bool try_to_hold(int socket, std::size_t bytes);
 
   // This takes no more requests, and returns when those at work have been answered.
   void drain();

@@ -64,4 +64,8 @@ class Error : public std::runtime_error {
   Headers headers;
 };
 
+inline Error too_busy() {
+  return {503, "busy", "the console has too many requests; try again", {{"retry-after", "2"}}};
+}
+
 }  // namespace pwc::console::http

@@ -198,8 +198,7 @@ class Server::Daemon {
         return daemon.take_piece(exchange, {piece, std::exchange(*size, 0)});
       }
 
-      daemon.connections_.hold(socket_of(connection));
-      return daemon.send(connection, daemon.answer(exchange));
+      return daemon.send(connection, daemon.answer(socket_of(connection), exchange));
     } catch (const std::exception&) {
       return MHD_NO;
     }
@@ -249,13 +248,16 @@ class Server::Daemon {
     return MHD_YES;
   }
 
-  Response answer(Exchange& exchange) {
+  Response answer(int socket, Exchange& exchange) {
     if (exchange.refusal) {
       return *exchange.refusal;
     }
 
     try {
       const Request request = std::move(exchange.request);
+      if (!connections_.try_to_hold(socket, request.body.size())) {
+        throw too_busy();
+      }
       return exchange.admission.answer(request);
     } catch (const std::exception& error) {
       return service_.refuse(error);

@@ -34,7 +34,7 @@ bool SharingPolicy::Budget::is_spent(Seconds now) const {
 
 void SharingPolicy::Budget::spend(Seconds cost, Seconds now) {
   full_at = std::min(std::max(full_at, now) + cost / share_of_processor,
-                     now + 2 * size / share_of_processor);
+                     now + (size + overdraft) / share_of_processor);
 }
 
 }  // namespace pwc::console::load

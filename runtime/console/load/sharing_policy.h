@@ -43,17 +43,19 @@ class SharingPolicy {
   void charge(Demand demand, Seconds cost, Seconds now);
 
  private:
-  // A budget fills at the share's rate, up to its size. It may be overdrawn by as much.
+  // A budget fills at the share's rate, up to its size. Debt beyond the overdraft is forgiven, so
+  // that answers are fresh again soon after a crowd has left.
   struct Budget {
     Seconds size;
+    Seconds overdraft;
     Seconds full_at{};
 
     bool is_spent(Seconds now) const;
     void spend(Seconds cost, Seconds now);
   };
 
-  Budget polls_{Seconds(1)};
-  Budget scripts_{Seconds(3)};
+  Budget polls_{.size = Seconds(1), .overdraft = Seconds(6)};
+  Budget scripts_{.size = Seconds(3), .overdraft = Seconds(1)};
 };
 
 }  // namespace pwc::console::load

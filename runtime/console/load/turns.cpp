@@ -14,8 +14,7 @@ Turns::Turn::Turn(Turns& turns, const std::string& caller) : turns_(turns) {
   turns.changed_.notify_all();
 
   if (!has_turn) {
-    throw http::Error(503, "busy", "the console has too many requests; try again",
-                      {{"retry-after", "2"}});
+    throw http::too_busy();
   }
   place_ = turns.holders_.insert(caller);
 }

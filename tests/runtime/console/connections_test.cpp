@@ -44,5 +44,14 @@ TEST(Connections, TheSlowestReaderIsCutWhenAnswersTakeTooMuchMemory) {
   EXPECT_FALSE(idle.is_cut() || download.is_cut() || late.is_cut());
 }
 
+TEST(Connections, OnlySmallRequestsGoToWorkBesideLargeOnes) {
+  Connections connections(std::chrono::hours(1));
+  const SocketPair first(connections), second(connections);
+
+  EXPECT_TRUE(connections.try_to_hold(first.server.number(), Connections::max_bytes / 2));
+  EXPECT_FALSE(connections.try_to_hold(second.server.number(), 1'000'000));
+  EXPECT_TRUE(connections.try_to_hold(second.server.number(), 100));
+}
+
 }  // namespace
 }  // namespace pwc::console::http

@@ -1,6 +1,8 @@
 """The OpenAPI description and the program's routes say the same."""
 
+import json
 import re
+from pathlib import Path
 
 from api_description import ERROR, PREFIX
 from console_harness import READER, ConsoleCase
@@ -15,7 +17,7 @@ class DescriptionTest(ConsoleCase):
 
     def routes(self):
         """Gives the role and the parameters of each, by its method and path."""
-        lines = self.call("pwc-console --routes --token-file tokens").stdout.splitlines()
+        lines = self.call("pwc-console --routes").stdout.splitlines()
         routes = {
             (method, path.removeprefix(PREFIX)): (role, sorted(filter(None, names.split(","))))
             for method, path, role, names in (line.split("\t") for line in lines)
@@ -53,6 +55,15 @@ class DescriptionTest(ConsoleCase):
                 self.assertCountEqual(in_path, re.findall("{(.*?)}", path))
 
         self.assertCountEqual(ids, set(ids))
+
+    def test_it_is_valid_openapi(self):
+        validate = f"node {Path(__file__).resolve().with_name('validate_openapi.mjs')} openapi.json"
+
+        self.write("openapi.json", json.dumps(self.description.document))
+        self.call(validate)
+
+        self.write("openapi.json", json.dumps(self.description.document | {"paths": {"/": 1}}))
+        self.call(validate, status=1)
 
     def test_each_schema_is_one(self):
         for name, schema in self.description.document["components"]["schemas"].items():

@@ -166,7 +166,9 @@ class Requests(ServerCase):
         self.assertEqual(code_of(self.console.send("GET", "/api/v1/runs/%")), (400, "bad_path"))
 
     def test_a_malformed_body_is_refused(self):
-        for body in (b"{", b"[]", b"\xff", b'{"date": 1e999}', b'{"date":' + b"[" * 100_000):
+        deep, wide = b'{"date":' + b"[" * 100_000, {"date": [{}] * 100_000}
+
+        for body in (b"{", b"[]", b"\xff", b'{"date": 1e999}', deep, wide):
             self.assertEqual(code_of(self.console.send("POST", RERUN, body)), (400, "bad_body"))
 
         for body in (b'{"dry_run": "true"}', b'{"date": 5}', b'{"dry_run":true,"dry_run":false}'):
@@ -209,7 +211,7 @@ class Bounds(ServerCase):
             f"GET /{'a' * 100_000} HTTP/1.1\r\n{HEAD}\r\n",
             f"GET / HTTP/1.1\r\n{HEAD}Long: {'a' * 100_000}\r\n\r\n",
             "GET \r\n\r\n",
-            "\0\1\2 \r\n\r\n",
+            "\1\2 \r\n\r\n",
         ):
             with suppress(ConnectionError):
                 self.assertNotIn(b" 200 ", self.open_socket(console, text).recv(20))

@@ -1,6 +1,7 @@
-#include "runtime/console/own_routes.h"
+#include "runtime/console/all_routes.h"
 
 #include "runtime/console/access/gate.h"
+#include "runtime/console/api/routes.h"
 #include "runtime/console/page/page.h"
 #include "runtime/report/prometheus.h"
 
@@ -22,9 +23,21 @@ http::Response get_description(const api::Call& /*call*/) {
           .body = std::string(page::openapi_json())};
 }
 
+http::Response post_sign_in(const SignIn& sign_in, const api::Call& call) {
+  const std::optional<std::string> token = sign_in(call.parameters.text("code").value_or(""));
+  if (!token) {
+    throw access::not_signed_in(
+        "the sign-in link has been used, or is too old; take a token from the token file");
+  }
+  return api::json_response({{"token", *token}});
+}
+
 }  // namespace
 
-void add_own_routes(api::Router& router, access::SignInCode& code, access::TokenFile& tokens) {
+api::Router make_router(SignIn sign_in) {
+  api::Router router;
+  api::add_all_routes(router);
+
   router.get("/metrics", {}, get_metrics).root = "";
 
   api::Route& health = router.get_live("/healthz", {}, get_health);
@@ -33,15 +46,11 @@ void add_own_routes(api::Router& router, access::SignInCode& code, access::Token
 
   router.get_live("/openapi.json", {}, get_description).role = access::Role::Nobody;
 
-  api::Route& sign_in = router.post("/sign-in", {"code"}, [&](const api::Call& call) {
-    if (!code.redeem(call.parameters.text("code").value_or(""))) {
-      throw access::not_signed_in(
-          "the sign-in link has been used, or is too old; take a token from the token file");
-    }
-    return api::json_response({{"token", tokens.first_token()}});
-  });
-  sign_in.role = access::Role::Nobody;
-  sign_in.max_body_bytes = 1024;
+  api::Route& signing_in =
+      router.post("/sign-in", {"code"}, std::bind_front(post_sign_in, std::move(sign_in)));
+  signing_in.role = access::Role::Nobody;
+  signing_in.max_body_bytes = 1024;
+  return router;
 }
 
 }  // namespace pwc::console
