@@ -207,6 +207,33 @@ TEST_P(StoreTest, ListsRunsByDateAndByState) {
   EXPECT_THAT(ids_of(store_->failures()), UnorderedElementsAre("y", "z"));
 }
 
+TEST_P(StoreTest, GivesTheRunsOfADateAFewAtATime) {
+  put({run_of("c", 5), run_of("other", 6), run_of("a", 5), run_of("b", 5)});
+
+  EXPECT_THAT(ids_of(store_->runs_after(5, RowId::None, 2)), ElementsAre("c", "a"));
+  EXPECT_THAT(ids_of(store_->runs_after(5, get("a").row, 2)), ElementsAre("b"));
+  EXPECT_THAT(store_->runs_after(5, get("b").row, 2), IsEmpty());
+}
+
+TEST_P(StoreTest, GivesStatesWithThePlacesOfTheirJobs) {
+  define("plan", {.name = "added", .project = own_project});
+  define("plan", {.name = "job", .project = own_project, .is_paused = true});
+
+  Record added = run_of("b", 3, State::Failed);
+  added.job = "added";
+  put({run_of("a", 7, State::Succeeded), added, run_of("before", 2), run_of("after", 8)});
+
+  const std::vector<JobRecord> jobs = store_->jobs();
+  std::vector<std::tuple<time::Day, std::string, State>> states;
+  store_->for_each_state({3, 7}, [&](const RunState& run) {
+    states.emplace_back(run.date, jobs.at(run.job).name, run.state);
+  });
+
+  EXPECT_EQ(jobs.front().name, "job");
+  EXPECT_THAT(states, ElementsAre(std::tuple(3, "added", State::Failed),
+                                  std::tuple(7, "job", State::Succeeded)));
+}
+
 TEST_P(StoreTest, DropsAnUpdateFromAnOldAttempt) {
   put({run_of("a")});
   const RowId row = get("a").row;
