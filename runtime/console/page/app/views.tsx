@@ -1,6 +1,8 @@
 import type { ComponentChildren } from "preact";
 
 import { Empty, Page } from "../components";
+import { GridView } from "../grid/grid_view";
+import { JobView } from "../job/job_view";
 
 /** These are in the header, and `g` with the letter leads to each. */
 export const destinations = [
@@ -19,8 +21,8 @@ const views: Record<string, (name: string) => ComponentChildren> = {
   // "/workers": () => <WorkersView />,
   // "/activity": () => <ActivityView />,
 
-  // "/grid": () => <GridView />,
-  // "/jobs/": (name) => <JobView name={name} />,
+  "/grid": () => <GridView />,
+  "/jobs/": (name) => <JobView name={name} />,
 
   // "/runs/": (id) => <RunView id={id} />,
 
