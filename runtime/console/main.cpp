@@ -10,6 +10,7 @@
 #include "runtime/console/all_routes.h"
 #include "runtime/console/console.h"
 #include "runtime/console/settings.h"
+#include "runtime/plan/codec/plan_cache.h"
 #include "runtime/support/prose.h"
 #include "runtime/terminal/output.h"
 #include "runtime/terminal/program.h"
@@ -18,6 +19,9 @@ namespace pwc::console {
 namespace {
 
 namespace fs = std::filesystem;
+
+// A store has a plan for each project, and a few earlier ones that are still in use.
+constexpr std::size_t max_kept_plans = 8;
 
 // The file is its user's and not the store's, since others may be allowed to read a store.
 fs::path usual_token_file() {
@@ -120,6 +124,7 @@ void serve(Settings settings) {
   ::pthread_sigmask(SIG_BLOCK, &stops, nullptr);
 
   allow_many_files();
+  plan::keep_decoded_plans(max_kept_plans);
   settings.server.headers = security_headers();
 
   const access::Gate gate(settings.gate, tokens);

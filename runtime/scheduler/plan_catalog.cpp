@@ -82,7 +82,7 @@ void PlanCatalog::lend(store::PlanId id, const plan::Plan& plan) {
 
 void PlanCatalog::load(Member& member) {
   if (!member.plan) {
-    member.plan = std::make_shared<const plan::Plan>(stored_plan(*store_, member.id));
+    member.plan = shared_stored_plan(*store_, member.id);
     number_jobs(member);
   }
 }

@@ -4,9 +4,23 @@
 
 #include <fmt/core.h>
 
+#include "runtime/plan/codec/plan_cache.h"
 #include "runtime/plan/codec/plan_file.h"
 
 namespace pwc::scheduler {
+namespace {
+
+template <class Decode>
+auto decoded_from_store(store::Store& store, store::PlanId id, Decode decode) {
+  try {
+    return decode(store.plan_file(id).value_or(""));
+  } catch (const plan::PlanError& error) {
+    throw store::StoreError(
+        fmt::format("cannot use a plan that the store keeps: {}", error.what()));
+  }
+}
+
+}  // namespace
 
 std::vector<std::string> job_names(const plan::Plan& plan) {
   absl::flat_hash_set<std::string_view> seen;
@@ -28,12 +42,11 @@ bool has_pbc_jobs(const plan::Plan& plan) {
 }
 
 plan::Plan stored_plan(store::Store& store, store::PlanId id) {
-  try {
-    return plan::decode_plan(store.plan_file(id).value_or(""));
-  } catch (const plan::PlanError& error) {
-    throw store::StoreError(
-        fmt::format("cannot use a plan that the store keeps: {}", error.what()));
-  }
+  return decoded_from_store(store, id, plan::decode_plan);
+}
+
+std::shared_ptr<const plan::Plan> shared_stored_plan(store::Store& store, store::PlanId id) {
+  return decoded_from_store(store, id, plan::decode_shared_plan);
 }
 
 }  // namespace pwc::scheduler

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,5 +37,8 @@ std::vector<std::string> job_names(const plan::Plan& plan);
 bool has_pbc_jobs(const plan::Plan& plan);
 
 plan::Plan stored_plan(store::Store& store, store::PlanId id);
+
+// This decodes nothing if the process has kept the plan.
+std::shared_ptr<const plan::Plan> shared_stored_plan(store::Store& store, store::PlanId id);
 
 }  // namespace pwc::scheduler

@@ -15,6 +15,7 @@ pwc_library(pwc_plan_codec
     decode_plan.cpp
     decode_workflow.cpp
     envelope.cpp
+    plan_cache.cpp
     plan_file.cpp
     ${schema_header}
   USES pwc_plan static::xxhash static::zstd)

@@ -1,6 +1,7 @@
 """The console as a server: its life, its errors, and its bounds against slow or many clients."""
 
 import http.client
+import shutil
 import signal
 import socket
 import sqlite3
@@ -84,6 +85,15 @@ class Life(ServerCase):
         self.build(JOB)
         self.run_plan()
         self.assertEqual(states_in(console), ["succeeded"])
+
+    def test_it_shows_the_plan_of_a_store_that_takes_the_place_of_another(self):
+        console = self.start_console()
+
+        for zone in ("Asia/Tokyo", "Europe/Paris", "Asia/Tokyo"):
+            self.build(JOB, f'zone = "{zone}"')
+            self.run_plan()
+            self.assertEqual(console.get("/session")["zone"], zone)
+            shutil.rmtree(self.store.parent)
 
     def test_it_finds_its_store_as_the_runtime_does(self):
         self.build(JOB)
@@ -246,6 +256,19 @@ class Bounds(ServerCase):
 
         self.assertEqual(console.get("/session")["user"], "alice")
         self.assert_cut(idle[0])
+
+    def test_downloads_that_nobody_reads_hold_up_neither_others_nor_the_end(self):
+        self.build("sh { name 'a'; commands 'head -c 20000000 /dev/zero' }")
+        self.run_plan()
+        console = self.start_console("--client-timeout 3600")
+
+        download = f"GET /api/v1/runs/{RUN}/log/download HTTP/1.1\r\n{HEAD}\r\n"
+        for _ in range(6):
+            self.assertIn(b" 200 ", self.open_socket(console, download).recv(20))
+
+        self.assertFalse(self.has_open(console, self.store))
+        console.get("/runs/{id}/log", id=RUN)
+        self.assertEqual(console.stop(), 0)
 
     def test_changes_that_wait_hold_up_no_reader(self):
         self.build(JOB)
