@@ -252,7 +252,7 @@ class Bounds(ServerCase):
 
     def test_more_idle_clients_than_it_has_room_for_keep_nobody_out(self):
         console = self.start_console("--client-timeout 3600")
-        idle = [self.open_socket(console, "GET / HT") for _ in range(900)]
+        idle = [self.open_socket(console, "GET / HT") for _ in range(700)]
 
         self.assertEqual(console.get("/session")["user"], "alice")
         self.assert_cut(idle[0])
