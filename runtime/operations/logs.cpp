@@ -105,12 +105,11 @@ Logs find_logs(const Context& context, const LogsRequest& request) {
 }
 
 // The tails go a date at a time, so that a runtime at work is never locked out for long.
-bool prune_tails(store::Store& store, store::ProjectId project, time::Day before) {
+void prune_tails(store::Store& store, store::ProjectId project, time::Day before) {
   constexpr std::int64_t pieces_a_turn = 50'000;
   std::int64_t since_pause = 0;
 
-  const std::vector<time::Day> dates = store.attempt_log().dates_with_tails(project, before);
-  for (const time::Day date : dates) {
+  for (const time::Day date : store.attempt_log().dates_with_tails(project, before)) {
     store::Transaction transaction(store);
     since_pause += store.attempt_log().remove_tails(project, date);
     transaction.commit();
@@ -120,7 +119,6 @@ bool prune_tails(store::Store& store, store::ProjectId project, time::Day before
       since_pause = 0;
     }
   }
-  return !dates.empty();
 }
 
 }  // namespace pwc::operations

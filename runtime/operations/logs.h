@@ -76,8 +76,7 @@ struct Logs {
 
 Logs find_logs(const Context& context, const LogsRequest& request);
 
-// The tails of earlier dates go as the files do, also for runs whose records stay. The result
-// says whether there were any.
-bool prune_tails(store::Store& store, store::ProjectId project, time::Day before);
+// The tails of earlier dates go as the files do, also for runs whose records stay.
+void prune_tails(store::Store& store, store::ProjectId project, time::Day before);
 
 }  // namespace pwc::operations

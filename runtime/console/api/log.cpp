@@ -196,9 +196,9 @@ http::Response download_log(const Call& call) {
 
 }  // namespace
 
+// Pages poll the first, so it is shared, and takes no more than the polls' share of the processor.
 void add_log_routes(Router& router) {
-  router.get_live("/runs/{id}/log", log_choice_names + Names{"from", "before", "bytes"},
-                  get_log_text);
+  router.get("/runs/{id}/log", log_choice_names + Names{"from", "before", "bytes"}, get_log_text);
   router.get_live("/runs/{id}/log/search", log_choice_names + paging_names + Names{"text"},
                   search_log);
   router.get_live("/runs/{id}/log/download", log_choice_names, download_log);

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { Empty, Page } from "../components";
 import { GridView } from "../grid/grid_view";
 import { JobView } from "../job/job_view";
+import { RunView } from "../run/run_view";
 
 /** These are in the header, and `g` with the letter leads to each. */
 export const destinations = [
@@ -24,7 +25,7 @@ const views: Record<string, (name: string) => ComponentChildren> = {
   "/grid": () => <GridView />,
   "/jobs/": (name) => <JobView name={name} />,
 
-  // "/runs/": (id) => <RunView id={id} />,
+  "/runs/": (id) => <RunView id={id} />,
 
   // "/graph": () => <GraphView />,
 };
