@@ -123,6 +123,15 @@ export async function post<P extends PostPath>(
   return (await response.json()) as Answer<P, "post">;
 }
 
+export function saveFile(content: Blob, fileName: string): void {
+  const link = document.createElement("a");
+
+  link.href = URL.createObjectURL(content);
+  link.download = fileName;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
 /** Saves an answer as a file. A plain link could not carry the token. */
 export async function download<P extends GetPath>(
   path: P,
@@ -130,10 +139,5 @@ export async function download<P extends GetPath>(
   fileName: string,
 ): Promise<void> {
   const response = await send(urlOf(path, request), { signal: request.signal });
-
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await response.blob());
-  link.download = fileName;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  saveFile(await response.blob(), fileName);
 }

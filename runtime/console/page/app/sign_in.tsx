@@ -76,7 +76,10 @@ export function SignIn() {
   return (
     <main class="sign-in">
       <img src="/assets/icon.svg" alt="" width="36" height="36" />
-      <Page title="Sign in" summary="Paste a token, or open the link that pwc-console printed when it started.">
+      <Page
+        title="Sign in"
+        summary="Paste a token, or open the link that pwc-console printed when it started."
+      >
         <form class="stack" onSubmit={submit}>
           {shownProblem && <Notice tone="bad">{shownProblem}</Notice>}
           <Field label="Token" hint="It is in the console's token file. This browser will keep it.">

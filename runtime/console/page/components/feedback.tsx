@@ -6,6 +6,7 @@ import type { ApiError } from "../app/api";
 import type { Poll } from "../app/poll";
 import { Button } from "./button";
 import { Icon, type IconName } from "./icon";
+import { Prose } from "./prose";
 import type { Tone } from "./state";
 import { sentence } from "./words";
 
@@ -27,7 +28,7 @@ export function Notice({ tone = "info", children }: { tone?: Tone; children: Com
 }
 
 interface EmptyProps {
-  title: string;
+  title: ComponentChildren;
   icon?: IconName;
   tone?: Tone;
   /** These say what to do next. */
@@ -76,7 +77,7 @@ function adviceFor(error: ApiError): string {
 export function ErrorState({ error, retry }: { error: ApiError; retry?: () => void }) {
   return (
     <div role="alert">
-      <Empty title={sentence(error.message)} icon="alert" tone="bad">
+      <Empty title={<Prose text={sentence(error.message)} />} icon="alert" tone="bad">
         <p>{adviceFor(error)}</p>
         {retry && (
           <Button icon="refresh" onClick={retry}>
