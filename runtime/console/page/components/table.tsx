@@ -23,8 +23,8 @@ interface Props<Row> {
   columns: readonly Column<Row>[];
 }
 
-function classOf<Row>({ numeric, grow, nowrap }: Column<Row>): string {
-  return [numeric && "table-numeric", grow && "table-grow", nowrap && "table-nowrap"]
+function classOf<Row>({ numeric, grow, nowrap, hideTitle }: Column<Row>): string {
+  return [(numeric || hideTitle) && "table-numeric", grow && "table-grow", nowrap && "table-nowrap"]
     .filter(Boolean)
     .join(" ");
 }
