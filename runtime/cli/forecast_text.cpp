@@ -20,7 +20,7 @@ using Outlook = ExpectedRun::Outlook;
 class ForecastText {
  public:
   explicit ForecastText(const operations::ForecastResult& result)
-      : forecast_(result.forecast), runs_(result.forecast.runs), now_(result.now) {
+      : result_(result), forecast_(result.forecast), runs_(result.forecast.runs), now_(result.now) {
     for (RunIndex index = 0; index < runs_.size(); ++index) {
       if (runs_[index].is_asked_for) {
         asked_.push_back(index);
@@ -94,21 +94,12 @@ class ForecastText {
   }
 
   std::string verdict() const {
-    const std::int64_t all = count([](const ExpectedRun& run) { return run.deadline.has_value(); });
-    const std::int64_t unknown = count([](const ExpectedRun& run) { return !run.is_late; });
-    const std::int64_t late = count([](const ExpectedRun& run) { return run.is_late == true; });
-    const std::int64_t missed =
-        count([&](const ExpectedRun& run) { return run.is_late == true && run.deadline <= now_; });
-
-    if (all == 0) {
-      return "No run has a deadline";
-    }
-
-    const std::string text = list_counts({{late - missed, "will be missed"},
-                                          {missed, "missed already"},
-                                          {unknown, "in doubt"},
-                                          {all - late - unknown, "on time"}});
-    return "Deadlines: " + text;
+    const operations::DeadlineCounts counts = operations::count_deadlines(result_);
+    const std::string text = list_counts({{counts.will_miss, "will be missed"},
+                                          {counts.missed, "missed already"},
+                                          {counts.in_doubt, "in doubt"},
+                                          {counts.on_time, "on time"}});
+    return text.empty() ? "No run has a deadline" : "Deadlines: " + text;
   }
 
   static std::string list_counts(const std::vector<std::pair<std::int64_t, std::string>>& counts) {
@@ -167,17 +158,7 @@ class ForecastText {
 
   // With nothing wrong, what is nearest to going wrong is of most use.
   std::string format_tightest() const {
-    std::optional<RunIndex> tightest;
-    const auto rank = [&](const ExpectedRun& run) {
-      return std::pair(run.deadline.has_value(), *run.finish - run.deadline.value_or(now_));
-    };
-
-    for (const RunIndex index : asked_) {
-      if (runs_[index].outlook == Outlook::Expected &&
-          (!tightest || rank(runs_[index]) > rank(runs_[*tightest]))) {
-        tightest = index;
-      }
-    }
+    const std::optional<RunIndex> tightest = operations::tightest_run(result_);
     if (!tightest) {
       return "";
     }
@@ -268,6 +249,7 @@ class ForecastText {
                                     {with(Outlook::Stuck), "failed or held up"}}));
   }
 
+  const operations::ForecastResult& result_;
   const forecast::Forecast& forecast_;
   const std::vector<ExpectedRun>& runs_;
   store::Time now_;

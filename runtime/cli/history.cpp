@@ -9,6 +9,7 @@
 #include "runtime/cli/table.h"
 #include "runtime/operations/audit.h"
 #include "runtime/operations/job_history.h"
+#include "runtime/report/audit_rows.h"
 #include "runtime/report/history_rows.h"
 #include "runtime/report/wording.h"
 #include "runtime/support/first_few.h"
@@ -42,29 +43,14 @@ Table::Row cells_of(const HistoryEvent& event, const operations::JobHistory& his
   return cells;
 }
 
-std::vector<std::string> ids_in(const store::AuditRecord& record) {
-  std::vector<std::string> ids;
-  for (const auto& [date, of_date] : record.runs) {
-    ids.insert(ids.end(), of_date.begin(), of_date.end());
-  }
-  return ids;
-}
-
 void print_audit_line(const store::AuditRecord& record) {
-  print_data(fmt::format("{}  {}: {}\n", text_of_time(record.time, time::Zone()),
-                         describe_action(record),
-                         support::first_few(record.runs.empty() ? record.names : ids_in(record))));
+  print_data(
+      fmt::format("{}  {}: {}\n", text_of_time(record.time, time::Zone()), describe_action(record),
+                  support::first_few(record.runs.empty() ? record.names : report::ids_in(record))));
 }
 
 void print_audit_row(const store::AuditRecord& record) {
-  print_row(report::Json::object_t{{"time", report::json_time(record.time)},
-                                   {"user", record.actor.user},
-                                   {"account", report::json_text(record.actor.account)},
-                                   {"host", report::json_text(record.actor.host)},
-                                   {"action", record.action},
-                                   {"request", report::json_text(record.request)},
-                                   {"ids", ids_in(record)},
-                                   {"names", record.names}});
+  print_row(report::audit_row(record));
 }
 
 void print_next_rows(const operations::NextRuns& next) {

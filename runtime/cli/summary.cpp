@@ -50,7 +50,10 @@ void print_root_failures(const operations::Summary& summary) {
   }
 
   Table table;
-  for (const auto& [record, held_up] : std::span(summary.failures).first(shown)) {
+  for (const operations::RootFailure& failure : std::span(summary.failures).first(shown)) {
+    const store::Record& record = failure.record;
+    const std::size_t held_up = failure.held_up;
+
     table.add({record.id,
                held_up == 0 ? "holds up nothing"
                             : "holds up " + counted(static_cast<std::int64_t>(held_up), "run"),

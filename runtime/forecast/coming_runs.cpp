@@ -72,6 +72,7 @@ std::vector<plan::Run> ComingRuns::list() {
   }
 
   const Time until = request_.dates ? last_due_time() : request_.now + request_.horizon;
+  const std::size_t most = request_.max_coming_runs.value_or(scheduler::max_runs_at_once);
   std::vector<plan::Run> runs;
 
   for (time::Day day = first; day <= std::max(utc_date_at(until) + 1, last_date_); ++day) {
@@ -84,12 +85,11 @@ std::vector<plan::Run> ComingRuns::list() {
       }
     }
 
-    if (runs.size() > scheduler::max_runs_at_once) {
+    if (runs.size() > most) {
       throw scheduler::Refusal(
           scheduler::Refusal::Kind::TooManyRuns,
           fmt::format("more than {} runs are to be registered from {} to {}; take earlier dates",
-                      scheduler::max_runs_at_once, time::format_date(first),
-                      time::format_date(day)));
+                      most, time::format_date(first), time::format_date(day)));
     }
   }
 

@@ -145,6 +145,9 @@ struct Request {
   // The waiting runs of a backfill may be very many, and hardly delay today's, to which they give
   // way. With this flag they are played only where another run needs them.
   bool leaves_out_backfills = false;
+
+  // It is refused if more runs are yet to be registered, by default more than any runtime takes on.
+  std::optional<std::size_t> max_coming_runs;
 };
 
 struct Forecast {

@@ -2,9 +2,11 @@ pwc_library(pwc_operations
   SOURCES
     alerting.cpp
     alerts.cpp
+    attention.cpp
     audit.cpp
     backfill.cpp
     common_zone.cpp
+    current_dates.cpp
     dry_run.cpp
     effect.cpp
     filter.cpp
@@ -39,6 +41,7 @@ pwc_library(pwc_operations
     run_details.cpp
     run_selection.cpp
     run_status.cpp
+    runtimes.cpp
     search.cpp
     runners.cpp
     selection.cpp
@@ -50,6 +53,9 @@ pwc_library(pwc_operations
     stored_job.cpp
     summary.cpp
     tick.cpp
+    timeline.cpp
+    timeline_load.cpp
+    timeline_reader.cpp
     times.cpp
     upstream.cpp
     wait_tree.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,21 @@ struct AlertRow {
 
 // The result has the latest alerts, and all that are undelivered. The oldest comes first.
 std::vector<AlertRow> list_alerts(const Context& context);
+
+struct AlertSearch {
+  // Unless this is empty, an alert's summary or text must hold a match.
+  std::string filter;
+  bool is_only_undelivered = false;
+
+  // The page has at most so many of the alerts whose numbers are below this.
+  std::size_t limit = 0;
+  std::int64_t before = INT64_MAX;
+};
+
+// The newest comes first. A search reads only so much, so a page may be short, or empty, and still
+// have another after it. The result is the `before` of that page.
+std::optional<std::int64_t> search_alerts(const Context& context, const AlertSearch& search,
+                                          const Visit<AlertRow>& visit);
 
 struct Trial {
   std::string project;

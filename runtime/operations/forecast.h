@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "runtime/forecast/forecast.h"
+#include "runtime/forecast/troubles.h"
 #include "runtime/operations/context.h"
 
 namespace pwc::operations {
@@ -22,6 +24,11 @@ struct ForecastRequest {
   // These are as for a forecast::Request.
   std::optional<std::size_t> slots;
   std::size_t default_slots = 2;
+  std::optional<std::size_t> max_coming_runs;
+  bool leaves_out_backfills = false;
+
+  // Otherwise it is an error to ask for no run.
+  bool may_be_empty = false;
 };
 
 struct ForecastResult {
@@ -29,7 +36,27 @@ struct ForecastResult {
   forecast::Forecast forecast;
 };
 
-// It needs only the right to read the store. To ask for no run is an error.
+// It needs only the right to read the store.
 ForecastResult forecast_runs(const Context& context, const ForecastRequest& request);
+
+// These count runs that have a deadline, by what becomes of it.
+struct DeadlineCounts {
+  std::int64_t will_miss = 0;
+  std::int64_t missed = 0;
+  std::int64_t in_doubt = 0;
+  std::int64_t on_time = 0;
+
+  void add(std::optional<store::Time> deadline, std::optional<bool> is_late, store::Time now);
+};
+
+// All three are about the runs that were asked for.
+DeadlineCounts count_deadlines(const ForecastResult& result);
+
+// Of the runs that are expected to succeed, this is the closest to its deadline, or else the last.
+std::optional<forecast::RunIndex> tightest_run(const ForecastResult& result);
+
+// These have a deadline ahead that will be missed, or hold up runs that are due lately for another
+// reason than a failure. The rest is for `attention` to tell, which needs no forecast.
+std::vector<forecast::Trouble> coming_troubles(const ForecastResult& result);
 
 }  // namespace pwc::operations

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/operations/context.h"
+#include "runtime/operations/runtimes.h"
 #include "runtime/scheduler/pool_use.h"
 
 namespace pwc::operations {
@@ -17,7 +18,7 @@ namespace pwc::operations {
 constexpr time::Day dates_of_counted_successes = 7;
 
 struct ProjectMetrics {
-  // No two projects have the same label. It is the name, or else the path of the plan.
+  // This is from `project_labels`.
   std::string label;
 
   store::RunCounts runs{};
@@ -36,21 +37,10 @@ struct ProjectMetrics {
   std::vector<scheduler::PoolUse> pools;
 };
 
-struct WorkerMetrics {
-  std::string host;
-  std::string name;
-  bool is_alive = false;
-  std::int64_t slots = 0;
-  std::int64_t running = 0;
-
-  // Only a MySQL store has leases.
-  std::optional<store::Duration> lease_age;
-};
-
 struct Metrics {
   store::Time time;
   std::vector<ProjectMetrics> projects;
-  std::vector<WorkerMetrics> workers;
+  std::vector<WorkerStatus> workers;
   std::int64_t undelivered_alerts = 0;
 };
 

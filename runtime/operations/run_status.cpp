@@ -4,6 +4,12 @@
 
 namespace pwc::operations {
 
+std::optional<store::Time> deadline_of(const scheduler::PlanCatalog& catalog, const plan::Run& run,
+                                       const std::string& id) {
+  const auto deadline = plan::end_deadline(catalog.plan(run), catalog.local(run), id);
+  return deadline ? std::optional(store::to_time(*deadline)) : std::nullopt;
+}
+
 scheduler::PlanCatalog& StatusReader::catalog() {
   return catalog_ ? *catalog_ : catalog_.emplace(store_);
 }
@@ -33,15 +39,12 @@ RunStatus StatusReader::status_of(const store::Record& record) {
     return status;
   }
 
-  const plan::Plan& plan = catalog().plan(*run);
-  status.zone = plan.zone;
+  status.zone = catalog().plan(*run).zone;
+  status.deadline = deadline_of(catalog(), *run, record.id);
   status.miss = first_miss(record);
 
   if (catalog().action(*run) != nullptr) {
     status.nominal_time = store::to_time(run->moment.time);
-  }
-  if (const auto deadline = plan::end_deadline(plan, catalog().local(*run), record.id)) {
-    status.deadline = store::to_time(*deadline);
   }
   return status;
 }

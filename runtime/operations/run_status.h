@@ -28,6 +28,10 @@ struct RunStatus {
   std::optional<alerts::Miss> miss;
 };
 
+// The run, which has this id, must have succeeded by then.
+std::optional<store::Time> deadline_of(const scheduler::PlanCatalog& catalog, const plan::Run& run,
+                                       const std::string& id);
+
 // It serves within one transaction, and reads the plans only once it is asked about a run.
 class StatusReader {
  public:

@@ -13,6 +13,21 @@
 
 namespace pwc::operations {
 
+// These point to the runs that are worth a look, apart from failures.
+struct NotableRuns {
+  // These have yet to succeed. A backfill's come last, and otherwise the most overdue is first.
+  std::vector<const store::Record*> late;
+  std::size_t late_in_backfills = 0;
+
+  // The one that has run the longest comes first.
+  std::vector<const store::Record*> running;
+
+  // A runtime has noted what these wait for: outside data, say, or a retry.
+  std::vector<const store::Record*> waiting;
+};
+
+NotableRuns notable_runs(std::span<const store::Record> unfinished, StatusReader& reader);
+
 // An excerpt has the first few of so many runs.
 struct Excerpt {
   std::vector<RunStatus> runs;
@@ -26,13 +41,9 @@ struct Summary {
   std::vector<RootFailure> failures;
   std::optional<FailedCommand> worst_command;
 
-  // These have yet to succeed. A backfill's come last, and otherwise the most overdue is first.
+  // These are of the notable runs.
   Excerpt late;
-
-  // The one that has run the longest comes first.
   Excerpt running;
-
-  // A runtime has noted what these wait for: outside data, say, or a retry.
   Excerpt waiting;
 };
 

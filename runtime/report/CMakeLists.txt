@@ -1,6 +1,7 @@
 pwc_library(pwc_report
   SOURCES
     alert_rows.cpp
+    audit_rows.cpp
     change_wording.cpp
     forecast_rows.cpp
     forecast_wording.cpp
@@ -9,6 +10,7 @@ pwc_library(pwc_report
     simulation_wording.cpp
     status_rows.cpp
     status_wording.cpp
+    timeline_rows.cpp
     why_wording.cpp
     wording.cpp
   USES pwc_operations nlohmann_json::nlohmann_json)

@@ -2,18 +2,22 @@
 
 namespace pwc::report {
 
+Json delivery_row(const store::DeliveryRecord& delivery) {
+  const Json time = json_time(delivery.time);
+
+  return Json::object_t{{"channel", store::name_of(delivery.channel)},
+                        {"delivered", delivery.is_delivered ? time : Json()},
+                        {"next_try", delivery.is_delivered ? Json() : time},
+                        {"failures", delivery.failures},
+                        {"problem", json_text(delivery.problem)}};
+}
+
 Json alert_row(const operations::AlertRow& row) {
   const store::AlertRecord& alert = row.alert;
 
   Json deliveries = Json::array();
   for (const store::DeliveryRecord& delivery : row.deliveries) {
-    const Json time = json_time(delivery.time);
-
-    deliveries.push_back(Json::object_t{{"channel", store::name_of(delivery.channel)},
-                                        {"delivered", delivery.is_delivered ? time : Json()},
-                                        {"next_try", delivery.is_delivered ? Json() : time},
-                                        {"failures", delivery.failures},
-                                        {"problem", json_text(delivery.problem)}});
+    deliveries.push_back(delivery_row(delivery));
   }
 
   return Json::object_t{{"event", store::name_of(alert.kind)},

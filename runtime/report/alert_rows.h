@@ -7,6 +7,7 @@
 
 namespace pwc::report {
 
+Json delivery_row(const store::DeliveryRecord& delivery);
 Json alert_row(const operations::AlertRow& row);
 
 }  // namespace pwc::report

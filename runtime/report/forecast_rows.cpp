@@ -2,6 +2,10 @@
 
 #include <array>
 
+#include <absl/strings/strip.h>
+
+#include "runtime/report/forecast_wording.h"
+
 namespace pwc::report {
 namespace {
 
@@ -47,6 +51,24 @@ Json forecast_row(const forecast::Forecast& forecast, forecast::RunIndex index) 
                         {"cause", json_run_id(forecast, run.cause)},
                         {"rests_on", json_run_id(forecast, run.rests_on)},
                         {"note", json_text(run.note)}};
+}
+
+Json forecast_basis(const forecast::Forecast& forecast) {
+  Json notes = Json::array();
+  for (const std::string& note : notes_on(forecast)) {
+    notes.push_back(std::string(absl::StripPrefix(note, "note: ")));
+  }
+
+  return Json::object_t{{"has_history", forecast.has_history},
+                        {"slots", forecast.slots},
+                        {"notes", std::move(notes)}};
+}
+
+Json deadline_counts(const operations::DeadlineCounts& counts) {
+  return Json::object_t{{"will_miss", counts.will_miss},
+                        {"missed", counts.missed},
+                        {"in_doubt", counts.in_doubt},
+                        {"on_time", counts.on_time}};
 }
 
 }  // namespace pwc::report

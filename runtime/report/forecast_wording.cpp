@@ -155,19 +155,27 @@ std::string describe_step(const forecast::Forecast& forecast, RunIndex index) {
   return join_remarks(std::move(remarks));
 }
 
-std::string describe_outlook(const forecast::Forecast& forecast, RunIndex index) {
+std::string explain_outlook(const forecast::Forecast& forecast, RunIndex index) {
   const ExpectedRun& run = forecast.runs[index];
-  const bool explains_itself = run.outlook == ExpectedRun::Outlook::Ended || run.cause == index;
-  std::string remark;
 
-  if (!explains_itself && run.cause) {
-    remark = "held up by " + forecast.runs[*run.cause].id;
-  } else if (!explains_itself && run.rests_on && run.rests_on != index && forecast.has_history) {
-    remark = "rests on " + forecast.runs[*run.rests_on].id;
-  } else if (explains_itself || (!run.finish && forecast.has_history)) {
-    remark = describe_step(forecast, index);
+  if (run.outlook == ExpectedRun::Outlook::Ended || run.cause == index) {
+    return describe_step(forecast, index);
   }
-  return join_remarks({run.is_late == true ? "late" : "", std::move(remark)});
+  if (run.cause) {
+    return "held up by " + forecast.runs[*run.cause].id;
+  }
+  if (!forecast.has_history) {
+    return "";
+  }
+  if (run.rests_on && run.rests_on != index) {
+    return "rests on " + forecast.runs[*run.rests_on].id;
+  }
+  return run.finish ? "" : describe_step(forecast, index);
+}
+
+std::string describe_outlook(const forecast::Forecast& forecast, RunIndex index) {
+  return join_remarks(
+      {forecast.runs[index].is_late == true ? "late" : "", explain_outlook(forecast, index)});
 }
 
 std::vector<std::string> notes_on(const forecast::Forecast& forecast) {

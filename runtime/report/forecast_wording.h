@@ -24,6 +24,9 @@ store::Duration time_in_queue(const forecast::ExpectedRun& run);
 std::string describe_step(const forecast::Forecast& forecast, forecast::RunIndex index);
 std::string describe_outlook(const forecast::Forecast& forecast, forecast::RunIndex index);
 
+// This is the same as the last, but does not say that the run is late.
+std::string explain_outlook(const forecast::Forecast& forecast, forecast::RunIndex index);
+
 // These say what the forecast could not know. They are whole lines, which begin with `note:`.
 std::vector<std::string> notes_on(const forecast::Forecast& forecast);
 

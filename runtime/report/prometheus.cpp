@@ -61,8 +61,8 @@ void add_pool_gauges(Gauges& gauges, const std::string& project, const scheduler
   gauges.add("pwc_pool_size", "Places in the pool.", labels, pool.size);
   gauges.add("pwc_pool_running_runs", "Runs that have a place in the pool.", labels,
              std::ssize(pool.holders));
-  gauges.add("pwc_pool_waiting_runs", "Runs of the pool that wait, for a place or anything else.",
-             labels, pool.waiting);
+  gauges.add("pwc_pool_waiting_runs", "Runs that could start if the pool had room.", labels,
+             std::ssize(pool.queue));
 }
 
 void add_project_gauges(Gauges& gauges, const operations::ProjectMetrics& project,
@@ -93,14 +93,16 @@ void add_project_gauges(Gauges& gauges, const operations::ProjectMetrics& projec
   }
 }
 
-void add_worker_gauges(Gauges& gauges, const operations::WorkerMetrics& worker) {
+void add_worker_gauges(Gauges& gauges, const operations::WorkerStatus& worker) {
   const std::string labels =
-      metric_label("host", worker.host) + "," + metric_label("worker", worker.name);
+      metric_label("host", worker.record.host) + "," + metric_label("worker", worker.record.name);
 
   gauges.add("pwc_worker_up", "1 for a worker that is alive, and 0 for one that has died.", labels,
              worker.is_alive ? 1 : 0);
-  gauges.add("pwc_worker_slots", "Runs that the worker can run at once.", labels, worker.slots);
-  gauges.add("pwc_worker_running_runs", "Runs that the worker has.", labels, worker.running);
+  gauges.add("pwc_worker_slots", "Runs that the worker can run at once.", labels,
+             worker.record.slots);
+  gauges.add("pwc_worker_running_runs", "Runs that the worker has.", labels,
+             std::ssize(worker.running));
 
   if (worker.lease_age) {
     gauges.add("pwc_worker_lease_age_seconds", "Time since the worker renewed its lease.", labels,
@@ -116,7 +118,7 @@ std::string prometheus_text(const operations::Metrics& figures) {
   for (const operations::ProjectMetrics& project : figures.projects) {
     add_project_gauges(gauges, project, figures.time);
   }
-  for (const operations::WorkerMetrics& worker : figures.workers) {
+  for (const operations::WorkerStatus& worker : figures.workers) {
     add_worker_gauges(gauges, worker);
   }
   gauges.add("pwc_undelivered_alerts", "Alerts that have yet to go through one of their channels.",

@@ -21,13 +21,13 @@ struct PoolUse {
   // Only backfills have kept these runs out, so the next free places are theirs.
   std::vector<std::string> reserved_for;
 
-  // So many of the pool's runs are waiting, be it for a place or for anything else. Only
-  // `pool_uses` counts them.
-  std::int64_t waiting = 0;
+  // These runs could start if the pool had room, and would in this order. Only `pool_uses` finds
+  // them.
+  std::vector<std::string> queue;
 };
 
 // Each pool of each project comes once. The store is in the transaction that read the catalog.
-std::vector<PoolUse> pool_uses(PlanCatalog& catalog, store::Store& store);
+std::vector<PoolUse> pool_uses(PlanCatalog& catalog, store::Store& store, store::Time now);
 
 // This follows a run's id, as in "waits for a place in the pool `db` of 1, held by load@2".
 std::string describe_wait(const PoolUse& pool);

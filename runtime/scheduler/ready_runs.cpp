@@ -5,6 +5,12 @@
 
 namespace pwc::scheduler {
 
+std::int64_t priority_of(const Graph& graph, NodeId id) {
+  const plan::Batch* batch = graph.catalog().batch(graph[id].run);
+  return graph[id].progress().priority.value_or(batch != nullptr ? batch->priority
+                                                                 : plan::Batch().priority);
+}
+
 void ReadyRuns::add(NodeId id, const Line& line, const Rank& rank) {
   if (line.pools == PoolSet::None) {
     competing_[line.queue].emplace(rank, id);

@@ -27,6 +27,8 @@ struct Line {
 // Runs are ranked by whether they give way, then by priority, date, time and ticket.
 using Rank = std::tuple<bool, std::int64_t, time::Day, time::Instant, std::uint64_t>;
 
+std::int64_t priority_of(const Graph& graph, NodeId id);
+
 // A contender is one of today's runs that is ready, and is in a contested pool.
 struct Contender {
   NodeId id{};

@@ -66,9 +66,7 @@ void WaitingRuns::move(NodeId id, Phase phase, Line line) {
   place.counts_as_waiting =
       phase >= Phase::Blocked && phase < Phase::Ready && graph_[id].progress().created;
   if (phase == Phase::Ready) {
-    const plan::Batch* batch = graph_.catalog().batch(graph_[id].run);
-    place.priority = graph_[id].progress().priority.value_or(
-        batch != nullptr ? batch->priority : plan::Batch().priority);
+    place.priority = priority_of(graph_, id);
     place.ticket = next_ticket_++;
   }
   update_queues(id, place, /*is_entering=*/true);

@@ -35,7 +35,7 @@ std::vector<PoolUse> uses_in(const World& world) {
   const auto store = world.open_store();
   const store::Transaction reading(*store, store::Store::Access::Read);
   PlanCatalog catalog(*store);
-  return pool_uses(catalog, *store);
+  return pool_uses(catalog, *store, world.time);
 }
 
 TEST(Pool, HoldsBackOnlyItsOwnRuns) {
@@ -97,8 +97,25 @@ TEST(Pool, IsNotSharedWithAnotherProject) {
   const std::vector<PoolUse> uses = uses_in(world);
   ASSERT_EQ(uses.size(), 2U);
   EXPECT_EQ(uses[0].holders, Ids{"c_2027-05-31"});
-  EXPECT_EQ(uses[0].waiting, 1);
+  EXPECT_EQ(uses[0].queue.size(), 1U);
   EXPECT_NE(uses[0].project, uses[1].project);
+}
+
+TEST(Pool, QueuesOnlyTheRunsThatLackNothingButAPlace) {
+  Project project(plan::Plan{.pools = {{"db", 1, {"*"}}}});
+  project.add(BatchSpec{.name = "load", .priority = 0})
+      .add(BatchSpec{.name = "ready"})
+      .add(BatchSpec{.name = "sum", .needs = {{"load"}}})
+      .add(BatchSpec{.name = "later", .start_after = 9 * time::seconds_per_day});
+  World world;
+  world.enter(project, today);
+  EXPECT_EQ(uses_in(world).at(0).queue, Ids{}) << "the pool has room";
+
+  Runtime worker(world, project);
+  worker.begin_work(4);
+  worker.step();
+  EXPECT_EQ(ids_running(world), Ids{"load_2027-05-31"});
+  EXPECT_EQ(uses_in(world).at(0).queue, Ids{"ready_2027-05-31"});
 }
 
 TEST(Pool, ThatADeployAddsCountsTheRunsUnderWay) {
