@@ -1,9 +1,12 @@
 pwc_library(pwc_console_api
   SOURCES
+    activity.cpp
+    attention.cpp
     backfills.cpp
     change_answer.cpp
     controls.cpp
     errors.cpp
+    forecast.cpp
     grid.cpp
     jobs.cpp
     log.cpp
@@ -16,5 +19,7 @@ pwc_library(pwc_console_api
     run_list.cpp
     search.cpp
     session.cpp
+    timeline.cpp
+    workers.cpp
   USES pwc_console_access pwc_operations pwc_report nlohmann_json::nlohmann_json)
 target_compile_definitions(pwc_console_api PRIVATE PWC_VERSION="${PROJECT_VERSION}")

@@ -9,8 +9,11 @@ namespace pwc::console::api {
 
 void add_all_routes(Router& router);
 
+void add_activity_routes(Router& router);
+void add_attention_routes(Router& router);
 void add_backfill_routes(Router& router);
 void add_control_routes(Router& router);
+void add_forecast_routes(Router& router);
 void add_grid_routes(Router& router);
 void add_job_routes(Router& router);
 void add_log_routes(Router& router);
@@ -19,5 +22,7 @@ void add_run_list_routes(Router& router);
 void add_run_routes(Router& router);
 void add_search_routes(Router& router);
 void add_session_routes(Router& router);
+void add_timeline_routes(Router& router);
+void add_worker_routes(Router& router);
 
 }  // namespace pwc::console::api
