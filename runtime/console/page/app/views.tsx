@@ -1,9 +1,13 @@
 import type { ComponentChildren } from "preact";
 
+import { ActivityView } from "../activity/view";
+import { AttentionView } from "../attention/view";
 import { Empty, Page } from "../components";
 import { GridView } from "../grid/grid_view";
 import { JobView } from "../job/job_view";
 import { RunView } from "../run/run_view";
+import { TimelineView } from "../timeline/view";
+import { WorkersView } from "../workers/view";
 
 /** These are in the header, and `g` with the letter leads to each. */
 export const destinations = [
@@ -17,10 +21,10 @@ export const destinations = [
 
 /** A path that ends in a slash is followed by a name. */
 const views: Record<string, (name: string) => ComponentChildren> = {
-  // "/": () => <AttentionView />,
-  // "/timeline": () => <TimelineView />,
-  // "/workers": () => <WorkersView />,
-  // "/activity": () => <ActivityView />,
+  "/": () => <AttentionView />,
+  "/timeline": () => <TimelineView />,
+  "/workers": () => <WorkersView />,
+  "/activity": () => <ActivityView />,
 
   "/grid": () => <GridView />,
   "/jobs/": (name) => <JobView name={name} />,

@@ -7,6 +7,7 @@ export { Icon, type IconName } from "./icon";
 export { Facts, Page, Section } from "./layout";
 export { JobLink, RunLink } from "./links";
 export { Menu, type MenuItem } from "./menu";
+export { NameList } from "./name_list";
 export { Prose } from "./prose";
 export { StateBadge, StateIcon, stateWord, Tag, type Tone } from "./state";
 export { type ShownState, stateShapes } from "./state_shapes";
