@@ -2,21 +2,17 @@
 
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "compiler/inspect/graph/formats.h"
-#include "embedded/dagre_licence.h"
-#include "embedded/dagre_script.h"
-#include "embedded/page_drawing.h"
+#include "embedded/graph_page_script.h"
+#include "embedded/graph_page_style.h"
 #include "embedded/page_html.h"
-#include "embedded/page_model.h"
-#include "embedded/page_panels.h"
-#include "embedded/page_style.h"
+#include "runtime/support/json.h"
 
 namespace pwc::inspect {
 namespace {
 
-using Json = nlohmann::json;
+using support::Json;
 
 // A job that needs every day since a launch would otherwise fill the page with names.
 constexpr std::size_t max_listed_names = 100;
@@ -86,21 +82,12 @@ std::string to_html(const Graph& graph, const plan::Plan& plan, const std::strin
   }
 
   // Without a `<`, nothing in the data can end the element that holds it.
-  const std::string json = absl::StrReplaceAll(
-      data.dump(-1, ' ', false, Json::error_handler_t::replace), {{"<", "\\u003c"}});
-
-  const std::string script = fmt::format("{}\n{}\n{}", embedded::page_model, embedded::page_drawing,
-                                         embedded::page_panels);
-  const std::string library =
-      fmt::format("/* dagre\n{}*/\n{}",
-                  absl::StrReplaceAll(std::string(embedded::dagre_licence), {{"*/", "* /"}}),
-                  embedded::dagre_script);
+  const std::string json = absl::StrReplaceAll(support::to_json_text(data), {{"<", "\\u003c"}});
 
   return absl::StrReplaceAll(std::string(embedded::page_html),
-                             {{"/*STYLE*/", std::string(embedded::page_style)},
+                             {{"/*STYLE*/", std::string(embedded::graph_page_style)},
                               {"/*DATA*/", json},
-                              {"/*LIBRARY*/", library},
-                              {"/*SCRIPT*/", script}});
+                              {"/*SCRIPT*/", std::string(embedded::graph_page_script)}});
 }
 
 }  // namespace pwc::inspect
