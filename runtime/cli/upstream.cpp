@@ -6,28 +6,12 @@
 
 #include "runtime/cli/commands.h"
 #include "runtime/cli/output.h"
-#include "runtime/report/wording.h"
+#include "runtime/report/graph_wording.h"
 
 namespace pwc::run_cli {
 namespace {
 
 using operations::Dependency;
-
-std::string describe_source(const Dependency::Run& run) {
-  return fmt::format("{}, {}", run.id, run.state ? store::name_of(*run.state) : "not registered");
-}
-
-std::string describe_source(const operations::ExemptRun& run) {
-  return fmt::format("{}, not registered, and counts as met: it {}", run.id, report::describe(run));
-}
-
-std::string describe_source(Dependency::NoRun source) {
-  return source.is_made_outside ? "made outside the project" : "nothing produces it";
-}
-
-std::string describe_source(Dependency::ListedRuns runs) {
-  return fmt::format("{} runs, listed elsewhere in this tree", runs.count);
-}
 
 void print_root(const operations::UpstreamRoot& root) {
   print_data(fmt::format("{}, {}\n", root.id, store::name_of(root.state)));
@@ -40,9 +24,8 @@ void print_dependency(const Dependency& dependency) {
   constexpr std::size_t max_margin = 64;
 
   const std::string margin(std::min(2 * dependency.depth, max_margin), ' ');
-  const auto in_words = [](const auto& source) { return describe_source(source); };
   print_data(fmt::format("{}<= {} = {}\n", margin, dependency.product,
-                         std::visit(in_words, dependency.source)));
+                         report::describe_source(dependency)));
 }
 
 }  // namespace

@@ -11,10 +11,12 @@ pwc_library(pwc_operations
     effect.cpp
     filter.cpp
     forecast.cpp
+    graph_around.cpp
     job_details.cpp
     job_grid.cpp
     job_history.cpp
     job_list.cpp
+    job_neighbourhood.cpp
     loaded_plan.cpp
     local_runtime.cpp
     log_follower.cpp
@@ -22,6 +24,8 @@ pwc_library(pwc_operations
     logs.cpp
     lookup.cpp
     metrics.cpp
+    need_index.cpp
+    neighbourhood.cpp
     next_runs.cpp
     pauses.cpp
     plan_follower.cpp
@@ -39,6 +43,7 @@ pwc_library(pwc_operations
     run.cpp
     run_changes.cpp
     run_details.cpp
+    run_neighbourhood.cpp
     run_selection.cpp
     run_status.cpp
     runtimes.cpp
@@ -62,4 +67,5 @@ pwc_library(pwc_operations
     waits.cpp
     why.cpp
     worker.cpp
+    workflow_graph.cpp
   USES pwc_alerts pwc_forecast pwc_workflow)

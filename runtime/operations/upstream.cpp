@@ -59,14 +59,14 @@ std::vector<Branch> branches_of(scheduler::Graph& graph, scheduler::NodeId id, s
 }
 
 // Each run is followed once.
-void walk_upstream(scheduler::Graph& graph, scheduler::NodeId root,
-                   const Visit<Dependency>& visit) {
+void walk_upstream(scheduler::Graph& graph, scheduler::NodeId root, const Visit<Dependency>& visit,
+                   const std::function<bool()>& has_enough) {
   std::set<scheduler::NodeId> followed{root};
   std::set<scheduler::ProductId> listed;
   std::vector<Branch> stack = branches_of(graph, root, 1, listed);
   std::ranges::reverse(stack);
 
-  while (!stack.empty()) {
+  while (!stack.empty() && !has_enough()) {
     const Branch branch = std::move(stack.back());
     stack.pop_back();
     visit(branch.dependency);
@@ -82,7 +82,8 @@ void walk_upstream(scheduler::Graph& graph, scheduler::NodeId root,
 }  // namespace
 
 void upstream(const Context& context, std::span<const RunName> names,
-              const Visit<UpstreamRoot>& visit_root, const Visit<Dependency>& visit) {
+              const Visit<UpstreamRoot>& visit_root, const Visit<Dependency>& visit,
+              const std::function<bool()>& has_enough) {
   const auto store = open_existing_store(context, store::Purpose::Read);
   const store::Transaction reading(*store, store::Store::Access::Read);
   scheduler::PlanCatalog catalog(*store);
@@ -95,7 +96,7 @@ void upstream(const Context& context, std::span<const RunName> names,
     if (run) {
       scheduler::History history(store.get());
       scheduler::Graph graph(catalog, history);
-      walk_upstream(graph, graph.select({&*run, 1}).front(), visit);
+      walk_upstream(graph, graph.select({&*run, 1}).front(), visit, has_enough);
     }
   }
 }

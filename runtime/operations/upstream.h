@@ -45,8 +45,10 @@ struct Dependency {
   std::size_t depth = 1;
 };
 
-// This gives each of the runs, and after it all that it depends on, depth first.
-void upstream(const Context& context, std::span<const RunName> names,
-              const Visit<UpstreamRoot>& visit_root, const Visit<Dependency>& visit);
+// This gives each of the runs, and after it all that it depends on, depth first. The walk
+// below a run ends early once the caller `has_enough`.
+void upstream(
+    const Context& context, std::span<const RunName> names, const Visit<UpstreamRoot>& visit_root,
+    const Visit<Dependency>& visit, const std::function<bool()>& has_enough = [] { return false; });
 
 }  // namespace pwc::operations

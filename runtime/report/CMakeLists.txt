@@ -5,6 +5,7 @@ pwc_library(pwc_report
     change_wording.cpp
     forecast_rows.cpp
     forecast_wording.cpp
+    graph_wording.cpp
     history_rows.cpp
     prometheus.cpp
     simulation_wording.cpp

@@ -4,27 +4,25 @@
 #include "runtime/report/wording.h"
 
 namespace pwc::report {
-namespace {
 
-Json json_steps(const std::vector<operations::Step>& steps) {
-  Json list = Json::array();
-  for (const operations::Step& step : steps) {
-    list.push_back({{"path", step.path},
-                    {"state", store::name_of(step.state)},
-                    {"attempt", step.attempt},
-                    {"retries", step.retries},
-                    {"started", json_time(step.started)},
-                    {"finished", json_time(step.finished)},
-                    {"note", json_text(note_of(step))}});
-  }
-  return list;
+Json step_row(const operations::Step& step) {
+  return Json::object_t{{"path", step.path},
+                        {"state", store::name_of(step.state)},
+                        {"attempt", step.attempt},
+                        {"retries", step.retries},
+                        {"started", json_time(step.started)},
+                        {"finished", json_time(step.finished)},
+                        {"note", json_text(note_of(step))}};
 }
-
-}  // namespace
 
 Json status_row(const operations::RunRow& row) {
   const store::Record& record = row.status.record;
   const store::Progress& progress = record.progress;
+
+  Json steps = Json::array();
+  for (const operations::Step& step : row.status.steps) {
+    steps.push_back(step_row(step));
+  }
 
   return Json::object_t{{"id", record.id},
                         {"state", store::name_of(progress.state)},
@@ -36,7 +34,7 @@ Json status_row(const operations::RunRow& row) {
                         {"retry_at", json_time(progress.retry_at)},
                         {"note", json_text(status_note(row.status))},
                         {"command", json_text(progress.command)},
-                        {"steps", json_steps(row.status.steps)},
+                        {"steps", std::move(steps)},
                         {"host", json_text(progress.host)},
                         {"log", json_text(row.log.string())},
                         {"nominal_time", json_time(row.status.nominal_time)},

@@ -7,6 +7,7 @@
 
 namespace pwc::report {
 
+Json step_row(const operations::Step& step);
 Json status_row(const operations::RunRow& row);
 
 }  // namespace pwc::report

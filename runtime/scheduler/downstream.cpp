@@ -13,11 +13,6 @@
 namespace pwc::scheduler {
 namespace {
 
-// Plans may differ in the name node that they take a path to be on.
-std::string without_origin(const std::string& name) {
-  return support::is_uri(name) ? support::split_uri(name).path : name;
-}
-
 // The search holds the needs of one date at a time, since a store may hold years.
 class DownstreamSearch {
  public:
@@ -174,6 +169,10 @@ class DownstreamSearch {
 };
 
 }  // namespace
+
+std::string without_origin(const std::string& name) {
+  return support::is_uri(name) ? support::split_uri(name).path : name;
+}
 
 std::vector<store::Record> downstream_of(std::span<const plan::Run> roots, PlanCatalog& catalog,
                                          store::Store& store, time::DateRange dates) {

@@ -7,6 +7,7 @@ pwc_library(pwc_console_api
     controls.cpp
     errors.cpp
     forecast.cpp
+    graph.cpp
     grid.cpp
     jobs.cpp
     log.cpp
@@ -21,5 +22,6 @@ pwc_library(pwc_console_api
     session.cpp
     timeline.cpp
     workers.cpp
+    workflow_graph.cpp
   USES pwc_console_access pwc_operations pwc_report nlohmann_json::nlohmann_json)
 target_compile_definitions(pwc_console_api PRIVATE PWC_VERSION="${PROJECT_VERSION}")

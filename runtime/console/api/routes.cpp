@@ -15,6 +15,8 @@ void add_all_routes(Router& router) {
   add_run_list_routes(router);
   add_run_routes(router);
   add_search_routes(router);
+  add_graph_routes(router);
+  add_workflow_graph_routes(router);
   add_session_routes(router);
   add_timeline_routes(router);
   add_worker_routes(router);

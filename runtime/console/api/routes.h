@@ -21,6 +21,8 @@ void add_run_change_routes(Router& router);
 void add_run_list_routes(Router& router);
 void add_run_routes(Router& router);
 void add_search_routes(Router& router);
+void add_graph_routes(Router& router);
+void add_workflow_graph_routes(Router& router);
 void add_session_routes(Router& router);
 void add_timeline_routes(Router& router);
 void add_worker_routes(Router& router);
