@@ -8,6 +8,7 @@ import { JobView } from "../job/job_view";
 import { RunView } from "../run/run_view";
 import { TimelineView } from "../timeline/view";
 import { WorkersView } from "../workers/view";
+import { GraphView } from "../graph/graph_view";
 
 /** These are in the header, and `g` with the letter leads to each. */
 export const destinations = [
@@ -31,7 +32,7 @@ const views: Record<string, (name: string) => ComponentChildren> = {
 
   "/runs/": (id) => <RunView id={id} />,
 
-  // "/graph": () => <GraphView />,
+  "/graph": () => <GraphView />,
 };
 
 function NotFound() {
