@@ -110,7 +110,7 @@ GridJobs grid_jobs(const Context& context) {
   std::map<store::PlanId, PlanOutline> outlines;
   const auto outline = [&](store::PlanId plan) -> PlanOutline& {
     if (!outlines.contains(plan)) {
-      outlines.emplace(plan, outline_of(scheduler::stored_plan(*store, plan)));
+      outlines.emplace(plan, outline_of(*scheduler::shared_stored_plan(*store, plan)));
     }
     return outlines.at(plan);
   };

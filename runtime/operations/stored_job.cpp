@@ -47,7 +47,9 @@ StoredJob find_job(store::Store& store, const RunName& name) {
     refuse_job(store, job_table, name.id);
   }
 
-  StoredJob job{*record, scheduler::stored_plan(store, record->plan), {}, std::move(run)};
+  StoredJob job{.record = *record,
+                .shared_plan = scheduler::shared_stored_plan(store, record->plan),
+                .run = std::move(run)};
   for (std::size_t index = 0; index < job.plan.jobs.size(); ++index) {
     const auto id = static_cast<plan::JobId>(index);
     if (job.plan.expressions.strings[job.plan.jobs[id].name] == record->name) {

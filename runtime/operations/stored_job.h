@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,7 +15,8 @@ struct StoredJob {
   store::JobRecord record;
 
   // This plan defines the job, or was the last to do so, and has these templates of it.
-  plan::Plan plan;
+  std::shared_ptr<const plan::Plan> shared_plan;
+  const plan::Plan& plan = *shared_plan;
   std::vector<plan::JobId> templates;
 
   // This is set if the job was named by one of its runs.
