@@ -85,10 +85,13 @@ function RowTitle({ row }: { row: Row }) {
     );
   }
 
+  // At phone width a name has two lines, and breaks after an underscore.
+  const words = row.title.replace(/_\{date\}$/, "").split(/(?<=_)/);
+
   return (
     <>
       <a href={jobAddress(row.title)} title={row.title} tabIndex={-1} draggable={false}>
-        <bdi>{row.title.replace(/_\{date\}$/, "")}</bdi>
+        <bdi>{words.flatMap((word, place) => [word, <wbr key={place} />])}</bdi>
       </a>
       {row.isPaused && <StateIcon state="paused" />}
     </>

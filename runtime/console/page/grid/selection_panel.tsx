@@ -6,6 +6,7 @@ import {
   Duration,
   JobLink,
   Loaded,
+  Prose,
   RunLink,
   StateBadge,
   stateWord,
@@ -41,7 +42,11 @@ function CellRun(props: { run: Schemas["Run"]; zone: string | undefined; isAlone
           <Time value={run.nominal_time ?? run.started} zone={zone} />
         </span>
       )}
-      {run.note && <span class="muted">{run.note}</span>}
+      {run.note && (
+        <span class="muted">
+          <Prose text={run.note} zone={zone} />
+        </span>
+      )}
       {isFailure && !props.isAlone && <RunActions run={run} compact />}
     </li>
   );
@@ -74,17 +79,29 @@ export function GridHelp() {
         <CellMark counts={{ waiting: 1, late: 1 }} wanted={[]} />
       </dt>
       <dd>with a corner: late, and still not succeeded</dd>
-      <dt>Click, or Space</dt>
+      <dt>
+        Click, or <kbd>Space</kbd>
+      </dt>
       <dd>selects a cell, a job, a folder or a date</dd>
-      <dt>Drag, or Shift</dt>
+      <dt>
+        Drag, or <kbd>Shift</kbd>
+      </dt>
       <dd>selects a range</dd>
-      <dt>Ctrl</dt>
+      <dt>
+        <kbd>Ctrl</kbd>
+      </dt>
       <dd>adds a row, or takes it away</dd>
-      <dt>Double click, or Enter</dt>
+      <dt>
+        Double click, or <kbd>Enter</kbd>
+      </dt>
       <dd>opens a run, a job or a folder</dd>
-      <dt>Arrow keys</dt>
+      <dt>
+        <kbd>←</kbd> <kbd>↑</kbd> <kbd>↓</kbd> <kbd>→</kbd>
+      </dt>
       <dd>move, as do Home, End and the page keys</dd>
-      <dt>[ and ]</dt>
+      <dt>
+        <kbd>[</kbd> <kbd>]</kbd>
+      </dt>
       <dd>show earlier and later dates</dd>
     </dl>
   );

@@ -7,10 +7,12 @@ import {
   Duration,
   Empty,
   Facts,
+  Icon,
   Loaded,
   Notice,
   Page,
   Pager,
+  Prose,
   RunLink,
   Section,
   StateBadge,
@@ -185,18 +187,23 @@ function History({ job }: { job: Job }) {
               nowrap: true,
               cell: (row) => <Time value={row.started} zone={job.zone} />,
             },
+            { title: "What", nowrap: true, cell: (row) => <Outcome event={row} /> },
             {
               title: "Run",
               cell: (row) => (row.id ? <RunLink id={row.id} date={row.date} /> : "the whole job"),
             },
-            { title: "What", nowrap: true, cell: (row) => <Outcome event={row} /> },
             {
               title: "Took",
               numeric: true,
               cell: (row) => row.duration !== null && <Duration seconds={row.duration} />,
             },
             { title: "Host", cell: (row) => row.host },
-            { title: "Note", grow: true, cell: (row) => row.note },
+            {
+              title: "Note",
+              grow: true,
+              hideTitle: !rows.some((row) => row.note),
+              cell: (row) => row.note && <Prose text={row.note} zone={job.zone} />,
+            },
           ]}
         />
       )}
@@ -215,10 +222,12 @@ export function JobView({ name }: { name: string }) {
   const actions = found && (
     <>
       <a class="button" href={address("/grid", { search: found.name })}>
+        <Icon name="grid" />
         Grid
       </a>
       {!found.left && (
         <a class="button" href={address("/graph", { job: found.name })}>
+          <Icon name="graph" />
           Graph
         </a>
       )}
@@ -243,7 +252,8 @@ export function JobView({ name }: { name: string }) {
             )}
             {job.pause && (
               <Notice tone="warn">
-                This job is {job.pause}. None of its runs starts until it is resumed.
+                This job is <Prose text={job.pause} zone={job.zone} />. None of its runs starts
+                until it is resumed.
               </Notice>
             )}
             <Durations job={job} />

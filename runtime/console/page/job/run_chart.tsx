@@ -38,7 +38,7 @@ export function RunChart({ job, measure }: { job: Schemas["Job"]; measure: Measu
   const keyOf = (run: Run) => `${run.date} ${run.id}`;
   const picked =
     runs.find((run) => keyOf(run) === pickedId) ??
-    runs.filter((run) => run.started).at(-1) ??
+    runs.filter((run) => run.started ?? run.late).at(-1) ??
     runs.at(-1);
   const place = picked ? runs.indexOf(picked) : 0;
 
