@@ -2,35 +2,29 @@
 """Measure pwc against Ninja on the same graph, and print the table of docs/performance.md.
 
 Every figure is a ratio of two times that are taken in turn in this one run. Run it on a quiet
-machine. It takes about ten minutes, half of that to run a chain of 100,000 jobs.
+machine. It takes about fifteen minutes, a third of that to run a chain of 100,000 jobs.
 """
 
 import argparse
 import os
-import random
 import shutil
-import sqlite3
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
+from console import console
 from make_estate import DAY
+from measuring import HERE, Cost, Row, generate, in_turn, memory_row, ratio_row, run
+from stores import add_history, add_timings, forget_date
 
-HERE = Path(__file__).resolve().parent
 NINJA_DRY_RUN = ["ninja", "-n", "-C", "estate"]
 NEXT_DAY = str(date.fromisoformat(DAY) + timedelta(1))
 
 # At this time the runs of DAY are due, and no later ones.
 NOW = f"{NEXT_DAY}T12:00Z"
-SECONDS_PER_DAY = 86_400
 
 # No run of the benchmark misses this deadline.
 ON_CALL_SETTINGS = """
@@ -40,70 +34,6 @@ ON_CALL_SETTINGS = """
 [alerts]
 command = ["true"]
 """
-
-
-@dataclass
-class Cost:
-    seconds: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds * 1000:,.0f} ms" if self.seconds < 10 else f"{self.seconds:.1f} s"
-
-
-@dataclass
-class Row:
-    measure: str
-    result: str
-    target: str
-    is_met: bool
-
-
-def run(command: list[str]) -> Cost:
-    """The memory is never below this script's own, since a child begins as a copy of it."""
-    with tempfile.TemporaryFile() as messages:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-
-        if status != 0:
-            messages.seek(0)
-            sys.exit(f"{' '.join(command)} failed:\n{messages.read()[-2000:].decode()}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
-
-
-def in_turn(
-    first: list[str], second: list[str], times: int, reset: Callable[[], None] = lambda: None
-) -> tuple[Cost, Cost]:
-    """The median time and the most memory of each command. They alternate, to share any drift."""
-    costs: tuple[list[Cost], list[Cost]] = ([], [])
-    for _ in range(times):
-        reset()
-        costs[0].append(run(first))
-        costs[1].append(run(second))
-
-    def summary(samples: list[Cost]) -> Cost:
-        seconds = statistics.median(sample.seconds for sample in samples)
-        return Cost(seconds, max(sample.megabytes for sample in samples))
-
-    return summary(costs[0]), summary(costs[1])
-
-
-def ratio_row(measure: str, costs: tuple[Cost, Cost], yardstick: str, most: float) -> Row:
-    ratio = costs[0].seconds / costs[1].seconds
-    result = f"{ratio:.2f} x {yardstick} ({costs[0]} to {costs[1]})"
-    return Row(measure, result, f"at most {most} x", ratio <= most)
-
-
-def memory_row(cost: Cost, most: int) -> Row:
-    return Row(
-        "its memory", f"{cost.megabytes:.0f} MB", f"at most {most} MB", cost.megabytes <= most
-    )
-
-
-def generate(script: str, *arguments: str) -> None:
-    run([sys.executable, str(HERE / script), *arguments])
 
 
 def building() -> Iterator[Row]:
@@ -158,66 +88,15 @@ def running() -> Iterator[Row]:
     yield memory_row(ours, 50)
 
 
-def add_history(store: str, days: int) -> None:
-    """Makes a store that has run DAY into what it would be had it run so many days up to DAY.
-
-    Each date gets the real day's rows, moved in time, with ids and revisions that rise by date.
-    The logs are left out, since no command that is measured opens them.
-    """
-    moved = {
-        "run": "NULL",
-        "slot": "slot - :seconds",
-        "name": "replace(name, :real_day, :day)",
-        "date": "date - :back",
-        "revision": "revision + :earlier_days * :revisions",
-        "started": "started - 1000 * :seconds",
-        "finished": "finished - 1000 * :seconds",
-    }
-
-    with closing(sqlite3.connect(store)) as database:
-        database.executescript(
-            """PRAGMA journal_mode = OFF;
-            CREATE TEMPORARY TABLE real_day AS SELECT * FROM pwc_runs ORDER BY run;
-            DELETE FROM pwc_runs;"""
-        )
-        (revisions,) = database.execute("SELECT max(revision) FROM real_day").fetchone()
-        columns = [column[0] for column in database.execute("SELECT * FROM real_day").description]
-        values = ", ".join(moved.get(column, column) for column in columns)
-
-        for back in reversed(range(days)):
-            database.execute(
-                f"INSERT INTO pwc_runs SELECT {values} FROM real_day",
-                {
-                    "back": back,
-                    "seconds": back * SECONDS_PER_DAY,
-                    "real_day": DAY,
-                    "day": str(date.fromisoformat(DAY) - timedelta(back)),
-                    "earlier_days": days - 1 - back,
-                    "revisions": revisions,
-                },
-            )
-
-        database.execute(
-            "UPDATE pwc_projects SET first_date = first_date - :back,"
-            " since_date = since_date - :back",
-            {"back": days - 1},
-        )
-        database.execute("UPDATE pwc_jobs SET first_date = first_date - :back", {"back": days - 1})
-        database.commit()
-        database.execute("PRAGMA journal_mode = WAL")
-
-
 def history() -> Iterator[Row]:
     tick = ["pwc-run", "tick", "pbc.plan", "--now", NOW]
     run([*tick, "--store", "day.db"])
     shutil.copy("day.db", "year.db")
-    add_history("year.db", 365)
+    add_history("year.db", DAY, 365)
 
     def forget_next_day() -> None:
-        next_day = (date.fromisoformat(NEXT_DAY) - date(1970, 1, 1)).days
         for store in "year.db", "day.db":
-            with closing(sqlite3.connect(store)) as database, database:
-                database.execute("DELETE FROM pwc_runs WHERE date = ?", [next_day])
+            forget_date(store, NEXT_DAY)
 
     for measure, command in (
         ("`tick` with nothing due", tick),
@@ -228,22 +107,6 @@ def history() -> Iterator[Row]:
             [*command, "--store", "year.db"], [*command, "--store", "day.db"], 11, forget_next_day
         )
         yield ratio_row(f"{measure}, with a year of history", costs, "a day of history", 2)
-
-
-def add_timings(store: str) -> None:
-    """Gives each job a full history, so that no two runs of a forecast end at the same moment."""
-    rng = random.Random(1)
-
-    def durations() -> str:
-        usual = rng.uniform(10_000, 300_000)
-        return " ".join(str(round(usual * rng.lognormvariate(0, 0.25))) for _ in range(15))
-
-    with closing(sqlite3.connect(store)) as database, database:
-        jobs = database.execute("SELECT job FROM pwc_timings").fetchall()
-        database.executemany(
-            "UPDATE pwc_timings SET durations = ? WHERE job = ?",
-            [(durations(), job) for (job,) in jobs],
-        )
 
 
 def idle_ticks(measure: str, ticks: list[list[str]], yardstick: str, hour: int) -> Iterator[Row]:
@@ -277,7 +140,7 @@ def on_call(other_build: Path | None) -> Iterator[Row]:
 
     # Runs need products of up to 30 days before, and a forecast has to read how those went.
     shutil.copy("watched.db", "month.db")
-    add_history("month.db", 31)
+    add_history("month.db", DAY, 31)
 
     forecast = ["pwc-run", "forecast", "--store", "month.db", "--now", f"{NEXT_DAY}T13:00Z"]
     costs = in_turn(forecast, NINJA_DRY_RUN, 11)
@@ -351,13 +214,16 @@ def fan() -> Iterator[Row]:
     return growth("fan", 10_000, "a product with 10,000 producers and 10,000 consumers")
 
 
-def parts(other_build: Path | None = None) -> dict[str, Callable[[], Iterator[Row]]]:
+def parts(
+    other_build: Path | None = None, scale: float = 1
+) -> dict[str, Callable[[], Iterator[Row]]]:
     return {
         "building": building,
         "scaling": scaling,
         "running": running,
         "history": history,
         "on-call": partial(on_call, other_build),
+        "console": partial(console, scale),
         "chain": chain,
         "fan": fan,
     }
@@ -373,6 +239,9 @@ def main() -> None:
         metavar="BIN",
         help="on-call also holds its idle tick against that of the programs in this folder",
     )
+    parser.add_argument(
+        "--scale", type=float, default=1, help="console has this share of its jobs and its history"
+    )
     args = parser.parse_args()
 
     os.environ["PATH"] = f"{args.bin.resolve()}{os.pathsep}{os.environ['PATH']}"
@@ -384,7 +253,7 @@ def main() -> None:
 
         print("| measure | result | target |\n| --- | --- | --- |")
         for part in args.only or parts():
-            for row in parts(args.against)[part]():
+            for row in parts(args.against, args.scale)[part]():
                 verdict = "" if row.is_met else ": **missed**"
                 print(f"| {row.measure} | {row.result} | {row.target}{verdict} |", flush=True)
 
