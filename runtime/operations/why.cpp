@@ -297,7 +297,8 @@ class WaitExplainer {
     }
 
     const store::Progress& progress = graph_[id].progress();
-    if (!progress.noted && !scheduler::lacks_data(progress)) {
+    const bool is_noted = progress.noted || scheduler::lacks_data(progress);
+    if (!is_noted || progress.note.empty()) {
       return UnseenData{probe.paths.front(), probe.paths.size() - 1};
     }
     if (reasons.empty() || progress.note != scheduler::describe(reasons.front())) {

@@ -51,6 +51,7 @@ class OtherHosts(TailCase):
         wait_until(lambda: text in subprocess.run(line, check=False, **options).stdout)
 
     def test_every_command_shows_what_either_host_has_run(self):
+        self.recorder("sendmail")
         self.program(
             "notify", f"cat > {self.folder}/alert.new; cd {self.folder}; mv alert.new alert"
         )
@@ -59,7 +60,7 @@ class OtherHosts(TailCase):
             + sh("b", command="echo fine", extra="exec_host 'two'")
             + sh("quiet", command="true", extra="exec_host 'two'")
             + sh("after", ["a"]),
-            settings=f'[alerts]\ncommand = ["{self.folder}/bin/notify"]\n',
+            settings=f'[alerts]\nmail = ["a@example.org"]\ncommand = ["{self.folder}/bin/notify"]\n',
         )
         self.runtime(f"register p.plan {DATE}")
         self.start_host("one")
@@ -89,6 +90,7 @@ class OtherHosts(TailCase):
         wait_until(lambda: self.exists("alert"))
         alert = json.loads(self.lines("alert")[0])
         self.assertEqual(alert["log_tail"], numbers(29982, 30000) + "disk full")
+        wait_until(lambda: "  | disk full" in self.lines("sendmail.input"))
 
         self.runtime(f"prune --before 2015-05-01 --logs-only {OWN_LOGS}")
         self.assertIn("the store has none of it", self.log(status=1).stderr)

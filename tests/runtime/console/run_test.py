@@ -155,6 +155,19 @@ class Why(ConsoleCase, WorkflowCase):
         self.assertIsNotNone(recorded["since"])
         self.assertEqual(self.lines("looks"), looks)
 
+    def test_a_note_goes_when_the_data_comes_though_the_run_has_no_slot(self):
+        self.write("p/jobs.pbc", sh("busy", command="until test -e gate; do sleep 0.02; done"))
+        self.build_workflow("a", shell("a", "true"), dataset="hdfs://nn/data/feed")
+        self.call(f"pwc-run register p.plan {DATE}")
+        self.start("pwc-run worker -j 1 --poll 0.1")
+        self.addCleanup(self.write, "gate")
+        self.console = self.start_console()
+
+        wait_until(lambda: self.states()["busy"] == "running")
+        wait_until(lambda: self.kinds("c@1") == ["recorded_look"])
+        self.write("data/feed/_SUCCESS")
+        wait_until(lambda: self.kinds("c@1") == ["can_start", "unseen_data"])
+
     def test_a_provision_shows_at_once_whatever_a_runtime_has_noted(self):
         self.build(sh("a", ["export"]), settings='awaited_products = ["export_*"]')
         self.call(f"pwc-run register p.plan {DATE}")
