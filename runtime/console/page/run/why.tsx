@@ -171,11 +171,11 @@ export function Why({ details: { run, zone } }: { details: Schemas["RunDetails"]
             )}
             {lines.some((line) => line.kind === "need") && (
               <details open={line_count <= 12}>
-                <summary>How the wait leads there ({counted(line_count, "line")})</summary>
+                <summary>How the wait leads there</summary>
                 <Chain lines={lines} zone={zone} />
                 {line_count > lines.length && (
                   <p class="row muted">
-                    These are the first {formatCount(lines.length)}.
+                    These are the first {formatCount(lines.length)} of {counted(line_count, "reason")}.
                     {limit < mostLines ? (
                       <Button small onClick={() => setLimit(mostLines)}>
                         Show more
