@@ -95,7 +95,7 @@ scene("a step's log is shown by a click on the step, and all steps are searched"
   const output = section(page, "Output");
   await assertText(output, "42 refused");
 
-  await page.getByLabel("Step", { exact: true }).selectOption("tidy");
+  await section(page, "Steps").locator("svg").getByText("tidy", { exact: true }).click();
   await assertText(output, "8 removed");
   assert.equal(await page.getByLabel("Step", { exact: true }).inputValue(), "tidy");
 

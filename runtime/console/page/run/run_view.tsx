@@ -4,15 +4,37 @@ import { RunActions } from "../actions";
 import { address, useQuery } from "../app/address";
 import type { Schemas } from "../app/api";
 import { usePoll } from "../app/poll";
-import { Icon, JobLink, Loaded, Page, StateBadge, Tag } from "../components";
+import { Icon, JobLink, Loaded, Page, Section, StateBadge, Tag } from "../components";
+import { WorkflowGraph } from "../graph/workflow_graph";
 import { Commands } from "./commands";
 import { History } from "./history";
-import { LogSection } from "./log_section";
+import { LogSection, showLog } from "./log_section";
 import { RunFacts, StateNotice } from "./summary";
 import { UnknownRun } from "./unknown_run";
 import { Why } from "./why";
 
 type Details = Schemas["RunDetails"];
+
+function Steps({ run }: { run: Schemas["Run"] }) {
+  const [query] = useQuery();
+
+  // A workflow that was resumed has the logs of its first steps in an earlier attempt.
+  function showLogOf(step: string) {
+    const attempt = run.steps.find(({ path }) => path === step)?.attempt;
+    showLog({ attempt: attempt === run.attempts ? undefined : attempt, step });
+  }
+
+  return (
+    <Section title="Steps" hint={run.steps.length > 0 && "Choose a step to see its log."}>
+      <WorkflowGraph
+        id={run.id}
+        date={run.date}
+        selected={query.get("step") ?? undefined}
+        onSelect={showLogOf}
+      />
+    </Section>
+  );
+}
 
 function Body({ details }: { details: Details }) {
   const { run, definition, registered } = details;
@@ -22,6 +44,7 @@ function Body({ details }: { details: Details }) {
       <StateNotice details={details} />
       <RunFacts details={details} />
       {registered && definition && run.state === "waiting" && <Why details={details} />}
+      {definition?.workflow && <Steps run={run} />}
       {run.attempts > 0 && <LogSection details={details} />}
       {definition && <Commands definition={definition} />}
       <History details={details} />
