@@ -6,7 +6,8 @@ import shutil
 from pathlib import Path
 
 from console_harness import DATE, READER, ConsoleCase, wait_until
-from workers import sh
+from tails_test import OWN_LOGS
+from workers import server, sh
 from workflows import WorkflowCase, shell, sub_workflow
 
 JOB = f"sh_a_{DATE}"
@@ -199,6 +200,32 @@ class Steps(LogCase):
             self.download(404, step=step)
         self.assertNotIn(b"not a log", self.download().body)
         self.assertNotIn("not a log", json.dumps(self.console.get("/runs/{id}/why", id="c@1")))
+
+
+class OtherHost(LogCase):
+    def test_its_log_is_followed_through_the_store(self):
+        server().empty()
+        store = f"--store {server().address}"
+        gate = "until test -e ../gate; do sleep 0.02; done"
+        self.build(sh("a", command=f"echo first; {gate}; echo last; false") + sh("b", ["a"]))
+        self.call(f"pwc-run register p.plan {DATE} {store}")
+
+        self.write("one/.keep")
+        self.start(f"env -C one pwc-run worker --host one {store} {OWN_LOGS}")
+        self.addCleanup(self.write, "gate")
+        self.console = self.start_console(store)
+
+        wait_until(lambda: self.console.get("/runs/{id}", id=JOB)["attempts"])
+        wait_until(lambda: self.read()["text"] == "first\n")
+        part = self.read()
+        self.assertEqual((part["source"], part["host"], part["over"]), ("store", "one", False))
+
+        self.write("gate")
+        wait_until(lambda: self.read()["over"])
+        self.assertEqual(self.read(**{"from": part["end"]})["text"], "last\n")
+
+        (root,) = self.console.get("/runs/{id}/why", id=f"sh_b_{DATE}")["roots"]
+        self.assertEqual((root["output"], root["output_is_from_store"]), ("first\nlast", True))
 
 
 class Ids(LogCase):
