@@ -154,7 +154,6 @@ export class Drawing {
         class: `node ${isSelected ? "selected" : ""} ${node.classes ?? ""}`,
         transform: `translate(${box.x} ${box.y})`,
         tabindex: node.key === this.current ? 0 : -1,
-        "aria-label": node.title,
         "aria-pressed": String(isSelected),
       });
     }

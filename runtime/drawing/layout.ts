@@ -26,15 +26,15 @@ export interface Layout {
   routes: Map<string, Route>;
 }
 
-export const fonts = { label: "12px sans-serif", small: "11px sans-serif" };
+const fonts = { label: "13px sans-serif", small: "12px sans-serif" };
 export const padding = 10;
 export const markWidth = 20;
 
-const columnGap = 64;
+const columnGap = 60;
 const arrowLength = 7;
 
 // A second line mostly names a state. With room for any, a change of state moves nothing.
-const leastDetailWidth = 124;
+const leastDetailWidth = 76;
 
 const ruler = document.createElement("canvas").getContext("2d")!;
 
@@ -62,7 +62,7 @@ function nodeSize(node: PictureNode) {
     widthOf(nodeLabel(node), fonts.label),
     node.detail ? Math.max(widthOf(node.detail, fonts.small), leastDetailWidth) : 0,
   );
-  return { width: text + 2 * padding + (node.mark ? markWidth : 0), height: node.detail ? 40 : 26 };
+  return { width: text + 2 * padding + (node.mark ? markWidth : 0), height: node.detail ? 42 : 28 };
 }
 
 function edgeSize(edge: PictureEdge) {

@@ -70,7 +70,8 @@ scene("the drawing moves by keyboard, mouse and touch", async (s) => {
   s.write("p/daily.pbc", jobs);
 
   await onPage(s, "p --focus report", async (page) => {
-    const node = (name: string) => page.locator(`.node[aria-label="sh_${name}_{date}"]`);
+    const node = (name: string) =>
+      page.locator("#canvas").getByRole("button", { name: `sh_${name}_{date}` });
     const place = async () => (await node("load").boundingBox())!;
 
     // One of the three is the job's arrow to itself.

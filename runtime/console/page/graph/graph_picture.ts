@@ -2,7 +2,7 @@
 
 import type { Picture, PictureEdge, PictureNode } from "../../../drawing/picture";
 import type { Schemas } from "../app/api";
-import { formatCount } from "../components";
+import { formatCount, stateShapes } from "../components";
 import { describeCount, lookOf, totalOf } from "./standings";
 
 export type Graph = Schemas["Graph"];
@@ -26,7 +26,7 @@ export function restKey(graph: Graph, rest: Rest): string {
   return `${rest.side}:${owners.sort()[0]}`;
 }
 
-/** The date is on the node's second line, so its name can do without. */
+/** A date that is not the graph's own is on the node's second line, so no name needs one. */
 function withoutDate(name: string, node: GraphNode): string {
   const suffix = `_${node.kind === "job" ? "{date}" : node.run?.date}`;
   return name.endsWith(suffix) && name !== suffix ? name.slice(0, -suffix.length) : name;
@@ -47,7 +47,7 @@ function drawNode(graph: Graph, index: number): PictureNode {
   const { node, upstream, downstream } = graph.nodes[index]!;
   const { word, mark, colour } = lookOf(node.standing);
   const state = node.late ? `${word}, late` : word;
-  const isUnderway = node.standing === "waiting" || node.standing === "running";
+  const looksLate = node.late && (node.standing === "waiting" || node.standing === "running");
 
   const countHidden = (side: Side, all: number, end: "from" | "to") =>
     graph.rests.some((rest) => rest.side === side && rest.owners.includes(index))
@@ -57,12 +57,12 @@ function drawNode(graph: Graph, index: number): PictureNode {
   return {
     key: keyOf(node),
     label: withoutDate(node.name, node),
-    detail: node.run ? `${state} · ${node.run.date}` : state,
+    detail: node.run && node.run.date !== graph.date ? `${state} · ${node.run.date}` : state,
     title: `${node.name}, ${state}`,
-    mark,
+    mark: looksLate ? stateShapes.late : mark,
     isRound: node.kind === "data",
     classes: [
-      node.late && isUnderway ? "state-late" : colour,
+      looksLate ? "state-late" : colour,
       index === 0 ? "strong" : "",
       node.kind !== "data" && !node.run?.state ? "dashed" : "",
     ].join(" "),

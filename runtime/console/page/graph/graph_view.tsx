@@ -116,8 +116,8 @@ function Explorer({ graph, chosenDate }: { graph: Graph; chosenDate: string | un
           />
           <p class="graph-hint muted small">
             {graph.is_full && <strong>Not all of it fits. </strong>}
-            Double-click a node, or press Enter on it twice, to centre on it. +3 counts neighbours
-            that are not drawn.
+            Runs are of {graph.date} unless they say otherwise. Double-click a node to centre on it.
+            +3 counts neighbours that are not drawn.
           </p>
         </div>
         <section class="card stack graph-panel" aria-label="The selected node">
@@ -135,7 +135,7 @@ function GraphAround({ centre }: { centre: Centre }) {
 
   return (
     <Page
-      title={centre.run ?? centre.job ?? ""}
+      title={poll.data?.nodes[0]?.node.name ?? centre.run ?? centre.job ?? ""}
       kind={centre.run ? "Graph around the run" : "Graph around the job"}
       actions={poll.data && <OtherGraphLink graph={poll.data} />}
       wide

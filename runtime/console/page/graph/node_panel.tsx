@@ -91,13 +91,13 @@ function NodeDetails({ entry, isCentre, chosenDate }: NodeProps) {
       <NodeFacts node={node} />
       <div class="row">
         <a
-          class="button"
+          class="button button-small"
           href={node.kind === "job" ? jobAddress(node.name) : runAddress(node.name, run?.date)}
         >
           Open the {node.kind}
         </a>
         {!isCentre && (
-          <a class="button" href={centreAddress(centreOn(node, chosenDate))}>
+          <a class="button button-small" href={centreAddress(centreOn(node, chosenDate))}>
             Centre on it
           </a>
         )}
