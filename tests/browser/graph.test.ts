@@ -24,7 +24,7 @@ scene("the graph is walked, and follows a worker without moving", async (s) => {
 
   await page.getByLabel("Find a job or a run").fill("s1");
   await page.getByRole("link", { name: `sh_s1_${DATE}` }).click();
-  await assertText(step(3), "+1");
+  await step(3).getByText("+1").waitFor();
   await assertText(page.locator(".drawing"), "p2");
 
   await step(1).focus();
