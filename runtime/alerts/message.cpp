@@ -12,10 +12,7 @@
 #include "runtime/support/escapes.h"
 #include "runtime/support/first_few.h"
 #include "runtime/support/json.h"
-#include "runtime/support/plain_output.h"
-#include "runtime/support/prose.h"
 #include "runtime/support/shell_words.h"
-#include "runtime/support/text.h"
 #include "runtime/support/utf8.h"
 
 namespace pwc::alerts {
@@ -128,27 +125,14 @@ class Composer {
                              .summary = with_project(draft_.project, summary())};
 
     alert.text = alert.summary + "\n" + section("What happened:", events_) +
-                 section("Cause:", causes_.items()) +
-                 section("The tail of its log:", last_lines()) +
-                 section(held_up_heading(), reports()) + section("Next:", {command()});
+                 section("Cause:", causes_.items()) + section(held_up_heading(), reports()) +
+                 section("Next:", {command()});
     alert.json = support::to_json_text(json(alert));
     return alert;
   }
 
  private:
   const std::vector<std::string>& reports() const { return draft_.held_up.reports; }
-
-  std::vector<std::string> last_lines() const {
-    const std::string text = support::plain_output(draft_.last_output);
-
-    std::vector<std::string> lines;
-    for (std::string_view rest = text; !rest.empty();) {
-      lines.push_back(as_one_line("| " + support::printable(support::take_until(rest, "\n"))));
-    }
-    lines.erase(lines.begin(),
-                lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), max_shown));
-    return lines;
-  }
 
   std::string summary() const {
     constexpr std::array of_one{"failed", "timed out", "is late", "will be late"};
@@ -202,7 +186,6 @@ class Composer {
     json["detail"] = event.text;
     json["cause"] = first_.cause ? Json(first_.cause->id) : Json();
     json["cause_detail"] = first_.cause ? Json(first_.cause->text) : Json();
-    json["log_tail"] = draft_.last_output.empty() ? Json() : Json(draft_.last_output);
     json["runs"] = json_list(runs_.items());
     json["run_count"] = runs_.items().size();
     json["holds_up"] = json_list(reports());

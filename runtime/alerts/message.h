@@ -19,9 +19,6 @@ struct Draft {
 
   // A suggested command ends in this, so that it finds the same store.
   std::string store_option;
-
-  // If the first finding's cause is a failure, these are the last lines of its log.
-  std::string last_output;
 };
 
 store::AlertRecord compose(const Draft& draft);

@@ -4,22 +4,8 @@
 #include <utility>
 
 #include "runtime/alerts/message.h"
-#include "runtime/process/log.h"
 
 namespace pwc::alerts {
-namespace {
-
-// The tail in the store is read, since any host may raise the alert.
-std::string last_output_of(store::Store& store, const std::optional<Cause>& cause) {
-  const std::optional<store::Record> run = cause ? store.find(cause->key) : std::nullopt;
-  if (!run || run->progress.command.empty()) {
-    return "";
-  }
-  return process::last_output(
-      process::log_tails(store.attempt_log(), run->row, run->progress.attempt));
-}
-
-}  // namespace
 
 std::optional<Update> Updater::search(const store::WatchRecord& watch,
                                       std::span<const store::Record> failures) {
@@ -205,7 +191,7 @@ void Updater::raise(std::span<const Finding> findings, const Bundle& bundle) {
   store::AlertRecord alert =
       compose({project, setup_.now, findings,
                chains().held_up_by(roots, *project.plan, findings.front().event.date),
-               setup_.store_option, last_output_of(setup_.store, findings.front().cause)});
+               setup_.store_option});
 
   alert.told = bundle.told;
   alert.topics = bundle.topics;

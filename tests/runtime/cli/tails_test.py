@@ -1,6 +1,5 @@
 """The tails of logs in the store, which serve where the files cannot be read."""
 
-import json
 import random
 import shutil
 import sqlite3
@@ -87,10 +86,9 @@ class OtherHosts(TailCase):
                 r"\| disk full\n *log: .* on the host one \(these lines are from its tail in the",
             )
 
-        wait_until(lambda: self.exists("alert"))
-        alert = json.loads(self.lines("alert")[0])
-        self.assertEqual(alert["log_tail"], numbers(29982, 30000) + "disk full")
-        wait_until(lambda: "  | disk full" in self.lines("sendmail.input"))
+        # Alerts go to people and services that may not read the logs.
+        wait_until(lambda: self.lines("alert") and "Next:" in self.lines("sendmail.input"))
+        self.assertNotIn("29999", "".join(self.lines("alert") + self.lines("sendmail.input")))
 
         self.runtime(f"prune --before 2015-05-01 --logs-only {OWN_LOGS}")
         self.assertIn("the store has none of it", self.log(status=1).stderr)
