@@ -27,8 +27,8 @@ std::vector<std::string> awaited_patterns(store::Store& store, const scheduler::
 
   std::vector<std::string> patterns;
   for (const store::PlanId id : plans) {
-    const plan::Plan plan = scheduler::stored_plan(store, id);
-    patterns.insert(patterns.end(), plan.awaited_products.begin(), plan.awaited_products.end());
+    const auto plan = scheduler::shared_stored_plan(store, id);
+    patterns.insert(patterns.end(), plan->awaited_products.begin(), plan->awaited_products.end());
   }
   return patterns;
 }

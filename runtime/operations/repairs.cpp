@@ -151,14 +151,12 @@ Repair choose_runs_to_mark(store::Store& store, const MarkRequest& request) {
 }
 
 // All of the repair's runs were selected.
-void conclude_choice(store::Store& store, Repair& repair, const store::AuditRecord& audit,
-                     std::optional<Digest> shown) {
+void confirm_choice(Repair& repair, const store::AuditRecord& audit, std::optional<Digest> shown) {
   Effect effect(audit);
   effect.add(repair.runs);
-  repair.digest = effect.confirm(shown);
 
+  repair.digest = effect.confirm(shown);
   repair.selected = repair.runs.size();
-  repair.running = running_among(store, repair.runs).attended.size();
 }
 
 void remove_runs(const Context& context, store::Store& store, std::span<const store::Record> runs,
@@ -250,8 +248,9 @@ Repair mark(const Context& context, const MarkRequest& request) {
   reading.reset();
 
   const store::AuditRecord audit = begin_audit_record(context, "mark", describe_request(request));
-  conclude_choice(*store, repair, audit, request.shown);
+  confirm_choice(repair, audit, request.shown);
   if (request.is_dry_run) {
+    repair.running = running_among(*store, repair.runs).attended.size();
     return repair;
   }
 
@@ -307,8 +306,10 @@ Repair delete_selected(const Context& context, const DeleteRequest& request) {
 
   const store::AuditRecord audit = begin_audit_record(
       context, "delete", fmt::to_string(fmt::join(terms_of(request.runs), "; ")));
-  conclude_choice(*store, repair, audit, request.shown);
-  if (!request.is_dry_run) {
+  confirm_choice(repair, audit, request.shown);
+  if (request.is_dry_run) {
+    repair.running = running_among(*store, repair.runs).attended.size();
+  } else {
     remove_runs(context, *store, repair.runs, audit);
   }
   return repair;

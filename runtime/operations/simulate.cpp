@@ -195,7 +195,7 @@ Simulated simulate_stored(const Context& context, const StoredSimulationRequest&
                 "some of its jobs");
   }
 
-  const plan::Plan plan = scheduler::stored_plan(*store, jobs.begin()->first);
+  const auto plan = scheduler::shared_stored_plan(*store, jobs.begin()->first);
   const std::string file = store->plan_file(jobs.begin()->first).value_or("");
   auto timings = request.is_timed ? std::optional(store->timings().all()) : std::nullopt;
   reading.reset();
@@ -204,7 +204,7 @@ Simulated simulate_stored(const Context& context, const StoredSimulationRequest&
   Selection selection = request.selection;
   selection.jobs = jobs.begin()->second;
 
-  const scheduler::PlanVersion version{plan, file};
+  const scheduler::PlanVersion version{*plan, file};
   Simulator simulator(version, selection, request.slots);
   require_few_enough(simulator.run_count());
   return play(simulator, std::move(timings));

@@ -170,8 +170,9 @@ void ChangeAnswer::say_who_is_there(const operations::Runners& runners, std::str
 
 void ChangeAnswer::say_paused(std::size_t runs) {
   if (runs > 0) {
-    say("warning: paused, and so not to start before their jobs are resumed: " +
-        support::counted(static_cast<std::int64_t>(runs), "run"));
+    say(fmt::format("warning: {} cannot start while {} paused",
+                    support::counted(static_cast<std::int64_t>(runs), "run"),
+                    runs == 1 ? "its job is" : "their jobs are"));
   }
 }
 

@@ -11,6 +11,7 @@
 #include "runtime/report/change_wording.h"
 #include "runtime/report/json_values.h"
 #include "runtime/report/wording.h"
+#include "runtime/support/first_few.h"
 #include "runtime/support/prose.h"
 
 namespace pwc::console::api {
@@ -33,7 +34,13 @@ void add_remarks(ChangeAnswer& answer, const Call& call, const operations::Repai
   }
 
   if (repair.running > 0) {
-    answer.refusal = report::describe_running(repair.running);
+    std::vector<std::string> ids;
+    for (const store::Record& run : repair.runs) {
+      if (run.progress.state == store::State::Running) {
+        ids.push_back(run.id);
+      }
+    }
+    answer.refusal = report::describe_running(repair.running) + ": " + support::first_few(ids);
   }
 
   answer.say_paused(repair.paused);

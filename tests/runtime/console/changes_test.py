@@ -148,7 +148,7 @@ class OnSqlite(ChangeCase):
         for action, more in (("rerun", {}), ("mark", {"state": "skipped"}), ("delete", {})):
             with self.subTest(action):
                 self.assertIn(
-                    "1 of them is running", self.preview(action, dates=DATE, **more)["refusal"]
+                    f"refused for now: {A}", self.preview(action, dates=DATE, **more)["refusal"]
                 )
                 self.assertEqual(self.refusal(action, 409, dates=DATE, **more), "run_is_running")
         self.assertEqual(self.states(), {"a": "running", "b": "waiting"})

@@ -3,17 +3,17 @@ import { useState } from "preact/hooks";
 import { type ApiError, asApiError, type Body, post, type Schemas } from "../app/api";
 import { Button, counted, Notice, StateBadge } from "../components";
 import { ChangeDialog } from "./change_dialog";
-import { Prose, Refusal } from "./feedback";
+import { Message, Refusal, Revealed } from "./feedback";
 import { askForDates, Checkbox, type GivenState, givenStates, Input, Select } from "./fields";
 import { useDates, useProject } from "./fields";
 
 function Simulated({ simulation }: { simulation: Schemas["Simulation"] }) {
   return (
-    <>
+    <Revealed>
       <Notice tone={simulation.runs.length > 0 ? "warn" : "good"}>
         {simulation.summary.map((line) => (
           <p key={line}>
-            <Prose text={line.trim()} />
+            <Message text={line.trim()} />
           </p>
         ))}
       </Notice>
@@ -21,7 +21,7 @@ function Simulated({ simulation }: { simulation: Schemas["Simulation"] }) {
         <ul class="action-list" aria-label="Runs in trouble" tabIndex={0}>
           {simulation.runs.map((run) => (
             <li key={`${run.date} ${run.id}`}>
-              <span class="action-name mono">{run.id}</span>
+              <span class="action-name">{run.id}</span>
               <StateBadge state={run.state === "succeeded" ? "late" : run.state} />
               {run.note && <p class="action-output muted small">{run.note}</p>}
             </li>
@@ -31,7 +31,7 @@ function Simulated({ simulation }: { simulation: Schemas["Simulation"] }) {
           )}
         </ul>
       )}
-    </>
+    </Revealed>
   );
 }
 
@@ -65,7 +65,7 @@ function Simulator({ runs }: { runs: Body<"/actions/simulate"> }) {
         This schedules the dates on a virtual clock, with each job's usual duration. It takes every
         job to succeed and all else to be there. Nothing runs.
       </p>
-      <div class="action-fields">
+      <div class="action-slots">
         <Input label="Runs at once" type="number" value={slots} onChange={setSlots} />
         <Button icon="play" busy={isBusy} onClick={() => void simulate()}>
           Simulate
@@ -74,7 +74,11 @@ function Simulator({ runs }: { runs: Body<"/actions/simulate"> }) {
       <div class="stack" role="status">
         {simulation && <Simulated simulation={simulation} />}
       </div>
-      {error && <Refusal error={error} />}
+      {error && (
+        <Revealed>
+          <Refusal error={error} />
+        </Revealed>
+      )}
     </div>
   );
 }

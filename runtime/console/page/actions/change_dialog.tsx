@@ -6,7 +6,7 @@ import { useState } from "preact/hooks";
 import { type ApiError, asApiError } from "../app/api";
 import { refreshAll } from "../app/poll";
 import { Button, counted, Dialog, Loading, Notice, sentence, toast } from "../components";
-import { Refusal } from "./feedback";
+import { Refusal, Revealed } from "./feedback";
 import { Checkbox } from "./fields";
 import { closeDialog, opened } from "./open_dialog";
 import { lossOf, PreviewOf } from "./preview";
@@ -122,16 +122,20 @@ export function ChangeDialog(props: Props) {
 
       <section class="action-preview stack" aria-label="Preview" aria-busy={preview.isLoading}>
         {isStale && (
-          <Notice tone="bad">
-            Nothing was changed, since things have moved on. This is what it would do now.
-          </Notice>
+          <Revealed>
+            <Notice tone="bad">
+              Nothing was changed, since things have moved on. This is what it would do now.
+            </Notice>
+          </Revealed>
         )}
         {failure && failure.digest === change?.digest && (
-          <Refusal error={failure.error}>
-            {failure.error.isPassing && (
-              <p>It may have been done all the same. Confirm again: it is never done twice.</p>
-            )}
-          </Refusal>
+          <Revealed>
+            <Refusal error={failure.error}>
+              {failure.error.isPassing && (
+                <p>It may have been done all the same. Confirm again: it is never done twice.</p>
+              )}
+            </Refusal>
+          </Revealed>
         )}
 
         {typeof props.request === "string" && <p class="muted">{props.request}</p>}

@@ -1,12 +1,24 @@
 import type { ComponentChildren } from "preact";
 
 import type { ApiError, Schemas } from "../app/api";
-import { Notice, sentence } from "../components";
+import { Notice, Prose, sentence } from "../components";
 
-/** Shows a message of the server's as a sentence, with what it quotes as code. */
-export function Prose({ text }: { text: string }) {
-  const parts = sentence(text).split(/`([^`]*)`/);
-  return <>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+/** Shows a message of the server's as a sentence. */
+export function Message({ text }: { text: string }) {
+  return <Prose text={sentence(text)} />;
+}
+
+function scrollTo(element: HTMLElement | null): void {
+  requestAnimationFrame(() => element?.scrollIntoView({ block: "nearest" }));
+}
+
+/** The answer to a click comes into view as it appears, however far the dialog is scrolled. */
+export function Revealed({ children }: { children: ComponentChildren }) {
+  return (
+    <div class="stack" ref={scrollTo}>
+      {children}
+    </div>
+  );
 }
 
 export const ifRunning = "Wait for the end, stop what is running, or choose other states.";
@@ -34,7 +46,7 @@ export function Refusal({ error, children }: { error: ApiError; children?: Compo
   return (
     <Notice tone="bad">
       <p>
-        <Prose text={error.message} /> {next && <Prose text={next} />}
+        <Message text={error.message} /> {next && <Message text={next} />}
       </p>
       {children}
     </Notice>

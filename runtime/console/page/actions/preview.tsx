@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 
-import { ApiError, asApiError, type Schemas } from "../app/api";
+import { ApiError, asApiError, saveFile, type Schemas } from "../app/api";
 import { Button, Command, counted, formatCount, Notice } from "../components";
 import { StateBadge, StateIcon, stateWord, Tag } from "../components";
-import { ifRunning, Prose, Refusal } from "./feedback";
+import { ifRunning, Message, Refusal } from "./feedback";
 import { ask, type Change, type ChangeRequest } from "./requests";
 
 type ChangedRun = Schemas["ChangedRun"];
@@ -23,17 +23,26 @@ export function lossOf({ removes }: Change): string {
     .join(" and ");
 }
 
+function fateOf(output: NonNullable<ChangedRun["outputs"]>[number]) {
+  if (output.kept_because) {
+    return { word: "keeps", tone: "plain" } as const;
+  }
+  return output.is_done_flag
+    ? ({ word: "removes", tone: "warn" } as const)
+    : ({ word: "deletes", tone: "bad" } as const);
+}
+
+function linesOf({ id, outputs = [] }: ChangedRun): string[] {
+  return [id, ...outputs.map((output) => `  ${fateOf(output).word} ${output.uri}`)];
+}
+
 function Outputs({ outputs = [] }: Pick<ChangedRun, "outputs">) {
   return (
     <>
-      {outputs.map(({ uri, is_done_flag, kept_because }) => (
-        <p key={uri} class="action-output small">
-          {kept_because ? (
-            <Tag>keeps</Tag>
-          ) : (
-            <Tag tone={is_done_flag ? "warn" : "bad"}>{is_done_flag ? "removes" : "deletes"}</Tag>
-          )}{" "}
-          <code>{uri}</code> {kept_because && <span class="muted">{kept_because}</span>}
+      {outputs.map((output) => (
+        <p key={output.uri} class="action-output small">
+          <Tag tone={fateOf(output).tone}>{fateOf(output).word}</Tag> <code>{output.uri}</code>{" "}
+          <span class="muted">{output.kept_because}</span>
         </p>
       ))}
     </>
@@ -45,21 +54,13 @@ function RunRow({ run }: { run: ChangedRun }) {
 
   return (
     <li>
-      <span class="action-name mono">{run.id}</span>
+      <span class="action-name">{run.id}</span>
       {!run.id.includes(run.date) && <span class="muted small nowrap">{run.date}</span>}
       {run.is_downstream && <span class="muted small">downstream</span>}
       {before ? <StateBadge state={before} /> : <Tag tone="info">new</Tag>}
       <Outputs outputs={run.outputs} />
     </li>
   );
-}
-
-function saveLines(lines: string[], fileName: string): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob(lines.map((line) => `${line}\n`)));
-  link.download = fileName;
-  link.click();
-  URL.revokeObjectURL(link.href);
 }
 
 interface Props {
@@ -97,11 +98,10 @@ function Subjects({ request, change, onStale }: Props) {
       .finally(() => setBusy(false));
   }
 
-  const save = (all: Change[]) =>
-    saveLines(
-      all.flatMap((page) => [...page.runs.map((run) => run.id), ...page.jobs]),
-      "selection.txt",
-    );
+  function save(all: Change[]) {
+    const lines = all.flatMap((page) => [...page.runs.flatMap(linesOf), ...page.jobs]);
+    saveFile(new Blob(lines.map((line) => `${line}\n`)), "selection.txt");
+  }
 
   const runs = pages.flatMap((page) => page.runs);
   const jobs = pages.flatMap((page) => page.jobs);
@@ -114,9 +114,7 @@ function Subjects({ request, change, onStale }: Props) {
           <RunRow key={`${run.date} ${run.id}`} run={run} />
         ))}
         {jobs.map((job) => (
-          <li key={job} class="mono">
-            {job}
-          </li>
+          <li key={job}>{job}</li>
         ))}
       </ul>
       {shown < change.count && (
@@ -160,19 +158,19 @@ export function PreviewOf(props: Props) {
     <>
       <div>
         <p class="action-summary" role="status">
-          <Prose text={change.summary} />
+          <Message text={change.summary} />
         </p>
         {change.count > 1 && change.dates && <Tally change={change} />}
       </div>
 
       {change.refusal && (
         <Notice tone="bad">
-          <Prose text={change.refusal} /> {ifRunning}
+          <Message text={change.refusal} /> {ifRunning}
         </Notice>
       )}
       {change.warnings.map((warning) => (
         <Notice key={warning} tone="warn">
-          <Prose text={warning} />
+          <Message text={warning} />
         </Notice>
       ))}
 
@@ -187,7 +185,7 @@ export function PreviewOf(props: Props) {
         ))}
         {change.notes.map((note) => (
           <li key={note}>
-            <Prose text={note} />
+            <Message text={note} />
           </li>
         ))}
       </ul>

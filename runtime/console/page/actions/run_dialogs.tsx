@@ -88,7 +88,7 @@ export function RerunDialog({ target, asksDates, ...initial }: RerunProps) {
         </Checkbox>
         {offersChanged && (
           <Checkbox value={changed} onChange={setChanged}>
-            Only runs whose commands a deploy has changed since, and what follows them
+            Only what ran before a deploy changed its commands, and what follows from that
           </Checkbox>
         )}
       </div>
