@@ -21,7 +21,8 @@ time::Zone zone_of_first_project(store::Store& store) {
   const store::Transaction reading(store, store::Store::Access::Read);
 
   const std::vector<store::ProjectRecord> projects = store.projects();
-  return projects.empty() ? time::Zone() : scheduler::stored_plan(store, projects[0].plan).zone;
+  return projects.empty() ? time::Zone()
+                          : scheduler::shared_stored_plan(store, projects[0].plan)->zone;
 }
 
 // To learn the zone takes reading a plan, so that is done only for a time that depends on it.

@@ -140,21 +140,26 @@ std::vector<CriticalPath> TimelineReader::paths_of(const Timeline& timeline,
     paths.push_back(path_to(*chosen, Reason::Chosen));
   }
 
-  std::vector<const TimelineRun*> ends =
-      search_timeline(timeline, {TimelineSearch::Order::Deadline});
-  std::erase_if(ends, [](const TimelineRun* run) { return !run->time_to_spare(); });
-  add_paths(Reason::Deadline, ends, max_to_deadlines, paths);
+  // Thousands of runs may be stuck, and must not crowd out those that are only slow.
+  std::vector<const TimelineRun*> stuck;
+  std::vector<const TimelineRun*> tightest;
+  for (const TimelineRun* run : search_timeline(timeline, {TimelineSearch::Order::Deadline})) {
+    if (run->time_to_spare()) {
+      (run->is_stuck ? stuck : tightest).push_back(run);
+    }
+  }
 
   const TimelineRun* last = nullptr;
-  ends.clear();
   for (const TimelineRun& run : timeline.runs) {
     if (run.expected && run.is_stuck) {
-      ends.push_back(&run);
+      stuck.push_back(&run);
     } else if (run.start && run.finish && (last == nullptr || run.finish >= last->finish)) {
       last = &run;
     }
   }
-  add_paths(Reason::Stuck, ends, max_stuck, paths);
+
+  add_paths(Reason::Stuck, stuck, max_stuck, paths);
+  add_paths(Reason::Deadline, tightest, max_to_deadlines, paths);
 
   const auto has_last = [&](const CriticalPath& path) {
     return path.steps.back().run.key == last->key;
@@ -209,9 +214,11 @@ CriticalPath TimelineReader::path_to(const TimelineRun& end, CriticalPath::Reaso
     links.push_back({end.key});
   }
 
-  // Runs that took no time could lead round a loop.
+  // What came before a failure is not why its consumers wait. Runs that took no time could lead
+  // round a loop.
+  const bool has_cause = end.expected && end.is_stuck;
   absl::flat_hash_set<store::RunKey> followed;
-  while (followed.size() < max_followed && followed.insert(links.back().key).second) {
+  while (!has_cause && followed.size() < max_followed && followed.insert(links.back().key).second) {
     const std::optional<store::RunKey> producer = follow_record(links.back());
     if (producer && !followed.contains(*producer)) {
       links.push_back({*producer});

@@ -48,7 +48,7 @@ function HeldUp({ run, held_up, deadlines }: Failure) {
         </>
       )}
       :{" "}
-      <NameList names={held_up.first.map(({ id }) => id)} count={held_up.count}>
+      <NameList names={held_up.first.slice(0, 3).map(({ id }) => id)} count={held_up.count}>
         {(id) => <RunLink id={id} />}
       </NameList>
     </p>

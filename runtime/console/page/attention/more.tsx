@@ -2,7 +2,7 @@ import { address, useQuery } from "../app/address";
 import type { Schemas } from "../app/api";
 import { Button, formatCount, Prose, RunLink } from "../components";
 
-const longerLimits = [50, 200];
+const longerLimits = [25, 200];
 
 interface MoreProps {
   list: { count: number; first: readonly unknown[] };

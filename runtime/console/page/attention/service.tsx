@@ -50,9 +50,12 @@ function Unserved({ projects }: { projects: Project[] }) {
 
   return (
     <Notice tone="warn">
-      <strong>No tick or worker serves</strong> {firstFew(projects.map(({ project }) => project))}
-      {waiting > 0 && `, of which ${counted(waiting, "run waits", "runs wait")}`}. Nothing starts,
-      not even a rerun, until you start <code>pwc-run worker</code> or <code>pwc-run tick</code>.
+      <strong>No tick or worker serves the {projects.length > 1 ? "projects" : "project"}</strong>{" "}
+      {firstFew(projects.map(({ project }) => project))}
+      {waiting > 0 &&
+        `, which ${projects.length > 1 ? "have" : "has"} ${counted(waiting, "waiting run")}`}
+      . Nothing starts, not even a rerun, until you start <code>pwc-run worker</code> or{" "}
+      <code>pwc-run tick</code>.
     </Notice>
   );
 }

@@ -10,9 +10,12 @@ import { LateRuns, PausedJobs, RunningRuns, WaitingRuns } from "./runs";
 import { ServiceNotices } from "./service";
 import { Verdict } from "./verdict";
 
+/** Each list is short at first, so that no kind of trouble pushes the others out of sight. */
+const usualLimit = 5;
+
 export function AttentionView() {
   const [query] = useQuery();
-  const request = { query: { limit: Number(query.get("limit")) || undefined } };
+  const request = { query: { limit: Number(query.get("limit")) || usualLimit } };
   const poll = usePoll("/attention", request);
 
   // A forecast takes longer, and must not take a core from the first answer.

@@ -45,8 +45,7 @@ function spanOf(rows: readonly GanttRow[], now: number): Span | undefined {
   const marks = [now, ...rows.flatMap(({ run }) => timeOf(run.deadline))];
   const near = marks.filter((time) => contains({ first: first - reach, last: last + reach }, time));
 
-  const margin = reach / 60;
-  return { first: Math.min(first, ...near) - margin, last: Math.max(last, ...near) + margin };
+  return { first: Math.min(first, ...near), last: Math.max(last, ...near) + reach / 60 };
 }
 
 function Track({ row: { run, ready }, span, now }: { row: GanttRow; span: Span; now: number }) {
@@ -83,7 +82,7 @@ function Track({ row: { run, ready }, span, now }: { row: GanttRow; span: Span; 
   );
 }
 
-function Lateness({ run, now }: { run: Run; now: number }) {
+export function Lateness({ run, now }: { run: Run; now: number }) {
   const [deadline] = timeOf(run.deadline);
   const [finish] = run.stuck ? [] : timeOf(run.finish);
 
@@ -189,7 +188,7 @@ export function Gantt({ label, rows, now, clock, extra }: Props) {
 
 export function Legend() {
   const marks = [
-    ["timeline-ran state-succeeded", "ran"],
+    ["timeline-ran state-running", "ran"],
     ["timeline-expected", "forecast"],
     ["timeline-wait", "ready, but waiting"],
     ["timeline-deadline", "deadline"],

@@ -1,42 +1,60 @@
+import { useState } from "preact/hooks";
+
 import { useQuery } from "../app/address";
 import type { Schemas } from "../app/api";
 import type { Clock } from "../app/clock";
-import { Button, Time } from "../components";
-import { Gantt } from "./gantt";
+import { Button, counted, Icon, Section, Time } from "../components";
+import { Gantt, Lateness } from "./gantt";
 
-interface Props {
-  path: Schemas["TimelinePath"];
+type Path = Schemas["TimelinePath"];
+type Run = Schemas["TimelineRun"];
+
+interface PathProps {
+  path: Path;
+  end: Run;
   now: number;
   clock: Clock;
+  startsOpen: boolean;
 }
 
-function titleOf(reason: Props["path"]["reason"], end: Schemas["TimelineRun"]): string {
+function titleOf({ reason }: Path, end: Run): string {
   if (reason === "deadline") {
     return end.late ? "Past its deadline" : "Closest to its deadline";
   }
   return { chosen: "Path to", stuck: "Held up for good", last: "Last to finish" }[reason];
 }
 
-export function CriticalPath({ path: { reason, steps }, now, clock }: Props) {
+function CriticalPath({ path, end, now, clock, startsOpen }: PathProps) {
   const [, setQuery] = useQuery();
-  const end = steps.at(-1)?.run;
-
-  if (!end) {
-    return null;
-  }
+  const [isOpen, setOpen] = useState(startsOpen);
+  const length = path.steps.reduce((sum, step) => sum + 1 + step.runs_left_out, 0);
 
   return (
     <div class="timeline-path">
       <div class="timeline-path-head row">
         <h3>
-          {titleOf(reason, end)}: <bdi>{end.id}</bdi>
+          <button
+            type="button"
+            class="timeline-path-toggle"
+            aria-expanded={isOpen}
+            onClick={() => setOpen(!isOpen)}
+          >
+            <Icon name={isOpen ? "down" : "right"} />
+            <span>
+              {titleOf(path, end)}: <bdi>{end.id}</bdi>
+            </span>
+          </button>
         </h3>
-        {end.deadline && (
-          <span class="muted small">
-            deadline <Time value={end.deadline} zone={clock.zone} />
-          </span>
-        )}
-        {reason === "chosen" && (
+        <span class="muted small">
+          {counted(length, "run")}
+          {end.deadline && (
+            <>
+              , deadline <Time value={end.deadline} zone={clock.zone} />
+            </>
+          )}
+        </span>
+        {!isOpen && <Lateness run={end} now={now} />}
+        {path.reason === "chosen" && (
           <Button
             small
             kind="quiet"
@@ -46,7 +64,42 @@ export function CriticalPath({ path: { reason, steps }, now, clock }: Props) {
           />
         )}
       </div>
-      <Gantt label={`Critical path to ${end.id}`} rows={steps} now={now} clock={clock} />
+      {isOpen && (
+        <Gantt label={`Critical path to ${end.id}`} rows={path.steps} now={now} clock={clock} />
+      )}
     </div>
+  );
+}
+
+/** The first path of each kind is open, unless one has been chosen. */
+export function CriticalPaths({ paths, ...frame }: { paths: Path[]; now: number; clock: Clock }) {
+  const hasChosen = paths[0]?.reason === "chosen";
+
+  if (paths.length === 0) {
+    return null;
+  }
+
+  return (
+    <Section
+      id="paths"
+      title="Critical paths"
+      hint="Each run waits last for the one above it"
+      flush
+    >
+      {paths.map((path, index) => {
+        const end = path.steps.at(-1)?.run;
+        const startsOpen = hasChosen ? index === 0 : path.reason !== paths[index - 1]?.reason;
+
+        return (
+          end && (
+            <CriticalPath
+              key={`${path.reason} ${end.id}`}
+              {...{ path, end, startsOpen }}
+              {...frame}
+            />
+          )
+        );
+      })}
+    </Section>
   );
 }

@@ -12,7 +12,7 @@ import type { Span } from "./axis";
 import { DeadlineCounts, ForecastNotes } from "./facts";
 import { Legend } from "./gantt";
 import { LoadChart } from "./load";
-import { CriticalPath } from "./paths";
+import { CriticalPaths } from "./paths";
 import { TimelineRuns } from "./runs";
 
 type Timeline = Schemas["Timeline"];
@@ -95,20 +95,10 @@ function Day({ timeline, slots }: { timeline: Timeline; slots: number | undefine
         {basis && <ForecastNotes notes={basis.notes} />}
       </Section>
 
-      {paths.length > 0 && (
-        <Section
-          id="paths"
-          title="Critical paths"
-          hint="Each run waits last for the one above it"
-          flush
-        >
-          {paths.map((path, index) => (
-            <CriticalPath key={index} path={path} now={now} clock={clock} />
-          ))}
-        </Section>
-      )}
-
+      {/* The runs of a time that was picked belong right under the chart. */}
+      {!period && <CriticalPaths paths={paths} now={now} clock={clock} />}
       <TimelineRuns timeline={timeline} slots={slots} period={period} clock={clock} />
+      {period && <CriticalPaths paths={paths} now={now} clock={clock} />}
     </>
   );
 }
