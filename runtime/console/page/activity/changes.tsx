@@ -131,11 +131,11 @@ function ChangeTable({ changes, onOpen }: { changes: Change[]; onOpen: (change: 
           title: "Who",
           cell: ({ user, account, host }) => (
             <>
-              <Facet name="user" value={user} />
-              <div class="muted small">
+              <Facet name="user" value={user} />{" "}
+              <span class="muted small">
                 {account && `as ${account} `}
                 {host && `on ${host}`}
-              </div>
+              </span>
             </>
           ),
         },
@@ -144,7 +144,9 @@ function ChangeTable({ changes, onOpen }: { changes: Change[]; onOpen: (change: 
           cell: ({ action, request }) => (
             <>
               <Facet name="action" value={action} />
-              <div class="activity-request muted small">{request}</div>
+              <div class="activity-request muted small" title={request ?? undefined}>
+                {request}
+              </div>
             </>
           ),
         },

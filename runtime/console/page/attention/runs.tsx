@@ -78,7 +78,7 @@ export function RunningRuns({ running }: Pick<Attention, "running">) {
         columns={[
           runColumn,
           { title: "For", numeric: true, cell: (run) => <Duration from={run.started} /> },
-          { title: "Host", cell: (run) => run.host },
+          { title: "Host", nowrap: true, cell: (run) => run.host },
           ...(running.first.some((run) => run.note) ? [noteColumn] : []),
           actionsColumn,
         ]}
