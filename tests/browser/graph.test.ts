@@ -112,7 +112,7 @@ scene("a workflow shows the way that it took, down into a sub-workflow", async (
 
   await node(page, "end, end · not taken").waitFor();
   await node(page, "any, decision · succeeded").click();
-  await assertText(strip, /case 1.*<img src=x[^]*default\s*call\s*\(taken\)/);
+  await assertText(strip, /case 1\s.*<img src=x[^]*default\s*call\s*\(taken\)/);
 
   await node(page, "call, sub-workflow · failed").dblclick();
   await node(page, "inner, shell · failed").waitFor();

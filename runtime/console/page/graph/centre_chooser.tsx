@@ -56,7 +56,8 @@ function Failures() {
       {({ runs }) =>
         runs.length === 0 ? (
           <Empty title="Type a part of a job's name, or of a run's id." icon="graph">
-            Its graph shows what it waits for, and what waits for it. <a href="/grid">The grid</a> lists all jobs.
+            Its graph shows what it waits for, and what waits for it. <a href="/grid">The grid</a>{" "}
+            lists all jobs.
           </Empty>
         ) : (
           <>
