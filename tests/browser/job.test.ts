@@ -46,7 +46,7 @@ scene("a job shows its runs and definition, and follows a pause and a worker", a
     .getByRole("button", { name: /^Pause/ })
     .click();
   await assertText(page.getByRole("main"), "This job is paused by alice");
-  await assertText(section(page, "Attempts and changes"), /the whole job\s+pause by alice/);
+  await assertText(section(page, "Attempts and changes"), /pause by alice\s+the whole job/);
 
   s.startWorker();
   await s.register("2015-04-04");

@@ -90,7 +90,13 @@ function RowTitle({ row }: { row: Row }) {
 
   return (
     <>
-      <a href={jobAddress(row.title)} title={row.title} tabIndex={-1} draggable={false}>
+      <a
+        href={jobAddress(row.title)}
+        title={row.title}
+        aria-label={row.title}
+        tabIndex={-1}
+        draggable={false}
+      >
         <bdi>{words.flatMap((word, place) => [word, <wbr key={place} />])}</bdi>
       </a>
       {row.isPaused && <StateIcon state="paused" />}

@@ -54,7 +54,7 @@ export function JobControls(props: { settings: Settings; projects: string[]; are
     <>
       <SearchField
         label="Search jobs and folders"
-        placeholder="Job or folder"
+        placeholder="Search"
         value={filters.search}
         onChange={(search) => setQuery({ search, ...noExceptions })}
       />
