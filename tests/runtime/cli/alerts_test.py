@@ -116,7 +116,6 @@ class Channels(AlertCase):
                 "detail": f"{LOAD} failed: exited with status 3",
                 "cause": LOAD,
                 "cause_detail": f"{LOAD} failed: exited with status 3",
-                "log_tail": None,
                 "runs": [LOAD],
                 "run_count": 1,
                 "holds_up": [REPORT],
