@@ -30,6 +30,7 @@ scene("every view of the demo is accessible, and fits a phone", async (s) => {
     [`/runs/sh_report_daily_revenue_${date}`]: "sh_load_payments",
     "/runs/recommendations@13": "customer-features",
     "/runs/nothing": "Press / to search",
+    [`/graph?run=sh_build_revenue_${date}`]: "sh_load_payments",
     "/timeline": "sh_load_clicks",
     "/workers": "database",
     "/activity": "carrier_invoices",

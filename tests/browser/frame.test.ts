@@ -50,7 +50,7 @@ scene("a view says that there is no store, and fills once there is one", async (
   await assertText(page.getByRole("main"), "sh_load");
 });
 
-scene("polls are conditional, and a hidden tab makes none", async (s) => {
+scene("polls are conditional, a hidden tab makes none, and an old answer is shown as such", async (s) => {
   await s.build(jobs);
   await s.register();
 
@@ -76,6 +76,13 @@ scene("polls are conditional, and a hidden tab makes none", async (s) => {
 
   await setHidden(false);
   await assertText(page.locator(".page-head"), "succeeded");
+
+  await page.route(`**/api/v1/runs/${load}`, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, headers: { ...response.headers(), age: "130" } });
+  });
+  await assertText(page.getByRole("banner"), "2m ago");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
 scene("the keyboard alone reaches views, runs and help", async (s) => {

@@ -109,4 +109,9 @@ scene("behind a proxy nobody is asked for a token", async (s) => {
 
   await page.getByRole("menuitem", { name: "Help" }).waitFor();
   assert.equal(await page.getByRole("menuitem", { name: "Sign out" }).count(), 0);
+
+  // This is how a proxy answers once its own session has ended.
+  const redirect = { status: 302, headers: { Location: "/sign-on" } };
+  await page.route("**/api/**", (route) => route.fulfill(redirect));
+  await assertText(page.getByRole("alert").first(), /sign in again.*Reload/s);
 });

@@ -89,13 +89,17 @@ export async function send(url: string, options: RequestInit = {}): Promise<Resp
     ...options.headers,
   };
 
-  const response = await fetch(url, { ...options, headers, cache: "no-store" }).catch(
+  const response = await fetch(url, { ...options, headers, cache: "no-store", redirect: "manual" }).catch(
     (error: unknown) => {
       throw options.signal?.aborted ? error : unreachable();
     },
   );
   setServerTime(response.headers.get("Date"));
 
+  // The console itself never redirects.
+  if (response.type === "opaqueredirect") {
+    throw new ApiError(302, "redirected", "The proxy wants you to sign in again.");
+  }
   if (response.status === 401 && sentToken === token.value) {
     isRefused.value = true;
   }

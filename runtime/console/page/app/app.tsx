@@ -14,16 +14,16 @@ import { SessionContext } from "./session";
 import { isUsingLink, SignIn } from "./sign_in";
 import { viewAt } from "./views";
 
-function StaleBanner() {
+function AwayBanner() {
   const stale = useObservable(staleness);
 
   return (
     <div class="banner" role="status">
-      {stale && (
-        <Notice tone={stale.error ? "warn" : "info"}>
-          <strong>{sentence(stale.error?.message ?? "The console is busy")}</strong> This is how
+      {stale?.error && (
+        <Notice tone="warn">
+          <strong>{sentence(stale.error.message)}</strong> This is how
           things stood at <Time value={stale.asOf} show="time" seconds />.{" "}
-          {stale.error?.status === 0 && "Jobs go on without the console. "}
+          {stale.error.status === 0 && "Jobs go on without the console. "}
           The page will catch up by itself.{" "}
           <Button small onClick={refreshAll}>
             Try now
@@ -82,7 +82,7 @@ function Console() {
       </a>
       <Header />
       <main id="content">
-        <StaleBanner />
+        <AwayBanner />
         <ViewBoundary key={path}>{viewAt(path)}</ViewBoundary>
         <ActionDialog />
         <Toasts />

@@ -2,13 +2,14 @@ import "./header.css";
 
 import { useContext, useState } from "preact/hooks";
 
-import { Button, Icon, Menu, type MenuItem, Tag } from "../components";
+import { Button, Icon, Menu, type MenuItem, Tag, Time } from "../components";
 import { navigate, place } from "./address";
 import { token } from "./api";
 import { browserZone, clockOf, useClock, useNow, zoneChoice } from "./clock";
 import { Help } from "./help";
 import { Jump } from "./jump";
 import { useObservable } from "./observable";
+import { staleness } from "./poll";
 import { SessionContext, useSession } from "./session";
 import { useShortcut } from "./shortcuts";
 import { switchTheme, theme } from "./theme";
@@ -25,6 +26,18 @@ function Destination({ path, title, letter }: (typeof destinations)[number]) {
       {title}
     </a>
   );
+}
+
+/** A busy console works its costly answers out more seldom. That is no fault, so it gets no banner. */
+function DataAge() {
+  const stale = useObservable(staleness);
+
+  return stale && !stale.error ? (
+    <span class="tag tone-warn">
+      <span class="header-wide">Some of this is from </span>
+      <Time value={stale.asOf} show="ago" />
+    </span>
+  ) : null;
 }
 
 function ZoneMenu() {
@@ -116,6 +129,7 @@ export function Header() {
       </nav>
 
       <div class="header-tools">
+        <DataAge />
         {role === "read-only" && <Tag>read-only</Tag>}
         <button
           type="button"

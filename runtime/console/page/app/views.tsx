@@ -3,12 +3,12 @@ import type { ComponentChildren } from "preact";
 import { ActivityView } from "../activity/view";
 import { AttentionView } from "../attention/view";
 import { Empty, Page } from "../components";
+import { GraphView } from "../graph/graph_view";
 import { GridView } from "../grid/grid_view";
 import { JobView } from "../job/job_view";
 import { RunView } from "../run/run_view";
 import { TimelineView } from "../timeline/view";
 import { WorkersView } from "../workers/view";
-import { GraphView } from "../graph/graph_view";
 
 /** These are in the header, and `g` with the letter leads to each. */
 export const destinations = [
@@ -23,16 +23,13 @@ export const destinations = [
 /** A path that ends in a slash is followed by a name. */
 const views: Record<string, (name: string) => ComponentChildren> = {
   "/": () => <AttentionView />,
-  "/timeline": () => <TimelineView />,
-  "/workers": () => <WorkersView />,
   "/activity": () => <ActivityView />,
-
+  "/graph": () => <GraphView />,
   "/grid": () => <GridView />,
   "/jobs/": (name) => <JobView name={name} />,
-
   "/runs/": (id) => <RunView id={id} />,
-
-  "/graph": () => <GraphView />,
+  "/timeline": () => <TimelineView />,
+  "/workers": () => <WorkersView />,
 };
 
 function NotFound() {

@@ -67,6 +67,7 @@ function adviceFor(error: ApiError): string {
   }
 
   const advice: Record<number, string> = {
+    302: "Reload the page.",
     400: "Change the filters, or take them out of the address.",
     403: "Ask whoever runs the console for access.",
     404: "It may have been pruned or renamed. Press / to search for it.",

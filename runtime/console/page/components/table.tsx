@@ -29,7 +29,7 @@ function classOf<Row>({ numeric, grow, nowrap, hideTitle }: Column<Row>): string
     .join(" ");
 }
 
-/** At a phone's width each row is a card, headed by its first cell. */
+/** In a narrow window each row is a card, headed by its first cell. */
 export function Table<Row>({ label, rows, rowKey, columns }: Props<Row>) {
   return (
     <table class="table" aria-label={label}>
@@ -70,12 +70,17 @@ export function Pager({ next, name = "cursor" }: { next?: string | null; name?: 
     return null;
   }
 
+  const turnTo = (cursor: typeof next) => (event: MouseEvent) => {
+    setQuery({ [name]: cursor }, { push: true });
+    (event.target as Element).closest("section, main")?.scrollIntoView();
+  };
+
   return (
     <div class="pager row">
-      <Button small disabled={isFirst} onClick={() => setQuery({ [name]: null }, { push: true })}>
+      <Button small disabled={isFirst} onClick={turnTo(null)}>
         First page
       </Button>
-      <Button small disabled={!next} onClick={() => setQuery({ [name]: next }, { push: true })}>
+      <Button small disabled={!next} onClick={turnTo(next)}>
         Next page
       </Button>
     </div>
