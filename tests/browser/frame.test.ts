@@ -50,40 +50,43 @@ scene("a view says that there is no store, and fills once there is one", async (
   await assertText(page.getByRole("main"), "sh_load");
 });
 
-scene("polls are conditional, a hidden tab makes none, and an old answer is shown as such", async (s) => {
-  await s.build(jobs);
-  await s.register();
+scene(
+  "polls are conditional, a hidden tab makes none, and an old answer is shown as such",
+  async (s) => {
+    await s.build(jobs);
+    await s.register();
 
-  const page = await s.open("/nowhere");
-  await page.clock.install();
-  await page.goto(`/runs/${load}`);
-  await page.waitForResponse((response) => isOfRun(response) && response.status() === 304);
+    const page = await s.open("/nowhere");
+    await page.clock.install();
+    await page.goto(`/runs/${load}`);
+    await page.waitForResponse((response) => isOfRun(response) && response.status() === 304);
 
-  // Headless Chromium hides no tab.
-  const setHidden = (value: boolean) =>
-    page.evaluate((value) => {
-      Object.defineProperty(document, "hidden", { value, configurable: true });
-      document.dispatchEvent(new Event("visibilitychange"));
-    }, value);
+    // Headless Chromium hides no tab.
+    const setHidden = (value: boolean) =>
+      page.evaluate((value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+      }, value);
 
-  let requests = 0;
-  await setHidden(true);
-  page.on("request", (request) => (requests += Number(isOfRun(request))));
-  await s.run();
-  await page.clock.runFor(60_000);
-  await page.evaluate(() => fetch("/healthz")); // A poll would have been seen before this one.
-  assert.equal(requests, 0);
+    let requests = 0;
+    await setHidden(true);
+    page.on("request", (request) => (requests += Number(isOfRun(request))));
+    await s.run();
+    await page.clock.runFor(60_000);
+    await page.evaluate(() => fetch("/healthz")); // A poll would have been seen before this one.
+    assert.equal(requests, 0);
 
-  await setHidden(false);
-  await assertText(page.locator(".page-head"), "succeeded");
+    await setHidden(false);
+    await assertText(page.locator(".page-head"), "succeeded");
 
-  await page.route(`**/api/v1/runs/${load}`, async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, headers: { ...response.headers(), age: "130" } });
-  });
-  await assertText(page.getByRole("banner"), "2m ago");
-  await page.unrouteAll({ behavior: "ignoreErrors" });
-});
+    await page.route(`**/api/v1/runs/${load}`, async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, headers: { ...response.headers(), age: "130" } });
+    });
+    await assertText(page.getByRole("banner"), "2m ago");
+    await page.unrouteAll({ behavior: "ignoreErrors" });
+  },
+);
 
 scene("the keyboard alone reaches views, runs and help", async (s) => {
   await s.build(jobs);

@@ -89,11 +89,14 @@ export async function send(url: string, options: RequestInit = {}): Promise<Resp
     ...options.headers,
   };
 
-  const response = await fetch(url, { ...options, headers, cache: "no-store", redirect: "manual" }).catch(
-    (error: unknown) => {
-      throw options.signal?.aborted ? error : unreachable();
-    },
-  );
+  const response = await fetch(url, {
+    ...options,
+    headers,
+    cache: "no-store",
+    redirect: "manual",
+  }).catch((error: unknown) => {
+    throw options.signal?.aborted ? error : unreachable();
+  });
   setServerTime(response.headers.get("Date"));
 
   // The console itself never redirects.

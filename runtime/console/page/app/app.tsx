@@ -21,8 +21,8 @@ function AwayBanner() {
     <div class="banner" role="status">
       {stale?.error && (
         <Notice tone="warn">
-          <strong>{sentence(stale.error.message)}</strong> This is how
-          things stood at <Time value={stale.asOf} show="time" seconds />.{" "}
+          <strong>{sentence(stale.error.message)}</strong> This is how things stood at{" "}
+          <Time value={stale.asOf} show="time" seconds />.{" "}
           {stale.error.status === 0 && "Jobs go on without the console. "}
           The page will catch up by itself.{" "}
           <Button small onClick={refreshAll}>
