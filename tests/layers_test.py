@@ -57,7 +57,7 @@ OUTSIDE_HEADERS = {
     r"antlr4.*|(Pbc|El)(Lexer|Parser)\.h": ["compiler/frontend/*"],
     r"expat\.h|pugixml\.hpp": ["compiler/*"],
     r"CLI/.*": [*COMMAND_LINES, "runtime/terminal"],
-    r"microhttpd\.h|zlib\.h": ["runtime/console/http"],
+    r"microhttpd\.h": ["runtime/console/http"],
     r"gnutls/.*": ["runtime/console/access"],
     r"sqlite3\.h|mysql.*": ["runtime/store"],
 }

@@ -240,7 +240,11 @@ CriticalPath TimelineReader::path_to(const TimelineRun& end, CriticalPath::Reaso
 std::optional<store::RunKey> TimelineReader::follow_record(Link& link) {
   const std::optional<store::Record> record = store_.find(link.key);
   const std::optional<plan::Run> run = record ? catalog_.run_of(*record) : std::nullopt;
-  const std::optional<store::Time> start = run ? run_of(*record).start : std::nullopt;
+  if (!run) {
+    return std::nullopt;
+  }
+
+  const std::optional<store::Time> start = run_of(*record).start;
   if (!start) {
     return std::nullopt;
   }

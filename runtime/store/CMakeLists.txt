@@ -23,7 +23,7 @@ pwc_library(pwc_store
     sqlite_store.cpp
     sqlite_writer.cpp
     store.cpp
-  USES pwc_plan fmt::fmt-header-only static::sqlite static::xxhash static::zstd Threads::Threads
+  USES pwc_plan fmt::fmt-header-only static::sqlite static::xxhash static::zlib Threads::Threads
     ${CMAKE_DL_LIBS})
 
 # Only its headers: the library is loaded on demand.

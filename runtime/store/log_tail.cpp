@@ -3,18 +3,20 @@
 #include <algorithm>
 #include <utility>
 
-#include <zstd.h>
+#include <zlib.h>
 
 namespace pwc::store {
 
-// A packed piece is always shorter than its bytes, and that tells the two forms apart.
+// A packed piece is always shorter than its bytes, and that tells the two forms apart. The
+// compressor of zstd would take a tenth of the size that pwc-run may have.
 std::string pack_piece(const std::string& bytes) {
-  constexpr int fastest_level = 1;
-
   std::string data(bytes.size(), '\0');
-  const std::size_t size =
-      ZSTD_compress(data.data(), data.size(), bytes.data(), bytes.size(), fastest_level);
-  return ZSTD_isError(size) == 0 && size < bytes.size() ? data.substr(0, size) : bytes;
+  uLongf size = data.size();
+
+  const int result =
+      compress2(reinterpret_cast<Bytef*>(data.data()), &size,
+                reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_SPEED);
+  return result == Z_OK && size < bytes.size() ? data.substr(0, size) : bytes;
 }
 
 std::string unpack_piece(const std::string& data, std::int64_t size) {
@@ -23,9 +25,11 @@ std::string unpack_piece(const std::string& data, std::int64_t size) {
   }
 
   std::string bytes(std::clamp<std::int64_t>(size, 0, max_tail_bytes), '\0');
-  const std::size_t unpacked =
-      ZSTD_decompress(bytes.data(), bytes.size(), data.data(), data.size());
-  return unpacked == bytes.size() ? bytes : "";
+  uLongf unpacked = bytes.size();
+
+  const int result = uncompress(reinterpret_cast<Bytef*>(bytes.data()), &unpacked,
+                                reinterpret_cast<const Bytef*>(data.data()), data.size());
+  return result == Z_OK && unpacked == bytes.size() ? bytes : "";
 }
 
 void join_piece(std::vector<LogTail>& tails, LogTail piece) {

@@ -30,6 +30,7 @@ pwc_static_library(pugixml pugixml)
 pwc_static_library(sqlite sqlite3)
 pwc_static_library(utf8proc libutf8proc)
 pwc_static_library(xxhash libxxhash)
+pwc_static_library(zlib zlib)
 pwc_static_library(zstd libzstd)
 
 # The compiler makes millions of small objects, and spends a quarter less time with this allocator.

@@ -175,7 +175,8 @@ export function Why({ details: { run, zone } }: { details: Schemas["RunDetails"]
                 <Chain lines={lines} zone={zone} />
                 {line_count > lines.length && (
                   <p class="row muted">
-                    These are the first {formatCount(lines.length)} of {counted(line_count, "reason")}.
+                    These are the first {formatCount(lines.length)} of{" "}
+                    {counted(line_count, "reason")}.
                     {limit < mostLines ? (
                       <Button small onClick={() => setLimit(mostLines)}>
                         Show more
