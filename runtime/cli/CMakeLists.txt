@@ -37,7 +37,7 @@ target_compile_definitions(pwc-run PRIVATE PWC_VERSION="${PROJECT_VERSION}")
 
 # Nor is there room for speed in the code that mostly waits for processes and the store. The
 # scheduler is no slower for it.
-foreach(target pwc-run pwc_alerts pwc_operations pwc_options pwc_process pwc_report pwc_scheduler
-               pwc_store pwc_workflow)
+foreach(target pwc-run pwc_alerts pwc_el pwc_operations pwc_options pwc_process pwc_report
+               pwc_scheduler pwc_store pwc_terminal pwc_workflow)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()

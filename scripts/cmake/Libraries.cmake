@@ -57,7 +57,6 @@ pkg_check_modules(oniguruma REQUIRED QUIET IMPORTED_TARGET GLOBAL oniguruma)
 # The console faces the network, so these stay shared, and get the system's security updates.
 pkg_check_modules(gnutls REQUIRED QUIET IMPORTED_TARGET GLOBAL gnutls)
 pkg_check_modules(microhttpd REQUIRED QUIET IMPORTED_TARGET GLOBAL libmicrohttpd)
-pkg_check_modules(zlib REQUIRED QUIET IMPORTED_TARGET GLOBAL zlib)
 
 # Debian's toml++ has no archive, but its headers hold the whole library.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)

@@ -4,5 +4,5 @@ pwc_library(pwc_console_http
     endpoint.cpp
     prepared_response.cpp
     server.cpp
-  USES pwc_support PkgConfig::microhttpd PkgConfig::zlib static::abseil static::xxhash
+  USES pwc_support PkgConfig::microhttpd static::abseil static::xxhash static::zlib
        fmt::fmt-header-only Threads::Threads)
