@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <iterator>
 #include <set>
 #include <utility>
@@ -10,6 +11,8 @@
 
 #include "runtime/operations/lookup.h"
 #include "runtime/operations/run_changes.h"
+#include "runtime/scheduler/tick_range.h"
+#include "runtime/scheduler/timing.h"
 #include "runtime/store/clocks.h"
 
 namespace pwc::operations {
@@ -17,12 +20,82 @@ namespace {
 
 using ServicesByProject = std::map<store::ProjectId, ProjectService>;
 
-ProjectService::Kind kind_of_service(std::optional<store::Time> last_tick, bool has_workers,
-                                     store::Time now) {
+// One run stands for all that fall due at its time. The times are after `from`, up to `to`.
+std::map<store::Time, plan::Run> runs_due_between(const plan::Plan& plan,
+                                                  const store::TickPosition& tick, store::Time from,
+                                                  store::Time to) {
+  const time::DateRange dates{scheduler::open_dates(plan, from).first - 1,
+                              scheduler::open_dates(plan, to).last};
+
+  std::map<store::Time, plan::Run> runs;
+  for (const plan::Run& run : plan::runs_on(plan, dates)) {
+    const store::Time due = scheduler::due_time(plan, run);
+    if (due > from && due <= to && !scheduler::is_before(tick.since, plan, run)) {
+      runs.try_emplace(due, run);
+    }
+  }
+  return runs;
+}
+
+// This is the longest that a due run waited to be registered, in the day up to `end`.
+std::optional<store::Duration> longest_wait_for_tick(store::Store& store, const plan::Plan& plan,
+                                                     const store::TickPosition& tick,
+                                                     store::Time end) {
+  std::vector<store::Time> due_times;
+  std::vector<store::RunKey> keys;
+  for (const auto& [due, run] : runs_due_between(plan, tick, end - std::chrono::days(1), end)) {
+    due_times.push_back(due);
+    keys.push_back(scheduler::key_of(plan, run));
+  }
+
+  const std::vector<std::optional<store::Record>> records = store.find_all(keys);
+  std::optional<store::Duration> longest;
+
+  for (std::size_t index = 0; index < records.size(); ++index) {
+    const std::optional<store::Record>& record = records[index];
+    if (record && record->progress.entered >= due_times[index]) {
+      longest = std::max(longest.value_or(store::Duration(0)),
+                         *record->progress.entered - due_times[index]);
+    }
+  }
+  return longest;
+}
+
+// Ticks may come every minute or once a day, and the store has only the time of the last. So they
+// count as stopped once a due run has waited for one clearly longer than runs usually do.
+bool have_ticks_stopped(StatusReader& reader, const store::ProjectRecord& project) {
+  constexpr store::Duration margin = std::chrono::minutes(10);
+  constexpr store::Duration longest_silence = store::RuntimeRecord::lifetime;
+
+  const store::TickPosition& tick = project.tick.value();
+  const store::Time last_tick = tick.last_tick.value();
+  const store::Duration silence = reader.now() - last_tick;
+  if (silence <= margin || silence > longest_silence) {
+    return silence > longest_silence;
+  }
+
+  const auto plan = reader.catalog().shared_plan(project.plan);
+  const auto unserved = runs_due_between(*plan, tick, last_tick, reader.now() - margin);
+  if (unserved.empty()) {
+    return false;
+  }
+
+  // An outage or a rerun makes a day's wait too long, so the better of two days counts.
+  const store::Duration waited = reader.now() - unserved.begin()->first;
+  const auto is_longer_than_in_day_to = [&](store::Time end) {
+    const auto longest = longest_wait_for_tick(reader.store(), *plan, tick, end);
+    return longest && waited > *longest + margin;
+  };
+  return is_longer_than_in_day_to(last_tick) ||
+         is_longer_than_in_day_to(last_tick - std::chrono::days(1));
+}
+
+ProjectService::Kind kind_of_service(StatusReader& reader, const store::ProjectRecord& project,
+                                     bool has_workers) {
   using enum ProjectService::Kind;
 
-  if (last_tick) {
-    return now - *last_tick > longest_tick_interval ? TicksStopped : Ticked;
+  if (project.tick && project.tick->last_tick) {
+    return have_ticks_stopped(reader, project) ? TicksStopped : Ticked;
   }
   return has_workers ? Workers : Unserved;
 }
@@ -34,11 +107,11 @@ ServicesByProject idle_services(StatusReader& reader, bool has_workers) {
   ServicesByProject services;
   for (const store::JobRecord& job : table.jobs()) {
     if (!job.has_left() && !services.contains(job.project)) {
-      const std::optional<store::TickPosition>& tick = table.project(job.project).tick;
-      const std::optional<store::Time> last_tick = tick ? tick->last_tick : std::nullopt;
+      const store::ProjectRecord& project = table.project(job.project);
 
       services[job.project] = {job.project, labels.at(job.project),
-                               kind_of_service(last_tick, has_workers, reader.now()), last_tick};
+                               kind_of_service(reader, project, has_workers),
+                               project.tick ? project.tick->last_tick : std::nullopt};
     }
   }
 

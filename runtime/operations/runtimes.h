@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -35,13 +34,10 @@ struct WorkerStatus {
 std::vector<WorkerStatus> read_workers(store::Store& store, std::span<const store::Record> running,
                                        store::Time now);
 
-// Cron, systemd and a worker that follows a plan all tick once a minute.
-constexpr store::Duration longest_tick_interval = std::chrono::minutes(10);
-
 struct ProjectService {
   enum class Kind : std::uint8_t {
-    Ticked,        // a tick, or a worker that follows its plan, has lately looked for due runs
-    TicksStopped,  // one has, but not lately
+    Ticked,        // a tick, or a worker that follows its plan, registers runs as usual
+    TicksStopped,  // a due run has waited unusually long for one, or none has come for a day
     Workers,       // it has never been ticked, and a worker is alive to take what is registered
     ByHand,        // nothing but `run` is at work on it
     Unserved

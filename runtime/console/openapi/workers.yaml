@@ -103,9 +103,9 @@ components:
     WorkerService:
       type: string
       description: >-
-        A tick or a worker that follows the plan has looked for due runs in the last ten minutes, or
-        only before that. If none ever has, a worker is alive, or only `pwc-run run` is at work, or
-        nothing is.
+        Ticks, or a worker that follows the plan, register runs as usual. They have stopped if a due
+        run has waited for one ten minutes longer than usual, or none has come for 25 hours. If none
+        ever has, a worker is alive, or only `pwc-run run` is at work, or nothing is.
       enum: [ticked, ticks-stopped, workers, by-hand, unserved]
 
     WorkerRuns:

@@ -120,12 +120,29 @@ class Attention(TodayCase):
         [project] = attention["projects"]
         self.assertEqual((project["service"], project["waiting"]), ("unserved", 2))
 
-    def test_ticks_that_have_stopped(self):
+    def service_after_ticks(self, *hours):
+        """The hours count from the last midnight, at which a run fell due."""
         self.build(sh("load"))
-        self.tick(f"--now {(DUE + HOUR).isoformat()}")
+        for hour in hours:
+            self.runtime(f"tick p.plan --since {day(-3)} --now {(DUE + hour * HOUR).isoformat()}")
 
         [project] = self.attention()["projects"]
-        self.assertEqual(project["service"], "ticks-stopped")
+        return project["service"]
+
+    def test_ticks_may_be_silent_while_nothing_falls_due(self):
+        self.assertEqual(self.service_after_ticks(-24, 0), "ticked")
+
+    def test_a_daily_tick_may_leave_a_run_waiting_until_its_usual_hour(self):
+        self.assertEqual(self.service_after_ticks(-34, -10), "ticked")
+
+    def test_ticks_have_stopped_if_a_run_waits_longer_than_usual(self):
+        self.assertEqual(self.service_after_ticks(-48, -24, -1), "ticks-stopped")
+
+    def test_an_earlier_outage_does_not_hide_that_ticks_have_stopped(self):
+        self.assertEqual(self.service_after_ticks(-48, -10), "ticks-stopped")
+
+    def test_ticks_have_stopped_after_more_than_a_day_of_silence(self):
+        self.assertEqual(self.service_after_ticks(-34), "ticks-stopped")
 
     def test_a_worker_that_dies(self):
         self.build(sh("load", command="job gate"))
