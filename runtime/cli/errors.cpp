@@ -36,6 +36,8 @@ std::string message_of(const operations::Error& error) {
       return with_suggestion(error, "`pwc-run status DATE --all` lists the ids");
     case NoSuchJob:
       return with_suggestion(error, "the `job` of `pwc-run status --format jsonl` has the names");
+    case BadProduct:
+      return with_suggestion(error, "write out the name of one product, with no `*`");
     case NoSuchProduct:
       return with_suggestion(error,
                              "declare it in `awaited_products` of pwc.toml, and deploy that");

@@ -21,6 +21,7 @@ class Error : public std::runtime_error {
     NothingToKeep,
     EmptySelection,
     BadJobPattern,
+    BadProduct,
     SeveralPlans,
 
     // What the request names is not there.

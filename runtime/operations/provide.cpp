@@ -156,7 +156,7 @@ std::vector<store::ProjectRecord> find_takers(store::Store& store, const Provide
   ConsumerSearch search(store, catalog, request.product);
   search.search(store.waiting(), takers.empty() ? projects : takers);
   if (is_pattern) {
-    throw Error(Error::Kind::NoSuchProduct,
+    throw Error(Error::Kind::BadProduct,
                 fmt::format("`{}` is a pattern, and not one product", request.product), "",
                 search.similar_products());
   }

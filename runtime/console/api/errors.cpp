@@ -32,6 +32,8 @@ ErrorClass class_of(operations::Error::Kind kind) {
       return {400, "empty_selection"};
     case BadJobPattern:
       return {400, "bad_job_pattern"};
+    case BadProduct:
+      return {400, "bad_product"};
     case SeveralPlans:
       return {400, "several_plans"};
 

@@ -88,6 +88,13 @@ class OnSqlite(OperatingCase):
         self.assertIn(f"needed by sh_a_{DATE}", self.runtime(f"provide export_{DATE}").stderr)
         self.await_states(a="succeeded")
 
+    def test_provide_takes_no_pattern(self):
+        self.build(sh("a", ["export"]), settings='awaited_products = ["export_*"]')
+        self.runtime(f"register p.plan {DATE} --state succeeded")
+
+        messages = self.runtime("provide 'export_*'", status=2).stderr
+        self.assertIn("help: write out the name of one product", messages)
+
     def test_provide_is_for_each_project_that_awaits_it_unless_one_is_named(self):
         for name in ("a", "b"):
             settings = f'project = "{name}"\nawaited_products = ["export_*"]'

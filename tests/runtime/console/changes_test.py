@@ -191,6 +191,8 @@ class OnSqlite(ChangeCase):
             shown["jobs"],
         )
 
+        self.assertEqual(self.refusal("provide", 400, product="bill_*"), "bad_product")
+
         product = f"bill_{DATE}"
         self.assertEqual(ids_of(self.confirm("provide", product=product)[0]), [A])
         self.assertFalse(self.act("provide", product=product)["has_effect"])
