@@ -40,6 +40,9 @@ void print_last_output(const operations::FailedCommand& command) {
   for (const std::string_view line : std::span(lines).last(std::min(lines.size(), max_lines))) {
     print_data("    | " + one_line(line) + "\n");
   }
+  if (command.log.is_tail && !lines.empty()) {
+    print_data("    (these lines are from the log's tail in the store)\n");
+  }
 }
 
 void print_root_failures(const operations::Summary& summary) {

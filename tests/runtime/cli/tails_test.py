@@ -173,6 +173,13 @@ class Content(TailCase):
         self.assertTrue(3 * KIB < size <= 4 * KIB and stored < 100, (size, stored))
         self.assertEqual(set(self.log().stdout.splitlines()), {"all is well"})
 
+    def test_a_summary_says_that_its_lines_are_from_the_store(self):
+        others = "41.times { |number| sh { name \"idle_#{number}\"; skip; commands 'true' } }"
+        self.build(sh("a", command="echo broken; false") + others)
+        self.run_and_lose_files(status=1)
+
+        self.assertRegex(self.runtime("status").stdout, r"(?s)Root.*\| broken\n +\(these lines are")
+
     def test_a_secret_is_masked_as_in_the_file(self):
         self.environment["PWC_SECRET_DB_PASSWORD"] = "maple-syrup"
         script = "echo $PGPASSWORD; printf maple-; sleep 0.1; echo syrup; false"
