@@ -64,9 +64,10 @@ TokenFile::TokenFile(std::filesystem::path path, std::size_t least_length, Repor
       report_(std::move(report)),
       is_followed_(std::filesystem::is_regular_file(path_)) {
   const std::vector<std::string> faults = load(support::read_file(path_));
-  if (!faults.empty()) {
+  if (entries_.empty()) {
     throw std::runtime_error(faults.front());
   }
+  std::ranges::for_each(faults, report_);
 }
 
 std::optional<Identity> TokenFile::identify(std::string_view token) {

@@ -27,8 +27,8 @@ class TokenFile {
  public:
   using Report = std::function<void(const std::string&)>;
 
-  // A fault is thrown as a std::runtime_error. Those that later changes bring are reported instead,
-  // and a faulty line then lets nobody in.
+  // A faulty line is reported, and lets nobody in. If that leaves no token at the start, the first
+  // fault is thrown as a std::runtime_error.
   TokenFile(std::filesystem::path path, std::size_t least_length, Report report);
 
   // Both go by the file as it is now. They throw an http::Error while it has no token, since it may

@@ -77,8 +77,6 @@ class Tokens(AccessCase):
     def test_a_faulty_file_is_refused_with_the_place_and_without_the_token(self):
         for content, place in [
             (b"s3cret admin\n", "tokens:1:8: the role is"),
-            (b"s3cret\ns3cret2\n", "tokens:2:8: the role is"),
-            (b"s3cret\n s3cret read-only\n", "tokens:2:2: an earlier line"),
             ("s3creté\n".encode(), "tokens:1:1: a token is of ASCII"),
             ("s3cret\n".encode("utf-16"), "tokens:1:1: this is not UTF-8"),
             (b"# s3cret\n\n", "tokens: the file has no token"),
@@ -88,6 +86,17 @@ class Tokens(AccessCase):
 
             self.assertIn(place, message)
             self.assertNotIn("s3cret", message)
+
+    def test_the_first_line_counts_whatever_follows_it(self):
+        self.write("tokens", "s3cret\ns3cret2\n s3cret read-only\n")
+        console = self.start_console()
+
+        self.assertEqual(self.who(console, "s3cret"), ("console", "operator"))
+        self.assertEqual(self.who(console, "s3cret2"), 401)
+
+        messages = "\n".join(self.lines("messages"))
+        self.assertRegex(messages, "tokens:2:8: the role is.*\n.*tokens:3:2: an earlier line")
+        self.assertNotIn("s3cret", messages)
 
     def test_changes_to_the_file_count_at_once(self):
         console = self.start_console()
