@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -26,7 +27,7 @@ class SearchWords {
   }
 
  private:
-  std::vector<std::string> words_;
+  std::set<std::string> words_;
 };
 
 // Only the values with the lowest ranks are kept, one for each rank.
@@ -86,8 +87,10 @@ std::vector<store::Record> best_runs(store::Store& store, const std::string& tex
   const time::Day date = named.value_or(store.last_date().value_or(0));
   store.for_each({date, date}, offer);
 
+  // A backfill may have a million runs waiting.
+  constexpr std::int64_t max_unfinished = 40'000;
   if (!named) {
-    std::ranges::for_each(store.unfinished(store::all_dates.first), offer);
+    std::ranges::for_each(store.lately_unfinished(date, store::Time(), max_unfinished), offer);
   }
 
   // An action's id does not say its date, and no index has it.

@@ -33,6 +33,13 @@ std::optional<operations::RunPosition> read_run_position(const Parameters& param
 http::Response get_run_list(const Call& call) {
   const operations::StatusRequest request{.runs = call.parameters.selection(),
                                           .is_only_late = call.parameters.flag("late")};
+
+  // To find an action by its id may take reading all of the history.
+  constexpr std::size_t max_ids = 100;
+  if (request.runs.ids.size() > max_ids) {
+    refuse_parameter("id", fmt::format("may be given {} times at most", max_ids));
+  }
+
   const operations::PageRequest page{
       .after = read_run_position(call.parameters),
       .limit = read_limit(call.parameters, /*usual=*/1000, /*most=*/20'000)};

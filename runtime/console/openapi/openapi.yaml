@@ -72,6 +72,37 @@ paths:
               schema: { type: object }
         default: { $ref: "#/components/responses/Error" }
 
+  /metrics:
+    servers:
+      - url: /
+    get:
+      operationId: getMetrics
+      summary: What `pwc-run metrics` prints
+      tags: [monitoring]
+      responses:
+        "200":
+          description: Gauges in the text format of Prometheus.
+          content:
+            text/plain:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Error" }
+
+  /healthz:
+    servers:
+      - url: /
+    get:
+      operationId: getHealth
+      summary: Whether the console is up, even if its store is not
+      tags: [monitoring]
+      security: []
+      responses:
+        "200":
+          description: The line `ok`.
+          content:
+            text/plain:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Error" }
+
 components:
   securitySchemes:
     token:
@@ -95,7 +126,7 @@ components:
       name: id
       in: query
       description: The runs with these ids.
-      schema: { type: array, items: { type: string } }
+      schema: { type: array, maxItems: 100, items: { type: string } }
     Jobs:
       name: job
       in: query

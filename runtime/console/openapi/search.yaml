@@ -6,7 +6,8 @@ paths:
       description: >-
         A name or id is found if it holds each word of the text, whatever the case of its ASCII
         letters. The runs are those of the date in the text. Without one, they are the unfinished
-        ones and those of the last date. An action of the last month is also found by its whole id.
+        ones, 40,000 at most, and those of the last date. An action of the last month is also found
+        by its whole id.
         Each list has its best 8, unless `limit` asks for up to 100.
       tags: [jobs]
       parameters:

@@ -58,20 +58,22 @@ class Description:
         return schema
 
     def operations(self):
-        """Gives each one's method and path, and the operation with its path's parameters."""
+        """Gives each one's method and whole path, and the operation with its path's parameters."""
         for path, item in self.document["paths"].items():
+            [server] = item.get("servers", self.document["servers"])
+            whole_path = server["url"].removesuffix("/") + path
+
             for method in item.keys() & {"get", "post", "put", "patch", "delete"}:
                 listed = item.get("parameters", []) + item[method].get("parameters", [])
                 parameters = [self.resolved(it) for it in listed]
-                yield method.upper(), path, item[method] | {"parameters": parameters}
+                yield method.upper(), whole_path, item[method] | {"parameters": parameters}
 
     def operation(self, method, target):
         path = target.partition("?")[0]
         fitting = [
             (pattern.count("{"), operation)
             for own_method, pattern, operation in self.operations()
-            if own_method == method
-            and re.fullmatch(PREFIX + re.sub("{.*?}", "[^/]+", pattern), path)
+            if own_method == method and re.fullmatch(re.sub("{.*?}", "[^/]+", pattern), path)
         ]
         return min(fitting, key=lambda it: it[0])[1] if fitting else None
 
@@ -90,7 +92,8 @@ class Description:
         operation = self.operation(method, target)
         what = f"the {answer.status} answer to {method} {target[:200]}"
 
-        if answer.status < 400 and not target.startswith(PREFIX):
+        # What is left outside the API is the page.
+        if answer.status < 400 and operation is None and not target.startswith(PREFIX):
             return
         if answer.status < 400 and operation is None:
             raise AssertionError(f"{what} is of no operation that is described")

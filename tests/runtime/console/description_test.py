@@ -19,13 +19,11 @@ class DescriptionTest(ConsoleCase):
         """Gives the role and the parameters of each, by its method and path."""
         lines = self.call("pwc-console --routes").stdout.splitlines()
         routes = {
-            (method, path.removeprefix(PREFIX)): (role, sorted(filter(None, names.split(","))))
+            (method, path): (role, sorted(filter(None, names.split(","))))
             for method, path, role, names in (line.split("\t") for line in lines)
         }
 
         self.assertEqual(len(routes), len(lines))
-        self.assertEqual(routes.pop(("GET", "/healthz")), ("anybody", []))
-        self.assertEqual(routes.pop(("GET", "/metrics")), ("read-only", []))
         return routes
 
     def parameter_names(self, method, operation):
@@ -89,12 +87,12 @@ class DescriptionTest(ConsoleCase):
         routes = self.routes()
         self.assertCountEqual(
             [path for (_, path), (role, _) in routes.items() if role == "anybody"],
-            ["/openapi.json", "/sign-in"],
+            ["/healthz", PREFIX + "/openapi.json", PREFIX + "/sign-in"],
         )
 
         for (method, path), (role, _) in routes.items():
             with self.subTest(f"{method} {path}"):
-                target = PREFIX + re.sub("{.*?}", "x", path)
+                target = re.sub("{.*?}", "x", path)
                 if role != "anybody":
                     self.assertEqual(self.console.send(method, target, token=None).status, 401)
 
@@ -104,7 +102,7 @@ class DescriptionTest(ConsoleCase):
     def test_each_route_refuses_an_unknown_parameter(self):
         for method, path in self.routes():
             with self.subTest(f"{method} {path}"):
-                target = PREFIX + re.sub("{.*?}", "x", path)
+                target = re.sub("{.*?}", "x", path)
                 answers = [self.console.send(method, target + "?colour=red")]
                 if method == "POST":
                     answers.append(self.console.send(method, target, {"colour": "red"}))

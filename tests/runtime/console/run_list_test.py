@@ -80,6 +80,7 @@ class RunListTest(ConsoleCase):
         for query, status, code in (
             ({"filter": "("}, 400, "bad_filter"),
             ({"id": "sh_none"}, 404, "no_such_run"),
+            ({"id": [f"sh_load_{DATE}"] * 101}, 400, "bad_parameter"),
             ({"limit": 0}, 400, "bad_parameter"),
             ({"limit": 20_001}, 400, "bad_parameter"),
             ({"cursor": "bm8gcGxhY2U"}, 400, "bad_parameter"),
@@ -123,6 +124,10 @@ class LongHistoryTest(ConsoleCase):
         self.assertEqual(first["runs"], [])
         self.assertEqual([run["id"] for run in second["runs"]], ["copy_110000"])
         self.assertIsNone(second["next"])
+
+        # No one id takes this pattern to the limit of its matcher.
+        error = console.get("/runs", 400, filter="^(?:.?){18}(?!)")["error"]
+        self.assertIn("takes too long", error["message"])
 
         # Unfinished runs are found without reading it at all.
         failures = console.get("/runs", state="failed", dates=f"2015-01-01,{DATE}")
