@@ -49,7 +49,7 @@ SqliteWriter::~SqliteWriter() {
     } else if (purpose_ == Purpose::Prune) {
       shrink_file();
     }
-  } catch (const StoreError&) {
+  } catch (const std::exception&) {
     // The command has done its work, and the next one meets whatever is wrong.
   }
 
