@@ -11,7 +11,7 @@ import { Viewport } from "./viewport";
 export interface DrawingOptions {
   /** A screen reader calls the drawing this. */
   label: string;
-  /** The wheel then zooms only with Ctrl, and one finger moves the drawing only sideways. */
+  /** The wheel then zooms only with Ctrl, and one finger moves a level drawing only sideways. */
   isInScrollingPage?: boolean;
   onChoose: (key: string) => void;
   /** A double click opens a node, and so does Enter on the selected one. */
@@ -20,6 +20,9 @@ export interface DrawingOptions {
 
 const zoomStep = 1.3;
 const panStep = 80;
+
+// In less than this width, a node and its neighbours do not fit side by side.
+const narrowWidth = 520;
 
 const arrows: Record<string, [right: number, down: number]> = {
   ArrowLeft: [-1, 0],
@@ -32,12 +35,13 @@ export class Drawing {
   private readonly edges: SVGGElement;
   private readonly nodes: SVGGElement;
   private readonly viewport: Viewport;
-  private readonly resizes = new ResizeObserver(() => this.viewport.isMoved || this.frame());
+  private readonly resizes = new ResizeObserver(() => this.onResize());
   private readonly groups = new Map<string, SVGGElement>();
 
   private picture: Picture = { subject: Symbol(), nodes: [], edges: [] };
-  private layout: Layout = layOut(this.picture);
+  private layout: Layout = layOut(this.picture, false);
   private outline = "";
+  private isNarrow = false;
 
   /** Tab stops at this node alone, and the arrow keys lead to the others. */
   private current: string | undefined;
@@ -71,8 +75,10 @@ export class Drawing {
     const isNewSelection = picture.selected !== before.selected;
 
     const outline = outlineOf(picture);
-    if (outline !== this.outline) {
-      [this.outline, this.layout] = [outline, layOut(picture)];
+    const isNarrow = this.host.clientWidth < narrowWidth;
+    if (outline !== this.outline || isNarrow !== this.isNarrow) {
+      [this.outline, this.isNarrow, this.layout] = [outline, isNarrow, layOut(picture, isNarrow)];
+      this.host.classList.toggle("upright", this.layout.isUpright);
     }
 
     this.picture = picture;
@@ -93,6 +99,17 @@ export class Drawing {
 
     this.drawEdges();
     this.drawNodes();
+  }
+
+  private onResize(): void {
+    const isNarrow = this.host.clientWidth < narrowWidth;
+
+    if (isNarrow !== this.isNarrow) {
+      this.viewport.isMoved = false;
+      this.draw(this.picture);
+    } else if (!this.viewport.isMoved) {
+      this.frame();
+    }
   }
 
   private boxOf(key: string | undefined, layout = this.layout) {
@@ -149,7 +166,7 @@ export class Drawing {
       const box = this.boxOf(node.key)!;
       const isSelected = node.key === this.picture.selected;
 
-      fillNode(group, node, box);
+      fillNode(group, node, box, this.layout.isUpright);
       setAttributes(group, {
         class: `node ${isSelected ? "selected" : ""} ${node.classes ?? ""}`,
         transform: `translate(${box.x} ${box.y})`,
@@ -190,16 +207,18 @@ export class Drawing {
     this.viewport.reveal(box);
   }
 
-  /** Left and right follow an edge if there is one, and up and down stay in the column. */
+  /** The keys along the edges follow one if they can, and the others stay in the column or row. */
   private nextTo(key: string, right: number, down: number): string | undefined {
     const here = this.boxOf(key)!;
     const linked = new Set(
       this.picture.edges.flatMap(({ from, to }) => (from === key ? to : to === key ? from : [])),
     );
 
+    const isAlong = this.layout.isUpright ? down !== 0 : right !== 0;
+
     const ahead = [...this.layout.boxes]
-      .map(([other, { x, y }]) => ({ other, x: Math.round(x - here.x), y: y - here.y }))
-      .filter(({ x, y }) => (right ? x * right > 0 : x === 0 && y * down > 0))
+      .map(([other, { x, y }]) => ({ other, x: Math.round(x - here.x), y: Math.round(y - here.y) }))
+      .filter(({ x, y }) => x * right + y * down > 0 && (isAlong || x * y === 0))
       .sort((one, two) => Math.hypot(one.x, one.y) - Math.hypot(two.x, two.y));
 
     return (ahead.find(({ other }) => linked.has(other)) ?? ahead[0])?.other;

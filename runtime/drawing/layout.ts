@@ -1,24 +1,31 @@
-// Lays a picture out from left to right.
+// Lays a picture out level, from left to right, or upright, which is that mirrored in its diagonal.
 
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
 
 import type { Picture, PictureEdge, PictureNode } from "./picture";
 
-/** A box is placed by its middle. */
-export interface Box {
-  x: number;
-  y: number;
+export interface Size {
   width: number;
   height: number;
+}
+
+/** A box is placed by its middle. */
+export interface Box extends Size {
+  x: number;
+  y: number;
 }
 
 export interface Route {
   line: string;
   arrow: string;
+  /** This puts the line and the arrow in their place. */
+  transform?: string;
   label?: Box;
 }
 
 export interface Layout {
+  /** Its edges lead down, and not to the right. */
+  isUpright: boolean;
   width: number;
   height: number;
   boxes: Map<string, Box>;
@@ -31,6 +38,7 @@ export const padding = 10;
 export const markWidth = 20;
 
 const columnGap = 60;
+const rowGap = 40;
 const arrowLength = 7;
 
 // A second line mostly names a state. With room for any, a change of state moves nothing.
@@ -122,9 +130,9 @@ function routeOf(start: Box, end: Box, edge: EdgeLabel, columns: Map<number, num
   };
 }
 
-export function layOut(picture: Picture): Layout {
+function layOutLevel(picture: Picture, sizeOf: (size: Size) => Size, gap: number): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 6, ranksep: columnGap });
+  graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 6, ranksep: gap });
 
   // dagre keeps its nodes in plain objects, and so cannot be given the users' names.
   const names = new Map(picture.nodes.map((node, index) => [node.key, `n${index}`]));
@@ -132,10 +140,10 @@ export function layOut(picture: Picture): Layout {
 
   // dagre puts what it is given last at the top.
   for (const node of picture.nodes.toReversed()) {
-    graph.setNode(nameOf(node.key), nodeSize(node));
+    graph.setNode(nameOf(node.key), { ...sizeOf(nodeSize(node)) });
   }
   for (const edge of picture.edges.filter(({ from, to }) => from !== to).reverse()) {
-    graph.setEdge(nameOf(edge.from), nameOf(edge.to), { ...edgeSize(edge), labelpos: "c" });
+    graph.setEdge(nameOf(edge.from), nameOf(edge.to), { ...sizeOf(edgeSize(edge)), labelpos: "c" });
   }
   if (picture.nodes.length > 0) {
     layout(graph);
@@ -156,9 +164,35 @@ export function layOut(picture: Picture): Layout {
       : routeOf(boxOf(from), boxOf(to), graph.edge(nameOf(from), nameOf(to)), columns);
 
   return {
+    isUpright: false,
     width: graph.graph().width ?? 0,
     height: graph.graph().height ?? 0,
     boxes,
     routes: new Map(picture.edges.map((edge) => [edgeKey(edge), route(edge)])),
   };
+}
+
+const mirrorSize = ({ width, height }: Size): Size => ({ width: height, height: width });
+const mirrorBox = (box: Box): Box => ({ x: box.y, y: box.x, ...mirrorSize(box) });
+
+function mirrorRoute({ label, ...paths }: Route): Route {
+  return { ...paths, transform: "matrix(0 1 1 0 0 0)", label: label && mirrorBox(label) };
+}
+
+function layOutUpright(picture: Picture): Layout {
+  const level = layOutLevel(picture, mirrorSize, rowGap);
+  return {
+    isUpright: true,
+    ...mirrorSize(level),
+    boxes: new Map([...level.boxes].map(([key, box]) => [key, mirrorBox(box)])),
+    routes: new Map([...level.routes].map(([key, route]) => [key, mirrorRoute(route)])),
+  };
+}
+
+/** In a narrow place, a chain is better upright, and a crowd of neighbours is better level. */
+export function layOut(picture: Picture, isNarrow: boolean): Layout {
+  const level = layOutLevel(picture, (size) => size, columnGap);
+  const upright = isNarrow ? layOutUpright(picture) : level;
+
+  return upright.width < level.width ? upright : level;
 }

@@ -27,14 +27,15 @@ function rectangleAround(x: number, y: number, width: number, height: number): A
   return { x: x - width / 2, y: y - height / 2, width, height };
 }
 
-function addHiddenCount(group: Element, count: number | undefined, x: number): void {
+function addHiddenCount(group: Element, count: number | undefined, x: number, y: number): void {
   if (count) {
-    const place = { x, y: -10, "text-anchor": x < 0 ? "end" : "start" };
+    const place = { x, y, "text-anchor": x < 0 ? "end" : "start" };
     addShape(group, "text", { class: "hidden-count", ...place }, `+${count.toLocaleString("en")}`);
   }
 }
 
-export function fillNode(group: Element, node: PictureNode, { width, height }: Box): void {
+export function fillNode(group: Element, node: PictureNode, box: Box, isUpright: boolean): void {
+  const { width, height } = box;
   const rx = node.isRound ? height / 2 : 5;
   const left = padding - width / 2;
   const x = left + (node.mark ? markWidth : 0);
@@ -60,8 +61,14 @@ export function fillNode(group: Element, node: PictureNode, { width, height }: B
     addShape(group, "text", { class: "detail", x, y: 9 }, node.detail);
   }
 
-  addHiddenCount(group, node.hiddenUpstream, -width / 2 - 6);
-  addHiddenCount(group, node.hiddenDownstream, width / 2 + 6);
+  // The counts stand beside the places where edges come and go.
+  if (isUpright) {
+    addHiddenCount(group, node.hiddenUpstream, 10, -height / 2 - 10);
+    addHiddenCount(group, node.hiddenDownstream, 10, height / 2 + 10);
+  } else {
+    addHiddenCount(group, node.hiddenUpstream, -width / 2 - 6, -10);
+    addHiddenCount(group, node.hiddenDownstream, width / 2 + 6, -10);
+  }
 }
 
 export function addEdge(parent: Element, edge: PictureEdge, route: Route, classes: string): void {
@@ -70,8 +77,9 @@ export function addEdge(parent: Element, edge: PictureEdge, route: Route, classe
     addShape(group, "title", {}, edge.title);
   }
 
-  addShape(group, "path", { class: "line", d: route.line });
-  addShape(group, "path", { class: "arrow", d: route.arrow });
+  const { line, arrow, transform = "" } = route;
+  addShape(group, "path", { class: "line", d: line, transform });
+  addShape(group, "path", { class: "arrow", d: arrow, transform });
 
   if (route.label) {
     const { x, y, width, height } = route.label;

@@ -1,15 +1,10 @@
 // Lets the user move and zoom a scene, by mouse, wheel or touch.
 
-import type { Box } from "./layout";
+import type { Box, Size } from "./layout";
 
 interface Point {
   x: number;
   y: number;
-}
-
-interface Size {
-  width: number;
-  height: number;
 }
 
 const margin = 36;

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 
 import type { Page } from "playwright-core";
 
-import { assertAccessible, assertFocused, assertText, DATE, hostile, scene } from "./harness";
+import { assertAccessible, assertFocused, assertText, DATE, hostile } from "./harness";
+import { phone, scene } from "./harness";
 
 /** The title is a node's name and its state. */
 function node(page: Page, title: string) {
@@ -49,6 +50,12 @@ scene("the graph is walked, and follows a worker without moving", async (s) => {
   s.startWorker();
   await step(3, "succeeded").waitFor();
   assert.equal(await page.locator(".scene").getAttribute("transform"), view);
+
+  // On a phone the graph is upright, and the keys turn with it.
+  await page.setViewportSize(phone);
+  await page.locator(".line[transform^=matrix]").first().waitFor({ state: "attached" });
+  await step(1, "succeeded").press("ArrowDown");
+  await assertFocused(step(2, "succeeded"));
 
   await page.getByRole("link", { name: "Show jobs" }).click();
   await node(page, "sh_s2_{date}, succeeded").click();
