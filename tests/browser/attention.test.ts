@@ -10,7 +10,7 @@ const verdict = (page: Page) => page.getByRole("status", { name: "Verdict" });
 const section = (page: Page, name: string) => page.getByRole("region", { name });
 
 scene("a failure is read and rerun from the first view, and all is then well", async (s) => {
-  s.write("output", `${"earlier\n".repeat(8)}${hostile}\n`);
+  s.write("output", `${"earlier\n".repeat(8)}${hostile}\u202e\n`);
   await buildForToday(
     s,
     [sh(hostile, [], "cat output; test -e mended"), sh("report", [hostile])],
@@ -21,7 +21,7 @@ scene("a failure is read and rerun from the first view, and all is then well", a
 
   const page = await s.open("/");
   const failure = page.getByRole("article", { name: runId(hostile) });
-  await assertText(failure.locator("pre"), hostile);
+  await assertText(failure.locator("pre"), `${hostile}\\u202e`);
   await assertText(failure, "Holds up 1 run, 1 with a deadline");
   await assertText(section(page, "Late"), `${runId(hostile)} failed: exited with status 1`);
   await assertText(page.getByRole("article").first(), yesterday);
@@ -48,6 +48,24 @@ scene("a failure is read and rerun from the first view, and all is then well", a
 
   await section(page, "Older").getByRole("button", { name: "1 failure" }).click();
   await assertText(page.getByRole("table", { name: "Older runs" }), runId(hostile, day(-20)));
+});
+
+scene("an awaited product is provided from the first view", async (s) => {
+  await buildForToday(
+    s,
+    [sh("sum", [`bill_${hostile}`]), sh("report", ["sum"])],
+    'awaited_products = ["bill_*"]\n[deadlines]\n"sh_report_*" = "1h"',
+  );
+  s.startWorker(`--follow p.plan --since ${yesterday}`);
+
+  const page = await s.open("/");
+  await section(page, "Waiting for data").getByRole("button", { name: "Provide" }).waitFor();
+  await section(page, "Late").getByRole("button", { name: "Provide" }).click();
+
+  const dialog = page.getByRole("dialog");
+  await assertText(dialog.getByRole("list", { name: "Runs" }), runId("sum"));
+  await dialog.getByRole("button", { name: /^Provide/ }).click();
+  await assertText(section(page, "Progress"), "2 of 2 runs done");
 });
 
 scene("a store that nothing serves, or with no history, is not called well", async (s) => {

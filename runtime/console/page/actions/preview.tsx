@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 
 import { ApiError, asApiError, saveFile, type Schemas } from "../app/api";
-import { Button, Command, counted, formatCount, Notice } from "../components";
+import { Button, Command, counted, describeDates, formatCount, Notice } from "../components";
 import { StateBadge, StateIcon, stateWord, Tag } from "../components";
 import { ifRunning, Message, Refusal } from "./feedback";
 import { ask, type Change, type ChangeRequest } from "./requests";
@@ -144,7 +144,7 @@ function Tally({ change }: { change: Change }) {
           {formatCount(count)} {state === "new" ? state : stateWord(state as Schemas["State"])}
         </span>
       ))}
-      <span class="nowrap">{change.dates?.replace(",", " to ")}</span>
+      <span class="nowrap">{change.dates && describeDates(change.dates)}</span>
     </p>
   );
 }

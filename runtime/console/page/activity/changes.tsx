@@ -4,7 +4,7 @@ import { useQuery } from "../app/address";
 import type { Schemas } from "../app/api";
 import { usePoll } from "../app/poll";
 import { Button, counted, Dialog, Empty, JobLink, Loaded, NameList, Pager } from "../components";
-import { RunLink, SearchField, Table, Time } from "../components";
+import { describeDates, PageButtons, RunLink, SearchField, Table, Time } from "../components";
 import { NoMatch } from "./no_match";
 
 type Change = Schemas["AuditRecord"];
@@ -36,15 +36,7 @@ function SubjectsDialog({ change, dates, onClose, ...props }: SubjectsProps) {
   const footer = (
     <>
       <span class="muted">{poll.data && `${counted(poll.data.count, "name")} in all`}</span>
-      <Button disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
-        Previous page
-      </Button>
-      <Button
-        disabled={!next}
-        onClick={() => next && !poll.isLoading && setCursors([...cursors, next])}
-      >
-        Next page
-      </Button>
+      <PageButtons cursors={cursors} next={next} isLoading={poll.isLoading} onChange={setCursors} />
     </>
   );
 
@@ -88,7 +80,7 @@ function Subjects({ change, onOpen }: { change: Change; onOpen: () => void }) {
     <>
       {run_count > maxNamed && (
         <div>
-          <strong>{counted(run_count, "run")}</strong> of {dates?.replace(",", " to ")}
+          <strong>{counted(run_count, "run")}</strong> of {dates && describeDates(dates)}
         </div>
       )}
       <NameList names={(run_count > 0 ? ids : names).slice(0, maxNamed)} count={count}>

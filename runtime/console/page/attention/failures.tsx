@@ -5,7 +5,7 @@ import { address, runAddress, useQuery } from "../app/address";
 import type { Schemas } from "../app/api";
 import { usePoll } from "../app/poll";
 import { Button, counted, formatCount, Loaded, LogExcerpt, NameList, Pager } from "../components";
-import { Prose, RunLink, Section, StateBadge, Table, Time } from "../components";
+import { describeDates, Prose, RunLink, Section, StateBadge, Table, Time } from "../components";
 import { inGrid, More } from "./more";
 import { actionsColumn, keyOf, noteColumn, runColumn } from "./runs";
 
@@ -105,7 +105,7 @@ export function Failures({ attention: { failures, dates } }: { attention: Attent
           <SelectionActions
             selection={{ dates: range, states: failedStates }}
             counts={{ failed: failures.count }}
-            label={`All failures of ${range.replace(",", " to ")}`}
+            label={`All failures of ${describeDates(range)}`}
             compact
           />
         </div>
@@ -134,7 +134,7 @@ function OlderList({ dates, states }: { dates: string; states: Schemas["State"][
           <div class="attention-selection">
             <SelectionActions
               selection={{ dates, states }}
-              label={`All of these, of ${dates.replace(",", " to ")}`}
+              label={`All of these, of ${describeDates(dates)}`}
               compact
             />
           </div>

@@ -1,4 +1,4 @@
-import { JobActions, RunActions } from "../actions";
+import { JobActions, ProvideButton, RunActions } from "../actions";
 import { address } from "../app/address";
 import type { Schemas } from "../app/api";
 import { type Column, Duration, JobLink, NameList, RunLink, Section } from "../components";
@@ -32,6 +32,24 @@ export const actionsColumn: Column<Run> = {
   cell: (run) => <RunActions run={run} compact />,
 };
 
+/** The store records the product that a run waits for only in the words of its note. */
+function awaitedProductIn(note: string | null | undefined): string | undefined {
+  return /^waits for `(.+)`, which has not been provided/s.exec(note ?? "")?.[1];
+}
+
+/** Gives a column of buttons if any of the rows waits for an awaited product. */
+function provideColumns<Row>(
+  rows: Row[],
+  noteOf: (row: Row) => string | null | undefined,
+): Column<Row>[] {
+  function cell(row: Row) {
+    const product = awaitedProductIn(noteOf(row));
+    return product && <ProvideButton product={product} compact />;
+  }
+
+  return rows.some(cell) ? [{ title: "Actions", hideTitle: true, nowrap: true, cell }] : [];
+}
+
 export function LateRuns({ late }: Pick<Attention, "late">) {
   if (late.count === 0) {
     return null;
@@ -57,6 +75,7 @@ export function LateRuns({ late }: Pick<Attention, "late">) {
             grow: true,
             cell: ({ run, cause }) => cause && <Reason reason={cause} of={run.id} />,
           },
+          ...provideColumns(late.first, ({ cause }) => cause?.text),
         ]}
       />
       <More list={late} all={inGrid({ late: true })} />
@@ -109,6 +128,7 @@ export function WaitingRuns({ waiting }: Pick<Attention, "waiting">) {
           runColumn,
           noteColumn,
           ...(waiting.first.some((run) => run.retry_at) ? [retryColumn] : []),
+          ...provideColumns(waiting.first, (run) => run.note),
         ]}
       />
       <More list={waiting} all={inGrid({ state: "waiting" })} />

@@ -2,7 +2,7 @@
 
 import { address } from "../app/address";
 import type { Schemas } from "../app/api";
-import { counted, Notice, Prose, Time } from "../components";
+import { counted, NameList, Notice, Prose, Time } from "../components";
 
 type Attention = Schemas["Attention"];
 type Project = Attention["projects"][number];
@@ -17,18 +17,19 @@ export function unservedProjects({ projects }: Attention): Project[] {
   return unserved.filter(({ waiting }) => waiting > 0 || unserved.length === projects.length);
 }
 
-const maxNamed = 3;
-
-function firstFew(names: string[]): string {
-  const others = names.length - maxNamed;
-  return names.slice(0, maxNamed).join(", ") + (others > 0 ? ` and ${others} more` : "");
+function FirstFew({ names }: { names: string[] }) {
+  return (
+    <NameList names={names.slice(0, 3)} count={names.length}>
+      {(name) => name}
+    </NameList>
+  );
 }
 
 function DeadWorkers({ workers: { dead, alive } }: Pick<Attention, "workers">) {
   return (
     <Notice tone="bad">
       <strong>{counted(dead.length, "worker has", "workers have")} died:</strong>{" "}
-      {firstFew(dead.map(({ host, name }) => `${host} #${name}`))}.{" "}
+      <FirstFew names={dead.map(({ host, name }) => `${host} #${name}`)} />.{" "}
       {alive === 0 ? "None is" : counted(alive, "is", "are")} left. Start{" "}
       <code>pwc-run worker</code> there again. <a href="/workers">See the workers</a>
     </Notice>
@@ -51,7 +52,7 @@ function Unserved({ projects }: { projects: Project[] }) {
   return (
     <Notice tone="warn">
       <strong>No tick or worker serves the {projects.length > 1 ? "projects" : "project"}</strong>{" "}
-      {firstFew(projects.map(({ project }) => project))}
+      <FirstFew names={projects.map(({ project }) => project)} />
       {waiting > 0 &&
         `, which ${projects.length > 1 ? "have" : "has"} ${counted(waiting, "waiting run")}`}
       . Nothing starts, not even a rerun, until you start <code>pwc-run worker</code> or{" "}

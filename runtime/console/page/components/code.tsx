@@ -1,6 +1,7 @@
 import "./code.css";
 
 import { CopyButton } from "./button";
+import { withControlsShown } from "./words";
 
 export function Command({ text }: { text: string }) {
   return (
@@ -12,5 +13,5 @@ export function Command({ text }: { text: string }) {
 }
 
 export function LogExcerpt({ lines }: { lines: readonly string[] }) {
-  return <pre class="log-excerpt">{lines.join("\n")}</pre>;
+  return <pre class="log-excerpt">{withControlsShown(lines.join("\n"))}</pre>;
 }

@@ -43,6 +43,10 @@ export function StateBadge({ state, late }: { state: ShownState; late?: boolean 
   );
 }
 
+export function AttemptBadge({ state }: { state: ShownState | "cutoff" }) {
+  return state === "cutoff" ? <Tag tone="warn">cut off</Tag> : <StateBadge state={state} />;
+}
+
 export function Tag({ tone = "plain", children }: { tone?: Tone; children: ComponentChildren }) {
   return <span class={`tag tone-${tone}`}>{children}</span>;
 }

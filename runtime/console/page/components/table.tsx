@@ -86,3 +86,29 @@ export function Pager({ next, name = "cursor" }: { next?: string | null; name?: 
     </div>
   );
 }
+
+interface PageButtonsProps {
+  /** These have led to the present page, whose own is the last. */
+  cursors: readonly string[];
+  next: string | null | undefined;
+  isLoading: boolean;
+  onChange: (cursors: string[]) => void;
+}
+
+/** These turn the pages of a list that has no address of its own. */
+export function PageButtons({ cursors, next, isLoading, onChange }: PageButtonsProps) {
+  if (cursors.length === 0 && !next) {
+    return null;
+  }
+
+  return (
+    <div class="row">
+      <Button small disabled={cursors.length === 0} onClick={() => onChange(cursors.slice(0, -1))}>
+        Previous page
+      </Button>
+      <Button small disabled={!next} busy={isLoading} onClick={() => onChange([...cursors, next!])}>
+        Next page
+      </Button>
+    </div>
+  );
+}

@@ -18,7 +18,7 @@ function DepthChoice({ name, label }: { name: "up" | "down"; label: string }) {
 
   return (
     <div class="row">
-      <span class="muted small" aria-hidden="true">
+      <span class="graph-side muted small" aria-hidden="true">
         {label}
       </span>
       <Choice
@@ -116,8 +116,8 @@ function Explorer({ graph, chosenDate }: { graph: Graph; chosenDate: string | un
           />
           <p class="graph-hint muted small">
             {graph.is_full && <strong>Not all of it fits. </strong>}
-            Runs are of {graph.date} unless they say otherwise. Double-click a node to centre on it.
-            +3 counts neighbours that are not drawn.
+            Runs are of {graph.date} unless they say otherwise. Drag to move, and double-click a
+            node to centre on it. +3 counts neighbours that are not drawn.
           </p>
         </div>
         <section class="card stack graph-panel" aria-label="The selected node">

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 
 import { usePoll } from "../app/poll";
-import { Button, Loaded, SearchField, StateBadge } from "../components";
+import { Loaded, PageButtons, SearchField, StateBadge } from "../components";
 import { centreAddress, centreOn } from "./centre";
 import { describeProducts, type GraphNode, type Side } from "./graph_picture";
 import { describeCount, LookBadge, lookOf, type Standing, totalOf } from "./standings";
@@ -49,6 +49,7 @@ export function NeighbourList({ node, side, chosenDate }: Props) {
             <div class="graph-filters">
               <SearchField
                 label="Filter by name"
+                placeholder="Name"
                 value={filter.search ?? ""}
                 onChange={(search) => narrow({ search })}
               />
@@ -91,25 +92,12 @@ export function NeighbourList({ node, side, chosenDate }: Props) {
             ))}
           </ul>
 
-          {(next ?? cursors.length > 0) && (
-            <div class="row">
-              <Button
-                small
-                disabled={cursors.length === 0}
-                onClick={() => setCursors(cursors.slice(0, -1))}
-              >
-                Previous page
-              </Button>
-              <Button
-                small
-                disabled={!next}
-                busy={poll.isLoading}
-                onClick={() => setCursors([...cursors, next!])}
-              >
-                Next page
-              </Button>
-            </div>
-          )}
+          <PageButtons
+            cursors={cursors}
+            next={next}
+            isLoading={poll.isLoading}
+            onChange={setCursors}
+          />
         </>
       )}
     </Loaded>

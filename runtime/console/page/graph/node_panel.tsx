@@ -155,8 +155,8 @@ export function NodePanel({ graph, selected, chosenDate }: Props) {
     <>
       <h2>{selected.replace(/^product:/, "")}</h2>
       <p class="muted">
-        All on its left make this product, and all on its right need it. Choose one of them to list
-        any that are not drawn.
+        The arrows come from all that make this product, and go to all that need it. Choose one of
+        them to list any that are not drawn.
       </p>
     </>
   );

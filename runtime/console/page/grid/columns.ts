@@ -58,15 +58,7 @@ export function sumOver(columns: readonly Column[], jobs: Iterable<number>): Cou
   return columns.reduce<Counts>((sum, column) => column.sumOf(jobs, sum), {});
 }
 
-const millisecondsPerDay = 86_400_000;
-
 // A date has no zone, so it is handled as its midnight in UTC.
 export function midnightOf(date: string): Date {
   return new Date(`${date}T00:00:00Z`);
-}
-
-export function addDays(date: string, days: number): string {
-  return new Date(midnightOf(date).getTime() + days * millisecondsPerDay)
-    .toISOString()
-    .slice(0, 10);
 }

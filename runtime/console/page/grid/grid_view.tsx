@@ -116,7 +116,7 @@ function Grid(props: GridProps) {
 
   if (jobs.names.length === 0) {
     return (
-      <Empty title="The store has no jobs yet">
+      <Empty title="The store has no jobs yet.">
         They appear here once <code>pwc-run tick</code> or <code>pwc-run register</code> has read a
         plan.
       </Empty>
@@ -133,7 +133,7 @@ function Grid(props: GridProps) {
       {cells.cells.every((cell) => totalOf(cell) === 0) && <NoRunsNotice cells={cells} />}
 
       {sheet.jobs.length === 0 ? (
-        <Empty title="No job fits these filters">
+        <Empty title="No job fits these filters.">
           Try other dates, or{" "}
           <Button small onClick={() => setQuery(noFilters)}>
             Show all jobs

@@ -1,6 +1,6 @@
 // All that decides what the grid shows is in its address.
 
-import { addDays, midnightOf } from "./columns";
+import { midnightOf } from "./columns";
 import { statesByWorry, type State } from "./counts";
 
 export interface Filters {
@@ -45,7 +45,10 @@ export const noExceptions = { open: undefined, closed: undefined };
 // Like any other setting, a date that makes no sense is passed over.
 function dateIn(query: URLSearchParams, name: string): string | undefined {
   const text = query.get(name) ?? "";
-  return !isNaN(midnightOf(text).getTime()) && addDays(text, 0) === text ? text : undefined;
+  const midnight = midnightOf(text);
+  return !isNaN(midnight.getTime()) && midnight.toISOString().slice(0, 10) === text
+    ? text
+    : undefined;
 }
 
 export function settingsOf(query: URLSearchParams): Settings {

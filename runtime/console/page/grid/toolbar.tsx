@@ -1,8 +1,6 @@
 import type { Schemas } from "../app/api";
 import { useQuery, type Query } from "../app/address";
-import { useShortcut } from "../app/shortcuts";
-import { Button, Choice, formatCount, SearchField, StateBadge } from "../components";
-import { addDays } from "./columns";
+import { Button, Choice, DateStepper, formatCount, SearchField, StateBadge } from "../components";
 import { statesByWorry, type Counts, type State } from "./counts";
 import { dayChoices, noExceptions, noFilters, type Filters, type Settings } from "./settings";
 
@@ -12,30 +10,16 @@ export function DateControls(props: { settings: Settings; cells: Schemas["GridCe
 
   // A second press may come before the answer to the first.
   const last = until || (props.cells.columns.at(-1)?.date ?? "");
-  const showUntil = (date: string | undefined) => setQuery({ until: date, date: undefined });
-  const showEarlier = () => showUntil(addDays(last, -days));
-  const showLater = () => showUntil(addDays(last, days));
-
-  useShortcut("[", "Show earlier dates", showEarlier);
-  useShortcut("]", "Show later dates", showLater);
 
   return (
-    <div class="grid-dates" role="group" aria-label="Dates">
-      <Button icon="left" aria-label="Earlier dates" onClick={showEarlier} />
-      <input
-        type="date"
-        aria-label="Last date"
+    <div class="grid-dates">
+      <DateStepper
+        label="Last date"
         value={last}
-        onChange={({ currentTarget: { value } }) => {
-          if (value !== "") {
-            showUntil(value);
-          }
-        }}
+        days={days}
+        isLatest={until === ""}
+        onChange={(date) => setQuery({ until: date, date: undefined })}
       />
-      <Button icon="right" aria-label="Later dates" onClick={showLater} />
-      <Button disabled={until === ""} onClick={() => showUntil(undefined)}>
-        Latest
-      </Button>
       <Choice
         label="Days"
         value={days}
@@ -54,7 +38,7 @@ export function JobControls(props: { settings: Settings; projects: string[]; are
     <>
       <SearchField
         label="Search jobs and folders"
-        placeholder="Search"
+        placeholder="Filter jobs"
         value={filters.search}
         onChange={(search) => setQuery({ search, ...noExceptions })}
       />

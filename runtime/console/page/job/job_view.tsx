@@ -3,6 +3,7 @@ import { address, useQuery } from "../app/address";
 import type { Schemas } from "../app/api";
 import { usePoll } from "../app/poll";
 import {
+  AttemptBadge,
   Choice,
   Duration,
   Empty,
@@ -65,7 +66,7 @@ function Durations({ job }: { job: Job }) {
   return (
     <Section title="Runs" count={job.runs.length} hint={hint} actions={choices}>
       {job.runs.length === 0 ? (
-        <Empty title="It has no runs">
+        <Empty title="It has no runs.">
           They appear once a tick or a backfill has registered them.
         </Empty>
       ) : (
@@ -157,30 +158,25 @@ function Outcome({ event }: { event: Schemas["JobEvent"] }) {
 
   return (
     <span>
-      {event.state === "cutoff" ? (
-        <Tag tone="warn">cut off</Tag>
-      ) : (
-        <StateBadge state={event.state} />
-      )}{" "}
-      <span class="muted">attempt {event.attempt}</span>
+      <AttemptBadge state={event.state} /> <span class="muted">attempt {event.attempt}</span>
     </span>
   );
 }
 
 function History({ job }: { job: Job }) {
-  const rows = job.events.map((event, place) => ({ ...event, place })).reverse();
+  const rows = job.events.toReversed();
 
   return (
     <Section title="Attempts and changes" count={rows.length} flush>
       {rows.length === 0 ? (
-        <Empty title="Nothing has happened to these runs">
+        <Empty title="Nothing has happened to these runs.">
           Open one in the chart to see what it waits for.
         </Empty>
       ) : (
         <Table
           label="Attempts and changes"
           rows={rows}
-          rowKey={(row) => String(row.place)}
+          rowKey={(_, index) => rows.length - index}
           columns={[
             {
               title: "When",
@@ -201,7 +197,6 @@ function History({ job }: { job: Job }) {
             {
               title: "Note",
               grow: true,
-              hideTitle: !rows.some((row) => row.note),
               cell: (row) => row.note && <Prose text={row.note} zone={job.zone} />,
             },
           ]}

@@ -1,15 +1,6 @@
 import type { Schemas } from "../app/api";
-import { Button, Duration, Prose, Section, StateBadge, Table, Tag, Time } from "../components";
+import { AttemptBadge, Button, Duration, Prose, Section, Table, Time } from "../components";
 import { showLog } from "./log_section";
-
-type Event = Schemas["JobEvent"];
-
-function Outcome({ event: { state, user } }: { event: Event }) {
-  if (state === null) {
-    return <>by {user}</>;
-  }
-  return state === "cutoff" ? <Tag tone="warn">cut off</Tag> : <StateBadge state={state} />;
-}
 
 /** Attempts, and between them what operators did. The latest comes first. */
 export function History({ details }: { details: Schemas["RunDetails"] }) {
@@ -36,7 +27,11 @@ export function History({ details }: { details: Schemas["RunDetails"] }) {
             nowrap: true,
             cell: (event) => (event.attempt ? `Attempt ${event.attempt}` : event.event),
           },
-          { title: "Outcome", nowrap: true, cell: (event) => <Outcome event={event} /> },
+          {
+            title: "Outcome",
+            nowrap: true,
+            cell: ({ state, user }) => (state ? <AttemptBadge state={state} /> : `by ${user}`),
+          },
           {
             title: "When",
             nowrap: true,

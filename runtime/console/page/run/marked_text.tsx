@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 
-import { literalPattern, withControlsShown } from "./text";
+import { withControlsShown } from "../components";
+import { literalPattern } from "./text";
 
 interface Props {
   text: string;

@@ -19,7 +19,7 @@ import {
   Time,
 } from "../components";
 import { BackfillOfRun } from "./backfill_of_run";
-import { literalPattern, withControlsShown } from "./text";
+import { literalPattern } from "./text";
 
 type Line = Schemas["WaitLine"];
 
@@ -103,9 +103,7 @@ function Root({ root, isOwn, zone }: { root: Schemas["WaitRoot"]; isOwn: boolean
           <Remedy line={line} zone={zone} />
         </div>
       ))}
-      {output && (
-        <LogExcerpt lines={withControlsShown(output).split("\n").slice(-shownOutputLines)} />
-      )}
+      {output && <LogExcerpt lines={output.split("\n").slice(-shownOutputLines)} />}
       {output && root.output_is_from_store && (
         <p class="muted small">These lines are from the log's tail in the store.</p>
       )}

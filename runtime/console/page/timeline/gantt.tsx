@@ -192,7 +192,7 @@ export function Legend() {
     ["timeline-expected", "forecast"],
     ["timeline-wait", "ready, but waiting"],
     ["timeline-deadline", "deadline"],
-    ["timeline-missed", "missed"],
+    ["timeline-missed", "missed, or will be"],
     ["timeline-now", "now"],
   ] as const;
 

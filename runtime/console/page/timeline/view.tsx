@@ -5,8 +5,16 @@ import { useQuery } from "../app/address";
 import type { Schemas } from "../app/api";
 import { useClock } from "../app/clock";
 import { usePoll } from "../app/poll";
-import { useShortcut } from "../app/shortcuts";
-import { Button, counted, Empty, formatCount, Loaded, Notice, Page } from "../components";
+import {
+  Button,
+  counted,
+  DateStepper,
+  Empty,
+  formatCount,
+  Loaded,
+  Notice,
+  Page,
+} from "../components";
 import { Section, Time } from "../components";
 import type { Span } from "./axis";
 import { DeadlineCounts, ForecastNotes } from "./facts";
@@ -119,14 +127,6 @@ export function TimelineView() {
     setQuery({ date: next, run: null, from: null, to: null, cursor: null }, { push: true });
   }
 
-  function step(days: number) {
-    const time = Date.parse(date) + days * 86_400_000;
-    goTo(Number.isNaN(time) ? null : new Date(time).toISOString().slice(0, 10));
-  }
-
-  useShortcut("[", "Go to the date before", () => step(-1));
-  useShortcut("]", "Go to the next date", () => step(1));
-
   const controls = (
     <>
       {poll.isLoading && poll.data && <span class="spinner" role="status" aria-label="Loading" />}
@@ -138,7 +138,7 @@ export function TimelineView() {
             min={1}
             max={100_000}
             aria-label="What if there were so many slots"
-            placeholder={slots ? "" : String(poll.data?.basis?.slots ?? "")}
+            placeholder={slots ? "" : String(poll.data?.basis?.slots || "")}
             defaultValue={slots ?? ""}
             key={slots}
             onChange={(event) => setQuery({ slots: event.currentTarget.value })}
@@ -146,19 +146,7 @@ export function TimelineView() {
           slots
         </label>
       )}
-      <div class="row">
-        <Button icon="left" aria-label="The date before" onClick={() => step(-1)} />
-        <input
-          type="date"
-          aria-label="Date"
-          value={date}
-          onChange={(event) => goTo(event.currentTarget.value)}
-        />
-        <Button icon="right" aria-label="The next date" onClick={() => step(1)} />
-        <Button disabled={!asked} onClick={() => goTo(null)}>
-          Latest
-        </Button>
-      </div>
+      <DateStepper label="Date" value={date} days={1} isLatest={!asked} onChange={goTo} />
     </>
   );
 

@@ -59,7 +59,8 @@ function Running({ runs, showsHost }: { runs: Runs; showsHost?: boolean }) {
         <>
           <RunLink id={id} />{" "}
           <span class="muted small">
-            for <Duration from={started} />
+            for&nbsp;
+            <Duration from={started} />
             {showsHost && host && ` on ${host}`}
           </span>
         </>
@@ -148,7 +149,7 @@ function WorkerList({ workers }: Pick<Schemas["Workers"], "workers">) {
     >
       {workers.length === 0 ? (
         <Empty title="No worker is at work on this store.">
-          <p>Ticks need none. To start one, give this the console's store:</p>
+          <p>Ticks run jobs without one. To start one, run this on the console's store:</p>
           <Command text="pwc-run worker --follow PLAN" />
         </Empty>
       ) : (
