@@ -47,6 +47,7 @@ std::vector<ProjectMetrics> project_metrics(store::Store& store,
   }
 
   std::vector<ProjectMetrics> list;
+  list.reserve(projects.size());
   for (auto& [id, project] : projects) {
     list.push_back(std::move(project));
   }
