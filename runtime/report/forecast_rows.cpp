@@ -38,7 +38,7 @@ Json forecast_row(const forecast::Forecast& forecast, forecast::RunIndex index) 
   const char* wait = wait_kind_names.at(static_cast<std::size_t>(run.wait.kind));
 
   return Json::object_t{{"id", run.id},
-                        {"state", run.state ? Json(store::name_of(*run.state)) : Json()},
+                        {"state", json_state(run.state)},
                         {"job", run.job},
                         {"date", time::format_date(run.date)},
                         {"expected_start", json_time(run.start)},

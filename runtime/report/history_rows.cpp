@@ -43,7 +43,7 @@ Json event_row(const operations::HistoryEvent& event, const std::string& job) {
 
 Json next_run_row(const operations::NextRun& run, const std::string& job) {
   return Json::object_t{{"id", run.id},
-                        {"state", run.state ? Json(store::name_of(*run.state)) : Json()},
+                        {"state", json_state(run.state)},
                         {"job", job},
                         {"date", time::format_date(run.date)},
                         {"nominal_time", json_time(run.nominal_time)},

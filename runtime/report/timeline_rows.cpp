@@ -17,7 +17,7 @@ Json row_with_remark(const operations::Timeline& timeline, const operations::Tim
   return Json::object_t{
       {"id", run.id},
       {"date", time::format_date(run.date)},
-      {"state", run.state ? Json(store::name_of(*run.state)) : Json()},
+      {"state", json_state(run.state)},
       {"start", json_time(run.start)},
       {"start_ms", run.start ? Json(run.start->time_since_epoch().count()) : Json()},
       {"finish", json_time(run.finish)},

@@ -143,7 +143,7 @@ Json dependency_json(const operations::Dependency& dependency) {
 
   if (const auto* run = std::get_if<operations::Dependency::Run>(&dependency.source)) {
     row["producer"] = run->id;
-    row["state"] = run->state ? Json(store::name_of(*run->state)) : Json();
+    row["state"] = report::json_state(run->state);
   } else if (const auto* exempt = std::get_if<operations::ExemptRun>(&dependency.source)) {
     row["producer"] = exempt->id;
   }

@@ -71,7 +71,7 @@ http::Response get_run_details(const Call& call) {
 Json wait_run_json(const operations::Producer& run) {
   return {{"id", run.id},
           {"date", time::format_date(run.date)},
-          {"state", run.state ? Json(store::name_of(*run.state)) : Json()}};
+          {"state", report::json_state(run.state)}};
 }
 
 // This gives a fact's kind, and what a client can link to or act on.

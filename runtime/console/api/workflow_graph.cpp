@@ -13,7 +13,7 @@ Json workflow_node_json(const WorkflowGraph::Node& node) {
           {"kind", node.kind},
           {"type", report::json_text(node.type)},
           {"calls_workflow", node.calls_workflow},
-          {"state", node.state ? Json(store::name_of(*node.state)) : Json()},
+          {"state", report::json_state(node.state)},
           {"is_bypassed", node.is_bypassed},
           {"obstacle", report::json_text(node.obstacle)},
           {"step", node.step ? report::step_row(*node.step) : Json()}};
