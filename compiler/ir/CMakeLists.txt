@@ -9,6 +9,7 @@ pwc_library(pwc_ir
     masked_text.cpp
     nodes.cpp
     program.cpp
+    symbols.cpp
     text.cpp
     texts.cpp
     wording.cpp

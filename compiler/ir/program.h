@@ -20,6 +20,8 @@
 
 namespace pwc::ir {
 
+class Symbols;
+
 // A coordinator's need or product is an instance of a dataset, which is its origin.
 struct DatasetOrigin {
   std::string name;
@@ -73,6 +75,13 @@ struct Attachment {
   std::shared_ptr<const std::string> bytes;
 };
 
+// A linked program shares the symbols of each unit. The unit's jobs are those from `first_job` up
+// to the next entry's.
+struct LinkedSymbols {
+  std::shared_ptr<const Symbols> symbols;
+  std::size_t first_job = 0;
+};
+
 class Program {
  public:
   // `settings` is a plan without jobs: the zone, dates, lag, mounts and external products.
@@ -101,6 +110,13 @@ class Program {
   // The sources are empty unless the compilation was asked to keep them.
   OozieSources& oozie_sources() { return oozie_sources_; }
 
+  // This is called before the unit's jobs are added.
+  void add_symbols(std::shared_ptr<const Symbols> symbols) {
+    symbols_.push_back({std::move(symbols), plan_.jobs.size()});
+  }
+
+  const std::vector<LinkedSymbols>& symbols() const { return symbols_; }
+
   // The plan records that jobs hold this path because of PBC's `$home`.
   void set_home(const std::string& home) { plan_.home = home; }
 
@@ -127,6 +143,7 @@ class Program {
   std::multimap<std::size_t, plan::ScheduleId> schedules_by_hash_;
   std::vector<Attachment> attachments_;
   OozieSources oozie_sources_;
+  std::vector<LinkedSymbols> symbols_;
   bool is_complete_ = true;
 };
 

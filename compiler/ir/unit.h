@@ -57,6 +57,9 @@ struct Unit {
   diagnostics::Diagnostics findings;
   Secrets secrets;
 
+  // This is null unless the environment asks for symbols.
+  std::shared_ptr<Symbols> symbols;
+
   // A unit keeps the texts that it loaded, and all that it asked of the file system.
   std::vector<std::shared_ptr<const source::File>> files;
   source::ReadRecord reads;
