@@ -23,7 +23,7 @@ inline constexpr Rule missing_file{"missing-file", Severity::Error,
 
 inline constexpr Rule missing_script{
     "missing-script", Severity::Warning,
-    "An action names a script that is not among those beside its workflow."};
+    "An action names a script that is not beside its workflow, or that it does not bring."};
 
 inline constexpr Rule remote_application{
     "remote-application", Severity::Note,
@@ -77,6 +77,9 @@ inline constexpr Rule no_break_space{
     "no-break-space", Severity::Warning,
     "A property has a character that looks like a space but is part of its key or value."};
 
+inline constexpr Rule comment_in_value{"comment-in-value", Severity::Warning,
+                                       "A comment after a property's value is part of that value."};
+
 // Time.
 
 inline constexpr Rule invalid_frequency{
@@ -99,6 +102,10 @@ inline constexpr Rule timezone_abbreviation{
 inline constexpr Rule cron_ignores_timezone{
     "cron-ignores-timezone", Severity::Warning,
     "A cron frequency is not read in the coordinator's `timezone`."};
+
+inline constexpr Rule cron_weekday{
+    "cron-weekday", Severity::Warning,
+    "A cron's weekdays are not those that Unix would take them for."};
 
 inline constexpr Rule day_in_minutes{
     "day-in-minutes", Severity::Warning,
@@ -159,6 +166,20 @@ inline constexpr Rule unreachable_node{"unreachable-node", Severity::Warning,
 
 inline constexpr Rule unrunnable_node{"unrunnable-node", Severity::Note,
                                       "A workflow has a node that pwc-run cannot run."};
+
+// These are about how Oozie starts an action's program.
+
+inline constexpr Rule refused_action{
+    "refused-action", Severity::Error,
+    "Oozie fails an action before its program starts, because of how it is written.", Kind::Lint};
+
+inline constexpr Rule shell_syntax{
+    "shell-syntax", Severity::Warning,
+    "An action's text is written for a shell, but Oozie splits it or passes it on otherwise."};
+
+inline constexpr Rule windows_script{
+    "windows-script", Severity::Warning,
+    "A script cannot run, because it has CRLF line ends or a byte-order mark."};
 
 // These are about where the files are deployed.
 
