@@ -29,6 +29,7 @@ constexpr std::array declared_rules{
 
     // project/rules.h
     &rules::bad_setting,
+    &rules::bad_baseline,
     &rules::bad_ignore,
     &rules::unused_ignore,
 

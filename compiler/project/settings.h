@@ -68,6 +68,15 @@ struct RunPattern {
   std::string key;
 };
 
+// A rule that is off has no severity.
+using Levels = std::map<const diagnostics::Rule*, std::optional<diagnostics::Severity>>;
+
+// These levels hold for the files that a pattern like those of `exclude` matches.
+struct PathLevels {
+  std::string pattern;
+  Levels levels;
+};
+
 // Every path here is absolute and normal, but for the mounts: like the paths in commands, those are
 // for the runtime to resolve.
 struct Settings {
@@ -118,8 +127,16 @@ struct Settings {
   // These files declare PBC job types for every file of the project.
   std::vector<std::filesystem::path> job_types;
 
-  // `[lint]` gives a rule its severity. A rule that is off has none.
-  std::map<const diagnostics::Rule*, std::optional<diagnostics::Severity>> levels;
+  // These come from `[lint]` and `[lint.paths]`. Where several patterns match, the last one counts.
+  Levels levels;
+  std::vector<PathLevels> path_levels;
+
+  // The file of known findings need not exist. The path is empty unless it is set.
+  std::filesystem::path baseline;
+  source::Location baseline_place;
+
+  // A check does not ask for the properties whose names match these patterns.
+  std::vector<std::string> given_at_submission;
 };
 
 }  // namespace pwc::project

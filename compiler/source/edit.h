@@ -21,9 +21,10 @@ struct Edit {
   auto operator<=>(const Edit&) const = default;
 };
 
-// The edits of one file are applied to its bytes as they are saved. A byte-order mark and all line
-// ends stay, and a new line ends as the first one does. An edit that is given twice is made once.
-// There is no result if edits overlap, or the file no longer has an edit's original.
+// The edits of one file are applied to its bytes as they are saved. A byte-order mark, all line
+// ends and bytes that are not UTF-8 stay, and a new line ends as the first one does. An edit that
+// is given twice is made once. There is no result if edits overlap, if one takes in a byte that is
+// not UTF-8, or if the file no longer has an edit's original.
 std::optional<std::string> apply_edits(std::string_view saved, std::vector<Edit> edits);
 
 }  // namespace pwc::source
