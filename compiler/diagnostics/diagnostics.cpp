@@ -8,8 +8,22 @@
 
 #include "compiler/diagnostics/rules.h"
 #include "compiler/source/files.h"
+#include "runtime/support/text.h"
 
 namespace pwc::diagnostics {
+namespace {
+
+std::string title_of(const source::Edit& edit) {
+  if (edit.original.empty()) {
+    return fmt::format("insert `{}`", support::trimmed(edit.replacement));
+  }
+  if (edit.replacement.empty()) {
+    return fmt::format("remove `{}`", support::trimmed(edit.original));
+  }
+  return fmt::format("replace `{}` with `{}`", edit.original, edit.replacement);
+}
+
+}  // namespace
 
 Diagnostic& Diagnostic::label(std::string text) {
   caret_label = std::move(text);
@@ -35,14 +49,19 @@ Diagnostic& Diagnostic::fix(std::string original, std::string replacement, Safet
 }
 
 Diagnostic& Diagnostic::fix(source::Edit edit, Safety safety) {
-  std::string title = fmt::format("replace `{}` with `{}`", edit.original, edit.replacement);
+  std::string title = title_of(edit);
   fixes.push_back({std::move(title), {std::move(edit)}, safety});
   return *this;
 }
 
-Diagnostic& Diagnostic::suggest(std::string written, std::string meant) {
+Diagnostic& Diagnostic::suggest(std::string written, std::string meant, Safety safety) {
   help(fmt::format("did you mean `{}`?", meant));
-  return needs_no_escapes(meant) ? fix(std::move(written), std::move(meant)) : *this;
+  return needs_no_escapes(meant) ? fix(std::move(written), std::move(meant), safety) : *this;
+}
+
+Diagnostic& Diagnostic::setting(SettingFix line) {
+  settings.push_back(std::move(line));
+  return *this;
 }
 
 Diagnostic& Diagnostics::report(const Rule& rule, source::Location location, std::string message) {

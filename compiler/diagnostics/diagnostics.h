@@ -39,6 +39,12 @@ struct Diagnostic {
   // Each of these would do by itself.
   std::vector<Fix> fixes;
 
+  // These are the settings that the help names.
+  std::vector<SettingFix> settings;
+
+  // If this is not empty, it tells the finding from all others, wherever its line moves.
+  std::string fingerprint;
+
   Diagnostic& label(std::string text);
   Diagnostic& note(source::Location place, std::string text);
   Diagnostic& note(std::string text);
@@ -49,7 +55,9 @@ struct Diagnostic {
   Diagnostic& fix(source::Edit edit, Safety safety = Safety::Unsafe);
 
   // This adds the help "did you mean", and the fix that puts the one name for the other.
-  Diagnostic& suggest(std::string written, std::string meant);
+  Diagnostic& suggest(std::string written, std::string meant, Safety safety = Safety::Unsafe);
+
+  Diagnostic& setting(SettingFix line);
 };
 
 class Diagnostics {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "compiler/source/edit.h"
@@ -25,6 +26,23 @@ struct Fix {
   std::string title;
   std::vector<source::Edit> edits;
   Safety safety = Safety::Unsafe;
+};
+
+// A setting fix is a line of pwc.toml that answers a finding.
+struct SettingFix {
+  // The table's name is empty at the top level.
+  std::string table;
+
+  // The key has no quotes or escapes.
+  std::string key;
+
+  // Only the user knows a value that is left out. A list's items are added to the key's list.
+  std::variant<std::monostate, std::string, std::int64_t, bool, std::vector<std::string>> value;
+
+  // `pwc init` writes a safe one as it is, and any other as a comment.
+  Safety safety = Safety::Unsafe;
+
+  bool operator==(const SettingFix&) const = default;
 };
 
 // A pass knows a value, but seldom just where it is written, so it may give an edit any location

@@ -52,6 +52,10 @@ Sarif sarif_result(const Diagnostic& found, std::size_t rule_index, const source
     result["locations"].push_back(sarif_location(found.location, files));
   }
 
+  if (!found.fingerprint.empty()) {
+    result["partialFingerprints"]["pwc/v1"] = found.fingerprint;
+  }
+
   for (const Note& note : found.notes) {
     if (note.location.has_place()) {
       Sarif& related = result["relatedLocations"];
