@@ -95,6 +95,9 @@ struct Settings {
   // These apply where an Oozie job sets no value itself, not even a default.
   std::map<std::string, std::string> default_properties;
 
+  // Each name in those two tables has the place of its key, and `[properties]` comes first.
+  std::map<std::string, source::Location> property_places;
+
   std::vector<SourceMapping> sources;
   std::vector<plan::Mount> mounts;
   std::vector<std::string> external_products;

@@ -197,6 +197,8 @@ void read_properties(const Setting& setting, Settings& settings) {
         tables.emplace_back(name + ".", member);
       } else if (!(settings.*Properties).emplace(name, member.text().value_or("")).second) {
         member.report_key(fmt::format("the property `{}` is set twice", name));
+      } else {
+        settings.property_places.emplace(name, member.key_place());
       }
     }
   }

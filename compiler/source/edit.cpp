@@ -60,7 +60,12 @@ std::optional<std::string> apply_edits(std::string_view saved, std::vector<Edit>
     }
     done = edit.location.end;
   }
-  return edited.append(rest);
+  edited += rest;
+
+  if (std::ranges::any_of(edits, &Edit::makes_unix_text)) {
+    return support::with_plain_line_ends(std::string(support::without_byte_order_mark(edited)));
+  }
+  return edited;
 }
 
 }  // namespace pwc::source

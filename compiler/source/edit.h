@@ -18,6 +18,9 @@ struct Edit {
 
   std::string replacement;
 
+  // With this, the whole file also gets "\n" for each line end, and loses its byte-order mark.
+  bool makes_unix_text = false;
+
   auto operator<=>(const Edit&) const = default;
 };
 
