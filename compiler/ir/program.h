@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "compiler/ir/algebra.h"
+#include "compiler/ir/missing_jobs.h"
 #include "compiler/ir/oozie_sources.h"
 #include "compiler/ir/texts.h"
 #include "compiler/source/location.h"
@@ -66,6 +67,11 @@ struct Origin {
 
   // There is one for each of an action's SLAs.
   std::vector<SlaOrigin> slas;
+
+  // A job with a mistake stays in an incomplete program, so that the rest of it is checked. Its id,
+  // or the time at which it may start, may then be other than was meant.
+  bool is_id_in_doubt = false;
+  bool is_start_in_doubt = false;
 };
 
 // An attachment is a file that a unit's jobs carry. Many units may carry one large file, so each
@@ -126,9 +132,14 @@ class Program {
   void close() { plan::derive_compared_products(plan_); }
 
   // A program is incomplete if a source had errors, so that jobs may be missing.
-  void mark_incomplete() { is_complete_ = false; }
+  void mark_incomplete(const MissingJobs& missing = MissingJobs::any()) {
+    is_complete_ = false;
+    missing_jobs_.add(missing);
+  }
 
   bool is_complete() const { return is_complete_; }
+
+  const MissingJobs& missing_jobs() const { return missing_jobs_; }
 
   // The plan's expressions include ones that no job uses.
   const plan::Plan& plan() const { return plan_; }
@@ -144,6 +155,7 @@ class Program {
   std::vector<Attachment> attachments_;
   OozieSources oozie_sources_;
   std::vector<LinkedSymbols> symbols_;
+  MissingJobs missing_jobs_;
   bool is_complete_ = true;
 };
 

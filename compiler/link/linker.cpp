@@ -26,7 +26,7 @@ void Linker::add(ir::Unit& unit) {
 
   ir::Program& part = unit.program;
   if (!part.is_complete()) {
-    program_.mark_incomplete();
+    program_.mark_incomplete(part.missing_jobs());
   }
   if (!part.plan().home.empty()) {
     program_.set_home(part.plan().home);

@@ -70,6 +70,7 @@ class Interpreter {
   Value value_of(const Node& node, const ast::Splat& many);
   Value value_of(const Node& node, const ast::FileName& name);
   Value value_of(const Node& node, const ast::Refused& refused);
+  Value value_of(const Node& node, const ast::Broken& broken);
   ir::Text interpolate(const ast::String& literal);
   Array& splat(ast::Expr operand);
   std::vector<Value> evaluate_all(const std::vector<ast::Expr>& nodes);

@@ -1,4 +1,5 @@
 #include "compiler/frontend/pbc/interpreter/interpreter.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/spans/arrays.h"
 
@@ -109,6 +110,10 @@ Value Interpreter::value_of(const Node&, const ast::FileName&) {
 
 Value Interpreter::value_of(const Node&, const ast::Refused& refused) {
   machine_.refuse(refused.message, refused.help);
+}
+
+Value Interpreter::value_of(const Node&, const ast::Broken&) {
+  throw Fatal{};
 }
 
 ir::Text Interpreter::interpolate(const ast::String& literal) {

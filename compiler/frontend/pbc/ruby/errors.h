@@ -20,6 +20,9 @@ struct RubyError {
 // No `rescue` takes this mistake, since going on could give a wrong job.
 struct Fatal {
   diagnostics::Diagnostic finding;
+
+  // There is no finding if code has only met what an earlier mistake left unknown.
+  bool is_follow_on() const { return finding.rule == nullptr; }
 };
 
 }  // namespace pwc::frontend::pbc

@@ -20,6 +20,7 @@
 
 namespace pwc::frontend::pbc {
 
+class Recovery;
 struct Session;
 
 // While code is run for all the items of a span at once, this takes its writes to older variables.
@@ -245,6 +246,9 @@ class Machine {
 
   // The file has thrown SpansRefused, so nothing is kept as a span.
   bool unrolls_spans = false;
+
+  // Without this, the first mistake ends the evaluation.
+  Recovery* recovery = nullptr;
 
  private:
   Object& adopt(std::unique_ptr<Object> object, std::size_t size);

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "compiler/diagnostics/diagnostics.h"
 #include "compiler/source/location.h"
 
 namespace pwc::frontend::pbc::ast {
@@ -327,13 +328,16 @@ struct Refused {
   std::string help;
 };
 
+// The node stands for the text at its location, which has one of the tree's mistakes.
+struct Broken {};
+
 struct Node {
   source::Location location;
   std::variant<Nil, Self, Boolean, Integer, Float, Rational, String, Symbol, Regexp, Array, Hash,
                Range, Splat, Local, InstanceVariable, ClassVariable, Global, Constant, Call, Super,
                Yield, Lambda, Targets, Assign, OperatorAssign, MatchAssign, Sequence, Logical,
                Defined, If, Case, While, For, Begin, Jump, Def, ClassDef, SingletonDef, Alias,
-               FileName, Refused>
+               FileName, Refused, Broken>
       kind;
 };
 
@@ -342,6 +346,9 @@ struct Tree {
   Function top;
   std::deque<Node> nodes;
   std::deque<Function> functions;
+
+  // Only a parse that recovers from syntax errors gives a tree that has some.
+  std::vector<diagnostics::Diagnostic> mistakes;
 };
 
 }  // namespace pwc::frontend::pbc::ast

@@ -276,6 +276,10 @@ std::string show(const ast::Alias& node) {
   return form({"alias", node.new_name, node.old_name});
 }
 
+std::string show(const ast::Broken&) {
+  return "(broken)";
+}
+
 std::string show(const ast::Refused& node) {
   return form({"refused:", node.message});
 }
