@@ -35,6 +35,9 @@ struct Rule {
 
   // If this is false, the text of a finding gives its place, but does not quote the line.
   bool shows_source_line = true;
+
+  // If this is false, a report shows each of the rule's findings, however many there are.
+  bool can_be_folded = true;
 };
 
 }  // namespace pwc::diagnostics

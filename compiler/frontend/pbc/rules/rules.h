@@ -56,7 +56,12 @@ inline constexpr Rule depends_on_checkout{
     "depends-on-checkout", Severity::Error,
     "A PBC file takes the path of `$home` apart, or looks into it."};
 
-inline constexpr Rule printed{"printed", Severity::Note, "A PBC file calls `puts` or `p`."};
+inline constexpr Rule printed{"printed",
+                              Severity::Note,
+                              "A PBC file calls `puts` or `p`.",
+                              Kind::Lint,
+                              /*shows_source_line=*/true,
+                              /*can_be_folded=*/false};
 
 inline constexpr Rule unrunnable_job{"unrunnable-job", Severity::Error,
                                      "A PBC job has settings that its type cannot run.",
