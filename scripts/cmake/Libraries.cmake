@@ -26,12 +26,19 @@ pwc_static_library(abseil absl_time absl_flat_hash_map absl_flat_hash_set absl_s
 pwc_static_library(expat expat)
 pwc_static_library(pcre2 libpcre2-8)
 pwc_static_library(inih inih)
+pwc_static_library(md libmd)
 pwc_static_library(pugixml pugixml)
 pwc_static_library(sqlite sqlite3)
 pwc_static_library(utf8proc libutf8proc)
 pwc_static_library(xxhash libxxhash)
+pwc_static_library(yaml yaml-0.1)
 pwc_static_library(zlib zlib)
 pwc_static_library(zstd libzstd)
+
+# libcsv has no pkg-config module.
+find_library(CSV_ARCHIVE libcsv.a REQUIRED)
+add_library(static::csv INTERFACE IMPORTED GLOBAL)
+target_link_libraries(static::csv INTERFACE ${CSV_ARCHIVE})
 
 # The compiler makes millions of small objects, and spends a quarter less time with this allocator.
 # Sanitizers bring their own.

@@ -22,6 +22,7 @@ namespace pwc::frontend::pbc {
 class Machine;
 struct Call;
 struct Frame;
+struct SourceMap;
 
 // A String is always valid UTF-8.
 struct String final : Object {
@@ -35,6 +36,9 @@ struct String final : Object {
 
   // The origin is the literal or the call that made the string.
   source::Location origin;
+
+  // A string that is read from a file, or rendered from one, knows where its parts are written.
+  const SourceMap* sources = nullptr;
 };
 
 struct Symbol final : Object {

@@ -20,6 +20,14 @@ struct Lifted;
 struct Method;
 struct SharedLifted;
 
+namespace files {
+struct PathCache;
+}
+
+namespace formats {
+struct Document;
+}
+
 namespace strings {
 struct RegexpCache;
 }
@@ -28,6 +36,10 @@ struct RegexpCache;
 struct SharedCaches {
   support::Memo<std::string, SharedLifted> lifted;
   support::Memo<std::string, Parsed> parsed;
+
+  // Data files are kept by a hash of their text. A template may give another text on each date, so
+  // their number has a limit.
+  support::Memo<std::string, formats::Document> documents{4096};
 };
 
 // All the evaluations of one file share a session.
@@ -48,6 +60,9 @@ struct Session {
 
   // The key is the path by which the sources name the file.
   std::map<std::string, source::FileId> named_files;
+
+  // What has been found out about the paths of data files.
+  std::shared_ptr<files::PathCache> paths;
 
   // What the nils of variables that are not set point to.
   std::set<Unset> unset_reads;

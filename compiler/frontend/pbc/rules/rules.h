@@ -56,6 +56,16 @@ inline constexpr Rule depends_on_checkout{
     "depends-on-checkout", Severity::Error,
     "A PBC file takes the path of `$home` apart, or looks into it."};
 
+inline constexpr Rule differs_from_patriot{
+    "differs-from-patriot", Severity::Warning,
+    "A PBC file does something that works in pwc, and not in Patriot."};
+
+inline constexpr Rule duplicate_key{"duplicate-key", Severity::Warning,
+                                    "A YAML or JSON file has the same key twice in one mapping."};
+
+inline constexpr Rule misleading_csv{"misleading-csv", Severity::Warning,
+                                     "A CSV file is probably not read as it is meant."};
+
 inline constexpr Rule printed{"printed",
                               Severity::Note,
                               "A PBC file calls `puts` or `p`.",
