@@ -106,7 +106,7 @@ struct OozieCoordinator {
   std::optional<Markup> sla;
 };
 
-// No coordinator starts this workflow, so it is no job of the plan.
+// No coordinator starts this workflow, so it has no schedule.
 struct OozieWorkflowJob {
   // The name is the path of the file that starts the workflow, or else the workflow's own, without
   // the extension.

@@ -1,6 +1,7 @@
 pwc_library(pwc_source
   SOURCES
     boundary.cpp
+    decoding.cpp
     disk.cpp
     edit.cpp
     files.cpp

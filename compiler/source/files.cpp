@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "compiler/source/boundary.h"
+#include "compiler/source/decoding.h"
 #include "runtime/support/memo.h"
 #include "runtime/support/utf8.h"
 
@@ -52,8 +53,29 @@ FileId id_of(std::string_view text, std::uint64_t seed = 0) {
   return static_cast<FileId>(XXH3_64bits_withSeed(text.data(), text.size(), seed));
 }
 
+// A U+FFFD that was saved as such is listed too, since it stands for lost bytes just as well.
+void replace_bad_bytes(File& file) {
+  if (file.text.find('\0') != std::string::npos) {
+    file.text.resize(file.fault->offset);
+    return;
+  }
+
+  file.text = with_bad_bytes_replaced(file.text);
+  for (std::size_t at = file.text.find(replacement_character); at != std::string::npos;
+       at = file.text.find(replacement_character, at + 1)) {
+    file.replaced.push_back(static_cast<std::uint32_t>(at));
+  }
+}
+
 File make_file(FileId id, const std::filesystem::path& name, std::string text) {
-  File file{id, name};
+  File file{.id = id, .path = name, .saved_size = text.size()};
+
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    if (std::optional<std::string> decoded = decode(text, "UTF-16")) {
+      file.was_utf16 = true;
+      text = std::move(*decoded);
+    }
+  }
 
   file.had_byte_order_mark = text.starts_with(support::byte_order_mark);
   text.erase(0, file.had_byte_order_mark ? support::byte_order_mark.size() : 0);
@@ -61,8 +83,9 @@ File make_file(FileId id, const std::filesystem::path& name, std::string text) {
 
   file.fault = check_encoding(file.text);
   if (file.fault) {
-    // What follows cannot be shown in an excerpt.
-    file.text.resize(file.fault->offset);
+    replace_bad_bytes(file);
+  } else if (file.was_utf16) {
+    file.fault = {Fault::Kind::NotUtf8, "this file is not UTF-8 text: it is saved as UTF-16"};
   }
 
   file.line_starts = find_line_starts(file.text);
@@ -90,6 +113,14 @@ void merge(ReadRecord& record, const ReadRecord& more) {
 }
 
 }  // namespace
+
+std::optional<Location> File::replaced_in(Location location) const {
+  const auto next = std::ranges::lower_bound(replaced, location.begin);
+  if (next == replaced.end() || *next >= location.end) {
+    return std::nullopt;
+  }
+  return Location{id, *next, *next + static_cast<std::uint32_t>(replacement_character.size())};
+}
 
 Position File::position(std::uint32_t offset) const {
   const auto next_line = std::ranges::upper_bound(line_starts, offset);

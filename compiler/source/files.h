@@ -49,17 +49,31 @@ struct File {
   // The path is absolute and normal.
   std::filesystem::path path;
 
-  // The text has no byte-order mark, and "\n" for each line end. It stops at a fault, so it is
-  // valid UTF-8.
+  // The text has no byte-order mark, and "\n" for each line end. It is valid UTF-8, and stops
+  // before a NUL.
   std::string text;
 
+  std::size_t saved_size = 0;
   bool had_byte_order_mark = false;
 
+  // A file has a fault unless it is saved as UTF-8. But its text is whole in these two cases, for
+  // the formats that allow them.
   std::optional<Fault> fault;
+  bool was_utf16 = false;
+
+  // The text has U+FFFD at these offsets, for bytes that are not UTF-8.
+  std::vector<std::uint32_t> replaced;
+
   std::vector<std::uint32_t> line_starts;
 
   // The record has what was asked of the file system to get this file.
   ReadRecord reads;
+
+  // This says whether the text can be used by a format that lets bad bytes be replaced.
+  bool is_readable() const { return !fault || !replaced.empty(); }
+
+  // The result is the first character within the location that stands for bad bytes.
+  std::optional<Location> replaced_in(Location location) const;
 
   Position position(std::uint32_t offset) const;
 

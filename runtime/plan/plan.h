@@ -126,6 +126,10 @@ struct Plan {
 
   // No file holds this, since it follows from the jobs.
   ProductNaming naming;
+
+  bool has_schedule(const Job& job) const {
+    return !std::holds_alternative<Unscheduled>(schedules[job.schedule]);
+  }
 };
 
 // A run is a job template at one moment.

@@ -47,6 +47,15 @@ std::vector<Moment> runs_of(const time::Cron& cron, time::DateRange dates, const
   return runs;
 }
 
+std::vector<Moment> runs_of(Unscheduled /*none*/, time::DateRange /*dates*/,
+                            const time::Zone& /*zone*/) {
+  return {};
+}
+
+time::DateRange extent_of(Unscheduled /*none*/, const time::Zone& /*zone*/) {
+  return {};
+}
+
 time::DateRange extent_of(const time::Cron& cron, const time::Zone& zone) {
   return {zone.day_at(cron.start), zone.day_at(cron.end - 1)};
 }

@@ -37,7 +37,12 @@ struct Periodic {
   bool operator==(const Periodic&) const = default;
 };
 
-using Schedule = std::variant<Daily, Periodic, time::Cron>;
+// A workflow that is started directly has no run on any date. It runs only when it is asked for.
+struct Unscheduled {
+  bool operator==(const Unscheduled&) const = default;
+};
+
+using Schedule = std::variant<Daily, Periodic, time::Cron, Unscheduled>;
 
 // A run is listed if its date in `zone` is one of `dates`. The oldest comes first.
 std::vector<Moment> runs_on(const Schedule& schedule, time::DateRange dates,

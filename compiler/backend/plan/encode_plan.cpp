@@ -107,6 +107,11 @@ flatbuffers::Offset<format::Schedule> Encoder::write(const time::Cron& cron) {
   return format::CreateSchedule(builder_, format::ScheduleKind::Cron, written.Union());
 }
 
+flatbuffers::Offset<format::Schedule> Encoder::write(plan::Unscheduled /*none*/) {
+  const auto written = format::CreateUnscheduled(builder_);
+  return format::CreateSchedule(builder_, format::ScheduleKind::Unscheduled, written.Union());
+}
+
 flatbuffers::Offset<format::Job> Encoder::write(const plan::Job& job) {
   const auto name = id(job.name);
   const auto run_id = id(job.id);

@@ -94,6 +94,7 @@ class Encoder {
   Offset<format::Schedule> write(const plan::Daily& daily);
   Offset<format::Schedule> write(const plan::Periodic& periodic);
   Offset<format::Schedule> write(const time::Cron& cron);
+  Offset<format::Schedule> write(plan::Unscheduled none);
   Offset<format::Job> write(const plan::Job& job);
   Offset<format::Batch> write(const plan::Batch& batch);
   Offset<format::Step> write(const plan::Step& step);

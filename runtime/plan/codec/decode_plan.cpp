@@ -105,6 +105,10 @@ Schedule Decoder::read(const format::Schedule& stored) {
   if (const format::Cron* cron = stored.kind_as_Cron()) {
     return read(*cron);
   }
+
+  if (stored.kind_as_Unscheduled() != nullptr) {
+    return Unscheduled();
+  }
   damaged("schedule");
 }
 

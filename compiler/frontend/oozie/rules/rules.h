@@ -14,6 +14,28 @@ inline constexpr Rule schema{"schema", Severity::Error,
 inline constexpr Rule off_schema{"off-schema", Severity::Warning,
                                  "The meaning is clear, but an Oozie server would refuse the XML."};
 
+inline constexpr Rule byte_order_mark{
+    "byte-order-mark", Severity::Warning,
+    "A file starts with a byte-order mark, which Oozie takes for a character."};
+
+inline constexpr Rule replaced_bytes{"replaced-bytes", Severity::Warning,
+                                     "A value has bytes that are not UTF-8, so it is garbled."};
+
+inline constexpr Rule workflow_too_long{"workflow-too-long", Severity::Warning,
+                                        "A workflow's file is longer than Oozie's server takes."};
+
+inline constexpr Rule unfilled_placeholder{
+    "unfilled-placeholder", Severity::Warning,
+    "A value has what looks like the placeholder of a deploy script, which stays as text."};
+
+inline constexpr Rule template_file{
+    "template-file", Severity::Note,
+    "A file is a template that only its own tool can turn into Oozie's, so it is not checked."};
+
+inline constexpr Rule unknown_application{
+    "unknown-application", Severity::Warning,
+    "A job's own application is not where the other jobs suggest, so it is taken to be remote."};
+
 inline constexpr Rule duplicate_name{
     "duplicate-name", Severity::Error,
     "Two events, included datasets, workflow nodes or coordinators of a bundle share a name."};

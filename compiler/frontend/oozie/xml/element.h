@@ -34,6 +34,9 @@ struct Element {
   // An element that is written as one tag has no end tag.
   source::Location end_tag;
 
+  // This runs from the first `<` to the last `>`.
+  source::Location extent;
+
   // Namespace declarations and `xsi:` attributes are left out.
   std::vector<Attribute> attributes;
 
