@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "compiler/project/ignore_comments.h"
+#include "compiler/project/path_pattern.h"
 #include "compiler/project/rules.h"
 
 namespace pwc::project {
@@ -86,16 +87,27 @@ class Silencer {
   std::map<std::pair<source::FileId, const diagnostics::Rule*>, std::vector<Entry>> comments_;
 };
 
+std::optional<diagnostics::Severity> level_of(const Diagnostic& finding, const Settings& settings,
+                                              const source::Files& files) {
+  const auto set = settings.levels.find(finding.rule);
+  std::optional<diagnostics::Severity> level =
+      set == settings.levels.end() ? finding.severity : set->second;
+
+  for (const auto& [pattern, levels] : settings.path_levels) {
+    if (levels.contains(finding.rule) && finding.location.has_place() &&
+        covers_path(pattern, files[finding.location.file].path, settings.root)) {
+      level = levels.at(finding.rule);
+    }
+  }
+  return level;
+}
+
 std::vector<Diagnostic> at_project_levels(std::vector<Diagnostic> findings,
-                                          const Settings& settings) {
+                                          const Settings& settings, const source::Files& files) {
   std::vector<Diagnostic> kept;
 
   for (Diagnostic& finding : findings) {
-    const auto set = settings.levels.find(finding.rule);
-    const std::optional<diagnostics::Severity> level =
-        set == settings.levels.end() ? finding.severity : set->second;
-
-    if (level) {
+    if (const auto level = level_of(finding, settings, files)) {
       finding.severity = *level;
       kept.push_back(std::move(finding));
     }
@@ -124,7 +136,7 @@ std::vector<Diagnostic> wanted_findings(const diagnostics::Diagnostics& found,
   if (!has_refusal) {
     silencer.report_unused(unchecked, wanted);
   }
-  return at_project_levels(wanted.sorted(files), settings);
+  return at_project_levels(wanted.sorted(files), settings, files);
 }
 
 }  // namespace pwc::project

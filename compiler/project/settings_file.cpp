@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/catalogue.h"
+#include "compiler/project/lint_settings.h"
+#include "compiler/project/path_pattern.h"
 #include "compiler/project/project.h"
 #include "compiler/project/run_settings.h"
 #include "compiler/project/setting.h"
@@ -68,9 +70,7 @@ void read_dates(const Setting& setting, Settings& settings) {
 
 void read_exclude(const Setting& setting, Settings& settings) {
   for (const std::string& pattern : setting.strings()) {
-    // `./old/` is `old` at the root alone.
-    const fs::path path = pattern.starts_with("./") ? pattern.substr(1) : pattern;
-    settings.exclude.push_back(path.has_filename() ? path : path.parent_path());
+    settings.exclude.push_back(normal_path_pattern(pattern));
   }
 }
 
@@ -226,31 +226,6 @@ void read_controls(const Setting& setting, Settings& settings) {
   read_keys(setting, keys, settings);
 }
 
-void read_level(const Setting& setting, Settings& settings) {
-  using diagnostics::Severity;
-  constexpr std::array<std::optional<Severity>, 4> levels{std::nullopt, Severity::Note,
-                                                          Severity::Warning, Severity::Error};
-
-  const diagnostics::Catalogue catalogue = setting.context().catalogue;
-  const diagnostics::Rule* rule = diagnostics::find_rule(catalogue, setting.key());
-  if (rule == nullptr) {
-    diagnostics::suggest_rule(
-        catalogue, setting.key(),
-        setting.report_key(fmt::format("there is no rule `{}`", setting.key())));
-  } else if (rule->kind == diagnostics::Kind::Refusal) {
-    setting.report_key(fmt::format("the level of `{}` cannot be changed", rule->name))
-        .note("sources that break this rule cannot be compiled");
-  } else if (const auto index = setting.one_of({"off", "note", "warning", "error"})) {
-    settings.levels[rule] = levels[*index];
-  }
-}
-
-void read_lint(const Setting& setting, Settings& settings) {
-  for (const Setting& member : setting.table()) {
-    read_level(member, settings);
-  }
-}
-
 constexpr std::array top_level_keys{
     Key{"project", read_project_name},
     Key{"zone", read_zone},
@@ -275,6 +250,8 @@ constexpr std::array top_level_keys{
     Key{"workflows", read_workflows},
     Key{"secrets", read_secrets},
     Key{"lint", read_lint},
+    Key{"baseline", read_baseline},
+    Key{"given_at_submission", read_given_at_submission},
 };
 
 }  // namespace
