@@ -9,6 +9,7 @@ pwc_library(pwc_project
     path_pattern.cpp
     project.cpp
     run_settings.cpp
+    server_settings.cpp
     setting.cpp
     settings_file.cpp
     submitted_values.cpp

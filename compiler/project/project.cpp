@@ -117,6 +117,7 @@ Project open(const Request& request, diagnostics::Catalogue catalogue, source::F
     read_settings(*settings_file, catalogue, settings, files, out);
   }
   apply_options(settings, request);
+  settings.is_only_checked = request.is_only_checked;
 
   Inputs inputs = find_inputs(paths, settings, *files.file_system(), out);
   return {std::move(settings), std::move(inputs)};

@@ -26,6 +26,10 @@ struct Request {
   std::map<std::string, std::string> properties;
   std::vector<SourceMapping> sources;
 
+  // If no plan will be made, nothing is asked for that only a plan needs, such as `user.name`. The
+  // program may then hold stand-ins, and must never run.
+  bool is_only_checked = false;
+
   // The sources and pwc.toml are read from here, and from nowhere else.
   source::SharedFileSystem file_system = source::disk();
 };

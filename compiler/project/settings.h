@@ -39,6 +39,26 @@ struct WorkflowSettings {
   std::int64_t max_depth = 50;
 };
 
+// `[server]` says how the project's Oozie server differs from one that is set up as it comes.
+struct ServerSettings {
+  // These are patterns of the names that the server adds.
+  std::vector<std::string> functions;
+  std::vector<std::string> action_types;
+
+  std::map<std::string, std::string> constants;
+
+  // The frequency is in minutes.
+  std::int64_t shortest_frequency = 5;
+
+  // The length is that of a workflow's file, in bytes.
+  std::int64_t max_workflow_length = 100'000;
+
+  // A property's value takes fewer substitutions than this.
+  std::int64_t substitution_depth = 20;
+
+  bool validates_forks = true;
+};
+
 // `[secrets]` holds patterns of the names of properties, options and variables.
 struct SecretSettings {
   // The included names are secrets too, and the excluded ones are not.
@@ -119,7 +139,11 @@ struct Settings {
 
   AlertSettings alerts;
   WorkflowSettings workflows;
+  ServerSettings server;
   SecretSettings secrets;
+
+  // See `Request`.
+  bool is_only_checked = false;
 
   // A coordinator that leaves a control out gets it from here.
   plan::Controls controls;

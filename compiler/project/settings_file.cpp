@@ -9,6 +9,7 @@
 #include "compiler/project/path_pattern.h"
 #include "compiler/project/project.h"
 #include "compiler/project/run_settings.h"
+#include "compiler/project/server_settings.h"
 #include "compiler/project/setting.h"
 #include "runtime/plan/execution_names.h"
 
@@ -248,6 +249,7 @@ constexpr std::array top_level_keys{
     Key{"alerts", read_alerts},
     Key{"controls", read_controls},
     Key{"workflows", read_workflows},
+    Key{"server", read_server},
     Key{"secrets", read_secrets},
     Key{"lint", read_lint},
     Key{"baseline", read_baseline},

@@ -153,6 +153,10 @@ EvaluationError misplaced_function(const Signature& signature, Phase phase) {
 
 }  // namespace
 
+std::span<const Signature> all_signatures() {
+  return signatures;
+}
+
 const Signature& find_signature(std::string_view name, std::size_t argument_count, Phase phase) {
   const auto* found = std::ranges::find(signatures, name, &Signature::name);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace pwc::frontend::oozie::el {
@@ -32,6 +33,8 @@ struct Signature {
   // Bit n stands for the place n.
   std::uint32_t phases = 0;
 };
+
+std::span<const Signature> all_signatures();
 
 // This throws an EvaluationError unless such a call can be made there.
 const Signature& find_signature(std::string_view name, std::size_t argument_count, Phase phase);

@@ -68,10 +68,11 @@ inline constexpr Rule invalid_value{"invalid-value", Severity::Error,
 
 inline constexpr Rule undefined_variable{
     "undefined-variable", Severity::Error,
-    "A variable has no value, though a property of nearly that name has."};
+    "A variable has no value, and its name is a slip or cannot be that of a property."};
 
-inline constexpr Rule missing_property{"missing-property", Severity::Error,
-                                       "A job needs properties that have to be given with `-D`."};
+inline constexpr Rule missing_property{
+    "missing-property", Severity::Error,
+    "A job needs a value that has to be given when it is submitted."};
 
 inline constexpr Rule variable_not_passed{"variable-not-passed", Severity::Error,
                                           "A workflow reads a variable that nothing passes to it.",
@@ -80,6 +81,26 @@ inline constexpr Rule variable_not_passed{"variable-not-passed", Severity::Error
 inline constexpr Rule branch_variable{
     "branch-variable", Severity::Note,
     "A variable that only some branches of a decision read has no value."};
+
+inline constexpr Rule unset_key{
+    "unset-key", Severity::Warning,
+    "`wf:conf` or its like reads a key that nothing sets, and no fallback takes its place."};
+
+inline constexpr Rule empty_result{
+    "empty-result", Severity::Warning,
+    "A function asks a node for a result that it cannot have, so the answer is always empty."};
+
+inline constexpr Rule latent_error{
+    "latent-error", Severity::Warning,
+    "A mistake is on an error path, in a kill message, or in a part that is never evaluated."};
+
+inline constexpr Rule custom_server{
+    "custom-server", Severity::Warning,
+    "A job needs a function, an action type or a limit that a stock Oozie server lacks."};
+
+inline constexpr Rule not_buildable{
+    "not-buildable", Severity::Warning,
+    "Oozie takes a part of a coordinator or bundle that no plan can hold, so it is only checked."};
 
 inline constexpr Rule property_loop{
     "property-loop", Severity::Error,

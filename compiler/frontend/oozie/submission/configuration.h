@@ -27,6 +27,9 @@ struct Setting {
 
   // If the value is unknown, the cause has been dealt with, and `value` has the known parts.
   bool is_known = true;
+
+  // The value stands here in the entry that sets it, also if it only passes another value on.
+  source::Location written = location;
 };
 
 class Configuration {

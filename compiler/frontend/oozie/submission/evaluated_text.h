@@ -35,7 +35,7 @@ struct EvaluatedText {
   // The origin is the line to change: the property that gave the whole value, or else the text.
   source::Location origin() const;
 
-  Setting as_setting() const { return {value.text, origin(), is_known()}; }
+  Setting as_setting() const { return {value.text, origin(), is_known(), location}; }
 
   // The finding is placed at the origin, with notes on the other places.
   diagnostics::Diagnostic& report(diagnostics::Diagnostics& out, const diagnostics::Rule& rule,
