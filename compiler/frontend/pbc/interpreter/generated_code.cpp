@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include <absl/cleanup/cleanup.h>
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/interpreter/run.h"
@@ -60,6 +60,9 @@ std::string key_of(const Code& code) {
   for (const std::string& local : code.locals) {
     key += local + ";";
   }
+  for (const std::vector<std::string>& scope : code.outer_locals) {
+    key += "|" + absl::StrJoin(scope, ";");
+  }
   return key;
 }
 
@@ -114,6 +117,7 @@ std::optional<diagnostics::Diagnostic> GeneratedCode::parse(Machine& machine) {
 std::shared_ptr<Frame> GeneratedCode::make_frame(Machine& machine, const Value& self,
                                                  std::shared_ptr<const Nesting> nesting) const {
   std::shared_ptr<Frame> frame = pbc::make_frame(machine, tree_->top, self, std::move(nesting));
+  frame->outer = outer;
   frame->holes = std::make_shared<const std::vector<ir::Text>>(holes_);
   return frame;
 }
@@ -121,7 +125,12 @@ std::shared_ptr<Frame> GeneratedCode::make_frame(Machine& machine, const Value& 
 Code GeneratedCode::write(Machine& machine) {
   holes_.clear();
 
-  Code code{.locals = locals};
+  Code code;
+  for (const Frame* scope = outer.get(); scope != nullptr; scope = scope->outer.get()) {
+    code.outer_locals.push_back(scope->function->locals);
+    machine.spend(1 + std::ssize(scope->slots));
+  }
+
   for (const Part& part : parts_) {
     const auto offset = static_cast<std::uint32_t>(code.text.size());
     write_text(machine, part.text, code.text);
@@ -157,42 +166,24 @@ void GeneratedCode::write_text(Machine& machine, const ir::Text& text, std::stri
   out += text.literal_before(text.holes().size());
 }
 
-Value evaluate_string(Call& call, Definee definee) {
-  Machine& machine = call.machine;
-  const Frame& caller = *machine.state.frame;
-
-  GeneratedCode code;
-  code.insert(call.text(0), machine.place);
-
-  // The code gets copies of the variables, which are written back when it is done.
-  std::vector<LazyValue*> variables;
-  for (Frame* scope = machine.state.frame; scope != nullptr; scope = scope->outer.get()) {
-    machine.will_change(scope->serial);
-
-    for (std::size_t slot = 0; slot < scope->slots.size(); ++slot) {
-      const std::string& name = scope->function->locals[slot];
-      if (std::ranges::find(code.locals, name) == code.locals.end()) {
-        code.locals.push_back(name);
-        variables.push_back(&scope->slots[slot]);
-      }
-    }
-  }
-
+Value run_within(Machine& machine, GeneratedCode& code, const Value& self, Definee definee) {
   if (const std::optional<diagnostics::Diagnostic> mistake = code.parse(machine)) {
     fail_to_parse(machine, *mistake);
   }
 
-  const std::shared_ptr<Frame> frame = code.make_frame(machine, call.self, caller.nesting);
+  const std::shared_ptr<Frame> frame = code.make_frame(machine, self, code.outer->nesting);
   frame->definee = definee;
-  std::ranges::transform(variables, frame->slots.begin(),
-                         [](const LazyValue* value) { return *value; });
-
-  const absl::Cleanup write_back = [&] {
-    for (std::size_t slot = 0; slot < variables.size(); ++slot) {
-      *variables[slot] = frame->slots[slot];
-    }
-  };
+  frame->block = code.outer->home->block;
   return run_frame(machine, *frame);
+}
+
+Value evaluate_string(Call& call, Definee definee) {
+  Machine& machine = call.machine;
+
+  GeneratedCode code;
+  code.insert(call.text(0), machine.place);
+  code.outer = machine.state.frame->shared_from_this();
+  return run_within(machine, code, call.self, definee);
 }
 
 }  // namespace pwc::frontend::pbc

@@ -28,8 +28,8 @@ class GeneratedCode {
   // `text` is something that the code at `origin` made.
   void insert(ir::Text text, source::Location origin);
 
-  // These variables exist before the code runs. They take the first slots of its frame.
-  std::vector<std::string> locals;
+  // If this is set, the code sees the variables of that frame, as a block in it would.
+  std::shared_ptr<Frame> outer;
 
   // The result is the mistake, if there is one. The holes on which the parse depends are pinned.
   std::optional<diagnostics::Diagnostic> parse(Machine& machine);
@@ -53,6 +53,9 @@ class GeneratedCode {
   std::vector<ir::Text> holes_;
   const ast::Tree* tree_ = nullptr;
 };
+
+// The code is parsed, and is run within its `outer` frame.
+Value run_within(Machine& machine, GeneratedCode& code, const Value& self, Definee definee);
 
 // The call's first argument is run as code, with the call's receiver as `self`. It sees the
 // variables of the calling frame.

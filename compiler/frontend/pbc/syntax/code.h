@@ -30,6 +30,10 @@ struct Code {
   // These variables exist before the code runs, and take the first slots.
   std::vector<std::string> locals;
 
+  // Code that is run within other code sees the variables of these scopes, as a block does. The
+  // innermost comes first.
+  std::vector<std::vector<std::string>> outer_locals;
+
   // Code that a template or a late string makes may hold parts that depend on the date. Each stands
   // in the text as a `hole_marker`, and in a literal of the tree as an `ast::Hole`.
   bool has_holes = false;

@@ -38,10 +38,7 @@ void Lexer::run() {
   const std::size_t usual_tokens = code_.text.size() / usual_bytes_a_token + 8;
   out_.list.reserve(usual_tokens < max_tokens / 8 ? usual_tokens : max_tokens + 1);
 
-  scopes_.open(Scopes::Kind::Closed);
-  for (const std::string& name : code_.locals) {
-    scopes_.add(name);
-  }
+  scopes_.open_top(code_);
 
   lex_until_closed();
 }

@@ -2,6 +2,21 @@
 
 namespace pwc::frontend::pbc::syntax {
 
+void Scopes::open_top(const Code& code) {
+  for (auto names = code.outer_locals.rbegin(); names != code.outer_locals.rend(); ++names) {
+    Open& outer = open_.emplace_back(Open{.kind = Kind::Block});
+    for (std::uint32_t slot = 0; slot < names->size(); ++slot) {
+      outer.slots.try_emplace((*names)[slot], slot);
+    }
+  }
+
+  open(Kind::Block);
+  note_parameters();
+  for (const std::string& name : code.locals) {
+    add(name);
+  }
+}
+
 std::uint32_t Scopes::open(Kind kind) {
   const auto index = static_cast<std::uint32_t>(all_.size());
   all_.emplace_back();

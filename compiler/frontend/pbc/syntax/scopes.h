@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/syntax/ast.h"
+#include "compiler/frontend/pbc/syntax/code.h"
 
 namespace pwc::frontend::pbc::syntax {
 
@@ -27,6 +28,9 @@ class Scopes {
   enum class Kind : std::uint8_t { Closed, Block };
 
   explicit Scopes(std::vector<Scope>& all) : all_(all) {}
+
+  // The code's own scope is the first among all. The names must outlive the scopes.
+  void open_top(const Code& code);
 
   // The result is the new scope's index among all.
   std::uint32_t open(Kind kind);
