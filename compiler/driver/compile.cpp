@@ -7,17 +7,14 @@
 #include "compiler/checks/checks.h"
 #include "compiler/checks/rules.h"
 #include "compiler/driver/catalogue.h"
+#include "compiler/driver/front_ends.h"
 #include "compiler/driver/size.h"
-#include "compiler/frontend/oozie/oozie.h"
 #include "compiler/frontend/oozie/rules/related_findings.h"
-#include "compiler/frontend/pbc/pbc.h"
 #include "compiler/link/linker.h"
 #include "compiler/project/levels.h"
 #include "compiler/project/rules.h"
-#include "compiler/secrets/alerts.h"
 #include "compiler/secrets/collector.h"
 #include "compiler/secrets/findings.h"
-#include "compiler/secrets/programs.h"
 
 namespace pwc::driver {
 namespace {
@@ -41,21 +38,18 @@ plan::Plan plan_without_jobs(const project::Settings& settings) {
 }
 
 // The program is made anew from all the units. The result is what they have shown of the secrets.
-secrets::Learnt compile_and_link(Compilation& result, const frontend::Environment& environment,
-                                 const frontend::Workers& workers) {
-  result.program = std::make_unique<ir::Program>(plan_without_jobs(environment.settings));
+secrets::Learnt compile_and_link(Compilation& result, const FrontEnds& front_ends,
+                                 const secrets::Learnt& learnt) {
+  result.program = std::make_unique<ir::Program>(plan_without_jobs(result.project.settings));
+  result.surveys.clear();
   link::Linker linker(*result.program, result.files, result.reported);
-  const frontend::UnitSink sink = [&](ir::Unit& unit) { linker.add(unit); };
 
-  frontend::UnitBuilder of_settings(environment);
-  const frontend::Context& context = of_settings.context();
-  secrets::point_out_in_programs(environment.settings, context.secrets);
-  context.program.set_alerts(secrets::alerts_without_secrets(
-      environment.settings, context.program.texts(), context.secrets));
-  sink(of_settings.finish());
-
-  frontend::pbc::compile(environment, workers, sink);
-  frontend::oozie::compile(environment, workers, sink);
+  front_ends.run(learnt, [&](const ir::SharedUnit& unit) {
+    linker.add(*unit);
+    if (unit->survey) {
+      result.surveys.push_back(unit->survey);
+    }
+  });
   result.program->close();
 
   result.secret_variables = linker.secrets().variables();
@@ -123,6 +117,7 @@ std::size_t Compilation::count(diagnostics::Severity severity) const {
 
 Compilation compile(const project::Request& request, Checks checks, const Options& options) {
   Compilation result = translate(request, options);
+  frontend::throw_if_cancelled(options.stop);
   conclude(result, checks, options);
   frontend::throw_if_cancelled(options.stop);
 
@@ -145,14 +140,14 @@ Compilation translate(const project::Request& request, const Options& options) {
   }
 
   const diagnostics::Diagnostics of_settings = result.reported;
+  const FrontEnds front_ends(request, result, options);
   secrets::Learnt learnt;
-  const frontend::Environment environment{settings, result.project.inputs, result.files, learnt,
-                                          options.keeps_oozie_sources};
-  const frontend::Workers workers(options.threads > 0 ? options.threads : frontend::usable_cores(),
-                                  options.stop);
 
-  while (learn(learnt, compile_and_link(result, environment, workers), options)) {
+  while (learn(learnt, compile_and_link(result, front_ends, learnt), options)) {
     result.reported = of_settings;
+  }
+  if (options.cache) {
+    options.cache->drop_unused();
   }
 
   result.can_be_checked = check_size(*result.program, result.reported);

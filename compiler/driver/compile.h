@@ -12,6 +12,7 @@
 #include "compiler/dependencies/timings.h"
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/frontend/cancellation.h"
+#include "compiler/frontend/unit_cache.h"
 #include "compiler/ir/program.h"
 #include "compiler/project/project.h"
 #include "compiler/source/files.h"
@@ -20,6 +21,8 @@ namespace pwc::driver {
 
 // The caller chooses whether to run the graph checks and keep the lints.
 enum class Checks { Skip, Run };
+
+using frontend::UnitCache;
 
 struct Options {
   // With 0 there is a thread for each core that the process may use. No result depends on it.
@@ -30,6 +33,15 @@ struct Options {
 
   // On request, the program keeps Oozie's sources, with their scripts and libraries.
   bool keeps_oozie_sources = false;
+
+  // On request, the program keeps the symbols that an editor asks about.
+  bool keeps_symbols = false;
+
+  // On request, each Oozie job leaves a survey, also if it does not compile.
+  bool keeps_survey = false;
+
+  // Whoever compiles one project again and again keeps a cache for it. No result depends on it.
+  std::shared_ptr<UnitCache> cache;
 
   // Deadlines are checked against these measured times, where a job has any.
   dependencies::Timings timings;
@@ -43,6 +55,8 @@ struct Compilation {
 
   // The program is never null.
   std::unique_ptr<ir::Program> program;
+
+  std::vector<std::shared_ptr<const ir::Survey>> surveys;
 
   // The findings are kept here as the passes report them.
   diagnostics::Diagnostics reported;

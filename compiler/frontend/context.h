@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <stop_token>
 
 #include "compiler/diagnostics/diagnostics.h"
@@ -8,12 +9,18 @@
 #include "compiler/project/settings.h"
 #include "compiler/source/files.h"
 
+namespace pwc::ir {
+struct Survey;
+}
+
 namespace pwc::secrets {
 class Collector;
 struct Learnt;
 }  // namespace pwc::secrets
 
 namespace pwc::frontend {
+
+class UnitCache;
 
 // All the units of a project are compiled in one environment, which none of them changes.
 struct Environment {
@@ -25,6 +32,14 @@ struct Environment {
   // Only the Oozie back end needs the sources, which hold every script and library that a job
   // brings.
   bool keeps_oozie_sources = false;
+
+  // Only an editor needs the symbols, and only `pwc survey` a survey.
+  bool keeps_symbols = false;
+  bool keeps_survey = false;
+
+  // The cache may be null. The fingerprint stands for all of the environment but the files.
+  UnitCache* cache = nullptr;
+  std::uint64_t fingerprint = 0;
 };
 
 // The context of one unit says what it reads, and where it puts its jobs and findings.
@@ -40,6 +55,10 @@ struct Context {
 
   // The budgets look at this, so that a long evaluation ends soon after it is cancelled.
   std::stop_token stop;
+
+  // These are null unless the environment asks for them.
+  ir::Symbols* symbols = nullptr;
+  ir::Survey* survey = nullptr;
 
   const source::FileSystem& file_system() const { return *files.file_system(); }
 };

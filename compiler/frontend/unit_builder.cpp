@@ -2,22 +2,35 @@
 
 #include <utility>
 
+#include "compiler/ir/symbols.h"
+
 namespace pwc::frontend {
 
 UnitBuilder::UnitBuilder(const Environment& environment, std::stop_token stop)
-    : unit_({.zone = environment.settings.zone, .dates = environment.settings.dates}),
+    : unit_(std::make_shared<ir::Unit>(
+          plan::Plan{.zone = environment.settings.zone, .dates = environment.settings.dates})),
       files_(environment.files.branch()),
-      collector_(environment.settings.secrets, environment.learnt, unit_),
+      collector_(environment.settings.secrets, environment.learnt, *unit_),
       context_{.environment = environment,
                .files = files_,
-               .program = unit_.program,
-               .diagnostics = unit_.findings,
+               .program = unit_->program,
+               .diagnostics = unit_->findings,
                .secrets = collector_,
-               .stop = std::move(stop)} {}
+               .stop = std::move(stop)} {
+  if (environment.keeps_symbols) {
+    unit_->symbols = std::make_shared<ir::Symbols>();
+    context_.symbols = unit_->symbols.get();
+  }
+}
 
-ir::Unit& UnitBuilder::finish() {
-  unit_.files = files_.all();
-  unit_.reads = files_.reads();
+ir::SharedUnit UnitBuilder::finish(ir::Globals globals) {
+  unit_->globals = std::move(globals);
+  unit_->files = files_.all();
+  unit_->reads = files_.reads();
+
+  if (unit_->symbols) {
+    unit_->symbols->finish(*unit_);
+  }
   return unit_;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <stop_token>
 
 #include "compiler/frontend/context.h"
@@ -10,7 +11,7 @@
 namespace pwc::frontend {
 
 // A front end hands its units to the sink one at a time, in an order that follows from their paths.
-using UnitSink = std::function<void(ir::Unit&)>;
+using UnitSink = std::function<void(const ir::SharedUnit&)>;
 
 // A builder holds a unit while it is being compiled.
 class UnitBuilder {
@@ -23,10 +24,10 @@ class UnitBuilder {
   const Context& context() const { return context_; }
 
   // A finished unit has a record of what has been read.
-  ir::Unit& finish();
+  ir::SharedUnit finish(ir::Globals globals = {});
 
  private:
-  ir::Unit unit_;
+  std::shared_ptr<ir::Unit> unit_;
   source::Files files_;
   secrets::Collector collector_;
   Context context_;

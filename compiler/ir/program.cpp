@@ -40,16 +40,6 @@ plan::JobId Program::add_job(plan::Job job, Origin origin) {
   return plan_.jobs.add(std::move(job));
 }
 
-void Program::take_jobs(const std::function<void(plan::Job&, Origin&)>& receive) {
-  for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
-    const auto job = static_cast<plan::JobId>(index);
-    receive(plan_.jobs[job], origins_[job]);
-  }
-
-  plan_.jobs = {};
-  origins_ = {};
-}
-
 plan::TextId Program::attach(std::shared_ptr<const std::string> bytes) {
   const plan::Piece placeholder = plan::Literal{plan_.expressions.strings.add({})};
   attachments_.push_back({std::get<plan::Literal>(placeholder).string, std::move(bytes)});

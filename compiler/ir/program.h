@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -105,9 +104,6 @@ class Program {
 
   plan::JobId add_job(plan::Job job, Origin origin);
 
-  // The jobs are removed, and `receive` may move from each in turn.
-  void take_jobs(const std::function<void(plan::Job&, Origin&)>& receive);
-
   // The resulting text will be these bytes in the linked program. There must be some.
   plan::TextId attach(std::shared_ptr<const std::string> bytes);
 
@@ -115,6 +111,8 @@ class Program {
 
   // The sources are empty unless the compilation was asked to keep them.
   OozieSources& oozie_sources() { return oozie_sources_; }
+
+  const OozieSources& oozie_sources() const { return oozie_sources_; }
 
   // This is called before the unit's jobs are added.
   void add_symbols(std::shared_ptr<const Symbols> symbols) {

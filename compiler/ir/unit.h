@@ -50,19 +50,35 @@ struct Secrets {
   LearntProperties learnt;
 };
 
+// Patriot runs all of its files in one Ruby, so a file would see an earlier one's global variables.
+struct Globals {
+  // Each variable maps to the place where it is first assigned.
+  std::map<std::string, source::Location> assigned;
+
+  // The unit read these while they were not set.
+  std::set<std::string> missed;
+};
+
+struct Survey;
+
 struct Unit {
   explicit Unit(plan::Plan settings) : program(std::move(settings)) {}
 
   Program program;
   diagnostics::Diagnostics findings;
   Secrets secrets;
+  Globals globals;
 
-  // This is null unless the environment asks for symbols.
+  // These are null unless the environment asks for them.
   std::shared_ptr<Symbols> symbols;
+  std::shared_ptr<Survey> survey;
 
   // A unit keeps the texts that it loaded, and all that it asked of the file system.
   std::vector<std::shared_ptr<const source::File>> files;
   source::ReadRecord reads;
 };
+
+// A finished unit never changes, so it can be linked any number of times.
+using SharedUnit = std::shared_ptr<const Unit>;
 
 }  // namespace pwc::ir

@@ -9,12 +9,12 @@
 
 namespace pwc::link {
 
-void Linker::add(ir::Unit& unit) {
+void Linker::add(const ir::Unit& unit) {
   for (const std::shared_ptr<const source::File>& file : unit.files) {
     files_.include(file);
   }
 
-  std::deque<diagnostics::Diagnostic> findings = unit.findings.take();
+  std::deque<diagnostics::Diagnostic> findings = diagnostics::Diagnostics(unit.findings).take();
   secrets_.add(unit.secrets, findings);
 
   // Every job repeats the findings of a file that it shares. The first stands, as in `sorted`.
@@ -24,7 +24,7 @@ void Linker::add(ir::Unit& unit) {
     }
   }
 
-  ir::Program& part = unit.program;
+  const ir::Program& part = unit.program;
   if (!part.is_complete()) {
     program_.mark_incomplete(part.missing_jobs());
   }
@@ -32,8 +32,11 @@ void Linker::add(ir::Unit& unit) {
     program_.set_home(part.plan().home);
   }
 
-  // The sources name their jobs by id, so they go in while the count of jobs is still the old one.
-  add_oozie_sources(std::exchange(part.oozie_sources(), {}));
+  // These name their jobs by id, so they go in while the count of jobs is still the old one.
+  add_oozie_sources(part.oozie_sources());
+  if (unit.symbols) {
+    program_.add_symbols(unit.symbols);
+  }
 
   // In the order of their ids, operands come first, so no copy has to go deep.
   ir::Importer importer(part, program_);
@@ -68,17 +71,20 @@ void Linker::add_oozie_sources(ir::OozieSources sources) {
   std::ranges::move(sources.workflows, std::back_inserter(all.workflows));
 }
 
-void Linker::add_jobs(ir::Program& part, ir::Importer& importer) {
+void Linker::add_jobs(const ir::Program& part, ir::Importer& importer) {
   std::vector<plan::ScheduleId> schedules;
   for (const plan::Schedule& schedule : part.plan().schedules) {
     schedules.push_back(program_.add_schedule(schedule));
   }
 
-  part.take_jobs([&](plan::Job& job, ir::Origin& origin) {
+  for (std::size_t index = 0; index < part.plan().jobs.size(); ++index) {
+    const auto id = static_cast<plan::JobId>(index);
+    plan::Job job = part.plan().jobs[id];
+
     relocate(job, importer);
     job.schedule = schedules[support::index_of(job.schedule)];
-    program_.add_job(std::move(job), std::move(origin));
-  });
+    program_.add_job(std::move(job), part.origin(id));
+  }
 }
 
 }  // namespace pwc::link

@@ -20,15 +20,14 @@ class Linker {
   Linker(ir::Program& program, source::Files& files, diagnostics::Diagnostics& findings)
       : program_(program), files_(files), findings_(findings) {}
 
-  // The unit loses its jobs, findings and Oozie sources. Its expressions stay as they are.
-  void add(ir::Unit& unit);
+  void add(const ir::Unit& unit);
 
   const SecretTable& secrets() const { return secrets_; }
 
  private:
   void add_attachments(const ir::Program& part, ir::Importer& importer);
   void add_oozie_sources(ir::OozieSources sources);
-  void add_jobs(ir::Program& part, ir::Importer& importer);
+  void add_jobs(const ir::Program& part, ir::Importer& importer);
 
   ir::Program& program_;
   source::Files& files_;

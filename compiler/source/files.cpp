@@ -105,13 +105,6 @@ File read_file(FileId id, const std::filesystem::path& path, const SharedFileSys
   return file;
 }
 
-void merge(ReadRecord& record, const ReadRecord& more) {
-  record.is_inconsistent |= more.is_inconsistent;
-  for (const auto& [query, answer] : more.answers) {
-    record.is_inconsistent |= record.answers.try_emplace(query, answer).first->second != answer;
-  }
-}
-
 }  // namespace
 
 std::optional<Location> File::replaced_in(Location location) const {
@@ -146,36 +139,49 @@ std::string_view File::line(std::uint32_t number) const {
 struct Files::Shared {
   explicit Shared(SharedFileSystem base) : file_system(std::move(base)) {}
 
+  std::shared_ptr<const File> file_at(const std::filesystem::path& path) {
+    // Most paths are normal already, and making one so takes longer than reading a small file.
+    if (std::shared_ptr<const File> file = files.find(id_of(path.native()))) {
+      return file;
+    }
+
+    const std::filesystem::path normal = std::filesystem::absolute(path).lexically_normal();
+    const FileId id = id_of(normal.native());
+    return files.get(id, [&] { return read_file(id, normal, file_system); });
+  }
+
+  // A text is loaded, so that its locations have a meaning and it is not read again.
+  std::uint64_t answer_to(const Query& query) {
+    if (query.kind == Query::Kind::Read && query.limit == max_file_size + 1) {
+      return file_at(query.path)->reads.answers.begin()->second;
+    }
+    return *answers.get(query, [&] { return source::answer_to(query, *file_system); });
+  }
+
   SharedFileSystem file_system;
   support::Memo<FileId, File> files;
+  support::Memo<Query, std::uint64_t> answers;
 };
 
 Files::Files(SharedFileSystem file_system)
     : shared_(std::make_shared<Shared>(file_system)), file_system_(std::move(file_system)) {}
 
-Files::Files(std::shared_ptr<Shared> shared)
+Files::Files(std::shared_ptr<Shared> shared, const SharedFileSystem& base)
     : shared_(std::move(shared)),
-      recorder_(std::make_shared<Recorder>(shared_->file_system)),
+      recorder_(std::make_shared<Recorder>(base)),
       file_system_(recorder_) {}
 
 Files Files::branch() const {
-  return Files(shared_);
+  return {shared_, file_system_};
 }
 
 FileId Files::load(const std::filesystem::path& path) {
-  // Most paths are normal already, and making one so takes longer than reading a small file.
   const FileId as_given = id_of(path.native());
   if (by_id_.contains(as_given)) {
     return as_given;
   }
 
-  std::shared_ptr<const File> file = shared_->files.find(as_given);
-  if (!file) {
-    const std::filesystem::path normal = std::filesystem::absolute(path).lexically_normal();
-    const FileId id = id_of(normal.native());
-    file = shared_->files.get(id, [&] { return read_file(id, normal, shared_->file_system); });
-  }
-
+  const std::shared_ptr<const File> file = shared_->file_at(path);
   include(file);
   return file->id;
 }
@@ -205,17 +211,23 @@ const File& Files::operator[](FileId id) const {
 }
 
 void Files::note(const ReadRecord& reads) {
-  merge(noted_, reads);
+  noted_.add(reads);
 }
 
 ReadRecord Files::reads() const {
   ReadRecord record = recorder_ ? recorder_->record() : ReadRecord();
-  merge(record, noted_);
+  record.add(noted_);
 
   for (const std::shared_ptr<const File>& file : files_) {
-    merge(record, file->reads);
+    record.add(file->reads);
   }
   return record;
+}
+
+bool Files::is_current(const ReadRecord& record) const {
+  return !record.is_inconsistent && std::ranges::all_of(record.answers, [&](const auto& answer) {
+    return shared_->answer_to(answer.first) == answer.second;
+  });
 }
 
 std::string_view Files::text(Location location) const {

@@ -123,10 +123,13 @@ class Files {
   // The record has all that a branch has asked of the file system.
   ReadRecord reads() const;
 
+  // A record is current while every query still gets the same answer. Each is asked only once.
+  bool is_current(const ReadRecord& record) const;
+
  private:
   struct Shared;
 
-  explicit Files(std::shared_ptr<Shared> shared);
+  Files(std::shared_ptr<Shared> shared, const SharedFileSystem& base);
 
   std::shared_ptr<Shared> shared_;
 

@@ -1,6 +1,5 @@
 #include "compiler/source/recorder.h"
 
-#include <algorithm>
 #include <string_view>
 
 #include <xxhash.h>
@@ -42,7 +41,9 @@ std::uint64_t hash_answer(bool is_within) {
   return is_within ? 1 : 0;
 }
 
-std::uint64_t ask_again(const Query& query, const FileSystem& file_system) {
+}  // namespace
+
+std::uint64_t answer_to(const Query& query, const FileSystem& file_system) {
   switch (query.kind) {
     case Query::Kind::Status:
       return hash_answer(file_system.status(query.path, Links::Follow));
@@ -60,12 +61,11 @@ std::uint64_t ask_again(const Query& query, const FileSystem& file_system) {
   return hash_answer(file_system.is_within_boundary(query.path));
 }
 
-}  // namespace
-
-bool ReadRecord::is_current(const FileSystem& file_system) const {
-  return !is_inconsistent && std::ranges::all_of(answers, [&](const auto& answer) {
-    return ask_again(answer.first, file_system) == answer.second;
-  });
+void ReadRecord::add(const ReadRecord& more) {
+  is_inconsistent |= more.is_inconsistent;
+  for (const auto& [query, answer] : more.answers) {
+    is_inconsistent |= answers.try_emplace(query, answer).first->second != answer;
+  }
 }
 
 template <class Answer>

@@ -28,15 +28,16 @@ struct Query {
   auto operator<=>(const Query&) const = default;
 };
 
+// An answer is a hash, which is the same in every process.
+std::uint64_t answer_to(const Query& query, const FileSystem& file_system);
+
 struct ReadRecord {
-  // Each answer is a hash, which is the same in every process.
   std::map<Query, std::uint64_t> answers;
 
   // A record is inconsistent if one query got two answers, because a file changed in between.
   bool is_inconsistent = false;
 
-  // A record is current while every query still gets the same answer.
-  bool is_current(const FileSystem& file_system) const;
+  void add(const ReadRecord& more);
 };
 
 // A recorder passes every query on, and notes the answer.

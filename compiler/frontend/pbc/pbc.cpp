@@ -9,6 +9,7 @@
 #include "compiler/frontend/pbc/file_compiler.h"
 #include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/standard_library.h"
+#include "compiler/frontend/unit_cache.h"
 #include "compiler/ir/home.h"
 #include "compiler/ir/limits.h"
 
@@ -19,14 +20,6 @@ namespace fs = std::filesystem;
 
 // Each global variable maps to the place where it is first assigned.
 using Globals = std::map<std::string, source::Location>;
-
-struct CompiledFile {
-  std::unique_ptr<UnitBuilder> unit;
-  Globals globals_set;
-
-  // The file read these variables while they were not set.
-  std::set<std::string> unset_names;
-};
 
 // A plan whose jobs do not hold the path is the same from every checkout.
 void record_home(const Context& context) {
@@ -57,10 +50,27 @@ class UnitCompiler {
     top_folder_reads_ = probe.reads();
   }
 
-  CompiledFile compile(const project::Input& input, Globals of_earlier_files,
-                       const std::stop_token& stop) {
-    auto unit = std::make_unique<UnitBuilder>(environment_, stop);
-    const Context& context = unit->context();
+  ir::SharedUnit find_or_compile(const project::Input& input, const std::stop_token& stop) {
+    UnitCache* const cache = environment_.cache;
+    if (cache == nullptr) {
+      return compile(input, {}, stop);
+    }
+
+    // The folders above a file have no say in its schedule if it is named.
+    UnitCache::Key key{environment_.fingerprint, (input.is_named ? "!" : "") + input.path.native()};
+    if (const auto kept = cache->find(key, environment_.files)) {
+      return kept->units.front();
+    }
+
+    ir::SharedUnit unit = compile(input, {}, stop);
+    cache->keep(std::move(key), {{unit}, unit->reads});
+    return unit;
+  }
+
+  ir::SharedUnit compile(const project::Input& input, Globals of_earlier_files,
+                         const std::stop_token& stop) {
+    UnitBuilder unit(environment_, stop);
+    const Context& context = unit.context();
     ir::Program& program = context.program;
 
     Session session{context,
@@ -77,11 +87,11 @@ class UnitCompiler {
       record_home(context);
     }
 
-    CompiledFile compiled{std::move(unit), std::move(session.globals_of_this_file)};
+    ir::Globals globals{.assigned = std::move(session.globals_of_this_file)};
     for (const Unset& unset : session.unset_reads) {
-      compiled.unset_names.insert(unset.name);
+      globals.missed.insert(unset.name);
     }
-    return compiled;
+    return unit.finish(std::move(globals));
   }
 
  private:
@@ -176,17 +186,16 @@ void compile_files(const Environment& environment, std::optional<time::Day> plai
   std::size_t job_count = 0;
 
   const auto make = [&](std::size_t index, const std::stop_token& stop) {
-    return compiler.compile(*files[index], {}, stop);
+    return compiler.find_or_compile(*files[index], stop);
   };
-  const auto take = [&](std::size_t index, CompiledFile& file) {
+  const auto take = [&](std::size_t index, ir::SharedUnit& unit) {
     // In Patriot an earlier file's global would have a value here, and the findings must say so.
-    if (Globals earlier = globals_named(file.unset_names, globals); !earlier.empty()) {
-      file = compiler.compile(*files[index], std::move(earlier), workers.stop());
+    if (Globals earlier = globals_named(unit->globals.missed, globals); !earlier.empty()) {
+      unit = compiler.compile(*files[index], std::move(earlier), workers.stop());
     }
-    globals.merge(file.globals_set);
+    globals.insert(unit->globals.assigned.begin(), unit->globals.assigned.end());
 
-    ir::Unit& unit = file.unit->finish();
-    job_count += unit.program.plan().jobs.size();
+    job_count += unit->program.plan().jobs.size();
     sink(unit);
 
     // The driver reports it. The other files would only add to the wait.

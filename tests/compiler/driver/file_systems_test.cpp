@@ -180,7 +180,8 @@ TEST_F(FileSystemsTest, RecordsAllThatACompilationDependsOn) {
   const auto is_current_with = [&](const std::string& path, const std::string& more) {
     Sources sources = mixed_project();
     sources[path] += more;
-    return recorder->record().is_current(*request_for_buffers(root, sources).file_system);
+    return source::Files(request_for_buffers(root, sources).file_system)
+        .is_current(recorder->record());
   };
 
   EXPECT_TRUE(is_current_with("out/generated.pbc", "\n"));

@@ -99,10 +99,10 @@ std::map<std::string, UnitContents> units_of(const Sources& sources) {
       project::open(request_for_buffers(root, sources), catalogue(), files, found);
 
   std::map<std::string, UnitContents> units;
-  const frontend::UnitSink sink = [&](ir::Unit& unit) {
-    const plan::Plan& plan = unit.program.plan();
+  const frontend::UnitSink sink = [&](const ir::SharedUnit& unit) {
+    const plan::Plan& plan = unit->program.plan();
     if (plan.jobs.size() > 0) {
-      units[plan.expressions.strings[plan.jobs.begin()->file]] = contents_of(unit);
+      units[plan.expressions.strings[plan.jobs.begin()->file]] = contents_of(*unit);
     }
   };
 
@@ -111,6 +111,10 @@ std::map<std::string, UnitContents> units_of(const Sources& sources) {
   frontend::pbc::compile(environment, frontend::Workers(), sink);
   frontend::oozie::compile(environment, frontend::Workers(), sink);
   return units;
+}
+
+bool is_current(const UnitContents& unit, const Sources& sources) {
+  return source::Files(request_for_buffers(root, sources).file_system).is_current(unit.reads);
 }
 
 TEST(Units, AreTheSameWhicheverOthersCameBefore) {
@@ -133,7 +137,7 @@ TEST(Units, KnowWhatTheyReadAlsoWhereAnotherReadItFirst) {
   const auto is_current_after_edit = [&](const std::string& unit, const std::string& edited) {
     Sources sources = twin_project();
     sources[edited] += "\n";
-    return units.at(unit).reads.is_current(*request_for_buffers(root, sources).file_system);
+    return is_current(units.at(unit), sources);
   };
 
   EXPECT_TRUE(is_current_after_edit("second.pbc", "first.pbc"));
@@ -153,8 +157,7 @@ TEST(Units, KnowThatTheProjectHadItsSettings) {
   const auto units = units_of(sources);
   sources.erase("pwc.toml");
 
-  EXPECT_FALSE(
-      units.at("first.pbc").reads.is_current(*request_for_buffers(root, sources).file_system));
+  EXPECT_FALSE(is_current(units.at("first.pbc"), sources));
 }
 
 TEST(Units, DoNotPayAgainForWhatTheProjectHasPaid) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "compiler/source/boundary.h"
+#include "compiler/source/files.h"
 #include "compiler/source/overlay.h"
 #include "compiler/source/recorder.h"
 #include "tests/compiler/source/test_folder.h"
@@ -85,7 +86,7 @@ class RecordTest : public FolderTest {
     recorder.is_within_boundary(folder / "b/file");
 
     run(change);
-    return recorder.record().is_current(*confine(disk(), {folder}));
+    return Files(confine(disk(), {folder})).is_current(recorder.record());
   }
 };
 
@@ -107,7 +108,7 @@ TEST_F(RecordTest, IsNeverCurrentIfAFileChangedBetweenTwoReads) {
     write("file", text);
     recorder.read(folder / "file", 100);
   }
-  EXPECT_FALSE(recorder.record().is_current(*disk()));
+  EXPECT_FALSE(Files(disk()).is_current(recorder.record()));
 }
 
 }  // namespace

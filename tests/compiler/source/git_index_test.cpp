@@ -3,6 +3,7 @@
 #include <future>
 
 #include "compiler/source/boundary.h"
+#include "compiler/source/files.h"
 #include "compiler/source/overlay.h"
 #include "compiler/source/recorder.h"
 #include "tests/compiler/source/test_folder.h"
@@ -54,11 +55,11 @@ TEST_F(GitIndexTest, AnswersAsTheDiskDidWhenAllWasStaged) {
       }
     }
   }
-  EXPECT_TRUE(recorder.record().is_current(Overlay(disk())));
+  EXPECT_TRUE(Files(std::make_shared<Overlay>(disk())).is_current(recorder.record()));
 
   run("mv .git work; rm -r work/*");
-  EXPECT_FALSE(recorder.record().is_current(*disk()));
-  EXPECT_TRUE(recorder.record().is_current(*git_index(folder / "work")));
+  EXPECT_FALSE(Files(disk()).is_current(recorder.record()));
+  EXPECT_TRUE(Files(git_index(folder / "work")).is_current(recorder.record()));
 }
 
 TEST_F(GitIndexTest, LeavesSubmodulesAsTheyAreOnTheDisk) {
@@ -108,7 +109,7 @@ TEST_F(GitIndexTest, ServesManyThreadsThroughEveryLayer) {
   readers.clear();
 
   EXPECT_EQ(recorder.record().answers.size(), file_count);
-  EXPECT_TRUE(recorder.record().is_current(*disk()));
+  EXPECT_TRUE(Files(disk()).is_current(recorder.record()));
 }
 
 }  // namespace

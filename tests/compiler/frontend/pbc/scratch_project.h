@@ -54,7 +54,7 @@ class ScratchProject {
     diagnostics::Diagnostics found;
     ir::Program program(plan::Plan{.zone = settings.zone, .dates = settings.dates});
     link::Linker linker(program, files, found);
-    const UnitSink sink = [&](ir::Unit& unit) { linker.add(unit); };
+    const UnitSink sink = [&](const ir::SharedUnit& unit) { linker.add(*unit); };
 
     const secrets::Learnt learnt;
     const Environment environment{settings, inputs, files, learnt};
