@@ -151,6 +151,9 @@ struct Settings {
   // Paths under the root that match these patterns are no part of the project.
   std::vector<std::string> exclude;
 
+  // These profiles of Maven are active, as with `mvn -P`.
+  std::vector<std::string> maven_profiles;
+
   // These files declare PBC job types for every file of the project.
   std::vector<std::filesystem::path> job_types;
 

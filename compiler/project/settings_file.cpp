@@ -69,6 +69,10 @@ void read_dates(const Setting& setting, Settings& settings) {
   }
 }
 
+void read_maven_profiles(const Setting& setting, Settings& settings) {
+  settings.maven_profiles = setting.strings();
+}
+
 void read_exclude(const Setting& setting, Settings& settings) {
   for (const std::string& pattern : setting.strings()) {
     settings.exclude.push_back(normal_path_pattern(pattern));
@@ -235,6 +239,7 @@ constexpr std::array top_level_keys{
     Key{"exclude", read_exclude},
     Key{"external_products", read_external_products},
     Key{"awaited_products", read_awaited_products},
+    Key{"maven_profiles", read_maven_profiles},
     Key{"job_types", read_job_types},
     Key{"properties", read_properties<&Settings::properties>},
     Key{"default_properties", read_properties<&Settings::default_properties>},
