@@ -77,6 +77,9 @@ class Diagnostics {
 
   std::size_t size() const { return found_.size(); }
 
+  // The findings are in the order in which they were reported.
+  Diagnostic& operator[](std::size_t index) { return found_[index]; }
+
   bool has_errors() const;
 
   // The findings are in order of path and position. One that is reported again, with the same rule,
