@@ -7,3 +7,5 @@
   language: script
   pass_filenames: false
   always_run: true
+  # Otherwise pre-commit would hide the warnings of a check that passes.
+  verbose: true

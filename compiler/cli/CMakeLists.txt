@@ -1,15 +1,19 @@
 pwc_program(pwc
   SOURCES
     arguments.cpp
+    baseline.cpp
     build.cpp
     check.cpp
     diff.cpp
     execute.cpp
     expand.cpp
     explain.cpp
+    file_changes.cpp
+    fixer.cpp
     graph.cpp
     impact.cpp
     init.cpp
+    init_existing.cpp
     main.cpp
     output.cpp
     patriot.cpp

@@ -100,8 +100,10 @@ class Parser {
 
  private:
   void add_init() {
-    CLI::App& app = add_command("init", init, "Write a small working project");
-    app.footer("Example: pwc init pipelines");
+    CLI::App& app = add_command("init", init, "Write the pwc.toml that a repository needs");
+    app.footer(
+        "A new or empty folder gets a small working project.\n"
+        "Example: pwc init pipelines");
 
     app.add_option("DIR", options_.folder, "Where to write it (default: the current folder)")
         ->option_text(" ");
@@ -114,6 +116,18 @@ class Parser {
     add_paths(app);
     add_format(app, {"text", "json", "sarif", "github"});
     app.add_flag("--deny-warnings", options_.deny_warnings, "Exit with 1 on a warning too");
+    app.add_flag("--staged", options_.is_staged, "Check what git would commit, and not the folder");
+    app.add_flag("--fix", options_.fixes, "Mend the findings that have one safe answer");
+    CLI::Option* baseline =
+        app.add_option("--baseline", options_.baseline,
+                       "Hide the findings that this file lists (default: pwc.toml's)")
+            ->check(refuse_empty)
+            ->option_text("FILE");
+    app.add_flag("--no-baseline", options_.no_baseline, "Show the known findings too")
+        ->excludes(baseline);
+    app.add_option("--write-baseline", options_.new_baseline, "List all findings there as known")
+        ->check(refuse_empty)
+        ->option_text("FILE");
     app.add_option("--timings", options_.timings,
                    "Check deadlines against this store's measured times too")
         ->check(refuse_empty)

@@ -32,6 +32,12 @@ struct Options {
   bool deny_warnings = false;
   bool no_check = false;
 
+  bool is_staged = false;
+  bool fixes = false;
+  bool no_baseline = false;
+  std::filesystem::path baseline;
+  std::filesystem::path new_baseline;
+
   std::string timings;
   std::string filter;
   std::string subject;

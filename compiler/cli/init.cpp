@@ -1,13 +1,12 @@
+#include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 
 #include <fmt/core.h>
 
 #include "compiler/cli/commands.h"
+#include "compiler/cli/file_changes.h"
+#include "compiler/cli/init_existing.h"
 #include "compiler/cli/output.h"
-#include "compiler/driver/compile.h"
 #include "compiler/inspect/run_formats.h"
 #include "embedded/sample_jobs.h"
 #include "embedded/sample_settings.h"
@@ -23,63 +22,54 @@ struct SampleFile {
 constexpr std::array sample_files{SampleFile{"pwc.toml", embedded::sample_settings},
                                   SampleFile{"daily.pbc", embedded::sample_jobs}};
 
-void write_sample_file(const std::filesystem::path& path, std::string_view text) {
-  std::ofstream stream(path, std::ios::binary);
-  stream << text;
-  stream.close();
-
-  if (!stream) {
-    throw Failure(fmt::format("cannot write `{}`: {}", path.string(), std::strerror(errno)));
+// The new pwc.toml would take the place of the settings that the jobs there have.
+void require_no_project(const std::filesystem::path& folder) {
+  const source::FileSystem& disk = *source::disk();
+  const std::filesystem::path path = project::normal_path(folder, disk);
+  const auto settings = project::nearest_settings_file(path, disk);
+  if (!settings) {
+    return;
   }
-  write_message(fmt::format("wrote {}\n", path.lexically_normal().string()));
+
+  const std::string shown = settings->lexically_proximate(std::filesystem::current_path());
+  if (settings->parent_path() == path) {
+    throw Failure(fmt::format("`{}` is there already, so nothing was written", shown));
+  }
+  throw Failure(
+      fmt::format("`{}` is in the project of `{}`, so nothing was written\n"
+                  "help: choose a new folder outside it",
+                  folder.string(), shown));
 }
 
-// The new pwc.toml would take the place of the settings that the jobs there have, and the sample
-// jobs would run with them.
-void require_no_project(const std::filesystem::path& folder) {
-  const auto refuse = [&](const std::string& reason) {
-    throw Failure(
-        fmt::format("`{}` {}, so nothing was written\nhelp: choose a new folder outside it",
-                    folder.string(), reason));
-  };
-
-  const source::FileSystem& disk = *source::disk();
-  if (const auto settings =
-          project::nearest_settings_file(project::normal_path(folder, disk), disk)) {
-    refuse(fmt::format("is in the project of `{}`",
-                       settings->lexically_proximate(std::filesystem::current_path()).string()));
-  }
-
-  if (disk.is_folder(folder)) {
-    const driver::Compilation found = driver::translate({.paths = {folder}});
-    if (found.program->plan().jobs.size() > 0 || !found.program->is_complete()) {
-      refuse("holds jobs already");
-    }
-  }
+// A new repository has nothing but names like `.git`.
+bool is_in_use(const std::filesystem::path& folder) {
+  return std::ranges::any_of(source::disk()->list(folder).entries,
+                             [](const source::FolderEntry& entry) {
+                               return !entry.path.filename().native().starts_with('.');
+                             });
 }
 
 }  // namespace
 
 Exit init(const Options& options) {
   const std::filesystem::path& folder = options.folder;
-  std::error_code error;
-
-  for (const SampleFile& file : sample_files) {
-    if (std::filesystem::exists(std::filesystem::symlink_status(folder / file.name, error))) {
-      throw Failure(fmt::format("`{}` is there already, so nothing was written",
-                                (folder / file.name).lexically_normal().string()));
-    }
-  }
-
   require_no_project(folder);
 
+  if (is_in_use(folder)) {
+    init_existing(folder, options.compiler);
+    return Exit::Fine;
+  }
+
+  std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) {
     throw Failure(fmt::format("cannot make the folder `{}`: {}", folder.string(), error.message()));
   }
 
   for (const SampleFile& file : sample_files) {
-    write_sample_file(folder / file.name, file.text);
+    const std::filesystem::path path = folder / file.name;
+    make_changes({{.path = path, .after = std::string(file.text)}});
+    write_message(fmt::format("wrote {}\n", path.lexically_normal().string()));
   }
 
   write_message(

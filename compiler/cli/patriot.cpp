@@ -22,6 +22,7 @@
 #include "compiler/cli/runtime_process.h"
 #include "compiler/cli/scratch_folder.h"
 #include "compiler/cli/selection.h"
+#include "compiler/driver/accepted.h"
 #include "compiler/driver/compile.h"
 
 namespace pwc::cli {
@@ -123,8 +124,11 @@ Exit validate(const Options& options) {
     parse_dates_argument(options.dates);
   }
 
-  driver::Compilation compilation =
-      driver::compile(options.sources, driver::Checks::Run, options.compiler);
+  project::Request request = options.sources;
+  request.is_only_checked = true;
+
+  driver::Compilation compilation = driver::compile(request, driver::Checks::Run, options.compiler);
+  const driver::Hidden hidden = driver::hide_accepted(compilation);
   auto& findings = compilation.findings;
 
   const auto error =
@@ -138,7 +142,8 @@ Exit validate(const Options& options) {
     return Exit::BadInput;
   }
 
-  write_message("no errors in " + counted_jobs(compilation.program->plan()) + ", on any date\n");
+  write_message(fmt::format("no {}errors in {}, on any date\n", hidden.known > 0 ? "new " : "",
+                            counted_jobs(compilation.program->plan())));
   return Exit::Fine;
 }
 

@@ -27,14 +27,15 @@ project::Baseline load_baseline(Compilation& compilation, const fs::path& path,
 
   const project::Settings& settings = compilation.project.settings;
   const bool is_outside = contents.error == source::outside_boundary;
+  const bool is_set = path == settings.baseline;
 
-  out.report(diagnostics::rules::bad_baseline,
-             path == settings.baseline ? settings.baseline_place : source::Location(),
-             fmt::format("cannot read the baseline `{}`: {}",
-                         path.lexically_proximate(settings.root).string(),
-                         is_outside ? "it is outside the project" : contents.error.message()))
+  out.report(
+         diagnostics::rules::bad_baseline, is_set ? settings.baseline_place : source::Location(),
+         fmt::format("cannot read the baseline `{}`: {}",
+                     path.lexically_proximate(is_set ? settings.root : fs::current_path()).string(),
+                     is_outside ? "it is outside the project" : contents.error.message()))
       .help(is_outside ? "move it below the folder of pwc.toml"
-                       : "write it with `pwc check --write-baseline FILE`, and add it to git");
+                       : "write it with `--write-baseline FILE`, and add it to git");
   return {};
 }
 

@@ -11,6 +11,7 @@ pwc_library(pwc_project
     run_settings.cpp
     server_settings.cpp
     setting.cpp
+    settings_draft.cpp
     settings_file.cpp
     submitted_values.cpp
     toml.cpp

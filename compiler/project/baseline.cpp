@@ -107,12 +107,12 @@ Baseline parse_baseline(const source::File& file, diagnostics::Diagnostics& out)
 
   if (!starts_like_baseline(file.text)) {
     report(1, "this file is not a baseline")
-        .help("name a file that `pwc check --write-baseline FILE` has written");
+        .help("name a file that `--write-baseline FILE` has written");
     return {};
   }
   if (support::trimmed(file.line(1)) != baseline_heading) {
     report(1, "this baseline is of a format that this pwc does not know")
-        .help("upgrade pwc, or write the file again with `pwc check --write-baseline FILE`");
+        .help("upgrade pwc, or write the file again with `--write-baseline FILE`");
     return {};
   }
 
@@ -135,7 +135,7 @@ Baseline parse_baseline(const source::File& file, diagnostics::Diagnostics& out)
   if (damaged_line || file.fault) {
     report(damaged_line.value_or(file.line_starts.size()),
            "this line of the baseline is not `FILE RULE FINGERPRINT`")
-        .help("mend the line, or write the file again with `pwc check --write-baseline FILE`");
+        .help("mend the line, or write the file again with `--write-baseline FILE`");
   }
   return baseline;
 }

@@ -3,29 +3,19 @@
 #include <algorithm>
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include "compiler/diagnostics/rules.h"
 #include "compiler/project/manifest.h"
+#include "compiler/project/path_pattern.h"
 
 namespace pwc::project {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool matches_pattern(const std::string& pattern, const std::string& text) {
-  return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
-}
-
-// A pattern without a slash stands for a name at any depth, and any other for a path from the root.
 bool is_excluded(const fs::path& path, const Settings& settings) {
   return std::ranges::any_of(settings.exclude, [&](const std::string& pattern) {
-    if (pattern.find('/') == std::string::npos) {
-      return matches_pattern(pattern, path.filename());
-    }
-
-    const std::string relative = path.lexically_relative(settings.root);
-    return matches_pattern(pattern, relative) || matches_pattern(pattern, "/" + relative);
+    return matches_path(pattern, path, settings.root);
   });
 }
 

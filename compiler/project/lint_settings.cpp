@@ -7,6 +7,7 @@
 
 #include "compiler/project/path_pattern.h"
 #include "compiler/project/project.h"
+#include "compiler/project/settings_draft.h"
 
 namespace pwc::project {
 namespace {
@@ -45,6 +46,13 @@ void read_path_levels(const Setting& setting, Settings& settings) {
     if (parts.relative_path().empty() || std::ranges::any_of(parts, is_dots)) {
       table.report_key(fmt::format("`{}` names no file or folder below the root", table.key()))
           .help("write a path from the folder of this file, or use `[lint]` for all files");
+    }
+
+    if (!table.is_table()) {
+      table.report("a level is set for a rule, and not for a path alone")
+          .help(fmt::format("set each rule's level under the line `[lint.paths.{}]`",
+                            toml_string(table.key())));
+      continue;
     }
 
     for (const Setting& member : table.table()) {

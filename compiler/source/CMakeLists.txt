@@ -6,6 +6,7 @@ pwc_library(pwc_source
     edit.cpp
     files.cpp
     git_index.cpp
+    git_process.cpp
     overlay.cpp
     recorder.cpp
   USES pwc_support fmt::fmt static::xxhash)

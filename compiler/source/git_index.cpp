@@ -2,19 +2,16 @@
 
 #include "compiler/source/git_index.h"
 
-#include <array>
-#include <cerrno>
-#include <cstdio>
+#include <cstdlib>
 #include <mutex>
+#include <optional>
 #include <sstream>
 #include <utility>
 
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "compiler/source/boundary.h"
+#include "compiler/source/git_process.h"
 #include "compiler/source/overlay.h"
 
 namespace pwc::source {
@@ -25,109 +22,25 @@ namespace fs = std::filesystem;
 constexpr std::string_view link_mode = "120000";
 constexpr std::string_view submodule_mode = "160000";
 
-[[noreturn]] void fail_to_run_git(int error) {
-  throw GitError("cannot run `git`: " + std::generic_category().message(error));
-}
-
-// The input and output of git are one socket, since writing to a pipe could raise SIGPIPE.
-class GitProcess {
- public:
-  GitProcess(const fs::path& folder, std::vector<std::string> words) {
-    // A repository may name a program as its monitor, and compiling runs none of the project's.
-    words.insert(words.begin(), {"git", "-C", folder, "-c", "core.fsmonitor="});
-
-    std::vector<char*> argv;
-    argv.reserve(words.size() + 1);
-    for (std::string& word : words) {
-      argv.push_back(word.data());
-    }
-    argv.push_back(nullptr);
-
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      fail_to_run_git(errno);
-    }
-    stream_.reset(fdopen(ends[0], "r"));
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-
-    const int error = posix_spawnp(&process_, "git", &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    if (error != 0) {
-      fail_to_run_git(error);
-    }
-  }
-
-  GitProcess(const GitProcess&) = delete;
-  GitProcess& operator=(const GitProcess&) = delete;
-
-  ~GitProcess() { finish(); }
-
-  void write(std::string_view text) {
-    send(fileno(stream_.get()), text.data(), text.size(), MSG_NOSIGNAL);
-  }
-
-  // The result lacks the `end`, and stops short if the output does.
-  std::string read_until(int end) {
-    std::string text;
-    for (int byte = getc(stream_.get()); byte != end && byte != EOF; byte = getc(stream_.get())) {
-      text += static_cast<char>(byte);
-    }
-    return text;
-  }
-
-  bool read(std::string& bytes) {
-    return fread(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size();
-  }
-
-  // The call waits for git to end, and says whether it has succeeded.
-  bool finish() {
-    int status = -1;
-    if (std::exchange(stream_, nullptr) != nullptr) {
-      waitpid(process_, &status, 0);
-    }
-    return status == 0;
-  }
-
- private:
-  struct CloseStream {
-    void operator()(FILE* stream) const { fclose(stream); }
-  };
-
-  std::unique_ptr<FILE, CloseStream> stream_;
-  pid_t process_ = 0;
-};
-
-std::string output_of_git(const fs::path& folder, std::vector<std::string> words) {
-  GitProcess git(folder, std::move(words));
-  std::string output = git.read_until(EOF);
-
-  if (!git.finish()) {
-    throw GitError(fmt::format("git cannot read the index of `{}`", folder.string()));
-  }
-  return output;
-}
-
 // One process gives the contents of all files, as they are asked for.
 class BlobReader {
  public:
-  explicit BlobReader(const fs::path& top) : git_(top, {"cat-file", "--batch"}) {}
+  explicit BlobReader(GitRepository repository) : repository_(std::move(repository)) {}
 
   Contents read(const std::string& id) {
     const std::lock_guard lock(mutex_);
-    git_.write(id + "\n");
+    if (!start()) {
+      return {.error = make_error_code(std::errc::io_error)};
+    }
+    git_->write(id + "\n");
 
     // The answer is "ID missing", or else "ID blob SIZE", the bytes and a line end.
-    std::istringstream header(git_.read_until('\n'));
+    std::istringstream header(git_->read_until('\n'));
     std::string word;
     std::size_t size = 0;
 
     if (header >> word >> word >> size) {
-      if (std::string bytes(size + 1, '\0'); git_.read(bytes)) {
+      if (std::string bytes(size + 1, '\0'); git_->read(bytes)) {
         bytes.pop_back();
         return {std::move(bytes)};
       }
@@ -136,37 +49,126 @@ class BlobReader {
   }
 
  private:
+  // Most submodules hold no source, and need no process.
+  bool start() {
+    try {
+      if (!git_) {
+        git_.emplace(repository_, std::vector<std::string>{"cat-file", "--batch"},
+                     GitProcess::Errors::Shown);
+      }
+      return true;
+    } catch (const GitError&) {
+      return false;
+    }
+  }
+
+  GitRepository repository_;
   std::mutex mutex_;
-  GitProcess git_;
+  std::optional<GitProcess> git_;
 };
 
-}  // namespace
+std::optional<std::string> git_folder_of(const GitRepository& repository) {
+  return output_of_git(repository, {"rev-parse", "--absolute-git-dir"}, GitProcess::Errors::Hidden);
+}
 
-SharedFileSystem git_index(const fs::path& folder) {
-  const std::string line = output_of_git(folder, {"rev-parse", "--show-toplevel"});
-  const fs::path top = line.substr(0, line.rfind('\n'));
+// The result's folder is the top of the work tree. In a linked work tree, a hook's variables make
+// git take any folder for the top, so it is looked for without them.
+GitRepository repository_of(const fs::path& path) {
+  fs::path folder = fs::absolute(path);
+  while (!disk()->is_folder(folder)) {
+    folder = folder.parent_path();
+  }
 
-  const auto blobs = std::make_shared<BlobReader>(top);
-  const auto index = std::make_shared<Overlay>(disk());
-  index->add(top, {.is_opaque = true});
+  const GitRepository named{fs::current_path(), /*takes_variables=*/true};
+  const bool has_named_tree = std::getenv("GIT_WORK_TREE") != nullptr;
+  const GitRepository found = has_named_tree ? named : GitRepository{folder};
 
-  // Each entry is "MODE ID STAGE", a tab, the path and a NUL.
-  std::istringstream entries(output_of_git(top, {"ls-files", "--stage", "-z"}));
+  const std::optional<std::string> top = output_of_git(found, {"rev-parse", "--show-toplevel"});
+  if (!top) {
+    throw GitError(fmt::format("git finds no work tree that holds `{}`", path.string()));
+  }
+
+  const std::optional<std::string> named_git_folder = git_folder_of(named);
+  return {*top, !named_git_folder || named_git_folder == git_folder_of(found)};
+}
+
+// The files are listed as what differs from an empty tree. Unlike `ls-files`, this leaves out those
+// of `git add -N`, as a commit does. Without a commit, the files are those of the index.
+std::optional<std::string> list_files(const GitRepository& repository, const std::string& commit) {
+  const auto errors = commit.empty() ? GitProcess::Errors::Shown : GitProcess::Errors::Hidden;
+  const std::string empty_tree =
+      output_of_git(repository, {"hash-object", "-t", "tree", "/dev/null"}, errors).value_or("");
+
+  std::vector<std::string> words{"diff-index", "--cached", "--ita-invisible-in-index", empty_tree};
+  if (!commit.empty()) {
+    words = {"diff-tree", "-r", empty_tree, commit};
+  }
+  words.insert(words.begin() + 1, {"-z", "--ignore-submodules=none"});
+  return output_of_git(repository, std::move(words), errors);
+}
+
+void add_files(const GitRepository& repository, const std::string& listing, Overlay& index);
+
+void add_submodule(const fs::path& folder, const std::string& commit, Overlay& index) {
+  const GitRepository repository{folder};
+  const std::optional<std::string> listing =
+      disk()->exists(folder / ".git") ? list_files(repository, commit) : std::nullopt;
+
+  if (listing) {
+    add_files(repository, *listing, index);
+  } else {
+    index.add(folder, {FileType::directory});
+  }
+}
+
+void add_files(const GitRepository& repository, const std::string& listing, Overlay& index) {
+  const auto blobs = std::make_shared<BlobReader>(repository);
+  index.add(repository.folder, {.is_opaque = true});
+
+  // Each entry is ":OLD_MODE MODE OLD_ID ID STATUS", a NUL, the path and a NUL.
+  std::istringstream entries(listing);
+  std::string old;
   std::string mode;
   std::string id;
-  std::string path;
+  std::string name;
 
-  for (int stage = 0; std::getline((entries >> mode >> id >> stage).ignore(), path, '\0');) {
-    if (stage != 0) {
-      throw GitError(fmt::format("`{}` has a merge conflict, so it is not staged", path));
+  for (char status = 0;
+       std::getline((entries >> old >> mode >> old >> id >> status).ignore(), name, '\0');) {
+    const fs::path path = repository.folder / name;
+
+    if (status == 'U') {
+      throw GitError(fmt::format(
+          "`{}` has a merge conflict, so it is not staged\nhelp: resolve it, and `git add` it",
+          name));
     }
 
     if (mode == submodule_mode) {
-      index->add(top / path, {FileType::directory});
+      add_submodule(path, id, index);
     } else if (mode == link_mode) {
-      index->add(top / path, {.type = FileType::symlink, .link_target = blobs->read(id).bytes});
+      index.add(path, {.type = FileType::symlink, .link_target = blobs->read(id).bytes});
     } else {
-      index->add(top / path, {FileType::regular, [blobs, id] { return blobs->read(id); }});
+      index.add(path, {FileType::regular, [blobs, id] { return blobs->read(id); }});
+    }
+  }
+}
+
+}  // namespace
+
+SharedFileSystem git_index(const std::vector<fs::path>& paths) {
+  const GitRepository repository = repository_of(paths.front());
+  const std::optional<std::string> listing = list_files(repository, "");
+  if (!listing) {
+    throw GitError(fmt::format("git cannot read the index of `{}`", repository.folder.string()));
+  }
+
+  const auto index = std::make_shared<Overlay>(disk());
+  add_files(repository, *listing, *index);
+
+  const SharedFileSystem work_tree = confine(index, {repository.folder});
+  for (const fs::path& path : paths) {
+    if (!index->exists(path) ||
+        !work_tree->is_within_boundary(index->resolve(fs::absolute(path)))) {
+      throw GitError(fmt::format("git's index has no `{}`", path.string()));
     }
   }
   return index;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <stdexcept>
+#include <vector>
 
 #include "compiler/source/file_system.h"
 
@@ -13,10 +14,10 @@ class GitError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// In the result, the work tree holds what is staged, and nothing else. Submodules, and all that is
-// outside the work tree, are as on the disk. A file of `git add -N` is there, and empty. The index
-// is the one that `git` uses in `folder`, so a hook must give the folder in which it was started. A
-// failure is thrown as a GitError.
-SharedFileSystem git_index(const std::filesystem::path& folder);
+// In the result, the work tree of the paths holds what a commit would, and nothing else. What is
+// outside it is as on the disk, and so is a submodule that does not have its staged commit. In a
+// hook, the index is the one that git has named. A GitError is thrown for a failure, and for a path
+// that is not staged.
+SharedFileSystem git_index(const std::vector<std::filesystem::path>& paths);
 
 }  // namespace pwc::source

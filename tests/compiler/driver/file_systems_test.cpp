@@ -147,7 +147,7 @@ TEST_F(FileSystemsTest, CompilesTheIndexAndNotTheWorkTree) {
   run("cd project; git init -q; git add .; rm -r pwc.toml shared types out load/flow/[cl]*;"
       "echo '(' | tee marked.pbc macros/words.rb load/flow/claen.sh >untracked.pbc");
 
-  expect_same(output_of({.paths = {root}, .file_system = source::git_index(root)}), expected);
+  expect_same(output_of({.paths = {root}, .file_system = source::git_index({root})}), expected);
   EXPECT_EQ(expected.job_count, 3);
   EXPECT_EQ(output_of({.paths = {root}}).job_count, 0);
 }

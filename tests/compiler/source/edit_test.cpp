@@ -32,8 +32,20 @@ TEST(ApplyEdits, RefusesEditsThatOverlapOrDoNotFitTheFile) {
   EXPECT_EQ(apply_edits("abc", {edit_at(4, "", "x")}), std::nullopt);
 }
 
+TEST(ApplyEdits, KeepsBytesThatAreNotUtf8) {
+  EXPECT_EQ(apply_edits("\xE9 {x} \xB1\xB1", {edit_at(4, "", "$")}), "\xE9 ${x} \xB1\xB1");
+  EXPECT_EQ(apply_edits("\xE9 x", {edit_at(0, "\uFFFD x", "\uFFFD y")}), std::nullopt);
+  EXPECT_EQ(apply_edits("\xE9é", {edit_at(3, "é", "e")}), std::nullopt);
+  EXPECT_EQ(apply_edits(std::string("\xFF\xFEx\0", 4), {edit_at(0, "", "$")}), std::nullopt);
+}
+
+TEST(ApplyEdits, SavesAsUnixTextOnRequest) {
+  EXPECT_EQ(apply_edits("\uFEFFx\r\n\xE9\r\n", {{.makes_unix_text = true}, edit_at(0, "x", "y\n")}),
+            "y\n\n\xE9\n");
+}
+
 TEST(ApplyEdits, ChangesTheSavedBytesAsItWouldTheText) {
-  const std::vector<std::string> pieces{"a", "é", "\r\n", "\n", "\rb"};
+  const std::vector<std::string> pieces{"a", "é", "\r\n", "\n", "\rb", "\xE9 ", "\xF0\x9F "};
   std::mt19937 random(1);
   Files files;
 
@@ -50,6 +62,10 @@ TEST(ApplyEdits, ChangesTheSavedBytesAsItWouldTheText) {
     }
 
     const std::size_t size = text.find('b', begin) - begin;
+    if (text.substr(begin, size).find("\uFFFD") != text.npos) {
+      continue;
+    }
+
     const Edit edit = edit_at(static_cast<std::uint32_t>(begin), text.substr(begin, size), "x\ny");
     const std::string edited = apply_edits(saved, {edit}).value_or("");
     EXPECT_EQ(files[files.add("file", edited)].text,

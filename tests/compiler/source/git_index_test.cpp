@@ -19,9 +19,9 @@ TEST_F(GitIndexTest, HoldsWhatIsStagedAndNothingElse) {
   write(odd_name, bytes);
   write("outside", "on the disk");
   run("cd work; git init -q; echo staged >edited; git add .; git update-index --split-index;"
-      "echo later >edited; touch untracked sub/untracked; rm sub/\\ *");
+      "echo later >edited; touch untracked sub/untracked meant; git add -N meant; rm sub/\\ *");
 
-  const SharedFileSystem index = git_index(folder / "work/sub");
+  const SharedFileSystem index = git_index({folder / "work/sub"});
   EXPECT_EQ(index->read(folder / "work/edited", 100).bytes, "staged\n");
   EXPECT_EQ(index->read(folder / odd_name, 100).bytes, bytes);
   EXPECT_FALSE(index->exists(folder / "work/untracked"));
@@ -59,32 +59,41 @@ TEST_F(GitIndexTest, AnswersAsTheDiskDidWhenAllWasStaged) {
 
   run("mv .git work; rm -r work/*");
   EXPECT_FALSE(Files(disk()).is_current(recorder.record()));
-  EXPECT_TRUE(Files(git_index(folder / "work")).is_current(recorder.record()));
+  EXPECT_TRUE(Files(git_index({folder / "work"})).is_current(recorder.record()));
 }
 
-TEST_F(GitIndexTest, LeavesSubmodulesAsTheyAreOnTheDisk) {
+TEST_F(GitIndexTest, LeavesASubmoduleThatLacksItsCommitAsOnTheDisk) {
   write("module/file", "checked out");
   run("git init -q; git update-index --add --cacheinfo 160000,$(git hash-object "
       "module/file),module");
 
-  EXPECT_EQ(git_index(folder)->read(folder / "module/file", 100).bytes, "checked out");
+  EXPECT_EQ(git_index({folder})->read(folder / "module/file", 100).bytes, "checked out");
+}
+
+TEST_F(GitIndexTest, HoldsWhatASparseCheckoutLeavesOut) {
+  write("far/file", "1");
+  write("near/file", "2");
+  run("git init -q; git add .; git -c user.name=t -c user.email=t@example.com commit -qm all;"
+      "git sparse-checkout set --sparse-index near; test ! -e far");
+
+  EXPECT_EQ(git_index({folder})->read(folder / "far/file", 100).bytes, "1");
 }
 
 TEST_F(GitIndexTest, ReportsAFileThatGitHasLostAndGoesOn) {
   run("git init -q; echo 1 >lost; git add lost; rm -rf .git/objects/??; echo 2 >kept; git add "
       "kept");
 
-  const SharedFileSystem index = git_index(folder);
+  const SharedFileSystem index = git_index({folder});
   EXPECT_EQ(index->read(folder / "lost", 100).error, std::errc::io_error);
   EXPECT_EQ(index->read(folder / "kept", 100).bytes, "2\n");
 }
 
 TEST_F(GitIndexTest, NeedsARepositoryWithoutConflicts) {
-  EXPECT_THROW(git_index(folder), GitError);
+  EXPECT_THROW(git_index({folder}), GitError);
 
   run("git init -q; printf '100644 %s 2\\tfile\\n' $(git hash-object -w /dev/null) |"
       "git update-index --index-info");
-  EXPECT_THROW(git_index(folder), GitError);
+  EXPECT_THROW(git_index({folder}), GitError);
 }
 
 TEST_F(GitIndexTest, ServesManyThreadsThroughEveryLayer) {
@@ -95,7 +104,7 @@ TEST_F(GitIndexTest, ServesManyThreadsThroughEveryLayer) {
   }
   run("git init -q; git add .");
 
-  const Recorder recorder(confine(std::make_shared<Overlay>(git_index(folder)), {folder}));
+  const Recorder recorder(confine(std::make_shared<Overlay>(git_index({folder})), {folder}));
   const auto read_all = [&] {
     for (std::size_t number = 0; number < file_count; ++number) {
       EXPECT_EQ(recorder.read(folder / path_of(number), SIZE_MAX).bytes.size(), number * 300);
