@@ -48,6 +48,7 @@ class BundleReader {
     entry.properties = read_properties(element["configuration"]);
     entry.name = evaluate_fully(element.attribute("name"));
     entry.path = evaluate_fully(element["app-path"].text);
+    reader_.require_value(entry.path);
     const EvaluatedText enabled = evaluate(element.attribute("enabled"));
     const EvaluatedText critical = evaluate(element.attribute("critical"));
 

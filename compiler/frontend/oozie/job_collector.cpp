@@ -132,9 +132,8 @@ void JobCollector::start(const xml::Element& application, const ApplicationKind&
 // What the path lacks is reported when the coordinator is compiled.
 void JobCollector::add_coordinator(coordinator::StartedCoordinator start, StartedJob& job) {
   const xml::Element& root = *start.coordinator;
-  const EvaluatedText path =
-      ApplicationReader(*start.submission, start.configuration)
-          .evaluate_fully(root["action"]["workflow"]["app-path"].text, el::Phase::Setting);
+  ApplicationReader reader(*start.submission, start.configuration);
+  const EvaluatedText path = coordinator::read_app_path(root, reader);
 
   loader_.claim(path, workflow_kind, loader_.folder_of(root.location), start.configuration);
   job.coordinators.push_back(std::move(start));

@@ -15,6 +15,7 @@ pwc_library(pwc_oozie_coordinator
     date_pattern.cpp
     day_in_minutes.cpp
     disabled_alerts.cpp
+    doubts.cpp
     event.cpp
     input_logic.cpp
     instance_functions.cpp

@@ -130,7 +130,7 @@ el::Value ActionFunctions::operator()(const el::Call& call) const {
 
   const Event& event =
       find_event(event_name, call.name.find("Out") == std::string_view::npos, *this);
-  if (event.dataset == nullptr) {
+  if (event.dataset == nullptr || !event.pattern.is_known) {
     return {};
   }
 

@@ -2,17 +2,22 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 #include <utility>
+
+#include <fmt/core.h>
 
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/coordinator/action_functions.h"
 #include "compiler/frontend/oozie/coordinator/controls.h"
 #include "compiler/frontend/oozie/coordinator/copy_coordinator.h"
+#include "compiler/frontend/oozie/coordinator/doubts.h"
 #include "compiler/frontend/oozie/coordinator/lints.h"
 #include "compiler/frontend/oozie/coordinator/slas.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/frontend/oozie/submission/value_findings.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"
 #include "compiler/ir/without_holes.h"
 #include "runtime/support/uri.h"
@@ -23,9 +28,32 @@ namespace {
 using ActionProperties = std::vector<std::pair<std::string, Setting>>;
 
 // Many jobs get a date from `dataOut`, with a template such as `${YEAR}-${MONTH}` that is no place.
-bool only_spells_dates(const Dataset& dataset) {
+bool only_spells_dates(const Event& event) {
+  const std::string& uri = event.dataset->uri_template.word();
+  return event.pattern.is_known && (uri.starts_with("${") || is_relative(uri));
+}
+
+// What comes before a template's first time field is a place, whatever its value.
+bool is_unknown_only_at_start(const Dataset& dataset) {
   const std::string& uri = dataset.uri_template.word();
-  return uri.starts_with("${") || is_relative(uri);
+  bool has_time = false;
+
+  for (Placeholder next = find_placeholder(uri); next.is_found();
+       next = find_placeholder(uri, next.end)) {
+    if (has_time && !is_time_field(next.name)) {
+      return false;
+    }
+    has_time = is_time_field(next.name);
+  }
+  return true;
+}
+
+bool is_time_in_doubt(const EventInContext& use) {
+  return use.timetable.is_start_in_doubt || use.dataset.is_origin_in_doubt;
+}
+
+bool has_event(const std::vector<Event>& events, const std::string& name) {
+  return std::ranges::count(events, name, &Event::name) > 0;
 }
 
 class JobBuilder {
@@ -52,31 +80,41 @@ class JobBuilder {
 
     check_events();
 
-    const EvaluatedText app_path =
-        reader_.evaluate_fully(root_["action"]["workflow"]["app-path"].text, el::Phase::Setting);
+    const EvaluatedText app_path = read_app_path(root_, reader_);
     const ActionProperties properties = read_action();
 
-    append_missing(start_.submission->missing, reader_.missing);
+    std::vector<MissingVariable>& missing = start_.submission->missing;
+    append_missing(missing, std::exchange(reader_.missing, {}));
+    const std::size_t lacked_by_coordinator = missing.size();
 
     DocumentLoader& loader = reader_.loader();
     const xml::Element* workflow = loader.find_application(
         app_path, workflow_kind, loader.folder_of(root_.location), start_.configuration);
     workflow::CompiledWorkflows compiled = workflows.compile(
         workflow, workflow_configuration(app_path, properties), id_, *start_.submission);
+    for (MissingVariable& variable : std::span(missing).subspan(lacked_by_coordinator)) {
+      advise_on_passing(variable);
+    }
+
     check_places(compiled);
     check_mounts(compiled.name_node);
+    append_missing(missing, reader_.missing);
+
+    KeptSlas kept =
+        keep_slas(root_["action"], start_.name.word(), action_functions(), compiled.slas);
 
     if (reader_.has_failed || !timetable_.schedule || !start_.name.is_known()) {
-      program_.mark_incomplete();
+      keep_what_is_sure();
+      compiled.workflows = {failing_workflow()};
+      kept = {};
+    }
+    if (!timetable_.schedule) {
       return;
     }
 
     plan::Action action = lower_action(app_path, properties);
     action.workflows = std::move(compiled.workflows);
     action.name_node = compiled.name_node.is_constant() ? compiled.name_node.expect_constant() : "";
-
-    KeptSlas kept =
-        keep_slas(root_["action"], start_.name.word(), action_functions(), compiled.slas);
     action.slas = std::move(kept.slas);
     add_job(*timetable_.schedule, std::move(action), std::move(kept.origins));
 
@@ -87,12 +125,61 @@ class JobBuilder {
   }
 
  private:
+  // A workflow's variable that is named like an event or a time field is the coordinator's to give.
+  void advise_on_passing(MissingVariable& variable) const {
+    const std::string& name = variable.name;
+    std::string call;
+
+    if (is_time_field(name)) {
+      call = nominal_time_field(name);
+    } else if (has_event(inputs_, name) || has_event(outputs_, name)) {
+      call = fmt::format("coord:data{}('{}')", has_event(inputs_, name) ? "In" : "Out", name);
+    }
+
+    if (!call.empty() && variable.call == nullptr) {
+      variable.replacement.clear();
+      variable.help = fmt::format(
+          "pass it in the `<configuration>` of the coordinator's action, as "
+          "`<property><name>{}</name><value>${{{}}}</value></property>`",
+          name, call);
+    }
+  }
+
+  void keep_what_is_sure() {
+    const std::size_t input_count = inputs_.size();
+    ir::MissingJobs missing =
+        leave_out_doubts(timetable_, !logic_.conditions.empty(), inputs_, outputs_);
+
+    if (inputs_.size() < input_count) {
+      logic_ = {};
+    }
+    if (!timetable_.schedule || timetable_.is_in_doubt() || !start_.name.is_known()) {
+      missing.ids = {pattern_of(job_name_) + "@*"};
+    }
+    program_.mark_incomplete(missing);
+  }
+
+  // Without an error, the cause is a function that only a server has, and the job is built.
+  plan::Workflow failing_workflow() {
+    const std::optional<Obstacle>& obstacle = reader_.obstacle;
+    const std::string reason =
+        fmt::format("pwc-run cannot run `{}`, because of {}", job_name_,
+                    obstacle ? obstacle->what : "a mistake that `pwc check` shows");
+
+    if (obstacle && !obstacle->is_reported) {
+      reader_.report(diagnostics::rules::unrunnable_node, obstacle->location, reason);
+    }
+    return workflow::failing_workflow(reason, program_.texts());
+  }
+
   void check_events() {
     std::vector<EventInContext> uses;
 
     add_uses(inputs_, uses);
     for (const EventInContext& input : uses) {
-      check_two_days_back(input, reader_);
+      if (!is_time_in_doubt(input)) {
+        check_two_days_back(input, reader_);
+      }
       check_lone_instance(input, reader_);
     }
 
@@ -101,11 +188,17 @@ class JobBuilder {
       const Dataset& dataset = use.dataset;
       check_day_in_minutes(dataset.frequency, dataset.zone_name, dataset.zone, timetable_, reader_);
       check_uri_scheme(dataset, reader_);
-      if (!only_spells_dates(dataset)) {
+
+      // A value that is not known may hold the time fields that the URI seems to lack.
+      const bool may_have_more = !use.event.pattern.is_known && !is_unknown_only_at_start(dataset);
+      if (!only_spells_dates(use.event) && !may_have_more) {
         check_coarse_uri(use, reader_);
       }
     }
-    check_before_initial_instance(uses, reader_);
+
+    std::vector<EventInContext> exact_uses;
+    std::ranges::copy_if(uses, std::back_inserter(exact_uses), std::not_fn(is_time_in_doubt));
+    check_before_initial_instance(exact_uses, reader_);
   }
 
   // The runtime would look on this host for data that is on a cluster.
@@ -114,7 +207,7 @@ class JobBuilder {
     const bool is_on_cluster = compiled.name_node != ir::Text() && scheme != "file";
 
     for (const Event& input : inputs_) {
-      if (is_on_cluster && input.dataset != nullptr && only_spells_dates(*input.dataset)) {
+      if (is_on_cluster && input.dataset != nullptr && only_spells_dates(input)) {
         reader_
             .report(diagnostics::rules::limit, input.dataset->uri_template,
                     "an input cannot have a relative path in a job that has a name node")
@@ -179,6 +272,12 @@ class JobBuilder {
   // Of two properties with one name the last wins, and one that is empty is dropped.
   ActionProperties read_action() {
     const ActionFunctions functions = action_functions();
+    reader_.names_part = [this](std::string_view function, const std::string& name) {
+      const bool takes_event =
+          function.starts_with("coord:data") || function.starts_with("coord:table");
+      return takes_event &&
+             (has_event(inputs_, name) || has_event(outputs_, name) || logic_.names.contains(name));
+    };
 
     ActionProperties properties;
     for (const xml::Element& property : root_["action"]["workflow"]["configuration"].children) {
@@ -196,10 +295,16 @@ class JobBuilder {
       }
     }
 
-    // Oozie refuses a job whose SLA it cannot evaluate, also in a part that no plan keeps.
+    // Oozie refuses a job whose SLA it cannot evaluate, also in a part that no plan keeps. Where
+    // only pwc cannot, the job runs without it.
+    const bool had_failed = reader_.has_failed;
+    const std::optional<Obstacle> obstacle = reader_.obstacle;
     for (const xml::Element& term : root_["action"]["info"].children) {
       reader_.evaluate(term.text, el::Phase::Sla, std::cref(functions));
     }
+
+    reader_.has_failed = had_failed;
+    reader_.obstacle = obstacle;
     return properties;
   }
 
@@ -228,7 +333,7 @@ class JobBuilder {
     }
 
     for (const auto& [name, setting] : properties) {
-      if (setting.value != ir::Text()) {
+      if (setting.is_known && setting.value != ir::Text()) {
         const plan::Property property{texts.intern(name), texts.store(setting.value)};
         std::erase_if(action.config,
                       [&](const plan::Property& other) { return other.name == property.name; });
@@ -254,6 +359,8 @@ class JobBuilder {
         .line = loader.context.files[root_.location.file].position(root_.location.begin).line};
     ir::Origin origin{root_.location, start_.name.location, root_.attribute("frequency").location};
     origin.slas = std::move(sla_origins);
+    origin.is_id_in_doubt = !start_.name.is_known();
+    origin.is_start_in_doubt = timetable_.is_start_in_doubt;
 
     for (std::size_t index = 0; index < inputs_.size(); ++index) {
       if (is_required[index]) {
@@ -261,7 +368,7 @@ class JobBuilder {
       }
     }
     for (const Event& output : outputs_) {
-      if (!only_spells_dates(*output.dataset)) {
+      if (!only_spells_dates(output)) {
         list_instances(output, job.products, origin.products, origin.product_datasets);
       }
     }
@@ -318,6 +425,17 @@ StartedCoordinator start(const xml::Element& coordinator, Configuration configur
   append_missing(submission.missing, parameters);
   append_missing(submission.missing, reader.missing);
   return {&submission, &coordinator, std::move(configuration), std::move(name)};
+}
+
+// Oozie evaluates the path once more if the coordinator has datasets.
+EvaluatedText read_app_path(const xml::Element& coordinator, ApplicationReader& reader) {
+  const xml::Text& text = coordinator["action"]["workflow"]["app-path"].text;
+  EvaluatedText path = coordinator.find("datasets") != nullptr
+                           ? reader.evaluate_twice(text, el::Phase::Setting)
+                           : reader.evaluate_fully(text, el::Phase::Setting);
+
+  reader.require_value(path);
+  return path;
 }
 
 void compile(const StartedCoordinator& start, const std::string& job_name, DatasetLibrary& library,

@@ -30,6 +30,9 @@ StartedCoordinator start(const xml::Element& coordinator, Configuration configur
                          Submission& submission,
                          std::optional<EvaluatedText> entry_name = std::nullopt);
 
+// The result is the path of the coordinator's workflow.
+EvaluatedText read_app_path(const xml::Element& coordinator, ApplicationReader& reader);
+
 // `job_name` is the start's name, made distinct from all others.
 void compile(const StartedCoordinator& start, const std::string& job_name, DatasetLibrary& library,
              workflow::Workflows& workflows);

@@ -22,15 +22,14 @@ void put_times_in_processing_zone(ir::Markup& element, const ProcessingZone& pro
   }
 }
 
-std::vector<ir::Markup> copy_events(const std::vector<const xml::Element*>& elements,
-                                    const std::vector<Event>& events,
+std::vector<ir::Markup> copy_events(const std::vector<Event>& events,
                                     const ProcessingZone& processing_zone,
                                     std::vector<ir::OozieDataset>& datasets) {
   std::vector<ir::Markup> copies;
 
-  for (std::size_t index = 0; index < events.size(); ++index) {
-    const Dataset& dataset = *events[index].dataset;
-    ir::Markup& event = copies.emplace_back(copy::markup_of(*elements[index]));
+  for (const Event& original : events) {
+    const Dataset& dataset = *original.dataset;
+    ir::Markup& event = copies.emplace_back(copy::markup_of(*original.element));
 
     for (auto& [name, value] : event.attributes) {
       value = name == "dataset" ? dataset.name : value;
@@ -66,10 +65,9 @@ void copy_last_job(const ParsedCoordinator& parsed, copy::WorkflowStart workflow
       .logic = copy::markup_of(root["input-logic"]).children,
       .configuration = copy::markup_of(root["action"]["workflow"]["configuration"]).children};
 
-  coordinator.inputs = copy_events(root["input-events"].all("data-in"), parsed.inputs,
-                                   timetable.processing_zone, coordinator.datasets);
-  coordinator.outputs = copy_events(root["output-events"].all("data-out"), parsed.outputs,
-                                    timetable.processing_zone, coordinator.datasets);
+  coordinator.inputs = copy_events(parsed.inputs, timetable.processing_zone, coordinator.datasets);
+  coordinator.outputs =
+      copy_events(parsed.outputs, timetable.processing_zone, coordinator.datasets);
   if (const xml::Element* sla = root["action"].find("info")) {
     coordinator.sla = copy::markup_of(*sla);
   }

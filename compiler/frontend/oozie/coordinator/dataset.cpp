@@ -1,7 +1,6 @@
 #include "compiler/frontend/oozie/coordinator/dataset.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <absl/strings/str_split.h>
@@ -15,8 +14,18 @@
 namespace pwc::frontend::oozie::coordinator {
 namespace {
 
-constexpr auto field_patterns = std::to_array<std::pair<const char*, const char*>>(
-    {{"YEAR", "yyyy"}, {"MONTH", "MM"}, {"DAY", "dd"}, {"HOUR", "HH"}, {"MINUTE", "mm"}});
+// The stand-in is 2000-01-01, before any job's first action.
+constexpr time::Instant stand_in_origin = 10'957 * time::seconds_per_day;
+
+// The second evaluation leaves the placeholders of properties as they are.
+std::string with_properties_escaped(std::string text) {
+  for (Placeholder next = find_placeholder(text); next.is_found();) {
+    const bool is_property = !next.is_expression() && !is_time_field(next.name);
+    text.insert(next.begin, is_property ? "\\" : "");
+    next = find_placeholder(text, next.end);
+  }
+  return text;
+}
 
 // An included file is not checked against the schema.
 bool has_all_parts(const xml::Element& element, ApplicationReader& reader) {
@@ -81,6 +90,7 @@ Dataset read_dataset(const xml::Element& element, const ProcessingZone& processi
       });
   dataset.zone_name = reader.evaluate_fully(element.attribute("timezone"), el::Phase::Setting);
   dataset.uri_template = reader.evaluate(element["uri-template"].text, el::Phase::Setting);
+  reader.require_value(dataset.uri_template);
 
   const xml::Element* flag = element.find("done-flag");
   const EvaluatedText done_flag =
@@ -95,9 +105,11 @@ Dataset read_dataset(const xml::Element& element, const ProcessingZone& processi
       read_origin(dataset.initial_instance, processing_zone, reader);
   const std::optional<time::Zone> zone = read_zone(dataset.zone_name, reader);
   dataset.zone = zone.value_or(time::Zone());
-  dataset.instances = dataset.frequency.from(origin.value_or(0), dataset.zone, reader);
+  dataset.instances =
+      dataset.frequency.from(origin.value_or(stand_in_origin), dataset.zone, reader);
+  dataset.is_origin_in_doubt = !origin || !zone;
 
-  if (!origin || !zone || !dataset.uri_template.is_known() || !done_flag.is_known()) {
+  if (!done_flag.is_known()) {
     dataset.instances.reset();
   }
   return dataset;
@@ -112,22 +124,24 @@ std::optional<UriPattern> read_uri_pattern(const Dataset& dataset,
 
   EvaluatedText first = dataset.uri_template;
   reader.require_substituted(first, true);
-  if (!first.is_known()) {
+  if (!first.is_known() &&
+      (first.word().empty() || first.word().find(el::unknown_part) != std::string::npos)) {
     return std::nullopt;
   }
 
   // The second evaluation knows the time fields, and nothing else.
   ir::Program& program = reader.program;
   Configuration fields;
-  for (const auto& [name, pattern] : field_patterns) {
+  for (const auto& [name, pattern] : time_fields) {
     if (first.word().find(name) != std::string::npos) {
-      fields.set(name, {format_time(program, program.algebra().item(), pattern, processing_zone)});
+      fields.set(std::string(name),
+                 {format_time(program, program.algebra().item(), pattern, processing_zone)});
     }
   }
 
   ApplicationReader second_reader(reader.submission, fields);
-  const EvaluatedText second =
-      second_reader.evaluate({first.word(), first.origin()}, el::Phase::Name);
+  const EvaluatedText second = second_reader.evaluate(
+      {with_properties_escaped(first.word()), first.origin()}, el::Phase::Name);
   for (const MissingVariable& variable : second_reader.missing) {
     reader
         .report(diagnostics::rules::invalid_expression, first,
@@ -140,15 +154,22 @@ std::optional<UriPattern> read_uri_pattern(const Dataset& dataset,
     return std::nullopt;
   }
 
-  if (dataset.is_hcatalog() && !is_hcatalog_uri(program.texts().render(second.value.text, {}))) {
+  if (first.is_known() && dataset.is_hcatalog() &&
+      !is_hcatalog_uri(program.texts().render(second.value.text, {}))) {
     reader.report(diagnostics::rules::invalid_value, first,
                   "an HCatalog URI is `hcat://server/database/table/key=value;key=value`");
     return std::nullopt;
   }
 
-  dataset.pattern = UriPattern{second.value.text,
-                               {second_reader.names_read.begin(), second_reader.names_read.end()}};
-  return dataset.pattern;
+  UriPattern pattern{second.value.text,
+                     {second_reader.names_read.begin(), second_reader.names_read.end()},
+                     first.is_known()};
+
+  // What a template lacks has to be put to each job that uses it.
+  if (pattern.is_known) {
+    dataset.pattern = pattern;
+  }
+  return pattern;
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -18,6 +18,9 @@ struct UriPattern {
 
   // The template reads these time fields.
   std::set<std::string, std::less<>> fields;
+
+  // If this is false, the text has a `${name}` in place of a property that has no value.
+  bool is_known = true;
 };
 
 // A `<dataset>` is kept as it is when the job is submitted.
@@ -37,8 +40,11 @@ struct Dataset {
 
   time::Zone zone;
 
-  // The instances are absent after a fault in any part.
+  // The instances are absent unless the frequency and the done-flag are known and right.
   std::optional<time::Recurrence> instances;
+
+  // Another value stands in for the initial instance or the zone, which is unknown or wrong.
+  bool is_origin_in_doubt = false;
 
   // The result of `read_uri_pattern` is kept for the next event. An unused template is never
   // evaluated.

@@ -37,7 +37,8 @@ DatasetSummary summarise(const xml::Element& root, const ProcessingZone& process
 
   for (const xml::Element& element : root.children) {
     if (element.name == "include") {
-      reader.evaluate_fully(element.text, el::Phase::Setting);
+      EvaluatedText path = reader.evaluate_fully(element.text, el::Phase::Setting);
+      reader.require_value(path);
       summary.eager_elements.push_back(&element);
     }
     if (!is_included_dataset(element)) {

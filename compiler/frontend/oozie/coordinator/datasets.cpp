@@ -14,7 +14,8 @@ namespace {
 void evaluate_part(const xml::Element& element, const ProcessingZone& processing_zone,
                    ApplicationReader& reader, DatasetFile& file) {
   if (element.name == "include") {
-    file.includes.push_back(reader.evaluate_fully(element.text, el::Phase::Setting));
+    reader.require_value(
+        file.includes.emplace_back(reader.evaluate_fully(element.text, el::Phase::Setting)));
   } else {
     file.datasets.emplace(&element, read_dataset(element, processing_zone, reader));
   }

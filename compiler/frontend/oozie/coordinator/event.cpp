@@ -30,7 +30,7 @@ bool has_list_or_range(const xml::Element& element, ApplicationReader& reader) {
 Event read_event(const xml::Element& element, const Datasets& datasets, const Timetable& timetable,
                  ApplicationReader& reader) {
   reader.budget().spend(cost::record + cost::of_search(datasets.files.size()));
-  Event event{element.attribute("name").value, element.attribute("name").location};
+  Event event{element.attribute("name").value, element.attribute("name").location, &element};
   event.is_kept = element.attribute("nocleanup").value == "true";
 
   const EvaluatedText name =
@@ -43,6 +43,7 @@ Event read_event(const xml::Element& element, const Datasets& datasets, const Ti
 
   std::optional<UriPattern> pattern;
   if (dataset != nullptr) {
+    event.uri_template = dataset->uri_template.word();
     pattern = read_uri_pattern(*dataset, timetable.processing_zone, reader);
   }
   if (!has_list_or_range(element, reader)) {
@@ -51,10 +52,10 @@ Event read_event(const xml::Element& element, const Datasets& datasets, const Ti
 
   if (dataset == nullptr || !dataset->instances || !pattern) {
     // The instances' own faults, and the variables that they lack, can still be found.
-    for (const xml::Element& child : element.children) {
-      reader.evaluate(child.text,
-                      child.name == "instance" ? el::Phase::Instance : el::Phase::RangeEnd);
-    }
+    const Dataset stand_in{.instances = time::Recurrence(), .is_origin_in_doubt = true};
+    Event trial{.dataset = &stand_in};
+    read_instances(element, *stand_in.instances, timetable, reader, trial);
+
     reader.has_failed = true;
     return event;
   }
@@ -115,7 +116,8 @@ std::vector<Event> read_events(const xml::Element& parent, const Datasets& datas
       reader
           .report(diagnostics::rules::duplicate_name, event.location,
                   fmt::format("two `<{}>` elements are named `{}`", element->name, event.name))
-          .note(first->second, "the first is here");
+          .note(first->second, "the first is here")
+          .help("rename one of them");
     }
   }
   return events;

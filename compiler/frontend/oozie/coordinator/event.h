@@ -34,9 +34,13 @@ struct Selection {
 struct Event {
   std::string name;
   source::Location location;
+  const xml::Element* element = nullptr;
 
   // The dataset is null after a fault.
   const Dataset* dataset = nullptr;
+
+  // The template is kept after a fault too, as far as it is known. It is empty if nothing is.
+  std::string uri_template;
 
   UriPattern pattern;
   std::vector<Selection> selections;

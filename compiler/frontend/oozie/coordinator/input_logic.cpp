@@ -122,7 +122,10 @@ class LogicReader {
       refuse(element.location, "`<combine>` cannot take `latest` or `future`");
       return;
     }
-    if (!timetable_.first || input.dataset == nullptr || first.dataset == nullptr ||
+    const auto is_exact = [](const Event& event) {
+      return event.dataset != nullptr && !event.dataset->is_origin_in_doubt;
+    };
+    if (!timetable_.first || timetable_.is_start_in_doubt || !is_exact(input) || !is_exact(first) ||
         !first.searches.empty()) {
       return;
     }
@@ -147,7 +150,7 @@ class LogicReader {
   }
 
   EvaluatedText attribute(const xml::Element& element, std::string_view name) {
-    return reader_.evaluate_fully(element.attribute(name), el::Phase::Setting);
+    return reader_.evaluate_twice(element.attribute(name), el::Phase::Setting);
   }
 
   void refuse(source::Location location, std::string message) {

@@ -19,7 +19,20 @@ using MeaningKind = el::TimeMeaning::Kind;
 constexpr std::size_t max_listed_instances = 1000;
 constexpr std::int64_t max_range_size = 100'000;
 
-constexpr std::string_view reversed_range = "the start-instance is later than the end-instance";
+struct RangeFault {
+  const char* message;
+  const char* help;
+};
+
+constexpr RangeFault reversed_range{
+    "the start-instance is later than the end-instance",
+    "make the start-instance the older of the two, for every action"};
+
+constexpr RangeFault early_range{"this range starts before the dataset's initial-instance",
+                                 "move the initial-instance back, or start the range later"};
+
+constexpr RangeFault unaligned_range{"this range starts between two instances of the dataset",
+                                     "start it at a time at which the dataset has an instance"};
 
 class InstanceReader {
  public:
@@ -87,12 +100,8 @@ class InstanceReader {
       evaluated.value = {};
     }
 
-    // Oozie reads the ends of a range as text, so a property can hold the call.
-    const std::string& word = evaluated.word();
-    if (phase == el::Phase::RangeEnd && evaluated.value.meaning.kind == MeaningKind::None &&
-        evaluated.is_known() && word.find("coord:") != std::string::npos) {
-      const xml::Text again{word.starts_with("${") ? word : "${" + word + "}", evaluated.origin()};
-      evaluated = reader_.evaluate(again, phase, std::cref(functions_));
+    if (evaluated.value.is_constant() && evaluated.value.meaning.kind == MeaningKind::None) {
+      evaluated = evaluate_call_in(std::move(evaluated), phase);
     }
 
     if (element.text.value.empty()) {
@@ -101,6 +110,29 @@ class InstanceReader {
     }
     is_sound_ = is_sound_ && evaluated.is_known();
     return evaluated;
+  }
+
+  // A property can hold the call where Oozie reads the result as text: at the ends of a range, and
+  // for `latest` and `future`, which it keeps for later.
+  EvaluatedText evaluate_call_in(EvaluatedText text, el::Phase phase) {
+    const std::string& word = text.word();
+    const auto calls = [&](std::string_view start) { return word.find(start) != word.npos; };
+
+    if (phase == el::Phase::RangeEnd && calls("(")) {
+      const std::string call = calls("coord:") ? word : "coord:" + word;
+      return reader_.evaluate({call.starts_with("${") ? call : "${" + call + "}", text.origin()},
+                              phase, std::cref(functions_));
+    }
+    if (calls("${coord:latest") || calls("${coord:future")) {
+      return reader_.evaluate({word, text.origin()}, phase, std::cref(functions_));
+    }
+
+    if (calls("${coord:")) {
+      refuse(text, fmt::format("Oozie takes `{}` as text, since it comes from a property", word))
+          .help("write the call in the `<instance>`, and keep only its number in the property");
+      text.value = {};
+    }
+    return text;
   }
 
   bool check_kinds(const EvaluatedText& start, const EvaluatedText& end) {
@@ -147,10 +179,8 @@ class InstanceReader {
         algebra_.less(algebra_.minimum(oldest, functions_.current()), 0);
     const ir::Number is_between = algebra_.less(algebra_.instance_at(instances_, oldest), time);
 
-    if (require_never(is_too_early, start,
-                      "this range starts before the dataset's initial-instance") &&
-        require_never(is_between, start,
-                      "this range starts between two instances of the dataset")) {
+    if (!is_in_doubt() && require_never(is_too_early, start, early_range) &&
+        require_never(is_between, start, unaligned_range)) {
       require_never(algebra_.less(newest, oldest), start, reversed_range);
     }
     add_indexes(oldest, newest, start.location).is_single = false;
@@ -199,7 +229,16 @@ class InstanceReader {
     }
   }
 
+  bool is_in_doubt() const {
+    return timetable_.is_start_in_doubt || event_.dataset->is_origin_in_doubt;
+  }
+
+  // Nothing follows from the times of a stand-in.
   std::vector<time::Instant> samples() const {
+    if (is_in_doubt()) {
+      return {};
+    }
+
     std::vector<time::Instant> times = timetable_.samples();
     reader_.budget().spend(cost::operation * times.size());
     return times;
@@ -245,10 +284,11 @@ class InstanceReader {
   plan::TextId uri_of_item() { return uri_at(algebra_.instance_at(instances_, algebra_.item())); }
 
   // Oozie finds these faults only as it makes each action. One in the first leaves no job at all.
-  bool require_never(ir::Number fault, const EvaluatedText& place, std::string_view message) {
+  bool require_never(ir::Number fault, const EvaluatedText& place, const RangeFault& wording) {
+    const std::string message = wording.message;
     if (fault.is_constant()) {
       if (fault != 0) {
-        refuse(place, std::string(message));
+        refuse(place, message).help(wording.help);
       }
       return fault == 0;
     }
@@ -260,10 +300,12 @@ class InstanceReader {
 
       diagnostics::Diagnostic& found =
           time == timetable_.first
-              ? refuse(place, std::string(message))
-              : reader_.report(diagnostics::rules::failing_range, place, std::string(message));
-      found.note(fmt::format("Oozie fails the job at its action of {}",
-                             timetable_.processing_zone.format(time)));
+              ? refuse(place, message)
+              : reader_.report(diagnostics::rules::failing_range, place, message);
+      found
+          .note(fmt::format("Oozie fails the job at its action of {}",
+                            timetable_.processing_zone.format(time)))
+          .help(wording.help);
       return false;
     }
     return true;

@@ -28,7 +28,7 @@ WrittenSla evaluate_own_sla(const xml::Element& info, const ActionFunctions& lou
   const ActionFunctions functions{
       loud.name, loud.id, loud.processing_zone, loud.inputs, loud.outputs, loud.logic, reader};
 
-  return workflow::evaluate_sla(info, [&](const xml::Text& text) {
+  WrittenSla sla = workflow::evaluate_sla(info, [&](const xml::Text& text) {
     EvaluatedText term = reader.evaluate(text, el::Phase::Sla, std::cref(functions));
 
     if (term.value.is_constant() && term.word().find("${") != std::string::npos) {
@@ -38,6 +38,9 @@ WrittenSla evaluate_own_sla(const xml::Element& info, const ActionFunctions& lou
     }
     return term;
   });
+
+  sla.obstacle = std::move(reader.obstacle);
+  return sla;
 }
 
 std::vector<std::string> items_of(const EvaluatedText& list) {

@@ -13,7 +13,9 @@
 namespace pwc::frontend::oozie::coordinator {
 namespace {
 
-constexpr std::int64_t least_minutes = 5;
+// The stand-ins are 2020-01-01, and a span in which most jobs of today run.
+constexpr time::Instant stand_in_start = 18'262 * time::seconds_per_day;
+constexpr std::int64_t stand_in_span = 20 * 366 * time::seconds_per_day;
 
 // A calendar repeats after 400 years, but every cron that fires at all does so within 40.
 constexpr std::int64_t longest_cron_gap = 41 * 366 * time::seconds_per_day;
@@ -64,13 +66,45 @@ std::optional<plan::Schedule> read_schedule(const Period& frequency, time::Insta
     return std::nullopt;
   }
 
-  if (recurrence->unit == time::Recurrence::Unit::Minute && recurrence->count < least_minutes) {
-    reader.report(diagnostics::rules::invalid_frequency, frequency.evaluated,
-                  fmt::format("Oozie refuses a frequency below {} minutes, and this is {}",
-                              least_minutes, recurrence->count));
-    return std::nullopt;
+  const std::int64_t shortest = reader.loader().context.settings.server.shortest_frequency;
+  if (recurrence->unit == time::Recurrence::Unit::Minute && recurrence->count < shortest) {
+    reader
+        .report(diagnostics::rules::custom_server, frequency.evaluated,
+                fmt::format("Oozie refuses a frequency below {} minutes, and this is {}", shortest,
+                            recurrence->count))
+        .help(fmt::format("if your server takes it, put `shortest_frequency = {}` under `[server]` "
+                          "in pwc.toml",
+                          recurrence->count))
+        .setting({"server", "shortest_frequency", recurrence->count});
   }
   return plan::Periodic{*recurrence, timetable.end};
+}
+
+// This gives the timetable its end and its processing zone. The result is the start.
+time::Instant read_span(const EvaluatedText& start_text, const EvaluatedText& end_text,
+                        Timetable& timetable, ApplicationReader& reader) {
+  const std::optional<Timestamp> start = read_timestamp(start_text, reader);
+  if (start) {
+    timetable.processing_zone = start->processing_zone;
+  } else if (const std::optional<Timestamp> other = parse_timestamp(end_text.word())) {
+    timetable.processing_zone = other->processing_zone;
+  }
+
+  std::optional<time::Instant> end = read_time(end_text, timetable.processing_zone, reader);
+  if (start && end && *end <= start->instant) {
+    reader
+        .report(diagnostics::rules::invalid_value, end_text,
+                fmt::format("the end, {}, is not after the start, {}", end_text.word(),
+                            start_text.word()))
+        .note(start_text.origin(), "the start is here");
+    end.reset();
+  }
+
+  timetable.is_start_in_doubt = !start;
+  timetable.is_end_in_doubt = !end;
+  timetable.end = end.value_or((start ? start->instant : stand_in_start) + stand_in_span);
+  return start ? start->instant
+               : std::min(stand_in_start, timetable.end - 366 * time::seconds_per_day);
 }
 
 }  // namespace
@@ -119,46 +153,35 @@ Timetable read_timetable(const xml::Element& coordinator, ApplicationReader& rea
   const EvaluatedText end_text = setting("end");
 
   Timetable timetable;
-  const std::optional<Timestamp> start = read_timestamp(start_text, reader);
-  timetable.processing_zone = start ? start->processing_zone : ProcessingZone();
-
-  const std::optional<time::Instant> end = read_time(end_text, timetable.processing_zone, reader);
-  timetable.end = end.value_or(0);
+  const time::Instant start = read_span(start_text, end_text, timetable, reader);
 
   const EvaluatedText zone_name = setting("timezone");
   const std::optional<time::Zone> zone = read_zone(zone_name, reader);
   timetable.zone = zone.value_or(time::Zone());
+  timetable.is_start_in_doubt = timetable.is_start_in_doubt || !zone;
 
-  const std::optional<plan::Schedule> schedule =
-      read_schedule(frequency, start ? start->instant : 0, timetable, reader);
-
-  if (start && end && *end <= start->instant) {
-    reader
-        .report(diagnostics::rules::invalid_value, end_text,
-                fmt::format("the end, {}, is not after the start, {}", end_text.word(),
-                            start_text.word()))
-        .note(start_text.origin(), "the start is here");
-    return timetable;
-  }
-  if (!start || !end || !zone || !schedule) {
+  const std::optional<plan::Schedule> schedule = read_schedule(frequency, start, timetable, reader);
+  if (!schedule) {
     return timetable;
   }
 
-  const time::Instant first = next_time(*schedule, start->instant).value_or(*end);
+  const time::Instant first = next_time(*schedule, start).value_or(timetable.end);
   const auto* cron = std::get_if<time::Cron>(&*schedule);
-  if (cron != nullptr && first >= *end) {
-    reader.report(diagnostics::rules::invalid_frequency, frequency.evaluated,
-                  fmt::format("the cron `{}` never fires between the start and the end",
-                              frequency.evaluated.word()));
+  if (cron != nullptr && first >= timetable.end) {
+    if (!timetable.is_in_doubt() || !next_time(*schedule, start)) {
+      reader.report(diagnostics::rules::invalid_frequency, frequency.evaluated,
+                    fmt::format("the cron `{}` never fires between the start and the end",
+                                frequency.evaluated.word()));
+    }
     return timetable;
   }
 
   timetable.schedule = schedule;
-  timetable.first = first < *end ? std::optional(first) : std::nullopt;
+  timetable.first = first < timetable.end ? std::optional(first) : std::nullopt;
 
-  if (cron != nullptr) {
+  if (zone && cron != nullptr) {
     check_cron_ignores_timezone(*cron, frequency.evaluated, zone_name, timetable, reader);
-  } else {
+  } else if (zone) {
     check_day_in_minutes(frequency, zone_name, *zone, timetable, reader);
   }
   return timetable;

@@ -15,13 +15,20 @@ struct Timetable {
   ProcessingZone processing_zone;
   time::Zone zone;
 
-  // The schedule is absent after a fault.
+  // The schedule is absent unless the frequency is known and right.
   std::optional<plan::Schedule> schedule;
 
   // The first time is also absent when the coordinator ends before its first action.
   std::optional<time::Instant> first;
 
   time::Instant end = 0;
+
+  // Where a value is unknown or wrong, another stands in for it, so that the job can still be
+  // checked. The start is also in doubt if its zone is.
+  bool is_start_in_doubt = false;
+  bool is_end_in_doubt = false;
+
+  bool is_in_doubt() const { return is_start_in_doubt || is_end_in_doubt; }
 
   // The samples are the first nominal times, and then one a month or so for over a year. What holds
   // for all of them is taken to hold for the coordinator.

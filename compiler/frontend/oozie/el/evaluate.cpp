@@ -38,20 +38,13 @@ std::optional<std::string> as_property_name(const Expression& expression) {
   return head && tail ? std::optional(*head + (is_dot ? "." : "-") + *tail) : std::nullopt;
 }
 
-std::string_view conf_function(Phase phase) {
-  if (phase == Phase::Workflow) {
-    return "wf:conf";
-  }
-  return phase == Phase::Bundle ? "bundle:conf" : "coord:conf";
-}
-
 class Evaluator {
  public:
   Evaluator(Phase phase, Scope& scope, ir::Program& program, std::uint32_t offset)
       : phase_(phase), scope_(scope), program_(program), offset_(offset) {}
 
   Value evaluate_to_string(const Expression& expression) {
-    const Value value = evaluate(expression);
+    const Value value = evaluate_to_use(expression);
 
     return guarded(expression, [&] {
       return value.is_known() ? Value::of_string(to_text(program_, value), value.meaning) : value;
@@ -66,9 +59,9 @@ class Evaluator {
     try {
       return step();
     } catch (const EvaluationError& error) {
-      scope_.refuse(error, range_of(expression));
+      scope_.refuse(error, range_of(expression), is_dead_);
     } catch (const pwc::el::CallError& error) {
-      scope_.refuse({error.what()}, range_of(expression));
+      scope_.refuse({error.what()}, range_of(expression), is_dead_);
     } catch (const Inexpressible& reason) {
       if (!is_skipping_) {
         scope_.give_up(reason, range_of(expression));
@@ -81,11 +74,26 @@ class Evaluator {
     return guarded(expression, [&] { return within_limits(dispatch(expression)); });
   }
 
-  // An arm that is not taken reads no variable, but its functions and literals must still fit.
+  // The value is going to be a text or a number, which null is not.
+  Value evaluate_to_use(const Expression& expression) {
+    Value value = evaluate(expression);
+    if (value.kind == Value::Kind::Null) {
+      scope_.use_null(range_of(expression));
+    }
+    return value;
+  }
+
+  // An arm that may not be taken reads no variable, but its functions and literals must still fit.
   void skip(const Expression& expression) {
     const bool was_skipping = std::exchange(is_skipping_, true);
     evaluate(expression);
     is_skipping_ = was_skipping;
+  }
+
+  void skip_dead_arm(const Expression& expression) {
+    const bool was_dead = std::exchange(is_dead_, true);
+    skip(expression);
+    is_dead_ = was_dead;
   }
 
   Value evaluate_uncertain(const Expression& expression) {
@@ -118,7 +126,7 @@ class Evaluator {
 
     const ir::Algebra& algebra = program_.algebra();
     if (std::max(algebra.cost(value.number), algebra.cost(value.meaning.operands[0])) > max_cost) {
-      throw Inexpressible{"an expression as involved as this"};
+      throw Inexpressible{"an expression as involved as this", Inexpressible::Cause::Limit};
     }
     return value;
   }
@@ -148,17 +156,71 @@ class Evaluator {
     }
   }
 
-  Value evaluate_call(const Expression& expression) {
-    const Signature& signature =
-        find_signature(expression.text, expression.operands.size(), phase_);
-    Call call{signature.name, {}, scope_.locate(range_of(expression))};
-    call.arguments.reserve(expression.operands.size());
+  // Oozie looks for the functions as it parses, so it misses one in any arm.
+  const Signature* signature_of(const Expression& call) {
+    const Signature* signature = find_signature(call.text, phase_);
+    if (signature == nullptr) {
+      call_foreign_function(call);
+      return nullptr;
+    }
 
+    const std::size_t wanted = signature->parameters.size();
+    if (call.operands.size() != wanted) {
+      scope_.refuse({fmt::format("`{}` takes {} argument{}, not {}", call.text, wanted,
+                                 wanted == 1 ? "" : "s", call.operands.size())},
+                    range_of(call), false);
+      return nullptr;
+    }
+    return signature;
+  }
+
+  void call_foreign_function(const Expression& call) {
+    try {
+      const Inexpressible reason = scope_.foreign_function(call.text, range_of(call));
+      if (!is_skipping_) {
+        scope_.give_up(reason, range_of(call));
+      }
+    } catch (const EvaluationError& error) {
+      scope_.refuse(error, range_of(call), false);
+      return;
+    }
+
+    for (const Expression& operand : call.operands) {
+      evaluate(operand);
+    }
+  }
+
+  void require_quotes(std::string_view function, const Expression& operand) {
+    const std::optional<std::string> name = as_property_name(operand);
+
+    if (name && !is_skipping_ && scope_.lacks_quotes(function, *name)) {
+      throw EvaluationError{
+          .message = fmt::format("`{}` lacks its quotes, so it is read as a variable", *name),
+          .help = fmt::format("write `'{}'`", *name),
+          .replacement = fmt::format("'{}'", *name)};
+    }
+  }
+
+  Value evaluate_argument(std::string_view function, const Expression& operand, char type) {
+    return guarded(operand, [&] {
+      if (type == 's') {
+        require_quotes(function, operand);
+      }
+      return as_parameter(type == 'o' ? evaluate(operand) : evaluate_to_use(operand), type);
+    });
+  }
+
+  Value evaluate_call(const Expression& expression) {
+    const Signature* signature = signature_of(expression);
+    if (signature == nullptr) {
+      return {};
+    }
+
+    Call call{signature->name, {}, scope_.locate(range_of(expression))};
+    call.arguments.reserve(expression.operands.size());
     for (std::size_t index = 0; index < expression.operands.size(); ++index) {
-      const Expression& operand = expression.operands[index];
-      const Value argument = evaluate(operand);
       call.arguments.push_back(
-          guarded(operand, [&] { return as_parameter(argument, signature.parameters[index]); }));
+          evaluate_argument(call.name, expression.operands[index], signature->parameters[index]));
     }
 
     if (is_skipping_ || !std::ranges::all_of(call.arguments, &Value::is_known)) {
@@ -203,7 +265,13 @@ class Evaluator {
     }
 
     Value object = evaluate(expression.operands[0]);
-    const Value key = evaluate(expression.operands[1]);
+    const Value key = guarded(expression.operands[1], [&] {
+      if (object.kind == Value::Kind::Map) {
+        require_quotes("", expression.operands[1]);
+      }
+      return evaluate(expression.operands[1]);
+    });
+
     if (object.kind == Value::Kind::Map) {
       return key.is_known() ? defer_call(program_, "get", {object, key}) : Value();
     }
@@ -214,12 +282,13 @@ class Evaluator {
   }
 
   EvaluationError not_a_variable(const std::string& name) const {
-    const std::string call = name == "user.name" && phase_ != Phase::Bundle
-                                 ? (phase_ == Phase::Workflow ? "wf:user()" : "coord:user()")
-                                 : fmt::format("{}('{}')", conf_function(phase_), name);
+    const std::string call = call_that_reads(name, phase_);
 
     return {.message = fmt::format("`{}` cannot be a variable: a name has no `.` or `-`", name),
-            .help = phase_ == Phase::Name ? "" : fmt::format("read the property with `{}`", call)};
+            .help = call.empty()
+                        ? "give the property another name, since no function can read it here"
+                        : fmt::format("read the property with `{}`", call),
+            .replacement = call};
   }
 
   Value evaluate_conditional(const Expression& expression) {
@@ -227,7 +296,7 @@ class Evaluator {
 
     if (condition.is_constant()) {
       const bool holds = condition.number != 0;
-      skip(expression.operands[holds ? 2 : 1]);
+      skip_dead_arm(expression.operands[holds ? 2 : 1]);
       return evaluate(expression.operands[holds ? 1 : 2]);
     }
 
@@ -267,15 +336,21 @@ class Evaluator {
 
     const Value left = evaluate_condition(expression.operands[0]);
     if (left.is_constant() && left.number == decisive.number) {
-      skip(expression.operands[1]);
+      skip_dead_arm(expression.operands[1]);
       return Value::of_boolean(decisive.number);
+    }
+
+    // Nothing says whether the other side's variables are needed.
+    if (!left.is_known()) {
+      skip(expression.operands[1]);
+      return {};
     }
 
     const bool was_certain = std::exchange(is_certain_, is_certain_ && left.is_constant());
     Value right = evaluate_condition(expression.operands[1]);
     is_certain_ = was_certain;
 
-    if (!left.is_known() || !right.is_known()) {
+    if (!right.is_known()) {
       return {};
     }
     if (left.is_constant()) {
@@ -331,6 +406,7 @@ class Evaluator {
   ir::Program& program_;
   std::uint32_t offset_;
   bool is_skipping_ = false;
+  bool is_dead_ = false;
   bool is_certain_ = true;
 };
 
@@ -344,21 +420,24 @@ Value evaluate(const Template& text, Phase phase, Scope& scope, ir::Program& pro
   Value whole = Value::of_string("");
   for (const Segment& segment : segments) {
     whole.text.append_literal(segment.literal);
-    if (segment.expression == nullptr) {
+    if (segment.expression == nullptr && !segment.is_broken) {
       continue;
     }
 
-    const Value part = Evaluator(phase, scope, program, segment.expression_offset)
-                           .evaluate_to_string(*segment.expression);
+    const Value part = segment.is_broken
+                           ? Value()
+                           : Evaluator(phase, scope, program, segment.expression_offset)
+                                 .evaluate_to_string(*segment.expression);
     whole.text.append(part.text);
     if (!part.is_known() && part.text == ir::Text()) {
-      whole.text.append_literal("?");
+      whole.text.append_literal(unknown_part);
     }
     whole.kind = part.is_known() ? whole.kind : part.kind;
     whole.meaning = is_one_expression ? part.meaning : TimeMeaning();
 
-    if (whole.text.literals().size() + whole.text.holes().size() > max_text_size) {
-      scope.give_up({"a text of more than 1 MiB"},
+    const std::size_t size = whole.text.literals().size() + whole.text.holes().size();
+    if (size > max_text_size && !segment.is_broken) {
+      scope.give_up({"a text of more than 1 MiB", Inexpressible::Cause::Limit},
                     segment.expression->range.shifted(segment.expression_offset));
       return {};
     }

@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/frontend/oozie/el/value.h"
 #include "runtime/support/near_match.h"
 
 namespace pwc::frontend::oozie::el {
@@ -125,17 +124,41 @@ constexpr auto phase_names = std::to_array<std::string_view>({
     "a workflow",
 });
 
-EvaluationError unknown_function(std::string_view name, Phase phase) {
-  std::vector<std::string> candidates;
+// The prefix has its colon.
+std::string_view prefix_of(std::string_view function) {
+  return function.substr(0, function.find(':') + 1);
+}
+
+std::string_view without_prefix(std::string_view function) {
+  return function.substr(prefix_of(function).size());
+}
+
+bool has_stock_prefix(std::string_view function) {
+  const std::string_view prefix = prefix_of(function);
+  return !prefix.empty() && std::ranges::any_of(signatures, [&](const Signature& signature) {
+    return signature.name.starts_with(prefix);
+  });
+}
+
+// Either the prefix or the rest has to be right, since `site:conf` is no slip for `wf:conf`.
+std::optional<std::string> function_meant_by(std::string_view name, Phase phase) {
+  const std::string prefix(prefix_of(name));
+  std::vector<std::string> siblings;
+
   for (const Signature& signature : signatures) {
-    if ((signature.phases & in(phase)) != 0) {
-      candidates.emplace_back(signature.name);
+    const std::string other(prefix_of(signature.name));
+    if ((signature.phases & in(phase)) == 0) {
+      continue;
+    }
+
+    if (other == prefix) {
+      siblings.emplace_back(signature.name);
+    } else if (without_prefix(signature.name) == without_prefix(name) &&
+               (has_stock_prefix(name) || support::near_match(prefix, {other}))) {
+      return std::string(signature.name);
     }
   }
-
-  return {.message = fmt::format("there is no function `{}`", name),
-          .misspelt = std::string(name),
-          .meant = support::near_match(name, candidates)};
+  return support::near_match(name, siblings);
 }
 
 EvaluationError misplaced_function(const Signature& signature, Phase phase) {
@@ -157,22 +180,43 @@ std::span<const Signature> all_signatures() {
   return signatures;
 }
 
-const Signature& find_signature(std::string_view name, std::size_t argument_count, Phase phase) {
+const Signature* find_signature(std::string_view name, Phase phase) {
   const auto* found = std::ranges::find(signatures, name, &Signature::name);
+  return found != signatures.end() && (found->phases & in(phase)) != 0 ? found : nullptr;
+}
 
-  if (found == signatures.end()) {
-    throw unknown_function(name, phase);
-  }
-  if ((found->phases & in(phase)) == 0) {
-    throw misplaced_function(*found, phase);
+std::optional<EvaluationError> mistake_in_function(std::string_view name, Phase phase) {
+  const auto* elsewhere = std::ranges::find(signatures, name, &Signature::name);
+  if (elsewhere != signatures.end()) {
+    return misplaced_function(*elsewhere, phase);
   }
 
-  const std::size_t wanted = found->parameters.size();
-  if (argument_count != wanted) {
-    throw EvaluationError{fmt::format("`{}` takes {} argument{}, not {}", name, wanted,
-                                      wanted == 1 ? "" : "s", argument_count)};
+  std::optional<std::string> meant = function_meant_by(name, phase);
+  if (!meant && !has_stock_prefix(name)) {
+    return std::nullopt;
   }
-  return *found;
+
+  return EvaluationError{
+      .message = fmt::format("there is no function `{}`", name),
+      .help = meant ? ""
+                    : fmt::format("if your server adds it, put `{}` among the `functions` under "
+                                  "`[server]` in pwc.toml",
+                                  name),
+      .misspelt = std::string(name),
+      .meant = std::move(meant)};
+}
+
+std::string call_that_reads(std::string_view property, Phase phase) {
+  const std::string_view prefix = phase == Phase::Workflow ? "wf"
+                                  : phase == Phase::Bundle ? "bundle"
+                                                           : "coord";
+
+  if (property == "user.name" && find_signature(fmt::format("{}:user", prefix), phase) != nullptr) {
+    return fmt::format("{}:user()", prefix);
+  }
+  return find_signature(fmt::format("{}:conf", prefix), phase) != nullptr
+             ? fmt::format("{}:conf('{}')", prefix, property)
+             : "";
 }
 
 }  // namespace pwc::frontend::oozie::el

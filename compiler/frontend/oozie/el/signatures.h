@@ -3,8 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+
+#include "compiler/frontend/oozie/el/value.h"
 
 namespace pwc::frontend::oozie::el {
 
@@ -36,7 +40,15 @@ struct Signature {
 
 std::span<const Signature> all_signatures();
 
-// This throws an EvaluationError unless such a call can be made there.
-const Signature& find_signature(std::string_view name, std::size_t argument_count, Phase phase);
+// The result is null unless a stock server has the function in that place.
+const Signature* find_signature(std::string_view name, Phase phase);
+
+// For any other function, this gives the mistake that it probably is. Without one, the function may
+// well be a server's own.
+std::optional<EvaluationError> mistake_in_function(std::string_view name, Phase phase);
+
+// This is how an expression reads a property whose name cannot be a variable. It is empty where
+// there is no way.
+std::string call_that_reads(std::string_view property, Phase phase);
 
 }  // namespace pwc::frontend::oozie::el

@@ -65,19 +65,26 @@ Template Parser::parse(std::string_view text) {
 
     const std::size_t close = find_closing_brace(text, done);
     if (close == text.npos) {
-      result.error = {"this `${` is never closed, or a quote in it is not",
-                      {narrow(open), narrow(done)}};
+      segment.is_broken = true;
+      result.errors.push_back(
+          {"this `${` is never closed, or a quote in it is not", {narrow(open), narrow(done)}});
       return result;
     }
 
     const Parsed& parsed = parse_between_braces(text.substr(done, close - done));
-    if (parsed.error) {
-      result.error = {parsed.error->message, parsed.error->range.shifted(narrow(done))};
+    segment.expression_offset = narrow(done);
+    segment.is_broken = parsed.error.has_value();
+    if (!parsed.error) {
+      segment.expression = &parsed.expression;
+    } else {
+      result.errors.push_back({parsed.error->message, parsed.error->range.shifted(narrow(done))});
+    }
+
+    // A brace or a quote that is out of place would upset all the expressions after it.
+    if (parsed.error && text.substr(done, close - done).find('{') != text.npos) {
       return result;
     }
 
-    segment.expression = &parsed.expression;
-    segment.expression_offset = narrow(done);
     done = close + 1;
     result.segments.emplace_back();
   }

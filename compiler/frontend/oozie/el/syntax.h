@@ -69,11 +69,14 @@ struct Segment {
 
   const Expression* expression = nullptr;
   std::uint32_t expression_offset = 0;
+
+  // What follows the literal does not parse, so there is no expression.
+  bool is_broken = false;
 };
 
 struct Template {
   std::vector<Segment> segments;
-  std::optional<SyntaxError> error;
+  std::vector<SyntaxError> errors;
 };
 
 struct Parsed {

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "compiler/diagnostics/rule.h"
@@ -16,6 +17,9 @@
 namespace pwc::frontend::oozie::el {
 
 constexpr std::size_t max_text_size = std::size_t{1} << 20;
+
+// In the text of an unknown value, this stands for a part that no one property gives.
+constexpr std::string_view unknown_part = "${?}";
 
 // Oozie's functions pass times and instances around as strings. This is what such a string says,
 // kept beside it so that nothing has to be parsed back out of a text with holes.
@@ -60,7 +64,7 @@ struct Value {
   double real = 0;
 
   // The text is a String, or a deferred value as the runtime writes it. For an unknown value, it
-  // has the parts that are known.
+  // has the parts that are known, with `${name}` for a property that has no value.
   ir::Text text;
 
   TimeMeaning meaning;
@@ -106,17 +110,27 @@ struct EvaluationError {
   // These are a name in the expression, and the one that was probably meant, if there is one.
   std::string misspelt;
   std::optional<std::string> meant;
+
+  // If this is not empty, it would do in place of the expression.
+  std::string replacement;
 };
 
 // This is thrown for what Oozie would evaluate, but a plan cannot express.
 struct Inexpressible {
+  enum class Cause : std::uint8_t { NoForm, Server, Limit };
+
   // The text is a noun phrase, such as "`hadoop:counters`".
   std::string what;
+
+  Cause cause = Cause::NoForm;
+
+  // This is set when the cause has a finding of its own.
+  bool is_reported = false;
 };
 
 inline void require_text_size(std::size_t size) {
   if (size > max_text_size) {
-    throw Inexpressible{"a text of more than 1 MiB"};
+    throw Inexpressible{"a text of more than 1 MiB", Inexpressible::Cause::Limit};
   }
 }
 

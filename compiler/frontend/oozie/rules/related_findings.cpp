@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "compiler/frontend/oozie/rules/repeated_findings.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 
 namespace pwc::frontend::oozie {
@@ -92,6 +93,7 @@ void merge_undeclared_datasets(std::vector<Diagnostic>& findings) {
 }  // namespace
 
 std::vector<Diagnostic> merge_related_findings(std::vector<Diagnostic> findings) {
+  drop_repeated_findings(findings);
   merge_slips(findings);
   merge_undeclared_datasets(findings);
 

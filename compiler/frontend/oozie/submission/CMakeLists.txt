@@ -9,6 +9,7 @@ pwc_library(pwc_oozie_submission
     evaluated_text.cpp
     file_index.cpp
     folder_names.cpp
+    latent_errors.cpp
     locator.cpp
     missing_dollar.cpp
     missing_variables.cpp
@@ -18,6 +19,8 @@ pwc_library(pwc_oozie_submission
     project_tree.cpp
     properties_file.cpp
     secrets.cpp
+    server.cpp
     source_map.cpp
     submission.cpp
+    value_findings.cpp
   USES pwc_frontend pwc_oozie_el pwc_oozie_xml pwc_project pwc_secrets)

@@ -8,13 +8,17 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules.h"
+#include "compiler/frontend/oozie/el/coercion.h"
 #include "compiler/frontend/oozie/el/evaluate.h"
 #include "compiler/frontend/oozie/el/string_functions.h"
 #include "compiler/frontend/oozie/el/symbolic.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/submission/latent_errors.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/frontend/oozie/submission/server.h"
+#include "compiler/frontend/oozie/submission/value_findings.h"
 #include "compiler/ir/without_holes.h"
 #include "compiler/secrets/addresses.h"
 #include "compiler/secrets/collector.h"
@@ -105,23 +109,29 @@ class TextScope final : public el::Scope {
       return value;
     }
 
+    const auto& constants = context().settings.server.constants;
+    if (const auto constant = constants.find(name); constant != constants.end()) {
+      const std::optional<std::int64_t> number = el::parse_integer(constant->second);
+      return number ? Value::of_integer(*number) : Value::of_string(constant->second);
+    }
+
     auto effect = MissingVariable::Effect::RefusesJob;
     if (phase_ == Phase::Workflow) {
       effect = is_certain ? MissingVariable::Effect::FailsWorkflow
                           : MissingVariable::Effect::FailsBranch;
     }
 
-    reader_.note_missing(name, locate(range), effect);
-    note_obstacle({fmt::format("`{}`, which has no value", name), locate(range), true});
-    return {};
+    advise_on_variable(reader_.note_missing(name, locate(range), effect), phase_);
+    reader_.note_obstacle({fmt::format("`{}`, which has no value", name), locate(range), true});
+    return {.text = unknown_setting(name).value};
   }
 
   Value call(const el::Call& call, el::Range range) override {
     if (call.name == "hadoop:conf") {
-      throw el::Inexpressible{"`hadoop:conf`"};
+      throw el::Inexpressible{"`hadoop:conf`", el::Inexpressible::Cause::Server};
     }
     if (call.name.ends_with(":conf")) {
-      return property(call.word(0), range);
+      return call.word(0) == "user.name" ? user(range) : key(call.word(0), range);
     }
     if (call.name.ends_with(":user")) {
       return user(range);
@@ -131,6 +141,43 @@ class TextScope final : public el::Scope {
       return std::move(*basic);
     }
     return functions_ ? functions_(call) : Value();
+  }
+
+  el::Inexpressible foreign_function(const std::string& name, el::Range range) override {
+    reader_.budget().spend(cost::record);
+
+    if (!is_listed(name, context().settings.server.functions)) {
+      if (const std::optional<el::EvaluationError> mistake =
+              el::mistake_in_function(name, phase_)) {
+        throw el::EvaluationError(*mistake);
+      }
+    }
+    return {fmt::format("the server's own function `{}`", name), el::Inexpressible::Cause::Server,
+            !check_server_function(name, locate(range), context())};
+  }
+
+  bool lacks_quotes(std::string_view function, const std::string& name) override {
+    const bool is_variable = name.find_first_of(".-") == std::string::npos;
+    if (is_variable && reader_.configuration.find(name) != nullptr) {
+      return false;
+    }
+
+    if (function.ends_with(":conf")) {
+      return !is_variable;
+    }
+    if (function == "coord:offset" || function == "coord:dateOffset") {
+      return is_time_field(name);
+    }
+    if (function.empty()) {
+      return !is_workflow_constant(name) && !context().settings.server.constants.contains(name);
+    }
+    return reader_.names_part && reader_.names_part(function, name);
+  }
+
+  void use_null(el::Range call) override {
+    if (last_unset_key_ && last_unset_key_->range.contains(call)) {
+      unset_keys.push_back(*last_unset_key_);
+    }
   }
 
   bool has_property(const std::string& name) const override {
@@ -146,37 +193,79 @@ class TextScope final : public el::Scope {
     reader_.budget().spend(cost::operation + cost::of_text(value.text));
   }
 
-  void refuse(const el::EvaluationError& error, el::Range range) override {
-    reader_.budget().spend(cost::of_search(sources.size()));
+  void refuse(const el::EvaluationError& error, el::Range range, bool is_skipped) override {
+    reader_.budget().spend(cost::of_search(sources.size() + unset_keys.size()));
 
+    const auto is_within = [&](const EvaluatedText::Source& source) {
+      return range.contains(source.range);
+    };
     EvaluatedText culprit{Value::of_string(error.offending), locate(range)};
-    std::ranges::copy_if(
-        sources, std::back_inserter(culprit.sources),
-        [&](const EvaluatedText::Source& source) { return range.contains(source.range); });
+    std::ranges::copy_if(sources, std::back_inserter(culprit.sources), is_within);
+    if (phase_ != Phase::Workflow) {
+      std::ranges::copy_if(unset_keys, std::back_inserter(culprit.unset_keys), is_within);
+    }
 
-    const diagnostics::Rule& rule =
-        error.rule != nullptr ? *error.rule : diagnostics::rules::invalid_expression;
-    diagnostics::Diagnostic& found = reader_.report(rule, culprit, error.message);
+    const diagnostics::Rule* rule =
+        error.rule != nullptr ? error.rule : &diagnostics::rules::invalid_expression;
+    diagnostics::Diagnostic& found = reader_.report(
+        is_skipped ? diagnostics::rules::latent_error : *rule, culprit, error.message);
+
+    if (is_skipped) {
+      found.note(reason_for(Reach::Never));
+    }
     if (!error.help.empty()) {
       found.help(error.help);
     } else if (error.meant) {
       found.suggest(error.misspelt, *error.meant);
     }
+    if (!error.replacement.empty()) {
+      found.fix(text_.value.substr(range.begin, range.end - range.begin), error.replacement);
+    }
   }
 
-  // A workflow that cannot be run can still be checked, and scheduled.
+  // A job that cannot be run can still be checked, and mostly be scheduled too.
   void give_up(const el::Inexpressible& reason, el::Range range) override {
-    if (phase_ == Phase::Workflow) {
-      note_obstacle({reason.what, locate(range)});
-    } else {
-      reader_.report(diagnostics::rules::limit, locate(range),
-                     fmt::format("a plan cannot express {}", reason.what));
+    using Cause = el::Inexpressible::Cause;
+
+    if (phase_ == Phase::Workflow || (reason.cause == Cause::Server && can_wait_for_run())) {
+      reader_.note_obstacle({reason.what, locate(range), reason.is_reported});
+      return;
+    }
+
+    const std::string message = fmt::format("a plan cannot express {}", reason.what);
+    if (reason.cause == Cause::Limit || !context().settings.is_only_checked) {
+      reader_.report(diagnostics::rules::limit, locate(range), message);
+      return;
+    }
+
+    reader_.note_obstacle({reason.what, locate(range), true});
+    if (!reason.is_reported) {
+      reader_.report(diagnostics::rules::not_buildable, locate(range), message)
+          .help("to build this job, put the value in a property, or `exclude` the job");
     }
   }
 
   std::vector<EvaluatedText::Source> sources;
+  std::vector<EvaluatedText::Source> unset_keys;
 
  private:
+  const Context& context() const { return reader_.loader().context; }
+
+  // A plan needs such a text only to run an action. An export to Oozie needs its instances too.
+  bool can_wait_for_run() const {
+    const bool is_instance = phase_ == Phase::Instance || phase_ == Phase::RangeEnd;
+    return phase_ == Phase::Configuration || phase_ == Phase::Sla ||
+           (is_instance && !context().environment.keeps_oozie_sources);
+  }
+
+  Value key(const std::string& name, el::Range range) {
+    Value value = property(name, range);
+    if (value.kind == Value::Kind::Null) {
+      last_unset_key_ = {name, "", locate(range), range};
+    }
+    return value;
+  }
+
   // The value is null when the property is not set.
   Value property(const std::string& name, el::Range range) {
     reader_.names_read.push_back(name);
@@ -188,7 +277,8 @@ class TextScope final : public el::Scope {
 
     if (!is_passed_on(phase_) && holds_secret(setting->value)) {
       throw el::Inexpressible{
-          fmt::format("the secret in `{}` as part of a name, time or URI", name)};
+          fmt::format("the secret in `{}` as part of a name, time or URI", name),
+          el::Inexpressible::Cause::Limit};
     }
 
     reader_.budget().spend(cost::value + cost::of_text(setting->value));
@@ -202,20 +292,36 @@ class TextScope final : public el::Scope {
 
   Value user(el::Range range) {
     Value name = property("user.name", range);
-    return name.kind != Value::Kind::Null ? name : variable("user.name", range, true);
-  }
-
-  void note_obstacle(Obstacle obstacle) {
-    if (!reader_.obstacle) {
-      reader_.obstacle = std::move(obstacle);
+    if (name.kind != Value::Kind::Null) {
+      return name;
     }
+    return has_stand_in("user.name", context().settings) ? Value::of_string("${user.name}")
+                                                         : variable("user.name", range, true);
   }
 
   ApplicationReader& reader_;
   const xml::Text& text_;
   Phase phase_;
   const Functions& functions_;
+
+  // The call that gives null is always the last one before that is used.
+  std::optional<EvaluatedText::Source> last_unset_key_;
 };
+
+// Substitution has stopped at the first name without a value, but later ones may have theirs.
+void fill_in_known_names(ir::Text& text, const Configuration& configuration) {
+  Placeholder next = find_placeholder(ir::without_holes(text));
+
+  for (std::size_t count = 0; next.is_found() && count < max_substitutions;) {
+    const Setting* setting = configuration.find(next.name);
+    const bool is_set = setting != nullptr && setting->is_known && setting->value.is_constant();
+    if (is_set) {
+      text = el::splice(text, next.begin, next.end, setting->value);
+      ++count;
+    }
+    next = find_placeholder(ir::without_holes(text), is_set ? next.begin : next.end);
+  }
+}
 
 }  // namespace
 
@@ -246,18 +352,39 @@ EvaluatedText ApplicationReader::evaluate(const xml::Text& text, Phase phase,
   }
 
   const el::Template parsed = loader().expression_parser.parse(text.value);
-  if (parsed.error) {
-    report(diagnostics::rules::syntax, locate_in(text, parsed.error->range, context.files),
-           parsed.error->message);
-    return {Value(), text.location};
+  for (const el::SyntaxError& error : parsed.errors) {
+    report(diagnostics::rules::invalid_expression, locate_in(text, error.range, context.files),
+           error.message);
   }
 
   TextScope scope(*this, text, phase, functions);
   Value value = el::evaluate(parsed, phase, scope, program);
   value.text = el::trim(std::move(value.text));
 
+  // Any other text that is left empty is refused, and its keys are asked for then.
+  if (value.is_known() && (is_passed_on(phase) || value.text != ir::Text())) {
+    check_unset_keys(scope.unset_keys, text, *this);
+  }
+  if (phase == Phase::Workflow) {
+    scope.unset_keys.clear();
+  }
+
   has_failed = has_failed || !value.is_known();
-  return {std::move(value), text.location, std::move(scope.sources)};
+  return {std::move(value), text.location, std::move(scope.sources), std::move(scope.unset_keys)};
+}
+
+EvaluatedText ApplicationReader::evaluate_twice(const xml::Text& text, Phase phase) {
+  EvaluatedText evaluated = evaluate(text, phase);
+  const std::string& word = evaluated.word();
+
+  if (evaluated.value.is_constant() && word.find("${coord:") != std::string::npos) {
+    // The user's name may stand there as a placeholder, which is no expression.
+    evaluated = evaluate(
+        {absl::StrReplaceAll(word, {{"${user.name}", "${coord:user()}"}}), evaluated.origin()},
+        phase);
+  }
+  require_substituted(evaluated, false);
+  return evaluated;
 }
 
 EvaluatedText ApplicationReader::evaluate_fully(const xml::Text& text, Phase phase,
@@ -275,14 +402,15 @@ void ApplicationReader::require_substituted(EvaluatedText& evaluated, bool allow
   for (Placeholder next = find_placeholder(word); next.is_found();
        next = find_placeholder(word, next.end)) {
     const std::string name(next.name);
-    const bool is_expression = name.find_first_of("(+*/%?=<>") != std::string::npos;
 
-    if (is_expression || (allows_time_fields && is_time_field(name))) {
+    if (next.is_expression() || (allows_time_fields && is_time_field(name)) ||
+        has_stand_in(name, loader().context.settings)) {
       continue;
     }
     if (configuration.find(name) == nullptr) {
-      note_missing(name, find_writer_of("${" + name + "}", evaluated.location),
-                   MissingVariable::Effect::RefusesJob);
+      advise_on_reserved_name(note_missing(name,
+                                           find_writer_of("${" + name + "}", evaluated.location),
+                                           MissingVariable::Effect::RefusesJob));
     } else if (!stranded) {
       stranded = "${" + name + "}";
     }
@@ -297,9 +425,24 @@ void ApplicationReader::require_substituted(EvaluatedText& evaluated, bool allow
             "`${YEAR}`");
   }
   if (stranded || lacks_values) {
+    fill_in_known_names(evaluated.value.text, configuration);
     evaluated.value.kind = Value::Kind::Unknown;
     has_failed = true;
   }
+}
+
+void ApplicationReader::require_value(EvaluatedText& evaluated) {
+  if (evaluated.is_known() && evaluated.value.text == ir::Text() && !evaluated.unset_keys.empty()) {
+    ask_for_unset_keys(evaluated);
+    evaluated.value = {.text = unknown_setting(evaluated.unset_keys.front().name).value};
+  }
+}
+
+void ApplicationReader::ask_for_unset_keys(const EvaluatedText& evaluated) {
+  for (const EvaluatedText::Source& key : evaluated.unset_keys) {
+    note_missing(key.name, key.location, MissingVariable::Effect::RefusesJob);
+  }
+  has_failed = true;
 }
 
 void ApplicationReader::require_findable(EvaluatedText& path) {
@@ -319,6 +462,14 @@ diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule
   budget().spend(cost::record + cost::of_bytes(message.size()) +
                  cost::value * evaluated.sources.size());
 
+  const bool is_refusal = rule.kind == diagnostics::Kind::Refusal;
+  if (is_refusal && !evaluated.unset_keys.empty()) {
+    ask_for_unset_keys(evaluated);
+    return unseen_ = {};
+  }
+  if (is_refusal) {
+    note_obstacle({"a mistake that `pwc check` shows", evaluated.location, true});
+  }
   if (held_back) {
     return evaluated.report(*held_back, rule, std::move(message));
   }
@@ -326,7 +477,7 @@ diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule
   diagnostics::Diagnostic& found =
       evaluated.report(loader().context.diagnostics, rule, std::move(message));
 
-  if (rule.severity == diagnostics::Severity::Error && rule.kind == diagnostics::Kind::Refusal) {
+  if (is_refusal) {
     has_failed = true;
     for (const EvaluatedText::Source& source : evaluated.sources) {
       submission.blamed.insert(source.location);
@@ -343,10 +494,16 @@ diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule
   return report(rule, EvaluatedText{.location = location}, std::move(message));
 }
 
-void ApplicationReader::note_missing(const std::string& name, source::Location use,
-                                     MissingVariable::Effect effect) {
+MissingVariable& ApplicationReader::note_missing(const std::string& name, source::Location use,
+                                                 MissingVariable::Effect effect) {
   budget().spend(cost::record + cost::operation * configuration.settings().size());
-  missing.emplace_back(name, use, effect, configuration);
+  return missing.emplace_back(name, use, effect, configuration);
+}
+
+void ApplicationReader::note_obstacle(Obstacle found) {
+  if (!obstacle || (found.is_reported && !obstacle->is_reported)) {
+    obstacle = std::move(found);
+  }
 }
 
 // Substitution has copied the placeholder from the one value in which it was written.

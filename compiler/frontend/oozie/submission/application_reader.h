@@ -42,18 +42,29 @@ class ApplicationReader {
   // The text becomes unknown if it holds such a name. A URI template may keep its time fields.
   void require_substituted(EvaluatedText& evaluated, bool allows_time_fields);
 
+  // Oozie evaluates what some texts come to once more, so that a property can hold a call.
+  EvaluatedText evaluate_twice(const xml::Text& text, el::Phase phase);
+
   // A path that only has to be found may lack the user's name, which Oozie's client always
   // supplies. Any other name makes it unknown.
   void require_findable(EvaluatedText& path);
 
-  // These note an error in `has_failed`.
+  // A text that cannot be empty becomes unknown if a key that nothing sets has left it so.
+  void require_value(EvaluatedText& evaluated);
+
+  // These note an error in `has_failed`. If a key that nothing sets went into the text, that key is
+  // asked for instead.
   diagnostics::Diagnostic& report(const diagnostics::Rule& rule, const EvaluatedText& evaluated,
                                   std::string message);
   diagnostics::Diagnostic& report(const diagnostics::Rule& rule, source::Location location,
                                   std::string message);
 
   // The variable is added to `missing`.
-  void note_missing(const std::string& name, source::Location use, MissingVariable::Effect effect);
+  MissingVariable& note_missing(const std::string& name, source::Location use,
+                                MissingVariable::Effect effect);
+
+  // The first obstacle is kept, unless a later one is a mistake and that is not.
+  void note_obstacle(Obstacle found);
 
   // This finds the place in a property's value at which a `${name}` was written.
   source::Location find_writer_of(const std::string& placeholder, source::Location fallback) const;
@@ -65,6 +76,9 @@ class ApplicationReader {
   Submission& submission;
   const Configuration& configuration;
   ir::Program& program;
+
+  // This tells whether a name is that of a node or an event, which the function takes in quotes.
+  std::function<bool(std::string_view function, const std::string& name)> names_part;
 
   // A reader has failed once it has met an error, or a value that is unknown.
   bool has_failed = false;
@@ -78,6 +92,12 @@ class ApplicationReader {
 
   // Every name that is looked up is listed, set or not.
   std::vector<std::string> names_read;
+
+ private:
+  void ask_for_unset_keys(const EvaluatedText& evaluated);
+
+  // A finding that gives way to another is written here.
+  diagnostics::Diagnostic unseen_;
 };
 
 // Workflows have constants such as `GB`.

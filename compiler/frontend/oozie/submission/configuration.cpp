@@ -21,21 +21,31 @@ struct Substitution {
   // The trail has the names that were put in, in order.
   std::vector<std::string> trail;
 
+  // A value fails once it has taken this many.
+  std::size_t depth = 0;
+
   bool is_too_long() const { return result.value.literals().size() > el::max_text_size; }
 
-  bool has_failed() const { return trail.size() > max_substitutions || is_too_long(); }
+  bool has_failed() const { return trail.size() >= depth || is_too_long(); }
 
   bool is_loop() const { return std::ranges::find(trail, name) != trail.end(); }
 };
 
 Substitution substitute(const std::string& name, const Setting& setting,
-                        const Configuration& configuration, Budget& budget) {
-  Substitution done{name, setting};
+                        const Configuration& configuration, std::size_t depth, Budget& budget) {
+  Substitution done{.name = name, .result = setting, .depth = depth};
   ir::Text& value = done.result.value;
+  std::size_t from = 0;
 
   while (!done.has_failed()) {
-    const Placeholder next = find_placeholder(ir::without_holes(value));
+    const Placeholder next = find_placeholder(ir::without_holes(value), from);
     const Setting* named = next.is_found() ? configuration.find(next.name) : nullptr;
+
+    // Oozie's client always supplies the user's name, so the names after it are filled in too.
+    if (named == nullptr && next.name == "user.name") {
+      from = next.end;
+      continue;
+    }
     if (named == nullptr) {
       break;
     }
@@ -47,6 +57,7 @@ Substitution substitute(const std::string& name, const Setting& setting,
 
     done.trail.emplace_back(next.name);
     done.result.is_known = done.result.is_known && named->is_known;
+    from = named->is_known ? from : next.begin + named->value.literals().size();
     value = el::splice(value, next.begin, next.end, named->value);
     budget.spend(cost::operation + cost::of_text(value));
   }
@@ -54,19 +65,50 @@ Substitution substitute(const std::string& name, const Setting& setting,
 }
 
 void report_failure(Substitution failure, source::Location place, diagnostics::Diagnostics& out) {
-  std::string message = fmt::format("`{}` needs more than the {} substitutions that Oozie makes",
-                                    failure.name, max_substitutions);
+  const diagnostics::Rule& rule = diagnostics::rules::property_loop;
+
   if (failure.is_loop()) {
     failure.trail.erase(std::ranges::find(failure.trail, failure.name) + 1, failure.trail.end());
-    message = fmt::format("`{0}` refers to itself: {0} -> {1}", failure.name,
-                          fmt::join(failure.trail, " -> "));
+    out.report(rule, place,
+               fmt::format("`{0}` refers to itself: {0} -> {1}", failure.name,
+                           fmt::join(failure.trail, " -> ")))
+        .help("give one of these a value that does not depend on the others");
   } else if (failure.is_too_long()) {
-    message = fmt::format("`{}` grows to more than 1 MiB", failure.name);
+    out.report(rule, place, fmt::format("`{}` grows to more than 1 MiB", failure.name));
+  } else {
+    out.report(rule, place,
+               fmt::format("`{}` needs more than the {} substitutions that Oozie makes",
+                           failure.name, failure.depth - 1))
+        .help("if your server makes more, set `substitution_depth` under `[server]` in pwc.toml");
   }
-  out.report(diagnostics::rules::property_loop, place, std::move(message));
+}
+
+// All that refers to a loop fails with it, and only the loop is the mistake.
+void report_failures(const std::vector<Substitution>& changes, const Configuration& configuration,
+                     diagnostics::Diagnostics& out) {
+  std::set<std::string> blamed;
+  const auto is_blamed = [&](const std::string& name) { return blamed.contains(name); };
+
+  for (const bool wants_loops : {true, false}) {
+    for (const Substitution& change : changes) {
+      if (!change.has_failed() || change.is_loop() != wants_loops) {
+        continue;
+      }
+
+      if (!is_blamed(change.name) && std::ranges::none_of(change.trail, is_blamed)) {
+        report_failure(change, configuration.find(change.name)->location, out);
+      }
+      blamed.insert(change.name);
+      blamed.insert(change.trail.begin(), change.trail.end());
+    }
+  }
 }
 
 }  // namespace
+
+Setting unknown_setting(const std::string& name) {
+  return {.value = "${" + name + "}", .is_known = false};
+}
 
 Configuration Configuration::open() {
   Configuration configuration;
@@ -154,27 +196,22 @@ source::Location Configuration::emptied_at(const std::string& name) const {
   return found == emptied_.end() ? source::Location() : found->second;
 }
 
-void Configuration::resolve(Budget& budget, diagnostics::Diagnostics& out) {
+void Configuration::resolve(const project::ServerSettings& server, Budget& budget,
+                            diagnostics::Diagnostics& out) {
+  const auto depth = static_cast<std::size_t>(server.substitution_depth);
+
   std::vector<Substitution> changes;
   for (const auto& [name, setting] : settings_) {
-    if (find_placeholder(ir::without_holes(setting.value)).is_found()) {
-      changes.push_back(substitute(name, setting, *this, budget));
+    if (setting.is_known && find_placeholder(ir::without_holes(setting.value)).is_found()) {
+      changes.push_back(substitute(name, setting, *this, depth, budget));
     }
   }
-
-  // All that refers to a loop fails with it, and only the loop is the mistake.
-  auto culprit = std::ranges::find_if(changes, &Substitution::is_loop);
-  if (culprit == changes.end()) {
-    culprit = std::ranges::find_if(changes, &Substitution::has_failed);
-  }
-  if (culprit != changes.end()) {
-    report_failure(*culprit, settings_[culprit->name].location, out);
-  }
+  report_failures(changes, *this, out);
 
   for (Substitution& change : changes) {
     note_defaults_in(change.name, change.trail);
     settings_[change.name] =
-        change.has_failed() ? Setting{.is_known = false} : std::move(change.result);
+        change.has_failed() ? unknown_setting(change.name) : std::move(change.result);
   }
 }
 
@@ -195,6 +232,12 @@ std::size_t Configuration::steps() const {
   return total;
 }
 
+bool Placeholder::is_expression() const {
+  const std::size_t dash = name.find('-');
+  return name.find_first_of("(+*/%?=<>") != name.npos ||
+         (dash != name.npos && is_time_field(name.substr(0, dash)));
+}
+
 Placeholder find_placeholder(std::string_view text, std::size_t from) {
   for (std::size_t begin = text.find("${", from); begin != text.npos;
        begin = text.find("${", begin + 1)) {
@@ -206,8 +249,10 @@ Placeholder find_placeholder(std::string_view text, std::size_t from) {
   return {};
 }
 
-bool is_time_field(std::string_view name) {
-  return name == "YEAR" || name == "MONTH" || name == "DAY" || name == "HOUR" || name == "MINUTE";
+std::string_view pattern_of_time_field(std::string_view name) {
+  const auto* found =
+      std::ranges::find(time_fields, name, &decltype(time_fields)::value_type::first);
+  return found == time_fields.end() ? "" : found->second;
 }
 
 }  // namespace pwc::frontend::oozie

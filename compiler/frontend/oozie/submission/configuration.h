@@ -2,21 +2,24 @@
 
 #pragma once
 
+#include <array>
 #include <map>
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "compiler/diagnostics/diagnostics.h"
 #include "compiler/frontend/oozie/submission/budget.h"
 #include "compiler/ir/importer.h"
 #include "compiler/ir/text.h"
+#include "compiler/project/settings.h"
 #include "compiler/source/location.h"
 
 namespace pwc::frontend::oozie {
 
-// Oozie refuses more substitutions than this in one value.
+// A stock server refuses more substitutions than this in one value.
 constexpr std::size_t max_substitutions = 19;
 
 struct Setting {
@@ -31,6 +34,9 @@ struct Setting {
   // The value stands here in the entry that sets it, also if it only passes another value on.
   source::Location written = location;
 };
+
+// The value stands for that of a property which has none.
+Setting unknown_setting(const std::string& name);
 
 class Configuration {
  public:
@@ -64,7 +70,8 @@ class Configuration {
 
   // In each value, every `${name}` is replaced, from the left, up to the first name that is not
   // set.
-  void resolve(Budget& budget, diagnostics::Diagnostics& out);
+  void resolve(const project::ServerSettings& server, Budget& budget,
+               diagnostics::Diagnostics& out);
 
   // This makes the holes of the values those of the importer's program.
   void import_values(ir::Importer& importer);
@@ -98,11 +105,22 @@ struct Placeholder {
   std::size_t end = std::string::npos;
 
   bool is_found() const { return begin != std::string::npos; }
+
+  // No property is named like that.
+  bool is_expression() const;
 };
 
 Placeholder find_placeholder(std::string_view text, std::size_t from = 0);
 
-// The time fields are YEAR, MONTH, DAY, HOUR and MINUTE.
-bool is_time_field(std::string_view name);
+// Each time field of a URI template is paired with the date pattern that writes it.
+inline constexpr auto time_fields = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"YEAR", "yyyy"}, {"MONTH", "MM"}, {"DAY", "dd"}, {"HOUR", "HH"}, {"MINUTE", "mm"}});
+
+// The pattern is empty for any other name.
+std::string_view pattern_of_time_field(std::string_view name);
+
+inline bool is_time_field(std::string_view name) {
+  return !pattern_of_time_field(name).empty();
+}
 
 }  // namespace pwc::frontend::oozie

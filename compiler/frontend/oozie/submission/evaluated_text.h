@@ -27,6 +27,9 @@ struct EvaluatedText {
   source::Location location;
   std::vector<Source> sources;
 
+  // `coord:conf` or its like has read these keys, which nothing sets. Each is placed at its call.
+  std::vector<Source> unset_keys;
+
   bool is_known() const { return value.is_known(); }
 
   // The word is the whole text, when that is the same on every run.

@@ -53,6 +53,7 @@ std::string list_of_folders(const std::set<std::string>& folders) {
 void PathFindings::add(const PathLookup& lookup, const Context& context) {
   const EvaluatedText& path = lookup.path;
   const Resolution& resolution = lookup.resolution;
+  const std::size_t first = context.diagnostics.size();
 
   switch (resolution.kind) {
     case Resolution::Kind::Found:
@@ -79,6 +80,7 @@ void PathFindings::add(const PathLookup& lookup, const Context& context) {
       report_unmapped(lookup, context);
       break;
   }
+  soften_errors(lookup.reach, first, context.diagnostics);
 }
 
 void PathFindings::report_inferred(diagnostics::Diagnostics& out) const {
@@ -113,7 +115,7 @@ void PathFindings::report_inferred(diagnostics::Diagnostics& out) const {
 
 void PathFindings::report_missing(const PathLookup& lookup, const Context& context) {
   const Resolution& resolution = lookup.resolution;
-  if (!missing_.emplace(lookup.path.origin(), resolution.file).second) {
+  if (!missing_.emplace(lookup.path.origin(), resolution.file, lookup.reach).second) {
     return;
   }
 

@@ -7,10 +7,12 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "compiler/frontend/context.h"
 #include "compiler/frontend/oozie/submission/evaluated_text.h"
+#include "compiler/frontend/oozie/submission/latent_errors.h"
 #include "compiler/frontend/oozie/submission/locator.h"
 
 namespace pwc::frontend::oozie {
@@ -24,6 +26,8 @@ struct PathLookup {
   const ApplicationKind* kind = nullptr;
 
   Resolution resolution;
+
+  Reach reach = Reach::Success;
 };
 
 // There is one of these for a project.
@@ -59,7 +63,7 @@ class PathFindings {
 
   // These have been reported: remote files, and the places of paths with the files that they lack.
   std::set<DeployedPath> remote_;
-  std::set<std::pair<source::Location, std::filesystem::path>> missing_;
+  std::set<std::tuple<source::Location, std::filesystem::path, Reach>> missing_;
 
   std::size_t names_compared_ = 0;
 };

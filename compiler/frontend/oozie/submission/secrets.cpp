@@ -206,7 +206,7 @@ void resolve_without_secrets(Configuration& configuration, Submission& submissio
       templates.emplace_back(name, ir::without_holes(setting.value));
     }
   }
-  configuration.resolve(loader.budget, loader.context.diagnostics);
+  configuration.resolve(loader.context.settings.server, loader.budget, loader.context.diagnostics);
 
   for (const auto& [name, text] : templates) {
     const Setting& setting = *configuration.find(name);

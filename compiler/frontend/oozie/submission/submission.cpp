@@ -92,11 +92,12 @@ std::vector<MissingVariable> apply_parameters(Submission& submission,
     } else if (value != nullptr && value->text.value != "${" + name.value + "}") {
       check_missing_dollar(value->text, configuration, loader.context);
       add_default(name.value, {value->text.value, value->text.location}, configuration, submission);
-    } else if (configuration.find(name.value) == nullptr) {
+    } else if (configuration.find(name.value) == nullptr &&
+               !has_stand_in(name.value, loader.context.settings)) {
       loader.budget.spend(cost::operation * configuration.settings().size());
       missing.emplace_back(name.value, name.location, MissingVariable::Effect::RefusesJob,
                            configuration);
-      configuration.set(name.value, {.is_known = false});
+      configuration.set(name.value, unknown_setting(name.value));
     }
   }
   return missing;
@@ -142,7 +143,7 @@ Submission::Submission(DocumentLoader& shared,
   }
 
   unresolved = configuration;
-  configuration.resolve(loader.budget, context.diagnostics);
+  configuration.resolve(context.settings.server, loader.budget, context.diagnostics);
   loader.budget.spend(configuration.steps());
 }
 
@@ -181,7 +182,7 @@ void Submission::finish() {
       check_unclosed_placeholder({line.value, line.value_location}, configuration, context);
     }
   }
-  report_missing(missing, start, context.diagnostics);
+  report_missing(missing, start, context);
 }
 
 std::vector<MissingVariable> apply_defaults(Submission& submission, const xml::Element& application,

@@ -7,6 +7,7 @@ pwc_library(pwc_oozie_workflow
     client_configuration.cpp
     command.cpp
     credentials.cpp
+    empty_result.cpp
     file_actions.cpp
     fork_join.cpp
     functions.cpp
@@ -18,10 +19,12 @@ pwc_library(pwc_oozie_workflow
     launcher_settings.cpp
     lower.cpp
     missing_script.cpp
+    needed_variables.cpp
     options.cpp
     plain_actions.cpp
     project_files.cpp
     property_files.cpp
+    route.cpp
     spark_action.cpp
     ssh_action.cpp
     step.cpp

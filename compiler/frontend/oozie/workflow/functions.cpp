@@ -7,6 +7,7 @@
 
 #include "compiler/frontend/oozie/el/deferred.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/workflow/lints.h"
 #include "compiler/frontend/oozie/workflow/words.h"
 #include "compiler/ir/without_holes.h"
 #include "runtime/el/calls.h"
@@ -98,8 +99,17 @@ ir::Text inspected_path(ir::Text path, const Identity& identity, ApplicationRead
 
 }  // namespace
 
+bool asks_about_node(std::string_view function) {
+  return function.starts_with("wf:action") || function.starts_with("wf:error") ||
+         function == "wf:transition" || function == "hadoop:counters";
+}
+
 el::Value call_workflow_function(const el::Call& call, const Identity& identity,
                                  ApplicationReader& reader) {
+  if (identity.graph != nullptr && asks_about_node(call.name) && call.text(0).is_constant()) {
+    check_empty_result(call, *identity.graph, reader);
+  }
+
   const auto* fact = std::ranges::find(fact_functions, call.name, &FactFunction::name);
   if (fact != fact_functions.end()) {
     std::vector<ir::Text> arguments;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler/frontend/oozie/submission/application_reader.h"
+#include "compiler/frontend/oozie/workflow/graph.h"
 
 namespace pwc::frontend::oozie::workflow {
 
@@ -23,7 +24,13 @@ struct Identity {
 
   // Paths that have no scheme are on this name node. It is empty when the job names none.
   ir::Text file_system;
+
+  // The calls that name a node are checked against this, unless it is null.
+  const Graph* graph = nullptr;
 };
+
+// The function's one argument is the name of a node.
+bool asks_about_node(std::string_view function);
 
 // A call that only a cluster or an Oozie server can answer throws Inexpressible.
 el::Value call_workflow_function(const el::Call& call, const Identity& identity,

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <map>
+#include <optional>
+#include <set>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
@@ -49,7 +53,7 @@ class GraphBuilder {
  public:
   explicit GraphBuilder(diagnostics::Diagnostics& out) : out_(out) {}
 
-  std::optional<Graph> build(const xml::Element& workflow) {
+  Graph build(const xml::Element& workflow) {
     for (const xml::Element& element : workflow.children) {
       const auto* kind = std::ranges::find(node_elements, element.name);
       if (kind != node_elements.end()) {
@@ -58,10 +62,9 @@ class GraphBuilder {
       }
     }
 
-    if (is_sound_) {
-      walk();
-    }
-    return is_sound_ ? std::optional(std::move(graph_)) : std::nullopt;
+    walk();
+    find_ways_to_succeed();
+    return std::move(graph_);
   }
 
  private:
@@ -71,6 +74,16 @@ class GraphBuilder {
   struct PathEntry {
     std::size_t node;
     std::size_t followed = 0;
+
+    // The last of those is a guess.
+    bool is_by_guess = false;
+  };
+
+  struct MissingNode {
+    // There is no finding if another mistake accounts for the node.
+    diagnostics::Diagnostic* found = nullptr;
+
+    std::size_t guess = 0;
   };
 
   void add(Node node) {
@@ -79,11 +92,16 @@ class GraphBuilder {
     if (!is_new) {
       refuse(diagnostics::rules::duplicate_name, node.name_location(),
              fmt::format("two nodes are named `{}`", node.name))
-          .note(graph_.nodes[entry->second].name_location(), "the first is here");
+          .note(graph_.nodes[entry->second].name_location(), "the first is here")
+          .help("rename one of them, here and in the transitions to it");
+      has_duplicates_ = true;
+      duplicates_.push_back(graph_.nodes.size());
     } else if (node.name.size() > max_name_length) {
       refuse(diagnostics::rules::invalid_value, node.name_location(),
              fmt::format("a node's name cannot be longer than {} characters", max_name_length));
     }
+
+    end_ = node.kind == Node::Kind::End ? graph_.nodes.size() : end_;
     graph_.nodes.push_back(std::move(node));
   }
 
@@ -100,7 +118,7 @@ class GraphBuilder {
 
     for (enter(0); !path.empty();) {
       PathEntry& step = path.back();
-      const std::vector<Transition>& transitions = graph_.nodes[step.node].transitions;
+      std::vector<Transition>& transitions = graph_.nodes[step.node].transitions;
 
       if (step.followed == transitions.size()) {
         marks[step.node] = Mark::Done;
@@ -110,11 +128,14 @@ class GraphBuilder {
       }
 
       // The last transition is taken first, so that the reversed order lists `ok` before `error`.
-      const Transition next = transitions[transitions.size() - ++step.followed];
+      Transition& next = transitions[transitions.size() - ++step.followed];
+      step.is_by_guess = next.is_guess;
+      if (marks[next.target] == Mark::Open) {
+        report_loop(path, next);
+        next.target = end_;
+      }
       if (marks[next.target] == Mark::New) {
         enter(next.target);
-      } else if (marks[next.target] == Mark::Open) {
-        report_loop(path, next);
       }
     }
     std::ranges::reverse(graph_.order);
@@ -131,48 +152,107 @@ class GraphBuilder {
       if (const auto found = positions_.find(target->value); found != positions_.end()) {
         node.transitions.push_back({found->second, target->location});
       } else if (is_reached) {
-        report_missing(*target);
+        const bool is_error = node.kind == Node::Kind::Action && !node.transitions.empty();
+        node.transitions.push_back({report_missing(*target, is_error), target->location, true});
       }
     }
   }
 
-  // A node that was renamed or removed is one mistake, however many transitions name it.
-  void report_missing(const xml::Text& target) {
-    diagnostics::Diagnostic*& found = missing_[target.value];
+  // A node that was renamed or removed is one mistake, however many transitions name it. The result
+  // is the node that was probably meant, or else the end.
+  std::size_t report_missing(const xml::Text& target, bool is_error) {
+    const auto [entry, is_new] = missing_.try_emplace(target.value, MissingNode{.guess = end_});
+    auto& [found, guess] = entry->second;
+
     if (found != nullptr) {
       found->note(target.location, "it is also named here");
       for (diagnostics::Fix& fix : found->fixes) {
         fix.edits.push_back({target.location, target.value, fix.edits.front().replacement});
       }
-      return;
+    }
+    if (!is_new) {
+      return guess;
+    }
+
+    // A node that was copied, and has kept the name of the original, is the one that is missing.
+    if (!duplicates_.empty()) {
+      guess = duplicates_.front();
+      duplicates_.pop_front();
+      return guess;
     }
 
     found = &refuse(diagnostics::rules::missing_node, target.location,
                     fmt::format("the workflow has no node `{}`", target.value));
     if (missing_.size() > max_suggestions) {
-      return;
+      return guess;
     }
 
-    std::vector<std::string> names;
-    names.reserve(graph_.nodes.size());
-    for (const Node& node : graph_.nodes) {
-      names.push_back(node.name);
-    }
-
-    if (const std::optional<std::string> near = support::near_match(target.value, names)) {
+    if (const std::optional<std::string> near = similar_node(graph_, target.value)) {
       found->suggest(target.value, *near);
+      guess = positions_.at(*near);
+    } else if (const std::optional<std::size_t> orphan = is_error ? std::nullopt : only_orphan()) {
+      found->suggest(target.value, graph_.nodes[*orphan].name);
+      guess = *orphan;
+    }
+    return guess;
+  }
+
+  // An orphan does work, and no transition names it.
+  std::optional<std::size_t> only_orphan() const {
+    std::set<std::string_view> named;
+    for (const Node& node : graph_.nodes) {
+      for (const xml::Text* target : targets_of(node)) {
+        named.insert(target->value);
+      }
+    }
+
+    std::vector<std::size_t> orphans;
+    for (std::size_t index = 1; index < graph_.nodes.size(); ++index) {
+      const Node& node = graph_.nodes[index];
+      if (node.kind != Node::Kind::Kill && !named.contains(node.name)) {
+        orphans.push_back(index);
+      }
+    }
+    return orphans.size() == 1 ? std::optional(orphans.front()) : std::nullopt;
+  }
+
+  // A workflow that can only be killed is meant to get that far.
+  void find_ways_to_succeed() {
+    std::vector<Node>& nodes = graph_.nodes;
+    const auto ways_of = [](const Node& node) {
+      return std::span(node.transitions).first(node.ways_of_success(node.transitions.size()));
+    };
+
+    for (auto index = graph_.order.rbegin(); index != graph_.order.rend(); ++index) {
+      nodes[*index].can_succeed =
+          *index == end_ || std::ranges::any_of(ways_of(nodes[*index]), [&](const Transition& way) {
+            return nodes[way.target].can_succeed;
+          });
+    }
+    if (!nodes.front().can_succeed) {
+      for (Node& node : nodes) {
+        node.can_succeed = node.kind != Node::Kind::Kill;
+      }
     }
   }
 
+  // Loops that share a node are one mistake, and one may come of a name that is wrong.
   void report_loop(const std::vector<PathEntry>& path, const Transition& back) {
-    if (std::exchange(has_loop_, true)) {
+    if (has_duplicates_ || ++loop_count_ > max_suggestions) {
+      return;
+    }
+
+    const std::span loop(std::ranges::find(path, back.target, &PathEntry::node), path.end());
+    if (std::ranges::any_of(loop, [&](const PathEntry& step) {
+          return step.is_by_guess || in_loops_.contains(step.node);
+        })) {
       return;
     }
 
     std::string names;
-    for (auto step = std::ranges::find(path, back.target, &PathEntry::node); step != path.end();
-         ++step) {
-      names += graph_.nodes[step->node].name + " -> ";
+    for (const PathEntry& step : loop) {
+      names += graph_.nodes[step.node].name + " -> ";
+      in_loops_.insert(step.node);
     }
 
     const Node& first = graph_.nodes[back.target];
@@ -184,22 +264,60 @@ class GraphBuilder {
 
   diagnostics::Diagnostic& refuse(const diagnostics::Rule& rule, source::Location location,
                                   std::string message) {
-    is_sound_ = false;
+    graph_.is_sound = false;
     return out_.report(rule, location, std::move(message));
   }
 
   diagnostics::Diagnostics& out_;
   Graph graph_;
   std::map<std::string, std::size_t> positions_;
-  std::map<std::string, diagnostics::Diagnostic*> missing_;
-  bool is_sound_ = true;
-  bool has_loop_ = false;
+  std::size_t end_ = 0;
+
+  std::map<std::string, MissingNode> missing_;
+
+  // The nodes whose names are taken wait here for a transition that may mean them.
+  std::deque<std::size_t> duplicates_;
+  bool has_duplicates_ = false;
+
+  std::set<std::size_t> in_loops_;
+  std::size_t loop_count_ = 0;
 };
 
 }  // namespace
 
-std::optional<Graph> build_graph(const xml::Element& workflow, diagnostics::Diagnostics& out) {
+const Node* Graph::find(std::string_view name) const {
+  const auto found = std::ranges::find(nodes, name, &Node::name);
+  return found == nodes.end() ? nullptr : &*found;
+}
+
+Graph build_graph(const xml::Element& workflow, diagnostics::Diagnostics& out) {
   return GraphBuilder(out).build(workflow);
+}
+
+std::optional<std::string> similar_node(const Graph& graph, std::string_view name) {
+  std::vector<std::string> names;
+  for (const Node& node : graph.nodes) {
+    if (node.kind != Node::Kind::Start) {
+      names.push_back(node.name);
+    }
+  }
+  return support::near_match(name, names);
+}
+
+void mark_all_after(std::size_t first, const Graph& graph, std::vector<bool>& is_marked) {
+  std::vector<std::size_t> pending{first};
+
+  while (!pending.empty()) {
+    const std::size_t node = pending.back();
+    pending.pop_back();
+
+    if (!is_marked[node]) {
+      is_marked[node] = true;
+      for (const Transition& transition : graph.nodes[node].transitions) {
+        pending.push_back(transition.target);
+      }
+    }
+  }
 }
 
 }  // namespace pwc::frontend::oozie::workflow

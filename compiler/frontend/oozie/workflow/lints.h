@@ -14,9 +14,15 @@ bool check_fork_join(const Graph& graph, diagnostics::Diagnostics& out);
 
 void check_unreachable_node(const Graph& graph, diagnostics::Diagnostics& out);
 
+// The call names a node by its one argument, which is constant.
+void check_empty_result(const el::Call& call, const Graph& graph, ApplicationReader& reader);
+
 // `path` is a `<script>`, `<file>` or `<job-xml>`, which is relative to `folder`.
 void check_missing_script(const EvaluatedText& path, const std::filesystem::path& folder,
                           ApplicationReader& reader);
+
+// A property may hold a call such as `${wf:id()}`, which stays text.
+void check_call_in_property(const EvaluatedText& evaluated, ApplicationReader& reader);
 
 // A property may have left a `${name}` in a value that an action uses.
 void check_unfilled_property(const EvaluatedText& evaluated, ApplicationReader& reader);

@@ -9,6 +9,7 @@
 
 #include "compiler/frontend/oozie/el/coercion.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/submission/server.h"
 #include "compiler/frontend/oozie/workflow/action_checks.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
@@ -44,9 +45,15 @@ constexpr auto command_types = std::to_array<CommandType>({
     {"ssh", lower_ssh},
 });
 
+bool is_stock_type(const xml::Element& work) {
+  return work.space.starts_with("uri:oozie:") &&
+         (work.name == "sub-workflow" || work.name == "fs" || work.name == "email" ||
+          std::ranges::count(command_types, work.name, &CommandType::name) > 0);
+}
+
 bool is_passed_through(const Step& step) {
   return step.node->kind == Node::Kind::Start ||
-         (step.node->kind == Node::Kind::Decision && step.next.size() == 1 && step.missing.empty());
+         (step.node->kind == Node::Kind::Decision && step.next.size() == 1 && !step.has_mistake());
 }
 
 plan::Mail lower_email(const Action& action) {
@@ -74,25 +81,26 @@ plan::Mail lower_email(const Action& action) {
 
 std::vector<plan::Operation> operations_of(Action& action) {
   const xml::Element& work = *action.step.work;
-  const bool is_oozies = work.space.starts_with("uri:oozie:");
+  if (!is_stock_type(work)) {
+    throw Obstacle{
+        fmt::format("the action type `{}`", work.name), work.location,
+        !is_listed(work.name, action.application.loader.context.settings.server.action_types)};
+  }
+
   check_default_files(action);
 
   if (action.step.callee) {
     check_class_path_inheritance(action);
     return {*action.step.callee};
   }
-  if (is_oozies && work.name == "fs") {
+  if (work.name == "fs") {
     return lower_file_commands(work, action);
   }
-  if (is_oozies && work.name == "email") {
+  if (work.name == "email") {
     return {lower_email(action)};
   }
 
   const auto* type = std::ranges::find(command_types, work.name, &CommandType::name);
-  if (!is_oozies || type == command_types.end()) {
-    throw Obstacle{fmt::format("the action type `{}`", work.name), work.location};
-  }
-
   std::vector<plan::Operation> operations = lower_file_commands(work["prepare"], action);
   if (!type->client.empty()) {
     apply_launcher_settings(action, type->client);
@@ -142,10 +150,14 @@ class Lowering {
   plan::Workflow run(const std::vector<Step>& steps) {
     assign_positions(steps);
 
+    diagnostics::Diagnostics& out = application_.loader.context.diagnostics;
     plan::Workflow workflow;
+
     for (const Step& step : steps) {
       if (!is_passed_through(step)) {
+        const std::size_t first = out.size();
         workflow.nodes.push_back({texts_.intern(step.node->name), lower_step(step)});
+        soften_errors(step.reach, first, out);
       }
     }
     return workflow;
@@ -178,7 +190,10 @@ class Lowering {
       case Node::Kind::End:
         return plan::End{};
       case Node::Kind::Kill:
-        return plan::Kill{texts_.store(step.parts.front().evaluated.value.text)};
+        return plan::Kill{
+            texts_.store(step.has_mistake()
+                             ? "its message cannot be evaluated, because of " + step.obstacle->what
+                             : step.parts.front().evaluated.value.text)};
       case Node::Kind::Fork:
         return plan::Fork{targets_of(step)};
       case Node::Kind::Join:
@@ -187,10 +202,13 @@ class Lowering {
         break;
     }
 
+    if (step.has_mistake()) {
+      return unrunnable(step, *step.obstacle);
+    }
+
     // An action can run without its SLA.
-    const auto is_lacking = [&](const Part& part) {
-      const bool is_unused = part.path.starts_with("sla/");
-      return !part.evaluated.is_known() && (!is_unused || !step.missing.empty());
+    const auto is_lacking = [](const Part& part) {
+      return !part.evaluated.is_known() && !part.path.starts_with("sla/");
     };
 
     if (const auto part = std::ranges::find_if(step.parts, is_lacking); part != step.parts.end()) {
@@ -267,6 +285,13 @@ class Lowering {
 };
 
 }  // namespace
+
+void check_action_type(const Node& node, const Context& context) {
+  if (node.kind == Node::Kind::Action && !is_stock_type(node.element->children.front())) {
+    const xml::Element& work = node.element->children.front();
+    check_server_action(work.name, work.location, context);
+  }
+}
 
 plan::Workflow lower(const Graph& graph, const std::vector<Step>& steps,
                      const ActionContext& application) {

@@ -152,7 +152,7 @@ Properties read_config_default(const Action& action) {
 
   // A loop has been reported with the job's properties, unless one of those breaks it.
   diagnostics::Diagnostics loops;
-  defaults.resolve(loader.budget, loops);
+  defaults.resolve(loader.context.settings.server, loader.budget, loops);
 
   Properties properties;
   for (const auto& [name, own] : defaults.settings()) {

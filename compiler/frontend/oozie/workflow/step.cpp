@@ -21,7 +21,12 @@ std::string launcher_path_of(const xml::Element& setting) {
 class PartCollector {
  public:
   PartCollector(const Identity& identity, ApplicationReader& reader)
-      : identity_(identity), reader_(reader) {}
+      : identity_(identity), reader_(reader) {
+    reader.names_part = [graph = identity.graph](std::string_view function,
+                                                 const std::string& name) {
+      return graph != nullptr && asks_about_node(function) && graph->find(name) != nullptr;
+    };
+  }
 
   void add_contents(const xml::Element& element, const std::string& prefix = "") {
     for (const xml::Attribute& attribute : element.attributes) {

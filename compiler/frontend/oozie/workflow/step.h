@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/application_reader.h"
+#include "compiler/frontend/oozie/submission/latent_errors.h"
 #include "compiler/frontend/oozie/workflow/functions.h"
 #include "compiler/frontend/oozie/workflow/graph.h"
 #include "runtime/plan/workflow.h"
@@ -48,11 +49,19 @@ struct Step {
   // The job can go on to these nodes, which for a decision may be fewer than all.
   std::vector<std::size_t> next;
 
+  Reach reach = Reach::Success;
+
+  // Whether the job comes here depends on a value that it has not been given.
+  bool is_in_doubt = false;
+
   std::vector<MissingVariable> missing;
   std::optional<Obstacle> obstacle;
 
   // Only a `<sub-workflow>` has a callee.
   std::optional<plan::SubWorkflow> callee;
+
+  // A finding says why Oozie cannot evaluate the node.
+  bool has_mistake() const { return obstacle && obstacle->is_reported; }
 
   std::vector<const EvaluatedText*> all(std::string_view path) const;
 

@@ -6,25 +6,6 @@
 #include "compiler/frontend/oozie/workflow/lints.h"
 
 namespace pwc::frontend::oozie::workflow {
-namespace {
-
-void mark_all_after(std::size_t first, const Graph& graph, std::vector<bool>& is_marked) {
-  std::vector<std::size_t> pending{first};
-
-  while (!pending.empty()) {
-    const std::size_t node = pending.back();
-    pending.pop_back();
-
-    if (!is_marked[node]) {
-      is_marked[node] = true;
-      for (const Transition& transition : graph.nodes[node].transitions) {
-        pending.push_back(transition.target);
-      }
-    }
-  }
-}
-
-}  // namespace
 
 // A chain that is cut off is one mistake, at its head. A spare `<kill>` leaves no work undone.
 void check_unreachable_node(const Graph& graph, diagnostics::Diagnostics& out) {
@@ -47,7 +28,8 @@ void check_unreachable_node(const Graph& graph, diagnostics::Diagnostics& out) {
       }
 
       out.report(diagnostics::rules::unreachable_node, node.name_location(),
-                 fmt::format("no path from the start leads to `{}`", node.name));
+                 fmt::format("no path from the start leads to `{}`", node.name))
+          .help("add a transition to it, or remove it and what only it leads to");
       mark_all_after(index, graph, is_covered);
     }
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
-#include <set>
+#include <span>
 #include <utility>
 
 #include <absl/strings/match.h>
@@ -16,6 +16,8 @@
 #include "compiler/frontend/oozie/workflow/launcher.h"
 #include "compiler/frontend/oozie/workflow/lints.h"
 #include "compiler/frontend/oozie/workflow/lower.h"
+#include "compiler/frontend/oozie/workflow/needed_variables.h"
+#include "compiler/frontend/oozie/workflow/route.h"
 #include "compiler/frontend/oozie/workflow/step_secrets.h"
 #include "compiler/frontend/oozie/workflow/sub_workflow.h"
 #include "compiler/ir/without_holes.h"
@@ -28,63 +30,28 @@ namespace {
 constexpr std::size_t max_visits = 5000;
 constexpr std::size_t max_repeated_visits = 1000;
 
-using Names = std::set<std::string>;
-
 bool wants_forks_checked(const Configuration& configuration) {
   const Setting* setting = configuration.find("oozie.wf.validate.ForkJoin");
   return setting == nullptr || !absl::EqualsIgnoreCase(ir::without_holes(setting->value), "false");
 }
 
-// The absence of any of these names fails the workflow, whichever way its decisions go.
-Names needed_on_every_branch(const Graph& graph, const std::vector<Step>& steps, Budget& budget) {
-  std::vector<Names> needed(graph.nodes.size());
+// Oozie evaluates these parts of every action as it takes the workflow, wherever the action lies.
+void evaluate_at_submission(const xml::Element& workflow, const Identity& identity,
+                            ApplicationReader& reader) {
+  evaluate_all(workflow["info"], identity, reader);
 
-  for (std::size_t index = steps.size(); index-- > 0;) {
-    const Step& step = steps[index];
-    Names& names = needed[step.node - graph.nodes.data()];
-
-    for (const std::size_t next : step.next) {
-      budget.spend(cost::value * needed[next].size());
-      names.insert(needed[next].begin(), needed[next].end());
-    }
-    for (const std::size_t next : step.next) {
-      if (step.node->kind == Node::Kind::Decision) {
-        std::erase_if(names, [&](const std::string& name) { return !needed[next].contains(name); });
-      }
+  for (const xml::Element& node : workflow.children) {
+    if (node.name != "action") {
+      continue;
     }
 
-    for (const MissingVariable& variable : step.missing) {
-      if (variable.effect != MissingVariable::Effect::FailsBranch) {
-        names.insert(variable.name);
+    evaluate_all(node["info"], identity, reader);
+    for (const xml::Attribute& attribute : node.attributes) {
+      if (attribute.name.starts_with("retry-")) {
+        reader.evaluate(attribute.text, el::Phase::Workflow);
       }
     }
   }
-  return needed.front();
-}
-
-std::vector<MissingVariable> missing_in(const Graph& graph, const std::vector<Step>& steps,
-                                        Budget& budget) {
-  const Names needed = needed_on_every_branch(graph, steps, budget);
-  std::vector<MissingVariable> missing;
-  std::map<std::pair<std::string, MissingVariable::Effect>, std::size_t> positions;
-
-  for (const Step& step : steps) {
-    for (MissingVariable variable : step.missing) {
-      const bool is_certain =
-          variable.effect != MissingVariable::Effect::FailsBranch && needed.contains(variable.name);
-      variable.effect = is_certain ? MissingVariable::Effect::FailsWorkflow
-                                   : MissingVariable::Effect::FailsBranch;
-
-      const auto [entry, is_new] =
-          positions.try_emplace({variable.name, variable.effect}, missing.size());
-      if (is_new) {
-        missing.push_back(std::move(variable));
-      } else {
-        missing[entry->second].add_use(variable);
-      }
-    }
-  }
-  return missing;
 }
 
 // An app-path names a folder, or a file in it.
@@ -107,10 +74,6 @@ bool is_handed_over(const xml::Element& workflow, const DocumentLoader& loader) 
       });
 }
 
-plan::Workflow failing_workflow(const std::string& message, ir::Texts& texts) {
-  return {{{texts.intern("fail"), plan::Kill{texts.store(message)}}}};
-}
-
 void check_environment(const Step& step, ApplicationReader& reader) {
   for (const EvaluatedText* variable : step.all("env-var")) {
     if (variable->value.is_constant() && variable->word().find('=') == std::string::npos) {
@@ -122,8 +85,12 @@ void check_environment(const Step& step, ApplicationReader& reader) {
 
 }  // namespace
 
+plan::Workflow failing_workflow(const std::string& message, ir::Texts& texts) {
+  return {{{texts.intern("fail"), plan::Kill{texts.store(message)}}}};
+}
+
 void Workflows::check_structure(const xml::Element& workflow) {
-  graph_of(workflow, Configuration());
+  is_accepted(structure_of(workflow, false), Configuration());
 }
 
 void Workflows::check(const xml::Element& workflow, Configuration configuration,
@@ -154,42 +121,61 @@ CompiledWorkflows Workflows::compile(const xml::Element* workflow, Configuration
   return std::move(traversal.compiled);
 }
 
-const Graph* Workflows::graph_of(const xml::Element& workflow, const Configuration& configuration) {
+Workflows::Structure& Workflows::structure_of(const xml::Element& workflow, bool is_followed) {
   diagnostics::Diagnostics& out = loader_.context.diagnostics;
   const auto [entry, is_new] = structures_.try_emplace(&workflow);
   Structure& structure = entry->second;
+  if (!is_new) {
+    return structure;
+  }
 
-  if (is_new) {
-    const std::size_t steps_before = loader_.budget.own_steps();
-    structure.graph = build_graph(workflow, out);
+  const std::size_t steps_before = loader_.budget.own_steps();
+  const Graph& graph = structure.graph = build_graph(workflow, out);
+  const std::vector<Reach> reaches = reaches_without_job(graph);
 
-    // With no variable known, this finds the faults that are the same for every job.
-    Submission no_job(loader_);
-    ApplicationReader reader(no_job, no_job.configuration);
-    for (const xml::Element& element : workflow.children) {
-      if (element.name != "parameters") {
-        evaluate_all(element, {}, reader);
-      }
+  // With no variable known, this finds the faults that are the same for every job.
+  Submission no_job(loader_);
+  ApplicationReader reader(no_job, no_job.configuration);
+  const Identity identity{.graph = &graph};
+  std::size_t node = 0;
+
+  for (const xml::Element& element : workflow.children) {
+    const bool is_node = node < graph.nodes.size() && graph.nodes[node].element == &element;
+    const Reach reach = is_node ? reaches[node++] : Reach::Success;
+    const std::size_t first = out.size();
+
+    if (element.name != "parameters") {
+      evaluate_all(element, identity, reader);
     }
-    loader_.budget.count_once(loader_.path_of(workflow.location).native(), steps_before);
+    soften_errors(is_followed && reach == Reach::Success ? Reach::Never : reach, first, out);
   }
 
-  if (!structure.graph) {
-    return nullptr;
+  for (const std::size_t index : graph.order) {
+    check_action_type(graph.nodes[index], loader_.context);
+  }
+  loader_.budget.count_once(loader_.path_of(workflow.location).native(), steps_before);
+  return structure;
+}
+
+bool Workflows::is_accepted(Structure& structure, const Configuration& configuration) {
+  diagnostics::Diagnostics& out = loader_.context.diagnostics;
+  if (!structure.graph.is_sound) {
+    return false;
   }
 
-  const bool checks_forks = wants_forks_checked(configuration);
+  const bool checks_forks =
+      loader_.context.settings.server.validates_forks && wants_forks_checked(configuration);
   if (checks_forks && !structure.has_sound_forks.has_value()) {
-    structure.has_sound_forks = check_fork_join(*structure.graph, out);
+    structure.has_sound_forks = check_fork_join(structure.graph, out);
   }
   if (checks_forks && structure.has_sound_forks == false) {
-    return nullptr;
+    return false;
   }
 
-  if (is_new) {
-    check_unreachable_node(*structure.graph, out);
+  if (!std::exchange(structure.has_been_accepted, true)) {
+    check_unreachable_node(structure.graph, out);
   }
-  return &*structure.graph;
+  return true;
 }
 
 std::vector<MissingVariable> Workflows::follow(const xml::Element* workflow,
@@ -222,7 +208,8 @@ std::vector<MissingVariable> Workflows::follow_nodes(const xml::Element& workflo
 
   std::vector<MissingVariable> missing =
       apply_defaults(traversal.submission, workflow, workflow_kind, configuration);
-  const Graph* graph = graph_of(workflow, configuration);
+  Structure& structure = structure_of(workflow, true);
+  const bool can_run = is_accepted(structure, configuration);
   loader_.budget.spend(workflow.children.size());
 
   ApplicationReader reader(traversal.submission, configuration);
@@ -233,8 +220,9 @@ std::vector<MissingVariable> Workflows::follow_nodes(const xml::Element& workflo
       .name = reader.evaluate(workflow.attribute("name"), el::Phase::Name).value,
       .folder = deployed_folder(workflow, configuration, loader_),
       .file_system = traversal.name_node != ir::Text() ? traversal.name_node
-                                                       : name_node_of(configuration, &workflow)};
-  evaluate_all(workflow["info"], identity, reader);
+                                                       : name_node_of(configuration, &workflow),
+      .graph = &structure.graph};
+  evaluate_at_submission(workflow, identity, reader);
   append_missing(missing, reader.missing);
   add_sla(workflow, traversal.path, configuration, identity, traversal);
 
@@ -245,14 +233,30 @@ std::vector<MissingVariable> Workflows::follow_nodes(const xml::Element& workflo
         actions_differ_in_name_node(workflow, configuration);
   }
 
-  if (graph == nullptr) {
-    return missing;
+  traversal.callers.push_back(&workflow);
+  const std::vector<Step> steps = follow_steps(workflow, configuration, identity, traversal);
+  traversal.callers.pop_back();
+
+  // A workflow that cannot run is lowered for the findings alone.
+  if (!traversal.handed_over_at) {
+    plan::Workflow lowered = lower(
+        structure.graph, steps, {loader_, files_, configuration, identity, traversal.submission});
+    if (can_run) {
+      traversal.compiled.workflows[position] = std::move(lowered);
+    }
   }
 
+  append_missing(missing, missing_in(structure.graph, steps, loader_.budget));
+  return missing;
+}
+
+std::vector<Step> Workflows::follow_steps(const xml::Element& workflow,
+                                          const Configuration& configuration,
+                                          const Identity& identity, Traversal& traversal) {
+  const Graph& graph = *identity.graph;
+  diagnostics::Diagnostics& out = loader_.context.diagnostics;
   std::vector<Step> steps;
-  std::vector<bool> is_reached(graph->nodes.size());
-  is_reached.front() = true;
-  traversal.callers.push_back(&workflow);
+  Route route(graph);
 
   Globals globals = traversal.globals;
   globals.insert(globals.begin(), &workflow["global"]);
@@ -260,15 +264,22 @@ std::vector<MissingVariable> Workflows::follow_nodes(const xml::Element& workflo
   const bool asks_for_ways =
       mentions(workflow, "wf:transition") || mentions(workflow, "wf:actionExternalStatus");
 
-  for (const std::size_t index : graph->order) {
-    if (!is_reached[index]) {
+  for (const std::size_t index : graph.order) {
+    if (!route.comes_to(index)) {
       continue;
     }
 
-    Step& step = steps.emplace_back(evaluate_step(graph->nodes[index], workflow, globals, identity,
+    const std::size_t first_finding = out.size();
+    const std::size_t first_lookup = loader_.lookups.size();
+
+    Step& step = steps.emplace_back(evaluate_step(graph.nodes[index], workflow, globals, identity,
                                                   traversal.submission, configuration));
+    route.take(step);
     leave_out_secrets(step, traversal.submission);
+
+    ApplicationReader reader(traversal.submission, configuration);
     check_environment(step, reader);
+    step.obstacle = reader.obstacle ? reader.obstacle : step.obstacle;
     add_sla(*step.node->element, traversal.path_of(*step.node), configuration, identity, traversal);
 
     if (step.work->name == "sub-workflow") {
@@ -282,19 +293,13 @@ std::vector<MissingVariable> Workflows::follow_nodes(const xml::Element& workflo
       step.next.push_back(step.next.front());
     }
 
-    for (const std::size_t next : step.next) {
-      is_reached[next] = true;
+    // All that a sub-workflow does is on the path of the step that calls it.
+    soften_errors(step.reach, first_finding, out);
+    for (PathLookup& lookup : std::span(loader_.lookups).subspan(first_lookup)) {
+      lookup.reach = std::max(lookup.reach, step.reach);
     }
   }
-
-  traversal.callers.pop_back();
-  if (!traversal.handed_over_at) {
-    traversal.compiled.workflows[position] =
-        lower(*graph, steps, {loader_, files_, configuration, identity, traversal.submission});
-  }
-
-  append_missing(missing, missing_in(*graph, steps, loader_.budget));
-  return missing;
+  return steps;
 }
 
 void Workflows::follow_sub_workflow(Step& step, const Configuration& configuration,
@@ -306,6 +311,7 @@ void Workflows::follow_sub_workflow(Step& step, const Configuration& configurati
 
   ApplicationReader reader(traversal.submission, configuration);
   EvaluatedText path = *paths.front();
+  check_call_in_property(path, reader);
   reader.require_findable(path);
   append_missing(step.missing, reader.missing);
 
@@ -334,8 +340,12 @@ void Workflows::follow_sub_workflow(Step& step, const Configuration& configurati
   traversal.name_node = outer;
   traversal.path = std::move(outer_path);
 
+  const bool propagates = step.work->find("propagate-configuration") != nullptr;
   for (MissingVariable& variable : missing) {
-    variable.caller = variable.caller.has_place() ? variable.caller : step.work->location;
+    if (!propagates && variable.call == nullptr && !variable.name.starts_with("oozie.")) {
+      variable.call = step.work;
+      variable.caller_has_it = configuration.find(variable.name) != nullptr;
+    }
     step.missing.push_back(std::move(variable));
   }
 }

@@ -29,6 +29,9 @@ struct CompiledWorkflows {
   std::vector<WrittenSla> slas;
 };
 
+// The workflow does nothing but fail, with the message.
+plan::Workflow failing_workflow(const std::string& message, ir::Texts& texts);
+
 class Workflows {
  public:
   Workflows(DocumentLoader& loader, ScannedFiles& scanned)
@@ -46,10 +49,12 @@ class Workflows {
 
  private:
   struct Structure {
-    std::optional<Graph> graph;
+    Graph graph;
 
     // The answer is unknown until a job asks for the forks to be checked.
     std::optional<bool> has_sound_forks;
+
+    bool has_been_accepted = false;
   };
 
   // A traversal holds the state of one job's descent.
@@ -84,7 +89,12 @@ class Workflows {
     CompiledWorkflows compiled;
   };
 
-  const Graph* graph_of(const xml::Element& workflow, const Configuration& configuration);
+  // The faults that are the same for every job are reported on first need. Where a job
+  // `is_followed`, that tells which of them are errors.
+  Structure& structure_of(const xml::Element& workflow, bool is_followed);
+
+  // This tells whether Oozie would accept the workflow's graph.
+  bool is_accepted(Structure& structure, const Configuration& configuration);
 
   // These add the workflow to `compiled`, and after it those that it calls.
   std::vector<MissingVariable> follow(const xml::Element* workflow, Configuration configuration,
@@ -92,6 +102,8 @@ class Workflows {
   std::vector<MissingVariable> follow_nodes(const xml::Element& workflow,
                                             Configuration configuration, const ir::Text& id,
                                             Traversal& traversal);
+  std::vector<Step> follow_steps(const xml::Element& workflow, const Configuration& configuration,
+                                 const Identity& identity, Traversal& traversal);
   void follow_sub_workflow(Step& step, const Configuration& configuration, const Identity& identity,
                            Traversal& traversal);
 
