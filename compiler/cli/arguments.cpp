@@ -132,6 +132,7 @@ class Parser {
                    "Check deadlines against this store's measured times too")
         ->check(refuse_empty)
         ->option_text("STORE");
+    add_verbose(app);
     add_source_options(app);
   }
 
@@ -155,6 +156,7 @@ class Parser {
     app.add_flag("--replace", options_.replaces_project,
                  "Take over a target's folder that holds another project");
     add_no_check(app);
+    add_verbose(app);
     add_source_options(app);
   }
 
@@ -173,6 +175,7 @@ class Parser {
     app.add_option("--store", options_.store, "Keep the state and the logs in this store")
         ->option_text("STORE");
     add_no_check(app);
+    add_verbose(app);
     app.add_flag("--strict")->description("As in Patriot; the order is always that of the graph");
     add_config(app);
     add_source_options(app);
@@ -383,6 +386,11 @@ class Parser {
     app.add_option("--format", options_.format, help)
         ->check(CLI::IsMember(formats))
         ->option_text("FORMAT");
+  }
+
+  void add_verbose(CLI::App& app) {
+    app.add_flag("--verbose", options_.is_verbose,
+                 "Show each finding in full, however many repeat");
   }
 
   void add_source_options(CLI::App& app) {

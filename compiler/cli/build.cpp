@@ -80,7 +80,7 @@ Exit build_plan(const Options& options) {
   std::future<std::string> bytes = start_encoding(compilation);
   driver::conclude(compilation, checks_of(options));
 
-  report_findings(compilation);
+  report_findings(compilation, options.is_verbose);
   if (compilation.has_errors()) {
     return Exit::BadInput;
   }
@@ -148,7 +148,7 @@ Exit build_folder(const Target& target, const Options& options) {
     files = run_back_end(target, options, compilation);
   }
 
-  report_findings(compilation);
+  report_findings(compilation, options.is_verbose);
   if (compilation.has_errors()) {
     return Exit::BadInput;
   }

@@ -68,7 +68,7 @@ void print_findings(const Check& done, const Options& options) {
   } else if (options.format == "github") {
     write_data(diagnostics::to_github(compilation.findings, compilation.files));
   } else if (!compilation.findings.empty()) {
-    report_findings(compilation);
+    report_findings(compilation, options.is_verbose);
   } else if (options.new_baseline.empty()) {
     write_message(fmt::format("no {}findings in {}\n", done.hidden.known > 0 ? "new " : "",
                               counted_jobs(compilation.program->plan())));

@@ -31,6 +31,7 @@ struct Options {
   bool replaces_project = false;
   bool deny_warnings = false;
   bool no_check = false;
+  bool is_verbose = false;
 
   bool is_staged = false;
   bool fixes = false;

@@ -21,7 +21,7 @@ Exit execute(const Options& options) {
       options.no_check || options.debug ? driver::Checks::Skip : driver::Checks::Run,
       options.compiler);
 
-  report_findings(compilation);
+  report_findings(compilation, options.is_verbose);
   if (compilation.has_errors()) {
     return Exit::BadInput;
   }

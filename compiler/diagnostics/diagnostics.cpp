@@ -108,7 +108,8 @@ bool check_usable(const source::Files& files, source::FileId file, Diagnostics& 
   const source::Location place{file, fault->offset, fault->offset};
   switch (fault->kind) {
     case source::Fault::Kind::Unreadable:
-      out.report(rules::unreadable_file, place, fault->message);
+      out.report(rules::unreadable_file, place, fault->message)
+          .help("make it readable, or remove it");
       break;
     case source::Fault::Kind::Outside:
       out.report(rules::outside_project, place, fault->message)

@@ -60,7 +60,7 @@ void exercise(const Sources& sources) {
   const driver::Compilation compilation =
       driver::compile({.paths = {lay_out(sources)}}, driver::Checks::Run);
 
-  diagnostics::to_text(compilation.findings, compilation.files, /*in_colour=*/false);
+  diagnostics::to_text(compilation.findings, compilation.files, {.is_verbose = false});
   diagnostics::to_json(compilation.findings, compilation.files);
   if (compilation.has_errors()) {
     return;

@@ -4,6 +4,7 @@ pwc_library(pwc_print
     github.cpp
     json.cpp
     place.cpp
+    report.cpp
     sarif.cpp
     text.cpp
   USES pwc_diagnostics nlohmann_json::nlohmann_json static::abseil static::utf8proc)

@@ -1,4 +1,3 @@
-
 #include "runtime/support/json.h"
 
 #include "compiler/diagnostics/print/place.h"
@@ -24,6 +23,31 @@ void add_message(Json& object, const std::string& message, source::Location loca
   }
 }
 
+Json edit_object(const source::Edit& edit, const source::Files& files) {
+  const Place place = place_of(edit.location, files);
+
+  Json object;
+  object["file"] = place.path;
+  object["line"] = place.begin.line;
+  object["column"] = place.begin.column;
+  object["original"] = edit.original;
+  object["replacement"] = edit.replacement;
+  if (edit.makes_unix_text) {
+    object["unix_text"] = true;
+  }
+  return object;
+}
+
+Json fix_object(const Fix& fix, const source::Files& files) {
+  Json object;
+  object["title"] = fix.title;
+  object["safe"] = fix.safety == Safety::Safe;
+  for (const source::Edit& edit : fix.edits) {
+    object["edits"].push_back(edit_object(edit, files));
+  }
+  return object;
+}
+
 Json finding_object(const Diagnostic& found, const source::Files& files) {
   Json object;
   object["rule"] = found.rule->name;
@@ -36,6 +60,10 @@ Json finding_object(const Diagnostic& found, const source::Files& files) {
   }
   for (const Note& note : found.notes) {
     add_message(notes.emplace_back(), note.message, note.location, files);
+  }
+
+  for (const Fix& fix : found.fixes) {
+    object["fixes"].push_back(fix_object(fix, files));
   }
   return object;
 }

@@ -12,7 +12,17 @@ namespace pwc::diagnostics {
 
 using Findings = std::span<const Diagnostic>;
 
-std::string to_text(Findings findings, const source::Files& files, bool in_colour);
+struct TextStyle {
+  bool in_colour = false;
+
+  // A verbose text has each finding and note in full, in the order of their places.
+  bool is_verbose = true;
+};
+
+// The text ends with what to do next, and with the number of findings. It is empty if there are
+// none.
+std::string to_text(Findings findings, const source::Files& files, TextStyle style = {});
+
 std::string to_json(Findings findings, const source::Files& files);
 std::string to_sarif(Findings findings, const source::Files& files);
 std::string to_github(Findings findings, const source::Files& files);

@@ -1,23 +1,24 @@
+#include "compiler/diagnostics/print/text.h"
+
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/print/excerpt.h"
 #include "compiler/diagnostics/print/place.h"
-#include "compiler/diagnostics/print/print.h"
+#include "runtime/support/text.h"
 
 namespace pwc::diagnostics {
 namespace {
 
-// A style holds the parameters of a terminal's "select graphic rendition".
-using Style = std::string_view;
+constexpr std::string_view bold = "1";
+constexpr std::string_view red = "1;31";
+constexpr std::string_view green = "1;32";
+constexpr std::string_view yellow = "1;33";
+constexpr std::string_view blue = "1;34";
+constexpr std::string_view cyan = "1;36";
 
-constexpr Style bold = "1";
-constexpr Style red = "1;31";
-constexpr Style green = "1;32";
-constexpr Style yellow = "1;33";
-constexpr Style blue = "1;34";
-constexpr Style cyan = "1;36";
-
-Style style_of(Severity severity) {
+std::string_view colour_of(Severity severity) {
   switch (severity) {
     case Severity::Note:
       return cyan;
@@ -41,77 +42,115 @@ std::string hanging(std::string_view text) {
   return indented;
 }
 
-class TextPrinter {
- public:
-  TextPrinter(const source::Files& files, bool in_colour) : files_(files), in_colour_(in_colour) {}
-
-  std::string finding(const Diagnostic& found) const {
-    const Style style = style_of(found.severity);
-    const std::string heading = fmt::format("{}[{}]", name_of(found.severity), found.rule->name);
-
-    std::string text = paint(style, heading) + paint(bold, ": " + hanging(found.message)) + "\n";
-    text += source_lines(found.location, style, found.caret_label, found.rule->shows_source_line);
-
-    for (const Note& note : found.notes) {
-      text += note.is_help ? paint(green, "help") : paint(cyan, "note");
-      text += fmt::format(": {}\n", hanging(note.message));
-      text += source_lines(note.location, cyan, "");
-    }
-    return text;
+// The form of a message is what is left without the names that it quotes.
+std::string form_of(std::string_view message) {
+  std::string form;
+  while (!message.empty()) {
+    form += support::take_until(message, "`");
+    support::take_until(message, "`");
   }
+  return form;
+}
 
- private:
-  std::string paint(Style style, const std::string& text) const {
-    return in_colour_ ? fmt::format("\x1B[{}m{}\x1B[0m", style, text) : text;
-  }
+// The result counts the notes at the start that make one line, and is 1 if the first stands alone.
+std::size_t count_folded(std::span<const Note> notes, Severity severity) {
+  // Notes that differ may each be a step in the proof of an error, as those of a cycle are.
+  constexpr std::size_t longest_proof = 10;
 
-  // The text shows the place, its first line, and carets under that.
-  std::string source_lines(source::Location location, Style style, std::string_view label,
-                           bool shows_line = true) const {
-    if (!location.has_place()) {
-      return "";
-    }
+  const std::string form = form_of(notes.front().message);
+  const auto alike = notes.first(
+      std::ranges::find_if(
+          notes, [&](const Note& note) { return note.is_help || form_of(note.message) != form; }) -
+      notes.begin());
 
-    const Place place = place_of(location, files_);
-    const std::string number = std::to_string(place.begin.line);
-    const std::string margin(number.size(), ' ');
-    std::string text = fmt::format("{}{} {}:{}:{}\n", margin, paint(blue, "-->"),
-                                   printable(place.path), number, place.begin.column);
-
-    const source::File& file = files_[location.file];
-    if (file.text.empty() || !shows_line) {
-      return text;
-    }
-
-    const std::string_view line = file.line(place.begin.line);
-    const std::size_t end = place.end.line == place.begin.line ? place.end.column - 1 : line.size();
-    const Excerpt excerpt = make_excerpt(line, place.begin.column - 1, end);
-
-    std::string carets(excerpt.cells_marked, '^');
-    if (!label.empty()) {
-      carets += " " + hanging(label);
-    }
-
-    const std::string bar = margin + " " + paint(blue, "|");
-    text += bar + "\n";
-    text += paint(blue, number + " |") + (excerpt.text.empty() ? "" : " ") + excerpt.text + "\n";
-    text += bar + std::string(excerpt.cells_before + 1, ' ') + paint(style, carets) + "\n";
-    return text;
-  }
-
-  const source::Files& files_;
-  bool in_colour_;
-};
+  const bool is_proof =
+      severity == Severity::Error && alike.size() <= longest_proof &&
+      std::ranges::count(alike, notes.front().message, &Note::message) != std::ssize(alike);
+  return alike.size() < least_folded || is_proof ? 1 : alike.size();
+}
 
 }  // namespace
 
-std::string to_text(Findings findings, const source::Files& files, bool in_colour) {
-  const TextPrinter printer(files, in_colour);
+std::string TextPrinter::in_full(const Diagnostic& found) {
+  std::string text = heading(found) + "\n";
+  text += source_lines(found.location, colour_of(found.severity), found.caret_label,
+                       found.rule->shows_source_line);
+
+  for (std::span<const Note> rest = found.notes; !rest.empty();) {
+    const Note& note = rest.front();
+    const std::size_t alike = style_.is_verbose ? 1 : count_folded(rest, found.severity);
+    const bool is_folded = alike > 1;
+
+    text += note.is_help ? paint(green, "help") : paint(cyan, "note");
+    text += ": " + hanging(note.message);
+    text +=
+        is_folded ? ending(note.location, alike - 1) : "\n" + source_lines(note.location, cyan, "");
+    rest = rest.subspan(alike);
+  }
+  return text;
+}
+
+std::string TextPrinter::one_line(const Diagnostic& found, std::size_t others) {
+  return heading(found) + ending(found.location, others);
+}
+
+std::string TextPrinter::help(std::string_view message) const {
+  return fmt::format("{}: {}\n", paint(green, "help"), message);
+}
+
+std::string TextPrinter::paint(std::string_view colour, const std::string& text) const {
+  return style_.in_colour ? fmt::format("\x1B[{}m{}\x1B[0m", colour, text) : text;
+}
+
+std::string TextPrinter::heading(const Diagnostic& found) const {
+  return paint(colour_of(found.severity),
+               fmt::format("{}[{}]", name_of(found.severity), found.rule->name)) +
+         paint(bold, ": " + hanging(found.message));
+}
+
+// A finding or a note that is cut down to one line ends with this.
+std::string TextPrinter::ending(source::Location location, std::size_t others) {
+  has_left_out_ = true;
 
   std::string text;
-  for (const Diagnostic& found : findings) {
-    text += printer.finding(found) + "\n";
+  if (location.has_place()) {
+    const Place place = place_of(location, files_);
+    text = fmt::format(" ({}:{}:{})", printable(place.path), place.begin.line, place.begin.column);
   }
+  return text + (others > 0 ? fmt::format(", and {} more like it\n", others) : "\n");
+}
+
+// The text shows the place, its first line, and carets under that.
+std::string TextPrinter::source_lines(source::Location location, std::string_view colour,
+                                      std::string_view label, bool shows_line) const {
+  if (!location.has_place()) {
+    return "";
+  }
+
+  const Place place = place_of(location, files_);
+  const std::string number = std::to_string(place.begin.line);
+  const std::string margin(number.size(), ' ');
+  std::string text = fmt::format("{}{} {}:{}:{}\n", margin, paint(blue, "-->"),
+                                 printable(place.path), number, place.begin.column);
+
+  const source::File& file = files_[location.file];
+  if (file.text.empty() || !shows_line) {
+    return text;
+  }
+
+  const std::string_view line = file.line(place.begin.line);
+  const std::size_t end = place.end.line == place.begin.line ? place.end.column - 1 : line.size();
+  const Excerpt excerpt = make_excerpt(line, place.begin.column - 1, end);
+
+  std::string carets(excerpt.cells_marked, '^');
+  if (!label.empty()) {
+    carets += " " + hanging(label);
+  }
+
+  const std::string bar = margin + " " + paint(blue, "|");
+  text += bar + "\n";
+  text += paint(blue, number + " |") + (excerpt.text.empty() ? "" : " ") + excerpt.text + "\n";
+  text += bar + std::string(excerpt.cells_before + 1, ' ') + paint(colour, carets) + "\n";
   return text;
 }
 

@@ -28,7 +28,7 @@ struct Output {
 Output output_of(const project::Request& request) {
   const Compilation compilation = compile(request, Checks::Run, {.keeps_oozie_sources = true});
 
-  Output output{diagnostics::to_text(compilation.findings, compilation.files, false)};
+  Output output{diagnostics::to_text(compilation.findings, compilation.files)};
   if (!compilation.has_errors()) {
     output.plan = backend::encode_plan(compilation.program->plan());
     output.job_count = compilation.program->plan().jobs.size();

@@ -161,7 +161,7 @@ Compilation compile_without_notes(const Sources& sources) {
 }
 
 std::string findings_of(const Compilation& compilation) {
-  return diagnostics::to_text(compilation.findings, compilation.files, false);
+  return diagnostics::to_text(compilation.findings, compilation.files);
 }
 
 class FixTest : public testing::TestWithParam<Mistake> {};
