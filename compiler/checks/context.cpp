@@ -74,7 +74,7 @@ std::string Context::time_of(const plan::Run& run) const {
 }
 
 std::string Context::describe(const dependencies::Series& series) const {
-  return plan::describe(plan.expressions, series.entry.text);
+  return plan::describe_briefly(plan.expressions, series.entry.text);
 }
 
 std::string in_ticks(std::string_view text) {

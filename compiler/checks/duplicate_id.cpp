@@ -144,7 +144,7 @@ void report_repeated_id(const Context& context, const IdClash& clash, const std:
 void report_clashes(const Context& context, const std::vector<IdClash>& clashes, Diagnostics& out) {
   const IdClash& clash = clashes.front();
   const plan::TextId text = clash.second.id(context.plan);
-  const std::string id = plan::describe(context.plan.expressions, text);
+  const std::string id = plan::describe_briefly(context.plan.expressions, text);
   const source::Location place = place_of_name(context, clash.second);
 
   Diagnostic& finding =
@@ -158,9 +158,10 @@ void report_clashes(const Context& context, const std::vector<IdClash>& clashes,
     for (const IdHolder holder : {other.first, other.second}) {
       if (noted.size() <= max_holders_noted &&
           noted.insert(place_of_name(context, holder)).second) {
-        finding.note(place_of_name(context, holder),
-                     fmt::format("`{}` is named here", plan::describe(context.plan.expressions,
-                                                                      holder.id(context.plan))));
+        finding.note(
+            place_of_name(context, holder),
+            fmt::format("`{}` is named here",
+                        plan::describe_briefly(context.plan.expressions, holder.id(context.plan))));
       }
     }
   }

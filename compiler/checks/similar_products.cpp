@@ -5,6 +5,7 @@
 
 #include <absl/strings/ascii.h>
 
+#include "runtime/plan/describe.h"
 #include "runtime/support/near_match.h"
 
 namespace pwc::checks {
@@ -125,7 +126,8 @@ std::vector<const dependencies::Supply*> SimilarProducts::numbered_otherwise(
 }
 
 std::optional<plan::JobId> SimilarProducts::job_named_as(const dependencies::Demand& demand) const {
-  const auto found = jobs_.find(context_.describe(demand.series));
+  const auto found =
+      jobs_.find(plan::describe(context_.plan.expressions, demand.series.entry.text));
   return found == jobs_.end() ? std::nullopt : std::optional(found->second);
 }
 

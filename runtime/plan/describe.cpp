@@ -154,6 +154,81 @@ std::string describe_piece(const Expressions& expressions, const Piece& piece) {
   return describe(expressions, joined.item) + expressions.strings[joined.separator] + "...";
 }
 
+// The words are for a day or a count, a few days or months from the run's own.
+std::optional<std::string> in_plain_words(const Expressions& expressions, NumberId number) {
+  const Node& node = expressions.numbers[number];
+  if (operand_count(node.op) == 0) {
+    return describe(expressions, number);
+  }
+  if (expressions.numbers[node.left].op == Op::RunDay &&
+      (node.op == Op::MonthStart || node.op == Op::Year)) {
+    return node.op == Op::Year ? "YYYY" : "start of month";
+  }
+
+  const bool is_shift = (node.op == Op::Add || node.op == Op::AddMonths) &&
+                        expressions.numbers[node.right].op == Op::Constant;
+  const auto from = is_shift ? in_plain_words(expressions, node.left) : std::nullopt;
+  if (!from) {
+    return std::nullopt;
+  }
+
+  const std::int64_t shift = expressions.numbers[node.right].value;
+  const char* unit = shift == 1 || shift == -1 ? " month" : " months";
+  return *from + (shift < 0 ? "" : "+") + std::to_string(shift) +
+         (node.op == Op::AddMonths ? unit : "");
+}
+
+// A field has the letters of a date pattern, which are doubled if it is padded.
+std::string describe_digits_briefly(const Expressions& expressions, const Digits& digits) {
+  const Node& node = expressions.numbers[digits.number];
+  const std::size_t letters = digits.width > 1 ? 2 : 1;
+  const bool is_of_time = reads_run_time(expressions, digits.number);
+
+  for (const auto& [field, name] : {std::pair<Op, std::string>{Op::Year, "YYYY"},
+                                    {Op::Month, std::string(letters, 'M')},
+                                    {Op::DayOfMonth, std::string(letters, 'D')},
+                                    {Op::DayOfYear, "day of year"},
+                                    {Op::Weekday, "weekday"}}) {
+    if (node.op == field) {
+      const std::string day = in_plain_words(expressions, node.left).value_or("another day");
+      return is_of_time || day == "date" ? name : name + " of " + day;
+    }
+  }
+
+  const std::int64_t cycle = node.op == Op::Modulo ? expressions.numbers[node.right].value : 0;
+  if (cycle == 100 && expressions.numbers[node.left].op == Op::Year) {
+    return "YY";
+  }
+  if (is_of_time && (cycle == 24 || cycle == 60)) {
+    return std::string(letters, cycle == 24 ? 'H' : 'm');
+  }
+  return in_plain_words(expressions, digits.number).value_or("...");
+}
+
+std::string describe_piece_briefly(const Expressions& expressions, const Piece& piece) {
+  if (const auto* literal = std::get_if<Literal>(&piece)) {
+    return expressions.strings[literal->string];
+  }
+  if (const auto* digits = std::get_if<Digits>(&piece)) {
+    return "{" + describe_digits_briefly(expressions, *digits) + "}";
+  }
+  if (const auto* joined = std::get_if<Joined>(&piece)) {
+    return describe_briefly(expressions, joined->item) + expressions.strings[joined->separator] +
+           "...";
+  }
+
+  const auto* called = std::get_if<Call>(&piece);
+  if (called == nullptr) {
+    return "{...}";
+  }
+
+  std::vector<std::string> arguments;
+  for (const TextId argument : expressions.options[called->arguments]) {
+    arguments.push_back(describe_briefly(expressions, argument));
+  }
+  return el::spell_call(called->function, std::move(arguments));
+}
+
 }  // namespace
 
 std::string describe(const Expressions& expressions, NumberId number) {
@@ -200,6 +275,23 @@ std::string describe(const Expressions& expressions, TextId text) {
       out += describe_piece(expressions, rest.front());
       rest = rest.subspan(1);
     }
+  }
+  return out;
+}
+
+std::string describe_briefly(const Expressions& expressions, TextId text) {
+  std::string out;
+
+  for (std::span<const Piece> rest = expressions.texts[text]; !rest.empty();) {
+    const std::optional<NumberId> day = leading_date(expressions, rest);
+    if (!day) {
+      out += describe_piece_briefly(expressions, rest.front());
+    } else if (reads_run_time(expressions, *day)) {
+      out += "{date}";
+    } else {
+      out += "{" + in_plain_words(expressions, *day).value_or("another date") + "}";
+    }
+    rest = rest.subspan(day ? 5 : 1);
   }
   return out;
 }

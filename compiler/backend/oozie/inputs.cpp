@@ -68,7 +68,7 @@ std::vector<Input> Inputs::of(plan::JobId job, ServerClock clock) {
     }
 
     if (!tracks) {
-      const std::string name = describe(plan_.expressions, waits_[query.wait].written);
+      const std::string name = describe_briefly(plan_.expressions, waits_[query.wait].written);
       context_.cannot_express(place, fmt::format("the days on which `{}` is needed", name))
           .note(
               "an input is a run of days that moves with the date, or that starts on a fixed day "
@@ -128,7 +128,7 @@ std::vector<Dataset> Inputs::add_outside_data(lower::DaysQuery& query,
       !wait.is_data && !absl::StrContains(plan::skeleton_of(plan_.expressions, wait.written), ':');
   if (wait.outside->is_awaited && wait.outside->is_required &&
       !wait.outside->is_made_by_coordinator && !fits_flag) {
-    const std::string name = describe(plan_.expressions, wait.written);
+    const std::string name = describe_briefly(plan_.expressions, wait.written);
     context_.cannot_express(place, fmt::format("`{}` as an awaited product", name))
         .note("such a product is a flag named after it, so it can be no URI and have no colon");
     return {};
@@ -138,7 +138,7 @@ std::vector<Dataset> Inputs::add_outside_data(lower::DaysQuery& query,
       uri_template_of(plan_.expressions, wait.written, wait.outside->is_made_by_coordinator);
   if (!path) {
     if (wait.outside->is_required) {
-      const std::string name = describe(plan_.expressions, wait.written);
+      const std::string name = describe_briefly(plan_.expressions, wait.written);
       context_.cannot_express(place, fmt::format("`{}` as a dataset", name))
           .note("a URI template can hold only the year, month and day of one date");
     }

@@ -176,7 +176,7 @@ void FileCompiler::report_printed(Machine& machine) {
     }
 
     std::string line =
-        plan::describe(program.plan().expressions, program.texts().store(printed.text));
+        plan::describe_briefly(program.plan().expressions, program.texts().store(printed.text));
     if (line.ends_with('\n')) {
       line.pop_back();
     }

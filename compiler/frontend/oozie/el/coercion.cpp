@@ -141,7 +141,7 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 std::string shown(ir::Program& program, const ir::Text& text) {
   return text.is_constant()
              ? text.expect_constant()
-             : plan::describe(program.plan().expressions, program.texts().store(text));
+             : plan::describe_briefly(program.plan().expressions, program.texts().store(text));
 }
 
 }  // namespace pwc::frontend::oozie::el
