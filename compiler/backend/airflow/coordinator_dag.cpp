@@ -145,7 +145,10 @@ void warn_of_catch_up(DagFile& file, plan::JobId job) {
           diagnostics::rules::catches_up_from_start, file.context().program.origin(job).schedule,
           fmt::format("no cron line says every {} minutes, so Airflow runs every action since {}",
                       recurrence.count, time::format_instant(recurrence.origin)))
-      .help("set PWC_SINCE in Airflow's environment to the first date that it should run");
+      .help("use a frequency that divides an hour or a day")
+      .help(
+          "or set PWC_SINCE in Airflow's environment to the first date that it should run, and "
+          "silence this finding");
 }
 
 }  // namespace

@@ -84,7 +84,8 @@ class BundleReader {
       reader_
           .report(diagnostics::rules::duplicate_name, name.location,
                   fmt::format("two coordinators of the bundle are named `{}`", name.word()))
-          .note(first->second, "the first is here");
+          .note(first->second, "the first is here")
+          .help("rename one of them");
       return false;
     }
     return true;

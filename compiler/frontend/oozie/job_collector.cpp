@@ -109,7 +109,8 @@ const ApplicationKind* JobCollector::kind_named_by(const Submission& submission)
           .report(diagnostics::rules::forbidden_property, line,
                   "a job can name only one application")
           .note(submission.line_of(named->path_property),
-                fmt::format("this one names a {}", named->noun));
+                fmt::format("this one names a {}", named->noun))
+          .help("remove one of the two lines");
     }
   }
   return named;

@@ -8,6 +8,7 @@ pwc_library(pwc_oozie_coordinator
     copy_coordinator.cpp
     cron_ignores_timezone.cpp
     cron_syntax.cpp
+    cron_weekday.cpp
     dataset.cpp
     dataset_summaries.cpp
     datasets.cpp

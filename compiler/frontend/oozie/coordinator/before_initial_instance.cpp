@@ -41,6 +41,10 @@ void check_before_initial_instance(const std::vector<EventInContext>& uses,
               fmt::format("until then `{}` is empty, and the action runs without it",
                           use.event.name));
   }
+
+  if (found != nullptr) {
+    found->help("move the initial-instance back to the first action, or start the job later");
+  }
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -62,7 +62,9 @@ void check_coarse_uri(const EventInContext& use, ApplicationReader& reader) {
               fmt::format("the URI of `{}` has no `${{{}}}`, so different instances share a path",
                           use.dataset.name, field->name))
           .note(use.dataset.frequency.evaluated.location, "its frequency is finer than the URI")
-          .note("the first of those instances satisfies all who wait for the others");
+          .note("the first of those instances satisfies all who wait for the others")
+          .help(fmt::format("put `${{{}}}` in the URI, or make the dataset less frequent",
+                            field->name));
       return;
     }
     if (field->seconds <= period) {

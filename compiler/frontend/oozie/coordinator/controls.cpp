@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/coordinator/period.h"
@@ -23,9 +24,14 @@ std::optional<plan::Controls::Execution> read_execution(const EvaluatedText& eva
 
   const auto* found = std::ranges::find(plan::execution_names, evaluated.word());
   if (found == plan::execution_names.end()) {
-    reader.report(
+    diagnostics::Diagnostic& wrong = reader.report(
         diagnostics::rules::invalid_value, evaluated,
         fmt::format("the execution `{}` is not FIFO, LIFO, LAST_ONLY or NONE", evaluated.word()));
+
+    const std::string capitals = absl::AsciiStrToUpper(evaluated.word());
+    if (std::ranges::count(plan::execution_names, capitals) > 0) {
+      wrong.suggest(evaluated.word(), capitals, diagnostics::Safety::Safe);
+    }
     return std::nullopt;
   }
   return static_cast<plan::Controls::Execution>(found - plan::execution_names.begin());
@@ -52,7 +58,7 @@ plan::Controls read_controls(const xml::Element& controls, ApplicationReader& re
       reader
           .report(diagnostics::rules::zero_concurrency, concurrency,
                   "a concurrency of 0 starts nothing")
-          .help("-1 is unlimited");
+          .help("write `1` or more, or `-1` for no limit");
     }
   }
 

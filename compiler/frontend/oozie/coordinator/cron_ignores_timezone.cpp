@@ -16,14 +16,15 @@ bool survives_rotation(std::uint64_t set, std::int64_t by, int size) {
   return (((set << shift) | (set >> (size - shift))) & all) == set;
 }
 
+bool is_every_day(const time::Cron& cron) {
+  return std::popcount(cron.months) == 12 &&
+         (std::popcount(cron.days) == 31 ||
+          (std::popcount(cron.weekdays) == 7 && cron.week == time::Cron::every_week));
+}
+
 // A cron is indifferent if it fires at the same instants on a clock that is `seconds` ahead.
 bool is_indifferent(const time::Cron& cron, std::int64_t seconds) {
-  const bool fires_daily =
-      std::popcount(cron.months) == 12 &&
-      (std::popcount(cron.days) == 31 ||
-       (std::popcount(cron.weekdays) == 7 && cron.week == time::Cron::every_week));
-
-  if (seconds == 0 || !fires_daily) {
+  if (seconds == 0 || !is_every_day(cron)) {
     return seconds == 0;
   }
   if (seconds % time::seconds_per_hour == 0) {
@@ -60,9 +61,14 @@ void check_cron_ignores_timezone(const time::Cron& cron, const EvaluatedText& fr
       break;
     }
   }
-  found.help(fmt::format(
-      "to keep a local time, use `${{coord:days(1)}}`; if {0} is meant, make it the timezone",
-      timetable.processing_zone.name()));
+
+  const std::string clock = timetable.processing_zone.name();
+  found.help(fmt::format("write the cron's hours in {0}, and `{0}` as the timezone", clock))
+      .fix({zone_name.origin(), zone_name.word(), clock});
+
+  if (is_every_day(cron) && std::popcount(cron.hours) == 1 && std::popcount(cron.minutes) == 1) {
+    found.help("or keep a local time: put it in `start`, and use `${coord:days(1)}`");
+  }
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -134,9 +134,10 @@ time::Cron parse_cron(std::string_view text) {
   const std::vector<std::string> fields =
       absl::StrSplit(absl::AsciiStrToUpper(std::string(text)), ' ');
   if (fields.size() != 5) {
-    throw el::EvaluationError{
-        .message = "a cron has five fields, with one space between them",
-        .help = fields.size() == 6 ? "leave out the seconds: the first field is the minute" : ""};
+    throw el::EvaluationError{.message = "a cron has five fields, with one space between them",
+                              .help = fields.size() == 6 && std::ranges::count(fields, "") == 0
+                                          ? "leave out the seconds: the first field is the minute"
+                                          : ""};
   }
 
   time::Cron cron;
@@ -159,6 +160,21 @@ time::Cron parse_cron(std::string_view text) {
     parse_weekdays(weekdays, cron);
   }
   return cron;
+}
+
+// Both 0 and 7 are Sunday.
+std::optional<Weekdays> parse_unix_weekdays(const std::string& field) {
+  if (field.find_first_of("0123456789") == std::string::npos) {
+    return std::nullopt;
+  }
+
+  try {
+    const std::uint64_t set =
+        parse_list(absl::AsciiStrToUpper(field), {weekday_field.noun, 0, 7, weekday_field.names});
+    return static_cast<Weekdays>((set | set >> 7) & 0x7F);
+  } catch (const el::EvaluationError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -40,7 +40,8 @@ void add_declarations(const xml::Element& parent, bool is_included,
       reader
           .report(diagnostics::rules::duplicate_name, name.location,
                   fmt::format("two included datasets are named `{}`", name.value))
-          .note(other->location, "the other is here");
+          .note(other->location, "the other is here")
+          .help("rename one of them, or remove it");
     }
   }
 }
@@ -74,10 +75,12 @@ void check_distinct(const DatasetFile& earlier, const DatasetFile& later,
         reader.report(diagnostics::rules::duplicate_name, include.location,
                       fmt::format("this includes a second dataset named `{}`", name));
     if (earlier.root == later.root) {
-      found.note(dataset->location, "its file has been included already");
+      found.note(dataset->location, "its file has been included already")
+          .help("remove this `<include>`");
     } else {
       found.note(first.at(name)->location, "the first is here")
-          .note(second.at(name)->location, "the second is here");
+          .note(second.at(name)->location, "the second is here")
+          .help("rename one of them, or remove it");
     }
     return;
   }
@@ -166,10 +169,11 @@ Datasets DatasetLibrary::read(const xml::Element& coordinator,
       result.is_complete = false;
       reader.has_failed = true;
     } else if (std::ranges::any_of(open, has_root)) {
-      reader.report(
-          diagnostics::rules::include_loop, path.location,
-          fmt::format("`{}` includes itself",
-                      reader.loader().shown_path(reader.loader().path_of(root->location))));
+      reader
+          .report(diagnostics::rules::include_loop, path.location,
+                  fmt::format("`{}` includes itself",
+                              reader.loader().shown_path(reader.loader().path_of(root->location))))
+          .help("remove this `<include>`");
     } else {
       const std::shared_ptr<DatasetFile> included = include(*root, processing_zone, reader);
       bool is_new = true;

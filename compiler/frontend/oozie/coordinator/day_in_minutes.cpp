@@ -15,12 +15,18 @@ void check_day_in_minutes(const Period& frequency, const EvaluatedText& zone_nam
     return;
   }
 
+  // A property cannot hold a call, so the attribute itself has to change.
+  const source::Location attribute = frequency.evaluated.location;
+  const std::string in_days =
+      fmt::format("${{coord:days({})}}", *frequency.count / time::minutes_per_day);
+
   reader
       .report(diagnostics::rules::day_in_minutes, frequency.evaluated,
               fmt::format("a frequency of {} minutes slips against the clock when it changes in {}",
                           *frequency.count, zone_name.word()))
-      .help(fmt::format("`${{coord:days({})}}` keeps the local time of day",
-                        *frequency.count / time::minutes_per_day));
+      .help(
+          fmt::format("`{}` as the coordinator's `frequency` keeps the local time of day", in_days))
+      .fix({attribute, std::string(reader.loader().context.files.text(attribute)), in_days});
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

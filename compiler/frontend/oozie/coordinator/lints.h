@@ -15,6 +15,13 @@ void check_cron_ignores_timezone(const time::Cron& cron, const EvaluatedText& fr
                                  const EvaluatedText& zone_name, const Timetable& timetable,
                                  ApplicationReader& reader);
 
+void check_cron_weekday(const time::Cron& cron, const EvaluatedText& frequency,
+                        ApplicationReader& reader);
+
+// The finding is that the frequency is no cron of Oozie's. It may be one of another program's.
+void add_cron_fix(const EvaluatedText& frequency, diagnostics::Diagnostic& found,
+                  const source::Files& files);
+
 void check_day_in_minutes(const Period& frequency, const EvaluatedText& zone_name,
                           const time::Zone& zone, const Timetable& timetable,
                           ApplicationReader& reader);

@@ -52,7 +52,7 @@ Period add_in_minutes(const xml::Text& text, el::Phase phase, ApplicationReader&
               "Oozie does not convert between these units")
       .note(fmt::format("it would add the bare numbers; pwc takes this as {} minutes",
                         period.evaluated.word()))
-      .help("use one unit");
+      .help(fmt::format("use one unit, as in `{}`", period.evaluated.word()));
   return period;
 }
 

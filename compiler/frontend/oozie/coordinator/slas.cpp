@@ -184,7 +184,8 @@ class SlaLowering {
 
     const std::optional<ir::Number> seconds = has_value(name) ? seconds_in(*term) : std::nullopt;
     if (!seconds) {
-      warn(*term, fmt::format("{}, since `{}` is not a number of minutes", loss, shown(*term)));
+      warn(*term, fmt::format("{}, since `{}` is not a number of minutes", loss, shown(*term)))
+          .help("write the minutes, as in `${2 * HOURS}`");
       return std::nullopt;
     }
 

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdlib>
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/rules/rules.h"
@@ -37,6 +38,32 @@ std::optional<std::int64_t> parse_suffix(std::string_view suffix) {
 
   const std::int64_t seconds = (*number / 100 * 60 + *number % 100) * time::seconds_per_minute;
   return suffix[0] == '-' ? -seconds : seconds;
+}
+
+// Other programs write a time with a space or with seconds, and may leave out its end.
+void add_time_fix(const std::string& written, diagnostics::Diagnostic& found) {
+  constexpr std::size_t date_size = 10;
+  constexpr std::size_t time_size = 16;
+  if (written.size() != date_size && written.size() < time_size) {
+    return;
+  }
+
+  std::string mended = written.size() == date_size ? written + "T00:00" : written;
+  std::string suffix = absl::AsciiStrToUpper(mended.substr(time_size));
+  mended.resize(time_size);
+  mended[date_size] = mended[date_size] == ' ' ? 'T' : mended[date_size];
+
+  suffix.erase(0, suffix.starts_with(":00") ? 3 : 0);
+  if (suffix.size() == 6 && suffix[3] == ':') {
+    suffix.erase(3, 1);
+  }
+
+  // A time with no offset may be a local one.
+  const auto safety = suffix.empty() ? diagnostics::Safety::Unsafe : diagnostics::Safety::Safe;
+  mended += suffix.empty() ? "Z" : suffix;
+  if (parse_timestamp(mended)) {
+    found.fix(written, mended, safety);
+  }
 }
 
 }  // namespace
@@ -85,10 +112,12 @@ std::optional<Timestamp> read_timestamp(const EvaluatedText& evaluated, Applicat
 
   std::optional<Timestamp> timestamp = parse_timestamp(evaluated.word());
   if (!timestamp) {
-    reader
-        .report(diagnostics::rules::invalid_value, evaluated,
-                fmt::format("`{}` is not a time", evaluated.word()))
-        .help("Oozie's form is `2025-01-31T09:00Z`, with no seconds");
+    diagnostics::Diagnostic& found =
+        reader
+            .report(diagnostics::rules::invalid_value, evaluated,
+                    fmt::format("`{}` is not a time", evaluated.word()))
+            .help("Oozie's form is `2025-01-31T09:00Z`, with no seconds");
+    add_time_fix(evaluated.word(), found);
     return std::nullopt;
   }
 
@@ -112,7 +141,8 @@ std::optional<time::Instant> read_time(const EvaluatedText& evaluated,
                             processing_zone.name()))
         .note(processing_zone.location,
               "an Oozie server accepts only one offset, its processing zone")
-        .help(fmt::format("the same instant is `{}`", processing_zone.format(timestamp->instant)));
+        .help(fmt::format("the same instant is `{}`", processing_zone.format(timestamp->instant)))
+        .fix(evaluated.word(), processing_zone.format(timestamp->instant));
   }
   return timestamp->instant;
 }

@@ -32,7 +32,9 @@ std::optional<time::Instant> next_time(const plan::Schedule& schedule, time::Ins
 
 std::optional<time::Cron> read_cron(const EvaluatedText& frequency, ApplicationReader& reader) {
   try {
-    return parse_cron(frequency.word());
+    const time::Cron cron = parse_cron(frequency.word());
+    check_cron_weekday(cron, frequency, reader);
+    return cron;
   } catch (const el::EvaluationError& error) {
     diagnostics::Diagnostic& found =
         reader.report(diagnostics::rules::invalid_frequency, frequency,
@@ -40,6 +42,7 @@ std::optional<time::Cron> read_cron(const EvaluatedText& frequency, ApplicationR
     if (!error.help.empty()) {
       found.help(error.help);
     }
+    add_cron_fix(frequency, found, reader.loader().context.files);
     return std::nullopt;
   }
 }

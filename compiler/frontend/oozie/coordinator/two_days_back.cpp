@@ -41,7 +41,8 @@ void check_two_days_back(const EventInContext& use, ApplicationReader& reader) {
                         timetable.processing_zone.format(use.first_action), uri))
       .note(use.dataset.initial_instance.origin(),
             "instances have this time of day, so the day's own is still ahead when the action runs")
-      .help("use `current(0)`, or give initial-instance a time of day no later than the action's");
+      .help("use `current(0)`, or give initial-instance a time of day no later than the action's")
+      .fix("current(-1)", "current(0)");
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include <fmt/core.h>
@@ -26,11 +27,17 @@ void check_uri_scheme(const Dataset& dataset, ApplicationReader& reader) {
     }
   }
 
-  reader
-      .report(diagnostics::rules::uri_scheme, culprit,
-              fmt::format("nothing can look for `{}:` data", scheme))
-      .note("an action that waits for it never starts")
-      .help(std::string(plan::ways_to_look));
+  diagnostics::Diagnostic& found =
+      reader
+          .report(diagnostics::rules::uri_scheme, culprit,
+                  fmt::format("nothing can look for `{}:` data", scheme))
+          .note("an action that waits for it never starts");
+
+  if (scheme != "hdfs" && std::ranges::is_permutation(scheme, std::string_view("hdfs"))) {
+    found.suggest(scheme, "hdfs");
+  } else {
+    found.help(std::string(plan::ways_to_look));
+  }
 }
 
 }  // namespace pwc::frontend::oozie::coordinator

@@ -1,9 +1,11 @@
 #include "compiler/frontend/oozie/rules/related_findings.h"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <map>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "compiler/frontend/oozie/rules/repeated_findings.h"
@@ -17,9 +19,10 @@ using diagnostics::Note;
 using diagnostics::Severity;
 namespace rules = diagnostics::rules;
 
-// A slip is one wrong character, which spoils the value that holds it.
+// A slip is a stray or missing mark, which spoils the value that holds it.
 bool is_slip(const Diagnostic& finding) {
-  return finding.rule == &rules::missing_dollar || finding.rule == &rules::no_break_space;
+  return finding.rule == &rules::missing_dollar || finding.rule == &rules::no_break_space ||
+         finding.rule == &rules::comment_in_value;
 }
 
 // A finding without a rule has been merged into another.
@@ -90,10 +93,48 @@ void merge_undeclared_datasets(std::vector<Diagnostic>& findings) {
   }
 }
 
+// The message of each of these tells of values that differ from job to job.
+constexpr std::array rules_with_values{
+    &rules::before_initial_instance, &rules::cron_ignores_timezone, &rules::cron_weekday,
+    &rules::day_in_minutes,          &rules::invalid_expression,    &rules::invalid_frequency,
+    &rules::invalid_instance,        &rules::invalid_value,         &rules::latent_error,
+    &rules::lone_instance,           &rules::missing_script,        &rules::mixed_offsets,
+    &rules::refused_action,          &rules::sla_not_kept,          &rules::unknown_timezone};
+
+// A mistake in a file that several jobs share is reported by each of them.
+void merge_jobs(std::vector<Diagnostic>& findings) {
+  std::map<std::tuple<const diagnostics::Rule*, Severity, source::Location>, Diagnostic*> firsts;
+
+  for (Diagnostic& finding : findings) {
+    if (std::ranges::count(rules_with_values, finding.rule) == 0 || !finding.location.has_place()) {
+      continue;
+    }
+
+    const auto [first, is_new] =
+        firsts.try_emplace({finding.rule, finding.severity, finding.location}, &finding);
+    if (is_new) {
+      continue;
+    }
+
+    // The first note that is placed elsewhere shows the job's own property.
+    std::vector<Note>& notes = first->second->notes;
+    const auto own = std::ranges::find_if(finding.notes, [&](const Note& note) {
+      return note.location.has_place() &&
+             std::ranges::count(notes, note.location, &Note::location) == 0;
+    });
+
+    notes.insert(std::ranges::find_if(notes, &Note::is_help),
+                 {"likewise, " + finding.message,
+                  own == finding.notes.end() ? source::Location() : own->location});
+    finding.rule = nullptr;
+  }
+}
+
 }  // namespace
 
 std::vector<Diagnostic> merge_related_findings(std::vector<Diagnostic> findings) {
   drop_repeated_findings(findings);
+  merge_jobs(findings);
   merge_slips(findings);
   merge_undeclared_datasets(findings);
 

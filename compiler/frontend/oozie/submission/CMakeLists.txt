@@ -3,6 +3,7 @@ pwc_library(pwc_oozie_submission
     application_reader.cpp
     budget.cpp
     claims.cpp
+    comment_in_value.cpp
     configuration.cpp
     deployed_path.cpp
     document_loader.cpp

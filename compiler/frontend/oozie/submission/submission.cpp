@@ -8,6 +8,7 @@
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/application_reader.h"
+#include "compiler/frontend/oozie/submission/comment_in_value.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
@@ -22,10 +23,11 @@ void refuse_constants(DocumentLoader& loader, const xml::Element& application,
 
   for (const auto& [name, setting] : configuration.settings()) {
     if (is_workflow_constant(name) || (is_time_field(name) && &kind != &workflow_kind)) {
-      loader.context.diagnostics.report(
-          diagnostics::rules::forbidden_property,
-          setting.location.has_place() ? setting.location : application.location,
-          fmt::format("`{}` is one of Oozie's constants, and cannot be a property", name));
+      loader.context.diagnostics
+          .report(diagnostics::rules::forbidden_property,
+                  setting.location.has_place() ? setting.location : application.location,
+                  fmt::format("`{}` is one of Oozie's constants, and cannot be a property", name))
+          .help("give it another name, here and where it is read");
       refused.push_back(name);
     }
   }
@@ -64,7 +66,8 @@ void apply_defaults_file(Submission& submission, const xml::Element& application
 
     if (name.value == "user.name" || name.value == "mapreduce.job.user.name") {
       out.report(diagnostics::rules::forbidden_property, name.location,
-                 fmt::format("`{}` cannot be given a default", name.value));
+                 fmt::format("`{}` cannot be given a default", name.value))
+          .help("remove it, since a job runs as the user who submits it");
     }
     loader.budget.spend(cost::value + cost::of_bytes(value.value.size()));
     defaults.set(name.value, {value.value, value.location});
@@ -176,6 +179,7 @@ void Submission::finish() {
   const Context& context = loader.context;
 
   for (const PropertyLine& line : file.lines) {
+    check_comment_in_value(line, context.files, context.diagnostics);
     if (!blamed.contains(line.value_location)) {
       check_no_break_space(line, context.files, missing, context.diagnostics);
       check_missing_dollar({line.value, line.value_location}, configuration, context);

@@ -25,6 +25,9 @@ pwc_library(pwc_oozie_workflow
     project_files.cpp
     property_files.cpp
     route.cpp
+    refused_action.cpp
+    scripts.cpp
+    shell_syntax.cpp
     spark_action.cpp
     ssh_action.cpp
     step.cpp
@@ -35,6 +38,7 @@ pwc_library(pwc_oozie_workflow
     words.cpp
     workflows.cpp
     written_sla.cpp
+    written_words.cpp
   USES pwc_oozie_submission)
 
 pwc_embed(pwc_oozie_workflow await_job_script scripts/await-job.sh)

@@ -15,6 +15,8 @@
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
+constexpr const char* add_a_join = "add a `<join>`, and lead each path of the fork to it";
+
 struct Visit {
   Transition transition;
 
@@ -33,8 +35,13 @@ class ForkWalk {
  public:
   ForkWalk(const Graph& graph, diagnostics::Diagnostics& out) : graph_(graph), out_(out) {}
 
-  bool run() {
-    pending_.push_back({graph_.nodes.front().transitions.front()});
+  const std::set<const Node*>& visited() const { return visited_; }
+
+  // The walk stops at the first fault, and the result is true if there is none. A walk that starts
+  // at a fork goes no further than its join.
+  bool run(std::size_t first) {
+    last_fork_ = &graph_.nodes[first];
+    pending_.emplace_back().transition.target = first;
 
     while (!pending_.empty() && !has_failed_) {
       const Visit visit = pending_.back();
@@ -100,7 +107,8 @@ class ForkWalk {
       if (node.kind == Node::Kind::Fork && !paths.insert(next.transition.target).second &&
           !may_repeat && !has_failed_) {
         fail(next.transition.location,
-             fmt::format("the fork `{}` starts `{}` twice", node.name, target.name));
+             fmt::format("the fork `{}` starts `{}` twice", node.name, target.name))
+            .help("remove one of the two paths");
       }
     }
   }
@@ -109,7 +117,8 @@ class ForkWalk {
     if (visit.fork == nullptr) {
       fail(visit.transition.location,
            fmt::format("this leads to the join `{}` from outside any fork", join.name))
-          .note(join.name_location(), "the join is here");
+          .note(join.name_location(), "the join is here")
+          .help("lead to the node after the join, or make this node part of the fork");
       return;
     }
 
@@ -119,24 +128,28 @@ class ForkWalk {
     if (owner != visit.fork) {
       fail(visit.transition.location, fmt::format("the forks `{}` and `{}` share the join `{}`",
                                                   owner->name, visit.fork->name, join.name))
-          .note(visit.fork->name_location(), "this fork needs a join of its own");
+          .note(visit.fork->name_location(), "this fork needs a join of its own")
+          .help("add a `<join>`, and lead the paths of one fork to it");
     } else if (first != &join) {
       fail(visit.transition.location, fmt::format("the fork `{}` has two joins, `{}` and `{}`",
                                                   visit.fork->name, first->name, join.name))
-          .note(visit.fork->name_location(), "the fork is here");
+          .note(visit.fork->name_location(), "the fork is here")
+          .help("lead all of its paths to one of the two");
     }
   }
 
   void close_fork(const Node& fork, Visit visit) {
     const auto join = joins_by_fork_.find(&fork);
     if (join == joins_by_fork_.end()) {
-      report_no_join(fork);
+      report_no_join(fork).help(add_a_join);
       return;
     }
 
-    visit.transition = join->second->transitions.front();
-    visit.is_closing = false;
-    pending_.push_back(visit);
+    if (&fork != last_fork_) {
+      visit.transition = join->second->transitions.front();
+      visit.is_closing = false;
+      pending_.push_back(visit);
+    }
   }
 
   void report_escape(const Node& end, const Visit& visit) {
@@ -145,12 +158,15 @@ class ForkWalk {
     };
 
     if (count(Node::Kind::Join) < count(Node::Kind::Fork)) {
-      report_no_join(*visit.fork).note(visit.transition.location, "this path goes on to the end");
+      report_no_join(*visit.fork)
+          .note(visit.transition.location, "this path goes on to the end")
+          .help(add_a_join);
     } else {
       fail(visit.transition.location,
            fmt::format("a path of the fork `{}` goes to `{}` without joining", visit.fork->name,
                        end.name))
-          .note(visit.fork->name_location(), "the fork is here");
+          .note(visit.fork->name_location(), "the fork is here")
+          .help("lead it to the fork's `<join>`, or to a `<kill>`");
     }
   }
 
@@ -165,6 +181,7 @@ class ForkWalk {
 
   const Graph& graph_;
   diagnostics::Diagnostics& out_;
+  const Node* last_fork_ = nullptr;
   std::vector<Visit> pending_;
   std::set<const Node*> visited_;
   std::map<const Node*, Visit> first_ok_visits_;
@@ -176,7 +193,34 @@ class ForkWalk {
 }  // namespace
 
 bool check_fork_join(const Graph& graph, diagnostics::Diagnostics& out) {
-  return ForkWalk(graph, out).run();
+  // Each walk that goes astray may cover the whole workflow.
+  constexpr std::size_t max_faults = 20;
+
+  const std::size_t first = out.size();
+  ForkWalk whole(graph, out);
+  if (whole.run(0)) {
+    return true;
+  }
+
+  // The forks that the walk did not get to are each checked by themselves.
+  std::set<const Node*> visited = whole.visited();
+
+  for (const std::size_t index : graph.order) {
+    const Node& node = graph.nodes[index];
+    if (node.kind == Node::Kind::Fork && !visited.contains(&node) &&
+        out.size() - first < max_faults) {
+      ForkWalk walk(graph, out);
+      walk.run(index);
+      visited.insert(walk.visited().begin(), walk.visited().end());
+    }
+  }
+
+  out[first]
+      .help(
+          "if your server does not validate forks, put `validates_forks = false` under `[server]` "
+          "in pwc.toml")
+      .setting({"server", "validates_forks", false});
+  return false;
 }
 
 }  // namespace pwc::frontend::oozie::workflow

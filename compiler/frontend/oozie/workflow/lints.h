@@ -1,4 +1,4 @@
-// Each of these checks of a workflow's structure has a file of its own.
+// Each of these checks of a workflow has a file of its own.
 
 #pragma once
 
@@ -6,10 +6,13 @@
 
 #include "compiler/frontend/oozie/submission/application_reader.h"
 #include "compiler/frontend/oozie/workflow/graph.h"
+#include "compiler/frontend/oozie/workflow/project_files.h"
+#include "compiler/frontend/oozie/workflow/step.h"
 
 namespace pwc::frontend::oozie::workflow {
 
-// As in Oozie, only the first fault is reported. The result is true if there is none.
+// Each fork has one fault at most, since the others would follow from it. The result is true
+// if there is none.
 bool check_fork_join(const Graph& graph, diagnostics::Diagnostics& out);
 
 void check_unreachable_node(const Graph& graph, diagnostics::Diagnostics& out);
@@ -26,5 +29,10 @@ void check_call_in_property(const EvaluatedText& evaluated, ApplicationReader& r
 
 // A property may have left a `${name}` in a value that an action uses.
 void check_unfilled_property(const EvaluatedText& evaluated, ApplicationReader& reader);
+
+// These ask whether Oozie can start an action's program, and gives it what was meant.
+void check_refused_action(const Step& step, ApplicationReader& reader);
+void check_shell_syntax(const Step& step, ApplicationReader& reader);
+void check_scripts(const Step& step, ProjectFiles& files, ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -61,6 +61,8 @@ void check_missing_script(const EvaluatedText& path, const std::filesystem::path
                                                  fmt::format("there is no file `{}`", shown));
   if (near) {
     found.suggest(resolution.file.filename(), *near);
+  } else {
+    found.help("add the file, or correct its name");
   }
 }
 

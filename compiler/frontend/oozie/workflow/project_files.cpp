@@ -140,10 +140,19 @@ std::optional<plan::TextId> ProjectFiles::content_of(const std::filesystem::path
     return known->second;
   }
 
-  const std::shared_ptr<const ScannedFile> scanned =
+  const std::shared_ptr<const ScannedFile> scanned = scanned_file(file);
+  return contents_[file] = scanned->bytes ? store(file, *scanned, submission) : std::nullopt;
+}
+
+std::shared_ptr<const std::string> ProjectFiles::bytes_of(const std::filesystem::path& file) {
+  return scanned_file(file)->bytes;
+}
+
+std::shared_ptr<const ScannedFile> ProjectFiles::scanned_file(const std::filesystem::path& file) {
+  std::shared_ptr<const ScannedFile> scanned =
       scanned_.get(file.native(), [&] { return scan(file, loader_.context); });
   loader_.context.files.note(scanned->reads);
-  return contents_[file] = scanned->bytes ? store(file, *scanned, submission) : std::nullopt;
+  return scanned;
 }
 
 std::optional<plan::TextId> ProjectFiles::store(const std::filesystem::path& file,

@@ -48,10 +48,15 @@ class ProjectFiles {
   // to a variable of the job.
   std::optional<plan::TextId> content_of(const std::filesystem::path& file, Submission& submission);
 
+  // The result is null for a file that cannot be read, is too large or holds keys.
+  std::shared_ptr<const std::string> bytes_of(const std::filesystem::path& file);
+
   // Only the files directly in the folder are listed, by name.
   std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) const;
 
  private:
+  std::shared_ptr<const ScannedFile> scanned_file(const std::filesystem::path& file);
+
   std::optional<plan::TextId> store(const std::filesystem::path& file, const ScannedFile& scanned,
                                     Submission& submission);
 

@@ -36,8 +36,10 @@ class SparkOptions {
       throw Obstacle{"`<spark-opts>` whose options are not known before the run", location};
     }
     if (!stray.empty()) {
-      action.report(diagnostics::rules::not_honoured, location,
-                    "the text before the first `--option` of `<spark-opts>` is ignored");
+      action
+          .report(diagnostics::rules::not_honoured, location,
+                  "the text before the first `--option` of `<spark-opts>` is ignored")
+          .help("remove it, or put its `--option` before it");
     }
   }
 

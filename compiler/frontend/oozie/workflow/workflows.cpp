@@ -74,12 +74,12 @@ bool is_handed_over(const xml::Element& workflow, const DocumentLoader& loader) 
       });
 }
 
-void check_environment(const Step& step, ApplicationReader& reader) {
-  for (const EvaluatedText* variable : step.all("env-var")) {
-    if (variable->value.is_constant() && variable->word().find('=') == std::string::npos) {
-      reader.report(diagnostics::rules::invalid_value, *variable,
-                    fmt::format("`<env-var>` takes `NAME=VALUE`, not `{}`", variable->word()));
-    }
+void check_action(const Step& step, ProjectFiles& files, ApplicationReader& reader) {
+  // A server's own actions may use the same names for other things.
+  if (step.node->kind == Node::Kind::Action && step.work->space.starts_with("uri:oozie:")) {
+    check_refused_action(step, reader);
+    check_shell_syntax(step, reader);
+    check_scripts(step, files, reader);
   }
 }
 
@@ -278,7 +278,7 @@ std::vector<Step> Workflows::follow_steps(const xml::Element& workflow,
     leave_out_secrets(step, traversal.submission);
 
     ApplicationReader reader(traversal.submission, configuration);
-    check_environment(step, reader);
+    check_action(step, files_, reader);
     step.obstacle = reader.obstacle ? reader.obstacle : step.obstacle;
     add_sla(*step.node->element, traversal.path_of(*step.node), configuration, identity, traversal);
 

@@ -84,7 +84,7 @@ source::FileId load_named_file(Machine& machine, const std::string& path) {
   if (!file_system.is_within_boundary((session.context.settings.root / path).lexically_normal())) {
     machine.fail(diagnostics::rules::outside_project,
                  fmt::format("`{}` leads out of the project, so it is not read", path),
-                 "put a pwc.toml in a folder that holds both files");
+                 "put a pwc.toml in a folder that holds both files, and write the path from there");
   }
   fail_to_find(machine, path);
 }
