@@ -23,6 +23,11 @@ add_test(NAME rules_page
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/rules/make_page.py
           --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
+add_test(NAME follow_help
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/rules/follow_help.py
+          --bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+set_tests_properties(follow_help PROPERTIES LABELS unsanitized)
+
 add_test(NAME layers
   COMMAND Python3::Interpreter -B -m unittest layers_test
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

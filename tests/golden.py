@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
@@ -38,6 +39,22 @@ def decode(data: bytes) -> str:
 
 def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
+
+
+def tagged_lines(lines: list[str], tags: str) -> list[str]:
+    matches = (re.fullmatch(f"# (?:{tags}): ?(.*)", line) for line in lines)
+    return [match[1] for match in matches if match]
+
+
+@dataclass
+class Step:
+    """The command of a RUN line, and the lines from there to the next."""
+
+    command: str
+    lines: list[str]
+
+    def tagged(self, tags: str) -> list[str]:
+        return tagged_lines(self.lines, tags)
 
 
 class Case:
@@ -66,6 +83,11 @@ class Case:
 
     def command(self, line: str) -> str:
         return CASE_NAME.sub(lambda _: shlex.quote(self.path.name), line.removeprefix(RUN))
+
+    def steps(self) -> list[Step]:
+        parts = re.split(f"^(?={RUN})", self.script, flags=re.MULTILINE)[1:]
+        lines = (part.split("\n") for part in parts)
+        return [Step(self.command(first), rest) for first, *rest in lines]
 
     def play(self, environment: dict[str, str]) -> str:
         """Give the script with the output that the commands have now."""
@@ -135,6 +157,15 @@ def check(case: Case, environment: dict[str, str], update: bool) -> str:
     return "\n".join([f"FAIL {name}", *diff, ""])
 
 
+def environment_for(programs: Path) -> dict[str, str]:
+    return os.environ | {
+        "PATH": f"{programs.resolve()}{os.pathsep}{os.environ['PATH']}",
+        "REPO": str(TESTS.parent),
+        "LC_ALL": "C.UTF-8",
+        "TZ": "UTC",
+    }
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -147,12 +178,7 @@ def main() -> int:
     if not (args.bin / "pwc").exists():
         parser.error(f"there is no pwc in {args.bin}: build it, or give --bin")
 
-    environment = os.environ | {
-        "PATH": f"{args.bin.resolve()}{os.pathsep}{os.environ['PATH']}",
-        "REPO": str(TESTS.parent),
-        "LC_ALL": "C.UTF-8",
-        "TZ": "UTC",
-    }
+    environment = environment_for(args.bin)
     cases = find_cases(args.paths)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:

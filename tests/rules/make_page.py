@@ -17,7 +17,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
-from golden import RUN, Case, find_cases  # noqa: E402
+from golden import Case, find_cases, tagged_lines  # noqa: E402
 
 ROOT = HERE.parent.parent
 PAGE = ROOT / "docs" / "rules.md"
@@ -59,17 +59,11 @@ def declared_rules() -> set[str]:
     return set(re.findall(r'constexpr Rule \w+\{[^"]*"([^"]+)"', text))
 
 
-def tagged_lines(lines: list[str], tags: str) -> list[str]:
-    matches = (re.fullmatch(f"# (?:{tags}): ?(.*)", line) for line in lines)
-    return [match[1] for match in matches if match]
-
-
 def session(rule: Rule, case: Case) -> str:
     """The case's commands and their output, up to the first that shows the rule."""
     text = ""
-    for step in re.split(f"^(?={RUN})", case.script, flags=re.MULTILINE)[1:]:
-        command, *rest = step.splitlines()
-        text += "\n".join([f"$ {case.command(command)}", *tagged_lines(rest, "OUT|ERR"), ""])
+    for step in case.steps():
+        text += "\n".join([f"$ {step.command}", *step.tagged("OUT|ERR"), ""])
         if f"[{rule.name}]: " in text:
             return text
     raise ValueError(f"{case.path.name} does not trigger `{rule.name}`")
