@@ -1,6 +1,7 @@
 #include "compiler/frontend/oozie/rules/repeated_findings.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <string>
@@ -18,10 +19,15 @@ namespace {
 using diagnostics::Diagnostic;
 namespace rules = diagnostics::rules;
 
-// The result is the same for all the findings that one value would answer, or else is empty.
+// The result is the same for all the findings that one change would answer, or else is empty.
 std::string request_of(const Diagnostic& finding) {
   if (finding.rule == &rules::custom_server) {
     return finding.message;
+  }
+
+  // A node that was renamed or removed is one mistake, however many calls name it.
+  if (finding.rule == &rules::empty_result) {
+    return fmt::format("{} {}", support::index_of(finding.location.file), finding.message);
   }
 
   const bool asks = finding.settings.size() == 1 && finding.rule != &rules::no_name_node &&
@@ -36,6 +42,13 @@ bool is_milder(const Diagnostic* one, const Diagnostic* other) {
   return gravity(one) < gravity(other);
 }
 
+void add_edits_of(const Diagnostic& dropped, Diagnostic& kept) {
+  if (!dropped.fixes.empty() && !kept.fixes.empty() &&
+      dropped.fixes.front().edits != kept.fixes.front().edits) {
+    std::ranges::copy(dropped.fixes.front().edits, std::back_inserter(kept.fixes.front().edits));
+  }
+}
+
 // A finding without a rule has been dropped.
 void keep_one(const std::vector<Diagnostic*>& findings) {
   Diagnostic& kept = **std::ranges::max_element(findings, is_milder);
@@ -43,13 +56,18 @@ void keep_one(const std::vector<Diagnostic*>& findings) {
 
   for (Diagnostic* finding : findings) {
     files.insert(finding->location.file);
-    finding->rule = finding == &kept ? kept.rule : nullptr;
+    if (finding != &kept) {
+      add_edits_of(*finding, kept);
+      finding->rule = nullptr;
+    }
   }
 
-  if (const std::size_t more = files.size() - 1; more > 0) {
-    kept.notes.insert(
-        std::ranges::find(kept.notes, true, &diagnostics::Note::is_help),
-        {more == 1 ? "another file needs it too" : fmt::format("{} more files need it", more)});
+  const bool are_calls = kept.rule == &rules::empty_result;
+  const std::size_t more = (are_calls ? findings.size() : files.size()) - 1;
+  if (more > 0) {
+    kept.notes.insert(std::ranges::find(kept.notes, true, &diagnostics::Note::is_help),
+                      {fmt::format("it is needed by {} more {}{}", more, are_calls ? "call" : "file",
+                                   more == 1 ? "" : "s")});
   }
 }
 

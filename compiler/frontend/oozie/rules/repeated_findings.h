@@ -8,7 +8,7 @@
 
 namespace pwc::frontend::oozie {
 
-// One finding is kept of those that ask for the same property or setting of the server: the first
+// One finding is kept of those that ask for the same property, setting of the server or node: the first
 // of the gravest. A mistake that is an error for some job is no warning besides.
 void drop_repeated_findings(std::vector<diagnostics::Diagnostic>& findings);
 

@@ -27,7 +27,7 @@ KRAKEN_SOURCES = {
 # For each folder: what is given at submit time, the path prefixes, and the findings.
 ESTATES = {
     "oozie-examples/apps": (
-        ["user.name=etl"],
+        [],
         {},
         [
             # Instances are 20 minutes apart, and the partition is a day.
@@ -64,7 +64,10 @@ ESTATES = {
             "before-initial-instance archive/ops/packetloss/coordinator.xml:37",
             "missing-file archive/util/coalesce/test-job.properties:1",
             # Its properties file starts the `add` coordinator instead.
-            "missing-property webrequest/partition/drop/coordinator.xml:15",
+            *(
+                f"missing-property webrequest/partition/drop/coordinator.xml:{line}"
+                for line in (15, 16, 17, 18, 19, 20, 22, 23, 24, 25, 43)
+            ),
         ],
     ),
 }
