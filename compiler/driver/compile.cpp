@@ -160,6 +160,7 @@ void conclude(Compilation& compilation, Checks checks, const Options& options) {
     std::erase_if(compilation.findings, [](const diagnostics::Diagnostic& finding) {
       return finding.rule->kind == diagnostics::Kind::Lint;
     });
+    compilation.findings = frontend::oozie::merge_related_findings(std::move(compilation.findings));
     hide_secrets_in_findings(compilation);
     return;
   }

@@ -27,7 +27,7 @@ std::string request_of(const Diagnostic& finding) {
 
   // A node that was renamed or removed is one mistake, however many calls name it.
   if (finding.rule == &rules::empty_result) {
-    return fmt::format("{} {}", support::index_of(finding.location.file), finding.message);
+    return fmt::format("{} {}", static_cast<std::uint32_t>(finding.location.file), finding.message);
   }
 
   const bool asks = finding.settings.size() == 1 && finding.rule != &rules::no_name_node &&
@@ -66,8 +66,8 @@ void keep_one(const std::vector<Diagnostic*>& findings) {
   const std::size_t more = (are_calls ? findings.size() : files.size()) - 1;
   if (more > 0) {
     kept.notes.insert(std::ranges::find(kept.notes, true, &diagnostics::Note::is_help),
-                      {fmt::format("it is needed by {} more {}{}", more, are_calls ? "call" : "file",
-                                   more == 1 ? "" : "s")});
+                      {fmt::format("it is needed by {} more {}{}", more,
+                                   are_calls ? "call" : "file", more == 1 ? "" : "s")});
   }
 }
 

@@ -46,9 +46,9 @@ void check_captured_output(const el::Call& call, const Node& named, const Node* 
     return;
   }
 
-  diagnostics::Diagnostic& found = reader.report(
-      diagnostics::rules::empty_result, call.location,
-      fmt::format("`{}` captures no output, so this gives nothing", named.name));
+  diagnostics::Diagnostic& found =
+      reader.report(diagnostics::rules::empty_result, call.location,
+                    fmt::format("`{}` captures no output, so this gives nothing", named.name));
   if (work.name != "shell" && work.name != "java" && work.name != "ssh") {
     found.note(work.location, fmt::format("a `<{}>` has no output to capture", work.name))
         .help("ask a `<shell>`, `<java>` or `<ssh>` action that has `<capture-output/>`");
@@ -75,9 +75,9 @@ void check_empty_result(const el::Call& call, const Graph& graph, ApplicationRea
   const Node* named = graph.find(name);
   if (named == nullptr) {
     reader.budget().spend(cost::operation * graph.nodes.size());
-    diagnostics::Diagnostic& found = reader.report(
-        diagnostics::rules::empty_result, call.location,
-        fmt::format("the workflow has no node `{}`, so this gives nothing", name));
+    diagnostics::Diagnostic& found =
+        reader.report(diagnostics::rules::empty_result, call.location,
+                      fmt::format("the workflow has no node `{}`, so this gives nothing", name));
 
     if (const std::optional<std::string> near = similar_node(graph, name)) {
       found.suggest(name, *near);
@@ -97,7 +97,8 @@ void check_empty_result(const el::Call& call, const Graph& graph, ApplicationRea
       leads_to(graph.nodes.front(), *asking, graph)) {
     reader
         .report(diagnostics::rules::empty_result, call.location,
-                fmt::format("`{}` cannot have finished when a run gets here, so this gives nothing", name))
+                fmt::format("`{}` cannot have finished when a run gets here, so this gives nothing",
+                            name))
         .note(named->name_location(), "the node is here")
         .help("name a node that comes before this one");
   } else if (call.name == "wf:actionData") {
