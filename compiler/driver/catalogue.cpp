@@ -59,6 +59,9 @@ constexpr std::array declared_rules{
     &rules::unset_variable,
     &rules::unset_value,
     &rules::depends_on_checkout,
+    &rules::differs_from_patriot,
+    &rules::duplicate_key,
+    &rules::misleading_csv,
     &rules::printed,
     &rules::unrunnable_job,
 

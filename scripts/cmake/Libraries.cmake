@@ -35,10 +35,8 @@ pwc_static_library(yaml yaml-0.1)
 pwc_static_library(zlib zlib)
 pwc_static_library(zstd libzstd)
 
-# libcsv has no pkg-config module.
-find_library(CSV_ARCHIVE libcsv.a REQUIRED)
-add_library(static::csv INTERFACE IMPORTED GLOBAL)
-target_link_libraries(static::csv INTERFACE ${CSV_ARCHIVE})
+# libcsv is under the LGPL, so it stays shared. It has no pkg-config module.
+find_library(CSV_LIBRARY csv REQUIRED)
 
 # The compiler makes millions of small objects, and spends a quarter less time with this allocator.
 # Sanitizers bring their own.

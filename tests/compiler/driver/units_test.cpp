@@ -21,10 +21,12 @@ namespace fs = std::filesystem;
 // The buffers are all that the project has.
 constexpr const char* root = "/pwc-units-test";
 
-// Both files use one macro and ask for the same tables, and both jobs include one file of datasets.
+// Both files use one macro, change the data of one file, and ask for the same tables. Both jobs
+// include one file of datasets.
 Sources twin_project() {
   Sources sources{{"pwc.toml", "[dates]\nfirst = 2025-01-01\nlast = 2025-12-31\n"},
                   {"words.rb", "BACKWARDS = ->(text) { text.succ.reverse }\n"},
+                  {"tables/orders.yml", "readers: []\n"},
                   {"datasets.xml", R"(<datasets>
          <dataset name="logs" frequency="${coord:days(1)}" initial-instance="2015-01-01T00:00Z"
                   timezone="${zone}">
@@ -46,7 +48,8 @@ Sources twin_project() {
   for (const std::string name : {"first", "second"}) {
     sources[name + ".pbc"] = fmt::format(
         "load_macro 'words.rb'\nputs '{0}'\n"
-        "sh {{ name '{0}'; commands \"echo {0} #{{BACKWARDS[_date_]}}\" }}\n",
+        "readers = YAML.load_file(Dir['tables/*'].first)['readers'] << '{0}'\n"
+        "sh {{ name '{0}'; commands \"echo #{{readers}} #{{BACKWARDS[_date_]}}\" }}\n",
         name);
     sources[name + "/job.properties"] =
         "oozie.coord.application.path=coordinator.xml\nzone=PST\ndb_password=of-" + name;
@@ -141,7 +144,7 @@ TEST(Units, KnowWhatTheyReadAlsoWhereAnotherReadItFirst) {
   };
 
   EXPECT_TRUE(is_current_after_edit("second.pbc", "first.pbc"));
-  for (const char* file : {"second.pbc", "words.rb"}) {
+  for (const char* file : {"second.pbc", "words.rb", "tables/orders.yml", "tables/new.yml"}) {
     EXPECT_FALSE(is_current_after_edit("second.pbc", file)) << file;
   }
 

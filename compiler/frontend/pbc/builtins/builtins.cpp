@@ -2,6 +2,8 @@
 
 #include "compiler/frontend/pbc/builtins/collections/collections.h"
 #include "compiler/frontend/pbc/builtins/core/core.h"
+#include "compiler/frontend/pbc/builtins/files/files.h"
+#include "compiler/frontend/pbc/builtins/formats/formats.h"
 #include "compiler/frontend/pbc/builtins/numbers/numbers.h"
 #include "compiler/frontend/pbc/builtins/text/text.h"
 #include "compiler/frontend/pbc/builtins/time/time.h"
@@ -14,6 +16,8 @@ void add_builtins(Library& library) {
   add_text(library);
   add_numbers(library);
   add_time(library);
+  add_files(library);
+  add_formats(library);
 }
 
 }  // namespace pwc::frontend::pbc

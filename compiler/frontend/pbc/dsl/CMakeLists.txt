@@ -17,6 +17,7 @@ pwc_library(pwc_pbc_dsl
     pwc_diagnostics
     pwc_el
     pwc_ir
+    pwc_pbc_files
     pwc_pbc_interpreter
     pwc_pbc_job_types
     pwc_pbc_partial

@@ -92,13 +92,29 @@ Value variable(Call& call) {
 
 // Products.
 
+// Patriot takes any `require` in a PBC file for its own word, but this one can only mean Ruby's.
+bool passes_as_library(const Call& call) {
+  const auto* name = call[0].as<String>();
+  if (call.name != "require" || call.receiver<Job>().parent != nullptr || name == nullptr ||
+      !name->text.is_constant() || !is_built_in_library(*name->text.constant())) {
+    return false;
+  }
+
+  if (diagnostics::Diagnostic* warning = call.machine.warn(
+          diagnostics::rules::differs_from_patriot,
+          "Patriot fails on this line, since its `require` takes a list of products",
+          "write `Kernel.require`, which works in both")) {
+    warning->fix("require", "Kernel.require", diagnostics::Safety::Safe);
+  }
+  return true;
+}
+
 [[noreturn]] void fail_on_bare_product(const Call& call) {
   Machine& machine = call.machine;
 
   std::string help = fmt::format("write `{} [...]`, with brackets", call.name);
-  if (call.name == "require" && call[0].is<String>() && call.text(0).is_constant() &&
-      is_built_in_library(*call.text(0).constant())) {
-    help = "`require` is the DSL's word here; this library is loaded already, so remove the line";
+  if (call.name == "require" && call.receiver<Job>().parent == nullptr) {
+    help += ", or load a Ruby file with `require_relative`";
   }
 
   machine.fail(diagnostics::rules::invalid_job,
@@ -127,7 +143,7 @@ Value list_products(Call& call) {
   }
 
   expect_all_set(machine, call[0]);
-  if (call[0].is_nil()) {
+  if (call[0].is_nil() || passes_as_library(call)) {
     return {};
   }
   if (!call[0].is<Array>()) {

@@ -10,6 +10,7 @@
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/ir/symbols.h"
 #include "runtime/support/near_match.h"
 
 namespace pwc::frontend::pbc {
@@ -58,13 +59,7 @@ std::vector<fs::path> homes(const Context& context) {
   throw Fatal{std::move(finding)};
 }
 
-}  // namespace
-
-Code code_of(const std::string& text, source::FileId file) {
-  return {text, {{0, {file, 0, static_cast<std::uint32_t>(text.size())}}}};
-}
-
-source::FileId load_named_file(Machine& machine, const std::string& path) {
+source::FileId find_named_file(Machine& machine, const std::string& path) {
   Session& session = machine.session();
   if (const auto known = session.named_files.find(path); known != session.named_files.end()) {
     return known->second;
@@ -89,29 +84,21 @@ source::FileId load_named_file(Machine& machine, const std::string& path) {
   fail_to_find(machine, path);
 }
 
-void expect_usable(Machine& machine, source::FileId file) {
-  const source::Files& files = machine.session().context.files;
+}  // namespace
 
-  diagnostics::Diagnostics found;
-  if (!diagnostics::check_usable(files, file, found)) {
-    fail_to_parse(machine, found.sorted(files).front());
+source::FileId load_named_file(Machine& machine, const std::string& path) {
+  const Context& context = machine.session().context;
+  const source::FileId file = find_named_file(machine, path);
+
+  if (context.symbols != nullptr) {
+    context.symbols->add_link(machine.place, context.files[file].path);
   }
+  return file;
 }
 
 Value run_file_in(Machine& machine, Job& job, source::FileId file,
                   std::shared_ptr<const Nesting> nesting) {
-  Session& session = machine.session();
-
-  const auto [entry, is_new] = session.parsed.try_emplace(std::to_string(support::index_of(file)));
-  if (is_new) {
-    entry->second = session.shared->parsed.get(
-        entry->first, [&] { return parse(code_of(session.context.files[file].text, file)); });
-  }
-  if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(entry->second.get())) {
-    fail_to_parse(machine, *mistake);
-  }
-
-  const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(*entry->second);
+  const ast::Tree& tree = tree_of(machine, file);
   return run_frame(machine, *make_frame(machine, tree.top, job, std::move(nesting)));
 }
 

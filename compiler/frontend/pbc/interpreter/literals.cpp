@@ -1,6 +1,9 @@
 #include "compiler/frontend/pbc/interpreter/interpreter.h"
+#include "compiler/frontend/pbc/ruby/checkout_path.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/spans/arrays.h"
 
 namespace pwc::frontend::pbc {
@@ -102,10 +105,21 @@ Value Interpreter::value_of(const Node&, const ast::Splat& many) {
   return copy;
 }
 
-// Patriot evaluates a file's text, so Ruby gives no path here.
-Value Interpreter::value_of(const Node&, const ast::FileName&) {
-  machine_.refuse("`__FILE__` is not the file's path in Patriot",
-                  "`$home` is the project's root, and `load_macro` takes paths from there");
+Value Interpreter::value_of(const Node& node, const ast::FileName&) {
+  machine_.place = node.location;
+
+  // Patriot evaluates the text of a PBC or macro file in a job, so Ruby knows no path there.
+  const Nesting* top = frame_.nesting.get();
+  while (top != nullptr && top->outer != nullptr) {
+    top = top->outer.get();
+  }
+  if (top != nullptr && top->module->attached != nullptr) {
+    machine_.warn(diagnostics::rules::differs_from_patriot,
+                  "`__FILE__` is this file's path in pwc, but `(eval)` in Patriot",
+                  "start the path at `$home`, which is the project's root in both");
+  }
+
+  return checkout_path(machine_, machine_.session().context.files[node.location.file].path);
 }
 
 Value Interpreter::value_of(const Node&, const ast::Refused& refused) {

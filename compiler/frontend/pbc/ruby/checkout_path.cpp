@@ -17,6 +17,7 @@
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/rules/rules.h"
+#include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -151,8 +152,6 @@ bool needs_trial(const Method& method, const Call& call, const std::string& home
   bool gets_path = is_path(call.self);
   if (const auto* array = call.self.as<Array>()) {
     gets_path = find_parts_of(home, *array).has_value();
-  } else if (const auto* type = call.self.as<Class>()) {
-    gets_path = type->name == "File" && std::ranges::any_of(call.arguments, is_path);
   } else if (method.owner->name == "Regexp") {
     gets_path = is_path(call[0]);
   }
@@ -185,6 +184,31 @@ bool asks_which_checkout(const Call& call, const std::string& home) {
       "write a folder beside the project as \"#{$home}/../NAME\", and pass a name with `-D`");
 }
 
+Value perform_after_trial(Call& call, const std::function<Value(Call&)>& perform) {
+  Machine& machine = call.machine;
+  const std::string& home = machine.session().context.settings.root.native();
+
+  Call trial = call;
+  trial.self = moved(machine, call.self, home, other_checkout);
+  for (Value& argument : trial.arguments) {
+    argument = moved(machine, argument, home, other_checkout);
+  }
+
+  Value expected;
+  try {
+    const Value result = perform(trial);
+    expected = moved(machine, effect_of(trial, result), other_checkout, home);
+  } catch (const RubyError&) {
+    // The call itself raises it too, unless the checkout makes the difference.
+  }
+
+  const Value result = perform(call);
+  if (!are_alike(machine, expected, effect_of(call, result))) {
+    fail(call);
+  }
+  return result;
+}
+
 }  // namespace
 
 Value call_in_any_checkout(const Method& method, Call& call,
@@ -207,25 +231,34 @@ Value call_in_any_checkout(const Method& method, Call& call,
     return perform(call);
   }
 
-  Call trial = call;
-  trial.self = moved(machine, call.self, home, other_checkout);
-  for (Value& argument : trial.arguments) {
-    argument = moved(machine, argument, home, other_checkout);
+  return perform_after_trial(call, perform);
+}
+
+Value call_on_paths(Call& call, Function function) {
+  const Session& session = call.machine.session();
+  const auto is_path = [&](const Value& value) {
+    return is_path_under(value, session.context.settings.root.native());
+  };
+
+  return session.has_read_home && std::ranges::any_of(call.arguments, is_path)
+             ? perform_after_trial(call, function)
+             : function(call);
+}
+
+String& checkout_path(Machine& machine, const std::string& path) {
+  Session& session = machine.session();
+  session.has_read_home = true;
+
+  if (!support::is_utf8(path)) {
+    machine.refuse("the path of the project's folder is not UTF-8 text", "rename that folder");
   }
 
-  Value expected;
-  try {
-    const Value result = perform(trial);
-    expected = moved(machine, effect_of(trial, result), other_checkout, home);
-  } catch (const RubyError&) {
-    // The call itself raises it too, unless the checkout makes the difference.
+  String& string = machine.string(path);
+  if (!is_path_under(string, session.context.settings.root.native())) {
+    machine.refuse("this file is not under the project's root, so its path is not the project's",
+                   "put a pwc.toml in a folder that holds all the sources");
   }
-
-  const Value result = perform(call);
-  if (!are_alike(machine, expected, effect_of(call, result))) {
-    fail(call);
-  }
-  return result;
+  return string;
 }
 
 }  // namespace pwc::frontend::pbc

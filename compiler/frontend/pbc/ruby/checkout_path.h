@@ -7,6 +7,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "compiler/frontend/pbc/ruby/machine.h"
 
@@ -16,5 +17,13 @@ namespace pwc::frontend::pbc {
 // checked out.
 Value call_in_any_checkout(const Method& method, Call& call,
                            const std::function<Value(Call&)>& perform);
+
+// The arguments are strings, which the function takes for paths. The call fails if its result
+// depends on where the project is checked out.
+Value call_on_paths(Call& call, Function function);
+
+// Every path that tells where the project is checked out must come from here, or from `$home`. It
+// is the root, or lies under it.
+String& checkout_path(Machine& machine, const std::string& path);
 
 }  // namespace pwc::frontend::pbc

@@ -1,6 +1,7 @@
 #include "compiler/frontend/pbc/ruby/library.h"
 
 #include <algorithm>
+#include <array>
 
 namespace pwc::frontend::pbc {
 namespace {
@@ -85,8 +86,13 @@ std::vector<std::string_view> Library::names() const {
 }
 
 bool is_built_in_library(std::string_view name) {
-  return name == "date" || name == "time" || name == "set" || name == "json" || name == "ostruct" ||
-         name == "shellwords";
+  constexpr auto names = std::to_array<std::string_view>(
+      {"active_support", "base64",  "cgi",        "cgi/escape",  "cgi/util",    "csv",
+       "date",           "digest",  "digest/md5", "digest/sha1", "digest/sha2", "erb",
+       "json",           "ostruct", "pathname",   "psych",       "rubygems",    "set",
+       "shellwords",     "time",    "uri",        "yaml",        "zlib"});
+
+  return std::ranges::count(names, name) > 0 || name.starts_with("active_support/");
 }
 
 }  // namespace pwc::frontend::pbc

@@ -37,9 +37,10 @@ struct SharedCaches {
   support::Memo<std::string, SharedLifted> lifted;
   support::Memo<std::string, Parsed> parsed;
 
-  // Data files are kept by a hash of their text. A template may give another text on each date, so
-  // their number has a limit.
-  support::Memo<std::string, formats::Document> documents{4096};
+  // Data files are kept by a hash of their text. A template may give another text for each file and
+  // date, so only the latest few of those are.
+  support::Memo<std::string, formats::Document> documents;
+  support::Memo<std::string, formats::Document> rendered_documents{32};
 };
 
 // All the evaluations of one file share a session.

@@ -1,7 +1,6 @@
 // Kernel's functions need no receiver.
 
 #include "compiler/frontend/pbc/builtins/core/core.h"
-#include "compiler/frontend/pbc/interpreter/generated_code.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
@@ -132,25 +131,6 @@ Value current_method(Call& call) {
   return method != nullptr ? call.machine.symbol(std::string(method->name)) : Value();
 }
 
-Value eval(Call& call) {
-  if (!call[1].is_nil()) {
-    call.machine.refuse("pwc's `eval` takes no binding");
-  }
-
-  call.self = call.machine.state.frame->self;
-  return evaluate_string(call, call.machine.state.frame->definee);
-}
-
-// In a job this is the DSL's word. A class or `Kernel.require` gets Ruby's.
-Value require(Call& call) {
-  const std::string name = call.string(0);
-  if (!is_built_in_library(name)) {
-    call.machine.refuse("pwc cannot load the library `" + name + "`",
-                        "share code with `load_macro`, and call programs from a job's commands");
-  }
-  return false;
-}
-
 }  // namespace kernel
 }  // namespace
 
@@ -167,12 +147,10 @@ void add_kernel(Library& library) {
       {"lambda", kernel::lambda, 0},
       {"block_given?", kernel::is_block_given, 0},
       {"__method__", kernel::current_method, 0},
-      {"eval", kernel::eval, {1, 4}},
-      {"require", kernel::require, 1},
   });
 
   module.methods.refuse(
-      "binding caller caller_locations local_variables global_variables __callee__ Complex "
+      "caller caller_locations local_variables global_variables __callee__ Complex "
       "set_trace_func trace_var untrace_var",
       "");
 }

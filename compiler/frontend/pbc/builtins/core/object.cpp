@@ -313,7 +313,6 @@ void add_object(Library& library) {
       "methods public_methods private_methods protected_methods singleton_methods singleton_method "
       "remove_instance_variable display taint untaint tainted? trust untrust untrusted?",
       "");
-  type.methods.refuse("to_yaml", "`to_json` gives text that YAML readers take");
 }
 
 }  // namespace pwc::frontend::pbc

@@ -92,8 +92,8 @@ Value environment(Machine& machine) {
 void add_outside_world(Library& library) {
   constexpr std::string_view runs_nothing = "compiling runs nothing: put it in a job's `commands`";
   constexpr std::string_view reads_nothing =
-      "compiling reads only sources: keep shared values in a file for `load_macro`, or pass them "
-      "with `-D NAME=VALUE` and read `ENV['NAME']`";
+      "compiling reads only the project's files: use `File.read`, or pass values with "
+      "`-D NAME=VALUE` and read `ENV['NAME']`";
   constexpr std::string_view is_repeatable =
       "the same sources must give the same plan: derive the value from `_date_` or a name";
 
@@ -114,11 +114,10 @@ void add_outside_world(Library& library) {
       .methods.add({{"debug info warn error fatal", world::puts, 1}});
 
   kernel.refuse("system exec spawn fork ` syscall sleep trap at_exit", runs_nothing);
-  kernel.refuse("open gets readline readlines select test putc", reads_nothing);
+  kernel.refuse("gets readline readlines select test putc", reads_nothing);
   kernel.refuse("rand srand", is_repeatable);
-  kernel.refuse("load require_relative autoload gem", "use `load_macro`");
+  kernel.refuse("autoload gem", "use `require_relative`");
   kernel.refuse("exit exit!", "put the jobs that follow inside an `if`");
-  kernel.refuse("__dir__", "`$home` is the project's root");
 
   BuiltinClass& object = library.define_class("Object");
   object.constants["ENV"] = world::environment;
@@ -127,11 +126,10 @@ void add_outside_world(Library& library) {
 
   library.refuse("Process Open3 FileUtils Tempfile Signal Timeout Net Socket URI Mysql2 PG",
                  runs_nothing);
-  library.refuse("Dir IO Pathname STDIN ARGV ARGF DATA YAML Psych CSV IniFile Etc", reads_nothing);
+  library.refuse("STDIN ARGV ARGF DATA IniFile Etc Find", reads_nothing);
   library.refuse("Random SecureRandom", is_repeatable);
   library.refuse("Thread Fiber Mutex Queue Monitor Ractor",
                  "jobs that do not require each other run in parallel by themselves");
-  library.refuse("ERB", "use `import_erb_config`");
   library.refuse(
       "Digest Base64 CGI Zlib BigDecimal Complex ObjectSpace GC StringIO StringScanner "
       "Logger Forwardable Singleton RUBY_VERSION RUBY_PLATFORM",

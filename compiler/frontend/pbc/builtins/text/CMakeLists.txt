@@ -4,10 +4,8 @@ pwc_library(pwc_pbc_text
     encodings.cpp
     formatting.cpp
     json_generator.cpp
-    json_parser.cpp
     match_data.cpp
     matching.cpp
-    paths.cpp
     quoting.cpp
     regexp_source.cpp
     regexps.cpp

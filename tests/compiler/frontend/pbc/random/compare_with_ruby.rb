@@ -2,7 +2,7 @@
 # Runs the programs that `random_calls GRAMMAR FIRST COUNT` prints, and compares their results with
 # those of the plans. It needs Ruby 3.1.
 
-%w[date json ostruct set shellwords time].each { |library| require library }
+%w[csv date erb json ostruct pathname set shellwords time yaml].each { |library| require library }
 
 # What Patriot loads of ActiveSupport.
 class Object

@@ -1,11 +1,16 @@
+// These functions of File work on the text of a path, and look at no file.
+
 #include <algorithm>
 #include <vector>
 
-#include "compiler/frontend/pbc/builtins/text/methods.h"
+#include "compiler/frontend/pbc/builtins/files/glob.h"
+#include "compiler/frontend/pbc/builtins/files/methods.h"
+#include "compiler/frontend/pbc/builtins/files/project_paths.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
+#include "compiler/frontend/pbc/ruby/checkout_path.h"
 #include "compiler/frontend/pbc/spans/arrays.h"
 
-namespace pwc::frontend::pbc::strings {
+namespace pwc::frontend::pbc::files {
 namespace {
 namespace paths {
 
@@ -14,10 +19,6 @@ constexpr std::size_t nowhere = std::string::npos;
 std::string path_at(const Call& call, std::size_t index) {
   std::string path = call.string(index);
   call.machine.spend(std::ssize(path) / 16);
-
-  if (path.find('\0') != nowhere) {
-    call.machine.raise("ArgumentError", "path name contains null byte");
-  }
   return path;
 }
 
@@ -57,15 +58,9 @@ Value plain_join(Call& call) {
     } else if (index > 0 && !joined.ends_with('/')) {
       joined += '/';
     }
-    grow(call.machine, joined, part);
+    strings::grow(call.machine, joined, part);
   }
   return call.machine.string(std::move(joined));
-}
-
-Value join(Call& call) {
-  Machine& machine = call.machine;
-  Array& parts = spans::flatten(machine, machine.array(call.arguments));
-  return lifted(machine, plain_join, Trait::DigitBlind, {}, parts.items(machine));
 }
 
 Value plain_basename(Call& call) {
@@ -79,12 +74,13 @@ Value plain_basename(Call& call) {
   if (name.ends_with(suffix) && name != suffix) {
     name.remove_suffix(suffix.size());
   }
-  return new_string(call.machine, name);
+  return strings::new_string(call.machine, name);
 }
 
 Value basename(Call& call) {
-  const bool is_blind = call.size() == 1 || is_blind_needle(call.text(1));
-  return lifted(call.machine, plain_basename, blind_if(is_blind), {}, call.arguments);
+  const bool is_blind = call.size() == 1 || strings::is_blind_needle(call.text(1));
+  return strings::lifted(call.machine, plain_basename, strings::blind_if(is_blind), {},
+                         call.arguments);
 }
 
 Value dirname(Call& call) {
@@ -98,11 +94,11 @@ Value dirname(Call& call) {
   for (std::int64_t level = 0; level < std::min(levels, std::ssize(path) + 1); ++level) {
     folder = parent(folder);
   }
-  return new_string(call.machine, folder);
+  return strings::new_string(call.machine, folder);
 }
 
 Value extname(Call& call) {
-  return new_string(call.machine, extension_of(last_part(path_at(call, 0))));
+  return strings::new_string(call.machine, extension_of(last_part(path_at(call, 0))));
 }
 
 Value split(Call& call) {
@@ -124,7 +120,7 @@ std::string resolved(std::string_view path) {
 
   for (std::size_t begin = root; begin < path.size();) {
     const std::size_t end = std::min(path.find('/', begin), path.size());
-    const std::string_view part = Extent{begin, end}.of(path);
+    const std::string_view part = path.substr(begin, end - begin);
     begin = end + 1;
 
     if (part == "..") {
@@ -136,34 +132,61 @@ std::string resolved(std::string_view path) {
   return out;
 }
 
+// The arguments are the path, and the folders at which a relative one starts, nearest first.
 Value plain_expand(Call& call) {
-  const auto needs_home = [&](std::string_view path) {
-    return call[2].is_truthy() && path.starts_with('~');
-  };
-
   std::string path = path_at(call, 0);
-  if (!path.starts_with('/') && !needs_home(path) && !call[1].is_nil()) {
-    const std::string base = path_at(call, 1);
-    path = base + (base.empty() || base.ends_with('/') ? "" : "/") + path;
-  }
 
-  if (!path.starts_with('/')) {
-    call.machine.refuse(needs_home(path) ? "this path depends on who compiles the project"
-                                         : "this path depends on the folder in which pwc is run",
-                        "start from an absolute path, such as `$home`");
+  for (std::size_t index = 1; index < call.size() && !path.starts_with('/'); ++index) {
+    const std::string base = path_at(call, index);
+    path.insert(0, base + (base.empty() || base.ends_with('/') ? "" : "/"));
   }
   return call.machine.string(resolved(path));
 }
 
-Value expand(Call& call) {
-  return lifted(call.machine, plain_expand, Trait::DigitBlind, {},
-                {call[0], call[1], call.name == "expand_path"});
+Value plain_match(Call& call) {
+  return matches_pattern(call.machine, path_at(call, 0), path_at(call, 1),
+                         call.size() > 2 ? call.integer(2) : 0);
 }
 
 // The receiver is the class, which is no operand.
-template <Function plain>
-Value of_path(Call& call) {
-  return lifted(call.machine, plain, Trait::DigitBlind, {}, call.arguments);
+template <Function plain, Trait trait = Trait::DigitBlind>
+Value lifted(Call& call) {
+  return strings::lifted(call.machine, plain, trait, {}, call.arguments);
+}
+
+// The first `count` arguments are paths.
+template <Function function, std::size_t count = 1>
+Value on_paths(Call& call) {
+  for (std::size_t index = 0; index < std::min(count, call.size()); ++index) {
+    call.arguments[index] = path_string(call.machine, call[index]);
+  }
+  return call_on_paths(call, function);
+}
+
+Value join(Call& call) {
+  Machine& machine = call.machine;
+  call.arguments = spans::flatten(machine, machine.array(call.arguments)).items(machine);
+  return on_paths<lifted<plain_join>, SIZE_MAX>(call);
+}
+
+Value expand(Call& call) {
+  Machine& machine = call.machine;
+  call.arguments.resize(call[1].is_nil() ? 1 : 2);
+
+  bool is_relative = true;
+  for (std::size_t index = 0; index < call.size() && is_relative; ++index) {
+    const std::string_view start = path_string(machine, call[index]).text.literal_before(0);
+    if (start.starts_with('~') && call.name == "expand_path") {
+      machine.refuse("this path depends on who compiles the project",
+                     "start from the project's root, which is `$home`");
+    }
+    is_relative = !start.starts_with('/');
+  }
+
+  if (is_relative) {
+    call.arguments.emplace_back(home_path(machine));
+  }
+  return on_paths<lifted<plain_expand>, SIZE_MAX>(call);
 }
 
 void add_tables(Library& library) {
@@ -174,40 +197,32 @@ void add_tables(Library& library) {
   file.constants["PATH_SEPARATOR"] = [](Machine& machine) { return Value(machine.string(":")); };
   file.constants["ALT_SEPARATOR"] = [](Machine&) { return Value(); };
 
+  for (const auto& [name, flag] : {std::pair("FNM_NOESCAPE", match_flags::no_escape),
+                                   {"FNM_PATHNAME", match_flags::path_name},
+                                   {"FNM_DOTMATCH", match_flags::dot_match},
+                                   {"FNM_CASEFOLD", match_flags::case_fold},
+                                   {"FNM_EXTGLOB", match_flags::braces}}) {
+    file.constants[name] = [number = flag](Machine&) { return number; };
+  }
+
   file.class_methods.add({
       {"join", join, {0, Arity::any}},
-      {"basename", basename, {1, 2}},
-      {"dirname", of_path<dirname>, {1, 2}},
-      {"extname", of_path<extname>, 1},
-      {"split", of_path<split>, 1},
-      {"path", of_path<path_itself>, 1},
-      {"absolute_path?", of_path<is_absolute>, 1},
+      {"basename", on_paths<basename>, {1, 2}},
+      {"dirname", on_paths<lifted<dirname>>, {1, 2}},
+      {"extname", on_paths<lifted<extname>>, 1},
+      {"split", on_paths<lifted<split>>, 1},
+      {"path", on_paths<lifted<path_itself>>, 1},
+      {"absolute_path?", on_paths<lifted<is_absolute>>, 1},
       {"expand_path absolute_path", expand, {1, 2}},
+      {"fnmatch fnmatch?", on_paths<lifted<plain_match, Trait::Pure>, 2>, {2, 3}},
   });
-
-  file.class_methods.refuse("fnmatch fnmatch?", "use a regular expression");
-  file.class_methods.refuse(
-      "binread foreach new open read readlines sysopen",
-      "a plan depends on the project's sources alone; put shared values in a file for "
-      "`load_macro`, or read the file in the job's command");
-  file.class_methods.refuse(
-      "atime birthtime blockdev? chardev? ctime directory? empty? executable? executable_real? "
-      "exist? exists? file? ftype grpowned? identical? lstat mtime owned? pipe? readable? "
-      "readable_real? readlink realdirpath realpath setgid? setuid? size size? socket? stat "
-      "sticky? symlink? world_readable? world_writable? writable? writable_real? zero?",
-      "a plan is built once for all dates, so it cannot look at the disk; test the file in the "
-      "job's command, or `require` it as a product");
-  file.class_methods.refuse(
-      "binwrite chmod chown copy_stream delete for_fd lchmod lchown link lutime mkfifo pipe popen "
-      "rename select symlink truncate try_convert umask unlink utime write",
-      "compiling changes nothing on the disk; do this in the job's command");
 }
 
 }  // namespace paths
 }  // namespace
 
-void add_paths(Library& library) {
+void add_path_text(Library& library) {
   paths::add_tables(library);
 }
 
-}  // namespace pwc::frontend::pbc::strings
+}  // namespace pwc::frontend::pbc::files

@@ -1,0 +1,26 @@
+pwc_library(pwc_pbc_files
+  SOURCES
+    dir.cpp
+    file.cpp
+    files.cpp
+    glob.cpp
+    marked_text.cpp
+    open_file.cpp
+    path_text.cpp
+    pathname.cpp
+    project_paths.cpp
+    reading.cpp
+    ruby_files.cpp
+  USES
+    pwc_diagnostics
+    pwc_ir
+    pwc_pbc_core
+    pwc_pbc_interpreter
+    pwc_pbc_partial
+    pwc_pbc_ruby
+    pwc_pbc_spans
+    pwc_pbc_syntax
+    pwc_pbc_text
+    pwc_secrets
+    pwc_source
+    pwc_support)

@@ -1,0 +1,2 @@
+mode: :full
+sizes: [1, 2]

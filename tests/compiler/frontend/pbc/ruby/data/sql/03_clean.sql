@@ -1,0 +1,1 @@
+select '03_clean'

@@ -1,0 +1,1 @@
+select 'Z_last'

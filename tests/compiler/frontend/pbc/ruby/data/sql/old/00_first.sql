@@ -1,0 +1,1 @@
+select '00_first'
